@@ -1,0 +1,4 @@
+// Lanes compiles marked Go functions to vector assembly.
+package main
+
+func main() {}

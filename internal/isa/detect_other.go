@@ -1,0 +1,6 @@
+//go:build !amd64 || purego || race
+
+package isa
+
+// The race detector cannot see into assembly, so race builds run the source too.
+func detect() []Level { return nil }
