@@ -1,0 +1,55 @@
+// Package front turns a type-checked Go function into IR.
+package front
+
+import (
+	"go/types"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Request names one instance of a marked function on one target.
+type Request struct {
+	Func     *types.Func
+	TypeArgs []types.Type // one for each type parameter, the receiver's first
+	Fast     bool
+	ISA      string // what asm.Active returns in this code
+}
+
+// Lowered is a function in IR, and how its twin calls it.
+type Lowered struct {
+	Func *ir.Func
+	// Args says what the twin passes for each of Func.Body.Params.
+	Args []Arg
+	// Returned lists, for each of Func.Body.Out, the Go result that it is.
+	// Every other Go result is written through a ResultAddress.
+	Returned []int
+	// Inlined lists every function whose source was used, the marked one first.
+	Inlined []*types.Func
+	// UsesISA reports whether the code depends on Request.ISA. If not, it serves every target.
+	UsesISA bool
+}
+
+// Arg is one flat argument of the assembly: a part of a parameter, a result or a package variable.
+type Arg struct {
+	Part Part
+	// Index counts Go parameters, with a receiver first and an esimd.Item included;
+	// for a ResultAddress it counts results. It is unused when Global is set.
+	Index  int
+	Global *types.Var
+}
+
+// Part is the piece of a Go variable x that an Arg passes.
+type Part uint8
+
+// The parts.
+const (
+	Scalar        Part = iota // x, a bool or a number
+	Pointer                   // unsafe.Pointer(x)
+	Data                      // the first element of a slice or string
+	Len                       // len(x)
+	Cap                       // cap(x)
+	Address                   // unsafe.Pointer(&x): structs, arrays, small floats, vectors and package variables
+	ResultAddress             // the address of a zeroed result that is not a bool or a number
+	SpecValue                 // this launch's value of the *esimd.SpecConst x
+	Frame                     // a kernel's *groupframe.Frame; always its first Arg
+)

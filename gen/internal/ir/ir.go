@@ -1,0 +1,232 @@
+// Package ir is the compiler's typed SSA form with structured control flow.
+//
+// A function is a tree of regions. A region is a list of operations that run in order, and
+// an operation may use any earlier value of its own region or of an enclosing one. If, For and
+// Loop own regions; there are no jumps and no phis.
+//
+// An address is a pointer and a byte offset. Until the address pass, every pointer is a root:
+// a valid Go pointer that the collector may be shown, or a Span of one.
+//
+// Passes do not edit a function. They copy it through a Builder, which folds constants,
+// shares common subexpressions and hoists invariants as it goes.
+package ir
+
+import "go/token"
+
+// Func is one compiled function.
+type Func struct {
+	Name   string
+	Pos    token.Pos
+	Body   *Region // Params are the flat scalar arguments, Out the scalar results
+	Fast   bool    // float arithmetic may be fused and reordered
+	Kernel *Kernel // nil for a plain function
+
+	values int
+}
+
+// Kernel is what a work-item kernel needs of the runtime.
+// A kernel's first parameter points to a groupframe.Frame.
+type Kernel struct {
+	Groups       bool // asks for something of a group
+	StaticLocal  int  // bytes as the kernel reports them, unpadded
+	LocalBytes   int  // bytes of Frame.Local, padded
+	ScratchBytes int  // bytes of Frame.Scratch; set by the barriers pass
+	Arenas       Arenas
+}
+
+// Arenas says how many private arenas a box of items needs.
+type Arenas uint8
+
+// The front end says OneArena; the barriers pass raises it when items' lifetimes overlap.
+const (
+	NoArena Arenas = iota
+	OneArena
+	ArenaPerItem
+)
+
+// NewFunc returns a function with an empty body.
+func NewFunc(name string, pos token.Pos) *Func {
+	return &Func{Name: name, Pos: pos, Body: &Region{}}
+}
+
+// NumValues is one more than the largest Value.ID.
+func (f *Func) NumValues() int { return f.values }
+
+// Region is a list of operations with inputs and outputs.
+type Region struct {
+	Parent *Region
+	Owner  *Value // the If, For, Loop or Map; nil for a function's body and while being built
+	Role   Role
+	Depth  int
+	Params []*Value
+	Index  *Value // a For's counter
+	Ops    []*Value
+	Out    []*Value
+
+	open bool
+}
+
+// Role is how often a region runs, compared with its parent.
+type Role uint8
+
+// The roles of a region.
+const (
+	Branch Role = iota
+	Cold        // a branch that is rarely taken: laid out apart, and nothing is hoisted from it
+	Repeat      // a loop's body
+)
+
+// Value is an operation and its result.
+type Value struct {
+	ID   int
+	Op   Op
+	Type Type
+	Args []*Value
+	Aux  int64
+	// Table holds a Const's lanes, zero-extended; a Shuffle's picks; or a Data's bytes.
+	Table  []uint64
+	Region *Region // where it is defined
+	// Pos is the innermost source position outside Lanes and the standard library.
+	Pos token.Pos
+
+	// Only If, For, Loop and Map have regions. An If, For or Loop is Void and defines Results.
+	Regions []*Region
+	Results []*Value
+	Final   *Value // a For's counter after the loop: where it exited, or its first value not below the end
+	Mode    LoopMode
+
+	Owner *Value // of a Result
+}
+
+// LoopMode is what is known of a For.
+type LoopMode uint8
+
+// The modes of a For.
+const (
+	Plain  LoopMode = iota
+	Marked          // //lanes:simd; its step is 1
+	Items           // over work-items, whose iterations are independent by the model
+	Short           // makes a few trips at most, so it needs no polls and is not worth unrolling
+)
+
+// Zero is the Shuffle pick that gives a zero lane.
+const Zero = ^uint64(0)
+
+// Body returns the region of a For, Loop or Map.
+func (v *Value) Body() *Region { return v.Regions[0] }
+
+// IsLoop reports whether v is a For or a Loop.
+func (v *Value) IsLoop() bool { return v.Op == For || v.Op == Loop }
+
+// Carried returns a loop's initial values, or the values that an Exit gives to its loop's results.
+func (v *Value) Carried() []*Value {
+	switch v.Op {
+	case For:
+		return v.Args[:len(v.Args)-2]
+	case Exit:
+		return v.Args[:len(v.Args)-1]
+	}
+	return v.Args
+}
+
+// Start returns a For's first counter value.
+func (v *Value) Start() *Value { return v.Args[len(v.Args)-2] }
+
+// End returns a For's exclusive, signed bound.
+func (v *Value) End() *Value { return v.Args[len(v.Args)-1] }
+
+// Cond returns the condition of an If or an Exit.
+func (v *Value) Cond() *Value { return v.Args[len(v.Args)-1] }
+
+// Bits returns the zero-extended value of a constant whose lanes are all equal.
+func (v *Value) Bits() (uint64, bool) {
+	if v.Op != Const {
+		return 0, false
+	}
+	for _, lane := range v.Table[1:] {
+		if lane != v.Table[0] {
+			return 0, false
+		}
+	}
+	return v.Table[0], true
+}
+
+// Int is Bits, sign-extended. True is 1.
+func (v *Value) Int() (int64, bool) {
+	bits, ok := v.Bits()
+	return v.Type.Kind.Signed(bits), ok
+}
+
+// Is reports whether v is the constant x in every lane. Is(-1) also matches true.
+func (v *Value) Is(x int64) bool {
+	bits, ok := v.Bits()
+	return ok && bits == v.Type.Kind.Wrap(uint64(x))
+}
+
+// Root returns the pointer that v is derived from.
+func (v *Value) Root() *Value {
+	for v.Op == Span || v.Op == PtrAdd {
+		v = v.Args[0]
+	}
+	return v
+}
+
+// Contains reports whether v is defined in r or in a region nested in it.
+func (r *Region) Contains(v *Value) bool {
+	in := v.Region
+	for in != nil && in.Depth > r.Depth {
+		in = in.Parent
+	}
+	return in == r
+}
+
+// Walk visits the operations of r and its nested regions in program order, owners first.
+func (r *Region) Walk(visit func(*Value)) {
+	for _, v := range r.Ops {
+		visit(v)
+		for _, inner := range v.Regions {
+			inner.Walk(visit)
+		}
+	}
+}
+
+// Has reports whether match holds for an operation of r or of a nested region.
+func (r *Region) Has(match func(*Value) bool) bool {
+	for _, v := range r.Ops {
+		if v.Has(match) {
+			return true
+		}
+	}
+	return false
+}
+
+// Has reports whether match holds for v or for an operation in its regions.
+func (v *Value) Has(match func(*Value) bool) bool {
+	if match(v) {
+		return true
+	}
+	for _, inner := range v.Regions {
+		if inner.Has(match) {
+			return true
+		}
+	}
+	return false
+}
+
+// Uses counts, by Value.ID, each appearance as an argument or as a region's output.
+func (f *Func) Uses() []int {
+	uses := make([]int, f.values)
+	count := func(values []*Value) {
+		for _, v := range values {
+			uses[v.ID]++
+		}
+	}
+	count(f.Body.Out)
+	f.Body.Walk(func(v *Value) {
+		count(v.Args)
+		for _, r := range v.Regions {
+			count(r.Out)
+		}
+	})
+	return uses
+}

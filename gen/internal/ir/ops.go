@@ -1,0 +1,212 @@
+package ir
+
+// Op is an operation. Unless its comment says otherwise it works lane by lane on scalars and
+// vectors alike, and its operands have the result's type.
+type Op uint8
+
+// The operations.
+const (
+	Invalid Op = iota
+
+	Param  // a region's input, or a For's counter
+	Result // an output of Owner
+	Const  // Table. Constants live in the function's body; the back end makes them where they are needed.
+
+	// Integers wrap. And, Or, Xor, AndNot and Not also take Bool.
+	Add
+	Sub
+	Mul
+	DivS // the divisor is not 0 in any lane; the least value over -1 is itself
+	DivU
+	RemS
+	RemU
+	And
+	Or
+	Xor
+	AndNot // x &^ y
+	Shl    // the count is unsigned; the width or more shifts everything out, as in Go
+	ShrS
+	ShrU
+	RotL // the count is taken modulo the width
+	MinS
+	MinU
+	MaxS
+	MaxU
+	MulHiS // the upper half of the double-width product
+	MulHiU
+	AddSatS
+	AddSatU
+	SubSatS
+	SubSatU
+	AvgU // (x + y + 1) / 2 without overflow
+	Neg
+	Not
+	Abs
+	PopCount
+	Clz // the width for 0
+	Ctz
+	ByteSwap
+	BitReverse
+
+	FAdd
+	FSub
+	FMul
+	FDiv
+	FMin // Go's min: NaN wins, and -0 is below +0
+	FMax
+	FLesser  // x if x < y, else y
+	FGreater // x if x > y, else y
+	FMA      // x*y + z, rounded once
+	FNeg
+	FAbs
+	FSqrt
+	FFloor
+	FCeil
+	FTrunc
+	FRoundEven
+
+	// Comparisons give a Bool for each lane. Eq and Ne take integers or Bool.
+	Eq
+	Ne
+	LtS
+	LeS
+	LtU
+	LeU
+	FEq
+	FNe // true for NaN
+	FLt
+	FLe
+	Select // (cond, x, y); cond is a scalar Bool or a mask of as many lanes; x and y may be Bool or Ptr
+
+	// Conversions keep the lane count.
+	SExt // of a Bool, 0 or -1
+	ZExt // of a Bool, 0 or 1
+	Trunc
+	NarrowS // signed to a narrower signed integer, clamping
+	NarrowU // signed to a narrower unsigned integer, clamping
+	SToF    // from I32 or I64
+	UToF
+	FToS // to I32 or I64, toward zero; out of range gives some value and never traps
+	FToU
+	FToSSat // as FToS, clamping; NaN is 0
+	FToUSat
+	FToF
+	F16ToF32 // from the bits in an I16
+	F32ToF16
+
+	Bitcast      // same size, little-endian; scalar to scalar, or vector to vector of any lane count; no Bool or Ptr
+	Splat        // (scalar)
+	Extract      // (v) lane Aux
+	Insert       // (v, scalar) at lane Aux
+	Shuffle      // (vectors of one kind...) lane i is lane Table[i] of their concatenation, or Zero; masks too
+	Permute      // (v, index) lane i is v[index[i]]; any integer index; out of range gives some value
+	Lookup       // (table, index) of I8; lane i is table[index[i]], or 0 out of range
+	Compress     // (v, mask) the kept lanes in order, then lanes of some value
+	Reduce       // (v) by Op(Aux), folding lane i+(n+1)/2 onto lane i until one is left
+	DotAdd       // (acc, x, y) plus the sums of 2 or 4 adjacent exact products; Aux is DotSignedX and DotSignedY
+	SumAbsDiff   // (x, y) of unsigned I8; each I64 lane is the sum of 8 adjacent absolute differences
+	MaskAny      // (mask)
+	MaskAll      // (mask)
+	MaskBits     // (mask of up to 64 lanes) as an I64, lane 0 in bit 0
+	MaskFromBits // (I64)
+
+	Alloca  // Aux bytes in the frame, 8-byte aligned, holding anything each time it is reached
+	Data    // read-only bytes, one in each entry of Table
+	Span    // (ptr, lo, hi) is ptr, and says that accesses through it stay in offsets lo to hi. Gone after vectorize.
+	PtrAdd  // (ptr, I64) made by the address pass alone; may point anywhere; never carried, selected or a result
+	PtrDiff // (p, q) the I64 p - q at one instant
+	Addr    // (ptr) as an I64; only for nil tests and for aligning heap memory, since stacks move
+
+	// The first two arguments are a pointer and an I64 offset, with no alignment. Except where
+	// it is a scale or an AtomicKind, Aux is added to the offset; it is 0 until legalize.
+	// Inactive lanes touch no memory and read as 0. Only scalar Bools are in memory, and a Ptr is
+	// stored only in an Alloca that simplify then removes.
+	Load          // (ptr, offset)
+	Store         // (ptr, offset, x)
+	LoadMasked    // (ptr, offset, mask)
+	StoreMasked   // (ptr, offset, x, mask)
+	StoreCompress // (ptr, offset, x, mask) the kept lanes, and nothing beyond them
+	Gather        // (ptr, offset, index, mask) at offset + index*Aux; index is signed I32 or I64
+	Scatter       // (ptr, offset, x, index, mask) likewise; the highest lane wins a tie
+	Prefetch      // (ptr, offset) never faults
+	Atomic        // (ptr, offset, x), or (ptr, offset, new, expected) for AtomicCAS; scalar, 32 or 64 bits; the old value
+
+	If   // (cond) runs Regions[0] or Regions[1]; its Out become the Results
+	For  // (inits..., start, end) for Index = start; Index < end; Index += Aux, where Aux > 0 and the sum does not wrap
+	Loop // (inits...) until an Exit. In both loops Params are the inits, then the last trip's Out.
+	Exit // (values..., cond) directly in a loop's body: if cond, the values become the loop's Results
+	Map  // (vectors...) applies its region, from scalar Params to one scalar Out, to each lane. Gone after vectorize.
+
+	// Check is (ok, a, b): unless the scalar ok holds, panic at site Aux with the I64s a and b.
+	// In a kernel the barriers pass appends the item's linear id. The checks pass turns it into a Panic.
+	Check
+	Panic // (a, b) calls the package's panic function with Aux, a and b; does not return
+	Poll  // (cost) spends an I64 of fuel, about one for each instruction, and yields when it has run out
+
+	// The barriers pass removes the work-item operations.
+	LocalID     // I64, dimension Aux
+	BoxField    // the I64 or Ptr at byte Aux of the groupframe.Frame
+	ArenaOffset // I64, from Frame.Private to this item's arena
+	Barrier     // Aux is a Scope
+	Collective  // (x), or (x, I64) for the shuffles; scalar; Aux is a packed GroupOp
+
+	numOps
+)
+
+// Flags in the Aux of a DotAdd.
+const (
+	DotSignedX = 1 << iota
+	DotSignedY
+)
+
+// AtomicKind is the Aux of an Atomic.
+type AtomicKind int64
+
+// The atomics. Add, MinS and MaxS also take floats, with Go's rules; CAS compares bits.
+const (
+	AtomicAdd AtomicKind = iota
+	AtomicMinS
+	AtomicMinU
+	AtomicMaxS
+	AtomicMaxU
+	AtomicAnd
+	AtomicOr
+	AtomicXor
+	AtomicSwap
+	AtomicCAS
+)
+
+// Scope is the set of items that meet.
+type Scope uint8
+
+// The scopes.
+const (
+	WorkGroup Scope = iota
+	SubGroup
+)
+
+// CollectiveKind is what a Collective computes.
+type CollectiveKind uint8
+
+// The collectives, in the order of evaluation that package esimd documents. The votes are reductions of Bool.
+const (
+	GroupReduce CollectiveKind = iota
+	GroupInclusiveScan
+	GroupExclusiveScan
+	GroupShuffle // the x of the item with the given id in the scope, or its own if there is none
+)
+
+// GroupOp describes a Collective.
+type GroupOp struct {
+	Kind  CollectiveKind
+	Scope Scope
+	Op    Op // of a reduction or scan
+}
+
+// Pack returns g as an Aux.
+func (g GroupOp) Pack() int64 { return int64(g.Kind) | int64(g.Scope)<<8 | int64(g.Op)<<16 }
+
+// GroupOp returns the description of a Collective.
+func (v *Value) GroupOp() GroupOp {
+	return GroupOp{CollectiveKind(v.Aux), Scope(v.Aux >> 8), Op(v.Aux >> 16)}
+}

@@ -1,0 +1,86 @@
+package ir
+
+import (
+	"fmt"
+	"strings"
+)
+
+func (v *Value) String() string {
+	if bits, ok := v.Bits(); ok {
+		if v.Type.Kind.IsFloat() {
+			return fmt.Sprintf("%g:%s", v.Type.Kind.Float(bits), v.Type)
+		}
+		return fmt.Sprintf("%d:%s", v.Type.Kind.Signed(bits), v.Type)
+	}
+	return fmt.Sprintf("v%d", v.ID)
+}
+
+// Describe returns v's definition on one line, without its regions.
+func (v *Value) Describe() string {
+	var s strings.Builder
+	if defs := v.Defs(); len(defs) > 0 {
+		fmt.Fprintf(&s, "%s = ", typed(defs))
+	}
+	fmt.Fprintf(&s, "%s%v", v.Op, v.Args)
+	if v.Aux != 0 {
+		fmt.Fprintf(&s, " aux=%d", v.Aux)
+	}
+	if v.Table != nil {
+		fmt.Fprintf(&s, " %x", v.Table)
+	}
+	s.WriteString([...]string{Marked: " marked", Items: " items", Short: " short"}[v.Mode])
+	return s.String()
+}
+
+// Defs returns the values that operation v defines in its own region.
+func (v *Value) Defs() []*Value {
+	switch {
+	case v.Final != nil:
+		return append(v.Results[:len(v.Results):len(v.Results)], v.Final)
+	case v.Type.Kind != Void:
+		return []*Value{v}
+	}
+	return v.Results
+}
+
+func typed(values []*Value) string {
+	parts := make([]string, len(values))
+	for i, v := range values {
+		parts[i] = fmt.Sprintf("v%d:%s", v.ID, v.Type)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (f *Func) String() string {
+	var s strings.Builder
+	fmt.Fprintf(&s, "func %s", f.Name)
+	f.Body.print(&s, "")
+	return s.String() + "\n"
+}
+
+func (r *Region) print(s *strings.Builder, indent string) {
+	if r.Role == Cold {
+		s.WriteString(" cold")
+	}
+	if r.Index != nil {
+		fmt.Fprintf(s, " %s", r.Index)
+	}
+	if len(r.Params) > 0 {
+		fmt.Fprintf(s, " (%s)", typed(r.Params))
+	}
+	s.WriteString(" {\n")
+	for _, v := range r.Ops {
+		if _, printedInPlace := v.Bits(); printedInPlace {
+			continue
+		}
+		fmt.Fprintf(s, "%s  %s", indent, v.Describe())
+		for _, inner := range v.Regions {
+			inner.print(s, indent+"  ")
+		}
+		s.WriteByte('\n')
+	}
+	if len(r.Out) > 0 {
+		fmt.Fprintf(s, "%s  out %v\n", indent, r.Out)
+	}
+	s.WriteString(indent + "}")
+}
