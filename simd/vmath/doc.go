@@ -1,40 +1,33 @@
-// Package vmath has scalar math functions for kernels.
+// Package vmath has scalar math functions for kernels, for float32 and float64.
+//
+// They are plain Go that the lanes compiler takes: in a marked loop or a work-item kernel they are
+// inlined and run across the lanes. They give the same bits on every target, compiled or not,
+// NaN payloads aside, which package math does not. Uncompiled, package math is mostly faster.
+//
+// # Accuracy
+//
+// Each bound holds for both types and for all arguments, subnormal and huge ones included. It is the
+// distance from the true value, in units in the last place (ULP); correct rounding is 0.5.
+//
+//	Bound    Functions
+//	exact    Abs, Floor, Ceil, Trunc, RoundToEven
+//	0.5      Sqrt, FMA
+//	1        Exp, Exp2, Log, Pow, Sin, Cos
+//	1.5      Log2, Tan, Erf
+//	2        Atan, Atan2
+//	3        Tanh
+//
+// The bounds are tested on samples, not proved. NaNs, infinities and signed zeros give the
+// results that package math documents.
+//
+// # Speed
+//
+// The common case is straight-line code without tables, and float32 stays in 32-bit lanes except
+// in [Pow]. A vector takes a slower path only if one of its lanes needs it:
+//
+//	Exp, Exp2, Pow   results near or beyond underflow and overflow
+//	Log, Log2, Pow   arguments that are not positive normal numbers
+//	Sin, Cos, Tan    |x| above 2^16 (float32) or 2^36 (float64); much slower
 package vmath
 
-import "math"
-
-// Exp is [math.Exp] for any float type.
-func Exp[T Float](x T) T { return T(math.Exp(float64(x))) }
-
-// Exp2 is [math.Exp2] for any float type.
-func Exp2[T Float](x T) T { return T(math.Exp2(float64(x))) }
-
-// Log is [math.Log] for any float type.
-func Log[T Float](x T) T { return T(math.Log(float64(x))) }
-
-// Log2 is [math.Log2] for any float type.
-func Log2[T Float](x T) T { return T(math.Log2(float64(x))) }
-
-// Sin is [math.Sin] for any float type.
-func Sin[T Float](x T) T { return T(math.Sin(float64(x))) }
-
-// Cos is [math.Cos] for any float type.
-func Cos[T Float](x T) T { return T(math.Cos(float64(x))) }
-
-// Tan is [math.Tan] for any float type.
-func Tan[T Float](x T) T { return T(math.Tan(float64(x))) }
-
-// Atan is [math.Atan] for any float type.
-func Atan[T Float](x T) T { return T(math.Atan(float64(x))) }
-
-// Tanh is [math.Tanh] for any float type.
-func Tanh[T Float](x T) T { return T(math.Tanh(float64(x))) }
-
-// Erf is [math.Erf] for any float type.
-func Erf[T Float](x T) T { return T(math.Erf(float64(x))) }
-
-// Pow is [math.Pow] for any float type.
-func Pow[T Float](x, y T) T { return T(math.Pow(float64(x), float64(y))) }
-
-// Atan2 is [math.Atan2] for any float type.
-func Atan2[T Float](x, y T) T { return T(math.Atan2(float64(x), float64(y))) }
+//go:generate go run ./internal/minimax coefficients.gen.go
