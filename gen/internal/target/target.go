@@ -1,0 +1,50 @@
+// Package target is what the shared pipeline knows of a CPU back end.
+package target
+
+import (
+	"go/token"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Target is one instruction set.
+type Target struct {
+	ISA   string // as package asm spells it: "avx2"
+	Level string // the constant in asm/abi, and the suffix of symbols: "AVX2"
+	Arch  string // GOARCH
+
+	VectorBytes     int
+	VectorRegisters int
+	// MaskedTails reports whether masked loads and stores of every width cost about as much as plain ones.
+	MaskedTails bool
+	// IndexScales lists the s for which vector accesses have a free base + index*s + displacement form.
+	IndexScales []int64
+
+	// Legalize rewrites vectors of any length into the types and operations that Assemble takes.
+	// Its input has no Span, Map, Check, marked loop or work-item operation.
+	Legalize func(*ir.Func) *ir.Func
+	// Assemble selects instructions and registers. It keeps the order of operations that it is given.
+	Assemble func(*ir.Func, Link) (*Code, error)
+}
+
+// Link names the Go functions around one assembly function, all in the user's package.
+type Link struct {
+	Symbol string // func(params..., roots... unsafe.Pointer) (results...)
+	Panic  string // func(site, a, b int)
+	Yield  string // func(), or for a kernel func(frame unsafe.Pointer)
+	// Line returns the comment for a source position, such as "blur.go:12: sum += x", or "".
+	Line func(token.Pos) string
+}
+
+// Code is one assembled function.
+type Code struct {
+	Text string // from TEXT to the last instruction; its arguments are named p0, p1, ..., its results r0, r1, ...
+	// Data holds the read-only symbols that Text refers to as NAME<>(SB).
+	// A name is derived from the content, so functions in one file share them.
+	Data map[string][]byte
+	// Roots counts the unsafe.Pointer arguments that follow the function's own. The twin passes nil;
+	// the code keeps the pointers that it loads or chooses there, where the collector sees them.
+	Roots int
+	// Spills counts the spill and reload instructions in each innermost loop, by the loop's position.
+	Spills map[token.Pos]int
+}
