@@ -1,0 +1,48 @@
+// Package fault makes the values that vector code panics with, so that compiled and
+// uncompiled code fail in the same words. Its functions return the value: write
+// panic(fault.Range(...)).
+package fault
+
+import "fmt"
+
+// Error is a misuse found at run time. It is a runtime.Error, as Go's own index faults are.
+type Error struct{ op, cause string }
+
+func (e *Error) Error() string { return "runtime error: " + e.op + ": " + e.cause }
+
+// RuntimeError marks e as a runtime.Error.
+func (e *Error) RuntimeError() {}
+
+// Newf reports that op failed for a cause given as in fmt.Sprintf.
+func Newf(op, format string, args ...any) *Error {
+	return &Error{op, fmt.Sprintf(format, args...)}
+}
+
+const rangeFormat = "index %d out of range with length %d"
+
+// Range reports that op met an index or a lane outside 0 to length-1.
+//
+//go:noinline
+func Range(op string, index, length int) *Error { return Newf(op, rangeFormat, index, length) }
+
+// WideRange is Range for an index that may not fit an int. A signed index comes sign-extended.
+//
+//go:noinline
+func WideRange(op string, index uint64, signed bool, length int) *Error {
+	if signed {
+		return Newf(op, rangeFormat, int64(index), length)
+	}
+	return Newf(op, rangeFormat, index, length)
+}
+
+// Lanes reports that op needs two lane counts to be equal.
+//
+//go:noinline
+func Lanes(op string, a, b int) *Error { return Newf(op, "lane counts disagree: %d and %d", a, b) }
+
+// Misaligned reports a byte offset that is not a multiple of the element size.
+//
+//go:noinline
+func Misaligned(op string, offset, size int) *Error {
+	return Newf(op, "byte offset %d is not a multiple of the element size %d", offset, size)
+}
