@@ -1,0 +1,103 @@
+package interp
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"unsafe"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Value is a scalar, a vector or a pointer.
+type Value struct {
+	// Lanes holds the bits of each lane, zero-extended. A pointer has one: its offset in Object.
+	Lanes []uint64
+	// Object is what a pointer points into; nil for numbers and for the nil pointer.
+	Object *Object
+
+	span *span
+}
+
+// span is what a Span promises, as offsets in the object.
+type span struct{ lo, hi int64 }
+
+// Bits returns the value with the given lanes.
+func Bits(lanes ...uint64) Value { return Value{Lanes: lanes} }
+
+// Int returns an integer or a Bool. As an argument it is cut to the parameter's width.
+func Int(x int64) Value { return Bits(uint64(x)) }
+
+// Float32 returns an F32.
+func Float32(x float32) Value { return Bits(uint64(math.Float32bits(x))) }
+
+// Float64 returns an F64.
+func Float64(x float64) Value { return Bits(math.Float64bits(x)) }
+
+// Slice returns a pointer to an object of exactly the elements of s, which it shares with the caller.
+// Slices that overlap give objects that overlap. T holds no pointers; see Object.SetPointer.
+func Slice[T any](s []T) Value {
+	var elem T
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(elem)))
+	return Value{Lanes: []uint64{0}, Object: &Object{Bytes: bytes}}
+}
+
+// Int returns the first lane as an I64.
+func (v Value) Int() int64 { return int64(v.Lanes[0]) }
+
+func (v Value) String() string {
+	if v.Object != nil {
+		return fmt.Sprintf("[%d]byte%+d", len(v.Object.Bytes), v.Int())
+	}
+	return fmt.Sprintf("%#x", v.Lanes)
+}
+
+func (v Value) address() int64 {
+	if v.Object == nil {
+		return v.Int()
+	}
+	return int64(uintptr(unsafe.Pointer(unsafe.SliceData(v.Object.Bytes)))) + v.Int()
+}
+
+// Object is memory with bounds. Its address is that of Bytes.
+type Object struct {
+	Bytes    []byte
+	ReadOnly bool
+
+	pointers map[int64]Value // by offset; an entry counts while Bytes still holds its address
+}
+
+// SetPointer stores p at offset, as in a slice header or a struct.
+func (o *Object) SetPointer(offset int64, p Value) {
+	if o.pointers == nil {
+		o.pointers = map[int64]Value{}
+	}
+	o.pointers[offset] = p
+	binary.LittleEndian.PutUint64(o.Bytes[offset:], uint64(p.address()))
+}
+
+// pointerAt gives bytes that were not stored as a pointer no object, so that using them faults.
+func (o *Object) pointerAt(offset int64) Value {
+	address := int64(binary.LittleEndian.Uint64(o.Bytes[offset:]))
+	if p, ok := o.pointers[offset]; ok && p.address() == address {
+		return p
+	}
+	return Int(address)
+}
+
+// garbage returns a pointer to aligned bytes, none of them zero.
+func garbage(size, align int64) Value {
+	bytes := make([]byte, size+align)
+	for i := range bytes {
+		bytes[i] = byte(i*37+0xa4) | 1
+	}
+	skip := -Slice(bytes).address() & (align - 1)
+	return Slice(bytes[skip : skip+size])
+}
+
+// apply computes a lanewise op of two scalars of kind k.
+func apply(op ir.Op, k ir.Kind, x, y uint64) uint64 {
+	operand := &ir.Value{Type: k.Scalar()}
+	lanes, _ := ir.Eval(&ir.Value{Op: op, Type: k.Scalar(), Args: []*ir.Value{operand, operand}}, [][]uint64{{x}, {y}})
+	return lanes[0]
+}

@@ -1,0 +1,10 @@
+//go:build !linux && !darwin
+
+package guard
+
+// Enforced reports whether stray accesses fault on this system.
+const Enforced = false
+
+func mapFenced(size, page int) ([]byte, error) { return make([]byte, size+2*page), nil }
+
+func unmap([]byte) error { return nil }
