@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"github.com/lanes/lanes/internal/groupframe"
+	"github.com/lanes/lanes/internal/rawmem"
+)
+
+// maxKept bounds the memory that a Box holds on to between launches.
+const maxKept = 32 << 20
+
+// Box is one worker's state for running boxes of items, one after another.
+type Box struct {
+	frame  groupframe.Frame // first, so that a pointer to it is a pointer to the Box
+	launch *launch
+
+	local, dynamic, scratch, private rawmem.Block
+
+	// The rest serves Go source only.
+	locals  locals
+	direct  Item    // each item in turn, on the worker's own stack
+	pool    []*Item // items with fibers, by local linear id
+	members []*Item // the group's items once one has had to wait, else empty
+}
+
+// work runs batches of l's boxes until none is left or l halts. It must be followed by leave, even after Goexit.
+func (b *Box) work(l *launch) {
+	b.launch = l
+	finished := false
+	defer func() {
+		if !finished {
+			l.blame(b.culprit(), recover())
+		}
+	}()
+	first, n := l.claim()
+	if n > 0 {
+		b.prepare()
+	}
+	for n > 0 && b.runBatch(first, n) {
+		first, n = l.claim()
+	}
+	finished = true
+}
+
+// prepare fills in the part of the frame that lasts for the launch.
+func (b *Box) prepare() {
+	l, f := b.launch, &b.frame
+	*f = l.frame
+	f.Dynamic = b.dynamic.Reserve(int(f.DynamicSize))
+	if l.kernel.Compiled == nil {
+		b.direct.box = b
+		return
+	}
+	needs := &l.kernel.Needs
+	arenas := 0
+	switch needs.Arenas {
+	case OneArena:
+		arenas = 1
+	case ArenaPerItem:
+		arenas = l.boxItems
+	}
+	f.Local = b.local.Reserve(needs.LocalBytes)
+	f.Scratch = b.scratch.Reserve(needs.ScratchBytes)
+	f.Private = b.private.Reserve(arenas * int(f.PrivateStride))
+}
+
+// runBatch runs n boxes from the linear id first, and reports whether the launch goes on.
+func (b *Box) runBatch(first, n int64) bool {
+	l, f := b.launch, &b.frame
+	for d, id := range unflatten(first, f.GroupRange) {
+		b.place(d, id)
+	}
+	compiled := l.kernel.Compiled
+	for ; n > 0; n-- {
+		if l.halted() {
+			return false
+		}
+		if compiled != nil {
+			compiled.RunBox(b)
+		} else {
+			b.runSource()
+		}
+		d := 0
+		for ; d < 2 && f.GroupID[d]+1 == f.GroupRange[d]; d++ {
+			b.place(d, 0)
+		}
+		b.place(d, f.GroupID[d]+1)
+	}
+	return true
+}
+
+// place moves the box to id along dimension d.
+func (b *Box) place(d int, id int64) {
+	f := &b.frame
+	origin := id * f.LocalRange[d]
+	f.GroupID[d], f.Origin[d], f.Size[d] = id, origin, min(f.LocalRange[d], f.GlobalRange[d]-origin)
+}
+
+func unflatten(linear int64, size [3]int64) [3]int64 {
+	if linear < size[0] {
+		return [3]int64{linear}
+	}
+	row := linear / size[0]
+	return [3]int64{linear % size[0], row % size[1], row / size[1]}
+}
+
+// culprit is the global id of the item that was running on the worker's own stack.
+func (b *Box) culprit() Dim3 {
+	if b.launch.kernel.Compiled == nil {
+		return b.direct.GlobalID()
+	}
+	id := unflatten(b.frame.FaultItem, b.frame.Size)
+	for d := range id {
+		id[d] += b.frame.Origin[d]
+	}
+	return dim3(id)
+}
+
+// Poll unwinds the running item if its launch has failed or been cancelled.
+func (b *Box) Poll() {
+	if b.launch.halted() {
+		panic(abort{})
+	}
+}
+
+// abandon fails the launch with err, and unwinds the running item.
+func (b *Box) abandon(err error) {
+	b.launch.fail(err)
+	panic(abort{})
+}
+
+// leave ends the box's part in its launch. If a kernel's deferred call interrupts it with Goexit, it can be called again.
+func (b *Box) leave() {
+	l := b.launch
+	if len(b.members) > 0 {
+		b.unwind()
+	}
+	if l.frame.PrivateStride*int64(min(l.boxItems, groupframe.MaxItems)) > maxKept {
+		b.private, b.direct.arena = rawmem.Block{}, rawmem.Arena{}
+		for _, it := range b.pool {
+			it.arena = rawmem.Arena{}
+		}
+	}
+	b.launch = nil
+}

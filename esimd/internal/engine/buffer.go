@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"sync/atomic"
+
+	"github.com/lanes/lanes/internal/rawmem"
+)
+
+// maxBuffer, in bytes, turns an absurd size into an error; running out of memory would end the program.
+const maxBuffer = min(256<<30, math.MaxInt/2)
+
+var (
+	errBufferClosed = fmt.Errorf("%w buffer", ErrClosed)
+	errNoBuffer     = errors.New("esimd: the buffer is nil or zero; get one from NewBuffer")
+	errOtherQueue   = errors.New("esimd: the buffer belongs to another queue")
+)
+
+// Buffer is a stretch of an allocation on a queue's device.
+type Buffer[T any] struct {
+	queue     *Queue
+	memory    *allocation[T]
+	offset, n int
+	owner     bool // not a slice of another buffer
+	closed    atomic.Bool
+}
+
+// allocation is the memory that a buffer shares with its slices.
+type allocation[T any] struct {
+	host atomic.Pointer[[]T] // nil once freed
+}
+
+// NewBuffer returns n zeroed values on q.
+func NewBuffer[T any](q *Queue, n int) (*Buffer[T], error) {
+	if err := q.Wait(context.Background()); err != nil {
+		return nil, err
+	}
+	switch elem := reflect.TypeFor[T](); {
+	case !rawmem.PointerFree(elem):
+		return nil, fmt.Errorf("esimd: a buffer cannot hold %v, which holds pointers", elem)
+	case n < 0:
+		return nil, fmt.Errorf("esimd: a buffer of a negative length, %d", n)
+	case rawmem.Size[T](n) > maxBuffer:
+		return nil, fmt.Errorf("esimd: a buffer of %d of %v is over the limit of %d bytes", n, elem, maxBuffer)
+	}
+	b := &Buffer[T]{queue: q, memory: new(allocation[T]), n: n, owner: true}
+	b.memory.host.Store(new(make([]T, n)))
+	return b, nil
+}
+
+// Len counts the buffer's elements.
+func (b *Buffer[T]) Len() int { return b.n }
+
+// Slice returns a view of elements i to j-1.
+func (b *Buffer[T]) Slice(i, j int) *Buffer[T] {
+	if i < 0 || j < i || j > b.n {
+		panic(rawmem.Errorf("esimd: Slice(%d, %d) is out of range of a buffer of length %d", i, j, b.n))
+	}
+	view := &Buffer[T]{queue: b.queue, memory: b.memory, offset: b.offset + i, n: j - i}
+	view.closed.Store(b.closed.Load())
+	return view
+}
+
+// Host returns the elements themselves, for a kernel that runs on q.
+func (b *Buffer[T]) Host(q *Queue) ([]T, error) {
+	if b == nil || b.memory == nil {
+		return nil, errNoBuffer
+	}
+	if q != b.queue {
+		return nil, errOtherQueue
+	}
+	host := b.memory.host.Load()
+	if host == nil || b.closed.Load() {
+		return nil, errBufferClosed
+	}
+	return (*host)[b.offset:][:b.n:b.n], nil
+}
+
+// Write fills the buffer from src.
+func (b *Buffer[T]) Write(ctx context.Context, src []T) error {
+	dst, err := b.transferable(ctx, len(src))
+	copy(dst, src)
+	return err
+}
+
+// Read fills dst from the buffer.
+func (b *Buffer[T]) Read(ctx context.Context, dst []T) error {
+	src, err := b.transferable(ctx, len(dst))
+	copy(dst, src)
+	return err
+}
+
+// transferable returns the elements if n of them can be copied in or out.
+func (b *Buffer[T]) transferable(ctx context.Context, n int) ([]T, error) {
+	if b == nil || b.memory == nil {
+		return nil, errNoBuffer
+	}
+	if err := b.queue.Wait(ctx); err != nil {
+		return nil, err
+	}
+	if n != b.n {
+		return nil, fmt.Errorf("esimd: a slice of length %d for a buffer of length %d; use Buffer.Slice to copy a part", n, b.n)
+	}
+	return b.Host(b.queue)
+}
+
+// Close ends the use of b, and frees the memory unless b is a slice of another buffer.
+func (b *Buffer[T]) Close() error {
+	if b == nil || b.memory == nil {
+		return errNoBuffer
+	}
+	b.closed.Store(true)
+	if b.owner {
+		b.memory.host.Store(nil)
+	}
+	return nil
+}

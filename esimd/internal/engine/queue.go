@@ -1,0 +1,185 @@
+// Package engine runs work-items on the CPU. Packages esimd and esimd/abi are its two faces:
+// they define their types as this package's, which hides its methods from users.
+//
+// A launch cuts its range into boxes (groups, or chunks of an untiled range), which its caller and the queue's
+// helpers claim in batches. Since the caller always takes part, a launch never waits for a free helper,
+// and launching from inside a kernel cannot deadlock.
+//
+// Compiled boxes run on the caller's own goroutine. Go source runs on a stand-in goroutine instead,
+// because source may call runtime.Goexit, and the caller may be locked to a thread, where it cannot resume
+// pooled coroutines.
+package engine
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// maxIdle bounds the launch records, each with memory and goroutines, that a queue keeps for reuse.
+const maxIdle = 32
+
+// Config is fixed when a queue is made.
+type Config struct {
+	Workers   int               // for each launch; 0 follows GOMAXPROCS
+	Permanent bool              // Close does nothing
+	Report    func(Fault) error // makes the public error for a panic
+}
+
+// Queue owns the goroutines and memory that launches reuse.
+type Queue struct {
+	config Config
+
+	// Helpers find work without the lock: when posted changes, they try to join each of launches.
+	launches atomic.Pointer[[]*launch]
+	_        cacheLine
+	posted   atomic.Uint64
+	_        cacheLine
+	awake    atomic.Int64 // helpers that are not parked
+
+	mu      sync.Mutex
+	idle    []*launch
+	running int
+	parked  []*helper
+	closed  bool
+	stopped chan struct{} // closed once the queue is closed and nothing runs
+
+	goroutines sync.WaitGroup
+}
+
+// cacheLine keeps a field that many cores poll away from its neighbours.
+type cacheLine [64]byte
+
+// NewQueue returns a queue. It starts goroutines only as launches need them.
+func NewQueue(config Config) *Queue {
+	q := &Queue{config: config, stopped: make(chan struct{})}
+	q.launches.Store(new([]*launch))
+	return q
+}
+
+func (q *Queue) workers() int {
+	if q.config.Workers > 0 {
+		return q.config.Workers
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+func (q *Queue) made() bool { return q != nil && q.stopped != nil }
+
+// usable reports what is wrong with the arguments that every call has.
+func (q *Queue) usable(ctx context.Context) error {
+	switch {
+	case !q.made():
+		return errNoQueue
+	case ctx == nil:
+		return errNoContext
+	}
+	return ctx.Err()
+}
+
+// Wait reports whether the queue can be used. A CPU queue has nothing pending once its calls have returned.
+func (q *Queue) Wait(ctx context.Context) error {
+	if err := q.usable(ctx); err != nil {
+		return err
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed {
+		return errQueueClosed
+	}
+	return nil
+}
+
+func (q *Queue) acquire() (*launch, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed {
+		return nil, errQueueClosed
+	}
+	q.running++
+	if len(q.idle) > 0 {
+		return pop(&q.idle), nil
+	}
+	l := newLaunch(q)
+	q.launches.Store(new(append(slices.Clip(*q.launches.Load()), l)))
+	return l, nil
+}
+
+func (q *Queue) release(l *launch) {
+	l.plan = plan{}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.idle) < maxIdle {
+		q.idle = append(q.idle, l)
+	} else {
+		l.standIn.dismiss()
+		others := slices.DeleteFunc(slices.Clone(*q.launches.Load()), func(other *launch) bool { return other == l })
+		q.launches.Store(&others)
+	}
+	q.running--
+	if q.closed && q.running == 0 {
+		q.stop()
+	}
+}
+
+// Close refuses further launches, lets those in progress finish, and ends the queue's goroutines.
+func (q *Queue) Close() error {
+	if !q.made() {
+		return errNoQueue
+	}
+	if q.config.Permanent {
+		return nil
+	}
+	q.mu.Lock()
+	busy := q.running > 0
+	if !q.closed && !busy {
+		q.stop()
+	}
+	q.closed = true
+	q.mu.Unlock()
+	if busy && insideKernel() {
+		return nil // The caller's own launch may be one of them. The last to finish stops the queue.
+	}
+	<-q.stopped
+	q.goroutines.Wait()
+	return nil
+}
+
+// stop tells every goroutine to end. The lock is held, and no launch is running or can start.
+func (q *Queue) stop() {
+	close(q.stopped)
+	for _, l := range q.idle {
+		l.standIn.dismiss()
+	}
+	q.idle, q.parked = nil, nil
+	q.launches.Store(new([]*launch))
+}
+
+// insideKernel reports whether a work-item is among the callers.
+func insideKernel() bool {
+	callers := make([]uintptr, 64)
+	for runtime.Callers(0, callers) == len(callers) {
+		callers = make([]uintptr, 2*len(callers))
+	}
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	for {
+		frame, more := frames.Next()
+		if strings.HasSuffix(frame.Function, "/esimd/internal/engine.(*Item).run") {
+			return true
+		}
+		if !more {
+			return false
+		}
+	}
+}
+
+func pop[T any](stack *[]*T) *T {
+	last := len(*stack) - 1
+	top := (*stack)[last]
+	(*stack)[last] = nil
+	*stack = (*stack)[:last]
+	return top
+}
