@@ -23,9 +23,9 @@ func pointerOp(v *ir.Value, args []Value) Value {
 		p.Lanes = []uint64{p.Lanes[0] + args[1].Lanes[0]}
 		return p
 	case ir.PtrDiff:
-		return Int(args[0].address() - args[1].address())
+		return Int(args[0].Address() - args[1].Address())
 	}
-	return Int(args[0].address())
+	return Int(args[0].Address())
 }
 
 // place is where an operation accesses memory.
@@ -64,6 +64,13 @@ func (p place) store(k ir.Kind, x Value) {
 	copy(p.bytes(len(x.Lanes)*k.Size()), ir.Pack(k, x.Lanes))
 	if k == ir.Ptr {
 		p.ptr.Object.SetPointer(p.offset, x)
+	}
+	for i, lane := range x.Lanes {
+		if at := p.offset + int64(i*k.Size()); k.IsFloat() && math.IsNaN(k.Float(lane)) {
+			p.ptr.Object.NaNs[at] = k
+		} else {
+			delete(p.ptr.Object.NaNs, at)
+		}
 	}
 }
 

@@ -39,7 +39,7 @@ func Float64(x float64) Value { return Bits(math.Float64bits(x)) }
 func Slice[T any](s []T) Value {
 	var elem T
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(elem)))
-	return Value{Lanes: []uint64{0}, Object: &Object{Bytes: bytes}}
+	return Value{Lanes: []uint64{0}, Object: &Object{Bytes: bytes, NaNs: map[int64]ir.Kind{}}}
 }
 
 // Int returns the first lane as an I64.
@@ -52,17 +52,20 @@ func (v Value) String() string {
 	return fmt.Sprintf("%#x", v.Lanes)
 }
 
-func (v Value) address() int64 {
+// Address returns where a pointer points.
+func (v Value) Address() int64 {
 	if v.Object == nil {
 		return v.Int()
 	}
 	return int64(uintptr(unsafe.Pointer(unsafe.SliceData(v.Object.Bytes)))) + v.Int()
 }
 
-// Object is memory with bounds. Its address is that of Bytes.
+// Object is memory with bounds, made by Slice. Its address is that of Bytes.
 type Object struct {
 	Bytes    []byte
 	ReadOnly bool
+	// NaNs gives the kind of each NaN that was stored, by offset, since its bits may differ between targets.
+	NaNs map[int64]ir.Kind
 
 	pointers map[int64]Value // by offset; an entry counts while Bytes still holds its address
 }
@@ -73,13 +76,16 @@ func (o *Object) SetPointer(offset int64, p Value) {
 		o.pointers = map[int64]Value{}
 	}
 	o.pointers[offset] = p
-	binary.LittleEndian.PutUint64(o.Bytes[offset:], uint64(p.address()))
+	binary.LittleEndian.PutUint64(o.Bytes[offset:], uint64(p.Address()))
 }
+
+// Pointers returns the pointers that were stored in o, by offset.
+func (o *Object) Pointers() map[int64]Value { return o.pointers }
 
 // pointerAt gives bytes that were not stored as a pointer no object, so that using them faults.
 func (o *Object) pointerAt(offset int64) Value {
 	address := int64(binary.LittleEndian.Uint64(o.Bytes[offset:]))
-	if p, ok := o.pointers[offset]; ok && p.address() == address {
+	if p, ok := o.pointers[offset]; ok && p.Address() == address {
 		return p
 	}
 	return Int(address)
@@ -91,7 +97,7 @@ func garbage(size, align int64) Value {
 	for i := range bytes {
 		bytes[i] = byte(i*37+0xa4) | 1
 	}
-	skip := -Slice(bytes).address() & (align - 1)
+	skip := -Slice(bytes).Address() & (align - 1)
 	return Slice(bytes[skip : skip+size])
 }
 

@@ -1,0 +1,169 @@
+// Package scratch builds and runs temporary Go modules that depend on this checkout.
+package scratch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+)
+
+// Import paths. The temporary module lies under gen, so that it may import internal packages.
+const (
+	Lanes = "github.com/lanes/lanes"
+	Path  = Lanes + "/gen/temp"
+)
+
+// Environment variables, each naming a folder.
+const (
+	KeepVar = "LANES_TEST_KEEP" // modules are made there, and stay
+	SaveVar = "LANES_TEST_SAVE" // programs are built there, to be run on another machine, and not run
+)
+
+// Errors of Program.Run that are reasons to skip a test.
+var (
+	ErrSaved      = errors.New("saved and not run")
+	ErrNoEmulator = errors.New("cannot run programs of that architecture here")
+)
+
+type toolchain struct{ root, hostArch string }
+
+var locate = sync.OnceValues(func() (toolchain, error) {
+	root, rootErr := run(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", Lanes))
+	arch, archErr := run(exec.Command("go", "env", "GOHOSTARCH"))
+	if err := errors.Join(rootErr, archErr); err != nil {
+		return toolchain{}, err
+	}
+	found := toolchain{strings.TrimSpace(root), strings.TrimSpace(arch)}
+	// Listing the sources tells go test's cache that the result depends on them.
+	return found, filepath.WalkDir(found.root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != found.root && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		return err
+	})
+})
+
+func run(cmd *exec.Cmd) (string, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s%s", strings.Join(cmd.Args, " "), err, out, &stderr)
+	}
+	return string(out), err
+}
+
+// Module is a temporary module.
+type Module struct {
+	Dir string
+	toolchain
+}
+
+// New makes an empty module in a folder whose name starts with name.
+func New(name string) (*Module, error) {
+	tools, err := locate()
+	if err != nil {
+		return nil, err
+	}
+	parent := os.Getenv(KeepVar)
+	if parent != "" {
+		if err := os.MkdirAll(parent, 0o777); err != nil {
+			return nil, err
+		}
+	}
+	dir, err := os.MkdirTemp(parent, strings.NewReplacer("/", "-", "=", "-").Replace(name)+"-")
+	if err != nil {
+		return nil, err
+	}
+	m := &Module{dir, tools}
+	mod, modErr := os.ReadFile(filepath.Join(m.root, "go.mod"))
+	sum, sumErr := os.ReadFile(filepath.Join(m.root, "go.sum"))
+	text := strings.Replace(string(mod), "module "+Lanes, "module "+Path, 1) +
+		fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", Lanes, m.root)
+	return m, errors.Join(modErr, sumErr, m.Write("go.mod", text), m.Write("go.sum", string(sum)))
+}
+
+// Close removes the module, unless KeepVar is set.
+func (m *Module) Close() error {
+	if os.Getenv(KeepVar) != "" {
+		return nil
+	}
+	return os.RemoveAll(m.Dir)
+}
+
+// Write makes a file, and the folders above it.
+func (m *Module) Write(name, text string) error {
+	path := filepath.Join(m.Dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o666)
+}
+
+func (m *Module) goCommand(arch string, args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir = m.Dir
+	cmd.Env = append(cmd.Environ(), "GOARCH="+arch, "GOWORK=off", "CGO_ENABLED=0")
+	return run(cmd)
+}
+
+// Lanes runs this checkout's lanes command in the module, natively even when the caller is emulated.
+func (m *Module) Lanes(args ...string) (string, error) {
+	return m.goCommand(m.hostArch, append([]string{"tool", "lanes"}, args...)...)
+}
+
+// Program is a static executable.
+type Program struct {
+	Path  string
+	Arch  string
+	host  string
+	saved bool
+}
+
+// Build links a program for arch. The arguments are those of the go command: "build", ".".
+func (m *Module) Build(arch, verb string, args ...string) (*Program, error) {
+	dir, saved := m.Dir, false
+	if save := os.Getenv(SaveVar); save != "" {
+		dir, saved = save, true
+	}
+	path, err := filepath.Abs(filepath.Join(dir, filepath.Base(m.Dir)+"."+arch))
+	if err != nil {
+		return nil, err
+	}
+	if runtime.GOOS == "windows" {
+		path += ".exe"
+	}
+	// Debug information takes half of the linker's time.
+	_, err = m.goCommand(arch, append([]string{verb, "-o", path, "-ldflags=-w"}, args...)...)
+	return &Program{path, arch, m.hostArch, saved}, err
+}
+
+var emulators = map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64"}
+
+// Run runs p, under qemu if it is for another architecture, and returns all that it printed.
+func (p *Program) Run(ctx context.Context, args ...string) (string, error) {
+	if p.saved {
+		return "", fmt.Errorf("%s: %w", p.Path, ErrSaved)
+	}
+	command := append([]string{p.Path}, args...)
+	if p.Arch != p.host {
+		emulator, err := exec.LookPath(emulators[p.Arch])
+		if err != nil {
+			return "", fmt.Errorf("%s: %w: %w", p.Arch, ErrNoEmulator, err)
+		}
+		command = append([]string{emulator}, command...)
+	}
+	out, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput()
+	return string(out), err
+}
+
+// NotRun reports whether err says that a program was never started, for a reason that is no failure.
+func NotRun(err error) bool { return errors.Is(err, ErrSaved) || errors.Is(err, ErrNoEmulator) }
