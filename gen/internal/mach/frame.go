@@ -1,0 +1,165 @@
+package mach
+
+import (
+	"fmt"
+	"slices"
+)
+
+// noSplitLimit is the most bytes of frame and arguments for which the stack check is left out.
+// The linker allows a chain of such functions 792, and wrappers take their share.
+const noSplitLimit = 512
+
+// Frame is a function's stack frame and its arguments, in Go's ABI0 layout.
+type Frame struct {
+	Roots int // the pointer arguments that follow the function's own
+
+	sizes       [numAreas]int
+	params      int
+	resultBytes int
+	kernel      bool
+}
+
+func align(n, to int) int { return (n + to - 1) / to * to }
+
+// Reserve makes an area at least size bytes long.
+func (f *Frame) Reserve(area Area, size int) { f.sizes[area] = max(f.sizes[area], align(size, 8)) }
+
+// Allocate adds size bytes to an area.
+func (f *Frame) Allocate(area Area, size int) Operand {
+	at := At(area, f.sizes[area], size)
+	f.Reserve(area, f.sizes[area]+size)
+	return at
+}
+
+func (f *Frame) argument(name string, size int) Operand {
+	at := At(Argument, align(f.sizes[Argument], size), size)
+	at.Symbol, f.sizes[Argument] = name, int(at.Imm)+size
+	return at
+}
+
+// result returns the place of the next result, counted from the first: roots are yet to come before it.
+func (f *Frame) result(i, size int) Operand {
+	at := At(Argument, align(f.resultBytes, size), size)
+	at.Symbol, f.resultBytes = fmt.Sprint("r", i), int(at.Imm)+size
+	return at
+}
+
+// Offset returns how far a memory operand is from the first argument, or from the lowest byte of the frame.
+func (f *Frame) Offset(o Operand) int {
+	offset := int(o.Imm)
+	if o.Area == Argument && o.Symbol[0] == 'r' {
+		return offset + align(f.sizes[Argument], 8)
+	}
+	for area := Outgoing; area < o.Area; area++ {
+		offset += f.sizes[area]
+	}
+	return offset
+}
+
+// Size returns the bytes of the frame.
+func (f *Frame) Size() int { return f.Offset(Operand{Area: numAreas}) }
+
+// Header returns the lines that start the function.
+func (f *Func) Header(symbol string) string {
+	size, args, flags := f.Frame.Size(), f.Frame.sizes[Argument], ""
+	if f.Frame.resultBytes > 0 {
+		args = align(args, 8) + f.Frame.resultBytes
+	}
+	if size+args <= noSplitLimit {
+		flags = " NOSPLIT,"
+	}
+	header := fmt.Sprintf("TEXT ·%s(SB),%s $%d-%d\n", symbol, flags, size, args)
+	if size > 0 {
+		header += "\tNO_LOCAL_POINTERS\n"
+	}
+	return header
+}
+
+// AddYields gives each Poll its Stub and each root its home, once registers are allocated.
+// roots is what Roots returned before that.
+func (f *Func) AddYields(roots map[*Instr]Reg) {
+	homes := map[Reg]Operand{}
+	for _, block := range f.Blocks {
+		for _, in := range block.Instrs {
+			if in.Op == Poll {
+				in.Stub = f.stub(in, homes)
+			}
+		}
+	}
+	for _, block := range f.Blocks {
+		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *Instr) bool {
+			if home, ok := homes[roots[in]]; ok {
+				in.Op, in.Operands = Move, append(in.Operands, home)
+			}
+			return in.Op == keepRoot
+		})
+	}
+}
+
+// Roots returns the pointers that may need a home, by the instruction that would store them there.
+func (f *Func) Roots() map[*Instr]Reg {
+	roots := map[*Instr]Reg{}
+	for _, block := range f.Blocks {
+		for _, in := range block.Instrs {
+			if in.Op == keepRoot {
+				roots[in] = in.Operands[0].Reg
+			}
+		}
+	}
+	return roots
+}
+
+// home returns where the runtime keeps a root up to date, or false if it never moves.
+func (f *Func) home(root Reg, homes map[Reg]Operand) (Operand, bool) {
+	if root == 0 {
+		return Operand{}, false
+	}
+	if home := f.Regs[root].Home; home.Kind != None {
+		return home, home.Area != Pool
+	}
+	if _, ok := homes[root]; !ok {
+		homes[root] = f.Frame.argument(fmt.Sprint("p", f.Frame.params+f.Frame.Roots), 8)
+		f.Frame.Roots++
+	}
+	return homes[root], true
+}
+
+// stub yields. The stack may move meanwhile, so each pointer waits as its distance from its root.
+func (f *Func) stub(poll *Instr, homes map[Reg]Operand) []*Instr {
+	var save, detach, attach, restore []*Instr
+	fuel, saved := poll.Operands[1].Value(), 0
+	for _, held := range poll.Held {
+		info := f.Regs[held.Value]
+		reg, from := In(held.In, info.Size), info.Home
+		var copies []Operand
+		if held.Slot.Kind != None {
+			copies = append(copies, held.Slot)
+		}
+		switch {
+		case held.In == fuel.Reg:
+			continue
+		case held.In != 0 && from.Kind == None && len(copies) == 0:
+			copies = append(copies, At(Saved, saved, info.Size))
+			saved += info.Size
+		}
+		if held.In != 0 && from.Kind == None {
+			from = copies[0]
+			save = append(save, NewMove(reg, from))
+		}
+		if held.In != 0 {
+			restore = append(restore, NewMove(from, reg.As(Def)))
+		}
+		if home, moves := f.home(info.Root, homes); moves && len(copies) > 0 {
+			detach = append(detach, &Instr{Op: Detach, Operands: []Operand{home, copies[0]}})
+			attach = append(attach, &Instr{Op: Attach, Operands: []Operand{home, copies[0]}})
+		}
+	}
+	f.Frame.Reserve(Saved, saved)
+	f.Frame.Reserve(Outgoing, 8)
+	call := []*Instr{{Op: Yield}}
+	if f.Frame.kernel {
+		frame := Operand{Kind: Memory, Area: Argument, Symbol: "p0", Size: 8}
+		call = []*Instr{NewMove(frame, fuel.As(Def)), NewMove(fuel, At(Outgoing, 0, 8)), call[0]}
+	}
+	return slices.Concat(save, detach, call, attach, restore, []*Instr{NewMove(Imm(Fuel), fuel.As(Def))})
+}

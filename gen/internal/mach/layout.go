@@ -1,0 +1,116 @@
+package mach
+
+import (
+	"go/token"
+	"slices"
+)
+
+// Spills counts the instructions that touch a spill slot on the usual path of each innermost loop.
+func (f *Func) Spills() map[token.Pos]int {
+	spills := map[token.Pos]int{}
+	for _, block := range f.Blocks {
+		loop := block.Loop
+		if loop == nil || !loop.Innermost || !loop.Pos.IsValid() || block.Cold > 0 {
+			continue
+		}
+		n := 0
+		for _, in := range block.Instrs {
+			if slices.ContainsFunc(in.Operands, func(o Operand) bool { return o.Area == Slots }) {
+				n++
+			}
+		}
+		spills[loop.Pos] += n
+	}
+	return spills
+}
+
+// Layout returns the blocks in the order to print them, once registers are allocated.
+// Empty blocks are bypassed, loops end in their test, and cold code comes last.
+func (f *Func) Layout() []*Block {
+	for _, block := range f.Blocks {
+		for i, succ := range block.Succs {
+			block.Succs[i] = destination(succ)
+		}
+	}
+	reached := f.reachable()
+	var line, aside []*Block
+	for _, block := range f.Blocks {
+		switch {
+		case !reached[block.Index]:
+		case block.Aside:
+			aside = append(aside, block)
+		default:
+			line = append(line, block)
+		}
+	}
+	slices.SortStableFunc(line, func(a, b *Block) int { return a.Cold - b.Cold })
+	for _, block := range slices.Backward(f.Blocks) {
+		if block.IsHeader() {
+			rotate(block.Loop, line)
+		}
+	}
+	return weave(line, aside)
+}
+
+// destination follows blocks that only jump.
+func destination(b *Block) *Block {
+	for len(b.Instrs) == 1 && b.Last().Op == Jump && !b.IsHeader() {
+		b = b.Succs[0]
+	}
+	return b
+}
+
+func (f *Func) reachable() []bool {
+	reached := make([]bool, len(f.Blocks))
+	reached[0] = true
+	for _, block := range f.Blocks {
+		for _, succ := range block.Succs {
+			reached[succ.Index] = reached[succ.Index] || reached[block.Index]
+		}
+	}
+	return reached
+}
+
+// rotate moves what follows a loop's last test to its top, so that the test is the only backward branch.
+func rotate(loop *Loop, line []*Block) {
+	inside := func(b *Block) bool { return loop.Contains(b) && b.Cold == loop.Header.Cold }
+	first := slices.IndexFunc(line, inside)
+	if first < 0 {
+		return
+	}
+	end := first
+	for end < len(line) && inside(line[end]) {
+		end++
+	}
+	blocks := line[first:end]
+	leaves := func(b *Block) bool { return !loop.Contains(b) }
+	if last := blocks[len(blocks)-1].Last(); last.Op == Jump {
+		for i, block := range slices.Backward(blocks) {
+			if block.Loop == loop && block.Last().Op == Branch && slices.ContainsFunc(block.Succs, leaves) &&
+				!slices.ContainsFunc(block.Succs, func(b *Block) bool { return b.Cold > block.Cold }) {
+				copy(blocks, slices.Concat(blocks[i+1:], blocks[:i+1]))
+				break
+			}
+		}
+	}
+	blocks[0].Align = loop.Innermost && !loop.Short && loop.Header.Cold == 0
+}
+
+// weave puts each aside block after its branch if that has no other successor to fall into, and else at the end.
+func weave(line, aside []*Block) []*Block {
+	var order []*Block
+	woven := map[*Block]bool{}
+	for i, block := range line {
+		order = append(order, block)
+		if i+1 < len(line) && slices.Contains(block.Succs, line[i+1]) {
+			continue
+		}
+		for _, succ := range slices.Backward(block.Succs) {
+			if succ.Aside && !woven[succ] && succ.Cold <= block.Cold {
+				order, woven[succ] = append(order, succ), true
+				break
+			}
+		}
+	}
+	return append(order, slices.DeleteFunc(aside, func(b *Block) bool { return woven[b] })...)
+}
