@@ -105,6 +105,7 @@ type LoopMode uint8
 const (
 	Plain  LoopMode = iota
 	Marked          // //lanes:simd; its step is 1
+	Bulk            // a copy or clear: spread across lanes like Marked, but never refused and not a mark
 	Items           // over work-items, whose iterations are independent by the model
 	Short           // makes a few trips at most, so it needs no polls and is not worth unrolling
 )
@@ -229,4 +230,25 @@ func (f *Func) Uses() []int {
 		}
 	})
 	return uses
+}
+
+// Size counts the operations of r and of its nested regions.
+func (r *Region) Size() int {
+	n := 0
+	r.Walk(func(*Value) { n++ })
+	return n
+}
+
+// Is reports whether v's operation is op. It suits Region.Has.
+func (op Op) Is(v *Value) bool { return v.Op == op }
+
+// Spreads reports whether v is a For whose iterations are to go across the lanes.
+func (v *Value) Spreads() bool { return v.Mode == Marked || v.Mode == Bulk || v.Mode == Items }
+
+// Accessed returns the type that a memory operation reads or writes.
+func (v *Value) Accessed() Type {
+	if v.Op.Writes() {
+		return v.Args[2].Type
+	}
+	return v.Type
 }

@@ -47,6 +47,7 @@ const (
 	Ctz
 	ByteSwap
 	BitReverse
+	Length // is its I64 operand, a len or cap of elements that take memory, so 0 to MaxLength. Gone after checks.
 
 	FAdd
 	FSub
@@ -152,6 +153,9 @@ const (
 
 	numOps
 )
+
+// MaxLength bounds the size of any object.
+const MaxLength = 1 << 48
 
 // Flags in the Aux of a DotAdd.
 const (

@@ -77,6 +77,7 @@ var table = [numOps]opInfo{
 	Ctz:        {"ctz", 1, onInts, 0, func(k, _ Kind, x, _, _ uint64) uint64 { return uint64(min(k.Bits(), bits.TrailingZeros64(x))) }},
 	ByteSwap:   {"byteswap", 1, onInts, 0, func(k, _ Kind, x, _, _ uint64) uint64 { return bits.ReverseBytes64(x) >> (64 - k.Bits()) }},
 	BitReverse: {"bitreverse", 1, onInts, 0, func(k, _ Kind, x, _, _ uint64) uint64 { return bits.Reverse64(x) >> (64 - k.Bits()) }},
+	Length:     {"length", 1, onInts, 0, unsigned(func(x, _ uint64) uint64 { return x })},
 
 	// float64 has over twice the precision of float32, so rounding twice is harmless in all but FMA.
 	FAdd:       {"fadd", 2, onFloats, commutes, float(func(x, y float64) float64 { return x + y })},

@@ -1,0 +1,75 @@
+package shapes
+
+import "github.com/lanes/lanes/gen/internal/ir"
+
+// MayAlias reports whether a write through one pointer can be seen through the other.
+func MayAlias(p, q *ir.Value) bool {
+	p, q = p.Root(), q.Root()
+	switch {
+	case p.Op == ir.Data || q.Op == ir.Data:
+		return false
+	case p == q || isChosen(p) || isChosen(q):
+		return true
+	}
+	return !ownsMemory(p) && !ownsMemory(q)
+}
+
+// ownsMemory reports whether no argument or package variable can point into root's memory.
+func ownsMemory(root *ir.Value) bool { return root.Op == ir.Alloca || root.Op == ir.BoxField }
+
+// isChosen reports whether root is one of several others, picked at run time.
+func isChosen(root *ir.Value) bool {
+	switch root.Op {
+	case ir.Param:
+		return root.Region.Parent != nil
+	case ir.Load:
+		from := root.Args[0].Root()
+		return from.Op == ir.Alloca || isChosen(from)
+	}
+	return root.Op == ir.Result || root.Op == ir.Select
+}
+
+// Clobbers reports whether operation v, its regions apart, may change what ptr points to.
+// Other items' writes become visible at barriers, collectives and atomics.
+func Clobbers(v, ptr *ir.Value) bool {
+	if v.Op == ir.Barrier || v.Op == ir.Collective || v.Op == ir.Atomic {
+		if root := ptr.Root().Op; root != ir.Alloca && root != ir.Data {
+			return true
+		}
+	}
+	return v.Op.Writes() && MayAlias(v.Args[0], ptr)
+}
+
+// Access is a Load or Store with its offset as a linear form.
+type Access struct {
+	*ir.Value
+	Offset Linear
+}
+
+// AccessOf describes a memory operation.
+func AccessOf(v *ir.Value) Access {
+	a := Access{v, Decompose(v.Args[1])}
+	if a.IsContiguous() {
+		a.Offset.Const += v.Aux
+	}
+	return a
+}
+
+// IsContiguous reports whether the access stays within its type's size from its offset.
+func (a Access) IsContiguous() bool {
+	return a.Op != ir.Gather && a.Op != ir.Scatter && a.Op != ir.Atomic
+}
+
+// Distance returns the bytes from b's address to a's, if that is a constant.
+func (a Access) Distance(b Access) (int64, bool) {
+	d, ok := a.Offset.Distance(b.Offset)
+	return d, ok && a.IsContiguous() && b.IsContiguous() && a.Args[0].Root() == b.Args[0].Root()
+}
+
+// Apart reports whether the two accesses provably share no byte.
+func (a Access) Apart(b Access) bool {
+	if d, ok := a.Distance(b); ok {
+		return d >= int64(b.Accessed().Size()) || -d >= int64(a.Accessed().Size())
+	}
+	return !MayAlias(a.Args[0], b.Args[0])
+}

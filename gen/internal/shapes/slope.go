@@ -1,0 +1,108 @@
+package shapes
+
+import (
+	"math"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Slope returns how much an I64 grows with each step of the counter of body,
+// if it is that counter times a constant plus values from outside body.
+func Slope(v *ir.Value, body *ir.Region) (int64, bool) {
+	if v.Type != ir.I64.Scalar() {
+		return 0, false
+	}
+	var slope int64
+	for _, t := range Decompose(v).Terms {
+		switch {
+		case t.Value == body.Index:
+			slope = t.Scale
+		case body.Contains(t.Value):
+			return 0, false
+		}
+	}
+	return slope, slope >= -MaxSlope && slope <= MaxSlope
+}
+
+// MaxSlope keeps a slope times the trips of any loop over memory from overflowing.
+const MaxSlope = 1 << 14
+
+// Substitute computes pure old values anew, with other values in place of some of their inputs.
+type Substitute struct {
+	*ir.Copier
+	Body *ir.Region // values defined outside it come from the Copier
+	With map[*ir.Value]*ir.Value
+}
+
+// At returns a Substitute for the trip of body whose counter is i.
+func At(c *ir.Copier, body *ir.Region, i *ir.Value) Substitute {
+	return Substitute{c, body, map[*ir.Value]*ir.Value{body.Index: i}}
+}
+
+// Value returns old, recomputed.
+func (s Substitute) Value(old *ir.Value) *ir.Value {
+	if !s.Body.Contains(old) {
+		return s.Get(old)
+	}
+	v := s.With[old]
+	if v == nil {
+		args := make([]*ir.Value, len(old.Args))
+		for i, arg := range old.Args {
+			args[i] = s.Value(arg)
+		}
+		v = s.Like(old, old.Type, args...)
+		s.With[old] = v
+	}
+	return v
+}
+
+// OfCounter finds the values that At can recompute: pure functions of the counter and of outer values.
+func OfCounter(body *ir.Region) func(*ir.Value) bool {
+	pure := map[*ir.Value]bool{body.Index: true}
+	has := func(v *ir.Value) bool { return pure[v] || !body.Contains(v) }
+	body.Walk(func(v *ir.Value) {
+		pure[v] = v.IsPure() && All(v.Args, has)
+	})
+	return has
+}
+
+// All reports whether match holds for every value.
+func All(values []*ir.Value, match func(*ir.Value) bool) bool {
+	for _, v := range values {
+		if !match(v) {
+			return false
+		}
+	}
+	return true
+}
+
+// Forever is the count of trips that stands for no limit, as an unsigned I64.
+const Forever = -1
+
+// TripsWhile returns, as an unsigned I64, for how many trips x op y holds on end, where op is an
+// ordering, x and y are I64s in the first trip, and they grow by the slopes on each one.
+// The count is never too high, and is exact unless a side wraps.
+func TripsWhile(b *ir.Builder, op ir.Op, x, y *ir.Value, xSlope, ySlope int64) *ir.Value {
+	trips := b.Int(Forever)
+	// limit applies the condition that room, falling by so much a trip, stays at least 0.
+	limit := func(room *ir.Value, falling int64) {
+		if falling > 0 {
+			trips = b.Do(ir.MinU, trips, b.DoInt(ir.Add, b.DoInt(ir.DivU, room, falling), 1))
+		}
+	}
+	least := int64(0)
+	if op == ir.LtS || op == ir.LeS {
+		least = math.MinInt64
+	}
+	gap := b.Do(ir.Sub, y, x)
+	if op == ir.LtS || op == ir.LtU {
+		gap = b.DoInt(ir.Sub, gap, 1)
+	}
+	limit(gap, xSlope-ySlope)
+	limit(b.DoInt(ir.Sub, x, least), -xSlope)
+	limit(b.Do(ir.Sub, b.Int(least-1), y), ySlope)
+	return b.Do(ir.Select, b.Do(op, x, y), trips, b.Int(0))
+}
+
+// IsOrdering reports whether op is an integer less-than or less-or-equal.
+func IsOrdering(op ir.Op) bool { return op >= ir.LtS && op <= ir.LeU }

@@ -1,0 +1,94 @@
+package simplify
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// maxFlattened is the most operations that are computed needlessly to be rid of a branch.
+const maxFlattened = 8
+
+func (p *pass) branch(old *ir.Value) {
+	cond, arms := p.decided(p.Get(old.Cond())), [2]*ir.Region(old.Regions)
+	if cond.Op == ir.Not {
+		cond, arms = cond.Args[0], [2]*ir.Region{arms[1], arms[0]}
+	}
+	switch {
+	case cond.Op == ir.Const:
+		p.SetAll(old.Results, p.Inline(arms[1-cond.Table[0]]))
+		p.reshaped = true
+	case cheap(arms[0]) && cheap(arms[1]) && len(arms[0].Ops)+len(arms[1].Ops) <= maxFlattened:
+		then, otherwise := p.Inline(arms[0]), p.Inline(arms[1])
+		for k, result := range old.Results {
+			p.Set(result, p.Do(ir.Select, cond, then[k], otherwise[k]))
+		}
+		p.reshaped = true
+	default:
+		var copies [2]*ir.Region
+		for i, arm := range arms {
+			p.scoped(func() {
+				copies[i] = p.Build(arm.Role, func() []*ir.Value {
+					p.learn(cond, i == 0)
+					return p.Inline(arm)
+				})
+			})
+		}
+		p.forgetClobbered(old)
+		p.SetAll(old.Results, p.merge(cond, copies[0], copies[1]))
+	}
+}
+
+func cheap(arm *ir.Region) bool {
+	return (arm.Role != ir.Cold || len(arm.Ops) == 0) && !arm.Has(func(v *ir.Value) bool {
+		return !v.IsPure() || v.Op == ir.FDiv || v.Op == ir.FSqrt
+	})
+}
+
+// merge adds the If of two regions, and takes out of it what it can of its results:
+// a choice between outer values becomes a Select, and a sum that both arms add to is added to afterwards.
+func (p *pass) merge(cond *ir.Value, then, otherwise *ir.Region) []*ir.Value {
+	outer := func(v *ir.Value) bool { return !then.Contains(v) && !otherwise.Contains(v) }
+	shared := make([]*ir.Value, len(then.Out))
+	for k := range shared {
+		shared[k], then.Out[k], otherwise.Out[k] = sharedAddend(p.Builder, then.Out[k], otherwise.Out[k], outer)
+	}
+	results := append([]*ir.Value(nil), p.IfOf(cond, then, otherwise).Results...)
+	for k := range results {
+		if outer(then.Out[k]) && outer(otherwise.Out[k]) && (then.Out[k] == otherwise.Out[k] || then.Role != ir.Cold) {
+			results[k] = p.Do(ir.Select, cond, then.Out[k], otherwise.Out[k])
+		}
+		if shared[k] != nil {
+			results[k] = p.Do(ir.Add, shared[k], results[k])
+		}
+	}
+	return results
+}
+
+// sharedAddend writes x and y as sum+dx and sum+dy, where sum is a loop's carried value or grows from one.
+// If there is no such sum it returns nil, x and y.
+func sharedAddend(b *ir.Builder, x, y *ir.Value, usable func(*ir.Value) bool) (sum, dx, dy *ir.Value) {
+	if !x.Type.Kind.IsInt() || x == y {
+		return nil, x, y
+	}
+	splits := func(v *ir.Value) [][2]*ir.Value {
+		all := [][2]*ir.Value{{v, b.Const(v.Type, 0)}}
+		if v.Op == ir.Add {
+			all = append(all, [2]*ir.Value(v.Args), [2]*ir.Value{v.Args[1], v.Args[0]})
+		}
+		return all
+	}
+	for _, xs := range splits(x) {
+		for _, ys := range splits(y) {
+			if xs[0] == ys[0] && usable(xs[0]) && accumulates(xs[0], 0) {
+				return xs[0], xs[1], ys[1]
+			}
+		}
+	}
+	return nil, x, y
+}
+
+func accumulates(v *ir.Value, depth int) bool {
+	if v.Op == ir.Add && depth < 6 {
+		return accumulates(v.Args[0], depth+1) || accumulates(v.Args[1], depth+1)
+	}
+	return v.Op == ir.Param && v.Region.Role == ir.Repeat && v != v.Region.Index
+}

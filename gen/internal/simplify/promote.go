@@ -1,0 +1,161 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// promoter turns the cells of Allocas into SSA values.
+type promoter struct {
+	*ir.Copier
+	cells   map[*ir.Value][]cell
+	values  map[cell]*ir.Value
+	carried []cell // by the innermost loop
+}
+
+// promoteAllocas returns f without the Allocas that can live in registers, or nil if there are none.
+func promoteAllocas(f *ir.Func) *ir.Func {
+	cells := findCells(f)
+	if len(cells) == 0 {
+		return nil
+	}
+	p := &promoter{Copier: NewCopier(f), cells: cells, values: map[cell]*ir.Value{}}
+	p.Visit = p.visit
+	return p.Run(f)
+}
+
+func (p *promoter) promoted(v *ir.Value) bool {
+	if v.Op != ir.Load && v.Op != ir.Store {
+		return false
+	}
+	_, ok := p.cells[v.Args[0].Root()]
+	return ok
+}
+
+func (p *promoter) visit(old *ir.Value) {
+	switch {
+	case p.promoted(old):
+		p.access(old)
+	case old.Op == ir.If:
+		p.branch(old)
+	case old.IsLoop():
+		p.loop(old)
+	case old.Op == ir.Exit:
+		p.Exit(p.Get(old.Cond()), p.with(p.GetAll(old.Carried()), p.carried)...)
+	default:
+		for _, c := range p.cells[old] {
+			p.values[c] = p.Const(c.typ, 0)
+		}
+		p.Copy(old)
+	}
+}
+
+// written returns the cells from outside old that it stores to.
+func (p *promoter) written(old *ir.Value) []cell {
+	var written []cell
+	for _, r := range old.Regions {
+		r.Walk(func(v *ir.Value) {
+			if v.Op != ir.Store || !p.promoted(v) || r.Contains(v.Args[0].Root()) {
+				return
+			}
+			for _, c := range p.cells[v.Args[0].Root()] {
+				if c.overlaps(cellOf(v)) && !slices.Contains(written, c) {
+					written = append(written, c)
+				}
+			}
+		})
+	}
+	return written
+}
+
+// with returns values followed by the current values of cells.
+func (p *promoter) with(values []*ir.Value, cells []cell) []*ir.Value {
+	for _, c := range cells {
+		values = append(values, p.values[c])
+	}
+	return values
+}
+
+// assign undoes with: the last values go to cells, and the first stand for old.
+func (p *promoter) assign(old []*ir.Value, cells []cell, values []*ir.Value) {
+	p.SetAll(old, values)
+	for i, c := range cells {
+		p.values[c] = values[len(old)+i]
+	}
+}
+
+func (p *promoter) branch(old *ir.Value) {
+	cells := p.written(old)
+	before := p.with(nil, cells)
+	arm := func(r *ir.Region) *ir.Region {
+		p.assign(nil, cells, before)
+		return p.Build(r.Role, func() []*ir.Value { return p.with(p.Inline(r), cells) })
+	}
+	p.assign(old.Results, cells, p.IfOf(p.Get(old.Cond()), arm(old.Regions[0]), arm(old.Regions[1])).Results)
+}
+
+func (p *promoter) loop(old *ir.Value) {
+	cells, outer := p.written(old), p.carried
+	inits := p.with(p.GetAll(old.Carried()), cells)
+	body := func(carried []*ir.Value) []*ir.Value {
+		p.carried = cells
+		p.assign(old.Body().Params, cells, carried)
+		return p.with(p.Inline(old.Body()), cells)
+	}
+	var loop *ir.Value
+	if old.Op == ir.Loop {
+		loop = p.Loop(inits, body)
+	} else {
+		loop = p.For(p.Get(old.Start()), p.Get(old.End()), old.Aux, inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
+			p.Set(old.Body().Index, i)
+			return body(carried)
+		})
+	}
+	loop.Mode, p.carried = old.Mode, outer
+	p.SetLoop(old, loop)
+	p.assign(old.Results, cells, loop.Results)
+}
+
+func (p *promoter) access(old *ir.Value) {
+	piece := cellOf(old)
+	for _, c := range p.cells[piece.alloca] {
+		if !c.overlaps(piece) {
+			continue
+		}
+		first, n, _ := c.lanesIn(piece)
+		switch whole := p.values[c]; {
+		case old.Op == ir.Load && c == piece:
+			p.Set(old, whole)
+		case old.Op == ir.Load:
+			p.Set(old, p.as(old.Type, p.Slice(p.asVector(whole), first, n)))
+		case c == piece:
+			p.values[c] = p.Get(old.Args[2])
+		case storesZero(old) && piece.covers(c):
+			p.values[c] = p.Const(c.typ, 0)
+		default:
+			part := p.Const(c.typ.Kind.Vector(n), 0)
+			if !storesZero(old) {
+				part = p.as(part.Type, p.asVector(p.Get(old.Args[2])))
+			}
+			picks := ir.Picks(c.typ.Count(), 0, 1)
+			copy(picks[first:], ir.Picks(n, len(picks), 1))
+			p.values[c] = p.as(c.typ, p.Shuffle(picks, p.asVector(whole), part))
+		}
+	}
+}
+
+func (p *promoter) asVector(v *ir.Value) *ir.Value {
+	if v.Type.IsVector() {
+		return v
+	}
+	return p.Splat(v, 1)
+}
+
+// as gives a vector the type t, which has as many lanes of the same size.
+func (p *promoter) as(t ir.Type, v *ir.Value) *ir.Value {
+	if !t.IsVector() {
+		v = p.Extract(v, 0)
+	}
+	return p.Convert(ir.Bitcast, t.Kind, v)
+}

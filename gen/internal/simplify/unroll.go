@@ -1,0 +1,83 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Limits on unrolling, in trips and in operations after it.
+const (
+	smallTrips  = 16
+	smallSize   = 320
+	neededTrips = 256
+	neededSize  = 16384
+)
+
+// unroll replaces a For of constant bounds by copies of its body, where that pays.
+func (p *pass) unroll(old *ir.Value) bool {
+	start, end := p.Get(old.Start()), p.Get(old.End())
+	values, body := p.GetAll(old.Carried()), old.Body()
+	first, startKnown := start.Int()
+	last, endKnown := end.Int()
+	switch {
+	case startKnown && endKnown && first >= last, start == end, p.ranges.Trips(old) == 0:
+		p.SetAll(old.Results, values)
+		p.Set(old.Final, start)
+		return true
+	case !startKnown || !endKnown || uint64(last-first) > neededTrips*uint64(old.Aux):
+		return false
+	}
+	trips := int((last - first + old.Aux - 1) / old.Aux)
+	if !worthUnrolling(old, trips) {
+		return false
+	}
+	for ; first < last; first += old.Aux {
+		p.Set(body.Index, p.Int(first))
+		p.SetAll(body.Params, values)
+		values = p.Inline(body)
+	}
+	p.SetAll(old.Results, values)
+	p.Set(old.Final, p.Int(first))
+	return true
+}
+
+func worthUnrolling(loop *ir.Value, trips int) bool {
+	body := loop.Body()
+	size := trips * body.Size()
+	switch {
+	case loop.Mode == ir.Marked || loop.Mode == ir.Items || len(loop.Exits()) > 0:
+		return false
+	case trips == 1:
+		return true
+	case body.Has(func(v *ir.Value) bool { return v.Mode == ir.Marked || v.Op == ir.Barrier || v.Op == ir.Collective }):
+		return false
+	case size <= neededSize && counterPicksRegisters(body, trips):
+		return true
+	case loop.Mode == ir.Bulk:
+		return trips <= 4
+	}
+	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)
+}
+
+// maxScalarCells is the longest array of scalars that is worth keeping in registers.
+const maxScalarCells = 32
+
+// counterPicksRegisters reports whether a constant counter would turn a run-time choice of lanes,
+// or of elements of a local array, into none.
+func counterPicksRegisters(body *ir.Region, trips int) bool {
+	follows := map[*ir.Value]bool{body.Index: true}
+	picks := false
+	body.Walk(func(v *ir.Value) {
+		switch {
+		case v.Op == ir.Permute && follows[v.Args[1]]:
+			picks = true
+		case (v.Op == ir.Load || v.Op == ir.Store) && follows[v.Args[1]] && v.Args[0].Root().Op == ir.Alloca:
+			t := v.Accessed()
+			picks = picks || trips <= maxScalarCells || t.IsVector() && trips <= 2*maxScalarCells
+		case v.IsPure():
+			follows[v] = slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return follows[arg] })
+		}
+	})
+	return picks
+}
