@@ -56,6 +56,15 @@ func (r *Region) Free() {
 	}
 }
 
+// Unmapped returns the start of size bytes that all fault. They are never released.
+func Unmapped(size int) unsafe.Pointer {
+	mapping, err := mapFenced(0, size+1)
+	if err != nil {
+		panic(fmt.Errorf("guard: reserving %d bytes: %w", size, err))
+	}
+	return unsafe.Pointer(unsafe.SliceData(mapping))
+}
+
 // Cleaner is a *testing.T or a *testing.B.
 type Cleaner interface{ Cleanup(func()) }
 

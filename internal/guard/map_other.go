@@ -5,6 +5,6 @@ package guard
 // Enforced reports whether stray accesses fault on this system.
 const Enforced = false
 
-func mapFenced(size, page int) ([]byte, error) { return make([]byte, size+2*page), nil }
+func mapFenced(size, fence int) ([]byte, error) { return make([]byte, size+2*fence), nil }
 
 func unmap([]byte) error { return nil }

@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/groupframe"
 )
 
-// collect gives each member its result of the Collective v.
+// collect gives each member its result of the Collective v, in the order that package esimd documents.
 func collect(v *ir.Value, members []*item) {
 	g, k := v.GroupOp(), v.Type.Kind
 	x := make([]uint64, len(members))
@@ -34,14 +35,39 @@ func collect(v *ir.Value, members []*item) {
 	}
 }
 
+// fold reduces each sub-group by halving, and then their totals. It changes x.
 func fold(op ir.Op, k ir.Kind, x []uint64) uint64 {
-	lanes, _ := ir.Eval(&ir.Value{Op: ir.Reduce, Type: k.Scalar(), Aux: int64(op)}, [][]uint64{x})
-	return lanes[0]
+	var totals []uint64
+	for sub := range slices.Chunk(x, groupframe.SubGroupSize) {
+		for s := groupframe.SubGroupSize / 2; s > 0; s /= 2 {
+			for l := range min(s, len(sub)-s) {
+				sub[l] = apply(op, k, sub[l], sub[l+s])
+			}
+		}
+		totals = append(totals, sub[0])
+	}
+	if len(totals) == 1 {
+		return totals[0]
+	}
+	return fold(op, k, totals)
 }
 
+// scan scans each sub-group by doubling, and then adds in the scan of their totals. It works in place.
 func scan(op ir.Op, k ir.Kind, x []uint64) []uint64 {
-	for i := 1; i < len(x); i++ {
-		x[i] = apply(op, k, x[i-1], x[i])
+	var totals []uint64
+	for sub := range slices.Chunk(x, groupframe.SubGroupSize) {
+		for d := 1; d < len(sub); d *= 2 {
+			for l := len(sub) - 1; l >= d; l-- {
+				sub[l] = apply(op, k, sub[l-d], sub[l])
+			}
+		}
+		totals = append(totals, sub[len(sub)-1])
+	}
+	if len(totals) > 1 {
+		scan(op, k, totals)
+	}
+	for l := groupframe.SubGroupSize; l < len(x); l++ {
+		x[l] = apply(op, k, totals[l/groupframe.SubGroupSize-1], x[l])
 	}
 	return x
 }

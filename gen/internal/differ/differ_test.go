@@ -1,0 +1,75 @@
+package differ
+
+import (
+	"context"
+	"math"
+	"slices"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/lanes/lanes/esimd"
+	"github.com/lanes/lanes/internal/guard"
+	"github.com/lanes/lanes/internal/isa"
+)
+
+func negate(dst, src []float32) int {
+	for i := range dst {
+		dst[i] = -src[i]
+	}
+	return len(dst)
+}
+
+func needsVectorLevel(t *testing.T) {
+	if !guard.Enforced || len(isa.Available()) == 1 {
+		t.Skip("most trials run only on a vector level, with guard pages")
+	}
+}
+
+func TestFaultsAreFound(t *testing.T) {
+	needsVectorLevel(t)
+	beside := func(s []float32, i int) *float32 {
+		return (*float32)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s)), 4*i))
+	}
+	var sink float32
+	for want, twin := range map[string]func(dst, src []float32) int{
+		"n=77.*result0": func(dst, src []float32) int { return negate(dst, src) + len(dst)/77 },
+		"overlapping":   func(dst, src []float32) int { return negate(dst, slices.Clone(src)) },
+		"guard page":    func(dst, src []float32) int { sink += *beside(src, len(src)); return negate(dst, src) },
+		"bytes around":  func(dst, src []float32) int { *beside(dst, -1) = 0; return negate(dst, src) },
+		"panic is":      func(dst, src []float32) int { return negate(dst[:min(len(dst), len(src))], src) },
+		`is 0 .*want -0`: func(dst, src []float32) int {
+			for i := range dst {
+				dst[i] = 0 - src[i]
+			}
+			return len(dst)
+		},
+	} {
+		assert.Regexp(t, want, Compare(twin, negate))
+	}
+}
+
+func TestNaNsAreEqual(t *testing.T) {
+	assert.NoError(t, Compare(func() float64 { return math.Float64frombits(1<<64 - 1) }, math.NaN))
+}
+
+func TestCallingTheSourceIsNoTwin(t *testing.T) {
+	needsVectorLevel(t)
+	assert.NoError(t, Compare(negate, negate))
+	assert.ErrorContains(t, newChecker(negate, negate, nil).provesAssembly(), "does not run")
+}
+
+func TestACaseThatAlwaysPanicsProvesNothing(t *testing.T) {
+	assert.ErrorContains(t, Compare(negate, negate, Len(2, 0)), "describe its arguments")
+}
+
+func TestLaunchersGetPartialTiles(t *testing.T) {
+	needsVectorLevel(t)
+	source := func(it esimd.Item, out []int) { out[it.GlobalLinearID()] = it.TileDim().X }
+	twin := func(ctx context.Context, q *esimd.Queue, r esimd.Range, out []int) error {
+		return q.ParallelFor(ctx, r, func(it esimd.Item) { out[it.GlobalLinearID()] = it.LocalRange().X })
+	}
+	assert.NoError(t, Compare(twin, source, Tile(4, 2), WholeTiles()))
+	assert.ErrorContains(t, Compare(twin, source, Tile(4, 2)), "is 4 (0x4), want 1")
+}
