@@ -1,0 +1,111 @@
+package abi_test
+
+import (
+	"context"
+	"math/bits"
+	"sync/atomic"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/asm"
+	"github.com/lanes/lanes/esimd"
+	"github.com/lanes/lanes/esimd/abi"
+	"github.com/lanes/lanes/internal/groupframe"
+	"github.com/lanes/lanes/internal/isatest"
+)
+
+// boxKernel has Go that reads the frame in the place of assembly.
+func boxKernel(t testing.TB, needs abi.Needs, body func(*abi.Box, *groupframe.Frame)) *abi.Kernel[int] {
+	if asm.Active() == asm.PureGo {
+		t.Skip("launchers run their source")
+	}
+	return &abi.Kernel[int]{Name: "Boxes", Needs: needs,
+		Compiled: func(_ uint32, b *abi.Box, _ *int) { body(b, (*groupframe.Frame)(b.Frame())) }}
+}
+
+func TestPureGoRunsTheSource(t *testing.T) {
+	k := abi.Kernel[*asm.ISA]{
+		Source:   func(_ esimd.Item, ran **asm.ISA) { **ran = asm.PureGo },
+		Compiled: func(_ uint32, _ *abi.Box, ran **asm.ISA) { **ran = "compiled" },
+		Needs:    abi.Needs{Groups: true},
+	}
+	isatest.Each(t, func(t *testing.T) {
+		var ran asm.ISA
+		require.ErrorIs(t, k.Launch(t.Context(), esimd.Default(), esimd.Over(1), &ran), esimd.ErrInvalidRange)
+		require.Empty(t, ran)
+		require.NoError(t, k.Launch(t.Context(), esimd.Default(), esimd.Over(1).Tile(1), &ran))
+		assert.Equal(t, asm.Active() == asm.PureGo, ran == asm.PureGo)
+	})
+}
+
+func TestChunksCoverTheRange(t *testing.T) {
+	q, c := esimd.NewQueue(esimd.Workers(3)), esimd.NewSpecConst(1)
+	defer func() { assert.NoError(t, q.Close()) }()
+	for _, shape := range []struct {
+		x      int
+		arenas abi.Arenas
+		most   int64
+	}{{1<<(bits.UintSize/2+1) + 5, abi.OneArena, 1 << 20}, {100_001, abi.ArenaPerItem, 1024}} {
+		var items atomic.Int64
+		k := boxKernel(t, abi.Needs{Arenas: shape.arenas}, func(b *abi.Box, f *groupframe.Frame) {
+			items.Add(f.Size[0] * f.Size[1] * f.Size[2] * int64(abi.Spec(b, c)))
+			assert.True(t, f.Size[0] <= shape.most && f.Origin[0]%256 == 0 && f.PrivateStride == 512)
+			for _, p := range []unsafe.Pointer{f.Local, f.Dynamic, f.Scratch, f.Private} {
+				assert.True(t, p != nil && uintptr(p)%groupframe.Align == 0)
+			}
+		})
+		require.NoError(t, k.Launch(t.Context(), q, esimd.Over(shape.x, 3).WithPrivate(300).With(c.Set(2)), 0))
+		assert.Equal(t, int64(shape.x)*3*2, items.Load())
+	}
+}
+
+func TestFaultNamesTheItemAndStopsTheOthers(t *testing.T) {
+	k := boxKernel(t, abi.Needs{}, func(b *abi.Box, f *groupframe.Frame) {
+		if f.GroupID == [3]int64{1, 0, 0} {
+			f.FaultItem = 11
+			abi.PanicArenaFull(9, 8)
+		}
+		for {
+			abi.Yield(b.Frame())
+		}
+	})
+	q := esimd.NewQueue(esimd.Workers(2))
+	defer func() { assert.NoError(t, q.Close()) }()
+	assert.ErrorContains(t, k.Launch(t.Context(), q, esimd.Over(8, 2, 2).Tile(5, 3, 2), 0), "work-item {7 1 1} of Boxes panicked: privmem: no room")
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	assert.ErrorIs(t, k.Launch(ctx, q, esimd.Over(1), 0), context.DeadlineExceeded)
+}
+
+func TestLaunchAllocatesNothing(t *testing.T) {
+	k := boxKernel(t, abi.Needs{ScratchBytes: 4096}, func(*abi.Box, *groupframe.Frame) {})
+	assert.Zero(t, testing.AllocsPerRun(100, func() {
+		if err := k.Launch(t.Context(), esimd.Default(), esimd.Grid(16).Tile(256), 0); err != nil {
+			t.Fatal(err)
+		}
+	}))
+}
+
+func BenchmarkEmptyLaunch(b *testing.B) {
+	k := boxKernel(b, abi.Needs{}, func(*abi.Box, *groupframe.Frame) {})
+	for name, r := range map[string]esimd.Range{"1": esimd.Over(1), "16": esimd.Grid(16).Tile(1), "16384": esimd.Grid(16384).Tile(1)} {
+		for form, launch := range map[string]func(context.Context) error{
+			"compiled": func(ctx context.Context) error { return k.Launch(ctx, esimd.Default(), r, 0) },
+			"source":   func(ctx context.Context) error { return esimd.Default().ParallelFor(ctx, r, func(esimd.Item) {}) },
+		} {
+			b.Run(form+"/groups="+name, func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					if err := launch(context.Background()); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
