@@ -82,10 +82,35 @@ func TestFaultNamesTheItemAndStopsTheOthers(t *testing.T) {
 	assert.ErrorIs(t, k.Launch(ctx, q, esimd.Over(1), 0), context.DeadlineExceeded)
 }
 
+func TestLaunchFinishesWithTheISAThatItBeganWith(t *testing.T) {
+	boxes := 0
+	k := boxKernel(t, abi.Needs{}, func(*abi.Box, *groupframe.Frame) {
+		restore, err := asm.Use(asm.PureGo)
+		assert.NoError(t, err)
+		t.Cleanup(restore)
+		boxes++
+	})
+	q := esimd.NewQueue(esimd.Workers(1))
+	defer func() { assert.NoError(t, q.Close()) }()
+	require.NoError(t, k.Launch(t.Context(), q, esimd.Grid(5).Tile(1), 0))
+	assert.Equal(t, 5, boxes)
+}
+
+func TestHostSliceIsTheBufferItself(t *testing.T) {
+	b, err := esimd.NewBuffer[int](esimd.Default(), 3)
+	require.NoError(t, err)
+	host, err := abi.HostSlice(esimd.Default(), b.Slice(1, 2))
+	require.NoError(t, err)
+	require.NoError(t, b.Write(t.Context(), []int{4, 5, 6}))
+	assert.Equal(t, []int{5}, host[:cap(host)])
+	_, err = abi.HostSlice(esimd.NewQueue(), b)
+	assert.ErrorContains(t, err, "another queue")
+}
+
 func TestLaunchAllocatesNothing(t *testing.T) {
-	k := boxKernel(t, abi.Needs{ScratchBytes: 4096}, func(*abi.Box, *groupframe.Frame) {})
+	k := boxKernel(t, abi.Needs{ScratchBytes: 4096, Arenas: abi.OneArena}, func(*abi.Box, *groupframe.Frame) {})
 	assert.Zero(t, testing.AllocsPerRun(100, func() {
-		if err := k.Launch(t.Context(), esimd.Default(), esimd.Grid(16).Tile(256), 0); err != nil {
+		if err := k.Launch(t.Context(), esimd.Default(), esimd.Grid(16).Tile(256).WithPrivate(1<<20), 0); err != nil {
 			t.Fatal(err)
 		}
 	}))

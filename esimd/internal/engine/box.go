@@ -51,16 +51,20 @@ func (b *Box) prepare() {
 		return
 	}
 	needs := &l.kernel.Needs
-	arenas := 0
-	switch needs.Arenas {
-	case OneArena:
-		arenas = 1
-	case ArenaPerItem:
-		arenas = l.boxItems
-	}
 	f.Local = b.local.Reserve(needs.LocalBytes)
 	f.Scratch = b.scratch.Reserve(needs.ScratchBytes)
-	f.Private = b.private.Reserve(arenas * int(f.PrivateStride))
+	f.Private = b.private.Reserve(l.privateBytes(needs.Arenas))
+}
+
+// privateBytes is the private memory of a full box.
+func (p *plan) privateBytes(arenas Arenas) int {
+	switch arenas {
+	case OneArena:
+		return int(p.frame.PrivateStride)
+	case ArenaPerItem:
+		return int(p.frame.PrivateStride) * p.boxItems
+	}
+	return 0
 }
 
 // runBatch runs n boxes from the linear id first, and reports whether the launch goes on.
@@ -71,7 +75,7 @@ func (b *Box) runBatch(first, n int64) bool {
 	}
 	compiled := l.kernel.Compiled
 	for ; n > 0; n-- {
-		if l.halted() {
+		if l.mayHalt() && l.halted() {
 			return false
 		}
 		if compiled != nil {
@@ -79,13 +83,23 @@ func (b *Box) runBatch(first, n int64) bool {
 		} else {
 			b.runSource()
 		}
-		d := 0
-		for ; d < 2 && f.GroupID[d]+1 == f.GroupRange[d]; d++ {
-			b.place(d, 0)
+		if f.GroupID[0]+2 < f.GroupRange[0] { // The next box is not at an edge, so its size is the same.
+			f.GroupID[0]++
+			f.Origin[0] += f.LocalRange[0]
+		} else {
+			b.step()
 		}
-		b.place(d, f.GroupID[d]+1)
 	}
 	return true
+}
+
+// step moves to the box with the next linear id.
+func (b *Box) step() {
+	f, d := &b.frame, 0
+	for ; d < 2 && f.GroupID[d]+1 == f.GroupRange[d]; d++ {
+		b.place(d, 0)
+	}
+	b.place(d, f.GroupID[d]+1)
 }
 
 // place moves the box to id along dimension d.
@@ -134,8 +148,13 @@ func (b *Box) leave() {
 	if len(b.members) > 0 {
 		b.unwind()
 	}
-	if l.frame.PrivateStride*int64(min(l.boxItems, groupframe.MaxItems)) > maxKept {
-		b.private, b.direct.arena = rawmem.Block{}, rawmem.Arena{}
+	if l.privateBytes(l.kernel.Needs.Arenas) > maxKept {
+		b.private = rawmem.Block{}
+	}
+	if l.privateBytes(OneArena) > maxKept {
+		b.direct.arena = rawmem.Arena{}
+	}
+	if l.tiled && l.privateBytes(ArenaPerItem) > maxKept {
 		for _, it := range b.pool {
 			it.arena = rawmem.Arena{}
 		}

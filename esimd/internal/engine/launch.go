@@ -175,6 +175,9 @@ func (l *launch) halted() bool {
 	return l.failure.Load() != nil || l.cancelled != nil && l.pollContext()
 }
 
+// mayHalt is false if halted certainly is. It is small enough to inline where each nanosecond counts.
+func (l *launch) mayHalt() bool { return l.cancelled != nil || l.failure.Load() != nil }
+
 func (l *launch) pollContext() bool {
 	select {
 	case <-l.cancelled:

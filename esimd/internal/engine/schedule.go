@@ -112,7 +112,10 @@ func (it *Item) meet(m meeting) {
 
 // schedule runs the group until host may go on (or, if it is nil, until all have returned), or the launch halts.
 func (b *Box) schedule(host *Item) {
-	for b.settleAll(host) && b.release(b.members) && !host.released() {
+	for b.settleAll(host) {
+		if !b.release(b.members) || host.released() {
+			return
+		}
 	}
 }
 
