@@ -120,7 +120,7 @@ func build(m *scratch.Module, tgt *target.Target, funcs []*assembled) (*scratch.
 	if err != nil {
 		return nil, err
 	}
-	program, err := m.Build(tgt.Arch, "build", ".")
+	program, err := m.Build(tgt.Arch, "replay", "build", ".")
 	if err != nil {
 		lines := strings.Split(text, "\n")
 		for _, match := range assemblyLine.FindAllStringSubmatch(err.Error(), 20) {

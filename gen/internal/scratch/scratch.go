@@ -108,7 +108,8 @@ func (m *Module) Write(name, text string) error {
 	return os.WriteFile(path, []byte(text), 0o666)
 }
 
-func (m *Module) goCommand(arch string, args ...string) (string, error) {
+// Go runs the go command in the module, for arch.
+func (m *Module) Go(arch string, args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
 	cmd.Dir = m.Dir
 	cmd.Env = append(cmd.Environ(), "GOARCH="+arch, "GOWORK=off", "CGO_ENABLED=0")
@@ -117,7 +118,7 @@ func (m *Module) goCommand(arch string, args ...string) (string, error) {
 
 // Lanes runs this checkout's lanes command in the module, natively even when the caller is emulated.
 func (m *Module) Lanes(args ...string) (string, error) {
-	return m.goCommand(m.hostArch, append([]string{"tool", "lanes"}, args...)...)
+	return m.Go(m.hostArch, append([]string{"tool", "lanes"}, args...)...)
 }
 
 // Program is a static executable.
@@ -128,13 +129,13 @@ type Program struct {
 	saved bool
 }
 
-// Build links a program for arch. The arguments are those of the go command: "build", ".".
-func (m *Module) Build(arch, verb string, args ...string) (*Program, error) {
+// Build links a program for arch. After its name, the arguments are those of the go command: "build", ".".
+func (m *Module) Build(arch, name, verb string, args ...string) (*Program, error) {
 	dir, saved := m.Dir, false
 	if save := os.Getenv(SaveVar); save != "" {
 		dir, saved = save, true
 	}
-	path, err := filepath.Abs(filepath.Join(dir, filepath.Base(m.Dir)+"."+arch))
+	path, err := filepath.Abs(filepath.Join(dir, filepath.Base(m.Dir)+"-"+name+"."+arch))
 	if err != nil {
 		return nil, err
 	}
@@ -142,19 +143,22 @@ func (m *Module) Build(arch, verb string, args ...string) (*Program, error) {
 		path += ".exe"
 	}
 	// Debug information takes half of the linker's time.
-	_, err = m.goCommand(arch, append([]string{verb, "-o", path, "-ldflags=-w"}, args...)...)
+	_, err = m.Go(arch, append([]string{verb, "-o", path, "-ldflags=-w"}, args...)...)
 	return &Program{path, arch, m.hostArch, saved}, err
 }
 
 var emulators = map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64"}
 
-// Run runs p, under qemu if it is for another architecture, and returns all that it printed.
+// Emulated reports whether p is for another architecture than this machine's.
+func (p *Program) Emulated() bool { return p.Arch != p.host }
+
+// Run runs p, under qemu if it is emulated, and returns all that it printed.
 func (p *Program) Run(ctx context.Context, args ...string) (string, error) {
 	if p.saved {
 		return "", fmt.Errorf("%s: %w", p.Path, ErrSaved)
 	}
 	command := append([]string{p.Path}, args...)
-	if p.Arch != p.host {
+	if p.Emulated() {
 		emulator, err := exec.LookPath(emulators[p.Arch])
 		if err != nil {
 			return "", fmt.Errorf("%s: %w: %w", p.Arch, ErrNoEmulator, err)

@@ -1,0 +1,75 @@
+package carried
+
+type number interface {
+	integer | uint64 | float32 | float64
+}
+
+//lanes:compile Bounds T=int8,uint32,uint64,float32,float64
+func bounds[T number](x []T, start T) (lo, hi T) {
+	lo, hi = start, start
+	//lanes:simd
+	for _, v := range x {
+		lo, hi = min(lo, v), max(hi, v)
+	}
+	return
+}
+
+// Of zeros with either sign, the first stays.
+//
+//lanes:compile KeptBounds T=int16,float32,float64
+func keptBounds[T number](x []T, start T) (lo, hi T) {
+	lo, hi = start, start
+	//lanes:simd
+	for _, v := range x {
+		if v < lo {
+			lo = v
+		}
+		if hi < v {
+			hi = v
+		}
+	}
+	return
+}
+
+//lanes:compile FirstLeast T=uint8,int64,float32
+func firstLeast[T number](x []T) (int, T) {
+	at, least := 0, x[0]
+	//lanes:simd
+	for i, v := range x {
+		if v < least {
+			at, least = i, v
+		}
+	}
+	return at, least
+}
+
+//lanes:compile LastGreatest T=int8,uint32,float64
+func lastGreatest[T number](x []T, floor T) int {
+	at, greatest := -1, floor
+	//lanes:simd
+	for i, v := range x {
+		if v >= greatest {
+			greatest = v
+			at = i
+		}
+	}
+	return at
+}
+
+//lanes:compile BothEnds
+func bothEnds(x []int32, skip []bool) (loAt, hiAt int32) {
+	lo, hi := int32(1<<31-1), int32(-1<<31)
+	//lanes:simd
+	for i, v := range x {
+		if skip[i] {
+			continue
+		}
+		if v < lo {
+			lo, loAt = v, int32(i)
+		}
+		if v > hi {
+			hi, hiAt = v, int32(i)
+		}
+	}
+	return
+}
