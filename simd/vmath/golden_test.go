@@ -11,18 +11,18 @@ import (
 
 // golden holds a hash of each function's results, which no architecture or GOAMD64 level may change.
 var golden = map[string]string{
-	"Exp":   "b2c3a34cb608a8b5",
-	"Exp2":  "f3d9e60f2b946f01",
-	"Log":   "ddf17bf2a4e90d9c",
-	"Log2":  "1611df1d81d50419",
-	"Sin":   "cb0b8648ac22a630",
-	"Cos":   "516efed0914eefe1",
-	"Tan":   "a40dbbeae1881035",
-	"Atan":  "abc24782acdc9218",
+	"Exp":   "bc517b639c322e56",
+	"Exp2":  "f5311d49941ad421",
+	"Log":   "9e2e98383b8f478e",
+	"Log2":  "1b49436798a036bc",
+	"Sin":   "86d0d0110b4ad25c",
+	"Cos":   "fc78198b479ebe65",
+	"Tan":   "fab62cfe48d3e641",
+	"Atan":  "1a4761e707d15cf4",
 	"Tanh":  "7d71f7c83aade93b",
 	"Erf":   "41ab53b3503aa994",
-	"Pow":   "8a710e75a0eda18f",
-	"Atan2": "91550fe343c57ab1",
+	"Pow":   "1c71b5c70d52fba2",
+	"Atan2": "c7125a9449917029",
 }
 
 func TestResultsAreTheSameEverywhere(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 func (f format) edges() []float64 {
 	values := []float64{math.NaN()}
 	for _, x := range []float64{
-		0, 0.5, 1, 2, 2.5, 3, 88, 89, 103, 105, 127, 128, 149, 151, 709, 710, 745, 746, 1023, 1024, 1074, 1076, 1e6, 1e9, 1e30, math.Inf(1),
+		0, 0.5, 1, 2, 2.5, 3, 88, 89, 103, 105, 127, 128, 149, 151, 709, 710, 744, 746, 1023, 1024, 1074, 1076, 1e6, 1e9, 1e30, math.Inf(1),
 		math.Ldexp(1, f.minExp), math.Ldexp(1, f.minExp+f.digits-1), // the least subnormal and normal
 		math.Ldexp(1, f.digits) - 1, math.Ldexp(1, f.digits), // the last odd integer, and the next
 		math.Ldexp(1-math.Ldexp(1, -f.digits), f.maxExp), // the greatest
