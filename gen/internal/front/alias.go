@@ -1,0 +1,189 @@
+package front
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Go's types say which stores can change a load, and the IR does not. So loads of slice headers,
+// fields and package variables leave their loops here.
+
+// access is a kind of memory. Its class is one of those below, ".name" for a field, or a package variable's name.
+type access struct {
+	kind  ir.Kind // Void for every kind
+	class string
+}
+
+const (
+	anyClass     = "*" // behind a pointer, which may point to any of the others
+	elementClass = "[]"
+	headerClass  = "[:]" // a pointer, length or capacity
+)
+
+// anything is what a barrier or an atomic lets other items change.
+var anything = access{ir.Void, anyClass}
+
+func (a access) overlaps(b access) bool {
+	if a.class == headerClass || b.class == headerClass {
+		return a.class == b.class
+	}
+	return (a.kind == b.kind || a.kind == ir.Void || b.kind == ir.Void) &&
+		(a.class == b.class || a.class == anyClass || b.class == anyClass)
+}
+
+func (l *lowerer) accesses(p place) []access {
+	lay := l.layoutOf(p.typ)
+	if lay.unlisted() {
+		return []access{anything}
+	}
+	var all []access
+	for _, lf := range lay.leaves {
+		if a := (access{lf.typ.Kind, choose(lf.class == "", p.class, lf.class)}); !slices.Contains(all, a) {
+			all = append(all, a)
+		}
+	}
+	return all
+}
+
+// wrote records stores in the open loops.
+func (l *lowerer) wrote(stores ...access) {
+	for _, lp := range l.loops {
+		for _, a := range stores {
+			learn(l, lp.stores, a, true)
+		}
+	}
+	for _, w := range l.watches {
+		w.effects = true
+	}
+}
+
+// changes reports whether the loop may change any of the loads.
+func (f *loopFacts) changes(loads []access) bool {
+	for stored := range f.stores {
+		if slices.ContainsFunc(loads, stored.overlaps) {
+			return true
+		}
+	}
+	return false
+}
+
+// reference identifies a pointer or a slice.
+type reference struct{ root, offset, length *ir.Value }
+
+func referenceOf(v value) reference {
+	r := reference{root: v.leaves[rootLeaf], offset: v.leaves[offsetLeaf]}
+	if len(v.leaves) > lenLeaf {
+		r.length = v.leaves[lenLeaf]
+	}
+	return r
+}
+
+// derive notes that only the checks so far make v valid, though its leaves may be computed earlier.
+func (l *lowerer) derive(v value) value {
+	if r := referenceOf(v); !encloses(l.derived[r], l.Current()) {
+		l.derived[r] = l.Current()
+	}
+	return v
+}
+
+// floorOf returns the depth of the outermost region in which v, if it exists there, is valid.
+func (l *lowerer) floorOf(v value) int {
+	for r := l.derived[referenceOf(v)]; r != nil; r = r.Parent {
+		if encloses(r, l.Current()) {
+			return r.Depth
+		}
+	}
+	return 0
+}
+
+// hoistKey identifies a load in front of a loop.
+type hoistKey struct {
+	loop                *loop
+	root, offset, guard *ir.Value
+	first               leaf
+	leaves              int
+}
+
+// loadEarly reads p in front of the outermost loop that cannot change it, or else here.
+func (l *lowerer) loadEarly(p place) []*ir.Value {
+	lp, leaves := l.outermostInvariant(p), l.layoutOf(p.typ).leaves
+	if lp == nil {
+		return l.describe(p, l.loadLeaves(p))
+	}
+	here := l.Current()
+	l.Reopen(lp.body.Parent)
+	defer l.Reopen(here)
+	guard := l.Bool(true)
+	for _, g := range p.guards {
+		if !l.holds(g, l.Current()) {
+			guard = l.and(guard, g)
+		}
+	}
+	key := hoistKey{lp, p.root, p.offset, guard, leaves[0], len(leaves)}
+	if l.hoisted[key] == nil {
+		l.hoisted[key] = l.describe(p, l.If(guard,
+			func() []*ir.Value { return l.loadLeaves(p) }, func() []*ir.Value { return l.zeros(leaves) }))
+	}
+	return l.hoisted[key]
+}
+
+func (l *lowerer) outermostInvariant(p place) *loop {
+	lay := l.layoutOf(p.typ)
+	if len(l.loops) == 0 || len(lay.leaves) == 0 || l.locals[p.root.Root()] != nil {
+		return nil
+	}
+	// Outside the frame, no header is ever stored. Elements may be viewed as other types.
+	loads := slices.DeleteFunc(l.accesses(p), func(a access) bool { return a.class == headerClass })
+	if len(loads) > 0 && (p.indexed || lay.leaves[0].typ.IsVector()) {
+		return nil
+	}
+	depth := max(p.floor, p.root.Region.Depth, p.offset.Region.Depth)
+	for _, g := range p.guards {
+		depth = max(depth, g.Region.Depth)
+	}
+	for r := l.Current(); r.Depth > depth; r = r.Parent {
+		if r.Role == ir.Cold {
+			depth = r.Depth
+		}
+	}
+	for _, lp := range l.loops {
+		if lp.body.Depth > depth && !lp.changes(loads) {
+			return lp
+		}
+	}
+	return nil
+}
+
+// describe adds what is known of the pointers and slices that were loaded from outside the frame.
+func (l *lowerer) describe(p place, loaded []*ir.Value) []*ir.Value {
+	if l.locals[p.root.Root()] != nil {
+		return loaded
+	}
+	loaded = slices.Clone(loaded)
+	for i, lf := range l.layoutOf(p.typ).leaves {
+		switch lf.role {
+		case offsetRole:
+			loaded[i] = l.Int(0)
+		case lengthRole:
+			l.lengths[loaded[i]] = true
+		}
+	}
+	return loaded
+}
+
+// watch records what the evaluation of an expression depends on.
+type watch struct {
+	outer   int // the number of cells before it
+	cells   []int
+	loads   []access
+	effects bool
+}
+
+func (l *lowerer) watching(evaluate func()) *watch {
+	w := &watch{outer: len(l.cells)}
+	l.watches = append(l.watches, w)
+	evaluate()
+	l.watches = l.watches[:len(l.watches)-1]
+	return w
+}

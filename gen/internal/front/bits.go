@@ -1,0 +1,68 @@
+package front
+
+import (
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// bitsIntrinsic returns the function of math/bits with that name, at any width.
+func bitsIntrinsic(name string) intrinsic {
+	switch strings.TrimRight(name, "0123456789") {
+	case "LeadingZeros":
+		return bitCount(ir.Clz)
+	case "TrailingZeros":
+		return bitCount(ir.Ctz)
+	case "OnesCount":
+		return bitCount(ir.PopCount)
+	case "Reverse":
+		return lanewise(ir.BitReverse)
+	case "ReverseBytes":
+		return lanewise(ir.ByteSwap)
+	case "Len":
+		return func(l *lowerer, c *call) []*ir.Value {
+			return values(l.sub(l.Int(int64(c.arg(0).Type.Kind.Bits())), bitCount(ir.Clz)(l, c)[0]))
+		}
+	case "RotateLeft":
+		return func(l *lowerer, c *call) []*ir.Value {
+			return values(l.Do(ir.RotL, c.arg(0), l.Resize(ir.ZExt, c.arg(0).Type.Kind, c.arg(1))))
+		}
+	case "Mul":
+		return func(l *lowerer, c *call) []*ir.Value {
+			return values(l.Do(ir.MulHiU, c.arg(0), c.arg(1)), l.Do(ir.Mul, c.arg(0), c.arg(1)))
+		}
+	}
+	return nil
+}
+
+func bitCount(op ir.Op) intrinsic {
+	return func(l *lowerer, c *call) []*ir.Value { return values(l.Resize(ir.ZExt, ir.I64, l.Do(op, c.arg(0)))) }
+}
+
+// binaryIntrinsic returns a fixed-width method of one of encoding/binary's byte orders.
+func binaryIntrinsic(name string) intrinsic {
+	order, method, _ := strings.Cut(name, ".")
+	width, put := strings.CutPrefix(method, "Put")
+	kind, ok := map[string]ir.Kind{"Uint16": ir.I16, "Uint32": ir.I32, "Uint64": ir.I64}[width]
+	if !ok || order != "littleEndian" && order != "bigEndian" {
+		return nil
+	}
+	return func(l *lowerer, c *call) []*ir.Value {
+		ordered := func(x *ir.Value) *ir.Value {
+			if order == "bigEndian" {
+				return l.Do(ir.ByteSwap, x)
+			}
+			return x
+		}
+		bytes := l.elements(c.args[1])
+		l.checkIndex(l.Int(int64(kind.Size()-1)), bytes.length)
+		p := l.bounded(bytes)
+		if !put {
+			l.willLoad(p)
+			return values(ordered(l.Load(kind.Scalar(), p.root, p.offset)))
+		}
+		l.willStore(p)
+		l.Store(p.root, p.offset, ordered(c.arg(2)))
+		return nil
+	}
+}

@@ -1,0 +1,167 @@
+package front
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// A jump sets the flag of its target. At most one flag is set at a time, and what follows
+// runs only if none is, until the target is reached and clears its own.
+
+// target is what a break, continue or return leads to.
+type target struct {
+	token token.Token
+	label string
+	flag  int // a cell
+}
+
+func (l *lowerer) pushTarget(tok token.Token, label string, pos token.Pos) {
+	l.frame.targets = append(l.frame.targets, &target{tok, label, l.newFlag(variableKey{pos, -int(tok)})})
+}
+
+// popTarget arrives at the innermost target.
+func (l *lowerer) popTarget() {
+	last := len(l.frame.targets) - 1
+	l.cells[l.frame.targets[last].flag].value = l.Bool(false)
+	l.frame.targets = l.frame.targets[:last]
+}
+
+func (l *lowerer) jump(tok token.Token, label string) {
+	for _, t := range slices.Backward(l.frame.targets) {
+		if t.token == tok && (label == "" || t.label == label) {
+			l.cells[t.flag].value = l.Bool(true)
+			return
+		}
+	}
+}
+
+// isSet reports whether, in the given cells, one of the targets is certainly being jumped to.
+func isSet(cells []cell, targets []*target) bool {
+	return slices.ContainsFunc(targets, func(t *target) bool { return cells[t.flag].value.Is(1) })
+}
+
+// unlessLeft lowers what runs only if no jump is under way.
+func (l *lowerer) unlessLeft(body func()) {
+	if isSet(l.cells, l.frame.targets) {
+		return
+	}
+	l.takeExits()
+	left := l.Bool(false)
+	for _, t := range l.frame.targets {
+		left = l.or(left, l.cells[t.flag].value)
+	}
+	l.fork(left, func() {
+		for _, t := range l.frame.targets {
+			if l.cells[t.flag].value == left {
+				l.cells[t.flag].value = l.Bool(true)
+			}
+		}
+	}, func() {
+		l.clearFlags(l.frame.targets)
+		body()
+	})
+}
+
+// clearFlags notes that none of the targets, which include the return, is being jumped to.
+func (l *lowerer) clearFlags(targets []*target) {
+	for _, t := range targets {
+		l.cells[t.flag].value = l.Bool(false)
+	}
+	for _, result := range l.frame.results {
+		if first := l.cellsAt(result); first >= 0 {
+			for i := range l.layoutOf(result.typ).leaves {
+				l.cells[first+i].value = nil
+			}
+		}
+	}
+}
+
+// arm is one branch of an If that is still to be added, and the cells at its end.
+type arm struct {
+	region *ir.Region
+	cells  []cell
+}
+
+func (l *lowerer) newArm(role ir.Role, body func()) *arm {
+	a := &arm{l.Build(role, nil), slices.Clone(l.cells)}
+	l.extend(a, body)
+	return a
+}
+
+// extend lowers more at the end of a.
+func (l *lowerer) extend(a *arm, body func()) {
+	if body == nil {
+		return
+	}
+	outer, pos := l.cells, l.frame.pos
+	l.cells = a.cells
+	l.Reopen(a.region)
+	body()
+	l.Close()
+	a.cells, l.cells = l.cells, outer
+	l.at(pos)
+}
+
+// fork lowers a choice between two bodies, either of which may be nil.
+func (l *lowerer) fork(cond *ir.Value, then, otherwise func()) {
+	if cond.Op != ir.Const {
+		l.join(cond, l.newArm(ir.Branch, then), l.newArm(ir.Branch, otherwise))
+	} else if body := choose(cond.Is(1), then, otherwise); body != nil {
+		body()
+	}
+}
+
+// branch lowers an if statement and the rest of its block, which it moves into
+// the other branch when one always jumps. None of the bodies is nil.
+func (l *lowerer) branch(cond *ir.Value, role ir.Role, then, otherwise, rest func()) {
+	if cond.Op == ir.Const {
+		choose(cond.Is(1), then, otherwise)()
+		rest()
+		return
+	}
+	a := l.newArm(role, then)
+	if isSet(a.cells, l.exitTargets()) {
+		l.exitThrough(cond, a)
+		otherwise()
+		rest()
+		return
+	}
+	b := l.newArm(ir.Branch, otherwise)
+	switch {
+	case isSet(a.cells, l.frame.targets):
+		l.extend(b, rest)
+		l.join(cond, a, b)
+	case isSet(b.cells, l.frame.targets) && !isSet(b.cells, l.exitTargets()):
+		l.extend(a, rest)
+		l.join(cond, a, b)
+	default:
+		l.join(cond, a, b)
+		rest()
+	}
+}
+
+// join adds the If of two arms, and merges their cells.
+func (l *lowerer) join(cond *ir.Value, a, b *arm) {
+	var merged []int
+	for i := range l.cells {
+		x, y := a.cells[i].value, b.cells[i].value
+		switch {
+		case x == y, y == nil && !a.region.Contains(x):
+			l.cells[i].value = x
+		case x == nil && !b.region.Contains(y):
+			l.cells[i].value = y
+		case x != nil && y != nil && x.Type == cond.Type && y.Type == cond.Type && x.Op == ir.Const && y.Op == ir.Const:
+			l.cells[i].value = choose(x.Is(1), cond, l.not(cond))
+		default:
+			merged = append(merged, i)
+			t := widest(x, y)
+			l.extend(a, func() { a.region.Out = append(a.region.Out, l.like(x, t)) })
+			l.extend(b, func() { b.region.Out = append(b.region.Out, l.like(y, t)) })
+		}
+	}
+	for k, result := range l.IfOf(cond, a.region, b.region).Results {
+		l.cells[merged[k]].value = result
+	}
+}

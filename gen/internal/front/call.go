@@ -1,0 +1,193 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// The limits of inlining, for one marked function.
+const (
+	maxDepth  = 64
+	maxCalls  = 20_000
+	maxValues = 500_000
+)
+
+// call is a call whose callee is known and whose arguments are evaluated.
+type call struct {
+	fn       *types.Func // an origin
+	typeArgs []types.Type
+	args     []value // a receiver first; variadic ones are not packed
+	spread   bool    // the last argument has ...
+	result   types.Type
+	pos      token.Pos
+}
+
+func (l *lowerer) call(e *ast.CallExpr) value {
+	if l.frame.Info.Types[e.Fun].IsType() {
+		return l.conversion(e)
+	}
+	if builtin, ok := l.objectOf(e.Fun).(*types.Builtin); ok {
+		return l.builtin(builtin.Name(), e)
+	}
+	return l.invoke(l.resolve(e))
+}
+
+func (l *lowerer) invoke(c *call) value {
+	l.at(c.pos)
+	if lower := l.intrinsic(c.fn); lower != nil {
+		return value{c.result, lower(l, c)}
+	}
+	return l.inline(c)
+}
+
+// resolve finds the callee of e and evaluates its arguments.
+func (l *lowerer) resolve(e *ast.CallExpr) *call {
+	info := l.frame.Info
+	c := &call{spread: e.Ellipsis.IsValid(), result: l.typeOf(e), pos: e.Pos()}
+	fun := ast.Unparen(e.Fun)
+	switch instantiated := fun.(type) {
+	case *ast.IndexExpr:
+		fun = ast.Unparen(instantiated.X)
+	case *ast.IndexListExpr:
+		fun = ast.Unparen(instantiated.X)
+	}
+	name, _ := fun.(*ast.Ident)
+	selector, _ := fun.(*ast.SelectorExpr)
+	if selector != nil {
+		name, c.pos = selector.Sel, selector.Sel.Pos()
+	}
+	fn, ok := info.Uses[name].(*types.Func)
+	if !ok {
+		l.refuse("a call of a closure or function value cannot be inlined: call a declared function or method directly")
+	}
+	switch selection := info.Selections[selector]; {
+	case selection == nil:
+		c.fn, c.typeArgs, c.args = fn.Origin(), l.concreteList(info.Instances[name].TypeArgs), l.evaluate(e.Args...)
+	case selection.Kind() == types.MethodExpr:
+		args := l.evaluate(e.Args...)
+		l.bindMethod(c, fn, l.copyOf(e.Lparen, l.as(l.typeOf(selector.X), args[0])))
+		c.args = append(c.args, args[1:]...)
+	default:
+		l.order(append([]ast.Expr{selector.X}, e.Args...)...)
+		l.bindMethod(c, fn, l.placeOf(selector.X))
+		c.args = append(c.args, l.evaluate(e.Args...)...)
+	}
+	return c
+}
+
+// bindMethod finds the method that the operand's type has under the name of fn, and its receiver.
+func (l *lowerer) bindMethod(c *call, fn *types.Func, operand place) {
+	l.at(c.pos)
+	l.usable(operand.typ)
+	obj, path, _ := types.LookupFieldOrMethod(operand.typ, true, fn.Pkg(), fn.Name())
+	method, ok := obj.(*types.Func)
+	if !ok {
+		l.refuse("%s has no method %s", l.typeName(operand.typ), fn.Name())
+	}
+	p := l.follow(operand, path[:len(path)-1])
+	l.usable(p.typ)
+	var receiver value
+	switch wantsPointer := isPointer(method.Signature().Recv().Type()); {
+	case wantsPointer == isPointer(p.typ):
+		receiver = l.load(p)
+	case wantsPointer:
+		receiver = l.addressOf(p)
+	default:
+		receiver = l.load(l.deref(l.load(p)))
+	}
+	base := receiver.typ
+	if isPointer(base) {
+		base = elemOf(base)
+	}
+	c.fn, c.args = method.Origin(), []value{receiver}
+	c.typeArgs = slices.Collect(types.Unalias(base).(*types.Named).TypeArgs().Types())
+}
+
+func (l *lowerer) inline(c *call) value {
+	decl, ok := l.src.Decl(c.fn)
+	if !ok || decl.Syntax.Body == nil {
+		l.refuse("%s has no Go body to inline: call it outside the compiled function", c.fn.FullName())
+	}
+	depth := 0
+	for f := l.frame; f != nil; f = f.caller {
+		if depth++; f.fn == c.fn && slices.EqualFunc(f.typeArgs, c.typeArgs, types.Identical) {
+			l.refuse("recursion does not compile, and %s calls itself: use a loop", c.fn.Name())
+		}
+	}
+	if l.calls++; depth > maxDepth || l.calls > maxCalls || l.Func.NumValues() > maxValues {
+		l.stale = false // more facts would not make it smaller
+		l.refuse("too much to inline (the limits are %d calls, %d deep, and %d operations): use loops, or compile smaller functions",
+			maxCalls, maxDepth, maxValues)
+	}
+	l.enter(obtain(l.frame.calls, c.pos, newInstance), c.fn, decl, c.typeArgs)
+	params := parameters(c.fn)
+	args := c.args
+	if last := len(params) - 1; c.fn.Signature().Variadic() && !c.spread {
+		args = append(args[:last:last], l.pack(params[last], args[last:]))
+	}
+	for i, param := range params {
+		l.declare(param, args[i])
+	}
+	result := l.body()
+	l.frame = l.frame.caller
+	l.at(c.pos)
+	return result
+}
+
+// pack makes the slice of a variadic parameter.
+func (l *lowerer) pack(param *types.Var, args []value) value {
+	t := l.concrete(param.Type())
+	if len(args) == 0 {
+		return l.zero(t)
+	}
+	members := make([]member, len(args))
+	for i, arg := range args {
+		members[i] = member{int64(i) * l.layoutOf(elemOf(t)).size, l.as(elemOf(t), arg)}
+	}
+	return l.sliceOf(param.Pos(), t, int64(len(args)), members)
+}
+
+// enter starts the frame of fn.
+func (l *lowerer) enter(known *instance, fn *types.Func, decl Decl, typeArgs []types.Type) {
+	f := &frame{
+		instance: known, Decl: decl, caller: l.frame, fn: fn, typeArgs: typeArgs,
+		vars: map[*types.Var]place{}, ordered: map[ast.Expr]value{},
+	}
+	if f.caller != nil {
+		f.call, f.library = f.caller.pos, l.isLibrary(fn.Pkg())
+	}
+	for i, param := range typeParams(fn) {
+		known.types[param] = types.Unalias(typeArgs[i])
+	}
+	if !slices.Contains(l.out.Inlined, fn) {
+		l.out.Inlined = append(l.out.Inlined, fn)
+	}
+	l.frame = f
+	l.findMarks()
+	l.at(fn.Pos())
+}
+
+// body lowers the current function, whose parameters are declared, and returns its results.
+func (l *lowerer) body() value {
+	f := l.frame
+	results := l.concrete(f.fn.Signature().Results()).(*types.Tuple)
+	for i := range results.Len() {
+		result, t := f.fn.Signature().Results().At(i), results.At(i).Type()
+		l.declare(result, l.zero(t))
+		f.results = append(f.results, l.allocate(variableKey{f.Syntax.Pos(), 1 + i}, t))
+	}
+	l.pushTarget(token.RETURN, "", f.Syntax.Pos())
+	l.block(f.Syntax.Body.List)
+	l.popTarget()
+	l.at(f.Syntax.Body.Rbrace)
+	all := value{typ: results}
+	for _, p := range f.results {
+		all.leaves = append(all.leaves, l.load(p).leaves...)
+	}
+	if results.Len() == 1 {
+		all.typ = results.At(0).Type()
+	}
+	return all
+}

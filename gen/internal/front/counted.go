@@ -1,0 +1,152 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// test is the first conjunct of a for statement's condition, read as "moving op bound".
+// Moving is the counter, plus or minus something.
+type test struct {
+	op            token.Token
+	moving, bound ast.Expr
+	cell          int
+	reversed      bool // moving goes down as the counter goes up
+}
+
+func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
+	l.stmt(s.Init)
+	known, conds := l.loopFacts(s), conjuncts(s.Cond)
+	p := plan{stmt: s, label: label, body: s.Body, counter: -1}
+	t, why := l.findTest(conds, known)
+	var c *count
+	if why == "" {
+		c, why = l.measure(t, known, l.isMarked(s))
+	}
+	if c != nil {
+		conds = conds[1:]
+		p.start, p.end, p.step, p.counter, p.count = c.start, c.end, c.step, t.cell, c.counter
+	}
+	p.head = func(*ir.Value) { l.enterTrip(s, conds) }
+	p.tail = func(lp *loop) {
+		l.stmt(s.Post)
+		if t != nil {
+			l.learnStep(known, lp.inside[t.cell].value, l.cells[t.cell].value)
+		}
+	}
+	op, lp := l.repeat(p)
+	if c == nil {
+		if l.isMarked(s) && l.late == nil {
+			l.late = l.errorf("a //lanes:simd loop must be counted, but %s: write it as `for i := a; i < b; i += c` with a constant c, or as a range", why)
+		}
+		return
+	}
+	if slices.ContainsFunc(lp.exits, func(e exit) bool { return e.cells[t.cell].value != lp.inside[t.cell].value }) {
+		l.uncount(known, "its body assigns the counter")
+	}
+	if c.stopped != nil {
+		l.require(fault("the counter of a //lanes:simd loop overflowed"), l.or(l.Do(ir.LtS, op.Final, c.end), c.stopped(op.Final)))
+	}
+}
+
+// enterTrip tests the conditions that are not part of the count.
+func (l *lowerer) enterTrip(s *ast.ForStmt, conds []ast.Expr) {
+	if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE {
+		for _, name := range init.Lhs {
+			obj, _ := l.frame.Info.Defs[name.(*ast.Ident)].(*types.Var)
+			if v := l.locals[l.frame.vars[obj].root]; v != nil {
+				v.perTrip = l.Current()
+			}
+		}
+	}
+	for _, e := range conds {
+		done := l.not(l.condition(e))
+		l.exitIf(done, slices.Clone(l.cells))
+	}
+}
+
+func conjuncts(e ast.Expr) []ast.Expr {
+	if e == nil {
+		return nil
+	}
+	if and, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && and.Op == token.LAND {
+		return append(conjuncts(and.X), conjuncts(and.Y)...)
+	}
+	return []ast.Expr{e}
+}
+
+// findTest returns the test of a counter, or why there is none.
+func (l *lowerer) findTest(conds []ast.Expr, known *loopFacts) (*test, string) {
+	if known.uncounted != "" {
+		return nil, known.uncounted
+	}
+	if len(conds) > 0 {
+		if e, ok := ast.Unparen(conds[0]).(*ast.BinaryExpr); ok && mirrored[e.Op] != token.ILLEGAL {
+			for _, t := range []*test{{op: e.Op, moving: e.X, bound: e.Y}, {op: mirrored[e.Op], moving: e.Y, bound: e.X}} {
+				if t.cell, t.reversed = l.findCounter(t.moving, known); t.cell >= 0 {
+					return t, ""
+				}
+			}
+		}
+	}
+	return nil, "its condition does not start by comparing a counter with a bound"
+}
+
+// findCounter returns the cell of a term of the sum e that changes in the loop, or -1.
+func (l *lowerer) findCounter(e ast.Expr, known *loopFacts) (cell int, subtracted bool) {
+	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && (sum.Op == token.ADD || sum.Op == token.SUB) {
+		if cell, subtracted = l.findCounter(sum.X, known); cell >= 0 {
+			return cell, subtracted
+		}
+		cell, subtracted = l.findCounter(sum.Y, known)
+		return cell, subtracted != (sum.Op == token.SUB)
+	}
+	if p, ok := l.frame.vars[l.variableOf(e)]; ok && has(p.typ, types.IsInteger) {
+		if cell = l.cellsAt(p); cell >= 0 && known.carried[l.cells[cell].slot] {
+			return cell, false
+		}
+	}
+	return -1, false
+}
+
+// learnStep finds how far one trip moves the counter.
+func (l *lowerer) learnStep(known *loopFacts, from, to *ir.Value) {
+	var step int64
+	for to != from && (to.Op == ir.Add || to.Op == ir.Sub) && to.Args[1].Op == ir.Const {
+		by, _ := to.Args[1].Int()
+		step, to = step+choose(to.Op == ir.Add, by, -by), to.Args[0]
+	}
+	switch step = from.Type.Kind.Signed(uint64(step)); {
+	case to != from || step == 0 || known.step != 0 && known.step != step || step > maxStep || step < -maxStep:
+		l.uncount(known, "a trip does not always move the counter by the same constant")
+	case known.step == 0:
+		known.step, l.stale = step, true
+	}
+}
+
+func (l *lowerer) uncount(known *loopFacts, why string) { known.uncounted, l.stale = why, true }
+
+// measure evaluates the test once before the loop, as Go does too, and returns the loop's count or why it has none.
+func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, string) {
+	if known.step == 0 {
+		return nil, "it never gets to a second trip"
+	}
+	var sides []value
+	w := l.watching(func() { sides = l.evaluate(t.moving, t.bound) })
+	if w.effects {
+		l.uncount(known, "its condition has effects")
+		return nil, known.uncounted
+	}
+	changing := slices.DeleteFunc(w.cells, func(i int) bool { return i >= w.outer || !known.carried[l.cells[i].slot] })
+	if len(changing) > 1 || known.changes(w.loads) {
+		return nil, "its body may change the bound (copy the bound to a variable before the loop)"
+	}
+	return l.countOf(progression{
+		typ: sides[0].typ, op: t.op, counter: l.cells[t.cell].value, moving: sides[0].one(), bound: sides[1].one(),
+		step: known.step, reversed: t.reversed,
+	}, marked)
+}

@@ -1,0 +1,96 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// findEscapes looks at what is left of the local variables' addresses in the pruned function.
+func (l *lowerer) findEscapes(f *ir.Func) {
+	f.Body.Walk(func(v *ir.Value) {
+		if local := l.locals[v]; local != nil && local.first >= 0 {
+			local.inMemory, l.stale = true, true
+		}
+		switch {
+		case v.Op == ir.Store:
+			l.keep(v.Args[2], nil)
+		case v.IsLoop():
+			l.keepAll(v.Carried(), nil)
+		case v.Op == ir.Exit:
+			l.keepAll(v.Carried(), v.Region)
+		}
+		for _, r := range v.Regions {
+			l.keepAll(r.Out, r)
+		}
+	})
+}
+
+func (l *lowerer) keepAll(kept []*ir.Value, leaving *ir.Region) {
+	for _, v := range kept {
+		l.keep(v, leaving)
+	}
+}
+
+// keep checks a value that is stored or merged, and so can no longer be traced to a variable.
+func (l *lowerer) keep(v *ir.Value, leaving *ir.Region) {
+	root := v.Root()
+	local := l.locals[root]
+	switch {
+	case local == nil:
+	case leaving != nil && (leaving.Contains(root) || leaving == local.perTrip):
+		l.late = ir.Errorf(root.Pos, "the address of this variable outlives its block, which needs an allocation: declare it in an outer block")
+	case local.layout.pointers || local.layout.masks:
+		l.late = ir.Errorf(root.Pos, "this variable holds pointers, slices or masks, so its address cannot be chosen at run time: choose between copies of it")
+	}
+}
+
+// isReadOnly reports whether the current function never changes obj or takes its address.
+func (l *lowerer) isReadOnly(obj *types.Var) bool {
+	info, readOnly := l.frame.Info, true
+	ast.Inspect(l.frame.Syntax.Body, func(n ast.Node) bool {
+		changed := func(e ast.Expr) bool { id := baseOf(e); return id != nil && info.Uses[id] == obj }
+		readOnly = readOnly && !slices.ContainsFunc(mayChange(info, n), changed)
+		return readOnly
+	})
+	return readOnly
+}
+
+// mayChange lists the operands that n assigns or takes the address of.
+func mayChange(info *types.Info, n ast.Node) []ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		return n.Lhs
+	case *ast.IncDecStmt:
+		return []ast.Expr{n.X}
+	case *ast.RangeStmt:
+		return []ast.Expr{n.Key, n.Value}
+	case *ast.SliceExpr:
+		return []ast.Expr{n.X}
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			return []ast.Expr{n.X}
+		}
+	case *ast.SelectorExpr:
+		if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && isPointer(s.Obj().(*types.Func).Signature().Recv().Type()) {
+			return []ast.Expr{n.X}
+		}
+	}
+	return nil
+}
+
+// baseOf returns the x of x.f[i].g, or nil.
+func baseOf(e ast.Expr) *ast.Ident {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return e
+	case *ast.SelectorExpr:
+		return baseOf(e.X)
+	case *ast.IndexExpr:
+		return baseOf(e.X)
+	}
+	return nil
+}

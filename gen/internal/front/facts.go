@@ -1,0 +1,76 @@
+package front
+
+import (
+	"go/token"
+	"go/types"
+)
+
+// facts is what earlier passes over one function have learned.
+type facts struct {
+	root *instance
+	// regrown holds the IDs of the slice parameters that may be resliced past their length, or anySlice.
+	regrown map[int]bool
+}
+
+const anySlice = -1
+
+// instance is a function at one place in the tree of inlined calls.
+type instance struct {
+	calls     map[token.Pos]*instance
+	variables map[variableKey]*variable
+	loops     map[token.Pos]*loopFacts
+	types     map[types.Type]types.Type // the substitution of type arguments, as far as it has been needed
+}
+
+func newInstance() *instance {
+	return &instance{
+		calls: map[token.Pos]*instance{}, variables: map[variableKey]*variable{},
+		loops: map[token.Pos]*loopFacts{}, types: map[types.Type]types.Type{},
+	}
+}
+
+// variableKey names a declared variable by its position, or the n-th temporary made at a position.
+type variableKey struct {
+	pos token.Pos
+	n   int
+}
+
+// variable is what is known of a local variable.
+type variable struct {
+	inMemory  bool // its address is kept, or it is indexed by a number that is not constant
+	maskLanes int  // of the masks in it, once it is in memory
+}
+
+// slot names one leaf of a variable.
+type slot struct {
+	variable *variable
+	leaf     int
+}
+
+// loopFacts is what is known of one loop.
+type loopFacts struct {
+	carried   map[slot]bool
+	maskLanes map[slot]int
+	stores    map[access]bool
+	step      int64  // of the counter; 0 while unknown
+	uncounted string // why the loop cannot be a For
+}
+
+func newLoopFacts() *loopFacts {
+	return &loopFacts{carried: map[slot]bool{}, maskLanes: map[slot]int{}, stores: map[access]bool{}}
+}
+
+// obtain returns m[key], which it first makes if it is missing.
+func obtain[K comparable, V any](m map[K]*V, key K, create func() *V) *V {
+	if m[key] == nil {
+		m[key] = create()
+	}
+	return m[key]
+}
+
+// learn sets m[key], and spoils the pass if that is news.
+func learn[K, V comparable](l *lowerer, m map[K]V, key K, v V) {
+	if m[key] != v {
+		m[key], l.stale = v, true
+	}
+}

@@ -1,0 +1,200 @@
+package front
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// The packages whose functions are intrinsics.
+const (
+	modulePath  = "github.com/lanes/lanes"
+	asmPath     = modulePath + "/asm"
+	simdPath    = modulePath + "/simd"
+	vmathPath   = modulePath + "/simd/vmath"
+	esimdPath   = modulePath + "/esimd"
+	privmemPath = modulePath + "/privmem"
+)
+
+// lowerer is one pass over a function.
+type lowerer struct {
+	*Compiler
+	*ir.Builder
+	request Request
+	facts   *facts
+	out     *Lowered
+	stale   bool      // a fact was learned, so this pass is void
+	late    *ir.Error // a refusal that stands only if the pass does
+
+	frame *frame
+	calls int
+	cells []cell
+	loops []*loop // the open ones, outermost first, across inlined calls
+
+	locals  map[*ir.Value]*local // by Alloca
+	globals map[*types.Var]*ir.Value
+	watches []*watch
+	kernel  kernelState
+
+	checked map[*ir.Value]*ir.Region // conditions, and where they are known to hold
+	derived map[reference]*ir.Region // pointers and slices, and where checks made them valid
+	hoisted map[hoistKey][]*ir.Value
+	lengths map[*ir.Value]bool
+	widened map[extension]*ir.Value
+}
+
+// frame is one inlined call.
+type frame struct {
+	*instance
+	Decl
+	caller   *frame
+	fn       *types.Func
+	typeArgs []types.Type
+	call     token.Pos // in the caller
+	pos      token.Pos // what is being lowered
+	library  bool      // in Lanes or the standard library, where the user has nothing to change
+
+	vars    map[*types.Var]place
+	results []place
+	targets []*target // the return first, then the enclosing statements
+	ordered map[ast.Expr]value
+}
+
+func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
+	f := ir.NewFunc(r.Func.Name(), r.Func.Pos())
+	f.Fast = r.Fast
+	return &lowerer{
+		Compiler: c, Builder: ir.NewBuilder(f), request: r, facts: known, out: &Lowered{Func: f},
+		locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},
+		checked: map[*ir.Value]*ir.Region{}, derived: map[reference]*ir.Region{},
+		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]bool{}, widened: map[extension]*ir.Value{},
+	}
+}
+
+func (l *lowerer) pass() (err error) {
+	defer ir.Catch(&err)
+	l.function()
+	if !l.stale {
+		l.findEscapes(ir.Prune(l.Func))
+	}
+	if l.late != nil {
+		return l.late
+	}
+	return nil
+}
+
+// at makes pos the position of what is lowered next.
+func (l *lowerer) at(pos token.Pos) {
+	l.frame.pos = pos
+	if !l.frame.library {
+		l.Pos = pos
+	}
+}
+
+// errorf returns a refusal at the innermost position that the user wrote.
+func (l *lowerer) errorf(format string, args ...any) *ir.Error {
+	err := ir.Errorf(l.frame.pos, format, args...)
+	f := l.frame
+	for ; f.library; f = f.caller {
+		err.Pos = f.call
+		if !f.caller.library {
+			err.Message = fmt.Sprintf("cannot inline %s.%s: %s", f.fn.Pkg().Name(), f.fn.Name(), err.Message)
+		}
+	}
+	for ; f.caller != nil; f = f.caller {
+		err.Other, err.OtherMessage = f.call, f.fn.Name()+" is inlined here"
+	}
+	return err
+}
+
+func (l *lowerer) refuse(format string, args ...any) { panic(l.errorf(format, args...)) }
+
+// typeName writes t as the user would.
+func (l *lowerer) typeName(t types.Type) string {
+	return types.TypeString(t, func(p *types.Package) string {
+		if p == l.pkg {
+			return ""
+		}
+		return p.Name()
+	})
+}
+
+func (c *Compiler) isLibrary(p *types.Package) bool {
+	if p == c.pkg {
+		return false
+	}
+	switch p.Path() {
+	case asmPath, simdPath, vmathPath, esimdPath, privmemPath:
+		return true
+	}
+	host, _, _ := strings.Cut(p.Path(), "/")
+	ownHost, _, _ := strings.Cut(c.pkg.Path(), "/")
+	return !strings.Contains(host, ".") && host != ownHost || strings.HasPrefix(p.Path(), modulePath+"/internal/")
+}
+
+// add returns x + y, and adds no operation for a zero.
+func (l *lowerer) add(x, y *ir.Value) *ir.Value {
+	switch {
+	case x.Is(0):
+		return y
+	case y.Is(0):
+		return x
+	}
+	return l.Do(ir.Add, x, y)
+}
+
+func (l *lowerer) sub(x, y *ir.Value) *ir.Value {
+	if y.Is(0) {
+		return x
+	}
+	return l.Do(ir.Sub, x, y)
+}
+
+func (l *lowerer) scale(x *ir.Value, by int64) *ir.Value {
+	if by == 1 {
+		return x
+	}
+	return l.DoInt(ir.Mul, x, by)
+}
+
+// and returns x & y of two Bools, one of which may be constant.
+func (l *lowerer) and(x, y *ir.Value) *ir.Value {
+	switch {
+	case x.Is(1) || y.Is(0):
+		return y
+	case y.Is(1) || x.Is(0):
+		return x
+	}
+	return l.Do(ir.And, x, y)
+}
+
+func (l *lowerer) or(x, y *ir.Value) *ir.Value {
+	switch {
+	case x.Is(0) || y.Is(1):
+		return y
+	case y.Is(0) || x.Is(1):
+		return x
+	}
+	return l.Do(ir.Or, x, y)
+}
+
+func (l *lowerer) not(x *ir.Value) *ir.Value {
+	if x.Op == ir.Not {
+		return x.Args[0]
+	}
+	return l.Do(ir.Not, x)
+}
+
+// choose returns x if cond, else y.
+func choose[T any](cond bool, x, y T) T {
+	if cond {
+		return x
+	}
+	return y
+}
+
+func values(v ...*ir.Value) []*ir.Value { return v }

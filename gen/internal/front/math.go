@@ -1,0 +1,163 @@
+package front
+
+import (
+	"go/ast"
+	"go/types"
+	"math"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// exactMath holds the functions that math and vmath share with the IR.
+var exactMath = map[string]ir.Op{
+	"Sqrt": ir.FSqrt, "Abs": ir.FAbs, "Floor": ir.FFloor, "Ceil": ir.FCeil, "Trunc": ir.FTrunc,
+	"RoundToEven": ir.FRoundEven, "FMA": ir.FMA,
+}
+
+// exactSource lists the other exact functions of math. Their Go source is inlined.
+var exactSource = []string{"Dim", "Frexp", "Ilogb", "Ldexp", "Logb", "Mod", "Modf", "Nextafter", "Nextafter32", "Pow10", "Remainder"}
+
+var mathIntrinsics = map[string]intrinsic{
+	"Float32bits": reinterpret, "Float64bits": reinterpret, "Float32frombits": reinterpret, "Float64frombits": reinterpret,
+	"Min": extreme(ir.FMin, -1), "Max": extreme(ir.FMax, 1),
+	"NaN":     func(l *lowerer, _ *call) []*ir.Value { return values(l.Float(ir.F64.Scalar(), math.NaN())) },
+	"IsNaN":   func(l *lowerer, c *call) []*ir.Value { return values(l.Do(ir.FNe, c.arg(0), c.arg(0))) },
+	"Signbit": func(l *lowerer, c *call) []*ir.Value { return values(l.DoInt(ir.LtS, l.bitsOf(c.arg(0)), 0)) },
+	"Inf": func(l *lowerer, c *call) []*ir.Value {
+		return values(l.Do(ir.Select, l.DoInt(ir.LtS, c.arg(0), 0), l.infinity(-1), l.infinity(1)))
+	},
+	"IsInf": func(l *lowerer, c *call) []*ir.Value {
+		x, sign := c.arg(0), c.arg(1)
+		return values(l.or(
+			l.and(l.Do(ir.LeS, l.Int(0), sign), l.Do(ir.FEq, x, l.infinity(1))),
+			l.and(l.Do(ir.LeS, sign, l.Int(0)), l.Do(ir.FEq, x, l.infinity(-1)))))
+	},
+	"Copysign": func(l *lowerer, c *call) []*ir.Value { return values(l.copySign(c.arg(0), c.arg(1))) },
+	"Round":    roundHalfAway,
+}
+
+func mathIntrinsic(fn *types.Func) intrinsic {
+	if op, ok := exactMath[fn.Name()]; ok {
+		return lanewise(op)
+	}
+	if isInexactMath(fn) {
+		return inexactMath
+	}
+	return mathIntrinsics[fn.Name()]
+}
+
+func isInexactMath(fn *types.Func) bool {
+	_, exact := exactMath[fn.Name()]
+	return fn.Pkg() != nil && fn.Pkg().Path() == "math" && fn.Exported() &&
+		!exact && mathIntrinsics[fn.Name()] == nil && !slices.Contains(exactSource, fn.Name())
+}
+
+func reinterpret(l *lowerer, c *call) []*ir.Value {
+	return values(l.bitcast(kindOf(c.result), c.arg(0)))
+}
+
+func (l *lowerer) infinity(sign int) *ir.Value { return l.Float(ir.F64.Scalar(), math.Inf(sign)) }
+
+func (l *lowerer) copySign(x, sign *ir.Value) *ir.Value {
+	kind := x.Type.Kind
+	x, sign = l.bitsOf(l.Do(ir.FAbs, x)), l.bitsOf(sign)
+	return l.bitcast(kind, l.Do(ir.Or, x, l.DoInt(ir.And, sign, sign.Type.Kind.MinInt())))
+}
+
+// extreme is math.Min or Max, where the infinity with the given sign wins even over NaN.
+func extreme(op ir.Op, sign int) intrinsic {
+	return func(l *lowerer, c *call) []*ir.Value {
+		x, y, infinity := c.arg(0), c.arg(1), l.infinity(sign)
+		if l.request.Fast {
+			return values(l.Do(op, x, y))
+		}
+		return values(l.Do(ir.Select, l.or(l.Do(ir.FEq, x, infinity), l.Do(ir.FEq, y, infinity)), infinity, l.Do(op, x, y)))
+	}
+}
+
+// roundHalfAway adds the greatest number below one half: a true half would round 0.49999999999999994 up.
+func roundHalfAway(l *lowerer, c *call) []*ir.Value {
+	x := c.arg(0)
+	return values(l.Do(ir.FTrunc, l.Do(ir.FAdd, x, l.copySign(l.Float(x.Type, math.Nextafter(0.5, 0)), x))))
+}
+
+// vmathCall returns the call of vmath's function of that name on arguments of type t, or nil if there is none.
+func (l *lowerer) vmathCall(name string, t types.Type, pos *call, args []*ir.Value) *call {
+	fn, ok := l.src.Lookup(vmathPath, name).(*types.Func)
+	if !ok || fn.Signature().Params().Len() != len(args) || fn.Signature().Results().Len() != 1 {
+		return nil
+	}
+	c := &call{fn: fn, typeArgs: []types.Type{t}, result: t, pos: pos.pos}
+	for _, arg := range args {
+		c.args = append(c.args, scalar(t, arg))
+	}
+	return c
+}
+
+// inexactMath lowers a function of math whose last bits differ between platforms.
+func inexactMath(l *lowerer, c *call) []*ir.Value {
+	var args []*ir.Value
+	for i := range c.args {
+		args = append(args, c.arg(i))
+	}
+	name := c.fn.Name()
+	ours := l.vmathCall(name, types.Typ[types.Float64], c, args)
+	switch {
+	case !l.request.Fast && ours != nil:
+		l.refuse("math.%s gives different bits on different platforms: call vmath.%[1]s, or add fast to the directive", name)
+	case !l.request.Fast:
+		l.refuse("math.%s gives different bits on different platforms: build it from the functions of vmath, or add fast to the directive", name)
+	case ours != nil:
+		c = ours
+	}
+	return l.inline(c).leaves
+}
+
+// narrowedCall returns the call in float32(math.F(...)), if fast lets vmath stand in for it.
+func (l *lowerer) narrowedCall(conversion *ast.CallExpr) *ast.CallExpr {
+	inner, ok := ast.Unparen(conversion.Args[0]).(*ast.CallExpr)
+	if t := l.typeOf(conversion); !ok || !l.request.Fast || !has(t, types.IsFloat) || kindOf(t) != ir.F32 {
+		return nil
+	}
+	if fn, ok := l.objectOf(inner.Fun).(*types.Func); ok && isInexactMath(fn) && has(l.typeOf(inner), types.IsFloat) {
+		return inner
+	}
+	return nil
+}
+
+// narrowedMath lowers such a conversion, in float32 if the arguments are no wider.
+func (l *lowerer) narrowedMath(conversion *ast.CallExpr) (value, bool) {
+	inner := l.narrowedCall(conversion)
+	if inner == nil {
+		return value{}, false
+	}
+	t, c := l.typeOf(conversion), l.resolve(inner)
+	l.at(c.pos)
+	var singles []*ir.Value
+	for i := range c.args {
+		if single := l.asSingle(c.arg(i)); single != nil {
+			singles = append(singles, single)
+		}
+	}
+	if ours := l.vmathCall(c.fn.Name(), types.Typ[types.Float32], c, singles); ours != nil {
+		return scalar(t, l.inline(ours).one()), true
+	}
+	return scalar(t, l.Convert(ir.FToF, ir.F32, l.invoke(c).one())), true
+}
+
+// asSingle returns the F32 that the F64 x was widened from, or nil.
+func (l *lowerer) asSingle(x *ir.Value) *ir.Value {
+	switch {
+	case x.Type.Kind != ir.F64:
+	case x.Op == ir.FToF:
+		return x.Args[0]
+	case x.Op == ir.Const:
+		return l.Convert(ir.FToF, ir.F32, x)
+	case x.Op == ir.FNeg || x.Op == ir.FAbs:
+		if single := l.asSingle(x.Args[0]); single != nil {
+			return l.Do(x.Op, single)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package front
+
+import (
+	"go/types"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// place is where a Go value lies.
+type place struct {
+	typ          types.Type
+	root, offset *ir.Value
+	class        string // of the leaves that have none of their own
+	indexed      bool   // lies in an element of a slice or array
+	// The place may be read wherever the guards hold, in regions from depth floor inward.
+	guards []*ir.Value
+	floor  int
+}
+
+// pointee returns the place that a pointer's leaves name.
+func pointee(t types.Type, pointer []*ir.Value) place {
+	return place{typ: t, root: pointer[rootLeaf], offset: pointer[offsetLeaf], class: anyClass}
+}
+
+func (l *lowerer) span(root, from, bytes *ir.Value) *ir.Value {
+	if root.Op == ir.Const {
+		return root
+	}
+	return l.Op(ir.Span, ir.Ptr.Scalar(), root, from, l.add(from, bytes))
+}
+
+func (l *lowerer) load(p place) value {
+	lay := l.usable(p.typ)
+	if first := l.cellsAt(p); first >= 0 {
+		return value{p.typ, l.readCells(first, lay.leaves)}
+	}
+	if lay.private && l.locals[p.root.Root()] == nil {
+		l.refuse("a %s cannot be read from memory: keep masks, items, groups and specialization constants in variables", l.typeName(p.typ))
+	}
+	l.willLoad(p)
+	if lay.large {
+		return value{p.typ, values(p.root, p.offset)}
+	}
+	return value{p.typ, l.loadEarly(p)}
+}
+
+// willLoad records a read of memory like p.
+func (l *lowerer) willLoad(p place) {
+	for _, w := range l.watches {
+		w.loads = append(w.loads, l.accesses(p)...)
+	}
+}
+
+// loadLeaves reads p from memory.
+func (l *lowerer) loadLeaves(p place) []*ir.Value {
+	leaves, owner := l.layoutOf(p.typ).leaves, l.locals[p.root.Root()]
+	loaded := make([]*ir.Value, len(leaves))
+	for i, lf := range leaves {
+		at := l.add(p.offset, l.Int(lf.offset))
+		switch {
+		case lf.role == maskRole:
+			loaded[i] = l.loadMask(p.root, at, owner.maskLanes)
+		case lf.role != offsetRole:
+			loaded[i] = l.Load(lf.typ, p.root, at)
+		case owner != nil:
+			loaded[i] = l.Load(lf.typ, p.root, l.add(at, l.Int(owner.layout.size)))
+		default:
+			loaded[i] = l.Int(0)
+		}
+	}
+	return loaded
+}
+
+func (l *lowerer) store(p place, v value) {
+	v = l.as(p.typ, v)
+	if first := l.cellsAt(p); first >= 0 {
+		l.writeCells(first, v.leaves)
+		return
+	}
+	l.willStore(p)
+	if l.layoutOf(p.typ).large {
+		l.storeLarge(p, v)
+	} else {
+		l.storeLeaves(p, v.leaves)
+	}
+}
+
+// willStore checks and records a write to memory like p.
+func (l *lowerer) willStore(p place) {
+	if lay := l.layoutOf(p.typ); l.locals[p.root.Root()] == nil {
+		if lay.masks {
+			l.refuse("a simd.Mask cannot be stored outside a local variable: store its Bits, or use CopyTo")
+		}
+		if lay.pointers {
+			l.refuse("a store of %s does not compile, because the collector must see every store of a pointer: store an index instead", l.typeName(p.typ))
+		}
+	}
+	l.wrote(l.accesses(p)...)
+}
+
+func (l *lowerer) storeLeaves(p place, stored []*ir.Value) {
+	owner := l.locals[p.root.Root()]
+	for i, lf := range l.layoutOf(p.typ).leaves {
+		at := l.add(p.offset, l.Int(lf.offset))
+		switch lf.role {
+		case maskRole:
+			l.storeMask(p.root, at, stored[i], owner.variable)
+		case offsetRole:
+			l.Store(p.root, l.add(at, l.Int(owner.layout.size)), stored[i])
+		default:
+			l.Store(p.root, at, stored[i])
+		}
+	}
+}
+
+// storeMask writes m as words of bits. All the masks in one variable have one width.
+func (l *lowerer) storeMask(root, at, m *ir.Value, owner *variable) {
+	if owner.maskLanes == 0 && m.Type.IsVector() {
+		owner.maskLanes, l.stale = m.Type.Lanes, true
+	}
+	for i, word := range l.maskWords(l.fit(m, max(owner.maskLanes, 1))) {
+		l.Store(root, l.add(at, l.Int(8*int64(i))), word)
+	}
+}
+
+func (l *lowerer) loadMask(root, at *ir.Value, lanes int) *ir.Value {
+	word := func(i int) *ir.Value { return l.Load(ir.I64.Scalar(), root, l.add(at, l.Int(8*int64(i)))) }
+	if lanes == 0 {
+		return l.DoInt(ir.Ne, word(0), 0)
+	}
+	return l.maskOfWords(lanes, word)
+}

@@ -1,0 +1,81 @@
+package front
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Site is one way to panic. A failed Check supplies two integers, a and b.
+type Site struct {
+	Kind  SiteKind
+	Text  string         // of a Fault
+	Value constant.Value // of a Constant
+	Type  types.Type     // of a Constant: a basic type, or a named one
+}
+
+// SiteKind says what a Site raises.
+type SiteKind uint8
+
+// The kinds of site.
+const (
+	Index      SiteKind = iota // x[a] where len(x) is b
+	SliceCap                   // x[:a] where cap(x) is b
+	SliceLen                   // x[:a] where x is a string or an array of length b
+	SliceOrder                 // x[a:b] where a is negative or above b
+	SliceArray                 // a slice of length a converted to an array of length b
+	Divide                     // an integer division by zero
+	Shift                      // a negative shift count
+	Nil                        // a nil pointer dereference
+	Constant                   // panic(Type(Value))
+	Fault                      // a runtime.Error whose message is Text, with its first %d (if any) replaced by a and its second by b
+)
+
+func (s Site) equal(t Site) bool {
+	if s.Kind != t.Kind || s.Text != t.Text {
+		return false
+	}
+	return s.Kind != Constant || types.Identical(s.Type, t.Type) && constant.Compare(s.Value, token.EQL, t.Value)
+}
+
+// fault returns the site of a runtime.Error.
+func fault(text string) Site { return Site{Kind: Fault, Text: "runtime error: " + text} }
+
+// check panics at site unless ok holds.
+func (l *lowerer) check(site Site, ok, a, b *ir.Value) {
+	if l.holds(ok, l.Current()) {
+		return
+	}
+	index := slices.IndexFunc(l.sites, site.equal)
+	if index < 0 {
+		index, l.sites = len(l.sites), append(l.sites, site)
+	}
+	l.Check(int64(index), ok, a, b)
+	l.assume(ok)
+}
+
+// require is check for a site that reports no numbers.
+func (l *lowerer) require(site Site, ok *ir.Value) { l.check(site, ok, l.Int(0), l.Int(0)) }
+
+// assume notes that cond is true for the rest of the current region.
+func (l *lowerer) assume(cond *ir.Value) {
+	if cond.Op != ir.Const && !l.holds(cond, l.Current()) {
+		l.checked[cond] = l.Current()
+	}
+}
+
+// holds reports whether cond is known to be true at the present end of region r.
+func (l *lowerer) holds(cond *ir.Value, r *ir.Region) bool {
+	return cond.Is(1) || encloses(l.checked[cond], r)
+}
+
+// encloses reports whether inner is outer or lies in it.
+func encloses(outer, inner *ir.Region) bool {
+	for inner != nil && inner != outer {
+		inner = inner.Parent
+	}
+	return inner != nil
+}
