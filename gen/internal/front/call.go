@@ -110,6 +110,13 @@ func (l *lowerer) inline(c *call) value {
 	if !ok || decl.Syntax.Body == nil {
 		l.refuse("%s has no Go body to inline: call it outside the compiled function", c.fn.FullName())
 	}
+	// The declaration of a twin is that of its marked function.
+	if source, ok := decl.Info.Defs[decl.Syntax.Name].(*types.Func); ok && source != c.fn {
+		if len(parameters(source)) != len(parameters(c.fn)) {
+			l.refuse("a kernel cannot be launched from compiled code: launch it from the caller")
+		}
+		c.fn = source
+	}
 	depth := 0
 	for f := l.frame; f != nil; f = f.caller {
 		if depth++; f.fn == c.fn && slices.EqualFunc(f.typeArgs, c.typeArgs, types.Identical) {
