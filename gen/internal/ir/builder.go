@@ -36,9 +36,9 @@ func (b *Builder) OpAux(op Op, t Type, aux int64, args ...*Value) *Value {
 	return b.add(&Value{Op: op, Type: t, Aux: aux, Args: slices.Clone(args)})
 }
 
-// Like adds an operation with the Op, Aux and Table of model, which has no regions.
+// Like adds an operation with the Op, Aux, Name and Table of model, which has no regions.
 func (b *Builder) Like(model *Value, t Type, args ...*Value) *Value {
-	return b.add(&Value{Op: model.Op, Type: t, Aux: model.Aux, Table: model.Table, Args: slices.Clone(args)})
+	return b.add(&Value{Op: model.Op, Type: t, Aux: model.Aux, Name: model.Name, Table: model.Table, Args: slices.Clone(args)})
 }
 
 func (b *Builder) add(v *Value) *Value {
@@ -82,6 +82,7 @@ func (b *Builder) keyOf(v *Value) []byte {
 	key := append(b.key[:0], byte(v.Op), byte(v.Type.Kind), byte(len(v.Args)))
 	key = binary.AppendUvarint(key, uint64(v.Type.Lanes))
 	key = binary.AppendVarint(key, v.Aux)
+	key = append(append(key, v.Name...), 0)
 	args := v.Args
 	if v.Op.Commutes() && args[0].ID > args[1].ID {
 		args = []*Value{args[1], args[0]}

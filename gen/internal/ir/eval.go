@@ -45,6 +45,9 @@ func evalAcross(v *Value, args [][]uint64, out []uint64) bool {
 		out[v.Aux] = args[1][0]
 	case Shuffle:
 		lookUp(out, slices.Concat(args...), v.Table)
+		for i, p := range v.Table {
+			out[i] = pick(p == AnyLane, 0xa5a5a5a5a5a5a5a5, out[i])
+		}
 	case Permute, Lookup:
 		lookUp(out, args[0], args[1])
 	case Compress:

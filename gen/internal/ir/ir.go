@@ -83,6 +83,7 @@ type Value struct {
 	Type Type
 	Args []*Value
 	Aux  int64
+	Name string // of a Native
 	// Table holds a Const's lanes, zero-extended; a Shuffle's picks; or a Data's bytes.
 	Table  []uint64
 	Region *Region // where it is defined
@@ -112,6 +113,9 @@ const (
 
 // Zero is the Shuffle pick that gives a zero lane.
 const Zero = ^uint64(0)
+
+// AnyLane is the Shuffle pick that gives some value. Only legalize makes it.
+const AnyLane = Zero - 1
 
 // Body returns the region of a For, Loop or Map.
 func (v *Value) Body() *Region { return v.Regions[0] }

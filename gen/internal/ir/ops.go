@@ -110,6 +110,7 @@ const (
 	MaskAll      // (mask)
 	MaskBits     // (mask of up to 64 lanes) as an I64, lane 0 in bit 0
 	MaskFromBits // (I64)
+	Native       // the target's instruction Name, after legalize; the target defines its arguments, Aux and Table
 
 	Alloca  // Aux bytes in the frame, 8-byte aligned, holding anything each time it is reached
 	Data    // read-only bytes, one in each entry of Table

@@ -22,6 +22,9 @@ func (v *Value) Describe() string {
 		fmt.Fprintf(&s, "%s = ", typed(defs))
 	}
 	fmt.Fprintf(&s, "%s%v", v.Op, v.Args)
+	if v.Name != "" {
+		s.WriteString(" " + v.Name)
+	}
 	if v.Aux != 0 {
 		fmt.Fprintf(&s, " aux=%d", v.Aux)
 	}

@@ -139,6 +139,7 @@ var table = [numOps]opInfo{
 	MaskAll:      {name: "maskall", args: 1},
 	MaskBits:     {name: "maskbits", args: 1},
 	MaskFromBits: {name: "maskfrombits", args: 1},
+	Native:       {name: "native", args: -1},
 
 	Alloca:  {name: "alloca", flags: pinned},
 	Data:    {name: "data"},

@@ -138,7 +138,7 @@ func vectorWellTyped(v *Value) bool {
 			}
 			total += a.Type.Lanes
 		}
-		return len(v.Table) == t.Lanes && !slices.ContainsFunc(v.Table, func(p uint64) bool { return p != Zero && p >= uint64(total) })
+		return len(v.Table) == t.Lanes && !slices.ContainsFunc(v.Table, func(p uint64) bool { return p < AnyLane && p >= uint64(total) })
 	case Permute, Lookup:
 		return arg(0).IsVector() && arg(1).Kind.IsInt() && t == arg(1).With(arg(0).Kind)
 	case Compress:
