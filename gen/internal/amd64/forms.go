@@ -144,7 +144,7 @@ func (s shape) samples() []operand.Op {
 	case s.kind == mach.Memory:
 		return []operand.Op{operand.Mem{Base: reg.RBX}}
 	case s.class == mach.General:
-		return []operand.Op{reg.RBX, reg.EBX, reg.BX, reg.BL}
+		return []operand.Op{reg.RBX, reg.EBX, reg.BX, reg.BL, reg.CL}
 	}
 	return []operand.Op{physical(mach.Physical(s.class, 1), int(s.size))}
 }

@@ -2,8 +2,23 @@
 package amd64
 
 import (
+	"maps"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/mach"
+	"github.com/lanes/lanes/gen/internal/regalloc"
+	"github.com/lanes/lanes/gen/internal/target"
 )
+
+// AVX2 returns the target for AVX2 with FMA, F16C, BMI1, BMI2, LZCNT and POPCNT.
+func AVX2() *target.Target {
+	return &target.Target{
+		ISA: "avx2", Level: "AVX2", Arch: "amd64",
+		VectorBytes: avx2.vectorBytes, VectorRegisters: avx2.vectorRegisters, IndexScales: []int64{1, 2, 4, 8},
+		Legalize: avx2.legalize, Assemble: avx2.assemble,
+	}
+}
 
 // level is one of the instruction sets.
 type level struct {
@@ -24,4 +39,31 @@ type machine struct {
 	fn     *mach.Func
 	forms  map[signature]*form
 	traits map[string]traits
+}
+
+// generalOrder leaves out SP and BP, and has last the registers that some instructions insist on.
+var generalOrder = []int{3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 1, 2, 0}
+
+// Registers implements regalloc.Machine.
+func (m *machine) Registers(c mach.Class) []mach.Reg {
+	switch c {
+	case mach.General:
+		return mach.PhysicalList(c, generalOrder...)
+	case mach.Vector:
+		return mach.PhysicalRange(c, 0, m.vectorRegisters)
+	}
+	return mach.PhysicalRange(c, 1, 8) // K0 cannot mask
+}
+
+func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err error) {
+	defer ir.Catch(&err)
+	b := mach.NewBuilder()
+	m := &machine{level: l, fn: b.Func, forms: map[signature]*form{}, traits: map[string]traits{}}
+	fn := b.Lower(f, &selector{b, m})
+	regalloc.Allocate(fn, m)
+	p := &printer{machine: m, link: link, data: map[string][]byte{}, needs: map[string]bool{}, wide: usesWideRegisters(fn)}
+	fn.Print(p, link.Line)
+	code = &target.Code{Data: p.data, Roots: fn.Frame.Roots, Spills: fn.Spills(), Features: slices.Sorted(maps.Keys(p.needs))}
+	code.Text, err = p.text()
+	return code, err
 }

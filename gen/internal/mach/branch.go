@@ -61,14 +61,16 @@ func (b *Builder) leave(exit *ir.Value, stay *label) {
 	b.branch(exit.Cond(), b.exit, stay)
 }
 
-func (b *Builder) armLabels(v *ir.Value, values []*ir.Value) [2]*label {
+func rolesOf(v *ir.Value) [2]ir.Role { return [2]ir.Role{v.Regions[0].Role, v.Regions[1].Role} }
+
+func (b *Builder) armLabels(roles [2]ir.Role, values []*ir.Value) [2]*label {
 	arms := [2]*label{b.newLabel(values...), b.newLabel(values...)}
 	for k, arm := range arms {
 		switch {
-		case v.Regions[k].Role == ir.Cold:
+		case roles[k] == ir.Cold:
 			arm.cold++
 			arm.weight *= coldWeight
-		case v.Regions[1-k].Role != ir.Cold:
+		case roles[1-k] != ir.Cold:
 			arm.weight /= 2
 		}
 	}
@@ -79,7 +81,7 @@ func (b *Builder) armLabels(v *ir.Value, values []*ir.Value) [2]*label {
 // Where its result decides the If or Exit that comes next, each arm branches there by itself.
 func (b *Builder) conditional(ops []*ir.Value, tail func()) []*ir.Value {
 	v, outer := ops[0], b.place
-	arms := b.armLabels(v, nil)
+	arms := b.armLabels(rolesOf(v), nil)
 	b.branch(v.Cond(), arms[0], arms[1])
 	var results []*ir.Value
 	for {
@@ -101,7 +103,7 @@ func (b *Builder) conditional(ops []*ir.Value, tail func()) []*ir.Value {
 			b.enter(join)
 			return rest
 		}
-		after := b.armLabels(next, results)
+		after := b.armLabels(rolesOf(next), results)
 		b.arms(v, arms, func() { b.branch(next.Cond(), after[0], after[1]) })
 		v, arms, ops = next, after, rest
 	}

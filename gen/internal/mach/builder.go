@@ -101,6 +101,9 @@ func (b *Builder) Copy(c Class, x Operand) Operand {
 // UsedOnce reports whether v has a single use.
 func (b *Builder) UsedOnce(v *ir.Value) bool { return v.ID >= 0 && b.uses[v.ID] == 1 }
 
+// Unused reports whether nothing uses v.
+func (b *Builder) Unused(v *ir.Value) bool { return b.uses[v.ID] == 0 }
+
 // Nearby reports whether v is computed in the current loop, so that computing it again undoes no hoisting.
 func (b *Builder) Nearby(v *ir.Value) bool {
 	return v.Region == nil || b.body == nil || b.body.Contains(v)
@@ -130,12 +133,12 @@ func (b *Builder) ScratchSpace(size int) Operand {
 }
 
 // Pooled returns read-only memory that holds data.
-func (b *Builder) Pooled(data []byte) Operand {
+func (f *Func) Pooled(data []byte) Operand {
 	// Padding lets a scalar be the operand of a vector instruction.
 	padded := slices.Concat(data, make([]byte, -len(data)&15))
 	sum := sha256.Sum256(padded)
 	name := fmt.Sprintf("c%x", sum[:6])
-	b.Pool[name] = padded
+	f.Pool[name] = padded
 	return Operand{Kind: Memory, Area: Pool, Symbol: name, Size: len(data)}
 }
 

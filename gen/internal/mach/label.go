@@ -162,14 +162,22 @@ func (b *Builder) describe(r Reg, t ir.Type) {
 // Either emits both of two alternatives, which may be nil, and runs the first if branch is taken.
 // It returns the values that they give, as Synthetic values of the given types.
 func (b *Builder) Either(branch *Instr, then, otherwise func() []Operand, types ...ir.Type) []*ir.Value {
+	return b.alternatives([2]ir.Role{}, branch, then, otherwise, types)
+}
+
+// Unlikely is Either for a branch that is rarely taken.
+func (b *Builder) Unlikely(branch *Instr, then, otherwise func() []Operand, types ...ir.Type) []*ir.Value {
+	return b.alternatives([2]ir.Role{ir.Cold}, branch, then, otherwise, types)
+}
+
+func (b *Builder) alternatives(roles [2]ir.Role, branch *Instr, then, otherwise func() []Operand, types []ir.Type) []*ir.Value {
 	results := make([]*ir.Value, len(types))
 	for i, t := range types {
 		results[i] = Synthetic(ir.Param, t)
 	}
-	arms, join := [2]*label{b.newLabel(), b.newLabel()}, b.newLabel(results...)
+	arms, join := b.armLabels(roles, nil), b.newLabel(results...)
 	b.fork(branch, arms[0], arms[1])
 	for k, arm := range []func() []Operand{then, otherwise} {
-		arms[k].weight /= 2
 		b.enter(arms[k])
 		if arm != nil {
 			for i, x := range arm() {

@@ -23,6 +23,24 @@ const FirstVirtual = Reg(NumClasses+1) * FileSize
 // Physical returns register n of a class.
 func Physical(c Class, n int) Reg { return Reg(c+1)*FileSize + Reg(n) }
 
+// PhysicalList returns the registers of a class with the given numbers.
+func PhysicalList(c Class, numbers ...int) []Reg {
+	regs := make([]Reg, len(numbers))
+	for i, n := range numbers {
+		regs[i] = Physical(c, n)
+	}
+	return regs
+}
+
+// PhysicalRange returns the registers of a class from first up to, but without, end.
+func PhysicalRange(c Class, first, end int) []Reg {
+	var regs []Reg
+	for n := first; n < end; n++ {
+		regs = append(regs, Physical(c, n))
+	}
+	return regs
+}
+
 // Class returns the class of a physical register.
 func (r Reg) Class() Class { return Class(r/FileSize - 1) }
 

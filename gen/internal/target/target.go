@@ -47,4 +47,6 @@ type Code struct {
 	Roots int
 	// Spills counts the spill and reload instructions in each innermost loop, by the loop's position.
 	Spills map[token.Pos]int
+	// Features lists the extensions that the instructions need, as avo spells them.
+	Features []string
 }

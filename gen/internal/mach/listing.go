@@ -1,0 +1,107 @@
+package mach
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+)
+
+// Printer writes a back end's text.
+type Printer interface {
+	// Instr prints anything but a Jump, a Branch or a Poll. Rest is what follows it in its block.
+	Instr(in *Instr, rest []*Instr)
+	// Jump goes to a label.
+	Jump(label string)
+	// Branch goes to a label if cond, which is in.Cond or its opposite, holds.
+	Branch(in *Instr, cond Cond, label string)
+	// Poll spends fuel, and goes to a label if none is left.
+	Poll(in *Instr, label string)
+	Label(name string)
+	Align()
+	Comment(text string)
+}
+
+type listing struct {
+	Printer
+	line   func(token.Pos) string
+	shown  string
+	labels map[*Block]string
+	stubs  [][]*Instr
+}
+
+// Print lays out f, whose registers are allocated, and prints it. Line may be nil.
+func (f *Func) Print(p Printer, line func(token.Pos) string) {
+	blocks := f.Layout()
+	l := &listing{Printer: p, line: line, labels: map[*Block]string{}}
+	targets := map[*Block]bool{}
+	next := func(i int) *Block { return slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*Block{nil})[0] }
+	for i, block := range blocks {
+		for _, succ := range block.Succs {
+			targets[succ] = targets[succ] || succ != next(i)
+		}
+	}
+	for _, block := range blocks {
+		if targets[block] {
+			l.labels[block] = fmt.Sprint("l", len(l.labels)+1)
+		}
+	}
+	for i, block := range blocks {
+		l.block(block, next(i))
+	}
+	for i, stub := range l.stubs {
+		p.Label(fmt.Sprint("yield", i+1))
+		for k, in := range stub {
+			p.Instr(in, stub[k+1:])
+		}
+		p.Jump(fmt.Sprint("resume", i+1))
+	}
+}
+
+func (l *listing) block(block, next *Block) {
+	if block.Align {
+		l.Align()
+	}
+	if name, ok := l.labels[block]; ok {
+		l.Label(name)
+	}
+	for i, in := range block.Instrs {
+		if block.Cold == 0 && in.Op != Jump && in.Op != Move {
+			l.comment(in.Pos)
+		}
+		switch in.Op {
+		case Jump:
+			l.goTo(block.Succs[0], next)
+		case Branch:
+			cond, yes, no := in.Cond, block.Succs[0], block.Succs[1]
+			if yes == next || no != next && no.Weight > yes.Weight {
+				cond, yes, no = cond.Not(), no, yes
+			}
+			if yes != no {
+				l.Branch(in, cond, l.labels[yes])
+			}
+			l.goTo(no, next)
+		case Poll:
+			l.stubs = append(l.stubs, in.Stub)
+			l.Poll(in, fmt.Sprint("yield", len(l.stubs)))
+			l.Label(fmt.Sprint("resume", len(l.stubs)))
+		default:
+			l.Instr(in, block.Instrs[i+1:])
+		}
+	}
+}
+
+func (l *listing) goTo(to, next *Block) {
+	if to != next {
+		l.Jump(l.labels[to])
+	}
+}
+
+func (l *listing) comment(pos token.Pos) {
+	if l.line == nil || !pos.IsValid() {
+		return
+	}
+	if text := l.line(pos); text != "" && text != l.shown {
+		l.shown = text
+		l.Comment(text)
+	}
+}
