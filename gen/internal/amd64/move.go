@@ -40,10 +40,7 @@ func (p *printer) moveImmediate(x int64, to mach.Operand, rest []*mach.Instr) {
 	switch {
 	case x == 0 && !readsFlags(rest):
 		p.emit("XORL", to, to)
-	case x == 0:
-		// The assembler would make MOVL $0 an XORL.
-		p.emit("MOVL", p.fn.Pooled(make([]byte, 4)), to)
-	case x > 0 && x <= math.MaxUint32:
+	case x >= 0 && x <= math.MaxUint32:
 		p.emit("MOVL", mach.Imm(int64(int32(x))), to)
 	default:
 		p.emit("MOVQ", mach.Imm(x), to)

@@ -55,8 +55,9 @@ func (a *allocator) formWebs() {
 		}
 	}
 	for _, t := range slices.Backward(ties) {
-		if !slices.ContainsFunc(t.from, func(v *value) bool { return v.web == t.to.web }) {
-			slices.IndexFunc(t.from, func(v *value) bool { return unite(t.to, v) })
+		united := slices.ContainsFunc(t.from, func(v *value) bool { return v.web == t.to.web })
+		for _, v := range t.from {
+			united = united || unite(t.to, v)
 		}
 	}
 }
