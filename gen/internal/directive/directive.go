@@ -1,0 +1,183 @@
+// Package directive finds and parses the //lanes: comments of a file.
+package directive
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+const (
+	compileWord = "//lanes:compile"
+	simdWord    = "//lanes:simd"
+)
+
+// Compile is a //lanes:compile directive.
+type Compile struct {
+	Pos   token.Pos
+	Decl  *ast.FuncDecl
+	Twin  string
+	Fast  bool
+	GPU   bool
+	Lists []TypeList
+}
+
+// TypeList is one T=type,type,... of a directive.
+type TypeList struct {
+	Param string
+	Types []string
+}
+
+// Loop is a //lanes:simd directive.
+type Loop struct {
+	Pos  token.Pos
+	Decl *ast.FuncDecl // the function that holds the loop
+}
+
+// Set is the directives of some files, in source order.
+type Set struct {
+	Compiles []*Compile
+	Loops    []Loop
+	Errors   []*ir.Error
+}
+
+// Anything that a reader would take for a directive is one, so that a slip is reported.
+var attempt = regexp.MustCompile(`^(//|/\*)(?i:lanes:\w|lanes?\s*:\s*(compile|simd)\b)|^//\s+(?i:lanes:(compile\s+\S+(\s+(fast|gpu|\S+=\S+))*|simd))\s*$`)
+
+// Add finds the directives of a file that was parsed with its comments.
+func (s *Set) Add(fset *token.FileSet, file *ast.File) {
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if !attempt.MatchString(comment.Text) {
+				continue
+			}
+			if err := s.add(fset, file, group, comment); err != nil {
+				s.Errors = append(s.Errors, err)
+			}
+		}
+	}
+}
+
+// First returns the position of some directive, well formed or not, or NoPos.
+func (s *Set) First() token.Pos {
+	switch {
+	case len(s.Compiles) > 0:
+		return s.Compiles[0].Pos
+	case len(s.Loops) > 0:
+		return s.Loops[0].Pos
+	case len(s.Errors) > 0:
+		return s.Errors[0].Pos
+	}
+	return token.NoPos
+}
+
+func (s *Set) add(fset *token.FileSet, file *ast.File, group *ast.CommentGroup, comment *ast.Comment) *ir.Error {
+	pos := comment.Pos()
+	text, _, _ := strings.Cut(comment.Text, " //")
+	words := split(text, " \t\r")
+	switch words[0] {
+	case compileWord:
+		decl := documented(file, group)
+		if decl == nil {
+			return ir.Errorf(pos, "%s must stand in the doc comment of a function or method, with no blank line below it", compileWord)
+		}
+		compile := &Compile{Pos: pos, Decl: decl}
+		if err := compile.parse(words[1:]); err != nil {
+			return err
+		}
+		s.Compiles = append(s.Compiles, compile)
+	case simdWord:
+		if len(words) > 1 {
+			return ir.Errorf(pos, "%s takes no options; fast goes on the function's %s", simdWord, compileWord)
+		}
+		decl := holderOfLoop(fset, file, group)
+		if decl == nil {
+			return ir.Errorf(pos, "%s must stand on a line of its own, directly above a for loop", simdWord)
+		}
+		s.Loops = append(s.Loops, Loop{Pos: pos, Decl: decl})
+	default:
+		return ir.Errorf(pos, "unknown directive %q: write %s or %s, in lower case and without spaces", text, compileWord, simdWord)
+	}
+	return nil
+}
+
+func (c *Compile) parse(words []string) *ir.Error {
+	if len(words) == 0 || !token.IsIdentifier(words[0]) || words[0] == "_" || words[0] == "fast" || words[0] == "gpu" {
+		return ir.Errorf(c.Pos, "%s needs the name of the function to generate: %[1]s Name [fast] [T=type,...]", compileWord)
+	}
+	c.Twin = words[0]
+	for _, word := range words[1:] {
+		param, list, isList := strings.Cut(word, "=")
+		switch {
+		case word == "fast":
+			c.Fast = true
+		case word == "gpu":
+			c.GPU = true
+		case isList && (list == "" || strings.HasSuffix(list, ",")):
+			return ir.Errorf(c.Pos, "a type is missing after %q: write the list without spaces, as in T=float32,float64", word)
+		case isList:
+			c.Lists = append(c.Lists, TypeList{Param: param, Types: split(list, ",")})
+		default:
+			return ir.Errorf(c.Pos, "unknown option %q: the options are fast, gpu and T=type,...", word)
+		}
+	}
+	return nil
+}
+
+// split cuts text at the separators that stand outside all brackets.
+func split(text, separators string) []string {
+	depth := 0
+	return strings.FieldsFunc(text, func(r rune) bool {
+		switch r {
+		case '[', '(', '{':
+			depth++
+		case ']', ')', '}':
+			depth--
+		}
+		return depth == 0 && strings.ContainsRune(separators, r)
+	})
+}
+
+func documented(file *ast.File, doc *ast.CommentGroup) *ast.FuncDecl {
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc == doc {
+			return fn
+		}
+	}
+	return nil
+}
+
+// holderOfLoop returns the function in which a loop, or its label, starts on the line below group.
+func holderOfLoop(fset *token.FileSet, file *ast.File, group *ast.CommentGroup) *ast.FuncDecl {
+	line := func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }
+	for _, decl := range file.Decls {
+		fn, ok := decl.(*ast.FuncDecl)
+		if !ok || group.Pos() < fn.Pos() || fn.End() < group.Pos() {
+			continue
+		}
+		found := false
+		for node := range ast.Preorder(fn) {
+			if _, isComment := node.(*ast.CommentGroup); !isComment && node.Pos() < group.Pos() && line(node.Pos()) == line(group.Pos()) {
+				return nil
+			}
+			found = found || isLoop(node) && line(node.Pos()) == line(group.End())+1
+		}
+		if found {
+			return fn
+		}
+	}
+	return nil
+}
+
+func isLoop(node ast.Node) bool {
+	switch node := node.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	case *ast.LabeledStmt:
+		return isLoop(node.Stmt)
+	}
+	return false
+}

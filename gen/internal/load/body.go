@@ -1,0 +1,116 @@
+package load
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// function is a declared function with a body.
+type function struct {
+	object *types.Func
+	pkg    *Package
+	file   *ast.File
+	syntax *ast.FuncDecl
+
+	info *types.Info // nil until the body is checked
+	err  *ir.Error
+}
+
+// Decl returns the source of a function or method, generic or instantiated. For a twin it is the
+// marked function's, whose object is Info.Defs[Syntax.Name]. A body that does not type-check
+// is a refusal like any other in the front end: Decl panics with an *ir.Error.
+func (p *Program) Decl(fn *types.Func) (front.Decl, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	f := p.funcs[fn.Origin()]
+	if f == nil {
+		return front.Decl{}, false
+	}
+	if f.info == nil {
+		p.declareMentioned(f.pkg, f.file, f.syntax.Body)
+		f.err = p.checkBody(f)
+	}
+	if f.err != nil {
+		panic(f.err)
+	}
+	return front.Decl{Syntax: f.syntax, Info: f.info, File: f.file}, true
+}
+
+// checkBody checks a body after its package. go/types has no call for that, so the function is checked
+// as a literal that stands where its type parameters are in scope and its parameters are not.
+func (p *Program) checkBody(f *function) *ir.Error {
+	f.info = &types.Info{
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Instances:  map[*ast.Ident]types.Instance{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Implicits:  map[ast.Node]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Scopes:     map[ast.Node]*types.Scope{},
+	}
+	header := f.syntax.Type
+	params := *header.Params
+	params.List = slices.DeleteFunc(slices.Concat(receiverField(f.syntax), params.List),
+		func(field *ast.Field) bool { return len(field.Names) == 0 })
+	literal := &ast.FuncLit{Type: &ast.FuncType{Func: header.Func, Params: &params, Results: header.Results}, Body: f.syntax.Body}
+	if err := types.CheckExpr(p.fset, f.pkg.Types, header.Params.Opening, literal, f.info); err != nil {
+		return typeError(err)
+	}
+	f.restoreObjects()
+	if len(f.pkg.Errors) > 0 {
+		// The checker is silent about uses of a broken declaration.
+		for _, used := range f.info.Uses {
+			if _, isVar := used.(*types.Var); isVar && used.Type() == types.Typ[types.Invalid] {
+				return f.pkg.Errors[0]
+			}
+		}
+	}
+	return nil
+}
+
+// receiverField returns the receiver as a parameter, unless its type cannot be written there.
+// The body then finds it in the enclosing scope.
+func receiverField(decl *ast.FuncDecl) []*ast.Field {
+	if decl.Recv == nil || len(decl.Recv.List) != 1 {
+		return nil
+	}
+	for node := range ast.Preorder(decl.Recv.List[0].Type) {
+		if name, ok := node.(*ast.Ident); ok && name.Name == "_" {
+			return nil
+		}
+	}
+	return decl.Recv.List
+}
+
+// restoreObjects replaces the literal's parameters and results by the function's own.
+func (f *function) restoreObjects() {
+	signature := f.object.Signature()
+	own := map[types.Object]types.Object{}
+	restore := func(fields *ast.FieldList, object func(int) types.Object) {
+		if fields == nil {
+			return
+		}
+		i := 0
+		for _, field := range fields.List {
+			for _, name := range field.Names {
+				own[f.info.Defs[name]] = object(i)
+				f.info.Defs[name] = object(i)
+				i++
+			}
+		}
+	}
+	restore(f.syntax.Recv, func(int) types.Object { return signature.Recv() })
+	restore(f.syntax.Type.TypeParams, func(i int) types.Object { return signature.TypeParams().At(i).Obj() })
+	restore(f.syntax.Type.Params, func(i int) types.Object { return signature.Params().At(i) })
+	restore(f.syntax.Type.Results, func(i int) types.Object { return signature.Results().At(i) })
+	f.info.Defs[f.syntax.Name] = f.object
+	for name, used := range f.info.Uses {
+		if object, ok := own[used]; ok {
+			f.info.Uses[name] = object
+		}
+	}
+}
