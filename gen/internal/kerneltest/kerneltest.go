@@ -184,8 +184,14 @@ func (r *runner) test(ctx context.Context, kernels []Kernel) ([]Kernel, error) {
 		r.Results[running] = Result{Crashed, fmt.Sprintf("%v\n%.4000s", err, output)}
 	}
 	left := r.withoutResult(kernels)
+	if err == nil {
+		for _, k := range left {
+			r.Results[k.Twin] = Result{Failed, "it compiles, and has no test"}
+		}
+		return nil, nil
+	}
 	if len(left) == len(kernels) {
-		return nil, fmt.Errorf("%s has no Test%s that runs: %w\n%s", r.pkg.Name, left[0].Twin, err, out)
+		return nil, fmt.Errorf("the tests of %s do not start: %w\n%s", r.pkg.Name, err, out)
 	}
 	return left, ctx.Err()
 }

@@ -1,0 +1,38 @@
+//go:build !race && !purego && (amd64 || arm64)
+
+package fuzz
+
+import (
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/gen/internal/kerneltest"
+)
+
+func TestFixedBatch(t *testing.T) {
+	failing, err := os.ReadFile("testdata/failing.txt")
+	require.NoError(t, err)
+	t.Log("seeds left out, known to fail:", strings.Fields(string(failing)))
+	kernels := slices.DeleteFunc(Batch(0, 30), func(k *Kernel) bool {
+		return slices.Contains(strings.Fields(string(failing)), strconv.FormatUint(k.Seed, 10))
+	})
+	if len(kernels) == 0 {
+		t.Skip("every seed is known to fail")
+	}
+	results, err := On(runtime.GOARCH)(t.Context(), kernels)
+	require.NoError(t, err)
+	for i, result := range results {
+		if result.Status == kerneltest.NotRun {
+			t.Skip(result.Output)
+		}
+		assert.Equal(t, kerneltest.Passed, result.Status,
+			"%s\nto shrink it: go run ./gen/internal/fuzz/campaign -count 1 -first %d", result.Output, kernels[i].Seed)
+	}
+}

@@ -1,0 +1,176 @@
+package fuzz
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+)
+
+// feature is something that only some kernels have. A kernel with all of them would seldom get far.
+type feature uint
+
+const (
+	branches feature = 1 << iota
+	innerLoops
+	earlyExits
+	carries
+	aggregates
+	calls
+	oddAccess
+	gathers
+	pressure
+	libraries
+	mayPanic
+)
+
+// variable is a name or an expression that is in scope.
+type variable struct {
+	name    string // for an array, with a placeholder for the index
+	typ     typ
+	mutable bool
+	varies  bool // between the items of a group
+}
+
+// setting is what may be written at one place. It is copied on entry to a block.
+type setting struct {
+	scope     []variable
+	loops     []string // labels of the unmarked loops that a branch statement may name
+	marked    string   // the label of the enclosing marked loop
+	indexed   bool     // i is in scope, and 0 <= i < n
+	inHelper  bool     // the kernel's parameters are out of reach
+	uniform   bool     // expressions must be the same for a whole group
+	mayReturn bool
+	depth     int
+}
+
+type generator struct {
+	*rand.Rand
+	setting
+	kernel   *Kernel
+	features feature
+	types    []typ // the numbers that this kernel mostly uses
+	lanes    int   // of its vectors, or 0
+	names    int
+	budget   int // statements left
+
+	scalars map[typ]*named
+	slices  []*slice
+	helpers []helper
+	record  []typ // the fields of its struct
+	start   *node // statements that come before all others
+}
+
+// Generate returns the kernel for a seed. It is valid Go, has no race, and has one right answer
+// on every platform, so a refusal or a difference is a fault of the compiler.
+func Generate(seed uint64) *Kernel {
+	g := &generator{
+		Rand: rand.New(rand.NewPCG(seed, 0)), kernel: &Kernel{Seed: seed, options: []string{"Arbitrary()"}},
+		scalars: map[typ]*named{}, start: block(),
+	}
+	g.features = feature(g.Uint32()) &^ (feature(g.Uint32()|g.Uint32()) & (mayPanic | pressure))
+	g.budget = 2 + g.IntN(pick(g, 4, 12, 24))
+	g.types = []typ{pick(g, integers...)}
+	for range g.IntN(4) {
+		g.types = append(g.types, pick(g, pick(g, integers...), pick(g, floats...)))
+	}
+	g.kernel.params = []*named{{name: "n", typ: "int", option: "N"}}
+	body := pick(g, g.loopKernel, g.loopKernel, g.loopKernel, g.itemKernel, g.vectorKernel)()
+	g.kernel.body = block(g.start, body)
+	if g.lanes > 0 || !g.chance(8) {
+		g.kernel.options = append(g.kernel.options, "UpTo(300)")
+	}
+	return g.kernel
+}
+
+func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
+
+// chance is true one time in n.
+func (g *generator) chance(n int) bool { return g.IntN(n) == 0 }
+
+func (g *generator) has(f feature) bool { return g.features&f != 0 }
+
+func (g *generator) name(prefix string) string {
+	g.names++
+	return fmt.Sprint(prefix, g.names)
+}
+
+// within returns what build makes in a nested setting.
+func (g *generator) within(build func() *node) *node {
+	outer := g.setting
+	defer func() { g.setting = outer }()
+	g.scope, g.loops = slices.Clip(g.scope), slices.Clip(g.loops)
+	return build()
+}
+
+func (g *generator) declare(name string, t typ, mutable bool) {
+	g.scope = append(g.scope, variable{name, t, mutable, !g.uniform})
+}
+
+func (g *generator) param(prefix, typ, option string) *named {
+	p := &named{name: g.name(prefix), typ: typ, option: option}
+	g.kernel.params = append(g.kernel.params, p)
+	return p
+}
+
+// result adds a result that starts at some value, and is not in scope.
+func (g *generator) result(t typ) string {
+	r := &named{name: g.name("r"), typ: t.String()}
+	g.kernel.results = append(g.kernel.results, r)
+	g.first(text("%s = %s", r.name, pick(g, g.argument(t), g.literal(t))).mayGo())
+	return r.name
+}
+
+func (g *generator) first(statement *node) { *g.start = *block(append(g.start.kids, statement)...) }
+
+// argument returns a parameter of the scalar type t.
+func (g *generator) argument(t typ) string {
+	if g.inHelper {
+		return fmt.Sprintf("zero%s[%s]()", g.shared("zero", "[T any]() (zero T) { return }"), t)
+	}
+	if g.scalars[t] == nil {
+		g.scalars[t] = g.param("p", t.String(), "Any")
+	}
+	return g.scalars[t].name
+}
+
+// shared declares a fixed function once, and returns the end of its name.
+func (g *generator) shared(name, rest string) string {
+	if !slices.ContainsFunc(g.kernel.decls, func(d *named) bool { return d.name == name+own }) {
+		g.kernel.decls = slices.Insert(g.kernel.decls, 0, &named{name: name + own, decl: compose("func " + name + own + rest)})
+	}
+	return own
+}
+
+// recordType returns the name of the kernel's struct, whose fields are f0, f1 and so on.
+func (g *generator) recordType() string {
+	if g.record == nil {
+		fields := ""
+		for i := range 1 + g.IntN(4) {
+			g.record = append(g.record, g.valueType().scalar())
+			fields += fmt.Sprintf("f%d %s\n", i, g.record[i])
+		}
+		g.kernel.decls = slices.Insert(g.kernel.decls, 0, &named{name: "record" + own, decl: text("type record%s struct {\n%s}", own, fields)})
+	}
+	return "record" + own
+}
+
+func (g *generator) numberType() typ { return pick(g, g.types...) }
+
+func (g *generator) integerType() typ {
+	if t := g.numberType(); t.isInteger() {
+		return t
+	}
+	return g.types[0]
+}
+
+// valueType returns a type for a variable.
+func (g *generator) valueType() typ {
+	t := g.numberType()
+	if g.chance(8) {
+		t = boolType
+	}
+	if !g.inHelper && !g.chance(4) {
+		t.lanes = g.lanes
+	}
+	return t
+}
