@@ -40,7 +40,7 @@ func (s *selector) integer(v *ir.Value) mach.Operand {
 	case ir.Neg:
 		return s.result(k, s.update("NEG"+wide(k), s.Reg(x)))
 	case ir.Abs:
-		return s.result(k, s.choose(negative, s.Reg(x), s.update("NEG"+exact(k), s.Reg(x))))
+		return s.choose(negative, s.Reg(x), s.update("NEG"+exact(k), s.Reg(x)))
 	case ir.Mul:
 		return s.multiply(k, x, y)
 	case ir.MulHiS, ir.MulHiU:

@@ -20,7 +20,7 @@ func samePlace(x, y mach.Operand) bool {
 func (a *allocator) repairEdge(block *mach.Block) {
 	succ, jump := block.Succs[0], block.Last()
 	start, wanted := a.starts[succ.Index], &a.entries[succ.Index]
-	a.block, a.pos, a.source, a.out = block, a.starts[block.Index+1]-2, jump, block.Instrs[:len(block.Instrs)-1]
+	a.block, a.pos, a.source, a.out = block, a.starts[block.Index+1]-2, jump, slices.Clip(block.Instrs[:len(block.Instrs)-1])
 	a.restore(&a.exits[block.Index])
 	for _, c := range a.regs {
 		if v := c.value; v != nil && v.def != start && v.spans.covers(start) {
