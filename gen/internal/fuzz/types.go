@@ -60,10 +60,10 @@ func (t typ) scalar() typ { return t.times(0) }
 
 // literal returns a constant of the scalar type t that is not zero.
 func (g *generator) literal(t typ) string {
-	switch {
-	case t.class == boolean:
+	switch t.class {
+	case boolean:
 		return pick(g, "true", "false")
-	case t.class == float:
+	case float:
 		return pick(g, "1", "-1", "2", "0.5", "0.1", "3", "-2.5", "255", "1e10", "1e-30", "16777216")
 	}
 	largest := uint64(math.MaxUint64) >> (64 - t.bits)

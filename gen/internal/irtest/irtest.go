@@ -153,6 +153,9 @@ func (a *assembled) describeCall(i int) string {
 	for j, block := range call.Memory {
 		text += fmt.Sprintf("block %d began [% x]\n", j, block.Bytes[:min(len(block.Bytes), 128)])
 	}
+	if a.legal.Body.Has(func(v *ir.Value) bool { return v.Op == ir.Native }) {
+		return text + "the legal IR has native instructions, so either stage may be at fault"
+	}
 	legal, err := record(a.legal, a.Inputs[i])
 	if err != nil {
 		return text + "Legalize is at fault: " + err.Error()
