@@ -18,10 +18,9 @@ func (l *lowerer) function() {
 	}
 	l.enter(l.facts.root, fn, decl, l.request.TypeArgs)
 	if params := fn.Signature().Params(); params.Len() > 0 && isNamed(params.At(0).Type(), esimdPath, "Item") {
-		l.Func.Kernel = &ir.Kernel{}
-		l.argument(Arg{Part: Frame}, ir.Ptr)
+		l.startKernel()
 	}
-	// All arguments come before any other value, so that their IDs are the same in each pass.
+	// All arguments come before anything that facts could change, so that their IDs are the same in each pass.
 	params := parameters(fn)
 	passed := make([][]*ir.Value, len(params))
 	for i, param := range params {
