@@ -32,11 +32,18 @@ type decimal int64
 func (d decimal) Asm() string { return fmt.Sprintf("$%d", int64(d)) }
 
 func usesWideRegisters(f *mach.Func) bool {
-	return slices.ContainsFunc(f.Blocks, func(block *mach.Block) bool {
-		return slices.ContainsFunc(block.Instrs, func(in *mach.Instr) bool {
-			return slices.ContainsFunc(in.Operands, func(o mach.Operand) bool { return o.Kind == mach.Register && o.Size > 16 })
-		})
-	})
+	return slices.ContainsFunc(f.Blocks, func(block *mach.Block) bool { return slices.ContainsFunc(block.Instrs, isWide) })
+}
+
+func isWide(in *mach.Instr) bool {
+	return slices.ContainsFunc(in.Operands, func(o mach.Operand) bool { return o.Kind == mach.Register && o.Size > 16 })
+}
+
+func (p *printer) alignFrame() {
+	if frame, base := &p.fn.Frame, mach.In(alignedBase, 8); frame.Align > 0 {
+		p.emit("LEAQ", mach.At(mach.Outgoing, frame.Unaligned(), 0), base)
+		p.emit("ANDQ", mach.Imm(int64(-frame.Align)), base)
+	}
 }
 
 var padding = regexp.MustCompile(`(?m)^(\t[A-Z][\w.]*) +`)
@@ -94,7 +101,9 @@ func (p *printer) operand(o mach.Operand, sample operand.Op) operand.Op {
 	case mach.Argument:
 		at = operand.NewParamAddr(o.Symbol, p.fn.Frame.Offset(o))
 	default:
-		at = operand.NewStackAddr(p.fn.Frame.Offset(o))
+		if at = operand.NewStackAddr(p.fn.Frame.Offset(o)); p.fn.Frame.IsAligned(o) {
+			at.Base = physical(alignedBase, 8)
+		}
 	}
 	if o.Index != 0 {
 		at = at.Idx(physical(o.Index, max(o.IndexSize, 8)), uint8(o.Scale))
@@ -114,6 +123,7 @@ func (p *printer) Instr(in *mach.Instr, rest []*mach.Instr) {
 		p.raw("UNDEF")
 	case mach.Yield:
 		p.leave("CALL", symbol(p.link.Yield))
+		p.alignFrame()
 	case mach.Detach, mach.Attach:
 		root := mach.In(mach.Physical(mach.General, 4), 8) // SP
 		if in.Operands[0].Kind == mach.Memory {

@@ -48,20 +48,41 @@ var generalOrder = []int{3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 1, 2, 0}
 func (m *machine) Registers(c mach.Class) []mach.Reg {
 	switch c {
 	case mach.General:
-		return mach.PhysicalList(c, generalOrder...)
+		return slices.DeleteFunc(mach.PhysicalList(c, generalOrder...), func(r mach.Reg) bool { return r == alignedBase && m.fn.Frame.Align > 0 })
 	case mach.Vector:
 		return mach.PhysicalRange(c, 0, m.vectorRegisters)
 	}
 	return mach.PhysicalRange(c, 1, 8) // K0 cannot mask
 }
 
+// alignedBase points to the aligned part of the frame, if there is one.
+var alignedBase = mach.Physical(mach.General, 15)
+
+func (m *machine) compile(f *ir.Func, align int) {
+	b := mach.NewBuilder()
+	m.fn, b.Frame.Align = b.Func, align
+	regalloc.Allocate(b.Lower(f, &selector{b, m}), m)
+}
+
+// loopsOverFrame reports whether a loop moves wide vectors to or from the frame,
+// where they would often straddle two cache lines.
+func loopsOverFrame(f *mach.Func) bool {
+	return slices.ContainsFunc(f.Blocks, func(block *mach.Block) bool {
+		return block.Loop != nil && block.Cold == 0 && slices.ContainsFunc(block.Instrs, func(in *mach.Instr) bool {
+			return isWide(in) && slices.ContainsFunc(in.Operands, func(o mach.Operand) bool { return o.Area >= mach.Slots })
+		})
+	})
+}
+
 func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err error) {
 	defer ir.Catch(&err)
-	b := mach.NewBuilder()
-	m := &machine{level: l, fn: b.Func, forms: map[signature]*form{}, traits: map[string]traits{}}
-	fn := b.Lower(f, &selector{b, m})
-	regalloc.Allocate(fn, m)
+	m := &machine{level: l, forms: map[signature]*form{}, traits: map[string]traits{}}
+	if m.compile(f, 0); loopsOverFrame(m.fn) {
+		m.compile(f, l.vectorBytes)
+	}
+	fn := m.fn
 	p := &printer{machine: m, link: link, data: map[string][]byte{}, needs: map[string]bool{}, wide: usesWideRegisters(fn)}
+	p.alignFrame()
 	fn.Print(p, link.Line)
 	code = &target.Code{Data: p.data, Roots: fn.Frame.Roots, Spills: fn.Spills(), Features: slices.Sorted(maps.Keys(p.needs))}
 	code.Text, err = p.text()

@@ -12,6 +12,9 @@ const noSplitLimit = 512
 // Frame is a function's stack frame and its arguments, in Go's ABI0 layout.
 type Frame struct {
 	Roots int // the pointer arguments that follow the function's own
+	// Align, if set, makes the areas from Slots on start at a multiple of it. SP is only a multiple
+	// of 8, so the back end keeps their address in a register. A stack that moves keeps its alignment.
+	Align int
 
 	sizes       [numAreas]int
 	params      int
@@ -26,8 +29,8 @@ func (f *Frame) Reserve(area Area, size int) { f.sizes[area] = max(f.sizes[area]
 
 // Allocate adds size bytes to an area.
 func (f *Frame) Allocate(area Area, size int) Operand {
-	at := At(area, f.sizes[area], size)
-	f.Reserve(area, f.sizes[area]+size)
+	at := At(area, align(f.sizes[area], min(1<<(bitLength(int64(size))-1), max(f.Align, 8))), size)
+	f.Reserve(area, int(at.Imm)+size)
 	return at
 }
 
@@ -44,20 +47,38 @@ func (f *Frame) result(i, size int) Operand {
 	return at
 }
 
-// Offset returns how far a memory operand is from the first argument, or from the lowest byte of the frame.
+// IsAligned reports whether o is in an area that Align governs.
+func (f *Frame) IsAligned(o Operand) bool { return f.Align > 0 && o.Area >= Slots }
+
+// Offset returns how far a memory operand is from the first argument, from the
+// start of Slots if it IsAligned, or else from the lowest byte of the frame.
 func (f *Frame) Offset(o Operand) int {
 	offset := int(o.Imm)
 	if o.Area == Argument && o.Symbol[0] == 'r' {
 		return offset + align(f.sizes[Argument], 8)
 	}
-	for area := Outgoing; area < o.Area; area++ {
-		offset += f.sizes[area]
+	if f.IsAligned(o) {
+		return offset + f.span(Slots, o.Area)
 	}
-	return offset
+	return offset + f.span(Outgoing, o.Area)
 }
 
+func (f *Frame) span(from, to Area) (size int) {
+	for area := from; area < to; area++ {
+		if f.IsAligned(Operand{Area: area}) {
+			size += align(f.sizes[area], f.Align)
+		} else {
+			size += f.sizes[area]
+		}
+	}
+	return size
+}
+
+// Unaligned returns the offset in the frame that, rounded down to a multiple of Align, is the start of Slots.
+func (f *Frame) Unaligned() int { return f.span(Outgoing, Slots) + f.Align - 8 }
+
 // Size returns the bytes of the frame.
-func (f *Frame) Size() int { return f.Offset(Operand{Area: numAreas}) }
+func (f *Frame) Size() int { return f.span(Outgoing, numAreas) + max(f.Align-8, 0) }
 
 // Header returns the lines that start the function.
 func (f *Func) Header(symbol string) string {

@@ -26,7 +26,7 @@ func (b *Builder) lowerLoop(v *ir.Value) {
 	}
 	b.assign(carried, first)
 	changing := carried
-	if body.Has(isPoll) {
+	if body.Has(ir.Poll.Is) {
 		changing = append(slices.Clip(carried), b.fuel)
 	}
 	b.repeat(&Loop{Pos: v.Pos, Short: v.Mode == ir.Short}, changing, func(again *label) {

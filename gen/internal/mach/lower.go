@@ -17,7 +17,7 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 	b.declare(f)
 	b.failed = b.newLabel()
 	b.failed.cold, b.failed.weight = 1, coldWeight
-	if f.Body.Has(isPoll) {
+	if f.Body.Has(ir.Poll.Is) {
 		b.fuel = b.Wrap(ir.I64, b.Integer(Fuel))
 	}
 	b.region(f.Body.Ops, nil)
@@ -35,8 +35,6 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 	b.prune()
 	return b.Func
 }
-
-func isPoll(v *ir.Value) bool { return v.Op == ir.Poll }
 
 func (b *Builder) declare(f *ir.Func) {
 	b.Frame.kernel = f.Kernel != nil

@@ -37,6 +37,19 @@ func (s spans) extend(x span) spans {
 	return append(s, x)
 }
 
+// insert adds x, which meets none of s.
+func (s spans) insert(x span) spans {
+	i := s.next(x.from)
+	end := i
+	if i < len(s) && s[i].from == x.to {
+		x.to, end = s[i].to, i+1
+	}
+	if i > 0 && s[i-1].to == x.from {
+		x.from, i = s[i-1].from, i-1
+	}
+	return slices.Replace(s, i, end, x)
+}
+
 type use struct {
 	pos   int
 	block *mach.Block

@@ -22,10 +22,20 @@ type invariant struct {
 	loaded  []int   // the positions at which it needs one in any case
 }
 
-func (d *demand) add(live spans, n int) {
-	for _, s := range live[live.next(d.extent.from):] {
-		for pos := max(s.from, d.extent.from); pos < min(s.to, d.extent.to); pos++ {
-			d.load[pos-d.extent.from] += n
+func (d *demand) add(s span, n int) {
+	for pos := max(s.from, d.extent.from); pos < min(s.to, d.extent.to); pos++ {
+		d.load[pos-d.extent.from] += n
+	}
+}
+
+// banish notes that the values of w need a register only where they are computed.
+func (d *demand) banish(w *web) {
+	for _, s := range w.spans {
+		d.add(s, -1)
+	}
+	for _, v := range w.members {
+		if v.def%2 == 1 {
+			d.add(span{v.def, v.def + 1}, 1)
 		}
 	}
 }
@@ -126,7 +136,7 @@ func (d *demand) demote(params []*value, registers int) []*value {
 		if peak <= registers || i < 0 {
 			return params
 		}
-		d.add(params[i].web.spans, -1)
+		d.banish(params[i].web)
 		params = slices.Delete(params, i, i+1)
 	}
 }

@@ -40,7 +40,7 @@ func (a *allocator) formWebs() {
 	ties := a.findTies()
 	for r := range a.values {
 		if v := &a.values[r]; v.block != nil || len(v.uses) > 0 {
-			v.web = a.newWeb(v.Size, v.spans)
+			v.web = a.newWeb(v.Size, slices.Clone(v.spans))
 			v.web.members = []*value{v}
 		}
 	}
@@ -113,11 +113,8 @@ func unite(x, y *value) bool {
 	if big == small || x.homed() || y.homed() || x.Size != y.Size || slices.ContainsFunc(small.spans, big.spans.meets) {
 		return big == small
 	}
-	all := slices.Concat(big.spans, small.spans)
-	slices.SortFunc(all, func(p, q span) int { return p.from - q.from })
-	big.spans = all[:0]
-	for _, s := range all {
-		big.spans = big.spans.extend(s)
+	for _, s := range small.spans {
+		big.spans = big.spans.insert(s)
 	}
 	for _, v := range small.members {
 		v.web = big
