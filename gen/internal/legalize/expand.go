@@ -1,0 +1,187 @@
+package legalize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// expander replaces the operations that a target lacks. What it adds is expanded in turn.
+type expander struct {
+	*Rewriter
+	*Rules
+}
+
+// expansions holds each operation in terms of others. One that returns nil is done lane by lane.
+var expansions = map[ir.Op]func(expander, *ir.Value) *ir.Value{
+	ir.Mul: expander.promote, ir.MulHiS: expander.mulHigh, ir.MulHiU: expander.mulHigh,
+	ir.DivS: expander.divide, ir.DivU: expander.divide, ir.RemS: expander.remainder, ir.RemU: expander.remainder,
+	ir.Shl: expander.shift, ir.ShrS: expander.shift, ir.ShrU: expander.shift, ir.RotL: expander.rotate,
+	ir.MinS: expander.extreme, ir.MinU: expander.extreme, ir.MaxS: expander.extreme, ir.MaxU: expander.extreme,
+	ir.AddSatS: expander.saturateSigned, ir.SubSatS: expander.saturateSigned,
+	ir.AddSatU: expander.saturateUnsigned, ir.SubSatU: expander.saturateUnsigned,
+	ir.AvgU: expander.average, ir.Neg: expander.negate, ir.Abs: expander.absolute,
+	ir.NarrowS: expander.narrow, ir.NarrowU: expander.narrow,
+
+	ir.PopCount: expander.popCount, ir.Clz: expander.leadingZeros, ir.Ctz: expander.trailingZeros,
+	ir.ByteSwap: expander.byteSwap, ir.BitReverse: expander.bitReverse,
+
+	ir.FMin: expander.floatExtreme, ir.FMax: expander.floatExtreme, ir.FLesser: expander.extreme, ir.FGreater: expander.extreme,
+	ir.FNeg: expander.floatSign, ir.FAbs: expander.floatSign,
+	ir.SToF: expander.toFloat, ir.UToF: expander.toFloat, ir.FToS: expander.toInt, ir.FToU: expander.toInt,
+	ir.FToSSat: expander.toIntClamped, ir.FToUSat: expander.toIntClamped,
+
+	ir.Reduce: expander.reduce, ir.DotAdd: expander.dotAdd, ir.SumAbsDiff: expander.sumAbsDiff,
+	ir.Permute: expander.permute, ir.Lookup: expander.lookup,
+	ir.Compress: expander.compress, ir.StoreCompress: expander.storeCompress,
+	ir.LoadMasked: expander.loadMasked, ir.StoreMasked: expander.storeMasked,
+	ir.Gather: expander.gather, ir.Scatter: expander.scatter,
+}
+
+func (e expander) rule(v *ir.Value) *ir.Value {
+	for _, step := range []func(*ir.Value) *ir.Value{e.ofMasks, e.normalize, e.override} {
+		if out := step(v); out != nil {
+			return out
+		}
+	}
+	if e.takes(v) {
+		return nil
+	}
+	if expansion := expansions[v.Op]; expansion != nil {
+		if out := expansion(e, v); out != nil {
+			return out
+		}
+	}
+	return e.laneByLane(v)
+}
+
+func (e expander) override(v *ir.Value) *ir.Value {
+	if e.Expand == nil {
+		return nil
+	}
+	return e.Expand(e.Rewriter, v)
+}
+
+func (e expander) takes(v *ir.Value) bool {
+	switch v.Op {
+	case ir.Load, ir.Store, ir.Splat, ir.Extract, ir.Insert, ir.Bitcast, ir.Shuffle, ir.Add, ir.Sub, ir.And, ir.Or, ir.Xor,
+		ir.AndNot, ir.Not, ir.Select, ir.SExt, ir.ZExt, ir.Trunc, ir.MaskAny, ir.MaskAll, ir.MaskBits, ir.MaskFromBits:
+		return true
+	case ir.Reduce:
+		if t := v.Args[0].Type; t.Size() > e.VectorBytes || t.Lanes != ceilPow2(t.Lanes) {
+			return false
+		}
+	case ir.Compress, ir.Permute, ir.Lookup, ir.StoreCompress:
+		if v.Args[choose(v.Op == ir.StoreCompress, 2, 0)].Type.Size() > e.VectorBytes {
+			return false
+		}
+	}
+	return v.Op.IsCompare() || e.Has(e.Rewriter, v)
+}
+
+// would reports whether the target takes op on arguments of the given types, of which nothing more is known.
+func (e expander) would(op ir.Op, t ir.Type, args ...ir.Type) bool {
+	v := &ir.Value{Op: op, Type: t}
+	for _, arg := range args {
+		v.Args = append(v.Args, &ir.Value{Op: ir.Param, Type: arg})
+	}
+	return e.takes(v)
+}
+
+// normalize gives operations the forms that Rules promises, and joins some that are cheaper together.
+func (e expander) normalize(v *ir.Value) *ir.Value {
+	x := v.Args[0]
+	switch v.Op {
+	case ir.Select:
+		if !x.Type.IsVector() {
+			return e.Do(ir.Select, e.Splat(x, v.Type.Lanes), v.Args[1], v.Args[2])
+		}
+	case ir.Add:
+		for i, arg := range v.Args {
+			if arg.Op == ir.Sub && arg.Args[0].Is(0) {
+				return e.Do(ir.Sub, v.Args[1-i], arg.Args[1])
+			}
+		}
+	case ir.SExt, ir.ZExt:
+		return e.extendStrided(v)
+	case ir.Trunc, ir.NarrowS, ir.NarrowU:
+		if x.Op == v.Op || x.Op == ir.NarrowS && v.Op == ir.NarrowU {
+			return e.Like(v, v.Type, x.Args[0])
+		}
+	case ir.Permute:
+		if index, k := v.Args[1], intOf(v.Type.Kind); k == ir.I8 && x.Type.Lanes > 256 {
+			return e.permuteInMemory(x, index)
+		} else if index.Type.Kind != k {
+			return e.Op(ir.Permute, v.Type, x, e.Resize(ir.ZExt, k, index))
+		}
+	case ir.Lookup:
+		if n := min(max(ceilPow2(x.Type.Lanes), 16), 256); n != x.Type.Lanes {
+			return e.Op(ir.Lookup, v.Type, e.resized(x, n, ir.Zero), v.Args[1])
+		}
+	case ir.LoadMasked, ir.StoreMasked:
+		return e.constantMask(v)
+	}
+	return nil
+}
+
+// extendStrided makes the shuffle that takes interleaved data apart also widen it.
+func (e expander) extendStrided(v *ir.Value) *ir.Value {
+	x, k := v.Args[0], v.Type.Kind
+	if x.Op != ir.Shuffle || isMask(x) || len(x.Table) < 2 || v.Op == ir.SExt && k == ir.I64 {
+		return nil
+	}
+	stride := int(x.Table[1] - x.Table[0])
+	if stride < 2 || !slices.Equal(x.Table, ir.Picks(len(x.Table), int(x.Table[0]), stride)) {
+		return nil
+	}
+	ratio := k.Size() / x.Type.Kind.Size()
+	place, filler := choose(v.Op == ir.ZExt, 0, ratio-1), choose(v.Op == ir.ZExt, ir.Zero, ir.AnyLane)
+	spread := e.As(k, e.Shuffle(table(ratio*len(x.Table), func(i int) uint64 {
+		return choose(i%ratio == place, x.Table[i/ratio], filler)
+	}), x.Args...))
+	if v.Op == ir.ZExt {
+		return spread
+	}
+	return e.DoInt(ir.ShrS, spread, int64(k.Bits()-x.Type.Kind.Bits()))
+}
+
+// resized returns the first n lanes of x, with the pick filler where it has none.
+func (e expander) resized(x *ir.Value, n int, filler uint64) *ir.Value {
+	if n == x.Type.Lanes {
+		return x
+	}
+	return e.Shuffle(table(n, func(i int) uint64 { return choose(i < x.Type.Lanes, uint64(i), filler) }), x)
+}
+
+// ofMasks leaves masks only to the bitwise operations, Splat, Shuffle, SExt and what tests or obeys them.
+func (e expander) ofMasks(v *ir.Value) *ir.Value {
+	x, n := v.Args[0], v.Type.Lanes
+	switch {
+	case v.Op == ir.Select && isMask(v) && isMask(x):
+		return e.Do(ir.Or, e.Do(ir.And, x, v.Args[1]), e.Do(ir.AndNot, v.Args[2], x))
+	case !isMask(x):
+		return nil
+	}
+	switch v.Op {
+	case ir.Ne:
+		return e.Do(ir.Xor, v.Args...)
+	case ir.Eq:
+		return e.Do(ir.Not, e.Do(ir.Xor, v.Args...))
+	case ir.ZExt:
+		return e.Do(ir.Sub, e.Const(v.Type, 0), e.Op(ir.SExt, v.Type, x))
+	case ir.Extract:
+		return e.Any(e.Slice(x, int(v.Aux), 1))
+	case ir.Insert:
+		place := e.Lanes(v.Type, table(n, func(i int) uint64 { return choose[uint64](i == int(v.Aux), 1, 0) }))
+		return e.Do(ir.Select, place, e.Splat(v.Args[1], n), x)
+	case ir.Reduce:
+		if op := ir.Op(v.Aux); op != ir.Xor {
+			return e.Op(choose(op == ir.And, ir.MaskAll, ir.MaskAny), v.Type, x)
+		}
+		fallthrough
+	case ir.Permute, ir.Compress:
+		args := append([]*ir.Value{e.Convert(ir.SExt, ir.I8, x)}, v.Args[1:]...)
+		return e.DoInt(ir.LtS, e.Like(v, v.Type.With(ir.I8), args...), 0)
+	}
+	return nil
+}

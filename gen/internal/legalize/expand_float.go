@@ -1,0 +1,120 @@
+package legalize
+
+import (
+	"math"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+const (
+	// pivot is a float64 to which adding an integer of up to exactBits just adds it to the bits.
+	pivot     = 0x1.8p52
+	exactBits = 51
+)
+
+func (e expander) doFloat(op ir.Op, x *ir.Value, y float64) *ir.Value {
+	return e.Do(op, x, e.Float(x.Type, y))
+}
+
+// onBits applies a bitwise operation to floats.
+func (e expander) onBits(op ir.Op, x, y *ir.Value) *ir.Value {
+	k := intOf(x.Type.Kind)
+	return e.As(x.Type.Kind, e.Do(op, e.As(k, x), e.As(k, y)))
+}
+
+func (e expander) floatSign(v *ir.Value) *ir.Value {
+	sign := uint64(1) << (v.Type.Kind.Bits() - 1)
+	if v.Op == ir.FNeg {
+		return e.onBits(ir.Xor, v.Args[0], e.Bits(v.Type, sign))
+	}
+	return e.onBits(ir.And, v.Args[0], e.Bits(v.Type, ^sign))
+}
+
+// floatExtreme compares both ways round. The two results differ only for zeros and for a NaN.
+func (e expander) floatExtreme(v *ir.Value) *ir.Value {
+	x, y := v.Args[0], v.Args[1]
+	op := choose(v.Op == ir.FMin, ir.FLesser, ir.FGreater)
+	first := e.Do(op, y, x)
+	bits, isConst := y.Bits()
+	switch c := v.Type.Kind.Float(bits); {
+	case isConst && (c < 0 || c > 0 || bits == 0 && v.Op == ir.FMin):
+		return first
+	case isConst && bits == 0:
+		return e.doFloat(ir.FAdd, first, 0)
+	}
+	second := e.Do(op, x, y)
+	either := e.onBits(ir.Or, first, second)
+	if v.Op == ir.FMin {
+		return either
+	}
+	return e.Do(ir.FSub, either, e.onBits(ir.Xor, first, second))
+}
+
+// smallToInt converts whole float64s of up to exactBits.
+func (e expander) smallToInt(x *ir.Value) *ir.Value {
+	return e.DoInt(ir.Sub, e.As(ir.I64, e.doFloat(ir.FAdd, x, pivot)), int64(math.Float64bits(pivot)))
+}
+
+// smallToFloat converts I64s of up to exactBits.
+func (e expander) smallToFloat(x *ir.Value) *ir.Value {
+	return e.doFloat(ir.FSub, e.As(ir.F64, e.DoInt(ir.Add, x, int64(math.Float64bits(pivot)))), pivot)
+}
+
+func (e expander) toFloat(v *ir.Value) *ir.Value {
+	x, to, signed := v.Args[0], v.Type.Kind, isSigned(v.Op)
+	need := e.Width(x).As(signed)
+	switch {
+	case need <= choose(signed, 32, 31):
+		return e.Convert(ir.SToF, to, e.Resize(ir.SExt, ir.I32, x))
+	case x.Type.Kind == ir.I32 && to == ir.F32:
+		part := func(i int) *ir.Value { return e.Convert(ir.SToF, to, e.field(x, i, 16, false)) }
+		return e.Do(ir.FMA, part(1), e.Float(v.Type, 0x1p16), part(0))
+	case need <= exactBits:
+		return e.Convert(ir.FToF, to, e.smallToFloat(e.Convert(ir.ZExt, ir.I64, x)))
+	case to == ir.F32:
+		return e.Convert(ir.FToF, to, e.Convert(v.Op, ir.F64, e.roundToOdd(x, signed)))
+	}
+	// Each half becomes the fraction of a float. Taking the exponents' worth away is exact, so only the sum rounds.
+	bias := choose(signed, 0x1p84+0x1p63, 0x1p84)
+	upper := e.As(to, e.DoInt(ir.Xor, e.field(x, 1, 32, false), int64(math.Float64bits(bias))))
+	lower := e.As(to, e.DoInt(ir.Or, e.half(x, 0), int64(math.Float64bits(0x1p52))))
+	return e.Do(ir.FAdd, e.doFloat(ir.FSub, upper, bias+0x1p52), lower)
+}
+
+// roundToOdd cuts large I64s to what a float64 holds, in a way that leaves their nearest float32 the same.
+func (e expander) roundToOdd(x *ir.Value, signed bool) *ir.Value {
+	const lost = 1<<11 - 1
+	odd := e.DoInt(ir.And, e.Do(ir.Or, x, e.DoInt(ir.Add, e.DoInt(ir.And, x, lost), lost)), ^lost)
+	top := e.shifted(ir.ShrU, e.DoInt(ir.Add, x, choose[int64](signed, 1<<52, 0)), 53)
+	return e.Do(ir.Select, e.DoInt(ir.Eq, top, 0), x, odd)
+}
+
+func (e expander) toInt(v *ir.Value) *ir.Value {
+	x := v.Args[0]
+	if v.Type.Kind == ir.I32 {
+		upper := e.DoInt(ir.Xor, e.Convert(ir.FToS, ir.I32, e.doFloat(ir.FSub, x, 0x1p31)), math.MinInt32)
+		if x.Type.Kind == ir.F64 {
+			return e.Convert(ir.Trunc, ir.I32, e.As(ir.I64, e.doFloat(ir.FAdd, e.Do(ir.FTrunc, x), pivot)))
+		}
+		return e.Do(ir.Select, e.doFloat(ir.FLt, x, 0x1p31), e.Convert(ir.FToS, ir.I32, x), upper)
+	}
+	// Adding the pivot rounds the upper half to a whole number, and what is left of x is small.
+	whole := e.Convert(ir.FToF, ir.F64, e.Do(ir.FTrunc, x))
+	upper := e.Do(ir.FMA, whole, e.Float(whole.Type, 0x1p-32), e.Float(whole.Type, pivot))
+	lower := e.Do(ir.FMA, e.doFloat(ir.FSub, upper, pivot), e.Float(whole.Type, -0x1p32), whole)
+	return e.Do(ir.Add, e.shifted(ir.Shl, e.As(ir.I64, upper), 32), e.smallToInt(lower))
+}
+
+func (e expander) toIntClamped(v *ir.Value) *ir.Value {
+	x, k := v.Args[0], v.Type.Kind
+	convert, least, most, limit := ir.FToU, 0.0, int64(-1), math.Ldexp(1, k.Bits())
+	if isSigned(v.Op) {
+		convert, least, most, limit = ir.FToS, -limit/2, k.MaxInt(), limit/2
+		x = e.Do(ir.Select, e.Do(ir.FEq, x, x), x, e.Float(x.Type, 0))
+	}
+	x = e.doFloat(ir.FGreater, x, least)
+	if x.Type.Kind.Bits() > k.Bits() {
+		return e.Convert(convert, k, e.doFloat(ir.FLesser, x, limit-1))
+	}
+	return e.Do(ir.Select, e.doFloat(ir.FLt, x, limit), e.Convert(convert, k, x), e.Const(v.Type, most))
+}
