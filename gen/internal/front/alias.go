@@ -56,6 +56,9 @@ func (l *lowerer) wrote(stores ...access) {
 	for _, w := range l.watches {
 		w.effects = true
 	}
+	for f := l.frame; f != nil && !f.writes; f = f.caller {
+		f.writes, l.stale = true, l.stale || f.shares
+	}
 }
 
 // changes reports whether the loop may change any of the loads.
@@ -107,40 +110,32 @@ type hoistKey struct {
 
 // loadEarly reads p in front of the outermost loop that cannot change it, or else here.
 func (l *lowerer) loadEarly(p place) []*ir.Value {
-	lp, leaves := l.outermostInvariant(p), l.layoutOf(p.typ).leaves
-	if lp == nil {
+	leaves := l.layoutOf(p.typ).leaves
+	// Outside the frame, no header is ever stored. Elements may be viewed as other types.
+	loads := slices.DeleteFunc(l.accesses(p), func(a access) bool { return a.class == headerClass })
+	lp := l.loopAround(p.floor, append(values(p.root, p.offset), p.guards...), loads...)
+	if lp == nil || len(leaves) == 0 || l.locals[p.root.Root()] != nil || len(loads) > 0 && (p.indexed || leaves[0].typ.IsVector()) {
 		return l.describe(p, l.loadLeaves(p))
 	}
-	here := l.Current()
-	l.Reopen(lp.body.Parent)
-	defer l.Reopen(here)
-	guard := l.Bool(true)
-	for _, g := range p.guards {
-		if !l.holds(g, l.Current()) {
-			guard = l.and(guard, g)
+	key := hoistKey{lp, p.root, p.offset, l.Bool(true), leaves[0], len(leaves)}
+	l.inFrontOf(lp, func() {
+		for _, g := range p.guards {
+			if !l.holds(g, l.Current()) {
+				key.guard = l.and(key.guard, g)
+			}
 		}
-	}
-	key := hoistKey{lp, p.root, p.offset, guard, leaves[0], len(leaves)}
-	if l.hoisted[key] == nil {
-		l.hoisted[key] = l.describe(p, l.If(guard,
-			func() []*ir.Value { return l.loadLeaves(p) }, func() []*ir.Value { return l.zeros(leaves) }))
-	}
+		if l.hoisted[key] == nil {
+			l.hoisted[key] = l.describe(p, l.If(key.guard,
+				func() []*ir.Value { return l.loadLeaves(p) }, func() []*ir.Value { return l.zeros(leaves) }))
+		}
+	})
 	return l.hoisted[key]
 }
 
-func (l *lowerer) outermostInvariant(p place) *loop {
-	lay := l.layoutOf(p.typ)
-	if len(l.loops) == 0 || len(lay.leaves) == 0 || l.locals[p.root.Root()] != nil {
-		return nil
-	}
-	// Outside the frame, no header is ever stored. Elements may be viewed as other types.
-	loads := slices.DeleteFunc(l.accesses(p), func(a access) bool { return a.class == headerClass })
-	if len(loads) > 0 && (p.indexed || lay.leaves[0].typ.IsVector()) {
-		return nil
-	}
-	depth := max(p.floor, p.root.Region.Depth, p.offset.Region.Depth)
-	for _, g := range p.guards {
-		depth = max(depth, g.Region.Depth)
+// loopAround returns the outermost open loop below depth that changes neither the values nor the loads, or nil.
+func (l *lowerer) loopAround(depth int, used []*ir.Value, loads ...access) *loop {
+	for _, v := range used {
+		depth = max(depth, v.Region.Depth)
 	}
 	for r := l.Current(); r.Depth > depth; r = r.Parent {
 		if r.Role == ir.Cold {
@@ -155,6 +150,14 @@ func (l *lowerer) outermostInvariant(p place) *loop {
 	return nil
 }
 
+// inFrontOf runs add just before an open loop, which joins its parent only once it is complete.
+func (l *lowerer) inFrontOf(lp *loop, add func()) {
+	here := l.Current()
+	l.Reopen(lp.body.Parent)
+	add()
+	l.Reopen(here)
+}
+
 // describe adds what is known of the pointers and slices that were loaded from outside the frame.
 func (l *lowerer) describe(p place, loaded []*ir.Value) []*ir.Value {
 	if l.locals[p.root.Root()] != nil {
@@ -166,7 +169,7 @@ func (l *lowerer) describe(p place, loaded []*ir.Value) []*ir.Value {
 		case offsetRole:
 			loaded[i] = l.Int(0)
 		case lengthRole:
-			l.lengths[loaded[i]] = true
+			l.noteLength(loaded[i])
 		}
 	}
 	return loaded

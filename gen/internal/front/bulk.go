@@ -127,13 +127,13 @@ func (t table) put(offset int64, lay *layout, v value) bool {
 	return true
 }
 
-// asTable returns read-only memory that holds v, if v is constant and the variable needs memory.
-func (l *lowerer) asTable(known *variable, v value) (place, bool) {
+// asTable returns read-only memory that holds v, if v is constant.
+func (l *lowerer) asTable(v value) (place, bool) {
 	lay := l.layoutOf(v.typ)
 	if lay.large {
 		return pointee(v.typ, v.leaves), v.leaves[rootLeaf].Root().Op == ir.Data
 	}
-	if !known.inMemory || lay.size == 0 {
+	if lay.size == 0 {
 		return place{}, false
 	}
 	bytes := make(table, lay.size)

@@ -36,7 +36,7 @@ func (l *lowerer) call(e *ast.CallExpr) value {
 
 func (l *lowerer) invoke(c *call) value {
 	l.at(c.pos)
-	if lower := l.intrinsic(c.fn); lower != nil {
+	if lower := intrinsicOf(c.fn); lower != nil {
 		return value{c.result, lower(l, c)}
 	}
 	return l.inline(c)

@@ -22,9 +22,12 @@ type cell struct {
 // local is a variable in one pass.
 type local struct {
 	*variable
-	layout  *layout
-	first   int        // its first cell, or -1 if it is in memory
-	perTrip *ir.Region // for a variable of a for clause, the loop's body
+	layout *layout
+	first  int // its first cell, or -1 if it is in memory
+	// Of a variable in memory, the leaves of pointers and slices that have cells all the same, and the first of those.
+	headers     []leaf
+	firstHeader int
+	perTrip     *ir.Region // for a variable of a for clause, the loop's body
 }
 
 // allocate makes a variable that holds nothing yet.
@@ -37,9 +40,16 @@ func (l *lowerer) allocate(key variableKey, t types.Type) place {
 	// The offsets of pointers lie in a second copy of the variable.
 	root := l.Alloca(int(max(choose(lay.pointers, 2*lay.size, lay.size), 1)))
 	l.locals[root] = v
+	v.firstHeader = len(l.cells)
 	if !v.inMemory && !lay.large {
 		v.first = len(l.cells)
-		for i := range lay.leaves {
+	}
+	for i, lf := range lay.leaves {
+		isHeader := v.first < 0 && lf.class == headerClass && !v.headersInMemory
+		if isHeader {
+			v.headers = append(v.headers, lf)
+		}
+		if isHeader || v.first >= 0 {
 			l.cells = append(l.cells, cell{slot: slot{v.variable, i}})
 		}
 	}
@@ -72,12 +82,41 @@ func (l *lowerer) declare(obj *types.Var, v value) {
 	}
 	v = l.as(l.concrete(obj.Type()), v)
 	key := variableKey{pos: obj.Pos()}
-	if table, ok := l.asTable(l.variable(key), v); ok && l.isReadOnly(obj) {
-		l.frame.vars[obj] = table
+	initialize := func() {
+		l.frame.vars[obj] = l.allocate(key, v.typ)
+		l.store(l.frame.vars[obj], v)
+	}
+	lay := l.layoutOf(v.typ)
+	if !lay.large && !l.variable(key).inMemory || !l.isReadOnly(obj) {
+		initialize()
 		return
 	}
-	l.frame.vars[obj] = l.allocate(key, v.typ)
-	l.store(l.frame.vars[obj], v)
+	// A variable in memory that never changes need not be filled here.
+	table, isConstant := l.asTable(v)
+	switch lp := l.loopAround(0, v.leaves); {
+	case isConstant:
+		l.frame.vars[obj] = table
+	case lay.large && !lay.pointers && !l.frame.writes && v.leaves[rootLeaf].Op != ir.Const:
+		l.frame.shares = true
+		l.frame.vars[obj] = place{typ: v.typ, root: v.leaves[rootLeaf], offset: v.leaves[offsetLeaf], class: anyClass, floor: l.Current().Depth}
+	case lp != nil && !lay.large && !lay.pointers && !lay.masks:
+		l.inFrontOf(lp, initialize)
+	default:
+		initialize()
+	}
+}
+
+// headerCell returns the cell that stands for a leaf at offset in a variable in memory, or -1.
+func (l *lowerer) headerCell(owner *local, offset *ir.Value, lf leaf) int {
+	if owner == nil || len(owner.headers) == 0 || lf.class != headerClass {
+		return -1
+	}
+	at, fixed := offset.Int()
+	if lf.offset = at; fixed && slices.Contains(owner.headers, lf) {
+		return owner.firstHeader + slices.Index(owner.headers, lf)
+	}
+	owner.headersInMemory, l.stale = true, true
+	return -1
 }
 
 // newFlag returns the index of a fresh Bool cell that is false.

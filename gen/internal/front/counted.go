@@ -64,8 +64,7 @@ func (l *lowerer) enterTrip(s *ast.ForStmt, conds []ast.Expr) {
 		}
 	}
 	for _, e := range conds {
-		done := l.not(l.condition(e))
-		l.exitIf(done, slices.Clone(l.cells))
+		l.exitUnless(l.condition(e))
 	}
 }
 

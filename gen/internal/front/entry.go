@@ -96,9 +96,6 @@ func (l *lowerer) receive(param *types.Var, passed []*ir.Value) {
 			reach = passed[len(passed)-1]
 		}
 		v.leaves = append(values(l.span(passed[0], l.Int(0), l.scale(reach, size)), l.Int(0)), passed[1:]...)
-		for _, n := range passed[1:] {
-			l.lengths[n] = size > 0
-		}
 	case (l.layoutOf(t).large || l.variable(variableKey{pos: param.Pos()}).inMemory) && l.isReadOnly(param):
 		l.frame.vars[param] = l.object(t, passed[0])
 		return

@@ -18,6 +18,9 @@ func (l *lowerer) findEscapes(f *ir.Func) {
 		switch {
 		case v.Op == ir.Store:
 			l.keep(v.Args[2], nil)
+			for r := v.Region; r != v.Args[0].Root().Region; r = r.Parent {
+				l.keep(v.Args[2], r)
+			}
 		case v.IsLoop():
 			l.keepAll(v.Carried(), nil)
 		case v.Op == ir.Exit:
@@ -35,17 +38,41 @@ func (l *lowerer) keepAll(kept []*ir.Value, leaving *ir.Region) {
 	}
 }
 
-// keep checks a value that is stored or merged, and so can no longer be traced to a variable.
+// keep checks a value that is stored or merged, and so is no longer plainly one variable's address.
 func (l *lowerer) keep(v *ir.Value, leaving *ir.Region) {
-	root := v.Root()
-	local := l.locals[root]
-	switch {
-	case local == nil:
-	case leaving != nil && (leaving.Contains(root) || leaving == local.perTrip):
-		l.late = ir.Errorf(root.Pos, "the address of this variable outlives its block, which needs an allocation: declare it in an outer block")
-	case local.layout.pointers || local.layout.masks:
-		l.late = ir.Errorf(root.Pos, "this variable holds pointers, slices or masks, so its address cannot be chosen at run time: choose between copies of it")
+	if v.Type.Kind != ir.Ptr {
+		return
 	}
+	for _, root := range origins(v, nil) {
+		switch local := l.locals[root]; {
+		case local == nil:
+		case leaving != nil && (leaving.Contains(root) || leaving == local.perTrip):
+			l.late = ir.Errorf(root.Pos, "the address of this variable outlives its block, which needs an allocation: declare it in an outer block")
+		case local.layout.pointers || local.layout.masks:
+			l.late = ir.Errorf(root.Pos, "this variable holds pointers, slices or masks, so its address cannot be chosen at run time: choose between copies of it")
+		}
+	}
+}
+
+// origins adds to seen the roots that a pointer may come from, looking through the results of branches and loops.
+func origins(v *ir.Value, seen []*ir.Value) []*ir.Value {
+	if v = v.Root(); slices.Contains(seen, v) {
+		return seen
+	}
+	seen = append(seen, v)
+	if v.Op != ir.Result {
+		return seen
+	}
+	k := slices.Index(v.Owner.Results, v)
+	for _, r := range v.Owner.Regions {
+		seen = origins(r.Out[k], seen)
+	}
+	if v.Owner.IsLoop() {
+		for _, from := range append(v.Owner.Exits(), v.Owner) {
+			seen = origins(from.Args[k], seen)
+		}
+	}
+	return seen
 }
 
 // isReadOnly reports whether the current function never changes obj or takes its address.

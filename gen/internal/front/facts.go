@@ -16,6 +16,7 @@ const anySlice = -1
 
 // instance is a function at one place in the tree of inlined calls.
 type instance struct {
+	writes    bool // it, or something that it calls, stores to memory
 	calls     map[token.Pos]*instance
 	variables map[variableKey]*variable
 	loops     map[token.Pos]*loopFacts
@@ -37,8 +38,9 @@ type variableKey struct {
 
 // variable is what is known of a local variable.
 type variable struct {
-	inMemory  bool // its address is kept, or it is indexed by a number that is not constant
-	maskLanes int  // of the masks in it, once it is in memory
+	inMemory        bool // its address is kept, or it is indexed by a number that is not constant
+	headersInMemory bool // so are its pointers and slices, which otherwise stay in cells
+	maskLanes       int  // of the masks in it, once it is in memory
 }
 
 // slot names one leaf of a variable.

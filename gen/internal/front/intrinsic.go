@@ -25,8 +25,8 @@ func qualifiedName(fn *types.Func) string {
 	return types.Unalias(t).(*types.Named).Obj().Name() + "." + fn.Name()
 }
 
-// intrinsic returns how to lower fn, or nil if it is to be inlined.
-func (l *lowerer) intrinsic(fn *types.Func) intrinsic {
+// intrinsicOf returns how to lower fn, or nil if it is to be inlined.
+func intrinsicOf(fn *types.Func) intrinsic {
 	switch name := qualifiedName(fn); fn.Pkg().Path() {
 	case "math":
 		return mathIntrinsic(fn)

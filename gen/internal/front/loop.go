@@ -191,6 +191,8 @@ func (l *lowerer) exitIf(cond *ir.Value, staying []cell) {
 	l.cells = staying
 }
 
+func (l *lowerer) exitUnless(cond *ir.Value) { l.exitIf(l.not(cond), slices.Clone(l.cells)) }
+
 // takeExits turns the jumps that leave the loop into Exits, if this is its top level.
 func (l *lowerer) takeExits() {
 	targets := l.exitTargets()

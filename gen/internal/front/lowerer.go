@@ -43,7 +43,7 @@ type lowerer struct {
 	checked map[*ir.Value]*ir.Region // conditions, and where they are known to hold
 	derived map[reference]*ir.Region // pointers and slices, and where checks made them valid
 	hoisted map[hoistKey][]*ir.Value
-	lengths map[*ir.Value]bool
+	lengths map[*ir.Value]*ir.Region // numbers, and where they are known to be lengths
 	widened map[extension]*ir.Value
 }
 
@@ -58,6 +58,7 @@ type frame struct {
 	pos      token.Pos // what is being lowered
 	library  bool      // in Lanes or the standard library, where the user has nothing to change
 
+	shares  bool // a variable uses its initial value's memory, which is right only if nothing is written
 	vars    map[*types.Var]place
 	results []place
 	targets []*target // the return first, then the enclosing statements
@@ -71,7 +72,7 @@ func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 		Compiler: c, Builder: ir.NewBuilder(f), request: r, facts: known, out: &Lowered{Func: f},
 		locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},
 		checked: map[*ir.Value]*ir.Region{}, derived: map[reference]*ir.Region{},
-		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]bool{}, widened: map[extension]*ir.Value{},
+		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]*ir.Region{}, widened: map[extension]*ir.Value{},
 	}
 }
 

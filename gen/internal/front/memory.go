@@ -57,13 +57,15 @@ func (l *lowerer) loadLeaves(p place) []*ir.Value {
 	loaded := make([]*ir.Value, len(leaves))
 	for i, lf := range leaves {
 		at := l.add(p.offset, l.Int(lf.offset))
-		switch {
+		switch cell := l.headerCell(owner, at, lf); {
+		case cell >= 0:
+			loaded[i] = l.readCells(cell, leaves[i:i+1])[0]
 		case lf.role == maskRole:
 			loaded[i] = l.loadMask(p.root, at, owner.maskLanes)
 		case lf.role != offsetRole:
 			loaded[i] = l.Load(lf.typ, p.root, at)
 		case owner != nil:
-			loaded[i] = l.Load(lf.typ, p.root, l.add(at, l.Int(owner.layout.size)))
+			loaded[i] = l.Load(lf.typ, p.root.Root(), l.add(at, l.Int(owner.layout.size)))
 		default:
 			loaded[i] = l.Int(0)
 		}
@@ -102,11 +104,13 @@ func (l *lowerer) storeLeaves(p place, stored []*ir.Value) {
 	owner := l.locals[p.root.Root()]
 	for i, lf := range l.layoutOf(p.typ).leaves {
 		at := l.add(p.offset, l.Int(lf.offset))
-		switch lf.role {
-		case maskRole:
+		switch cell := l.headerCell(owner, at, lf); {
+		case cell >= 0:
+			l.writeCells(cell, stored[i:i+1])
+		case lf.role == maskRole:
 			l.storeMask(p.root, at, stored[i], owner.variable)
-		case offsetRole:
-			l.Store(p.root, l.add(at, l.Int(owner.layout.size)), stored[i])
+		case lf.role == offsetRole:
+			l.Store(p.root.Root(), l.add(at, l.Int(owner.layout.size)), stored[i])
 		default:
 			l.Store(p.root, at, stored[i])
 		}

@@ -167,7 +167,9 @@ func (l *lowerer) elementsAt(p place) sequence {
 func (l *lowerer) elements(v value) sequence {
 	p, n := pointee(types.Unalias(elemOf(v.typ)), v.leaves), v.leaves[lenLeaf]
 	p.class, p.indexed, p.floor = elementClass, true, l.floorOf(v)
-	l.lengths[n] = l.lengths[n] || l.layoutOf(p.typ).size > 0
+	if l.layoutOf(p.typ).size > 0 {
+		l.noteLength(n)
+	}
 	return sequence{p, n, v.leaves[len(v.leaves)-1]}
 }
 

@@ -2,7 +2,6 @@ package front
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"math"
 
@@ -20,7 +19,8 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 			p.end = l.DoInt(ir.MinU, p.end, math.MaxInt64)
 		}
 	case isString(t):
-		l.refuse("a range over a string decodes UTF-8: range over []byte(s) or len(s), or call utf8.DecodeRuneInString")
+		l.rangeOverRunes(s, label)
+		return
 	case isBlank(s.Value) && arrayOf(t) != nil:
 		p.end = l.arrayLength(x)
 	default:
@@ -28,20 +28,22 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		p.end = elements.length
 	}
 	p.head = func(i *ir.Value) {
-		targets, items := []ast.Expr{s.Key}, []value{scalar(keyType, l.narrow(keyType, i, true))}
+		var element value
 		if !isBlank(s.Value) {
 			l.at(s.Value.Pos())
 			for _, guard := range elements.first.guards {
 				l.require(Site{Kind: Nil}, guard)
 			}
-			targets, items = append(targets, s.Value), append(items, l.load(l.element(elements, i)))
+			element = l.load(l.element(elements, i))
 		}
-		if s.Tok == token.ASSIGN {
-			l.order(targets...)
-		}
-		l.assign(targets, items)
+		l.assignRanged(s, scalar(keyType, l.narrow(keyType, i, true)), element)
 	}
 	l.repeat(p)
+}
+
+func (l *lowerer) assignRanged(s *ast.RangeStmt, key, element value) {
+	l.order(s.Key, s.Value)
+	l.assign([]ast.Expr{s.Key, s.Value}, []value{key, element})
 }
 
 // arrayOf returns the array type that t is or points to, or nil.
@@ -85,7 +87,7 @@ func (l *lowerer) rangedElements(s *ast.RangeStmt) sequence {
 	p := l.placeOf(x)
 	if l.cellsAt(p) >= 0 || l.loopFacts(s).changes(l.accesses(p)) {
 		array := l.load(p)
-		constants, ok := l.asTable(&variable{inMemory: true}, array)
+		constants, ok := l.asTable(array)
 		if p = constants; !ok {
 			p = l.copyOf(s.Range, array)
 		}

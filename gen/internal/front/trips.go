@@ -44,7 +44,7 @@ func (l *lowerer) countOf(p progression, marked bool) (*count, string) {
 	if !safe && !marked {
 		return nil, "the counter may wrap"
 	}
-	exact := safe && p.op != token.NEQ && p.moving == p.counter
+	exact := safe && p.op != token.NEQ && !p.reversed && p.moving == p.counter
 	c := &count{start: l.Int(0), step: 1}
 	c.counter = func(t *ir.Value) *ir.Value { return l.narrow(p.typ, l.add(counter, l.scale(t, p.step)), exact) }
 	if !safe {
@@ -122,6 +122,12 @@ func (l *lowerer) cannotWrap(t types.Type, from, bound *ir.Value, up bool, overs
 	return l.isSmall(bound) || l.isSmall(from) && overshoot <= patientStep
 }
 
+func (l *lowerer) noteLength(n *ir.Value) {
+	if !encloses(l.lengths[n], l.Current()) {
+		l.lengths[n] = l.Current()
+	}
+}
+
 func (l *lowerer) isSmallNatural(v *ir.Value) bool {
 	bits, fixed := v.Bits()
 	return fixed && bits < smallLimit
@@ -134,7 +140,7 @@ func (l *lowerer) isSmallWithin(v *ir.Value, depth int) bool {
 	if x, fixed := v.Int(); fixed {
 		return -smallLimit < x && x < smallLimit
 	}
-	if l.lengths[v] || v.Op == ir.SExt || v.Op == ir.ZExt || v.Op == ir.LocalID {
+	if encloses(l.lengths[v], l.Current()) || v.Op == ir.SExt || v.Op == ir.ZExt || v.Op == ir.LocalID {
 		return true
 	}
 	if depth == 0 {

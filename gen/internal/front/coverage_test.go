@@ -1,0 +1,31 @@
+package front_test
+
+import (
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/front/testdata/samples"
+	"github.com/lanes/lanes/gen/internal/load"
+)
+
+func TestAllOfSimdCompiles(t *testing.T) {
+	var inlined []*types.Func
+	for _, f := range samples.Vectors {
+		inlined = append(inlined, lower(t, nameOf(f), false).Inlined...)
+	}
+	for _, fn := range functionsOf(t, load.ModulePath+"/simd") {
+		switch file := filepath.Base(program(t).Fset().Position(fn.Pos()).Filename); {
+		case !fn.Exported():
+		case strings.HasPrefix(file, "derived_"):
+			assert.True(t, slices.Contains(inlined, fn), "no sample inlines %s", fn.FullName())
+		default:
+			assert.True(t, front.IsIntrinsic(fn), "%s is not an intrinsic", fn.FullName())
+		}
+	}
+}
