@@ -34,3 +34,11 @@ type Frame struct {
 	Scratch unsafe.Pointer // values that cross barriers
 	Private unsafe.Pointer // the first arena
 }
+
+// The offsets of Frame's pointers on the 64-bit targets, whatever the host that generates code.
+const (
+	LocalOffset = unsafe.Offsetof(Frame{}.Local) + 8*iota
+	DynamicOffset
+	ScratchOffset
+	PrivateOffset
+)

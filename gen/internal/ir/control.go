@@ -15,7 +15,7 @@ func (b *Builder) Close() {
 	b.region = b.region.Parent
 }
 
-// Reopen adds again to a closed region that is nested in the current one and has no owner yet.
+// Reopen adds again to a closed region that is nested in the current one.
 func (b *Builder) Reopen(r *Region) {
 	r.open = true
 	b.region = r

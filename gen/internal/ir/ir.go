@@ -256,3 +256,34 @@ func (v *Value) Accessed() Type {
 	}
 	return v.Type
 }
+
+// EachUse visits every argument of v, and every argument and output in its regions.
+func (v *Value) EachUse(visit func(*Value)) {
+	for _, arg := range v.Args {
+		visit(arg)
+	}
+	for _, r := range v.Regions {
+		for _, op := range r.Ops {
+			op.EachUse(visit)
+		}
+		for _, out := range r.Out {
+			visit(out)
+		}
+	}
+}
+
+// Definer returns the operation that defines v: v itself, or the owner of a Result.
+func (v *Value) Definer() *Value {
+	if v.Op == Result {
+		return v.Owner
+	}
+	return v
+}
+
+// Loop returns the body of the innermost loop that r is or lies in, or nil.
+func (r *Region) Loop() *Region {
+	for r != nil && r.Role != Repeat {
+		r = r.Parent
+	}
+	return r
+}

@@ -1,0 +1,87 @@
+// Package pipeline lists the compiler's passes, from the front end's IR to assembly.
+package pipeline
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/lanes/lanes/gen/internal/address"
+	"github.com/lanes/lanes/gen/internal/amd64"
+	"github.com/lanes/lanes/gen/internal/barriers"
+	"github.com/lanes/lanes/gen/internal/bounds"
+	"github.com/lanes/lanes/gen/internal/checks"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/preempt"
+	"github.com/lanes/lanes/gen/internal/schedule"
+	"github.com/lanes/lanes/gen/internal/simplify"
+	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/vectorize"
+)
+
+// DumpVar names the environment variable that makes the pipeline print one function after each pass.
+const DumpVar = "LANES_DUMP"
+
+// Pass is one step. It may panic with an *ir.Error.
+type Pass struct {
+	Name string
+	Run  func(*ir.Func) *ir.Func
+}
+
+// Targets returns the CPU targets, each architecture's from the lowest level up.
+func Targets() []*target.Target { return []*target.Target{amd64.AVX2()} }
+
+// Shared returns the passes that all CPU targets share.
+func Shared() []Pass {
+	return []Pass{
+		{"simplify", simplify.Run},
+		{"storable", simplify.RefuseUnstorable},
+		{"barriers", barriers.Run},
+		{"simplify", simplify.Run},
+		{"bounds", bounds.Hoist},
+	}
+}
+
+// For returns the passes that follow Shared on t. They append to reports.
+func For(t *target.Target, reports *[]vectorize.Report) []Pass {
+	return []Pass{
+		{"vectorize", func(f *ir.Func) *ir.Func { return vectorize.Run(f, t, reports) }},
+		{"simplify", simplify.Run},
+		{"bounds", bounds.Hoist},
+		{"strength", simplify.ReduceStrength},
+		{"preempt", preempt.Run},
+		{"checks", checks.Lower},
+		{"legalize", t.Legalize},
+		{"address", func(f *ir.Func) *ir.Func { return address.Run(f, t.IndexScales) }},
+		{"schedule", func(f *ir.Func) *ir.Func { return schedule.Run(f, t.VectorRegisters) }},
+	}
+}
+
+// Prepare runs the shared passes. A kernel's needs are then final.
+func Prepare(f *ir.Func) (*ir.Func, error) { return Apply(f, Shared()) }
+
+// Compile turns a prepared function, which it leaves as it is, into assembly for t.
+func Compile(prepared *ir.Func, t *target.Target, link target.Link) (*target.Code, []vectorize.Report, error) {
+	var reports []vectorize.Report
+	f, err := Apply(prepared, For(t, &reports))
+	if err != nil {
+		return nil, nil, err
+	}
+	code, err := t.Assemble(f, link)
+	return code, reports, err
+}
+
+// Apply runs passes in order, and verifies what each one gives.
+func Apply(f *ir.Func, passes []Pass) (_ *ir.Func, err error) {
+	defer ir.Catch(&err)
+	dump := os.Getenv(DumpVar) == f.Name
+	for _, pass := range passes {
+		f = pass.Run(f)
+		if dump {
+			fmt.Fprintf(os.Stderr, "after %s: %s\n", pass.Name, f)
+		}
+		if err := ir.Verify(f); err != nil {
+			panic(fmt.Errorf("after %s: %w", pass.Name, err))
+		}
+	}
+	return f, nil
+}

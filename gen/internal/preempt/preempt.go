@@ -1,0 +1,90 @@
+// Package preempt makes long loops poll, so that the collector and the scheduler never wait long.
+package preempt
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/shapes"
+	"github.com/lanes/lanes/gen/internal/simplify"
+)
+
+// Costs are in units of about one instruction.
+const (
+	unpolledCost = 1 << 16 // the most that a loop may spend between polls
+	tightCost    = 96      // a vector loop this small would notice a poll on every trip
+	shortTrips   = 8       // assumed of an ir.Short loop
+	registerSize = 32
+)
+
+// Run adds polls to f.
+func Run(f *ir.Func) *ir.Func {
+	p := &poller{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), tripCost: map[*ir.Value]int64{}}
+	p.cost(f.Body)
+	p.Visit = p.visit
+	return p.Run(f)
+}
+
+type poller struct {
+	*ir.Copier
+	ranges   *shapes.Ranges
+	tripCost map[*ir.Value]int64 // of the loops that must poll
+}
+
+// cost returns what r spends that no poll inside it accounts for.
+func (p *poller) cost(r *ir.Region) int64 {
+	total := int64(1)
+	for _, v := range r.Ops {
+		total += 1 + int64(v.Type.Size()/registerSize)
+		if v.Op == ir.If {
+			total += max(p.cost(v.Regions[0]), p.cost(v.Regions[1]))
+		}
+		if !v.IsLoop() {
+			continue
+		}
+		switch trip := p.cost(v.Body()); {
+		case v.Mode == ir.Short:
+			total += trip * shortTrips
+		case v.Op == ir.For && p.ranges.Trips(v) <= unpolledCost/trip:
+			total += trip * p.ranges.Trips(v)
+		default:
+			p.tripCost[v] = trip
+		}
+	}
+	return total
+}
+
+func (p *poller) visit(old *ir.Value) {
+	cost, polls := p.tripCost[old]
+	if polls && cost <= tightCost && isPlainVectorLoop(old) {
+		p.inStrips(old, cost)
+		return
+	}
+	p.Copy(old)
+	if polls {
+		ops := p.Current().Ops
+		p.Reopen(ops[len(ops)-1].Body())
+		p.Op(ir.Poll, ir.Type{}, p.Int(cost))
+		p.Close()
+	}
+}
+
+func isPlainVectorLoop(loop *ir.Value) bool {
+	body := loop.Body()
+	return loop.Op == ir.For && len(loop.Exits()) == 0 && !body.Has((*ir.Value).IsLoop) &&
+		body.Has(func(v *ir.Value) bool { return v.Type.IsVector() })
+}
+
+// inStrips runs a tight loop a strip at a time, and polls between strips.
+func (p *poller) inStrips(old *ir.Value, cost int64) {
+	start := p.Get(old.Start())
+	end := p.Do(ir.MaxS, start, p.Get(old.End()))
+	strip := unpolledCost / cost * old.Aux
+	outer := p.Loop(append(p.GetAll(old.Carried()), start), func(carried []*ir.Value) []*ir.Value {
+		from := carried[len(carried)-1]
+		span := p.DoInt(ir.MinU, p.Do(ir.Sub, end, from), strip)
+		inner := p.CopyFor(old, from, p.Do(ir.Add, from, span), carried[:len(carried)-1])
+		p.Op(ir.Poll, ir.Type{}, p.DoInt(ir.Mul, span, (cost+old.Aux-1)/old.Aux))
+		p.Exit(p.Do(ir.LeS, end, inner.Final), inner.Defs()...)
+		return inner.Defs()
+	})
+	p.SetAll(old.Defs(), outer.Results)
+}

@@ -1,0 +1,49 @@
+// Package vectorize spreads the iterations of marked loops and of loops over work-items across lanes.
+package vectorize
+
+import "go/token"
+
+// Report says what became of one marked loop, or of one stretch of a kernel between barriers.
+type Report struct {
+	Pos   token.Pos
+	Items bool // the loop is over work-items
+	Lanes int  // iterations in each trip of the main loop; 1 if it was left scalar, and then a Note says why
+	Notes []Note
+}
+
+// Note is one thing in a vectorised loop that costs time.
+type Note struct {
+	Pos  token.Pos
+	Kind NoteKind
+}
+
+// NoteKind is the subject of a Note.
+type NoteKind uint8
+
+// The kinds of Note.
+const (
+	Gather NoteKind = iota
+	Scatter
+	Interleaved
+	MaskedStore
+	CheckInLoop
+	OverlapTest
+	LaneByLane
+	LeftScalar
+)
+
+var noteTexts = [...]struct{ what, advice string }{
+	Gather:      {"gather", "index by the counter plus an invariant, or keep each field in a slice of its own"},
+	Scatter:     {"scatter", "store at the counter plus an invariant, or write every field of the element"},
+	Interleaved: {"interleaved or reversed access, done with shuffles", ""},
+	MaskedStore: {"masked store", "store on every iteration, choosing the value instead of guarding the store"},
+	CheckInLoop: {"check left in the loop", "index an array by a value that cannot exceed it, such as a byte or x&(N-1)"},
+	OverlapTest: {"overlap is tested at run time, and overlapping slices run one iteration at a time", ""},
+	LaneByLane:  {"done one lane at a time", "keep atomics and per-lane choices of slice out of the hot loop"},
+	LeftScalar:  {"left scalar, since it is mostly atomics", ""},
+}
+
+func (k NoteKind) String() string { return noteTexts[k].what }
+
+// Advice says what the user could change, or is empty.
+func (k NoteKind) Advice() string { return noteTexts[k].advice }
