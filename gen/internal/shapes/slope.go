@@ -125,3 +125,11 @@ func Monotone(ok *ir.Value, body *ir.Region) bool {
 	ySlope, yLinear := Slope(ok.Args[1], body)
 	return xLinear && yLinear && (xSlope != 0 || ySlope != 0)
 }
+
+var inverses = map[ir.Op]ir.Op{
+	ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.FEq: ir.FNe, ir.FNe: ir.FEq,
+	ir.LtS: ir.LeS, ir.LeS: ir.LtS, ir.LtU: ir.LeU, ir.LeU: ir.LtU,
+}
+
+// Inverse returns the comparison of y with x that is the negation of x op y, or Invalid.
+func Inverse(op ir.Op) ir.Op { return inverses[op] }

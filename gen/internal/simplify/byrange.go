@@ -29,7 +29,7 @@ func (p *pass) byRange(old *ir.Value) *ir.Value {
 		if p.ordered(old.Op, old.Args[0], old.Args[1]) {
 			return p.truth(old, true)
 		}
-		if p.ordered(inverses[old.Op], old.Args[1], old.Args[0]) {
+		if p.ordered(shapes.Inverse(old.Op), old.Args[1], old.Args[0]) {
 			return p.truth(old, false)
 		}
 	case ir.MinS, ir.MaxS, ir.MinU, ir.MaxU:

@@ -1,6 +1,9 @@
 package simplify
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/shapes"
+)
 
 // facts holds the scalar conditions, in the new function, that the current path has decided.
 // Only branches, exits and checks use them: a pure value may be moved to where they do not hold.
@@ -28,7 +31,7 @@ func (p *pass) learn(cond *ir.Value, holds bool) {
 	case cond.Op == ir.And && holds, cond.Op == ir.Or && !holds:
 		p.learn(cond.Args[0], holds)
 		p.learn(cond.Args[1], holds)
-	case inverses[cond.Op] != ir.Invalid:
+	case shapes.Inverse(cond.Op) != ir.Invalid:
 		p.learn(p.Do(ir.Not, cond), !holds)
 	}
 }

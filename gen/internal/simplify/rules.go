@@ -29,12 +29,6 @@ func Rules(b *ir.Builder, v *ir.Value) *ir.Value {
 	return sumRules(b, v)
 }
 
-// inverses maps a comparison to its negation; the operands of an ordering swap.
-var inverses = map[ir.Op]ir.Op{
-	ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.FEq: ir.FNe, ir.FNe: ir.FEq,
-	ir.LtS: ir.LeS, ir.LeS: ir.LtS, ir.LtU: ir.LeU, ir.LeU: ir.LtU,
-}
-
 func operands(v *ir.Value) (x, y *ir.Value) { return v.Args[0], v.Args[min(1, len(v.Args)-1)] }
 
 // withConst reports whether v is op of something and a constant.
@@ -47,7 +41,7 @@ func bitRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		if x.Op == ir.Not {
 			return x.Args[0]
 		}
-		if inverse := inverses[x.Op]; inverse != ir.Invalid {
+		if inverse := shapes.Inverse(x.Op); inverse != ir.Invalid {
 			return b.Op(inverse, v.Type, x.Args[1], x.Args[0])
 		}
 	case ir.And, ir.Or, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU:
@@ -123,6 +117,8 @@ func sumRules(b *ir.Builder, v *ir.Value) *ir.Value {
 			return x
 		case y.Op == ir.Const && withConst(x, ir.Add):
 			return b.Do(ir.Add, x.Args[0], b.Do(ir.Add, x.Args[1], y))
+		case x.Op == ir.Sub && x.Args[1] == y:
+			return x.Args[0]
 		case y.Op == ir.Neg:
 			return b.Do(ir.Sub, x, y.Args[0])
 		case scalar && v.Type.Kind == ir.I64:

@@ -1,0 +1,71 @@
+package vectorize
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// check tests the active lanes. Where the lanes that pass are adjacent, it tests the two outermost as scalars.
+func (e *emitter) check(v *ir.Value) {
+	ok := v.Args[0]
+	if ok.Op != ir.Const {
+		e.note(v, CheckInLoop)
+	}
+	if c := e.cursorOf(v, ok); c != nil && e.dry == nil {
+		c.check(e, v)
+		return
+	}
+	if !e.isLinearTest(ok, func(*ir.Value) bool { return true }) {
+		e.checkLanes(v)
+		return
+	}
+	first, last := e.inOneLane(ok, 0), e.inOneLane(ok, e.lanes-1)
+	switch {
+	case e.mask != nil:
+		e.Rarely(e.Do(ir.Not, e.Do(ir.And, first, last)), func() []*ir.Value {
+			e.checkLanes(v)
+			return nil
+		}, nil)
+	case e.dry != nil:
+		e.failIf(e.Do(ir.Not, e.Do(ir.And, first, last)))
+	default:
+		e.checkWith(v, first, func(arg *ir.Value) *ir.Value { return e.lane(arg, 0) })
+		e.checkWith(v, last, func(arg *ir.Value) *ir.Value { return e.lane(arg, e.lanes-1) })
+	}
+}
+
+func (e *emitter) checkWith(v, ok *ir.Value, value func(arg *ir.Value) *ir.Value) {
+	args := []*ir.Value{ok}
+	for _, arg := range v.Args[1:] {
+		args = append(args, value(arg))
+	}
+	e.Like(v, v.Type, args...)
+}
+
+// inOneLane evaluates a linear test. A bound that moves must not be negative, or it would pass as unsigned.
+func (e *emitter) inOneLane(ok *ir.Value, lane int) *ir.Value {
+	switch {
+	case e.uniform(ok):
+		return e.Get(ok)
+	case ok.Op == ir.And || ok.Op == ir.Or:
+		return e.Do(ok.Op, e.inOneLane(ok.Args[0], lane), e.inOneLane(ok.Args[1], lane))
+	}
+	bound := e.lane(ok.Args[1], lane)
+	holds := e.Do(ok.Op, e.lane(ok.Args[0], lane), bound)
+	if !e.uniform(ok.Args[1]) && (ok.Op == ir.LtU || ok.Op == ir.LeU) {
+		holds = e.Do(ir.And, holds, e.Do(ir.LeS, e.Int(0), bound))
+	}
+	return holds
+}
+
+func (e *emitter) checkLanes(v *ir.Value) {
+	bad := e.Do(ir.AndNot, e.active(), e.vector(v.Args[0]))
+	if e.dry != nil {
+		e.failIf(e.Any(bad))
+		return
+	}
+	e.Rarely(e.Any(bad), func() []*ir.Value {
+		lane := e.firstSet(bad)
+		e.checkWith(v, e.Bool(false), func(arg *ir.Value) *ir.Value { return e.laneAt(arg, lane) })
+		return nil
+	}, nil)
+}

@@ -1,0 +1,99 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/shapes"
+)
+
+// reduction is a value that is only ever combined with others by one associative operation.
+// Each lane reduces its own iterations, and the lanes are combined after the loop.
+type reduction struct {
+	slot
+	op ir.Op
+}
+
+// combiner returns the associative operation that v applies to its operand at position i, or Invalid.
+func (p *plan) combiner(v *ir.Value, i int) ir.Op {
+	switch v.Op {
+	case ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU, ir.FAdd, ir.FMul, ir.FMin, ir.FMax:
+		return v.Op
+	case ir.FLesser, ir.FGreater:
+		if p.Func.Fast {
+			return v.Op
+		}
+	case ir.FMA:
+		if i == 2 {
+			return ir.FAdd
+		}
+	case ir.Sub, ir.FSub, ir.AndNot:
+		if i == 0 {
+			return map[ir.Op]ir.Op{ir.Sub: ir.Add, ir.FSub: ir.FAdd, ir.AndNot: ir.And}[v.Op]
+		}
+	}
+	return ir.Invalid
+}
+
+func (p *plan) asReduction(k slot) carrier {
+	r, seen := &reduction{slot: k}, set{p.param(k): true}
+	follows := func(v *ir.Value) bool { return p.follows(v, k) }
+	var chain func(v *ir.Value) bool
+	chain = func(v *ir.Value) bool {
+		if seen[v] {
+			return true
+		}
+		if seen[v] = true; !follows(v) {
+			return false
+		}
+		if choices := shapes.Choices(v); choices != nil {
+			return !follows(v.Definer().Args[0]) && shapes.All(choices, chain)
+		}
+		if v.Op == ir.Result {
+			i := slices.Index(v.Owner.Results, v)
+			return i >= 0 && shapes.All(exitValues(v.Owner, i), chain) && (v.Owner.Op == ir.Loop || chain(v.Owner.Body().Params[i]))
+		}
+		if v.Op == ir.Param {
+			i := slices.Index(v.Region.Params, v)
+			return i >= 0 && chain(v.Region.Owner.Args[i]) && chain(v.Region.Out[i])
+		}
+		i := slices.IndexFunc(v.Args, follows)
+		op := p.combiner(v, i)
+		if op == ir.Invalid || slices.ContainsFunc(v.Args[i+1:], follows) || r.op != ir.Invalid && r.op != op {
+			return false
+		}
+		r.op = op
+		return chain(v.Args[i])
+	}
+	if p.observed(1<<k) || !chain(p.next(k)) || r.op == ir.Invalid {
+		return nil
+	}
+	p.needFast(r.op, k)
+	return r
+}
+
+func (r *reduction) start(e *emitter, _ []*ir.Value) []*ir.Value {
+	t := e.wide(e.param(r.slot).Type)
+	return []*ir.Value{e.Bits(t, ir.Identity(r.op, t.Kind))}
+}
+
+func (r *reduction) enter(e *emitter, state []*ir.Value) { e.vectors[e.param(r.slot)] = state[0] }
+
+func (r *reduction) advance(e *emitter, state []*ir.Value) []*ir.Value {
+	return []*ir.Value{e.orElse(e.tail, e.vector(e.next(r.slot)), state[0])}
+}
+
+func (r *reduction) finish(e *emitter, state, scalars []*ir.Value) {
+	var total *ir.Value
+	switch v := state[0]; {
+	case v.Type.Kind != ir.Bool:
+		total = e.Reduce(r.op, v)
+	case r.op == ir.Or:
+		total = e.Any(v)
+	case r.op == ir.And:
+		total = e.All(v)
+	default:
+		total = e.DoInt(ir.Ne, e.DoInt(ir.And, e.countSet(v), 1), 0)
+	}
+	scalars[r.slot] = e.Do(r.op, total, scalars[r.slot])
+}

@@ -1,0 +1,137 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// stage adds one vector loop, which runs from the counter in state towards end, and returns the new state.
+func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.Value {
+	last := len(state) - 1
+	start, masked := state[last], g.masksTail() && index == len(g.widths)-1
+	needed := int64(lanes)
+	switch {
+	case masked:
+		needed = 1
+	case g.needsSlack:
+		needed++
+	}
+	return g.If(g.Do(ir.LeU, g.Int(needed), g.Do(ir.Sub, end, start)), func() []*ir.Value {
+		e := g.newEmitter(lanes)
+		e.guard = g
+		var inits []*ir.Value
+		var counts []int
+		for _, c := range g.carried {
+			own := c.start(e, state)
+			inits, counts = append(inits, own...), append(counts, len(own))
+		}
+		loop := g.For(start, g.DoInt(ir.Sub, end, needed-1), int64(lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
+			g.Set(g.body.Index, i)
+			if masked {
+				e.tail = e.firstLanes(g.Do(ir.Sub, end, i))
+			}
+			return e.trip(carried, counts)
+		})
+		if index > 0 && !g.hasDryRun() {
+			loop.Mode = ir.Short
+		}
+		next := slices.Clone(state)
+		next[last] = loop.Final
+		if masked {
+			next[last] = end
+		}
+		for k, own := range apportion(loop.Results, counts) {
+			g.carried[k].finish(e, own, next)
+		}
+		return next
+	}, func() []*ir.Value { return state })
+}
+
+// apportion cuts values into runs of the given lengths.
+func apportion(values []*ir.Value, counts []int) [][]*ir.Value {
+	runs := make([][]*ir.Value, len(counts))
+	for k, n := range counts {
+		runs[k], values = values[:n], values[n:]
+	}
+	return runs
+}
+
+// hasDryRun reports whether a trip first goes through the body without storing,
+// to learn whether it must be left to the scalar loop, or what its lanes carry to one another.
+func (p *plan) hasDryRun() bool {
+	return len(p.ahead) > 0 || len(p.lateTests) > 0 || p.mayExit()
+}
+
+func (p *plan) mayExit() bool {
+	return slices.ContainsFunc(p.body.Ops, func(v *ir.Value) bool { return v.Op == ir.Exit && !p.hoisted[v] })
+}
+
+func (p *plan) masksTail() bool { return p.target.MaskedTails && !p.hasDryRun() && !p.needsSlack }
+
+// trip adds one trip of a vector loop, and returns the next trip's carried values.
+func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
+	own := apportion(carried, counts)
+	for k, c := range e.carried {
+		c.enter(e, own[k])
+	}
+	for waiting := slices.Clone(e.ahead); len(waiting) > 0; {
+		e.unknown = 0
+		for _, l := range waiting {
+			e.unknown |= 1 << l.slot
+		}
+		e.dryRun(carried)
+		waiting = slices.DeleteFunc(waiting, func(l *lookahead) bool { return l.resolve(e) })
+	}
+	e.unknown = 0
+	if e.mayExit() || len(e.lateTests) > 0 {
+		e.dryRun(carried)
+	}
+	e.mask = e.tail
+	e.ops(e.body)
+	e.Pos = e.loop.Pos
+	var next []*ir.Value
+	for k, c := range e.carried {
+		next = append(next, c.advance(e, own[k])...)
+	}
+	return next
+}
+
+// dry is the state of a pass through the body that stores nothing and cannot panic.
+// Where the real pass would exit or panic, it leaves the vector loop with the trip undone.
+type dry struct {
+	carried []*ir.Value
+	failed  *ir.Value // a Bool in the frame, since a check may lie deep in branches
+	shaky   bool      // failed may be set, so a load or a division has to look first
+}
+
+func (e *emitter) dryRun(carried []*ir.Value) {
+	e.dry = &dry{carried: carried, failed: e.Alloca(1)}
+	e.Store(e.dry.failed, e.Int(0), e.Bool(false))
+	for _, v := range e.body.Ops {
+		e.op(v)
+		if e.dry.shaky {
+			e.Exit(e.hasFailed(), carried...)
+			e.Store(e.dry.failed, e.Int(0), e.Bool(false))
+			e.dry.shaky = false
+		}
+	}
+	e.dry = nil
+}
+
+func (e *emitter) hasFailed() *ir.Value { return e.Load(ir.Bool.Scalar(), e.dry.failed, e.Int(0)) }
+
+func (e *emitter) failIf(cond *ir.Value) {
+	e.Store(e.dry.failed, e.Int(0), e.Do(ir.Or, e.hasFailed(), cond))
+	e.dry.shaky = true
+}
+
+// unlessFailed computes what could fault after a check that has failed.
+func (e *emitter) unlessFailed(t ir.Type, compute func() *ir.Value) *ir.Value {
+	if e.dry == nil || !e.dry.shaky {
+		return compute()
+	}
+	return e.If(e.hasFailed(),
+		func() []*ir.Value { return []*ir.Value{e.Const(t, 0)} },
+		func() []*ir.Value { return []*ir.Value{compute()} })[0]
+}

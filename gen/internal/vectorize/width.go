@@ -1,0 +1,126 @@
+package vectorize
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Lane counts are powers of two.
+const (
+	minLanes        = 2
+	laneByLaneWidth = 8
+	widestLoop      = 256
+)
+
+// A trip works on several registers of each value, to hide latency and the loop's own cost,
+// as long as its vector instructions number at most these.
+const (
+	fourfoldWork = 72
+	twofoldWork  = 160
+	shortTail    = 24 // a loop this cheap gets a further, narrower stage
+)
+
+// laneBytes estimates the size of v's lanes after narrowing.
+func (p *plan) laneBytes(v *ir.Value) int {
+	switch t := v.Accessed(); {
+	case v.Op.IsCompare():
+		return max(p.laneBytes(v.Args[0]), p.laneBytes(v.Args[1]))
+	case t.Kind == ir.Void || t.Kind == ir.Bool || !p.varies(v) && !v.Op.Writes():
+		return 1
+	case !t.Kind.IsInt() || v.Op.Reads() || v.Op.Writes():
+		return t.Size()
+	}
+	k, _ := p.ranges.Of(v).Narrowest()
+	return min(k.Size(), v.Type.Size(), ir.I32.Size())
+}
+
+// isVectorWork reports whether v becomes vector instructions on the usual path.
+func (p *plan) isVectorWork(v *ir.Value) bool {
+	for _, c := range p.carried {
+		if s, ok := c.(*sum); ok && p.follows(v, s.slot) {
+			return false
+		}
+	}
+	if v.Op.IsCompare() && !p.isEdge(v) || v.Op.Writes() {
+		return true
+	}
+	return p.varies(v) && !v.Op.IsCompare() && !v.Op.IsConvert()
+}
+
+func (p *plan) eachUsual(r *ir.Region, visit func(*ir.Value)) {
+	for _, v := range r.Ops {
+		visit(v)
+		for _, inner := range v.Regions {
+			if inner.Role != ir.Cold {
+				p.eachUsual(inner, visit)
+			}
+		}
+	}
+}
+
+// Weights of operations that take several instructions, or many cycles, for each register.
+const (
+	gatherWork = 8
+	divideWork = 6
+)
+
+// workAt estimates the instructions that r takes at so many lanes.
+func (p *plan) workAt(r *ir.Region, lanes int) (work int) {
+	p.eachUsual(r, func(v *ir.Value) {
+		if !p.isVectorWork(v) {
+			return
+		}
+		weight := 1
+		if a := p.accessOf[v]; a != nil && a.table == 0 && (!a.isEven() || a.stride > maxFields*a.size) {
+			weight = gatherWork
+		} else if v.Op == ir.FDiv || v.Op == ir.FSqrt || v.Op.IsDivision() && !v.IsPure() {
+			weight = divideWork
+		}
+		work += weight * (1 + (lanes*p.laneBytes(v)-1)/p.target.VectorBytes)
+	})
+	return work
+}
+
+func (e *emitter) work(r *ir.Region) int {
+	return e.workAt(r, min(e.lanes, e.target.VectorBytes/ir.I32.Size()))
+}
+
+func (p *plan) chooseWidths() {
+	narrowest, widest, atomics, hasLoop := ir.I64.Size(), 1, 0, false
+	p.eachUsual(p.body, func(v *ir.Value) {
+		hasLoop = hasLoop || v.IsLoop()
+		if v.Op == ir.Atomic {
+			atomics++
+		}
+		if p.isVectorWork(v) {
+			widest = max(widest, p.laneBytes(v))
+			if v.Op.Reads() || v.Op.Writes() || v.Type.Kind.IsFloat() {
+				narrowest = min(narrowest, p.laneBytes(v))
+			}
+		}
+	})
+	narrowest = min(narrowest, max(widest, ir.I32.Size()))
+	// One register of the narrowest values, unless the widest would then take more than four.
+	one := min(p.target.VectorBytes/narrowest, 4*p.target.VectorBytes/widest, p.maxLanes)
+	if atomics > 0 {
+		one = min(one, laneByLaneWidth)
+		if p.loop.Mode == ir.Items && p.workAt(p.body, one) < 2*atomics*one {
+			p.note(p.loop, LeftScalar)
+			return
+		}
+	}
+	main := one
+	switch {
+	case atomics > 0:
+	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && len(p.ahead) == 0:
+		main = 4 * one
+	case p.workAt(p.body, 2*one) <= twofoldWork:
+		main = 2 * one
+	}
+	p.widths = []int{min(main, p.maxLanes)}
+	if p.widths[0] > one || p.masksTail() {
+		p.widths = append(p.widths, one)
+	}
+	if one >= 16 && !p.masksTail() && p.workAt(p.body, one/4) <= shortTail {
+		p.widths = append(p.widths, one/4)
+	}
+}
