@@ -15,8 +15,6 @@ func (s *selector) flags(v *ir.Value) mach.Cond {
 		return s.flags(v.Args[0]).Not()
 	case v.Op.IsCompare() && (s.Nearby(v) || v.Args[1].Op == ir.Const):
 		return s.compare(v)
-	case (v.Op == ir.MaskAny || v.Op == ir.MaskAll) && s.Nearby(v):
-		return s.vectorFlags(v)
 	}
 	s.emit("TESTL", s.Reg(v), s.Reg(v))
 	return notEqual

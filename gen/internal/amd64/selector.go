@@ -22,8 +22,6 @@ type selector struct {
 // Select implements mach.Selector.
 func (s *selector) Select(v *ir.Value) {
 	switch {
-	case v.Op == ir.MaskAny || v.Op == ir.MaskAll:
-		s.Define(v, s.boolean(s.vectorFlags(v)))
 	case v.Type.IsVector() || slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Type.IsVector() }):
 		s.vector(v)
 	default:

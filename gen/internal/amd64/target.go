@@ -24,6 +24,7 @@ func AVX2() *target.Target {
 type level struct {
 	vectorBytes     int
 	vectorRegisters int
+	evex            bool     // AVX-512: mask registers, and only instructions that reach all 32 vector registers
 	features        []string // as avo spells them
 }
 

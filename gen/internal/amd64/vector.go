@@ -1,19 +1,111 @@
 package amd64
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/mach"
 )
 
-// legalize is the level's Target.Legalize.
-func (l *level) legalize(f *ir.Func) *ir.Func { return f }
-
-// vector selects an operation that has a vector operand or result, and Defines its value.
+// vector selects what lowering leaves: Natives, Bitcasts and accesses.
 func (s *selector) vector(v *ir.Value) {
-	panic(ir.Errorf(v.Pos, "amd64: no instruction for %s", v.Describe()))
+	switch {
+	case v.Op == ir.Bitcast || v.Name == viewName:
+		s.Define(v, s.Reg(v.Args[0]))
+	case v.Op == ir.Native:
+		s.Define(v, s.native(v))
+	case v.Op == ir.Load:
+		s.Define(v, s.loadVector(v))
+	case v.Op == ir.Store:
+		s.storeVector(v)
+	case v.Op == ir.LoadMasked:
+		s.Define(v, s.loadMasked(v))
+	case v.Op == ir.StoreMasked:
+		s.storeMasked(v)
+	case v.Op == ir.Gather:
+		s.Define(v, s.gather(v))
+	case v.Op == ir.Scatter:
+		s.emit("VPSCATTER"+indexedSuffix(v, v.Args[2]), s.Reg(v.Args[2]), s.consumed(s.Reg(v.Args[4])), s.indexed(v))
+	default:
+		panic(ir.Errorf(v.Pos, "amd64: no instruction for %s", v.Describe()))
+	}
 }
 
-// vectorFlags sets the flags for a MaskAny or MaskAll, and returns the condition under which it is true.
-func (s *selector) vectorFlags(v *ir.Value) mach.Cond {
-	panic(ir.Errorf(v.Pos, "amd64: no instruction for %s", v.Describe()))
+func (s *selector) native(v *ir.Value) mach.Operand {
+	var operands []mach.Operand
+	for _, imm := range v.Table {
+		operands = append(operands, mach.Imm(int64(imm)))
+	}
+	for i, arg := range v.Args {
+		if arg.Type.Kind != ir.Bool && (arg.Type.Size() >= blockBytes || i == 0 && v.Aux&readsExactly != 0) {
+			operands = append(operands, s.rm(arg))
+		} else {
+			operands = append(operands, s.Reg(arg))
+		}
+	}
+	if v.Aux&overwrites != 0 {
+		return s.update(v.Name, operands...)
+	}
+	return s.produce(v.Name, s.Temp(mach.ClassOf(v.Type), v.Type.Size()), operands)
+}
+
+// exactMoves holds, by size, the instructions that load and store part of a register.
+var exactMoves = map[int]struct{ load, store string }{
+	1: {"VPBROADCASTB", "VPEXTRB"}, 2: {"VPBROADCASTW", "VPEXTRW"}, 4: {"VMOVSS", "VMOVSS"}, 8: {"VMOVSD", "VMOVSD"},
+	16: {"VMOVUPS", "VMOVUPS"}, 32: {"VMOVUPS", "VMOVUPS"}, 64: {"VMOVUPS", "VMOVUPS"},
+}
+
+func (s *selector) loadVector(v *ir.Value) mach.Operand {
+	return s.vec(exactMoves[v.Type.Size()].load, v.Type.Size(), s.address(v))
+}
+
+func (s *selector) storeVector(v *ir.Value) {
+	size := v.Args[2].Type.Size()
+	operands := []mach.Operand{s.Reg(v.Args[2]), s.address(v)}
+	if size < 4 {
+		operands = slices.Insert(operands, 0, mach.Imm(0))
+	}
+	s.emit(exactMoves[size].store, operands...)
+}
+
+func (s *selector) loadMasked(v *ir.Value) mach.Operand {
+	name := "VPMASKMOV" + laneSuffix(v.Type.Kind)
+	if s.evex {
+		name = maskedMove(v.Type.Kind) + ".Z"
+	}
+	return s.vec(name, v.Type.Size(), s.address(v), s.Reg(v.Args[2]))
+}
+
+func (s *selector) storeMasked(v *ir.Value) {
+	x := v.Args[2]
+	name := "VPMASKMOV" + laneSuffix(x.Type.Kind)
+	if s.evex {
+		name = maskedMove(x.Type.Kind)
+	}
+	s.emit(name, s.Reg(x), s.Reg(v.Args[3]), s.address(v))
+}
+
+func maskedMove(k ir.Kind) string {
+	return map[int]string{1: "VMOVDQU8", 2: "VMOVDQU16", 4: "VMOVDQU32", 8: "VMOVDQU64"}[k.Size()]
+}
+
+func indexOf(access *ir.Value) *ir.Value { return access.Args[len(access.Args)-2] }
+
+func indexedSuffix(access, data *ir.Value) string {
+	return laneSuffix(indexOf(access).Type.Kind) + laneSuffix(data.Type.Kind)
+}
+
+func (s *selector) indexed(access *ir.Value) mach.Operand {
+	return s.baseAddress(access).Indexed(s.Reg(indexOf(access)), int(access.Aux))
+}
+
+// consumed returns a copy of x for a gather or a scatter to change as it goes.
+func (s *selector) consumed(x mach.Operand) mach.Operand { return s.Tie(x).As(mach.TiedEarly) }
+
+func (s *selector) gather(v *ir.Value) mach.Operand {
+	operands := []mach.Operand{s.consumed(s.Reg(v.Args[3])), s.indexed(v)}
+	if s.evex {
+		slices.Reverse(operands)
+	}
+	return s.produce("VPGATHER"+indexedSuffix(v, v), s.consumed(s.Bytes(make([]byte, v.Type.Size()))), operands)
 }

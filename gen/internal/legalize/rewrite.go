@@ -41,9 +41,10 @@ func Rewrite(f *ir.Func, rule Rule) *ir.Func {
 		if !hasVector(v) {
 			return nil
 		}
-		firstNew := r.Func.NumValues()
+		// Origins lead only to older values, so following them ends.
 		out := rule(r, v)
-		if out != nil && out.ID >= firstNew {
+		if out != nil && v.Type.Kind != ir.Void && out.Op != ir.Const &&
+			!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.ID >= out.ID && arg.Op != ir.Const }) {
 			r.origins[out] = append(r.origins[out], v)
 			delete(r.widths, out)
 		}
@@ -90,6 +91,9 @@ func (r *Rewriter) Uniform(x *ir.Value) *ir.Value {
 	}
 	if splat := r.From(x, ir.Splat); splat != nil {
 		return splat.Args[0]
+	}
+	if x.Type.Lanes == 1 {
+		return r.Extract(x, 0)
 	}
 	return nil
 }
