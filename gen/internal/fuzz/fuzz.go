@@ -4,7 +4,8 @@
 //
 //	go run ./gen/internal/fuzz/campaign -count 20000
 //
-// Add -arch arm64 for NEON under qemu. With LANES_TEST_SAVE=folder the test programs are built
+// Add -arch arm64 for NEON under qemu, or -stages to interpret the IR after each pass, which
+// builds nothing and names the pass at fault. With LANES_TEST_SAVE=folder the test programs are built
 // there and not run; on another machine they need no arguments and no files.
 package fuzz
 
@@ -36,27 +37,37 @@ type Tester func(context.Context, []*Kernel) ([]kerneltest.Result, error)
 
 // On returns a Tester that compiles kernels for arch and runs them. One call builds one program.
 func On(arch string) Tester {
-	return func(ctx context.Context, kernels []*Kernel) (results []kerneltest.Result, err error) {
-		files, tests := map[string]string{}, testHeader
-		suffix := func(i int) string { return fmt.Sprintf("%dn%d", kernels[i].Seed, i) }
-		for i, k := range kernels {
-			file, test := k.source(suffix(i))
-			files["k"+suffix(i)+".go"], tests = file, tests+test
-		}
-		files["random_test.go"] = tests
+	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, _ map[string]*Kernel) (map[string]kerneltest.Result, error) {
 		p, err := kerneltest.Parse(packageName, files)
 		if err != nil {
 			return nil, err
 		}
+		report, err := kerneltest.Run(ctx, m, arch, p, p.Kernels)
+		return report.Results, err
+	})
+}
+
+// packageTester tests the files of one package. Its kernels and its results are keyed by twin.
+type packageTester func(ctx context.Context, m *scratch.Module, files map[string]string, kernels map[string]*Kernel) (map[string]kerneltest.Result, error)
+
+func inModule(test packageTester) Tester {
+	return func(ctx context.Context, kernels []*Kernel) ([]kerneltest.Result, error) {
+		files, byTwin, tests := map[string]string{}, map[string]*Kernel{}, testHeader
+		suffix := func(i int) string { return fmt.Sprintf("%dn%d", kernels[i].Seed, i) }
+		for i, k := range kernels {
+			file, test := k.source(suffix(i))
+			files["k"+suffix(i)+".go"], byTwin["Kernel"+suffix(i)], tests = file, k, tests+test
+		}
+		files["random_test.go"] = tests
 		m, err := scratch.New(fmt.Sprint("seed", kernels[0].Seed))
 		if err != nil {
 			return nil, err
 		}
-		defer func() { err = errors.Join(err, m.Close()) }()
-		report, err := kerneltest.Run(ctx, m, arch, p, p.Kernels)
+		found, err := test(ctx, m, files, byTwin)
+		results := make([]kerneltest.Result, len(kernels))
 		for i := range kernels {
-			results = append(results, report.Results["Kernel"+suffix(i)])
+			results[i] = found["Kernel"+suffix(i)]
 		}
-		return results, err
+		return results, errors.Join(err, m.Close())
 	}
 }

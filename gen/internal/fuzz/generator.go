@@ -73,7 +73,7 @@ func Generate(seed uint64) *Kernel {
 	for range g.IntN(4) {
 		g.types = append(g.types, pick(g, pick(g, integers...), pick(g, floats...)))
 	}
-	g.kernel.params = []*named{{name: "n", typ: "int", option: "N"}}
+	g.kernel.params = []*named{{name: "n", typ: "int", shape: shape{per: 1}}}
 	body := pick(g, g.loopKernel, g.loopKernel, g.loopKernel, g.itemKernel, g.vectorKernel)()
 	g.kernel.body = block(g.start, body)
 	if g.lanes > 0 || !g.chance(8) {
@@ -106,8 +106,8 @@ func (g *generator) declare(name string, t typ, mutable bool) {
 	g.scope = append(g.scope, variable{name, t, mutable, !g.uniform})
 }
 
-func (g *generator) param(prefix, typ, option string) *named {
-	p := &named{name: g.name(prefix), typ: typ, option: option}
+func (g *generator) param(prefix, typ string, s shape) *named {
+	p := &named{name: g.name(prefix), typ: typ, shape: s}
 	g.kernel.params = append(g.kernel.params, p)
 	return p
 }
@@ -128,7 +128,7 @@ func (g *generator) argument(t typ) string {
 		return fmt.Sprintf("zero%s[%s]()", g.shared("zero", "[T any]() (zero T) { return }"), t)
 	}
 	if g.scalars[t] == nil {
-		g.scalars[t] = g.param("p", t.String(), "Any")
+		g.scalars[t] = g.param("p", t.String(), shape{})
 	}
 	return g.scalars[t].name
 }

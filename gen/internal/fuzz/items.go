@@ -22,6 +22,7 @@ func (g *generator) itemKernel() *node {
 	for _, size := range tile {
 		items *= size
 	}
+	g.kernel.tile = tile
 	g.kernel.options = append(g.kernel.options, "Tile("+strings.ReplaceAll(strings.Trim(fmt.Sprint(tile), "[]"), " ", ", ")+")")
 	g.declareInts(true, "it.LocalID().X", "it.LocalID().Y", "it.LocalLinearID()", "it.SubGroup().ID()", "it.SubGroup().Size()")
 	g.declareInts(false, "it.GroupID().X", "it.GroupLinearID()", "it.TileDim().X", "it.Group().Size()")

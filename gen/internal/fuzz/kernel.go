@@ -67,12 +67,29 @@ func (e edits) render(n *node) string {
 	return s.String()
 }
 
+// shape says what a parameter holds for a size n. The zero shape is any value, or n of them.
+type shape struct {
+	per, extra int  // per*n + extra is its length, or its value
+	indices    bool // its elements are below n
+}
+
+// String returns the differ.Arg.
+func (s shape) String() string {
+	switch {
+	case s.indices:
+		return "Any.Below(1, 0)"
+	case s == shape{}:
+		return "Any"
+	}
+	return fmt.Sprintf("Len(%d, %d)", s.per, s.extra)
+}
+
 // named is a parameter, a result or a declaration. It is left out unless its name is used.
 type named struct {
-	name   string
-	typ    string
-	option string // of a parameter: its differ.Arg
-	decl   *node
+	name  string
+	typ   string
+	shape shape // of a parameter
+	decl  *node
 }
 
 // Kernel is a random marked function.
@@ -80,6 +97,7 @@ type Kernel struct {
 	Seed uint64
 
 	isItem          bool
+	tile            []int // nil without groups
 	params, results []*named
 	decls           []*named // each uses only earlier ones
 	body            *node
@@ -111,7 +129,7 @@ func (k *Kernel) render() (source string, options []string) {
 		params = append(params, "it esimd.Item")
 	}
 	for _, p := range slices.DeleteFunc(slices.Clone(k.params), isUnused) {
-		params, options = append(params, p.name+" "+p.typ), append(options, p.option)
+		params, options = append(params, p.name+" "+p.typ), append(options, p.shape.String())
 	}
 	for _, r := range slices.DeleteFunc(slices.Clone(k.results), isUnused) {
 		results = append(results, r.name+" "+r.typ)

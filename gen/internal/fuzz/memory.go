@@ -31,10 +31,8 @@ type slice struct {
 	written bool
 }
 
-func lengthOption(per, extra int) string { return fmt.Sprintf("Len(%d, %d)", per, extra) }
-
 func (g *generator) newSlice(elem string, per, extra int) string {
-	return g.param("a", "[]"+elem, lengthOption(per, extra)).name
+	return g.param("a", "[]"+elem, shape{per: per, extra: extra}).name
 }
 
 // element returns an element for iteration i, of a slice that is mostly one in use already.
@@ -89,19 +87,19 @@ func (g *generator) gather(t typ) string {
 		const at = "[T any](s []T, i int) (x T) {\nif i >= 0 && i < len(s) {\nx = s[i]\n}\nreturn x\n}"
 		return fmt.Sprintf("at%s(%s, %s)", g.shared("at", at), g.newSlice(t.elem, 1, 0), pick(g, "i-2", "i+5", "2*i", "int($n)"))
 	case 3:
-		return fmt.Sprintf("%s[int($n)&%d]", g.param("a", fmt.Sprintf("*[%d]%s", size, t), "Any").name, size-1)
+		return fmt.Sprintf("%s[int($n)&%d]", g.param("a", fmt.Sprintf("*[%d]%s", size, t), shape{}).name, size-1)
 	case 4:
 		if t.class != boolean {
-			return "$T(" + pick(g, `"fedcba98\x00\x80\xff\x7f3210"[$n&15]`, g.param("s", "string", "Any").name+"[i]",
+			return "$T(" + pick(g, `"fedcba98\x00\x80\xff\x7f3210"[$n&15]`, g.param("s", "string", shape{}).name+"[i]",
 				"binary.LittleEndian.Uint32("+g.newSlice("byte", 1, 3)+"[i:])", "binary.BigEndian.Uint16("+g.newSlice("byte", 2, 0)+"[2*i:])") + ")"
 		}
 	}
-	return g.param("a", "[][]"+t.elem, "Len(0, 2)").name + "[$n&1][i]"
+	return g.param("a", "[][]"+t.elem, shape{extra: 2}).name + "[$n&1][i]"
 }
 
 // indices returns a slice of n indices below n.
 func (g *generator) indices() string {
-	return g.param("a", pick(g, "[]int32", "[]int", "[]uint32"), "Any.Below(1, 0)").name
+	return g.param("a", pick(g, "[]int32", "[]int", "[]uint32"), shape{indices: true}).name
 }
 
 // store writes x to memory, or combines it with what is there.

@@ -62,11 +62,11 @@ var particulars = regexp.MustCompile(`^\S+\.go:|\w*\d\w*`)
 
 // Symptom is what the failures of one fault tend to share.
 func Symptom(r kerneltest.Result) string {
-	if r.Status != kerneltest.Refused {
+	line, _, _ := strings.Cut(r.Output, "\n")
+	if r.Status != kerneltest.Refused && !strings.HasPrefix(line, blamePrefix) {
 		return r.Status.String()
 	}
-	line, _, _ := strings.Cut(r.Output, "\n")
-	return r.Status.String() + particulars.ReplaceAllString(line, "")
+	return r.Status.String() + " " + particulars.ReplaceAllString(line, "")
 }
 
 func (k *Kernel) size() int {

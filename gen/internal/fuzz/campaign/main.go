@@ -24,6 +24,7 @@ var (
 	arch    = flag.String("arch", runtime.GOARCH, "the architecture; another than this machine's runs under qemu")
 	shrinks = flag.Int("shrinks", 2, "failures to shrink for each symptom")
 	limit   = flag.Duration("limit", 2*time.Minute, "time to spend shrinking one failure")
+	stages  = flag.Bool("stages", false, "interpret the IR after each pass instead of running machine code")
 	show    = flag.Bool("print", false, "print the kernels instead of testing them")
 )
 
@@ -49,6 +50,9 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	c := &campaign{test: fuzz.On(*arch), statuses: map[kerneltest.Status]int{}, symptoms: map[string]int{}}
+	if *stages {
+		c.test = fuzz.Stages(*arch)
+	}
 	c.run(ctx)
 	stop()
 	if c.broken || c.statuses[kerneltest.Passed]+c.statuses[kerneltest.NotRun] < *count {
