@@ -6,16 +6,19 @@ package fault
 import "fmt"
 
 // Error is a misuse found at run time. It is a runtime.Error, as Go's own index faults are.
-type Error struct{ op, cause string }
+type Error struct{ text string }
 
-func (e *Error) Error() string { return "runtime error: " + e.op + ": " + e.cause }
+func (e *Error) Error() string { return e.text }
 
 // RuntimeError marks e as a runtime.Error.
 func (e *Error) RuntimeError() {}
 
+// New returns the fault with the given message.
+func New(text string) *Error { return &Error{text} }
+
 // Newf reports that op failed for a cause given as in fmt.Sprintf.
 func Newf(op, format string, args ...any) *Error {
-	return &Error{op, fmt.Sprintf(format, args...)}
+	return New("runtime error: " + op + ": " + fmt.Sprintf(format, args...))
 }
 
 const rangeFormat = "index %d out of range with length %d"

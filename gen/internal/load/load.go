@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lanes/lanes/gen/internal/platform"
 	_ "github.com/lanes/lanes/simd/vmath" // so that go mod vendor copies it along with the tool
 )
 
@@ -33,14 +34,8 @@ var Sizes = types.SizesFor("gc", "amd64")
 // Config says where and how to load. The host's platform and build tags play no part.
 type Config struct {
 	Dir      string            // where patterns are resolved; "" is the current directory
-	Platform Platform          // which files take part
+	Platform platform.Platform // which files take part
 	Overlay  map[string][]byte // contents by absolute path, in place of or besides the files on disk
-}
-
-// Platform selects files. The zero value is linux/amd64 with no tags.
-type Platform struct {
-	GOOS, GOARCH string
-	Tags         string // separated by commas
 }
 
 // Program is some packages and all that they import. Its methods may be called concurrently.

@@ -46,7 +46,7 @@ func TestDeclaresTwinsAndChecksBodiesOnDemand(t *testing.T) {
 	require.NoError(t, err)
 	program, err := load.Packages(load.Config{Overlay: map[string][]byte{
 		filepath.Join(dir, "sample.go"): []byte(source),
-		filepath.Join(dir, "zlanes.go"): []byte("package other\nfunc Sum( {"),
+		filepath.Join(dir, "zlanes.go"): []byte(load.GeneratedHeader + "\npackage other\nfunc Sum( {"),
 	}}, "./sample")
 	require.NoError(t, err)
 	pkg := program.Roots[0]

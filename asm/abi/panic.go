@@ -1,0 +1,65 @@
+package abi
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/lanes/lanes/internal/fault"
+)
+
+// Fault is one of Go's own run-time panics. Compiled code supplies two numbers, a and b.
+type Fault uint8
+
+// The faults.
+const (
+	Index      Fault = iota // x[a] where len(x) is b
+	SliceCap                // x[:a] where cap(x) is b
+	SliceLen                // x[:a] where x is a string or an array of length b
+	SliceOrder              // x[a:b]
+	SliceArray              // a slice of length a converted to an array of length b
+	Divide
+	Shift
+	Nil
+)
+
+// Panic commits the fault in Go, so that the value and its message are the runtime's own.
+//
+//go:noinline
+func Panic(f Fault, a, b int) {
+	switch f {
+	case Index:
+		_ = make([]struct{}, b)[a]
+	case SliceCap:
+		_ = make([]struct{}, b)[:a]
+	case SliceOrder:
+		_ = make([]struct{}, max(b, 0))[a:b]
+	case Divide:
+		divide(1, 0)
+	case Shift:
+		shift(1, -1)
+	case Nil:
+		load(nil)
+	case SliceLen: // these two would need a string or an array of that length
+		if a < 0 {
+			Panic(SliceCap, a, b)
+		}
+		PanicText("runtime error: slice bounds out of range [:%d] with length %d", a, b)
+	case SliceArray:
+		PanicText("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", a, b)
+	}
+	PanicText("runtime error: compiled code reported a fault that Go does not have: %d, %d", a, b)
+}
+
+// PanicText raises a runtime.Error with the given text, in which a and b stand for the first and second %d.
+func PanicText(text string, a, b int) {
+	panic(fault.New(strings.Replace(strings.Replace(text, "%d", strconv.Itoa(a), 1), "%d", strconv.Itoa(b), 1)))
+}
+
+//go:noinline
+func divide(x, y int) int { return x / y }
+
+//go:noinline
+func shift(x, n int) int { return x << n }
+
+//go:noinline
+func load(p *int) int { return *p }

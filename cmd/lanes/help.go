@@ -1,0 +1,68 @@
+package main
+
+const overview = `Lanes compiles marked Go functions to vector assembly.
+
+usage: go tool lanes <command> [arguments]
+
+	gen [-check] [packages]   write the generated files, or only check them
+	explain [packages]        show how each marked loop and kernel is vectorised
+	info                      show the instruction sets that this CPU can run
+	version                   show the version of Lanes
+	help <command>            say more about a command
+
+Mark a function and its loop, run "go generate", and call the twin, Saxpy:
+
+	//go:generate go tool lanes gen
+
+	//lanes:compile Saxpy
+	func saxpy(a float32, x, y []float32) {
+		//lanes:simd
+		for i := range x {
+			y[i] += a * x[i]
+		}
+	}
+`
+
+var usages = map[string]string{
+	"gen": `usage: go tool lanes gen [-check] [packages]
+
+Gen compiles each marked function in the packages (default ".") for every
+instruction set, and writes its twin to files named zlanes*. Commit them.
+It removes generated files whose source is gone. After an error, which it
+prints as file:line:column and a reason, it changes nothing and exits with 1.
+
+	-check   write nothing; name what is out of date, and exit with 1 if anything is
+
+Directives:
+
+	//lanes:compile Name [fast] [T=type,type,...]
+		In a function's doc comment. Name is the twin to generate. With fast,
+		float arithmetic may be fused and reordered. A generic function needs
+		a list of types for each type parameter; other types run the source.
+
+	//lanes:simd
+		Directly above a counted loop, whose iterations go across the lanes.
+
+Build tags, for programs that call twins:
+
+	purego       twins run their Go source
+	lanescheck   each call also runs the source on a copy, and panics if they differ
+`,
+	"explain": `usage: go tool lanes explain [packages]
+
+Explain compiles the marked functions in the packages (default ".") and writes
+no file. For each function, instruction set and marked loop or kernel it prints
+the number of lanes and what costs time there (gathers, scatters, checks left
+in the loop, register spills), with its position and what to change.
+`,
+	"info": `usage: go tool lanes info
+
+Info prints the instruction sets that this CPU can run, and the one that twins
+use: the best, unless LANES_ISA names another. It exits with 1 if LANES_ISA is
+unknown or not available.
+`,
+	"version": `usage: go tool lanes version
+
+Version prints the version of Lanes, and of the Go that built it.
+`,
+}

@@ -1,0 +1,95 @@
+package gen
+
+import (
+	"cmp"
+	"go/token"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/platform"
+)
+
+// session is one run of the compiler over some packages.
+type session struct {
+	dir     string // absolute; messages give paths from here
+	faults  faults
+	workers sync.WaitGroup
+	slots   chan struct{} // one for each worker that may run
+}
+
+// build compiles the packages that patterns match.
+func build(dir string, patterns []string) ([]*folder, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	program, err := load.Packages(load.Config{Dir: dir}, patterns...)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{dir: dir, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	defer s.workers.Wait()
+	var folders []*folder
+	for _, pkg := range program.Roots {
+		folder, err := s.scan(program, pkg)
+		if err != nil {
+			return nil, err
+		}
+		for _, unit := range folder.units {
+			unit.compile()
+		}
+		folders = append(folders, folder)
+	}
+	s.workers.Wait()
+	if err := s.faults.err(); err != nil {
+		return nil, err
+	}
+	return folders, nil
+}
+
+// spawn runs work beside the caller.
+func (s *session) spawn(work func()) {
+	s.workers.Go(func() {
+		s.slots <- struct{}{}
+		defer func() { <-s.slots }()
+		work()
+	})
+}
+
+// view is a package as one platform sees it.
+type view struct {
+	*session
+	program *load.Program
+	pkg     *load.Package
+}
+
+// on returns the same package as another platform sees it.
+func (v view) on(p platform.Platform) (view, error) {
+	if p == (platform.Platform{}) {
+		return v, nil
+	}
+	program, err := load.Packages(load.Config{Dir: v.dir, Platform: p}, v.pkg.Dir)
+	if err != nil {
+		return view{}, err
+	}
+	return view{v.session, program, program.Roots[0]}, nil
+}
+
+func (v view) position(pos token.Pos) token.Position {
+	position := v.program.Fset().Position(pos)
+	position.Filename = v.short(cmp.Or(position.Filename, v.pkg.Dir))
+	return position
+}
+
+// short returns a path from the session's directory, if it lies there.
+func (s *session) short(path string) string {
+	if relative, err := filepath.Rel(s.dir, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}

@@ -1,0 +1,110 @@
+package gen
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pipeline"
+	"github.com/lanes/lanes/gen/internal/twin"
+)
+
+// unit is the functions that share a build constraint, on a platform that meets it.
+type unit struct {
+	view
+	*twin.Unit
+	folder *folder
+	front  *front.Compiler
+}
+
+// compile lowers the unit's functions in order, since that numbers their panics, and leaves the rest to workers.
+func (u *unit) compile() {
+	for _, err := range u.pkg.Errors {
+		u.refuse(err)
+	}
+	if err := u.CheckScope(); err != nil {
+		u.refuse(err)
+	}
+	u.front = front.New(u.program, u.pkg.Types)
+	for _, f := range u.Functions {
+		if f.GPU {
+			u.refuse(ir.Errorf(f.Pos, "gpu is not supported: remove the option"))
+			continue
+		}
+		inlined := []*types.Func{f.Func}
+		for _, instance := range f.Instances {
+			if !u.attempt(f, instance, func() error { return u.lower(f, instance, &inlined) }) {
+				break // the other instances would mostly say the same
+			}
+		}
+		u.attempt(f, f.Instances[0], func() error { return u.recordSource(f, inlined) })
+	}
+	u.Sites = u.front.Sites()
+}
+
+// lower starts the compiling of an instance's variants. They share one lowering, unless it depends on the ISA.
+func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]*types.Func) error {
+	for rest := instance.Variants; len(rest) > 0; {
+		sites := len(u.front.Sites())
+		lowered, err := u.front.Lower(front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: rest[0].Target.ISA})
+		if err != nil {
+			return err
+		}
+		if err := u.CheckReach(f, lowered.Args, u.front.Sites()[sites:]); err != nil {
+			return err
+		}
+		*inlined = append(*inlined, lowered.Inlined...)
+		variants := rest
+		if lowered.UsesISA {
+			variants = rest[:1]
+		}
+		rest = rest[len(variants):]
+		u.spawn(func() { u.attempt(f, instance, func() error { return u.prepare(f, instance, lowered, variants) }) })
+	}
+	return nil
+}
+
+func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front.Lowered, variants []*twin.Variant) error {
+	prepared, err := pipeline.Prepare(lowered.Func)
+	if err != nil {
+		return err
+	}
+	args := dropUnused(prepared, lowered.Args)
+	for _, v := range variants {
+		v.Func, v.Args, v.Returned, v.Link.Line = prepared, args, lowered.Returned, u.comment
+		u.spawn(func() {
+			u.attempt(f, instance, func() (err error) {
+				v.Code, v.Reports, err = pipeline.Compile(prepared, v.Target, v.Link)
+				return err
+			})
+		})
+	}
+	return nil
+}
+
+// dropUnused removes the parameters that f never reads, since each costs a store in every call, and returns the arguments left.
+func dropUnused(f *ir.Func, args []front.Arg) []front.Arg {
+	uses, params := f.Uses(), f.Body.Params
+	f.Body.Params = nil
+	var kept []front.Arg
+	for i, param := range params {
+		if uses[param.ID] > 0 || args[i].Part == front.Frame {
+			f.Body.Params, kept = append(f.Body.Params, param), append(kept, args[i])
+		}
+	}
+	return slices.Clip(kept)
+}
+
+// comment returns the source line that stands above its instructions in the assembly.
+func (u *unit) comment(pos token.Pos) string {
+	if !pos.IsValid() {
+		return ""
+	}
+	at := u.program.Fset().PositionFor(pos, false)
+	return fmt.Sprintf("%s:%d: %.100s", filepath.Base(at.Filename), at.Line, strings.Join(strings.Fields(u.program.Line(pos)), " "))
+}

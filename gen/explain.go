@@ -1,0 +1,3 @@
+package gen
+
+func explain([]*folder) string { return "" }

@@ -1,0 +1,46 @@
+// Package gen compiles the functions marked //lanes:compile to vector assembly. It is the lanes command as a library.
+//
+// Patterns name packages as they do for the go command, from the directory dir. An error in the user's
+// source is reported as one "file:line:column: reason" for each fault, and then no file is changed.
+package gen
+
+import (
+	"errors"
+	"io"
+)
+
+// Generate brings the generated files of some packages up to date.
+func Generate(dir string, patterns ...string) error {
+	folders, err := build(dir, patterns)
+	if err != nil {
+		return err
+	}
+	var changes []change
+	for _, folder := range folders {
+		more, err := folder.changes()
+		if err != nil {
+			return err
+		}
+		changes = append(changes, more...)
+	}
+	return apply(changes)
+}
+
+// Check reports the functions and files that Generate would change.
+func Check(dir string, patterns ...string) error {
+	folders, err := build(dir, patterns)
+	for _, folder := range folders {
+		err = errors.Join(err, folder.check())
+	}
+	return err
+}
+
+// Explain writes what becomes of each marked loop and kernel on each instruction set, and what costs time there.
+func Explain(w io.Writer, dir string, patterns ...string) error {
+	folders, err := build(dir, patterns)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, explain(folders))
+	return err
+}

@@ -1,0 +1,71 @@
+package twin
+
+import (
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/platform"
+)
+
+// assembly returns the .s file of an architecture.
+func (u *Unit) assembly(arch string, constraint platform.Constraint) []byte {
+	text := []byte(preamble(constraint) + "#include \"funcdata.h\"\n#include \"textflag.h\"\n")
+	data := map[string][]byte{}
+	for _, f := range u.Functions {
+		for _, v := range f.Assembled(arch) {
+			text = append(append(text, '\n'), v.Code.Text...)
+			maps.Copy(data, v.Code.Data)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(data)) {
+		// The linker aligns a symbol by its size, and leaves zeros where there is no DATA.
+		padded := append(slices.Clone(data[name]), make([]byte, -len(data[name])&7)...)
+		text = append(text, '\n')
+		for at := 0; at < len(padded); at += 8 {
+			if word := binary.LittleEndian.Uint64(padded[at:]); word != 0 || at == 0 {
+				text = fmt.Appendf(text, "DATA %s<>+%d(SB)/8, $%#x\n", name, at, word)
+			}
+		}
+		text = fmt.Appendf(text, "GLOBL %s<>(SB), RODATA|NOPTR, $%d\n", name, len(padded))
+	}
+	return text
+}
+
+// Assembled returns the variants that have a symbol of their own in an architecture's .s file.
+func (f *Function) Assembled(arch string) []*Variant {
+	return slices.DeleteFunc(f.Variants(), func(v *Variant) bool { return v.shared || v.Target.Arch != arch })
+}
+
+// stubs declares a function's assembly.
+func (f *file) stubs(fn *Function) {
+	for _, v := range fn.Assembled(f.arch) {
+		pointer := ""
+		if v.Code.Roots > 0 || slices.ContainsFunc(v.Func.Body.Params, func(p *ir.Value) bool { return p.Type.Kind == ir.Ptr }) {
+			pointer = f.unsafe() + ".Pointer"
+		}
+		f.line("//go:noescape\nfunc %s%s\n", v.Link.Symbol, v.stubSignature(pointer))
+	}
+}
+
+// scalarTypes names the Go type that carries each kind. Every target has a 64-bit int.
+var scalarTypes = map[ir.Kind]string{
+	ir.Bool: "bool", ir.I8: "int8", ir.I16: "int16", ir.I32: "int32", ir.I64: "int", ir.F32: "float32", ir.F64: "float64",
+}
+
+func (v *Variant) stubSignature(pointer string) string {
+	list := func(letter string, values []*ir.Value, roots int) string {
+		text := ""
+		for i := range len(values) + roots {
+			name := pointer
+			if i < len(values) && values[i].Type.Kind != ir.Ptr {
+				name = scalarTypes[values[i].Type.Kind]
+			}
+			text += fmt.Sprintf("%s%d %s, ", letter, i, name)
+		}
+		return "(" + text + ")"
+	}
+	return list("p", v.Func.Body.Params, v.Code.Roots) + list("r", v.Func.Body.Out, 0)
+}

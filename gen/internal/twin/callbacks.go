@@ -1,0 +1,58 @@
+package twin
+
+import (
+	"go/constant"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"github.com/lanes/lanes/gen/internal/front"
+)
+
+// faults names the constant of asm/abi for each of Go's own panics.
+var faults = map[front.SiteKind]string{
+	front.Index: "Index", front.SliceCap: "SliceCap", front.SliceLen: "SliceLen", front.SliceOrder: "SliceOrder",
+	front.SliceArray: "SliceArray", front.Divide: "Divide", front.Shift: "Shift", front.Nil: "Nil",
+}
+
+// callbacks writes the Go functions that the assembly calls.
+func (f *file) callbacks() {
+	f.line("func %s() { %s.Yield() }\n", f.yield, f.asmABI())
+	if slices.ContainsFunc(f.Functions, func(fn *Function) bool { return fn.Kernel }) {
+		f.line("func %s(frame %s.Pointer) { %s.Yield(frame) }\n", f.yieldIn, f.unsafe(), f.esimdABI())
+	}
+	if len(f.Sites) == 0 {
+		return
+	}
+	locals := names{}
+	for _, site := range f.Sites {
+		if named, ok := site.Type.(interface{ Obj() *types.TypeName }); ok {
+			locals[named.Obj().Name()] = true
+		}
+	}
+	which, a, b := locals.fresh("site"), locals.fresh("a"), locals.fresh("b")
+	f.line("func %s(%s, %s, %s int) {\nswitch %[2]s {", f.panics, which, a, b)
+	for i, site := range f.Sites {
+		f.line("case %d:", i)
+		switch site.Kind {
+		case front.Constant:
+			f.line("panic(%s(%s))", f.typeName(types.Default(site.Type)), literal(site.Value))
+		case front.Fault:
+			f.line("%s.PanicText(%q, %s, %s)", f.asmABI(), site.Text, a, b)
+		default:
+			f.line("%s.Panic(%[1]s.%s, %s, %s)", f.asmABI(), faults[site.Kind], a, b)
+		}
+	}
+	f.line("}\n}")
+}
+
+func literal(v constant.Value) string {
+	switch v.Kind() {
+	case constant.Float:
+		x, _ := constant.Float64Val(v) // a typed constant is already rounded
+		return strconv.FormatFloat(x, 'g', -1, 64)
+	case constant.Complex:
+		return "complex(" + literal(constant.Real(v)) + ", " + literal(constant.Imag(v)) + ")"
+	}
+	return v.ExactString()
+}

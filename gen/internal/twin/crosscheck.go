@@ -1,0 +1,4 @@
+package twin
+
+func (f *file) crossCheck(*signature, string) {}
+func (f *file) kernelCheck(*Function)         {}

@@ -1,0 +1,137 @@
+package twin
+
+import (
+	"fmt"
+	"go/format"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	_ "github.com/lanes/lanes/esimd/abi" // so that go mod vendor copies what generated files import
+	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/platform"
+	_ "github.com/lanes/lanes/gen/stale" // likewise
+)
+
+// The format is that of abi.Version1.
+const header = load.GeneratedHeader + " (format 1). DO NOT EDIT.\n\n"
+
+// Files is generated text by file name.
+type Files map[string][]byte
+
+// Write adds the files of a unit whose variants are all compiled.
+func (u *Unit) Write(files Files) error {
+	for _, f := range u.Functions {
+		f.share()
+	}
+	stem := load.GeneratedPrefix + u.suffix + "_"
+	var arches []string
+	for _, t := range u.Targets {
+		arches = append(arches, t.Arch)
+	}
+	var elsewhere platform.Constraint
+	for _, arch := range slices.Compact(arches) {
+		constraint := u.Constraint.And(onArch(arch))
+		files[stem+arch+".s"] = u.assembly(arch, constraint)
+		if err := u.goFile(arch).save(files, stem+arch+".go", constraint); err != nil {
+			return err
+		}
+		elsewhere = elsewhere.And(platform.Constraint(arch).Not())
+	}
+	if elsewhere != "" {
+		elsewhere = elsewhere.Or("purego")
+	}
+	return u.goFile("").save(files, stem+"other.go", u.Constraint.And(elsewhere))
+}
+
+// goFile returns the twins for an architecture, or for "" those that only run the source.
+func (u *Unit) goFile(arch string) *file {
+	f := u.newFile(u.Package.Name(), arch)
+	f.line("const _ = %s.Version1\n", f.asmABI())
+	for _, fn := range u.Functions {
+		if fn.Kernel {
+			f.launcher(fn)
+		} else {
+			f.twin(fn)
+		}
+		f.stubs(fn)
+	}
+	if arch != "" {
+		f.callbacks()
+	}
+	return f
+}
+
+// file is a Go file being written.
+type file struct {
+	*Unit
+	name, arch string
+	body       strings.Builder
+	scope      names             // Unit.names, and the imports
+	imports    map[string]string // name by path
+	ownNames   map[string]string // the name in each import's package clause
+}
+
+func (u *Unit) newFile(name, arch string) *file {
+	return &file{Unit: u, name: name, arch: arch, scope: maps.Clone(u.names), imports: map[string]string{}, ownNames: map[string]string{}}
+}
+
+func (f *file) line(format string, args ...any) {
+	f.body.WriteString(fmt.Sprintf(format+"\n", args...))
+}
+
+// use imports a package under the given name, or a numbered one if some declaration or variable would hide it.
+func (f *file) use(path, name string) string {
+	if _, ok := f.imports[path]; !ok {
+		chosen := name
+		for n := 2; f.scope[chosen] || f.isLocal(chosen); n++ {
+			chosen = fmt.Sprint(name, n)
+		}
+		f.scope[chosen], f.imports[path], f.ownNames[path] = true, chosen, path[strings.LastIndex(path, "/")+1:]
+	}
+	return f.imports[path]
+}
+
+func (f *file) unsafe() string   { return f.use("unsafe", "unsafe") }
+func (f *file) asmABI() string   { return f.use(load.ModulePath+"/asm/abi", "abi") }
+func (f *file) esimd() string    { return f.use(load.ESIMDPath, "esimd") }
+func (f *file) esimdABI() string { return f.use(load.ESIMDPath+"/abi", "launch") }
+
+func (f *file) qualifier(pkg *types.Package) string {
+	if pkg == f.Package {
+		return ""
+	}
+	return f.use(pkg.Path(), pkg.Name())
+}
+
+func (f *file) typeName(t types.Type) string { return types.TypeString(t, f.qualifier) }
+
+func (f *file) save(files Files, name string, constraint platform.Constraint) error {
+	var std, others string
+	for _, path := range slices.Sorted(maps.Keys(f.imports)) {
+		spec := fmt.Sprintf("%q\n", path)
+		if f.imports[path] != f.ownNames[path] {
+			spec = f.imports[path] + " " + spec
+		}
+		if strings.Contains(path, ".") {
+			others += spec
+		} else {
+			std += spec
+		}
+	}
+	text := fmt.Sprintf("%spackage %s\n\nimport (\n%s\n%s)\n\n%s", preamble(constraint), f.name, std, others, &f.body)
+	formatted, err := format.Source([]byte(text))
+	if err != nil {
+		return fmt.Errorf("internal compiler error: %s does not parse: %w\n%s", name, err, text)
+	}
+	files[name] = formatted
+	return nil
+}
+
+func preamble(constraint platform.Constraint) string {
+	if constraint == "" {
+		return header
+	}
+	return header + "//go:build " + string(constraint) + "\n\n"
+}

@@ -1,0 +1,94 @@
+package twin
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// launcher writes the twin of a work-item kernel, the struct of its arguments, and an abi.Kernel for each instance.
+// Those are static data that only the launcher mentions, so the linker can drop them with it.
+func (f *file) launcher(fn *Function) {
+	s := f.signature(fn)
+	fields := slices.Delete(slices.Clone(s.params), s.receivers, s.receivers+1)
+	argsType, source := f.scope.fresh(fn.stem+"_args"), f.scope.fresh(fn.stem+"_item")
+	kernels := map[*Instance]string{}
+	for _, instance := range fn.Instances {
+		kernels[instance] = f.scope.fresh(instance.stem + "_kernel")
+	}
+	ctx, q, r := s.scope.fresh("ctx"), s.scope.fresh("q"), s.scope.fresh("r")
+
+	f.doc(s, fmt.Sprintf("runs %s for each work-item of %s, compiled to vector instructions where the CPU has them.", fn.Func.Name(), r))
+	f.open(s, append([]variable{
+		{name: ctx, typeName: f.use("context", "context") + ".Context"},
+		{name: q, typeName: "*" + f.esimd() + ".Queue"},
+		{name: r, typeName: f.esimd() + ".Range"},
+	}, fields[s.receivers:]...), "error")
+	kernel := kernels[fn.Instances[0]]
+	if len(s.typeParams) > 0 {
+		kernel = s.scope.fresh("kernel")
+		kernelType := fmt.Sprintf("%s.Kernel[%s%s]", f.esimdABI(), argsType, s.typeArgs())
+		f.line("var %s any", kernel)
+		f.switchOnInstance(s, func(instance *Instance) { f.line("%s = &%s", kernel, kernels[instance]) })
+		f.line("default:\n%s = &%s{Name: %q, Source: %s%s}\n}", kernel, kernelType, fn.Name(), source, s.typeArgs())
+		kernel += ".(*" + kernelType + ")"
+	}
+	f.line("return %s.Launch(%s, %s, %s, %s%s{%s})\n}\n", kernel, ctx, q, r, argsType, s.typeArgs(), join(fields, nameOf))
+
+	f.line("type %s%s struct {", argsType, f.typeParamList(s))
+	for _, field := range fields {
+		f.line("%s %s", field.name, field.typeName)
+	}
+	args := s.scope.fresh("args")
+	params := slices.Clone(s.params)
+	for i := range params {
+		if i != s.receivers {
+			params[i].name = args + "." + params[i].name
+		}
+	}
+	f.line("}\n\nfunc %s%s(%s %s.Item, %s *%s%s) {\n%s\n}\n",
+		source, f.typeParamList(s), params[s.receivers].name, f.esimd(), args, argsType, s.typeArgs(), s.sourceCall(params))
+
+	level, box := s.scope.fresh("level"), s.scope.fresh("box")
+	for _, instance := range fn.Instances {
+		typeArgs := brackets(join(instance.TypeArgs, f.typeName))
+		f.line("var %s = %s.Kernel[%s%s]{\nName: %q,\nSource: %s%[4]s,", kernels[instance], f.esimdABI(), argsType, typeArgs, fn.Name(), source)
+		f.needs(instance)
+		if f.arch != "" {
+			f.kernelCheck(fn)
+			f.line("Compiled: func(%s uint32, %s *%s.Box, %s *%s%s) {", level, box, f.esimdABI(), args, argsType, typeArgs)
+			for i, concrete := range parameters(fn.Signature(instance.TypeArgs)) {
+				params[i].typ = concrete.Type()
+			}
+			f.runBox(instance.on(f.arch), params, level, box)
+			f.line("},")
+		}
+		f.line("}\n")
+	}
+}
+
+// runBox calls the best variant. The level is never PureGo here, so the last one needs no test.
+func (f *file) runBox(variants []*Variant, params []variable, level, box string) {
+	last := len(variants) - 1
+	for _, v := range variants[:last] {
+		f.line("if %s >= %s.%s {\n%s\nreturn\n}", level, f.asmABI(), v.Target.Level, f.stubCall(v, params, nil, box))
+	}
+	f.line("%s", f.stubCall(variants[last], params, nil, box))
+}
+
+var arenaNames = map[ir.Arenas]string{ir.NoArena: "NoArena", ir.OneArena: "OneArena", ir.ArenaPerItem: "ArenaPerItem"}
+
+// needs writes what the kernel asks of a launch on any target, so that all of them accept the same ranges.
+func (f *file) needs(instance *Instance) {
+	var most ir.Kernel
+	for _, v := range instance.Variants {
+		k := v.Func.Kernel
+		most = ir.Kernel{
+			Groups: most.Groups || k.Groups, StaticLocal: max(most.StaticLocal, k.StaticLocal), LocalBytes: max(most.LocalBytes, k.LocalBytes),
+			ScratchBytes: max(most.ScratchBytes, k.ScratchBytes), Arenas: max(most.Arenas, k.Arenas),
+		}
+	}
+	f.line("Needs: %s.Needs{Groups: %t, StaticLocal: %d, LocalBytes: %d, ScratchBytes: %d, Arenas: %[1]s.%[6]s},",
+		f.esimdABI(), most.Groups, most.StaticLocal, most.LocalBytes, most.ScratchBytes, arenaNames[most.Arenas])
+}

@@ -1,0 +1,165 @@
+package twin
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/load"
+)
+
+// signature is a marked function's, with a usable name for everything in it.
+type signature struct {
+	*Function
+	scope      names
+	typeParams []string
+	params     []variable // as front.Arg counts them: the receiver first
+	results    []variable
+	receivers  int // 0 or 1
+}
+
+type variable struct {
+	name, typeName string
+	typ            types.Type
+}
+
+// ownLocals are the variables that generated functions declare.
+var ownLocals = []string{"a", "b", "arg", "args", "box", "ctx", "it", "kernel", "level", "out", "q", "r", "recv", "result", "site", "t", "v"}
+
+// isLocal reports whether some generated function may declare name.
+func (u *Unit) isLocal(name string) bool {
+	return slices.Contains(ownLocals, name) || slices.ContainsFunc(u.Functions, func(f *Function) bool {
+		return f.Func.Scope().Lookup(name) != nil
+	})
+}
+
+// parameters lists the receiver, if any, and the parameters.
+func parameters(s *types.Signature) []*types.Var {
+	params := slices.Collect(s.Params().Variables())
+	if s.Recv() != nil {
+		return slices.Insert(params, 0, s.Recv())
+	}
+	return params
+}
+
+func (f *file) signature(fn *Function) *signature {
+	s := &signature{Function: fn, scope: maps.Clone(f.names)}
+	declare := func(name, otherwise string) string {
+		if name == "" || name == "_" {
+			name = otherwise
+		}
+		return s.scope.fresh(name)
+	}
+	// Types mention their parameters by name, so those keep theirs.
+	for _, param := range load.TypeParams(fn.Func) {
+		name := param.Obj().Name()
+		if name == "_" {
+			name = s.scope.fresh("Blank")
+		}
+		s.scope[name], s.typeParams = true, append(s.typeParams, name)
+	}
+	for _, param := range parameters(fn.Func.Signature()) {
+		if param == fn.Func.Signature().Recv() {
+			s.params, s.receivers = append(s.params, variable{declare(param.Name(), "recv"), s.receiverType(), param.Type()}), 1
+		} else {
+			s.params = append(s.params, variable{declare(param.Name(), "arg"), f.typeName(param.Type()), param.Type()})
+		}
+	}
+	for result := range fn.Func.Signature().Results().Variables() {
+		s.results = append(s.results, variable{declare(result.Name(), "result"), f.typeName(result.Type()), result.Type()})
+	}
+	return s
+}
+
+func (s *signature) receiverType() string {
+	name := load.ReceiverType(s.Func).Obj().Name() + s.typeArgs()
+	if _, ok := types.Unalias(s.Func.Signature().Recv().Type()).(*types.Pointer); ok {
+		return "*" + name
+	}
+	return name
+}
+
+// typeArgs returns the type parameters as arguments: "[T, U]", or "".
+func (s *signature) typeArgs() string { return brackets(strings.Join(s.typeParams, ", ")) }
+
+// typeParamList declares the type parameters. The last comma keeps [P *T] from being read as an array.
+func (f *file) typeParamList(s *signature) string {
+	list := ""
+	for i, param := range load.TypeParams(s.Func) {
+		list += s.typeParams[i] + " " + f.typeName(param.Constraint()) + ","
+	}
+	return brackets(list)
+}
+
+func brackets(list string) string {
+	if list == "" {
+		return ""
+	}
+	return "[" + list + "]"
+}
+
+// open starts the twin, with the given parameters and results.
+func (f *file) open(s *signature, params []variable, results string) {
+	params = slices.Clone(params)
+	if last := len(params) - 1; s.Func.Signature().Variadic() {
+		params[last].typeName = "..." + strings.TrimPrefix(params[last].typeName, "[]")
+	}
+	if s.receivers == 1 {
+		f.line("func (%s) %s(%s) (%s) {", declarations(s.params[:1]), s.Twin, declarations(params), results)
+	} else {
+		f.line("func %s%s(%s) (%s) {", s.Twin, f.typeParamList(s), declarations(params), results)
+	}
+}
+
+// declarations lists variables, with one type for neighbours that share it.
+func declarations(vars []variable) string {
+	texts := make([]string, len(vars))
+	for i, v := range vars {
+		if texts[i] = v.name; i == len(vars)-1 || vars[i+1].typeName != v.typeName {
+			texts[i] += " " + v.typeName
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
+func nameOf(v variable) string { return v.name }
+
+// sourceCall calls the marked function with one expression for each of s.params.
+func (s *signature) sourceCall(params []variable) string {
+	args := join(params[s.receivers:], nameOf)
+	if s.Func.Signature().Variadic() {
+		args += "..."
+	}
+	if s.receivers == 1 {
+		return fmt.Sprintf("%s.%s(%s)", params[0].name, s.Func.Name(), args)
+	}
+	return fmt.Sprintf("%s%s(%s)", s.Func.Name(), s.typeArgs(), args)
+}
+
+// doc writes the twin's doc comment: the source's own under the twin's name, and then a sentence of ours.
+func (f *file) doc(s *signature, sentence string) {
+	own := s.Decl.Doc.Text()
+	if rest, ok := strings.CutPrefix(own, s.Func.Name()+" "); ok {
+		own = s.Twin + " " + rest
+	}
+	if strings.HasPrefix(own, s.Twin+" ") {
+		own += "\nIt " + sentence
+	} else {
+		own = strings.TrimSpace(s.Twin + " " + sentence + "\n\n" + own)
+	}
+	for line := range strings.SplitSeq(own, "\n") {
+		f.line("// %s", line)
+	}
+}
+
+// switchOnInstance writes a switch on the type arguments, calling each for the body of an instance's case.
+// It leaves the switch open.
+func (f *file) switchOnInstance(s *signature, each func(*Instance)) {
+	f.line("switch any((func(%s))(nil)).(type) {", strings.Join(s.typeParams, ", "))
+	for _, instance := range s.Instances {
+		f.line("case func(%s):", join(instance.TypeArgs, f.typeName))
+		each(instance)
+	}
+}

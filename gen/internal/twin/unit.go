@@ -1,0 +1,176 @@
+// Package twin writes the generated files: twins, launchers, stubs, assembly and the test for stale code.
+package twin
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/platform"
+	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/vectorize"
+)
+
+// Unit is the marked functions of a package that share a build constraint, and so a set of generated files.
+type Unit struct {
+	Package    *types.Package
+	Constraint platform.Constraint
+	Targets    []*target.Target // those that the constraint allows
+	Functions  []*Function
+	Sites      []front.Site
+
+	names                  names // at package level: the user's on any platform, and ours
+	suffix                 string
+	panics, yield, yieldIn string
+}
+
+// Function is a marked function and its code.
+type Function struct {
+	*load.Mark
+	Instances []*Instance
+	// From names the declarations of its package that the code was made from, and Digest hashes them.
+	From   []string
+	Digest string
+
+	stem string
+}
+
+// Instance is a Function with its type parameters bound.
+type Instance struct {
+	TypeArgs []types.Type
+	Variants []*Variant // one for each of Unit.Targets
+
+	stem string
+}
+
+// Variant is an Instance on one target.
+type Variant struct {
+	Target   *target.Target
+	Link     target.Link
+	Func     *ir.Func // prepared
+	Args     []front.Arg
+	Returned []int
+	Code     *target.Code
+	Reports  []vectorize.Report
+
+	shared bool // Link.Symbol is that of an earlier instance with the same code
+}
+
+// NewUnit returns a unit without functions. Its names will avoid the declared ones.
+func NewUnit(pkg *types.Package, constraint platform.Constraint, targets []*target.Target, declared []string) *Unit {
+	u := &Unit{Package: pkg, Constraint: constraint, names: names{}}
+	for _, name := range declared {
+		u.names[name] = true
+	}
+	for _, t := range targets {
+		if _, ok := constraint.And(onArch(t.Arch)).Satisfy(); ok {
+			u.Targets = append(u.Targets, t)
+		}
+	}
+	if constraint != "" {
+		sum := sha256.Sum256([]byte(constraint))
+		u.suffix = fmt.Sprintf("_%x", sum[:3])
+	}
+	u.panics = u.names.fresh("lanesPanic" + u.suffix)
+	u.yield = u.names.fresh("lanesYield" + u.suffix)
+	u.yieldIn = u.names.fresh("lanesYieldInKernel" + u.suffix)
+	return u
+}
+
+// onArch is when the assembly for an architecture is built.
+func onArch(arch string) platform.Constraint { return platform.Constraint(arch).And("!purego") }
+
+var notInName = regexp.MustCompile(`[^\pL\p{Nd}]+`)
+
+// Add adds a function with its variants named, and yet to be compiled.
+func (u *Unit) Add(mark *load.Mark) *Function {
+	f := &Function{Mark: mark}
+	f.stem = u.names.fresh("lanes_" + strings.ReplaceAll(f.Name(), ".", "_"))
+	link := target.Link{Panic: u.panics, Yield: u.yield}
+	if mark.Kernel {
+		link.Yield = u.yieldIn
+	}
+	for _, args := range mark.Instances {
+		instance := &Instance{TypeArgs: args, stem: f.stem}
+		if len(args) > 0 {
+			instance.stem = u.names.fresh(f.stem + strings.TrimRight(notInName.ReplaceAllString(instance.Label(), "_"), "_"))
+		}
+		for _, t := range u.Targets {
+			link.Symbol = u.names.fresh(instance.stem + "_" + t.Level)
+			instance.Variants = append(instance.Variants, &Variant{Target: t, Link: link})
+		}
+		f.Instances = append(f.Instances, instance)
+	}
+	u.Functions = append(u.Functions, f)
+	return f
+}
+
+// Name returns the twin's name, after its receiver's type if it has one.
+func (f *Function) Name() string {
+	if receiver := load.ReceiverType(f.Func); receiver != nil {
+		return receiver.Obj().Name() + "." + f.Twin
+	}
+	return f.Twin
+}
+
+// Variants returns the variants of all instances.
+func (f *Function) Variants() []*Variant {
+	var all []*Variant
+	for _, instance := range f.Instances {
+		all = append(all, instance.Variants...)
+	}
+	return all
+}
+
+// Label returns the type arguments in brackets, or "".
+func (i *Instance) Label() string {
+	if len(i.TypeArgs) == 0 {
+		return ""
+	}
+	return "[" + join(i.TypeArgs, func(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }) + "]"
+}
+
+// on returns the variants for an architecture, the best first.
+func (i *Instance) on(arch string) []*Variant {
+	variants := slices.DeleteFunc(slices.Clone(i.Variants), func(v *Variant) bool { return v.Target.Arch != arch })
+	slices.Reverse(variants)
+	return variants
+}
+
+// share makes instances with the same code, such as int32 and uint32 often are, use one symbol.
+func (f *Function) share() {
+	symbols := map[string]string{}
+	for _, v := range f.Variants() {
+		key := v.Target.ISA + v.stubSignature("") + strings.Replace(v.Code.Text, v.Link.Symbol, "", 1)
+		if symbol, ok := symbols[key]; ok {
+			v.Link.Symbol, v.shared = symbol, true
+		}
+		symbols[key] = v.Link.Symbol
+	}
+}
+
+// names is a scope.
+type names map[string]bool
+
+// fresh declares name, or the nearest one that is free.
+func (n names) fresh(name string) string {
+	for n[name] || types.Universe.Lookup(name) != nil {
+		name += "_"
+	}
+	n[name] = true
+	return name
+}
+
+func join[T any](items []T, format func(T) string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = format(item)
+	}
+	return strings.Join(texts, ", ")
+}

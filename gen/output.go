@@ -1,0 +1,121 @@
+package gen
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/twin"
+)
+
+// change is a generated file that differs from what it should be.
+type change struct {
+	path      string
+	old, text []byte // text is nil if the file is to be removed
+}
+
+// changes renders the folder's files and compares them with those on disk.
+func (f *folder) changes() ([]change, error) {
+	files := twin.Files{}
+	for _, name := range f.generated {
+		files[name] = nil
+	}
+	var units []*twin.Unit
+	for _, u := range f.units {
+		if err := u.Write(files); err != nil {
+			return nil, err
+		}
+		units = append(units, u.Unit)
+	}
+	if len(units) > 0 {
+		if err := twin.WriteTest(files, units); err != nil {
+			return nil, err
+		}
+	}
+	var changes []change
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(f.pkg.Dir, name)
+		old, err := os.ReadFile(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return nil, err
+		case !slices.Contains(f.generated, name):
+			return nil, fmt.Errorf("%s: lanes gen did not write this file, and will not replace it: rename or remove it", f.short(path))
+		}
+		// Git may have changed the line ends.
+		if old = bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")); files[name] == nil || !bytes.Equal(old, files[name]) {
+			changes = append(changes, change{path, old, files[name]})
+		}
+	}
+	return changes, nil
+}
+
+// apply writes every new text aside before it replaces any file, so that a full disk changes nothing.
+func apply(changes []change) error {
+	aside := func(c change) string {
+		return filepath.Join(filepath.Dir(c.path), fmt.Sprintf(".%s.%d", filepath.Base(c.path), os.Getpid()))
+	}
+	for _, c := range changes {
+		if c.text == nil {
+			continue
+		}
+		defer func() { _ = os.Remove(aside(c)) }() // it is gone already if all went well
+		if err := os.WriteFile(aside(c), c.text, 0o666); err != nil {
+			return err
+		}
+	}
+	var err error
+	for _, c := range changes {
+		if c.text == nil {
+			err = errors.Join(err, os.Remove(c.path))
+		} else {
+			err = errors.Join(err, os.Rename(aside(c), c.path))
+		}
+	}
+	return err
+}
+
+// check names the twins that are out of date, or the files if no twin is to blame.
+func (f *folder) check() error {
+	changes, err := f.changes()
+	if err != nil {
+		return err
+	}
+	var errs []error
+	var current []string
+	for _, u := range f.units {
+		for _, fn := range u.Functions {
+			current = append(current, fn.Name())
+			if slices.ContainsFunc(changes, func(c change) bool { return c.alters(fn) }) {
+				errs = append(errs, fmt.Errorf("%s: %s, the twin of %s, is out of date: run go generate", u.position(fn.Decl.Name.Pos()), fn.Name(), fn.Func.Name()))
+			}
+		}
+	}
+	for _, c := range changes {
+		for _, name := range twin.Recorded(c.old) {
+			if !slices.Contains(current, name) {
+				errs = append(errs, fmt.Errorf("%s: the twin %s has no source any more: run go generate", f.short(c.path), name))
+			}
+		}
+	}
+	if len(errs) == 0 {
+		for _, c := range changes {
+			errs = append(errs, fmt.Errorf("%s is out of date: run go generate", f.short(c.path)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// alters reports whether the change brings fn's record or some of its assembly.
+func (c change) alters(fn *twin.Function) bool {
+	brings := func(piece string) bool {
+		return bytes.Contains(c.text, []byte(piece)) && !bytes.Contains(c.old, []byte(piece))
+	}
+	return brings(fn.Record()) || slices.ContainsFunc(fn.Variants(), func(v *twin.Variant) bool { return brings(v.Code.Text) })
+}
