@@ -178,20 +178,16 @@ func (s *splitter) loop(old *ir.Value) {
 			s.slots[old.Results[k]], s.successor[old.Body().Out[k]] = s.slots[param], param
 		}
 	}
-	body := func(carried []*ir.Value) []*ir.Value {
+	if old.Mode == ir.Marked {
+		panic(ir.Errorf(old.Pos, "a marked loop cannot hold a barrier or a collective; remove the mark"))
+	}
+	if old.Op == ir.For {
+		s.setOuter(old.Body().Index, old.Final)
+	}
+	s.bindUniform(old.Results, s.Rebuild(old, s.uniformOf(params, old.Args), func(carried []*ir.Value) []*ir.Value {
 		s.bindUniform(params, carried)
 		return s.finish(old.Body(), params)
-	}
-	inits := s.uniformOf(params, old.Args)
-	if old.Op == ir.Loop {
-		s.bindUniform(old.Results, s.Loop(inits, body).Results)
-		return
-	}
-	loop := s.For(s.Get(old.Start()), s.Get(old.End()), old.Aux, inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
-		s.bindUniform([]*ir.Value{old.Body().Index}, []*ir.Value{i})
-		return body(carried)
-	})
-	s.bindUniform(old.Defs(), loop.Defs())
+	}).Results)
 }
 
 func (s *splitter) exit(old *ir.Value) {

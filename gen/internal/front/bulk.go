@@ -8,7 +8,7 @@ import (
 
 // each runs body for 0 <= i < n, across the lanes.
 func (l *lowerer) each(n *ir.Value, body func(i *ir.Value)) {
-	l.upTo(n, body).Mode = ir.Marked
+	l.upTo(n, body).Mode = ir.Bulk
 }
 
 func (l *lowerer) upTo(n *ir.Value, body func(i *ir.Value)) *ir.Value {

@@ -122,3 +122,18 @@ func (c *Copier) copyBody(old *Region) *Region {
 		return c.Inline(old)
 	})
 }
+
+// Rebuild adds a loop with the bounds and mode of old, but with other carried values and another body.
+// It sets old's counter and Final; the caller sets its parameters and results.
+func (c *Copier) Rebuild(old *Value, inits []*Value, body func(carried []*Value) []*Value) *Value {
+	if old.Op == Loop {
+		return c.Loop(inits, body)
+	}
+	loop := c.For(c.Get(old.Start()), c.Get(old.End()), old.Aux, inits, func(i *Value, carried []*Value) []*Value {
+		c.Set(old.Body().Index, i)
+		return body(carried)
+	})
+	loop.Mode = old.Mode
+	c.Set(old.Final, loop.Final)
+	return loop
+}

@@ -11,9 +11,11 @@ import (
 	"github.com/lanes/lanes/gen/internal/bounds"
 	"github.com/lanes/lanes/gen/internal/checks"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/narrow"
 	"github.com/lanes/lanes/gen/internal/preempt"
 	"github.com/lanes/lanes/gen/internal/schedule"
 	"github.com/lanes/lanes/gen/internal/simplify"
+	"github.com/lanes/lanes/gen/internal/split"
 	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/vectorize"
 )
@@ -37,6 +39,7 @@ func Shared() []Pass {
 		{"storable", simplify.RefuseUnstorable},
 		{"barriers", barriers.Run},
 		{"simplify", simplify.Run},
+		{"split", split.Run},
 		{"bounds", bounds.Hoist},
 	}
 }
@@ -47,6 +50,8 @@ func For(t *target.Target, reports *[]vectorize.Report) []Pass {
 		{"vectorize", func(f *ir.Func) *ir.Func { return vectorize.Run(f, t, reports) }},
 		{"simplify", simplify.Run},
 		{"bounds", bounds.Hoist},
+		{"narrow", narrow.Run},
+		{"simplify", simplify.Run},
 		{"strength", simplify.ReduceStrength},
 		{"preempt", preempt.Run},
 		{"checks", checks.Lower},

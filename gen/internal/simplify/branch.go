@@ -1,7 +1,10 @@
 package simplify
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/shapes"
 )
 
 // maxFlattened is the most operations that are computed needlessly to be rid of a branch.
@@ -51,8 +54,13 @@ func (p *pass) merge(cond *ir.Value, then, otherwise *ir.Region) []*ir.Value {
 	for k := range shared {
 		shared[k], then.Out[k], otherwise.Out[k] = sharedAddend(p.Builder, then.Out[k], otherwise.Out[k], outer)
 	}
-	results := append([]*ir.Value(nil), p.IfOf(cond, then, otherwise).Results...)
-	for k := range results {
+	store := takeCommonStore(then, otherwise, outer)
+	results := slices.Clone(p.IfOf(cond, then, otherwise).Results)
+	if store != nil {
+		p.Store(store.Args[0], store.Offset.Build(p.Builder, ir.I64.Scalar(), shapes.Itself), results[len(shared)])
+		p.reshaped = true
+	}
+	for k := range shared {
 		if outer(then.Out[k]) && outer(otherwise.Out[k]) && (then.Out[k] == otherwise.Out[k] || then.Role != ir.Cold) {
 			results[k] = p.Do(ir.Select, cond, then.Out[k], otherwise.Out[k])
 		}
@@ -61,6 +69,32 @@ func (p *pass) merge(cond *ir.Value, then, otherwise *ir.Region) []*ir.Value {
 		}
 	}
 	return results
+}
+
+// takeCommonStore removes a store to one address with which both arms end, and makes its value
+// their last output. One store of a blend is far cheaper than two masked ones.
+func takeCommonStore(then, otherwise *ir.Region, outer func(*ir.Value) bool) *shapes.Access {
+	var last [2]shapes.Access
+	for i, arm := range []*ir.Region{then, otherwise} {
+		for _, v := range arm.Ops {
+			if v.Has(func(op *ir.Value) bool { return op.Op.Reads() || op.Op.HasEffect() }) {
+				last[i].Value = v
+			}
+		}
+		if last[i].Value == nil || last[i].Op != ir.Store || !outer(last[i].Args[0]) {
+			return nil
+		}
+		last[i] = shapes.AccessOf(last[i].Value)
+	}
+	_, inner := last[0].Offset.Split(outer)
+	if d, ok := last[0].Distance(last[1]); !ok || d != 0 || len(inner.Terms) > 0 || last[0].Accessed() != last[1].Accessed() {
+		return nil
+	}
+	for _, store := range last {
+		arm := store.Region
+		arm.Ops, arm.Out = slices.DeleteFunc(arm.Ops, func(v *ir.Value) bool { return v == store.Value }), append(arm.Out, store.Args[2])
+	}
+	return &last[0]
 }
 
 // sharedAddend writes x and y as sum+dx and sum+dy, where sum is a loop's carried value or grows from one.

@@ -98,22 +98,12 @@ func (p *promoter) branch(old *ir.Value) {
 func (p *promoter) loop(old *ir.Value) {
 	cells, outer := p.written(old), p.carried
 	inits := p.with(p.GetAll(old.Carried()), cells)
-	body := func(carried []*ir.Value) []*ir.Value {
+	loop := p.Rebuild(old, inits, func(carried []*ir.Value) []*ir.Value {
 		p.carried = cells
 		p.assign(old.Body().Params, cells, carried)
 		return p.with(p.Inline(old.Body()), cells)
-	}
-	var loop *ir.Value
-	if old.Op == ir.Loop {
-		loop = p.Loop(inits, body)
-	} else {
-		loop = p.For(p.Get(old.Start()), p.Get(old.End()), old.Aux, inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
-			p.Set(old.Body().Index, i)
-			return body(carried)
-		})
-	}
-	loop.Mode, p.carried = old.Mode, outer
-	p.SetLoop(old, loop)
+	})
+	p.carried = outer
 	p.assign(old.Results, cells, loop.Results)
 }
 

@@ -21,6 +21,8 @@ func ReduceStrength(f *ir.Func) *ir.Func {
 			if factor, ok := old.Args[1].Bits(); ok && bits.OnesCount64(factor) == 1 {
 				v = c.DoInt(ir.Shl, c.Get(old.Args[0]), int64(bits.TrailingZeros64(factor)))
 			}
+		case old.Op == ir.Trunc && old.Type.IsVector():
+			v = packed(c.Builder, old.Type.Kind, c.Get(old.Args[0]), ranges.Of(old.Args[0]))
 		case f.Fast && (old.Op == ir.FAdd || old.Op == ir.FSub):
 			v = fused(c, old, uses)
 		case f.Fast && old.Op == ir.FDiv && inLoopWithout(old, old.Args[1]):

@@ -34,7 +34,7 @@ func (v *vectorizer) visit(old *ir.Value) {
 		v.mapLanes(old)
 	case old.Op != ir.For:
 		v.Copy(old)
-	case !old.Spreads() || v.scalar || old.Mode == ir.Items && v.ranges.Trips(old) < minLanes:
+	case !old.Spreads() || v.scalar || v.ranges.Trips(old) < minLanes:
 		v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.GetAll(old.Carried())))
 	default:
 		v.spread(old)
