@@ -120,7 +120,6 @@ func elemOf(t types.Type) types.Type {
 }
 
 var (
-	boolType = types.Typ[types.Bool]
 	byteType = types.Typ[types.Uint8]
 	intType  = types.Typ[types.Int]
 )
