@@ -205,7 +205,9 @@ func (t *thread) operate(v *ir.Value, args []Value) Value {
 		return Value{}
 	case ir.Alloca, ir.Data, ir.Span, ir.PtrAdd, ir.PtrDiff, ir.Addr:
 		return pointerOp(v, args)
-	case ir.LocalID, ir.BoxField, ir.ArenaOffset, ir.Barrier, ir.Collective:
+	case ir.BoxField:
+		return place{v, t.get(t.f.Body.Params[0]), v.Aux}.load(v.Type)
+	case ir.LocalID, ir.ArenaOffset, ir.Barrier, ir.Collective:
 		return t.itemOp(v, args)
 	case ir.Select:
 		if v.Type.Kind == ir.Ptr {

@@ -31,7 +31,7 @@ func (m Machine) RunItems(f *ir.Func, frame groupframe.Frame, args ...Value) err
 	args = append([]Value{box}, args...)
 	shared := m.newRun()
 	for i := range items {
-		it, t := &item{id: int64(i), frame: &frame, box: box}, shared.newThread(f)
+		it, t := &item{id: int64(i), frame: &frame}, shared.newThread(f)
 		items[i], t.item = it, it
 		var stop func()
 		it.resume, stop = iter.Pull(func(yield func(*ir.Value) bool) {
@@ -80,7 +80,6 @@ func newBox(k *ir.Kernel, frame *groupframe.Frame, arenas int64) Value {
 type item struct {
 	id    int64
 	frame *groupframe.Frame
-	box   Value
 
 	resume func() (*ir.Value, bool)
 	yield  func(*ir.Value) bool
@@ -103,8 +102,6 @@ func (t *thread) itemOp(v *ir.Value, args []Value) Value {
 			id /= size
 		}
 		return Int(id % it.frame.Size[v.Aux])
-	case ir.BoxField:
-		return place{v, it.box, v.Aux}.load(v.Type)
 	case ir.ArenaOffset:
 		return Int(it.id * it.frame.PrivateStride)
 	}

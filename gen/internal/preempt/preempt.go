@@ -58,11 +58,12 @@ func (p *poller) visit(old *ir.Value) {
 		p.inStrips(old, cost)
 		return
 	}
+	fuel := p.Int(cost) // defined before the loop that uses it
 	p.Copy(old)
 	if polls {
 		ops := p.Current().Ops
 		p.Reopen(ops[len(ops)-1].Body())
-		p.Op(ir.Poll, ir.Type{}, p.Int(cost))
+		p.Op(ir.Poll, ir.Type{}, fuel)
 		p.Close()
 	}
 }

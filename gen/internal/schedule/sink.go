@@ -72,10 +72,11 @@ func deepestHome(r, used *ir.Region) *ir.Region {
 func (s sinker) settle(r *ir.Region, registers int) {
 	slices.Reverse(s.arrived[r])
 	r.Ops = append(s.arrived[r], r.Ops...)
-	order(r, registers)
 	for _, v := range r.Ops {
 		for _, inner := range v.Regions {
 			s.settle(inner, registers)
 		}
 	}
+	// An inner region shows all that it uses only once it has settled.
+	order(r, registers)
 }
