@@ -114,18 +114,21 @@ func (r *runner) build(kernels []Kernel) error {
 	return err
 }
 
-var position = regexp.MustCompile(`^\S*?(\w+\.go):(\d+):\d+: `)
+var (
+	message  = regexp.MustCompile(`(?m)^\S+\.go:\d+:\d+: .*\n(?:\t.*\n)*`) // with its indented notes
+	position = regexp.MustCompile(`(\w+\.go):(\d+):\d+: `)
+)
 
-// blame gives each message of a failed build to the kernel that it points into, and reports whether any did.
+// blame gives each message of a failed build to the first kernel that it points into, and reports whether any did.
 func (r *runner) blame(kernels []Kernel, err error) (found bool) {
-	twin := ""
-	for line := range strings.Lines(err.Error()) {
-		if match := position.FindStringSubmatch(line); match != nil {
-			n, _ := strconv.Atoi(match[2])
-			twin = r.pkg.twinAt(match[1], n)
-		}
-		if slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Twin == twin }) {
-			r.Results[twin], found = Result{Refused, r.Results[twin].Output + line}, true
+	for _, text := range message.FindAllString(err.Error(), -1) {
+		for _, at := range position.FindAllStringSubmatch(text, -1) {
+			line, _ := strconv.Atoi(at[2])
+			twin := r.pkg.twinAt(at[1], line)
+			if slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Twin == twin }) {
+				r.Results[twin], found = Result{Refused, r.Results[twin].Output + text}, true
+				break
+			}
 		}
 	}
 	return found
