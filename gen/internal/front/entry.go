@@ -91,7 +91,11 @@ func (l *lowerer) receive(param *types.Var, passed []*ir.Value) {
 	case isPointer(t):
 		v.leaves = values(l.object(elemOf(t), passed[0]).root, l.Int(0))
 	case len(passed) > 1:
-		reach, size := passed[1], l.layoutOf(elemOf(t)).size
+		size := l.layoutOf(elemOf(t)).size
+		for i := 1; i < len(passed) && size > 0; i++ {
+			passed[i] = l.Do(ir.Length, passed[i])
+		}
+		reach := passed[1]
 		if l.facts.regrown[passed[0].ID] || l.facts.regrown[anySlice] {
 			reach = passed[len(passed)-1]
 		}

@@ -33,6 +33,8 @@ type leaf struct {
 	typ    ir.Type
 	role   role
 	class  string // for alias tests; see access
+
+	weightless bool // of a slice whose elements take no memory, so that its length may be any int
 }
 
 type role uint8
@@ -54,8 +56,10 @@ const (
 )
 
 var sliceLeaves = []leaf{
-	{0, ir.Ptr.Scalar(), rootRole, headerClass}, {0, ir.I64.Scalar(), offsetRole, headerClass},
-	{8, ir.I64.Scalar(), lengthRole, headerClass}, {16, ir.I64.Scalar(), lengthRole, headerClass},
+	{typ: ir.Ptr.Scalar(), role: rootRole, class: headerClass},
+	{typ: ir.I64.Scalar(), role: offsetRole, class: headerClass},
+	{offset: 8, typ: ir.I64.Scalar(), role: lengthRole, class: headerClass},
+	{offset: 16, typ: ir.I64.Scalar(), role: lengthRole, class: headerClass},
 }
 
 func (c *Compiler) layoutOf(t types.Type) *layout {
@@ -74,7 +78,9 @@ func (c *Compiler) split(lay *layout, t types.Type) {
 	case *types.Pointer:
 		lay.leaves, lay.pointers = sliceLeaves[:lenLeaf], true
 	case *types.Slice:
-		lay.leaves, lay.pointers = sliceLeaves, true
+		lay.leaves, lay.pointers = slices.Clone(sliceLeaves), true
+		weightless := sizes.Sizeof(u.Elem()) == 0
+		lay.leaves[lenLeaf].weightless, lay.leaves[capLeaf].weightless = weightless, weightless
 	case *types.Array:
 		elem := c.layoutOf(u.Elem())
 		for i := range min(u.Len(), maxPointerLeaves+1) {

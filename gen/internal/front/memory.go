@@ -62,6 +62,8 @@ func (l *lowerer) loadLeaves(p place) []*ir.Value {
 			loaded[i] = l.readCells(cell, leaves[i:i+1])[0]
 		case lf.role == maskRole:
 			loaded[i] = l.loadMask(p.root, at, owner.maskLanes)
+		case lf.role == lengthRole && !lf.weightless:
+			loaded[i] = l.Do(ir.Length, l.Load(lf.typ, p.root, at))
 		case lf.role != offsetRole:
 			loaded[i] = l.Load(lf.typ, p.root, at)
 		case owner != nil:
