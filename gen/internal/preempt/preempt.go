@@ -53,18 +53,18 @@ func (p *poller) cost(r *ir.Region) int64 {
 }
 
 func (p *poller) visit(old *ir.Value) {
-	cost, polls := p.tripCost[old]
-	if polls && cost <= tightCost && isPlainVectorLoop(old) {
+	switch cost, polls := p.tripCost[old]; {
+	case !polls:
+		p.Copy(old)
+	case cost <= tightCost && isPlainVectorLoop(old):
 		p.inStrips(old, cost)
-		return
-	}
-	fuel := p.Int(cost) // defined before the loop that uses it
-	p.Copy(old)
-	if polls {
-		ops := p.Current().Ops
-		p.Reopen(ops[len(ops)-1].Body())
-		p.Op(ir.Poll, ir.Type{}, fuel)
-		p.Close()
+	default:
+		p.SetLoop(old, p.Rebuild(old, p.GetAll(old.Carried()), func(carried []*ir.Value) []*ir.Value {
+			p.SetAll(old.Body().Params, carried)
+			next := p.Inline(old.Body())
+			p.Op(ir.Poll, ir.Type{}, p.Int(cost))
+			return next
+		}))
 	}
 }
 

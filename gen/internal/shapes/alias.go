@@ -17,7 +17,7 @@ func MayAlias(p, q *ir.Value) bool {
 // ownsMemory reports whether no argument or package variable can point into root's memory.
 func ownsMemory(root *ir.Value) bool { return root.Op == ir.Alloca || root.Op == ir.BoxField }
 
-// isChosen reports whether root is one of several others, picked at run time.
+// isChosen reports whether root is picked at run time, maybe from roots that own their memory.
 func isChosen(root *ir.Value) bool {
 	switch root.Op {
 	case ir.Param:
@@ -26,7 +26,10 @@ func isChosen(root *ir.Value) bool {
 		from := root.Args[0].Root()
 		return from.Op == ir.Alloca || isChosen(from)
 	}
-	return root.Op == ir.Result || root.Op == ir.Select
+	if choices := Choices(root); choices != nil {
+		return !All(choices, func(p *ir.Value) bool { return !ownsMemory(p.Root()) && !isChosen(p.Root()) })
+	}
+	return root.Op == ir.Result
 }
 
 // Clobbers reports whether operation v, its regions apart, may change what ptr points to.
