@@ -13,7 +13,7 @@ func floatSum(x []float32) (sum float32) {
 	return sum
 }
 
-// Right, or refused: \bh\b
+// Right, or refused: others.go:\d+:\d+: .*marked loop
 //
 //lanes:compile RollingHash
 func rollingHash(x []uint32) (h uint32) {
