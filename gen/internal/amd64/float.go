@@ -30,7 +30,7 @@ func (s *selector) float(v *ir.Value) mach.Operand {
 	case ir.FSqrt:
 		return s.vec("VSQRT"+suffix, 16, s.Reg(x), s.Reg(x))
 	case ir.FRoundEven, ir.FFloor, ir.FCeil, ir.FTrunc:
-		return s.vec("VROUND"+suffix, 16, mach.Imm(scalarRoundings[v.Op]), s.Reg(x), s.Reg(x))
+		return s.vec(either(s.evex, "VRNDSCALE", "VROUND")+suffix, 16, mach.Imm(scalarRoundings[v.Op]), s.Reg(x), s.Reg(x))
 	case ir.FMin:
 		return s.floatMin(k, s.Reg(x), s.Reg(y))
 	case ir.FMax:
@@ -41,6 +41,9 @@ func (s *selector) float(v *ir.Value) mach.Operand {
 		name := map[bool]string{false: "VFM", true: "VFNM"}[negated] + map[bool]string{false: "ADD", true: "SUB"}[subtracted]
 		return s.update(name+"231"+suffix, s.rm(factors[1]), s.rm(factors[0]), s.rm(addend))
 	case ir.Select:
+		if s.evex {
+			return s.vec("VBLENDMP"+suffix[1:], 16, s.Reg(v.Args[1]), s.Reg(y), s.floatMask(k, x))
+		}
 		return s.vec("VBLENDVP"+suffix[1:], 16, s.floatMask(k, x), s.Reg(v.Args[1]), s.Reg(y))
 	}
 	return s.vec(scalarFloatOps[v.Op]+suffix, 16, s.rm(y), s.rm(x))
@@ -52,10 +55,14 @@ func (s *selector) floatMin(k ir.Kind, x, y mach.Operand) mach.Operand {
 	return s.vec("VORPS", 16, s.vec(name, 16, x, y), s.vec(name, 16, y, x))
 }
 
-// floatMask returns a k whose sign is set if cond holds.
+// floatMask returns a k whose sign is set if cond holds, or a mask register with that in its first bit.
 func (s *selector) floatMask(k ir.Kind, cond *ir.Value) mach.Operand {
+	class := either(s.evex, mach.Mask, mach.Vector)
 	if predicate, ok := scalarCompares[cond.Op]; ok && cond.Args[0].Type.Kind == k && s.Nearby(cond) {
-		return s.vec("VCMP"+floatSuffix(k), 16, mach.Imm(predicate), s.Reg(cond.Args[1]), s.Reg(cond.Args[0]))
+		return s.produce("VCMP"+floatSuffix(k), s.Temp(class, 16), []mach.Operand{mach.Imm(predicate), s.Reg(cond.Args[1]), s.Reg(cond.Args[0])})
+	}
+	if s.evex {
+		return s.produce("KMOVW", s.Temp(class, 8), []mach.Operand{s.Reg(cond)})
 	}
 	return s.vec("VMOVQ", 16, s.update("NEGQ", s.Reg(cond)))
 }

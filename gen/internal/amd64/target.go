@@ -12,11 +12,16 @@ import (
 )
 
 // AVX2 returns the target for AVX2 with FMA, F16C, BMI1, BMI2, LZCNT and POPCNT.
-func AVX2() *target.Target {
+func AVX2() *target.Target { return avx2.target("avx2", "AVX2") }
+
+// AVX512 returns the target that adds AVX-512 F, CD, BW, DQ and VL to AVX2.
+func AVX512() *target.Target { return avx512.target("avx512", "AVX512") }
+
+func (l *level) target(isa, name string) *target.Target {
 	return &target.Target{
-		ISA: "avx2", Level: "AVX2", Arch: "amd64",
-		VectorBytes: avx2.vectorBytes, VectorRegisters: avx2.vectorRegisters, IndexScales: []int64{1, 2, 4, 8},
-		Legalize: avx2.legalize, Assemble: avx2.assemble,
+		ISA: isa, Level: name, Arch: "amd64",
+		VectorBytes: l.vectorBytes, VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, IndexScales: []int64{1, 2, 4, 8},
+		Legalize: l.legalize, Assemble: l.assemble,
 	}
 }
 
@@ -32,6 +37,13 @@ var avx2 = &level{
 	vectorBytes:     32,
 	vectorRegisters: 16,
 	features:        []string{"CMOV", "MMX+", "SSE", "AVX", "AVX2", "FMA3", "F16C", "BMI", "BMI2", "LZCNT", "POPCNT"},
+}
+
+var avx512 = &level{
+	vectorBytes:     64,
+	vectorRegisters: 32,
+	evex:            true,
+	features:        append(slices.Clip(avx2.features), "AVX512F", "AVX512CD", "AVX512BW", "AVX512DQ", "AVX512VL"),
 }
 
 // machine is a level, and what has been learnt of its instructions while compiling fn.

@@ -43,10 +43,16 @@ func (s *selector) native(v *ir.Value) mach.Operand {
 			operands = append(operands, s.Reg(arg))
 		}
 	}
-	if v.Aux&overwrites != 0 {
-		return s.update(v.Name, operands...)
+	to := s.Temp(mach.ClassOf(v.Type), v.Type.Size())
+	if last := len(operands) - 1; v.Aux&overwrites != 0 {
+		to = s.Tie(operands[last])
+		to.Load, operands = operands[last].Load, operands[:last]
 	}
-	return s.produce(v.Name, s.Temp(mach.ClassOf(v.Type), v.Type.Size()), operands)
+	in := s.emit(v.Name, append(operands, to)...)
+	if s.evex && v.Aux&maskable != 0 {
+		s.embedBroadcast(v, in)
+	}
+	return to.Value()
 }
 
 // exactMoves holds, by size, the instructions that load and store part of a register.
@@ -108,4 +114,32 @@ func (s *selector) gather(v *ir.Value) mach.Operand {
 		slices.Reverse(operands)
 	}
 	return s.produce("VPGATHER"+indexedSuffix(v, v), s.consumed(s.Bytes(make([]byte, v.Type.Size()))), operands)
+}
+
+// broadcastFrom returns the Load of one lane that x repeats, if the current operation may read that instead.
+func (s *selector) broadcastFrom(x *ir.Value, size int) *ir.Value {
+	if x.Name != "VPBROADCAST"+sizeLetter(size) || x.Aux&readsExactly == 0 || !s.Absorbs(x, ir.Native) {
+		return nil
+	}
+	return s.FoldableLoad(x.Args[0])
+}
+
+// embedBroadcast makes the instruction in, which is v, repeat a lane from memory if one of its arguments does.
+func (s *selector) embedBroadcast(v *ir.Value, in *mach.Instr) {
+	for _, arg := range v.Args {
+		load := s.broadcastFrom(arg, v.Type.Kind.Size())
+		if load == nil {
+			continue
+		}
+		at, ok := s.plainAddress(load)
+		for _, form := range append([]*mach.Instr{in}, s.Variants(in)...) {
+			embedded := *form
+			embedded.Op += ".BCST"
+			embedded.Operands = slices.Concat([]mach.Operand{at}, form.Operands[1:])
+			if first := form.Operands[0]; ok && first.Kind == mach.Register && first.Reg == s.Reg(arg).Reg && s.has(s.formOf(&embedded)) {
+				in.Op, in.Operands = embedded.Op, embedded.Operands
+				return
+			}
+		}
+	}
 }

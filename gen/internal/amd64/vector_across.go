@@ -8,10 +8,12 @@ import (
 
 // acrossBlocks splits a shuffle into one that moves whole units between blocks and one within blocks.
 func (l *lowerer) acrossBlocks(p picks) *ir.Value {
+	var interleaved *ir.Value
 	var candidates []*ir.Value
 	unit, sources := p.unit(), len(p.sources())
 	if unit < blockBytes {
-		candidates = append(candidates, l.blocksLast(p), l.unitsFirst(p, blockBytes))
+		interleaved = l.blocksLast(p)
+		candidates = append(candidates, interleaved, l.unitsFirst(p, blockBytes))
 	}
 	for size := 8; size > unit && size >= 4; size /= 2 {
 		candidates = append(candidates, l.unitsFirst(p, size), l.unitsLast(p, size))
@@ -22,11 +24,15 @@ func (l *lowerer) acrossBlocks(p picks) *ir.Value {
 			candidates = append(candidates, l.merged(p))
 		}
 	}
-	if !slices.ContainsFunc(p.sources(), func(x *ir.Value) bool { return registerOf(underView(x)) == len(p) }) {
-		half := len(p) / 2
+	if half := len(p) / 2; p.all(func(_ int, q pick) bool { return q.at < half }) {
 		candidates = append(candidates, l.withPart(len(p), l.arrange(p[:half]), half, l.arrange(p[half:])))
 	}
-	return l.cheapest(candidates...)
+	best := l.cheapest(candidates...)
+	// The other registers of an interleaving will share all of it but the last step.
+	if interleaved != nil && sources > 1 && l.cost(interleaved)+costOf(uncast(interleaved)) <= 2*l.cost(best) {
+		return interleaved
+	}
+	return best
 }
 
 // unitsFirst brings to each block the units of size bytes that it picks from.

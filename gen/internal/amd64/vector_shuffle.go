@@ -10,6 +10,8 @@ import (
 // A shuffle that is no single instruction is split into simpler ones in each of a few ways. All are
 // built, the cheapest is kept, and pruning drops the others. What earlier shuffles needed is free,
 // which is how the fields of interleaved data and the rows of a transpose come to share their steps.
+//
+// Each step leaves shuffles that stay within blocks, move larger units or have fewer sources, so the search ends.
 
 func (l *lowerer) shuffle(v *ir.Value) *ir.Value {
 	if v.Type.Kind == ir.Bool {
@@ -59,11 +61,13 @@ func (l *lowerer) arrange(p picks) *ir.Value {
 	if x := l.single(p); x != nil {
 		return x
 	}
+	for _, prepare := range []func(picks) picks{l.spreadByField, l.dealtToBlocks, l.sortedByField} {
+		if left := prepare(p); left != nil {
+			return l.arrange(left)
+		}
+	}
 	if !p.withinBlocks() {
 		return l.acrossBlocks(p)
-	}
-	if sorted := l.sortedByField(p); sorted != nil {
-		return l.arrange(sorted)
 	}
 	return l.cheapest(l.merged(p), l.separately(p))
 }
@@ -92,7 +96,10 @@ func (l *lowerer) viewed(p picks, size int, start func(pick) int) picks {
 var costs = []struct {
 	prefix string
 	cost   int
-}{{viewName, 0}, {"VPBLENDD", 1}, {"VPOR", 1}, {"VPAND", 1}, {"VPERMT2W", 7}, {"VPERMW", 5}, {"VPERM", 3}, {"VINSERT", 3}, {"VEXTRACT", 3}}
+}{
+	{viewName, 0}, {"VPBLENDD", 1}, {"VPOR", 1}, {"VPAND", 1}, {"VPERMT2W", 7}, {"VPERMW", 5}, {"VPERM", 3},
+	{"VINSERT", 3}, {"VEXTRACT", 3}, {"VALIGN", 3}, {"VSHUFI", 3},
+}
 
 // unpaid visits the values that x needs and no earlier operation does.
 func (l *lowerer) unpaid(x *ir.Value, seen map[*ir.Value]bool, visit func(*ir.Value)) {
@@ -120,6 +127,11 @@ func costOf(v *ir.Value) int {
 	return 2
 }
 
+func (l *lowerer) cost(x *ir.Value) (cost int) {
+	l.unpaid(x, map[*ir.Value]bool{}, func(v *ir.Value) { cost += costOf(v) })
+	return cost
+}
+
 // cheapest returns the first of the cheapest candidates that are not nil.
 func (l *lowerer) cheapest(candidates ...*ir.Value) (best *ir.Value) {
 	least := 0
@@ -127,9 +139,7 @@ func (l *lowerer) cheapest(candidates ...*ir.Value) (best *ir.Value) {
 		if x == nil {
 			continue
 		}
-		cost := 0
-		l.unpaid(x, map[*ir.Value]bool{}, func(v *ir.Value) { cost += costOf(v) })
-		if best == nil || cost < least {
+		if cost := l.cost(x); best == nil || cost < least {
 			best, least = x, cost
 		}
 	}
@@ -148,6 +158,10 @@ func (l *lowerer) separately(p picks) *ir.Value {
 	var parts [2]*ir.Value
 	for g := range parts {
 		parts[g] = l.arrange(p.moved(func(_ int, q pick) pick { return either(group(q) == g, q, either(blends, anyPick, zeroPick)) }))
+	}
+	if second := parts[1]; blends && l.evex && second.Name == "VPERM"+sizeLetter(min(p.unit(), 4)) {
+		mask := l.maskOf(p.inUnits(min(p.unit(), 4)), func(q pick) bool { return group(q) == 1 })
+		return l.underMask(second, "", overwrites, second.Args[0], second.Args[1], mask, parts[0])
 	}
 	if blends {
 		return l.arrange(p.moved(func(i int, q pick) pick { return pick{parts[group(q)], i} }))
@@ -168,9 +182,12 @@ func (l *lowerer) merged(p picks) *ir.Value {
 			}
 			both := l.arrange(layout)
 			l.merges[uncast(both)] = max(l.steps(x), l.steps(y)) + 1
-			return l.arrange(p.moved(func(_ int, q pick) pick {
+			left := p.moved(func(_ int, q pick) pick {
 				return either(q.from == x || q.from == y, pick{both, slices.Index(layout, q)}, q)
-			}))
+			})
+			if left.withinBlocks() || left.unit() >= p.unit() {
+				return l.arrange(left)
+			}
 		}
 	}
 	return nil
@@ -212,31 +229,4 @@ func mergeLayout(p picks, x, y *ir.Value) picks {
 		})
 	}
 	return either(blends, blend, nil)
-}
-
-// sortedByField handles one narrow field of records that have as many fields as p has sources.
-// Sorting each source by field serves all the fields. It returns what is left to do, or nil.
-func (l *lowerer) sortedByField(p picks) picks {
-	fields, size := len(p.sources()), p.unit()
-	run := blockBytes / fields
-	if size >= 4 || blockBytes%fields != 0 || run <= size || p[0].from == nil {
-		return nil
-	}
-	field := func(at int) int { return at / size % fields }
-	if !p.all(func(i int, q pick) bool {
-		return field(q.at) == field(p[0].at) && q.from == p[i%blockBytes/run*run].from
-	}) {
-		return nil
-	}
-	place := func(at int) int { return at - at%blockBytes + field(at)*run + at%blockBytes/size/fields*size + at%size }
-	sorted := map[*ir.Value]*ir.Value{}
-	for _, x := range p.sources() {
-		order := make(picks, len(p))
-		for at := range order {
-			order[place(at)] = pick{x, at}
-		}
-		sorted[x] = l.arrange(order)
-	}
-	left := p.moved(func(_ int, q pick) pick { return pick{sorted[q.from], place(q.at)} })
-	return either(left.unit() > size, left, nil)
 }

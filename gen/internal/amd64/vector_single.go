@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,11 +23,13 @@ func (l *lowerer) single(p picks) *ir.Value {
 	return nil
 }
 
-func (l *lowerer) zero(size int) *ir.Value { return l.Const(byteVector(size), 0) }
-
-// orZero returns the operands of a model, with zeros for the missing.
-func (l *lowerer) orZero(size int, operands [2]*ir.Value) (x, y *ir.Value) {
-	return either(operands[0] == nil, l.zero(size), operands[0]), either(operands[1] == nil, l.zero(size), operands[1])
+// completed returns the operands of a model for p, with the missing one filled in.
+func (l *lowerer) completed(p picks, operands [2]*ir.Value) (x, y *ir.Value) {
+	filler := p.sources()[0]
+	if p.hasZero() {
+		filler = l.Const(byteVector(len(p)), 0)
+	}
+	return cmp.Or(operands[0], filler), cmp.Or(operands[1], filler)
 }
 
 func (l *lowerer) asBlend(p picks) *ir.Value {
@@ -115,7 +118,7 @@ func (l *lowerer) asUnpack(p picks) *ir.Value {
 	for size := 8; size >= 1; size /= 2 {
 		for half := range 2 {
 			if in, ok := p.operands(unpackModel(size, half)); ok {
-				x, y := l.orZero(len(p), in)
+				x, y := l.completed(p, in)
 				return l.unpack(size, half, x, y)
 			}
 		}
@@ -131,7 +134,7 @@ func (l *lowerer) asAlign(p picks) *ir.Value {
 		if !ok || down%unit != 0 {
 			return nil
 		}
-		low, high := l.orZero(len(p), in)
+		low, high := l.completed(p, in)
 		return l.immediate(name, byteVector(len(p)), down/unit, low, high)
 	}
 	if x := align("VPALIGNR", blockBytes, 1); x != nil || !l.evex {
@@ -166,7 +169,7 @@ func (l *lowerer) asBlocks(p picks) *ir.Value {
 		return nil
 	}
 	if in, ok := p.operands(func(i int) (int, int) { return i / half, i % half }); ok {
-		low, high := l.orZero(len(p), in)
+		low, high := l.completed(p, in)
 		return l.withPart(len(p), low, half, l.view(high, half))
 	}
 	low, high := blocks[:len(blocks)/2].sources(), blocks[len(blocks)/2:].sources()

@@ -5,14 +5,20 @@ import "github.com/lanes/lanes/gen/internal/ir"
 // tableLanes is the most lanes that are compressed by one look-up of their mask.
 const tableLanes = 8
 
-// eachCompressed compresses x a part at a time. Visit is given the kept lanes of each,
-// their count, and the bytes kept before them. It returns the bytes kept in all.
-func (e expander) eachCompressed(x, mask *ir.Value, visit func(kept, count, before *ir.Value)) *ir.Value {
+// compressed is a part of a vector whose kept lanes have been moved to its start.
+type compressed struct {
+	lanes, count *ir.Value
+	before       *ir.Value // the bytes that earlier parts keep
+}
+
+// compressParts compresses x a part at a time, and returns the bytes kept in all.
+func (e expander) compressParts(x, mask *ir.Value) (parts []compressed, bytes *ir.Value) {
 	k, n, bytes := x.Type.Kind, x.Type.Lanes, e.Int(0)
-	step := e.lanesOf(k)
-	direct := e.would(ir.Compress, k.Vector(step), k.Vector(step), ir.Bool.Vector(step))
+	via := max(k, ir.I32)
+	step := e.lanesOf(via)
+	direct := e.would(ir.Compress, via.Vector(step), via.Vector(step), ir.Bool.Vector(step))
 	if !direct {
-		step = min(step, tableLanes)
+		step = min(e.lanesOf(k), tableLanes)
 	}
 	for first := 0; first < n; first += step {
 		lanes := min(step, n-first)
@@ -22,15 +28,16 @@ func (e expander) eachCompressed(x, mask *ir.Value, visit func(kept, count, befo
 			bits = e.field(bits, (first-group)/step, step, false)
 		}
 		if direct {
-			part = e.Op(ir.Compress, part.Type, part, e.Slice(mask, first, lanes))
+			part = e.Convert(ir.ZExt, via, part)
+			part = e.Convert(ir.Trunc, k, e.Op(ir.Compress, part.Type, part, e.Slice(mask, first, lanes)))
 		} else {
 			part = e.compressByTable(part, bits)
 		}
 		count := e.Do(ir.PopCount, bits)
-		visit(part, count, bytes)
+		parts = append(parts, compressed{part, count, bytes})
 		bytes = e.plus(bytes, e.times(count, k.Size()))
 	}
-	return bytes
+	return parts, bytes
 }
 
 func (e expander) compressByTable(x, bits *ir.Value) *ir.Value {
@@ -50,50 +57,64 @@ func (e expander) compressByTable(x, bits *ir.Value) *ir.Value {
 	return e.Slice(e.As(k, e.Op(ir.Permute, index.Type, e.As(unit, x), index)), 0, n)
 }
 
-// compressInMemory returns a buffer that starts with the kept lanes, and how many bytes they take.
-func (e expander) compressInMemory(x, mask *ir.Value) (buffer, bytes *ir.Value) {
-	buffer = e.Alloca(x.Type.Size())
-	return buffer, e.eachCompressed(x, mask, func(kept, _, before *ir.Value) { e.Store(buffer, before, kept) })
+// joined returns a buffer that starts with the kept lanes of all the parts of a t.
+func (e expander) joined(t ir.Type, parts []compressed) *ir.Value {
+	buffer := e.Alloca(t.Size())
+	for _, part := range parts {
+		e.Store(buffer, part.before, part.lanes)
+	}
+	return buffer
 }
 
 func (e expander) compress(v *ir.Value) *ir.Value {
-	if v.Type.Lanes <= min(tableLanes, e.lanesOf(v.Type.Kind)) {
-		return e.compressByTable(v.Args[0], e.Op(ir.MaskBits, ir.I64.Scalar(), v.Args[1]))
+	parts, _ := e.compressParts(v.Args[0], v.Args[1])
+	if len(parts) == 1 {
+		return parts[0].lanes
 	}
-	buffer, _ := e.compressInMemory(v.Args[0], v.Args[1])
-	return e.Load(v.Type, buffer, e.Int(0))
+	return e.Load(v.Type, e.joined(v.Type, parts), e.Int(0))
 }
 
 func (e expander) storeCompress(v *ir.Value) *ir.Value {
 	ptr, offset, x, mask := v.Args[0], v.Args[1], v.Args[2], v.Args[3]
-	if !e.would(ir.StoreMasked, ir.Type{}, ptr.Type, offset.Type, x.Type, mask.Type) {
-		buffer, bytes := e.compressInMemory(x, mask)
-		e.copyOut(v, buffer, bytes, floorPow2(x.Type.Size()))
+	store := func(op ir.Op, at *ir.Value, args ...*ir.Value) {
+		e.OpAux(op, v.Type, v.Aux, append([]*ir.Value{ptr, e.plus(offset, at)}, args...)...)
+	}
+	parts, bytes := e.compressParts(x, mask)
+	if (e.MaskRegisters || len(parts) == 1) && e.would(ir.StoreMasked, v.Type, ptr.Type, offset.Type, x.Type, mask.Type) {
+		for _, part := range parts {
+			store(ir.StoreMasked, part.before, part.lanes, e.firstLanes(part.lanes.Type, part.count))
+		}
 		return e.Done()
 	}
-	e.eachCompressed(x, mask, func(kept, count, before *ir.Value) {
-		e.OpAux(ir.StoreMasked, ir.Type{}, v.Aux, ptr, e.plus(offset, before), kept, e.firstLanes(kept.Type, count))
-	})
+	buffer, size := e.joined(x.Type, parts), parts[0].lanes.Type.Size()
+	// With size bytes or more to write, a move from the start and one up to the end cover less than twice that.
+	var byTwoMoves func(size int)
+	byTwoMoves = func(size int) {
+		if size < x.Type.Kind.Size() {
+			return
+		}
+		e.either(e.Do(ir.LeS, e.Int(int64(size)), bytes), func() {
+			for _, at := range []*ir.Value{e.Int(0), e.DoInt(ir.Add, bytes, int64(-size))} {
+				store(ir.Store, at, e.Load(ir.I8.Vector(size), buffer, at))
+			}
+		}, func() { byTwoMoves(size / 2) })
+	}
+	// Each part is stored whole, where the next covers its rest, but no later than the last bytes, which are then mended.
+	e.either(e.Do(ir.LeS, e.Int(int64(size)), bytes), func() {
+		last := e.DoInt(ir.Add, bytes, int64(-size))
+		for _, part := range parts[:len(parts)-1] {
+			store(ir.Store, choose(part.before.Is(0), part.before, e.Do(ir.MinS, part.before, last)), part.lanes)
+		}
+		store(ir.Store, last, e.Load(parts[0].lanes.Type, buffer, last))
+	}, func() { byTwoMoves(ceilPow2(size) / 2) })
 	return e.Done()
 }
 
-// firstLanes returns a mask for t in which the first count lanes are set.
+// firstLanes returns a mask for t in which the first count lanes, fewer than 64, are set.
 func (e expander) firstLanes(t ir.Type, count *ir.Value) *ir.Value {
 	if e.MaskRegisters {
-		return e.Op(ir.MaskFromBits, t.With(ir.Bool), e.Do(ir.Not, e.Do(ir.Shl, e.Int(-1), count)))
+		return e.Op(ir.MaskFromBits, t.With(ir.Bool), e.Do(ir.Not, e.Do(ir.Shl, e.Int(-1), e.DoInt(ir.And, count, 63))))
 	}
 	k := intOf(t.Kind)
 	return e.Do(ir.LtS, e.Steps(t.With(k), 1), e.Splat(e.Resize(ir.ZExt, k, count), t.Lanes))
-}
-
-// copyOut copies fewer than 2*size bytes to where the StoreCompress v writes, by two moves that overlap.
-func (e expander) copyOut(v, buffer, bytes *ir.Value, size int) {
-	if size < v.Args[2].Type.Kind.Size() {
-		return
-	}
-	e.either(e.Do(ir.LeS, e.Int(int64(size)), bytes), func() {
-		for _, at := range []*ir.Value{e.Int(0), e.DoInt(ir.Add, bytes, int64(-size))} {
-			e.OpAux(ir.Store, ir.Type{}, v.Aux, v.Args[0], e.plus(v.Args[1], at), e.Load(ir.I8.Vector(size), buffer, at))
-		}
-	}, func() { e.copyOut(v, buffer, bytes, size/2) })
 }

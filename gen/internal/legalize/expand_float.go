@@ -55,6 +55,11 @@ func (e expander) smallToInt(x *ir.Value) *ir.Value {
 	return e.DoInt(ir.Sub, e.As(ir.I64, e.doFloat(ir.FAdd, x, pivot)), int64(math.Float64bits(pivot)))
 }
 
+// wrapToI32 returns the lower half of the whole part of float64s of up to exactBits.
+func (e expander) wrapToI32(x *ir.Value) *ir.Value {
+	return e.Convert(ir.Trunc, ir.I32, e.As(ir.I64, e.doFloat(ir.FAdd, e.Do(ir.FTrunc, x), pivot)))
+}
+
 // smallToFloat converts I64s of up to exactBits.
 func (e expander) smallToFloat(x *ir.Value) *ir.Value {
 	return e.doFloat(ir.FSub, e.As(ir.F64, e.DoInt(ir.Add, x, int64(math.Float64bits(pivot)))), pivot)
@@ -92,10 +97,10 @@ func (e expander) roundToOdd(x *ir.Value, signed bool) *ir.Value {
 func (e expander) toInt(v *ir.Value) *ir.Value {
 	x := v.Args[0]
 	if v.Type.Kind == ir.I32 {
-		upper := e.DoInt(ir.Xor, e.Convert(ir.FToS, ir.I32, e.doFloat(ir.FSub, x, 0x1p31)), math.MinInt32)
 		if x.Type.Kind == ir.F64 {
-			return e.Convert(ir.Trunc, ir.I32, e.As(ir.I64, e.doFloat(ir.FAdd, e.Do(ir.FTrunc, x), pivot)))
+			return e.wrapToI32(x)
 		}
+		upper := e.DoInt(ir.Xor, e.Convert(ir.FToS, ir.I32, e.doFloat(ir.FSub, x, 0x1p31)), math.MinInt32)
 		return e.Do(ir.Select, e.doFloat(ir.FLt, x, 0x1p31), e.Convert(ir.FToS, ir.I32, x), upper)
 	}
 	// Adding the pivot rounds the upper half to a whole number, and what is left of x is small.

@@ -88,7 +88,10 @@ func (e expander) divide(v *ir.Value) *ir.Value {
 		return e.Resize(ir.SExt, k, e.Convert(ir.FToS, ir.I32, q))
 	case need <= exactBits:
 		q := quotient(k, ir.F64, choose(signed, ir.SToF, ir.UToF))
-		return e.Resize(ir.SExt, k, e.smallToInt(e.Do(ir.FTrunc, q)))
+		if k == ir.I32 {
+			return e.wrapToI32(q)
+		}
+		return e.smallToInt(e.Do(ir.FTrunc, q))
 	}
 	const small = 1<<(exactBits-1) - 1
 	allSmall := e.All(e.DoInt(ir.Eq, e.DoInt(ir.And, e.Do(ir.Or, x, y), ^small), 0))

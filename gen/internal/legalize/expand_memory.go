@@ -7,7 +7,7 @@ import (
 )
 
 // unrolledAccesses is the most lanes that a gather or a scatter moves without a loop.
-const unrolledAccesses = 32
+const unrolledAccesses = 64
 
 // reader returns a lane, whose number is an I64.
 type reader func(i *ir.Value) *ir.Value

@@ -17,7 +17,7 @@ func (s *splitter) readLoads(lanes []lane) {
 	}
 	for _, load := range sources {
 		switch {
-		case !s.unread[load] || s.readInPlace(load, lanes):
+		case !s.unread[load] || s.readInPlace(load, lanes, len(sources) == 1):
 		case len(sources) == 1 && load.Type.Size() >= 16:
 			s.readWindows(load, lanes)
 		default:
@@ -56,11 +56,15 @@ func move(lanes []lane, load, piece *ir.Value, first int) {
 	}
 }
 
-// readInPlace reads a single lane by itself, and a run of lanes so that it lands where it is wanted.
-func (s *splitter) readInPlace(load *ir.Value, lanes []lane) bool {
+// readInPlace reads a run of lanes so that it lands where it is wanted, and a single lane by itself
+// if the piece has no other source. Lanes from many sources are a transpose, whose pieces share whole rows.
+func (s *splitter) readInPlace(load *ir.Value, lanes []lane, alone bool) bool {
 	least, greatest, _ := span(load, lanes)
 	first, n := least-slices.Index(lanes, lane{load, least}), len(lanes)
 	if least == greatest {
+		if !alone {
+			return false
+		}
 		first, n = least, 1
 	}
 	for i, l := range lanes {

@@ -19,7 +19,7 @@ var (
 )
 
 func eachTarget(t *testing.T, test func(*testing.T, *target.Target)) {
-	for _, tgt := range []*target.Target{amd64.AVX2()} {
+	for _, tgt := range []*target.Target{amd64.AVX2(), amd64.AVX512()} {
 		t.Run(tgt.ISA, func(t *testing.T) {
 			t.Parallel()
 			test(t, tgt)

@@ -30,6 +30,7 @@ func (s *suite) lanewise() {
 			x, y, z := b.vector(t), b.vector(t), b.vector(t)
 			b.check(b.Do(ir.FMA, b.Do(ir.FNeg, x), y, z))
 			b.check(b.Do(ir.FMA, x, y, b.Do(ir.FNeg, z)))
+			b.check(b.Do(ir.FMA, b.Splat(b.Load(k.Scalar(), b.buffer(k.Scalar(), anyLanes), b.Int(0)), 4), b.vector(k.Vector(4)), b.vector(k.Vector(4))))
 			b.check(b.Do(ir.FMA, x, b.Do(ir.FNeg, y), b.Do(ir.FNeg, z)))
 			for _, c := range []float64{0, math.Copysign(0, -1), 1, math.NaN()} {
 				b.check(b.Do(ir.FMin, x, b.Float(t, c)))
