@@ -125,7 +125,9 @@ func (r *runner) blame(kernels []Kernel, err error) (found bool) {
 		for _, at := range position.FindAllStringSubmatch(text, -1) {
 			line, _ := strconv.Atoi(at[2])
 			twin := r.pkg.twinAt(at[1], line)
-			if slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Twin == twin }) {
+			// A fault in a generated file names the kernel's symbol.
+			if i := slices.IndexFunc(kernels, func(k Kernel) bool { return k.Twin == twin || strings.Contains(text, "_"+k.Twin+"_") }); i >= 0 {
+				twin = kernels[i].Twin
 				r.Results[twin], found = Result{Refused, r.Results[twin].Output + text}, true
 				break
 			}

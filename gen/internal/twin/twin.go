@@ -90,7 +90,7 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 		kind := v.Func.Body.Params[i].Type.Kind
 		switch {
 		case arg.Global != nil:
-			args = append(args, f.pointer("&"+f.global(arg.Global)))
+			args = append(args, f.part(arg.Part, variable{name: f.global(arg.Global)}, kind, box))
 		case arg.Part == front.Frame:
 			args = append(args, box+".Frame()")
 		case arg.Part == front.ResultAddress:
