@@ -8,7 +8,7 @@ import (
 )
 
 func (s *selector) shiftLeft(k ir.Kind, x *ir.Value, n int) mach.Operand {
-	return s.bounded(s.alu("SHL", k, s.Reg(x), mach.Imm(int64(n))), s.bitsOf(x)+n)
+	return s.Bounded(s.alu("SHL", k, s.Reg(x), mach.Imm(int64(n))), s.BitsOf(x)+n)
 }
 
 func (s *selector) shift(v *ir.Value) mach.Operand {
@@ -29,7 +29,7 @@ func (s *selector) shift(v *ir.Value) mach.Operand {
 	if constant {
 		shifted := s.alu(name, k, from, mach.Imm(int64(min(n, last))))
 		if v.Op == ir.ShrU {
-			s.bounded(shifted, max(min(s.bitsOf(x), k.Bits())-int(n), 0))
+			s.Bounded(shifted, max(min(s.BitsOf(x), k.Bits())-int(n), 0))
 		}
 		return shifted
 	}
@@ -82,5 +82,5 @@ func (s *selector) countBits(v *ir.Value) mach.Operand {
 		}
 		count = s.gp("TZCNT"+wide(k), from)
 	}
-	return s.bounded(count, bits.Len(uint(k.Bits())))
+	return s.Bounded(count, bits.Len(uint(k.Bits())))
 }

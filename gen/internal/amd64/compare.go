@@ -13,7 +13,7 @@ func (s *selector) flags(v *ir.Value) mach.Cond {
 	switch {
 	case v.Op == ir.Not:
 		return s.flags(v.Args[0]).Not()
-	case v.Op.IsCompare() && (s.Nearby(v) || v.Args[1].Op == ir.Const):
+	case v.Op.IsCompare() && s.Recomputes(v):
 		return s.compare(v)
 	}
 	s.emit("TESTL", s.Reg(v), s.Reg(v))

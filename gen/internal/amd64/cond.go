@@ -37,7 +37,7 @@ func (s *selector) choose(c mach.Cond, x, y mach.Operand) mach.Operand {
 		return s.choose(unordered, x, s.choose(notEqual, x, y))
 	}
 	chosen := s.update("CMOVQ"+condNames[c], x.Value(), y.Value())
-	return s.bounded(chosen, max(s.Regs[x.Reg].Bits, s.Regs[y.Reg].Bits))
+	return s.Bounded(chosen, max(s.Regs[x.Reg].Bits, s.Regs[y.Reg].Bits))
 }
 
 // boolean returns 1 if c holds, else 0.
@@ -45,11 +45,5 @@ func (s *selector) boolean(c mach.Cond) mach.Operand {
 	if c >= floatEqual {
 		return s.choose(c, s.Integer(1), s.Integer(0))
 	}
-	return s.bounded(s.update("SET"+condNames[c], s.Integer(0)), 1)
-}
-
-// bounded notes that the general register x is 0 from the given bit up.
-func (s *selector) bounded(x mach.Operand, bits int) mach.Operand {
-	s.Regs[x.Reg].Bits = min(s.Regs[x.Reg].Bits, bits)
-	return x
+	return s.Bounded(s.update("SET"+condNames[c], s.Integer(0)), 1)
 }

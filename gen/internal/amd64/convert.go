@@ -37,7 +37,7 @@ func (s *selector) convert(v *ir.Value) mach.Operand {
 	case ir.F16ToF32:
 		return s.vec("VCVTPH2PS", 16, s.vec("VMOVD", 16, s.Reg(x)))
 	case ir.F32ToF16:
-		return s.bounded(s.gp("VMOVD", s.vec("VCVTPS2PH", 16, mach.Imm(0), s.Reg(x))), 32)
+		return s.Bounded(s.gp("VMOVD", s.vec("VCVTPS2PH", 16, mach.Imm(0), s.Reg(x))), 32)
 	}
 	return s.Reg(s.Expand(v))
 }
@@ -62,7 +62,7 @@ func (s *selector) toFloat(to, from ir.Kind, x mach.Operand) mach.Operand {
 
 func (s *selector) unsignedToFloat(to ir.Kind, x *ir.Value) mach.Operand {
 	direct := func() []mach.Operand { return []mach.Operand{s.toFloat(to, ir.I64, s.unsigned(x))} }
-	if x.Type.Kind == ir.I32 || s.bitsOf(x) < 64 {
+	if x.Type.Kind == ir.I32 || s.BitsOf(x) < 64 {
 		return direct()[0]
 	}
 	s.emit("TESTQ", s.Reg(x), s.Reg(x))

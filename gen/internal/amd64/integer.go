@@ -29,9 +29,9 @@ func (s *selector) integer(v *ir.Value) mach.Operand {
 	case ir.And:
 		return s.and(k, x, y)
 	case ir.Or, ir.Xor:
-		return s.bounded(s.alu(twoAddress[v.Op], k, s.whole(x), s.source(y)), s.widest(k, x, y))
+		return s.Bounded(s.alu(twoAddress[v.Op], k, s.whole(x), s.source(y)), s.widest(k, x, y))
 	case ir.AndNot:
-		return s.bounded(s.result(k, s.gp("ANDN"+wide(k), s.whole(x), s.Reg(y))), s.bitsOf(x))
+		return s.Bounded(s.result(k, s.gp("ANDN"+wide(k), s.whole(x), s.Reg(y))), s.BitsOf(x))
 	case ir.Not:
 		if k == ir.Bool {
 			return s.alu("XOR", k, s.Reg(x), mach.Imm(1))
@@ -68,7 +68,7 @@ func (s *selector) widest(k ir.Kind, x, y *ir.Value) int {
 	if c, ok := y.Int(); ok && c < 0 {
 		return max(k.Bits(), 32)
 	}
-	return max(s.bitsOf(x), s.bitsOf(y))
+	return max(s.BitsOf(x), s.BitsOf(y))
 }
 
 // add uses LEA where that does the work of two instructions.
@@ -97,14 +97,14 @@ func (s *selector) add(k ir.Kind, x, y *ir.Value) mach.Operand {
 }
 
 func (s *selector) and(k ir.Kind, x, y *ir.Value) mach.Operand {
-	bound := min(s.bitsOf(x), s.widest(k, y, y))
+	bound := min(s.BitsOf(x), s.widest(k, y, y))
 	switch mask, _ := y.Bits(); {
 	case mask == math.MaxUint8 || mask == math.MaxUint16 || mask == math.MaxUint32:
-		return s.bounded(s.gp(zeroExtensions[bits.Len64(mask)/8], s.rm(x)), bits.Len64(mask))
+		return s.Bounded(s.gp(zeroExtensions[bits.Len64(mask)/8], s.rm(x)), bits.Len64(mask))
 	case s.Absorbs(y, ir.Add) && y.Args[0] == x && y.Args[1].Is(-1), s.Absorbs(y, ir.Sub) && y.Args[0] == x && y.Args[1].Is(1):
 		return s.result(k, s.gp("BLSR"+wide(k), s.Reg(x)))
 	}
-	return s.bounded(s.alu("AND", k, s.whole(x), s.source(y)), bound)
+	return s.Bounded(s.alu("AND", k, s.whole(x), s.source(y)), bound)
 }
 
 func (s *selector) multiply(k ir.Kind, x, y *ir.Value) mach.Operand {
@@ -133,7 +133,7 @@ func (s *selector) multiplyHigh(v *ir.Value) mach.Operand {
 			extend = s.signed
 		}
 		product := s.update("IMULQ", extend(y), extend(x))
-		return s.bounded(s.update("SHRQ", mach.Imm(int64(k.Bits())), product), 64-k.Bits())
+		return s.Bounded(s.update("SHRQ", mach.Imm(int64(k.Bits())), product), 64-k.Bits())
 	}
 	return high.Value()
 }
@@ -155,7 +155,7 @@ func (s *selector) divide(v *ir.Value) mach.Operand {
 		}
 		return []mach.Operand{s.result(k, quotient.Value())}
 	}
-	if c, constant := v.Args[1].Int(); !signed || k.Size() < 4 || constant && c != -1 || s.bitsOf(v.Args[1]) < k.Bits() {
+	if c, constant := v.Args[1].Int(); !signed || k.Size() < 4 || constant && c != -1 || s.BitsOf(v.Args[1]) < k.Bits() {
 		return divide()[0]
 	}
 	// The least value over -1 would trap.

@@ -52,7 +52,7 @@ var sizeSuffix = map[int]string{1: "B", 2: "W", 4: "L", 8: "Q"}
 
 // result notes that x was written by an instruction with the suffix wide(k).
 func (s *selector) result(k ir.Kind, x mach.Operand) mach.Operand {
-	return s.bounded(x, max(k.Bits(), 32))
+	return s.Bounded(x, max(k.Bits(), 32))
 }
 
 // alu adds a two-address instruction that computes x name y.
@@ -76,8 +76,6 @@ func (s *selector) source(v *ir.Value) mach.Operand {
 	return s.whole(v)
 }
 
-func (s *selector) bitsOf(v *ir.Value) int { return s.Regs[s.Reg(v).Reg].Bits }
-
 var (
 	zeroExtensions = map[int]string{1: "MOVBLZX", 2: "MOVWLZX", 4: "MOVL", 8: "MOVQ"}
 	signExtensions = map[int]string{1: "MOVBQSX", 2: "MOVWQSX", 4: "MOVLQSX"}
@@ -86,10 +84,10 @@ var (
 // unsigned returns v zero-extended to 64 bits.
 func (s *selector) unsigned(v *ir.Value) mach.Operand {
 	k := v.Type.Kind
-	if s.bitsOf(v) <= k.Bits() {
+	if s.BitsOf(v) <= k.Bits() {
 		return s.Reg(v)
 	}
-	return s.bounded(s.gp(zeroExtensions[k.Size()], s.rm(v)), k.Bits())
+	return s.Bounded(s.gp(zeroExtensions[k.Size()], s.rm(v)), k.Bits())
 }
 
 // signed returns v sign-extended to 64 bits.
@@ -98,7 +96,7 @@ func (s *selector) signed(v *ir.Value) mach.Operand {
 	if c, ok := v.Int(); ok {
 		return s.Integer(c)
 	}
-	if k == ir.I64 || s.bitsOf(v) < k.Bits() {
+	if k == ir.I64 || s.BitsOf(v) < k.Bits() {
 		return s.Reg(v)
 	}
 	return s.gp(signExtensions[k.Size()], s.rm(v))
@@ -119,7 +117,7 @@ func (s *selector) load(v *ir.Value) mach.Operand {
 	if k := v.Type.Kind; k.IsFloat() {
 		return s.vec("VMOV"+floatSuffix(k), 16, s.address(v))
 	}
-	return s.bounded(s.gp(zeroExtensions[v.Type.Size()], s.address(v)), v.Type.Kind.Bits())
+	return s.Bounded(s.gp(zeroExtensions[v.Type.Size()], s.address(v)), v.Type.Kind.Bits())
 }
 
 func (s *selector) store(v *ir.Value) {

@@ -127,5 +127,5 @@ func (s *selector) sum(base *ir.Value, offset mach.Offset) (mach.Operand, bool) 
 	return at.Plus(int(offset.Disp)), -limit < offset.Disp && offset.Disp < limit
 }
 
-// branchOn returns a Branch on the flags, for Either and Retry.
+// branchOn returns a Branch on the flags.
 func branchOn(c mach.Cond) *mach.Instr { return &mach.Instr{Op: mach.Branch, Cond: c} }

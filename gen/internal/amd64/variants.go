@@ -58,7 +58,7 @@ func (m *machine) Folds(in *mach.Instr, i int, memory mach.Operand) bool {
 func (m *machine) Variants(in *mach.Instr) []*mach.Instr {
 	var variants []*mach.Instr
 	add := func(name string, order ...int) {
-		if variant := reordered(in, name, order); variant != nil && m.has(m.formOf(variant)) {
+		if variant := in.Reordered(name, order...); variant != nil && m.has(m.formOf(variant)) {
 			variants = append(variants, variant)
 		}
 	}
@@ -79,27 +79,6 @@ func (m *machine) Variants(in *mach.Instr) []*mach.Instr {
 		variants = append(variants, asAddress(in, "LEA"+width)...)
 	}
 	return variants
-}
-
-// reordered returns in under another name, with its first inputs in the given order.
-func reordered(in *mach.Instr, name string, order []int) *mach.Instr {
-	variant := *in
-	variant.Op, variant.Operands = name, slices.Clone(in.Operands)
-	for i, from := range order {
-		source, to := in.Operands[from], &variant.Operands[i]
-		switch {
-		case source.Fixed != 0, to.IsTied() && source.Kind != mach.Register, to.Kind == mach.Memory && i == len(in.Operands)-1:
-			return nil
-		case to.IsTied():
-			to.From, to.Load = source.Inputs()[0], source.Load
-		case source.IsTied():
-			*to = mach.In(source.From, source.Size)
-			to.Load = source.Load
-		default:
-			*to = source
-		}
-	}
-	return &variant
 }
 
 // asAddress returns an addition as the LEA that leaves both inputs alone.

@@ -126,6 +126,9 @@ func (e expander) normalize(v *ir.Value) *ir.Value {
 
 // extendStrided makes the shuffle that takes interleaved data apart also widen it.
 func (e expander) extendStrided(v *ir.Value) *ir.Value {
+	if e.readsField(v.Args[0]) {
+		return nil
+	}
 	x, k := v.Args[0], v.Type.Kind
 	if x.Op != ir.Shuffle || isMask(x) || len(x.Table) < 2 || v.Op == ir.SExt && k == ir.I64 {
 		return nil

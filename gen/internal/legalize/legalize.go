@@ -36,6 +36,9 @@ type Rules struct {
 	// ShuffleBytes is the part of a register within which a shuffle of several sources is cheap.
 	// Shuffles of a Load then read each such part from memory by itself.
 	ShuffleBytes int
+	// Structures says that the target loads and stores two to four interleaved registers at once.
+	// The fields of such data are then whole pieces, between Shuffles that do nothing else.
+	Structures bool
 	// MaskRegisters keeps masks as vectors of Bool. The target then also takes Splat, Shuffle,
 	// SExt and the bitwise operations of those, and MaskFromBits. Otherwise a mask
 	// becomes integers that are 0 or -1, as wide as the lanes that it compares or selects.

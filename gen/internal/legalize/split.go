@@ -123,7 +123,11 @@ func (s *splitter) inProportion(v *ir.Value) []lane {
 func (s *splitter) shuffle(v *ir.Value) []lane {
 	var from []lane
 	for _, arg := range v.Args {
-		from = append(from, s.operand(arg, s.widthKind(v))...)
+		lanes := s.operand(arg, s.widthKind(v))
+		if s.interleaves(v) {
+			lanes = s.settled(lanes)
+		}
+		from = append(from, lanes...)
 	}
 	lanes := make([]lane, len(v.Table))
 	for i, pick := range v.Table {
@@ -132,6 +136,9 @@ func (s *splitter) shuffle(v *ir.Value) []lane {
 		} else if pick != ir.AnyLane {
 			lanes[i] = from[pick]
 		}
+	}
+	if s.readsField(v) {
+		return s.settled(lanes)
 	}
 	return lanes
 }

@@ -18,6 +18,21 @@ func (b *Builder) Expand(v *ir.Value) *ir.Value {
 	switch v.Op {
 	case ir.AvgU:
 		return do(ir.Sub, do(ir.Or, x, y), by(ir.ShrU, do(ir.Xor, x, y), 1))
+	case ir.RotL:
+		last := uint64(k.Bits() - 1)
+		return do(ir.Or, do(ir.Shl, x, by(ir.And, y, last)), do(ir.ShrU, x, by(ir.And, b.Compute(ir.Neg, k, y), last)))
+	case ir.AddSatU:
+		return do(ir.Add, do(ir.MinU, x, b.Compute(ir.Not, k, y)), y)
+	case ir.SubSatU:
+		return do(ir.Sub, do(ir.MaxU, x, y), y)
+	case ir.AddSatS, ir.SubSatS:
+		op, differ := ir.Add, ir.AndNot
+		if v.Op == ir.SubSatS {
+			op, differ = ir.Sub, ir.And
+		}
+		wrapped := do(op, x, y)
+		overflow := Synthetic(ir.LtS, ir.Bool.Scalar(), do(differ, do(ir.Xor, wrapped, x), do(ir.Xor, x, y)), Constant(k, 0))
+		return b.Compute(ir.Select, k, overflow, by(ir.Xor, by(ir.ShrS, x, uint64(k.Bits()-1)), uint64(k.MaxInt())), wrapped)
 	case ir.NarrowS:
 		return by(ir.MinS, by(ir.MaxS, x, uint64(to.MinInt())), uint64(to.MaxInt()))
 	case ir.NarrowU:
@@ -40,7 +55,7 @@ func (b *Builder) ShiftCount(count *ir.Value) (*ir.Value, bool) {
 	if count.Op == ir.And && width >= 32 && count.Args[1].Is(int64(width-1)) && b.Nearby(count) {
 		return count.Args[0], true
 	}
-	return count, b.Regs[b.Reg(count).Reg].Bits < bits.Len(uint(width))
+	return count, b.BitsOf(count) < bits.Len(uint(width))
 }
 
 // FusedParts takes the negations out of the operands of an FMA.
@@ -56,13 +71,19 @@ func (b *Builder) FusedParts(v *ir.Value) (negated bool, factors [2]*ir.Value, s
 	return negated, factors, subtracted, addend
 }
 
-// AtomicOp returns the operation that the Atomic v applies, or Invalid for a swap.
-func AtomicOp(v *ir.Value) ir.Op {
-	if v.Type.Kind.IsFloat() {
-		return map[ir.AtomicKind]ir.Op{ir.AtomicAdd: ir.FAdd, ir.AtomicMinS: ir.FMin, ir.AtomicMaxS: ir.FMax}[ir.AtomicKind(v.Aux)]
+// Recomputes reports whether the scalar Bool v is best tested by doing its comparison again.
+func (b *Builder) Recomputes(v *ir.Value) bool {
+	if v.Op.IsCompare() {
+		return b.Nearby(v) || v.Args[1].Op == ir.Const
 	}
-	return map[ir.AtomicKind]ir.Op{
-		ir.AtomicAdd: ir.Add, ir.AtomicMinS: ir.MinS, ir.AtomicMinU: ir.MinU, ir.AtomicMaxS: ir.MaxS,
-		ir.AtomicMaxU: ir.MaxU, ir.AtomicAnd: ir.And, ir.AtomicOr: ir.Or, ir.AtomicXor: ir.Xor,
-	}[ir.AtomicKind(v.Aux)]
+	return (v.Op == ir.MaskAny || v.Op == ir.MaskAll) && b.Nearby(v)
+}
+
+// BitsOf returns the bit from which the register of v is known to be 0.
+func (b *Builder) BitsOf(v *ir.Value) int { return b.Regs[b.Reg(v).Reg].Bits }
+
+// Bounded notes that the general register x is 0 from the given bit up.
+func (b *Builder) Bounded(x Operand, bits int) Operand {
+	b.Regs[x.Reg].Bits = min(b.Regs[x.Reg].Bits, bits)
+	return x
 }

@@ -8,6 +8,7 @@ package mach
 import (
 	"go/token"
 	"iter"
+	"slices"
 )
 
 // The operations that every back end prints. All others are its own mnemonics.
@@ -68,6 +69,28 @@ func (in *Instr) Inputs() iter.Seq2[int, Reg] {
 			}
 		}
 	}
+}
+
+// Reordered returns in under another name, with its first inputs in the given order, or nil if they cannot move.
+func (in *Instr) Reordered(name string, order ...int) *Instr {
+	variant := *in
+	variant.Op, variant.Operands = name, slices.Clone(in.Operands)
+	for i, from := range order {
+		source, to := in.Operands[from], &variant.Operands[i]
+		isDestination := to.Kind == Memory && i == len(in.Operands)-1
+		switch {
+		case source.Fixed != 0, to.IsTied() && source.Kind != Register, isDestination:
+			return nil
+		case to.IsTied():
+			to.From, to.Load = source.Inputs()[0], source.Load
+		case source.IsTied():
+			*to = In(source.From, source.Size)
+			to.Load = source.Load
+		default:
+			*to = source
+		}
+	}
+	return &variant
 }
 
 // Block is a run of instructions that ends in a Jump, Branch, Return or Panic.

@@ -189,17 +189,3 @@ func (b *Builder) alternatives(roles [2]ir.Role, branch *Instr, then, otherwise 
 	b.enter(join)
 	return results
 }
-
-// Retry emits a loop that carries one general register. Body gives its next value,
-// and a Branch that is taken to go round again. Retry returns the last value.
-func (b *Builder) Retry(first Operand, body func(Operand) (Operand, *Instr)) Operand {
-	carried := b.Wrap(ir.I64, first)
-	done := b.newLabel(carried)
-	b.repeat(&Loop{Short: true}, []*ir.Value{carried}, func(again *label) {
-		next, branch := body(b.Reg(carried))
-		b.Define(carried, next)
-		b.fork(branch, again, done)
-	})
-	b.enter(done)
-	return b.Reg(carried)
-}

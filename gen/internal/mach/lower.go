@@ -52,6 +52,9 @@ func (b *Builder) declare(f *ir.Func) {
 // begin starts a group of instructions.
 func (b *Builder) begin(needed bool) { b.needed = append(b.needed, needed) }
 
+// Separate lets the instructions that follow be dropped without those that the operation has so far.
+func (b *Builder) Separate() { b.begin(false) }
+
 // put stores v in the frame.
 func (b *Builder) put(v *ir.Value, to Operand) { b.Add(NewMove(b.small(v), to)) }
 

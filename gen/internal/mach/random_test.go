@@ -184,6 +184,9 @@ func randomCase(seed uint64, tgt *target.Target) irtest.Case {
 	f := ir.NewFunc(fmt.Sprint("seed ", seed), 0)
 	a := &author{Builder: ir.NewBuilder(f), Rand: rand.New(rand.NewPCG(seed, 0)), scope: map[ir.Type][]*ir.Value{}}
 	a.types = []ir.Type{i64, i64, ir.I32.Scalar(), ir.F64.Scalar(), ir.F64.Scalar()}
+	if seed%2 == 1 {
+		a.types = append(a.types, ir.I32.Vector(tgt.VectorBytes/4), ir.I32.Vector(tgt.VectorBytes/4))
+	}
 	a.width = oneOf(a, 4, 8, 12, 3*tgt.VectorRegisters)
 	first := a.Param(f.Body, pointer)
 	a.learn(first, a.Param(f.Body, pointer), a.Param(f.Body, i64), a.Param(f.Body, ir.F64.Scalar()), a.Alloca(bufferBytes))

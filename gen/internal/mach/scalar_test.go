@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lanes/lanes/gen/internal/amd64"
+	"github.com/lanes/lanes/gen/internal/arm64"
 	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/irtest"
@@ -19,7 +20,7 @@ var (
 )
 
 func eachTarget(t *testing.T, test func(*testing.T, *target.Target)) {
-	for _, tgt := range []*target.Target{amd64.AVX2(), amd64.AVX512()} {
+	for _, tgt := range []*target.Target{amd64.AVX2(), amd64.AVX512(), arm64.NEON()} {
 		t.Run(tgt.ISA, func(t *testing.T) {
 			t.Parallel()
 			test(t, tgt)

@@ -10,6 +10,9 @@ func (a *allocator) isFree(r mach.Reg) bool { return r != 0 && a.regs[r].value =
 
 // free returns the best unused register for v, or 0.
 func (a *allocator) free(v *value) mach.Reg {
+	if v.web.hint == 0 && v.web.run != nil {
+		a.reserveRun(v.web.run)
+	}
 	if a.isFree(v.web.hint) {
 		return v.web.hint
 	}

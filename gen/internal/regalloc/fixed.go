@@ -113,3 +113,36 @@ func (a *allocator) runCost(o mach.Operand, r mach.Reg) float64 {
 	}
 	return 1
 }
+
+func (a *allocator) noteRuns(in *mach.Instr) {
+	for _, operands := range runs(in) {
+		var run []*value
+		for _, o := range operands {
+			run = append(run, &a.values[o.Reg])
+		}
+		for _, v := range run {
+			if v.run == nil && !operands[0].IsDef() {
+				v.run = run
+			}
+		}
+	}
+}
+
+// reserveRun steers the values of a run that are yet to come into consecutive registers.
+func (a *allocator) reserveRun(run []*value) {
+	file := a.files[run[0].Class]
+	for _, first := range slices.Backward(file) {
+		fits := true
+		for i, v := range run {
+			r := first + mach.Reg(i)
+			fits = fits && slices.Contains(file, r) && (v.in == r || v.in == 0 && a.isFree(r) && a.contention(r, v) == 0)
+		}
+		if !fits {
+			continue
+		}
+		for i, v := range run {
+			a.claim(v.web, first+mach.Reg(i), v.web.spans)
+		}
+		return
+	}
+}

@@ -100,6 +100,7 @@ func (a *allocator) note(in *mach.Instr, block *mach.Block, pos int) {
 			v.hot = append(v.hot, u)
 		}
 	}
+	a.noteRuns(in)
 	for _, o := range in.Operands {
 		if o.IsDef() {
 			a.values[o.Reg].def, a.values[o.Reg].block = pos+1, block

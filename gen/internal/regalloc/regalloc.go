@@ -29,6 +29,7 @@ type value struct {
 	spans     spans
 	uses, hot []use // all of them, and those outside cold blocks
 	web       *web
+	run       []*value // that an instruction wants in consecutive registers, with this one among them
 
 	in     mach.Reg    // where it is at the current position, or 0
 	born   mach.Reg    // where it is defined; 0 for a parameter that arrives in its slot

@@ -14,7 +14,8 @@ type web struct {
 	members []*value
 	spans   spans
 	hint    mach.Reg
-	passed  bool // has a block's parameter in it
+	run     []*value // of one of its members
+	passed  bool     // has a block's parameter in it
 }
 
 // slot returns the web's spill slot. Until assignSlots its offset is the web's number.
@@ -41,7 +42,7 @@ func (a *allocator) formWebs() {
 	for r := range a.values {
 		if v := &a.values[r]; v.block != nil || len(v.uses) > 0 {
 			v.web = a.newWeb(v.Size, slices.Clone(v.spans))
-			v.web.members = []*value{v}
+			v.web.members, v.web.run = []*value{v}, v.run
 		}
 	}
 	hottest := slices.Clone(a.Blocks)
@@ -118,6 +119,9 @@ func unite(x, y *value) bool {
 	}
 	for _, v := range small.members {
 		v.web = big
+	}
+	if big.run == nil {
+		big.run = small.run
 	}
 	big.members, big.passed = append(big.members, small.members...), big.passed || small.passed
 	return true
