@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/address"
 	"github.com/lanes/lanes/gen/internal/amd64"
+	"github.com/lanes/lanes/gen/internal/arm64"
 	"github.com/lanes/lanes/gen/internal/barriers"
 	"github.com/lanes/lanes/gen/internal/bounds"
 	"github.com/lanes/lanes/gen/internal/checks"
@@ -30,7 +31,7 @@ type Pass struct {
 }
 
 // Targets returns the CPU targets, each architecture's from the lowest level up.
-func Targets() []*target.Target { return []*target.Target{amd64.AVX2()} }
+func Targets() []*target.Target { return []*target.Target{amd64.AVX2(), arm64.NEON()} }
 
 // Shared returns the passes that all CPU targets share.
 func Shared() []Pass {
