@@ -32,8 +32,8 @@ func (u *unit) compile() {
 	}
 	u.front = front.New(u.program, u.pkg.Types)
 	for _, f := range u.Functions {
-		if f.GPU {
-			u.refuse(ir.Errorf(f.Pos, "gpu is not supported: remove the option"))
+		if f.GPU && !f.Kernel {
+			u.refuse(ir.Errorf(f.Pos, "gpu is for work-item kernels: make esimd.Item the first parameter, or remove the option"))
 			continue
 		}
 		inlined := []*types.Func{f.Func}
@@ -65,6 +65,9 @@ func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]*type
 		}
 		rest = rest[len(variants):]
 		u.spawn(func() { u.attempt(f, instance, func() error { return u.prepare(f, instance, lowered, variants) }) })
+	}
+	if f.GPU {
+		return u.lowerForGPU(f, instance, inlined)
 	}
 	return nil
 }

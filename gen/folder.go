@@ -165,7 +165,7 @@ func (f *folder) makeUnits() error {
 		declared = slices.AppendSeq(declared, maps.Keys(s.declares))
 		for _, compile := range s.directives.Compiles {
 			if !s.isTest() {
-				declared, marked[s.constraint] = append(declared, compile.Twin), append(marked[s.constraint], s.path)
+				declared, marked[s.constraint] = append(declared, compile.Names()...), append(marked[s.constraint], s.path)
 			}
 		}
 	}

@@ -35,6 +35,16 @@ type Needs struct {
 	Arenas       Arenas
 }
 
+func (n *Needs) internal() engine.Needs {
+	return engine.Needs{
+		Groups:       n.Groups,
+		StaticLocal:  n.StaticLocal,
+		LocalBytes:   n.LocalBytes,
+		ScratchBytes: n.ScratchBytes,
+		Arenas:       engine.Arenas(n.Arenas),
+	}
+}
+
 // Kernel is a work-item kernel whose arguments are the fields of A. It must not be copied.
 type Kernel[A any] struct {
 	Name string
@@ -43,24 +53,22 @@ type Kernel[A any] struct {
 	// Compiled runs a whole box with the instruction set level, which is never PureGo. It may be nil.
 	Compiled func(level uint32, b *Box, a *A)
 	Needs    Needs
+	GPU      *GPU[A] // nil unless the kernel is marked gpu
 
 	calls sync.Pool // of *call[A]
 }
 
 // Launch runs the kernel over r.
 func (k *Kernel[A]) Launch(ctx context.Context, q *esimd.Queue, r esimd.Range, args A) error {
+	if k.GPU != nil && (*engine.Queue)(q).OnDevice() {
+		return k.launchOnDevice(ctx, q, r, args, nil)
+	}
 	c, ok := k.calls.Get().(*call[A])
 	if !ok {
 		c = new(call[A])
 	}
 	c.kernel, c.level, c.args = k, asmabi.Active(), args
-	kernel := engine.Kernel{Name: k.Name, Source: c, Needs: engine.Needs{
-		Groups:       k.Needs.Groups,
-		StaticLocal:  k.Needs.StaticLocal,
-		LocalBytes:   k.Needs.LocalBytes,
-		ScratchBytes: k.Needs.ScratchBytes,
-		Arenas:       engine.Arenas(k.Needs.Arenas),
-	}}
+	kernel := engine.Kernel{Name: k.Name, Source: c, Needs: k.Needs.internal()}
 	if k.Compiled != nil && c.level != asmabi.PureGo {
 		kernel.Compiled = c
 	}
@@ -89,11 +97,6 @@ func (b *Box) Frame() unsafe.Pointer { return unsafe.Pointer(b) }
 // Spec returns c's value in b's launch.
 func Spec[T esimd.Number | ~bool](b *Box, c *esimd.SpecConst[T]) T {
 	return (*engine.SpecConst[T])(c).Get((*engine.Box)(b))
-}
-
-// HostSlice returns the elements of b, for a launch on the CPU queue q.
-func HostSlice[T any](q *esimd.Queue, b *esimd.Buffer[T]) ([]T, error) {
-	return (*engine.Buffer[T])(b).Host((*engine.Queue)(q))
 }
 
 // Yield lets the collector and the scheduler stop this goroutine; the stack may move.

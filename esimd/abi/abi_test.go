@@ -96,14 +96,15 @@ func TestLaunchFinishesWithTheISAThatItBeganWith(t *testing.T) {
 	assert.Equal(t, 5, boxes)
 }
 
-func TestHostSliceIsTheBufferItself(t *testing.T) {
+func TestElementsAreTheBufferItself(t *testing.T) {
 	b, err := esimd.NewBuffer[int](esimd.Default(), 3)
 	require.NoError(t, err)
-	host, err := abi.HostSlice(esimd.Default(), b.Slice(1, 2))
-	require.NoError(t, err)
+	var on abi.Buffers
+	host := abi.Elements(&on, esimd.Default(), b.Slice(1, 2))
 	require.NoError(t, b.Write(t.Context(), []int{4, 5, 6}))
 	assert.Equal(t, []int{5}, host[:cap(host)])
-	_, err = abi.HostSlice(esimd.NewQueue(), b)
+	other := esimd.NewQueue()
+	err = new(abi.Kernel[[]int]).LaunchOn(t.Context(), other, esimd.Over(1), abi.Elements(&on, other, b), &on)
 	assert.ErrorContains(t, err, "another queue")
 }
 

@@ -15,9 +15,8 @@ import (
 const maxBuffer = min(256<<30, math.MaxInt/2)
 
 var (
-	errBufferClosed = fmt.Errorf("%w buffer", ErrClosed)
-	errNoBuffer     = errors.New("esimd: the buffer is nil or zero; get one from NewBuffer")
-	errOtherQueue   = errors.New("esimd: the buffer belongs to another queue")
+	errNoBuffer   = errors.New("esimd: the buffer is nil or zero; get one from NewBuffer")
+	errOtherQueue = errors.New("esimd: the buffer belongs to another queue")
 )
 
 // Buffer is a stretch of an allocation on a queue's device.
@@ -31,24 +30,34 @@ type Buffer[T any] struct {
 
 // allocation is the memory that a buffer shares with its slices.
 type allocation[T any] struct {
-	host atomic.Pointer[[]T] // nil once freed
+	host   atomic.Pointer[[]T] // on a CPU queue; nil once freed
+	device Memory              // on any other
 }
 
 // NewBuffer returns n zeroed values on q.
 func NewBuffer[T any](q *Queue, n int) (*Buffer[T], error) {
-	if err := q.Wait(context.Background()); err != nil {
-		return nil, err
+	if !q.OnDevice() {
+		if err := q.Wait(context.Background()); err != nil {
+			return nil, err
+		}
 	}
 	switch elem := reflect.TypeFor[T](); {
 	case !rawmem.PointerFree(elem):
 		return nil, fmt.Errorf("esimd: a buffer cannot hold %v, which holds pointers", elem)
 	case n < 0:
 		return nil, fmt.Errorf("esimd: a buffer of a negative length, %d", n)
-	case rawmem.Size[T](n) > maxBuffer:
+	case !q.OnDevice() && rawmem.Size[T](n) > maxBuffer:
 		return nil, fmt.Errorf("esimd: a buffer of %d of %v is over the limit of %d bytes", n, elem, maxBuffer)
 	}
 	b := &Buffer[T]{queue: q, memory: new(allocation[T]), n: n, owner: true}
-	b.memory.host.Store(new(make([]T, n)))
+	if !q.OnDevice() {
+		b.memory.host.Store(new(make([]T, n)))
+		return b, nil
+	}
+	var err error
+	if b.memory.device, err = q.device.Allocate(rawmem.Size[T](n)); err != nil {
+		return nil, err
+	}
 	return b, nil
 }
 
@@ -65,47 +74,68 @@ func (b *Buffer[T]) Slice(i, j int) *Buffer[T] {
 	return view
 }
 
-// Host returns the elements themselves, for a kernel that runs on q.
-func (b *Buffer[T]) Host(q *Queue) ([]T, error) {
-	if b == nil || b.memory == nil {
-		return nil, errNoBuffer
-	}
-	if q != b.queue {
-		return nil, errOtherQueue
+// Stretch is where a buffer's elements lie on a device.
+type Stretch struct {
+	Memory Memory
+	Offset int // in bytes
+	Len    int // in elements
+}
+
+// Locate returns, for work on q, the elements themselves if q is a CPU queue, or else their place.
+func (b *Buffer[T]) Locate(q *Queue) ([]T, Stretch, error) {
+	switch {
+	case b == nil || b.memory == nil:
+		return nil, Stretch{}, errNoBuffer
+	case q != b.queue:
+		return nil, Stretch{}, errOtherQueue
+	case b.closed.Load():
+		return nil, Stretch{}, ErrBufferClosed
+	case b.memory.device != nil:
+		return nil, Stretch{b.memory.device, rawmem.Size[T](b.offset), b.n}, nil
 	}
 	host := b.memory.host.Load()
-	if host == nil || b.closed.Load() {
-		return nil, errBufferClosed
+	if host == nil {
+		return nil, Stretch{}, ErrBufferClosed
 	}
-	return (*host)[b.offset:][:b.n:b.n], nil
+	return (*host)[b.offset:][:b.n:b.n], Stretch{}, nil
 }
 
 // Write fills the buffer from src.
 func (b *Buffer[T]) Write(ctx context.Context, src []T) error {
-	dst, err := b.transferable(ctx, len(src))
+	dst, at, err := b.transferable(ctx, len(src))
+	if at.Memory != nil {
+		return at.Memory.Write(ctx, at.Offset, Bytes(src))
+	}
 	copy(dst, src)
 	return err
 }
 
 // Read fills dst from the buffer.
 func (b *Buffer[T]) Read(ctx context.Context, dst []T) error {
-	src, err := b.transferable(ctx, len(dst))
+	src, at, err := b.transferable(ctx, len(dst))
+	if at.Memory != nil {
+		return at.Memory.Read(ctx, at.Offset, Bytes(dst))
+	}
 	copy(dst, src)
 	return err
 }
 
-// transferable returns the elements if n of them can be copied in or out.
-func (b *Buffer[T]) transferable(ctx context.Context, n int) ([]T, error) {
+// transferable is Locate if n elements can be copied in or out.
+func (b *Buffer[T]) transferable(ctx context.Context, n int) ([]T, Stretch, error) {
 	if b == nil || b.memory == nil {
-		return nil, errNoBuffer
+		return nil, Stretch{}, errNoBuffer
 	}
-	if err := b.queue.Wait(ctx); err != nil {
-		return nil, err
+	err := b.queue.usable(ctx)
+	if !b.queue.OnDevice() {
+		err = b.queue.Wait(ctx)
 	}
-	if n != b.n {
-		return nil, fmt.Errorf("esimd: a slice of length %d for a buffer of length %d; use Buffer.Slice to copy a part", n, b.n)
+	if err == nil && n != b.n {
+		err = fmt.Errorf("esimd: a slice of length %d for a buffer of length %d; use Buffer.Slice to copy a part", n, b.n)
 	}
-	return b.Host(b.queue)
+	if err != nil {
+		return nil, Stretch{}, err
+	}
+	return b.Locate(b.queue)
 }
 
 // Close ends the use of b, and frees the memory unless b is a slice of another buffer.
@@ -114,7 +144,11 @@ func (b *Buffer[T]) Close() error {
 		return errNoBuffer
 	}
 	b.closed.Store(true)
-	if b.owner {
+	switch {
+	case !b.owner:
+	case b.memory.device != nil:
+		return b.memory.device.Free()
+	default:
 		b.memory.host.Store(nil)
 	}
 	return nil

@@ -24,6 +24,11 @@ func chunk(global [3]int, workers, limit int) [3]int {
 			break
 		}
 	}
+	return boxOf(global, items)
+}
+
+// boxOf returns a box of at most so many items that is as long in X as it can be.
+func boxOf(global [3]int, items int) [3]int {
 	var box [3]int
 	for d, size := range global {
 		box[d] = min(items, size)

@@ -15,12 +15,17 @@ var (
 	ErrClosed            = errors.New("esimd: closed")
 )
 
+// The uses of ErrClosed.
 var (
-	errQueueClosed = fmt.Errorf("%w queue", ErrClosed)
-	errNoQueue     = errors.New("esimd: the queue is nil or zero; get one from Default or NewQueue")
-	errNoContext   = errors.New("esimd: the context is nil")
-	errGoexit      = errors.New("the kernel called runtime.Goexit")
-	errNoGroups    = invalid("the kernel uses groups, and the range has none; add Tile")
+	ErrQueueClosed  = fmt.Errorf("%w queue", ErrClosed)
+	ErrBufferClosed = fmt.Errorf("%w buffer", ErrClosed)
+)
+
+var (
+	errNoQueue   = errors.New("esimd: the queue is nil or zero; get one from Default or NewQueue")
+	errNoContext = errors.New("esimd: the context is nil")
+	errGoexit    = errors.New("the kernel called runtime.Goexit")
+	errNoGroups  = invalid("the kernel uses groups, and the range has none; add Tile")
 )
 
 func invalid(format string, args ...any) error {

@@ -77,6 +77,9 @@ func (q *Queue) Launch(ctx context.Context, r *Range, k Kernel) error {
 	if err := q.usable(ctx); err != nil {
 		return err
 	}
+	if q.device != nil {
+		return errNotForDevice(k.Name)
+	}
 	global, err := r.items(&k.Needs)
 	if err != nil {
 		return err
@@ -97,24 +100,37 @@ func (q *Queue) Launch(ctx context.Context, r *Range, k Kernel) error {
 
 // cut divides the range into boxes.
 func (p *plan) cut(r *Range, global [3]int, workers int) {
-	stride := r.private + rawmem.Padding(uintptr(r.private), groupframe.Align)
 	box := r.tile
 	if !r.tiled {
 		limit := maxChunk
 		if p.kernel.Needs.Arenas == ArenaPerItem {
-			limit = min(groupframe.MaxItems, MaxGroupPrivate/max(stride, 1))
+			limit = r.maxArenas()
 		}
 		box = chunk(global, workers, limit)
 	}
-	f := &p.frame
-	f.DynamicSize, f.PrivateSize, f.PrivateStride = int64(r.local), int64(r.private), int64(stride)
-	p.boxes = 1
-	for d := range global {
-		f.GlobalRange[d], f.LocalRange[d], f.GroupRange[d] = int64(global[d]), int64(box[d]), int64(ceilDiv(global[d], box[d]))
-		p.boxes *= f.GroupRange[d]
-	}
+	p.boxes = r.describe(&p.frame, global, box)
 	p.specs, p.tiled, p.boxItems = r.specs, r.tiled, volume(box)
 	p.workers = int(min(int64(workers), p.boxes))
+}
+
+func (r *Range) privateStride() int {
+	return r.private + rawmem.Padding(uintptr(r.private), groupframe.Align)
+}
+
+// maxArenas is the most items of a box in which each has an arena.
+func (r *Range) maxArenas() int {
+	return min(groupframe.MaxItems, MaxGroupPrivate/max(r.privateStride(), 1))
+}
+
+// describe fills in the fields that all boxes share, and counts the boxes.
+func (r *Range) describe(f *groupframe.Frame, global, box [3]int) int64 {
+	f.DynamicSize, f.PrivateSize, f.PrivateStride = int64(r.local), int64(r.private), int64(r.privateStride())
+	boxes := int64(1)
+	for d := range global {
+		f.GlobalRange[d], f.LocalRange[d], f.GroupRange[d] = int64(global[d]), int64(box[d]), int64(ceilDiv(global[d], box[d]))
+		boxes *= f.GroupRange[d]
+	}
+	return boxes
 }
 
 func (l *launch) run(queueWorkers int) error {

@@ -32,6 +32,7 @@ type Config struct {
 // Queue owns the goroutines and memory that launches reuse.
 type Queue struct {
 	config Config
+	device Device // nil on the CPU
 
 	// Helpers find work without the lock: when posted changes, they try to join each of launches.
 	launches atomic.Pointer[[]*launch]
@@ -80,15 +81,18 @@ func (q *Queue) usable(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// Wait reports whether the queue can be used. A CPU queue has nothing pending once its calls have returned.
+// Wait waits for the launches that returned early. A CPU queue has none, and only reports whether it can be used.
 func (q *Queue) Wait(ctx context.Context) error {
 	if err := q.usable(ctx); err != nil {
 		return err
 	}
+	if q.device != nil {
+		return q.device.Wait(ctx)
+	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.closed {
-		return errQueueClosed
+		return ErrQueueClosed
 	}
 	return nil
 }
@@ -97,7 +101,7 @@ func (q *Queue) acquire() (*launch, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.closed {
-		return nil, errQueueClosed
+		return nil, ErrQueueClosed
 	}
 	q.running++
 	if len(q.idle) > 0 {
@@ -129,6 +133,9 @@ func (q *Queue) release(l *launch) {
 func (q *Queue) Close() error {
 	if !q.made() {
 		return errNoQueue
+	}
+	if q.device != nil {
+		return q.device.Close()
 	}
 	if q.config.Permanent {
 		return nil

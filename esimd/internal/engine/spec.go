@@ -25,8 +25,13 @@ func (c *SpecConst[T]) Set(x T) SpecValue {
 }
 
 // Get returns c's value in the launch that b is running.
-func (c *SpecConst[T]) Get(b *Box) T {
-	if v := b.launch.specs.find(unsafe.Pointer(c)); v != nil {
+func (c *SpecConst[T]) Get(b *Box) T { return c.among(&b.launch.specs) }
+
+// In returns c's value in a launch over r.
+func (c *SpecConst[T]) In(r *Range) T { return c.among(&r.specs) }
+
+func (c *SpecConst[T]) among(s *specs) T {
+	if v := s.find(unsafe.Pointer(c)); v != nil {
 		return *(*T)(unsafe.Pointer(&v.bits))
 	}
 	return c.def

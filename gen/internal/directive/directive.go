@@ -181,3 +181,14 @@ func isLoop(node ast.Node) bool {
 	}
 	return false
 }
+
+// OnBuffers returns the name of the launcher that takes buffers, which gpu adds.
+func (c *Compile) OnBuffers() string { return c.Twin + "On" }
+
+// Names returns the names that are generated.
+func (c *Compile) Names() []string {
+	if c.GPU {
+		return []string{c.Twin, c.OnBuffers()}
+	}
+	return []string{c.Twin}
+}

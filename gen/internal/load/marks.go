@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -39,13 +40,18 @@ func (p *Program) withTwins(pkg *Package, compiles []*directive.Compile) []*ast.
 		if !ok {
 			continue // redeclared, which the second check reports
 		}
-		if err := checkMark(pkg, compile, fn, taken); err != nil {
+		var err *ir.Error
+		for _, name := range compile.Names() {
+			err = cmp.Or(err, checkMark(pkg, compile, name, fn, taken))
+		}
+		if err != nil {
 			pkg.Errors = append(pkg.Errors, err)
 			continue
 		}
 		params := fn.Signature().Params()
 		pkg.Marks = append(pkg.Marks, &Mark{
 			Compile:  compile,
+			Func:     fn,
 			Kernel:   params.Len() > 0 && isItem(params.At(0).Type()),
 			twinName: &ast.Ident{NamePos: compile.Pos, Name: compile.Twin},
 		})
@@ -58,6 +64,9 @@ func (p *Program) withTwins(pkg *Package, compiles []*directive.Compile) []*ast.
 		for _, mark := range pkg.Marks {
 			if pkg.FileOf(mark.Pos) == file {
 				extended.Decls = append(extended.Decls, mark.twinDecl())
+				if mark.GPU && mark.Kernel {
+					extended.Decls = append(extended.Decls, mark.onBuffersDecl())
+				}
 				launches = launches || mark.Kernel
 			}
 		}
@@ -75,12 +84,12 @@ func isItem(t types.Type) bool {
 }
 
 // checkMark refuses a function that cannot have the twin that its directive names.
-func checkMark(pkg *Package, compile *directive.Compile, fn *types.Func, taken map[string]bool) *ir.Error {
+func checkMark(pkg *Package, compile *directive.Compile, name string, fn *types.Func, taken map[string]bool) *ir.Error {
 	receiver := fn.Signature().Recv()
-	key, clash := compile.Twin, fn.Pkg().Scope().Lookup(compile.Twin)
+	key, clash := name, fn.Pkg().Scope().Lookup(name)
 	if receiver != nil {
 		var path []int
-		if clash, path, _ = types.LookupFieldOrMethod(receiver.Type(), true, fn.Pkg(), compile.Twin); len(path) > 1 {
+		if clash, path, _ = types.LookupFieldOrMethod(receiver.Type(), true, fn.Pkg(), name); len(path) > 1 {
 			clash = nil // a promoted name may be hidden
 		}
 		if named := ReceiverType(fn); named != nil {
@@ -88,7 +97,7 @@ func checkMark(pkg *Package, compile *directive.Compile, fn *types.Func, taken m
 		}
 	} else {
 		for file := range fn.Pkg().Scope().Children() {
-			if imported := file.Lookup(compile.Twin); imported != nil {
+			if imported := file.Lookup(name); imported != nil {
 				clash = imported
 			}
 		}
@@ -99,14 +108,14 @@ func checkMark(pkg *Package, compile *directive.Compile, fn *types.Func, taken m
 	case fn.Name() == "_" || receiver == nil && fn.Name() == "init":
 		return ir.Errorf(compile.Pos, "%s cannot be called, so it cannot have a twin: give it another name", fn.Name())
 	case clash != nil:
-		err := ir.Errorf(compile.Pos, "the twin's name %s is taken: choose another", compile.Twin)
-		err.Other, err.OtherMessage = clash.Pos(), compile.Twin+" is declared here"
+		err := ir.Errorf(compile.Pos, "the twin's name %s is taken: choose another", name)
+		err.Other, err.OtherMessage = clash.Pos(), name+" is declared here"
 		return err
 	case taken[key]:
-		return ir.Errorf(compile.Pos, "another directive already names a twin %s: choose another name", compile.Twin)
-	case receiver == nil && (compile.Twin == "init" || types.Universe.Lookup(compile.Twin) != nil ||
-		compile.Twin == "main" && pkg.Types.Name() == "main"):
-		return ir.Errorf(compile.Pos, "the twin's name %s has a meaning in Go: choose another", compile.Twin)
+		return ir.Errorf(compile.Pos, "another directive already names a twin %s: choose another name", name)
+	case receiver == nil && (name == "init" || types.Universe.Lookup(name) != nil ||
+		name == "main" && pkg.Types.Name() == "main"):
+		return ir.Errorf(compile.Pos, "the twin's name %s has a meaning in Go: choose another", name)
 	}
 	taken[key] = true
 	return nil
@@ -131,9 +140,6 @@ func (m *Mark) twinDecl() *ast.FuncDecl {
 	header := *m.Decl.Type
 	header.Func = m.Pos
 	if m.Kernel {
-		qualified := func(pkg, name string) ast.Expr {
-			return &ast.SelectorExpr{X: ast.NewIdent(pkg), Sel: ast.NewIdent(name)}
-		}
 		params := []*ast.Field{
 			{Type: qualified(contextImport, "Context")},
 			{Type: &ast.StarExpr{X: qualified(esimdImport, "Queue")}},
@@ -147,6 +153,30 @@ func (m *Mark) twinDecl() *ast.FuncDecl {
 		header.Results = &ast.FieldList{List: []*ast.Field{{Type: ast.NewIdent("error")}}}
 	}
 	return &ast.FuncDecl{Recv: m.Decl.Recv, Name: m.twinName, Type: &header, Body: &ast.BlockStmt{Lbrace: m.Pos, Rbrace: m.Pos}}
+}
+
+func qualified(pkg, name string) ast.Expr {
+	return &ast.SelectorExpr{X: ast.NewIdent(pkg), Sel: ast.NewIdent(name)}
+}
+
+// onBuffersDecl returns the declaration of the launcher that takes buffers.
+func (m *Mark) onBuffersDecl() *ast.FuncDecl {
+	decl := m.twinDecl()
+	decl.Name = &ast.Ident{NamePos: m.Pos, Name: m.OnBuffers()}
+	params, own := decl.Type.Params.List, m.Func.Signature().Params()
+	for i := 1; i < own.Len(); i++ {
+		if _, isSlice := own.At(i).Type().Underlying().(*types.Slice); !isSlice {
+			continue
+		}
+		field := params[len(params)-own.Len()+i]
+		switch t := field.Type.(type) {
+		case *ast.ArrayType:
+			field.Type = &ast.StarExpr{X: &ast.IndexExpr{X: qualified(esimdImport, "Buffer"), Index: t.Elt}}
+		default: // This file may have no name for the element, so any argument passes.
+			field.Type = &ast.InterfaceType{Methods: &ast.FieldList{}}
+		}
+	}
+	return decl
 }
 
 func (p *Program) hiddenImport(name, path string) ast.Decl {

@@ -21,6 +21,11 @@ func (f *file) callbacks() {
 	if slices.ContainsFunc(f.Functions, func(fn *Function) bool { return fn.Kernel }) {
 		f.line("func %s(frame %s.Pointer) { %s.Yield(frame) }\n", f.yieldIn, f.unsafe(), f.esimdABI())
 	}
+	f.panicFunction()
+}
+
+// panicFunction writes the function that raises the value of a failed check.
+func (f *file) panicFunction() {
 	if len(f.Sites) == 0 {
 		return
 	}

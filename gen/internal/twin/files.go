@@ -26,6 +26,11 @@ func (u *Unit) Write(files Files) error {
 		f.share()
 	}
 	stem := load.GeneratedPrefix + u.suffix + "_"
+	if u.usesGPU() {
+		if err := u.ptxFile().save(files, stem+"gpu.go", u.Constraint); err != nil {
+			return err
+		}
+	}
 	var arches []string
 	for _, t := range u.Targets {
 		arches = append(arches, t.Arch)
@@ -59,6 +64,8 @@ func (u *Unit) goFile(arch string) *file {
 	}
 	if arch != "" {
 		f.callbacks()
+	} else if u.usesGPU() {
+		f.panicFunction()
 	}
 	return f
 }
@@ -120,7 +127,11 @@ func (f *file) save(files Files, name string, constraint platform.Constraint) er
 			std += spec
 		}
 	}
-	text := fmt.Sprintf("%spackage %s\n\nimport (\n%s\n%s)\n\n%s", preamble(constraint), f.name, std, others, &f.body)
+	imports := ""
+	if len(f.imports) > 0 {
+		imports = fmt.Sprintf("import (\n%s\n%s)\n\n", std, others)
+	}
+	text := fmt.Sprintf("%spackage %s\n\n%s%s", preamble(constraint), f.name, imports, &f.body)
 	formatted, err := format.Source([]byte(text))
 	if err != nil {
 		return fmt.Errorf("internal compiler error: %s does not parse: %w\n%s", name, err, text)

@@ -19,22 +19,31 @@ func (f *file) launcher(fn *Function) {
 	}
 	ctx, q, r := s.scope.fresh("ctx"), s.scope.fresh("q"), s.scope.fresh("r")
 
-	f.doc(s, fmt.Sprintf("runs %s for each work-item of %s, compiled to vector instructions where the CPU has them.", fn.Func.Name(), r))
-	f.open(s, append([]variable{
+	leading := []variable{
 		{name: ctx, typeName: f.use("context", "context") + ".Context"},
 		{name: q, typeName: "*" + f.esimd() + ".Queue"},
 		{name: r, typeName: f.esimd() + ".Range"},
-	}, fields[s.receivers:]...), "error")
-	kernel := kernels[fn.Instances[0]]
-	if len(s.typeParams) > 0 {
-		kernel = s.scope.fresh("kernel")
-		kernelType := fmt.Sprintf("%s.Kernel[%s%s]", f.esimdABI(), argsType, s.typeArgs())
-		f.line("var %s any", kernel)
-		f.switchOnInstance(s, func(instance *Instance) { f.line("%s = &%s", kernel, kernels[instance]) })
-		f.line("default:\n%s = &%s{Name: %q, Source: %s%s}\n}", kernel, kernelType, fn.Name(), source, s.typeArgs())
-		kernel += ".(*" + kernelType + ")"
 	}
-	f.line("return %s.Launch(%s, %s, %s, %s%s{%s})\n}\n", kernel, ctx, q, r, argsType, s.typeArgs(), join(fields, nameOf))
+	chosen := s.scope.fresh("kernel")
+	// launch ends a launcher with a call of the kernel's method, which is given the leading parameters and then rest.
+	launch := func(method, rest string) {
+		kernel := kernels[fn.Instances[0]]
+		if len(s.typeParams) > 0 {
+			kernelType := fmt.Sprintf("%s.Kernel[%s%s]", f.esimdABI(), argsType, s.typeArgs())
+			f.line("var %s any", chosen)
+			f.switchOnInstance(s, func(instance *Instance) { f.line("%s = &%s", chosen, kernels[instance]) })
+			f.line("default:\n%s = &%s{Name: %q, Source: %s%s}\n}", chosen, kernelType, fn.Name(), source, s.typeArgs())
+			kernel = chosen + ".(*" + kernelType + ")"
+		}
+		f.line("return %s.%s(%s, %s%s%s)\n}\n", kernel, method, join(leading, nameOf), argsType, s.typeArgs(), rest)
+	}
+
+	f.doc(s, fmt.Sprintf("runs %s for each work-item of %s, compiled to vector instructions where the CPU has them.", fn.Func.Name(), r))
+	f.open(s, slices.Concat(leading, fields[s.receivers:]), "error")
+	launch("Launch", "{"+join(fields, nameOf)+"}")
+	if fn.GPU {
+		launch("LaunchOn", f.openOnBuffers(s, leading, fields))
+	}
 
 	f.line("type %s%s struct {", argsType, f.typeParamList(s))
 	for _, field := range fields {
@@ -55,12 +64,15 @@ func (f *file) launcher(fn *Function) {
 		typeArgs := brackets(join(instance.TypeArgs, f.typeName))
 		f.line("var %s = %s.Kernel[%s%s]{\nName: %q,\nSource: %s%[4]s,", kernels[instance], f.esimdABI(), argsType, typeArgs, fn.Name(), source)
 		f.needs(instance)
+		for i, concrete := range Parameters(fn.Signature(instance.TypeArgs)) {
+			params[i].typ = concrete.Type()
+		}
+		if fn.GPU {
+			f.gpuField(s, instance, params, args, argsType+typeArgs)
+		}
 		if f.arch != "" {
 			f.kernelCheck(fn)
 			f.line("Compiled: func(%s uint32, %s *%s.Box, %s *%s%s) {", level, box, f.esimdABI(), args, argsType, typeArgs)
-			for i, concrete := range parameters(fn.Signature(instance.TypeArgs)) {
-				params[i].typ = concrete.Type()
-			}
 			f.runBox(instance.on(f.arch), params, level, box)
 			f.line("},")
 		}
@@ -82,6 +94,9 @@ var arenaNames = map[ir.Arenas]string{ir.NoArena: "NoArena", ir.OneArena: "OneAr
 // needs writes what the kernel asks of a launch on any target, so that all of them accept the same ranges.
 func (f *file) needs(instance *Instance) {
 	var most ir.Kernel
+	if instance.GPU != nil {
+		most = instance.GPU.Needs
+	}
 	for _, v := range instance.Variants {
 		k := v.Func.Kernel
 		most = ir.Kernel{

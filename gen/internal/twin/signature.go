@@ -26,7 +26,7 @@ type variable struct {
 }
 
 // ownLocals are the variables that generated functions declare.
-var ownLocals = []string{"a", "b", "arg", "args", "box", "ctx", "it", "kernel", "level", "out", "q", "r", "recv", "result", "site", "t", "v"}
+var ownLocals = []string{"a", "b", "arg", "args", "box", "ctx", "it", "kernel", "level", "on", "out", "q", "r", "recv", "result", "site", "t", "to", "v"}
 
 // isLocal reports whether some generated function may declare name.
 func (u *Unit) isLocal(name string) bool {
@@ -35,8 +35,8 @@ func (u *Unit) isLocal(name string) bool {
 	})
 }
 
-// parameters lists the receiver, if any, and the parameters.
-func parameters(s *types.Signature) []*types.Var {
+// Parameters lists the receiver, if any, and the parameters.
+func Parameters(s *types.Signature) []*types.Var {
 	params := slices.Collect(s.Params().Variables())
 	if s.Recv() != nil {
 		return slices.Insert(params, 0, s.Recv())
@@ -60,7 +60,7 @@ func (f *file) signature(fn *Function) *signature {
 		}
 		s.scope[name], s.typeParams = true, append(s.typeParams, name)
 	}
-	for _, param := range parameters(fn.Func.Signature()) {
+	for _, param := range Parameters(fn.Func.Signature()) {
 		if param == fn.Func.Signature().Recv() {
 			s.params, s.receivers = append(s.params, variable{declare(param.Name(), "recv"), s.receiverType(), param.Type()}), 1
 		} else {
@@ -106,10 +106,14 @@ func (f *file) open(s *signature, params []variable, results string) {
 	if last := len(params) - 1; s.Func.Signature().Variadic() {
 		params[last].typeName = "..." + strings.TrimPrefix(params[last].typeName, "[]")
 	}
+	f.openAs(s.Twin, s, params, results)
+}
+
+func (f *file) openAs(name string, s *signature, params []variable, results string) {
 	if s.receivers == 1 {
-		f.line("func (%s) %s(%s) (%s) {", declarations(s.params[:1]), s.Twin, declarations(params), results)
+		f.line("func (%s) %s(%s) (%s) {", declarations(s.params[:1]), name, declarations(params), results)
 	} else {
-		f.line("func %s%s(%s) (%s) {", s.Twin, f.typeParamList(s), declarations(params), results)
+		f.line("func %s%s(%s) (%s) {", name, f.typeParamList(s), declarations(params), results)
 	}
 }
 

@@ -45,8 +45,9 @@ type Function struct {
 type Instance struct {
 	TypeArgs []types.Type
 	Variants []*Variant // one for each of Unit.Targets
+	GPU      *GPUCode   // if the function is marked gpu
 
-	stem string
+	stem, ptx string
 }
 
 // Variant is an Instance on one target.
@@ -100,6 +101,9 @@ func (u *Unit) Add(mark *load.Mark) *Function {
 		instance := &Instance{TypeArgs: args, stem: f.stem}
 		if len(args) > 0 {
 			instance.stem = u.names.fresh(f.stem + strings.TrimRight(notInName.ReplaceAllString(instance.Label(), "_"), "_"))
+		}
+		if mark.GPU {
+			instance.ptx = u.names.fresh(instance.stem + "_PTX")
 		}
 		for _, t := range u.Targets {
 			link.Symbol = u.names.fresh(instance.stem + "_" + t.Level)

@@ -1,0 +1,84 @@
+package gen
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/ptx"
+	"github.com/lanes/lanes/gen/internal/twin"
+	"github.com/lanes/lanes/internal/isa"
+)
+
+// lowerForGPU starts the compiling of an instance to PTX.
+func (u *unit) lowerForGPU(f *twin.Function, instance *twin.Instance, inlined *[]*types.Func) error {
+	sites := len(u.front.Sites())
+	lowered, err := u.front.Lower(front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: isa.PureGo.String()})
+	if err != nil {
+		return err
+	}
+	if err := u.CheckReach(f, lowered.Args, u.front.Sites()[sites:]); err != nil {
+		return err
+	}
+	*inlined = append(*inlined, lowered.Inlined...)
+	u.spawn(func() { u.attempt(f, instance, func() error { return u.compileForGPU(f, instance, lowered) }) })
+	return nil
+}
+
+func (u *unit) compileForGPU(f *twin.Function, instance *twin.Instance, lowered *front.Lowered) error {
+	variables, pointees := make([]*types.Var, len(lowered.Args)), make([]types.Type, len(lowered.Args))
+	params, own := make([]ptx.Param, len(lowered.Args)), twin.Parameters(f.Signature(instance.TypeArgs))
+	for i, arg := range lowered.Args {
+		if variables[i] = arg.Global; arg.Global == nil {
+			variables[i] = own[arg.Index]
+		}
+		if pointees[i] = pointee(arg.Part, variables[i].Type()); pointees[i] == nil {
+			continue
+		}
+		params[i].Align = int(load.Sizes.Alignof(pointees[i]))
+		if arg.Part == front.Address {
+			params[i].Bytes = int(load.Sizes.Sizeof(pointees[i]))
+		}
+	}
+	needs := *lowered.Func.Kernel
+	kernel, err := ptx.Compile(lowered.Func, params, u.comment)
+	if err != nil {
+		return err
+	}
+	for i, how := range kernel.Passed {
+		if how == ptx.Written && holdsPointers(pointees[i]) {
+			return ir.Errorf(variables[i].Pos(), "a GPU kernel cannot write to %s, which also holds pointers, "+
+				"since the collector must see every store of one: keep what it writes in a slice of its own", variables[i].Name())
+		}
+	}
+	instance.GPU = &twin.GPUCode{Kernel: kernel, Args: lowered.Args, Needs: needs}
+	return nil
+}
+
+// pointee returns what a part of a variable of type t points to, or nil.
+func pointee(part front.Part, t types.Type) types.Type {
+	switch part {
+	case front.Address:
+		return t
+	case front.Pointer, front.Data:
+		if container, ok := t.Underlying().(interface{ Elem() types.Type }); ok {
+			return container.Elem()
+		}
+		return types.Typ[types.Byte]
+	}
+	return nil
+}
+
+func holdsPointers(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Info()&(types.IsBoolean|types.IsNumeric) == 0
+	case *types.Array:
+		return t.Len() > 0 && holdsPointers(t.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return holdsPointers(field.Type()) })
+	}
+	return true
+}
