@@ -1,0 +1,254 @@
+package ptx
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/irtest"
+)
+
+var (
+	numbers  = []ir.Kind{ir.I8, ir.I16, ir.I32, ir.I64, ir.F32, ir.F64}
+	allKinds = append([]ir.Kind{ir.Bool}, numbers...)
+	random   = rand.New(rand.NewPCG(1, 2))
+)
+
+func (s *sample) any(t ir.Type) *ir.Value {
+	if t.Kind == ir.Bool {
+		return s.below(t, 2)
+	}
+	return s.input(t, irtest.Lanes(random, t.Kind, s.items()*t.Count()))
+}
+
+func (s *sample) below(t ir.Type, limit uint64) *ir.Value {
+	lanes := make([]uint64, s.items()*t.Count())
+	for i := range lanes {
+		lanes[i] = random.Uint64N(limit)
+	}
+	return s.input(t, lanes)
+}
+
+// wellTyped reports whether op takes operands of kind from and gives a to.
+func wellTyped(op ir.Op, from, to ir.Kind) bool {
+	if from == ir.Bool && op > ir.Ne && op.IsCompare() {
+		return false
+	}
+	b := ir.NewBuilder(ir.NewFunc("", 0))
+	b.Op(op, to.Scalar(), each(op.Arity(), func(int) *ir.Value { return b.Param(b.Func.Body, from.Scalar()) })...)
+	return ir.Verify(b.Func) == nil
+}
+
+// TestLanewise applies every operation to pairs of edge values.
+func TestLanewise(t *testing.T) {
+	var samples []*sample
+	for _, from := range allKinds {
+		edges := irtest.Edges(from)
+		n := min(len(edges)*len(edges)+40, 600)
+		xs, ys := irtest.Lanes(random, from, n), irtest.Lanes(random, from, n)
+		for i := range min(n, len(edges)*len(edges)) {
+			xs[i], ys[i] = edges[i%len(edges)], edges[(i/len(edges)+i)%len(edges)]
+		}
+		s := newSample(from.String(), int64(n))
+		x, y, z := s.input(from.Scalar(), xs), s.input(from.Scalar(), ys), s.any(from.Scalar())
+		s.output(s.Do(ir.Select, s.any(ir.Bool.Scalar()), x, y))
+		for op := ir.Add; op <= ir.F32ToF16; op++ {
+			for _, to := range allKinds {
+				if op != ir.Select && op != ir.Length && wellTyped(op, from, to) {
+					s.output(s.defined(op, to, x, y, z))
+				}
+			}
+		}
+		samples = append(samples, s)
+	}
+	check(t, samples)
+}
+
+// defined applies op, keeping clear of the operands for which it has no one result.
+func (s *sample) defined(op ir.Op, to ir.Kind, x, y, z *ir.Value) *ir.Value {
+	switch {
+	case op.IsDivision():
+		y = s.Do(ir.Select, s.DoInt(ir.Eq, y, 0), s.Const(y.Type, 3), y)
+	case op == ir.FToS, op == ir.FToU:
+		x = s.Do(ir.FLesser, s.Do(ir.FAbs, x), s.Float(x.Type, 1e9))
+	case op == ir.F32ToF16:
+		x = s.Do(ir.Select, s.Do(ir.FEq, x, x), x, s.Float(x.Type, 1))
+	}
+	return s.Op(op, to.Scalar(), values(x, y, z)[:op.Arity()]...)
+}
+
+func TestConstantOperands(t *testing.T) {
+	var samples []*sample
+	for _, k := range numbers[:4] {
+		s := newSample(k.String(), 64)
+		x := s.any(k.Scalar())
+		for _, op := range []ir.Op{ir.DivS, ir.DivU, ir.RemS, ir.Shl, ir.ShrS, ir.RotL, ir.Mul, ir.LtU, ir.LtS, ir.MaxS} {
+			for _, c := range []int64{1, 7, 33, -1, -100, k.MinInt()} {
+				s.output(s.DoInt(op, x, c))
+			}
+		}
+		samples = append(samples, s)
+	}
+	check(t, samples)
+}
+
+// TestNarrowedInts computes on I64 values whose ranges fit 32 bits, and on some that just do not.
+func TestNarrowedInts(t *testing.T) {
+	var samples []*sample
+	for i := range 4 {
+		s := newSample(fmt.Sprint("operand ", i), 100)
+		operands := values(s.item, s.Convert(ir.SExt, ir.I64, s.any(ir.I16.Scalar())),
+			s.Convert(ir.SExt, ir.I64, s.any(i32)), s.Convert(ir.ZExt, ir.I64, s.any(i32)))
+		s.output(s.Convert(ir.SToF, ir.F32, operands[i]))
+		for _, y := range operands {
+			for op := ir.Add; op <= ir.LeU; op++ {
+				if to := map[bool]ir.Kind{true: ir.Bool, false: ir.I64}[op.IsCompare()]; op != ir.Length && wellTyped(op, ir.I64, to) {
+					s.output(s.defined(op, to, operands[i], y, nil))
+				}
+			}
+		}
+		samples = append(samples, s)
+	}
+	check(t, samples)
+}
+
+func TestVectors(t *testing.T) {
+	var samples []*sample
+	for _, k := range numbers {
+		for _, n := range []int{3, 8} {
+			vector := k.Vector(n)
+			s := newSample(vector.String(), 20)
+			x, y, mask := s.any(vector), s.any(vector), s.any(vector.With(ir.Bool))
+			add := map[bool]ir.Op{true: ir.FAdd, false: ir.Add}[k.IsFloat()]
+			for _, v := range values(
+				s.Do(ir.Select, mask, x, s.Do(add, x, y)), s.Reduce(add, x),
+				s.Shuffle([]uint64{1, ir.Zero, uint64(n + 2), 0}, x, y), s.OpAux(ir.Insert, vector, 1, x, s.Extract(y, 2)),
+				s.Op(ir.Permute, vector, x, s.below(vector.With(ir.I16), uint64(n))),
+				s.Op(ir.Bitcast, ir.I8.Vector(vector.Size()), s.below(ir.IntKind(k.Bits()).Vector(n), 1<<63)),
+				s.Slice(s.Op(ir.Compress, vector, x, s.OpAux(ir.Insert, mask.Type, 2, mask, s.Bool(true))), 0, 1),
+				s.Any(mask), s.All(mask), s.Op(ir.MaskBits, i64, mask), s.Op(ir.MaskFromBits, mask.Type, s.any(i64)),
+			) {
+				s.output(v)
+			}
+			samples = append(samples, s)
+		}
+	}
+	s := newSample("bytes", 20)
+	x, y := s.any(ir.I8.Vector(16)), s.any(ir.I8.Vector(16))
+	s.output(s.Op(ir.Lookup, y.Type, x, y))
+	s.output(s.Op(ir.SumAbsDiff, ir.I64.Vector(2), x, y))
+	s.output(s.OpAux(ir.DotAdd, ir.I32.Vector(4), ir.DotSignedY, s.any(ir.I32.Vector(4)), x, y))
+	s.output(s.Op(ir.Bitcast, ir.I64.Vector(2), x))
+	check(t, append(samples, s))
+}
+
+func TestMemoryAtAnyAlignment(t *testing.T) {
+	var samples []*sample
+	for _, k := range []ir.Kind{ir.I8, ir.I16, ir.F32, ir.I64} {
+		for _, skew := range []int{0, 1, 4} {
+			vector := k.Vector(4)
+			s := newSample(fmt.Sprint(k, " skewed by ", skew), 10)
+			fresh := func() *ir.Value { return s.array(k, irtest.Lanes(random, k, 5*s.items()), skew) }
+			at := s.own(k.Vector(5))
+			x, mask, index := s.any(vector), s.any(vector.With(ir.Bool)), s.below(vector.With(ir.I32), 5)
+			s.output(s.Load(k.Scalar(), fresh(), at))
+			s.output(s.Load(vector, fresh(), at))
+			s.output(s.Op(ir.LoadMasked, vector, fresh(), at, mask))
+			s.output(s.OpAux(ir.Gather, vector, int64(k.Size()), fresh(), at, index, mask))
+			s.Store(fresh(), at, x)
+			s.Op(ir.StoreMasked, ir.Type{}, fresh(), at, x, mask)
+			s.Op(ir.StoreCompress, ir.Type{}, fresh(), at, x, mask)
+			s.OpAux(ir.Scatter, ir.Type{}, int64(k.Size()), fresh(), at, x, index, mask)
+			samples = append(samples, s)
+		}
+	}
+	check(t, samples)
+}
+
+func TestChosenPointers(t *testing.T) {
+	s := newSample("chosen", 40)
+	s.Func.Kernel.LocalBytes = 4 * s.items()
+	table := make([]uint64, s.items())
+	global, local, private := s.array(ir.I32, table, 0), s.OpAux(ir.BoxField, ptr, localField), s.Alloca(4*s.items())
+	which, at := s.below(i32, 3), s.own(i32)
+	s.Store(private, at, s.Const(i32, 7))
+	chosen := s.Do(ir.Select, s.DoInt(ir.Eq, which, 0), global, s.Do(ir.Select, s.DoInt(ir.Eq, which, 1), local, private))
+	s.Store(chosen, at, s.any(i32))
+	s.output(s.Load(i32, local, at))
+	s.output(s.Load(i32, private, at))
+	constant := s.Data(ir.Pack(ir.I32, irtest.Lanes(random, ir.I32, s.items())))
+	s.output(s.Load(i32, s.Do(ir.Select, s.DoInt(ir.Eq, which, 2), constant, global), at))
+	check(t, []*sample{s})
+}
+
+func TestLoops(t *testing.T) {
+	s := newSample("loops", 6)
+	for _, end := range values(s.DoInt(ir.Mul, s.item, 2001), s.below(i64, 3*innerTrips), s.DoInt(ir.Sub, s.item, 2)) {
+		limit := s.below(i64, 4*innerTrips)
+		loop := s.For(s.Int(-1), end, 2, values(s.Int(1), s.Int(2)), func(i *ir.Value, c []*ir.Value) []*ir.Value {
+			s.Exit(s.Do(ir.LtS, limit, i), c[1], c[0])
+			return values(c[1], s.Do(ir.Add, c[0], i))
+		})
+		for _, v := range loop.Defs() {
+			s.output(v)
+		}
+	}
+	check(t, []*sample{s})
+}
+
+func TestCollectives(t *testing.T) {
+	var samples []*sample
+	for i, size := range [][]int64{{1}, {19}, {32}, {7, 5, 3}, {33}, {1, 2, 97}, {1024}} {
+		for _, scope := range []ir.Scope{ir.WorkGroup, ir.SubGroup} {
+			s := newSample(fmt.Sprint(size, " in scope ", scope), size...)
+			collect := func(kind ir.CollectiveKind, op ir.Op, args ...*ir.Value) {
+				s.output(s.OpAux(ir.Collective, args[0].Type, ir.GroupOp{Kind: kind, Scope: scope, Op: op}.Pack(), args...))
+			}
+			lanes := make([]uint64, s.items())
+			for j := range lanes {
+				lanes[j] = ir.F32.FloatBits(random.NormFloat64())
+			}
+			floats, ints := s.input(ir.F32.Scalar(), lanes), s.any(numbers[i%4].Scalar())
+			for kind := ir.GroupReduce; kind <= ir.GroupExclusiveScan; kind++ {
+				collect(kind, ir.FAdd, floats)
+				collect(kind, []ir.Op{ir.Add, ir.MinS, ir.MaxU}[kind], ints)
+			}
+			collect(ir.GroupReduce, ir.Or, s.DoInt(ir.Eq, s.item, 40))
+			collect(ir.GroupShuffle, ir.Invalid, s.any(allKinds[i].Scalar()), s.DoInt(ir.Sub, s.below(i64, uint64(s.items()+9)), 2))
+			samples = append(samples, s)
+		}
+	}
+	check(t, samples)
+}
+
+// TestAtomics gives each item words of its own, in each kind of memory.
+func TestAtomics(t *testing.T) {
+	var samples []*sample
+	for _, k := range numbers[2:] {
+		s, scalar := newSample(k.String(), 300), k.Scalar()
+		s.Func.Kernel.LocalBytes = k.Size() * s.items()
+		old, x := s.any(scalar), s.any(scalar)
+		for kind := ir.AtomicAdd; kind <= ir.AtomicCAS; kind++ {
+			if k.IsFloat() && slices.Contains([]ir.AtomicKind{ir.AtomicMinU, ir.AtomicMaxU, ir.AtomicAnd, ir.AtomicOr, ir.AtomicXor}, kind) {
+				continue
+			}
+			for _, place := range [][]*ir.Value{
+				{s.array(k, make([]uint64, s.items()), 0), s.own(scalar)},
+				{s.OpAux(ir.BoxField, ptr, localField), s.own(scalar)},
+				{s.Alloca(8), s.Int(0)},
+			} {
+				operands := append(slices.Clone(place), x)
+				if kind == ir.AtomicCAS {
+					operands = append(operands, s.Do(ir.Select, s.any(ir.Bool.Scalar()), old, x))
+				}
+				s.Store(place[0], place[1], old)
+				s.output(s.OpAux(ir.Atomic, scalar, int64(kind), operands...))
+				s.output(s.Load(scalar, place[0], place[1]))
+			}
+		}
+		samples = append(samples, s)
+	}
+	check(t, samples)
+}
