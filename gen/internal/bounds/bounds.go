@@ -6,6 +6,8 @@
 package bounds
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/shapes"
 	"github.com/lanes/lanes/gen/internal/simplify"
@@ -38,12 +40,13 @@ func (h *hoister) visit(old *ir.Value) {
 	if old.Op == ir.For && !old.Body().Has(mayLeaveFirst(old)) {
 		body := old.Body()
 		recomputable := shapes.OfCounter(body)
-		for _, v := range body.Ops {
-			if v.Op == ir.Check && shapes.All(v.Args, recomputable) && shapes.Monotone(v.Args[0], body) {
-				h.Pos = v.Pos
-				h.hoist(v, old)
-				h.moved[v] = true
-			}
+		checks := slices.DeleteFunc(slices.Clone(body.Ops), func(v *ir.Value) bool {
+			return v.Op != ir.Check || !shapes.All(v.Args, recomputable) || !shapes.Monotone(v.Args[0], body)
+		})
+		for _, v := range checks {
+			h.Pos = v.Pos
+			h.hoist(v, old, checks)
+			h.moved[v] = true
 		}
 		h.Pos = old.Pos
 	}
@@ -59,7 +62,7 @@ func mayLeaveFirst(loop *ir.Value) func(*ir.Value) bool {
 	}
 }
 
-func (h *hoister) hoist(check, loop *ir.Value) {
+func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) {
 	body, ok := loop.Body(), check.Args[0]
 	start, end := h.Get(loop.Start()), h.Get(loop.End())
 	noTrips := h.Do(ir.LeS, end, start)
@@ -81,16 +84,36 @@ func (h *hoister) hoist(check, loop *ir.Value) {
 	if loop.Aux == 1 {
 		last = h.DoInt(ir.Sub, end, 1)
 	}
-	atLast := h.holds(ok, body, last, h.DoInt(ir.LtU, span, ir.MaxLength))
-	if !h.risesFromZero(ok, body) {
+	if !h.risesFromZero(ok, body) && !isOutdone(check, all, -1) {
 		require(h.holds(ok, body, start, h.Bool(true)), start)
 	}
+	if isOutdone(check, all, 1) {
+		return
+	}
+	atLast := h.holds(ok, body, last, h.DoInt(ir.LtU, span, ir.MaxLength))
 	if slope, _ := shapes.Slope(ok.Args[0], body); ok.Op == ir.LtU && slope == 1 && loop.Aux == 1 && !body.Contains(ok.Args[1]) {
 		// Name the first index that is out of range, as the source would.
 		room := h.Do(ir.Sub, h.Get(ok.Args[1]), shapes.At(h.Copier, body, start).Value(ok.Args[0]))
 		last = h.Do(ir.Add, start, h.DoInt(ir.MaxS, room, 0))
 	}
 	require(atLast, last)
+}
+
+// isOutdone reports whether another check has the same bound and an index that is a little further on,
+// for direction 1, or further back, for -1. On the last or the first trip its test then covers this one's.
+func isOutdone(check *ir.Value, all []*ir.Value, direction int64) bool {
+	ok := check.Args[0]
+	if ok.Op != ir.LtU || check.Region.Contains(ok.Args[1]) {
+		return false
+	}
+	slope, _ := shapes.Slope(ok.Args[0], check.Region)
+	return slices.ContainsFunc(all, func(other *ir.Value) bool {
+		if other = other.Args[0]; other.Op != ir.LtU || other.Args[1] != ok.Args[1] {
+			return false
+		}
+		d, known := shapes.Decompose(other.Args[0]).Distance(shapes.Decompose(ok.Args[0]))
+		return known && max(d, -d) < ir.MaxLength/shapes.MaxSlope && d*slope*direction > 0
+	})
 }
 
 // risesFromZero reports whether the last trip's test covers the first's.
@@ -118,7 +141,10 @@ func (h *hoister) holds(ok *ir.Value, body *ir.Region, i, few *ir.Value) *ir.Val
 	if body.Contains(ok.Args[1]) {
 		holds = h.Do(ir.And, holds, h.Do(ir.LeS, h.Int(0), at.Value(ok.Args[1])))
 	}
-	if xSlope != ySlope && h.ranges.Trips(body.Owner) > ir.MaxLength {
+	// Counting up by one from near 0, an index cannot come all the way round.
+	loop := body.Owner
+	cannotWrap := xSlope == 1 && ySlope == 0 && h.ranges.Of(loop.Start()).Lo >= -ir.MaxLength
+	if xSlope != ySlope && !cannotWrap && h.ranges.Trips(loop) > ir.MaxLength {
 		holds = h.Do(ir.And, holds, few)
 	}
 	return holds

@@ -20,7 +20,7 @@ var exactSource = []string{"Dim", "Frexp", "Ilogb", "Ldexp", "Logb", "Mod", "Mod
 
 var mathIntrinsics = map[string]intrinsic{
 	"Float32bits": reinterpret, "Float64bits": reinterpret, "Float32frombits": reinterpret, "Float64frombits": reinterpret,
-	"Min": extreme(ir.FMin, -1), "Max": extreme(ir.FMax, 1),
+	"Min": extreme(ir.FMinInf, ir.FMin), "Max": extreme(ir.FMaxInf, ir.FMax),
 	"NaN":     func(l *lowerer, _ *call) []*ir.Value { return values(l.Float(ir.F64.Scalar(), math.NaN())) },
 	"IsNaN":   func(l *lowerer, c *call) []*ir.Value { return values(l.Do(ir.FNe, c.arg(0), c.arg(0))) },
 	"Signbit": func(l *lowerer, c *call) []*ir.Value { return values(l.DoInt(ir.LtS, l.bitsOf(c.arg(0)), 0)) },
@@ -66,13 +66,9 @@ func (l *lowerer) copySign(x, sign *ir.Value) *ir.Value {
 }
 
 // extreme is math.Min or Max, where the infinity with the given sign wins even over NaN.
-func extreme(op ir.Op, sign int) intrinsic {
+func extreme(exact, fast ir.Op) intrinsic {
 	return func(l *lowerer, c *call) []*ir.Value {
-		x, y, infinity := c.arg(0), c.arg(1), l.infinity(sign)
-		if l.request.Fast {
-			return values(l.Do(op, x, y))
-		}
-		return values(l.Do(ir.Select, l.or(l.Do(ir.FEq, x, infinity), l.Do(ir.FEq, y, infinity)), infinity, l.Do(op, x, y)))
+		return values(l.Do(choose(l.request.Fast, fast, exact), c.arg(0), c.arg(1)))
 	}
 }
 

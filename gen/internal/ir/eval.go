@@ -142,9 +142,9 @@ func Identity(op Op, k Kind) uint64 {
 		return k.FloatBits(math.Copysign(0, -1))
 	case FMul:
 		return k.FloatBits(1)
-	case FMin, FLesser:
+	case FMin, FMinInf, FLesser:
 		return k.FloatBits(math.Inf(1))
-	case FMax, FGreater:
+	case FMax, FMaxInf, FGreater:
 		return k.FloatBits(math.Inf(-1))
 	}
 	return 0

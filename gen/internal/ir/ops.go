@@ -55,6 +55,8 @@ const (
 	FDiv
 	FMin // Go's min: NaN wins, and -0 is below +0
 	FMax
+	FMinInf // math.Min: as FMin, but -Inf wins over NaN. Gone after strength reduction.
+	FMaxInf
 	FLesser  // x if x < y, else y
 	FGreater // x if x > y, else y
 	FMA      // x*y + z, rounded once

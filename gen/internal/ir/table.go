@@ -86,6 +86,8 @@ var table = [numOps]opInfo{
 	FDiv:       {"fdiv", 2, onFloats, 0, float(func(x, y float64) float64 { return x / y })},
 	FMin:       {"fmin", 2, onFloats, commutes, float(func(x, y float64) float64 { return min(x, y) })},
 	FMax:       {"fmax", 2, onFloats, commutes, float(func(x, y float64) float64 { return max(x, y) })},
+	FMinInf:    {"fmininf", 2, onFloats, commutes, float(math.Min)},
+	FMaxInf:    {"fmaxinf", 2, onFloats, commutes, float(math.Max)},
 	FLesser:    {"flesser", 2, onFloats, 0, func(k, _ Kind, x, y, _ uint64) uint64 { return pick(k.Float(x) < k.Float(y), x, y) }},
 	FGreater:   {"fgreater", 2, onFloats, 0, func(k, _ Kind, x, y, _ uint64) uint64 { return pick(k.Float(x) > k.Float(y), x, y) }},
 	FMA:        {"fma", 3, onFloats, 0, fusedMultiplyAdd},

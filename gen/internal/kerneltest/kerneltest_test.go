@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,7 +21,7 @@ import (
 )
 
 var (
-	pattern = flag.String("kernels", "", "run the kernels whose package/Twin matches this expression, even those known to fail")
+	pattern = flag.String("kernels", "", "run the kernels whose package/Twin matches this expression")
 	arch    = flag.String("arch", runtime.GOARCH, "the architecture to run the kernels on")
 )
 
@@ -38,7 +37,7 @@ func TestKernels(t *testing.T) {
 	for _, dir := range slices.Compact(dirs) {
 		p, err := kerneltest.Read(filepath.Base(dir), os.DirFS(dir))
 		require.NoError(t, err)
-		kernels := chosen(t, p)
+		kernels := chosen(p)
 		if len(kernels) == 0 {
 			continue
 		}
@@ -59,18 +58,9 @@ func TestKernels(t *testing.T) {
 	}
 }
 
-func chosen(t *testing.T, p *kerneltest.Package) []kerneltest.Kernel {
-	list, err := os.ReadFile("testdata/failing.txt")
-	require.NoError(t, err)
-	failing, wanted := strings.Fields(string(list)), regexp.MustCompile(*pattern)
-	return slices.DeleteFunc(slices.Clone(p.Kernels), func(k kerneltest.Kernel) bool {
-		name := p.Name + "/" + k.Twin
-		if *pattern == "" && slices.Contains(failing, name) {
-			t.Log("left out, known to fail:", name)
-			return true
-		}
-		return !wanted.MatchString(name)
-	})
+func chosen(p *kerneltest.Package) []kerneltest.Kernel {
+	wanted := regexp.MustCompile(*pattern)
+	return slices.DeleteFunc(slices.Clone(p.Kernels), func(k kerneltest.Kernel) bool { return !wanted.MatchString(p.Name + "/" + k.Twin) })
 }
 
 // A kernel's doc comment may say that it must or may be refused, and what the message must match.

@@ -77,3 +77,23 @@ func inSingle(b *ir.Builder, v *ir.Value) *ir.Value {
 	}
 	return b.Do(v.Op, args...)
 }
+
+func isLibraryExtreme(op ir.Op) bool { return op == ir.FMinInf || op == ir.FMaxInf }
+
+// plainExtreme returns the builtin's operation for math.Min or math.Max, and the infinity that beats NaN in it.
+func plainExtreme(b *ir.Builder, op ir.Op, t ir.Type) (ir.Op, *ir.Value) {
+	if op == ir.FMinInf {
+		return ir.FMin, b.Float(t, math.Inf(-1))
+	}
+	return ir.FMax, b.Float(t, math.Inf(1))
+}
+
+func libraryExtreme(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+	plain, infinity := plainExtreme(b, op, x.Type)
+	return b.Do(ir.Select, b.Do(ir.Or, b.Do(ir.FEq, x, infinity), b.Do(ir.FEq, y, infinity)), infinity, b.Do(plain, x, y))
+}
+
+func libraryExtremeOfLanes(b *ir.Builder, op ir.Op, v *ir.Value) *ir.Value {
+	plain, infinity := plainExtreme(b, op, v.Type)
+	return b.Do(ir.Select, b.Any(b.Do(ir.FEq, v, infinity)), b.Extract(infinity, 0), b.Reduce(plain, v))
+}

@@ -21,6 +21,12 @@ func ReduceStrength(f *ir.Func) *ir.Func {
 			if factor, ok := old.Args[1].Bits(); ok && bits.OnesCount64(factor) == 1 {
 				v = c.DoInt(ir.Shl, c.Get(old.Args[0]), int64(bits.TrailingZeros64(factor)))
 			}
+		case isLibraryExtreme(old.Op):
+			v = libraryExtreme(c.Builder, old.Op, c.Get(old.Args[0]), c.Get(old.Args[1]))
+		case old.Op == ir.Reduce && isLibraryExtreme(ir.Op(old.Aux)):
+			v = libraryExtremeOfLanes(c.Builder, ir.Op(old.Aux), c.Get(old.Args[0]))
+		case (old.Op == ir.Add || old.Op == ir.Sub) && old.Type.IsVector() && old.Type.Kind == ir.I32:
+			v = weightedFields(c, old)
 		case old.Op == ir.Trunc && old.Type.IsVector():
 			v = packed(c.Builder, old.Type.Kind, c.Get(old.Args[0]), ranges.Of(old.Args[0]))
 		case f.Fast && (old.Op == ir.FAdd || old.Op == ir.FSub):

@@ -26,6 +26,7 @@ const (
 	earlier                   // -(lanes-1) to -1
 	earlierOrSame             // -(lanes-1) to 0
 	same                      // 0
+	anyLag                    // -(lanes-1) to lanes-1
 )
 
 func (l lags) bounds(lanes int) (lo, hi int64) {
@@ -37,6 +38,8 @@ func (l lags) bounds(lanes int) (lo, hi int64) {
 		return -most, -1
 	case earlierOrSame:
 		return -most, 0
+	case anyLag:
+		return -most, most
 	}
 	return 0, 0
 }
@@ -44,15 +47,19 @@ func (l lags) bounds(lanes int) (lo, hi int64) {
 func (p *plan) findDependences() {
 	for i, a := range p.accesses {
 		for _, b := range p.accesses[i:] {
-			if !a.Op.Writes() && !b.Op.Writes() || !shapes.MayAlias(a.ptr(), b.ptr()) || p.isPrivate(a.ptr()) || p.isPrivate(b.ptr()) {
-				continue
-			}
-			// Compiled code stores no pointer, and atomics promise no order.
-			if a.Type.Kind != ir.Ptr && b.Type.Kind != ir.Ptr && (a.Op != ir.Atomic || b.Op != ir.Atomic) {
+			// Atomics promise no order.
+			if (a.Op.Writes() || b.Op.Writes()) && p.mayMeet(a, b) && (a.Op != ir.Atomic || b.Op != ir.Atomic) {
 				p.depend(a, b)
 			}
 		}
 	}
+}
+
+// mayMeet reports whether two accesses, in different iterations, could touch the same byte.
+// No store meets the load of a pointer, since compiled code stores none.
+func (p *plan) mayMeet(a, b *access) bool {
+	return shapes.MayAlias(a.ptr(), b.ptr()) && !p.isPrivate(a.ptr()) && !p.isPrivate(b.ptr()) &&
+		a.Type.Kind != ir.Ptr && b.Type.Kind != ir.Ptr
 }
 
 // inStep reports whether two accesses keep one distance, which the guard can compute.

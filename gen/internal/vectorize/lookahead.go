@@ -88,8 +88,8 @@ func (l *lookahead) resolve(e *emitter) bool {
 	}
 	running := e.running(l.op, terms)
 	total := e.Extract(running, e.lanes-1)
-	if kept := l.keptLanes(e); kept != nil {
-		total = e.Resize(ir.ZExt, param.Type.Kind, e.countSet(kept))
+	if l.counts(e.plan) {
+		total = e.Resize(ir.ZExt, param.Type.Kind, e.countSet(e.DoInt(ir.Ne, terms, 0)))
 	}
 	l.after = e.Do(l.op, l.before, total)
 	if l.op == ir.Add {
@@ -100,12 +100,10 @@ func (l *lookahead) resolve(e *emitter) bool {
 	return true
 }
 
-// keptLanes returns the mask of the lanes that gain 1, if no lane gains anything else.
-func (l *lookahead) keptLanes(e *emitter) *ir.Value {
-	if term := soleTerm(l.term); l.op == ir.Add && term != nil && e.ranges.Of(term).In(shapes.Range{Hi: 1}) {
-		return e.DoInt(ir.Ne, e.vector(term), 0)
-	}
-	return nil
+// counts reports whether the value gains 0 or 1 in each iteration.
+func (l *lookahead) counts(p *plan) bool {
+	term := soleTerm(l.term)
+	return l.op == ir.Add && term != nil && p.ranges.Of(term).In(shapes.Range{Hi: 1})
 }
 
 // shiftedUp moves the lanes of v up by n, with the last lanes of fill below them.

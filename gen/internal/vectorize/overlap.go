@@ -27,6 +27,11 @@ func (g *guard) overlaps() *ir.Value {
 			windows = append(windows, windowOf(t.a, t.b, l, g.widths[0]))
 		}
 	}
+	return g.Do(ir.Or, failed, g.inWindows(windows))
+}
+
+func (g *guard) inWindows(windows []window) *ir.Value {
+	failed := g.Bool(false)
 	for _, w := range merged(windows) {
 		distance := g.Do(ir.Add, g.between(g.Get(w.from), g.Get(w.to)), w.terms.Build(g.Builder, ir.I64.Scalar(), g.first.Value))
 		failed = g.Do(ir.Or, failed, g.DoInt(ir.LtU, g.DoInt(ir.Sub, distance, w.lo+1), w.hi-w.lo-1))
@@ -91,12 +96,73 @@ func (p *plan) hasExtent(a *access) bool { return p.motionOf(a) != nil || p.span
 
 // extentOf returns all that an access may touch in the iterations that the guard admits.
 func (g *guard) extentOf(a *access) extent {
-	if m := g.motionOf(a); m != nil {
-		x := g.footprint(m)
-		return g.stretched(x, g.Do(ir.Mul, g.slope(m, g.body.Index), g.DoInt(ir.Sub, g.trips, 1)))
+	m := g.motionOf(a)
+	if m == nil {
+		span := g.Get(g.spanOf(a))
+		return extent{span, span.Args[1], span.Args[2]}
 	}
-	span := g.Get(g.spanOf(a))
-	return extent{span, span.Args[1], span.Args[2]}
+	x, slope := g.footprint(m), g.slope(m, g.body.Index)
+	travel := g.Do(ir.Mul, slope, g.DoInt(ir.Sub, g.trips, 1))
+	switch step, known := slope.Int(); {
+	case !known:
+		return g.stretched(x, travel)
+	case step > 0:
+		x.hi = g.Do(ir.Add, x.hi, travel)
+	default:
+		x.lo = g.Do(ir.Add, x.lo, travel)
+	}
+	return x
+}
+
+// apart returns whether two accesses touch no byte in common. Between different slices each stands for
+// its neighbours too, so that their tests are one.
+func (g *guard) apart(a, b *access) *ir.Value {
+	if a == b || !g.hasExtent(a) || !g.hasExtent(b) {
+		return g.Bool(false)
+	}
+	if a.ptr().Root() != b.ptr().Root() {
+		a, b = g.withNeighbours(a), g.withNeighbours(b)
+	}
+	if a.ID > b.ID {
+		a, b = b, a
+	}
+	return g.disjoint(g.extentOf(a), g.extentOf(b))
+}
+
+func (p *plan) withNeighbours(a *access) *access {
+	near := p.neighbours(a)
+	if len(near) == 0 || p.motionOf(a) == nil {
+		return a
+	}
+	hull := *near[0]
+	hull.size += near[len(near)-1].Offset.Const - hull.Offset.Const
+	return &hull
+}
+
+// canRepeat returns whether running the last iterations a second time changes nothing.
+func (g *guard) canRepeat() *ir.Value {
+	if len(g.carried) > 0 || g.hasDryRun() || g.needsSlack || g.masksTail() {
+		return g.Bool(false)
+	}
+	var windows []window
+	ok := g.Bool(true)
+	for _, load := range g.accesses {
+		for _, store := range g.accesses {
+			_, known := load.Distance(store.Access)
+			switch {
+			case store.Op == ir.Atomic:
+				return g.Bool(false)
+			case !load.Op.Reads() || !store.Op.Writes() || !g.mayMeet(load, store):
+			case known:
+				return g.Bool(false)
+			case g.inStep(load, store):
+				windows = append(windows, windowOf(load, store, anyLag, g.widths[len(g.widths)-1]))
+			default:
+				ok = g.Do(ir.And, ok, g.apart(load, store))
+			}
+		}
+	}
+	return g.Do(ir.AndNot, ok, g.inWindows(windows))
 }
 
 func (g *guard) stretched(x extent, by *ir.Value) extent {
@@ -105,10 +171,7 @@ func (g *guard) stretched(x extent, by *ir.Value) extent {
 
 // independent returns whether two accesses that do not move in step are sure not to meet across lanes.
 func (g *guard) independent(a, b *access) *ir.Value {
-	safe := g.Bool(false)
-	if a != b && g.hasExtent(a) && g.hasExtent(b) {
-		safe = g.disjoint(g.extentOf(a), g.extentOf(b))
-	}
+	safe := g.apart(a, b)
 	if c := g.trailingCursor(a, b); c != nil {
 		return g.Do(ir.Or, safe, c.startsBehind(g, a, b))
 	}

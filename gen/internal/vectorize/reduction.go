@@ -17,7 +17,7 @@ type reduction struct {
 // combiner returns the associative operation that v applies to its operand at position i, or Invalid.
 func (p *plan) combiner(v *ir.Value, i int) ir.Op {
 	switch v.Op {
-	case ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU, ir.FAdd, ir.FMul, ir.FMin, ir.FMax:
+	case ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU, ir.FAdd, ir.FMul, ir.FMin, ir.FMax, ir.FMinInf, ir.FMaxInf:
 		return v.Op
 	case ir.FLesser, ir.FGreater:
 		if p.Func.Fast {

@@ -9,15 +9,18 @@ import (
 // stage adds one vector loop, which runs from the counter in state towards end, and returns the new state.
 func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.Value {
 	last := len(state) - 1
-	start, masked := state[last], g.masksTail() && index == len(g.widths)-1
-	needed := int64(lanes)
-	switch {
-	case masked:
-		needed = 1
-	case g.needsSlack:
-		needed++
+	start, final := state[last], index == len(g.widths)-1
+	masked, repeats := final && g.masksTail(), g.Bool(false)
+	if final {
+		// The last trip may step back over iterations that are done, to end exactly at the end.
+		repeats = g.Do(ir.And, g.canRepeat(), g.Do(ir.LeU, g.Int(int64(lanes)), g.trips))
 	}
-	return g.If(g.Do(ir.LeU, g.Int(needed), g.Do(ir.Sub, end, start)), func() []*ir.Value {
+	least := int64(lanes)
+	if g.needsSlack {
+		least++
+	}
+	needed := g.Do(ir.Select, g.Do(ir.Or, repeats, g.Bool(masked)), g.Int(1), g.Int(least))
+	return g.If(g.Do(ir.LeU, needed, g.Do(ir.Sub, end, start)), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
 		var inits []*ir.Value
@@ -26,7 +29,10 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 			own := c.start(e, state)
 			inits, counts = append(inits, own...), append(counts, len(own))
 		}
-		loop := g.For(start, g.DoInt(ir.Sub, end, needed-1), int64(lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
+		loop := g.For(start, g.DoInt(ir.Add, g.Do(ir.Sub, end, needed), 1), int64(lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
+			if !repeats.Is(0) {
+				i = g.Do(ir.MinS, i, g.DoInt(ir.Sub, end, int64(lanes)))
+			}
 			g.Set(g.body.Index, i)
 			if masked {
 				e.tail = e.firstLanes(g.Do(ir.Sub, end, i))
@@ -40,6 +46,8 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		next[last] = loop.Final
 		if masked {
 			next[last] = end
+		} else if !repeats.Is(0) {
+			next[last] = g.Do(ir.MinS, loop.Final, end)
 		}
 		for k, own := range apportion(loop.Results, counts) {
 			g.carried[k].finish(e, own, next)

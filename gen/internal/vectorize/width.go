@@ -111,7 +111,7 @@ func (p *plan) chooseWidths() {
 	main := one
 	switch {
 	case atomics > 0:
-	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && len(p.ahead) == 0:
+	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && !p.scans():
 		main = 4 * one
 	case p.workAt(p.body, 2*one) <= twofoldWork:
 		main = 2 * one
@@ -123,4 +123,14 @@ func (p *plan) chooseWidths() {
 	if one >= 16 && !p.masksTail() && p.workAt(p.body, one/4) <= shortTail {
 		p.widths = append(p.widths, one/4)
 	}
+}
+
+// scans reports whether a running value goes through the lanes, which takes longer the more there are.
+func (p *plan) scans() bool {
+	for _, l := range p.ahead {
+		if l.op != ir.Invalid && !l.counts(p) {
+			return true
+		}
+	}
+	return false
 }
