@@ -58,7 +58,7 @@ func Shrink(ctx context.Context, test Tester, k *Kernel, failure kerneltest.Resu
 	return k, failure
 }
 
-var particulars = regexp.MustCompile(`^\S+\.go:|\w*\d\w*`)
+var particulars = regexp.MustCompile(`^\S+\.go:[\d:]+ |\w*\d\w*`)
 
 // Symptom is what the failures of one fault tend to share.
 func Symptom(r kerneltest.Result) string {
