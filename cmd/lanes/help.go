@@ -35,10 +35,11 @@ prints as file:line:column and a reason, it changes nothing and exits with 1.
 
 Directives:
 
-	//lanes:compile Name [fast] [T=type,type,...]
+	//lanes:compile Name [fast] [gpu] [T=type,type,...]
 		In a function's doc comment. Name is the twin to generate. With fast,
-		float arithmetic may be fused and reordered. A generic function needs
-		a list of types for each type parameter; other types run the source.
+		float arithmetic may be fused and reordered. With gpu, a work-item kernel
+		also runs on NVIDIA GPUs. A generic function needs a list of types for
+		each type parameter; other types run the source.
 
 	//lanes:simd
 		Directly above a counted loop, whose iterations go across the lanes.

@@ -54,6 +54,8 @@ type Kernel[A any] struct {
 	Compiled func(level uint32, b *Box, a *A)
 	Needs    Needs
 	GPU      *GPU[A] // nil unless the kernel is marked gpu
+	// Check names the fields of A as its parameters.
+	Check asmabi.Check
 
 	calls sync.Pool // of *call[A]
 }
@@ -63,11 +65,19 @@ func (k *Kernel[A]) Launch(ctx context.Context, q *esimd.Queue, r esimd.Range, a
 	if k.GPU != nil && (*engine.Queue)(q).OnDevice() {
 		return k.launchOnDevice(ctx, q, r, args, nil)
 	}
+	level := asmabi.Active()
+	if asmabi.Checking && k.Compiled != nil && level != asmabi.PureGo {
+		return k.launchAndCompare(ctx, q, r, level, args)
+	}
+	return k.launch(ctx, q, r, level, &args)
+}
+
+func (k *Kernel[A]) launch(ctx context.Context, q *esimd.Queue, r esimd.Range, level uint32, args *A) error {
 	c, ok := k.calls.Get().(*call[A])
 	if !ok {
 		c = new(call[A])
 	}
-	c.kernel, c.level, c.args = k, asmabi.Active(), args
+	c.kernel, c.level, c.args = k, level, *args
 	kernel := engine.Kernel{Name: k.Name, Source: c, Needs: k.Needs.internal()}
 	if k.Compiled != nil && c.level != asmabi.PureGo {
 		kernel.Compiled = c

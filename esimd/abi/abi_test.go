@@ -67,7 +67,7 @@ func TestFaultNamesTheItemAndStopsTheOthers(t *testing.T) {
 	k := boxKernel(t, abi.Needs{}, func(b *abi.Box, f *groupframe.Frame) {
 		if f.GroupID == [3]int64{1, 0, 0} {
 			f.FaultItem = 11
-			abi.PanicArenaFull(9, 8)
+			panic("no room")
 		}
 		for {
 			abi.Yield(b.Frame())
@@ -75,7 +75,7 @@ func TestFaultNamesTheItemAndStopsTheOthers(t *testing.T) {
 	})
 	q := esimd.NewQueue(esimd.Workers(2))
 	defer func() { assert.NoError(t, q.Close()) }()
-	assert.ErrorContains(t, k.Launch(t.Context(), q, esimd.Over(8, 2, 2).Tile(5, 3, 2), 0), "work-item {7 1 1} of Boxes panicked: privmem: no room")
+	assert.ErrorContains(t, k.Launch(t.Context(), q, esimd.Over(8, 2, 2).Tile(5, 3, 2), 0), "work-item {7 1 1} of Boxes panicked: no room")
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()

@@ -1,17 +1,16 @@
 package rawmem
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/lanes/lanes/internal/fault"
+)
 
 // Error is the value of a panic over a bad argument, the same from compiled and uncompiled code.
-type Error string
+type Error = *fault.Error
 
 // Errorf formats an Error.
-func Errorf(format string, args ...any) Error { return Error(fmt.Sprintf(format, args...)) }
-
-func (e Error) Error() string { return string(e) }
-
-// RuntimeError makes Error a runtime.Error, like an index out of range.
-func (Error) RuntimeError() {}
+func Errorf(format string, args ...any) Error { return fault.New(fmt.Sprintf(format, args...)) }
 
 // ArenaFull is the panic of an allocation of asked bytes that does not fit an item's arena.
 func ArenaFull(asked, size int) Error {

@@ -58,7 +58,7 @@ func BadCopy(local, global, stride int) rawmem.Error {
 	if stride < 1 {
 		return rawmem.Errorf("esimd: group copy with a stride of %d; it must be at least 1", stride)
 	}
-	return rawmem.Errorf("esimd: group copy of %d elements with a stride of %d is out of range of a global slice of length %d", local, stride, global)
+	return rawmem.Errorf("esimd: group copy of %d elements is out of range, at its stride, of a global slice of length %d", local, global)
 }
 
 // BadBroadcast is the panic of a Broadcast from an item that the group lacks.

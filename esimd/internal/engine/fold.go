@@ -32,7 +32,7 @@ func BadOp(op Op) rawmem.Error {
 	if op < Sum || op > Xor {
 		return rawmem.Errorf("esimd: unknown Op %d", op)
 	}
-	return "esimd: And, Or and Xor need integers, not floats"
+	return rawmem.Errorf("esimd: And, Or and Xor need integers, not floats")
 }
 
 // IsFloat reports whether T is a float type.

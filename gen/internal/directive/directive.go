@@ -106,7 +106,7 @@ func (s *Set) add(fset *token.FileSet, file *ast.File, group *ast.CommentGroup, 
 
 func (c *Compile) parse(words []string) *ir.Error {
 	if len(words) == 0 || !token.IsIdentifier(words[0]) || words[0] == "_" || words[0] == "fast" || words[0] == "gpu" {
-		return ir.Errorf(c.Pos, "%s needs the name of the function to generate: %[1]s Name [fast] [T=type,...]", compileWord)
+		return ir.Errorf(c.Pos, "%s needs the name of the function to generate: %[1]s Name [fast] [gpu] [T=type,...]", compileWord)
 	}
 	c.Twin = words[0]
 	for _, word := range words[1:] {

@@ -71,7 +71,7 @@ func (f *file) launcher(fn *Function) {
 			f.gpuField(s, instance, params, args, argsType+typeArgs)
 		}
 		if f.arch != "" {
-			f.kernelCheck(fn)
+			f.line("Check: %s,", f.check(fn, fields))
 			f.line("Compiled: func(%s uint32, %s *%s.Box, %s *%s%s) {", level, box, f.esimdABI(), args, argsType, typeArgs)
 			f.runBox(instance.on(f.arch), params, level, box)
 			f.line("},")

@@ -1,0 +1,64 @@
+package gen_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/gen"
+)
+
+func TestRegeneration(t *testing.T) {
+	m := newModule(t)
+	m.write("a.go", small)
+	require.ErrorContains(t, gen.Check(m.dir), "a.go:12:6: Bump, the twin of bumpAll, is out of date: run go generate")
+	require.Empty(t, m.generated())
+	m.generate()
+	first := m.generated()
+
+	long := time.Unix(1e9, 0)
+	require.NoError(t, os.Chtimes(m.path("zlanes_amd64.s"), long, long))
+	m.edit("zlanes_amd64.go", "package small", "<<<<<<< HEAD\npackage aaa")
+	m.write("zlanes_other.go", "")
+	require.ErrorContains(t, gen.Check(m.dir), "zlanes_amd64.go is out of date")
+	m.generate()
+	assert.Equal(t, first, m.generated(), "broken files are mended")
+	info, err := os.Stat(m.path("zlanes_amd64.s"))
+	require.NoError(t, err)
+	assert.True(t, info.ModTime().Equal(long), "a file that is right is left alone")
+
+	m.edit("zlanes_amd64.s", "\n", "\r\n")
+	require.NoError(t, gen.Check(m.dir))
+	m.edit("zlanes_amd64.s", "\r\n", "\n")
+
+	m.write("a.go", strings.Replace(small, "package", "packag", 1))
+	require.ErrorContains(t, gen.Generate(m.dir), "a.go:1:1: expected 'package'")
+	assert.Equal(t, first, m.generated(), "an error changes nothing")
+
+	m.write("a.go", "package small\n")
+	require.ErrorContains(t, gen.Check(m.dir), "the twin Bump has no source any more")
+	m.generate()
+	assert.Empty(t, m.generated())
+}
+
+func TestKeepsFilesThatItDidNotWrite(t *testing.T) {
+	m := newModule(t)
+	mine := map[string]string{"zlanes_amd64.s": "// mine\n", "zlanes_notes.go": "package small\n"}
+	for name, text := range mine {
+		m.write(name, text)
+	}
+	m.write("a.go", small)
+	require.ErrorContains(t, gen.Generate(m.dir), "zlanes_amd64.s: lanes gen did not write this file")
+	assert.Equal(t, mine, m.generated())
+}
+
+func TestRecordsWhatATwinDependsOn(t *testing.T) {
+	m := newModule(t)
+	m.write("a.go", strings.Replace(small, "step = 1", "step = base + 1\n\nconst base, spare = 2, 3\n\nconst unrelated = 4", 1))
+	m.generate()
+	assert.Contains(t, m.read("zlanes_test.go"), `From: "base bump bumpAll lane spare step table"`)
+}
