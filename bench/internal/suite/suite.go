@@ -1,0 +1,46 @@
+// Package suite gives the benchmarks their sizes, seeded data and tolerances.
+package suite
+
+import "github.com/lanes/lanes/internal/isa"
+
+// A Benchmark makes a problem. Its data does not depend on which others run.
+type Benchmark struct {
+	Name string
+	make func(*maker) Problem
+}
+
+// Full returns the problem at the size that is timed.
+func (b Benchmark) Full() Problem { return b.make(newMaker(false)) }
+
+// Small returns the problem at a size for tests, which leaves tails where the kernel allows them.
+func (b Benchmark) Small() Problem { return b.make(newMaker(true)) }
+
+// A Problem is one kernel with its data. All its functions work on the same buffers.
+type Problem struct {
+	Symbol string // the function of ../../peers/native/peers.h
+	Args   []any  // its arguments: ints, float32s and slices
+	Bytes  int    // read and written by one run
+
+	Twin func() // the compiled kernel
+	Std  func() // Go's standard library, if it has the kernel
+
+	serial func() // plain Go, where the twin's source is not that
+	check  checker
+}
+
+// Plain runs plain Go on one goroutine, a number of times.
+func (p Problem) Plain(times int) {
+	defer isa.Swap(isa.Swap(isa.Available()[0]))
+	run := p.Twin
+	if p.serial != nil {
+		run = p.serial
+	}
+	for range times {
+		run()
+	}
+}
+
+// Verifier returns a function that compares the result of a run with plain Go's.
+func (p Problem) Verifier() func(run func()) error {
+	return p.check(func() { p.Plain(1) })
+}
