@@ -22,6 +22,12 @@ const (
 	Nil
 )
 
+// Variables, so that the faults are left to run time.
+var (
+	zero    int
+	nowhere *int
+)
+
 // Panic commits the fault in Go, so that the value and its message are the runtime's own.
 //
 //go:noinline
@@ -34,11 +40,11 @@ func Panic(f Fault, a, b int) {
 	case SliceOrder:
 		_ = make([]struct{}, max(b, 0))[a:b]
 	case Divide:
-		divide(1, 0)
+		_ = a / zero
 	case Shift:
-		shift(1, -1)
+		_ = a << (zero - 1)
 	case Nil:
-		load(nil)
+		_ = *nowhere
 	case SliceLen: // these two would need a string or an array of that length
 		if a < 0 {
 			Panic(SliceCap, a, b)
@@ -54,12 +60,3 @@ func Panic(f Fault, a, b int) {
 func PanicText(text string, a, b int) {
 	panic(fault.New(strings.Replace(strings.Replace(text, "%d", strconv.Itoa(a), 1), "%d", strconv.Itoa(b), 1)))
 }
-
-//go:noinline
-func divide(x, y int) int { return x / y }
-
-//go:noinline
-func shift(x, n int) int { return x << n }
-
-//go:noinline
-func load(p *int) int { return *p }

@@ -85,7 +85,7 @@ func (u *Unit) newFile(name, arch string) *file {
 }
 
 func (f *file) line(format string, args ...any) {
-	f.body.WriteString(fmt.Sprintf(format+"\n", args...))
+	fmt.Fprintf(&f.body, format+"\n", args...)
 }
 
 // use imports a package under the given name, or a numbered one if some declaration or variable would hide it.
