@@ -17,8 +17,8 @@ var (
 	registerOnly = regexp.MustCompile(`^(BT[CRS]?[WLQ]|VINSERTPS|VMOVS[SD]|VMOV[HL]P[SD]|XCHG.|XADD.|CMPXCHG.)(\.|$)`)
 	// sizedRead matches the instructions for which go vet knows the size of an argument that they read.
 	sizedRead = map[int]*regexp.Regexp{
-		4: regexp.MustCompile(`^((ADD|SUB|AND|OR|XOR|CMP|IMUL)L|V(ADD|SUB|MUL|DIV|MIN|MAX|UCOMI|BROADCAST|FN?M(ADD|SUB)\d+)SS)$`),
-		8: regexp.MustCompile(`^((ADD|SUB|AND|OR|XOR|CMP|IMUL|VPBROADCAST)Q|V(ADD|SUB|MUL|DIV|MIN|MAX|UCOMI|BROADCAST|FN?M(ADD|SUB)\d+)SD)$`),
+		4: regexp.MustCompile(`^((ADD|SUB|AND|OR|XOR|CMP|IMUL)L|V(ADD|SUB|MUL|DIV|MIN|MAX|UCOMI|BROADCAST)SS)$`),
+		8: regexp.MustCompile(`^((ADD|SUB|AND|OR|XOR|CMP|IMUL|VPBROADCAST)Q|V(ADD|SUB|MUL|DIV|MIN|MAX|UCOMI|BROADCAST)SD)$`),
 	}
 )
 

@@ -17,18 +17,48 @@ func (s *selector) across(v *ir.Value) (mach.Operand, bool) {
 		name := arranged(acrossMnemonics[ir.Op(v.Aux)], k, x.Type.Size() == vectorBytes)
 		return s.extract(k, s.word(name, s.newVector(), s.Reg(x)), 0), true
 	case ir.SumAbsDiff:
-		return s.addPairs(s.vec("uabd", ir.I8, s.regs(v.Args)...), k), true
+		return s.addPairs(s.distances(v), k), true
 	case ir.DotAdd:
-		signed, from := v.Aux != 0, v.Args[1].Type.Kind
-		sums := s.products(signed, v.Args[1], v.Args[2])
-		for i := 0; from+1 < k && i < len(sums); i++ {
-			sums[i] = s.vec(choose(signed, "saddlp", "uaddlp"), from+1, sums[i])
-		}
-		return s.vec("add", k, s.Reg(x), s.vec("addp", k, sums...)), true
+		return s.dot(v, x), true
 	case ir.MaskBits:
 		return s.Bounded(s.maskBits(x), x.Type.Lanes), true
 	}
 	return mach.Operand{}, false
+}
+
+// distances returns the absolute differences of a SumAbsDiff.
+func (s *selector) distances(v *ir.Value) mach.Operand {
+	if v.Args[1].Is(0) {
+		return s.Reg(v.Args[0])
+	}
+	return s.vec("uabd", ir.I8, s.regs(v.Args)...)
+}
+
+// dot returns sum plus the products of the DotAdd v.
+func (s *selector) dot(v, sum *ir.Value) mach.Operand {
+	k, signed, from := v.Type.Kind, v.Aux != 0, v.Args[1].Type.Kind
+	// The product of two extended lanes fits one, so it need not be widened before it is summed.
+	for _, extend := range []ir.Op{ir.ZExt, ir.SExt} {
+		if from == ir.I8 || from+1 != k || extend == ir.SExt && !signed {
+			break
+		}
+		if factors, upper, ok := s.longOperands(mach.Synthetic(ir.Mul, ir.Type{}, v.Args[1:]...), extend); ok {
+			products := s.word(arranged(signOf(extend)+"mull", from-1, upper), s.newVector(), factors...)
+			if sum.Is(0) {
+				return s.vec(signOf(extend)+"addlp", from, products)
+			}
+			return s.onto(signOf(extend)+"adalp", from, s.Reg(sum), products)
+		}
+	}
+	products := s.products(signed, v.Args[1], v.Args[2])
+	for i := 0; from+1 < k && i < len(products); i++ {
+		products[i] = s.vec(choose(signed, "saddlp", "uaddlp"), from+1, products[i])
+	}
+	sums := s.vec("addp", k, products...)
+	if sum.Is(0) {
+		return sums
+	}
+	return s.vec("add", k, s.Reg(sum), sums)
 }
 
 // maskBits keeps one bit of each lane, and sums them.

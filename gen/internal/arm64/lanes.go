@@ -24,6 +24,9 @@ func (s *selector) lanes(v *ir.Value) (mach.Operand, bool) {
 	case ir.Insert:
 		scalar := v.Args[1]
 		if load := s.FoldableLoad(scalar); load != nil && k.Size() >= 4 {
+			if x.Is(0) && v.Aux == 0 {
+				return s.loadVector(load), true // which clears the other lanes
+			}
 			return s.onto("mov/lane", k, s.Reg(x), s.loadVector(load), imm(v.Aux), imm(0)), true
 		}
 		if from, at, ok := s.inVector(scalar); ok {

@@ -6,7 +6,9 @@ import (
 )
 
 func legalizeNEON(f *ir.Func) *ir.Func {
-	return legalize.Run(f, legalize.Rules{VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, Has: has, Expand: expand})
+	return legalize.Run(f, legalize.Rules{
+		VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, WidensHalves: true, Has: has, Expand: expand,
+	})
 }
 
 func has(_ *legalize.Rewriter, v *ir.Value) bool {
@@ -39,6 +41,10 @@ func expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		// A step at a time, so that the pieces share the early ones.
 		if from.IsInt() && from+1 < k {
 			return r.Convert(v.Op, k, r.Convert(v.Op, from+1, x))
+		}
+	case ir.NarrowS, ir.NarrowU:
+		if r.Width(x).As(v.Op == ir.NarrowS) <= k.Bits() {
+			return r.Convert(ir.Trunc, k, x)
 		}
 	case ir.SToF, ir.UToF:
 		if from == ir.I32 && k == ir.F64 {

@@ -21,23 +21,24 @@ func structureField(w word) uint32 { return w.size << 10 }
 func precisionField(w word) uint32 { return (w.size - 1) << 22 }
 
 var (
-	same         = layout{syntax: "vD.T, vN.T, vM.T", fields: sizeField}
-	sameFloat    = layout{syntax: same.syntax, fields: floatField}
-	unary        = layout{syntax: "vD.T, vN.T", fields: sizeField}
-	unaryFloat   = layout{syntax: unary.syntax, fields: floatField}
-	across       = layout{syntax: "ED, vN.T", fields: sizeField}
-	acrossFloat  = layout{syntax: across.syntax, fields: floatField}
-	pairsLong    = layout{syntax: "vD.W, vN.T", fields: sizeField}
-	long         = layout{"vD.W, vN.T, vM.T", sizeField, true}
-	wide         = layout{"vD.W, vN.W, vM.T", sizeField, true}
-	extension    = layout{pairsLong.syntax, leftShift, true}
-	narrowing    = layout{"vD.T, vN.W", sizeField, true}
-	shiftedRight = layout{syntax: "vD.T, vN.T, #I", fields: rightShift}
-	shiftedLong  = layout{"vD.W, vN.T, #I", leftShift, true}
-	interleaved  = layout{syntax: "L, [xN]", fields: structureField}
-	indexed      = layout{syntax: "qD, [xN,xM]", fields: noField}
-	lookup       = layout{syntax: "vD.T, L, vM.T", fields: func(w word) uint32 { return (w.listed - 1) << 13 }}
-	byElement    = layout{syntax: "vD.T, vN.T, vM.E[I]", fields: func(w word) uint32 {
+	same          = layout{syntax: "vD.T, vN.T, vM.T", fields: sizeField}
+	sameFloat     = layout{syntax: same.syntax, fields: floatField}
+	unary         = layout{syntax: "vD.T, vN.T", fields: sizeField}
+	unaryFloat    = layout{syntax: unary.syntax, fields: floatField}
+	across        = layout{syntax: "ED, vN.T", fields: sizeField}
+	acrossFloat   = layout{syntax: across.syntax, fields: floatField}
+	pairsLong     = layout{syntax: "vD.W, vN.T", fields: sizeField}
+	long          = layout{"vD.W, vN.T, vM.T", sizeField, true}
+	wide          = layout{"vD.W, vN.W, vM.T", sizeField, true}
+	extension     = layout{pairsLong.syntax, leftShift, true}
+	narrowing     = layout{"vD.T, vN.W", sizeField, true}
+	shiftedRight  = layout{syntax: "vD.T, vN.T, #I", fields: rightShift}
+	shiftedNarrow = layout{"vD.T, vN.W, #I", rightShift, true}
+	shiftedLong   = layout{"vD.W, vN.T, #I", leftShift, true}
+	interleaved   = layout{syntax: "L, [xN]", fields: structureField}
+	indexed       = layout{syntax: "qD, [xN,xM]", fields: noField}
+	lookup        = layout{syntax: "vD.T, L, vM.T", fields: func(w word) uint32 { return (w.listed - 1) << 13 }}
+	byElement     = layout{syntax: "vD.T, vN.T, vM.E[I]", fields: func(w word) uint32 {
 		lane := w.imm[0] << (w.size & 1)
 		return floatField(w) | lane>>1<<11 | lane&1<<21
 	}}
@@ -81,7 +82,7 @@ var encodings = map[string]encoding{
 
 	"addv": {0x0e31b800, across}, "smaxv": {0x0e30a800, across}, "umaxv": {0x2e30a800, across},
 	"sminv": {0x0e31a800, across}, "uminv": {0x2e31a800, across}, "fmaxv": {0x2e30f800, acrossFloat}, "fminv": {0x2eb0f800, acrossFloat},
-	"saddlp": {0x0e202800, pairsLong}, "uaddlp": {0x2e202800, pairsLong}, "uadalp": {0x2e206800, pairsLong},
+	"saddlp": {0x0e202800, pairsLong}, "uaddlp": {0x2e202800, pairsLong}, "sadalp": {0x0e206800, pairsLong}, "uadalp": {0x2e206800, pairsLong},
 
 	"saddl": {0x0e200000, long}, "uaddl": {0x2e200000, long}, "ssubl": {0x0e202000, long}, "usubl": {0x2e202000, long},
 	"saddw": {0x0e201000, wide}, "uaddw": {0x2e201000, wide}, "ssubw": {0x0e203000, wide}, "usubw": {0x2e203000, wide},
@@ -89,7 +90,8 @@ var encodings = map[string]encoding{
 	"smull": {0x0e20c000, long}, "umull": {0x2e20c000, long}, "sabdl": {0x0e207000, long}, "uabdl": {0x2e207000, long},
 	"sxtl": {0x0f00a400, extension}, "uxtl": {0x2f00a400, extension}, "sshll": {0x0f00a400, shiftedLong}, "ushll": {0x2f00a400, shiftedLong},
 	"xtn": {0x0e212800, narrowing}, "sqxtn": {0x0e214800, narrowing}, "sqxtun": {0x2e212800, narrowing},
-	"shrn": {0x0f008400, layout{"vD.T, vN.W, #I", rightShift, true}},
+	"shrn": {0x0f008400, shiftedNarrow}, "sqshrn": {0x0f009400, shiftedNarrow}, "sqshrun": {0x2f008400, shiftedNarrow},
+	"addhn": {0x0e204000, layout{"vD.T, vN.W, vM.W", sizeField, true}},
 
 	"sshr": {0x0f000400, shiftedRight}, "ushr": {0x2f000400, shiftedRight}, "sri": {0x2f004400, shiftedRight},
 	"ssra": {0x0f001400, shiftedRight}, "usra": {0x2f001400, shiftedRight},

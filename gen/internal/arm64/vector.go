@@ -1,6 +1,7 @@
 package arm64
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -80,7 +81,7 @@ func (s *selector) vector(v *ir.Value) mach.Operand {
 // combined selects the instructions that do two operations at once.
 func (s *selector) combined(v *ir.Value) (mach.Operand, bool) {
 	k := v.Type.Kind
-	for i, y := range v.Args {
+	for i, y := range slices.Backward(v.Args) {
 		if len(v.Args) == 2 && i == 0 && !v.Op.Commutes() || len(v.Args) > 2 || !s.Absorbs(y, y.Op) {
 			continue
 		}
@@ -95,7 +96,11 @@ func (s *selector) combined(v *ir.Value) (mach.Operand, bool) {
 				return s.onto(choose(y.Op == ir.ShrS, "ssra", "usra"), k, s.Reg(x), s.Reg(y.Args[0]), imm(n)), true
 			}
 		case [2]ir.Op{ir.Add, ir.SumAbsDiff}:
-			return s.onto("uadalp", ir.I32, s.Reg(x), s.addPairs(s.vec("uabd", ir.I8, s.regs(y.Args)...), ir.I32)), true
+			return s.onto("uadalp", ir.I32, s.Reg(x), s.addPairs(s.distances(y), ir.I32)), true
+		case [2]ir.Op{ir.Add, ir.DotAdd}:
+			if y.Args[0].Is(0) {
+				return s.dot(y, x), true
+			}
 		case [2]ir.Op{ir.Sub, ir.MinU}, [2]ir.Op{ir.Sub, ir.MinS}:
 			if x.Op == choose(y.Op == ir.MinU, ir.MaxU, ir.MaxS) && sameOperands(x, y) {
 				return s.vec(choose(y.Op == ir.MinU, "uabd", "sabd"), k, s.regs(y.Args)...), true

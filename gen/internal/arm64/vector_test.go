@@ -3,6 +3,9 @@ package arm64_test
 import (
 	"encoding/binary"
 	"flag"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -23,7 +26,7 @@ var vectorSeed = flag.Uint64("vectorseed", 1, "picks the lengths, shuffles and i
 
 var (
 	wordLine = regexp.MustCompile(`WORD \$0x(\w+) // (.*)`)
-	reserved = regexp.MustCompile(`\b[Rxw](18|27|28|29|30)\b`)
+	reserved = regexp.MustCompile(`(?m)^\t[A-Z].*\b[Rxw](18|27|28|29|30)\b`)
 	// twice matches an ORR of a register with itself, which is also written as a move.
 	twice = regexp.MustCompile(`^orr (\S+ )(\S+), (\S+)$`)
 )
@@ -61,6 +64,29 @@ func checked(t *testing.T, all *strings.Builder) *target.Target {
 
 func TestVectors(t *testing.T) {
 	var all strings.Builder
-	irtest.Run(t, checked(t, &all), vectortest.Cases(*vectorSeed))
-	assert.Greater(t, len(wordLine.FindAllString(all.String(), -1)), 1000)
+	cases := vectortest.Cases(*vectorSeed)
+	for _, f := range allForms() {
+		cases = append(cases, f.testCase())
+	}
+	defer func() {
+		if *vectorSeed != 1 {
+			return
+		}
+		for _, name := range arm64.Mnemonics() {
+			assert.True(t, strings.Contains(all.String(), "// "+name+" ") || strings.Contains(all.String(), "// "+name+"2 "), "no case has %s", name)
+		}
+	}()
+	irtest.Run(t, checked(t, &all), cases)
+}
+
+func TestCommittedWordsMatchTheirComments(t *testing.T) {
+	err := filepath.WalkDir("../../..", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, "_arm64.s") {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		checkText(t, string(text))
+		return err
+	})
+	require.NoError(t, err)
 }

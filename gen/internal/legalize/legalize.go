@@ -39,6 +39,8 @@ type Rules struct {
 	// Structures says that the target loads and stores two to four interleaved registers at once.
 	// The fields of such data are then whole pieces, between Shuffles that do nothing else.
 	Structures bool
+	// WidensHalves says that an extension takes either half of a register, so that it is best given whole ones.
+	WidensHalves bool
 	// MaskRegisters keeps masks as vectors of Bool. The target then also takes Splat, Shuffle,
 	// SExt and the bitwise operations of those, and MaskFromBits. Otherwise a mask
 	// becomes integers that are 0 or -1, as wide as the lanes that it compares or selects.

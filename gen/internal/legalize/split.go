@@ -87,6 +87,11 @@ func (s *splitter) vector(v *ir.Value) []lane {
 		if isMask(v.Args[0]) && !s.MaskRegisters {
 			return s.mask(v.Args[0], k)
 		}
+		fallthrough
+	case ir.ZExt:
+		if x := v.Args[0]; s.WidensHalves && x.Op == ir.Load && x.Type.Size()%s.VectorBytes == 0 {
+			s.lanes[x] = s.settled(s.lanes[x])
+		}
 	case ir.Trunc, ir.NarrowS, ir.NarrowU:
 		return s.settled(s.inProportion(v))
 	case ir.Bitcast:

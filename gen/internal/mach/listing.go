@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 )
 
 // Printer writes a back end's text.
@@ -23,16 +24,18 @@ type Printer interface {
 
 type listing struct {
 	Printer
-	line   func(token.Pos) string
-	shown  string
-	labels map[*Block]string
-	stubs  [][]*Instr
+	line    func(token.Pos) string
+	shown   string
+	quoted  map[string]bool // the source lines that have been shown in full
+	printed map[*Block]bool
+	labels  map[*Block]string
+	stubs   [][]*Instr
 }
 
 // Print lays out f, whose registers are allocated, and prints it. Line may be nil.
 func (f *Func) Print(p Printer, line func(token.Pos) string) {
 	blocks := f.Layout()
-	l := &listing{Printer: p, line: line, labels: map[*Block]string{}}
+	l := &listing{Printer: p, line: line, quoted: map[string]bool{}, printed: map[*Block]bool{}, labels: map[*Block]string{}}
 	targets := map[*Block]bool{}
 	next := func(i int) *Block { return slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*Block{nil})[0] }
 	for i, block := range blocks {
@@ -58,8 +61,10 @@ func (f *Func) Print(p Printer, line func(token.Pos) string) {
 }
 
 func (l *listing) block(block, next *Block) {
+	l.printed[block] = true
 	if block.Align {
 		l.Align()
+		clear(l.quoted)
 	}
 	if name, ok := l.labels[block]; ok {
 		l.Label(name)
@@ -73,7 +78,7 @@ func (l *listing) block(block, next *Block) {
 			l.goTo(block.Succs[0], next)
 		case Branch:
 			cond, yes, no := in.Cond, block.Succs[0], block.Succs[1]
-			if yes == next || no != next && no.Weight > yes.Weight {
+			if yes == next || no != next && l.printed[no] && !l.printed[yes] {
 				cond, yes, no = cond.Not(), no, yes
 			}
 			if yes != no {
@@ -100,8 +105,14 @@ func (l *listing) comment(pos token.Pos) {
 	if l.line == nil || !pos.IsValid() {
 		return
 	}
-	if text := l.line(pos); text != "" && text != l.shown {
-		l.shown = text
-		l.Comment(text)
+	text := l.line(pos)
+	if text == "" || text == l.shown {
+		return
 	}
+	// Scheduling interleaves lines, so a line's source is quoted again only in another innermost loop.
+	if l.shown = text; l.quoted[text] {
+		text, _, _ = strings.Cut(text, ": ")
+	}
+	l.quoted[l.shown] = true
+	l.Comment(text)
 }

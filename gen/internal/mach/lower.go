@@ -33,6 +33,7 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 		b.end(&Instr{Op: Panic})
 	}
 	b.prune()
+	b.delayUpdates()
 	return b.Func
 }
 
