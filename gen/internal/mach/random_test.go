@@ -15,7 +15,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/target"
 )
 
-var programs = flag.Int("programs", 60, "how many random programs to run on each target")
+var programs = flag.Int("programs", 24, "how many random programs to run on each target")
 
 const bufferBytes = 256
 

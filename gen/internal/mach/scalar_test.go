@@ -158,12 +158,15 @@ func signatureCase() irtest.Case {
 	return irtest.Case{Func: f, Inputs: [][]interp.Value{args}}
 }
 
+// notTabulated holds Select, which every comparison feeds, and what never reaches a back end.
+var notTabulated = []ir.Op{ir.Select, ir.Length, ir.FMinInf, ir.FMaxInf}
+
 func scalarCases() []irtest.Case {
 	cases := []irtest.Case{signatureCase()}
 	for _, from := range allKinds {
 		for op := ir.Add; op <= ir.Bitcast; op++ {
 			for _, to := range allKinds {
-				if op != ir.Select && op != ir.Length && takes(op, from, to) {
+				if !slices.Contains(notTabulated, op) && takes(op, from, to) {
 					cases = append(cases, operationCase(op, from, to))
 				}
 			}

@@ -11,7 +11,7 @@ func (s *suite) lanewise() {
 	for op := ir.Add; op <= ir.Select; op++ {
 		kinds := ints
 		switch {
-		case op == ir.Length:
+		case op == ir.Length || op == ir.FMinInf || op == ir.FMaxInf:
 			continue
 		case op == ir.Select:
 			kinds = numbers
