@@ -35,6 +35,7 @@ var lanes_Sgemm_kernel = launch.Kernel[lanes_Sgemm_args]{
 	Name:   "Sgemm",
 	Source: lanes_Sgemm_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 4160, Arenas: launch.NoArena},
+	Check:  abi.Check{Function: "kernels.Sgemm", Names: "c a b n", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Sgemm_args) {
 		lanes_Sgemm_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.c)), len(args.c), unsafe.Pointer(unsafe.SliceData(args.a)), len(args.a), unsafe.Pointer(unsafe.SliceData(args.b)), len(args.b), args.n, nil, nil)
 	},
@@ -61,6 +62,7 @@ var lanes_Reduce_kernel = launch.Kernel[lanes_Reduce_args]{
 	Name:   "Reduce",
 	Source: lanes_Reduce_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
+	Check:  abi.Check{Function: "kernels.Reduce", Names: "sums in", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Reduce_args) {
 		lanes_Reduce_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.sums)), len(args.sums), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
 	},
@@ -87,6 +89,7 @@ var lanes_Scan_kernel = launch.Kernel[lanes_Scan_args]{
 	Name:   "Scan",
 	Source: lanes_Scan_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 4160, Arenas: launch.NoArena},
+	Check:  abi.Check{Function: "kernels.Scan", Names: "out in"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Scan_args) {
 		lanes_Scan_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil, nil)
 	},
@@ -114,6 +117,7 @@ var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
 	Name:   "NBody",
 	Source: lanes_NBody_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 24960, Arenas: launch.NoArena},
+	Check:  abi.Check{Function: "kernels.NBody", Names: "acc bodies soft", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_NBody_args) {
 		lanes_NBody_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.acc)), len(args.acc), unsafe.Pointer(unsafe.SliceData(args.bodies)), len(args.bodies), args.soft, nil, nil)
 	},
@@ -142,6 +146,7 @@ var lanes_Histogram_kernel = launch.Kernel[lanes_Histogram_args]{
 	Name:   "Histogram",
 	Source: lanes_Histogram_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
+	Check:  abi.Check{Function: "kernels.Histogram", Names: "bins in"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Histogram_args) {
 		lanes_Histogram_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.bins)), len(args.bins), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
 	},
@@ -169,6 +174,7 @@ var lanes_Transpose_kernel = launch.Kernel[lanes_Transpose_args]{
 	Name:   "Transpose",
 	Source: lanes_Transpose_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1088, LocalBytes: 1088, ScratchBytes: 0, Arenas: launch.NoArena},
+	Check:  abi.Check{Function: "kernels.Transpose", Names: "out in n"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Transpose_args) {
 		lanes_Transpose_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), args.n, nil)
 	},
@@ -193,6 +199,7 @@ var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
 	Name:   "Empty",
 	Source: lanes_Empty_item,
 	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
+	Check:  abi.Check{Function: "kernels.Empty", Names: ""},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Empty_args) {
 		lanes_Empty_AVX2(box.Frame())
 	},
@@ -204,6 +211,9 @@ func lanes_Empty_AVX2(p0 unsafe.Pointer)
 // Saxpy is saxpy, compiled to vector instructions where the CPU has them.
 func Saxpy(y, x []float32, a float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Saxpy", Names: "y x a", Approximate: true}.Begin(level, saxpy, &y, &x, &a)()
+	}
 	if level >= abi.AVX2 {
 		lanes_Saxpy_AVX2(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
 		return
@@ -219,6 +229,9 @@ func lanes_Saxpy_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 f
 // It is saxpyStrict, compiled to vector instructions where the CPU has them.
 func SaxpyStrict(y, x []float32, a float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.SaxpyStrict", Names: "y x a"}.Begin(level, saxpyStrict, &y, &x, &a)()
+	}
 	if level >= abi.AVX2 {
 		lanes_SaxpyStrict_AVX2(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
 		return
@@ -232,6 +245,9 @@ func lanes_SaxpyStrict_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // DotF32 is dotF32, compiled to vector instructions where the CPU has them.
 func DotF32(x, y []float32) (result float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.DotF32", Names: "x y result", Approximate: true}.Begin(level, dotF32, &x, &y, &result)()
+	}
 	if level >= abi.AVX2 {
 		out := lanes_DotF32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 		return out
@@ -245,6 +261,9 @@ func lanes_DotF32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0
 // DotI8 is dotI8, compiled to vector instructions where the CPU has them.
 func DotI8(x, y []int8) (result int32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.DotI8", Names: "x y result"}.Begin(level, dotI8, &x, &y, &result)()
+	}
 	if level >= abi.AVX2 {
 		out := lanes_DotI8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 		return out
@@ -258,6 +277,9 @@ func lanes_DotI8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 
 // Mandelbrot is mandelbrot, compiled to vector instructions where the CPU has them.
 func Mandelbrot(out []int32, w, h, limit int, x0, y0, dx, dy float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Mandelbrot", Names: "out w h limit x0 y0 dx dy", Approximate: true}.Begin(level, mandelbrot, &out, &w, &h, &limit, &x0, &y0, &dx, &dy)()
+	}
 	if level >= abi.AVX2 {
 		lanes_Mandelbrot_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), w, h, limit, x0, y0, dx, dy)
 		return
@@ -271,6 +293,9 @@ func lanes_Mandelbrot_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 int, p5
 // BlackScholes is blackScholes, compiled to vector instructions where the CPU has them.
 func BlackScholes(call, spot, strike, years []float32, rate, vol float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.BlackScholes", Names: "call spot strike years rate vol", Approximate: true}.Begin(level, blackScholes, &call, &spot, &strike, &years, &rate, &vol)()
+	}
 	if level >= abi.AVX2 {
 		lanes_BlackScholes_AVX2(unsafe.Pointer(unsafe.SliceData(call)), len(call), unsafe.Pointer(unsafe.SliceData(spot)), len(spot), unsafe.Pointer(unsafe.SliceData(strike)), len(strike), unsafe.Pointer(unsafe.SliceData(years)), len(years), rate, vol)
 		return
@@ -284,6 +309,9 @@ func lanes_BlackScholes_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 // Gray is gray, compiled to vector instructions where the CPU has them.
 func Gray(out, rgba []uint8) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Gray", Names: "out rgba"}.Begin(level, gray, &out, &rgba)()
+	}
 	if level >= abi.AVX2 {
 		lanes_Gray_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
 		return
@@ -297,6 +325,9 @@ func lanes_Gray_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 // Blur is blur, compiled to vector instructions where the CPU has them.
 func Blur(out, in []uint8, w, h int) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Blur", Names: "out in w h"}.Begin(level, blur, &out, &in, &w, &h)()
+	}
 	if level >= abi.AVX2 {
 		lanes_Blur_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h)
 		return
@@ -310,6 +341,9 @@ func lanes_Blur_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 in
 // Stencil is stencil, compiled to vector instructions where the CPU has them.
 func Stencil(out, in []float32, w, h int, c0, c1 float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Stencil", Names: "out in w h c0 c1", Approximate: true}.Begin(level, stencil, &out, &in, &w, &h, &c0, &c1)()
+	}
 	if level >= abi.AVX2 {
 		lanes_Stencil_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h, c0, c1)
 		return
@@ -323,6 +357,9 @@ func lanes_Stencil_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4
 // Count is count, compiled to vector instructions where the CPU has them.
 func Count(in []uint8, value uint8) (result int) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Count", Names: "in value result"}.Begin(level, count, &in, &value, &result)()
+	}
 	if level >= abi.AVX2 {
 		out := lanes_Count_AVX2(unsafe.Pointer(unsafe.SliceData(in)), len(in), int8(value))
 		return out
@@ -336,6 +373,9 @@ func lanes_Count_AVX2(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
 // Filter is filter, compiled to vector instructions where the CPU has them.
 func Filter(out, in []int32, threshold int32) (result int) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Filter", Names: "out in threshold result"}.Begin(level, filter, &out, &in, &threshold, &result)()
+	}
 	if level >= abi.AVX2 {
 		out_ := lanes_Filter_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), threshold)
 		return out_
@@ -349,6 +389,9 @@ func lanes_Filter_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 
 // Gather is gather, compiled to vector instructions where the CPU has them.
 func Gather(out, table []float32, index []int32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Gather", Names: "out table index"}.Begin(level, gather, &out, &table, &index)()
+	}
 	if level >= abi.AVX2 {
 		lanes_Gather_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(table)), len(table), unsafe.Pointer(unsafe.SliceData(index)), len(index))
 		return
@@ -362,6 +405,9 @@ func lanes_Gather_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 
 // Softmax is softmax, compiled to vector instructions where the CPU has them.
 func Softmax(out, in []float32, rows, cols int) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Softmax", Names: "out in rows cols", Approximate: true}.Begin(level, softmax, &out, &in, &rows, &cols)()
+	}
 	if level >= abi.AVX2 {
 		lanes_Softmax_AVX2(unsafe.Pointer(unsafe.SliceData(out)), cap(out), unsafe.Pointer(unsafe.SliceData(in)), cap(in), rows, cols)
 		return

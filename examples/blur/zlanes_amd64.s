@@ -81,7 +81,7 @@ l9:
 	MOVQ (BX), R10
 	MOVQ 8(BX), R11
 	MOVQ R11, 32(R15)
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	MOVQ 40(BX), R12
 	MOVQ R12, 40(R15)
 	MOVQ 32(BX), R13
@@ -126,7 +126,7 @@ l9:
 	LEAQ (R14)(R9*1), BX
 	MOVQ BX, 152(R15)
 	LEAQ (SI)(R9*1), BX
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	TESTQ R12, R12
 	JLE l75
 	MOVQ AX, 88(R15)
@@ -160,25 +160,25 @@ l13:
 	ADDQ 192(R15), BX
 	IMULQ p5+40(FP), BX
 	MOVQ BX, SI
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	// kernel.go:29
 	ADDQ 64(R15), SI
 	MOVQ 184(R15), DI
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	ADDQ 192(R15), DI
 	IMULQ 8(R15), DI
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	// kernel.go:29
 	CMPQ p4+32(FP), SI
 	JCS l28
 	MOVQ BX, R8
 	ADDQ 72(R15), R8
 	MOVQ DI, R9
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	ADDQ 16(R15), R9
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	// kernel.go:29
 	CMPQ p4+32(FP), R8
 	JCS l29
 	MOVQ p4+32(FP), R10
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	SUBQ SI, R10
 	CMPQ R10, $63
 	JLS l30
@@ -268,7 +268,7 @@ l13:
 	ADDQ p3+24(FP), R11
 	ADDQ p3+24(FP), SI
 	MOVQ 8(R15), R12
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	TESTQ R12, R12
 	JLE l73
 	MOVQ BX, 200(R15)
@@ -287,71 +287,71 @@ l14:
 	VPMOVZXBW (R8)(R14*8), Y0
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
 	VPMULLW cc5cecc936b22<>+0(SB), Y0, Y0
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW (R9)(R14*8), Y1
 	VPMOVZXBW (R10)(R14*8), Y2
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y1, Y2, Y1
 	VPSLLW $2, Y1, Y1
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW (R11)(R14*8), Y2
 	VPMOVZXBW (SI)(R14*8), Y3
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y2, Y3, Y2
 	VPADDW Y1, Y2, Y1
 	VPADDW Y0, Y1, Y0
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 16(R8)(R14*8), Y1
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPMULLW cc5cecc936b22<>+0(SB), Y1, Y1
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 16(R9)(R14*8), Y2
 	VPMOVZXBW 16(R10)(R14*8), Y3
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y2, Y3, Y2
 	VPSLLW $2, Y2, Y2
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 16(R11)(R14*8), Y3
 	VPMOVZXBW 16(SI)(R14*8), Y4
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y3, Y4, Y3
 	VPADDW Y2, Y3, Y2
 	VPADDW Y1, Y2, Y1
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 32(R8)(R14*8), Y2
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPMULLW cc5cecc936b22<>+0(SB), Y2, Y2
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 32(R9)(R14*8), Y3
 	VPMOVZXBW 32(R10)(R14*8), Y4
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y3, Y4, Y3
 	VPSLLW $2, Y3, Y3
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 32(R11)(R14*8), Y4
 	VPMOVZXBW 32(SI)(R14*8), Y5
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
 	VPADDW Y2, Y3, Y2
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 48(R8)(R14*8), Y3
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPMULLW cc5cecc936b22<>+0(SB), Y3, Y3
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 48(R9)(R14*8), Y4
 	VPMOVZXBW 48(R10)(R14*8), Y5
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y4, Y5, Y4
 	VPSLLW $2, Y4, Y4
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	VPMOVZXBW 48(R11)(R14*8), Y5
 	VPMOVZXBW 48(SI)(R14*8), Y6
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y5, Y6, Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	// kernel.go:29
 	VMOVUPS Y0, (R12)(R13*8)
 	VMOVUPS Y1, 32(R12)(R13*8)
 	VMOVUPS Y2, 64(R12)(R13*8)
@@ -367,15 +367,15 @@ l14:
 	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
 	LEAQ 64(DX)(CX*1), CX
 	MOVQ 208(R15), AX
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	ADDQ DI, AX
-	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
+	// kernel.go:31
 	CMPQ p4+32(FP), CX
 	JCS l48
 	MOVQ AX, 216(R15)
 	MOVQ p4+32(FP), AX
 	SUBQ CX, AX
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	CMPQ AX, $63
 	JLS l49
 	VPMOVZXBW 64(SI)(R14*8), Y0
@@ -418,7 +418,7 @@ l14:
 	VPMOVZXBW 96(R11)(R14*8), Y9
 	VMOVUPS Y8, 224(R15)
 	VPMOVZXBW 112(R11)(R14*8), Y8
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW Y11, Y0, Y0
 	VPADDW Y10, Y1, Y1
 	VPADDW Y9, Y2, Y2
@@ -448,11 +448,11 @@ l14:
 	VPADDW Y6, Y2, Y2
 	VPADDW Y7, Y3, Y3
 	MOVQ DI, R14
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	SHLQ $6, R14
 	MOVL $2112, CX
 	SUBQ R14, CX
-	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
+	// kernel.go:31
 	CMPQ CX, $64
 	JCS l58
 	ADDQ $-64, CX
@@ -463,11 +463,11 @@ l14:
 	VMOVUPS Y2, 192(R12)(R13*8)
 	VMOVUPS Y3, 224(R12)(R13*8)
 l15:
-	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
+	// kernel.go:30
 	SUBQ $193, BX
 	JLT yield1
 resume1:
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	ADDQ $1, DI
 	CMPQ DI, 8(R15)
 	JLT l14
@@ -547,17 +547,17 @@ l20:
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	ADDQ 64(R15), R14
 	MOVQ 56(R15), CX
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	ADDQ R9, CX
 	IMULQ 8(R15), CX
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	// kernel.go:40
 	CMPQ R10, R14
 	JCS l68
 	ADDQ 72(R15), R13
 	MOVQ CX, DX
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	ADDQ 16(R15), DX
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	// kernel.go:40
 	CMPQ R10, R13
 	JCS l69
 	LEAQ 63(R14), AX
@@ -570,7 +570,7 @@ l20:
 	XORL R13, R13
 l21:
 	MOVQ DI, CX
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	SUBQ R13, CX
 	CMPQ CX, R8
 	MOVQ R8, DX
@@ -588,77 +588,77 @@ l22:
 	SHLQ $4, SI
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
 	VPMULLW 48(R12)(SI*8), Y0, Y2
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS 40(R12)(SI*8), Y3
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW 56(R12)(SI*8), Y3, Y3
 	VPSLLW $2, Y3, Y3
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS 32(R12)(SI*8), Y4
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW 64(R12)(SI*8), Y4, Y4
 	VPADDW Y3, Y4, Y3
 	VPADDW Y2, Y3, Y2
 	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
 	VPADDW Y1, Y2, Y2
 	VPSRLW $8, Y2, Y2
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPMULLW 16(R12)(SI*8), Y0, Y3
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS 8(R12)(SI*8), Y4
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW 24(R12)(SI*8), Y4, Y4
 	VPSLLW $2, Y4, Y4
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS (R12)(SI*8), Y5
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW 32(R12)(SI*8), Y5, Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
+	// kernel.go:39
 	VPADDW Y1, Y3, Y3
 	VPSRLW $8, Y3, Y3
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	// kernel.go:40
 	VPACKUSWB Y2, Y3, Y2
 	VPERMQ $216, Y2, Y2
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPMULLW 112(R12)(SI*8), Y0, Y3
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS 104(R12)(SI*8), Y4
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW 120(R12)(SI*8), Y4, Y4
 	VPSLLW $2, Y4, Y4
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS 96(R12)(SI*8), Y5
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW 128(R12)(SI*8), Y5, Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
+	// kernel.go:39
 	VPADDW Y1, Y3, Y3
 	VPSRLW $8, Y3, Y3
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPMULLW 80(R12)(SI*8), Y0, Y4
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS 72(R12)(SI*8), Y5
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW 88(R12)(SI*8), Y5, Y5
 	VPSLLW $2, Y5, Y5
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS 64(R12)(SI*8), Y6
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	VPADDW 96(R12)(SI*8), Y6, Y6
 	VPADDW Y5, Y6, Y5
 	VPADDW Y4, Y5, Y4
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
+	// kernel.go:39
 	VPADDW Y1, Y4, Y4
 	VPSRLW $8, Y4, Y4
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	// kernel.go:40
 	VPACKUSWB Y3, Y4, Y3
 	VPERMQ $216, Y3, Y3
 	VMOVUPS Y2, (R14)(AX*8)
 	VMOVUPS Y3, 32(R14)(AX*8)
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	ADDQ $1, R13
 	CMPQ R13, CX
 	JLT l22

@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_BlurRows_NEON(SB), NOSPLIT, $448-56
+TEXT ·lanes_BlurRows_NEON(SB), NOSPLIT, $320-56
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	// kernel.go:24: func blurRow(it esimd.Item, dst, src []uint8, stride int) {
@@ -70,21 +70,21 @@ l8:
 	MOVD (R0), R5
 	MOVD 8(R0), R6
 	MOVD R6, 40(RSP)
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	MOVD 40(R0), R7
 	MOVD R7, 48(RSP)
 	MOVD 32(R0), R8
 	MOVD R8, 56(RSP)
 	CMP $2112, R4
-	BHI l24
+	BHI l23
 	MOVD $2112, R9
 	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SUB R4, R9, R4
 	MOVD R4, 64(RSP)
 	CMP $63, R4
-	BLS l25
+	BLS l24
 	CMP $0, R4
-	BLT l25
+	BLT l24
 	LSL $6, R5, R10
 	MOVD R10, 72(RSP)
 	ADD R3, R5, R11
@@ -103,9 +103,9 @@ l8:
 	ADD R10, R12, R24
 	ADD R10, R19, R25
 	ADD R12<<1, R10, R26
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	CMP $0, R7
-	BLE l73
+	BLE l72
 	MOVD R5, 32(RSP)
 	MOVD R13, 88(RSP)
 	MOVD R14, 96(RSP)
@@ -119,6 +119,7 @@ l8:
 	MOVD R25, 160(RSP)
 	MOVD R26, 168(RSP)
 	MOVD p4+32(FP), R5
+	WORD $0x4f00e4c0 // movi v0.16b, #0x6
 	MOVD $0, R4
 	MOVD $200000, R0
 l9:
@@ -126,7 +127,7 @@ l9:
 	MOVD 56(RSP), R6
 	MUL R6, R4, R7
 	CMP $0, R6
-	BLE l72
+	BLE l71
 	MOVD R7, 184(RSP)
 	MOVD p5+40(FP), R7
 	MOVD 88(RSP), R8
@@ -137,103 +138,103 @@ l10:
 	ADD R6, R9, R10
 	MUL R7, R10, R10
 	MOVD 72(RSP), R11
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	// kernel.go:29
 	ADD R11, R10, R12
 	MOVD 184(RSP), R13
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	ADD R6, R13, R14
 	MUL R2, R14, R14
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	// kernel.go:29
 	CMP R12, R5
-	BLO l26
+	BLO l25
 	MOVD 80(RSP), R15
 	ADD R15, R10, R19
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	ADD R3, R14, R20
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	// kernel.go:29
 	CMP R19, R5
-	BLO l27
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	BLO l26
+	// kernel.go:46
 	SUB R12, R5, R21
 	CMP $63, R21
-	BLS l28
+	BLS l27
 	CMP $0, R21
-	BLT l28
+	BLT l27
 	SUB R19, R5, R19
 	CMP $63, R19
-	BLS l29
+	BLS l28
 	CMP $0, R19
-	BLT l29
+	BLT l28
 	CMP R21, R7
-	BHI l30
+	BHI l29
 	CMP $0, R21
-	BLT l30
+	BLT l29
 	CMP R19, R7
-	BHI l31
+	BHI l30
 	CMP $0, R19
-	BLT l31
+	BLT l30
 	CMP R21, R8
-	BHS l32
+	BHS l31
 	CMP $0, R21
-	BLT l32
+	BLT l31
 	CMP R19, R8
-	BHS l33
+	BHS l32
 	CMP $0, R19
-	BLT l33
+	BLT l32
 	MOVD 96(RSP), R22
 	CMP R21, R22
-	BHI l34
+	BHI l33
 	CMP $0, R21
-	BLT l34
+	BLT l33
 	CMP R19, R22
-	BHI l35
+	BHI l34
 	CMP $0, R19
-	BLT l35
+	BLT l34
 	MOVD 104(RSP), R23
 	CMP R21, R23
-	BHS l36
+	BHS l35
 	CMP $0, R21
-	BLT l36
+	BLT l35
 	CMP R19, R23
-	BHS l37
+	BHS l36
 	CMP $0, R19
-	BLT l37
+	BLT l36
 	MOVD 112(RSP), R24
 	CMP R21, R24
-	BHI l38
+	BHI l37
 	CMP $0, R21
-	BLT l38
+	BLT l37
 	CMP R19, R24
-	BHI l39
+	BHI l38
 	CMP $0, R19
-	BLT l39
+	BLT l38
 	MOVD 120(RSP), R25
 	CMP R21, R25
-	BHS l40
+	BHS l39
 	CMP $0, R21
-	BLT l40
+	BLT l39
 	CMP R19, R25
-	BHS l41
+	BHS l40
 	CMP $0, R19
-	BLT l41
+	BLT l40
 	MOVD 128(RSP), R26
 	CMP R21, R26
-	BHI l42
+	BHI l41
 	CMP $0, R21
-	BLT l42
+	BLT l41
 	CMP R19, R26
-	BHI l43
+	BHI l42
 	CMP $0, R19
-	BLT l43
+	BLT l42
 	MOVD 136(RSP), R4
 	CMP R21, R4
-	BHS l44
+	BHS l43
 	CMP $0, R21
-	BLT l44
+	BLT l43
 	CMP R19, R4
-	BHS l45
+	BHS l44
 	CMP $0, R19
-	BLT l45
+	BLT l44
 	MOVD p3+24(FP), R19
 	ADD R12, R19, R12
 	MOVD 144(RSP), R20
@@ -248,9 +249,9 @@ l10:
 	MOVD 168(RSP), R13
 	ADD R10, R13, R13
 	ADD R13, R19, R13
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	CMP $0, R2
-	BLE l71
+	BLE l70
 	MOVD 32(RSP), R11
 	MOVD $0, R9
 	PCALIGN $16
@@ -260,144 +261,101 @@ l11:
 	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	LSL $2, R9, R22
 	ADD R22<<4, R12, R23
-	FMOVD (R23), F0
+	FMOVQ (R23), F1
 	ADD R22<<4, R21, R24
-	FMOVD (R24), F1
+	FMOVQ (R24), F2
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e210000 // uaddl v0.8h, v0.8b, v1.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	WORD $0x2e220023 // uaddl v3.8h, v1.8b, v2.8b
+	// kernel.go:46
 	ADD R22<<4, R20, R25
-	FMOVD (R25), F1
+	FMOVQ (R25), F4
 	ADD R22<<4, R15, R26
-	FMOVD (R26), F2
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e220021 // uaddl v1.8h, v1.8b, v2.8b
-	WORD $0x4f125421 // shl v1.8h, v1.8h, #2
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	ADD R22<<4, R13, R22
-	FMOVD (R22), F1
-	WORD $0x4f00e4c2 // movi v2.16b, #0x6
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e228020 // umlal v0.8h, v1.8b, v2.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 8(R23), F1
-	FMOVD 8(R24), F3
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e230021 // uaddl v1.8h, v1.8b, v3.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 8(R25), F3
-	FMOVD 8(R26), F4
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e240063 // uaddl v3.8h, v3.8b, v4.8b
-	WORD $0x4f125463 // shl v3.8h, v3.8h, #2
-	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 8(R22), F3
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e228061 // umlal v1.8h, v3.8b, v2.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 16(R23), F3
-	FMOVD 16(R24), F4
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e240063 // uaddl v3.8h, v3.8b, v4.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 16(R25), F4
-	FMOVD 16(R26), F5
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e250084 // uaddl v4.8h, v4.8b, v5.8b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x4e648463 // add v3.8h, v3.8h, v4.8h
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 16(R22), F4
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e228083 // umlal v3.8h, v4.8b, v2.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 24(R23), F4
-	FMOVD 24(R24), F5
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e250084 // uaddl v4.8h, v4.8b, v5.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 24(R25), F5
-	FMOVD 24(R26), F6
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2600a5 // uaddl v5.8h, v5.8b, v6.8b
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 24(R22), F5
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2280a4 // umlal v4.8h, v5.8b, v2.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 32(R23), F5
-	FMOVD 32(R24), F6
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2600a5 // uaddl v5.8h, v5.8b, v6.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 32(R25), F6
-	FMOVD 32(R26), F7
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2700c6 // uaddl v6.8h, v6.8b, v7.8b
+	FMOVQ (R26), F5
+	// kernel.go:52
+	WORD $0x2e250086 // uaddl v6.8h, v4.8b, v5.8b
 	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 32(R22), F6
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2280c5 // umlal v5.8h, v6.8b, v2.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 40(R23), F6
-	FMOVD 40(R24), F7
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2700c6 // uaddl v6.8h, v6.8b, v7.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 40(R25), F7
-	FMOVD 40(R26), F8
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2800e7 // uaddl v7.8h, v7.8b, v8.8b
-	WORD $0x4f1254e7 // shl v7.8h, v7.8h, #2
-	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 40(R22), F7
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2280e6 // umlal v6.8h, v7.8b, v2.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 48(R23), F7
-	FMOVD 48(R24), F8
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2800e7 // uaddl v7.8h, v7.8b, v8.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 48(R25), F8
-	FMOVD 48(R26), F9
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e290108 // uaddl v8.8h, v8.8b, v9.8b
+	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
+	// kernel.go:46
+	ADD R22<<4, R13, R22
+	FMOVQ (R22), F6
+	// kernel.go:52
+	WORD $0x2e2080c3 // umlal v3.8h, v6.8b, v0.8b
+	WORD $0x6e220021 // uaddl2 v1.8h, v1.16b, v2.16b
+	WORD $0x6e250082 // uaddl2 v2.8h, v4.16b, v5.16b
+	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x6e2080c1 // umlal2 v1.8h, v6.16b, v0.16b
+	// kernel.go:46
+	FMOVQ 16(R23), F2
+	FMOVQ 16(R24), F4
+	// kernel.go:52
+	WORD $0x2e240045 // uaddl v5.8h, v2.8b, v4.8b
+	// kernel.go:46
+	FMOVQ 16(R25), F6
+	FMOVQ 16(R26), F7
+	// kernel.go:52
+	WORD $0x2e2700c8 // uaddl v8.8h, v6.8b, v7.8b
 	WORD $0x4f125508 // shl v8.8h, v8.8h, #2
-	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 48(R22), F8
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e228107 // umlal v7.8h, v8.8b, v2.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 56(R23), F8
-	FMOVD 56(R24), F9
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e290108 // uaddl v8.8h, v8.8b, v9.8b
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 56(R25), F9
-	FMOVD 56(R26), F10
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e2a0129 // uaddl v9.8h, v9.8b, v10.8b
-	WORD $0x4f125529 // shl v9.8h, v9.8h, #2
-	WORD $0x4e698508 // add v8.8h, v8.8h, v9.8h
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	FMOVD 56(R22), F9
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e228128 // umlal v8.8h, v9.8b, v2.8b
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	WORD $0x4e6884a5 // add v5.8h, v5.8h, v8.8h
+	// kernel.go:46
+	FMOVQ 16(R22), F8
+	// kernel.go:52
+	WORD $0x2e208105 // umlal v5.8h, v8.8b, v0.8b
+	WORD $0x6e240042 // uaddl2 v2.8h, v2.16b, v4.16b
+	WORD $0x6e2700c4 // uaddl2 v4.8h, v6.16b, v7.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
+	WORD $0x6e208102 // umlal2 v2.8h, v8.16b, v0.16b
+	// kernel.go:46
+	FMOVQ 32(R23), F4
+	FMOVQ 32(R24), F6
+	// kernel.go:52
+	WORD $0x2e260087 // uaddl v7.8h, v4.8b, v6.8b
+	// kernel.go:46
+	FMOVQ 32(R25), F8
+	FMOVQ 32(R26), F9
+	// kernel.go:52
+	WORD $0x2e29010a // uaddl v10.8h, v8.8b, v9.8b
+	WORD $0x4f12554a // shl v10.8h, v10.8h, #2
+	WORD $0x4e6a84e7 // add v7.8h, v7.8h, v10.8h
+	// kernel.go:46
+	FMOVQ 32(R22), F10
+	// kernel.go:52
+	WORD $0x2e208147 // umlal v7.8h, v10.8b, v0.8b
+	WORD $0x6e260084 // uaddl2 v4.8h, v4.16b, v6.16b
+	WORD $0x6e290106 // uaddl2 v6.8h, v8.16b, v9.16b
+	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
+	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
+	WORD $0x6e208144 // umlal2 v4.8h, v10.16b, v0.16b
+	// kernel.go:46
+	FMOVQ 48(R23), F6
+	FMOVQ 48(R24), F8
+	// kernel.go:52
+	WORD $0x2e2800c9 // uaddl v9.8h, v6.8b, v8.8b
+	// kernel.go:46
+	FMOVQ 48(R25), F10
+	FMOVQ 48(R26), F11
+	// kernel.go:52
+	WORD $0x2e2b014c // uaddl v12.8h, v10.8b, v11.8b
+	WORD $0x4f12558c // shl v12.8h, v12.8h, #2
+	WORD $0x4e6c8529 // add v9.8h, v9.8h, v12.8h
+	// kernel.go:46
+	FMOVQ 48(R22), F12
+	// kernel.go:52
+	WORD $0x2e208189 // umlal v9.8h, v12.8b, v0.8b
+	// kernel.go:29
 	ADD R19<<4, R1, R19
-	FSTPQ (F0, F1), (R19)
-	FSTPQ (F3, F4), 32(R19)
-	FSTPQ (F5, F6), 64(R19)
-	FSTPQ (F7, F8), 96(R19)
+	FSTPQ (F3, F1), (R19)
+	FSTPQ (F5, F2), 32(R19)
+	FSTPQ (F7, F4), 64(R19)
+	// kernel.go:52
+	WORD $0x6e2800c1 // uaddl2 v1.8h, v6.16b, v8.16b
+	WORD $0x6e2b0142 // uaddl2 v2.8h, v10.16b, v11.16b
+	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x6e208181 // umlal2 v1.8h, v12.16b, v0.16b
+	// kernel.go:29
+	FSTPQ (F9, F1), 96(R19)
 	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
 	CMP R3, R9
 	BNE l12
@@ -406,162 +364,120 @@ l11:
 	ADD R4<<6, R10, R4
 	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
 	ADD $64, R4, R4
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	ADD R9, R14, R6
-	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
+	// kernel.go:31
 	CMP R4, R5
-	BLO l46
+	BLO l45
 	SUB R4, R5, R4
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	CMP $63, R4
-	BLS l47
-	FMOVD 64(R23), F0
-	FMOVD 72(R23), F1
-	FMOVD 80(R23), F3
-	FMOVD 88(R23), F4
-	FMOVD 96(R23), F5
-	FMOVD 104(R23), F6
-	FMOVD 112(R23), F7
-	FMOVD 120(R23), F8
+	BLS l46
+	FLDPQ 64(R23), (F1, F2)
+	FLDPQ 96(R23), (F3, F4)
 	CMP R7, R4
-	BLO l48
+	BLO l47
 	CMP R8, R4
-	BLS l49
-	FMOVD 64(R25), F9
-	FMOVD 72(R25), F10
-	FMOVD 80(R25), F11
-	FMOVD 88(R25), F12
-	FMOVD 96(R25), F13
-	FMOVD 104(R25), F14
-	FMOVD 112(R25), F15
-	FMOVD 120(R25), F16
+	BLS l48
+	FLDPQ 64(R25), (F5, F6)
+	FLDPQ 96(R25), (F7, F8)
 	MOVD 96(RSP), R23
 	CMP R23, R4
-	BLO l50
+	BLO l49
 	MOVD 104(RSP), R25
 	CMP R25, R4
-	BLS l51
-	FMOVD 64(R22), F17
-	FMOVD 72(R22), F18
-	FMOVD 80(R22), F19
-	FMOVD 88(R22), F20
-	FMOVD 96(R22), F21
-	FMOVD 104(R22), F22
-	FMOVD 112(R22), F23
-	FMOVD 120(R22), F24
+	BLS l50
+	FLDPQ 64(R22), (F9, F10)
+	FLDPQ 96(R22), (F11, F12)
 	MOVD 112(RSP), R22
 	CMP R22, R4
-	BLO l52
+	BLO l51
 	MOVD R6, 200(RSP)
 	MOVD 120(RSP), R6
 	CMP R6, R4
-	BLS l53
-	FMOVD 64(R26), F25
-	FMOVD 72(R26), F26
-	FMOVD 80(R26), F27
-	FMOVD 88(R26), F28
-	FMOVD 96(R26), F29
-	FMOVD 104(R26), F30
-	FMOVD 112(R26), F31
-	FMOVD 120(R26), F2
+	BLS l52
+	FLDPQ 64(R26), (F13, F14)
+	FLDPQ 96(R26), (F15, F16)
 	MOVD 128(RSP), R26
 	CMP R26, R4
-	BLO l54
+	BLO l53
 	MOVD 136(RSP), R26
 	CMP R26, R4
-	BLS l55
-	FMOVQ F24, 320(RSP)
-	FMOVD 64(R24), F24
-	FMOVQ F23, 304(RSP)
-	FMOVD 72(R24), F23
-	FMOVQ F22, 288(RSP)
-	FMOVD 80(R24), F22
-	FMOVQ F21, 272(RSP)
-	FMOVD 88(R24), F21
-	FMOVQ F20, 256(RSP)
-	FMOVD 96(R24), F20
-	FMOVQ F19, 240(RSP)
-	FMOVD 104(R24), F19
-	FMOVQ F18, 224(RSP)
-	FMOVD 112(R24), F18
-	FMOVQ F17, 208(RSP)
-	FMOVD 120(R24), F17
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e380000 // uaddl v0.8h, v0.8b, v24.8b
-	WORD $0x2e370021 // uaddl v1.8h, v1.8b, v23.8b
-	WORD $0x2e360063 // uaddl v3.8h, v3.8b, v22.8b
-	WORD $0x2e350084 // uaddl v4.8h, v4.8b, v21.8b
-	WORD $0x2e3400a5 // uaddl v5.8h, v5.8b, v20.8b
-	WORD $0x2e3300c6 // uaddl v6.8h, v6.8b, v19.8b
-	WORD $0x2e3200e7 // uaddl v7.8h, v7.8b, v18.8b
-	WORD $0x2e310108 // uaddl v8.8h, v8.8b, v17.8b
-	WORD $0x2e390129 // uaddl v9.8h, v9.8b, v25.8b
-	WORD $0x2e3a014a // uaddl v10.8h, v10.8b, v26.8b
-	WORD $0x2e3b016b // uaddl v11.8h, v11.8b, v27.8b
-	WORD $0x2e3c018c // uaddl v12.8h, v12.8b, v28.8b
-	WORD $0x2e3d01ad // uaddl v13.8h, v13.8b, v29.8b
-	WORD $0x2e3e01ce // uaddl v14.8h, v14.8b, v30.8b
-	WORD $0x2e3f01ef // uaddl v15.8h, v15.8b, v31.8b
-	WORD $0x2e220202 // uaddl v2.8h, v16.8b, v2.8b
-	WORD $0x4f125529 // shl v9.8h, v9.8h, #2
-	WORD $0x4f12554a // shl v10.8h, v10.8h, #2
-	WORD $0x4f12556b // shl v11.8h, v11.8h, #2
-	WORD $0x4f12558c // shl v12.8h, v12.8h, #2
-	WORD $0x4f1255ad // shl v13.8h, v13.8h, #2
-	WORD $0x4f1255ce // shl v14.8h, v14.8h, #2
-	WORD $0x4f1255ef // shl v15.8h, v15.8h, #2
-	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
-	WORD $0x4e698400 // add v0.8h, v0.8h, v9.8h
-	WORD $0x4e6a8421 // add v1.8h, v1.8h, v10.8h
-	WORD $0x4e6b8463 // add v3.8h, v3.8h, v11.8h
-	WORD $0x4e6c8484 // add v4.8h, v4.8h, v12.8h
-	WORD $0x4e6d84a5 // add v5.8h, v5.8h, v13.8h
-	WORD $0x4e6e84c6 // add v6.8h, v6.8h, v14.8h
-	WORD $0x4e6f84e7 // add v7.8h, v7.8h, v15.8h
-	WORD $0x4e628502 // add v2.8h, v8.8h, v2.8h
-	FMOVQ 208(RSP), F8
-	WORD $0x4f00e4c9 // movi v9.16b, #0x6
-	WORD $0x2e298100 // umlal v0.8h, v8.8b, v9.8b
-	FMOVQ 224(RSP), F8
-	WORD $0x2e298101 // umlal v1.8h, v8.8b, v9.8b
-	FMOVQ 240(RSP), F8
-	WORD $0x2e298103 // umlal v3.8h, v8.8b, v9.8b
-	FMOVQ 256(RSP), F8
-	WORD $0x2e298104 // umlal v4.8h, v8.8b, v9.8b
-	FMOVQ 272(RSP), F8
-	WORD $0x2e298105 // umlal v5.8h, v8.8b, v9.8b
-	FMOVQ 288(RSP), F8
-	WORD $0x2e298106 // umlal v6.8h, v8.8b, v9.8b
-	FMOVQ 304(RSP), F8
-	WORD $0x2e298107 // umlal v7.8h, v8.8b, v9.8b
-	FMOVQ 320(RSP), F8
-	WORD $0x2e298102 // umlal v2.8h, v8.8b, v9.8b
-	MOVD $2112, R24
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
-	SUB R9<<6, R24, R4
-	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
+	BLS l54
+	MOVD $2112, R4
+	// kernel.go:27
+	SUB R9<<6, R4, R4
+	// kernel.go:46
+	FLDPQ 64(R24), (F17, F18)
+	FLDPQ 96(R24), (F19, F20)
+	// kernel.go:31
 	CMP $64, R4
-	BLO l56
-	SUB $64, R4, R4
-	CMP $63, R4
-	BLS l57
-	FSTPQ (F0, F1), 128(R19)
-	FSTPQ (F3, F4), 160(R19)
-	FSTPQ (F5, F6), 192(R19)
-	FSTPQ (F7, F2), 224(R19)
-	B l13
+	BLO l55
+	SUB $64, R4, R24
+	CMP $63, R24
+	BLS l56
+	// kernel.go:52
+	WORD $0x2e310035 // uaddl v21.8h, v1.8b, v17.8b
+	WORD $0x2e2d00b6 // uaddl v22.8h, v5.8b, v13.8b
+	WORD $0x4f1256d6 // shl v22.8h, v22.8h, #2
+	WORD $0x4e7686b5 // add v21.8h, v21.8h, v22.8h
+	WORD $0x2e208135 // umlal v21.8h, v9.8b, v0.8b
+	WORD $0x6e310021 // uaddl2 v1.8h, v1.16b, v17.16b
+	WORD $0x6e2d00a5 // uaddl2 v5.8h, v5.16b, v13.16b
+	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
+	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
+	WORD $0x6e208121 // umlal2 v1.8h, v9.16b, v0.16b
+	// kernel.go:31
+	FSTPQ (F21, F1), 128(R19)
+	// kernel.go:52
+	WORD $0x2e320041 // uaddl v1.8h, v2.8b, v18.8b
+	WORD $0x2e2e00c5 // uaddl v5.8h, v6.8b, v14.8b
+	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
+	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
+	WORD $0x2e208141 // umlal v1.8h, v10.8b, v0.8b
+	WORD $0x6e320042 // uaddl2 v2.8h, v2.16b, v18.16b
+	WORD $0x6e2e00c5 // uaddl2 v5.8h, v6.16b, v14.16b
+	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
+	WORD $0x4e658442 // add v2.8h, v2.8h, v5.8h
+	WORD $0x6e208142 // umlal2 v2.8h, v10.16b, v0.16b
+	// kernel.go:31
+	FSTPQ (F1, F2), 160(R19)
+	// kernel.go:52
+	WORD $0x2e330061 // uaddl v1.8h, v3.8b, v19.8b
+	WORD $0x2e2f00e2 // uaddl v2.8h, v7.8b, v15.8b
+	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x2e208161 // umlal v1.8h, v11.8b, v0.8b
+	WORD $0x6e330062 // uaddl2 v2.8h, v3.16b, v19.16b
+	WORD $0x6e2f00e3 // uaddl2 v3.8h, v7.16b, v15.16b
+	WORD $0x4f125463 // shl v3.8h, v3.8h, #2
+	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
+	WORD $0x6e208162 // umlal2 v2.8h, v11.16b, v0.16b
+	// kernel.go:31
+	FSTPQ (F1, F2), 192(R19)
+	// kernel.go:52
+	WORD $0x2e340081 // uaddl v1.8h, v4.8b, v20.8b
+	WORD $0x2e300102 // uaddl v2.8h, v8.8b, v16.8b
+	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x2e208181 // umlal v1.8h, v12.8b, v0.8b
+	WORD $0x6e340082 // uaddl2 v2.8h, v4.16b, v20.16b
+	WORD $0x6e300103 // uaddl2 v3.8h, v8.16b, v16.16b
+	WORD $0x4f125463 // shl v3.8h, v3.8h, #2
+	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
+	WORD $0x6e208182 // umlal2 v2.8h, v12.16b, v0.16b
+	// kernel.go:31
+	FSTPQ (F1, F2), 224(R19)
 l12:
-	WORD $0x4ea21c49 // mov v9.16b, v2.16b
-l13:
-	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
+	// kernel.go:30
 	SUBS $193, R0
 	BLT yield1
 resume1:
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// kernel.go:27
 	ADD $1, R9, R9
 	CMP R2, R9
 	BLT l11
-l14:
+l13:
 	SUBS $71, R0
 	BLT yield2
 resume2:
@@ -570,51 +486,51 @@ resume2:
 	MOVD 56(RSP), R9
 	CMP R9, R6
 	BLT l10
-l15:
+l14:
 	MOVD 176(RSP), R4
 	ADD $1, R4, R4
 	MOVD 48(RSP), R6
 	CMP R6, R4
 	BLT l9
-l16:
+l15:
 	MOVD 64(RSP), R4
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	CMP $4, R4
-	BLO l58
+	BLO l57
+	CMP $0, R4
+	BLT l57
+	CMP $67, R4
+	BLS l58
 	CMP $0, R4
 	BLT l58
-	CMP $67, R4
-	BLS l59
+	CMP $8, R4
+	BLO l59
 	CMP $0, R4
 	BLT l59
-	CMP $8, R4
-	BLO l60
+	CMP $71, R4
+	BLS l60
 	CMP $0, R4
 	BLT l60
-	CMP $71, R4
-	BLS l61
+	CMP $12, R4
+	BLO l61
 	CMP $0, R4
 	BLT l61
-	CMP $12, R4
-	BLO l62
+	CMP $75, R4
+	BLS l62
 	CMP $0, R4
 	BLT l62
-	CMP $75, R4
-	BLS l63
+	CMP $16, R4
+	BLO l63
 	CMP $0, R4
 	BLT l63
-	CMP $16, R4
-	BLO l64
+	CMP $79, R4
+	BLS l64
 	CMP $0, R4
 	BLT l64
-	CMP $79, R4
-	BLS l65
-	CMP $0, R4
-	BLT l65
 	CMP $0, R2
 	CSEL GE, R2, ZR, R4
 	CMP $0, R6
-	BLE l23
+	BLE l22
 	MOVD $829, R8
 	MOVD $79, R10
 	MOVD p2+16(FP), R11
@@ -627,46 +543,46 @@ l16:
 	MOVD $cdc2e5119d42a<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R5
-l17:
+l16:
 	MUL R9, R5, R19
 	CMP $0, R9
-	BLE l22
+	BLE l21
 	MOVD $0, R20
-l18:
+l17:
 	ADD R20, R12, R21
 	MUL R7, R21, R21
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	ADD R13, R21, R22
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	ADD R20, R19, R23
 	MUL R2, R23, R23
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	// kernel.go:40
 	CMP R22, R11
-	BLO l66
+	BLO l65
 	ADD R14, R21, R21
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	ADD R3, R23, R24
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	// kernel.go:40
 	CMP R21, R11
-	BLO l67
+	BLO l66
 	ADD $63, R22, R25
 	CMP R25, R11
-	BLS l68
+	BLS l67
 	ADD $63, R21, R21
 	CMP R21, R11
-	BLS l69
+	BLS l68
 	ADD R22, R15, R21
 	MOVD $0, R22
-l19:
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+l18:
+	// kernel.go:37
 	SUB R22, R4, R23
 	CMP $829, R23
 	CSEL LO, R23, R8, R23
 	ADD R23, R22, R24
 	CMP R24, R22
-	BGE l21
+	BGE l20
 	PCALIGN $16
-l20:
+l19:
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	LSL $2, R22, R25
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
@@ -676,350 +592,326 @@ l20:
 	FLDPQ 16(R26), (F4, F5)
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
 	WORD $0x4e658442 // add v2.8h, v2.8h, v5.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FMOVQ 8(R26), F5
 	FMOVQ 24(R26), F6
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
 	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
 	WORD $0x4e658442 // add v2.8h, v2.8h, v5.8h
 	WORD $0x4e609462 // mla v2.8h, v3.8h, v0.8h
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6f180442 // ushr v2.8h, v2.8h, #8
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FLDPQ 32(R26), (F3, F5)
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FMOVQ 24(R26), F5
 	FMOVQ 40(R26), F6
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
 	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
 	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
 	WORD $0x4e609464 // mla v4.8h, v3.8h, v0.8h
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
-	WORD $0x4e618483 // add v3.8h, v4.8h, v1.8h
-	WORD $0x6f180463 // ushr v3.8h, v3.8h, #8
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
-	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
-	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:40
+	WORD $0x0e214042 // addhn v2.8b, v2.8h, v1.8h
+	WORD $0x4e214082 // addhn2 v2.16b, v4.8h, v1.8h
+	// kernel.go:37
 	FLDPQ 32(R26), (F3, F4)
 	FLDPQ 48(R26), (F5, F6)
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FMOVQ 40(R26), F6
 	FMOVQ 56(R26), F7
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
 	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
 	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
 	WORD $0x4e609483 // mla v3.8h, v4.8h, v0.8h
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6f180463 // ushr v3.8h, v3.8h, #8
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FLDPQ 64(R26), (F4, F6)
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FMOVQ 56(R26), F6
 	FMOVQ 72(R26), F7
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
 	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
 	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
 	WORD $0x4e609485 // mla v5.8h, v4.8h, v0.8h
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
-	WORD $0x4e6184a4 // add v4.8h, v5.8h, v1.8h
-	WORD $0x6f180484 // ushr v4.8h, v4.8h, #8
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
-	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
-	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:40
+	WORD $0x0e214063 // addhn v3.8b, v3.8h, v1.8h
+	WORD $0x4e2140a3 // addhn2 v3.16b, v5.8h, v1.8h
+	// kernel.go:37
 	FLDPQ 64(R26), (F4, F5)
 	FLDPQ 80(R26), (F6, F7)
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FMOVQ 72(R26), F7
 	FMOVQ 88(R26), F8
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
 	WORD $0x4f1254e7 // shl v7.8h, v7.8h, #2
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
 	WORD $0x4e6094a4 // mla v4.8h, v5.8h, v0.8h
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x6f180484 // ushr v4.8h, v4.8h, #8
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FLDPQ 96(R26), (F5, F7)
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FMOVQ 88(R26), F7
 	FMOVQ 104(R26), F8
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
 	WORD $0x4f1254e7 // shl v7.8h, v7.8h, #2
 	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
 	WORD $0x4e6094a6 // mla v6.8h, v5.8h, v0.8h
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
-	WORD $0x4e6184c5 // add v5.8h, v6.8h, v1.8h
-	WORD $0x6f1804a5 // ushr v5.8h, v5.8h, #8
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
-	WORD $0x2e212884 // sqxtun v4.8b, v4.8h
-	WORD $0x6e2128a4 // sqxtun2 v4.16b, v5.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:40
+	WORD $0x0e214084 // addhn v4.8b, v4.8h, v1.8h
+	WORD $0x4e2140c4 // addhn2 v4.16b, v6.8h, v1.8h
+	// kernel.go:37
 	FLDPQ 96(R26), (F5, F6)
 	FLDPQ 112(R26), (F7, F8)
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6884a5 // add v5.8h, v5.8h, v8.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FMOVQ 104(R26), F8
 	FMOVQ 120(R26), F9
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e698508 // add v8.8h, v8.8h, v9.8h
 	WORD $0x4f125508 // shl v8.8h, v8.8h, #2
 	WORD $0x4e6884a5 // add v5.8h, v5.8h, v8.8h
 	WORD $0x4e6094c5 // mla v5.8h, v6.8h, v0.8h
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
-	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
-	WORD $0x6f1804a5 // ushr v5.8h, v5.8h, #8
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FLDPQ 128(R26), (F6, F8)
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	FMOVQ 120(R26), F8
 	FMOVQ 136(R26), F9
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// kernel.go:52
 	WORD $0x4e698508 // add v8.8h, v8.8h, v9.8h
 	WORD $0x4f125508 // shl v8.8h, v8.8h, #2
 	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
 	WORD $0x4e6094c7 // mla v7.8h, v6.8h, v0.8h
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
-	WORD $0x4e6184e6 // add v6.8h, v7.8h, v1.8h
-	WORD $0x6f1804c6 // ushr v6.8h, v6.8h, #8
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
-	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
-	WORD $0x6e2128c5 // sqxtun2 v5.16b, v6.8h
+	// kernel.go:40
+	WORD $0x0e2140a5 // addhn v5.8b, v5.8h, v1.8h
+	WORD $0x4e2140e5 // addhn2 v5.16b, v7.8h, v1.8h
 	ADD R25<<4, R21, R25
 	FSTPQ (F2, F3), (R25)
 	FSTPQ (F4, F5), 32(R25)
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	ADD $1, R22, R22
 	CMP R24, R22
-	BLT l20
-l21:
+	BLT l19
+l20:
 	MUL R10, R23, R23
 	SUBS R23, R0
 	BLT yield3
 resume3:
 	CMP R22, R4
-	BGT l19
+	BGT l18
 	ADD $1, R20, R20
 	CMP R9, R20
-	BLT l18
-l22:
+	BLT l17
+l21:
 	SUBS $19459, R0
 	BLT yield4
 resume4:
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT l17
-l23:
+	BLT l16
+l22:
 	RET
-l24:
+l23:
 	MOVD R3, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD $2112, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l70
-l25:
+	B l69
+l24:
 	MOVD R3, 168(R0)
 	MOVD $63, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l70
-l26:
+	B l69
+l25:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
 	MOVD R12, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l70
-l27:
+	B l69
+l26:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
 	MOVD R19, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
+l27:
+	MOVD p0+0(FP), R0
+	MOVD R14, 168(R0)
+	MOVD $63, R16
+	MOVD R16, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l69
 l28:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD $63, R16
 	MOVD R16, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l29:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD $63, R16
-	MOVD R16, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R7, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l30:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R7, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l31:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R7, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R8, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l32:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R8, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l33:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R8, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R22, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l34:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R22, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l35:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R22, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R23, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l36:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R23, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l37:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R23, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R24, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l38:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R24, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l39:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R24, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R25, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l40:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R25, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l41:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R25, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R26, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l42:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R26, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l43:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R26, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l70
-l44:
-	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l45:
+	B l69
+l44:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l46:
+	B l69
+l45:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l70
-l47:
+	B l69
+l46:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD $63, R16
@@ -1027,48 +919,48 @@ l47:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l48:
+	B l69
+l47:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R7, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l49:
+	B l69
+l48:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R8, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l50:
+	B l69
+l49:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R23, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l51:
+	B l69
+l50:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R25, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l52:
+	B l69
+l51:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R22, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l53:
+	B l69
+l52:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
 	MOVD R19, 168(R0)
@@ -1076,7 +968,16 @@ l53:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
+l53:
+	MOVD 200(RSP), R19
+	MOVD p0+0(FP), R0
+	MOVD R19, 168(R0)
+	MOVD R26, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l69
 l54:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
@@ -1085,17 +986,8 @@ l54:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
+	B l69
 l55:
-	MOVD 200(RSP), R19
-	MOVD p0+0(FP), R0
-	MOVD R19, 168(R0)
-	MOVD R26, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l70
-l56:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
 	MOVD R19, 168(R0)
@@ -1104,18 +996,18 @@ l56:
 	MOVD R4, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l70
-l57:
+	B l69
+l56:
 	MOVD 200(RSP), R0
-	MOVD p0+0(FP), R6
-	MOVD R0, 168(R6)
+	MOVD p0+0(FP), R4
+	MOVD R0, 168(R4)
 	MOVD $63, R16
 	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
+	MOVD R24, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l70
-l58:
+	B l69
+l57:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $4, R16
@@ -1123,8 +1015,8 @@ l58:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l59:
+	B l69
+l58:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $67, R16
@@ -1132,8 +1024,8 @@ l59:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l60:
+	B l69
+l59:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $8, R16
@@ -1141,8 +1033,8 @@ l60:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l61:
+	B l69
+l60:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $71, R16
@@ -1150,8 +1042,8 @@ l61:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l62:
+	B l69
+l61:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $12, R16
@@ -1159,8 +1051,8 @@ l62:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l63:
+	B l69
+l62:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $75, R16
@@ -1168,8 +1060,8 @@ l63:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l64:
+	B l69
+l63:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $16, R16
@@ -1177,8 +1069,8 @@ l64:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l65:
+	B l69
+l64:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $79, R16
@@ -1186,268 +1078,266 @@ l65:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l70
-l66:
+	B l69
+l65:
 	MOVD p0+0(FP), R0
 	MOVD R23, 168(R0)
 	MOVD R22, 16(RSP)
 	MOVD R11, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l70
-l67:
+	B l69
+l66:
 	MOVD p0+0(FP), R0
 	MOVD R24, 168(R0)
 	MOVD R21, 16(RSP)
 	MOVD R11, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l70
-l68:
+	B l69
+l67:
 	MOVD p0+0(FP), R0
 	MOVD R23, 168(R0)
 	MOVD R25, 16(RSP)
 	MOVD R11, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l70
-l69:
+	B l69
+l68:
 	MOVD p0+0(FP), R0
 	MOVD R24, 168(R0)
 	MOVD R21, 16(RSP)
 	MOVD R11, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-l70:
+l69:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l71:
+l70:
 	MOVD 32(RSP), R11
-	WORD $0x4f00e4c9 // movi v9.16b, #0x6
-	B l14
-l72:
+	B l13
+l71:
 	MOVD p5+40(FP), R7
 	MOVD 88(RSP), R8
 	MOVD R6, R9
 	MOVD 32(RSP), R11
-	WORD $0x4f00e4c9 // movi v9.16b, #0x6
-	B l15
-l73:
+	B l14
+l72:
 	MOVD R7, R6
 	MOVD R12, R7
 	MOVD R8, R9
 	MOVD $200000, R0
-	B l16
+	B l15
 yield1:
-	MOVD R2, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R8, 352(RSP)
-	MOVD R9, 360(RSP)
-	MOVD R10, 368(RSP)
-	MOVD R11, 376(RSP)
-	MOVD R14, 384(RSP)
-	MOVD R1, 392(RSP)
-	MOVD R12, 400(RSP)
-	MOVD R21, 408(RSP)
-	MOVD R20, 416(RSP)
-	MOVD R15, 424(RSP)
-	MOVD R13, 432(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R8, 224(RSP)
+	MOVD R9, 232(RSP)
+	MOVD R10, 240(RSP)
+	MOVD R11, 248(RSP)
+	MOVD R14, 256(RSP)
+	MOVD R1, 264(RSP)
+	MOVD R12, 272(RSP)
+	MOVD R21, 280(RSP)
+	MOVD R20, 288(RSP)
+	MOVD R15, 296(RSP)
+	MOVD R13, 304(RSP)
 	MOVD p6+48(FP), R17
-	MOVD 392(RSP), R16
+	MOVD 264(RSP), R16
 	SUB R17, R16
-	MOVD R16, 392(RSP)
+	MOVD R16, 264(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 400(RSP), R16
+	MOVD 272(RSP), R16
 	SUB R17, R16
-	MOVD R16, 400(RSP)
+	MOVD R16, 272(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 408(RSP), R16
+	MOVD 280(RSP), R16
 	SUB R17, R16
-	MOVD R16, 408(RSP)
+	MOVD R16, 280(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 416(RSP), R16
+	MOVD 288(RSP), R16
 	SUB R17, R16
-	MOVD R16, 416(RSP)
+	MOVD R16, 288(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 424(RSP), R16
+	MOVD 296(RSP), R16
 	SUB R17, R16
-	MOVD R16, 424(RSP)
+	MOVD R16, 296(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 432(RSP), R16
+	MOVD 304(RSP), R16
 	SUB R17, R16
-	MOVD R16, 432(RSP)
+	MOVD R16, 304(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p6+48(FP), R17
-	MOVD 392(RSP), R16
+	MOVD 264(RSP), R16
 	ADD R17, R16
-	MOVD R16, 392(RSP)
+	MOVD R16, 264(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 400(RSP), R16
+	MOVD 272(RSP), R16
 	ADD R17, R16
-	MOVD R16, 400(RSP)
+	MOVD R16, 272(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 408(RSP), R16
+	MOVD 280(RSP), R16
 	ADD R17, R16
-	MOVD R16, 408(RSP)
+	MOVD R16, 280(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 416(RSP), R16
+	MOVD 288(RSP), R16
 	ADD R17, R16
-	MOVD R16, 416(RSP)
+	MOVD R16, 288(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 424(RSP), R16
+	MOVD 296(RSP), R16
 	ADD R17, R16
-	MOVD R16, 424(RSP)
+	MOVD R16, 296(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 432(RSP), R16
+	MOVD 304(RSP), R16
 	ADD R17, R16
-	MOVD R16, 432(RSP)
-	MOVD 336(RSP), R2
-	MOVD 344(RSP), R3
+	MOVD R16, 304(RSP)
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
 	MOVD p4+32(FP), R5
 	MOVD p5+40(FP), R7
-	MOVD 352(RSP), R8
-	MOVD 360(RSP), R9
-	MOVD 368(RSP), R10
-	MOVD 376(RSP), R11
-	MOVD 384(RSP), R14
-	WORD $0x4f00e4c9 // movi v9.16b, #0x6
-	MOVD 392(RSP), R1
-	MOVD 400(RSP), R12
-	MOVD 408(RSP), R21
-	MOVD 416(RSP), R20
-	MOVD 424(RSP), R15
-	MOVD 432(RSP), R13
+	MOVD 224(RSP), R8
+	MOVD 232(RSP), R9
+	MOVD 240(RSP), R10
+	MOVD 248(RSP), R11
+	MOVD 256(RSP), R14
+	WORD $0x4f00e4c0 // movi v0.16b, #0x6
+	MOVD 264(RSP), R1
+	MOVD 272(RSP), R12
+	MOVD 280(RSP), R21
+	MOVD 288(RSP), R20
+	MOVD 296(RSP), R15
+	MOVD 304(RSP), R13
 	MOVD $200000, R0
 	B resume1
 yield2:
-	MOVD R2, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R8, 352(RSP)
-	MOVD R11, 360(RSP)
-	MOVD R1, 368(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R8, 224(RSP)
+	MOVD R11, 232(RSP)
+	MOVD R1, 240(RSP)
 	MOVD p6+48(FP), R17
-	MOVD 368(RSP), R16
+	MOVD 240(RSP), R16
 	SUB R17, R16
-	MOVD R16, 368(RSP)
+	MOVD R16, 240(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p6+48(FP), R17
-	MOVD 368(RSP), R16
+	MOVD 240(RSP), R16
 	ADD R17, R16
-	MOVD R16, 368(RSP)
-	MOVD 336(RSP), R2
-	MOVD 344(RSP), R3
+	MOVD R16, 240(RSP)
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
 	MOVD p4+32(FP), R5
 	MOVD p5+40(FP), R7
-	MOVD 352(RSP), R8
-	MOVD 360(RSP), R11
-	WORD $0x4f00e4c9 // movi v9.16b, #0x6
-	MOVD 368(RSP), R1
+	MOVD 224(RSP), R8
+	MOVD 232(RSP), R11
+	WORD $0x4f00e4c0 // movi v0.16b, #0x6
+	MOVD 240(RSP), R1
 	MOVD $200000, R0
 	B resume2
 yield3:
-	MOVD R2, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R4, 352(RSP)
-	MOVD R5, 360(RSP)
-	MOVD R6, 368(RSP)
-	MOVD R9, 376(RSP)
-	MOVD R12, 384(RSP)
-	MOVD R13, 392(RSP)
-	MOVD R14, 400(RSP)
-	MOVD R19, 408(RSP)
-	MOVD R20, 416(RSP)
-	MOVD R22, 424(RSP)
-	MOVD R1, 432(RSP)
-	MOVD R21, 440(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R4, 224(RSP)
+	MOVD R5, 232(RSP)
+	MOVD R6, 240(RSP)
+	MOVD R9, 248(RSP)
+	MOVD R12, 256(RSP)
+	MOVD R13, 264(RSP)
+	MOVD R14, 272(RSP)
+	MOVD R19, 280(RSP)
+	MOVD R20, 288(RSP)
+	MOVD R22, 296(RSP)
+	MOVD R1, 304(RSP)
+	MOVD R21, 312(RSP)
 	MOVD p6+48(FP), R17
-	MOVD 432(RSP), R16
+	MOVD 304(RSP), R16
 	SUB R17, R16
-	MOVD R16, 432(RSP)
+	MOVD R16, 304(RSP)
 	MOVD p1+8(FP), R17
-	MOVD 440(RSP), R16
+	MOVD 312(RSP), R16
 	SUB R17, R16
-	MOVD R16, 440(RSP)
+	MOVD R16, 312(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p6+48(FP), R17
-	MOVD 432(RSP), R16
+	MOVD 304(RSP), R16
 	ADD R17, R16
-	MOVD R16, 432(RSP)
+	MOVD R16, 304(RSP)
 	MOVD p1+8(FP), R17
-	MOVD 440(RSP), R16
+	MOVD 312(RSP), R16
 	ADD R17, R16
-	MOVD R16, 440(RSP)
-	MOVD 336(RSP), R2
-	MOVD 344(RSP), R3
-	MOVD 352(RSP), R4
-	MOVD 360(RSP), R5
-	MOVD 368(RSP), R6
+	MOVD R16, 312(RSP)
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	MOVD 224(RSP), R4
+	MOVD 232(RSP), R5
+	MOVD 240(RSP), R6
 	MOVD p5+40(FP), R7
 	MOVD $829, R8
-	MOVD 376(RSP), R9
+	MOVD 248(RSP), R9
 	MOVD $79, R10
 	MOVD p2+16(FP), R11
-	MOVD 384(RSP), R12
-	MOVD 392(RSP), R13
-	MOVD 400(RSP), R14
+	MOVD 256(RSP), R12
+	MOVD 264(RSP), R13
+	MOVD 272(RSP), R14
 	MOVD p1+8(FP), R15
-	MOVD 408(RSP), R19
-	MOVD 416(RSP), R20
-	MOVD 424(RSP), R22
+	MOVD 280(RSP), R19
+	MOVD 288(RSP), R20
+	MOVD 296(RSP), R22
 	MOVD $c4458b46930ff<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cdc2e5119d42a<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD 432(RSP), R1
-	MOVD 440(RSP), R21
+	MOVD 304(RSP), R1
+	MOVD 312(RSP), R21
 	MOVD $200000, R0
 	B resume3
 yield4:
-	MOVD R2, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R4, 352(RSP)
-	MOVD R5, 360(RSP)
-	MOVD R6, 368(RSP)
-	MOVD R9, 376(RSP)
-	MOVD R12, 384(RSP)
-	MOVD R13, 392(RSP)
-	MOVD R14, 400(RSP)
-	MOVD R1, 408(RSP)
+	MOVD R2, 208(RSP)
+	MOVD R3, 216(RSP)
+	MOVD R4, 224(RSP)
+	MOVD R5, 232(RSP)
+	MOVD R6, 240(RSP)
+	MOVD R9, 248(RSP)
+	MOVD R12, 256(RSP)
+	MOVD R13, 264(RSP)
+	MOVD R14, 272(RSP)
+	MOVD R1, 280(RSP)
 	MOVD p6+48(FP), R17
-	MOVD 408(RSP), R16
+	MOVD 280(RSP), R16
 	SUB R17, R16
-	MOVD R16, 408(RSP)
+	MOVD R16, 280(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p6+48(FP), R17
-	MOVD 408(RSP), R16
+	MOVD 280(RSP), R16
 	ADD R17, R16
-	MOVD R16, 408(RSP)
-	MOVD 336(RSP), R2
-	MOVD 344(RSP), R3
-	MOVD 352(RSP), R4
-	MOVD 360(RSP), R5
-	MOVD 368(RSP), R6
+	MOVD R16, 280(RSP)
+	MOVD 208(RSP), R2
+	MOVD 216(RSP), R3
+	MOVD 224(RSP), R4
+	MOVD 232(RSP), R5
+	MOVD 240(RSP), R6
 	MOVD p5+40(FP), R7
 	MOVD $829, R8
-	MOVD 376(RSP), R9
+	MOVD 248(RSP), R9
 	MOVD $79, R10
 	MOVD p2+16(FP), R11
-	MOVD 384(RSP), R12
-	MOVD 392(RSP), R13
-	MOVD 400(RSP), R14
+	MOVD 256(RSP), R12
+	MOVD 264(RSP), R13
+	MOVD 272(RSP), R14
 	MOVD p1+8(FP), R15
 	MOVD $c4458b46930ff<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cdc2e5119d42a<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD 408(RSP), R1
+	MOVD 280(RSP), R1
 	MOVD $200000, R0
 	B resume4
 
