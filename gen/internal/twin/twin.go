@@ -33,7 +33,7 @@ func (f *file) twin(fn *Function) {
 		if len(s.typeParams) == 0 {
 			dispatch(fn.Instances[0])
 		} else {
-			f.switchOnInstance(s, dispatch)
+			f.switchOnKinds(s, dispatch)
 			f.line("}")
 		}
 	}
