@@ -10,32 +10,32 @@ import (
 
 // Float16 is an IEEE 754 half-precision number: 5 exponent bits and 10 fraction bits. Cast makes one
 // from a number. Its == compares bits, not values.
-type Float16 struct{ half uint16 }
+type Float16 smallfloat.Half
 
 // Float16FromBits returns the Float16 whose encoding is b.
-func Float16FromBits(b uint16) Float16 { return Float16{b} }
+func Float16FromBits(b uint16) Float16 { return smallfloat.HalfOf(b) }
 
 // Bits returns the encoding of x.
-func (x Float16) Bits() uint16 { return x.half }
+func (x Float16) Bits() uint16 { return smallfloat.HalfBits(x) }
 
 // Float32 returns the exact value of x.
-func (x Float16) Float32() float32 { return smallfloat.Float16ToFloat32(x.half) }
+func (x Float16) Float32() float32 { return smallfloat.Float16ToFloat32(x.Bits()) }
 
 // String formats x as fmt formats its float32 value.
 func (x Float16) String() string { return formatFloat32(x.Float32()) }
 
 // BFloat16 is the upper half of a float32: 8 exponent bits and 7 fraction bits. Cast makes one from a
 // number. Its == compares bits, not values.
-type BFloat16 struct{ brain uint16 }
+type BFloat16 smallfloat.Brain
 
 // BFloat16FromBits returns the BFloat16 whose encoding is b.
-func BFloat16FromBits(b uint16) BFloat16 { return BFloat16{b} }
+func BFloat16FromBits(b uint16) BFloat16 { return smallfloat.BrainOf(b) }
 
 // Bits returns the encoding of x.
-func (x BFloat16) Bits() uint16 { return x.brain }
+func (x BFloat16) Bits() uint16 { return smallfloat.BrainBits(x) }
 
 // Float32 returns the exact value of x.
-func (x BFloat16) Float32() float32 { return smallfloat.BFloat16ToFloat32(x.brain) }
+func (x BFloat16) Float32() float32 { return smallfloat.BFloat16ToFloat32(x.Bits()) }
 
 // String formats x as fmt formats its float32 value.
 func (x BFloat16) String() string { return formatFloat32(x.Float32()) }

@@ -3,7 +3,10 @@
 // panic(fault.Range(...)).
 package fault
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Error is a misuse found at run time. It is a runtime.Error, as Go's own index faults are.
 type Error struct{ text string }
@@ -48,4 +51,17 @@ func Lanes(op string, a, b int) *Error { return Newf(op, "lane counts disagree: 
 //go:noinline
 func Misaligned(op string, offset, size int) *Error {
 	return Newf(op, "byte offset %d is not a multiple of the element size %d", offset, size)
+}
+
+// Check panics unless ok, with op and a cause in which a and b stand for up to two %d.
+// It compiles when op and cause are constants.
+func Check(ok bool, op, cause string, a, b int) {
+	if !ok {
+		fail(op, cause, a, b)
+	}
+}
+
+//go:noinline
+func fail(op, cause string, a, b int) {
+	panic(Newf(op, cause, []any{a, b}[:strings.Count(cause, "%d")]...))
 }

@@ -22,6 +22,25 @@ const (
 	pointFive     = 0x3f000000
 )
 
+// Half and Brain underlie simd.Float16 and simd.BFloat16. They are declared here so that the
+// constraints of package asm, which simd imports, can admit those types.
+type (
+	Half  = struct{ half uint16 }
+	Brain = struct{ brain uint16 }
+)
+
+// HalfOf returns the Half whose encoding is b.
+func HalfOf(b uint16) Half { return Half{b} }
+
+// HalfBits returns the encoding of x.
+func HalfBits(x Half) uint16 { return x.half }
+
+// BrainOf returns the Brain whose encoding is b.
+func BrainOf(b uint16) Brain { return Brain{b} }
+
+// BrainBits returns the encoding of x.
+func BrainBits(x Brain) uint16 { return x.brain }
+
 // roundOff shifts b right by n, to nearest, ties to even. A carry into the exponent is wanted.
 func roundOff(b, n uint32) uint32 { return (b + (1<<(n-1) - 1) + b>>n&1) >> n }
 

@@ -49,7 +49,7 @@ func intrinsicOf(fn *types.Func) intrinsic {
 	case privmemPath:
 		return privmemIntrinsic(name)
 	}
-	return nil
+	return leafIntrinsics[fn.FullName()]
 }
 
 // lanewise is the intrinsic that applies op to all its arguments.

@@ -155,7 +155,7 @@ func (c *Compiler) splitSpecial(lay *layout, t types.Type) bool {
 // simdField tells simd's types apart, and the types defined from them, by their first field.
 func simdField(t types.Type) string {
 	s := under[*types.Struct](t)
-	if s == nil || s.NumFields() == 0 || s.Field(0).Pkg() == nil || s.Field(0).Pkg().Path() != simdPath {
+	if s == nil || s.NumFields() == 0 || s.Field(0).Pkg() == nil || !slices.Contains([]string{simdPath, smallFloatPath}, s.Field(0).Pkg().Path()) {
 		return ""
 	}
 	return s.Field(0).Name()

@@ -1,6 +1,8 @@
 package simplify
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/shapes"
 )
@@ -10,11 +12,24 @@ import (
 type facts struct {
 	known map[*ir.Value]bool
 	order []*ir.Value
+
+	lengths []*ir.Value             // the old Length operations so far
+	undo    map[*ir.Value][]renamed // by the equality that caused it
 }
 
-func (f *facts) forgetFrom(n int) {
-	for _, cond := range f.order[n:] {
+// renamed is an old value, and what stood for it until a fact gave it another.
+type renamed struct {
+	old, was *ir.Value
+}
+
+func (p *pass) forgetFrom(n int) {
+	f := &p.facts
+	for _, cond := range slices.Backward(f.order[n:]) {
+		for _, r := range f.undo[cond] {
+			p.Set(r.old, r.was)
+		}
 		delete(f.known, cond)
+		delete(f.undo, cond)
 	}
 	f.order = f.order[:n]
 }
@@ -25,6 +40,9 @@ func (p *pass) learn(cond *ir.Value, holds bool) {
 	}
 	p.facts.known[cond] = holds
 	p.facts.order = append(p.facts.order, cond)
+	if cond.Op == ir.Eq && holds {
+		p.equateLengths(cond)
+	}
 	switch {
 	case cond.Op == ir.Not:
 		p.learn(cond.Args[0], !holds)
@@ -33,6 +51,20 @@ func (p *pass) learn(cond *ir.Value, holds bool) {
 		p.learn(cond.Args[1], holds)
 	case shapes.Inverse(cond.Op) != ir.Invalid:
 		p.learn(p.Do(ir.Not, cond), !holds)
+	}
+}
+
+// equateLengths lets one of two equal lengths stand for both, so that an index below one needs no check against the other.
+func (p *pass) equateLengths(equal *ir.Value) {
+	kept, dropped := equal.Args[0], equal.Args[1]
+	if kept.Op != ir.Length || dropped.Op != ir.Length {
+		return
+	}
+	for _, old := range p.facts.lengths {
+		if p.Get(old) == dropped {
+			p.Set(old, kept)
+			p.facts.undo[equal] = append(p.facts.undo[equal], renamed{old, dropped})
+		}
 	}
 }
 

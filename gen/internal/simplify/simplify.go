@@ -42,7 +42,7 @@ type pass struct {
 }
 
 func newPass(f *ir.Func) *pass {
-	p := &pass{Copier: NewCopier(f), ranges: shapes.RangesOf(f), facts: facts{known: map[*ir.Value]bool{}}}
+	p := &pass{Copier: NewCopier(f), ranges: shapes.RangesOf(f), facts: facts{known: map[*ir.Value]bool{}, undo: map[*ir.Value][]renamed{}}}
 	p.Visit = p.visit
 	return p
 }
@@ -74,6 +74,9 @@ func (p *pass) visit(old *ir.Value) {
 		}
 		p.Copy(old)
 		p.track(old)
+		if old.Op == ir.Length {
+			p.facts.lengths = append(p.facts.lengths, old)
+		}
 	}
 }
 
@@ -81,6 +84,6 @@ func (p *pass) visit(old *ir.Value) {
 func (p *pass) scoped(build func()) {
 	facts, memory := len(p.facts.order), p.memory
 	build()
-	p.facts.forgetFrom(facts)
+	p.forgetFrom(facts)
 	p.memory = memory
 }

@@ -50,7 +50,7 @@ func worthUnrolling(loop *ir.Value, trips int) bool {
 		return false
 	case trips == 1:
 		return true
-	case body.Has(func(v *ir.Value) bool { return v.Mode == ir.Marked || v.Op == ir.Barrier || v.Op == ir.Collective }):
+	case body.Has(func(v *ir.Value) bool { return isLongMarked(v) || v.Op == ir.Barrier || v.Op == ir.Collective }):
 		return false
 	case size <= neededSize && counterPicksRegisters(body, trips):
 		return true
@@ -58,6 +58,16 @@ func worthUnrolling(loop *ir.Value, trips int) bool {
 		return trips <= 4
 	}
 	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)
+}
+
+// isLongMarked reports whether v is a marked loop that will still be a loop once it is vectorised.
+func isLongMarked(v *ir.Value) bool {
+	if v.Mode != ir.Marked {
+		return false
+	}
+	start, fixedStart := v.Start().Int()
+	end, fixedEnd := v.End().Int()
+	return !fixedStart || !fixedEnd || uint64(end-start) > 2*maxScalarCells
 }
 
 // maxScalarCells is the longest array of scalars that is worth keeping in registers.

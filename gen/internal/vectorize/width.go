@@ -108,6 +108,10 @@ func (p *plan) chooseWidths() {
 			return
 		}
 	}
+	if n, ok := p.fixedTrips(); ok && atomics == 0 && n <= p.maxLanes && p.workAt(p.body, n) <= twofoldWork {
+		p.widths = []int{n}
+		return
+	}
 	main := one
 	switch {
 	case atomics > 0:
@@ -133,4 +137,12 @@ func (p *plan) scans() bool {
 		}
 	}
 	return false
+}
+
+// fixedTrips returns the loop's trip count, if that is a constant which one vector trip could take.
+func (p *plan) fixedTrips() (int, bool) {
+	start, fixedStart := p.loop.Start().Int()
+	end, fixedEnd := p.loop.End().Int()
+	n := end - start
+	return int(n), fixedStart && fixedEnd && n >= minLanes && n&(n-1) == 0 && !p.needsSlack && !p.hasDryRun()
 }

@@ -1,0 +1,32 @@
+package front
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/flags"
+)
+
+const smallFloatPath = modulePath + "/internal/smallfloat"
+
+// leafIntrinsics holds, by full name, the internal functions that package asm uses in place of simd, which imports it.
+var leafIntrinsics = map[string]intrinsic{
+	smallFloatPath + ".Float16ToFloat32": func(l *lowerer, c *call) []*ir.Value {
+		return values(l.Convert(ir.F16ToF32, ir.F32, c.arg(0)))
+	},
+	smallFloatPath + ".Float16FromFloat32": func(l *lowerer, c *call) []*ir.Value {
+		return values(l.Convert(ir.F32ToF16, ir.I16, c.arg(0)))
+	},
+	modulePath + "/internal/fault.Check": func(l *lowerer, c *call) []*ir.Value {
+		op, fixedOp := textOf(c.args[1])
+		cause, fixedCause := textOf(c.args[2])
+		if !fixedOp || !fixedCause {
+			l.refuse("the text of a fault must be constant")
+		}
+		l.check(fault(op+": "+cause), c.arg(0), c.arg(3), c.arg(4))
+		return nil
+	},
+	modulePath + "/internal/flags.Pack": func(l *lowerer, c *call) []*ir.Value {
+		first := l.deref(c.args[0])
+		set := l.DoInt(ir.Ne, l.Load(ir.I8.Vector(flags.Len), first.root, first.offset), 0)
+		return values(l.Convert(ir.Trunc, ir.I32, l.Op(ir.MaskBits, ir.I64.Scalar(), set)))
+	},
+}
