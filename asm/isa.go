@@ -1,5 +1,3 @@
-// Package asm chooses the instruction set that compiled kernels run on, and holds
-// ready-made operations on whole slices.
 package asm
 
 import "github.com/lanes/lanes/internal/isa"

@@ -1,0 +1,47 @@
+package asm
+
+import "github.com/lanes/lanes/internal/fault"
+
+// Clamp limits each x[i] to the range lo to hi, and stores it in dst[i]. A NaN stays a NaN.
+// It panics unless lo <= hi.
+func Clamp[T Number](dst, x []T, lo, hi T) {
+	if !(lo <= hi) {
+		panic(fault.Newf("asm.Clamp", "%v to %v is no range", lo, hi))
+	}
+	switch flip := signFlip[T](); {
+	case isFloat[T]():
+		clampFloats(dst, x, lo, hi)
+	case sizeOf[T]() == 1:
+		clampFlipped(view[int8](dst), view[int8](x), int8(lo), int8(hi), int8(flip))
+	case sizeOf[T]() == 2:
+		clampFlipped(view[int16](dst), view[int16](x), int16(lo), int16(hi), int16(flip))
+	case sizeOf[T]() == 4:
+		clampFlipped(view[int32](dst), view[int32](x), int32(lo), int32(hi), int32(flip))
+	default:
+		clampFlipped(view[int64](dst), view[int64](x), int64(lo), int64(hi), flip)
+	}
+}
+
+//lanes:compile clampFloats T=float32,float64
+func limit[T Number](dst, x []T, lo, hi T) {
+	sameLength("asm.Clamp", len(dst), len(x))
+	//lanes:simd
+	for i, v := range x {
+		if v < lo {
+			v = lo
+		}
+		if v > hi {
+			v = hi
+		}
+		dst[i] = v
+	}
+}
+
+//lanes:compile clampFlipped T=int8,int16,int32,int64
+func limitFlipped[T Integer](dst, x []T, lo, hi, flip T) {
+	sameLength("asm.Clamp", len(dst), len(x))
+	//lanes:simd
+	for i, v := range x {
+		dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	}
+}

@@ -1,0 +1,60 @@
+package asm
+
+import "github.com/lanes/lanes/simd/vmath"
+
+// exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
+//
+//lanes:compile Exp T=float32,float64
+func exp[T Float](dst, x []T) {
+	sameLength("asm.Exp", len(dst), len(x))
+	//lanes:simd
+	for i := range dst {
+		dst[i] = vmath.Exp(x[i])
+	}
+}
+
+// log sets dst[i] = [vmath.Log](x[i]), within 1 ULP of the natural logarithm.
+//
+//lanes:compile Log T=float32,float64
+func log[T Float](dst, x []T) {
+	sameLength("asm.Log", len(dst), len(x))
+	//lanes:simd
+	for i := range dst {
+		dst[i] = vmath.Log(x[i])
+	}
+}
+
+// tanh sets dst[i] = [vmath.Tanh](x[i]), within 3 ULP of the hyperbolic tangent.
+//
+//lanes:compile Tanh T=float32,float64
+func tanh[T Float](dst, x []T) {
+	sameLength("asm.Tanh", len(dst), len(x))
+	//lanes:simd
+	for i := range dst {
+		dst[i] = vmath.Tanh(x[i])
+	}
+}
+
+// sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
+//
+//lanes:compile Sigmoid T=float32,float64
+func sigmoid[T Float](dst, x []T) {
+	sameLength("asm.Sigmoid", len(dst), len(x))
+	//lanes:simd
+	for i := range dst {
+		dst[i] = 1 / (1 + vmath.Exp(-x[i]))
+	}
+}
+
+// Softmax sets dst[i] to e^x[i] over the sum of all those powers. It subtracts the greatest element
+// first, so that large ones do not overflow. An element of -Inf gives 0, unless all are -Inf;
+// then, or if one is +Inf or NaN, every result is NaN.
+func Softmax[T Float](dst, x []T) {
+	sameLength("asm.Softmax", len(dst), len(x))
+	if len(x) == 0 {
+		return
+	}
+	AddScalar(dst, x, -Max(x))
+	Exp(dst, dst)
+	MulScalar(dst, dst, 1/Sum(dst))
+}

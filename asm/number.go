@@ -1,0 +1,52 @@
+package asm
+
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/internal/fault"
+)
+
+// Integer is Go's integer types, and the named types over them.
+type Integer interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~int | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uint
+}
+
+// Float is Go's floating-point types, and the named types over them.
+type Float interface{ ~float32 | ~float64 }
+
+// Number is the element types of most functions.
+type Number interface{ Integer | Float }
+
+// These are constants in each instance, under the Go compiler and under ours.
+
+func sizeOf[T any]() int {
+	var x T
+	return int(unsafe.Sizeof(x))
+}
+
+func isFloat[T Number]() bool {
+	var one T = 1
+	return one/2 != 0
+}
+
+func isSigned[T Number]() bool {
+	var zero T
+	return zero-1 < 0
+}
+
+// integerLimits returns the least and the greatest value of an integer type.
+func integerLimits[T Number]() (lo, hi T) {
+	if isSigned[T]() {
+		lo = T(int64(-1) << (8*sizeOf[T]() - 1))
+	}
+	return lo, lo - 1
+}
+
+// view returns the memory of s as elements of another type, which is no larger.
+func view[U, T any](s []T) []U {
+	return unsafe.Slice((*U)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*(sizeOf[T]()/sizeOf[U]()))
+}
+
+func sameLength(op string, a, b int) {
+	fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+}

@@ -1,0 +1,128 @@
+package asm
+
+import (
+	"math/bits"
+
+	"github.com/lanes/lanes/simd/vmath"
+)
+
+type (
+	firstTerm[T Number]   struct{}
+	productTerm[T Number] struct{}
+	squareTerm[T Number]  struct{}
+)
+
+func (firstTerm[T]) of(x, _ T) T   { return x }
+func (productTerm[T]) of(x, y T) T { return T(x * y) }
+func (squareTerm[T]) of(x, y T) T  { return T((x - y) * (x - y)) }
+
+// sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
+//
+//lanes:compile Sum T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
+func sum[T Number](x []T) T {
+	if isFloat[T]() {
+		return accumulate[firstTerm[T]](x, x)
+	}
+	var total T
+	//lanes:simd
+	for _, v := range x {
+		total += v
+	}
+	return total
+}
+
+// dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
+// Float products are rounded, and then added as in [Sum].
+//
+//lanes:compile Dot T=int32,uint32,float32,float64
+func dot[T Number](a, b []T) T {
+	sameLength("asm.Dot", len(a), len(b))
+	if isFloat[T]() {
+		return accumulate[productTerm[T]](a, b)
+	}
+	return dotAs[T](a, b)
+}
+
+func dotAs[S, T Number](a, b []T) S {
+	var total S
+	//lanes:simd
+	for i := range a {
+		total += S(a[i]) * S(b[i])
+	}
+	return total
+}
+
+// dotInt8 returns the exact sum of a[i] * b[i].
+//
+//lanes:compile DotInt8 T=int8
+func dotInt8[T ~int8](a, b []T) int64 {
+	sameLength("asm.DotInt8", len(a), len(b))
+	return dotAs[int64](a, b)
+}
+
+// dotUint8 returns the exact sum of a[i] * b[i].
+//
+//lanes:compile DotUint8 T=uint8
+func dotUint8[T ~uint8](a, b []T) int64 {
+	sameLength("asm.DotUint8", len(a), len(b))
+	return dotAs[int64](a, b)
+}
+
+// squaredDistance returns the sum of (a[i] - b[i])², added as in [Sum].
+//
+//lanes:compile SquaredDistance T=float32,float64
+func squaredDistance[T Float](a, b []T) T {
+	sameLength("asm.SquaredDistance", len(a), len(b))
+	return accumulate[squareTerm[T]](a, b)
+}
+
+// cosine returns the cosine of the angle between a and b: their dot product over the product of
+// their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
+//
+//lanes:compile Cosine T=float32,float64
+func cosine[T Float](a, b []T) T {
+	sameLength("asm.Cosine", len(a), len(b))
+	var ab, aa, bb [2 * narrowBytes / 4]T
+	var f productTerm[T]
+	n := 2 * narrowBytes / sizeOf[T]()
+	i := 0
+	for ; i+n <= len(a); i += n {
+		addTerms(f, ab[:n], a, b, i)
+		addTerms(f, aa[:n], a, a, i)
+		addTerms(f, bb[:n], b, b, i)
+	}
+	both, first, second := foldAll(ab[:n]), foldAll(aa[:n]), foldAll(bb[:n])
+	for ; i < len(a); i++ {
+		both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
+	}
+	if first == 0 || second == 0 {
+		return 0
+	}
+	return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+}
+
+// foldAll returns the total of up to 16 sums.
+func foldAll[T Number](sums []T) T {
+	fold(sums, len(sums)/2)
+	fold(sums, len(sums)/4)
+	fold(sums, len(sums)/8)
+	fold(sums, len(sums)/16)
+	return sums[0]
+}
+
+// Hamming returns the number of bits in which a and b differ.
+func Hamming[T Integer](a, b []T) int {
+	sameLength("asm.Hamming", len(a), len(b))
+	return hammingBytes(view[uint8](a), view[uint8](b))
+}
+
+//lanes:compile hammingBytes
+func hamming(a, b []uint8) int {
+	b = b[:len(a)]
+	n := 0
+	//lanes:simd
+	for i := range a {
+		n += bits.OnesCount8(a[i] ^ b[i])
+	}
+	return n
+}
