@@ -17,6 +17,9 @@ const _ = abi.Version1
 // It is add, compiled to vector instructions where the CPU has them.
 func Add[T Number](dst, a, b []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Add", Names: "dst a b"}.Begin(level, add[T], &dst, &a, &b)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -95,6 +98,9 @@ func lanes_Add_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // It is sub, compiled to vector instructions where the CPU has them.
 func Sub[T Number](dst, a, b []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Sub", Names: "dst a b"}.Begin(level, sub[T], &dst, &a, &b)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -173,6 +179,9 @@ func lanes_Sub_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // It is mul, compiled to vector instructions where the CPU has them.
 func Mul[T Number](dst, a, b []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Mul", Names: "dst a b"}.Begin(level, mul[T], &dst, &a, &b)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -251,6 +260,9 @@ func lanes_Mul_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // It is div, compiled to vector instructions where the CPU has them.
 func Div[T Number](dst, a, b []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Div", Names: "dst a b"}.Begin(level, div[T], &dst, &a, &b)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -277,6 +289,9 @@ func lanes_Div_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // It is addScalar, compiled to vector instructions where the CPU has them.
 func AddScalar[T Number](dst, a []T, s T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.AddScalar", Names: "dst a s"}.Begin(level, addScalar[T], &dst, &a, &s)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -355,6 +370,9 @@ func lanes_AddScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 // It is mulScalar, compiled to vector instructions where the CPU has them.
 func MulScalar[T Number](dst, a []T, s T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.MulScalar", Names: "dst a s"}.Begin(level, mulScalar[T], &dst, &a, &s)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int16:
 		if level >= abi.AVX2 {
@@ -407,6 +425,9 @@ func lanes_MulScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 // It is divScalar, compiled to vector instructions where the CPU has them.
 func DivScalar[T Number](dst, a []T, s T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.DivScalar", Names: "dst a s"}.Begin(level, divScalar[T], &dst, &a, &s)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -433,6 +454,9 @@ func lanes_DivScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 // It is axpy, compiled to vector instructions where the CPU has them.
 func Axpy[T Number](a T, x, y []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Axpy", Names: "a x y"}.Begin(level, axpy[T], &a, &x, &y)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int16:
 		if level >= abi.AVX2 {
@@ -485,6 +509,9 @@ func lanes_Axpy_float64_AVX2(p0 float64, p1 unsafe.Pointer, p2 int, p3 unsafe.Po
 // It is abs, compiled to vector instructions where the CPU has them.
 func Abs[T Float](dst, x []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Abs", Names: "dst x"}.Begin(level, abs[T], &dst, &x)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -511,6 +538,9 @@ func lanes_Abs_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // It is sqrt, compiled to vector instructions where the CPU has them.
 func Sqrt[T Float](dst, x []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Sqrt", Names: "dst x"}.Begin(level, sqrt[T], &dst, &x)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -537,6 +567,9 @@ func lanes_Sqrt_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 // It is prefixSum, compiled to vector instructions where the CPU has them.
 func PrefixSum[T Number](dst, x []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.PrefixSum", Names: "dst x"}.Begin(level, prefixSum[T], &dst, &x)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -597,6 +630,9 @@ func lanes_PrefixSum_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3
 // clampFloats is limit, compiled to vector instructions where the CPU has them.
 func clampFloats[T Number](dst, x []T, lo, hi T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.clampFloats", Names: "dst x lo hi"}.Begin(level, limit[T], &dst, &x, &lo, &hi)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -621,6 +657,9 @@ func lanes_clampFloats_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer
 // clampFlipped is limitFlipped, compiled to vector instructions where the CPU has them.
 func clampFlipped[T Integer](dst, x []T, lo, hi, flip T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.clampFlipped", Names: "dst x lo hi flip"}.Begin(level, limitFlipped[T], &dst, &x, &lo, &hi, &flip)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -661,6 +700,9 @@ func lanes_clampFlipped_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 // markIn is mark, compiled to vector instructions where the CPU has them.
 func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.markIn", Names: "bitmap x lo hi outside"}.Begin(level, mark[T], &bitmap, &x, &lo, &hi, &outside)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -737,6 +779,9 @@ func lanes_markIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 // countIn is count, compiled to vector instructions where the CPU has them.
 func countIn[T Number](x []T, lo, hi T) (result int) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.countIn", Names: "x lo hi result"}.Begin(level, count[T], &x, &lo, &hi, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -813,6 +858,9 @@ func lanes_countIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 float64, p3 float6
 // indexIn is index, compiled to vector instructions where the CPU has them.
 func indexIn[T Number](x []T, lo, hi T, outside bool) (result int) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.indexIn", Names: "x lo hi outside result"}.Begin(level, index[T], &x, &lo, &hi, &outside, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -889,6 +937,9 @@ func lanes_indexIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 float64, p3 float6
 // filterIn is filter, compiled to vector instructions where the CPU has them.
 func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.filterIn", Names: "dst x lo hi outside result"}.Begin(level, filter[T], &dst, &x, &lo, &hi, &outside, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -965,6 +1016,9 @@ func lanes_filterIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p
 // toFloat32 is convertToFloat32, compiled to vector instructions where the CPU has them.
 func toFloat32[T Number](dst []float32, src []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.toFloat32", Names: "dst src"}.Begin(level, convertToFloat32[T], &dst, &src)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -1029,6 +1083,9 @@ func lanes_toFloat32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 // fromFloat32 is convertFloat32, compiled to vector instructions where the CPU has them.
 func fromFloat32[U Number](dst []U, src []float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.fromFloat32", Names: "dst src"}.Begin(level, convertFloat32[U], &dst, &src)()
+	}
 	switch {
 	case abi.KindOf[U]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -1085,6 +1142,9 @@ func lanes_fromFloat32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer
 // toInt32 is convertToInt32, compiled to vector instructions where the CPU has them.
 func toInt32[T Number](dst []int32, src []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.toInt32", Names: "dst src"}.Begin(level, convertToInt32[T], &dst, &src)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -1146,6 +1206,9 @@ func lanes_toInt32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3
 // fromInt32 is convertInt32, compiled to vector instructions where the CPU has them.
 func fromInt32[U Number](dst []U, src []int32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.fromInt32", Names: "dst src"}.Begin(level, convertInt32[U], &dst, &src)()
+	}
 	switch {
 	case abi.KindOf[U]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -1201,6 +1264,9 @@ func lanes_fromInt32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 // minOfFloats is least, compiled to vector instructions where the CPU has them.
 func minOfFloats[T Number](x []T) (result T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.minOfFloats", Names: "x result"}.Begin(level, least[T], &x, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -1225,6 +1291,9 @@ func lanes_minOfFloats_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
 // maxOfFloats is greatest, compiled to vector instructions where the CPU has them.
 func maxOfFloats[T Number](x []T) (result T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.maxOfFloats", Names: "x result"}.Begin(level, greatest[T], &x, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -1249,6 +1318,9 @@ func lanes_maxOfFloats_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
 // minFlipped is leastFlipped, compiled to vector instructions where the CPU has them.
 func minFlipped[T Integer](x []T, flip T) (result T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.minFlipped", Names: "x flip result"}.Begin(level, leastFlipped[T], &x, &flip, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -1289,6 +1361,9 @@ func lanes_minFlipped_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
 // fromHalves is widenHalves, compiled to vector instructions where the CPU has them.
 func fromHalves(dst []float32, src []uint16) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.fromHalves", Names: "dst src"}.Begin(level, widenHalves, &dst, &src)()
+	}
 	if level >= abi.AVX2 {
 		lanes_fromHalves_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		return
@@ -1302,6 +1377,9 @@ func lanes_fromHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 // fromBrains is widenBrains, compiled to vector instructions where the CPU has them.
 func fromBrains(dst []float32, src []uint16) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.fromBrains", Names: "dst src"}.Begin(level, widenBrains, &dst, &src)()
+	}
 	if level >= abi.AVX2 {
 		lanes_fromBrains_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		return
@@ -1315,6 +1393,9 @@ func lanes_fromBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 // toHalves is roundToHalves, compiled to vector instructions where the CPU has them.
 func toHalves(dst []uint16, src []float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.toHalves", Names: "dst src"}.Begin(level, roundToHalves, &dst, &src)()
+	}
 	if level >= abi.AVX2 {
 		lanes_toHalves_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		return
@@ -1328,6 +1409,9 @@ func lanes_toHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 // toBrains is roundToBrains, compiled to vector instructions where the CPU has them.
 func toBrains(dst []uint16, src []float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.toBrains", Names: "dst src"}.Begin(level, roundToBrains, &dst, &src)()
+	}
 	if level >= abi.AVX2 {
 		lanes_toBrains_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		return
@@ -1341,6 +1425,9 @@ func lanes_toBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 // dotHalves is sumHalfProducts, compiled to vector instructions where the CPU has them.
 func dotHalves(a, b []uint16) (result float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.dotHalves", Names: "a b result"}.Begin(level, sumHalfProducts, &a, &b, &result)()
+	}
 	if level >= abi.AVX2 {
 		out := lanes_dotHalves_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 		return out
@@ -1354,6 +1441,9 @@ func lanes_dotHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) 
 // dotBrains is sumBrainProducts, compiled to vector instructions where the CPU has them.
 func dotBrains(a, b []uint16) (result float32) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.dotBrains", Names: "a b result"}.Begin(level, sumBrainProducts, &a, &b, &result)()
+	}
 	if level >= abi.AVX2 {
 		out := lanes_dotBrains_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 		return out
@@ -1367,6 +1457,9 @@ func lanes_dotBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) 
 // gatherWords is gather, compiled to vector instructions where the CPU has them.
 func gatherWords[T Number, I Integer](dst, src []T, index_ []I) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.gatherWords", Names: "dst src index_"}.Begin(level, gather[T, I], &dst, &src, &index_)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int32:
 		if level >= abi.AVX2 {
@@ -1407,6 +1500,9 @@ func lanes_gatherWords_uint64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Po
 // scatterWords is scatter, compiled to vector instructions where the CPU has them.
 func scatterWords[T Number, I Integer](dst, src []T, index_ []I) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.scatterWords", Names: "dst src index_"}.Begin(level, scatter[T, I], &dst, &src, &index_)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int32:
 		if level >= abi.AVX2 {
@@ -1449,6 +1545,9 @@ func lanes_scatterWords_uint64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.P
 // It is exp, compiled to vector instructions where the CPU has them.
 func Exp[T Float](dst, x []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Exp", Names: "dst x"}.Begin(level, exp[T], &dst, &x)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -1475,6 +1574,9 @@ func lanes_Exp_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // It is log, compiled to vector instructions where the CPU has them.
 func Log[T Float](dst, x []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Log", Names: "dst x"}.Begin(level, log[T], &dst, &x)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -1501,6 +1603,9 @@ func lanes_Log_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // It is tanh, compiled to vector instructions where the CPU has them.
 func Tanh[T Float](dst, x []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Tanh", Names: "dst x"}.Begin(level, tanh[T], &dst, &x)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -1527,6 +1632,9 @@ func lanes_Tanh_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 // It is sigmoid, compiled to vector instructions where the CPU has them.
 func Sigmoid[T Float](dst, x []T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Sigmoid", Names: "dst x"}.Begin(level, sigmoid[T], &dst, &x)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -1551,6 +1659,9 @@ func lanes_Sigmoid_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3
 // multiplyBlocks is matMul, compiled to vector instructions where the CPU has them.
 func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.multiplyBlocks", Names: "c a b m n k s"}.Begin(level, matMul, &c, &a, &b, &m, &n, &k, &s)()
+	}
 	if level >= abi.AVX2 {
 		lanes_multiplyBlocks_AVX2(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), m, n, k, unsafe.Pointer(s), nil)
 		return
@@ -1566,6 +1677,9 @@ func lanes_multiplyBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Poin
 // It is sum, compiled to vector instructions where the CPU has them.
 func Sum[T Number](x []T) (result T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Sum", Names: "x result"}.Begin(level, sum[T], &x, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -1645,6 +1759,9 @@ func lanes_Sum_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
 // It is dot, compiled to vector instructions where the CPU has them.
 func Dot[T Number](a, b []T) (result T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Dot", Names: "a b result"}.Begin(level, dot[T], &a, &b, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int32:
 		if level >= abi.AVX2 {
@@ -1684,6 +1801,9 @@ func lanes_Dot_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 // It is dotInt8, compiled to vector instructions where the CPU has them.
 func DotInt8[T ~int8](a, b []T) (result int64) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.DotInt8", Names: "a b result"}.Begin(level, dotInt8[T], &a, &b, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.AVX2 {
@@ -1702,6 +1822,9 @@ func lanes_DotInt8_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 // It is dotUint8, compiled to vector instructions where the CPU has them.
 func DotUint8[T ~uint8](a, b []T) (result int64) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.DotUint8", Names: "a b result"}.Begin(level, dotUint8[T], &a, &b, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Uint8:
 		if level >= abi.AVX2 {
@@ -1720,6 +1843,9 @@ func lanes_DotUint8_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 // It is squaredDistance, compiled to vector instructions where the CPU has them.
 func SquaredDistance[T Float](a, b []T) (result T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.SquaredDistance", Names: "a b result"}.Begin(level, squaredDistance[T], &a, &b, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -1747,6 +1873,9 @@ func lanes_SquaredDistance_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Poi
 // It is cosine, compiled to vector instructions where the CPU has them.
 func Cosine[T Float](a, b []T) (result T) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Cosine", Names: "a b result"}.Begin(level, cosine[T], &a, &b, &result)()
+	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX2 {
@@ -1771,6 +1900,9 @@ func lanes_Cosine_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 // hammingBytes is hamming, compiled to vector instructions where the CPU has them.
 func hammingBytes(a, b []uint8) (result int) {
 	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.hammingBytes", Names: "a b result"}.Begin(level, hamming, &a, &b, &result)()
+	}
 	if level >= abi.AVX2 {
 		out := lanes_hammingBytes_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
 		return out

@@ -39,7 +39,8 @@ Directives:
 		In a function's doc comment. Name is the twin to generate. With fast,
 		float arithmetic may be fused and reordered. With gpu, a work-item kernel
 		also runs on NVIDIA GPUs. A generic function needs a list of types for
-		each type parameter; other types run the source.
+		each type parameter; other types run the source, unless they are numbers
+		that are held as a listed one is.
 
 	//lanes:simd
 		Directly above a counted loop, whose iterations go across the lanes.
