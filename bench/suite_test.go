@@ -26,7 +26,7 @@ func BenchmarkLoops(b *testing.B) {
 	for _, benchmark := range slices.Concat(suite.Loops, suite.Variants) {
 		b.Run(benchmark.Name, func(b *testing.B) {
 			p := benchmark.Full()
-			onEachISA(b, p.Bytes, p.Twin)
+			isatest.TimeEach(b, p.Bytes, p.Twin)
 		})
 	}
 }
@@ -37,22 +37,9 @@ func BenchmarkGroups(b *testing.B) {
 	for _, benchmark := range suite.Groups {
 		b.Run(benchmark.Name, func(b *testing.B) {
 			p := benchmark.Full()
-			b.Run("plain", func(b *testing.B) { measure(b, p.Bytes, func() { p.Plain(1) }) })
-			onEachISA(b, p.Bytes, p.Twin)
+			isatest.Beside(b, p.Bytes, "plain", func() { p.Plain(1) }, p.Twin)
 		})
 	}
 }
 
-func BenchmarkEmptyLaunch(b *testing.B) { onEachISA(b, 0, suite.Empty.Full().Twin) }
-
-func onEachISA(b *testing.B, bytes int, run func()) {
-	isatest.Each(b, func(b *testing.B) { measure(b, bytes, run) })
-}
-
-func measure(b *testing.B, bytes int, run func()) {
-	b.SetBytes(int64(bytes))
-	b.ReportAllocs()
-	for b.Loop() {
-		run()
-	}
-}
+func BenchmarkEmptyLaunch(b *testing.B) { isatest.TimeEach(b, 0, suite.Empty.Full().Twin) }

@@ -10523,6 +10523,749 @@ yield7:
 	MOVL $200000, BX
 	JMP resume7
 
+TEXT ·lanes_SaxpyVec_AVX2(SB), NOSPLIT, $72-36
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	// vec.go:8: for ; i+32 <= len(x); i += 32 {
+	ADDQ $-31, BX
+	MOVQ p3+24(FP), SI
+	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
+	ADDQ $-32, SI
+	SHRQ $5, SI
+	SHLQ $5, SI
+	TESTQ BX, BX
+	JLE l1
+	CMPQ SI, p1+8(FP)
+	JHI l9
+l1:
+	ADDQ $31, SI
+	TESTQ BX, BX
+	JLE l2
+	CMPQ SI, p1+8(FP)
+	JCC l10
+l2:
+	XORL SI, SI
+	// vec.go:8
+	CMPQ BX, SI
+	MOVQ SI, DI
+	CMOVQGT BX, DI
+	// vec.go:9
+	VBROADCASTSS p4+32(FP), Y0
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	MOVL $116480, R11
+	MOVQ SI, R8
+	MOVL $200000, BX
+l3:
+	MOVQ DI, R12
+	// vec.go:8
+	SUBQ R8, R12
+	CMPQ R12, R11
+	MOVQ R11, R13
+	CMOVQCS R12, R13
+	LEAQ (R8)(R13*1), R12
+	CMPQ R8, R12
+	JGE l5
+	PCALIGN $32
+l4:
+	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
+	VMOVUPS (R10)(R8*4), Y1
+	VFMADD213PS (R9)(R8*4), Y0, Y1
+	VMOVUPS 32(R10)(R8*4), Y2
+	VFMADD213PS 32(R9)(R8*4), Y0, Y2
+	VMOVUPS 64(R10)(R8*4), Y3
+	VFMADD213PS 64(R9)(R8*4), Y0, Y3
+	VMOVUPS 96(R10)(R8*4), Y4
+	VFMADD213PS 96(R9)(R8*4), Y0, Y4
+	VMOVUPS Y1, (R9)(R8*4)
+	VMOVUPS Y2, 32(R9)(R8*4)
+	VMOVUPS Y3, 64(R9)(R8*4)
+	VMOVUPS Y4, 96(R9)(R8*4)
+	// vec.go:8: for ; i+32 <= len(x); i += 32 {
+	ADDQ $32, R8
+	CMPQ R8, R12
+	JLT l4
+l5:
+	SUBQ R13, BX
+	JLT yield1
+resume1:
+	CMPQ DI, R8
+	JGT l3
+	MOVQ p3+24(FP), DI
+	// vec.go:12: y[i] += a * x[i]
+	ADDQ $-1, DI
+	CMPQ p3+24(FP), R8
+	JLE l6
+	CMPQ DI, p1+8(FP)
+	JCC l11
+l6:
+	// vec.go:11: for ; i < len(x); i++ {
+	CMPQ R8, p3+24(FP)
+	JGE l8
+	MOVQ p3+24(FP), SI
+	VMOVSS p4+32(FP), X0
+	PCALIGN $32
+l7:
+	// vec.go:12: y[i] += a * x[i]
+	VMOVSS (R9)(R8*4), X1
+	VFMADD231SS (R10)(R8*4), X0, X1
+	VMOVSS X1, (R9)(R8*4)
+	SUBQ $6, BX
+	JLT yield2
+resume2:
+	// vec.go:11: for ; i < len(x); i++ {
+	ADDQ $1, R8
+	CMPQ R8, SI
+	JLT l7
+l8:
+	VZEROUPPER
+	RET
+l9:
+	MOVQ SI, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $3, (SP)
+	JMP l12
+l10:
+	MOVQ SI, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $3, (SP)
+	JMP l12
+l11:
+	MOVQ p1+8(FP), BX
+	SUBQ R8, BX
+	CMPQ BX, SI
+	CMOVQGT BX, SI
+	ADDQ SI, R8
+	MOVQ R8, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $0, (SP)
+l12:
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVQ DI, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS Y0, 40(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	XORL SI, SI
+	MOVQ 24(SP), DI
+	MOVQ 32(SP), R8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	MOVL $116480, R11
+	VMOVUPS 40(SP), Y0
+	MOVL $200000, BX
+	JMP resume1
+yield2:
+	MOVQ R8, 24(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), SI
+	MOVQ 24(SP), R8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VMOVSS p4+32(FP), X0
+	MOVL $200000, BX
+	JMP resume2
+
+TEXT ·lanes_SelectCompiled_32_int32_16_int32_AVX2(SB), NOSPLIT, $40-32
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	// vec.go:24: for i := range len(src) / (2 * half) {
+	SHRQ $5, BX
+	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
+	LEAQ -1(BX), SI
+	MOVQ SI, DI
+	SHLQ $5, DI
+	TESTQ BX, BX
+	JLE l1
+	CMPQ DI, p3+24(FP)
+	JHI l9
+l1:
+	ADDQ $31, DI
+	TESTQ BX, BX
+	JLE l2
+	CMPQ DI, p3+24(FP)
+	JCC l10
+l2:
+	SHLQ $4, SI
+	TESTQ BX, BX
+	JLE l3
+	CMPQ SI, p1+8(FP)
+	JHI l11
+l3:
+	TESTQ BX, BX
+	JLE l4
+	CMPQ p1+8(FP), $15
+	JLS l12
+l4:
+	MOVQ p1+8(FP), DI
+	SUBQ SI, DI
+	TESTQ BX, BX
+	JLE l5
+	CMPQ DI, $15
+	JLS l13
+	TESTQ DI, DI
+	JLT l13
+l5:
+	XORL SI, SI
+	// vec.go:24
+	CMPQ BX, SI
+	MOVQ SI, DI
+	CMOVQGT BX, DI
+	MOVQ p2+16(FP), R8
+	MOVQ p0+0(FP), R9
+	MOVL $5041, R10
+	MOVL $200000, BX
+l6:
+	MOVQ DI, R11
+	SUBQ SI, R11
+	CMPQ R11, R10
+	MOVQ R10, R12
+	CMOVQCS R11, R12
+	LEAQ (SI)(R12*1), R11
+	CMPQ SI, R11
+	JGE l8
+	PCALIGN $32
+l7:
+	MOVQ SI, R13
+	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
+	SHLQ $4, R13
+	VMOVUPS (R8)(R13*8), X0
+	VINSERTI128 $1, 32(R8)(R13*8), Y0, Y0
+	VMOVUPS 16(R8)(R13*8), X1
+	VINSERTI128 $1, 48(R8)(R13*8), Y1, Y1
+	VSHUFPS $221, Y1, Y0, Y0
+	MOVQ SI, R14
+	SHLQ $3, R14
+	VMOVUPS 80(R8)(R13*8), X1
+	VINSERTI128 $1, 112(R8)(R13*8), Y1, Y1
+	VMOVUPS 64(R8)(R13*8), X2
+	VINSERTI128 $1, 96(R8)(R13*8), Y2, Y2
+	VSHUFPS $221, Y1, Y2, Y1
+	VMOVUPS Y0, (R9)(R14*8)
+	VMOVUPS Y1, 32(R9)(R14*8)
+	// vec.go:24: for i := range len(src) / (2 * half) {
+	ADDQ $1, SI
+	CMPQ SI, R11
+	JLT l7
+l8:
+	IMUL3Q $13, R12, R11
+	SUBQ R11, BX
+	JLT yield1
+resume1:
+	CMPQ DI, SI
+	JGT l6
+	VZEROUPPER
+	RET
+l9:
+	MOVQ DI, 8(SP)
+	MOVQ p3+24(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $3, (SP)
+	JMP l14
+l10:
+	MOVQ DI, 8(SP)
+	MOVQ p3+24(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $3, (SP)
+	JMP l14
+l11:
+	MOVQ SI, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $1, (SP)
+	JMP l14
+l12:
+	MOVQ $15, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $4, (SP)
+	JMP l14
+l13:
+	MOVQ $15, 8(SP)
+	MOVQ DI, 16(SP)
+	MOVQ $4, (SP)
+l14:
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ p2+16(FP), R8
+	MOVQ p0+0(FP), R9
+	MOVL $5041, R10
+	MOVL $200000, BX
+	JMP resume1
+
+TEXT ·lanes_ScatterCompiled_32_int32_AVX2(SB), NOSPLIT, $464-48
+	NO_LOCAL_POINTERS
+	LEAQ 48(SP), R15
+	ANDQ $-32, R15
+	MOVL $-2147483648, BX
+	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
+	CMPQ p1+8(FP), BX
+	MOVQ p1+8(FP), SI
+	CMOVQCS SI, BX
+	VMOVD BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ p5+40(FP), BX
+	// vec.go:34: for i := 0; i+n <= len(src); i += n {
+	ADDQ $-31, BX
+	XORL DI, DI
+	CMPQ BX, DI
+	MOVQ DI, R8
+	CMOVQGT BX, R8
+	MOVQ R8, (R15)
+	MOVQ DI, 16(R15)
+	MOVL $200000, BX
+	MOVQ BX, 8(R15)
+	JMP l2
+l1:
+	MOVQ SI, 16(R15)
+	MOVQ R8, 8(R15)
+l2:
+	MOVQ (R15), BX
+	SUBQ 16(R15), BX
+	MOVL $63520, SI
+	CMPQ BX, SI
+	MOVQ SI, DI
+	CMOVQCS BX, DI
+	MOVQ DI, 24(R15)
+	MOVQ 16(R15), BX
+	ADDQ DI, BX
+	CMPQ 16(R15), BX
+	JGE l10
+	MOVQ BX, 32(R15)
+	JMP l4
+	PCALIGN $32
+l3:
+	MOVQ SI, 16(R15)
+l4:
+	MOVQ 16(R15), BX
+	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
+	CMPQ p3+24(FP), BX
+	JCS l6
+	LEAQ 31(BX), SI
+	CMPQ p3+24(FP), SI
+	JLS l7
+	MOVQ p2+16(FP), SI
+	VMOVUPS (SI)(BX*4), Y1
+	VPMINUD Y1, Y0, Y2
+	VPCMPEQD Y0, Y2, Y2
+	VMOVUPS 32(SI)(BX*4), Y3
+	VPMINUD Y3, Y0, Y4
+	VPCMPEQD Y0, Y4, Y4
+	VMOVUPS 64(SI)(BX*4), Y5
+	VPMINUD Y5, Y0, Y6
+	VPCMPEQD Y0, Y6, Y6
+	VMOVUPS 96(SI)(BX*4), Y7
+	VPMINUD Y7, Y0, Y8
+	VPCMPEQD Y0, Y8, Y8
+	VPOR Y2, Y4, Y9
+	VPOR Y6, Y8, Y10
+	VPOR Y9, Y10, Y9
+	VMOVMSKPS Y9, DI
+	TESTQ DI, DI
+	JNE l8
+	VMOVUPS Y1, 288(R15)
+	VMOVUPS Y3, 320(R15)
+	VMOVUPS Y5, 352(R15)
+	VMOVUPS Y7, 384(R15)
+	MOVLQSX 288(R15), DI
+	MOVQ p4+32(FP), R8
+	MOVL (R8)(BX*4), R9
+	MOVL 4(R8)(BX*4), R10
+	MOVL 8(R8)(BX*4), R11
+	MOVL 12(R8)(BX*4), R12
+	MOVL 16(R8)(BX*4), R13
+	MOVL 20(R8)(BX*4), R14
+	MOVL 24(R8)(BX*4), CX
+	MOVL 28(R8)(BX*4), DX
+	MOVL 32(R8)(BX*4), AX
+	MOVL 36(R8)(BX*4), SI
+	MOVQ SI, 40(R15)
+	MOVL 40(R8)(BX*4), SI
+	MOVQ SI, 48(R15)
+	MOVL 44(R8)(BX*4), SI
+	MOVQ SI, 56(R15)
+	MOVL 48(R8)(BX*4), SI
+	MOVQ SI, 64(R15)
+	MOVL 52(R8)(BX*4), SI
+	MOVQ SI, 72(R15)
+	MOVL 56(R8)(BX*4), SI
+	MOVQ SI, 80(R15)
+	MOVL 60(R8)(BX*4), SI
+	MOVQ SI, 88(R15)
+	MOVL 64(R8)(BX*4), SI
+	MOVQ SI, 96(R15)
+	MOVL 68(R8)(BX*4), SI
+	MOVQ SI, 104(R15)
+	MOVL 72(R8)(BX*4), SI
+	MOVQ SI, 112(R15)
+	MOVL 76(R8)(BX*4), SI
+	MOVQ SI, 120(R15)
+	MOVL 80(R8)(BX*4), SI
+	MOVQ SI, 128(R15)
+	MOVL 84(R8)(BX*4), SI
+	MOVQ SI, 136(R15)
+	MOVL 88(R8)(BX*4), SI
+	MOVQ SI, 144(R15)
+	MOVL 92(R8)(BX*4), SI
+	MOVQ SI, 152(R15)
+	MOVL 96(R8)(BX*4), SI
+	MOVQ SI, 160(R15)
+	MOVL 100(R8)(BX*4), SI
+	MOVQ SI, 168(R15)
+	MOVL 104(R8)(BX*4), SI
+	MOVQ SI, 176(R15)
+	MOVL 108(R8)(BX*4), SI
+	MOVQ SI, 184(R15)
+	MOVL 112(R8)(BX*4), SI
+	MOVQ SI, 192(R15)
+	MOVL 116(R8)(BX*4), SI
+	MOVQ SI, 200(R15)
+	MOVL 120(R8)(BX*4), SI
+	MOVL 124(R8)(BX*4), R8
+	MOVQ p0+0(FP), BX
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 292(R15), DI
+	MOVL R10, (BX)(DI*4)
+	MOVLQSX 296(R15), DI
+	MOVL R11, (BX)(DI*4)
+	MOVLQSX 300(R15), DI
+	MOVL R12, (BX)(DI*4)
+	MOVLQSX 304(R15), DI
+	MOVL R13, (BX)(DI*4)
+	MOVLQSX 308(R15), DI
+	MOVL R14, (BX)(DI*4)
+	MOVLQSX 312(R15), DI
+	MOVL CX, (BX)(DI*4)
+	MOVLQSX 316(R15), DI
+	MOVL DX, (BX)(DI*4)
+	MOVLQSX 320(R15), DI
+	MOVL AX, (BX)(DI*4)
+	MOVLQSX 324(R15), DI
+	MOVQ 40(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 328(R15), DI
+	MOVQ 48(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 332(R15), DI
+	MOVQ 56(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 336(R15), DI
+	MOVQ 64(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 340(R15), DI
+	MOVQ 72(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 344(R15), DI
+	MOVQ 80(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 348(R15), DI
+	MOVQ 88(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 352(R15), DI
+	MOVQ 96(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 356(R15), DI
+	MOVQ 104(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 360(R15), DI
+	MOVQ 112(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 364(R15), DI
+	MOVQ 120(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 368(R15), DI
+	MOVQ 128(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 372(R15), DI
+	MOVQ 136(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 376(R15), DI
+	MOVQ 144(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 380(R15), DI
+	MOVQ 152(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 384(R15), DI
+	MOVQ 160(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 388(R15), DI
+	MOVQ 168(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 392(R15), DI
+	MOVQ 176(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 396(R15), DI
+	MOVQ 184(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 400(R15), DI
+	MOVQ 192(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 404(R15), DI
+	MOVQ 200(R15), R9
+	MOVL R9, (BX)(DI*4)
+	MOVLQSX 408(R15), DI
+	MOVL SI, (BX)(DI*4)
+	MOVLQSX 412(R15), SI
+	MOVL R8, (BX)(SI*4)
+	MOVQ 16(R15), SI
+	// vec.go:34: for i := 0; i+n <= len(src); i += n {
+	ADDQ $32, SI
+	CMPQ SI, 32(R15)
+	JLT l3
+l5:
+	MOVQ 24(R15), DI
+	SHLQ $1, DI
+	MOVQ 8(R15), R8
+	SUBQ DI, R8
+	JLT yield1
+resume1:
+	CMPQ (R15), SI
+	JGT l1
+	VZEROUPPER
+	RET
+l6:
+	MOVQ BX, 8(SP)
+	MOVQ p3+24(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $3, (SP)
+	JMP l9
+l7:
+	MOVQ SI, 8(SP)
+	MOVQ p3+24(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $3, (SP)
+	JMP l9
+l8:
+	VPACKSSDW Y4, Y2, Y2
+	VPACKSSDW Y8, Y6, Y4
+	VPACKSSWB Y4, Y2, Y2
+	VMOVUPS ce22ba83356da<>+0(SB), Y4
+	VPERMD Y2, Y4, Y2
+	VPMOVMSKB Y2, BX
+	TZCNTQ BX, DI
+	TESTQ BX, BX
+	MOVQ $-1, BX
+	CMOVQNE DI, BX
+	VMOVD BX, X2
+	VPAND c7c49374fc75f<>+0(SB), X2, X6
+	VPSLLD $27, X2, X2
+	VPSLLD $28, X6, X8
+	VPERMD Y7, Y6, Y7
+	VPERMD Y5, Y6, Y5
+	VBLENDVPS X8, X7, X5, X5
+	VPERMD Y3, Y6, Y3
+	VPERMD Y1, Y6, Y1
+	VBLENDVPS X8, X3, X1, X1
+	VBLENDVPS X2, X5, X1, X1
+	VMOVD X1, BX
+	MOVLQSX BX, BX
+	MOVQ BX, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $5, (SP)
+l9:
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+l10:
+	MOVQ p0+0(FP), BX
+	MOVQ 16(R15), SI
+	JMP l5
+yield1:
+	MOVQ SI, 224(R15)
+	VMOVUPS Y0, 232(R15)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	LEAQ 48(SP), R15
+	ANDQ $-32, R15
+	MOVQ p0+0(FP), BX
+	MOVQ 224(R15), SI
+	VMOVUPS 232(R15), Y0
+	MOVL $200000, R8
+	JMP resume1
+
+TEXT ·lanes_BlockStoreCompiled_32_int32_AVX2(SB), NOSPLIT, $168-32
+	NO_LOCAL_POINTERS
+	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
+	CMPQ p3+24(FP), $31
+	JLS l3
+	MOVQ p1+8(FP), BX
+	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
+	ADDQ $-31, BX
+	MOVQ p2+16(FP), SI
+	// vec.go:43
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	// vec.go:44
+	TESTQ BX, BX
+	JLE l2
+	MOVQ p0+0(FP), R8
+	XORL DI, DI
+	MOVL $200000, SI
+	PCALIGN $32
+l1:
+	// vec.go:45: simd.BlockStore(dst, i, v)
+	VMOVUPS Y0, (R8)(DI*4)
+	VMOVUPS Y1, 32(R8)(DI*4)
+	VMOVUPS Y2, 64(R8)(DI*4)
+	VMOVUPS Y3, 96(R8)(DI*4)
+	SUBQ $3, SI
+	JLT yield1
+resume1:
+	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
+	ADDQ $32, DI
+	CMPQ DI, BX
+	JLT l1
+l2:
+	VZEROUPPER
+	RET
+l3:
+	MOVQ $31, 8(SP)
+	MOVQ p3+24(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $6, (SP)
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVQ BX, 24(SP)
+	MOVQ DI, 32(SP)
+	VMOVUPS Y0, 40(SP)
+	VMOVUPS Y1, 72(SP)
+	VMOVUPS Y2, 104(SP)
+	VMOVUPS Y3, 136(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), DI
+	MOVQ p0+0(FP), R8
+	VMOVUPS 40(SP), Y0
+	VMOVUPS 72(SP), Y1
+	VMOVUPS 104(SP), Y2
+	VMOVUPS 136(SP), Y3
+	MOVL $200000, SI
+	JMP resume1
+
+TEXT ·lanes_CopyToCompiled_32_int32_AVX2(SB), NOSPLIT, $40-32
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	// vec.go:54: for i := 0; i+n <= len(src); i += n {
+	ADDQ $-31, BX
+	MOVQ p3+24(FP), SI
+	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
+	ADDQ $-32, SI
+	SHRQ $5, SI
+	SHLQ $5, SI
+	TESTQ BX, BX
+	JLE l1
+	CMPQ SI, p1+8(FP)
+	JHI l7
+l1:
+	TESTQ BX, BX
+	JLE l2
+	CMPQ p1+8(FP), $31
+	JLS l8
+l2:
+	MOVQ p1+8(FP), DI
+	SUBQ SI, DI
+	TESTQ BX, BX
+	JLE l3
+	CMPQ DI, $31
+	JLS l9
+	TESTQ DI, DI
+	JLT l9
+l3:
+	XORL SI, SI
+	// vec.go:54
+	CMPQ BX, SI
+	MOVQ SI, DI
+	CMOVQGT BX, DI
+	MOVQ p2+16(FP), R8
+	MOVQ p0+0(FP), R9
+	MOVL $209696, R10
+	MOVL $200000, BX
+l4:
+	MOVQ DI, R11
+	SUBQ SI, R11
+	CMPQ R11, R10
+	MOVQ R10, R12
+	CMOVQCS R11, R12
+	LEAQ (SI)(R12*1), R11
+	CMPQ SI, R11
+	JGE l6
+	PCALIGN $32
+l5:
+	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
+	VMOVUPS (R8)(SI*4), Y0
+	VMOVUPS 32(R8)(SI*4), Y1
+	VMOVUPS 64(R8)(SI*4), Y2
+	VMOVUPS 96(R8)(SI*4), Y3
+	VMOVUPS Y0, (R9)(SI*4)
+	VMOVUPS Y1, 32(R9)(SI*4)
+	VMOVUPS Y2, 64(R9)(SI*4)
+	VMOVUPS Y3, 96(R9)(SI*4)
+	// vec.go:54: for i := 0; i+n <= len(src); i += n {
+	ADDQ $32, SI
+	CMPQ SI, R11
+	JLT l5
+l6:
+	SUBQ R12, BX
+	JLT yield1
+resume1:
+	CMPQ DI, SI
+	JGT l4
+	VZEROUPPER
+	RET
+l7:
+	MOVQ SI, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $1, (SP)
+	JMP l10
+l8:
+	MOVQ $31, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $4, (SP)
+	JMP l10
+l9:
+	MOVQ $31, 8(SP)
+	MOVQ DI, 16(SP)
+	MOVQ $4, (SP)
+l10:
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ p2+16(FP), R8
+	MOVQ p0+0(FP), R9
+	MOVL $209696, R10
+	MOVL $200000, BX
+	JMP resume1
+
 DATA c00cef3048076<>+0(SB)/8, $0xbe2a121c
 GLOBL c00cef3048076<>(SB), RODATA|NOPTR, $16
 
@@ -10815,6 +11558,9 @@ GLOBL c7a4f48bd0600<>(SB), RODATA|NOPTR, $32
 
 DATA c7bf7a7e1452d<>+0(SB)/8, $0xbf000000
 GLOBL c7bf7a7e1452d<>(SB), RODATA|NOPTR, $16
+
+DATA c7c49374fc75f<>+0(SB)/8, $0xf
+GLOBL c7c49374fc75f<>(SB), RODATA|NOPTR, $16
 
 DATA c7e54fd4a1e81<>+0(SB)/8, $0x3efffffe3efffffe
 DATA c7e54fd4a1e81<>+8(SB)/8, $0x3efffffe3efffffe

@@ -11,6 +11,7 @@ import (
 	"github.com/lanes/lanes/asm/abi"
 	"github.com/lanes/lanes/esimd"
 	launch "github.com/lanes/lanes/esimd/abi"
+	"github.com/lanes/lanes/simd"
 )
 
 const _ = abi.Version1
@@ -418,6 +419,106 @@ func Softmax(out, in []float32, rows, cols int) {
 //go:noescape
 func lanes_Softmax_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
 
+// SaxpyVec is saxpyVec, compiled to vector instructions where the CPU has them.
+func SaxpyVec(y, x []float32, a float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.SaxpyVec", Names: "y x a", Approximate: true}.Begin(level, saxpyVec, &y, &x, &a)()
+	}
+	if level >= abi.NEON {
+		lanes_SaxpyVec_NEON(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
+		return
+	}
+	saxpyVec(y, x, a)
+}
+
+//go:noescape
+func lanes_SaxpyVec_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
+// SelectCompiled copies the odd elements of src to dst. Half has half the lanes of N.
+//
+// It is Select, compiled to vector instructions where the CPU has them.
+func SelectCompiled[N simd.Lanes[int32], Half simd.Lanes[int32]](dst, src []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.SelectCompiled", Names: "dst src"}.Begin(level, Select[N, Half], &dst, &src)()
+	}
+	switch any((func(N, Half))(nil)).(type) {
+	case func([32]int32, [16]int32):
+		if level >= abi.NEON {
+			lanes_SelectCompiled_32_int32_16_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	}
+	Select[N, Half](dst, src)
+}
+
+//go:noescape
+func lanes_SelectCompiled_32_int32_16_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// ScatterCompiled sets dst[index[i]] to src[i].
+//
+// It is Scatter, compiled to vector instructions where the CPU has them.
+func ScatterCompiled[N simd.Lanes[int32]](dst, index, src []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.ScatterCompiled", Names: "dst index src"}.Begin(level, Scatter[N], &dst, &index, &src)()
+	}
+	switch any((func(N))(nil)).(type) {
+	case func([32]int32):
+		if level >= abi.NEON {
+			lanes_ScatterCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(index)), len(index), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	}
+	Scatter[N](dst, index, src)
+}
+
+//go:noescape
+func lanes_ScatterCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// BlockStoreCompiled fills dst with copies of the first vector of src.
+//
+// It is BlockStore, compiled to vector instructions where the CPU has them.
+func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.BlockStoreCompiled", Names: "dst src"}.Begin(level, BlockStore[N], &dst, &src)()
+	}
+	switch any((func(N))(nil)).(type) {
+	case func([32]int32):
+		if level >= abi.NEON {
+			lanes_BlockStoreCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	}
+	BlockStore[N](dst, src)
+}
+
+//go:noescape
+func lanes_BlockStoreCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// CopyToCompiled copies src to dst.
+//
+// It is CopyTo, compiled to vector instructions where the CPU has them.
+func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.CopyToCompiled", Names: "dst src"}.Begin(level, CopyTo[N], &dst, &src)()
+	}
+	switch any((func(N))(nil)).(type) {
+	case func([32]int32):
+		if level >= abi.NEON {
+			lanes_CopyToCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	}
+	CopyTo[N](dst, src)
+}
+
+//go:noescape
+func lanes_CopyToCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 func lanesYield() { abi.Yield() }
 
 func lanesYieldInKernel(frame unsafe.Pointer) { launch.Yield(frame) }
@@ -430,5 +531,15 @@ func lanesPanic(site, a, b int) {
 		abi.Panic(abi.SliceOrder, a, b)
 	case 2:
 		abi.Panic(abi.SliceCap, a, b)
+	case 3:
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 4:
+		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
+	case 5:
+		abi.PanicText("runtime error: simd.Scatter: index %d out of range with length %d", a, b)
+	case 6:
+		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
+	case 7:
+		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
 	}
 }

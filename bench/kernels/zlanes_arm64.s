@@ -11115,6 +11115,757 @@ yield7:
 	MOVD $200000, R2
 	B resume7
 
+TEXT ·lanes_SaxpyVec_NEON(SB), NOSPLIT, $64-36
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// vec.go:8: for ; i+32 <= len(x); i += 32 {
+	SUB $31, R0, R1
+	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
+	SUB $32, R0, R2
+	LSR $5, R2, R2
+	LSL $5, R2, R2
+	CMP $0, R1
+	BLE l1
+	MOVD p1+8(FP), R3
+	CMP R3, R2
+	BHI l9
+l1:
+	ADD $31, R2, R2
+	CMP $0, R1
+	BLE l2
+	MOVD p1+8(FP), R3
+	CMP R3, R2
+	BHS l10
+l2:
+	// vec.go:8
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	FMOVS p4+32(FP), F0
+	// vec.go:9
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $116480, R6
+	MOVD $0, R3
+	MOVD $200000, R2
+l3:
+	// vec.go:8
+	SUB R3, R1, R7
+	CMP R6, R7
+	CSEL LO, R7, R6, R7
+	ADD R7, R3, R8
+	CMP R8, R3
+	BGE l5
+	PCALIGN $16
+l4:
+	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
+	ADD R3<<2, R4, R9
+	FLDPQ (R9), (F2, F3)
+	ADD R3<<2, R5, R10
+	FLDPQ (R10), (F4, F5)
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F6, F7)
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
+	FLDPQ 64(R9), (F2, F3)
+	FLDPQ 64(R10), (F8, F9)
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
+	FLDPQ 96(R9), (F2, F3)
+	FLDPQ 96(R10), (F10, F11)
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	WORD $0x4e23cc2b // fmla v11.4s, v1.4s, v3.4s
+	FSTPQ (F4, F5), (R10)
+	FSTPQ (F6, F7), 32(R10)
+	FSTPQ (F8, F9), 64(R10)
+	FSTPQ (F10, F11), 96(R10)
+	// vec.go:8: for ; i+32 <= len(x); i += 32 {
+	ADD $32, R3, R3
+	CMP R8, R3
+	BLT l4
+l5:
+	SUBS R7, R2
+	BLT yield1
+resume1:
+	CMP R3, R1
+	BGT l3
+	// vec.go:12: y[i] += a * x[i]
+	SUB $1, R0, R1
+	CMP R3, R0
+	BLE l6
+	MOVD p1+8(FP), R6
+	CMP R6, R1
+	BHS l11
+l6:
+	// vec.go:11: for ; i < len(x); i++ {
+	CMP R0, R3
+	BGE l8
+	PCALIGN $16
+l7:
+	// vec.go:12: y[i] += a * x[i]
+	FMOVS (R4)(R3<<2), F1
+	FMOVS (R5)(R3<<2), F2
+	FMADDS F1, F2, F0, F1
+	FMOVS F1, (R5)(R3<<2)
+	SUBS $6, R2
+	BLT yield2
+resume2:
+	// vec.go:11: for ; i < len(x); i++ {
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+l8:
+	RET
+l9:
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l12
+l10:
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	SUB R3, R6, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	ADD R1, R3, R1
+	MOVD R1, 16(RSP)
+	MOVD R6, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+l12:
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F1, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $116480, R6
+	FMOVS p4+32(FP), F0
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R2
+	B resume1
+yield2:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	FMOVS p4+32(FP), F0
+	MOVD $200000, R2
+	B resume2
+
+TEXT ·lanes_SelectCompiled_32_int32_16_int32_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// vec.go:24: for i := range len(src) / (2 * half) {
+	LSR $5, R0, R1
+	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
+	SUB $1, R1, R2
+	LSL $5, R2, R3
+	CMP $0, R1
+	BLE l1
+	CMP R0, R3
+	BHI l9
+l1:
+	ADD $31, R3, R3
+	CMP $0, R1
+	BLE l2
+	CMP R0, R3
+	BHS l10
+l2:
+	LSL $4, R2, R0
+	CMP $0, R1
+	BLE l3
+	MOVD p1+8(FP), R3
+	CMP R3, R0
+	BHI l11
+l3:
+	CMP $0, R1
+	BLE l4
+	MOVD p1+8(FP), R0
+	CMP $15, R0
+	BLS l12
+l4:
+	MOVD p1+8(FP), R0
+	SUB R2<<4, R0, R0
+	CMP $0, R1
+	BLE l5
+	CMP $15, R0
+	BLS l13
+	CMP $0, R0
+	BLT l13
+l5:
+	// vec.go:24
+	CMP $0, R1
+	CSEL GE, R1, ZR, R0
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD $5041, R5
+	MOVD $13, R6
+	MOVD $0, R2
+	MOVD $200000, R1
+l6:
+	SUB R2, R0, R7
+	CMP R5, R7
+	CSEL LO, R7, R5, R7
+	ADD R7, R2, R8
+	CMP R8, R2
+	BGE l8
+	PCALIGN $16
+l7:
+	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
+	LSL $3, R2, R9
+	ADD R9<<4, R3, R9
+	WORD $0x4c408920 // ld2 {v0.4s, v1.4s}, [x9]
+	ADD $32, R9, R10
+	WORD $0x4c408942 // ld2 {v2.4s, v3.4s}, [x10]
+	ADD $64, R9, R10
+	WORD $0x4c408944 // ld2 {v4.4s, v5.4s}, [x10]
+	ADD $96, R9, R9
+	WORD $0x4c408926 // ld2 {v6.4s, v7.4s}, [x9]
+	LSL $2, R2, R9
+	ADD R9<<4, R4, R9
+	FSTPQ (F1, F3), (R9)
+	FSTPQ (F5, F7), 32(R9)
+	// vec.go:24: for i := range len(src) / (2 * half) {
+	ADD $1, R2, R2
+	CMP R8, R2
+	BLT l7
+l8:
+	MUL R6, R7, R7
+	SUBS R7, R1
+	BLT yield1
+resume1:
+	CMP R2, R0
+	BGT l6
+	RET
+l9:
+	MOVD R3, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l14
+l10:
+	MOVD R3, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l14
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R3, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l14
+l12:
+	MOVD $15, R16
+	MOVD R16, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+	B l14
+l13:
+	MOVD $15, R16
+	MOVD R16, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+l14:
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R0, 32(RSP)
+	MOVD R2, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 32(RSP), R0
+	MOVD 40(RSP), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD $5041, R5
+	MOVD $13, R6
+	MOVD $200000, R1
+	B resume1
+
+TEXT ·lanes_ScatterCompiled_32_int32_NEON(SB), NOSPLIT, $448-48
+	NO_LOCAL_POINTERS
+	MOVD p5+40(FP), R0
+	// vec.go:34: for i := 0; i+n <= len(src); i += n {
+	SUB $31, R0, R0
+	CMP $0, R0
+	CSEL GE, R0, ZR, R0
+	MOVD $2147483648, R1
+	MOVD p1+8(FP), R2
+	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
+	CMP R1, R2
+	CSEL LO, R2, R1, R1
+	WORD $0x4e040c20 // dup v0.4s, w1
+	MOVD R0, 32(RSP)
+	MOVD $0, R0
+	MOVD R0, 48(RSP)
+	MOVD $200000, R0
+	MOVD R0, 40(RSP)
+	B l2
+l1:
+	MOVD R0, 48(RSP)
+	MOVD R2, 40(RSP)
+l2:
+	MOVD 48(RSP), R0
+	MOVD 32(RSP), R1
+	// vec.go:34
+	SUB R0, R1, R2
+	MOVD $63520, R3
+	CMP R3, R2
+	CSEL LO, R2, R3, R2
+	MOVD R2, 56(RSP)
+	ADD R2, R0, R4
+	CMP R4, R0
+	BGE l10
+	MOVD R4, 64(RSP)
+	B l4
+	PCALIGN $16
+l3:
+	MOVD R0, 48(RSP)
+l4:
+	MOVD 48(RSP), R0
+	MOVD p3+24(FP), R1
+	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
+	CMP R0, R1
+	BLO l6
+	ADD $31, R0, R2
+	CMP R2, R1
+	BLS l7
+	MOVD p2+16(FP), R2
+	ADD R0<<2, R2, R3
+	FLDPQ (R3), (F1, F2)
+	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
+	WORD $0x6ea03c44 // cmhs v4.4s, v2.4s, v0.4s
+	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
+	FLDPQ 32(R3), (F6, F7)
+	WORD $0x6ea03cc8 // cmhs v8.4s, v6.4s, v0.4s
+	WORD $0x6ea03ce9 // cmhs v9.4s, v7.4s, v0.4s
+	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	FLDPQ 64(R3), (F10, F11)
+	WORD $0x6ea03d4c // cmhs v12.4s, v10.4s, v0.4s
+	WORD $0x6ea03d6d // cmhs v13.4s, v11.4s, v0.4s
+	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
+	FLDPQ 96(R3), (F15, F16)
+	WORD $0x6ea03df1 // cmhs v17.4s, v15.4s, v0.4s
+	WORD $0x6ea03e12 // cmhs v18.4s, v16.4s, v0.4s
+	WORD $0x4eb21e33 // orr v19.16b, v17.16b, v18.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R3
+	CBNZ R3, l8
+	FMOVQ F1, 320(RSP)
+	FMOVQ F2, 336(RSP)
+	FMOVQ F6, 352(RSP)
+	FMOVQ F7, 368(RSP)
+	FMOVQ F10, 384(RSP)
+	FMOVQ F11, 400(RSP)
+	FMOVQ F15, 416(RSP)
+	FMOVQ F16, 432(RSP)
+	MOVW 320(RSP), R3
+	MOVD p4+32(FP), R4
+	ADD R0<<2, R4, R5
+	MOVWU (R5), R6
+	MOVWU 4(R5), R7
+	MOVWU 8(R5), R8
+	MOVWU 12(R5), R9
+	MOVWU 16(R5), R10
+	MOVWU 20(R5), R11
+	MOVWU 24(R5), R12
+	MOVWU 28(R5), R13
+	MOVWU 32(R5), R14
+	MOVWU 36(R5), R15
+	MOVWU 40(R5), R19
+	MOVWU 44(R5), R20
+	MOVWU 48(R5), R21
+	MOVWU 52(R5), R22
+	MOVWU 56(R5), R23
+	MOVWU 60(R5), R24
+	MOVWU 64(R5), R25
+	MOVWU 68(R5), R26
+	MOVWU 72(R5), R4
+	MOVWU 76(R5), R2
+	MOVWU 80(R5), R1
+	MOVWU 84(R5), R0
+	MOVD R0, 72(RSP)
+	MOVWU 88(R5), R0
+	MOVD R0, 80(RSP)
+	MOVWU 92(R5), R0
+	MOVD R0, 88(RSP)
+	MOVWU 96(R5), R0
+	MOVD R0, 96(RSP)
+	MOVWU 100(R5), R0
+	MOVD R0, 104(RSP)
+	MOVWU 104(R5), R0
+	MOVD R0, 112(RSP)
+	MOVWU 108(R5), R0
+	MOVD R0, 120(RSP)
+	MOVWU 112(R5), R0
+	MOVD R0, 128(RSP)
+	MOVWU 116(R5), R0
+	MOVD R0, 136(RSP)
+	MOVWU 120(R5), R0
+	MOVWU 124(R5), R5
+	MOVD R5, 144(RSP)
+	MOVD p0+0(FP), R5
+	MOVW R6, (R5)(R3<<2)
+	MOVW 324(RSP), R3
+	MOVW R7, (R5)(R3<<2)
+	MOVW 328(RSP), R3
+	MOVW R8, (R5)(R3<<2)
+	MOVW 332(RSP), R3
+	MOVW R9, (R5)(R3<<2)
+	MOVW 336(RSP), R3
+	MOVW R10, (R5)(R3<<2)
+	MOVW 340(RSP), R3
+	MOVW R11, (R5)(R3<<2)
+	MOVW 344(RSP), R3
+	MOVW R12, (R5)(R3<<2)
+	MOVW 348(RSP), R3
+	MOVW R13, (R5)(R3<<2)
+	MOVW 352(RSP), R3
+	MOVW R14, (R5)(R3<<2)
+	MOVW 356(RSP), R3
+	MOVW R15, (R5)(R3<<2)
+	MOVW 360(RSP), R3
+	MOVW R19, (R5)(R3<<2)
+	MOVW 364(RSP), R3
+	MOVW R20, (R5)(R3<<2)
+	MOVW 368(RSP), R3
+	MOVW R21, (R5)(R3<<2)
+	MOVW 372(RSP), R3
+	MOVW R22, (R5)(R3<<2)
+	MOVW 376(RSP), R3
+	MOVW R23, (R5)(R3<<2)
+	MOVW 380(RSP), R3
+	MOVW R24, (R5)(R3<<2)
+	MOVW 384(RSP), R3
+	MOVW R25, (R5)(R3<<2)
+	MOVW 388(RSP), R3
+	MOVW R26, (R5)(R3<<2)
+	MOVW 392(RSP), R3
+	MOVW R4, (R5)(R3<<2)
+	MOVW 396(RSP), R3
+	MOVW R2, (R5)(R3<<2)
+	MOVW 400(RSP), R2
+	MOVW R1, (R5)(R2<<2)
+	MOVW 404(RSP), R1
+	MOVD 72(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 408(RSP), R1
+	MOVD 80(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 412(RSP), R1
+	MOVD 88(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 416(RSP), R1
+	MOVD 96(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 420(RSP), R1
+	MOVD 104(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 424(RSP), R1
+	MOVD 112(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 428(RSP), R1
+	MOVD 120(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 432(RSP), R1
+	MOVD 128(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 436(RSP), R1
+	MOVD 136(RSP), R2
+	MOVW R2, (R5)(R1<<2)
+	MOVW 440(RSP), R1
+	MOVW R0, (R5)(R1<<2)
+	MOVW 444(RSP), R0
+	MOVD 144(RSP), R1
+	MOVW R1, (R5)(R0<<2)
+	MOVD 48(RSP), R0
+	// vec.go:34: for i := 0; i+n <= len(src); i += n {
+	ADD $32, R0, R0
+	MOVD 64(RSP), R1
+	CMP R1, R0
+	BLT l3
+l5:
+	MOVD 56(RSP), R1
+	LSL $1, R1, R1
+	MOVD 40(RSP), R2
+	SUBS R1, R2
+	BLT yield1
+resume1:
+	MOVD 32(RSP), R1
+	CMP R0, R1
+	BGT l1
+	RET
+l6:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l9
+l7:
+	MOVD R2, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l9
+l8:
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e4d1984 // uzp1 v4.8h, v12.8h, v13.8h
+	WORD $0x4e521a25 // uzp1 v5.8h, v17.8h, v18.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
+	WORD $0x4e083863 // zip1 v3.16b, v3.16b, v8.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R0
+	WORD $0x4e251c83 // and v3.16b, v4.16b, v5.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R3
+	ORR R3<<16, R0, R0
+	RBIT R0, R3
+	CLZ R3, R3
+	CMP $0, R0
+	MOVD $-1, R0
+	CSEL NE, R3, R0, R3
+	WORD $0x4e040c63 // dup v3.4s, w3
+	FMOVD ccfa370b9783d<>+0(SB), F4
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F1, 192(RSP)
+	FMOVQ F2, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F7, 240(RSP)
+	FMOVQ F10, 256(RSP)
+	FMOVQ F11, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F16, 304(RSP)
+	WORD $0x0e043c63 // mov w3, v3.s[0]
+	MOVW R3, R3
+	MOVD $192(RSP), R4
+	FMOVS (R4)(R3<<2), F1
+	WORD $0x0e043c23 // mov w3, v1.s[0]
+	MOVW R3, R3
+	MOVD R3, 16(RSP)
+	MOVD p1+8(FP), R3
+	MOVD R3, 24(RSP)
+	MOVD $5, R16
+	MOVD R16, 8(RSP)
+l9:
+	CALL ·lanesPanic(SB)
+	UNDEF
+l10:
+	MOVD p0+0(FP), R5
+	B l5
+yield1:
+	MOVD R0, 160(RSP)
+	FMOVQ F0, 168(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 160(RSP), R0
+	MOVD p0+0(FP), R5
+	FMOVQ 168(RSP), F0
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_BlockStoreCompiled_32_int32_NEON(SB), NOSPLIT, $176-32
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
+	CMP $31, R0
+	BLS l3
+	MOVD p1+8(FP), R0
+	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
+	SUB $31, R0, R0
+	MOVD p2+16(FP), R1
+	// vec.go:43
+	FLDPQ (R1), (F0, F1)
+	FLDPQ 32(R1), (F2, F3)
+	FLDPQ 64(R1), (F4, F5)
+	FLDPQ 96(R1), (F6, F7)
+	// vec.go:44
+	CMP $0, R0
+	BLE l2
+	MOVD p0+0(FP), R3
+	MOVD $0, R2
+	MOVD $200000, R1
+	PCALIGN $16
+l1:
+	// vec.go:45: simd.BlockStore(dst, i, v)
+	ADD R2<<2, R3, R4
+	FSTPQ (F0, F1), (R4)
+	FSTPQ (F2, F3), 32(R4)
+	FSTPQ (F4, F5), 64(R4)
+	FSTPQ (F6, F7), 96(R4)
+	SUBS $3, R1
+	BLT yield1
+resume1:
+	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
+	ADD $32, R2, R2
+	CMP R0, R2
+	BLT l1
+l2:
+	RET
+l3:
+	MOVD $31, R16
+	MOVD R16, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $6, R16
+	MOVD R16, 8(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R0, 32(RSP)
+	MOVD R2, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 80(RSP)
+	FMOVQ F3, 96(RSP)
+	FMOVQ F4, 112(RSP)
+	FMOVQ F5, 128(RSP)
+	FMOVQ F6, 144(RSP)
+	FMOVQ F7, 160(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 32(RSP), R0
+	MOVD 40(RSP), R2
+	MOVD p0+0(FP), R3
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	FMOVQ 80(RSP), F2
+	FMOVQ 96(RSP), F3
+	FMOVQ 112(RSP), F4
+	FMOVQ 128(RSP), F5
+	FMOVQ 144(RSP), F6
+	FMOVQ 160(RSP), F7
+	MOVD $200000, R1
+	B resume1
+
+TEXT ·lanes_CopyToCompiled_32_int32_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// vec.go:54: for i := 0; i+n <= len(src); i += n {
+	SUB $31, R0, R1
+	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
+	SUB $32, R0, R0
+	LSR $5, R0, R0
+	LSL $5, R0, R0
+	CMP $0, R1
+	BLE l1
+	MOVD p1+8(FP), R2
+	CMP R2, R0
+	BHI l7
+l1:
+	CMP $0, R1
+	BLE l2
+	MOVD p1+8(FP), R2
+	CMP $31, R2
+	BLS l8
+l2:
+	MOVD p1+8(FP), R2
+	SUB R0, R2, R0
+	CMP $0, R1
+	BLE l3
+	CMP $31, R0
+	BLS l9
+	CMP $0, R0
+	BLT l9
+l3:
+	// vec.go:54
+	CMP $0, R1
+	CSEL GE, R1, ZR, R0
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD $209696, R5
+	MOVD $0, R2
+	MOVD $200000, R1
+l4:
+	SUB R2, R0, R6
+	CMP R5, R6
+	CSEL LO, R6, R5, R6
+	ADD R6, R2, R7
+	CMP R7, R2
+	BGE l6
+	PCALIGN $16
+l5:
+	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
+	ADD R2<<2, R3, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
+	ADD R2<<2, R4, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
+	// vec.go:54: for i := 0; i+n <= len(src); i += n {
+	ADD $32, R2, R2
+	CMP R7, R2
+	BLT l5
+l6:
+	SUBS R6, R1
+	BLT yield1
+resume1:
+	CMP R2, R0
+	BGT l4
+	RET
+l7:
+	MOVD R0, 16(RSP)
+	MOVD R2, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l10
+l8:
+	MOVD $31, R16
+	MOVD R16, 16(RSP)
+	MOVD R2, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+	B l10
+l9:
+	MOVD $31, R16
+	MOVD R16, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+l10:
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R0, 32(RSP)
+	MOVD R2, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 32(RSP), R0
+	MOVD 40(RSP), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD $209696, R5
+	MOVD $200000, R1
+	B resume1
+
 DATA c00cef3048076<>+0(SB)/8, $0xbe2a121c
 GLOBL c00cef3048076<>(SB), RODATA|NOPTR, $16
 
@@ -11457,6 +12208,9 @@ GLOBL cce01496f8a4a<>(SB), RODATA|NOPTR, $16
 DATA ccea260d84e4b<>+0(SB)/8, $0xff0cff08ff04ff00
 DATA ccea260d84e4b<>+8(SB)/8, $0xffffffffffffffff
 GLOBL ccea260d84e4b<>(SB), RODATA|NOPTR, $16
+
+DATA ccfa370b9783d<>+0(SB)/8, $0x1f
+GLOBL ccfa370b9783d<>(SB), RODATA|NOPTR, $16
 
 DATA ccfd5cd0554b9<>+0(SB)/8, $0x4080000040800000
 DATA ccfd5cd0554b9<>+8(SB)/8, $0x4080000040800000

@@ -10,6 +10,7 @@ import (
 	"github.com/lanes/lanes/asm/abi"
 	"github.com/lanes/lanes/esimd"
 	launch "github.com/lanes/lanes/esimd/abi"
+	"github.com/lanes/lanes/simd"
 )
 
 const _ = abi.Version1
@@ -223,4 +224,37 @@ func Gather(out, table []float32, index []int32) {
 // Softmax is softmax, compiled to vector instructions where the CPU has them.
 func Softmax(out, in []float32, rows, cols int) {
 	softmax(out, in, rows, cols)
+}
+
+// SaxpyVec is saxpyVec, compiled to vector instructions where the CPU has them.
+func SaxpyVec(y, x []float32, a float32) {
+	saxpyVec(y, x, a)
+}
+
+// SelectCompiled copies the odd elements of src to dst. Half has half the lanes of N.
+//
+// It is Select, compiled to vector instructions where the CPU has them.
+func SelectCompiled[N simd.Lanes[int32], Half simd.Lanes[int32]](dst, src []int32) {
+	Select[N, Half](dst, src)
+}
+
+// ScatterCompiled sets dst[index[i]] to src[i].
+//
+// It is Scatter, compiled to vector instructions where the CPU has them.
+func ScatterCompiled[N simd.Lanes[int32]](dst, index, src []int32) {
+	Scatter[N](dst, index, src)
+}
+
+// BlockStoreCompiled fills dst with copies of the first vector of src.
+//
+// It is BlockStore, compiled to vector instructions where the CPU has them.
+func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
+	BlockStore[N](dst, src)
+}
+
+// CopyToCompiled copies src to dst.
+//
+// It is CopyTo, compiled to vector instructions where the CPU has them.
+func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
+	CopyTo[N](dst, src)
 }

@@ -30,6 +30,11 @@ func TestLanesUpToDate(t *testing.T) {
 		{Name: "Filter", Digest: "1758dc561212514e", From: "filter"},
 		{Name: "Gather", Digest: "04801e1cad5e39a2", From: "gather"},
 		{Name: "Softmax", Digest: "15f0adc3c0ed23db", From: "exp softmax"},
+		{Name: "SaxpyVec", Digest: "cac48d577b9cb5a8", From: "saxpyVec"},
+		{Name: "SelectCompiled", Digest: "73d1e8e1620466ba", From: "Select"},
+		{Name: "ScatterCompiled", Digest: "b29ed271e33cbe89", From: "Scatter"},
+		{Name: "BlockStoreCompiled", Digest: "4becedeab05989fb", From: "BlockStore"},
+		{Name: "CopyToCompiled", Digest: "644a27624436064a", From: "CopyTo"},
 	}...); err != nil {
 		t.Fatal(err)
 	}

@@ -116,15 +116,6 @@ func BenchmarkBlur(b *testing.B) {
 	src, dst := newFrame(picture), newFrame(picture)
 	q := esimd.NewQueue(esimd.Workers(1))
 	defer func() { require.NoError(b, q.Close()) }()
-	timed := func(apply filter) func(*testing.B) {
-		return func(b *testing.B) {
-			b.SetBytes(int64(src.w * src.h * channels))
-			b.ReportAllocs()
-			for b.Loop() {
-				require.NoError(b, apply(dst, src))
-			}
-		}
-	}
-	b.Run("plain", timed(plainLoop))
-	isatest.Each(b, timed(onQueue(q)))
+	pass := func(apply filter) func() { return func() { require.NoError(b, apply(dst, src)) } }
+	isatest.Beside(b, src.w*src.h*channels, "plain", pass(plainLoop), pass(onQueue(q)))
 }

@@ -9,17 +9,9 @@ import (
 
 // Groups are the benchmarks that run in work-groups, on all cores.
 var Groups = []Benchmark{
-	{"sgemm", func(m *maker) Problem {
-		n := m.size(512, 48)
-		a, b, c := floats(m, n*n, -1, 1), floats(m, n*n, -1, 1), zeros[float32](m, n*n)
-		r := esimd.Over(n, n).Tile(kernels.Tile, kernels.Tile)
-		return Problem{
-			Symbol: "peer_sgemm", Args: []any{c, a, b, n}, Bytes: 12 * n * n,
-			Twin:   func() { must(kernels.Sgemm(background, esimd.Default(), r, c, a, b, n)) },
-			serial: func() { sgemm(c, a, b, n) },
-			check:  within(c, 2e-4, 0),
-		}
-	}},
+	{"sgemm", product(func(c, a, b []float32, n int) {
+		must(kernels.Sgemm(background, esimd.Default(), esimd.Over(n, n).Tile(kernels.Tile, kernels.Tile), c, a, b, n))
+	})},
 	{"reduce", func(m *maker) Problem {
 		n := m.size(4<<20, 3*kernels.GroupSize)
 		in, out := floats(m, n, 0, 1), zeros[float32](m, n/kernels.GroupSize)
@@ -83,6 +75,19 @@ var Groups = []Benchmark{
 			check:  exact(out),
 		}
 	}},
+}
+
+func product(twin func(c, a, b []float32, n int)) func(*maker) Problem {
+	return func(m *maker) Problem {
+		n := m.size(512, 48)
+		a, b, c := floats(m, n*n, -1, 1), floats(m, n*n, -1, 1), zeros[float32](m, n*n)
+		return Problem{
+			Symbol: "peer_sgemm", Args: []any{c, a, b, n}, Bytes: 12 * n * n,
+			Twin:   func() { twin(c, a, b, n) },
+			serial: func() { sgemm(c, a, b, n) },
+			check:  within(c, 2e-4, 0),
+		}
+	}
 }
 
 // Empty is a launch of one item that does nothing.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/lanes/lanes/bench/kernels"
+	tiled "github.com/lanes/lanes/examples/sgemm"
 )
 
 // Loops are the benchmarks that run on one thread.
@@ -128,6 +129,12 @@ var Loops = []Benchmark{
 // Variants are other spellings of the problems above. They count in no summary.
 var Variants = []Benchmark{
 	{"saxpy-4K-strict", saxpy(kernels.SaxpyStrict, 4096)},
+	{"saxpy-4K-vec", func(m *maker) Problem {
+		p := saxpy(kernels.SaxpyVec, 4096)(m)
+		p.serial = func() { kernels.Saxpy(p.Args[0].([]float32), p.Args[1].([]float32), p.Args[3].(float32)) }
+		return p
+	}},
+	{"sgemm-vec", product(func(c, a, b []float32, n int) { tiled.Multiply(c, a, b, n, n, n) })},
 }
 
 func saxpy(twin func(y, x []float32, a float32), full int) func(*maker) Problem {
