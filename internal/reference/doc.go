@@ -1,5 +1,6 @@
 // Package reference holds kernels that exercise what programs for HCC, SYCL, ESIMD and syclcompat rely on.
 // Its tests check them against those systems' rules.
 //
-// The kernels keep to the Go that compiles, and all take an item and two arguments, so one driver launches them.
+// All take an item and two arguments, so one driver launches them. Here they run uncompiled;
+// TestReferencePrograms in gen/internal/kerneltest compiles a copy and runs the same tests on each instruction set.
 package reference
