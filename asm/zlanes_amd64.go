@@ -22,51 +22,91 @@ func Add[T Number](dst, a, b []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_Add_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_Add_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_Add_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_Add_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_Add_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_Add_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_Add_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			lanes_Add_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Add_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Add_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Add_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
@@ -79,19 +119,37 @@ func Add[T Number](dst, a, b []T) {
 func lanes_Add_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Add_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Add_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Add_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Add_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Add_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Add_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Add_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Add_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Add_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Add_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Add_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Sub sets dst[i] = a[i] - b[i].
 //
@@ -103,51 +161,91 @@ func Sub[T Number](dst, a, b []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_Sub_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_Sub_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_Sub_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_Sub_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_Sub_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_Sub_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_Sub_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			lanes_Sub_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Sub_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Sub_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sub_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
@@ -160,19 +258,37 @@ func Sub[T Number](dst, a, b []T) {
 func lanes_Sub_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Sub_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Sub_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Sub_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Sub_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Sub_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Sub_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Sub_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Sub_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Sub_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Sub_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Sub_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Mul sets dst[i] = a[i] * b[i].
 //
@@ -184,51 +300,91 @@ func Mul[T Number](dst, a, b []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_Mul_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_Mul_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_Mul_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_Mul_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_Mul_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_Mul_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_Mul_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			lanes_Mul_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Mul_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Mul_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Mul_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
@@ -241,19 +397,37 @@ func Mul[T Number](dst, a, b []T) {
 func lanes_Mul_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Mul_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Mul_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Mul_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Mul_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Mul_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Mul_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Mul_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Mul_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Mul_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Mul_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Mul_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Div sets dst[i] = a[i] / b[i]. Integers are divided one at a time, and a zero divisor panics.
 //
@@ -265,11 +439,19 @@ func Div[T Number](dst, a, b []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Div_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Div_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Div_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Div_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
@@ -282,7 +464,13 @@ func Div[T Number](dst, a, b []T) {
 func lanes_Div_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Div_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Div_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Div_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // AddScalar sets dst[i] = a[i] + s.
 //
@@ -294,51 +482,91 @@ func AddScalar[T Number](dst, a []T, s T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int8(*(*int8)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int8(*(*int8)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*int16)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*int16)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*int32)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*int32)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int(*(*int64)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int(*(*int64)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int8(*(*uint8)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int8(*(*uint8)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*uint16)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*uint16)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*uint32)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*uint32)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int(*(*uint64)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int(*(*uint64)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(*(*float32)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(*(*float32)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_AddScalar_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(*(*float64)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_AddScalar_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(*(*float64)(unsafe.Pointer(&s))))
 			return
@@ -351,19 +579,37 @@ func AddScalar[T Number](dst, a []T, s T) {
 func lanes_AddScalar_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8)
 
 //go:noescape
+func lanes_AddScalar_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8)
+
+//go:noescape
 func lanes_AddScalar_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16)
+
+//go:noescape
+func lanes_AddScalar_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16)
 
 //go:noescape
 func lanes_AddScalar_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32)
 
 //go:noescape
+func lanes_AddScalar_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32)
+
+//go:noescape
 func lanes_AddScalar_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int)
+
+//go:noescape
+func lanes_AddScalar_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int)
 
 //go:noescape
 func lanes_AddScalar_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
 //go:noescape
+func lanes_AddScalar_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
+//go:noescape
 func lanes_AddScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
+
+//go:noescape
+func lanes_AddScalar_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
 // MulScalar sets dst[i] = a[i] * s.
 //
@@ -375,31 +621,55 @@ func MulScalar[T Number](dst, a []T, s T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_MulScalar_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*int16)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_MulScalar_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*int16)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_MulScalar_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*int32)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_MulScalar_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*int32)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_MulScalar_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*uint16)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_MulScalar_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*uint16)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_MulScalar_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*uint32)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_MulScalar_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*uint32)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_MulScalar_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(*(*float32)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_MulScalar_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(*(*float32)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_MulScalar_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(*(*float64)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_MulScalar_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(*(*float64)(unsafe.Pointer(&s))))
 			return
@@ -412,13 +682,25 @@ func MulScalar[T Number](dst, a []T, s T) {
 func lanes_MulScalar_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16)
 
 //go:noescape
+func lanes_MulScalar_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16)
+
+//go:noescape
 func lanes_MulScalar_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32)
+
+//go:noescape
+func lanes_MulScalar_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32)
 
 //go:noescape
 func lanes_MulScalar_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
 //go:noescape
+func lanes_MulScalar_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
+//go:noescape
 func lanes_MulScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
+
+//go:noescape
+func lanes_MulScalar_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
 // DivScalar sets dst[i] = a[i] / s. Integers are divided one at a time, and a zero divisor panics.
 //
@@ -430,11 +712,19 @@ func DivScalar[T Number](dst, a []T, s T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_DivScalar_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(*(*float32)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_DivScalar_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(*(*float32)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_DivScalar_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(*(*float64)(unsafe.Pointer(&s))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_DivScalar_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(*(*float64)(unsafe.Pointer(&s))))
 			return
@@ -447,7 +737,13 @@ func DivScalar[T Number](dst, a []T, s T) {
 func lanes_DivScalar_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
 //go:noescape
+func lanes_DivScalar_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
+//go:noescape
 func lanes_DivScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
+
+//go:noescape
+func lanes_DivScalar_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
 // Axpy sets y[i] += a * x[i]. The product is rounded before it is added.
 //
@@ -459,31 +755,55 @@ func Axpy[T Number](a T, x, y []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_Axpy_int16_AVX512(int16(*(*int16)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Axpy_int16_AVX2(int16(*(*int16)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_Axpy_int32_AVX512(int32(*(*int32)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Axpy_int32_AVX2(int32(*(*int32)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_Axpy_int16_AVX512(int16(*(*uint16)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Axpy_int16_AVX2(int16(*(*uint16)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_Axpy_int32_AVX512(int32(*(*uint32)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Axpy_int32_AVX2(int32(*(*uint32)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Axpy_float32_AVX512(float32(*(*float32)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Axpy_float32_AVX2(float32(*(*float32)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Axpy_float64_AVX512(float64(*(*float64)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Axpy_float64_AVX2(float64(*(*float64)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			return
@@ -496,13 +816,25 @@ func Axpy[T Number](a T, x, y []T) {
 func lanes_Axpy_int16_AVX2(p0 int16, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
 
 //go:noescape
+func lanes_Axpy_int16_AVX512(p0 int16, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
+
+//go:noescape
 func lanes_Axpy_int32_AVX2(p0 int32, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
+
+//go:noescape
+func lanes_Axpy_int32_AVX512(p0 int32, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
 
 //go:noescape
 func lanes_Axpy_float32_AVX2(p0 float32, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
 
 //go:noescape
+func lanes_Axpy_float32_AVX512(p0 float32, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
+
+//go:noescape
 func lanes_Axpy_float64_AVX2(p0 float64, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
+
+//go:noescape
+func lanes_Axpy_float64_AVX512(p0 float64, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
 
 // Abs sets dst[i] to x[i] with its sign bit cleared.
 //
@@ -514,11 +846,19 @@ func Abs[T Float](dst, x []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Abs_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Abs_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Abs_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Abs_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
@@ -531,7 +871,13 @@ func Abs[T Float](dst, x []T) {
 func lanes_Abs_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_Abs_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_Abs_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Abs_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Sqrt sets dst[i] to the square root of x[i], correctly rounded.
 //
@@ -543,11 +889,19 @@ func Sqrt[T Float](dst, x []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Sqrt_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sqrt_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Sqrt_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sqrt_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
@@ -560,7 +914,13 @@ func Sqrt[T Float](dst, x []T) {
 func lanes_Sqrt_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_Sqrt_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_Sqrt_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Sqrt_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // PrefixSum sets dst[i] = x[0] + ... + x[i]. Floats are added in that order, and so one at a time.
 //
@@ -572,41 +932,73 @@ func PrefixSum[T Number](dst, x []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_PrefixSum_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_PrefixSum_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_PrefixSum_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_PrefixSum_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_PrefixSum_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_PrefixSum_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_PrefixSum_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			lanes_PrefixSum_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
@@ -619,13 +1011,25 @@ func PrefixSum[T Number](dst, x []T) {
 func lanes_PrefixSum_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_PrefixSum_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_PrefixSum_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_PrefixSum_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_PrefixSum_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_PrefixSum_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_PrefixSum_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_PrefixSum_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // clampFloats is limit, compiled to vector instructions where the CPU has them.
 func clampFloats[T Number](dst, x []T, lo, hi T) {
@@ -635,11 +1039,19 @@ func clampFloats[T Number](dst, x []T, lo, hi T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_clampFloats_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_clampFloats_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_clampFloats_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_clampFloats_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))))
 			return
@@ -652,7 +1064,13 @@ func clampFloats[T Number](dst, x []T, lo, hi T) {
 func lanes_clampFloats_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32)
 
 //go:noescape
+func lanes_clampFloats_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32)
+
+//go:noescape
 func lanes_clampFloats_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64)
+
+//go:noescape
+func lanes_clampFloats_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64)
 
 // clampFlipped is limitFlipped, compiled to vector instructions where the CPU has them.
 func clampFlipped[T Integer](dst, x []T, lo, hi, flip T) {
@@ -662,21 +1080,37 @@ func clampFlipped[T Integer](dst, x []T, lo, hi, flip T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_clampFlipped_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), int8(*(*int8)(unsafe.Pointer(&flip))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_clampFlipped_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), int8(*(*int8)(unsafe.Pointer(&flip))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_clampFlipped_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), int16(*(*int16)(unsafe.Pointer(&flip))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_clampFlipped_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), int16(*(*int16)(unsafe.Pointer(&flip))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_clampFlipped_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), int32(*(*int32)(unsafe.Pointer(&flip))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_clampFlipped_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), int32(*(*int32)(unsafe.Pointer(&flip))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_clampFlipped_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), int(*(*int64)(unsafe.Pointer(&flip))))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_clampFlipped_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), int(*(*int64)(unsafe.Pointer(&flip))))
 			return
@@ -689,13 +1123,25 @@ func clampFlipped[T Integer](dst, x []T, lo, hi, flip T) {
 func lanes_clampFlipped_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 int8)
 
 //go:noescape
+func lanes_clampFlipped_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 int8)
+
+//go:noescape
 func lanes_clampFlipped_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 int16)
+
+//go:noescape
+func lanes_clampFlipped_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 int16)
 
 //go:noescape
 func lanes_clampFlipped_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 int32)
 
 //go:noescape
+func lanes_clampFlipped_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 int32)
+
+//go:noescape
 func lanes_clampFlipped_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 int)
+
+//go:noescape
+func lanes_clampFlipped_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 int)
 
 // markIn is mark, compiled to vector instructions where the CPU has them.
 func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
@@ -705,51 +1151,91 @@ func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_markIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_markIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_markIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_markIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_markIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_markIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_markIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			lanes_markIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_markIn_float32_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_float32_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_markIn_float64_AVX512(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_markIn_float64_AVX2(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
 			return
@@ -762,19 +1248,37 @@ func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
 func lanes_markIn_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool)
 
 //go:noescape
+func lanes_markIn_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool)
+
+//go:noescape
 func lanes_markIn_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool)
+
+//go:noescape
+func lanes_markIn_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool)
 
 //go:noescape
 func lanes_markIn_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool)
 
 //go:noescape
+func lanes_markIn_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool)
+
+//go:noescape
 func lanes_markIn_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markIn_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool)
 
 //go:noescape
 func lanes_markIn_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool)
 
 //go:noescape
+func lanes_markIn_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool)
+
+//go:noescape
 func lanes_markIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
+
+//go:noescape
+func lanes_markIn_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
 
 // countIn is count, compiled to vector instructions where the CPU has them.
 func countIn[T Number](x []T, lo, hi T) (result int) {
@@ -784,51 +1288,91 @@ func countIn[T Number](x []T, lo, hi T) (result int) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))))
 			return out
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_countIn_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))))
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_countIn_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))))
 			return out
@@ -841,19 +1385,37 @@ func countIn[T Number](x []T, lo, hi T) (result int) {
 func lanes_countIn_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 int8, p3 int8) (r0 int)
 
 //go:noescape
+func lanes_countIn_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 int8, p3 int8) (r0 int)
+
+//go:noescape
 func lanes_countIn_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 int16, p3 int16) (r0 int)
+
+//go:noescape
+func lanes_countIn_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 int16, p3 int16) (r0 int)
 
 //go:noescape
 func lanes_countIn_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 int32, p3 int32) (r0 int)
 
 //go:noescape
+func lanes_countIn_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 int32, p3 int32) (r0 int)
+
+//go:noescape
 func lanes_countIn_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 int) (r0 int)
+
+//go:noescape
+func lanes_countIn_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 int) (r0 int)
 
 //go:noescape
 func lanes_countIn_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 float32, p3 float32) (r0 int)
 
 //go:noescape
+func lanes_countIn_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 float32, p3 float32) (r0 int)
+
+//go:noescape
 func lanes_countIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 float64, p3 float64) (r0 int)
+
+//go:noescape
+func lanes_countIn_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 float64, p3 float64) (r0 int)
 
 // indexIn is index, compiled to vector instructions where the CPU has them.
 func indexIn[T Number](x []T, lo, hi T, outside bool) (result int) {
@@ -863,51 +1425,91 @@ func indexIn[T Number](x []T, lo, hi T, outside bool) (result int) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_indexIn_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_indexIn_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
 			return out
@@ -920,19 +1522,37 @@ func indexIn[T Number](x []T, lo, hi T, outside bool) (result int) {
 func lanes_indexIn_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 int8, p3 int8, p4 bool) (r0 int)
 
 //go:noescape
+func lanes_indexIn_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 int8, p3 int8, p4 bool) (r0 int)
+
+//go:noescape
 func lanes_indexIn_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 int16, p3 int16, p4 bool) (r0 int)
+
+//go:noescape
+func lanes_indexIn_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 int16, p3 int16, p4 bool) (r0 int)
 
 //go:noescape
 func lanes_indexIn_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 int32, p3 int32, p4 bool) (r0 int)
 
 //go:noescape
+func lanes_indexIn_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 int32, p3 int32, p4 bool) (r0 int)
+
+//go:noescape
 func lanes_indexIn_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 bool) (r0 int)
+
+//go:noescape
+func lanes_indexIn_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 bool) (r0 int)
 
 //go:noescape
 func lanes_indexIn_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 float32, p3 float32, p4 bool) (r0 int)
 
 //go:noescape
+func lanes_indexIn_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 float32, p3 float32, p4 bool) (r0 int)
+
+//go:noescape
 func lanes_indexIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 float64, p3 float64, p4 bool) (r0 int)
+
+//go:noescape
+func lanes_indexIn_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 float64, p3 float64, p4 bool) (r0 int)
 
 // filterIn is filter, compiled to vector instructions where the CPU has them.
 func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
@@ -942,51 +1562,91 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_filterIn_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
+			return out
+		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
 			return out
@@ -999,19 +1659,37 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 func lanes_filterIn_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool) (r0 int)
 
 //go:noescape
+func lanes_filterIn_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool) (r0 int)
+
+//go:noescape
 func lanes_filterIn_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool) (r0 int)
+
+//go:noescape
+func lanes_filterIn_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool) (r0 int)
 
 //go:noescape
 func lanes_filterIn_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool) (r0 int)
 
 //go:noescape
+func lanes_filterIn_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool) (r0 int)
+
+//go:noescape
 func lanes_filterIn_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool) (r0 int)
+
+//go:noescape
+func lanes_filterIn_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool) (r0 int)
 
 //go:noescape
 func lanes_filterIn_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool) (r0 int)
 
 //go:noescape
+func lanes_filterIn_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool) (r0 int)
+
+//go:noescape
 func lanes_filterIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool) (r0 int)
+
+//go:noescape
+func lanes_filterIn_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool) (r0 int)
 
 // toFloat32 is convertToFloat32, compiled to vector instructions where the CPU has them.
 func toFloat32[T Number](dst []float32, src []T) {
@@ -1021,36 +1699,64 @@ func toFloat32[T Number](dst []float32, src []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_toFloat32_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toFloat32_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_toFloat32_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toFloat32_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_toFloat32_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toFloat32_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_toFloat32_uint8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toFloat32_uint8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_toFloat32_uint16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toFloat32_uint16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			lanes_toFloat32_uint32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toFloat32_uint32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_toFloat32_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toFloat32_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
@@ -1063,22 +1769,43 @@ func toFloat32[T Number](dst []float32, src []T) {
 func lanes_toFloat32_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_toFloat32_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_toFloat32_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_toFloat32_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_toFloat32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_toFloat32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_toFloat32_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_toFloat32_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_toFloat32_uint16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_toFloat32_uint16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_toFloat32_uint32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_toFloat32_uint32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_toFloat32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_toFloat32_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // fromFloat32 is convertFloat32, compiled to vector instructions where the CPU has them.
 func fromFloat32[U Number](dst []U, src []float32) {
@@ -1088,31 +1815,55 @@ func fromFloat32[U Number](dst []U, src []float32) {
 	}
 	switch {
 	case abi.KindOf[U]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_fromFloat32_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromFloat32_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_fromFloat32_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromFloat32_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_fromFloat32_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromFloat32_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_fromFloat32_uint8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromFloat32_uint8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_fromFloat32_uint16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromFloat32_uint16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_fromFloat32_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromFloat32_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
@@ -1125,19 +1876,37 @@ func fromFloat32[U Number](dst []U, src []float32) {
 func lanes_fromFloat32_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_fromFloat32_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_fromFloat32_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_fromFloat32_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_fromFloat32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_fromFloat32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_fromFloat32_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_fromFloat32_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_fromFloat32_uint16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_fromFloat32_uint16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_fromFloat32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_fromFloat32_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // toInt32 is convertToInt32, compiled to vector instructions where the CPU has them.
 func toInt32[T Number](dst []int32, src []T) {
@@ -1147,36 +1916,64 @@ func toInt32[T Number](dst []int32, src []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_toInt32_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toInt32_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_toInt32_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toInt32_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_toInt32_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toInt32_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_toInt32_uint8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toInt32_uint8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_toInt32_uint16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toInt32_uint16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			lanes_toInt32_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toInt32_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_toInt32_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_toInt32_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
@@ -1189,19 +1986,37 @@ func toInt32[T Number](dst []int32, src []T) {
 func lanes_toInt32_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_toInt32_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_toInt32_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_toInt32_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_toInt32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_toInt32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_toInt32_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_toInt32_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_toInt32_uint16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_toInt32_uint16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_toInt32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_toInt32_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // fromInt32 is convertInt32, compiled to vector instructions where the CPU has them.
 func fromInt32[U Number](dst []U, src []int32) {
@@ -1211,36 +2026,64 @@ func fromInt32[U Number](dst []U, src []int32) {
 	}
 	switch {
 	case abi.KindOf[U]() == abi.Int8:
+		if level >= abi.AVX512 {
+			lanes_fromInt32_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromInt32_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Int16:
+		if level >= abi.AVX512 {
+			lanes_fromInt32_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromInt32_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_fromInt32_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromInt32_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			lanes_fromInt32_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromInt32_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			lanes_fromInt32_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromInt32_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			lanes_fromInt32_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromInt32_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	case abi.KindOf[U]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_fromInt32_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_fromInt32_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
@@ -1253,13 +2096,25 @@ func fromInt32[U Number](dst []U, src []int32) {
 func lanes_fromInt32_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_fromInt32_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_fromInt32_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_fromInt32_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_fromInt32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_fromInt32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_fromInt32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_fromInt32_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // minOfFloats is least, compiled to vector instructions where the CPU has them.
 func minOfFloats[T Number](x []T) (result T) {
@@ -1269,11 +2124,19 @@ func minOfFloats[T Number](x []T) (result T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_minOfFloats_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_minOfFloats_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_minOfFloats_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_minOfFloats_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
@@ -1286,7 +2149,13 @@ func minOfFloats[T Number](x []T) (result T) {
 func lanes_minOfFloats_float32_AVX2(p0 unsafe.Pointer, p1 int) (r0 float32)
 
 //go:noescape
+func lanes_minOfFloats_float32_AVX512(p0 unsafe.Pointer, p1 int) (r0 float32)
+
+//go:noescape
 func lanes_minOfFloats_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
+
+//go:noescape
+func lanes_minOfFloats_float64_AVX512(p0 unsafe.Pointer, p1 int) (r0 float64)
 
 // maxOfFloats is greatest, compiled to vector instructions where the CPU has them.
 func maxOfFloats[T Number](x []T) (result T) {
@@ -1296,11 +2165,19 @@ func maxOfFloats[T Number](x []T) (result T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_maxOfFloats_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_maxOfFloats_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_maxOfFloats_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_maxOfFloats_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
@@ -1313,7 +2190,13 @@ func maxOfFloats[T Number](x []T) (result T) {
 func lanes_maxOfFloats_float32_AVX2(p0 unsafe.Pointer, p1 int) (r0 float32)
 
 //go:noescape
+func lanes_maxOfFloats_float32_AVX512(p0 unsafe.Pointer, p1 int) (r0 float32)
+
+//go:noescape
 func lanes_maxOfFloats_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
+
+//go:noescape
+func lanes_maxOfFloats_float64_AVX512(p0 unsafe.Pointer, p1 int) (r0 float64)
 
 // minFlipped is leastFlipped, compiled to vector instructions where the CPU has them.
 func minFlipped[T Integer](x []T, flip T) (result T) {
@@ -1323,21 +2206,37 @@ func minFlipped[T Integer](x []T, flip T) (result T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			out := lanes_minFlipped_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&flip))))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_minFlipped_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&flip))))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			out := lanes_minFlipped_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&flip))))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_minFlipped_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&flip))))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			out := lanes_minFlipped_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&flip))))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_minFlipped_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&flip))))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			out := lanes_minFlipped_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&flip))))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_minFlipped_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&flip))))
 			return *(*T)(unsafe.Pointer(&out))
@@ -1350,19 +2249,35 @@ func minFlipped[T Integer](x []T, flip T) (result T) {
 func lanes_minFlipped_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int8)
 
 //go:noescape
+func lanes_minFlipped_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int8)
+
+//go:noescape
 func lanes_minFlipped_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 int16) (r0 int16)
+
+//go:noescape
+func lanes_minFlipped_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 int16) (r0 int16)
 
 //go:noescape
 func lanes_minFlipped_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 int32) (r0 int32)
 
 //go:noescape
+func lanes_minFlipped_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 int32) (r0 int32)
+
+//go:noescape
 func lanes_minFlipped_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
+
+//go:noescape
+func lanes_minFlipped_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
 
 // fromHalves is widenHalves, compiled to vector instructions where the CPU has them.
 func fromHalves(dst []float32, src []uint16) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.fromHalves", Names: "dst src"}.Begin(level, widenHalves, &dst, &src)()
+	}
+	if level >= abi.AVX512 {
+		lanes_fromHalves_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_fromHalves_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
@@ -1374,11 +2289,18 @@ func fromHalves(dst []float32, src []uint16) {
 //go:noescape
 func lanes_fromHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+//go:noescape
+func lanes_fromHalves_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // fromBrains is widenBrains, compiled to vector instructions where the CPU has them.
 func fromBrains(dst []float32, src []uint16) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.fromBrains", Names: "dst src"}.Begin(level, widenBrains, &dst, &src)()
+	}
+	if level >= abi.AVX512 {
+		lanes_fromBrains_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_fromBrains_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
@@ -1390,11 +2312,18 @@ func fromBrains(dst []float32, src []uint16) {
 //go:noescape
 func lanes_fromBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+//go:noescape
+func lanes_fromBrains_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // toHalves is roundToHalves, compiled to vector instructions where the CPU has them.
 func toHalves(dst []uint16, src []float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.toHalves", Names: "dst src"}.Begin(level, roundToHalves, &dst, &src)()
+	}
+	if level >= abi.AVX512 {
+		lanes_toHalves_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_toHalves_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
@@ -1406,11 +2335,18 @@ func toHalves(dst []uint16, src []float32) {
 //go:noescape
 func lanes_toHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+//go:noescape
+func lanes_toHalves_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // toBrains is roundToBrains, compiled to vector instructions where the CPU has them.
 func toBrains(dst []uint16, src []float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.toBrains", Names: "dst src"}.Begin(level, roundToBrains, &dst, &src)()
+	}
+	if level >= abi.AVX512 {
+		lanes_toBrains_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_toBrains_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
@@ -1422,11 +2358,18 @@ func toBrains(dst []uint16, src []float32) {
 //go:noescape
 func lanes_toBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+//go:noescape
+func lanes_toBrains_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // dotHalves is sumHalfProducts, compiled to vector instructions where the CPU has them.
 func dotHalves(a, b []uint16) (result float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.dotHalves", Names: "a b result"}.Begin(level, sumHalfProducts, &a, &b, &result)()
+	}
+	if level >= abi.AVX512 {
+		out := lanes_dotHalves_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+		return out
 	}
 	if level >= abi.AVX2 {
 		out := lanes_dotHalves_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
@@ -1438,11 +2381,18 @@ func dotHalves(a, b []uint16) (result float32) {
 //go:noescape
 func lanes_dotHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
+//go:noescape
+func lanes_dotHalves_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
 // dotBrains is sumBrainProducts, compiled to vector instructions where the CPU has them.
 func dotBrains(a, b []uint16) (result float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.dotBrains", Names: "a b result"}.Begin(level, sumBrainProducts, &a, &b, &result)()
+	}
+	if level >= abi.AVX512 {
+		out := lanes_dotBrains_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+		return out
 	}
 	if level >= abi.AVX2 {
 		out := lanes_dotBrains_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
@@ -1454,6 +2404,9 @@ func dotBrains(a, b []uint16) (result float32) {
 //go:noescape
 func lanes_dotBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
+//go:noescape
+func lanes_dotBrains_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
 // gatherWords is gather, compiled to vector instructions where the CPU has them.
 func gatherWords[T Number, I Integer](dst, src []T, index_ []I) {
 	level := abi.Active()
@@ -1462,21 +2415,37 @@ func gatherWords[T Number, I Integer](dst, src []T, index_ []I) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_gatherWords_uint32_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_gatherWords_uint32_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_gatherWords_uint32_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_gatherWords_uint32_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_gatherWords_uint64_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_gatherWords_uint64_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_gatherWords_uint64_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_gatherWords_uint64_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
@@ -1489,13 +2458,25 @@ func gatherWords[T Number, I Integer](dst, src []T, index_ []I) {
 func lanes_gatherWords_uint32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_gatherWords_uint32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_gatherWords_uint32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_gatherWords_uint32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_gatherWords_uint64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_gatherWords_uint64_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_gatherWords_uint64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_gatherWords_uint64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // scatterWords is scatter, compiled to vector instructions where the CPU has them.
 func scatterWords[T Number, I Integer](dst, src []T, index_ []I) {
@@ -1505,21 +2486,37 @@ func scatterWords[T Number, I Integer](dst, src []T, index_ []I) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_scatterWords_uint32_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_scatterWords_uint32_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_scatterWords_uint32_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_scatterWords_uint32_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.AVX512 {
+			lanes_scatterWords_uint64_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_scatterWords_uint64_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.AVX512 {
+			lanes_scatterWords_uint64_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_scatterWords_uint64_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
@@ -1532,13 +2529,25 @@ func scatterWords[T Number, I Integer](dst, src []T, index_ []I) {
 func lanes_scatterWords_uint32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_scatterWords_uint32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_scatterWords_uint32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_scatterWords_uint32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_scatterWords_uint64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_scatterWords_uint64_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_scatterWords_uint64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_scatterWords_uint64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
 //
@@ -1550,11 +2559,19 @@ func Exp[T Float](dst, x []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Exp_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Exp_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Exp_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Exp_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
@@ -1567,7 +2584,13 @@ func Exp[T Float](dst, x []T) {
 func lanes_Exp_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_Exp_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_Exp_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Exp_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Log sets dst[i] = [vmath.Log](x[i]), within 1 ULP of the natural logarithm.
 //
@@ -1579,11 +2602,19 @@ func Log[T Float](dst, x []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Log_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Log_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Log_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Log_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
@@ -1596,7 +2627,13 @@ func Log[T Float](dst, x []T) {
 func lanes_Log_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_Log_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_Log_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Log_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Tanh sets dst[i] = [vmath.Tanh](x[i]), within 3 ULP of the hyperbolic tangent.
 //
@@ -1608,11 +2645,19 @@ func Tanh[T Float](dst, x []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Tanh_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Tanh_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Tanh_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Tanh_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
@@ -1625,7 +2670,13 @@ func Tanh[T Float](dst, x []T) {
 func lanes_Tanh_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_Tanh_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_Tanh_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Tanh_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
 //
@@ -1637,11 +2688,19 @@ func Sigmoid[T Float](dst, x []T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			lanes_Sigmoid_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sigmoid_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			lanes_Sigmoid_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_Sigmoid_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
@@ -1654,13 +2713,23 @@ func Sigmoid[T Float](dst, x []T) {
 func lanes_Sigmoid_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_Sigmoid_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_Sigmoid_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Sigmoid_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // multiplyBlocks is matMul, compiled to vector instructions where the CPU has them.
 func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.multiplyBlocks", Names: "c a b m n k s"}.Begin(level, matMul, &c, &a, &b, &m, &n, &k, &s)()
+	}
+	if level >= abi.AVX512 {
+		lanes_multiplyBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), m, n, k, unsafe.Pointer(s), nil)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_multiplyBlocks_AVX2(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), m, n, k, unsafe.Pointer(s), nil)
@@ -1672,6 +2741,9 @@ func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
 //go:noescape
 func lanes_multiplyBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 int, p12 unsafe.Pointer, p13 unsafe.Pointer)
 
+//go:noescape
+func lanes_multiplyBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 int, p12 unsafe.Pointer, p13 unsafe.Pointer)
+
 // Sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
 //
 // It is sum, compiled to vector instructions where the CPU has them.
@@ -1682,51 +2754,91 @@ func Sum[T Number](x []T) (result T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_Sum_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Sum_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return *(*T)(unsafe.Pointer(&out))
@@ -1739,19 +2851,37 @@ func Sum[T Number](x []T) (result T) {
 func lanes_Sum_int8_AVX2(p0 unsafe.Pointer, p1 int) (r0 int8)
 
 //go:noescape
+func lanes_Sum_int8_AVX512(p0 unsafe.Pointer, p1 int) (r0 int8)
+
+//go:noescape
 func lanes_Sum_int16_AVX2(p0 unsafe.Pointer, p1 int) (r0 int16)
+
+//go:noescape
+func lanes_Sum_int16_AVX512(p0 unsafe.Pointer, p1 int) (r0 int16)
 
 //go:noescape
 func lanes_Sum_int32_AVX2(p0 unsafe.Pointer, p1 int) (r0 int32)
 
 //go:noescape
+func lanes_Sum_int32_AVX512(p0 unsafe.Pointer, p1 int) (r0 int32)
+
+//go:noescape
 func lanes_Sum_int64_AVX2(p0 unsafe.Pointer, p1 int) (r0 int)
+
+//go:noescape
+func lanes_Sum_int64_AVX512(p0 unsafe.Pointer, p1 int) (r0 int)
 
 //go:noescape
 func lanes_Sum_float32_AVX2(p0 unsafe.Pointer, p1 int) (r0 float32)
 
 //go:noescape
+func lanes_Sum_float32_AVX512(p0 unsafe.Pointer, p1 int) (r0 float32)
+
+//go:noescape
 func lanes_Sum_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
+
+//go:noescape
+func lanes_Sum_float64_AVX512(p0 unsafe.Pointer, p1 int) (r0 float64)
 
 // Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
 // Float products are rounded, and then added as in [Sum].
@@ -1764,21 +2894,37 @@ func Dot[T Number](a, b []T) (result T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			out := lanes_Dot_int32_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Dot_int32_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			out := lanes_Dot_int32_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Dot_int32_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_Dot_float32_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Dot_float32_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_Dot_float64_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Dot_float64_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return *(*T)(unsafe.Pointer(&out))
@@ -1791,10 +2937,19 @@ func Dot[T Number](a, b []T) (result T) {
 func lanes_Dot_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
+func lanes_Dot_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+//go:noescape
 func lanes_Dot_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 //go:noescape
+func lanes_Dot_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
+//go:noescape
 func lanes_Dot_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+
+//go:noescape
+func lanes_Dot_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
 
 // DotInt8 returns the exact sum of a[i] * b[i].
 //
@@ -1806,6 +2961,10 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			out := lanes_DotInt8_int8_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return int64(out)
+		}
 		if level >= abi.AVX2 {
 			out := lanes_DotInt8_int8_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return int64(out)
@@ -1817,6 +2976,9 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 //go:noescape
 func lanes_DotInt8_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
+//go:noescape
+func lanes_DotInt8_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
 // DotUint8 returns the exact sum of a[i] * b[i].
 //
 // It is dotUint8, compiled to vector instructions where the CPU has them.
@@ -1827,6 +2989,10 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			out := lanes_DotUint8_uint8_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return int64(out)
+		}
 		if level >= abi.AVX2 {
 			out := lanes_DotUint8_uint8_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return int64(out)
@@ -1838,6 +3004,9 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 //go:noescape
 func lanes_DotUint8_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
+//go:noescape
+func lanes_DotUint8_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
 // SquaredDistance returns the sum of (a[i] - b[i])², added as in [Sum].
 //
 // It is squaredDistance, compiled to vector instructions where the CPU has them.
@@ -1848,11 +3017,19 @@ func SquaredDistance[T Float](a, b []T) (result T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_SquaredDistance_float32_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_SquaredDistance_float32_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_SquaredDistance_float64_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_SquaredDistance_float64_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return *(*T)(unsafe.Pointer(&out))
@@ -1865,7 +3042,13 @@ func SquaredDistance[T Float](a, b []T) (result T) {
 func lanes_SquaredDistance_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 //go:noescape
+func lanes_SquaredDistance_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
+//go:noescape
 func lanes_SquaredDistance_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+
+//go:noescape
+func lanes_SquaredDistance_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
 
 // Cosine returns the cosine of the angle between a and b: their dot product over the product of
 // their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
@@ -1878,11 +3061,19 @@ func Cosine[T Float](a, b []T) (result T) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_Cosine_float32_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Cosine_float32_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_Cosine_float64_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return *(*T)(unsafe.Pointer(&out))
+		}
 		if level >= abi.AVX2 {
 			out := lanes_Cosine_float64_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return *(*T)(unsafe.Pointer(&out))
@@ -1895,13 +3086,23 @@ func Cosine[T Float](a, b []T) (result T) {
 func lanes_Cosine_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 //go:noescape
+func lanes_Cosine_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
+//go:noescape
 func lanes_Cosine_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+
+//go:noescape
+func lanes_Cosine_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
 
 // hammingBytes is hamming, compiled to vector instructions where the CPU has them.
 func hammingBytes(a, b []uint8) (result int) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.hammingBytes", Names: "a b result"}.Begin(level, hamming, &a, &b, &result)()
+	}
+	if level >= abi.AVX512 {
+		out := lanes_hammingBytes_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
+		return out
 	}
 	if level >= abi.AVX2 {
 		out := lanes_hammingBytes_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
@@ -1912,6 +3113,9 @@ func hammingBytes(a, b []uint8) (result int) {
 
 //go:noescape
 func lanes_hammingBytes_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_hammingBytes_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 func lanesYield() { abi.Yield() }
 

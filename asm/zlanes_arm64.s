@@ -85,12 +85,12 @@ l5:
 	CMP R7, R9
 	BGE l7
 l6:
-	// arith.go:13: dst[i] = a[i] + b[i]
+	// arith.go:13
 	WORD $0x3ce96840 // ldr q0, [x2,x9]
 	WORD $0x3ce968a1 // ldr q1, [x5,x9]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x3ca96820 // str q0, [x1,x9]
-	// arith.go:12: for i := range dst {
+	// arith.go:12
 	ADD $16, R9, R9
 	CMP R7, R9
 	BLT l6
@@ -121,12 +121,12 @@ l7:
 l8:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:13: dst[i] = a[i] + b[i]
+	// arith.go:13
 	FMOVS (R2)(R7), F0
 	FMOVS (R5)(R7), F1
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	FMOVS F0, (R1)(R7)
-	// arith.go:12: for i := range dst {
+	// arith.go:12
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l8
@@ -302,7 +302,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:13: dst[i] = a[i] + b[i]
+	// arith.go:13
 	ADD R7<<1, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<1, R5, R10
@@ -310,7 +310,7 @@ l6:
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	ADD R7<<1, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:12: for i := range dst {
+	// arith.go:12
 	ADD $8, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -486,7 +486,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:13: dst[i] = a[i] + b[i]
+	// arith.go:13
 	ADD R7<<2, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<2, R5, R10
@@ -494,7 +494,7 @@ l6:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD R7<<2, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:12: for i := range dst {
+	// arith.go:12
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -671,7 +671,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:13: dst[i] = a[i] + b[i]
+	// arith.go:13
 	ADD R7<<3, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<3, R5, R10
@@ -679,7 +679,7 @@ l6:
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD R7<<3, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:12: for i := range dst {
+	// arith.go:12
 	ADD $2, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -855,7 +855,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:13: dst[i] = a[i] + b[i]
+	// arith.go:13
 	ADD R7<<2, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<2, R5, R10
@@ -863,7 +863,7 @@ l6:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	ADD R7<<2, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:12: for i := range dst {
+	// arith.go:12
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -1040,7 +1040,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:13: dst[i] = a[i] + b[i]
+	// arith.go:13
 	ADD R7<<3, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<3, R5, R10
@@ -1048,7 +1048,7 @@ l6:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R7<<3, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:12: for i := range dst {
+	// arith.go:12
 	ADD $2, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -1205,12 +1205,12 @@ l5:
 	CMP R7, R9
 	BGE l7
 l6:
-	// arith.go:25: dst[i] = a[i] - b[i]
+	// arith.go:25
 	WORD $0x3ce96840 // ldr q0, [x2,x9]
 	WORD $0x3ce968a1 // ldr q1, [x5,x9]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
 	WORD $0x3ca96820 // str q0, [x1,x9]
-	// arith.go:24: for i := range dst {
+	// arith.go:24
 	ADD $16, R9, R9
 	CMP R7, R9
 	BLT l6
@@ -1241,12 +1241,12 @@ l7:
 l8:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:25: dst[i] = a[i] - b[i]
+	// arith.go:25
 	FMOVS (R2)(R7), F0
 	FMOVS (R5)(R7), F1
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
 	FMOVS F0, (R1)(R7)
-	// arith.go:24: for i := range dst {
+	// arith.go:24
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l8
@@ -1422,7 +1422,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:25: dst[i] = a[i] - b[i]
+	// arith.go:25
 	ADD R7<<1, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<1, R5, R10
@@ -1430,7 +1430,7 @@ l6:
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
 	ADD R7<<1, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:24: for i := range dst {
+	// arith.go:24
 	ADD $8, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -1606,7 +1606,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:25: dst[i] = a[i] - b[i]
+	// arith.go:25
 	ADD R7<<2, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<2, R5, R10
@@ -1614,7 +1614,7 @@ l6:
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	ADD R7<<2, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:24: for i := range dst {
+	// arith.go:24
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -1791,7 +1791,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:25: dst[i] = a[i] - b[i]
+	// arith.go:25
 	ADD R7<<3, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<3, R5, R10
@@ -1799,7 +1799,7 @@ l6:
 	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
 	ADD R7<<3, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:24: for i := range dst {
+	// arith.go:24
 	ADD $2, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -1975,7 +1975,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:25: dst[i] = a[i] - b[i]
+	// arith.go:25
 	ADD R7<<2, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<2, R5, R10
@@ -1983,7 +1983,7 @@ l6:
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	ADD R7<<2, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:24: for i := range dst {
+	// arith.go:24
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -2160,7 +2160,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:25: dst[i] = a[i] - b[i]
+	// arith.go:25
 	ADD R7<<3, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<3, R5, R10
@@ -2168,7 +2168,7 @@ l6:
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	ADD R7<<3, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:24: for i := range dst {
+	// arith.go:24
 	ADD $2, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -2325,12 +2325,12 @@ l5:
 	CMP R7, R9
 	BGE l7
 l6:
-	// arith.go:37: dst[i] = a[i] * b[i]
+	// arith.go:37
 	WORD $0x3ce96840 // ldr q0, [x2,x9]
 	WORD $0x3ce968a1 // ldr q1, [x5,x9]
 	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
 	WORD $0x3ca96820 // str q0, [x1,x9]
-	// arith.go:36: for i := range dst {
+	// arith.go:36
 	ADD $16, R9, R9
 	CMP R7, R9
 	BLT l6
@@ -2361,12 +2361,12 @@ l7:
 l8:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:37: dst[i] = a[i] * b[i]
+	// arith.go:37
 	FMOVS (R2)(R7), F0
 	FMOVS (R5)(R7), F1
 	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
 	FMOVS F0, (R1)(R7)
-	// arith.go:36: for i := range dst {
+	// arith.go:36
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l8
@@ -2542,7 +2542,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:37: dst[i] = a[i] * b[i]
+	// arith.go:37
 	ADD R7<<1, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<1, R5, R10
@@ -2550,7 +2550,7 @@ l6:
 	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
 	ADD R7<<1, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:36: for i := range dst {
+	// arith.go:36
 	ADD $8, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -2726,7 +2726,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:37: dst[i] = a[i] * b[i]
+	// arith.go:37
 	ADD R7<<2, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<2, R5, R10
@@ -2734,7 +2734,7 @@ l6:
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
 	ADD R7<<2, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:36: for i := range dst {
+	// arith.go:36
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -2935,7 +2935,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:37: dst[i] = a[i] * b[i]
+	// arith.go:37
 	ADD R7<<3, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<3, R5, R10
@@ -2949,7 +2949,7 @@ l6:
 	WORD $0x2ea18002 // umlal v2.2d, v0.2s, v1.2s
 	ADD R7<<3, R1, R7
 	FMOVQ F2, (R7)
-	// arith.go:36: for i := range dst {
+	// arith.go:36
 	ADD $2, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -3125,7 +3125,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:37: dst[i] = a[i] * b[i]
+	// arith.go:37
 	ADD R7<<2, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<2, R5, R10
@@ -3133,7 +3133,7 @@ l6:
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	ADD R7<<2, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:36: for i := range dst {
+	// arith.go:36
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -3310,7 +3310,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:37: dst[i] = a[i] * b[i]
+	// arith.go:37
 	ADD R7<<3, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<3, R5, R10
@@ -3318,7 +3318,7 @@ l6:
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	ADD R7<<3, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:36: for i := range dst {
+	// arith.go:36
 	ADD $2, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -3494,7 +3494,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:49: dst[i] = a[i] / b[i]
+	// arith.go:49
 	ADD R7<<2, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<2, R5, R10
@@ -3502,7 +3502,7 @@ l6:
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	ADD R7<<2, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:48: for i := range dst {
+	// arith.go:48
 	ADD $4, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -3679,7 +3679,7 @@ l5:
 l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
-	// arith.go:49: dst[i] = a[i] / b[i]
+	// arith.go:49
 	ADD R7<<3, R2, R10
 	FMOVQ (R10), F0
 	ADD R7<<3, R5, R10
@@ -3687,7 +3687,7 @@ l6:
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
 	ADD R7<<3, R1, R7
 	FMOVQ F0, (R7)
-	// arith.go:48: for i := range dst {
+	// arith.go:48
 	ADD $2, R9, R9
 	CMP R3, R9
 	BLT l6
@@ -3792,7 +3792,7 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $80-33
 	MOVD $0, R8
 	MOVD $200000, R7
 l1:
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	SUB R8, R5, R10
 	CMP $524288, R10
 	CSEL LO, R10, R9, R10
@@ -3832,17 +3832,17 @@ l5:
 	BLO l7
 	SUB $15, R4, R5
 	MOVBU p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	WORD $0x4e010cc0 // dup v0.16b, w6
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	CMP R5, R8
 	BGE l7
 l6:
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	WORD $0x3ce86841 // ldr q1, [x2,x8]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0x3ca86821 // str q1, [x1,x8]
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	ADD $16, R8, R8
 	CMP R5, R8
 	BLT l6
@@ -3864,19 +3864,19 @@ l7:
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	MOVBU p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	WORD $0x4e010cc0 // dup v0.16b, w6
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	CMP R3, R8
 	BGE l9
 l8:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	FMOVS (R2)(R9), F1
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	FMOVS F1, (R1)(R9)
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	ADD $4, R8, R8
 	CMP R3, R8
 	BLT l8
@@ -3973,7 +3973,7 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $80-34
 	MOVD $0, R8
 	MOVD $200000, R7
 l1:
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	SUB R8, R5, R10
 	CMP R9, R10
 	CSEL LO, R10, R9, R10
@@ -4025,21 +4025,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $8, R4, R5
 	MOVHU p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	WORD $0x4e020cc0 // dup v0.8h, w6
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	CMP R3, R8
 	BGE l7
 l6:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	ADD R9<<1, R2, R10
 	FMOVQ (R10), F1
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
 	ADD R9<<1, R1, R9
 	FMOVQ F1, (R9)
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	ADD $8, R8, R8
 	CMP R3, R8
 	BLT l6
@@ -4136,7 +4136,7 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $80-36
 	MOVD $0, R8
 	MOVD $200000, R7
 l1:
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	SUB R8, R5, R10
 	CMP R9, R10
 	CSEL LO, R10, R9, R10
@@ -4188,21 +4188,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	MOVWU p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	WORD $0x4e040cc0 // dup v0.4s, w6
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	CMP R3, R8
 	BGE l7
 l6:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	ADD R9<<2, R2, R10
 	FMOVQ (R10), F1
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	ADD R9<<2, R1, R9
 	FMOVQ F1, (R9)
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	ADD $4, R8, R8
 	CMP R3, R8
 	BLT l6
@@ -4299,7 +4299,7 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R8
 	MOVD $200000, R7
 l1:
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	SUB R8, R5, R10
 	CMP R9, R10
 	CSEL LO, R10, R9, R10
@@ -4352,21 +4352,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	MOVD p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	WORD $0x4e080cc0 // dup v0.2d, x6
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	CMP R3, R8
 	BGE l7
 l6:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	ADD R9<<3, R2, R10
 	FMOVQ (R10), F1
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
 	ADD R9<<3, R1, R9
 	FMOVQ F1, (R9)
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	ADD $2, R8, R8
 	CMP R3, R8
 	BLT l6
@@ -4463,7 +4463,7 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	SUB R7, R5, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -4515,21 +4515,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	FMOVS p4+32(FP), F0
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	CMP R3, R7
 	BGE l7
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F2
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F2, (R8)
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -4626,7 +4626,7 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	SUB R7, R5, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -4679,21 +4679,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	FMOVD p4+32(FP), F0
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	CMP R3, R7
 	BGE l7
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:60
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	ADD R8<<3, R1, R8
 	FMOVQ F2, (R8)
-	// arith.go:59: for i := range dst {
+	// arith.go:59
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -4790,7 +4790,7 @@ TEXT ·lanes_MulScalar_int16_NEON(SB), NOSPLIT, $80-34
 	MOVD $0, R8
 	MOVD $200000, R7
 l1:
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	SUB R8, R5, R10
 	CMP R9, R10
 	CSEL LO, R10, R9, R10
@@ -4842,21 +4842,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $8, R4, R5
 	MOVHU p4+32(FP), R6
-	// arith.go:77: dst[i] = a[i] * s
+	// arith.go:77
 	WORD $0x4e020cc0 // dup v0.8h, w6
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	CMP R3, R8
 	BGE l7
 l6:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
-	// arith.go:77: dst[i] = a[i] * s
+	// arith.go:77
 	ADD R9<<1, R2, R10
 	FMOVQ (R10), F1
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
 	ADD R9<<1, R1, R9
 	FMOVQ F1, (R9)
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	ADD $8, R8, R8
 	CMP R3, R8
 	BLT l6
@@ -4953,7 +4953,7 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $80-36
 	MOVD $0, R8
 	MOVD $200000, R7
 l1:
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	SUB R8, R5, R10
 	CMP R9, R10
 	CSEL LO, R10, R9, R10
@@ -5005,21 +5005,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	MOVWU p4+32(FP), R6
-	// arith.go:77: dst[i] = a[i] * s
+	// arith.go:77
 	WORD $0x4e040cc0 // dup v0.4s, w6
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	CMP R3, R8
 	BGE l7
 l6:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
-	// arith.go:77: dst[i] = a[i] * s
+	// arith.go:77
 	ADD R9<<2, R2, R10
 	FMOVQ (R10), F1
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
 	ADD R9<<2, R1, R9
 	FMOVQ F1, (R9)
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	ADD $4, R8, R8
 	CMP R3, R8
 	BLT l6
@@ -5116,7 +5116,7 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	SUB R7, R5, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -5168,21 +5168,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	FMOVS p4+32(FP), F0
-	// arith.go:77: dst[i] = a[i] * s
+	// arith.go:77
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	CMP R3, R7
 	BGE l7
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:77: dst[i] = a[i] * s
+	// arith.go:77
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F2, (R8)
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -5279,7 +5279,7 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	SUB R7, R5, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -5332,21 +5332,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	FMOVD p4+32(FP), F0
-	// arith.go:77: dst[i] = a[i] * s
+	// arith.go:77
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	CMP R3, R7
 	BGE l7
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:77: dst[i] = a[i] * s
+	// arith.go:77
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F2
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	ADD R8<<3, R1, R8
 	FMOVQ F2, (R8)
-	// arith.go:76: for i := range dst {
+	// arith.go:76
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -5443,7 +5443,7 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// arith.go:87: for i := range dst {
+	// arith.go:87
 	SUB R7, R5, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -5495,21 +5495,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	FMOVS p4+32(FP), F0
-	// arith.go:88: dst[i] = a[i] / s
+	// arith.go:88
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:87: for i := range dst {
+	// arith.go:87
 	CMP R3, R7
 	BGE l7
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:88: dst[i] = a[i] / s
+	// arith.go:88
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F2
 	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F2, (R8)
-	// arith.go:87: for i := range dst {
+	// arith.go:87
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -5606,7 +5606,7 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// arith.go:87: for i := range dst {
+	// arith.go:87
 	SUB R7, R5, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -5659,21 +5659,21 @@ l5:
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	FMOVD p4+32(FP), F0
-	// arith.go:88: dst[i] = a[i] / s
+	// arith.go:88
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:87: for i := range dst {
+	// arith.go:87
 	CMP R3, R7
 	BGE l7
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:88: dst[i] = a[i] / s
+	// arith.go:88
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F2
 	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
 	ADD R8<<3, R1, R8
 	FMOVQ F2, (R8)
-	// arith.go:87: for i := range dst {
+	// arith.go:87
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -5770,7 +5770,7 @@ TEXT ·lanes_Axpy_int16_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	SUB R7, R4, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -5812,24 +5812,24 @@ l5:
 	BLO l8
 	SUB $7, R3, R3
 	MOVHU p0+0(FP), R5
-	// arith.go:99: y[i] += T(a * x[i])
+	// arith.go:99
 	WORD $0x4e020ca0 // dup v0.8h, w5
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	CMP R3, R7
 	BGE l8
 l6:
-	// arith.go:99: y[i] += T(a * x[i])
+	// arith.go:99
 	ADD R7<<1, R1, R4
 	FMOVQ (R4), F1
 	ADD R7<<1, R2, R4
 	FMOVQ (R4), F2
 	WORD $0x4e619402 // mla v2.8h, v0.8h, v1.8h
 	FMOVQ F2, (R4)
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	ADD $8, R7, R7
 	CMP R3, R7
-	BGE l8
-	B l6
+	BLT l6
+	B l8
 l7:
 	MOVD $0, R7
 	MOVD $200000, R6
@@ -5918,7 +5918,7 @@ TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	SUB R7, R4, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -5960,24 +5960,24 @@ l5:
 	BLO l8
 	SUB $3, R3, R3
 	MOVWU p0+0(FP), R5
-	// arith.go:99: y[i] += T(a * x[i])
+	// arith.go:99
 	WORD $0x4e040ca0 // dup v0.4s, w5
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	CMP R3, R7
 	BGE l8
 l6:
-	// arith.go:99: y[i] += T(a * x[i])
+	// arith.go:99
 	ADD R7<<2, R1, R4
 	FMOVQ (R4), F1
 	ADD R7<<2, R2, R4
 	FMOVQ (R4), F2
 	WORD $0x4ea19402 // mla v2.4s, v0.4s, v1.4s
 	FMOVQ F2, (R4)
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	ADD $4, R7, R7
 	CMP R3, R7
-	BGE l8
-	B l6
+	BLT l6
+	B l8
 l7:
 	MOVD $0, R7
 	MOVD $200000, R6
@@ -6066,7 +6066,7 @@ TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R6
 	MOVD $200000, R5
 l1:
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	SUB R6, R4, R8
 	CMP R7, R8
 	CSEL LO, R8, R7, R8
@@ -6112,13 +6112,13 @@ l5:
 	BLO l8
 	SUB $3, R3, R3
 	FMOVS p0+0(FP), F0
-	// arith.go:99: y[i] += T(a * x[i])
+	// arith.go:99
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	CMP R3, R6
 	BGE l8
 l6:
-	// arith.go:99: y[i] += T(a * x[i])
+	// arith.go:99
 	ADD R6<<2, R1, R4
 	FMOVQ (R4), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
@@ -6126,11 +6126,11 @@ l6:
 	FMOVQ (R4), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	FMOVQ F2, (R4)
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	ADD $4, R6, R6
 	CMP R3, R6
-	BGE l8
-	B l6
+	BLT l6
+	B l8
 l7:
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -6220,7 +6220,7 @@ TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R6
 	MOVD $200000, R5
 l1:
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	SUB R6, R4, R8
 	CMP R7, R8
 	CSEL LO, R8, R7, R8
@@ -6267,13 +6267,13 @@ l5:
 	BLO l8
 	SUB $1, R3, R3
 	FMOVD p0+0(FP), F0
-	// arith.go:99: y[i] += T(a * x[i])
+	// arith.go:99
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	CMP R3, R6
 	BGE l8
 l6:
-	// arith.go:99: y[i] += T(a * x[i])
+	// arith.go:99
 	ADD R6<<3, R1, R4
 	FMOVQ (R4), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
@@ -6281,11 +6281,11 @@ l6:
 	FMOVQ (R4), F3
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	FMOVQ F2, (R4)
-	// arith.go:98: for i := range x {
+	// arith.go:98
 	ADD $2, R6, R6
 	CMP R3, R6
-	BGE l8
-	B l6
+	BLT l6
+	B l8
 l7:
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -6427,13 +6427,13 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:110: dst[i] = vmath.Abs(x[i])
+	// arith.go:110
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F0, (R8)
-	// arith.go:109: for i := range dst {
+	// arith.go:109
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -6578,13 +6578,13 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:110: dst[i] = vmath.Abs(x[i])
+	// arith.go:110
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	ADD R8<<3, R1, R8
 	FMOVQ F0, (R8)
-	// arith.go:109: for i := range dst {
+	// arith.go:109
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -6728,13 +6728,13 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
+	// arith.go:121
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F0, (R8)
-	// arith.go:120: for i := range dst {
+	// arith.go:120
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -6879,13 +6879,13 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
+	// arith.go:121
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F0
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	ADD R8<<3, R1, R8
 	FMOVQ F0, (R8)
-	// arith.go:120: for i := range dst {
+	// arith.go:120
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -6996,9 +6996,9 @@ l2:
 	// arith.go:134: dst[i] = total
 	WORD $0x4e042806 // trn1 v6.16b, v0.16b, v4.16b
 	WORD $0x4e2484c4 // add v4.16b, v6.16b, v4.16b
-	// arith.go:133: total += x[i]
+	// arith.go:133
 	FMOVQ 15(R11), F6
-	// arith.go:134: dst[i] = total
+	// arith.go:134
 	WORD $0x4e066806 // trn2 v6.16b, v0.16b, v6.16b
 	WORD $0x4e2584c5 // add v5.16b, v6.16b, v5.16b
 	WORD $0x4e010086 // tbl v6.16b, {v4.16b}, v1.16b
@@ -7284,9 +7284,9 @@ l2:
 	// arith.go:134: dst[i] = total
 	WORD $0x4e432805 // trn1 v5.8h, v0.8h, v3.8h
 	WORD $0x4e6384a3 // add v3.8h, v5.8h, v3.8h
-	// arith.go:133: total += x[i]
+	// arith.go:133
 	FMOVQ 14(R11), F5
-	// arith.go:134: dst[i] = total
+	// arith.go:134
 	WORD $0x4e456805 // trn2 v5.8h, v0.8h, v5.8h
 	WORD $0x4e6484a4 // add v4.8h, v5.8h, v4.8h
 	WORD $0x4e010065 // tbl v5.16b, {v3.16b}, v1.16b
@@ -7500,9 +7500,9 @@ l2:
 	// arith.go:134: dst[i] = total
 	WORD $0x4e822804 // trn1 v4.4s, v0.4s, v2.4s
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	// arith.go:133: total += x[i]
+	// arith.go:133
 	FMOVQ 12(R11), F4
-	// arith.go:134: dst[i] = total
+	// arith.go:134
 	WORD $0x4e846804 // trn2 v4.4s, v0.4s, v4.4s
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD $0x4e010044 // tbl v4.16b, {v2.16b}, v1.16b
@@ -7701,13 +7701,13 @@ l2:
 	FMOVD (R11), F1
 	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
-	// arith.go:133: total += x[i]
+	// arith.go:133
 	FLDPQ (R11), (F2, F3)
-	// arith.go:134: dst[i] = total
+	// arith.go:134
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	// arith.go:133: total += x[i]
+	// arith.go:133
 	FMOVD 16(R11), F2
-	// arith.go:134: dst[i] = total
+	// arith.go:134
 	WORD $0x4ec23802 // zip1 v2.2d, v0.2d, v2.2d
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee08423 // add v3.2d, v1.2d, v0.2d
@@ -7759,9 +7759,9 @@ l7:
 	FMOVD (R10), F1
 	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
-	// arith.go:133: total += x[i]
+	// arith.go:133
 	FMOVQ (R10), F2
-	// arith.go:134: dst[i] = total
+	// arith.go:134
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	WORD $0x4e080cc2 // dup v2.2d, x6
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
@@ -7888,7 +7888,7 @@ TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $96-40
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// clamp.go:29: for i, v := range x {
+	// clamp.go:29
 	SUB R7, R5, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -7904,7 +7904,7 @@ l2:
 	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
 	// clamp.go:29: for i, v := range x {
 	FLDPQ 32(R11), (F8, F9)
-	// clamp.go:30: if v < lo {
+	// clamp.go:30
 	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
 	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
 	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
@@ -7924,7 +7924,7 @@ l2:
 	ADD R7<<2, R1, R11
 	FSTPQ (F4, F5), (R11)
 	FSTPQ (F8, F9), 32(R11)
-	// clamp.go:29: for i, v := range x {
+	// clamp.go:29
 	ADD $16, R7, R7
 	CMP R10, R7
 	BLT l2
@@ -7956,12 +7956,12 @@ l5:
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	FMOVS p4+32(FP), F0
-	// clamp.go:30: if v < lo {
+	// clamp.go:30
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
-	// clamp.go:33: if v > hi {
+	// clamp.go:33
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// clamp.go:29: for i, v := range x {
+	// clamp.go:29
 	CMP R3, R7
 	BGE l7
 l6:
@@ -7969,16 +7969,16 @@ l6:
 	CSEL LT, R7, R5, R8
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F4
-	// clamp.go:30: if v < lo {
+	// clamp.go:30
 	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	// clamp.go:33: if v > hi {
+	// clamp.go:33
 	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	// clamp.go:36: dst[i] = v
+	// clamp.go:36
 	ADD R8<<2, R1, R8
 	FMOVQ F4, (R8)
-	// clamp.go:29: for i, v := range x {
+	// clamp.go:29
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -8088,7 +8088,7 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $96-48
 	MOVD $0, R7
 	MOVD $200000, R6
 l1:
-	// clamp.go:29: for i, v := range x {
+	// clamp.go:29
 	SUB R7, R5, R9
 	CMP R8, R9
 	CSEL LO, R9, R8, R9
@@ -8104,7 +8104,7 @@ l2:
 	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
 	// clamp.go:29: for i, v := range x {
 	FLDPQ 32(R11), (F8, F9)
-	// clamp.go:30: if v < lo {
+	// clamp.go:30
 	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
 	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
 	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
@@ -8124,7 +8124,7 @@ l2:
 	ADD R7<<3, R1, R11
 	FSTPQ (F4, F5), (R11)
 	FSTPQ (F8, F9), 32(R11)
-	// clamp.go:29: for i, v := range x {
+	// clamp.go:29
 	ADD $8, R7, R7
 	CMP R10, R7
 	BLT l2
@@ -8157,12 +8157,12 @@ l5:
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	FMOVD p4+32(FP), F0
-	// clamp.go:30: if v < lo {
+	// clamp.go:30
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
-	// clamp.go:33: if v > hi {
+	// clamp.go:33
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// clamp.go:29: for i, v := range x {
+	// clamp.go:29
 	CMP R3, R7
 	BGE l7
 l6:
@@ -8170,16 +8170,16 @@ l6:
 	CSEL LT, R7, R5, R8
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F4
-	// clamp.go:30: if v < lo {
+	// clamp.go:30
 	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	// clamp.go:33: if v > hi {
+	// clamp.go:33
 	WORD $0x6ee3e4a4 // fcmgt v4.2d, v5.2d, v3.2d
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	// clamp.go:36: dst[i] = v
+	// clamp.go:36
 	ADD R8<<3, R1, R8
 	FMOVQ F4, (R8)
-	// clamp.go:29: for i, v := range x {
+	// clamp.go:29
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -8285,7 +8285,7 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	SUB $63, R7, R8
 	CMP $0, R8
 	CSEL GE, R8, ZR, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
@@ -8293,7 +8293,7 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	MOVD $0, R10
 	MOVD $200000, R9
 l1:
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	SUB R10, R8, R12
 	CMP R11, R12
 	CSEL LO, R12, R11, R12
@@ -8309,7 +8309,7 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
 	FLDPQ 32(R14), (F5, F6)
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
@@ -8327,7 +8327,7 @@ l2:
 	ADD R10, R4, R14
 	FSTPQ (F3, F4), (R14)
 	FSTPQ (F5, F6), 32(R14)
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $64, R10, R10
 	CMP R13, R10
 	BLT l2
@@ -8346,22 +8346,22 @@ l5:
 	CMP $16, R8
 	BLO l7
 	SUB $15, R7, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	CMP R8, R10
 	BGE l7
 l6:
 	WORD $0x3cea68a3 // ldr q3, [x5,x10]
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
 	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x3caa6883 // str q3, [x4,x10]
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $16, R10, R10
 	CMP R8, R10
 	BLT l6
@@ -8382,24 +8382,24 @@ l7:
 	SUB R6, R7, R6
 	ADD $1, R6, R6
 	SUB $4, R7, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	CMP R6, R10
 	BGE l9
 l8:
 	CMP R8, R10
 	CSEL LT, R10, R8, R11
 	FMOVS (R5)(R11), F3
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
 	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	FMOVS F3, (R4)(R11)
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $4, R10, R10
 	CMP R6, R10
 	BLT l8
@@ -8515,7 +8515,7 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	SUB $31, R7, R8
 	CMP $0, R8
 	CSEL GE, R8, ZR, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
@@ -8523,7 +8523,7 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	MOVD $0, R10
 	MOVD $200000, R9
 l1:
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	SUB R10, R8, R12
 	CMP R11, R12
 	CSEL LO, R12, R11, R12
@@ -8539,7 +8539,7 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
 	FLDPQ 32(R14), (F5, F6)
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x4e616463 // smax v3.8h, v3.8h, v1.8h
@@ -8557,7 +8557,7 @@ l2:
 	ADD R10<<1, R4, R14
 	FSTPQ (F3, F4), (R14)
 	FSTPQ (F5, F6), 32(R14)
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $32, R10, R10
 	CMP R13, R10
 	BLT l2
@@ -8588,11 +8588,11 @@ l5:
 	SUB R6, R7, R6
 	ADD $1, R6, R6
 	SUB $8, R7, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	CMP R6, R10
 	BGE l7
 l6:
@@ -8600,14 +8600,14 @@ l6:
 	CSEL LT, R10, R8, R11
 	ADD R11<<1, R5, R12
 	FMOVQ (R12), F3
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e616463 // smax v3.8h, v3.8h, v1.8h
 	WORD $0x4e626c63 // smin v3.8h, v3.8h, v2.8h
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	ADD R11<<1, R4, R11
 	FMOVQ F3, (R11)
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $8, R10, R10
 	CMP R6, R10
 	BLT l6
@@ -8723,7 +8723,7 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	SUB $15, R7, R8
 	CMP $0, R8
 	CSEL GE, R8, ZR, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
@@ -8731,7 +8731,7 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	MOVD $0, R10
 	MOVD $200000, R9
 l1:
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	SUB R10, R8, R12
 	CMP R11, R12
 	CSEL LO, R12, R11, R12
@@ -8747,7 +8747,7 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
 	FLDPQ 32(R14), (F5, F6)
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
@@ -8765,7 +8765,7 @@ l2:
 	ADD R10<<2, R4, R14
 	FSTPQ (F3, F4), (R14)
 	FSTPQ (F5, F6), 32(R14)
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $16, R10, R10
 	CMP R13, R10
 	BLT l2
@@ -8797,11 +8797,11 @@ l5:
 	SUB R6, R7, R6
 	ADD $1, R6, R6
 	SUB $4, R7, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	CMP R6, R10
 	BGE l7
 l6:
@@ -8809,14 +8809,14 @@ l6:
 	CSEL LT, R10, R8, R11
 	ADD R11<<2, R5, R12
 	FMOVQ (R12), F3
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
 	WORD $0x4ea26c63 // smin v3.4s, v3.4s, v2.4s
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	ADD R11<<2, R4, R11
 	FMOVQ F3, (R11)
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $4, R10, R10
 	CMP R6, R10
 	BLT l6
@@ -8928,7 +8928,7 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	SUB $7, R7, R8
 	CMP $0, R8
 	CSEL GE, R8, ZR, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
@@ -8936,7 +8936,7 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	MOVD $0, R10
 	MOVD $200000, R9
 l1:
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	SUB R10, R8, R12
 	CMP R11, R12
 	CSEL LO, R12, R11, R12
@@ -8952,7 +8952,7 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
 	FLDPQ 32(R14), (F5, F6)
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x4ee13467 // cmgt v7.2d, v3.2d, v1.2d
@@ -8978,7 +8978,7 @@ l2:
 	ADD R10<<3, R4, R14
 	FSTPQ (F3, F4), (R14)
 	FSTPQ (F5, F6), 32(R14)
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $8, R10, R10
 	CMP R13, R10
 	BLT l2
@@ -9010,11 +9010,11 @@ l5:
 	SUB R6, R7, R6
 	ADD $1, R6, R6
 	SUB $2, R7, R8
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	CMP R6, R10
 	BGE l7
 l6:
@@ -9022,7 +9022,7 @@ l6:
 	CSEL LT, R10, R8, R11
 	ADD R11<<3, R5, R12
 	FMOVQ (R12), F3
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
+	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
 	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
@@ -9031,7 +9031,7 @@ l6:
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	ADD R11<<3, R4, R11
 	FMOVQ F3, (R11)
-	// clamp.go:44: for i, v := range x {
+	// clamp.go:44
 	ADD $2, R10, R10
 	CMP R6, R10
 	BLT l6
@@ -9174,7 +9174,7 @@ l4:
 	MOVD $0, R9
 	MOVD $200000, R8
 l5:
-	// compare.go:119: for w := range whole {
+	// compare.go:119
 	SUB R9, R2, R14
 	CMP R12, R14
 	CSEL LO, R14, R12, R14
@@ -9244,7 +9244,7 @@ l8:
 	BHS l19
 l9:
 	ADD R0, R10, R0
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
+	// compare.go:132
 	CMP $0, R2
 	BLE l21
 	MOVD $-1, R10
@@ -9265,11 +9265,11 @@ resume2:
 	MOVBU R12, R12
 	CMPW R13, R12
 	CSET LS, R12
-	// compare.go:134: if within(x[i], lo, hi) != outside {
+	// compare.go:134
 	EORW R6, R12, R12
 	// compare.go:133: word <<= 1
 	LSLW $1, R7, R7
-	// compare.go:135: word |= 1
+	// compare.go:135
 	ORRW $1, R7, R13
 	CMPW $0, R12
 	CSEL NE, R13, R7, R7
@@ -9469,7 +9469,7 @@ l4:
 	MOVD $0, R9
 	MOVD $200000, R8
 l5:
-	// compare.go:119: for w := range whole {
+	// compare.go:119
 	SUB R9, R2, R13
 	CMP $4096, R13
 	CSEL LO, R13, R12, R13
@@ -9485,9 +9485,9 @@ l6:
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 32(R15), (F5, F6)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
 	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
@@ -9548,7 +9548,7 @@ l8:
 	BHS l19
 l9:
 	ADD R0<<1, R10, R0
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
+	// compare.go:132
 	CMP $0, R2
 	BLE l21
 	MOVD $-1, R10
@@ -9570,11 +9570,11 @@ resume2:
 	MOVHU R12, R12
 	CMPW R13, R12
 	CSET LS, R12
-	// compare.go:134: if within(x[i], lo, hi) != outside {
+	// compare.go:134
 	EORW R6, R12, R12
 	// compare.go:133: word <<= 1
 	LSLW $1, R7, R7
-	// compare.go:135: word |= 1
+	// compare.go:135
 	ORRW $1, R7, R13
 	CMPW $0, R12
 	CSEL NE, R13, R7, R7
@@ -9774,7 +9774,7 @@ l4:
 	MOVD $0, R9
 	MOVD $200000, R8
 l5:
-	// compare.go:119: for w := range whole {
+	// compare.go:119
 	SUB R9, R2, R14
 	CMP $3276, R14
 	CSEL LO, R14, R12, R14
@@ -9790,19 +9790,19 @@ l6:
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 32(R19), (F5, F6)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 64(R19), (F7, F8)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
 	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 96(R19), (F9, F10)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
@@ -9871,7 +9871,7 @@ l8:
 	BHS l19
 l9:
 	ADD R0<<2, R10, R0
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
+	// compare.go:132
 	CMP $0, R2
 	BLE l21
 	MOVD $-1, R10
@@ -9891,11 +9891,11 @@ resume2:
 	SUBW R4, R12, R12
 	CMPW R5, R12
 	CSET LS, R12
-	// compare.go:134: if within(x[i], lo, hi) != outside {
+	// compare.go:134
 	EORW R6, R12, R12
 	// compare.go:133: word <<= 1
 	LSLW $1, R7, R7
-	// compare.go:135: word |= 1
+	// compare.go:135
 	ORRW $1, R7, R13
 	CMPW $0, R12
 	CSEL NE, R13, R7, R7
@@ -10096,7 +10096,7 @@ l4:
 	MOVD $0, R9
 	MOVD $200000, R8
 l5:
-	// compare.go:119: for w := range whole {
+	// compare.go:119
 	SUB R9, R2, R14
 	CMP $2340, R14
 	CSEL LO, R14, R12, R14
@@ -10112,39 +10112,39 @@ l6:
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 32(R19), (F5, F6)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 64(R19), (F7, F8)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
 	WORD $0x6ee08508 // sub v8.2d, v8.2d, v0.2d
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 96(R19), (F9, F10)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee08529 // sub v9.2d, v9.2d, v0.2d
 	WORD $0x6ee0854a // sub v10.2d, v10.2d, v0.2d
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 128(R19), (F11, F12)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee0856b // sub v11.2d, v11.2d, v0.2d
 	WORD $0x6ee0858c // sub v12.2d, v12.2d, v0.2d
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 160(R19), (F13, F14)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee085ad // sub v13.2d, v13.2d, v0.2d
 	WORD $0x6ee085ce // sub v14.2d, v14.2d, v0.2d
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 192(R19), (F15, F16)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee085ef // sub v15.2d, v15.2d, v0.2d
 	WORD $0x6ee08610 // sub v16.2d, v16.2d, v0.2d
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 224(R19), (F17, F18)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee08631 // sub v17.2d, v17.2d, v0.2d
 	WORD $0x6ee08652 // sub v18.2d, v18.2d, v0.2d
 	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
@@ -10267,7 +10267,7 @@ l8:
 	BHS l19
 l9:
 	ADD R0<<3, R10, R0
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
+	// compare.go:132
 	CMP $0, R2
 	BLE l21
 	MOVD $-1, R10
@@ -10287,11 +10287,11 @@ resume2:
 	SUB R4, R12, R12
 	CMP R5, R12
 	CSET LS, R12
-	// compare.go:134: if within(x[i], lo, hi) != outside {
+	// compare.go:134
 	EORW R6, R12, R12
 	// compare.go:133: word <<= 1
 	LSLW $1, R7, R7
-	// compare.go:135: word |= 1
+	// compare.go:135
 	ORRW $1, R7, R13
 	CMPW $0, R12
 	CSEL NE, R13, R7, R7
@@ -10491,7 +10491,7 @@ l4:
 	MOVD $0, R7
 	MOVD $200000, R6
 l5:
-	// compare.go:119: for w := range whole {
+	// compare.go:119
 	SUB R7, R2, R12
 	CMP $3449, R12
 	CSEL LO, R12, R10, R12
@@ -10507,19 +10507,19 @@ l6:
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 32(R14), (F9, F10)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 64(R14), (F13, F14)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
 	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 96(R14), (F17, F18)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e21e633 // fcmge v19.4s, v17.4s, v1.4s
 	WORD $0x6e21e654 // fcmge v20.4s, v18.4s, v1.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
@@ -10596,7 +10596,7 @@ l8:
 	BHS l19
 l9:
 	ADD R0<<2, R8, R0
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
+	// compare.go:132
 	CMP $0, R2
 	BLE l21
 	MOVD $-1, R8
@@ -10618,11 +10618,11 @@ resume2:
 	FCMPS F2, F1
 	CSET LS, R11
 	ANDW R11, R10, R10
-	// compare.go:134: if within(x[i], lo, hi) != outside {
+	// compare.go:134
 	EORW R4, R10, R10
 	// compare.go:133: word <<= 1
 	LSLW $1, R5, R5
-	// compare.go:135: word |= 1
+	// compare.go:135
 	ORRW $1, R5, R11
 	CMPW $0, R10
 	CSEL NE, R11, R5, R5
@@ -10820,7 +10820,7 @@ l4:
 	MOVD $0, R7
 	MOVD $200000, R6
 l5:
-	// compare.go:119: for w := range whole {
+	// compare.go:119
 	SUB R7, R2, R12
 	CMP $2849, R12
 	CSEL LO, R12, R10, R12
@@ -10841,151 +10841,151 @@ l6:
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R15
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<2, R15, R15
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 32(R14), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<4, R15, R15
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<6, R15, R15
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 64(R14), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<8, R15, R15
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<10, R15, R15
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 96(R14), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<12, R15, R15
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<14, R15, R15
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 128(R14), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<16, R15, R15
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<18, R15, R15
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 160(R14), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<20, R15, R15
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<22, R15, R15
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 192(R14), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<24, R15, R15
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R19
 	ORR R19<<26, R15, R15
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
+	// compare.go:124
 	FLDPQ 224(R14), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R14
 	ORR R14<<28, R15, R14
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R15
@@ -11030,7 +11030,7 @@ l8:
 	BHS l19
 l9:
 	ADD R0<<3, R8, R0
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
+	// compare.go:132
 	CMP $0, R2
 	BLE l21
 	MOVD $-1, R8
@@ -11052,11 +11052,11 @@ resume2:
 	FCMPD F2, F1
 	CSET LS, R11
 	ANDW R11, R10, R10
-	// compare.go:134: if within(x[i], lo, hi) != outside {
+	// compare.go:134
 	EORW R4, R10, R10
 	// compare.go:133: word <<= 1
 	LSLW $1, R5, R5
-	// compare.go:135: word |= 1
+	// compare.go:135
 	ORRW $1, R5, R11
 	CMPW $0, R10
 	CSEL NE, R11, R5, R5
@@ -11212,17 +11212,16 @@ TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	SUB $63, R2, R3
 	CMP $0, R3
 	CSEL GE, R3, ZR, R3
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVD p0+0(FP), R6
 	MOVD $167744, R7
-	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
 l1:
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	SUB R5, R3, R8
 	CMP R7, R8
 	CSEL LO, R8, R7, R8
@@ -11232,28 +11231,27 @@ l1:
 	PCALIGN $16
 l2:
 	ADD R5, R6, R10
-	FLDPQ (R10), (F4, F5)
+	FLDPQ (R10), (F3, F4)
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R10), (F6, F7)
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	FLDPQ 32(R10), (F5, F6)
+	// compare.go:103
+	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
 	WORD $0x6e2084c6 // sub v6.16b, v6.16b, v0.16b
-	WORD $0x6e2084e7 // sub v7.16b, v7.16b, v0.16b
+	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
 	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
-	WORD $0x6e273c27 // cmhs v7.16b, v1.16b, v7.16b
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
+	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
 	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
-	WORD $0x4e2784a5 // add v5.16b, v5.16b, v7.16b
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x6e237484 // uabd v4.16b, v4.16b, v3.16b
-	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD $0x6ea06882 // uadalp v2.2d, v4.4s
+	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
 	ADD $64, R5, R5
 	CMP R9, R5
 	BLT l2
@@ -11276,26 +11274,24 @@ l5:
 	CMP $16, R6
 	BLO l8
 	SUB $15, R2, R6
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	CMP R6, R5
 	BGE l15
 	MOVD p0+0(FP), R7
-	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l6:
-	WORD $0x3ce568e4 // ldr q4, [x7,x5]
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	// compare.go:148: for _, v := range x {
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x6e237484 // uabd v4.16b, v4.16b, v3.16b
-	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD $0x6ea06882 // uadalp v2.2d, v4.4s
+	WORD $0x3ce568e3 // ldr q3, [x7,x5]
+	// compare.go:103
+	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
+	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
+	// compare.go:148
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
 	ADD $16, R5, R5
 	CMP R6, R5
 	BLT l6
@@ -11309,29 +11305,25 @@ l8:
 	CMP $4, R6
 	BLO l12
 	SUB $3, R2, R6
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	CMP R6, R5
 	BGE l16
 	MOVD p0+0(FP), R7
-	FMOVD c92344c1be04a<>+0(SB), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e423 // movi v3.16b, #0x1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l9:
-	FMOVS (R7)(R5), F5
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
-	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	// compare.go:148: for _, v := range x {
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x0e63c0a6 // smull v6.4s, v5.4h, v3.4h
-	WORD $0x4e63c0a5 // smull2 v5.4s, v5.8h, v3.8h
-	WORD $0x4ea5bcc5 // addp v5.4s, v6.4s, v5.4s
-	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
-	WORD $0x2ea51042 // uaddw v2.2d, v2.2d, v5.2s
+	FMOVS (R7)(R5), F4
+	// compare.go:103
+	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
+	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
+	// compare.go:148
+	WORD $0x6e20b884 // neg v4.16b, v4.16b
+	WORD $0x2e23c084 // umull v4.8h, v4.8b, v3.8b
+	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
+	WORD $0x2ea41042 // uaddw v2.2d, v2.2d, v4.2s
 	ADD $4, R5, R5
 	CMP R6, R5
 	BLT l9
@@ -11363,9 +11355,9 @@ resume2:
 	MOVBU R6, R6
 	CMPW R8, R6
 	CSET LS, R6
-	// compare.go:150: n++
+	// compare.go:150
 	ADD R6, R3, R3
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l13
@@ -11374,7 +11366,6 @@ l14:
 	RET
 l15:
 	MOVD p0+0(FP), R7
-	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	B l7
 l16:
@@ -11399,7 +11390,6 @@ yield1:
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
 	FMOVQ 72(RSP), F2
-	WORD $0x4f00e403 // movi v3.16b, #0x0
 	MOVD $200000, R4
 	B resume1
 yield2:
@@ -11431,17 +11421,16 @@ TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	SUB $31, R2, R3
 	CMP $0, R3
 	CSEL GE, R3, ZR, R3
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
 	MOVD p0+0(FP), R6
 	MOVD $116480, R7
-	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
 l1:
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	SUB R5, R3, R8
 	CMP R7, R8
 	CSEL LO, R8, R7, R8
@@ -11451,28 +11440,27 @@ l1:
 	PCALIGN $16
 l2:
 	ADD R5<<1, R6, R10
-	FLDPQ (R10), (F4, F5)
+	FLDPQ (R10), (F3, F4)
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R10), (F6, F7)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	FLDPQ 32(R10), (F5, F6)
+	// compare.go:105
+	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
-	WORD $0x6e6084e7 // sub v7.8h, v7.8h, v0.8h
+	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	WORD $0x6e673c27 // cmhs v7.8h, v1.8h, v7.8h
-	// compare.go:148: for _, v := range x {
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e0718c5 // uzp1 v5.16b, v6.16b, v7.16b
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x6e237484 // uabd v4.16b, v4.16b, v3.16b
-	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD $0x6ea06882 // uadalp v2.2d, v4.4s
+	// compare.go:148
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
+	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
 	ADD $32, R5, R5
 	CMP R9, R5
 	BLT l2
@@ -11495,10 +11483,10 @@ l5:
 	CMP $8, R6
 	BLO l9
 	SUB $7, R2, R6
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	CMP R6, R5
 	BGE l12
 	MOVD p0+0(FP), R7
@@ -11507,13 +11495,12 @@ l5:
 l6:
 	ADD R5<<1, R7, R8
 	FMOVQ (R8), F4
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
 	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x6e237484 // uabd v4.16b, v4.16b, v3.16b
 	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
 	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
 	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
@@ -11550,9 +11537,9 @@ resume2:
 	MOVHU R6, R6
 	CMPW R8, R6
 	CSET LS, R6
-	// compare.go:150: n++
+	// compare.go:150
 	ADD R6, R3, R3
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l10
@@ -11581,7 +11568,6 @@ yield1:
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
 	FMOVQ 72(RSP), F2
-	WORD $0x4f00e403 // movi v3.16b, #0x0
 	MOVD $200000, R4
 	B resume1
 yield2:
@@ -11613,17 +11599,16 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	SUB $15, R2, R3
 	CMP $0, R3
 	CSEL GE, R3, ZR, R3
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVD p0+0(FP), R6
 	MOVD $80656, R7
-	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
 l1:
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	SUB R5, R3, R8
 	CMP R7, R8
 	CSEL LO, R8, R7, R8
@@ -11633,28 +11618,27 @@ l1:
 	PCALIGN $16
 l2:
 	ADD R5<<2, R6, R10
-	FLDPQ (R10), (F4, F5)
+	FLDPQ (R10), (F3, F4)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R10), (F6, F7)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	FLDPQ 32(R10), (F5, F6)
+	// compare.go:107
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
 	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
 	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
-	// compare.go:148: for _, v := range x {
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x6e237484 // uabd v4.16b, v4.16b, v3.16b
-	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD $0x6ea06882 // uadalp v2.2d, v4.4s
+	// compare.go:148
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
 	ADD $16, R5, R5
 	CMP R9, R5
 	BLT l2
@@ -11677,32 +11661,28 @@ l5:
 	CMP $4, R6
 	BLO l9
 	SUB $3, R2, R6
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	CMP R6, R5
 	BGE l12
 	MOVD p0+0(FP), R7
-	FMOVD c92344c1be04a<>+0(SB), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e423 // movi v3.16b, #0x1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l6:
 	ADD R5<<2, R7, R8
-	FMOVQ (R8), F5
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	// compare.go:148: for _, v := range x {
-	WORD $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
-	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x0e63c0a6 // smull v6.4s, v5.4h, v3.4h
-	WORD $0x4e63c0a5 // smull2 v5.4s, v5.8h, v3.8h
-	WORD $0x4ea5bcc5 // addp v5.4s, v6.4s, v5.4s
-	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
-	WORD $0x2ea51042 // uaddw v2.2d, v2.2d, v5.2s
+	FMOVQ (R8), F4
+	// compare.go:107
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
+	// compare.go:148
+	WORD $0x4e441884 // uzp1 v4.8h, v4.8h, v4.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	WORD $0x6e20b884 // neg v4.16b, v4.16b
+	WORD $0x2e23c084 // umull v4.8h, v4.8b, v3.8b
+	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
+	WORD $0x2ea41042 // uaddw v2.2d, v2.2d, v4.2s
 	ADD $4, R5, R5
 	CMP R6, R5
 	BLT l6
@@ -11732,9 +11712,9 @@ resume2:
 	SUBW R0, R6, R6
 	CMPW R1, R6
 	CSET LS, R6
-	// compare.go:150: n++
+	// compare.go:150
 	ADD R6, R3, R3
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l10
@@ -11763,7 +11743,6 @@ yield1:
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
 	FMOVQ 72(RSP), F2
-	WORD $0x4f00e403 // movi v3.16b, #0x0
 	MOVD $200000, R4
 	B resume1
 yield2:
@@ -11795,7 +11774,7 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	SUB $7, R2, R3
 	CMP $0, R3
 	CSEL GE, R3, ZR, R3
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVD p0+0(FP), R6
@@ -11805,7 +11784,7 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	MOVD $0, R5
 	MOVD $200000, R4
 l1:
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	SUB R5, R3, R8
 	CMP R7, R8
 	CSEL LO, R8, R7, R8
@@ -11821,20 +11800,19 @@ l2:
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	// compare.go:148: for _, v := range x {
 	FLDPQ 32(R10), (F6, F7)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
 	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
 	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x6e237484 // uabd v4.16b, v4.16b, v3.16b
 	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
 	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
 	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
@@ -11863,32 +11841,29 @@ l5:
 	CMP $2, R6
 	BLO l9
 	SUB $1, R2, R6
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	CMP R6, R5
 	BGE l12
 	MOVD p0+0(FP), R7
-	FMOVD c3667e4a643a7<>+0(SB), F3
+	WORD $0x4f00e423 // movi v3.16b, #0x1
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l6:
 	ADD R5<<3, R7, R8
 	FMOVQ (R8), F5
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	WORD $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
 	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
 	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x0e63c0a6 // smull v6.4s, v5.4h, v3.4h
-	WORD $0x4e63c0a5 // smull2 v5.4s, v5.8h, v3.8h
-	WORD $0x4ea5bcc5 // addp v5.4s, v6.4s, v5.4s
-	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
+	WORD $0x2e23c0a5 // umull v5.8h, v5.8b, v3.8b
+	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
 	WORD $0x4e8438a5 // zip1 v5.4s, v5.4s, v4.4s
 	WORD $0x2ea51042 // uaddw v2.2d, v2.2d, v5.2s
 	ADD $2, R5, R5
@@ -11920,9 +11895,9 @@ resume2:
 	SUB R0, R6, R6
 	CMP R1, R6
 	CSET LS, R6
-	// compare.go:150: n++
+	// compare.go:150
 	ADD R6, R3, R3
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l10
@@ -11986,12 +11961,11 @@ TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD p0+0(FP), R4
 	MOVD $87376, R5
-	WORD $0x4f00e405 // movi v5.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
 l1:
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	SUB R3, R1, R6
 	CMP R5, R6
 	CSEL LO, R6, R5, R6
@@ -12001,32 +11975,31 @@ l1:
 	PCALIGN $16
 l2:
 	ADD R3<<2, R4, R8
-	FLDPQ (R8), (F6, F7)
+	FLDPQ (R8), (F5, F6)
 	// compare.go:101: return lo <= v && v <= hi
+	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R8), (F10, F11)
-	// compare.go:101: return lo <= v && v <= hi
+	FLDPQ 32(R8), (F9, F10)
+	// compare.go:101
+	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
+	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
 	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
-	WORD $0x6e27e467 // fcmge v7.4s, v3.4s, v7.4s
+	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
 	WORD $0x6e2ae46a // fcmge v10.4s, v3.4s, v10.4s
-	WORD $0x6e2be46b // fcmge v11.4s, v3.4s, v11.4s
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	WORD $0x4e2b1da9 // and v9.16b, v13.16b, v11.16b
-	// compare.go:148: for _, v := range x {
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x6e2574c6 // uabd v6.16b, v6.16b, v5.16b
-	WORD $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD $0x6e6028c6 // uaddlp v6.4s, v6.8h
-	WORD $0x6ea068c4 // uadalp v4.2d, v6.4s
+	// compare.go:148
+	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
+	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
+	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
+	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
+	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
+	WORD $0x6ea068a4 // uadalp v4.2d, v5.4s
 	ADD $16, R3, R3
 	CMP R7, R3
 	BLT l2
@@ -12050,34 +12023,30 @@ l5:
 	BLO l9
 	SUB $3, R0, R4
 	FMOVS p2+16(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	CMP R4, R3
 	BGE l12
 	MOVD p0+0(FP), R5
-	FMOVD c92344c1be04a<>+0(SB), F5
-	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e425 // movi v5.16b, #0x1
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 l6:
 	ADD R3<<2, R5, R6
-	FMOVQ (R6), F7
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e21e4e8 // fcmge v8.4s, v7.4s, v1.4s
-	WORD $0x6e27e467 // fcmge v7.4s, v3.4s, v7.4s
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	// compare.go:148: for _, v := range x {
-	WORD $0x4e4718e7 // uzp1 v7.8h, v7.8h, v7.8h
-	WORD $0x4e0718e7 // uzp1 v7.16b, v7.16b, v7.16b
-	WORD $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x0e65c0e8 // smull v8.4s, v7.4h, v5.4h
-	WORD $0x4e65c0e7 // smull2 v7.4s, v7.8h, v5.8h
-	WORD $0x4ea7bd07 // addp v7.4s, v8.4s, v7.4s
-	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
-	WORD $0x2ea71084 // uaddw v4.2d, v4.2d, v7.2s
+	FMOVQ (R6), F6
+	// compare.go:101
+	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
+	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	// compare.go:148
+	WORD $0x4e4618c6 // uzp1 v6.8h, v6.8h, v6.8h
+	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
+	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
+	WORD $0x2e25c0c6 // umull v6.8h, v6.8b, v5.8b
+	WORD $0x6e6028c6 // uaddlp v6.4s, v6.8h
+	WORD $0x2ea61084 // uaddw v4.2d, v4.2d, v6.2s
 	ADD $4, R3, R3
 	CMP R4, R3
 	BLT l6
@@ -12111,9 +12080,9 @@ resume2:
 	FCMPS F2, F1
 	CSET LS, R6
 	ANDW R6, R4, R4
-	// compare.go:150: n++
+	// compare.go:150
 	ADD R4, R1, R1
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -12141,7 +12110,6 @@ yield1:
 	FMOVS p3+20(FP), F2
 	FMOVQ 48(RSP), F3
 	FMOVQ 64(RSP), F4
-	WORD $0x4f00e405 // movi v5.16b, #0x0
 	MOVD $200000, R2
 	B resume1
 yield2:
@@ -12180,7 +12148,7 @@ TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD $0, R3
 	MOVD $200000, R2
 l1:
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	SUB R3, R1, R6
 	CMP R5, R6
 	CSEL LO, R6, R5, R6
@@ -12196,7 +12164,7 @@ l2:
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
 	// compare.go:148: for _, v := range x {
 	FLDPQ 32(R8), (F10, F11)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -12207,13 +12175,12 @@ l2:
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
 	WORD $0x4e2b1da9 // and v9.16b, v13.16b, v11.16b
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
 	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
 	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x6e2574c6 // uabd v6.16b, v6.16b, v5.16b
 	WORD $0x6e2028c6 // uaddlp v6.8h, v6.16b
 	WORD $0x6e6028c6 // uaddlp v6.4s, v6.8h
 	WORD $0x6ea028c6 // uaddlp v6.2d, v6.4s
@@ -12243,34 +12210,31 @@ l5:
 	BLO l9
 	SUB $1, R0, R4
 	FMOVD p2+16(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	CMP R4, R3
 	BGE l12
 	MOVD p0+0(FP), R5
-	FMOVD c3667e4a643a7<>+0(SB), F5
+	WORD $0x4f00e425 // movi v5.16b, #0x1
 	WORD $0x4f00e406 // movi v6.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 l6:
 	ADD R3<<3, R5, R6
 	FMOVQ (R6), F7
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e4e8 // fcmge v8.2d, v7.2d, v1.2d
 	WORD $0x6e67e467 // fcmge v7.2d, v3.2d, v7.2d
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	WORD $0x4e8718e7 // uzp1 v7.4s, v7.4s, v7.4s
 	WORD $0x4e4718e7 // uzp1 v7.8h, v7.8h, v7.8h
 	WORD $0x4e0718e7 // uzp1 v7.16b, v7.16b, v7.16b
 	WORD $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x0e65c0e8 // smull v8.4s, v7.4h, v5.4h
-	WORD $0x4e65c0e7 // smull2 v7.4s, v7.8h, v5.8h
-	WORD $0x4ea7bd07 // addp v7.4s, v8.4s, v7.4s
-	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
+	WORD $0x2e25c0e7 // umull v7.8h, v7.8b, v5.8b
+	WORD $0x6e6028e7 // uaddlp v7.4s, v7.8h
 	WORD $0x4e8638e7 // zip1 v7.4s, v7.4s, v6.4s
 	WORD $0x2ea71084 // uaddw v4.2d, v4.2d, v7.2s
 	ADD $2, R3, R3
@@ -12306,9 +12270,9 @@ resume2:
 	FCMPD F2, F1
 	CSET LS, R6
 	ANDW R6, R4, R4
-	// compare.go:150: n++
+	// compare.go:150
 	ADD R4, R1, R1
-	// compare.go:148: for _, v := range x {
+	// compare.go:148
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -12365,14 +12329,14 @@ TEXT ·lanes_indexIn_int8_NEON(SB), NOSPLIT, $96-32
 	CMP $64, R2
 	BLO l2
 	SUB $63, R2, R3
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVBU p4+18(FP), R4
 	// compare.go:160: if within(v, lo, hi) != outside {
 	NEG R4, R5
 	WORD $0x4e010ca2 // dup v2.16b, w5
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP $0, R3
 	BLE l11
 	MOVD p0+0(FP), R7
@@ -12387,7 +12351,7 @@ l1:
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
 	// compare.go:159: for i, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
 	WORD $0x6e2084c6 // sub v6.16b, v6.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
@@ -12408,7 +12372,7 @@ l1:
 	SUBS $15, R5
 	BLT yield1
 resume1:
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	ADD $64, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -12421,14 +12385,14 @@ l3:
 	CMP $16, R3
 	BLO l5
 	SUB $15, R2, R3
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVBU p4+18(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
+	// compare.go:160
 	NEG R4, R7
 	WORD $0x4e010ce2 // dup v2.16b, w7
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP R3, R6
 	BGE l12
 	MOVD p0+0(FP), R7
@@ -12455,14 +12419,14 @@ l5:
 	CMP $4, R3
 	BLO l8
 	SUB $3, R2, R3
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVBU p4+18(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
+	// compare.go:160
 	NEG R4, R7
 	WORD $0x4e010ce2 // dup v2.16b, w7
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP R3, R6
 	BGE l13
 	MOVD p0+0(FP), R7
@@ -12623,14 +12587,14 @@ TEXT ·lanes_indexIn_int16_NEON(SB), NOSPLIT, $96-32
 	CMP $32, R2
 	BLO l2
 	SUB $31, R2, R3
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
 	MOVBU p4+20(FP), R4
 	// compare.go:160: if within(v, lo, hi) != outside {
 	NEG R4, R5
 	WORD $0x4e020ca2 // dup v2.8h, w5
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP $0, R3
 	BLE l9
 	MOVD p0+0(FP), R7
@@ -12645,7 +12609,7 @@ l1:
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
 	// compare.go:159: for i, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
 	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
@@ -12666,7 +12630,7 @@ l1:
 	SUBS $14, R5
 	BLT yield1
 resume1:
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	ADD $32, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -12679,14 +12643,14 @@ l3:
 	CMP $8, R3
 	BLO l6
 	SUB $7, R2, R3
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
 	MOVBU p4+20(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
+	// compare.go:160
 	NEG R4, R7
 	WORD $0x4e020ce2 // dup v2.8h, w7
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP R3, R6
 	BGE l10
 	MOVD p0+0(FP), R7
@@ -12826,14 +12790,14 @@ TEXT ·lanes_indexIn_int32_NEON(SB), NOSPLIT, $96-40
 	CMP $16, R2
 	BLO l2
 	SUB $15, R2, R3
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVBU p4+24(FP), R4
 	// compare.go:160: if within(v, lo, hi) != outside {
 	NEG R4, R5
 	WORD $0x4e040ca2 // dup v2.4s, w5
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP $0, R3
 	BLE l9
 	MOVD p0+0(FP), R7
@@ -12848,7 +12812,7 @@ l1:
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	// compare.go:159: for i, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
@@ -12869,7 +12833,7 @@ l1:
 	SUBS $12, R5
 	BLT yield1
 resume1:
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -12882,14 +12846,14 @@ l3:
 	CMP $4, R3
 	BLO l6
 	SUB $3, R2, R3
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVBU p4+24(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
+	// compare.go:160
 	NEG R4, R7
 	WORD $0x4e040ce2 // dup v2.4s, w7
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP R3, R6
 	BGE l10
 	MOVD p0+0(FP), R7
@@ -13027,14 +12991,14 @@ TEXT ·lanes_indexIn_int64_NEON(SB), NOSPLIT, $96-48
 	CMP $8, R2
 	BLO l2
 	SUB $7, R2, R3
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVBU p4+32(FP), R4
 	// compare.go:160: if within(v, lo, hi) != outside {
 	NEG R4, R5
 	WORD $0x4e080ca2 // dup v2.2d, x5
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP $0, R3
 	BLE l9
 	MOVD p0+0(FP), R7
@@ -13049,7 +13013,7 @@ l1:
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	// compare.go:159: for i, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
 	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
@@ -13070,7 +13034,7 @@ l1:
 	SUBS $12, R5
 	BLT yield1
 resume1:
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -13083,14 +13047,14 @@ l3:
 	CMP $2, R3
 	BLO l6
 	SUB $1, R2, R3
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVBU p4+32(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
+	// compare.go:160
 	NEG R4, R7
 	WORD $0x4e080ce2 // dup v2.2d, x7
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP R3, R6
 	BGE l10
 	MOVD p0+0(FP), R7
@@ -13233,7 +13197,7 @@ TEXT ·lanes_indexIn_float32_NEON(SB), NOSPLIT, $80-40
 	// compare.go:160: if within(v, lo, hi) != outside {
 	NEG R2, R3
 	WORD $0x4e040c64 // dup v4.4s, w3
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP $0, R1
 	BLE l9
 	MOVD p0+0(FP), R5
@@ -13248,7 +13212,7 @@ l1:
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	// compare.go:159: for i, v := range x {
 	FLDPQ 32(R6), (F9, F10)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
@@ -13273,7 +13237,7 @@ l1:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -13287,15 +13251,15 @@ l3:
 	BLO l6
 	SUB $3, R0, R1
 	FMOVS p2+16(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVBU p4+24(FP), R2
-	// compare.go:160: if within(v, lo, hi) != outside {
+	// compare.go:160
 	NEG R2, R5
 	WORD $0x4e040ca4 // dup v4.4s, w5
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP R1, R4
 	BGE l10
 	MOVD p0+0(FP), R5
@@ -13440,7 +13404,7 @@ TEXT ·lanes_indexIn_float64_NEON(SB), NOSPLIT, $80-48
 	// compare.go:160: if within(v, lo, hi) != outside {
 	NEG R2, R3
 	WORD $0x4e080c64 // dup v4.2d, x3
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP $0, R1
 	BLE l9
 	MOVD p0+0(FP), R5
@@ -13455,7 +13419,7 @@ l1:
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	// compare.go:159: for i, v := range x {
 	FLDPQ 32(R6), (F9, F10)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e52b // fcmge v11.2d, v9.2d, v1.2d
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -13480,7 +13444,7 @@ l1:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -13494,15 +13458,15 @@ l3:
 	BLO l6
 	SUB $1, R0, R1
 	FMOVD p2+16(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVBU p4+32(FP), R2
-	// compare.go:160: if within(v, lo, hi) != outside {
+	// compare.go:160
 	NEG R2, R5
 	WORD $0x4e080ca4 // dup v4.2d, x5
-	// compare.go:159: for i, v := range x {
+	// compare.go:159
 	CMP R1, R4
 	BGE l10
 	MOVD p0+0(FP), R5
@@ -13664,7 +13628,7 @@ TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $208-48
 	SUB $31, R5, R6
 	CMP $0, R6
 	CSEL GE, R6, ZR, R6
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVBU p6+34(FP), R7
@@ -13686,7 +13650,7 @@ TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $208-48
 l1:
 	MOVD R15, R7
 l2:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R6, R13
 	CMP $32768, R13
 	CSEL LO, R13, R12, R13
@@ -13700,12 +13664,12 @@ l3:
 l4:
 	ADD R8, R3, R15
 	FLDPQ (R15), (F6, F7)
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x6e2084c8 // sub v8.16b, v6.16b, v0.16b
 	WORD $0x6e2084e9 // sub v9.16b, v7.16b, v0.16b
 	WORD $0x6e283c28 // cmhs v8.16b, v1.16b, v8.16b
 	WORD $0x6e293c29 // cmhs v9.16b, v1.16b, v9.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
 	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
 	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
@@ -13879,7 +13843,7 @@ l12:
 l13:
 	MOVD R20, R15
 l14:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R6, R14
 	CMP R13, R14
 	CSEL LO, R14, R13, R14
@@ -13892,10 +13856,10 @@ l15:
 	MOVD R20, R15
 l16:
 	WORD $0x3ce86866 // ldr q6, [x3,x8]
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:103
 	WORD $0x6e2084c7 // sub v7.16b, v6.16b, v0.16b
 	WORD $0x6e273c27 // cmhs v7.16b, v1.16b, v7.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x4e241ce8 // and v8.16b, v7.16b, v4.16b
 	WORD $0x6e084109 // ext v9.16b, v8.16b, v8.16b, #8
@@ -14019,7 +13983,7 @@ l24:
 l25:
 	MOVD R15, R20
 l26:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R5, R12
 	CMP R11, R12
 	CSEL LO, R12, R11, R12
@@ -14143,7 +14107,7 @@ l36:
 	BLS l46
 	MOVB R5, (R4)(R15)
 l37:
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	SUBS $12, R1
 	BLT yield4
 resume4:
@@ -14352,7 +14316,7 @@ TEXT ·lanes_filterIn_int16_NEON(SB), NOSPLIT, $224-48
 	SUB $31, R3, R6
 	CMP $0, R6
 	CSEL GE, R6, ZR, R6
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVBU p6+36(FP), R7
@@ -14378,7 +14342,7 @@ TEXT ·lanes_filterIn_int16_NEON(SB), NOSPLIT, $224-48
 l1:
 	MOVD R15, R2
 l2:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R7, R6, R13
 	CMP R12, R13
 	CSEL LO, R13, R12, R13
@@ -14392,19 +14356,19 @@ l3:
 l4:
 	ADD R7<<1, R4, R15
 	FLDPQ (R15), (F7, F8)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x6e6084e9 // sub v9.8h, v7.8h, v0.8h
 	WORD $0x6e60850a // sub v10.8h, v8.8h, v0.8h
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	FLDPQ 32(R15), (F11, F12)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:105
 	WORD $0x6e60856d // sub v13.8h, v11.8h, v0.8h
 	WORD $0x6e60858e // sub v14.8h, v12.8h, v0.8h
 	WORD $0x6e693c29 // cmhs v9.8h, v1.8h, v9.8h
 	WORD $0x6e6a3c2a // cmhs v10.8h, v1.8h, v10.8h
 	WORD $0x6e6d3c2d // cmhs v13.8h, v1.8h, v13.8h
 	WORD $0x6e6e3c2e // cmhs v14.8h, v1.8h, v14.8h
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
 	WORD $0x6e221dad // eor v13.16b, v13.16b, v2.16b
@@ -14589,7 +14553,7 @@ l12:
 l13:
 	MOVD R20, R15
 l14:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R7, R2, R12
 	CMP R11, R12
 	CSEL LO, R12, R11, R12
@@ -14720,7 +14684,7 @@ l25:
 	BLS l33
 	MOVH R6, (R5)(R20<<1)
 l26:
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	SUBS $14, R1
 	BLT yield3
 resume3:
@@ -14886,7 +14850,7 @@ TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $224-56
 	SUB $15, R3, R6
 	CMP $0, R6
 	CSEL GE, R6, ZR, R6
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVBU p6+40(FP), R7
@@ -14910,7 +14874,7 @@ TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $224-56
 l1:
 	MOVD R15, R7
 l2:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R6, R13
 	CMP R12, R13
 	CSEL LO, R13, R12, R13
@@ -14924,19 +14888,19 @@ l3:
 l4:
 	ADD R8<<2, R4, R15
 	FLDPQ (R15), (F7, F8)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x6ea084e9 // sub v9.4s, v7.4s, v0.4s
 	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	FLDPQ 32(R15), (F11, F12)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:107
 	WORD $0x6ea0856d // sub v13.4s, v11.4s, v0.4s
 	WORD $0x6ea0858e // sub v14.4s, v12.4s, v0.4s
 	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
 	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
 	WORD $0x6ead3c2d // cmhs v13.4s, v1.4s, v13.4s
 	WORD $0x6eae3c2e // cmhs v14.4s, v1.4s, v14.4s
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
 	WORD $0x6e221dad // eor v13.16b, v13.16b, v2.16b
@@ -15111,7 +15075,7 @@ l12:
 l13:
 	MOVD R20, R15
 l14:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R3, R12
 	CMP R11, R12
 	CSEL LO, R12, R11, R12
@@ -15223,7 +15187,7 @@ l24:
 	BLS l32
 	MOVW R3, (R5)(R20<<2)
 l25:
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	SUBS $14, R1
 	BLT yield3
 resume3:
@@ -15390,7 +15354,7 @@ TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $224-64
 	SUB $7, R3, R6
 	CMP $0, R6
 	CSEL GE, R6, ZR, R6
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVBU p6+48(FP), R7
@@ -15414,7 +15378,7 @@ TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $224-64
 l1:
 	MOVD R20, R2
 l2:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R7, R6, R13
 	CMP R11, R13
 	CSEL LO, R13, R11, R13
@@ -15428,19 +15392,19 @@ l3:
 l4:
 	ADD R7<<3, R4, R15
 	FLDPQ (R15), (F6, F7)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee084c8 // sub v8.2d, v6.2d, v0.2d
 	WORD $0x6ee084e9 // sub v9.2d, v7.2d, v0.2d
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	FLDPQ 32(R15), (F10, F11)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:109
 	WORD $0x6ee0854c // sub v12.2d, v10.2d, v0.2d
 	WORD $0x6ee0856d // sub v13.2d, v11.2d, v0.2d
 	WORD $0x6ee83c28 // cmhs v8.2d, v1.2d, v8.2d
 	WORD $0x6ee93c29 // cmhs v9.2d, v1.2d, v9.2d
 	WORD $0x6eec3c2c // cmhs v12.2d, v1.2d, v12.2d
 	WORD $0x6eed3c2d // cmhs v13.2d, v1.2d, v13.2d
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
 	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
@@ -15613,7 +15577,7 @@ l12:
 l13:
 	MOVD R21, R20
 l14:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R7, R2, R13
 	CMP R11, R13
 	CSEL LO, R13, R11, R13
@@ -15715,7 +15679,7 @@ l23:
 	BLS l31
 	MOVD R6, (R5)(R21<<3)
 l24:
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	SUBS $14, R1
 	BLT yield3
 resume3:
@@ -15902,7 +15866,7 @@ TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $208-56
 l1:
 	MOVD R15, R7
 l2:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R4, R13
 	CMP R12, R13
 	CSEL LO, R13, R12, R13
@@ -15916,12 +15880,12 @@ l3:
 l4:
 	ADD R8<<2, R2, R15
 	FLDPQ (R15), (F9, F10)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	FLDPQ 32(R15), (F13, F14)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
 	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
 	WORD $0x6e29e471 // fcmge v17.4s, v3.4s, v9.4s
@@ -15932,7 +15896,7 @@ l4:
 	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
 	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
 	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
 	WORD $0x6e241def // eor v15.16b, v15.16b, v4.16b
@@ -16108,7 +16072,7 @@ l12:
 l13:
 	MOVD R14, R15
 l14:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R1, R10
 	CMP R7, R10
 	CSEL LO, R10, R7, R10
@@ -16224,7 +16188,7 @@ l24:
 	BLS l32
 	FMOVS F1, (R3)(R14<<2)
 l25:
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	SUBS $15, R6
 	BLT yield3
 resume3:
@@ -16410,7 +16374,7 @@ TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $208-64
 l1:
 	MOVD R20, R7
 l2:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R4, R13
 	CMP R12, R13
 	CSEL LO, R13, R12, R13
@@ -16424,12 +16388,12 @@ l3:
 l4:
 	ADD R8<<3, R2, R15
 	FLDPQ (R15), (F8, F9)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e50a // fcmge v10.2d, v8.2d, v1.2d
 	WORD $0x6e61e52b // fcmge v11.2d, v9.2d, v1.2d
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	FLDPQ 32(R15), (F12, F13)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x6e61e58e // fcmge v14.2d, v12.2d, v1.2d
 	WORD $0x6e61e5af // fcmge v15.2d, v13.2d, v1.2d
 	WORD $0x6e68e470 // fcmge v16.2d, v3.2d, v8.2d
@@ -16440,7 +16404,7 @@ l4:
 	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
 	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	WORD $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
 	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
 	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
@@ -16612,7 +16576,7 @@ l12:
 l13:
 	MOVD R15, R20
 l14:
-	// compare.go:172: for _, v := range x {
+	// compare.go:172
 	SUB R8, R1, R11
 	CMP R7, R11
 	CSEL LO, R11, R7, R11
@@ -16716,7 +16680,7 @@ l23:
 	BLS l31
 	FMOVD F1, (R3)(R15<<3)
 l24:
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	SUBS $15, R6
 	BLT yield3
 resume3:
@@ -16887,63 +16851,57 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7, R1, R11
-	FMOVD (R11), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	FMOVD 8(R11), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	FMOVD 16(R11), F2
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	FMOVD 24(R11), F3
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	FMOVD 32(R11), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	FMOVD 40(R11), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	FMOVD 48(R11), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	FMOVD 56(R11), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a408 // sxtl v8.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a429 // sxtl v9.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f10a44a // sxtl v10.4s, v2.4h
+	FLDPQ (R11), (F0, F1)
+	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
+	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
+	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
+	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	WORD $0x0f10a448 // sxtl v8.4s, v2.4h
 	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	WORD $0x0f10a46b // sxtl v11.4s, v3.4h
+	WORD $0x0f10a409 // sxtl v9.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f10a46a // sxtl v10.4s, v3.4h
 	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
-	WORD $0x0f10a48c // sxtl v12.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x0f10a4ad // sxtl v13.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x0f10a4ce // sxtl v14.4s, v6.4h
+	WORD $0x0f10a42b // sxtl v11.4s, v1.4h
+	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
 	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x0f10a4ef // sxtl v15.4s, v7.4h
+	WORD $0x0f10a48d // sxtl v13.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x0f10a4ee // sxtl v14.4s, v7.4h
 	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x0f10a4af // sxtl v15.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	ADD R7<<2, R2, R11
-	FSTPQ (F8, F0), (R11)
-	FSTPQ (F9, F1), 32(R11)
-	FSTPQ (F10, F2), 64(R11)
-	FSTPQ (F11, F3), 96(R11)
-	FSTPQ (F12, F4), 128(R11)
-	FSTPQ (F13, F5), 160(R11)
-	FSTPQ (F14, F6), 192(R11)
-	FSTPQ (F15, F7), 224(R11)
+	FSTPQ (F8, F2), (R11)
+	FSTPQ (F9, F0), 32(R11)
+	FSTPQ (F10, F3), 64(R11)
+	FSTPQ (F11, F1), 96(R11)
+	FSTPQ (F12, F6), 128(R11)
+	FSTPQ (F13, F4), 160(R11)
+	FSTPQ (F14, F7), 192(R11)
+	FSTPQ (F15, F5), 224(R11)
 	// convert.go:42: for i := range dst {
 	ADD $64, R7, R7
 	CMP R10, R7
@@ -16966,24 +16924,22 @@ l5:
 	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R8
-	FMOVD (R8), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	FMOVD 8(R8), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
+	// convert.go:46
+	WORD $0x3ce76820 // ldr q0, [x1,x7]
+	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R7<<2, R2, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F2, F1), (R8)
+	FSTPQ (F3, F0), 32(R8)
+	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l6
@@ -17015,14 +16971,14 @@ l7:
 l8:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	FMOVS (R1)(R8), F0
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R8<<2, R2, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l8
@@ -17132,35 +17088,29 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7<<1, R3, R11
-	FMOVD (R11), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	FMOVD 8(R11), F1
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	FMOVD 16(R11), F2
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	FMOVD 24(R11), F3
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	FMOVD 32(R11), F4
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	FMOVD 40(R11), F5
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	FMOVD 48(R11), F6
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	FMOVD 56(R11), F7
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FLDPQ (R11), (F0, F1)
+	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
+	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	ADD R7<<2, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
+	FSTPQ (F2, F0), (R11)
+	FSTPQ (F3, F1), 32(R11)
+	FSTPQ (F6, F4), 64(R11)
+	FSTPQ (F7, F5), 96(R11)
 	// convert.go:42: for i := range dst {
 	ADD $32, R7, R7
 	CMP R10, R7
@@ -17205,17 +17155,16 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<1, R3, R9
-	FMOVD (R9), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	FMOVD 8(R9), F1
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ (R9), F0
+	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R8<<2, R4, R8
-	FSTPQ (F0, F1), (R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F1, F0), (R8)
+	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -17359,13 +17308,13 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -17473,63 +17422,57 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7, R1, R11
-	FMOVD (R11), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	FMOVD 8(R11), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	FMOVD 16(R11), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	FMOVD 24(R11), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	FMOVD 32(R11), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	FMOVD 40(R11), F5
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	FMOVD 48(R11), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	FMOVD 56(R11), F7
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f10a408 // uxtl v8.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a429 // uxtl v9.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x2f10a44a // uxtl v10.4s, v2.4h
+	FLDPQ (R11), (F0, F1)
+	WORD $0x2f08a402 // uxtl v2.8h, v0.8b
+	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
+	WORD $0x2f08a423 // uxtl v3.8h, v1.8b
+	WORD $0x6f08a421 // uxtl2 v1.8h, v1.16b
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x2f08a486 // uxtl v6.8h, v4.8b
+	WORD $0x6f08a484 // uxtl2 v4.8h, v4.16b
+	WORD $0x2f08a4a7 // uxtl v7.8h, v5.8b
+	WORD $0x6f08a4a5 // uxtl2 v5.8h, v5.16b
+	WORD $0x2f10a448 // uxtl v8.4s, v2.4h
 	WORD $0x6f10a442 // uxtl2 v2.4s, v2.8h
-	WORD $0x2f10a46b // uxtl v11.4s, v3.4h
+	WORD $0x2f10a409 // uxtl v9.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
+	WORD $0x2f10a46a // uxtl v10.4s, v3.4h
 	WORD $0x6f10a463 // uxtl2 v3.4s, v3.8h
-	WORD $0x2f10a48c // uxtl v12.4s, v4.4h
-	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
-	WORD $0x2f10a4ad // uxtl v13.4s, v5.4h
-	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	WORD $0x2f10a4ce // uxtl v14.4s, v6.4h
+	WORD $0x2f10a42b // uxtl v11.4s, v1.4h
+	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
+	WORD $0x2f10a4cc // uxtl v12.4s, v6.4h
 	WORD $0x6f10a4c6 // uxtl2 v6.4s, v6.8h
-	WORD $0x2f10a4ef // uxtl v15.4s, v7.4h
+	WORD $0x2f10a48d // uxtl v13.4s, v4.4h
+	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
+	WORD $0x2f10a4ee // uxtl v14.4s, v7.4h
 	WORD $0x6f10a4e7 // uxtl2 v7.4s, v7.8h
+	WORD $0x2f10a4af // uxtl v15.4s, v5.4h
+	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	ADD R7<<2, R2, R11
-	FSTPQ (F8, F0), (R11)
-	FSTPQ (F9, F1), 32(R11)
-	FSTPQ (F10, F2), 64(R11)
-	FSTPQ (F11, F3), 96(R11)
-	FSTPQ (F12, F4), 128(R11)
-	FSTPQ (F13, F5), 160(R11)
-	FSTPQ (F14, F6), 192(R11)
-	FSTPQ (F15, F7), 224(R11)
+	FSTPQ (F8, F2), (R11)
+	FSTPQ (F9, F0), 32(R11)
+	FSTPQ (F10, F3), 64(R11)
+	FSTPQ (F11, F1), 96(R11)
+	FSTPQ (F12, F6), 128(R11)
+	FSTPQ (F13, F4), 160(R11)
+	FSTPQ (F14, F7), 192(R11)
+	FSTPQ (F15, F5), 224(R11)
 	// convert.go:42: for i := range dst {
 	ADD $64, R7, R7
 	CMP R10, R7
@@ -17552,24 +17495,22 @@ l5:
 	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R8
-	FMOVD (R8), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	FMOVD 8(R8), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
+	// convert.go:46
+	WORD $0x3ce76820 // ldr q0, [x1,x7]
+	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
+	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
+	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
+	WORD $0x2f10a403 // uxtl v3.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R7<<2, R2, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F2, F1), (R8)
+	FSTPQ (F3, F0), 32(R8)
+	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l6
@@ -17601,14 +17542,14 @@ l7:
 l8:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	FMOVS (R1)(R8), F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R8<<2, R2, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l8
@@ -17718,35 +17659,29 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7<<1, R3, R11
-	FMOVD (R11), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R11), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R11), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R11), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	FMOVD 32(R11), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 40(R11), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 48(R11), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 56(R11), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FLDPQ (R11), (F0, F1)
+	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
+	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
+	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
+	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
+	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
+	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	ADD R7<<2, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
+	FSTPQ (F2, F0), (R11)
+	FSTPQ (F3, F1), 32(R11)
+	FSTPQ (F6, F4), 64(R11)
+	FSTPQ (F7, F5), 96(R11)
 	// convert.go:42: for i := range dst {
 	ADD $32, R7, R7
 	CMP R10, R7
@@ -17791,17 +17726,16 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<1, R3, R9
-	FMOVD (R9), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R9), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ (R9), F0
+	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R8<<2, R4, R8
-	FSTPQ (F0, F1), (R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F1, F0), (R8)
+	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -17945,13 +17879,13 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
 	WORD $0x6e21d800 // ucvtf v0.4s, v0.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -18120,14 +18054,14 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<3, R3, R9
 	FLDPQ (R9), (F0, F1)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
 	ADD R8<<2, R4, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -18293,7 +18227,7 @@ l2:
 	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
 	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R7, R3, R11
 	FSTPQ (F2, F3), (R11)
 	// convert.go:42: for i := range dst {
@@ -18322,11 +18256,11 @@ l5:
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
 l6:
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F2, F3)
 	FLDPQ 32(R8), (F4, F5)
-	// convert.go:54: if x != x {
+	// convert.go:54
 	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
@@ -18335,17 +18269,17 @@ l6:
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4e25e4a6 // fcmeq v6.4s, v5.4s, v5.4s
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// convert.go:57: if x < T(lo) {
+	// convert.go:57
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
 	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
 	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	// convert.go:61: if x > T(hi) {
+	// convert.go:61
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
 	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
 	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
 	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	// convert.go:64: return U(x)
+	// convert.go:64
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
@@ -18353,9 +18287,9 @@ l6:
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	WORD $0x3ca76862 // str q2, [x3,x7]
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l6
@@ -18391,23 +18325,23 @@ l7:
 l8:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F2
-	// convert.go:54: if x != x {
+	// convert.go:54
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// convert.go:57: if x < T(lo) {
+	// convert.go:57
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	// convert.go:61: if x > T(hi) {
+	// convert.go:61
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	// convert.go:64: return U(x)
+	// convert.go:64
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
 	WORD $0x4e021842 // uzp1 v2.16b, v2.16b, v2.16b
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	FMOVS F2, (R3)(R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R4, R7
 	BLT l8
@@ -18441,7 +18375,7 @@ l12:
 	FCSELS MI, F1, F3, F3
 	// convert.go:64: return U(x)
 	FCVTZSSW F3, R1
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	MOVB R1, (R3)(R7)
 	SUBS $10, R6
 	BLT yield2
@@ -18600,7 +18534,7 @@ l2:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
 	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R7<<1, R4, R11
 	FSTPQ (F2, F3), (R11)
 	FSTPQ (F4, F5), 32(R11)
@@ -18653,28 +18587,28 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<2, R3, R9
 	FLDPQ (R9), (F2, F3)
-	// convert.go:54: if x != x {
+	// convert.go:54
 	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// convert.go:57: if x < T(lo) {
+	// convert.go:57
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	// convert.go:61: if x > T(hi) {
+	// convert.go:61
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
 	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	// convert.go:64: return U(x)
+	// convert.go:64
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<1, R4, R8
 	FMOVQ F2, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -18708,7 +18642,7 @@ l10:
 	FCSELS MI, F1, F3, F3
 	// convert.go:64: return U(x)
 	FCVTZSSW F3, R1
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	MOVH R1, (R4)(R7<<1)
 	SUBS $11, R6
 	BLT yield2
@@ -18830,7 +18764,7 @@ l2:
 	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
 	WORD $0x6e651c49 // bsl v9.16b, v2.16b, v5.16b
 	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R7<<2, R1, R11
 	FSTPQ (F7, F8), (R11)
 	FSTPQ (F9, F10), 32(R11)
@@ -18877,23 +18811,23 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F3
-	// convert.go:54: if x != x {
+	// convert.go:54
 	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// convert.go:57: if x < T(lo) {
+	// convert.go:57
 	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	// convert.go:66: if x >= T(hi) {
+	// convert.go:66
 	WORD $0x6e21e464 // fcmge v4.4s, v3.4s, v1.4s
-	// convert.go:69: return U(x)
+	// convert.go:69
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<2, R1, R8
 	FMOVQ F4, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -18927,7 +18861,7 @@ l10:
 	FCVTZSSW F3, R4
 	FCMPS F3, F2
 	CSEL LS, R1, R4, R4
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	MOVW R4, (R3)(R7<<2)
 	SUBS $10, R6
 	BLT yield2
@@ -19090,7 +19024,7 @@ l2:
 	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
 	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R7, R3, R11
 	FSTPQ (F2, F3), (R11)
 	// convert.go:42: for i := range dst {
@@ -19118,11 +19052,11 @@ l5:
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
 l6:
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F2, F3)
 	FLDPQ 32(R8), (F4, F5)
-	// convert.go:54: if x != x {
+	// convert.go:54
 	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
@@ -19131,7 +19065,7 @@ l6:
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4e25e4a6 // fcmeq v6.4s, v5.4s, v5.4s
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// convert.go:57: if x < T(lo) {
+	// convert.go:57
 	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
 	WORD $0x6ea3e407 // fcmgt v7.4s, v0.4s, v3.4s
 	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
@@ -19140,12 +19074,12 @@ l6:
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	// convert.go:61: if x > T(hi) {
+	// convert.go:61
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
 	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
 	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
 	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	// convert.go:64: return U(x)
+	// convert.go:64
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
@@ -19153,9 +19087,9 @@ l6:
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	WORD $0x3ca76862 // str q2, [x3,x7]
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l6
@@ -19190,24 +19124,24 @@ l7:
 l8:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F2
-	// convert.go:54: if x != x {
+	// convert.go:54
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// convert.go:57: if x < T(lo) {
+	// convert.go:57
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	// convert.go:61: if x > T(hi) {
+	// convert.go:61
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	// convert.go:64: return U(x)
+	// convert.go:64
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
 	WORD $0x4e021842 // uzp1 v2.16b, v2.16b, v2.16b
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	FMOVS F2, (R3)(R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R4, R7
 	BLT l8
@@ -19240,7 +19174,7 @@ l12:
 	FCSELS MI, F1, F2, F2
 	// convert.go:64: return U(x)
 	FCVTZSSW F2, R1
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	MOVB R1, (R3)(R7)
 	SUBS $10, R6
 	BLT yield2
@@ -19406,7 +19340,7 @@ l2:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
 	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R7<<1, R4, R11
 	FSTPQ (F2, F3), (R11)
 	FSTPQ (F4, F5), 32(R11)
@@ -19458,30 +19392,30 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<2, R3, R9
 	FLDPQ (R9), (F2, F3)
-	// convert.go:54: if x != x {
+	// convert.go:54
 	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// convert.go:57: if x < T(lo) {
+	// convert.go:57
 	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
 	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
 	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	// convert.go:61: if x > T(hi) {
+	// convert.go:61
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
 	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	// convert.go:64: return U(x)
+	// convert.go:64
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<1, R4, R8
 	FMOVQ F2, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -19514,7 +19448,7 @@ l10:
 	FCSELS MI, F1, F2, F2
 	// convert.go:64: return U(x)
 	FCVTZSSW F2, R1
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	MOVH R1, (R4)(R7<<1)
 	SUBS $11, R6
 	BLT yield2
@@ -19677,7 +19611,7 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<2, R3, R9
 	FMOVD (R9), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
@@ -19685,7 +19619,7 @@ l6:
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
 	ADD R8<<3, R4, R8
 	FSTPQ (F0, F1), (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -19793,47 +19727,41 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7, R1, R11
-	FMOVD (R11), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	FMOVD 8(R11), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	FMOVD 16(R11), F2
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	FMOVD 24(R11), F3
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	FMOVD 32(R11), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	FMOVD 40(R11), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	FMOVD 48(R11), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	FMOVD 56(R11), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a408 // sxtl v8.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a429 // sxtl v9.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f10a44a // sxtl v10.4s, v2.4h
+	FLDPQ (R11), (F0, F1)
+	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
+	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
+	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
+	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	WORD $0x0f10a448 // sxtl v8.4s, v2.4h
 	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	WORD $0x0f10a46b // sxtl v11.4s, v3.4h
+	WORD $0x0f10a409 // sxtl v9.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f10a46a // sxtl v10.4s, v3.4h
 	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
-	WORD $0x0f10a48c // sxtl v12.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x0f10a4ad // sxtl v13.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x0f10a4ce // sxtl v14.4s, v6.4h
+	WORD $0x0f10a42b // sxtl v11.4s, v1.4h
+	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
 	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x0f10a4ef // sxtl v15.4s, v7.4h
+	WORD $0x0f10a48d // sxtl v13.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x0f10a4ee // sxtl v14.4s, v7.4h
 	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x0f10a4af // sxtl v15.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	ADD R7<<2, R2, R11
-	FSTPQ (F8, F0), (R11)
-	FSTPQ (F9, F1), 32(R11)
-	FSTPQ (F10, F2), 64(R11)
-	FSTPQ (F11, F3), 96(R11)
-	FSTPQ (F12, F4), 128(R11)
-	FSTPQ (F13, F5), 160(R11)
-	FSTPQ (F14, F6), 192(R11)
-	FSTPQ (F15, F7), 224(R11)
+	FSTPQ (F8, F2), (R11)
+	FSTPQ (F9, F0), 32(R11)
+	FSTPQ (F10, F3), 64(R11)
+	FSTPQ (F11, F1), 96(R11)
+	FSTPQ (F12, F6), 128(R11)
+	FSTPQ (F13, F4), 160(R11)
+	FSTPQ (F14, F7), 192(R11)
+	FSTPQ (F15, F5), 224(R11)
 	// convert.go:42: for i := range dst {
 	ADD $64, R7, R7
 	CMP R10, R7
@@ -19856,20 +19784,18 @@ l5:
 	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R8
-	FMOVD (R8), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	FMOVD 8(R8), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
+	// convert.go:46
+	WORD $0x3ce76820 // ldr q0, [x1,x7]
+	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	ADD R7<<2, R2, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F2, F1), (R8)
+	FSTPQ (F3, F0), 32(R8)
+	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l6
@@ -19901,13 +19827,13 @@ l7:
 l8:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	FMOVS (R1)(R8), F0
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	ADD R8<<2, R2, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l8
@@ -20016,27 +19942,21 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7<<1, R3, R11
-	FMOVD (R11), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	FMOVD 8(R11), F1
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	FMOVD 16(R11), F2
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	FMOVD 24(R11), F3
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	FMOVD 32(R11), F4
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	FMOVD 40(R11), F5
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	FMOVD 48(R11), F6
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	FMOVD 56(R11), F7
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	FLDPQ (R11), (F0, F1)
+	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
+	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	ADD R7<<2, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
+	FSTPQ (F2, F0), (R11)
+	FSTPQ (F3, F1), 32(R11)
+	FSTPQ (F6, F4), 64(R11)
+	FSTPQ (F7, F5), 96(R11)
 	// convert.go:42: for i := range dst {
 	ADD $32, R7, R7
 	CMP R10, R7
@@ -20081,15 +20001,14 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<1, R3, R9
-	FMOVD (R9), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	FMOVD 8(R9), F1
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	FMOVQ (R9), F0
+	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	ADD R8<<2, R4, R8
-	FSTPQ (F0, F1), (R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F1, F0), (R8)
+	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -20253,13 +20172,13 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<3, R3, R9
 	FLDPQ (R9), (F0, F1)
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
 	ADD R8<<2, R4, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -20366,47 +20285,41 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7, R1, R11
-	FMOVD (R11), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	FMOVD 8(R11), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	FMOVD 16(R11), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	FMOVD 24(R11), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	FMOVD 32(R11), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	FMOVD 40(R11), F5
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	FMOVD 48(R11), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	FMOVD 56(R11), F7
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f10a408 // uxtl v8.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a429 // uxtl v9.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x2f10a44a // uxtl v10.4s, v2.4h
+	FLDPQ (R11), (F0, F1)
+	WORD $0x2f08a402 // uxtl v2.8h, v0.8b
+	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
+	WORD $0x2f08a423 // uxtl v3.8h, v1.8b
+	WORD $0x6f08a421 // uxtl2 v1.8h, v1.16b
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x2f08a486 // uxtl v6.8h, v4.8b
+	WORD $0x6f08a484 // uxtl2 v4.8h, v4.16b
+	WORD $0x2f08a4a7 // uxtl v7.8h, v5.8b
+	WORD $0x6f08a4a5 // uxtl2 v5.8h, v5.16b
+	WORD $0x2f10a448 // uxtl v8.4s, v2.4h
 	WORD $0x6f10a442 // uxtl2 v2.4s, v2.8h
-	WORD $0x2f10a46b // uxtl v11.4s, v3.4h
+	WORD $0x2f10a409 // uxtl v9.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
+	WORD $0x2f10a46a // uxtl v10.4s, v3.4h
 	WORD $0x6f10a463 // uxtl2 v3.4s, v3.8h
-	WORD $0x2f10a48c // uxtl v12.4s, v4.4h
-	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
-	WORD $0x2f10a4ad // uxtl v13.4s, v5.4h
-	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	WORD $0x2f10a4ce // uxtl v14.4s, v6.4h
+	WORD $0x2f10a42b // uxtl v11.4s, v1.4h
+	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
+	WORD $0x2f10a4cc // uxtl v12.4s, v6.4h
 	WORD $0x6f10a4c6 // uxtl2 v6.4s, v6.8h
-	WORD $0x2f10a4ef // uxtl v15.4s, v7.4h
+	WORD $0x2f10a48d // uxtl v13.4s, v4.4h
+	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
+	WORD $0x2f10a4ee // uxtl v14.4s, v7.4h
 	WORD $0x6f10a4e7 // uxtl2 v7.4s, v7.8h
+	WORD $0x2f10a4af // uxtl v15.4s, v5.4h
+	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
 	ADD R7<<2, R2, R11
-	FSTPQ (F8, F0), (R11)
-	FSTPQ (F9, F1), 32(R11)
-	FSTPQ (F10, F2), 64(R11)
-	FSTPQ (F11, F3), 96(R11)
-	FSTPQ (F12, F4), 128(R11)
-	FSTPQ (F13, F5), 160(R11)
-	FSTPQ (F14, F6), 192(R11)
-	FSTPQ (F15, F7), 224(R11)
+	FSTPQ (F8, F2), (R11)
+	FSTPQ (F9, F0), 32(R11)
+	FSTPQ (F10, F3), 64(R11)
+	FSTPQ (F11, F1), 96(R11)
+	FSTPQ (F12, F6), 128(R11)
+	FSTPQ (F13, F4), 160(R11)
+	FSTPQ (F14, F7), 192(R11)
+	FSTPQ (F15, F5), 224(R11)
 	// convert.go:42: for i := range dst {
 	ADD $64, R7, R7
 	CMP R10, R7
@@ -20429,20 +20342,18 @@ l5:
 	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R8
-	FMOVD (R8), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	FMOVD 8(R8), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
+	// convert.go:46
+	WORD $0x3ce76820 // ldr q0, [x1,x7]
+	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
+	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
+	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
+	WORD $0x2f10a403 // uxtl v3.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	ADD R7<<2, R2, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F2, F1), (R8)
+	FSTPQ (F3, F0), 32(R8)
+	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l6
@@ -20474,13 +20385,13 @@ l7:
 l8:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	FMOVS (R1)(R8), F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	ADD R8<<2, R2, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l8
@@ -20589,27 +20500,21 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7<<1, R3, R11
-	FMOVD (R11), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R11), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R11), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R11), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	FMOVD 32(R11), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 40(R11), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 48(R11), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 56(R11), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	FLDPQ (R11), (F0, F1)
+	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
+	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
+	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
+	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
+	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
+	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
 	ADD R7<<2, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
+	FSTPQ (F2, F0), (R11)
+	FSTPQ (F3, F1), 32(R11)
+	FSTPQ (F6, F4), 64(R11)
+	FSTPQ (F7, F5), 96(R11)
 	// convert.go:42: for i := range dst {
 	ADD $32, R7, R7
 	CMP R10, R7
@@ -20654,15 +20559,14 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<1, R3, R9
-	FMOVD (R9), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R9), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	FMOVQ (R9), F0
+	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	ADD R8<<2, R4, R8
-	FSTPQ (F0, F1), (R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F1, F0), (R8)
+	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -20827,7 +20731,7 @@ l2:
 	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
 	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
 	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R7<<2, R4, R11
 	FSTPQ (F2, F3), (R11)
 	FSTPQ (F4, F5), 32(R11)
@@ -20880,28 +20784,28 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<3, R3, R9
 	FLDPQ (R9), (F2, F3)
-	// convert.go:54: if x != x {
+	// convert.go:54
 	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// convert.go:57: if x < T(lo) {
+	// convert.go:57
 	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
 	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
-	// convert.go:61: if x > T(hi) {
+	// convert.go:61
 	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
 	WORD $0x4ee1f463 // fmin v3.2d, v3.2d, v1.2d
-	// convert.go:64: return U(x)
+	// convert.go:64
 	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
 	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	ADD R8<<2, R4, R8
 	FMOVQ F2, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -20935,7 +20839,7 @@ l10:
 	FCSELD MI, F1, F3, F3
 	// convert.go:64: return U(x)
 	FCVTZSDW F3, R1
-	// convert.go:44: dst[i] = truncate[U](src[i])
+	// convert.go:44
 	MOVW R1, (R4)(R7<<2)
 	SUBS $10, R6
 	BLT yield2
@@ -21075,7 +20979,7 @@ l5:
 	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F0, F1)
 	FLDPQ 32(R8), (F2, F3)
@@ -21083,7 +20987,7 @@ l6:
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x3ca76860 // str q0, [x3,x7]
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l6
@@ -21115,13 +21019,13 @@ l7:
 l8:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
 	WORD $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	FMOVS F0, (R3)(R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R4, R7
 	BLT l8
@@ -21285,13 +21189,13 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<2, R3, R9
 	FLDPQ (R9), (F0, F1)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	ADD R8<<1, R4, R8
 	FMOVQ F0, (R8)
-	// convert.go:42: for i := range dst {
+	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -21400,27 +21304,21 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7<<2, R3, R11
-	FMOVD (R11), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	FMOVD 8(R11), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVD 16(R11), F2
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	FMOVD 24(R11), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	FMOVD 32(R11), F4
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	FMOVD 40(R11), F5
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	FMOVD 48(R11), F6
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	FMOVD 56(R11), F7
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	FLDPQ (R11), (F0, F1)
+	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
 	ADD R7<<3, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
+	FSTPQ (F2, F0), (R11)
+	FSTPQ (F3, F1), 32(R11)
+	FSTPQ (F6, F4), 64(R11)
+	FSTPQ (F7, F5), 96(R11)
 	// convert.go:42: for i := range dst {
 	ADD $16, R7, R7
 	CMP R10, R7
@@ -21465,15 +21363,14 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<2, R3, R9
-	FMOVD (R9), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	FMOVD 8(R9), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	FMOVQ (R9), F0
+	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	ADD R8<<3, R4, R8
-	FSTPQ (F0, F1), (R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F1, F0), (R8)
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -21582,35 +21479,29 @@ l1:
 l2:
 	// convert.go:46: dst[i] = U(src[i])
 	ADD R7<<2, R3, R11
-	FMOVD (R11), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	FMOVD 8(R11), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVD 16(R11), F2
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	FMOVD 24(R11), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	FMOVD 32(R11), F4
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	FMOVD 40(R11), F5
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	FMOVD 48(R11), F6
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	FMOVD 56(R11), F7
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FLDPQ (R11), (F0, F1)
+	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	ADD R7<<3, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
+	FSTPQ (F2, F0), (R11)
+	FSTPQ (F3, F1), 32(R11)
+	FSTPQ (F6, F4), 64(R11)
+	FSTPQ (F7, F5), 96(R11)
 	// convert.go:42: for i := range dst {
 	ADD $16, R7, R7
 	CMP R10, R7
@@ -21655,17 +21546,16 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:46
 	ADD R8<<2, R3, R9
-	FMOVD (R9), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	FMOVD 8(R9), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	FMOVQ (R9), F0
+	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	ADD R8<<3, R4, R8
-	FSTPQ (F0, F1), (R8)
-	// convert.go:42: for i := range dst {
+	FSTPQ (F1, F0), (R8)
+	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -21775,10 +21665,10 @@ l2:
 	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
 	// extreme.go:59: for _, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// extreme.go:60: m = min(m, v)
+	// extreme.go:60
 	WORD $0x4ea5f463 // fmin v3.4s, v3.4s, v5.4s
 	WORD $0x4ea6f484 // fmin v4.4s, v4.4s, v6.4s
-	// extreme.go:59: for _, v := range x {
+	// extreme.go:59
 	ADD $16, R4, R4
 	CMP R7, R4
 	BLT l2
@@ -21809,9 +21699,9 @@ l5:
 l6:
 	ADD R4<<2, R1, R5
 	FMOVQ (R5), F2
-	// extreme.go:60: m = min(m, v)
+	// extreme.go:60
 	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	// extreme.go:59: for _, v := range x {
+	// extreme.go:59
 	ADD $4, R4, R4
 	CMP R2, R4
 	BLT l6
@@ -21833,9 +21723,9 @@ l10:
 resume2:
 	// extreme.go:59: for _, v := range x {
 	FMOVS (R1)(R4<<2), F1
-	// extreme.go:60: m = min(m, v)
+	// extreme.go:60
 	FMINS F1, F0, F0
-	// extreme.go:59: for _, v := range x {
+	// extreme.go:59
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l10
@@ -21941,10 +21831,10 @@ l2:
 	WORD $0x4ee6f442 // fmin v2.2d, v2.2d, v6.2d
 	// extreme.go:59: for _, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// extreme.go:60: m = min(m, v)
+	// extreme.go:60
 	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
 	WORD $0x4ee6f484 // fmin v4.2d, v4.2d, v6.2d
-	// extreme.go:59: for _, v := range x {
+	// extreme.go:59
 	ADD $8, R4, R4
 	CMP R7, R4
 	BLT l2
@@ -21976,9 +21866,9 @@ l5:
 l6:
 	ADD R4<<3, R1, R5
 	FMOVQ (R5), F2
-	// extreme.go:60: m = min(m, v)
+	// extreme.go:60
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	// extreme.go:59: for _, v := range x {
+	// extreme.go:59
 	ADD $2, R4, R4
 	CMP R2, R4
 	BLT l6
@@ -22001,9 +21891,9 @@ l10:
 resume2:
 	// extreme.go:59: for _, v := range x {
 	FMOVD (R1)(R4<<3), F1
-	// extreme.go:60: m = min(m, v)
+	// extreme.go:60
 	FMIND F1, F0, F0
-	// extreme.go:59: for _, v := range x {
+	// extreme.go:59
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l10
@@ -22109,10 +21999,10 @@ l2:
 	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
 	// extreme.go:70: for _, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// extreme.go:71: m = max(m, v)
+	// extreme.go:71
 	WORD $0x4e25f463 // fmax v3.4s, v3.4s, v5.4s
 	WORD $0x4e26f484 // fmax v4.4s, v4.4s, v6.4s
-	// extreme.go:70: for _, v := range x {
+	// extreme.go:70
 	ADD $16, R4, R4
 	CMP R7, R4
 	BLT l2
@@ -22143,9 +22033,9 @@ l5:
 l6:
 	ADD R4<<2, R1, R5
 	FMOVQ (R5), F2
-	// extreme.go:71: m = max(m, v)
+	// extreme.go:71
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
-	// extreme.go:70: for _, v := range x {
+	// extreme.go:70
 	ADD $4, R4, R4
 	CMP R2, R4
 	BLT l6
@@ -22167,9 +22057,9 @@ l10:
 resume2:
 	// extreme.go:70: for _, v := range x {
 	FMOVS (R1)(R4<<2), F1
-	// extreme.go:71: m = max(m, v)
+	// extreme.go:71
 	FMAXS F1, F0, F0
-	// extreme.go:70: for _, v := range x {
+	// extreme.go:70
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l10
@@ -22275,10 +22165,10 @@ l2:
 	WORD $0x4e66f442 // fmax v2.2d, v2.2d, v6.2d
 	// extreme.go:70: for _, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// extreme.go:71: m = max(m, v)
+	// extreme.go:71
 	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	WORD $0x4e66f484 // fmax v4.2d, v4.2d, v6.2d
-	// extreme.go:70: for _, v := range x {
+	// extreme.go:70
 	ADD $8, R4, R4
 	CMP R7, R4
 	BLT l2
@@ -22310,9 +22200,9 @@ l5:
 l6:
 	ADD R4<<3, R1, R5
 	FMOVQ (R5), F2
-	// extreme.go:71: m = max(m, v)
+	// extreme.go:71
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	// extreme.go:70: for _, v := range x {
+	// extreme.go:70
 	ADD $2, R4, R4
 	CMP R2, R4
 	BLT l6
@@ -22335,9 +22225,9 @@ l10:
 resume2:
 	// extreme.go:70: for _, v := range x {
 	FMOVD (R1)(R4<<3), F1
-	// extreme.go:71: m = max(m, v)
+	// extreme.go:71
 	FMAXD F1, F0, F0
-	// extreme.go:70: for _, v := range x {
+	// extreme.go:70
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l10
@@ -22420,7 +22310,7 @@ TEXT ·lanes_minFlipped_int8_NEON(SB), NOSPLIT, $112-25
 	MOVD $0, R4
 	MOVD $200000, R3
 l1:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	SUB R4, R1, R7
 	CMP R6, R7
 	CSEL LO, R7, R6, R7
@@ -22436,14 +22326,14 @@ l2:
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	// extreme.go:101: for _, v := range x {
 	FLDPQ 32(R9), (F7, F8)
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4e256c21 // smin v1.16b, v1.16b, v5.16b
 	WORD $0x4e266c42 // smin v2.16b, v2.16b, v6.16b
 	WORD $0x4e276c63 // smin v3.16b, v3.16b, v7.16b
 	WORD $0x4e286c84 // smin v4.16b, v4.16b, v8.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $64, R4, R4
 	CMP R8, R4
 	BLT l2
@@ -22469,19 +22359,19 @@ l5:
 	BLO l8
 	SUB $15, R0, R2
 	MOVBU p2+16(FP), R5
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x4e010ca0 // dup v0.16b, w5
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	CMP R2, R4
 	BGE l15
 	MOVD p0+0(FP), R6
 	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
 l6:
 	WORD $0x3ce468c2 // ldr q2, [x6,x4]
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l6
@@ -22498,19 +22388,19 @@ l8:
 	BLO l12
 	SUB $3, R0, R2
 	MOVBU p2+16(FP), R5
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x4e010ca0 // dup v0.16b, w5
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	CMP R2, R4
 	BGE l16
 	MOVD p0+0(FP), R6
 	FMOVD ce39e4e98f70f<>+0(SB), F1
 l9:
 	FMOVS (R6)(R4), F2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $4, R4, R4
 	CMP R2, R4
 	BLT l9
@@ -22542,13 +22432,13 @@ l13:
 resume2:
 	// extreme.go:101: for _, v := range x {
 	MOVBU (R6)(R4), R2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	EORW R5, R2, R2
 	MOVB R2, R7
 	MOVB R1, R8
 	CMPW R7, R8
 	CSEL LT, R1, R2, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l13
@@ -22629,7 +22519,7 @@ TEXT ·lanes_minFlipped_int16_NEON(SB), NOSPLIT, $112-26
 	MOVD $0, R4
 	MOVD $200000, R3
 l1:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	SUB R4, R1, R7
 	CMP R6, R7
 	CSEL LO, R7, R6, R7
@@ -22645,14 +22535,14 @@ l2:
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	// extreme.go:101: for _, v := range x {
 	FLDPQ 32(R9), (F7, F8)
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4e656c21 // smin v1.8h, v1.8h, v5.8h
 	WORD $0x4e666c42 // smin v2.8h, v2.8h, v6.8h
 	WORD $0x4e676c63 // smin v3.8h, v3.8h, v7.8h
 	WORD $0x4e686c84 // smin v4.8h, v4.8h, v8.8h
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $32, R4, R4
 	CMP R8, R4
 	BLT l2
@@ -22678,9 +22568,9 @@ l5:
 	BLO l9
 	SUB $7, R0, R2
 	MOVHU p2+16(FP), R5
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x4e020ca0 // dup v0.8h, w5
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	CMP R2, R4
 	BGE l12
 	MOVD p0+0(FP), R6
@@ -22689,10 +22579,10 @@ l5:
 l6:
 	ADD R4<<1, R6, R7
 	FMOVQ (R7), F2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e626c21 // smin v1.8h, v1.8h, v2.8h
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l6
@@ -22721,13 +22611,13 @@ l10:
 resume2:
 	// extreme.go:101: for _, v := range x {
 	MOVHU (R6)(R4<<1), R2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	EORW R5, R2, R2
 	MOVH R2, R7
 	MOVH R1, R8
 	CMPW R7, R8
 	CSEL LT, R1, R2, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l10
@@ -22805,7 +22695,7 @@ TEXT ·lanes_minFlipped_int32_NEON(SB), NOSPLIT, $112-28
 	MOVD $0, R4
 	MOVD $200000, R3
 l1:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	SUB R4, R1, R7
 	CMP R6, R7
 	CSEL LO, R7, R6, R7
@@ -22821,14 +22711,14 @@ l2:
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	// extreme.go:101: for _, v := range x {
 	FLDPQ 32(R9), (F7, F8)
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
 	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
 	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
 	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $16, R4, R4
 	CMP R8, R4
 	BLT l2
@@ -22854,9 +22744,9 @@ l5:
 	BLO l9
 	SUB $3, R0, R2
 	MOVWU p2+16(FP), R5
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x4e040ca0 // dup v0.4s, w5
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	CMP R2, R4
 	BGE l12
 	MOVD p0+0(FP), R6
@@ -22865,10 +22755,10 @@ l5:
 l6:
 	ADD R4<<2, R6, R7
 	FMOVQ (R7), F2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $4, R4, R4
 	CMP R2, R4
 	BLT l6
@@ -22895,11 +22785,11 @@ l10:
 resume2:
 	// extreme.go:101: for _, v := range x {
 	MOVWU (R6)(R4<<2), R2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	EORW R5, R2, R2
 	CMPW R2, R1
 	CSEL LT, R1, R2, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l10
@@ -22977,7 +22867,7 @@ TEXT ·lanes_minFlipped_int64_NEON(SB), NOSPLIT, $112-32
 	MOVD $0, R4
 	MOVD $200000, R3
 l1:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	SUB R4, R1, R7
 	CMP R6, R7
 	CSEL LO, R7, R6, R7
@@ -22993,7 +22883,7 @@ l2:
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	// extreme.go:101: for _, v := range x {
 	FLDPQ 32(R9), (F7, F8)
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4ee134a9 // cmgt v9.2d, v5.2d, v1.2d
@@ -23004,7 +22894,7 @@ l2:
 	WORD $0x6eea1cc2 // bif v2.16b, v6.16b, v10.16b
 	WORD $0x6eeb1ce3 // bif v3.16b, v7.16b, v11.16b
 	WORD $0x6eec1d04 // bif v4.16b, v8.16b, v12.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $8, R4, R4
 	CMP R8, R4
 	BLT l2
@@ -23036,9 +22926,9 @@ l5:
 	BLO l9
 	SUB $1, R0, R2
 	MOVD p2+16(FP), R5
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x4e080ca0 // dup v0.2d, x5
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	CMP R2, R4
 	BGE l12
 	MOVD p0+0(FP), R6
@@ -23047,11 +22937,11 @@ l5:
 l6:
 	ADD R4<<3, R6, R7
 	FMOVQ (R7), F2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $2, R4, R4
 	CMP R2, R4
 	BLT l6
@@ -23080,11 +22970,11 @@ l10:
 resume2:
 	// extreme.go:101: for _, v := range x {
 	MOVD (R6)(R4<<3), R2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:102
 	EOR R5, R2, R2
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:101
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l10
@@ -23246,7 +23136,7 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// half.go:34: dst[i] = smallfloat.Float16ToFloat32(src[i])
+	// half.go:34
 	ADD R8<<1, R3, R9
 	FMOVD (R9), F0
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
@@ -23254,7 +23144,7 @@ l6:
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	ADD R8<<2, R4, R8
 	FSTPQ (F0, F1), (R8)
-	// half.go:33: for i := range dst {
+	// half.go:33
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -23365,35 +23255,29 @@ l1:
 l2:
 	// half.go:43: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
 	ADD R7<<1, R3, R11
-	FMOVD (R11), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R11), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R11), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R11), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	FMOVD 32(R11), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 40(R11), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 48(R11), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 56(R11), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	FLDPQ (R11), (F0, F1)
+	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
+	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
+	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
+	FLDPQ 32(R11), (F4, F5)
+	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
+	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
+	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
+	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	ADD R7<<2, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
+	FSTPQ (F2, F0), (R11)
+	FSTPQ (F3, F1), 32(R11)
+	FSTPQ (F6, F4), 64(R11)
+	FSTPQ (F7, F5), 96(R11)
 	// half.go:42: for i := range dst {
 	ADD $32, R7, R7
 	CMP R10, R7
@@ -23438,17 +23322,16 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// half.go:43: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
+	// half.go:43
 	ADD R8<<1, R3, R9
-	FMOVD (R9), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R9), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	FMOVQ (R9), F0
+	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
+	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
 	ADD R8<<2, R4, R8
-	FSTPQ (F0, F1), (R8)
-	// half.go:42: for i := range dst {
+	FSTPQ (F1, F0), (R8)
+	// half.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -23618,14 +23501,14 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// half.go:52: dst[i] = smallfloat.Float16FromFloat32(src[i])
+	// half.go:52
 	ADD R8<<2, R3, R9
 	FLDPQ (R9), (F0, F1)
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
 	ADD R8<<1, R4, R8
 	FMOVQ F0, (R8)
-	// half.go:51: for i := range dst {
+	// half.go:51
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -23788,10 +23671,8 @@ l2:
 	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
 	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD $0x2e6129a5 // sqxtun v5.4h, v13.4s
-	WORD $0x6e6129c5 // sqxtun2 v5.8h, v14.4s
-	WORD $0x2e6129e6 // sqxtun v6.4h, v15.4s
-	WORD $0x6e612a06 // sqxtun2 v6.8h, v16.4s
+	WORD $0x4e4e19a5 // uzp1 v5.8h, v13.8h, v14.8h
+	WORD $0x4e5019e6 // uzp1 v6.8h, v15.8h, v16.8h
 	ADD R7<<1, R4, R11
 	FSTPQ (F5, F6), (R11)
 	// half.go:60: for i := range dst {
@@ -23849,7 +23730,7 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// half.go:61: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
+	// half.go:61
 	ADD R8<<2, R3, R9
 	FLDPQ (R9), (F5, F6)
 	WORD $0x4ea084a7 // add v7.4s, v5.4s, v0.4s
@@ -23872,11 +23753,10 @@ l6:
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
 	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
 	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
-	WORD $0x2e612925 // sqxtun v5.4h, v9.4s
-	WORD $0x6e612945 // sqxtun2 v5.8h, v10.4s
+	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
 	ADD R8<<1, R4, R8
 	FMOVQ F5, (R8)
-	// half.go:60: for i := range dst {
+	// half.go:60
 	ADD $8, R7, R7
 	CMP R2, R7
 	BLT l6
@@ -24013,163 +23893,163 @@ l2:
 	FMOVD (R9), F16
 	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	ADD R3<<1, R5, R10
 	FMOVD (R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
 	FMOVD 8(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 8(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	FMOVD 16(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 16(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	FMOVD 24(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 24(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
 	FMOVD 32(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 32(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	FMOVD 40(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 40(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	FMOVD 48(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 48(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	FMOVD 56(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 56(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	FMOVD 64(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 64(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	FMOVD 72(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 72(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FMOVD 80(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 80(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	FMOVD 88(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 88(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FMOVD 96(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 96(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	FMOVD 104(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 104(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	FMOVD 112(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 112(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	FMOVD 120(R9), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD 120(R10), F17
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
@@ -24225,22 +24105,22 @@ l7:
 	FMOVD -16(R9), F2
 	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD -8(R9), F3
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	ADD R1<<1, R5, R9
 	FMOVD -16(R9), F4
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	FMOVD -8(R9), F5
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
@@ -24260,7 +24140,7 @@ resume2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:27
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
@@ -24275,13 +24155,13 @@ resume3:
 	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
 	FMOVS R3, F1
 	FCVTHS F1, F1
-	// accumulate.go:35: total += f.of(a[i], b[i])
+	// accumulate.go:35
 	MOVHU (R5)(R1<<1), R3
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:71
 	FMOVS R3, F2
 	FCVTHS F2, F2
 	FMULS F2, F1, F1
-	// accumulate.go:35: total += f.of(a[i], b[i])
+	// accumulate.go:35
 	FADDS F1, F0, F0
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
@@ -24415,198 +24295,166 @@ l1:
 l2:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
 	ADD R3<<1, R4, R9
-	FMOVD (R9), F16
+	FMOVQ (R9), F16
 	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	// accumulate.go:43
 	ADD R3<<1, R5, R10
-	FMOVD (R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	FMOVD 8(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	FMOVQ (R10), F18
+	// half.go:75
+	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	// half.go:75
+	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 8(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVD 16(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	FMOVQ 16(R9), F16
+	// half.go:75
+	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	// accumulate.go:43
+	FMOVQ 16(R10), F18
+	// half.go:75
+	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	// half.go:75
+	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 16(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVD 24(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 24(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FMOVD 32(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	FMOVQ 32(R9), F16
+	// half.go:75
+	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	// accumulate.go:43
+	FMOVQ 32(R10), F18
+	// half.go:75
+	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	// half.go:75
+	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 32(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	FMOVD 40(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 40(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVD 48(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	FMOVQ 48(R9), F16
+	// half.go:75
+	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	// accumulate.go:43
+	FMOVQ 48(R10), F18
+	// half.go:75
+	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	// half.go:75
+	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 48(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	FMOVD 56(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 56(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FMOVD 64(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	FMOVQ 64(R9), F16
+	// half.go:75
+	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	// accumulate.go:43
+	FMOVQ 64(R10), F18
+	// half.go:75
+	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	// half.go:75
+	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 64(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	FMOVD 72(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 72(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVD 80(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	FMOVQ 80(R9), F16
+	// half.go:75
+	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	// accumulate.go:43
+	FMOVQ 80(R10), F18
+	// half.go:75
+	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	// half.go:75
+	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 80(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVD 88(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 88(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVD 96(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	FMOVQ 96(R9), F16
+	// half.go:75
+	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	// accumulate.go:43
+	FMOVQ 96(R10), F18
+	// half.go:75
+	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	// half.go:75
+	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 96(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVD 104(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 104(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVD 112(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	FMOVQ 112(R9), F16
+	// half.go:75
+	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	// accumulate.go:43
+	FMOVQ 112(R10), F18
+	// half.go:75
+	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	// half.go:75
+	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 112(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVD 120(R9), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD 120(R10), F17
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
@@ -24660,31 +24508,25 @@ l6:
 l7:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
 	ADD R1<<1, R4, R9
-	FMOVD -16(R9), F2
+	FMOVQ -16(R9), F2
 	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD -8(R9), F3
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x2f10a443 // uxtl v3.4s, v2.4h
+	WORD $0x6f10a442 // uxtl2 v2.4s, v2.8h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	// accumulate.go:43
 	ADD R1<<1, R5, R9
-	FMOVD -16(R9), F4
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	FMOVD -8(R9), F5
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	FMOVQ -16(R9), F4
+	// half.go:75
+	WORD $0x2f10a485 // uxtl v5.4s, v4.4h
+	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	// accumulate.go:43
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
 	CMP R8, R1
@@ -24702,7 +24544,7 @@ resume2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:27
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
@@ -24717,13 +24559,13 @@ resume3:
 	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
 	LSLW $16, R3, R3
 	FMOVS R3, F1
-	// accumulate.go:35: total += f.of(a[i], b[i])
+	// accumulate.go:35
 	MOVHU (R5)(R1<<1), R3
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
+	// half.go:75
 	LSLW $16, R3, R3
 	FMOVS R3, F2
 	FMULS F2, F1, F1
-	// accumulate.go:35: total += f.of(a[i], b[i])
+	// accumulate.go:35
 	FADDS F1, F0, F0
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
@@ -24826,7 +24668,7 @@ TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $336-48
 	LSL $2, R1, R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	// indexed.go:31: for i := range dst {
+	// indexed.go:31
 	SUB R3, R4, R5
 	CMP R5, R2
 	CSET LE, R2
@@ -24852,125 +24694,108 @@ TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $336-48
 	CMP $0, R9
 	CSEL GE, R9, ZR, R9
 	// indexed.go:32: dst[i] = src[index[i]]
-	WORD $0x4e080c20 // dup v0.2d, x1
-	MOVD $41936, R12
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVW R1, R10
+	CMP R1, R10
+	MOVD $2147483648, R10
+	CSEL NE, R10, R1, R11
+	WORD $0x4e040d60 // dup v0.4s, w11
+	MOVD $41936, R13
+	MOVD $0, R12
+	MOVD $200000, R11
 l1:
-	// indexed.go:31: for i := range dst {
-	SUB R11, R9, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R11, R14
-	CMP R14, R11
+	// indexed.go:31
+	SUB R12, R9, R14
+	CMP R13, R14
+	CSEL LO, R14, R13, R14
+	ADD R14, R12, R15
+	CMP R15, R12
 	BGE l3
 	PCALIGN $16
 l2:
 	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R11<<2, R7, R15
-	FLDPQ (R15), (F2, F3)
-	WORD $0x0f20a444 // sxtl v4.2d, v2.2s
-	WORD $0x6ee03c85 // cmhs v5.2d, v4.2d, v0.2d
-	WORD $0x4f20a446 // sxtl2 v6.2d, v2.4s
-	WORD $0x6ee03cc7 // cmhs v7.2d, v6.2d, v0.2d
-	WORD $0x4ea71ca8 // orr v8.16b, v5.16b, v7.16b
-	WORD $0x0f20a469 // sxtl v9.2d, v3.2s
-	WORD $0x6ee03d2a // cmhs v10.2d, v9.2d, v0.2d
-	WORD $0x4f20a46b // sxtl2 v11.2d, v3.4s
-	WORD $0x6ee03d6c // cmhs v12.2d, v11.2d, v0.2d
-	WORD $0x4eac1d4d // orr v13.16b, v10.16b, v12.16b
-	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
-	FLDPQ 32(R15), (F13, F14)
-	WORD $0x0f20a5af // sxtl v15.2d, v13.2s
-	WORD $0x6ee03df0 // cmhs v16.2d, v15.2d, v0.2d
-	WORD $0x4f20a5b1 // sxtl2 v17.2d, v13.4s
-	WORD $0x6ee03e32 // cmhs v18.2d, v17.2d, v0.2d
-	WORD $0x4eb21e13 // orr v19.16b, v16.16b, v18.16b
-	WORD $0x0f20a5d4 // sxtl v20.2d, v14.2s
-	WORD $0x6ee03e95 // cmhs v21.2d, v20.2d, v0.2d
-	WORD $0x4f20a5d6 // sxtl2 v22.2d, v14.4s
-	WORD $0x6ee03ed7 // cmhs v23.2d, v22.2d, v0.2d
-	WORD $0x4eb71eb8 // orr v24.16b, v21.16b, v23.16b
-	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
-	WORD $0x4eb31d08 // orr v8.16b, v8.16b, v19.16b
-	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R15
-	CBNZ R15, l13
-	FMOVQ F2, 224(RSP)
-	FMOVQ F3, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	MOVW 224(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD $0x6e040443 // mov v3.s[0], v2.s[0]
-	MOVW 228(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e0c0443 // mov v3.s[1], v2.s[0]
-	MOVW 232(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e140443 // mov v3.s[2], v2.s[0]
-	MOVW 236(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e1c0443 // mov v3.s[3], v2.s[0]
-	MOVW 240(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD $0x6e040444 // mov v4.s[0], v2.s[0]
-	MOVW 244(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e0c0444 // mov v4.s[1], v2.s[0]
-	MOVW 248(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e140444 // mov v4.s[2], v2.s[0]
-	MOVW 252(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e1c0444 // mov v4.s[3], v2.s[0]
-	MOVW 256(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD $0x6e040445 // mov v5.s[0], v2.s[0]
-	MOVW 260(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e0c0445 // mov v5.s[1], v2.s[0]
-	MOVW 264(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e140445 // mov v5.s[2], v2.s[0]
-	MOVW 268(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e1c0445 // mov v5.s[3], v2.s[0]
-	MOVW 272(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
-	WORD $0x6e040446 // mov v6.s[0], v2.s[0]
-	MOVW 276(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e0c0446 // mov v6.s[1], v2.s[0]
-	MOVW 280(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e140446 // mov v6.s[2], v2.s[0]
-	MOVW 284(RSP), R15
-	FMOVS (R3)(R15<<2), F2
-	WORD $0x6e1c0446 // mov v6.s[3], v2.s[0]
-	ADD R11<<2, R4, R15
-	FSTPQ (F3, F4), (R15)
-	FSTPQ (F5, F6), 32(R15)
+	ADD R12<<2, R7, R19
+	FLDPQ (R19), (F1, F2)
+	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
+	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
+	FLDPQ 32(R19), (F5, F6)
+	WORD $0x6ea53407 // cmhi v7.4s, v0.4s, v5.4s
+	WORD $0x6ea63408 // cmhi v8.4s, v0.4s, v6.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
+	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R19
+	CBNZ R19, l13
+	FMOVQ F1, 224(RSP)
+	FMOVQ F2, 240(RSP)
+	FMOVQ F5, 256(RSP)
+	FMOVQ F6, 272(RSP)
+	MOVW 224(RSP), R19
+	FMOVS (R3)(R19<<2), F1
+	MOVW 228(RSP), R19
+	FMOVS (R3)(R19<<2), F2
+	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
+	MOVW 232(RSP), R19
+	FMOVS (R3)(R19<<2), F2
+	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
+	MOVW 236(RSP), R19
+	FMOVS (R3)(R19<<2), F2
+	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
+	MOVW 240(RSP), R19
+	FMOVS (R3)(R19<<2), F2
+	MOVW 244(RSP), R19
+	FMOVS (R3)(R19<<2), F3
+	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
+	MOVW 248(RSP), R19
+	FMOVS (R3)(R19<<2), F3
+	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
+	MOVW 252(RSP), R19
+	FMOVS (R3)(R19<<2), F3
+	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
+	MOVW 256(RSP), R19
+	FMOVS (R3)(R19<<2), F3
+	MOVW 260(RSP), R19
+	FMOVS (R3)(R19<<2), F4
+	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
+	MOVW 264(RSP), R19
+	FMOVS (R3)(R19<<2), F4
+	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
+	MOVW 268(RSP), R19
+	FMOVS (R3)(R19<<2), F4
+	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
+	MOVW 272(RSP), R19
+	FMOVS (R3)(R19<<2), F4
+	MOVW 276(RSP), R19
+	FMOVS (R3)(R19<<2), F5
+	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
+	MOVW 280(RSP), R19
+	FMOVS (R3)(R19<<2), F5
+	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
+	MOVW 284(RSP), R19
+	FMOVS (R3)(R19<<2), F5
+	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
+	ADD R12<<2, R4, R19
+	FSTPQ (F1, F2), (R19)
+	FSTPQ (F3, F4), 32(R19)
 	// indexed.go:31: for i := range dst {
-	ADD $16, R11, R11
-	CMP R14, R11
+	ADD $16, R12, R12
+	CMP R15, R12
 	BLT l2
 l3:
-	LSL $1, R13, R13
-	SUBS R13, R10
+	LSL $1, R14, R14
+	SUBS R14, R11
 	BLT yield1
 resume1:
-	CMP R11, R9
+	CMP R12, R9
 	BGT l1
 	B l5
 l4:
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVD $0, R12
+	MOVD $200000, R11
 l5:
 	SUB $1, R6, R9
 	LSL $2, R9, R9
@@ -24990,61 +24815,59 @@ l5:
 	MOVD $1, R2
 	MOVD $4, R5
 	CSEL NE, R2, R5, R2
-	SUB R11, R6, R5
+	SUB R12, R6, R5
 	CMP R5, R2
 	BHI l9
 	SUB R2, R6, R2
 	ADD $1, R2, R2
 	SUB $4, R6, R5
-	// indexed.go:32: dst[i] = src[index[i]]
-	WORD $0x4e080c20 // dup v0.2d, x1
-	// indexed.go:31: for i := range dst {
-	CMP R2, R11
+	// indexed.go:32
+	MOVW R1, R8
+	CMP R1, R8
+	MOVD $2147483648, R10
+	CSEL NE, R10, R1, R8
+	WORD $0x4e040d00 // dup v0.4s, w8
+	// indexed.go:31
+	CMP R2, R12
 	BGE l7
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 l6:
-	CMP R5, R11
-	CSEL LT, R11, R5, R8
-	// indexed.go:32: dst[i] = src[index[i]]
+	CMP R5, R12
+	CSEL LT, R12, R5, R8
+	// indexed.go:32
 	ADD R8<<2, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a444 // sxtl2 v4.2d, v2.4s
-	WORD $0x6ee03c65 // cmhs v5.2d, v3.2d, v0.2d
-	WORD $0x6ee03c86 // cmhs v6.2d, v4.2d, v0.2d
-	WORD $0x4ea61ca7 // orr v7.16b, v5.16b, v6.16b
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R9
+	FMOVQ (R9), F1
+	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R9
 	CBNZ R9, l14
-	FMOVQ F2, 320(RSP)
+	FMOVQ F1, 320(RSP)
 	MOVW 320(RSP), R9
-	FMOVS (R3)(R9<<2), F2
-	WORD $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD $0x6e040443 // mov v3.s[0], v2.s[0]
+	FMOVS (R3)(R9<<2), F1
 	MOVW 324(RSP), R9
 	FMOVS (R3)(R9<<2), F2
-	WORD $0x6e0c0443 // mov v3.s[1], v2.s[0]
+	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
 	MOVW 328(RSP), R9
 	FMOVS (R3)(R9<<2), F2
-	WORD $0x6e140443 // mov v3.s[2], v2.s[0]
+	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
 	MOVW 332(RSP), R9
 	FMOVS (R3)(R9<<2), F2
-	WORD $0x6e1c0443 // mov v3.s[3], v2.s[0]
+	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
 	ADD R8<<2, R4, R8
-	FMOVQ F3, (R8)
-	// indexed.go:31: for i := range dst {
-	ADD $4, R11, R11
-	CMP R2, R11
+	FMOVQ F1, (R8)
+	// indexed.go:31
+	ADD $4, R12, R12
+	CMP R2, R12
 	BLT l6
 l7:
-	CMP R6, R11
-	CSEL LT, R11, R6, R11
+	CMP R6, R12
+	CSEL LT, R12, R6, R12
 	B l9
 l8:
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVD $0, R12
+	MOVD $200000, R11
 l9:
-	CMP R0, R11
+	CMP R0, R12
 	BGE l11
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
@@ -25053,17 +24876,17 @@ l9:
 	PCALIGN $16
 l10:
 	// indexed.go:32: dst[i] = src[index[i]]
-	MOVW (R7)(R11<<2), R2
+	MOVW (R7)(R12<<2), R2
 	CMP R2, R1
 	BLS l15
 	MOVWU (R3)(R2<<2), R2
-	MOVW R2, (R4)(R11<<2)
-	SUBS $9, R10
+	MOVW R2, (R4)(R12<<2)
+	SUBS $9, R11
 	BLT yield2
 resume2:
 	// indexed.go:31: for i := range dst {
-	ADD $1, R11, R11
-	CMP R0, R11
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT l10
 l11:
 	RET
@@ -25074,68 +24897,51 @@ l12:
 	MOVD R16, 8(RSP)
 	B l16
 l13:
-	FMOVQ F4, 96(RSP)
-	FMOVQ F6, 112(RSP)
-	FMOVQ F9, 128(RSP)
-	FMOVQ F11, 144(RSP)
-	FMOVQ F15, 160(RSP)
-	FMOVQ F17, 176(RSP)
-	FMOVQ F20, 192(RSP)
-	FMOVQ F22, 208(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R11
-	WORD $0x4e221ce3 // and v3.16b, v7.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<2, R11, R11
-	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<4, R11, R11
-	WORD $0x4e221d83 // and v3.16b, v12.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<6, R11, R11
-	WORD $0x4e221e03 // and v3.16b, v16.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<8, R11, R11
-	WORD $0x4e221e43 // and v3.16b, v18.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<10, R11, R11
-	WORD $0x4e221ea3 // and v3.16b, v21.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<12, R11, R11
-	WORD $0x4e221ee3 // and v3.16b, v23.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<14, R11, R11
-	RBIT R11, R11
-	CLZ R11, R11
-	MOVD $96(RSP), R15
-	MOVD (R15)(R11<<3), R11
-	MOVD R11, 16(RSP)
+	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x0f20a4ab // sxtl v11.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x0f20a4cc // sxtl v12.2d, v6.2s
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	FMOVQ F9, 96(RSP)
+	FMOVQ F1, 112(RSP)
+	FMOVQ F10, 128(RSP)
+	FMOVQ F2, 144(RSP)
+	FMOVQ F11, 160(RSP)
+	FMOVQ F5, 176(RSP)
+	FMOVQ F12, 192(RSP)
+	FMOVQ F6, 208(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
+	WORD $0x4e71b842 // addv h2, v2.8h
+	FMOVS F2, R12
+	RBIT R12, R12
+	CLZ R12, R12
+	MOVD $96(RSP), R19
+	MOVD (R19)(R12<<3), R12
+	MOVD R12, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
 	B l16
 l14:
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	FMOVQ F3, 288(RSP)
-	FMOVQ F4, 304(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<2, R8, R8
+	FMOVQ F1, 304(RSP)
+	MOVD $c42183e5adfb1<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R8
 	RBIT R8, R8
 	CLZ R8, R8
 	MOVD $288(RSP), R9
@@ -25159,7 +24965,7 @@ yield1:
 	MOVD R6, 48(RSP)
 	MOVD R8, 56(RSP)
 	MOVD R9, 64(RSP)
-	MOVD R11, 72(RSP)
+	MOVD R12, 72(RSP)
 	FMOVQ F0, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
@@ -25172,22 +24978,22 @@ yield1:
 	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
 	MOVD 64(RSP), R9
-	MOVD 72(RSP), R11
-	MOVD $41936, R12
+	MOVD $2147483648, R10
+	MOVD 72(RSP), R12
+	MOVD $41936, R13
 	FMOVQ 80(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	MOVD $200000, R10
+	MOVD $200000, R11
 	B resume1
 yield2:
-	MOVD R11, 32(RSP)
+	MOVD R12, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD p4+32(FP), R7
-	MOVD 32(RSP), R11
-	MOVD $200000, R10
+	MOVD 32(RSP), R12
+	MOVD $200000, R11
 	B resume2
 
 TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $416-48
@@ -25219,7 +25025,7 @@ TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $416-48
 	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
 	LSL $2, R6, R7
 	MOVD p2+16(FP), R8
-	// indexed.go:31: for i := range dst {
+	// indexed.go:31
 	SUB R8, R4, R9
 	CMP R9, R7
 	CSET LE, R7
@@ -25239,11 +25045,10 @@ TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $416-48
 	// indexed.go:32: dst[i] = src[index[i]]
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	MOVD $45584, R12
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $0, R11
 	MOVD $200000, R10
 l1:
-	// indexed.go:31: for i := range dst {
+	// indexed.go:31
 	SUB R11, R2, R13
 	CMP R12, R13
 	CSEL LO, R13, R12, R13
@@ -25254,91 +25059,83 @@ l1:
 l2:
 	// indexed.go:32: dst[i] = src[index[i]]
 	ADD R11<<3, R3, R15
-	FLDPQ (R15), (F2, F3)
+	FLDPQ (R15), (F1, F2)
+	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
 	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x6ee03c65 // cmhs v5.2d, v3.2d, v0.2d
-	WORD $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
-	FLDPQ 32(R15), (F7, F8)
+	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
+	FLDPQ 32(R15), (F6, F7)
+	WORD $0x6ee03cc8 // cmhs v8.2d, v6.2d, v0.2d
 	WORD $0x6ee03ce9 // cmhs v9.2d, v7.2d, v0.2d
-	WORD $0x6ee03d0a // cmhs v10.2d, v8.2d, v0.2d
-	WORD $0x4eaa1d2b // orr v11.16b, v9.16b, v10.16b
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	FLDPQ 64(R15), (F11, F12)
+	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	FLDPQ 64(R15), (F10, F11)
+	WORD $0x6ee03d4c // cmhs v12.2d, v10.2d, v0.2d
 	WORD $0x6ee03d6d // cmhs v13.2d, v11.2d, v0.2d
-	WORD $0x6ee03d8e // cmhs v14.2d, v12.2d, v0.2d
-	WORD $0x4eae1daf // orr v15.16b, v13.16b, v14.16b
-	FLDPQ 96(R15), (F16, F17)
+	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
+	FLDPQ 96(R15), (F15, F16)
+	WORD $0x6ee03df1 // cmhs v17.2d, v15.2d, v0.2d
 	WORD $0x6ee03e12 // cmhs v18.2d, v16.2d, v0.2d
-	WORD $0x6ee03e33 // cmhs v19.2d, v17.2d, v0.2d
-	WORD $0x4eb31e54 // orr v20.16b, v18.16b, v19.16b
-	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R15
+	WORD $0x4eb21e33 // orr v19.16b, v17.16b, v18.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R15
 	CBNZ R15, l13
-	FMOVQ F2, 224(RSP)
-	FMOVQ F3, 240(RSP)
-	FMOVQ F7, 256(RSP)
-	FMOVQ F8, 272(RSP)
-	FMOVQ F11, 288(RSP)
-	FMOVQ F12, 304(RSP)
-	FMOVQ F16, 320(RSP)
-	FMOVQ F17, 336(RSP)
+	FMOVQ F1, 224(RSP)
+	FMOVQ F2, 240(RSP)
+	FMOVQ F6, 256(RSP)
+	FMOVQ F7, 272(RSP)
+	FMOVQ F10, 288(RSP)
+	FMOVQ F11, 304(RSP)
+	FMOVQ F15, 320(RSP)
+	FMOVQ F16, 336(RSP)
 	MOVD 224(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD $0x6e040443 // mov v3.s[0], v2.s[0]
+	FMOVS (R8)(R15<<2), F1
 	MOVD 232(RSP), R15
 	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e0c0443 // mov v3.s[1], v2.s[0]
+	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
 	MOVD 240(RSP), R15
 	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e140443 // mov v3.s[2], v2.s[0]
+	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
 	MOVD 248(RSP), R15
 	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e1c0443 // mov v3.s[3], v2.s[0]
+	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
 	MOVD 256(RSP), R15
 	FMOVS (R8)(R15<<2), F2
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD $0x6e040444 // mov v4.s[0], v2.s[0]
 	MOVD 264(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e0c0444 // mov v4.s[1], v2.s[0]
+	FMOVS (R8)(R15<<2), F3
+	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
 	MOVD 272(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e140444 // mov v4.s[2], v2.s[0]
+	FMOVS (R8)(R15<<2), F3
+	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
 	MOVD 280(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e1c0444 // mov v4.s[3], v2.s[0]
+	FMOVS (R8)(R15<<2), F3
+	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
 	MOVD 288(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD $0x6e040445 // mov v5.s[0], v2.s[0]
+	FMOVS (R8)(R15<<2), F3
 	MOVD 296(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e0c0445 // mov v5.s[1], v2.s[0]
+	FMOVS (R8)(R15<<2), F4
+	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
 	MOVD 304(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e140445 // mov v5.s[2], v2.s[0]
+	FMOVS (R8)(R15<<2), F4
+	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
 	MOVD 312(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e1c0445 // mov v5.s[3], v2.s[0]
+	FMOVS (R8)(R15<<2), F4
+	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
 	MOVD 320(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
-	WORD $0x6e040446 // mov v6.s[0], v2.s[0]
+	FMOVS (R8)(R15<<2), F4
 	MOVD 328(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e0c0446 // mov v6.s[1], v2.s[0]
+	FMOVS (R8)(R15<<2), F5
+	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
 	MOVD 336(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e140446 // mov v6.s[2], v2.s[0]
+	FMOVS (R8)(R15<<2), F5
+	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
 	MOVD 344(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e1c0446 // mov v6.s[3], v2.s[0]
+	FMOVS (R8)(R15<<2), F5
+	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
 	ADD R11<<2, R4, R15
-	FSTPQ (F3, F4), (R15)
-	FSTPQ (F5, F6), 32(R15)
+	FSTPQ (F1, F2), (R15)
+	FSTPQ (F3, F4), 32(R15)
 	// indexed.go:31: for i := range dst {
 	ADD $16, R11, R11
 	CMP R14, R11
@@ -25384,42 +25181,39 @@ l5:
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
-	// indexed.go:32: dst[i] = src[index[i]]
+	// indexed.go:32
 	WORD $0x4e080cc0 // dup v0.2d, x6
-	// indexed.go:31: for i := range dst {
+	// indexed.go:31
 	CMP R2, R11
 	BGE l7
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 l6:
 	CMP R5, R11
 	CSEL LT, R11, R5, R7
-	// indexed.go:32: dst[i] = src[index[i]]
+	// indexed.go:32
 	ADD R7<<3, R3, R9
-	FLDPQ (R9), (F2, F3)
+	FLDPQ (R9), (F1, F2)
+	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
 	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x6ee03c65 // cmhs v5.2d, v3.2d, v0.2d
-	WORD $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R9
+	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R9
 	CBNZ R9, l14
-	FMOVQ F2, 384(RSP)
-	FMOVQ F3, 400(RSP)
+	FMOVQ F1, 384(RSP)
+	FMOVQ F2, 400(RSP)
 	MOVD 384(RSP), R9
-	FMOVS (R8)(R9<<2), F2
-	WORD $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD $0x6e040443 // mov v3.s[0], v2.s[0]
+	FMOVS (R8)(R9<<2), F1
 	MOVD 392(RSP), R9
 	FMOVS (R8)(R9<<2), F2
-	WORD $0x6e0c0443 // mov v3.s[1], v2.s[0]
+	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
 	MOVD 400(RSP), R9
 	FMOVS (R8)(R9<<2), F2
-	WORD $0x6e140443 // mov v3.s[2], v2.s[0]
+	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
 	MOVD 408(RSP), R9
 	FMOVS (R8)(R9<<2), F2
-	WORD $0x6e1c0443 // mov v3.s[3], v2.s[0]
+	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
 	ADD R7<<2, R4, R7
-	FMOVQ F3, (R7)
-	// indexed.go:31: for i := range dst {
+	FMOVQ F1, (R7)
+	// indexed.go:31
 	ADD $4, R11, R11
 	CMP R2, R11
 	BLT l6
@@ -25461,46 +25255,46 @@ l12:
 	MOVD R16, 8(RSP)
 	B l16
 l13:
-	FMOVQ F2, 96(RSP)
-	FMOVQ F3, 112(RSP)
-	FMOVQ F7, 128(RSP)
-	FMOVQ F8, 144(RSP)
-	FMOVQ F11, 160(RSP)
-	FMOVQ F12, 176(RSP)
-	FMOVQ F16, 192(RSP)
-	FMOVQ F17, 208(RSP)
+	FMOVQ F1, 96(RSP)
+	FMOVQ F2, 112(RSP)
+	FMOVQ F6, 128(RSP)
+	FMOVQ F7, 144(RSP)
+	FMOVQ F10, 160(RSP)
+	FMOVQ F11, 176(RSP)
+	FMOVQ F15, 192(RSP)
+	FMOVQ F16, 208(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R11
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	FMOVQ (R16), F1
+	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R11
+	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<2, R11, R11
-	WORD $0x4e221d23 // and v3.16b, v9.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<4, R11, R11
-	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	WORD $0x4e211d22 // and v2.16b, v9.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<6, R11, R11
-	WORD $0x4e221da3 // and v3.16b, v13.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	WORD $0x4e211d82 // and v2.16b, v12.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<8, R11, R11
-	WORD $0x4e221dc3 // and v3.16b, v14.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	WORD $0x4e211da2 // and v2.16b, v13.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<10, R11, R11
-	WORD $0x4e221e43 // and v3.16b, v18.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	WORD $0x4e211e22 // and v2.16b, v17.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<12, R11, R11
-	WORD $0x4e221e63 // and v3.16b, v19.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	WORD $0x4e211e42 // and v2.16b, v18.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<14, R11, R11
 	RBIT R11, R11
 	CLZ R11, R11
@@ -25512,16 +25306,16 @@ l13:
 	MOVD R16, 8(RSP)
 	B l16
 l14:
-	FMOVQ F2, 352(RSP)
-	FMOVQ F3, 368(RSP)
+	FMOVQ F1, 352(RSP)
+	FMOVQ F2, 368(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R7
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
+	FMOVQ (R16), F1
+	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R7
+	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R9
 	ORR R9<<2, R7, R7
 	RBIT R7, R7
 	CLZ R7, R7
@@ -25562,7 +25356,6 @@ yield1:
 	MOVD 72(RSP), R11
 	MOVD $45584, R12
 	FMOVQ 80(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $200000, R10
 	B resume1
 yield2:
@@ -25606,7 +25399,7 @@ TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $240-48
 	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
 	LSL $3, R6, R7
 	MOVD p2+16(FP), R8
-	// indexed.go:31: for i := range dst {
+	// indexed.go:31
 	SUB R8, R4, R9
 	CMP R9, R7
 	CSET LE, R7
@@ -25624,98 +25417,87 @@ TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $240-48
 	CMP $0, R2
 	CSEL GE, R2, ZR, R2
 	// indexed.go:32: dst[i] = src[index[i]]
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	MOVD $22792, R12
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVW R6, R10
+	CMP R6, R10
+	MOVD $2147483648, R10
+	CSEL NE, R10, R6, R11
+	WORD $0x4e040d60 // dup v0.4s, w11
+	MOVD $22792, R13
+	MOVD $0, R12
+	MOVD $200000, R11
 l1:
-	// indexed.go:31: for i := range dst {
-	SUB R11, R2, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R11, R14
-	CMP R14, R11
+	// indexed.go:31
+	SUB R12, R2, R14
+	CMP R13, R14
+	CSEL LO, R14, R13, R14
+	ADD R14, R12, R15
+	CMP R15, R12
 	BGE l3
 	PCALIGN $16
 l2:
 	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R11<<2, R3, R15
-	FLDPQ (R15), (F2, F3)
-	WORD $0x0f20a444 // sxtl v4.2d, v2.2s
-	WORD $0x4f20a445 // sxtl2 v5.2d, v2.4s
-	WORD $0x0f20a466 // sxtl v6.2d, v3.2s
-	WORD $0x4f20a467 // sxtl2 v7.2d, v3.4s
-	WORD $0x6ee03c88 // cmhs v8.2d, v4.2d, v0.2d
-	WORD $0x6ee03ca9 // cmhs v9.2d, v5.2d, v0.2d
-	WORD $0x6ee03cca // cmhs v10.2d, v6.2d, v0.2d
-	WORD $0x6ee03ceb // cmhs v11.2d, v7.2d, v0.2d
-	WORD $0x4ea91d0c // orr v12.16b, v8.16b, v9.16b
-	WORD $0x4eab1d4d // orr v13.16b, v10.16b, v11.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	FMOVD F12, R15
-	CBNZ R15, l13
-	FMOVQ F2, 160(RSP)
-	FMOVQ F3, 176(RSP)
-	MOVW 160(RSP), R15
-	FMOVD (R8)(R15<<3), F2
-	WORD $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD $0x6e080443 // mov v3.d[0], v2.d[0]
-	MOVW 164(RSP), R15
-	FMOVD (R8)(R15<<3), F2
-	WORD $0x6e180443 // mov v3.d[1], v2.d[0]
-	MOVW 168(RSP), R15
-	FMOVD (R8)(R15<<3), F2
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD $0x6e080444 // mov v4.d[0], v2.d[0]
-	MOVW 172(RSP), R15
-	FMOVD (R8)(R15<<3), F2
-	WORD $0x6e180444 // mov v4.d[1], v2.d[0]
-	MOVW 176(RSP), R15
-	FMOVD (R8)(R15<<3), F2
-	WORD $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD $0x6e080445 // mov v5.d[0], v2.d[0]
-	MOVW 180(RSP), R15
-	FMOVD (R8)(R15<<3), F2
-	WORD $0x6e180445 // mov v5.d[1], v2.d[0]
-	MOVW 184(RSP), R15
-	FMOVD (R8)(R15<<3), F2
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
-	WORD $0x6e080446 // mov v6.d[0], v2.d[0]
-	MOVW 188(RSP), R15
-	FMOVD (R8)(R15<<3), F2
-	WORD $0x6e180446 // mov v6.d[1], v2.d[0]
-	ADD R11<<3, R4, R15
-	FSTPQ (F3, F4), (R15)
-	FSTPQ (F5, F6), 32(R15)
+	ADD R12<<2, R3, R19
+	FLDPQ (R19), (F1, F2)
+	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
+	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R19
+	CBNZ R19, l13
+	FMOVQ F1, 160(RSP)
+	FMOVQ F2, 176(RSP)
+	MOVW 160(RSP), R19
+	FMOVD (R8)(R19<<3), F1
+	MOVW 164(RSP), R19
+	FMOVD (R8)(R19<<3), F2
+	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
+	MOVW 168(RSP), R19
+	FMOVD (R8)(R19<<3), F2
+	MOVW 172(RSP), R19
+	FMOVD (R8)(R19<<3), F3
+	WORD $0x6e180462 // mov v2.d[1], v3.d[0]
+	MOVW 176(RSP), R19
+	FMOVD (R8)(R19<<3), F3
+	MOVW 180(RSP), R19
+	FMOVD (R8)(R19<<3), F4
+	WORD $0x6e180483 // mov v3.d[1], v4.d[0]
+	MOVW 184(RSP), R19
+	FMOVD (R8)(R19<<3), F4
+	MOVW 188(RSP), R19
+	FMOVD (R8)(R19<<3), F5
+	WORD $0x6e1804a4 // mov v4.d[1], v5.d[0]
+	ADD R12<<3, R4, R19
+	FSTPQ (F1, F2), (R19)
+	FSTPQ (F3, F4), 32(R19)
 	// indexed.go:31: for i := range dst {
-	ADD $8, R11, R11
-	CMP R14, R11
+	ADD $8, R12, R12
+	CMP R15, R12
 	BLT l2
 l3:
-	ADD R13<<1, R13, R13
-	SUBS R13, R10
+	ADD R14<<1, R14, R14
+	SUBS R14, R11
 	BLT yield1
 resume1:
-	CMP R11, R2
+	CMP R12, R2
 	BGT l1
 	B l5
 l4:
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVD $0, R12
+	MOVD $200000, R11
 l5:
 	SUB $1, R1, R2
-	LSL $2, R2, R12
-	ADD $4, R12, R12
-	CMP R5, R12
-	CSET LE, R12
+	LSL $2, R2, R10
+	ADD $4, R10, R10
+	CMP R5, R10
+	CSET LE, R10
 	LSL $3, R2, R2
 	ADD $8, R2, R2
 	ADD R2, R5, R5
 	CMP $0, R5
 	CSET LE, R5
-	ORRW R5, R12, R5
+	ORRW R5, R10, R5
 	ADD R2, R9, R2
 	CMP $0, R2
 	CSET LE, R2
@@ -25728,62 +25510,58 @@ l5:
 	MOVD $1, R2
 	MOVD $4, R5
 	CSEL NE, R2, R5, R2
-	SUB R11, R1, R5
+	SUB R12, R1, R5
 	CMP R5, R2
 	BHI l9
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
-	// indexed.go:32: dst[i] = src[index[i]]
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	// indexed.go:31: for i := range dst {
-	CMP R2, R11
+	// indexed.go:32
+	MOVW R6, R7
+	CMP R6, R7
+	MOVD $2147483648, R10
+	CSEL NE, R10, R6, R7
+	WORD $0x4e040ce0 // dup v0.4s, w7
+	// indexed.go:31
+	CMP R2, R12
 	BGE l7
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 l6:
-	CMP R5, R11
-	CSEL LT, R11, R5, R7
-	// indexed.go:32: dst[i] = src[index[i]]
+	CMP R5, R12
+	CSEL LT, R12, R5, R7
+	// indexed.go:32
 	ADD R7<<2, R3, R9
-	FMOVQ (R9), F2
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a444 // sxtl2 v4.2d, v2.4s
-	WORD $0x6ee03c65 // cmhs v5.2d, v3.2d, v0.2d
-	WORD $0x6ee03c86 // cmhs v6.2d, v4.2d, v0.2d
-	WORD $0x4ea61ca7 // orr v7.16b, v5.16b, v6.16b
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R9
+	FMOVQ (R9), F1
+	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R9
 	CBNZ R9, l14
-	FMOVQ F2, 224(RSP)
+	FMOVQ F1, 224(RSP)
 	MOVW 224(RSP), R9
-	FMOVD (R8)(R9<<3), F2
-	WORD $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD $0x6e080443 // mov v3.d[0], v2.d[0]
+	FMOVD (R8)(R9<<3), F1
 	MOVW 228(RSP), R9
 	FMOVD (R8)(R9<<3), F2
-	WORD $0x6e180443 // mov v3.d[1], v2.d[0]
+	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
 	MOVW 232(RSP), R9
 	FMOVD (R8)(R9<<3), F2
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD $0x6e080444 // mov v4.d[0], v2.d[0]
 	MOVW 236(RSP), R9
-	FMOVD (R8)(R9<<3), F2
-	WORD $0x6e180444 // mov v4.d[1], v2.d[0]
+	FMOVD (R8)(R9<<3), F3
+	WORD $0x6e180462 // mov v2.d[1], v3.d[0]
 	ADD R7<<3, R4, R7
-	FSTPQ (F3, F4), (R7)
-	// indexed.go:31: for i := range dst {
-	ADD $4, R11, R11
-	CMP R2, R11
+	FSTPQ (F1, F2), (R7)
+	// indexed.go:31
+	ADD $4, R12, R12
+	CMP R2, R12
 	BLT l6
 l7:
-	CMP R1, R11
-	CSEL LT, R11, R1, R11
+	CMP R1, R12
+	CSEL LT, R12, R1, R12
 	B l9
 l8:
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVD $0, R12
+	MOVD $200000, R11
 l9:
-	CMP R0, R11
+	CMP R0, R12
 	BGE l11
 	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R4
@@ -25792,17 +25570,17 @@ l9:
 	PCALIGN $16
 l10:
 	// indexed.go:32: dst[i] = src[index[i]]
-	MOVW (R3)(R11<<2), R1
+	MOVW (R3)(R12<<2), R1
 	CMP R1, R6
 	BLS l15
 	MOVD (R8)(R1<<3), R1
-	MOVD R1, (R4)(R11<<3)
-	SUBS $10, R10
+	MOVD R1, (R4)(R12<<3)
+	SUBS $10, R11
 	BLT yield2
 resume2:
 	// indexed.go:31: for i := range dst {
-	ADD $1, R11, R11
-	CMP R0, R11
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT l10
 l11:
 	RET
@@ -25813,48 +25591,42 @@ l12:
 	MOVD R16, 8(RSP)
 	B l16
 l13:
-	FMOVQ F4, 96(RSP)
-	FMOVQ F5, 112(RSP)
+	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	FMOVQ F5, 96(RSP)
+	FMOVQ F1, 112(RSP)
 	FMOVQ F6, 128(RSP)
-	FMOVQ F7, 144(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221d03 // and v3.16b, v8.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R11
-	WORD $0x4e221d23 // and v3.16b, v9.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<2, R11, R11
-	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<4, R11, R11
-	WORD $0x4e221d63 // and v3.16b, v11.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
-	ORR R15<<6, R11, R11
-	RBIT R11, R11
-	CLZ R11, R11
-	MOVD $96(RSP), R15
-	MOVD (R15)(R11<<3), R11
-	MOVD R11, 16(RSP)
+	FMOVQ F2, 144(RSP)
+	MOVD $c42183e5adfb1<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R12
+	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R19
+	ORR R19<<4, R12, R12
+	RBIT R12, R12
+	CLZ R12, R12
+	MOVD $96(RSP), R19
+	MOVD (R19)(R12<<3), R12
+	MOVD R12, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
 	B l16
 l14:
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	FMOVQ F3, 192(RSP)
-	FMOVQ F4, 208(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R7
-	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<2, R7, R7
+	FMOVQ F1, 208(RSP)
+	MOVD $c42183e5adfb1<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R7
 	RBIT R7, R7
 	CLZ R7, R7
 	MOVD $192(RSP), R9
@@ -25878,7 +25650,7 @@ yield1:
 	MOVD R5, 48(RSP)
 	MOVD R7, 56(RSP)
 	MOVD R9, 64(RSP)
-	MOVD R11, 72(RSP)
+	MOVD R12, 72(RSP)
 	FMOVQ F0, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
@@ -25891,22 +25663,22 @@ yield1:
 	MOVD 56(RSP), R7
 	MOVD p2+16(FP), R8
 	MOVD 64(RSP), R9
-	MOVD 72(RSP), R11
-	MOVD $22792, R12
+	MOVD $2147483648, R10
+	MOVD 72(RSP), R12
+	MOVD $22792, R13
 	FMOVQ 80(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	MOVD $200000, R10
+	MOVD $200000, R11
 	B resume1
 yield2:
-	MOVD R11, 32(RSP)
+	MOVD R12, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD p3+24(FP), R6
 	MOVD p2+16(FP), R8
-	MOVD 32(RSP), R11
-	MOVD $200000, R10
+	MOVD 32(RSP), R12
+	MOVD $200000, R11
 	B resume2
 
 TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $240-48
@@ -25924,7 +25696,7 @@ TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $240-48
 	LSL $3, R1, R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	// indexed.go:31: for i := range dst {
+	// indexed.go:31
 	SUB R3, R4, R5
 	CMP R5, R2
 	CSET LE, R2
@@ -25952,11 +25724,10 @@ TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $240-48
 	// indexed.go:32: dst[i] = src[index[i]]
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD $26208, R12
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $0, R11
 	MOVD $200000, R10
 l1:
-	// indexed.go:31: for i := range dst {
+	// indexed.go:31
 	SUB R11, R9, R13
 	CMP R12, R13
 	CSEL LO, R13, R12, R13
@@ -25967,53 +25738,45 @@ l1:
 l2:
 	// indexed.go:32: dst[i] = src[index[i]]
 	ADD R11<<3, R7, R15
-	FLDPQ (R15), (F2, F3)
+	FLDPQ (R15), (F1, F2)
+	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
 	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x6ee03c65 // cmhs v5.2d, v3.2d, v0.2d
-	FLDPQ 32(R15), (F6, F7)
+	FLDPQ 32(R15), (F5, F6)
+	WORD $0x6ee03ca7 // cmhs v7.2d, v5.2d, v0.2d
 	WORD $0x6ee03cc8 // cmhs v8.2d, v6.2d, v0.2d
-	WORD $0x6ee03ce9 // cmhs v9.2d, v7.2d, v0.2d
-	WORD $0x4ea51c8a // orr v10.16b, v4.16b, v5.16b
-	WORD $0x4ea91d0b // orr v11.16b, v8.16b, v9.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R15
+	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
+	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R15
 	CBNZ R15, l13
-	FMOVQ F2, 160(RSP)
-	FMOVQ F3, 176(RSP)
-	FMOVQ F6, 192(RSP)
-	FMOVQ F7, 208(RSP)
+	FMOVQ F1, 160(RSP)
+	FMOVQ F2, 176(RSP)
+	FMOVQ F5, 192(RSP)
+	FMOVQ F6, 208(RSP)
 	MOVD 160(RSP), R15
-	FMOVD (R3)(R15<<3), F2
-	WORD $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD $0x6e080443 // mov v3.d[0], v2.d[0]
+	FMOVD (R3)(R15<<3), F1
 	MOVD 168(RSP), R15
 	FMOVD (R3)(R15<<3), F2
-	WORD $0x6e180443 // mov v3.d[1], v2.d[0]
+	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
 	MOVD 176(RSP), R15
 	FMOVD (R3)(R15<<3), F2
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD $0x6e080444 // mov v4.d[0], v2.d[0]
 	MOVD 184(RSP), R15
-	FMOVD (R3)(R15<<3), F2
-	WORD $0x6e180444 // mov v4.d[1], v2.d[0]
+	FMOVD (R3)(R15<<3), F3
+	WORD $0x6e180462 // mov v2.d[1], v3.d[0]
 	MOVD 192(RSP), R15
-	FMOVD (R3)(R15<<3), F2
-	WORD $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD $0x6e080445 // mov v5.d[0], v2.d[0]
+	FMOVD (R3)(R15<<3), F3
 	MOVD 200(RSP), R15
-	FMOVD (R3)(R15<<3), F2
-	WORD $0x6e180445 // mov v5.d[1], v2.d[0]
+	FMOVD (R3)(R15<<3), F4
+	WORD $0x6e180483 // mov v3.d[1], v4.d[0]
 	MOVD 208(RSP), R15
-	FMOVD (R3)(R15<<3), F2
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
-	WORD $0x6e080446 // mov v6.d[0], v2.d[0]
+	FMOVD (R3)(R15<<3), F4
 	MOVD 216(RSP), R15
-	FMOVD (R3)(R15<<3), F2
-	WORD $0x6e180446 // mov v6.d[1], v2.d[0]
+	FMOVD (R3)(R15<<3), F5
+	WORD $0x6e1804a4 // mov v4.d[1], v5.d[0]
 	ADD R11<<3, R4, R15
-	FSTPQ (F3, F4), (R15)
-	FSTPQ (F5, F6), 32(R15)
+	FSTPQ (F1, F2), (R15)
+	FSTPQ (F3, F4), 32(R15)
 	// indexed.go:31: for i := range dst {
 	ADD $8, R11, R11
 	CMP R14, R11
@@ -26054,32 +25817,29 @@ l5:
 	SUB R2, R6, R2
 	ADD $1, R2, R2
 	SUB $2, R6, R5
-	// indexed.go:32: dst[i] = src[index[i]]
+	// indexed.go:32
 	WORD $0x4e080c20 // dup v0.2d, x1
-	// indexed.go:31: for i := range dst {
+	// indexed.go:31
 	CMP R2, R11
 	BGE l7
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 l6:
 	CMP R5, R11
 	CSEL LT, R11, R5, R8
-	// indexed.go:32: dst[i] = src[index[i]]
+	// indexed.go:32
 	ADD R8<<3, R7, R9
-	FMOVQ (R9), F2
-	WORD $0x6ee03c43 // cmhs v3.2d, v2.2d, v0.2d
-	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
+	FMOVQ (R9), F1
+	WORD $0x6ee03c22 // cmhs v2.2d, v1.2d, v0.2d
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R9
 	CBNZ R9, l14
-	WORD $0x4e083c49 // mov x9, v2.d[0]
-	FMOVD (R3)(R9<<3), F3
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD $0x6e080464 // mov v4.d[0], v3.d[0]
-	WORD $0x4e183c49 // mov x9, v2.d[1]
+	WORD $0x4e083c29 // mov x9, v1.d[0]
 	FMOVD (R3)(R9<<3), F2
-	WORD $0x6e180444 // mov v4.d[1], v2.d[0]
+	WORD $0x4e183c29 // mov x9, v1.d[1]
+	FMOVD (R3)(R9<<3), F1
+	WORD $0x6e180422 // mov v2.d[1], v1.d[0]
 	ADD R8<<3, R4, R8
-	FMOVQ F4, (R8)
-	// indexed.go:31: for i := range dst {
+	FMOVQ F2, (R8)
+	// indexed.go:31
 	ADD $2, R11, R11
 	CMP R2, R11
 	BLT l6
@@ -26121,26 +25881,26 @@ l12:
 	MOVD R16, 8(RSP)
 	B l16
 l13:
-	FMOVQ F2, 96(RSP)
-	FMOVQ F3, 112(RSP)
-	FMOVQ F6, 128(RSP)
-	FMOVQ F7, 144(RSP)
+	FMOVQ F1, 96(RSP)
+	FMOVQ F2, 112(RSP)
+	FMOVQ F5, 128(RSP)
+	FMOVQ F6, 144(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R11
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	FMOVQ (R16), F1
+	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R11
+	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<2, R11, R11
-	WORD $0x4e221d03 // and v3.16b, v8.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	WORD $0x4e211ce2 // and v2.16b, v7.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<4, R11, R11
-	WORD $0x4e221d23 // and v3.16b, v9.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R15
+	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R15
 	ORR R15<<6, R11, R11
 	RBIT R11, R11
 	CLZ R11, R11
@@ -26152,12 +25912,12 @@ l13:
 	MOVD R16, 8(RSP)
 	B l16
 l14:
-	FMOVQ F2, 224(RSP)
+	FMOVQ F1, 224(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
+	FMOVQ (R16), F1
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R8
 	RBIT R8, R8
 	CLZ R8, R8
 	MOVD $224(RSP), R9
@@ -26197,7 +25957,6 @@ yield1:
 	MOVD 72(RSP), R11
 	MOVD $26208, R12
 	FMOVQ 80(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $200000, R10
 	B resume1
 yield2:
@@ -26259,13 +26018,17 @@ TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $352-48
 	CMP $0, R5
 	CSEL GE, R5, ZR, R5
 	// indexed.go:41: dst[index[i]] = src[i]
-	WORD $0x4e080cc0 // dup v0.2d, x6
+	MOVW R6, R11
+	CMP R6, R11
+	MOVD $2147483648, R11
+	CSEL NE, R11, R6, R12
+	WORD $0x4e040d80 // dup v0.4s, w12
 	MOVD R5, 72(RSP)
 	MOVD $0, R1
 	MOVD $200000, R0
 l1:
 	MOVD 72(RSP), R4
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	SUB R1, R4, R5
 	MOVD $41936, R6
 	CMP R6, R5
@@ -26278,37 +26041,25 @@ l2:
 	// indexed.go:41: dst[index[i]] = src[i]
 	ADD R1<<2, R8, R4
 	FLDPQ (R4), (F1, F2)
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x6ee03c64 // cmhs v4.2d, v3.2d, v0.2d
-	WORD $0x4f20a425 // sxtl2 v5.2d, v1.4s
-	WORD $0x6ee03ca6 // cmhs v6.2d, v5.2d, v0.2d
-	WORD $0x4ea61c87 // orr v7.16b, v4.16b, v6.16b
-	WORD $0x0f20a448 // sxtl v8.2d, v2.2s
-	WORD $0x6ee03d09 // cmhs v9.2d, v8.2d, v0.2d
-	WORD $0x4f20a44a // sxtl2 v10.2d, v2.4s
-	WORD $0x6ee03d4b // cmhs v11.2d, v10.2d, v0.2d
-	WORD $0x4eab1d2c // orr v12.16b, v9.16b, v11.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	FLDPQ 32(R4), (F12, F13)
-	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
-	WORD $0x6ee03dcf // cmhs v15.2d, v14.2d, v0.2d
-	WORD $0x4f20a590 // sxtl2 v16.2d, v12.4s
-	WORD $0x6ee03e11 // cmhs v17.2d, v16.2d, v0.2d
-	WORD $0x4eb11df2 // orr v18.16b, v15.16b, v17.16b
-	WORD $0x0f20a5b3 // sxtl v19.2d, v13.2s
-	WORD $0x6ee03e74 // cmhs v20.2d, v19.2d, v0.2d
-	WORD $0x4f20a5b5 // sxtl2 v21.2d, v13.4s
-	WORD $0x6ee03eb6 // cmhs v22.2d, v21.2d, v0.2d
-	WORD $0x4eb61e97 // orr v23.16b, v20.16b, v22.16b
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R4
+	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
+	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
+	FLDPQ 32(R4), (F5, F6)
+	WORD $0x6ea53407 // cmhi v7.4s, v0.4s, v5.4s
+	WORD $0x6ea63408 // cmhi v8.4s, v0.4s, v6.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
+	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R4
 	CBNZ R4, l13
 	FMOVQ F1, 240(RSP)
 	FMOVQ F2, 256(RSP)
-	FMOVQ F12, 272(RSP)
-	FMOVQ F13, 288(RSP)
+	FMOVQ F5, 272(RSP)
+	FMOVQ F6, 288(RSP)
 	MOVW 240(RSP), R4
 	ADD R1<<2, R2, R6
 	MOVWU (R6), R9
@@ -26404,24 +26155,25 @@ l5:
 	ADD $1, R5, R5
 	SUB $4, R4, R6
 	MOVD p1+8(FP), R7
-	// indexed.go:41: dst[index[i]] = src[i]
-	WORD $0x4e080ce0 // dup v0.2d, x7
-	// indexed.go:40: for i := range src {
+	// indexed.go:41
+	MOVW R7, R9
+	CMP R7, R9
+	MOVD $2147483648, R9
+	CSEL NE, R9, R7, R9
+	WORD $0x4e040d20 // dup v0.4s, w9
+	// indexed.go:40
 	CMP R5, R1
 	BGE l7
 l6:
 	CMP R6, R1
 	CSEL LT, R1, R6, R9
-	// indexed.go:41: dst[index[i]] = src[i]
+	// indexed.go:41
 	ADD R9<<2, R8, R10
 	FMOVQ (R10), F1
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a423 // sxtl2 v3.2d, v1.4s
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x6ee03c65 // cmhs v5.2d, v3.2d, v0.2d
-	WORD $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R10
+	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R10
 	CBNZ R10, l14
 	FMOVQ F1, 336(RSP)
 	MOVW 336(RSP), R10
@@ -26437,7 +26189,7 @@ l6:
 	MOVW R13, (R3)(R10<<2)
 	MOVW 348(RSP), R10
 	MOVW R9, (R3)(R10<<2)
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	ADD $4, R1, R1
 	CMP R5, R1
 	BLT l6
@@ -26480,47 +26232,32 @@ l12:
 	MOVD R16, 8(RSP)
 	B l16
 l13:
-	FMOVQ F3, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F8, 144(RSP)
-	FMOVQ F10, 160(RSP)
-	FMOVQ F14, 176(RSP)
-	FMOVQ F16, 192(RSP)
-	FMOVQ F19, 208(RSP)
-	FMOVQ F21, 224(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
+	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x0f20a4ab // sxtl v11.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x0f20a4cc // sxtl v12.2d, v6.2s
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	FMOVQ F9, 112(RSP)
+	FMOVQ F1, 128(RSP)
+	FMOVQ F10, 144(RSP)
+	FMOVQ F2, 160(RSP)
+	FMOVQ F11, 176(RSP)
+	FMOVQ F5, 192(RSP)
+	FMOVQ F12, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
+	WORD $0x4e71b842 // addv h2, v2.8h
 	FMOVS F2, R1
-	WORD $0x4e211cc2 // and v2.16b, v6.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<2, R1, R1
-	WORD $0x4e211d22 // and v2.16b, v9.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<4, R1, R1
-	WORD $0x4e211d62 // and v2.16b, v11.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<6, R1, R1
-	WORD $0x4e211de2 // and v2.16b, v15.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<8, R1, R1
-	WORD $0x4e211e22 // and v2.16b, v17.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<10, R1, R1
-	WORD $0x4e211e82 // and v2.16b, v20.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<12, R1, R1
-	WORD $0x4e211ec2 // and v2.16b, v22.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<14, R1, R1
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $112(RSP), R4
@@ -26532,17 +26269,15 @@ l13:
 	MOVD R16, 8(RSP)
 	B l16
 l14:
-	FMOVQ F2, 304(RSP)
-	FMOVQ F3, 320(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	FMOVQ F3, 304(RSP)
+	FMOVQ F1, 320(RSP)
+	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R1
-	WORD $0x4e211ca2 // and v2.16b, v5.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R9
-	ORR R9<<2, R1, R1
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $304(RSP), R9
@@ -26638,7 +26373,7 @@ TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $432-48
 	MOVD $200000, R0
 l1:
 	MOVD 72(RSP), R2
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	SUB R1, R2, R5
 	MOVD $45584, R6
 	CMP R6, R5
@@ -26777,15 +26512,15 @@ l5:
 	ADD $1, R5, R5
 	SUB $4, R2, R6
 	MOVD p1+8(FP), R7
-	// indexed.go:41: dst[index[i]] = src[i]
+	// indexed.go:41
 	WORD $0x4e080ce0 // dup v0.2d, x7
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	CMP R5, R1
 	BGE l7
 l6:
 	CMP R6, R1
 	CSEL LT, R1, R6, R9
-	// indexed.go:41: dst[index[i]] = src[i]
+	// indexed.go:41
 	ADD R9<<3, R8, R10
 	FLDPQ (R10), (F1, F2)
 	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
@@ -26809,7 +26544,7 @@ l6:
 	MOVW R13, (R4)(R10<<2)
 	MOVD 424(RSP), R10
 	MOVW R9, (R4)(R10<<2)
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	ADD $4, R1, R1
 	CMP R5, R1
 	BLT l6
@@ -26999,12 +26734,16 @@ TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $256-48
 	CMP $0, R2
 	CSEL GE, R2, ZR, R2
 	// indexed.go:41: dst[index[i]] = src[i]
-	WORD $0x4e080cc0 // dup v0.2d, x6
+	MOVW R6, R11
+	CMP R6, R11
+	MOVD $2147483648, R11
+	CSEL NE, R11, R6, R12
+	WORD $0x4e040d80 // dup v0.4s, w12
 	MOVD $22792, R12
 	MOVD $0, R11
 	MOVD $200000, R0
 l1:
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	SUB R11, R2, R13
 	CMP R12, R13
 	CSEL LO, R13, R12, R13
@@ -27016,19 +26755,13 @@ l2:
 	// indexed.go:41: dst[index[i]] = src[i]
 	ADD R11<<2, R8, R15
 	FLDPQ (R15), (F1, F2)
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a424 // sxtl2 v4.2d, v1.4s
-	WORD $0x0f20a445 // sxtl v5.2d, v2.2s
-	WORD $0x4f20a446 // sxtl2 v6.2d, v2.4s
-	WORD $0x6ee03c67 // cmhs v7.2d, v3.2d, v0.2d
-	WORD $0x6ee03c88 // cmhs v8.2d, v4.2d, v0.2d
-	WORD $0x6ee03ca9 // cmhs v9.2d, v5.2d, v0.2d
-	WORD $0x6ee03cca // cmhs v10.2d, v6.2d, v0.2d
-	WORD $0x4ea81ceb // orr v11.16b, v7.16b, v8.16b
-	WORD $0x4eaa1d2c // orr v12.16b, v9.16b, v10.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R15
+	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
+	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R15
 	CBNZ R15, l13
 	FMOVQ F1, 176(RSP)
 	FMOVQ F2, 192(RSP)
@@ -27098,24 +26831,25 @@ l5:
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
-	// indexed.go:41: dst[index[i]] = src[i]
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	// indexed.go:40: for i := range src {
+	// indexed.go:41
+	MOVW R6, R7
+	CMP R6, R7
+	MOVD $2147483648, R7
+	CSEL NE, R7, R6, R7
+	WORD $0x4e040ce0 // dup v0.4s, w7
+	// indexed.go:40
 	CMP R2, R11
 	BGE l7
 l6:
 	CMP R5, R11
 	CSEL LT, R11, R5, R7
-	// indexed.go:41: dst[index[i]] = src[i]
+	// indexed.go:41
 	ADD R7<<2, R8, R9
 	FMOVQ (R9), F1
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a423 // sxtl2 v3.2d, v1.4s
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x6ee03c65 // cmhs v5.2d, v3.2d, v0.2d
-	WORD $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R9
+	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R9
 	CBNZ R9, l14
 	FMOVQ F1, 240(RSP)
 	MOVW 240(RSP), R9
@@ -27131,7 +26865,7 @@ l6:
 	MOVD R13, (R4)(R9<<3)
 	MOVW 252(RSP), R9
 	MOVD R7, (R4)(R9<<3)
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	ADD $4, R11, R11
 	CMP R2, R11
 	BLT l6
@@ -27174,27 +26908,23 @@ l12:
 	MOVD R16, 8(RSP)
 	B l16
 l13:
-	FMOVQ F3, 112(RSP)
-	FMOVQ F4, 128(RSP)
-	FMOVQ F5, 144(RSP)
-	FMOVQ F6, 160(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
+	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	FMOVQ F5, 112(RSP)
+	FMOVQ F1, 128(RSP)
+	FMOVQ F6, 144(RSP)
+	FMOVQ F2, 160(RSP)
+	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211ce2 // and v2.16b, v7.16b, v1.16b
+	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R11
-	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<2, R11, R11
-	WORD $0x4e211d22 // and v2.16b, v9.16b, v1.16b
+	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R15
 	ORR R15<<4, R11, R11
-	WORD $0x4e211d42 // and v2.16b, v10.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<6, R11, R11
 	RBIT R11, R11
 	CLZ R11, R11
 	MOVD $112(RSP), R15
@@ -27205,17 +26935,15 @@ l13:
 	MOVD R16, 8(RSP)
 	B l16
 l14:
-	FMOVQ F2, 208(RSP)
-	FMOVQ F3, 224(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	FMOVQ F3, 208(RSP)
+	FMOVQ F1, 224(RSP)
+	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R7
-	WORD $0x4e211ca2 // and v2.16b, v5.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R9
-	ORR R9<<2, R7, R7
 	RBIT R7, R7
 	CLZ R7, R7
 	MOVD $208(RSP), R9
@@ -27317,7 +27045,7 @@ TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $256-48
 	MOVD $0, R11
 	MOVD $200000, R0
 l1:
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	SUB R11, R5, R13
 	CMP R12, R13
 	CSEL LO, R13, R12, R13
@@ -27408,15 +27136,15 @@ l5:
 	SUB R4, R1, R4
 	ADD $1, R4, R4
 	SUB $2, R1, R5
-	// indexed.go:41: dst[index[i]] = src[i]
+	// indexed.go:41
 	WORD $0x4e080cc0 // dup v0.2d, x6
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	CMP R4, R11
 	BGE l7
 l6:
 	CMP R5, R11
 	CSEL LT, R11, R5, R7
-	// indexed.go:41: dst[index[i]] = src[i]
+	// indexed.go:41
 	ADD R7<<3, R8, R9
 	FMOVQ (R9), F1
 	WORD $0x6ee03c22 // cmhs v2.2d, v1.2d, v0.2d
@@ -27430,7 +27158,7 @@ l6:
 	MOVD 8(R7), R7
 	MOVD R10, (R3)(R9<<3)
 	MOVD R7, (R3)(R12<<3)
-	// indexed.go:40: for i := range src {
+	// indexed.go:40
 	ADD $2, R11, R11
 	CMP R4, R11
 	BLT l6
@@ -27730,7 +27458,7 @@ l6:
 l7:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// math.go:12: dst[i] = vmath.Exp(x[i])
+	// math.go:12
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F11
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
@@ -27760,7 +27488,7 @@ l7:
 l8:
 	ADD R8<<2, R1, R8
 	FMOVQ F11, (R8)
-	// math.go:11: for i := range dst {
+	// math.go:11
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l7
@@ -28184,7 +27912,7 @@ l6:
 l7:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// math.go:12: dst[i] = vmath.Exp(x[i])
+	// math.go:12
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F16
 	WORD $0x4ea01c11 // mov v17.16b, v0.16b
@@ -28222,7 +27950,7 @@ l7:
 l8:
 	ADD R8<<3, R1, R8
 	FMOVQ F16, (R8)
-	// math.go:11: for i := range dst {
+	// math.go:11
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l7
@@ -28671,7 +28399,7 @@ l6:
 l7:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// math.go:23: dst[i] = vmath.Log(x[i])
+	// math.go:23
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F16
 	WORD $0x4ea08611 // add v17.4s, v16.4s, v0.4s
@@ -28705,7 +28433,7 @@ l8:
 	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F18, (R8)
-	// math.go:22: for i := range dst {
+	// math.go:22
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l7
@@ -29157,7 +28885,7 @@ l4:
 l5:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// math.go:23: dst[i] = vmath.Log(x[i])
+	// math.go:23
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F19
 	WORD $0x4ee08674 // add v20.2d, v19.2d, v0.2d
@@ -29199,7 +28927,7 @@ l6:
 	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
 	ADD R8<<3, R1, R8
 	FMOVQ F19, (R8)
-	// math.go:22: for i := range dst {
+	// math.go:22
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l5
@@ -29692,7 +29420,7 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// math.go:34: dst[i] = vmath.Tanh(x[i])
+	// math.go:34
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F13
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
@@ -29723,7 +29451,7 @@ l6:
 	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 	ADD R8<<2, R1, R8
 	FMOVQ F13, (R8)
-	// math.go:33: for i := range dst {
+	// math.go:33
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -30078,7 +29806,7 @@ l5:
 l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// math.go:34: dst[i] = vmath.Tanh(x[i])
+	// math.go:34
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F18
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
@@ -30116,7 +29844,7 @@ l6:
 	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
 	ADD R8<<3, R1, R8
 	FMOVQ F18, (R8)
-	// math.go:33: for i := range dst {
+	// math.go:33
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l6
@@ -30456,7 +30184,7 @@ l6:
 l7:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
+	// math.go:45
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F11
 	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
@@ -30489,7 +30217,7 @@ l8:
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
 	ADD R8<<2, R1, R8
 	FMOVQ F11, (R8)
-	// math.go:44: for i := range dst {
+	// math.go:44
 	ADD $4, R7, R7
 	CMP R3, R7
 	BLT l7
@@ -30922,7 +30650,7 @@ l6:
 l7:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
-	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
+	// math.go:45
 	ADD R8<<3, R2, R9
 	FMOVQ (R9), F16
 	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
@@ -30963,7 +30691,7 @@ l8:
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
 	ADD R8<<3, R1, R8
 	FMOVQ F16, (R8)
-	// math.go:44: for i := range dst {
+	// math.go:44
 	ADD $2, R7, R7
 	CMP R3, R7
 	BLT l7
@@ -31250,7 +30978,7 @@ l1:
 	SUB $1, R4, R7
 	LSR $4, R7, R7
 	LSL $4, R7, R7
-	// matmul.go:71: for p := 0; p < k; p += blockDepth {
+	// matmul.go:71
 	CMP $0, R0
 	BLE l50
 	MOVD R0, 32(RSP)
@@ -31269,7 +30997,7 @@ l2:
 l3:
 	MOVD p10+80(FP), R0
 	MOVD 64(RSP), R1
-	// matmul.go:76: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
+	// matmul.go:76
 	MUL R0, R1, R2
 	MOVD 40(RSP), R3
 	CMP $0, R3
@@ -31314,7 +31042,7 @@ l5:
 	// matmul.go:136: for p := range depth {
 	CMP $0, R7
 	CSEL GE, R7, ZR, R12
-	// matmul.go:73: for top := 0; top < m; top += blockRows {
+	// matmul.go:73
 	CMP $0, R3
 	BLE l108
 	MOVD R2, 80(RSP)
@@ -31338,7 +31066,7 @@ l7:
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
 	MOVD 48(RSP), R3
-	// matmul.go:74: for j := 0; j < n; j += width {
+	// matmul.go:74
 	CMP $0, R3
 	BLE l107
 	MOVD R1, 144(RSP)
@@ -31357,11 +31085,11 @@ l9:
 	MOVD $16, R3
 	CSEL LT, R2, R3, R2
 	MOVD 80(RSP), R4
-	// matmul.go:76: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
+	// matmul.go:76
 	ADD R0, R4, R5
 	MOVD p7+56(FP), R6
 	SUB R5, R6, R5
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	LSL $2, R0, R7
 	MOVD 88(RSP), R8
 	ADD R0<<2, R8, R9
@@ -31385,7 +31113,7 @@ l10:
 	CMP R20, R5
 	BLO l54
 	SUB R20, R5, R21
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	CMP $15, R21
 	BLS l55
 	LSL $2, R15, R21
@@ -31401,7 +31129,7 @@ l11:
 	ADD R20<<4, R19, R20
 	FSTPQ (F0, F0), (R20)
 	FSTPQ (F0, F0), 32(R20)
-	// matmul.go:105: dst[r*width+j] = src[r*stride+j]
+	// matmul.go:105
 	MUL R1, R15, R20
 	CMP $0, R2
 	BLE l12
@@ -31475,11 +31203,11 @@ l17:
 	MOVD $6, R9
 	CSEL LT, R8, R9, R8
 	MOVD R8, 216(RSP)
-	// matmul.go:79: out, stride := c[i*n+j:], n
+	// matmul.go:79
 	SUB R5, R6, R10
 	MOVD R10, 224(RSP)
 	MOVD 160(RSP), R11
-	// matmul.go:80: if cols < width {
+	// matmul.go:80
 	CMP $16, R11
 	BGE l24
 	MOVD 168(RSP), R12
@@ -31487,14 +31215,14 @@ l17:
 	ADD R3<<2, R12, R13
 	MOVD p0+0(FP), R15
 	ADD R13, R15, R20
-	// matmul.go:96: for r := range rows {
+	// matmul.go:96
 	CMP $0, R8
 	BLE l105
 	MOVD 176(RSP), R22
 	MOVD $0, R21
 	MOVD 72(RSP), R14
 l18:
-	// matmul.go:98: if cols == width {
+	// matmul.go:98
 	CMP $16, R11
 	BNE l19
 	// matmul.go:99: moveRow(row[:width], src[r*stride:])
@@ -31502,7 +31230,7 @@ l18:
 	CMP R23, R10
 	BLO l59
 	SUB R23, R10, R24
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	CMP $15, R24
 	BLS l60
 	LSL $2, R21, R24
@@ -31522,7 +31250,7 @@ l19:
 	FMOVQ F0, 32784(R23)
 	FMOVQ F0, 32800(R23)
 	FMOVQ F0, 32816(R23)
-	// matmul.go:105: dst[r*width+j] = src[r*stride+j]
+	// matmul.go:105
 	MUL R2, R21, R23
 	CMP $0, R11
 	BLE l20
@@ -31538,7 +31266,7 @@ l21:
 	ADD R23<<2, R13, R23
 	ADD R23, R15, R23
 	ADD R21<<6, R19, R24
-	// matmul.go:104: for j := range cols {
+	// matmul.go:104
 	CMP $0, R11
 	BLE l23
 	MOVD $0, R25
@@ -31585,9 +31313,9 @@ l25:
 	CMP R25, R22
 	BLO l64
 	MOVD p5+40(FP), R26
-	// matmul.go:84: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
+	// matmul.go:84
 	SUB R20, R26, R20
-	// matmul.go:131: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	// matmul.go:131
 	SUB R25, R20, R26
 	MOVD 96(RSP), R21
 	CMP R21, R26
@@ -31598,7 +31326,7 @@ l25:
 	CSEL LT, R26, R10, R15
 	// matmul.go:79: out, stride := c[i*n+j:], n
 	LSL $2, R5, R9
-	// matmul.go:80: if cols < width {
+	// matmul.go:80
 	CMP $16, R11
 	MOVD $32768, R7
 	CSEL LT, R7, R9, R9
@@ -31614,10 +31342,10 @@ l25:
 	// matmul.go:121: dst[j] = src[j]
 	CMP $15, R1
 	BLS l67
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	ADD R4<<2, R9, R1
 	MOVD 192(RSP), R4
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R1, R4, R1
 	FLDPQ (R1), (F1, F2)
 	FLDPQ 32(R1), (F3, F4)
@@ -31628,7 +31356,7 @@ l26:
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 l27:
-	// matmul.go:131: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	// matmul.go:131
 	CMP $1, R23
 	MOVD $1, R1
 	CSEL LT, R23, R1, R4
@@ -31638,21 +31366,21 @@ l27:
 	SUB R6, R20, R1
 	CMP R21, R1
 	BLO l69
-	// matmul.go:132: if resume {
+	// matmul.go:132
 	CBZ R7, l28
 	MOVD 184(RSP), R1
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	MUL R1, R4, R2
 	CMP R2, R15
 	BLO l70
 	SUB R2, R15, R26
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	CMP $15, R26
 	BLS l71
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	ADD R2<<2, R9, R2
 	MOVD 192(RSP), R26
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R2, R26, R2
 	FLDPQ (R2), (F5, F6)
 	FLDPQ 32(R2), (F7, F8)
@@ -31663,7 +31391,7 @@ l28:
 	WORD $0x4ea01c07 // mov v7.16b, v0.16b
 	WORD $0x4ea01c08 // mov v8.16b, v0.16b
 l29:
-	// matmul.go:131: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	// matmul.go:131
 	CMP $2, R23
 	MOVD $2, R1
 	CSEL LT, R23, R1, R2
@@ -31673,21 +31401,21 @@ l29:
 	SUB R26, R20, R1
 	CMP R21, R1
 	BLO l73
-	// matmul.go:132: if resume {
+	// matmul.go:132
 	CBZ R7, l30
 	MOVD 184(RSP), R1
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	MUL R1, R2, R11
 	CMP R11, R15
 	BLO l74
 	SUB R11, R15, R0
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	CMP $15, R0
 	BLS l75
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	ADD R11<<2, R9, R0
 	MOVD 192(RSP), R11
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R0, R11, R0
 	FLDPQ (R0), (F9, F10)
 	FLDPQ 32(R0), (F11, F12)
@@ -31698,7 +31426,7 @@ l30:
 	WORD $0x4ea01c0b // mov v11.16b, v0.16b
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
 l31:
-	// matmul.go:131: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	// matmul.go:131
 	CMP $3, R23
 	MOVD $3, R0
 	CSEL LT, R23, R0, R1
@@ -31708,21 +31436,21 @@ l31:
 	SUB R11, R20, R0
 	CMP R21, R0
 	BLO l77
-	// matmul.go:132: if resume {
+	// matmul.go:132
 	CBZ R7, l32
 	MOVD 184(RSP), R0
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	MUL R0, R1, R10
 	CMP R10, R15
 	BLO l78
 	SUB R10, R15, R8
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	CMP $15, R8
 	BLS l79
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	ADD R10<<2, R9, R8
 	MOVD 192(RSP), R10
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R8, R10, R8
 	FLDPQ (R8), (F13, F14)
 	FLDPQ 32(R8), (F15, F16)
@@ -31733,7 +31461,7 @@ l32:
 	WORD $0x4ea01c0f // mov v15.16b, v0.16b
 	WORD $0x4ea01c10 // mov v16.16b, v0.16b
 l33:
-	// matmul.go:131: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	// matmul.go:131
 	CMP $4, R23
 	MOVD $4, R0
 	CSEL LT, R23, R0, R8
@@ -31744,21 +31472,21 @@ l33:
 	SUB R10, R20, R0
 	CMP R21, R0
 	BLO l81
-	// matmul.go:132: if resume {
+	// matmul.go:132
 	CBZ R7, l34
 	MOVD 184(RSP), R0
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	MUL R0, R8, R3
 	CMP R3, R15
 	BLO l82
 	SUB R3, R15, R8
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	CMP $15, R8
 	BLS l83
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	ADD R3<<2, R9, R3
 	MOVD 192(RSP), R8
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R3, R8, R3
 	FLDPQ (R3), (F17, F18)
 	FLDPQ 32(R3), (F19, F20)
@@ -31769,7 +31497,7 @@ l34:
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
 	WORD $0x4ea01c14 // mov v20.16b, v0.16b
 l35:
-	// matmul.go:131: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	// matmul.go:131
 	CMP $5, R23
 	MOVD $5, R0
 	CSEL LT, R23, R0, R3
@@ -31779,21 +31507,21 @@ l35:
 	SUB R8, R20, R20
 	CMP R21, R20
 	BLO l85
-	// matmul.go:132: if resume {
+	// matmul.go:132
 	CBZ R7, l36
 	MOVD 184(RSP), R20
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	MUL R20, R3, R22
 	CMP R22, R15
 	BLO l86
 	SUB R22, R15, R23
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	CMP $15, R23
 	BLS l87
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:133
 	ADD R22<<2, R9, R22
 	MOVD 192(RSP), R23
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R22, R23, R22
 	FLDPQ (R22), (F21, F22)
 	FLDPQ 32(R22), (F23, F24)
@@ -31847,37 +31575,37 @@ l39:
 	FLDPQ 32(R25), (F28, F29)
 	WORD $0x4f991383 // fmla v3.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a4 // fmla v4.4s, v29.4s, v25.s[0]
-	// matmul.go:138: x := left[r][p]
+	// matmul.go:138
 	FMOVS (R6)(R0<<2), F25
-	// matmul.go:141: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	// matmul.go:141
 	WORD $0x4f991345 // fmla v5.4s, v26.4s, v25.s[0]
 	WORD $0x4f991366 // fmla v6.4s, v27.4s, v25.s[0]
 	WORD $0x4f991387 // fmla v7.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a8 // fmla v8.4s, v29.4s, v25.s[0]
-	// matmul.go:138: x := left[r][p]
+	// matmul.go:138
 	FMOVS (R26)(R0<<2), F25
-	// matmul.go:141: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	// matmul.go:141
 	WORD $0x4f991349 // fmla v9.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136a // fmla v10.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138b // fmla v11.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913ac // fmla v12.4s, v29.4s, v25.s[0]
-	// matmul.go:138: x := left[r][p]
+	// matmul.go:138
 	FMOVS (R11)(R0<<2), F25
-	// matmul.go:141: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	// matmul.go:141
 	WORD $0x4f99134d // fmla v13.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136e // fmla v14.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138f // fmla v15.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b0 // fmla v16.4s, v29.4s, v25.s[0]
-	// matmul.go:138: x := left[r][p]
+	// matmul.go:138
 	FMOVS (R10)(R0<<2), F25
-	// matmul.go:141: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	// matmul.go:141
 	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
 	WORD $0x4f991372 // fmla v18.4s, v27.4s, v25.s[0]
 	WORD $0x4f991393 // fmla v19.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b4 // fmla v20.4s, v29.4s, v25.s[0]
-	// matmul.go:138: x := left[r][p]
+	// matmul.go:138
 	FMOVS (R8)(R0<<2), F25
-	// matmul.go:141: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	// matmul.go:141
 	WORD $0x4f991355 // fmla v21.4s, v26.4s, v25.s[0]
 	WORD $0x4f991376 // fmla v22.4s, v27.4s, v25.s[0]
 	WORD $0x4f991397 // fmla v23.4s, v28.4s, v25.s[0]
@@ -31906,7 +31634,7 @@ resume5:
 	CMP $16, R11
 	MOVD $192, R10
 	CSEL LT, R10, R5, R5
-	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	// matmul.go:146
 	SUB R6, R5, R20
 	CMP $16, R20
 	BLO l90
@@ -31916,7 +31644,7 @@ resume5:
 	ADD R6, R20, R6
 	FSTPQ (F1, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
-	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	// matmul.go:146
 	MUL R0, R4, R4
 	CMP R4, R15
 	BLO l91
@@ -31924,11 +31652,11 @@ resume5:
 	CMP $16, R6
 	BLO l92
 	ADD R4<<2, R9, R4
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R4, R20, R4
 	FSTPQ (F5, F6), (R4)
 	FSTPQ (F7, F8), 32(R4)
-	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	// matmul.go:146
 	MUL R0, R2, R2
 	CMP R2, R15
 	BLO l93
@@ -31936,11 +31664,11 @@ resume5:
 	CMP $16, R4
 	BLO l94
 	ADD R2<<2, R9, R2
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R2, R20, R2
 	FSTPQ (F9, F10), (R2)
 	FSTPQ (F11, F12), 32(R2)
-	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	// matmul.go:146
 	MUL R0, R1, R1
 	CMP R1, R15
 	BLO l95
@@ -31948,12 +31676,12 @@ resume5:
 	CMP $16, R2
 	BLO l96
 	ADD R1<<2, R9, R1
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R1, R20, R1
 	FSTPQ (F13, F14), (R1)
 	FSTPQ (F15, F16), 32(R1)
 	MOVD 232(RSP), R1
-	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	// matmul.go:146
 	MUL R0, R1, R1
 	CMP R1, R15
 	BLO l97
@@ -31961,11 +31689,11 @@ resume5:
 	CMP $16, R2
 	BLO l98
 	ADD R1<<2, R9, R1
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R1, R20, R1
 	FSTPQ (F17, F18), (R1)
 	FSTPQ (F19, F20), 32(R1)
-	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	// matmul.go:146
 	MUL R0, R3, R1
 	CMP R1, R15
 	BLO l99
@@ -31973,7 +31701,7 @@ resume5:
 	CMP $16, R2
 	BLO l100
 	ADD R1<<2, R9, R1
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:121
 	ADD R1, R20, R1
 	FSTPQ (F21, F22), (R1)
 	FSTPQ (F23, F24), 32(R1)
@@ -31994,7 +31722,7 @@ resume5:
 	MOVD 176(RSP), R22
 	MOVD $0, R4
 l41:
-	// matmul.go:113: dst[r*stride+j] = src[r*width+j]
+	// matmul.go:113
 	MUL R6, R4, R9
 	CMP $0, R11
 	BLE l42
@@ -33098,9 +32826,9 @@ l13:
 resume2:
 	// sum.go:28: for _, v := range x {
 	MOVBU (R5)(R3), R4
-	// sum.go:29: total += v
+	// sum.go:29
 	ADDW R4, R1, R1
-	// sum.go:28: for _, v := range x {
+	// sum.go:28
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l13
@@ -33224,9 +32952,9 @@ l10:
 resume2:
 	// sum.go:28: for _, v := range x {
 	MOVHU (R5)(R3<<1), R4
-	// sum.go:29: total += v
+	// sum.go:29
 	ADDW R4, R1, R1
-	// sum.go:28: for _, v := range x {
+	// sum.go:28
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -33346,9 +33074,9 @@ l10:
 resume2:
 	// sum.go:28: for _, v := range x {
 	MOVWU (R5)(R3<<2), R4
-	// sum.go:29: total += v
+	// sum.go:29
 	ADDW R4, R1, R1
-	// sum.go:28: for _, v := range x {
+	// sum.go:28
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -33471,9 +33199,9 @@ l10:
 resume2:
 	// sum.go:28: for _, v := range x {
 	MOVD (R5)(R3<<3), R4
-	// sum.go:29: total += v
+	// sum.go:29
 	ADD R4, R1, R1
-	// sum.go:28: for _, v := range x {
+	// sum.go:28
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -33643,7 +33371,7 @@ resume2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:27
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
@@ -33865,7 +33593,7 @@ resume2:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:27
 	SUB $4, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
@@ -33989,14 +33717,14 @@ l2:
 	FLDPQ (R9), (F1, F2)
 	ADD R3<<2, R5, R10
 	FLDPQ (R10), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
-	FLDPQ 32(R10), (F7, F8)
-	WORD $0x4ea79ca5 // mul v5.4s, v5.4s, v7.4s
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
 	// sum.go:49: for i := range a {
-	WORD $0x4ea39425 // mla v5.4s, v1.4s, v3.4s
-	WORD $0x4ea49446 // mla v6.4s, v2.4s, v4.4s
-	WORD $0x4ea684a1 // add v1.4s, v5.4s, v6.4s
+	WORD $0x4ea59461 // mla v1.4s, v3.4s, v5.4s
+	WORD $0x4ea69482 // mla v2.4s, v4.4s, v6.4s
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $16, R3, R3
 	CMP R8, R3
@@ -34026,12 +33754,12 @@ l5:
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:50: total += S(a[i]) * S(b[i])
+	// sum.go:50
 	ADD R3<<2, R5, R7
 	FMOVQ (R7), F1
 	ADD R3<<2, R6, R7
 	FMOVQ (R7), F2
-	// sum.go:49: for i := range a {
+	// sum.go:49
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
 	ADD $4, R3, R3
 	CMP R4, R3
@@ -34155,81 +33883,81 @@ l2:
 	FLDPQ (R10), (F18, F19)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	FLDPQ 32(R9), (F16, F17)
 	FLDPQ 32(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
 	FLDPQ 64(R9), (F16, F17)
 	FLDPQ 64(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	FLDPQ 96(R9), (F16, F17)
 	FLDPQ 96(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	FLDPQ 128(R9), (F16, F17)
 	FLDPQ 128(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FLDPQ 160(R9), (F16, F17)
 	FLDPQ 160(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FLDPQ 192(R9), (F16, F17)
 	FLDPQ 192(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	FLDPQ 224(R9), (F16, F17)
 	FLDPQ 224(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
@@ -34288,7 +34016,7 @@ l7:
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
@@ -34308,7 +34036,7 @@ resume2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:27
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
@@ -34323,7 +34051,7 @@ resume3:
 	FMOVS (R5)(R1<<2), F2
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	FMULS F2, F1, F1
-	// accumulate.go:35: total += f.of(a[i], b[i])
+	// accumulate.go:35
 	FADDS F1, F0, F0
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
@@ -34462,81 +34190,81 @@ l2:
 	FLDPQ (R10), (F18, F19)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
 	FLDPQ 32(R9), (F16, F17)
 	FLDPQ 32(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
 	FLDPQ 64(R9), (F16, F17)
 	FLDPQ 64(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	FLDPQ 96(R9), (F16, F17)
 	FLDPQ 96(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	FLDPQ 128(R9), (F16, F17)
 	FLDPQ 128(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	FLDPQ 160(R9), (F16, F17)
 	FLDPQ 160(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	FLDPQ 192(R9), (F16, F17)
 	FLDPQ 192(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	FLDPQ 224(R9), (F16, F17)
 	FLDPQ 224(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
@@ -34597,7 +34325,7 @@ l7:
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
@@ -34615,7 +34343,7 @@ resume2:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:27
 	SUB $4, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
@@ -34630,7 +34358,7 @@ resume3:
 	FMOVD (R5)(R1<<3), F2
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	FMULD F2, F1, F1
-	// accumulate.go:35: total += f.of(a[i], b[i])
+	// accumulate.go:35
 	FADDD F1, F0, F0
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
@@ -34737,7 +34465,6 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	MOVD $91136, R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
@@ -34752,112 +34479,36 @@ l1:
 l2:
 	// sum.go:50: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R9
-	FMOVD (R9), F2
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
+	FLDPQ (R9), (F1, F2)
 	ADD R3, R5, R10
-	FMOVD (R10), F3
+	FLDPQ (R10), (F3, F4)
 	// sum.go:49: for i := range a {
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0e63c044 // smull v4.4s, v2.4h, v3.4h
-	WORD $0x4e63c042 // smull2 v2.4s, v2.8h, v3.8h
-	WORD $0x4ea2bc82 // addp v2.4s, v4.4s, v2.4s
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 32(R9), F3
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 32(R10), F4
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0e64c065 // smull v5.4s, v3.4h, v4.4h
-	WORD $0x4e64c063 // smull2 v3.4s, v3.8h, v4.8h
-	WORD $0x4ea3bca3 // addp v3.4s, v5.4s, v3.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 16(R9), F3
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 16(R10), F4
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0e64c065 // smull v5.4s, v3.4h, v4.4h
-	WORD $0x4e64c063 // smull2 v3.4s, v3.8h, v4.8h
-	WORD $0x4ea3bca3 // addp v3.4s, v5.4s, v3.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 48(R9), F4
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 48(R10), F5
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0e65c086 // smull v6.4s, v4.4h, v5.4h
-	WORD $0x4e65c084 // smull2 v4.4s, v4.8h, v5.8h
-	WORD $0x4ea4bcc4 // addp v4.4s, v6.4s, v4.4s
-	WORD $0x4ea48424 // add v4.4s, v1.4s, v4.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 8(R9), F3
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 8(R10), F4
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0e64c065 // smull v5.4s, v3.4h, v4.4h
-	WORD $0x4e64c063 // smull2 v3.4s, v3.8h, v4.8h
-	WORD $0x4ea3bca3 // addp v3.4s, v5.4s, v3.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 40(R9), F4
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 40(R10), F5
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0e65c086 // smull v6.4s, v4.4h, v5.4h
-	WORD $0x4e65c084 // smull2 v4.4s, v4.8h, v5.8h
-	WORD $0x4ea4bcc4 // addp v4.4s, v6.4s, v4.4s
-	WORD $0x4ea48424 // add v4.4s, v1.4s, v4.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 24(R9), F4
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 24(R10), F5
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0e65c086 // smull v6.4s, v4.4h, v5.4h
-	WORD $0x4e65c084 // smull2 v4.4s, v4.8h, v5.8h
-	WORD $0x4ea4bcc4 // addp v4.4s, v6.4s, v4.4s
-	WORD $0x4ea48424 // add v4.4s, v1.4s, v4.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 56(R9), F5
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 56(R10), F6
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0e66c0a7 // smull v7.4s, v5.4h, v6.4h
-	WORD $0x4e66c0a5 // smull2 v5.4s, v5.8h, v6.8h
-	WORD $0x4ea5bce5 // addp v5.4s, v7.4s, v5.4s
-	WORD $0x4ea58425 // add v5.4s, v1.4s, v5.4s
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4ea21062 // saddw2 v2.2d, v3.2d, v2.4s
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x0e23c025 // smull v5.8h, v1.8b, v3.8b
+	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
+	// sum.go:50
+	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 32(R10), (F8, F9)
+	// sum.go:49
+	WORD $0x0e28c0ca // smull v10.8h, v6.8b, v8.8b
+	WORD $0x4e606945 // sadalp v5.4s, v10.8h
+	WORD $0x0e24c04a // smull v10.8h, v2.8b, v4.8b
+	WORD $0x4e60294a // saddlp v10.4s, v10.8h
+	WORD $0x0e29c0eb // smull v11.8h, v7.8b, v9.8b
+	WORD $0x4e60696a // sadalp v10.4s, v11.8h
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4e23c021 // smull2 v1.8h, v1.16b, v3.16b
+	WORD $0x4e602821 // saddlp v1.4s, v1.8h
+	WORD $0x4e28c0c3 // smull2 v3.8h, v6.16b, v8.16b
+	WORD $0x4e606861 // sadalp v1.4s, v3.8h
+	WORD $0x4e24c042 // smull2 v2.8h, v2.16b, v4.16b
+	WORD $0x4e602842 // saddlp v2.4s, v2.8h
+	WORD $0x4e29c0e3 // smull2 v3.8h, v7.16b, v9.16b
+	WORD $0x4e606862 // sadalp v2.4s, v3.8h
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
+	WORD $0x4ea11041 // saddw2 v1.2d, v2.2d, v1.4s
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $64, R3, R3
 	CMP R8, R3
 	BLT l2
@@ -34867,8 +34518,8 @@ l3:
 resume1:
 	CMP R3, R1
 	BGT l1
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
 	B l5
 l4:
@@ -34884,45 +34535,25 @@ l5:
 	BGE l16
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	ADD R3, R5, R7
-	FMOVD (R7), F2
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 8(R7), F3
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	ADD R3, R6, R7
-	FMOVD (R7), F4
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 8(R7), F5
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0e64c046 // smull v6.4s, v2.4h, v4.4h
-	WORD $0x4e64c042 // smull2 v2.4s, v2.8h, v4.8h
-	WORD $0x4ea2bcc2 // addp v2.4s, v6.4s, v2.4s
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	WORD $0x0e65c064 // smull v4.4s, v3.4h, v5.4h
-	WORD $0x4e65c063 // smull2 v3.4s, v3.8h, v5.8h
-	WORD $0x4ea3bc83 // addp v3.4s, v4.4s, v3.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4ea21062 // saddw2 v2.2d, v3.2d, v2.4s
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	// sum.go:50
+	WORD $0x3ce368a1 // ldr q1, [x5,x3]
+	WORD $0x3ce368c2 // ldr q2, [x6,x3]
+	// sum.go:49
+	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
+	WORD $0x4e602863 // saddlp v3.4s, v3.8h
+	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
+	WORD $0x4e606823 // sadalp v3.4s, v1.8h
+	WORD $0x0f20a461 // sxtl v1.2d, v3.2s
+	WORD $0x4ea31021 // saddw2 v1.2d, v1.2d, v3.4s
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $16, R3, R3
 	CMP R4, R3
 	BLT l6
 l7:
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
 l8:
@@ -34934,22 +34565,15 @@ l8:
 	BGE l17
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l9:
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVS (R5)(R3), F2
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVS (R6)(R3), F3
-	// sum.go:49: for i := range a {
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0e63c044 // smull v4.4s, v2.4h, v3.4h
-	WORD $0x4e63c042 // smull2 v2.4s, v2.8h, v3.8h
-	WORD $0x4ea2bc82 // addp v2.4s, v4.4s, v2.4s
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	WORD $0x0ea21000 // saddw v0.2d, v0.2d, v2.2s
+	// sum.go:50
+	FMOVS (R5)(R3), F1
+	FMOVS (R6)(R3), F2
+	// sum.go:49
+	WORD $0x0e22c021 // smull v1.8h, v1.8b, v2.8b
+	WORD $0x4e602821 // saddlp v1.4s, v1.8h
+	WORD $0x0ea11000 // saddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
 	CMP R4, R3
 	BLT l9
@@ -34994,7 +34618,6 @@ l15:
 l16:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l7
 l17:
@@ -35014,7 +34637,6 @@ yield1:
 	MOVD p2+16(FP), R5
 	MOVD $91136, R6
 	FMOVQ 48(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $200000, R2
 	B resume1
 yield2:
@@ -35047,7 +34669,6 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	MOVD $91136, R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
@@ -35062,112 +34683,36 @@ l1:
 l2:
 	// sum.go:50: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R9
-	FMOVD (R9), F2
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
+	FLDPQ (R9), (F1, F2)
 	ADD R3, R5, R10
-	FMOVD (R10), F3
+	FLDPQ (R10), (F3, F4)
 	// sum.go:49: for i := range a {
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x0e63c044 // smull v4.4s, v2.4h, v3.4h
-	WORD $0x4e63c042 // smull2 v2.4s, v2.8h, v3.8h
-	WORD $0x4ea2bc82 // addp v2.4s, v4.4s, v2.4s
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 32(R9), F3
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 32(R10), F4
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x0e64c065 // smull v5.4s, v3.4h, v4.4h
-	WORD $0x4e64c063 // smull2 v3.4s, v3.8h, v4.8h
-	WORD $0x4ea3bca3 // addp v3.4s, v5.4s, v3.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 16(R9), F3
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 16(R10), F4
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x0e64c065 // smull v5.4s, v3.4h, v4.4h
-	WORD $0x4e64c063 // smull2 v3.4s, v3.8h, v4.8h
-	WORD $0x4ea3bca3 // addp v3.4s, v5.4s, v3.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 48(R9), F4
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 48(R10), F5
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x0e65c086 // smull v6.4s, v4.4h, v5.4h
-	WORD $0x4e65c084 // smull2 v4.4s, v4.8h, v5.8h
-	WORD $0x4ea4bcc4 // addp v4.4s, v6.4s, v4.4s
-	WORD $0x4ea48424 // add v4.4s, v1.4s, v4.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 8(R9), F3
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 8(R10), F4
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x0e64c065 // smull v5.4s, v3.4h, v4.4h
-	WORD $0x4e64c063 // smull2 v3.4s, v3.8h, v4.8h
-	WORD $0x4ea3bca3 // addp v3.4s, v5.4s, v3.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 40(R9), F4
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 40(R10), F5
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x0e65c086 // smull v6.4s, v4.4h, v5.4h
-	WORD $0x4e65c084 // smull2 v4.4s, v4.8h, v5.8h
-	WORD $0x4ea4bcc4 // addp v4.4s, v6.4s, v4.4s
-	WORD $0x4ea48424 // add v4.4s, v1.4s, v4.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 24(R9), F4
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 24(R10), F5
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x0e65c086 // smull v6.4s, v4.4h, v5.4h
-	WORD $0x4e65c084 // smull2 v4.4s, v4.8h, v5.8h
-	WORD $0x4ea4bcc4 // addp v4.4s, v6.4s, v4.4s
-	WORD $0x4ea48424 // add v4.4s, v1.4s, v4.4s
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 56(R9), F5
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 56(R10), F6
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x0e66c0a7 // smull v7.4s, v5.4h, v6.4h
-	WORD $0x4e66c0a5 // smull2 v5.4s, v5.8h, v6.8h
-	WORD $0x4ea5bce5 // addp v5.4s, v7.4s, v5.4s
-	WORD $0x4ea58425 // add v5.4s, v1.4s, v5.4s
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x2f20a443 // uxtl v3.2d, v2.2s
-	WORD $0x6ea21062 // uaddw2 v2.2d, v3.2d, v2.4s
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x2e23c025 // umull v5.8h, v1.8b, v3.8b
+	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
+	// sum.go:50
+	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 32(R10), (F8, F9)
+	// sum.go:49
+	WORD $0x2e28c0ca // umull v10.8h, v6.8b, v8.8b
+	WORD $0x6e606945 // uadalp v5.4s, v10.8h
+	WORD $0x2e24c04a // umull v10.8h, v2.8b, v4.8b
+	WORD $0x6e60294a // uaddlp v10.4s, v10.8h
+	WORD $0x2e29c0eb // umull v11.8h, v7.8b, v9.8b
+	WORD $0x6e60696a // uadalp v10.4s, v11.8h
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x6e23c021 // umull2 v1.8h, v1.16b, v3.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x6e28c0c3 // umull2 v3.8h, v6.16b, v8.16b
+	WORD $0x6e606861 // uadalp v1.4s, v3.8h
+	WORD $0x6e24c042 // umull2 v2.8h, v2.16b, v4.16b
+	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD $0x6e29c0e3 // umull2 v3.8h, v7.16b, v9.16b
+	WORD $0x6e606862 // uadalp v2.4s, v3.8h
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x2f20a422 // uxtl v2.2d, v1.2s
+	WORD $0x6ea11041 // uaddw2 v1.2d, v2.2d, v1.4s
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $64, R3, R3
 	CMP R8, R3
 	BLT l2
@@ -35177,8 +34722,8 @@ l3:
 resume1:
 	CMP R3, R1
 	BGT l1
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
 	B l5
 l4:
@@ -35194,45 +34739,25 @@ l5:
 	BGE l16
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	ADD R3, R5, R7
-	FMOVD (R7), F2
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 8(R7), F3
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	ADD R3, R6, R7
-	FMOVD (R7), F4
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVD 8(R7), F5
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x0e64c046 // smull v6.4s, v2.4h, v4.4h
-	WORD $0x4e64c042 // smull2 v2.4s, v2.8h, v4.8h
-	WORD $0x4ea2bcc2 // addp v2.4s, v6.4s, v2.4s
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	WORD $0x0e65c064 // smull v4.4s, v3.4h, v5.4h
-	WORD $0x4e65c063 // smull2 v3.4s, v3.8h, v5.8h
-	WORD $0x4ea3bc83 // addp v3.4s, v4.4s, v3.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x2f20a443 // uxtl v3.2d, v2.2s
-	WORD $0x6ea21062 // uaddw2 v2.2d, v3.2d, v2.4s
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	// sum.go:50
+	WORD $0x3ce368a1 // ldr q1, [x5,x3]
+	WORD $0x3ce368c2 // ldr q2, [x6,x3]
+	// sum.go:49
+	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
+	WORD $0x6e606823 // uadalp v3.4s, v1.8h
+	WORD $0x2f20a461 // uxtl v1.2d, v3.2s
+	WORD $0x6ea31021 // uaddw2 v1.2d, v1.2d, v3.4s
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $16, R3, R3
 	CMP R4, R3
 	BLT l6
 l7:
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
 l8:
@@ -35244,22 +34769,15 @@ l8:
 	BGE l17
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l9:
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVS (R5)(R3), F2
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	FMOVS (R6)(R3), F3
-	// sum.go:49: for i := range a {
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x0e63c044 // smull v4.4s, v2.4h, v3.4h
-	WORD $0x4e63c042 // smull2 v2.4s, v2.8h, v3.8h
-	WORD $0x4ea2bc82 // addp v2.4s, v4.4s, v2.4s
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	WORD $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
+	// sum.go:50
+	FMOVS (R5)(R3), F1
+	FMOVS (R6)(R3), F2
+	// sum.go:49
+	WORD $0x2e22c021 // umull v1.8h, v1.8b, v2.8b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
 	CMP R4, R3
 	BLT l9
@@ -35304,7 +34822,6 @@ l15:
 l16:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l7
 l17:
@@ -35324,7 +34841,6 @@ yield1:
 	MOVD p2+16(FP), R5
 	MOVD $91136, R6
 	FMOVQ 48(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $200000, R2
 	B resume1
 yield2:
@@ -35391,96 +34907,96 @@ l2:
 	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	FLDPQ 32(R9), (F16, F17)
 	FLDPQ 32(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
 	FLDPQ 64(R9), (F16, F17)
 	FLDPQ 64(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	FLDPQ 96(R9), (F16, F17)
 	FLDPQ 96(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	FLDPQ 128(R9), (F16, F17)
 	FLDPQ 128(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FLDPQ 160(R9), (F16, F17)
 	FLDPQ 160(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FLDPQ 192(R9), (F16, F17)
 	FLDPQ 192(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	FLDPQ 224(R9), (F16, F17)
 	FLDPQ 224(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
@@ -35541,7 +35057,7 @@ l7:
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
@@ -35561,7 +35077,7 @@ resume2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:27
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
@@ -35577,7 +35093,7 @@ resume3:
 	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	FSUBS F2, F1, F1
 	FMULS F1, F1, F1
-	// accumulate.go:35: total += f.of(a[i], b[i])
+	// accumulate.go:35
 	FADDS F1, F0, F0
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
@@ -35717,96 +35233,96 @@ l2:
 	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
 	FLDPQ 32(R9), (F16, F17)
 	FLDPQ 32(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
 	FLDPQ 64(R9), (F16, F17)
 	FLDPQ 64(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	FLDPQ 96(R9), (F16, F17)
 	FLDPQ 96(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	FLDPQ 128(R9), (F16, F17)
 	FLDPQ 128(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	FLDPQ 160(R9), (F16, F17)
 	FLDPQ 160(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	FLDPQ 192(R9), (F16, F17)
 	FLDPQ 192(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	FLDPQ 224(R9), (F16, F17)
 	FLDPQ 224(R10), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
@@ -35869,7 +35385,7 @@ l7:
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
@@ -35887,7 +35403,7 @@ resume2:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:27
 	SUB $4, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
@@ -35903,7 +35419,7 @@ resume3:
 	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	FSUBD F2, F1, F1
 	FMULD F1, F1, F1
-	// accumulate.go:35: total += f.of(a[i], b[i])
+	// accumulate.go:35
 	FADDD F1, F0, F0
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
@@ -36036,53 +35552,53 @@ l2:
 	FLDPQ (R10), (F14, F15)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	FLDPQ 32(R9), (F16, F17)
 	FLDPQ 32(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e31de2c // fmul v12.4s, v17.4s, v17.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e33de6c // fmul v12.4s, v19.4s, v19.4s
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	// sum.go:89: for ; i+n <= len(a); i += n {
 	ADD $16, R3, R3
@@ -36130,15 +35646,15 @@ resume2:
 	FMOVS (R5)(R3<<2), F4
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	FMULS F4, F3, F5
-	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
+	// sum.go:96
 	FADDS F5, F0, F0
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	FMULS F3, F3, F3
-	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
+	// sum.go:96
 	FADDS F3, F1, F1
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	FMULS F4, F4, F3
-	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
+	// sum.go:96
 	FADDS F3, F2, F2
 	// sum.go:95: for ; i < len(a); i++ {
 	ADD $1, R3, R3
@@ -36263,53 +35779,53 @@ l2:
 	FLDPQ (R10), (F14, F15)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e6edd90 // fmul v16.2d, v12.2d, v14.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e6fddb0 // fmul v16.2d, v13.2d, v15.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
 	FLDPQ 32(R9), (F16, F17)
 	FLDPQ 32(R10), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de14 // fmul v20.2d, v16.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e74d442 // fadd v2.2d, v2.2d, v20.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de34 // fmul v20.2d, v17.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e74d463 // fadd v3.2d, v3.2d, v20.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e71de2c // fmul v12.2d, v17.2d, v17.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e72de4c // fmul v12.2d, v18.2d, v18.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	WORD $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// accumulate.go:43
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	// sum.go:89: for ; i+n <= len(a); i += n {
 	ADD $8, R3, R3
@@ -36351,15 +35867,15 @@ resume2:
 	FMOVD (R5)(R3<<3), F4
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	FMULD F4, F3, F5
-	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
+	// sum.go:96
 	FADDD F5, F0, F0
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	FMULD F3, F3, F3
-	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
+	// sum.go:96
 	FADDD F3, F1, F1
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:16
 	FMULD F4, F4, F3
-	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
+	// sum.go:96
 	FADDD F3, F2, F2
 	// sum.go:95: for ; i < len(a); i++ {
 	ADD $1, R3, R3
@@ -36458,7 +35974,6 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	MOVD $174720, R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
@@ -36473,27 +35988,26 @@ l1:
 l2:
 	// sum.go:125: n += bits.OnesCount8(a[i] ^ b[i])
 	ADD R3, R4, R9
-	FLDPQ (R9), (F2, F3)
+	FLDPQ (R9), (F1, F2)
 	ADD R3, R5, R10
-	FLDPQ (R10), (F4, F5)
+	FLDPQ (R10), (F3, F4)
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	FLDPQ 32(R9), (F4, F5)
-	FLDPQ 32(R10), (F6, F7)
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
 	// sum.go:124: for i := range a {
+	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
-	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
-	WORD $0x6e217442 // uabd v2.16b, v2.16b, v1.16b
-	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD $0x6ea06840 // uadalp v0.2d, v2.4s
+	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
 	ADD $64, R3, R3
 	CMP R8, R3
 	BLT l2
@@ -36503,8 +36017,8 @@ l3:
 resume1:
 	CMP R3, R1
 	BGT l1
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
 	B l5
 l4:
@@ -36520,25 +36034,23 @@ l5:
 	BGE l16
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:125: n += bits.OnesCount8(a[i] ^ b[i])
-	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	WORD $0x3ce368c3 // ldr q3, [x6,x3]
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	// sum.go:124: for i := range a {
-	WORD $0x6e217442 // uabd v2.16b, v2.16b, v1.16b
-	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD $0x6ea06840 // uadalp v0.2d, v2.4s
+	// sum.go:125
+	WORD $0x3ce368a1 // ldr q1, [x5,x3]
+	WORD $0x3ce368c2 // ldr q2, [x6,x3]
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	// sum.go:124
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
 	ADD $16, R3, R3
 	CMP R4, R3
 	BLT l6
 l7:
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
 l8:
@@ -36550,22 +36062,18 @@ l8:
 	BGE l17
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	FMOVD c92344c1be04a<>+0(SB), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e421 // movi v1.16b, #0x1
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l9:
-	// sum.go:125: n += bits.OnesCount8(a[i] ^ b[i])
-	FMOVS (R5)(R3), F3
-	FMOVS (R6)(R3), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	// sum.go:124: for i := range a {
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x0e61c064 // smull v4.4s, v3.4h, v1.4h
-	WORD $0x4e61c063 // smull2 v3.4s, v3.8h, v1.8h
-	WORD $0x4ea3bc83 // addp v3.4s, v4.4s, v3.4s
-	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	WORD $0x2ea31000 // uaddw v0.2d, v0.2d, v3.2s
+	// sum.go:125
+	FMOVS (R5)(R3), F2
+	FMOVS (R6)(R3), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	// sum.go:124
+	WORD $0x2e21c042 // umull v2.8h, v2.8b, v1.8b
+	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
 	ADD $4, R3, R3
 	CMP R4, R3
 	BLT l9
@@ -36615,7 +36123,6 @@ l15:
 l16:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l7
 l17:
@@ -36635,7 +36142,6 @@ yield1:
 	MOVD p2+16(FP), R5
 	MOVD $174720, R6
 	FMOVQ 48(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $200000, R2
 	B resume1
 yield2:
@@ -36859,9 +36365,6 @@ GLOBL c3643671cc418<>(SB), RODATA|NOPTR, $16
 
 DATA c36522c7bc4e4<>+0(SB)/8, $0xbe80021c
 GLOBL c36522c7bc4e4<>(SB), RODATA|NOPTR, $16
-
-DATA c3667e4a643a7<>+0(SB)/8, $0x10001
-GLOBL c3667e4a643a7<>(SB), RODATA|NOPTR, $16
 
 DATA c3702bfc8d9d3<>+0(SB)/8, $0x3fe5555555555593
 DATA c3702bfc8d9d3<>+8(SB)/8, $0x3fe5555555555593
@@ -37171,9 +36674,6 @@ GLOBL c90c661dad49c<>(SB), RODATA|NOPTR, $16
 
 DATA c90f242fc9f6b<>+0(SB)/8, $0xbc7abc9e3b39803f
 GLOBL c90f242fc9f6b<>(SB), RODATA|NOPTR, $16
-
-DATA c92344c1be04a<>+0(SB)/8, $0x1000100010001
-GLOBL c92344c1be04a<>(SB), RODATA|NOPTR, $16
 
 DATA c92b727a9ad30<>+0(SB)/8, $0x43300000000003ff
 DATA c92b727a9ad30<>+8(SB)/8, $0x43300000000003ff

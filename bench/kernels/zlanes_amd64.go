@@ -38,12 +38,19 @@ var lanes_Sgemm_kernel = launch.Kernel[lanes_Sgemm_args]{
 	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 4160, Arenas: launch.NoArena},
 	Check:  abi.Check{Function: "kernels.Sgemm", Names: "c a b n", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Sgemm_args) {
+		if level >= abi.AVX512 {
+			lanes_Sgemm_AVX512(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.c)), len(args.c), unsafe.Pointer(unsafe.SliceData(args.a)), len(args.a), unsafe.Pointer(unsafe.SliceData(args.b)), len(args.b), args.n, nil, nil)
+			return
+		}
 		lanes_Sgemm_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.c)), len(args.c), unsafe.Pointer(unsafe.SliceData(args.a)), len(args.a), unsafe.Pointer(unsafe.SliceData(args.b)), len(args.b), args.n, nil, nil)
 	},
 }
 
 //go:noescape
 func lanes_Sgemm_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer, p6 int, p7 int, p8 unsafe.Pointer, p9 unsafe.Pointer)
+
+//go:noescape
+func lanes_Sgemm_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer, p6 int, p7 int, p8 unsafe.Pointer, p9 unsafe.Pointer)
 
 // Reduce runs reduce for each work-item of r, compiled to vector instructions where the CPU has them.
 func Reduce(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in []float32) error {
@@ -65,12 +72,19 @@ var lanes_Reduce_kernel = launch.Kernel[lanes_Reduce_args]{
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
 	Check:  abi.Check{Function: "kernels.Reduce", Names: "sums in", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Reduce_args) {
+		if level >= abi.AVX512 {
+			lanes_Reduce_AVX512(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.sums)), len(args.sums), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
+			return
+		}
 		lanes_Reduce_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.sums)), len(args.sums), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
 	},
 }
 
 //go:noescape
 func lanes_Reduce_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer)
+
+//go:noescape
+func lanes_Reduce_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer)
 
 // Scan runs scan for each work-item of r, compiled to vector instructions where the CPU has them.
 func Scan(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []int32) error {
@@ -92,12 +106,19 @@ var lanes_Scan_kernel = launch.Kernel[lanes_Scan_args]{
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 4160, Arenas: launch.NoArena},
 	Check:  abi.Check{Function: "kernels.Scan", Names: "out in"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Scan_args) {
+		if level >= abi.AVX512 {
+			lanes_Scan_AVX512(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil, nil)
+			return
+		}
 		lanes_Scan_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil, nil)
 	},
 }
 
 //go:noescape
 func lanes_Scan_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer, p6 unsafe.Pointer)
+
+//go:noescape
+func lanes_Scan_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer, p6 unsafe.Pointer)
 
 // NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
 func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
@@ -120,12 +141,19 @@ var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
 	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 24960, Arenas: launch.NoArena},
 	Check:  abi.Check{Function: "kernels.NBody", Names: "acc bodies soft", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_NBody_args) {
+		if level >= abi.AVX512 {
+			lanes_NBody_AVX512(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.acc)), len(args.acc), unsafe.Pointer(unsafe.SliceData(args.bodies)), len(args.bodies), args.soft, nil, nil)
+			return
+		}
 		lanes_NBody_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.acc)), len(args.acc), unsafe.Pointer(unsafe.SliceData(args.bodies)), len(args.bodies), args.soft, nil, nil)
 	},
 }
 
 //go:noescape
 func lanes_NBody_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 float32, p6 unsafe.Pointer, p7 unsafe.Pointer)
+
+//go:noescape
+func lanes_NBody_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 float32, p6 unsafe.Pointer, p7 unsafe.Pointer)
 
 // Histogram counts 16 KiB in each group: an item makes 16 coalesced loads of 4 bytes.
 //
@@ -149,12 +177,19 @@ var lanes_Histogram_kernel = launch.Kernel[lanes_Histogram_args]{
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
 	Check:  abi.Check{Function: "kernels.Histogram", Names: "bins in"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Histogram_args) {
+		if level >= abi.AVX512 {
+			lanes_Histogram_AVX512(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.bins)), len(args.bins), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
+			return
+		}
 		lanes_Histogram_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.bins)), len(args.bins), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
 	},
 }
 
 //go:noescape
 func lanes_Histogram_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer)
+
+//go:noescape
+func lanes_Histogram_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer)
 
 // Transpose runs transpose for each work-item of r, compiled to vector instructions where the CPU has them.
 func Transpose(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []float32, n int) error {
@@ -177,12 +212,19 @@ var lanes_Transpose_kernel = launch.Kernel[lanes_Transpose_args]{
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1088, LocalBytes: 1088, ScratchBytes: 0, Arenas: launch.NoArena},
 	Check:  abi.Check{Function: "kernels.Transpose", Names: "out in n"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Transpose_args) {
+		if level >= abi.AVX512 {
+			lanes_Transpose_AVX512(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), args.n, nil)
+			return
+		}
 		lanes_Transpose_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), args.n, nil)
 	},
 }
 
 //go:noescape
 func lanes_Transpose_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer)
+
+//go:noescape
+func lanes_Transpose_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer)
 
 // Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
 func Empty(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
@@ -202,6 +244,10 @@ var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
 	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
 	Check:  abi.Check{Function: "kernels.Empty", Names: ""},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Empty_args) {
+		if level >= abi.AVX512 {
+			lanes_Empty_AVX512(box.Frame())
+			return
+		}
 		lanes_Empty_AVX2(box.Frame())
 	},
 }
@@ -209,11 +255,18 @@ var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
 //go:noescape
 func lanes_Empty_AVX2(p0 unsafe.Pointer)
 
+//go:noescape
+func lanes_Empty_AVX512(p0 unsafe.Pointer)
+
 // Saxpy is saxpy, compiled to vector instructions where the CPU has them.
 func Saxpy(y, x []float32, a float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Saxpy", Names: "y x a", Approximate: true}.Begin(level, saxpy, &y, &x, &a)()
+	}
+	if level >= abi.AVX512 {
+		lanes_Saxpy_AVX512(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_Saxpy_AVX2(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
@@ -225,6 +278,9 @@ func Saxpy(y, x []float32, a float32) {
 //go:noescape
 func lanes_Saxpy_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
+//go:noescape
+func lanes_Saxpy_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
 // SaxpyStrict rounds the product before it adds.
 //
 // It is saxpyStrict, compiled to vector instructions where the CPU has them.
@@ -232,6 +288,10 @@ func SaxpyStrict(y, x []float32, a float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.SaxpyStrict", Names: "y x a"}.Begin(level, saxpyStrict, &y, &x, &a)()
+	}
+	if level >= abi.AVX512 {
+		lanes_SaxpyStrict_AVX512(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_SaxpyStrict_AVX2(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
@@ -243,11 +303,18 @@ func SaxpyStrict(y, x []float32, a float32) {
 //go:noescape
 func lanes_SaxpyStrict_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
+//go:noescape
+func lanes_SaxpyStrict_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
 // DotF32 is dotF32, compiled to vector instructions where the CPU has them.
 func DotF32(x, y []float32) (result float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.DotF32", Names: "x y result", Approximate: true}.Begin(level, dotF32, &x, &y, &result)()
+	}
+	if level >= abi.AVX512 {
+		out := lanes_DotF32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+		return out
 	}
 	if level >= abi.AVX2 {
 		out := lanes_DotF32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
@@ -259,11 +326,18 @@ func DotF32(x, y []float32) (result float32) {
 //go:noescape
 func lanes_DotF32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
+//go:noescape
+func lanes_DotF32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
 // DotI8 is dotI8, compiled to vector instructions where the CPU has them.
 func DotI8(x, y []int8) (result int32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.DotI8", Names: "x y result"}.Begin(level, dotI8, &x, &y, &result)()
+	}
+	if level >= abi.AVX512 {
+		out := lanes_DotI8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+		return out
 	}
 	if level >= abi.AVX2 {
 		out := lanes_DotI8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
@@ -275,11 +349,18 @@ func DotI8(x, y []int8) (result int32) {
 //go:noescape
 func lanes_DotI8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
+//go:noescape
+func lanes_DotI8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
 // Mandelbrot is mandelbrot, compiled to vector instructions where the CPU has them.
 func Mandelbrot(out []int32, w, h, limit int, x0, y0, dx, dy float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Mandelbrot", Names: "out w h limit x0 y0 dx dy", Approximate: true}.Begin(level, mandelbrot, &out, &w, &h, &limit, &x0, &y0, &dx, &dy)()
+	}
+	if level >= abi.AVX512 {
+		lanes_Mandelbrot_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), w, h, limit, x0, y0, dx, dy)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_Mandelbrot_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), w, h, limit, x0, y0, dx, dy)
@@ -291,11 +372,18 @@ func Mandelbrot(out []int32, w, h, limit int, x0, y0, dx, dy float32) {
 //go:noescape
 func lanes_Mandelbrot_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 int, p5 float32, p6 float32, p7 float32, p8 float32)
 
+//go:noescape
+func lanes_Mandelbrot_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 int, p5 float32, p6 float32, p7 float32, p8 float32)
+
 // BlackScholes is blackScholes, compiled to vector instructions where the CPU has them.
 func BlackScholes(call, spot, strike, years []float32, rate, vol float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.BlackScholes", Names: "call spot strike years rate vol", Approximate: true}.Begin(level, blackScholes, &call, &spot, &strike, &years, &rate, &vol)()
+	}
+	if level >= abi.AVX512 {
+		lanes_BlackScholes_AVX512(unsafe.Pointer(unsafe.SliceData(call)), len(call), unsafe.Pointer(unsafe.SliceData(spot)), len(spot), unsafe.Pointer(unsafe.SliceData(strike)), len(strike), unsafe.Pointer(unsafe.SliceData(years)), len(years), rate, vol)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_BlackScholes_AVX2(unsafe.Pointer(unsafe.SliceData(call)), len(call), unsafe.Pointer(unsafe.SliceData(spot)), len(spot), unsafe.Pointer(unsafe.SliceData(strike)), len(strike), unsafe.Pointer(unsafe.SliceData(years)), len(years), rate, vol)
@@ -307,11 +395,18 @@ func BlackScholes(call, spot, strike, years []float32, rate, vol float32) {
 //go:noescape
 func lanes_BlackScholes_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 unsafe.Pointer, p7 int, p8 float32, p9 float32)
 
+//go:noescape
+func lanes_BlackScholes_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 unsafe.Pointer, p7 int, p8 float32, p9 float32)
+
 // Gray is gray, compiled to vector instructions where the CPU has them.
 func Gray(out, rgba []uint8) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Gray", Names: "out rgba"}.Begin(level, gray, &out, &rgba)()
+	}
+	if level >= abi.AVX512 {
+		lanes_Gray_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_Gray_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
@@ -323,11 +418,18 @@ func Gray(out, rgba []uint8) {
 //go:noescape
 func lanes_Gray_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+//go:noescape
+func lanes_Gray_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // Blur is blur, compiled to vector instructions where the CPU has them.
 func Blur(out, in []uint8, w, h int) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Blur", Names: "out in w h"}.Begin(level, blur, &out, &in, &w, &h)()
+	}
+	if level >= abi.AVX512 {
+		lanes_Blur_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_Blur_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h)
@@ -339,11 +441,18 @@ func Blur(out, in []uint8, w, h int) {
 //go:noescape
 func lanes_Blur_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
 
+//go:noescape
+func lanes_Blur_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
+
 // Stencil is stencil, compiled to vector instructions where the CPU has them.
 func Stencil(out, in []float32, w, h int, c0, c1 float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Stencil", Names: "out in w h c0 c1", Approximate: true}.Begin(level, stencil, &out, &in, &w, &h, &c0, &c1)()
+	}
+	if level >= abi.AVX512 {
+		lanes_Stencil_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h, c0, c1)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_Stencil_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h, c0, c1)
@@ -355,11 +464,18 @@ func Stencil(out, in []float32, w, h int, c0, c1 float32) {
 //go:noescape
 func lanes_Stencil_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 float32, p7 float32)
 
+//go:noescape
+func lanes_Stencil_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 float32, p7 float32)
+
 // Count is count, compiled to vector instructions where the CPU has them.
 func Count(in []uint8, value uint8) (result int) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Count", Names: "in value result"}.Begin(level, count, &in, &value, &result)()
+	}
+	if level >= abi.AVX512 {
+		out := lanes_Count_AVX512(unsafe.Pointer(unsafe.SliceData(in)), len(in), int8(value))
+		return out
 	}
 	if level >= abi.AVX2 {
 		out := lanes_Count_AVX2(unsafe.Pointer(unsafe.SliceData(in)), len(in), int8(value))
@@ -371,11 +487,18 @@ func Count(in []uint8, value uint8) (result int) {
 //go:noescape
 func lanes_Count_AVX2(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
 
+//go:noescape
+func lanes_Count_AVX512(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
+
 // Filter is filter, compiled to vector instructions where the CPU has them.
 func Filter(out, in []int32, threshold int32) (result int) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Filter", Names: "out in threshold result"}.Begin(level, filter, &out, &in, &threshold, &result)()
+	}
+	if level >= abi.AVX512 {
+		out_ := lanes_Filter_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), threshold)
+		return out_
 	}
 	if level >= abi.AVX2 {
 		out_ := lanes_Filter_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), threshold)
@@ -387,11 +510,18 @@ func Filter(out, in []int32, threshold int32) (result int) {
 //go:noescape
 func lanes_Filter_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32) (r0 int)
 
+//go:noescape
+func lanes_Filter_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32) (r0 int)
+
 // Gather is gather, compiled to vector instructions where the CPU has them.
 func Gather(out, table []float32, index []int32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Gather", Names: "out table index"}.Begin(level, gather, &out, &table, &index)()
+	}
+	if level >= abi.AVX512 {
+		lanes_Gather_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(table)), len(table), unsafe.Pointer(unsafe.SliceData(index)), len(index))
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_Gather_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(table)), len(table), unsafe.Pointer(unsafe.SliceData(index)), len(index))
@@ -403,11 +533,18 @@ func Gather(out, table []float32, index []int32) {
 //go:noescape
 func lanes_Gather_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
+//go:noescape
+func lanes_Gather_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
 // Softmax is softmax, compiled to vector instructions where the CPU has them.
 func Softmax(out, in []float32, rows, cols int) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Softmax", Names: "out in rows cols", Approximate: true}.Begin(level, softmax, &out, &in, &rows, &cols)()
+	}
+	if level >= abi.AVX512 {
+		lanes_Softmax_AVX512(unsafe.Pointer(unsafe.SliceData(out)), cap(out), unsafe.Pointer(unsafe.SliceData(in)), cap(in), rows, cols)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_Softmax_AVX2(unsafe.Pointer(unsafe.SliceData(out)), cap(out), unsafe.Pointer(unsafe.SliceData(in)), cap(in), rows, cols)
@@ -419,11 +556,18 @@ func Softmax(out, in []float32, rows, cols int) {
 //go:noescape
 func lanes_Softmax_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
 
+//go:noescape
+func lanes_Softmax_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
+
 // SaxpyVec is saxpyVec, compiled to vector instructions where the CPU has them.
 func SaxpyVec(y, x []float32, a float32) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.SaxpyVec", Names: "y x a", Approximate: true}.Begin(level, saxpyVec, &y, &x, &a)()
+	}
+	if level >= abi.AVX512 {
+		lanes_SaxpyVec_AVX512(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
+		return
 	}
 	if level >= abi.AVX2 {
 		lanes_SaxpyVec_AVX2(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
@@ -435,6 +579,9 @@ func SaxpyVec(y, x []float32, a float32) {
 //go:noescape
 func lanes_SaxpyVec_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
+//go:noescape
+func lanes_SaxpyVec_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
 // SelectCompiled copies the odd elements of src to dst. Half has half the lanes of N.
 //
 // It is Select, compiled to vector instructions where the CPU has them.
@@ -445,6 +592,10 @@ func SelectCompiled[N simd.Lanes[int32], Half simd.Lanes[int32]](dst, src []int3
 	}
 	switch any((func(N, Half))(nil)).(type) {
 	case func([32]int32, [16]int32):
+		if level >= abi.AVX512 {
+			lanes_SelectCompiled_32_int32_16_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_SelectCompiled_32_int32_16_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
@@ -456,6 +607,9 @@ func SelectCompiled[N simd.Lanes[int32], Half simd.Lanes[int32]](dst, src []int3
 //go:noescape
 func lanes_SelectCompiled_32_int32_16_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+//go:noescape
+func lanes_SelectCompiled_32_int32_16_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // ScatterCompiled sets dst[index[i]] to src[i].
 //
 // It is Scatter, compiled to vector instructions where the CPU has them.
@@ -466,6 +620,10 @@ func ScatterCompiled[N simd.Lanes[int32]](dst, index, src []int32) {
 	}
 	switch any((func(N))(nil)).(type) {
 	case func([32]int32):
+		if level >= abi.AVX512 {
+			lanes_ScatterCompiled_32_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(index)), len(index), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_ScatterCompiled_32_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(index)), len(index), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
@@ -477,6 +635,9 @@ func ScatterCompiled[N simd.Lanes[int32]](dst, index, src []int32) {
 //go:noescape
 func lanes_ScatterCompiled_32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
+//go:noescape
+func lanes_ScatterCompiled_32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
 // BlockStoreCompiled fills dst with copies of the first vector of src.
 //
 // It is BlockStore, compiled to vector instructions where the CPU has them.
@@ -487,6 +648,10 @@ func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
 	}
 	switch any((func(N))(nil)).(type) {
 	case func([32]int32):
+		if level >= abi.AVX512 {
+			lanes_BlockStoreCompiled_32_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_BlockStoreCompiled_32_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
@@ -498,6 +663,9 @@ func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
 //go:noescape
 func lanes_BlockStoreCompiled_32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+//go:noescape
+func lanes_BlockStoreCompiled_32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // CopyToCompiled copies src to dst.
 //
 // It is CopyTo, compiled to vector instructions where the CPU has them.
@@ -508,6 +676,10 @@ func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
 	}
 	switch any((func(N))(nil)).(type) {
 	case func([32]int32):
+		if level >= abi.AVX512 {
+			lanes_CopyToCompiled_32_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
 		if level >= abi.AVX2 {
 			lanes_CopyToCompiled_32_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
@@ -518,6 +690,9 @@ func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
 
 //go:noescape
 func lanes_CopyToCompiled_32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_CopyToCompiled_32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 func lanesYield() { abi.Yield() }
 

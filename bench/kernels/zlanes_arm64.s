@@ -9652,118 +9652,110 @@ l1:
 	CMP $0, R9
 	CSEL GE, R9, ZR, R9
 	// loops.go:144
-	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD $41936, R12
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVW R2, R10
+	CMP R2, R10
+	MOVD $2147483648, R10
+	CSEL NE, R10, R2, R11
+	WORD $0x4e040d60 // dup v0.4s, w11
+	MOVD $41936, R13
+	MOVD $0, R12
+	MOVD $200000, R11
 l2:
 	// loops.go:143
-	SUB R11, R9, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R11, R14
-	CMP R14, R11
+	SUB R12, R9, R14
+	CMP R13, R14
+	CSEL LO, R14, R13, R14
+	ADD R14, R12, R15
+	CMP R15, R12
 	BGE l4
 	PCALIGN $16
 l3:
-	ADD R11<<2, R7, R15
-	FLDPQ (R15), (F1, F2)
+	ADD R12<<2, R7, R19
+	FLDPQ (R19), (F1, F2)
 	// loops.go:144: out[i] = table[j]
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x6ee03c64 // cmhs v4.2d, v3.2d, v0.2d
-	WORD $0x4f20a425 // sxtl2 v5.2d, v1.4s
-	WORD $0x6ee03ca6 // cmhs v6.2d, v5.2d, v0.2d
-	WORD $0x4ea61c87 // orr v7.16b, v4.16b, v6.16b
-	WORD $0x0f20a448 // sxtl v8.2d, v2.2s
-	WORD $0x6ee03d09 // cmhs v9.2d, v8.2d, v0.2d
-	WORD $0x4f20a44a // sxtl2 v10.2d, v2.4s
-	WORD $0x6ee03d4b // cmhs v11.2d, v10.2d, v0.2d
-	WORD $0x4eab1d2c // orr v12.16b, v9.16b, v11.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
+	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
+	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
 	// loops.go:143: for i, j := range index {
-	FLDPQ 32(R15), (F12, F13)
+	FLDPQ 32(R19), (F5, F6)
 	// loops.go:144
-	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
-	WORD $0x6ee03dcf // cmhs v15.2d, v14.2d, v0.2d
-	WORD $0x4f20a590 // sxtl2 v16.2d, v12.4s
-	WORD $0x6ee03e11 // cmhs v17.2d, v16.2d, v0.2d
-	WORD $0x4eb11df2 // orr v18.16b, v15.16b, v17.16b
-	WORD $0x0f20a5b3 // sxtl v19.2d, v13.2s
-	WORD $0x6ee03e74 // cmhs v20.2d, v19.2d, v0.2d
-	WORD $0x4f20a5b5 // sxtl2 v21.2d, v13.4s
-	WORD $0x6ee03eb6 // cmhs v22.2d, v21.2d, v0.2d
-	WORD $0x4eb61e97 // orr v23.16b, v20.16b, v22.16b
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R15
-	CBNZ R15, l14
+	WORD $0x6ea53407 // cmhi v7.4s, v0.4s, v5.4s
+	WORD $0x6ea63408 // cmhi v8.4s, v0.4s, v6.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
+	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R19
+	CBNZ R19, l14
 	FMOVQ F1, 224(RSP)
 	FMOVQ F2, 240(RSP)
-	FMOVQ F12, 256(RSP)
-	FMOVQ F13, 272(RSP)
-	MOVW 224(RSP), R15
-	FMOVS (R4)(R15<<2), F1
-	MOVW 228(RSP), R15
-	FMOVS (R4)(R15<<2), F2
+	FMOVQ F5, 256(RSP)
+	FMOVQ F6, 272(RSP)
+	MOVW 224(RSP), R19
+	FMOVS (R4)(R19<<2), F1
+	MOVW 228(RSP), R19
+	FMOVS (R4)(R19<<2), F2
 	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	MOVW 232(RSP), R15
-	FMOVS (R4)(R15<<2), F2
+	MOVW 232(RSP), R19
+	FMOVS (R4)(R19<<2), F2
 	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	MOVW 236(RSP), R15
-	FMOVS (R4)(R15<<2), F2
+	MOVW 236(RSP), R19
+	FMOVS (R4)(R19<<2), F2
 	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	MOVW 240(RSP), R15
-	FMOVS (R4)(R15<<2), F2
-	MOVW 244(RSP), R15
-	FMOVS (R4)(R15<<2), F3
+	MOVW 240(RSP), R19
+	FMOVS (R4)(R19<<2), F2
+	MOVW 244(RSP), R19
+	FMOVS (R4)(R19<<2), F3
 	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	MOVW 248(RSP), R15
-	FMOVS (R4)(R15<<2), F3
+	MOVW 248(RSP), R19
+	FMOVS (R4)(R19<<2), F3
 	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	MOVW 252(RSP), R15
-	FMOVS (R4)(R15<<2), F3
+	MOVW 252(RSP), R19
+	FMOVS (R4)(R19<<2), F3
 	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	MOVW 256(RSP), R15
-	FMOVS (R4)(R15<<2), F3
-	MOVW 260(RSP), R15
-	FMOVS (R4)(R15<<2), F4
+	MOVW 256(RSP), R19
+	FMOVS (R4)(R19<<2), F3
+	MOVW 260(RSP), R19
+	FMOVS (R4)(R19<<2), F4
 	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	MOVW 264(RSP), R15
-	FMOVS (R4)(R15<<2), F4
+	MOVW 264(RSP), R19
+	FMOVS (R4)(R19<<2), F4
 	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	MOVW 268(RSP), R15
-	FMOVS (R4)(R15<<2), F4
+	MOVW 268(RSP), R19
+	FMOVS (R4)(R19<<2), F4
 	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	MOVW 272(RSP), R15
-	FMOVS (R4)(R15<<2), F4
-	MOVW 276(RSP), R15
-	FMOVS (R4)(R15<<2), F5
+	MOVW 272(RSP), R19
+	FMOVS (R4)(R19<<2), F4
+	MOVW 276(RSP), R19
+	FMOVS (R4)(R19<<2), F5
 	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	MOVW 280(RSP), R15
-	FMOVS (R4)(R15<<2), F5
+	MOVW 280(RSP), R19
+	FMOVS (R4)(R19<<2), F5
 	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	MOVW 284(RSP), R15
-	FMOVS (R4)(R15<<2), F5
+	MOVW 284(RSP), R19
+	FMOVS (R4)(R19<<2), F5
 	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R11<<2, R5, R15
-	FSTPQ (F1, F2), (R15)
-	FSTPQ (F3, F4), 32(R15)
+	ADD R12<<2, R5, R19
+	FSTPQ (F1, F2), (R19)
+	FSTPQ (F3, F4), 32(R19)
 	// loops.go:143
-	ADD $16, R11, R11
-	CMP R14, R11
+	ADD $16, R12, R12
+	CMP R15, R12
 	BLT l3
 l4:
-	LSL $1, R13, R13
-	SUBS R13, R10
+	LSL $1, R14, R14
+	SUBS R14, R11
 	BLT yield1
 resume1:
-	CMP R11, R9
+	CMP R12, R9
 	BGT l2
 	B l6
 l5:
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVD $0, R12
+	MOVD $200000, R11
 l6:
 	SUB $1, R1, R9
 	LSL $2, R9, R9
@@ -9783,30 +9775,31 @@ l6:
 	MOVD $1, R3
 	MOVD $4, R6
 	CSEL NE, R3, R6, R3
-	SUB R11, R1, R6
+	SUB R12, R1, R6
 	CMP R6, R3
 	BHI l10
 	SUB R3, R1, R3
 	ADD $1, R3, R3
 	SUB $4, R1, R6
 	// loops.go:144
-	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVW R2, R8
+	CMP R2, R8
+	MOVD $2147483648, R10
+	CSEL NE, R10, R2, R8
+	WORD $0x4e040d00 // dup v0.4s, w8
 	// loops.go:143
-	CMP R3, R11
+	CMP R3, R12
 	BGE l8
 l7:
-	CMP R6, R11
-	CSEL LT, R11, R6, R8
+	CMP R6, R12
+	CSEL LT, R12, R6, R8
 	ADD R8<<2, R7, R9
 	FMOVQ (R9), F1
 	// loops.go:144
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a423 // sxtl2 v3.2d, v1.4s
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x6ee03c65 // cmhs v5.2d, v3.2d, v0.2d
-	WORD $0x4ea51c86 // orr v6.16b, v4.16b, v5.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R9
+	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R9
 	CBNZ R9, l15
 	FMOVQ F1, 320(RSP)
 	MOVW 320(RSP), R9
@@ -9823,18 +9816,18 @@ l7:
 	ADD R8<<2, R5, R8
 	FMOVQ F1, (R8)
 	// loops.go:143
-	ADD $4, R11, R11
-	CMP R3, R11
+	ADD $4, R12, R12
+	CMP R3, R12
 	BLT l7
 l8:
-	CMP R1, R11
-	CSEL LT, R11, R1, R11
+	CMP R1, R12
+	CSEL LT, R12, R1, R12
 	B l10
 l9:
-	MOVD $0, R11
-	MOVD $200000, R10
+	MOVD $0, R12
+	MOVD $200000, R11
 l10:
-	CMP R0, R11
+	CMP R0, R12
 	BGE l12
 	MOVD p3+24(FP), R2
 	MOVD p2+16(FP), R4
@@ -9843,17 +9836,17 @@ l10:
 	PCALIGN $16
 l11:
 	// loops.go:144: out[i] = table[j]
-	MOVW (R7)(R11<<2), R1
+	MOVW (R7)(R12<<2), R1
 	CMP R1, R2
 	BLS l16
 	FMOVS (R4)(R1<<2), F0
-	FMOVS F0, (R5)(R11<<2)
-	SUBS $9, R10
+	FMOVS F0, (R5)(R12<<2)
+	SUBS $9, R11
 	BLT yield2
 resume2:
 	// loops.go:143: for i, j := range index {
-	ADD $1, R11, R11
-	CMP R0, R11
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT l11
 l12:
 	RET
@@ -9864,68 +9857,51 @@ l13:
 	MOVD R16, 8(RSP)
 	B l17
 l14:
-	FMOVQ F3, 96(RSP)
-	FMOVQ F5, 112(RSP)
-	FMOVQ F8, 128(RSP)
-	FMOVQ F10, 144(RSP)
-	FMOVQ F14, 160(RSP)
-	FMOVQ F16, 176(RSP)
-	FMOVQ F19, 192(RSP)
-	FMOVQ F21, 208(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
+	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x0f20a4ab // sxtl v11.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x0f20a4cc // sxtl v12.2d, v6.2s
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	FMOVQ F9, 96(RSP)
+	FMOVQ F1, 112(RSP)
+	FMOVQ F10, 128(RSP)
+	FMOVQ F2, 144(RSP)
+	FMOVQ F11, 160(RSP)
+	FMOVQ F5, 176(RSP)
+	FMOVQ F12, 192(RSP)
+	FMOVQ F6, 208(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R11
-	WORD $0x4e211cc2 // and v2.16b, v6.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<2, R11, R11
-	WORD $0x4e211d22 // and v2.16b, v9.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<4, R11, R11
-	WORD $0x4e211d62 // and v2.16b, v11.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<6, R11, R11
-	WORD $0x4e211de2 // and v2.16b, v15.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<8, R11, R11
-	WORD $0x4e211e22 // and v2.16b, v17.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<10, R11, R11
-	WORD $0x4e211e82 // and v2.16b, v20.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<12, R11, R11
-	WORD $0x4e211ec2 // and v2.16b, v22.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<14, R11, R11
-	RBIT R11, R11
-	CLZ R11, R11
-	MOVD $96(RSP), R15
-	MOVD (R15)(R11<<3), R11
-	MOVD R11, 16(RSP)
+	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
+	WORD $0x4e71b842 // addv h2, v2.8h
+	FMOVS F2, R12
+	RBIT R12, R12
+	CLZ R12, R12
+	MOVD $96(RSP), R19
+	MOVD (R19)(R12<<3), R12
+	MOVD R12, 16(RSP)
 	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
 	B l17
 l15:
-	FMOVQ F2, 288(RSP)
-	FMOVQ F3, 304(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	FMOVQ F3, 288(RSP)
+	FMOVQ F1, 304(RSP)
+	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R8
-	WORD $0x4e211ca2 // and v2.16b, v5.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R9
-	ORR R9<<2, R8, R8
 	RBIT R8, R8
 	CLZ R8, R8
 	MOVD $288(RSP), R9
@@ -9949,7 +9925,7 @@ yield1:
 	MOVD R6, 48(RSP)
 	MOVD R8, 56(RSP)
 	MOVD R9, 64(RSP)
-	MOVD R11, 72(RSP)
+	MOVD R12, 72(RSP)
 	FMOVQ F0, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p5+40(FP), R0
@@ -9962,21 +9938,22 @@ yield1:
 	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
 	MOVD 64(RSP), R9
-	MOVD 72(RSP), R11
-	MOVD $41936, R12
+	MOVD $2147483648, R10
+	MOVD 72(RSP), R12
+	MOVD $41936, R13
 	FMOVQ 80(RSP), F0
-	MOVD $200000, R10
+	MOVD $200000, R11
 	B resume1
 yield2:
-	MOVD R11, 32(RSP)
+	MOVD R12, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p5+40(FP), R0
 	MOVD p3+24(FP), R2
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	MOVD p4+32(FP), R7
-	MOVD 32(RSP), R11
-	MOVD $200000, R10
+	MOVD 32(RSP), R12
+	MOVD $200000, R11
 	B resume2
 
 TEXT ·lanes_Softmax_NEON(SB), NOSPLIT, $208-48
@@ -11890,10 +11867,6 @@ GLOBL c0b329ed09ccb<>(SB), RODATA|NOPTR, $16
 DATA c0c2bb39442ca<>+0(SB)/8, $0xff0eff0aff06ff02
 DATA c0c2bb39442ca<>+8(SB)/8, $0xff1eff1aff16ff12
 GLOBL c0c2bb39442ca<>(SB), RODATA|NOPTR, $16
-
-DATA c0c730b69905c<>+0(SB)/8, $0x1
-DATA c0c730b69905c<>+8(SB)/8, $0x2
-GLOBL c0c730b69905c<>(SB), RODATA|NOPTR, $16
 
 DATA c0c9fa71386c9<>+0(SB)/8, $0x71800000
 GLOBL c0c9fa71386c9<>(SB), RODATA|NOPTR, $16

@@ -20,6 +20,10 @@ func Unpack(values, words []uint32, width int) {
 	if abi.Checking {
 		defer abi.Check{Function: "bitpack.Unpack", Names: "values words width"}.Begin(level, unpack, &values, &words, &width)()
 	}
+	if level >= abi.AVX512 {
+		lanes_Unpack_AVX512(unsafe.Pointer(unsafe.SliceData(values)), len(values), unsafe.Pointer(unsafe.SliceData(words)), len(words), width)
+		return
+	}
 	if level >= abi.AVX2 {
 		lanes_Unpack_AVX2(unsafe.Pointer(unsafe.SliceData(values)), len(values), unsafe.Pointer(unsafe.SliceData(words)), len(words), width)
 		return
@@ -29,6 +33,9 @@ func Unpack(values, words []uint32, width int) {
 
 //go:noescape
 func lanes_Unpack_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int)
+
+//go:noescape
+func lanes_Unpack_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int)
 
 func lanesYield() { abi.Yield() }
 

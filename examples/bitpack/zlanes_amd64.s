@@ -243,6 +243,225 @@ yield1:
 	MOVL $200000, BX
 	JMP resume1
 
+TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT, $144-40
+	NO_LOCAL_POINTERS
+	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
+	CMPQ p4+32(FP), $1
+	JLT l7
+	CMPQ p4+32(FP), $32
+	JGT l7
+	MOVQ p4+32(FP), BX
+	// bitpack.go:48: mask := simd.Splat[simd.U32x8](1<<width - 1)
+	TESTQ BX, BX
+	JLT l8
+	XORL SI, SI
+	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	CMPQ p1+8(FP), SI
+	MOVQ p1+8(FP), DI
+	MOVQ SI, R8
+	CMOVQGT DI, R8
+	MOVL $32, R9
+	// bitpack.go:48
+	CMPQ BX, R9
+	MOVQ R9, R10
+	CMOVQCS BX, R10
+	MOVL $1, R11
+	SHLXL R10, R11, R11
+	CMPL R10, $31
+	CMOVQHI SI, R11
+	ADDL $-1, R11
+	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	VPBROADCASTD R11, Y0
+	MOVQ R8, 24(SP)
+	MOVL $8, R10
+	MOVQ p3+24(FP), R11
+	MOVQ p2+16(FP), R12
+	MOVQ p0+0(FP), R13
+	MOVQ $-32, R14
+	VXORPS X2, X2, X2
+	VMOVUPS c88fac7689025<>+0(SB), Y3
+	VMOVUPS c18bf729166c8<>+0(SB), X4
+	VXORPS X1, X1, X1
+	MOVQ SI, DI
+	MOVQ SI, R8
+	MOVL $200000, BX
+l1:
+	MOVQ BX, 32(SP)
+	MOVQ 24(SP), R15
+	// bitpack.go:51
+	SUBQ R8, R15
+	MOVL $6632, CX
+	CMPQ R15, CX
+	MOVQ CX, DX
+	CMOVQCS R15, DX
+	MOVQ DX, 40(SP)
+	LEAQ (R8)(DX*1), R15
+	CMPQ R8, R15
+	JGE l14
+	MOVQ R15, 48(SP)
+	MOVQ p1+8(FP), CX
+	MOVL $-1, DX
+	MOVQ p4+32(FP), R15
+	PCALIGN $32
+l2:
+	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
+	CMPQ R11, SI
+	JCS l9
+	LEAQ 7(SI), AX
+	CMPQ R11, AX
+	JLS l10
+	CMPQ DI, R9
+	MOVQ R9, AX
+	CMOVQCS DI, AX
+	VPBROADCASTD AX, Y5
+	VMOVUPS (R12)(SI*4), Y6
+	VPSRLVD Y5, Y6, Y5
+	// bitpack.go:53: if shift += width; shift >= 32 {
+	LEAQ (DI)(R15*1), AX
+	CMPQ AX, $32
+	JLT l3
+	// bitpack.go:54: at, shift = at+streams, shift-32
+	LEAQ -32(AX), BX
+	// bitpack.go:55: if shift > 0 {
+	TESTQ BX, BX
+	JLE l3
+	// bitpack.go:54
+	LEAQ 8(SI), BX
+	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
+	CMPQ R11, BX
+	JCS l11
+	LEAQ 15(SI), BX
+	CMPQ R11, BX
+	JLS l12
+	NEGQ DI
+	ADDQ $32, DI
+	CMPQ DI, R9
+	MOVQ R9, BX
+	CMOVQCS DI, BX
+	VPBROADCASTD BX, Y6
+	VMOVUPS 32(R12)(SI*4), Y7
+	VPSLLVD Y6, Y7, Y6
+	VPORD Y5, Y6, Y5
+l3:
+	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	VPANDD Y5, Y0, Y5
+	VALIGND $7, Y2, Y5, Y6
+	VPADDD Y6, Y5, Y5
+	VALIGND $6, Y2, Y5, Y6
+	VPADDD Y6, Y5, Y5
+	VALIGND $4, Y2, Y5, Y6
+	VPADDD Y6, Y5, Y5
+	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
+	VPADDD Y1, Y5, Y6
+	MOVQ CX, DI
+	SUBQ R8, DI
+	CMPQ DI, $8
+	JLT l4
+	VMOVUPS Y6, (R13)(R8*4)
+	JMP l5
+l4:
+	CMPL DI, R10
+	MOVQ R10, BX
+	CMOVQLT DI, BX
+	CMPL BX, DX
+	MOVQ DX, DI
+	CMOVQGT BX, DI
+	VPBROADCASTB DI, X7
+	VPCMPB $1, X7, X4, K1
+	VMOVDQU32 Y6, K1, (R13)(R8*4)
+l5:
+	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
+	VPERMD Y5, Y3, Y5
+	VPADDD Y5, Y1, Y1
+	// bitpack.go:53
+	CMPQ AX, $32
+	MOVL $0, DI
+	CMOVQGE R10, DI
+	ADDQ DI, SI
+	CMPQ AX, $32
+	MOVL $0, DI
+	CMOVQGE R14, DI
+	ADDQ AX, DI
+	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	ADDQ $8, R8
+	CMPQ R8, 48(SP)
+	JLT l2
+l6:
+	IMUL3Q $10, 40(SP), AX
+	MOVQ 32(SP), BX
+	SUBQ AX, BX
+	JLT yield1
+resume1:
+	CMPQ 24(SP), R8
+	JGT l1
+	VZEROUPPER
+	RET
+l7:
+	MOVQ $0, 8(SP)
+	MOVQ $0, 16(SP)
+	MOVQ $0, (SP)
+	JMP l13
+l8:
+	MOVQ $0, 8(SP)
+	MOVQ $0, 16(SP)
+	MOVQ $1, (SP)
+	JMP l13
+l9:
+	MOVQ SI, 8(SP)
+	MOVQ R11, 16(SP)
+	MOVQ $2, (SP)
+	JMP l13
+l10:
+	MOVQ AX, 8(SP)
+	MOVQ R11, 16(SP)
+	MOVQ $2, (SP)
+	JMP l13
+l11:
+	MOVQ BX, 8(SP)
+	MOVQ R11, 16(SP)
+	MOVQ $2, (SP)
+	JMP l13
+l12:
+	MOVQ BX, 8(SP)
+	MOVQ R11, 16(SP)
+	MOVQ $2, (SP)
+l13:
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+l14:
+	MOVQ p1+8(FP), CX
+	MOVL $-1, DX
+	MOVQ p4+32(FP), R15
+	JMP l6
+yield1:
+	MOVQ SI, 56(SP)
+	MOVQ DI, 64(SP)
+	MOVQ R8, 72(SP)
+	VMOVUPS Y0, 80(SP)
+	VMOVUPS Y1, 112(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), CX
+	MOVL $-1, DX
+	MOVQ 56(SP), SI
+	MOVQ 64(SP), DI
+	MOVQ 72(SP), R8
+	MOVL $32, R9
+	MOVL $8, R10
+	MOVQ p3+24(FP), R11
+	MOVQ p2+16(FP), R12
+	MOVQ p0+0(FP), R13
+	MOVQ $-32, R14
+	MOVQ p4+32(FP), R15
+	VMOVUPS 80(SP), Y0
+	VMOVUPS 112(SP), Y1
+	VXORPS X2, X2, X2
+	VMOVUPS c88fac7689025<>+0(SB), Y3
+	VMOVUPS c18bf729166c8<>+0(SB), X4
+	MOVL $200000, BX
+	JMP resume1
+
 DATA c18bf729166c8<>+0(SB)/8, $0x706050403020100
 GLOBL c18bf729166c8<>(SB), RODATA|NOPTR, $16
 

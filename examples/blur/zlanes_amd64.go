@@ -39,12 +39,19 @@ var lanes_BlurRows_kernel = launch.Kernel[lanes_BlurRows_args]{
 	Needs:  launch.Needs{Groups: true, StaticLocal: 4224, LocalBytes: 4224, ScratchBytes: 0, Arenas: launch.NoArena},
 	Check:  abi.Check{Function: "main.BlurRows", Names: "dst src stride"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_BlurRows_args) {
+		if level >= abi.AVX512 {
+			lanes_BlurRows_AVX512(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.dst)), len(args.dst), unsafe.Pointer(unsafe.SliceData(args.src)), len(args.src), args.stride, nil)
+			return
+		}
 		lanes_BlurRows_AVX2(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.dst)), len(args.dst), unsafe.Pointer(unsafe.SliceData(args.src)), len(args.src), args.stride, nil)
 	},
 }
 
 //go:noescape
 func lanes_BlurRows_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer)
+
+//go:noescape
+func lanes_BlurRows_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer)
 
 func lanesYield() { abi.Yield() }
 

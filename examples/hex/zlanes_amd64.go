@@ -20,6 +20,10 @@ func encodeBlocks(dst, src []byte) (n int) {
 	if abi.Checking {
 		defer abi.Check{Function: "hex.encodeBlocks", Names: "dst src n"}.Begin(level, encode, &dst, &src, &n)()
 	}
+	if level >= abi.AVX512 {
+		out := lanes_encodeBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		return out
+	}
 	if level >= abi.AVX2 {
 		out := lanes_encodeBlocks_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		return out
@@ -30,6 +34,9 @@ func encodeBlocks(dst, src []byte) (n int) {
 //go:noescape
 func lanes_encodeBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
+//go:noescape
+func lanes_encodeBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
 // decodeBlocks returns the number of bytes that it decoded. It stops before a block that holds a bad digit.
 //
 // It is decode, compiled to vector instructions where the CPU has them.
@@ -37,6 +44,10 @@ func decodeBlocks(dst, src []byte) (n int) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "hex.decodeBlocks", Names: "dst src n"}.Begin(level, decode, &dst, &src, &n)()
+	}
+	if level >= abi.AVX512 {
+		out := lanes_decodeBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		return out
 	}
 	if level >= abi.AVX2 {
 		out := lanes_decodeBlocks_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
@@ -47,6 +58,9 @@ func decodeBlocks(dst, src []byte) (n int) {
 
 //go:noescape
 func lanes_decodeBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_decodeBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 func lanesYield() { abi.Yield() }
 

@@ -10,21 +10,12 @@ TEXT ·lanes_Dot_AVX2(SB), NOSPLIT, $72-36
 	MOVQ p3+24(FP), BX
 	// quantized.go:26: panic("quantized.Dot: the lengths differ")
 	CMPQ p1+8(FP), BX
-	JNE l5
-	MOVQ p1+8(FP), SI
-	// quantized.go:30: w, x := &weights[i], &inputs[i]
-	ADDQ $-1, SI
-	MOVQ p1+8(FP), DI
-	TESTQ DI, DI
-	JLE l1
-	CMPQ SI, BX
-	JCC l6
-l1:
-	XORL BX, BX
+	JNE l4
+	XORL SI, SI
 	// quantized.go:29: for i := range weights {
-	CMPQ DI, BX
-	MOVQ BX, SI
-	CMOVQGT DI, SI
+	CMPQ BX, SI
+	MOVQ SI, DI
+	CMOVQGT BX, DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
 	MOVL $2048, R10
@@ -32,20 +23,20 @@ l1:
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
 	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
 	VXORPS X0, X0, X0
-	MOVL $200000, DI
-l2:
-	MOVQ SI, R11
-	SUBQ BX, R11
+	MOVL $200000, BX
+l1:
+	MOVQ DI, R11
+	SUBQ SI, R11
 	CMPQ R11, R10
 	MOVQ R10, R12
 	CMOVQCS R11, R12
-	LEAQ (BX)(R12*1), R11
-	CMPQ BX, R11
-	JGE l4
+	LEAQ (SI)(R12*1), R11
+	CMPQ SI, R11
+	JGE l3
 	PCALIGN $32
-l3:
+l2:
 	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (BX)(BX*8), R13
+	LEAQ (SI)(SI*8), R13
 	VMOVUPS 2(R8)(R13*2), X4
 	// quantized.go:32: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X4, X5
@@ -57,7 +48,7 @@ l3:
 	// quantized.go:34: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPSLLW $8, Y4, Y5
 	VPSRAW $8, Y5, Y5
-	IMUL3Q $17, BX, R14
+	IMUL3Q $17, SI, R14
 	VMOVUPS 2(R9)(R14*2), Y6
 	VPSLLW $8, Y6, Y7
 	VPSRAW $8, Y7, Y7
@@ -80,16 +71,16 @@ l3:
 	VBROADCASTSS X5, Y5
 	VFMADD231PS Y4, Y5, Y0
 	// quantized.go:29: for i := range weights {
-	ADDQ $1, BX
-	CMPQ BX, R11
-	JLT l3
-l4:
+	ADDQ $1, SI
+	CMPQ SI, R11
+	JLT l2
+l3:
 	SHLQ $5, R12
-	SUBQ R12, DI
+	SUBQ R12, BX
 	JLT yield1
 resume1:
-	CMPQ SI, BX
-	JGT l2
+	CMPQ DI, SI
+	JGT l1
 	// quantized.go:38: return sum.Sum()
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
@@ -100,27 +91,21 @@ resume1:
 	VMOVSS X0, r0+32(FP)
 	VZEROUPPER
 	RET
-l5:
+l4:
 	MOVQ $0, 8(SP)
 	MOVQ $0, 16(SP)
 	MOVQ $0, (SP)
-	JMP l7
-l6:
-	MOVQ BX, 8(SP)
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
-l7:
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVQ BX, 24(SP)
-	MOVQ SI, 32(SP)
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
 	VMOVUPS Y0, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ 32(SP), SI
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
 	MOVL $2048, R10
@@ -128,7 +113,118 @@ yield1:
 	VMOVUPS cf23138325689<>+0(SB), X1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
 	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
-	MOVL $200000, DI
+	MOVL $200000, BX
+	JMP resume1
+
+TEXT ·lanes_Dot_AVX512(SB), NOSPLIT, $72-36
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	// quantized.go:26: panic("quantized.Dot: the lengths differ")
+	CMPQ p1+8(FP), BX
+	JNE l4
+	XORL SI, SI
+	// quantized.go:29: for i := range weights {
+	CMPQ BX, SI
+	MOVQ SI, DI
+	CMOVQGT BX, DI
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVL $2048, R10
+	VMOVUPS cf23138325689<>+0(SB), X1
+	VMOVUPS c9b68d49bb092<>+0(SB), Y2
+	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
+	VXORPS X0, X0, X0
+	MOVL $200000, BX
+l1:
+	MOVQ DI, R11
+	SUBQ SI, R11
+	CMPQ R11, R10
+	MOVQ R10, R12
+	CMOVQCS R11, R12
+	LEAQ (SI)(R12*1), R11
+	CMPQ SI, R11
+	JGE l3
+	PCALIGN $32
+l2:
+	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	LEAQ (SI)(SI*8), R13
+	VMOVUPS 2(R8)(R13*2), X4
+	// quantized.go:32: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	VPSRLW $4, X4, X5
+	VPANDD X5, X1, X5
+	VINSERTI32X4 $1, X5, Y4, Y4
+	VPANDD Y4, Y2, Y4
+	// quantized.go:33: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	VPADDB Y3, Y4, Y4
+	// quantized.go:34: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	VPSLLW $8, Y4, Y5
+	VPSRAW $8, Y5, Y5
+	IMUL3Q $17, SI, R14
+	VMOVUPS 2(R9)(R14*2), Y6
+	VPSLLW $8, Y6, Y7
+	VPSRAW $8, Y7, Y7
+	VPMADDWD Y7, Y5, Y5
+	VPSRAW $8, Y4, Y4
+	VPSRAW $8, Y6, Y6
+	VPMADDWD Y6, Y4, Y4
+	VPADDD Y4, Y5, Y4
+	// quantized.go:36: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	VCVTDQ2PS Y4, Y4
+	// quantized.go:35: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	MOVWLZX (R8)(R13*2), R13
+	VMOVD R13, X5
+	VCVTPH2PS X5, X5
+	MOVWLZX (R9)(R14*2), R13
+	VMOVD R13, X6
+	VCVTPH2PS X6, X6
+	VMULSS X6, X5, X5
+	// quantized.go:36
+	VBROADCASTSS X5, Y5
+	VFMADD231PS Y4, Y5, Y0
+	// quantized.go:29: for i := range weights {
+	ADDQ $1, SI
+	CMPQ SI, R11
+	JLT l2
+l3:
+	SHLQ $5, R12
+	SUBQ R12, BX
+	JLT yield1
+resume1:
+	CMPQ DI, SI
+	JGT l1
+	// quantized.go:38: return sum.Sum()
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVSS X0, r0+32(FP)
+	VZEROUPPER
+	RET
+l4:
+	MOVQ $0, 8(SP)
+	MOVQ $0, 16(SP)
+	MOVQ $0, (SP)
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	VMOVUPS Y0, 40(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVL $2048, R10
+	VMOVUPS 40(SP), Y0
+	VMOVUPS cf23138325689<>+0(SB), X1
+	VMOVUPS c9b68d49bb092<>+0(SB), Y2
+	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
+	MOVL $200000, BX
 	JMP resume1
 
 DATA c7871e4b3ad17<>+0(SB)/8, $0xf8f8f8f8f8f8f8f8

@@ -11,17 +11,10 @@ TEXT ·lanes_Dot_NEON(SB), NOSPLIT, $80-36
 	MOVD p1+8(FP), R1
 	// quantized.go:26: panic("quantized.Dot: the lengths differ")
 	CMP R0, R1
-	BNE l5
-	// quantized.go:30: w, x := &weights[i], &inputs[i]
-	SUB $1, R1, R2
-	CMP $0, R1
-	BLE l1
-	CMP R0, R2
-	BHS l6
-l1:
+	BNE l4
 	// quantized.go:29: for i := range weights {
-	CMP $0, R1
-	CSEL GE, R1, ZR, R0
+	CMP $0, R0
+	CSEL GE, R0, ZR, R0
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
 	MOVD $2048, R5
@@ -31,15 +24,15 @@ l1:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $0, R2
 	MOVD $200000, R1
-l2:
+l1:
 	SUB R2, R0, R6
 	CMP $2048, R6
 	CSEL LO, R6, R5, R6
 	ADD R6, R2, R7
 	CMP R7, R2
-	BGE l4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	ADD R2<<3, R2, R8
 	ADD R8<<1, R3, R8
@@ -83,14 +76,14 @@ l3:
 	// quantized.go:29: for i := range weights {
 	ADD $1, R2, R2
 	CMP R7, R2
-	BLT l3
-l4:
+	BLT l2
+l3:
 	LSL $5, R6, R6
 	SUBS R6, R1
 	BLT yield1
 resume1:
 	CMP R2, R0
-	BGT l2
+	BGT l1
 	// quantized.go:38: return sum.Sum()
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
@@ -99,20 +92,13 @@ resume1:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS F0, r0+32(FP)
 	RET
-l5:
+l4:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l7
-l6:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l7:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:

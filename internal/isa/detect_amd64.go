@@ -2,16 +2,25 @@
 
 package isa
 
-import "github.com/klauspost/cpuid/v2"
+import (
+	"runtime"
+
+	"github.com/klauspost/cpuid/v2"
+)
 
 // Features lists what the CPU must have for each level, beyond what the level below needs.
 var Features = map[Level][]cpuid.FeatureID{
-	AVX2: {cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1, cpuid.BMI2, cpuid.LZCNT, cpuid.POPCNT},
+	AVX2:   {cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1, cpuid.BMI2, cpuid.LZCNT, cpuid.POPCNT},
+	AVX512: {cpuid.AVX512F, cpuid.AVX512CD, cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL},
 }
 
 func detect() []Level {
 	if !cpuid.CPU.Supports(Features[AVX2]...) {
 		return nil
 	}
-	return []Level{AVX2}
+	// On macOS a signal can corrupt the mask registers.
+	if runtime.GOOS == "darwin" || !cpuid.CPU.Supports(Features[AVX512]...) {
+		return []Level{AVX2}
+	}
+	return []Level{AVX2, AVX512}
 }

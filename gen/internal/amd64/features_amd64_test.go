@@ -15,10 +15,12 @@ import (
 
 func TestDispatchChecksEveryFeatureThatMayBeUsed(t *testing.T) {
 	checked := []string{"CMOV", "MMX+", "SSE"} // in every x86-64
-	for _, feature := range isa.Features[isa.AVX2] {
-		checked = append(checked, strings.Replace(feature.String(), "BMI1", "BMI", 1))
+	for i, l := range []*level{avx2, avx512} {
+		for _, feature := range isa.Features[isa.AVX2+isa.Level(i)] {
+			checked = append(checked, strings.Replace(feature.String(), "BMI1", "BMI", 1))
+		}
+		assert.ElementsMatch(t, checked, l.features)
 	}
-	assert.ElementsMatch(t, checked, avx2.features)
 }
 
 func TestAnInstructionBeyondTheLevelIsRefused(t *testing.T) {

@@ -12,6 +12,9 @@ func (s *selector) vector(v *ir.Value) {
 	switch {
 	case v.Op == ir.Bitcast || v.Name == viewName:
 		s.Define(v, s.Reg(v.Args[0]))
+	case v.Name == keptName:
+	case v.Op == ir.StoreCompress:
+		s.storeCompress(v)
 	case v.Op == ir.Native:
 		s.Define(v, s.native(v))
 	case v.Op == ir.Load:

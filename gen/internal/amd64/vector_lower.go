@@ -54,6 +54,8 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 		return nil
 	case ir.StoreMasked:
 		return l.branchAround(v)
+	case ir.StoreCompress:
+		return l.storeCompress(v)
 	case ir.And, ir.Or, ir.Xor, ir.AndNot, ir.Not:
 		return l.bitwise(v)
 	case ir.Shl, ir.ShrU, ir.ShrS, ir.RotL:

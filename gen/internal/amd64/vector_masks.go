@@ -36,18 +36,24 @@ func (l *lowerer) compare(v *ir.Value) *ir.Value {
 func (l *lowerer) compareUnsigned(v *ir.Value) *ir.Value {
 	x, y, k := v.Args[0], v.Args[1], v.Args[0].Type.Kind
 	signed := either(v.Op == ir.LtU, ir.LtS, ir.LeS)
-	limit, isConst := y.Bits()
 	switch {
 	case l.NonNegative(x) && l.NonNegative(y):
 		return l.Op(signed, v.Type, x, y)
-	case k == ir.I64:
-		return l.Op(signed, v.Type, l.DoInt(ir.Xor, x, k.MinInt()), l.DoInt(ir.Xor, y, k.MinInt()))
+	case k == ir.I64 || x.Op == ir.Const || y.Op == ir.Const || v.Op == ir.LtU && (!l.current(x) || !l.current(y)):
+		return l.Op(signed, v.Type, l.biased(x), l.biased(y))
 	case v.Op == ir.LeU:
 		return l.Op(ir.Eq, v.Type, l.Do(ir.MinU, x, y), x)
-	case isConst && limit > 0:
-		return l.Op(ir.LeU, v.Type, x, l.Bits(x.Type, limit-1))
 	}
 	return l.Do(ir.Not, l.Op(ir.LeU, v.Type, y, x))
+}
+
+// biased returns x with its sign flipped, which makes the unsigned order the signed one.
+func (l *lowerer) biased(x *ir.Value) *ir.Value {
+	sign := x.Type.Kind.MinInt()
+	if sum := l.From(x, ir.Add); sum != nil && !l.current(sum.Args[1]) {
+		return l.Do(ir.Add, sum.Args[0], l.DoInt(ir.Xor, sum.Args[1], sign))
+	}
+	return l.DoInt(ir.Xor, x, sign)
 }
 
 // signBits returns a value whose lanes have the signs of a mask's.
@@ -101,7 +107,9 @@ func (l *lowerer) changeOf(x, y *ir.Value) (ir.Op, *ir.Value) {
 }
 
 // absorbs reports whether x may be computed as part of the current operation at no extra cost.
-func (l *lowerer) absorbs(x *ir.Value) bool { return !l.Shared(x) && x.Region == l.Current() }
+func (l *lowerer) absorbs(x *ir.Value) bool { return !l.Shared(x) && l.current(x) }
+
+func (l *lowerer) current(x *ir.Value) bool { return x.Region == l.Current() && x.Op != ir.Const }
 
 func (l *lowerer) testMask(v *ir.Value) *ir.Value {
 	mask := v.Args[0]

@@ -78,6 +78,8 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 		return either(k == ir.I8, from.Lanes <= blockBytes, l.evex || k.Size() == 4)
 	case ir.Compress:
 		return l.evex && k.Size() >= 4
+	case ir.StoreCompress:
+		return !l.evex && v.Args[2].Type.Kind.Size() >= 4
 	case ir.LoadMasked:
 		return l.evex || k.Size() >= 4
 	case ir.StoreMasked:

@@ -159,7 +159,7 @@ func (l *lowerer) separately(p picks) *ir.Value {
 	for g := range parts {
 		parts[g] = l.arrange(p.moved(func(_ int, q pick) pick { return either(group(q) == g, q, either(blends, anyPick, zeroPick)) }))
 	}
-	if second := parts[1]; blends && l.evex && second.Name == "VPERM"+sizeLetter(min(p.unit(), 4)) {
+	if second := parts[1]; blends && l.evex && len(second.Args) == 2 && second.Name == "VPERM"+sizeLetter(min(p.unit(), 4)) {
 		mask := l.maskOf(p.inUnits(min(p.unit(), 4)), func(q pick) bool { return group(q) == 1 })
 		return l.underMask(second, "", overwrites, second.Args[0], second.Args[1], mask, parts[0])
 	}

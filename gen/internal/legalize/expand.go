@@ -1,10 +1,6 @@
 package legalize
 
-import (
-	"slices"
-
-	"github.com/lanes/lanes/gen/internal/ir"
-)
+import "github.com/lanes/lanes/gen/internal/ir"
 
 // expander replaces the operations that a target lacks. What it adds is expanded in turn.
 type expander struct {
@@ -39,7 +35,7 @@ var expansions = map[ir.Op]func(expander, *ir.Value) *ir.Value{
 }
 
 func (e expander) rule(v *ir.Value) *ir.Value {
-	for _, step := range []func(*ir.Value) *ir.Value{e.ofMasks, e.normalize, e.override} {
+	for _, step := range []func(*ir.Value) *ir.Value{e.ofMasks, e.identity, e.normalize, e.override} {
 		if out := step(v); out != nil {
 			return out
 		}
@@ -86,74 +82,6 @@ func (e expander) would(op ir.Op, t ir.Type, args ...ir.Type) bool {
 		v.Args = append(v.Args, &ir.Value{Op: ir.Param, Type: arg})
 	}
 	return e.takes(v)
-}
-
-// normalize gives operations the forms that Rules promises, and joins some that are cheaper together.
-func (e expander) normalize(v *ir.Value) *ir.Value {
-	x := v.Args[0]
-	switch v.Op {
-	case ir.Select:
-		if !x.Type.IsVector() {
-			return e.Do(ir.Select, e.Splat(x, v.Type.Lanes), v.Args[1], v.Args[2])
-		}
-	case ir.Add:
-		for i, arg := range v.Args {
-			if arg.Op == ir.Sub && arg.Args[0].Is(0) {
-				return e.Do(ir.Sub, v.Args[1-i], arg.Args[1])
-			}
-		}
-	case ir.SExt, ir.ZExt:
-		return e.extendStrided(v)
-	case ir.Trunc, ir.NarrowS, ir.NarrowU:
-		if x.Op == v.Op || x.Op == ir.NarrowS && v.Op == ir.NarrowU {
-			return e.Like(v, v.Type, x.Args[0])
-		}
-	case ir.Permute:
-		if index, k := v.Args[1], intOf(v.Type.Kind); k == ir.I8 && x.Type.Lanes > 256 {
-			return e.permuteInMemory(x, index)
-		} else if index.Type.Kind != k {
-			return e.Op(ir.Permute, v.Type, x, e.Resize(ir.ZExt, k, index))
-		}
-	case ir.Lookup:
-		if n := min(max(ceilPow2(x.Type.Lanes), 16), 256); n != x.Type.Lanes {
-			return e.Op(ir.Lookup, v.Type, e.resized(x, n, ir.Zero), v.Args[1])
-		}
-	case ir.LoadMasked, ir.StoreMasked:
-		return e.constantMask(v)
-	}
-	return nil
-}
-
-// extendStrided makes the shuffle that takes interleaved data apart also widen it.
-func (e expander) extendStrided(v *ir.Value) *ir.Value {
-	if e.readsField(v.Args[0]) {
-		return nil
-	}
-	x, k := v.Args[0], v.Type.Kind
-	if x.Op != ir.Shuffle || isMask(x) || len(x.Table) < 2 || v.Op == ir.SExt && k == ir.I64 {
-		return nil
-	}
-	stride := int(x.Table[1] - x.Table[0])
-	if stride < 2 || !slices.Equal(x.Table, ir.Picks(len(x.Table), int(x.Table[0]), stride)) {
-		return nil
-	}
-	ratio := k.Size() / x.Type.Kind.Size()
-	place, filler := choose(v.Op == ir.ZExt, 0, ratio-1), choose(v.Op == ir.ZExt, ir.Zero, ir.AnyLane)
-	spread := e.As(k, e.Shuffle(table(ratio*len(x.Table), func(i int) uint64 {
-		return choose(i%ratio == place, x.Table[i/ratio], filler)
-	}), x.Args...))
-	if v.Op == ir.ZExt {
-		return spread
-	}
-	return e.DoInt(ir.ShrS, spread, int64(k.Bits()-x.Type.Kind.Bits()))
-}
-
-// resized returns the first n lanes of x, with the pick filler where it has none.
-func (e expander) resized(x *ir.Value, n int, filler uint64) *ir.Value {
-	if n == x.Type.Lanes {
-		return x
-	}
-	return e.Shuffle(table(n, func(i int) uint64 { return choose(i < x.Type.Lanes, uint64(i), filler) }), x)
 }
 
 // ofMasks leaves masks only to the bitwise operations, Splat, Shuffle, SExt and what tests or obeys them.

@@ -33,10 +33,13 @@ func (e expander) leadingZeros(v *ir.Value) *ir.Value {
 	case ir.I8:
 		return e.byNibbles(ir.MinU, x, bits.LeadingZeros8, 4)
 	case ir.I32:
-		// The count is in a float's exponent, once no run of ones can round it up. A negative x gives a negative count.
-		float := e.Convert(ir.SToF, ir.F32, e.Do(ir.AndNot, x, e.shifted(ir.ShrU, x, 8)))
-		count := e.Do(ir.Sub, e.Const(v.Type, 127+31), e.shifted(ir.ShrU, e.As(k, float), 23))
-		return e.DoInt(ir.MinS, e.DoInt(ir.MaxS, count, 0), 32)
+		// The count is in a float's exponent, once no run of ones can round it up. A sign makes the count 0.
+		if e.Width(x).Unsigned > 24 {
+			x = e.Do(ir.AndNot, x, e.shifted(ir.ShrU, x, 8))
+		}
+		exponent := e.shifted(ir.ShrU, e.As(k, e.Convert(ir.SToF, ir.F32, x)), 23)
+		count := e.Do(ir.SubSatU, e.As(ir.I16, e.Const(v.Type, 127+31)), e.As(ir.I16, exponent))
+		return e.DoInt(ir.MinU, e.As(k, count), 32)
 	}
 	bits := k.Bits() / 2
 	halves := e.As(k, e.Do(ir.Clz, e.As(k-1, x)))

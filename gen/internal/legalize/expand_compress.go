@@ -79,6 +79,16 @@ func (e expander) storeCompress(v *ir.Value) *ir.Value {
 	store := func(op ir.Op, at *ir.Value, args ...*ir.Value) {
 		e.OpAux(op, v.Type, v.Aux, append([]*ir.Value{ptr, e.plus(offset, at)}, args...)...)
 	}
+	if step, k := e.lanesOf(x.Type.Kind), x.Type.Kind; e.would(v.Op, v.Type, ptr.Type, offset.Type, k.Vector(step), ir.Bool.Vector(step)) {
+		before := e.Int(0)
+		for first := 0; first < x.Type.Lanes; first += step {
+			n := min(step, x.Type.Lanes-first)
+			store(v.Op, before, e.Slice(x, first, n), e.Slice(mask, first, n))
+			kept := e.Do(ir.PopCount, e.Op(ir.MaskBits, ir.I64.Scalar(), e.Slice(mask, first, n)))
+			before = e.plus(before, e.times(kept, k.Size()))
+		}
+		return e.Done()
+	}
 	parts, bytes := e.compressParts(x, mask)
 	if (e.MaskRegisters || len(parts) == 1) && e.would(ir.StoreMasked, v.Type, ptr.Type, offset.Type, x.Type, mask.Type) {
 		for _, part := range parts {

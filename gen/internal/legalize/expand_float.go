@@ -30,24 +30,33 @@ func (e expander) floatSign(v *ir.Value) *ir.Value {
 	return e.onBits(ir.And, v.Args[0], e.Bits(v.Type, ^sign))
 }
 
-// floatExtreme compares both ways round. The two results differ only for zeros and for a NaN.
+// floatExtreme starts from a comparison that gives x for a NaN or for two zeros.
 func (e expander) floatExtreme(v *ir.Value) *ir.Value {
-	x, y := v.Args[0], v.Args[1]
-	op := choose(v.Op == ir.FMin, ir.FLesser, ir.FGreater)
+	x, y, least := v.Args[0], v.Args[1], v.Op == ir.FMin
+	if e.invariant(x) {
+		x, y = y, x
+	}
+	op, negativeZero := choose(least, ir.FLesser, ir.FGreater), e.Float(v.Type, math.Copysign(0, -1))
 	first := e.Do(op, y, x)
-	bits, isConst := y.Bits()
-	switch c := v.Type.Kind.Float(bits); {
-	case isConst && (c < 0 || c > 0 || bits == 0 && v.Op == ir.FMin):
+	if !e.invariant(y) {
+		second := e.Do(op, x, y)
+		either := e.onBits(ir.Or, first, second)
+		return choose(least, either, e.Do(ir.FSub, either, e.onBits(ir.Xor, first, second)))
+	}
+	// That is wrong only if y is a NaN or the zero that wins. Then y is mixed in, and otherwise the zero that loses.
+	winner, loser := e.Float(v.Type, 0), negativeZero
+	if least {
+		winner, loser = loser, winner
+	}
+	k := intOf(v.Type.Kind)
+	mend := e.Do(ir.Select, e.Do(ir.Or, e.Do(ir.FNe, y, y), e.Do(ir.Eq, e.As(k, y), e.As(k, winner))), y, loser)
+	switch {
+	case mend == loser:
 		return first
-	case isConst && bits == 0:
-		return e.doFloat(ir.FAdd, first, 0)
+	case least:
+		return e.onBits(ir.Or, first, mend)
 	}
-	second := e.Do(op, x, y)
-	either := e.onBits(ir.Or, first, second)
-	if v.Op == ir.FMin {
-		return either
-	}
-	return e.Do(ir.FSub, either, e.onBits(ir.Xor, first, second))
+	return e.Do(ir.FAdd, first, mend)
 }
 
 // smallToInt converts whole float64s of up to exactBits.
@@ -74,8 +83,10 @@ func (e expander) toFloat(v *ir.Value) *ir.Value {
 	case x.Type.Kind == ir.I32 && to == ir.F32:
 		part := func(i int) *ir.Value { return e.Convert(ir.SToF, to, e.field(x, i, 16, false)) }
 		return e.Do(ir.FMA, part(1), e.Float(v.Type, 0x1p16), part(0))
+	case x.Type.Kind == ir.I32:
+		return e.doFloat(ir.FAdd, e.Convert(ir.SToF, to, e.DoInt(ir.Xor, x, math.MinInt32)), 0x1p31)
 	case need <= exactBits:
-		return e.Convert(ir.FToF, to, e.smallToFloat(e.Convert(ir.ZExt, ir.I64, x)))
+		return e.Convert(ir.FToF, to, e.smallToFloat(x))
 	case to == ir.F32:
 		return e.Convert(ir.FToF, to, e.Convert(v.Op, ir.F64, e.roundToOdd(x, signed)))
 	}

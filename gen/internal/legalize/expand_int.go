@@ -1,6 +1,10 @@
 package legalize
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"math"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
 
 func isSigned(op ir.Op) bool {
 	return op == ir.ShrS || op == ir.MulHiS || op == ir.DivS || op == ir.RemS || op == ir.SToF || op == ir.FToS || op == ir.FToSSat
@@ -80,7 +84,13 @@ func (e expander) divide(v *ir.Value) *ir.Value {
 	need := e.Width(x).union(e.Width(y)).As(signed)
 	quotient := func(via, float ir.Kind, convert ir.Op) *ir.Value {
 		operand := func(x *ir.Value) *ir.Value { return e.Convert(convert, float, e.Resize(extension(signed), via, x)) }
-		return e.Do(ir.FDiv, operand(x), operand(y))
+		precision := choose(float == ir.F32, 24, 53)
+		if !e.invariant(y) || need > precision-3 {
+			return e.Do(ir.FDiv, operand(x), operand(y))
+		}
+		// The reciprocal is raised by more than two roundings can take away, and too little to reach another integer.
+		raised := e.Float(v.Type.With(float), 1+math.Ldexp(1, 2-precision))
+		return e.Do(ir.FMul, operand(x), e.Do(ir.FDiv, raised, operand(y)))
 	}
 	switch {
 	case need < 32:
@@ -115,6 +125,9 @@ func (e expander) shift(v *ir.Value) *ir.Value {
 		return e.Do(ir.ShrU, x, count)
 	case v.Op == ir.ShrS && count.Is(int64(bits-1)):
 		return e.signs(x)
+	case v.Op == ir.ShrS && count.Op == ir.Const && e.Width(count).Unsigned <= log2(bits) && (bits == 64 || e.Uniform(count) != nil):
+		sign := e.Do(ir.ShrU, e.Const(t, t.Kind.MinInt()), count)
+		return e.Do(ir.Sub, e.Do(ir.Xor, e.Do(ir.ShrU, x, count), sign), sign)
 	case v.Op == ir.ShrS && (bits == 64 || e.Uniform(count) != nil):
 		return e.Do(ir.Xor, e.Do(ir.ShrU, e.Do(ir.Xor, x, e.signs(x)), count), e.signs(x))
 	case v.Op == ir.Shl && count.Op == ir.Const:

@@ -84,6 +84,16 @@ func (r *Rewriter) From(x *ir.Value, op ir.Op) *ir.Value {
 // Shared reports whether x stands for a value that had several uses.
 func (r *Rewriter) Shared(x *ir.Value) bool { return r.shared[x] }
 
+// invariant reports whether what is computed from x alone leaves the current loop.
+func (r *Rewriter) invariant(x *ir.Value) bool {
+	for in := r.Current(); in != x.Region && in.Role != ir.Cold; in = in.Parent {
+		if in.Role == ir.Repeat {
+			return true
+		}
+	}
+	return x.Op == ir.Const
+}
+
 // Uniform returns the scalar that is in every lane of x, or nil.
 func (r *Rewriter) Uniform(x *ir.Value) *ir.Value {
 	if bits, ok := x.Bits(); ok {

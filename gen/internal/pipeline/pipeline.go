@@ -31,7 +31,7 @@ type Pass struct {
 }
 
 // Targets returns the CPU targets, each architecture's from the lowest level up.
-func Targets() []*target.Target { return []*target.Target{amd64.AVX2(), arm64.NEON()} }
+func Targets() []*target.Target { return []*target.Target{amd64.AVX2(), amd64.AVX512(), arm64.NEON()} }
 
 // Shared returns the passes that all CPU targets share.
 func Shared() []Pass {

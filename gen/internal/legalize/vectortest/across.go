@@ -44,7 +44,7 @@ func (s *suite) shuffles() {
 			s.add(func(b *builder) {
 				var sources []*ir.Value
 				total := 0
-				for range oneOf(s, 1, 1, 2, 2, 3) {
+				for range oneOf(s, 1, 1, 1, 2, 2, 2, 3, 6) {
 					lanes := oneOf(s, n, n, s.length())
 					if total += lanes; k == ir.Bool {
 						sources = append(sources, b.anyMask(lanes))
@@ -70,13 +70,19 @@ func (s *suite) interleavings() {
 					b.check(b.Convert(oneOf(s, ir.SExt, ir.ZExt), wider, field))
 				}
 			}, "deinterleave", k.Vector(n), fields)
-			s.add(func(b *builder) {
-				var planes []*ir.Value
-				for range fields {
-					planes = append(planes, b.vector(k.Vector(n)))
-				}
-				b.check(b.Shuffle(picksOf(n*fields, func(i int) int { return i%fields*n + i/fields }), planes...))
-			}, "interleave", k.Vector(n), fields)
+			for _, uniform := range []int{0, fields / 2} {
+				s.add(func(b *builder) {
+					var planes []*ir.Value
+					for i := range fields {
+						if i < uniform {
+							planes = append(planes, b.Splat(b.scalar(k), n))
+						} else {
+							planes = append(planes, b.vector(k.Vector(n)))
+						}
+					}
+					b.check(b.Shuffle(picksOf(n*fields, func(i int) int { return i%fields*n + i/fields }), planes...))
+				}, "interleave", k.Vector(n), fields, uniform)
+			}
 		}
 	}
 }

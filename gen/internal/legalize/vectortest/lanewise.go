@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/irtest"
 )
 
 func (s *suite) lanewise() {
@@ -77,14 +76,18 @@ func (s *suite) counts() {
 
 // limited returns a vector of which the compiler can tell that it needs only so many bits.
 func (b *builder) limited(t ir.Type, bits int, signed bool) *ir.Value {
-	spare := int64(t.Kind.Bits() - bits)
-	if signed {
-		return b.DoInt(ir.ShrS, b.vector(t), spare)
+	if signed || b.IntN(2) == 0 {
+		return b.within(b.vector(t), bits, signed)
 	}
-	if b.IntN(2) == 0 {
-		return b.DoInt(ir.ShrU, b.vector(t), spare)
+	return b.DoInt(ir.ShrU, b.vector(t), int64(t.Kind.Bits()-bits))
+}
+
+// within wraps x to so many bits.
+func (b *builder) within(x *ir.Value, bits int, signed bool) *ir.Value {
+	if spare := int64(x.Type.Kind.Bits() - bits); signed {
+		return b.DoInt(ir.ShrS, b.DoInt(ir.Shl, x, spare), spare)
 	}
-	return b.DoInt(ir.And, b.vector(t), 1<<bits-1)
+	return b.DoInt(ir.And, x, 1<<bits-1)
 }
 
 // narrowValues tries the operations that have short cuts for small values, on both sides of each limit.
@@ -100,11 +103,62 @@ func (s *suite) narrowValues() {
 					}
 					b.check(b.Convert(oneOf(s, ir.Trunc, ir.NarrowS, ir.NarrowU), t.Kind-1, x))
 					b.check(b.Convert(ir.Trunc, ir.I8, b.Do(oneOf(s, ir.Add, ir.Sub, ir.MaxS, ir.MinS, ir.MinU, ir.AndNot, ir.Xor), x, y)))
+					b.check(b.Do(ir.Clz, x))
+					for _, narrow := range []*ir.Value{b.vector(t.With(t.Kind - 1)), b.limited(t.With(ir.I8), 7, false)} {
+						index, length := b.Convert(oneOf(s, ir.SExt, ir.ZExt), t.Kind, narrow), b.Splat(b.scalar(t.Kind), t.Lanes)
+						b.check(b.Do(ir.LtU, index, length))
+						b.check(b.Do(ir.LeU, length, index))
+					}
+					low, high := b.Convert(ir.ZExt, t.Kind, b.vector(t.With(t.Kind-1))), b.Convert(ir.ZExt, t.Kind, b.vector(t.With(t.Kind-1)))
+					b.check(b.Do(ir.Or, low, b.DoInt(ir.Shl, high, int64(t.Kind.Bits()/2))))
+					b.check(b.Do(oneOf(s, ir.Clz, ir.PopCount), b.Convert(ir.ZExt, t.Kind, b.vector(t.With(ir.I8)))))
 					if t.Kind >= ir.I32 {
 						b.check(b.Convert(oneOf(s, ir.SToF, ir.UToF), oneOf(s, floats...), y))
 					}
 				}, t, "of", bits, "bits", signed)
 			}
+		}
+	}
+}
+
+// inLoop checks what compute adds in the body of a loop, to which all that exists already is invariant.
+func (b *builder) inLoop(compute func() *ir.Value) {
+	b.For(b.Int(0), b.Int(1), 1, nil, func(*ir.Value, []*ir.Value) []*ir.Value {
+		b.check(compute())
+		return nil
+	})
+}
+
+// invariants tries the operations that prepare an operand before a loop.
+func (s *suite) invariants() {
+	for _, k := range numbers {
+		t, add, ops := k.Vector(s.length()), ir.Add, []ir.Op{ir.LtU, ir.LeU}
+		if k.IsFloat() {
+			t, add, ops = k.Vector(144), ir.FAdd, []ir.Op{ir.FMin, ir.FMax}
+		}
+		s.add(func(b *builder) {
+			y := b.vector(t)
+			for _, op := range ops {
+				b.inLoop(func() *ir.Value { return b.Do(op, b.vector(t), y) })
+				b.inLoop(func() *ir.Value { return b.Do(op, y, b.Do(add, b.vector(t), y)) })
+			}
+		}, "invariant", t)
+	}
+	for _, c := range []struct {
+		kind ir.Kind
+		bits int
+	}{{ir.I8, 8}, {ir.I16, 16}, {ir.I32, 21}, {ir.I32, 22}, {ir.I32, 32}, {ir.I64, 50}, {ir.I64, 64}} {
+		for _, op := range []ir.Op{ir.DivS, ir.DivU} {
+			t, signed := c.kind.Vector(32), op == ir.DivS
+			s.add(func(b *builder) {
+				y := b.DoInt(ir.Or, b.limited(t, oneOf(s, 3, c.bits/2, c.bits), signed), 1)
+				b.inLoop(func() *ir.Value {
+					// Quotients go wrong at a multiple of the divisor, or just below one.
+					x := b.limited(t, c.bits, signed)
+					near := b.Do(ir.Sub, b.Do(ir.Mul, b.Do(op, x, y), y), b.limited(t, 1, false))
+					return b.Do(op, b.within(near, c.bits, signed), y)
+				})
+			}, op, "by an invariant", t, c.bits)
 		}
 	}
 }
@@ -161,87 +215,5 @@ func inRange(op ir.Op, from, to ir.Kind) lanes {
 			return x
 		}
 		return from.FloatBits(limit) - 1
-	}
-}
-
-// anyMask returns one of the ways to come by a mask.
-func (b *builder) anyMask(n int) *ir.Value {
-	t := ir.Bool.Vector(n)
-	switch b.IntN(8) {
-	case 0:
-		return b.Splat(b.scalar(ir.Bool), n)
-	case 1:
-		return b.Lanes(t, irtest.Lanes(b.Rand, ir.Bool, n))
-	case 2:
-		if n <= 64 {
-			return b.Op(ir.MaskFromBits, t, b.scalar(ir.I64))
-		}
-	case 3:
-		return b.Do(ir.Not, b.mask(n))
-	}
-	return b.mask(n)
-}
-
-func (s *suite) masks() {
-	for _, n := range append([]int{144}, lengths...) {
-		for range 3 {
-			s.add(func(b *builder) {
-				mask := b.anyMask(n)
-				b.check(b.Any(mask))
-				b.check(b.All(mask))
-				b.check(b.Op(ir.MaskBits, ir.I64.Scalar(), b.Slice(mask, 0, min(n, 64))))
-				b.check(b.Extract(mask, b.IntN(n)))
-				b.check(b.Reduce(oneOf(s, ir.And, ir.Or, ir.Xor), mask))
-				b.check(b.OpAux(ir.Insert, mask.Type, int64(b.IntN(n)), mask, b.scalar(ir.Bool)))
-			}, "mask tests", n)
-			s.add(func(b *builder) {
-				mask := b.anyMask(n)
-				for range 3 {
-					mask = b.apply(oneOf(s, ir.And, ir.Or, ir.Xor, ir.AndNot, ir.Not, ir.Eq, ir.Ne, ir.Select), mask,
-						func(ir.Type) *ir.Value { return b.anyMask(n) })
-				}
-				b.check(mask)
-			}, "mask logic", n)
-		}
-	}
-	for _, k := range numbers {
-		t := k.Vector(s.length())
-		s.add(func(b *builder) {
-			x, mask, ops := b.vector(t), b.mask(t.Lanes), []ir.Op{ir.Add, ir.Sub, ir.Or, ir.Xor, ir.Mul, ir.Abs}
-			if k.IsFloat() {
-				ops = []ir.Op{ir.FAdd, ir.FMA, ir.FSqrt}
-				b.check(b.Do(ir.Select, mask, b.Do(ir.FMA, b.vector(t), b.vector(t), x), x))
-			} else {
-				b.check(b.Do(ir.Select, mask, b.DoInt(ir.Add, x, 1), x))
-				b.check(b.Do(ir.Select, mask, b.Const(t, -1), x))
-				b.check(b.Do(ir.Xor, b.Do(ir.AndNot, b.vector(t), b.Do(ir.Or, x, b.operand(t))), b.Do(ir.Not, x)))
-				b.check(b.Do(ir.Or, b.Do(ir.And, x, b.vector(t)), b.Do(ir.AndNot, b.vector(t), x)))
-				b.check(b.DoInt(oneOf(s, ir.Eq, ir.Ne), b.Do(ir.And, x, b.vector(t)), 0))
-			}
-			for _, op := range ops {
-				b.check(b.Do(ir.Select, mask, b.apply(op, x, b.operand), oneOf(s, x, x, b.Const(t, 0))))
-			}
-			b.check(b.Do(ir.Select, mask, b.Const(t, 0), x))
-			b.check(b.Do(ir.Select, b.scalar(ir.Bool), b.operand(t), x))
-		}, "select", t)
-	}
-}
-
-// control carries vectors and masks of mixed widths round loops and through branches.
-func (s *suite) control() {
-	for _, n := range lengths {
-		t := oneOf(s, ints...).Vector(n)
-		s.add(func(b *builder) {
-			step, other, skip := b.vector(t), b.anyMask(n), b.scalar(ir.Bool)
-			loop := b.For(b.Int(0), b.Int(4), 1, []*ir.Value{b.vector(t), b.anyMask(n)}, func(_ *ir.Value, in []*ir.Value) []*ir.Value {
-				b.Exit(b.Do(ir.Not, b.Any(in[1])), step, other)
-				x := b.Do(ir.Select, in[1], b.Do(ir.Add, in[0], step), in[0])
-				return b.If(skip,
-					func() []*ir.Value { return []*ir.Value{x, b.Do(ir.Xor, in[1], other)} },
-					func() []*ir.Value { return []*ir.Value{b.Do(ir.Neg, x), b.Do(ir.And, in[1], b.Do(ir.LtU, x, step))} })
-			})
-			b.check(loop.Results[0])
-			b.check(loop.Results[1])
-		}, "loop", t)
 	}
 }

@@ -25,7 +25,7 @@ var (
 func Cases(seed uint64) []irtest.Case {
 	s := &suite{Rand: rand.New(rand.NewPCG(seed, 0))}
 	for _, add := range []func(){
-		s.lanewise, s.counts, s.narrowValues, s.conversions, s.masks, s.control,
+		s.lanewise, s.counts, s.narrowValues, s.invariants, s.conversions, s.masks, s.control,
 		s.shuffles, s.interleavings, s.across, s.products, s.accesses, s.indexed,
 	} {
 		add()
