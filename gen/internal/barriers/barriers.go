@@ -41,6 +41,9 @@ func Run(f *ir.Func) *ir.Func {
 	s.zeroLocalMemory(f)
 	s.sequence(f.Body)
 	s.flush(nil)
+	if tile, ok := likelyTile(f); ok && s.mode == ir.Items {
+		return specialize(s.Func, tile)
+	}
 	return s.Func
 }
 

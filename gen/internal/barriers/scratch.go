@@ -19,9 +19,11 @@ func (s *splitter) boxField(k ir.Kind, offset uintptr) *ir.Value {
 	return s.OpAux(ir.BoxField, k.Scalar(), int64(offset))
 }
 
-func (s *splitter) boxSize(dim int) *ir.Value {
-	return s.boxField(ir.I64, unsafe.Offsetof(layout.Size)+uintptr(dim)*unsafe.Sizeof(layout.Size[0]))
+func sizeOffset(dim int) uintptr {
+	return unsafe.Offsetof(layout.Size) + uintptr(dim)*unsafe.Sizeof(layout.Size[0])
 }
+
+func (s *splitter) boxSize(dim int) *ir.Value { return s.boxField(ir.I64, sizeOffset(dim)) }
 
 func (s *splitter) boxItems() *ir.Value {
 	return s.Do(ir.Mul, s.Do(ir.Mul, s.boxSize(2), s.boxSize(1)), s.boxSize(0))

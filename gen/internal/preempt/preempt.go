@@ -44,12 +44,21 @@ func (p *poller) cost(r *ir.Region) int64 {
 		case v.Mode == ir.Short:
 			total += trip * shortTrips
 		case v.Op == ir.For && p.ranges.Trips(v) <= unpolledCost/trip:
-			total += trip * p.ranges.Trips(v)
+			total += trip * p.likelyTrips(v)
 		default:
 			p.tripCost[v] = trip
 		}
 	}
 	return total
+}
+
+// likelyTrips discounts a bound that comes from ranges alone: charging all of it would yield far too often.
+func (p *poller) likelyTrips(loop *ir.Value) int64 {
+	trips := p.ranges.Trips(loop)
+	if loop.Start().Op == ir.Const && loop.End().Op == ir.Const {
+		return trips
+	}
+	return min(trips, max(shortTrips, trips/16))
 }
 
 func (p *poller) visit(old *ir.Value) {
