@@ -287,3 +287,6 @@ func (r *Region) Loop() *Region {
 	}
 	return r
 }
+
+// IsOpen reports whether a Builder is adding to r or to a region nested in it.
+func (r *Region) IsOpen() bool { return r.open }

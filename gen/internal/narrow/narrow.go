@@ -225,10 +225,11 @@ func (n *narrower) compareClamped(old *ir.Value, args []*ir.Value, i int) *ir.Va
 	if unsigned && r.Lo < 0 {
 		// An index against a length: negative lanes fail in any width.
 		k := widest(ir.I8, own, args[1-i])
-		if k == own || !r.In(shapes.Full(k)) || i != 1 || old.Op != ir.LtU || n.ranges.Of(old.Args[1]).Lo < 0 {
+		if k == own || !r.In(shapes.Full(k)) || (i == 1) != (old.Op == ir.LtU) || n.ranges.Of(old.Args[i]).Lo < 0 {
 			return nil
 		}
-		return n.Do(ir.LtU, n.cut(k, args[0]), n.cut(k, n.DoInt(ir.MinU, bound, k.MaxInt()+1)))
+		args[i] = n.DoInt(ir.MinU, bound, k.MaxInt()+1)
+		return n.Do(old.Op, n.cutAll(k, args)...)
 	}
 	beyond := r.Plus(shapes.Range{Lo: -1, Hi: 1})
 	if unsigned {

@@ -52,7 +52,17 @@ func (p *pass) merge(cond *ir.Value, then, otherwise *ir.Region) []*ir.Value {
 	outer := func(v *ir.Value) bool { return !then.Contains(v) && !otherwise.Contains(v) }
 	shared := make([]*ir.Value, len(then.Out))
 	for k := range shared {
-		shared[k], then.Out[k], otherwise.Out[k] = sharedAddend(p.Builder, then.Out[k], otherwise.Out[k], outer)
+		sum, rests, ok := sharedSum(then.Out[k], otherwise.Out[k], outer)
+		if !ok {
+			continue
+		}
+		t := then.Out[k].Type
+		shared[k] = sum.Build(p.Builder, t, shapes.Itself)
+		for i, arm := range []*ir.Region{then, otherwise} {
+			p.Reopen(arm)
+			arm.Out[k] = rests[i].Build(p.Builder, t, shapes.Itself)
+			p.Close()
+		}
 	}
 	store := takeCommonStore(then, otherwise, outer)
 	results := slices.Clone(p.IfOf(cond, then, otherwise).Results)
@@ -97,32 +107,17 @@ func takeCommonStore(then, otherwise *ir.Region, outer func(*ir.Value) bool) *sh
 	return &last[0]
 }
 
-// sharedAddend writes x and y as sum+dx and sum+dy, where sum is a loop's carried value or grows from one.
-// If there is no such sum it returns nil, x and y.
-func sharedAddend(b *ir.Builder, x, y *ir.Value, usable func(*ir.Value) bool) (sum, dx, dy *ir.Value) {
+// sharedSum writes x and y as one sum of usable values plus a rest each, if a loop's carried value is in that sum.
+func sharedSum(x, y *ir.Value, usable func(*ir.Value) bool) (sum shapes.Linear, rests [2]shapes.Linear, ok bool) {
 	if !x.Type.Kind.IsInt() || x == y {
-		return nil, x, y
+		return sum, rests, false
 	}
-	splits := func(v *ir.Value) [][2]*ir.Value {
-		all := [][2]*ir.Value{{v, b.Const(v.Type, 0)}}
-		if v.Op == ir.Add {
-			all = append(all, [2]*ir.Value(v.Args), [2]*ir.Value{v.Args[1], v.Args[0]})
-		}
-		return all
-	}
-	for _, xs := range splits(x) {
-		for _, ys := range splits(y) {
-			if xs[0] == ys[0] && usable(xs[0]) && accumulates(xs[0], 0) {
-				return xs[0], xs[1], ys[1]
-			}
+	xs, ys := shapes.Decompose(x), shapes.Decompose(y)
+	for _, t := range xs.Terms {
+		if usable(t.Value) && slices.Contains(ys.Terms, t) {
+			sum.Terms = append(sum.Terms, t)
+			ok = ok || t.Scale == 1 && t.Value.Region.Role == ir.Repeat && slices.Contains(t.Value.Region.Params, t.Value)
 		}
 	}
-	return nil, x, y
-}
-
-func accumulates(v *ir.Value, depth int) bool {
-	if v.Op == ir.Add && depth < 6 {
-		return accumulates(v.Args[0], depth+1) || accumulates(v.Args[1], depth+1)
-	}
-	return v.Op == ir.Param && v.Region.Role == ir.Repeat && v != v.Region.Index
+	return sum, [2]shapes.Linear{xs.Minus(sum), ys.Minus(sum)}, ok
 }

@@ -39,7 +39,13 @@ func (p *pass) loop(old *ir.Value) {
 					p.Set(param, after(k, p.Current().Index))
 				}
 			}
-			return p.Inline(oldBody)
+			next := p.Inline(oldBody)
+			for k, v := range next {
+				if len(exits) > 0 {
+					next[k] = p.settled(v, maxSettleDepth)
+				}
+			}
+			return next
 		})
 	})
 

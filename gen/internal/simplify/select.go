@@ -1,6 +1,9 @@
 package simplify
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/shapes"
+)
 
 func selectRules(b *ir.Builder, v *ir.Value) *ir.Value {
 	cond, x, y := v.Args[0], v.Args[1], v.Args[2]
@@ -34,8 +37,9 @@ func selectRules(b *ir.Builder, v *ir.Value) *ir.Value {
 	if !v.Type.Kind.IsInt() {
 		return nil
 	}
-	if sum, dx, dy := sharedAddend(b, x, y, func(*ir.Value) bool { return true }); sum != nil {
-		return b.Do(ir.Add, sum, b.Do(ir.Select, cond, dx, dy))
+	if sum, rests, ok := sharedSum(x, y, func(*ir.Value) bool { return true }); ok && !v.Type.IsVector() {
+		build := func(l shapes.Linear) *ir.Value { return l.Build(b, v.Type, shapes.Itself) }
+		return b.Do(ir.Add, build(sum), b.Do(ir.Select, cond, build(rests[0]), build(rests[1])))
 	}
 	switch {
 	case x.Is(1) && y.Is(0):

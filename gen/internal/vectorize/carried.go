@@ -195,6 +195,9 @@ func (p *plan) readsEarly(load *access) bool {
 		seen[v] = true
 		found := v == load.Value || v.Op == ir.Load && p.isPrivate(v.Args[0])
 		v.EachUse(func(used *ir.Value) { found = found || feeds(used) })
+		if a := p.accessOf[v]; a != nil && a.stored != nil {
+			found = found || feeds(a.stored.Args[2])
+		}
 		return found
 	}
 	return slices.ContainsFunc(wanted, feeds)

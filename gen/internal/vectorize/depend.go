@@ -82,7 +82,8 @@ func (p *plan) repeat(a, b *access) bool {
 
 // swapped reports whether the vector code makes b before a, although a comes first.
 func (p *plan) swapped(a, b *access) bool {
-	return a.doneAt().ID > b.doneAt().ID || a.Op.Writes() && b.Op == ir.Load && (p.invariant[b.Value] || p.readsEarly(b))
+	readsBack := b.stored != nil && a.ID <= b.stored.ID
+	return a.doneAt().ID > b.doneAt().ID || a.Op.Writes() && b.Op == ir.Load && (p.invariant[b.Value] || !readsBack && p.readsEarly(b))
 }
 
 func (p *plan) lagsOf(a, b *access) []lags {

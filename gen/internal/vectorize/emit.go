@@ -15,6 +15,7 @@ type emitter struct {
 	lanes    int
 	vectors  map[*ir.Value]*ir.Value
 	pointers map[*ir.Value][]*ir.Value // varying roots, a scalar for each lane
+	exports  map[*ir.Value]*ir.Value   // Allocas, which simplify makes results of the branches
 
 	tail    *ir.Value // the lanes that are iterations; nil for all
 	mask    *ir.Value // the lanes that are active; nil for all. Scalar effects run only if one is.
@@ -23,7 +24,10 @@ type emitter struct {
 }
 
 func (p *plan) newEmitter(lanes int) *emitter {
-	return &emitter{plan: p, lanes: lanes, vectors: map[*ir.Value]*ir.Value{}, pointers: map[*ir.Value][]*ir.Value{}}
+	return &emitter{
+		plan: p, lanes: lanes,
+		vectors: map[*ir.Value]*ir.Value{}, pointers: map[*ir.Value][]*ir.Value{}, exports: map[*ir.Value]*ir.Value{},
+	}
 }
 
 func (e *emitter) wide(t ir.Type) ir.Type { return t.Kind.Vector(e.lanes) }
@@ -172,6 +176,11 @@ func (e *emitter) linear(l shapes.Linear, k ir.Kind) *ir.Value {
 func (e *emitter) ops(r *ir.Region) {
 	for _, v := range r.Ops {
 		e.op(v)
+		for _, def := range v.Defs() {
+			if cell := e.exports[def]; cell != nil && e.dry == nil {
+				e.Store(cell, e.Int(0), e.vector(def))
+			}
+		}
 	}
 }
 

@@ -78,6 +78,8 @@ func (e *emitter) memory(v *ir.Value) {
 		e.laneByLane(v)
 	case v.Op == ir.Store:
 		e.store(a)
+	case a.stored != nil && e.dry != nil:
+		e.vectors[v] = e.vector(a.stored.Args[2])
 	case !e.varies(v):
 		e.testSpanLate(a)
 		e.Set(v, e.unlessFailed(v.Type, func() *ir.Value { return e.Load(v.Type, e.Get(v.Args[0]), e.Get(v.Args[1])) }))

@@ -102,7 +102,7 @@ func (p *plan) asTracker(k slot) *tracker {
 	}
 	t.order = when[i]
 	others := slices.DeleteFunc(slices.Clone(when), isOrder)
-	if slices.ContainsFunc(others, func(c condition) bool { return p.sees(c, t.members) }) || !t.isStrict() && !p.atTopLevel(when) {
+	if slices.ContainsFunc(others, func(c condition) bool { return p.sees(c, t.members) }) {
 		return nil
 	}
 	return t
@@ -115,16 +115,10 @@ func sameSet(a, b []condition) bool {
 	return !slices.ContainsFunc(a, lacks(b)) && !slices.ContainsFunc(b, lacks(a))
 }
 
-func (p *plan) atTopLevel(when []condition) bool {
-	return !slices.ContainsFunc(when, func(c condition) bool {
-		return c.x.Region.Depth > p.body.Depth || c.y != nil && c.y.Region.Depth > p.body.Depth
-	})
-}
-
 func (p *plan) asLastChoice(k slot) carrier {
 	when, value := replacement(p.next(k), p.param(k))
 	circular := p.follows(value, k) || slices.ContainsFunc(when, func(c condition) bool { return p.sees(c, 1<<k) })
-	if when == nil || circular || p.observed(1<<k) || !p.atTopLevel(when) {
+	if when == nil || circular || p.observed(1<<k) {
 		return nil
 	}
 	return &tracker{members: 1 << k, slots: []slot{k}, when: when}
@@ -154,6 +148,10 @@ func (t *tracker) enter(e *emitter, state []*ir.Value) {
 	for i, k := range t.slots {
 		e.vectors[e.param(k)] = state[i]
 	}
+	for _, c := range t.when {
+		e.export(c.x)
+		e.export(c.y)
+	}
 }
 
 func (t *tracker) advance(e *emitter, state []*ir.Value) []*ir.Value {
@@ -162,28 +160,37 @@ func (t *tracker) advance(e *emitter, state []*ir.Value) []*ir.Value {
 		next = append(next, e.orElse(e.tail, e.vector(e.next(k)), state[i]))
 	}
 	updated := e.orElse(e.tail, e.Const(ir.Bool.Vector(e.lanes), 1), e.Const(ir.Bool.Vector(e.lanes), 0))
-	switch {
-	case t.isStrict() && !e.atTopLevel(t.when) && t.order.y == e.param(t.slots[0]):
-		updated = e.Do(t.order.op, next[0], state[0])
-	case t.isStrict() && !e.atTopLevel(t.when):
-		updated = e.Do(t.order.op, state[0], next[0])
-	default:
-		for _, c := range t.when {
-			updated = e.Do(ir.And, updated, e.holds(c))
-		}
+	for _, c := range t.when {
+		updated = e.Do(ir.And, updated, e.holds(c))
 	}
 	stamps, now := state[len(t.slots)], state[len(t.slots)+1]
 	return append(next, e.Do(ir.Select, updated, now, stamps), e.DoInt(ir.Add, now, int64(e.lanes)))
 }
 
+// export arranges for a value that is computed inside a branch to be had after it, as zero if the branch is skipped.
+func (e *emitter) export(v *ir.Value) {
+	if v != nil && v.Region.Depth > e.body.Depth && !e.invariant[v] && e.exports[v] == nil {
+		t := e.wide(v.Type)
+		e.exports[v] = e.Alloca(t.Size())
+		e.Store(e.exports[v], e.Int(0), e.Const(t, 0))
+	}
+}
+
+func (e *emitter) exported(v *ir.Value) *ir.Value {
+	if cell := e.exports[v]; cell != nil {
+		return e.Load(e.wide(v.Type), cell, e.Int(0))
+	}
+	return e.vector(v)
+}
+
 func (e *emitter) holds(c condition) *ir.Value {
 	switch c.op {
 	case ir.Invalid:
-		return e.vector(c.x)
+		return e.exported(c.x)
 	case ir.Not:
-		return e.Do(ir.Not, e.vector(c.x))
+		return e.Do(ir.Not, e.exported(c.x))
 	}
-	return e.Do(c.op, e.vector(c.x), e.vector(c.y))
+	return e.Do(c.op, e.exported(c.x), e.exported(c.y))
 }
 
 // bestOf gives, for an ordering, the reductions that find the least and the greatest key.
