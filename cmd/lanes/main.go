@@ -25,7 +25,11 @@ const (
 	misused
 )
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	// Each pass copies its function and drops the old one, so the heap is small and mostly garbage.
+	debug.SetGCPercent(400)
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
 
 func run(args []string, stdout, stderr io.Writer) int {
 	exit := func(status int, w io.Writer, text string) int {

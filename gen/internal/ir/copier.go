@@ -8,7 +8,7 @@ type Copier struct {
 	// Visit is called for each operation of the old function, at any depth. It is Copy unless set.
 	Visit func(old *Value)
 
-	copies map[*Value]*Value
+	copies []*Value // by the old ID
 }
 
 // NewCopier starts a new function with the name, flags and parameters of old.
@@ -19,7 +19,7 @@ func NewCopier(old *Func) *Copier {
 		kernel := *old.Kernel
 		f.Kernel = &kernel
 	}
-	c := &Copier{Builder: NewBuilder(f), copies: make(map[*Value]*Value, old.values)}
+	c := &Copier{Builder: NewBuilder(f), copies: make([]*Value, old.values)}
 	c.Pos = old.Pos
 	c.Visit = c.Copy
 	for _, p := range old.Body.Params {
@@ -36,7 +36,7 @@ func (c *Copier) Run(old *Func) *Func {
 
 // Get returns what stands for old in the new function.
 func (c *Copier) Get(old *Value) *Value {
-	v := c.copies[old]
+	v := c.copies[old.ID]
 	if v == nil {
 		panic(fmt.Sprintf("ir: %s has no copy", old.Describe()))
 	}
@@ -53,7 +53,7 @@ func (c *Copier) GetAll(old []*Value) []*Value {
 }
 
 // Set makes v stand for old from now on.
-func (c *Copier) Set(old, v *Value) { c.copies[old] = v }
+func (c *Copier) Set(old, v *Value) { c.copies[old.ID] = v }
 
 // SetAll is Set of each pair.
 func (c *Copier) SetAll(old, values []*Value) {

@@ -17,7 +17,6 @@ type access struct {
 	ragged shapes.Linear // the varying part
 
 	fields []*access // the stores, this among them, that together fill each element; done at the last of them
-	stored *access   // for a load that a dry run needs: the store, skipped there, whose value it reads back
 	lead   int64     // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
 	table  int64     // bytes of a table that is small enough to be looked up in registers, or 0
 	column int64     // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
@@ -55,9 +54,6 @@ func (p *plan) findAccesses() {
 		}
 	})
 	for _, a := range p.accesses {
-		if a.Op == ir.Load && p.hasDryRun() && p.varies(a.Value) && p.inStep(a, a) {
-			a.stored = p.storeBefore(a)
-		}
 		switch {
 		case p.isPrivate(a.ptr()):
 			a.column = p.columnOf(a)
@@ -70,19 +66,6 @@ func (p *plan) findAccesses() {
 			a.table = p.tableSize(a)
 		}
 	}
-}
-
-// storeBefore returns the last store to load's own address, if that is made whenever the load is.
-func (p *plan) storeBefore(load *access) (store *access) {
-	for _, a := range p.accesses {
-		if d, known := a.Distance(load.Access); a.Op == ir.Store && a.ID < load.ID && known && !a.Apart(load.Access) {
-			store = nil
-			if d == 0 && a.Accessed() == load.Type && a.Region.Contains(load.Value) && load.Region.Loop() == p.body && p.depends[a.Args[2]] == 0 {
-				store = a
-			}
-		}
-	}
-	return store
 }
 
 func (p *plan) columnOf(a *access) int64 {

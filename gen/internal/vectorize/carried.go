@@ -114,6 +114,9 @@ func (p *plan) findDepends() {
 				add(v.Args[0].Root(), p.dependsOf(v.Args...)|p.controlOf(v))
 			default:
 				add(v, p.dependsOf(v.Args...))
+				for _, store := range p.storesSeenBy(v) {
+					add(v, p.dependsOf(store.Args...)|p.controlOf(store))
+				}
 			}
 		})
 	}
@@ -195,8 +198,12 @@ func (p *plan) readsEarly(load *access) bool {
 		seen[v] = true
 		found := v == load.Value || v.Op == ir.Load && p.isPrivate(v.Args[0])
 		v.EachUse(func(used *ir.Value) { found = found || feeds(used) })
-		if a := p.accessOf[v]; a != nil && a.stored != nil {
-			found = found || feeds(a.stored.Args[2])
+		for _, store := range p.storesSeenBy(v) {
+			found = found || feeds(store)
+		}
+		// A store counts only in the lanes that reach it.
+		for r := v.Region; v.Op == ir.Store && r != p.body; r = r.Parent {
+			found = found || feeds(r.Owner)
 		}
 		return found
 	}

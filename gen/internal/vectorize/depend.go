@@ -82,7 +82,7 @@ func (p *plan) repeat(a, b *access) bool {
 
 // swapped reports whether the vector code makes b before a, although a comes first.
 func (p *plan) swapped(a, b *access) bool {
-	readsBack := b.stored != nil && a.ID <= b.stored.ID
+	readsBack := p.readsBack(b.Value, a.Value)
 	return a.doneAt().ID > b.doneAt().ID || a.Op.Writes() && b.Op == ir.Load && (p.invariant[b.Value] || !readsBack && p.readsEarly(b))
 }
 

@@ -194,7 +194,7 @@ func (e *emitter) op(v *ir.Value) {
 		e.innerLoop(v)
 	case v.Op == ir.Exit:
 		e.exit(v)
-	case slices.ContainsFunc(v.Args, e.isUnknown):
+	case e.isUnknown(v) || slices.ContainsFunc(v.Args, e.isUnknown):
 	case v.Op == ir.Check:
 		e.check(v)
 	case v.Op == ir.Alloca:

@@ -74,12 +74,11 @@ func (e *emitter) memory(v *ir.Value) {
 		if v.Op == ir.Atomic {
 			e.vectors[v] = e.Const(e.wide(v.Type), 0)
 		}
+		e.storeShadow(v)
 	case v.Op == ir.Atomic || e.varies(v.Args[0]) || v.Type.Kind == ir.Ptr && e.varies(v):
 		e.laneByLane(v)
 	case v.Op == ir.Store:
 		e.store(a)
-	case a.stored != nil && e.dry != nil:
-		e.vectors[v] = e.vector(a.stored.Args[2])
 	case !e.varies(v):
 		e.testSpanLate(a)
 		e.Set(v, e.unlessFailed(v.Type, func() *ir.Value { return e.Load(v.Type, e.Get(v.Args[0]), e.Get(v.Args[1])) }))
@@ -90,6 +89,7 @@ func (e *emitter) memory(v *ir.Value) {
 		if v.Type.Kind == ir.Bool {
 			e.vectors[v] = e.DoInt(ir.Ne, e.vectors[v], 0)
 		}
+		e.loadShadow(v)
 	}
 }
 

@@ -84,6 +84,9 @@ func (g *guard) footprint(m *motion) extent {
 func (g *guard) keepToThemselves(x, y *motion) *ir.Value {
 	step := g.slope(x, g.body.Index)
 	alike, width := g.Do(ir.Eq, step, g.slope(y, g.body.Index)), g.Do(ir.Abs, step)
+	if alike.Is(0) {
+		return alike
+	}
 	xs, ys := g.footprint(x), g.footprint(y)
 	shift := g.between(xs.ptr, ys.ptr)
 	lo, hi := g.Do(ir.MinS, xs.lo, g.Do(ir.Add, shift, ys.lo)), g.Do(ir.MaxS, xs.hi, g.Do(ir.Add, shift, ys.hi))
