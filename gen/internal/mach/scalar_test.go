@@ -37,26 +37,30 @@ func loose(b *ir.Builder, x *ir.Value) *ir.Value {
 	return b.Convert(ir.Trunc, k, b.DoInt(ir.Or, b.Convert(ir.ZExt, ir.I64, x), 0x5a5a5a5a5a5a5a5a<<k.Bits()))
 }
 
-// tabulate returns a case that stores what body makes of each pair of edge values of kind k.
-func tabulate(name string, k ir.Kind, body func(b *ir.Builder, x, y func() *ir.Value) []*ir.Value) irtest.Case {
+// tabulate returns a case that stores what body makes of each edge value x of kind k, or of each pair x and y.
+func tabulate(name string, k ir.Kind, pairs bool, body func(b *ir.Builder, x, y func() *ir.Value) []*ir.Value) irtest.Case {
 	f := ir.NewFunc(name, 0)
 	b := ir.NewBuilder(f)
 	in, out := b.Param(f.Body, pointer), b.Param(f.Body, pointer)
 	edges, row := irtest.Edges(k), 0
 	n := int64(len(edges))
-	b.For(b.Int(0), b.Int(n*n), 1, nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
+	rows := n
+	if pairs {
+		rows *= n
+	}
+	b.For(b.Int(0), b.Int(rows), 1, nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
 		operand := func(op ir.Op) func() *ir.Value {
 			at := b.DoInt(ir.Mul, b.DoInt(op, i, n), int64(k.Size()))
 			return func() *ir.Value { return b.Load(k.Scalar(), in, at) }
 		}
-		results := body(b, operand(ir.DivU), operand(ir.RemU))
+		results := body(b, operand(ir.RemU), operand(ir.DivU))
 		row = 8 * len(results)
 		for j, result := range results {
 			b.OpAux(ir.Store, ir.Type{}, int64(8*j), out, b.DoInt(ir.Mul, i, int64(row)), result)
 		}
 		return nil
 	})
-	return irtest.Case{Func: f, Inputs: [][]interp.Value{{irtest.Buffer(k, edges), interp.Slice(make([]byte, row*int(n*n)))}}}
+	return irtest.Case{Func: f, Inputs: [][]interp.Value{{irtest.Buffer(k, edges), interp.Slice(make([]byte, row*int(rows)))}}}
 }
 
 func takes(op ir.Op, from, to ir.Kind) bool {
@@ -91,31 +95,41 @@ func observed(b *ir.Builder, v *ir.Value, x, y *ir.Value) []*ir.Value {
 	return []*ir.Value{v}
 }
 
-func operationCase(op ir.Op, from, to ir.Kind) irtest.Case {
-	return tabulate(fmt.Sprint(op, " ", from, " ", to), from, func(b *ir.Builder, x, y func() *ir.Value) (results []*ir.Value) {
-		add := func(p, q *ir.Value) { results = append(results, observed(b, apply(b, op, to, p, q), x(), y())...) }
-		add(x(), y())
-		add(loose(b, x()), loose(b, y()))
-		if op.Arity() != 2 {
+// operationCases give op its operands in each of the forms that a selector tells apart.
+func operationCases(op ir.Op, from, to ir.Kind) []irtest.Case {
+	constant := func(b *ir.Builder, bits uint64) *ir.Value { return b.Bits(from.Scalar(), bits) }
+	table := func(pairs bool, operands func(b *ir.Builder, x, y func() *ir.Value, add func(p, q *ir.Value))) irtest.Case {
+		return tabulate(fmt.Sprint(op, " ", from, " ", to), from, pairs, func(b *ir.Builder, x, y func() *ir.Value) (results []*ir.Value) {
+			operands(b, x, y, func(p, q *ir.Value) { results = append(results, observed(b, apply(b, op, to, p, q), x(), y())...) })
 			return results
+		})
+	}
+	cases := []irtest.Case{table(op.Arity() > 1, func(b *ir.Builder, x, y func() *ir.Value, add func(p, q *ir.Value)) {
+		add(x(), y())
+		if from.IsInt() {
+			add(loose(b, x()), loose(b, y()))
 		}
+	})}
+	if op.Arity() != 2 {
+		return cases
+	}
+	return append(cases, table(false, func(b *ir.Builder, x, _ func() *ir.Value, add func(p, q *ir.Value)) {
 		edges := irtest.Edges(from)
 		for _, c := range []uint64{0, edges[1], 5, 8, 255, edges[len(edges)/2], edges[len(edges)-2], edges[len(edges)-1]} {
-			add(loose(b, x()), b.Bits(from.Scalar(), c))
+			add(loose(b, x()), constant(b, c))
 		}
-		add(b.Bits(from.Scalar(), edges[1]), y())
+		add(constant(b, edges[1]), x())
 		if from.IsInt() {
-			add(x(), b.DoInt(ir.And, loose(b, y()), int64(from.Bits()-1)))
-			add(b.Do(ir.And, x(), y()), b.Const(from.Scalar(), 0))
-			add(b.Do(ir.Add, x(), b.DoInt(ir.Mul, y(), 4)), b.Const(from.Scalar(), -9))
+			add(x(), b.DoInt(ir.And, loose(b, x()), int64(from.Bits()-1)))
+			add(b.DoInt(ir.And, x(), 6), constant(b, 0))
+			add(b.Do(ir.Add, x(), b.DoInt(ir.Mul, x(), 4)), b.Const(from.Scalar(), -9))
 		}
-		return results
-	})
+	}))
 }
 
 // atomicCase applies each atomic twice, once for its result and once for its effect.
 func atomicCase(k ir.Kind, kinds []ir.AtomicKind) irtest.Case {
-	return tabulate("atomics "+k.String(), k, func(b *ir.Builder, x, y func() *ir.Value) (results []*ir.Value) {
+	return tabulate("atomics "+k.String(), k, true, func(b *ir.Builder, x, y func() *ir.Value) (results []*ir.Value) {
 		cell := b.Alloca(16)
 		for _, kind := range kinds {
 			b.Store(cell, b.Int(8), x())
@@ -132,7 +146,7 @@ func atomicCase(k ir.Kind, kinds []ir.AtomicKind) irtest.Case {
 }
 
 func modifyCase(k ir.Kind) irtest.Case {
-	return tabulate("read-modify-write "+k.String(), k, func(b *ir.Builder, x, y func() *ir.Value) (results []*ir.Value) {
+	return tabulate("read-modify-write "+k.String(), k, true, func(b *ir.Builder, x, y func() *ir.Value) (results []*ir.Value) {
 		cell, zero := b.Alloca(8), b.Int(0)
 		b.Store(cell, zero, x())
 		for _, op := range []ir.Op{ir.Add, ir.Sub, ir.Xor, ir.Or, ir.And} {
@@ -167,7 +181,7 @@ func scalarCases() []irtest.Case {
 		for op := ir.Add; op <= ir.Bitcast; op++ {
 			for _, to := range allKinds {
 				if !slices.Contains(notTabulated, op) && takes(op, from, to) {
-					cases = append(cases, operationCase(op, from, to))
+					cases = append(cases, operationCases(op, from, to)...)
 				}
 			}
 		}
