@@ -34,6 +34,7 @@ type plan struct {
 	widths     []int                 // of the vector loops
 	maxLanes   int
 	needsSlack bool // a load reads on into the next iteration's element
+	whole      bool // one trip takes all the iterations
 	complete   bool // the vector loops leave nothing to the scalar one
 
 	notes []Note

@@ -75,7 +75,9 @@ func (p *plan) mayExit() bool {
 	return slices.ContainsFunc(p.body.Ops, func(v *ir.Value) bool { return v.Op == ir.Exit && !p.hoisted[v] })
 }
 
-func (p *plan) masksTail() bool { return p.target.MaskedTails && !p.hasDryRun() && !p.needsSlack }
+func (p *plan) masksTail() bool {
+	return p.target.MaskedTails && !p.whole && !p.hasDryRun() && !p.needsSlack
+}
 
 // trip adds one trip of a vector loop, and returns the next trip's carried values.
 func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {

@@ -109,7 +109,7 @@ func (p *plan) chooseWidths() {
 		}
 	}
 	if n, ok := p.fixedTrips(); ok && atomics == 0 && n <= p.maxLanes && p.workAt(p.body, n) <= twofoldWork {
-		p.widths = []int{n}
+		p.widths, p.whole = []int{n}, true
 		return
 	}
 	main := one
