@@ -86,7 +86,7 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 		return l.evex || v.Args[2].Type.Kind.Size() >= 4
 	case ir.Gather:
 		// Scalar loads beat the instruction when their indices need not be taken out of a register.
-		return k.Size() >= 4 && isScale(v.Aux) && (l.evex || !v.Args[3].Is(1) || !r.InMemory(indexOf(v)))
+		return k.Size() >= 4 && isScale(v.Aux) && (l.evex || !v.Args[3].Is(1) || indexOf(v).Op != ir.Const && !r.InMemory(indexOf(v)))
 	case ir.Scatter:
 		return l.evex && v.Args[2].Type.Kind.Size() >= 4 && isScale(v.Aux)
 	}

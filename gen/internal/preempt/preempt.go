@@ -10,7 +10,6 @@ import (
 // Costs are in units of about one instruction.
 const (
 	unpolledCost = 1 << 16 // the most that a loop may spend between polls
-	tightCost    = 96      // a vector loop this small would notice a poll on every trip
 	shortTrips   = 8       // assumed of an ir.Short loop
 	registerSize = 32
 )
@@ -62,39 +61,15 @@ func (p *poller) likelyTrips(loop *ir.Value) int64 {
 }
 
 func (p *poller) visit(old *ir.Value) {
-	switch cost, polls := p.tripCost[old]; {
-	case !polls:
+	cost, polls := p.tripCost[old]
+	if !polls {
 		p.Copy(old)
-	case cost <= tightCost && isPlainVectorLoop(old):
-		p.inStrips(old, cost)
-	default:
-		p.SetLoop(old, p.Rebuild(old, p.GetAll(old.Carried()), func(carried []*ir.Value) []*ir.Value {
-			p.SetAll(old.Body().Params, carried)
-			next := p.Inline(old.Body())
-			p.Op(ir.Poll, ir.Type{}, p.Int(cost))
-			return next
-		}))
+		return
 	}
-}
-
-func isPlainVectorLoop(loop *ir.Value) bool {
-	body := loop.Body()
-	return loop.Op == ir.For && len(loop.Exits()) == 0 && !body.Has((*ir.Value).IsLoop) &&
-		body.Has(func(v *ir.Value) bool { return v.Type.IsVector() })
-}
-
-// inStrips runs a tight loop a strip at a time, and polls between strips.
-func (p *poller) inStrips(old *ir.Value, cost int64) {
-	start := p.Get(old.Start())
-	end := p.Do(ir.MaxS, start, p.Get(old.End()))
-	strip := unpolledCost / cost * old.Aux
-	outer := p.Loop(append(p.GetAll(old.Carried()), start), func(carried []*ir.Value) []*ir.Value {
-		from := carried[len(carried)-1]
-		span := p.DoInt(ir.MinU, p.Do(ir.Sub, end, from), strip)
-		inner := p.CopyFor(old, from, p.Do(ir.Add, from, span), carried[:len(carried)-1])
-		p.Op(ir.Poll, ir.Type{}, p.DoInt(ir.Mul, span, (cost+old.Aux-1)/old.Aux))
-		p.Exit(p.Do(ir.LeS, end, inner.Final), inner.Defs()...)
-		return inner.Defs()
-	})
-	p.SetAll(old.Defs(), outer.Results)
+	p.SetLoop(old, p.Rebuild(old, p.GetAll(old.Carried()), func(carried []*ir.Value) []*ir.Value {
+		p.SetAll(old.Body().Params, carried)
+		next := p.Inline(old.Body())
+		p.Op(ir.Poll, ir.Type{}, p.Int(cost))
+		return next
+	}))
 }

@@ -16,10 +16,11 @@ type access struct {
 	stride int64         // of even
 	ragged shapes.Linear // the varying part
 
-	fields []*access // the stores, this among them, that together fill each element; done at the last of them
-	lead   int64     // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
-	table  int64     // bytes of a table that is small enough to be looked up in registers, or 0
-	column int64     // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
+	fields   []*access // the stores, this among them, that together fill each element; done at the last of them
+	indirect *indirection
+	lead     int64 // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
+	table    int64 // bytes of a table that is small enough to be looked up in registers, or 0
+	column   int64 // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
 }
 
 // maxFields is the most values in an element that are loaded whole and shuffled apart.
@@ -63,7 +64,9 @@ func (p *plan) findAccesses() {
 		case a.isInterleaved() && p.speculative[a.Value]:
 			p.findLead(a)
 		case a.Op == ir.Load && !a.isEven():
-			a.table = p.tableSize(a)
+			if a.table = p.tableSize(a); a.table == 0 {
+				a.indirect = p.indirectionOf(a)
+			}
 		}
 	}
 }

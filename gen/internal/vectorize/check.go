@@ -10,6 +10,9 @@ func (e *emitter) check(v *ir.Value) {
 	if ok.Op != ir.Const {
 		e.note(v, CheckInLoop)
 	}
+	if e.isIndirectCheck(v) {
+		return
+	}
 	if c := e.cursorOf(v, ok); c != nil && e.dry == nil {
 		c.check(e, v)
 		return

@@ -119,6 +119,9 @@ func (e *emitter) load(a *access, t ir.Type) *ir.Value {
 		return e.lookUp(a, t)
 	}
 	e.note(a.Value, Gather)
+	if a.indirect != nil {
+		return e.loadIndirect(a, t)
+	}
 	index, scale := e.index(at)
 	return e.OpAux(ir.Gather, t, scale, at.ptr, at.offset, index, mask)
 }

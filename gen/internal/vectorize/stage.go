@@ -11,7 +11,7 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	last := len(state) - 1
 	start, final := state[last], index == len(g.widths)-1
 	masked, repeats := final && g.masksTail(), g.Bool(false)
-	if final {
+	if final && index > 0 {
 		// The last trip may step back over iterations that are done, to end exactly at the end.
 		repeats = g.Do(ir.And, g.canRepeat(), g.Do(ir.LeU, g.Int(int64(lanes)), g.trips))
 	}

@@ -1,6 +1,8 @@
 package vectorize
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -115,6 +117,7 @@ func (p *plan) chooseWidths() {
 	main := one
 	switch {
 	case atomics > 0:
+	case slices.ContainsFunc(p.accesses, func(a *access) bool { return a.indirect != nil }):
 	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && !p.scans():
 		main = 4 * one
 	case p.workAt(p.body, 2*one) <= twofoldWork:
