@@ -11,7 +11,7 @@ import (
 )
 
 func TestSuiteMatchesPlainGo(t *testing.T) {
-	for _, b := range slices.Concat(suite.Loops, suite.Variants, suite.Groups) {
+	for _, b := range slices.Concat(suite.Loops, suite.Variants, suite.Groups, []suite.Benchmark{suite.VecSgemm}) {
 		t.Run(b.Name, func(t *testing.T) {
 			p := b.Small()
 			verify := p.Verifier()

@@ -18,11 +18,13 @@ import (
 
 	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/bench/internal/suite"
+	"github.com/lanes/lanes/bench/peers/gopeers"
 )
 
 var (
 	peersFlag = flag.String("peers", "build", "the `folder` that build.sh filled")
 	runFlag   = flag.String("run", "", "run only the kernels that match this `regexp`")
+	chartFlag = flag.String("chart", "", "draw the ratios in this SVG `file`")
 	budget    = flag.Duration("time", 3*time.Second, "time spent on each kernel; 0 only checks results")
 	median    = flag.Bool("median", false, "report the median round instead of the best")
 )
@@ -30,6 +32,7 @@ var (
 var tables = []*table{
 	{name: "loops", summarized: true, benchmarks: suite.Loops},
 	{name: "groups", summarized: true, benchmarks: suite.Groups, rival: "pocl"},
+	{name: "Vec", benchmarks: []suite.Benchmark{suite.VecSgemm}, rival: "openblas"},
 	{name: "others", benchmarks: slices.Concat(suite.Variants, []suite.Benchmark{suite.Empty})},
 }
 
@@ -71,8 +74,16 @@ func run() error {
 		return fmt.Errorf("no kernel matches %q", *runFlag)
 	}
 	fmt.Println()
-	for _, t := range tables {
-		t.printSummary()
+	unaided := *tables[0]
+	unaided.name, unaided.except = "without the intrinsics of "+gopeers.Intrinsics, gopeers.Intrinsics
+	for _, t := range slices.Concat([]*table{&unaided}, tables) {
+		if summary := t.summary(); summary != "" {
+			fmt.Println(summary)
+		}
+	}
+	if *chartFlag != "" && *budget != 0 {
+		machine := fmt.Sprintf("%s, %d cores, %s. Loops run on one core, groups on all.", cpuid.CPU.BrandName, runtime.NumCPU(), asm.Active())
+		failures = append(failures, writeChart(*chartFlag, machine))
 	}
 	return errors.Join(failures...)
 }

@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/lanes/lanes/bench/internal/suite"
+	"github.com/lanes/lanes/bench/peers/gopeers"
 )
 
 const (
@@ -44,6 +46,11 @@ func newRow(b suite.Benchmark, peers []*peer) *row {
 	r.add(ours, repeated(p.Twin))
 	for _, peer := range peers {
 		r.add(peer.name, peer.bind(p.Symbol, p.Args))
+	}
+	for _, name := range slices.Sorted(maps.Keys(gopeers.Peers)) {
+		if prepare := gopeers.Peers[name][p.Symbol]; prepare != nil {
+			r.add(name, repeated(prepare(p.Args)))
+		}
 	}
 	r.add(stdGo, repeated(p.Std))
 	return r

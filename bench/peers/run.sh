@@ -5,7 +5,13 @@ set -eu
 
 here=$(dirname "$(realpath "$0")")
 "$here/build.sh" "$here/build"
+# Go's own simd package is a peer, and one process has one toolchain.
+if GOTOOLCHAIN=${PEERS_GO:=go1.27.3} GOEXPERIMENT=simd go list -C "$here" simd/archsimd >/dev/null; then
+    export GOTOOLCHAIN="$PEERS_GO" GOEXPERIMENT=simd
+else
+    echo "leaving out the peer go-simd: it needs Go 1.27, which \"GOTOOLCHAIN=go1.27.3 go version\" downloads" >&2
+fi
 # Without the alignment, unrelated edits move the plain Go loops and change their times up to twofold.
 go build -C "$here" -ldflags=-funcalign=64 -o build/peers .
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
-exec "$here/build/peers" -peers "$here/build" "$@"
+exec "$here/build/peers" -peers "$here/build" -chart "$here/build/chart.svg" "$@"

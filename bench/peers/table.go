@@ -13,6 +13,7 @@ type table struct {
 	name       string
 	benchmarks []suite.Benchmark
 	rival      string // whom we are compared with; the best peer of each row if empty
+	except     string // a peer that is left out of the comparison
 	summarized bool
 	rows       []*row
 }
@@ -20,7 +21,7 @@ type table struct {
 // best returns the fastest of a row's contenders that we are compared with, or nil.
 func (t *table) best(r *row) (best *contender) {
 	for _, c := range r.contenders {
-		compared := c.name == t.rival || t.rival == "" && c.name != ours
+		compared := c.name == t.rival || t.rival == "" && c.name != ours && c.name != t.except
 		if compared && c.timed() && (best == nil || c.ns() < best.ns()) {
 			best = c
 		}
@@ -62,16 +63,16 @@ func (t *table) print() {
 	}
 }
 
-// printSummary prints the geometric mean and the least of the ratios, unless a row has none.
-func (t *table) printSummary() {
+// summary gives the geometric mean and the least of the ratios, or "" if a row has none.
+func (t *table) summary() string {
 	if !t.summarized || len(t.rows) == 0 {
-		return
+		return ""
 	}
 	logs, worst := 0.0, math.Inf(1)
 	for _, r := range t.rows {
 		ratio, ok := t.ratio(r)
 		if !ok {
-			return
+			return ""
 		}
 		logs, worst = logs+math.Log(ratio), min(worst, ratio)
 	}
@@ -79,7 +80,7 @@ func (t *table) printSummary() {
 	if len(t.rows) < len(t.benchmarks) {
 		partial = fmt.Sprintf(" (%d of %d kernels)", len(t.rows), len(t.benchmarks))
 	}
-	fmt.Printf("%s: geomean %.2f worst %.2f%s\n", t.name, math.Exp(logs/float64(len(t.rows))), worst, partial)
+	return fmt.Sprintf("%s: geomean %.2f worst %.2f%s", t.name, math.Exp(logs/float64(len(t.rows))), worst, partial)
 }
 
 func (c *contender) cell() string {

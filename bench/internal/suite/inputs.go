@@ -22,7 +22,7 @@ func (m *maker) size(full, small int) int {
 }
 
 // zeros returns a buffer that is 128-byte aligned. Each starts at another offset in its page,
-// which keeps 4K aliasing out of the timings.
+// which keeps 4K aliasing out of the timings. At least a byte of the same allocation follows it.
 func zeros[T any](m *maker, n int) []T {
 	const page = 4096
 	offset := uintptr(m.buffers * 1152)

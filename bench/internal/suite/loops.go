@@ -134,8 +134,10 @@ var Variants = []Benchmark{
 		p.serial = func() { kernels.Saxpy(p.Args[0].([]float32), p.Args[1].([]float32), p.Args[3].(float32)) }
 		return p
 	}},
-	{"sgemm-vec", product(func(c, a, b []float32, n int) { tiled.Multiply(c, a, b, n, n, n) })},
 }
+
+// VecSgemm is the matrix product in explicit vectors, on one thread.
+var VecSgemm = Benchmark{"sgemm-vec", product(func(c, a, b []float32, n int) { tiled.Multiply(c, a, b, n, n, n) })}
 
 func saxpy(twin func(y, x []float32, a float32), full int) func(*maker) Problem {
 	return func(m *maker) Problem {
