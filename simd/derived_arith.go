@@ -1,7 +1,8 @@
 package simd
 
 // Files named derived_*.go hold operations that are written in the compilable subset with the
-// exported operations alone. The compiler inlines them, and needs to know nothing about them.
+// exported operations and the checks of shape.go. The compiler inlines them, and needs to know
+// nothing about them.
 
 // Masked returns v[i] where m is set, and zero elsewhere.
 func (v Vec[T, N]) Masked(m Mask) Vec[T, N] {
@@ -42,9 +43,7 @@ func Rsqrt[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] { return Inv(Sqrt(v)) }
 // other dimensions follow from the lane counts. Cell (r, c) takes a[r][k]*b[k][c] by MulAdd,
 // for k ascending. Convert narrow operands to the type of acc first.
 func MatMulAdd[T Elem, K, N, M Lanes[T]](acc Vec[T, K], a Vec[T, N], b Vec[T, M], cols int) Vec[T, K] {
-	if cols < 1 || acc.Len()%cols != 0 || b.Len()%cols != 0 || a.Len() != acc.Len()/cols*(b.Len()/cols) {
-		panic("simd.MatMulAdd: the lane counts of acc, a and b are not rows*cols, rows*depth and depth*cols")
-	}
+	cols = matrixColumns(acc.Len(), a.Len(), b.Len(), cols)
 	depth := b.Len() / cols
 	for k := range depth {
 		column := SelectRegion[Vec[T, K]](a, Region{Offset: k, Width: cols, RowStride: depth})

@@ -12,7 +12,7 @@ func BlockLoad2D[V Vec[T, N], Row Vec[T, M], T Elem, N, M Lanes[T]](src []T, s S
 	var zero Vec[T, M]
 	width := zero.Len()
 	skip, count := clipRow(s, x, width)
-	for r := range blockRows(v.Len(), width) {
+	for r := range blockRows("simd.BlockLoad2D", v.Len(), width) {
 		row, at := zero, (y+r)*s.Pitch+x+skip
 		if y+r >= 0 && y+r < s.Height {
 			if count == width {
@@ -32,7 +32,7 @@ func BlockStore2D[Row Vec[T, M], T Elem, M, N Lanes[T]](dst []T, s Surface, x, y
 	var zero Vec[T, M]
 	width := zero.Len()
 	skip, count := clipRow(s, x, width)
-	for r := range blockRows(v.Len(), width) {
+	for r := range blockRows("simd.BlockStore2D", v.Len(), width) {
 		row, at := Select[Vec[T, M]](v, r*width, 1), (y+r)*s.Pitch+x+skip
 		if y+r >= 0 && y+r < s.Height {
 			if count == width {
@@ -42,13 +42,6 @@ func BlockStore2D[Row Vec[T, M], T Elem, M, N Lanes[T]](dst []T, s Surface, x, y
 			}
 		}
 	}
-}
-
-func blockRows(lanes, width int) int {
-	if lanes%width != 0 {
-		panic("simd: the lane count of a 2-D block is not a multiple of that of its row")
-	}
-	return lanes / width
 }
 
 // clipRow returns how many of the width cells from column x on lie left of the surface,

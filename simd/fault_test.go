@@ -55,6 +55,10 @@ func TestFaultsNameTheirCauseAndWriteNothing(t *testing.T) {
 		"SelectRegion: Region.Width is 0, and must be at least 1":                    func() { simd.SelectRegion[V](v, simd.Region{}) },
 		"MaskOf: a mask has 1 to 256 lanes, not 257":                                 func() { simd.MaskOf(257) },
 		"Gather: index 18446744073709551615 out of range with length 3":              func() { simd.Gather[V](s, simd.U64x4{}.Not()) },
+
+		"GatherBytesMasked: byte offset 2 is not a multiple of the element size 4":                               func() { simd.GatherBytesMasked(s, v, simd.MaskOf(4, 0b1100), v) },
+		"BlockLoad2D: lane counts disagree: a block of 4 lanes is not made of rows of 8":                         func() { simd.BlockLoad2D[V, simd.I32x8](s, simd.Surface{}, 0, 0) },
+		"MatMulAdd: lane counts disagree: 4, 8 and 8 are not rows*cols, rows*depth and depth*cols with cols = 4": func() { simd.MatMulAdd(v, wide, wide, 4) },
 	} {
 		assertFaults(t, "simd."+want, f)
 	}

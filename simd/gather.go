@@ -19,9 +19,18 @@ func GatherMasked[T Elem, I Integer, M Lanes[I], N Lanes[T]](src []T, index Vec[
 // GatherBytes is Gather with byte offsets into src, which must be multiples of the element size.
 func GatherBytes[V Vector[V, T], T Elem, I Integer, M Lanes[I]](src []T, offsets Vec[I, M]) (v V) {
 	const op = "simd.GatherBytes"
-	loop.OffsetsToIndices(op, view[I](&offsets), src)
+	loop.OffsetsToIndices(op, view[I](&offsets), src, nil)
 	loop.Gather(op, view[T](&v), src, view[I](&offsets), nil)
 	return v
+}
+
+// GatherBytesMasked is GatherMasked with the byte offsets of GatherBytes.
+func GatherBytesMasked[T Elem, I Integer, M Lanes[I], N Lanes[T]](src []T, offsets Vec[I, M], m Mask, otherwise Vec[T, N]) Vec[T, N] {
+	const op = "simd.GatherBytesMasked"
+	active := m.fit(op, len(otherwise.lanes))
+	loop.OffsetsToIndices(op, view[I](&offsets), src, active)
+	loop.Gather(op, view[T](&otherwise), src, view[I](&offsets), active)
+	return otherwise
 }
 
 // Scatter sets dst[index[i]] to v[i]. Of lanes with the same index, the highest wins.
@@ -39,6 +48,14 @@ func ScatterMasked[T Elem, I Integer, M Lanes[I], N Lanes[T]](dst []T, index Vec
 // ScatterBytes is Scatter with byte offsets into dst, which must be multiples of the element size.
 func ScatterBytes[T Elem, I Integer, M Lanes[I], N Lanes[T]](dst []T, offsets Vec[I, M], v Vec[T, N]) {
 	const op = "simd.ScatterBytes"
-	loop.OffsetsToIndices(op, view[I](&offsets), dst)
+	loop.OffsetsToIndices(op, view[I](&offsets), dst, nil)
 	loop.Scatter(op, dst, view[T](&v), view[I](&offsets), nil)
+}
+
+// ScatterBytesMasked is ScatterMasked with the byte offsets of ScatterBytes.
+func ScatterBytesMasked[T Elem, I Integer, M Lanes[I], N Lanes[T]](dst []T, offsets Vec[I, M], v Vec[T, N], m Mask) {
+	const op = "simd.ScatterBytesMasked"
+	active := m.fit(op, len(v.lanes))
+	loop.OffsetsToIndices(op, view[I](&offsets), dst, active)
+	loop.Scatter(op, dst, view[T](&v), view[I](&offsets), active)
 }

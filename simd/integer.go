@@ -115,3 +115,9 @@ func TrailingZeros[T Integer, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
 	loop.TrailingZeros(view[T](&v))
 	return v
 }
+
+// ReverseBits returns each lane with its bits in reverse order.
+func ReverseBits[T Integer, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
+	loop.ReverseBits(view[T](&v))
+	return v
+}

@@ -88,6 +88,8 @@ func testGather[T simd.Elem, I simd.Integer](t *testing.T) {
 		r.exactly("Gather", simd.Gather[V](src, index), picked)
 		r.exactly("GatherBytes", simd.GatherBytes[V](src, offsets), picked)
 		r.exactly("GatherMasked", simd.GatherMasked(src, wild, r.m, v), r.choose(picked, r.a))
+		wildOffsets := offsets.IfElse(r.m, simd.Splat[indices[I]](101))
+		r.exactly("GatherBytesMasked", simd.GatherBytesMasked(src, wildOffsets, r.m, v), r.choose(picked, r.a))
 
 		scattered := func(op string, masked bool, scatter func(dst []T)) {
 			dst, want := slices.Clone(src), slices.Clone(old)
@@ -102,6 +104,7 @@ func testGather[T simd.Elem, I simd.Integer](t *testing.T) {
 		scattered("Scatter", false, func(dst []T) { simd.Scatter(dst, index, v) })
 		scattered("ScatterBytes", false, func(dst []T) { simd.ScatterBytes(dst, offsets, v) })
 		scattered("ScatterMasked", true, func(dst []T) { simd.ScatterMasked(dst, wild, v, r.m) })
+		scattered("ScatterBytesMasked", true, func(dst []T) { simd.ScatterBytesMasked(dst, wildOffsets, v, r.m) })
 	})
 }
 

@@ -57,6 +57,12 @@ func Panic(f Fault, a, b int) {
 }
 
 // PanicText raises a runtime.Error with the given text, in which a and b stand for the first and second %d.
+// A %u in place of the first reads a as unsigned.
 func PanicText(text string, a, b int) {
-	panic(fault.New(strings.Replace(strings.Replace(text, "%d", strconv.Itoa(a), 1), "%d", strconv.Itoa(b), 1)))
+	if before, after, unsigned := strings.Cut(text, "%u"); unsigned {
+		text = before + strconv.FormatUint(uint64(a), 10) + after
+	} else {
+		text = strings.Replace(text, "%d", strconv.Itoa(a), 1)
+	}
+	panic(fault.New(strings.Replace(text, "%d", strconv.Itoa(b), 1)))
 }

@@ -284,7 +284,7 @@ func (s subject) message(p *interp.Panic) string {
 	case p.A < 0:
 		return ""
 	case site.Kind == front.Fault:
-		format = site.Text
+		format = strings.Replace(site.Text, "%u", "%d", 1)
 	}
 	return fmt.Sprintf(format, []any{p.A, p.B}[:strings.Count(format, "%d")]...)
 }

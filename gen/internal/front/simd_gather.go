@@ -14,6 +14,9 @@ func (l *lowerer) checkLanes(site Site, t types.Type, index, active, length *ir.
 	var bad *ir.Value
 	switch {
 	case kind == ir.I64:
+		if isUnsigned(t) {
+			site.Text = strings.Replace(site.Text, "%d", "%u", 1)
+		}
 		bad = l.Do(ir.LeU, l.spread(length, index.Type), index)
 	case isUnsigned(t):
 		last := l.DoInt(ir.MinU, l.DoInt(ir.Sub, length, 1), int64(kind.Wrap(math.MaxUint64)))
@@ -46,10 +49,10 @@ func (l *lowerer) indirectOf(c *call, elem types.Type, lanes int, mask *ir.Value
 	l.sameLanes(lanes, index.Type.Lanes)
 	size := l.layoutOf(elem).size
 	a := indirect{first: l.bounded(s), offset: s.first.offset, mask: l.fit(mask, lanes), scale: size}
-	if strings.HasSuffix(c.fn.Name(), "Bytes") {
+	if strings.Contains(c.fn.Name(), "Bytes") {
 		l.checkLanes(c.outOfRange(), t, index, a.mask, l.scale(s.length, size))
 		l.failAtFirst(fault(c.operation()+": byte offset %d is not a multiple of the element size %d"),
-			l.DoInt(ir.Ne, l.DoInt(ir.And, index, size-1), 0), t, index, l.Int(size))
+			l.and(l.DoInt(ir.Ne, l.DoInt(ir.And, index, size-1), 0), a.mask), t, index, l.Int(size))
 		a.scale = 1
 	} else {
 		l.checkLanes(c.outOfRange(), t, index, a.mask, s.length)

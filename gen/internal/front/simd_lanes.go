@@ -15,7 +15,7 @@ var laneIntrinsics = map[string]intrinsic{
 	"SubSaturated": twoLanes(ops{signed: ir.SubSatS, unsigned: ir.SubSatU}),
 	"MulHigh":      twoLanes(ops{signed: ir.MulHiS, unsigned: ir.MulHiU}),
 	"Vec.Neg":      oneLane(ops{ir.Neg, ir.Neg, ir.FNeg}), "Vec.Abs": oneLane(ops{signed: ir.Abs, float: ir.FAbs}),
-	"OnesCount": lanewise(ir.PopCount), "LeadingZeros": lanewise(ir.Clz), "TrailingZeros": lanewise(ir.Ctz),
+	"OnesCount": lanewise(ir.PopCount), "LeadingZeros": lanewise(ir.Clz), "TrailingZeros": lanewise(ir.Ctz), "ReverseBits": lanewise(ir.BitReverse),
 	"Vec.And": onBits(ir.And), "Vec.Or": onBits(ir.Or), "Vec.Xor": onBits(ir.Xor), "Vec.AndNot": onBits(ir.AndNot), "Vec.Not": onBits(ir.Not),
 
 	"Vec.Equal": comparison(token.EQL), "Vec.NotEqual": comparison(token.NEQ), "Vec.Less": comparison(token.LSS),
@@ -138,14 +138,35 @@ func dotAdd(l *lowerer, c *call) []*ir.Value {
 
 func prefixSum(l *lowerer, c *call) []*ir.Value {
 	v := c.arg(0)
-	n, neutral := v.Type.Lanes, l.Const(v.Type, 0)
-	if v.Type.Kind.IsFloat() {
-		neutral = l.Float(v.Type, math.Copysign(0, -1))
+	if v.Type.Kind.IsInt() {
+		return values(l.prefixSumInBlocks(v))
 	}
+	n, neutral := v.Type.Lanes, l.Float(v.Type, math.Copysign(0, -1))
 	for d := 1; d < n; d *= 2 {
-		v = l.combine(addOps, c.lane(0), v, l.Shuffle(ir.Picks(n, n-d, 1), neutral, v))
+		v = l.Do(ir.FAdd, v, l.Shuffle(ir.Picks(n, n-d, 1), neutral, v))
 	}
 	return values(v)
+}
+
+// prefixSumInBlocks uses that integers add in any order. It sums within 16 bytes, where lanes are cheap
+// to move, and then adds the total of each block to the next, of each two to the next two, and so on.
+func (l *lowerer) prefixSumInBlocks(v *ir.Value) *ir.Value {
+	block := 16 / v.Type.Kind.Size()
+	for d := 1; d < v.Type.Lanes; d *= 2 {
+		picks := make([]uint64, v.Type.Lanes)
+		for i := range picks {
+			switch {
+			case d < block && i%block >= d:
+				picks[i] = uint64(i - d)
+			case d >= block && i&d != 0:
+				picks[i] = uint64(i - i%d - 1)
+			default:
+				picks[i] = ir.Zero
+			}
+		}
+		v = l.Do(ir.Add, v, l.Shuffle(picks, v))
+	}
+	return v
 }
 
 func iotaLanes(l *lowerer, c *call) []*ir.Value {

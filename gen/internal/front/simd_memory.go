@@ -22,8 +22,8 @@ var memoryIntrinsics = map[string]intrinsic{
 	"LoadPart": loadPart, "LoadBytesPart": loadPart, "Vec.CopyPart": storePart,
 	"LoadMasked": loadMasked, "StoreMasked": storeMasked, "Vec.CompressTo": compressTo, "Prefetch": prefetch,
 
-	"Gather": gather, "GatherBytes": gather, "GatherMasked": gather,
-	"Scatter": scatter, "ScatterBytes": scatter, "ScatterMasked": scatter,
+	"Gather": gather, "GatherBytes": gather, "GatherMasked": gather, "GatherBytesMasked": gather,
+	"Scatter": scatter, "ScatterBytes": scatter, "ScatterMasked": scatter, "ScatterBytesMasked": scatter,
 	"AtomicAdd": atomicLanes, "AtomicMin": atomicLanes, "AtomicMax": atomicLanes, "AtomicAnd": atomicLanes, "AtomicOr": atomicLanes,
 	"AtomicXor": atomicLanes, "AtomicSwap": atomicLanes, "AtomicCAS": atomicLanes, "AtomicLoad": atomicLanes,
 }

@@ -31,7 +31,7 @@ const (
 	Shift                      // a negative shift count
 	Nil                        // a nil pointer dereference
 	Constant                   // panic(Type(Value))
-	Fault                      // a runtime.Error whose message is Text, with its first %d (if any) replaced by a and its second by b
+	Fault                      // a runtime.Error whose message is Text, with its first %d or %u (if any) replaced by a and its second by b
 )
 
 func (s Site) equal(t Site) bool {

@@ -75,6 +75,7 @@ func (v *vectorizer) mapLanes(old *ir.Value) {
 	p := v.newPlan(old.Body())
 	p.findShapes()
 	p.refuseUnspreadable()
+	p.findAccesses()
 	e := p.newEmitter(old.Type.Lanes)
 	for k, param := range p.body.Params {
 		e.vectors[param] = v.Get(old.Args[k])

@@ -42,12 +42,12 @@ func Scatter[T any, I Integer](op string, dst, v []T, index []I, m *Bits) {
 	}
 }
 
-// OffsetsToIndices turns byte offsets into indices of s. A fault is reported in bytes.
-func OffsetsToIndices[T any, I Integer](op string, offsets []I, s []T) {
+// OffsetsToIndices turns the active byte offsets into indices of s. A fault is reported in bytes.
+func OffsetsToIndices[T any, I Integer](op string, offsets []I, s []T, m *Bits) {
 	size := sizeOf[T]()
-	checkIndices(op, offsets, len(s)*size, nil)
+	checkIndices(op, offsets, len(s)*size, m)
 	for i, offset := range offsets {
-		if int(offset)%size != 0 {
+		if int(offset)%size != 0 && (m == nil || m.Has(i)) {
 			panic(fault.Misaligned(op, int(offset), size))
 		}
 		offsets[i] = I(int(offset) / size)

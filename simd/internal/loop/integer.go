@@ -134,3 +134,10 @@ func TrailingZeros[T Integer](v []T) {
 		v[i] = T(min(bits.TrailingZeros64(uint64(x)), 8*sizeOf[T]()))
 	}
 }
+
+// ReverseBits reverses the bits of each v[i].
+func ReverseBits[T Integer](v []T) {
+	for i, x := range v {
+		v[i] = T(bits.Reverse64(uint64(x)) >> (64 - 8*sizeOf[T]()))
+	}
+}

@@ -46,14 +46,16 @@ func ReturnsError() error        { return nil }     // an interface hides its ty
 func TakesMask(m simd.Mask) bool { return m.Any() } // a twin cannot take a simd.Mask
 func LoadsMask(m []simd.Mask)    { _ = m[0].Any() } // cannot be read from memory
 
-func Lanes(v simd.F32x8, w simd.F32x4) { v.IfElse(w.Less(w), v) }                   // lane counts disagree: 8 and 4
-func DerivedLanes(v simd.F32x8)        { v.Masked(simd.MaskOf(3)) }                 // lane counts disagree: 8 and 3
-func MaskWidth(n int) int              { return simd.FirstN(1, n).Count() }         // needs a constant number of lanes
-func OwnArena(a *privmem.Arena)        { privmem.Alloc[int](a, 1, 0) }              // only a work-item's own arena
-func LatePlace(_ int, it esimd.Item)   { it.Barrier() }                             // make esimd.Item the first parameter
-func KernelResult(esimd.Item) int      { return 0 }                                 // has no results
-func LocalPointers(it esimd.Item)      { esimd.Local[*int](it) }                    // cannot hold a *int
-func FloatXor(it esimd.Item)           { esimd.Reduce(it.Group(), 1.5, esimd.Xor) } // need integers
+func Lanes(v simd.F32x8, w simd.F32x4) { v.IfElse(w.Less(w), v) }                                             // lane counts disagree: 8 and 4
+func DerivedLanes(v simd.F32x8)        { v.Masked(simd.MaskOf(3)) }                                           // lane counts disagree: 8 and 3
+func MatrixShape(v simd.F32x8)         { simd.MatMulAdd(v, v, v, 2) }                                         // lane counts disagree: 8, 8 and 8 are not
+func BlockShape(s []int8)              { simd.BlockStore2D[simd.I8x8](s, simd.Surface{}, 0, 0, simd.I8x4{}) } // a block of 4 lanes is not made of rows of 8
+func MaskWidth(n int) int              { return simd.FirstN(1, n).Count() }                                   // needs a constant number of lanes
+func OwnArena(a *privmem.Arena)        { privmem.Alloc[int](a, 1, 0) }                                        // only a work-item's own arena
+func LatePlace(_ int, it esimd.Item)   { it.Barrier() }                                                       // make esimd.Item the first parameter
+func KernelResult(esimd.Item) int      { return 0 }                                                           // has no results
+func LocalPointers(it esimd.Item)      { esimd.Local[*int](it) }                                              // cannot hold a *int
+func FloatXor(it esimd.Item)           { esimd.Reduce(it.Group(), 1.5, esimd.Xor) }                           // need integers
 
 func UnevenLocal(it esimd.Item) { esimd.LocalSlice[int](it, it.LocalID().X) } // the same length
 
