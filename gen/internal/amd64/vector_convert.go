@@ -140,3 +140,10 @@ func (l *lowerer) packPair(p packing, k ir.Kind, x, y *ir.Value) *ir.Value {
 	}
 	return l.binary(either(p.signed || k-1 > p.to, "VPACKSS", "VPACKUS")+laneSuffix(k)+laneSuffix(k-1), t, x, y)
 }
+
+// toIntClamped mends the least int32, which the instruction gives for a NaN and on either side of the range.
+func (l *lowerer) toIntClamped(v *ir.Value) *ir.Value {
+	x, t := v.Args[0], v.Type
+	tooLarge, isNumber := l.Op(ir.FLe, t, l.Float(x.Type, 0x1p31), x), l.Op(ir.FEq, t, x, x)
+	return l.Do(ir.And, l.Do(ir.Xor, l.Op(ir.FToS, t, x), tooLarge), isNumber)
+}

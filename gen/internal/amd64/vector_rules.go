@@ -70,6 +70,8 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 		return from.Kind != ir.I64
 	case ir.SToF, ir.FToS:
 		return l.evex || from.Kind != ir.I64 && k != ir.I64
+	case ir.FToSSat:
+		return !l.evex && from.Kind == ir.F32 && k == ir.I32
 	case ir.UToF, ir.FToU:
 		return l.evex
 	case ir.DotAdd:

@@ -37,6 +37,13 @@ func (s *selector) distances(v *ir.Value) mach.Operand {
 // dot returns sum plus the products of the DotAdd v.
 func (s *selector) dot(v, sum *ir.Value) mach.Operand {
 	k, signed, from := v.Type.Kind, v.Aux != 0, v.Args[1].Type.Kind
+	if v.Args[1].Is(1) || v.Args[2].Is(1) {
+		sign, terms := choose(signed, "s", "u"), s.Reg(choose(v.Args[2].Is(1), v.Args[1], v.Args[2]))
+		if from+1 < k {
+			terms = s.vec(sign+"addlp", from, terms)
+		}
+		return s.ontoPairs(sign, k-1, sum, terms)
+	}
 	// The product of two extended lanes fits one, so it need not be widened before it is summed.
 	for _, extend := range []ir.Op{ir.ZExt, ir.SExt} {
 		if from == ir.I8 || from+1 != k || extend == ir.SExt && !signed {
@@ -44,10 +51,7 @@ func (s *selector) dot(v, sum *ir.Value) mach.Operand {
 		}
 		if factors, upper, ok := s.longOperands(mach.Synthetic(ir.Mul, ir.Type{}, v.Args[1:]...), extend); ok {
 			products := s.word(arranged(signOf(extend)+"mull", from-1, upper), s.newVector(), factors...)
-			if sum.Is(0) {
-				return s.vec(signOf(extend)+"addlp", from, products)
-			}
-			return s.onto(signOf(extend)+"adalp", from, s.Reg(sum), products)
+			return s.ontoPairs(signOf(extend), from, sum, products)
 		}
 	}
 	products := s.products(signed, v.Args[1], v.Args[2])
@@ -59,6 +63,14 @@ func (s *selector) dot(v, sum *ir.Value) mach.Operand {
 		return sums
 	}
 	return s.vec("add", k, s.Reg(sum), sums)
+}
+
+// ontoPairs returns sum plus the adjacent pairs of terms, which are of kind k.
+func (s *selector) ontoPairs(sign string, k ir.Kind, sum *ir.Value, terms mach.Operand) mach.Operand {
+	if sum.Is(0) {
+		return s.vec(sign+"addlp", k, terms)
+	}
+	return s.onto(sign+"adalp", k, s.Reg(sum), terms)
 }
 
 // maskBits keeps one bit of each lane, and sums them.

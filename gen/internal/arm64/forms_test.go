@@ -111,6 +111,18 @@ func integerForms(k ir.Kind) []form {
 		{"ssra", k, onto(ir.Add, ir.ShrS)},
 		{"uabd", k, distance(ir.MaxU, ir.MinU)},
 		{"sabd", k, distance(ir.MaxS, ir.MinS)},
+		{"srhadd", k, func(s *source) *ir.Value {
+			flip := func(x *ir.Value) *ir.Value { return s.DoInt(ir.Xor, x, k.MinInt()) }
+			return flip(s.Do(ir.AvgU, flip(s.next()), flip(s.next())))
+		}},
+		{"trn2", k, func(s *source) *ir.Value {
+			n := s.lanes() / 2
+			picks := make([]uint64, n*n)
+			for i := range picks {
+				picks[i] = uint64(i%n*n + i/n)
+			}
+			return s.Do(ir.Neg, s.Shuffle(picks, s.Do(ir.Abs, s.load(k.Vector(n*n)))))
+		}},
 		{"orn", k, func(s *source) *ir.Value { return s.Do(ir.Or, s.Do(ir.Not, s.next()), s.next()) }},
 		{"cmtst", k, func(s *source) *ir.Value {
 			return s.Do(ir.Select, s.DoInt(ir.Ne, s.Do(ir.And, s.next(), s.next()), 0), s.next(), s.next())
@@ -161,6 +173,7 @@ func allForms() []form {
 			forms = append(forms, structureForms(k, n)...)
 		}
 	}
+	forms = append(forms, form{"fmaxv", ir.F32, func(s *source) *ir.Value { return s.Splat(s.Reduce(ir.FMax, s.next()), 4) }})
 	return append(forms, form{"tbx", ir.I8, func(s *source) *ir.Value {
 		return s.Op(ir.Lookup, ir.I8.Vector(s.lanes()), s.load(ir.I8.Vector(64)), s.next())
 	}})

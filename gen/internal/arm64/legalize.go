@@ -6,9 +6,9 @@ import (
 )
 
 func legalizeNEON(f *ir.Func) *ir.Func {
-	return legalize.Run(f, legalize.Rules{
+	return shareTransposes(legalize.Run(f, legalize.Rules{
 		VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, WidensHalves: true, Has: has, Expand: expand,
-	})
+	}))
 }
 
 func has(_ *legalize.Rewriter, v *ir.Value) bool {
@@ -54,6 +54,8 @@ func expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		return expandToInt(r, v)
 	case ir.Shl, ir.ShrS, ir.ShrU:
 		return prepareShift(r, v)
+	case ir.DotAdd:
+		return alikeFactors(r, v)
 	case ir.Mul:
 		return narrowFactors(r, v)
 	case ir.FLesser, ir.FGreater:
@@ -137,4 +139,32 @@ func narrowFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		break
 	}
 	return nil
+}
+
+// alikeFactors rewrites a DotAdd of signed by unsigned lanes, for which there is no instruction.
+func alikeFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
+	const bothSigned = ir.DotSignedX | ir.DotSignedY
+	sum, signed, unsigned := v.Args[0], v.Args[1], v.Args[2]
+	if v.Aux == ir.DotSignedY {
+		signed, unsigned = unsigned, signed
+	}
+	switch {
+	case v.Aux == 0 || v.Aux == bothSigned || signed.Type != unsigned.Type:
+		return nil
+	case r.NonNegative(unsigned):
+		return r.OpAux(ir.DotAdd, v.Type, bothSigned, v.Args...)
+	case r.NonNegative(signed):
+		return r.OpAux(ir.DotAdd, v.Type, 0, v.Args...)
+	case signed.Type.Kind != ir.I8 || v.Type.Kind != ir.I32 || signed.Type.Size() != v.Type.Size():
+		return nil
+	}
+	// The product of two bytes fits 16 bits. The even ones are summed in pairs, and then the odd.
+	x, y := r.As(ir.I16, signed), r.As(ir.I16, unsigned)
+	for _, products := range []*ir.Value{
+		r.Do(ir.Mul, r.DoInt(ir.ShrS, r.DoInt(ir.Shl, x, 8), 8), r.DoInt(ir.And, y, 0xff)),
+		r.Do(ir.Mul, r.DoInt(ir.ShrS, x, 8), r.DoInt(ir.ShrU, y, 8)),
+	} {
+		sum = r.OpAux(ir.DotAdd, v.Type, bothSigned, sum, products, r.Const(x.Type, 1))
+	}
+	return sum
 }

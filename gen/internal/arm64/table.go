@@ -55,7 +55,7 @@ var encodings = map[string]encoding{
 	"mul": {0x0e209c00, same}, "mla": {0x0e209400, same}, "mls": {0x2e209400, same},
 	"sqadd": {0x0e200c00, same}, "uqadd": {0x2e200c00, same}, "sqsub": {0x0e202c00, same}, "uqsub": {0x2e202c00, same},
 	"smax": {0x0e206400, same}, "umax": {0x2e206400, same}, "smin": {0x0e206c00, same}, "umin": {0x2e206c00, same},
-	"sabd": {0x0e207400, same}, "uabd": {0x2e207400, same}, "urhadd": {0x2e201400, same},
+	"sabd": {0x0e207400, same}, "uabd": {0x2e207400, same}, "srhadd": {0x0e201400, same}, "urhadd": {0x2e201400, same},
 	"umaxp": {0x2e20a400, same}, "uminp": {0x2e20ac00, same}, "sshl": {0x0e204400, same}, "ushl": {0x2e204400, same},
 	"cmeq": {0x2e208c00, same}, "cmtst": {0x0e208c00, same},
 	"cmgt": {0x0e203400, same}, "cmhi": {0x2e203400, same}, "cmge": {0x0e203c00, same}, "cmhs": {0x2e203c00, same},

@@ -107,6 +107,12 @@ func (s *selector) combined(v *ir.Value) (mach.Operand, bool) {
 			}
 		case [2]ir.Op{ir.Or, ir.Not}, [2]ir.Op{ir.And, ir.Not}:
 			return s.vec(choose(v.Op == ir.Or, "orn", "bic"), ir.I8, s.Reg(x), s.Reg(y.Args[0])), true
+		case [2]ir.Op{ir.Xor, ir.AvgU}:
+			// A signed average is an unsigned one between flips of the sign bits.
+			isFlipped := func(z *ir.Value) bool { return z.Op == ir.Xor && z.Args[1].Is(k.MinInt()) && s.Nearby(z) }
+			if x.Is(k.MinInt()) && isFlipped(y.Args[0]) && isFlipped(y.Args[1]) {
+				return s.vec("srhadd", k, s.Reg(y.Args[0].Args[0]), s.Reg(y.Args[1].Args[0])), true
+			}
 		case [2]ir.Op{ir.Or, ir.Lookup}:
 			if isOtherLookup(x, y) {
 				return s.onto("tbx", ir.I8, s.Reg(x), s.regs(y.Args)...), true

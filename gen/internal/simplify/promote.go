@@ -10,6 +10,7 @@ import (
 type promoter struct {
 	*ir.Copier
 	cells   map[*ir.Value][]cell
+	masks   map[cell]ir.Type
 	values  map[cell]*ir.Value
 	carried []cell // by the innermost loop
 }
@@ -20,7 +21,7 @@ func promoteAllocas(f *ir.Func) *ir.Func {
 	if len(cells) == 0 {
 		return nil
 	}
-	p := &promoter{Copier: NewCopier(f), cells: cells, values: map[cell]*ir.Value{}}
+	p := &promoter{Copier: NewCopier(f), cells: cells, masks: findMaskCells(f, cells), values: map[cell]*ir.Value{}}
 	p.Visit = p.visit
 	return p.Run(f)
 }
@@ -45,7 +46,7 @@ func (p *promoter) visit(old *ir.Value) {
 		p.Exit(p.Get(old.Cond()), p.with(p.GetAll(old.Carried()), p.carried)...)
 	default:
 		for _, c := range p.cells[old] {
-			p.values[c] = p.Const(c.typ, 0)
+			p.values[c] = p.zero(c)
 		}
 		p.Copy(old)
 	}
@@ -114,7 +115,12 @@ func (p *promoter) access(old *ir.Value) {
 			continue
 		}
 		first, n, _ := c.lanesIn(piece)
+		mask, isMask := p.masks[c]
 		switch whole := p.values[c]; {
+		case old.Op == ir.Load && isMask:
+			p.Set(old, p.Op(ir.MaskBits, c.typ, whole))
+		case c == piece && isMask:
+			p.values[c] = p.Op(ir.MaskFromBits, mask, p.Get(old.Args[2]))
 		case old.Op == ir.Load && c == piece:
 			p.Set(old, whole)
 		case old.Op == ir.Load:
@@ -122,7 +128,7 @@ func (p *promoter) access(old *ir.Value) {
 		case c == piece:
 			p.values[c] = p.Get(old.Args[2])
 		case storesZero(old) && piece.covers(c):
-			p.values[c] = p.Const(c.typ, 0)
+			p.values[c] = p.zero(c)
 		default:
 			part := p.Const(c.typ.Kind.Vector(n), 0)
 			if !storesZero(old) {

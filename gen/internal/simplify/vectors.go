@@ -35,6 +35,10 @@ func vectorRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		}
 	case ir.MaskAny, ir.MaskAll:
 		return maskTestRules(b, v)
+	case ir.MaskFromBits:
+		if x.Op == ir.MaskBits && x.Args[0].Type == v.Type {
+			return x.Args[0]
+		}
 	case ir.LoadMasked:
 		if last.Is(1) {
 			return b.Load(v.Type, x, v.Args[1])
