@@ -10,6 +10,7 @@ type config struct {
 	maxSize   int
 	tolerance float64
 	arbitrary bool
+	sameText  bool
 	tilings   []tiling
 	wholeOnly bool
 	adjust    func(esimd.Range) esimd.Range
@@ -89,6 +90,9 @@ func Within(tolerance float64) Option { return setting(func(c *config) { c.toler
 
 // Arbitrary is for random kernels: they may panic in every trial, or for two reasons at once.
 func Arbitrary() Option { return setting(func(c *config) { c.arbitrary = true }) }
+
+// SameText demands that the twin's panic has the very text of the source's, in every trial.
+func SameText() Option { return setting(func(c *config) { c.sameText = true }) }
 
 // tiling is a number of dimensions, and a tile of as many or none.
 type tiling struct {

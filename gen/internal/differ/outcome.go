@@ -62,7 +62,8 @@ func (c *config) compare(t trial, got, want outcome) string {
 	switch {
 	case got.faulted():
 		return fmt.Sprintf("it touched a guard page\n%s", got.stack)
-	case (got.panicked == nil) != (want.panicked == nil), !anyReason && !samePanic(got.panicked, want.panicked):
+	case (got.panicked == nil) != (want.panicked == nil), !anyReason && !samePanic(got.panicked, want.panicked),
+		c.sameText && fmt.Sprint(got.panicked) != fmt.Sprint(want.panicked):
 		return fmt.Sprintf("the twin's panic is %v, and the source's is %v", got.panicked, want.panicked)
 	}
 	for i, w := range want.state {

@@ -1,0 +1,11 @@
+// Package vocabulary holds the tests of package simd as the compiler sees it: that every operation,
+// compiled, does what it does uncompiled, and that common ones take the instructions they should.
+//
+// By default each operation runs on a few vector types. To run the product of all operations and all
+// element types, for some lane counts or for all:
+//
+//	go test ./gen/internal/vocabulary -timeout 0 -lanes 3,16,48
+//	go test ./gen/internal/vocabulary -timeout 0 -lanes all -arch arm64
+//
+// -kernels keeps the kernels that match an expression, such as 'Gather.*_int8x'.
+package vocabulary
