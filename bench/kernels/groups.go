@@ -14,7 +14,7 @@ const (
 // Vec4 is a position and a mass, or an acceleration.
 type Vec4 struct{ X, Y, Z, W float32 }
 
-//lanes:compile Sgemm fast
+//lanes:compile Sgemm fast gpu
 func sgemm(it esimd.Item, c, a, b []float32, n int) {
 	ta, tb := esimd.Local[[Tile][Tile]float32](it), esimd.Local[[Tile][Tile]float32](it)
 	x, y := it.LocalID().X, it.LocalID().Y
@@ -32,7 +32,7 @@ func sgemm(it esimd.Item, c, a, b []float32, n int) {
 	c[row*n+col] = sum
 }
 
-//lanes:compile Reduce fast
+//lanes:compile Reduce fast gpu
 func reduce(it esimd.Item, sums, in []float32) {
 	part := esimd.Local[[GroupSize]float32](it)
 	l := it.LocalID().X
@@ -49,7 +49,7 @@ func reduce(it esimd.Item, sums, in []float32) {
 	}
 }
 
-//lanes:compile Scan
+//lanes:compile Scan gpu
 func scan(it esimd.Item, out, in []int32) {
 	part := esimd.Local[[GroupSize]int32](it)
 	l := it.LocalID().X
@@ -67,7 +67,7 @@ func scan(it esimd.Item, out, in []int32) {
 	out[it.GlobalID().X] = part[l]
 }
 
-//lanes:compile NBody fast
+//lanes:compile NBody fast gpu
 func nbody(it esimd.Item, acc, bodies []Vec4, soft float32) {
 	type column = [NBodyGroup]float32
 	tx, ty, tz, mass := esimd.Local[column](it), esimd.Local[column](it), esimd.Local[column](it), esimd.Local[column](it)
@@ -91,7 +91,7 @@ func nbody(it esimd.Item, acc, bodies []Vec4, soft float32) {
 
 // histogram counts 16 KiB in each group: an item makes 16 coalesced loads of 4 bytes.
 //
-//lanes:compile Histogram
+//lanes:compile Histogram gpu
 func histogram(it esimd.Item, bins []uint32, in [][4]uint8) {
 	part := esimd.Local[[256]uint32](it)
 	l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
@@ -108,7 +108,7 @@ func histogram(it esimd.Item, bins []uint32, in [][4]uint8) {
 	esimd.AtomicAdd(&bins[l], part[l])
 }
 
-//lanes:compile Transpose
+//lanes:compile Transpose gpu
 func transpose(it esimd.Item, out, in []float32, n int) {
 	tile := esimd.Local[[Tile][Tile + 1]float32](it)
 	x, y := it.LocalID().X, it.LocalID().Y
@@ -118,5 +118,5 @@ func transpose(it esimd.Item, out, in []float32, n int) {
 	out[(x0+y)*n+y0+x] = tile[x][y]
 }
 
-//lanes:compile Empty
+//lanes:compile Empty gpu
 func empty(esimd.Item) {}

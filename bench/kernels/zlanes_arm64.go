@@ -21,6 +21,12 @@ func Sgemm(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b []float32
 	return lanes_Sgemm_kernel.Launch(ctx, q, r, lanes_Sgemm_args{c, a, b, n})
 }
 
+// SgemmOn is Sgemm with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func SgemmOn(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b *esimd.Buffer[float32], n int) error {
+	var on launch.Buffers
+	return lanes_Sgemm_kernel.LaunchOn(ctx, q, r, lanes_Sgemm_args{launch.Elements(&on, q, c), launch.Elements(&on, q, a), launch.Elements(&on, q, b), n}, &on)
+}
+
 type lanes_Sgemm_args struct {
 	c []float32
 	a []float32
@@ -36,7 +42,21 @@ var lanes_Sgemm_kernel = launch.Kernel[lanes_Sgemm_args]{
 	Name:   "Sgemm",
 	Source: lanes_Sgemm_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 4160, Arenas: launch.NoArena},
-	Check:  abi.Check{Function: "kernels.Sgemm", Names: "c a b n", Approximate: true},
+	GPU: &launch.GPU[lanes_Sgemm_args]{
+		PTX:         lanes_Sgemm_PTX,
+		SharedBytes: 2048,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Sgemm_args) {
+			launch.PassData(to, 0, args.c, true)
+			launch.PassLen(to, 0, len(args.c))
+			launch.PassData(to, 1, args.a, false)
+			launch.PassLen(to, 1, len(args.a))
+			launch.PassData(to, 2, args.b, false)
+			launch.PassLen(to, 2, len(args.b))
+			launch.PassValue(to, args.n)
+		},
+	},
+	Check: abi.Check{Function: "kernels.Sgemm", Names: "c a b n", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Sgemm_args) {
 		lanes_Sgemm_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.c)), len(args.c), unsafe.Pointer(unsafe.SliceData(args.a)), len(args.a), unsafe.Pointer(unsafe.SliceData(args.b)), len(args.b), args.n, nil, nil)
 	},
@@ -48,6 +68,12 @@ func lanes_Sgemm_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Po
 // Reduce runs reduce for each work-item of r, compiled to vector instructions where the CPU has them.
 func Reduce(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in []float32) error {
 	return lanes_Reduce_kernel.Launch(ctx, q, r, lanes_Reduce_args{sums, in})
+}
+
+// ReduceOn is Reduce with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func ReduceOn(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in *esimd.Buffer[float32]) error {
+	var on launch.Buffers
+	return lanes_Reduce_kernel.LaunchOn(ctx, q, r, lanes_Reduce_args{launch.Elements(&on, q, sums), launch.Elements(&on, q, in)}, &on)
 }
 
 type lanes_Reduce_args struct {
@@ -63,7 +89,18 @@ var lanes_Reduce_kernel = launch.Kernel[lanes_Reduce_args]{
 	Name:   "Reduce",
 	Source: lanes_Reduce_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
-	Check:  abi.Check{Function: "kernels.Reduce", Names: "sums in", Approximate: true},
+	GPU: &launch.GPU[lanes_Reduce_args]{
+		PTX:         lanes_Reduce_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Reduce_args) {
+			launch.PassData(to, 0, args.sums, true)
+			launch.PassLen(to, 0, len(args.sums))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
+	Check: abi.Check{Function: "kernels.Reduce", Names: "sums in", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Reduce_args) {
 		lanes_Reduce_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.sums)), len(args.sums), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
 	},
@@ -75,6 +112,12 @@ func lanes_Reduce_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.P
 // Scan runs scan for each work-item of r, compiled to vector instructions where the CPU has them.
 func Scan(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []int32) error {
 	return lanes_Scan_kernel.Launch(ctx, q, r, lanes_Scan_args{out, in})
+}
+
+// ScanOn is Scan with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func ScanOn(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in *esimd.Buffer[int32]) error {
+	var on launch.Buffers
+	return lanes_Scan_kernel.LaunchOn(ctx, q, r, lanes_Scan_args{launch.Elements(&on, q, out), launch.Elements(&on, q, in)}, &on)
 }
 
 type lanes_Scan_args struct {
@@ -90,7 +133,18 @@ var lanes_Scan_kernel = launch.Kernel[lanes_Scan_args]{
 	Name:   "Scan",
 	Source: lanes_Scan_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 4160, Arenas: launch.NoArena},
-	Check:  abi.Check{Function: "kernels.Scan", Names: "out in"},
+	GPU: &launch.GPU[lanes_Scan_args]{
+		PTX:         lanes_Scan_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Scan_args) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
+	Check: abi.Check{Function: "kernels.Scan", Names: "out in"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Scan_args) {
 		lanes_Scan_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil, nil)
 	},
@@ -102,6 +156,12 @@ func lanes_Scan_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Poi
 // NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
 func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
 	return lanes_NBody_kernel.Launch(ctx, q, r, lanes_NBody_args{acc, bodies, soft})
+}
+
+// NBodyOn is NBody with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func NBodyOn(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies *esimd.Buffer[Vec4], soft float32) error {
+	var on launch.Buffers
+	return lanes_NBody_kernel.LaunchOn(ctx, q, r, lanes_NBody_args{launch.Elements(&on, q, acc), launch.Elements(&on, q, bodies), soft}, &on)
 }
 
 type lanes_NBody_args struct {
@@ -118,7 +178,19 @@ var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
 	Name:   "NBody",
 	Source: lanes_NBody_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 24960, Arenas: launch.NoArena},
-	Check:  abi.Check{Function: "kernels.NBody", Names: "acc bodies soft", Approximate: true},
+	GPU: &launch.GPU[lanes_NBody_args]{
+		PTX:         lanes_NBody_PTX,
+		SharedBytes: 2048,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_NBody_args) {
+			launch.PassData(to, 0, args.acc, true)
+			launch.PassLen(to, 0, len(args.acc))
+			launch.PassData(to, 1, args.bodies, false)
+			launch.PassLen(to, 1, len(args.bodies))
+			launch.PassValue(to, args.soft)
+		},
+	},
+	Check: abi.Check{Function: "kernels.NBody", Names: "acc bodies soft", Approximate: true},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_NBody_args) {
 		lanes_NBody_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.acc)), len(args.acc), unsafe.Pointer(unsafe.SliceData(args.bodies)), len(args.bodies), args.soft, nil, nil)
 	},
@@ -134,6 +206,12 @@ func Histogram(ctx context.Context, q *esimd.Queue, r esimd.Range, bins []uint32
 	return lanes_Histogram_kernel.Launch(ctx, q, r, lanes_Histogram_args{bins, in})
 }
 
+// HistogramOn is Histogram with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func HistogramOn(ctx context.Context, q *esimd.Queue, r esimd.Range, bins *esimd.Buffer[uint32], in *esimd.Buffer[[4]uint8]) error {
+	var on launch.Buffers
+	return lanes_Histogram_kernel.LaunchOn(ctx, q, r, lanes_Histogram_args{launch.Elements(&on, q, bins), launch.Elements(&on, q, in)}, &on)
+}
+
 type lanes_Histogram_args struct {
 	bins []uint32
 	in   [][4]uint8
@@ -147,7 +225,18 @@ var lanes_Histogram_kernel = launch.Kernel[lanes_Histogram_args]{
 	Name:   "Histogram",
 	Source: lanes_Histogram_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
-	Check:  abi.Check{Function: "kernels.Histogram", Names: "bins in"},
+	GPU: &launch.GPU[lanes_Histogram_args]{
+		PTX:         lanes_Histogram_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Histogram_args) {
+			launch.PassData(to, 0, args.bins, true)
+			launch.PassLen(to, 0, len(args.bins))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
+	Check: abi.Check{Function: "kernels.Histogram", Names: "bins in"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Histogram_args) {
 		lanes_Histogram_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.bins)), len(args.bins), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
 	},
@@ -159,6 +248,12 @@ func lanes_Histogram_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsaf
 // Transpose runs transpose for each work-item of r, compiled to vector instructions where the CPU has them.
 func Transpose(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []float32, n int) error {
 	return lanes_Transpose_kernel.Launch(ctx, q, r, lanes_Transpose_args{out, in, n})
+}
+
+// TransposeOn is Transpose with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func TransposeOn(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in *esimd.Buffer[float32], n int) error {
+	var on launch.Buffers
+	return lanes_Transpose_kernel.LaunchOn(ctx, q, r, lanes_Transpose_args{launch.Elements(&on, q, out), launch.Elements(&on, q, in), n}, &on)
 }
 
 type lanes_Transpose_args struct {
@@ -175,7 +270,19 @@ var lanes_Transpose_kernel = launch.Kernel[lanes_Transpose_args]{
 	Name:   "Transpose",
 	Source: lanes_Transpose_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1088, LocalBytes: 1088, ScratchBytes: 0, Arenas: launch.NoArena},
-	Check:  abi.Check{Function: "kernels.Transpose", Names: "out in n"},
+	GPU: &launch.GPU[lanes_Transpose_args]{
+		PTX:         lanes_Transpose_PTX,
+		SharedBytes: 1088,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Transpose_args) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+			launch.PassValue(to, args.n)
+		},
+	},
+	Check: abi.Check{Function: "kernels.Transpose", Names: "out in n"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Transpose_args) {
 		lanes_Transpose_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), args.n, nil)
 	},
@@ -189,6 +296,12 @@ func Empty(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
 	return lanes_Empty_kernel.Launch(ctx, q, r, lanes_Empty_args{})
 }
 
+// EmptyOn is Empty with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func EmptyOn(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
+	var on launch.Buffers
+	return lanes_Empty_kernel.LaunchOn(ctx, q, r, lanes_Empty_args{}, &on)
+}
+
 type lanes_Empty_args struct {
 }
 
@@ -200,7 +313,14 @@ var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
 	Name:   "Empty",
 	Source: lanes_Empty_item,
 	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
-	Check:  abi.Check{Function: "kernels.Empty", Names: ""},
+	GPU: &launch.GPU[lanes_Empty_args]{
+		PTX:         lanes_Empty_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Empty_args) {
+		},
+	},
+	Check: abi.Check{Function: "kernels.Empty", Names: ""},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Empty_args) {
 		lanes_Empty_NEON(box.Frame())
 	},

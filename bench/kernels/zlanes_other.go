@@ -20,6 +20,12 @@ func Sgemm(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b []float32
 	return lanes_Sgemm_kernel.Launch(ctx, q, r, lanes_Sgemm_args{c, a, b, n})
 }
 
+// SgemmOn is Sgemm with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func SgemmOn(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b *esimd.Buffer[float32], n int) error {
+	var on launch.Buffers
+	return lanes_Sgemm_kernel.LaunchOn(ctx, q, r, lanes_Sgemm_args{launch.Elements(&on, q, c), launch.Elements(&on, q, a), launch.Elements(&on, q, b), n}, &on)
+}
+
 type lanes_Sgemm_args struct {
 	c []float32
 	a []float32
@@ -35,11 +41,31 @@ var lanes_Sgemm_kernel = launch.Kernel[lanes_Sgemm_args]{
 	Name:   "Sgemm",
 	Source: lanes_Sgemm_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 4160, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Sgemm_args]{
+		PTX:         lanes_Sgemm_PTX,
+		SharedBytes: 2048,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Sgemm_args) {
+			launch.PassData(to, 0, args.c, true)
+			launch.PassLen(to, 0, len(args.c))
+			launch.PassData(to, 1, args.a, false)
+			launch.PassLen(to, 1, len(args.a))
+			launch.PassData(to, 2, args.b, false)
+			launch.PassLen(to, 2, len(args.b))
+			launch.PassValue(to, args.n)
+		},
+	},
 }
 
 // Reduce runs reduce for each work-item of r, compiled to vector instructions where the CPU has them.
 func Reduce(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in []float32) error {
 	return lanes_Reduce_kernel.Launch(ctx, q, r, lanes_Reduce_args{sums, in})
+}
+
+// ReduceOn is Reduce with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func ReduceOn(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in *esimd.Buffer[float32]) error {
+	var on launch.Buffers
+	return lanes_Reduce_kernel.LaunchOn(ctx, q, r, lanes_Reduce_args{launch.Elements(&on, q, sums), launch.Elements(&on, q, in)}, &on)
 }
 
 type lanes_Reduce_args struct {
@@ -55,11 +81,28 @@ var lanes_Reduce_kernel = launch.Kernel[lanes_Reduce_args]{
 	Name:   "Reduce",
 	Source: lanes_Reduce_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Reduce_args]{
+		PTX:         lanes_Reduce_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Reduce_args) {
+			launch.PassData(to, 0, args.sums, true)
+			launch.PassLen(to, 0, len(args.sums))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
 }
 
 // Scan runs scan for each work-item of r, compiled to vector instructions where the CPU has them.
 func Scan(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []int32) error {
 	return lanes_Scan_kernel.Launch(ctx, q, r, lanes_Scan_args{out, in})
+}
+
+// ScanOn is Scan with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func ScanOn(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in *esimd.Buffer[int32]) error {
+	var on launch.Buffers
+	return lanes_Scan_kernel.LaunchOn(ctx, q, r, lanes_Scan_args{launch.Elements(&on, q, out), launch.Elements(&on, q, in)}, &on)
 }
 
 type lanes_Scan_args struct {
@@ -75,11 +118,28 @@ var lanes_Scan_kernel = launch.Kernel[lanes_Scan_args]{
 	Name:   "Scan",
 	Source: lanes_Scan_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 4160, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Scan_args]{
+		PTX:         lanes_Scan_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Scan_args) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
 }
 
 // NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
 func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
 	return lanes_NBody_kernel.Launch(ctx, q, r, lanes_NBody_args{acc, bodies, soft})
+}
+
+// NBodyOn is NBody with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func NBodyOn(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies *esimd.Buffer[Vec4], soft float32) error {
+	var on launch.Buffers
+	return lanes_NBody_kernel.LaunchOn(ctx, q, r, lanes_NBody_args{launch.Elements(&on, q, acc), launch.Elements(&on, q, bodies), soft}, &on)
 }
 
 type lanes_NBody_args struct {
@@ -96,6 +156,18 @@ var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
 	Name:   "NBody",
 	Source: lanes_NBody_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 24960, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_NBody_args]{
+		PTX:         lanes_NBody_PTX,
+		SharedBytes: 2048,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_NBody_args) {
+			launch.PassData(to, 0, args.acc, true)
+			launch.PassLen(to, 0, len(args.acc))
+			launch.PassData(to, 1, args.bodies, false)
+			launch.PassLen(to, 1, len(args.bodies))
+			launch.PassValue(to, args.soft)
+		},
+	},
 }
 
 // Histogram counts 16 KiB in each group: an item makes 16 coalesced loads of 4 bytes.
@@ -103,6 +175,12 @@ var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
 // It runs histogram for each work-item of r, compiled to vector instructions where the CPU has them.
 func Histogram(ctx context.Context, q *esimd.Queue, r esimd.Range, bins []uint32, in [][4]uint8) error {
 	return lanes_Histogram_kernel.Launch(ctx, q, r, lanes_Histogram_args{bins, in})
+}
+
+// HistogramOn is Histogram with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func HistogramOn(ctx context.Context, q *esimd.Queue, r esimd.Range, bins *esimd.Buffer[uint32], in *esimd.Buffer[[4]uint8]) error {
+	var on launch.Buffers
+	return lanes_Histogram_kernel.LaunchOn(ctx, q, r, lanes_Histogram_args{launch.Elements(&on, q, bins), launch.Elements(&on, q, in)}, &on)
 }
 
 type lanes_Histogram_args struct {
@@ -118,11 +196,28 @@ var lanes_Histogram_kernel = launch.Kernel[lanes_Histogram_args]{
 	Name:   "Histogram",
 	Source: lanes_Histogram_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Histogram_args]{
+		PTX:         lanes_Histogram_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Histogram_args) {
+			launch.PassData(to, 0, args.bins, true)
+			launch.PassLen(to, 0, len(args.bins))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
 }
 
 // Transpose runs transpose for each work-item of r, compiled to vector instructions where the CPU has them.
 func Transpose(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []float32, n int) error {
 	return lanes_Transpose_kernel.Launch(ctx, q, r, lanes_Transpose_args{out, in, n})
+}
+
+// TransposeOn is Transpose with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func TransposeOn(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in *esimd.Buffer[float32], n int) error {
+	var on launch.Buffers
+	return lanes_Transpose_kernel.LaunchOn(ctx, q, r, lanes_Transpose_args{launch.Elements(&on, q, out), launch.Elements(&on, q, in), n}, &on)
 }
 
 type lanes_Transpose_args struct {
@@ -139,11 +234,29 @@ var lanes_Transpose_kernel = launch.Kernel[lanes_Transpose_args]{
 	Name:   "Transpose",
 	Source: lanes_Transpose_item,
 	Needs:  launch.Needs{Groups: true, StaticLocal: 1088, LocalBytes: 1088, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Transpose_args]{
+		PTX:         lanes_Transpose_PTX,
+		SharedBytes: 1088,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Transpose_args) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+			launch.PassValue(to, args.n)
+		},
+	},
 }
 
 // Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
 func Empty(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
 	return lanes_Empty_kernel.Launch(ctx, q, r, lanes_Empty_args{})
+}
+
+// EmptyOn is Empty with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func EmptyOn(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
+	var on launch.Buffers
+	return lanes_Empty_kernel.LaunchOn(ctx, q, r, lanes_Empty_args{}, &on)
 }
 
 type lanes_Empty_args struct {
@@ -157,6 +270,13 @@ var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
 	Name:   "Empty",
 	Source: lanes_Empty_item,
 	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Empty_args]{
+		PTX:         lanes_Empty_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Empty_args) {
+		},
+	},
 }
 
 // Saxpy is saxpy, compiled to vector instructions where the CPU has them.
@@ -257,4 +377,25 @@ func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
 // It is CopyTo, compiled to vector instructions where the CPU has them.
 func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
 	CopyTo[N](dst, src)
+}
+
+func lanesPanic(site, a, b int) {
+	switch site {
+	case 0:
+		abi.Panic(abi.Index, a, b)
+	case 1:
+		abi.Panic(abi.SliceOrder, a, b)
+	case 2:
+		abi.Panic(abi.SliceCap, a, b)
+	case 3:
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 4:
+		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
+	case 5:
+		abi.PanicText("runtime error: simd.Scatter: index %d out of range with length %d", a, b)
+	case 6:
+		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
+	case 7:
+		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
+	}
 }

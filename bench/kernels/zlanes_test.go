@@ -10,13 +10,13 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "Sgemm", Digest: "014f8384d152df21", From: "GroupSize NBodyGroup Tile sgemm"},
-		{Name: "Reduce", Digest: "d3a8f8f0f0f7fe46", From: "GroupSize NBodyGroup Tile reduce"},
-		{Name: "Scan", Digest: "25c8ce7f042d3de5", From: "GroupSize NBodyGroup Tile scan"},
-		{Name: "NBody", Digest: "cef71c1bed947f36", From: "GroupSize NBodyGroup Tile Vec4 nbody sqrt"},
-		{Name: "Histogram", Digest: "78ad7abec9fded0c", From: "GroupSize NBodyGroup Tile histogram"},
-		{Name: "Transpose", Digest: "ccd796062beb8d57", From: "GroupSize NBodyGroup Tile transpose"},
-		{Name: "Empty", Digest: "56e26340ac71ab69", From: "empty"},
+		{Name: "Sgemm", Digest: "db90000971f38bea", From: "GroupSize NBodyGroup Tile sgemm"},
+		{Name: "Reduce", Digest: "d3eb1322d87217a1", From: "GroupSize NBodyGroup Tile reduce"},
+		{Name: "Scan", Digest: "3ce99d268f36817d", From: "GroupSize NBodyGroup Tile scan"},
+		{Name: "NBody", Digest: "902c7f8fdd3b071f", From: "GroupSize NBodyGroup Tile Vec4 nbody sqrt"},
+		{Name: "Histogram", Digest: "0902f1b369bbf7a0", From: "GroupSize NBodyGroup Tile histogram"},
+		{Name: "Transpose", Digest: "ad95fd4b106e7c08", From: "GroupSize NBodyGroup Tile transpose"},
+		{Name: "Empty", Digest: "8fd45d6cb8cf3d05", From: "empty"},
 		{Name: "Saxpy", Digest: "6d6bb384c50f96bb", From: "saxpy"},
 		{Name: "SaxpyStrict", Digest: "904aaf3fbcd3d9cf", From: "saxpy saxpyStrict"},
 		{Name: "DotF32", Digest: "ace99a4db6280d2a", From: "dotF32"},

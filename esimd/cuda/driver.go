@@ -70,8 +70,7 @@ const (
 	maxThreadsPerBlock = 0 // attributes of a function
 	maxDynamicShared   = 8
 
-	jitMaxRegisters = 0 // options of the compiler
-	jitErrorLog     = 5
+	jitErrorLog     = 5 // options of the compiler
 	jitErrorLogSize = 6
 
 	streamNonBlocking  = 1

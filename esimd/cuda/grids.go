@@ -21,8 +21,12 @@ type grid struct {
 
 func volume(size [3]int64) int64 { return size[0] * size[1] * size[2] }
 
-// grids cuts a range into grids of at most maxItems items, or of one group. Those of partial tiles come first.
-func grids(f *groupframe.Frame, maxItems int64) iter.Seq[grid] {
+func (g grid) firstLinear(f *groupframe.Frame) int64 {
+	return (g.first[2]*f.GroupRange[1]+g.first[1])*f.GroupRange[0] + g.first[0]
+}
+
+// boxes yields the range's groups, a box for each size. Those of partial tiles come first.
+func boxes(f *groupframe.Frame) iter.Seq[grid] {
 	return func(yield func(grid) bool) {
 		for edges := edgeKinds; edges >= 0; edges-- {
 			all := grid{edges: edges}
@@ -33,7 +37,18 @@ func grids(f *groupframe.Frame, maxItems int64) iter.Seq[grid] {
 					all.first[d], all.groups[d], all.size[d] = whole, min(rest, 1), rest
 				}
 			}
-			if volume(all.groups) > 0 && !all.cut(max(maxItems/volume(all.size), 1), yield) {
+			if volume(all.groups) > 0 && !yield(all) {
+				return
+			}
+		}
+	}
+}
+
+// grids cuts the boxes into grids of at most maxItems items, or of one group.
+func grids(f *groupframe.Frame, maxItems int64) iter.Seq[grid] {
+	return func(yield func(grid) bool) {
+		for all := range boxes(f) {
+			if !all.cut(max(maxItems/volume(all.size), 1), yield) {
 				return
 			}
 		}

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -17,7 +18,8 @@ const maxItems = 1 << 32
 // job is a launch that is ready to start.
 type job struct {
 	*engine.DeviceLaunch
-	function     uintptr
+	aligned      bool                   // every address among the arguments suits the widest access
+	functions    [edgeKinds + 1]uintptr // by grid.edges
 	sharedBytes  int
 	itemsPerGrid int64
 	early        bool
@@ -34,7 +36,7 @@ func (q *queue) Launch(ctx context.Context, l *engine.DeviceLaunch) error {
 		j.early = l.Early && len(copies.out) == 0 && copies.bytes <= maxKept && volume(l.Frame.GlobalRange) <= maxItems
 		err := q.prepare(ctx, &j)
 		if err == nil {
-			err = q.passArgs(ctx, l, &copies)
+			err = q.passArgs(ctx, &j, &copies)
 		}
 		if err == nil {
 			err = q.run(ctx, &j)
@@ -52,23 +54,16 @@ func (q *queue) Launch(ctx context.Context, l *engine.DeviceLaunch) error {
 	})
 }
 
-// prepare checks the launch against the device, and gets its code and its private memory.
-func (q *queue) prepare(ctx context.Context, j *job) (err error) {
+// prepare checks the launch against the device, and gets its private memory.
+func (q *queue) prepare(ctx context.Context, j *job) error {
 	p, f := j.Program, &j.Frame
 	j.sharedBytes = p.SharedBytes + gpuframe.Pad(int(f.DynamicSize), gpuframe.SharedAlign)
 	if j.sharedBytes > q.device.LocalMemory {
 		return fmt.Errorf("%w: %s needs %d static and %d dynamic bytes of local memory, and a group on %s has %d",
 			engine.ErrInvalidRange, p.Name, p.SharedBytes, f.DynamicSize, q.device.Name, q.device.LocalMemory)
 	}
-	var largest [3]int64
-	for d := range largest {
-		largest[d] = min(f.LocalRange[d], f.GlobalRange[d])
-	}
-	if j.function, err = q.function(p, int(volume(largest))); err != nil {
-		return err
-	}
 	if p.Needs.Arenas != engine.NoArena {
-		j.itemsPerGrid = min(max(maxKept/max(f.PrivateStride, 1), volume(largest)), volume(f.GlobalRange))
+		j.itemsPerGrid = min(max(maxKept/max(f.PrivateStride, 1), volume(f.LocalRange)), volume(f.GlobalRange))
 		if err := q.reserve(ctx, &q.arenas, int(j.itemsPerGrid*f.PrivateStride)); err != nil {
 			return err
 		}
@@ -80,20 +75,22 @@ func (q *queue) prepare(ctx context.Context, j *job) (err error) {
 }
 
 // passArgs copies Go memory to the device, and puts the addresses among the arguments.
-func (q *queue) passArgs(ctx context.Context, l *engine.DeviceLaunch, copies *layout) (err error) {
+func (q *queue) passArgs(ctx context.Context, j *job, copies *layout) (err error) {
 	if copies.offsets != nil {
 		if err := q.reserve(ctx, &q.copies, copies.bytes); err != nil {
 			return err
 		}
 	}
-	for i, r := range l.References {
+	j.aligned = true
+	for i, r := range j.References {
 		address := q.copies.address
 		if r.Memory == nil {
 			address += uintptr(copies.offsets[i])
 		} else if address, err = r.Memory.(*memory).at(r.Offset); err != nil {
 			return err
 		}
-		binary.LittleEndian.PutUint64(l.Args[r.At:], uint64(address))
+		j.aligned = j.aligned && address%gpuframe.WideAlign == 0
+		binary.LittleEndian.PutUint64(j.Args[r.At:], uint64(address))
 	}
 	for _, t := range copies.in {
 		if err := q.upload(ctx, q.copies.address+uintptr(t.offset), t.host); err != nil {
@@ -103,8 +100,14 @@ func (q *queue) passArgs(ctx context.Context, l *engine.DeviceLaunch, copies *la
 	return nil
 }
 
-func (q *queue) run(ctx context.Context, j *job) error {
-	if err := q.admit(ctx, j.Program); err != nil {
+func (q *queue) run(ctx context.Context, j *job) (err error) {
+	// All the code comes first, because loading some waits for every grid that is running.
+	for all := range boxes(&j.Frame) {
+		if j.functions[all.edges], err = q.function(ctx, j, all); err != nil {
+			return err
+		}
+	}
+	if err := q.admit(ctx, j.DeviceLaunch); err != nil {
 		return err
 	}
 	if j.early {
@@ -112,7 +115,7 @@ func (q *queue) run(ctx context.Context, j *job) error {
 	}
 	defer q.reports.freeSlots()
 	if err := q.startGrids(ctx, j); err != nil {
-		return err
+		return cmp.Or(q.stop(), err)
 	}
 	return q.settle(ctx)
 }
@@ -158,6 +161,7 @@ func follow(s, leader stream) error {
 
 func (q *queue) start(j *job, g grid, on stream) error {
 	h, f := &q.header, &j.Frame
+	h.FirstGroup = g.firstLinear(f)
 	h.Size, h.GroupID, h.RowScale = g.size, g.first, gpuframe.RowScale(g.size[1])
 	for d := range h.Origin {
 		h.Origin[d] = g.first[d] * f.LocalRange[d]
@@ -165,6 +169,6 @@ func (q *queue) start(j *job, g grid, on stream) error {
 	h.GroupRange, h.LocalRange, h.GlobalRange = f.GroupRange, f.LocalRange, f.GlobalRange
 	h.DynamicSize, h.PrivateSize, h.PrivateStride, h.Private = f.DynamicSize, f.PrivateSize, f.PrivateStride, uint64(q.arenas.address)
 	q.params = [...]unsafe.Pointer{unsafe.Pointer(h), unsafe.Pointer(unsafe.SliceData(j.Args))}
-	return cuLaunchKernel.call(j.function, uintptr(g.groups[0]), uintptr(g.groups[1]), uintptr(g.groups[2]),
+	return cuLaunchKernel.call(j.functions[g.edges], uintptr(g.groups[0]), uintptr(g.groups[1]), uintptr(g.groups[2]),
 		uintptr(g.size[0]), uintptr(g.size[1]*g.size[2]), 1, uintptr(j.sharedBytes), on.handle, uintptr(unsafe.Pointer(&q.params)), 0)
 }

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"unsafe"
@@ -10,58 +11,63 @@ import (
 	"github.com/lanes/lanes/internal/groupframe"
 )
 
-// kernel is a program as the driver compiles it when it may use any number of registers.
+// kernel is a program as the driver has compiled it for some shapes of launch.
 type kernel struct {
-	function uintptr
-	maxItems int // in a group, for want of registers
+	functions map[gpuframe.Shape]uintptr
+	maxItems  int64 // in a group of the zero shape, for want of registers
 }
 
-// moduleKey names a program that is compiled for so many registers, or 0 for any number.
-type moduleKey struct {
-	program   *engine.Program
-	registers int
-}
-
+// A large grid is worth compiling its kernel for the size of its groups, unless sizes keep changing.
 const (
-	blockRegisters = 64 << 10
-	registerUnit   = 8
-	warpUnit       = 4 * groupframe.SubGroupSize // a block's registers are shared out among four schedulers
+	largeGrid = 1 << 15 // items
+	maxShapes = 8
 )
 
-// function returns p compiled for groups of so many items.
-func (q *queue) function(p *engine.Program, items int) (uintptr, error) {
-	k, ok := q.kernels[p]
-	if !ok {
-		var err error
-		if k.function, err = q.compile(moduleKey{p, 0}); err != nil {
-			return 0, err
-		}
+// function returns the code that runs a grid.
+func (q *queue) function(ctx context.Context, j *job, g grid) (uintptr, error) {
+	k := q.kernels[j.Program]
+	if k == nil {
+		k = &kernel{functions: map[gpuframe.Shape]uintptr{}}
+		q.kernels[j.Program] = k
+	}
+	exact := gpuframe.Shape{Size: g.size, Aligned: j.aligned}
+	if k.functions[exact] != 0 || g.edges == 0 && volume(g.groups)*volume(g.size) >= largeGrid && len(k.functions) < maxShapes {
+		return q.compiled(ctx, k, j.Program, exact)
+	}
+	function, err := q.compiled(ctx, k, j.Program, gpuframe.Shape{})
+	if err == nil && k.maxItems == 0 {
 		var most int32
-		if err := cuFuncGetAttribute.call(uintptr(unsafe.Pointer(&most)), maxThreadsPerBlock, k.function); err != nil {
-			return 0, err
-		}
-		k.maxItems = int(most)
-		q.kernels[p] = k
+		err = cuFuncGetAttribute.call(uintptr(unsafe.Pointer(&most)), maxThreadsPerBlock, function)
+		k.maxItems = int64(most)
 	}
-	if items <= k.maxItems {
-		return k.function, nil
+	if err != nil || volume(g.size) <= k.maxItems {
+		return function, err
 	}
-	return q.compile(moduleKey{p, blockRegisters / gpuframe.Pad(items, warpUnit) &^ (registerUnit - 1)})
+	return q.compiled(ctx, k, j.Program, gpuframe.Shape{MaxItems: groupframe.MaxItems})
 }
 
-func (q *queue) compile(key moduleKey) (uintptr, error) {
-	if function, ok := q.modules[key]; ok {
-		return function, nil
+func (q *queue) compiled(ctx context.Context, k *kernel, p *engine.Program, shape gpuframe.Shape) (uintptr, error) {
+	if k.functions[shape] == 0 {
+		// Loading would wait as well, but not heed ctx.
+		if err := q.drain(ctx); err != nil {
+			return 0, err
+		}
+		function, err := q.compile(shape.Specialize(p.PTX))
+		if err != nil {
+			return 0, fmt.Errorf("compiling %s: %w", p.Name, err)
+		}
+		k.functions[shape] = function
 	}
-	text, log := append([]byte(key.program.PTX), 0), make([]byte, 4096)
-	options := []int32{jitErrorLog, jitErrorLogSize, jitMaxRegisters}
-	if key.registers == 0 {
-		options = options[:2]
-	}
+	return k.functions[shape], nil
+}
+
+func (q *queue) compile(ptx string) (uintptr, error) {
+	text, log := append([]byte(ptx), 0), make([]byte, 4096)
+	options := [...]int32{jitErrorLog, jitErrorLogSize}
 	values := struct {
-		log                *byte
-		logSize, registers uintptr
-	}{&log[0], uintptr(len(log)), uintptr(key.registers)}
+		log     *byte
+		logSize uintptr
+	}{&log[0], uintptr(len(log))}
 	var module, function uintptr
 	err := cuModuleLoadDataEx.call(uintptr(unsafe.Pointer(&module)), uintptr(unsafe.Pointer(&text[0])),
 		uintptr(len(options)), uintptr(unsafe.Pointer(&options[0])), uintptr(unsafe.Pointer(&values)))
@@ -69,15 +75,11 @@ func (q *queue) compile(key moduleKey) (uintptr, error) {
 		if details := cString(log); details != "" {
 			err = errors.Join(err, errors.New(details))
 		}
-		return 0, fmt.Errorf("%w, while compiling %s", err, key.program.Name)
+		return 0, err
 	}
 	entry := []byte(gpuframe.Entry + "\x00")
 	if err := cuModuleGetFunction.call(uintptr(unsafe.Pointer(&function)), module, uintptr(unsafe.Pointer(&entry[0]))); err != nil {
 		return 0, err
 	}
-	if err := cuFuncSetAttribute.call(function, maxDynamicShared, uintptr(q.device.LocalMemory)); err != nil {
-		return 0, err
-	}
-	q.modules[key] = function
-	return function, nil
+	return function, cuFuncSetAttribute.call(function, maxDynamicShared, uintptr(q.device.LocalMemory))
 }

@@ -29,8 +29,7 @@ type queue struct {
 	sides   [edgeKinds]stream // for the partial tiles of a launch, which run beside its whole ones
 	control stream            // for stopping a launch
 
-	modules  map[moduleKey]uintptr
-	kernels  map[*engine.Program]kernel
+	kernels  map[*engine.Program]*kernel
 	memories map[*memory]bool
 	staging  staging
 	copies   workspace // of Go memory, for a launch
@@ -45,7 +44,7 @@ type queue struct {
 func open(device Device, owner *engine.Queue) (*queue, error) {
 	q := &queue{
 		device: device, owner: owner, turn: make(chan struct{}, 1),
-		modules: map[moduleKey]uintptr{}, kernels: map[*engine.Program]kernel{}, memories: map[*memory]bool{},
+		kernels: map[*engine.Program]*kernel{}, memories: map[*memory]bool{},
 	}
 	handle, err := deviceHandle(device.Index)
 	if err == nil {
@@ -178,7 +177,7 @@ func (q *queue) Close() error {
 		for _, free := range slices.Backward(q.undo) {
 			errs = append(errs, free())
 		}
-		q.undo, q.modules, q.kernels = nil, nil, nil
+		q.undo, q.kernels = nil, nil
 		return errors.Join(errs...)
 	})
 	if !closing {

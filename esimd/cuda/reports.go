@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"unsafe"
@@ -19,9 +20,15 @@ type reports struct {
 	onDevice uintptr // the device's address of host.faults
 	stops    uintptr // device memory
 
-	pending []*engine.Program // slot i has the serial number first+i
+	pending []pending // slot i has the serial number first+i
 	first   uint64
 	failure error // the first among the launches that returned early
+}
+
+// pending is what it takes to explain a launch's fault.
+type pending struct {
+	program      *engine.Program
+	global, tile [3]int64
 }
 
 type mapped struct {
@@ -47,8 +54,8 @@ func (q *queue) setUpReports() error {
 		cuStreamSynchronize.call(q.main.handle))
 }
 
-// admit gives a launch of p its slot, in q.header.
-func (q *queue) admit(ctx context.Context, p *engine.Program) error {
+// admit gives a launch its slot, in q.header.
+func (q *queue) admit(ctx context.Context, l *engine.DeviceLaunch) error {
 	r := &q.reports
 	if len(r.pending) == maxPending {
 		if err := q.drain(ctx); err != nil {
@@ -56,7 +63,7 @@ func (q *queue) admit(ctx context.Context, p *engine.Program) error {
 		}
 	}
 	slot := uint64(len(r.pending))
-	r.pending = append(r.pending, p)
+	r.pending = append(r.pending, pending{l.Program, l.Frame.GlobalRange, l.Frame.LocalRange})
 	q.header.Serial, q.header.Stop = r.first+slot, uint64(r.stops)+8*slot
 	q.header.Report = uint64(r.onDevice) + slot*uint64(unsafe.Sizeof(gpuframe.Fault{}))
 	return nil
@@ -65,8 +72,8 @@ func (q *queue) admit(ctx context.Context, p *engine.Program) error {
 // faultAt returns the error of the finished launch in a slot, or nil.
 func (q *queue) faultAt(slot int) error {
 	r := &q.reports
-	if fault := r.host.faults[slot]; fault.Serial == r.first+uint64(slot) {
-		return q.owner.Blame(r.pending[slot], fault)
+	if fault, l := &r.host.faults[slot], &r.pending[slot]; fault.Serial == r.first+uint64(slot) {
+		return q.owner.Blame(l.program, fault, fault.GlobalID(l.global, l.tile))
 	}
 	return nil
 }
@@ -98,17 +105,15 @@ func (q *queue) settle(ctx context.Context) error {
 	if err == nil {
 		return q.faultAt(0)
 	}
-	if !errors.Is(err, ctx.Err()) {
-		return err
-	}
+	return cmp.Or(q.stop(), err)
+}
+
+// stop ends the only launch under way, and waits for it.
+func (q *queue) stop() error {
 	serial := &q.reports.host.serial
 	*serial = q.header.Serial
-	if stopErr := errors.Join(
+	return errors.Join(
 		cuMemcpyHtoDAsync.call(uintptr(q.header.Stop), uintptr(unsafe.Pointer(serial)), 8, q.control.handle),
 		cuStreamSynchronize.call(q.control.handle),
-		cuStreamSynchronize.call(q.main.handle),
-	); stopErr != nil {
-		return stopErr
-	}
-	return err
+		cuStreamSynchronize.call(q.main.handle))
 }

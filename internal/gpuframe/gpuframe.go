@@ -29,13 +29,31 @@ type Header struct {
 	Private  uint64 // the address of one arena for each thread of the grid
 	// The launch is to stop once the word at Stop holds Serial. The item that puts it there fills in the Fault at Report.
 	Serial, Stop, Report uint64
+	FirstGroup           int64 // GroupID as a linear id
 }
 
 // Fault is a failed check.
 type Fault struct {
-	Serial     uint64
-	Site, A, B int64
-	GlobalID   [3]int64
+	Serial      uint64
+	Site, A, B  int64
+	FirstGroup  int64
+	Block       [3]uint32
+	Column, Row uint32
+}
+
+// GlobalID returns the id of the item that failed, in a launch over the given range.
+func (f *Fault) GlobalID(global, tile [3]int64) (id [3]int64) {
+	first, rest := f.FirstGroup, int64(f.Row)
+	for d := range id {
+		groups := (global[d]-1)/tile[d] + 1
+		origin := (first%groups + int64(f.Block[d])) * tile[d]
+		first /= groups
+		if id[d] = origin + int64(f.Column); d > 0 {
+			size := min(tile[d], global[d]-origin)
+			id[d], rest = origin+rest%size, rest/size
+		}
+	}
+	return id
 }
 
 // RowScale returns Header.RowScale for groups of so many rows.

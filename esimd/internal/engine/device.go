@@ -113,8 +113,8 @@ func block(global [3]int, r *Range, arenas Arenas) [3]int {
 }
 
 // Blame returns the error for a check that failed in p, the same as on the CPU but for the stack.
-func (q *Queue) Blame(p *Program, f gpuframe.Fault) (err error) {
-	defer func() { err = q.config.Report(Fault{Kernel: p.Name, GlobalID: dim3(f.GlobalID), Value: recover()}) }()
+func (q *Queue) Blame(p *Program, f *gpuframe.Fault, id [3]int64) (err error) {
+	defer func() { err = q.config.Report(Fault{Kernel: p.Name, GlobalID: dim3(id), Value: recover()}) }()
 	p.Panic(int(f.Site), int(f.A), int(f.B))
 	return nil
 }

@@ -10,6 +10,7 @@ package differ
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,10 @@ import (
 // Check fails the test unless twin does what source does. It must not run in parallel with other tests.
 func Check(t testing.TB, twin, source any, options ...Option) {
 	t.Helper()
+	if Device != nil {
+		checkOn(t, Device(t), newChecker(twin, source, options))
+		return
+	}
 	if err := Compare(twin, source, options...); err != nil {
 		t.Fatal(err)
 	}
@@ -87,6 +92,7 @@ type checker struct {
 	params       []reflect.Type
 	isLauncher   bool
 	trials       []trial
+	device       *esimd.Queue // where a launcher runs, if not on the CPU
 }
 
 func newChecker(twin, source any, options []Option) *checker {
@@ -123,6 +129,7 @@ func (c *checker) callTwin(in *inputs) ([]reflect.Value, error) {
 	if in.trial.placement == inside {
 		q = esimd.Default()
 	}
+	q = cmp.Or(c.device, q)
 	launch := []reflect.Value{reflect.ValueOf(context.Background()), reflect.ValueOf(q), reflect.ValueOf(in.trial.launch)}
 	err, _ := c.twin.Call(append(launch, in.args...))[0].Interface().(error)
 	return nil, err

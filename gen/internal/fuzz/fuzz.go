@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/lanes/lanes/gen/internal/kerneltest"
 	"github.com/lanes/lanes/gen/internal/scratch"
@@ -37,12 +38,19 @@ type Tester func(context.Context, []*Kernel) ([]kerneltest.Result, error)
 
 // On returns a Tester that compiles kernels for arch and runs them. One call builds one program.
 func On(arch string) Tester {
+	return compiled(arch, func(p *kerneltest.Package) *kerneltest.Package { return p })
+}
+
+// OnGPU is On for work-item kernels, which it runs on this machine's GPU.
+func OnGPU() Tester { return compiled(runtime.GOARCH, (*kerneltest.Package).OnGPU) }
+
+func compiled(arch string, adjust func(*kerneltest.Package) *kerneltest.Package) Tester {
 	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, _ map[string]*Kernel) (map[string]kerneltest.Result, error) {
 		p, err := kerneltest.Parse(packageName, files)
 		if err != nil {
 			return nil, err
 		}
-		report, err := kerneltest.Run(ctx, m, arch, p, p.Kernels)
+		report, err := kerneltest.Run(ctx, m, arch, adjust(p), p.Kernels)
 		return report.Results, err
 	})
 }

@@ -88,7 +88,9 @@ func (c *Copier) Copy(old *Value) {
 		n := len(old.Results)
 		c.SetLoop(old, c.CopyFor(old, args[n], args[n+1], args[:n]))
 	case Loop:
-		c.SetLoop(old, c.LoopOf(args, c.copyBody(old.Body())))
+		loop := c.LoopOf(args, c.copyBody(old.Body()))
+		loop.Mode = old.Mode
+		c.SetLoop(old, loop)
 	case Map:
 		c.Set(old, c.MapOf(args, c.copyBody(old.Body())))
 	case Exit:

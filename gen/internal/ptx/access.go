@@ -7,22 +7,31 @@ import (
 	"github.com/lanes/lanes/gen/internal/shapes"
 )
 
-// place is an address that is known to be a multiple of align.
+// place is an address. It is known to be a multiple of align, and its offset a multiple of offsetAlign.
 type place struct {
-	root, offset *ir.Value
-	align        int
+	root, offset       *ir.Value
+	align, offsetAlign int
+}
+
+func (s *scalarizer) temporary(bytes int) place {
+	return place{s.Alloca(bytes), s.Int(0), widest, widest}
+}
+
+// plus returns p moved on by bytes, a multiple of align.
+func (s *scalarizer) plus(p place, bytes *ir.Value, align int) place {
+	return place{p.root, s.Do(ir.Add, p.offset, bytes), min(p.align, align), min(p.offsetAlign, align)}
 }
 
 // element returns the place of element i of an array of t at p.
 func (s *scalarizer) element(p place, t ir.Type, i *ir.Value) place {
 	size := int64(t.Size())
-	return place{p.root, s.Do(ir.Add, p.offset, s.DoInt(ir.Mul, i, size)), min(p.align, alignmentOf(size))}
+	return s.plus(p, s.DoInt(ir.Mul, i, size), alignmentOf(size))
 }
 
 // access lowers an operation on memory, and returns the lanes that it reads.
 func (s *scalarizer) access(old *ir.Value) []*ir.Value {
 	arg := func(i int) []*ir.Value { return s.lanes[old.Args[i]] }
-	p, last := place{arg(0)[0], arg(1)[0], s.aligned.least(old.Args[:2]...)}, len(old.Args)-1
+	p, last := place{arg(0)[0], arg(1)[0], s.aligned.least(old.Args[:2]...), s.aligned[old.Args[1].ID]}, len(old.Args)-1
 	t := old.Accessed().Kind.Scalar()
 	switch old.Op {
 	case ir.Load:
@@ -40,7 +49,7 @@ func (s *scalarizer) access(old *ir.Value) []*ir.Value {
 		at := s.element(p, t, s.Int(int64(i)))
 		if old.Op == ir.Gather || old.Op == ir.Scatter {
 			step := s.DoInt(ir.Mul, s.Convert(ir.SExt, ir.I64, arg(last - 1)[i]), old.Aux)
-			at = place{p.root, s.Do(ir.Add, p.offset, step), min(p.align, s.aligned[old.Args[last-1].ID]*alignmentOf(old.Aux))}
+			at = s.plus(p, step, s.aligned[old.Args[last-1].ID]*alignmentOf(old.Aux))
 		}
 		if old.Op.Writes() {
 			when(s.Builder, arg(last)[i], func() { s.store(at, arg(2)[i:i+1]) })
@@ -80,7 +89,10 @@ func (s *scalarizer) inPieces(p place, t ir.Type, move func(piece ir.Type) []*ir
 	if p.align >= best {
 		return of(best)()
 	}
-	address := s.Do(ir.Add, s.Op(ir.Addr, i64, p.root), p.offset)
+	address := s.Op(ir.Addr, i64, p.root)
+	if p.offsetAlign < best {
+		address = s.Do(ir.Add, address, p.offset)
+	}
 	return s.If(s.DoInt(ir.Eq, s.DoInt(ir.And, s.Convert(ir.Trunc, ir.I32, address), int64(best-1)), 0), of(best), of(p.align))
 }
 

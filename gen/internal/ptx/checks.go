@@ -3,6 +3,7 @@ package ptx
 import (
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/shapes"
@@ -122,4 +123,54 @@ func (p path) learn(cond *ir.Value, truth bool) {
 	if below.Lo <= below.Hi && above.Lo <= above.Hi {
 		p.learnt[x], p.learnt[y] = below, above
 	}
+}
+
+// raiseChecks moves each check, in place, ahead of the loads and stores since the check before it. The driver's compiler
+// moves no load above a branch, so a check between two loads would make the second wait for the first one's use.
+func raiseChecks(f *ir.Func) *ir.Func {
+	raiseIn(f.Body)
+	f.Body.Walk(func(v *ir.Value) {
+		for _, r := range v.Regions {
+			raiseIn(r)
+		}
+	})
+	return f
+}
+
+func raiseIn(r *ir.Region) {
+	fence := 0 // nothing moves above it
+	for i, v := range r.Ops {
+		if v.Op == ir.Check {
+			if raised, rest, ok := withOperands(r.Ops[fence : i+1]); ok {
+				copy(r.Ops[fence:], slices.Concat(raised, rest))
+				fence += len(raised)
+				continue
+			}
+		}
+		if v.Regions != nil || v.Op == ir.Exit || v.Op == ir.Atomic || v.Op.HasEffect() && !v.Op.Writes() {
+			fence = i + 1
+		}
+	}
+}
+
+// withOperands parts ops into the last with those that it is computed from, and the rest. It fails unless those are pure.
+func withOperands(ops []*ir.Value) (needed, rest []*ir.Value, ok bool) {
+	last := ops[len(ops)-1]
+	wanted := map[*ir.Value]bool{last: true}
+	for _, v := range slices.Backward(ops) {
+		switch {
+		case !wanted[v]:
+			rest = append(rest, v)
+			continue
+		case v != last && !v.IsPure():
+			return nil, nil, false
+		}
+		needed = append(needed, v)
+		for _, arg := range v.Args {
+			wanted[arg] = true
+		}
+	}
+	slices.Reverse(needed)
+	slices.Reverse(rest)
+	return needed, rest, true
 }

@@ -84,18 +84,19 @@ func (g *groups) zeroLocal(dynamic bool) {
 
 // zero clears a part of shared memory up to its padded size. One store for each item is nearly always enough.
 func (g *groups) zero(field int64, bytes *ir.Value) {
-	store := func(at *ir.Value) { g.Store(g.OpAux(ir.BoxField, ptr, field), at, g.Const(ir.I32.Vector(widest/4), 0)) }
-	first, step := g.DoInt(ir.Mul, g.item(), widest), g.DoInt(ir.Mul, g.items(), widest)
-	when(g.Builder, g.Do(ir.LtS, first, bytes), func() {
-		store(first)
-		when(g.Builder, g.Do(ir.LtS, step, bytes), func() {
-			g.Loop(values(first), func(last []*ir.Value) []*ir.Value {
-				at := g.Do(ir.Add, last[0], step)
-				g.Exit(g.Do(ir.LeS, bytes, at), at)
-				store(at)
-				return values(at)
-			})
-		})
+	store := func(at *ir.Value) {
+		g.Store(g.OpAux(ir.BoxField, ptr, field), g.Convert(ir.SExt, ir.I64, at), g.Const(ir.I32.Vector(widest/4), 0))
+	}
+	word := func(x *ir.Value) *ir.Value { return g.Convert(ir.Trunc, ir.I32, x) }
+	first, step, end := word(g.DoInt(ir.Mul, g.item(), widest)), word(g.DoInt(ir.Mul, g.items(), widest)), word(bytes)
+	when(g.Builder, g.Do(ir.LtS, first, end), func() { store(first) })
+	when(g.Builder, g.Do(ir.LtS, step, end), func() {
+		g.Loop(values(first), func(last []*ir.Value) []*ir.Value {
+			at := g.Do(ir.Add, last[0], step)
+			g.Exit(g.Do(ir.LeS, end, at), at)
+			store(at)
+			return values(at)
+		}).Mode = ir.Short
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/lanes/lanes/esimd/abi"
 	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/gpuframe"
 	"github.com/lanes/lanes/internal/gputest"
 	"github.com/lanes/lanes/internal/groupframe"
 )
@@ -158,7 +159,8 @@ func check(t *testing.T, samples []*sample) {
 		}
 		path := filepath.Join(t.TempDir(), "kernel.ptx")
 		for i, k := range compiled {
-			require.NoError(t, os.WriteFile(path, []byte(k.Text), 0o666))
+			shape := [...]gpuframe.Shape{{}, {Size: samples[i].size}, {MaxItems: groupframe.MaxItems}}[i%3]
+			require.NoError(t, os.WriteFile(path, []byte(shape.Specialize(k.Text)), 0o666))
 			if out, err := exec.Command(assembler, "-O0", "-arch=sm_80", "-o", path+".cubin", path).CombinedOutput(); err != nil {
 				t.Errorf("%s: %.600s", samples[i].name, out)
 			}

@@ -2,6 +2,7 @@ package ptx
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -195,7 +196,38 @@ func TestLoops(t *testing.T) {
 			s.output(v)
 		}
 	}
+	for _, bounds := range [][2]*ir.Value{{s.Int(3), s.Int(99)}, {s.Int(0), s.Int(101)}, {s.item, s.below(i64, 30)}, {s.item, s.Int(math.MinInt64)}} {
+		loop := s.For(bounds[0], bounds[1], 3, values(s.item), func(i *ir.Value, c []*ir.Value) []*ir.Value {
+			return values(s.Do(ir.Xor, s.DoInt(ir.Mul, c[0], 5), i))
+		})
+		s.output(loop.Results[0])
+		s.output(loop.Final)
+	}
+	halving := s.Loop(values(s.Int(64), s.item), func(c []*ir.Value) []*ir.Value {
+		sum := s.Do(ir.Add, s.DoInt(ir.Mul, c[1], 3), c[0])
+		s.Exit(s.DoInt(ir.Eq, c[0], 0), c[0], sum)
+		return values(s.DoInt(ir.ShrS, c[0], 1), s.DoInt(ir.Xor, sum, 9))
+	})
+	s.output(halving.Results[1])
 	check(t, []*sample{s})
+}
+
+func TestNeighbouringLoads(t *testing.T) {
+	var samples []*sample
+	for _, skew := range []int{0, 1} {
+		s := newSample(fmt.Sprint("skewed by ", skew), 9)
+		for _, k := range numbers {
+			p, first := s.array(k, irtest.Lanes(random, k, 6*s.items()), skew), s.own(k.Vector(6))
+			at := func(i int) *ir.Value { return s.DoInt(ir.Add, first, int64(i*k.Size())) }
+			loaded := each(4, func(i int) *ir.Value { return s.Load(k.Scalar(), p, at(i)) })
+			s.Store(p, at(4), loaded[1])
+			for _, x := range append(loaded, s.Load(k.Scalar(), p, at(4)), s.Load(k.Scalar(), p, at(5))) {
+				s.output(x)
+			}
+		}
+		samples = append(samples, s)
+	}
+	check(t, samples)
 }
 
 func TestCollectives(t *testing.T) {

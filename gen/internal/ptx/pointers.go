@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/shapes"
+	"github.com/lanes/lanes/internal/gpuframe"
 	"github.com/lanes/lanes/internal/groupframe"
 )
 
@@ -65,7 +66,7 @@ func origins(p *ir.Value) []*ir.Value {
 }
 
 // widest is the most bytes that one instruction moves.
-const widest = 16
+const widest = gpuframe.WideAlign
 
 // alignments holds, by ID, a power of two up to widest that divides each lane of an integer or pointer.
 // The IR promises no alignment, and on a GPU a misaligned access ends the whole context.

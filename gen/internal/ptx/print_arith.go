@@ -3,9 +3,11 @@ package ptx
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/gpuframe"
 )
 
 // instructions lists the operations that are one instruction, with the letter of its type.
@@ -42,6 +44,14 @@ func (p *printer) arithmetic(v *ir.Value) string {
 		return p.choice(to, args[0], args[1], args[2])
 	case ir.Shl, ir.ShrS, ir.ShrU:
 		args[1] = p.shiftCount(v.Args[1])
+	case ir.Mul:
+		if factor, isConst := v.Args[1].Bits(); isConst && bits.OnesCount64(factor) == 1 {
+			return p.compute(to, "shl."+typed('b', to), args[0], strconv.Itoa(bits.TrailingZeros64(factor)))
+		}
+	case ir.And:
+		if isSkewOfArgument(v) {
+			args[0] = p.compute(to, instruction, args[0], gpuframe.SkewRegister)
+		}
 	case ir.PopCount, ir.Clz:
 		return p.widen(v, 'u', p.compute(ir.I32, instruction, args...))
 	case ir.FMin, ir.FMax:
@@ -50,7 +60,7 @@ func (p *printer) arithmetic(v *ir.Value) string {
 			return p.choice(to, nan, p.constant(to, to.FloatBits(math.NaN())), p.compute(to, instruction, args...))
 		}
 	case ir.FDiv:
-		if bits, isConst := v.Args[0].Bits(); isConst && bits == to.FloatBits(1) {
+		if dividend, isConst := v.Args[0].Bits(); isConst && dividend == to.FloatBits(1) {
 			return p.compute(to, "rcp.rn."+typed('f', to), args[1])
 		}
 	}
@@ -63,6 +73,13 @@ func (p *printer) arithmetic(v *ir.Value) string {
 	return p.convert(v, args[0])
 }
 
+// isSkewOfArgument reports whether the And v takes the bits of an argument's address that decide its alignment.
+func isSkewOfArgument(v *ir.Value) bool {
+	mask, isConst := v.Args[1].Bits()
+	low := v.Args[0]
+	return isConst && mask < widest && low.Op == ir.Trunc && low.Args[0].Op == ir.Addr && isArgument(low.Args[0].Args[0])
+}
+
 func (p *printer) choice(k ir.Kind, cond, x, y string) string {
 	if k != ir.Bool {
 		return p.compute(k, "selp."+typed('b', k), x, y, cond)
@@ -72,8 +89,8 @@ func (p *printer) choice(k ir.Kind, cond, x, y string) string {
 
 // shiftCount returns a word that shifts as far as count does. PTX clamps it to the width, as Go does.
 func (p *printer) shiftCount(count *ir.Value) string {
-	if bits, ok := count.Bits(); ok {
-		return strconv.FormatUint(min(bits, 64), 10)
+	if constant, ok := count.Bits(); ok {
+		return strconv.FormatUint(min(constant, 64), 10)
 	}
 	if count.Type != i64 || p.ranges.Of(count).In(naturalInt32) {
 		return p.low(count)

@@ -65,14 +65,13 @@ func (p *printer) exit(v *ir.Value) {
 	p.mark(stay)
 }
 
-func (p *printer) mayBeLong(v *ir.Value) bool {
-	return v.Op == ir.Loop || v.Op == ir.For && p.ranges.Trips(v) > p.tripsPerPoll(v)
+// mayExceed reports whether v is a loop that may make more than so many trips.
+func (p *printer) mayExceed(v *ir.Value, trips int64) bool {
+	return v.IsLoop() && v.Mode != ir.Short && (v.Op == ir.Loop || p.ranges.Trips(v) > trips)
 }
 
 func (p *printer) tripsPerPoll(loop *ir.Value) int64 {
-	if loop.Body().Has(func(v *ir.Value) bool {
-		return v.Op == ir.Loop || v.Op == ir.For && p.ranges.Trips(v) > innerTrips/outerTrips
-	}) {
+	if loop.Body().Has(func(v *ir.Value) bool { return p.mayExceed(v, innerTrips/outerTrips) }) {
 		return outerTrips
 	}
 	return innerTrips
@@ -99,6 +98,14 @@ func (p *printer) trip(body *ir.Region) {
 }
 
 func (p *printer) uncounted(v *ir.Value) {
+	if v.Mode == ir.Short {
+		again := p.label()
+		p.mark(again)
+		p.trip(v.Body())
+		p.emit("bra", again)
+		p.mark(p.exits[v])
+		return
+	}
 	refuel, again, fuel := p.label(), p.label(), p.register(ir.I32)
 	p.mark(refuel)
 	p.emit("mov.b32", fuel, strconv.FormatInt(p.tripsPerPoll(v), 10))
@@ -127,7 +134,7 @@ func (p *printer) counted(v *ir.Value) {
 	below := func(limit string) string { return p.compute(ir.Bool, "setp.lt."+typ, i, limit) }
 
 	p.jumpUnless(below(end), done)
-	limit, long := end, p.mayBeLong(v)
+	limit, long := end, p.mayExceed(v, p.tripsPerPoll(v))
 	if long {
 		p.mark(strip)
 		span := min(v.Aux, k.MaxInt()/innerTrips) * p.tripsPerPoll(v)

@@ -11,11 +11,11 @@ import (
 
 // The offsets of the header's own fields.
 const (
-	rowScaleField = int64(unsafe.Offsetof(gpuframe.Header{}.RowScale))
-	arenasField   = int64(unsafe.Offsetof(gpuframe.Header{}.Private))
-	serialField   = int64(unsafe.Offsetof(gpuframe.Header{}.Serial))
-	stopField     = int64(unsafe.Offsetof(gpuframe.Header{}.Stop))
-	reportField   = int64(unsafe.Offsetof(gpuframe.Header{}.Report))
+	arenasField     = int64(unsafe.Offsetof(gpuframe.Header{}.Private))
+	serialField     = int64(unsafe.Offsetof(gpuframe.Header{}.Serial))
+	stopField       = int64(unsafe.Offsetof(gpuframe.Header{}.Stop))
+	firstGroupField = int64(unsafe.Offsetof(gpuframe.Header{}.FirstGroup))
+	reportField     = int64(unsafe.Offsetof(gpuframe.Header{}.Report))
 )
 
 // wholeWarp names every lane; those that do not exist or have ended are not waited for.
@@ -60,21 +60,22 @@ func (p *printer) itemOp(v *ir.Value) {
 	}
 }
 
+func size(d int64) string { return gpuframe.SizeRegister + strconv.FormatInt(d, 10) }
+
 func (p *printer) localID(d int64) string {
 	if d == 0 {
-		return p.special("tid", 0)
+		return gpuframe.ColumnRegister
 	}
-	row := p.special("tid", 1)
-	scaled := p.compute(ir.I32, "mul.lo.s32", row, p.header(i32, rowScaleField))
+	scaled := p.compute(ir.I32, "mul.lo.s32", gpuframe.RowRegister, gpuframe.RowScaleRegister)
 	z := p.compute(ir.I32, "shr.u32", scaled, strconv.Itoa(gpuframe.RowShift))
 	if d == 2 {
 		return z
 	}
-	return p.compute(ir.I32, "sub.s32", row, p.compute(ir.I32, "mul.lo.s32", z, p.header(i32, sizeField+8)))
+	return p.compute(ir.I32, "sub.s32", gpuframe.RowRegister, p.compute(ir.I32, "mul.lo.s32", z, size(1)))
 }
 
 func (p *printer) origin(d int64) string {
-	return p.compute(ir.I64, "mad.wide.u32", p.special("ctaid", d), p.header(i32, sizeField+8*d), p.header(i64, originField+8*d))
+	return p.compute(ir.I64, "mad.wide.u32", p.special("ctaid", d), size(d), p.header(i64, originField+8*d))
 }
 
 // threadInGrid numbers the threads of a grid. One that has arenas is small enough for a word.
@@ -98,7 +99,7 @@ func (p *printer) boxField(v *ir.Value) {
 	case field < sizeField:
 		p.set(v, p.origin((field-originField)/8))
 	case field < groupIDField:
-		p.set(v, p.widen(v, 'u', p.header(i32, field)))
+		p.set(v, p.widen(v, 'u', size((field-sizeField)/8)))
 	case field < groupRangeField:
 		p.set(v, p.compute(ir.I64, "mad.wide.u32", p.special("ctaid", (field-groupIDField)/8), "1", p.header(i64, field)))
 	default:
@@ -106,30 +107,40 @@ func (p *printer) boxField(v *ir.Value) {
 	}
 }
 
-// check branches out of line, where the failure is put in three registers for reportFault.
+// failFunction ends a thread, which barriers then no longer wait for; a trap would end the whole context.
+// The first thread of its launch to come here fills in the gpuframe.Fault.
+//
+// Checks call it rather than jump to it. Where paths join, the driver's compiler has the threads of a warp wait for
+// each other, and the others may be at a barrier.
+const failFunction = `.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
+{
+	.reg .pred %late;
+	.reg .b32 %id<5>;
+	.reg .b64 %before;
+	atom.global.exch.b64 %before, [%stop], %mark;
+	setp.eq.s64 %late, %before, %mark;
+	@%late exit;
+	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
+	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
+	st.global.u64 [%to+32], %first;
+	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
+	exit;
+}
+`
+
+// prepareFaults reads the arguments that all calls of failFunction share.
+func (p *printer) prepareFaults() {
+	p.globals.WriteString(failFunction)
+	for _, field := range []int64{serialField, stopField, reportField, firstGroupField} {
+		p.failArgs += p.header(i64, field) + ", "
+	}
+}
+
+// check branches out of line if it fails.
 func (p *printer) check(v *ir.Value) {
 	failed := p.label()
 	p.jumpUnless(p.of(v.Args[0]), failed)
-	fmt.Fprintf(&p.faults, "%s: mov.b64 %%site, %d; mov.b64 %%a, %s; mov.b64 %%b, %s; bra fault;\n",
-		failed, v.Aux, p.of(v.Args[1]), p.of(v.Args[2]))
-}
-
-// reportFault ends a thread, which barriers then no longer wait for. A trap would end the whole context.
-func (p *printer) reportFault() {
-	p.locals.WriteString("\t.reg .b64 %site, %a, %b;\n")
-	p.mark("fault")
-	serial := p.header(i64, serialField)
-	before := p.compute(ir.I64, "atom.global.exch.b64", home{base: p.header(ptr, stopField)}.operand(0), serial)
-	p.emit("@" + p.compute(ir.Bool, "setp.eq.s64", before, serial) + " ret")
-	fields := []string{serial, "%site", "%a", "%b"} // as in gpuframe.Fault
-	for d := range int64(3) {
-		fields = append(fields, p.compute(ir.I64, "mad.wide.u32", p.localID(d), "1", p.origin(d)))
-	}
-	report := home{base: p.header(ptr, reportField)}
-	for i, field := range fields {
-		p.emit("st.global.u64", report.operand(8*int64(i)), field)
-	}
-	p.emit("ret")
+	fmt.Fprintf(&p.faults, "%s: call fail, (%s%d, %s, %s); ret;\n", failed, p.failArgs, v.Aux, p.of(v.Args[1]), p.of(v.Args[2]))
 }
 
 // poll ends the thread if its launch has failed or been cancelled.

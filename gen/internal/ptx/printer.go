@@ -64,6 +64,7 @@ type printer struct {
 	addressed map[*ir.Value]bool
 	exits     map[*ir.Value]string // the label after each loop
 
+	failArgs string
 	line     func(token.Pos) string
 	lastLine string
 }
@@ -78,12 +79,12 @@ func printKernel(f *ir.Func, params []Param, line func(token.Pos) string) *Kerne
 	for i, param := range f.Body.Params {
 		p.receive(param, passed[i], home{"param", "args", int64(offsets[i])})
 	}
+	if f.Body.Has(ir.Check.Is) {
+		p.prepareFaults()
+	}
 	p.region(f.Body)
 	p.emit("ret")
-	if p.faults.Len() > 0 {
-		p.body.WriteString(p.faults.String())
-		p.reportFault()
-	}
+	p.body.WriteString(p.faults.String())
 	shared := p.sharedOffset(dynamicField)
 	return &Kernel{Text: p.module(size), SharedBytes: int(shared), Passed: passed}
 }
@@ -95,7 +96,7 @@ func (p *printer) module(argBytes int) string {
 	if argBytes > 0 {
 		fmt.Fprintf(&s, ", .param .align %d .b8 args[%d]", gpuframe.ArgAlign, argBytes)
 	}
-	s.WriteString(")\n{\n")
+	s.WriteString(")\n" + gpuframe.Prologue())
 	for c, names := range classNames {
 		fmt.Fprintf(&s, "\t.reg .%s %s<%d>;\n", names.typ, names.prefix, p.registers[c]+1)
 	}

@@ -56,7 +56,7 @@ func TestChecksThatConditionsImplyAreDropped(t *testing.T) {
 			s.Check(0, s.DoInt(ir.LtU, i, 256), i, s.Int(256))
 		})
 		text := s.compiled(t).Text
-		assert.Equal(t, checks, strings.Count(text, "bra fault"), reach)
+		assert.Equal(t, checks, strings.Count(text, "call fail"), reach)
 		assert.NotContains(t, text, "trap")
 	}
 }

@@ -91,13 +91,18 @@ func (s *scalarizer) loop(old *ir.Value) {
 		return s.region(old.Body())
 	}
 	if old.Op == ir.Loop {
-		s.bind(old.Results, s.Loop(inits, body).Results)
+		loop := s.Loop(inits, body)
+		loop.Mode = old.Mode
+		s.bind(old.Results, loop.Results)
 		return
 	}
 	loop := s.For(s.lanes[old.Start()][0], s.lanes[old.End()][0], old.Aux, inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 		s.lanes[old.Body().Index] = values(i)
 		return body(carried)
 	})
+	if old.Mode == ir.Short {
+		loop.Mode = ir.Short
+	}
 	s.bind(old.Results, loop.Results)
 	s.lanes[old.Final] = values(loop.Final)
 }
@@ -185,7 +190,7 @@ func (s *scalarizer) addRuns(sums, terms []*ir.Value) []*ir.Value {
 // lookUp goes through memory, since registers cannot be indexed. An index out of range finds a zero.
 func (s *scalarizer) lookUp(table, index []*ir.Value) []*ir.Value {
 	t := table[0].Type
-	memory := place{s.Alloca((len(table) + 1) * t.Size()), s.Int(0), widest}
+	memory := s.temporary((len(table) + 1) * t.Size())
 	s.store(memory, table)
 	s.store(s.element(memory, t, s.Int(int64(len(table)))), values(s.Const(t, 0)))
 	return each(len(index), func(i int) *ir.Value {
@@ -196,7 +201,7 @@ func (s *scalarizer) lookUp(table, index []*ir.Value) []*ir.Value {
 
 func (s *scalarizer) compress(lanes, mask []*ir.Value) []*ir.Value {
 	t := lanes[0].Type.Kind.Vector(len(lanes))
-	memory := place{s.Alloca(t.Size()), s.Int(0), widest}
+	memory := s.temporary(t.Size())
 	s.storeKept(memory, lanes, mask)
 	return s.load(memory, t)
 }

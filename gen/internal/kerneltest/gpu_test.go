@@ -1,0 +1,33 @@
+//go:build !race && !purego && (amd64 || arm64)
+
+package kerneltest_test
+
+import (
+	"os"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/gen/internal/kerneltest"
+	"github.com/lanes/lanes/gen/internal/scratch"
+	"github.com/lanes/lanes/internal/gputest"
+)
+
+func TestGroupsOnGPU(t *testing.T) {
+	if os.Getenv(scratch.SaveVar) == "" {
+		gputest.Queue(t)
+	}
+	m, err := scratch.New("gpu")
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, m.Close()) })
+	p, err := kerneltest.Read("groups", os.DirFS("testdata/groups"))
+	require.NoError(t, err)
+	kernels := chosen(p)
+	report, err := kerneltest.Run(t.Context(), m, runtime.GOARCH, p.OnGPU(), kernels)
+	require.NoError(t, err)
+	for _, k := range kernels {
+		t.Run(k.Twin, func(t *testing.T) { judge(t, k, report.Results[k.Twin]) })
+	}
+}
