@@ -11,13 +11,13 @@ TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l13
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -33,58 +33,47 @@ TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $64, R4
-	BLO l4
+	BLO l2
 	SUB $63, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $381248, R10
+	BLE l15
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4e228400 // add v0.16b, v0.16b, v2.16b
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	ADD R9, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:12: for i := range dst {
-	ADD $64, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $11, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:12: for i := range dst {
+	ADD $64, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	SUB R9, R4, R7
 	CMP $16, R7
-	BLO l7
+	BLO l5
 	SUB $15, R4, R7
 	CMP R7, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// arith.go:13
 	WORD $0x3ce96840 // ldr q0, [x2,x9]
 	WORD $0x3ce968a1 // ldr q1, [x5,x9]
@@ -93,8 +82,8 @@ l6:
 	// arith.go:12
 	ADD $16, R9, R9
 	CMP R7, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	ADD $3, R3, R3
 	CMP $7, R3
 	CSET LO, R3
@@ -112,13 +101,13 @@ l7:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:13
@@ -129,22 +118,22 @@ l8:
 	// arith.go:12
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R9
 	MOVD $200000, R8
-l11:
+l9:
 	CMP R0, R9
-	BGE l13
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l12:
+l10:
 	// arith.go:13: dst[i] = a[i] + b[i]
 	MOVBU (R2)(R9), R3
 	MOVBU (R5)(R9), R4
@@ -156,23 +145,27 @@ resume2:
 	// arith.go:12: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
+l12:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l14
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l16
-l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-l16:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -189,7 +182,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $381248, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -209,13 +201,13 @@ TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:12: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -231,51 +223,40 @@ TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $32, R4
-	BLO l4
+	BLO l2
 	SUB $31, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $174752, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<1, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<1, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<1, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<1, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4e628400 // add v0.8h, v0.8h, v2.8h
 	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
 	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
-	ADD R9<<1, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:12: for i := range dst {
-	ADD $32, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<1, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:12: for i := range dst {
+	ADD $32, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -293,13 +274,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $8, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:13
@@ -313,22 +294,22 @@ l6:
 	// arith.go:12
 	ADD $8, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:13: dst[i] = a[i] + b[i]
 	MOVHU (R2)(R9<<1), R3
 	MOVHU (R5)(R9<<1), R4
@@ -340,23 +321,27 @@ resume2:
 	// arith.go:12: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -373,7 +358,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $174752, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -393,13 +377,13 @@ TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -415,51 +399,40 @@ TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $87376, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<2, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<2, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<2, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:12: for i := range dst {
-	ADD $16, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<2, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:12: for i := range dst {
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -477,13 +450,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:13
@@ -497,22 +470,22 @@ l6:
 	// arith.go:12
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:13: dst[i] = a[i] + b[i]
 	MOVWU (R2)(R9<<2), R3
 	MOVWU (R5)(R9<<2), R4
@@ -524,23 +497,27 @@ resume2:
 	// arith.go:12: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -557,7 +534,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $87376, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -577,13 +553,13 @@ TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -599,52 +575,40 @@ TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $43688, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<3, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<3, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:12: for i := range dst {
-	ADD $8, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	LSL $1, R11, R11
-	SUBS R11, R8
+	ADD R9<<3, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:12: for i := range dst {
+	ADD $8, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -662,13 +626,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:13
@@ -682,22 +646,22 @@ l6:
 	// arith.go:12
 	ADD $2, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:13: dst[i] = a[i] + b[i]
 	MOVD (R2)(R9<<3), R3
 	MOVD (R5)(R9<<3), R4
@@ -709,23 +673,27 @@ resume2:
 	// arith.go:12: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -742,7 +710,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $43688, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -762,13 +729,13 @@ TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -784,51 +751,40 @@ TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $87376, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<2, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<2, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<2, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:12: for i := range dst {
-	ADD $16, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<2, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:12: for i := range dst {
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -846,13 +802,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:13
@@ -866,22 +822,22 @@ l6:
 	// arith.go:12
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:13: dst[i] = a[i] + b[i]
 	FMOVS (R2)(R9<<2), F0
 	FMOVS (R5)(R9<<2), F1
@@ -893,23 +849,27 @@ resume2:
 	// arith.go:12: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -926,7 +886,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $87376, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -946,13 +905,13 @@ TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -968,52 +927,40 @@ TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $43688, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<3, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<3, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:12: for i := range dst {
-	ADD $8, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	LSL $1, R11, R11
-	SUBS R11, R8
+	ADD R9<<3, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:12: for i := range dst {
+	ADD $8, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -1031,13 +978,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:13
@@ -1051,22 +998,22 @@ l6:
 	// arith.go:12
 	ADD $2, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:13: dst[i] = a[i] + b[i]
 	FMOVD (R2)(R9<<3), F0
 	FMOVD (R5)(R9<<3), F1
@@ -1078,23 +1025,27 @@ resume2:
 	// arith.go:12: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -1111,7 +1062,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $43688, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -1131,13 +1081,13 @@ TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l13
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -1153,58 +1103,47 @@ TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $64, R4
-	BLO l4
+	BLO l2
 	SUB $63, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $381248, R10
+	BLE l15
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x6e228400 // sub v0.16b, v0.16b, v2.16b
 	WORD $0x6e238421 // sub v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x6e248442 // sub v2.16b, v2.16b, v4.16b
 	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
-	ADD R9, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:24: for i := range dst {
-	ADD $64, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $11, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:24: for i := range dst {
+	ADD $64, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	SUB R9, R4, R7
 	CMP $16, R7
-	BLO l7
+	BLO l5
 	SUB $15, R4, R7
 	CMP R7, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// arith.go:25
 	WORD $0x3ce96840 // ldr q0, [x2,x9]
 	WORD $0x3ce968a1 // ldr q1, [x5,x9]
@@ -1213,8 +1152,8 @@ l6:
 	// arith.go:24
 	ADD $16, R9, R9
 	CMP R7, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	ADD $3, R3, R3
 	CMP $7, R3
 	CSET LO, R3
@@ -1232,13 +1171,13 @@ l7:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:25
@@ -1249,22 +1188,22 @@ l8:
 	// arith.go:24
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R9
 	MOVD $200000, R8
-l11:
+l9:
 	CMP R0, R9
-	BGE l13
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l12:
+l10:
 	// arith.go:25: dst[i] = a[i] - b[i]
 	MOVBU (R2)(R9), R3
 	MOVBU (R5)(R9), R4
@@ -1276,23 +1215,27 @@ resume2:
 	// arith.go:24: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
+l12:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l14
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
-l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-l16:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -1309,7 +1252,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $381248, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -1329,13 +1271,13 @@ TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:24: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -1351,51 +1293,40 @@ TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $32, R4
-	BLO l4
+	BLO l2
 	SUB $31, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $174752, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<1, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<1, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<1, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<1, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x6e628400 // sub v0.8h, v0.8h, v2.8h
 	WORD $0x6e638421 // sub v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x6e648442 // sub v2.8h, v2.8h, v4.8h
 	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
-	ADD R9<<1, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:24: for i := range dst {
-	ADD $32, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<1, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:24: for i := range dst {
+	ADD $32, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -1413,13 +1344,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $8, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:25
@@ -1433,22 +1364,22 @@ l6:
 	// arith.go:24
 	ADD $8, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:25: dst[i] = a[i] - b[i]
 	MOVHU (R2)(R9<<1), R3
 	MOVHU (R5)(R9<<1), R4
@@ -1460,23 +1391,27 @@ resume2:
 	// arith.go:24: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -1493,7 +1428,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $174752, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -1513,13 +1447,13 @@ TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -1535,51 +1469,40 @@ TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $87376, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<2, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<2, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<2, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:24: for i := range dst {
-	ADD $16, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<2, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:24: for i := range dst {
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -1597,13 +1520,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:25
@@ -1617,22 +1540,22 @@ l6:
 	// arith.go:24
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:25: dst[i] = a[i] - b[i]
 	MOVWU (R2)(R9<<2), R3
 	MOVWU (R5)(R9<<2), R4
@@ -1644,23 +1567,27 @@ resume2:
 	// arith.go:24: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -1677,7 +1604,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $87376, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -1697,13 +1623,13 @@ TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -1719,52 +1645,40 @@ TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $43688, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<3, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<3, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
 	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
 	WORD $0x6ee58463 // sub v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:24: for i := range dst {
-	ADD $8, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	LSL $1, R11, R11
-	SUBS R11, R8
+	ADD R9<<3, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:24: for i := range dst {
+	ADD $8, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -1782,13 +1696,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:25
@@ -1802,22 +1716,22 @@ l6:
 	// arith.go:24
 	ADD $2, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:25: dst[i] = a[i] - b[i]
 	MOVD (R2)(R9<<3), R3
 	MOVD (R5)(R9<<3), R4
@@ -1829,23 +1743,27 @@ resume2:
 	// arith.go:24: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -1862,7 +1780,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $43688, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -1882,13 +1799,13 @@ TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -1904,51 +1821,40 @@ TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $87376, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<2, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<2, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<2, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:24: for i := range dst {
-	ADD $16, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<2, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:24: for i := range dst {
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -1966,13 +1872,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:25
@@ -1986,22 +1892,22 @@ l6:
 	// arith.go:24
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:25: dst[i] = a[i] - b[i]
 	FMOVS (R2)(R9<<2), F0
 	FMOVS (R5)(R9<<2), F1
@@ -2013,23 +1919,27 @@ resume2:
 	// arith.go:24: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -2046,7 +1956,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $87376, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -2066,13 +1975,13 @@ TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -2088,52 +1997,40 @@ TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $43688, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<3, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<3, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:24: for i := range dst {
-	ADD $8, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	LSL $1, R11, R11
-	SUBS R11, R8
+	ADD R9<<3, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:24: for i := range dst {
+	ADD $8, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -2151,13 +2048,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:25
@@ -2171,22 +2068,22 @@ l6:
 	// arith.go:24
 	ADD $2, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:25: dst[i] = a[i] - b[i]
 	FMOVD (R2)(R9<<3), F0
 	FMOVD (R5)(R9<<3), F1
@@ -2198,23 +2095,27 @@ resume2:
 	// arith.go:24: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -2231,7 +2132,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $43688, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -2251,13 +2151,13 @@ TEXT ·lanes_Mul_int8_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l13
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -2273,58 +2173,47 @@ TEXT ·lanes_Mul_int8_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $64, R4
-	BLO l4
+	BLO l2
 	SUB $63, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $381248, R10
+	BLE l15
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4e229c00 // mul v0.16b, v0.16b, v2.16b
 	WORD $0x4e239c21 // mul v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4e249c42 // mul v2.16b, v2.16b, v4.16b
 	WORD $0x4e259c63 // mul v3.16b, v3.16b, v5.16b
-	ADD R9, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:36: for i := range dst {
-	ADD $64, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $11, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:36: for i := range dst {
+	ADD $64, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	SUB R9, R4, R7
 	CMP $16, R7
-	BLO l7
+	BLO l5
 	SUB $15, R4, R7
 	CMP R7, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// arith.go:37
 	WORD $0x3ce96840 // ldr q0, [x2,x9]
 	WORD $0x3ce968a1 // ldr q1, [x5,x9]
@@ -2333,8 +2222,8 @@ l6:
 	// arith.go:36
 	ADD $16, R9, R9
 	CMP R7, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	ADD $3, R3, R3
 	CMP $7, R3
 	CSET LO, R3
@@ -2352,13 +2241,13 @@ l7:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:37
@@ -2369,22 +2258,22 @@ l8:
 	// arith.go:36
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R9
 	MOVD $200000, R8
-l11:
+l9:
 	CMP R0, R9
-	BGE l13
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l12:
+l10:
 	// arith.go:37: dst[i] = a[i] * b[i]
 	MOVBU (R2)(R9), R3
 	MOVBU (R5)(R9), R4
@@ -2396,23 +2285,27 @@ resume2:
 	// arith.go:36: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
+l12:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l14
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
-l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-l16:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -2429,7 +2322,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $381248, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -2449,13 +2341,13 @@ TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:36: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -2471,51 +2363,40 @@ TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $32, R4
-	BLO l4
+	BLO l2
 	SUB $31, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $174752, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<1, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<1, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<1, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<1, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
 	WORD $0x4e639c21 // mul v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
 	WORD $0x4e659c63 // mul v3.8h, v3.8h, v5.8h
-	ADD R9<<1, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:36: for i := range dst {
-	ADD $32, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<1, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:36: for i := range dst {
+	ADD $32, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -2533,13 +2414,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $8, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:37
@@ -2553,22 +2434,22 @@ l6:
 	// arith.go:36
 	ADD $8, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:37: dst[i] = a[i] * b[i]
 	MOVHU (R2)(R9<<1), R3
 	MOVHU (R5)(R9<<1), R4
@@ -2580,23 +2461,27 @@ resume2:
 	// arith.go:36: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -2613,7 +2498,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $174752, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -2633,13 +2517,13 @@ TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -2655,51 +2539,40 @@ TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $87376, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<2, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<2, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<2, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:36: for i := range dst {
-	ADD $16, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<2, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:36: for i := range dst {
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -2717,13 +2590,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:37
@@ -2737,22 +2610,22 @@ l6:
 	// arith.go:36
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:37: dst[i] = a[i] * b[i]
 	MOVWU (R2)(R9<<2), R3
 	MOVWU (R5)(R9<<2), R4
@@ -2764,23 +2637,27 @@ resume2:
 	// arith.go:36: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -2797,7 +2674,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $87376, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -2817,13 +2693,13 @@ TEXT ·lanes_Mul_int64_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:36: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -2839,27 +2715,19 @@ TEXT ·lanes_Mul_int64_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $43688, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<3, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<3, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4ea00844 // rev64 v4.4s, v2.4s
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
 	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
@@ -2874,8 +2742,8 @@ l2:
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0ea12862 // xtn v2.2s, v3.2d
 	WORD $0x2ea28020 // umlal v0.2d, v1.2s, v2.2s
-	FLDPQ 32(R13), (F1, F2)
-	FLDPQ 32(R14), (F3, F5)
+	FLDPQ 32(R10), (F1, F2)
+	FLDPQ 32(R11), (F3, F5)
 	WORD $0x4ea00866 // rev64 v6.4s, v3.4s
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
 	WORD $0x6ea028c6 // uaddlp v6.2d, v6.4s
@@ -2890,25 +2758,21 @@ l2:
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea128a3 // xtn v3.2s, v5.2d
 	WORD $0x2ea38041 // umlal v1.2d, v2.2s, v3.2s
-	ADD R9<<3, R1, R13
-	FSTPQ (F4, F0), (R13)
-	FSTPQ (F6, F1), 32(R13)
-	// arith.go:36: for i := range dst {
-	ADD $8, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	LSL $1, R11, R11
-	SUBS R11, R8
+	ADD R9<<3, R1, R10
+	FSTPQ (F4, F0), (R10)
+	FSTPQ (F6, F1), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:36: for i := range dst {
+	ADD $8, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -2926,13 +2790,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:37
@@ -2952,22 +2816,22 @@ l6:
 	// arith.go:36
 	ADD $2, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:37: dst[i] = a[i] * b[i]
 	MOVD (R2)(R9<<3), R3
 	MOVD (R5)(R9<<3), R4
@@ -2979,23 +2843,27 @@ resume2:
 	// arith.go:36: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -3012,7 +2880,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $43688, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -3032,13 +2899,13 @@ TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -3054,51 +2921,40 @@ TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $87376, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<2, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<2, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<2, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:36: for i := range dst {
-	ADD $16, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<2, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:36: for i := range dst {
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -3116,13 +2972,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:37
@@ -3136,22 +2992,22 @@ l6:
 	// arith.go:36
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:37: dst[i] = a[i] * b[i]
 	FMOVS (R2)(R9<<2), F0
 	FMOVS (R5)(R9<<2), F1
@@ -3163,23 +3019,27 @@ resume2:
 	// arith.go:36: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -3196,7 +3056,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $87376, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -3216,13 +3075,13 @@ TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:36: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -3238,52 +3097,40 @@ TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $43688, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<3, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<3, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:36: for i := range dst {
-	ADD $8, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	LSL $1, R11, R11
-	SUBS R11, R8
+	ADD R9<<3, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:36: for i := range dst {
+	ADD $8, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -3301,13 +3148,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:37
@@ -3321,22 +3168,22 @@ l6:
 	// arith.go:36
 	ADD $2, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:37: dst[i] = a[i] * b[i]
 	FMOVD (R2)(R9<<3), F0
 	FMOVD (R5)(R9<<3), F1
@@ -3348,23 +3195,27 @@ resume2:
 	// arith.go:36: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -3381,7 +3232,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $43688, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -3401,13 +3251,13 @@ TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:48: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -3423,51 +3273,40 @@ TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $87376, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R9<<2, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<2, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<2, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<2, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
 	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
 	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:48: for i := range dst {
-	ADD $16, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	SUBS R11, R8
+	ADD R9<<2, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:48: for i := range dst {
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -3485,13 +3324,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:49
@@ -3505,22 +3344,22 @@ l6:
 	// arith.go:48
 	ADD $4, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:49: dst[i] = a[i] / b[i]
 	FMOVS (R2)(R9<<2), F0
 	FMOVS (R5)(R9<<2), F1
@@ -3532,23 +3371,27 @@ resume2:
 	// arith.go:48: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -3565,7 +3408,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $87376, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -3585,13 +3427,13 @@ TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $80-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l11
 	// arith.go:48: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -3607,52 +3449,40 @@ TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $80-48
 	CMPW $0, R4
 	CSEL NE, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R7
 	CMP $0, R7
-	CSEL GE, R7, ZR, R7
-	MOVD $43688, R10
+	BLE l13
 	MOVD $0, R9
 	MOVD $200000, R8
-l1:
-	SUB R9, R7, R11
-	CMP R10, R11
-	CSEL LO, R11, R10, R11
-	ADD R11, R9, R12
-	CMP R12, R9
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R9<<3, R2, R13
-	FLDPQ (R13), (F0, F1)
-	ADD R9<<3, R5, R14
-	FLDPQ (R14), (F2, F3)
+	ADD R9<<3, R2, R10
+	FLDPQ (R10), (F0, F1)
+	ADD R9<<3, R5, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
 	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R13), (F2, F3)
-	FLDPQ 32(R14), (F4, F5)
+	FLDPQ 32(R10), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
 	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	// arith.go:48: for i := range dst {
-	ADD $8, R9, R9
-	CMP R12, R9
-	BLT l2
-l3:
-	LSL $1, R11, R11
-	SUBS R11, R8
+	ADD R9<<3, R1, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	SUBS $12, R8
 	BLT yield1
 resume1:
-	CMP R9, R7
-	BGT l1
-	B l5
-l4:
+	// arith.go:48: for i := range dst {
+	ADD $8, R9, R9
+	CMP R7, R9
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R9
 	MOVD $200000, R8
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET LO, R3
@@ -3670,13 +3500,13 @@ l5:
 	CSEL NE, R3, R6, R3
 	SUB R9, R4, R6
 	CMP R6, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R6
 	CMP R3, R9
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R6, R9
 	CSEL LT, R9, R6, R7
 	// arith.go:49
@@ -3690,22 +3520,22 @@ l6:
 	// arith.go:48
 	ADD $2, R9, R9
 	CMP R3, R9
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R9
 	CSEL LT, R9, R4, R9
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l7:
 	CMP R0, R9
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:49: dst[i] = a[i] / b[i]
 	FMOVD (R2)(R9<<3), F0
 	FMOVD (R5)(R9<<3), F1
@@ -3717,23 +3547,27 @@ resume2:
 	// arith.go:48: for i := range dst {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+	B l12
+l11:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -3750,7 +3584,6 @@ yield1:
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R9
-	MOVD $43688, R10
 	MOVD $200000, R8
 	B resume1
 yield2:
@@ -3770,10 +3603,10 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $80-33
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -3781,63 +3614,52 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $80-33
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $64, R4
-	BLO l4
+	BLO l2
 	SUB $63, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	MOVBU p4+32(FP), R6
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e010cc0 // dup v0.16b, w6
-	MOVD $524288, R9
+	// arith.go:59
+	CMP $0, R5
+	BLE l13
 	MOVD $0, R8
 	MOVD $200000, R7
-l1:
-	// arith.go:59
-	SUB R8, R5, R10
-	CMP $524288, R10
-	CSEL LO, R10, R9, R10
-	ADD R10, R8, R11
-	CMP R11, R8
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R8, R2, R12
-	FLDPQ (R12), (F1, F2)
+	ADD R8, R2, R9
+	FLDPQ (R9), (F1, F2)
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0x4e208442 // add v2.16b, v2.16b, v0.16b
-	FLDPQ 32(R12), (F3, F4)
+	FLDPQ 32(R9), (F3, F4)
 	WORD $0x4e208463 // add v3.16b, v3.16b, v0.16b
 	WORD $0x4e208484 // add v4.16b, v4.16b, v0.16b
-	ADD R8, R1, R12
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	// arith.go:59: for i := range dst {
-	ADD $64, R8, R8
-	CMP R11, R8
-	BLT l2
-l3:
-	SUBS R10, R7
+	ADD R8, R1, R9
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	SUBS $8, R7
 	BLT yield1
 resume1:
-	CMP R8, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:59: for i := range dst {
+	ADD $64, R8, R8
+	CMP R5, R8
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R8
 	MOVD $200000, R7
-l5:
+l3:
 	SUB R8, R4, R5
 	CMP $16, R5
-	BLO l7
+	BLO l5
 	SUB $15, R4, R5
 	MOVBU p4+32(FP), R6
 	// arith.go:60
 	WORD $0x4e010cc0 // dup v0.16b, w6
 	// arith.go:59
 	CMP R5, R8
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// arith.go:60
 	WORD $0x3ce86841 // ldr q1, [x2,x8]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
@@ -3845,8 +3667,8 @@ l6:
 	// arith.go:59
 	ADD $16, R8, R8
 	CMP R5, R8
-	BLT l6
-l7:
+	BLT l4
+l5:
 	ADD $3, R3, R3
 	CMP $7, R3
 	CSET HS, R3
@@ -3859,7 +3681,7 @@ l7:
 	CSEL NE, R3, R5, R3
 	SUB R8, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
@@ -3868,8 +3690,8 @@ l7:
 	WORD $0x4e010cc0 // dup v0.16b, w6
 	// arith.go:59
 	CMP R3, R8
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
 	// arith.go:60
@@ -3879,22 +3701,22 @@ l8:
 	// arith.go:59
 	ADD $4, R8, R8
 	CMP R3, R8
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R4, R8
 	CSEL LT, R8, R4, R8
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R8
 	MOVD $200000, R7
-l11:
+l9:
 	CMP R0, R8
-	BGE l13
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVBU p4+32(FP), R6
 	PCALIGN $16
-l12:
+l10:
 	// arith.go:60: dst[i] = a[i] + s
 	MOVBU (R2)(R8), R3
 	ADDW R6, R3, R3
@@ -3905,16 +3727,20 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R8, R8
 	CMP R0, R8
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -3930,7 +3756,6 @@ yield1:
 	MOVD 48(RSP), R5
 	MOVBU p4+32(FP), R6
 	MOVD 56(RSP), R8
-	MOVD $524288, R9
 	FMOVQ 64(RSP), F0
 	MOVD $200000, R7
 	B resume1
@@ -3951,10 +3776,10 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $80-34
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:59: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -3962,52 +3787,41 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $80-34
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $32, R4
-	BLO l4
+	BLO l2
 	SUB $31, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	MOVHU p4+32(FP), R6
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e020cc0 // dup v0.8h, w6
-	MOVD $232992, R9
+	// arith.go:59
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R8
 	MOVD $200000, R7
-l1:
-	// arith.go:59
-	SUB R8, R5, R10
-	CMP R9, R10
-	CSEL LO, R10, R9, R10
-	ADD R10, R8, R11
-	CMP R11, R8
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R8<<1, R2, R12
-	FLDPQ (R12), (F1, F2)
+	ADD R8<<1, R2, R9
+	FLDPQ (R9), (F1, F2)
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
 	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
-	FLDPQ 32(R12), (F3, F4)
+	FLDPQ 32(R9), (F3, F4)
 	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
 	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
-	ADD R8<<1, R1, R12
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	// arith.go:59: for i := range dst {
-	ADD $32, R8, R8
-	CMP R11, R8
-	BLT l2
-l3:
-	SUBS R10, R7
+	ADD R8<<1, R1, R9
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	SUBS $9, R7
 	BLT yield1
 resume1:
-	CMP R8, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:59: for i := range dst {
+	ADD $32, R8, R8
+	CMP R5, R8
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R8
 	MOVD $200000, R7
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -4020,7 +3834,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R8, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $8, R4, R5
@@ -4029,8 +3843,8 @@ l5:
 	WORD $0x4e020cc0 // dup v0.8h, w6
 	// arith.go:59
 	CMP R3, R8
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
 	// arith.go:60
@@ -4042,22 +3856,22 @@ l6:
 	// arith.go:59
 	ADD $8, R8, R8
 	CMP R3, R8
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R8
 	CSEL LT, R8, R4, R8
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R8
 	MOVD $200000, R7
-l9:
+l7:
 	CMP R0, R8
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVHU p4+32(FP), R6
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:60: dst[i] = a[i] + s
 	MOVHU (R2)(R8<<1), R3
 	ADDW R6, R3, R3
@@ -4068,16 +3882,20 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R8, R8
 	CMP R0, R8
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -4093,7 +3911,6 @@ yield1:
 	MOVD 48(RSP), R5
 	MOVHU p4+32(FP), R6
 	MOVD 56(RSP), R8
-	MOVD $232992, R9
 	FMOVQ 64(RSP), F0
 	MOVD $200000, R7
 	B resume1
@@ -4114,10 +3931,10 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -4125,52 +3942,41 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $80-36
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	MOVWU p4+32(FP), R6
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e040cc0 // dup v0.4s, w6
-	MOVD $116496, R9
+	// arith.go:59
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R8
 	MOVD $200000, R7
-l1:
-	// arith.go:59
-	SUB R8, R5, R10
-	CMP R9, R10
-	CSEL LO, R10, R9, R10
-	ADD R10, R8, R11
-	CMP R11, R8
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R8<<2, R2, R12
-	FLDPQ (R12), (F1, F2)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F1, F2)
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R12), (F3, F4)
+	FLDPQ 32(R9), (F3, F4)
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	ADD R8<<2, R1, R12
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	// arith.go:59: for i := range dst {
-	ADD $16, R8, R8
-	CMP R11, R8
-	BLT l2
-l3:
-	SUBS R10, R7
+	ADD R8<<2, R1, R9
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	SUBS $9, R7
 	BLT yield1
 resume1:
-	CMP R8, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:59: for i := range dst {
+	ADD $16, R8, R8
+	CMP R5, R8
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R8
 	MOVD $200000, R7
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -4183,7 +3989,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R8, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
@@ -4192,8 +3998,8 @@ l5:
 	WORD $0x4e040cc0 // dup v0.4s, w6
 	// arith.go:59
 	CMP R3, R8
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
 	// arith.go:60
@@ -4205,22 +4011,22 @@ l6:
 	// arith.go:59
 	ADD $4, R8, R8
 	CMP R3, R8
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R8
 	CSEL LT, R8, R4, R8
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R8
 	MOVD $200000, R7
-l9:
+l7:
 	CMP R0, R8
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVWU p4+32(FP), R6
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:60: dst[i] = a[i] + s
 	MOVWU (R2)(R8<<2), R3
 	ADDW R6, R3, R3
@@ -4231,16 +4037,20 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R8, R8
 	CMP R0, R8
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -4256,7 +4066,6 @@ yield1:
 	MOVD 48(RSP), R5
 	MOVWU p4+32(FP), R6
 	MOVD 56(RSP), R8
-	MOVD $116496, R9
 	FMOVQ 64(RSP), F0
 	MOVD $200000, R7
 	B resume1
@@ -4277,10 +4086,10 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:59: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -4288,53 +4097,41 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $80-40
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	MOVD p4+32(FP), R6
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e080cc0 // dup v0.2d, x6
-	MOVD $58248, R9
+	// arith.go:59
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R8
 	MOVD $200000, R7
-l1:
-	// arith.go:59
-	SUB R8, R5, R10
-	CMP R9, R10
-	CSEL LO, R10, R9, R10
-	ADD R10, R8, R11
-	CMP R11, R8
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R8<<3, R2, R12
-	FLDPQ (R12), (F1, F2)
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F1, F2)
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
 	WORD $0x4ee08442 // add v2.2d, v2.2d, v0.2d
-	FLDPQ 32(R12), (F3, F4)
+	FLDPQ 32(R9), (F3, F4)
 	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
 	WORD $0x4ee08484 // add v4.2d, v4.2d, v0.2d
-	ADD R8<<3, R1, R12
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	// arith.go:59: for i := range dst {
-	ADD $8, R8, R8
-	CMP R11, R8
-	BLT l2
-l3:
-	LSL $1, R10, R10
-	SUBS R10, R7
+	ADD R8<<3, R1, R9
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	SUBS $9, R7
 	BLT yield1
 resume1:
-	CMP R8, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:59: for i := range dst {
+	ADD $8, R8, R8
+	CMP R5, R8
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R8
 	MOVD $200000, R7
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -4347,7 +4144,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R8, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
@@ -4356,8 +4153,8 @@ l5:
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	// arith.go:59
 	CMP R3, R8
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
 	// arith.go:60
@@ -4369,22 +4166,22 @@ l6:
 	// arith.go:59
 	ADD $2, R8, R8
 	CMP R3, R8
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R8
 	CSEL LT, R8, R4, R8
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R8
 	MOVD $200000, R7
-l9:
+l7:
 	CMP R0, R8
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R6
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:60: dst[i] = a[i] + s
 	MOVD (R2)(R8<<3), R3
 	ADD R6, R3, R3
@@ -4395,16 +4192,20 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R8, R8
 	CMP R0, R8
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -4420,7 +4221,6 @@ yield1:
 	MOVD 48(RSP), R5
 	MOVD p4+32(FP), R6
 	MOVD 56(RSP), R8
-	MOVD $58248, R9
 	FMOVQ 64(RSP), F0
 	MOVD $200000, R7
 	B resume1
@@ -4441,10 +4241,10 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -4452,52 +4252,41 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $80-36
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	FMOVS p4+32(FP), F0
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $116496, R8
+	// arith.go:59
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// arith.go:59
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	ADD R7<<2, R1, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// arith.go:59: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:59: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -4510,7 +4299,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
@@ -4519,8 +4308,8 @@ l5:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:59
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:60
@@ -4532,22 +4321,22 @@ l6:
 	// arith.go:59
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:60: dst[i] = a[i] + s
 	FMOVS (R2)(R7<<2), F1
 	FADDS F0, F1, F1
@@ -4558,16 +4347,20 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -4582,7 +4375,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $116496, R8
 	FMOVS p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R6
@@ -4604,10 +4396,10 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:59: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -4615,53 +4407,41 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $80-40
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	FMOVD p4+32(FP), F0
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD $58248, R8
+	// arith.go:59
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// arith.go:59
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R7<<3, R2, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	ADD R7<<3, R1, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// arith.go:59: for i := range dst {
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<3, R1, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:59: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -4674,7 +4454,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
@@ -4683,8 +4463,8 @@ l5:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:59
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:60
@@ -4696,22 +4476,22 @@ l6:
 	// arith.go:59
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:60: dst[i] = a[i] + s
 	FMOVD (R2)(R7<<3), F1
 	FADDD F0, F1, F1
@@ -4722,16 +4502,20 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -4746,7 +4530,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $58248, R8
 	FMOVD p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R6
@@ -4768,10 +4551,10 @@ TEXT ·lanes_MulScalar_int16_NEON(SB), NOSPLIT, $80-34
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:76: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -4779,52 +4562,41 @@ TEXT ·lanes_MulScalar_int16_NEON(SB), NOSPLIT, $80-34
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $32, R4
-	BLO l4
+	BLO l2
 	SUB $31, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	MOVHU p4+32(FP), R6
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e020cc0 // dup v0.8h, w6
-	MOVD $232992, R9
+	// arith.go:76
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R8
 	MOVD $200000, R7
-l1:
-	// arith.go:76
-	SUB R8, R5, R10
-	CMP R9, R10
-	CSEL LO, R10, R9, R10
-	ADD R10, R8, R11
-	CMP R11, R8
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:77: dst[i] = a[i] * s
-	ADD R8<<1, R2, R12
-	FLDPQ (R12), (F1, F2)
+	ADD R8<<1, R2, R9
+	FLDPQ (R9), (F1, F2)
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
 	WORD $0x4e609c42 // mul v2.8h, v2.8h, v0.8h
-	FLDPQ 32(R12), (F3, F4)
+	FLDPQ 32(R9), (F3, F4)
 	WORD $0x4e609c63 // mul v3.8h, v3.8h, v0.8h
 	WORD $0x4e609c84 // mul v4.8h, v4.8h, v0.8h
-	ADD R8<<1, R1, R12
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	// arith.go:76: for i := range dst {
-	ADD $32, R8, R8
-	CMP R11, R8
-	BLT l2
-l3:
-	SUBS R10, R7
+	ADD R8<<1, R1, R9
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	SUBS $9, R7
 	BLT yield1
 resume1:
-	CMP R8, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:76: for i := range dst {
+	ADD $32, R8, R8
+	CMP R5, R8
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R8
 	MOVD $200000, R7
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -4837,7 +4609,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R8, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $8, R4, R5
@@ -4846,8 +4618,8 @@ l5:
 	WORD $0x4e020cc0 // dup v0.8h, w6
 	// arith.go:76
 	CMP R3, R8
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
 	// arith.go:77
@@ -4859,22 +4631,22 @@ l6:
 	// arith.go:76
 	ADD $8, R8, R8
 	CMP R3, R8
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R8
 	CSEL LT, R8, R4, R8
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R8
 	MOVD $200000, R7
-l9:
+l7:
 	CMP R0, R8
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVHU p4+32(FP), R6
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:77: dst[i] = a[i] * s
 	MOVHU (R2)(R8<<1), R3
 	MULW R6, R3, R3
@@ -4885,16 +4657,20 @@ resume2:
 	// arith.go:76: for i := range dst {
 	ADD $1, R8, R8
 	CMP R0, R8
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -4910,7 +4686,6 @@ yield1:
 	MOVD 48(RSP), R5
 	MOVHU p4+32(FP), R6
 	MOVD 56(RSP), R8
-	MOVD $232992, R9
 	FMOVQ 64(RSP), F0
 	MOVD $200000, R7
 	B resume1
@@ -4931,10 +4706,10 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:76: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -4942,52 +4717,41 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $80-36
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	MOVWU p4+32(FP), R6
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e040cc0 // dup v0.4s, w6
-	MOVD $116496, R9
+	// arith.go:76
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R8
 	MOVD $200000, R7
-l1:
-	// arith.go:76
-	SUB R8, R5, R10
-	CMP R9, R10
-	CSEL LO, R10, R9, R10
-	ADD R10, R8, R11
-	CMP R11, R8
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:77: dst[i] = a[i] * s
-	ADD R8<<2, R2, R12
-	FLDPQ (R12), (F1, F2)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F1, F2)
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R12), (F3, F4)
+	FLDPQ 32(R9), (F3, F4)
 	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
-	ADD R8<<2, R1, R12
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	// arith.go:76: for i := range dst {
-	ADD $16, R8, R8
-	CMP R11, R8
-	BLT l2
-l3:
-	SUBS R10, R7
+	ADD R8<<2, R1, R9
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), 32(R9)
+	SUBS $9, R7
 	BLT yield1
 resume1:
-	CMP R8, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:76: for i := range dst {
+	ADD $16, R8, R8
+	CMP R5, R8
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R8
 	MOVD $200000, R7
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -5000,7 +4764,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R8, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
@@ -5009,8 +4773,8 @@ l5:
 	WORD $0x4e040cc0 // dup v0.4s, w6
 	// arith.go:76
 	CMP R3, R8
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R8
 	CSEL LT, R8, R5, R9
 	// arith.go:77
@@ -5022,22 +4786,22 @@ l6:
 	// arith.go:76
 	ADD $4, R8, R8
 	CMP R3, R8
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R8
 	CSEL LT, R8, R4, R8
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R8
 	MOVD $200000, R7
-l9:
+l7:
 	CMP R0, R8
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVWU p4+32(FP), R6
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:77: dst[i] = a[i] * s
 	MOVWU (R2)(R8<<2), R3
 	MULW R6, R3, R3
@@ -5048,16 +4812,20 @@ resume2:
 	// arith.go:76: for i := range dst {
 	ADD $1, R8, R8
 	CMP R0, R8
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -5073,7 +4841,6 @@ yield1:
 	MOVD 48(RSP), R5
 	MOVWU p4+32(FP), R6
 	MOVD 56(RSP), R8
-	MOVD $116496, R9
 	FMOVQ 64(RSP), F0
 	MOVD $200000, R7
 	B resume1
@@ -5094,10 +4861,10 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:76: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -5105,52 +4872,41 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $80-36
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	FMOVS p4+32(FP), F0
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $116496, R8
+	// arith.go:76
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// arith.go:76
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:77: dst[i] = a[i] * s
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	ADD R7<<2, R1, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// arith.go:76: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:76: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -5163,7 +4919,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
@@ -5172,8 +4928,8 @@ l5:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:76
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:77
@@ -5185,22 +4941,22 @@ l6:
 	// arith.go:76
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:77: dst[i] = a[i] * s
 	FMOVS (R2)(R7<<2), F1
 	FMULS F0, F1, F1
@@ -5211,16 +4967,20 @@ resume2:
 	// arith.go:76: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -5235,7 +4995,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $116496, R8
 	FMOVS p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R6
@@ -5257,10 +5016,10 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:76: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -5268,53 +5027,41 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $80-40
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	FMOVD p4+32(FP), F0
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD $58248, R8
+	// arith.go:76
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// arith.go:76
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:77: dst[i] = a[i] * s
-	ADD R7<<3, R2, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
 	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	ADD R7<<3, R1, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// arith.go:76: for i := range dst {
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<3, R1, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:76: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -5327,7 +5074,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
@@ -5336,8 +5083,8 @@ l5:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:76
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:77
@@ -5349,22 +5096,22 @@ l6:
 	// arith.go:76
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:77: dst[i] = a[i] * s
 	FMOVD (R2)(R7<<3), F1
 	FMULD F0, F1, F1
@@ -5375,16 +5122,20 @@ resume2:
 	// arith.go:76: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -5399,7 +5150,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $58248, R8
 	FMOVD p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R6
@@ -5421,10 +5171,10 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:87: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -5432,52 +5182,41 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $80-36
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	FMOVS p4+32(FP), F0
 	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $116496, R8
+	// arith.go:87
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// arith.go:87
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:88: dst[i] = a[i] / s
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
 	WORD $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
 	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
-	ADD R7<<2, R1, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// arith.go:87: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:87: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -5490,7 +5229,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
@@ -5499,8 +5238,8 @@ l5:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:87
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:88
@@ -5512,22 +5251,22 @@ l6:
 	// arith.go:87
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:88: dst[i] = a[i] / s
 	FMOVS (R2)(R7<<2), F1
 	FDIVS F0, F1, F1
@@ -5538,16 +5277,20 @@ resume2:
 	// arith.go:87: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $7, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -5562,7 +5305,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $116496, R8
 	FMOVS p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R6
@@ -5584,10 +5326,10 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:87: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -5595,53 +5337,41 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $80-40
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	FMOVD p4+32(FP), F0
 	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD $58248, R8
+	// arith.go:87
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// arith.go:87
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:88: dst[i] = a[i] / s
-	ADD R7<<3, R2, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
 	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e61fc84 // fdiv v4.2d, v4.2d, v1.2d
 	WORD $0x6e61fca5 // fdiv v5.2d, v5.2d, v1.2d
-	ADD R7<<3, R1, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// arith.go:87: for i := range dst {
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<3, R1, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:87: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -5654,7 +5384,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
@@ -5663,8 +5393,8 @@ l5:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:87
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:88
@@ -5676,22 +5406,22 @@ l6:
 	// arith.go:87
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:88: dst[i] = a[i] / s
 	FMOVD (R2)(R7<<3), F1
 	FDIVD F0, F1, F1
@@ -5702,16 +5432,20 @@ resume2:
 	// arith.go:87: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $7, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -5726,7 +5460,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $58248, R8
 	FMOVD p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R6
@@ -5748,10 +5481,10 @@ TEXT ·lanes_Axpy_int16_NEON(SB), NOSPLIT, $80-40
 	MOVD p4+32(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// arith.go:98: for i := range x {
 	CMP $8, R0
-	BLO l7
+	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
@@ -5759,65 +5492,54 @@ TEXT ·lanes_Axpy_int16_NEON(SB), NOSPLIT, $80-40
 	CMP $63, R3
 	CSEL LO, ZR, R0, R3
 	CMP $32, R3
-	BLO l4
+	BLO l2
 	SUB $31, R3, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
 	MOVHU p0+0(FP), R5
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e020ca0 // dup v0.8h, w5
-	MOVD $139808, R8
+	// arith.go:98
+	CMP $0, R4
+	BLE l10
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// arith.go:98
-	SUB R7, R4, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:99: y[i] += T(a * x[i])
-	ADD R7<<1, R1, R11
-	FLDPQ (R11), (F1, F2)
-	FLDPQ 32(R11), (F3, F4)
-	ADD R7<<1, R2, R11
-	FLDPQ (R11), (F5, F6)
+	ADD R7<<1, R1, R8
+	FLDPQ (R8), (F1, F2)
+	FLDPQ 32(R8), (F3, F4)
+	ADD R7<<1, R2, R8
+	FLDPQ (R8), (F5, F6)
 	WORD $0x4e619405 // mla v5.8h, v0.8h, v1.8h
 	WORD $0x4e629406 // mla v6.8h, v0.8h, v2.8h
-	FLDPQ 32(R11), (F1, F2)
+	FLDPQ 32(R8), (F1, F2)
 	WORD $0x4e639401 // mla v1.8h, v0.8h, v3.8h
 	WORD $0x4e649402 // mla v2.8h, v0.8h, v4.8h
-	FSTPQ (F5, F6), (R11)
-	FSTPQ (F1, F2), 32(R11)
-	// arith.go:98: for i := range x {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	FSTPQ (F5, F6), (R8)
+	FSTPQ (F1, F2), 32(R8)
+	SUBS $15, R6
 	BLT yield1
 resume1:
-	CMP R7, R4
-	BGT l1
-	B l5
-l4:
+	// arith.go:98: for i := range x {
+	ADD $32, R7, R7
+	CMP R4, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R3, R4
 	CMP $8, R4
-	BLO l8
+	BLO l6
 	SUB $7, R3, R3
 	MOVHU p0+0(FP), R5
 	// arith.go:99
 	WORD $0x4e020ca0 // dup v0.8h, w5
 	// arith.go:98
 	CMP R3, R7
-	BGE l8
-l6:
+	BGE l6
+l4:
 	// arith.go:99
 	ADD R7<<1, R1, R4
 	FMOVQ (R4), F1
@@ -5828,19 +5550,19 @@ l6:
 	// arith.go:98
 	ADD $8, R7, R7
 	CMP R3, R7
-	BLT l6
-	B l8
-l7:
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R7
 	MOVD $200000, R6
-l8:
+l6:
 	CMP R0, R7
-	BGE l10
+	BGE l8
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	MOVHU p0+0(FP), R5
 	PCALIGN $16
-l9:
+l7:
 	// arith.go:99: y[i] += T(a * x[i])
 	MOVHU (R1)(R7<<1), R3
 	MOVHU (R2)(R7<<1), R4
@@ -5852,16 +5574,20 @@ resume2:
 	// arith.go:98: for i := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l9
-l10:
+	BLT l7
+l8:
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $8, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -5875,7 +5601,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVHU p0+0(FP), R5
 	MOVD 48(RSP), R7
-	MOVD $139808, R8
 	FMOVQ 56(RSP), F0
 	MOVD $200000, R6
 	B resume1
@@ -5896,10 +5621,10 @@ TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $80-40
 	MOVD p4+32(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// arith.go:98: for i := range x {
 	CMP $4, R0
-	BLO l7
+	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
@@ -5907,65 +5632,54 @@ TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $80-40
 	CMP $63, R3
 	CSEL LO, ZR, R0, R3
 	CMP $16, R3
-	BLO l4
+	BLO l2
 	SUB $15, R3, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
 	MOVWU p0+0(FP), R5
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e040ca0 // dup v0.4s, w5
-	MOVD $69904, R8
+	// arith.go:98
+	CMP $0, R4
+	BLE l10
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// arith.go:98
-	SUB R7, R4, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:99: y[i] += T(a * x[i])
-	ADD R7<<2, R1, R11
-	FLDPQ (R11), (F1, F2)
-	FLDPQ 32(R11), (F3, F4)
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F5, F6)
+	ADD R7<<2, R1, R8
+	FLDPQ (R8), (F1, F2)
+	FLDPQ 32(R8), (F3, F4)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F5, F6)
 	WORD $0x4ea19405 // mla v5.4s, v0.4s, v1.4s
 	WORD $0x4ea29406 // mla v6.4s, v0.4s, v2.4s
-	FLDPQ 32(R11), (F1, F2)
+	FLDPQ 32(R8), (F1, F2)
 	WORD $0x4ea39401 // mla v1.4s, v0.4s, v3.4s
 	WORD $0x4ea49402 // mla v2.4s, v0.4s, v4.4s
-	FSTPQ (F5, F6), (R11)
-	FSTPQ (F1, F2), 32(R11)
-	// arith.go:98: for i := range x {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	FSTPQ (F5, F6), (R8)
+	FSTPQ (F1, F2), 32(R8)
+	SUBS $15, R6
 	BLT yield1
 resume1:
-	CMP R7, R4
-	BGT l1
-	B l5
-l4:
+	// arith.go:98: for i := range x {
+	ADD $16, R7, R7
+	CMP R4, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R3, R4
 	CMP $4, R4
-	BLO l8
+	BLO l6
 	SUB $3, R3, R3
 	MOVWU p0+0(FP), R5
 	// arith.go:99
 	WORD $0x4e040ca0 // dup v0.4s, w5
 	// arith.go:98
 	CMP R3, R7
-	BGE l8
-l6:
+	BGE l6
+l4:
 	// arith.go:99
 	ADD R7<<2, R1, R4
 	FMOVQ (R4), F1
@@ -5976,19 +5690,19 @@ l6:
 	// arith.go:98
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-	B l8
-l7:
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R7
 	MOVD $200000, R6
-l8:
+l6:
 	CMP R0, R7
-	BGE l10
+	BGE l8
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	MOVWU p0+0(FP), R5
 	PCALIGN $16
-l9:
+l7:
 	// arith.go:99: y[i] += T(a * x[i])
 	MOVWU (R1)(R7<<2), R3
 	MOVWU (R2)(R7<<2), R4
@@ -6000,16 +5714,20 @@ resume2:
 	// arith.go:98: for i := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l9
-l10:
+	BLT l7
+l8:
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $8, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -6023,7 +5741,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVWU p0+0(FP), R5
 	MOVD 48(RSP), R7
-	MOVD $69904, R8
 	FMOVQ 56(RSP), F0
 	MOVD $200000, R6
 	B resume1
@@ -6044,10 +5761,10 @@ TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $80-40
 	MOVD p4+32(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// arith.go:98: for i := range x {
 	CMP $4, R0
-	BLO l7
+	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
@@ -6055,69 +5772,58 @@ TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $80-40
 	CMP $63, R3
 	CSEL LO, ZR, R0, R3
 	CMP $16, R3
-	BLO l4
+	BLO l2
 	SUB $15, R3, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
 	FMOVS p0+0(FP), F0
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $69904, R7
+	// arith.go:98
+	CMP $0, R4
+	BLE l10
 	MOVD $0, R6
 	MOVD $200000, R5
-l1:
-	// arith.go:98
-	SUB R6, R4, R8
-	CMP R7, R8
-	CSEL LO, R8, R7, R8
-	ADD R8, R6, R9
-	CMP R9, R6
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:99: y[i] += T(a * x[i])
-	ADD R6<<2, R1, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	ADD R6<<2, R2, R10
-	FLDPQ (R10), (F6, F7)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F6, F7)
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FLDPQ 32(R10), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	FSTPQ (F2, F3), (R10)
-	FSTPQ (F4, F5), 32(R10)
-	// arith.go:98: for i := range x {
-	ADD $16, R6, R6
-	CMP R9, R6
-	BLT l2
-l3:
-	SUBS R8, R5
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $15, R5
 	BLT yield1
 resume1:
-	CMP R6, R4
-	BGT l1
-	B l5
-l4:
+	// arith.go:98: for i := range x {
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
 	MOVD $200000, R5
-l5:
+l3:
 	SUB R6, R3, R4
 	CMP $4, R4
-	BLO l8
+	BLO l6
 	SUB $3, R3, R3
 	FMOVS p0+0(FP), F0
 	// arith.go:99
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:98
 	CMP R3, R6
-	BGE l8
-l6:
+	BGE l6
+l4:
 	// arith.go:99
 	ADD R6<<2, R1, R4
 	FMOVQ (R4), F2
@@ -6129,19 +5835,19 @@ l6:
 	// arith.go:98
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l6
-	B l8
-l7:
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R6
 	MOVD $200000, R5
-l8:
+l6:
 	CMP R0, R6
-	BGE l10
+	BGE l8
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVS p0+0(FP), F0
 	PCALIGN $16
-l9:
+l7:
 	// arith.go:99: y[i] += T(a * x[i])
 	FMOVS (R1)(R6<<2), F1
 	FMULS F1, F0, F1
@@ -6154,16 +5860,20 @@ resume2:
 	// arith.go:98: for i := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l9
-l10:
+	BLT l7
+l8:
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $8, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -6176,7 +5886,6 @@ yield1:
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R6
-	MOVD $69904, R7
 	FMOVS p0+0(FP), F0
 	FMOVQ 56(RSP), F1
 	MOVD $200000, R5
@@ -6198,10 +5907,10 @@ TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p4+32(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// arith.go:98: for i := range x {
 	CMP $2, R0
-	BLO l7
+	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
@@ -6209,70 +5918,58 @@ TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $80-40
 	CMP $63, R3
 	CSEL LO, ZR, R0, R3
 	CMP $8, R3
-	BLO l4
+	BLO l2
 	SUB $7, R3, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
 	FMOVD p0+0(FP), F0
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD $34952, R7
+	// arith.go:98
+	CMP $0, R4
+	BLE l10
 	MOVD $0, R6
 	MOVD $200000, R5
-l1:
-	// arith.go:98
-	SUB R6, R4, R8
-	CMP R7, R8
-	CSEL LO, R8, R7, R8
-	ADD R8, R6, R9
-	CMP R9, R6
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:99: y[i] += T(a * x[i])
-	ADD R6<<3, R1, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	ADD R6<<3, R2, R10
-	FLDPQ (R10), (F6, F7)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F6, F7)
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FLDPQ 32(R10), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	FSTPQ (F2, F3), (R10)
-	FSTPQ (F4, F5), 32(R10)
-	// arith.go:98: for i := range x {
-	ADD $8, R6, R6
-	CMP R9, R6
-	BLT l2
-l3:
-	LSL $1, R8, R8
-	SUBS R8, R5
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $15, R5
 	BLT yield1
 resume1:
-	CMP R6, R4
-	BGT l1
-	B l5
-l4:
+	// arith.go:98: for i := range x {
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
 	MOVD $200000, R5
-l5:
+l3:
 	SUB R6, R3, R4
 	CMP $2, R4
-	BLO l8
+	BLO l6
 	SUB $1, R3, R3
 	FMOVD p0+0(FP), F0
 	// arith.go:99
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:98
 	CMP R3, R6
-	BGE l8
-l6:
+	BGE l6
+l4:
 	// arith.go:99
 	ADD R6<<3, R1, R4
 	FMOVQ (R4), F2
@@ -6284,19 +5981,19 @@ l6:
 	// arith.go:98
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l6
-	B l8
-l7:
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R6
 	MOVD $200000, R5
-l8:
+l6:
 	CMP R0, R6
-	BGE l10
+	BGE l8
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVD p0+0(FP), F0
 	PCALIGN $16
-l9:
+l7:
 	// arith.go:99: y[i] += T(a * x[i])
 	FMOVD (R1)(R6<<3), F1
 	FMULD F1, F0, F1
@@ -6309,16 +6006,20 @@ resume2:
 	// arith.go:98: for i := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l9
-l10:
+	BLT l7
+l8:
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $8, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -6331,7 +6032,6 @@ yield1:
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R6
-	MOVD $34952, R7
 	FMOVD p0+0(FP), F0
 	FMOVQ 56(RSP), F1
 	MOVD $200000, R5
@@ -6353,10 +6053,10 @@ TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:109: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -6364,48 +6064,37 @@ TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $64-32
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $116496, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FLDPQ 32(R11), (F2, F3)
+	FLDPQ 32(R8), (F2, F3)
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	ADD R7<<2, R1, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// arith.go:109: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:109: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -6418,13 +6107,13 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:110
@@ -6436,21 +6125,21 @@ l6:
 	// arith.go:109
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
 	FMOVS (R2)(R7<<2), F0
 	FABSS F0, F0
@@ -6461,16 +6150,20 @@ resume2:
 	// arith.go:109: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $9, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -6484,7 +6177,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $116496, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -6503,10 +6195,10 @@ TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:109: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -6514,49 +6206,37 @@ TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $58248, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	ADD R7<<3, R2, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FLDPQ 32(R11), (F2, F3)
+	FLDPQ 32(R8), (F2, F3)
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	ADD R7<<3, R1, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// arith.go:109: for i := range dst {
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<3, R1, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:109: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -6569,13 +6249,13 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:110
@@ -6587,21 +6267,21 @@ l6:
 	// arith.go:109
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
 	FMOVD (R2)(R7<<3), F0
 	FABSD F0, F0
@@ -6612,16 +6292,20 @@ resume2:
 	// arith.go:109: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $9, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -6635,7 +6319,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $58248, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -6654,10 +6337,10 @@ TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:120: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -6665,48 +6348,37 @@ TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $64-32
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $116496, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FLDPQ 32(R11), (F2, F3)
+	FLDPQ 32(R8), (F2, F3)
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	ADD R7<<2, R1, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// arith.go:120: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:120: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -6719,13 +6391,13 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:121
@@ -6737,21 +6409,21 @@ l6:
 	// arith.go:120
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
 	FMOVS (R2)(R7<<2), F0
 	FSQRTS F0, F0
@@ -6762,16 +6434,20 @@ resume2:
 	// arith.go:120: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $10, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -6785,7 +6461,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $116496, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -6804,10 +6479,10 @@ TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// arith.go:120: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -6815,49 +6490,37 @@ TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $58248, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	ADD R7<<3, R2, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	FLDPQ 32(R11), (F2, F3)
+	FLDPQ 32(R8), (F2, F3)
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	ADD R7<<3, R1, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// arith.go:120: for i := range dst {
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<3, R1, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// arith.go:120: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -6870,13 +6533,13 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// arith.go:121
@@ -6888,21 +6551,21 @@ l6:
 	// arith.go:120
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l10:
+l8:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
 	FMOVD (R2)(R7<<3), F0
 	FSQRTD F0, F0
@@ -6913,16 +6576,20 @@ resume2:
 	// arith.go:120: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $10, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -6936,7 +6603,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $58248, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -6949,16 +6615,16 @@ yield2:
 	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_PrefixSum_int8_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_PrefixSum_int8_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l17
+	BNE l11
 	// arith.go:132: for i := range x {
 	CMP $4, R0
-	BLO l13
+	BLO l7
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -6966,11 +6632,10 @@ TEXT ·lanes_PrefixSum_int8_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R3
 	CSEL LO, ZR, R0, R3
 	CMP $32, R3
-	BLO l4
+	BLO l2
 	SUB $31, R3, R4
 	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	MOVD $69888, R8
+	BLE l12
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c80d061d0e632<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -6981,23 +6646,16 @@ TEXT ·lanes_PrefixSum_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l1:
-	SUB R7, R4, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:133: total += x[i]
-	ADD R7, R2, R11
-	FLDPQ (R11), (F4, F5)
+	ADD R7, R2, R8
+	FLDPQ (R8), (F4, F5)
 	// arith.go:134: dst[i] = total
 	WORD $0x4e042806 // trn1 v6.16b, v0.16b, v4.16b
 	WORD $0x4e2484c4 // add v4.16b, v6.16b, v4.16b
 	// arith.go:133
-	FMOVQ 15(R11), F6
+	FMOVQ 15(R8), F6
 	// arith.go:134
 	WORD $0x4e066806 // trn2 v6.16b, v0.16b, v6.16b
 	WORD $0x4e2584c5 // add v5.16b, v6.16b, v5.16b
@@ -7019,33 +6677,29 @@ l2:
 	WORD $0x4e010cc5 // dup v5.16b, w6
 	WORD $0x4e2684a6 // add v6.16b, v5.16b, v6.16b
 	WORD $0x4e2484a5 // add v5.16b, v5.16b, v4.16b
-	ADD R7, R1, R11
-	FSTPQ (F6, F5), (R11)
-	WORD $0x0e1f3c8b // umov w11, v4.b[15]
-	ADDW R11, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R5
+	ADD R7, R1, R8
+	FSTPQ (F6, F5), (R8)
+	SUBS $30, R5
 	BLT yield1
 resume1:
-	CMP R7, R4
-	BGT l1
-	B l5
-l4:
+	WORD $0x0e1f3c88 // umov w8, v4.b[15]
+	ADDW R8, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $32, R7, R7
+	CMP R4, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l5:
+l3:
 	SUB R7, R3, R4
 	CMP $16, R4
-	BLO l9
+	BLO l5
 	SUB $15, R3, R4
 	CMP R4, R7
-	CSEL GE, R7, R4, R4
-	MOVD $69904, R8
+	BGE l13
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c80d061d0e632<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -7053,15 +6707,8 @@ l5:
 	FMOVQ (R16), F2
 	MOVD $ccd79a87a4fc2<>+0(SB), R16
 	FMOVQ (R16), F3
-l6:
-	SUB R7, R4, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l8
 	PCALIGN $16
-l7:
+l4:
 	// arith.go:133: total += x[i]
 	WORD $0x3ce76844 // ldr q4, [x2,x7]
 	// arith.go:134: dst[i] = total
@@ -7076,38 +6723,27 @@ l7:
 	WORD $0x4e010cc5 // dup v5.16b, w6
 	WORD $0x4e2484a5 // add v5.16b, v5.16b, v4.16b
 	WORD $0x3ca76825 // str q5, [x1,x7]
-	WORD $0x0e1f3c8b // umov w11, v4.b[15]
-	ADDW R11, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l7
-l8:
-	SUBS R9, R5
+	SUBS $15, R5
 	BLT yield2
 resume2:
-	CMP R7, R4
-	BGT l6
-l9:
+	WORD $0x0e1f3c88 // umov w8, v4.b[15]
+	ADDW R8, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $16, R7, R7
+	CMP R4, R7
+	BLT l4
+l5:
 	SUB R7, R3, R4
 	CMP $4, R4
-	BLO l14
+	BLO l8
 	SUB $3, R3, R3
 	CMP R3, R7
-	CSEL GE, R7, R3, R3
-	MOVD $23828, R4
+	BGE l8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c113eb157f96f<>+0(SB), R16
 	FMOVQ (R16), F1
-l10:
-	SUB R7, R3, R8
-	CMP R4, R8
-	CSEL LO, R8, R4, R8
-	ADD R8, R7, R9
-	CMP R9, R7
-	BGE l12
 	PCALIGN $16
-l11:
+l6:
 	// arith.go:133: total += x[i]
 	FMOVS (R2)(R7), F2
 	// arith.go:134: dst[i] = total
@@ -7118,31 +6754,27 @@ l11:
 	WORD $0x4e010cc3 // dup v3.16b, w6
 	WORD $0x4e228463 // add v3.16b, v3.16b, v2.16b
 	FMOVS F3, (R1)(R7)
-	WORD $0x0e073c4a // umov w10, v2.b[3]
-	ADDW R10, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $4, R7, R7
-	CMP R9, R7
-	BLT l11
-l12:
-	ADD R8<<1, R8, R8
-	SUBS R8, R5
+	SUBS $11, R5
 	BLT yield3
 resume3:
-	CMP R7, R3
-	BGT l10
-	B l14
-l13:
+	WORD $0x0e073c44 // umov w4, v2.b[3]
+	ADDW R4, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l6
+	B l8
+l7:
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l14:
+l8:
 	CMP R0, R7
-	BGE l16
+	BGE l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l15:
+l9:
 	// arith.go:133: total += x[i]
 	MOVBU (R2)(R7), R3
 	ADDW R3, R6, R6
@@ -7154,21 +6786,37 @@ resume4:
 	// arith.go:132: for i := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l15
-l16:
+	BLT l9
+l10:
 	RET
-l17:
+l11:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $11, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l12:
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $c80d061d0e632<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c1b37f42f9695<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ccd79a87a4fc2<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R6
+	MOVD $0, R7
+	MOVD $200000, R5
+	B l3
+l13:
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
+	FMOVQ F4, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -7177,7 +6825,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD $69888, R8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c80d061d0e632<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -7185,6 +6832,7 @@ yield1:
 	FMOVQ (R16), F2
 	MOVD $ccd79a87a4fc2<>+0(SB), R16
 	FMOVQ (R16), F3
+	FMOVQ 64(RSP), F4
 	MOVD $200000, R5
 	B resume1
 yield2:
@@ -7192,6 +6840,7 @@ yield2:
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
+	FMOVQ F4, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -7200,7 +6849,6 @@ yield2:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD $69904, R8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c80d061d0e632<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -7208,23 +6856,25 @@ yield2:
 	FMOVQ (R16), F2
 	MOVD $ccd79a87a4fc2<>+0(SB), R16
 	FMOVQ (R16), F3
+	FMOVQ 64(RSP), F4
 	MOVD $200000, R5
 	B resume2
 yield3:
 	MOVD R3, 32(RSP)
 	MOVD R6, 40(RSP)
 	MOVD R7, 48(RSP)
+	FMOVQ F2, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
-	MOVD $23828, R4
 	MOVD 40(RSP), R6
 	MOVD 48(RSP), R7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c113eb157f96f<>+0(SB), R16
 	FMOVQ (R16), F1
+	FMOVQ 56(RSP), F2
 	MOVD $200000, R5
 	B resume3
 yield4:
@@ -7239,16 +6889,16 @@ yield4:
 	MOVD $200000, R5
 	B resume4
 
-TEXT ·lanes_PrefixSum_int16_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_PrefixSum_int16_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l9
 	// arith.go:132: for i := range x {
 	CMP $8, R0
-	BLO l9
+	BLO l5
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -7256,11 +6906,10 @@ TEXT ·lanes_PrefixSum_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R3
 	CSEL LO, ZR, R0, R3
 	CMP $16, R3
-	BLO l4
+	BLO l2
 	SUB $15, R3, R4
 	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	MOVD $38832, R8
+	BLE l10
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c835f3d4e499c<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -7269,23 +6918,16 @@ TEXT ·lanes_PrefixSum_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l1:
-	SUB R7, R4, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:133: total += x[i]
-	ADD R7<<1, R2, R11
-	FLDPQ (R11), (F3, F4)
+	ADD R7<<1, R2, R8
+	FLDPQ (R8), (F3, F4)
 	// arith.go:134: dst[i] = total
 	WORD $0x4e432805 // trn1 v5.8h, v0.8h, v3.8h
 	WORD $0x4e6384a3 // add v3.8h, v5.8h, v3.8h
 	// arith.go:133
-	FMOVQ 14(R11), F5
+	FMOVQ 14(R8), F5
 	// arith.go:134
 	WORD $0x4e456805 // trn2 v5.8h, v0.8h, v5.8h
 	WORD $0x4e6484a4 // add v4.8h, v5.8h, v4.8h
@@ -7303,51 +6945,39 @@ l2:
 	WORD $0x4e020cc4 // dup v4.8h, w6
 	WORD $0x4e658485 // add v5.8h, v4.8h, v5.8h
 	WORD $0x4e638484 // add v4.8h, v4.8h, v3.8h
-	ADD R7<<1, R1, R11
-	FSTPQ (F5, F4), (R11)
-	WORD $0x0e1e3c6b // umov w11, v3.h[7]
-	ADDW R11, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R5
+	ADD R7<<1, R1, R8
+	FSTPQ (F5, F4), (R8)
+	SUBS $27, R5
 	BLT yield1
 resume1:
-	CMP R7, R4
-	BGT l1
-	B l5
-l4:
+	WORD $0x0e1e3c68 // umov w8, v3.h[7]
+	ADDW R8, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $16, R7, R7
+	CMP R4, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l5:
+l3:
 	SUB R7, R3, R4
 	CMP $8, R4
-	BLO l10
+	BLO l6
 	SUB $7, R3, R3
 	CMP R3, R7
-	CSEL GE, R7, R3, R3
-	MOVD $37448, R4
+	BGE l6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c835f3d4e499c<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $c53fc8acca399<>+0(SB), R16
 	FMOVQ (R16), F2
-l6:
-	SUB R7, R3, R8
-	CMP R4, R8
-	CSEL LO, R8, R4, R8
-	ADD R8, R7, R9
-	CMP R9, R7
-	BGE l8
 	PCALIGN $16
-l7:
+l4:
 	// arith.go:133: total += x[i]
-	ADD R7<<1, R2, R10
-	FMOVQ (R10), F3
+	ADD R7<<1, R2, R4
+	FMOVQ (R4), F3
 	// arith.go:134: dst[i] = total
 	WORD $0x4e432804 // trn1 v4.8h, v0.8h, v3.8h
 	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
@@ -7357,33 +6987,29 @@ l7:
 	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
 	WORD $0x4e020cc4 // dup v4.8h, w6
 	WORD $0x4e638484 // add v4.8h, v4.8h, v3.8h
-	ADD R7<<1, R1, R10
-	FMOVQ F4, (R10)
-	WORD $0x0e1e3c6a // umov w10, v3.h[7]
-	ADDW R10, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $8, R7, R7
-	CMP R9, R7
-	BLT l7
-l8:
-	LSL $1, R8, R8
-	SUBS R8, R5
+	ADD R7<<1, R1, R4
+	FMOVQ F4, (R4)
+	SUBS $14, R5
 	BLT yield2
 resume2:
-	CMP R7, R3
-	BGT l6
-	B l10
-l9:
+	WORD $0x0e1e3c64 // umov w4, v3.h[7]
+	ADDW R4, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $8, R7, R7
+	CMP R3, R7
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l10:
+l6:
 	CMP R0, R7
-	BGE l12
+	BGE l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l11:
+l7:
 	// arith.go:133: total += x[i]
 	MOVHU (R2)(R7<<1), R3
 	ADDW R3, R6, R6
@@ -7395,21 +7021,32 @@ resume3:
 	// arith.go:132: for i := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l11
-l12:
+	BLT l7
+l8:
 	RET
-l13:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $11, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $c835f3d4e499c<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c53fc8acca399<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R6
+	MOVD $0, R7
+	MOVD $200000, R5
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
+	FMOVQ F3, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -7418,24 +7055,24 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD $38832, R8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c835f3d4e499c<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $c53fc8acca399<>+0(SB), R16
 	FMOVQ (R16), F2
+	FMOVQ 64(RSP), F3
 	MOVD $200000, R5
 	B resume1
 yield2:
 	MOVD R3, 32(RSP)
 	MOVD R6, 40(RSP)
 	MOVD R7, 48(RSP)
+	FMOVQ F3, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
-	MOVD $37448, R4
 	MOVD 40(RSP), R6
 	MOVD 48(RSP), R7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
@@ -7443,6 +7080,7 @@ yield2:
 	FMOVQ (R16), F1
 	MOVD $c53fc8acca399<>+0(SB), R16
 	FMOVQ (R16), F2
+	FMOVQ 56(RSP), F3
 	MOVD $200000, R5
 	B resume2
 yield3:
@@ -7457,16 +7095,16 @@ yield3:
 	MOVD $200000, R5
 	B resume3
 
-TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l9
 	// arith.go:132: for i := range x {
 	CMP $4, R0
-	BLO l9
+	BLO l5
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -7474,34 +7112,26 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R3
 	CSEL LO, ZR, R0, R3
 	CMP $8, R3
-	BLO l4
+	BLO l2
 	SUB $7, R3, R4
 	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	MOVD $22792, R8
+	BLE l10
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l1:
-	SUB R7, R4, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:133: total += x[i]
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F2, F3)
 	// arith.go:134: dst[i] = total
 	WORD $0x4e822804 // trn1 v4.4s, v0.4s, v2.4s
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
 	// arith.go:133
-	FMOVQ 12(R11), F4
+	FMOVQ 12(R8), F4
 	// arith.go:134
 	WORD $0x4e846804 // trn2 v4.4s, v0.4s, v4.4s
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
@@ -7515,49 +7145,37 @@ l2:
 	WORD $0x4e040cc3 // dup v3.4s, w6
 	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	ADD R7<<2, R1, R11
-	FSTPQ (F4, F3), (R11)
-	WORD $0x0e1c3c4b // mov w11, v2.s[3]
-	ADDW R11, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	ADD R9<<1, R9, R9
-	SUBS R9, R5
+	ADD R7<<2, R1, R8
+	FSTPQ (F4, F3), (R8)
+	SUBS $23, R5
 	BLT yield1
 resume1:
-	CMP R7, R4
-	BGT l1
-	B l5
-l4:
+	WORD $0x0e1c3c48 // mov w8, v2.s[3]
+	ADDW R8, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $8, R7, R7
+	CMP R4, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l5:
+l3:
 	SUB R7, R3, R4
 	CMP $4, R4
-	BLO l10
+	BLO l6
 	SUB $3, R3, R3
 	CMP R3, R7
-	CSEL GE, R7, R3, R3
-	MOVD $21844, R4
+	BGE l6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
-	SUB R7, R3, R8
-	CMP R4, R8
-	CSEL LO, R8, R4, R8
-	ADD R8, R7, R9
-	CMP R9, R7
-	BGE l8
 	PCALIGN $16
-l7:
+l4:
 	// arith.go:133: total += x[i]
-	ADD R7<<2, R2, R10
-	FMOVQ (R10), F2
+	ADD R7<<2, R2, R4
+	FMOVQ (R4), F2
 	// arith.go:134: dst[i] = total
 	WORD $0x4e822803 // trn1 v3.4s, v0.4s, v2.4s
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
@@ -7565,33 +7183,29 @@ l7:
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
 	WORD $0x4e040cc3 // dup v3.4s, w6
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	ADD R7<<2, R1, R10
-	FMOVQ F3, (R10)
-	WORD $0x0e1c3c4a // mov w10, v2.s[3]
-	ADDW R10, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $4, R7, R7
-	CMP R9, R7
-	BLT l7
-l8:
-	ADD R8<<1, R8, R8
-	SUBS R8, R5
+	ADD R7<<2, R1, R4
+	FMOVQ F3, (R4)
+	SUBS $12, R5
 	BLT yield2
 resume2:
-	CMP R7, R3
-	BGT l6
-	B l10
-l9:
+	WORD $0x0e1c3c44 // mov w4, v2.s[3]
+	ADDW R4, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l10:
+l6:
 	CMP R0, R7
-	BGE l12
+	BGE l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l11:
+l7:
 	// arith.go:133: total += x[i]
 	MOVWU (R2)(R7<<2), R3
 	ADDW R3, R6, R6
@@ -7603,21 +7217,30 @@ resume3:
 	// arith.go:132: for i := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l11
-l12:
+	BLT l7
+l8:
 	RET
-l13:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $11, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $c226b77001033<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R6
+	MOVD $0, R7
+	MOVD $200000, R5
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
+	FMOVQ F2, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -7626,27 +7249,28 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD $22792, R8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
+	FMOVQ 64(RSP), F2
 	MOVD $200000, R5
 	B resume1
 yield2:
 	MOVD R3, 32(RSP)
 	MOVD R6, 40(RSP)
 	MOVD R7, 48(RSP)
+	FMOVQ F2, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
-	MOVD $21844, R4
 	MOVD 40(RSP), R6
 	MOVD 48(RSP), R7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
+	FMOVQ 56(RSP), F2
 	MOVD $200000, R5
 	B resume2
 yield3:
@@ -7661,16 +7285,16 @@ yield3:
 	MOVD $200000, R5
 	B resume3
 
-TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l9
 	// arith.go:132: for i := range x {
 	CMP $2, R0
-	BLO l9
+	BLO l5
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -7678,35 +7302,27 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R3
 	CSEL LO, ZR, R0, R3
 	CMP $4, R3
-	BLO l4
+	BLO l2
 	SUB $3, R3, R4
 	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	MOVD $13796, R8
+	BLE l10
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l1:
-	SUB R7, R4, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:133: total += x[i]
-	ADD R7<<3, R2, R11
-	FMOVD (R11), F1
+	ADD R7<<3, R2, R8
+	FMOVD (R8), F1
 	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
 	// arith.go:133
-	FLDPQ (R11), (F2, F3)
+	FLDPQ (R8), (F2, F3)
 	// arith.go:134
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	// arith.go:133
-	FMOVD 16(R11), F2
+	FMOVD 16(R8), F2
 	// arith.go:134
 	WORD $0x4ec23802 // zip1 v2.2d, v0.2d, v2.2d
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
@@ -7716,82 +7332,66 @@ l2:
 	WORD $0x4e080cc2 // dup v2.2d, x6
 	WORD $0x4ee38443 // add v3.2d, v2.2d, v3.2d
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	ADD R7<<3, R1, R11
-	FSTPQ (F3, F2), (R11)
-	WORD $0x4e183c2b // mov x11, v1.d[1]
-	ADD R11, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $4, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	ADD R9<<2, R9, R9
-	SUBS R9, R5
+	ADD R7<<3, R1, R8
+	FSTPQ (F3, F2), (R8)
+	SUBS $19, R5
 	BLT yield1
 resume1:
-	CMP R7, R4
-	BGT l1
-	B l5
-l4:
+	WORD $0x4e183c28 // mov x8, v1.d[1]
+	ADD R8, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $4, R7, R7
+	CMP R4, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l5:
+l3:
 	SUB R7, R3, R4
 	CMP $2, R4
-	BLO l10
+	BLO l6
 	SUB $1, R3, R3
 	CMP R3, R7
-	CSEL GE, R7, R3, R3
-	MOVD $13106, R4
+	BGE l6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
-	SUB R7, R3, R8
-	CMP R4, R8
-	CSEL LO, R8, R4, R8
-	ADD R8, R7, R9
-	CMP R9, R7
-	BGE l8
 	PCALIGN $16
-l7:
+l4:
 	// arith.go:133: total += x[i]
-	ADD R7<<3, R2, R10
-	FMOVD (R10), F1
+	ADD R7<<3, R2, R4
+	FMOVD (R4), F1
 	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
 	// arith.go:133
-	FMOVQ (R10), F2
+	FMOVQ (R4), F2
 	// arith.go:134
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	WORD $0x4e080cc2 // dup v2.2d, x6
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	ADD R7<<3, R1, R10
-	FMOVQ F2, (R10)
-	WORD $0x4e183c2a // mov x10, v1.d[1]
-	ADD R10, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $2, R7, R7
-	CMP R9, R7
-	BLT l7
-l8:
-	ADD R8<<2, R8, R8
-	SUBS R8, R5
+	ADD R7<<3, R1, R4
+	FMOVQ F2, (R4)
+	SUBS $10, R5
 	BLT yield2
 resume2:
-	CMP R7, R3
-	BGT l6
-	B l10
-l9:
+	WORD $0x4e183c24 // mov x4, v1.d[1]
+	ADD R4, R6, R6
+	// arith.go:132: for i := range x {
+	ADD $2, R7, R7
+	CMP R3, R7
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R6
 	MOVD $0, R7
 	MOVD $200000, R5
-l10:
+l6:
 	CMP R0, R7
-	BGE l12
+	BGE l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l11:
+l7:
 	// arith.go:133: total += x[i]
 	MOVD (R2)(R7<<3), R3
 	ADD R3, R6, R6
@@ -7803,21 +7403,28 @@ resume3:
 	// arith.go:132: for i := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l11
-l12:
+	BLT l7
+l8:
 	RET
-l13:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $11, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R6
+	MOVD $0, R7
+	MOVD $200000, R5
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
+	FMOVQ F1, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -7826,23 +7433,24 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD $13796, R8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ 64(RSP), F1
 	MOVD $200000, R5
 	B resume1
 yield2:
 	MOVD R3, 32(RSP)
 	MOVD R6, 40(RSP)
 	MOVD R7, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
-	MOVD $13106, R4
 	MOVD 40(RSP), R6
 	MOVD 48(RSP), R7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ 56(RSP), F1
 	MOVD $200000, R5
 	B resume2
 yield3:
@@ -7863,10 +7471,10 @@ TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $96-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// clamp.go:29: for i, v := range x {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -7874,36 +7482,28 @@ TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $96-40
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	FMOVS p4+32(FP), F0
 	// clamp.go:30: if v < lo {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	// clamp.go:33: if v > hi {
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD $87376, R8
+	// clamp.go:29
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// clamp.go:29
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F4, F5)
+l1:
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F4, F5)
 	// clamp.go:30: if v < lo {
 	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
 	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
 	// clamp.go:29: for i, v := range x {
-	FLDPQ 32(R11), (F8, F9)
+	FLDPQ 32(R8), (F8, F9)
 	// clamp.go:30
 	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
 	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
@@ -7921,24 +7521,21 @@ l2:
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
 	// clamp.go:36: dst[i] = v
-	ADD R7<<2, R1, R11
-	FSTPQ (F4, F5), (R11)
-	FSTPQ (F8, F9), 32(R11)
-	// clamp.go:29
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F4, F5), (R8)
+	FSTPQ (F8, F9), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// clamp.go:29
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -7951,7 +7548,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
@@ -7963,8 +7560,8 @@ l5:
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	// clamp.go:29
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	ADD R8<<2, R2, R9
@@ -7981,23 +7578,23 @@ l6:
 	// clamp.go:29
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
-l10:
+l8:
 	FMOVS (R2)(R7<<2), F1
 	// clamp.go:30: if v < lo {
 	FCMPS F0, F1
@@ -8013,16 +7610,20 @@ resume2:
 	// clamp.go:29: for i, v := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -8038,7 +7639,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $87376, R8
 	FMOVS p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	FMOVS p5+36(FP), F2
@@ -8063,10 +7663,10 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $96-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// clamp.go:29: for i, v := range x {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -8074,36 +7674,28 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $96-48
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	FMOVD p4+32(FP), F0
 	// clamp.go:30: if v < lo {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	// clamp.go:33: if v > hi {
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVD $43688, R8
+	// clamp.go:29
+	CMP $0, R5
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	// clamp.go:29
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R7<<3, R2, R11
-	FLDPQ (R11), (F4, F5)
+l1:
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F4, F5)
 	// clamp.go:30: if v < lo {
 	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
 	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
 	// clamp.go:29: for i, v := range x {
-	FLDPQ 32(R11), (F8, F9)
+	FLDPQ 32(R8), (F8, F9)
 	// clamp.go:30
 	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
 	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
@@ -8121,25 +7713,21 @@ l2:
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
 	// clamp.go:36: dst[i] = v
-	ADD R7<<3, R1, R11
-	FSTPQ (F4, F5), (R11)
-	FSTPQ (F8, F9), 32(R11)
-	// clamp.go:29
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<3, R1, R8
+	FSTPQ (F4, F5), (R8)
+	FSTPQ (F8, F9), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// clamp.go:29
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -8152,7 +7740,7 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
@@ -8164,8 +7752,8 @@ l5:
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	// clamp.go:29
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	ADD R8<<3, R2, R9
@@ -8182,23 +7770,23 @@ l6:
 	// clamp.go:29
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
-l10:
+l8:
 	FMOVD (R2)(R7<<3), F1
 	// clamp.go:30: if v < lo {
 	FCMPD F0, F1
@@ -8214,16 +7802,20 @@ resume2:
 	// clamp.go:29: for i, v := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -8239,7 +7831,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $43688, R8
 	FMOVD p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	FMOVD p5+40(FP), F2
@@ -8264,7 +7855,7 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	MOVBU p6+34(FP), R1
 	MOVBU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -8273,7 +7864,7 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
@@ -8281,34 +7872,26 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	CMP $63, R7
 	CSEL LO, ZR, R0, R7
 	CMP $64, R7
-	BLO l4
+	BLO l2
 	SUB $63, R7, R8
-	CMP $0, R8
-	CSEL GE, R8, ZR, R8
 	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
-	MOVD $246720, R11
+	// clamp.go:44
+	CMP $0, R8
+	BLE l13
 	MOVD $0, R10
 	MOVD $200000, R9
-l1:
-	// clamp.go:44
-	SUB R10, R8, R12
-	CMP R11, R12
-	CSEL LO, R12, R11, R12
-	ADD R12, R10, R13
-	CMP R13, R10
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R10, R5, R14
-	FLDPQ (R14), (F3, F4)
+l1:
+	ADD R10, R5, R11
+	FLDPQ (R11), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R11), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -8324,27 +7907,24 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R10, R4, R14
-	FSTPQ (F3, F4), (R14)
-	FSTPQ (F5, F6), 32(R14)
-	// clamp.go:44
-	ADD $64, R10, R10
-	CMP R13, R10
-	BLT l2
-l3:
-	SUBS R12, R9
+	ADD R10, R4, R11
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	SUBS $17, R9
 	BLT yield1
 resume1:
-	CMP R10, R8
-	BGT l1
-	B l5
-l4:
+	// clamp.go:44
+	ADD $64, R10, R10
+	CMP R8, R10
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R10
 	MOVD $200000, R9
-l5:
+l3:
 	SUB R10, R7, R8
 	CMP $16, R8
-	BLO l7
+	BLO l5
 	SUB $15, R7, R8
 	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
@@ -8352,8 +7932,8 @@ l5:
 	WORD $0x4e010c62 // dup v2.16b, w3
 	// clamp.go:44
 	CMP R8, R10
-	BGE l7
-l6:
+	BGE l5
+l4:
 	WORD $0x3cea68a3 // ldr q3, [x5,x10]
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
@@ -8364,8 +7944,8 @@ l6:
 	// clamp.go:44
 	ADD $16, R10, R10
 	CMP R8, R10
-	BLT l6
-l7:
+	BLT l4
+l5:
 	ADD $3, R6, R6
 	CMP $7, R6
 	CSET HS, R6
@@ -8378,7 +7958,7 @@ l7:
 	CSEL NE, R6, R8, R6
 	SUB R10, R7, R8
 	CMP R8, R6
-	BHI l11
+	BHI l9
 	SUB R6, R7, R6
 	ADD $1, R6, R6
 	SUB $4, R7, R8
@@ -8388,8 +7968,8 @@ l7:
 	WORD $0x4e010c62 // dup v2.16b, w3
 	// clamp.go:44
 	CMP R6, R10
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R8, R10
 	CSEL LT, R10, R8, R11
 	FMOVS (R5)(R11), F3
@@ -8402,21 +7982,21 @@ l8:
 	// clamp.go:44
 	ADD $4, R10, R10
 	CMP R6, R10
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R7, R10
 	CSEL LT, R10, R7, R10
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R10
 	MOVD $200000, R9
-l11:
+l9:
 	CMP R0, R10
-	BGE l13
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l12:
+l10:
 	MOVBU (R5)(R10), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
@@ -8436,16 +8016,20 @@ resume2:
 	// clamp.go:44: for i, v := range x {
 	ADD $1, R10, R10
 	CMP R0, R10
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R10
+	MOVD $200000, R9
+	B l3
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -8467,7 +8051,6 @@ yield1:
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R8
 	MOVD 72(RSP), R10
-	MOVD $246720, R11
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
 	FMOVQ 112(RSP), F2
@@ -8494,7 +8077,7 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVHU p6+36(FP), R1
 	MOVHU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -8503,7 +8086,7 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
@@ -8511,34 +8094,26 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	CMP $63, R7
 	CSEL LO, ZR, R0, R7
 	CMP $32, R7
-	BLO l4
+	BLO l2
 	SUB $31, R7, R8
-	CMP $0, R8
-	CSEL GE, R8, ZR, R8
 	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
-	MOVD $116480, R11
+	// clamp.go:44
+	CMP $0, R8
+	BLE l11
 	MOVD $0, R10
 	MOVD $200000, R9
-l1:
-	// clamp.go:44
-	SUB R10, R8, R12
-	CMP R11, R12
-	CSEL LO, R12, R11, R12
-	ADD R12, R10, R13
-	CMP R13, R10
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R10<<1, R5, R14
-	FLDPQ (R14), (F3, F4)
+l1:
+	ADD R10<<1, R5, R11
+	FLDPQ (R11), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R11), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -8554,24 +8129,21 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R10<<1, R4, R14
-	FSTPQ (F3, F4), (R14)
-	FSTPQ (F5, F6), 32(R14)
-	// clamp.go:44
-	ADD $32, R10, R10
-	CMP R13, R10
-	BLT l2
-l3:
-	SUBS R12, R9
+	ADD R10<<1, R4, R11
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	SUBS $18, R9
 	BLT yield1
 resume1:
-	CMP R10, R8
-	BGT l1
-	B l5
-l4:
+	// clamp.go:44
+	ADD $32, R10, R10
+	CMP R8, R10
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R10
 	MOVD $200000, R9
-l5:
+l3:
 	ADD $15, R6, R6
 	CMP $31, R6
 	CSET HS, R6
@@ -8584,7 +8156,7 @@ l5:
 	CSEL NE, R6, R8, R6
 	SUB R10, R7, R8
 	CMP R8, R6
-	BHI l9
+	BHI l7
 	SUB R6, R7, R6
 	ADD $1, R6, R6
 	SUB $8, R7, R8
@@ -8594,8 +8166,8 @@ l5:
 	WORD $0x4e020c62 // dup v2.8h, w3
 	// clamp.go:44
 	CMP R6, R10
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R8, R10
 	CSEL LT, R10, R8, R11
 	ADD R11<<1, R5, R12
@@ -8610,21 +8182,21 @@ l6:
 	// clamp.go:44
 	ADD $8, R10, R10
 	CMP R6, R10
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R7, R10
 	CSEL LT, R10, R7, R10
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R10
 	MOVD $200000, R9
-l9:
+l7:
 	CMP R0, R10
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	MOVHU (R5)(R10<<1), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
@@ -8644,16 +8216,20 @@ resume2:
 	// clamp.go:44: for i, v := range x {
 	ADD $1, R10, R10
 	CMP R0, R10
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R10
+	MOVD $200000, R9
+	B l3
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -8675,7 +8251,6 @@ yield1:
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R8
 	MOVD 72(RSP), R10
-	MOVD $116480, R11
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
 	FMOVQ 112(RSP), F2
@@ -8702,7 +8277,7 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVWU p6+40(FP), R1
 	MOVWU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -8711,7 +8286,7 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
@@ -8719,34 +8294,26 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	CMP $63, R7
 	CSEL LO, ZR, R0, R7
 	CMP $16, R7
-	BLO l4
+	BLO l2
 	SUB $15, R7, R8
-	CMP $0, R8
-	CSEL GE, R8, ZR, R8
 	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
-	MOVD $58240, R11
+	// clamp.go:44
+	CMP $0, R8
+	BLE l11
 	MOVD $0, R10
 	MOVD $200000, R9
-l1:
-	// clamp.go:44
-	SUB R10, R8, R12
-	CMP R11, R12
-	CSEL LO, R12, R11, R12
-	ADD R12, R10, R13
-	CMP R13, R10
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R10<<2, R5, R14
-	FLDPQ (R14), (F3, F4)
+l1:
+	ADD R10<<2, R5, R11
+	FLDPQ (R11), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R11), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -8762,25 +8329,21 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R10<<2, R4, R14
-	FSTPQ (F3, F4), (R14)
-	FSTPQ (F5, F6), 32(R14)
-	// clamp.go:44
-	ADD $16, R10, R10
-	CMP R13, R10
-	BLT l2
-l3:
-	LSL $1, R12, R12
-	SUBS R12, R9
+	ADD R10<<2, R4, R11
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	SUBS $18, R9
 	BLT yield1
 resume1:
-	CMP R10, R8
-	BGT l1
-	B l5
-l4:
+	// clamp.go:44
+	ADD $16, R10, R10
+	CMP R8, R10
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R10
 	MOVD $200000, R9
-l5:
+l3:
 	ADD $15, R6, R6
 	CMP $31, R6
 	CSET HS, R6
@@ -8793,7 +8356,7 @@ l5:
 	CSEL NE, R6, R8, R6
 	SUB R10, R7, R8
 	CMP R8, R6
-	BHI l9
+	BHI l7
 	SUB R6, R7, R6
 	ADD $1, R6, R6
 	SUB $4, R7, R8
@@ -8803,8 +8366,8 @@ l5:
 	WORD $0x4e040c62 // dup v2.4s, w3
 	// clamp.go:44
 	CMP R6, R10
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R8, R10
 	CSEL LT, R10, R8, R11
 	ADD R11<<2, R5, R12
@@ -8819,21 +8382,21 @@ l6:
 	// clamp.go:44
 	ADD $4, R10, R10
 	CMP R6, R10
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R7, R10
 	CSEL LT, R10, R7, R10
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R10
 	MOVD $200000, R9
-l9:
+l7:
 	CMP R0, R10
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	MOVWU (R5)(R10<<2), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
@@ -8849,16 +8412,20 @@ resume2:
 	// clamp.go:44: for i, v := range x {
 	ADD $1, R10, R10
 	CMP R0, R10
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R10
+	MOVD $200000, R9
+	B l3
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -8880,7 +8447,6 @@ yield1:
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R8
 	MOVD 72(RSP), R10
-	MOVD $58240, R11
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
 	FMOVQ 112(RSP), F2
@@ -8907,7 +8473,7 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	MOVD p6+48(FP), R1
 	MOVD p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -8916,7 +8482,7 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	EOR R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
@@ -8924,34 +8490,26 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	CMP $63, R7
 	CSEL LO, ZR, R0, R7
 	CMP $8, R7
-	BLO l4
+	BLO l2
 	SUB $7, R7, R8
-	CMP $0, R8
-	CSEL GE, R8, ZR, R8
 	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
-	MOVD $29120, R11
+	// clamp.go:44
+	CMP $0, R8
+	BLE l11
 	MOVD $0, R10
 	MOVD $200000, R9
-l1:
-	// clamp.go:44
-	SUB R10, R8, R12
-	CMP R11, R12
-	CSEL LO, R12, R11, R12
-	ADD R12, R10, R13
-	CMP R13, R10
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R10<<3, R5, R14
-	FLDPQ (R14), (F3, F4)
+l1:
+	ADD R10<<3, R5, R11
+	FLDPQ (R11), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R11), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -8975,25 +8533,21 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R10<<3, R4, R14
-	FSTPQ (F3, F4), (R14)
-	FSTPQ (F5, F6), 32(R14)
-	// clamp.go:44
-	ADD $8, R10, R10
-	CMP R13, R10
-	BLT l2
-l3:
-	ADD R12<<1, R12, R12
-	SUBS R12, R9
+	ADD R10<<3, R4, R11
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), 32(R11)
+	SUBS $18, R9
 	BLT yield1
 resume1:
-	CMP R10, R8
-	BGT l1
-	B l5
-l4:
+	// clamp.go:44
+	ADD $8, R10, R10
+	CMP R8, R10
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R10
 	MOVD $200000, R9
-l5:
+l3:
 	ADD $15, R6, R6
 	CMP $31, R6
 	CSET HS, R6
@@ -9006,7 +8560,7 @@ l5:
 	CSEL NE, R6, R8, R6
 	SUB R10, R7, R8
 	CMP R8, R6
-	BHI l9
+	BHI l7
 	SUB R6, R7, R6
 	ADD $1, R6, R6
 	SUB $2, R7, R8
@@ -9016,8 +8570,8 @@ l5:
 	WORD $0x4e080c62 // dup v2.2d, x3
 	// clamp.go:44
 	CMP R6, R10
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R8, R10
 	CSEL LT, R10, R8, R11
 	ADD R11<<3, R5, R12
@@ -9034,21 +8588,21 @@ l6:
 	// clamp.go:44
 	ADD $2, R10, R10
 	CMP R6, R10
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R7, R10
 	CSEL LT, R10, R7, R10
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R10
 	MOVD $200000, R9
-l9:
+l7:
 	CMP R0, R10
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l10:
+l8:
 	MOVD (R5)(R10<<3), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EOR R1, R6, R6
@@ -9064,16 +8618,20 @@ resume2:
 	// clamp.go:44: for i, v := range x {
 	ADD $1, R10, R10
 	CMP R0, R10
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R10
+	MOVD $200000, R9
+	B l3
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -9095,7 +8653,6 @@ yield1:
 	MOVD 56(RSP), R7
 	MOVD 64(RSP), R8
 	MOVD 72(RSP), R10
-	MOVD $29120, R11
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
 	FMOVQ 112(RSP), F2
@@ -9116,7 +8673,7 @@ yield2:
 	MOVD $200000, R9
 	B resume2
 
-TEXT ·lanes_markIn_int8_NEON(SB), NOSPLIT, $112-35
+TEXT ·lanes_markIn_int8_NEON(SB), NOSPLIT, $96-35
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	// compare.go:118: whole := len(x) / flags.Len
@@ -9128,22 +8685,22 @@ TEXT ·lanes_markIn_int8_NEON(SB), NOSPLIT, $112-35
 	BLE l1
 	MOVD p1+8(FP), R4
 	CMP R4, R3
-	BHI l14
+	BHI l13
 l1:
 	CMP $0, R1
 	BLE l2
 	MOVD p1+8(FP), R3
 	CMP $3, R3
-	BLS l15
+	BLS l14
 l2:
 	MOVD p1+8(FP), R3
 	SUB R2<<2, R3, R4
 	CMP $0, R1
 	BLE l3
 	CMP $3, R4
-	BLS l16
+	BLS l15
 	CMP $0, R4
-	BLT l16
+	BLT l15
 l3:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
 	LSL $5, R2, R2
@@ -9151,42 +8708,32 @@ l3:
 	CMP $0, R1
 	BLE l4
 	CMP R0, R4
-	BHS l17
+	BHS l16
 l4:
+	MOVBU p4+32(FP), R2
+	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVBU p5+33(FP), R4
+	SUBW R2, R4, R4
+	WORD $0x4e010c81 // dup v1.16b, w4
+	MOVBU p6+34(FP), R5
+	// compare.go:115: if outside {
+	NEG R5, R6
 	// compare.go:119: for w := range whole {
 	CMP $0, R1
-	CSEL GE, R1, ZR, R2
-	MOVBU p4+32(FP), R4
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVBU p5+33(FP), R5
-	SUBW R4, R5, R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	MOVBU p6+34(FP), R6
-	// compare.go:115: if outside {
-	NEG R6, R7
-	MOVD p2+16(FP), R10
-	MOVD p0+0(FP), R11
-	MOVD $4681, R12
-	MOVD $14, R13
+	BLE l20
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R9
-	MOVD $200000, R8
-l5:
-	// compare.go:119
-	SUB R9, R2, R14
-	CMP R12, R14
-	CSEL LO, R14, R12, R14
-	ADD R14, R9, R15
-	CMP R15, R9
-	BGE l7
+	MOVD $0, R8
+	MOVD $200000, R7
 	PCALIGN $16
-l6:
+l5:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $1, R9, R19
-	ADD R19<<4, R10, R19
-	FLDPQ (R19), (F3, F4)
+	LSL $1, R8, R11
+	ADD R11<<4, R9, R11
+	FLDPQ (R11), (F3, F4)
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
@@ -9197,127 +8744,124 @@ l6:
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R19
+	FMOVS F3, R11
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R20
-	ORR R20<<16, R19, R19
-	EORW R7, R19, R19
-	MOVW R19, (R11)(R9<<2)
-	// compare.go:119: for w := range whole {
-	ADD $1, R9, R9
-	CMP R15, R9
-	BLT l6
-l7:
-	MUL R13, R14, R14
-	SUBS R14, R8
+	FMOVS F3, R12
+	ORR R12<<16, R11, R11
+	EORW R6, R11, R11
+	MOVW R11, (R10)(R8<<2)
+	SUBS $14, R7
 	BLT yield1
 resume1:
-	CMP R9, R2
-	BGT l5
+	// compare.go:119: for w := range whole {
+	ADD $1, R8, R8
+	CMP R1, R8
+	BLT l5
+l6:
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R2
-	SUB $1, R0, R7
-	SUB R2, R7, R9
+	LSL $5, R1, R6
+	SUB $1, R0, R8
+	SUB R6, R8, R11
 	MOVD $9223372036854775806, R12
-	CMP R12, R9
-	CSEL LO, R9, R12, R9
-	ADD $1, R9, R9
-	CMP R7, R2
-	CSEL LE, R9, ZR, R2
+	CMP R12, R11
+	CSEL LO, R11, R12, R11
+	ADD $1, R11, R11
+	CMP R8, R6
+	CSEL LE, R11, ZR, R6
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R2
+	CMP $0, R6
+	BLE l7
+	CMP R0, R8
+	BHS l17
+l7:
+	SUB $1, R6, R11
+	SUB R11, R8, R8
+	CMP $0, R6
 	BLE l8
-	CMP R0, R7
+	CMP R0, R8
+	BHS l18
+	MOVD $281474976710656, R12
+	CMP R12, R11
 	BHS l18
 l8:
-	SUB $1, R2, R9
-	SUB R9, R7, R7
-	CMP $0, R2
-	BLE l9
-	CMP R0, R7
-	BHS l19
-	MOVD $281474976710656, R12
-	CMP R12, R9
-	BHS l19
-l9:
-	ADD R0, R10, R0
+	ADD R0, R9, R0
 	// compare.go:132
-	CMP $0, R2
+	CMP $0, R6
 	BLE l21
-	MOVD $-1, R10
-	MOVD $0, R7
+	MOVD $-1, R11
+	MOVD $0, R8
 	MOVD $0, R9
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:135: word |= 1
-	SUBS $9, R8
+	SUBS $9, R7
 	BLT yield2
 resume2:
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MADD R10, R0, R9, R12
+	MADD R11, R0, R9, R12
 	MOVBU -1(R12), R12
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R4, R12, R12
-	MOVBU R5, R13
+	SUBW R2, R12, R12
+	MOVBU R4, R13
 	MOVBU R12, R12
 	CMPW R13, R12
 	CSET LS, R12
 	// compare.go:134
-	EORW R6, R12, R12
+	EORW R5, R12, R12
 	// compare.go:133: word <<= 1
-	LSLW $1, R7, R7
+	LSLW $1, R8, R8
 	// compare.go:135
-	ORRW $1, R7, R13
+	ORRW $1, R8, R13
 	CMPW $0, R12
-	CSEL NE, R13, R7, R7
+	CSEL NE, R13, R8, R8
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
 	ADD $1, R9, R9
-	CMP R2, R9
-	BLT l10
-l11:
+	CMP R6, R9
+	BLT l9
+l10:
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	LSL $2, R1, R0
 	CMP R3, R0
-	BGE l13
+	BGE l12
 	PCALIGN $16
-l12:
+l11:
 	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R7, (R11)(R0)
+	MOVB R8, (R10)(R0)
 	// compare.go:140: word >>= 8
-	SUBS $4, R8
+	SUBS $4, R7
 	BLT yield3
 resume3:
-	LSRW $8, R7, R7
+	LSRW $8, R8, R8
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	ADD $1, R0, R0
 	CMP R3, R0
-	BLT l12
-l13:
+	BLT l11
+l12:
 	RET
-l14:
+l13:
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l20
-l15:
+	B l19
+l14:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R3, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l16:
+	B l19
+l15:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l17:
+	B l19
+l16:
 	SUB R2, R0, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -9326,57 +8870,58 @@ l17:
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
+	B l19
+l17:
+	MOVD R8, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l19
 l18:
-	MOVD R7, 16(RSP)
+	MOVD R8, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
 l19:
-	MOVD R7, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l20:
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
+	B l6
 l21:
-	MOVD $0, R7
-	B l11
+	MOVD $0, R8
+	B l10
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVBU p4+32(FP), R2
 	MOVD p1+8(FP), R3
-	MOVBU p4+32(FP), R4
-	MOVD 48(RSP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD p2+16(FP), R10
-	MOVD p0+0(FP), R11
-	MOVD $4681, R12
-	MOVD $14, R13
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
+	MOVD 40(RSP), R4
+	MOVBU p6+34(FP), R5
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
 	MOVD R9, 64(RSP)
 	MOVD R0, 72(RSP)
 	MOVD p2+16(FP), R17
@@ -9389,30 +8934,30 @@ yield2:
 	ADD R17, R16
 	MOVD R16, 72(RSP)
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVBU p4+32(FP), R2
 	MOVD p1+8(FP), R3
-	MOVBU p4+32(FP), R4
-	MOVD 48(RSP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 56(RSP), R7
+	MOVD 40(RSP), R4
+	MOVBU p6+34(FP), R5
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
 	MOVD 64(RSP), R9
-	MOVD $-1, R10
-	MOVD p0+0(FP), R11
+	MOVD p0+0(FP), R10
+	MOVD $-1, R11
 	MOVD 72(RSP), R0
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume2
 yield3:
 	MOVD R0, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R8, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R0
 	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R7
-	MOVD p0+0(FP), R11
-	MOVD $200000, R8
+	MOVD 40(RSP), R8
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
 	B resume3
 
-TEXT ·lanes_markIn_int16_NEON(SB), NOSPLIT, $112-37
+TEXT ·lanes_markIn_int16_NEON(SB), NOSPLIT, $96-37
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	// compare.go:118: whole := len(x) / flags.Len
@@ -9424,22 +8969,22 @@ TEXT ·lanes_markIn_int16_NEON(SB), NOSPLIT, $112-37
 	BLE l1
 	MOVD p1+8(FP), R4
 	CMP R4, R3
-	BHI l14
+	BHI l13
 l1:
 	CMP $0, R1
 	BLE l2
 	MOVD p1+8(FP), R3
 	CMP $3, R3
-	BLS l15
+	BLS l14
 l2:
 	MOVD p1+8(FP), R3
 	SUB R2<<2, R3, R4
 	CMP $0, R1
 	BLE l3
 	CMP $3, R4
-	BLS l16
+	BLS l15
 	CMP $0, R4
-	BLT l16
+	BLT l15
 l3:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
 	LSL $5, R2, R2
@@ -9447,46 +8992,37 @@ l3:
 	CMP $0, R1
 	BLE l4
 	CMP R0, R4
-	BHS l17
+	BHS l16
 l4:
+	MOVHU p4+32(FP), R2
+	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVHU p5+34(FP), R4
+	SUBW R2, R4, R4
+	WORD $0x4e020c81 // dup v1.8h, w4
+	MOVBU p6+36(FP), R5
+	// compare.go:115: if outside {
+	NEG R5, R6
 	// compare.go:119: for w := range whole {
 	CMP $0, R1
-	CSEL GE, R1, ZR, R2
-	MOVHU p4+32(FP), R4
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x4e020c80 // dup v0.8h, w4
-	MOVHU p5+34(FP), R5
-	SUBW R4, R5, R5
-	WORD $0x4e020ca1 // dup v1.8h, w5
-	MOVBU p6+36(FP), R6
-	// compare.go:115: if outside {
-	NEG R6, R7
-	MOVD p2+16(FP), R10
-	MOVD p0+0(FP), R11
-	MOVD $4096, R12
+	BLE l20
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R9
-	MOVD $200000, R8
-l5:
-	// compare.go:119
-	SUB R9, R2, R13
-	CMP $4096, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R9, R14
-	CMP R14, R9
-	BGE l7
+	MOVD $0, R8
+	MOVD $200000, R7
 	PCALIGN $16
-l6:
+l5:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $2, R9, R15
-	ADD R15<<4, R10, R15
-	FLDPQ (R15), (F3, F4)
+	LSL $2, R8, R11
+	ADD R11<<4, R9, R11
+	FLDPQ (R11), (F3, F4)
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
 	// compare.go:124
-	FLDPQ 32(R15), (F5, F6)
+	FLDPQ 32(R11), (F5, F6)
 	// compare.go:105
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
@@ -9501,128 +9037,125 @@ l6:
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R15
+	FMOVS F3, R11
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R19
-	ORR R19<<16, R15, R15
-	EORW R7, R15, R15
-	MOVW R15, (R11)(R9<<2)
-	// compare.go:119: for w := range whole {
-	ADD $1, R9, R9
-	CMP R14, R9
-	BLT l6
-l7:
-	LSL $4, R13, R13
-	SUBS R13, R8
+	FMOVS F3, R12
+	ORR R12<<16, R11, R11
+	EORW R6, R11, R11
+	MOVW R11, (R10)(R8<<2)
+	SUBS $16, R7
 	BLT yield1
 resume1:
-	CMP R9, R2
-	BGT l5
+	// compare.go:119: for w := range whole {
+	ADD $1, R8, R8
+	CMP R1, R8
+	BLT l5
+l6:
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R2
-	SUB $1, R0, R7
-	SUB R2, R7, R9
+	LSL $5, R1, R6
+	SUB $1, R0, R8
+	SUB R6, R8, R11
 	MOVD $9223372036854775806, R12
-	CMP R12, R9
-	CSEL LO, R9, R12, R9
-	ADD $1, R9, R9
-	CMP R7, R2
-	CSEL LE, R9, ZR, R2
+	CMP R12, R11
+	CSEL LO, R11, R12, R11
+	ADD $1, R11, R11
+	CMP R8, R6
+	CSEL LE, R11, ZR, R6
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R2
+	CMP $0, R6
+	BLE l7
+	CMP R0, R8
+	BHS l17
+l7:
+	SUB $1, R6, R11
+	SUB R11, R8, R8
+	CMP $0, R6
 	BLE l8
-	CMP R0, R7
+	CMP R0, R8
+	BHS l18
+	MOVD $281474976710656, R12
+	CMP R12, R11
 	BHS l18
 l8:
-	SUB $1, R2, R9
-	SUB R9, R7, R7
-	CMP $0, R2
-	BLE l9
-	CMP R0, R7
-	BHS l19
-	MOVD $281474976710656, R12
-	CMP R12, R9
-	BHS l19
-l9:
-	ADD R0<<1, R10, R0
+	ADD R0<<1, R9, R0
 	// compare.go:132
-	CMP $0, R2
+	CMP $0, R6
 	BLE l21
-	MOVD $-1, R10
-	MOVD $0, R7
+	MOVD $-1, R11
+	MOVD $0, R8
 	MOVD $0, R9
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:135: word |= 1
-	SUBS $10, R8
+	SUBS $10, R7
 	BLT yield2
 resume2:
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R10, R9, R12
+	MUL R11, R9, R12
 	ADD R12<<1, R0, R12
 	MOVHU -2(R12), R12
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R4, R12, R12
-	MOVHU R5, R13
+	SUBW R2, R12, R12
+	MOVHU R4, R13
 	MOVHU R12, R12
 	CMPW R13, R12
 	CSET LS, R12
 	// compare.go:134
-	EORW R6, R12, R12
+	EORW R5, R12, R12
 	// compare.go:133: word <<= 1
-	LSLW $1, R7, R7
+	LSLW $1, R8, R8
 	// compare.go:135
-	ORRW $1, R7, R13
+	ORRW $1, R8, R13
 	CMPW $0, R12
-	CSEL NE, R13, R7, R7
+	CSEL NE, R13, R8, R8
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
 	ADD $1, R9, R9
-	CMP R2, R9
-	BLT l10
-l11:
+	CMP R6, R9
+	BLT l9
+l10:
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	LSL $2, R1, R0
 	CMP R3, R0
-	BGE l13
+	BGE l12
 	PCALIGN $16
-l12:
+l11:
 	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R7, (R11)(R0)
+	MOVB R8, (R10)(R0)
 	// compare.go:140: word >>= 8
-	SUBS $4, R8
+	SUBS $4, R7
 	BLT yield3
 resume3:
-	LSRW $8, R7, R7
+	LSRW $8, R8, R8
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	ADD $1, R0, R0
 	CMP R3, R0
-	BLT l12
-l13:
+	BLT l11
+l12:
 	RET
-l14:
+l13:
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l20
-l15:
+	B l19
+l14:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R3, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l16:
+	B l19
+l15:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l17:
+	B l19
+l16:
 	SUB R2, R0, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -9631,56 +9164,58 @@ l17:
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
+	B l19
+l17:
+	MOVD R8, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l19
 l18:
-	MOVD R7, 16(RSP)
+	MOVD R8, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
 l19:
-	MOVD R7, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l20:
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
+	B l6
 l21:
-	MOVD $0, R7
-	B l11
+	MOVD $0, R8
+	B l10
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVHU p4+32(FP), R2
 	MOVD p1+8(FP), R3
-	MOVHU p4+32(FP), R4
-	MOVD 48(RSP), R5
-	MOVBU p6+36(FP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD p2+16(FP), R10
-	MOVD p0+0(FP), R11
-	MOVD $4096, R12
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
+	MOVD 40(RSP), R4
+	MOVBU p6+36(FP), R5
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
 	MOVD R9, 64(RSP)
 	MOVD R0, 72(RSP)
 	MOVD p2+16(FP), R17
@@ -9693,30 +9228,30 @@ yield2:
 	ADD R17, R16
 	MOVD R16, 72(RSP)
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVHU p4+32(FP), R2
 	MOVD p1+8(FP), R3
-	MOVHU p4+32(FP), R4
-	MOVD 48(RSP), R5
-	MOVBU p6+36(FP), R6
-	MOVD 56(RSP), R7
+	MOVD 40(RSP), R4
+	MOVBU p6+36(FP), R5
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
 	MOVD 64(RSP), R9
-	MOVD $-1, R10
-	MOVD p0+0(FP), R11
+	MOVD p0+0(FP), R10
+	MOVD $-1, R11
 	MOVD 72(RSP), R0
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume2
 yield3:
 	MOVD R0, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R8, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R0
 	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R7
-	MOVD p0+0(FP), R11
-	MOVD $200000, R8
+	MOVD 40(RSP), R8
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
 	B resume3
 
-TEXT ·lanes_markIn_int32_NEON(SB), NOSPLIT, $112-41
+TEXT ·lanes_markIn_int32_NEON(SB), NOSPLIT, $96-41
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	// compare.go:118: whole := len(x) / flags.Len
@@ -9728,22 +9263,22 @@ TEXT ·lanes_markIn_int32_NEON(SB), NOSPLIT, $112-41
 	BLE l1
 	MOVD p1+8(FP), R4
 	CMP R4, R3
-	BHI l14
+	BHI l13
 l1:
 	CMP $0, R1
 	BLE l2
 	MOVD p1+8(FP), R3
 	CMP $3, R3
-	BLS l15
+	BLS l14
 l2:
 	MOVD p1+8(FP), R3
 	SUB R2<<2, R3, R4
 	CMP $0, R1
 	BLE l3
 	CMP $3, R4
-	BLS l16
+	BLS l15
 	CMP $0, R4
-	BLT l16
+	BLT l15
 l3:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
 	LSL $5, R2, R2
@@ -9751,57 +9286,47 @@ l3:
 	CMP $0, R1
 	BLE l4
 	CMP R0, R4
-	BHS l17
+	BHS l16
 l4:
+	MOVWU p4+32(FP), R2
+	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVWU p5+36(FP), R4
+	SUBW R2, R4, R4
+	WORD $0x4e040c81 // dup v1.4s, w4
+	MOVBU p6+40(FP), R5
+	// compare.go:115: if outside {
+	NEG R5, R6
 	// compare.go:119: for w := range whole {
 	CMP $0, R1
-	CSEL GE, R1, ZR, R2
-	MOVWU p4+32(FP), R4
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVWU p5+36(FP), R5
-	SUBW R4, R5, R5
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	MOVBU p6+40(FP), R6
-	// compare.go:115: if outside {
-	NEG R6, R7
-	MOVD p2+16(FP), R10
-	MOVD p0+0(FP), R11
-	MOVD $3276, R12
-	MOVD $20, R13
+	BLE l20
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R9
-	MOVD $200000, R8
-l5:
-	// compare.go:119
-	SUB R9, R2, R14
-	CMP $3276, R14
-	CSEL LO, R14, R12, R14
-	ADD R14, R9, R15
-	CMP R15, R9
-	BGE l7
+	MOVD $0, R8
+	MOVD $200000, R7
 	PCALIGN $16
-l6:
+l5:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $3, R9, R19
-	ADD R19<<4, R10, R19
-	FLDPQ (R19), (F3, F4)
+	LSL $3, R8, R11
+	ADD R11<<4, R9, R11
+	FLDPQ (R11), (F3, F4)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	// compare.go:124
-	FLDPQ 32(R19), (F5, F6)
+	FLDPQ 32(R11), (F5, F6)
 	// compare.go:107
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
 	// compare.go:124
-	FLDPQ 64(R19), (F7, F8)
+	FLDPQ 64(R11), (F7, F8)
 	// compare.go:107
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
 	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
 	// compare.go:124
-	FLDPQ 96(R19), (F9, F10)
+	FLDPQ 96(R11), (F9, F10)
 	// compare.go:107
 	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
@@ -9824,126 +9349,123 @@ l6:
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R19
+	FMOVS F3, R11
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R20
-	ORR R20<<16, R19, R19
-	EORW R7, R19, R19
-	MOVW R19, (R11)(R9<<2)
-	// compare.go:119: for w := range whole {
-	ADD $1, R9, R9
-	CMP R15, R9
-	BLT l6
-l7:
-	MUL R13, R14, R14
-	SUBS R14, R8
+	FMOVS F3, R12
+	ORR R12<<16, R11, R11
+	EORW R6, R11, R11
+	MOVW R11, (R10)(R8<<2)
+	SUBS $20, R7
 	BLT yield1
 resume1:
-	CMP R9, R2
-	BGT l5
+	// compare.go:119: for w := range whole {
+	ADD $1, R8, R8
+	CMP R1, R8
+	BLT l5
+l6:
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R2
-	SUB $1, R0, R7
-	SUB R2, R7, R9
+	LSL $5, R1, R6
+	SUB $1, R0, R8
+	SUB R6, R8, R11
 	MOVD $9223372036854775806, R12
-	CMP R12, R9
-	CSEL LO, R9, R12, R9
-	ADD $1, R9, R9
-	CMP R7, R2
-	CSEL LE, R9, ZR, R2
+	CMP R12, R11
+	CSEL LO, R11, R12, R11
+	ADD $1, R11, R11
+	CMP R8, R6
+	CSEL LE, R11, ZR, R6
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R2
+	CMP $0, R6
+	BLE l7
+	CMP R0, R8
+	BHS l17
+l7:
+	SUB $1, R6, R11
+	SUB R11, R8, R8
+	CMP $0, R6
 	BLE l8
-	CMP R0, R7
+	CMP R0, R8
+	BHS l18
+	MOVD $281474976710656, R12
+	CMP R12, R11
 	BHS l18
 l8:
-	SUB $1, R2, R9
-	SUB R9, R7, R7
-	CMP $0, R2
-	BLE l9
-	CMP R0, R7
-	BHS l19
-	MOVD $281474976710656, R12
-	CMP R12, R9
-	BHS l19
-l9:
-	ADD R0<<2, R10, R0
+	ADD R0<<2, R9, R0
 	// compare.go:132
-	CMP $0, R2
+	CMP $0, R6
 	BLE l21
-	MOVD $-1, R10
-	MOVD $0, R7
+	MOVD $-1, R11
+	MOVD $0, R8
 	MOVD $0, R9
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:135: word |= 1
-	SUBS $10, R8
+	SUBS $10, R7
 	BLT yield2
 resume2:
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R10, R9, R12
+	MUL R11, R9, R12
 	ADD R12<<2, R0, R12
 	MOVWU -4(R12), R12
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R4, R12, R12
-	CMPW R5, R12
+	SUBW R2, R12, R12
+	CMPW R4, R12
 	CSET LS, R12
 	// compare.go:134
-	EORW R6, R12, R12
+	EORW R5, R12, R12
 	// compare.go:133: word <<= 1
-	LSLW $1, R7, R7
+	LSLW $1, R8, R8
 	// compare.go:135
-	ORRW $1, R7, R13
+	ORRW $1, R8, R13
 	CMPW $0, R12
-	CSEL NE, R13, R7, R7
+	CSEL NE, R13, R8, R8
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
 	ADD $1, R9, R9
-	CMP R2, R9
-	BLT l10
-l11:
+	CMP R6, R9
+	BLT l9
+l10:
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	LSL $2, R1, R0
 	CMP R3, R0
-	BGE l13
+	BGE l12
 	PCALIGN $16
-l12:
+l11:
 	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R7, (R11)(R0)
+	MOVB R8, (R10)(R0)
 	// compare.go:140: word >>= 8
-	SUBS $4, R8
+	SUBS $4, R7
 	BLT yield3
 resume3:
-	LSRW $8, R7, R7
+	LSRW $8, R8, R8
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	ADD $1, R0, R0
 	CMP R3, R0
-	BLT l12
-l13:
+	BLT l11
+l12:
 	RET
-l14:
+l13:
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l20
-l15:
+	B l19
+l14:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R3, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l16:
+	B l19
+l15:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l17:
+	B l19
+l16:
 	SUB R2, R0, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -9952,57 +9474,58 @@ l17:
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
+	B l19
+l17:
+	MOVD R8, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l19
 l18:
-	MOVD R7, 16(RSP)
+	MOVD R8, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
 l19:
-	MOVD R7, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l20:
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
+	B l6
 l21:
-	MOVD $0, R7
-	B l11
+	MOVD $0, R8
+	B l10
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVWU p4+32(FP), R2
 	MOVD p1+8(FP), R3
-	MOVWU p4+32(FP), R4
-	MOVD 48(RSP), R5
-	MOVBU p6+40(FP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD p2+16(FP), R10
-	MOVD p0+0(FP), R11
-	MOVD $3276, R12
-	MOVD $20, R13
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
+	MOVD 40(RSP), R4
+	MOVBU p6+40(FP), R5
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
 	MOVD R9, 64(RSP)
 	MOVD R0, 72(RSP)
 	MOVD p2+16(FP), R17
@@ -10015,30 +9538,30 @@ yield2:
 	ADD R17, R16
 	MOVD R16, 72(RSP)
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVWU p4+32(FP), R2
 	MOVD p1+8(FP), R3
-	MOVWU p4+32(FP), R4
-	MOVD 48(RSP), R5
-	MOVBU p6+40(FP), R6
-	MOVD 56(RSP), R7
+	MOVD 40(RSP), R4
+	MOVBU p6+40(FP), R5
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
 	MOVD 64(RSP), R9
-	MOVD $-1, R10
-	MOVD p0+0(FP), R11
+	MOVD p0+0(FP), R10
+	MOVD $-1, R11
 	MOVD 72(RSP), R0
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume2
 yield3:
 	MOVD R0, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R8, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R0
 	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R7
-	MOVD p0+0(FP), R11
-	MOVD $200000, R8
+	MOVD 40(RSP), R8
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
 	B resume3
 
-TEXT ·lanes_markIn_int64_NEON(SB), NOSPLIT, $112-49
+TEXT ·lanes_markIn_int64_NEON(SB), NOSPLIT, $96-49
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	// compare.go:118: whole := len(x) / flags.Len
@@ -10050,22 +9573,22 @@ TEXT ·lanes_markIn_int64_NEON(SB), NOSPLIT, $112-49
 	BLE l1
 	MOVD p1+8(FP), R4
 	CMP R4, R3
-	BHI l14
+	BHI l13
 l1:
 	CMP $0, R1
 	BLE l2
 	MOVD p1+8(FP), R3
 	CMP $3, R3
-	BLS l15
+	BLS l14
 l2:
 	MOVD p1+8(FP), R3
 	SUB R2<<2, R3, R4
 	CMP $0, R1
 	BLE l3
 	CMP $3, R4
-	BLS l16
+	BLS l15
 	CMP $0, R4
-	BLT l16
+	BLT l15
 l3:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
 	LSL $5, R2, R2
@@ -10073,77 +9596,67 @@ l3:
 	CMP $0, R1
 	BLE l4
 	CMP R0, R4
-	BHS l17
+	BHS l16
 l4:
+	MOVD p4+32(FP), R2
+	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD p5+40(FP), R4
+	SUB R2, R4, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	MOVBU p6+48(FP), R5
+	// compare.go:115: if outside {
+	NEG R5, R6
 	// compare.go:119: for w := range whole {
 	CMP $0, R1
-	CSEL GE, R1, ZR, R2
-	MOVD p4+32(FP), R4
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD p5+40(FP), R5
-	SUB R4, R5, R5
-	WORD $0x4e080ca1 // dup v1.2d, x5
-	MOVBU p6+48(FP), R6
-	// compare.go:115: if outside {
-	NEG R6, R7
-	MOVD p2+16(FP), R10
-	MOVD p0+0(FP), R11
-	MOVD $2340, R12
-	MOVD $28, R13
+	BLE l20
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R9
-	MOVD $200000, R8
-l5:
-	// compare.go:119
-	SUB R9, R2, R14
-	CMP $2340, R14
-	CSEL LO, R14, R12, R14
-	ADD R14, R9, R15
-	CMP R15, R9
-	BGE l7
+	MOVD $0, R8
+	MOVD $200000, R7
 	PCALIGN $16
-l6:
+l5:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $4, R9, R19
-	ADD R19<<4, R10, R19
-	FLDPQ (R19), (F3, F4)
+	LSL $4, R8, R11
+	ADD R11<<4, R9, R11
+	FLDPQ (R11), (F3, F4)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	// compare.go:124
-	FLDPQ 32(R19), (F5, F6)
+	FLDPQ 32(R11), (F5, F6)
 	// compare.go:109
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
 	// compare.go:124
-	FLDPQ 64(R19), (F7, F8)
+	FLDPQ 64(R11), (F7, F8)
 	// compare.go:109
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
 	WORD $0x6ee08508 // sub v8.2d, v8.2d, v0.2d
 	// compare.go:124
-	FLDPQ 96(R19), (F9, F10)
+	FLDPQ 96(R11), (F9, F10)
 	// compare.go:109
 	WORD $0x6ee08529 // sub v9.2d, v9.2d, v0.2d
 	WORD $0x6ee0854a // sub v10.2d, v10.2d, v0.2d
 	// compare.go:124
-	FLDPQ 128(R19), (F11, F12)
+	FLDPQ 128(R11), (F11, F12)
 	// compare.go:109
 	WORD $0x6ee0856b // sub v11.2d, v11.2d, v0.2d
 	WORD $0x6ee0858c // sub v12.2d, v12.2d, v0.2d
 	// compare.go:124
-	FLDPQ 160(R19), (F13, F14)
+	FLDPQ 160(R11), (F13, F14)
 	// compare.go:109
 	WORD $0x6ee085ad // sub v13.2d, v13.2d, v0.2d
 	WORD $0x6ee085ce // sub v14.2d, v14.2d, v0.2d
 	// compare.go:124
-	FLDPQ 192(R19), (F15, F16)
+	FLDPQ 192(R11), (F15, F16)
 	// compare.go:109
 	WORD $0x6ee085ef // sub v15.2d, v15.2d, v0.2d
 	WORD $0x6ee08610 // sub v16.2d, v16.2d, v0.2d
 	// compare.go:124
-	FLDPQ 224(R19), (F17, F18)
+	FLDPQ 224(R11), (F17, F18)
 	// compare.go:109
 	WORD $0x6ee08631 // sub v17.2d, v17.2d, v0.2d
 	WORD $0x6ee08652 // sub v18.2d, v18.2d, v0.2d
@@ -10166,180 +9679,177 @@ l6:
 	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R19
+	FMOVS F3, R11
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<2, R19, R19
+	FMOVS F3, R12
+	ORR R12<<2, R11, R11
 	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<4, R19, R19
+	FMOVS F3, R12
+	ORR R12<<4, R11, R11
 	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<6, R19, R19
+	FMOVS F3, R12
+	ORR R12<<6, R11, R11
 	WORD $0x4e221ce3 // and v3.16b, v7.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<8, R19, R19
+	FMOVS F3, R12
+	ORR R12<<8, R11, R11
 	WORD $0x4e221d03 // and v3.16b, v8.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<10, R19, R19
+	FMOVS F3, R12
+	ORR R12<<10, R11, R11
 	WORD $0x4e221d23 // and v3.16b, v9.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<12, R19, R19
+	FMOVS F3, R12
+	ORR R12<<12, R11, R11
 	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<14, R19, R19
+	FMOVS F3, R12
+	ORR R12<<14, R11, R11
 	WORD $0x4e221d63 // and v3.16b, v11.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<16, R19, R19
+	FMOVS F3, R12
+	ORR R12<<16, R11, R11
 	WORD $0x4e221d83 // and v3.16b, v12.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<18, R19, R19
+	FMOVS F3, R12
+	ORR R12<<18, R11, R11
 	WORD $0x4e221da3 // and v3.16b, v13.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<20, R19, R19
+	FMOVS F3, R12
+	ORR R12<<20, R11, R11
 	WORD $0x4e221dc3 // and v3.16b, v14.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<22, R19, R19
+	FMOVS F3, R12
+	ORR R12<<22, R11, R11
 	WORD $0x4e221de3 // and v3.16b, v15.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<24, R19, R19
+	FMOVS F3, R12
+	ORR R12<<24, R11, R11
 	WORD $0x4e221e03 // and v3.16b, v16.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<26, R19, R19
+	FMOVS F3, R12
+	ORR R12<<26, R11, R11
 	WORD $0x4e221e23 // and v3.16b, v17.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<28, R19, R19
+	FMOVS F3, R12
+	ORR R12<<28, R11, R11
 	WORD $0x4e221e43 // and v3.16b, v18.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R20
-	ORR R20<<30, R19, R19
-	EORW R7, R19, R19
-	MOVW R19, (R11)(R9<<2)
-	// compare.go:119: for w := range whole {
-	ADD $1, R9, R9
-	CMP R15, R9
-	BLT l6
-l7:
-	MUL R13, R14, R14
-	SUBS R14, R8
+	FMOVS F3, R12
+	ORR R12<<30, R11, R11
+	EORW R6, R11, R11
+	MOVW R11, (R10)(R8<<2)
+	SUBS $28, R7
 	BLT yield1
 resume1:
-	CMP R9, R2
-	BGT l5
+	// compare.go:119: for w := range whole {
+	ADD $1, R8, R8
+	CMP R1, R8
+	BLT l5
+l6:
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R2
-	SUB $1, R0, R7
-	SUB R2, R7, R9
+	LSL $5, R1, R6
+	SUB $1, R0, R8
+	SUB R6, R8, R11
 	MOVD $9223372036854775806, R12
-	CMP R12, R9
-	CSEL LO, R9, R12, R9
-	ADD $1, R9, R9
-	CMP R7, R2
-	CSEL LE, R9, ZR, R2
+	CMP R12, R11
+	CSEL LO, R11, R12, R11
+	ADD $1, R11, R11
+	CMP R8, R6
+	CSEL LE, R11, ZR, R6
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R2
+	CMP $0, R6
+	BLE l7
+	CMP R0, R8
+	BHS l17
+l7:
+	SUB $1, R6, R11
+	SUB R11, R8, R8
+	CMP $0, R6
 	BLE l8
-	CMP R0, R7
+	CMP R0, R8
+	BHS l18
+	MOVD $281474976710656, R12
+	CMP R12, R11
 	BHS l18
 l8:
-	SUB $1, R2, R9
-	SUB R9, R7, R7
-	CMP $0, R2
-	BLE l9
-	CMP R0, R7
-	BHS l19
-	MOVD $281474976710656, R12
-	CMP R12, R9
-	BHS l19
-l9:
-	ADD R0<<3, R10, R0
+	ADD R0<<3, R9, R0
 	// compare.go:132
-	CMP $0, R2
+	CMP $0, R6
 	BLE l21
-	MOVD $-1, R10
-	MOVD $0, R7
+	MOVD $-1, R11
+	MOVD $0, R8
 	MOVD $0, R9
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:135: word |= 1
-	SUBS $10, R8
+	SUBS $10, R7
 	BLT yield2
 resume2:
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R10, R9, R12
+	MUL R11, R9, R12
 	ADD R12<<3, R0, R12
 	MOVD -8(R12), R12
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R4, R12, R12
-	CMP R5, R12
+	SUB R2, R12, R12
+	CMP R4, R12
 	CSET LS, R12
 	// compare.go:134
-	EORW R6, R12, R12
+	EORW R5, R12, R12
 	// compare.go:133: word <<= 1
-	LSLW $1, R7, R7
+	LSLW $1, R8, R8
 	// compare.go:135
-	ORRW $1, R7, R13
+	ORRW $1, R8, R13
 	CMPW $0, R12
-	CSEL NE, R13, R7, R7
+	CSEL NE, R13, R8, R8
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
 	ADD $1, R9, R9
-	CMP R2, R9
-	BLT l10
-l11:
+	CMP R6, R9
+	BLT l9
+l10:
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	LSL $2, R1, R0
 	CMP R3, R0
-	BGE l13
+	BGE l12
 	PCALIGN $16
-l12:
+l11:
 	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R7, (R11)(R0)
+	MOVB R8, (R10)(R0)
 	// compare.go:140: word >>= 8
-	SUBS $4, R8
+	SUBS $4, R7
 	BLT yield3
 resume3:
-	LSRW $8, R7, R7
+	LSRW $8, R8, R8
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	ADD $1, R0, R0
 	CMP R3, R0
-	BLT l12
-l13:
+	BLT l11
+l12:
 	RET
-l14:
+l13:
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l20
-l15:
+	B l19
+l14:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R3, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l16:
+	B l19
+l15:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l17:
+	B l19
+l16:
 	SUB R2, R0, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -10348,57 +9858,58 @@ l17:
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
+	B l19
+l17:
+	MOVD R8, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l19
 l18:
-	MOVD R7, 16(RSP)
+	MOVD R8, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
 l19:
-	MOVD R7, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l20:
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
+	B l6
 l21:
-	MOVD $0, R7
-	B l11
+	MOVD $0, R8
+	B l10
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVD p4+32(FP), R2
 	MOVD p1+8(FP), R3
-	MOVD p4+32(FP), R4
-	MOVD 48(RSP), R5
-	MOVBU p6+48(FP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD p2+16(FP), R10
-	MOVD p0+0(FP), R11
-	MOVD $2340, R12
-	MOVD $28, R13
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
+	MOVD 40(RSP), R4
+	MOVBU p6+48(FP), R5
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
 	MOVD R9, 64(RSP)
 	MOVD R0, 72(RSP)
 	MOVD p2+16(FP), R17
@@ -10411,27 +9922,27 @@ yield2:
 	ADD R17, R16
 	MOVD R16, 72(RSP)
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVD p4+32(FP), R2
 	MOVD p1+8(FP), R3
-	MOVD p4+32(FP), R4
-	MOVD 48(RSP), R5
-	MOVBU p6+48(FP), R6
-	MOVD 56(RSP), R7
+	MOVD 40(RSP), R4
+	MOVBU p6+48(FP), R5
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
 	MOVD 64(RSP), R9
-	MOVD $-1, R10
-	MOVD p0+0(FP), R11
+	MOVD p0+0(FP), R10
+	MOVD $-1, R11
 	MOVD 72(RSP), R0
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume2
 yield3:
 	MOVD R0, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R8, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R0
 	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R7
-	MOVD p0+0(FP), R11
-	MOVD $200000, R8
+	MOVD 40(RSP), R8
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
 	B resume3
 
 TEXT ·lanes_markIn_float32_NEON(SB), NOSPLIT, $96-41
@@ -10446,22 +9957,22 @@ TEXT ·lanes_markIn_float32_NEON(SB), NOSPLIT, $96-41
 	BLE l1
 	MOVD p1+8(FP), R4
 	CMP R4, R3
-	BHI l14
+	BHI l13
 l1:
 	CMP $0, R1
 	BLE l2
 	MOVD p1+8(FP), R3
 	CMP $3, R3
-	BLS l15
+	BLS l14
 l2:
 	MOVD p1+8(FP), R3
 	SUB R2<<2, R3, R4
 	CMP $0, R1
 	BLE l3
 	CMP $3, R4
-	BLS l16
+	BLS l15
 	CMP $0, R4
-	BLT l16
+	BLT l15
 l3:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
 	LSL $5, R2, R2
@@ -10469,56 +9980,46 @@ l3:
 	CMP $0, R1
 	BLE l4
 	CMP R0, R4
-	BHS l17
+	BHS l16
 l4:
-	// compare.go:119: for w := range whole {
-	CMP $0, R1
-	CSEL GE, R1, ZR, R2
 	FMOVS p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p6+40(FP), R4
+	MOVBU p6+40(FP), R2
 	// compare.go:115: if outside {
-	NEG R4, R5
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $3449, R10
-	MOVD $19, R11
+	NEG R2, R4
+	// compare.go:119: for w := range whole {
+	CMP $0, R1
+	BLE l20
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $0, R7
-	MOVD $200000, R6
-l5:
-	// compare.go:119
-	SUB R7, R2, R12
-	CMP $3449, R12
-	CSEL LO, R12, R10, R12
-	ADD R12, R7, R13
-	CMP R13, R7
-	BGE l7
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l6:
+l5:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $3, R7, R14
-	ADD R14<<4, R8, R14
-	FLDPQ (R14), (F5, F6)
+	LSL $3, R6, R9
+	ADD R9<<4, R7, R9
+	FLDPQ (R9), (F5, F6)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	// compare.go:124
-	FLDPQ 32(R14), (F9, F10)
+	FLDPQ 32(R9), (F9, F10)
 	// compare.go:101
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
 	// compare.go:124
-	FLDPQ 64(R14), (F13, F14)
+	FLDPQ 64(R9), (F13, F14)
 	// compare.go:101
 	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
 	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
 	// compare.go:124
-	FLDPQ 96(R14), (F17, F18)
+	FLDPQ 96(R9), (F17, F18)
 	// compare.go:101
 	WORD $0x6e21e633 // fcmge v19.4s, v17.4s, v1.4s
 	WORD $0x6e21e654 // fcmge v20.4s, v18.4s, v1.4s
@@ -10549,67 +10050,64 @@ l6:
 	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
 	WORD $0x4e0738a5 // zip1 v5.16b, v5.16b, v7.16b
 	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R14
+	FMOVS F5, R9
 	WORD $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
 	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R15
-	ORR R15<<16, R14, R14
-	EORW R5, R14, R14
-	MOVW R14, (R9)(R7<<2)
-	// compare.go:119: for w := range whole {
-	ADD $1, R7, R7
-	CMP R13, R7
-	BLT l6
-l7:
-	MUL R11, R12, R12
-	SUBS R12, R6
+	FMOVS F5, R10
+	ORR R10<<16, R9, R9
+	EORW R4, R9, R9
+	MOVW R9, (R8)(R6<<2)
+	SUBS $19, R5
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l5
+	// compare.go:119: for w := range whole {
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLT l5
+l6:
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R2
-	SUB $1, R0, R5
-	SUB R2, R5, R7
+	LSL $5, R1, R4
+	SUB $1, R0, R6
+	SUB R4, R6, R9
 	MOVD $9223372036854775806, R10
-	CMP R10, R7
-	CSEL LO, R7, R10, R7
-	ADD $1, R7, R7
-	CMP R5, R2
-	CSEL LE, R7, ZR, R2
+	CMP R10, R9
+	CSEL LO, R9, R10, R9
+	ADD $1, R9, R9
+	CMP R6, R4
+	CSEL LE, R9, ZR, R4
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R2
+	CMP $0, R4
+	BLE l7
+	CMP R0, R6
+	BHS l17
+l7:
+	SUB $1, R4, R9
+	SUB R9, R6, R6
+	CMP $0, R4
 	BLE l8
-	CMP R0, R5
+	CMP R0, R6
+	BHS l18
+	MOVD $281474976710656, R10
+	CMP R10, R9
 	BHS l18
 l8:
-	SUB $1, R2, R7
-	SUB R7, R5, R5
-	CMP $0, R2
-	BLE l9
-	CMP R0, R5
-	BHS l19
-	MOVD $281474976710656, R10
-	CMP R10, R7
-	BHS l19
-l9:
-	ADD R0<<2, R8, R0
+	ADD R0<<2, R7, R0
 	// compare.go:132
-	CMP $0, R2
+	CMP $0, R4
 	BLE l21
-	MOVD $-1, R8
-	MOVD $0, R5
+	MOVD $-1, R9
+	MOVD $0, R6
 	MOVD $0, R7
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:135: word |= 1
-	SUBS $11, R6
+	SUBS $11, R5
 	BLT yield2
 resume2:
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R8, R7, R10
+	MUL R9, R7, R10
 	ADD R10<<2, R0, R10
 	FMOVS -4(R10), F1
 	// compare.go:101: return lo <= v && v <= hi
@@ -10619,58 +10117,58 @@ resume2:
 	CSET LS, R11
 	ANDW R11, R10, R10
 	// compare.go:134
-	EORW R4, R10, R10
+	EORW R2, R10, R10
 	// compare.go:133: word <<= 1
-	LSLW $1, R5, R5
+	LSLW $1, R6, R6
 	// compare.go:135
-	ORRW $1, R5, R11
+	ORRW $1, R6, R11
 	CMPW $0, R10
-	CSEL NE, R11, R5, R5
+	CSEL NE, R11, R6, R6
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
 	ADD $1, R7, R7
-	CMP R2, R7
-	BLT l10
-l11:
+	CMP R4, R7
+	BLT l9
+l10:
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	LSL $2, R1, R0
 	CMP R3, R0
-	BGE l13
+	BGE l12
 	PCALIGN $16
-l12:
+l11:
 	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R5, (R9)(R0)
+	MOVB R6, (R8)(R0)
 	// compare.go:140: word >>= 8
-	SUBS $4, R6
+	SUBS $4, R5
 	BLT yield3
 resume3:
-	LSRW $8, R5, R5
+	LSRW $8, R6, R6
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	ADD $1, R0, R0
 	CMP R3, R0
-	BLT l12
-l13:
+	BLT l11
+l12:
 	RET
-l14:
+l13:
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l20
-l15:
+	B l19
+l14:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R3, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l16:
+	B l19
+l15:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l17:
+	B l19
+l16:
 	SUB R2, R0, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -10679,55 +10177,56 @@ l17:
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
+	B l19
+l17:
+	MOVD R6, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l19
 l18:
-	MOVD R5, 16(RSP)
+	MOVD R6, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
 l19:
-	MOVD R5, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l20:
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $200000, R5
+	B l6
 l21:
-	MOVD $0, R5
-	B l11
+	MOVD $0, R6
+	B l10
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F3, 80(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
+	FMOVQ F3, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVBU p6+40(FP), R2
 	MOVD p1+8(FP), R3
-	MOVBU p6+40(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $3449, R10
-	MOVD $19, R11
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
 	FMOVS p4+32(FP), F0
-	FMOVQ 64(RSP), F1
+	FMOVQ 56(RSP), F1
 	FMOVS p5+36(FP), F2
-	FMOVQ 80(RSP), F3
+	FMOVQ 72(RSP), F3
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
 	MOVD R0, 64(RSP)
 	MOVD p2+16(FP), R17
@@ -10740,27 +10239,27 @@ yield2:
 	ADD R17, R16
 	MOVD R16, 64(RSP)
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVBU p6+40(FP), R2
 	MOVD p1+8(FP), R3
-	MOVBU p6+40(FP), R4
-	MOVD 48(RSP), R5
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD $-1, R8
-	MOVD p0+0(FP), R9
+	MOVD p0+0(FP), R8
+	MOVD $-1, R9
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	MOVD 64(RSP), R0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 yield3:
 	MOVD R0, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R0
 	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R5
-	MOVD p0+0(FP), R9
-	MOVD $200000, R6
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R8
+	MOVD $200000, R5
 	B resume3
 
 TEXT ·lanes_markIn_float64_NEON(SB), NOSPLIT, $96-49
@@ -10775,22 +10274,22 @@ TEXT ·lanes_markIn_float64_NEON(SB), NOSPLIT, $96-49
 	BLE l1
 	MOVD p1+8(FP), R4
 	CMP R4, R3
-	BHI l14
+	BHI l13
 l1:
 	CMP $0, R1
 	BLE l2
 	MOVD p1+8(FP), R3
 	CMP $3, R3
-	BLS l15
+	BLS l14
 l2:
 	MOVD p1+8(FP), R3
 	SUB R2<<2, R3, R4
 	CMP $0, R1
 	BLE l3
 	CMP $3, R4
-	BLS l16
+	BLS l15
 	CMP $0, R4
-	BLT l16
+	BLT l15
 l3:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
 	LSL $5, R2, R2
@@ -10798,41 +10297,31 @@ l3:
 	CMP $0, R1
 	BLE l4
 	CMP R0, R4
-	BHS l17
+	BHS l16
 l4:
-	// compare.go:119: for w := range whole {
-	CMP $0, R1
-	CSEL GE, R1, ZR, R2
 	FMOVD p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVBU p6+48(FP), R4
+	MOVBU p6+48(FP), R2
 	// compare.go:115: if outside {
-	NEG R4, R5
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $2849, R10
-	MOVD $23, R11
+	NEG R2, R4
+	// compare.go:119: for w := range whole {
+	CMP $0, R1
+	BLE l20
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $0, R7
-	MOVD $200000, R6
-l5:
-	// compare.go:119
-	SUB R7, R2, R12
-	CMP $2849, R12
-	CSEL LO, R12, R10, R12
-	ADD R12, R7, R13
-	CMP R13, R7
-	BGE l7
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l6:
+l5:
 	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $4, R7, R14
-	ADD R14<<4, R8, R14
-	FLDPQ (R14), (F5, F6)
+	LSL $4, R6, R9
+	ADD R9<<4, R7, R9
+	FLDPQ (R9), (F5, F6)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10840,7 +10329,7 @@ l6:
 	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R15
+	FMOVS F5, R10
 	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -10848,10 +10337,10 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<2, R15, R15
+	FMOVS F5, R11
+	ORR R11<<2, R10, R10
 	// compare.go:124
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R9), (F5, F6)
 	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10859,8 +10348,8 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<4, R15, R15
+	FMOVS F5, R11
+	ORR R11<<4, R10, R10
 	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -10868,10 +10357,10 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<6, R15, R15
+	FMOVS F5, R11
+	ORR R11<<6, R10, R10
 	// compare.go:124
-	FLDPQ 64(R14), (F5, F6)
+	FLDPQ 64(R9), (F5, F6)
 	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10879,8 +10368,8 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<8, R15, R15
+	FMOVS F5, R11
+	ORR R11<<8, R10, R10
 	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -10888,10 +10377,10 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<10, R15, R15
+	FMOVS F5, R11
+	ORR R11<<10, R10, R10
 	// compare.go:124
-	FLDPQ 96(R14), (F5, F6)
+	FLDPQ 96(R9), (F5, F6)
 	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10899,8 +10388,8 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<12, R15, R15
+	FMOVS F5, R11
+	ORR R11<<12, R10, R10
 	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -10908,10 +10397,10 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<14, R15, R15
+	FMOVS F5, R11
+	ORR R11<<14, R10, R10
 	// compare.go:124
-	FLDPQ 128(R14), (F5, F6)
+	FLDPQ 128(R9), (F5, F6)
 	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10919,8 +10408,8 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<16, R15, R15
+	FMOVS F5, R11
+	ORR R11<<16, R10, R10
 	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -10928,10 +10417,10 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<18, R15, R15
+	FMOVS F5, R11
+	ORR R11<<18, R10, R10
 	// compare.go:124
-	FLDPQ 160(R14), (F5, F6)
+	FLDPQ 160(R9), (F5, F6)
 	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10939,8 +10428,8 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<20, R15, R15
+	FMOVS F5, R11
+	ORR R11<<20, R10, R10
 	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -10948,10 +10437,10 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<22, R15, R15
+	FMOVS F5, R11
+	ORR R11<<22, R10, R10
 	// compare.go:124
-	FLDPQ 192(R14), (F5, F6)
+	FLDPQ 192(R9), (F5, F6)
 	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10959,8 +10448,8 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<24, R15, R15
+	FMOVS F5, R11
+	ORR R11<<24, R10, R10
 	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -10968,10 +10457,10 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R19
-	ORR R19<<26, R15, R15
+	FMOVS F5, R11
+	ORR R11<<26, R10, R10
 	// compare.go:124
-	FLDPQ 224(R14), (F5, F6)
+	FLDPQ 224(R9), (F5, F6)
 	// compare.go:101
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10979,8 +10468,8 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R14
-	ORR R14<<28, R15, R14
+	FMOVS F5, R9
+	ORR R9<<28, R10, R9
 	// compare.go:101
 	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -10988,62 +10477,59 @@ l6:
 	// compare.go:129
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R15
-	ORR R15<<30, R14, R14
-	EORW R5, R14, R14
-	MOVW R14, (R9)(R7<<2)
-	// compare.go:119: for w := range whole {
-	ADD $1, R7, R7
-	CMP R13, R7
-	BLT l6
-l7:
-	MUL R11, R12, R12
-	SUBS R12, R6
+	FMOVS F5, R10
+	ORR R10<<30, R9, R9
+	EORW R4, R9, R9
+	MOVW R9, (R8)(R6<<2)
+	SUBS $23, R5
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l5
+	// compare.go:119: for w := range whole {
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLT l5
+l6:
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R2
-	SUB $1, R0, R5
-	SUB R2, R5, R7
+	LSL $5, R1, R4
+	SUB $1, R0, R6
+	SUB R4, R6, R9
 	MOVD $9223372036854775806, R10
-	CMP R10, R7
-	CSEL LO, R7, R10, R7
-	ADD $1, R7, R7
-	CMP R5, R2
-	CSEL LE, R7, ZR, R2
+	CMP R10, R9
+	CSEL LO, R9, R10, R9
+	ADD $1, R9, R9
+	CMP R6, R4
+	CSEL LE, R9, ZR, R4
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R2
+	CMP $0, R4
+	BLE l7
+	CMP R0, R6
+	BHS l17
+l7:
+	SUB $1, R4, R9
+	SUB R9, R6, R6
+	CMP $0, R4
 	BLE l8
-	CMP R0, R5
+	CMP R0, R6
+	BHS l18
+	MOVD $281474976710656, R10
+	CMP R10, R9
 	BHS l18
 l8:
-	SUB $1, R2, R7
-	SUB R7, R5, R5
-	CMP $0, R2
-	BLE l9
-	CMP R0, R5
-	BHS l19
-	MOVD $281474976710656, R10
-	CMP R10, R7
-	BHS l19
-l9:
-	ADD R0<<3, R8, R0
+	ADD R0<<3, R7, R0
 	// compare.go:132
-	CMP $0, R2
+	CMP $0, R4
 	BLE l21
-	MOVD $-1, R8
-	MOVD $0, R5
+	MOVD $-1, R9
+	MOVD $0, R6
 	MOVD $0, R7
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:135: word |= 1
-	SUBS $11, R6
+	SUBS $11, R5
 	BLT yield2
 resume2:
 	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R8, R7, R10
+	MUL R9, R7, R10
 	ADD R10<<3, R0, R10
 	FMOVD -8(R10), F1
 	// compare.go:101: return lo <= v && v <= hi
@@ -11053,58 +10539,58 @@ resume2:
 	CSET LS, R11
 	ANDW R11, R10, R10
 	// compare.go:134
-	EORW R4, R10, R10
+	EORW R2, R10, R10
 	// compare.go:133: word <<= 1
-	LSLW $1, R5, R5
+	LSLW $1, R6, R6
 	// compare.go:135
-	ORRW $1, R5, R11
+	ORRW $1, R6, R11
 	CMPW $0, R10
-	CSEL NE, R11, R5, R5
+	CSEL NE, R11, R6, R6
 	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
 	ADD $1, R7, R7
-	CMP R2, R7
-	BLT l10
-l11:
+	CMP R4, R7
+	BLT l9
+l10:
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	LSL $2, R1, R0
 	CMP R3, R0
-	BGE l13
+	BGE l12
 	PCALIGN $16
-l12:
+l11:
 	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R5, (R9)(R0)
+	MOVB R6, (R8)(R0)
 	// compare.go:140: word >>= 8
-	SUBS $4, R6
+	SUBS $4, R5
 	BLT yield3
 resume3:
-	LSRW $8, R5, R5
+	LSRW $8, R6, R6
 	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
 	ADD $1, R0, R0
 	CMP R3, R0
-	BLT l12
-l13:
+	BLT l11
+l12:
 	RET
-l14:
+l13:
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l20
-l15:
+	B l19
+l14:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R3, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l16:
+	B l19
+l15:
 	MOVD $3, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
-l17:
+	B l19
+l16:
 	SUB R2, R0, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -11113,55 +10599,56 @@ l17:
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
+	B l19
+l17:
+	MOVD R6, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l19
 l18:
-	MOVD R5, 16(RSP)
+	MOVD R6, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l20
 l19:
-	MOVD R5, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l20:
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $200000, R5
+	B l6
 l21:
-	MOVD $0, R5
-	B l11
+	MOVD $0, R6
+	B l10
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F3, 80(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
+	FMOVQ F3, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVBU p6+48(FP), R2
 	MOVD p1+8(FP), R3
-	MOVBU p6+48(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $2849, R10
-	MOVD $23, R11
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
 	FMOVD p4+32(FP), F0
-	FMOVQ 64(RSP), F1
+	FMOVQ 56(RSP), F1
 	FMOVD p5+40(FP), F2
-	FMOVQ 80(RSP), F3
+	FMOVQ 72(RSP), F3
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
 	MOVD R0, 64(RSP)
 	MOVD p2+16(FP), R17
@@ -11174,27 +10661,27 @@ yield2:
 	ADD R17, R16
 	MOVD R16, 64(RSP)
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVBU p6+48(FP), R2
 	MOVD p1+8(FP), R3
-	MOVBU p6+48(FP), R4
-	MOVD 48(RSP), R5
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD $-1, R8
-	MOVD p0+0(FP), R9
+	MOVD p0+0(FP), R8
+	MOVD $-1, R9
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	MOVD 64(RSP), R0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 yield3:
 	MOVD R0, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R0
 	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R5
-	MOVD p0+0(FP), R9
-	MOVD $200000, R6
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R8
+	MOVD $200000, R5
 	B resume3
 
 TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
@@ -11206,37 +10693,29 @@ TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	MOVD p1+8(FP), R2
 	// compare.go:148: for _, v := range x {
 	CMP $4, R2
-	BLO l11
+	BLO l10
 	CMP $64, R2
-	BLO l4
+	BLO l3
 	SUB $63, R2, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
+	// compare.go:148
+	CMP $0, R3
+	BLE l14
 	MOVD p0+0(FP), R6
-	MOVD $167744, R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
-l1:
-	// compare.go:148
-	SUB R5, R3, R8
-	CMP R7, R8
-	CSEL LO, R8, R7, R8
-	ADD R8, R5, R9
-	CMP R9, R5
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R5, R6, R10
-	FLDPQ (R10), (F3, F4)
+l1:
+	ADD R5, R6, R7
+	FLDPQ (R7), (F3, F4)
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R7), (F5, F6)
 	// compare.go:103
 	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
 	WORD $0x6e2084c6 // sub v6.16b, v6.16b, v0.16b
@@ -11252,27 +10731,25 @@ l2:
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
 	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
-	ADD $64, R5, R5
-	CMP R9, R5
-	BLT l2
-l3:
-	SUBS R8, R4
+	SUBS $25, R4
 	BLT yield1
 resume1:
-	CMP R5, R3
-	BGT l1
+	ADD $64, R5, R5
+	CMP R3, R5
+	BLT l1
+l2:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c03 // mov x3, v0.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
-l5:
+l4:
 	SUB R5, R2, R6
 	CMP $16, R6
-	BLO l8
+	BLO l7
 	SUB $15, R2, R6
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
@@ -11282,7 +10759,7 @@ l5:
 	BGE l15
 	MOVD p0+0(FP), R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l6:
+l5:
 	WORD $0x3ce568e3 // ldr q3, [x7,x5]
 	// compare.go:103
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
@@ -11294,16 +10771,16 @@ l6:
 	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
 	ADD $16, R5, R5
 	CMP R6, R5
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c06 // mov x6, v0.d[0]
 	ADD R6, R3, R3
-l8:
+l7:
 	SUB R5, R2, R6
 	CMP $4, R6
-	BLO l12
+	BLO l11
 	SUB $3, R2, R6
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
@@ -11312,37 +10789,36 @@ l8:
 	CMP R6, R5
 	BGE l16
 	MOVD p0+0(FP), R7
-	WORD $0x4f00e423 // movi v3.16b, #0x1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l9:
-	FMOVS (R7)(R5), F4
+l8:
+	FMOVS (R7)(R5), F3
 	// compare.go:103
-	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
+	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
+	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	// compare.go:148
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x2e23c084 // umull v4.8h, v4.8b, v3.8b
-	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD $0x2ea41042 // uaddw v2.2d, v2.2d, v4.2s
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4e602863 // saddlp v3.4s, v3.8h
+	WORD $0x2ea31042 // uaddw v2.2d, v2.2d, v3.2s
 	ADD $4, R5, R5
 	CMP R6, R5
-	BLT l9
-l10:
+	BLT l8
+l9:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c06 // mov x6, v0.d[0]
 	ADD R6, R3, R3
-	B l12
-l11:
+	B l11
+l10:
 	MOVD $0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
-l12:
+l11:
 	CMP R2, R5
-	BGE l14
+	BGE l13
 	MOVD p0+0(FP), R7
 	PCALIGN $16
-l13:
+l12:
 	// compare.go:150: n++
 	SUBS $6, R4
 	BLT yield2
@@ -11360,18 +10836,24 @@ resume2:
 	// compare.go:148
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l13
-l14:
+	BLT l12
+l13:
 	MOVD R3, r0+24(FP)
 	RET
+l14:
+	MOVD p0+0(FP), R6
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l2
 l15:
 	MOVD p0+0(FP), R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l7
+	B l6
 l16:
 	MOVD p0+0(FP), R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l10
+	B l9
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -11386,7 +10868,6 @@ yield1:
 	MOVD 24(RSP), R3
 	MOVD 32(RSP), R5
 	MOVD p0+0(FP), R6
-	MOVD $167744, R7
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
 	FMOVQ 72(RSP), F2
@@ -11415,37 +10896,29 @@ TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	MOVD p1+8(FP), R2
 	// compare.go:148: for _, v := range x {
 	CMP $8, R2
-	BLO l8
+	BLO l7
 	CMP $32, R2
-	BLO l4
+	BLO l3
 	SUB $31, R2, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
 	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
+	// compare.go:148
+	CMP $0, R3
+	BLE l11
 	MOVD p0+0(FP), R6
-	MOVD $116480, R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
-l1:
-	// compare.go:148
-	SUB R5, R3, R8
-	CMP R7, R8
-	CSEL LO, R8, R7, R8
-	ADD R8, R5, R9
-	CMP R9, R5
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R5<<1, R6, R10
-	FLDPQ (R10), (F3, F4)
+l1:
+	ADD R5<<1, R6, R7
+	FLDPQ (R7), (F3, F4)
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R7), (F5, F6)
 	// compare.go:105
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
@@ -11461,27 +10934,25 @@ l2:
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
 	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
-	ADD $32, R5, R5
-	CMP R9, R5
-	BLT l2
-l3:
-	SUBS R8, R4
+	SUBS $18, R4
 	BLT yield1
 resume1:
-	CMP R5, R3
-	BGT l1
+	ADD $32, R5, R5
+	CMP R3, R5
+	BLT l1
+l2:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c03 // mov x3, v0.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
-l5:
+l4:
 	SUB R5, R2, R6
 	CMP $8, R6
-	BLO l9
+	BLO l8
 	SUB $7, R2, R6
 	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
@@ -11492,7 +10963,7 @@ l5:
 	MOVD p0+0(FP), R7
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l6:
+l5:
 	ADD R5<<1, R7, R8
 	FMOVQ (R8), F4
 	// compare.go:105
@@ -11508,23 +10979,23 @@ l6:
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	ADD $8, R5, R5
 	CMP R6, R5
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c06 // mov x6, v0.d[0]
 	ADD R6, R3, R3
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
-l9:
+l8:
 	CMP R2, R5
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R7
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:150: n++
 	SUBS $7, R4
 	BLT yield2
@@ -11542,14 +11013,20 @@ resume2:
 	// compare.go:148
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVD R3, r0+24(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R6
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l2
 l12:
 	MOVD p0+0(FP), R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -11564,7 +11041,6 @@ yield1:
 	MOVD 24(RSP), R3
 	MOVD 32(RSP), R5
 	MOVD p0+0(FP), R6
-	MOVD $116480, R7
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
 	FMOVQ 72(RSP), F2
@@ -11593,37 +11069,29 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	MOVD p1+8(FP), R2
 	// compare.go:148: for _, v := range x {
 	CMP $4, R2
-	BLO l8
+	BLO l7
 	CMP $16, R2
-	BLO l4
+	BLO l3
 	SUB $15, R2, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
 	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
+	// compare.go:148
+	CMP $0, R3
+	BLE l11
 	MOVD p0+0(FP), R6
-	MOVD $80656, R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
-l1:
-	// compare.go:148
-	SUB R5, R3, R8
-	CMP R7, R8
-	CSEL LO, R8, R7, R8
-	ADD R8, R5, R9
-	CMP R9, R5
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R5<<2, R6, R10
-	FLDPQ (R10), (F3, F4)
+l1:
+	ADD R5<<2, R6, R7
+	FLDPQ (R7), (F3, F4)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R7), (F5, F6)
 	// compare.go:107
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
@@ -11639,27 +11107,25 @@ l2:
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
 	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
-	ADD $16, R5, R5
-	CMP R9, R5
-	BLT l2
-l3:
-	SUBS R8, R4
+	SUBS $13, R4
 	BLT yield1
 resume1:
-	CMP R5, R3
-	BGT l1
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+l2:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c03 // mov x3, v0.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
-l5:
+l4:
 	SUB R5, R2, R6
 	CMP $4, R6
-	BLO l9
+	BLO l8
 	SUB $3, R2, R6
 	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
@@ -11668,40 +11134,39 @@ l5:
 	CMP R6, R5
 	BGE l12
 	MOVD p0+0(FP), R7
-	WORD $0x4f00e423 // movi v3.16b, #0x1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l6:
+l5:
 	ADD R5<<2, R7, R8
-	FMOVQ (R8), F4
+	FMOVQ (R8), F3
 	// compare.go:107
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
 	// compare.go:148
-	WORD $0x4e441884 // uzp1 v4.8h, v4.8h, v4.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x2e23c084 // umull v4.8h, v4.8b, v3.8b
-	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD $0x2ea41042 // uaddw v2.2d, v2.2d, v4.2s
+	WORD $0x4e431863 // uzp1 v3.8h, v3.8h, v3.8h
+	WORD $0x4e031863 // uzp1 v3.16b, v3.16b, v3.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4e602863 // saddlp v3.4s, v3.8h
+	WORD $0x2ea31042 // uaddw v2.2d, v2.2d, v3.2s
 	ADD $4, R5, R5
 	CMP R6, R5
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c06 // mov x6, v0.d[0]
 	ADD R6, R3, R3
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
-l9:
+l8:
 	CMP R2, R5
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R7
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:150: n++
 	SUBS $7, R4
 	BLT yield2
@@ -11717,14 +11182,20 @@ resume2:
 	// compare.go:148
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVD R3, r0+24(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R6
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l2
 l12:
 	MOVD p0+0(FP), R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -11739,7 +11210,6 @@ yield1:
 	MOVD 24(RSP), R3
 	MOVD 32(RSP), R5
 	MOVD p0+0(FP), R6
-	MOVD $80656, R7
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
 	FMOVQ 72(RSP), F2
@@ -11768,38 +11238,30 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	MOVD p1+8(FP), R2
 	// compare.go:148: for _, v := range x {
 	CMP $2, R2
-	BLO l8
+	BLO l7
 	CMP $8, R2
-	BLO l4
+	BLO l3
 	SUB $7, R2, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
 	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
+	// compare.go:148
+	CMP $0, R3
+	BLE l11
 	MOVD p0+0(FP), R6
-	MOVD $37448, R7
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
-l1:
-	// compare.go:148
-	SUB R5, R3, R8
-	CMP R7, R8
-	CSEL LO, R8, R7, R8
-	ADD R8, R5, R9
-	CMP R9, R5
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R5<<3, R6, R10
-	FLDPQ (R10), (F4, F5)
+l1:
+	ADD R5<<3, R6, R7
+	FLDPQ (R7), (F4, F5)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R10), (F6, F7)
+	FLDPQ 32(R7), (F6, F7)
 	// compare.go:109
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
@@ -11818,28 +11280,25 @@ l2:
 	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
 	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	ADD $8, R5, R5
-	CMP R9, R5
-	BLT l2
-l3:
-	LSL $1, R8, R8
-	SUBS R8, R4
+	SUBS $14, R4
 	BLT yield1
 resume1:
-	CMP R5, R3
-	BGT l1
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+l2:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c03 // mov x3, v0.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
-l5:
+l4:
 	SUB R5, R2, R6
 	CMP $2, R6
-	BLO l9
+	BLO l8
 	SUB $1, R2, R6
 	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
@@ -11848,43 +11307,42 @@ l5:
 	CMP R6, R5
 	BGE l12
 	MOVD p0+0(FP), R7
-	WORD $0x4f00e423 // movi v3.16b, #0x1
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l6:
+l5:
 	ADD R5<<3, R7, R8
-	FMOVQ (R8), F5
+	FMOVQ (R8), F4
 	// compare.go:109
-	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
+	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
+	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
 	// compare.go:148
-	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
-	WORD $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
-	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x2e23c0a5 // umull v5.8h, v5.8b, v3.8b
-	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
-	WORD $0x4e8438a5 // zip1 v5.4s, v5.4s, v4.4s
-	WORD $0x2ea51042 // uaddw v2.2d, v2.2d, v5.2s
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e441884 // uzp1 v4.8h, v4.8h, v4.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	WORD $0x6e20b884 // neg v4.16b, v4.16b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x4e602884 // saddlp v4.4s, v4.8h
+	WORD $0x4e833884 // zip1 v4.4s, v4.4s, v3.4s
+	WORD $0x2ea41042 // uaddw v2.2d, v2.2d, v4.2s
 	ADD $2, R5, R5
 	CMP R6, R5
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c06 // mov x6, v0.d[0]
 	ADD R6, R3, R3
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
-l9:
+l8:
 	CMP R2, R5
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R7
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:150: n++
 	SUBS $7, R4
 	BLT yield2
@@ -11900,14 +11358,21 @@ resume2:
 	// compare.go:148
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVD R3, r0+32(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R6
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l2
 l12:
 	MOVD p0+0(FP), R7
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -11922,7 +11387,6 @@ yield1:
 	MOVD 24(RSP), R3
 	MOVD 32(RSP), R5
 	MOVD p0+0(FP), R6
-	MOVD $37448, R7
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
 	FMOVQ 72(RSP), F2
@@ -11948,39 +11412,31 @@ TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
 	MOVD p1+8(FP), R0
 	// compare.go:148: for _, v := range x {
 	CMP $4, R0
-	BLO l8
+	BLO l7
 	CMP $16, R0
-	BLO l4
+	BLO l3
 	SUB $15, R0, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
 	FMOVS p2+16(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	// compare.go:148
+	CMP $0, R1
+	BLE l11
 	MOVD p0+0(FP), R4
-	MOVD $87376, R5
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	// compare.go:148
-	SUB R3, R1, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R3, R7
-	CMP R7, R3
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R3<<2, R4, R8
-	FLDPQ (R8), (F5, F6)
+l1:
+	ADD R3<<2, R4, R5
+	FLDPQ (R5), (F5, F6)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R8), (F9, F10)
+	FLDPQ 32(R5), (F9, F10)
 	// compare.go:101
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
@@ -12000,27 +11456,25 @@ l2:
 	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
 	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
 	WORD $0x6ea068a4 // uadalp v4.2d, v5.4s
-	ADD $16, R3, R3
-	CMP R7, R3
-	BLT l2
-l3:
-	SUBS R6, R2
+	SUBS $12, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4e083c21 // mov x1, v1.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $4, R4
-	BLO l9
+	BLO l8
 	SUB $3, R0, R4
 	FMOVS p2+16(FP), F0
 	// compare.go:101
@@ -12031,43 +11485,42 @@ l5:
 	CMP R4, R3
 	BGE l12
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e425 // movi v5.16b, #0x1
 	WORD $0x4f00e404 // movi v4.16b, #0x0
-l6:
+l5:
 	ADD R3<<2, R5, R6
-	FMOVQ (R6), F6
+	FMOVQ (R6), F5
 	// compare.go:101
-	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
-	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6e21e4a6 // fcmge v6.4s, v5.4s, v1.4s
+	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
 	// compare.go:148
-	WORD $0x4e4618c6 // uzp1 v6.8h, v6.8h, v6.8h
-	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x2e25c0c6 // umull v6.8h, v6.8b, v5.8b
-	WORD $0x6e6028c6 // uaddlp v6.4s, v6.8h
-	WORD $0x2ea61084 // uaddw v4.2d, v4.2d, v6.2s
+	WORD $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
+	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
+	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
+	WORD $0x2ea51084 // uaddw v4.2d, v4.2d, v5.2s
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4e083c24 // mov x4, v1.d[0]
 	ADD R4, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l9:
+l8:
 	CMP R0, R3
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R5
 	FMOVS p2+16(FP), F0
 	FMOVS p3+20(FP), F2
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:150: n++
 	SUBS $8, R2
 	BLT yield2
@@ -12085,14 +11538,20 @@ resume2:
 	// compare.go:148
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVD R1, r0+24(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R4
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l12:
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e404 // movi v4.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -12104,7 +11563,6 @@ yield1:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $87376, R5
 	FMOVS p2+16(FP), F0
 	FMOVQ 32(RSP), F1
 	FMOVS p3+20(FP), F2
@@ -12130,40 +11588,32 @@ TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p1+8(FP), R0
 	// compare.go:148: for _, v := range x {
 	CMP $2, R0
-	BLO l8
+	BLO l7
 	CMP $8, R0
-	BLO l4
+	BLO l3
 	SUB $7, R0, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
 	FMOVD p2+16(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
+	// compare.go:148
+	CMP $0, R1
+	BLE l11
 	MOVD p0+0(FP), R4
-	MOVD $40328, R5
 	WORD $0x4f00e405 // movi v5.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	// compare.go:148
-	SUB R3, R1, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R3, R7
-	CMP R7, R3
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R3<<3, R4, R8
-	FLDPQ (R8), (F6, F7)
+l1:
+	ADD R3<<3, R4, R5
+	FLDPQ (R5), (F6, F7)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
 	// compare.go:148: for _, v := range x {
-	FLDPQ 32(R8), (F10, F11)
+	FLDPQ 32(R5), (F10, F11)
 	// compare.go:101
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
@@ -12186,28 +11636,25 @@ l2:
 	WORD $0x6ea028c6 // uaddlp v6.2d, v6.4s
 	WORD $0x4ec538c6 // zip1 v6.2d, v6.2d, v5.2d
 	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	ADD $8, R3, R3
-	CMP R7, R3
-	BLT l2
-l3:
-	LSL $1, R6, R6
-	SUBS R6, R2
+	SUBS $13, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4e083c21 // mov x1, v1.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $2, R4
-	BLO l9
+	BLO l8
 	SUB $1, R0, R4
 	FMOVD p2+16(FP), F0
 	// compare.go:101
@@ -12218,46 +11665,45 @@ l5:
 	CMP R4, R3
 	BGE l12
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e425 // movi v5.16b, #0x1
-	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
-l6:
+l5:
 	ADD R3<<3, R5, R6
-	FMOVQ (R6), F7
+	FMOVQ (R6), F6
 	// compare.go:101
-	WORD $0x6e61e4e8 // fcmge v8.2d, v7.2d, v1.2d
-	WORD $0x6e67e467 // fcmge v7.2d, v3.2d, v7.2d
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
 	// compare.go:148
-	WORD $0x4e8718e7 // uzp1 v7.4s, v7.4s, v7.4s
-	WORD $0x4e4718e7 // uzp1 v7.8h, v7.8h, v7.8h
-	WORD $0x4e0718e7 // uzp1 v7.16b, v7.16b, v7.16b
-	WORD $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD $0x2e25c0e7 // umull v7.8h, v7.8b, v5.8b
-	WORD $0x6e6028e7 // uaddlp v7.4s, v7.8h
-	WORD $0x4e8638e7 // zip1 v7.4s, v7.4s, v6.4s
-	WORD $0x2ea71084 // uaddw v4.2d, v4.2d, v7.2s
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e4618c6 // uzp1 v6.8h, v6.8h, v6.8h
+	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
+	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4e6028c6 // saddlp v6.4s, v6.8h
+	WORD $0x4e8538c6 // zip1 v6.4s, v6.4s, v5.4s
+	WORD $0x2ea61084 // uaddw v4.2d, v4.2d, v6.2s
 	ADD $2, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4e083c24 // mov x4, v1.d[0]
 	ADD R4, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l9:
+l8:
 	CMP R0, R3
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R5
 	FMOVD p2+16(FP), F0
 	FMOVD p3+24(FP), F2
 	PCALIGN $16
-l10:
+l9:
 	// compare.go:150: n++
 	SUBS $8, R2
 	BLT yield2
@@ -12275,14 +11721,21 @@ resume2:
 	// compare.go:148
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVD R1, r0+32(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R4
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l12:
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e404 // movi v4.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -12294,7 +11747,6 @@ yield1:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $40328, R5
 	FMOVD p2+16(FP), F0
 	FMOVQ 32(RSP), F1
 	FMOVD p3+24(FP), F2
@@ -13593,20 +13045,20 @@ yield3:
 	MOVD $200000, R3
 	B resume3
 
-TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $208-48
+TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $192-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l39
+	BNE l28
 	MOVBU p4+32(FP), R1
 	MOVBU p5+33(FP), R2
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R1, R2, R2
 	// compare.go:172: for _, v := range x {
 	CMP $4, R0
-	BLO l34
+	BLO l23
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	SUB R3, R4, R5
@@ -13624,10 +13076,8 @@ TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $208-48
 	CMP R5, R0
 	CSEL LO, R0, R5, R5
 	CMP $32, R5
-	BLO l11
+	BLO l7
 	SUB $31, R5, R6
-	CMP $0, R6
-	CSEL GE, R6, ZR, R6
 	// compare.go:103
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
@@ -13635,368 +13085,337 @@ TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $208-48
 	// compare.go:173: if within(v, lo, hi) != outside {
 	NEG R7, R8
 	WORD $0x4e010d02 // dup v2.16b, w8
-	MOVD $cfa07edc78e2e<>+0(SB), R9
-	MOVD $160(RSP), R10
-	MOVD $128(RSP), R11
-	MOVD $32768, R12
-	FMOVD c101f7db342d6<>+0(SB), F3
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F4
-	FMOVD c18bf729166c8<>+0(SB), F5
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $200000, R1
-	B l2
-l1:
-	MOVD R15, R7
-l2:
 	// compare.go:172
-	SUB R8, R6, R13
-	CMP $32768, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R8, R14
-	CMP R14, R8
-	BLT l4
-	MOVD R7, R15
-	B l10
-l3:
-	MOVD R15, R7
-l4:
-	ADD R8, R3, R15
-	FLDPQ (R15), (F6, F7)
-	// compare.go:103
-	WORD $0x6e2084c8 // sub v8.16b, v6.16b, v0.16b
-	WORD $0x6e2084e9 // sub v9.16b, v7.16b, v0.16b
-	WORD $0x6e283c28 // cmhs v8.16b, v1.16b, v8.16b
-	WORD $0x6e293c29 // cmhs v9.16b, v1.16b, v9.16b
-	// compare.go:173
-	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
-	WORD $0x4e241d0b // and v11.16b, v8.16b, v4.16b
-	WORD $0x6e0b416c // ext v12.16b, v11.16b, v11.16b, #8
-	WORD $0x4e0c396b // zip1 v11.16b, v11.16b, v12.16b
-	WORD $0x4e71b96b // addv h11, v11.8h
-	FMOVS F11, R15
-	WORD $0x4e241d2b // and v11.16b, v9.16b, v4.16b
-	WORD $0x6e0b416c // ext v12.16b, v11.16b, v11.16b, #8
-	WORD $0x4e0c396b // zip1 v11.16b, v11.16b, v12.16b
-	WORD $0x4e71b96b // addv h11, v11.8h
-	FMOVS F11, R19
-	ORR R19<<16, R15, R15
-	FMOVD R15, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R15
-	ADD R15, R7, R15
-	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R19
-	CBZ R19, l9
+	CMP $0, R6
+	BLE l37
+	MOVD $cfa07edc78e2e<>+0(SB), R11
+	MOVD $128(RSP), R12
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l2
+	PCALIGN $16
+l1:
+	MOVD R15, R10
+l2:
+	ADD R9, R3, R13
+	FLDPQ (R13), (F4, F5)
+	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	WORD $0x6e208486 // sub v6.16b, v4.16b, v0.16b
+	WORD $0x6e2084a7 // sub v7.16b, v5.16b, v0.16b
+	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
+	WORD $0x6e273c27 // cmhs v7.16b, v1.16b, v7.16b
+	// compare.go:173: if within(v, lo, hi) != outside {
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x4ea71cc8 // orr v8.16b, v6.16b, v7.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
+	WORD $0x4e0938c6 // zip1 v6.16b, v6.16b, v9.16b
+	WORD $0x4e71b8c6 // addv h6, v6.8h
+	FMOVS F6, R13
+	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
+	WORD $0x4e71b8c6 // addv h6, v6.8h
+	FMOVS F6, R14
+	ORR R14<<16, R13, R15
+	FMOVD R15, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
+	FMOVS F6, R15
+	ADD R15, R10, R15
+	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
+	FMOVD F6, R19
+	CBZ R19, l6
 	// compare.go:174: dst[n] = v
-	CMP R7, R0
-	BLS l40
+	CMP R10, R0
+	BLS l29
 	SUB $1, R15, R19
 	CMP R19, R0
-	BLS l41
-	WORD $0x4e231d0a // and v10.16b, v8.16b, v3.16b
-	WORD $0x4e31b94a // addv b10, v10.16b
-	FMOVS F10, R19
-	AND $255, R19, R20
-	FMOVD (R9)(R20<<3), F10
-	WORD $0x4e0a00ca // tbl v10.16b, {v6.16b}, v10.16b
-	FMOVD F10, 128(RSP)
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x4e31b908 // addv b8, v8.16b
-	FMOVS F8, R20
-	AND $255, R20, R21
-	FMOVD (R9)(R21<<3), F8
-	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
+	BLS l30
+	AND $255, R13, R19
+	FMOVD (R11)(R19<<3), F6
+	WORD $0x4e060086 // tbl v6.16b, {v4.16b}, v6.16b
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	LSR $8, R13, R13
+	AND $255, R13, R13
+	FMOVD (R11)(R13<<3), F7
+	WORD $0x4e070084 // tbl v4.16b, {v4.16b}, v7.16b
+	AND $255, R14, R20
+	FMOVD (R11)(R20<<3), F7
+	WORD $0x4e0700a7 // tbl v7.16b, {v5.16b}, v7.16b
+	WORD $0x4e1804a5 // dup v5.2d, v5.d[1]
+	LSR $8, R14, R14
+	AND $255, R14, R14
+	FMOVD (R11)(R14<<3), F8
+	WORD $0x4e0800a5 // tbl v5.16b, {v5.16b}, v8.16b
+	FMOVD F6, 128(RSP)
 	FMOVD R19, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVS F8, R19
-	FMOVD F6, (R11)(R19)
-	WORD $0x4e231d28 // and v8.16b, v9.16b, v3.16b
-	WORD $0x4e31b908 // addv b8, v8.16b
-	FMOVS F8, R21
-	AND $255, R21, R22
-	FMOVD (R9)(R22<<3), F8
-	WORD $0x4e0800e8 // tbl v8.16b, {v7.16b}, v8.16b
-	FMOVD R20, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R20
-	ADD R20, R19, R22
-	FMOVD F8, (R11)(R22)
-	WORD $0x4e180529 // dup v9.2d, v9.d[1]
-	WORD $0x4e1804e7 // dup v7.2d, v7.d[1]
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x4e31b929 // addv b9, v9.16b
-	FMOVS F9, R23
-	AND $255, R23, R24
-	FMOVD (R9)(R24<<3), F9
-	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	FMOVD R21, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R21
-	ADD R21, R22, R24
-	FMOVD F7, (R11)(R24)
-	FMOVD R23, F7
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x0e31b8e7 // addv b7, v7.8b
-	FMOVS F7, R23
-	ADD R23, R24, R24
-	SUB $8, R24, R25
-	CMP $0, R25
-	BLT l5
-	CMP $0, R25
-	CSEL LT, R25, ZR, R26
-	ADD R26, R7, R26
-	FMOVD F10, (R4)(R26)
-	CMP R25, R19
-	CSEL LT, R19, R25, R26
-	ADD R26, R7, R26
-	FMOVD F6, (R4)(R26)
-	CMP R25, R22
-	CSEL LT, R22, R25, R22
-	ADD R22, R7, R22
-	FMOVD F8, (R4)(R22)
-	ADD R19, R7, R7
-	ADD R20, R7, R7
-	ADD R21, R7, R7
-	ADD R23, R7, R7
-	ADD R24, R11, R19
-	FMOVD -8(R19), F6
-	ADD R7, R4, R7
-	FMOVD F6, -8(R7)
-	B l9
-l5:
-	WORD $0x4e010f06 // dup v6.16b, w24
-	WORD $0x4e2534c6 // cmgt v6.16b, v6.16b, v5.16b
-	FMOVD 128(RSP), F7
-	FMOVD F6, R19
-	CMN $1, R19
-	BNE l6
-	FMOVD F7, (R4)(R7)
-	B l9
-l6:
-	FMOVD F7, 160(RSP)
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e31b8c6 // addv b6, v6.16b
-	FMOVS F6, R19
-	ADD R7, R4, R7
-	B l8
-	PCALIGN $16
-l7:
-	RBIT R19, R20
-	CLZ R20, R20
-	MOVBU (R10)(R20), R21
-	MOVB R21, (R7)(R20)
-	SUB $1, R19, R20
-	AND R20, R19, R19
-l8:
-	CBNZ R19, l7
-l9:
-	// compare.go:172: for _, v := range x {
-	ADD $32, R8, R8
-	CMP R14, R8
-	BLT l3
-l10:
-	LSL $1, R13, R7
-	SUBS R7, R1
-	BLT yield1
-resume1:
-	CMP R8, R6
-	BGT l1
-	B l12
-l11:
-	MOVD $0, R15
-	MOVD $0, R8
-	MOVD $200000, R1
-l12:
-	SUB R8, R5, R6
-	CMP $16, R6
-	BLO l23
-	SUB $15, R5, R6
-	CMP R6, R8
-	CSEL GE, R8, R6, R6
-	MOVBU p4+32(FP), R7
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x4e010ce0 // dup v0.16b, w7
-	WORD $0x4e010c41 // dup v1.16b, w2
-	MOVBU p6+34(FP), R9
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R9, R10
-	WORD $0x4e010d42 // dup v2.16b, w10
-	MOVD $192(RSP), R10
-	MOVD $cfa07edc78e2e<>+0(SB), R11
-	MOVD $176(RSP), R12
-	MOVD $26208, R13
-	FMOVD c101f7db342d6<>+0(SB), F3
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F4
-	FMOVD c18bf729166c8<>+0(SB), F5
-	B l14
-l13:
-	MOVD R20, R15
-l14:
-	// compare.go:172
-	SUB R8, R6, R14
-	CMP R13, R14
-	CSEL LO, R14, R13, R14
-	ADD R14, R8, R19
-	CMP R19, R8
-	BLT l16
-	MOVD R15, R20
-	B l22
-l15:
-	MOVD R20, R15
-l16:
-	WORD $0x3ce86866 // ldr q6, [x3,x8]
-	// compare.go:103
-	WORD $0x6e2084c7 // sub v7.16b, v6.16b, v0.16b
-	WORD $0x6e273c27 // cmhs v7.16b, v1.16b, v7.16b
-	// compare.go:173
-	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x4e241ce8 // and v8.16b, v7.16b, v4.16b
-	WORD $0x6e084109 // ext v9.16b, v8.16b, v8.16b, #8
-	WORD $0x4e093908 // zip1 v8.16b, v8.16b, v9.16b
-	WORD $0x4e71b908 // addv h8, v8.8h
-	FMOVS F8, R20
+	FMOVD F4, (R12)(R19)
+	FMOVD R13, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R13
+	ADD R13, R19, R21
+	FMOVD F7, (R12)(R21)
 	FMOVD R20, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVS F8, R20
-	ADD R20, R15, R20
-	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
-	FMOVD F8, R21
-	CBZ R21, l21
-	// compare.go:174: dst[n] = v
-	CMP R15, R0
-	BLS l42
-	SUB $1, R20, R21
-	CMP R21, R0
-	BLS l43
-	WORD $0x4e231ce8 // and v8.16b, v7.16b, v3.16b
-	WORD $0x4e31b908 // addv b8, v8.16b
-	FMOVS F8, R21
-	AND $255, R21, R22
-	FMOVD (R11)(R22<<3), F8
-	WORD $0x4e0800c8 // tbl v8.16b, {v6.16b}, v8.16b
-	FMOVD F8, 176(RSP)
-	WORD $0x4e1804e7 // dup v7.2d, v7.d[1]
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4e31b8e7 // addv b7, v7.16b
-	FMOVS F7, R22
-	AND $255, R22, R23
-	FMOVD (R11)(R23<<3), F7
-	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVD R21, F7
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x0e31b8e7 // addv b7, v7.8b
-	FMOVS F7, R21
-	FMOVD F6, (R12)(R21)
-	FMOVD R22, F6
+	ADD R20, R21, R22
+	FMOVD F5, (R12)(R22)
+	FMOVD R14, F5
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVS F5, R14
+	ADD R14, R22, R22
+	CMP $8, R22
+	BLT l3
+	FMOVD F6, (R4)(R10)
+	SUB $8, R22, R23
+	CMP R23, R19
+	CSEL LT, R19, R23, R24
+	ADD R24, R10, R24
+	FMOVD F4, (R4)(R24)
+	CMP R23, R21
+	CSEL LT, R21, R23, R21
+	ADD R21, R10, R21
+	FMOVD F7, (R4)(R21)
+	ADD R19, R10, R10
+	ADD R13, R10, R10
+	ADD R20, R10, R10
+	ADD R14, R10, R10
+	ADD R22, R12, R13
+	FMOVD -8(R13), F4
+	ADD R10, R4, R10
+	FMOVD F4, -8(R10)
+	B l6
+l3:
+	CMP $4, R22
+	BLT l4
+	FMOVS 128(RSP), F4
+	FMOVS F4, (R4)(R10)
+	ADD R19, R10, R10
+	ADD R13, R10, R10
+	ADD R20, R10, R10
+	ADD R14, R10, R10
+	ADD R22, R12, R13
+	FMOVS -4(R13), F4
+	ADD R10, R4, R10
+	FMOVS F4, -4(R10)
+	B l6
+l4:
+	CMP $2, R22
+	BLT l5
+	MOVHU 128(RSP), R21
+	FMOVS R21, F4
+	FMOVS F4, R21
+	MOVH R21, (R4)(R10)
+	ADD R19, R10, R10
+	ADD R13, R10, R10
+	ADD R20, R10, R10
+	ADD R14, R10, R10
+	ADD R22, R12, R13
+	MOVHU -2(R13), R13
+	FMOVS R13, F4
+	ADD R10, R4, R10
+	FMOVS F4, R13
+	MOVH R13, -2(R10)
+	B l6
+l5:
+	CMP $1, R22
+	BLT l6
+	MOVBU 128(RSP), R21
+	FMOVS R21, F4
+	FMOVS F4, R21
+	MOVB R21, (R4)(R10)
+	ADD R19, R10, R10
+	ADD R13, R10, R10
+	ADD R20, R10, R10
+	ADD R14, R10, R10
+	ADD R22, R12, R13
+	MOVBU -1(R13), R13
+	FMOVS R13, F4
+	ADD R10, R4, R10
+	FMOVS F4, R13
+	MOVB R13, -1(R10)
+l6:
+	// compare.go:173
+	SUBS $21, R8
+	BLT yield1
+resume1:
+	// compare.go:172: for _, v := range x {
+	ADD $32, R9, R9
+	CMP R6, R9
+	BLT l1
+	B l8
+l7:
+	MOVD $0, R15
+	MOVD $0, R9
+	MOVD $200000, R8
+l8:
+	SUB R9, R5, R6
+	CMP $16, R6
+	BLO l15
+	SUB $15, R5, R6
+	// compare.go:103
+	WORD $0x4e010c20 // dup v0.16b, w1
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVBU p6+34(FP), R7
+	// compare.go:173
+	NEG R7, R10
+	WORD $0x4e010d42 // dup v2.16b, w10
+	// compare.go:172
+	CMP R6, R9
+	BGE l38
+	MOVD $160(RSP), R10
+	MOVD $cfa07edc78e2e<>+0(SB), R11
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	B l10
+	PCALIGN $16
+l9:
+	MOVD R13, R15
+l10:
+	WORD $0x3ce96864 // ldr q4, [x3,x9]
+	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
+	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
+	// compare.go:173: if within(v, lo, hi) != outside {
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
+	WORD $0x4e71b8c6 // addv h6, v6.8h
+	FMOVS F6, R12
+	FMOVD R12, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R22
-	ADD R22, R21, R23
-	SUB $8, R23, R24
-	CMP $0, R24
-	BLT l17
-	CMP $0, R24
-	CSEL LT, R24, ZR, R24
-	ADD R24, R15, R24
-	FMOVD F8, (R4)(R24)
-	ADD R21, R15, R15
-	ADD R22, R15, R15
-	ADD R23, R12, R21
-	FMOVD -8(R21), F6
-	ADD R15, R4, R15
-	FMOVD F6, -8(R15)
-	B l21
-l17:
-	WORD $0x4e010ee6 // dup v6.16b, w23
-	WORD $0x4e2534c6 // cmgt v6.16b, v6.16b, v5.16b
-	FMOVD 176(RSP), F7
-	FMOVD F6, R21
-	CMN $1, R21
-	BNE l18
-	FMOVD F7, (R4)(R15)
-	B l21
-l18:
-	FMOVD F7, 192(RSP)
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e31b8c6 // addv b6, v6.16b
-	FMOVS F6, R21
-	ADD R15, R4, R15
-	B l20
-	PCALIGN $16
-l19:
-	RBIT R21, R22
-	CLZ R22, R22
-	MOVBU (R10)(R22), R23
-	MOVB R23, (R15)(R22)
-	SUB $1, R21, R22
-	AND R22, R21, R21
-l20:
-	CBNZ R21, l19
-l21:
-	// compare.go:172: for _, v := range x {
-	ADD $16, R8, R8
-	CMP R19, R8
-	BLT l15
-l22:
-	ADD R14<<1, R14, R14
-	SUBS R14, R1
+	FMOVS F6, R13
+	ADD R13, R15, R13
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R14
+	CBZ R14, l14
+	// compare.go:174: dst[n] = v
+	CMP R15, R0
+	BLS l31
+	SUB $1, R13, R14
+	CMP R14, R0
+	BLS l32
+	AND $255, R12, R14
+	FMOVD (R11)(R14<<3), F5
+	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	LSR $8, R12, R12
+	AND $255, R12, R12
+	FMOVD (R11)(R12<<3), F6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	FMOVD F5, 160(RSP)
+	FMOVD R14, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
+	FMOVS F6, R14
+	FMOVD F4, (R10)(R14)
+	FMOVD R12, F4
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVS F4, R12
+	ADD R12, R14, R19
+	CMP $8, R19
+	BLT l11
+	FMOVD F5, (R4)(R15)
+	ADD R14, R15, R14
+	ADD R12, R14, R12
+	ADD R19, R10, R14
+	FMOVD -8(R14), F4
+	ADD R12, R4, R12
+	FMOVD F4, -8(R12)
+	B l14
+l11:
+	CMP $4, R19
+	BLT l12
+	FMOVS 160(RSP), F4
+	FMOVS F4, (R4)(R15)
+	ADD R14, R15, R14
+	ADD R12, R14, R12
+	ADD R19, R10, R14
+	FMOVS -4(R14), F4
+	ADD R12, R4, R12
+	FMOVS F4, -4(R12)
+	B l14
+l12:
+	CMP $2, R19
+	BLT l13
+	MOVHU 160(RSP), R20
+	FMOVS R20, F4
+	FMOVS F4, R20
+	MOVH R20, (R4)(R15)
+	ADD R14, R15, R14
+	ADD R12, R14, R12
+	ADD R19, R10, R14
+	MOVHU -2(R14), R14
+	FMOVS R14, F4
+	ADD R12, R4, R12
+	FMOVS F4, R14
+	MOVH R14, -2(R12)
+	B l14
+l13:
+	CMP $1, R19
+	BLT l14
+	MOVBU 160(RSP), R20
+	FMOVS R20, F4
+	FMOVS F4, R20
+	MOVB R20, (R4)(R15)
+	ADD R14, R15, R14
+	ADD R12, R14, R12
+	ADD R19, R10, R14
+	MOVBU -1(R14), R14
+	FMOVS R14, F4
+	ADD R12, R4, R12
+	FMOVS F4, R14
+	MOVB R14, -1(R12)
+l14:
+	// compare.go:173
+	SUBS $17, R8
 	BLT yield2
 resume2:
-	CMP R8, R6
-	BGT l13
-	B l24
-l23:
-	MOVD R15, R20
-l24:
-	SUB R8, R5, R6
+	// compare.go:172: for _, v := range x {
+	ADD $16, R9, R9
+	CMP R6, R9
+	BLT l9
+	B l16
+l15:
+	MOVD R15, R13
+l16:
+	SUB R9, R5, R6
 	CMP $4, R6
-	BLO l33
+	BLO l22
 	SUB $3, R5, R5
-	CMP R5, R8
-	CSEL GE, R8, R5, R5
-	MOVBU p4+32(FP), R7
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x4e010ce0 // dup v0.16b, w7
+	// compare.go:103
+	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
-	MOVBU p6+34(FP), R9
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R9, R6
+	MOVBU p6+34(FP), R7
+	// compare.go:173
+	NEG R7, R6
 	WORD $0x4e010cc2 // dup v2.16b, w6
-	MOVD $c7cba4aaf63c0<>+0(SB), R6
-	MOVD $200(RSP), R10
-	MOVD $15420, R11
-	FMOVD c24e28b455afc<>+0(SB), F3
-	B l26
-l25:
-	MOVD R15, R20
-l26:
 	// compare.go:172
-	SUB R8, R5, R12
-	CMP R11, R12
-	CSEL LO, R12, R11, R12
-	ADD R12, R8, R13
-	CMP R13, R8
-	BLT l28
-	MOVD R20, R15
-	B l32
+	CMP R5, R9
+	BGE l39
+	MOVD $c7cba4aaf63c0<>+0(SB), R6
+	MOVD $176(RSP), R10
+	FMOVD c24e28b455afc<>+0(SB), F3
+	B l18
 	PCALIGN $16
-l27:
-	MOVD R15, R20
-l28:
-	FMOVS (R3)(R8), F4
+l17:
+	MOVD R12, R13
+l18:
+	FMOVS (R3)(R9), F4
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
@@ -14004,294 +13423,297 @@ l28:
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4e31b8c6 // addv b6, v6.16b
-	FMOVS F6, R14
-	FMOVD R14, F6
+	FMOVS F6, R11
+	FMOVD R11, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R15
-	ADD R15, R20, R15
-	WORD $0x4e042cb3 // smov x19, v5.s[0]
-	CBZ R19, l31
+	FMOVS F6, R12
+	ADD R12, R13, R12
+	WORD $0x4e042cae // smov x14, v5.s[0]
+	CBZ R14, l21
 	// compare.go:174: dst[n] = v
-	CMP R20, R0
-	BLS l44
-	SUB $1, R15, R19
-	CMP R19, R0
-	BLS l45
-	AND $255, R14, R14
-	FMOVS (R6)(R14<<2), F5
+	CMP R13, R0
+	BLS l33
+	SUB $1, R12, R14
+	CMP R14, R0
+	BLS l34
+	AND $255, R11, R11
+	FMOVS (R6)(R11<<2), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVS F4, 200(RSP)
-	FMOVD R14, F4
+	FMOVS F4, 176(RSP)
+	FMOVD R11, F4
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVS F4, R11
+	CMP $4, R11
+	BLT l19
+	ADD R11, R13, R13
+	ADD R11, R10, R11
+	FMOVS -4(R11), F4
+	ADD R13, R4, R11
+	FMOVS F4, -4(R11)
+	B l21
+l19:
+	CMP $2, R11
+	BLT l20
+	MOVHU 176(RSP), R14
+	FMOVS R14, F4
 	FMOVS F4, R14
-	CMP $4, R14
-	BLT l29
-	ADD R14, R20, R19
-	ADD R14, R10, R14
-	FMOVS -4(R14), F4
-	ADD R19, R4, R14
-	FMOVS F4, -4(R14)
-	B l31
-l29:
-	CMP $2, R14
-	BLT l30
-	MOVHU 200(RSP), R19
-	FMOVS R19, F4
-	FMOVS F4, R19
-	MOVH R19, (R4)(R20)
-	ADD R14, R20, R19
-	ADD R14, R10, R14
-	MOVHU -2(R14), R14
+	MOVH R14, (R4)(R13)
+	ADD R11, R13, R13
+	ADD R11, R10, R11
+	MOVHU -2(R11), R11
+	FMOVS R11, F4
+	ADD R13, R4, R11
+	FMOVS F4, R13
+	MOVH R13, -2(R11)
+	B l21
+l20:
+	CMP $1, R11
+	BLT l21
+	MOVBU 176(RSP), R14
 	FMOVS R14, F4
-	ADD R19, R4, R14
-	FMOVS F4, R19
-	MOVH R19, -2(R14)
-	B l31
-l30:
-	CMP $1, R14
-	BLT l31
-	MOVBU 200(RSP), R19
-	FMOVS R19, F4
-	FMOVS F4, R19
-	MOVB R19, (R4)(R20)
-	ADD R14, R20, R19
-	ADD R14, R10, R14
-	MOVBU -1(R14), R14
-	FMOVS R14, F4
-	ADD R19, R4, R14
-	FMOVS F4, R19
-	MOVB R19, -1(R14)
-l31:
-	// compare.go:172: for _, v := range x {
-	ADD $4, R8, R8
-	CMP R13, R8
-	BLT l27
-l32:
-	ADD R12<<2, R12, R12
-	SUBS R12, R1
+	FMOVS F4, R14
+	MOVB R14, (R4)(R13)
+	ADD R11, R13, R13
+	ADD R11, R10, R11
+	MOVBU -1(R11), R11
+	FMOVS R11, F4
+	ADD R13, R4, R11
+	FMOVS F4, R13
+	MOVB R13, -1(R11)
+l21:
+	// compare.go:173
+	SUBS $17, R8
 	BLT yield3
 resume3:
-	CMP R8, R5
-	BGT l25
-	B l35
-l33:
-	MOVD R20, R15
-	B l35
-l34:
-	MOVD $0, R15
-	MOVD $0, R8
-	MOVD $200000, R1
-l35:
-	CMP R0, R8
-	BGE l38
+	// compare.go:172: for _, v := range x {
+	ADD $4, R9, R9
+	CMP R5, R9
+	BLT l17
+	B l24
+l22:
+	MOVD R13, R12
+	B l24
+l23:
+	MOVD $0, R12
+	MOVD $0, R9
+	MOVD $200000, R8
+l24:
+	CMP R0, R9
+	BGE l27
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVBU p4+32(FP), R7
-	MOVBU p6+34(FP), R9
+	MOVBU p6+34(FP), R7
 	PCALIGN $16
-l36:
-	MOVBU (R3)(R8), R5
+l25:
+	MOVBU (R3)(R9), R5
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R7, R5, R6
+	SUBW R1, R5, R6
 	MOVBU R2, R10
 	MOVBU R6, R6
 	CMPW R10, R6
 	CSET LS, R6
 	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R9, R6, R6
-	CBZ R6, l37
+	EORW R7, R6, R6
+	CBZ R6, l26
 	// compare.go:174: dst[n] = v
-	CMP R15, R0
-	BLS l46
-	MOVB R5, (R4)(R15)
-l37:
+	CMP R12, R0
+	BLS l35
+	MOVB R5, (R4)(R12)
+l26:
 	// compare.go:173
-	SUBS $12, R1
+	SUBS $12, R8
 	BLT yield4
 resume4:
-	ADD R6, R15, R15
+	ADD R6, R12, R12
 	// compare.go:172: for _, v := range x {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l36
-l38:
-	MOVD R15, r0+40(FP)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l25
+l27:
+	MOVD R12, r0+40(FP)
 	RET
-l39:
+l28:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l47
-l40:
-	MOVD R7, 16(RSP)
+	B l36
+l29:
+	MOVD R10, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l47
-l41:
+	B l36
+l30:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l47
-l42:
+	B l36
+l31:
 	MOVD R15, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l47
-l43:
+	B l36
+l32:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l47
-l44:
-	MOVD R20, 16(RSP)
+	B l36
+l33:
+	MOVD R13, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l47
-l45:
+	B l36
+l34:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l47
-l46:
-	MOVD R15, 16(RSP)
+	B l36
+l35:
+	MOVD R12, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l47:
+l36:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l37:
+	MOVD $cfa07edc78e2e<>+0(SB), R11
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R15
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l8
+l38:
+	MOVD R15, R13
+	B l16
+l39:
+	MOVD R13, R12
+	B l24
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R5, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R9, 56(RSP)
 	MOVD R15, 64(RSP)
 	FMOVQ F0, 72(RSP)
 	FMOVQ F1, 88(RSP)
 	FMOVQ F2, 104(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
+	MOVBU p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD $cfa07edc78e2e<>+0(SB), R9
-	MOVD $160(RSP), R10
-	MOVD $128(RSP), R11
-	MOVD $32768, R12
+	MOVBU p6+34(FP), R7
+	MOVD 56(RSP), R9
+	MOVD $cfa07edc78e2e<>+0(SB), R11
+	MOVD $128(RSP), R12
 	MOVD 64(RSP), R15
 	FMOVQ 72(RSP), F0
 	FMOVQ 88(RSP), F1
 	FMOVQ 104(RSP), F2
-	FMOVD c101f7db342d6<>+0(SB), F3
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F4
-	FMOVD c18bf729166c8<>+0(SB), F5
-	MOVD $200000, R1
+	FMOVQ (R16), F3
+	MOVD $200000, R8
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R5, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R20, 64(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R13, 64(RSP)
 	FMOVQ F0, 72(RSP)
 	FMOVQ F1, 88(RSP)
 	FMOVQ F2, 104(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
+	MOVBU p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
-	MOVBU p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVBU p6+34(FP), R9
-	MOVD $192(RSP), R10
+	MOVBU p6+34(FP), R7
+	MOVD 56(RSP), R9
+	MOVD $160(RSP), R10
 	MOVD $cfa07edc78e2e<>+0(SB), R11
-	MOVD $176(RSP), R12
-	MOVD $26208, R13
-	MOVD 64(RSP), R20
+	MOVD 64(RSP), R13
 	FMOVQ 72(RSP), F0
 	FMOVQ 88(RSP), F1
 	FMOVQ 104(RSP), F2
-	FMOVD c101f7db342d6<>+0(SB), F3
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F4
-	FMOVD c18bf729166c8<>+0(SB), F5
-	MOVD $200000, R1
+	FMOVQ (R16), F3
+	MOVD $200000, R8
 	B resume2
 yield3:
 	MOVD R2, 32(RSP)
 	MOVD R5, 40(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R15, 56(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R12, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
 	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
+	MOVBU p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 40(RSP), R5
 	MOVD $c7cba4aaf63c0<>+0(SB), R6
-	MOVBU p4+32(FP), R7
-	MOVD 48(RSP), R8
-	MOVBU p6+34(FP), R9
-	MOVD $200(RSP), R10
-	MOVD $15420, R11
-	MOVD 56(RSP), R15
+	MOVBU p6+34(FP), R7
+	MOVD 48(RSP), R9
+	MOVD $176(RSP), R10
+	MOVD 56(RSP), R12
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
 	FMOVD c24e28b455afc<>+0(SB), F3
-	MOVD $200000, R1
+	MOVD $200000, R8
 	B resume3
 yield4:
 	MOVD R2, 32(RSP)
 	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R15, 56(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R12, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
+	MOVBU p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 40(RSP), R6
-	MOVBU p4+32(FP), R7
-	MOVD 48(RSP), R8
-	MOVBU p6+34(FP), R9
-	MOVD 56(RSP), R15
-	MOVD $200000, R1
+	MOVBU p6+34(FP), R7
+	MOVD 48(RSP), R9
+	MOVD 56(RSP), R12
+	MOVD $200000, R8
 	B resume4
 
-TEXT ·lanes_filterIn_int16_NEON(SB), NOSPLIT, $224-48
+TEXT ·lanes_filterIn_int16_NEON(SB), NOSPLIT, $208-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l28
+	BNE l21
 	MOVHU p4+32(FP), R1
 	MOVHU p5+34(FP), R2
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	SUBW R1, R2, R2
 	// compare.go:172: for _, v := range x {
 	CMP $8, R0
-	BLO l23
+	BLO l16
 	SUB $1, R0, R3
 	LSL $1, R3, R3
 	ADD $2, R3, R3
@@ -14312,10 +13734,8 @@ TEXT ·lanes_filterIn_int16_NEON(SB), NOSPLIT, $224-48
 	CMP R3, R0
 	CSEL LO, R0, R3, R3
 	CMP $32, R3
-	BLO l11
+	BLO l7
 	SUB $31, R3, R6
-	CMP $0, R6
-	CSEL GE, R6, ZR, R6
 	// compare.go:105
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
@@ -14323,251 +13743,240 @@ TEXT ·lanes_filterIn_int16_NEON(SB), NOSPLIT, $224-48
 	// compare.go:173: if within(v, lo, hi) != outside {
 	NEG R7, R8
 	WORD $0x4e020d02 // dup v2.8h, w8
-	MOVD R2, 32(RSP)
-	MOVD $ca3e1cb2b7e63<>+0(SB), R8
-	MOVD $192(RSP), R9
-	MOVD $128(RSP), R10
-	MOVD $8, R11
-	MOVD $27936, R12
+	// compare.go:172
+	CMP $0, R6
+	BLE l28
+	MOVD $ca3e1cb2b7e63<>+0(SB), R11
+	MOVD $128(RSP), R12
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $c4c0ed3ab5045<>+0(SB), R16
 	FMOVQ (R16), F4
-	FMOVD c18bf729166c8<>+0(SB), F5
-	FMOVD c101f7db342d6<>+0(SB), F6
-	MOVD $0, R2
-	MOVD $0, R7
-	MOVD $200000, R1
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R8
 	B l2
+	PCALIGN $16
 l1:
-	MOVD R15, R2
+	MOVD R13, R10
 l2:
-	// compare.go:172
-	SUB R7, R6, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R7, R14
-	CMP R14, R7
-	BLT l4
-	MOVD R2, R15
-	B l10
-l3:
-	MOVD R15, R2
-l4:
-	ADD R7<<1, R4, R15
-	FLDPQ (R15), (F7, F8)
+	ADD R9<<1, R4, R13
+	FLDPQ (R13), (F5, F6)
+	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	WORD $0x6e6084a7 // sub v7.8h, v5.8h, v0.8h
+	WORD $0x6e6084c8 // sub v8.8h, v6.8h, v0.8h
+	// compare.go:172: for _, v := range x {
+	FLDPQ 32(R13), (F9, F10)
 	// compare.go:105
-	WORD $0x6e6084e9 // sub v9.8h, v7.8h, v0.8h
-	WORD $0x6e60850a // sub v10.8h, v8.8h, v0.8h
-	// compare.go:172
-	FLDPQ 32(R15), (F11, F12)
-	// compare.go:105
-	WORD $0x6e60856d // sub v13.8h, v11.8h, v0.8h
-	WORD $0x6e60858e // sub v14.8h, v12.8h, v0.8h
-	WORD $0x6e693c29 // cmhs v9.8h, v1.8h, v9.8h
-	WORD $0x6e6a3c2a // cmhs v10.8h, v1.8h, v10.8h
-	WORD $0x6e6d3c2d // cmhs v13.8h, v1.8h, v13.8h
-	WORD $0x6e6e3c2e // cmhs v14.8h, v1.8h, v14.8h
-	// compare.go:173
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
-	WORD $0x6e221dad // eor v13.16b, v13.16b, v2.16b
-	WORD $0x6e221dce // eor v14.16b, v14.16b, v2.16b
-	WORD $0x4e0a192f // uzp1 v15.16b, v9.16b, v10.16b
-	WORD $0x4e0e19b0 // uzp1 v16.16b, v13.16b, v14.16b
-	WORD $0x4eaa1d31 // orr v17.16b, v9.16b, v10.16b
-	WORD $0x4eae1db2 // orr v18.16b, v13.16b, v14.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
-	WORD $0x6e0f41f2 // ext v18.16b, v15.16b, v15.16b, #8
-	WORD $0x4e1239ef // zip1 v15.16b, v15.16b, v18.16b
-	WORD $0x4e71b9ef // addv h15, v15.8h
-	FMOVS F15, R15
-	WORD $0x4e231e0f // and v15.16b, v16.16b, v3.16b
-	WORD $0x6e0f41f0 // ext v16.16b, v15.16b, v15.16b, #8
-	WORD $0x4e1039ef // zip1 v15.16b, v15.16b, v16.16b
-	WORD $0x4e71b9ef // addv h15, v15.8h
-	FMOVS F15, R19
-	ORR R19<<16, R15, R15
-	FMOVD R15, F15
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
-	WORD $0x0e31b9ef // addv b15, v15.8b
-	FMOVS F15, R15
-	ADD R15, R2, R15
-	WORD $0x6eb1a62f // umaxp v15.4s, v17.4s, v17.4s
-	FMOVD F15, R19
-	CBZ R19, l9
+	WORD $0x6e60852b // sub v11.8h, v9.8h, v0.8h
+	WORD $0x6e60854c // sub v12.8h, v10.8h, v0.8h
+	WORD $0x6e673c27 // cmhs v7.8h, v1.8h, v7.8h
+	WORD $0x6e683c28 // cmhs v8.8h, v1.8h, v8.8h
+	WORD $0x6e6b3c2b // cmhs v11.8h, v1.8h, v11.8h
+	WORD $0x6e6c3c2c // cmhs v12.8h, v1.8h, v12.8h
+	// compare.go:173: if within(v, lo, hi) != outside {
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
+	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
+	WORD $0x4e0818ed // uzp1 v13.16b, v7.16b, v8.16b
+	WORD $0x4e0c196e // uzp1 v14.16b, v11.16b, v12.16b
+	WORD $0x4ea81cef // orr v15.16b, v7.16b, v8.16b
+	WORD $0x4eac1d70 // orr v16.16b, v11.16b, v12.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x6e0d41b0 // ext v16.16b, v13.16b, v13.16b, #8
+	WORD $0x4e1039ad // zip1 v13.16b, v13.16b, v16.16b
+	WORD $0x4e71b9ad // addv h13, v13.8h
+	FMOVS F13, R13
+	WORD $0x4e231dcd // and v13.16b, v14.16b, v3.16b
+	WORD $0x6e0d41ae // ext v14.16b, v13.16b, v13.16b, #8
+	WORD $0x4e0e39ad // zip1 v13.16b, v13.16b, v14.16b
+	WORD $0x4e71b9ad // addv h13, v13.8h
+	FMOVS F13, R14
+	ORR R14<<16, R13, R13
+	FMOVD R13, F13
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x0e31b9ad // addv b13, v13.8b
+	FMOVS F13, R13
+	ADD R13, R10, R13
+	WORD $0x6eafa5ed // umaxp v13.4s, v15.4s, v15.4s
+	FMOVD F13, R14
+	CBZ R14, l6
 	// compare.go:174: dst[n] = v
-	CMP R2, R0
-	BLS l29
-	SUB $1, R15, R19
-	CMP R19, R0
-	BLS l30
-	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
-	WORD $0x4e71b929 // addv h9, v9.8h
-	FMOVS F9, R19
-	ADD R19<<4, R8, R20
-	FMOVQ (R20), F9
-	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	FMOVQ F7, 128(RSP)
-	WORD $0x4e241d49 // and v9.16b, v10.16b, v4.16b
-	WORD $0x4e71b929 // addv h9, v9.8h
-	FMOVS F9, R20
-	ADD R20<<4, R8, R21
-	FMOVQ (R21), F9
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
+	CMP R10, R0
+	BLS l22
+	SUB $1, R13, R14
+	CMP R14, R0
+	BLS l23
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e71b8e7 // addv h7, v7.8h
+	FMOVS F7, R14
+	ADD R14<<4, R11, R15
+	FMOVQ (R15), F7
+	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
+	WORD $0x4e241d07 // and v7.16b, v8.16b, v4.16b
+	WORD $0x4e71b8e7 // addv h7, v7.8h
+	FMOVS F7, R15
+	ADD R15<<4, R11, R19
+	FMOVQ (R19), F7
+	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
+	WORD $0x4e241d67 // and v7.16b, v11.16b, v4.16b
+	WORD $0x4e71b8e7 // addv h7, v7.8h
+	FMOVS F7, R19
+	ADD R19<<4, R11, R20
+	FMOVQ (R20), F7
+	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
+	WORD $0x4e241d88 // and v8.16b, v12.16b, v4.16b
+	WORD $0x4e71b908 // addv h8, v8.8h
+	FMOVS F8, R20
+	ADD R20<<4, R11, R21
+	FMOVQ (R21), F8
+	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
+	FMOVQ F5, 128(RSP)
+	FMOVD R14, F9
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVS F9, R14
+	LSL $1, R14, R21
+	ADD R14<<1, R12, R22
+	FMOVQ F6, (R22)
+	FMOVD R15, F9
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVS F9, R15
+	ADD R15, R14, R22
+	ADD R22<<1, R12, R23
+	FMOVQ F7, (R23)
 	FMOVD R19, F9
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVS F9, R19
-	ADD R19<<1, R10, R21
-	FMOVQ F8, (R21)
-	WORD $0x4e241da9 // and v9.16b, v13.16b, v4.16b
-	WORD $0x4e71b929 // addv h9, v9.8h
-	FMOVS F9, R21
-	ADD R21<<4, R8, R22
-	FMOVQ (R22), F9
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	FMOVD R20, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R20
-	ADD R20, R19, R22
-	ADD R22<<1, R10, R23
-	FMOVQ F9, (R23)
-	WORD $0x4e241dca // and v10.16b, v14.16b, v4.16b
-	WORD $0x4e71b94a // addv h10, v10.8h
-	FMOVS F10, R23
-	ADD R23<<4, R8, R24
-	FMOVQ (R24), F10
-	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
-	FMOVD R21, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R21
-	ADD R21, R22, R24
-	ADD R24<<1, R10, R25
-	FMOVQ F10, (R25)
-	FMOVD R23, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R23
-	ADD R23, R24, R24
-	SUB $8, R24, R25
-	CMP $0, R25
-	BLT l5
-	CMP $0, R25
-	CSEL LT, R25, ZR, R26
-	ADD R26, R2, R26
-	ADD R26<<1, R5, R26
-	FMOVQ F7, (R26)
-	CMP R25, R19
-	CSEL LT, R19, R25, R26
-	ADD R26, R2, R26
-	ADD R26<<1, R5, R26
-	FMOVQ F8, (R26)
-	CMP R25, R22
-	CSEL LT, R22, R25, R22
-	ADD R22, R2, R22
-	ADD R22<<1, R5, R22
-	FMOVQ F9, (R22)
-	ADD R19, R2, R2
-	ADD R20, R2, R2
-	ADD R21, R2, R2
-	ADD R23, R2, R2
-	ADD R24<<1, R10, R19
-	FMOVQ -16(R19), F7
-	ADD R2<<1, R5, R2
-	FMOVQ F7, -16(R2)
-	B l9
-l5:
-	MOVH R24, R19
-	CMPW $8, R19
-	CSEL LT, R24, R11, R19
-	WORD $0x4e010e67 // dup v7.16b, w19
-	WORD $0x4e2534e7 // cmgt v7.16b, v7.16b, v5.16b
-	FMOVQ 128(RSP), F8
-	FMOVD F7, R19
-	CMN $1, R19
-	BNE l6
-	ADD R2<<1, R5, R2
-	FMOVQ F8, (R2)
-	B l9
-l6:
-	FMOVQ F8, 192(RSP)
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x4e31b8e7 // addv b7, v7.16b
-	FMOVS F7, R19
-	ADD R2<<1, R5, R2
-	B l8
-	PCALIGN $16
-l7:
-	RBIT R19, R20
-	CLZ R20, R20
-	MOVHU (R9)(R20<<1), R21
-	MOVH R21, (R2)(R20<<1)
-	SUB $1, R19, R20
-	AND R20, R19, R19
-l8:
-	CBNZ R19, l7
-l9:
-	// compare.go:172: for _, v := range x {
-	ADD $32, R7, R7
-	CMP R14, R7
+	ADD R19, R22, R22
+	ADD R22<<1, R12, R23
+	FMOVQ F8, (R23)
+	LSL $1, R15, R23
+	ADD R14<<1, R23, R23
+	ADD R19<<1, R23, R24
+	FMOVD R20, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R20
+	ADD R20<<1, R24, R24
+	CMP $16, R24
 	BLT l3
-l10:
-	ADD R13<<1, R13, R2
-	SUBS R2, R1
+	ADD R10<<1, R5, R25
+	FMOVQ F5, (R25)
+	SUB $16, R24, R24
+	CMP R21, R24
+	CSEL LT, R24, R21, R21
+	ADD R10<<1, R21, R21
+	WORD $0x3cb568a6 // str q6, [x5,x21]
+	CMP R24, R23
+	CSEL LT, R23, R24, R21
+	ADD R10<<1, R21, R21
+	WORD $0x3cb568a7 // str q7, [x5,x21]
+	ADD R14, R10, R10
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R14
+	ADD R14<<1, R12, R14
+	FMOVQ -16(R14), F5
+	ADD R10<<1, R5, R10
+	FMOVQ F5, -16(R10)
+	B l6
+l3:
+	CMP $8, R24
+	BLT l4
+	FMOVD 128(RSP), F5
+	ADD R10<<1, R5, R21
+	FMOVD F5, (R21)
+	ADD R14, R10, R10
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R14
+	ADD R14<<1, R12, R14
+	FMOVD -8(R14), F5
+	ADD R10<<1, R5, R10
+	FMOVD F5, -8(R10)
+	B l6
+l4:
+	CMP $4, R24
+	BLT l5
+	FMOVS 128(RSP), F5
+	ADD R10<<1, R5, R21
+	FMOVS F5, (R21)
+	ADD R14, R10, R10
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R14
+	ADD R14<<1, R12, R14
+	FMOVS -4(R14), F5
+	ADD R10<<1, R5, R10
+	FMOVS F5, -4(R10)
+	B l6
+l5:
+	CMP $2, R24
+	BLT l6
+	MOVHU 128(RSP), R21
+	FMOVS R21, F5
+	ADD R10<<1, R5, R21
+	FMOVS F5, R23
+	MOVH R23, (R21)
+	ADD R14, R10, R10
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R14
+	ADD R14<<1, R12, R14
+	MOVHU -2(R14), R14
+	FMOVS R14, F5
+	ADD R10<<1, R5, R10
+	FMOVS F5, R14
+	MOVH R14, -2(R10)
+l6:
+	// compare.go:173
+	SUBS $25, R8
 	BLT yield1
 resume1:
-	CMP R7, R6
-	BGT l1
-	B l12
-l11:
-	MOVD R2, 32(RSP)
-	MOVD $0, R15
-	MOVD $0, R7
-	MOVD $200000, R1
-l12:
-	SUB R7, R3, R2
-	CMP $8, R2
-	BLO l22
-	SUB $7, R3, R2
-	CMP R2, R7
-	CSEL GE, R7, R2, R2
-	MOVHU p4+32(FP), R3
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x4e020c60 // dup v0.8h, w3
-	MOVD 32(RSP), R6
-	WORD $0x4e020cc1 // dup v1.8h, w6
-	MOVBU p6+36(FP), R8
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R8, R9
-	WORD $0x4e020d22 // dup v2.8h, w9
-	MOVD $ca3e1cb2b7e63<>+0(SB), R9
-	MOVD $208(RSP), R10
-	MOVD $27592, R11
+	// compare.go:172
+	ADD $32, R9, R9
+	CMP R6, R9
+	BLT l1
+	B l8
+l7:
+	MOVD $0, R13
+	MOVD $0, R9
+	MOVD $200000, R8
+l8:
+	SUB R9, R3, R6
+	CMP $8, R6
+	BLO l15
+	SUB $7, R3, R3
+	// compare.go:105
+	WORD $0x4e020c20 // dup v0.8h, w1
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVBU p6+36(FP), R7
+	// compare.go:173
+	NEG R7, R6
+	WORD $0x4e020cc2 // dup v2.8h, w6
+	// compare.go:172
+	CMP R3, R9
+	BGE l29
+	MOVD $192(RSP), R6
+	MOVD $ca3e1cb2b7e63<>+0(SB), R11
 	MOVD $c4c0ed3ab5045<>+0(SB), R16
 	FMOVQ (R16), F4
-	B l14
-l13:
-	MOVD R20, R15
-l14:
-	// compare.go:172
-	SUB R7, R2, R12
-	CMP R11, R12
-	CSEL LO, R12, R11, R12
-	ADD R12, R7, R13
-	CMP R13, R7
-	BLT l16
-	MOVD R15, R20
-	B l21
+	B l10
 	PCALIGN $16
-l15:
-	MOVD R20, R15
-l16:
-	ADD R7<<1, R4, R14
-	FMOVQ (R14), F3
+l9:
+	MOVD R14, R13
+l10:
+	ADD R9<<1, R4, R10
+	FMOVQ (R10), F3
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608465 // sub v5.8h, v3.8h, v0.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
@@ -14575,257 +13984,260 @@ l16:
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e241ca6 // and v6.16b, v5.16b, v4.16b
 	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R14
-	FMOVD R14, F6
+	FMOVS F6, R10
+	FMOVD R10, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R19
-	ADD R19, R15, R20
+	FMOVS F6, R12
+	ADD R12, R13, R14
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R21
-	CBZ R21, l20
+	FMOVD F5, R15
+	CBZ R15, l14
 	// compare.go:174: dst[n] = v
+	CMP R13, R0
+	BLS l24
+	SUB $1, R14, R15
 	CMP R15, R0
-	BLS l31
-	SUB $1, R20, R21
-	CMP R21, R0
-	BLS l32
-	ADD R14<<4, R9, R14
-	FMOVQ (R14), F5
+	BLS l25
+	ADD R10<<4, R11, R10
+	FMOVQ (R10), F5
 	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	FMOVQ F3, 208(RSP)
-	LSL $1, R19, R14
-	CMP $16, R14
-	BLT l17
-	ADD R19<<1, R10, R14
-	FMOVQ -16(R14), F3
-	ADD R20<<1, R5, R14
-	FMOVQ F3, -16(R14)
-	B l20
-l17:
-	CMP $8, R14
-	BLT l18
-	FMOVD 208(RSP), F3
-	ADD R15<<1, R5, R14
-	FMOVD F3, (R14)
-	ADD R19<<1, R10, R14
-	FMOVD -8(R14), F3
-	ADD R20<<1, R5, R14
-	FMOVD F3, -8(R14)
-	B l20
-l18:
-	CMP $4, R14
-	BLT l19
-	FMOVS 208(RSP), F3
-	ADD R15<<1, R5, R14
-	FMOVS F3, (R14)
-	ADD R19<<1, R10, R14
-	FMOVS -4(R14), F3
-	ADD R20<<1, R5, R14
-	FMOVS F3, -4(R14)
-	B l20
-l19:
-	CMP $2, R14
-	BLT l20
-	MOVHU 208(RSP), R14
-	FMOVS R14, F3
-	ADD R15<<1, R5, R14
-	FMOVS F3, R15
-	MOVH R15, (R14)
-	ADD R19<<1, R10, R14
-	MOVHU -2(R14), R14
-	FMOVS R14, F3
-	ADD R20<<1, R5, R14
-	FMOVS F3, R15
-	MOVH R15, -2(R14)
-l20:
-	// compare.go:172: for _, v := range x {
-	ADD $8, R7, R7
-	CMP R13, R7
-	BLT l15
-l21:
-	ADD R12<<1, R12, R12
-	SUBS R12, R1
+	FMOVQ F3, 192(RSP)
+	LSL $1, R12, R10
+	CMP $16, R10
+	BLT l11
+	ADD R12<<1, R6, R10
+	FMOVQ -16(R10), F3
+	ADD R14<<1, R5, R10
+	FMOVQ F3, -16(R10)
+	B l14
+l11:
+	CMP $8, R10
+	BLT l12
+	FMOVD 192(RSP), F3
+	ADD R13<<1, R5, R10
+	FMOVD F3, (R10)
+	ADD R12<<1, R6, R10
+	FMOVD -8(R10), F3
+	ADD R14<<1, R5, R10
+	FMOVD F3, -8(R10)
+	B l14
+l12:
+	CMP $4, R10
+	BLT l13
+	FMOVS 192(RSP), F3
+	ADD R13<<1, R5, R10
+	FMOVS F3, (R10)
+	ADD R12<<1, R6, R10
+	FMOVS -4(R10), F3
+	ADD R14<<1, R5, R10
+	FMOVS F3, -4(R10)
+	B l14
+l13:
+	CMP $2, R10
+	BLT l14
+	MOVHU 192(RSP), R10
+	FMOVS R10, F3
+	ADD R13<<1, R5, R10
+	FMOVS F3, R13
+	MOVH R13, (R10)
+	ADD R12<<1, R6, R10
+	MOVHU -2(R10), R10
+	FMOVS R10, F3
+	ADD R14<<1, R5, R10
+	FMOVS F3, R12
+	MOVH R12, -2(R10)
+l14:
+	// compare.go:173
+	SUBS $19, R8
 	BLT yield2
 resume2:
-	CMP R7, R2
-	BGT l13
-	MOVD R6, R2
-	B l24
-l22:
-	MOVD 32(RSP), R2
-	MOVD R15, R20
-	B l24
-l23:
-	MOVD $0, R20
-	MOVD $0, R7
-	MOVD $200000, R1
-l24:
-	CMP R0, R7
-	BGE l27
-	MOVHU p4+32(FP), R3
+	// compare.go:172: for _, v := range x {
+	ADD $8, R9, R9
+	CMP R3, R9
+	BLT l9
+	B l17
+l15:
+	MOVD R13, R14
+	B l17
+l16:
+	MOVD $0, R14
+	MOVD $0, R9
+	MOVD $200000, R8
+l17:
+	CMP R0, R9
+	BGE l20
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVBU p6+36(FP), R8
+	MOVBU p6+36(FP), R7
 	PCALIGN $16
-l25:
-	MOVHU (R4)(R7<<1), R6
+l18:
+	MOVHU (R4)(R9<<1), R3
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R3, R6, R9
+	SUBW R1, R3, R6
 	MOVHU R2, R10
-	MOVHU R9, R9
-	CMPW R10, R9
-	CSET LS, R9
+	MOVHU R6, R6
+	CMPW R10, R6
+	CSET LS, R6
 	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R8, R9, R9
-	CBZ R9, l26
+	EORW R7, R6, R6
+	CBZ R6, l19
 	// compare.go:174: dst[n] = v
-	CMP R20, R0
-	BLS l33
-	MOVH R6, (R5)(R20<<1)
-l26:
+	CMP R14, R0
+	BLS l26
+	MOVH R3, (R5)(R14<<1)
+l19:
 	// compare.go:173
-	SUBS $14, R1
+	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R9, R20, R20
+	ADD R6, R14, R14
 	// compare.go:172: for _, v := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l25
-l27:
-	MOVD R20, r0+40(FP)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l18
+l20:
+	MOVD R14, r0+40(FP)
 	RET
-l28:
+l21:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l34
-l29:
-	MOVD R2, 16(RSP)
+	B l27
+l22:
+	MOVD R10, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l34
-l30:
+	B l27
+l23:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l34
-l31:
-	MOVD R15, 16(RSP)
+	B l27
+l24:
+	MOVD R13, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l34
-l32:
+	B l27
+l25:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l34
-l33:
-	MOVD R20, 16(RSP)
+	B l27
+l26:
+	MOVD R14, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l34:
+l27:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l28:
+	MOVD $ca3e1cb2b7e63<>+0(SB), R11
+	MOVD $c4c0ed3ab5045<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $0, R13
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l8
+l29:
+	MOVD R13, R14
+	B l17
 yield1:
-	MOVD R3, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R15, 72(RSP)
-	FMOVQ F0, 80(RSP)
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
+	MOVD R2, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R13, 64(RSP)
+	FMOVQ F0, 72(RSP)
+	FMOVQ F1, 88(RSP)
+	FMOVQ F2, 104(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 48(RSP), R3
+	MOVHU p4+32(FP), R1
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R7
-	MOVD $ca3e1cb2b7e63<>+0(SB), R8
-	MOVD $192(RSP), R9
-	MOVD $128(RSP), R10
-	MOVD $8, R11
-	MOVD $27936, R12
-	MOVD 72(RSP), R15
-	FMOVQ 80(RSP), F0
-	FMOVQ 96(RSP), F1
-	FMOVQ 112(RSP), F2
+	MOVD 48(RSP), R6
+	MOVBU p6+36(FP), R7
+	MOVD 56(RSP), R9
+	MOVD $ca3e1cb2b7e63<>+0(SB), R11
+	MOVD $128(RSP), R12
+	MOVD 64(RSP), R13
+	FMOVQ 72(RSP), F0
+	FMOVQ 88(RSP), F1
+	FMOVQ 104(RSP), F2
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $c4c0ed3ab5045<>+0(SB), R16
 	FMOVQ (R16), F4
-	FMOVD c18bf729166c8<>+0(SB), F5
-	FMOVD c101f7db342d6<>+0(SB), F6
-	MOVD $200000, R1
+	MOVD $200000, R8
 	B resume1
 yield2:
-	MOVD R2, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R20, 72(RSP)
-	FMOVQ F0, 80(RSP)
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
+	MOVD R2, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R14, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 48(RSP), R2
-	MOVHU p4+32(FP), R3
+	MOVHU p4+32(FP), R1
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R7
-	MOVBU p6+36(FP), R8
-	MOVD $ca3e1cb2b7e63<>+0(SB), R9
-	MOVD $208(RSP), R10
-	MOVD $27592, R11
-	MOVD 72(RSP), R20
-	FMOVQ 80(RSP), F0
-	FMOVQ 96(RSP), F1
-	FMOVQ 112(RSP), F2
+	MOVD $192(RSP), R6
+	MOVBU p6+36(FP), R7
+	MOVD 48(RSP), R9
+	MOVD $ca3e1cb2b7e63<>+0(SB), R11
+	MOVD 56(RSP), R14
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
 	MOVD $c4c0ed3ab5045<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $200000, R1
+	MOVD $200000, R8
 	B resume2
 yield3:
-	MOVD R2, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R20, 72(RSP)
+	MOVD R2, 32(RSP)
+	MOVD R6, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 48(RSP), R2
-	MOVHU p4+32(FP), R3
+	MOVHU p4+32(FP), R1
+	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD 56(RSP), R7
-	MOVBU p6+36(FP), R8
-	MOVD 64(RSP), R9
-	MOVD 72(RSP), R20
-	MOVD $200000, R1
+	MOVD 40(RSP), R6
+	MOVBU p6+36(FP), R7
+	MOVD 48(RSP), R9
+	MOVD 56(RSP), R14
+	MOVD $200000, R8
 	B resume3
 
-TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $224-56
+TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $208-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l27
+	BNE l19
 	MOVWU p4+32(FP), R1
 	MOVWU p5+36(FP), R2
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	SUBW R1, R2, R2
 	// compare.go:172: for _, v := range x {
 	CMP $4, R0
-	BLO l22
+	BLO l14
 	SUB $1, R0, R3
 	LSL $2, R3, R3
 	ADD $4, R3, R3
@@ -14846,10 +14258,8 @@ TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $224-56
 	CMP R3, R0
 	CSEL LO, R0, R3, R3
 	CMP $16, R3
-	BLO l11
+	BLO l6
 	SUB $15, R3, R6
-	CMP $0, R6
-	CSEL GE, R6, ZR, R6
 	// compare.go:107
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
@@ -14857,239 +14267,215 @@ TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $224-56
 	// compare.go:173: if within(v, lo, hi) != outside {
 	NEG R7, R8
 	WORD $0x4e040d02 // dup v2.4s, w8
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $192(RSP), R10
-	MOVD $128(RSP), R11
-	MOVD $14352, R12
+	// compare.go:172
+	CMP $0, R6
+	BLE l26
+	MOVD $c4f656cb568e3<>+0(SB), R11
+	MOVD $128(RSP), R12
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F4
-	FMOVD ce8823ded0e13<>+0(SB), F5
-	FMOVD cacc0769c1af0<>+0(SB), F6
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $200000, R1
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R8
 	B l2
+	PCALIGN $16
 l1:
-	MOVD R15, R7
+	MOVD R13, R10
 l2:
-	// compare.go:172
-	SUB R8, R6, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R8, R14
-	CMP R14, R8
-	BLT l4
-	MOVD R7, R15
-	B l10
-l3:
-	MOVD R15, R7
-l4:
-	ADD R8<<2, R4, R15
-	FLDPQ (R15), (F7, F8)
+	ADD R9<<2, R4, R13
+	FLDPQ (R13), (F5, F6)
+	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	WORD $0x6ea084a7 // sub v7.4s, v5.4s, v0.4s
+	WORD $0x6ea084c8 // sub v8.4s, v6.4s, v0.4s
+	// compare.go:172: for _, v := range x {
+	FLDPQ 32(R13), (F9, F10)
 	// compare.go:107
-	WORD $0x6ea084e9 // sub v9.4s, v7.4s, v0.4s
-	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
-	// compare.go:172
-	FLDPQ 32(R15), (F11, F12)
-	// compare.go:107
-	WORD $0x6ea0856d // sub v13.4s, v11.4s, v0.4s
-	WORD $0x6ea0858e // sub v14.4s, v12.4s, v0.4s
-	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
-	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
-	WORD $0x6ead3c2d // cmhs v13.4s, v1.4s, v13.4s
-	WORD $0x6eae3c2e // cmhs v14.4s, v1.4s, v14.4s
-	// compare.go:173
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
-	WORD $0x6e221dad // eor v13.16b, v13.16b, v2.16b
-	WORD $0x6e221dce // eor v14.16b, v14.16b, v2.16b
-	WORD $0x4e4a192f // uzp1 v15.8h, v9.8h, v10.8h
-	WORD $0x4e4e19b0 // uzp1 v16.8h, v13.8h, v14.8h
-	WORD $0x4e1019ef // uzp1 v15.16b, v15.16b, v16.16b
-	WORD $0x4eaa1d30 // orr v16.16b, v9.16b, v10.16b
-	WORD $0x4eae1db1 // orr v17.16b, v13.16b, v14.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e241def // and v15.16b, v15.16b, v4.16b
-	WORD $0x6e0f41f1 // ext v17.16b, v15.16b, v15.16b, #8
-	WORD $0x4e1139ef // zip1 v15.16b, v15.16b, v17.16b
-	WORD $0x4e71b9ef // addv h15, v15.8h
-	FMOVS F15, R15
-	FMOVD R15, F15
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
-	WORD $0x0e31b9ef // addv b15, v15.8b
-	FMOVS F15, R15
-	ADD R15, R7, R15
-	WORD $0x6eb0a60f // umaxp v15.4s, v16.4s, v16.4s
-	FMOVD F15, R19
-	CBZ R19, l9
+	WORD $0x6ea0852b // sub v11.4s, v9.4s, v0.4s
+	WORD $0x6ea0854c // sub v12.4s, v10.4s, v0.4s
+	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
+	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
+	WORD $0x6eab3c2b // cmhs v11.4s, v1.4s, v11.4s
+	WORD $0x6eac3c2c // cmhs v12.4s, v1.4s, v12.4s
+	// compare.go:173: if within(v, lo, hi) != outside {
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
+	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
+	WORD $0x4e4818ed // uzp1 v13.8h, v7.8h, v8.8h
+	WORD $0x4e4c196e // uzp1 v14.8h, v11.8h, v12.8h
+	WORD $0x4e0e19ad // uzp1 v13.16b, v13.16b, v14.16b
+	WORD $0x4ea81cee // orr v14.16b, v7.16b, v8.16b
+	WORD $0x4eac1d6f // orr v15.16b, v11.16b, v12.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
+	WORD $0x6e0d41af // ext v15.16b, v13.16b, v13.16b, #8
+	WORD $0x4e0f39ad // zip1 v13.16b, v13.16b, v15.16b
+	WORD $0x4e71b9ad // addv h13, v13.8h
+	FMOVS F13, R13
+	FMOVD R13, F13
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x0e31b9ad // addv b13, v13.8b
+	FMOVS F13, R13
+	ADD R13, R10, R13
+	WORD $0x6eaea5cd // umaxp v13.4s, v14.4s, v14.4s
+	FMOVD F13, R14
+	CBZ R14, l5
 	// compare.go:174: dst[n] = v
-	CMP R7, R0
-	BLS l28
-	SUB $1, R15, R19
-	CMP R19, R0
-	BLS l29
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R19
-	ADD R19<<4, R9, R20
-	FMOVQ (R20), F9
-	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	FMOVQ F7, 128(RSP)
-	WORD $0x4e231d49 // and v9.16b, v10.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R20
-	ADD R20<<4, R9, R21
-	FMOVQ (R21), F9
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
+	CMP R10, R0
+	BLS l20
+	SUB $1, R13, R14
+	CMP R14, R0
+	BLS l21
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R14
+	ADD R14<<4, R11, R15
+	FMOVQ (R15), F7
+	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
+	WORD $0x4e231d07 // and v7.16b, v8.16b, v3.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R15
+	ADD R15<<4, R11, R19
+	FMOVQ (R19), F7
+	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
+	WORD $0x4e231d67 // and v7.16b, v11.16b, v3.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R19
+	ADD R19<<4, R11, R20
+	FMOVQ (R20), F7
+	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
+	WORD $0x4e231d88 // and v8.16b, v12.16b, v3.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R20
+	ADD R20<<4, R11, R21
+	FMOVQ (R21), F8
+	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
+	FMOVQ F5, 128(RSP)
+	FMOVD R14, F9
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVS F9, R14
+	LSL $2, R14, R21
+	ADD R14<<2, R12, R22
+	FMOVQ F6, (R22)
+	FMOVD R15, F9
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVS F9, R15
+	ADD R15, R14, R22
+	ADD R22<<2, R12, R23
+	FMOVQ F7, (R23)
 	FMOVD R19, F9
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVS F9, R19
-	ADD R19<<2, R11, R21
-	FMOVQ F8, (R21)
-	WORD $0x4e231da9 // and v9.16b, v13.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R21
-	ADD R21<<4, R9, R22
-	FMOVQ (R22), F9
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	FMOVD R20, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R20
-	ADD R20, R19, R22
-	ADD R22<<2, R11, R23
-	FMOVQ F9, (R23)
-	WORD $0x4e231dca // and v10.16b, v14.16b, v3.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ADD R23<<4, R9, R24
-	FMOVQ (R24), F10
-	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
-	FMOVD R21, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R21
-	ADD R21, R22, R24
-	ADD R24<<2, R11, R25
-	FMOVQ F10, (R25)
-	FMOVD R23, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R23
-	ADD R23, R24, R24
-	SUB $4, R24, R25
-	CMP $0, R25
-	BLT l5
-	CMP $0, R25
-	CSEL LT, R25, ZR, R26
-	ADD R26, R7, R26
-	ADD R26<<2, R5, R26
-	FMOVQ F7, (R26)
-	CMP R25, R19
-	CSEL LT, R19, R25, R26
-	ADD R26, R7, R26
-	ADD R26<<2, R5, R26
-	FMOVQ F8, (R26)
-	CMP R25, R22
-	CSEL LT, R22, R25, R22
-	ADD R22, R7, R22
-	ADD R22<<2, R5, R22
-	FMOVQ F9, (R22)
-	ADD R19, R7, R7
-	ADD R20, R7, R7
-	ADD R21, R7, R7
-	ADD R23, R7, R7
-	ADD R24<<2, R11, R19
-	FMOVQ -16(R19), F7
-	ADD R7<<2, R5, R7
-	FMOVQ F7, -16(R7)
-	B l9
-l5:
-	WORD $0x4e020f07 // dup v7.8h, w24
-	WORD $0x4e6534e7 // cmgt v7.8h, v7.8h, v5.8h
-	FMOVQ 128(RSP), F8
-	FMOVD F7, R19
-	CMN $1, R19
-	BNE l6
-	ADD R7<<2, R5, R7
-	FMOVQ F8, (R7)
-	B l9
-l6:
-	FMOVQ F8, 192(RSP)
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x4e71b8e7 // addv h7, v7.8h
-	FMOVS F7, R19
-	ADD R7<<2, R5, R7
-	B l8
-	PCALIGN $16
-l7:
-	RBIT R19, R20
-	CLZ R20, R20
-	MOVWU (R10)(R20<<2), R21
-	MOVW R21, (R7)(R20<<2)
-	SUB $1, R19, R20
-	AND R20, R19, R19
-l8:
-	CBNZ R19, l7
-l9:
-	// compare.go:172: for _, v := range x {
-	ADD $16, R8, R8
-	CMP R14, R8
+	ADD R19, R22, R22
+	ADD R22<<2, R12, R23
+	FMOVQ F8, (R23)
+	LSL $2, R15, R23
+	ADD R14<<2, R23, R23
+	ADD R19<<2, R23, R24
+	FMOVD R20, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R20
+	ADD R20<<2, R24, R24
+	CMP $16, R24
 	BLT l3
-l10:
-	ADD R13<<2, R13, R7
-	SUBS R7, R1
+	ADD R10<<2, R5, R25
+	FMOVQ F5, (R25)
+	SUB $16, R24, R24
+	CMP R21, R24
+	CSEL LT, R24, R21, R21
+	ADD R10<<2, R21, R21
+	WORD $0x3cb568a6 // str q6, [x5,x21]
+	CMP R24, R23
+	CSEL LT, R23, R24, R21
+	ADD R10<<2, R21, R21
+	WORD $0x3cb568a7 // str q7, [x5,x21]
+	ADD R14, R10, R10
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R14
+	ADD R14<<2, R12, R14
+	FMOVQ -16(R14), F5
+	ADD R10<<2, R5, R10
+	FMOVQ F5, -16(R10)
+	B l5
+l3:
+	CMP $8, R24
+	BLT l4
+	FMOVD 128(RSP), F5
+	ADD R10<<2, R5, R21
+	FMOVD F5, (R21)
+	ADD R14, R10, R10
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R14
+	ADD R14<<2, R12, R14
+	FMOVD -8(R14), F5
+	ADD R10<<2, R5, R10
+	FMOVD F5, -8(R10)
+	B l5
+l4:
+	CMP $4, R24
+	BLT l5
+	FMOVS 128(RSP), F5
+	ADD R10<<2, R5, R21
+	FMOVS F5, (R21)
+	ADD R14, R10, R10
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R14
+	ADD R14<<2, R12, R14
+	FMOVS -4(R14), F5
+	ADD R10<<2, R5, R10
+	FMOVS F5, -4(R10)
+l5:
+	// compare.go:173
+	SUBS $23, R8
 	BLT yield1
 resume1:
-	CMP R8, R6
-	BGT l1
-	B l12
-l11:
-	MOVD $0, R15
-	MOVD $0, R8
-	MOVD $200000, R1
-l12:
-	SUB R8, R3, R6
+	// compare.go:172
+	ADD $16, R9, R9
+	CMP R6, R9
+	BLT l1
+	B l7
+l6:
+	MOVD $0, R13
+	MOVD $0, R9
+	MOVD $200000, R8
+l7:
+	SUB R9, R3, R6
 	CMP $4, R6
-	BLO l21
+	BLO l13
 	SUB $3, R3, R3
-	CMP R3, R8
-	CSEL GE, R8, R3, R3
-	MOVWU p4+32(FP), R6
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x4e040cc0 // dup v0.4s, w6
+	// compare.go:107
+	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVBU p6+40(FP), R7
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R7, R9
-	WORD $0x4e040d22 // dup v2.4s, w9
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $208(RSP), R10
-	MOVD $13796, R11
+	// compare.go:173
+	NEG R7, R6
+	WORD $0x4e040cc2 // dup v2.4s, w6
+	// compare.go:172
+	CMP R3, R9
+	BGE l27
+	MOVD $192(RSP), R6
+	MOVD $c4f656cb568e3<>+0(SB), R11
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
-	B l14
-l13:
-	MOVD R20, R15
-l14:
-	// compare.go:172
-	SUB R8, R3, R12
-	CMP R11, R12
-	CSEL LO, R12, R11, R12
-	ADD R12, R8, R13
-	CMP R13, R8
-	BLT l16
-	MOVD R15, R20
-	B l20
+	B l9
 	PCALIGN $16
-l15:
-	MOVD R20, R15
-l16:
-	ADD R8<<2, R4, R14
-	FMOVQ (R14), F4
+l8:
+	MOVD R14, R13
+l9:
+	ADD R9<<2, R4, R10
+	FMOVQ (R10), F4
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
@@ -15097,168 +14483,175 @@ l16:
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R14
-	FMOVD R14, F6
+	FMOVS F6, R10
+	FMOVD R10, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R19
-	ADD R19, R15, R20
+	FMOVS F6, R12
+	ADD R12, R13, R14
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R21
-	CBZ R21, l19
+	FMOVD F5, R15
+	CBZ R15, l12
 	// compare.go:174: dst[n] = v
+	CMP R13, R0
+	BLS l22
+	SUB $1, R14, R15
 	CMP R15, R0
-	BLS l30
-	SUB $1, R20, R21
-	CMP R21, R0
-	BLS l31
-	ADD R14<<4, R9, R14
-	FMOVQ (R14), F5
+	BLS l23
+	ADD R10<<4, R11, R10
+	FMOVQ (R10), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVQ F4, 208(RSP)
-	LSL $2, R19, R14
-	CMP $16, R14
-	BLT l17
-	ADD R19<<2, R10, R14
-	FMOVQ -16(R14), F4
-	ADD R20<<2, R5, R14
-	FMOVQ F4, -16(R14)
-	B l19
-l17:
-	CMP $8, R14
-	BLT l18
-	FMOVD 208(RSP), F4
-	ADD R15<<2, R5, R14
-	FMOVD F4, (R14)
-	ADD R19<<2, R10, R14
-	FMOVD -8(R14), F4
-	ADD R20<<2, R5, R14
-	FMOVD F4, -8(R14)
-	B l19
-l18:
-	CMP $4, R14
-	BLT l19
-	FMOVS 208(RSP), F4
-	ADD R15<<2, R5, R14
-	FMOVS F4, (R14)
-	ADD R19<<2, R10, R14
-	FMOVS -4(R14), F4
-	ADD R20<<2, R5, R14
-	FMOVS F4, -4(R14)
-l19:
-	// compare.go:172: for _, v := range x {
-	ADD $4, R8, R8
-	CMP R13, R8
-	BLT l15
-l20:
-	ADD R12<<2, R12, R12
-	SUBS R12, R1
+	FMOVQ F4, 192(RSP)
+	LSL $2, R12, R10
+	CMP $16, R10
+	BLT l10
+	ADD R12<<2, R6, R10
+	FMOVQ -16(R10), F4
+	ADD R14<<2, R5, R10
+	FMOVQ F4, -16(R10)
+	B l12
+l10:
+	CMP $8, R10
+	BLT l11
+	FMOVD 192(RSP), F4
+	ADD R13<<2, R5, R10
+	FMOVD F4, (R10)
+	ADD R12<<2, R6, R10
+	FMOVD -8(R10), F4
+	ADD R14<<2, R5, R10
+	FMOVD F4, -8(R10)
+	B l12
+l11:
+	CMP $4, R10
+	BLT l12
+	FMOVS 192(RSP), F4
+	ADD R13<<2, R5, R10
+	FMOVS F4, (R10)
+	ADD R12<<2, R6, R10
+	FMOVS -4(R10), F4
+	ADD R14<<2, R5, R10
+	FMOVS F4, -4(R10)
+l12:
+	// compare.go:173
+	SUBS $19, R8
 	BLT yield2
 resume2:
-	CMP R8, R3
-	BGT l13
-	B l23
-l21:
-	MOVD R15, R20
-	B l23
-l22:
-	MOVD $0, R20
-	MOVD $0, R8
-	MOVD $200000, R1
-l23:
-	CMP R0, R8
-	BGE l26
+	// compare.go:172: for _, v := range x {
+	ADD $4, R9, R9
+	CMP R3, R9
+	BLT l8
+	B l15
+l13:
+	MOVD R13, R14
+	B l15
+l14:
+	MOVD $0, R14
+	MOVD $0, R9
+	MOVD $200000, R8
+l15:
+	CMP R0, R9
+	BGE l18
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVWU p4+32(FP), R6
 	MOVBU p6+40(FP), R7
 	PCALIGN $16
-l24:
-	MOVWU (R4)(R8<<2), R3
+l16:
+	MOVWU (R4)(R9<<2), R3
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R6, R3, R9
-	CMPW R2, R9
-	CSET LS, R9
+	SUBW R1, R3, R6
+	CMPW R2, R6
+	CSET LS, R6
 	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R7, R9, R9
-	CBZ R9, l25
+	EORW R7, R6, R6
+	CBZ R6, l17
 	// compare.go:174: dst[n] = v
-	CMP R20, R0
-	BLS l32
-	MOVW R3, (R5)(R20<<2)
-l25:
+	CMP R14, R0
+	BLS l24
+	MOVW R3, (R5)(R14<<2)
+l17:
 	// compare.go:173
-	SUBS $14, R1
+	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R9, R20, R20
+	ADD R6, R14, R14
 	// compare.go:172: for _, v := range x {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l24
-l26:
-	MOVD R20, r0+48(FP)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l16
+l18:
+	MOVD R14, r0+48(FP)
 	RET
-l27:
+l19:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l33
-l28:
-	MOVD R7, 16(RSP)
+	B l25
+l20:
+	MOVD R10, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l33
-l29:
+	B l25
+l21:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l33
-l30:
-	MOVD R15, 16(RSP)
+	B l25
+l22:
+	MOVD R13, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l33
-l31:
+	B l25
+l23:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l33
-l32:
-	MOVD R20, 16(RSP)
+	B l25
+l24:
+	MOVD R14, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l33:
+l25:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l26:
+	MOVD $c4f656cb568e3<>+0(SB), R11
+	MOVD $c42183e5adfb1<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R13
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l7
+l27:
+	MOVD R13, R14
+	B l15
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R15, 64(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R13, 64(RSP)
 	FMOVQ F0, 72(RSP)
 	FMOVQ F1, 88(RSP)
 	FMOVQ F2, 104(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
+	MOVWU p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $192(RSP), R10
-	MOVD $128(RSP), R11
-	MOVD $14352, R12
-	MOVD 64(RSP), R15
+	MOVBU p6+40(FP), R7
+	MOVD 56(RSP), R9
+	MOVD $c4f656cb568e3<>+0(SB), R11
+	MOVD $128(RSP), R12
+	MOVD 64(RSP), R13
 	FMOVQ 72(RSP), F0
 	FMOVQ 88(RSP), F1
 	FMOVQ 104(RSP), F2
@@ -15266,70 +14659,67 @@ yield1:
 	FMOVQ (R16), F3
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F4
-	FMOVD ce8823ded0e13<>+0(SB), F5
-	FMOVD cacc0769c1af0<>+0(SB), F6
-	MOVD $200000, R1
+	MOVD $200000, R8
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R20, 56(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
 	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
+	MOVWU p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVWU p4+32(FP), R6
+	MOVD $192(RSP), R6
 	MOVBU p6+40(FP), R7
-	MOVD 48(RSP), R8
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $208(RSP), R10
-	MOVD $13796, R11
-	MOVD 56(RSP), R20
+	MOVD 48(RSP), R9
+	MOVD $c4f656cb568e3<>+0(SB), R11
+	MOVD 56(RSP), R14
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R1
+	MOVD $200000, R8
 	B resume2
 yield3:
 	MOVD R2, 32(RSP)
-	MOVD R8, 40(RSP)
+	MOVD R6, 40(RSP)
 	MOVD R9, 48(RSP)
-	MOVD R20, 56(RSP)
+	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
+	MOVWU p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVWU p4+32(FP), R6
+	MOVD 40(RSP), R6
 	MOVBU p6+40(FP), R7
-	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
-	MOVD 56(RSP), R20
-	MOVD $200000, R1
+	MOVD 56(RSP), R14
+	MOVD $200000, R8
 	B resume3
 
-TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $224-64
+TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $208-64
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l26
+	BNE l17
 	MOVD p4+32(FP), R1
 	MOVD p5+40(FP), R2
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	SUB R1, R2, R2
 	// compare.go:172: for _, v := range x {
 	CMP $2, R0
-	BLO l21
+	BLO l12
 	SUB $1, R0, R3
 	LSL $3, R3, R3
 	ADD $8, R3, R3
@@ -15350,10 +14740,8 @@ TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $224-64
 	CMP R3, R0
 	CSEL LO, R0, R3, R3
 	CMP $8, R3
-	BLO l11
+	BLO l5
 	SUB $7, R3, R6
-	CMP $0, R6
-	CSEL GE, R6, ZR, R6
 	// compare.go:109
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
@@ -15361,237 +14749,192 @@ TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $224-64
 	// compare.go:173: if within(v, lo, hi) != outside {
 	NEG R7, R8
 	WORD $0x4e080d02 // dup v2.2d, x8
-	MOVD R2, 32(RSP)
-	MOVD $cfb2b7c1c6c49<>+0(SB), R8
-	MOVD $192(RSP), R9
-	MOVD $128(RSP), R10
-	MOVD $7176, R11
-	MOVD $10, R12
+	// compare.go:172
+	CMP $0, R6
+	BLE l24
+	MOVD $cfb2b7c1c6c49<>+0(SB), R11
+	MOVD $128(RSP), R12
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
-	FMOVD c0324c7a75b09<>+0(SB), F4
-	FMOVD c4169022c89bf<>+0(SB), F5
-	MOVD $0, R2
-	MOVD $0, R7
-	MOVD $200000, R1
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R8
 	B l2
+	PCALIGN $16
 l1:
-	MOVD R20, R2
+	MOVD R15, R10
 l2:
-	// compare.go:172
-	SUB R7, R6, R13
-	CMP R11, R13
-	CSEL LO, R13, R11, R13
-	ADD R13, R7, R14
-	CMP R14, R7
-	BLT l4
-	MOVD R2, R20
-	B l10
-l3:
-	MOVD R20, R2
-l4:
-	ADD R7<<3, R4, R15
-	FLDPQ (R15), (F6, F7)
+	ADD R9<<3, R4, R13
+	FLDPQ (R13), (F4, F5)
+	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	WORD $0x6ee08486 // sub v6.2d, v4.2d, v0.2d
+	WORD $0x6ee084a7 // sub v7.2d, v5.2d, v0.2d
+	// compare.go:172: for _, v := range x {
+	FLDPQ 32(R13), (F8, F9)
 	// compare.go:109
-	WORD $0x6ee084c8 // sub v8.2d, v6.2d, v0.2d
-	WORD $0x6ee084e9 // sub v9.2d, v7.2d, v0.2d
-	// compare.go:172
-	FLDPQ 32(R15), (F10, F11)
-	// compare.go:109
-	WORD $0x6ee0854c // sub v12.2d, v10.2d, v0.2d
-	WORD $0x6ee0856d // sub v13.2d, v11.2d, v0.2d
-	WORD $0x6ee83c28 // cmhs v8.2d, v1.2d, v8.2d
-	WORD $0x6ee93c29 // cmhs v9.2d, v1.2d, v9.2d
-	WORD $0x6eec3c2c // cmhs v12.2d, v1.2d, v12.2d
-	WORD $0x6eed3c2d // cmhs v13.2d, v1.2d, v13.2d
-	// compare.go:173
-	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
-	WORD $0x6e221dad // eor v13.16b, v13.16b, v2.16b
-	WORD $0x4ea91d0e // orr v14.16b, v8.16b, v9.16b
-	WORD $0x4ead1d8f // orr v15.16b, v12.16b, v13.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R15
-	WORD $0x4e231d28 // and v8.16b, v9.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R19
-	ORR R19<<2, R15, R20
-	WORD $0x4e231d88 // and v8.16b, v12.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R21
-	ORR R21<<4, R20, R20
-	WORD $0x4e231da8 // and v8.16b, v13.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R22
-	ORR R22<<6, R20, R20
-	FMOVD R20, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R20
-	ADD R20, R2, R20
-	WORD $0x6eaea5c8 // umaxp v8.4s, v14.4s, v14.4s
-	FMOVD F8, R23
-	CBZ R23, l9
-	// compare.go:174: dst[n] = v
-	CMP R2, R0
-	BLS l27
-	SUB $1, R20, R23
-	CMP R23, R0
-	BLS l28
-	ADD R15<<4, R8, R23
-	FMOVQ (R23), F8
-	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	FMOVQ F6, 128(RSP)
-	ADD R19<<4, R8, R23
-	FMOVQ (R23), F8
-	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	FMOVD R15, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R15
-	ADD R15<<3, R10, R23
-	FMOVQ F7, (R23)
-	ADD R21<<4, R8, R23
-	FMOVQ (R23), F8
-	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	FMOVD R19, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R19
-	ADD R19, R15, R23
-	ADD R23<<3, R10, R24
-	FMOVQ F8, (R24)
-	ADD R22<<4, R8, R24
-	FMOVQ (R24), F9
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	FMOVD R21, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R21
-	ADD R21, R23, R24
-	ADD R24<<3, R10, R25
-	FMOVQ F9, (R25)
-	FMOVD R22, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R22
-	ADD R22, R24, R24
-	SUB $2, R24, R25
-	CMP $0, R25
-	BLT l5
-	CMP $0, R25
-	CSEL LT, R25, ZR, R26
-	ADD R26, R2, R26
-	ADD R26<<3, R5, R26
-	FMOVQ F6, (R26)
-	CMP R25, R15
-	CSEL LT, R15, R25, R26
-	ADD R26, R2, R26
-	ADD R26<<3, R5, R26
-	FMOVQ F7, (R26)
-	CMP R25, R23
-	CSEL LT, R23, R25, R23
-	ADD R23, R2, R23
-	ADD R23<<3, R5, R23
-	FMOVQ F8, (R23)
-	ADD R15, R2, R2
-	ADD R19, R2, R2
-	ADD R21, R2, R2
-	ADD R22, R2, R2
-	ADD R24<<3, R10, R15
-	FMOVQ -16(R15), F6
-	ADD R2<<3, R5, R2
-	FMOVQ F6, -16(R2)
-	B l9
-l5:
-	WORD $0x4e020f06 // dup v6.8h, w24
-	WORD $0x4e6434c6 // cmgt v6.8h, v6.8h, v4.8h
-	FMOVQ 128(RSP), F7
-	WORD $0x4e042ccf // smov x15, v6.s[0]
-	CMN $1, R15
-	BNE l6
-	ADD R2<<3, R5, R2
-	FMOVQ F7, (R2)
-	B l9
-l6:
-	FMOVQ F7, 192(RSP)
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e71b8c6 // addv h6, v6.8h
+	WORD $0x6ee0850a // sub v10.2d, v8.2d, v0.2d
+	WORD $0x6ee0852b // sub v11.2d, v9.2d, v0.2d
+	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
+	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
+	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
+	WORD $0x6eeb3c2b // cmhs v11.2d, v1.2d, v11.2d
+	// compare.go:173: if within(v, lo, hi) != outside {
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
+	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
+	WORD $0x4ea71ccc // orr v12.16b, v6.16b, v7.16b
+	WORD $0x4eab1d4d // orr v13.16b, v10.16b, v11.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4eb1b8c6 // addv s6, v6.4s
+	FMOVS F6, R13
+	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
+	WORD $0x4eb1b8c6 // addv s6, v6.4s
+	FMOVS F6, R14
+	ORR R14<<2, R13, R15
+	WORD $0x4e231d46 // and v6.16b, v10.16b, v3.16b
+	WORD $0x4eb1b8c6 // addv s6, v6.4s
+	FMOVS F6, R19
+	ORR R19<<4, R15, R15
+	WORD $0x4e231d66 // and v6.16b, v11.16b, v3.16b
+	WORD $0x4eb1b8c6 // addv s6, v6.4s
+	FMOVS F6, R20
+	ORR R20<<6, R15, R15
+	FMOVD R15, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R15
-	ADD R2<<3, R5, R2
+	ADD R15, R10, R15
+	WORD $0x6eaca586 // umaxp v6.4s, v12.4s, v12.4s
+	FMOVD F6, R21
+	CBZ R21, l4
+	// compare.go:174: dst[n] = v
+	CMP R10, R0
+	BLS l18
+	SUB $1, R15, R21
+	CMP R21, R0
+	BLS l19
+	ADD R13<<4, R11, R21
+	FMOVQ (R21), F6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	ADD R14<<4, R11, R21
+	FMOVQ (R21), F6
+	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
+	ADD R19<<4, R11, R21
+	FMOVQ (R21), F6
+	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
+	ADD R20<<4, R11, R21
+	FMOVQ (R21), F7
+	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
+	FMOVQ F4, 128(RSP)
+	FMOVD R13, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R13
+	LSL $3, R13, R21
+	ADD R13<<3, R12, R22
+	FMOVQ F5, (R22)
+	FMOVD R14, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R14
+	ADD R14, R13, R22
+	ADD R22<<3, R12, R23
+	FMOVQ F6, (R23)
+	FMOVD R19, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R19
+	ADD R19, R22, R22
+	ADD R22<<3, R12, R23
+	FMOVQ F7, (R23)
+	LSL $3, R14, R23
+	ADD R13<<3, R23, R23
+	ADD R19<<3, R23, R24
+	FMOVD R20, F7
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x0e31b8e7 // addv b7, v7.8b
+	FMOVS F7, R20
+	ADD R20<<3, R24, R24
+	CMP $16, R24
+	BLT l3
+	ADD R10<<3, R5, R25
+	FMOVQ F4, (R25)
+	SUB $16, R24, R24
+	CMP R21, R24
+	CSEL LT, R24, R21, R21
+	ADD R10<<3, R21, R21
+	WORD $0x3cb568a5 // str q5, [x5,x21]
+	CMP R24, R23
+	CSEL LT, R23, R24, R21
+	ADD R10<<3, R21, R21
+	WORD $0x3cb568a6 // str q6, [x5,x21]
+	ADD R13, R10, R10
+	ADD R14, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R13
+	ADD R13<<3, R12, R13
+	FMOVQ -16(R13), F4
+	ADD R10<<3, R5, R10
+	FMOVQ F4, -16(R10)
+	B l4
+l3:
+	CMP $8, R24
+	BLT l4
+	FMOVD 128(RSP), F4
+	ADD R10<<3, R5, R21
+	FMOVD F4, (R21)
+	ADD R13, R10, R10
+	ADD R14, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R20, R22, R13
+	ADD R13<<3, R12, R13
+	FMOVD -8(R13), F4
+	ADD R10<<3, R5, R10
+	FMOVD F4, -8(R10)
+l4:
+	// compare.go:173
+	SUBS $23, R8
+	BLT yield1
+resume1:
+	// compare.go:172
+	ADD $8, R9, R9
+	CMP R6, R9
+	BLT l1
+	B l6
+l5:
+	MOVD $0, R15
+	MOVD $0, R9
+	MOVD $200000, R8
+l6:
+	SUB R9, R3, R6
+	CMP $2, R6
+	BLO l11
+	SUB $1, R3, R3
+	// compare.go:109
+	WORD $0x4e080c20 // dup v0.2d, x1
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVBU p6+48(FP), R7
+	// compare.go:173
+	NEG R7, R6
+	WORD $0x4e080cc2 // dup v2.2d, x6
+	// compare.go:172
+	CMP R3, R9
+	BGE l25
+	MOVD $192(RSP), R6
+	MOVD $cfb2b7c1c6c49<>+0(SB), R11
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F3
 	B l8
 	PCALIGN $16
 l7:
-	RBIT R15, R19
-	CLZ R19, R19
-	MOVD (R9)(R19<<3), R21
-	MOVD R21, (R2)(R19<<3)
-	SUB $1, R15, R19
-	AND R19, R15, R15
+	MOVD R13, R15
 l8:
-	CBNZ R15, l7
-l9:
-	// compare.go:172: for _, v := range x {
-	ADD $8, R7, R7
-	CMP R14, R7
-	BLT l3
-l10:
-	MUL R12, R13, R2
-	SUBS R2, R1
-	BLT yield1
-resume1:
-	CMP R7, R6
-	BGT l1
-	B l12
-l11:
-	MOVD R2, 32(RSP)
-	MOVD $0, R20
-	MOVD $0, R7
-	MOVD $200000, R1
-l12:
-	SUB R7, R3, R2
-	CMP $2, R2
-	BLO l20
-	SUB $1, R3, R2
-	CMP R2, R7
-	CSEL GE, R7, R2, R2
-	MOVD p4+32(FP), R3
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x4e080c60 // dup v0.2d, x3
-	MOVD 32(RSP), R6
-	WORD $0x4e080cc1 // dup v1.2d, x6
-	MOVBU p6+48(FP), R8
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R8, R9
-	WORD $0x4e080d22 // dup v2.2d, x9
-	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $208(RSP), R10
-	MOVD $6898, R11
-	MOVD $10, R12
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F3
-	B l14
-l13:
-	MOVD R21, R20
-l14:
-	// compare.go:172
-	SUB R7, R2, R13
-	CMP R11, R13
-	CSEL LO, R13, R11, R13
-	ADD R13, R7, R14
-	CMP R14, R7
-	BLT l16
-	MOVD R20, R21
-	B l19
-	PCALIGN $16
-l15:
-	MOVD R21, R20
-l16:
-	ADD R7<<3, R4, R15
-	FMOVQ (R15), F4
+	ADD R9<<3, R4, R10
+	FMOVQ (R10), F4
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08485 // sub v5.2d, v4.2d, v0.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
@@ -15599,223 +14942,225 @@ l16:
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R15
-	FMOVD R15, F6
+	FMOVS F6, R10
+	FMOVD R10, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R19
-	ADD R19, R20, R21
+	FMOVS F6, R12
+	ADD R12, R15, R13
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R22
-	CBZ R22, l18
+	FMOVD F5, R14
+	CBZ R14, l10
 	// compare.go:174: dst[n] = v
-	CMP R20, R0
-	BLS l29
-	SUB $1, R21, R22
-	CMP R22, R0
-	BLS l30
-	ADD R15<<4, R9, R15
-	FMOVQ (R15), F5
+	CMP R15, R0
+	BLS l20
+	SUB $1, R13, R14
+	CMP R14, R0
+	BLS l21
+	ADD R10<<4, R11, R10
+	FMOVQ (R10), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVQ F4, 208(RSP)
-	LSL $3, R19, R15
-	CMP $16, R15
-	BLT l17
-	ADD R19<<3, R10, R15
-	FMOVQ -16(R15), F4
-	ADD R21<<3, R5, R15
-	FMOVQ F4, -16(R15)
-	B l18
-l17:
-	CMP $8, R15
-	BLT l18
-	FMOVD 208(RSP), F4
-	FMOVD F4, (R5)(R20<<3)
-	ADD R19<<3, R10, R15
-	FMOVD -8(R15), F4
-	ADD R21<<3, R5, R15
-	FMOVD F4, -8(R15)
-l18:
-	// compare.go:172: for _, v := range x {
-	ADD $2, R7, R7
-	CMP R14, R7
-	BLT l15
-l19:
-	MUL R12, R13, R13
-	SUBS R13, R1
+	FMOVQ F4, 192(RSP)
+	LSL $3, R12, R10
+	CMP $16, R10
+	BLT l9
+	ADD R12<<3, R6, R10
+	FMOVQ -16(R10), F4
+	ADD R13<<3, R5, R10
+	FMOVQ F4, -16(R10)
+	B l10
+l9:
+	CMP $8, R10
+	BLT l10
+	FMOVD 192(RSP), F4
+	FMOVD F4, (R5)(R15<<3)
+	ADD R12<<3, R6, R10
+	FMOVD -8(R10), F4
+	ADD R13<<3, R5, R10
+	FMOVD F4, -8(R10)
+l10:
+	// compare.go:173
+	SUBS $19, R8
 	BLT yield2
 resume2:
-	CMP R7, R2
-	BGT l13
-	MOVD R6, R2
-	B l22
-l20:
-	MOVD 32(RSP), R2
-	MOVD R20, R21
-	B l22
-l21:
-	MOVD $0, R21
-	MOVD $0, R7
-	MOVD $200000, R1
-l22:
-	CMP R0, R7
-	BGE l25
-	MOVD p4+32(FP), R3
+	// compare.go:172: for _, v := range x {
+	ADD $2, R9, R9
+	CMP R3, R9
+	BLT l7
+	B l13
+l11:
+	MOVD R15, R13
+	B l13
+l12:
+	MOVD $0, R13
+	MOVD $0, R9
+	MOVD $200000, R8
+l13:
+	CMP R0, R9
+	BGE l16
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVBU p6+48(FP), R8
+	MOVBU p6+48(FP), R7
 	PCALIGN $16
-l23:
-	MOVD (R4)(R7<<3), R6
+l14:
+	MOVD (R4)(R9<<3), R3
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R3, R6, R9
-	CMP R2, R9
-	CSET LS, R9
+	SUB R1, R3, R6
+	CMP R2, R6
+	CSET LS, R6
 	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R8, R9, R9
-	CBZ R9, l24
+	EORW R7, R6, R6
+	CBZ R6, l15
 	// compare.go:174: dst[n] = v
-	CMP R21, R0
-	BLS l31
-	MOVD R6, (R5)(R21<<3)
-l24:
+	CMP R13, R0
+	BLS l22
+	MOVD R3, (R5)(R13<<3)
+l15:
 	// compare.go:173
-	SUBS $14, R1
+	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R9, R21, R21
+	ADD R6, R13, R13
 	// compare.go:172: for _, v := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l23
-l25:
-	MOVD R21, r0+56(FP)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l14
+l16:
+	MOVD R13, r0+56(FP)
 	RET
-l26:
+l17:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l32
-l27:
-	MOVD R2, 16(RSP)
+	B l23
+l18:
+	MOVD R10, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l32
-l28:
+	B l23
+l19:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l32
-l29:
-	MOVD R20, 16(RSP)
+	B l23
+l20:
+	MOVD R15, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l32
-l30:
+	B l23
+l21:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l32
-l31:
-	MOVD R21, 16(RSP)
+	B l23
+l22:
+	MOVD R13, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l32:
+l23:
 	CALL ·lanesPanic(SB)
 	UNDEF
-yield1:
-	MOVD R3, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R20, 72(RSP)
-	FMOVQ F0, 80(RSP)
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 48(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R7
-	MOVD $cfb2b7c1c6c49<>+0(SB), R8
-	MOVD $192(RSP), R9
-	MOVD $128(RSP), R10
-	MOVD $7176, R11
-	MOVD $10, R12
-	MOVD 72(RSP), R20
-	FMOVQ 80(RSP), F0
-	FMOVQ 96(RSP), F1
-	FMOVQ 112(RSP), F2
+l24:
+	MOVD $cfb2b7c1c6c49<>+0(SB), R11
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
-	FMOVD c0324c7a75b09<>+0(SB), F4
-	FMOVD c4169022c89bf<>+0(SB), F5
-	MOVD $200000, R1
+	MOVD $0, R15
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l6
+l25:
+	MOVD R15, R13
+	B l13
+yield1:
+	MOVD R2, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R15, 64(RSP)
+	FMOVQ F0, 72(RSP)
+	FMOVQ F1, 88(RSP)
+	FMOVQ F2, 104(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p4+32(FP), R1
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD 48(RSP), R6
+	MOVBU p6+48(FP), R7
+	MOVD 56(RSP), R9
+	MOVD $cfb2b7c1c6c49<>+0(SB), R11
+	MOVD $128(RSP), R12
+	MOVD 64(RSP), R15
+	FMOVQ 72(RSP), F0
+	FMOVQ 88(RSP), F1
+	FMOVQ 104(RSP), F2
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $200000, R8
 	B resume1
 yield2:
-	MOVD R2, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R21, 72(RSP)
-	FMOVQ F0, 80(RSP)
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
+	MOVD R2, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R13, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 48(RSP), R2
-	MOVD p4+32(FP), R3
+	MOVD p4+32(FP), R1
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R7
-	MOVBU p6+48(FP), R8
-	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $208(RSP), R10
-	MOVD $6898, R11
-	MOVD $10, R12
-	MOVD 72(RSP), R21
-	FMOVQ 80(RSP), F0
-	FMOVQ 96(RSP), F1
-	FMOVQ 112(RSP), F2
+	MOVD $192(RSP), R6
+	MOVBU p6+48(FP), R7
+	MOVD 48(RSP), R9
+	MOVD $cfb2b7c1c6c49<>+0(SB), R11
+	MOVD 56(RSP), R13
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R1
+	MOVD $200000, R8
 	B resume2
 yield3:
-	MOVD R2, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R21, 72(RSP)
+	MOVD R2, 32(RSP)
+	MOVD R6, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R13, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 48(RSP), R2
-	MOVD p4+32(FP), R3
+	MOVD p4+32(FP), R1
+	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD 56(RSP), R7
-	MOVBU p6+48(FP), R8
-	MOVD 64(RSP), R9
-	MOVD 72(RSP), R21
-	MOVD $200000, R1
+	MOVD 40(RSP), R6
+	MOVBU p6+48(FP), R7
+	MOVD 48(RSP), R9
+	MOVD 56(RSP), R13
+	MOVD $200000, R8
 	B resume3
 
-TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $208-56
+TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $192-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l27
+	BNE l19
 	// compare.go:172: for _, v := range x {
 	CMP $4, R0
-	BLO l22
+	BLO l14
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -15836,10 +15181,8 @@ TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $208-56
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l11
+	BLO l6
 	SUB $15, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
 	FMOVS p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -15849,244 +15192,221 @@ TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $208-56
 	// compare.go:173: if within(v, lo, hi) != outside {
 	NEG R5, R6
 	WORD $0x4e040cc4 // dup v4.4s, w6
+	// compare.go:172
+	CMP $0, R4
+	BLE l26
 	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $176(RSP), R10
-	MOVD $112(RSP), R11
-	MOVD $14560, R12
+	MOVD $112(RSP), R10
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F6
-	FMOVD ce8823ded0e13<>+0(SB), F7
-	FMOVD cacc0769c1af0<>+0(SB), F8
-	MOVD $0, R7
 	MOVD $0, R8
+	MOVD $0, R7
 	MOVD $200000, R6
 	B l2
+	PCALIGN $16
 l1:
-	MOVD R15, R7
+	MOVD R11, R8
 l2:
-	// compare.go:172
-	SUB R8, R4, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R8, R14
-	CMP R14, R8
-	BLT l4
-	MOVD R7, R15
-	B l10
-l3:
-	MOVD R15, R7
-l4:
-	ADD R8<<2, R2, R15
-	FLDPQ (R15), (F9, F10)
+	ADD R7<<2, R2, R11
+	FLDPQ (R11), (F7, F8)
+	// compare.go:101: return lo <= v && v <= hi
+	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
+	WORD $0x6e21e50a // fcmge v10.4s, v8.4s, v1.4s
+	// compare.go:172: for _, v := range x {
+	FLDPQ 32(R11), (F11, F12)
 	// compare.go:101
-	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
-	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	// compare.go:172
-	FLDPQ 32(R15), (F13, F14)
-	// compare.go:101
-	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
-	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
-	WORD $0x6e29e471 // fcmge v17.4s, v3.4s, v9.4s
-	WORD $0x6e2ae472 // fcmge v18.4s, v3.4s, v10.4s
-	WORD $0x6e2de473 // fcmge v19.4s, v3.4s, v13.4s
-	WORD $0x6e2ee474 // fcmge v20.4s, v3.4s, v14.4s
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	// compare.go:173
-	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
-	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
-	WORD $0x6e241def // eor v15.16b, v15.16b, v4.16b
-	WORD $0x6e241e10 // eor v16.16b, v16.16b, v4.16b
-	WORD $0x4e4c1971 // uzp1 v17.8h, v11.8h, v12.8h
-	WORD $0x4e5019f2 // uzp1 v18.8h, v15.8h, v16.8h
-	WORD $0x4e121a31 // uzp1 v17.16b, v17.16b, v18.16b
-	WORD $0x4eac1d72 // orr v18.16b, v11.16b, v12.16b
-	WORD $0x4eb01df3 // orr v19.16b, v15.16b, v16.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4e261e31 // and v17.16b, v17.16b, v6.16b
-	WORD $0x6e114233 // ext v19.16b, v17.16b, v17.16b, #8
-	WORD $0x4e133a31 // zip1 v17.16b, v17.16b, v19.16b
-	WORD $0x4e71ba31 // addv h17, v17.8h
-	FMOVS F17, R15
-	FMOVD R15, F17
-	WORD $0x4e205a31 // cnt v17.16b, v17.16b
-	WORD $0x0e31ba31 // addv b17, v17.8b
-	FMOVS F17, R15
-	ADD R15, R7, R15
-	WORD $0x6eb2a651 // umaxp v17.4s, v18.4s, v18.4s
-	FMOVD F17, R19
-	CBZ R19, l9
+	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
+	WORD $0x6e21e58e // fcmge v14.4s, v12.4s, v1.4s
+	WORD $0x6e27e46f // fcmge v15.4s, v3.4s, v7.4s
+	WORD $0x6e28e470 // fcmge v16.4s, v3.4s, v8.4s
+	WORD $0x6e2be471 // fcmge v17.4s, v3.4s, v11.4s
+	WORD $0x6e2ce472 // fcmge v18.4s, v3.4s, v12.4s
+	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	// compare.go:173: if within(v, lo, hi) != outside {
+	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
+	WORD $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
+	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
+	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
+	WORD $0x4e4a192f // uzp1 v15.8h, v9.8h, v10.8h
+	WORD $0x4e4e19b0 // uzp1 v16.8h, v13.8h, v14.8h
+	WORD $0x4e1019ef // uzp1 v15.16b, v15.16b, v16.16b
+	WORD $0x4eaa1d30 // orr v16.16b, v9.16b, v10.16b
+	WORD $0x4eae1db1 // orr v17.16b, v13.16b, v14.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4e261def // and v15.16b, v15.16b, v6.16b
+	WORD $0x6e0f41f1 // ext v17.16b, v15.16b, v15.16b, #8
+	WORD $0x4e1139ef // zip1 v15.16b, v15.16b, v17.16b
+	WORD $0x4e71b9ef // addv h15, v15.8h
+	FMOVS F15, R11
+	FMOVD R11, F15
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVS F15, R11
+	ADD R11, R8, R11
+	WORD $0x6eb0a60f // umaxp v15.4s, v16.4s, v16.4s
+	FMOVD F15, R12
+	CBZ R12, l5
 	// compare.go:174: dst[n] = v
-	CMP R7, R0
-	BLS l28
-	SUB $1, R15, R19
-	CMP R19, R0
-	BLS l29
-	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
-	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVS F11, R19
-	ADD R19<<4, R9, R20
-	FMOVQ (R20), F11
-	WORD $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
-	FMOVQ F9, 112(RSP)
-	WORD $0x4e251d8b // and v11.16b, v12.16b, v5.16b
-	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVS F11, R20
-	ADD R20<<4, R9, R21
-	FMOVQ (R21), F11
-	WORD $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
-	FMOVD R19, F11
+	CMP R8, R0
+	BLS l20
+	SUB $1, R11, R12
+	CMP R12, R0
+	BLS l21
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R12
+	ADD R12<<4, R9, R13
+	FMOVQ (R13), F9
+	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
+	WORD $0x4e251d49 // and v9.16b, v10.16b, v5.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R13
+	ADD R13<<4, R9, R14
+	FMOVQ (R14), F9
+	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
+	WORD $0x4e251da9 // and v9.16b, v13.16b, v5.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R14
+	ADD R14<<4, R9, R15
+	FMOVQ (R15), F9
+	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	WORD $0x4e251dca // and v10.16b, v14.16b, v5.16b
+	WORD $0x4eb1b94a // addv s10, v10.4s
+	FMOVS F10, R15
+	ADD R15<<4, R9, R19
+	FMOVQ (R19), F10
+	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
+	FMOVQ F7, 112(RSP)
+	FMOVD R12, F11
 	WORD $0x4e20596b // cnt v11.16b, v11.16b
 	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R19
-	ADD R19<<2, R11, R21
+	FMOVS F11, R12
+	LSL $2, R12, R19
+	ADD R12<<2, R10, R20
+	FMOVQ F8, (R20)
+	FMOVD R13, F11
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVS F11, R13
+	ADD R13, R12, R20
+	ADD R20<<2, R10, R21
+	FMOVQ F9, (R21)
+	FMOVD R14, F11
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVS F11, R14
+	ADD R14, R20, R20
+	ADD R20<<2, R10, R21
 	FMOVQ F10, (R21)
-	WORD $0x4e251deb // and v11.16b, v15.16b, v5.16b
-	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVS F11, R21
-	ADD R21<<4, R9, R22
-	FMOVQ (R22), F11
-	WORD $0x4e0b01ab // tbl v11.16b, {v13.16b}, v11.16b
-	FMOVD R20, F12
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
-	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVS F12, R20
-	ADD R20, R19, R22
-	ADD R22<<2, R11, R23
-	FMOVQ F11, (R23)
-	WORD $0x4e251e0c // and v12.16b, v16.16b, v5.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R23
-	ADD R23<<4, R9, R24
-	FMOVQ (R24), F12
-	WORD $0x4e0c01cc // tbl v12.16b, {v14.16b}, v12.16b
-	FMOVD R21, F13
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x0e31b9ad // addv b13, v13.8b
-	FMOVS F13, R21
-	ADD R21, R22, R24
-	ADD R24<<2, R11, R25
-	FMOVQ F12, (R25)
-	FMOVD R23, F12
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
-	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVS F12, R23
-	ADD R23, R24, R24
-	SUB $4, R24, R25
-	CMP $0, R25
-	BLT l5
-	CMP $0, R25
-	CSEL LT, R25, ZR, R26
-	ADD R26, R7, R26
-	ADD R26<<2, R3, R26
-	FMOVQ F9, (R26)
-	CMP R25, R19
-	CSEL LT, R19, R25, R26
-	ADD R26, R7, R26
-	ADD R26<<2, R3, R26
-	FMOVQ F10, (R26)
-	CMP R25, R22
-	CSEL LT, R22, R25, R22
-	ADD R22, R7, R22
-	ADD R22<<2, R3, R22
-	FMOVQ F11, (R22)
-	ADD R19, R7, R7
-	ADD R20, R7, R7
-	ADD R21, R7, R7
-	ADD R23, R7, R7
-	ADD R24<<2, R11, R19
-	FMOVQ -16(R19), F9
-	ADD R7<<2, R3, R7
-	FMOVQ F9, -16(R7)
-	B l9
-l5:
-	WORD $0x4e020f09 // dup v9.8h, w24
-	WORD $0x4e673529 // cmgt v9.8h, v9.8h, v7.8h
-	FMOVQ 112(RSP), F10
-	FMOVD F9, R19
-	CMN $1, R19
-	BNE l6
-	ADD R7<<2, R3, R7
-	FMOVQ F10, (R7)
-	B l9
-l6:
-	FMOVQ F10, 176(RSP)
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e71b929 // addv h9, v9.8h
-	FMOVS F9, R19
-	ADD R7<<2, R3, R7
-	B l8
-	PCALIGN $16
-l7:
-	RBIT R19, R20
-	CLZ R20, R20
-	FMOVS (R10)(R20<<2), F9
-	FMOVS F9, (R7)(R20<<2)
-	SUB $1, R19, R20
-	AND R20, R19, R19
-l8:
-	CBNZ R19, l7
-l9:
-	// compare.go:172: for _, v := range x {
-	ADD $16, R8, R8
-	CMP R14, R8
+	LSL $2, R13, R21
+	ADD R12<<2, R21, R21
+	ADD R14<<2, R21, R22
+	FMOVD R15, F10
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x0e31b94a // addv b10, v10.8b
+	FMOVS F10, R15
+	ADD R15<<2, R22, R22
+	CMP $16, R22
 	BLT l3
-l10:
-	ADD R13<<2, R13, R7
-	SUBS R7, R6
+	ADD R8<<2, R3, R23
+	FMOVQ F7, (R23)
+	SUB $16, R22, R22
+	CMP R19, R22
+	CSEL LT, R22, R19, R19
+	ADD R8<<2, R19, R19
+	WORD $0x3cb36868 // str q8, [x3,x19]
+	CMP R22, R21
+	CSEL LT, R21, R22, R19
+	ADD R8<<2, R19, R19
+	WORD $0x3cb36869 // str q9, [x3,x19]
+	ADD R12, R8, R8
+	ADD R13, R8, R8
+	ADD R14, R8, R8
+	ADD R15, R8, R8
+	ADD R15, R20, R12
+	ADD R12<<2, R10, R12
+	FMOVQ -16(R12), F7
+	ADD R8<<2, R3, R8
+	FMOVQ F7, -16(R8)
+	B l5
+l3:
+	CMP $8, R22
+	BLT l4
+	FMOVD 112(RSP), F7
+	ADD R8<<2, R3, R19
+	FMOVD F7, (R19)
+	ADD R12, R8, R8
+	ADD R13, R8, R8
+	ADD R14, R8, R8
+	ADD R15, R8, R8
+	ADD R15, R20, R12
+	ADD R12<<2, R10, R12
+	FMOVD -8(R12), F7
+	ADD R8<<2, R3, R8
+	FMOVD F7, -8(R8)
+	B l5
+l4:
+	CMP $4, R22
+	BLT l5
+	FMOVS 112(RSP), F7
+	ADD R8<<2, R3, R19
+	FMOVS F7, (R19)
+	ADD R12, R8, R8
+	ADD R13, R8, R8
+	ADD R14, R8, R8
+	ADD R15, R8, R8
+	ADD R15, R20, R12
+	ADD R12<<2, R10, R12
+	FMOVS -4(R12), F7
+	ADD R8<<2, R3, R8
+	FMOVS F7, -4(R8)
+l5:
+	// compare.go:173
+	SUBS $22, R6
 	BLT yield1
 resume1:
-	CMP R8, R4
-	BGT l1
-	B l12
-l11:
-	MOVD $0, R15
-	MOVD $0, R8
+	// compare.go:172
+	ADD $16, R7, R7
+	CMP R4, R7
+	BLT l1
+	B l7
+l6:
+	MOVD $0, R11
+	MOVD $0, R7
 	MOVD $200000, R6
-l12:
-	SUB R8, R1, R4
+l7:
+	SUB R7, R1, R4
 	CMP $4, R4
-	BLO l21
+	BLO l13
 	SUB $3, R1, R1
-	CMP R1, R8
-	CSEL GE, R8, R1, R1
 	FMOVS p4+32(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVBU p6+40(FP), R5
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	NEG R5, R4
 	WORD $0x4e040c84 // dup v4.4s, w4
-	MOVD $192(RSP), R4
-	MOVD $13104, R7
+	// compare.go:172
+	CMP R1, R7
+	BGE l27
+	MOVD $176(RSP), R4
 	MOVD $c4f656cb568e3<>+0(SB), R9
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
-	B l14
-l13:
-	MOVD R14, R15
-l14:
-	// compare.go:172
-	SUB R8, R1, R10
-	CMP R7, R10
-	CSEL LO, R10, R7, R10
-	ADD R10, R8, R11
-	CMP R11, R8
-	BLT l16
-	MOVD R15, R14
-	B l20
+	B l9
 	PCALIGN $16
-l15:
-	MOVD R14, R15
-l16:
-	ADD R8<<2, R2, R12
-	FMOVQ (R12), F6
+l8:
+	MOVD R12, R11
+l9:
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F6
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
 	WORD $0x6e26e468 // fcmge v8.4s, v3.4s, v6.4s
@@ -16095,85 +15415,82 @@ l16:
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
 	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R12
-	FMOVD R12, F8
+	FMOVS F8, R8
+	FMOVD R8, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R13
-	ADD R13, R15, R14
+	FMOVS F8, R10
+	ADD R10, R11, R12
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R19
-	CBZ R19, l19
+	FMOVD F7, R13
+	CBZ R13, l12
 	// compare.go:174: dst[n] = v
-	CMP R15, R0
-	BLS l30
-	SUB $1, R14, R19
-	CMP R19, R0
-	BLS l31
-	ADD R12<<4, R9, R12
-	FMOVQ (R12), F7
+	CMP R11, R0
+	BLS l22
+	SUB $1, R12, R13
+	CMP R13, R0
+	BLS l23
+	ADD R8<<4, R9, R8
+	FMOVQ (R8), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ F6, 192(RSP)
-	LSL $2, R13, R12
-	CMP $16, R12
-	BLT l17
-	ADD R13<<2, R4, R12
-	FMOVQ -16(R12), F6
-	ADD R14<<2, R3, R12
-	FMOVQ F6, -16(R12)
-	B l19
-l17:
-	CMP $8, R12
-	BLT l18
-	FMOVD 192(RSP), F6
-	ADD R15<<2, R3, R12
-	FMOVD F6, (R12)
-	ADD R13<<2, R4, R12
-	FMOVD -8(R12), F6
-	ADD R14<<2, R3, R12
-	FMOVD F6, -8(R12)
-	B l19
-l18:
-	CMP $4, R12
-	BLT l19
-	FMOVS 192(RSP), F6
-	ADD R15<<2, R3, R12
-	FMOVS F6, (R12)
-	ADD R13<<2, R4, R12
-	FMOVS -4(R12), F6
-	ADD R14<<2, R3, R12
-	FMOVS F6, -4(R12)
-l19:
-	// compare.go:172: for _, v := range x {
-	ADD $4, R8, R8
-	CMP R11, R8
-	BLT l15
-l20:
-	ADD R10<<2, R10, R10
-	SUBS R10, R6
+	FMOVQ F6, 176(RSP)
+	LSL $2, R10, R8
+	CMP $16, R8
+	BLT l10
+	ADD R10<<2, R4, R8
+	FMOVQ -16(R8), F6
+	ADD R12<<2, R3, R8
+	FMOVQ F6, -16(R8)
+	B l12
+l10:
+	CMP $8, R8
+	BLT l11
+	FMOVD 176(RSP), F6
+	ADD R11<<2, R3, R8
+	FMOVD F6, (R8)
+	ADD R10<<2, R4, R8
+	FMOVD -8(R8), F6
+	ADD R12<<2, R3, R8
+	FMOVD F6, -8(R8)
+	B l12
+l11:
+	CMP $4, R8
+	BLT l12
+	FMOVS 176(RSP), F6
+	ADD R11<<2, R3, R8
+	FMOVS F6, (R8)
+	ADD R10<<2, R4, R8
+	FMOVS -4(R8), F6
+	ADD R12<<2, R3, R8
+	FMOVS F6, -4(R8)
+l12:
+	// compare.go:173
+	SUBS $20, R6
 	BLT yield2
 resume2:
-	CMP R8, R1
-	BGT l13
-	B l23
-l21:
-	MOVD R15, R14
-	B l23
-l22:
-	MOVD $0, R14
-	MOVD $0, R8
+	// compare.go:172: for _, v := range x {
+	ADD $4, R7, R7
+	CMP R1, R7
+	BLT l8
+	B l15
+l13:
+	MOVD R11, R12
+	B l15
+l14:
+	MOVD $0, R12
+	MOVD $0, R7
 	MOVD $200000, R6
-l23:
-	CMP R0, R8
-	BGE l26
+l15:
+	CMP R0, R7
+	BGE l18
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVBU p6+40(FP), R5
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
-l24:
-	FMOVS (R2)(R8<<2), F1
+l16:
+	FMOVS (R2)(R7<<2), F1
 	// compare.go:101: return lo <= v && v <= hi
 	FCMPS F1, F0
 	CSET LS, R1
@@ -16182,67 +15499,78 @@ l24:
 	ANDW R4, R1, R1
 	// compare.go:173: if within(v, lo, hi) != outside {
 	EORW R5, R1, R1
-	CBZ R1, l25
+	CBZ R1, l17
 	// compare.go:174: dst[n] = v
-	CMP R14, R0
-	BLS l32
-	FMOVS F1, (R3)(R14<<2)
-l25:
+	CMP R12, R0
+	BLS l24
+	FMOVS F1, (R3)(R12<<2)
+l17:
 	// compare.go:173
 	SUBS $15, R6
 	BLT yield3
 resume3:
-	ADD R1, R14, R14
+	ADD R1, R12, R12
 	// compare.go:172: for _, v := range x {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l24
-l26:
-	MOVD R14, r0+48(FP)
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l16
+l18:
+	MOVD R12, r0+48(FP)
 	RET
-l27:
+l19:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l33
-l28:
-	MOVD R7, 16(RSP)
+	B l25
+l20:
+	MOVD R8, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l33
-l29:
+	B l25
+l21:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l33
-l30:
-	MOVD R15, 16(RSP)
+	B l25
+l22:
+	MOVD R11, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l33
-l31:
+	B l25
+l23:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l33
-l32:
-	MOVD R14, 16(RSP)
+	B l25
+l24:
+	MOVD R12, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l33:
+l25:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l26:
+	MOVD $c4f656cb568e3<>+0(SB), R9
+	MOVD $c42183e5adfb1<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $0, R11
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l7
+l27:
+	MOVD R11, R12
+	B l15
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R15, 56(RSP)
+	MOVD R7, 48(RSP)
+	MOVD R11, 56(RSP)
 	FMOVQ F1, 64(RSP)
 	FMOVQ F3, 80(RSP)
 	FMOVQ F4, 96(RSP)
@@ -16253,12 +15581,10 @@ yield1:
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
 	MOVBU p6+40(FP), R5
-	MOVD 48(RSP), R8
+	MOVD 48(RSP), R7
 	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $176(RSP), R10
-	MOVD $112(RSP), R11
-	MOVD $14560, R12
-	MOVD 56(RSP), R15
+	MOVD $112(RSP), R10
+	MOVD 56(RSP), R11
 	FMOVS p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	FMOVS p5+36(FP), F2
@@ -16268,14 +15594,12 @@ yield1:
 	FMOVQ (R16), F5
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F6
-	FMOVD ce8823ded0e13<>+0(SB), F7
-	FMOVD cacc0769c1af0<>+0(SB), F8
 	MOVD $200000, R6
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R14, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R12, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
 	FMOVQ F4, 88(RSP)
@@ -16284,12 +15608,11 @@ yield2:
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD $192(RSP), R4
+	MOVD $176(RSP), R4
 	MOVBU p6+40(FP), R5
-	MOVD $13104, R7
-	MOVD 40(RSP), R8
+	MOVD 40(RSP), R7
 	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD 48(RSP), R14
+	MOVD 48(RSP), R12
 	FMOVS p4+32(FP), F0
 	FMOVQ 56(RSP), F1
 	FMOVS p5+36(FP), F2
@@ -16301,31 +15624,31 @@ yield2:
 	B resume2
 yield3:
 	MOVD R1, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R14, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R12, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVBU p6+40(FP), R5
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R14
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R12
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	MOVD $200000, R6
 	B resume3
 
-TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $208-64
+TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $192-64
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l26
+	BNE l17
 	// compare.go:172: for _, v := range x {
 	CMP $2, R0
-	BLO l21
+	BLO l12
 	SUB $1, R0, R1
 	LSL $3, R1, R1
 	ADD $8, R1, R1
@@ -16346,10 +15669,8 @@ TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $208-64
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $8, R1
-	BLO l11
+	BLO l5
 	SUB $7, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
 	FMOVD p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
@@ -16359,238 +15680,198 @@ TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $208-64
 	// compare.go:173: if within(v, lo, hi) != outside {
 	NEG R5, R6
 	WORD $0x4e080cc4 // dup v4.2d, x6
+	// compare.go:172
+	CMP $0, R4
+	BLE l24
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $176(RSP), R10
-	MOVD $112(RSP), R11
-	MOVD $7280, R12
+	MOVD $112(RSP), R10
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
-	FMOVD c0324c7a75b09<>+0(SB), F6
-	FMOVD c4169022c89bf<>+0(SB), F7
-	MOVD $0, R7
 	MOVD $0, R8
+	MOVD $0, R7
 	MOVD $200000, R6
 	B l2
-l1:
-	MOVD R20, R7
-l2:
-	// compare.go:172
-	SUB R8, R4, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R8, R14
-	CMP R14, R8
-	BLT l4
-	MOVD R7, R20
-	B l10
-l3:
-	MOVD R20, R7
-l4:
-	ADD R8<<3, R2, R15
-	FLDPQ (R15), (F8, F9)
-	// compare.go:101
-	WORD $0x6e61e50a // fcmge v10.2d, v8.2d, v1.2d
-	WORD $0x6e61e52b // fcmge v11.2d, v9.2d, v1.2d
-	// compare.go:172
-	FLDPQ 32(R15), (F12, F13)
-	// compare.go:101
-	WORD $0x6e61e58e // fcmge v14.2d, v12.2d, v1.2d
-	WORD $0x6e61e5af // fcmge v15.2d, v13.2d, v1.2d
-	WORD $0x6e68e470 // fcmge v16.2d, v3.2d, v8.2d
-	WORD $0x6e69e471 // fcmge v17.2d, v3.2d, v9.2d
-	WORD $0x6e6ce472 // fcmge v18.2d, v3.2d, v12.2d
-	WORD $0x6e6de473 // fcmge v19.2d, v3.2d, v13.2d
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	// compare.go:173
-	WORD $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
-	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
-	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
-	WORD $0x6e241def // eor v15.16b, v15.16b, v4.16b
-	WORD $0x4eab1d50 // orr v16.16b, v10.16b, v11.16b
-	WORD $0x4eaf1dd1 // orr v17.16b, v14.16b, v15.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R15
-	WORD $0x4e251d6a // and v10.16b, v11.16b, v5.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R19
-	ORR R19<<2, R15, R20
-	WORD $0x4e251dca // and v10.16b, v14.16b, v5.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R21
-	ORR R21<<4, R20, R20
-	WORD $0x4e251dea // and v10.16b, v15.16b, v5.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R22
-	ORR R22<<6, R20, R20
-	FMOVD R20, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R20
-	ADD R20, R7, R20
-	WORD $0x6eb0a60a // umaxp v10.4s, v16.4s, v16.4s
-	FMOVD F10, R23
-	CBZ R23, l9
-	// compare.go:174: dst[n] = v
-	CMP R7, R0
-	BLS l27
-	SUB $1, R20, R23
-	CMP R23, R0
-	BLS l28
-	ADD R15<<4, R9, R23
-	FMOVQ (R23), F10
-	WORD $0x4e0a0108 // tbl v8.16b, {v8.16b}, v10.16b
-	FMOVQ F8, 112(RSP)
-	ADD R19<<4, R9, R23
-	FMOVQ (R23), F10
-	WORD $0x4e0a0129 // tbl v9.16b, {v9.16b}, v10.16b
-	FMOVD R15, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R15
-	ADD R15<<3, R11, R23
-	FMOVQ F9, (R23)
-	ADD R21<<4, R9, R23
-	FMOVQ (R23), F10
-	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
-	FMOVD R19, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R19
-	ADD R19, R15, R23
-	ADD R23<<3, R11, R24
-	FMOVQ F10, (R24)
-	ADD R22<<4, R9, R24
-	FMOVQ (R24), F11
-	WORD $0x4e0b01ab // tbl v11.16b, {v13.16b}, v11.16b
-	FMOVD R21, F12
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
-	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVS F12, R21
-	ADD R21, R23, R24
-	ADD R24<<3, R11, R25
-	FMOVQ F11, (R25)
-	FMOVD R22, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R22
-	ADD R22, R24, R24
-	SUB $2, R24, R25
-	CMP $0, R25
-	BLT l5
-	CMP $0, R25
-	CSEL LT, R25, ZR, R26
-	ADD R26, R7, R26
-	ADD R26<<3, R3, R26
-	FMOVQ F8, (R26)
-	CMP R25, R15
-	CSEL LT, R15, R25, R26
-	ADD R26, R7, R26
-	ADD R26<<3, R3, R26
-	FMOVQ F9, (R26)
-	CMP R25, R23
-	CSEL LT, R23, R25, R23
-	ADD R23, R7, R23
-	ADD R23<<3, R3, R23
-	FMOVQ F10, (R23)
-	ADD R15, R7, R7
-	ADD R19, R7, R7
-	ADD R21, R7, R7
-	ADD R22, R7, R7
-	ADD R24<<3, R11, R15
-	FMOVQ -16(R15), F8
-	ADD R7<<3, R3, R7
-	FMOVQ F8, -16(R7)
-	B l9
-l5:
-	WORD $0x4e020f08 // dup v8.8h, w24
-	WORD $0x4e663508 // cmgt v8.8h, v8.8h, v6.8h
-	FMOVQ 112(RSP), F9
-	WORD $0x4e042d0f // smov x15, v8.s[0]
-	CMN $1, R15
-	BNE l6
-	ADD R7<<3, R3, R7
-	FMOVQ F9, (R7)
-	B l9
-l6:
-	FMOVQ F9, 176(RSP)
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x4e71b908 // addv h8, v8.8h
-	FMOVS F8, R15
-	ADD R7<<3, R3, R7
-	B l8
 	PCALIGN $16
-l7:
-	RBIT R15, R19
-	CLZ R19, R19
-	FMOVD (R10)(R19<<3), F8
-	FMOVD F8, (R7)(R19<<3)
-	SUB $1, R15, R19
-	AND R19, R15, R15
-l8:
-	CBNZ R15, l7
-l9:
+l1:
+	MOVD R13, R8
+l2:
+	ADD R7<<3, R2, R11
+	FLDPQ (R11), (F6, F7)
+	// compare.go:101: return lo <= v && v <= hi
+	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
+	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
 	// compare.go:172: for _, v := range x {
-	ADD $8, R8, R8
-	CMP R14, R8
+	FLDPQ 32(R11), (F10, F11)
+	// compare.go:101
+	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
+	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
+	WORD $0x6e66e46e // fcmge v14.2d, v3.2d, v6.2d
+	WORD $0x6e67e46f // fcmge v15.2d, v3.2d, v7.2d
+	WORD $0x6e6ae470 // fcmge v16.2d, v3.2d, v10.2d
+	WORD $0x6e6be471 // fcmge v17.2d, v3.2d, v11.2d
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
+	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	// compare.go:173: if within(v, lo, hi) != outside {
+	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
+	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
+	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
+	WORD $0x4ea91d0e // orr v14.16b, v8.16b, v9.16b
+	WORD $0x4ead1d8f // orr v15.16b, v12.16b, v13.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R11
+	WORD $0x4e251d28 // and v8.16b, v9.16b, v5.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R12
+	ORR R12<<2, R11, R13
+	WORD $0x4e251d88 // and v8.16b, v12.16b, v5.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R14
+	ORR R14<<4, R13, R13
+	WORD $0x4e251da8 // and v8.16b, v13.16b, v5.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R15
+	ORR R15<<6, R13, R13
+	FMOVD R13, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R13
+	ADD R13, R8, R13
+	WORD $0x6eaea5c8 // umaxp v8.4s, v14.4s, v14.4s
+	FMOVD F8, R19
+	CBZ R19, l4
+	// compare.go:174: dst[n] = v
+	CMP R8, R0
+	BLS l18
+	SUB $1, R13, R19
+	CMP R19, R0
+	BLS l19
+	ADD R11<<4, R9, R19
+	FMOVQ (R19), F8
+	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
+	ADD R12<<4, R9, R19
+	FMOVQ (R19), F8
+	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
+	ADD R14<<4, R9, R19
+	FMOVQ (R19), F8
+	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
+	ADD R15<<4, R9, R19
+	FMOVQ (R19), F9
+	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	FMOVQ F6, 112(RSP)
+	FMOVD R11, F10
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x0e31b94a // addv b10, v10.8b
+	FMOVS F10, R11
+	LSL $3, R11, R19
+	ADD R11<<3, R10, R20
+	FMOVQ F7, (R20)
+	FMOVD R12, F10
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x0e31b94a // addv b10, v10.8b
+	FMOVS F10, R12
+	ADD R12, R11, R20
+	ADD R20<<3, R10, R21
+	FMOVQ F8, (R21)
+	FMOVD R14, F10
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x0e31b94a // addv b10, v10.8b
+	FMOVS F10, R14
+	ADD R14, R20, R20
+	ADD R20<<3, R10, R21
+	FMOVQ F9, (R21)
+	LSL $3, R12, R21
+	ADD R11<<3, R21, R21
+	ADD R14<<3, R21, R22
+	FMOVD R15, F9
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVS F9, R15
+	ADD R15<<3, R22, R22
+	CMP $16, R22
 	BLT l3
-l10:
-	ADD R13<<3, R13, R7
-	SUBS R7, R6
+	ADD R8<<3, R3, R23
+	FMOVQ F6, (R23)
+	SUB $16, R22, R22
+	CMP R19, R22
+	CSEL LT, R22, R19, R19
+	ADD R8<<3, R19, R19
+	WORD $0x3cb36867 // str q7, [x3,x19]
+	CMP R22, R21
+	CSEL LT, R21, R22, R19
+	ADD R8<<3, R19, R19
+	WORD $0x3cb36868 // str q8, [x3,x19]
+	ADD R11, R8, R8
+	ADD R12, R8, R8
+	ADD R14, R8, R8
+	ADD R15, R8, R8
+	ADD R15, R20, R11
+	ADD R11<<3, R10, R11
+	FMOVQ -16(R11), F6
+	ADD R8<<3, R3, R8
+	FMOVQ F6, -16(R8)
+	B l4
+l3:
+	CMP $8, R22
+	BLT l4
+	FMOVD 112(RSP), F6
+	ADD R8<<3, R3, R19
+	FMOVD F6, (R19)
+	ADD R11, R8, R8
+	ADD R12, R8, R8
+	ADD R14, R8, R8
+	ADD R15, R8, R8
+	ADD R15, R20, R11
+	ADD R11<<3, R10, R11
+	FMOVD -8(R11), F6
+	ADD R8<<3, R3, R8
+	FMOVD F6, -8(R8)
+l4:
+	// compare.go:173
+	SUBS $22, R6
 	BLT yield1
 resume1:
-	CMP R8, R4
-	BGT l1
-	B l12
-l11:
-	MOVD $0, R20
-	MOVD $0, R8
+	// compare.go:172
+	ADD $8, R7, R7
+	CMP R4, R7
+	BLT l1
+	B l6
+l5:
+	MOVD $0, R13
+	MOVD $0, R7
 	MOVD $200000, R6
-l12:
-	SUB R8, R1, R4
+l6:
+	SUB R7, R1, R4
 	CMP $2, R4
-	BLO l20
+	BLO l11
 	SUB $1, R1, R1
-	CMP R1, R8
-	CSEL GE, R8, R1, R1
 	FMOVD p4+32(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVBU p6+48(FP), R5
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:173
 	NEG R5, R4
 	WORD $0x4e080c84 // dup v4.2d, x4
-	MOVD $192(RSP), R4
-	MOVD $6552, R7
+	// compare.go:172
+	CMP R1, R7
+	BGE l25
+	MOVD $176(RSP), R4
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $10, R10
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
-	B l14
-l13:
-	MOVD R15, R20
-l14:
-	// compare.go:172
-	SUB R8, R1, R11
-	CMP R7, R11
-	CSEL LO, R11, R7, R11
-	ADD R11, R8, R12
-	CMP R12, R8
-	BLT l16
-	MOVD R20, R15
-	B l19
+	B l8
 	PCALIGN $16
-l15:
-	MOVD R15, R20
-l16:
-	ADD R8<<3, R2, R13
-	FMOVQ (R13), F6
+l7:
+	MOVD R11, R13
+l8:
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F6
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
 	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
@@ -16599,73 +15880,70 @@ l16:
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
 	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R13
-	FMOVD R13, F8
+	FMOVS F8, R8
+	FMOVD R8, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R14
-	ADD R14, R20, R15
+	FMOVS F8, R10
+	ADD R10, R13, R11
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R19
-	CBZ R19, l18
+	FMOVD F7, R12
+	CBZ R12, l10
 	// compare.go:174: dst[n] = v
-	CMP R20, R0
-	BLS l29
-	SUB $1, R15, R19
-	CMP R19, R0
-	BLS l30
-	ADD R13<<4, R9, R13
-	FMOVQ (R13), F7
+	CMP R13, R0
+	BLS l20
+	SUB $1, R11, R12
+	CMP R12, R0
+	BLS l21
+	ADD R8<<4, R9, R8
+	FMOVQ (R8), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ F6, 192(RSP)
-	LSL $3, R14, R13
-	CMP $16, R13
-	BLT l17
-	ADD R14<<3, R4, R13
-	FMOVQ -16(R13), F6
-	ADD R15<<3, R3, R13
-	FMOVQ F6, -16(R13)
-	B l18
-l17:
-	CMP $8, R13
-	BLT l18
-	FMOVD 192(RSP), F6
-	FMOVD F6, (R3)(R20<<3)
-	ADD R14<<3, R4, R13
-	FMOVD -8(R13), F6
-	ADD R15<<3, R3, R13
-	FMOVD F6, -8(R13)
-l18:
-	// compare.go:172: for _, v := range x {
-	ADD $2, R8, R8
-	CMP R12, R8
-	BLT l15
-l19:
-	MUL R10, R11, R11
-	SUBS R11, R6
+	FMOVQ F6, 176(RSP)
+	LSL $3, R10, R8
+	CMP $16, R8
+	BLT l9
+	ADD R10<<3, R4, R8
+	FMOVQ -16(R8), F6
+	ADD R11<<3, R3, R8
+	FMOVQ F6, -16(R8)
+	B l10
+l9:
+	CMP $8, R8
+	BLT l10
+	FMOVD 176(RSP), F6
+	FMOVD F6, (R3)(R13<<3)
+	ADD R10<<3, R4, R8
+	FMOVD -8(R8), F6
+	ADD R11<<3, R3, R8
+	FMOVD F6, -8(R8)
+l10:
+	// compare.go:173
+	SUBS $20, R6
 	BLT yield2
 resume2:
-	CMP R8, R1
-	BGT l13
-	B l22
-l20:
-	MOVD R20, R15
-	B l22
-l21:
-	MOVD $0, R15
-	MOVD $0, R8
+	// compare.go:172: for _, v := range x {
+	ADD $2, R7, R7
+	CMP R1, R7
+	BLT l7
+	B l13
+l11:
+	MOVD R13, R11
+	B l13
+l12:
+	MOVD $0, R11
+	MOVD $0, R7
 	MOVD $200000, R6
-l22:
-	CMP R0, R8
-	BGE l25
+l13:
+	CMP R0, R7
+	BGE l16
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVBU p6+48(FP), R5
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
-l23:
-	FMOVD (R2)(R8<<3), F1
+l14:
+	FMOVD (R2)(R7<<3), F1
 	// compare.go:101: return lo <= v && v <= hi
 	FCMPD F1, F0
 	CSET LS, R1
@@ -16674,67 +15952,78 @@ l23:
 	ANDW R4, R1, R1
 	// compare.go:173: if within(v, lo, hi) != outside {
 	EORW R5, R1, R1
-	CBZ R1, l24
+	CBZ R1, l15
 	// compare.go:174: dst[n] = v
-	CMP R15, R0
-	BLS l31
-	FMOVD F1, (R3)(R15<<3)
-l24:
+	CMP R11, R0
+	BLS l22
+	FMOVD F1, (R3)(R11<<3)
+l15:
 	// compare.go:173
 	SUBS $15, R6
 	BLT yield3
 resume3:
-	ADD R1, R15, R15
+	ADD R1, R11, R11
 	// compare.go:172: for _, v := range x {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l23
-l25:
-	MOVD R15, r0+56(FP)
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l14
+l16:
+	MOVD R11, r0+56(FP)
 	RET
-l26:
+l17:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l32
-l27:
-	MOVD R7, 16(RSP)
+	B l23
+l18:
+	MOVD R8, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l32
-l28:
+	B l23
+l19:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l32
-l29:
-	MOVD R20, 16(RSP)
+	B l23
+l20:
+	MOVD R13, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l32
-l30:
+	B l23
+l21:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l32
-l31:
-	MOVD R15, 16(RSP)
+	B l23
+l22:
+	MOVD R11, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l32:
+l23:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l24:
+	MOVD $cfb2b7c1c6c49<>+0(SB), R9
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $0, R13
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l6
+l25:
+	MOVD R13, R11
+	B l13
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R20, 56(RSP)
+	MOVD R7, 48(RSP)
+	MOVD R13, 56(RSP)
 	FMOVQ F1, 64(RSP)
 	FMOVQ F3, 80(RSP)
 	FMOVQ F4, 96(RSP)
@@ -16745,12 +16034,10 @@ yield1:
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
 	MOVBU p6+48(FP), R5
-	MOVD 48(RSP), R8
+	MOVD 48(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $176(RSP), R10
-	MOVD $112(RSP), R11
-	MOVD $7280, R12
-	MOVD 56(RSP), R20
+	MOVD $112(RSP), R10
+	MOVD 56(RSP), R13
 	FMOVD p4+32(FP), F0
 	FMOVQ 64(RSP), F1
 	FMOVD p5+40(FP), F2
@@ -16758,14 +16045,12 @@ yield1:
 	FMOVQ 96(RSP), F4
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
-	FMOVD c0324c7a75b09<>+0(SB), F6
-	FMOVD c4169022c89bf<>+0(SB), F7
 	MOVD $200000, R6
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R15, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R11, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
 	FMOVQ F4, 88(RSP)
@@ -16774,13 +16059,11 @@ yield2:
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD $192(RSP), R4
+	MOVD $176(RSP), R4
 	MOVBU p6+48(FP), R5
-	MOVD $6552, R7
-	MOVD 40(RSP), R8
+	MOVD 40(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $10, R10
-	MOVD 48(RSP), R15
+	MOVD 48(RSP), R11
 	FMOVD p4+32(FP), F0
 	FMOVQ 56(RSP), F1
 	FMOVD p5+40(FP), F2
@@ -16792,16 +16075,16 @@ yield2:
 	B resume2
 yield3:
 	MOVD R1, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R15, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R11, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVBU p6+48(FP), R5
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R15
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R11
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	MOVD $200000, R6
@@ -16813,10 +16096,10 @@ TEXT ·lanes_toFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -16833,30 +16116,22 @@ TEXT ·lanes_toFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	CMP R4, R0
 	CSEL LO, R0, R4, R4
 	CMP $64, R4
-	BLO l4
+	BLO l2
 	SUB $63, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $174720, R8
+	BLE l13
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7, R1, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
 	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
 	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
 	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
@@ -16893,37 +16168,34 @@ l2:
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R7<<2, R2, R11
-	FSTPQ (F8, F2), (R11)
-	FSTPQ (F9, F0), 32(R11)
-	FSTPQ (F10, F3), 64(R11)
-	FSTPQ (F11, F1), 96(R11)
-	FSTPQ (F12, F6), 128(R11)
-	FSTPQ (F13, F4), 160(R11)
-	FSTPQ (F14, F7), 192(R11)
-	FSTPQ (F15, F5), 224(R11)
-	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R2, R8
+	FSTPQ (F8, F2), (R8)
+	FSTPQ (F9, F0), 32(R8)
+	FSTPQ (F10, F3), 64(R8)
+	FSTPQ (F11, F1), 96(R8)
+	FSTPQ (F12, F6), 128(R8)
+	FSTPQ (F13, F4), 160(R8)
+	FSTPQ (F14, F7), 192(R8)
+	FSTPQ (F15, F5), 224(R8)
+	SUBS $24, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R4, R5
 	CMP $16, R5
-	BLO l7
+	BLO l5
 	SUB $15, R4, R5
 	CMP R5, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// convert.go:46
 	WORD $0x3ce76820 // ldr q0, [x1,x7]
 	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
@@ -16942,8 +16214,8 @@ l6:
 	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R3, R4
 	CSET LE, R5
 	SUB $1, R4, R8
@@ -16962,13 +16234,13 @@ l7:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -16981,21 +16253,21 @@ l8:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l13
+	BGE l11
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
-l12:
+l10:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVB (R1)(R7), R3
 	SCVTFWS R3, F0
@@ -17006,16 +16278,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -17029,7 +16305,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $174720, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -17048,10 +16323,10 @@ TEXT ·lanes_toFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -17070,30 +16345,22 @@ TEXT ·lanes_toFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $123360, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<1, R3, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<1, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
 	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
@@ -17106,26 +16373,23 @@ l2:
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R7<<2, R4, R11
-	FSTPQ (F2, F0), (R11)
-	FSTPQ (F3, F1), 32(R11)
-	FSTPQ (F6, F4), 64(R11)
-	FSTPQ (F7, F5), 96(R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R4, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $17, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $1, R2, R8
 	ADD $2, R8, R8
@@ -17146,13 +16410,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -17167,21 +16431,21 @@ l6:
 	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVH (R3)(R7<<1), R1
 	SCVTFWS R1, F0
@@ -17192,16 +16456,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -17215,7 +16483,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $123360, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -17234,10 +16501,10 @@ TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -17245,48 +16512,37 @@ TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $116496, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FLDPQ 32(R11), (F2, F3)
+	FLDPQ 32(R8), (F2, F3)
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	ADD R7<<2, R1, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -17299,13 +16555,13 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -17317,21 +16573,21 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVWU (R2)(R7<<2), R3
 	SCVTFWS R3, F0
@@ -17342,16 +16598,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -17365,7 +16625,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $116496, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -17384,10 +16643,10 @@ TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -17404,30 +16663,22 @@ TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	CMP R4, R0
 	CSEL LO, R0, R4, R4
 	CMP $64, R4
-	BLO l4
+	BLO l2
 	SUB $63, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $174720, R8
+	BLE l13
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7, R1, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f08a402 // uxtl v2.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f08a423 // uxtl v3.8h, v1.8b
 	WORD $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f08a486 // uxtl v6.8h, v4.8b
 	WORD $0x6f08a484 // uxtl2 v4.8h, v4.16b
 	WORD $0x2f08a4a7 // uxtl v7.8h, v5.8b
@@ -17464,37 +16715,34 @@ l2:
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R7<<2, R2, R11
-	FSTPQ (F8, F2), (R11)
-	FSTPQ (F9, F0), 32(R11)
-	FSTPQ (F10, F3), 64(R11)
-	FSTPQ (F11, F1), 96(R11)
-	FSTPQ (F12, F6), 128(R11)
-	FSTPQ (F13, F4), 160(R11)
-	FSTPQ (F14, F7), 192(R11)
-	FSTPQ (F15, F5), 224(R11)
-	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R2, R8
+	FSTPQ (F8, F2), (R8)
+	FSTPQ (F9, F0), 32(R8)
+	FSTPQ (F10, F3), 64(R8)
+	FSTPQ (F11, F1), 96(R8)
+	FSTPQ (F12, F6), 128(R8)
+	FSTPQ (F13, F4), 160(R8)
+	FSTPQ (F14, F7), 192(R8)
+	FSTPQ (F15, F5), 224(R8)
+	SUBS $24, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R4, R5
 	CMP $16, R5
-	BLO l7
+	BLO l5
 	SUB $15, R4, R5
 	CMP R5, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// convert.go:46
 	WORD $0x3ce76820 // ldr q0, [x1,x7]
 	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
@@ -17513,8 +16761,8 @@ l6:
 	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R3, R4
 	CSET LE, R5
 	SUB $1, R4, R8
@@ -17533,13 +16781,13 @@ l7:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -17552,21 +16800,21 @@ l8:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l13
+	BGE l11
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
-l12:
+l10:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVBU (R1)(R7), R3
 	SCVTFWS R3, F0
@@ -17577,16 +16825,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -17600,7 +16852,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $174720, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -17619,10 +16870,10 @@ TEXT ·lanes_toFloat32_uint16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -17641,30 +16892,22 @@ TEXT ·lanes_toFloat32_uint16_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $123360, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<1, R3, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<1, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
@@ -17677,26 +16920,23 @@ l2:
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R7<<2, R4, R11
-	FSTPQ (F2, F0), (R11)
-	FSTPQ (F3, F1), 32(R11)
-	FSTPQ (F6, F4), 64(R11)
-	FSTPQ (F7, F5), 96(R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R4, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $17, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $1, R2, R8
 	ADD $2, R8, R8
@@ -17717,13 +16957,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -17738,21 +16978,21 @@ l6:
 	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVHU (R3)(R7<<1), R1
 	SCVTFWS R1, F0
@@ -17763,16 +17003,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -17786,7 +17030,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $123360, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -17805,10 +17048,10 @@ TEXT ·lanes_toFloat32_uint32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -17816,48 +17059,37 @@ TEXT ·lanes_toFloat32_uint32_NEON(SB), NOSPLIT, $64-32
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $116496, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x6e21d800 // ucvtf v0.4s, v0.4s
 	WORD $0x6e21d821 // ucvtf v1.4s, v1.4s
-	FLDPQ 32(R11), (F2, F3)
+	FLDPQ 32(R8), (F2, F3)
 	WORD $0x6e21d842 // ucvtf v2.4s, v2.4s
 	WORD $0x6e21d863 // ucvtf v3.4s, v3.4s
-	ADD R7<<2, R1, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -17870,13 +17102,13 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -17888,21 +17120,21 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVWU (R2)(R7<<2), R3
 	UCVTFWS R3, F0
@@ -17913,16 +17145,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -17936,7 +17172,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $116496, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -17955,10 +17190,10 @@ TEXT ·lanes_toFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -17977,54 +17212,43 @@ TEXT ·lanes_toFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $87376, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<3, R3, R11
-	FLDPQ (R11), (F0, F1)
-	FLDPQ 32(R11), (F2, F3)
-	FLDPQ 64(R11), (F4, F5)
-	FLDPQ 96(R11), (F6, F7)
+	ADD R7<<3, R3, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R7<<2, R4, R11
+	ADD R7<<2, R4, R8
 	WORD $0x0e616841 // fcvtn v1.2s, v2.2d
 	WORD $0x4e616861 // fcvtn2 v1.4s, v3.2d
-	FSTPQ (F0, F1), (R11)
+	FSTPQ (F0, F1), (R8)
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	WORD $0x0e6168c1 // fcvtn v1.2s, v6.2d
 	WORD $0x4e6168e1 // fcvtn2 v1.4s, v7.2d
-	FSTPQ (F0, F1), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	FSTPQ (F0, F1), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $3, R2, R8
 	ADD $8, R8, R8
@@ -18045,13 +17269,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -18064,21 +17288,21 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	FMOVD (R3)(R7<<3), F0
 	FCVTDS F0, F0
@@ -18089,16 +17313,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -18112,7 +17340,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $87376, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -18131,10 +17358,10 @@ TEXT ·lanes_fromFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -18151,32 +17378,24 @@ TEXT ·lanes_fromFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $65536, R8
+	BLE l13
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP $65536, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 64(R11), (F6, F7)
-	FLDPQ 96(R11), (F8, F9)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 96(R8), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -18228,34 +17447,31 @@ l2:
 	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	// convert.go:44
-	ADD R7, R3, R11
-	FSTPQ (F2, F3), (R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7, R3, R8
+	FSTPQ (F2, F3), (R8)
+	SUBS $32, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R1, R5
 	CMP $16, R5
-	BLO l7
+	BLO l5
 	SUB $15, R1, R5
 	CMP R5, R7
-	BGE l15
+	BGE l14
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l4:
 	// convert.go:44
 	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F2, F3)
@@ -18292,8 +17508,8 @@ l6:
 	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	SUB $1, R1, R5
 	LSL $2, R5, R5
 	ADD $4, R5, R5
@@ -18312,17 +17528,17 @@ l7:
 	CSEL NE, R4, R5, R4
 	SUB R7, R1, R5
 	CMP R5, R4
-	BHI l11
+	BHI l9
 	SUB R4, R1, R4
 	ADD $1, R4, R4
 	SUB $4, R1, R5
 	CMP R4, R7
-	BGE l9
+	BGE l7
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
-l8:
+l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:44
@@ -18344,24 +17560,24 @@ l8:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R4, R7
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l13
+	BGE l11
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	FMOVD c781fdd43c58a<>+0(SB), F0
 	FMOVD c0892a30bcfc7<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	PCALIGN $16
-l12:
+l10:
 	// convert.go:44: dst[i] = truncate[U](src[i])
 	FMOVS (R2)(R7<<2), F3
 	// convert.go:54: if x != x {
@@ -18383,22 +17599,30 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
+l13:
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
+l14:
+	MOVD $cb5f4ec339fb2<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $cce5e5a7f54b1<>+0(SB), R16
+	FMOVQ (R16), F1
+	B l5
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -18412,7 +17636,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $65536, R8
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
@@ -18438,10 +17661,10 @@ TEXT ·lanes_fromFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -18460,32 +17683,24 @@ TEXT ·lanes_fromFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $61664, R8
+	BLE l11
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 64(R11), (F6, F7)
-	FLDPQ 96(R11), (F8, F9)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 96(R8), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -18535,25 +17750,21 @@ l2:
 	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
 	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
 	// convert.go:44
-	ADD R7<<1, R4, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<1, R4, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $34, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $2, R2, R8
 	ADD $4, R8, R8
@@ -18574,17 +17785,17 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
+	BGE l5
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:44
@@ -18611,24 +17822,24 @@ l6:
 	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	FMOVD c90c661dad49c<>+0(SB), F0
 	FMOVD cc679555a489a<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:44: dst[i] = truncate[U](src[i])
 	FMOVS (R3)(R7<<2), F3
 	// convert.go:54: if x != x {
@@ -18650,16 +17861,24 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $c0cf2f12649cf<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $cded0c8c34de7<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -18673,7 +17892,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $61664, R8
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
@@ -18699,10 +17917,10 @@ TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -18710,11 +17928,10 @@ TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	CMP $63, R4
 	CSEL LO, ZR, R0, R4
 	CMP $16, R4
-	BLO l4
+	BLO l2
 	SUB $15, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $52416, R8
+	BLE l11
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
@@ -18723,19 +17940,12 @@ TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F2
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	// convert.go:54: if x != x {
 	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
@@ -18765,25 +17975,21 @@ l2:
 	WORD $0x6e651c49 // bsl v9.16b, v2.16b, v5.16b
 	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
 	// convert.go:44
-	ADD R7<<2, R1, R11
-	FSTPQ (F7, F8), (R11)
-	FSTPQ (F9, F10), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F7, F8), (R8)
+	FSTPQ (F9, F10), 32(R8)
+	SUBS $20, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -18796,19 +18002,19 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l7
+	BGE l5
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-l6:
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:44
@@ -18830,17 +18036,17 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD $2147483647, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -18848,7 +18054,7 @@ l9:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	FMOVD ce26395935712<>+0(SB), F2
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:44: dst[i] = truncate[U](src[i])
 	FMOVS (R2)(R7<<2), F3
 	// convert.go:54: if x != x {
@@ -18869,16 +18075,26 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $ce0aa063edab7<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c06f6940fc048<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cc66856d3622e<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -18892,7 +18108,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $52416, R8
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
@@ -18921,10 +18136,10 @@ TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -18941,31 +18156,23 @@ TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $65536, R8
+	BLE l13
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP $65536, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 64(R11), (F6, F7)
-	FLDPQ 96(R11), (F8, F9)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 96(R8), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -19025,33 +18232,30 @@ l2:
 	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	// convert.go:44
-	ADD R7, R3, R11
-	FSTPQ (F2, F3), (R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7, R3, R8
+	FSTPQ (F2, F3), (R8)
+	SUBS $32, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R1, R5
 	CMP $16, R5
-	BLO l7
+	BLO l5
 	SUB $15, R1, R5
 	CMP R5, R7
-	BGE l15
+	BGE l14
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l4:
 	// convert.go:44
 	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F2, F3)
@@ -19092,8 +18296,8 @@ l6:
 	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	SUB $1, R1, R5
 	LSL $2, R5, R5
 	ADD $4, R5, R5
@@ -19112,16 +18316,16 @@ l7:
 	CSEL NE, R4, R5, R4
 	SUB R7, R1, R5
 	CMP R5, R4
-	BHI l11
+	BHI l9
 	SUB R4, R1, R4
 	ADD $1, R4, R4
 	SUB $4, R1, R5
 	CMP R4, R7
-	BGE l16
+	BGE l15
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
-l8:
+l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:44
@@ -19144,23 +18348,23 @@ l8:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R4, R7
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l13
+	BGE l11
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	FMOVD c2aa4704d0e6e<>+0(SB), F1
 	PCALIGN $16
-l12:
+l10:
 	// convert.go:44: dst[i] = truncate[U](src[i])
 	FMOVS (R2)(R7<<2), F2
 	// convert.go:54: if x != x {
@@ -19182,24 +18386,31 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
+l13:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
-l16:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
+l14:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l9
+	MOVD $cf154e4a71731<>+0(SB), R16
+	FMOVQ (R16), F1
+	B l5
+l15:
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	B l7
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -19213,7 +18424,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $65536, R8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -19237,10 +18447,10 @@ TEXT ·lanes_fromFloat32_uint16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -19259,31 +18469,23 @@ TEXT ·lanes_fromFloat32_uint16_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $61664, R8
+	BLE l11
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c7596d7e0a3ec<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 64(R11), (F6, F7)
-	FLDPQ 96(R11), (F8, F9)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 96(R8), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -19341,25 +18543,21 @@ l2:
 	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
 	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
 	// convert.go:44
-	ADD R7<<1, R4, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<1, R4, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $34, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $2, R2, R8
 	ADD $4, R8, R8
@@ -19380,16 +18578,16 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l13
+	BGE l12
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c7596d7e0a3ec<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:44
@@ -19418,23 +18616,23 @@ l6:
 	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	FMOVD c81e73e8f27c4<>+0(SB), F1
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:44: dst[i] = truncate[U](src[i])
 	FMOVS (R3)(R7<<2), F2
 	// convert.go:54: if x != x {
@@ -19456,19 +18654,26 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
+l11:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	MOVD $c7596d7e0a3ec<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
+l12:
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	B l5
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -19482,7 +18687,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $61664, R8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c7596d7e0a3ec<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -19506,10 +18710,10 @@ TEXT ·lanes_fromFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -19528,60 +18732,49 @@ TEXT ·lanes_fromFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $87376, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R3, R11
-	FMOVD (R11), F0
+	ADD R7<<2, R3, R8
+	FMOVD (R8), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVD 8(R11), F1
+	FMOVD 8(R8), F1
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	FMOVD 16(R11), F2
+	FMOVD 16(R8), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 24(R11), F3
+	FMOVD 24(R8), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 32(R11), F4
+	FMOVD 32(R8), F4
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 40(R11), F5
+	FMOVD 40(R8), F5
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 48(R11), F6
+	FMOVD 48(R8), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 56(R11), F7
+	FMOVD 56(R8), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	ADD R7<<3, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<3, R4, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $2, R2, R8
 	ADD $4, R8, R8
@@ -19602,13 +18795,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -19622,21 +18815,21 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	FMOVS (R3)(R7<<2), F0
 	FCVTSD F0, F0
@@ -19647,16 +18840,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -19670,7 +18867,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $87376, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -19689,10 +18885,10 @@ TEXT ·lanes_toInt32_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -19709,30 +18905,22 @@ TEXT ·lanes_toInt32_int8_NEON(SB), NOSPLIT, $64-32
 	CMP R4, R0
 	CSEL LO, R0, R4, R4
 	CMP $64, R4
-	BLO l4
+	BLO l2
 	SUB $63, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $279616, R8
+	BLE l13
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7, R1, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
 	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
 	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
 	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
@@ -19753,37 +18941,34 @@ l2:
 	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
 	WORD $0x0f10a4af // sxtl v15.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	ADD R7<<2, R2, R11
-	FSTPQ (F8, F2), (R11)
-	FSTPQ (F9, F0), 32(R11)
-	FSTPQ (F10, F3), 64(R11)
-	FSTPQ (F11, F1), 96(R11)
-	FSTPQ (F12, F6), 128(R11)
-	FSTPQ (F13, F4), 160(R11)
-	FSTPQ (F14, F7), 192(R11)
-	FSTPQ (F15, F5), 224(R11)
-	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R2, R8
+	FSTPQ (F8, F2), (R8)
+	FSTPQ (F9, F0), 32(R8)
+	FSTPQ (F10, F3), 64(R8)
+	FSTPQ (F11, F1), 96(R8)
+	FSTPQ (F12, F6), 128(R8)
+	FSTPQ (F13, F4), 160(R8)
+	FSTPQ (F14, F7), 192(R8)
+	FSTPQ (F15, F5), 224(R8)
+	SUBS $15, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R4, R5
 	CMP $16, R5
-	BLO l7
+	BLO l5
 	SUB $15, R4, R5
 	CMP R5, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// convert.go:46
 	WORD $0x3ce76820 // ldr q0, [x1,x7]
 	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
@@ -19798,8 +18983,8 @@ l6:
 	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R3, R4
 	CSET LE, R5
 	SUB $1, R4, R8
@@ -19818,13 +19003,13 @@ l7:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -19836,21 +19021,21 @@ l8:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l13
+	BGE l11
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
-l12:
+l10:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVB (R1)(R7), R3
 	MOVW R3, (R2)(R7<<2)
@@ -19860,16 +19045,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -19883,7 +19072,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $279616, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -19902,10 +19090,10 @@ TEXT ·lanes_toInt32_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -19924,54 +19112,43 @@ TEXT ·lanes_toInt32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $174752, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<1, R3, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<1, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
 	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	ADD R7<<2, R4, R11
-	FSTPQ (F2, F0), (R11)
-	FSTPQ (F3, F1), 32(R11)
-	FSTPQ (F6, F4), 64(R11)
-	FSTPQ (F7, F5), 96(R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R4, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $1, R2, R8
 	ADD $2, R8, R8
@@ -19992,13 +19169,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -20011,21 +19188,21 @@ l6:
 	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVH (R3)(R7<<1), R1
 	MOVW R1, (R4)(R7<<2)
@@ -20035,16 +19212,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -20058,7 +19239,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $174752, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -20077,10 +19257,10 @@ TEXT ·lanes_toInt32_int64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -20099,50 +19279,39 @@ TEXT ·lanes_toInt32_int64_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $87376, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<3, R3, R11
-	FLDPQ (R11), (F0, F1)
-	FLDPQ 32(R11), (F2, F3)
-	FLDPQ 64(R11), (F4, F5)
-	FLDPQ 96(R11), (F6, F7)
+	ADD R7<<3, R3, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
 	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
 	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
 	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	ADD R7<<2, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R4, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $3, R2, R8
 	ADD $8, R8, R8
@@ -20163,13 +19332,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -20181,21 +19350,21 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVD (R3)(R7<<3), R1
 	MOVW R1, (R4)(R7<<2)
@@ -20205,16 +19374,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -20228,7 +19401,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $87376, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -20247,10 +19419,10 @@ TEXT ·lanes_toInt32_uint8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -20267,30 +19439,22 @@ TEXT ·lanes_toInt32_uint8_NEON(SB), NOSPLIT, $64-32
 	CMP R4, R0
 	CSEL LO, R0, R4, R4
 	CMP $64, R4
-	BLO l4
+	BLO l2
 	SUB $63, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $279616, R8
+	BLE l13
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7, R1, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f08a402 // uxtl v2.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f08a423 // uxtl v3.8h, v1.8b
 	WORD $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f08a486 // uxtl v6.8h, v4.8b
 	WORD $0x6f08a484 // uxtl2 v4.8h, v4.16b
 	WORD $0x2f08a4a7 // uxtl v7.8h, v5.8b
@@ -20311,37 +19475,34 @@ l2:
 	WORD $0x6f10a4e7 // uxtl2 v7.4s, v7.8h
 	WORD $0x2f10a4af // uxtl v15.4s, v5.4h
 	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	ADD R7<<2, R2, R11
-	FSTPQ (F8, F2), (R11)
-	FSTPQ (F9, F0), 32(R11)
-	FSTPQ (F10, F3), 64(R11)
-	FSTPQ (F11, F1), 96(R11)
-	FSTPQ (F12, F6), 128(R11)
-	FSTPQ (F13, F4), 160(R11)
-	FSTPQ (F14, F7), 192(R11)
-	FSTPQ (F15, F5), 224(R11)
-	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R2, R8
+	FSTPQ (F8, F2), (R8)
+	FSTPQ (F9, F0), 32(R8)
+	FSTPQ (F10, F3), 64(R8)
+	FSTPQ (F11, F1), 96(R8)
+	FSTPQ (F12, F6), 128(R8)
+	FSTPQ (F13, F4), 160(R8)
+	FSTPQ (F14, F7), 192(R8)
+	FSTPQ (F15, F5), 224(R8)
+	SUBS $15, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R4, R5
 	CMP $16, R5
-	BLO l7
+	BLO l5
 	SUB $15, R4, R5
 	CMP R5, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// convert.go:46
 	WORD $0x3ce76820 // ldr q0, [x1,x7]
 	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
@@ -20356,8 +19517,8 @@ l6:
 	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R3, R4
 	CSET LE, R5
 	SUB $1, R4, R8
@@ -20376,13 +19537,13 @@ l7:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -20394,21 +19555,21 @@ l8:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l13
+	BGE l11
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
-l12:
+l10:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVBU (R1)(R7), R3
 	MOVW R3, (R2)(R7<<2)
@@ -20418,16 +19579,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -20441,7 +19606,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $279616, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -20460,10 +19624,10 @@ TEXT ·lanes_toInt32_uint16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -20482,54 +19646,43 @@ TEXT ·lanes_toInt32_uint16_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $174752, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<1, R3, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<1, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
 	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	ADD R7<<2, R4, R11
-	FSTPQ (F2, F0), (R11)
-	FSTPQ (F3, F1), 32(R11)
-	FSTPQ (F6, F4), 64(R11)
-	FSTPQ (F7, F5), 96(R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R4, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $1, R2, R8
 	ADD $2, R8, R8
@@ -20550,13 +19703,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -20569,21 +19722,21 @@ l6:
 	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVHU (R3)(R7<<1), R1
 	MOVW R1, (R4)(R7<<2)
@@ -20593,16 +19746,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -20616,7 +19773,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $174752, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -20635,10 +19791,10 @@ TEXT ·lanes_toInt32_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -20657,32 +19813,24 @@ TEXT ·lanes_toInt32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $37440, R8
+	BLE l11
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<3, R3, R11
-	FLDPQ (R11), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 64(R11), (F6, F7)
-	FLDPQ 96(R11), (F8, F9)
+	ADD R7<<3, R3, R8
+	FLDPQ (R8), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 64(R8), (F6, F7)
+	FLDPQ 96(R8), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -20732,25 +19880,21 @@ l2:
 	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
 	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
 	// convert.go:44
-	ADD R7<<2, R4, R11
-	FSTPQ (F2, F3), (R11)
-	FSTPQ (F4, F5), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $1, R9, R9
-	SUBS R9, R6
+	ADD R7<<2, R4, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $28, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $3, R2, R8
 	ADD $8, R8, R8
@@ -20771,17 +19915,17 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
 	CMP R2, R7
-	BGE l7
+	BGE l5
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:44
@@ -20808,24 +19952,24 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	FMOVD c85b43d9c956d<>+0(SB), F0
 	FMOVD c8dc72084ea31<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:44: dst[i] = truncate[U](src[i])
 	FMOVD (R3)(R7<<3), F3
 	// convert.go:54: if x != x {
@@ -20847,16 +19991,24 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $c31d44a921e88<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c4cb47d0f84ff<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -20870,7 +20022,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $37440, R8
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
@@ -20896,10 +20047,10 @@ TEXT ·lanes_fromInt32_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -20916,32 +20067,24 @@ TEXT ·lanes_fromInt32_int8_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $64, R1
-	BLO l4
+	BLO l2
 	SUB $63, R1, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $279616, R8
+	BLE l13
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F0, F1)
-	FLDPQ 32(R11), (F2, F3)
-	FLDPQ 64(R11), (F4, F5)
-	FLDPQ 96(R11), (F6, F7)
-	FLDPQ 128(R11), (F8, F9)
-	FLDPQ 160(R11), (F10, F11)
-	FLDPQ 192(R11), (F12, F13)
-	FLDPQ 224(R11), (F14, F15)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
+	FLDPQ 128(R8), (F8, F9)
+	FLDPQ 160(R8), (F10, F11)
+	FLDPQ 192(R8), (F12, F13)
+	FLDPQ 224(R8), (F14, F15)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
@@ -20954,31 +20097,28 @@ l2:
 	WORD $0x4e4d1983 // uzp1 v3.8h, v12.8h, v13.8h
 	WORD $0x4e4f19c4 // uzp1 v4.8h, v14.8h, v15.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	ADD R7, R3, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $15, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB R7, R1, R5
 	CMP $16, R5
-	BLO l7
+	BLO l5
 	SUB $15, R1, R5
 	CMP R5, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	// convert.go:46
 	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F0, F1)
@@ -20990,8 +20130,8 @@ l6:
 	// convert.go:42
 	ADD $16, R7, R7
 	CMP R5, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	SUB $1, R1, R5
 	LSL $2, R5, R5
 	ADD $4, R5, R5
@@ -21010,13 +20150,13 @@ l7:
 	CSEL NE, R4, R5, R4
 	SUB R7, R1, R5
 	CMP R5, R4
-	BHI l11
+	BHI l9
 	SUB R4, R1, R4
 	ADD $1, R4, R4
 	SUB $4, R1, R5
 	CMP R4, R7
-	BGE l9
-l8:
+	BGE l7
+l6:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -21028,21 +20168,21 @@ l8:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R4, R7
-	BLT l8
-l9:
+	BLT l6
+l7:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l13
+	BGE l11
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	PCALIGN $16
-l12:
+l10:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVWU (R2)(R7<<2), R1
 	MOVB R1, (R3)(R7)
@@ -21052,16 +20192,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l13:
+	BLT l10
+l11:
 	RET
-l14:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -21075,7 +20219,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $279616, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -21094,10 +20237,10 @@ TEXT ·lanes_fromInt32_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -21116,50 +20259,39 @@ TEXT ·lanes_fromInt32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $174752, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F0, F1)
-	FLDPQ 32(R11), (F2, F3)
-	FLDPQ 64(R11), (F4, F5)
-	FLDPQ 96(R11), (F6, F7)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
 	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	ADD R7<<1, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<1, R4, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $2, R2, R8
 	ADD $4, R8, R8
@@ -21180,13 +20312,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -21198,21 +20330,21 @@ l6:
 	// convert.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVWU (R3)(R7<<2), R1
 	MOVH R1, (R4)(R7<<1)
@@ -21222,16 +20354,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -21245,7 +20381,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $174752, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -21264,10 +20399,10 @@ TEXT ·lanes_fromInt32_int64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -21286,54 +20421,43 @@ TEXT ·lanes_fromInt32_int64_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $87376, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	ADD R7<<3, R4, R11
-	FSTPQ (F2, F0), (R11)
-	FSTPQ (F3, F1), 32(R11)
-	FSTPQ (F6, F4), 64(R11)
-	FSTPQ (F7, F5), 96(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<3, R4, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $2, R2, R8
 	ADD $4, R8, R8
@@ -21354,13 +20478,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -21373,21 +20497,21 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVW (R3)(R7<<2), R1
 	MOVD R1, (R4)(R7<<3)
@@ -21397,16 +20521,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -21420,7 +20548,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $87376, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -21439,10 +20566,10 @@ TEXT ·lanes_fromInt32_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -21461,30 +20588,22 @@ TEXT ·lanes_fromInt32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $87376, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
@@ -21497,26 +20616,23 @@ l2:
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	ADD R7<<3, R4, R11
-	FSTPQ (F2, F0), (R11)
-	FSTPQ (F3, F1), 32(R11)
-	FSTPQ (F6, F4), 64(R11)
-	FSTPQ (F7, F5), 96(R11)
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<3, R4, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// convert.go:42: for i := range dst {
+	ADD $16, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $2, R2, R8
 	ADD $4, R8, R8
@@ -21537,13 +20653,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// convert.go:46
@@ -21558,21 +20674,21 @@ l6:
 	// convert.go:42
 	ADD $4, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVWU (R3)(R7<<2), R1
 	SCVTFWD R1, F0
@@ -21583,16 +20699,20 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -21606,7 +20726,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $87376, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -21624,79 +20743,69 @@ TEXT ·lanes_minOfFloats_float32_NEON(SB), NOSPLIT, $128-20
 	MOVD p1+8(FP), R0
 	// extreme.go:52: func notEmpty(op string, n int) { fault.Check(n > 0, op, "the slice is empty", 0, 0) }
 	CMP $0, R0
-	BLE l12
+	BLE l11
 	// extreme.go:57: m := x[0]
 	CMP $0, R0
-	BLS l13
+	BLS l12
 	MOVD p0+0(FP), R1
 	FMOVS (R1), F0
 	// extreme.go:59: for _, v := range x {
 	CMP $4, R0
-	BLO l8
+	BLO l7
 	CMP $16, R0
-	BLO l4
+	BLO l3
 	SUB $15, R0, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $131072, R5
+	BLE l14
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F4
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F2
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
-l1:
-	SUB R4, R2, R6
-	CMP $131072, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R4, R7
-	CMP R7, R4
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R4<<2, R1, R8
-	FLDPQ (R8), (F5, F6)
+l1:
+	ADD R4<<2, R1, R5
+	FLDPQ (R5), (F5, F6)
 	// extreme.go:60: m = min(m, v)
-	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
-	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
+	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
 	// extreme.go:59: for _, v := range x {
-	FLDPQ 32(R8), (F5, F6)
+	FLDPQ 32(R5), (F5, F6)
 	// extreme.go:60
-	WORD $0x4ea5f463 // fmin v3.4s, v3.4s, v5.4s
-	WORD $0x4ea6f484 // fmin v4.4s, v4.4s, v6.4s
-	// extreme.go:59
-	ADD $16, R4, R4
-	CMP R7, R4
-	BLT l2
-l3:
-	SUBS R6, R3
+	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
+	WORD $0x4ea6f421 // fmin v1.4s, v1.4s, v6.4s
+	SUBS $8, R3
 	BLT yield1
 resume1:
-	CMP R4, R2
-	BGT l1
-	WORD $0x4ea3f421 // fmin v1.4s, v1.4s, v3.4s
-	WORD $0x4ea4f442 // fmin v2.4s, v2.4s, v4.4s
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	// extreme.go:59
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT l1
+l2:
+	WORD $0x4ea2f482 // fmin v2.4s, v4.4s, v2.4s
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
 	WORD $0x6eb0f821 // fminv s1, v1.4s
 	FMINS F0, F1, F0
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R4
 	MOVD $200000, R3
-l5:
+l4:
 	SUB R4, R0, R2
 	CMP $4, R2
-	BLO l9
+	BLO l8
 	SUB $3, R0, R2
 	CMP R2, R4
 	BGE l15
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l5:
 	ADD R4<<2, R1, R5
 	FMOVQ (R5), F2
 	// extreme.go:60
@@ -21704,19 +20813,19 @@ l6:
 	// extreme.go:59
 	ADD $4, R4, R4
 	CMP R2, R4
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x6eb0f821 // fminv s1, v1.4s
 	FMINS F0, F1, F0
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R4
 	MOVD $200000, R3
-l9:
+l8:
 	CMP R0, R4
-	BGE l11
+	BGE l10
 	PCALIGN $16
-l10:
+l9:
 	// extreme.go:60: m = min(m, v)
 	SUBS $4, R3
 	BLT yield2
@@ -21728,31 +20837,43 @@ resume2:
 	// extreme.go:59
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l10
-l11:
+	BLT l9
+l10:
 	FMOVS F0, r0+16(FP)
 	RET
-l12:
+l11:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $16, R16
 	MOVD R16, 8(RSP)
-	B l14
-l13:
+	B l13
+l12:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l14:
+l13:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l2
 l15:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
+	B l6
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -21766,7 +20887,6 @@ yield1:
 	MOVD p0+0(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R4
-	MOVD $131072, R5
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -21790,80 +20910,70 @@ TEXT ·lanes_minOfFloats_float64_NEON(SB), NOSPLIT, $128-24
 	MOVD p1+8(FP), R0
 	// extreme.go:52: func notEmpty(op string, n int) { fault.Check(n > 0, op, "the slice is empty", 0, 0) }
 	CMP $0, R0
-	BLE l12
+	BLE l11
 	// extreme.go:57: m := x[0]
 	CMP $0, R0
-	BLS l13
+	BLS l12
 	MOVD p0+0(FP), R1
 	FMOVD (R1), F0
 	// extreme.go:59: for _, v := range x {
 	CMP $2, R0
-	BLO l8
+	BLO l7
 	CMP $8, R0
-	BLO l4
+	BLO l3
 	SUB $7, R0, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $65536, R5
+	BLE l14
 	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F4
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F2
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
-l1:
-	SUB R4, R2, R6
-	CMP $65536, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R4, R7
-	CMP R7, R4
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R4<<3, R1, R8
-	FLDPQ (R8), (F5, F6)
+l1:
+	ADD R4<<3, R1, R5
+	FLDPQ (R5), (F5, F6)
 	// extreme.go:60: m = min(m, v)
-	WORD $0x4ee5f421 // fmin v1.2d, v1.2d, v5.2d
-	WORD $0x4ee6f442 // fmin v2.2d, v2.2d, v6.2d
+	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
+	WORD $0x4ee6f463 // fmin v3.2d, v3.2d, v6.2d
 	// extreme.go:59: for _, v := range x {
-	FLDPQ 32(R8), (F5, F6)
+	FLDPQ 32(R5), (F5, F6)
 	// extreme.go:60
-	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD $0x4ee6f484 // fmin v4.2d, v4.2d, v6.2d
-	// extreme.go:59
-	ADD $8, R4, R4
-	CMP R7, R4
-	BLT l2
-l3:
-	SUBS R6, R3
+	WORD $0x4ee5f442 // fmin v2.2d, v2.2d, v5.2d
+	WORD $0x4ee6f421 // fmin v1.2d, v1.2d, v6.2d
+	SUBS $8, R3
 	BLT yield1
 resume1:
-	CMP R4, R2
-	BGT l1
-	WORD $0x4ee3f421 // fmin v1.2d, v1.2d, v3.2d
-	WORD $0x4ee4f442 // fmin v2.2d, v2.2d, v4.2d
-	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
+	// extreme.go:59
+	ADD $8, R4, R4
+	CMP R2, R4
+	BLT l1
+l2:
+	WORD $0x4ee2f482 // fmin v2.2d, v4.2d, v2.2d
+	WORD $0x4ee1f461 // fmin v1.2d, v3.2d, v1.2d
+	WORD $0x4ee1f441 // fmin v1.2d, v2.2d, v1.2d
 	WORD $0x4e180422 // dup v2.2d, v1.d[1]
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
 	FMIND F0, F1, F0
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R4
 	MOVD $200000, R3
-l5:
+l4:
 	SUB R4, R0, R2
 	CMP $2, R2
-	BLO l9
+	BLO l8
 	SUB $1, R0, R2
 	CMP R2, R4
 	BGE l15
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l5:
 	ADD R4<<3, R1, R5
 	FMOVQ (R5), F2
 	// extreme.go:60
@@ -21871,20 +20981,20 @@ l6:
 	// extreme.go:59
 	ADD $2, R4, R4
 	CMP R2, R4
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180422 // dup v2.2d, v1.d[1]
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
 	FMIND F0, F1, F0
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R4
 	MOVD $200000, R3
-l9:
+l8:
 	CMP R0, R4
-	BGE l11
+	BGE l10
 	PCALIGN $16
-l10:
+l9:
 	// extreme.go:60: m = min(m, v)
 	SUBS $4, R3
 	BLT yield2
@@ -21896,31 +21006,43 @@ resume2:
 	// extreme.go:59
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l10
-l11:
+	BLT l9
+l10:
 	FMOVD F0, r0+16(FP)
 	RET
-l12:
+l11:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $16, R16
 	MOVD R16, 8(RSP)
-	B l14
-l13:
+	B l13
+l12:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l14:
+l13:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l2
 l15:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
+	B l6
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -21934,7 +21056,6 @@ yield1:
 	MOVD p0+0(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R4
-	MOVD $65536, R5
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -21958,79 +21079,69 @@ TEXT ·lanes_maxOfFloats_float32_NEON(SB), NOSPLIT, $128-20
 	MOVD p1+8(FP), R0
 	// extreme.go:52: func notEmpty(op string, n int) { fault.Check(n > 0, op, "the slice is empty", 0, 0) }
 	CMP $0, R0
-	BLE l12
+	BLE l11
 	// extreme.go:68: m := x[0]
 	CMP $0, R0
-	BLS l13
+	BLS l12
 	MOVD p0+0(FP), R1
 	FMOVS (R1), F0
 	// extreme.go:70: for _, v := range x {
 	CMP $4, R0
-	BLO l8
+	BLO l7
 	CMP $16, R0
-	BLO l4
+	BLO l3
 	SUB $15, R0, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $131072, R5
+	BLE l14
 	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F4
 	MOVD $c61528b82bf2f<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F2
+	MOVD $c61528b82bf2f<>+0(SB), R16
+	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
-l1:
-	SUB R4, R2, R6
-	CMP $131072, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R4, R7
-	CMP R7, R4
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R4<<2, R1, R8
-	FLDPQ (R8), (F5, F6)
+l1:
+	ADD R4<<2, R1, R5
+	FLDPQ (R5), (F5, F6)
 	// extreme.go:71: m = max(m, v)
-	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
-	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
+	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
 	// extreme.go:70: for _, v := range x {
-	FLDPQ 32(R8), (F5, F6)
+	FLDPQ 32(R5), (F5, F6)
 	// extreme.go:71
-	WORD $0x4e25f463 // fmax v3.4s, v3.4s, v5.4s
-	WORD $0x4e26f484 // fmax v4.4s, v4.4s, v6.4s
-	// extreme.go:70
-	ADD $16, R4, R4
-	CMP R7, R4
-	BLT l2
-l3:
-	SUBS R6, R3
+	WORD $0x4e25f442 // fmax v2.4s, v2.4s, v5.4s
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	SUBS $8, R3
 	BLT yield1
 resume1:
-	CMP R4, R2
-	BGT l1
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
-	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	// extreme.go:70
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT l1
+l2:
+	WORD $0x4e22f482 // fmax v2.4s, v4.4s, v2.4s
+	WORD $0x4e21f461 // fmax v1.4s, v3.4s, v1.4s
+	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
 	WORD $0x6e30f821 // fmaxv s1, v1.4s
 	FMAXS F0, F1, F0
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R4
 	MOVD $200000, R3
-l5:
+l4:
 	SUB R4, R0, R2
 	CMP $4, R2
-	BLO l9
+	BLO l8
 	SUB $3, R0, R2
 	CMP R2, R4
 	BGE l15
 	MOVD $c61528b82bf2f<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l5:
 	ADD R4<<2, R1, R5
 	FMOVQ (R5), F2
 	// extreme.go:71
@@ -22038,19 +21149,19 @@ l6:
 	// extreme.go:70
 	ADD $4, R4, R4
 	CMP R2, R4
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x6e30f821 // fmaxv s1, v1.4s
 	FMAXS F0, F1, F0
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R4
 	MOVD $200000, R3
-l9:
+l8:
 	CMP R0, R4
-	BGE l11
+	BGE l10
 	PCALIGN $16
-l10:
+l9:
 	// extreme.go:71: m = max(m, v)
 	SUBS $4, R3
 	BLT yield2
@@ -22062,31 +21173,43 @@ resume2:
 	// extreme.go:70
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l10
-l11:
+	BLT l9
+l10:
 	FMOVS F0, r0+16(FP)
 	RET
-l12:
+l11:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $17, R16
 	MOVD R16, 8(RSP)
-	B l14
-l13:
+	B l13
+l12:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l14:
+l13:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	MOVD $c61528b82bf2f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c61528b82bf2f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c61528b82bf2f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c61528b82bf2f<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l2
 l15:
 	MOVD $c61528b82bf2f<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
+	B l6
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -22100,7 +21223,6 @@ yield1:
 	MOVD p0+0(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R4
-	MOVD $131072, R5
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -22124,80 +21246,70 @@ TEXT ·lanes_maxOfFloats_float64_NEON(SB), NOSPLIT, $128-24
 	MOVD p1+8(FP), R0
 	// extreme.go:52: func notEmpty(op string, n int) { fault.Check(n > 0, op, "the slice is empty", 0, 0) }
 	CMP $0, R0
-	BLE l12
+	BLE l11
 	// extreme.go:68: m := x[0]
 	CMP $0, R0
-	BLS l13
+	BLS l12
 	MOVD p0+0(FP), R1
 	FMOVD (R1), F0
 	// extreme.go:70: for _, v := range x {
 	CMP $2, R0
-	BLO l8
+	BLO l7
 	CMP $8, R0
-	BLO l4
+	BLO l3
 	SUB $7, R0, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $65536, R5
+	BLE l14
 	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F4
 	MOVD $c735c9c1d84a5<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F2
+	MOVD $c735c9c1d84a5<>+0(SB), R16
+	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
-l1:
-	SUB R4, R2, R6
-	CMP $65536, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R4, R7
-	CMP R7, R4
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R4<<3, R1, R8
-	FLDPQ (R8), (F5, F6)
+l1:
+	ADD R4<<3, R1, R5
+	FLDPQ (R5), (F5, F6)
 	// extreme.go:71: m = max(m, v)
-	WORD $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
-	WORD $0x4e66f442 // fmax v2.2d, v2.2d, v6.2d
+	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
+	WORD $0x4e66f463 // fmax v3.2d, v3.2d, v6.2d
 	// extreme.go:70: for _, v := range x {
-	FLDPQ 32(R8), (F5, F6)
+	FLDPQ 32(R5), (F5, F6)
 	// extreme.go:71
-	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
-	WORD $0x4e66f484 // fmax v4.2d, v4.2d, v6.2d
-	// extreme.go:70
-	ADD $8, R4, R4
-	CMP R7, R4
-	BLT l2
-l3:
-	SUBS R6, R3
+	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
+	WORD $0x4e66f421 // fmax v1.2d, v1.2d, v6.2d
+	SUBS $8, R3
 	BLT yield1
 resume1:
-	CMP R4, R2
-	BGT l1
-	WORD $0x4e63f421 // fmax v1.2d, v1.2d, v3.2d
-	WORD $0x4e64f442 // fmax v2.2d, v2.2d, v4.2d
-	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	// extreme.go:70
+	ADD $8, R4, R4
+	CMP R2, R4
+	BLT l1
+l2:
+	WORD $0x4e62f482 // fmax v2.2d, v4.2d, v2.2d
+	WORD $0x4e61f461 // fmax v1.2d, v3.2d, v1.2d
+	WORD $0x4e61f441 // fmax v1.2d, v2.2d, v1.2d
 	WORD $0x4e180422 // dup v2.2d, v1.d[1]
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
 	FMAXD F0, F1, F0
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R4
 	MOVD $200000, R3
-l5:
+l4:
 	SUB R4, R0, R2
 	CMP $2, R2
-	BLO l9
+	BLO l8
 	SUB $1, R0, R2
 	CMP R2, R4
 	BGE l15
 	MOVD $c735c9c1d84a5<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l5:
 	ADD R4<<3, R1, R5
 	FMOVQ (R5), F2
 	// extreme.go:71
@@ -22205,20 +21317,20 @@ l6:
 	// extreme.go:70
 	ADD $2, R4, R4
 	CMP R2, R4
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180422 // dup v2.2d, v1.d[1]
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
 	FMAXD F0, F1, F0
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R4
 	MOVD $200000, R3
-l9:
+l8:
 	CMP R0, R4
-	BGE l11
+	BGE l10
 	PCALIGN $16
-l10:
+l9:
 	// extreme.go:71: m = max(m, v)
 	SUBS $4, R3
 	BLT yield2
@@ -22230,31 +21342,43 @@ resume2:
 	// extreme.go:70
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l10
-l11:
+	BLT l9
+l10:
 	FMOVD F0, r0+16(FP)
 	RET
-l12:
+l11:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $17, R16
 	MOVD R16, 8(RSP)
-	B l14
-l13:
+	B l13
+l12:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l14:
+l13:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	MOVD $c735c9c1d84a5<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c735c9c1d84a5<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c735c9c1d84a5<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c735c9c1d84a5<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l2
 l15:
 	MOVD $c735c9c1d84a5<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
+	B l6
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -22268,7 +21392,6 @@ yield1:
 	MOVD p0+0(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R4
-	MOVD $65536, R5
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -22292,71 +21415,61 @@ TEXT ·lanes_minFlipped_int8_NEON(SB), NOSPLIT, $112-25
 	MOVD p1+8(FP), R0
 	// extreme.go:101: for _, v := range x {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	CMP $64, R0
-	BLO l4
+	BLO l3
 	SUB $63, R0, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
 	MOVBU p2+16(FP), R2
 	// extreme.go:102: m = min(m, v^flip)
 	WORD $0x4e010c40 // dup v0.16b, w2
+	// extreme.go:101
+	CMP $0, R1
+	BLE l14
 	MOVD p0+0(FP), R5
-	MOVD $419392, R6
-	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
-	WORD $0x4f03e7e2 // movi v2.16b, #0x7f
-	WORD $0x4f03e7e3 // movi v3.16b, #0x7f
 	WORD $0x4f03e7e4 // movi v4.16b, #0x7f
+	WORD $0x4f03e7e3 // movi v3.16b, #0x7f
+	WORD $0x4f03e7e2 // movi v2.16b, #0x7f
+	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
 	MOVD $0, R4
 	MOVD $200000, R3
-l1:
-	// extreme.go:101
-	SUB R4, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R4, R8
-	CMP R8, R4
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R4, R5, R9
-	FLDPQ (R9), (F5, F6)
+l1:
+	ADD R4, R5, R6
+	FLDPQ (R6), (F5, F6)
 	// extreme.go:102: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	// extreme.go:101: for _, v := range x {
-	FLDPQ 32(R9), (F7, F8)
+	FLDPQ 32(R6), (F7, F8)
 	// extreme.go:102
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x4e256c21 // smin v1.16b, v1.16b, v5.16b
-	WORD $0x4e266c42 // smin v2.16b, v2.16b, v6.16b
-	WORD $0x4e276c63 // smin v3.16b, v3.16b, v7.16b
-	WORD $0x4e286c84 // smin v4.16b, v4.16b, v8.16b
-	// extreme.go:101
-	ADD $64, R4, R4
-	CMP R8, R4
-	BLT l2
-l3:
-	SUBS R7, R3
+	WORD $0x4e256c84 // smin v4.16b, v4.16b, v5.16b
+	WORD $0x4e266c63 // smin v3.16b, v3.16b, v6.16b
+	WORD $0x4e276c42 // smin v2.16b, v2.16b, v7.16b
+	WORD $0x4e286c21 // smin v1.16b, v1.16b, v8.16b
+	SUBS $10, R3
 	BLT yield1
 resume1:
-	CMP R4, R1
-	BGT l1
-	WORD $0x4e236c20 // smin v0.16b, v1.16b, v3.16b
-	WORD $0x4e246c41 // smin v1.16b, v2.16b, v4.16b
+	// extreme.go:101
+	ADD $64, R4, R4
+	CMP R1, R4
+	BLT l1
+l2:
+	WORD $0x4e226c80 // smin v0.16b, v4.16b, v2.16b
+	WORD $0x4e216c61 // smin v1.16b, v3.16b, v1.16b
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
 	WORD $0x4e31a800 // sminv b0, v0.16b
 	WORD $0x0e013c01 // umov w1, v0.b[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $127, R1
 	MOVD $0, R4
 	MOVD $200000, R3
-l5:
+l4:
 	SUB R4, R0, R2
 	CMP $16, R2
-	BLO l8
+	BLO l7
 	SUB $15, R0, R2
 	MOVBU p2+16(FP), R5
 	// extreme.go:102
@@ -22366,7 +21479,7 @@ l5:
 	BGE l15
 	MOVD p0+0(FP), R6
 	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
-l6:
+l5:
 	WORD $0x3ce468c2 // ldr q2, [x6,x4]
 	// extreme.go:102
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -22374,18 +21487,18 @@ l6:
 	// extreme.go:101
 	ADD $16, R4, R4
 	CMP R2, R4
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e31a820 // sminv b0, v1.16b
 	WORD $0x0e013c02 // umov w2, v0.b[0]
 	MOVB R1, R7
 	MOVB R2, R8
 	CMPW R7, R8
 	CSEL LT, R2, R1, R1
-l8:
+l7:
 	SUB R4, R0, R2
 	CMP $4, R2
-	BLO l12
+	BLO l11
 	SUB $3, R0, R2
 	MOVBU p2+16(FP), R5
 	// extreme.go:102
@@ -22395,7 +21508,7 @@ l8:
 	BGE l16
 	MOVD p0+0(FP), R6
 	FMOVD ce39e4e98f70f<>+0(SB), F1
-l9:
+l8:
 	FMOVS (R6)(R4), F2
 	// extreme.go:102
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -22403,8 +21516,8 @@ l9:
 	// extreme.go:101
 	ADD $4, R4, R4
 	CMP R2, R4
-	BLT l9
-l10:
+	BLT l8
+l9:
 	WORD $0x4e060420 // dup v0.8h, v1.h[1]
 	WORD $0x4e206c20 // smin v0.16b, v1.16b, v0.16b
 	WORD $0x4e030401 // dup v1.16b, v0.b[1]
@@ -22414,18 +21527,18 @@ l10:
 	MOVB R2, R8
 	CMPW R7, R8
 	CSEL LT, R2, R1, R1
-	B l12
-l11:
+	B l11
+l10:
 	MOVD $127, R1
 	MOVD $0, R4
 	MOVD $200000, R3
-l12:
+l11:
 	CMP R0, R4
 	BGE l17
 	MOVBU p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	PCALIGN $16
-l13:
+l12:
 	// extreme.go:102: m = min(m, v^flip)
 	SUBS $4, R3
 	BLT yield2
@@ -22441,23 +21554,32 @@ resume2:
 	// extreme.go:101
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l13
-l14:
+	BLT l12
+l13:
 	// extreme.go:104: return m ^ flip
 	EORW R5, R1, R0
 	MOVB R0, r0+24(FP)
 	RET
+l14:
+	MOVD p0+0(FP), R5
+	WORD $0x4f03e7e4 // movi v4.16b, #0x7f
+	WORD $0x4f03e7e3 // movi v3.16b, #0x7f
+	WORD $0x4f03e7e2 // movi v2.16b, #0x7f
+	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l2
 l15:
 	MOVD p0+0(FP), R6
 	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
-	B l7
+	B l6
 l16:
 	MOVD p0+0(FP), R6
 	FMOVD ce39e4e98f70f<>+0(SB), F1
-	B l10
+	B l9
 l17:
 	MOVBU p2+16(FP), R5
-	B l14
+	B l13
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
@@ -22472,7 +21594,6 @@ yield1:
 	MOVBU p2+16(FP), R2
 	MOVD 24(RSP), R4
 	MOVD p0+0(FP), R5
-	MOVD $419392, R6
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	FMOVQ 64(RSP), F2
@@ -22497,75 +21618,65 @@ TEXT ·lanes_minFlipped_int16_NEON(SB), NOSPLIT, $112-26
 	MOVD p1+8(FP), R0
 	// extreme.go:101: for _, v := range x {
 	CMP $8, R0
-	BLO l8
+	BLO l7
 	CMP $32, R0
-	BLO l4
+	BLO l3
 	SUB $31, R0, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
 	MOVHU p2+16(FP), R2
 	// extreme.go:102: m = min(m, v^flip)
 	WORD $0x4e020c40 // dup v0.8h, w2
+	// extreme.go:101
+	CMP $0, R1
+	BLE l11
 	MOVD p0+0(FP), R5
-	MOVD $190624, R6
 	MOVD $c5d8ad97f111c<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c5d8ad97f111c<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F4
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $c5d8ad97f111c<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F2
+	MOVD $c5d8ad97f111c<>+0(SB), R16
+	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
-l1:
-	// extreme.go:101
-	SUB R4, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R4, R8
-	CMP R8, R4
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R4<<1, R5, R9
-	FLDPQ (R9), (F5, F6)
+l1:
+	ADD R4<<1, R5, R6
+	FLDPQ (R6), (F5, F6)
 	// extreme.go:102: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	// extreme.go:101: for _, v := range x {
-	FLDPQ 32(R9), (F7, F8)
+	FLDPQ 32(R6), (F7, F8)
 	// extreme.go:102
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x4e656c21 // smin v1.8h, v1.8h, v5.8h
-	WORD $0x4e666c42 // smin v2.8h, v2.8h, v6.8h
-	WORD $0x4e676c63 // smin v3.8h, v3.8h, v7.8h
-	WORD $0x4e686c84 // smin v4.8h, v4.8h, v8.8h
-	// extreme.go:101
-	ADD $32, R4, R4
-	CMP R8, R4
-	BLT l2
-l3:
-	SUBS R7, R3
+	WORD $0x4e656c84 // smin v4.8h, v4.8h, v5.8h
+	WORD $0x4e666c63 // smin v3.8h, v3.8h, v6.8h
+	WORD $0x4e676c42 // smin v2.8h, v2.8h, v7.8h
+	WORD $0x4e686c21 // smin v1.8h, v1.8h, v8.8h
+	SUBS $11, R3
 	BLT yield1
 resume1:
-	CMP R4, R1
-	BGT l1
-	WORD $0x4e636c20 // smin v0.8h, v1.8h, v3.8h
-	WORD $0x4e646c41 // smin v1.8h, v2.8h, v4.8h
+	// extreme.go:101
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT l1
+l2:
+	WORD $0x4e626c80 // smin v0.8h, v4.8h, v2.8h
+	WORD $0x4e616c61 // smin v1.8h, v3.8h, v1.8h
 	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
 	WORD $0x4e71a800 // sminv h0, v0.8h
 	WORD $0x0e023c01 // umov w1, v0.h[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $32767, R1
 	MOVD $0, R4
 	MOVD $200000, R3
-l5:
+l4:
 	SUB R4, R0, R2
 	CMP $8, R2
-	BLO l9
+	BLO l8
 	SUB $7, R0, R2
 	MOVHU p2+16(FP), R5
 	// extreme.go:102
@@ -22576,7 +21687,7 @@ l5:
 	MOVD p0+0(FP), R6
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l5:
 	ADD R4<<1, R6, R7
 	FMOVQ (R7), F2
 	// extreme.go:102
@@ -22585,26 +21696,26 @@ l6:
 	// extreme.go:101
 	ADD $8, R4, R4
 	CMP R2, R4
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e71a820 // sminv h0, v1.8h
 	WORD $0x0e023c02 // umov w2, v0.h[0]
 	MOVH R1, R7
 	MOVH R2, R8
 	CMPW R7, R8
 	CSEL LT, R2, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $32767, R1
 	MOVD $0, R4
 	MOVD $200000, R3
-l9:
+l8:
 	CMP R0, R4
 	BGE l13
 	MOVHU p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	PCALIGN $16
-l10:
+l9:
 	// extreme.go:102: m = min(m, v^flip)
 	SUBS $5, R3
 	BLT yield2
@@ -22620,20 +21731,33 @@ resume2:
 	// extreme.go:101
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l10
-l11:
+	BLT l9
+l10:
 	// extreme.go:104: return m ^ flip
 	EORW R5, R1, R0
 	MOVH R0, r0+24(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R5
+	MOVD $c5d8ad97f111c<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c5d8ad97f111c<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c5d8ad97f111c<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c5d8ad97f111c<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l2
 l12:
 	MOVD p0+0(FP), R6
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
+	B l6
 l13:
 	MOVHU p2+16(FP), R5
-	B l11
+	B l10
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
@@ -22648,7 +21772,6 @@ yield1:
 	MOVHU p2+16(FP), R2
 	MOVD 24(RSP), R4
 	MOVD p0+0(FP), R5
-	MOVD $190624, R6
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	FMOVQ 64(RSP), F2
@@ -22673,75 +21796,65 @@ TEXT ·lanes_minFlipped_int32_NEON(SB), NOSPLIT, $112-28
 	MOVD p1+8(FP), R0
 	// extreme.go:101: for _, v := range x {
 	CMP $4, R0
-	BLO l8
+	BLO l7
 	CMP $16, R0
-	BLO l4
+	BLO l3
 	SUB $15, R0, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
 	MOVWU p2+16(FP), R2
 	// extreme.go:102: m = min(m, v^flip)
 	WORD $0x4e040c40 // dup v0.4s, w2
+	// extreme.go:101
+	CMP $0, R1
+	BLE l11
 	MOVD p0+0(FP), R5
-	MOVD $95312, R6
 	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F4
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F2
+	MOVD $cc66856d3622e<>+0(SB), R16
+	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
-l1:
-	// extreme.go:101
-	SUB R4, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R4, R8
-	CMP R8, R4
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R4<<2, R5, R9
-	FLDPQ (R9), (F5, F6)
+l1:
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F5, F6)
 	// extreme.go:102: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	// extreme.go:101: for _, v := range x {
-	FLDPQ 32(R9), (F7, F8)
+	FLDPQ 32(R6), (F7, F8)
 	// extreme.go:102
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
-	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
-	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
-	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
-	// extreme.go:101
-	ADD $16, R4, R4
-	CMP R8, R4
-	BLT l2
-l3:
-	SUBS R7, R3
+	WORD $0x4ea56c84 // smin v4.4s, v4.4s, v5.4s
+	WORD $0x4ea66c63 // smin v3.4s, v3.4s, v6.4s
+	WORD $0x4ea76c42 // smin v2.4s, v2.4s, v7.4s
+	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
+	SUBS $11, R3
 	BLT yield1
 resume1:
-	CMP R4, R1
-	BGT l1
-	WORD $0x4ea36c20 // smin v0.4s, v1.4s, v3.4s
-	WORD $0x4ea46c41 // smin v1.4s, v2.4s, v4.4s
+	// extreme.go:101
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT l1
+l2:
+	WORD $0x4ea26c80 // smin v0.4s, v4.4s, v2.4s
+	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
 	WORD $0x4eb1a800 // sminv s0, v0.4s
 	WORD $0x0e043c01 // mov w1, v0.s[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $2147483647, R1
 	MOVD $0, R4
 	MOVD $200000, R3
-l5:
+l4:
 	SUB R4, R0, R2
 	CMP $4, R2
-	BLO l9
+	BLO l8
 	SUB $3, R0, R2
 	MOVWU p2+16(FP), R5
 	// extreme.go:102
@@ -22752,7 +21865,7 @@ l5:
 	MOVD p0+0(FP), R6
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l5:
 	ADD R4<<2, R6, R7
 	FMOVQ (R7), F2
 	// extreme.go:102
@@ -22761,24 +21874,24 @@ l6:
 	// extreme.go:101
 	ADD $4, R4, R4
 	CMP R2, R4
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4eb1a820 // sminv s0, v1.4s
 	WORD $0x0e043c02 // mov w2, v0.s[0]
 	CMPW R1, R2
 	CSEL LT, R2, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $2147483647, R1
 	MOVD $0, R4
 	MOVD $200000, R3
-l9:
+l8:
 	CMP R0, R4
 	BGE l13
 	MOVWU p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	PCALIGN $16
-l10:
+l9:
 	// extreme.go:102: m = min(m, v^flip)
 	SUBS $5, R3
 	BLT yield2
@@ -22792,20 +21905,33 @@ resume2:
 	// extreme.go:101
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l10
-l11:
+	BLT l9
+l10:
 	// extreme.go:104: return m ^ flip
 	EORW R5, R1, R0
 	MOVW R0, r0+24(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R5
+	MOVD $cc66856d3622e<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cc66856d3622e<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cc66856d3622e<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc66856d3622e<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l2
 l12:
 	MOVD p0+0(FP), R6
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
+	B l6
 l13:
 	MOVWU p2+16(FP), R5
-	B l11
+	B l10
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
@@ -22820,7 +21946,6 @@ yield1:
 	MOVWU p2+16(FP), R2
 	MOVD 24(RSP), R4
 	MOVD p0+0(FP), R5
-	MOVD $95312, R6
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	FMOVQ 64(RSP), F2
@@ -22845,85 +21970,74 @@ TEXT ·lanes_minFlipped_int64_NEON(SB), NOSPLIT, $112-32
 	MOVD p1+8(FP), R0
 	// extreme.go:101: for _, v := range x {
 	CMP $2, R0
-	BLO l8
+	BLO l7
 	CMP $8, R0
-	BLO l4
+	BLO l3
 	SUB $7, R0, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
 	MOVD p2+16(FP), R2
 	// extreme.go:102: m = min(m, v^flip)
 	WORD $0x4e080c40 // dup v0.2d, x2
+	// extreme.go:101
+	CMP $0, R1
+	BLE l11
 	MOVD p0+0(FP), R5
-	MOVD $47656, R6
 	MOVD $c6db4845ea383<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c6db4845ea383<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F4
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $c6db4845ea383<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F2
+	MOVD $c6db4845ea383<>+0(SB), R16
+	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
-l1:
-	// extreme.go:101
-	SUB R4, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R4, R8
-	CMP R8, R4
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R4<<3, R5, R9
-	FLDPQ (R9), (F5, F6)
+l1:
+	ADD R4<<3, R5, R6
+	FLDPQ (R6), (F5, F6)
 	// extreme.go:102: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	// extreme.go:101: for _, v := range x {
-	FLDPQ 32(R9), (F7, F8)
+	FLDPQ 32(R6), (F7, F8)
 	// extreme.go:102
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x4ee134a9 // cmgt v9.2d, v5.2d, v1.2d
-	WORD $0x4ee234ca // cmgt v10.2d, v6.2d, v2.2d
-	WORD $0x4ee334eb // cmgt v11.2d, v7.2d, v3.2d
-	WORD $0x4ee4350c // cmgt v12.2d, v8.2d, v4.2d
-	WORD $0x6ee91ca1 // bif v1.16b, v5.16b, v9.16b
-	WORD $0x6eea1cc2 // bif v2.16b, v6.16b, v10.16b
-	WORD $0x6eeb1ce3 // bif v3.16b, v7.16b, v11.16b
-	WORD $0x6eec1d04 // bif v4.16b, v8.16b, v12.16b
-	// extreme.go:101
-	ADD $8, R4, R4
-	CMP R8, R4
-	BLT l2
-l3:
-	LSL $1, R7, R7
-	SUBS R7, R3
+	WORD $0x4ee434a9 // cmgt v9.2d, v5.2d, v4.2d
+	WORD $0x4ee334ca // cmgt v10.2d, v6.2d, v3.2d
+	WORD $0x4ee234eb // cmgt v11.2d, v7.2d, v2.2d
+	WORD $0x4ee1350c // cmgt v12.2d, v8.2d, v1.2d
+	WORD $0x6ee91ca4 // bif v4.16b, v5.16b, v9.16b
+	WORD $0x6eea1cc3 // bif v3.16b, v6.16b, v10.16b
+	WORD $0x6eeb1ce2 // bif v2.16b, v7.16b, v11.16b
+	WORD $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
+	SUBS $11, R3
 	BLT yield1
 resume1:
-	CMP R4, R1
-	BGT l1
-	WORD $0x4ee13460 // cmgt v0.2d, v3.2d, v1.2d
-	WORD $0x4ee23485 // cmgt v5.2d, v4.2d, v2.2d
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	// extreme.go:101
+	ADD $8, R4, R4
+	CMP R1, R4
+	BLT l1
+l2:
+	WORD $0x4ee43440 // cmgt v0.2d, v2.2d, v4.2d
+	WORD $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
+	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x4ee034a1 // cmgt v1.2d, v5.2d, v0.2d
 	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
 	WORD $0x4e180420 // dup v0.2d, v1.d[1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e083c41 // mov x1, v2.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $9223372036854775807, R1
 	MOVD $0, R4
 	MOVD $200000, R3
-l5:
+l4:
 	SUB R4, R0, R2
 	CMP $2, R2
-	BLO l9
+	BLO l8
 	SUB $1, R0, R2
 	MOVD p2+16(FP), R5
 	// extreme.go:102
@@ -22934,7 +22048,7 @@ l5:
 	MOVD p0+0(FP), R6
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+l5:
 	ADD R4<<3, R6, R7
 	FMOVQ (R7), F2
 	// extreme.go:102
@@ -22944,26 +22058,26 @@ l6:
 	// extreme.go:101
 	ADD $2, R4, R4
 	CMP R2, R4
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180420 // dup v0.2d, v1.d[1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e083c42 // mov x2, v2.d[0]
 	CMP R1, R2
 	CSEL LT, R2, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $9223372036854775807, R1
 	MOVD $0, R4
 	MOVD $200000, R3
-l9:
+l8:
 	CMP R0, R4
 	BGE l13
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	PCALIGN $16
-l10:
+l9:
 	// extreme.go:102: m = min(m, v^flip)
 	SUBS $5, R3
 	BLT yield2
@@ -22977,20 +22091,33 @@ resume2:
 	// extreme.go:101
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l10
-l11:
+	BLT l9
+l10:
 	// extreme.go:104: return m ^ flip
 	EOR R5, R1, R0
 	MOVD R0, r0+24(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R5
+	MOVD $c6db4845ea383<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c6db4845ea383<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c6db4845ea383<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c6db4845ea383<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l2
 l12:
 	MOVD p0+0(FP), R6
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l7
+	B l6
 l13:
 	MOVD p2+16(FP), R5
-	B l11
+	B l10
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
@@ -23005,7 +22132,6 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 24(RSP), R4
 	MOVD p0+0(FP), R5
-	MOVD $47656, R6
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	FMOVQ 64(RSP), F2
@@ -23031,10 +22157,10 @@ TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// half.go:33: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -23053,60 +22179,49 @@ TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $174752, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// half.go:34: dst[i] = smallfloat.Float16ToFloat32(src[i])
-	ADD R7<<1, R3, R11
-	FMOVD (R11), F0
+	ADD R7<<1, R3, R8
+	FMOVD (R8), F0
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 8(R11), F1
+	FMOVD 8(R8), F1
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVD 16(R11), F2
+	FMOVD 16(R8), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVD 24(R11), F3
+	FMOVD 24(R8), F3
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	FMOVD 32(R11), F4
+	FMOVD 32(R8), F4
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	FMOVD 40(R11), F5
+	FMOVD 40(R8), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	FMOVD 48(R11), F6
+	FMOVD 48(R8), F6
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	FMOVD 56(R11), F7
+	FMOVD 56(R8), F7
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	ADD R7<<2, R4, R11
-	FSTPQ (F0, F1), (R11)
-	FSTPQ (F2, F3), 32(R11)
-	FSTPQ (F4, F5), 64(R11)
-	FSTPQ (F6, F7), 96(R11)
-	// half.go:33: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R4, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// half.go:33: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $1, R2, R8
 	ADD $2, R8, R8
@@ -23127,13 +22242,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// half.go:34
@@ -23147,21 +22262,21 @@ l6:
 	// half.go:33
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// half.go:34: dst[i] = smallfloat.Float16ToFloat32(src[i])
 	MOVHU (R3)(R7<<1), R1
 	FMOVS R1, F0
@@ -23173,16 +22288,20 @@ resume2:
 	// half.go:33: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $18, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -23196,7 +22315,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $174752, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -23215,10 +22333,10 @@ TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// half.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -23237,30 +22355,22 @@ TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $95296, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// half.go:43: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	ADD R7<<1, R3, R11
-	FLDPQ (R11), (F0, F1)
+	ADD R7<<1, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
@@ -23273,26 +22383,23 @@ l2:
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	ADD R7<<2, R4, R11
-	FSTPQ (F2, F0), (R11)
-	FSTPQ (F3, F1), 32(R11)
-	FSTPQ (F6, F4), 64(R11)
-	FSTPQ (F7, F5), 96(R11)
-	// half.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	ADD R7<<2, R4, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $22, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// half.go:42: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $1, R2, R8
 	ADD $2, R8, R8
@@ -23313,13 +22420,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// half.go:43
@@ -23334,21 +22441,21 @@ l6:
 	// half.go:42
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// half.go:43: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
 	MOVHU (R3)(R7<<1), R1
 	LSLW $16, R1, R1
@@ -23360,16 +22467,20 @@ resume2:
 	// half.go:42: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $19, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -23383,7 +22494,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $95296, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -23402,10 +22512,10 @@ TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// half.go:51: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -23424,54 +22534,43 @@ TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $32, R1
-	BLO l4
+	BLO l2
 	SUB $31, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $174752, R8
+	BLE l11
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// half.go:52: dst[i] = smallfloat.Float16FromFloat32(src[i])
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F0, F1)
-	FLDPQ 32(R11), (F2, F3)
-	FLDPQ 64(R11), (F4, F5)
-	FLDPQ 96(R11), (F6, F7)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R7<<1, R4, R11
+	ADD R7<<1, R4, R8
 	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
 	WORD $0x4e216861 // fcvtn2 v1.8h, v3.4s
-	FSTPQ (F0, F1), (R11)
+	FSTPQ (F0, F1), (R8)
 	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
 	WORD $0x4e2168a0 // fcvtn2 v0.8h, v5.4s
 	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
 	WORD $0x4e2168e1 // fcvtn2 v1.8h, v7.4s
-	FSTPQ (F0, F1), 32(R11)
-	// half.go:51: for i := range dst {
-	ADD $32, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	SUBS R9, R6
+	FSTPQ (F0, F1), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// half.go:51: for i := range dst {
+	ADD $32, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $2, R2, R8
 	ADD $4, R8, R8
@@ -23492,13 +22591,13 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
-l6:
+	BGE l5
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// half.go:52
@@ -23511,21 +22610,21 @@ l6:
 	// half.go:51
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// half.go:52: dst[i] = smallfloat.Float16FromFloat32(src[i])
 	FMOVS (R3)(R7<<2), F0
 	FCVTSH F0, F0
@@ -23537,16 +22636,20 @@ resume2:
 	// half.go:51: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $20, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -23560,7 +22663,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $174752, R8
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -23579,10 +22681,10 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// half.go:60: for i := range dst {
 	CMP $8, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -23601,11 +22703,10 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R2
 	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD $26208, R8
+	BLE l11
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -23618,19 +22719,12 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F4
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R2, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// half.go:61: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F5, F6)
-	FLDPQ 32(R11), (F7, F8)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F5, F6)
+	FLDPQ 32(R8), (F7, F8)
 	WORD $0x4ea084a9 // add v9.4s, v5.4s, v0.4s
 	WORD $0x4ea084ca // add v10.4s, v6.4s, v0.4s
 	WORD $0x4ea084eb // add v11.4s, v7.4s, v0.4s
@@ -23673,24 +22767,20 @@ l2:
 	WORD $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
 	WORD $0x4e4e19a5 // uzp1 v5.8h, v13.8h, v14.8h
 	WORD $0x4e5019e6 // uzp1 v6.8h, v15.8h, v16.8h
-	ADD R7<<1, R4, R11
-	FSTPQ (F5, F6), (R11)
-	// half.go:60: for i := range dst {
-	ADD $16, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	ADD R9<<1, R9, R9
-	SUBS R9, R6
+	ADD R7<<1, R4, R8
+	FSTPQ (F5, F6), (R8)
+	SUBS $40, R6
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
-	B l5
-l4:
+	// half.go:60: for i := range dst {
+	ADD $16, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	SUB $1, R1, R2
 	LSL $2, R2, R8
 	ADD $4, R8, R8
@@ -23711,12 +22801,12 @@ l5:
 	CSEL NE, R2, R5, R2
 	SUB R7, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $8, R1, R5
 	CMP R2, R7
-	BGE l7
+	BGE l5
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -23727,7 +22817,7 @@ l5:
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>+0(SB), R16
 	FMOVQ (R16), F4
-l6:
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// half.go:61
@@ -23759,23 +22849,23 @@ l6:
 	// half.go:60
 	ADD $8, R7, R7
 	CMP R2, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD $32767, R1
 	MOVD $2139095040, R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l10:
+l8:
 	// half.go:61: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
 	FMOVS (R3)(R7<<2), F0
 	FMOVS F0, R5
@@ -23796,16 +22886,30 @@ resume2:
 	// half.go:60: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $21, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $ce70dd5de46cc<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c1b897dddd4c1<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cc66856d3622e<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c06e608ed0c48<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -23819,7 +22923,6 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $26208, R8
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -23850,292 +22953,271 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// accumulate.go:19: if len(a) >= wide {
 	CMP $64, R0
-	BLT l4
+	BLT l3
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $87360, R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
 	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<1, R4, R9
-	FMOVD (R9), F16
+	SUBS $48, R2
+	BLT yield1
+resume1:
+	ADD R3<<1, R4, R6
+	FMOVD (R6), F16
 	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	// accumulate.go:43
-	ADD R3<<1, R5, R10
-	FMOVD (R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	FMOVD 8(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 8(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVD 16(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 16(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVD 24(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 24(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FMOVD 32(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 32(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	FMOVD 40(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 40(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVD 48(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 48(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	FMOVD 56(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 56(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FMOVD 64(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 64(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	FMOVD 72(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 72(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVD 80(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 80(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVD 88(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 88(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVD 96(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 96(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVD 104(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 104(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVD 112(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 112(R10), F17
-	// half.go:71
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVD 120(R9), F16
-	// half.go:71
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
-	FMOVD 120(R10), F17
+	ADD R3<<1, R5, R7
+	FMOVD (R7), F17
 	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVD 8(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 8(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVD 16(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 16(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVD 24(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 24(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVD 32(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 32(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVD 40(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 40(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FMOVD 48(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 48(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVD 56(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 56(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVD 64(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 64(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVD 72(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 72(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FMOVD 80(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 80(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVD 88(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 88(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FMOVD 96(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 96(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	FMOVD 104(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 104(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVD 112(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 112(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVD 120(R6), F16
+	// half.go:71
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	// accumulate.go:43
+	FMOVD 120(R7), F17
+	// half.go:71
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	// accumulate.go:43
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	B l5
-l4:
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	B l4
+l3:
 	MOVD $0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R2
-l5:
+l4:
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $8, R3, R1
 	ADD $1, R0, R3
 	CMP R3, R1
-	CSEL GE, R1, R3, R3
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $21840, R6
-l6:
-	SUB R1, R3, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R1, R8
-	CMP R8, R1
-	BGE l8
 	PCALIGN $16
-l7:
+l5:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<1, R4, R9
-	FMOVD -16(R9), F2
+	ADD R1<<1, R4, R6
+	FMOVD -16(R6), F2
 	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	// accumulate.go:43
-	FMOVD -8(R9), F3
+	FMOVD -8(R6), F3
 	// half.go:71
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	// accumulate.go:43
-	ADD R1<<1, R5, R9
-	FMOVD -16(R9), F4
+	ADD R1<<1, R5, R6
+	FMOVD -16(R6), F4
 	// half.go:71
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	// accumulate.go:43
-	FMOVD -8(R9), F5
+	FMOVD -8(R6), F5
 	// half.go:71
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	// accumulate.go:43
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R1, R1
-	CMP R8, R1
-	BLT l7
-l8:
-	ADD R7<<1, R7, R7
-	SUBS R7, R2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	SUBS $24, R2
 	BLT yield2
 resume2:
-	CMP R1, R3
-	BGT l6
+	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT l5
+l6:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
@@ -24144,9 +23226,9 @@ resume2:
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
-	BGE l10
+	BGE l8
 	PCALIGN $16
-l9:
+l7:
 	// accumulate.go:35: total += f.of(a[i], b[i])
 	SUBS $8, R2
 	BLT yield3
@@ -24166,17 +23248,43 @@ resume3:
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l9
-l10:
+	BLT l7
+l8:
 	FMOVS F0, r0+32(FP)
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $22, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
+l11:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -24202,7 +23310,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $87360, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -24232,7 +23339,6 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $21840, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R2
@@ -24255,59 +23361,54 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// accumulate.go:19: if len(a) >= wide {
 	CMP $64, R0
-	BLT l4
+	BLT l3
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $49920, R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
 	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<1, R4, R9
-	FMOVQ (R9), F16
+	SUBS $84, R2
+	BLT yield1
+resume1:
+	ADD R3<<1, R4, R6
+	FMOVQ (R6), F16
 	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	// accumulate.go:43
-	ADD R3<<1, R5, R10
-	FMOVQ (R10), F18
+	ADD R3<<1, R5, R7
+	FMOVQ (R7), F18
 	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
@@ -24315,19 +23416,19 @@ l2:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ 16(R9), F16
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 16(R6), F16
 	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	// accumulate.go:43
-	FMOVQ 16(R10), F18
+	FMOVQ 16(R7), F18
 	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
@@ -24335,19 +23436,19 @@ l2:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FMOVQ 32(R9), F16
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 32(R6), F16
 	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	// accumulate.go:43
-	FMOVQ 32(R10), F18
+	FMOVQ 32(R7), F18
 	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
 	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
@@ -24355,19 +23456,19 @@ l2:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ 48(R9), F16
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FMOVQ 48(R6), F16
 	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	// accumulate.go:43
-	FMOVQ 48(R10), F18
+	FMOVQ 48(R7), F18
 	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
 	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
@@ -24375,19 +23476,19 @@ l2:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FMOVQ 64(R9), F16
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVQ 64(R6), F16
 	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	// accumulate.go:43
-	FMOVQ 64(R10), F18
+	FMOVQ 64(R7), F18
 	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
@@ -24395,19 +23496,19 @@ l2:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ 80(R9), F16
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FMOVQ 80(R6), F16
 	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	// accumulate.go:43
-	FMOVQ 80(R10), F18
+	FMOVQ 80(R7), F18
 	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
@@ -24415,19 +23516,19 @@ l2:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 96(R9), F16
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FMOVQ 96(R6), F16
 	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	// accumulate.go:43
-	FMOVQ 96(R10), F18
+	FMOVQ 96(R7), F18
 	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
 	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
@@ -24435,19 +23536,19 @@ l2:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 112(R9), F16
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 112(R6), F16
 	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	// accumulate.go:43
-	FMOVQ 112(R10), F18
+	FMOVQ 112(R7), F18
 	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
 	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
@@ -24455,68 +23556,54 @@ l2:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	LSL $1, R7, R7
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	B l5
-l4:
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	B l4
+l3:
 	MOVD $0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R2
-l5:
+l4:
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $8, R3, R1
 	ADD $1, R0, R3
 	CMP R3, R1
-	CSEL GE, R1, R3, R3
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $16384, R6
-l6:
-	SUB R1, R3, R7
-	CMP $16384, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R1, R8
-	CMP R8, R1
-	BGE l8
 	PCALIGN $16
-l7:
+l5:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<1, R4, R9
-	FMOVQ -16(R9), F2
+	ADD R1<<1, R4, R6
+	FMOVQ -16(R6), F2
 	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
 	WORD $0x2f10a443 // uxtl v3.4s, v2.4h
 	WORD $0x6f10a442 // uxtl2 v2.4s, v2.8h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	// accumulate.go:43
-	ADD R1<<1, R5, R9
-	FMOVQ -16(R9), F4
+	ADD R1<<1, R5, R6
+	FMOVQ -16(R6), F4
 	// half.go:75
 	WORD $0x2f10a485 // uxtl v5.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
@@ -24525,21 +23612,18 @@ l7:
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	// accumulate.go:43
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R1, R1
-	CMP R8, R1
-	BLT l7
-l8:
-	LSL $2, R7, R7
-	SUBS R7, R2
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	SUBS $32, R2
 	BLT yield2
 resume2:
-	CMP R1, R3
-	BGT l6
+	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT l5
+l6:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
@@ -24548,9 +23632,9 @@ resume2:
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
-	BGE l10
+	BGE l8
 	PCALIGN $16
-l9:
+l7:
 	// accumulate.go:35: total += f.of(a[i], b[i])
 	SUBS $12, R2
 	BLT yield3
@@ -24570,17 +23654,43 @@ resume3:
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l9
-l10:
+	BLT l7
+l8:
 	FMOVS F0, r0+32(FP)
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $23, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
+l11:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -24606,7 +23716,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $49920, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -24636,7 +23745,6 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $16384, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R2
@@ -24653,16 +23761,16 @@ yield3:
 	MOVD $200000, R2
 	B resume3
 
-TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $336-48
+TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l7
 	// indexed.go:31: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l3
 	MOVD p3+24(FP), R1
 	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
 	LSL $2, R1, R2
@@ -24675,337 +23783,167 @@ TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $336-48
 	SUB $1, R0, R6
 	LSL $2, R6, R6
 	ADD $4, R6, R6
-	ADD R6, R5, R6
-	CMP $0, R6
-	CSET LE, R6
-	ORRW R6, R2, R6
-	EORW $1, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R4, R7, R8
-	ADD $63, R8, R9
-	CMP $63, R9
-	CSET LO, R9
-	ORRW R9, R6, R6
-	CMPW $0, R6
-	CSEL NE, ZR, R0, R6
-	CMP $16, R6
-	BLO l4
-	SUB $15, R6, R9
-	CMP $0, R9
-	CSEL GE, R9, ZR, R9
-	// indexed.go:32: dst[i] = src[index[i]]
-	MOVW R1, R10
-	CMP R1, R10
-	MOVD $2147483648, R10
-	CSEL NE, R10, R1, R11
-	WORD $0x4e040d60 // dup v0.4s, w11
-	MOVD $41936, R13
-	MOVD $0, R12
-	MOVD $200000, R11
-l1:
-	// indexed.go:31
-	SUB R12, R9, R14
-	CMP R13, R14
-	CSEL LO, R14, R13, R14
-	ADD R14, R12, R15
-	CMP R15, R12
-	BGE l3
-	PCALIGN $16
-l2:
-	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R12<<2, R7, R19
-	FLDPQ (R19), (F1, F2)
-	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
-	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
-	FLDPQ 32(R19), (F5, F6)
-	WORD $0x6ea53407 // cmhi v7.4s, v0.4s, v5.4s
-	WORD $0x6ea63408 // cmhi v8.4s, v0.4s, v6.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
-	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	FMOVD F9, R19
-	CBNZ R19, l13
-	FMOVQ F1, 224(RSP)
-	FMOVQ F2, 240(RSP)
-	FMOVQ F5, 256(RSP)
-	FMOVQ F6, 272(RSP)
-	MOVW 224(RSP), R19
-	FMOVS (R3)(R19<<2), F1
-	MOVW 228(RSP), R19
-	FMOVS (R3)(R19<<2), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	MOVW 232(RSP), R19
-	FMOVS (R3)(R19<<2), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	MOVW 236(RSP), R19
-	FMOVS (R3)(R19<<2), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	MOVW 240(RSP), R19
-	FMOVS (R3)(R19<<2), F2
-	MOVW 244(RSP), R19
-	FMOVS (R3)(R19<<2), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	MOVW 248(RSP), R19
-	FMOVS (R3)(R19<<2), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	MOVW 252(RSP), R19
-	FMOVS (R3)(R19<<2), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	MOVW 256(RSP), R19
-	FMOVS (R3)(R19<<2), F3
-	MOVW 260(RSP), R19
-	FMOVS (R3)(R19<<2), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	MOVW 264(RSP), R19
-	FMOVS (R3)(R19<<2), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	MOVW 268(RSP), R19
-	FMOVS (R3)(R19<<2), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	MOVW 272(RSP), R19
-	FMOVS (R3)(R19<<2), F4
-	MOVW 276(RSP), R19
-	FMOVS (R3)(R19<<2), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	MOVW 280(RSP), R19
-	FMOVS (R3)(R19<<2), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	MOVW 284(RSP), R19
-	FMOVS (R3)(R19<<2), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R12<<2, R4, R19
-	FSTPQ (F1, F2), (R19)
-	FSTPQ (F3, F4), 32(R19)
-	// indexed.go:31: for i := range dst {
-	ADD $16, R12, R12
-	CMP R15, R12
-	BLT l2
-l3:
-	LSL $1, R14, R14
-	SUBS R14, R11
-	BLT yield1
-resume1:
-	CMP R12, R9
-	BGT l1
-	B l5
-l4:
-	MOVD $0, R12
-	MOVD $200000, R11
-l5:
-	SUB $1, R6, R9
-	LSL $2, R9, R9
-	ADD $4, R9, R9
-	ADD R9, R5, R5
+	ADD R6, R5, R5
 	CMP $0, R5
 	CSET LE, R5
 	ORRW R5, R2, R2
-	ADD $15, R8, R5
-	CMP $31, R5
-	CSET LO, R5
-	BICW R5, R2, R2
-	CMP $4, R6
-	CSET HS, R5
-	ANDW R5, R2, R2
+	EORW $1, R2, R2
+	MOVD p4+32(FP), R5
+	SUB R4, R5, R6
+	ADD $15, R6, R6
+	CMP $15, R6
+	CSET LO, R6
+	ORRW R6, R2, R2
 	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R12, R6, R5
-	CMP R5, R2
-	BHI l9
-	SUB R2, R6, R2
-	ADD $1, R2, R2
-	SUB $4, R6, R5
-	// indexed.go:32
-	MOVW R1, R8
-	CMP R1, R8
-	MOVD $2147483648, R10
-	CSEL NE, R10, R1, R8
-	WORD $0x4e040d00 // dup v0.4s, w8
-	// indexed.go:31
-	CMP R2, R12
-	BGE l7
-l6:
-	CMP R5, R12
-	CSEL LT, R12, R5, R8
-	// indexed.go:32
-	ADD R8<<2, R7, R9
-	FMOVQ (R9), F1
-	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R9
-	CBNZ R9, l14
-	FMOVQ F1, 320(RSP)
-	MOVW 320(RSP), R9
+	CSEL NE, ZR, R0, R2
+	CMP $4, R2
+	BLO l2
+	SUB $3, R2, R2
+	CMP $0, R2
+	BLE l14
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// indexed.go:32: dst[i] = src[index[i]]
+	ADD R7<<2, R5, R8
+	MOVW (R8), R9
+	CMP R9, R1
+	BLS l8
+	MOVW 4(R8), R10
+	CMP R10, R1
+	BLS l9
+	FMOVS (R3)(R9<<2), F0
+	FMOVS (R3)(R10<<2), F1
+	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	MOVW 8(R8), R9
+	CMP R9, R1
+	BLS l10
 	FMOVS (R3)(R9<<2), F1
-	MOVW 324(RSP), R9
-	FMOVS (R3)(R9<<2), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	MOVW 328(RSP), R9
-	FMOVS (R3)(R9<<2), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	MOVW 332(RSP), R9
-	FMOVS (R3)(R9<<2), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	ADD R8<<2, R4, R8
-	FMOVQ F1, (R8)
-	// indexed.go:31
-	ADD $4, R12, R12
-	CMP R2, R12
-	BLT l6
-l7:
-	CMP R6, R12
-	CSEL LT, R12, R6, R12
-	B l9
-l8:
-	MOVD $0, R12
-	MOVD $200000, R11
-l9:
-	CMP R0, R12
-	BGE l11
+	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	MOVW 12(R8), R8
+	CMP R8, R1
+	BLS l11
+	FMOVS (R3)(R8<<2), F1
+	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
+	ADD R7<<2, R4, R8
+	FMOVQ F0, (R8)
+	SUBS $34, R6
+	BLT yield1
+resume1:
+	// indexed.go:31: for i := range dst {
+	ADD $4, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l4
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
+l3:
+	MOVD $0, R7
+	MOVD $200000, R6
+l4:
+	CMP R0, R7
+	BGE l6
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R7
+	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l5:
 	// indexed.go:32: dst[i] = src[index[i]]
-	MOVW (R7)(R12<<2), R2
+	MOVW (R5)(R7<<2), R2
 	CMP R2, R1
-	BLS l15
+	BLS l12
 	MOVWU (R3)(R2<<2), R2
-	MOVW R2, (R4)(R12<<2)
-	SUBS $9, R11
+	MOVW R2, (R4)(R7<<2)
+	SUBS $9, R6
 	BLT yield2
 resume2:
 	// indexed.go:31: for i := range dst {
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT l10
-l11:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l5
+l6:
 	RET
-l12:
+l7:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $24, R16
 	MOVD R16, 8(RSP)
-	B l16
-l13:
-	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x0f20a4ab // sxtl v11.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x0f20a4cc // sxtl v12.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	FMOVQ F9, 96(RSP)
-	FMOVQ F1, 112(RSP)
-	FMOVQ F10, 128(RSP)
-	FMOVQ F2, 144(RSP)
-	FMOVQ F11, 160(RSP)
-	FMOVQ F5, 176(RSP)
-	FMOVQ F12, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R12
-	RBIT R12, R12
-	CLZ R12, R12
-	MOVD $96(RSP), R19
-	MOVD (R19)(R12<<3), R12
-	MOVD R12, 16(RSP)
+	B l13
+l8:
+	MOVD R9, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l14:
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ F3, 288(RSP)
-	FMOVQ F1, 304(RSP)
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R8
-	RBIT R8, R8
-	CLZ R8, R8
-	MOVD $288(RSP), R9
-	MOVD (R9)(R8<<3), R8
+	B l13
+l9:
+	MOVD R10, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l13
+l10:
+	MOVD R9, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l13
+l11:
 	MOVD R8, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l15:
+	B l13
+l12:
 	MOVD R2, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l16:
+l13:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R2, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R12, 72(RSP)
-	FMOVQ F0, 80(RSP)
+	MOVD R7, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD 64(RSP), R9
-	MOVD $2147483648, R10
-	MOVD 72(RSP), R12
-	MOVD $41936, R13
-	FMOVQ 80(RSP), F0
-	MOVD $200000, R11
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R12, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R7
-	MOVD 32(RSP), R12
-	MOVD $200000, R11
+	MOVD p4+32(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $416-48
+TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l7
 	// indexed.go:31: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l3
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -25016,370 +23954,175 @@ TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $416-48
 	CSET LE, R2
 	LSL $2, R1, R1
 	ADD $4, R1, R1
-	ADD R1, R5, R6
-	CMP $0, R6
-	CSET LE, R6
-	ORRW R6, R2, R2
+	ADD R1, R5, R5
+	CMP $0, R5
+	CSET LE, R5
+	ORRW R5, R2, R2
 	EORW $1, R2, R2
-	MOVD p3+24(FP), R6
+	MOVD p3+24(FP), R5
 	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
-	LSL $2, R6, R7
-	MOVD p2+16(FP), R8
+	LSL $2, R5, R6
+	MOVD p2+16(FP), R7
 	// indexed.go:31
-	SUB R8, R4, R9
-	CMP R9, R7
-	CSET LE, R7
-	ADD R1, R9, R1
+	SUB R7, R4, R8
+	CMP R8, R6
+	CSET LE, R6
+	ADD R1, R8, R1
 	CMP $0, R1
 	CSET LE, R1
-	ORRW R1, R7, R1
+	ORRW R1, R6, R1
 	EORW $1, R1, R1
 	ORRW R1, R2, R1
 	CMPW $0, R1
 	CSEL NE, ZR, R0, R1
-	CMP $16, R1
-	BLO l4
-	SUB $15, R1, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	// indexed.go:32: dst[i] = src[index[i]]
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	MOVD $45584, R12
-	MOVD $0, R11
-	MOVD $200000, R10
-l1:
-	// indexed.go:31
-	SUB R11, R2, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R11, R14
-	CMP R14, R11
-	BGE l3
+	CMP $4, R1
+	BLO l2
+	SUB $3, R1, R1
+	CMP $0, R1
+	BLE l14
+	MOVD $0, R6
+	MOVD $200000, R2
 	PCALIGN $16
-l2:
+l1:
 	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R11<<3, R3, R15
-	FLDPQ (R15), (F1, F2)
-	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	FLDPQ 32(R15), (F6, F7)
-	WORD $0x6ee03cc8 // cmhs v8.2d, v6.2d, v0.2d
-	WORD $0x6ee03ce9 // cmhs v9.2d, v7.2d, v0.2d
-	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	FLDPQ 64(R15), (F10, F11)
-	WORD $0x6ee03d4c // cmhs v12.2d, v10.2d, v0.2d
-	WORD $0x6ee03d6d // cmhs v13.2d, v11.2d, v0.2d
-	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
-	FLDPQ 96(R15), (F15, F16)
-	WORD $0x6ee03df1 // cmhs v17.2d, v15.2d, v0.2d
-	WORD $0x6ee03e12 // cmhs v18.2d, v16.2d, v0.2d
-	WORD $0x4eb21e33 // orr v19.16b, v17.16b, v18.16b
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R15
-	CBNZ R15, l13
-	FMOVQ F1, 224(RSP)
-	FMOVQ F2, 240(RSP)
-	FMOVQ F6, 256(RSP)
-	FMOVQ F7, 272(RSP)
-	FMOVQ F10, 288(RSP)
-	FMOVQ F11, 304(RSP)
-	FMOVQ F15, 320(RSP)
-	FMOVQ F16, 336(RSP)
-	MOVD 224(RSP), R15
-	FMOVS (R8)(R15<<2), F1
-	MOVD 232(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	MOVD 240(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	MOVD 248(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	MOVD 256(RSP), R15
-	FMOVS (R8)(R15<<2), F2
-	MOVD 264(RSP), R15
-	FMOVS (R8)(R15<<2), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	MOVD 272(RSP), R15
-	FMOVS (R8)(R15<<2), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	MOVD 280(RSP), R15
-	FMOVS (R8)(R15<<2), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	MOVD 288(RSP), R15
-	FMOVS (R8)(R15<<2), F3
-	MOVD 296(RSP), R15
-	FMOVS (R8)(R15<<2), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	MOVD 304(RSP), R15
-	FMOVS (R8)(R15<<2), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	MOVD 312(RSP), R15
-	FMOVS (R8)(R15<<2), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	MOVD 320(RSP), R15
-	FMOVS (R8)(R15<<2), F4
-	MOVD 328(RSP), R15
-	FMOVS (R8)(R15<<2), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	MOVD 336(RSP), R15
-	FMOVS (R8)(R15<<2), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	MOVD 344(RSP), R15
-	FMOVS (R8)(R15<<2), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R11<<2, R4, R15
-	FSTPQ (F1, F2), (R15)
-	FSTPQ (F3, F4), 32(R15)
-	// indexed.go:31: for i := range dst {
-	ADD $16, R11, R11
-	CMP R14, R11
-	BLT l2
-l3:
-	LSL $1, R13, R13
-	SUBS R13, R10
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	CMP R9, R5
+	BLS l8
+	MOVD 8(R8), R10
+	CMP R10, R5
+	BLS l9
+	FMOVS (R7)(R9<<2), F0
+	FMOVS (R7)(R10<<2), F1
+	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	MOVD 16(R8), R9
+	CMP R9, R5
+	BLS l10
+	FMOVS (R7)(R9<<2), F1
+	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	MOVD 24(R8), R8
+	CMP R8, R5
+	BLS l11
+	FMOVS (R7)(R8<<2), F1
+	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
+	ADD R6<<2, R4, R8
+	FMOVQ F0, (R8)
+	SUBS $31, R2
 	BLT yield1
 resume1:
-	CMP R11, R2
-	BGT l1
-	B l5
+	// indexed.go:31: for i := range dst {
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l1
+	B l4
+l2:
+	MOVD $0, R6
+	MOVD $200000, R2
+	B l4
+l3:
+	MOVD $0, R6
+	MOVD $200000, R2
 l4:
-	MOVD $0, R11
-	MOVD $200000, R10
-l5:
-	SUB $1, R1, R2
-	LSL $3, R2, R12
-	ADD $8, R12, R12
-	CMP R5, R12
-	CSET LE, R12
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R12, R5
-	ADD R2, R9, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R7, R2
-	ANDW R2, R5, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R11, R1, R5
-	CMP R5, R2
-	BHI l9
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	// indexed.go:32
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	// indexed.go:31
-	CMP R2, R11
-	BGE l7
-l6:
-	CMP R5, R11
-	CSEL LT, R11, R5, R7
-	// indexed.go:32
-	ADD R7<<3, R3, R9
-	FLDPQ (R9), (F1, F2)
-	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R9
-	CBNZ R9, l14
-	FMOVQ F1, 384(RSP)
-	FMOVQ F2, 400(RSP)
-	MOVD 384(RSP), R9
-	FMOVS (R8)(R9<<2), F1
-	MOVD 392(RSP), R9
-	FMOVS (R8)(R9<<2), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	MOVD 400(RSP), R9
-	FMOVS (R8)(R9<<2), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	MOVD 408(RSP), R9
-	FMOVS (R8)(R9<<2), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	ADD R7<<2, R4, R7
-	FMOVQ F1, (R7)
-	// indexed.go:31
-	ADD $4, R11, R11
-	CMP R2, R11
-	BLT l6
-l7:
-	CMP R1, R11
-	CSEL LT, R11, R1, R11
-	B l9
-l8:
-	MOVD $0, R11
-	MOVD $200000, R10
-l9:
-	CMP R0, R11
-	BGE l11
+	CMP R0, R6
+	BGE l6
 	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R6
-	MOVD p2+16(FP), R8
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R7
 	PCALIGN $16
-l10:
+l5:
 	// indexed.go:32: dst[i] = src[index[i]]
-	MOVD (R3)(R11<<3), R1
-	CMP R1, R6
-	BLS l15
-	MOVWU (R8)(R1<<2), R1
-	MOVW R1, (R4)(R11<<2)
-	SUBS $9, R10
+	MOVD (R3)(R6<<3), R1
+	CMP R1, R5
+	BLS l12
+	MOVWU (R7)(R1<<2), R1
+	MOVW R1, (R4)(R6<<2)
+	SUBS $9, R2
 	BLT yield2
 resume2:
 	// indexed.go:31: for i := range dst {
-	ADD $1, R11, R11
-	CMP R0, R11
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l5
+l6:
 	RET
-l12:
+l7:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $24, R16
 	MOVD R16, 8(RSP)
-	B l16
-l13:
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
-	FMOVQ F6, 128(RSP)
-	FMOVQ F7, 144(RSP)
-	FMOVQ F10, 160(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F15, 192(RSP)
-	FMOVQ F16, 208(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R11
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<2, R11, R11
-	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<4, R11, R11
-	WORD $0x4e211d22 // and v2.16b, v9.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<6, R11, R11
-	WORD $0x4e211d82 // and v2.16b, v12.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<8, R11, R11
-	WORD $0x4e211da2 // and v2.16b, v13.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<10, R11, R11
-	WORD $0x4e211e22 // and v2.16b, v17.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<12, R11, R11
-	WORD $0x4e211e42 // and v2.16b, v18.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<14, R11, R11
-	RBIT R11, R11
-	CLZ R11, R11
-	MOVD $96(RSP), R15
-	MOVD (R15)(R11<<3), R11
-	MOVD R11, 16(RSP)
-	MOVD R6, 24(RSP)
+	B l13
+l8:
+	MOVD R9, 16(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l14:
-	FMOVQ F1, 352(RSP)
-	FMOVQ F2, 368(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R7
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R9
-	ORR R9<<2, R7, R7
-	RBIT R7, R7
-	CLZ R7, R7
-	MOVD $352(RSP), R9
-	MOVD (R9)(R7<<3), R7
-	MOVD R7, 16(RSP)
-	MOVD R6, 24(RSP)
+	B l13
+l9:
+	MOVD R10, 16(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l15:
+	B l13
+l10:
+	MOVD R9, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l13
+l11:
+	MOVD R8, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l13
+l12:
 	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l16:
+l13:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	MOVD $0, R6
+	MOVD $200000, R2
+	B l4
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R11, 72(RSP)
-	FMOVQ F0, 80(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
 	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD p3+24(FP), R6
-	MOVD 56(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD 64(RSP), R9
-	MOVD 72(RSP), R11
-	MOVD $45584, R12
-	FMOVQ 80(RSP), F0
-	MOVD $200000, R10
+	MOVD p3+24(FP), R5
+	MOVD 40(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R11, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R6
-	MOVD p2+16(FP), R8
-	MOVD 32(RSP), R11
-	MOVD $200000, R10
+	MOVD p3+24(FP), R5
+	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R2
 	B resume2
 
-TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $240-48
+TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l7
 	// indexed.go:31: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l3
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -25390,307 +24133,174 @@ TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $240-48
 	CSET LE, R2
 	LSL $3, R1, R1
 	ADD $8, R1, R1
-	ADD R1, R5, R6
-	CMP $0, R6
-	CSET LE, R6
-	ORRW R6, R2, R2
+	ADD R1, R5, R5
+	CMP $0, R5
+	CSET LE, R5
+	ORRW R5, R2, R2
 	EORW $1, R2, R2
-	MOVD p3+24(FP), R6
+	MOVD p3+24(FP), R5
 	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
-	LSL $3, R6, R7
-	MOVD p2+16(FP), R8
+	LSL $3, R5, R6
+	MOVD p2+16(FP), R7
 	// indexed.go:31
-	SUB R8, R4, R9
-	CMP R9, R7
-	CSET LE, R7
-	ADD R1, R9, R1
+	SUB R7, R4, R8
+	CMP R8, R6
+	CSET LE, R6
+	ADD R1, R8, R1
 	CMP $0, R1
 	CSET LE, R1
-	ORRW R1, R7, R1
+	ORRW R1, R6, R1
 	EORW $1, R1, R1
 	ORRW R1, R2, R1
 	CMPW $0, R1
 	CSEL NE, ZR, R0, R1
-	CMP $8, R1
-	BLO l4
-	SUB $7, R1, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	// indexed.go:32: dst[i] = src[index[i]]
-	MOVW R6, R10
-	CMP R6, R10
-	MOVD $2147483648, R10
-	CSEL NE, R10, R6, R11
-	WORD $0x4e040d60 // dup v0.4s, w11
-	MOVD $22792, R13
-	MOVD $0, R12
-	MOVD $200000, R11
-l1:
-	// indexed.go:31
-	SUB R12, R2, R14
-	CMP R13, R14
-	CSEL LO, R14, R13, R14
-	ADD R14, R12, R15
-	CMP R15, R12
-	BGE l3
+	CMP $4, R1
+	BLO l2
+	SUB $3, R1, R1
+	CMP $0, R1
+	BLE l14
+	MOVD $0, R6
+	MOVD $200000, R2
 	PCALIGN $16
-l2:
+l1:
 	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R12<<2, R3, R19
-	FLDPQ (R19), (F1, F2)
-	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
-	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R19
-	CBNZ R19, l13
-	FMOVQ F1, 160(RSP)
-	FMOVQ F2, 176(RSP)
-	MOVW 160(RSP), R19
-	FMOVD (R8)(R19<<3), F1
-	MOVW 164(RSP), R19
-	FMOVD (R8)(R19<<3), F2
+	ADD R6<<2, R3, R8
+	MOVW (R8), R9
+	CMP R9, R5
+	BLS l8
+	MOVW 4(R8), R10
+	CMP R10, R5
+	BLS l9
+	FMOVD (R7)(R9<<3), F0
+	FMOVD (R7)(R10<<3), F1
+	WORD $0x6e180420 // mov v0.d[1], v1.d[0]
+	MOVW 8(R8), R9
+	CMP R9, R5
+	BLS l10
+	MOVW 12(R8), R8
+	CMP R8, R5
+	BLS l11
+	FMOVD (R7)(R9<<3), F1
+	FMOVD (R7)(R8<<3), F2
 	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
-	MOVW 168(RSP), R19
-	FMOVD (R8)(R19<<3), F2
-	MOVW 172(RSP), R19
-	FMOVD (R8)(R19<<3), F3
-	WORD $0x6e180462 // mov v2.d[1], v3.d[0]
-	MOVW 176(RSP), R19
-	FMOVD (R8)(R19<<3), F3
-	MOVW 180(RSP), R19
-	FMOVD (R8)(R19<<3), F4
-	WORD $0x6e180483 // mov v3.d[1], v4.d[0]
-	MOVW 184(RSP), R19
-	FMOVD (R8)(R19<<3), F4
-	MOVW 188(RSP), R19
-	FMOVD (R8)(R19<<3), F5
-	WORD $0x6e1804a4 // mov v4.d[1], v5.d[0]
-	ADD R12<<3, R4, R19
-	FSTPQ (F1, F2), (R19)
-	FSTPQ (F3, F4), 32(R19)
-	// indexed.go:31: for i := range dst {
-	ADD $8, R12, R12
-	CMP R15, R12
-	BLT l2
-l3:
-	ADD R14<<1, R14, R14
-	SUBS R14, R11
+	ADD R6<<3, R4, R8
+	FSTPQ (F0, F1), (R8)
+	SUBS $37, R2
 	BLT yield1
 resume1:
-	CMP R12, R2
-	BGT l1
-	B l5
+	// indexed.go:31: for i := range dst {
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l1
+	B l4
+l2:
+	MOVD $0, R6
+	MOVD $200000, R2
+	B l4
+l3:
+	MOVD $0, R6
+	MOVD $200000, R2
 l4:
-	MOVD $0, R12
-	MOVD $200000, R11
-l5:
-	SUB $1, R1, R2
-	LSL $2, R2, R10
-	ADD $4, R10, R10
-	CMP R5, R10
-	CSET LE, R10
-	LSL $3, R2, R2
-	ADD $8, R2, R2
-	ADD R2, R5, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R10, R5
-	ADD R2, R9, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R7, R2
-	ANDW R2, R5, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R12, R1, R5
-	CMP R5, R2
-	BHI l9
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	// indexed.go:32
-	MOVW R6, R7
-	CMP R6, R7
-	MOVD $2147483648, R10
-	CSEL NE, R10, R6, R7
-	WORD $0x4e040ce0 // dup v0.4s, w7
-	// indexed.go:31
-	CMP R2, R12
-	BGE l7
-l6:
-	CMP R5, R12
-	CSEL LT, R12, R5, R7
-	// indexed.go:32
-	ADD R7<<2, R3, R9
-	FMOVQ (R9), F1
-	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R9
-	CBNZ R9, l14
-	FMOVQ F1, 224(RSP)
-	MOVW 224(RSP), R9
-	FMOVD (R8)(R9<<3), F1
-	MOVW 228(RSP), R9
-	FMOVD (R8)(R9<<3), F2
-	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
-	MOVW 232(RSP), R9
-	FMOVD (R8)(R9<<3), F2
-	MOVW 236(RSP), R9
-	FMOVD (R8)(R9<<3), F3
-	WORD $0x6e180462 // mov v2.d[1], v3.d[0]
-	ADD R7<<3, R4, R7
-	FSTPQ (F1, F2), (R7)
-	// indexed.go:31
-	ADD $4, R12, R12
-	CMP R2, R12
-	BLT l6
-l7:
-	CMP R1, R12
-	CSEL LT, R12, R1, R12
-	B l9
-l8:
-	MOVD $0, R12
-	MOVD $200000, R11
-l9:
-	CMP R0, R12
-	BGE l11
+	CMP R0, R6
+	BGE l6
 	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R6
-	MOVD p2+16(FP), R8
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R7
 	PCALIGN $16
-l10:
+l5:
 	// indexed.go:32: dst[i] = src[index[i]]
-	MOVW (R3)(R12<<2), R1
-	CMP R1, R6
-	BLS l15
-	MOVD (R8)(R1<<3), R1
-	MOVD R1, (R4)(R12<<3)
-	SUBS $10, R11
+	MOVW (R3)(R6<<2), R1
+	CMP R1, R5
+	BLS l12
+	MOVD (R7)(R1<<3), R1
+	MOVD R1, (R4)(R6<<3)
+	SUBS $10, R2
 	BLT yield2
 resume2:
 	// indexed.go:31: for i := range dst {
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l5
+l6:
 	RET
-l12:
+l7:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $24, R16
 	MOVD R16, 8(RSP)
-	B l16
-l13:
-	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	FMOVQ F5, 96(RSP)
-	FMOVQ F1, 112(RSP)
-	FMOVQ F6, 128(RSP)
-	FMOVQ F2, 144(RSP)
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R19
-	ORR R19<<4, R12, R12
-	RBIT R12, R12
-	CLZ R12, R12
-	MOVD $96(RSP), R19
-	MOVD (R19)(R12<<3), R12
-	MOVD R12, 16(RSP)
-	MOVD R6, 24(RSP)
+	B l13
+l8:
+	MOVD R9, 16(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l14:
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ F3, 192(RSP)
-	FMOVQ F1, 208(RSP)
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R7
-	RBIT R7, R7
-	CLZ R7, R7
-	MOVD $192(RSP), R9
-	MOVD (R9)(R7<<3), R7
-	MOVD R7, 16(RSP)
-	MOVD R6, 24(RSP)
+	B l13
+l9:
+	MOVD R10, 16(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l15:
+	B l13
+l10:
+	MOVD R9, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l13
+l11:
+	MOVD R8, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l13
+l12:
 	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l16:
+l13:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	MOVD $0, R6
+	MOVD $200000, R2
+	B l4
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R12, 72(RSP)
-	FMOVQ F0, 80(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
 	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD p3+24(FP), R6
-	MOVD 56(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD 64(RSP), R9
-	MOVD $2147483648, R10
-	MOVD 72(RSP), R12
-	MOVD $22792, R13
-	FMOVQ 80(RSP), F0
-	MOVD $200000, R11
+	MOVD p3+24(FP), R5
+	MOVD 40(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R12, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R6
-	MOVD p2+16(FP), R8
-	MOVD 32(RSP), R12
-	MOVD $200000, R11
+	MOVD p3+24(FP), R5
+	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R2
 	B resume2
 
-TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $240-48
+TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l7
 	// indexed.go:31: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l3
 	MOVD p3+24(FP), R1
 	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
 	LSL $3, R1, R2
@@ -25703,272 +24313,133 @@ TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $240-48
 	SUB $1, R0, R6
 	LSL $3, R6, R6
 	ADD $8, R6, R6
-	ADD R6, R5, R6
-	CMP $0, R6
-	CSET LE, R6
-	ORRW R6, R2, R6
-	EORW $1, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R4, R7, R8
-	ADD $63, R8, R9
-	CMP $63, R9
-	CSET LO, R9
-	ORRW R9, R6, R6
-	CMPW $0, R6
-	CSEL NE, ZR, R0, R6
-	CMP $8, R6
-	BLO l4
-	SUB $7, R6, R9
-	CMP $0, R9
-	CSEL GE, R9, ZR, R9
-	// indexed.go:32: dst[i] = src[index[i]]
-	WORD $0x4e080c20 // dup v0.2d, x1
-	MOVD $26208, R12
-	MOVD $0, R11
-	MOVD $200000, R10
-l1:
-	// indexed.go:31
-	SUB R11, R9, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R11, R14
-	CMP R14, R11
-	BGE l3
-	PCALIGN $16
-l2:
-	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R11<<3, R7, R15
-	FLDPQ (R15), (F1, F2)
-	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	FLDPQ 32(R15), (F5, F6)
-	WORD $0x6ee03ca7 // cmhs v7.2d, v5.2d, v0.2d
-	WORD $0x6ee03cc8 // cmhs v8.2d, v6.2d, v0.2d
-	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
-	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	FMOVD F9, R15
-	CBNZ R15, l13
-	FMOVQ F1, 160(RSP)
-	FMOVQ F2, 176(RSP)
-	FMOVQ F5, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	MOVD 160(RSP), R15
-	FMOVD (R3)(R15<<3), F1
-	MOVD 168(RSP), R15
-	FMOVD (R3)(R15<<3), F2
-	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
-	MOVD 176(RSP), R15
-	FMOVD (R3)(R15<<3), F2
-	MOVD 184(RSP), R15
-	FMOVD (R3)(R15<<3), F3
-	WORD $0x6e180462 // mov v2.d[1], v3.d[0]
-	MOVD 192(RSP), R15
-	FMOVD (R3)(R15<<3), F3
-	MOVD 200(RSP), R15
-	FMOVD (R3)(R15<<3), F4
-	WORD $0x6e180483 // mov v3.d[1], v4.d[0]
-	MOVD 208(RSP), R15
-	FMOVD (R3)(R15<<3), F4
-	MOVD 216(RSP), R15
-	FMOVD (R3)(R15<<3), F5
-	WORD $0x6e1804a4 // mov v4.d[1], v5.d[0]
-	ADD R11<<3, R4, R15
-	FSTPQ (F1, F2), (R15)
-	FSTPQ (F3, F4), 32(R15)
-	// indexed.go:31: for i := range dst {
-	ADD $8, R11, R11
-	CMP R14, R11
-	BLT l2
-l3:
-	ADD R13<<1, R13, R13
-	SUBS R13, R10
-	BLT yield1
-resume1:
-	CMP R11, R9
-	BGT l1
-	B l5
-l4:
-	MOVD $0, R11
-	MOVD $200000, R10
-l5:
-	SUB $1, R6, R9
-	LSL $3, R9, R9
-	ADD $8, R9, R9
-	ADD R9, R5, R5
+	ADD R6, R5, R5
 	CMP $0, R5
 	CSET LE, R5
 	ORRW R5, R2, R2
-	ADD $15, R8, R5
-	CMP $31, R5
-	CSET LO, R5
-	BICW R5, R2, R2
-	CMP $2, R6
-	CSET HS, R5
-	ANDW R5, R2, R2
+	EORW $1, R2, R2
+	MOVD p4+32(FP), R5
+	SUB R4, R5, R6
+	ADD $15, R6, R6
+	CMP $15, R6
+	CSET LO, R6
+	ORRW R6, R2, R2
 	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $2, R5
-	CSEL NE, R2, R5, R2
-	SUB R11, R6, R5
-	CMP R5, R2
-	BHI l9
-	SUB R2, R6, R2
-	ADD $1, R2, R2
-	SUB $2, R6, R5
-	// indexed.go:32
-	WORD $0x4e080c20 // dup v0.2d, x1
-	// indexed.go:31
-	CMP R2, R11
-	BGE l7
-l6:
-	CMP R5, R11
-	CSEL LT, R11, R5, R8
-	// indexed.go:32
-	ADD R8<<3, R7, R9
-	FMOVQ (R9), F1
-	WORD $0x6ee03c22 // cmhs v2.2d, v1.2d, v0.2d
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R9
-	CBNZ R9, l14
-	WORD $0x4e083c29 // mov x9, v1.d[0]
-	FMOVD (R3)(R9<<3), F2
-	WORD $0x4e183c29 // mov x9, v1.d[1]
-	FMOVD (R3)(R9<<3), F1
-	WORD $0x6e180422 // mov v2.d[1], v1.d[0]
-	ADD R8<<3, R4, R8
-	FMOVQ F2, (R8)
-	// indexed.go:31
-	ADD $2, R11, R11
-	CMP R2, R11
-	BLT l6
-l7:
-	CMP R6, R11
-	CSEL LT, R11, R6, R11
-	B l9
-l8:
-	MOVD $0, R11
-	MOVD $200000, R10
-l9:
-	CMP R0, R11
-	BGE l11
+	CSEL NE, ZR, R0, R2
+	CMP $2, R2
+	BLO l2
+	SUB $1, R2, R2
+	CMP $0, R2
+	BLE l12
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// indexed.go:32: dst[i] = src[index[i]]
+	ADD R7<<3, R5, R8
+	MOVD (R8), R9
+	CMP R9, R1
+	BLS l8
+	MOVD 8(R8), R8
+	CMP R8, R1
+	BLS l9
+	FMOVD (R3)(R9<<3), F0
+	FMOVD (R3)(R8<<3), F1
+	WORD $0x6e180420 // mov v0.d[1], v1.d[0]
+	ADD R7<<3, R4, R8
+	FMOVQ F0, (R8)
+	SUBS $16, R6
+	BLT yield1
+resume1:
+	// indexed.go:31: for i := range dst {
+	ADD $2, R7, R7
+	CMP R2, R7
+	BLT l1
+	B l4
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
+l3:
+	MOVD $0, R7
+	MOVD $200000, R6
+l4:
+	CMP R0, R7
+	BGE l6
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R7
+	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l5:
 	// indexed.go:32: dst[i] = src[index[i]]
-	MOVD (R7)(R11<<3), R2
+	MOVD (R5)(R7<<3), R2
 	CMP R2, R1
-	BLS l15
+	BLS l10
 	MOVD (R3)(R2<<3), R2
-	MOVD R2, (R4)(R11<<3)
-	SUBS $8, R10
+	MOVD R2, (R4)(R7<<3)
+	SUBS $8, R6
 	BLT yield2
 resume2:
 	// indexed.go:31: for i := range dst {
-	ADD $1, R11, R11
-	CMP R0, R11
-	BLT l10
-l11:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l5
+l6:
 	RET
-l12:
+l7:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $24, R16
 	MOVD R16, 8(RSP)
-	B l16
-l13:
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R11
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<2, R11, R11
-	WORD $0x4e211ce2 // and v2.16b, v7.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<4, R11, R11
-	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<6, R11, R11
-	RBIT R11, R11
-	CLZ R11, R11
-	MOVD $96(RSP), R15
-	MOVD (R15)(R11<<3), R11
-	MOVD R11, 16(RSP)
+	B l11
+l8:
+	MOVD R9, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l14:
-	FMOVQ F1, 224(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R8
-	RBIT R8, R8
-	CLZ R8, R8
-	MOVD $224(RSP), R9
-	MOVD (R9)(R8<<3), R8
+	B l11
+l9:
 	MOVD R8, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l15:
+	B l11
+l10:
 	MOVD R2, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l16:
+l11:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l12:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R2, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R11, 72(RSP)
-	FMOVQ F0, 80(RSP)
+	MOVD R7, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD 64(RSP), R9
-	MOVD 72(RSP), R11
-	MOVD $26208, R12
-	FMOVQ 80(RSP), F0
-	MOVD $200000, R10
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R11, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R7
-	MOVD 32(RSP), R11
-	MOVD $200000, R10
+	MOVD p4+32(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $352-48
@@ -25977,10 +24448,10 @@ TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $352-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// indexed.go:40: for i := range src {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -26011,123 +24482,101 @@ TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $352-48
 	ORRW R1, R5, R1
 	CMPW $0, R1
 	CSEL NE, ZR, R0, R1
-	MOVD R1, 64(RSP)
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	// indexed.go:41: dst[index[i]] = src[i]
-	MOVW R6, R11
-	CMP R6, R11
 	MOVD $2147483648, R11
-	CSEL NE, R11, R6, R12
-	WORD $0x4e040d80 // dup v0.4s, w12
-	MOVD R5, 72(RSP)
-	MOVD $0, R1
-	MOVD $200000, R0
-l1:
-	MOVD 72(RSP), R4
-	// indexed.go:40
-	SUB R1, R4, R5
-	MOVD $41936, R6
-	CMP R6, R5
-	CSEL LO, R5, R6, R5
-	ADD R5, R1, R7
-	CMP R7, R1
-	BGE l3
-	PCALIGN $16
-l2:
 	// indexed.go:41: dst[index[i]] = src[i]
-	ADD R1<<2, R8, R4
-	FLDPQ (R4), (F1, F2)
-	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
-	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
-	FLDPQ 32(R4), (F5, F6)
-	WORD $0x6ea53407 // cmhi v7.4s, v0.4s, v5.4s
-	WORD $0x6ea63408 // cmhi v8.4s, v0.4s, v6.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	CMP R11, R6
+	CSEL LO, R6, R11, R12
+	WORD $0x4e040d80 // dup v0.4s, w12
+	// indexed.go:40
+	CMP $0, R5
+	BLE l15
+	MOVD $0, R4
+	MOVD $200000, R0
+	PCALIGN $16
+l1:
+	// indexed.go:41: dst[index[i]] = src[i]
+	ADD R4<<2, R8, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
+	WORD $0x6ea03c44 // cmhs v4.4s, v2.4s, v0.4s
+	FLDPQ 32(R6), (F5, F6)
+	WORD $0x6ea03ca7 // cmhs v7.4s, v5.4s, v0.4s
+	WORD $0x6ea03cc8 // cmhs v8.4s, v6.4s, v0.4s
 	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
 	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	FMOVD F9, R4
-	CBNZ R4, l13
+	FMOVD F9, R6
+	CBNZ R6, l11
 	FMOVQ F1, 240(RSP)
 	FMOVQ F2, 256(RSP)
 	FMOVQ F5, 272(RSP)
 	FMOVQ F6, 288(RSP)
-	MOVW 240(RSP), R4
-	ADD R1<<2, R2, R6
-	MOVWU (R6), R9
-	MOVWU 4(R6), R10
-	MOVWU 8(R6), R11
-	MOVWU 12(R6), R12
-	MOVWU 16(R6), R13
-	MOVWU 20(R6), R14
-	MOVWU 24(R6), R15
-	MOVWU 28(R6), R19
-	MOVWU 32(R6), R20
-	MOVWU 36(R6), R21
-	MOVWU 40(R6), R22
-	MOVWU 44(R6), R23
-	MOVWU 48(R6), R24
-	MOVWU 52(R6), R25
-	MOVWU 56(R6), R26
-	MOVWU 60(R6), R6
-	MOVW R9, (R3)(R4<<2)
-	MOVW 244(RSP), R4
-	MOVW R10, (R3)(R4<<2)
-	MOVW 248(RSP), R4
-	MOVW R11, (R3)(R4<<2)
-	MOVW 252(RSP), R4
-	MOVW R12, (R3)(R4<<2)
-	MOVW 256(RSP), R4
-	MOVW R13, (R3)(R4<<2)
-	MOVW 260(RSP), R4
-	MOVW R14, (R3)(R4<<2)
-	MOVW 264(RSP), R4
-	MOVW R15, (R3)(R4<<2)
-	MOVW 268(RSP), R4
-	MOVW R19, (R3)(R4<<2)
-	MOVW 272(RSP), R4
-	MOVW R20, (R3)(R4<<2)
-	MOVW 276(RSP), R4
-	MOVW R21, (R3)(R4<<2)
-	MOVW 280(RSP), R4
-	MOVW R22, (R3)(R4<<2)
-	MOVW 284(RSP), R4
-	MOVW R23, (R3)(R4<<2)
-	MOVW 288(RSP), R4
-	MOVW R24, (R3)(R4<<2)
-	MOVW 292(RSP), R4
-	MOVW R25, (R3)(R4<<2)
-	MOVW 296(RSP), R4
-	MOVW R26, (R3)(R4<<2)
-	MOVW 300(RSP), R4
-	MOVW R6, (R3)(R4<<2)
-	// indexed.go:40: for i := range src {
-	ADD $16, R1, R1
-	CMP R7, R1
-	BLT l2
-l3:
-	LSL $1, R5, R4
-	SUBS R4, R0
+	MOVW 240(RSP), R6
+	ADD R4<<2, R2, R7
+	MOVWU (R7), R9
+	MOVWU 4(R7), R10
+	MOVWU 8(R7), R11
+	MOVWU 12(R7), R12
+	MOVWU 16(R7), R13
+	MOVWU 20(R7), R14
+	MOVWU 24(R7), R15
+	MOVWU 28(R7), R19
+	MOVWU 32(R7), R20
+	MOVWU 36(R7), R21
+	MOVWU 40(R7), R22
+	MOVWU 44(R7), R23
+	MOVWU 48(R7), R24
+	MOVWU 52(R7), R25
+	MOVWU 56(R7), R26
+	MOVWU 60(R7), R7
+	MOVW R9, (R3)(R6<<2)
+	MOVW 244(RSP), R6
+	MOVW R10, (R3)(R6<<2)
+	MOVW 248(RSP), R6
+	MOVW R11, (R3)(R6<<2)
+	MOVW 252(RSP), R6
+	MOVW R12, (R3)(R6<<2)
+	MOVW 256(RSP), R6
+	MOVW R13, (R3)(R6<<2)
+	MOVW 260(RSP), R6
+	MOVW R14, (R3)(R6<<2)
+	MOVW 264(RSP), R6
+	MOVW R15, (R3)(R6<<2)
+	MOVW 268(RSP), R6
+	MOVW R19, (R3)(R6<<2)
+	MOVW 272(RSP), R6
+	MOVW R20, (R3)(R6<<2)
+	MOVW 276(RSP), R6
+	MOVW R21, (R3)(R6<<2)
+	MOVW 280(RSP), R6
+	MOVW R22, (R3)(R6<<2)
+	MOVW 284(RSP), R6
+	MOVW R23, (R3)(R6<<2)
+	MOVW 288(RSP), R6
+	MOVW R24, (R3)(R6<<2)
+	MOVW 292(RSP), R6
+	MOVW R25, (R3)(R6<<2)
+	MOVW 296(RSP), R6
+	MOVW R26, (R3)(R6<<2)
+	MOVW 300(RSP), R6
+	MOVW R7, (R3)(R6<<2)
+	SUBS $25, R0
 	BLT yield1
 resume1:
-	MOVD 72(RSP), R4
-	CMP R1, R4
-	BGT l1
-	B l5
-l4:
-	MOVD $0, R1
+	// indexed.go:40: for i := range src {
+	ADD $16, R4, R4
+	CMP R5, R4
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R4
 	MOVD $200000, R0
-l5:
-	MOVD 64(RSP), R4
-	SUB $1, R4, R5
+l3:
+	SUB $1, R1, R5
 	LSL $2, R5, R5
 	ADD $4, R5, R5
 	MOVD 32(RSP), R6
@@ -26141,97 +24590,95 @@ l5:
 	MOVD 56(RSP), R7
 	ORRW R7, R5, R5
 	ANDW R5, R6, R5
-	CMP $4, R4
+	CMP $4, R1
 	CSET HS, R6
 	ANDW R6, R5, R5
 	CMPW $0, R5
 	MOVD $1, R5
 	MOVD $4, R6
 	CSEL NE, R5, R6, R5
-	SUB R1, R4, R6
+	SUB R4, R1, R6
 	CMP R6, R5
-	BHI l9
-	SUB R5, R4, R5
+	BHI l7
+	SUB R5, R1, R5
 	ADD $1, R5, R5
-	SUB $4, R4, R6
-	MOVD p1+8(FP), R7
+	SUB $4, R1, R6
+	MOVD $2147483648, R7
+	MOVD p1+8(FP), R9
 	// indexed.go:41
-	MOVW R7, R9
 	CMP R7, R9
-	MOVD $2147483648, R9
-	CSEL NE, R9, R7, R9
-	WORD $0x4e040d20 // dup v0.4s, w9
+	CSEL LO, R9, R7, R7
+	WORD $0x4e040ce0 // dup v0.4s, w7
 	// indexed.go:40
-	CMP R5, R1
-	BGE l7
-l6:
-	CMP R6, R1
-	CSEL LT, R1, R6, R9
+	CMP R5, R4
+	BGE l5
+l4:
+	CMP R6, R4
+	CSEL LT, R4, R6, R7
 	// indexed.go:41
-	ADD R9<<2, R8, R10
+	ADD R7<<2, R8, R10
 	FMOVQ (R10), F1
-	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea03c22 // cmhs v2.4s, v1.4s, v0.4s
 	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
 	FMOVD F3, R10
-	CBNZ R10, l14
+	CBNZ R10, l12
 	FMOVQ F1, 336(RSP)
 	MOVW 336(RSP), R10
-	ADD R9<<2, R2, R9
-	MOVWU (R9), R11
-	MOVWU 4(R9), R12
-	MOVWU 8(R9), R13
-	MOVWU 12(R9), R9
+	ADD R7<<2, R2, R7
+	MOVWU (R7), R11
+	MOVWU 4(R7), R12
+	MOVWU 8(R7), R13
+	MOVWU 12(R7), R7
 	MOVW R11, (R3)(R10<<2)
 	MOVW 340(RSP), R10
 	MOVW R12, (R3)(R10<<2)
 	MOVW 344(RSP), R10
 	MOVW R13, (R3)(R10<<2)
 	MOVW 348(RSP), R10
-	MOVW R9, (R3)(R10<<2)
+	MOVW R7, (R3)(R10<<2)
 	// indexed.go:40
-	ADD $4, R1, R1
-	CMP R5, R1
-	BLT l6
-l7:
-	CMP R4, R1
-	CSEL LT, R1, R4, R1
-	B l9
-l8:
-	MOVD $0, R1
+	ADD $4, R4, R4
+	CMP R5, R4
+	BLT l4
+l5:
+	CMP R1, R4
+	CSEL LT, R4, R1, R4
+	B l7
+l6:
+	MOVD $0, R4
 	MOVD $200000, R0
-l9:
-	MOVD p3+24(FP), R2
-	CMP R2, R1
-	BGE l11
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p1+8(FP), R7
+l7:
+	MOVD p3+24(FP), R1
+	CMP R1, R4
+	BGE l9
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	MOVD p4+32(FP), R8
+	MOVD p1+8(FP), R9
 	PCALIGN $16
-l10:
+l8:
 	// indexed.go:41: dst[index[i]] = src[i]
-	MOVW (R8)(R1<<2), R5
-	CMP R5, R7
-	BLS l15
-	MOVWU (R3)(R1<<2), R6
-	MOVW R6, (R4)(R5<<2)
+	MOVW (R8)(R4<<2), R5
+	CMP R5, R9
+	BLS l13
+	MOVWU (R2)(R4<<2), R6
+	MOVW R6, (R3)(R5<<2)
 	SUBS $9, R0
 	BLT yield2
 resume2:
 	// indexed.go:40: for i := range src {
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l10
-l11:
+	ADD $1, R4, R4
+	CMP R1, R4
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $25, R16
 	MOVD R16, 8(RSP)
-	B l16
-l13:
+	B l14
+l11:
 	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
@@ -26257,18 +24704,18 @@ l13:
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
 	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R1
-	RBIT R1, R1
-	CLZ R1, R1
+	FMOVS F2, R0
+	RBIT R0, R0
+	CLZ R0, R0
 	MOVD $112(RSP), R4
-	MOVD (R4)(R1<<3), R1
-	MOVD R1, 16(RSP)
-	MOVD p1+8(FP), R1
-	MOVD R1, 24(RSP)
+	MOVD (R4)(R0<<3), R0
+	MOVD R0, 16(RSP)
+	MOVD p1+8(FP), R0
+	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l14:
+	B l14
+l12:
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	FMOVQ F3, 304(RSP)
@@ -26277,44 +24724,52 @@ l14:
 	FMOVQ (R16), F1
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	MOVD $304(RSP), R9
-	MOVD (R9)(R1<<3), R1
-	MOVD R1, 16(RSP)
-	MOVD R7, 24(RSP)
+	FMOVS F2, R4
+	RBIT R4, R4
+	CLZ R4, R4
+	MOVD $304(RSP), R7
+	MOVD (R7)(R4<<3), R4
+	MOVD R4, 16(RSP)
+	MOVD R9, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l15:
+	B l14
+l13:
 	MOVD R5, 16(RSP)
-	MOVD R7, 24(RSP)
+	MOVD R9, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l16:
+l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $0, R4
+	MOVD $200000, R0
+	B l3
 yield1:
-	MOVD R1, 80(RSP)
+	MOVD R1, 64(RSP)
+	MOVD R4, 72(RSP)
+	MOVD R5, 80(RSP)
 	FMOVQ F0, 88(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 80(RSP), R1
+	MOVD 64(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
+	MOVD 72(RSP), R4
+	MOVD 80(RSP), R5
 	MOVD p4+32(FP), R8
 	FMOVQ 88(RSP), F0
 	MOVD $200000, R0
 	B resume1
 yield2:
-	MOVD R1, 80(RSP)
+	MOVD R4, 64(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 80(RSP), R1
-	MOVD p3+24(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p1+8(FP), R7
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 64(RSP), R4
 	MOVD p4+32(FP), R8
+	MOVD p1+8(FP), R9
 	MOVD $200000, R0
 	B resume2
 
@@ -26324,10 +24779,10 @@ TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $432-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// indexed.go:40: for i := range src {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -26360,53 +24815,42 @@ TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $432-48
 	ORRW R1, R2, R1
 	CMPW $0, R1
 	CSEL NE, ZR, R0, R1
-	MOVD R1, 64(RSP)
 	CMP $16, R1
-	BLO l4
+	BLO l2
 	SUB $15, R1, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
 	// indexed.go:41: dst[index[i]] = src[i]
 	WORD $0x4e080cc0 // dup v0.2d, x6
-	MOVD R2, 72(RSP)
-	MOVD $0, R1
-	MOVD $200000, R0
-l1:
-	MOVD 72(RSP), R2
 	// indexed.go:40
-	SUB R1, R2, R5
-	MOVD $45584, R6
-	CMP R6, R5
-	CSEL LO, R5, R6, R5
-	ADD R5, R1, R7
-	CMP R7, R1
-	BGE l3
+	CMP $0, R2
+	BLE l15
+	MOVD $0, R5
+	MOVD $200000, R0
 	PCALIGN $16
-l2:
+l1:
 	// indexed.go:41: dst[index[i]] = src[i]
-	ADD R1<<3, R8, R2
-	FLDPQ (R2), (F1, F2)
+	ADD R5<<3, R8, R6
+	FLDPQ (R6), (F1, F2)
 	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
 	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
 	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	FLDPQ 32(R2), (F6, F7)
+	FLDPQ 32(R6), (F6, F7)
 	WORD $0x6ee03cc8 // cmhs v8.2d, v6.2d, v0.2d
 	WORD $0x6ee03ce9 // cmhs v9.2d, v7.2d, v0.2d
 	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
 	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	FLDPQ 64(R2), (F10, F11)
+	FLDPQ 64(R6), (F10, F11)
 	WORD $0x6ee03d4c // cmhs v12.2d, v10.2d, v0.2d
 	WORD $0x6ee03d6d // cmhs v13.2d, v11.2d, v0.2d
 	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
-	FLDPQ 96(R2), (F15, F16)
+	FLDPQ 96(R6), (F15, F16)
 	WORD $0x6ee03df1 // cmhs v17.2d, v15.2d, v0.2d
 	WORD $0x6ee03e12 // cmhs v18.2d, v16.2d, v0.2d
 	WORD $0x4eb21e33 // orr v19.16b, v17.16b, v18.16b
 	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
 	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R2
-	CBNZ R2, l13
+	FMOVD F5, R6
+	CBNZ R6, l11
 	FMOVQ F1, 240(RSP)
 	FMOVQ F2, 256(RSP)
 	FMOVQ F6, 272(RSP)
@@ -26415,111 +24859,105 @@ l2:
 	FMOVQ F11, 320(RSP)
 	FMOVQ F15, 336(RSP)
 	FMOVQ F16, 352(RSP)
-	MOVD 240(RSP), R2
-	ADD R1<<2, R3, R6
-	MOVWU (R6), R9
-	MOVWU 4(R6), R10
-	MOVWU 8(R6), R11
-	MOVWU 12(R6), R12
-	MOVWU 16(R6), R13
-	MOVWU 20(R6), R14
-	MOVWU 24(R6), R15
-	MOVWU 28(R6), R19
-	MOVWU 32(R6), R20
-	MOVWU 36(R6), R21
-	MOVWU 40(R6), R22
-	MOVWU 44(R6), R23
-	MOVWU 48(R6), R24
-	MOVWU 52(R6), R25
-	MOVWU 56(R6), R26
-	MOVWU 60(R6), R6
-	MOVW R9, (R4)(R2<<2)
-	MOVD 248(RSP), R2
-	MOVW R10, (R4)(R2<<2)
-	MOVD 256(RSP), R2
-	MOVW R11, (R4)(R2<<2)
-	MOVD 264(RSP), R2
-	MOVW R12, (R4)(R2<<2)
-	MOVD 272(RSP), R2
-	MOVW R13, (R4)(R2<<2)
-	MOVD 280(RSP), R2
-	MOVW R14, (R4)(R2<<2)
-	MOVD 288(RSP), R2
-	MOVW R15, (R4)(R2<<2)
-	MOVD 296(RSP), R2
-	MOVW R19, (R4)(R2<<2)
-	MOVD 304(RSP), R2
-	MOVW R20, (R4)(R2<<2)
-	MOVD 312(RSP), R2
-	MOVW R21, (R4)(R2<<2)
-	MOVD 320(RSP), R2
-	MOVW R22, (R4)(R2<<2)
-	MOVD 328(RSP), R2
-	MOVW R23, (R4)(R2<<2)
-	MOVD 336(RSP), R2
-	MOVW R24, (R4)(R2<<2)
-	MOVD 344(RSP), R2
-	MOVW R25, (R4)(R2<<2)
-	MOVD 352(RSP), R2
-	MOVW R26, (R4)(R2<<2)
-	MOVD 360(RSP), R2
-	MOVW R6, (R4)(R2<<2)
-	// indexed.go:40: for i := range src {
-	ADD $16, R1, R1
-	CMP R7, R1
-	BLT l2
-l3:
-	LSL $1, R5, R2
-	SUBS R2, R0
+	MOVD 240(RSP), R6
+	ADD R5<<2, R3, R7
+	MOVWU (R7), R9
+	MOVWU 4(R7), R10
+	MOVWU 8(R7), R11
+	MOVWU 12(R7), R12
+	MOVWU 16(R7), R13
+	MOVWU 20(R7), R14
+	MOVWU 24(R7), R15
+	MOVWU 28(R7), R19
+	MOVWU 32(R7), R20
+	MOVWU 36(R7), R21
+	MOVWU 40(R7), R22
+	MOVWU 44(R7), R23
+	MOVWU 48(R7), R24
+	MOVWU 52(R7), R25
+	MOVWU 56(R7), R26
+	MOVWU 60(R7), R7
+	MOVW R9, (R4)(R6<<2)
+	MOVD 248(RSP), R6
+	MOVW R10, (R4)(R6<<2)
+	MOVD 256(RSP), R6
+	MOVW R11, (R4)(R6<<2)
+	MOVD 264(RSP), R6
+	MOVW R12, (R4)(R6<<2)
+	MOVD 272(RSP), R6
+	MOVW R13, (R4)(R6<<2)
+	MOVD 280(RSP), R6
+	MOVW R14, (R4)(R6<<2)
+	MOVD 288(RSP), R6
+	MOVW R15, (R4)(R6<<2)
+	MOVD 296(RSP), R6
+	MOVW R19, (R4)(R6<<2)
+	MOVD 304(RSP), R6
+	MOVW R20, (R4)(R6<<2)
+	MOVD 312(RSP), R6
+	MOVW R21, (R4)(R6<<2)
+	MOVD 320(RSP), R6
+	MOVW R22, (R4)(R6<<2)
+	MOVD 328(RSP), R6
+	MOVW R23, (R4)(R6<<2)
+	MOVD 336(RSP), R6
+	MOVW R24, (R4)(R6<<2)
+	MOVD 344(RSP), R6
+	MOVW R25, (R4)(R6<<2)
+	MOVD 352(RSP), R6
+	MOVW R26, (R4)(R6<<2)
+	MOVD 360(RSP), R6
+	MOVW R7, (R4)(R6<<2)
+	SUBS $23, R0
 	BLT yield1
 resume1:
-	MOVD 72(RSP), R2
-	CMP R1, R2
-	BGT l1
-	B l5
-l4:
-	MOVD $0, R1
+	// indexed.go:40: for i := range src {
+	ADD $16, R5, R5
+	CMP R2, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
 	MOVD $200000, R0
-l5:
-	MOVD 64(RSP), R2
-	SUB $1, R2, R5
-	LSL $2, R5, R6
+l3:
+	SUB $1, R1, R2
+	LSL $2, R2, R6
 	ADD $4, R6, R6
 	MOVD 32(RSP), R7
 	CMP R7, R6
 	CSET LE, R6
 	MOVD 40(RSP), R7
 	ORRW R7, R6, R6
-	LSL $3, R5, R5
-	ADD $8, R5, R5
+	LSL $3, R2, R2
+	ADD $8, R2, R2
 	MOVD 48(RSP), R7
-	CMP R7, R5
-	CSET LE, R5
+	CMP R7, R2
+	CSET LE, R2
 	MOVD 56(RSP), R7
-	ORRW R7, R5, R5
-	ANDW R5, R6, R5
-	CMP $4, R2
+	ORRW R7, R2, R2
+	ANDW R2, R6, R2
+	CMP $4, R1
 	CSET HS, R6
-	ANDW R6, R5, R5
-	CMPW $0, R5
-	MOVD $1, R5
+	ANDW R6, R2, R2
+	CMPW $0, R2
+	MOVD $1, R2
 	MOVD $4, R6
-	CSEL NE, R5, R6, R5
-	SUB R1, R2, R6
-	CMP R6, R5
-	BHI l9
-	SUB R5, R2, R5
-	ADD $1, R5, R5
-	SUB $4, R2, R6
+	CSEL NE, R2, R6, R2
+	SUB R5, R1, R6
+	CMP R6, R2
+	BHI l7
+	SUB R2, R1, R2
+	ADD $1, R2, R2
+	SUB $4, R1, R6
 	MOVD p1+8(FP), R7
 	// indexed.go:41
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	// indexed.go:40
-	CMP R5, R1
-	BGE l7
-l6:
-	CMP R6, R1
-	CSEL LT, R1, R6, R9
+	CMP R2, R5
+	BGE l5
+l4:
+	CMP R6, R5
+	CSEL LT, R5, R6, R9
 	// indexed.go:41
 	ADD R9<<3, R8, R10
 	FLDPQ (R10), (F1, F2)
@@ -26528,7 +24966,7 @@ l6:
 	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R10
-	CBNZ R10, l14
+	CBNZ R10, l12
 	FMOVQ F1, 400(RSP)
 	FMOVQ F2, 416(RSP)
 	MOVD 400(RSP), R10
@@ -26545,48 +24983,48 @@ l6:
 	MOVD 424(RSP), R10
 	MOVW R9, (R4)(R10<<2)
 	// indexed.go:40
-	ADD $4, R1, R1
-	CMP R5, R1
-	BLT l6
-l7:
-	CMP R2, R1
-	CSEL LT, R1, R2, R1
-	B l9
-l8:
-	MOVD $0, R1
+	ADD $4, R5, R5
+	CMP R2, R5
+	BLT l4
+l5:
+	CMP R1, R5
+	CSEL LT, R5, R1, R5
+	B l7
+l6:
+	MOVD $0, R5
 	MOVD $200000, R0
-l9:
-	MOVD p3+24(FP), R2
-	CMP R2, R1
-	BGE l11
+l7:
+	MOVD p3+24(FP), R1
+	CMP R1, R5
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD p1+8(FP), R7
 	MOVD p4+32(FP), R8
 	PCALIGN $16
-l10:
+l8:
 	// indexed.go:41: dst[index[i]] = src[i]
-	MOVD (R8)(R1<<3), R5
-	CMP R5, R7
-	BLS l15
-	MOVWU (R3)(R1<<2), R6
-	MOVW R6, (R4)(R5<<2)
+	MOVD (R8)(R5<<3), R2
+	CMP R2, R7
+	BLS l13
+	MOVWU (R3)(R5<<2), R6
+	MOVW R6, (R4)(R2<<2)
 	SUBS $9, R0
 	BLT yield2
 resume2:
 	// indexed.go:40: for i := range src {
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l10
-l11:
+	ADD $1, R5, R5
+	CMP R1, R5
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $25, R16
 	MOVD R16, 8(RSP)
-	B l16
-l13:
+	B l14
+l11:
 	FMOVQ F1, 112(RSP)
 	FMOVQ F2, 128(RSP)
 	FMOVQ F6, 144(RSP)
@@ -26599,92 +25037,100 @@ l13:
 	FMOVQ (R16), F1
 	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
+	FMOVS F2, R0
 	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R2
-	ORR R2<<2, R1, R1
+	FMOVS F2, R5
+	ORR R5<<2, R0, R0
 	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R2
-	ORR R2<<4, R1, R1
+	FMOVS F2, R5
+	ORR R5<<4, R0, R0
 	WORD $0x4e211d22 // and v2.16b, v9.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R2
-	ORR R2<<6, R1, R1
+	FMOVS F2, R5
+	ORR R5<<6, R0, R0
 	WORD $0x4e211d82 // and v2.16b, v12.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R2
-	ORR R2<<8, R1, R1
+	FMOVS F2, R5
+	ORR R5<<8, R0, R0
 	WORD $0x4e211da2 // and v2.16b, v13.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R2
-	ORR R2<<10, R1, R1
+	FMOVS F2, R5
+	ORR R5<<10, R0, R0
 	WORD $0x4e211e22 // and v2.16b, v17.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R2
-	ORR R2<<12, R1, R1
+	FMOVS F2, R5
+	ORR R5<<12, R0, R0
 	WORD $0x4e211e42 // and v2.16b, v18.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R2
-	ORR R2<<14, R1, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	MOVD $112(RSP), R2
-	MOVD (R2)(R1<<3), R1
-	MOVD R1, 16(RSP)
-	MOVD p1+8(FP), R1
-	MOVD R1, 24(RSP)
+	FMOVS F2, R5
+	ORR R5<<14, R0, R0
+	RBIT R0, R0
+	CLZ R0, R0
+	MOVD $112(RSP), R5
+	MOVD (R5)(R0<<3), R0
+	MOVD R0, 16(RSP)
+	MOVD p1+8(FP), R0
+	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l14:
+	B l14
+l12:
 	FMOVQ F1, 368(RSP)
 	FMOVQ F2, 384(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
+	FMOVS F2, R5
 	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R9
-	ORR R9<<2, R1, R1
-	RBIT R1, R1
-	CLZ R1, R1
+	ORR R9<<2, R5, R5
+	RBIT R5, R5
+	CLZ R5, R5
 	MOVD $368(RSP), R9
-	MOVD (R9)(R1<<3), R1
-	MOVD R1, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l16
-l15:
+	MOVD (R9)(R5<<3), R5
 	MOVD R5, 16(RSP)
 	MOVD R7, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l16:
+	B l14
+l13:
+	MOVD R2, 16(RSP)
+	MOVD R7, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $0, R5
+	MOVD $200000, R0
+	B l3
 yield1:
-	MOVD R1, 80(RSP)
+	MOVD R1, 64(RSP)
+	MOVD R2, 72(RSP)
+	MOVD R5, 80(RSP)
 	FMOVQ F0, 88(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 80(RSP), R1
+	MOVD 64(RSP), R1
+	MOVD 72(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
+	MOVD 80(RSP), R5
 	MOVD p4+32(FP), R8
 	FMOVQ 88(RSP), F0
 	MOVD $200000, R0
 	B resume1
 yield2:
-	MOVD R1, 80(RSP)
+	MOVD R5, 64(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 80(RSP), R1
-	MOVD p3+24(FP), R2
+	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
+	MOVD 64(RSP), R5
 	MOVD p1+8(FP), R7
 	MOVD p4+32(FP), R8
 	MOVD $200000, R0
@@ -26696,10 +25142,10 @@ TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $256-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// indexed.go:40: for i := range src {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -26729,87 +25175,72 @@ TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $256-48
 	CMPW $0, R1
 	CSEL NE, ZR, R0, R1
 	CMP $8, R1
-	BLO l4
+	BLO l2
 	SUB $7, R1, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	// indexed.go:41: dst[index[i]] = src[i]
-	MOVW R6, R11
-	CMP R6, R11
 	MOVD $2147483648, R11
-	CSEL NE, R11, R6, R12
-	WORD $0x4e040d80 // dup v0.4s, w12
-	MOVD $22792, R12
-	MOVD $0, R11
-	MOVD $200000, R0
-l1:
-	// indexed.go:40
-	SUB R11, R2, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R11, R14
-	CMP R14, R11
-	BGE l3
-	PCALIGN $16
-l2:
 	// indexed.go:41: dst[index[i]] = src[i]
-	ADD R11<<2, R8, R15
-	FLDPQ (R15), (F1, F2)
-	WORD $0x6ea13403 // cmhi v3.4s, v0.4s, v1.4s
-	WORD $0x6ea23404 // cmhi v4.4s, v0.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	CMP R11, R6
+	CSEL LO, R6, R11, R12
+	WORD $0x4e040d80 // dup v0.4s, w12
+	// indexed.go:40
+	CMP $0, R2
+	BLE l15
+	MOVD $0, R13
+	MOVD $200000, R12
+	PCALIGN $16
+l1:
+	// indexed.go:41: dst[index[i]] = src[i]
+	ADD R13<<2, R8, R14
+	FLDPQ (R14), (F1, F2)
+	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
+	WORD $0x6ea03c44 // cmhs v4.4s, v2.4s, v0.4s
 	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R15
-	CBNZ R15, l13
+	FMOVD F5, R14
+	CBNZ R14, l11
 	FMOVQ F1, 176(RSP)
 	FMOVQ F2, 192(RSP)
-	MOVW 176(RSP), R15
-	ADD R11<<3, R3, R19
-	MOVD (R19), R20
-	MOVD 8(R19), R21
-	MOVD 16(R19), R22
-	MOVD 24(R19), R23
-	MOVD 32(R19), R24
-	MOVD 40(R19), R25
-	MOVD 48(R19), R26
-	MOVD 56(R19), R19
-	MOVD R20, (R4)(R15<<3)
-	MOVW 180(RSP), R15
-	MOVD R21, (R4)(R15<<3)
-	MOVW 184(RSP), R15
-	MOVD R22, (R4)(R15<<3)
-	MOVW 188(RSP), R15
-	MOVD R23, (R4)(R15<<3)
-	MOVW 192(RSP), R15
-	MOVD R24, (R4)(R15<<3)
-	MOVW 196(RSP), R15
-	MOVD R25, (R4)(R15<<3)
-	MOVW 200(RSP), R15
-	MOVD R26, (R4)(R15<<3)
-	MOVW 204(RSP), R15
-	MOVD R19, (R4)(R15<<3)
-	// indexed.go:40: for i := range src {
-	ADD $8, R11, R11
-	CMP R14, R11
-	BLT l2
-l3:
-	ADD R13<<1, R13, R13
-	SUBS R13, R0
+	MOVW 176(RSP), R14
+	ADD R13<<3, R3, R15
+	MOVD (R15), R19
+	MOVD 8(R15), R20
+	MOVD 16(R15), R21
+	MOVD 24(R15), R22
+	MOVD 32(R15), R23
+	MOVD 40(R15), R24
+	MOVD 48(R15), R25
+	MOVD 56(R15), R15
+	MOVD R19, (R4)(R14<<3)
+	MOVW 180(RSP), R14
+	MOVD R20, (R4)(R14<<3)
+	MOVW 184(RSP), R14
+	MOVD R21, (R4)(R14<<3)
+	MOVW 188(RSP), R14
+	MOVD R22, (R4)(R14<<3)
+	MOVW 192(RSP), R14
+	MOVD R23, (R4)(R14<<3)
+	MOVW 196(RSP), R14
+	MOVD R24, (R4)(R14<<3)
+	MOVW 200(RSP), R14
+	MOVD R25, (R4)(R14<<3)
+	MOVW 204(RSP), R14
+	MOVD R15, (R4)(R14<<3)
+	SUBS $23, R12
 	BLT yield1
 resume1:
-	CMP R11, R2
-	BGT l1
-	B l5
-l4:
-	MOVD $0, R11
-	MOVD $200000, R0
-l5:
+	// indexed.go:40: for i := range src {
+	ADD $8, R13, R13
+	CMP R2, R13
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R13
+	MOVD $200000, R12
+l3:
 	SUB $1, R1, R2
-	LSL $3, R2, R12
-	ADD $8, R12, R12
-	CMP R5, R12
+	LSL $3, R2, R11
+	ADD $8, R11, R11
+	CMP R5, R11
 	CSET LE, R5
 	ORRW R7, R5, R5
 	LSL $2, R2, R2
@@ -26825,89 +25256,86 @@ l5:
 	MOVD $1, R2
 	MOVD $4, R5
 	CSEL NE, R2, R5, R2
-	SUB R11, R1, R5
+	SUB R13, R1, R5
 	CMP R5, R2
-	BHI l9
+	BHI l7
 	SUB R2, R1, R2
 	ADD $1, R2, R2
 	SUB $4, R1, R5
+	MOVD $2147483648, R11
 	// indexed.go:41
-	MOVW R6, R7
-	CMP R6, R7
-	MOVD $2147483648, R7
-	CSEL NE, R7, R6, R7
+	CMP R11, R6
+	CSEL LO, R6, R11, R7
 	WORD $0x4e040ce0 // dup v0.4s, w7
 	// indexed.go:40
-	CMP R2, R11
-	BGE l7
-l6:
-	CMP R5, R11
-	CSEL LT, R11, R5, R7
+	CMP R2, R13
+	BGE l5
+l4:
+	CMP R5, R13
+	CSEL LT, R13, R5, R7
 	// indexed.go:41
 	ADD R7<<2, R8, R9
 	FMOVQ (R9), F1
-	WORD $0x6ea13402 // cmhi v2.4s, v0.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea03c22 // cmhs v2.4s, v1.4s, v0.4s
 	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
 	FMOVD F3, R9
-	CBNZ R9, l14
+	CBNZ R9, l12
 	FMOVQ F1, 240(RSP)
 	MOVW 240(RSP), R9
 	ADD R7<<3, R3, R7
 	MOVD (R7), R10
-	MOVD 8(R7), R12
-	MOVD 16(R7), R13
+	MOVD 8(R7), R11
+	MOVD 16(R7), R14
 	MOVD 24(R7), R7
 	MOVD R10, (R4)(R9<<3)
 	MOVW 244(RSP), R9
-	MOVD R12, (R4)(R9<<3)
+	MOVD R11, (R4)(R9<<3)
 	MOVW 248(RSP), R9
-	MOVD R13, (R4)(R9<<3)
+	MOVD R14, (R4)(R9<<3)
 	MOVW 252(RSP), R9
 	MOVD R7, (R4)(R9<<3)
 	// indexed.go:40
-	ADD $4, R11, R11
-	CMP R2, R11
-	BLT l6
+	ADD $4, R13, R13
+	CMP R2, R13
+	BLT l4
+l5:
+	CMP R1, R13
+	CSEL LT, R13, R1, R13
+	B l7
+l6:
+	MOVD $0, R13
+	MOVD $200000, R12
 l7:
-	CMP R1, R11
-	CSEL LT, R11, R1, R11
-	B l9
-l8:
-	MOVD $0, R11
-	MOVD $200000, R0
-l9:
-	MOVD p3+24(FP), R1
-	CMP R1, R11
-	BGE l11
+	CMP R0, R13
+	BGE l9
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD p1+8(FP), R6
 	MOVD p4+32(FP), R8
 	PCALIGN $16
-l10:
+l8:
 	// indexed.go:41: dst[index[i]] = src[i]
-	MOVW (R8)(R11<<2), R2
-	CMP R2, R6
-	BLS l15
-	MOVD (R3)(R11<<3), R5
-	MOVD R5, (R4)(R2<<3)
-	SUBS $10, R0
+	MOVW (R8)(R13<<2), R1
+	CMP R1, R6
+	BLS l13
+	MOVD (R3)(R13<<3), R2
+	MOVD R2, (R4)(R1<<3)
+	SUBS $10, R12
 	BLT yield2
 resume2:
 	// indexed.go:40: for i := range src {
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT l10
-l11:
+	ADD $1, R13, R13
+	CMP R0, R13
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $25, R16
 	MOVD R16, 8(RSP)
-	B l16
-l13:
+	B l14
+l11:
 	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
@@ -26920,21 +25348,21 @@ l13:
 	FMOVQ (R16), F1
 	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R11
+	FMOVS F2, R12
 	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<4, R11, R11
-	RBIT R11, R11
-	CLZ R11, R11
-	MOVD $112(RSP), R15
-	MOVD (R15)(R11<<3), R11
-	MOVD R11, 16(RSP)
+	FMOVS F2, R13
+	ORR R13<<4, R12, R12
+	RBIT R12, R12
+	CLZ R12, R12
+	MOVD $112(RSP), R13
+	MOVD (R13)(R12<<3), R12
+	MOVD R12, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l14:
+	B l14
+l12:
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
 	FMOVQ F3, 208(RSP)
@@ -26952,15 +25380,19 @@ l14:
 	MOVD R6, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l15:
-	MOVD R2, 16(RSP)
+	B l14
+l13:
+	MOVD R1, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l16:
+l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $0, R13
+	MOVD $200000, R12
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -26968,9 +25400,10 @@ yield1:
 	MOVD R7, 56(RSP)
 	MOVD R9, 64(RSP)
 	MOVD R10, 72(RSP)
-	MOVD R11, 80(RSP)
+	MOVD R13, 80(RSP)
 	FMOVQ F0, 88(RSP)
 	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
@@ -26981,21 +25414,21 @@ yield1:
 	MOVD p4+32(FP), R8
 	MOVD 64(RSP), R9
 	MOVD 72(RSP), R10
-	MOVD 80(RSP), R11
-	MOVD $22792, R12
+	MOVD $2147483648, R11
+	MOVD 80(RSP), R13
 	FMOVQ 88(RSP), F0
-	MOVD $200000, R0
+	MOVD $200000, R12
 	B resume1
 yield2:
-	MOVD R11, 32(RSP)
+	MOVD R13, 32(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R1
+	MOVD p3+24(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD p1+8(FP), R6
 	MOVD p4+32(FP), R8
-	MOVD 32(RSP), R11
-	MOVD $200000, R0
+	MOVD 32(RSP), R13
+	MOVD $200000, R12
 	B resume2
 
 TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $256-48
@@ -27004,10 +25437,10 @@ TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $256-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// indexed.go:40: for i := range src {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	SUB $1, R0, R1
 	LSL $3, R1, R1
 	ADD $8, R1, R1
@@ -27035,84 +25468,72 @@ TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $256-48
 	CMPW $0, R1
 	CSEL NE, ZR, R0, R1
 	CMP $8, R1
-	BLO l4
+	BLO l2
 	SUB $7, R1, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
 	// indexed.go:41: dst[index[i]] = src[i]
 	WORD $0x4e080cc0 // dup v0.2d, x6
-	MOVD $26208, R12
-	MOVD $0, R11
-	MOVD $200000, R0
-l1:
 	// indexed.go:40
-	SUB R11, R5, R13
-	CMP R12, R13
-	CSEL LO, R13, R12, R13
-	ADD R13, R11, R14
-	CMP R14, R11
-	BGE l3
+	CMP $0, R5
+	BLE l15
+	MOVD $0, R12
+	MOVD $200000, R11
 	PCALIGN $16
-l2:
+l1:
 	// indexed.go:41: dst[index[i]] = src[i]
-	ADD R11<<3, R8, R15
-	FLDPQ (R15), (F1, F2)
+	ADD R12<<3, R8, R13
+	FLDPQ (R13), (F1, F2)
 	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
 	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	FLDPQ 32(R15), (F5, F6)
+	FLDPQ 32(R13), (F5, F6)
 	WORD $0x6ee03ca7 // cmhs v7.2d, v5.2d, v0.2d
 	WORD $0x6ee03cc8 // cmhs v8.2d, v6.2d, v0.2d
 	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
 	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
 	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
 	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	FMOVD F9, R15
-	CBNZ R15, l13
+	FMOVD F9, R13
+	CBNZ R13, l11
 	FMOVQ F1, 176(RSP)
 	FMOVQ F2, 192(RSP)
 	FMOVQ F5, 208(RSP)
 	FMOVQ F6, 224(RSP)
-	MOVD 176(RSP), R15
-	ADD R11<<3, R2, R19
-	MOVD (R19), R20
-	MOVD 8(R19), R21
-	MOVD 16(R19), R22
-	MOVD 24(R19), R23
-	MOVD 32(R19), R24
-	MOVD 40(R19), R25
-	MOVD 48(R19), R26
-	MOVD 56(R19), R19
-	MOVD R20, (R3)(R15<<3)
-	MOVD 184(RSP), R15
-	MOVD R21, (R3)(R15<<3)
-	MOVD 192(RSP), R15
-	MOVD R22, (R3)(R15<<3)
-	MOVD 200(RSP), R15
-	MOVD R23, (R3)(R15<<3)
-	MOVD 208(RSP), R15
-	MOVD R24, (R3)(R15<<3)
-	MOVD 216(RSP), R15
-	MOVD R25, (R3)(R15<<3)
-	MOVD 224(RSP), R15
-	MOVD R26, (R3)(R15<<3)
-	MOVD 232(RSP), R15
-	MOVD R19, (R3)(R15<<3)
-	// indexed.go:40: for i := range src {
-	ADD $8, R11, R11
-	CMP R14, R11
-	BLT l2
-l3:
-	ADD R13<<1, R13, R13
-	SUBS R13, R0
+	MOVD 176(RSP), R13
+	ADD R12<<3, R2, R14
+	MOVD (R14), R15
+	MOVD 8(R14), R19
+	MOVD 16(R14), R20
+	MOVD 24(R14), R21
+	MOVD 32(R14), R22
+	MOVD 40(R14), R23
+	MOVD 48(R14), R24
+	MOVD 56(R14), R14
+	MOVD R15, (R3)(R13<<3)
+	MOVD 184(RSP), R13
+	MOVD R19, (R3)(R13<<3)
+	MOVD 192(RSP), R13
+	MOVD R20, (R3)(R13<<3)
+	MOVD 200(RSP), R13
+	MOVD R21, (R3)(R13<<3)
+	MOVD 208(RSP), R13
+	MOVD R22, (R3)(R13<<3)
+	MOVD 216(RSP), R13
+	MOVD R23, (R3)(R13<<3)
+	MOVD 224(RSP), R13
+	MOVD R24, (R3)(R13<<3)
+	MOVD 232(RSP), R13
+	MOVD R14, (R3)(R13<<3)
+	SUBS $20, R11
 	BLT yield1
 resume1:
-	CMP R11, R5
-	BGT l1
-	B l5
-l4:
-	MOVD $0, R11
-	MOVD $200000, R0
-l5:
+	// indexed.go:40: for i := range src {
+	ADD $8, R12, R12
+	CMP R5, R12
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R12
+	MOVD $200000, R11
+l3:
 	SUB $1, R1, R5
 	LSL $3, R5, R5
 	ADD $8, R5, R5
@@ -27130,77 +25551,76 @@ l5:
 	MOVD $1, R4
 	MOVD $2, R5
 	CSEL NE, R4, R5, R4
-	SUB R11, R1, R5
+	SUB R12, R1, R5
 	CMP R5, R4
-	BHI l9
+	BHI l7
 	SUB R4, R1, R4
 	ADD $1, R4, R4
 	SUB $2, R1, R5
 	// indexed.go:41
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	// indexed.go:40
-	CMP R4, R11
-	BGE l7
-l6:
-	CMP R5, R11
-	CSEL LT, R11, R5, R7
+	CMP R4, R12
+	BGE l5
+l4:
+	CMP R5, R12
+	CSEL LT, R12, R5, R7
 	// indexed.go:41
 	ADD R7<<3, R8, R9
 	FMOVQ (R9), F1
 	WORD $0x6ee03c22 // cmhs v2.2d, v1.2d, v0.2d
 	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
 	FMOVD F3, R9
-	CBNZ R9, l14
+	CBNZ R9, l12
 	WORD $0x4e083c29 // mov x9, v1.d[0]
 	ADD R7<<3, R2, R7
 	MOVD (R7), R10
-	WORD $0x4e183c2c // mov x12, v1.d[1]
+	WORD $0x4e183c2d // mov x13, v1.d[1]
 	MOVD 8(R7), R7
 	MOVD R10, (R3)(R9<<3)
-	MOVD R7, (R3)(R12<<3)
+	MOVD R7, (R3)(R13<<3)
 	// indexed.go:40
-	ADD $2, R11, R11
-	CMP R4, R11
-	BLT l6
+	ADD $2, R12, R12
+	CMP R4, R12
+	BLT l4
+l5:
+	CMP R1, R12
+	CSEL LT, R12, R1, R12
+	B l7
+l6:
+	MOVD $0, R12
+	MOVD $200000, R11
 l7:
-	CMP R1, R11
-	CSEL LT, R11, R1, R11
-	B l9
-l8:
-	MOVD $0, R11
-	MOVD $200000, R0
-l9:
-	MOVD p3+24(FP), R1
-	CMP R1, R11
-	BGE l11
+	CMP R0, R12
+	BGE l9
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD p1+8(FP), R6
 	MOVD p4+32(FP), R8
 	PCALIGN $16
-l10:
+l8:
 	// indexed.go:41: dst[index[i]] = src[i]
-	MOVD (R8)(R11<<3), R4
-	CMP R4, R6
-	BLS l15
-	MOVD (R2)(R11<<3), R5
-	MOVD R5, (R3)(R4<<3)
-	SUBS $8, R0
+	MOVD (R8)(R12<<3), R1
+	CMP R1, R6
+	BLS l13
+	MOVD (R2)(R12<<3), R4
+	MOVD R4, (R3)(R1<<3)
+	SUBS $8, R11
 	BLT yield2
 resume2:
 	// indexed.go:40: for i := range src {
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT l10
-l11:
+	ADD $1, R12, R12
+	CMP R0, R12
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $25, R16
 	MOVD R16, 8(RSP)
-	B l16
-l13:
+	B l14
+l11:
 	FMOVQ F1, 112(RSP)
 	FMOVQ F2, 128(RSP)
 	FMOVQ F5, 144(RSP)
@@ -27212,26 +25632,26 @@ l13:
 	FMOVS F2, R11
 	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<2, R11, R11
+	FMOVS F2, R12
+	ORR R12<<2, R11, R11
 	WORD $0x4e211ce2 // and v2.16b, v7.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<4, R11, R11
+	FMOVS F2, R12
+	ORR R12<<4, R11, R11
 	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<6, R11, R11
+	FMOVS F2, R12
+	ORR R12<<6, R11, R11
 	RBIT R11, R11
 	CLZ R11, R11
-	MOVD $112(RSP), R15
-	MOVD (R15)(R11<<3), R11
+	MOVD $112(RSP), R12
+	MOVD (R12)(R11<<3), R11
 	MOVD R11, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l14:
+	B l14
+l12:
 	FMOVQ F1, 240(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -27246,15 +25666,19 @@ l14:
 	MOVD R6, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
-l15:
-	MOVD R4, 16(RSP)
+	B l14
+l13:
+	MOVD R1, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l16:
+l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $0, R12
+	MOVD $200000, R11
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -27262,9 +25686,10 @@ yield1:
 	MOVD R7, 56(RSP)
 	MOVD R9, 64(RSP)
 	MOVD R10, 72(RSP)
-	MOVD R11, 80(RSP)
+	MOVD R12, 80(RSP)
 	FMOVQ F0, 88(RSP)
 	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -27275,21 +25700,20 @@ yield1:
 	MOVD p4+32(FP), R8
 	MOVD 64(RSP), R9
 	MOVD 72(RSP), R10
-	MOVD 80(RSP), R11
-	MOVD $26208, R12
+	MOVD 80(RSP), R12
 	FMOVQ 88(RSP), F0
-	MOVD $200000, R0
+	MOVD $200000, R11
 	B resume1
 yield2:
-	MOVD R11, 32(RSP)
+	MOVD R12, 32(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R1
+	MOVD p3+24(FP), R0
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD p1+8(FP), R6
 	MOVD p4+32(FP), R8
-	MOVD 32(RSP), R11
-	MOVD $200000, R0
+	MOVD 32(RSP), R12
+	MOVD $200000, R11
 	B resume2
 
 TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
@@ -27298,10 +25722,10 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l13
 	// math.go:11: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -27309,11 +25733,10 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l5
+	BLO l3
 	SUB $7, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $7592, R8
+	BLE l18
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -27338,18 +25761,11 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F10
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F11, F12)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F11, F12)
 	WORD $0x4ea01c0d // mov v13.16b, v0.16b
 	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
 	WORD $0x4ea01c0e // mov v14.16b, v0.16b
@@ -27394,27 +25810,23 @@ l2:
 	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
 	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R11
-	CBNZ R11, l16
-l3:
-	ADD R7<<2, R1, R11
-	FSTPQ (F12, F17), (R11)
-	// math.go:11: for i := range dst {
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l4:
-	ADD R9<<3, R9, R9
-	SUBS R9, R6
+	FMOVD F23, R8
+	CBNZ R8, l14
+l2:
+	ADD R7<<2, R1, R8
+	FSTPQ (F12, F17), (R8)
+	SUBS $69, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l6
-l5:
+	// math.go:11: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l4
+l3:
 	MOVD $0, R7
 	MOVD $200000, R6
-l6:
+l4:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -27427,12 +25839,12 @@ l6:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l9
+	BGE l7
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -27455,7 +25867,7 @@ l6:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-l7:
+l5:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// math.go:12
@@ -27484,24 +25896,24 @@ l7:
 	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
 	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
 	FMOVD F17, R9
-	CBNZ R9, l17
-l8:
+	CBNZ R9, l15
+l6:
 	ADD R8<<2, R1, R8
 	FMOVQ F11, (R8)
 	// math.go:11
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l7
-l9:
+	BLT l5
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l14
+	BGE l12
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -27516,7 +25928,7 @@ l11:
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
-l12:
+l10:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
 	FMOVS (R2)(R7<<2), F10
 	FMADDS F2, F0, F10, F11
@@ -27533,11 +25945,11 @@ l12:
 	FMADDS F10, F1, F13, F10
 	FMOVS F10, R5
 	CMPW R1, R4
-	BGT l18
+	BGT l16
 	FMOVS F11, R4
 	ADDW R4<<23, R5, R4
 	FMOVS R4, F11
-l13:
+l11:
 	FMOVS F11, (R3)(R7<<2)
 	SUBS $37, R6
 	BLT yield2
@@ -27545,16 +25957,16 @@ resume2:
 	// math.go:11: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l14:
+	BLT l10
+l12:
 	RET
-l15:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $26, R16
 	MOVD R16, 8(RSP)
-	B l19
-l16:
+	B l17
+l14:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37ddf8 // fmul v24.4s, v15.4s, v23.4s
@@ -27596,8 +26008,8 @@ l16:
 	WORD $0x6e6b1e13 // bsl v19.16b, v16.16b, v11.16b
 	WORD $0x6eb51e4c // bit v12.16b, v18.16b, v21.16b
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
-	B l3
-l17:
+	B l2
+l15:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
@@ -27623,8 +26035,8 @@ l17:
 	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
 	WORD $0x6eb01dcb // bit v11.16b, v14.16b, v16.16b
-	B l8
-l18:
+	B l6
+l16:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F10
 	FMULS F10, F12, F13
 	WORD $0x4f00e40e // movi v14.16b, #0x0
@@ -27646,10 +26058,36 @@ l18:
 	MOVD $1128792064, R5
 	CMPW R5, R4
 	FCSELS GT, F13, F11, F11
-	B l13
-l19:
+	B l11
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l18:
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -27663,7 +26101,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $7592, R8
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -27715,10 +26152,10 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l13
 	// math.go:11: for i := range dst {
 	CMP $2, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -27726,12 +26163,10 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R4
 	CSEL LO, ZR, R0, R4
 	CMP $4, R4
-	BLO l5
+	BLO l3
 	SUB $3, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $3236, R8
-	MOVD $21, R9
+	BLE l18
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -27766,18 +26201,11 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F15
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R10
-	CMP $3236, R10
-	CSEL LO, R10, R8, R10
-	ADD R10, R7, R11
-	CMP R11, R7
-	BGE l4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R7<<3, R2, R12
-	FLDPQ (R12), (F16, F17)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F16, F17)
 	WORD $0x4ea01c12 // mov v18.16b, v0.16b
 	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
@@ -27838,27 +26266,23 @@ l2:
 	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
 	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R12
-	CBNZ R12, l16
-l3:
-	ADD R7<<3, R1, R12
-	FSTPQ (F17, F23), (R12)
-	// math.go:11: for i := range dst {
-	ADD $4, R7, R7
-	CMP R11, R7
-	BLT l2
-l4:
-	MUL R9, R10, R10
-	SUBS R10, R6
+	FMOVD F28, R8
+	CBNZ R8, l14
+l2:
+	ADD R7<<3, R1, R8
+	FSTPQ (F17, F23), (R8)
+	SUBS $81, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l6
-l5:
+	// math.go:11: for i := range dst {
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l4
+l3:
 	MOVD $0, R7
 	MOVD $200000, R6
-l6:
+l4:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -27871,12 +26295,12 @@ l6:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	CMP R3, R7
-	BGE l9
+	BGE l7
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -27909,7 +26333,7 @@ l6:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-l7:
+l5:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// math.go:12
@@ -27946,24 +26370,24 @@ l7:
 	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
 	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
 	FMOVD F22, R9
-	CBNZ R9, l17
-l8:
+	CBNZ R9, l15
+l6:
 	ADD R8<<3, R1, R8
 	FMOVQ F16, (R8)
 	// math.go:11
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l7
-l9:
+	BLT l5
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l14
+	BGE l12
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -27983,7 +26407,7 @@ l11:
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
-l12:
+l10:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
 	FMOVD (R2)(R7<<3), F15
 	FMADDD F2, F0, F15, F16
@@ -28006,11 +26430,11 @@ l12:
 	FMADDD F15, F1, F18, F15
 	FMOVD F15, R5
 	CMP R1, R4
-	BGT l18
+	BGT l16
 	FMOVD F16, R4
 	ADD R4<<52, R5, R4
 	FMOVD R4, F16
-l13:
+l11:
 	FMOVD F16, (R3)(R7<<3)
 	SUBS $43, R6
 	BLT yield2
@@ -28018,16 +26442,16 @@ resume2:
 	// math.go:11: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l14:
+	BLT l10
+l12:
 	RET
-l15:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $26, R16
 	MOVD R16, 8(RSP)
-	B l19
-l16:
+	B l17
+l14:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e7cde9d // fmul v29.2d, v20.2d, v28.2d
@@ -28075,8 +26499,8 @@ l16:
 	FMOVQ (R16), F9
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	B l3
-l17:
+	B l2
+l15:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de57 // fmul v23.2d, v18.2d, v22.2d
@@ -28102,8 +26526,8 @@ l17:
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
 	WORD $0x6eb51e70 // bit v16.16b, v19.16b, v21.16b
-	B l8
-l18:
+	B l6
+l16:
 	FMOVD cb485bc563149<>+0(SB), F15
 	FMULD F15, F17, F18
 	WORD $0x4f00e413 // movi v19.16b, #0x0
@@ -28125,10 +26549,46 @@ l18:
 	MOVD $4652552666608566272, R5
 	CMP R5, R4
 	FCSELD GT, F18, F16, F16
-	B l13
-l19:
+	B l11
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l18:
+	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c32add2f61b6f<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c693a74bb8bcc<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c595e1150d565<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cbb28369dec29<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c537b588543bf<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c8284117a4d19<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c465f0980b3d6<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c5f07eef034c5<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $c4cd30f34ea16<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $cebb0686d76e6<>+0(SB), R16
+	FMOVQ (R16), F11
+	MOVD $c7e0dbec921d7<>+0(SB), R16
+	FMOVQ (R16), F12
+	MOVD $c34349ceb9e84<>+0(SB), R16
+	FMOVQ (R16), F13
+	MOVD $cf1ef120f6a08<>+0(SB), R16
+	FMOVQ (R16), F14
+	MOVD $c5d5664ce48b4<>+0(SB), R16
+	FMOVQ (R16), F15
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -28142,8 +26602,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $3236, R8
-	MOVD $21, R9
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -28210,10 +26668,10 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l13
 	// math.go:22: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -28221,12 +26679,10 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l5
+	BLO l3
 	SUB $7, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $6392, R8
-	MOVD $11, R9
+	BLE l18
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -28261,18 +26717,11 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F15
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R10
-	CMP R8, R10
-	CSEL LO, R10, R8, R10
-	ADD R10, R7, R11
-	CMP R11, R7
-	BGE l4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R7<<2, R2, R12
-	FLDPQ (R12), (F16, F17)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F16, F17)
 	WORD $0x4ea08612 // add v18.4s, v16.4s, v0.4s
 	WORD $0x4ea08633 // add v19.4s, v17.4s, v0.4s
 	WORD $0x4e211e54 // and v20.16b, v18.16b, v1.16b
@@ -28291,9 +26740,9 @@ l2:
 	WORD $0x4eb734b7 // cmgt v23.4s, v5.4s, v23.4s
 	WORD $0x4eb71ed8 // orr v24.16b, v22.16b, v23.16b
 	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	FMOVD F24, R12
-	CBNZ R12, l16
-l3:
+	FMOVD F24, R8
+	CBNZ R8, l14
+l2:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4e26ce90 // fmla v16.4s, v20.4s, v6.4s
 	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
@@ -28328,24 +26777,20 @@ l3:
 	WORD $0x4e31cef5 // fmla v21.4s, v23.4s, v17.4s
 	WORD $0x4e29ce54 // fmla v20.4s, v18.4s, v9.4s
 	WORD $0x4e29ce75 // fmla v21.4s, v19.4s, v9.4s
-	ADD R7<<2, R1, R12
-	FSTPQ (F20, F21), (R12)
-	// math.go:22: for i := range dst {
-	ADD $8, R7, R7
-	CMP R11, R7
-	BLT l2
-l4:
-	MUL R9, R10, R10
-	SUBS R10, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F20, F21), (R8)
+	SUBS $82, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l6
-l5:
+	// math.go:22: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l4
+l3:
 	MOVD $0, R7
 	MOVD $200000, R6
-l6:
+l4:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -28358,12 +26803,12 @@ l6:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l9
+	BGE l7
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -28396,7 +26841,7 @@ l6:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-l7:
+l5:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// math.go:23
@@ -28412,8 +26857,8 @@ l7:
 	WORD $0x4eb334b3 // cmgt v19.4s, v5.4s, v19.4s
 	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
 	FMOVD F20, R9
-	CBNZ R9, l17
-l8:
+	CBNZ R9, l15
+l6:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
 	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
@@ -28436,17 +26881,17 @@ l8:
 	// math.go:22
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l7
-l9:
+	BLT l5
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l14
+	BGE l12
 	MOVD $16777216, R1
 	MOVD p2+16(FP), R2
 	MOVD $3234528013, R3
@@ -28464,13 +26909,13 @@ l11:
 	FMOVD c871962859990<>+0(SB), F9
 	FMOVD cca0b26198c10<>+0(SB), F10
 	PCALIGN $16
-l12:
+l10:
 	// math.go:23: dst[i] = vmath.Log(x[i])
 	FMOVS (R2)(R7<<2), F11
 	FMOVS F11, R8
 	ADDW $8388608, R8, R9
 	CMPW R1, R9
-	BLT l18
+	BLT l16
 	ADDW R3, R8, R8
 	ASRW $23, R8, R9
 	SCVTFWS R9, F13
@@ -28478,7 +26923,7 @@ l12:
 	ADDW R4, R8, R8
 	FMOVS R8, F11
 	FSUBS F0, F11, F17
-l13:
+l11:
 	FMULS F17, F17, F11
 	FMADDS F1, F2, F17, F12
 	FMADDS F3, F4, F17, F14
@@ -28497,16 +26942,16 @@ resume2:
 	// math.go:22: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l14:
+	BLT l10
+l12:
 	RET
-l15:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $27, R16
 	MOVD R16, 8(RSP)
-	B l19
-l16:
+	B l17
+l14:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x6e38de19 // fmul v25.4s, v16.4s, v24.4s
@@ -28548,8 +26993,8 @@ l16:
 	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
 	WORD $0x6eb61f74 // bit v20.16b, v27.16b, v22.16b
 	WORD $0x6eb71f95 // bit v21.16b, v28.16b, v23.16b
-	B l3
-l17:
+	B l2
+l15:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F20
 	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
@@ -28575,8 +27020,8 @@ l17:
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
 	WORD $0x6eb31e11 // bit v17.16b, v16.16b, v19.16b
 	WORD $0x6eb31ed2 // bit v18.16b, v22.16b, v19.16b
-	B l8
-l18:
+	B l6
+l16:
 	FMOVD c8aa44c9eaaae<>+0(SB), F12
 	FMULS F12, F11, F13
 	FMOVS F13, R8
@@ -28598,10 +27043,46 @@ l18:
 	ADDW R4, R8, R8
 	FMOVS R8, F17
 	FSUBS F0, F17, F17
-	B l13
-l19:
+	B l11
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l18:
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c28917da07774<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $cb05aab309e3e<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c0b1f9e424026<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $cba41ae278613<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $ca00ed839445c<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $c79ce778d1a84<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $ccdaffc86216d<>+0(SB), R16
+	FMOVQ (R16), F11
+	MOVD $cb22049aad01b<>+0(SB), R16
+	FMOVQ (R16), F12
+	MOVD $c1587ca932707<>+0(SB), R16
+	FMOVQ (R16), F13
+	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	FMOVQ (R16), F14
+	MOVD $c253e1accb8c1<>+0(SB), R16
+	FMOVQ (R16), F15
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -28615,8 +27096,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $6392, R8
-	MOVD $11, R9
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -29247,10 +27726,10 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// math.go:33: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -29258,11 +27737,10 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l4
+	BLO l2
 	SUB $7, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $9192, R8
+	BLE l11
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -29291,18 +27769,11 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F12
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP R8, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F13, F14)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F13, F14)
 	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
 	WORD $0x4ea2f5ef // fmin v15.4s, v15.4s, v2.4s
@@ -29355,24 +27826,20 @@ l2:
 	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
 	WORD $0x6e2d1ded // eor v13.16b, v15.16b, v13.16b
 	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
-	ADD R7<<2, R1, R11
-	FSTPQ (F13, F14), (R11)
-	// math.go:33: for i := range dst {
-	ADD $8, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	LSL $3, R9, R9
-	SUBS R9, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F13, F14), (R8)
+	SUBS $57, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// math.go:33: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -29385,12 +27852,12 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l7
+	BGE l5
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -29417,7 +27884,7 @@ l5:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-l6:
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// math.go:34
@@ -29454,17 +27921,17 @@ l6:
 	// math.go:33
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD $1065353216, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -29481,7 +27948,7 @@ l9:
 	FMOVD cccaf6f183579<>+0(SB), F10
 	FMOVD c0b329ed09ccb<>+0(SB), F11
 	PCALIGN $16
-l10:
+l8:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
 	FMOVS (R2)(R7<<2), F12
 	FABSS F12, F13
@@ -29518,16 +27985,46 @@ resume2:
 	// math.go:33: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $28, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c529ed9e45787<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $ce14f96fec31d<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $cc3a6b1f08b0b<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $cdf141773470b<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $c60bae6848fba<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $cc97c0acc48e5<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $caf1050bd78e1<>+0(SB), R16
+	FMOVQ (R16), F11
+	MOVD $cf27847fbc603<>+0(SB), R16
+	FMOVQ (R16), F12
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -29541,7 +28038,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $9192, R8
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -29599,10 +28095,10 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l10
 	// math.go:33: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -29610,11 +28106,10 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R4
 	CSEL LO, ZR, R0, R4
 	CMP $4, R4
-	BLO l4
+	BLO l2
 	SUB $3, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $3912, R8
+	BLE l11
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -29653,18 +28148,11 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F17
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R9
-	CMP $3912, R9
-	CSEL LO, R9, R8, R9
-	ADD R9, R7, R10
-	CMP R10, R7
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R7<<3, R2, R11
-	FLDPQ (R11), (F18, F19)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F18, F19)
 	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
 	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
 	WORD $0x4ee2f694 // fmin v20.2d, v20.2d, v2.2d
@@ -29731,24 +28219,20 @@ l2:
 	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
 	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
 	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
-	ADD R7<<3, R1, R11
-	FSTPQ (F18, F19), (R11)
-	// math.go:33: for i := range dst {
-	ADD $4, R7, R7
-	CMP R10, R7
-	BLT l2
-l3:
-	ADD R9<<4, R9, R9
-	SUBS R9, R6
+	ADD R7<<3, R1, R8
+	FSTPQ (F18, F19), (R8)
+	SUBS $67, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l5
-l4:
+	// math.go:33: for i := range dst {
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R7
 	MOVD $200000, R6
-l5:
+l3:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -29761,12 +28245,12 @@ l5:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l9
+	BHI l7
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	CMP R3, R7
-	BGE l7
+	BGE l5
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -29803,7 +28287,7 @@ l5:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-l6:
+l4:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// math.go:34
@@ -29847,17 +28331,17 @@ l6:
 	// math.go:33
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l6
-l7:
+	BLT l4
+l5:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l9
-l8:
+	B l7
+l6:
 	MOVD $0, R7
 	MOVD $200000, R6
-l9:
+l7:
 	CMP R0, R7
-	BGE l11
+	BGE l9
 	MOVD $4607182418800017408, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -29879,7 +28363,7 @@ l9:
 	FMOVD c3239b05c38b8<>+0(SB), F15
 	FMOVD cd48b908d1d6c<>+0(SB), F16
 	PCALIGN $16
-l10:
+l8:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
 	FMOVD (R2)(R7<<3), F17
 	FABSD F17, F18
@@ -29921,16 +28405,56 @@ resume2:
 	// math.go:33: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l10
-l11:
+	BLT l8
+l9:
 	RET
-l12:
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $28, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l11:
+	MOVD $c5f07eef034c5<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c32ffabd0ee48<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c32add2f61b6f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c693a74bb8bcc<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c595e1150d565<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $cf3c58d2c382b<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c06c76843eef3<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $ce2ec6b11ffd2<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $ca721e6e0b562<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $cf266388db081<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $c8a5f16f43d7b<>+0(SB), R16
+	FMOVQ (R16), F11
+	MOVD $c5ac41f30e531<>+0(SB), R16
+	FMOVQ (R16), F12
+	MOVD $ce2d2fb65caa5<>+0(SB), R16
+	FMOVQ (R16), F13
+	MOVD $c513d25c9c9b3<>+0(SB), R16
+	FMOVQ (R16), F14
+	MOVD $c7b8bfc4ad479<>+0(SB), R16
+	FMOVQ (R16), F15
+	MOVD $c5088316dbb44<>+0(SB), R16
+	FMOVQ (R16), F16
+	MOVD $c19ed4953b4ce<>+0(SB), R16
+	FMOVQ (R16), F17
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -29944,7 +28468,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $3912, R8
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -30017,10 +28540,10 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l13
 	// math.go:44: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -30028,12 +28551,10 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R4
 	CSEL LO, ZR, R0, R4
 	CMP $8, R4
-	BLO l5
+	BLO l3
 	SUB $7, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $6984, R8
-	MOVD $10, R9
+	BLE l18
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -30058,18 +28579,11 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F10
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R10
-	CMP R8, R10
-	CSEL LO, R10, R8, R10
-	ADD R10, R7, R11
-	CMP R11, R7
-	BGE l4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	ADD R7<<2, R2, R12
-	FLDPQ (R12), (F11, F12)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F11, F12)
 	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
 	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
 	WORD $0x4ea11c2f // mov v15.16b, v1.16b
@@ -30116,31 +28630,27 @@ l2:
 	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
 	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R12
-	CBNZ R12, l16
-l3:
+	FMOVD F23, R8
+	CBNZ R8, l14
+l2:
 	WORD $0x4e20d5cb // fadd v11.4s, v14.4s, v0.4s
 	WORD $0x4e20d62c // fadd v12.4s, v17.4s, v0.4s
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
 	WORD $0x6e2cfc0c // fdiv v12.4s, v0.4s, v12.4s
-	ADD R7<<2, R1, R12
-	FSTPQ (F11, F12), (R12)
-	// math.go:44: for i := range dst {
-	ADD $8, R7, R7
-	CMP R11, R7
-	BLT l2
-l4:
-	MUL R9, R10, R10
-	SUBS R10, R6
+	ADD R7<<2, R1, R8
+	FSTPQ (F11, F12), (R8)
+	SUBS $75, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l6
-l5:
+	// math.go:44: for i := range dst {
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l4
+l3:
 	MOVD $0, R7
 	MOVD $200000, R6
-l6:
+l4:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -30153,12 +28663,12 @@ l6:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $4, R4, R5
 	CMP R3, R7
-	BGE l9
+	BGE l7
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -30181,7 +28691,7 @@ l6:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-l7:
+l5:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// math.go:45
@@ -30211,8 +28721,8 @@ l7:
 	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
 	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
 	FMOVD F17, R9
-	CBNZ R9, l17
-l8:
+	CBNZ R9, l15
+l6:
 	WORD $0x4e20d58b // fadd v11.4s, v12.4s, v0.4s
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
 	ADD R8<<2, R1, R8
@@ -30220,17 +28730,17 @@ l8:
 	// math.go:44
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l7
-l9:
+	BLT l5
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l14
+	BGE l12
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -30245,7 +28755,7 @@ l11:
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
-l12:
+l10:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	FMOVS (R2)(R7<<2), F10
 	FMSUBS F2, F1, F10, F11
@@ -30262,11 +28772,11 @@ l12:
 	FMADDS F10, F0, F13, F10
 	FMOVS F10, R5
 	CMPW R1, R4
-	BGT l18
+	BGT l16
 	FMOVS F11, R4
 	ADDW R4<<23, R5, R4
 	FMOVS R4, F11
-l13:
+l11:
 	FADDS F0, F11, F10
 	FDIVS F10, F0, F10
 	FMOVS F10, (R3)(R7<<2)
@@ -30276,16 +28786,16 @@ resume2:
 	// math.go:44: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l14:
+	BLT l10
+l12:
 	RET
-l15:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $29, R16
 	MOVD R16, 8(RSP)
-	B l19
-l16:
+	B l17
+l14:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
@@ -30327,8 +28837,8 @@ l16:
 	WORD $0x6e6b1e13 // bsl v19.16b, v16.16b, v11.16b
 	WORD $0x6eb51e4e // bit v14.16b, v18.16b, v21.16b
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
-	B l3
-l17:
+	B l2
+l15:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
@@ -30354,8 +28864,8 @@ l17:
 	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
 	WORD $0x6eb01dcc // bit v12.16b, v14.16b, v16.16b
-	B l8
-l18:
+	B l6
+l16:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F10
 	FMULS F10, F12, F13
 	WORD $0x4f00e40e // movi v14.16b, #0x0
@@ -30377,10 +28887,36 @@ l18:
 	MOVD $1128792064, R5
 	CMPW R5, R4
 	FCSELS GT, F13, F11, F11
-	B l13
-l19:
+	B l11
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l18:
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -30394,8 +28930,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $6984, R8
-	MOVD $10, R9
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -30447,10 +28981,10 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l13
 	// math.go:44: for i := range dst {
 	CMP $2, R0
-	BLO l10
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
@@ -30458,12 +28992,10 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $31, R4
 	CSEL LO, ZR, R0, R4
 	CMP $4, R4
-	BLO l5
+	BLO l3
 	SUB $3, R4, R5
 	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	MOVD $3012, R8
-	MOVD $22, R9
+	BLE l18
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -30498,18 +29030,11 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F15
 	MOVD $0, R7
 	MOVD $200000, R6
-l1:
-	SUB R7, R5, R10
-	CMP $3012, R10
-	CSEL LO, R10, R8, R10
-	ADD R10, R7, R11
-	CMP R11, R7
-	BGE l4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	ADD R7<<3, R2, R12
-	FLDPQ (R12), (F16, F17)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F16, F17)
 	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
 	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
 	WORD $0x4ea11c34 // mov v20.16b, v1.16b
@@ -30572,31 +29097,27 @@ l2:
 	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
 	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R12
-	CBNZ R12, l16
-l3:
+	FMOVD F28, R8
+	CBNZ R8, l14
+l2:
 	WORD $0x4e60d670 // fadd v16.2d, v19.2d, v0.2d
 	WORD $0x4e60d6f1 // fadd v17.2d, v23.2d, v0.2d
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
 	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
-	ADD R7<<3, R1, R12
-	FSTPQ (F16, F17), (R12)
-	// math.go:44: for i := range dst {
-	ADD $4, R7, R7
-	CMP R11, R7
-	BLT l2
-l4:
-	MUL R9, R10, R10
-	SUBS R10, R6
+	ADD R7<<3, R1, R8
+	FSTPQ (F16, F17), (R8)
+	SUBS $87, R6
 	BLT yield1
 resume1:
-	CMP R7, R5
-	BGT l1
-	B l6
-l5:
+	// math.go:44: for i := range dst {
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l4
+l3:
 	MOVD $0, R7
 	MOVD $200000, R6
-l6:
+l4:
 	ADD $15, R3, R3
 	CMP $31, R3
 	CSET HS, R3
@@ -30609,12 +29130,12 @@ l6:
 	CSEL NE, R3, R5, R3
 	SUB R7, R4, R5
 	CMP R5, R3
-	BHI l11
+	BHI l9
 	SUB R3, R4, R3
 	ADD $1, R3, R3
 	SUB $2, R4, R5
 	CMP R3, R7
-	BGE l9
+	BGE l7
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -30647,7 +29168,7 @@ l6:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-l7:
+l5:
 	CMP R5, R7
 	CSEL LT, R7, R5, R8
 	// math.go:45
@@ -30685,8 +29206,8 @@ l7:
 	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
 	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
 	FMOVD F22, R9
-	CBNZ R9, l17
-l8:
+	CBNZ R9, l15
+l6:
 	WORD $0x4e60d630 // fadd v16.2d, v17.2d, v0.2d
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
 	ADD R8<<3, R1, R8
@@ -30694,17 +29215,17 @@ l8:
 	// math.go:44
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l7
-l9:
+	BLT l5
+l7:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
-	B l11
-l10:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l11:
+l9:
 	CMP R0, R7
-	BGE l14
+	BGE l12
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -30724,7 +29245,7 @@ l11:
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
-l12:
+l10:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	FMOVD (R2)(R7<<3), F15
 	FMSUBD F2, F1, F15, F16
@@ -30747,11 +29268,11 @@ l12:
 	FMADDD F15, F0, F18, F15
 	FMOVD F15, R5
 	CMP R1, R4
-	BGT l18
+	BGT l16
 	FMOVD F16, R4
 	ADD R4<<52, R5, R4
 	FMOVD R4, F16
-l13:
+l11:
 	FADDD F0, F16, F15
 	FDIVD F15, F0, F15
 	FMOVD F15, (R3)(R7<<3)
@@ -30761,16 +29282,16 @@ resume2:
 	// math.go:44: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l12
-l14:
+	BLT l10
+l12:
 	RET
-l15:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $29, R16
 	MOVD R16, 8(RSP)
-	B l19
-l16:
+	B l17
+l14:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e7cde3d // fmul v29.2d, v17.2d, v28.2d
@@ -30818,8 +29339,8 @@ l16:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	B l3
-l17:
+	B l2
+l15:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
@@ -30845,8 +29366,8 @@ l17:
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
 	WORD $0x6eb51e71 // bit v17.16b, v19.16b, v21.16b
-	B l8
-l18:
+	B l6
+l16:
 	FMOVD cb485bc563149<>+0(SB), F15
 	FMULD F15, F17, F18
 	WORD $0x4f00e413 // movi v19.16b, #0x0
@@ -30868,10 +29389,46 @@ l18:
 	MOVD $4652552666608566272, R5
 	CMP R5, R4
 	FCSELD GT, F18, F16, F16
-	B l13
-l19:
+	B l11
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l18:
+	MOVD $c5f07eef034c5<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c32add2f61b6f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c693a74bb8bcc<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c595e1150d565<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cbb28369dec29<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c537b588543bf<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c8284117a4d19<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c465f0980b3d6<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $c4cd30f34ea16<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $cebb0686d76e6<>+0(SB), R16
+	FMOVQ (R16), F11
+	MOVD $c7e0dbec921d7<>+0(SB), R16
+	FMOVQ (R16), F12
+	MOVD $c34349ceb9e84<>+0(SB), R16
+	FMOVQ (R16), F13
+	MOVD $cf1ef120f6a08<>+0(SB), R16
+	FMOVQ (R16), F14
+	MOVD $c5d5664ce48b4<>+0(SB), R16
+	FMOVQ (R16), F15
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -30885,8 +29442,6 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $3012, R8
-	MOVD $22, R9
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -30973,14 +29528,14 @@ TEXT ·lanes_multiplyBlocks_NEON(SB), $768-112
 	BLE l1
 	CMP $0, R4
 	BLE l1
-	CBZ R7, l51
+	CBZ R7, l49
 l1:
 	SUB $1, R4, R7
 	LSR $4, R7, R7
 	LSL $4, R7, R7
 	// matmul.go:71
 	CMP $0, R0
-	BLE l50
+	BLE l48
 	MOVD R0, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R4, 48(RSP)
@@ -31007,7 +29562,7 @@ l3:
 	BLE l4
 	MOVD p7+56(FP), R5
 	CMP R5, R2
-	BHI l52
+	BHI l50
 l4:
 	MOVD 56(RSP), R4
 	ADD R4, R2, R5
@@ -31018,7 +29573,7 @@ l4:
 	BLE l5
 	MOVD p7+56(FP), R7
 	CMP R7, R5
-	BHI l53
+	BHI l51
 l5:
 	// matmul.go:121: dst[j] = src[j]
 	LSL $2, R2, R5
@@ -31039,27 +29594,23 @@ l5:
 	CSET LO, R11
 	ORRW R11, R10, R10
 	LSL $2, R1, R11
-	// matmul.go:136: for p := range depth {
-	CMP $0, R7
-	CSEL GE, R7, ZR, R12
 	// matmul.go:73
 	CMP $0, R3
-	BLE l108
+	BLE l107
 	MOVD R2, 80(RSP)
 	MOVD R5, 88(RSP)
 	MOVD R7, 96(RSP)
 	MOVD R9, 104(RSP)
 	MOVD R10, 112(RSP)
 	MOVD R11, 120(RSP)
-	MOVD R12, 128(RSP)
 	MOVD $0, R0
-	MOVD R0, 136(RSP)
+	MOVD R0, 128(RSP)
 	B l7
 l6:
-	MOVD R1, 136(RSP)
+	MOVD R1, 128(RSP)
 	MOVD R14, 72(RSP)
 l7:
-	MOVD 136(RSP), R0
+	MOVD 128(RSP), R0
 	// matmul.go:77: for i := top; i < min(top+blockRows, m); i += tileRows {
 	ADD $258, R0, R1
 	MOVD p9+72(FP), R2
@@ -31068,16 +29619,16 @@ l7:
 	MOVD 48(RSP), R3
 	// matmul.go:74
 	CMP $0, R3
-	BLE l107
-	MOVD R1, 144(RSP)
+	BLE l106
+	MOVD R1, 136(RSP)
 	MOVD $0, R0
-	MOVD R0, 152(RSP)
+	MOVD R0, 144(RSP)
 	B l9
 l8:
-	MOVD R4, 152(RSP)
+	MOVD R4, 144(RSP)
 	MOVD R14, 72(RSP)
 l9:
-	MOVD 152(RSP), R0
+	MOVD 144(RSP), R0
 	MOVD p10+80(FP), R1
 	// matmul.go:75: cols := min(width, n-j)
 	SUB R0, R1, R2
@@ -31100,7 +29651,7 @@ l9:
 	MOVD 96(RSP), R13
 	// matmul.go:96: for r := range rows {
 	CMP $0, R13
-	BLE l104
+	BLE l102
 	MOVD p12+96(FP), R19
 	MOVD $0, R15
 	MOVD 72(RSP), R14
@@ -31111,11 +29662,11 @@ l10:
 	// matmul.go:99: moveRow(row[:width], src[r*stride:])
 	MUL R1, R15, R20
 	CMP R20, R5
-	BLO l54
+	BLO l52
 	SUB R20, R5, R21
 	// matmul.go:121
 	CMP $15, R21
-	BLS l55
+	BLS l53
 	LSL $2, R15, R21
 	ADD R20<<2, R11, R20
 	FLDPQ (R20), (F1, F2)
@@ -31134,13 +29685,13 @@ l11:
 	CMP $0, R2
 	BLE l12
 	CMP R5, R20
-	BHS l56
+	BHS l54
 l12:
 	ADD R12, R20, R21
 	CMP $0, R2
 	BLE l13
 	CMP R5, R21
-	BHS l57
+	BHS l55
 l13:
 	ADD R20<<2, R9, R20
 	ADD R20, R10, R20
@@ -31178,94 +29729,93 @@ l16:
 	MOVD p0+0(FP), R9
 	CSEL LT, R19, R9, R11
 	MOVD R11, p13+104(FP)
-	MOVD R2, 160(RSP)
-	MOVD R5, 184(RSP)
-	MOVD R7, 168(RSP)
-	MOVD R11, 192(RSP)
-	MOVD R12, 176(RSP)
-	MOVD R14, 72(RSP)
-	MOVD 136(RSP), R0
-	B l47
+	MOVD R2, 152(RSP)
+	MOVD R5, 176(RSP)
+	MOVD R7, 160(RSP)
+	MOVD R11, 184(RSP)
+	MOVD R12, 168(RSP)
+	MOVD 128(RSP), R0
+	B l45
 l17:
 	MOVD p10+80(FP), R2
 	// matmul.go:79: out, stride := c[i*n+j:], n
 	MUL R2, R0, R3
-	MOVD R3, 208(RSP)
-	MOVD 152(RSP), R4
+	MOVD R3, 200(RSP)
+	MOVD 144(RSP), R4
 	ADD R4, R3, R5
 	MOVD p1+8(FP), R6
 	CMP R5, R6
-	BLO l58
+	BLO l56
 	MOVD p9+72(FP), R7
 	// matmul.go:78: rows := min(tileRows, m-i)
 	SUB R0, R7, R8
 	CMP $6, R8
 	MOVD $6, R9
 	CSEL LT, R8, R9, R8
-	MOVD R8, 216(RSP)
+	MOVD R8, 208(RSP)
 	// matmul.go:79
 	SUB R5, R6, R10
-	MOVD R10, 224(RSP)
-	MOVD 160(RSP), R11
+	MOVD R10, 216(RSP)
+	MOVD 152(RSP), R11
 	// matmul.go:80
 	CMP $16, R11
 	BGE l24
-	MOVD 168(RSP), R12
+	MOVD 160(RSP), R12
 	// matmul.go:121: dst[j] = src[j]
 	ADD R3<<2, R12, R13
 	MOVD p0+0(FP), R15
-	ADD R13, R15, R20
+	ADD R13, R15, R19
 	// matmul.go:96
 	CMP $0, R8
-	BLE l105
-	MOVD 176(RSP), R22
-	MOVD $0, R21
-	MOVD 72(RSP), R14
+	BLE l103
+	MOVD p12+96(FP), R21
+	MOVD 168(RSP), R22
+	MOVD $0, R20
 l18:
 	// matmul.go:98
 	CMP $16, R11
 	BNE l19
 	// matmul.go:99: moveRow(row[:width], src[r*stride:])
-	MUL R2, R21, R23
+	MUL R2, R20, R23
 	CMP R23, R10
-	BLO l59
+	BLO l57
 	SUB R23, R10, R24
 	// matmul.go:121
 	CMP $15, R24
-	BLS l60
-	LSL $2, R21, R24
-	ADD R23<<2, R20, R23
+	BLS l58
+	LSL $2, R20, R24
+	ADD R23<<2, R19, R23
 	FLDPQ (R23), (F1, F2)
 	FLDPQ 32(R23), (F3, F4)
-	ADD R24<<4, R19, R23
+	ADD R24<<4, R21, R23
 	FMOVQ F1, 32768(R23)
 	FMOVQ F2, 32784(R23)
 	FMOVQ F3, 32800(R23)
 	FMOVQ F4, 32816(R23)
 	B l23
 l19:
-	LSL $2, R21, R23
-	ADD R23<<4, R19, R23
+	LSL $2, R20, R23
+	ADD R23<<4, R21, R23
 	FMOVQ F0, 32768(R23)
 	FMOVQ F0, 32784(R23)
 	FMOVQ F0, 32800(R23)
 	FMOVQ F0, 32816(R23)
 	// matmul.go:105
-	MUL R2, R21, R23
+	MUL R2, R20, R23
 	CMP $0, R11
 	BLE l20
 	CMP R10, R23
-	BHS l61
+	BHS l59
 l20:
 	ADD R22, R23, R24
 	CMP $0, R11
 	BLE l21
 	CMP R10, R24
-	BHS l62
+	BHS l60
 l21:
 	ADD R23<<2, R13, R23
 	ADD R23, R15, R23
-	ADD R21<<6, R19, R24
+	ADD R20<<6, R21, R24
 	// matmul.go:104
 	CMP $0, R11
 	BLE l23
@@ -31289,308 +29839,297 @@ l23:
 	BLT yield4
 resume4:
 	// matmul.go:96: for r := range rows {
-	ADD $1, R21, R21
-	CMP R8, R21
+	ADD $1, R20, R20
+	CMP R8, R20
 	BLT l18
-	B l25
 l24:
-	MOVD 72(RSP), R14
-l25:
 	MOVD p11+88(FP), R12
 	// matmul.go:84: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
 	MUL R12, R0, R13
 	MOVD 64(RSP), R15
-	ADD R15, R13, R20
-	MOVD p4+32(FP), R21
-	CMP R20, R21
-	BLO l63
-	SUB R20, R21, R22
+	ADD R15, R13, R19
+	MOVD p4+32(FP), R20
+	CMP R19, R20
+	BLO l61
+	SUB R19, R20, R21
 	// matmul.go:131: left[r] = a[min(r, rows-1)*aStride:][:depth]
-	SUB $1, R8, R23
-	CMP $0, R23
-	CSEL LT, R23, ZR, R24
-	MUL R12, R24, R25
-	CMP R25, R22
-	BLO l64
-	MOVD p5+40(FP), R26
+	SUB $1, R8, R22
+	CMP $0, R22
+	CSEL LT, R22, ZR, R23
+	MUL R12, R23, R24
+	CMP R24, R21
+	BLO l62
+	MOVD p5+40(FP), R25
 	// matmul.go:84
-	SUB R20, R26, R20
+	SUB R19, R25, R19
 	// matmul.go:131
-	SUB R25, R20, R26
-	MOVD 96(RSP), R21
-	CMP R21, R26
-	BLO l65
+	SUB R24, R19, R26
+	MOVD 96(RSP), R25
+	CMP R25, R26
+	BLO l63
 	// matmul.go:80: if cols < width {
 	CMP $16, R11
 	MOVD $192, R26
-	CSEL LT, R26, R10, R15
+	CSEL LT, R26, R10, R20
 	// matmul.go:79: out, stride := c[i*n+j:], n
-	LSL $2, R5, R9
+	LSL $2, R5, R15
 	// matmul.go:80
 	CMP $16, R11
-	MOVD $32768, R7
-	CSEL LT, R7, R9, R9
-	MOVD 104(RSP), R7
+	MOVD $32768, R9
+	CSEL LT, R9, R15, R15
+	MOVD 104(RSP), R9
 	// matmul.go:132: if resume {
-	CBZ R7, l26
-	MOVD 184(RSP), R6
+	CBZ R9, l25
+	MOVD 176(RSP), R7
 	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
-	MUL R6, R24, R4
-	CMP R4, R15
-	BLO l66
-	SUB R4, R15, R1
+	MUL R7, R23, R6
+	CMP R6, R20
+	BLO l64
+	SUB R6, R20, R4
 	// matmul.go:121: dst[j] = src[j]
-	CMP $15, R1
-	BLS l67
+	CMP $15, R4
+	BLS l65
 	// matmul.go:133
-	ADD R4<<2, R9, R1
-	MOVD 192(RSP), R4
+	ADD R6<<2, R15, R4
+	MOVD 184(RSP), R6
 	// matmul.go:121
-	ADD R1, R4, R1
-	FLDPQ (R1), (F1, F2)
-	FLDPQ 32(R1), (F3, F4)
-	B l27
-l26:
+	ADD R4, R6, R4
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	B l26
+l25:
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
-l27:
+l26:
 	// matmul.go:131
-	CMP $1, R23
-	MOVD $1, R1
-	CSEL LT, R23, R1, R4
-	MUL R12, R4, R6
-	CMP R6, R22
-	BLO l68
-	SUB R6, R20, R1
-	CMP R21, R1
-	BLO l69
+	CMP $1, R22
+	MOVD $1, R4
+	CSEL LT, R22, R4, R6
+	MUL R12, R6, R7
+	CMP R7, R21
+	BLO l66
+	SUB R7, R19, R4
+	CMP R25, R4
+	BLO l67
 	// matmul.go:132
-	CBZ R7, l28
-	MOVD 184(RSP), R1
+	CBZ R9, l27
+	MOVD 176(RSP), R4
 	// matmul.go:133
-	MUL R1, R4, R2
-	CMP R2, R15
-	BLO l70
-	SUB R2, R15, R26
+	MUL R4, R6, R1
+	CMP R1, R20
+	BLO l68
+	SUB R1, R20, R2
 	// matmul.go:121
-	CMP $15, R26
-	BLS l71
+	CMP $15, R2
+	BLS l69
 	// matmul.go:133
-	ADD R2<<2, R9, R2
-	MOVD 192(RSP), R26
+	ADD R1<<2, R15, R1
+	MOVD 184(RSP), R2
 	// matmul.go:121
-	ADD R2, R26, R2
-	FLDPQ (R2), (F5, F6)
-	FLDPQ 32(R2), (F7, F8)
-	B l29
-l28:
+	ADD R1, R2, R1
+	FLDPQ (R1), (F5, F6)
+	FLDPQ 32(R1), (F7, F8)
+	B l28
+l27:
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
 	WORD $0x4ea01c06 // mov v6.16b, v0.16b
 	WORD $0x4ea01c07 // mov v7.16b, v0.16b
 	WORD $0x4ea01c08 // mov v8.16b, v0.16b
-l29:
+l28:
 	// matmul.go:131
-	CMP $2, R23
+	CMP $2, R22
 	MOVD $2, R1
-	CSEL LT, R23, R1, R2
-	MUL R12, R2, R26
-	CMP R26, R22
-	BLO l72
-	SUB R26, R20, R1
-	CMP R21, R1
-	BLO l73
+	CSEL LT, R22, R1, R2
+	MUL R12, R2, R4
+	CMP R4, R21
+	BLO l70
+	SUB R4, R19, R1
+	CMP R25, R1
+	BLO l71
 	// matmul.go:132
-	CBZ R7, l30
-	MOVD 184(RSP), R1
+	CBZ R9, l29
+	MOVD 176(RSP), R1
 	// matmul.go:133
-	MUL R1, R2, R11
-	CMP R11, R15
-	BLO l74
-	SUB R11, R15, R0
+	MUL R1, R2, R26
+	CMP R26, R20
+	BLO l72
+	SUB R26, R20, R11
 	// matmul.go:121
-	CMP $15, R0
-	BLS l75
+	CMP $15, R11
+	BLS l73
 	// matmul.go:133
-	ADD R11<<2, R9, R0
-	MOVD 192(RSP), R11
+	ADD R26<<2, R15, R11
+	MOVD 184(RSP), R26
 	// matmul.go:121
-	ADD R0, R11, R0
-	FLDPQ (R0), (F9, F10)
-	FLDPQ 32(R0), (F11, F12)
-	B l31
-l30:
+	ADD R11, R26, R11
+	FLDPQ (R11), (F9, F10)
+	FLDPQ 32(R11), (F11, F12)
+	B l30
+l29:
 	WORD $0x4ea01c09 // mov v9.16b, v0.16b
 	WORD $0x4ea01c0a // mov v10.16b, v0.16b
 	WORD $0x4ea01c0b // mov v11.16b, v0.16b
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-l31:
+l30:
 	// matmul.go:131
-	CMP $3, R23
-	MOVD $3, R0
-	CSEL LT, R23, R0, R1
-	MUL R12, R1, R11
-	CMP R11, R22
-	BLO l76
-	SUB R11, R20, R0
-	CMP R21, R0
-	BLO l77
+	CMP $3, R22
+	MOVD $3, R1
+	CSEL LT, R22, R1, R11
+	MUL R12, R11, R26
+	CMP R26, R21
+	BLO l74
+	SUB R26, R19, R1
+	CMP R25, R1
+	BLO l75
 	// matmul.go:132
-	CBZ R7, l32
-	MOVD 184(RSP), R0
+	CBZ R9, l31
+	MOVD 176(RSP), R1
 	// matmul.go:133
-	MUL R0, R1, R10
-	CMP R10, R15
-	BLO l78
-	SUB R10, R15, R8
+	MUL R1, R11, R0
+	CMP R0, R20
+	BLO l76
+	SUB R0, R20, R10
 	// matmul.go:121
-	CMP $15, R8
-	BLS l79
+	CMP $15, R10
+	BLS l77
 	// matmul.go:133
-	ADD R10<<2, R9, R8
-	MOVD 192(RSP), R10
+	ADD R0<<2, R15, R0
+	MOVD 184(RSP), R10
 	// matmul.go:121
-	ADD R8, R10, R8
-	FLDPQ (R8), (F13, F14)
-	FLDPQ 32(R8), (F15, F16)
-	B l33
-l32:
+	ADD R0, R10, R0
+	FLDPQ (R0), (F13, F14)
+	FLDPQ 32(R0), (F15, F16)
+	B l32
+l31:
 	WORD $0x4ea01c0d // mov v13.16b, v0.16b
 	WORD $0x4ea01c0e // mov v14.16b, v0.16b
 	WORD $0x4ea01c0f // mov v15.16b, v0.16b
 	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-l33:
+l32:
 	// matmul.go:131
-	CMP $4, R23
+	CMP $4, R22
 	MOVD $4, R0
-	CSEL LT, R23, R0, R8
-	MOVD R8, 232(RSP)
-	MUL R12, R8, R10
-	CMP R10, R22
-	BLO l80
-	SUB R10, R20, R0
-	CMP R21, R0
-	BLO l81
+	CSEL LT, R22, R0, R1
+	MUL R12, R1, R10
+	CMP R10, R21
+	BLO l78
+	SUB R10, R19, R0
+	CMP R25, R0
+	BLO l79
 	// matmul.go:132
-	CBZ R7, l34
-	MOVD 184(RSP), R0
+	CBZ R9, l33
+	MOVD 176(RSP), R0
 	// matmul.go:133
-	MUL R0, R8, R3
-	CMP R3, R15
-	BLO l82
-	SUB R3, R15, R8
+	MUL R0, R1, R8
+	CMP R8, R20
+	BLO l80
+	SUB R8, R20, R3
 	// matmul.go:121
-	CMP $15, R8
-	BLS l83
+	CMP $15, R3
+	BLS l81
 	// matmul.go:133
-	ADD R3<<2, R9, R3
-	MOVD 192(RSP), R8
+	ADD R8<<2, R15, R3
+	MOVD 184(RSP), R8
 	// matmul.go:121
 	ADD R3, R8, R3
 	FLDPQ (R3), (F17, F18)
 	FLDPQ 32(R3), (F19, F20)
-	B l35
-l34:
+	B l34
+l33:
 	WORD $0x4ea01c11 // mov v17.16b, v0.16b
 	WORD $0x4ea01c12 // mov v18.16b, v0.16b
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
 	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-l35:
+l34:
 	// matmul.go:131
-	CMP $5, R23
+	CMP $5, R22
 	MOVD $5, R0
-	CSEL LT, R23, R0, R3
+	CSEL LT, R22, R0, R3
 	MUL R12, R3, R8
-	CMP R8, R22
-	BLO l84
-	SUB R8, R20, R20
-	CMP R21, R20
-	BLO l85
+	CMP R8, R21
+	BLO l82
+	SUB R8, R19, R19
+	CMP R25, R19
+	BLO l83
 	// matmul.go:132
-	CBZ R7, l36
-	MOVD 184(RSP), R20
+	CBZ R9, l35
+	MOVD 176(RSP), R19
 	// matmul.go:133
-	MUL R20, R3, R22
-	CMP R22, R15
-	BLO l86
-	SUB R22, R15, R23
+	MUL R19, R3, R21
+	CMP R21, R20
+	BLO l84
+	SUB R21, R20, R22
 	// matmul.go:121
-	CMP $15, R23
-	BLS l87
+	CMP $15, R22
+	BLS l85
 	// matmul.go:133
-	ADD R22<<2, R9, R22
-	MOVD 192(RSP), R23
+	ADD R21<<2, R15, R21
+	MOVD 184(RSP), R22
 	// matmul.go:121
-	ADD R22, R23, R22
-	FLDPQ (R22), (F21, F22)
-	FLDPQ 32(R22), (F23, F24)
-	B l37
-l36:
+	ADD R21, R22, R21
+	FLDPQ (R21), (F21, F22)
+	FLDPQ 32(R21), (F23, F24)
+	B l36
+l35:
 	WORD $0x4ea01c15 // mov v21.16b, v0.16b
 	WORD $0x4ea01c16 // mov v22.16b, v0.16b
 	WORD $0x4ea01c17 // mov v23.16b, v0.16b
 	WORD $0x4ea01c18 // mov v24.16b, v0.16b
-l37:
-	MOVD 112(RSP), R20
+l36:
+	MOVD 112(RSP), R19
 	// matmul.go:138: x := left[r][p]
-	CBZ R20, l88
-	MOVD 120(RSP), R22
-	ADD R13<<2, R22, R13
-	ADD R25<<2, R13, R23
-	MOVD p3+24(FP), R25
-	ADD R23, R25, R23
-	ADD R6<<2, R13, R6
-	ADD R6, R25, R6
+	CBZ R19, l86
+	MOVD 120(RSP), R21
+	ADD R13<<2, R21, R13
+	ADD R24<<2, R13, R22
+	MOVD p3+24(FP), R24
+	ADD R22, R24, R22
+	ADD R7<<2, R13, R7
+	ADD R7, R24, R7
+	ADD R4<<2, R13, R4
+	ADD R4, R24, R4
 	ADD R26<<2, R13, R26
-	ADD R26, R25, R26
-	ADD R11<<2, R13, R11
-	ADD R11, R25, R11
+	ADD R26, R24, R26
 	ADD R10<<2, R13, R10
-	ADD R10, R25, R10
+	ADD R10, R24, R10
 	ADD R8<<2, R13, R8
-	ADD R8, R25, R8
-	MOVD 128(RSP), R7
-	MOVD $1213, R12
-	MOVD $54, R13
-	MOVD $0, R0
-l38:
+	ADD R8, R24, R8
 	// matmul.go:136: for p := range depth {
-	SUB R0, R7, R20
-	CMP $1213, R20
-	CSEL LO, R20, R12, R20
-	ADD R20, R0, R22
-	CMP R22, R0
-	BGE l40
+	CMP $0, R25
+	BLE l104
+	MOVD p12+96(FP), R13
+	MOVD $0, R0
 	PCALIGN $16
-l39:
+l37:
 	// matmul.go:138: x := left[r][p]
-	LSL $2, R0, R25
-	FMOVS (R23)(R0<<2), F25
+	LSL $2, R0, R24
+	FMOVS (R22)(R0<<2), F25
 	// matmul.go:141: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
-	ADD R25<<4, R19, R25
-	FLDPQ (R25), (F26, F27)
+	ADD R24<<4, R13, R24
+	FLDPQ (R24), (F26, F27)
 	WORD $0x4f991341 // fmla v1.4s, v26.4s, v25.s[0]
 	WORD $0x4f991362 // fmla v2.4s, v27.4s, v25.s[0]
-	FLDPQ 32(R25), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x4f991383 // fmla v3.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a4 // fmla v4.4s, v29.4s, v25.s[0]
 	// matmul.go:138
-	FMOVS (R6)(R0<<2), F25
+	FMOVS (R7)(R0<<2), F25
 	// matmul.go:141
 	WORD $0x4f991345 // fmla v5.4s, v26.4s, v25.s[0]
 	WORD $0x4f991366 // fmla v6.4s, v27.4s, v25.s[0]
 	WORD $0x4f991387 // fmla v7.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a8 // fmla v8.4s, v29.4s, v25.s[0]
 	// matmul.go:138
-	FMOVS (R26)(R0<<2), F25
+	FMOVS (R4)(R0<<2), F25
 	// matmul.go:141
 	WORD $0x4f991349 // fmla v9.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136a // fmla v10.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138b // fmla v11.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913ac // fmla v12.4s, v29.4s, v25.s[0]
 	// matmul.go:138
-	FMOVS (R11)(R0<<2), F25
+	FMOVS (R26)(R0<<2), F25
 	// matmul.go:141
 	WORD $0x4f99134d // fmla v13.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136e // fmla v14.4s, v27.4s, v25.s[0]
@@ -31610,194 +30149,188 @@ l39:
 	WORD $0x4f991376 // fmla v22.4s, v27.4s, v25.s[0]
 	WORD $0x4f991397 // fmla v23.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b8 // fmla v24.4s, v29.4s, v25.s[0]
-	// matmul.go:136: for p := range depth {
-	ADD $1, R0, R0
-	CMP R22, R0
-	BLT l39
-l40:
-	MUL R13, R20, R20
-	SUBS R20, R14
+	SUBS $54, R14
 	BLT yield5
 resume5:
-	CMP R0, R7
-	BGT l38
-	MOVD 184(RSP), R0
+	// matmul.go:136: for p := range depth {
+	ADD $1, R0, R0
+	CMP R25, R0
+	BLT l37
+l38:
+	MOVD 176(RSP), R0
 	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
-	MUL R0, R24, R6
-	CMP R6, R15
-	BLO l89
-	MOVD p2+16(FP), R8
+	MUL R0, R23, R4
+	CMP R4, R20
+	BLO l87
+	MOVD p2+16(FP), R7
 	// matmul.go:79: out, stride := c[i*n+j:], n
-	SUB R5, R8, R5
-	MOVD 160(RSP), R11
+	SUB R5, R7, R5
+	MOVD 152(RSP), R8
 	// matmul.go:80: if cols < width {
-	CMP $16, R11
+	CMP $16, R8
 	MOVD $192, R10
 	CSEL LT, R10, R5, R5
 	// matmul.go:146
-	SUB R6, R5, R20
-	CMP $16, R20
-	BLO l90
-	ADD R6<<2, R9, R6
-	MOVD 192(RSP), R20
+	SUB R4, R5, R22
+	CMP $16, R22
+	BLO l88
+	ADD R4<<2, R15, R4
+	MOVD 184(RSP), R22
 	// matmul.go:121: dst[j] = src[j]
-	ADD R6, R20, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
+	ADD R4, R22, R4
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
 	// matmul.go:146
-	MUL R0, R4, R4
-	CMP R4, R15
-	BLO l91
+	MUL R0, R6, R4
+	CMP R4, R20
+	BLO l89
 	SUB R4, R5, R6
 	CMP $16, R6
-	BLO l92
-	ADD R4<<2, R9, R4
+	BLO l90
+	ADD R4<<2, R15, R4
 	// matmul.go:121
-	ADD R4, R20, R4
+	ADD R4, R22, R4
 	FSTPQ (F5, F6), (R4)
 	FSTPQ (F7, F8), 32(R4)
 	// matmul.go:146
 	MUL R0, R2, R2
-	CMP R2, R15
+	CMP R2, R20
+	BLO l91
+	SUB R2, R5, R4
+	CMP $16, R4
+	BLO l92
+	ADD R2<<2, R15, R2
+	// matmul.go:121
+	ADD R2, R22, R2
+	FSTPQ (F9, F10), (R2)
+	FSTPQ (F11, F12), 32(R2)
+	// matmul.go:146
+	MUL R0, R11, R2
+	CMP R2, R20
 	BLO l93
 	SUB R2, R5, R4
 	CMP $16, R4
 	BLO l94
-	ADD R2<<2, R9, R2
+	ADD R2<<2, R15, R2
 	// matmul.go:121
-	ADD R2, R20, R2
-	FSTPQ (F9, F10), (R2)
-	FSTPQ (F11, F12), 32(R2)
+	ADD R2, R22, R2
+	FSTPQ (F13, F14), (R2)
+	FSTPQ (F15, F16), 32(R2)
 	// matmul.go:146
 	MUL R0, R1, R1
-	CMP R1, R15
+	CMP R1, R20
 	BLO l95
 	SUB R1, R5, R2
 	CMP $16, R2
 	BLO l96
-	ADD R1<<2, R9, R1
+	ADD R1<<2, R15, R1
 	// matmul.go:121
-	ADD R1, R20, R1
-	FSTPQ (F13, F14), (R1)
-	FSTPQ (F15, F16), 32(R1)
-	MOVD 232(RSP), R1
-	// matmul.go:146
-	MUL R0, R1, R1
-	CMP R1, R15
-	BLO l97
-	SUB R1, R5, R2
-	CMP $16, R2
-	BLO l98
-	ADD R1<<2, R9, R1
-	// matmul.go:121
-	ADD R1, R20, R1
+	ADD R1, R22, R1
 	FSTPQ (F17, F18), (R1)
 	FSTPQ (F19, F20), 32(R1)
 	// matmul.go:146
 	MUL R0, R3, R1
-	CMP R1, R15
-	BLO l99
+	CMP R1, R20
+	BLO l97
 	SUB R1, R5, R2
 	CMP $16, R2
-	BLO l100
-	ADD R1<<2, R9, R1
+	BLO l98
+	ADD R1<<2, R15, R1
 	// matmul.go:121
-	ADD R1, R20, R1
+	ADD R1, R22, R1
 	FSTPQ (F21, F22), (R1)
 	FSTPQ (F23, F24), 32(R1)
 	// matmul.go:85: if cols < width {
-	CMP $16, R11
-	BGE l46
-	MOVD 208(RSP), R3
-	MOVD 168(RSP), R1
+	CMP $16, R8
+	BGE l44
+	MOVD 200(RSP), R3
+	MOVD 160(RSP), R1
 	// matmul.go:113: dst[r*stride+j] = src[r*width+j]
 	ADD R3<<2, R1, R2
-	MOVD 216(RSP), R3
+	MOVD 208(RSP), R3
 	// matmul.go:111: for r := range rows {
 	CMP $0, R3
-	BLE l106
-	MOVD 224(RSP), R5
+	BLE l105
+	MOVD 216(RSP), R5
 	MOVD p10+80(FP), R6
+	MOVD 168(RSP), R11
 	MOVD p0+0(FP), R15
-	MOVD 176(RSP), R22
 	MOVD $0, R4
-l41:
+l39:
 	// matmul.go:113
-	MUL R6, R4, R9
-	CMP $0, R11
-	BLE l42
-	CMP R5, R9
-	BHS l101
-l42:
-	ADD R22, R9, R23
-	CMP $0, R11
-	BLE l43
+	MUL R6, R4, R20
+	CMP $0, R8
+	BLE l40
+	CMP R5, R20
+	BHS l99
+l40:
+	ADD R11, R20, R23
+	CMP $0, R8
+	BLE l41
 	CMP R5, R23
-	BHS l102
-l43:
-	ADD R4<<6, R19, R23
-	ADD R9<<2, R2, R9
-	ADD R9, R15, R9
+	BHS l100
+l41:
+	ADD R4<<6, R13, R23
+	ADD R20<<2, R2, R20
+	ADD R20, R15, R20
 	// matmul.go:112: for j := range cols {
-	CMP $0, R11
-	BLE l45
+	CMP $0, R8
+	BLE l43
 	MOVD $0, R24
 	PCALIGN $16
-l44:
+l42:
 	// matmul.go:113: dst[r*stride+j] = src[r*width+j]
-	ADD R24<<2, R23, R25
-	FMOVS 32768(R25), F1
-	FMOVS F1, (R9)(R24<<2)
+	ADD R24<<2, R23, R26
+	FMOVS 32768(R26), F1
+	FMOVS F1, (R20)(R24<<2)
 	SUBS $9, R14
 	BLT yield6
 resume6:
 	// matmul.go:112: for j := range cols {
 	ADD $1, R24, R24
-	CMP R11, R24
-	BLT l44
-l45:
+	CMP R8, R24
+	BLT l42
+l43:
 	SUBS $14, R14
 	BLT yield7
 resume7:
 	// matmul.go:111: for r := range rows {
 	ADD $1, R4, R4
 	CMP R3, R4
-	BLT l41
-l46:
+	BLT l39
+l44:
 	// matmul.go:77: for i := top; i < min(top+blockRows, m); i += tileRows {
 	SUBS $270, R14
 	BLT yield8
 resume8:
-	MOVD 200(RSP), R1
+	MOVD 192(RSP), R1
 	ADD $6, R1, R1
-	MOVD R14, 72(RSP)
 	MOVD R1, R0
-l47:
-	MOVD R0, 200(RSP)
-	MOVD 144(RSP), R1
+l45:
+	MOVD R0, 192(RSP)
+	MOVD 136(RSP), R1
 	CMP R0, R1
 	BGT l17
-	MOVD 72(RSP), R14
 	SUBS $17, R14
 	BLT yield9
 resume9:
-	MOVD 152(RSP), R4
+	MOVD 144(RSP), R4
 	// matmul.go:74: for j := 0; j < n; j += width {
 	ADD $16, R4, R4
 	MOVD 48(RSP), R0
 	CMP R0, R4
 	BLT l8
-l48:
+l46:
 	SUBS $4, R14
 	BLT yield10
 resume10:
-	MOVD 136(RSP), R1
+	MOVD 128(RSP), R1
 	// matmul.go:73: for top := 0; top < m; top += blockRows {
 	ADD $258, R1, R1
 	MOVD 40(RSP), R2
 	CMP R2, R1
 	BLT l6
-l49:
+l47:
 	SUBS $22, R14
 	BLT yield11
 resume11:
@@ -31807,49 +30340,49 @@ resume11:
 	MOVD 32(RSP), R3
 	CMP R3, R1
 	BLT l2
-l50:
+l48:
 	RET
-l51:
+l49:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $30, R16
 	MOVD R16, 8(RSP)
-	B l103
-l52:
+	B l101
+l50:
 	MOVD R2, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l53:
+	B l101
+l51:
 	MOVD R5, 16(RSP)
 	MOVD R7, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l54:
+	B l101
+l52:
 	MOVD R20, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l55:
+	B l101
+l53:
 	CMP $0, R21
 	CSEL GE, R21, ZR, R14
 	MOVD R14, 16(RSP)
 	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l56:
+	B l101
+l54:
 	MOVD R20, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l57:
+	B l101
+l55:
 	SUB R20, R5, R14
 	CMP $0, R14
 	CSEL GE, R14, ZR, R14
@@ -31858,34 +30391,34 @@ l57:
 	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l58:
+	B l101
+l56:
 	MOVD R5, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l59:
+	B l101
+l57:
 	MOVD R23, 16(RSP)
 	MOVD R10, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l60:
+	B l101
+l58:
 	CMP $0, R24
 	CSEL GE, R24, ZR, R14
 	MOVD R14, 16(RSP)
 	MOVD R24, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l61:
+	B l101
+l59:
 	MOVD R23, 16(RSP)
 	MOVD R10, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l62:
+	B l101
+l60:
 	SUB R23, R10, R14
 	CMP $0, R14
 	CSEL GE, R14, ZR, R14
@@ -31894,575 +30427,575 @@ l62:
 	MOVD R10, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l63:
-	MOVD R20, 16(RSP)
+	B l101
+l61:
+	MOVD R19, 16(RSP)
+	MOVD R20, 24(RSP)
+	MOVD $13, R16
+	MOVD R16, 8(RSP)
+	B l101
+l62:
+	MOVD R24, 16(RSP)
 	MOVD R21, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l64:
+	B l101
+l63:
 	MOVD R25, 16(RSP)
-	MOVD R22, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l103
-l65:
-	MOVD R21, 16(RSP)
 	MOVD R26, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
-l66:
-	MOVD R4, 16(RSP)
-	MOVD R15, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l103
-l67:
-	CMP $0, R1
-	CSEL GE, R1, ZR, R0
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l103
-l68:
+	B l101
+l64:
 	MOVD R6, 16(RSP)
-	MOVD R22, 24(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
+l65:
+	CMP $0, R4
+	CSEL GE, R4, ZR, R0
+	MOVD R0, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l101
+l66:
+	MOVD R7, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $13, R16
+	MOVD R16, 8(RSP)
+	B l101
+l67:
+	MOVD R25, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $31, R16
+	MOVD R16, 8(RSP)
+	B l101
+l68:
+	MOVD R1, 16(RSP)
+	MOVD R20, 24(RSP)
+	MOVD $13, R16
+	MOVD R16, 8(RSP)
+	B l101
 l69:
-	MOVD R21, 16(RSP)
+	CMP $0, R2
+	CSEL GE, R2, ZR, R0
+	MOVD R0, 16(RSP)
+	MOVD R2, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l101
+l70:
+	MOVD R4, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $13, R16
+	MOVD R16, 8(RSP)
+	B l101
+l71:
+	MOVD R25, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
-l70:
-	MOVD R2, 16(RSP)
-	MOVD R15, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l103
-l71:
-	CMP $0, R26
-	CSEL GE, R26, ZR, R0
-	MOVD R0, 16(RSP)
-	MOVD R26, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l72:
 	MOVD R26, 16(RSP)
-	MOVD R22, 24(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l73:
-	MOVD R21, 16(RSP)
+	CMP $0, R11
+	CSEL GE, R11, ZR, R0
+	MOVD R0, 16(RSP)
+	MOVD R11, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l101
+l74:
+	MOVD R26, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $13, R16
+	MOVD R16, 8(RSP)
+	B l101
+l75:
+	MOVD R25, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
-l74:
-	MOVD R11, 16(RSP)
-	MOVD R15, 24(RSP)
+	B l101
+l76:
+	MOVD R0, 16(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l75:
-	CMP $0, R0
-	CSEL GE, R0, ZR, R1
-	MOVD R1, 16(RSP)
-	MOVD R0, 24(RSP)
+	B l101
+l77:
+	CMP $0, R10
+	CSEL GE, R10, ZR, R0
+	MOVD R0, 16(RSP)
+	MOVD R10, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l76:
-	MOVD R11, 16(RSP)
-	MOVD R22, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l103
-l77:
-	MOVD R21, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $31, R16
-	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l78:
 	MOVD R10, 16(RSP)
-	MOVD R15, 24(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l79:
-	CMP $0, R8
-	CSEL GE, R8, ZR, R0
-	MOVD R0, 16(RSP)
-	MOVD R8, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l103
-l80:
-	MOVD R10, 16(RSP)
-	MOVD R22, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l103
-l81:
-	MOVD R21, 16(RSP)
+	MOVD R25, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
-l82:
-	MOVD R3, 16(RSP)
-	MOVD R15, 24(RSP)
+	B l101
+l80:
+	MOVD R8, 16(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l83:
-	CMP $0, R8
-	CSEL GE, R8, ZR, R0
+	B l101
+l81:
+	CMP $0, R3
+	CSEL GE, R3, ZR, R0
 	MOVD R0, 16(RSP)
-	MOVD R8, 24(RSP)
+	MOVD R3, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l84:
+	B l101
+l82:
 	MOVD R8, 16(RSP)
-	MOVD R22, 24(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l85:
-	MOVD R21, 16(RSP)
-	MOVD R20, 24(RSP)
+	B l101
+l83:
+	MOVD R25, 16(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
-l86:
-	MOVD R22, 16(RSP)
-	MOVD R15, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l103
-l87:
-	CMP $0, R23
-	CSEL GE, R23, ZR, R1
-	MOVD R1, 16(RSP)
-	MOVD R23, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l103
-l88:
+	B l101
+l84:
 	MOVD R21, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l103
-l89:
-	MOVD R6, 16(RSP)
-	MOVD R15, 24(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l90:
+	B l101
+l85:
+	CMP $0, R22
+	CSEL GE, R22, ZR, R1
+	MOVD R1, 16(RSP)
+	MOVD R22, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l101
+l86:
+	MOVD R25, 16(RSP)
+	MOVD R25, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l101
+l87:
+	MOVD R4, 16(RSP)
+	MOVD R20, 24(RSP)
+	MOVD $13, R16
+	MOVD R16, 8(RSP)
+	B l101
+l88:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
-	MOVD R20, 24(RSP)
+	MOVD R22, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
-l91:
+	B l101
+l89:
 	MOVD R4, 16(RSP)
-	MOVD R15, 24(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
-l92:
+	B l101
+l90:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
-l93:
+	B l101
+l91:
 	MOVD R2, 16(RSP)
-	MOVD R15, 24(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
+l92:
+	MOVD $16, R16
+	MOVD R16, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $31, R16
+	MOVD R16, 8(RSP)
+	B l101
+l93:
+	MOVD R2, 16(RSP)
+	MOVD R20, 24(RSP)
+	MOVD $13, R16
+	MOVD R16, 8(RSP)
+	B l101
 l94:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l95:
 	MOVD R1, 16(RSP)
-	MOVD R15, 24(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l96:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R2, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l97:
 	MOVD R1, 16(RSP)
-	MOVD R15, 24(RSP)
+	MOVD R20, 24(RSP)
 	MOVD $13, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l98:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R2, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
-	B l103
+	B l101
 l99:
-	MOVD R1, 16(RSP)
-	MOVD R15, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l103
-l100:
-	MOVD $16, R16
-	MOVD R16, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $31, R16
-	MOVD R16, 8(RSP)
-	B l103
-l101:
-	MOVD R9, 16(RSP)
+	MOVD R20, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l103
-l102:
-	SUB R9, R5, R4
+	B l101
+l100:
+	SUB R20, R5, R4
 	CMP $0, R4
 	CSEL GE, R4, ZR, R4
-	ADD R4, R9, R4
+	ADD R4, R20, R4
 	MOVD R4, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l103:
+l101:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l104:
+l102:
 	MOVD p12+96(FP), R19
 	MOVD 72(RSP), R14
 	B l16
+l103:
+	MOVD p12+96(FP), R21
+	MOVD 168(RSP), R22
+	B l24
+l104:
+	MOVD p12+96(FP), R13
+	B l38
 l105:
-	MOVD 176(RSP), R22
-	MOVD 72(RSP), R14
-	B l25
-l106:
 	MOVD p10+80(FP), R6
+	MOVD 168(RSP), R11
 	MOVD p0+0(FP), R15
-	MOVD 176(RSP), R22
+	B l44
+l106:
+	MOVD R3, R0
+	MOVD 72(RSP), R14
 	B l46
 l107:
-	MOVD R3, R0
-	MOVD p12+96(FP), R19
-	MOVD 72(RSP), R14
-	B l48
-l108:
 	MOVD 48(RSP), R0
 	MOVD R3, R2
-	MOVD p12+96(FP), R19
 	MOVD 72(RSP), R14
-	B l49
+	B l47
 yield1:
-	MOVD R0, 240(RSP)
-	MOVD R2, 248(RSP)
-	MOVD R4, 256(RSP)
-	MOVD R5, 264(RSP)
-	MOVD R7, 272(RSP)
-	MOVD R8, 280(RSP)
-	MOVD R9, 288(RSP)
-	MOVD R12, 296(RSP)
-	MOVD R13, 304(RSP)
-	MOVD R15, 312(RSP)
-	MOVD R22, 320(RSP)
-	MOVD R11, 328(RSP)
-	MOVD R20, 336(RSP)
-	MOVD R21, 344(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R2, 232(RSP)
+	MOVD R4, 240(RSP)
+	MOVD R5, 248(RSP)
+	MOVD R7, 256(RSP)
+	MOVD R8, 264(RSP)
+	MOVD R9, 272(RSP)
+	MOVD R12, 280(RSP)
+	MOVD R13, 288(RSP)
+	MOVD R15, 296(RSP)
+	MOVD R22, 304(RSP)
+	MOVD R11, 312(RSP)
+	MOVD R20, 320(RSP)
+	MOVD R21, 328(RSP)
 	MOVD p6+48(FP), R17
+	MOVD 312(RSP), R16
+	SUB R17, R16
+	MOVD R16, 312(RSP)
+	MOVD p6+48(FP), R17
+	MOVD 320(RSP), R16
+	SUB R17, R16
+	MOVD R16, 320(RSP)
+	MOVD p12+96(FP), R17
 	MOVD 328(RSP), R16
 	SUB R17, R16
 	MOVD R16, 328(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 336(RSP), R16
-	SUB R17, R16
-	MOVD R16, 336(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 344(RSP), R16
-	SUB R17, R16
-	MOVD R16, 344(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p6+48(FP), R17
+	MOVD 312(RSP), R16
+	ADD R17, R16
+	MOVD R16, 312(RSP)
+	MOVD p6+48(FP), R17
+	MOVD 320(RSP), R16
+	ADD R17, R16
+	MOVD R16, 320(RSP)
+	MOVD p12+96(FP), R17
 	MOVD 328(RSP), R16
 	ADD R17, R16
 	MOVD R16, 328(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 336(RSP), R16
-	ADD R17, R16
-	MOVD R16, 336(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 344(RSP), R16
-	ADD R17, R16
-	MOVD R16, 344(RSP)
-	MOVD 240(RSP), R0
+	MOVD 224(RSP), R0
 	MOVD p10+80(FP), R1
-	MOVD 248(RSP), R2
+	MOVD 232(RSP), R2
 	MOVD $16, R3
-	MOVD 256(RSP), R4
-	MOVD 264(RSP), R5
+	MOVD 240(RSP), R4
+	MOVD 248(RSP), R5
 	MOVD p7+56(FP), R6
-	MOVD 272(RSP), R7
-	MOVD 280(RSP), R8
-	MOVD 288(RSP), R9
+	MOVD 256(RSP), R7
+	MOVD 264(RSP), R8
+	MOVD 272(RSP), R9
 	MOVD p6+48(FP), R10
-	MOVD 296(RSP), R12
-	MOVD 304(RSP), R13
-	MOVD 312(RSP), R15
+	MOVD 280(RSP), R12
+	MOVD 288(RSP), R13
+	MOVD 296(RSP), R15
 	MOVD p12+96(FP), R19
-	MOVD 320(RSP), R22
+	MOVD 304(RSP), R22
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 328(RSP), R11
-	MOVD 336(RSP), R20
-	MOVD 344(RSP), R21
+	MOVD 312(RSP), R11
+	MOVD 320(RSP), R20
+	MOVD 328(RSP), R21
 	MOVD $200000, R14
 	B resume1
 yield2:
-	MOVD R0, 240(RSP)
-	MOVD R2, 248(RSP)
-	MOVD R4, 256(RSP)
-	MOVD R5, 264(RSP)
-	MOVD R7, 272(RSP)
-	MOVD R8, 280(RSP)
-	MOVD R9, 288(RSP)
-	MOVD R12, 296(RSP)
-	MOVD R13, 304(RSP)
-	MOVD R15, 312(RSP)
-	MOVD R11, 320(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R2, 232(RSP)
+	MOVD R4, 240(RSP)
+	MOVD R5, 248(RSP)
+	MOVD R7, 256(RSP)
+	MOVD R8, 264(RSP)
+	MOVD R9, 272(RSP)
+	MOVD R12, 280(RSP)
+	MOVD R13, 288(RSP)
+	MOVD R15, 296(RSP)
+	MOVD R11, 304(RSP)
 	MOVD p6+48(FP), R17
-	MOVD 320(RSP), R16
+	MOVD 304(RSP), R16
 	SUB R17, R16
-	MOVD R16, 320(RSP)
+	MOVD R16, 304(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p6+48(FP), R17
-	MOVD 320(RSP), R16
+	MOVD 304(RSP), R16
 	ADD R17, R16
-	MOVD R16, 320(RSP)
-	MOVD 240(RSP), R0
+	MOVD R16, 304(RSP)
+	MOVD 224(RSP), R0
 	MOVD p10+80(FP), R1
-	MOVD 248(RSP), R2
+	MOVD 232(RSP), R2
 	MOVD $16, R3
-	MOVD 256(RSP), R4
-	MOVD 264(RSP), R5
+	MOVD 240(RSP), R4
+	MOVD 248(RSP), R5
 	MOVD p7+56(FP), R6
-	MOVD 272(RSP), R7
-	MOVD 280(RSP), R8
-	MOVD 288(RSP), R9
+	MOVD 256(RSP), R7
+	MOVD 264(RSP), R8
+	MOVD 272(RSP), R9
 	MOVD p6+48(FP), R10
-	MOVD 296(RSP), R12
-	MOVD 304(RSP), R13
-	MOVD 312(RSP), R15
+	MOVD 280(RSP), R12
+	MOVD 288(RSP), R13
+	MOVD 296(RSP), R15
 	MOVD p12+96(FP), R19
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 320(RSP), R11
+	MOVD 304(RSP), R11
 	MOVD $200000, R14
 	B resume2
 yield3:
-	MOVD R0, 240(RSP)
-	MOVD R1, 248(RSP)
-	MOVD R3, 256(RSP)
-	MOVD R4, 264(RSP)
-	MOVD R5, 272(RSP)
-	MOVD R8, 280(RSP)
-	MOVD R10, 288(RSP)
-	MOVD R11, 296(RSP)
-	MOVD R12, 304(RSP)
-	MOVD R13, 312(RSP)
-	MOVD R21, 320(RSP)
-	MOVD R22, 328(RSP)
-	MOVD R25, 336(RSP)
-	MOVD R20, 344(RSP)
-	MOVD R23, 352(RSP)
-	MOVD R24, 360(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R3, 240(RSP)
+	MOVD R4, 248(RSP)
+	MOVD R5, 256(RSP)
+	MOVD R8, 264(RSP)
+	MOVD R10, 272(RSP)
+	MOVD R11, 280(RSP)
+	MOVD R12, 288(RSP)
+	MOVD R13, 296(RSP)
+	MOVD R20, 304(RSP)
+	MOVD R22, 312(RSP)
+	MOVD R25, 320(RSP)
+	MOVD R19, 328(RSP)
+	MOVD R23, 336(RSP)
+	MOVD R24, 344(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	SUB R17, R16
-	MOVD R16, 192(RSP)
+	MOVD R16, 184(RSP)
 	MOVD p0+0(FP), R17
+	MOVD 328(RSP), R16
+	SUB R17, R16
+	MOVD R16, 328(RSP)
+	MOVD p0+0(FP), R17
+	MOVD 336(RSP), R16
+	SUB R17, R16
+	MOVD R16, 336(RSP)
+	MOVD p12+96(FP), R17
 	MOVD 344(RSP), R16
 	SUB R17, R16
 	MOVD R16, 344(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 352(RSP), R16
-	SUB R17, R16
-	MOVD R16, 352(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 360(RSP), R16
-	SUB R17, R16
-	MOVD R16, 360(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	ADD R17, R16
-	MOVD R16, 192(RSP)
+	MOVD R16, 184(RSP)
 	MOVD p0+0(FP), R17
+	MOVD 328(RSP), R16
+	ADD R17, R16
+	MOVD R16, 328(RSP)
+	MOVD p0+0(FP), R17
+	MOVD 336(RSP), R16
+	ADD R17, R16
+	MOVD R16, 336(RSP)
+	MOVD p12+96(FP), R17
 	MOVD 344(RSP), R16
 	ADD R17, R16
 	MOVD R16, 344(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 352(RSP), R16
-	ADD R17, R16
-	MOVD R16, 352(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 360(RSP), R16
-	ADD R17, R16
-	MOVD R16, 360(RSP)
-	MOVD 240(RSP), R0
-	MOVD 248(RSP), R1
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
 	MOVD p10+80(FP), R2
-	MOVD 256(RSP), R3
-	MOVD 264(RSP), R4
-	MOVD 272(RSP), R5
+	MOVD 240(RSP), R3
+	MOVD 248(RSP), R4
+	MOVD 256(RSP), R5
 	MOVD p1+8(FP), R6
 	MOVD p9+72(FP), R7
-	MOVD 280(RSP), R8
+	MOVD 264(RSP), R8
 	MOVD $6, R9
-	MOVD 288(RSP), R10
-	MOVD 296(RSP), R11
-	MOVD 304(RSP), R12
-	MOVD 312(RSP), R13
+	MOVD 272(RSP), R10
+	MOVD 280(RSP), R11
+	MOVD 288(RSP), R12
+	MOVD 296(RSP), R13
 	MOVD p0+0(FP), R15
-	MOVD p12+96(FP), R19
-	MOVD 320(RSP), R21
-	MOVD 328(RSP), R22
-	MOVD 336(RSP), R25
+	MOVD 304(RSP), R20
+	MOVD p12+96(FP), R21
+	MOVD 312(RSP), R22
+	MOVD 320(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 344(RSP), R20
-	MOVD 352(RSP), R23
-	MOVD 360(RSP), R24
+	MOVD 328(RSP), R19
+	MOVD 336(RSP), R23
+	MOVD 344(RSP), R24
 	MOVD $200000, R14
 	B resume3
 yield4:
-	MOVD R0, 240(RSP)
-	MOVD R1, 248(RSP)
-	MOVD R3, 256(RSP)
-	MOVD R4, 264(RSP)
-	MOVD R5, 272(RSP)
-	MOVD R8, 280(RSP)
-	MOVD R10, 288(RSP)
-	MOVD R11, 296(RSP)
-	MOVD R12, 304(RSP)
-	MOVD R13, 312(RSP)
-	MOVD R21, 320(RSP)
-	MOVD R22, 328(RSP)
-	MOVD R20, 336(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R3, 240(RSP)
+	MOVD R4, 248(RSP)
+	MOVD R5, 256(RSP)
+	MOVD R8, 264(RSP)
+	MOVD R10, 272(RSP)
+	MOVD R11, 280(RSP)
+	MOVD R12, 288(RSP)
+	MOVD R13, 296(RSP)
+	MOVD R20, 304(RSP)
+	MOVD R22, 312(RSP)
+	MOVD R19, 320(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	SUB R17, R16
-	MOVD R16, 192(RSP)
+	MOVD R16, 184(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 336(RSP), R16
+	MOVD 320(RSP), R16
 	SUB R17, R16
-	MOVD R16, 336(RSP)
+	MOVD R16, 320(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	ADD R17, R16
-	MOVD R16, 192(RSP)
+	MOVD R16, 184(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 336(RSP), R16
+	MOVD 320(RSP), R16
 	ADD R17, R16
-	MOVD R16, 336(RSP)
-	MOVD 240(RSP), R0
-	MOVD 248(RSP), R1
+	MOVD R16, 320(RSP)
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
 	MOVD p10+80(FP), R2
-	MOVD 256(RSP), R3
-	MOVD 264(RSP), R4
-	MOVD 272(RSP), R5
+	MOVD 240(RSP), R3
+	MOVD 248(RSP), R4
+	MOVD 256(RSP), R5
 	MOVD p1+8(FP), R6
 	MOVD p9+72(FP), R7
-	MOVD 280(RSP), R8
+	MOVD 264(RSP), R8
 	MOVD $6, R9
-	MOVD 288(RSP), R10
-	MOVD 296(RSP), R11
-	MOVD 304(RSP), R12
-	MOVD 312(RSP), R13
+	MOVD 272(RSP), R10
+	MOVD 280(RSP), R11
+	MOVD 288(RSP), R12
+	MOVD 296(RSP), R13
 	MOVD p0+0(FP), R15
-	MOVD p12+96(FP), R19
-	MOVD 320(RSP), R21
-	MOVD 328(RSP), R22
+	MOVD 304(RSP), R20
+	MOVD p12+96(FP), R21
+	MOVD 312(RSP), R22
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 336(RSP), R20
+	MOVD 320(RSP), R19
 	MOVD $200000, R14
 	B resume4
 yield5:
-	MOVD R0, 240(RSP)
-	MOVD R1, 248(RSP)
-	MOVD R2, 256(RSP)
-	MOVD R3, 264(RSP)
-	MOVD R4, 272(RSP)
-	MOVD R5, 280(RSP)
-	MOVD R7, 288(RSP)
-	MOVD R9, 296(RSP)
-	MOVD R15, 304(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	MOVD R5, 256(RSP)
+	MOVD R6, 264(RSP)
+	MOVD R9, 272(RSP)
+	MOVD R11, 280(RSP)
+	MOVD R15, 288(RSP)
+	MOVD R19, 296(RSP)
+	MOVD R20, 304(RSP)
 	MOVD R21, 312(RSP)
-	MOVD R24, 320(RSP)
-	FMOVQ F1, 328(RSP)
-	FMOVQ F2, 344(RSP)
-	FMOVQ F3, 360(RSP)
-	FMOVQ F4, 376(RSP)
-	FMOVQ F5, 392(RSP)
-	FMOVQ F6, 408(RSP)
-	FMOVQ F7, 424(RSP)
-	FMOVQ F8, 440(RSP)
-	FMOVQ F9, 456(RSP)
-	FMOVQ F10, 472(RSP)
-	FMOVQ F11, 488(RSP)
-	FMOVQ F12, 504(RSP)
-	FMOVQ F13, 520(RSP)
-	FMOVQ F14, 536(RSP)
-	FMOVQ F15, 552(RSP)
-	FMOVQ F16, 568(RSP)
-	FMOVQ F17, 584(RSP)
-	FMOVQ F18, 600(RSP)
-	FMOVQ F19, 616(RSP)
-	FMOVQ F20, 632(RSP)
-	FMOVQ F21, 648(RSP)
-	FMOVQ F22, 664(RSP)
-	FMOVQ F23, 680(RSP)
-	FMOVQ F24, 696(RSP)
-	MOVD R23, 712(RSP)
-	MOVD R6, 720(RSP)
-	MOVD R26, 728(RSP)
-	MOVD R11, 736(RSP)
-	MOVD R10, 744(RSP)
-	MOVD R8, 752(RSP)
+	MOVD R23, 320(RSP)
+	MOVD R25, 328(RSP)
+	FMOVQ F1, 336(RSP)
+	FMOVQ F2, 352(RSP)
+	FMOVQ F3, 368(RSP)
+	FMOVQ F4, 384(RSP)
+	FMOVQ F5, 400(RSP)
+	FMOVQ F6, 416(RSP)
+	FMOVQ F7, 432(RSP)
+	FMOVQ F8, 448(RSP)
+	FMOVQ F9, 464(RSP)
+	FMOVQ F10, 480(RSP)
+	FMOVQ F11, 496(RSP)
+	FMOVQ F12, 512(RSP)
+	FMOVQ F13, 528(RSP)
+	FMOVQ F14, 544(RSP)
+	FMOVQ F15, 560(RSP)
+	FMOVQ F16, 576(RSP)
+	FMOVQ F17, 592(RSP)
+	FMOVQ F18, 608(RSP)
+	FMOVQ F19, 624(RSP)
+	FMOVQ F20, 640(RSP)
+	FMOVQ F21, 656(RSP)
+	FMOVQ F22, 672(RSP)
+	FMOVQ F23, 688(RSP)
+	FMOVQ F24, 704(RSP)
+	MOVD R22, 720(RSP)
+	MOVD R7, 728(RSP)
+	MOVD R4, 736(RSP)
+	MOVD R26, 744(RSP)
+	MOVD R10, 752(RSP)
+	MOVD R8, 760(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	SUB R17, R16
-	MOVD R16, 192(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 712(RSP), R16
-	SUB R17, R16
-	MOVD R16, 712(RSP)
+	MOVD R16, 184(RSP)
 	MOVD p3+24(FP), R17
 	MOVD 720(RSP), R16
 	SUB R17, R16
@@ -32483,15 +31016,15 @@ yield5:
 	MOVD 752(RSP), R16
 	SUB R17, R16
 	MOVD R16, 752(RSP)
+	MOVD p3+24(FP), R17
+	MOVD 760(RSP), R16
+	SUB R17, R16
+	MOVD R16, 760(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	ADD R17, R16
-	MOVD R16, 192(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 712(RSP), R16
-	ADD R17, R16
-	MOVD R16, 712(RSP)
+	MOVD R16, 184(RSP)
 	MOVD p3+24(FP), R17
 	MOVD 720(RSP), R16
 	ADD R17, R16
@@ -32512,72 +31045,80 @@ yield5:
 	MOVD 752(RSP), R16
 	ADD R17, R16
 	MOVD R16, 752(RSP)
-	MOVD 240(RSP), R0
-	MOVD 248(RSP), R1
-	MOVD 256(RSP), R2
-	MOVD 264(RSP), R3
-	MOVD 272(RSP), R4
-	MOVD 280(RSP), R5
-	MOVD 288(RSP), R7
-	MOVD 296(RSP), R9
-	MOVD $1213, R12
-	MOVD $54, R13
-	MOVD 304(RSP), R15
-	MOVD p12+96(FP), R19
+	MOVD p3+24(FP), R17
+	MOVD 760(RSP), R16
+	ADD R17, R16
+	MOVD R16, 760(RSP)
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	MOVD 256(RSP), R5
+	MOVD 264(RSP), R6
+	MOVD 272(RSP), R9
+	MOVD 280(RSP), R11
+	MOVD p11+88(FP), R12
+	MOVD p12+96(FP), R13
+	MOVD 288(RSP), R15
+	MOVD 296(RSP), R19
+	MOVD 304(RSP), R20
 	MOVD 312(RSP), R21
-	MOVD 320(RSP), R24
+	MOVD 320(RSP), R23
+	MOVD 328(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ 328(RSP), F1
-	FMOVQ 344(RSP), F2
-	FMOVQ 360(RSP), F3
-	FMOVQ 376(RSP), F4
-	FMOVQ 392(RSP), F5
-	FMOVQ 408(RSP), F6
-	FMOVQ 424(RSP), F7
-	FMOVQ 440(RSP), F8
-	FMOVQ 456(RSP), F9
-	FMOVQ 472(RSP), F10
-	FMOVQ 488(RSP), F11
-	FMOVQ 504(RSP), F12
-	FMOVQ 520(RSP), F13
-	FMOVQ 536(RSP), F14
-	FMOVQ 552(RSP), F15
-	FMOVQ 568(RSP), F16
-	FMOVQ 584(RSP), F17
-	FMOVQ 600(RSP), F18
-	FMOVQ 616(RSP), F19
-	FMOVQ 632(RSP), F20
-	FMOVQ 648(RSP), F21
-	FMOVQ 664(RSP), F22
-	FMOVQ 680(RSP), F23
-	FMOVQ 696(RSP), F24
-	MOVD 712(RSP), R23
-	MOVD 720(RSP), R6
-	MOVD 728(RSP), R26
-	MOVD 736(RSP), R11
-	MOVD 744(RSP), R10
-	MOVD 752(RSP), R8
+	FMOVQ 336(RSP), F1
+	FMOVQ 352(RSP), F2
+	FMOVQ 368(RSP), F3
+	FMOVQ 384(RSP), F4
+	FMOVQ 400(RSP), F5
+	FMOVQ 416(RSP), F6
+	FMOVQ 432(RSP), F7
+	FMOVQ 448(RSP), F8
+	FMOVQ 464(RSP), F9
+	FMOVQ 480(RSP), F10
+	FMOVQ 496(RSP), F11
+	FMOVQ 512(RSP), F12
+	FMOVQ 528(RSP), F13
+	FMOVQ 544(RSP), F14
+	FMOVQ 560(RSP), F15
+	FMOVQ 576(RSP), F16
+	FMOVQ 592(RSP), F17
+	FMOVQ 608(RSP), F18
+	FMOVQ 624(RSP), F19
+	FMOVQ 640(RSP), F20
+	FMOVQ 656(RSP), F21
+	FMOVQ 672(RSP), F22
+	FMOVQ 688(RSP), F23
+	FMOVQ 704(RSP), F24
+	MOVD 720(RSP), R22
+	MOVD 728(RSP), R7
+	MOVD 736(RSP), R4
+	MOVD 744(RSP), R26
+	MOVD 752(RSP), R10
+	MOVD 760(RSP), R8
 	MOVD $200000, R14
 	B resume5
 yield6:
-	MOVD R0, 240(RSP)
-	MOVD R1, 248(RSP)
-	MOVD R2, 256(RSP)
-	MOVD R3, 264(RSP)
-	MOVD R4, 272(RSP)
-	MOVD R5, 280(RSP)
-	MOVD R7, 288(RSP)
-	MOVD R11, 296(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	MOVD R4, 256(RSP)
+	MOVD R5, 264(RSP)
+	MOVD R8, 272(RSP)
+	MOVD R9, 280(RSP)
+	MOVD R11, 288(RSP)
+	MOVD R19, 296(RSP)
 	MOVD R21, 304(RSP)
-	MOVD R22, 312(RSP)
-	MOVD R24, 320(RSP)
-	MOVD R20, 192(RSP)
+	MOVD R24, 312(RSP)
+	MOVD R25, 320(RSP)
+	MOVD R22, 184(RSP)
 	MOVD R23, 328(RSP)
-	MOVD R9, 336(RSP)
+	MOVD R20, 336(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	SUB R17, R16
-	MOVD R16, 192(RSP)
+	MOVD R16, 184(RSP)
 	MOVD p12+96(FP), R17
 	MOVD 328(RSP), R16
 	SUB R17, R16
@@ -32588,9 +31129,9 @@ yield6:
 	MOVD R16, 336(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	ADD R17, R16
-	MOVD R16, 192(RSP)
+	MOVD R16, 184(RSP)
 	MOVD p12+96(FP), R17
 	MOVD 328(RSP), R16
 	ADD R17, R16
@@ -32599,123 +31140,127 @@ yield6:
 	MOVD 336(RSP), R16
 	ADD R17, R16
 	MOVD R16, 336(RSP)
-	MOVD 240(RSP), R0
-	MOVD 248(RSP), R1
-	MOVD 256(RSP), R2
-	MOVD 264(RSP), R3
-	MOVD 272(RSP), R4
-	MOVD 280(RSP), R5
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	MOVD 256(RSP), R4
+	MOVD 264(RSP), R5
 	MOVD p10+80(FP), R6
-	MOVD 288(RSP), R7
-	MOVD p2+16(FP), R8
+	MOVD p2+16(FP), R7
+	MOVD 272(RSP), R8
+	MOVD 280(RSP), R9
 	MOVD $192, R10
-	MOVD 296(RSP), R11
-	MOVD $1213, R12
-	MOVD $54, R13
+	MOVD 288(RSP), R11
+	MOVD p11+88(FP), R12
+	MOVD p12+96(FP), R13
 	MOVD p0+0(FP), R15
-	MOVD p12+96(FP), R19
+	MOVD 296(RSP), R19
 	MOVD 304(RSP), R21
-	MOVD 312(RSP), R22
-	MOVD 320(RSP), R24
+	MOVD 312(RSP), R24
+	MOVD 320(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 192(RSP), R20
+	MOVD 184(RSP), R22
 	MOVD 328(RSP), R23
-	MOVD 336(RSP), R9
+	MOVD 336(RSP), R20
 	MOVD $200000, R14
 	B resume6
 yield7:
-	MOVD R0, 240(RSP)
-	MOVD R1, 248(RSP)
-	MOVD R2, 256(RSP)
-	MOVD R3, 264(RSP)
-	MOVD R4, 272(RSP)
-	MOVD R5, 280(RSP)
-	MOVD R7, 288(RSP)
-	MOVD R11, 296(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R1, 232(RSP)
+	MOVD R2, 240(RSP)
+	MOVD R3, 248(RSP)
+	MOVD R4, 256(RSP)
+	MOVD R5, 264(RSP)
+	MOVD R8, 272(RSP)
+	MOVD R9, 280(RSP)
+	MOVD R11, 288(RSP)
+	MOVD R19, 296(RSP)
 	MOVD R21, 304(RSP)
-	MOVD R22, 312(RSP)
-	MOVD R20, 192(RSP)
+	MOVD R25, 312(RSP)
+	MOVD R22, 184(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	SUB R17, R16
-	MOVD R16, 192(RSP)
+	MOVD R16, 184(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	ADD R17, R16
-	MOVD R16, 192(RSP)
-	MOVD 240(RSP), R0
-	MOVD 248(RSP), R1
-	MOVD 256(RSP), R2
-	MOVD 264(RSP), R3
-	MOVD 272(RSP), R4
-	MOVD 280(RSP), R5
+	MOVD R16, 184(RSP)
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R1
+	MOVD 240(RSP), R2
+	MOVD 248(RSP), R3
+	MOVD 256(RSP), R4
+	MOVD 264(RSP), R5
 	MOVD p10+80(FP), R6
-	MOVD 288(RSP), R7
-	MOVD p2+16(FP), R8
+	MOVD p2+16(FP), R7
+	MOVD 272(RSP), R8
+	MOVD 280(RSP), R9
 	MOVD $192, R10
-	MOVD 296(RSP), R11
-	MOVD $1213, R12
-	MOVD $54, R13
+	MOVD 288(RSP), R11
+	MOVD p11+88(FP), R12
+	MOVD p12+96(FP), R13
 	MOVD p0+0(FP), R15
-	MOVD p12+96(FP), R19
+	MOVD 296(RSP), R19
 	MOVD 304(RSP), R21
-	MOVD 312(RSP), R22
+	MOVD 312(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 192(RSP), R20
+	MOVD 184(RSP), R22
 	MOVD $200000, R14
 	B resume7
 yield8:
-	MOVD R0, 240(RSP)
-	MOVD R7, 248(RSP)
-	MOVD R11, 256(RSP)
-	MOVD R21, 264(RSP)
-	MOVD R20, 192(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R8, 232(RSP)
+	MOVD R9, 240(RSP)
+	MOVD R19, 248(RSP)
+	MOVD R21, 256(RSP)
+	MOVD R25, 264(RSP)
+	MOVD R22, 184(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	SUB R17, R16
-	MOVD R16, 192(RSP)
+	MOVD R16, 184(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 192(RSP), R16
+	MOVD 184(RSP), R16
 	ADD R17, R16
-	MOVD R16, 192(RSP)
-	MOVD 240(RSP), R0
-	MOVD 248(RSP), R7
-	MOVD p2+16(FP), R8
+	MOVD R16, 184(RSP)
+	MOVD 224(RSP), R0
+	MOVD p2+16(FP), R7
+	MOVD 232(RSP), R8
+	MOVD 240(RSP), R9
 	MOVD $192, R10
-	MOVD 256(RSP), R11
-	MOVD $1213, R12
-	MOVD $54, R13
-	MOVD p12+96(FP), R19
-	MOVD 264(RSP), R21
+	MOVD p11+88(FP), R12
+	MOVD p12+96(FP), R13
+	MOVD 248(RSP), R19
+	MOVD 256(RSP), R21
+	MOVD 264(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 192(RSP), R20
+	MOVD 184(RSP), R22
 	MOVD $200000, R14
 	B resume8
 yield9:
-	MOVD R1, 240(RSP)
+	MOVD R1, 224(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 240(RSP), R1
-	MOVD p12+96(FP), R19
+	MOVD 224(RSP), R1
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R14
 	B resume9
 yield10:
-	MOVD R0, 240(RSP)
+	MOVD R0, 224(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 240(RSP), R0
-	MOVD p12+96(FP), R19
+	MOVD 224(RSP), R0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R14
 	B resume10
 yield11:
-	MOVD R0, 240(RSP)
-	MOVD R2, 248(RSP)
+	MOVD R0, 224(RSP)
+	MOVD R2, 232(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 240(RSP), R0
-	MOVD 248(RSP), R2
-	MOVD p12+96(FP), R19
+	MOVD 224(RSP), R0
+	MOVD 232(RSP), R2
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R14
 	B resume11
@@ -32725,101 +31270,91 @@ TEXT ·lanes_Sum_int8_NEON(SB), NOSPLIT, $48-17
 	MOVD p1+8(FP), R0
 	// sum.go:28: for _, v := range x {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	CMP $64, R0
-	BLO l4
+	BLO l3
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l14
 	MOVD p0+0(FP), R4
-	MOVD $299584, R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R3, R7
-	CMP R7, R3
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R3, R4, R8
-	FLDPQ (R8), (F1, F2)
-	FLDPQ 32(R8), (F3, F4)
+l1:
+	ADD R3, R4, R5
+	FLDPQ (R5), (F1, F2)
+	FLDPQ 32(R5), (F3, F4)
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	ADD $64, R3, R3
-	CMP R7, R3
-	BLT l2
-l3:
-	SUBS R6, R2
+	SUBS $14, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4e31b800 // addv b0, v0.16b
 	WORD $0x0e013c01 // umov w1, v0.b[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $16, R4
-	BLO l8
+	BLO l7
 	SUB $15, R0, R4
 	CMP R4, R3
 	BGE l15
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
+l5:
 	WORD $0x3ce368a1 // ldr q1, [x5,x3]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e31b800 // addv b0, v0.16b
 	WORD $0x0e013c04 // umov w4, v0.b[0]
 	ADDW R4, R1, R1
-l8:
+l7:
 	SUB R3, R0, R4
 	CMP $4, R4
-	BLO l12
+	BLO l11
 	SUB $3, R0, R4
 	CMP R4, R3
 	BGE l16
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l9:
+l8:
 	FMOVS (R5)(R3), F1
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	WORD $0x4e060401 // dup v1.8h, v0.h[1]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x4e030401 // dup v1.16b, v0.b[1]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x0e013c04 // umov w4, v0.b[0]
 	ADDW R4, R1, R1
-	B l12
-l11:
+	B l11
+l10:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l12:
+l11:
 	CMP R0, R3
-	BGE l14
+	BGE l13
 	MOVD p0+0(FP), R5
 	PCALIGN $16
-l13:
+l12:
 	// sum.go:29: total += v
 	SUBS $3, R2
 	BLT yield2
@@ -32831,18 +31366,24 @@ resume2:
 	// sum.go:28
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l13
-l14:
+	BLT l12
+l13:
 	MOVB R1, r0+16(FP)
 	RET
+l14:
+	MOVD p0+0(FP), R4
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l15:
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l6
 l16:
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l10
+	B l9
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -32852,7 +31393,6 @@ yield1:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $299584, R5
 	FMOVQ 32(RSP), F0
 	MOVD $200000, R2
 	B resume1
@@ -32872,80 +31412,70 @@ TEXT ·lanes_Sum_int16_NEON(SB), NOSPLIT, $48-18
 	MOVD p1+8(FP), R0
 	// sum.go:28: for _, v := range x {
 	CMP $8, R0
-	BLO l8
+	BLO l7
 	CMP $32, R0
-	BLO l4
+	BLO l3
 	SUB $31, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l11
 	MOVD p0+0(FP), R4
-	MOVD $139808, R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R3, R7
-	CMP R7, R3
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R3<<1, R4, R8
-	FLDPQ (R8), (F1, F2)
-	FLDPQ 32(R8), (F3, F4)
+l1:
+	ADD R3<<1, R4, R5
+	FLDPQ (R5), (F1, F2)
+	FLDPQ 32(R5), (F3, F4)
 	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
 	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
 	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	ADD $32, R3, R3
-	CMP R7, R3
-	BLT l2
-l3:
-	SUBS R6, R2
+	SUBS $15, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4e71b800 // addv h0, v0.8h
 	WORD $0x0e023c01 // umov w1, v0.h[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $8, R4
-	BLO l9
+	BLO l8
 	SUB $7, R0, R4
 	CMP R4, R3
 	BGE l12
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
+l5:
 	ADD R3<<1, R5, R6
 	FMOVQ (R6), F1
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	ADD $8, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e71b800 // addv h0, v0.8h
 	WORD $0x0e023c04 // umov w4, v0.h[0]
 	ADDW R4, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l9:
+l8:
 	CMP R0, R3
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R5
 	PCALIGN $16
-l10:
+l9:
 	// sum.go:29: total += v
 	SUBS $4, R2
 	BLT yield2
@@ -32957,14 +31487,20 @@ resume2:
 	// sum.go:28
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVH R1, r0+16(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R4
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l12:
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -32974,7 +31510,6 @@ yield1:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $139808, R5
 	FMOVQ 32(RSP), F0
 	MOVD $200000, R2
 	B resume1
@@ -32994,80 +31529,70 @@ TEXT ·lanes_Sum_int32_NEON(SB), NOSPLIT, $48-20
 	MOVD p1+8(FP), R0
 	// sum.go:28: for _, v := range x {
 	CMP $4, R0
-	BLO l8
+	BLO l7
 	CMP $16, R0
-	BLO l4
+	BLO l3
 	SUB $15, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l11
 	MOVD p0+0(FP), R4
-	MOVD $69904, R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R3, R7
-	CMP R7, R3
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R3<<2, R4, R8
-	FLDPQ (R8), (F1, F2)
-	FLDPQ 32(R8), (F3, F4)
+l1:
+	ADD R3<<2, R4, R5
+	FLDPQ (R5), (F1, F2)
+	FLDPQ 32(R5), (F3, F4)
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $16, R3, R3
-	CMP R7, R3
-	BLT l2
-l3:
-	SUBS R6, R2
+	SUBS $15, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c01 // mov w1, v0.s[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $4, R4
-	BLO l9
+	BLO l8
 	SUB $3, R0, R4
 	CMP R4, R3
 	BGE l12
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
+l5:
 	ADD R3<<2, R5, R6
 	FMOVQ (R6), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c04 // mov w4, v0.s[0]
 	ADDW R4, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l9:
+l8:
 	CMP R0, R3
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R5
 	PCALIGN $16
-l10:
+l9:
 	// sum.go:29: total += v
 	SUBS $4, R2
 	BLT yield2
@@ -33079,14 +31604,20 @@ resume2:
 	// sum.go:28
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVW R1, r0+16(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R4
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l12:
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -33096,7 +31627,6 @@ yield1:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $69904, R5
 	FMOVQ 32(RSP), F0
 	MOVD $200000, R2
 	B resume1
@@ -33116,83 +31646,72 @@ TEXT ·lanes_Sum_int64_NEON(SB), NOSPLIT, $48-24
 	MOVD p1+8(FP), R0
 	// sum.go:28: for _, v := range x {
 	CMP $2, R0
-	BLO l8
+	BLO l7
 	CMP $8, R0
-	BLO l4
+	BLO l3
 	SUB $7, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l11
 	MOVD p0+0(FP), R4
-	MOVD $34952, R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R3, R7
-	CMP R7, R3
-	BGE l3
 	PCALIGN $16
-l2:
-	ADD R3<<3, R4, R8
-	FLDPQ (R8), (F1, F2)
-	FLDPQ 32(R8), (F3, F4)
+l1:
+	ADD R3<<3, R4, R5
+	FLDPQ (R5), (F1, F2)
+	FLDPQ 32(R5), (F3, F4)
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD $8, R3, R3
-	CMP R7, R3
-	BLT l2
-l3:
-	LSL $1, R6, R6
-	SUBS R6, R2
+	SUBS $15, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $2, R4
-	BLO l9
+	BLO l8
 	SUB $1, R0, R4
 	CMP R4, R3
 	BGE l12
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
+l5:
 	ADD R3<<3, R5, R6
 	FMOVQ (R6), F1
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $2, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l9:
+l8:
 	CMP R0, R3
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R5
 	PCALIGN $16
-l10:
+l9:
 	// sum.go:29: total += v
 	SUBS $4, R2
 	BLT yield2
@@ -33204,14 +31723,20 @@ resume2:
 	// sum.go:28
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVD R1, r0+16(FP)
 	RET
+l11:
+	MOVD p0+0(FP), R4
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l12:
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -33221,7 +31746,6 @@ yield1:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $34952, R5
 	FMOVQ 32(RSP), F0
 	MOVD $200000, R2
 	B resume1
@@ -33241,132 +31765,111 @@ TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	MOVD p1+8(FP), R0
 	// accumulate.go:19: if len(a) >= wide {
 	CMP $64, R0
-	BLT l4
+	BLT l3
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l9
 	MOVD p0+0(FP), R4
-	MOVD $209664, R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
 	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R3, R7
-	CMP R7, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<2, R4, R8
-	FLDPQ (R8), (F16, F17)
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	FLDPQ 32(R8), (F16, F17)
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FLDPQ 64(R8), (F16, F17)
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	FLDPQ 96(R8), (F16, F17)
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	FLDPQ 128(R8), (F16, F17)
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FLDPQ 160(R8), (F16, F17)
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FLDPQ 192(R8), (F16, F17)
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FLDPQ 224(R8), (F16, F17)
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
-	ADD $64, R3, R3
-	CMP R7, R3
-	BLT l2
-l3:
-	SUBS R6, R2
+	ADD R3<<2, R4, R5
+	FLDPQ (R5), (F16, F17)
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FLDPQ 32(R5), (F16, F17)
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FLDPQ 64(R5), (F16, F17)
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FLDPQ 96(R5), (F16, F17)
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	FLDPQ 128(R5), (F16, F17)
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	FLDPQ 160(R5), (F16, F17)
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	FLDPQ 192(R5), (F16, F17)
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FLDPQ 224(R5), (F16, F17)
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	SUBS $20, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	B l5
-l4:
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	B l4
+l3:
 	MOVD $0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R2
-l5:
+l4:
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $8, R3, R1
 	ADD $1, R0, R3
 	CMP R3, R1
-	CSEL GE, R1, R3, R3
+	BGE l10
 	MOVD p0+0(FP), R4
-	MOVD $29120, R5
-l6:
-	SUB R1, R3, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R1, R7
-	CMP R7, R1
-	BGE l8
 	PCALIGN $16
-l7:
+l5:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<2, R4, R8
-	FLDPQ -32(R8), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R1, R1
-	CMP R7, R1
-	BLT l7
-l8:
-	ADD R6<<1, R6, R6
-	SUBS R6, R2
+	ADD R1<<2, R4, R5
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	SUBS $18, R2
 	BLT yield2
 resume2:
-	CMP R1, R3
-	BGT l6
+	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT l5
+l6:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
@@ -33375,9 +31878,9 @@ resume2:
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
-	BGE l10
+	BGE l8
 	PCALIGN $16
-l9:
+l7:
 	// accumulate.go:35: total += f.of(a[i], b[i])
 	SUBS $4, R2
 	BLT yield3
@@ -33387,10 +31890,34 @@ resume3:
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l9
-l10:
+	BLT l7
+l8:
 	FMOVS F0, r0+16(FP)
 	RET
+l9:
+	MOVD p0+0(FP), R4
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
+l10:
+	MOVD p0+0(FP), R4
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -33415,7 +31942,6 @@ yield1:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $209664, R5
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	FMOVQ 64(RSP), F2
@@ -33444,7 +31970,6 @@ yield2:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $29120, R5
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	MOVD $200000, R2
@@ -33465,141 +31990,120 @@ TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	MOVD p1+8(FP), R0
 	// accumulate.go:19: if len(a) >= wide {
 	CMP $32, R0
-	BLT l4
+	BLT l3
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l9
 	MOVD p0+0(FP), R4
-	MOVD $104832, R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
 	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R3, R7
-	CMP R7, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<3, R4, R8
-	FLDPQ (R8), (F16, F17)
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	FLDPQ 32(R8), (F16, F17)
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	FLDPQ 64(R8), (F16, F17)
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
-	FLDPQ 96(R8), (F16, F17)
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	FLDPQ 128(R8), (F16, F17)
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	FLDPQ 160(R8), (F16, F17)
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	FLDPQ 192(R8), (F16, F17)
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	FLDPQ 224(R8), (F16, F17)
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
-	ADD $32, R3, R3
-	CMP R7, R3
-	BLT l2
-l3:
-	SUBS R6, R2
+	ADD R3<<3, R4, R5
+	FLDPQ (R5), (F16, F17)
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	FLDPQ 32(R5), (F16, F17)
+	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
+	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
+	FLDPQ 64(R5), (F16, F17)
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
+	FLDPQ 96(R5), (F16, F17)
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
+	FLDPQ 128(R5), (F16, F17)
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
+	FLDPQ 160(R5), (F16, F17)
+	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
+	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	FLDPQ 192(R5), (F16, F17)
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
+	FLDPQ 224(R5), (F16, F17)
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
+	SUBS $20, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	B l5
-l4:
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	B l4
+l3:
 	MOVD $0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R2
-l5:
+l4:
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $4, R3, R1
 	ADD $1, R0, R3
 	CMP R3, R1
-	CSEL GE, R1, R3, R3
+	BGE l10
 	MOVD p0+0(FP), R4
-	MOVD $14560, R5
-l6:
-	SUB R1, R3, R6
-	CMP R5, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R1, R7
-	CMP R7, R1
-	BGE l8
 	PCALIGN $16
-l7:
+l5:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<3, R4, R8
-	FLDPQ -32(R8), (F2, F3)
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $4, R1, R1
-	CMP R7, R1
-	BLT l7
-l8:
-	ADD R6<<2, R6, R6
-	SUBS R6, R2
+	ADD R1<<3, R4, R5
+	FLDPQ -32(R5), (F2, F3)
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	SUBS $18, R2
 	BLT yield2
 resume2:
-	CMP R1, R3
-	BGT l6
+	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	ADD $4, R1, R1
+	CMP R3, R1
+	BLT l5
+l6:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
 	// accumulate.go:27
 	SUB $4, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
-	BGE l10
+	BGE l8
 	PCALIGN $16
-l9:
+l7:
 	// accumulate.go:35: total += f.of(a[i], b[i])
 	SUBS $4, R2
 	BLT yield3
@@ -33609,10 +32113,34 @@ resume3:
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l9
-l10:
+	BLT l7
+l8:
 	FMOVD F0, r0+16(FP)
 	RET
+l9:
+	MOVD p0+0(FP), R4
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
+l10:
+	MOVD p0+0(FP), R4
+	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -33637,7 +32165,6 @@ yield1:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $104832, R5
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	FMOVQ 64(RSP), F2
@@ -33666,7 +32193,6 @@ yield2:
 	MOVD 16(RSP), R1
 	MOVD 24(RSP), R3
 	MOVD p0+0(FP), R4
-	MOVD $14560, R5
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	MOVD $200000, R2
@@ -33688,72 +32214,61 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l11
 	// sum.go:49: for i := range a {
 	CMP $4, R0
-	BLO l8
+	BLO l7
 	CMP $16, R0
-	BLO l4
+	BLO l3
 	SUB $15, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l12
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $49920, R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// sum.go:50: total += S(a[i]) * S(b[i])
-	ADD R3<<2, R4, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R3<<2, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F3, F4)
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R9), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
 	// sum.go:49: for i := range a {
 	WORD $0x4ea59461 // mla v1.4s, v3.4s, v5.4s
 	WORD $0x4ea69482 // mla v2.4s, v4.4s, v6.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $16, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	LSL $1, R7, R7
-	SUBS R7, R2
+	SUBS $21, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c01 // mov w1, v0.s[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $4, R4
-	BLO l9
+	BLO l8
 	SUB $3, R0, R4
 	CMP R4, R3
 	BGE l13
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
+l5:
 	// sum.go:50
 	ADD R3<<2, R5, R7
 	FMOVQ (R7), F1
@@ -33763,23 +32278,23 @@ l6:
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c04 // mov w4, v0.s[0]
 	ADDW R4, R1, R1
-	B l9
-l8:
+	B l8
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l9:
+l8:
 	CMP R0, R3
-	BGE l11
+	BGE l10
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	PCALIGN $16
-l10:
+l9:
 	// sum.go:50: total += S(a[i]) * S(b[i])
 	SUBS $6, R2
 	BLT yield2
@@ -33790,22 +32305,29 @@ resume2:
 	// sum.go:49: for i := range a {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l10
-l11:
+	BLT l9
+l10:
 	MOVW R1, r0+32(FP)
 	RET
-l12:
+l11:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $32, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l12:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l13:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -33816,7 +32338,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $49920, R6
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
@@ -33838,200 +32359,179 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// accumulate.go:19: if len(a) >= wide {
 	CMP $64, R0
-	BLT l4
+	BLT l3
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $110336, R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
 	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<2, R4, R9
-	FLDPQ (R9), (F16, F17)
-	ADD R3<<2, R5, R10
-	FLDPQ (R10), (F18, F19)
+	SUBS $38, R2
+	BLT yield1
+resume1:
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F16, F17)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F18, F19)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	// accumulate.go:43
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FLDPQ 32(R9), (F16, F17)
-	FLDPQ 32(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	// sum.go:16
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FLDPQ 64(R9), (F16, F17)
-	FLDPQ 64(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	// sum.go:16
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FLDPQ 96(R9), (F16, F17)
-	FLDPQ 96(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	// sum.go:16
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FLDPQ 128(R9), (F16, F17)
-	FLDPQ 128(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	// sum.go:16
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FLDPQ 160(R9), (F16, F17)
-	FLDPQ 160(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	// sum.go:16
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FLDPQ 192(R9), (F16, F17)
-	FLDPQ 192(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	// sum.go:16
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FLDPQ 224(R9), (F16, F17)
-	FLDPQ 224(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	// accumulate.go:43
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	// accumulate.go:43
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	// sum.go:16
+	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	// accumulate.go:43
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	// sum.go:16
+	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FLDPQ 128(R6), (F16, F17)
+	FLDPQ 128(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	// accumulate.go:43
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	// sum.go:16
+	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FLDPQ 160(R6), (F16, F17)
+	FLDPQ 160(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	// accumulate.go:43
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	// sum.go:16
+	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	// accumulate.go:43
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	// sum.go:16
+	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FLDPQ 224(R6), (F16, F17)
+	FLDPQ 224(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	// accumulate.go:43
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	// sum.go:16
+	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
+	// accumulate.go:43
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	B l5
-l4:
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	B l4
+l3:
 	MOVD $0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R2
-l5:
+l4:
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $8, R3, R1
 	ADD $1, R0, R3
 	CMP R3, R1
-	CSEL GE, R1, R3, R3
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $23824, R6
-l6:
-	SUB R1, R3, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R1, R8
-	CMP R8, R1
-	BGE l8
 	PCALIGN $16
-l7:
+l5:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<2, R4, R9
-	FLDPQ -32(R9), (F2, F3)
-	ADD R1<<2, R5, R9
-	FLDPQ -32(R9), (F4, F5)
+	ADD R1<<2, R4, R6
+	FLDPQ -32(R6), (F2, F3)
+	ADD R1<<2, R5, R6
+	FLDPQ -32(R6), (F4, F5)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	// accumulate.go:43
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R1, R1
-	CMP R8, R1
-	BLT l7
-l8:
-	ADD R7<<1, R7, R7
-	SUBS R7, R2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	SUBS $22, R2
 	BLT yield2
 resume2:
-	CMP R1, R3
-	BGT l6
+	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT l5
+l6:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
@@ -34040,9 +32540,9 @@ resume2:
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
-	BGE l10
+	BGE l8
 	PCALIGN $16
-l9:
+l7:
 	// accumulate.go:35: total += f.of(a[i], b[i])
 	SUBS $6, R2
 	BLT yield3
@@ -34056,17 +32556,43 @@ resume3:
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l9
-l10:
+	BLT l7
+l8:
 	FMOVS F0, r0+32(FP)
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $32, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
+l11:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -34092,7 +32618,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $110336, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -34122,7 +32647,6 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $23824, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R2
@@ -34145,211 +32669,188 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// accumulate.go:19: if len(a) >= wide {
 	CMP $32, R0
-	BLT l4
+	BLT l3
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $55168, R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
 	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<3, R4, R9
-	FLDPQ (R9), (F16, F17)
-	ADD R3<<3, R5, R10
-	FLDPQ (R10), (F18, F19)
+	SUBS $38, R2
+	BLT yield1
+resume1:
+	ADD R3<<3, R4, R6
+	FLDPQ (R6), (F16, F17)
+	ADD R3<<3, R5, R7
+	FLDPQ (R7), (F18, F19)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
 	// accumulate.go:43
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	FLDPQ 32(R9), (F16, F17)
-	FLDPQ 32(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	// sum.go:16
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	FLDPQ 64(R9), (F16, F17)
-	FLDPQ 64(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	// sum.go:16
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
-	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	FLDPQ 96(R9), (F16, F17)
-	FLDPQ 96(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	// sum.go:16
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
-	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	FLDPQ 128(R9), (F16, F17)
-	FLDPQ 128(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// sum.go:16
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	FLDPQ 160(R9), (F16, F17)
-	FLDPQ 160(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// sum.go:16
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
-	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	FLDPQ 192(R9), (F16, F17)
-	FLDPQ 192(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// sum.go:16
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	FLDPQ 224(R9), (F16, F17)
-	FLDPQ 224(R10), (F18, F19)
-	// sum.go:16
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
 	// accumulate.go:43
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	// accumulate.go:43
+	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
 	// accumulate.go:43
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	// accumulate.go:43
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	// sum.go:16
+	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
+	// accumulate.go:43
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	// accumulate.go:43
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	// sum.go:16
+	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
+	// accumulate.go:43
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	FLDPQ 128(R6), (F16, F17)
+	FLDPQ 128(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	// accumulate.go:43
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	// sum.go:16
+	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
+	// accumulate.go:43
+	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	FLDPQ 160(R6), (F16, F17)
+	FLDPQ 160(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	// accumulate.go:43
+	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
+	// sum.go:16
+	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
+	// accumulate.go:43
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	// accumulate.go:43
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	// sum.go:16
+	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
+	// accumulate.go:43
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FLDPQ 224(R6), (F16, F17)
+	FLDPQ 224(R7), (F18, F19)
+	// sum.go:16
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	// accumulate.go:43
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	// sum.go:16
+	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
+	// accumulate.go:43
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	LSL $1, R7, R7
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	B l5
-l4:
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	B l4
+l3:
 	MOVD $0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R2
-l5:
+l4:
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $4, R3, R1
 	ADD $1, R0, R3
 	CMP R3, R1
-	CSEL GE, R1, R3, R3
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $11912, R6
-	MOVD $6, R7
-l6:
-	SUB R1, R3, R8
-	CMP R6, R8
-	CSEL LO, R8, R6, R8
-	ADD R8, R1, R9
-	CMP R9, R1
-	BGE l8
 	PCALIGN $16
-l7:
+l5:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<3, R4, R10
-	FLDPQ -32(R10), (F2, F3)
-	ADD R1<<3, R5, R10
-	FLDPQ -32(R10), (F4, F5)
+	ADD R1<<3, R4, R6
+	FLDPQ -32(R6), (F2, F3)
+	ADD R1<<3, R5, R6
+	FLDPQ -32(R6), (F4, F5)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	// accumulate.go:43
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $4, R1, R1
-	CMP R9, R1
-	BLT l7
-l8:
-	MUL R7, R8, R8
-	SUBS R8, R2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	SUBS $22, R2
 	BLT yield2
 resume2:
-	CMP R1, R3
-	BGT l6
+	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	ADD $4, R1, R1
+	CMP R3, R1
+	BLT l5
+l6:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
 	// accumulate.go:27
 	SUB $4, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
-	BGE l10
+	BGE l8
 	PCALIGN $16
-l9:
+l7:
 	// accumulate.go:35: total += f.of(a[i], b[i])
 	SUBS $6, R2
 	BLT yield3
@@ -34363,17 +32864,43 @@ resume3:
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l9
-l10:
+	BLT l7
+l8:
 	FMOVD F0, r0+32(FP)
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $32, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
+l11:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -34399,7 +32926,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $55168, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -34429,8 +32955,6 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $11912, R6
-	MOVD $6, R7
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R2
@@ -34453,41 +32977,36 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// sum.go:49: for i := range a {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	CMP $64, R0
-	BLO l4
+	BLO l3
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l15
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $91136, R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
+	SUBS $46, R2
+	BLT yield1
+resume1:
 	// sum.go:50: total += S(a[i]) * S(b[i])
-	ADD R3, R4, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R3, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R3, R5, R7
+	FLDPQ (R7), (F3, F4)
 	// sum.go:49: for i := range a {
 	WORD $0x0e23c025 // smull v5.8h, v1.8b, v3.8b
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
 	// sum.go:50
-	FLDPQ 32(R9), (F6, F7)
-	FLDPQ 32(R10), (F8, F9)
+	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 32(R7), (F8, F9)
 	// sum.go:49
 	WORD $0x0e28c0ca // smull v10.8h, v6.8b, v8.8b
 	WORD $0x4e606945 // sadalp v5.4s, v10.8h
@@ -34510,33 +33029,28 @@ l2:
 	WORD $0x4ea11041 // saddw2 v1.2d, v2.2d, v1.4s
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $64, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $16, R4
-	BLO l8
+	BLO l7
 	SUB $15, R0, R4
 	CMP R4, R3
 	BGE l16
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
+l5:
 	// sum.go:50
 	WORD $0x3ce368a1 // ldr q1, [x5,x3]
 	WORD $0x3ce368c2 // ldr q2, [x6,x3]
@@ -34550,23 +33064,23 @@ l6:
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
-l8:
+l7:
 	SUB R3, R0, R4
 	CMP $4, R4
-	BLO l12
+	BLO l11
 	SUB $3, R0, R4
 	CMP R4, R3
 	BGE l17
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l9:
+l8:
 	// sum.go:50
 	FMOVS (R5)(R3), F1
 	FMOVS (R6)(R3), F2
@@ -34576,24 +33090,24 @@ l9:
 	WORD $0x0ea11000 // saddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
-	B l12
-l11:
+	B l11
+l10:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l12:
+l11:
 	CMP R0, R3
-	BGE l14
+	BGE l13
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	PCALIGN $16
-l13:
+l12:
 	// sum.go:50: total += S(a[i]) * S(b[i])
 	SUBS $7, R2
 	BLT yield2
@@ -34604,27 +33118,34 @@ resume2:
 	// sum.go:49: for i := range a {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l13
-l14:
+	BLT l12
+l13:
 	MOVD R1, r0+32(FP)
 	RET
-l15:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $33, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l16:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l6
 l17:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l10
+	B l9
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -34635,7 +33156,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $91136, R6
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
@@ -34657,41 +33177,36 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// sum.go:49: for i := range a {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	CMP $64, R0
-	BLO l4
+	BLO l3
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l15
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $91136, R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
+	SUBS $46, R2
+	BLT yield1
+resume1:
 	// sum.go:50: total += S(a[i]) * S(b[i])
-	ADD R3, R4, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R3, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R3, R5, R7
+	FLDPQ (R7), (F3, F4)
 	// sum.go:49: for i := range a {
 	WORD $0x2e23c025 // umull v5.8h, v1.8b, v3.8b
 	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
 	// sum.go:50
-	FLDPQ 32(R9), (F6, F7)
-	FLDPQ 32(R10), (F8, F9)
+	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 32(R7), (F8, F9)
 	// sum.go:49
 	WORD $0x2e28c0ca // umull v10.8h, v6.8b, v8.8b
 	WORD $0x6e606945 // uadalp v5.4s, v10.8h
@@ -34714,33 +33229,28 @@ l2:
 	WORD $0x6ea11041 // uaddw2 v1.2d, v2.2d, v1.4s
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $64, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $16, R4
-	BLO l8
+	BLO l7
 	SUB $15, R0, R4
 	CMP R4, R3
 	BGE l16
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
+l5:
 	// sum.go:50
 	WORD $0x3ce368a1 // ldr q1, [x5,x3]
 	WORD $0x3ce368c2 // ldr q2, [x6,x3]
@@ -34754,23 +33264,23 @@ l6:
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
-l8:
+l7:
 	SUB R3, R0, R4
 	CMP $4, R4
-	BLO l12
+	BLO l11
 	SUB $3, R0, R4
 	CMP R4, R3
 	BGE l17
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l9:
+l8:
 	// sum.go:50
 	FMOVS (R5)(R3), F1
 	FMOVS (R6)(R3), F2
@@ -34780,24 +33290,24 @@ l9:
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
-	B l12
-l11:
+	B l11
+l10:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l12:
+l11:
 	CMP R0, R3
-	BGE l14
+	BGE l13
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	PCALIGN $16
-l13:
+l12:
 	// sum.go:50: total += S(a[i]) * S(b[i])
 	SUBS $7, R2
 	BLT yield2
@@ -34808,27 +33318,34 @@ resume2:
 	// sum.go:49: for i := range a {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l13
-l14:
+	BLT l12
+l13:
 	MOVD R1, r0+32(FP)
 	RET
-l15:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $34, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l16:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l6
 l17:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l10
+	B l9
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -34839,7 +33356,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $91136, R6
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
@@ -34861,218 +33377,197 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// accumulate.go:19: if len(a) >= wide {
 	CMP $64, R0
-	BLT l4
+	BLT l3
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $89216, R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
 	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<2, R4, R9
-	FLDPQ (R9), (F16, F17)
-	ADD R3<<2, R5, R10
-	FLDPQ (R10), (F18, F19)
+	SUBS $47, R2
+	BLT yield1
+resume1:
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F16, F17)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F18, F19)
 	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	// accumulate.go:43
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FLDPQ 32(R9), (F16, F17)
-	FLDPQ 32(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	// sum.go:17
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FLDPQ 64(R9), (F16, F17)
-	FLDPQ 64(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	// sum.go:17
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FLDPQ 96(R9), (F16, F17)
-	FLDPQ 96(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	// sum.go:17
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FLDPQ 128(R9), (F16, F17)
-	FLDPQ 128(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	// sum.go:17
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FLDPQ 160(R9), (F16, F17)
-	FLDPQ 160(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	// sum.go:17
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FLDPQ 192(R9), (F16, F17)
-	FLDPQ 192(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	// sum.go:17
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FLDPQ 224(R9), (F16, F17)
-	FLDPQ 224(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	// sum.go:17
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	// accumulate.go:43
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	// sum.go:17
+	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	// sum.go:17
+	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FLDPQ 128(R6), (F16, F17)
+	FLDPQ 128(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	// sum.go:17
+	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FLDPQ 160(R6), (F16, F17)
+	FLDPQ 160(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	// sum.go:17
+	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	// sum.go:17
+	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FLDPQ 224(R6), (F16, F17)
+	FLDPQ 224(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	// sum.go:17
+	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	// accumulate.go:43
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	B l5
-l4:
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	B l4
+l3:
 	MOVD $0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R2
-l5:
+l4:
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $8, R3, R1
 	ADD $1, R0, R3
 	CMP R3, R1
-	CSEL GE, R1, R3, R3
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $21840, R6
-l6:
-	SUB R1, R3, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R1, R8
-	CMP R8, R1
-	BGE l8
 	PCALIGN $16
-l7:
+l5:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<2, R4, R9
-	FLDPQ -32(R9), (F2, F3)
-	ADD R1<<2, R5, R9
-	FLDPQ -32(R9), (F4, F5)
+	ADD R1<<2, R4, R6
+	FLDPQ -32(R6), (F2, F3)
+	ADD R1<<2, R5, R6
+	FLDPQ -32(R6), (F4, F5)
 	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	// accumulate.go:43
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R1, R1
-	CMP R8, R1
-	BLT l7
-l8:
-	ADD R7<<1, R7, R7
-	SUBS R7, R2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	SUBS $24, R2
 	BLT yield2
 resume2:
-	CMP R1, R3
-	BGT l6
+	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT l5
+l6:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
@@ -35081,9 +33576,9 @@ resume2:
 	SUB $8, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
-	BGE l10
+	BGE l8
 	PCALIGN $16
-l9:
+l7:
 	// accumulate.go:35: total += f.of(a[i], b[i])
 	SUBS $7, R2
 	BLT yield3
@@ -35098,17 +33593,43 @@ resume3:
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l9
-l10:
+	BLT l7
+l8:
 	FMOVS F0, r0+32(FP)
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $35, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
+l11:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -35134,7 +33655,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $89216, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -35164,7 +33684,6 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $21840, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R2
@@ -35187,229 +33706,206 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l9
 	// accumulate.go:19: if len(a) >= wide {
 	CMP $32, R0
-	BLT l4
+	BLT l3
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $44608, R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
 	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<3, R4, R9
-	FLDPQ (R9), (F16, F17)
-	ADD R3<<3, R5, R10
-	FLDPQ (R10), (F18, F19)
+	SUBS $47, R2
+	BLT yield1
+resume1:
+	ADD R3<<3, R4, R6
+	FLDPQ (R6), (F16, F17)
+	ADD R3<<3, R5, R7
+	FLDPQ (R7), (F18, F19)
 	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	// accumulate.go:43
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	FLDPQ 32(R9), (F16, F17)
-	FLDPQ 32(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	// sum.go:17
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	FLDPQ 64(R9), (F16, F17)
-	FLDPQ 64(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	// sum.go:17
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	FLDPQ 96(R9), (F16, F17)
-	FLDPQ 96(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	// sum.go:17
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	FLDPQ 128(R9), (F16, F17)
-	FLDPQ 128(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// sum.go:17
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	FLDPQ 160(R9), (F16, F17)
-	FLDPQ 160(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// sum.go:17
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	FLDPQ 192(R9), (F16, F17)
-	FLDPQ 192(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// sum.go:17
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	FLDPQ 224(R9), (F16, F17)
-	FLDPQ 224(R10), (F18, F19)
-	// sum.go:17
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	// accumulate.go:43
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
 	// sum.go:17
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	// accumulate.go:43
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	// sum.go:17
+	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	// sum.go:17
+	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	FLDPQ 128(R6), (F16, F17)
+	FLDPQ 128(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	// sum.go:17
+	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	FLDPQ 160(R6), (F16, F17)
+	FLDPQ 160(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
+	// sum.go:17
+	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	// sum.go:17
+	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FLDPQ 224(R6), (F16, F17)
+	FLDPQ 224(R7), (F18, F19)
+	// sum.go:17
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	// sum.go:17
+	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	// accumulate.go:43
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	LSL $1, R7, R7
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	B l5
-l4:
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
+	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	B l4
+l3:
 	MOVD $0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R2
-l5:
+l4:
 	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
 	ADD $4, R3, R1
 	ADD $1, R0, R3
 	CMP R3, R1
-	CSEL GE, R1, R3, R3
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $10920, R6
-	MOVD $6, R7
-l6:
-	SUB R1, R3, R8
-	CMP R6, R8
-	CSEL LO, R8, R6, R8
-	ADD R8, R1, R9
-	CMP R9, R1
-	BGE l8
 	PCALIGN $16
-l7:
+l5:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<3, R4, R10
-	FLDPQ -32(R10), (F2, F3)
-	ADD R1<<3, R5, R10
-	FLDPQ -32(R10), (F4, F5)
+	ADD R1<<3, R4, R6
+	FLDPQ -32(R6), (F2, F3)
+	ADD R1<<3, R5, R6
+	FLDPQ -32(R6), (F4, F5)
 	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	// accumulate.go:43
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $4, R1, R1
-	CMP R9, R1
-	BLT l7
-l8:
-	MUL R7, R8, R8
-	SUBS R8, R2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	SUBS $24, R2
 	BLT yield2
 resume2:
-	CMP R1, R3
-	BGT l6
+	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	ADD $4, R1, R1
+	CMP R3, R1
+	BLT l5
+l6:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
 	// accumulate.go:27
 	SUB $4, R1, R1
 	// accumulate.go:34: for ; i < len(a); i++ {
 	CMP R0, R1
-	BGE l10
+	BGE l8
 	PCALIGN $16
-l9:
+l7:
 	// accumulate.go:35: total += f.of(a[i], b[i])
 	SUBS $7, R2
 	BLT yield3
@@ -35424,17 +33920,43 @@ resume3:
 	// accumulate.go:34: for ; i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l9
-l10:
+	BLT l7
+l8:
 	FMOVD F0, r0+32(FP)
 	RET
-l11:
+l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $35, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
+l11:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -35460,7 +33982,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $44608, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -35490,8 +34011,6 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $10920, R6
-	MOVD $6, R7
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	MOVD $200000, R2
@@ -35514,130 +34033,119 @@ TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $240-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l7
+	BNE l6
 	// sum.go:89: for ; i+n <= len(a); i += n {
 	SUB $15, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l7
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $40320, R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
 	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<2, R4, R9
-	FLDPQ (R9), (F12, F13)
-	ADD R3<<2, R5, R10
-	FLDPQ (R10), (F14, F15)
+	SUBS $26, R2
+	BLT yield1
+resume1:
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F12, F13)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F14, F15)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
 	// accumulate.go:43
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	// sum.go:16
 	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
 	// accumulate.go:43
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FLDPQ 32(R9), (F16, F17)
-	FLDPQ 32(R10), (F18, F19)
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R7), (F18, F19)
 	// sum.go:16
 	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
 	// accumulate.go:43
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	// sum.go:16
 	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
 	// sum.go:16
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	// accumulate.go:43
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	// sum.go:16
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	// accumulate.go:43
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	// sum.go:16
 	WORD $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
 	// accumulate.go:43
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	// sum.go:16
 	WORD $0x6e31de2c // fmul v12.4s, v17.4s, v17.4s
 	// accumulate.go:43
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	// sum.go:16
 	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
 	// accumulate.go:43
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
 	// sum.go:16
 	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
 	// accumulate.go:43
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	// sum.go:16
 	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
 	// accumulate.go:43
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	// sum.go:16
 	WORD $0x6e33de6c // fmul v12.4s, v19.4s, v19.4s
 	// accumulate.go:43
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	// sum.go:89: for ; i+n <= len(a); i += n {
 	ADD $16, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	LSL $1, R7, R7
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x4e180509 // dup v9.2d, v8.d[1]
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x4e180485 // dup v5.2d, v4.d[1]
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d481 // fadd v1.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a2 // fadd v2.4s, v5.4s, v7.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2ad502 // fadd v2.4s, v8.4s, v10.4s
-	WORD $0x4e2bd523 // fadd v3.4s, v9.4s, v11.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e180443 // dup v3.2d, v2.d[1]
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e0c0501 // dup v1.4s, v8.s[1]
+	FADDS F1, F8, F1
+	WORD $0x4e0c0482 // dup v2.4s, v4.s[1]
+	FADDS F2, F4, F2
 	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
 	FADDS F3, F0, F0
-	WORD $0x4e0c0423 // dup v3.4s, v1.s[1]
-	FADDS F3, F1, F1
-	WORD $0x4e0c0443 // dup v3.4s, v2.s[1]
-	FADDS F3, F2, F2
 	// sum.go:95: for ; i < len(a); i++ {
 	CMP R0, R3
-	BGE l5
+	BGE l4
 	PCALIGN $16
-l4:
+l3:
 	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
 	SUBS $10, R2
 	BLT yield2
@@ -35647,42 +34155,60 @@ resume2:
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	FMULS F4, F3, F5
 	// sum.go:96
-	FADDS F5, F0, F0
+	FADDS F5, F1, F1
 	// sum.go:16
 	FMULS F3, F3, F3
 	// sum.go:96
-	FADDS F3, F1, F1
+	FADDS F3, F2, F2
 	// sum.go:16
 	FMULS F4, F4, F3
 	// sum.go:96
-	FADDS F3, F2, F2
+	FADDS F3, F0, F0
 	// sum.go:95: for ; i < len(a); i++ {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l4
-l5:
+	BLT l3
+l4:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	// sum.go:98: if first == 0 || second == 0 {
-	FCMPS F3, F1
-	BEQ l6
 	FCMPS F3, F2
-	BEQ l6
+	BEQ l5
+	FCMPS F3, F0
+	BEQ l5
 	// sum.go:101: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-	FSQRTS F1, F1
 	FSQRTS F2, F2
-	FMULS F2, F1, F1
-	FDIVS F1, F0, F0
+	FSQRTS F0, F0
+	FMULS F0, F2, F0
+	FDIVS F0, F1, F0
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
-l6:
+l5:
 	FMOVS F3, r0+32(FP)
 	RET
-l7:
+l6:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $36, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l7:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -35704,7 +34230,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $40320, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -35741,124 +34266,113 @@ TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $240-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l7
+	BNE l6
 	// sum.go:89: for ; i+n <= len(a); i += n {
 	SUB $7, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l7
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $20160, R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
 	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R3<<3, R4, R9
-	FLDPQ (R9), (F12, F13)
-	ADD R3<<3, R5, R10
-	FLDPQ (R10), (F14, F15)
+	SUBS $26, R2
+	BLT yield1
+resume1:
+	ADD R3<<3, R4, R6
+	FLDPQ (R6), (F12, F13)
+	ADD R3<<3, R5, R7
+	FLDPQ (R7), (F14, F15)
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e6edd90 // fmul v16.2d, v12.2d, v14.2d
 	// accumulate.go:43
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	// sum.go:16
 	WORD $0x6e6fddb0 // fmul v16.2d, v13.2d, v15.2d
 	// accumulate.go:43
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	FLDPQ 32(R9), (F16, F17)
-	FLDPQ 32(R10), (F18, F19)
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R7), (F18, F19)
 	// sum.go:16
 	WORD $0x6e72de14 // fmul v20.2d, v16.2d, v18.2d
 	// accumulate.go:43
-	WORD $0x4e74d442 // fadd v2.2d, v2.2d, v20.2d
+	WORD $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
 	// sum.go:16
 	WORD $0x6e73de34 // fmul v20.2d, v17.2d, v19.2d
 	// accumulate.go:43
-	WORD $0x4e74d463 // fadd v3.2d, v3.2d, v20.2d
+	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
 	// sum.go:16
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
 	// accumulate.go:43
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
 	// sum.go:16
 	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
 	// accumulate.go:43
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
 	// sum.go:16
 	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
 	// accumulate.go:43
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
 	// sum.go:16
 	WORD $0x6e71de2c // fmul v12.2d, v17.2d, v17.2d
 	// accumulate.go:43
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	// sum.go:16
 	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
 	// accumulate.go:43
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
 	// sum.go:16
 	WORD $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
 	// accumulate.go:43
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
 	// sum.go:16
 	WORD $0x6e72de4c // fmul v12.2d, v18.2d, v18.2d
 	// accumulate.go:43
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
 	// sum.go:16
 	WORD $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
 	// accumulate.go:43
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	// sum.go:89: for ; i+n <= len(a); i += n {
 	ADD $8, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	LSL $2, R7, R7
-	SUBS R7, R2
-	BLT yield1
-resume1:
-	CMP R3, R1
-	BGT l1
+	CMP R1, R3
+	BLT l1
+l2:
 	// accumulate.go:51: sums[j] += sums[n+j]
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a2 // fadd v2.2d, v5.2d, v7.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e6ad502 // fadd v2.2d, v8.2d, v10.2d
-	WORD $0x4e6bd523 // fadd v3.2d, v9.2d, v11.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e180501 // dup v1.2d, v8.d[1]
+	FADDD F1, F8, F1
+	WORD $0x4e180482 // dup v2.2d, v4.d[1]
+	FADDD F2, F4, F2
 	WORD $0x4e180403 // dup v3.2d, v0.d[1]
 	FADDD F3, F0, F0
-	WORD $0x4e180423 // dup v3.2d, v1.d[1]
-	FADDD F3, F1, F1
-	WORD $0x4e180443 // dup v3.2d, v2.d[1]
-	FADDD F3, F2, F2
 	// sum.go:95: for ; i < len(a); i++ {
 	CMP R0, R3
-	BGE l5
+	BGE l4
 	PCALIGN $16
-l4:
+l3:
 	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
 	SUBS $10, R2
 	BLT yield2
@@ -35868,42 +34382,60 @@ resume2:
 	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	FMULD F4, F3, F5
 	// sum.go:96
-	FADDD F5, F0, F0
+	FADDD F5, F1, F1
 	// sum.go:16
 	FMULD F3, F3, F3
 	// sum.go:96
-	FADDD F3, F1, F1
+	FADDD F3, F2, F2
 	// sum.go:16
 	FMULD F4, F4, F3
 	// sum.go:96
-	FADDD F3, F2, F2
+	FADDD F3, F0, F0
 	// sum.go:95: for ; i < len(a); i++ {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l4
-l5:
+	BLT l3
+l4:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	// sum.go:98: if first == 0 || second == 0 {
-	FCMPD F3, F1
-	BEQ l6
 	FCMPD F3, F2
-	BEQ l6
+	BEQ l5
+	FCMPD F3, F0
+	BEQ l5
 	// sum.go:101: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-	FSQRTD F1, F1
 	FSQRTD F2, F2
-	FMULD F2, F1, F1
-	FDIVD F1, F0, F0
+	FSQRTD F0, F0
+	FMULD F0, F2, F0
+	FDIVD F0, F1, F0
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
-l6:
+l5:
 	FMOVD F3, r0+32(FP)
 	RET
-l7:
+l6:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $36, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l7:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e40b // movi v11.16b, #0x0
+	WORD $0x4f00e40a // movi v10.16b, #0x0
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x4f00e406 // movi v6.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -35925,7 +34457,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $20160, R6
 	FMOVQ 48(RSP), F0
 	FMOVQ 64(RSP), F1
 	FMOVQ 80(RSP), F2
@@ -35962,39 +34493,31 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R1
 	// sum.go:121: b = b[:len(a)]
 	CMP R0, R1
-	BLO l15
+	BLO l14
 	// sum.go:124: for i := range a {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	CMP $64, R0
-	BLO l4
+	BLO l3
 	SUB $63, R0, R1
 	CMP $0, R1
-	CSEL GE, R1, ZR, R1
+	BLE l15
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $174720, R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
-l1:
-	SUB R3, R1, R7
-	CMP R6, R7
-	CSEL LO, R7, R6, R7
-	ADD R7, R3, R8
-	CMP R8, R3
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// sum.go:125: n += bits.OnesCount8(a[i] ^ b[i])
-	ADD R3, R4, R9
-	FLDPQ (R9), (F1, F2)
-	ADD R3, R5, R10
-	FLDPQ (R10), (F3, F4)
+	ADD R3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R3, R5, R7
+	FLDPQ (R7), (F3, F4)
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FLDPQ 32(R9), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
 	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
@@ -36008,34 +34531,32 @@ l2:
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
 	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
-	ADD $64, R3, R3
-	CMP R8, R3
-	BLT l2
-l3:
-	SUBS R7, R2
+	SUBS $24, R2
 	BLT yield1
 resume1:
-	CMP R3, R1
-	BGT l1
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l5
-l4:
+	B l4
+l3:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l5:
+l4:
 	SUB R3, R0, R4
 	CMP $16, R4
-	BLO l8
+	BLO l7
 	SUB $15, R0, R4
 	CMP R4, R3
 	BGE l16
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l6:
+l5:
 	// sum.go:125
 	WORD $0x3ce368a1 // ldr q1, [x5,x3]
 	WORD $0x3ce368c2 // ldr q2, [x6,x3]
@@ -36047,53 +34568,52 @@ l6:
 	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT l6
-l7:
+	BLT l5
+l6:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
-l8:
+l7:
 	SUB R3, R0, R4
 	CMP $4, R4
-	BLO l12
+	BLO l11
 	SUB $3, R0, R4
 	CMP R4, R3
 	BGE l17
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	WORD $0x4f00e421 // movi v1.16b, #0x1
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l9:
+l8:
 	// sum.go:125
-	FMOVS (R5)(R3), F2
-	FMOVS (R6)(R3), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	FMOVS (R5)(R3), F1
+	FMOVS (R6)(R3), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	// sum.go:124
-	WORD $0x2e21c042 // umull v2.8h, v2.8b, v1.8b
-	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x4e602821 // saddlp v1.4s, v1.8h
+	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R1, R1
-	B l12
-l11:
+	B l11
+l10:
 	MOVD $0, R1
 	MOVD $0, R3
 	MOVD $200000, R2
-l12:
+l11:
 	CMP R0, R3
-	BGE l14
+	BGE l13
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	PCALIGN $16
-l13:
+l12:
 	// sum.go:125: n += bits.OnesCount8(a[i] ^ b[i])
 	SUBS $7, R2
 	BLT yield2
@@ -36109,27 +34629,34 @@ resume2:
 	// sum.go:124: for i := range a {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l13
-l14:
+	BLT l12
+l13:
 	MOVD R1, r0+32(FP)
 	RET
-l15:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $31, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l2
 l16:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l6
 l17:
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l10
+	B l9
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -36140,7 +34667,6 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $174720, R6
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
@@ -36165,9 +34691,6 @@ GLOBL c01d1cb62ced2<>(SB), RODATA|NOPTR, $16
 
 DATA c01dae0543849<>+0(SB)/8, $0x3e5ad880731e115a
 GLOBL c01dae0543849<>(SB), RODATA|NOPTR, $16
-
-DATA c0324c7a75b09<>+0(SB)/8, $0x10000
-GLOBL c0324c7a75b09<>(SB), RODATA|NOPTR, $16
 
 DATA c03b6b3ecb6b8<>+0(SB)/8, $0x3e043fc4
 GLOBL c03b6b3ecb6b8<>(SB), RODATA|NOPTR, $16
@@ -36215,9 +34738,6 @@ GLOBL c0cf2f12649cf<>(SB), RODATA|NOPTR, $16
 DATA c0fdb108595a8<>+0(SB)/8, $0x3eaaaaa8
 GLOBL c0fdb108595a8<>(SB), RODATA|NOPTR, $16
 
-DATA c101f7db342d6<>+0(SB)/8, $0x8040201008040201
-GLOBL c101f7db342d6<>(SB), RODATA|NOPTR, $16
-
 DATA c113eb157f96f<>+0(SB)/8, $0xffffffff0101ffff
 DATA c113eb157f96f<>+8(SB)/8, $0xffffffffffffffff
 GLOBL c113eb157f96f<>(SB), RODATA|NOPTR, $16
@@ -36236,9 +34756,6 @@ GLOBL c16b3b909ec44<>(SB), RODATA|NOPTR, $16
 DATA c16e5acc3b6db<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
 DATA c16e5acc3b6db<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
 GLOBL c16e5acc3b6db<>(SB), RODATA|NOPTR, $16
-
-DATA c18bf729166c8<>+0(SB)/8, $0x706050403020100
-GLOBL c18bf729166c8<>(SB), RODATA|NOPTR, $16
 
 DATA c19754445a083<>+0(SB)/8, $0x3fe0000000000005
 GLOBL c19754445a083<>(SB), RODATA|NOPTR, $16
@@ -36387,9 +34904,6 @@ GLOBL c3f2f2a9dc013<>(SB), RODATA|NOPTR, $16
 DATA c3ff6f76d5cba<>+0(SB)/8, $0x4338000000000000
 DATA c3ff6f76d5cba<>+8(SB)/8, $0x4338000000000000
 GLOBL c3ff6f76d5cba<>(SB), RODATA|NOPTR, $16
-
-DATA c4169022c89bf<>+0(SB)/8, $0x20001
-GLOBL c4169022c89bf<>(SB), RODATA|NOPTR, $16
 
 DATA c42183e5adfb1<>+0(SB)/8, $0x200000001
 DATA c42183e5adfb1<>+8(SB)/8, $0x800000004
@@ -37068,9 +35582,6 @@ GLOBL ca79009788da6<>(SB), RODATA|NOPTR, $16
 DATA cab8262118cf6<>+0(SB)/8, $0x7ff8000000000001
 GLOBL cab8262118cf6<>(SB), RODATA|NOPTR, $16
 
-DATA cacc0769c1af0<>+0(SB)/8, $0x8000400020001
-GLOBL cacc0769c1af0<>(SB), RODATA|NOPTR, $16
-
 DATA cadefc1454429<>+0(SB)/8, $0x3fd999999997f9bc
 DATA cadefc1454429<>+8(SB)/8, $0x3fd999999997f9bc
 GLOBL cadefc1454429<>(SB), RODATA|NOPTR, $16
@@ -37302,9 +35813,6 @@ GLOBL ce740981ba70b<>(SB), RODATA|NOPTR, $16
 
 DATA ce74667ab1ddc<>+0(SB)/8, $0x3fd999999997f9bc
 GLOBL ce74667ab1ddc<>(SB), RODATA|NOPTR, $16
-
-DATA ce8823ded0e13<>+0(SB)/8, $0x3000200010000
-GLOBL ce8823ded0e13<>(SB), RODATA|NOPTR, $16
 
 DATA ce89c6f5d4a84<>+0(SB)/8, $0x3e2aaa4a
 GLOBL ce89c6f5d4a84<>(SB), RODATA|NOPTR, $16

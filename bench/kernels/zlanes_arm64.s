@@ -14122,17 +14122,16 @@ l7:
 	CMP R2, R4
 	BGE l16
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e422 // movi v2.16b, #0x1
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 l8:
-	FMOVS (R6)(R4), F3
+	FMOVS (R6)(R4), F2
 	// loops.go:120
-	WORD $0x6e238c03 // cmeq v3.16b, v0.16b, v3.16b
+	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
 	// loops.go:119
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x2e22c063 // umull v3.8h, v3.8b, v2.8b
-	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD $0x2ea31021 // uaddw v1.2d, v1.2d, v3.2s
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4e602842 // saddlp v2.4s, v2.8h
+	WORD $0x2ea21021 // uaddw v1.2d, v1.2d, v2.2s
 	ADD $4, R4, R4
 	CMP R2, R4
 	BLT l8
@@ -14212,12 +14211,12 @@ yield2:
 	MOVD $200000, R3
 	B resume2
 
-TEXT ·lanes_Filter_NEON(SB), NOSPLIT, $176-48
+TEXT ·lanes_Filter_NEON(SB), NOSPLIT, $160-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	// loops.go:131: for _, v := range in {
 	CMP $4, R0
-	BLO l16
+	BLO l14
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -14239,202 +14238,205 @@ TEXT ·lanes_Filter_NEON(SB), NOSPLIT, $176-48
 	CMP R1, R0
 	CSEL LO, R0, R1, R1
 	CMP $16, R1
-	BLO l8
+	BLO l6
 	SUB $15, R1, R4
 	MOVWU p4+32(FP), R6
 	// loops.go:132: if v > threshold {
 	WORD $0x4e040cc0 // dup v0.4s, w6
 	// loops.go:131
 	CMP $0, R4
-	BLE l27
+	BLE l25
 	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $80(RSP), R11
-	MOVD $144(RSP), R12
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	FMOVD ce8823ded0e13<>+0(SB), F3
-	FMOVD cacc0769c1af0<>+0(SB), F4
 	MOVD $0, R9
 	MOVD $0, R8
 	MOVD $200000, R7
 	B l2
+	PCALIGN $16
 l1:
-	MOVD R13, R9
+	MOVD R12, R9
 l2:
-	ADD R8<<2, R2, R13
-	FLDPQ (R13), (F5, F6)
+	ADD R8<<2, R2, R12
+	FLDPQ (R12), (F3, F4)
+	// loops.go:132: if v > threshold {
+	WORD $0x4ea03465 // cmgt v5.4s, v3.4s, v0.4s
+	WORD $0x4ea03486 // cmgt v6.4s, v4.4s, v0.4s
+	// loops.go:131: for _, v := range in {
+	FLDPQ 32(R12), (F7, F8)
 	// loops.go:132
-	WORD $0x4ea034a7 // cmgt v7.4s, v5.4s, v0.4s
-	WORD $0x4ea034c8 // cmgt v8.4s, v6.4s, v0.4s
-	// loops.go:131
-	FLDPQ 32(R13), (F9, F10)
-	// loops.go:132
-	WORD $0x4ea0352b // cmgt v11.4s, v9.4s, v0.4s
-	WORD $0x4ea0354c // cmgt v12.4s, v10.4s, v0.4s
-	WORD $0x4e4818ed // uzp1 v13.8h, v7.8h, v8.8h
-	WORD $0x4e4c196e // uzp1 v14.8h, v11.8h, v12.8h
-	WORD $0x4e0e19ad // uzp1 v13.16b, v13.16b, v14.16b
-	WORD $0x4ea81cee // orr v14.16b, v7.16b, v8.16b
-	WORD $0x4eac1d6f // orr v15.16b, v11.16b, v12.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x6e0d41af // ext v15.16b, v13.16b, v13.16b, #8
-	WORD $0x4e0f39ad // zip1 v13.16b, v13.16b, v15.16b
-	WORD $0x4e71b9ad // addv h13, v13.8h
-	FMOVS F13, R13
-	FMOVD R13, F13
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x0e31b9ad // addv b13, v13.8b
-	FMOVS F13, R13
-	ADD R13, R9, R13
-	WORD $0x6eaea5cd // umaxp v13.4s, v14.4s, v14.4s
-	FMOVD F13, R14
-	CBZ R14, l7
+	WORD $0x4ea034e9 // cmgt v9.4s, v7.4s, v0.4s
+	WORD $0x4ea0350a // cmgt v10.4s, v8.4s, v0.4s
+	WORD $0x4e4618ab // uzp1 v11.8h, v5.8h, v6.8h
+	WORD $0x4e4a192c // uzp1 v12.8h, v9.8h, v10.8h
+	WORD $0x4e0c196b // uzp1 v11.16b, v11.16b, v12.16b
+	WORD $0x4ea61cac // orr v12.16b, v5.16b, v6.16b
+	WORD $0x4eaa1d2d // orr v13.16b, v9.16b, v10.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
+	WORD $0x4e0d396b // zip1 v11.16b, v11.16b, v13.16b
+	WORD $0x4e71b96b // addv h11, v11.8h
+	FMOVS F11, R12
+	FMOVD R12, F11
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVS F11, R12
+	ADD R12, R9, R12
+	WORD $0x6eaca58b // umaxp v11.4s, v12.4s, v12.4s
+	FMOVD F11, R13
+	CBZ R13, l5
 	// loops.go:133: out[n] = v
 	CMP R9, R5
-	BLS l21
-	SUB $1, R13, R14
-	CMP R14, R5
-	BLS l22
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R14
+	BLS l19
+	SUB $1, R12, R13
+	CMP R13, R5
+	BLS l20
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R13
+	ADD R13<<4, R10, R14
+	FMOVQ (R14), F5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e211cc5 // and v5.16b, v6.16b, v1.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R14
 	ADD R14<<4, R10, R15
-	FMOVQ (R15), F7
-	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
-	FMOVQ F5, 80(RSP)
-	WORD $0x4e211d07 // and v7.16b, v8.16b, v1.16b
-	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R15
+	FMOVQ (R15), F5
+	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
+	WORD $0x4e211d25 // and v5.16b, v9.16b, v1.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R15
 	ADD R15<<4, R10, R19
-	FMOVQ (R19), F7
-	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
+	FMOVQ (R19), F5
+	WORD $0x4e0500e5 // tbl v5.16b, {v7.16b}, v5.16b
+	WORD $0x4e211d46 // and v6.16b, v10.16b, v1.16b
+	WORD $0x4eb1b8c6 // addv s6, v6.4s
+	FMOVS F6, R19
+	ADD R19<<4, R10, R20
+	FMOVQ (R20), F6
+	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
+	FMOVQ F3, 80(RSP)
+	FMOVD R13, F7
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x0e31b8e7 // addv b7, v7.8b
+	FMOVS F7, R13
+	LSL $2, R13, R20
+	ADD R13<<2, R11, R21
+	FMOVQ F4, (R21)
 	FMOVD R14, F7
 	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x0e31b8e7 // addv b7, v7.8b
 	FMOVS F7, R14
-	ADD R14<<2, R11, R19
-	FMOVQ F6, (R19)
-	WORD $0x4e211d67 // and v7.16b, v11.16b, v1.16b
-	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R19
-	ADD R19<<4, R10, R20
-	FMOVQ (R20), F7
-	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
-	FMOVD R15, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R15
-	ADD R15, R14, R20
-	ADD R20<<2, R11, R21
-	FMOVQ F7, (R21)
-	WORD $0x4e211d88 // and v8.16b, v12.16b, v1.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R21
-	ADD R21<<4, R10, R22
-	FMOVQ (R22), F8
-	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	FMOVD R19, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R19
-	ADD R19, R20, R22
-	ADD R22<<2, R11, R23
-	FMOVQ F8, (R23)
-	FMOVD R21, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R21
-	ADD R21, R22, R22
-	SUB $4, R22, R23
-	CMP $0, R23
+	ADD R14, R13, R21
+	ADD R21<<2, R11, R22
+	FMOVQ F5, (R22)
+	FMOVD R15, F7
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x0e31b8e7 // addv b7, v7.8b
+	FMOVS F7, R15
+	ADD R15, R21, R21
+	ADD R21<<2, R11, R22
+	FMOVQ F6, (R22)
+	LSL $2, R14, R22
+	ADD R13<<2, R22, R22
+	ADD R15<<2, R22, R23
+	FMOVD R19, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
+	FMOVS F6, R19
+	ADD R19<<2, R23, R23
+	CMP $16, R23
 	BLT l3
-	CMP $0, R23
-	CSEL LT, R23, ZR, R24
-	ADD R24, R9, R24
-	ADD R24<<2, R3, R24
-	FMOVQ F5, (R24)
-	CMP R23, R14
-	CSEL LT, R14, R23, R24
-	ADD R24, R9, R24
-	ADD R24<<2, R3, R24
-	FMOVQ F6, (R24)
-	CMP R23, R20
-	CSEL LT, R20, R23, R20
-	ADD R20, R9, R20
-	ADD R20<<2, R3, R20
-	FMOVQ F7, (R20)
+	ADD R9<<2, R3, R24
+	FMOVQ F3, (R24)
+	SUB $16, R23, R23
+	CMP R20, R23
+	CSEL LT, R23, R20, R20
+	ADD R9<<2, R20, R20
+	WORD $0x3cb46864 // str q4, [x3,x20]
+	CMP R23, R22
+	CSEL LT, R22, R23, R20
+	ADD R9<<2, R20, R20
+	WORD $0x3cb46865 // str q5, [x3,x20]
+	ADD R13, R9, R9
 	ADD R14, R9, R9
 	ADD R15, R9, R9
 	ADD R19, R9, R9
-	ADD R21, R9, R9
-	ADD R22<<2, R11, R14
-	FMOVQ -16(R14), F5
+	ADD R19, R21, R13
+	ADD R13<<2, R11, R13
+	FMOVQ -16(R13), F3
 	ADD R9<<2, R3, R9
-	FMOVQ F5, -16(R9)
-	B l7
+	FMOVQ F3, -16(R9)
+	B l5
 l3:
-	WORD $0x4e020ec5 // dup v5.8h, w22
-	WORD $0x4e6334a5 // cmgt v5.8h, v5.8h, v3.8h
-	FMOVQ 80(RSP), F6
-	FMOVD F5, R14
-	CMN $1, R14
-	BNE l4
+	CMP $8, R23
+	BLT l4
+	FMOVD 80(RSP), F3
+	ADD R9<<2, R3, R20
+	FMOVD F3, (R20)
+	ADD R13, R9, R9
+	ADD R14, R9, R9
+	ADD R15, R9, R9
+	ADD R19, R9, R9
+	ADD R19, R21, R13
+	ADD R13<<2, R11, R13
+	FMOVD -8(R13), F3
 	ADD R9<<2, R3, R9
-	FMOVQ F6, (R9)
-	B l7
+	FMOVD F3, -8(R9)
+	B l5
 l4:
-	FMOVQ F6, 144(RSP)
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R14
+	CMP $4, R23
+	BLT l5
+	FMOVS 80(RSP), F3
+	ADD R9<<2, R3, R20
+	FMOVS F3, (R20)
+	ADD R13, R9, R9
+	ADD R14, R9, R9
+	ADD R15, R9, R9
+	ADD R19, R9, R9
+	ADD R19, R21, R13
+	ADD R13<<2, R11, R13
+	FMOVS -4(R13), F3
 	ADD R9<<2, R3, R9
-	B l6
+	FMOVS F3, -4(R9)
 l5:
-	RBIT R14, R15
-	CLZ R15, R15
-	MOVWU (R12)(R15<<2), R19
-	MOVW R19, (R9)(R15<<2)
-	SUB $1, R14, R15
-	AND R15, R14, R14
-l6:
-	CBNZ R14, l5
-l7:
 	// loops.go:132
-	SUBS $69, R7
+	SUBS $19, R7
 	BLT yield1
 resume1:
 	// loops.go:131
 	ADD $16, R8, R8
 	CMP R4, R8
 	BLT l1
-	B l9
-l8:
-	MOVD $0, R13
+	B l7
+l6:
+	MOVD $0, R12
 	MOVD $0, R8
 	MOVD $200000, R7
-l9:
+l7:
 	SUB R8, R1, R4
 	CMP $4, R4
-	BLO l15
+	BLO l13
 	SUB $3, R1, R1
 	MOVWU p4+32(FP), R6
 	// loops.go:132
 	WORD $0x4e040cc0 // dup v0.4s, w6
 	// loops.go:131
 	CMP R1, R8
-	BGE l28
-	MOVD $160(RSP), R4
+	BGE l26
+	MOVD $144(RSP), R4
 	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l11
+	B l9
 	PCALIGN $16
-l10:
-	MOVD R12, R13
-l11:
+l8:
+	MOVD R13, R12
+l9:
 	ADD R8<<2, R2, R9
 	FMOVQ (R9), F2
 	// loops.go:132: if v > threshold {
@@ -14446,50 +14448,50 @@ l11:
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVS F4, R11
-	ADD R11, R13, R12
+	ADD R11, R12, R13
 	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
 	FMOVD F3, R14
-	CBZ R14, l14
+	CBZ R14, l12
 	// loops.go:133: out[n] = v
-	CMP R13, R5
-	BLS l23
-	SUB $1, R12, R14
+	CMP R12, R5
+	BLS l21
+	SUB $1, R13, R14
 	CMP R14, R5
-	BLS l24
+	BLS l22
 	ADD R9<<4, R10, R9
 	FMOVQ (R9), F3
 	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
-	FMOVQ F2, 160(RSP)
+	FMOVQ F2, 144(RSP)
 	LSL $2, R11, R9
 	CMP $16, R9
-	BLT l12
+	BLT l10
 	ADD R11<<2, R4, R9
 	FMOVQ -16(R9), F2
-	ADD R12<<2, R3, R9
-	FMOVQ F2, -16(R9)
-	B l14
-l12:
-	CMP $8, R9
-	BLT l13
-	FMOVD 160(RSP), F2
 	ADD R13<<2, R3, R9
+	FMOVQ F2, -16(R9)
+	B l12
+l10:
+	CMP $8, R9
+	BLT l11
+	FMOVD 144(RSP), F2
+	ADD R12<<2, R3, R9
 	FMOVD F2, (R9)
 	ADD R11<<2, R4, R9
 	FMOVD -8(R9), F2
-	ADD R12<<2, R3, R9
-	FMOVD F2, -8(R9)
-	B l14
-l13:
-	CMP $4, R9
-	BLT l14
-	FMOVS 160(RSP), F2
 	ADD R13<<2, R3, R9
+	FMOVD F2, -8(R9)
+	B l12
+l11:
+	CMP $4, R9
+	BLT l12
+	FMOVS 144(RSP), F2
+	ADD R12<<2, R3, R9
 	FMOVS F2, (R9)
 	ADD R11<<2, R4, R9
 	FMOVS -4(R9), F2
-	ADD R12<<2, R3, R9
+	ADD R13<<2, R3, R9
 	FMOVS F2, -4(R9)
-l14:
+l12:
 	// loops.go:132
 	SUBS $17, R7
 	BLT yield2
@@ -14497,95 +14499,95 @@ resume2:
 	// loops.go:131: for _, v := range in {
 	ADD $4, R8, R8
 	CMP R1, R8
-	BLT l10
-	B l17
-l15:
-	MOVD R13, R12
-	B l17
-l16:
-	MOVD $0, R12
+	BLT l8
+	B l15
+l13:
+	MOVD R12, R13
+	B l15
+l14:
+	MOVD $0, R13
 	MOVD $0, R8
 	MOVD $200000, R7
-l17:
+l15:
 	CMP R0, R8
-	BGE l20
+	BGE l18
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD p1+8(FP), R5
 	MOVWU p4+32(FP), R6
 	PCALIGN $16
-l18:
+l16:
 	MOVWU (R2)(R8<<2), R1
 	// loops.go:132: if v > threshold {
 	CMPW R1, R6
 	CSET LT, R4
 	CMPW R1, R6
-	BGE l19
+	BGE l17
 	// loops.go:133: out[n] = v
-	CMP R12, R5
-	BLS l25
-	MOVW R1, (R3)(R12<<2)
-l19:
+	CMP R13, R5
+	BLS l23
+	MOVW R1, (R3)(R13<<2)
+l17:
 	// loops.go:132
 	SUBS $12, R7
 	BLT yield3
 resume3:
-	ADD R4, R12, R12
+	ADD R4, R13, R13
 	// loops.go:131: for _, v := range in {
 	ADD $1, R8, R8
 	CMP R0, R8
-	BLT l18
-l20:
-	MOVD R12, r0+40(FP)
+	BLT l16
+l18:
+	MOVD R13, r0+40(FP)
 	RET
-l21:
+l19:
 	MOVD R9, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l26
+	B l24
+l20:
+	MOVD R5, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l24
+l21:
+	MOVD R12, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l24
 l22:
 	MOVD R5, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l26
+	B l24
 l23:
 	MOVD R13, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l26
 l24:
-	MOVD R5, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l26
-l25:
-	MOVD R12, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-l26:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l27:
+l25:
 	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R13
+	MOVD $0, R12
 	MOVD $0, R8
 	MOVD $200000, R7
-	B l9
-l28:
-	MOVD R13, R12
-	B l17
+	B l7
+l26:
+	MOVD R12, R13
+	B l15
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R8, 48(RSP)
-	MOVD R13, 56(RSP)
+	MOVD R12, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
@@ -14598,33 +14600,30 @@ yield1:
 	MOVD 48(RSP), R8
 	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $80(RSP), R11
-	MOVD $144(RSP), R12
-	MOVD 56(RSP), R13
+	MOVD 56(RSP), R12
 	FMOVQ 64(RSP), F0
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	FMOVD ce8823ded0e13<>+0(SB), F3
-	FMOVD cacc0769c1af0<>+0(SB), F4
 	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
 	MOVD R8, 40(RSP)
-	MOVD R12, 48(RSP)
+	MOVD R13, 48(RSP)
 	FMOVQ F0, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD $160(RSP), R4
+	MOVD $144(RSP), R4
 	MOVD p1+8(FP), R5
 	MOVWU p4+32(FP), R6
 	MOVD 40(RSP), R8
 	MOVD $c4f656cb568e3<>+0(SB), R10
-	MOVD 48(RSP), R12
+	MOVD 48(RSP), R13
 	FMOVQ 56(RSP), F0
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -14633,7 +14632,7 @@ yield2:
 yield3:
 	MOVD R4, 32(RSP)
 	MOVD R8, 40(RSP)
-	MOVD R12, 48(RSP)
+	MOVD R13, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD p2+16(FP), R2
@@ -14642,7 +14641,7 @@ yield3:
 	MOVD p1+8(FP), R5
 	MOVWU p4+32(FP), R6
 	MOVD 40(RSP), R8
-	MOVD 48(RSP), R12
+	MOVD 48(RSP), R13
 	MOVD $200000, R7
 	B resume3
 
@@ -16880,9 +16879,6 @@ DATA ca6d7bcd28f9d<>+0(SB)/8, $0x3efffffe3efffffe
 DATA ca6d7bcd28f9d<>+8(SB)/8, $0x3efffffe3efffffe
 GLOBL ca6d7bcd28f9d<>(SB), RODATA|NOPTR, $16
 
-DATA cacc0769c1af0<>+0(SB)/8, $0x8000400020001
-GLOBL cacc0769c1af0<>(SB), RODATA|NOPTR, $16
-
 DATA cae645fcf9c1b<>+0(SB)/8, $0x7180000071800000
 DATA cae645fcf9c1b<>+8(SB)/8, $0x7180000071800000
 GLOBL cae645fcf9c1b<>(SB), RODATA|NOPTR, $16
@@ -17004,9 +17000,6 @@ GLOBL ce24e0de3b72a<>(SB), RODATA|NOPTR, $16
 
 DATA ce4643bdd4825<>+0(SB)/8, $0x96009600960096
 GLOBL ce4643bdd4825<>(SB), RODATA|NOPTR, $16
-
-DATA ce8823ded0e13<>+0(SB)/8, $0x3000200010000
-GLOBL ce8823ded0e13<>(SB), RODATA|NOPTR, $16
 
 DATA ce89c6f5d4a84<>+0(SB)/8, $0x3e2aaa4a
 GLOBL ce89c6f5d4a84<>(SB), RODATA|NOPTR, $16

@@ -5,17 +5,17 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT, $144-40
+TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT, $112-40
 	NO_LOCAL_POINTERS
 	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMPQ p4+32(FP), $1
-	JLT l8
+	JLT l7
 	CMPQ p4+32(FP), $32
-	JGT l8
+	JGT l7
 	MOVQ p4+32(FP), BX
 	// bitpack.go:48: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	TESTQ BX, BX
-	JLT l9
+	JLT l8
 	MOVL $32, SI
 	CMPQ BX, SI
 	MOVQ SI, DI
@@ -29,371 +29,123 @@ TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT, $144-40
 	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
 	VMOVD R8, X0
 	VPBROADCASTD X0, Y0
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
-	CMPQ p1+8(FP), DI
 	MOVQ p1+8(FP), R8
-	MOVQ DI, R9
-	CMOVQGT R8, R9
-	MOVQ R9, 24(SP)
-	MOVL $8, R10
-	MOVQ p3+24(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ $-32, R13
-	MOVQ p0+0(FP), R14
-	VMOVUPS c272c06cff073<>+0(SB), Y2
-	VXORPS X3, X3, X3
-	VMOVUPS c88fac7689025<>+0(SB), Y4
-	VMOVUPS cd2070f1511ad<>+0(SB), Y5
-	VMOVUPS cf6e117451b82<>+0(SB), Y6
-	VMOVUPS c18bf729166c8<>+0(SB), X7
-	VXORPS X1, X1, X1
-	MOVQ DI, R8
-	MOVQ DI, R9
-	MOVL $200000, BX
-l1:
-	MOVQ BX, 32(SP)
-	MOVQ 24(SP), R15
-	SUBQ R9, R15
-	MOVL $6632, CX
-	CMPQ R15, CX
-	MOVQ CX, DX
-	CMOVQCS R15, DX
-	MOVQ DX, 40(SP)
-	LEAQ (R9)(DX*1), R15
-	CMPQ R9, R15
-	JGE l15
-	MOVQ R15, 48(SP)
-	MOVQ p1+8(FP), CX
-	MOVL $-1, DX
-	MOVQ p4+32(FP), R15
-	PCALIGN $32
-l2:
-	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
-	CMPQ R11, DI
-	JCS l10
-	LEAQ 7(DI), AX
-	CMPQ R11, AX
-	JLS l11
-	CMPQ R8, SI
-	MOVQ SI, AX
-	CMOVQCS R8, AX
-	VMOVD AX, X8
-	VPBROADCASTD X8, Y8
-	VMOVUPS (R12)(DI*4), Y9
-	VPSRLVD Y8, Y9, Y8
-	// bitpack.go:53: if shift += width; shift >= 32 {
-	LEAQ (R8)(R15*1), AX
-	CMPQ AX, $32
-	JLT l3
-	// bitpack.go:54: at, shift = at+streams, shift-32
-	LEAQ -32(AX), BX
-	// bitpack.go:55: if shift > 0 {
-	TESTQ BX, BX
-	JLE l3
-	// bitpack.go:54
-	LEAQ 8(DI), BX
-	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
-	CMPQ R11, BX
-	JCS l12
-	LEAQ 15(DI), BX
-	CMPQ R11, BX
-	JLS l13
-	NEGQ R8
-	ADDQ $32, R8
-	CMPQ R8, SI
-	MOVQ SI, BX
-	CMOVQCS R8, BX
-	VMOVD BX, X9
-	VPBROADCASTD X9, Y9
-	VMOVUPS 32(R12)(DI*4), Y10
-	VPSLLVD Y9, Y10, Y9
-	VPOR Y8, Y9, Y8
-l3:
-	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
-	VPAND Y8, Y0, Y8
-	VPERMD Y8, Y2, Y9
-	VPAND Y9, Y5, Y9
-	VPADDD Y9, Y8, Y8
-	VPERMQ $144, Y8, Y9
-	VPAND Y9, Y6, Y9
-	VPADDD Y9, Y8, Y8
-	VINSERTI128 $1, X8, Y3, Y9
-	VPADDD Y9, Y8, Y8
-	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
-	VPADDD Y1, Y8, Y9
-	MOVQ CX, R8
-	SUBQ R9, R8
-	CMPQ R8, $8
-	JLT l4
-	VMOVUPS Y9, (R14)(R9*4)
-	JMP l6
-l4:
-	CMPL R8, R10
-	MOVQ R10, BX
-	CMOVQLT R8, BX
-	CMPL BX, DX
-	MOVQ DX, R8
-	CMOVQGT BX, R8
-	VMOVD R8, X10
-	VPBROADCASTB X10, X10
-	VPCMPGTB X7, X10, X10
-	VPMOVSXBD X10, Y10
-	VMOVMSKPS Y10, R8
-	CMPQ R8, $255
-	JNE l5
-	VMOVUPS Y9, (R14)(R9*4)
-	JMP l6
-l5:
+	// bitpack.go:51: for i := 0; i < len(values); i += streams {
 	TESTQ R8, R8
-	JEQ l6
-	VPMASKMOVD Y9, Y10, (R14)(R9*4)
-l6:
-	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
-	VPERMD Y8, Y4, Y8
-	VPADDD Y8, Y1, Y1
-	// bitpack.go:53
-	CMPQ AX, $32
-	MOVL $0, R8
-	CMOVQGE R10, R8
-	ADDQ R8, DI
-	CMPQ AX, $32
-	MOVL $0, R8
-	CMOVQGE R13, R8
-	ADDQ AX, R8
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
-	ADDQ $8, R9
-	CMPQ R9, 48(SP)
-	JLT l2
-l7:
-	IMUL3Q $10, 40(SP), AX
-	MOVQ 32(SP), BX
-	SUBQ AX, BX
-	JLT yield1
-resume1:
-	CMPQ 24(SP), R9
-	JGT l1
-	VZEROUPPER
-	RET
-l8:
-	MOVQ $0, 8(SP)
-	MOVQ $0, 16(SP)
-	MOVQ $0, (SP)
-	JMP l14
-l9:
-	MOVQ $0, 8(SP)
-	MOVQ $0, 16(SP)
-	MOVQ $1, (SP)
-	JMP l14
-l10:
-	MOVQ DI, 8(SP)
-	MOVQ R11, 16(SP)
-	MOVQ $2, (SP)
-	JMP l14
-l11:
-	MOVQ AX, 8(SP)
-	MOVQ R11, 16(SP)
-	MOVQ $2, (SP)
-	JMP l14
-l12:
-	MOVQ BX, 8(SP)
-	MOVQ R11, 16(SP)
-	MOVQ $2, (SP)
-	JMP l14
-l13:
-	MOVQ BX, 8(SP)
-	MOVQ R11, 16(SP)
-	MOVQ $2, (SP)
-l14:
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVQ p1+8(FP), CX
-	MOVL $-1, DX
-	MOVQ p4+32(FP), R15
-	JMP l7
-yield1:
-	MOVQ DI, 56(SP)
-	MOVQ R8, 64(SP)
-	MOVQ R9, 72(SP)
-	VMOVUPS Y0, 80(SP)
-	VMOVUPS Y1, 112(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), CX
-	MOVL $-1, DX
-	MOVL $32, SI
-	MOVQ 56(SP), DI
-	MOVQ 64(SP), R8
-	MOVQ 72(SP), R9
-	MOVL $8, R10
-	MOVQ p3+24(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ $-32, R13
-	MOVQ p0+0(FP), R14
-	MOVQ p4+32(FP), R15
-	VMOVUPS 80(SP), Y0
-	VMOVUPS 112(SP), Y1
-	VMOVUPS c272c06cff073<>+0(SB), Y2
-	VXORPS X3, X3, X3
-	VMOVUPS c88fac7689025<>+0(SB), Y4
-	VMOVUPS cd2070f1511ad<>+0(SB), Y5
-	VMOVUPS cf6e117451b82<>+0(SB), Y6
-	VMOVUPS c18bf729166c8<>+0(SB), X7
-	MOVL $200000, BX
-	JMP resume1
-
-TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT, $144-40
-	NO_LOCAL_POINTERS
-	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
-	CMPQ p4+32(FP), $1
-	JLT l7
-	CMPQ p4+32(FP), $32
-	JGT l7
-	MOVQ p4+32(FP), BX
-	// bitpack.go:48: mask := simd.Splat[simd.U32x8](1<<width - 1)
-	TESTQ BX, BX
-	JLT l8
-	XORL SI, SI
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
-	CMPQ p1+8(FP), SI
-	MOVQ p1+8(FP), DI
-	MOVQ SI, R8
-	CMOVQGT DI, R8
-	MOVL $32, R9
-	// bitpack.go:48
-	CMPQ BX, R9
-	MOVQ R9, R10
-	CMOVQCS BX, R10
-	MOVL $1, R11
-	SHLXL R10, R11, R11
-	CMPL R10, $31
-	CMOVQHI SI, R11
-	ADDL $-1, R11
-	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
-	VPBROADCASTD R11, Y0
-	MOVQ R8, 24(SP)
-	MOVL $8, R10
-	MOVQ p3+24(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ $-32, R14
+	JLE l6
+	MOVQ p0+0(FP), CX
+	MOVL $8, R12
+	MOVQ p3+24(FP), R13
+	MOVQ p2+16(FP), R14
+	MOVQ $-32, R15
 	VXORPS X2, X2, X2
 	VMOVUPS c88fac7689025<>+0(SB), Y3
 	VMOVUPS c18bf729166c8<>+0(SB), X4
 	VXORPS X1, X1, X1
-	MOVQ SI, DI
-	MOVQ SI, R8
-	MOVL $200000, BX
-l1:
-	MOVQ BX, 32(SP)
-	MOVQ 24(SP), R15
-	// bitpack.go:51
-	SUBQ R8, R15
-	MOVL $6632, CX
-	CMPQ R15, CX
-	MOVQ CX, DX
-	CMOVQCS R15, DX
-	MOVQ DX, 40(SP)
-	LEAQ (R8)(DX*1), R15
-	CMPQ R8, R15
-	JGE l14
-	MOVQ R15, 48(SP)
-	MOVQ p1+8(FP), CX
-	MOVL $-1, DX
-	MOVQ p4+32(FP), R15
+	MOVQ DI, R10
+	MOVQ DI, R11
+	MOVL $200000, R9
 	PCALIGN $32
-l2:
+l1:
 	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
-	CMPQ R11, SI
+	CMPQ R13, DI
 	JCS l9
-	LEAQ 7(SI), AX
-	CMPQ R11, AX
+	LEAQ 7(DI), DX
+	CMPQ R13, DX
 	JLS l10
-	CMPQ DI, R9
-	MOVQ R9, AX
-	CMOVQCS DI, AX
-	VPBROADCASTD AX, Y5
-	VMOVUPS (R12)(SI*4), Y6
+	CMPQ R10, SI
+	MOVQ SI, DX
+	CMOVQCS R10, DX
+	VMOVD DX, X5
+	VPBROADCASTD X5, Y5
+	VMOVUPS (R14)(DI*4), Y6
 	VPSRLVD Y5, Y6, Y5
 	// bitpack.go:53: if shift += width; shift >= 32 {
-	LEAQ (DI)(R15*1), AX
-	CMPQ AX, $32
-	JLT l3
+	LEAQ (R10)(BX*1), DX
+	CMPQ DX, $32
+	JLT l2
 	// bitpack.go:54: at, shift = at+streams, shift-32
-	LEAQ -32(AX), BX
+	LEAQ -32(DX), AX
 	// bitpack.go:55: if shift > 0 {
-	TESTQ BX, BX
-	JLE l3
+	TESTQ AX, AX
+	JLE l2
 	// bitpack.go:54
-	LEAQ 8(SI), BX
+	LEAQ 8(DI), AX
 	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
-	CMPQ R11, BX
+	CMPQ R13, AX
 	JCS l11
-	LEAQ 15(SI), BX
-	CMPQ R11, BX
+	LEAQ 15(DI), AX
+	CMPQ R13, AX
 	JLS l12
-	NEGQ DI
-	ADDQ $32, DI
-	CMPQ DI, R9
-	MOVQ R9, BX
-	CMOVQCS DI, BX
-	VPBROADCASTD BX, Y6
-	VMOVUPS 32(R12)(SI*4), Y7
+	NEGQ R10
+	ADDQ $32, R10
+	CMPQ R10, SI
+	MOVQ SI, AX
+	CMOVQCS R10, AX
+	VMOVD AX, X6
+	VPBROADCASTD X6, Y6
+	VMOVUPS 32(R14)(DI*4), Y7
 	VPSLLVD Y6, Y7, Y6
-	VPORD Y5, Y6, Y5
-l3:
+	VPOR Y5, Y6, Y5
+l2:
 	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
-	VPANDD Y5, Y0, Y5
-	VALIGND $7, Y2, Y5, Y6
+	VPAND Y5, Y0, Y5
+	VPSLLDQ $4, Y5, Y6
 	VPADDD Y6, Y5, Y5
-	VALIGND $6, Y2, Y5, Y6
+	VPSLLDQ $8, Y5, Y6
 	VPADDD Y6, Y5, Y5
-	VALIGND $4, Y2, Y5, Y6
+	VPSHUFD $255, Y5, Y6
+	VINSERTI128 $1, X6, Y2, Y6
 	VPADDD Y6, Y5, Y5
 	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
 	VPADDD Y1, Y5, Y6
-	MOVQ CX, DI
-	SUBQ R8, DI
-	CMPQ DI, $8
-	JLT l4
-	VMOVUPS Y6, (R13)(R8*4)
+	MOVQ R8, R10
+	SUBQ R11, R10
+	CMPQ R10, $8
+	JLT l3
+	VMOVUPS Y6, (CX)(R11*4)
+	JMP l5
+l3:
+	CMPL R10, R12
+	MOVQ R12, AX
+	CMOVQLT R10, AX
+	MOVL $-1, R10
+	CMPL AX, R10
+	CMOVQGT AX, R10
+	VMOVD R10, X7
+	VPBROADCASTB X7, X7
+	VPCMPGTB X4, X7, X7
+	VPMOVSXBD X7, Y7
+	VMOVMSKPS Y7, R10
+	CMPQ R10, $255
+	JNE l4
+	VMOVUPS Y6, (CX)(R11*4)
 	JMP l5
 l4:
-	CMPL DI, R10
-	MOVQ R10, BX
-	CMOVQLT DI, BX
-	CMPL BX, DX
-	MOVQ DX, DI
-	CMOVQGT BX, DI
-	VPBROADCASTB DI, X7
-	VPCMPB $1, X7, X4, K1
-	VMOVDQU32 Y6, K1, (R13)(R8*4)
+	TESTQ R10, R10
+	JEQ l5
+	VPMASKMOVD Y6, Y7, (CX)(R11*4)
 l5:
 	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	VPERMD Y5, Y3, Y5
 	VPADDD Y5, Y1, Y1
-	// bitpack.go:53
-	CMPQ AX, $32
-	MOVL $0, DI
-	CMOVQGE R10, DI
-	ADDQ DI, SI
-	CMPQ AX, $32
-	MOVL $0, DI
-	CMOVQGE R14, DI
-	ADDQ AX, DI
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
-	ADDQ $8, R8
-	CMPQ R8, 48(SP)
-	JLT l2
-l6:
-	IMUL3Q $10, 40(SP), AX
-	MOVQ 32(SP), BX
-	SUBQ AX, BX
+	SUBQ $79, R9
 	JLT yield1
 resume1:
-	CMPQ 24(SP), R8
-	JGT l1
+	// bitpack.go:53
+	CMPQ DX, $32
+	MOVL $0, R10
+	CMOVQGE R12, R10
+	ADDQ R10, DI
+	CMPQ DX, $32
+	MOVL $0, R10
+	CMOVQGE R15, R10
+	ADDQ DX, R10
+	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	ADDQ $8, R11
+	CMPQ R11, R8
+	JLT l1
+l6:
 	VZEROUPPER
 	RET
 l7:
@@ -407,69 +159,251 @@ l8:
 	MOVQ $1, (SP)
 	JMP l13
 l9:
-	MOVQ SI, 8(SP)
-	MOVQ R11, 16(SP)
+	MOVQ DI, 8(SP)
+	MOVQ R13, 16(SP)
 	MOVQ $2, (SP)
 	JMP l13
 l10:
-	MOVQ AX, 8(SP)
-	MOVQ R11, 16(SP)
+	MOVQ DX, 8(SP)
+	MOVQ R13, 16(SP)
 	MOVQ $2, (SP)
 	JMP l13
 l11:
-	MOVQ BX, 8(SP)
-	MOVQ R11, 16(SP)
+	MOVQ AX, 8(SP)
+	MOVQ R13, 16(SP)
 	MOVQ $2, (SP)
 	JMP l13
 l12:
-	MOVQ BX, 8(SP)
-	MOVQ R11, 16(SP)
+	MOVQ AX, 8(SP)
+	MOVQ R13, 16(SP)
 	MOVQ $2, (SP)
 l13:
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l14:
-	MOVQ p1+8(FP), CX
-	MOVL $-1, DX
-	MOVQ p4+32(FP), R15
-	JMP l6
 yield1:
-	MOVQ SI, 56(SP)
-	MOVQ DI, 64(SP)
-	MOVQ R8, 72(SP)
-	VMOVUPS Y0, 80(SP)
-	VMOVUPS Y1, 112(SP)
+	MOVQ DX, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R11, 40(SP)
+	VMOVUPS Y0, 48(SP)
+	VMOVUPS Y1, 80(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), CX
-	MOVL $-1, DX
-	MOVQ 56(SP), SI
-	MOVQ 64(SP), DI
-	MOVQ 72(SP), R8
-	MOVL $32, R9
-	MOVL $8, R10
-	MOVQ p3+24(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ $-32, R14
-	MOVQ p4+32(FP), R15
-	VMOVUPS 80(SP), Y0
-	VMOVUPS 112(SP), Y1
+	MOVQ p0+0(FP), CX
+	MOVQ 24(SP), DX
+	MOVQ p4+32(FP), BX
+	MOVL $32, SI
+	MOVQ 32(SP), DI
+	MOVQ p1+8(FP), R8
+	MOVQ 40(SP), R11
+	MOVL $8, R12
+	MOVQ p3+24(FP), R13
+	MOVQ p2+16(FP), R14
+	MOVQ $-32, R15
+	VMOVUPS 48(SP), Y0
+	VMOVUPS 80(SP), Y1
 	VXORPS X2, X2, X2
 	VMOVUPS c88fac7689025<>+0(SB), Y3
 	VMOVUPS c18bf729166c8<>+0(SB), X4
-	MOVL $200000, BX
+	MOVL $200000, R9
+	JMP resume1
+
+TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT, $112-40
+	NO_LOCAL_POINTERS
+	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
+	CMPQ p4+32(FP), $1
+	JLT l6
+	CMPQ p4+32(FP), $32
+	JGT l6
+	MOVQ p4+32(FP), BX
+	// bitpack.go:48: mask := simd.Splat[simd.U32x8](1<<width - 1)
+	TESTQ BX, BX
+	JLT l7
+	MOVL $32, SI
+	CMPQ BX, SI
+	MOVQ SI, DI
+	CMOVQCS BX, DI
+	MOVL $1, R8
+	SHLXL DI, R8, R8
+	CMPL DI, $31
+	MOVL $0, DI
+	CMOVQHI DI, R8
+	ADDL $-1, R8
+	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	VPBROADCASTD R8, Y0
+	MOVQ p1+8(FP), R8
+	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	TESTQ R8, R8
+	JLE l5
+	MOVQ $-32, CX
+	MOVL $8, R12
+	MOVQ p3+24(FP), R13
+	MOVQ p2+16(FP), R14
+	MOVQ p0+0(FP), R15
+	VMOVUPS cccad20a336e9<>+0(SB), Y2
+	VMOVUPS c88fac7689025<>+0(SB), Y3
+	VMOVUPS c18bf729166c8<>+0(SB), X4
+	KMOVQ c6d1e97b4988f<>+0(SB), K1
+	VXORPS X1, X1, X1
+	MOVQ DI, R11
+	MOVQ DI, R10
+	MOVL $200000, R9
+	PCALIGN $32
+l1:
+	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
+	CMPQ R13, DI
+	JCS l8
+	LEAQ 7(DI), DX
+	CMPQ R13, DX
+	JLS l9
+	CMPQ R11, SI
+	MOVQ SI, DX
+	CMOVQCS R11, DX
+	VPBROADCASTD DX, Y5
+	VMOVUPS (R14)(DI*4), Y6
+	VPSRLVD Y5, Y6, Y5
+	// bitpack.go:53: if shift += width; shift >= 32 {
+	LEAQ (R11)(BX*1), DX
+	CMPQ DX, $32
+	JLT l2
+	// bitpack.go:54: at, shift = at+streams, shift-32
+	LEAQ -32(DX), AX
+	// bitpack.go:55: if shift > 0 {
+	TESTQ AX, AX
+	JLE l2
+	// bitpack.go:54
+	LEAQ 8(DI), AX
+	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
+	CMPQ R13, AX
+	JCS l10
+	LEAQ 15(DI), AX
+	CMPQ R13, AX
+	JLS l11
+	NEGQ R11
+	ADDQ $32, R11
+	CMPQ R11, SI
+	MOVQ SI, AX
+	CMOVQCS R11, AX
+	VPBROADCASTD AX, Y6
+	VMOVUPS 32(R14)(DI*4), Y7
+	VPSLLVD Y6, Y7, Y6
+	VPORD Y5, Y6, Y5
+l2:
+	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	VPANDD Y5, Y0, Y5
+	VPSLLDQ $4, Y5, Y6
+	VPADDD Y6, Y5, Y5
+	VPSLLDQ $8, Y5, Y6
+	VPADDD Y6, Y5, Y5
+	VPERMD.Z Y5, Y2, K1, Y6
+	VPADDD Y6, Y5, Y5
+	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
+	VPADDD Y1, Y5, Y6
+	MOVQ R8, R11
+	SUBQ R10, R11
+	CMPQ R11, $8
+	JLT l3
+	VMOVUPS Y6, (R15)(R10*4)
+	JMP l4
+l3:
+	CMPL R11, R12
+	MOVQ R12, AX
+	CMOVQLT R11, AX
+	MOVL $-1, R11
+	CMPL AX, R11
+	CMOVQGT AX, R11
+	VPBROADCASTB R11, X7
+	VPCMPB $1, X7, X4, K2
+	VMOVDQU32 Y6, K2, (R15)(R10*4)
+l4:
+	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
+	VPERMD Y5, Y3, Y5
+	VPADDD Y5, Y1, Y1
+	SUBQ $79, R9
+	JLT yield1
+resume1:
+	// bitpack.go:53
+	CMPQ DX, $32
+	MOVL $0, R11
+	CMOVQGE R12, R11
+	ADDQ R11, DI
+	CMPQ DX, $32
+	MOVL $0, R11
+	CMOVQGE CX, R11
+	ADDQ DX, R11
+	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	ADDQ $8, R10
+	CMPQ R10, R8
+	JLT l1
+l5:
+	VZEROUPPER
+	RET
+l6:
+	MOVQ $0, 8(SP)
+	MOVQ $0, 16(SP)
+	MOVQ $0, (SP)
+	JMP l12
+l7:
+	MOVQ $0, 8(SP)
+	MOVQ $0, 16(SP)
+	MOVQ $1, (SP)
+	JMP l12
+l8:
+	MOVQ DI, 8(SP)
+	MOVQ R13, 16(SP)
+	MOVQ $2, (SP)
+	JMP l12
+l9:
+	MOVQ DX, 8(SP)
+	MOVQ R13, 16(SP)
+	MOVQ $2, (SP)
+	JMP l12
+l10:
+	MOVQ AX, 8(SP)
+	MOVQ R13, 16(SP)
+	MOVQ $2, (SP)
+	JMP l12
+l11:
+	MOVQ AX, 8(SP)
+	MOVQ R13, 16(SP)
+	MOVQ $2, (SP)
+l12:
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVQ DX, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R10, 40(SP)
+	VMOVUPS Y0, 48(SP)
+	VMOVUPS Y1, 80(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ $-32, CX
+	MOVQ 24(SP), DX
+	MOVQ p4+32(FP), BX
+	MOVL $32, SI
+	MOVQ 32(SP), DI
+	MOVQ p1+8(FP), R8
+	MOVQ 40(SP), R10
+	MOVL $8, R12
+	MOVQ p3+24(FP), R13
+	MOVQ p2+16(FP), R14
+	MOVQ p0+0(FP), R15
+	VMOVUPS 48(SP), Y0
+	VMOVUPS 80(SP), Y1
+	VMOVUPS cccad20a336e9<>+0(SB), Y2
+	VMOVUPS c88fac7689025<>+0(SB), Y3
+	VMOVUPS c18bf729166c8<>+0(SB), X4
+	KMOVQ c6d1e97b4988f<>+0(SB), K1
+	MOVL $200000, R9
 	JMP resume1
 
 DATA c18bf729166c8<>+0(SB)/8, $0x706050403020100
 GLOBL c18bf729166c8<>(SB), RODATA|NOPTR, $16
 
-DATA c272c06cff073<>+0(SB)/8, $0x0
-DATA c272c06cff073<>+8(SB)/8, $0x200000001
-DATA c272c06cff073<>+16(SB)/8, $0x400000003
-DATA c272c06cff073<>+24(SB)/8, $0x600000005
-GLOBL c272c06cff073<>(SB), RODATA|NOPTR, $32
+DATA c6d1e97b4988f<>+0(SB)/8, $0xf0
+GLOBL c6d1e97b4988f<>(SB), RODATA|NOPTR, $16
 
 DATA c88fac7689025<>+0(SB)/8, $0x700000007
 DATA c88fac7689025<>+8(SB)/8, $0x700000007
@@ -477,14 +411,7 @@ DATA c88fac7689025<>+16(SB)/8, $0x700000007
 DATA c88fac7689025<>+24(SB)/8, $0x700000007
 GLOBL c88fac7689025<>(SB), RODATA|NOPTR, $32
 
-DATA cd2070f1511ad<>+0(SB)/8, $0xffffffff00000000
-DATA cd2070f1511ad<>+8(SB)/8, $0xffffffffffffffff
-DATA cd2070f1511ad<>+16(SB)/8, $0xffffffffffffffff
-DATA cd2070f1511ad<>+24(SB)/8, $0xffffffffffffffff
-GLOBL cd2070f1511ad<>(SB), RODATA|NOPTR, $32
-
-DATA cf6e117451b82<>+0(SB)/8, $0x0
-DATA cf6e117451b82<>+8(SB)/8, $0xffffffffffffffff
-DATA cf6e117451b82<>+16(SB)/8, $0xffffffffffffffff
-DATA cf6e117451b82<>+24(SB)/8, $0xffffffffffffffff
-GLOBL cf6e117451b82<>(SB), RODATA|NOPTR, $32
+DATA cccad20a336e9<>+0(SB)/8, $0x0
+DATA cccad20a336e9<>+16(SB)/8, $0x300000003
+DATA cccad20a336e9<>+24(SB)/8, $0x300000003
+GLOBL cccad20a336e9<>(SB), RODATA|NOPTR, $32

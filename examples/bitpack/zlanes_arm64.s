@@ -10,247 +10,229 @@ TEXT ·lanes_Unpack_NEON(SB), NOSPLIT, $144-40
 	MOVD p4+32(FP), R0
 	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMP $1, R0
-	BLT l10
+	BLT l9
 	CMP $32, R0
-	BGT l10
+	BGT l9
 	// bitpack.go:48: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMP $0, R0
-	BLT l11
-	MOVD p1+8(FP), R1
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
-	CMP $0, R1
-	CSEL GE, R1, ZR, R2
-	// bitpack.go:48
+	BLT l10
 	CMP $32, R0
-	MOVD $32, R3
-	CSEL LO, R0, R3, R4
-	MOVD $1, R5
-	LSLW R4, R5, R5
-	CMPW $31, R4
-	CSEL LS, R5, ZR, R4
-	SUBW $1, R4, R4
+	MOVD $32, R1
+	CSEL LO, R0, R1, R2
+	MOVD $1, R3
+	LSLW R2, R3, R3
+	CMPW $31, R2
+	CSEL LS, R3, ZR, R2
+	SUBW $1, R2, R2
 	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVD $112(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD $8, R10
-	MOVD p2+16(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD $-32, R13
-	MOVD $4294967295, R14
-	MOVD $6632, R15
-	MOVD $10, R19
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD p1+8(FP), R2
+	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	CMP $0, R2
+	BLE l8
+	MOVD p3+24(FP), R7
+	MOVD $8, R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $-32, R11
+	MOVD $4294967295, R12
+	MOVD $112(RSP), R13
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	FMOVD c18bf729166c8<>+0(SB), F4
 	FMOVD c101f7db342d6<>+0(SB), F5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $0, R5
+	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R4
+	MOVD $0, R4
+	MOVD $0, R5
+	MOVD $200000, R3
 l1:
-	// bitpack.go:51
-	SUB R7, R2, R20
-	CMP R15, R20
-	CSEL LO, R20, R15, R20
-	ADD R20, R7, R21
-	CMP R21, R7
-	BGE l9
-l2:
 	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
-	CMP R5, R9
-	BLO l12
-	ADD $7, R5, R22
-	CMP R22, R9
-	BLS l13
-	CMP $32, R6
-	CSEL LO, R6, R3, R22
-	WORD $0x4e040ec6 // dup v6.4s, w22
+	CMP R6, R7
+	BLO l11
+	ADD $7, R6, R14
+	CMP R14, R7
+	BLS l12
+	CMP $32, R4
+	CSEL LO, R4, R1, R14
+	WORD $0x4e040dc6 // dup v6.4s, w14
 	WORD $0x6ea0b8c6 // neg v6.4s, v6.4s
-	ADD R5<<2, R11, R22
-	FLDPQ (R22), (F7, F8)
+	ADD R6<<2, R9, R14
+	FLDPQ (R14), (F7, F8)
 	WORD $0x6ea644e7 // ushl v7.4s, v7.4s, v6.4s
 	WORD $0x6ea64506 // ushl v6.4s, v8.4s, v6.4s
 	// bitpack.go:53: if shift += width; shift >= 32 {
-	ADD R0, R6, R23
-	CMP $32, R23
-	BLT l3
+	ADD R0, R4, R15
+	CMP $32, R15
+	BLT l2
 	// bitpack.go:54: at, shift = at+streams, shift-32
-	SUB $32, R23, R24
+	SUB $32, R15, R19
 	// bitpack.go:55: if shift > 0 {
-	CMP $0, R24
-	BLE l3
+	CMP $0, R19
+	BLE l2
 	// bitpack.go:54
-	ADD $8, R5, R24
+	ADD $8, R6, R19
 	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
-	CMP R24, R9
-	BLO l14
-	ADD $15, R5, R24
-	CMP R24, R9
-	BLS l15
-	NEG R6, R6
-	ADD $32, R6, R6
-	CMP $32, R6
-	CSEL LO, R6, R3, R6
-	WORD $0x4e040cc8 // dup v8.4s, w6
-	FLDPQ 32(R22), (F9, F10)
+	CMP R19, R7
+	BLO l13
+	ADD $15, R6, R19
+	CMP R19, R7
+	BLS l14
+	NEG R4, R4
+	ADD $32, R4, R4
+	CMP $32, R4
+	CSEL LO, R4, R1, R4
+	WORD $0x4e040c88 // dup v8.4s, w4
+	FLDPQ 32(R14), (F9, F10)
 	WORD $0x6ea84529 // ushl v9.4s, v9.4s, v8.4s
 	WORD $0x6ea84548 // ushl v8.4s, v10.4s, v8.4s
 	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-l3:
+l2:
 	// bitpack.go:59
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	WORD $0x6e076068 // ext v8.16b, v3.16b, v7.16b, #12
-	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
-	WORD $0x6e0660e7 // ext v7.16b, v7.16b, v6.16b, #12
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x4ec83867 // zip1 v7.2d, v3.2d, v8.2d
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	WORD $0x6e064108 // ext v8.16b, v8.16b, v6.16b, #8
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	WORD $0x6e066068 // ext v8.16b, v3.16b, v6.16b, #12
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ec73868 // zip1 v8.2d, v3.2d, v7.2d
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	WORD $0x4ec63868 // zip1 v8.2d, v3.2d, v6.2d
 	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
 	WORD $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
+	WORD $0x4e1c04e7 // dup v7.4s, v7.s[3]
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
 	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
-	WORD $0x4ea18507 // add v7.4s, v8.4s, v1.4s
-	WORD $0x4ea284c8 // add v8.4s, v6.4s, v2.4s
-	SUB R7, R1, R6
-	CMP $8, R6
-	BLT l4
-	ADD R7<<2, R12, R6
-	FSTPQ (F7, F8), (R6)
-	B l8
-l4:
-	CMPW $8, R6
-	CSEL LT, R6, R10, R6
-	CMNW $1, R6
-	CSEL GE, R6, R14, R6
-	WORD $0x4e010cc9 // dup v9.16b, w6
+	WORD $0x4ea28507 // add v7.4s, v8.4s, v2.4s
+	WORD $0x4ea184c8 // add v8.4s, v6.4s, v1.4s
+	SUB R5, R2, R4
+	CMP $8, R4
+	BLT l3
+	ADD R5<<2, R10, R4
+	FSTPQ (F7, F8), (R4)
+	B l7
+l3:
+	CMPW $8, R4
+	CSEL LT, R4, R8, R4
+	CMNW $1, R4
+	CSEL GE, R4, R12, R4
+	WORD $0x4e010c89 // dup v9.16b, w4
 	WORD $0x4e243529 // cmgt v9.16b, v9.16b, v4.16b
-	FMOVD F9, R6
-	CMN $1, R6
-	BNE l5
-	ADD R7<<2, R12, R6
-	FSTPQ (F7, F8), (R6)
-	B l8
-l5:
+	FMOVD F9, R4
+	CMN $1, R4
+	BNE l4
+	ADD R5<<2, R10, R4
+	FSTPQ (F7, F8), (R4)
+	B l7
+l4:
 	FMOVQ F7, 112(RSP)
 	FMOVQ F8, 128(RSP)
 	WORD $0x4e251d27 // and v7.16b, v9.16b, v5.16b
 	WORD $0x4e31b8e7 // addv b7, v7.16b
-	FMOVS F7, R6
-	ADD R7<<2, R12, R22
-	B l7
-	PCALIGN $16
+	FMOVS F7, R4
+	ADD R5<<2, R10, R14
+	B l6
+l5:
+	RBIT R4, R19
+	CLZ R19, R19
+	MOVWU (R13)(R19<<2), R20
+	MOVW R20, (R14)(R19<<2)
+	SUB $1, R4, R19
+	AND R19, R4, R4
 l6:
-	RBIT R6, R24
-	CLZ R24, R24
-	MOVWU (R8)(R24<<2), R25
-	MOVW R25, (R22)(R24<<2)
-	SUB $1, R6, R24
-	AND R24, R6, R6
+	CBNZ R4, l5
 l7:
-	CBNZ R6, l6
-l8:
 	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	WORD $0x4e1c04c6 // dup v6.4s, v6.s[3]
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	// bitpack.go:53: if shift += width; shift >= 32 {
-	CMP $32, R23
-	CSEL GE, R10, ZR, R6
-	ADD R6, R5, R5
-	CMP $32, R23
-	CSEL GE, R13, ZR, R6
-	ADD R6, R23, R6
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
-	ADD $8, R7, R7
-	CMP R21, R7
-	BLT l2
-l9:
-	MUL R19, R20, R20
-	SUBS R20, R4
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	SUBS $79, R3
 	BLT yield1
 resume1:
-	CMP R7, R2
-	BGT l1
+	// bitpack.go:53
+	CMP $32, R15
+	CSEL GE, R8, ZR, R4
+	ADD R4, R6, R6
+	CMP $32, R15
+	CSEL GE, R11, ZR, R4
+	ADD R4, R15, R4
+	// bitpack.go:51
+	ADD $8, R5, R5
+	CMP R2, R5
+	BLT l1
+l8:
 	RET
-l10:
+l9:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l16
-l11:
+	B l15
+l10:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l16
+	B l15
+l11:
+	MOVD R6, 16(RSP)
+	MOVD R7, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l15
 l12:
-	MOVD R5, 16(RSP)
-	MOVD R9, 24(RSP)
+	MOVD R14, 16(RSP)
+	MOVD R7, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l16
+	B l15
 l13:
-	MOVD R22, 16(RSP)
-	MOVD R9, 24(RSP)
+	MOVD R19, 16(RSP)
+	MOVD R7, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l16
+	B l15
 l14:
-	MOVD R24, 16(RSP)
-	MOVD R9, 24(RSP)
+	MOVD R19, 16(RSP)
+	MOVD R7, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l16
 l15:
-	MOVD R24, 16(RSP)
-	MOVD R9, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-l16:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R2, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
+	MOVD R5, 32(RSP)
+	MOVD R6, 40(RSP)
+	MOVD R15, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p4+32(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD 32(RSP), R2
-	MOVD $32, R3
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD $112(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD $8, R10
-	MOVD p2+16(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD $-32, R13
-	MOVD $4294967295, R14
-	MOVD $6632, R15
-	MOVD $10, R19
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
+	MOVD $32, R1
+	MOVD p1+8(FP), R2
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R6
+	MOVD p3+24(FP), R7
+	MOVD $8, R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $-32, R11
+	MOVD $4294967295, R12
+	MOVD $112(RSP), R13
+	MOVD 48(RSP), R15
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	FMOVD c18bf729166c8<>+0(SB), F4
 	FMOVD c101f7db342d6<>+0(SB), F5
-	MOVD $200000, R4
+	MOVD $200000, R3
 	B resume1
 
 DATA c101f7db342d6<>+0(SB)/8, $0x8040201008040201

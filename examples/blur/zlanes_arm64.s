@@ -76,15 +76,15 @@ l8:
 	MOVD 32(R0), R8
 	MOVD R8, 56(RSP)
 	CMP $2112, R4
-	BHI l23
+	BHI l22
 	MOVD $2112, R9
 	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SUB R4, R9, R4
 	MOVD R4, 64(RSP)
 	CMP $63, R4
-	BLS l24
+	BLS l23
 	CMP $0, R4
-	BLT l24
+	BLT l23
 	LSL $6, R5, R10
 	MOVD R10, 72(RSP)
 	ADD R3, R5, R11
@@ -105,7 +105,7 @@ l8:
 	ADD R12<<1, R10, R26
 	// kernel.go:27
 	CMP $0, R7
-	BLE l72
+	BLE l71
 	MOVD R5, 32(RSP)
 	MOVD R13, 88(RSP)
 	MOVD R14, 96(RSP)
@@ -127,7 +127,7 @@ l9:
 	MOVD 56(RSP), R6
 	MUL R6, R4, R7
 	CMP $0, R6
-	BLE l71
+	BLE l70
 	MOVD R7, 184(RSP)
 	MOVD p5+40(FP), R7
 	MOVD 88(RSP), R8
@@ -146,95 +146,95 @@ l10:
 	MUL R2, R14, R14
 	// kernel.go:29
 	CMP R12, R5
-	BLO l25
+	BLO l24
 	MOVD 80(RSP), R15
 	ADD R15, R10, R19
 	// kernel.go:27
 	ADD R3, R14, R20
 	// kernel.go:29
 	CMP R19, R5
-	BLO l26
+	BLO l25
 	// kernel.go:46
 	SUB R12, R5, R21
 	CMP $63, R21
-	BLS l27
+	BLS l26
 	CMP $0, R21
-	BLT l27
+	BLT l26
 	SUB R19, R5, R19
 	CMP $63, R19
-	BLS l28
+	BLS l27
 	CMP $0, R19
-	BLT l28
+	BLT l27
 	CMP R21, R7
-	BHI l29
+	BHI l28
 	CMP $0, R21
-	BLT l29
+	BLT l28
 	CMP R19, R7
-	BHI l30
+	BHI l29
 	CMP $0, R19
-	BLT l30
+	BLT l29
 	CMP R21, R8
-	BHS l31
+	BHS l30
 	CMP $0, R21
-	BLT l31
+	BLT l30
 	CMP R19, R8
-	BHS l32
+	BHS l31
 	CMP $0, R19
-	BLT l32
+	BLT l31
 	MOVD 96(RSP), R22
 	CMP R21, R22
-	BHI l33
+	BHI l32
 	CMP $0, R21
-	BLT l33
+	BLT l32
 	CMP R19, R22
-	BHI l34
+	BHI l33
 	CMP $0, R19
-	BLT l34
+	BLT l33
 	MOVD 104(RSP), R23
 	CMP R21, R23
-	BHS l35
+	BHS l34
 	CMP $0, R21
-	BLT l35
+	BLT l34
 	CMP R19, R23
-	BHS l36
+	BHS l35
 	CMP $0, R19
-	BLT l36
+	BLT l35
 	MOVD 112(RSP), R24
 	CMP R21, R24
-	BHI l37
+	BHI l36
 	CMP $0, R21
-	BLT l37
+	BLT l36
 	CMP R19, R24
-	BHI l38
+	BHI l37
 	CMP $0, R19
-	BLT l38
+	BLT l37
 	MOVD 120(RSP), R25
 	CMP R21, R25
-	BHS l39
+	BHS l38
 	CMP $0, R21
-	BLT l39
+	BLT l38
 	CMP R19, R25
-	BHS l40
+	BHS l39
 	CMP $0, R19
-	BLT l40
+	BLT l39
 	MOVD 128(RSP), R26
 	CMP R21, R26
-	BHI l41
+	BHI l40
 	CMP $0, R21
-	BLT l41
+	BLT l40
 	CMP R19, R26
-	BHI l42
+	BHI l41
 	CMP $0, R19
-	BLT l42
+	BLT l41
 	MOVD 136(RSP), R4
 	CMP R21, R4
-	BHS l43
+	BHS l42
 	CMP $0, R21
-	BLT l43
+	BLT l42
 	CMP R19, R4
-	BHS l44
+	BHS l43
 	CMP $0, R19
-	BLT l44
+	BLT l43
 	MOVD p3+24(FP), R19
 	ADD R12, R19, R12
 	MOVD 144(RSP), R20
@@ -251,7 +251,7 @@ l10:
 	ADD R13, R19, R13
 	// kernel.go:27
 	CMP $0, R2
-	BLE l70
+	BLE l69
 	MOVD 32(RSP), R11
 	MOVD $0, R9
 	PCALIGN $16
@@ -368,42 +368,42 @@ l11:
 	ADD R9, R14, R6
 	// kernel.go:31
 	CMP R4, R5
-	BLO l45
+	BLO l44
 	SUB R4, R5, R4
 	// kernel.go:46
 	CMP $63, R4
-	BLS l46
+	BLS l45
 	FLDPQ 64(R23), (F1, F2)
 	FLDPQ 96(R23), (F3, F4)
 	CMP R7, R4
-	BLO l47
+	BLO l46
 	CMP R8, R4
-	BLS l48
+	BLS l47
 	FLDPQ 64(R25), (F5, F6)
 	FLDPQ 96(R25), (F7, F8)
 	MOVD 96(RSP), R23
 	CMP R23, R4
-	BLO l49
+	BLO l48
 	MOVD 104(RSP), R25
 	CMP R25, R4
-	BLS l50
+	BLS l49
 	FLDPQ 64(R22), (F9, F10)
 	FLDPQ 96(R22), (F11, F12)
 	MOVD 112(RSP), R22
 	CMP R22, R4
-	BLO l51
+	BLO l50
 	MOVD R6, 200(RSP)
 	MOVD 120(RSP), R6
 	CMP R6, R4
-	BLS l52
+	BLS l51
 	FLDPQ 64(R26), (F13, F14)
 	FLDPQ 96(R26), (F15, F16)
 	MOVD 128(RSP), R26
 	CMP R26, R4
-	BLO l53
+	BLO l52
 	MOVD 136(RSP), R26
 	CMP R26, R4
-	BLS l54
+	BLS l53
 	MOVD $2112, R4
 	// kernel.go:27
 	SUB R9<<6, R4, R4
@@ -412,10 +412,10 @@ l11:
 	FLDPQ 96(R24), (F19, F20)
 	// kernel.go:31
 	CMP $64, R4
-	BLO l55
+	BLO l54
 	SUB $64, R4, R24
 	CMP $63, R24
-	BLS l56
+	BLS l55
 	// kernel.go:52
 	WORD $0x2e310035 // uaddl v21.8h, v1.8b, v17.8b
 	WORD $0x2e2d00b6 // uaddl v22.8h, v5.8b, v13.8b
@@ -496,117 +496,108 @@ l15:
 	MOVD 64(RSP), R4
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	CMP $4, R4
-	BLO l57
+	BLO l56
+	CMP $0, R4
+	BLT l56
+	CMP $67, R4
+	BLS l57
 	CMP $0, R4
 	BLT l57
-	CMP $67, R4
-	BLS l58
+	CMP $8, R4
+	BLO l58
 	CMP $0, R4
 	BLT l58
-	CMP $8, R4
-	BLO l59
+	CMP $71, R4
+	BLS l59
 	CMP $0, R4
 	BLT l59
-	CMP $71, R4
-	BLS l60
+	CMP $12, R4
+	BLO l60
 	CMP $0, R4
 	BLT l60
-	CMP $12, R4
-	BLO l61
+	CMP $75, R4
+	BLS l61
 	CMP $0, R4
 	BLT l61
-	CMP $75, R4
-	BLS l62
+	CMP $16, R4
+	BLO l62
 	CMP $0, R4
 	BLT l62
-	CMP $16, R4
-	BLO l63
+	CMP $79, R4
+	BLS l63
 	CMP $0, R4
 	BLT l63
-	CMP $79, R4
-	BLS l64
-	CMP $0, R4
-	BLT l64
-	CMP $0, R2
-	CSEL GE, R2, ZR, R4
 	CMP $0, R6
-	BLE l22
-	MOVD $829, R8
-	MOVD $79, R10
-	MOVD p2+16(FP), R11
-	MOVD 40(RSP), R12
-	MOVD 72(RSP), R13
-	MOVD 80(RSP), R14
-	MOVD p1+8(FP), R15
+	BLE l21
+	MOVD p2+16(FP), R5
+	MOVD 40(RSP), R8
+	MOVD 72(RSP), R10
+	MOVD 80(RSP), R11
+	MOVD p1+8(FP), R12
 	MOVD $c4458b46930ff<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cdc2e5119d42a<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R5
+	MOVD $0, R4
 l16:
-	MUL R9, R5, R19
+	MUL R9, R4, R13
 	CMP $0, R9
-	BLE l21
-	MOVD $0, R20
+	BLE l20
+	MOVD $0, R14
 l17:
-	ADD R20, R12, R21
-	MUL R7, R21, R21
+	ADD R14, R8, R15
+	MUL R7, R15, R15
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
-	ADD R13, R21, R22
+	ADD R10, R15, R19
 	// kernel.go:37
-	ADD R20, R19, R23
-	MUL R2, R23, R23
+	ADD R14, R13, R20
+	MUL R2, R20, R20
 	// kernel.go:40
-	CMP R22, R11
+	CMP R19, R5
+	BLO l64
+	ADD R11, R15, R15
+	// kernel.go:37
+	ADD R3, R20, R21
+	// kernel.go:40
+	CMP R15, R5
 	BLO l65
-	ADD R14, R21, R21
-	// kernel.go:37
-	ADD R3, R23, R24
-	// kernel.go:40
-	CMP R21, R11
-	BLO l66
-	ADD $63, R22, R25
-	CMP R25, R11
+	ADD $63, R19, R22
+	CMP R22, R5
+	BLS l66
+	ADD $63, R15, R15
+	CMP R15, R5
 	BLS l67
-	ADD $63, R21, R21
-	CMP R21, R11
-	BLS l68
-	ADD R22, R15, R21
-	MOVD $0, R22
-l18:
+	ADD R19, R12, R15
 	// kernel.go:37
-	SUB R22, R4, R23
-	CMP $829, R23
-	CSEL LO, R23, R8, R23
-	ADD R23, R22, R24
-	CMP R24, R22
-	BGE l20
+	CMP $0, R2
+	BLE l19
+	MOVD $0, R19
 	PCALIGN $16
-l19:
+l18:
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
-	LSL $2, R22, R25
+	LSL $2, R19, R20
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
-	LSL $3, R22, R26
-	ADD R26<<4, R1, R26
-	FLDPQ (R26), (F2, F3)
-	FLDPQ 16(R26), (F4, F5)
+	LSL $3, R19, R21
+	ADD R21<<4, R1, R21
+	FLDPQ (R21), (F2, F3)
+	FLDPQ 16(R21), (F4, F5)
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
 	WORD $0x4e658442 // add v2.8h, v2.8h, v5.8h
 	// kernel.go:37
-	FMOVQ 8(R26), F5
-	FMOVQ 24(R26), F6
+	FMOVQ 8(R21), F5
+	FMOVQ 24(R21), F6
 	// kernel.go:52
 	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
 	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
 	WORD $0x4e658442 // add v2.8h, v2.8h, v5.8h
 	WORD $0x4e609462 // mla v2.8h, v3.8h, v0.8h
 	// kernel.go:37
-	FLDPQ 32(R26), (F3, F5)
+	FLDPQ 32(R21), (F3, F5)
 	// kernel.go:52
 	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
 	// kernel.go:37
-	FMOVQ 24(R26), F5
-	FMOVQ 40(R26), F6
+	FMOVQ 24(R21), F5
+	FMOVQ 40(R21), F6
 	// kernel.go:52
 	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
 	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
@@ -616,25 +607,25 @@ l19:
 	WORD $0x0e214042 // addhn v2.8b, v2.8h, v1.8h
 	WORD $0x4e214082 // addhn2 v2.16b, v4.8h, v1.8h
 	// kernel.go:37
-	FLDPQ 32(R26), (F3, F4)
-	FLDPQ 48(R26), (F5, F6)
+	FLDPQ 32(R21), (F3, F4)
+	FLDPQ 48(R21), (F5, F6)
 	// kernel.go:52
 	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
 	// kernel.go:37
-	FMOVQ 40(R26), F6
-	FMOVQ 56(R26), F7
+	FMOVQ 40(R21), F6
+	FMOVQ 56(R21), F7
 	// kernel.go:52
 	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
 	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
 	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
 	WORD $0x4e609483 // mla v3.8h, v4.8h, v0.8h
 	// kernel.go:37
-	FLDPQ 64(R26), (F4, F6)
+	FLDPQ 64(R21), (F4, F6)
 	// kernel.go:52
 	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
 	// kernel.go:37
-	FMOVQ 56(R26), F6
-	FMOVQ 72(R26), F7
+	FMOVQ 56(R21), F6
+	FMOVQ 72(R21), F7
 	// kernel.go:52
 	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
 	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
@@ -644,25 +635,25 @@ l19:
 	WORD $0x0e214063 // addhn v3.8b, v3.8h, v1.8h
 	WORD $0x4e2140a3 // addhn2 v3.16b, v5.8h, v1.8h
 	// kernel.go:37
-	FLDPQ 64(R26), (F4, F5)
-	FLDPQ 80(R26), (F6, F7)
+	FLDPQ 64(R21), (F4, F5)
+	FLDPQ 80(R21), (F6, F7)
 	// kernel.go:52
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
 	// kernel.go:37
-	FMOVQ 72(R26), F7
-	FMOVQ 88(R26), F8
+	FMOVQ 72(R21), F7
+	FMOVQ 88(R21), F8
 	// kernel.go:52
 	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
 	WORD $0x4f1254e7 // shl v7.8h, v7.8h, #2
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
 	WORD $0x4e6094a4 // mla v4.8h, v5.8h, v0.8h
 	// kernel.go:37
-	FLDPQ 96(R26), (F5, F7)
+	FLDPQ 96(R21), (F5, F7)
 	// kernel.go:52
 	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
 	// kernel.go:37
-	FMOVQ 88(R26), F7
-	FMOVQ 104(R26), F8
+	FMOVQ 88(R21), F7
+	FMOVQ 104(R21), F8
 	// kernel.go:52
 	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
 	WORD $0x4f1254e7 // shl v7.8h, v7.8h, #2
@@ -672,25 +663,25 @@ l19:
 	WORD $0x0e214084 // addhn v4.8b, v4.8h, v1.8h
 	WORD $0x4e2140c4 // addhn2 v4.16b, v6.8h, v1.8h
 	// kernel.go:37
-	FLDPQ 96(R26), (F5, F6)
-	FLDPQ 112(R26), (F7, F8)
+	FLDPQ 96(R21), (F5, F6)
+	FLDPQ 112(R21), (F7, F8)
 	// kernel.go:52
 	WORD $0x4e6884a5 // add v5.8h, v5.8h, v8.8h
 	// kernel.go:37
-	FMOVQ 104(R26), F8
-	FMOVQ 120(R26), F9
+	FMOVQ 104(R21), F8
+	FMOVQ 120(R21), F9
 	// kernel.go:52
 	WORD $0x4e698508 // add v8.8h, v8.8h, v9.8h
 	WORD $0x4f125508 // shl v8.8h, v8.8h, #2
 	WORD $0x4e6884a5 // add v5.8h, v5.8h, v8.8h
 	WORD $0x4e6094c5 // mla v5.8h, v6.8h, v0.8h
 	// kernel.go:37
-	FLDPQ 128(R26), (F6, F8)
+	FLDPQ 128(R21), (F6, F8)
 	// kernel.go:52
 	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
 	// kernel.go:37
-	FMOVQ 120(R26), F8
-	FMOVQ 136(R26), F9
+	FMOVQ 120(R21), F8
+	FMOVQ 136(R21), F9
 	// kernel.go:52
 	WORD $0x4e698508 // add v8.8h, v8.8h, v9.8h
 	WORD $0x4f125508 // shl v8.8h, v8.8h, #2
@@ -699,219 +690,216 @@ l19:
 	// kernel.go:40
 	WORD $0x0e2140a5 // addhn v5.8b, v5.8h, v1.8h
 	WORD $0x4e2140e5 // addhn2 v5.16b, v7.8h, v1.8h
-	ADD R25<<4, R21, R25
-	FSTPQ (F2, F3), (R25)
-	FSTPQ (F4, F5), 32(R25)
-	// kernel.go:37
-	ADD $1, R22, R22
-	CMP R24, R22
-	BLT l19
-l20:
-	MUL R10, R23, R23
-	SUBS R23, R0
+	ADD R20<<4, R15, R20
+	FSTPQ (F2, F3), (R20)
+	FSTPQ (F4, F5), 32(R20)
+	SUBS $79, R0
 	BLT yield3
 resume3:
-	CMP R22, R4
-	BGT l18
-	ADD $1, R20, R20
-	CMP R9, R20
+	// kernel.go:37
+	ADD $1, R19, R19
+	CMP R2, R19
+	BLT l18
+l19:
+	ADD $1, R14, R14
+	CMP R9, R14
 	BLT l17
-l21:
-	SUBS $19459, R0
+l20:
+	SUBS $1219, R0
 	BLT yield4
 resume4:
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $1, R4, R4
+	CMP R6, R4
 	BLT l16
-l22:
+l21:
 	RET
-l23:
+l22:
 	MOVD R3, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD $2112, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l69
-l24:
+	B l68
+l23:
 	MOVD R3, 168(R0)
 	MOVD $63, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l69
-l25:
+	B l68
+l24:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
 	MOVD R12, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l69
-l26:
+	B l68
+l25:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
 	MOVD R19, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
+l26:
+	MOVD p0+0(FP), R0
+	MOVD R14, 168(R0)
+	MOVD $63, R16
+	MOVD R16, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l68
 l27:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD $63, R16
 	MOVD R16, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l28:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD $63, R16
-	MOVD R16, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R7, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l29:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R7, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l30:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R7, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R8, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l31:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R8, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l32:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R8, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R22, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l33:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R22, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l34:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R22, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R23, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l35:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R23, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l36:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R23, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R24, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l37:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R24, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l38:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R24, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R25, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l39:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R25, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l40:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R25, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R26, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l41:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
+	MOVD R20, 168(R0)
 	MOVD R26, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l42:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R26, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l69
-l43:
-	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l44:
+	B l68
+l43:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l45:
+	B l68
+l44:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l69
-l46:
+	B l68
+l45:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD $63, R16
@@ -919,48 +907,48 @@ l46:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l47:
+	B l68
+l46:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R7, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l48:
+	B l68
+l47:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R8, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l49:
+	B l68
+l48:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R23, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l50:
+	B l68
+l49:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R25, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l51:
+	B l68
+l50:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R22, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l52:
+	B l68
+l51:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
 	MOVD R19, 168(R0)
@@ -968,7 +956,16 @@ l52:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
+l52:
+	MOVD 200(RSP), R19
+	MOVD p0+0(FP), R0
+	MOVD R19, 168(R0)
+	MOVD R26, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l68
 l53:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
@@ -977,17 +974,8 @@ l53:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l54:
-	MOVD 200(RSP), R19
-	MOVD p0+0(FP), R0
-	MOVD R19, 168(R0)
-	MOVD R26, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l69
-l55:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
 	MOVD R19, 168(R0)
@@ -996,8 +984,8 @@ l55:
 	MOVD R4, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l69
-l56:
+	B l68
+l55:
 	MOVD 200(RSP), R0
 	MOVD p0+0(FP), R4
 	MOVD R0, 168(R4)
@@ -1006,8 +994,8 @@ l56:
 	MOVD R24, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l69
-l57:
+	B l68
+l56:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $4, R16
@@ -1015,8 +1003,8 @@ l57:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l58:
+	B l68
+l57:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $67, R16
@@ -1024,8 +1012,8 @@ l58:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l59:
+	B l68
+l58:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $8, R16
@@ -1033,8 +1021,8 @@ l59:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l60:
+	B l68
+l59:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $71, R16
@@ -1042,8 +1030,8 @@ l60:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l61:
+	B l68
+l60:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $12, R16
@@ -1051,8 +1039,8 @@ l61:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l62:
+	B l68
+l61:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $75, R16
@@ -1060,8 +1048,8 @@ l62:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l63:
+	B l68
+l62:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $16, R16
@@ -1069,8 +1057,8 @@ l63:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
-l64:
+	B l68
+l63:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $79, R16
@@ -1078,51 +1066,51 @@ l64:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
+l64:
+	MOVD p0+0(FP), R0
+	MOVD R20, 168(R0)
+	MOVD R19, 16(RSP)
+	MOVD R5, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+	B l68
 l65:
 	MOVD p0+0(FP), R0
-	MOVD R23, 168(R0)
-	MOVD R22, 16(RSP)
-	MOVD R11, 24(RSP)
+	MOVD R21, 168(R0)
+	MOVD R15, 16(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l66:
 	MOVD p0+0(FP), R0
-	MOVD R24, 168(R0)
-	MOVD R21, 16(RSP)
-	MOVD R11, 24(RSP)
+	MOVD R20, 168(R0)
+	MOVD R22, 16(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l69
+	B l68
 l67:
 	MOVD p0+0(FP), R0
-	MOVD R23, 168(R0)
-	MOVD R25, 16(RSP)
-	MOVD R11, 24(RSP)
+	MOVD R21, 168(R0)
+	MOVD R15, 16(RSP)
+	MOVD R5, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l69
 l68:
-	MOVD p0+0(FP), R0
-	MOVD R24, 168(R0)
-	MOVD R21, 16(RSP)
-	MOVD R11, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-l69:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l70:
+l69:
 	MOVD 32(RSP), R11
 	B l13
-l71:
+l70:
 	MOVD p5+40(FP), R7
 	MOVD 88(RSP), R8
 	MOVD R6, R9
 	MOVD 32(RSP), R11
 	B l14
-l72:
+l71:
 	MOVD R7, R6
 	MOVD R12, R7
 	MOVD R8, R9
@@ -1242,102 +1230,94 @@ yield3:
 	MOVD R2, 208(RSP)
 	MOVD R3, 216(RSP)
 	MOVD R4, 224(RSP)
-	MOVD R5, 232(RSP)
-	MOVD R6, 240(RSP)
+	MOVD R6, 232(RSP)
+	MOVD R8, 240(RSP)
 	MOVD R9, 248(RSP)
-	MOVD R12, 256(RSP)
-	MOVD R13, 264(RSP)
-	MOVD R14, 272(RSP)
-	MOVD R19, 280(RSP)
-	MOVD R20, 288(RSP)
-	MOVD R22, 296(RSP)
-	MOVD R1, 304(RSP)
-	MOVD R21, 312(RSP)
+	MOVD R10, 256(RSP)
+	MOVD R11, 264(RSP)
+	MOVD R13, 272(RSP)
+	MOVD R14, 280(RSP)
+	MOVD R19, 288(RSP)
+	MOVD R1, 296(RSP)
+	MOVD R15, 304(RSP)
 	MOVD p6+48(FP), R17
+	MOVD 296(RSP), R16
+	SUB R17, R16
+	MOVD R16, 296(RSP)
+	MOVD p1+8(FP), R17
 	MOVD 304(RSP), R16
 	SUB R17, R16
 	MOVD R16, 304(RSP)
-	MOVD p1+8(FP), R17
-	MOVD 312(RSP), R16
-	SUB R17, R16
-	MOVD R16, 312(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p6+48(FP), R17
+	MOVD 296(RSP), R16
+	ADD R17, R16
+	MOVD R16, 296(RSP)
+	MOVD p1+8(FP), R17
 	MOVD 304(RSP), R16
 	ADD R17, R16
 	MOVD R16, 304(RSP)
-	MOVD p1+8(FP), R17
-	MOVD 312(RSP), R16
-	ADD R17, R16
-	MOVD R16, 312(RSP)
 	MOVD 208(RSP), R2
 	MOVD 216(RSP), R3
 	MOVD 224(RSP), R4
-	MOVD 232(RSP), R5
-	MOVD 240(RSP), R6
+	MOVD p2+16(FP), R5
+	MOVD 232(RSP), R6
 	MOVD p5+40(FP), R7
-	MOVD $829, R8
+	MOVD 240(RSP), R8
 	MOVD 248(RSP), R9
-	MOVD $79, R10
-	MOVD p2+16(FP), R11
-	MOVD 256(RSP), R12
-	MOVD 264(RSP), R13
-	MOVD 272(RSP), R14
-	MOVD p1+8(FP), R15
-	MOVD 280(RSP), R19
-	MOVD 288(RSP), R20
-	MOVD 296(RSP), R22
+	MOVD 256(RSP), R10
+	MOVD 264(RSP), R11
+	MOVD p1+8(FP), R12
+	MOVD 272(RSP), R13
+	MOVD 280(RSP), R14
+	MOVD 288(RSP), R19
 	MOVD $c4458b46930ff<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cdc2e5119d42a<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD 304(RSP), R1
-	MOVD 312(RSP), R21
+	MOVD 296(RSP), R1
+	MOVD 304(RSP), R15
 	MOVD $200000, R0
 	B resume3
 yield4:
 	MOVD R2, 208(RSP)
 	MOVD R3, 216(RSP)
 	MOVD R4, 224(RSP)
-	MOVD R5, 232(RSP)
-	MOVD R6, 240(RSP)
+	MOVD R6, 232(RSP)
+	MOVD R8, 240(RSP)
 	MOVD R9, 248(RSP)
-	MOVD R12, 256(RSP)
-	MOVD R13, 264(RSP)
-	MOVD R14, 272(RSP)
-	MOVD R1, 280(RSP)
+	MOVD R10, 256(RSP)
+	MOVD R11, 264(RSP)
+	MOVD R1, 272(RSP)
 	MOVD p6+48(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 272(RSP), R16
 	SUB R17, R16
-	MOVD R16, 280(RSP)
+	MOVD R16, 272(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p6+48(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 272(RSP), R16
 	ADD R17, R16
-	MOVD R16, 280(RSP)
+	MOVD R16, 272(RSP)
 	MOVD 208(RSP), R2
 	MOVD 216(RSP), R3
 	MOVD 224(RSP), R4
-	MOVD 232(RSP), R5
-	MOVD 240(RSP), R6
+	MOVD p2+16(FP), R5
+	MOVD 232(RSP), R6
 	MOVD p5+40(FP), R7
-	MOVD $829, R8
+	MOVD 240(RSP), R8
 	MOVD 248(RSP), R9
-	MOVD $79, R10
-	MOVD p2+16(FP), R11
-	MOVD 256(RSP), R12
-	MOVD 264(RSP), R13
-	MOVD 272(RSP), R14
-	MOVD p1+8(FP), R15
+	MOVD 256(RSP), R10
+	MOVD 264(RSP), R11
+	MOVD p1+8(FP), R12
 	MOVD $c4458b46930ff<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cdc2e5119d42a<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD 280(RSP), R1
+	MOVD 272(RSP), R1
 	MOVD $200000, R0
 	B resume4
 

@@ -18,38 +18,27 @@ TEXT ·lanes_encodeBlocks_AVX2(SB), NOSPLIT, $40-40
 	TESTQ BX, BX
 	JLE l1
 	CMPQ SI, p1+8(FP)
-	JHI l6
+	JHI l5
 l1:
 	ADDQ $63, SI
 	TESTQ BX, BX
 	JLE l2
 	CMPQ SI, p1+8(FP)
-	JCC l7
+	JCC l6
 l2:
-	XORL SI, SI
 	// hex.go:30
-	CMPQ BX, SI
-	MOVQ SI, DI
-	CMOVQGT BX, DI
+	TESTQ BX, BX
+	JLE l8
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
-	MOVL $131072, R10
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
 	VMOVUPS c9b68d49bb092<>+0(SB), Y1
-	MOVL $200000, BX
-l3:
-	MOVQ DI, R11
-	SUBQ SI, R11
-	CMPQ R11, R10
-	MOVQ R10, R12
-	CMOVQCS R11, R12
-	LEAQ (SI)(R12*1), R11
-	CMPQ SI, R11
-	JGE l5
+	XORL DI, DI
+	MOVL $200000, SI
 	PCALIGN $32
-l4:
+l3:
 	// hex.go:31: v := simd.BlockLoad[simd.U8x32](src, n)
-	VMOVUPS (R9)(SI*1), Y2
+	VMOVUPS (R9)(DI*1), Y2
 	// hex.go:32: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	VPSRLW $4, Y2, Y3
 	VPAND Y3, Y1, Y3
@@ -61,50 +50,50 @@ l4:
 	VPUNPCKLBW Y2, Y3, Y4
 	VPUNPCKHBW Y2, Y3, Y2
 	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS Y3, (R8)(SI*2)
+	VMOVUPS Y3, (R8)(DI*2)
 	VPERM2I128 $49, Y2, Y4, Y2
-	VMOVUPS Y2, 32(R8)(SI*2)
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
-	ADDQ $32, SI
-	CMPQ SI, R11
-	JLT l4
-l5:
-	SUBQ R12, BX
+	VMOVUPS Y2, 32(R8)(DI*2)
+	SUBQ $16, SI
 	JLT yield1
 resume1:
-	CMPQ DI, SI
-	JGT l3
-	MOVQ SI, r0+32(FP)
+	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	ADDQ $32, DI
+	CMPQ DI, BX
+	JLT l3
+l4:
+	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
+l5:
+	MOVQ SI, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $1, (SP)
+	JMP l7
 l6:
 	MOVQ SI, 8(SP)
 	MOVQ p1+8(FP), BX
 	MOVQ BX, 16(SP)
 	MOVQ $1, (SP)
-	JMP l8
 l7:
-	MOVQ SI, 8(SP)
-	MOVQ p1+8(FP), BX
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
-l8:
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+l8:
+	XORL DI, DI
+	JMP l4
 yield1:
-	MOVQ SI, 24(SP)
+	MOVQ BX, 24(SP)
 	MOVQ DI, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
+	MOVQ 24(SP), BX
 	MOVQ 32(SP), DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
-	MOVL $131072, R10
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
 	VMOVUPS c9b68d49bb092<>+0(SB), Y1
-	MOVL $200000, BX
+	MOVL $200000, SI
 	JMP resume1
 
 TEXT ·lanes_encodeBlocks_AVX512(SB), NOSPLIT, $40-40
@@ -120,39 +109,28 @@ TEXT ·lanes_encodeBlocks_AVX512(SB), NOSPLIT, $40-40
 	TESTQ BX, BX
 	JLE l1
 	CMPQ SI, p1+8(FP)
-	JHI l6
+	JHI l5
 l1:
 	ADDQ $63, SI
 	TESTQ BX, BX
 	JLE l2
 	CMPQ SI, p1+8(FP)
-	JCC l7
+	JCC l6
 l2:
-	XORL SI, SI
 	// hex.go:30
-	CMPQ BX, SI
-	MOVQ SI, DI
-	CMOVQGT BX, DI
+	TESTQ BX, BX
+	JLE l8
 	MOVQ p2+16(FP), R8
 	MOVQ p0+0(FP), R9
-	MOVL $131072, R10
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
 	VMOVUPS cb972c557dd8f<>+0(SB), Z1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
-	MOVL $200000, BX
-l3:
-	MOVQ DI, R11
-	SUBQ SI, R11
-	CMPQ R11, R10
-	MOVQ R10, R12
-	CMOVQCS R11, R12
-	LEAQ (SI)(R12*1), R11
-	CMPQ SI, R11
-	JGE l5
+	XORL DI, DI
+	MOVL $200000, SI
 	PCALIGN $32
-l4:
+l3:
 	// hex.go:31: v := simd.BlockLoad[simd.U8x32](src, n)
-	VMOVUPS (R8)(SI*1), Y3
+	VMOVUPS (R8)(DI*1), Y3
 	// hex.go:32: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	VPSRLW $4, Y3, Y4
 	VPANDD Y4, Y2, Y4
@@ -164,49 +142,49 @@ l4:
 	VPERMD Z4, Z1, Z4
 	VPERMD Z3, Z1, Z3
 	VPUNPCKLBW Z3, Z4, Z3
-	VMOVUPS Z3, (R9)(SI*2)
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
-	ADDQ $32, SI
-	CMPQ SI, R11
-	JLT l4
-l5:
-	SUBQ R12, BX
+	VMOVUPS Z3, (R9)(DI*2)
+	SUBQ $16, SI
 	JLT yield1
 resume1:
-	CMPQ DI, SI
-	JGT l3
-	MOVQ SI, r0+32(FP)
+	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	ADDQ $32, DI
+	CMPQ DI, BX
+	JLT l3
+l4:
+	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
+l5:
+	MOVQ SI, 8(SP)
+	MOVQ p1+8(FP), BX
+	MOVQ BX, 16(SP)
+	MOVQ $1, (SP)
+	JMP l7
 l6:
 	MOVQ SI, 8(SP)
 	MOVQ p1+8(FP), BX
 	MOVQ BX, 16(SP)
 	MOVQ $1, (SP)
-	JMP l8
 l7:
-	MOVQ SI, 8(SP)
-	MOVQ p1+8(FP), BX
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
-l8:
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+l8:
+	XORL DI, DI
+	JMP l4
 yield1:
-	MOVQ SI, 24(SP)
+	MOVQ BX, 24(SP)
 	MOVQ DI, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
+	MOVQ 24(SP), BX
 	MOVQ 32(SP), DI
 	MOVQ p2+16(FP), R8
 	MOVQ p0+0(FP), R9
-	MOVL $131072, R10
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
 	VMOVUPS cb972c557dd8f<>+0(SB), Z1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
-	MOVL $200000, BX
+	MOVL $200000, SI
 	JMP resume1
 
 TEXT ·lanes_decodeBlocks_AVX2(SB), NOSPLIT, $32-40

@@ -18,38 +18,30 @@ TEXT ·lanes_encodeBlocks_NEON(SB), NOSPLIT, $48-40
 	BLE l1
 	MOVD p1+8(FP), R2
 	CMP R2, R0
-	BHI l6
+	BHI l5
 l1:
 	ADD $63, R0, R0
 	CMP $0, R1
 	BLE l2
 	MOVD p1+8(FP), R2
 	CMP R2, R0
-	BHS l7
+	BHS l6
 l2:
 	// hex.go:30
 	CMP $0, R1
-	CSEL GE, R1, ZR, R0
+	BLE l8
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD $131072, R5
 	MOVD $c9f9f5111f7b2<>+0(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4f00e5e1 // movi v1.16b, #0xf
 	MOVD $0, R2
-	MOVD $200000, R1
-l3:
-	SUB R2, R0, R6
-	CMP $131072, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R2, R7
-	CMP R7, R2
-	BGE l5
+	MOVD $200000, R0
 	PCALIGN $16
-l4:
+l3:
 	// hex.go:31: v := simd.BlockLoad[simd.U8x32](src, n)
-	ADD R2, R3, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R2, R3, R5
+	FLDPQ (R5), (F2, F3)
 	// hex.go:32: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	WORD $0x6f0c0444 // ushr v4.16b, v2.16b, #4
 	WORD $0x6f0c0465 // ushr v5.16b, v3.16b, #4
@@ -61,49 +53,49 @@ l4:
 	WORD $0x4e02001f // tbl v31.16b, {v0.16b}, v2.16b
 	WORD $0x4e03001d // tbl v29.16b, {v0.16b}, v3.16b
 	// hex.go:34: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	ADD R2<<1, R4, R8
-	WORD $0x4c00811e // st2 {v30.16b, v31.16b}, [x8]
-	ADD $32, R8, R8
-	WORD $0x4c00811c // st2 {v28.16b, v29.16b}, [x8]
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
-	ADD $32, R2, R2
-	CMP R7, R2
-	BLT l4
-l5:
-	SUBS R6, R1
+	ADD R2<<1, R4, R5
+	WORD $0x4c0080be // st2 {v30.16b, v31.16b}, [x5]
+	ADD $32, R5, R5
+	WORD $0x4c0080bc // st2 {v28.16b, v29.16b}, [x5]
+	SUBS $16, R0
 	BLT yield1
 resume1:
-	CMP R2, R0
-	BGT l3
+	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	ADD $32, R2, R2
+	CMP R1, R2
+	BLT l3
+l4:
 	MOVD R2, r0+32(FP)
 	RET
+l5:
+	MOVD R0, 16(RSP)
+	MOVD R2, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l7
 l6:
 	MOVD R0, 16(RSP)
 	MOVD R2, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l8
 l7:
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
+l8:
+	MOVD $0, R2
+	B l4
 yield1:
-	MOVD R0, 32(RSP)
+	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
+	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD $131072, R5
 	MOVD $c9f9f5111f7b2<>+0(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4f00e5e1 // movi v1.16b, #0xf
-	MOVD $200000, R1
+	MOVD $200000, R0
 	B resume1
 
 TEXT ·lanes_decodeBlocks_NEON(SB), NOSPLIT, $48-40

@@ -5,39 +5,28 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Dot_AVX2(SB), NOSPLIT, $72-36
+TEXT ·lanes_Dot_AVX2(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	// quantized.go:26: panic("quantized.Dot: the lengths differ")
 	CMPQ p1+8(FP), BX
-	JNE l4
-	XORL SI, SI
+	JNE l3
 	// quantized.go:29: for i := range weights {
-	CMPQ BX, SI
-	MOVQ SI, DI
-	CMOVQGT BX, DI
+	TESTQ BX, BX
+	JLE l4
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
-	MOVL $2048, R10
 	VMOVUPS cf23138325689<>+0(SB), X1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
 	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
 	VXORPS X0, X0, X0
-	MOVL $200000, BX
-l1:
-	MOVQ DI, R11
-	SUBQ SI, R11
-	CMPQ R11, R10
-	MOVQ R10, R12
-	CMOVQCS R11, R12
-	LEAQ (SI)(R12*1), R11
-	CMPQ SI, R11
-	JGE l3
+	XORL DI, DI
+	MOVL $200000, SI
 	PCALIGN $32
-l2:
+l1:
 	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (SI)(SI*8), R13
-	VMOVUPS 2(R8)(R13*2), X4
+	LEAQ (DI)(DI*8), R10
+	VMOVUPS 2(R8)(R10*2), X4
 	// quantized.go:32: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X4, X5
 	VPAND X5, X1, X5
@@ -48,8 +37,8 @@ l2:
 	// quantized.go:34: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPSLLW $8, Y4, Y5
 	VPSRAW $8, Y5, Y5
-	IMUL3Q $17, SI, R14
-	VMOVUPS 2(R9)(R14*2), Y6
+	IMUL3Q $17, DI, R11
+	VMOVUPS 2(R9)(R11*2), Y6
 	VPSLLW $8, Y6, Y7
 	VPSRAW $8, Y7, Y7
 	VPMADDWD Y7, Y5, Y5
@@ -60,27 +49,24 @@ l2:
 	// quantized.go:36: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	VCVTDQ2PS Y4, Y4
 	// quantized.go:35: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVWLZX (R8)(R13*2), R13
-	VMOVD R13, X5
+	MOVWLZX (R8)(R10*2), R10
+	VMOVD R10, X5
 	VCVTPH2PS X5, X5
-	MOVWLZX (R9)(R14*2), R13
-	VMOVD R13, X6
+	MOVWLZX (R9)(R11*2), R10
+	VMOVD R10, X6
 	VCVTPH2PS X6, X6
 	VMULSS X6, X5, X5
 	// quantized.go:36
 	VBROADCASTSS X5, Y5
 	VFMADD231PS Y4, Y5, Y0
-	// quantized.go:29: for i := range weights {
-	ADDQ $1, SI
-	CMPQ SI, R11
-	JLT l2
-l3:
-	SHLQ $5, R12
-	SUBQ R12, BX
+	SUBQ $32, SI
 	JLT yield1
 resume1:
-	CMPQ DI, SI
-	JGT l1
+	// quantized.go:29: for i := range weights {
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l1
+l2:
 	// quantized.go:38: return sum.Sum()
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
@@ -91,64 +77,54 @@ resume1:
 	VMOVSS X0, r0+32(FP)
 	VZEROUPPER
 	RET
-l4:
+l3:
 	MOVQ $0, 8(SP)
 	MOVQ $0, 16(SP)
 	MOVQ $0, (SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+l4:
+	VXORPS X0, X0, X0
+	JMP l2
 yield1:
-	MOVQ SI, 24(SP)
-	MOVQ DI, 32(SP)
-	VMOVUPS Y0, 40(SP)
+	MOVQ DI, 24(SP)
+	VMOVUPS Y0, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), DI
+	MOVQ p3+24(FP), BX
+	MOVQ 24(SP), DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
-	MOVL $2048, R10
-	VMOVUPS 40(SP), Y0
+	VMOVUPS 32(SP), Y0
 	VMOVUPS cf23138325689<>+0(SB), X1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
 	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
-	MOVL $200000, BX
+	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_Dot_AVX512(SB), NOSPLIT, $72-36
+TEXT ·lanes_Dot_AVX512(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	// quantized.go:26: panic("quantized.Dot: the lengths differ")
 	CMPQ p1+8(FP), BX
-	JNE l4
-	XORL SI, SI
+	JNE l3
 	// quantized.go:29: for i := range weights {
-	CMPQ BX, SI
-	MOVQ SI, DI
-	CMOVQGT BX, DI
+	TESTQ BX, BX
+	JLE l4
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
-	MOVL $2048, R10
 	VMOVUPS cf23138325689<>+0(SB), X1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
 	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
 	VXORPS X0, X0, X0
-	MOVL $200000, BX
-l1:
-	MOVQ DI, R11
-	SUBQ SI, R11
-	CMPQ R11, R10
-	MOVQ R10, R12
-	CMOVQCS R11, R12
-	LEAQ (SI)(R12*1), R11
-	CMPQ SI, R11
-	JGE l3
+	XORL DI, DI
+	MOVL $200000, SI
 	PCALIGN $32
-l2:
+l1:
 	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (SI)(SI*8), R13
-	VMOVUPS 2(R8)(R13*2), X4
+	LEAQ (DI)(DI*8), R10
+	VMOVUPS 2(R8)(R10*2), X4
 	// quantized.go:32: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X4, X5
 	VPANDD X5, X1, X5
@@ -159,8 +135,8 @@ l2:
 	// quantized.go:34: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPSLLW $8, Y4, Y5
 	VPSRAW $8, Y5, Y5
-	IMUL3Q $17, SI, R14
-	VMOVUPS 2(R9)(R14*2), Y6
+	IMUL3Q $17, DI, R11
+	VMOVUPS 2(R9)(R11*2), Y6
 	VPSLLW $8, Y6, Y7
 	VPSRAW $8, Y7, Y7
 	VPMADDWD Y7, Y5, Y5
@@ -171,27 +147,24 @@ l2:
 	// quantized.go:36: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	VCVTDQ2PS Y4, Y4
 	// quantized.go:35: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVWLZX (R8)(R13*2), R13
-	VMOVD R13, X5
+	MOVWLZX (R8)(R10*2), R10
+	VMOVD R10, X5
 	VCVTPH2PS X5, X5
-	MOVWLZX (R9)(R14*2), R13
-	VMOVD R13, X6
+	MOVWLZX (R9)(R11*2), R10
+	VMOVD R10, X6
 	VCVTPH2PS X6, X6
 	VMULSS X6, X5, X5
 	// quantized.go:36
 	VBROADCASTSS X5, Y5
 	VFMADD231PS Y4, Y5, Y0
-	// quantized.go:29: for i := range weights {
-	ADDQ $1, SI
-	CMPQ SI, R11
-	JLT l2
-l3:
-	SHLQ $5, R12
-	SUBQ R12, BX
+	SUBQ $32, SI
 	JLT yield1
 resume1:
-	CMPQ DI, SI
-	JGT l1
+	// quantized.go:29: for i := range weights {
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l1
+l2:
 	// quantized.go:38: return sum.Sum()
 	VEXTRACTI32X4 $1, Y0, X1
 	VADDPS X1, X0, X0
@@ -202,29 +175,30 @@ resume1:
 	VMOVSS X0, r0+32(FP)
 	VZEROUPPER
 	RET
-l4:
+l3:
 	MOVQ $0, 8(SP)
 	MOVQ $0, 16(SP)
 	MOVQ $0, (SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+l4:
+	VXORPS X0, X0, X0
+	JMP l2
 yield1:
-	MOVQ SI, 24(SP)
-	MOVQ DI, 32(SP)
-	VMOVUPS Y0, 40(SP)
+	MOVQ DI, 24(SP)
+	VMOVUPS Y0, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), DI
+	MOVQ p3+24(FP), BX
+	MOVQ 24(SP), DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
-	MOVL $2048, R10
-	VMOVUPS 40(SP), Y0
+	VMOVUPS 32(SP), Y0
 	VMOVUPS cf23138325689<>+0(SB), X1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
 	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
-	MOVL $200000, BX
+	MOVL $200000, SI
 	JMP resume1
 
 DATA c7871e4b3ad17<>+0(SB)/8, $0xf8f8f8f8f8f8f8f8

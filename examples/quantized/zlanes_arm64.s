@@ -11,32 +11,24 @@ TEXT ·lanes_Dot_NEON(SB), NOSPLIT, $80-36
 	MOVD p1+8(FP), R1
 	// quantized.go:26: panic("quantized.Dot: the lengths differ")
 	CMP R0, R1
-	BNE l4
+	BNE l3
 	// quantized.go:29: for i := range weights {
 	CMP $0, R0
-	CSEL GE, R0, ZR, R0
+	BLE l4
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	MOVD $2048, R5
 	WORD $0x4f00e5e2 // movi v2.16b, #0xf
 	WORD $0x4f07e703 // movi v3.16b, #0xf8
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R2
 	MOVD $200000, R1
-l1:
-	SUB R2, R0, R6
-	CMP $2048, R6
-	CSEL LO, R6, R5, R6
-	ADD R6, R2, R7
-	CMP R7, R2
-	BGE l3
 	PCALIGN $16
-l2:
+l1:
 	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	ADD R2<<3, R2, R8
-	ADD R8<<1, R3, R8
-	FMOVQ 2(R8), F4
+	ADD R2<<3, R2, R5
+	ADD R5<<1, R3, R5
+	FMOVQ 2(R5), F4
 	// quantized.go:32: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
@@ -45,15 +37,15 @@ l2:
 	WORD $0x4e238484 // add v4.16b, v4.16b, v3.16b
 	WORD $0x4e2384a5 // add v5.16b, v5.16b, v3.16b
 	// quantized.go:34: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	ADD R2<<4, R2, R9
-	ADD R9<<1, R4, R9
-	FMOVQ 2(R9), F6
+	ADD R2<<4, R2, R6
+	ADD R6<<1, R4, R6
+	FMOVQ 2(R6), F6
 	WORD $0x0e26c087 // smull v7.8h, v4.8b, v6.8b
 	WORD $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
 	WORD $0x4e6028e6 // saddlp v6.4s, v7.8h
 	WORD $0x4e602884 // saddlp v4.4s, v4.8h
 	WORD $0x4ea4bcc4 // addp v4.4s, v6.4s, v4.4s
-	FMOVQ 18(R9), F6
+	FMOVQ 18(R6), F6
 	WORD $0x0e26c0a7 // smull v7.8h, v5.8b, v6.8b
 	WORD $0x4e26c0a5 // smull2 v5.8h, v5.16b, v6.16b
 	WORD $0x4e6028e6 // saddlp v6.4s, v7.8h
@@ -63,36 +55,33 @@ l2:
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	// quantized.go:35: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVHU (R8), R8
-	FMOVS R8, F6
+	MOVHU (R5), R5
+	FMOVS R5, F6
 	FCVTHS F6, F6
-	MOVHU (R9), R8
-	FMOVS R8, F7
+	MOVHU (R6), R5
+	FMOVS R5, F7
 	FCVTHS F7, F7
 	FMULS F7, F6, F6
 	// quantized.go:36
-	WORD $0x4f861080 // fmla v0.4s, v4.4s, v6.s[0]
-	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
-	// quantized.go:29: for i := range weights {
-	ADD $1, R2, R2
-	CMP R7, R2
-	BLT l2
-l3:
-	LSL $5, R6, R6
-	SUBS R6, R1
+	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a0 // fmla v0.4s, v5.4s, v6.s[0]
+	SUBS $32, R1
 	BLT yield1
 resume1:
-	CMP R2, R0
-	BGT l1
+	// quantized.go:29: for i := range weights {
+	ADD $1, R2, R2
+	CMP R0, R2
+	BLT l1
+l2:
 	// quantized.go:38: return sum.Sum()
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS F0, r0+32(FP)
 	RET
-l4:
+l3:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
@@ -101,19 +90,21 @@ l4:
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l4:
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	B l2
 yield1:
-	MOVD R0, 32(RSP)
-	MOVD R2, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
+	MOVD R2, 32(RSP)
+	FMOVQ F0, 40(RSP)
+	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R2
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R2
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	MOVD $2048, R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
+	FMOVQ 40(RSP), F0
+	FMOVQ 56(RSP), F1
 	WORD $0x4f00e5e2 // movi v2.16b, #0xf
 	WORD $0x4f07e703 // movi v3.16b, #0xf8
 	MOVD $200000, R1

@@ -15,7 +15,6 @@ TEXT ·lanes_addBlock_NEON(SB), $1648-88
 	// sgemm.go:61: for j := 0; j < s.cols; j += width {
 	CMP R3, R2
 	CSEL LT, R2, R3, R3
-	MOVD R3, 48(RSP)
 	// sgemm.go:62: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
 	CMP $0, R3
 	CSET LE, R4
@@ -24,13 +23,12 @@ TEXT ·lanes_addBlock_NEON(SB), $1648-88
 	LSR $4, R5, R6
 	MOVD R6, 64(RSP)
 	LSL $4, R6, R7
-	MOVD R7, 72(RSP)
 	CMP $0, R1
 	BLE l1
 	CMP $0, R3
 	BLE l1
 	CMP R2, R7
-	BHI l124
+	BHI l122
 l1:
 	MOVD p9+72(FP), R8
 	MOVD R8, R9
@@ -38,85 +36,74 @@ l1:
 	CMP $0, R9
 	CSET NE, R9
 	ORRW R9, R4, R4
-	MOVD R4, 80(RSP)
 	CMP $0, R1
 	BLE l2
-	CBZ R4, l125
+	CBZ R4, l123
 l2:
-	// sgemm.go:61
-	CMP $0, R3
-	CSEL GE, R3, ZR, R9
 	// sgemm.go:48
-	MOVD 24(R0), R10
-	MOVD (R0), R11
-	MOVD R11, 96(RSP)
+	MOVD 24(R0), R9
+	MOVD (R0), R10
 	MOVD 32(R0), R0
-	MOVD R0, 104(RSP)
+	MOVD R0, 80(RSP)
 	// sgemm.go:59: for p := range s.depth {
 	CMP $0, R1
-	BLE l174
-	MOVD $816(RSP), R4
-	MOVD $16, R5
-	MOVD $4294967295, R6
-	MOVD p6+48(FP), R7
-	MOVD $40320, R11
-	MOVD p7+56(FP), R12
-	MOVD p8+64(FP), R13
+	BLE l172
+	MOVD $16, R6
+	MOVD $4294967295, R11
+	MOVD $816(RSP), R12
+	MOVD p6+48(FP), R13
+	MOVD p7+56(FP), R14
+	MOVD p8+64(FP), R15
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cbe45cb2605bf<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R3
+	MOVD $0, R5
 	MOVD $200000, R0
 l3:
 	// sgemm.go:60: row := b[p*s.n:][:s.cols]
-	MUL R10, R3, R14
-	CMP R14, R12
-	BLO l126
-	SUB R14, R13, R15
-	CMP R2, R15
-	BLO l127
-	LSL $2, R14, R15
+	MUL R9, R5, R19
+	CMP R19, R14
+	BLO l124
+	SUB R19, R15, R20
+	CMP R2, R20
+	BLO l125
+	LSL $2, R19, R20
 	// sgemm.go:62
-	ADD R14<<2, R7, R14
+	ADD R19<<2, R13, R19
 	// sgemm.go:63
-	LSL $4, R3, R19
-	ADD R3<<6, R8, R20
-	MOVD $0, R21
-l4:
+	LSL $4, R5, R21
+	ADD R5<<6, R8, R22
 	// sgemm.go:61
-	SUB R21, R9, R22
-	CMP R11, R22
-	CSEL LO, R22, R11, R22
-	ADD R22, R21, R23
-	CMP R23, R21
-	BGE l11
-l5:
+	CMP $0, R3
+	BLE l10
+	MOVD $0, R23
+l4:
 	// sgemm.go:62
-	SUB R21, R2, R24
+	SUB R23, R2, R24
 	CMP $16, R24
-	BLT l6
-	ADD R21<<2, R14, R24
+	BLT l5
+	ADD R23<<2, R19, R24
 	FLDPQ (R24), (F3, F4)
 	FLDPQ 32(R24), (F5, F6)
-	B l10
-l6:
+	B l9
+l5:
 	CMPW $16, R24
-	CSEL LT, R24, R5, R24
+	CSEL LT, R24, R6, R24
 	CMNW $1, R24
-	CSEL GE, R24, R6, R24
+	CSEL GE, R24, R11, R24
 	WORD $0x4e010f03 // dup v3.16b, w24
 	WORD $0x4e213467 // cmgt v7.16b, v3.16b, v1.16b
 	WORD $0x6ea7ace3 // uminp v3.4s, v7.4s, v7.4s
 	FMOVD F3, R24
 	CMN $1, R24
-	BNE l7
-	ADD R21<<2, R14, R24
+	BNE l6
+	ADD R23<<2, R19, R24
 	FLDPQ (R24), (F3, F4)
 	FLDPQ 32(R24), (F5, F6)
-	B l10
-l7:
+	B l9
+l6:
 	FMOVQ F0, 816(RSP)
 	FMOVQ F0, 832(RSP)
 	FMOVQ F0, 848(RSP)
@@ -126,248 +113,236 @@ l7:
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
 	FMOVS F3, R24
-	ADD R21<<2, R15, R25
-	ADD R25, R7, R25
-	B l9
-	PCALIGN $16
-l8:
+	ADD R23<<2, R20, R25
+	ADD R25, R13, R25
+	B l8
+l7:
 	RBIT R24, R26
 	CLZ R26, R26
 	FMOVS (R25)(R26<<2), F3
-	FMOVS F3, (R4)(R26<<2)
+	FMOVS F3, (R12)(R26<<2)
 	SUB $1, R24, R26
 	AND R26, R24, R24
-l9:
-	CBNZ R24, l8
+l8:
+	CBNZ R24, l7
 	FMOVQ 816(RSP), F3
 	FMOVQ 832(RSP), F4
 	FMOVQ 848(RSP), F5
 	FMOVQ 864(RSP), F6
-l10:
-	// sgemm.go:63: simd.BlockStore(packed[:], j*s.depth+p*width, v)
-	MUL R1, R21, R24
-	ADD R19, R24, R25
+l9:
+	// sgemm.go:63
+	MUL R1, R23, R24
+	ADD R21, R24, R25
 	CMP $65536, R25
-	BHI l128
+	BHI l126
 	ADD $15, R25, R25
 	CMP $65536, R25
-	BHS l129
-	ADD R24<<2, R20, R24
+	BHS l127
+	ADD R24<<2, R22, R24
 	FSTPQ (F3, F4), (R24)
 	FSTPQ (F5, F6), 32(R24)
-	// sgemm.go:61: for j := 0; j < s.cols; j += width {
-	ADD $16, R21, R21
-	CMP R23, R21
-	BLT l5
-l11:
-	LSL $1, R22, R22
-	SUBS R22, R0
+	SUBS $26, R0
 	BLT yield1
 resume1:
-	CMP R21, R9
-	BGT l4
+	// sgemm.go:61
+	ADD $16, R23, R23
+	CMP R3, R23
+	BLT l4
+l10:
 	SUBS $11, R0
 	BLT yield2
 resume2:
-	// sgemm.go:59: for p := range s.depth {
-	ADD $1, R3, R3
-	CMP R1, R3
+	// sgemm.go:59
+	ADD $1, R5, R5
+	CMP R1, R5
 	BLT l3
-l12:
-	MOVD $9223372036854775801, R3
-	MOVD 96(RSP), R4
+l11:
+	MOVD $9223372036854775801, R5
 	// sgemm.go:66: for i := 0; i < s.rows; i += tileRows {
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
+	CMP R5, R10
+	CSEL LT, R10, R5, R5
 	// sgemm.go:68: addTile[N](c[j:], a, packed[j*s.depth:], i, s.cols-j, s)
+	CMP $0, R5
+	BLE l12
 	CMP $0, R3
+	BLE l12
+	MOVD p1+8(FP), R12
+	CMP R12, R7
+	BHI l128
+l12:
+	CMP $0, R5
 	BLE l13
-	MOVD 48(RSP), R7
-	CMP $0, R7
-	BLE l13
-	MOVD p1+8(FP), R9
-	MOVD 72(RSP), R11
-	CMP R9, R11
-	BHI l130
+	CBZ R4, l129
 l13:
+	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
+	SUB $1, R1, R4
+	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
+	CMP $0, R5
+	BLE l14
 	CMP $0, R3
 	BLE l14
-	MOVD 80(RSP), R7
-	CBZ R7, l131
+	CMP $0, R1
+	BLE l14
+	CMP R1, R4
+	BHS l130
 l14:
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
-	SUB $1, R1, R7
-	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
-	CMP $0, R3
-	BLE l15
-	MOVD 48(RSP), R9
-	CMP $0, R9
-	BLE l15
-	CMP $0, R1
-	BLE l15
-	CMP R1, R7
-	BHS l132
-l15:
 	// sgemm.go:78: i := min(top+r, s.rows-1)
-	SUB $1, R4, R4
-	MOVD 64(RSP), R9
-	MOVD p1+8(FP), R11
+	SUB $1, R10, R7
+	MOVD 64(RSP), R10
+	MOVD p1+8(FP), R12
 	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
-	SUB R9<<4, R11, R12
-	CMP $0, R12
-	CSET GE, R13
-	MOVD p2+16(FP), R14
-	SUB R9<<4, R14, R15
-	SUB R9<<4, R2, R9
+	SUB R10<<4, R12, R13
+	CMP $0, R13
+	CSET GE, R14
+	MOVD p2+16(FP), R15
+	SUB R10<<4, R15, R19
+	SUB R10<<4, R2, R10
 	// sgemm.go:83
-	LSL $4, R7, R19
-	ADD $15, R19, R20
-	// sgemm.go:82: for p := range s.depth {
-	CMP $0, R1
-	CSEL GE, R1, ZR, R21
+	LSL $4, R4, R20
+	ADD $15, R20, R21
 	// sgemm.go:66
-	CMP $0, R3
-	BLE l123
+	CMP $0, R5
+	BLE l121
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R3, 120(RSP)
-	MOVD R4, 80(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R9, 144(RSP)
-	MOVD R10, 88(RSP)
-	MOVD R12, 96(RSP)
-	MOVD R13, 128(RSP)
-	MOVD R15, 136(RSP)
-	MOVD R19, 64(RSP)
-	MOVD R20, 152(RSP)
-	MOVD R21, 160(RSP)
-	MOVD R0, 112(RSP)
+	MOVD R3, 48(RSP)
+	MOVD R4, 104(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R9, 72(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R13, 120(RSP)
+	MOVD R14, 128(RSP)
+	MOVD R19, 136(RSP)
+	MOVD R20, 64(RSP)
+	MOVD R21, 152(RSP)
+	MOVD R0, 88(RSP)
 	MOVD $0, R0
-	MOVD R0, 168(RSP)
-	B l17
+	MOVD R0, 160(RSP)
+	B l16
+l15:
+	MOVD R1, 160(RSP)
+	MOVD R0, 88(RSP)
 l16:
-	MOVD R1, 168(RSP)
-	MOVD R0, 112(RSP)
-l17:
-	MOVD 80(RSP), R0
-	MOVD 168(RSP), R1
+	MOVD 112(RSP), R0
+	MOVD 160(RSP), R1
 	// sgemm.go:78
 	CMP R0, R1
 	CSEL LT, R1, R0, R2
-	MOVD 104(RSP), R3
+	MOVD 80(RSP), R3
 	// sgemm.go:79
 	MUL R3, R2, R4
 	MOVD 48(RSP), R5
 	CMP $0, R5
-	BLE l18
+	BLE l17
 	MOVD p4+32(FP), R6
 	CMP R6, R4
-	BHI l133
-l18:
+	BHI l131
+l17:
 	MOVD p5+40(FP), R6
 	SUB R4, R6, R7
 	CMP $0, R5
-	BLE l19
+	BLE l18
 	MOVD 32(RSP), R8
 	CMP R7, R8
-	BHI l134
-l19:
-	MOVD 88(RSP), R10
-	MUL R10, R2, R2
+	BHI l132
+l18:
+	MOVD 72(RSP), R9
+	MUL R9, R2, R2
 	CMP $0, R5
-	BLE l20
+	BLE l19
 	MOVD p1+8(FP), R7
 	CMP R7, R2
-	BHI l135
-l20:
+	BHI l133
+l19:
 	CMP $0, R5
-	BLE l21
-	MOVD 96(RSP), R7
+	BLE l20
+	MOVD 120(RSP), R7
 	CMP R7, R2
-	BHI l136
+	BHI l134
 	MOVD 128(RSP), R8
-	CBZ R8, l136
-	MOVD $281474976710656, R9
+	CBZ R8, l134
+	MOVD $281474976710656, R10
 	MOVD 56(RSP), R11
-	CMP R9, R11
-	BHS l136
-l21:
+	CMP R10, R11
+	BHS l134
+l20:
 	MOVD p2+16(FP), R7
 	SUB R2, R7, R8
 	CMP $0, R5
-	BLE l22
-	MOVD 40(RSP), R9
-	CMP R8, R9
-	BHI l137
+	BLE l21
+	MOVD 40(RSP), R10
+	CMP R8, R10
+	BHI l135
 	CMP $0, R8
-	BLT l137
-l22:
+	BLT l135
+l21:
 	MOVD 136(RSP), R8
-	SUB R2, R8, R9
+	SUB R2, R8, R10
+	CMP $0, R5
+	BLE l22
+	MOVD 144(RSP), R11
+	CMP R10, R11
+	BHI l136
+	CMP $0, R10
+	BLT l136
+l22:
+	// sgemm.go:78
+	ADD $1, R1, R10
+	CMP R0, R10
+	CSEL LT, R10, R0, R10
+	// sgemm.go:79
+	MUL R3, R10, R11
 	CMP $0, R5
 	BLE l23
-	MOVD 144(RSP), R11
-	CMP R9, R11
-	BHI l138
-	CMP $0, R9
-	BLT l138
-l23:
-	// sgemm.go:78
-	ADD $1, R1, R9
-	CMP R0, R9
-	CSEL LT, R9, R0, R9
-	// sgemm.go:79
-	MUL R3, R9, R11
-	CMP $0, R5
-	BLE l24
 	MOVD p4+32(FP), R12
 	CMP R12, R11
-	BHI l139
-l24:
+	BHI l137
+l23:
 	SUB R11, R6, R12
 	CMP $0, R5
-	BLE l25
+	BLE l24
 	MOVD 32(RSP), R13
 	CMP R12, R13
-	BHI l140
+	BHI l138
+l24:
+	MUL R9, R10, R10
+	CMP $0, R5
+	BLE l25
+	MOVD p1+8(FP), R12
+	CMP R12, R10
+	BHI l139
 l25:
-	MUL R10, R9, R9
 	CMP $0, R5
 	BLE l26
-	MOVD p1+8(FP), R12
-	CMP R12, R9
-	BHI l141
-l26:
-	CMP $0, R5
-	BLE l27
-	MOVD 96(RSP), R12
-	CMP R12, R9
-	BHI l142
+	MOVD 120(RSP), R12
+	CMP R12, R10
+	BHI l140
 	MOVD 128(RSP), R13
-	CBZ R13, l142
+	CBZ R13, l140
 	MOVD $281474976710656, R14
 	MOVD 56(RSP), R15
 	CMP R14, R15
-	BHS l142
-l27:
-	SUB R9, R7, R12
+	BHS l140
+l26:
+	SUB R10, R7, R12
 	CMP $0, R5
-	BLE l28
+	BLE l27
 	MOVD 40(RSP), R13
 	CMP R12, R13
-	BHI l143
+	BHI l141
 	CMP $0, R12
-	BLT l143
-l28:
-	SUB R9, R8, R12
+	BLT l141
+l27:
+	SUB R10, R8, R12
 	CMP $0, R5
-	BLE l29
+	BLE l28
 	MOVD 144(RSP), R13
 	CMP R12, R13
-	BHI l144
+	BHI l142
 	CMP $0, R12
-	BLT l144
-l29:
+	BLT l142
+l28:
 	// sgemm.go:78
 	ADD $2, R1, R12
 	CMP R0, R12
@@ -375,55 +350,55 @@ l29:
 	// sgemm.go:79
 	MUL R3, R12, R13
 	CMP $0, R5
-	BLE l30
+	BLE l29
 	MOVD p4+32(FP), R14
 	CMP R14, R13
-	BHI l145
-l30:
+	BHI l143
+l29:
 	SUB R13, R6, R14
 	CMP $0, R5
-	BLE l31
+	BLE l30
 	MOVD 32(RSP), R15
 	CMP R14, R15
-	BHI l146
-l31:
-	MUL R10, R12, R12
+	BHI l144
+l30:
+	MUL R9, R12, R12
 	CMP $0, R5
-	BLE l32
+	BLE l31
 	MOVD p1+8(FP), R14
 	CMP R14, R12
-	BHI l147
-l32:
+	BHI l145
+l31:
 	CMP $0, R5
-	BLE l33
-	MOVD 96(RSP), R14
+	BLE l32
+	MOVD 120(RSP), R14
 	CMP R14, R12
-	BHI l148
+	BHI l146
 	MOVD 128(RSP), R15
-	CBZ R15, l148
+	CBZ R15, l146
 	MOVD $281474976710656, R19
 	MOVD 56(RSP), R20
 	CMP R19, R20
-	BHS l148
-l33:
+	BHS l146
+l32:
 	SUB R12, R7, R14
 	CMP $0, R5
-	BLE l34
+	BLE l33
 	MOVD 40(RSP), R15
 	CMP R14, R15
-	BHI l149
+	BHI l147
 	CMP $0, R14
-	BLT l149
-l34:
+	BLT l147
+l33:
 	SUB R12, R8, R14
 	CMP $0, R5
-	BLE l35
+	BLE l34
 	MOVD 144(RSP), R15
 	CMP R14, R15
-	BHI l150
+	BHI l148
 	CMP $0, R14
-	BLT l150
-l35:
+	BLT l148
+l34:
 	// sgemm.go:78
 	ADD $3, R1, R14
 	CMP R0, R14
@@ -431,55 +406,55 @@ l35:
 	// sgemm.go:79
 	MUL R3, R14, R15
 	CMP $0, R5
-	BLE l36
+	BLE l35
 	MOVD p4+32(FP), R19
 	CMP R19, R15
-	BHI l151
-l36:
+	BHI l149
+l35:
 	SUB R15, R6, R19
 	CMP $0, R5
-	BLE l37
+	BLE l36
 	MOVD 32(RSP), R20
 	CMP R19, R20
-	BHI l152
-l37:
-	MUL R10, R14, R14
+	BHI l150
+l36:
+	MUL R9, R14, R14
 	CMP $0, R5
-	BLE l38
+	BLE l37
 	MOVD p1+8(FP), R19
 	CMP R19, R14
-	BHI l153
-l38:
+	BHI l151
+l37:
 	CMP $0, R5
-	BLE l39
-	MOVD 96(RSP), R19
+	BLE l38
+	MOVD 120(RSP), R19
 	CMP R19, R14
-	BHI l154
+	BHI l152
 	MOVD 128(RSP), R20
-	CBZ R20, l154
+	CBZ R20, l152
 	MOVD $281474976710656, R21
 	MOVD 56(RSP), R22
 	CMP R21, R22
-	BHS l154
-l39:
+	BHS l152
+l38:
 	SUB R14, R7, R19
 	CMP $0, R5
-	BLE l40
+	BLE l39
 	MOVD 40(RSP), R20
 	CMP R19, R20
-	BHI l155
+	BHI l153
 	CMP $0, R19
-	BLT l155
-l40:
+	BLT l153
+l39:
 	SUB R14, R8, R19
 	CMP $0, R5
-	BLE l41
+	BLE l40
 	MOVD 144(RSP), R20
 	CMP R19, R20
-	BHI l156
+	BHI l154
 	CMP $0, R19
-	BLT l156
-l41:
+	BLT l154
+l40:
 	// sgemm.go:78
 	ADD $4, R1, R19
 	CMP R0, R19
@@ -487,55 +462,55 @@ l41:
 	// sgemm.go:79
 	MUL R3, R19, R20
 	CMP $0, R5
-	BLE l42
+	BLE l41
 	MOVD p4+32(FP), R21
 	CMP R21, R20
-	BHI l157
-l42:
+	BHI l155
+l41:
 	SUB R20, R6, R21
 	CMP $0, R5
-	BLE l43
+	BLE l42
 	MOVD 32(RSP), R22
 	CMP R21, R22
-	BHI l158
-l43:
-	MUL R10, R19, R19
+	BHI l156
+l42:
+	MUL R9, R19, R19
 	CMP $0, R5
-	BLE l44
+	BLE l43
 	MOVD p1+8(FP), R21
 	CMP R21, R19
-	BHI l159
-l44:
+	BHI l157
+l43:
 	CMP $0, R5
-	BLE l45
-	MOVD 96(RSP), R21
+	BLE l44
+	MOVD 120(RSP), R21
 	CMP R21, R19
-	BHI l160
+	BHI l158
 	MOVD 128(RSP), R22
-	CBZ R22, l160
+	CBZ R22, l158
 	MOVD $281474976710656, R23
 	MOVD 56(RSP), R24
 	CMP R23, R24
-	BHS l160
-l45:
+	BHS l158
+l44:
 	SUB R19, R7, R21
 	CMP $0, R5
-	BLE l46
+	BLE l45
 	MOVD 40(RSP), R22
 	CMP R21, R22
-	BHI l161
+	BHI l159
 	CMP $0, R21
-	BLT l161
-l46:
+	BLT l159
+l45:
 	SUB R19, R8, R21
 	CMP $0, R5
-	BLE l47
+	BLE l46
 	MOVD 144(RSP), R22
 	CMP R21, R22
-	BHI l162
+	BHI l160
 	CMP $0, R21
-	BLT l162
-l47:
+	BLT l160
+l46:
 	// sgemm.go:78
 	ADD $5, R1, R21
 	CMP R0, R21
@@ -543,63 +518,63 @@ l47:
 	// sgemm.go:79
 	MUL R3, R21, R22
 	CMP $0, R5
-	BLE l48
+	BLE l47
 	MOVD p4+32(FP), R23
 	CMP R23, R22
-	BHI l163
-l48:
+	BHI l161
+l47:
 	SUB R22, R6, R23
 	CMP $0, R5
-	BLE l49
+	BLE l48
 	MOVD 32(RSP), R24
 	CMP R23, R24
-	BHI l164
-l49:
-	MUL R10, R21, R21
+	BHI l162
+l48:
+	MUL R9, R21, R21
 	CMP $0, R5
-	BLE l50
+	BLE l49
 	MOVD p1+8(FP), R23
 	CMP R23, R21
-	BHI l165
-l50:
+	BHI l163
+l49:
 	CMP $0, R5
-	BLE l51
-	MOVD 96(RSP), R23
+	BLE l50
+	MOVD 120(RSP), R23
 	CMP R23, R21
-	BHI l166
+	BHI l164
 	MOVD 128(RSP), R24
-	CBZ R24, l166
+	CBZ R24, l164
 	MOVD $281474976710656, R25
 	MOVD 56(RSP), R26
 	CMP R25, R26
-	BHS l166
-l51:
+	BHS l164
+l50:
 	SUB R21, R7, R23
 	CMP $0, R5
-	BLE l52
+	BLE l51
 	MOVD 40(RSP), R24
 	CMP R23, R24
-	BHI l167
+	BHI l165
 	CMP $0, R23
-	BLT l167
-l52:
+	BLT l165
+l51:
 	SUB R21, R8, R23
 	CMP $0, R5
-	BLE l53
+	BLE l52
 	MOVD 144(RSP), R24
 	CMP R23, R24
-	BHI l168
+	BHI l166
 	CMP $0, R23
-	BLT l168
-l53:
+	BLT l166
+l52:
 	LSL $2, R2, R23
 	MOVD p0+0(FP), R24
 	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
 	ADD R2<<2, R24, R2
 	// sgemm.go:79
-	LSL $2, R9, R25
+	LSL $2, R10, R25
 	// sgemm.go:80
-	ADD R9<<2, R24, R9
+	ADD R10<<2, R24, R10
 	// sgemm.go:79
 	LSL $2, R12, R26
 	// sgemm.go:80
@@ -613,7 +588,7 @@ l53:
 	// sgemm.go:80
 	ADD R19<<2, R24, R19
 	// sgemm.go:79
-	LSL $2, R21, R10
+	LSL $2, R21, R9
 	// sgemm.go:80
 	ADD R21<<2, R24, R21
 	MOVD p3+24(FP), R6
@@ -626,67 +601,65 @@ l53:
 	ADD R22<<2, R6, R22
 	// sgemm.go:67: for j := 0; j < s.cols; j += width {
 	CMP $0, R5
-	BLE l176
-	MOVD R2, 184(RSP)
-	MOVD R7, 240(RSP)
-	MOVD R8, 224(RSP)
-	MOVD R9, 200(RSP)
-	MOVD R10, 256(RSP)
-	MOVD R12, 216(RSP)
-	MOVD R14, 232(RSP)
-	MOVD R19, 248(RSP)
-	MOVD R21, 264(RSP)
-	MOVD R23, 176(RSP)
-	MOVD R25, 192(RSP)
-	MOVD R26, 208(RSP)
-	MOVD 160(RSP), R2
-	MOVD $1191, R3
-	MOVD $55, R5
+	BLE l174
+	MOVD R2, 176(RSP)
+	MOVD R7, 232(RSP)
+	MOVD R8, 216(RSP)
+	MOVD R9, 248(RSP)
+	MOVD R10, 192(RSP)
+	MOVD R12, 208(RSP)
+	MOVD R14, 224(RSP)
+	MOVD R19, 240(RSP)
+	MOVD R21, 256(RSP)
+	MOVD R23, 168(RSP)
+	MOVD R25, 184(RSP)
+	MOVD R26, 200(RSP)
+	MOVD 32(RSP), R2
+	MOVD $4294967295, R3
+	MOVD $1200(RSP), R5
 	MOVD $16, R6
 	MOVD $0, R1
-	MOVD 112(RSP), R0
-	B l55
+	MOVD 88(RSP), R0
+	B l54
+l53:
+	MOVD $4294967295, R3
+	MOVD $1200(RSP), R5
+	MOVD p0+0(FP), R24
 l54:
-	MOVD R6, R3
-	MOVD $55, R5
-	MOVD $16, R6
-l55:
-	MOVD 32(RSP), R7
 	// sgemm.go:68
-	MUL R7, R1, R8
-	CMP $65536, R8
-	BHI l169
-	MOVD 40(RSP), R9
-	SUB R1, R9, R10
-	MOVD 176(RSP), R12
+	MUL R2, R1, R7
+	CMP $65536, R7
+	BHI l167
+	MOVD 40(RSP), R8
+	SUB R1, R8, R9
+	MOVD 168(RSP), R10
 	// sgemm.go:79
-	ADD R1<<2, R12, R14
+	ADD R1<<2, R10, R12
 	// sgemm.go:80
-	CMP $16, R10
-	BLT l56
-	MOVD 184(RSP), R19
-	ADD R1<<2, R19, R21
-	FLDPQ (R21), (F3, F4)
-	FLDPQ 32(R21), (F5, F6)
-	B l60
-l56:
-	CMPW $16, R10
-	CSEL LT, R10, R6, R19
-	CMNW $1, R19
-	MOVD $4294967295, R21
-	CSEL GE, R19, R21, R19
-	WORD $0x4e010e63 // dup v3.16b, w19
+	CMP $16, R9
+	BLT l55
+	MOVD 176(RSP), R14
+	ADD R1<<2, R14, R19
+	FLDPQ (R19), (F3, F4)
+	FLDPQ 32(R19), (F5, F6)
+	B l59
+l55:
+	CMPW $16, R9
+	CSEL LT, R9, R6, R14
+	CMNW $1, R14
+	CSEL GE, R14, R3, R14
+	WORD $0x4e010dc3 // dup v3.16b, w14
 	WORD $0x4e213467 // cmgt v7.16b, v3.16b, v1.16b
 	WORD $0x6ea7ace3 // uminp v3.4s, v7.4s, v7.4s
-	FMOVD F3, R19
-	CMN $1, R19
-	BNE l57
-	MOVD 184(RSP), R19
-	ADD R1<<2, R19, R23
-	FLDPQ (R23), (F3, F4)
-	FLDPQ 32(R23), (F5, F6)
-	B l60
-l57:
+	FMOVD F3, R14
+	CMN $1, R14
+	BNE l56
+	MOVD 176(RSP), R14
+	ADD R1<<2, R14, R19
+	FLDPQ (R19), (F3, F4)
+	FLDPQ 32(R19), (F5, F6)
+	B l59
+l56:
 	FMOVQ F0, 880(RSP)
 	FMOVQ F0, 896(RSP)
 	FMOVQ F0, 912(RSP)
@@ -695,55 +668,52 @@ l57:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R19
-	MOVD p0+0(FP), R23
-	ADD R14, R23, R24
-	MOVD $880(RSP), R25
-	B l59
-	PCALIGN $16
+	FMOVS F3, R14
+	ADD R12, R24, R19
+	MOVD $880(RSP), R21
+	B l58
+l57:
+	RBIT R14, R23
+	CLZ R23, R23
+	FMOVS (R19)(R23<<2), F3
+	FMOVS F3, (R21)(R23<<2)
+	SUB $1, R14, R23
+	AND R23, R14, R14
 l58:
-	RBIT R19, R26
-	CLZ R26, R26
-	FMOVS (R24)(R26<<2), F3
-	FMOVS F3, (R25)(R26<<2)
-	SUB $1, R19, R26
-	AND R26, R19, R19
-l59:
-	CBNZ R19, l58
+	CBNZ R14, l57
 	FMOVQ 880(RSP), F3
 	FMOVQ 896(RSP), F4
 	FMOVQ 912(RSP), F5
 	FMOVQ 928(RSP), F6
+l59:
+	MOVD 184(RSP), R14
+	// sgemm.go:79
+	ADD R1<<2, R14, R19
+	// sgemm.go:80
+	CMP $16, R9
+	BLT l60
+	MOVD 192(RSP), R21
+	ADD R1<<2, R21, R23
+	FLDPQ (R23), (F7, F8)
+	FLDPQ 32(R23), (F9, F10)
+	B l64
 l60:
-	MOVD 192(RSP), R19
-	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
-	ADD R1<<2, R19, R21
-	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
-	CMP $16, R10
-	BLT l61
-	MOVD 200(RSP), R23
-	ADD R1<<2, R23, R24
-	FLDPQ (R24), (F7, F8)
-	FLDPQ 32(R24), (F9, F10)
-	B l65
-l61:
-	CMPW $16, R10
-	CSEL LT, R10, R6, R23
-	CMNW $1, R23
-	MOVD $4294967295, R24
-	CSEL GE, R23, R24, R23
-	WORD $0x4e010ee7 // dup v7.16b, w23
+	CMPW $16, R9
+	CSEL LT, R9, R6, R21
+	CMNW $1, R21
+	CSEL GE, R21, R3, R21
+	WORD $0x4e010ea7 // dup v7.16b, w21
 	WORD $0x4e2134eb // cmgt v11.16b, v7.16b, v1.16b
 	WORD $0x6eabad67 // uminp v7.4s, v11.4s, v11.4s
-	FMOVD F7, R23
-	CMN $1, R23
-	BNE l62
-	MOVD 200(RSP), R23
-	ADD R1<<2, R23, R25
-	FLDPQ (R25), (F7, F8)
-	FLDPQ 32(R25), (F9, F10)
-	B l65
-l62:
+	FMOVD F7, R21
+	CMN $1, R21
+	BNE l61
+	MOVD 192(RSP), R21
+	ADD R1<<2, R21, R23
+	FLDPQ (R23), (F7, F8)
+	FLDPQ 32(R23), (F9, F10)
+	B l64
+l61:
 	FMOVQ F0, 944(RSP)
 	FMOVQ F0, 960(RSP)
 	FMOVQ F0, 976(RSP)
@@ -752,55 +722,52 @@ l62:
 	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
 	WORD $0x4e0838e7 // zip1 v7.16b, v7.16b, v8.16b
 	WORD $0x4e71b8e7 // addv h7, v7.8h
-	FMOVS F7, R23
-	MOVD p0+0(FP), R25
-	ADD R21, R25, R26
-	MOVD $944(RSP), R3
-	B l64
-	PCALIGN $16
+	FMOVS F7, R21
+	ADD R19, R24, R23
+	MOVD $944(RSP), R25
+	B l63
+l62:
+	RBIT R21, R26
+	CLZ R26, R26
+	FMOVS (R23)(R26<<2), F7
+	FMOVS F7, (R25)(R26<<2)
+	SUB $1, R21, R26
+	AND R26, R21, R21
 l63:
-	RBIT R23, R5
-	CLZ R5, R5
-	FMOVS (R26)(R5<<2), F7
-	FMOVS F7, (R3)(R5<<2)
-	SUB $1, R23, R5
-	AND R5, R23, R23
-l64:
-	CBNZ R23, l63
+	CBNZ R21, l62
 	FMOVQ 944(RSP), F7
 	FMOVQ 960(RSP), F8
 	FMOVQ 976(RSP), F9
 	FMOVQ 992(RSP), F10
+l64:
+	MOVD 200(RSP), R21
+	// sgemm.go:79
+	ADD R1<<2, R21, R23
+	// sgemm.go:80
+	CMP $16, R9
+	BLT l65
+	MOVD 208(RSP), R25
+	ADD R1<<2, R25, R26
+	FLDPQ (R26), (F11, F12)
+	FLDPQ 32(R26), (F13, F14)
+	B l69
 l65:
-	MOVD 208(RSP), R3
-	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
-	ADD R1<<2, R3, R5
-	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
-	CMP $16, R10
-	BLT l66
-	MOVD 216(RSP), R23
-	ADD R1<<2, R23, R24
-	FLDPQ (R24), (F11, F12)
-	FLDPQ 32(R24), (F13, F14)
-	B l70
-l66:
-	CMPW $16, R10
-	CSEL LT, R10, R6, R23
-	CMNW $1, R23
-	MOVD $4294967295, R24
-	CSEL GE, R23, R24, R23
-	WORD $0x4e010eeb // dup v11.16b, w23
+	CMPW $16, R9
+	CSEL LT, R9, R6, R25
+	CMNW $1, R25
+	CSEL GE, R25, R3, R25
+	WORD $0x4e010f2b // dup v11.16b, w25
 	WORD $0x4e21356f // cmgt v15.16b, v11.16b, v1.16b
 	WORD $0x6eafadeb // uminp v11.4s, v15.4s, v15.4s
-	FMOVD F11, R23
-	CMN $1, R23
-	BNE l67
-	MOVD 216(RSP), R23
-	ADD R1<<2, R23, R25
-	FLDPQ (R25), (F11, F12)
-	FLDPQ 32(R25), (F13, F14)
-	B l70
-l67:
+	FMOVD F11, R25
+	CMN $1, R25
+	BNE l66
+	MOVD 208(RSP), R25
+	ADD R1<<2, R25, R26
+	FLDPQ (R26), (F11, F12)
+	FLDPQ 32(R26), (F13, F14)
+	B l69
+l66:
 	FMOVQ F0, 1008(RSP)
 	FMOVQ F0, 1024(RSP)
 	FMOVQ F0, 1040(RSP)
@@ -809,55 +776,52 @@ l67:
 	WORD $0x6e0b416c // ext v12.16b, v11.16b, v11.16b, #8
 	WORD $0x4e0c396b // zip1 v11.16b, v11.16b, v12.16b
 	WORD $0x4e71b96b // addv h11, v11.8h
-	FMOVS F11, R23
-	MOVD p0+0(FP), R25
-	ADD R5, R25, R26
-	MOVD $1008(RSP), R24
-	B l69
-	PCALIGN $16
+	FMOVS F11, R25
+	ADD R23, R24, R26
+	MOVD $1008(RSP), R5
+	B l68
+l67:
+	RBIT R25, R24
+	CLZ R24, R24
+	FMOVS (R26)(R24<<2), F11
+	FMOVS F11, (R5)(R24<<2)
+	SUB $1, R25, R24
+	AND R24, R25, R25
 l68:
-	RBIT R23, R25
-	CLZ R25, R25
-	FMOVS (R26)(R25<<2), F11
-	FMOVS F11, (R24)(R25<<2)
-	SUB $1, R23, R25
-	AND R25, R23, R23
-l69:
-	CBNZ R23, l68
+	CBNZ R25, l67
 	FMOVQ 1008(RSP), F11
 	FMOVQ 1024(RSP), F12
 	FMOVQ 1040(RSP), F13
 	FMOVQ 1056(RSP), F14
-l70:
-	MOVD 224(RSP), R23
-	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
-	ADD R1<<2, R23, R24
-	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
-	CMP $16, R10
-	BLT l71
-	MOVD 232(RSP), R25
+l69:
+	MOVD 216(RSP), R5
+	// sgemm.go:79
+	ADD R1<<2, R5, R24
+	// sgemm.go:80
+	CMP $16, R9
+	BLT l70
+	MOVD 224(RSP), R25
 	ADD R1<<2, R25, R26
 	FLDPQ (R26), (F15, F16)
 	FLDPQ 32(R26), (F17, F18)
-	B l75
-l71:
-	CMPW $16, R10
-	CSEL LT, R10, R6, R25
+	B l74
+l70:
+	CMPW $16, R9
+	CSEL LT, R9, R6, R25
 	CMNW $1, R25
-	MOVD $4294967295, R26
-	CSEL GE, R25, R26, R25
+	CSEL GE, R25, R3, R25
 	WORD $0x4e010f2f // dup v15.16b, w25
 	WORD $0x4e2135f3 // cmgt v19.16b, v15.16b, v1.16b
 	WORD $0x6eb3ae6f // uminp v15.4s, v19.4s, v19.4s
 	FMOVD F15, R25
 	CMN $1, R25
-	BNE l72
-	MOVD 232(RSP), R25
-	ADD R1<<2, R25, R23
-	FLDPQ (R23), (F15, F16)
-	FLDPQ 32(R23), (F17, F18)
-	B l75
-l72:
+	BNE l71
+	MOVD 224(RSP), R25
+	ADD R1<<2, R25, R26
+	FLDPQ (R26), (F15, F16)
+	FLDPQ 32(R26), (F17, F18)
+	B l74
+l71:
 	FMOVQ F0, 1072(RSP)
 	FMOVQ F0, 1088(RSP)
 	FMOVQ F0, 1104(RSP)
@@ -867,39 +831,38 @@ l72:
 	WORD $0x4e1039ef // zip1 v15.16b, v15.16b, v16.16b
 	WORD $0x4e71b9ef // addv h15, v15.8h
 	FMOVS F15, R25
-	MOVD p0+0(FP), R23
-	ADD R24, R23, R3
-	MOVD $1072(RSP), R23
-	B l74
-	PCALIGN $16
-l73:
+	MOVD p0+0(FP), R26
+	ADD R24, R26, R5
+	MOVD $1072(RSP), R3
+	B l73
+l72:
 	RBIT R25, R26
 	CLZ R26, R26
-	FMOVS (R3)(R26<<2), F15
-	FMOVS F15, (R23)(R26<<2)
+	FMOVS (R5)(R26<<2), F15
+	FMOVS F15, (R3)(R26<<2)
 	SUB $1, R25, R26
 	AND R26, R25, R25
-l74:
-	CBNZ R25, l73
+l73:
+	CBNZ R25, l72
 	FMOVQ 1072(RSP), F15
 	FMOVQ 1088(RSP), F16
 	FMOVQ 1104(RSP), F17
 	FMOVQ 1120(RSP), F18
-l75:
-	MOVD 240(RSP), R3
-	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
-	ADD R1<<2, R3, R23
-	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
-	CMP $16, R10
-	BLT l76
-	MOVD 248(RSP), R25
+l74:
+	MOVD 232(RSP), R3
+	// sgemm.go:79
+	ADD R1<<2, R3, R5
+	// sgemm.go:80
+	CMP $16, R9
+	BLT l75
+	MOVD 240(RSP), R25
 	ADD R1<<2, R25, R26
 	FLDPQ (R26), (F19, F20)
 	FLDPQ 32(R26), (F21, F22)
-	B l80
-l76:
-	CMPW $16, R10
-	CSEL LT, R10, R6, R25
+	B l79
+l75:
+	CMPW $16, R9
+	CSEL LT, R9, R6, R25
 	CMNW $1, R25
 	MOVD $4294967295, R26
 	CSEL GE, R25, R26, R25
@@ -908,13 +871,13 @@ l76:
 	WORD $0x6eb7aef3 // uminp v19.4s, v23.4s, v23.4s
 	FMOVD F19, R25
 	CMN $1, R25
-	BNE l77
-	MOVD 248(RSP), R25
+	BNE l76
+	MOVD 240(RSP), R25
 	ADD R1<<2, R25, R3
 	FLDPQ (R3), (F19, F20)
 	FLDPQ 32(R3), (F21, F22)
-	B l80
-l77:
+	B l79
+l76:
 	FMOVQ F0, 1136(RSP)
 	FMOVQ F0, 1152(RSP)
 	FMOVQ F0, 1168(RSP)
@@ -925,38 +888,37 @@ l77:
 	WORD $0x4e71ba73 // addv h19, v19.8h
 	FMOVS F19, R25
 	MOVD p0+0(FP), R3
-	ADD R23, R3, R19
+	ADD R5, R3, R21
 	MOVD $1136(RSP), R3
-	B l79
-	PCALIGN $16
-l78:
+	B l78
+l77:
 	RBIT R25, R26
 	CLZ R26, R26
-	FMOVS (R19)(R26<<2), F19
+	FMOVS (R21)(R26<<2), F19
 	FMOVS F19, (R3)(R26<<2)
 	SUB $1, R25, R26
 	AND R26, R25, R25
-l79:
-	CBNZ R25, l78
+l78:
+	CBNZ R25, l77
 	FMOVQ 1136(RSP), F19
 	FMOVQ 1152(RSP), F20
 	FMOVQ 1168(RSP), F21
 	FMOVQ 1184(RSP), F22
-l80:
-	MOVD 256(RSP), R3
-	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
-	ADD R1<<2, R3, R19
-	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
-	CMP $16, R10
-	BLT l81
-	MOVD 264(RSP), R25
+l79:
+	MOVD 248(RSP), R3
+	// sgemm.go:79
+	ADD R1<<2, R3, R21
+	// sgemm.go:80
+	CMP $16, R9
+	BLT l80
+	MOVD 256(RSP), R25
 	ADD R1<<2, R25, R26
 	FLDPQ (R26), (F23, F24)
 	FLDPQ 32(R26), (F25, F26)
-	B l85
-l81:
-	CMPW $16, R10
-	CSEL LT, R10, R6, R25
+	B l84
+l80:
+	CMPW $16, R9
+	CSEL LT, R9, R6, R25
 	CMNW $1, R25
 	MOVD $4294967295, R26
 	CSEL GE, R25, R26, R25
@@ -965,13 +927,13 @@ l81:
 	WORD $0x6ebbaf77 // uminp v23.4s, v27.4s, v27.4s
 	FMOVD F23, R25
 	CMN $1, R25
-	BNE l82
-	MOVD 264(RSP), R25
+	BNE l81
+	MOVD 256(RSP), R25
 	ADD R1<<2, R25, R3
 	FLDPQ (R3), (F23, F24)
 	FLDPQ 32(R3), (F25, F26)
-	B l85
-l82:
+	B l84
+l81:
 	FMOVQ F0, 1200(RSP)
 	FMOVQ F0, 1216(RSP)
 	FMOVQ F0, 1232(RSP)
@@ -982,75 +944,67 @@ l82:
 	WORD $0x4e71baf7 // addv h23, v23.8h
 	FMOVS F23, R25
 	MOVD p0+0(FP), R3
-	ADD R19, R3, R12
+	ADD R21, R3, R14
 	MOVD $1200(RSP), R3
-	B l84
-	PCALIGN $16
-l83:
+	B l83
+l82:
 	RBIT R25, R26
 	CLZ R26, R26
-	FMOVS (R12)(R26<<2), F23
+	FMOVS (R14)(R26<<2), F23
 	FMOVS F23, (R3)(R26<<2)
 	SUB $1, R25, R26
 	AND R26, R25, R25
-l84:
-	CBNZ R25, l83
+l83:
+	CBNZ R25, l82
 	FMOVQ 1200(RSP), F23
 	FMOVQ 1216(RSP), F24
 	FMOVQ 1232(RSP), F25
 	FMOVQ 1248(RSP), F26
-l85:
+l84:
 	MOVD $65536, R3
-	// sgemm.go:68: addTile[N](c[j:], a, packed[j*s.depth:], i, s.cols-j, s)
-	SUB R8, R3, R12
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
-	CMP $0, R7
-	BLE l86
-	MOVD 64(RSP), R25
-	CMP R12, R25
-	BHI l170
-	MOVD $281474976710656, R26
-	MOVD 72(RSP), R25
-	CMP R26, R25
-	BHS l170
-l86:
-	CMP $0, R7
-	BLE l87
-	CMP $15, R12
-	BLS l171
-l87:
-	CMP $0, R7
-	BLE l88
-	MOVD 152(RSP), R25
-	CMP R12, R25
-	BHS l172
-	MOVD $281474976710656, R26
-	MOVD R12, 272(RSP)
-	MOVD 72(RSP), R12
-	CMP R26, R12
-	BHS l175
-l88:
-	MOVD p9+72(FP), R12
-	ADD R8<<2, R12, R8
-	MOVD $1191, R6
-	MOVD $55, R9
-	MOVD $0, R3
-l89:
-	// sgemm.go:82: for p := range s.depth {
-	SUB R3, R2, R12
-	CMP $1191, R12
-	CSEL LO, R12, R6, R12
-	ADD R12, R3, R25
-	CMP R25, R3
-	BGE l91
-	PCALIGN $16
-l90:
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
-	LSL $2, R3, R26
-	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
-	FMOVS (R4)(R3<<2), F27
+	// sgemm.go:68
+	SUB R7, R3, R14
 	// sgemm.go:83
-	ADD R26<<4, R8, R26
+	CMP $0, R2
+	BLE l85
+	MOVD 64(RSP), R25
+	CMP R14, R25
+	BHI l168
+	MOVD $281474976710656, R26
+	MOVD 104(RSP), R25
+	CMP R26, R25
+	BHS l168
+l85:
+	CMP $0, R2
+	BLE l86
+	CMP $15, R14
+	BLS l169
+l86:
+	CMP $0, R2
+	BLE l87
+	MOVD 152(RSP), R25
+	CMP R14, R25
+	BHS l170
+	MOVD $281474976710656, R26
+	MOVD R14, 264(RSP)
+	MOVD 104(RSP), R14
+	CMP R26, R14
+	BHS l173
+l87:
+	MOVD p9+72(FP), R14
+	ADD R7<<2, R14, R7
+	// sgemm.go:82: for p := range s.depth {
+	CMP $0, R2
+	BLE l89
+	MOVD $0, R25
+	PCALIGN $16
+l88:
+	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
+	LSL $2, R25, R26
+	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
+	FMOVS (R4)(R25<<2), F27
+	// sgemm.go:83
+	ADD R26<<4, R7, R26
 	FLDPQ (R26), (F28, F29)
 	// sgemm.go:85
 	WORD $0x4f9b1383 // fmla v3.4s, v28.4s, v27.s[0]
@@ -1060,69 +1014,65 @@ l90:
 	// sgemm.go:85
 	WORD $0x4f9b13c5 // fmla v5.4s, v30.4s, v27.s[0]
 	WORD $0x4f9b13e6 // fmla v6.4s, v31.4s, v27.s[0]
-	FMOVS (R11)(R3<<2), F27
+	FMOVS (R11)(R25<<2), F27
 	WORD $0x4f9b1387 // fmla v7.4s, v28.4s, v27.s[0]
 	WORD $0x4f9b13a8 // fmla v8.4s, v29.4s, v27.s[0]
 	WORD $0x4f9b13c9 // fmla v9.4s, v30.4s, v27.s[0]
 	WORD $0x4f9b13ea // fmla v10.4s, v31.4s, v27.s[0]
-	FMOVS (R13)(R3<<2), F27
+	FMOVS (R13)(R25<<2), F27
 	WORD $0x4f9b138b // fmla v11.4s, v28.4s, v27.s[0]
 	WORD $0x4f9b13ac // fmla v12.4s, v29.4s, v27.s[0]
 	WORD $0x4f9b13cd // fmla v13.4s, v30.4s, v27.s[0]
 	WORD $0x4f9b13ee // fmla v14.4s, v31.4s, v27.s[0]
-	FMOVS (R15)(R3<<2), F27
+	FMOVS (R15)(R25<<2), F27
 	WORD $0x4f9b138f // fmla v15.4s, v28.4s, v27.s[0]
 	WORD $0x4f9b13b0 // fmla v16.4s, v29.4s, v27.s[0]
 	WORD $0x4f9b13d1 // fmla v17.4s, v30.4s, v27.s[0]
 	WORD $0x4f9b13f2 // fmla v18.4s, v31.4s, v27.s[0]
-	FMOVS (R20)(R3<<2), F27
+	FMOVS (R20)(R25<<2), F27
 	WORD $0x4f9b1393 // fmla v19.4s, v28.4s, v27.s[0]
 	WORD $0x4f9b13b4 // fmla v20.4s, v29.4s, v27.s[0]
 	WORD $0x4f9b13d5 // fmla v21.4s, v30.4s, v27.s[0]
 	WORD $0x4f9b13f6 // fmla v22.4s, v31.4s, v27.s[0]
-	FMOVS (R22)(R3<<2), F27
+	FMOVS (R22)(R25<<2), F27
 	WORD $0x4f9b1397 // fmla v23.4s, v28.4s, v27.s[0]
 	WORD $0x4f9b13b8 // fmla v24.4s, v29.4s, v27.s[0]
 	WORD $0x4f9b13d9 // fmla v25.4s, v30.4s, v27.s[0]
 	WORD $0x4f9b13fa // fmla v26.4s, v31.4s, v27.s[0]
-	// sgemm.go:82: for p := range s.depth {
-	ADD $1, R3, R3
-	CMP R25, R3
-	BLT l90
-l91:
-	MUL R9, R12, R12
-	SUBS R12, R0
+	SUBS $55, R0
 	BLT yield3
 resume3:
-	CMP R3, R2
-	BGT l89
+	// sgemm.go:82: for p := range s.depth {
+	ADD $1, R25, R25
+	CMP R2, R25
+	BLT l88
+l89:
 	// sgemm.go:89: sums[r].CopyPart(out[r])
-	CMP $16, R10
-	BLT l92
-	MOVD 184(RSP), R3
-	ADD R1<<2, R3, R8
-	FSTPQ (F3, F4), (R8)
-	FSTPQ (F5, F6), 32(R8)
-	B l96
-l92:
-	CMPW $16, R10
-	MOVD $16, R3
-	CSEL LT, R10, R3, R8
-	CMNW $1, R8
-	MOVD $4294967295, R12
-	CSEL GE, R8, R12, R8
-	WORD $0x4e010d1b // dup v27.16b, w8
+	CMP $16, R9
+	BLT l90
+	MOVD 176(RSP), R7
+	ADD R1<<2, R7, R12
+	FSTPQ (F3, F4), (R12)
+	FSTPQ (F5, F6), 32(R12)
+	B l94
+l90:
+	CMPW $16, R9
+	CSEL LT, R9, R6, R7
+	CMNW $1, R7
+	MOVD $4294967295, R25
+	CSEL GE, R7, R25, R7
+	WORD $0x4e010cfb // dup v27.16b, w7
 	WORD $0x4e21377b // cmgt v27.16b, v27.16b, v1.16b
 	WORD $0x6ebbaf7c // uminp v28.4s, v27.4s, v27.4s
-	FMOVD F28, R8
-	CMN $1, R8
-	BNE l93
-	MOVD 184(RSP), R8
-	ADD R1<<2, R8, R14
-	FSTPQ (F3, F4), (R14)
-	FSTPQ (F5, F6), 32(R14)
-	B l96
-l93:
+	FMOVD F28, R7
+	CMN $1, R7
+	BNE l91
+	MOVD 176(RSP), R7
+	ADD R1<<2, R7, R12
+	FSTPQ (F3, F4), (R12)
+	FSTPQ (F5, F6), 32(R12)
+	B l94
+l91:
 	FMOVQ F3, 1264(RSP)
 	FMOVQ F4, 1280(RSP)
 	FMOVQ F5, 1296(RSP)
@@ -1131,48 +1081,46 @@ l93:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R8
-	MOVD p0+0(FP), R25
-	ADD R14, R25, R14
-	MOVD $1264(RSP), R9
-	B l95
-	PCALIGN $16
+	FMOVS F3, R7
+	MOVD p0+0(FP), R26
+	ADD R12, R26, R12
+	MOVD $1264(RSP), R3
+	B l93
+l92:
+	RBIT R7, R14
+	CLZ R14, R14
+	FMOVS (R3)(R14<<2), F3
+	FMOVS F3, (R12)(R14<<2)
+	SUB $1, R7, R14
+	AND R14, R7, R7
+l93:
+	CBNZ R7, l92
 l94:
-	RBIT R8, R26
-	CLZ R26, R26
-	FMOVS (R9)(R26<<2), F3
-	FMOVS F3, (R14)(R26<<2)
-	SUB $1, R8, R26
-	AND R26, R8, R8
+	CMP $16, R9
+	BLT l95
+	MOVD 192(RSP), R3
+	ADD R1<<2, R3, R7
+	FSTPQ (F7, F8), (R7)
+	FSTPQ (F9, F10), 32(R7)
+	B l99
 l95:
-	CBNZ R8, l94
-l96:
-	CMP $16, R10
-	BLT l97
-	MOVD 200(RSP), R3
-	ADD R1<<2, R3, R8
-	FSTPQ (F7, F8), (R8)
-	FSTPQ (F9, F10), 32(R8)
-	B l101
-l97:
-	CMPW $16, R10
-	MOVD $16, R3
-	CSEL LT, R10, R3, R8
-	CMNW $1, R8
-	MOVD $4294967295, R12
-	CSEL GE, R8, R12, R8
-	WORD $0x4e010d03 // dup v3.16b, w8
+	CMPW $16, R9
+	CSEL LT, R9, R6, R3
+	CMNW $1, R3
+	MOVD $4294967295, R25
+	CSEL GE, R3, R25, R3
+	WORD $0x4e010c63 // dup v3.16b, w3
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R8
-	CMN $1, R8
-	BNE l98
-	MOVD 200(RSP), R8
-	ADD R1<<2, R8, R9
-	FSTPQ (F7, F8), (R9)
-	FSTPQ (F9, F10), 32(R9)
-	B l101
-l98:
+	FMOVD F4, R3
+	CMN $1, R3
+	BNE l96
+	MOVD 192(RSP), R3
+	ADD R1<<2, R3, R7
+	FSTPQ (F7, F8), (R7)
+	FSTPQ (F9, F10), 32(R7)
+	B l99
+l96:
 	FMOVQ F7, 1328(RSP)
 	FMOVQ F8, 1344(RSP)
 	FMOVQ F9, 1360(RSP)
@@ -1181,48 +1129,46 @@ l98:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R8
-	MOVD p0+0(FP), R25
-	ADD R21, R25, R9
-	MOVD $1328(RSP), R14
-	B l100
-	PCALIGN $16
+	FMOVS F3, R3
+	MOVD p0+0(FP), R26
+	ADD R19, R26, R7
+	MOVD $1328(RSP), R12
+	B l98
+l97:
+	RBIT R3, R14
+	CLZ R14, R14
+	FMOVS (R12)(R14<<2), F3
+	FMOVS F3, (R7)(R14<<2)
+	SUB $1, R3, R14
+	AND R14, R3, R3
+l98:
+	CBNZ R3, l97
 l99:
-	RBIT R8, R21
-	CLZ R21, R21
-	FMOVS (R14)(R21<<2), F3
-	FMOVS F3, (R9)(R21<<2)
-	SUB $1, R8, R21
-	AND R21, R8, R8
+	CMP $16, R9
+	BLT l100
+	MOVD 208(RSP), R3
+	ADD R1<<2, R3, R7
+	FSTPQ (F11, F12), (R7)
+	FSTPQ (F13, F14), 32(R7)
+	B l104
 l100:
-	CBNZ R8, l99
-l101:
-	CMP $16, R10
-	BLT l102
-	MOVD 216(RSP), R3
-	ADD R1<<2, R3, R5
-	FSTPQ (F11, F12), (R5)
-	FSTPQ (F13, F14), 32(R5)
-	B l106
-l102:
-	CMPW $16, R10
-	MOVD $16, R3
-	CSEL LT, R10, R3, R8
-	CMNW $1, R8
-	MOVD $4294967295, R12
-	CSEL GE, R8, R12, R8
-	WORD $0x4e010d03 // dup v3.16b, w8
+	CMPW $16, R9
+	CSEL LT, R9, R6, R3
+	CMNW $1, R3
+	MOVD $4294967295, R25
+	CSEL GE, R3, R25, R3
+	WORD $0x4e010c63 // dup v3.16b, w3
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R8
-	CMN $1, R8
-	BNE l103
-	MOVD 216(RSP), R5
-	ADD R1<<2, R5, R8
-	FSTPQ (F11, F12), (R8)
-	FSTPQ (F13, F14), 32(R8)
-	B l106
-l103:
+	FMOVD F4, R3
+	CMN $1, R3
+	BNE l101
+	MOVD 208(RSP), R3
+	ADD R1<<2, R3, R7
+	FSTPQ (F11, F12), (R7)
+	FSTPQ (F13, F14), 32(R7)
+	B l104
+l101:
 	FMOVQ F11, 1392(RSP)
 	FMOVQ F12, 1408(RSP)
 	FMOVQ F13, 1424(RSP)
@@ -1231,48 +1177,46 @@ l103:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R8
-	MOVD p0+0(FP), R25
-	ADD R5, R25, R5
-	MOVD $1392(RSP), R9
-	B l105
-	PCALIGN $16
-l104:
-	RBIT R8, R14
+	FMOVS F3, R3
+	MOVD p0+0(FP), R26
+	ADD R23, R26, R7
+	MOVD $1392(RSP), R12
+	B l103
+l102:
+	RBIT R3, R14
 	CLZ R14, R14
-	FMOVS (R9)(R14<<2), F3
-	FMOVS F3, (R5)(R14<<2)
-	SUB $1, R8, R14
-	AND R14, R8, R8
+	FMOVS (R12)(R14<<2), F3
+	FMOVS F3, (R7)(R14<<2)
+	SUB $1, R3, R14
+	AND R14, R3, R3
+l103:
+	CBNZ R3, l102
+l104:
+	CMP $16, R9
+	BLT l105
+	MOVD 224(RSP), R3
+	ADD R1<<2, R3, R7
+	FSTPQ (F15, F16), (R7)
+	FSTPQ (F17, F18), 32(R7)
+	B l109
 l105:
-	CBNZ R8, l104
-l106:
-	CMP $16, R10
-	BLT l107
-	MOVD 232(RSP), R3
-	ADD R1<<2, R3, R5
-	FSTPQ (F15, F16), (R5)
-	FSTPQ (F17, F18), 32(R5)
-	B l111
-l107:
-	CMPW $16, R10
-	MOVD $16, R3
-	CSEL LT, R10, R3, R5
-	CMNW $1, R5
-	MOVD $4294967295, R12
-	CSEL GE, R5, R12, R5
-	WORD $0x4e010ca3 // dup v3.16b, w5
+	CMPW $16, R9
+	CSEL LT, R9, R6, R3
+	CMNW $1, R3
+	MOVD $4294967295, R25
+	CSEL GE, R3, R25, R3
+	WORD $0x4e010c63 // dup v3.16b, w3
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R5
-	CMN $1, R5
-	BNE l108
-	MOVD 232(RSP), R5
-	ADD R1<<2, R5, R8
-	FSTPQ (F15, F16), (R8)
-	FSTPQ (F17, F18), 32(R8)
-	B l111
-l108:
+	FMOVD F4, R3
+	CMN $1, R3
+	BNE l106
+	MOVD 224(RSP), R3
+	ADD R1<<2, R3, R7
+	FSTPQ (F15, F16), (R7)
+	FSTPQ (F17, F18), 32(R7)
+	B l109
+l106:
 	FMOVQ F15, 1456(RSP)
 	FMOVQ F16, 1472(RSP)
 	FMOVQ F17, 1488(RSP)
@@ -1281,48 +1225,46 @@ l108:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R5
-	MOVD p0+0(FP), R25
-	ADD R24, R25, R8
-	MOVD $1456(RSP), R9
-	B l110
-	PCALIGN $16
-l109:
-	RBIT R5, R14
+	FMOVS F3, R3
+	MOVD p0+0(FP), R26
+	ADD R24, R26, R7
+	MOVD $1456(RSP), R12
+	B l108
+l107:
+	RBIT R3, R14
 	CLZ R14, R14
-	FMOVS (R9)(R14<<2), F3
-	FMOVS F3, (R8)(R14<<2)
-	SUB $1, R5, R14
-	AND R14, R5, R5
-l110:
-	CBNZ R5, l109
-l111:
-	CMP $16, R10
-	BLT l112
-	MOVD 248(RSP), R3
+	FMOVS (R12)(R14<<2), F3
+	FMOVS F3, (R7)(R14<<2)
+	SUB $1, R3, R14
+	AND R14, R3, R3
+l108:
+	CBNZ R3, l107
+l109:
+	CMP $16, R9
+	BLT l110
+	MOVD 240(RSP), R3
 	ADD R1<<2, R3, R5
 	FSTPQ (F19, F20), (R5)
 	FSTPQ (F21, F22), 32(R5)
-	B l116
-l112:
-	CMPW $16, R10
-	MOVD $16, R3
-	CSEL LT, R10, R3, R5
-	CMNW $1, R5
-	MOVD $4294967295, R12
-	CSEL GE, R5, R12, R5
-	WORD $0x4e010ca3 // dup v3.16b, w5
+	B l114
+l110:
+	CMPW $16, R9
+	CSEL LT, R9, R6, R3
+	CMNW $1, R3
+	MOVD $4294967295, R25
+	CSEL GE, R3, R25, R3
+	WORD $0x4e010c63 // dup v3.16b, w3
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R5
-	CMN $1, R5
-	BNE l113
-	MOVD 248(RSP), R5
-	ADD R1<<2, R5, R8
-	FSTPQ (F19, F20), (R8)
-	FSTPQ (F21, F22), 32(R8)
-	B l116
-l113:
+	FMOVD F4, R3
+	CMN $1, R3
+	BNE l111
+	MOVD 240(RSP), R3
+	ADD R1<<2, R3, R5
+	FSTPQ (F19, F20), (R5)
+	FSTPQ (F21, F22), 32(R5)
+	B l114
+l111:
 	FMOVQ F19, 1520(RSP)
 	FMOVQ F20, 1536(RSP)
 	FMOVQ F21, 1552(RSP)
@@ -1331,48 +1273,46 @@ l113:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R5
-	MOVD p0+0(FP), R25
-	ADD R23, R25, R8
-	MOVD $1520(RSP), R9
-	B l115
-	PCALIGN $16
+	FMOVS F3, R3
+	MOVD p0+0(FP), R26
+	ADD R5, R26, R5
+	MOVD $1520(RSP), R7
+	B l113
+l112:
+	RBIT R3, R12
+	CLZ R12, R12
+	FMOVS (R7)(R12<<2), F3
+	FMOVS F3, (R5)(R12<<2)
+	SUB $1, R3, R12
+	AND R12, R3, R3
+l113:
+	CBNZ R3, l112
 l114:
-	RBIT R5, R14
-	CLZ R14, R14
-	FMOVS (R9)(R14<<2), F3
-	FMOVS F3, (R8)(R14<<2)
-	SUB $1, R5, R14
-	AND R14, R5, R5
-l115:
-	CBNZ R5, l114
-l116:
-	CMP $16, R10
-	BLT l117
-	MOVD 264(RSP), R3
+	CMP $16, R9
+	BLT l115
+	MOVD 256(RSP), R3
 	ADD R1<<2, R3, R5
 	FSTPQ (F23, F24), (R5)
 	FSTPQ (F25, F26), 32(R5)
-	B l121
-l117:
-	CMPW $16, R10
-	MOVD $16, R3
-	CSEL LT, R10, R3, R5
-	CMNW $1, R5
-	MOVD $4294967295, R12
-	CSEL GE, R5, R12, R5
-	WORD $0x4e010ca3 // dup v3.16b, w5
+	B l119
+l115:
+	CMPW $16, R9
+	CSEL LT, R9, R6, R3
+	CMNW $1, R3
+	MOVD $4294967295, R25
+	CSEL GE, R3, R25, R3
+	WORD $0x4e010c63 // dup v3.16b, w3
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R5
-	CMN $1, R5
-	BNE l118
-	MOVD 264(RSP), R5
-	ADD R1<<2, R5, R8
-	FSTPQ (F23, F24), (R8)
-	FSTPQ (F25, F26), 32(R8)
-	B l121
-l118:
+	FMOVD F4, R3
+	CMN $1, R3
+	BNE l116
+	MOVD 256(RSP), R3
+	ADD R1<<2, R3, R5
+	FSTPQ (F23, F24), (R5)
+	FSTPQ (F25, F26), 32(R5)
+	B l119
+l116:
 	FMOVQ F23, 1584(RSP)
 	FMOVQ F24, 1600(RSP)
 	FMOVQ F25, 1616(RSP)
@@ -1381,22 +1321,21 @@ l118:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R5
-	MOVD p0+0(FP), R25
-	ADD R19, R25, R8
-	MOVD $1584(RSP), R9
-	B l120
-	PCALIGN $16
+	FMOVS F3, R3
+	MOVD p0+0(FP), R26
+	ADD R21, R26, R5
+	MOVD $1584(RSP), R7
+	B l118
+l117:
+	RBIT R3, R9
+	CLZ R9, R9
+	FMOVS (R7)(R9<<2), F3
+	FMOVS F3, (R5)(R9<<2)
+	SUB $1, R3, R9
+	AND R9, R3, R3
+l118:
+	CBNZ R3, l117
 l119:
-	RBIT R5, R10
-	CLZ R10, R10
-	FMOVS (R9)(R10<<2), F3
-	FMOVS F3, (R8)(R10<<2)
-	SUB $1, R5, R10
-	AND R10, R5, R5
-l120:
-	CBNZ R5, l119
-l121:
 	SUBS $162, R0
 	BLT yield4
 resume4:
@@ -1404,417 +1343,427 @@ resume4:
 	ADD $16, R1, R1
 	MOVD 48(RSP), R3
 	CMP R3, R1
-	BLT l54
-l122:
+	BLT l53
+l120:
 	SUBS $211, R0
 	BLT yield5
 resume5:
-	MOVD 168(RSP), R1
+	MOVD 160(RSP), R1
 	// sgemm.go:66: for i := 0; i < s.rows; i += tileRows {
 	ADD $6, R1, R1
-	MOVD 120(RSP), R4
+	MOVD 96(RSP), R4
 	CMP R4, R1
-	BLT l16
-l123:
+	BLT l15
+l121:
 	RET
-l124:
+l122:
 	MOVD R7, 16(RSP)
 	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
-l125:
+	B l171
+l123:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
+l124:
+	MOVD R19, 16(RSP)
+	MOVD R14, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
+l125:
+	MOVD R2, 16(RSP)
+	MOVD R20, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l171
 l126:
-	MOVD R14, 16(RSP)
+	MOVD R25, 16(RSP)
+	MOVD $65536, R16
+	MOVD R16, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l171
+l127:
+	MOVD R25, 16(RSP)
+	MOVD $65536, R16
+	MOVD R16, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l171
+l128:
+	MOVD R7, 16(RSP)
 	MOVD R12, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
-l127:
-	MOVD R2, 16(RSP)
-	MOVD R15, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l128:
-	MOVD R25, 16(RSP)
-	MOVD $65536, R16
-	MOVD R16, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l129:
-	MOVD R25, 16(RSP)
-	MOVD $65536, R16
-	MOVD R16, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l173
-l130:
-	MOVD R11, 16(RSP)
-	MOVD R9, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l173
-l131:
 	MOVD $0, R16
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l173
-l132:
+	B l171
+l130:
 	MOVD R1, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l173
-l133:
+	B l171
+l131:
 	MOVD R4, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
-l134:
+	B l171
+l132:
 	MOVD R8, 16(RSP)
 	MOVD R7, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
+l133:
+	MOVD R2, 16(RSP)
+	MOVD R7, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
+l134:
+	MOVD R2, 16(RSP)
+	MOVD R7, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
 l135:
-	MOVD R2, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l173
-l136:
-	MOVD R2, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l173
-l137:
-	MOVD R9, 16(RSP)
+	MOVD R10, 16(RSP)
 	MOVD R8, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
-l138:
+	B l171
+l136:
 	MOVD R11, 16(RSP)
-	MOVD R9, 24(RSP)
+	MOVD R10, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
-l139:
+	B l171
+l137:
 	MOVD R11, 16(RSP)
 	MOVD R12, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
-l140:
+	B l171
+l138:
 	MOVD R13, 16(RSP)
 	MOVD R12, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
+l139:
+	MOVD R10, 16(RSP)
+	MOVD R12, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
+l140:
+	MOVD R10, 16(RSP)
+	MOVD R12, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
 l141:
-	MOVD R9, 16(RSP)
+	MOVD R13, 16(RSP)
 	MOVD R12, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l142:
-	MOVD R9, 16(RSP)
+	MOVD R13, 16(RSP)
 	MOVD R12, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l143:
 	MOVD R13, 16(RSP)
-	MOVD R12, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l144:
-	MOVD R13, 16(RSP)
-	MOVD R12, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l145:
-	MOVD R13, 16(RSP)
 	MOVD R14, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
-l146:
+	B l171
+l144:
 	MOVD R15, 16(RSP)
 	MOVD R14, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
+l145:
+	MOVD R12, 16(RSP)
+	MOVD R14, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
+l146:
+	MOVD R12, 16(RSP)
+	MOVD R14, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
 l147:
-	MOVD R12, 16(RSP)
+	MOVD R15, 16(RSP)
 	MOVD R14, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l148:
-	MOVD R12, 16(RSP)
+	MOVD R15, 16(RSP)
 	MOVD R14, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l149:
 	MOVD R15, 16(RSP)
-	MOVD R14, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l150:
-	MOVD R15, 16(RSP)
-	MOVD R14, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l151:
-	MOVD R15, 16(RSP)
 	MOVD R19, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
-l152:
+	B l171
+l150:
 	MOVD R20, 16(RSP)
 	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
+l151:
+	MOVD R14, 16(RSP)
+	MOVD R19, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
+l152:
+	MOVD R14, 16(RSP)
+	MOVD R19, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
 l153:
-	MOVD R14, 16(RSP)
+	MOVD R20, 16(RSP)
 	MOVD R19, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l154:
-	MOVD R14, 16(RSP)
+	MOVD R20, 16(RSP)
 	MOVD R19, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l155:
 	MOVD R20, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l156:
-	MOVD R20, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l157:
-	MOVD R20, 16(RSP)
 	MOVD R21, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
-l158:
+	B l171
+l156:
 	MOVD R22, 16(RSP)
 	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
+l157:
+	MOVD R19, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
+l158:
+	MOVD R19, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $0, R16
+	MOVD R16, 8(RSP)
+	B l171
 l159:
-	MOVD R19, 16(RSP)
+	MOVD R22, 16(RSP)
 	MOVD R21, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l160:
-	MOVD R19, 16(RSP)
+	MOVD R22, 16(RSP)
 	MOVD R21, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l161:
 	MOVD R22, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $1, R16
+	MOVD R23, 24(RSP)
+	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l162:
-	MOVD R22, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R24, 16(RSP)
+	MOVD R23, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l163:
-	MOVD R22, 16(RSP)
+	MOVD R21, 16(RSP)
 	MOVD R23, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l164:
-	MOVD R24, 16(RSP)
+	MOVD R21, 16(RSP)
 	MOVD R23, 24(RSP)
-	MOVD $1, R16
+	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l165:
-	MOVD R21, 16(RSP)
+	MOVD R24, 16(RSP)
 	MOVD R23, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l166:
-	MOVD R21, 16(RSP)
+	MOVD R24, 16(RSP)
 	MOVD R23, 24(RSP)
-	MOVD $0, R16
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l173
+	B l171
 l167:
-	MOVD R24, 16(RSP)
-	MOVD R23, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l168:
-	MOVD R24, 16(RSP)
-	MOVD R23, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l173
-l169:
-	MOVD R8, 16(RSP)
+	MOVD R7, 16(RSP)
 	MOVD $65536, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l173
-l170:
+	B l171
+l168:
 	MOVD 64(RSP), R0
 	MOVD R0, 16(RSP)
-	MOVD R12, 24(RSP)
+	MOVD R14, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	B l173
-l171:
+	B l171
+l169:
 	MOVD $15, R16
 	MOVD R16, 16(RSP)
-	MOVD R12, 24(RSP)
+	MOVD R14, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	B l173
-l172:
+	B l171
+l170:
 	MOVD R25, 16(RSP)
-	MOVD R12, 24(RSP)
+	MOVD R14, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-l173:
+l171:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l174:
-	MOVD $16, R5
-	MOVD $4294967295, R6
+l172:
+	MOVD $16, R6
+	MOVD $4294967295, R11
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cbe45cb2605bf<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
 	MOVD $200000, R0
-	B l12
-l175:
-	MOVD 272(RSP), R12
-	B l172
-l176:
-	MOVD 160(RSP), R2
+	B l11
+l173:
+	MOVD 264(RSP), R14
+	B l170
+l174:
+	MOVD 32(RSP), R2
 	MOVD R5, R3
-	MOVD $1191, R6
-	MOVD 32(RSP), R7
-	MOVD 112(RSP), R0
-	B l122
+	MOVD $16, R6
+	MOVD 40(RSP), R8
+	MOVD 88(RSP), R0
+	B l120
 yield1:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R9, 312(RSP)
-	MOVD R10, 320(RSP)
-	MOVD R15, 328(RSP)
-	MOVD R19, 336(RSP)
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R4, 296(RSP)
+	MOVD R5, 304(RSP)
+	MOVD R7, 312(RSP)
+	MOVD R9, 320(RSP)
+	MOVD R10, 328(RSP)
+	MOVD R20, 336(RSP)
 	MOVD R21, 344(RSP)
-	MOVD R14, 352(RSP)
-	MOVD R20, 360(RSP)
+	MOVD R23, 352(RSP)
+	MOVD R19, 360(RSP)
+	MOVD R22, 368(RSP)
 	MOVD p6+48(FP), R17
-	MOVD 352(RSP), R16
-	SUB R17, R16
-	MOVD R16, 352(RSP)
-	MOVD p9+72(FP), R17
 	MOVD 360(RSP), R16
 	SUB R17, R16
 	MOVD R16, 360(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 368(RSP), R16
+	SUB R17, R16
+	MOVD R16, 368(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p6+48(FP), R17
-	MOVD 352(RSP), R16
-	ADD R17, R16
-	MOVD R16, 352(RSP)
-	MOVD p9+72(FP), R17
 	MOVD 360(RSP), R16
 	ADD R17, R16
 	MOVD R16, 360(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD $816(RSP), R4
-	MOVD $16, R5
-	MOVD $4294967295, R6
-	MOVD p6+48(FP), R7
+	MOVD p9+72(FP), R17
+	MOVD 368(RSP), R16
+	ADD R17, R16
+	MOVD R16, 368(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R4
+	MOVD 304(RSP), R5
+	MOVD $16, R6
+	MOVD 312(RSP), R7
 	MOVD p9+72(FP), R8
-	MOVD 312(RSP), R9
-	MOVD 320(RSP), R10
-	MOVD $40320, R11
-	MOVD p7+56(FP), R12
-	MOVD p8+64(FP), R13
-	MOVD 328(RSP), R15
-	MOVD 336(RSP), R19
+	MOVD 320(RSP), R9
+	MOVD 328(RSP), R10
+	MOVD $4294967295, R11
+	MOVD $816(RSP), R12
+	MOVD p6+48(FP), R13
+	MOVD p7+56(FP), R14
+	MOVD p8+64(FP), R15
+	MOVD 336(RSP), R20
 	MOVD 344(RSP), R21
+	MOVD 352(RSP), R23
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cbe45cb2605bf<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD 352(RSP), R14
-	MOVD 360(RSP), R20
+	MOVD 360(RSP), R19
+	MOVD 368(RSP), R22
 	MOVD $200000, R0
 	B resume1
 yield2:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R9, 312(RSP)
-	MOVD R10, 320(RSP)
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R4, 296(RSP)
+	MOVD R5, 304(RSP)
+	MOVD R7, 312(RSP)
+	MOVD R9, 320(RSP)
+	MOVD R10, 328(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD $816(RSP), R4
-	MOVD $16, R5
-	MOVD $4294967295, R6
-	MOVD p6+48(FP), R7
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R4
+	MOVD 304(RSP), R5
+	MOVD $16, R6
+	MOVD 312(RSP), R7
 	MOVD p9+72(FP), R8
-	MOVD 312(RSP), R9
-	MOVD 320(RSP), R10
-	MOVD $40320, R11
-	MOVD p7+56(FP), R12
-	MOVD p8+64(FP), R13
+	MOVD 320(RSP), R9
+	MOVD 328(RSP), R10
+	MOVD $4294967295, R11
+	MOVD $816(RSP), R12
+	MOVD p6+48(FP), R13
+	MOVD p7+56(FP), R14
+	MOVD p8+64(FP), R15
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cbe45cb2605bf<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -1823,72 +1772,77 @@ yield2:
 	MOVD $200000, R0
 	B resume2
 yield3:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R5, 312(RSP)
-	MOVD R7, 320(RSP)
-	MOVD R10, 328(RSP)
-	MOVD R14, 336(RSP)
-	MOVD R19, 344(RSP)
-	MOVD R21, 352(RSP)
-	MOVD R23, 360(RSP)
-	MOVD R24, 368(RSP)
-	FMOVQ F3, 376(RSP)
-	FMOVQ F4, 392(RSP)
-	FMOVQ F5, 408(RSP)
-	FMOVQ F6, 424(RSP)
-	FMOVQ F7, 440(RSP)
-	FMOVQ F8, 456(RSP)
-	FMOVQ F9, 472(RSP)
-	FMOVQ F10, 488(RSP)
-	FMOVQ F11, 504(RSP)
-	FMOVQ F12, 520(RSP)
-	FMOVQ F13, 536(RSP)
-	FMOVQ F14, 552(RSP)
-	FMOVQ F15, 568(RSP)
-	FMOVQ F16, 584(RSP)
-	FMOVQ F17, 600(RSP)
-	FMOVQ F18, 616(RSP)
-	FMOVQ F19, 632(RSP)
-	FMOVQ F20, 648(RSP)
-	FMOVQ F21, 664(RSP)
-	FMOVQ F22, 680(RSP)
-	FMOVQ F23, 696(RSP)
-	FMOVQ F24, 712(RSP)
-	FMOVQ F25, 728(RSP)
-	FMOVQ F26, 744(RSP)
-	MOVD R4, 760(RSP)
-	MOVD R11, 768(RSP)
-	MOVD R13, 776(RSP)
-	MOVD R15, 784(RSP)
-	MOVD R20, 792(RSP)
-	MOVD R22, 800(RSP)
-	MOVD R8, 808(RSP)
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R5, 288(RSP)
+	MOVD R8, 296(RSP)
+	MOVD R9, 304(RSP)
+	MOVD R10, 312(RSP)
+	MOVD R12, 320(RSP)
+	MOVD R19, 328(RSP)
+	MOVD R21, 336(RSP)
+	MOVD R23, 344(RSP)
+	MOVD R24, 352(RSP)
+	MOVD R25, 360(RSP)
+	FMOVQ F3, 368(RSP)
+	FMOVQ F4, 384(RSP)
+	FMOVQ F5, 400(RSP)
+	FMOVQ F6, 416(RSP)
+	FMOVQ F7, 432(RSP)
+	FMOVQ F8, 448(RSP)
+	FMOVQ F9, 464(RSP)
+	FMOVQ F10, 480(RSP)
+	FMOVQ F11, 496(RSP)
+	FMOVQ F12, 512(RSP)
+	FMOVQ F13, 528(RSP)
+	FMOVQ F14, 544(RSP)
+	FMOVQ F15, 560(RSP)
+	FMOVQ F16, 576(RSP)
+	FMOVQ F17, 592(RSP)
+	FMOVQ F18, 608(RSP)
+	FMOVQ F19, 624(RSP)
+	FMOVQ F20, 640(RSP)
+	FMOVQ F21, 656(RSP)
+	FMOVQ F22, 672(RSP)
+	FMOVQ F23, 688(RSP)
+	FMOVQ F24, 704(RSP)
+	FMOVQ F25, 720(RSP)
+	FMOVQ F26, 736(RSP)
+	MOVD R4, 752(RSP)
+	MOVD R11, 760(RSP)
+	MOVD R13, 768(RSP)
+	MOVD R15, 776(RSP)
+	MOVD R20, 784(RSP)
+	MOVD R22, 792(RSP)
+	MOVD R7, 800(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	SUB R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 200(RSP), R16
+	MOVD 192(RSP), R16
 	SUB R17, R16
-	MOVD R16, 200(RSP)
+	MOVD R16, 192(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 216(RSP), R16
+	MOVD 208(RSP), R16
 	SUB R17, R16
-	MOVD R16, 216(RSP)
+	MOVD R16, 208(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 232(RSP), R16
+	MOVD 224(RSP), R16
 	SUB R17, R16
-	MOVD R16, 232(RSP)
+	MOVD R16, 224(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 248(RSP), R16
+	MOVD 240(RSP), R16
 	SUB R17, R16
-	MOVD R16, 248(RSP)
+	MOVD R16, 240(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 264(RSP), R16
+	MOVD 256(RSP), R16
 	SUB R17, R16
-	MOVD R16, 264(RSP)
+	MOVD R16, 256(RSP)
+	MOVD p3+24(FP), R17
+	MOVD 752(RSP), R16
+	SUB R17, R16
+	MOVD R16, 752(RSP)
 	MOVD p3+24(FP), R17
 	MOVD 760(RSP), R16
 	SUB R17, R16
@@ -1909,39 +1863,39 @@ yield3:
 	MOVD 792(RSP), R16
 	SUB R17, R16
 	MOVD R16, 792(RSP)
-	MOVD p3+24(FP), R17
+	MOVD p9+72(FP), R17
 	MOVD 800(RSP), R16
 	SUB R17, R16
 	MOVD R16, 800(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 808(RSP), R16
-	SUB R17, R16
-	MOVD R16, 808(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p0+0(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	ADD R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 200(RSP), R16
+	MOVD 192(RSP), R16
 	ADD R17, R16
-	MOVD R16, 200(RSP)
+	MOVD R16, 192(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 216(RSP), R16
+	MOVD 208(RSP), R16
 	ADD R17, R16
-	MOVD R16, 216(RSP)
+	MOVD R16, 208(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 232(RSP), R16
+	MOVD 224(RSP), R16
 	ADD R17, R16
-	MOVD R16, 232(RSP)
+	MOVD R16, 224(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 248(RSP), R16
+	MOVD 240(RSP), R16
 	ADD R17, R16
-	MOVD R16, 248(RSP)
+	MOVD R16, 240(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 264(RSP), R16
+	MOVD 256(RSP), R16
 	ADD R17, R16
-	MOVD R16, 264(RSP)
+	MOVD R16, 256(RSP)
+	MOVD p3+24(FP), R17
+	MOVD 752(RSP), R16
+	ADD R17, R16
+	MOVD R16, 752(RSP)
 	MOVD p3+24(FP), R17
 	MOVD 760(RSP), R16
 	ADD R17, R16
@@ -1962,99 +1916,102 @@ yield3:
 	MOVD 792(RSP), R16
 	ADD R17, R16
 	MOVD R16, 792(RSP)
-	MOVD p3+24(FP), R17
+	MOVD p9+72(FP), R17
 	MOVD 800(RSP), R16
 	ADD R17, R16
 	MOVD R16, 800(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 808(RSP), R16
-	ADD R17, R16
-	MOVD R16, 808(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD 312(RSP), R5
-	MOVD $1191, R6
-	MOVD 320(RSP), R7
-	MOVD $55, R9
-	MOVD 328(RSP), R10
-	MOVD 336(RSP), R14
-	MOVD 344(RSP), R19
-	MOVD 352(RSP), R21
-	MOVD 360(RSP), R23
-	MOVD 368(RSP), R24
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD $65536, R3
+	MOVD 288(RSP), R5
+	MOVD $16, R6
+	MOVD 296(RSP), R8
+	MOVD 304(RSP), R9
+	MOVD 312(RSP), R10
+	MOVD 320(RSP), R12
+	MOVD p9+72(FP), R14
+	MOVD 328(RSP), R19
+	MOVD 336(RSP), R21
+	MOVD 344(RSP), R23
+	MOVD 352(RSP), R24
+	MOVD 360(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cbe45cb2605bf<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	FMOVQ 376(RSP), F3
-	FMOVQ 392(RSP), F4
-	FMOVQ 408(RSP), F5
-	FMOVQ 424(RSP), F6
-	FMOVQ 440(RSP), F7
-	FMOVQ 456(RSP), F8
-	FMOVQ 472(RSP), F9
-	FMOVQ 488(RSP), F10
-	FMOVQ 504(RSP), F11
-	FMOVQ 520(RSP), F12
-	FMOVQ 536(RSP), F13
-	FMOVQ 552(RSP), F14
-	FMOVQ 568(RSP), F15
-	FMOVQ 584(RSP), F16
-	FMOVQ 600(RSP), F17
-	FMOVQ 616(RSP), F18
-	FMOVQ 632(RSP), F19
-	FMOVQ 648(RSP), F20
-	FMOVQ 664(RSP), F21
-	FMOVQ 680(RSP), F22
-	FMOVQ 696(RSP), F23
-	FMOVQ 712(RSP), F24
-	FMOVQ 728(RSP), F25
-	FMOVQ 744(RSP), F26
-	MOVD 760(RSP), R4
-	MOVD 768(RSP), R11
-	MOVD 776(RSP), R13
-	MOVD 784(RSP), R15
-	MOVD 792(RSP), R20
-	MOVD 800(RSP), R22
-	MOVD 808(RSP), R8
+	FMOVQ 368(RSP), F3
+	FMOVQ 384(RSP), F4
+	FMOVQ 400(RSP), F5
+	FMOVQ 416(RSP), F6
+	FMOVQ 432(RSP), F7
+	FMOVQ 448(RSP), F8
+	FMOVQ 464(RSP), F9
+	FMOVQ 480(RSP), F10
+	FMOVQ 496(RSP), F11
+	FMOVQ 512(RSP), F12
+	FMOVQ 528(RSP), F13
+	FMOVQ 544(RSP), F14
+	FMOVQ 560(RSP), F15
+	FMOVQ 576(RSP), F16
+	FMOVQ 592(RSP), F17
+	FMOVQ 608(RSP), F18
+	FMOVQ 624(RSP), F19
+	FMOVQ 640(RSP), F20
+	FMOVQ 656(RSP), F21
+	FMOVQ 672(RSP), F22
+	FMOVQ 688(RSP), F23
+	FMOVQ 704(RSP), F24
+	FMOVQ 720(RSP), F25
+	FMOVQ 736(RSP), F26
+	MOVD 752(RSP), R4
+	MOVD 760(RSP), R11
+	MOVD 768(RSP), R13
+	MOVD 776(RSP), R15
+	MOVD 784(RSP), R20
+	MOVD 792(RSP), R22
+	MOVD 800(RSP), R7
 	MOVD $200000, R0
 	B resume3
 yield4:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R7, 304(RSP)
-	MOVD R4, 312(RSP)
-	MOVD R11, 320(RSP)
-	MOVD R13, 328(RSP)
-	MOVD R15, 336(RSP)
-	MOVD R20, 344(RSP)
-	MOVD R22, 352(RSP)
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R8, 288(RSP)
+	MOVD R10, 296(RSP)
+	MOVD R4, 304(RSP)
+	MOVD R11, 312(RSP)
+	MOVD R13, 320(RSP)
+	MOVD R15, 328(RSP)
+	MOVD R20, 336(RSP)
+	MOVD R22, 344(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	SUB R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 200(RSP), R16
+	MOVD 192(RSP), R16
 	SUB R17, R16
-	MOVD R16, 200(RSP)
+	MOVD R16, 192(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 216(RSP), R16
+	MOVD 208(RSP), R16
 	SUB R17, R16
-	MOVD R16, 216(RSP)
+	MOVD R16, 208(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 232(RSP), R16
+	MOVD 224(RSP), R16
 	SUB R17, R16
-	MOVD R16, 232(RSP)
+	MOVD R16, 224(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 248(RSP), R16
+	MOVD 240(RSP), R16
 	SUB R17, R16
-	MOVD R16, 248(RSP)
+	MOVD R16, 240(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 264(RSP), R16
+	MOVD 256(RSP), R16
 	SUB R17, R16
-	MOVD R16, 264(RSP)
+	MOVD R16, 256(RSP)
+	MOVD p3+24(FP), R17
+	MOVD 304(RSP), R16
+	SUB R17, R16
+	MOVD R16, 304(RSP)
 	MOVD p3+24(FP), R17
 	MOVD 312(RSP), R16
 	SUB R17, R16
@@ -2075,35 +2032,35 @@ yield4:
 	MOVD 344(RSP), R16
 	SUB R17, R16
 	MOVD R16, 344(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 352(RSP), R16
-	SUB R17, R16
-	MOVD R16, 352(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p0+0(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	ADD R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 200(RSP), R16
+	MOVD 192(RSP), R16
 	ADD R17, R16
-	MOVD R16, 200(RSP)
+	MOVD R16, 192(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 216(RSP), R16
+	MOVD 208(RSP), R16
 	ADD R17, R16
-	MOVD R16, 216(RSP)
+	MOVD R16, 208(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 232(RSP), R16
+	MOVD 224(RSP), R16
 	ADD R17, R16
-	MOVD R16, 232(RSP)
+	MOVD R16, 224(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 248(RSP), R16
+	MOVD 240(RSP), R16
 	ADD R17, R16
-	MOVD R16, 248(RSP)
+	MOVD R16, 240(RSP)
 	MOVD p0+0(FP), R17
-	MOVD 264(RSP), R16
+	MOVD 256(RSP), R16
 	ADD R17, R16
-	MOVD R16, 264(RSP)
+	MOVD R16, 256(RSP)
+	MOVD p3+24(FP), R17
+	MOVD 304(RSP), R16
+	ADD R17, R16
+	MOVD R16, 304(RSP)
 	MOVD p3+24(FP), R17
 	MOVD 312(RSP), R16
 	ADD R17, R16
@@ -2124,36 +2081,33 @@ yield4:
 	MOVD 344(RSP), R16
 	ADD R17, R16
 	MOVD R16, 344(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 352(RSP), R16
-	ADD R17, R16
-	MOVD R16, 352(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD $1191, R6
-	MOVD 304(RSP), R7
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD $16, R6
+	MOVD 288(RSP), R8
+	MOVD 296(RSP), R10
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cbe45cb2605bf<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD 312(RSP), R4
-	MOVD 320(RSP), R11
-	MOVD 328(RSP), R13
-	MOVD 336(RSP), R15
-	MOVD 344(RSP), R20
-	MOVD 352(RSP), R22
+	MOVD 304(RSP), R4
+	MOVD 312(RSP), R11
+	MOVD 320(RSP), R13
+	MOVD 328(RSP), R15
+	MOVD 336(RSP), R20
+	MOVD 344(RSP), R22
 	MOVD $200000, R0
 	B resume4
 yield5:
-	MOVD R2, 288(RSP)
-	MOVD R3, 296(RSP)
-	MOVD R7, 304(RSP)
+	MOVD R2, 272(RSP)
+	MOVD R3, 280(RSP)
+	MOVD R8, 288(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 288(RSP), R2
-	MOVD 296(RSP), R3
-	MOVD $1191, R6
-	MOVD 304(RSP), R7
+	MOVD 272(RSP), R2
+	MOVD 280(RSP), R3
+	MOVD $16, R6
+	MOVD 288(RSP), R8
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cbe45cb2605bf<>+0(SB), R16
 	FMOVQ (R16), F1

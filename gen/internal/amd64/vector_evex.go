@@ -16,7 +16,7 @@ func (l *lowerer) compareEVEX(v *ir.Value) *ir.Value {
 	if and := l.From(x, ir.And); and != nil && y.Is(0) && (v.Op == ir.Eq || v.Op == ir.Ne) {
 		return l.instr(either(v.Op == ir.Eq, "VPTESTNM", "VPTESTM")+suffix, v.Type, and.Args...)
 	}
-	return l.immediate(either(v.Op == ir.LtU || v.Op == ir.LeU, "VPCMPU", "VPCMP")+suffix, v.Type, predicates[v.Op], y, x)
+	return l.byPredicate(either(v.Op == ir.LtU || v.Op == ir.LeU, "VPCMPU", "VPCMP")+suffix, v)
 }
 
 // underMask returns the instruction x, with a suffix and flags, for the lanes of a mask.
@@ -43,6 +43,17 @@ func (l *lowerer) selectEVEX(v *ir.Value) *ir.Value {
 		return l.instr(maskedMove(v.Type.Kind)+".Z", v.Type, x, mask)
 	}
 	return l.instr("VPBLENDM"+laneSuffix(v.Type.Kind), v.Type, x, y, mask)
+}
+
+// sum adds or subtracts. An operand that is a mask register in disguise governs the operation instead.
+func (l *lowerer) sum(v *ir.Value) *ir.Value {
+	for i := 1; i >= either(v.Op.Commutes(), 0, 1); i-- {
+		if ones := l.From(v.Args[i], ir.SExt); ones != nil && ones.Args[0].Type.Kind == ir.Bool && l.absorbs(v.Args[i]) {
+			x := v.Args[1-i]
+			return l.flagged(rowName(v), v.Type, overwrites, l.Const(v.Type, -1), x, ones.Args[0], x)
+		}
+	}
+	return l.byRow(v)
 }
 
 func (l *lowerer) bitwiseEVEX(v *ir.Value) *ir.Value {

@@ -60,6 +60,8 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 		return l.bitwise(v)
 	case ir.Shl, ir.ShrU, ir.ShrS, ir.RotL:
 		return l.shift(v)
+	case ir.Add, ir.Sub:
+		return l.sum(v)
 	case ir.Mul:
 		return l.multiply(v)
 	case ir.MulHiS, ir.MulHiU:
@@ -110,10 +112,14 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 }
 
 func (l *lowerer) byRow(v *ir.Value) *ir.Value {
-	k, args := v.Type.Kind, slices.Clone(v.Args)
+	args := slices.Clone(v.Args)
 	slices.Reverse(args)
-	name := strings.Replace(rows[v.Op].name, "*", either(k.IsFloat(), packedSuffix(k), laneSuffix(k)), 1)
-	return l.flagged(name, v.Type, maskable, args...)
+	return l.flagged(rowName(v), v.Type, maskable, args...)
+}
+
+func rowName(v *ir.Value) string {
+	k := v.Type.Kind
+	return strings.Replace(rows[v.Op].name, "*", either(k.IsFloat(), packedSuffix(k), laneSuffix(k)), 1)
 }
 
 func laneSuffix(k ir.Kind) string   { return sizeLetter(k.Size()) }

@@ -2,17 +2,26 @@ package amd64
 
 import "github.com/lanes/lanes/gen/internal/ir"
 
-// predicates holds the immediates of VCMPPS and of VPCMPD, which agree.
-var predicates = map[ir.Op]int{
-	ir.FEq: 0, ir.FLt: 1, ir.FLe: 2, ir.FNe: 4,
-	ir.Eq: 0, ir.LtS: 1, ir.LtU: 1, ir.LeS: 2, ir.LeU: 2, ir.Ne: 4,
+// predicates holds the immediates of VCMPPS and of VPCMPD, for the operands in order and exchanged.
+var predicates = map[ir.Op][2]int{
+	ir.FEq: {0, 0}, ir.FLt: {1, 14}, ir.FLe: {2, 13}, ir.FNe: {4, 4},
+	ir.Eq: {0, 0}, ir.LtS: {1, 6}, ir.LtU: {1, 6}, ir.LeS: {2, 5}, ir.LeU: {2, 5}, ir.Ne: {4, 4},
+}
+
+// byPredicate puts a Load where the instruction can read it from memory.
+func (l *lowerer) byPredicate(name string, v *ir.Value) *ir.Value {
+	x, y := v.Args[0], v.Args[1]
+	if uncast(x).Op == ir.Load && l.absorbs(x) {
+		return l.immediate(name, v.Type, predicates[v.Op][1], x, y)
+	}
+	return l.immediate(name, v.Type, predicates[v.Op][0], y, x)
 }
 
 func (l *lowerer) compare(v *ir.Value) *ir.Value {
 	x, y, k := v.Args[0], v.Args[1], v.Args[0].Type.Kind
 	switch {
 	case k.IsFloat():
-		return l.immediate("VCMP"+packedSuffix(k), v.Type, predicates[v.Op], y, x)
+		return l.byPredicate("VCMP"+packedSuffix(k), v)
 	case l.evex:
 		return l.compareEVEX(v)
 	case v.Op == ir.Eq:

@@ -92,43 +92,7 @@ func (c *cursor) check(e *emitter, v *ir.Value) {
 
 func (c *cursor) store(e *emitter, a *access) {
 	ptr, offset, v := e.Get(a.ptr()), c.at(e.plan, a.Offset, c.before, e.Get), e.stored(a)
-	if per := min(e.perRegister(v.Type.Kind), compressLanes); !e.target.MaskedTails && e.lanes > per {
-		e.storeCompressed(ptr, offset, v, per)
-		return
-	}
 	e.Op(ir.StoreCompress, ir.Type{}, ptr, offset, v, e.active())
-}
-
-// compressLanes is the most lanes that a table of shuffles compresses at once.
-const compressLanes = 8
-
-// storeCompressed stores the active lanes of v without masked stores, per lanes at a time. Each part is
-// stored whole, never past the end of the kept lanes, and the next part covers its garbage. The last kept
-// lanes are put right from a copy in the frame.
-func (e *emitter) storeCompressed(ptr, offset, v *ir.Value, per int) {
-	size, copied := int64(v.Type.Kind.Size()), e.Alloca(v.Type.Size())
-	bytes := func(lanes *ir.Value) *ir.Value { return e.DoInt(ir.Mul, lanes, size) }
-	var parts, starts []*ir.Value
-	kept := e.Int(0)
-	for first := 0; first < e.lanes; first += per {
-		mask := e.Slice(e.active(), first, per)
-		part := e.Op(ir.Compress, v.Type.Kind.Vector(per), e.Slice(v, first, per), mask)
-		e.Store(copied, bytes(kept), part)
-		parts, starts = append(parts, part), append(starts, kept)
-		kept = e.Do(ir.Add, kept, e.Do(ir.PopCount, e.Op(ir.MaskBits, kept.Type, mask)))
-	}
-	t, lastStart := parts[0].Type, e.DoInt(ir.Sub, kept, int64(per))
-	e.If(e.Do(ir.LeS, e.Int(0), lastStart), func() []*ir.Value {
-		for i, part := range parts[:len(parts)-1] {
-			e.Store(ptr, e.Do(ir.Add, offset, bytes(e.Do(ir.MinS, starts[i], lastStart))), part)
-		}
-		e.Store(ptr, e.Do(ir.Add, offset, bytes(lastStart)), e.Load(t, copied, bytes(lastStart)))
-		return nil
-	}, func() []*ir.Value {
-		count := e.Splat(e.Resize(ir.ZExt, ir.IntKind(t.Kind.Bits()), kept), per)
-		e.Op(ir.StoreMasked, ir.Type{}, ptr, offset, e.Load(t, copied, e.Int(0)), e.Do(ir.LtS, e.Steps(count.Type, 1), count))
-		return nil
-	})
 }
 
 // trailingCursor returns the count at which store writes, if it moves no faster than an earlier load, as

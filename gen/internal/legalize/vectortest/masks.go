@@ -55,6 +55,8 @@ func (s *suite) masks() {
 			} else {
 				b.check(b.Do(ir.Select, mask, b.DoInt(ir.Add, x, 1), x))
 				b.check(b.Do(ir.Select, mask, b.Const(t, -1), x))
+				counts := b.Do(ir.Add, b.Convert(ir.SExt, k, b.mask(t.Lanes)), b.Convert(ir.SExt, k, b.anyMask(t.Lanes)))
+				b.check(b.Do(ir.Add, b.Do(ir.Sub, x, counts), b.Convert(ir.ZExt, k, b.mask(t.Lanes))))
 				b.check(b.Do(ir.Xor, b.Do(ir.AndNot, b.vector(t), b.Do(ir.Or, x, b.operand(t))), b.Do(ir.Not, x)))
 				b.check(b.Do(ir.Or, b.Do(ir.And, x, b.vector(t)), b.Do(ir.AndNot, b.vector(t), x)))
 				b.check(b.DoInt(oneOf(s, ir.Eq, ir.Ne), b.Do(ir.And, x, b.vector(t)), 0))
