@@ -3,6 +3,7 @@ package gputest
 
 import (
 	"errors"
+	"os"
 	"sync"
 	"testing"
 
@@ -23,6 +24,15 @@ func Queue(t testing.TB) *esimd.Queue {
 		t.Fatal(err)
 	}
 	return q
+}
+
+// UnlessSaved skips a test that builds a program for a GPU if there is none, unless
+// the environment variable saveVar says to keep the program for another machine.
+func UnlessSaved(t testing.TB, saveVar string) {
+	t.Helper()
+	if os.Getenv(saveVar) == "" {
+		Queue(t)
+	}
 }
 
 // OnEach runs test on the CPU queue and then on the GPU.

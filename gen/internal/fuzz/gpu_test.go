@@ -4,7 +4,6 @@ package fuzz
 
 import (
 	"flag"
-	"os"
 	"strings"
 	"testing"
 
@@ -18,9 +17,7 @@ import (
 var gpuKernels = flag.Int("gpu-kernels", 30, "how many random work-item kernels to run on the GPU")
 
 func TestBatchOnGPU(t *testing.T) {
-	if os.Getenv(scratch.SaveVar) == "" {
-		gputest.Queue(t)
-	}
+	gputest.UnlessSaved(t, scratch.SaveVar)
 	var kernels []*Kernel
 	for seed := uint64(0); len(kernels) < *gpuKernels; seed++ {
 		if k := Generate(seed); k.isItem {

@@ -15,10 +15,13 @@ import (
 	"github.com/lanes/lanes/internal/gputest"
 )
 
+func TestReferenceProgramsOnGPU(t *testing.T) {
+	gputest.UnlessSaved(t, scratch.SaveVar)
+	assert.Contains(t, runReference(t, " gpu", "testdata/reference_gpu.txt"), "/gpu")
+}
+
 func TestGroupsOnGPU(t *testing.T) {
-	if os.Getenv(scratch.SaveVar) == "" {
-		gputest.Queue(t)
-	}
+	gputest.UnlessSaved(t, scratch.SaveVar)
 	m, err := scratch.New("gpu")
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, m.Close()) })

@@ -29,10 +29,17 @@ var (
 // The assembly is too large to commit.
 func TestReferencePrograms(t *testing.T) {
 	t.Parallel()
+	if out := runReference(t, "", "testdata/reference_twins.txt"); !strings.Contains(out, "/isa=") {
+		t.Skip("this CPU runs no compiled code")
+	}
+}
+
+// runReference returns the output of those tests. Each directive gets the options, and the file twins says where twins run.
+func runReference(t *testing.T, options, twins string) string {
 	m, err := scratch.New("reference")
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, m.Close()) })
-	for name, text := range compiledReference(t) {
+	for name, text := range compiledReference(t, options, twins) {
 		require.NoError(t, m.Write(name, text))
 	}
 	_, err = m.Lanes("gen")
@@ -45,18 +52,16 @@ func TestReferencePrograms(t *testing.T) {
 	}
 	require.NoError(t, err, regexp.MustCompile(`(?m)^ *(=== RUN|--- PASS).*\n`).ReplaceAllString(out, ""))
 	require.NotContains(t, out, "ParallelFor", "a kernel was launched without its twin")
-	if !strings.Contains(out, "/isa=") {
-		t.Skip("this CPU runs no compiled code")
-	}
+	return out
 }
 
 // compiledReference returns the package's files with a directive on each kernel, and its twin in each test.
-func compiledReference(t *testing.T) map[string]string {
+func compiledReference(t *testing.T, options, twins string) map[string]string {
 	paths, err := filepath.Glob("../../../internal/reference/*.go")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	files, launched := map[string]string{}, map[string]bool{}
-	for _, path := range append(paths, "testdata/reference_twins.txt") {
+	for _, path := range append(paths, twins) {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		for _, use := range referenceUse.FindAllStringSubmatch(string(text), -1) {
@@ -67,7 +72,7 @@ func compiledReference(t *testing.T) map[string]string {
 	for name, text := range files {
 		files[name] = referenceKernel.ReplaceAllStringFunc(text, func(head string) string {
 			if match := referenceKernel.FindStringSubmatch(head); launched[match[1]] {
-				return "//lanes:compile " + match[1] + "Twin" + referenceTypes[match[2]] + "\n" + head
+				return "//lanes:compile " + match[1] + "Twin" + options + referenceTypes[match[2]] + "\n" + head
 			}
 			return head
 		})
