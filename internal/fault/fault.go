@@ -57,11 +57,11 @@ func Misaligned(op string, offset, size int) *Error {
 // It compiles when op and cause are constants.
 func Check(ok bool, op, cause string, a, b int) {
 	if !ok {
-		fail(op, cause, a, b)
+		panic(failed(op, cause, a, b))
 	}
 }
 
 //go:noinline
-func fail(op, cause string, a, b int) {
-	panic(Newf(op, cause, []any{a, b}[:strings.Count(cause, "%d")]...))
+func failed(op, cause string, a, b int) *Error {
+	return Newf(op, cause, []any{a, b}[:strings.Count(cause, "%d")]...)
 }

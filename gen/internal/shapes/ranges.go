@@ -39,7 +39,7 @@ func (rs *Ranges) Of(v *ir.Value) Range {
 
 // Trips bounds the number of times that a For runs its body.
 func (rs *Ranges) Trips(loop *ir.Value) int64 {
-	span := rs.OfLinear(Decompose(loop.End()).Minus(Decompose(loop.Start())))
+	span := rs.withoutRounding(Decompose(loop.End()).Minus(Decompose(loop.Start())))
 	if rs.Of(loop.End()).Plus(rs.Of(loop.Start()).Negated()) == unbounded {
 		// The difference may have wrapped.
 		return math.MaxInt64
@@ -48,6 +48,21 @@ func (rs *Ranges) Trips(loop *ir.Value) int64 {
 		return 0
 	}
 	return (span.Hi-1)/loop.Aux + 1
+}
+
+// withoutRounding is OfLinear, but knows that a number rounded down to a multiple, as by n &^ 7, lies just below the number.
+func (rs *Ranges) withoutRounding(l Linear) Range {
+	r := rs.OfLinear(l)
+	for _, t := range l.Terms {
+		if t.Value.Op != ir.And || t.Scale != -1 {
+			continue
+		}
+		if mask, ok := t.Value.Args[1].Int(); ok && mask < 0 {
+			exact := l.Minus(Decompose(t.Value.Args[0]).Minus(Decompose(t.Value)))
+			r.Hi = min(r.Hi, rs.OfLinear(exact).Plus(Range{0, ^mask}).Hi)
+		}
+	}
+	return r
 }
 
 // OfLinear returns the range of a linear form of I64 values.

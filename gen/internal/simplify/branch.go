@@ -19,7 +19,7 @@ func (p *pass) branch(old *ir.Value) {
 	case cond.Op == ir.Const:
 		p.SetAll(old.Results, p.Inline(arms[1-cond.Table[0]]))
 		p.reshaped = true
-	case cheap(arms[0]) && cheap(arms[1]) && len(arms[0].Ops)+len(arms[1].Ops) <= maxFlattened:
+	case !shortCircuits(cond, arms[0]) && cheap(arms[0]) && cheap(arms[1]) && len(arms[0].Ops)+len(arms[1].Ops) <= maxFlattened:
 		then, otherwise := p.Inline(arms[0]), p.Inline(arms[1])
 		for k, result := range old.Results {
 			p.Set(result, p.Do(ir.Select, cond, then[k], otherwise[k]))
@@ -38,6 +38,11 @@ func (p *pass) branch(old *ir.Value) {
 		p.forgetClobbered(old)
 		p.SetAll(old.Results, p.merge(cond, copies[0], copies[1]))
 	}
+}
+
+// shortCircuits reports whether the first part of cond will mostly settle it, so that a branch spares the rest.
+func shortCircuits(cond *ir.Value, then *ir.Region) bool {
+	return then.Role == ir.Cold && cond.Op == ir.And
 }
 
 func cheap(arm *ir.Region) bool {

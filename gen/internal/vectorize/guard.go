@@ -66,10 +66,13 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 			g.limit(g.Int(math.MaxInt32))
 		}
 	}
-	g.limit(g.Do(ir.Select, g.overlaps(), g.Int(0), g.Int(shapes.Forever)))
+	overlaps := g.overlaps()
+	g.unlimited = overlaps.Is(0) && g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
+	return g.If(overlaps, func() []*ir.Value { return g.state }, g.stages)
+}
 
+func (g *guard) stages() []*ir.Value {
 	end := g.Do(ir.Add, g.start, g.trips)
-	g.complete = g.masksTail() && g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
 	state := g.state
 	for i, lanes := range g.widths {
 		state = g.stage(i, lanes, state, end)

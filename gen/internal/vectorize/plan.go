@@ -35,7 +35,7 @@ type plan struct {
 	maxLanes   int
 	needsSlack bool // a load reads on into the next iteration's element
 	whole      bool // one trip takes all the iterations
-	complete   bool // the vector loops leave nothing to the scalar one
+	unlimited  bool // the guard gives the vector loops every iteration
 
 	notes []Note
 }

@@ -19,7 +19,10 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	if g.needsSlack {
 		least++
 	}
-	needed := g.Do(ir.Select, g.Do(ir.Or, repeats, g.Bool(masked)), g.Int(1), g.Int(least))
+	needed := g.Do(ir.Select, g.Bool(masked), g.Int(1), g.Int(least))
+	if !repeats.Is(0) {
+		needed = g.neededWhenRagged(repeats, lanes)
+	}
 	return g.If(g.Do(ir.LeU, needed, g.Do(ir.Sub, end, start)), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
@@ -54,6 +57,13 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		}
 		return next
 	}, func() []*ir.Value { return state })
+}
+
+// neededWhenRagged returns how many iterations must be left for a trip. It tests repeats only if the last would be partial.
+func (g *guard) neededWhenRagged(repeats *ir.Value, lanes int) *ir.Value {
+	ragged := g.DoInt(ir.Ne, g.DoInt(ir.And, g.trips, int64(lanes-1)), 0)
+	just := func(n int) func() []*ir.Value { return func() []*ir.Value { return []*ir.Value{g.Int(int64(n))} } }
+	return g.Rarely(g.Do(ir.And, ragged, repeats), just(1), just(lanes))[0]
 }
 
 // apportion cuts values into runs of the given lengths.

@@ -61,13 +61,17 @@ func (v *vectorizer) spread(old *ir.Value) {
 		if old.Mode != ir.Bulk {
 			v.report(p.report())
 		}
-		if p.complete {
+		if p.unlimited && p.masksTail() {
 			v.SetAll(old.Defs(), state)
 			return
 		}
 	}
 	last := len(state) - 1
-	v.SetLoop(old, v.scalarLoop(old, state[last], state[:last]))
+	tail := v.scalarLoop(old, state[last], state[:last])
+	if err == nil && p.unlimited && !p.hasDryRun() {
+		tail.Mode = ir.Short
+	}
+	v.SetLoop(old, tail)
 }
 
 // mapLanes applies the region of a Map to whole vectors.
