@@ -15,23 +15,19 @@ func accumulate[F term[E, T], E any, T Number](a, b []E) T {
 	var f F
 	var sums [wideBytes / 4]T
 	wide, narrow := wideBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
-	i := 0
 	if len(a) >= wide {
-		for ; i+wide <= len(a); i += wide {
+		for i := 0; i+wide <= len(a); i += wide {
 			addTerms(f, sums[:wide], a, b, i)
 		}
 		fold(sums[:], wide/2)
 		fold(sums[:], wide/4)
 		fold(sums[:], wide/8)
 	}
-	for ; i+narrow <= len(a); i += narrow {
+	for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 		addTerms(f, sums[:narrow], a, b, i)
 	}
-	fold(sums[:], narrow/2)
-	fold(sums[:], narrow/4)
-	fold(sums[:], narrow/8)
-	total := sums[0]
-	for ; i < len(a); i++ {
+	total := foldAll(sums[:narrow])
+	for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 		total += f.of(a[i], b[i])
 	}
 	return total
@@ -50,4 +46,13 @@ func fold[T Number](sums []T, n int) {
 	for j := range n {
 		sums[j] += sums[n+j]
 	}
+}
+
+// foldAll returns the total of up to 16 sums.
+func foldAll[T Number](sums []T) T {
+	fold(sums, len(sums)/2)
+	fold(sums, len(sums)/4)
+	fold(sums, len(sums)/8)
+	fold(sums, len(sums)/16)
+	return sums[0]
 }

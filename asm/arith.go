@@ -28,7 +28,7 @@ func sub[T Number](dst, a, b []T) {
 
 // mul sets dst[i] = a[i] * b[i].
 //
-//lanes:compile Mul T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
+//lanes:compile Mul T=int16,int32,uint16,uint32,float32,float64
 func mul[T Number](dst, a, b []T) {
 	sameLength("asm.Mul", len(dst), len(a))
 	sameLength("asm.Mul", len(dst), len(b))
@@ -69,7 +69,7 @@ func SubScalar[T Number](dst, a []T, s T) {
 
 // mulScalar sets dst[i] = a[i] * s.
 //
-//lanes:compile MulScalar T=int16,int32,uint16,uint32,float32,float64
+//lanes:compile MulScalar T=int32,uint32,float32,float64
 func mulScalar[T Number](dst, a []T, s T) {
 	sameLength("asm.MulScalar", len(dst), len(a))
 	//lanes:simd
@@ -91,7 +91,7 @@ func divScalar[T Number](dst, a []T, s T) {
 
 // axpy sets y[i] += a * x[i]. The product is rounded before it is added.
 //
-//lanes:compile Axpy T=int16,int32,uint16,uint32,float32,float64
+//lanes:compile Axpy T=int32,uint32,float32,float64
 func axpy[T Number](a T, x, y []T) {
 	sameLength("asm.Axpy", len(x), len(y))
 	//lanes:simd
@@ -124,7 +124,7 @@ func sqrt[T Float](dst, x []T) {
 
 // prefixSum sets dst[i] = x[0] + ... + x[i]. Floats are added in that order, and so one at a time.
 //
-//lanes:compile PrefixSum T=int8,int16,int32,int64,uint8,uint16,uint32,uint64
+//lanes:compile PrefixSum T=int32,int64,uint32,uint64
 func prefixSum[T Number](dst, x []T) {
 	sameLength("asm.PrefixSum", len(dst), len(x))
 	var total T

@@ -26,7 +26,13 @@ const (
 func Compare[T Number](bitmap []byte, x []T, c Comparison, v T) {
 	fault.Check(len(bitmap) == (len(x)+7)/8, "asm.Compare", "the bitmap has %d bytes, and needs %d", len(bitmap), (len(x)+7)/8)
 	lo, hi, outside := interval("asm.Compare", c, v)
-	markIn(bitmap, x, lo, hi, outside)
+	markIn(bitmap[:len(x)/8], x, lo, hi, outside)
+	if rest := x[len(x)&^7:]; len(rest) > 0 {
+		var last [8]T
+		copy(last[:], rest)
+		markIn(bitmap[len(bitmap)-1:], last[:], lo, hi, outside)
+		bitmap[len(bitmap)-1] &= 1<<len(rest) - 1
+	}
 }
 
 // Count returns how many elements compare with v as c says.
@@ -37,12 +43,6 @@ func Count[T Number](x []T, c Comparison, v T) int {
 		return len(x) - n
 	}
 	return n
-}
-
-// Index returns the index of the first element that compares with v as c says, or -1.
-func Index[T Number](x []T, c Comparison, v T) int {
-	lo, hi, outside := interval("asm.Index", c, v)
-	return indexIn(x, lo, hi, outside)
 }
 
 // Filter copies the elements that compare with v as c says to the start of dst, in order, and returns
@@ -109,36 +109,35 @@ func within[T Number](v, lo, hi T) bool {
 	return uint64(v-lo) <= uint64(hi-lo)
 }
 
+// mark fills all of bitmap, from 8 elements for each byte.
+//
 //lanes:compile markIn T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
 func mark[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
 	var flip uint32
 	if outside {
 		flip = math.MaxUint32
 	}
-	whole := len(x) / flags.Len
-	for w := range whole {
-		var in [flags.Len]uint8
-		//lanes:simd
-		for j := range in {
-			var flag uint8
-			if within(x[w*flags.Len+j], lo, hi) {
-				flag = math.MaxUint8
-			}
-			in[j] = flag
+	for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+		word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
+		binary.LittleEndian.PutUint32(bitmap[at:], word)
+	}
+	for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+		bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
+	}
+}
+
+// bitsWithin tests n elements, a constant number.
+func bitsWithin[T Number](x []T, first, n int, lo, hi T) uint32 {
+	var in [flags.Len]uint8
+	//lanes:simd
+	for j := range n {
+		var flag uint8
+		if within(x[first+j], lo, hi) {
+			flag = math.MaxUint8
 		}
-		binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+		in[j] = flag
 	}
-	var word uint32
-	for i := len(x) - 1; i >= whole*flags.Len; i-- {
-		word <<= 1
-		if within(x[i], lo, hi) != outside {
-			word |= 1
-		}
-	}
-	for i := 4 * whole; i < len(bitmap); i++ {
-		bitmap[i] = byte(word)
-		word >>= 8
-	}
+	return flags.Pack(&in)
 }
 
 //lanes:compile countIn T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
@@ -153,18 +152,7 @@ func count[T Number](x []T, lo, hi T) int {
 	return n
 }
 
-//lanes:compile indexIn T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
-func index[T Number](x []T, lo, hi T, outside bool) int {
-	//lanes:simd
-	for i, v := range x {
-		if within(v, lo, hi) != outside {
-			return i
-		}
-	}
-	return -1
-}
-
-//lanes:compile filterIn T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
+//lanes:compile filterIn T=int8,int32,int64,uint8,uint32,uint64,float32,float64
 func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	sameLength("asm.Filter", len(dst), len(x))
 	n := 0

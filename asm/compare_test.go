@@ -52,7 +52,7 @@ func TestExtremesFindOneOddElement(t *testing.T) {
 }
 
 func TestComparisons(t *testing.T) {
-	check(t, "8e4efbb2dad1d30e", comparisons[int8], comparisons[int16], comparisons[int32], comparisons[int64], comparisons[uint8],
+	check(t, "be55408d8d200a81", comparisons[int8], comparisons[int16], comparisons[int32], comparisons[int64], comparisons[uint8],
 		comparisons[uint16], comparisons[uint32], comparisons[uint64], comparisons[float32], comparisons[float64],
 		comparisons[int], comparisons[uint], comparisons[celsius], comparisons[id])
 }
@@ -62,6 +62,7 @@ func comparisons[T asm.Number](c *trial) {
 	if c.n%3 > 0 {
 		v = x[c.rand.IntN(c.n)]
 	}
+	equalOne(c, "Index", slices.Index(x, v), asm.Index(x, v))
 	dst, bitmap := numbers[T](c), place(c, slices.Repeat([]byte{0xff}, (c.n+7)/8))
 	for op := asm.Equal; op <= asm.GreaterEqual; op++ {
 		holds := func(e T) bool { return [...]bool{e == v, e != v, e < v, e <= v, e > v, e >= v}[op] }
@@ -75,7 +76,6 @@ func comparisons[T asm.Number](c *trial) {
 		asm.Compare(bitmap, x, op, v)
 		equal(c, "Compare", bits, bitmap)
 		equalOne(c, "Count", len(kept), asm.Count(x, op, v))
-		equalOne(c, "Index", slices.IndexFunc(x, holds), asm.Index(x, op, v))
 		for _, src := range [][]T{x, dst} {
 			copy(dst, x)
 			equalOne(c, "Filter", len(kept), asm.Filter(dst, src, op, v))

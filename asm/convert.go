@@ -24,10 +24,10 @@ func Convert[U, T Number](dst []U, src []T) {
 	}
 }
 
-//lanes:compile toFloat32 T=int8,int16,int32,uint8,uint16,uint32,float64
+//lanes:compile toFloat32 T=int8,int16,int32,uint8,uint16,float64
 func convertToFloat32[T Number](dst []float32, src []T) { convert(dst, src) }
 
-//lanes:compile fromFloat32 U=int8,int16,int32,uint8,uint16,float64
+//lanes:compile fromFloat32 U=int8,int16,int32,uint8,float64
 func convertFloat32[U Number](dst []U, src []float32) { convert(dst, src) }
 
 //lanes:compile toInt32 T=int8,int16,int64,uint8,uint16,uint64,float64

@@ -85,29 +85,19 @@ func cosine[T Float](a, b []T) T {
 	var ab, aa, bb [2 * narrowBytes / 4]T
 	var f productTerm[T]
 	n := 2 * narrowBytes / sizeOf[T]()
-	i := 0
-	for ; i+n <= len(a); i += n {
+	for i := 0; i+n <= len(a); i += n {
 		addTerms(f, ab[:n], a, b, i)
 		addTerms(f, aa[:n], a, a, i)
 		addTerms(f, bb[:n], b, b, i)
 	}
 	both, first, second := foldAll(ab[:n]), foldAll(aa[:n]), foldAll(bb[:n])
-	for ; i < len(a); i++ {
+	for i := len(a) &^ (n - 1); i < len(a); i++ {
 		both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
 	}
 	if first == 0 || second == 0 {
 		return 0
 	}
 	return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-}
-
-// foldAll returns the total of up to 16 sums.
-func foldAll[T Number](sums []T) T {
-	fold(sums, len(sums)/2)
-	fold(sums, len(sums)/4)
-	fold(sums, len(sums)/8)
-	fold(sums, len(sums)/16)
-	return sums[0]
 }
 
 // Hamming returns the number of bits in which a and b differ.
