@@ -3,6 +3,7 @@ package loop
 import (
 	"unsafe"
 
+	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/simd/vmath"
 )
 
@@ -94,6 +95,10 @@ func applyInteger[T Integer](op Op, v []T, b, c unsafe.Pointer) {
 func applyFloat[T Float](op Op, v []T, b, c unsafe.Pointer) {
 	switch op {
 	case Abs:
+		if len(v) >= manyCheapLanes {
+			asm.Abs(v, v)
+			return
+		}
 		for i, x := range v {
 			v[i] = vmath.Abs(x)
 		}
@@ -125,6 +130,9 @@ func applyNumber[T Number](op Op, v []T, b, c unsafe.Pointer) {
 
 func arithmetic[T Number](op Op, v, w []T) {
 	v = v[:len(w)]
+	if len(v) >= manyCheapLanes && arithmeticInBulk(op, v, w) {
+		return
+	}
 	switch op {
 	case Add:
 		for i, y := range w {

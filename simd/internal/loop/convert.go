@@ -17,6 +17,7 @@ func Convert(dst, src Span, saturate bool) {
 	case dst.Kind == src.Kind:
 		size := dst.Len * dst.Kind.size()
 		copy(unsafe.Slice((*byte)(dst.Data), size), unsafe.Slice((*byte)(src.Data), size))
+	case src.Len >= manyConvertedLanes && convertInBulk(dst, src, saturate):
 	case src.Kind <= Int64:
 		convertVia(dst, src, saturate, smallfloat.OddFromInt64)
 	case src.Kind <= Uint64:

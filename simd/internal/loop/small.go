@@ -3,6 +3,7 @@ package loop
 import (
 	"unsafe"
 
+	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/internal/smallfloat"
 )
 
@@ -13,34 +14,40 @@ type scratch [chunk]float32
 
 // decode fills the buffer from the small floats in s.
 func (buf *scratch) decode(s Span) []float32 {
-	out := buf[:s.Len]
-	switch s.Kind {
-	case Float16:
-		for i, b := range lanes[uint16](s) {
-			out[i] = smallfloat.Float16ToFloat32(b)
-		}
-	case BFloat16:
-		for i, b := range lanes[uint16](s) {
-			out[i] = smallfloat.BFloat16ToFloat32(b)
-		}
-	default:
-		for i, b := range lanes[uint32](s) {
-			out[i] = smallfloat.TFloat32ToFloat32(b)
-		}
-	}
-	return out
+	decode(buf[:s.Len], s)
+	return buf[:s.Len]
 }
 
 // encode rounds the buffer into the small floats in s.
-func (buf *scratch) encode(s Span) {
-	in := buf[:s.Len]
-	switch s.Kind {
-	case Float16:
-		mapInto(lanes[uint16](s), in, smallfloat.Float16FromFloat32)
-	case BFloat16:
-		mapInto(lanes[uint16](s), in, smallfloat.BFloat16FromFloat32)
+func (buf *scratch) encode(s Span) { encode(s, buf[:s.Len]) }
+
+func decode(dst []float32, src Span) {
+	switch many := src.Len >= manyConvertedLanes; {
+	case src.Kind == TFloat32:
+		mapInto(dst, lanes[uint32](src), smallfloat.TFloat32ToFloat32)
+	case src.Kind == Float16 && many:
+		asm.FromFloat16(dst, lanes[uint16](src))
+	case src.Kind == Float16:
+		mapInto(dst, lanes[uint16](src), smallfloat.Float16ToFloat32)
+	case many:
+		asm.FromBFloat16(dst, lanes[uint16](src))
 	default:
-		mapInto(lanes[uint32](s), in, smallfloat.TFloat32FromFloat32)
+		mapInto(dst, lanes[uint16](src), smallfloat.BFloat16ToFloat32)
+	}
+}
+
+func encode(dst Span, src []float32) {
+	switch many := dst.Len >= manyConvertedLanes; {
+	case dst.Kind == TFloat32:
+		mapInto(lanes[uint32](dst), src, smallfloat.TFloat32FromFloat32)
+	case dst.Kind == Float16 && many:
+		asm.ToFloat16(lanes[uint16](dst), src)
+	case dst.Kind == Float16:
+		mapInto(lanes[uint16](dst), src, smallfloat.Float16FromFloat32)
+	case many:
+		asm.ToBFloat16(lanes[uint16](dst), src)
+	default:
+		mapInto(lanes[uint16](dst), src, smallfloat.BFloat16FromFloat32)
 	}
 }
 
