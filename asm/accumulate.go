@@ -7,37 +7,33 @@ const (
 	narrowBytes = 32
 )
 
-// term is what a sum adds for each pair of elements. Its types hold nothing.
-type term[E any, T Number] interface{ of(x, y E) T }
+// terms is one kind of sum. Its types hold nothing. The method takes a whole block, since Go does not inline it.
+type terms[E any, T Number] interface {
+	// add adds to each sums[j] the term of a[i+j] and b[i+j].
+	add(sums []T, a, b []E, i int)
+}
 
 // accumulate returns the sum of the terms of a and b, which are equally long.
-func accumulate[F term[E, T], E any, T Number](a, b []E) T {
+func accumulate[F terms[E, T], E any, T Number](a, b []E) T {
 	var f F
 	var sums [wideBytes / 4]T
 	wide, narrow := wideBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
 	if len(a) >= wide {
 		for i := 0; i+wide <= len(a); i += wide {
-			addTerms(f, sums[:wide], a, b, i)
+			f.add(sums[:wide], a, b, i)
 		}
 		fold(sums[:], wide/2)
 		fold(sums[:], wide/4)
 		fold(sums[:], wide/8)
 	}
 	for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-		addTerms(f, sums[:narrow], a, b, i)
+		f.add(sums[:narrow], a, b, i)
 	}
-	total := foldAll(sums[:narrow])
+	total := [1]T{foldAll(sums[:narrow])}
 	for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-		total += f.of(a[i], b[i])
+		f.add(total[:], a, b, i)
 	}
-	return total
-}
-
-func addTerms[F term[E, T], E any, T Number](f F, sums []T, a, b []E, i int) {
-	//lanes:simd
-	for j := range sums {
-		sums[j] += f.of(a[i+j], b[i+j])
-	}
+	return total[0]
 }
 
 // fold adds the second n sums to the first n.

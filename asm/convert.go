@@ -5,8 +5,8 @@ import "github.com/lanes/lanes/asm/abi"
 // Convert sets dst[i] to src[i] as a U, by the rules of simd.Convert: integers wrap, a result that is a
 // float is rounded to nearest, and a float becomes an integer by truncating and clamping, with NaN as 0.
 //
-// Vector code converts between float32 and most types of up to 32 bits, between float64 and float32 or int32,
-// and between int32 and the other integers. Other pairs take one element at a time.
+// Vector code converts int32 to and from every type, and float32 to and from float64, int16 and
+// the 8-bit types. Most other pairs take one element at a time.
 func Convert[U, T Number](dst []U, src []T) {
 	switch {
 	case abi.KindOf[U]() == abi.KindOf[T]():

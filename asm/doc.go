@@ -1,5 +1,50 @@
 // Package asm has ready-made operations on whole slices, and chooses the instruction set that they and
-// all other compiled kernels run on.
+// all other compiled kernels run on. The operations are plain Go loops that "go tool lanes gen" has
+// compiled for AVX2, AVX-512 and NEON; elsewhere, and with -tags purego, the loops themselves run.
+//
+//	Element-wise   Add Sub Mul Div, and AddScalar to DivScalar; Axpy Abs Sqrt Clamp PrefixSum
+//	Functions      Exp Log Tanh Sigmoid Softmax
+//	Sums           Sum Dot DotInt8 DotUint8 DotFloat16 DotBFloat16 SquaredDistance Cosine Hamming
+//	Searches       Min Max ArgMin ArgMax Index
+//	Comparisons    Compare Count Filter
+//	Moves          Gather Scatter
+//	Conversions    Convert FromFloat16 ToFloat16 FromBFloat16 ToBFloat16
+//	Matrices       MatMul
+//	ISA            Available Active Use EnvError
+//
+// # Operands
+//
+// The destination comes first, and slices that go element by element must be equally long: anything else
+// panics with a [runtime.Error] that names the function and both lengths. The destination may be one of the
+// sources. Slices that overlap otherwise give what a loop from the first element to the last would, more
+// slowly; [Softmax] and [Compare] do not promise that, and [MatMul] refuses overlap. Integers wrap.
+// No function allocates, except that MatMul keeps a pool of buffers.
+//
+// Named types run the code of the type under them, and a program links only the functions and types that
+// it uses. All functions have vector code for float32 and float64. So they have for the integers, except:
+//
+//	Mul                    16 and 32 bits only
+//	MulScalar, Axpy, Dot   32 bits only
+//	PrefixSum              32 and 64 bits only, and no floats
+//	Filter                 not 16 bits
+//	Div, DivScalar         none
+//	Gather, Scatter        elements of 32 and 64 bits, at signed indices of 32 and 64 bits, with AVX-512;
+//	                       with AVX2 and NEON they are unrolled scalar code
+//
+// # The same bits everywhere
+//
+// Every result is the same on every instruction set and with purego, but for the sign and payload of a NaN.
+// Only MatMul and the functions of [vmath] fuse a multiplication with an addition.
+//
+// A sum of floats has this order, in which a block is a number of elements that fill so many bytes:
+//
+//  1. Element i of each whole block of 256 bytes is added to running sum i. The sums start at +0.
+//  2. The upper half of the sums is added to the lower half until they fill 32 bytes.
+//  3. Element i of each remaining whole block of 32 bytes is added to sum i.
+//  4. The sums are halved again until one is left, and the last elements are added to it in turn.
+//
+// The dot products of 16-bit floats count in float32 elements. [Cosine] keeps three sums, and so has
+// one block size, of 64 bytes. These orders mostly round less than a plain loop does.
 package asm
 
 //go:generate go tool lanes gen

@@ -63,26 +63,32 @@ func roundToBrains(dst []uint16, src []float32) {
 }
 
 type (
-	halfProductTerm  struct{}
-	brainProductTerm struct{}
+	halfProducts  struct{}
+	brainProducts struct{}
 )
 
-func (halfProductTerm) of(x, y uint16) float32 {
-	return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+func (halfProducts) add(sums []float32, a, b []uint16, i int) {
+	//lanes:simd
+	for j := range sums {
+		sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	}
 }
 
-func (brainProductTerm) of(x, y uint16) float32 {
-	return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
+func (brainProducts) add(sums []float32, a, b []uint16, i int) {
+	//lanes:simd
+	for j := range sums {
+		sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	}
 }
 
 //lanes:compile dotHalves
 func sumHalfProducts(a, b []uint16) float32 {
 	sameLength("asm.DotFloat16", len(a), len(b))
-	return accumulate[halfProductTerm](a, b)
+	return accumulate[halfProducts](a, b)
 }
 
 //lanes:compile dotBrains
 func sumBrainProducts(a, b []uint16) float32 {
 	sameLength("asm.DotBFloat16", len(a), len(b))
-	return accumulate[brainProductTerm](a, b)
+	return accumulate[brainProducts](a, b)
 }

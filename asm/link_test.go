@@ -1,0 +1,43 @@
+//go:build !purego && !race && (amd64 || arm64)
+
+package asm_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// It also shows that a named type reaches the assembly.
+func TestLinksOnlyWhatIsCalled(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "caller")
+	out, err := exec.Command("go", "build", "-o", program, "./testdata/caller").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	symbols, err := exec.Command("go", "tool", "nm", program).Output()
+	require.NoError(t, err)
+	var kernels []string
+	for _, match := range regexp.MustCompile(`/asm\.lanes_(\w+)_[A-Z0-9]+\b`).FindAllSubmatch(symbols, -1) {
+		kernels = append(kernels, string(match[1]))
+	}
+	slices.Sort(kernels)
+	assert.Equal(t, []string{"Add_float32", "minFlipped_int32"}, slices.Compact(kernels))
+}
+
+func TestAssemblySize(t *testing.T) {
+	files, err := filepath.Glob("*.s")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	var total int64
+	for _, name := range files {
+		info, err := os.Stat(name)
+		require.NoError(t, err)
+		total += info.Size()
+	}
+	assert.Less(t, total, int64(2<<20), "everyone who imports simd downloads and assembles this")
+}
