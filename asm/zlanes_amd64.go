@@ -299,15 +299,6 @@ func Mul[T Number](dst, a, b []T) {
 		defer abi.Check{Function: "asm.Mul", Names: "dst a b"}.Begin(level, mul[T], &dst, &a, &b)()
 	}
 	switch {
-	case abi.KindOf[T]() == abi.Int8:
-		if level >= abi.AVX512 {
-			lanes_Mul_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_Mul_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			return
-		}
 	case abi.KindOf[T]() == abi.Int16:
 		if level >= abi.AVX512 {
 			lanes_Mul_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
@@ -326,24 +317,6 @@ func Mul[T Number](dst, a, b []T) {
 			lanes_Mul_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
-	case abi.KindOf[T]() == abi.Int64:
-		if level >= abi.AVX512 {
-			lanes_Mul_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_Mul_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint8:
-		if level >= abi.AVX512 {
-			lanes_Mul_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_Mul_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			return
-		}
 	case abi.KindOf[T]() == abi.Uint16:
 		if level >= abi.AVX512 {
 			lanes_Mul_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
@@ -360,15 +333,6 @@ func Mul[T Number](dst, a, b []T) {
 		}
 		if level >= abi.AVX2 {
 			lanes_Mul_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint64:
-		if level >= abi.AVX512 {
-			lanes_Mul_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_Mul_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return
 		}
 	case abi.KindOf[T]() == abi.Float32:
@@ -394,12 +358,6 @@ func Mul[T Number](dst, a, b []T) {
 }
 
 //go:noescape
-func lanes_Mul_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
 func lanes_Mul_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
@@ -410,12 +368,6 @@ func lanes_Mul_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, 
 
 //go:noescape
 func lanes_Mul_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Mul_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -620,15 +572,6 @@ func MulScalar[T Number](dst, a []T, s T) {
 		defer abi.Check{Function: "asm.MulScalar", Names: "dst a s"}.Begin(level, mulScalar[T], &dst, &a, &s)()
 	}
 	switch {
-	case abi.KindOf[T]() == abi.Int16:
-		if level >= abi.AVX512 {
-			lanes_MulScalar_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*int16)(unsafe.Pointer(&s))))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_MulScalar_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*int16)(unsafe.Pointer(&s))))
-			return
-		}
 	case abi.KindOf[T]() == abi.Int32:
 		if level >= abi.AVX512 {
 			lanes_MulScalar_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*int32)(unsafe.Pointer(&s))))
@@ -636,15 +579,6 @@ func MulScalar[T Number](dst, a []T, s T) {
 		}
 		if level >= abi.AVX2 {
 			lanes_MulScalar_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(*(*int32)(unsafe.Pointer(&s))))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint16:
-		if level >= abi.AVX512 {
-			lanes_MulScalar_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*uint16)(unsafe.Pointer(&s))))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_MulScalar_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(*(*uint16)(unsafe.Pointer(&s))))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
@@ -677,12 +611,6 @@ func MulScalar[T Number](dst, a []T, s T) {
 	}
 	mulScalar[T](dst, a, s)
 }
-
-//go:noescape
-func lanes_MulScalar_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16)
-
-//go:noescape
-func lanes_MulScalar_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16)
 
 //go:noescape
 func lanes_MulScalar_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32)
@@ -754,15 +682,6 @@ func Axpy[T Number](a T, x, y []T) {
 		defer abi.Check{Function: "asm.Axpy", Names: "a x y"}.Begin(level, axpy[T], &a, &x, &y)()
 	}
 	switch {
-	case abi.KindOf[T]() == abi.Int16:
-		if level >= abi.AVX512 {
-			lanes_Axpy_int16_AVX512(int16(*(*int16)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_Axpy_int16_AVX2(int16(*(*int16)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-			return
-		}
 	case abi.KindOf[T]() == abi.Int32:
 		if level >= abi.AVX512 {
 			lanes_Axpy_int32_AVX512(int32(*(*int32)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
@@ -770,15 +689,6 @@ func Axpy[T Number](a T, x, y []T) {
 		}
 		if level >= abi.AVX2 {
 			lanes_Axpy_int32_AVX2(int32(*(*int32)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint16:
-		if level >= abi.AVX512 {
-			lanes_Axpy_int16_AVX512(int16(*(*uint16)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_Axpy_int16_AVX2(int16(*(*uint16)(unsafe.Pointer(&a))), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
@@ -811,12 +721,6 @@ func Axpy[T Number](a T, x, y []T) {
 	}
 	axpy[T](a, x, y)
 }
-
-//go:noescape
-func lanes_Axpy_int16_AVX2(p0 int16, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
-
-//go:noescape
-func lanes_Axpy_int16_AVX512(p0 int16, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
 
 //go:noescape
 func lanes_Axpy_int32_AVX2(p0 int32, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
@@ -931,24 +835,6 @@ func PrefixSum[T Number](dst, x []T) {
 		defer abi.Check{Function: "asm.PrefixSum", Names: "dst x"}.Begin(level, prefixSum[T], &dst, &x)()
 	}
 	switch {
-	case abi.KindOf[T]() == abi.Int8:
-		if level >= abi.AVX512 {
-			lanes_PrefixSum_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_PrefixSum_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return
-		}
-	case abi.KindOf[T]() == abi.Int16:
-		if level >= abi.AVX512 {
-			lanes_PrefixSum_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_PrefixSum_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return
-		}
 	case abi.KindOf[T]() == abi.Int32:
 		if level >= abi.AVX512 {
 			lanes_PrefixSum_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
@@ -965,24 +851,6 @@ func PrefixSum[T Number](dst, x []T) {
 		}
 		if level >= abi.AVX2 {
 			lanes_PrefixSum_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint8:
-		if level >= abi.AVX512 {
-			lanes_PrefixSum_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_PrefixSum_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint16:
-		if level >= abi.AVX512 {
-			lanes_PrefixSum_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_PrefixSum_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32:
@@ -1006,18 +874,6 @@ func PrefixSum[T Number](dst, x []T) {
 	}
 	prefixSum[T](dst, x)
 }
-
-//go:noescape
-func lanes_PrefixSum_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_PrefixSum_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_PrefixSum_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_PrefixSum_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_PrefixSum_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
@@ -1143,7 +999,9 @@ func lanes_clampFlipped_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 //go:noescape
 func lanes_clampFlipped_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 int)
 
-// markIn is mark, compiled to vector instructions where the CPU has them.
+// markIn fills all of bitmap, from 8 elements for each byte.
+//
+// It is mark, compiled to vector instructions where the CPU has them.
 func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
 	level := abi.Active()
 	if abi.Checking {
@@ -1417,143 +1275,6 @@ func lanes_countIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 float64, p3 float6
 //go:noescape
 func lanes_countIn_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 float64, p3 float64) (r0 int)
 
-// indexIn is index, compiled to vector instructions where the CPU has them.
-func indexIn[T Number](x []T, lo, hi T, outside bool) (result int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.indexIn", Names: "x lo hi outside result"}.Begin(level, index[T], &x, &lo, &hi, &outside, &result)()
-	}
-	switch {
-	case abi.KindOf[T]() == abi.Int8:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Int16:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Int32:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Int64:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Uint8:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Uint16:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Uint32:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Uint64:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Float32:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Float64:
-		if level >= abi.AVX512 {
-			out := lanes_indexIn_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_indexIn_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	}
-	return index[T](x, lo, hi, outside)
-}
-
-//go:noescape
-func lanes_indexIn_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 int8, p3 int8, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 int8, p3 int8, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 int16, p3 int16, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 int16, p3 int16, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 int32, p3 int32, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 int32, p3 int32, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 float32, p3 float32, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 float32, p3 float32, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 float64, p3 float64, p4 bool) (r0 int)
-
-//go:noescape
-func lanes_indexIn_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 float64, p3 float64, p4 bool) (r0 int)
-
 // filterIn is filter, compiled to vector instructions where the CPU has them.
 func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 	level := abi.Active()
@@ -1568,15 +1289,6 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Int16:
-		if level >= abi.AVX512 {
-			out := lanes_filterIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_filterIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Int32:
@@ -1604,15 +1316,6 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 		}
 		if level >= abi.AVX2 {
 			out := lanes_filterIn_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-	case abi.KindOf[T]() == abi.Uint16:
-		if level >= abi.AVX512 {
-			out := lanes_filterIn_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
-			return out
-		}
-		if level >= abi.AVX2 {
-			out := lanes_filterIn_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
 			return out
 		}
 	case abi.KindOf[T]() == abi.Uint32:
@@ -1660,12 +1363,6 @@ func lanes_filterIn_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 i
 
 //go:noescape
 func lanes_filterIn_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool) (r0 int)
-
-//go:noescape
-func lanes_filterIn_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool) (r0 int)
-
-//go:noescape
-func lanes_filterIn_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool) (r0 int)
 
 //go:noescape
 func lanes_filterIn_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool) (r0 int)
@@ -1743,15 +1440,6 @@ func toFloat32[T Number](dst []float32, src []T) {
 			lanes_toFloat32_uint16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
-	case abi.KindOf[T]() == abi.Uint32:
-		if level >= abi.AVX512 {
-			lanes_toFloat32_uint32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_toFloat32_uint32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
 	case abi.KindOf[T]() == abi.Float64:
 		if level >= abi.AVX512 {
 			lanes_toFloat32_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
@@ -1794,12 +1482,6 @@ func lanes_toFloat32_uint16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p
 
 //go:noescape
 func lanes_toFloat32_uint16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_toFloat32_uint32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_toFloat32_uint32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_toFloat32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
@@ -1850,15 +1532,6 @@ func fromFloat32[U Number](dst []U, src []float32) {
 			lanes_fromFloat32_uint8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
-	case abi.KindOf[U]() == abi.Uint16:
-		if level >= abi.AVX512 {
-			lanes_fromFloat32_uint16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-		if level >= abi.AVX2 {
-			lanes_fromFloat32_uint16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
 	case abi.KindOf[U]() == abi.Float64:
 		if level >= abi.AVX512 {
 			lanes_fromFloat32_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
@@ -1895,12 +1568,6 @@ func lanes_fromFloat32_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 
 //go:noescape
 func lanes_fromFloat32_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_fromFloat32_uint16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_fromFloat32_uint16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_fromFloat32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
@@ -2116,87 +1783,187 @@ func lanes_fromInt32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 //go:noescape
 func lanes_fromInt32_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
-// minOfFloats is least, compiled to vector instructions where the CPU has them.
-func minOfFloats[T Number](x []T) (result T) {
+// Index returns the index of the first element that equals v, or -1.
+//
+// It is index, compiled to vector instructions where the CPU has them.
+func Index[T Number](x []T, v T) (result int) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.minOfFloats", Names: "x result"}.Begin(level, least[T], &x, &result)()
+		defer abi.Check{Function: "asm.Index", Names: "x v result"}.Begin(level, index[T], &x, &v, &result)()
+	}
+	switch {
+	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 {
+			out := lanes_Index_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.AVX512 {
+			out := lanes_Index_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.AVX512 {
+			out := lanes_Index_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.AVX512 {
+			out := lanes_Index_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 {
+			out := lanes_Index_int8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_int8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.AVX512 {
+			out := lanes_Index_int16_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_int16_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.AVX512 {
+			out := lanes_Index_int32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_int32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.AVX512 {
+			out := lanes_Index_int64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_int64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.AVX512 {
+			out := lanes_Index_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&v))))
+			return out
+		}
+	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.AVX512 {
+			out := lanes_Index_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&v))))
+			return out
+		}
+		if level >= abi.AVX2 {
+			out := lanes_Index_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&v))))
+			return out
+		}
+	}
+	return index[T](x, v)
+}
+
+//go:noescape
+func lanes_Index_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
+
+//go:noescape
+func lanes_Index_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
+
+//go:noescape
+func lanes_Index_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 int16) (r0 int)
+
+//go:noescape
+func lanes_Index_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 int16) (r0 int)
+
+//go:noescape
+func lanes_Index_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 int32) (r0 int)
+
+//go:noescape
+func lanes_Index_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 int32) (r0 int)
+
+//go:noescape
+func lanes_Index_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
+
+//go:noescape
+func lanes_Index_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
+
+//go:noescape
+func lanes_Index_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 float32) (r0 int)
+
+//go:noescape
+func lanes_Index_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 float32) (r0 int)
+
+//go:noescape
+func lanes_Index_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 float64) (r0 int)
+
+//go:noescape
+func lanes_Index_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 float64) (r0 int)
+
+// minOfFloats is Min if negate is 0, and Max if it is 1. On x86 an exact min takes fewer instructions than an exact max.
+//
+// It is least, compiled to vector instructions where the CPU has them.
+func minOfFloats[T Number](x []T, negate uint32) (result T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.minOfFloats", Names: "x negate result"}.Begin(level, least[T], &x, &negate, &result)()
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Float32:
 		if level >= abi.AVX512 {
-			out := lanes_minOfFloats_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			out := lanes_minOfFloats_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(negate))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 		if level >= abi.AVX2 {
-			out := lanes_minOfFloats_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			out := lanes_minOfFloats_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(negate))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Float64:
 		if level >= abi.AVX512 {
-			out := lanes_minOfFloats_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			out := lanes_minOfFloats_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(negate))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 		if level >= abi.AVX2 {
-			out := lanes_minOfFloats_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			out := lanes_minOfFloats_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(negate))
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	}
-	return least[T](x)
+	return least[T](x, negate)
 }
 
 //go:noescape
-func lanes_minOfFloats_float32_AVX2(p0 unsafe.Pointer, p1 int) (r0 float32)
+func lanes_minOfFloats_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 int32) (r0 float32)
 
 //go:noescape
-func lanes_minOfFloats_float32_AVX512(p0 unsafe.Pointer, p1 int) (r0 float32)
+func lanes_minOfFloats_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 int32) (r0 float32)
 
 //go:noescape
-func lanes_minOfFloats_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
+func lanes_minOfFloats_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 int32) (r0 float64)
 
 //go:noescape
-func lanes_minOfFloats_float64_AVX512(p0 unsafe.Pointer, p1 int) (r0 float64)
-
-// maxOfFloats is greatest, compiled to vector instructions where the CPU has them.
-func maxOfFloats[T Number](x []T) (result T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.maxOfFloats", Names: "x result"}.Begin(level, greatest[T], &x, &result)()
-	}
-	switch {
-	case abi.KindOf[T]() == abi.Float32:
-		if level >= abi.AVX512 {
-			out := lanes_maxOfFloats_float32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return *(*T)(unsafe.Pointer(&out))
-		}
-		if level >= abi.AVX2 {
-			out := lanes_maxOfFloats_float32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return *(*T)(unsafe.Pointer(&out))
-		}
-	case abi.KindOf[T]() == abi.Float64:
-		if level >= abi.AVX512 {
-			out := lanes_maxOfFloats_float64_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return *(*T)(unsafe.Pointer(&out))
-		}
-		if level >= abi.AVX2 {
-			out := lanes_maxOfFloats_float64_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-			return *(*T)(unsafe.Pointer(&out))
-		}
-	}
-	return greatest[T](x)
-}
-
-//go:noescape
-func lanes_maxOfFloats_float32_AVX2(p0 unsafe.Pointer, p1 int) (r0 float32)
-
-//go:noescape
-func lanes_maxOfFloats_float32_AVX512(p0 unsafe.Pointer, p1 int) (r0 float32)
-
-//go:noescape
-func lanes_maxOfFloats_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
-
-//go:noescape
-func lanes_maxOfFloats_float64_AVX512(p0 unsafe.Pointer, p1 int) (r0 float64)
+func lanes_minOfFloats_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 int32) (r0 float64)
 
 // minFlipped is leastFlipped, compiled to vector instructions where the CPU has them.
 func minFlipped[T Integer](x []T, flip T) (result T) {
@@ -3154,46 +2921,42 @@ func lanesPanic(site, a, b int) {
 	case 15:
 		abi.PanicText("runtime error: asm.Convert: slice lengths differ: %d and %d", a, b)
 	case 16:
-		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
-	case 17:
-		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
-	case 18:
 		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
-	case 19:
+	case 17:
 		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
-	case 20:
+	case 18:
 		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
-	case 21:
+	case 19:
 		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
-	case 22:
+	case 20:
 		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
-	case 23:
+	case 21:
 		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
-	case 24:
+	case 22:
 		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
-	case 25:
+	case 23:
 		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
-	case 26:
+	case 24:
 		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
-	case 27:
+	case 25:
 		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
-	case 28:
+	case 26:
 		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
-	case 29:
+	case 27:
 		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
-	case 30:
+	case 28:
 		abi.Panic(abi.Nil, a, b)
-	case 31:
+	case 29:
 		abi.Panic(abi.SliceCap, a, b)
-	case 32:
+	case 30:
 		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
-	case 33:
+	case 31:
 		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
-	case 34:
+	case 32:
 		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
-	case 35:
+	case 33:
 		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
-	case 36:
+	case 34:
 		abi.PanicText("runtime error: asm.Cosine: slice lengths differ: %d and %d", a, b)
 	}
 }

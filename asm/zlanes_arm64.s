@@ -5,173 +5,176 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l16
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l17
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $64, R4
-	BLO l2
-	SUB $63, R4, R7
-	CMP $0, R7
-	BLE l15
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l13
+l2:
+	CMP $64, R0
+	BLO l4
+	SUB $63, R0, R4
+	CMP $0, R4
+	BLE l20
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4e228400 // add v0.16b, v0.16b, v2.16b
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	ADD R9, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $11, R8
+	ADD R8, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $11, R7
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $64, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	SUB R9, R4, R7
-	CMP $16, R7
-	BLO l5
-	SUB $15, R4, R7
-	CMP R7, R9
-	BGE l5
+	ADD $64, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	// arith.go:13
-	WORD $0x3ce96840 // ldr q0, [x2,x9]
-	WORD $0x3ce968a1 // ldr q1, [x5,x9]
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3ca96820 // str q0, [x1,x9]
-	// arith.go:12
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	ADD $3, R3, R3
-	CMP $7, R3
-	CSET LO, R3
-	ADD $3, R6, R6
-	CMP $7, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l9
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
+	SUB R8, R0, R4
+	CMP $16, R4
+	BLO l7
+	SUB $15, R0, R4
+	CMP R4, R8
 	BGE l7
 l6:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
 	// arith.go:13
-	FMOVS (R2)(R7), F0
-	FMOVS (R5)(R7), F1
+	WORD $0x3ce86840 // ldr q0, [x2,x8]
+	WORD $0x3ce868a1 // ldr q1, [x5,x8]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R1)(R7)
+	WORD $0x3ca86820 // str q0, [x1,x8]
 	// arith.go:12
-	ADD $4, R9, R9
-	CMP R3, R9
+	ADD $16, R8, R8
+	CMP R4, R8
 	BLT l6
 l7:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l9
+	AND $3, R0, R4
+	ADD $3, R3, R3
+	ADD $3, R6, R6
+	CBZ R4, l8
+	CMP $7, R3
+	BLO l8
+	CMP $7, R6
+	BLO l8
+	CMP $4, R0
+	BHS l18
 l8:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l9:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l13
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l11
+l10:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:13
+	FMOVS (R2)(R6), F0
+	FMOVS (R5)(R6), F1
+	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
+	FMOVS F0, (R1)(R6)
+	// arith.go:12
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l10
+l11:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l13
+l12:
+	MOVD $0, R8
+	MOVD $200000, R7
+l13:
+	CMP R0, R8
+	BGE l15
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l14:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVBU (R2)(R9), R3
-	MOVBU (R5)(R9), R4
+	MOVBU (R2)(R8), R3
+	MOVBU (R5)(R8), R4
 	ADDW R4, R3, R3
-	MOVB R3, (R1)(R9)
-	SUBS $5, R8
+	MOVB R3, (R1)(R8)
+	SUBS $5, R7
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l10
-l11:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l14
+l15:
 	RET
-l12:
+l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l14
-l13:
+	B l19
+l17:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-l14:
+	B l19
+l18:
+	MOVD $1, R3
+	B l9
+l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l20:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -180,174 +183,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:12: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $32, R4
-	BLO l2
-	SUB $31, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $32, R0
+	BLO l4
+	SUB $31, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<1, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<1, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<1, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<1, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4e628400 // add v0.8h, v0.8h, v2.8h
 	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
 	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
-	ADD R9<<1, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<1, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $32, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $8, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $8, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $8, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $32, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:13
-	ADD R7<<1, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<1, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	ADD R7<<1, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:12
-	ADD $8, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $7, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $8, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $8, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $8, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:13
+	ADD R6<<1, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<1, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
+	ADD R6<<1, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:12
+	ADD $8, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVHU (R2)(R9<<1), R3
-	MOVHU (R5)(R9<<1), R4
+	MOVHU (R2)(R8<<1), R3
+	MOVHU (R5)(R8<<1), R4
 	ADDW R4, R3, R3
-	MOVH R3, (R1)(R9<<1)
-	SUBS $6, R8
+	MOVH R3, (R1)(R8<<1)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -356,174 +361,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $16, R0
+	BLO l4
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<2, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<2, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<2, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $16, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:13
-	ADD R7<<2, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<2, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:12
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $4, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:13
+	ADD R6<<2, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<2, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:12
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVWU (R2)(R9<<2), R3
-	MOVWU (R5)(R9<<2), R4
+	MOVWU (R2)(R8<<2), R3
+	MOVWU (R5)(R8<<2), R4
 	ADDW R4, R3, R3
-	MOVW R3, (R1)(R9<<2)
-	SUBS $6, R8
+	MOVW R3, (R1)(R8<<2)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -532,174 +539,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<3, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<3, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<3, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $8, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $2, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $8, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:13
-	ADD R7<<3, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<3, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD R7<<3, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:12
-	ADD $2, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $2, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $2, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:13
+	ADD R6<<3, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<3, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	ADD R6<<3, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:12
+	ADD $2, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVD (R2)(R9<<3), R3
-	MOVD (R5)(R9<<3), R4
+	MOVD (R2)(R8<<3), R3
+	MOVD (R5)(R8<<3), R4
 	ADD R4, R3, R3
-	MOVD R3, (R1)(R9<<3)
-	SUBS $6, R8
+	MOVD R3, (R1)(R8<<3)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -708,174 +717,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $16, R0
+	BLO l4
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<2, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<2, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<2, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $16, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:13
-	ADD R7<<2, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<2, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:12
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $4, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:13
+	ADD R6<<2, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<2, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:12
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	FMOVS (R2)(R9<<2), F0
-	FMOVS (R5)(R9<<2), F1
+	FMOVS (R2)(R8<<2), F0
+	FMOVS (R5)(R8<<2), F1
 	FADDS F1, F0, F0
-	FMOVS F0, (R1)(R9<<2)
-	SUBS $6, R8
+	FMOVS F0, (R1)(R8<<2)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -884,174 +895,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R9<<3, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<3, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<3, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $8, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $2, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $8, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:13
-	ADD R7<<3, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<3, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R7<<3, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:12
-	ADD $2, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $2, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $2, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:13
+	ADD R6<<3, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<3, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD R6<<3, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:12
+	ADD $2, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	FMOVD (R2)(R9<<3), F0
-	FMOVD (R5)(R9<<3), F1
+	FMOVD (R2)(R8<<3), F0
+	FMOVD (R5)(R8<<3), F1
 	FADDD F1, F0, F0
-	FMOVD F0, (R1)(R9<<3)
-	SUBS $6, R8
+	FMOVD F0, (R1)(R8<<3)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -1060,188 +1073,190 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l16
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l13
+	BNE l17
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $64, R4
-	BLO l2
-	SUB $63, R4, R7
-	CMP $0, R7
-	BLE l15
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l13
+l2:
+	CMP $64, R0
+	BLO l4
+	SUB $63, R0, R4
+	CMP $0, R4
+	BLE l20
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x6e228400 // sub v0.16b, v0.16b, v2.16b
 	WORD $0x6e238421 // sub v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e248442 // sub v2.16b, v2.16b, v4.16b
 	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
-	ADD R9, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $11, R8
+	ADD R8, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $11, R7
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $64, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	SUB R9, R4, R7
-	CMP $16, R7
-	BLO l5
-	SUB $15, R4, R7
-	CMP R7, R9
-	BGE l5
+	ADD $64, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	// arith.go:25
-	WORD $0x3ce96840 // ldr q0, [x2,x9]
-	WORD $0x3ce968a1 // ldr q1, [x5,x9]
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3ca96820 // str q0, [x1,x9]
-	// arith.go:24
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	ADD $3, R3, R3
-	CMP $7, R3
-	CSET LO, R3
-	ADD $3, R6, R6
-	CMP $7, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l9
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
+	SUB R8, R0, R4
+	CMP $16, R4
+	BLO l7
+	SUB $15, R0, R4
+	CMP R4, R8
 	BGE l7
 l6:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
 	// arith.go:25
-	FMOVS (R2)(R7), F0
-	FMOVS (R5)(R7), F1
+	WORD $0x3ce86840 // ldr q0, [x2,x8]
+	WORD $0x3ce868a1 // ldr q1, [x5,x8]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R1)(R7)
+	WORD $0x3ca86820 // str q0, [x1,x8]
 	// arith.go:24
-	ADD $4, R9, R9
-	CMP R3, R9
+	ADD $16, R8, R8
+	CMP R4, R8
 	BLT l6
 l7:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l9
+	AND $3, R0, R4
+	ADD $3, R3, R3
+	ADD $3, R6, R6
+	CBZ R4, l8
+	CMP $7, R3
+	BLO l8
+	CMP $7, R6
+	BLO l8
+	CMP $4, R0
+	BHS l18
 l8:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l9:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l13
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l11
+l10:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:25
+	FMOVS (R2)(R6), F0
+	FMOVS (R5)(R6), F1
+	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	FMOVS F0, (R1)(R6)
+	// arith.go:24
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l10
+l11:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l13
+l12:
+	MOVD $0, R8
+	MOVD $200000, R7
+l13:
+	CMP R0, R8
+	BGE l15
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l10:
+l14:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVBU (R2)(R9), R3
-	MOVBU (R5)(R9), R4
+	MOVBU (R2)(R8), R3
+	MOVBU (R5)(R8), R4
 	SUBW R4, R3, R3
-	MOVB R3, (R1)(R9)
-	SUBS $5, R8
+	MOVB R3, (R1)(R8)
+	SUBS $5, R7
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l10
-l11:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l14
+l15:
 	RET
-l12:
+l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l14
-l13:
+	B l19
+l17:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-l14:
+	B l19
+l18:
+	MOVD $1, R3
+	B l9
+l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l20:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -1250,174 +1265,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:24: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $32, R4
-	BLO l2
-	SUB $31, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $32, R0
+	BLO l4
+	SUB $31, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<1, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<1, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<1, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<1, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x6e628400 // sub v0.8h, v0.8h, v2.8h
 	WORD $0x6e638421 // sub v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e648442 // sub v2.8h, v2.8h, v4.8h
 	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
-	ADD R9<<1, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<1, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $32, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $8, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $8, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $8, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $32, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:25
-	ADD R7<<1, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<1, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	ADD R7<<1, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:24
-	ADD $8, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $7, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $8, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $8, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $8, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:25
+	ADD R6<<1, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<1, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	ADD R6<<1, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:24
+	ADD $8, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVHU (R2)(R9<<1), R3
-	MOVHU (R5)(R9<<1), R4
+	MOVHU (R2)(R8<<1), R3
+	MOVHU (R5)(R8<<1), R4
 	SUBW R4, R3, R3
-	MOVH R3, (R1)(R9<<1)
-	SUBS $6, R8
+	MOVH R3, (R1)(R8<<1)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -1426,174 +1443,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $16, R0
+	BLO l4
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<2, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<2, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<2, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $16, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:25
-	ADD R7<<2, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<2, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:24
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $4, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:25
+	ADD R6<<2, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<2, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:24
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVWU (R2)(R9<<2), R3
-	MOVWU (R5)(R9<<2), R4
+	MOVWU (R2)(R8<<2), R3
+	MOVWU (R5)(R8<<2), R4
 	SUBW R4, R3, R3
-	MOVW R3, (R1)(R9<<2)
-	SUBS $6, R8
+	MOVW R3, (R1)(R8<<2)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -1602,174 +1621,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<3, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<3, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
 	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
 	WORD $0x6ee58463 // sub v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<3, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $8, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $2, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $8, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:25
-	ADD R7<<3, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<3, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	ADD R7<<3, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:24
-	ADD $2, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $2, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $2, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:25
+	ADD R6<<3, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<3, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
+	ADD R6<<3, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:24
+	ADD $2, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVD (R2)(R9<<3), R3
-	MOVD (R5)(R9<<3), R4
+	MOVD (R2)(R8<<3), R3
+	MOVD (R5)(R8<<3), R4
 	SUB R4, R3, R3
-	MOVD R3, (R1)(R9<<3)
-	SUBS $6, R8
+	MOVD R3, (R1)(R8<<3)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -1778,174 +1799,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $16, R0
+	BLO l4
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<2, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<2, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<2, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $16, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:25
-	ADD R7<<2, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<2, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:24
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $4, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:25
+	ADD R6<<2, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<2, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:24
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	FMOVS (R2)(R9<<2), F0
-	FMOVS (R5)(R9<<2), F1
+	FMOVS (R2)(R8<<2), F0
+	FMOVS (R5)(R8<<2), F1
 	FSUBS F1, F0, F0
-	FMOVS F0, (R1)(R9<<2)
-	SUBS $6, R8
+	FMOVS F0, (R1)(R8<<2)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -1954,364 +1977,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R9<<3, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<3, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<3, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $8, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $2, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $8, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:25
-	ADD R7<<3, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<3, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	ADD R7<<3, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:24
-	ADD $2, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $2, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $2, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	CMP R3, R8
 	BGE l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	PCALIGN $16
 l8:
-	// arith.go:25: dst[i] = a[i] - b[i]
-	FMOVD (R2)(R9<<3), F0
-	FMOVD (R5)(R9<<3), F1
-	FSUBD F1, F0, F0
-	FMOVD F0, (R1)(R9<<3)
-	SUBS $6, R8
-	BLT yield2
-resume2:
-	// arith.go:24: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:25
+	ADD R6<<3, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<3, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	ADD R6<<3, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:24
+	ADD $2, R8, R8
+	CMP R3, R8
 	BLT l8
 l9:
-	RET
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
 l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l12
+	MOVD $0, R8
+	MOVD $200000, R7
 l11:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
+	CMP R0, R8
+	BGE l13
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R5
+	PCALIGN $16
 l12:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
-	B resume1
-yield2:
-	MOVD R9, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
-	B resume2
-
-TEXT ·lanes_Mul_int8_NEON(SB), NOSPLIT, $80-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l12
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l13
-	// arith.go:36: for i := range dst {
-	CMP $4, R0
-	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $64, R4
-	BLO l2
-	SUB $63, R4, R7
-	CMP $0, R7
-	BLE l15
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
-l1:
-	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9, R5, R11
-	FLDPQ (R11), (F2, F3)
-	WORD $0x4e229c00 // mul v0.16b, v0.16b, v2.16b
-	WORD $0x4e239c21 // mul v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
-	WORD $0x4e249c42 // mul v2.16b, v2.16b, v4.16b
-	WORD $0x4e259c63 // mul v3.16b, v3.16b, v5.16b
-	ADD R9, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $11, R8
-	BLT yield1
-resume1:
-	// arith.go:36: for i := range dst {
-	ADD $64, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	SUB R9, R4, R7
-	CMP $16, R7
-	BLO l5
-	SUB $15, R4, R7
-	CMP R7, R9
-	BGE l5
-l4:
-	// arith.go:37
-	WORD $0x3ce96840 // ldr q0, [x2,x9]
-	WORD $0x3ce968a1 // ldr q1, [x5,x9]
-	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0x3ca96820 // str q0, [x1,x9]
-	// arith.go:36
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l4
-l5:
-	ADD $3, R3, R3
-	CMP $7, R3
-	CSET LO, R3
-	ADD $3, R6, R6
-	CMP $7, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l9
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
-	BGE l7
-l6:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:37
-	FMOVS (R2)(R7), F0
-	FMOVS (R5)(R7), F1
-	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R1)(R7)
-	// arith.go:36
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l6
-l7:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l9
-l8:
-	MOVD $0, R9
-	MOVD $200000, R8
-l9:
-	CMP R0, R9
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	PCALIGN $16
-l10:
-	// arith.go:37: dst[i] = a[i] * b[i]
-	MOVBU (R2)(R9), R3
-	MOVBU (R5)(R9), R4
-	MULW R4, R3, R3
-	MOVB R3, (R1)(R9)
-	SUBS $5, R8
+	// arith.go:25: dst[i] = a[i] - b[i]
+	FMOVD (R2)(R8<<3), F0
+	FMOVD (R5)(R8<<3), F1
+	FSUBD F1, F0, F0
+	FMOVD F0, (R1)(R8<<3)
+	SUBS $6, R7
 	BLT yield2
 resume2:
-	// arith.go:36: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l14
+	// arith.go:24: for i := range dst {
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
 l13:
+	RET
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $3, R16
+	MOVD $2, R16
 	MOVD R16, 8(RSP)
-l14:
+	B l17
+l15:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -2320,174 +2155,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:36: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $32, R4
-	BLO l2
-	SUB $31, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $32, R0
+	BLO l4
+	SUB $31, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<1, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<1, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<1, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<1, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
 	WORD $0x4e639c21 // mul v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
 	WORD $0x4e659c63 // mul v3.8h, v3.8h, v5.8h
-	ADD R9<<1, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<1, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
-	ADD $32, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $8, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $8, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $8, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $32, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:37
-	ADD R7<<1, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<1, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	ADD R7<<1, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:36
-	ADD $8, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $7, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $8, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $8, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $8, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:37
+	ADD R6<<1, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<1, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
+	ADD R6<<1, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:36
+	ADD $8, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	MOVHU (R2)(R9<<1), R3
-	MOVHU (R5)(R9<<1), R4
+	MOVHU (R2)(R8<<1), R3
+	MOVHU (R5)(R8<<1), R4
 	MULW R4, R3, R3
-	MOVH R3, (R1)(R9<<1)
-	SUBS $6, R8
+	MOVH R3, (R1)(R8<<1)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -2496,380 +2333,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $16, R0
+	BLO l4
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<2, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<2, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<2, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $16, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:37
-	ADD R7<<2, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<2, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:36
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
-l6:
-	MOVD $0, R9
-	MOVD $200000, R8
-l7:
-	CMP R0, R9
-	BGE l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	PCALIGN $16
-l8:
-	// arith.go:37: dst[i] = a[i] * b[i]
-	MOVWU (R2)(R9<<2), R3
-	MOVWU (R5)(R9<<2), R4
-	MULW R4, R3, R3
-	MOVW R3, (R1)(R9<<2)
-	SUBS $6, R8
-	BLT yield2
-resume2:
-	// arith.go:36: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l12
-l11:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-l12:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
-	B resume1
-yield2:
-	MOVD R9, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
-	B resume2
-
-TEXT ·lanes_Mul_int64_NEON(SB), NOSPLIT, $80-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l10
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:36: for i := range dst {
-	CMP $2, R0
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
 	BLO l6
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
-l1:
-	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<3, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F2, F3)
-	WORD $0x4ea00844 // rev64 v4.4s, v2.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea28004 // umlal v4.2d, v0.2s, v2.2s
-	WORD $0x4ea00860 // rev64 v0.4s, v3.4s
-	WORD $0x4ea09c20 // mul v0.4s, v1.4s, v0.4s
-	WORD $0x6ea02800 // uaddlp v0.2d, v0.4s
-	WORD $0x4f605400 // shl v0.2d, v0.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12862 // xtn v2.2s, v3.2d
-	WORD $0x2ea28020 // umlal v0.2d, v1.2s, v2.2s
-	FLDPQ 32(R10), (F1, F2)
-	FLDPQ 32(R11), (F3, F5)
-	WORD $0x4ea00866 // rev64 v6.4s, v3.4s
-	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	WORD $0x6ea028c6 // uaddlp v6.2d, v6.4s
-	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea38026 // umlal v6.2d, v1.2s, v3.2s
-	WORD $0x4ea008a1 // rev64 v1.4s, v5.4s
-	WORD $0x4ea19c41 // mul v1.4s, v2.4s, v1.4s
-	WORD $0x6ea02821 // uaddlp v1.2d, v1.4s
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea128a3 // xtn v3.2s, v5.2d
-	WORD $0x2ea38041 // umlal v1.2d, v2.2s, v3.2s
-	ADD R9<<3, R1, R10
-	FSTPQ (F4, F0), (R10)
-	FSTPQ (F6, F1), 32(R10)
-	SUBS $12, R8
-	BLT yield1
-resume1:
-	// arith.go:36: for i := range dst {
-	ADD $8, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
 	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $2, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R6
-	CMP R3, R9
-	BGE l5
-l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:37
-	ADD R7<<3, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<3, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
-	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ea18002 // umlal v2.2d, v0.2s, v1.2s
-	ADD R7<<3, R1, R7
-	FMOVQ F2, (R7)
-	// arith.go:36
-	ADD $2, R9, R9
-	CMP R3, R9
-	BLT l4
-l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	BLO l6
+	CMP $4, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:37
+	ADD R6<<2, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<2, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:36
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	MOVD (R2)(R9<<3), R3
-	MOVD (R5)(R9<<3), R4
-	MUL R4, R3, R3
-	MOVD R3, (R1)(R9<<3)
-	SUBS $6, R8
+	MOVWU (R2)(R8<<2), R3
+	MOVWU (R5)(R8<<2), R4
+	MULW R4, R3, R3
+	MOVW R3, (R1)(R8<<2)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -2878,174 +2511,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $16, R0
+	BLO l4
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<2, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<2, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<2, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $16, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:37
-	ADD R7<<2, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<2, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:36
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $4, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:37
+	ADD R6<<2, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<2, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:36
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	FMOVS (R2)(R9<<2), F0
-	FMOVS (R5)(R9<<2), F1
+	FMOVS (R2)(R8<<2), F0
+	FMOVS (R5)(R8<<2), F1
 	FMULS F1, F0, F0
-	FMOVS F0, (R1)(R9<<2)
-	SUBS $6, R8
+	FMOVS F0, (R1)(R8<<2)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -3054,174 +2689,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:36: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R9<<3, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<3, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<3, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
-	ADD $8, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $2, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $8, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:37
-	ADD R7<<3, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<3, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	ADD R7<<3, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:36
-	ADD $2, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $2, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $2, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:37
+	ADD R6<<3, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<3, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	ADD R6<<3, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:36
+	ADD $2, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	FMOVD (R2)(R9<<3), F0
-	FMOVD (R5)(R9<<3), F1
+	FMOVD (R2)(R8<<3), F0
+	FMOVD (R5)(R8<<3), F1
 	FMULD F1, F0, F0
-	FMOVD F0, (R1)(R9<<3)
-	SUBS $6, R8
+	FMOVD F0, (R1)(R8<<3)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -3230,174 +2867,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:48: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $16, R0
+	BLO l4
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R9<<2, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<2, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<2, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<2, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
 	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
 	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	ADD R9<<2, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<2, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:48: for i := range dst {
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $4, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $16, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:49
-	ADD R7<<2, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<2, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:48
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $4, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $4, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:49
+	ADD R6<<2, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<2, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	ADD R6<<2, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:48
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	FMOVS (R2)(R9<<2), F0
-	FMOVS (R5)(R9<<2), F1
+	FMOVS (R2)(R8<<2), F0
+	FMOVS (R5)(R8<<2), F1
 	FDIVS F1, F0, F0
-	FMOVS F0, (R1)(R9<<2)
-	SUBS $6, R8
+	FMOVS F0, (R1)(R8<<2)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:48: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -3406,174 +3045,176 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $80-48
+TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l14
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l11
+	BNE l15
 	// arith.go:48: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
-	CSET LO, R4
 	MOVD p4+32(FP), R5
 	SUB R1, R5, R6
 	ADD $63, R6, R7
+	CMP $63, R4
+	BLO l1
 	CMP $63, R7
-	CSET LO, R7
-	ORRW R7, R4, R4
-	CMPW $0, R4
-	CSEL NE, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R7
-	CMP $0, R7
-	BLE l13
-	MOVD $0, R9
-	MOVD $200000, R8
-	PCALIGN $16
+	BHS l2
 l1:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l2:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l3:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R9<<3, R2, R10
-	FLDPQ (R10), (F0, F1)
-	ADD R9<<3, R5, R11
-	FLDPQ (R11), (F2, F3)
+	ADD R8<<3, R2, R9
+	FLDPQ (R9), (F0, F1)
+	ADD R8<<3, R5, R10
+	FLDPQ (R10), (F2, F3)
 	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
 	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R10), (F2, F3)
-	FLDPQ 32(R11), (F4, F5)
+	FLDPQ 32(R9), (F2, F3)
+	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
 	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	ADD R9<<3, R1, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	SUBS $12, R8
+	ADD R8<<3, R1, R9
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
+	SUBS $12, R7
 	BLT yield1
 resume1:
 	// arith.go:48: for i := range dst {
-	ADD $8, R9, R9
-	CMP R7, R9
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R9
-	MOVD $200000, R8
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET LO, R3
-	ADD $15, R6, R6
-	CMP $31, R6
-	CSET LO, R6
-	ORRW R6, R3, R3
-	EORW $1, R3, R3
-	CMP $2, R4
-	CSET HS, R6
-	ANDW R6, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R6
-	CSEL NE, R3, R6, R3
-	SUB R9, R4, R6
-	CMP R6, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R6
-	CMP R3, R9
-	BGE l5
+	ADD $8, R8, R8
+	CMP R4, R8
+	BLT l3
+	B l5
 l4:
-	CMP R6, R9
-	CSEL LT, R9, R6, R7
-	// arith.go:49
-	ADD R7<<3, R2, R10
-	FMOVQ (R10), F0
-	ADD R7<<3, R5, R10
-	FMOVQ (R10), F1
-	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	ADD R7<<3, R1, R7
-	FMOVQ F0, (R7)
-	// arith.go:48
-	ADD $2, R9, R9
-	CMP R3, R9
-	BLT l4
+	MOVD $0, R8
+	MOVD $200000, R7
 l5:
-	CMP R4, R9
-	CSEL LT, R9, R4, R9
-	B l7
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	ADD $15, R6, R6
+	CBZ R4, l6
+	CMP $31, R3
+	BLO l6
+	CMP $31, R6
+	BLO l6
+	CMP $2, R0
+	BHS l16
 l6:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $2, R3
 l7:
-	CMP R0, R9
+	SUB R8, R0, R4
+	CMP R4, R3
+	BHI l11
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	CMP R3, R8
 	BGE l9
+l8:
+	CMP R4, R8
+	CSEL LT, R8, R4, R6
+	// arith.go:49
+	ADD R6<<3, R2, R9
+	FMOVQ (R9), F0
+	ADD R6<<3, R5, R9
+	FMOVQ (R9), F1
+	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
+	ADD R6<<3, R1, R6
+	FMOVQ F0, (R6)
+	// arith.go:48
+	ADD $2, R8, R8
+	CMP R3, R8
+	BLT l8
+l9:
+	CMP R0, R8
+	CSEL LT, R8, R0, R8
+	B l11
+l10:
+	MOVD $0, R8
+	MOVD $200000, R7
+l11:
+	CMP R0, R8
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l12:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	FMOVD (R2)(R9<<3), F0
-	FMOVD (R5)(R9<<3), F1
+	FMOVD (R2)(R8<<3), F0
+	FMOVD (R5)(R8<<3), F1
 	FDIVD F1, F0, F0
-	FMOVD F0, (R1)(R9<<3)
-	SUBS $6, R8
+	FMOVD F0, (R1)(R8<<3)
+	SUBS $6, R7
 	BLT yield2
 resume2:
 	// arith.go:48: for i := range dst {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l8
-l9:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l12
+l13:
 	RET
-l10:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l12
-l11:
+	B l17
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-l12:
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l3
+l18:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
+	MOVD R8, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -3582,19 +3223,18 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R9, 32(RSP)
+	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R9
-	MOVD $200000, R8
+	MOVD 32(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
 TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $80-33
@@ -3603,171 +3243,178 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $80-33
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $64, R4
-	BLO l2
-	SUB $63, R4, R5
-	MOVBU p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
-	WORD $0x4e010cc0 // dup v0.16b, w6
-	// arith.go:59
-	CMP $0, R5
-	BLE l13
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l12
 l1:
+	CMP $64, R0
+	BLO l3
+	SUB $63, R0, R4
+	MOVBU p4+32(FP), R5
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R8, R2, R9
-	FLDPQ (R9), (F1, F2)
+	WORD $0x4e010ca0 // dup v0.16b, w5
+	// arith.go:59
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l2:
+	// arith.go:60: dst[i] = a[i] + s
+	ADD R7, R2, R8
+	FLDPQ (R8), (F1, F2)
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0x4e208442 // add v2.16b, v2.16b, v0.16b
-	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R8), (F3, F4)
 	WORD $0x4e208463 // add v3.16b, v3.16b, v0.16b
 	WORD $0x4e208484 // add v4.16b, v4.16b, v0.16b
-	ADD R8, R1, R9
-	FSTPQ (F1, F2), (R9)
-	FSTPQ (F3, F4), 32(R9)
-	SUBS $8, R7
+	ADD R7, R1, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	SUBS $8, R6
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $64, R8, R8
-	CMP R5, R8
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
+	ADD $64, R7, R7
+	CMP R4, R7
+	BLT l2
+	B l4
 l3:
-	SUB R8, R4, R5
-	CMP $16, R5
-	BLO l5
-	SUB $15, R4, R5
-	MOVBU p4+32(FP), R6
-	// arith.go:60
-	WORD $0x4e010cc0 // dup v0.16b, w6
-	// arith.go:59
-	CMP R5, R8
-	BGE l5
+	MOVD $0, R7
+	MOVD $200000, R6
 l4:
+	SUB R7, R0, R4
+	CMP $16, R4
+	BLO l6
+	SUB $15, R0, R4
+	MOVBU p4+32(FP), R5
 	// arith.go:60
-	WORD $0x3ce86841 // ldr q1, [x2,x8]
-	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0x3ca86821 // str q1, [x1,x8]
+	WORD $0x4e010ca0 // dup v0.16b, w5
 	// arith.go:59
-	ADD $16, R8, R8
-	CMP R5, R8
-	BLT l4
+	CMP R4, R7
+	BGE l6
 l5:
-	ADD $3, R3, R3
-	CMP $7, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R8, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	MOVBU p4+32(FP), R6
 	// arith.go:60
-	WORD $0x4e010cc0 // dup v0.16b, w6
-	// arith.go:59
-	CMP R3, R8
-	BGE l7
-l6:
-	CMP R5, R8
-	CSEL LT, R8, R5, R9
-	// arith.go:60
-	FMOVS (R2)(R9), F1
+	WORD $0x3ce76841 // ldr q1, [x2,x7]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	FMOVS F1, (R1)(R9)
+	WORD $0x3ca76821 // str q1, [x1,x7]
 	// arith.go:59
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l6
+	ADD $16, R7, R7
+	CMP R4, R7
+	BLT l5
+l6:
+	AND $3, R0, R4
+	ADD $3, R3, R3
+	CBZ R4, l7
+	CMP $7, R3
+	BLO l7
+	CMP $4, R0
+	BHS l16
 l7:
-	CMP R4, R8
-	CSEL LT, R8, R4, R8
-	B l9
+	MOVD $4, R3
 l8:
-	MOVD $0, R8
-	MOVD $200000, R7
+	SUB R7, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	MOVBU p4+32(FP), R5
+	// arith.go:60
+	WORD $0x4e010ca0 // dup v0.16b, w5
+	// arith.go:59
+	CMP R3, R7
+	BGE l10
 l9:
-	CMP R0, R8
-	BGE l11
+	CMP R4, R7
+	CSEL LT, R7, R4, R8
+	// arith.go:60
+	FMOVS (R2)(R8), F1
+	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
+	FMOVS F1, (R1)(R8)
+	// arith.go:59
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l9
+l10:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l12
+l11:
+	MOVD $0, R7
+	MOVD $200000, R6
+l12:
+	CMP R0, R7
+	BGE l14
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVBU p4+32(FP), R6
+	MOVBU p4+32(FP), R5
 	PCALIGN $16
-l10:
+l13:
 	// arith.go:60: dst[i] = a[i] + s
-	MOVBU (R2)(R8), R3
-	ADDW R6, R3, R3
-	MOVB R3, (R1)(R8)
-	SUBS $4, R7
+	MOVBU (R2)(R7), R3
+	ADDW R5, R3, R3
+	MOVB R3, (R1)(R7)
+	SUBS $4, R6
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l10
-l11:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R3
+	B l8
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l3
+l18:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
+	MOVD R7, 48(RSP)
+	FMOVQ F0, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVBU p4+32(FP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	MOVD $200000, R7
+	MOVBU p4+32(FP), R5
+	MOVD 48(RSP), R7
+	FMOVQ 56(RSP), F0
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVBU p4+32(FP), R6
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVBU p4+32(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $80-34
@@ -3776,153 +3423,160 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $80-34
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $32, R4
-	BLO l2
-	SUB $31, R4, R5
-	MOVHU p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
-	WORD $0x4e020cc0 // dup v0.8h, w6
-	// arith.go:59
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l10
 l1:
+	CMP $32, R0
+	BLO l3
+	SUB $31, R0, R4
+	MOVHU p4+32(FP), R5
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R8<<1, R2, R9
-	FLDPQ (R9), (F1, F2)
+	WORD $0x4e020ca0 // dup v0.8h, w5
+	// arith.go:59
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l2:
+	// arith.go:60: dst[i] = a[i] + s
+	ADD R7<<1, R2, R8
+	FLDPQ (R8), (F1, F2)
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
 	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
-	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R8), (F3, F4)
 	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
 	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
-	ADD R8<<1, R1, R9
-	FSTPQ (F1, F2), (R9)
-	FSTPQ (F3, F4), 32(R9)
-	SUBS $9, R7
+	ADD R7<<1, R1, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $32, R8, R8
-	CMP R5, R8
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
+	ADD $32, R7, R7
+	CMP R4, R7
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $8, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $8, R5
-	CSEL NE, R3, R5, R3
-	SUB R8, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $8, R4, R5
-	MOVHU p4+32(FP), R6
-	// arith.go:60
-	WORD $0x4e020cc0 // dup v0.8h, w6
-	// arith.go:59
-	CMP R3, R8
-	BGE l5
+	MOVD $0, R7
+	MOVD $200000, R6
 l4:
-	CMP R5, R8
-	CSEL LT, R8, R5, R9
-	// arith.go:60
-	ADD R9<<1, R2, R10
-	FMOVQ (R10), F1
-	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	ADD R9<<1, R1, R9
-	FMOVQ F1, (R9)
-	// arith.go:59
-	ADD $8, R8, R8
-	CMP R3, R8
-	BLT l4
+	AND $7, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $8, R0
+	BHS l14
 l5:
-	CMP R4, R8
-	CSEL LT, R8, R4, R8
-	B l7
+	MOVD $8, R3
 l6:
-	MOVD $0, R8
-	MOVD $200000, R7
+	SUB R7, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $8, R0, R4
+	MOVHU p4+32(FP), R5
+	// arith.go:60
+	WORD $0x4e020ca0 // dup v0.8h, w5
+	// arith.go:59
+	CMP R3, R7
+	BGE l8
 l7:
-	CMP R0, R8
-	BGE l9
+	CMP R4, R7
+	CSEL LT, R7, R4, R8
+	// arith.go:60
+	ADD R8<<1, R2, R9
+	FMOVQ (R9), F1
+	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
+	ADD R8<<1, R1, R8
+	FMOVQ F1, (R8)
+	// arith.go:59
+	ADD $8, R7, R7
+	CMP R3, R7
+	BLT l7
+l8:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l10
+l9:
+	MOVD $0, R7
+	MOVD $200000, R6
+l10:
+	CMP R0, R7
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVHU p4+32(FP), R6
+	MOVHU p4+32(FP), R5
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	MOVHU (R2)(R8<<1), R3
-	ADDW R6, R3, R3
-	MOVH R3, (R1)(R8<<1)
-	SUBS $5, R7
+	MOVHU (R2)(R7<<1), R3
+	ADDW R5, R3, R3
+	MOVH R3, (R1)(R7<<1)
+	SUBS $5, R6
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l8
-l9:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l3
+l16:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
+	MOVD R7, 48(RSP)
+	FMOVQ F0, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVHU p4+32(FP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	MOVD $200000, R7
+	MOVHU p4+32(FP), R5
+	MOVD 48(RSP), R7
+	FMOVQ 56(RSP), F0
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVHU p4+32(FP), R6
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVHU p4+32(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $80-36
@@ -3931,153 +3585,160 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
-	MOVWU p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	// arith.go:59
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l10
 l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
+	MOVWU p4+32(FP), R5
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R8<<2, R2, R9
-	FLDPQ (R9), (F1, F2)
+	WORD $0x4e040ca0 // dup v0.4s, w5
+	// arith.go:59
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l2:
+	// arith.go:60: dst[i] = a[i] + s
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F1, F2)
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R8), (F3, F4)
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	ADD R8<<2, R1, R9
-	FSTPQ (F1, F2), (R9)
-	FSTPQ (F3, F4), 32(R9)
-	SUBS $9, R7
+	ADD R7<<2, R1, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $16, R8, R8
-	CMP R5, R8
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
+	ADD $16, R7, R7
+	CMP R4, R7
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R8, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	MOVWU p4+32(FP), R6
-	// arith.go:60
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	// arith.go:59
-	CMP R3, R8
-	BGE l5
+	MOVD $0, R7
+	MOVD $200000, R6
 l4:
-	CMP R5, R8
-	CSEL LT, R8, R5, R9
-	// arith.go:60
-	ADD R9<<2, R2, R10
-	FMOVQ (R10), F1
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ADD R9<<2, R1, R9
-	FMOVQ F1, (R9)
-	// arith.go:59
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l4
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
 l5:
-	CMP R4, R8
-	CSEL LT, R8, R4, R8
-	B l7
+	MOVD $4, R3
 l6:
-	MOVD $0, R8
-	MOVD $200000, R7
+	SUB R7, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	MOVWU p4+32(FP), R5
+	// arith.go:60
+	WORD $0x4e040ca0 // dup v0.4s, w5
+	// arith.go:59
+	CMP R3, R7
+	BGE l8
 l7:
-	CMP R0, R8
-	BGE l9
+	CMP R4, R7
+	CSEL LT, R7, R4, R8
+	// arith.go:60
+	ADD R8<<2, R2, R9
+	FMOVQ (R9), F1
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	ADD R8<<2, R1, R8
+	FMOVQ F1, (R8)
+	// arith.go:59
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l7
+l8:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l10
+l9:
+	MOVD $0, R7
+	MOVD $200000, R6
+l10:
+	CMP R0, R7
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVWU p4+32(FP), R6
+	MOVWU p4+32(FP), R5
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	MOVWU (R2)(R8<<2), R3
-	ADDW R6, R3, R3
-	MOVW R3, (R1)(R8<<2)
-	SUBS $5, R7
+	MOVWU (R2)(R7<<2), R3
+	ADDW R5, R3, R3
+	MOVW R3, (R1)(R7<<2)
+	SUBS $5, R6
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l8
-l9:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l3
+l16:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
+	MOVD R7, 48(RSP)
+	FMOVQ F0, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVWU p4+32(FP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	MOVD $200000, R7
+	MOVWU p4+32(FP), R5
+	MOVD 48(RSP), R7
+	FMOVQ 56(RSP), F0
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVWU p4+32(FP), R6
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVWU p4+32(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $80-40
@@ -4086,153 +3747,160 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R5
-	MOVD p4+32(FP), R6
-	// arith.go:60: dst[i] = a[i] + s
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	// arith.go:59
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l10
 l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R4
+	MOVD p4+32(FP), R5
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R8<<3, R2, R9
-	FLDPQ (R9), (F1, F2)
+	WORD $0x4e080ca0 // dup v0.2d, x5
+	// arith.go:59
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l2:
+	// arith.go:60: dst[i] = a[i] + s
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F1, F2)
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
 	WORD $0x4ee08442 // add v2.2d, v2.2d, v0.2d
-	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R8), (F3, F4)
 	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
 	WORD $0x4ee08484 // add v4.2d, v4.2d, v0.2d
-	ADD R8<<3, R1, R9
-	FSTPQ (F1, F2), (R9)
-	FSTPQ (F3, F4), 32(R9)
-	SUBS $9, R7
+	ADD R7<<3, R1, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $8, R8, R8
-	CMP R5, R8
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
+	ADD $8, R7, R7
+	CMP R4, R7
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R8, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R5
-	MOVD p4+32(FP), R6
-	// arith.go:60
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	// arith.go:59
-	CMP R3, R8
-	BGE l5
+	MOVD $0, R7
+	MOVD $200000, R6
 l4:
-	CMP R5, R8
-	CSEL LT, R8, R5, R9
-	// arith.go:60
-	ADD R9<<3, R2, R10
-	FMOVQ (R10), F1
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	ADD R9<<3, R1, R9
-	FMOVQ F1, (R9)
-	// arith.go:59
-	ADD $2, R8, R8
-	CMP R3, R8
-	BLT l4
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $2, R0
+	BHS l14
 l5:
-	CMP R4, R8
-	CSEL LT, R8, R4, R8
-	B l7
+	MOVD $2, R3
 l6:
-	MOVD $0, R8
-	MOVD $200000, R7
+	SUB R7, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	MOVD p4+32(FP), R5
+	// arith.go:60
+	WORD $0x4e080ca0 // dup v0.2d, x5
+	// arith.go:59
+	CMP R3, R7
+	BGE l8
 l7:
-	CMP R0, R8
-	BGE l9
+	CMP R4, R7
+	CSEL LT, R7, R4, R8
+	// arith.go:60
+	ADD R8<<3, R2, R9
+	FMOVQ (R9), F1
+	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
+	ADD R8<<3, R1, R8
+	FMOVQ F1, (R8)
+	// arith.go:59
+	ADD $2, R7, R7
+	CMP R3, R7
+	BLT l7
+l8:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l10
+l9:
+	MOVD $0, R7
+	MOVD $200000, R6
+l10:
+	CMP R0, R7
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R6
+	MOVD p4+32(FP), R5
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	MOVD (R2)(R8<<3), R3
-	ADD R6, R3, R3
-	MOVD R3, (R1)(R8<<3)
-	SUBS $5, R7
+	MOVD (R2)(R7<<3), R3
+	ADD R5, R3, R3
+	MOVD R3, (R1)(R7<<3)
+	SUBS $5, R6
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l8
-l9:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l3
+l16:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
+	MOVD R7, 48(RSP)
+	FMOVQ F0, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD p4+32(FP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	MOVD $200000, R7
+	MOVD p4+32(FP), R5
+	MOVD 48(RSP), R7
+	FMOVQ 56(RSP), F0
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R6
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD p4+32(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $80-36
@@ -4241,153 +3909,160 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
 	FMOVS p4+32(FP), F0
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:59
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $9, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
+l5:
+	MOVD $4, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
+	SUB $4, R0, R4
 	FMOVS p4+32(FP), F0
 	// arith.go:60
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:59
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:60
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F2
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F2, (R8)
-	// arith.go:59
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:60
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F2
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD R7<<2, R1, R7
+	FMOVQ F2, (R7)
+	// arith.go:59
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	FMOVS (R2)(R7<<2), F1
+	FMOVS (R2)(R6<<2), F1
 	FADDS F0, F1, F1
-	FMOVS F1, (R1)(R7<<2)
-	SUBS $5, R6
+	FMOVS F1, (R1)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	FMOVS p4+32(FP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
+	FMOVQ 56(RSP), F1
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $80-40
@@ -4396,308 +4071,160 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R5
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R4
 	FMOVD p4+32(FP), F0
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:59
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:60: dst[i] = a[i] + s
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $9, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $1, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $2, R0
+	BHS l14
+l5:
+	MOVD $2, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $2, R4, R5
+	SUB $2, R0, R4
 	FMOVD p4+32(FP), F0
 	// arith.go:60
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:59
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:60
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	ADD R8<<3, R1, R8
-	FMOVQ F2, (R8)
-	// arith.go:59
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:60
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	ADD R7<<3, R1, R7
+	FMOVQ F2, (R7)
+	// arith.go:59
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	FMOVD (R2)(R7<<3), F1
+	FMOVD (R2)(R6<<3), F1
 	FADDD F0, F1, F1
-	FMOVD F1, (R1)(R7<<3)
-	SUBS $5, R6
+	FMOVD F1, (R1)(R6<<3)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	FMOVD p4+32(FP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
-	FMOVD p4+32(FP), F0
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_MulScalar_int16_NEON(SB), NOSPLIT, $80-34
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l10
-	// arith.go:76: for i := range dst {
-	CMP $8, R0
-	BLO l6
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD $63, R3, R4
-	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $32, R4
-	BLO l2
-	SUB $31, R4, R5
-	MOVHU p4+32(FP), R6
-	// arith.go:77: dst[i] = a[i] * s
-	WORD $0x4e020cc0 // dup v0.8h, w6
-	// arith.go:76
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// arith.go:77: dst[i] = a[i] * s
-	ADD R8<<1, R2, R9
-	FLDPQ (R9), (F1, F2)
-	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
-	WORD $0x4e609c42 // mul v2.8h, v2.8h, v0.8h
-	FLDPQ 32(R9), (F3, F4)
-	WORD $0x4e609c63 // mul v3.8h, v3.8h, v0.8h
-	WORD $0x4e609c84 // mul v4.8h, v4.8h, v0.8h
-	ADD R8<<1, R1, R9
-	FSTPQ (F1, F2), (R9)
-	FSTPQ (F3, F4), 32(R9)
-	SUBS $9, R7
-	BLT yield1
-resume1:
-	// arith.go:76: for i := range dst {
-	ADD $32, R8, R8
-	CMP R5, R8
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $8, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
+	B l15
+l14:
 	MOVD $1, R3
-	MOVD $8, R5
-	CSEL NE, R3, R5, R3
-	SUB R8, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $8, R4, R5
-	MOVHU p4+32(FP), R6
-	// arith.go:77
-	WORD $0x4e020cc0 // dup v0.8h, w6
-	// arith.go:76
-	CMP R3, R8
-	BGE l5
-l4:
-	CMP R5, R8
-	CSEL LT, R8, R5, R9
-	// arith.go:77
-	ADD R9<<1, R2, R10
-	FMOVQ (R10), F1
-	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
-	ADD R9<<1, R1, R9
-	FMOVQ F1, (R9)
-	// arith.go:76
-	ADD $8, R8, R8
-	CMP R3, R8
-	BLT l4
-l5:
-	CMP R4, R8
-	CSEL LT, R8, R4, R8
-	B l7
-l6:
-	MOVD $0, R8
-	MOVD $200000, R7
-l7:
-	CMP R0, R8
-	BGE l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVHU p4+32(FP), R6
-	PCALIGN $16
-l8:
-	// arith.go:77: dst[i] = a[i] * s
-	MOVHU (R2)(R8<<1), R3
-	MULW R6, R3, R3
-	MOVH R3, (R1)(R8<<1)
-	SUBS $5, R7
-	BLT yield2
-resume2:
-	// arith.go:76: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $6, R16
-	MOVD R16, 8(RSP)
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVHU p4+32(FP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	MOVD $200000, R7
+	MOVD 48(RSP), R6
+	FMOVD p4+32(FP), F0
+	FMOVQ 56(RSP), F1
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVHU p4+32(FP), R6
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	FMOVD p4+32(FP), F0
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $80-36
@@ -4706,153 +4233,160 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:76: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
-	MOVWU p4+32(FP), R6
-	// arith.go:77: dst[i] = a[i] * s
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	// arith.go:76
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l10
 l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
+	MOVWU p4+32(FP), R5
 	// arith.go:77: dst[i] = a[i] * s
-	ADD R8<<2, R2, R9
-	FLDPQ (R9), (F1, F2)
+	WORD $0x4e040ca0 // dup v0.4s, w5
+	// arith.go:76
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l2:
+	// arith.go:77: dst[i] = a[i] * s
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F1, F2)
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R8), (F3, F4)
 	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
-	ADD R8<<2, R1, R9
-	FSTPQ (F1, F2), (R9)
-	FSTPQ (F3, F4), 32(R9)
-	SUBS $9, R7
+	ADD R7<<2, R1, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	SUBS $9, R6
 	BLT yield1
 resume1:
 	// arith.go:76: for i := range dst {
-	ADD $16, R8, R8
-	CMP R5, R8
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
+	ADD $16, R7, R7
+	CMP R4, R7
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R8, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	MOVWU p4+32(FP), R6
-	// arith.go:77
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	// arith.go:76
-	CMP R3, R8
-	BGE l5
+	MOVD $0, R7
+	MOVD $200000, R6
 l4:
-	CMP R5, R8
-	CSEL LT, R8, R5, R9
-	// arith.go:77
-	ADD R9<<2, R2, R10
-	FMOVQ (R10), F1
-	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
-	ADD R9<<2, R1, R9
-	FMOVQ F1, (R9)
-	// arith.go:76
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l4
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
 l5:
-	CMP R4, R8
-	CSEL LT, R8, R4, R8
-	B l7
+	MOVD $4, R3
 l6:
-	MOVD $0, R8
-	MOVD $200000, R7
+	SUB R7, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	MOVWU p4+32(FP), R5
+	// arith.go:77
+	WORD $0x4e040ca0 // dup v0.4s, w5
+	// arith.go:76
+	CMP R3, R7
+	BGE l8
 l7:
-	CMP R0, R8
-	BGE l9
+	CMP R4, R7
+	CSEL LT, R7, R4, R8
+	// arith.go:77
+	ADD R8<<2, R2, R9
+	FMOVQ (R9), F1
+	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
+	ADD R8<<2, R1, R8
+	FMOVQ F1, (R8)
+	// arith.go:76
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l7
+l8:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l10
+l9:
+	MOVD $0, R7
+	MOVD $200000, R6
+l10:
+	CMP R0, R7
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVWU p4+32(FP), R6
+	MOVWU p4+32(FP), R5
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:77: dst[i] = a[i] * s
-	MOVWU (R2)(R8<<2), R3
-	MULW R6, R3, R3
-	MOVW R3, (R1)(R8<<2)
-	SUBS $5, R7
+	MOVWU (R2)(R7<<2), R3
+	MULW R5, R3, R3
+	MOVW R3, (R1)(R7<<2)
+	SUBS $5, R6
 	BLT yield2
 resume2:
 	// arith.go:76: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l8
-l9:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l3
+l16:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
+	MOVD R7, 48(RSP)
+	FMOVQ F0, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVWU p4+32(FP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	MOVD $200000, R7
+	MOVWU p4+32(FP), R5
+	MOVD 48(RSP), R7
+	FMOVQ 56(RSP), F0
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVWU p4+32(FP), R6
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVWU p4+32(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $80-36
@@ -4861,153 +4395,160 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:76: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
 	FMOVS p4+32(FP), F0
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:76
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:77: dst[i] = a[i] * s
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $9, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:76: for i := range dst {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
+l5:
+	MOVD $4, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
+	SUB $4, R0, R4
 	FMOVS p4+32(FP), F0
 	// arith.go:77
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:76
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:77
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F2, (R8)
-	// arith.go:76
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:77
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	ADD R7<<2, R1, R7
+	FMOVQ F2, (R7)
+	// arith.go:76
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:77: dst[i] = a[i] * s
-	FMOVS (R2)(R7<<2), F1
+	FMOVS (R2)(R6<<2), F1
 	FMULS F0, F1, F1
-	FMOVS F1, (R1)(R7<<2)
-	SUBS $5, R6
+	FMOVS F1, (R1)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:76: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	FMOVS p4+32(FP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
+	FMOVQ 56(RSP), F1
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $80-40
@@ -5016,153 +4557,160 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:76: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R5
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R4
 	FMOVD p4+32(FP), F0
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:76
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:77: dst[i] = a[i] * s
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
 	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $9, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:76: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $1, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $2, R0
+	BHS l14
+l5:
+	MOVD $2, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $2, R4, R5
+	SUB $2, R0, R4
 	FMOVD p4+32(FP), F0
 	// arith.go:77
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:76
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:77
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F2
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	ADD R8<<3, R1, R8
-	FMOVQ F2, (R8)
-	// arith.go:76
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:77
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F2
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	ADD R7<<3, R1, R7
+	FMOVQ F2, (R7)
+	// arith.go:76
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:77: dst[i] = a[i] * s
-	FMOVD (R2)(R7<<3), F1
+	FMOVD (R2)(R6<<3), F1
 	FMULD F0, F1, F1
-	FMOVD F1, (R1)(R7<<3)
-	SUBS $5, R6
+	FMOVD F1, (R1)(R6<<3)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:76: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	FMOVD p4+32(FP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
+	FMOVQ 56(RSP), F1
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD p4+32(FP), F0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $80-36
@@ -5171,153 +4719,160 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:87: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
 	FMOVS p4+32(FP), F0
 	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:87
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:88: dst[i] = a[i] / s
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
 	WORD $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
 	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $9, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:87: for i := range dst {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
+l5:
+	MOVD $4, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
+	SUB $4, R0, R4
 	FMOVS p4+32(FP), F0
 	// arith.go:88
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:87
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:88
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F2
-	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F2, (R8)
-	// arith.go:87
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:88
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F2
+	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
+	ADD R7<<2, R1, R7
+	FMOVQ F2, (R7)
+	// arith.go:87
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:88: dst[i] = a[i] / s
-	FMOVS (R2)(R7<<2), F1
+	FMOVS (R2)(R6<<2), F1
 	FDIVS F0, F1, F1
-	FMOVS F1, (R1)(R7<<2)
-	SUBS $5, R6
+	FMOVS F1, (R1)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:87: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $7, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	FMOVS p4+32(FP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
+	FMOVQ 56(RSP), F1
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $80-40
@@ -5326,725 +4881,598 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:87: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R5
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R4
 	FMOVD p4+32(FP), F0
 	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:87
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:88: dst[i] = a[i] / s
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
 	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x6e61fc84 // fdiv v4.2d, v4.2d, v1.2d
 	WORD $0x6e61fca5 // fdiv v5.2d, v5.2d, v1.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $9, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:87: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $1, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $2, R0
+	BHS l14
+l5:
+	MOVD $2, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $2, R4, R5
+	SUB $2, R0, R4
 	FMOVD p4+32(FP), F0
 	// arith.go:88
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:87
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:88
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F2
-	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
-	ADD R8<<3, R1, R8
-	FMOVQ F2, (R8)
-	// arith.go:87
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:88
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F2
+	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
+	ADD R7<<3, R1, R7
+	FMOVQ F2, (R7)
+	// arith.go:87
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:88: dst[i] = a[i] / s
-	FMOVD (R2)(R7<<3), F1
+	FMOVD (R2)(R6<<3), F1
 	FDIVD F0, F1, F1
-	FMOVD F1, (R1)(R7<<3)
-	SUBS $5, R6
+	FMOVD F1, (R1)(R6<<3)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:87: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $7, R16
+	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
+	CALL ·lanesPanic(SB)
+	UNDEF
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD 32(RSP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	FMOVD p4+32(FP), F0
+	FMOVQ 56(RSP), F1
+	MOVD $200000, R5
+	B resume1
+yield2:
+	MOVD R6, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD 32(RSP), R6
+	FMOVD p4+32(FP), F0
+	MOVD $200000, R5
+	B resume2
+
+TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $64-40
+	NO_LOCAL_POINTERS
+	MOVD p2+16(FP), R0
+	MOVD p4+32(FP), R1
+	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l10
+	// arith.go:98: for i := range x {
+	CMP $4, R0
+	BLO l6
+	MOVD p1+8(FP), R1
+	MOVD p3+24(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $63, R3
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l7
+l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R3
+	MOVWU p0+0(FP), R4
+	// arith.go:99: y[i] += T(a * x[i])
+	WORD $0x4e040c80 // dup v0.4s, w4
+	// arith.go:98
+	CMP $0, R3
+	BLE l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l2:
+	// arith.go:99: y[i] += T(a * x[i])
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F1, F2)
+	FLDPQ 32(R7), (F3, F4)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F5, F6)
+	WORD $0x4ea19405 // mla v5.4s, v0.4s, v1.4s
+	WORD $0x4ea29406 // mla v6.4s, v0.4s, v2.4s
+	FLDPQ 32(R7), (F1, F2)
+	WORD $0x4ea39401 // mla v1.4s, v0.4s, v3.4s
+	WORD $0x4ea49402 // mla v2.4s, v0.4s, v4.4s
+	FSTPQ (F5, F6), (R7)
+	FSTPQ (F1, F2), 32(R7)
+	SUBS $15, R5
+	BLT yield1
+resume1:
+	// arith.go:98: for i := range x {
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT l2
+	B l4
+l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	SUB R6, R0, R3
+	CMP $4, R3
+	BLO l7
+	SUB $3, R0, R3
+	MOVWU p0+0(FP), R4
+	// arith.go:99
+	WORD $0x4e040c80 // dup v0.4s, w4
+	// arith.go:98
+	CMP R3, R6
+	BGE l7
+l5:
+	// arith.go:99
+	ADD R6<<2, R1, R7
+	FMOVQ (R7), F1
+	ADD R6<<2, R2, R7
+	FMOVQ (R7), F2
+	WORD $0x4ea19402 // mla v2.4s, v0.4s, v1.4s
+	FMOVQ F2, (R7)
+	// arith.go:98
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l5
+	B l7
+l6:
+	MOVD $0, R6
+	MOVD $200000, R5
+l7:
+	CMP R0, R6
+	BGE l9
+	MOVD p1+8(FP), R1
+	MOVD p3+24(FP), R2
+	MOVWU p0+0(FP), R4
+	PCALIGN $16
+l8:
+	// arith.go:99: y[i] += T(a * x[i])
+	MOVWU (R1)(R6<<2), R3
+	MOVWU (R2)(R6<<2), R7
+	MADDW R3, R7, R4, R3
+	MOVW R3, (R2)(R6<<2)
+	SUBS $7, R5
+	BLT yield2
+resume2:
+	// arith.go:98: for i := range x {
+	ADD $1, R6, R6
+	CMP R0, R6
 	BLT l8
 l9:
 	RET
 l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $7, R16
+	MOVD $8, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	FMOVD p4+32(FP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
-	FMOVD p4+32(FP), F0
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_Axpy_int16_NEON(SB), NOSPLIT, $80-40
-	NO_LOCAL_POINTERS
-	MOVD p2+16(FP), R0
-	MOVD p4+32(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l9
-	// arith.go:98: for i := range x {
-	CMP $8, R0
-	BLO l5
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $63, R3
-	CSEL LO, ZR, R0, R3
-	CMP $32, R3
-	BLO l2
-	SUB $31, R3, R4
-	MOVHU p0+0(FP), R5
-	// arith.go:99: y[i] += T(a * x[i])
-	WORD $0x4e020ca0 // dup v0.8h, w5
-	// arith.go:98
-	CMP $0, R4
-	BLE l10
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// arith.go:99: y[i] += T(a * x[i])
-	ADD R7<<1, R1, R8
-	FLDPQ (R8), (F1, F2)
-	FLDPQ 32(R8), (F3, F4)
-	ADD R7<<1, R2, R8
-	FLDPQ (R8), (F5, F6)
-	WORD $0x4e619405 // mla v5.8h, v0.8h, v1.8h
-	WORD $0x4e629406 // mla v6.8h, v0.8h, v2.8h
-	FLDPQ 32(R8), (F1, F2)
-	WORD $0x4e639401 // mla v1.8h, v0.8h, v3.8h
-	WORD $0x4e649402 // mla v2.8h, v0.8h, v4.8h
-	FSTPQ (F5, F6), (R8)
-	FSTPQ (F1, F2), 32(R8)
-	SUBS $15, R6
-	BLT yield1
-resume1:
-	// arith.go:98: for i := range x {
-	ADD $32, R7, R7
-	CMP R4, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-l3:
-	SUB R7, R3, R4
-	CMP $8, R4
-	BLO l6
-	SUB $7, R3, R3
-	MOVHU p0+0(FP), R5
-	// arith.go:99
-	WORD $0x4e020ca0 // dup v0.8h, w5
-	// arith.go:98
-	CMP R3, R7
-	BGE l6
-l4:
-	// arith.go:99
-	ADD R7<<1, R1, R4
-	FMOVQ (R4), F1
-	ADD R7<<1, R2, R4
-	FMOVQ (R4), F2
-	WORD $0x4e619402 // mla v2.8h, v0.8h, v1.8h
-	FMOVQ F2, (R4)
-	// arith.go:98
-	ADD $8, R7, R7
-	CMP R3, R7
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R7
-	MOVD $200000, R6
-l6:
-	CMP R0, R7
-	BGE l8
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	MOVHU p0+0(FP), R5
-	PCALIGN $16
-l7:
-	// arith.go:99: y[i] += T(a * x[i])
-	MOVHU (R1)(R7<<1), R3
-	MOVHU (R2)(R7<<1), R4
-	MADDW R3, R4, R5, R3
-	MOVH R3, (R2)(R7<<1)
-	SUBS $7, R6
-	BLT yield2
-resume2:
-	// arith.go:98: for i := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l7
-l8:
-	RET
-l9:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $8, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F0, 56(RSP)
+	MOVD R6, 40(RSP)
+	FMOVQ F0, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVHU p0+0(FP), R5
-	MOVD 48(RSP), R7
-	FMOVQ 56(RSP), F0
-	MOVD $200000, R6
+	MOVWU p0+0(FP), R4
+	MOVD 40(RSP), R6
+	FMOVQ 48(RSP), F0
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
-	MOVHU p0+0(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVWU p0+0(FP), R4
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $80-40
+TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l9
+	BNE l10
 	// arith.go:98: for i := range x {
 	CMP $4, R0
-	BLO l5
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $63, R3
-	CSEL LO, ZR, R0, R3
-	CMP $16, R3
-	BLO l2
-	SUB $15, R3, R4
-	MOVWU p0+0(FP), R5
-	// arith.go:99: y[i] += T(a * x[i])
-	WORD $0x4e040ca0 // dup v0.4s, w5
-	// arith.go:98
-	CMP $0, R4
-	BLE l10
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// arith.go:99: y[i] += T(a * x[i])
-	ADD R7<<2, R1, R8
-	FLDPQ (R8), (F1, F2)
-	FLDPQ 32(R8), (F3, F4)
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F5, F6)
-	WORD $0x4ea19405 // mla v5.4s, v0.4s, v1.4s
-	WORD $0x4ea29406 // mla v6.4s, v0.4s, v2.4s
-	FLDPQ 32(R8), (F1, F2)
-	WORD $0x4ea39401 // mla v1.4s, v0.4s, v3.4s
-	WORD $0x4ea49402 // mla v2.4s, v0.4s, v4.4s
-	FSTPQ (F5, F6), (R8)
-	FSTPQ (F1, F2), 32(R8)
-	SUBS $15, R6
-	BLT yield1
-resume1:
-	// arith.go:98: for i := range x {
-	ADD $16, R7, R7
-	CMP R4, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-l3:
-	SUB R7, R3, R4
-	CMP $4, R4
 	BLO l6
-	SUB $3, R3, R3
-	MOVWU p0+0(FP), R5
-	// arith.go:99
-	WORD $0x4e040ca0 // dup v0.4s, w5
-	// arith.go:98
-	CMP R3, R7
-	BGE l6
-l4:
-	// arith.go:99
-	ADD R7<<2, R1, R4
-	FMOVQ (R4), F1
-	ADD R7<<2, R2, R4
-	FMOVQ (R4), F2
-	WORD $0x4ea19402 // mla v2.4s, v0.4s, v1.4s
-	FMOVQ F2, (R4)
-	// arith.go:98
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R7
-	MOVD $200000, R6
-l6:
-	CMP R0, R7
-	BGE l8
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	MOVWU p0+0(FP), R5
-	PCALIGN $16
-l7:
-	// arith.go:99: y[i] += T(a * x[i])
-	MOVWU (R1)(R7<<2), R3
-	MOVWU (R2)(R7<<2), R4
-	MADDW R3, R4, R5, R3
-	MOVW R3, (R2)(R7<<2)
-	SUBS $7, R6
-	BLT yield2
-resume2:
-	// arith.go:98: for i := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l7
-l8:
-	RET
-l9:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $8, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVWU p0+0(FP), R5
-	MOVD 48(RSP), R7
-	FMOVQ 56(RSP), F0
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	MOVWU p0+0(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $80-40
-	NO_LOCAL_POINTERS
-	MOVD p2+16(FP), R0
-	MOVD p4+32(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l9
-	// arith.go:98: for i := range x {
-	CMP $4, R0
-	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
 	CMP $63, R3
-	CSEL LO, ZR, R0, R3
-	CMP $16, R3
-	BLO l2
-	SUB $15, R3, R4
+	BHS l1
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l7
+l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R3
 	FMOVS p0+0(FP), F0
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:98
-	CMP $0, R4
-	BLE l10
-	MOVD $0, R6
-	MOVD $200000, R5
+	CMP $0, R3
+	BLE l11
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:99: y[i] += T(a * x[i])
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F2, F3)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F6, F7)
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F6, F7)
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FLDPQ 32(R7), (F6, F7)
+	FLDPQ 32(R6), (F6, F7)
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $15, R5
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $15, R4
 	BLT yield1
 resume1:
 	// arith.go:98: for i := range x {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l2
+	B l4
 l3:
-	SUB R6, R3, R4
-	CMP $4, R4
-	BLO l6
-	SUB $3, R3, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+l4:
+	SUB R5, R0, R3
+	CMP $4, R3
+	BLO l7
+	SUB $3, R0, R3
 	FMOVS p0+0(FP), F0
 	// arith.go:99
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:98
-	CMP R3, R6
-	BGE l6
-l4:
-	// arith.go:99
-	ADD R6<<2, R1, R4
-	FMOVQ (R4), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD R6<<2, R2, R4
-	FMOVQ (R4), F3
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ F2, (R4)
-	// arith.go:98
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l4
-	B l6
+	CMP R3, R5
+	BGE l7
 l5:
-	MOVD $0, R6
-	MOVD $200000, R5
+	// arith.go:99
+	ADD R5<<2, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	ADD R5<<2, R2, R6
+	FMOVQ (R6), F3
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, (R6)
+	// arith.go:98
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+	B l7
 l6:
-	CMP R0, R6
-	BGE l8
+	MOVD $0, R5
+	MOVD $200000, R4
+l7:
+	CMP R0, R5
+	BGE l9
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVS p0+0(FP), F0
 	PCALIGN $16
-l7:
+l8:
 	// arith.go:99: y[i] += T(a * x[i])
-	FMOVS (R1)(R6<<2), F1
+	FMOVS (R1)(R5<<2), F1
 	FMULS F1, F0, F1
-	FMOVS (R2)(R6<<2), F2
+	FMOVS (R2)(R5<<2), F2
 	FADDS F1, F2, F1
-	FMOVS F1, (R2)(R6<<2)
-	SUBS $7, R5
+	FMOVS F1, (R2)(R5<<2)
+	SUBS $7, R4
 	BLT yield2
 resume2:
 	// arith.go:98: for i := range x {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l7
-l8:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l8
 l9:
+	RET
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $8, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l10:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l3
+l11:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVS p0+0(FP), F0
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R5
 	FMOVS p0+0(FP), F0
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $80-40
+TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l9
+	BNE l10
 	// arith.go:98: for i := range x {
 	CMP $2, R0
-	BLO l5
+	BLO l6
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
 	CMP $63, R3
-	CSEL LO, ZR, R0, R3
-	CMP $8, R3
-	BLO l2
-	SUB $7, R3, R4
+	BHS l1
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l7
+l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R3
 	FMOVD p0+0(FP), F0
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:98
-	CMP $0, R4
-	BLE l10
-	MOVD $0, R6
-	MOVD $200000, R5
+	CMP $0, R3
+	BLE l11
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:99: y[i] += T(a * x[i])
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F2, F3)
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F6, F7)
+	ADD R5<<3, R2, R6
+	FLDPQ (R6), (F6, F7)
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
 	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FLDPQ 32(R7), (F6, F7)
+	FLDPQ 32(R6), (F6, F7)
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $15, R5
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $15, R4
 	BLT yield1
 resume1:
 	// arith.go:98: for i := range x {
-	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l2
+	B l4
 l3:
-	SUB R6, R3, R4
-	CMP $2, R4
-	BLO l6
-	SUB $1, R3, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+l4:
+	SUB R5, R0, R3
+	CMP $2, R3
+	BLO l7
+	SUB $1, R0, R3
 	FMOVD p0+0(FP), F0
 	// arith.go:99
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:98
-	CMP R3, R6
-	BGE l6
-l4:
-	// arith.go:99
-	ADD R6<<3, R1, R4
-	FMOVQ (R4), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	ADD R6<<3, R2, R4
-	FMOVQ (R4), F3
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	FMOVQ F2, (R4)
-	// arith.go:98
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l4
-	B l6
+	CMP R3, R5
+	BGE l7
 l5:
-	MOVD $0, R6
-	MOVD $200000, R5
+	// arith.go:99
+	ADD R5<<3, R1, R6
+	FMOVQ (R6), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	ADD R5<<3, R2, R6
+	FMOVQ (R6), F3
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	FMOVQ F2, (R6)
+	// arith.go:98
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+	B l7
 l6:
-	CMP R0, R6
-	BGE l8
+	MOVD $0, R5
+	MOVD $200000, R4
+l7:
+	CMP R0, R5
+	BGE l9
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVD p0+0(FP), F0
 	PCALIGN $16
-l7:
+l8:
 	// arith.go:99: y[i] += T(a * x[i])
-	FMOVD (R1)(R6<<3), F1
+	FMOVD (R1)(R5<<3), F1
 	FMULD F1, F0, F1
-	FMOVD (R2)(R6<<3), F2
+	FMOVD (R2)(R5<<3), F2
 	FADDD F1, F2, F1
-	FMOVD F1, (R2)(R6<<3)
-	SUBS $7, R5
+	FMOVD F1, (R2)(R5<<3)
+	SUBS $7, R4
 	BLT yield2
 resume2:
 	// arith.go:98: for i := range x {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l7
-l8:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l8
 l9:
+	RET
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $8, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l10:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l3
+l11:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVD p0+0(FP), F0
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R5
 	FMOVD p0+0(FP), F0
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
 TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $64-32
@@ -6053,140 +5481,147 @@ TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:109: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l2:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 32(R7), (F2, F3)
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $9, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:109: for i := range dst {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l5
+	MOVD $0, R6
+	MOVD $200000, R5
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:110
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F0, (R8)
-	// arith.go:109
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
 l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
+	MOVD $4, R3
 l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:110
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	ADD R7<<2, R1, R7
+	FMOVQ F0, (R7)
+	// arith.go:109
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	FMOVS (R2)(R7<<2), F0
+	FMOVS (R2)(R6<<2), F0
 	FABSS F0, F0
-	FMOVS F0, (R1)(R7<<2)
-	SUBS $5, R6
+	FMOVS F0, (R1)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:109: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $9, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $64-32
@@ -6195,140 +5630,147 @@ TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:109: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R5
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l2:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 32(R7), (F2, F3)
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $9, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:109: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R5
-	CMP R3, R7
-	BGE l5
+	MOVD $0, R6
+	MOVD $200000, R5
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:110
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	ADD R8<<3, R1, R8
-	FMOVQ F0, (R8)
-	// arith.go:109
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l4
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $2, R0
+	BHS l14
 l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
+	MOVD $2, R3
 l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:110
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
+	ADD R7<<3, R1, R7
+	FMOVQ F0, (R7)
+	// arith.go:109
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	FMOVD (R2)(R7<<3), F0
+	FMOVD (R2)(R6<<3), F0
 	FABSD F0, F0
-	FMOVD F0, (R1)(R7<<3)
-	SUBS $5, R6
+	FMOVD F0, (R1)(R6<<3)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:109: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $9, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $64-32
@@ -6337,140 +5779,147 @@ TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:120: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l2:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 32(R7), (F2, F3)
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $9, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:120: for i := range dst {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l5
+	MOVD $0, R6
+	MOVD $200000, R5
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:121
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F0, (R8)
-	// arith.go:120
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
 l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
+	MOVD $4, R3
 l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:121
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	ADD R7<<2, R1, R7
+	FMOVQ F0, (R7)
+	// arith.go:120
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	FMOVS (R2)(R7<<2), F0
+	FMOVS (R2)(R6<<2), F0
 	FSQRTS F0, F0
-	FMOVS F0, (R1)(R7<<2)
-	SUBS $5, R6
+	FMOVS F0, (R1)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:120: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $10, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $64-32
@@ -6479,574 +5928,130 @@ TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// arith.go:120: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R5
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l2:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 32(R7), (F2, F3)
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $9, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:120: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $2, R4, R5
-	CMP R3, R7
-	BGE l5
+	MOVD $0, R6
+	MOVD $200000, R5
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// arith.go:121
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F0
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	ADD R8<<3, R1, R8
-	FMOVQ F0, (R8)
-	// arith.go:120
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l4
+	AND $1, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $2, R0
+	BHS l14
 l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
+	MOVD $2, R3
 l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $2, R0, R4
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// arith.go:121
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	ADD R7<<3, R1, R7
+	FMOVQ F0, (R7)
+	// arith.go:120
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l8:
+l11:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	FMOVD (R2)(R7<<3), F0
+	FMOVD (R2)(R6<<3), F0
 	FSQRTD F0, F0
-	FMOVD F0, (R1)(R7<<3)
-	SUBS $5, R6
+	FMOVD F0, (R1)(R6<<3)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:120: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $10, R16
 	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_PrefixSum_int8_NEON(SB), NOSPLIT, $80-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l11
-	// arith.go:132: for i := range x {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD $31, R3, R3
-	CMP $31, R3
-	CSEL LO, ZR, R0, R3
-	CMP $32, R3
-	BLO l2
-	SUB $31, R3, R4
-	CMP $0, R4
-	BLE l12
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c80d061d0e632<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c1b37f42f9695<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ccd79a87a4fc2<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// arith.go:133: total += x[i]
-	ADD R7, R2, R8
-	FLDPQ (R8), (F4, F5)
-	// arith.go:134: dst[i] = total
-	WORD $0x4e042806 // trn1 v6.16b, v0.16b, v4.16b
-	WORD $0x4e2484c4 // add v4.16b, v6.16b, v4.16b
-	// arith.go:133
-	FMOVQ 15(R8), F6
-	// arith.go:134
-	WORD $0x4e066806 // trn2 v6.16b, v0.16b, v6.16b
-	WORD $0x4e2584c5 // add v5.16b, v6.16b, v5.16b
-	WORD $0x4e010086 // tbl v6.16b, {v4.16b}, v1.16b
-	WORD $0x4e2484c4 // add v4.16b, v6.16b, v4.16b
-	WORD $0x4e0100a6 // tbl v6.16b, {v5.16b}, v1.16b
-	WORD $0x4e2584c5 // add v5.16b, v6.16b, v5.16b
-	WORD $0x4e020086 // tbl v6.16b, {v4.16b}, v2.16b
-	WORD $0x4e2484c4 // add v4.16b, v6.16b, v4.16b
-	WORD $0x4e0200a6 // tbl v6.16b, {v5.16b}, v2.16b
-	WORD $0x4e2584c5 // add v5.16b, v6.16b, v5.16b
-	WORD $0x4e030086 // tbl v6.16b, {v4.16b}, v3.16b
-	WORD $0x4e2484c4 // add v4.16b, v6.16b, v4.16b
-	WORD $0x4e0300a6 // tbl v6.16b, {v5.16b}, v3.16b
-	WORD $0x4e2584c5 // add v5.16b, v6.16b, v5.16b
-	WORD $0x4e208486 // add v6.16b, v4.16b, v0.16b
-	WORD $0x4e1f0484 // dup v4.16b, v4.b[15]
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x4e010cc5 // dup v5.16b, w6
-	WORD $0x4e2684a6 // add v6.16b, v5.16b, v6.16b
-	WORD $0x4e2484a5 // add v5.16b, v5.16b, v4.16b
-	ADD R7, R1, R8
-	FSTPQ (F6, F5), (R8)
-	SUBS $30, R5
-	BLT yield1
-resume1:
-	WORD $0x0e1f3c88 // umov w8, v4.b[15]
-	ADDW R8, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $32, R7, R7
-	CMP R4, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-l3:
-	SUB R7, R3, R4
-	CMP $16, R4
-	BLO l5
-	SUB $15, R3, R4
-	CMP R4, R7
-	BGE l13
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c80d061d0e632<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c1b37f42f9695<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ccd79a87a4fc2<>+0(SB), R16
-	FMOVQ (R16), F3
-	PCALIGN $16
-l4:
-	// arith.go:133: total += x[i]
-	WORD $0x3ce76844 // ldr q4, [x2,x7]
-	// arith.go:134: dst[i] = total
-	WORD $0x4e042805 // trn1 v5.16b, v0.16b, v4.16b
-	WORD $0x4e2484a4 // add v4.16b, v5.16b, v4.16b
-	WORD $0x4e010085 // tbl v5.16b, {v4.16b}, v1.16b
-	WORD $0x4e2484a4 // add v4.16b, v5.16b, v4.16b
-	WORD $0x4e020085 // tbl v5.16b, {v4.16b}, v2.16b
-	WORD $0x4e2484a4 // add v4.16b, v5.16b, v4.16b
-	WORD $0x4e030085 // tbl v5.16b, {v4.16b}, v3.16b
-	WORD $0x4e2484a4 // add v4.16b, v5.16b, v4.16b
-	WORD $0x4e010cc5 // dup v5.16b, w6
-	WORD $0x4e2484a5 // add v5.16b, v5.16b, v4.16b
-	WORD $0x3ca76825 // str q5, [x1,x7]
-	SUBS $15, R5
-	BLT yield2
-resume2:
-	WORD $0x0e1f3c88 // umov w8, v4.b[15]
-	ADDW R8, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $16, R7, R7
-	CMP R4, R7
-	BLT l4
-l5:
-	SUB R7, R3, R4
-	CMP $4, R4
-	BLO l8
-	SUB $3, R3, R3
-	CMP R3, R7
-	BGE l8
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c113eb157f96f<>+0(SB), R16
-	FMOVQ (R16), F1
-	PCALIGN $16
-l6:
-	// arith.go:133: total += x[i]
-	FMOVS (R2)(R7), F2
-	// arith.go:134: dst[i] = total
-	WORD $0x4e022803 // trn1 v3.16b, v0.16b, v2.16b
-	WORD $0x4e228462 // add v2.16b, v3.16b, v2.16b
-	WORD $0x4e010043 // tbl v3.16b, {v2.16b}, v1.16b
-	WORD $0x4e228462 // add v2.16b, v3.16b, v2.16b
-	WORD $0x4e010cc3 // dup v3.16b, w6
-	WORD $0x4e228463 // add v3.16b, v3.16b, v2.16b
-	FMOVS F3, (R1)(R7)
-	SUBS $11, R5
-	BLT yield3
-resume3:
-	WORD $0x0e073c44 // umov w4, v2.b[3]
-	ADDW R4, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l6
-	B l8
-l7:
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-l8:
-	CMP R0, R7
-	BGE l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	PCALIGN $16
-l9:
-	// arith.go:133: total += x[i]
-	MOVBU (R2)(R7), R3
-	ADDW R3, R6, R6
-	// arith.go:134: dst[i] = total
-	MOVB R6, (R1)(R7)
-	SUBS $4, R5
-	BLT yield4
-resume4:
-	// arith.go:132: for i := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $11, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l12:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c80d061d0e632<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c1b37f42f9695<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ccd79a87a4fc2<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l3
-l13:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l5
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F4, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c80d061d0e632<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c1b37f42f9695<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ccd79a87a4fc2<>+0(SB), R16
-	FMOVQ (R16), F3
-	FMOVQ 64(RSP), F4
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F4, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c80d061d0e632<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c1b37f42f9695<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ccd79a87a4fc2<>+0(SB), R16
-	FMOVQ (R16), F3
-	FMOVQ 64(RSP), F4
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F2, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c113eb157f96f<>+0(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 56(RSP), F2
-	MOVD $200000, R5
-	B resume3
-yield4:
-	MOVD R6, 32(RSP)
-	MOVD R7, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
-	MOVD 40(RSP), R7
-	MOVD $200000, R5
-	B resume4
-
-TEXT ·lanes_PrefixSum_int16_NEON(SB), NOSPLIT, $80-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l9
-	// arith.go:132: for i := range x {
-	CMP $8, R0
-	BLO l5
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD $31, R3, R3
-	CMP $31, R3
-	CSEL LO, ZR, R0, R3
-	CMP $16, R3
-	BLO l2
-	SUB $15, R3, R4
-	CMP $0, R4
-	BLE l10
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c835f3d4e499c<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c53fc8acca399<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// arith.go:133: total += x[i]
-	ADD R7<<1, R2, R8
-	FLDPQ (R8), (F3, F4)
-	// arith.go:134: dst[i] = total
-	WORD $0x4e432805 // trn1 v5.8h, v0.8h, v3.8h
-	WORD $0x4e6384a3 // add v3.8h, v5.8h, v3.8h
-	// arith.go:133
-	FMOVQ 14(R8), F5
-	// arith.go:134
-	WORD $0x4e456805 // trn2 v5.8h, v0.8h, v5.8h
-	WORD $0x4e6484a4 // add v4.8h, v5.8h, v4.8h
-	WORD $0x4e010065 // tbl v5.16b, {v3.16b}, v1.16b
-	WORD $0x4e6384a3 // add v3.8h, v5.8h, v3.8h
-	WORD $0x4e010085 // tbl v5.16b, {v4.16b}, v1.16b
-	WORD $0x4e6484a4 // add v4.8h, v5.8h, v4.8h
-	WORD $0x4e020065 // tbl v5.16b, {v3.16b}, v2.16b
-	WORD $0x4e6384a3 // add v3.8h, v5.8h, v3.8h
-	WORD $0x4e020085 // tbl v5.16b, {v4.16b}, v2.16b
-	WORD $0x4e6484a4 // add v4.8h, v5.8h, v4.8h
-	WORD $0x4e608465 // add v5.8h, v3.8h, v0.8h
-	WORD $0x4e1e0463 // dup v3.8h, v3.h[7]
-	WORD $0x4e648463 // add v3.8h, v3.8h, v4.8h
-	WORD $0x4e020cc4 // dup v4.8h, w6
-	WORD $0x4e658485 // add v5.8h, v4.8h, v5.8h
-	WORD $0x4e638484 // add v4.8h, v4.8h, v3.8h
-	ADD R7<<1, R1, R8
-	FSTPQ (F5, F4), (R8)
-	SUBS $27, R5
-	BLT yield1
-resume1:
-	WORD $0x0e1e3c68 // umov w8, v3.h[7]
-	ADDW R8, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $16, R7, R7
-	CMP R4, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-l3:
-	SUB R7, R3, R4
-	CMP $8, R4
-	BLO l6
-	SUB $7, R3, R3
-	CMP R3, R7
-	BGE l6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c835f3d4e499c<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c53fc8acca399<>+0(SB), R16
-	FMOVQ (R16), F2
-	PCALIGN $16
-l4:
-	// arith.go:133: total += x[i]
-	ADD R7<<1, R2, R4
-	FMOVQ (R4), F3
-	// arith.go:134: dst[i] = total
-	WORD $0x4e432804 // trn1 v4.8h, v0.8h, v3.8h
-	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
-	WORD $0x4e010064 // tbl v4.16b, {v3.16b}, v1.16b
-	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
-	WORD $0x4e020064 // tbl v4.16b, {v3.16b}, v2.16b
-	WORD $0x4e638483 // add v3.8h, v4.8h, v3.8h
-	WORD $0x4e020cc4 // dup v4.8h, w6
-	WORD $0x4e638484 // add v4.8h, v4.8h, v3.8h
-	ADD R7<<1, R1, R4
-	FMOVQ F4, (R4)
-	SUBS $14, R5
-	BLT yield2
-resume2:
-	WORD $0x0e1e3c64 // umov w4, v3.h[7]
-	ADDW R4, R6, R6
-	// arith.go:132: for i := range x {
-	ADD $8, R7, R7
-	CMP R3, R7
-	BLT l4
+	B l15
+l14:
+	MOVD $1, R3
 	B l6
-l5:
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-l6:
-	CMP R0, R7
-	BGE l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	PCALIGN $16
-l7:
-	// arith.go:133: total += x[i]
-	MOVHU (R2)(R7<<1), R3
-	ADDW R3, R6, R6
-	// arith.go:134: dst[i] = total
-	MOVH R6, (R1)(R7<<1)
-	SUBS $5, R5
-	BLT yield3
-resume3:
-	// arith.go:132: for i := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l7
-l8:
-	RET
-l9:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $11, R16
-	MOVD R16, 8(RSP)
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l10:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c835f3d4e499c<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c53fc8acca399<>+0(SB), R16
-	FMOVQ (R16), F2
+l16:
 	MOVD $0, R6
-	MOVD $0, R7
 	MOVD $200000, R5
-	B l3
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F3, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
@@ -7054,46 +6059,17 @@ yield1:
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c835f3d4e499c<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c53fc8acca399<>+0(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ 64(RSP), F3
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F3, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c835f3d4e499c<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c53fc8acca399<>+0(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ 56(RSP), F3
-	MOVD $200000, R5
-	B resume2
-yield3:
 	MOVD R6, 32(RSP)
-	MOVD R7, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R6
-	MOVD 40(RSP), R7
 	MOVD $200000, R5
-	B resume3
+	B resume2
 
 TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
@@ -7101,37 +6077,42 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l9
+	BNE l10
 	// arith.go:132: for i := range x {
 	CMP $4, R0
-	BLO l5
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R3
 	CMP $31, R3
-	CSEL LO, ZR, R0, R3
-	CMP $8, R3
-	BLO l2
-	SUB $7, R3, R4
-	CMP $0, R4
-	BLE l10
+	BHS l1
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l7
+l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R3
+	CMP $0, R3
+	BLE l11
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
+	MOVD $0, R5
 	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l1:
+l2:
 	// arith.go:133: total += x[i]
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F2, F3)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F2, F3)
 	// arith.go:134: dst[i] = total
 	WORD $0x4e822804 // trn1 v4.4s, v0.4s, v2.4s
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
 	// arith.go:133
-	FMOVQ 12(R8), F4
+	FMOVQ 12(R7), F4
 	// arith.go:134
 	WORD $0x4e846804 // trn2 v4.4s, v0.4s, v4.4s
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
@@ -7142,147 +6123,145 @@ l1:
 	WORD $0x4ea08444 // add v4.4s, v2.4s, v0.4s
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4e040cc3 // dup v3.4s, w6
+	WORD $0x4e040ca3 // dup v3.4s, w5
 	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F4, F3), (R8)
-	SUBS $23, R5
+	ADD R6<<2, R1, R7
+	FSTPQ (F4, F3), (R7)
+	SUBS $23, R4
 	BLT yield1
 resume1:
-	WORD $0x0e1c3c48 // mov w8, v2.s[3]
-	ADDW R8, R6, R6
+	WORD $0x0e1c3c47 // mov w7, v2.s[3]
+	ADDW R7, R5, R5
 	// arith.go:132: for i := range x {
-	ADD $8, R7, R7
-	CMP R4, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
+	ADD $8, R6, R6
+	CMP R3, R6
+	BLT l2
+	B l4
 l3:
-	SUB R7, R3, R4
-	CMP $4, R4
-	BLO l6
-	SUB $3, R3, R3
-	CMP R3, R7
-	BGE l6
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
+l4:
+	SUB R6, R0, R3
+	CMP $4, R3
+	BLO l7
+	SUB $3, R0, R3
+	CMP R3, R6
+	BGE l7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
 	PCALIGN $16
-l4:
+l5:
 	// arith.go:133: total += x[i]
-	ADD R7<<2, R2, R4
-	FMOVQ (R4), F2
+	ADD R6<<2, R2, R7
+	FMOVQ (R7), F2
 	// arith.go:134: dst[i] = total
 	WORD $0x4e822803 // trn1 v3.4s, v0.4s, v2.4s
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
 	WORD $0x4e010043 // tbl v3.16b, {v2.16b}, v1.16b
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x4e040cc3 // dup v3.4s, w6
+	WORD $0x4e040ca3 // dup v3.4s, w5
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	ADD R7<<2, R1, R4
-	FMOVQ F3, (R4)
-	SUBS $12, R5
+	ADD R6<<2, R1, R7
+	FMOVQ F3, (R7)
+	SUBS $12, R4
 	BLT yield2
 resume2:
-	WORD $0x0e1c3c44 // mov w4, v2.s[3]
-	ADDW R4, R6, R6
+	WORD $0x0e1c3c47 // mov w7, v2.s[3]
+	ADDW R7, R5, R5
 	// arith.go:132: for i := range x {
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l5
+	B l7
 l6:
-	CMP R0, R7
-	BGE l8
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
+l7:
+	CMP R0, R6
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l7:
+l8:
 	// arith.go:133: total += x[i]
-	MOVWU (R2)(R7<<2), R3
-	ADDW R3, R6, R6
+	MOVWU (R2)(R6<<2), R3
+	ADDW R3, R5, R5
 	// arith.go:134: dst[i] = total
-	MOVW R6, (R1)(R7<<2)
-	SUBS $5, R5
+	MOVW R5, (R1)(R6<<2)
+	SUBS $5, R4
 	BLT yield3
 resume3:
 	// arith.go:132: for i := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l7
-l8:
-	RET
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l8
 l9:
+	RET
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $11, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l10:
+l11:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
+	MOVD $0, R5
 	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l3
+	MOVD $200000, R4
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
+	MOVD R5, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F2, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c226b77001033<>+0(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 64(RSP), F2
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R7, 48(RSP)
 	FMOVQ F2, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
+	MOVD 48(RSP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
 	FMOVQ 56(RSP), F2
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R6, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD $200000, R4
+	B resume1
+yield2:
+	MOVD R3, 32(RSP)
+	MOVD R5, 40(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F2, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
-	MOVD 40(RSP), R7
-	MOVD $200000, R5
+	MOVD 32(RSP), R3
+	MOVD 40(RSP), R5
+	MOVD 48(RSP), R6
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $c226b77001033<>+0(SB), R16
+	FMOVQ (R16), F1
+	FMOVQ 56(RSP), F2
+	MOVD $200000, R4
+	B resume2
+yield3:
+	MOVD R5, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume3
 
 TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
@@ -7291,178 +6270,181 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l9
+	BNE l10
 	// arith.go:132: for i := range x {
 	CMP $2, R0
-	BLO l5
+	BLO l6
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R3
 	CMP $31, R3
-	CSEL LO, ZR, R0, R3
-	CMP $4, R3
-	BLO l2
-	SUB $3, R3, R4
-	CMP $0, R4
-	BLE l10
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	BHS l1
+	MOVD $0, R5
 	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-	PCALIGN $16
+	MOVD $200000, R4
+	B l7
 l1:
+	CMP $4, R0
+	BLO l3
+	SUB $3, R0, R3
+	CMP $0, R3
+	BLE l11
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
+	PCALIGN $16
+l2:
 	// arith.go:133: total += x[i]
-	ADD R7<<3, R2, R8
-	FMOVD (R8), F1
+	ADD R6<<3, R2, R7
+	FMOVD (R7), F1
 	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
 	// arith.go:133
-	FLDPQ (R8), (F2, F3)
+	FLDPQ (R7), (F2, F3)
 	// arith.go:134
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	// arith.go:133
-	FMOVD 16(R8), F2
+	FMOVD 16(R7), F2
 	// arith.go:134
 	WORD $0x4ec23802 // zip1 v2.2d, v0.2d, v2.2d
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee08423 // add v3.2d, v1.2d, v0.2d
 	WORD $0x4e180421 // dup v1.2d, v1.d[1]
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4e080cc2 // dup v2.2d, x6
+	WORD $0x4e080ca2 // dup v2.2d, x5
 	WORD $0x4ee38443 // add v3.2d, v2.2d, v3.2d
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F3, F2), (R8)
-	SUBS $19, R5
+	ADD R6<<3, R1, R7
+	FSTPQ (F3, F2), (R7)
+	SUBS $19, R4
 	BLT yield1
 resume1:
-	WORD $0x4e183c28 // mov x8, v1.d[1]
-	ADD R8, R6, R6
+	WORD $0x4e183c27 // mov x7, v1.d[1]
+	ADD R7, R5, R5
 	// arith.go:132: for i := range x {
-	ADD $4, R7, R7
-	CMP R4, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l2
+	B l4
 l3:
-	SUB R7, R3, R4
-	CMP $2, R4
-	BLO l6
-	SUB $1, R3, R3
-	CMP R3, R7
-	BGE l6
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
+l4:
+	SUB R6, R0, R3
+	CMP $2, R3
+	BLO l7
+	SUB $1, R0, R3
+	CMP R3, R6
+	BGE l7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	PCALIGN $16
-l4:
+l5:
 	// arith.go:133: total += x[i]
-	ADD R7<<3, R2, R4
-	FMOVD (R4), F1
+	ADD R6<<3, R2, R7
+	FMOVD (R7), F1
 	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
 	// arith.go:133
-	FMOVQ (R4), F2
+	FMOVQ (R7), F2
 	// arith.go:134
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4e080cc2 // dup v2.2d, x6
+	WORD $0x4e080ca2 // dup v2.2d, x5
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	ADD R7<<3, R1, R4
-	FMOVQ F2, (R4)
-	SUBS $10, R5
+	ADD R6<<3, R1, R7
+	FMOVQ F2, (R7)
+	SUBS $10, R4
 	BLT yield2
 resume2:
-	WORD $0x4e183c24 // mov x4, v1.d[1]
-	ADD R4, R6, R6
+	WORD $0x4e183c27 // mov x7, v1.d[1]
+	ADD R7, R5, R5
 	// arith.go:132: for i := range x {
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l5
+	B l7
 l6:
-	CMP R0, R7
-	BGE l8
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
+l7:
+	CMP R0, R6
+	BGE l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l7:
+l8:
 	// arith.go:133: total += x[i]
-	MOVD (R2)(R7<<3), R3
-	ADD R3, R6, R6
+	MOVD (R2)(R6<<3), R3
+	ADD R3, R5, R5
 	// arith.go:134: dst[i] = total
-	MOVD R6, (R1)(R7<<3)
-	SUBS $5, R5
+	MOVD R5, (R1)(R6<<3)
+	SUBS $5, R4
 	BLT yield3
 resume3:
 	// arith.go:132: for i := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l7
-l8:
-	RET
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l8
 l9:
+	RET
+l10:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $11, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l10:
+l11:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R5
 	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l3
+	MOVD $200000, R4
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
+	MOVD R5, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R7, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
+	MOVD 48(RSP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R6, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD $200000, R4
+	B resume1
+yield2:
+	MOVD R3, 32(RSP)
+	MOVD R5, 40(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
-	MOVD 40(RSP), R7
-	MOVD $200000, R5
+	MOVD 32(RSP), R3
+	MOVD 40(RSP), R5
+	MOVD 48(RSP), R6
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ 56(RSP), F1
+	MOVD $200000, R4
+	B resume2
+yield3:
+	MOVD R5, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume3
 
 TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $96-40
@@ -7471,19 +6453,23 @@ TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $96-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// clamp.go:29: for i, v := range x {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
 	FMOVS p4+32(FP), F0
 	// clamp.go:30: if v < lo {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -7491,19 +6477,19 @@ TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $96-40
 	// clamp.go:33: if v > hi {
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	// clamp.go:29
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F4, F5)
+l2:
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F4, F5)
 	// clamp.go:30: if v < lo {
 	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
 	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
 	// clamp.go:29: for i, v := range x {
-	FLDPQ 32(R8), (F8, F9)
+	FLDPQ 32(R7), (F8, F9)
 	// clamp.go:30
 	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
 	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
@@ -7521,37 +6507,37 @@ l1:
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
 	// clamp.go:36: dst[i] = v
-	ADD R7<<2, R1, R8
-	FSTPQ (F4, F5), (R8)
-	FSTPQ (F8, F9), 32(R8)
-	SUBS $12, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F4, F5), (R7)
+	FSTPQ (F8, F9), 32(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// clamp.go:29
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
+l5:
+	MOVD $4, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
+	SUB $4, R0, R4
 	FMOVS p4+32(FP), F0
 	// clamp.go:30
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -7559,13 +6545,13 @@ l3:
 	// clamp.go:33
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	// clamp.go:29
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F4
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F4
 	// clamp.go:30
 	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
@@ -7573,29 +6559,29 @@ l4:
 	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	// clamp.go:36
-	ADD R8<<2, R1, R8
-	FMOVQ F4, (R8)
+	ADD R7<<2, R1, R7
+	FMOVQ F4, (R7)
 	// clamp.go:29
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
-l7:
-	CMP R0, R7
-	BGE l9
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
-l8:
-	FMOVS (R2)(R7<<2), F1
+l11:
+	FMOVS (R2)(R6<<2), F1
 	// clamp.go:30: if v < lo {
 	FCMPS F0, F1
 	FCSELS MI, F0, F1, F1
@@ -7603,58 +6589,61 @@ l8:
 	FCMPS F1, F2
 	FCSELS MI, F2, F1, F1
 	// clamp.go:36: dst[i] = v
-	FMOVS F1, (R1)(R7<<2)
-	SUBS $6, R6
+	FMOVS F1, (R1)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// clamp.go:29: for i, v := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F3, 80(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
+	FMOVQ F3, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	FMOVS p4+32(FP), F0
-	FMOVQ 64(RSP), F1
+	FMOVQ 56(RSP), F1
 	FMOVS p5+36(FP), F2
-	FMOVQ 80(RSP), F3
-	MOVD $200000, R6
+	FMOVQ 72(RSP), F3
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $96-48
@@ -7663,19 +6652,23 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $96-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// clamp.go:29: for i, v := range x {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R5
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R4
 	FMOVD p4+32(FP), F0
 	// clamp.go:30: if v < lo {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
@@ -7683,19 +6676,19 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $96-48
 	// clamp.go:33: if v > hi {
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	// clamp.go:29
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F4, F5)
+l2:
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F4, F5)
 	// clamp.go:30: if v < lo {
 	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
 	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
 	// clamp.go:29: for i, v := range x {
-	FLDPQ 32(R8), (F8, F9)
+	FLDPQ 32(R7), (F8, F9)
 	// clamp.go:30
 	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
 	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
@@ -7713,37 +6706,37 @@ l1:
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
 	// clamp.go:36: dst[i] = v
-	ADD R7<<3, R1, R8
-	FSTPQ (F4, F5), (R8)
-	FSTPQ (F8, F9), 32(R8)
-	SUBS $12, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F4, F5), (R7)
+	FSTPQ (F8, F9), 32(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// clamp.go:29
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $1, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $2, R0
+	BHS l14
+l5:
+	MOVD $2, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $2, R4, R5
+	SUB $2, R0, R4
 	FMOVD p4+32(FP), F0
 	// clamp.go:30
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
@@ -7751,13 +6744,13 @@ l3:
 	// clamp.go:33
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	// clamp.go:29
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F4
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F4
 	// clamp.go:30
 	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
@@ -7765,29 +6758,29 @@ l4:
 	WORD $0x6ee3e4a4 // fcmgt v4.2d, v5.2d, v3.2d
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	// clamp.go:36
-	ADD R8<<3, R1, R8
-	FMOVQ F4, (R8)
+	ADD R7<<3, R1, R7
+	FMOVQ F4, (R7)
 	// clamp.go:29
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
-l7:
-	CMP R0, R7
-	BGE l9
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
-l8:
-	FMOVD (R2)(R7<<3), F1
+l11:
+	FMOVD (R2)(R6<<3), F1
 	// clamp.go:30: if v < lo {
 	FCMPD F0, F1
 	FCSELD MI, F0, F1, F1
@@ -7795,58 +6788,61 @@ l8:
 	FCMPD F1, F2
 	FCSELD MI, F2, F1, F1
 	// clamp.go:36: dst[i] = v
-	FMOVD F1, (R1)(R7<<3)
-	SUBS $6, R6
+	FMOVD F1, (R1)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// clamp.go:29: for i, v := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F3, 80(RSP)
+	MOVD R6, 48(RSP)
+	FMOVQ F1, 56(RSP)
+	FMOVQ F3, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	FMOVD p4+32(FP), F0
-	FMOVQ 64(RSP), F1
+	FMOVQ 56(RSP), F1
 	FMOVD p5+40(FP), F2
-	FMOVQ 80(RSP), F3
-	MOVD $200000, R6
+	FMOVQ 72(RSP), F3
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
@@ -7855,7 +6851,7 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	MOVBU p6+34(FP), R1
 	MOVBU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -7864,34 +6860,38 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
 	ADD $63, R6, R7
 	CMP $63, R7
-	CSEL LO, ZR, R0, R7
-	CMP $64, R7
-	BLO l2
-	SUB $63, R7, R8
+	BHS l1
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l12
+l1:
+	CMP $64, R0
+	BLO l3
+	SUB $63, R0, R7
 	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
 	// clamp.go:44
-	CMP $0, R8
-	BLE l13
-	MOVD $0, R10
-	MOVD $200000, R9
+	CMP $0, R7
+	BLE l18
+	MOVD $0, R9
+	MOVD $200000, R8
 	PCALIGN $16
-l1:
-	ADD R10, R5, R11
-	FLDPQ (R11), (F3, F4)
+l2:
+	ADD R9, R5, R10
+	FLDPQ (R10), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R11), (F5, F6)
+	FLDPQ 32(R10), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -7907,139 +6907,143 @@ l1:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R10, R4, R11
-	FSTPQ (F3, F4), (R11)
-	FSTPQ (F5, F6), 32(R11)
-	SUBS $17, R9
+	ADD R9, R4, R10
+	FSTPQ (F3, F4), (R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS $17, R8
 	BLT yield1
 resume1:
 	// clamp.go:44
-	ADD $64, R10, R10
-	CMP R8, R10
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R10
-	MOVD $200000, R9
+	ADD $64, R9, R9
+	CMP R7, R9
+	BLT l2
+	B l4
 l3:
-	SUB R10, R7, R8
-	CMP $16, R8
-	BLO l5
-	SUB $15, R7, R8
-	// clamp.go:45
-	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c41 // dup v1.16b, w2
-	WORD $0x4e010c62 // dup v2.16b, w3
-	// clamp.go:44
-	CMP R8, R10
-	BGE l5
+	MOVD $0, R9
+	MOVD $200000, R8
 l4:
-	WORD $0x3cea68a3 // ldr q3, [x5,x10]
-	// clamp.go:45
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
-	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x3caa6883 // str q3, [x4,x10]
-	// clamp.go:44
-	ADD $16, R10, R10
-	CMP R8, R10
-	BLT l4
-l5:
-	ADD $3, R6, R6
-	CMP $7, R6
-	CSET HS, R6
-	CMP $4, R7
-	CSET HS, R8
-	ANDW R8, R6, R6
-	CMPW $0, R6
-	MOVD $1, R6
-	MOVD $4, R8
-	CSEL NE, R6, R8, R6
-	SUB R10, R7, R8
-	CMP R8, R6
-	BHI l9
-	SUB R6, R7, R6
-	ADD $1, R6, R6
-	SUB $4, R7, R8
+	SUB R9, R0, R7
+	CMP $16, R7
+	BLO l6
+	SUB $15, R0, R7
 	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
 	// clamp.go:44
-	CMP R6, R10
-	BGE l7
-l6:
-	CMP R8, R10
-	CSEL LT, R10, R8, R11
-	FMOVS (R5)(R11), F3
+	CMP R7, R9
+	BGE l6
+l5:
+	WORD $0x3ce968a3 // ldr q3, [x5,x9]
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
 	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	FMOVS F3, (R4)(R11)
+	WORD $0x3ca96883 // str q3, [x4,x9]
 	// clamp.go:44
-	ADD $4, R10, R10
-	CMP R6, R10
-	BLT l6
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l5
+l6:
+	AND $3, R0, R7
+	ADD $3, R6, R6
+	CBZ R7, l7
+	CMP $7, R6
+	BLO l7
+	CMP $4, R0
+	BHS l16
 l7:
-	CMP R7, R10
-	CSEL LT, R10, R7, R10
-	B l9
+	MOVD $4, R6
 l8:
-	MOVD $0, R10
-	MOVD $200000, R9
+	SUB R9, R0, R7
+	CMP R7, R6
+	BHI l12
+	SUB R6, R0, R6
+	ADD $1, R6, R6
+	SUB $4, R0, R7
+	// clamp.go:45
+	WORD $0x4e010c20 // dup v0.16b, w1
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x4e010c62 // dup v2.16b, w3
+	// clamp.go:44
+	CMP R6, R9
+	BGE l10
 l9:
-	CMP R0, R10
-	BGE l11
+	CMP R7, R9
+	CSEL LT, R9, R7, R10
+	FMOVS (R5)(R10), F3
+	// clamp.go:45
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
+	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	FMOVS F3, (R4)(R10)
+	// clamp.go:44
+	ADD $4, R9, R9
+	CMP R6, R9
+	BLT l9
+l10:
+	CMP R0, R9
+	CSEL LT, R9, R0, R9
+	B l12
+l11:
+	MOVD $0, R9
+	MOVD $200000, R8
+l12:
+	CMP R0, R9
+	BGE l14
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l10:
-	MOVBU (R5)(R10), R6
+l13:
+	MOVBU (R5)(R9), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
 	MOVB R2, R7
-	MOVB R6, R8
-	CMPW R7, R8
+	MOVB R6, R10
+	CMPW R7, R10
 	CSEL GE, R6, R2, R6
 	MOVB R3, R7
-	MOVB R6, R8
-	CMPW R7, R8
+	MOVB R6, R10
+	CMPW R7, R10
 	CSEL LT, R6, R3, R6
 	EORW R1, R6, R6
-	MOVB R6, (R4)(R10)
-	SUBS $7, R9
+	MOVB R6, (R4)(R9)
+	SUBS $7, R8
 	BLT yield2
 resume2:
 	// clamp.go:44: for i, v := range x {
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT l10
-l11:
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R6
+	B l8
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R10
-	MOVD $200000, R9
-	B l3
+l18:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l4
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
-	MOVD R8, 64(RSP)
-	MOVD R10, 72(RSP)
-	FMOVQ F0, 80(RSP)
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
+	MOVD R9, 64(RSP)
+	FMOVQ F0, 72(RSP)
+	FMOVQ F1, 88(RSP)
+	FMOVQ F2, 104(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+34(FP), R1
@@ -8049,17 +7053,16 @@ yield1:
 	MOVD p2+16(FP), R5
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD 64(RSP), R8
-	MOVD 72(RSP), R10
-	FMOVQ 80(RSP), F0
-	FMOVQ 96(RSP), F1
-	FMOVQ 112(RSP), F2
-	MOVD $200000, R9
+	MOVD 64(RSP), R9
+	FMOVQ 72(RSP), F0
+	FMOVQ 88(RSP), F1
+	FMOVQ 104(RSP), F2
+	MOVD $200000, R8
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R10, 48(RSP)
+	MOVD R9, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+34(FP), R1
@@ -8067,8 +7070,8 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R10
-	MOVD $200000, R9
+	MOVD 48(RSP), R9
+	MOVD $200000, R8
 	B resume2
 
 TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
@@ -8077,7 +7080,7 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	MOVHU p6+36(FP), R1
 	MOVHU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -8086,34 +7089,38 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
 	ADD $63, R6, R7
 	CMP $63, R7
-	CSEL LO, ZR, R0, R7
-	CMP $32, R7
-	BLO l2
-	SUB $31, R7, R8
+	BHS l1
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l10
+l1:
+	CMP $32, R0
+	BLO l3
+	SUB $31, R0, R7
 	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
 	// clamp.go:44
-	CMP $0, R8
-	BLE l11
-	MOVD $0, R10
-	MOVD $200000, R9
+	CMP $0, R7
+	BLE l16
+	MOVD $0, R9
+	MOVD $200000, R8
 	PCALIGN $16
-l1:
-	ADD R10<<1, R5, R11
-	FLDPQ (R11), (F3, F4)
+l2:
+	ADD R9<<1, R5, R10
+	FLDPQ (R10), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R11), (F5, F6)
+	FLDPQ 32(R10), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -8129,117 +7136,121 @@ l1:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R10<<1, R4, R11
-	FSTPQ (F3, F4), (R11)
-	FSTPQ (F5, F6), 32(R11)
-	SUBS $18, R9
+	ADD R9<<1, R4, R10
+	FSTPQ (F3, F4), (R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS $18, R8
 	BLT yield1
 resume1:
 	// clamp.go:44
-	ADD $32, R10, R10
-	CMP R8, R10
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R10
-	MOVD $200000, R9
+	ADD $32, R9, R9
+	CMP R7, R9
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R9
+	MOVD $200000, R8
+l4:
+	AND $7, R0, R7
 	ADD $15, R6, R6
+	CBZ R7, l5
 	CMP $31, R6
-	CSET HS, R6
-	CMP $8, R7
-	CSET HS, R8
-	ANDW R8, R6, R6
-	CMPW $0, R6
-	MOVD $1, R6
-	MOVD $8, R8
-	CSEL NE, R6, R8, R6
-	SUB R10, R7, R8
-	CMP R8, R6
-	BHI l7
-	SUB R6, R7, R6
+	BLO l5
+	CMP $8, R0
+	BHS l14
+l5:
+	MOVD $8, R6
+l6:
+	SUB R9, R0, R7
+	CMP R7, R6
+	BHI l10
+	SUB R6, R0, R6
 	ADD $1, R6, R6
-	SUB $8, R7, R8
+	SUB $8, R0, R7
 	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
 	// clamp.go:44
-	CMP R6, R10
-	BGE l5
-l4:
-	CMP R8, R10
-	CSEL LT, R10, R8, R11
-	ADD R11<<1, R5, R12
-	FMOVQ (R12), F3
+	CMP R6, R9
+	BGE l8
+l7:
+	CMP R7, R9
+	CSEL LT, R9, R7, R10
+	ADD R10<<1, R5, R11
+	FMOVQ (R11), F3
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e616463 // smax v3.8h, v3.8h, v1.8h
 	WORD $0x4e626c63 // smin v3.8h, v3.8h, v2.8h
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R11<<1, R4, R11
-	FMOVQ F3, (R11)
+	ADD R10<<1, R4, R10
+	FMOVQ F3, (R10)
 	// clamp.go:44
-	ADD $8, R10, R10
-	CMP R6, R10
-	BLT l4
-l5:
-	CMP R7, R10
-	CSEL LT, R10, R7, R10
-	B l7
-l6:
-	MOVD $0, R10
-	MOVD $200000, R9
-l7:
-	CMP R0, R10
-	BGE l9
+	ADD $8, R9, R9
+	CMP R6, R9
+	BLT l7
+l8:
+	CMP R0, R9
+	CSEL LT, R9, R0, R9
+	B l10
+l9:
+	MOVD $0, R9
+	MOVD $200000, R8
+l10:
+	CMP R0, R9
+	BGE l12
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l8:
-	MOVHU (R5)(R10<<1), R6
+l11:
+	MOVHU (R5)(R9<<1), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
 	MOVH R2, R7
-	MOVH R6, R8
-	CMPW R7, R8
+	MOVH R6, R10
+	CMPW R7, R10
 	CSEL GE, R6, R2, R6
 	MOVH R3, R7
-	MOVH R6, R8
-	CMPW R7, R8
+	MOVH R6, R10
+	CMPW R7, R10
 	CSEL LT, R6, R3, R6
 	EORW R1, R6, R6
-	MOVH R6, (R4)(R10<<1)
-	SUBS $8, R9
+	MOVH R6, (R4)(R9<<1)
+	SUBS $8, R8
 	BLT yield2
 resume2:
 	// clamp.go:44: for i, v := range x {
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT l8
-l9:
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R6
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R10
-	MOVD $200000, R9
-	B l3
+l16:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l4
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
-	MOVD R8, 64(RSP)
-	MOVD R10, 72(RSP)
-	FMOVQ F0, 80(RSP)
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
+	MOVD R9, 64(RSP)
+	FMOVQ F0, 72(RSP)
+	FMOVQ F1, 88(RSP)
+	FMOVQ F2, 104(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVHU p6+36(FP), R1
@@ -8249,17 +7260,16 @@ yield1:
 	MOVD p2+16(FP), R5
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD 64(RSP), R8
-	MOVD 72(RSP), R10
-	FMOVQ 80(RSP), F0
-	FMOVQ 96(RSP), F1
-	FMOVQ 112(RSP), F2
-	MOVD $200000, R9
+	MOVD 64(RSP), R9
+	FMOVQ 72(RSP), F0
+	FMOVQ 88(RSP), F1
+	FMOVQ 104(RSP), F2
+	MOVD $200000, R8
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R10, 48(RSP)
+	MOVD R9, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVHU p6+36(FP), R1
@@ -8267,8 +7277,8 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R10
-	MOVD $200000, R9
+	MOVD 48(RSP), R9
+	MOVD $200000, R8
 	B resume2
 
 TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
@@ -8277,7 +7287,7 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	MOVWU p6+40(FP), R1
 	MOVWU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -8286,34 +7296,38 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
 	ADD $63, R6, R7
 	CMP $63, R7
-	CSEL LO, ZR, R0, R7
-	CMP $16, R7
-	BLO l2
-	SUB $15, R7, R8
+	BHS l1
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l10
+l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R7
 	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
 	// clamp.go:44
-	CMP $0, R8
-	BLE l11
-	MOVD $0, R10
-	MOVD $200000, R9
+	CMP $0, R7
+	BLE l16
+	MOVD $0, R9
+	MOVD $200000, R8
 	PCALIGN $16
-l1:
-	ADD R10<<2, R5, R11
-	FLDPQ (R11), (F3, F4)
+l2:
+	ADD R9<<2, R5, R10
+	FLDPQ (R10), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R11), (F5, F6)
+	FLDPQ 32(R10), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -8329,75 +7343,75 @@ l1:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R10<<2, R4, R11
-	FSTPQ (F3, F4), (R11)
-	FSTPQ (F5, F6), 32(R11)
-	SUBS $18, R9
+	ADD R9<<2, R4, R10
+	FSTPQ (F3, F4), (R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS $18, R8
 	BLT yield1
 resume1:
 	// clamp.go:44
-	ADD $16, R10, R10
-	CMP R8, R10
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R10
-	MOVD $200000, R9
+	ADD $16, R9, R9
+	CMP R7, R9
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R9
+	MOVD $200000, R8
+l4:
+	AND $3, R0, R7
 	ADD $15, R6, R6
+	CBZ R7, l5
 	CMP $31, R6
-	CSET HS, R6
-	CMP $4, R7
-	CSET HS, R8
-	ANDW R8, R6, R6
-	CMPW $0, R6
-	MOVD $1, R6
-	MOVD $4, R8
-	CSEL NE, R6, R8, R6
-	SUB R10, R7, R8
-	CMP R8, R6
-	BHI l7
-	SUB R6, R7, R6
+	BLO l5
+	CMP $4, R0
+	BHS l14
+l5:
+	MOVD $4, R6
+l6:
+	SUB R9, R0, R7
+	CMP R7, R6
+	BHI l10
+	SUB R6, R0, R6
 	ADD $1, R6, R6
-	SUB $4, R7, R8
+	SUB $4, R0, R7
 	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
 	// clamp.go:44
-	CMP R6, R10
-	BGE l5
-l4:
-	CMP R8, R10
-	CSEL LT, R10, R8, R11
-	ADD R11<<2, R5, R12
-	FMOVQ (R12), F3
+	CMP R6, R9
+	BGE l8
+l7:
+	CMP R7, R9
+	CSEL LT, R9, R7, R10
+	ADD R10<<2, R5, R11
+	FMOVQ (R11), F3
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
 	WORD $0x4ea26c63 // smin v3.4s, v3.4s, v2.4s
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R11<<2, R4, R11
-	FMOVQ F3, (R11)
+	ADD R10<<2, R4, R10
+	FMOVQ F3, (R10)
 	// clamp.go:44
-	ADD $4, R10, R10
-	CMP R6, R10
-	BLT l4
-l5:
-	CMP R7, R10
-	CSEL LT, R10, R7, R10
-	B l7
-l6:
-	MOVD $0, R10
-	MOVD $200000, R9
-l7:
-	CMP R0, R10
-	BGE l9
+	ADD $4, R9, R9
+	CMP R6, R9
+	BLT l7
+l8:
+	CMP R0, R9
+	CSEL LT, R9, R0, R9
+	B l10
+l9:
+	MOVD $0, R9
+	MOVD $200000, R8
+l10:
+	CMP R0, R9
+	BGE l12
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l8:
-	MOVWU (R5)(R10<<2), R6
+l11:
+	MOVWU (R5)(R9<<2), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
 	CMPW R2, R6
@@ -8405,37 +7419,41 @@ l8:
 	CMPW R3, R6
 	CSEL LT, R6, R3, R6
 	EORW R1, R6, R6
-	MOVW R6, (R4)(R10<<2)
-	SUBS $8, R9
+	MOVW R6, (R4)(R9<<2)
+	SUBS $8, R8
 	BLT yield2
 resume2:
 	// clamp.go:44: for i, v := range x {
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT l8
-l9:
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R6
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R10
-	MOVD $200000, R9
-	B l3
+l16:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l4
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
-	MOVD R8, 64(RSP)
-	MOVD R10, 72(RSP)
-	FMOVQ F0, 80(RSP)
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
+	MOVD R9, 64(RSP)
+	FMOVQ F0, 72(RSP)
+	FMOVQ F1, 88(RSP)
+	FMOVQ F2, 104(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p6+40(FP), R1
@@ -8445,17 +7463,16 @@ yield1:
 	MOVD p2+16(FP), R5
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD 64(RSP), R8
-	MOVD 72(RSP), R10
-	FMOVQ 80(RSP), F0
-	FMOVQ 96(RSP), F1
-	FMOVQ 112(RSP), F2
-	MOVD $200000, R9
+	MOVD 64(RSP), R9
+	FMOVQ 72(RSP), F0
+	FMOVQ 88(RSP), F1
+	FMOVQ 104(RSP), F2
+	MOVD $200000, R8
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R10, 48(RSP)
+	MOVD R9, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p6+40(FP), R1
@@ -8463,8 +7480,8 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R10
-	MOVD $200000, R9
+	MOVD 48(RSP), R9
+	MOVD $200000, R8
 	B resume2
 
 TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
@@ -8473,7 +7490,7 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	MOVD p6+48(FP), R1
 	MOVD p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -8482,34 +7499,38 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	EOR R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
 	ADD $63, R6, R7
 	CMP $63, R7
-	CSEL LO, ZR, R0, R7
-	CMP $8, R7
-	BLO l2
-	SUB $7, R7, R8
+	BHS l1
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l10
+l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R7
 	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
 	// clamp.go:44
-	CMP $0, R8
-	BLE l11
-	MOVD $0, R10
-	MOVD $200000, R9
+	CMP $0, R7
+	BLE l16
+	MOVD $0, R9
+	MOVD $200000, R8
 	PCALIGN $16
-l1:
-	ADD R10<<3, R5, R11
-	FLDPQ (R11), (F3, F4)
+l2:
+	ADD R9<<3, R5, R10
+	FLDPQ (R10), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R11), (F5, F6)
+	FLDPQ 32(R10), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -8533,49 +7554,49 @@ l1:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R10<<3, R4, R11
-	FSTPQ (F3, F4), (R11)
-	FSTPQ (F5, F6), 32(R11)
-	SUBS $18, R9
+	ADD R9<<3, R4, R10
+	FSTPQ (F3, F4), (R10)
+	FSTPQ (F5, F6), 32(R10)
+	SUBS $18, R8
 	BLT yield1
 resume1:
 	// clamp.go:44
-	ADD $8, R10, R10
-	CMP R8, R10
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R10
-	MOVD $200000, R9
+	ADD $8, R9, R9
+	CMP R7, R9
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R9
+	MOVD $200000, R8
+l4:
+	AND $1, R0, R7
 	ADD $15, R6, R6
+	CBZ R7, l5
 	CMP $31, R6
-	CSET HS, R6
-	CMP $2, R7
-	CSET HS, R8
-	ANDW R8, R6, R6
-	CMPW $0, R6
-	MOVD $1, R6
-	MOVD $2, R8
-	CSEL NE, R6, R8, R6
-	SUB R10, R7, R8
-	CMP R8, R6
-	BHI l7
-	SUB R6, R7, R6
+	BLO l5
+	CMP $2, R0
+	BHS l14
+l5:
+	MOVD $2, R6
+l6:
+	SUB R9, R0, R7
+	CMP R7, R6
+	BHI l10
+	SUB R6, R0, R6
 	ADD $1, R6, R6
-	SUB $2, R7, R8
+	SUB $2, R0, R7
 	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
 	// clamp.go:44
-	CMP R6, R10
-	BGE l5
-l4:
-	CMP R8, R10
-	CSEL LT, R10, R8, R11
-	ADD R11<<3, R5, R12
-	FMOVQ (R12), F3
+	CMP R6, R9
+	BGE l8
+l7:
+	CMP R7, R9
+	CSEL LT, R9, R7, R10
+	ADD R10<<3, R5, R11
+	FMOVQ (R11), F3
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
@@ -8583,27 +7604,27 @@ l4:
 	WORD $0x4ee43443 // cmgt v3.2d, v2.2d, v4.2d
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R11<<3, R4, R11
-	FMOVQ F3, (R11)
+	ADD R10<<3, R4, R10
+	FMOVQ F3, (R10)
 	// clamp.go:44
-	ADD $2, R10, R10
-	CMP R6, R10
-	BLT l4
-l5:
-	CMP R7, R10
-	CSEL LT, R10, R7, R10
-	B l7
-l6:
-	MOVD $0, R10
-	MOVD $200000, R9
-l7:
-	CMP R0, R10
-	BGE l9
+	ADD $2, R9, R9
+	CMP R6, R9
+	BLT l7
+l8:
+	CMP R0, R9
+	CSEL LT, R9, R0, R9
+	B l10
+l9:
+	MOVD $0, R9
+	MOVD $200000, R8
+l10:
+	CMP R0, R9
+	BGE l12
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l8:
-	MOVD (R5)(R10<<3), R6
+l11:
+	MOVD (R5)(R9<<3), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EOR R1, R6, R6
 	CMP R2, R6
@@ -8611,37 +7632,41 @@ l8:
 	CMP R3, R6
 	CSEL LT, R6, R3, R6
 	EOR R1, R6, R6
-	MOVD R6, (R4)(R10<<3)
-	SUBS $8, R9
+	MOVD R6, (R4)(R9<<3)
+	SUBS $8, R8
 	BLT yield2
 resume2:
 	// clamp.go:44: for i, v := range x {
-	ADD $1, R10, R10
-	CMP R0, R10
-	BLT l8
-l9:
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R6
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R10
-	MOVD $200000, R9
-	B l3
+l16:
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l4
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
 	MOVD R7, 56(RSP)
-	MOVD R8, 64(RSP)
-	MOVD R10, 72(RSP)
-	FMOVQ F0, 80(RSP)
-	FMOVQ F1, 96(RSP)
-	FMOVQ F2, 112(RSP)
+	MOVD R9, 64(RSP)
+	FMOVQ F0, 72(RSP)
+	FMOVQ F1, 88(RSP)
+	FMOVQ F2, 104(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p6+48(FP), R1
@@ -8651,17 +7676,16 @@ yield1:
 	MOVD p2+16(FP), R5
 	MOVD 48(RSP), R6
 	MOVD 56(RSP), R7
-	MOVD 64(RSP), R8
-	MOVD 72(RSP), R10
-	FMOVQ 80(RSP), F0
-	FMOVQ 96(RSP), F1
-	FMOVQ 112(RSP), F2
-	MOVD $200000, R9
+	MOVD 64(RSP), R9
+	FMOVQ 72(RSP), F0
+	FMOVQ 88(RSP), F1
+	FMOVQ 104(RSP), F2
+	MOVD $200000, R8
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R10, 48(RSP)
+	MOVD R9, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p6+48(FP), R1
@@ -8669,360 +7693,219 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R10
-	MOVD $200000, R9
+	MOVD 48(RSP), R9
+	MOVD $200000, R8
 	B resume2
 
 TEXT ·lanes_markIn_int8_NEON(SB), NOSPLIT, $96-35
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// compare.go:118: whole := len(x) / flags.Len
-	LSR $5, R0, R1
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
-	SUB $1, R1, R2
-	LSL $2, R2, R3
+	MOVD p1+8(FP), R0
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	SUB $3, R0, R1
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	SUB $4, R0, R2
+	LSR $2, R2, R2
+	LSL $5, R2, R2
+	ADD $31, R2, R3
 	CMP $0, R1
 	BLE l1
-	MOVD p1+8(FP), R4
+	MOVD p3+24(FP), R4
 	CMP R4, R3
-	BHI l13
+	BHS l7
 l1:
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R3
-	CMP $3, R3
-	BLS l14
-l2:
-	MOVD p1+8(FP), R3
-	SUB R2<<2, R3, R4
-	CMP $0, R1
-	BLE l3
-	CMP $3, R4
-	BLS l15
-	CMP $0, R4
-	BLT l15
-l3:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $5, R2, R2
-	ADD $31, R2, R4
-	CMP $0, R1
-	BLE l4
-	CMP R0, R4
-	BHS l16
-l4:
 	MOVBU p4+32(FP), R2
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x4e010c40 // dup v0.16b, w2
-	MOVBU p5+33(FP), R4
-	SUBW R2, R4, R4
-	WORD $0x4e010c81 // dup v1.16b, w4
-	MOVBU p6+34(FP), R5
-	// compare.go:115: if outside {
-	NEG R5, R6
-	// compare.go:119: for w := range whole {
+	MOVBU p5+33(FP), R3
+	SUBW R2, R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
+	MOVBU p6+34(FP), R4
+	// compare.go:117: if outside {
+	NEG R4, R4
+	// compare.go:120
 	CMP $0, R1
-	BLE l20
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
+	BLE l10
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l5:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $1, R8, R11
-	ADD R11<<4, R9, R11
-	FLDPQ (R11), (F3, F4)
+l2:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	ADD R6<<3, R7, R9
+	FLDPQ (R9), (F3, F4)
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:140: return flags.Pack(&in)
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R11
+	FMOVS F3, R9
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R12
-	ORR R12<<16, R11, R11
-	EORW R6, R11, R11
-	MOVW R11, (R10)(R8<<2)
-	SUBS $14, R7
+	FMOVS F3, R10
+	ORR R10<<16, R9, R9
+	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
+	EORW R4, R9, R9
+	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
+	MOVW R9, (R8)(R6)
+	SUBS $13, R5
 	BLT yield1
 resume1:
-	// compare.go:119: for w := range whole {
-	ADD $1, R8, R8
-	CMP R1, R8
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l2
+l3:
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	AND $-4, R0, R1
+	// compare.go:135
+	SUB $1, R0, R5
+	LSL $3, R5, R6
+	ADD $7, R6, R6
+	CMP R1, R0
+	BLE l4
+	MOVD p3+24(FP), R9
+	CMP R9, R6
+	BHS l8
+l4:
+	// compare.go:103
+	WORD $0x4e010c40 // dup v0.16b, w2
+	WORD $0x4e010c61 // dup v1.16b, w3
+	// compare.go:124
+	CMP R0, R1
+	BGE l6
+	MOVD $0, R2
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	PCALIGN $16
+l5:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	FMOVD (R7)(R1<<3), F4
+	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
+	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
+	// compare.go:140: return flags.Pack(&in)
+	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
+	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R3
+	ORR R2, R3, R3
+	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
+	EORW R4, R3, R3
+	MOVB R3, (R8)(R1)
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT l5
 l6:
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R6
-	SUB $1, R0, R8
-	SUB R6, R8, R11
-	MOVD $9223372036854775806, R12
-	CMP R12, R11
-	CSEL LO, R11, R12, R11
-	ADD $1, R11, R11
-	CMP R8, R6
-	CSEL LE, R11, ZR, R6
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R6
-	BLE l7
-	CMP R0, R8
-	BHS l17
-l7:
-	SUB $1, R6, R11
-	SUB R11, R8, R8
-	CMP $0, R6
-	BLE l8
-	CMP R0, R8
-	BHS l18
-	MOVD $281474976710656, R12
-	CMP R12, R11
-	BHS l18
-l8:
-	ADD R0, R9, R0
-	// compare.go:132
-	CMP $0, R6
-	BLE l21
-	MOVD $-1, R11
-	MOVD $0, R8
-	MOVD $0, R9
-	PCALIGN $16
-l9:
-	// compare.go:135: word |= 1
-	SUBS $9, R7
-	BLT yield2
-resume2:
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MADD R11, R0, R9, R12
-	MOVBU -1(R12), R12
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R2, R12, R12
-	MOVBU R4, R13
-	MOVBU R12, R12
-	CMPW R13, R12
-	CSET LS, R12
-	// compare.go:134
-	EORW R5, R12, R12
-	// compare.go:133: word <<= 1
-	LSLW $1, R8, R8
-	// compare.go:135
-	ORRW $1, R8, R13
-	CMPW $0, R12
-	CSEL NE, R13, R8, R8
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT l9
-l10:
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	LSL $2, R1, R0
-	CMP R3, R0
-	BGE l12
-	PCALIGN $16
-l11:
-	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R8, (R10)(R0)
-	// compare.go:140: word >>= 8
-	SUBS $4, R7
-	BLT yield3
-resume3:
-	LSRW $8, R8, R8
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT l11
-l12:
 	RET
-l13:
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l19
-l14:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l15:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l16:
-	SUB R2, R0, R1
+l7:
+	SUB R2, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
 	MOVD R1, 16(RSP)
-	MOVD R0, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l17:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
+	B l9
+l8:
+	SUB R5<<3, R9, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	ADD R5<<3, R1, R1
+	MOVD R1, 16(RSP)
+	MOVD R9, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l18:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l19:
+l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l20:
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $200000, R7
-	B l6
-l21:
-	MOVD $0, R8
-	B l10
+l10:
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R6, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVBU p4+32(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+34(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD 56(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R0, 72(RSP)
-	MOVD p2+16(FP), R17
-	MOVD 72(RSP), R16
-	SUB R17, R16
-	MOVD R16, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R17
-	MOVD 72(RSP), R16
-	ADD R17, R16
-	MOVD R16, 72(RSP)
-	MOVD 32(RSP), R1
-	MOVBU p4+32(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+34(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD 64(RSP), R9
-	MOVD p0+0(FP), R10
-	MOVD $-1, R11
-	MOVD 72(RSP), R0
-	MOVD $200000, R7
-	B resume2
-yield3:
-	MOVD R0, 32(RSP)
-	MOVD R8, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R8
-	MOVD p0+0(FP), R10
-	MOVD $200000, R7
-	B resume3
 
 TEXT ·lanes_markIn_int16_NEON(SB), NOSPLIT, $96-37
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// compare.go:118: whole := len(x) / flags.Len
-	LSR $5, R0, R1
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
-	SUB $1, R1, R2
-	LSL $2, R2, R3
+	MOVD p1+8(FP), R0
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	SUB $3, R0, R1
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	SUB $4, R0, R2
+	LSR $2, R2, R2
+	LSL $5, R2, R2
+	ADD $31, R2, R3
 	CMP $0, R1
 	BLE l1
-	MOVD p1+8(FP), R4
+	MOVD p3+24(FP), R4
 	CMP R4, R3
-	BHI l13
+	BHS l7
 l1:
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R3
-	CMP $3, R3
-	BLS l14
-l2:
-	MOVD p1+8(FP), R3
-	SUB R2<<2, R3, R4
-	CMP $0, R1
-	BLE l3
-	CMP $3, R4
-	BLS l15
-	CMP $0, R4
-	BLT l15
-l3:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $5, R2, R2
-	ADD $31, R2, R4
-	CMP $0, R1
-	BLE l4
-	CMP R0, R4
-	BHS l16
-l4:
 	MOVHU p4+32(FP), R2
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x4e020c40 // dup v0.8h, w2
-	MOVHU p5+34(FP), R4
-	SUBW R2, R4, R4
-	WORD $0x4e020c81 // dup v1.8h, w4
-	MOVBU p6+36(FP), R5
-	// compare.go:115: if outside {
-	NEG R5, R6
-	// compare.go:119: for w := range whole {
+	MOVHU p5+34(FP), R3
+	SUBW R2, R3, R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVBU p6+36(FP), R2
+	// compare.go:117: if outside {
+	NEG R2, R2
+	// compare.go:120
 	CMP $0, R1
-	BLE l20
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
+	BLE l10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R4
+	MOVD $200000, R3
 	PCALIGN $16
-l5:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $2, R8, R11
-	ADD R11<<4, R9, R11
-	FLDPQ (R11), (F3, F4)
+l2:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	ADD R4<<4, R5, R7
+	FLDPQ (R7), (F3, F4)
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:124
-	FLDPQ 32(R11), (F5, F6)
+	// compare.go:135
+	FLDPQ 32(R7), (F5, F6)
 	// compare.go:105
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
@@ -9030,303 +7913,181 @@ l5:
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:140: return flags.Pack(&in)
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R11
+	FMOVS F3, R7
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R12
-	ORR R12<<16, R11, R11
-	EORW R6, R11, R11
-	MOVW R11, (R10)(R8<<2)
-	SUBS $16, R7
+	FMOVS F3, R8
+	ORR R8<<16, R7, R7
+	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
+	EORW R2, R7, R7
+	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
+	MOVW R7, (R6)(R4)
+	SUBS $15, R3
 	BLT yield1
 resume1:
-	// compare.go:119: for w := range whole {
-	ADD $1, R8, R8
-	CMP R1, R8
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT l2
+l3:
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	AND $-4, R0, R1
+	// compare.go:135
+	SUB $1, R0, R3
+	LSL $3, R3, R4
+	ADD $7, R4, R4
+	CMP R1, R0
+	BLE l4
+	MOVD p3+24(FP), R7
+	CMP R7, R4
+	BHS l8
+l4:
+	// compare.go:124
+	CMP R0, R1
+	BGE l6
+	MOVD $0, R3
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	PCALIGN $16
+l5:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	ADD R1<<4, R5, R4
+	FMOVQ (R4), F4
+	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
+	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
+	// compare.go:135
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	// compare.go:140: return flags.Pack(&in)
+	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
+	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R4
+	ORR R3, R4, R4
+	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
+	EORW R2, R4, R4
+	MOVB R4, (R6)(R1)
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT l5
 l6:
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R6
-	SUB $1, R0, R8
-	SUB R6, R8, R11
-	MOVD $9223372036854775806, R12
-	CMP R12, R11
-	CSEL LO, R11, R12, R11
-	ADD $1, R11, R11
-	CMP R8, R6
-	CSEL LE, R11, ZR, R6
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R6
-	BLE l7
-	CMP R0, R8
-	BHS l17
-l7:
-	SUB $1, R6, R11
-	SUB R11, R8, R8
-	CMP $0, R6
-	BLE l8
-	CMP R0, R8
-	BHS l18
-	MOVD $281474976710656, R12
-	CMP R12, R11
-	BHS l18
-l8:
-	ADD R0<<1, R9, R0
-	// compare.go:132
-	CMP $0, R6
-	BLE l21
-	MOVD $-1, R11
-	MOVD $0, R8
-	MOVD $0, R9
-	PCALIGN $16
-l9:
-	// compare.go:135: word |= 1
-	SUBS $10, R7
-	BLT yield2
-resume2:
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R11, R9, R12
-	ADD R12<<1, R0, R12
-	MOVHU -2(R12), R12
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R2, R12, R12
-	MOVHU R4, R13
-	MOVHU R12, R12
-	CMPW R13, R12
-	CSET LS, R12
-	// compare.go:134
-	EORW R5, R12, R12
-	// compare.go:133: word <<= 1
-	LSLW $1, R8, R8
-	// compare.go:135
-	ORRW $1, R8, R13
-	CMPW $0, R12
-	CSEL NE, R13, R8, R8
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT l9
-l10:
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	LSL $2, R1, R0
-	CMP R3, R0
-	BGE l12
-	PCALIGN $16
-l11:
-	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R8, (R10)(R0)
-	// compare.go:140: word >>= 8
-	SUBS $4, R7
-	BLT yield3
-resume3:
-	LSRW $8, R8, R8
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT l11
-l12:
 	RET
-l13:
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l19
-l14:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l15:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l16:
-	SUB R2, R0, R1
+l7:
+	SUB R2, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
 	MOVD R1, 16(RSP)
-	MOVD R0, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l17:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
+	B l9
+l8:
+	SUB R3<<3, R7, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	ADD R3<<3, R1, R1
+	MOVD R1, 16(RSP)
+	MOVD R7, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l18:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l19:
+l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l20:
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $200000, R7
-	B l6
-l21:
-	MOVD $0, R8
-	B l10
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVHU p4+32(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+36(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
+l10:
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R7
-	B resume1
-yield2:
+	B l3
+yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R0, 72(RSP)
-	MOVD p2+16(FP), R17
-	MOVD 72(RSP), R16
-	SUB R17, R16
-	MOVD R16, 72(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R17
-	MOVD 72(RSP), R16
-	ADD R17, R16
-	MOVD R16, 72(RSP)
+	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVHU p4+32(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+36(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD 64(RSP), R9
-	MOVD p0+0(FP), R10
-	MOVD $-1, R11
-	MOVD 72(RSP), R0
-	MOVD $200000, R7
-	B resume2
-yield3:
-	MOVD R0, 32(RSP)
-	MOVD R8, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R8
-	MOVD p0+0(FP), R10
-	MOVD $200000, R7
-	B resume3
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $200000, R3
+	B resume1
 
 TEXT ·lanes_markIn_int32_NEON(SB), NOSPLIT, $96-41
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// compare.go:118: whole := len(x) / flags.Len
-	LSR $5, R0, R1
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
-	SUB $1, R1, R2
-	LSL $2, R2, R3
+	MOVD p1+8(FP), R0
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	SUB $3, R0, R1
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	SUB $4, R0, R2
+	LSR $2, R2, R2
+	LSL $5, R2, R2
+	ADD $31, R2, R3
 	CMP $0, R1
 	BLE l1
-	MOVD p1+8(FP), R4
+	MOVD p3+24(FP), R4
 	CMP R4, R3
-	BHI l13
+	BHS l7
 l1:
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R3
-	CMP $3, R3
-	BLS l14
-l2:
-	MOVD p1+8(FP), R3
-	SUB R2<<2, R3, R4
-	CMP $0, R1
-	BLE l3
-	CMP $3, R4
-	BLS l15
-	CMP $0, R4
-	BLT l15
-l3:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $5, R2, R2
-	ADD $31, R2, R4
-	CMP $0, R1
-	BLE l4
-	CMP R0, R4
-	BHS l16
-l4:
 	MOVWU p4+32(FP), R2
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVWU p5+36(FP), R4
-	SUBW R2, R4, R4
-	WORD $0x4e040c81 // dup v1.4s, w4
-	MOVBU p6+40(FP), R5
-	// compare.go:115: if outside {
-	NEG R5, R6
-	// compare.go:119: for w := range whole {
+	MOVWU p5+36(FP), R3
+	SUBW R2, R3, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVBU p6+40(FP), R2
+	// compare.go:117: if outside {
+	NEG R2, R2
+	// compare.go:120
 	CMP $0, R1
-	BLE l20
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
+	BLE l10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R4
+	MOVD $200000, R3
 	PCALIGN $16
-l5:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $3, R8, R11
-	ADD R11<<4, R9, R11
-	FLDPQ (R11), (F3, F4)
+l2:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	LSL $1, R4, R7
+	ADD R7<<4, R5, R7
+	FLDPQ (R7), (F3, F4)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:124
-	FLDPQ 32(R11), (F5, F6)
+	// compare.go:135
+	FLDPQ 32(R7), (F5, F6)
 	// compare.go:107
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	// compare.go:124
-	FLDPQ 64(R11), (F7, F8)
+	// compare.go:135
+	FLDPQ 64(R7), (F7, F8)
 	// compare.go:107
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
 	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	// compare.go:124
-	FLDPQ 96(R11), (F9, F10)
+	// compare.go:135
+	FLDPQ 96(R7), (F9, F10)
 	// compare.go:107
 	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
@@ -9338,7 +8099,7 @@ l5:
 	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
 	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
 	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:140: return flags.Pack(&in)
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
 	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
@@ -9349,314 +8110,198 @@ l5:
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R11
+	FMOVS F3, R7
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R12
-	ORR R12<<16, R11, R11
-	EORW R6, R11, R11
-	MOVW R11, (R10)(R8<<2)
-	SUBS $20, R7
+	FMOVS F3, R8
+	ORR R8<<16, R7, R7
+	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
+	EORW R2, R7, R7
+	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
+	MOVW R7, (R6)(R4)
+	SUBS $19, R3
 	BLT yield1
 resume1:
-	// compare.go:119: for w := range whole {
-	ADD $1, R8, R8
-	CMP R1, R8
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT l2
+l3:
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	AND $-4, R0, R1
+	// compare.go:135
+	SUB $1, R0, R3
+	LSL $3, R3, R4
+	ADD $7, R4, R4
+	CMP R1, R0
+	BLE l4
+	MOVD p3+24(FP), R7
+	CMP R7, R4
+	BHS l8
+l4:
+	// compare.go:124
+	CMP R0, R1
+	BGE l6
+	MOVD $0, R3
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	PCALIGN $16
+l5:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	LSL $1, R1, R4
+	ADD R4<<4, R5, R4
+	FLDPQ (R4), (F4, F5)
+	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
+	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
+	// compare.go:135
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	// compare.go:140: return flags.Pack(&in)
+	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
+	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R4
+	ORR R3, R4, R4
+	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
+	EORW R2, R4, R4
+	MOVB R4, (R6)(R1)
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT l5
 l6:
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R6
-	SUB $1, R0, R8
-	SUB R6, R8, R11
-	MOVD $9223372036854775806, R12
-	CMP R12, R11
-	CSEL LO, R11, R12, R11
-	ADD $1, R11, R11
-	CMP R8, R6
-	CSEL LE, R11, ZR, R6
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R6
-	BLE l7
-	CMP R0, R8
-	BHS l17
-l7:
-	SUB $1, R6, R11
-	SUB R11, R8, R8
-	CMP $0, R6
-	BLE l8
-	CMP R0, R8
-	BHS l18
-	MOVD $281474976710656, R12
-	CMP R12, R11
-	BHS l18
-l8:
-	ADD R0<<2, R9, R0
-	// compare.go:132
-	CMP $0, R6
-	BLE l21
-	MOVD $-1, R11
-	MOVD $0, R8
-	MOVD $0, R9
-	PCALIGN $16
-l9:
-	// compare.go:135: word |= 1
-	SUBS $10, R7
-	BLT yield2
-resume2:
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R11, R9, R12
-	ADD R12<<2, R0, R12
-	MOVWU -4(R12), R12
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R2, R12, R12
-	CMPW R4, R12
-	CSET LS, R12
-	// compare.go:134
-	EORW R5, R12, R12
-	// compare.go:133: word <<= 1
-	LSLW $1, R8, R8
-	// compare.go:135
-	ORRW $1, R8, R13
-	CMPW $0, R12
-	CSEL NE, R13, R8, R8
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT l9
-l10:
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	LSL $2, R1, R0
-	CMP R3, R0
-	BGE l12
-	PCALIGN $16
-l11:
-	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R8, (R10)(R0)
-	// compare.go:140: word >>= 8
-	SUBS $4, R7
-	BLT yield3
-resume3:
-	LSRW $8, R8, R8
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT l11
-l12:
 	RET
-l13:
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l19
-l14:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l15:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l16:
-	SUB R2, R0, R1
+l7:
+	SUB R2, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
 	MOVD R1, 16(RSP)
-	MOVD R0, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l17:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
+	B l9
+l8:
+	SUB R3<<3, R7, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	ADD R3<<3, R1, R1
+	MOVD R1, 16(RSP)
+	MOVD R7, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l18:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l19:
+l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l20:
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $200000, R7
-	B l6
-l21:
-	MOVD $0, R8
-	B l10
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVWU p4+32(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+40(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
+l10:
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R7
-	B resume1
-yield2:
+	B l3
+yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R0, 72(RSP)
-	MOVD p2+16(FP), R17
-	MOVD 72(RSP), R16
-	SUB R17, R16
-	MOVD R16, 72(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R17
-	MOVD 72(RSP), R16
-	ADD R17, R16
-	MOVD R16, 72(RSP)
+	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVWU p4+32(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+40(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD 64(RSP), R9
-	MOVD p0+0(FP), R10
-	MOVD $-1, R11
-	MOVD 72(RSP), R0
-	MOVD $200000, R7
-	B resume2
-yield3:
-	MOVD R0, 32(RSP)
-	MOVD R8, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R8
-	MOVD p0+0(FP), R10
-	MOVD $200000, R7
-	B resume3
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $200000, R3
+	B resume1
 
 TEXT ·lanes_markIn_int64_NEON(SB), NOSPLIT, $96-49
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// compare.go:118: whole := len(x) / flags.Len
-	LSR $5, R0, R1
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
-	SUB $1, R1, R2
-	LSL $2, R2, R3
+	MOVD p1+8(FP), R0
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	SUB $3, R0, R1
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	SUB $4, R0, R2
+	LSR $2, R2, R2
+	LSL $5, R2, R2
+	ADD $31, R2, R3
 	CMP $0, R1
 	BLE l1
-	MOVD p1+8(FP), R4
+	MOVD p3+24(FP), R4
 	CMP R4, R3
-	BHI l13
+	BHS l7
 l1:
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R3
-	CMP $3, R3
-	BLS l14
-l2:
-	MOVD p1+8(FP), R3
-	SUB R2<<2, R3, R4
-	CMP $0, R1
-	BLE l3
-	CMP $3, R4
-	BLS l15
-	CMP $0, R4
-	BLT l15
-l3:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $5, R2, R2
-	ADD $31, R2, R4
-	CMP $0, R1
-	BLE l4
-	CMP R0, R4
-	BHS l16
-l4:
 	MOVD p4+32(FP), R2
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD p5+40(FP), R4
-	SUB R2, R4, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
-	MOVBU p6+48(FP), R5
-	// compare.go:115: if outside {
-	NEG R5, R6
-	// compare.go:119: for w := range whole {
+	MOVD p5+40(FP), R3
+	SUB R2, R3, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVBU p6+48(FP), R2
+	// compare.go:117: if outside {
+	NEG R2, R2
+	// compare.go:120
 	CMP $0, R1
-	BLE l20
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
+	BLE l10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R4
+	MOVD $200000, R3
 	PCALIGN $16
-l5:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $4, R8, R11
-	ADD R11<<4, R9, R11
-	FLDPQ (R11), (F3, F4)
+l2:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	LSL $2, R4, R7
+	ADD R7<<4, R5, R7
+	FLDPQ (R7), (F3, F4)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// compare.go:124
-	FLDPQ 32(R11), (F5, F6)
+	// compare.go:135
+	FLDPQ 32(R7), (F5, F6)
 	// compare.go:109
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	// compare.go:124
-	FLDPQ 64(R11), (F7, F8)
+	// compare.go:135
+	FLDPQ 64(R7), (F7, F8)
 	// compare.go:109
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
 	WORD $0x6ee08508 // sub v8.2d, v8.2d, v0.2d
-	// compare.go:124
-	FLDPQ 96(R11), (F9, F10)
+	// compare.go:135
+	FLDPQ 96(R7), (F9, F10)
 	// compare.go:109
 	WORD $0x6ee08529 // sub v9.2d, v9.2d, v0.2d
 	WORD $0x6ee0854a // sub v10.2d, v10.2d, v0.2d
-	// compare.go:124
-	FLDPQ 128(R11), (F11, F12)
+	// compare.go:135
+	FLDPQ 128(R7), (F11, F12)
 	// compare.go:109
 	WORD $0x6ee0856b // sub v11.2d, v11.2d, v0.2d
 	WORD $0x6ee0858c // sub v12.2d, v12.2d, v0.2d
-	// compare.go:124
-	FLDPQ 160(R11), (F13, F14)
+	// compare.go:135
+	FLDPQ 160(R7), (F13, F14)
 	// compare.go:109
 	WORD $0x6ee085ad // sub v13.2d, v13.2d, v0.2d
 	WORD $0x6ee085ce // sub v14.2d, v14.2d, v0.2d
-	// compare.go:124
-	FLDPQ 192(R11), (F15, F16)
+	// compare.go:135
+	FLDPQ 192(R7), (F15, F16)
 	// compare.go:109
 	WORD $0x6ee085ef // sub v15.2d, v15.2d, v0.2d
 	WORD $0x6ee08610 // sub v16.2d, v16.2d, v0.2d
-	// compare.go:124
-	FLDPQ 224(R11), (F17, F18)
+	// compare.go:135
+	FLDPQ 224(R7), (F17, F18)
 	// compare.go:109
 	WORD $0x6ee08631 // sub v17.2d, v17.2d, v0.2d
 	WORD $0x6ee08652 // sub v18.2d, v18.2d, v0.2d
@@ -9676,1013 +8321,710 @@ l5:
 	WORD $0x6ef03c30 // cmhs v16.2d, v1.2d, v16.2d
 	WORD $0x6ef13c31 // cmhs v17.2d, v1.2d, v17.2d
 	WORD $0x6ef23c32 // cmhs v18.2d, v1.2d, v18.2d
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
+	// compare.go:140: return flags.Pack(&in)
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R11
+	FMOVS F3, R7
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<2, R11, R11
+	FMOVS F3, R8
+	ORR R8<<2, R7, R7
 	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<4, R11, R11
+	FMOVS F3, R8
+	ORR R8<<4, R7, R7
 	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<6, R11, R11
+	FMOVS F3, R8
+	ORR R8<<6, R7, R7
 	WORD $0x4e221ce3 // and v3.16b, v7.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<8, R11, R11
+	FMOVS F3, R8
+	ORR R8<<8, R7, R7
 	WORD $0x4e221d03 // and v3.16b, v8.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<10, R11, R11
+	FMOVS F3, R8
+	ORR R8<<10, R7, R7
 	WORD $0x4e221d23 // and v3.16b, v9.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<12, R11, R11
+	FMOVS F3, R8
+	ORR R8<<12, R7, R7
 	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<14, R11, R11
+	FMOVS F3, R8
+	ORR R8<<14, R7, R7
 	WORD $0x4e221d63 // and v3.16b, v11.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<16, R11, R11
+	FMOVS F3, R8
+	ORR R8<<16, R7, R7
 	WORD $0x4e221d83 // and v3.16b, v12.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<18, R11, R11
+	FMOVS F3, R8
+	ORR R8<<18, R7, R7
 	WORD $0x4e221da3 // and v3.16b, v13.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<20, R11, R11
+	FMOVS F3, R8
+	ORR R8<<20, R7, R7
 	WORD $0x4e221dc3 // and v3.16b, v14.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<22, R11, R11
+	FMOVS F3, R8
+	ORR R8<<22, R7, R7
 	WORD $0x4e221de3 // and v3.16b, v15.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<24, R11, R11
+	FMOVS F3, R8
+	ORR R8<<24, R7, R7
 	WORD $0x4e221e03 // and v3.16b, v16.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<26, R11, R11
+	FMOVS F3, R8
+	ORR R8<<26, R7, R7
 	WORD $0x4e221e23 // and v3.16b, v17.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<28, R11, R11
+	FMOVS F3, R8
+	ORR R8<<28, R7, R7
 	WORD $0x4e221e43 // and v3.16b, v18.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<30, R11, R11
-	EORW R6, R11, R11
-	MOVW R11, (R10)(R8<<2)
-	SUBS $28, R7
+	FMOVS F3, R8
+	ORR R8<<30, R7, R7
+	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
+	EORW R2, R7, R7
+	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
+	MOVW R7, (R6)(R4)
+	SUBS $27, R3
 	BLT yield1
 resume1:
-	// compare.go:119: for w := range whole {
-	ADD $1, R8, R8
-	CMP R1, R8
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT l2
+l3:
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	AND $-4, R0, R1
+	// compare.go:135
+	SUB $1, R0, R3
+	LSL $3, R3, R4
+	ADD $7, R4, R4
+	CMP R1, R0
+	BLE l4
+	MOVD p3+24(FP), R7
+	CMP R7, R4
+	BHS l8
+l4:
+	// compare.go:124
+	CMP R0, R1
+	BGE l6
+	MOVD $0, R3
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	PCALIGN $16
+l5:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	LSL $2, R1, R4
+	ADD R4<<4, R5, R4
+	FLDPQ (R4), (F4, F5)
+	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
+	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
+	// compare.go:135
+	FLDPQ 32(R4), (F6, F7)
+	// compare.go:109
+	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
+	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
+	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
+	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
+	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
+	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
+	// compare.go:135
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	// compare.go:140: return flags.Pack(&in)
+	WORD $0x4ec23884 // zip1 v4.2d, v4.2d, v2.2d
+	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R4
+	ORR R3, R4, R4
+	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
+	EORW R2, R4, R4
+	MOVB R4, (R6)(R1)
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT l5
 l6:
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R6
-	SUB $1, R0, R8
-	SUB R6, R8, R11
-	MOVD $9223372036854775806, R12
-	CMP R12, R11
-	CSEL LO, R11, R12, R11
-	ADD $1, R11, R11
-	CMP R8, R6
-	CSEL LE, R11, ZR, R6
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R6
-	BLE l7
-	CMP R0, R8
-	BHS l17
-l7:
-	SUB $1, R6, R11
-	SUB R11, R8, R8
-	CMP $0, R6
-	BLE l8
-	CMP R0, R8
-	BHS l18
-	MOVD $281474976710656, R12
-	CMP R12, R11
-	BHS l18
-l8:
-	ADD R0<<3, R9, R0
-	// compare.go:132
-	CMP $0, R6
-	BLE l21
-	MOVD $-1, R11
-	MOVD $0, R8
-	MOVD $0, R9
-	PCALIGN $16
-l9:
-	// compare.go:135: word |= 1
-	SUBS $10, R7
-	BLT yield2
-resume2:
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R11, R9, R12
-	ADD R12<<3, R0, R12
-	MOVD -8(R12), R12
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R2, R12, R12
-	CMP R4, R12
-	CSET LS, R12
-	// compare.go:134
-	EORW R5, R12, R12
-	// compare.go:133: word <<= 1
-	LSLW $1, R8, R8
-	// compare.go:135
-	ORRW $1, R8, R13
-	CMPW $0, R12
-	CSEL NE, R13, R8, R8
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	ADD $1, R9, R9
-	CMP R6, R9
-	BLT l9
-l10:
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	LSL $2, R1, R0
-	CMP R3, R0
-	BGE l12
-	PCALIGN $16
-l11:
-	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R8, (R10)(R0)
-	// compare.go:140: word >>= 8
-	SUBS $4, R7
-	BLT yield3
-resume3:
-	LSRW $8, R8, R8
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT l11
-l12:
 	RET
-l13:
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l19
-l14:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l15:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l16:
-	SUB R2, R0, R1
+l7:
+	SUB R2, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
 	MOVD R1, 16(RSP)
-	MOVD R0, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l17:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
+	B l9
+l8:
+	SUB R3<<3, R7, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	ADD R3<<3, R1, R1
+	MOVD R1, 16(RSP)
+	MOVD R7, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l18:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l19:
+l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l20:
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $200000, R7
-	B l6
-l21:
-	MOVD $0, R8
-	B l10
+l10:
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p4+32(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+48(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R7
+	MOVD $200000, R3
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R0, 72(RSP)
-	MOVD p2+16(FP), R17
-	MOVD 72(RSP), R16
-	SUB R17, R16
-	MOVD R16, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R17
-	MOVD 72(RSP), R16
-	ADD R17, R16
-	MOVD R16, 72(RSP)
-	MOVD 32(RSP), R1
-	MOVD p4+32(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+48(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD 64(RSP), R9
-	MOVD p0+0(FP), R10
-	MOVD $-1, R11
-	MOVD 72(RSP), R0
-	MOVD $200000, R7
-	B resume2
-yield3:
-	MOVD R0, 32(RSP)
-	MOVD R8, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R8
-	MOVD p0+0(FP), R10
-	MOVD $200000, R7
-	B resume3
 
 TEXT ·lanes_markIn_float32_NEON(SB), NOSPLIT, $96-41
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// compare.go:118: whole := len(x) / flags.Len
-	LSR $5, R0, R1
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
-	SUB $1, R1, R2
-	LSL $2, R2, R3
+	MOVD p1+8(FP), R0
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	SUB $3, R0, R1
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	SUB $4, R0, R2
+	LSR $2, R2, R2
+	LSL $5, R2, R2
+	ADD $31, R2, R3
 	CMP $0, R1
 	BLE l1
-	MOVD p1+8(FP), R4
+	MOVD p3+24(FP), R4
 	CMP R4, R3
-	BHI l13
+	BHS l7
 l1:
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R3
-	CMP $3, R3
-	BLS l14
-l2:
-	MOVD p1+8(FP), R3
-	SUB R2<<2, R3, R4
-	CMP $0, R1
-	BLE l3
-	CMP $3, R4
-	BLS l15
-	CMP $0, R4
-	BLT l15
-l3:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $5, R2, R2
-	ADD $31, R2, R4
-	CMP $0, R1
-	BLE l4
-	CMP R0, R4
-	BHS l16
-l4:
 	FMOVS p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p5+36(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS p5+36(FP), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	MOVBU p6+40(FP), R2
-	// compare.go:115: if outside {
-	NEG R2, R4
-	// compare.go:119: for w := range whole {
+	// compare.go:117: if outside {
+	NEG R2, R2
+	// compare.go:120
 	CMP $0, R1
-	BLE l20
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
+	BLE l10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R6
-	MOVD $200000, R5
+	FMOVQ (R16), F2
+	MOVD $0, R4
+	MOVD $200000, R3
 	PCALIGN $16
-l5:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $3, R6, R9
-	ADD R9<<4, R7, R9
-	FLDPQ (R9), (F5, F6)
+l2:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	LSL $1, R4, R7
+	ADD R7<<4, R5, R7
+	FLDPQ (R7), (F3, F4)
 	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
-	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// compare.go:124
-	FLDPQ 32(R9), (F9, F10)
+	WORD $0x6e20e465 // fcmge v5.4s, v3.4s, v0.4s
+	WORD $0x6e20e486 // fcmge v6.4s, v4.4s, v0.4s
+	// compare.go:135
+	FLDPQ 32(R7), (F7, F8)
 	// compare.go:101
-	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
-	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	// compare.go:124
-	FLDPQ 64(R9), (F13, F14)
+	WORD $0x6e20e4e9 // fcmge v9.4s, v7.4s, v0.4s
+	WORD $0x6e20e50a // fcmge v10.4s, v8.4s, v0.4s
+	// compare.go:135
+	FLDPQ 64(R7), (F11, F12)
 	// compare.go:101
-	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
-	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
-	// compare.go:124
-	FLDPQ 96(R9), (F17, F18)
+	WORD $0x6e20e56d // fcmge v13.4s, v11.4s, v0.4s
+	WORD $0x6e20e58e // fcmge v14.4s, v12.4s, v0.4s
+	// compare.go:135
+	FLDPQ 96(R7), (F15, F16)
 	// compare.go:101
-	WORD $0x6e21e633 // fcmge v19.4s, v17.4s, v1.4s
-	WORD $0x6e21e654 // fcmge v20.4s, v18.4s, v1.4s
-	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
-	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
-	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
-	WORD $0x6e2ae46a // fcmge v10.4s, v3.4s, v10.4s
-	WORD $0x6e2de46d // fcmge v13.4s, v3.4s, v13.4s
-	WORD $0x6e2ee46e // fcmge v14.4s, v3.4s, v14.4s
-	WORD $0x6e31e471 // fcmge v17.4s, v3.4s, v17.4s
-	WORD $0x6e32e472 // fcmge v18.4s, v3.4s, v18.4s
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
-	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	WORD $0x4e2d1de9 // and v9.16b, v15.16b, v13.16b
-	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
-	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
-	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
-	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
-	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x4e4a1926 // uzp1 v6.8h, v9.8h, v10.8h
-	WORD $0x4e4c1967 // uzp1 v7.8h, v11.8h, v12.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
-	WORD $0x4e0738a5 // zip1 v5.16b, v5.16b, v7.16b
-	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R9
-	WORD $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
-	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R10
-	ORR R10<<16, R9, R9
-	EORW R4, R9, R9
-	MOVW R9, (R8)(R6<<2)
-	SUBS $19, R5
+	WORD $0x6e20e5f1 // fcmge v17.4s, v15.4s, v0.4s
+	WORD $0x6e20e612 // fcmge v18.4s, v16.4s, v0.4s
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
+	WORD $0x6e27e427 // fcmge v7.4s, v1.4s, v7.4s
+	WORD $0x6e28e428 // fcmge v8.4s, v1.4s, v8.4s
+	WORD $0x6e2be42b // fcmge v11.4s, v1.4s, v11.4s
+	WORD $0x6e2ce42c // fcmge v12.4s, v1.4s, v12.4s
+	WORD $0x6e2fe42f // fcmge v15.4s, v1.4s, v15.4s
+	WORD $0x6e30e430 // fcmge v16.4s, v1.4s, v16.4s
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e271d25 // and v5.16b, v9.16b, v7.16b
+	WORD $0x4e281d46 // and v6.16b, v10.16b, v8.16b
+	WORD $0x4e2b1da7 // and v7.16b, v13.16b, v11.16b
+	WORD $0x4e2c1dc8 // and v8.16b, v14.16b, v12.16b
+	WORD $0x4e2f1e29 // and v9.16b, v17.16b, v15.16b
+	WORD $0x4e301e4a // and v10.16b, v18.16b, v16.16b
+	// compare.go:140: return flags.Pack(&in)
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R7
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R8
+	ORR R8<<16, R7, R7
+	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
+	EORW R2, R7, R7
+	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
+	MOVW R7, (R6)(R4)
+	SUBS $18, R3
 	BLT yield1
 resume1:
-	// compare.go:119: for w := range whole {
-	ADD $1, R6, R6
-	CMP R1, R6
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT l2
+l3:
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	AND $-4, R0, R1
+	// compare.go:135
+	SUB $1, R0, R3
+	LSL $3, R3, R4
+	ADD $7, R4, R4
+	CMP R1, R0
+	BLE l4
+	MOVD p3+24(FP), R7
+	CMP R7, R4
+	BHS l8
+l4:
+	// compare.go:124
+	CMP R0, R1
+	BGE l6
+	MOVD $0, R3
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	PCALIGN $16
+l5:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	LSL $1, R1, R4
+	ADD R4<<4, R5, R4
+	FLDPQ (R4), (F4, F5)
+	// compare.go:101: return lo <= v && v <= hi
+	WORD $0x6e20e486 // fcmge v6.4s, v4.4s, v0.4s
+	WORD $0x6e20e4a7 // fcmge v7.4s, v5.4s, v0.4s
+	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
+	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// compare.go:135
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	// compare.go:140: return flags.Pack(&in)
+	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
+	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R4
+	ORR R3, R4, R4
+	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
+	EORW R2, R4, R4
+	MOVB R4, (R6)(R1)
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT l5
 l6:
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R4
-	SUB $1, R0, R6
-	SUB R4, R6, R9
-	MOVD $9223372036854775806, R10
-	CMP R10, R9
-	CSEL LO, R9, R10, R9
-	ADD $1, R9, R9
-	CMP R6, R4
-	CSEL LE, R9, ZR, R4
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R4
-	BLE l7
-	CMP R0, R6
-	BHS l17
-l7:
-	SUB $1, R4, R9
-	SUB R9, R6, R6
-	CMP $0, R4
-	BLE l8
-	CMP R0, R6
-	BHS l18
-	MOVD $281474976710656, R10
-	CMP R10, R9
-	BHS l18
-l8:
-	ADD R0<<2, R7, R0
-	// compare.go:132
-	CMP $0, R4
-	BLE l21
-	MOVD $-1, R9
-	MOVD $0, R6
-	MOVD $0, R7
-	PCALIGN $16
-l9:
-	// compare.go:135: word |= 1
-	SUBS $11, R5
-	BLT yield2
-resume2:
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R9, R7, R10
-	ADD R10<<2, R0, R10
-	FMOVS -4(R10), F1
-	// compare.go:101: return lo <= v && v <= hi
-	FCMPS F1, F0
-	CSET LS, R10
-	FCMPS F2, F1
-	CSET LS, R11
-	ANDW R11, R10, R10
-	// compare.go:134
-	EORW R2, R10, R10
-	// compare.go:133: word <<= 1
-	LSLW $1, R6, R6
-	// compare.go:135
-	ORRW $1, R6, R11
-	CMPW $0, R10
-	CSEL NE, R11, R6, R6
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	ADD $1, R7, R7
-	CMP R4, R7
-	BLT l9
-l10:
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	LSL $2, R1, R0
-	CMP R3, R0
-	BGE l12
-	PCALIGN $16
-l11:
-	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R6, (R8)(R0)
-	// compare.go:140: word >>= 8
-	SUBS $4, R5
-	BLT yield3
-resume3:
-	LSRW $8, R6, R6
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT l11
-l12:
 	RET
-l13:
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l19
-l14:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l15:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l16:
-	SUB R2, R0, R1
+l7:
+	SUB R2, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
 	MOVD R1, 16(RSP)
-	MOVD R0, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l17:
-	MOVD R6, 16(RSP)
-	MOVD R0, 24(RSP)
+	B l9
+l8:
+	SUB R3<<3, R7, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	ADD R3<<3, R1, R1
+	MOVD R1, 16(RSP)
+	MOVD R7, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l18:
-	MOVD R6, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l19:
+l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l20:
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
-	MOVD $200000, R5
-	B l6
-l21:
-	MOVD $0, R6
-	B l10
+l10:
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVBU p6+40(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
-	FMOVS p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	FMOVS p5+36(FP), F2
-	FMOVQ 72(RSP), F3
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $200000, R5
+	FMOVQ (R16), F2
+	MOVD $200000, R3
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R0, 64(RSP)
-	MOVD p2+16(FP), R17
-	MOVD 64(RSP), R16
-	SUB R17, R16
-	MOVD R16, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R17
-	MOVD 64(RSP), R16
-	ADD R17, R16
-	MOVD R16, 64(RSP)
-	MOVD 32(RSP), R1
-	MOVBU p6+40(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD $-1, R9
-	FMOVS p4+32(FP), F0
-	FMOVS p5+36(FP), F2
-	MOVD 64(RSP), R0
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R0, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R8
-	MOVD $200000, R5
-	B resume3
 
 TEXT ·lanes_markIn_float64_NEON(SB), NOSPLIT, $96-49
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// compare.go:118: whole := len(x) / flags.Len
-	LSR $5, R0, R1
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
-	SUB $1, R1, R2
-	LSL $2, R2, R3
+	MOVD p1+8(FP), R0
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	SUB $3, R0, R1
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	SUB $4, R0, R2
+	LSR $2, R2, R2
+	LSL $5, R2, R2
+	ADD $31, R2, R3
 	CMP $0, R1
 	BLE l1
-	MOVD p1+8(FP), R4
+	MOVD p3+24(FP), R4
 	CMP R4, R3
-	BHI l13
+	BHS l7
 l1:
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R3
-	CMP $3, R3
-	BLS l14
-l2:
-	MOVD p1+8(FP), R3
-	SUB R2<<2, R3, R4
-	CMP $0, R1
-	BLE l3
-	CMP $3, R4
-	BLS l15
-	CMP $0, R4
-	BLT l15
-l3:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $5, R2, R2
-	ADD $31, R2, R4
-	CMP $0, R1
-	BLE l4
-	CMP R0, R4
-	BHS l16
-l4:
 	FMOVD p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p5+40(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVD p5+40(FP), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVBU p6+48(FP), R2
-	// compare.go:115: if outside {
-	NEG R2, R4
-	// compare.go:119: for w := range whole {
+	// compare.go:117: if outside {
+	NEG R2, R2
+	// compare.go:120
 	CMP $0, R1
-	BLE l20
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
+	BLE l10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R6
-	MOVD $200000, R5
+	FMOVQ (R16), F2
+	MOVD $0, R4
+	MOVD $200000, R3
 	PCALIGN $16
-l5:
-	// compare.go:124: if within(x[w*flags.Len+j], lo, hi) {
-	LSL $4, R6, R9
-	ADD R9<<4, R7, R9
-	FLDPQ (R9), (F5, F6)
+l2:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	LSL $2, R4, R7
+	ADD R7<<4, R5, R7
+	FLDPQ (R7), (F3, F4)
 	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129: binary.LittleEndian.PutUint32(bitmap[4*w:], flags.Pack(&in)^flip)
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R10
+	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	// compare.go:140: return flags.Pack(&in)
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R8
 	// compare.go:101
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<2, R10, R10
-	// compare.go:124
-	FLDPQ 32(R9), (F5, F6)
+	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<2, R8, R8
+	// compare.go:135
+	FLDPQ 32(R7), (F3, F4)
 	// compare.go:101
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<4, R10, R10
+	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<4, R8, R8
 	// compare.go:101
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<6, R10, R10
-	// compare.go:124
-	FLDPQ 64(R9), (F5, F6)
+	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<6, R8, R8
+	// compare.go:135
+	FLDPQ 64(R7), (F3, F4)
 	// compare.go:101
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<8, R10, R10
+	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<8, R8, R8
 	// compare.go:101
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<10, R10, R10
-	// compare.go:124
-	FLDPQ 96(R9), (F5, F6)
+	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<10, R8, R8
+	// compare.go:135
+	FLDPQ 96(R7), (F3, F4)
 	// compare.go:101
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<12, R10, R10
+	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<12, R8, R8
 	// compare.go:101
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<14, R10, R10
-	// compare.go:124
-	FLDPQ 128(R9), (F5, F6)
+	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<14, R8, R8
+	// compare.go:135
+	FLDPQ 128(R7), (F3, F4)
 	// compare.go:101
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<16, R10, R10
+	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<16, R8, R8
 	// compare.go:101
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<18, R10, R10
-	// compare.go:124
-	FLDPQ 160(R9), (F5, F6)
+	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<18, R8, R8
+	// compare.go:135
+	FLDPQ 160(R7), (F3, F4)
 	// compare.go:101
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<20, R10, R10
+	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<20, R8, R8
 	// compare.go:101
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<22, R10, R10
-	// compare.go:124
-	FLDPQ 192(R9), (F5, F6)
+	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<22, R8, R8
+	// compare.go:135
+	FLDPQ 192(R7), (F3, F4)
 	// compare.go:101
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<24, R10, R10
+	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<24, R8, R8
 	// compare.go:101
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<26, R10, R10
-	// compare.go:124
-	FLDPQ 224(R9), (F5, F6)
+	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	ORR R9<<26, R8, R8
+	// compare.go:135
+	FLDPQ 224(R7), (F3, F4)
 	// compare.go:101
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R9
-	ORR R9<<28, R10, R9
+	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R7
+	ORR R7<<28, R8, R7
 	// compare.go:101
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// compare.go:129
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R10
-	ORR R10<<30, R9, R9
-	EORW R4, R9, R9
-	MOVW R9, (R8)(R6<<2)
-	SUBS $23, R5
+	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	// compare.go:140
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R8
+	ORR R8<<30, R7, R7
+	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
+	EORW R2, R7, R7
+	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
+	MOVW R7, (R6)(R4)
+	SUBS $22, R3
 	BLT yield1
 resume1:
-	// compare.go:119: for w := range whole {
-	ADD $1, R6, R6
-	CMP R1, R6
+	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT l2
+l3:
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	AND $-4, R0, R1
+	// compare.go:135
+	SUB $1, R0, R3
+	LSL $3, R3, R4
+	ADD $7, R4, R4
+	CMP R1, R0
+	BLE l4
+	MOVD p3+24(FP), R7
+	CMP R7, R4
+	BHS l8
+l4:
+	// compare.go:124
+	CMP R0, R1
+	BGE l6
+	MOVD $0, R3
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	PCALIGN $16
+l5:
+	// compare.go:135: if within(x[first+j], lo, hi) {
+	LSL $2, R1, R4
+	ADD R4<<4, R5, R4
+	FLDPQ (R4), (F4, F5)
+	// compare.go:101: return lo <= v && v <= hi
+	WORD $0x6e60e486 // fcmge v6.2d, v4.2d, v0.2d
+	WORD $0x6e60e4a7 // fcmge v7.2d, v5.2d, v0.2d
+	// compare.go:135
+	FLDPQ 32(R4), (F8, F9)
+	// compare.go:101
+	WORD $0x6e60e50a // fcmge v10.2d, v8.2d, v0.2d
+	WORD $0x6e60e52b // fcmge v11.2d, v9.2d, v0.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x6e65e425 // fcmge v5.2d, v1.2d, v5.2d
+	WORD $0x6e68e428 // fcmge v8.2d, v1.2d, v8.2d
+	WORD $0x6e69e429 // fcmge v9.2d, v1.2d, v9.2d
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4e281d46 // and v6.16b, v10.16b, v8.16b
+	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
+	// compare.go:135
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	// compare.go:140: return flags.Pack(&in)
+	WORD $0x4ec23884 // zip1 v4.2d, v4.2d, v2.2d
+	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R4
+	ORR R3, R4, R4
+	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
+	EORW R2, R4, R4
+	MOVB R4, (R6)(R1)
+	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT l5
 l6:
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	LSL $5, R1, R4
-	SUB $1, R0, R6
-	SUB R4, R6, R9
-	MOVD $9223372036854775806, R10
-	CMP R10, R9
-	CSEL LO, R9, R10, R9
-	ADD $1, R9, R9
-	CMP R6, R4
-	CSEL LE, R9, ZR, R4
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	CMP $0, R4
-	BLE l7
-	CMP R0, R6
-	BHS l17
-l7:
-	SUB $1, R4, R9
-	SUB R9, R6, R6
-	CMP $0, R4
-	BLE l8
-	CMP R0, R6
-	BHS l18
-	MOVD $281474976710656, R10
-	CMP R10, R9
-	BHS l18
-l8:
-	ADD R0<<3, R7, R0
-	// compare.go:132
-	CMP $0, R4
-	BLE l21
-	MOVD $-1, R9
-	MOVD $0, R6
-	MOVD $0, R7
-	PCALIGN $16
-l9:
-	// compare.go:135: word |= 1
-	SUBS $11, R5
-	BLT yield2
-resume2:
-	// compare.go:134: if within(x[i], lo, hi) != outside {
-	MUL R9, R7, R10
-	ADD R10<<3, R0, R10
-	FMOVD -8(R10), F1
-	// compare.go:101: return lo <= v && v <= hi
-	FCMPD F1, F0
-	CSET LS, R10
-	FCMPD F2, F1
-	CSET LS, R11
-	ANDW R11, R10, R10
-	// compare.go:134
-	EORW R2, R10, R10
-	// compare.go:133: word <<= 1
-	LSLW $1, R6, R6
-	// compare.go:135
-	ORRW $1, R6, R11
-	CMPW $0, R10
-	CSEL NE, R11, R6, R6
-	// compare.go:132: for i := len(x) - 1; i >= whole*flags.Len; i-- {
-	ADD $1, R7, R7
-	CMP R4, R7
-	BLT l9
-l10:
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	LSL $2, R1, R0
-	CMP R3, R0
-	BGE l12
-	PCALIGN $16
-l11:
-	// compare.go:139: bitmap[i] = byte(word)
-	MOVB R6, (R8)(R0)
-	// compare.go:140: word >>= 8
-	SUBS $4, R5
-	BLT yield3
-resume3:
-	LSRW $8, R6, R6
-	// compare.go:138: for i := 4 * whole; i < len(bitmap); i++ {
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT l11
-l12:
 	RET
-l13:
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l19
-l14:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l15:
-	MOVD $3, R16
-	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l19
-l16:
-	SUB R2, R0, R1
+l7:
+	SUB R2, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
 	MOVD R1, 16(RSP)
-	MOVD R0, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l17:
-	MOVD R6, 16(RSP)
-	MOVD R0, 24(RSP)
+	B l9
+l8:
+	SUB R3<<3, R7, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	ADD R3<<3, R1, R1
+	MOVD R1, 16(RSP)
+	MOVD R7, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l19
-l18:
-	MOVD R6, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l19:
+l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l20:
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
-	MOVD $200000, R5
-	B l6
-l21:
-	MOVD $0, R6
-	B l10
+l10:
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVBU p6+48(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
-	FMOVD p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	FMOVD p5+40(FP), F2
-	FMOVQ 72(RSP), F3
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
 	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $200000, R5
+	FMOVQ (R16), F2
+	MOVD $200000, R3
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R0, 64(RSP)
-	MOVD p2+16(FP), R17
-	MOVD 64(RSP), R16
-	SUB R17, R16
-	MOVD R16, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R17
-	MOVD 64(RSP), R16
-	ADD R17, R16
-	MOVD R16, 64(RSP)
-	MOVD 32(RSP), R1
-	MOVBU p6+48(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD $-1, R9
-	FMOVD p4+32(FP), F0
-	FMOVD p5+40(FP), F2
-	MOVD 64(RSP), R0
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R0, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R8
-	MOVD $200000, R5
-	B resume3
 
 TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	NO_LOCAL_POINTERS
@@ -10691,7 +9033,7 @@ TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	CMP $4, R2
 	BLO l10
 	CMP $64, R2
@@ -10700,7 +9042,7 @@ TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
-	// compare.go:148
+	// compare.go:147
 	CMP $0, R3
 	BLE l14
 	MOVD p0+0(FP), R6
@@ -10714,7 +9056,7 @@ l1:
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	FLDPQ 32(R7), (F5, F6)
 	// compare.go:103
 	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
@@ -10723,7 +9065,7 @@ l1:
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
 	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
 	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
 	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
@@ -10745,95 +9087,87 @@ l2:
 l3:
 	MOVD $0, R3
 	MOVD $0, R5
-	MOVD $200000, R4
 l4:
-	SUB R5, R2, R6
-	CMP $16, R6
+	SUB R5, R2, R4
+	CMP $16, R4
 	BLO l7
-	SUB $15, R2, R6
+	SUB $15, R2, R4
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
-	// compare.go:148
-	CMP R6, R5
+	// compare.go:147
+	CMP R4, R5
 	BGE l15
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l5:
-	WORD $0x3ce568e3 // ldr q3, [x7,x5]
+	WORD $0x3ce568c3 // ldr q3, [x6,x5]
 	// compare.go:103
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// compare.go:148
+	// compare.go:147
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
 	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
 	ADD $16, R5, R5
-	CMP R6, R5
+	CMP R4, R5
 	BLT l5
 l6:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c06 // mov x6, v0.d[0]
-	ADD R6, R3, R3
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	ADD R4, R3, R3
 l7:
-	SUB R5, R2, R6
-	CMP $4, R6
+	SUB R5, R2, R4
+	CMP $4, R4
 	BLO l11
-	SUB $3, R2, R6
+	SUB $3, R2, R4
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
-	// compare.go:148
-	CMP R6, R5
+	// compare.go:147
+	CMP R4, R5
 	BGE l16
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l8:
-	FMOVS (R7)(R5), F3
+	FMOVS (R6)(R5), F3
 	// compare.go:103
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// compare.go:148
+	// compare.go:147
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x2ea31042 // uaddw v2.2d, v2.2d, v3.2s
 	ADD $4, R5, R5
-	CMP R6, R5
+	CMP R4, R5
 	BLT l8
 l9:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c06 // mov x6, v0.d[0]
-	ADD R6, R3, R3
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	ADD R4, R3, R3
 	B l11
 l10:
 	MOVD $0, R3
 	MOVD $0, R5
-	MOVD $200000, R4
 l11:
 	CMP R2, R5
 	BGE l13
-	MOVD p0+0(FP), R7
-	PCALIGN $16
+	MOVD p0+0(FP), R6
 l12:
-	// compare.go:150: n++
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	// compare.go:148: for _, v := range x {
-	MOVBU (R7)(R5), R6
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R0, R6, R6
-	MOVBU R1, R8
-	MOVBU R6, R6
-	CMPW R8, R6
-	CSET LS, R6
-	// compare.go:150
-	ADD R6, R3, R3
-	// compare.go:148
+	MOVBU (R6)(R5), R4
+	// compare.go:103
+	SUBW R0, R4, R4
+	MOVBU R1, R7
+	MOVBU R4, R4
+	CMPW R7, R4
+	CSET LS, R4
+	// compare.go:149: n++
+	ADD R4, R3, R3
+	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l12
@@ -10844,14 +9178,13 @@ l14:
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
-	MOVD $200000, R4
 	B l2
 l15:
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	B l6
 l16:
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	B l9
 yield1:
@@ -10873,19 +9206,6 @@ yield1:
 	FMOVQ 72(RSP), F2
 	MOVD $200000, R4
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVBU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R7
-	MOVD $200000, R4
-	B resume2
 
 TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	NO_LOCAL_POINTERS
@@ -10894,7 +9214,7 @@ TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	CMP $8, R2
 	BLO l7
 	CMP $32, R2
@@ -10903,7 +9223,7 @@ TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
-	// compare.go:148
+	// compare.go:147
 	CMP $0, R3
 	BLE l11
 	MOVD p0+0(FP), R6
@@ -10917,7 +9237,7 @@ l1:
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	FLDPQ 32(R7), (F5, F6)
 	// compare.go:105
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
@@ -10926,7 +9246,7 @@ l1:
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
 	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
@@ -10948,28 +9268,27 @@ l2:
 l3:
 	MOVD $0, R3
 	MOVD $0, R5
-	MOVD $200000, R4
 l4:
-	SUB R5, R2, R6
-	CMP $8, R6
+	SUB R5, R2, R4
+	CMP $8, R4
 	BLO l8
-	SUB $7, R2, R6
+	SUB $7, R2, R4
 	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
-	// compare.go:148
-	CMP R6, R5
+	// compare.go:147
+	CMP R4, R5
 	BGE l12
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l5:
-	ADD R5<<1, R7, R8
-	FMOVQ (R8), F4
+	ADD R5<<1, R6, R7
+	FMOVQ (R7), F4
 	// compare.go:105
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
 	WORD $0x6e20b884 // neg v4.16b, v4.16b
 	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
@@ -10978,39 +9297,32 @@ l5:
 	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	ADD $8, R5, R5
-	CMP R6, R5
+	CMP R4, R5
 	BLT l5
 l6:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c06 // mov x6, v0.d[0]
-	ADD R6, R3, R3
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	ADD R4, R3, R3
 	B l8
 l7:
 	MOVD $0, R3
 	MOVD $0, R5
-	MOVD $200000, R4
 l8:
 	CMP R2, R5
 	BGE l10
-	MOVD p0+0(FP), R7
-	PCALIGN $16
+	MOVD p0+0(FP), R6
 l9:
-	// compare.go:150: n++
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	// compare.go:148: for _, v := range x {
-	MOVHU (R7)(R5<<1), R6
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R0, R6, R6
-	MOVHU R1, R8
-	MOVHU R6, R6
-	CMPW R8, R6
-	CSET LS, R6
-	// compare.go:150
-	ADD R6, R3, R3
-	// compare.go:148
+	MOVHU (R6)(R5<<1), R4
+	// compare.go:105
+	SUBW R0, R4, R4
+	MOVHU R1, R7
+	MOVHU R4, R4
+	CMPW R7, R4
+	CSET LS, R4
+	// compare.go:149: n++
+	ADD R4, R3, R3
+	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l9
@@ -11021,10 +9333,9 @@ l11:
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
-	MOVD $200000, R4
 	B l2
 l12:
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	B l6
 yield1:
@@ -11046,19 +9357,6 @@ yield1:
 	FMOVQ 72(RSP), F2
 	MOVD $200000, R4
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVHU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R7
-	MOVD $200000, R4
-	B resume2
 
 TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	NO_LOCAL_POINTERS
@@ -11067,7 +9365,7 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	CMP $4, R2
 	BLO l7
 	CMP $16, R2
@@ -11076,7 +9374,7 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
-	// compare.go:148
+	// compare.go:147
 	CMP $0, R3
 	BLE l11
 	MOVD p0+0(FP), R6
@@ -11090,7 +9388,7 @@ l1:
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	FLDPQ 32(R7), (F5, F6)
 	// compare.go:107
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
@@ -11099,7 +9397,7 @@ l1:
 	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
 	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
 	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
@@ -11121,27 +9419,26 @@ l2:
 l3:
 	MOVD $0, R3
 	MOVD $0, R5
-	MOVD $200000, R4
 l4:
-	SUB R5, R2, R6
-	CMP $4, R6
+	SUB R5, R2, R4
+	CMP $4, R4
 	BLO l8
-	SUB $3, R2, R6
+	SUB $3, R2, R4
 	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
-	// compare.go:148
-	CMP R6, R5
+	// compare.go:147
+	CMP R4, R5
 	BGE l12
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l5:
-	ADD R5<<2, R7, R8
-	FMOVQ (R8), F3
+	ADD R5<<2, R6, R7
+	FMOVQ (R7), F3
 	// compare.go:107
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e431863 // uzp1 v3.8h, v3.8h, v3.8h
 	WORD $0x4e031863 // uzp1 v3.16b, v3.16b, v3.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
@@ -11149,37 +9446,30 @@ l5:
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x2ea31042 // uaddw v2.2d, v2.2d, v3.2s
 	ADD $4, R5, R5
-	CMP R6, R5
+	CMP R4, R5
 	BLT l5
 l6:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c06 // mov x6, v0.d[0]
-	ADD R6, R3, R3
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	ADD R4, R3, R3
 	B l8
 l7:
 	MOVD $0, R3
 	MOVD $0, R5
-	MOVD $200000, R4
 l8:
 	CMP R2, R5
 	BGE l10
-	MOVD p0+0(FP), R7
-	PCALIGN $16
+	MOVD p0+0(FP), R6
 l9:
-	// compare.go:150: n++
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	// compare.go:148: for _, v := range x {
-	MOVWU (R7)(R5<<2), R6
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R0, R6, R6
-	CMPW R1, R6
-	CSET LS, R6
-	// compare.go:150
-	ADD R6, R3, R3
-	// compare.go:148
+	MOVWU (R6)(R5<<2), R4
+	// compare.go:107
+	SUBW R0, R4, R4
+	CMPW R1, R4
+	CSET LS, R4
+	// compare.go:149: n++
+	ADD R4, R3, R3
+	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l9
@@ -11190,10 +9480,9 @@ l11:
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
-	MOVD $200000, R4
 	B l2
 l12:
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	B l6
 yield1:
@@ -11215,19 +9504,6 @@ yield1:
 	FMOVQ 72(RSP), F2
 	MOVD $200000, R4
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVWU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R7
-	MOVD $200000, R4
-	B resume2
 
 TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	NO_LOCAL_POINTERS
@@ -11236,7 +9512,7 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	SUB R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	CMP $2, R2
 	BLO l7
 	CMP $8, R2
@@ -11245,7 +9521,7 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
-	// compare.go:148
+	// compare.go:147
 	CMP $0, R3
 	BLE l11
 	MOVD p0+0(FP), R6
@@ -11260,7 +9536,7 @@ l1:
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	FLDPQ 32(R7), (F6, F7)
 	// compare.go:109
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
@@ -11269,7 +9545,7 @@ l1:
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
 	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
@@ -11294,28 +9570,27 @@ l2:
 l3:
 	MOVD $0, R3
 	MOVD $0, R5
-	MOVD $200000, R4
 l4:
-	SUB R5, R2, R6
-	CMP $2, R6
+	SUB R5, R2, R4
+	CMP $2, R4
 	BLO l8
-	SUB $1, R2, R6
+	SUB $1, R2, R4
 	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
-	// compare.go:148
-	CMP R6, R5
+	// compare.go:147
+	CMP R4, R5
 	BGE l12
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l5:
-	ADD R5<<3, R7, R8
-	FMOVQ (R8), F4
+	ADD R5<<3, R6, R7
+	FMOVQ (R7), F4
 	// compare.go:109
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
 	WORD $0x4e441884 // uzp1 v4.8h, v4.8h, v4.8h
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
@@ -11325,37 +9600,30 @@ l5:
 	WORD $0x4e833884 // zip1 v4.4s, v4.4s, v3.4s
 	WORD $0x2ea41042 // uaddw v2.2d, v2.2d, v4.2s
 	ADD $2, R5, R5
-	CMP R6, R5
+	CMP R4, R5
 	BLT l5
 l6:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c06 // mov x6, v0.d[0]
-	ADD R6, R3, R3
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	ADD R4, R3, R3
 	B l8
 l7:
 	MOVD $0, R3
 	MOVD $0, R5
-	MOVD $200000, R4
 l8:
 	CMP R2, R5
 	BGE l10
-	MOVD p0+0(FP), R7
-	PCALIGN $16
+	MOVD p0+0(FP), R6
 l9:
-	// compare.go:150: n++
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	// compare.go:148: for _, v := range x {
-	MOVD (R7)(R5<<3), R6
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R0, R6, R6
-	CMP R1, R6
-	CSET LS, R6
-	// compare.go:150
-	ADD R6, R3, R3
-	// compare.go:148
+	MOVD (R6)(R5<<3), R4
+	// compare.go:109
+	SUB R0, R4, R4
+	CMP R1, R4
+	CSET LS, R4
+	// compare.go:149: n++
+	ADD R4, R3, R3
+	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l9
@@ -11367,10 +9635,9 @@ l11:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
-	MOVD $200000, R4
 	B l2
 l12:
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	B l6
 yield1:
@@ -11393,24 +9660,11 @@ yield1:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	MOVD $200000, R4
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R7
-	MOVD $200000, R4
-	B resume2
 
 TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	CMP $4, R0
 	BLO l7
 	CMP $16, R0
@@ -11421,7 +9675,7 @@ TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// compare.go:148
+	// compare.go:147
 	CMP $0, R1
 	BLE l11
 	MOVD p0+0(FP), R4
@@ -11435,7 +9689,7 @@ l1:
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	FLDPQ 32(R5), (F9, F10)
 	// compare.go:101
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
@@ -11448,7 +9702,7 @@ l1:
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
 	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
 	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
@@ -11470,30 +9724,29 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $4, R4
+	SUB R3, R0, R2
+	CMP $4, R2
 	BLO l8
-	SUB $3, R0, R4
+	SUB $3, R0, R2
 	FMOVS p2+16(FP), F0
 	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// compare.go:148
-	CMP R4, R3
+	// compare.go:147
+	CMP R2, R3
 	BGE l12
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 l5:
-	ADD R3<<2, R5, R6
-	FMOVQ (R6), F5
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F5
 	// compare.go:101
 	WORD $0x6e21e4a6 // fcmge v6.4s, v5.4s, v1.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
 	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
 	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
 	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
@@ -11501,41 +9754,34 @@ l5:
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
 	WORD $0x2ea51084 // uaddw v4.2d, v4.2d, v5.2s
 	ADD $4, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4e083c24 // mov x4, v1.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c22 // mov x2, v1.d[0]
+	ADD R2, R1, R1
 	B l8
 l7:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l8:
 	CMP R0, R3
 	BGE l10
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	FMOVS p2+16(FP), F0
 	FMOVS p3+20(FP), F2
-	PCALIGN $16
 l9:
-	// compare.go:150: n++
-	SUBS $8, R2
-	BLT yield2
-resume2:
-	// compare.go:148: for _, v := range x {
-	FMOVS (R5)(R3<<2), F1
-	// compare.go:101: return lo <= v && v <= hi
+	FMOVS (R4)(R3<<2), F1
+	// compare.go:101
 	FCMPS F1, F0
-	CSET LS, R4
+	CSET LS, R2
 	FCMPS F2, F1
-	CSET LS, R6
-	ANDW R6, R4, R4
-	// compare.go:150
-	ADD R4, R1, R1
-	// compare.go:148
+	CSET LS, R5
+	ANDW R5, R2, R2
+	// compare.go:149: n++
+	ADD R2, R1, R1
+	// compare.go:147
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -11546,10 +9792,9 @@ l11:
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l12:
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	B l6
 yield1:
@@ -11570,23 +9815,11 @@ yield1:
 	FMOVQ 64(RSP), F4
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R5
-	FMOVS p2+16(FP), F0
-	FMOVS p3+20(FP), F2
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	CMP $2, R0
 	BLO l7
 	CMP $8, R0
@@ -11597,7 +9830,7 @@ TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// compare.go:148
+	// compare.go:147
 	CMP $0, R1
 	BLE l11
 	MOVD p0+0(FP), R4
@@ -11612,7 +9845,7 @@ l1:
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:148: for _, v := range x {
+	// compare.go:147: for _, v := range x {
 	FLDPQ 32(R5), (F10, F11)
 	// compare.go:101
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
@@ -11625,7 +9858,7 @@ l1:
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
 	WORD $0x4e2b1da9 // and v9.16b, v13.16b, v11.16b
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
@@ -11650,31 +9883,30 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $2, R4
+	SUB R3, R0, R2
+	CMP $2, R2
 	BLO l8
-	SUB $1, R0, R4
+	SUB $1, R0, R2
 	FMOVD p2+16(FP), F0
 	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// compare.go:148
-	CMP R4, R3
+	// compare.go:147
+	CMP R2, R3
 	BGE l12
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e405 // movi v5.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 l5:
-	ADD R3<<3, R5, R6
-	FMOVQ (R6), F6
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F6
 	// compare.go:101
 	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	// compare.go:148
+	// compare.go:147
 	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
 	WORD $0x4e4618c6 // uzp1 v6.8h, v6.8h, v6.8h
 	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
@@ -11684,41 +9916,34 @@ l5:
 	WORD $0x4e8538c6 // zip1 v6.4s, v6.4s, v5.4s
 	WORD $0x2ea61084 // uaddw v4.2d, v4.2d, v6.2s
 	ADD $2, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4e083c24 // mov x4, v1.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c22 // mov x2, v1.d[0]
+	ADD R2, R1, R1
 	B l8
 l7:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l8:
 	CMP R0, R3
 	BGE l10
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	FMOVD p2+16(FP), F0
 	FMOVD p3+24(FP), F2
-	PCALIGN $16
 l9:
-	// compare.go:150: n++
-	SUBS $8, R2
-	BLT yield2
-resume2:
-	// compare.go:148: for _, v := range x {
-	FMOVD (R5)(R3<<3), F1
-	// compare.go:101: return lo <= v && v <= hi
+	FMOVD (R4)(R3<<3), F1
+	// compare.go:101
 	FCMPD F1, F0
-	CSET LS, R4
+	CSET LS, R2
 	FCMPD F2, F1
-	CSET LS, R6
-	ANDW R6, R4, R4
-	// compare.go:150
-	ADD R4, R1, R1
-	// compare.go:148
+	CSET LS, R5
+	ANDW R5, R2, R2
+	// compare.go:149: n++
+	ADD R2, R1, R1
+	// compare.go:147
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -11730,10 +9955,9 @@ l11:
 	WORD $0x4f00e405 // movi v5.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l12:
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	B l6
 yield1:
@@ -11755,1359 +9979,66 @@ yield1:
 	WORD $0x4f00e405 // movi v5.16b, #0x0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R5
-	FMOVD p2+16(FP), F0
-	FMOVD p3+24(FP), F2
-	MOVD $200000, R2
-	B resume2
 
-TEXT ·lanes_indexIn_int8_NEON(SB), NOSPLIT, $96-32
-	NO_LOCAL_POINTERS
-	MOVBU p2+16(FP), R0
-	MOVBU p3+17(FP), R1
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R0, R1, R1
-	MOVD p1+8(FP), R2
-	// compare.go:159: for i, v := range x {
-	CMP $4, R2
-	BLO l7
-	CMP $64, R2
-	BLO l2
-	SUB $63, R2, R3
-	// compare.go:103
-	WORD $0x4e010c00 // dup v0.16b, w0
-	WORD $0x4e010c21 // dup v1.16b, w1
-	MOVBU p4+18(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
-	NEG R4, R5
-	WORD $0x4e010ca2 // dup v2.16b, w5
-	// compare.go:159
-	CMP $0, R3
-	BLE l11
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6, R7, R8
-	FLDPQ (R8), (F3, F4)
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	// compare.go:159: for i, v := range x {
-	FLDPQ 32(R8), (F5, F6)
-	// compare.go:103
-	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
-	WORD $0x6e2084c6 // sub v6.16b, v6.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6e221c84 // eor v4.16b, v4.16b, v2.16b
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R8
-	CBNZ R8, l3
-	SUBS $15, R5
-	BLT yield1
-resume1:
-	// compare.go:159
-	ADD $64, R6, R6
-	CMP R3, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	SUB R6, R2, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R2, R3
-	// compare.go:103
-	WORD $0x4e010c00 // dup v0.16b, w0
-	WORD $0x4e010c21 // dup v1.16b, w1
-	MOVBU p4+18(FP), R4
-	// compare.go:160
-	NEG R4, R7
-	WORD $0x4e010ce2 // dup v2.16b, w7
-	// compare.go:159
-	CMP R3, R6
-	BGE l12
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l4:
-	WORD $0x3ce668e3 // ldr q3, [x7,x6]
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R8
-	CBNZ R8, l5
-	SUBS $7, R5
-	BLT yield2
-resume2:
-	// compare.go:159: for i, v := range x {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l4
-l5:
-	SUB R6, R2, R3
-	CMP $4, R3
-	BLO l8
-	SUB $3, R2, R3
-	// compare.go:103
-	WORD $0x4e010c00 // dup v0.16b, w0
-	WORD $0x4e010c21 // dup v1.16b, w1
-	MOVBU p4+18(FP), R4
-	// compare.go:160
-	NEG R4, R7
-	WORD $0x4e010ce2 // dup v2.16b, w7
-	// compare.go:159
-	CMP R3, R6
-	BGE l13
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l6:
-	FMOVS (R7)(R6), F3
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x4e042c68 // smov x8, v3.s[0]
-	CBNZ R8, l8
-	SUBS $7, R5
-	BLT yield3
-resume3:
-	// compare.go:159: for i, v := range x {
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
-	B l8
-l7:
-	MOVD $0, R6
-	MOVD $200000, R5
-l8:
-	CMP R2, R6
-	BGE l14
-	MOVBU p4+18(FP), R4
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l9:
-	MOVBU (R7)(R6), R3
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R0, R3, R3
-	MOVBU R1, R8
-	MOVBU R3, R3
-	CMPW R8, R3
-	CSET LS, R3
-	// compare.go:160: if within(v, lo, hi) != outside {
-	EORW R4, R3, R3
-	CBNZ R3, l15
-	SUBS $6, R5
-	BLT yield4
-resume4:
-	// compare.go:159: for i, v := range x {
-	ADD $1, R6, R6
-	CMP R2, R6
-	BLT l9
-	MOVD $0, R6
-	MOVD $0, R0
-l10:
-	CMPW $0, R0
-	MOVD $-1, R0
-	CSEL NE, R6, R0, R0
-	MOVD R0, r0+24(FP)
-	RET
-l11:
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l3
-l12:
-	MOVD p0+0(FP), R7
-	B l5
-l13:
-	MOVD p0+0(FP), R7
-	B l8
-l14:
-	MOVD $0, R6
-	MOVD $0, R0
-	B l10
-l15:
-	MOVD $1, R0
-	B l10
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVBU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+18(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVBU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+18(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVBU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+18(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume3
-yield4:
-	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVBU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVBU p4+18(FP), R4
-	MOVD 24(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume4
-
-TEXT ·lanes_indexIn_int16_NEON(SB), NOSPLIT, $96-32
-	NO_LOCAL_POINTERS
-	MOVHU p2+16(FP), R0
-	MOVHU p3+18(FP), R1
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R0, R1, R1
-	MOVD p1+8(FP), R2
-	// compare.go:159: for i, v := range x {
-	CMP $8, R2
-	BLO l5
-	CMP $32, R2
-	BLO l2
-	SUB $31, R2, R3
-	// compare.go:105
-	WORD $0x4e020c00 // dup v0.8h, w0
-	WORD $0x4e020c21 // dup v1.8h, w1
-	MOVBU p4+20(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
-	NEG R4, R5
-	WORD $0x4e020ca2 // dup v2.8h, w5
-	// compare.go:159
-	CMP $0, R3
-	BLE l9
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<1, R7, R8
-	FLDPQ (R8), (F3, F4)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
-	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:159: for i, v := range x {
-	FLDPQ 32(R8), (F5, F6)
-	// compare.go:105
-	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
-	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
-	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
-	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
-	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6e221c84 // eor v4.16b, v4.16b, v2.16b
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R8
-	CBNZ R8, l3
-	SUBS $14, R5
-	BLT yield1
-resume1:
-	// compare.go:159
-	ADD $32, R6, R6
-	CMP R3, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	SUB R6, R2, R3
-	CMP $8, R3
-	BLO l6
-	SUB $7, R2, R3
-	// compare.go:105
-	WORD $0x4e020c00 // dup v0.8h, w0
-	WORD $0x4e020c21 // dup v1.8h, w1
-	MOVBU p4+20(FP), R4
-	// compare.go:160
-	NEG R4, R7
-	WORD $0x4e020ce2 // dup v2.8h, w7
-	// compare.go:159
-	CMP R3, R6
-	BGE l10
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l4:
-	ADD R6<<1, R7, R8
-	FMOVQ (R8), F3
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
-	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R8
-	CBNZ R8, l6
-	SUBS $8, R5
-	BLT yield2
-resume2:
-	// compare.go:159: for i, v := range x {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R6
-	MOVD $200000, R5
-l6:
-	CMP R2, R6
-	BGE l11
-	MOVBU p4+20(FP), R4
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l7:
-	MOVHU (R7)(R6<<1), R3
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R0, R3, R3
-	MOVHU R1, R8
-	MOVHU R3, R3
-	CMPW R8, R3
-	CSET LS, R3
-	// compare.go:160: if within(v, lo, hi) != outside {
-	EORW R4, R3, R3
-	CBNZ R3, l12
-	SUBS $7, R5
-	BLT yield3
-resume3:
-	// compare.go:159: for i, v := range x {
-	ADD $1, R6, R6
-	CMP R2, R6
-	BLT l7
-	MOVD $0, R6
-	MOVD $0, R0
-l8:
-	CMPW $0, R0
-	MOVD $-1, R0
-	CSEL NE, R6, R0, R0
-	MOVD R0, r0+24(FP)
-	RET
-l9:
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l3
-l10:
-	MOVD p0+0(FP), R7
-	B l6
-l11:
-	MOVD $0, R6
-	MOVD $0, R0
-	B l8
-l12:
-	MOVD $1, R0
-	B l8
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVHU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+20(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVHU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+20(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVHU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVBU p4+20(FP), R4
-	MOVD 24(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume3
-
-TEXT ·lanes_indexIn_int32_NEON(SB), NOSPLIT, $96-40
-	NO_LOCAL_POINTERS
-	MOVWU p2+16(FP), R0
-	MOVWU p3+20(FP), R1
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R0, R1, R1
-	MOVD p1+8(FP), R2
-	// compare.go:159: for i, v := range x {
-	CMP $4, R2
-	BLO l5
-	CMP $16, R2
-	BLO l2
-	SUB $15, R2, R3
-	// compare.go:107
-	WORD $0x4e040c00 // dup v0.4s, w0
-	WORD $0x4e040c21 // dup v1.4s, w1
-	MOVBU p4+24(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
-	NEG R4, R5
-	WORD $0x4e040ca2 // dup v2.4s, w5
-	// compare.go:159
-	CMP $0, R3
-	BLE l9
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<2, R7, R8
-	FLDPQ (R8), (F3, F4)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:159: for i, v := range x {
-	FLDPQ 32(R8), (F5, F6)
-	// compare.go:107
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
-	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6e221c84 // eor v4.16b, v4.16b, v2.16b
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R8
-	CBNZ R8, l3
-	SUBS $12, R5
-	BLT yield1
-resume1:
-	// compare.go:159
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	SUB R6, R2, R3
-	CMP $4, R3
-	BLO l6
-	SUB $3, R2, R3
-	// compare.go:107
-	WORD $0x4e040c00 // dup v0.4s, w0
-	WORD $0x4e040c21 // dup v1.4s, w1
-	MOVBU p4+24(FP), R4
-	// compare.go:160
-	NEG R4, R7
-	WORD $0x4e040ce2 // dup v2.4s, w7
-	// compare.go:159
-	CMP R3, R6
-	BGE l10
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l4:
-	ADD R6<<2, R7, R8
-	FMOVQ (R8), F3
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R8
-	CBNZ R8, l6
-	SUBS $8, R5
-	BLT yield2
-resume2:
-	// compare.go:159: for i, v := range x {
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R6
-	MOVD $200000, R5
-l6:
-	CMP R2, R6
-	BGE l11
-	MOVBU p4+24(FP), R4
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l7:
-	MOVWU (R7)(R6<<2), R3
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R0, R3, R3
-	CMPW R1, R3
-	CSET LS, R3
-	// compare.go:160: if within(v, lo, hi) != outside {
-	EORW R4, R3, R3
-	CBNZ R3, l12
-	SUBS $7, R5
-	BLT yield3
-resume3:
-	// compare.go:159: for i, v := range x {
-	ADD $1, R6, R6
-	CMP R2, R6
-	BLT l7
-	MOVD $0, R6
-	MOVD $0, R0
-l8:
-	CMPW $0, R0
-	MOVD $-1, R0
-	CSEL NE, R6, R0, R0
-	MOVD R0, r0+32(FP)
-	RET
-l9:
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l3
-l10:
-	MOVD p0+0(FP), R7
-	B l6
-l11:
-	MOVD $0, R6
-	MOVD $0, R0
-	B l8
-l12:
-	MOVD $1, R0
-	B l8
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVWU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+24(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVWU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+24(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVWU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVBU p4+24(FP), R4
-	MOVD 24(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume3
-
-TEXT ·lanes_indexIn_int64_NEON(SB), NOSPLIT, $96-48
-	NO_LOCAL_POINTERS
-	MOVD p2+16(FP), R0
-	MOVD p3+24(FP), R1
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R0, R1, R1
-	MOVD p1+8(FP), R2
-	// compare.go:159: for i, v := range x {
-	CMP $2, R2
-	BLO l5
-	CMP $8, R2
-	BLO l2
-	SUB $7, R2, R3
-	// compare.go:109
-	WORD $0x4e080c00 // dup v0.2d, x0
-	WORD $0x4e080c21 // dup v1.2d, x1
-	MOVBU p4+32(FP), R4
-	// compare.go:160: if within(v, lo, hi) != outside {
-	NEG R4, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
-	// compare.go:159
-	CMP $0, R3
-	BLE l9
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<3, R7, R8
-	FLDPQ (R8), (F3, F4)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// compare.go:159: for i, v := range x {
-	FLDPQ 32(R8), (F5, F6)
-	// compare.go:109
-	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
-	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6e221c84 // eor v4.16b, v4.16b, v2.16b
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R8
-	CBNZ R8, l3
-	SUBS $12, R5
-	BLT yield1
-resume1:
-	// compare.go:159
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	SUB R6, R2, R3
-	CMP $2, R3
-	BLO l6
-	SUB $1, R2, R3
-	// compare.go:109
-	WORD $0x4e080c00 // dup v0.2d, x0
-	WORD $0x4e080c21 // dup v1.2d, x1
-	MOVBU p4+32(FP), R4
-	// compare.go:160
-	NEG R4, R7
-	WORD $0x4e080ce2 // dup v2.2d, x7
-	// compare.go:159
-	CMP R3, R6
-	BGE l10
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l4:
-	ADD R6<<3, R7, R8
-	FMOVQ (R8), F3
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R8
-	CBNZ R8, l6
-	SUBS $8, R5
-	BLT yield2
-resume2:
-	// compare.go:159: for i, v := range x {
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R6
-	MOVD $200000, R5
-l6:
-	CMP R2, R6
-	BGE l11
-	MOVBU p4+32(FP), R4
-	MOVD p0+0(FP), R7
-	PCALIGN $16
-l7:
-	MOVD (R7)(R6<<3), R3
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R0, R3, R3
-	CMP R1, R3
-	CSET LS, R3
-	// compare.go:160: if within(v, lo, hi) != outside {
-	EORW R4, R3, R3
-	CBNZ R3, l12
-	SUBS $7, R5
-	BLT yield3
-resume3:
-	// compare.go:159: for i, v := range x {
-	ADD $1, R6, R6
-	CMP R2, R6
-	BLT l7
-	MOVD $0, R6
-	MOVD $0, R0
-l8:
-	CMPW $0, R0
-	MOVD $-1, R0
-	CSEL NE, R6, R0, R0
-	MOVD R0, r0+40(FP)
-	RET
-l9:
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l3
-l10:
-	MOVD p0+0(FP), R7
-	B l6
-l11:
-	MOVD $0, R6
-	MOVD $0, R0
-	B l8
-l12:
-	MOVD $1, R0
-	B l8
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+32(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R6, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVBU p4+32(FP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVBU p4+32(FP), R4
-	MOVD 24(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume3
-
-TEXT ·lanes_indexIn_float32_NEON(SB), NOSPLIT, $80-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:159: for i, v := range x {
-	CMP $4, R0
-	BLO l5
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R1
-	FMOVS p2+16(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p3+20(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p4+24(FP), R2
-	// compare.go:160: if within(v, lo, hi) != outside {
-	NEG R2, R3
-	WORD $0x4e040c64 // dup v4.4s, w3
-	// compare.go:159
-	CMP $0, R1
-	BLE l9
-	MOVD p0+0(FP), R5
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l1:
-	ADD R4<<2, R5, R6
-	FLDPQ (R6), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
-	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// compare.go:159: for i, v := range x {
-	FLDPQ 32(R6), (F9, F10)
-	// compare.go:101
-	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
-	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
-	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
-	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
-	WORD $0x6e2ae46a // fcmge v10.4s, v3.4s, v10.4s
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
-	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
-	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
-	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
-	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea81ce6 // orr v6.16b, v7.16b, v8.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R6
-	CBNZ R6, l3
-	SUBS $11, R3
-	BLT yield1
-resume1:
-	// compare.go:159
-	ADD $16, R4, R4
-	CMP R1, R4
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R4
-	MOVD $200000, R3
-l3:
-	SUB R4, R0, R1
-	CMP $4, R1
-	BLO l6
-	SUB $3, R0, R1
-	FMOVS p2+16(FP), F0
-	// compare.go:101
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p3+20(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p4+24(FP), R2
-	// compare.go:160
-	NEG R2, R5
-	WORD $0x4e040ca4 // dup v4.4s, w5
-	// compare.go:159
-	CMP R1, R4
-	BGE l10
-	MOVD p0+0(FP), R5
-	PCALIGN $16
-l4:
-	ADD R4<<2, R5, R6
-	FMOVQ (R6), F5
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e21e4a6 // fcmge v6.4s, v5.4s, v1.4s
-	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R6
-	CBNZ R6, l6
-	SUBS $9, R3
-	BLT yield2
-resume2:
-	// compare.go:159: for i, v := range x {
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R4
-	MOVD $200000, R3
-l6:
-	CMP R0, R4
-	BGE l11
-	MOVBU p4+24(FP), R2
-	MOVD p0+0(FP), R5
-	FMOVS p2+16(FP), F0
-	FMOVS p3+20(FP), F2
-	PCALIGN $16
-l7:
-	FMOVS (R5)(R4<<2), F1
-	// compare.go:101: return lo <= v && v <= hi
-	FCMPS F1, F0
-	CSET LS, R1
-	FCMPS F2, F1
-	CSET LS, R6
-	ANDW R6, R1, R1
-	// compare.go:160: if within(v, lo, hi) != outside {
-	EORW R2, R1, R1
-	CBNZ R1, l12
-	SUBS $8, R3
-	BLT yield3
-resume3:
-	// compare.go:159: for i, v := range x {
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l7
-	MOVD $0, R4
-	MOVD $0, R0
-l8:
-	CMPW $0, R0
-	MOVD $-1, R0
-	CSEL NE, R4, R0, R0
-	MOVD R0, r0+32(FP)
-	RET
-l9:
-	MOVD p0+0(FP), R5
-	MOVD $0, R4
-	MOVD $200000, R3
-	B l3
-l10:
-	MOVD p0+0(FP), R5
-	B l6
-l11:
-	MOVD $0, R4
-	MOVD $0, R0
-	B l8
-l12:
-	MOVD $1, R0
-	B l8
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F1, 32(RSP)
-	FMOVQ F3, 48(RSP)
-	FMOVQ F4, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVBU p4+24(FP), R2
-	MOVD 24(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVS p2+16(FP), F0
-	FMOVQ 32(RSP), F1
-	FMOVS p3+20(FP), F2
-	FMOVQ 48(RSP), F3
-	FMOVQ 64(RSP), F4
-	MOVD $200000, R3
-	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F1, 32(RSP)
-	FMOVQ F3, 48(RSP)
-	FMOVQ F4, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVBU p4+24(FP), R2
-	MOVD 24(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVS p2+16(FP), F0
-	FMOVQ 32(RSP), F1
-	FMOVS p3+20(FP), F2
-	FMOVQ 48(RSP), F3
-	FMOVQ 64(RSP), F4
-	MOVD $200000, R3
-	B resume2
-yield3:
-	MOVD R4, 16(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p4+24(FP), R2
-	MOVD 16(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVS p2+16(FP), F0
-	FMOVS p3+20(FP), F2
-	MOVD $200000, R3
-	B resume3
-
-TEXT ·lanes_indexIn_float64_NEON(SB), NOSPLIT, $80-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:159: for i, v := range x {
-	CMP $2, R0
-	BLO l5
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R1
-	FMOVD p2+16(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p3+24(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVBU p4+32(FP), R2
-	// compare.go:160: if within(v, lo, hi) != outside {
-	NEG R2, R3
-	WORD $0x4e080c64 // dup v4.2d, x3
-	// compare.go:159
-	CMP $0, R1
-	BLE l9
-	MOVD p0+0(FP), R5
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l1:
-	ADD R4<<3, R5, R6
-	FLDPQ (R6), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	// compare.go:159: for i, v := range x {
-	FLDPQ 32(R6), (F9, F10)
-	// compare.go:101
-	WORD $0x6e61e52b // fcmge v11.2d, v9.2d, v1.2d
-	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x6e69e469 // fcmge v9.2d, v3.2d, v9.2d
-	WORD $0x6e6ae46a // fcmge v10.2d, v3.2d, v10.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
-	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
-	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
-	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
-	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea81ce6 // orr v6.16b, v7.16b, v8.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R6
-	CBNZ R6, l3
-	SUBS $11, R3
-	BLT yield1
-resume1:
-	// compare.go:159
-	ADD $8, R4, R4
-	CMP R1, R4
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R4
-	MOVD $200000, R3
-l3:
-	SUB R4, R0, R1
-	CMP $2, R1
-	BLO l6
-	SUB $1, R0, R1
-	FMOVD p2+16(FP), F0
-	// compare.go:101
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p3+24(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVBU p4+32(FP), R2
-	// compare.go:160
-	NEG R2, R5
-	WORD $0x4e080ca4 // dup v4.2d, x5
-	// compare.go:159
-	CMP R1, R4
-	BGE l10
-	MOVD p0+0(FP), R5
-	PCALIGN $16
-l4:
-	ADD R4<<3, R5, R6
-	FMOVQ (R6), F5
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e61e4a6 // fcmge v6.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	// compare.go:160: if within(v, lo, hi) != outside {
-	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R6
-	CBNZ R6, l6
-	SUBS $9, R3
-	BLT yield2
-resume2:
-	// compare.go:159: for i, v := range x {
-	ADD $2, R4, R4
-	CMP R1, R4
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R4
-	MOVD $200000, R3
-l6:
-	CMP R0, R4
-	BGE l11
-	MOVBU p4+32(FP), R2
-	MOVD p0+0(FP), R5
-	FMOVD p2+16(FP), F0
-	FMOVD p3+24(FP), F2
-	PCALIGN $16
-l7:
-	FMOVD (R5)(R4<<3), F1
-	// compare.go:101: return lo <= v && v <= hi
-	FCMPD F1, F0
-	CSET LS, R1
-	FCMPD F2, F1
-	CSET LS, R6
-	ANDW R6, R1, R1
-	// compare.go:160: if within(v, lo, hi) != outside {
-	EORW R2, R1, R1
-	CBNZ R1, l12
-	SUBS $8, R3
-	BLT yield3
-resume3:
-	// compare.go:159: for i, v := range x {
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l7
-	MOVD $0, R4
-	MOVD $0, R0
-l8:
-	CMPW $0, R0
-	MOVD $-1, R0
-	CSEL NE, R4, R0, R0
-	MOVD R0, r0+40(FP)
-	RET
-l9:
-	MOVD p0+0(FP), R5
-	MOVD $0, R4
-	MOVD $200000, R3
-	B l3
-l10:
-	MOVD p0+0(FP), R5
-	B l6
-l11:
-	MOVD $0, R4
-	MOVD $0, R0
-	B l8
-l12:
-	MOVD $1, R0
-	B l8
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F1, 32(RSP)
-	FMOVQ F3, 48(RSP)
-	FMOVQ F4, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVBU p4+32(FP), R2
-	MOVD 24(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVD p2+16(FP), F0
-	FMOVQ 32(RSP), F1
-	FMOVD p3+24(FP), F2
-	FMOVQ 48(RSP), F3
-	FMOVQ 64(RSP), F4
-	MOVD $200000, R3
-	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F1, 32(RSP)
-	FMOVQ F3, 48(RSP)
-	FMOVQ F4, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVBU p4+32(FP), R2
-	MOVD 24(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVD p2+16(FP), F0
-	FMOVQ 32(RSP), F1
-	FMOVD p3+24(FP), F2
-	FMOVQ 48(RSP), F3
-	FMOVQ 64(RSP), F4
-	MOVD $200000, R3
-	B resume2
-yield3:
-	MOVD R4, 16(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p4+32(FP), R2
-	MOVD 16(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVD p2+16(FP), F0
-	FMOVD p3+24(FP), F2
-	MOVD $200000, R3
-	B resume3
-
-TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $192-48
+TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $176-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l28
+	BNE l30
 	MOVBU p4+32(FP), R1
 	MOVBU p5+33(FP), R2
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R1, R2, R2
-	// compare.go:172: for _, v := range x {
+	// compare.go:160: for _, v := range x {
 	CMP $4, R0
-	BLO l23
+	BLO l25
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	SUB R3, R4, R5
+	ADD R0, R5, R6
+	ADD $1, R5, R7
 	CMP R5, R0
-	CSET LE, R6
-	ADD R0, R5, R7
-	CMP $0, R7
-	CSET LE, R7
-	ORRW R7, R6, R6
-	ADD $1, R5, R5
-	CMP $1, R5
-	CSET LE, R5
-	ORRW R5, R6, R5
-	NEG R5, R5
-	CMP R5, R0
-	CSEL LO, R0, R5, R5
-	CMP $32, R5
-	BLO l7
-	SUB $31, R5, R6
+	BLE l1
+	CMP $0, R6
+	BLE l1
+	CMP $1, R7
+	BGT l24
+l1:
+	CMP $32, R0
+	BLO l8
+	SUB $31, R0, R5
 	// compare.go:103
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
-	MOVBU p6+34(FP), R7
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R7, R8
-	WORD $0x4e010d02 // dup v2.16b, w8
-	// compare.go:172
-	CMP $0, R6
-	BLE l37
-	MOVD $cfa07edc78e2e<>+0(SB), R11
-	MOVD $128(RSP), R12
+	MOVBU p6+34(FP), R6
+	// compare.go:161: if within(v, lo, hi) != outside {
+	NEG R6, R7
+	WORD $0x4e010ce2 // dup v2.16b, w7
+	// compare.go:160
+	CMP $0, R5
+	BLE l39
+	MOVD $cfa07edc78e2e<>+0(SB), R10
+	MOVD $112(RSP), R11
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $0, R10
 	MOVD $0, R9
-	MOVD $200000, R8
-	B l2
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l3
 	PCALIGN $16
-l1:
-	MOVD R15, R10
 l2:
-	ADD R9, R3, R13
-	FLDPQ (R13), (F4, F5)
+	MOVD R14, R9
+l3:
+	ADD R8, R3, R12
+	FLDPQ (R12), (F4, F5)
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208486 // sub v6.16b, v4.16b, v0.16b
 	WORD $0x6e2084a7 // sub v7.16b, v5.16b, v0.16b
 	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
 	WORD $0x6e273c27 // cmhs v7.16b, v1.16b, v7.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x4ea71cc8 // orr v8.16b, v6.16b, v7.16b
@@ -13115,311 +10046,311 @@ l2:
 	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
 	WORD $0x4e0938c6 // zip1 v6.16b, v6.16b, v9.16b
 	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R13
+	FMOVS F6, R12
 	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
 	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R14
-	ORR R14<<16, R13, R15
-	FMOVD R15, F6
+	FMOVS F6, R13
+	ORR R13<<16, R12, R14
+	FMOVD R14, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R15
-	ADD R15, R10, R15
+	FMOVS F6, R14
+	ADD R14, R9, R14
 	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
-	FMOVD F6, R19
-	CBZ R19, l6
-	// compare.go:174: dst[n] = v
-	CMP R10, R0
-	BLS l29
-	SUB $1, R15, R19
-	CMP R19, R0
-	BLS l30
-	AND $255, R13, R19
-	FMOVD (R11)(R19<<3), F6
+	FMOVD F6, R15
+	CBZ R15, l7
+	// compare.go:162: dst[n] = v
+	CMP R9, R0
+	BLS l31
+	SUB $1, R14, R15
+	CMP R15, R0
+	BLS l32
+	AND $255, R12, R15
+	FMOVD (R10)(R15<<3), F6
 	WORD $0x4e060086 // tbl v6.16b, {v4.16b}, v6.16b
 	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	LSR $8, R13, R13
-	AND $255, R13, R13
-	FMOVD (R11)(R13<<3), F7
+	LSR $8, R12, R12
+	AND $255, R12, R12
+	FMOVD (R10)(R12<<3), F7
 	WORD $0x4e070084 // tbl v4.16b, {v4.16b}, v7.16b
-	AND $255, R14, R20
-	FMOVD (R11)(R20<<3), F7
+	AND $255, R13, R19
+	FMOVD (R10)(R19<<3), F7
 	WORD $0x4e0700a7 // tbl v7.16b, {v5.16b}, v7.16b
 	WORD $0x4e1804a5 // dup v5.2d, v5.d[1]
-	LSR $8, R14, R14
-	AND $255, R14, R14
-	FMOVD (R11)(R14<<3), F8
+	LSR $8, R13, R13
+	AND $255, R13, R13
+	FMOVD (R10)(R13<<3), F8
 	WORD $0x4e0800a5 // tbl v5.16b, {v5.16b}, v8.16b
-	FMOVD F6, 128(RSP)
+	FMOVD F6, 112(RSP)
+	FMOVD R15, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R15
+	FMOVD F4, (R11)(R15)
+	FMOVD R12, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R12
+	ADD R12, R15, R20
+	FMOVD F7, (R11)(R20)
 	FMOVD R19, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVS F8, R19
-	FMOVD F4, (R12)(R19)
-	FMOVD R13, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R13
-	ADD R13, R19, R21
-	FMOVD F7, (R12)(R21)
-	FMOVD R20, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R20
-	ADD R20, R21, R22
-	FMOVD F5, (R12)(R22)
-	FMOVD R14, F5
+	ADD R19, R20, R21
+	FMOVD F5, (R11)(R21)
+	FMOVD R13, F5
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
 	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVS F5, R14
-	ADD R14, R22, R22
-	CMP $8, R22
-	BLT l3
-	FMOVD F6, (R4)(R10)
-	SUB $8, R22, R23
-	CMP R23, R19
-	CSEL LT, R19, R23, R24
-	ADD R24, R10, R24
-	FMOVD F4, (R4)(R24)
-	CMP R23, R21
-	CSEL LT, R21, R23, R21
-	ADD R21, R10, R21
-	FMOVD F7, (R4)(R21)
-	ADD R19, R10, R10
-	ADD R13, R10, R10
-	ADD R20, R10, R10
-	ADD R14, R10, R10
-	ADD R22, R12, R13
-	FMOVD -8(R13), F4
-	ADD R10, R4, R10
-	FMOVD F4, -8(R10)
-	B l6
-l3:
-	CMP $4, R22
+	FMOVS F5, R13
+	ADD R13, R21, R21
+	CMP $8, R21
 	BLT l4
-	FMOVS 128(RSP), F4
-	FMOVS F4, (R4)(R10)
-	ADD R19, R10, R10
-	ADD R13, R10, R10
-	ADD R20, R10, R10
-	ADD R14, R10, R10
-	ADD R22, R12, R13
-	FMOVS -4(R13), F4
-	ADD R10, R4, R10
-	FMOVS F4, -4(R10)
-	B l6
+	FMOVD F6, (R4)(R9)
+	SUB $8, R21, R22
+	CMP R22, R15
+	CSEL LT, R15, R22, R23
+	ADD R23, R9, R23
+	FMOVD F4, (R4)(R23)
+	CMP R22, R20
+	CSEL LT, R20, R22, R20
+	ADD R20, R9, R20
+	FMOVD F7, (R4)(R20)
+	ADD R15, R9, R9
+	ADD R12, R9, R9
+	ADD R19, R9, R9
+	ADD R13, R9, R9
+	ADD R21, R11, R12
+	FMOVD -8(R12), F4
+	ADD R9, R4, R9
+	FMOVD F4, -8(R9)
+	B l7
 l4:
-	CMP $2, R22
+	CMP $4, R21
 	BLT l5
-	MOVHU 128(RSP), R21
-	FMOVS R21, F4
-	FMOVS F4, R21
-	MOVH R21, (R4)(R10)
-	ADD R19, R10, R10
-	ADD R13, R10, R10
-	ADD R20, R10, R10
-	ADD R14, R10, R10
-	ADD R22, R12, R13
-	MOVHU -2(R13), R13
-	FMOVS R13, F4
-	ADD R10, R4, R10
-	FMOVS F4, R13
-	MOVH R13, -2(R10)
-	B l6
+	FMOVS 112(RSP), F4
+	FMOVS F4, (R4)(R9)
+	ADD R15, R9, R9
+	ADD R12, R9, R9
+	ADD R19, R9, R9
+	ADD R13, R9, R9
+	ADD R21, R11, R12
+	FMOVS -4(R12), F4
+	ADD R9, R4, R9
+	FMOVS F4, -4(R9)
+	B l7
 l5:
-	CMP $1, R22
+	CMP $2, R21
 	BLT l6
-	MOVBU 128(RSP), R21
-	FMOVS R21, F4
-	FMOVS F4, R21
-	MOVB R21, (R4)(R10)
-	ADD R19, R10, R10
-	ADD R13, R10, R10
-	ADD R20, R10, R10
-	ADD R14, R10, R10
-	ADD R22, R12, R13
-	MOVBU -1(R13), R13
-	FMOVS R13, F4
-	ADD R10, R4, R10
-	FMOVS F4, R13
-	MOVB R13, -1(R10)
+	MOVHU 112(RSP), R20
+	FMOVS R20, F4
+	FMOVS F4, R20
+	MOVH R20, (R4)(R9)
+	ADD R15, R9, R9
+	ADD R12, R9, R9
+	ADD R19, R9, R9
+	ADD R13, R9, R9
+	ADD R21, R11, R12
+	MOVHU -2(R12), R12
+	FMOVS R12, F4
+	ADD R9, R4, R9
+	FMOVS F4, R12
+	MOVH R12, -2(R9)
+	B l7
 l6:
-	// compare.go:173
-	SUBS $21, R8
+	CMP $1, R21
+	BLT l7
+	MOVBU 112(RSP), R20
+	FMOVS R20, F4
+	FMOVS F4, R20
+	MOVB R20, (R4)(R9)
+	ADD R15, R9, R9
+	ADD R12, R9, R9
+	ADD R19, R9, R9
+	ADD R13, R9, R9
+	ADD R21, R11, R12
+	MOVBU -1(R12), R12
+	FMOVS R12, F4
+	ADD R9, R4, R9
+	FMOVS F4, R12
+	MOVB R12, -1(R9)
+l7:
+	// compare.go:161
+	SUBS $21, R7
 	BLT yield1
 resume1:
-	// compare.go:172: for _, v := range x {
-	ADD $32, R9, R9
-	CMP R6, R9
-	BLT l1
-	B l8
-l7:
-	MOVD $0, R15
-	MOVD $0, R9
-	MOVD $200000, R8
+	// compare.go:160: for _, v := range x {
+	ADD $32, R8, R8
+	CMP R5, R8
+	BLT l2
+	B l9
 l8:
-	SUB R9, R5, R6
-	CMP $16, R6
-	BLO l15
-	SUB $15, R5, R6
+	MOVD $0, R14
+	MOVD $0, R8
+	MOVD $200000, R7
+l9:
+	SUB R8, R0, R5
+	CMP $16, R5
+	BLO l16
+	SUB $15, R0, R5
 	// compare.go:103
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
-	MOVBU p6+34(FP), R7
-	// compare.go:173
-	NEG R7, R10
-	WORD $0x4e010d42 // dup v2.16b, w10
-	// compare.go:172
-	CMP R6, R9
-	BGE l38
-	MOVD $160(RSP), R10
-	MOVD $cfa07edc78e2e<>+0(SB), R11
+	MOVBU p6+34(FP), R6
+	// compare.go:161
+	NEG R6, R9
+	WORD $0x4e010d22 // dup v2.16b, w9
+	// compare.go:160
+	CMP R5, R8
+	BGE l40
+	MOVD $144(RSP), R9
+	MOVD $cfa07edc78e2e<>+0(SB), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
-	B l10
+	B l11
 	PCALIGN $16
-l9:
-	MOVD R13, R15
 l10:
-	WORD $0x3ce96864 // ldr q4, [x3,x9]
+	MOVD R12, R14
+l11:
+	WORD $0x3ce86864 // ldr q4, [x3,x8]
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
 	WORD $0x4e71b8c6 // addv h6, v6.8h
+	FMOVS F6, R11
+	FMOVD R11, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R12
-	FMOVD R12, F6
+	ADD R12, R14, R12
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R13
+	CBZ R13, l15
+	// compare.go:162: dst[n] = v
+	CMP R14, R0
+	BLS l33
+	SUB $1, R12, R13
+	CMP R13, R0
+	BLS l34
+	AND $255, R11, R13
+	FMOVD (R10)(R13<<3), F5
+	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	LSR $8, R11, R11
+	AND $255, R11, R11
+	FMOVD (R10)(R11<<3), F6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	FMOVD F5, 144(RSP)
+	FMOVD R13, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R13
-	ADD R13, R15, R13
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R14
-	CBZ R14, l14
-	// compare.go:174: dst[n] = v
-	CMP R15, R0
-	BLS l31
-	SUB $1, R13, R14
-	CMP R14, R0
-	BLS l32
-	AND $255, R12, R14
-	FMOVD (R11)(R14<<3), F5
-	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	LSR $8, R12, R12
-	AND $255, R12, R12
-	FMOVD (R11)(R12<<3), F6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	FMOVD F5, 160(RSP)
-	FMOVD R14, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R14
-	FMOVD F4, (R10)(R14)
-	FMOVD R12, F4
+	FMOVD F4, (R9)(R13)
+	FMOVD R11, F4
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVS F4, R12
-	ADD R12, R14, R19
-	CMP $8, R19
-	BLT l11
-	FMOVD F5, (R4)(R15)
-	ADD R14, R15, R14
-	ADD R12, R14, R12
-	ADD R19, R10, R14
-	FMOVD -8(R14), F4
-	ADD R12, R4, R12
-	FMOVD F4, -8(R12)
-	B l14
-l11:
-	CMP $4, R19
+	FMOVS F4, R11
+	ADD R11, R13, R15
+	CMP $8, R15
 	BLT l12
-	FMOVS 160(RSP), F4
-	FMOVS F4, (R4)(R15)
-	ADD R14, R15, R14
-	ADD R12, R14, R12
-	ADD R19, R10, R14
-	FMOVS -4(R14), F4
-	ADD R12, R4, R12
-	FMOVS F4, -4(R12)
-	B l14
+	FMOVD F5, (R4)(R14)
+	ADD R13, R14, R13
+	ADD R11, R13, R11
+	ADD R15, R9, R13
+	FMOVD -8(R13), F4
+	ADD R11, R4, R11
+	FMOVD F4, -8(R11)
+	B l15
 l12:
-	CMP $2, R19
+	CMP $4, R15
 	BLT l13
-	MOVHU 160(RSP), R20
-	FMOVS R20, F4
-	FMOVS F4, R20
-	MOVH R20, (R4)(R15)
-	ADD R14, R15, R14
-	ADD R12, R14, R12
-	ADD R19, R10, R14
-	MOVHU -2(R14), R14
-	FMOVS R14, F4
-	ADD R12, R4, R12
-	FMOVS F4, R14
-	MOVH R14, -2(R12)
-	B l14
+	FMOVS 144(RSP), F4
+	FMOVS F4, (R4)(R14)
+	ADD R13, R14, R13
+	ADD R11, R13, R11
+	ADD R15, R9, R13
+	FMOVS -4(R13), F4
+	ADD R11, R4, R11
+	FMOVS F4, -4(R11)
+	B l15
 l13:
-	CMP $1, R19
+	CMP $2, R15
 	BLT l14
-	MOVBU 160(RSP), R20
-	FMOVS R20, F4
-	FMOVS F4, R20
-	MOVB R20, (R4)(R15)
-	ADD R14, R15, R14
-	ADD R12, R14, R12
-	ADD R19, R10, R14
-	MOVBU -1(R14), R14
-	FMOVS R14, F4
-	ADD R12, R4, R12
-	FMOVS F4, R14
-	MOVB R14, -1(R12)
+	MOVHU 144(RSP), R19
+	FMOVS R19, F4
+	FMOVS F4, R19
+	MOVH R19, (R4)(R14)
+	ADD R13, R14, R13
+	ADD R11, R13, R11
+	ADD R15, R9, R13
+	MOVHU -2(R13), R13
+	FMOVS R13, F4
+	ADD R11, R4, R11
+	FMOVS F4, R13
+	MOVH R13, -2(R11)
+	B l15
 l14:
-	// compare.go:173
-	SUBS $17, R8
+	CMP $1, R15
+	BLT l15
+	MOVBU 144(RSP), R19
+	FMOVS R19, F4
+	FMOVS F4, R19
+	MOVB R19, (R4)(R14)
+	ADD R13, R14, R13
+	ADD R11, R13, R11
+	ADD R15, R9, R13
+	MOVBU -1(R13), R13
+	FMOVS R13, F4
+	ADD R11, R4, R11
+	FMOVS F4, R13
+	MOVB R13, -1(R11)
+l15:
+	// compare.go:161
+	SUBS $17, R7
 	BLT yield2
 resume2:
-	// compare.go:172: for _, v := range x {
-	ADD $16, R9, R9
-	CMP R6, R9
-	BLT l9
-	B l16
-l15:
-	MOVD R15, R13
+	// compare.go:160: for _, v := range x {
+	ADD $16, R8, R8
+	CMP R5, R8
+	BLT l10
+	B l17
 l16:
-	SUB R9, R5, R6
-	CMP $4, R6
-	BLO l22
-	SUB $3, R5, R5
+	MOVD R14, R12
+l17:
+	SUB R8, R0, R5
+	CMP $4, R5
+	BLO l23
+	SUB $3, R0, R5
 	// compare.go:103
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
-	MOVBU p6+34(FP), R7
-	// compare.go:173
-	NEG R7, R6
-	WORD $0x4e010cc2 // dup v2.16b, w6
-	// compare.go:172
-	CMP R5, R9
-	BGE l39
-	MOVD $c7cba4aaf63c0<>+0(SB), R6
-	MOVD $176(RSP), R10
+	MOVBU p6+34(FP), R6
+	// compare.go:161
+	NEG R6, R9
+	WORD $0x4e010d22 // dup v2.16b, w9
+	// compare.go:160
+	CMP R5, R8
+	BGE l41
+	MOVD $c7cba4aaf63c0<>+0(SB), R9
+	MOVD $160(RSP), R10
 	FMOVD c24e28b455afc<>+0(SB), F3
-	B l18
+	B l19
 	PCALIGN $16
-l17:
-	MOVD R12, R13
 l18:
-	FMOVS (R3)(R9), F4
+	MOVD R13, R12
+l19:
+	FMOVS (R3)(R8), F4
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4e31b8c6 // addv b6, v6.16b
@@ -13427,186 +10358,190 @@ l18:
 	FMOVD R11, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R12
-	ADD R12, R13, R12
+	FMOVS F6, R13
+	ADD R13, R12, R13
 	WORD $0x4e042cae // smov x14, v5.s[0]
-	CBZ R14, l21
-	// compare.go:174: dst[n] = v
-	CMP R13, R0
-	BLS l33
-	SUB $1, R12, R14
+	CBZ R14, l22
+	// compare.go:162: dst[n] = v
+	CMP R12, R0
+	BLS l35
+	SUB $1, R13, R14
 	CMP R14, R0
-	BLS l34
+	BLS l36
 	AND $255, R11, R11
-	FMOVS (R6)(R11<<2), F5
+	FMOVS (R9)(R11<<2), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVS F4, 176(RSP)
+	FMOVS F4, 160(RSP)
 	FMOVD R11, F4
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVS F4, R11
 	CMP $4, R11
-	BLT l19
-	ADD R11, R13, R13
+	BLT l20
+	ADD R11, R12, R12
 	ADD R11, R10, R11
 	FMOVS -4(R11), F4
-	ADD R13, R4, R11
+	ADD R12, R4, R11
 	FMOVS F4, -4(R11)
-	B l21
-l19:
+	B l22
+l20:
 	CMP $2, R11
-	BLT l20
-	MOVHU 176(RSP), R14
+	BLT l21
+	MOVHU 160(RSP), R14
 	FMOVS R14, F4
 	FMOVS F4, R14
-	MOVH R14, (R4)(R13)
-	ADD R11, R13, R13
+	MOVH R14, (R4)(R12)
+	ADD R11, R12, R12
 	ADD R11, R10, R11
 	MOVHU -2(R11), R11
 	FMOVS R11, F4
-	ADD R13, R4, R11
-	FMOVS F4, R13
-	MOVH R13, -2(R11)
-	B l21
-l20:
+	ADD R12, R4, R11
+	FMOVS F4, R12
+	MOVH R12, -2(R11)
+	B l22
+l21:
 	CMP $1, R11
-	BLT l21
-	MOVBU 176(RSP), R14
+	BLT l22
+	MOVBU 160(RSP), R14
 	FMOVS R14, F4
 	FMOVS F4, R14
-	MOVB R14, (R4)(R13)
-	ADD R11, R13, R13
+	MOVB R14, (R4)(R12)
+	ADD R11, R12, R12
 	ADD R11, R10, R11
 	MOVBU -1(R11), R11
 	FMOVS R11, F4
-	ADD R13, R4, R11
-	FMOVS F4, R13
-	MOVB R13, -1(R11)
-l21:
-	// compare.go:173
-	SUBS $17, R8
+	ADD R12, R4, R11
+	FMOVS F4, R12
+	MOVB R12, -1(R11)
+l22:
+	// compare.go:161
+	SUBS $17, R7
 	BLT yield3
 resume3:
-	// compare.go:172: for _, v := range x {
-	ADD $4, R9, R9
-	CMP R5, R9
-	BLT l17
-	B l24
-l22:
-	MOVD R13, R12
-	B l24
+	// compare.go:160: for _, v := range x {
+	ADD $4, R8, R8
+	CMP R5, R8
+	BLT l18
+	B l26
 l23:
-	MOVD $0, R12
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD R12, R13
+	B l26
 l24:
-	CMP R0, R9
-	BGE l27
+	MOVD $0, R13
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l26
+l25:
+	MOVD $0, R13
+	MOVD $0, R8
+	MOVD $200000, R7
+l26:
+	CMP R0, R8
+	BGE l29
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVBU p6+34(FP), R7
+	MOVBU p6+34(FP), R6
 	PCALIGN $16
-l25:
-	MOVBU (R3)(R9), R5
+l27:
+	MOVBU (R3)(R8), R5
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R1, R5, R6
+	SUBW R1, R5, R9
 	MOVBU R2, R10
-	MOVBU R6, R6
-	CMPW R10, R6
-	CSET LS, R6
-	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R7, R6, R6
-	CBZ R6, l26
-	// compare.go:174: dst[n] = v
-	CMP R12, R0
-	BLS l35
-	MOVB R5, (R4)(R12)
-l26:
-	// compare.go:173
-	SUBS $12, R8
+	MOVBU R9, R9
+	CMPW R10, R9
+	CSET LS, R9
+	// compare.go:161: if within(v, lo, hi) != outside {
+	EORW R6, R9, R9
+	CBZ R9, l28
+	// compare.go:162: dst[n] = v
+	CMP R13, R0
+	BLS l37
+	MOVB R5, (R4)(R13)
+l28:
+	// compare.go:161
+	SUBS $12, R7
 	BLT yield4
 resume4:
-	ADD R6, R12, R12
-	// compare.go:172: for _, v := range x {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l25
-l27:
-	MOVD R12, r0+40(FP)
+	ADD R9, R13, R13
+	// compare.go:160: for _, v := range x {
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l27
+l29:
+	MOVD R13, r0+40(FP)
 	RET
-l28:
+l30:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l36
-l29:
-	MOVD R10, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l36
-l30:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l36
+	B l38
 l31:
-	MOVD R15, 16(RSP)
+	MOVD R9, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l36
+	B l38
 l32:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l36
+	B l38
 l33:
-	MOVD R13, 16(RSP)
+	MOVD R14, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l36
+	B l38
 l34:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l36
+	B l38
 l35:
 	MOVD R12, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
+	B l38
 l36:
+	MOVD R0, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l38
+l37:
+	MOVD R13, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+l38:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l37:
-	MOVD $cfa07edc78e2e<>+0(SB), R11
+l39:
+	MOVD $cfa07edc78e2e<>+0(SB), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $0, R15
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l8
-l38:
-	MOVD R15, R13
-	B l16
-l39:
-	MOVD R13, R12
-	B l24
+	MOVD $0, R14
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l9
+l40:
+	MOVD R14, R12
+	B l17
+l41:
+	MOVD R12, R13
+	B l26
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R15, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R14, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
@@ -13614,52 +10549,22 @@ yield1:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVBU p6+34(FP), R7
-	MOVD 56(RSP), R9
-	MOVD $cfa07edc78e2e<>+0(SB), R11
-	MOVD $128(RSP), R12
-	MOVD 64(RSP), R15
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
+	MOVBU p6+34(FP), R6
+	MOVD 48(RSP), R8
+	MOVD $cfa07edc78e2e<>+0(SB), R10
+	MOVD $112(RSP), R11
+	MOVD 56(RSP), R14
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R13, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVBU p6+34(FP), R7
-	MOVD 56(RSP), R9
-	MOVD $160(RSP), R10
-	MOVD $cfa07edc78e2e<>+0(SB), R11
-	MOVD 64(RSP), R13
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R8
-	B resume2
-yield3:
-	MOVD R2, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R9, 48(RSP)
+	MOVD R8, 48(RSP)
 	MOVD R12, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -13671,626 +10576,125 @@ yield3:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 40(RSP), R5
-	MOVD $c7cba4aaf63c0<>+0(SB), R6
-	MOVBU p6+34(FP), R7
-	MOVD 48(RSP), R9
-	MOVD $176(RSP), R10
+	MOVBU p6+34(FP), R6
+	MOVD 48(RSP), R8
+	MOVD $144(RSP), R9
+	MOVD $cfa07edc78e2e<>+0(SB), R10
 	MOVD 56(RSP), R12
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
-	FMOVD c24e28b455afc<>+0(SB), F3
-	MOVD $200000, R8
-	B resume3
-yield4:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $200000, R7
+	B resume2
+yield3:
 	MOVD R2, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R12, 56(RSP)
+	MOVD R5, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R13, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 40(RSP), R6
-	MOVBU p6+34(FP), R7
+	MOVD 40(RSP), R5
+	MOVBU p6+34(FP), R6
+	MOVD 48(RSP), R8
+	MOVD $c7cba4aaf63c0<>+0(SB), R9
+	MOVD $160(RSP), R10
+	MOVD 56(RSP), R13
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	FMOVD c24e28b455afc<>+0(SB), F3
+	MOVD $200000, R7
+	B resume3
+yield4:
+	MOVD R2, 32(RSP)
+	MOVD R8, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R13, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVBU p4+32(FP), R1
+	MOVD 32(RSP), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVBU p6+34(FP), R6
+	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
-	MOVD 56(RSP), R12
-	MOVD $200000, R8
+	MOVD 56(RSP), R13
+	MOVD $200000, R7
 	B resume4
 
-TEXT ·lanes_filterIn_int16_NEON(SB), NOSPLIT, $208-48
+TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $192-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l21
-	MOVHU p4+32(FP), R1
-	MOVHU p5+34(FP), R2
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R1, R2, R2
-	// compare.go:172: for _, v := range x {
-	CMP $8, R0
-	BLO l16
-	SUB $1, R0, R3
-	LSL $1, R3, R3
-	ADD $2, R3, R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	SUB R4, R5, R6
-	CMP R6, R3
-	CSET LE, R3
-	ADD R0<<1, R6, R7
-	CMP $0, R7
-	CSET LE, R7
-	ORRW R7, R3, R3
-	ADD $2, R6, R6
-	CMP $2, R6
-	CSET LE, R6
-	ORRW R6, R3, R3
-	NEG R3, R3
-	CMP R3, R0
-	CSEL LO, R0, R3, R3
-	CMP $32, R3
-	BLO l7
-	SUB $31, R3, R6
-	// compare.go:105
-	WORD $0x4e020c20 // dup v0.8h, w1
-	WORD $0x4e020c41 // dup v1.8h, w2
-	MOVBU p6+36(FP), R7
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R7, R8
-	WORD $0x4e020d02 // dup v2.8h, w8
-	// compare.go:172
-	CMP $0, R6
-	BLE l28
-	MOVD $ca3e1cb2b7e63<>+0(SB), R11
-	MOVD $128(RSP), R12
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c4c0ed3ab5045<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R10
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l2
-	PCALIGN $16
-l1:
-	MOVD R13, R10
-l2:
-	ADD R9<<1, R4, R13
-	FLDPQ (R13), (F5, F6)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x6e6084a7 // sub v7.8h, v5.8h, v0.8h
-	WORD $0x6e6084c8 // sub v8.8h, v6.8h, v0.8h
-	// compare.go:172: for _, v := range x {
-	FLDPQ 32(R13), (F9, F10)
-	// compare.go:105
-	WORD $0x6e60852b // sub v11.8h, v9.8h, v0.8h
-	WORD $0x6e60854c // sub v12.8h, v10.8h, v0.8h
-	WORD $0x6e673c27 // cmhs v7.8h, v1.8h, v7.8h
-	WORD $0x6e683c28 // cmhs v8.8h, v1.8h, v8.8h
-	WORD $0x6e6b3c2b // cmhs v11.8h, v1.8h, v11.8h
-	WORD $0x6e6c3c2c // cmhs v12.8h, v1.8h, v12.8h
-	// compare.go:173: if within(v, lo, hi) != outside {
-	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
-	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
-	WORD $0x4e0818ed // uzp1 v13.16b, v7.16b, v8.16b
-	WORD $0x4e0c196e // uzp1 v14.16b, v11.16b, v12.16b
-	WORD $0x4ea81cef // orr v15.16b, v7.16b, v8.16b
-	WORD $0x4eac1d70 // orr v16.16b, v11.16b, v12.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x6e0d41b0 // ext v16.16b, v13.16b, v13.16b, #8
-	WORD $0x4e1039ad // zip1 v13.16b, v13.16b, v16.16b
-	WORD $0x4e71b9ad // addv h13, v13.8h
-	FMOVS F13, R13
-	WORD $0x4e231dcd // and v13.16b, v14.16b, v3.16b
-	WORD $0x6e0d41ae // ext v14.16b, v13.16b, v13.16b, #8
-	WORD $0x4e0e39ad // zip1 v13.16b, v13.16b, v14.16b
-	WORD $0x4e71b9ad // addv h13, v13.8h
-	FMOVS F13, R14
-	ORR R14<<16, R13, R13
-	FMOVD R13, F13
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x0e31b9ad // addv b13, v13.8b
-	FMOVS F13, R13
-	ADD R13, R10, R13
-	WORD $0x6eafa5ed // umaxp v13.4s, v15.4s, v15.4s
-	FMOVD F13, R14
-	CBZ R14, l6
-	// compare.go:174: dst[n] = v
-	CMP R10, R0
-	BLS l22
-	SUB $1, R13, R14
-	CMP R14, R0
-	BLS l23
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4e71b8e7 // addv h7, v7.8h
-	FMOVS F7, R14
-	ADD R14<<4, R11, R15
-	FMOVQ (R15), F7
-	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
-	WORD $0x4e241d07 // and v7.16b, v8.16b, v4.16b
-	WORD $0x4e71b8e7 // addv h7, v7.8h
-	FMOVS F7, R15
-	ADD R15<<4, R11, R19
-	FMOVQ (R19), F7
-	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	WORD $0x4e241d67 // and v7.16b, v11.16b, v4.16b
-	WORD $0x4e71b8e7 // addv h7, v7.8h
-	FMOVS F7, R19
-	ADD R19<<4, R11, R20
-	FMOVQ (R20), F7
-	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
-	WORD $0x4e241d88 // and v8.16b, v12.16b, v4.16b
-	WORD $0x4e71b908 // addv h8, v8.8h
-	FMOVS F8, R20
-	ADD R20<<4, R11, R21
-	FMOVQ (R21), F8
-	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	FMOVQ F5, 128(RSP)
-	FMOVD R14, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R14
-	LSL $1, R14, R21
-	ADD R14<<1, R12, R22
-	FMOVQ F6, (R22)
-	FMOVD R15, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R15
-	ADD R15, R14, R22
-	ADD R22<<1, R12, R23
-	FMOVQ F7, (R23)
-	FMOVD R19, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R19
-	ADD R19, R22, R22
-	ADD R22<<1, R12, R23
-	FMOVQ F8, (R23)
-	LSL $1, R15, R23
-	ADD R14<<1, R23, R23
-	ADD R19<<1, R23, R24
-	FMOVD R20, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R20
-	ADD R20<<1, R24, R24
-	CMP $16, R24
-	BLT l3
-	ADD R10<<1, R5, R25
-	FMOVQ F5, (R25)
-	SUB $16, R24, R24
-	CMP R21, R24
-	CSEL LT, R24, R21, R21
-	ADD R10<<1, R21, R21
-	WORD $0x3cb568a6 // str q6, [x5,x21]
-	CMP R24, R23
-	CSEL LT, R23, R24, R21
-	ADD R10<<1, R21, R21
-	WORD $0x3cb568a7 // str q7, [x5,x21]
-	ADD R14, R10, R10
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R20, R22, R14
-	ADD R14<<1, R12, R14
-	FMOVQ -16(R14), F5
-	ADD R10<<1, R5, R10
-	FMOVQ F5, -16(R10)
-	B l6
-l3:
-	CMP $8, R24
-	BLT l4
-	FMOVD 128(RSP), F5
-	ADD R10<<1, R5, R21
-	FMOVD F5, (R21)
-	ADD R14, R10, R10
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R20, R22, R14
-	ADD R14<<1, R12, R14
-	FMOVD -8(R14), F5
-	ADD R10<<1, R5, R10
-	FMOVD F5, -8(R10)
-	B l6
-l4:
-	CMP $4, R24
-	BLT l5
-	FMOVS 128(RSP), F5
-	ADD R10<<1, R5, R21
-	FMOVS F5, (R21)
-	ADD R14, R10, R10
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R20, R22, R14
-	ADD R14<<1, R12, R14
-	FMOVS -4(R14), F5
-	ADD R10<<1, R5, R10
-	FMOVS F5, -4(R10)
-	B l6
-l5:
-	CMP $2, R24
-	BLT l6
-	MOVHU 128(RSP), R21
-	FMOVS R21, F5
-	ADD R10<<1, R5, R21
-	FMOVS F5, R23
-	MOVH R23, (R21)
-	ADD R14, R10, R10
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R20, R22, R14
-	ADD R14<<1, R12, R14
-	MOVHU -2(R14), R14
-	FMOVS R14, F5
-	ADD R10<<1, R5, R10
-	FMOVS F5, R14
-	MOVH R14, -2(R10)
-l6:
-	// compare.go:173
-	SUBS $25, R8
-	BLT yield1
-resume1:
-	// compare.go:172
-	ADD $32, R9, R9
-	CMP R6, R9
-	BLT l1
-	B l8
-l7:
-	MOVD $0, R13
-	MOVD $0, R9
-	MOVD $200000, R8
-l8:
-	SUB R9, R3, R6
-	CMP $8, R6
-	BLO l15
-	SUB $7, R3, R3
-	// compare.go:105
-	WORD $0x4e020c20 // dup v0.8h, w1
-	WORD $0x4e020c41 // dup v1.8h, w2
-	MOVBU p6+36(FP), R7
-	// compare.go:173
-	NEG R7, R6
-	WORD $0x4e020cc2 // dup v2.8h, w6
-	// compare.go:172
-	CMP R3, R9
-	BGE l29
-	MOVD $192(RSP), R6
-	MOVD $ca3e1cb2b7e63<>+0(SB), R11
-	MOVD $c4c0ed3ab5045<>+0(SB), R16
-	FMOVQ (R16), F4
-	B l10
-	PCALIGN $16
-l9:
-	MOVD R14, R13
-l10:
-	ADD R9<<1, R4, R10
-	FMOVQ (R10), F3
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x6e608465 // sub v5.8h, v3.8h, v0.8h
-	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
-	// compare.go:173: if within(v, lo, hi) != outside {
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e241ca6 // and v6.16b, v5.16b, v4.16b
-	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R10
-	FMOVD R10, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R12
-	ADD R12, R13, R14
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R15
-	CBZ R15, l14
-	// compare.go:174: dst[n] = v
-	CMP R13, R0
-	BLS l24
-	SUB $1, R14, R15
-	CMP R15, R0
-	BLS l25
-	ADD R10<<4, R11, R10
-	FMOVQ (R10), F5
-	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	FMOVQ F3, 192(RSP)
-	LSL $1, R12, R10
-	CMP $16, R10
-	BLT l11
-	ADD R12<<1, R6, R10
-	FMOVQ -16(R10), F3
-	ADD R14<<1, R5, R10
-	FMOVQ F3, -16(R10)
-	B l14
-l11:
-	CMP $8, R10
-	BLT l12
-	FMOVD 192(RSP), F3
-	ADD R13<<1, R5, R10
-	FMOVD F3, (R10)
-	ADD R12<<1, R6, R10
-	FMOVD -8(R10), F3
-	ADD R14<<1, R5, R10
-	FMOVD F3, -8(R10)
-	B l14
-l12:
-	CMP $4, R10
-	BLT l13
-	FMOVS 192(RSP), F3
-	ADD R13<<1, R5, R10
-	FMOVS F3, (R10)
-	ADD R12<<1, R6, R10
-	FMOVS -4(R10), F3
-	ADD R14<<1, R5, R10
-	FMOVS F3, -4(R10)
-	B l14
-l13:
-	CMP $2, R10
-	BLT l14
-	MOVHU 192(RSP), R10
-	FMOVS R10, F3
-	ADD R13<<1, R5, R10
-	FMOVS F3, R13
-	MOVH R13, (R10)
-	ADD R12<<1, R6, R10
-	MOVHU -2(R10), R10
-	FMOVS R10, F3
-	ADD R14<<1, R5, R10
-	FMOVS F3, R12
-	MOVH R12, -2(R10)
-l14:
-	// compare.go:173
-	SUBS $19, R8
-	BLT yield2
-resume2:
-	// compare.go:172: for _, v := range x {
-	ADD $8, R9, R9
-	CMP R3, R9
-	BLT l9
-	B l17
-l15:
-	MOVD R13, R14
-	B l17
-l16:
-	MOVD $0, R14
-	MOVD $0, R9
-	MOVD $200000, R8
-l17:
-	CMP R0, R9
-	BGE l20
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVBU p6+36(FP), R7
-	PCALIGN $16
-l18:
-	MOVHU (R4)(R9<<1), R3
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R1, R3, R6
-	MOVHU R2, R10
-	MOVHU R6, R6
-	CMPW R10, R6
-	CSET LS, R6
-	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R7, R6, R6
-	CBZ R6, l19
-	// compare.go:174: dst[n] = v
-	CMP R14, R0
-	BLS l26
-	MOVH R3, (R5)(R14<<1)
-l19:
-	// compare.go:173
-	SUBS $14, R8
-	BLT yield3
-resume3:
-	ADD R6, R14, R14
-	// compare.go:172: for _, v := range x {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l18
-l20:
-	MOVD R14, r0+40(FP)
-	RET
-l21:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $14, R16
-	MOVD R16, 8(RSP)
-	B l27
-l22:
-	MOVD R10, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
-l23:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
-l24:
-	MOVD R13, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
-l25:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
-l26:
-	MOVD R14, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l27:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l28:
-	MOVD $ca3e1cb2b7e63<>+0(SB), R11
-	MOVD $c4c0ed3ab5045<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R13
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l8
-l29:
-	MOVD R13, R14
-	B l17
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R13, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVHU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R6
-	MOVBU p6+36(FP), R7
-	MOVD 56(RSP), R9
-	MOVD $ca3e1cb2b7e63<>+0(SB), R11
-	MOVD $128(RSP), R12
-	MOVD 64(RSP), R13
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c4c0ed3ab5045<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $200000, R8
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R14, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVHU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $192(RSP), R6
-	MOVBU p6+36(FP), R7
-	MOVD 48(RSP), R9
-	MOVD $ca3e1cb2b7e63<>+0(SB), R11
-	MOVD 56(RSP), R14
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $c4c0ed3ab5045<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $200000, R8
-	B resume2
-yield3:
-	MOVD R2, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R14, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVHU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 40(RSP), R6
-	MOVBU p6+36(FP), R7
-	MOVD 48(RSP), R9
-	MOVD 56(RSP), R14
-	MOVD $200000, R8
-	B resume3
-
-TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $208-56
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l19
 	MOVWU p4+32(FP), R1
 	MOVWU p5+36(FP), R2
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	SUBW R1, R2, R2
-	// compare.go:172: for _, v := range x {
+	// compare.go:160: for _, v := range x {
 	CMP $4, R0
-	BLO l14
+	BLO l16
 	SUB $1, R0, R3
 	LSL $2, R3, R3
 	ADD $4, R3, R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	SUB R4, R5, R6
-	CMP R6, R3
-	CSET LE, R3
 	ADD R0<<2, R6, R7
+	ADD $4, R6, R8
+	CMP R6, R3
+	BLE l1
 	CMP $0, R7
-	CSET LE, R7
-	ORRW R7, R3, R3
-	ADD $4, R6, R6
-	CMP $4, R6
-	CSET LE, R6
-	ORRW R6, R3, R3
-	NEG R3, R3
-	CMP R3, R0
-	CSEL LO, R0, R3, R3
-	CMP $16, R3
-	BLO l6
-	SUB $15, R3, R6
+	BLE l1
+	CMP $4, R8
+	BGT l15
+l1:
+	CMP $16, R0
+	BLO l7
+	SUB $15, R0, R3
 	// compare.go:107
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVBU p6+40(FP), R7
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R7, R8
-	WORD $0x4e040d02 // dup v2.4s, w8
-	// compare.go:172
-	CMP $0, R6
-	BLE l26
-	MOVD $c4f656cb568e3<>+0(SB), R11
-	MOVD $128(RSP), R12
+	MOVBU p6+40(FP), R6
+	// compare.go:161: if within(v, lo, hi) != outside {
+	NEG R6, R7
+	WORD $0x4e040ce2 // dup v2.4s, w7
+	// compare.go:160
+	CMP $0, R3
+	BLE l28
+	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $112(RSP), R11
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $0, R10
 	MOVD $0, R9
-	MOVD $200000, R8
-	B l2
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l3
 	PCALIGN $16
-l1:
-	MOVD R13, R10
 l2:
-	ADD R9<<2, R4, R13
-	FLDPQ (R13), (F5, F6)
+	MOVD R12, R9
+l3:
+	ADD R8<<2, R4, R12
+	FLDPQ (R12), (F5, F6)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea084a7 // sub v7.4s, v5.4s, v0.4s
 	WORD $0x6ea084c8 // sub v8.4s, v6.4s, v0.4s
-	// compare.go:172: for _, v := range x {
-	FLDPQ 32(R13), (F9, F10)
+	// compare.go:160: for _, v := range x {
+	FLDPQ 32(R12), (F9, F10)
 	// compare.go:107
 	WORD $0x6ea0852b // sub v11.4s, v9.4s, v0.4s
 	WORD $0x6ea0854c // sub v12.4s, v10.4s, v0.4s
@@ -14298,7 +10702,7 @@ l2:
 	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
 	WORD $0x6eab3c2b // cmhs v11.4s, v1.4s, v11.4s
 	WORD $0x6eac3c2c // cmhs v12.4s, v1.4s, v12.4s
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
 	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
@@ -14313,332 +10717,336 @@ l2:
 	WORD $0x6e0d41af // ext v15.16b, v13.16b, v13.16b, #8
 	WORD $0x4e0f39ad // zip1 v13.16b, v13.16b, v15.16b
 	WORD $0x4e71b9ad // addv h13, v13.8h
-	FMOVS F13, R13
-	FMOVD R13, F13
+	FMOVS F13, R12
+	FMOVD R12, F13
 	WORD $0x4e2059ad // cnt v13.16b, v13.16b
 	WORD $0x0e31b9ad // addv b13, v13.8b
-	FMOVS F13, R13
-	ADD R13, R10, R13
+	FMOVS F13, R12
+	ADD R12, R9, R12
 	WORD $0x6eaea5cd // umaxp v13.4s, v14.4s, v14.4s
-	FMOVD F13, R14
-	CBZ R14, l5
-	// compare.go:174: dst[n] = v
-	CMP R10, R0
-	BLS l20
-	SUB $1, R13, R14
-	CMP R14, R0
-	BLS l21
+	FMOVD F13, R13
+	CBZ R13, l6
+	// compare.go:162: dst[n] = v
+	CMP R9, R0
+	BLS l22
+	SUB $1, R12, R13
+	CMP R13, R0
+	BLS l23
 	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
 	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R14
-	ADD R14<<4, R11, R15
-	FMOVQ (R15), F7
+	FMOVS F7, R13
+	ADD R13<<4, R10, R14
+	FMOVQ (R14), F7
 	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
 	WORD $0x4e231d07 // and v7.16b, v8.16b, v3.16b
 	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R15
-	ADD R15<<4, R11, R19
-	FMOVQ (R19), F7
+	FMOVS F7, R14
+	ADD R14<<4, R10, R15
+	FMOVQ (R15), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
 	WORD $0x4e231d67 // and v7.16b, v11.16b, v3.16b
 	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R19
-	ADD R19<<4, R11, R20
-	FMOVQ (R20), F7
+	FMOVS F7, R15
+	ADD R15<<4, R10, R19
+	FMOVQ (R19), F7
 	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
 	WORD $0x4e231d88 // and v8.16b, v12.16b, v3.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R20
-	ADD R20<<4, R11, R21
-	FMOVQ (R21), F8
+	FMOVS F8, R19
+	ADD R19<<4, R10, R20
+	FMOVQ (R20), F8
 	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	FMOVQ F5, 128(RSP)
+	FMOVQ F5, 112(RSP)
+	FMOVD R13, F9
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVS F9, R13
+	LSL $2, R13, R20
+	ADD R13<<2, R11, R21
+	FMOVQ F6, (R21)
 	FMOVD R14, F9
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVS F9, R14
-	LSL $2, R14, R21
-	ADD R14<<2, R12, R22
-	FMOVQ F6, (R22)
+	ADD R14, R13, R21
+	ADD R21<<2, R11, R22
+	FMOVQ F7, (R22)
 	FMOVD R15, F9
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVS F9, R15
-	ADD R15, R14, R22
-	ADD R22<<2, R12, R23
-	FMOVQ F7, (R23)
-	FMOVD R19, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R19
-	ADD R19, R22, R22
-	ADD R22<<2, R12, R23
-	FMOVQ F8, (R23)
-	LSL $2, R15, R23
-	ADD R14<<2, R23, R23
-	ADD R19<<2, R23, R24
-	FMOVD R20, F8
+	ADD R15, R21, R21
+	ADD R21<<2, R11, R22
+	FMOVQ F8, (R22)
+	LSL $2, R14, R22
+	ADD R13<<2, R22, R22
+	ADD R15<<2, R22, R23
+	FMOVD R19, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R20
-	ADD R20<<2, R24, R24
-	CMP $16, R24
-	BLT l3
-	ADD R10<<2, R5, R25
-	FMOVQ F5, (R25)
-	SUB $16, R24, R24
-	CMP R21, R24
-	CSEL LT, R24, R21, R21
-	ADD R10<<2, R21, R21
-	WORD $0x3cb568a6 // str q6, [x5,x21]
-	CMP R24, R23
-	CSEL LT, R23, R24, R21
-	ADD R10<<2, R21, R21
-	WORD $0x3cb568a7 // str q7, [x5,x21]
-	ADD R14, R10, R10
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R20, R22, R14
-	ADD R14<<2, R12, R14
-	FMOVQ -16(R14), F5
-	ADD R10<<2, R5, R10
-	FMOVQ F5, -16(R10)
-	B l5
-l3:
-	CMP $8, R24
+	FMOVS F8, R19
+	ADD R19<<2, R23, R23
+	CMP $16, R23
 	BLT l4
-	FMOVD 128(RSP), F5
-	ADD R10<<2, R5, R21
-	FMOVD F5, (R21)
-	ADD R14, R10, R10
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R20, R22, R14
-	ADD R14<<2, R12, R14
-	FMOVD -8(R14), F5
-	ADD R10<<2, R5, R10
-	FMOVD F5, -8(R10)
-	B l5
+	ADD R9<<2, R5, R24
+	FMOVQ F5, (R24)
+	SUB $16, R23, R23
+	CMP R20, R23
+	CSEL LT, R23, R20, R20
+	ADD R9<<2, R20, R20
+	WORD $0x3cb468a6 // str q6, [x5,x20]
+	CMP R23, R22
+	CSEL LT, R22, R23, R20
+	ADD R9<<2, R20, R20
+	WORD $0x3cb468a7 // str q7, [x5,x20]
+	ADD R13, R9, R9
+	ADD R14, R9, R9
+	ADD R15, R9, R9
+	ADD R19, R9, R9
+	ADD R19, R21, R13
+	ADD R13<<2, R11, R13
+	FMOVQ -16(R13), F5
+	ADD R9<<2, R5, R9
+	FMOVQ F5, -16(R9)
+	B l6
 l4:
-	CMP $4, R24
+	CMP $8, R23
 	BLT l5
-	FMOVS 128(RSP), F5
-	ADD R10<<2, R5, R21
-	FMOVS F5, (R21)
-	ADD R14, R10, R10
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R20, R22, R14
-	ADD R14<<2, R12, R14
-	FMOVS -4(R14), F5
-	ADD R10<<2, R5, R10
-	FMOVS F5, -4(R10)
+	FMOVD 112(RSP), F5
+	ADD R9<<2, R5, R20
+	FMOVD F5, (R20)
+	ADD R13, R9, R9
+	ADD R14, R9, R9
+	ADD R15, R9, R9
+	ADD R19, R9, R9
+	ADD R19, R21, R13
+	ADD R13<<2, R11, R13
+	FMOVD -8(R13), F5
+	ADD R9<<2, R5, R9
+	FMOVD F5, -8(R9)
+	B l6
 l5:
-	// compare.go:173
-	SUBS $23, R8
+	CMP $4, R23
+	BLT l6
+	FMOVS 112(RSP), F5
+	ADD R9<<2, R5, R20
+	FMOVS F5, (R20)
+	ADD R13, R9, R9
+	ADD R14, R9, R9
+	ADD R15, R9, R9
+	ADD R19, R9, R9
+	ADD R19, R21, R13
+	ADD R13<<2, R11, R13
+	FMOVS -4(R13), F5
+	ADD R9<<2, R5, R9
+	FMOVS F5, -4(R9)
+l6:
+	// compare.go:161
+	SUBS $23, R7
 	BLT yield1
 resume1:
-	// compare.go:172
-	ADD $16, R9, R9
-	CMP R6, R9
-	BLT l1
-	B l7
-l6:
-	MOVD $0, R13
-	MOVD $0, R9
-	MOVD $200000, R8
+	// compare.go:160
+	ADD $16, R8, R8
+	CMP R3, R8
+	BLT l2
+	B l8
 l7:
-	SUB R9, R3, R6
-	CMP $4, R6
-	BLO l13
-	SUB $3, R3, R3
+	MOVD $0, R12
+	MOVD $0, R8
+	MOVD $200000, R7
+l8:
+	SUB R8, R0, R3
+	CMP $4, R3
+	BLO l14
+	SUB $3, R0, R3
 	// compare.go:107
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVBU p6+40(FP), R7
-	// compare.go:173
-	NEG R7, R6
-	WORD $0x4e040cc2 // dup v2.4s, w6
-	// compare.go:172
-	CMP R3, R9
-	BGE l27
-	MOVD $192(RSP), R6
-	MOVD $c4f656cb568e3<>+0(SB), R11
+	MOVBU p6+40(FP), R6
+	// compare.go:161
+	NEG R6, R9
+	WORD $0x4e040d22 // dup v2.4s, w9
+	// compare.go:160
+	CMP R3, R8
+	BGE l29
+	MOVD $176(RSP), R9
+	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
-	B l9
+	B l10
 	PCALIGN $16
-l8:
-	MOVD R14, R13
 l9:
-	ADD R9<<2, R4, R10
-	FMOVQ (R10), F4
+	MOVD R14, R12
+l10:
+	ADD R8<<2, R4, R11
+	FMOVQ (R11), F4
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R10
-	FMOVD R10, F6
+	FMOVS F6, R11
+	FMOVD R11, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R12
-	ADD R12, R13, R14
+	FMOVS F6, R13
+	ADD R13, R12, R14
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R15
-	CBZ R15, l12
-	// compare.go:174: dst[n] = v
-	CMP R13, R0
-	BLS l22
+	CBZ R15, l13
+	// compare.go:162: dst[n] = v
+	CMP R12, R0
+	BLS l24
 	SUB $1, R14, R15
 	CMP R15, R0
-	BLS l23
-	ADD R10<<4, R11, R10
-	FMOVQ (R10), F5
+	BLS l25
+	ADD R11<<4, R10, R11
+	FMOVQ (R11), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVQ F4, 192(RSP)
-	LSL $2, R12, R10
-	CMP $16, R10
-	BLT l10
-	ADD R12<<2, R6, R10
-	FMOVQ -16(R10), F4
-	ADD R14<<2, R5, R10
-	FMOVQ F4, -16(R10)
-	B l12
-l10:
-	CMP $8, R10
+	FMOVQ F4, 176(RSP)
+	LSL $2, R13, R11
+	CMP $16, R11
 	BLT l11
-	FMOVD 192(RSP), F4
-	ADD R13<<2, R5, R10
-	FMOVD F4, (R10)
-	ADD R12<<2, R6, R10
-	FMOVD -8(R10), F4
-	ADD R14<<2, R5, R10
-	FMOVD F4, -8(R10)
-	B l12
+	ADD R13<<2, R9, R11
+	FMOVQ -16(R11), F4
+	ADD R14<<2, R5, R11
+	FMOVQ F4, -16(R11)
+	B l13
 l11:
-	CMP $4, R10
+	CMP $8, R11
 	BLT l12
-	FMOVS 192(RSP), F4
-	ADD R13<<2, R5, R10
-	FMOVS F4, (R10)
-	ADD R12<<2, R6, R10
-	FMOVS -4(R10), F4
-	ADD R14<<2, R5, R10
-	FMOVS F4, -4(R10)
+	FMOVD 176(RSP), F4
+	ADD R12<<2, R5, R11
+	FMOVD F4, (R11)
+	ADD R13<<2, R9, R11
+	FMOVD -8(R11), F4
+	ADD R14<<2, R5, R11
+	FMOVD F4, -8(R11)
+	B l13
 l12:
-	// compare.go:173
-	SUBS $19, R8
+	CMP $4, R11
+	BLT l13
+	FMOVS 176(RSP), F4
+	ADD R12<<2, R5, R11
+	FMOVS F4, (R11)
+	ADD R13<<2, R9, R11
+	FMOVS -4(R11), F4
+	ADD R14<<2, R5, R11
+	FMOVS F4, -4(R11)
+l13:
+	// compare.go:161
+	SUBS $19, R7
 	BLT yield2
 resume2:
-	// compare.go:172: for _, v := range x {
-	ADD $4, R9, R9
-	CMP R3, R9
-	BLT l8
-	B l15
-l13:
-	MOVD R13, R14
-	B l15
+	// compare.go:160: for _, v := range x {
+	ADD $4, R8, R8
+	CMP R3, R8
+	BLT l9
+	B l17
 l14:
-	MOVD $0, R14
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD R12, R14
+	B l17
 l15:
-	CMP R0, R9
-	BGE l18
+	MOVD $0, R14
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l17
+l16:
+	MOVD $0, R14
+	MOVD $0, R8
+	MOVD $200000, R7
+l17:
+	CMP R0, R8
+	BGE l20
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVBU p6+40(FP), R7
+	MOVBU p6+40(FP), R6
 	PCALIGN $16
-l16:
-	MOVWU (R4)(R9<<2), R3
+l18:
+	MOVWU (R4)(R8<<2), R3
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R1, R3, R6
-	CMPW R2, R6
-	CSET LS, R6
-	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R7, R6, R6
-	CBZ R6, l17
-	// compare.go:174: dst[n] = v
+	SUBW R1, R3, R9
+	CMPW R2, R9
+	CSET LS, R9
+	// compare.go:161: if within(v, lo, hi) != outside {
+	EORW R6, R9, R9
+	CBZ R9, l19
+	// compare.go:162: dst[n] = v
 	CMP R14, R0
-	BLS l24
+	BLS l26
 	MOVW R3, (R5)(R14<<2)
-l17:
-	// compare.go:173
-	SUBS $14, R8
+l19:
+	// compare.go:161
+	SUBS $14, R7
 	BLT yield3
 resume3:
-	ADD R6, R14, R14
-	// compare.go:172: for _, v := range x {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l16
-l18:
+	ADD R9, R14, R14
+	// compare.go:160: for _, v := range x {
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l18
+l20:
 	MOVD R14, r0+48(FP)
 	RET
-l19:
+l21:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l25
-l20:
-	MOVD R10, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
-l21:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	B l27
 l22:
-	MOVD R13, 16(RSP)
+	MOVD R9, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l25
+	B l27
 l23:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l25
+	B l27
 l24:
+	MOVD R12, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l27
+l25:
+	MOVD R0, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l27
+l26:
 	MOVD R14, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l25:
+l27:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l26:
-	MOVD $c4f656cb568e3<>+0(SB), R11
+l28:
+	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $0, R13
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l7
-l27:
-	MOVD R13, R14
-	B l15
+	MOVD $0, R12
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l8
+l29:
+	MOVD R12, R14
+	B l17
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R13, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R12, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
@@ -14646,25 +11054,24 @@ yield1:
 	MOVD 40(RSP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R6
-	MOVBU p6+40(FP), R7
-	MOVD 56(RSP), R9
-	MOVD $c4f656cb568e3<>+0(SB), R11
-	MOVD $128(RSP), R12
-	MOVD 64(RSP), R13
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
+	MOVBU p6+40(FP), R6
+	MOVD 48(RSP), R8
+	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $112(RSP), R11
+	MOVD 56(RSP), R12
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R9, 48(RSP)
+	MOVD R8, 48(RSP)
 	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -14676,21 +11083,21 @@ yield2:
 	MOVD 40(RSP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD $192(RSP), R6
-	MOVBU p6+40(FP), R7
-	MOVD 48(RSP), R9
-	MOVD $c4f656cb568e3<>+0(SB), R11
+	MOVBU p6+40(FP), R6
+	MOVD 48(RSP), R8
+	MOVD $176(RSP), R9
+	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD 56(RSP), R14
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume2
 yield3:
 	MOVD R2, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R8, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
@@ -14699,11 +11106,11 @@ yield3:
 	MOVD 32(RSP), R2
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD 40(RSP), R6
-	MOVBU p6+40(FP), R7
+	MOVBU p6+40(FP), R6
+	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
 	MOVD 56(RSP), R14
-	MOVD $200000, R8
+	MOVD $200000, R7
 	B resume3
 
 TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $208-64
@@ -14712,46 +11119,42 @@ TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $208-64
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l17
+	BNE l19
 	MOVD p4+32(FP), R1
 	MOVD p5+40(FP), R2
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	SUB R1, R2, R2
-	// compare.go:172: for _, v := range x {
+	// compare.go:160: for _, v := range x {
 	CMP $2, R0
-	BLO l12
+	BLO l14
 	SUB $1, R0, R3
-	LSL $3, R3, R3
-	ADD $8, R3, R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	SUB R4, R5, R6
-	CMP R6, R3
-	CSET LE, R3
-	ADD R0<<3, R6, R7
-	CMP $0, R7
-	CSET LE, R7
-	ORRW R7, R3, R3
-	ADD $8, R6, R6
-	CMP $8, R6
-	CSET LE, R6
-	ORRW R6, R3, R3
-	NEG R3, R3
-	CMP R3, R0
-	CSEL LO, R0, R3, R3
-	CMP $8, R3
-	BLO l5
-	SUB $7, R3, R6
+	LSL $3, R3, R4
+	ADD $8, R4, R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	SUB R5, R6, R7
+	ADD R0<<3, R7, R8
+	ADD $8, R7, R9
+	CMP R7, R4
+	BLE l1
+	CMP $0, R8
+	BLE l1
+	CMP $8, R9
+	BGT l13
+l1:
+	CMP $8, R0
+	BLO l6
+	SUB $7, R0, R4
 	// compare.go:109
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVBU p6+48(FP), R7
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	NEG R7, R8
 	WORD $0x4e080d02 // dup v2.2d, x8
-	// compare.go:172
-	CMP $0, R6
-	BLE l24
+	// compare.go:160
+	CMP $0, R4
+	BLE l26
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
 	MOVD $128(RSP), R12
 	MOVD $c0c730b69905c<>+0(SB), R16
@@ -14759,17 +11162,17 @@ TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $208-64
 	MOVD $0, R10
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l2
+	B l3
 	PCALIGN $16
-l1:
-	MOVD R15, R10
 l2:
-	ADD R9<<3, R4, R13
+	MOVD R15, R10
+l3:
+	ADD R9<<3, R5, R13
 	FLDPQ (R13), (F4, F5)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08486 // sub v6.2d, v4.2d, v0.2d
 	WORD $0x6ee084a7 // sub v7.2d, v5.2d, v0.2d
-	// compare.go:172: for _, v := range x {
+	// compare.go:160: for _, v := range x {
 	FLDPQ 32(R13), (F8, F9)
 	// compare.go:109
 	WORD $0x6ee0850a // sub v10.2d, v8.2d, v0.2d
@@ -14778,7 +11181,7 @@ l2:
 	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
 	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
 	WORD $0x6eeb3c2b // cmhs v11.2d, v1.2d, v11.2d
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
@@ -14808,13 +11211,13 @@ l2:
 	ADD R15, R10, R15
 	WORD $0x6eaca586 // umaxp v6.4s, v12.4s, v12.4s
 	FMOVD F6, R21
-	CBZ R21, l4
-	// compare.go:174: dst[n] = v
+	CBZ R21, l5
+	// compare.go:162: dst[n] = v
 	CMP R10, R0
-	BLS l18
+	BLS l20
 	SUB $1, R15, R21
 	CMP R21, R0
-	BLS l19
+	BLS l21
 	ADD R13<<4, R11, R21
 	FMOVQ (R21), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
@@ -14858,18 +11261,18 @@ l2:
 	FMOVS F7, R20
 	ADD R20<<3, R24, R24
 	CMP $16, R24
-	BLT l3
-	ADD R10<<3, R5, R25
+	BLT l4
+	ADD R10<<3, R6, R25
 	FMOVQ F4, (R25)
 	SUB $16, R24, R24
 	CMP R21, R24
 	CSEL LT, R24, R21, R21
 	ADD R10<<3, R21, R21
-	WORD $0x3cb568a5 // str q5, [x5,x21]
+	WORD $0x3cb568c5 // str q5, [x6,x21]
 	CMP R24, R23
 	CSEL LT, R23, R24, R21
 	ADD R10<<3, R21, R21
-	WORD $0x3cb568a6 // str q6, [x5,x21]
+	WORD $0x3cb568c6 // str q6, [x6,x21]
 	ADD R13, R10, R10
 	ADD R14, R10, R10
 	ADD R19, R10, R10
@@ -14877,14 +11280,14 @@ l2:
 	ADD R20, R22, R13
 	ADD R13<<3, R12, R13
 	FMOVQ -16(R13), F4
-	ADD R10<<3, R5, R10
+	ADD R10<<3, R6, R10
 	FMOVQ F4, -16(R10)
-	B l4
-l3:
+	B l5
+l4:
 	CMP $8, R24
-	BLT l4
+	BLT l5
 	FMOVD 128(RSP), F4
-	ADD R10<<3, R5, R21
+	ADD R10<<3, R6, R21
 	FMOVD F4, (R21)
 	ADD R13, R10, R10
 	ADD R14, R10, R10
@@ -14893,52 +11296,51 @@ l3:
 	ADD R20, R22, R13
 	ADD R13<<3, R12, R13
 	FMOVD -8(R13), F4
-	ADD R10<<3, R5, R10
+	ADD R10<<3, R6, R10
 	FMOVD F4, -8(R10)
-l4:
-	// compare.go:173
+l5:
+	// compare.go:161
 	SUBS $23, R8
 	BLT yield1
 resume1:
-	// compare.go:172
+	// compare.go:160
 	ADD $8, R9, R9
-	CMP R6, R9
-	BLT l1
-	B l6
-l5:
+	CMP R4, R9
+	BLT l2
+	B l7
+l6:
 	MOVD $0, R15
 	MOVD $0, R9
 	MOVD $200000, R8
-l6:
-	SUB R9, R3, R6
-	CMP $2, R6
-	BLO l11
-	SUB $1, R3, R3
+l7:
+	SUB R9, R0, R4
+	CMP $2, R4
+	BLO l12
 	// compare.go:109
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVBU p6+48(FP), R7
-	// compare.go:173
-	NEG R7, R6
-	WORD $0x4e080cc2 // dup v2.2d, x6
-	// compare.go:172
+	// compare.go:161
+	NEG R7, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	// compare.go:160
 	CMP R3, R9
-	BGE l25
-	MOVD $192(RSP), R6
+	BGE l27
+	MOVD $192(RSP), R4
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
-	B l8
+	B l9
 	PCALIGN $16
-l7:
-	MOVD R13, R15
 l8:
-	ADD R9<<3, R4, R10
+	MOVD R13, R15
+l9:
+	ADD R9<<3, R5, R10
 	FMOVQ (R10), F4
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08485 // sub v5.2d, v4.2d, v0.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
@@ -14950,137 +11352,142 @@ l8:
 	ADD R12, R15, R13
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R14
-	CBZ R14, l10
-	// compare.go:174: dst[n] = v
+	CBZ R14, l11
+	// compare.go:162: dst[n] = v
 	CMP R15, R0
-	BLS l20
+	BLS l22
 	SUB $1, R13, R14
 	CMP R14, R0
-	BLS l21
+	BLS l23
 	ADD R10<<4, R11, R10
 	FMOVQ (R10), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
 	FMOVQ F4, 192(RSP)
 	LSL $3, R12, R10
 	CMP $16, R10
-	BLT l9
-	ADD R12<<3, R6, R10
-	FMOVQ -16(R10), F4
-	ADD R13<<3, R5, R10
-	FMOVQ F4, -16(R10)
-	B l10
-l9:
-	CMP $8, R10
 	BLT l10
-	FMOVD 192(RSP), F4
-	FMOVD F4, (R5)(R15<<3)
-	ADD R12<<3, R6, R10
-	FMOVD -8(R10), F4
-	ADD R13<<3, R5, R10
-	FMOVD F4, -8(R10)
+	ADD R12<<3, R4, R10
+	FMOVQ -16(R10), F4
+	ADD R13<<3, R6, R10
+	FMOVQ F4, -16(R10)
+	B l11
 l10:
-	// compare.go:173
+	CMP $8, R10
+	BLT l11
+	FMOVD 192(RSP), F4
+	FMOVD F4, (R6)(R15<<3)
+	ADD R12<<3, R4, R10
+	FMOVD -8(R10), F4
+	ADD R13<<3, R6, R10
+	FMOVD F4, -8(R10)
+l11:
+	// compare.go:161
 	SUBS $19, R8
 	BLT yield2
 resume2:
-	// compare.go:172: for _, v := range x {
+	// compare.go:160: for _, v := range x {
 	ADD $2, R9, R9
 	CMP R3, R9
-	BLT l7
-	B l13
-l11:
-	MOVD R15, R13
-	B l13
+	BLT l8
+	B l15
 l12:
+	MOVD R15, R13
+	B l15
+l13:
 	MOVD $0, R13
 	MOVD $0, R9
 	MOVD $200000, R8
-l13:
+	B l15
+l14:
+	MOVD $0, R13
+	MOVD $0, R9
+	MOVD $200000, R8
+l15:
 	CMP R0, R9
-	BGE l16
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	BGE l18
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVBU p6+48(FP), R7
 	PCALIGN $16
-l14:
-	MOVD (R4)(R9<<3), R3
+l16:
+	MOVD (R5)(R9<<3), R3
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R1, R3, R6
-	CMP R2, R6
-	CSET LS, R6
-	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R7, R6, R6
-	CBZ R6, l15
-	// compare.go:174: dst[n] = v
+	SUB R1, R3, R4
+	CMP R2, R4
+	CSET LS, R4
+	// compare.go:161: if within(v, lo, hi) != outside {
+	EORW R7, R4, R4
+	CBZ R4, l17
+	// compare.go:162: dst[n] = v
 	CMP R13, R0
-	BLS l22
-	MOVD R3, (R5)(R13<<3)
-l15:
-	// compare.go:173
+	BLS l24
+	MOVD R3, (R6)(R13<<3)
+l17:
+	// compare.go:161
 	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R6, R13, R13
-	// compare.go:172: for _, v := range x {
+	ADD R4, R13, R13
+	// compare.go:160: for _, v := range x {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l14
-l16:
+	BLT l16
+l18:
 	MOVD R13, r0+56(FP)
 	RET
-l17:
+l19:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l23
-l18:
+	B l25
+l20:
 	MOVD R10, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l23
-l19:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l23
-l20:
-	MOVD R15, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l23
+	B l25
 l21:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l23
+	B l25
 l22:
+	MOVD R15, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l25
+l23:
+	MOVD R0, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l25
+l24:
 	MOVD R13, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l23:
+l25:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l24:
+l26:
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R15
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l6
-l25:
+	B l7
+l27:
 	MOVD R15, R13
-	B l13
+	B l15
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 48(RSP)
 	MOVD R9, 56(RSP)
 	MOVD R15, 64(RSP)
 	FMOVQ F0, 72(RSP)
@@ -15091,9 +11498,9 @@ yield1:
 	MOVD p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R6
+	MOVD 48(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVBU p6+48(FP), R7
 	MOVD 56(RSP), R9
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
@@ -15119,9 +11526,9 @@ yield2:
 	MOVD p4+32(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $192(RSP), R6
+	MOVD $192(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVBU p6+48(FP), R7
 	MOVD 48(RSP), R9
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
@@ -15135,16 +11542,16 @@ yield2:
 	B resume2
 yield3:
 	MOVD R2, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R4, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R13, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
 	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 40(RSP), R6
+	MOVD 40(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	MOVBU p6+48(FP), R7
 	MOVD 48(RSP), R9
 	MOVD 56(RSP), R13
@@ -15157,65 +11564,61 @@ TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $192-56
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l19
-	// compare.go:172: for _, v := range x {
+	BNE l21
+	// compare.go:160: for _, v := range x {
 	CMP $4, R0
-	BLO l14
+	BLO l16
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	SUB R2, R3, R4
-	CMP R4, R1
-	CSET LE, R1
 	ADD R0<<2, R4, R5
+	ADD $4, R4, R6
+	CMP R4, R1
+	BLE l1
 	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R1, R1
-	ADD $4, R4, R4
-	CMP $4, R4
-	CSET LE, R4
-	ORRW R4, R1, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $16, R1
-	BLO l6
-	SUB $15, R1, R4
+	BLE l1
+	CMP $4, R6
+	BGT l15
+l1:
+	CMP $16, R0
+	BLO l7
+	SUB $15, R0, R1
 	FMOVS p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p6+40(FP), R5
-	// compare.go:173: if within(v, lo, hi) != outside {
-	NEG R5, R6
-	WORD $0x4e040cc4 // dup v4.4s, w6
-	// compare.go:172
-	CMP $0, R4
-	BLE l26
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $112(RSP), R10
+	MOVBU p6+40(FP), R4
+	// compare.go:161: if within(v, lo, hi) != outside {
+	NEG R4, R5
+	WORD $0x4e040ca4 // dup v4.4s, w5
+	// compare.go:160
+	CMP $0, R1
+	BLE l28
+	MOVD $c4f656cb568e3<>+0(SB), R8
+	MOVD $112(RSP), R9
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F6
-	MOVD $0, R8
 	MOVD $0, R7
-	MOVD $200000, R6
-	B l2
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l3
 	PCALIGN $16
-l1:
-	MOVD R11, R8
 l2:
-	ADD R7<<2, R2, R11
-	FLDPQ (R11), (F7, F8)
+	MOVD R10, R7
+l3:
+	ADD R6<<2, R2, R10
+	FLDPQ (R10), (F7, F8)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
 	WORD $0x6e21e50a // fcmge v10.4s, v8.4s, v1.4s
-	// compare.go:172: for _, v := range x {
-	FLDPQ 32(R11), (F11, F12)
+	// compare.go:160: for _, v := range x {
+	FLDPQ 32(R10), (F11, F12)
 	// compare.go:101
 	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
 	WORD $0x6e21e58e // fcmge v14.4s, v12.4s, v1.4s
@@ -15227,7 +11630,7 @@ l2:
 	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
 	WORD $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
 	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
@@ -15242,363 +11645,366 @@ l2:
 	WORD $0x6e0f41f1 // ext v17.16b, v15.16b, v15.16b, #8
 	WORD $0x4e1139ef // zip1 v15.16b, v15.16b, v17.16b
 	WORD $0x4e71b9ef // addv h15, v15.8h
-	FMOVS F15, R11
-	FMOVD R11, F15
+	FMOVS F15, R10
+	FMOVD R10, F15
 	WORD $0x4e2059ef // cnt v15.16b, v15.16b
 	WORD $0x0e31b9ef // addv b15, v15.8b
-	FMOVS F15, R11
-	ADD R11, R8, R11
+	FMOVS F15, R10
+	ADD R10, R7, R10
 	WORD $0x6eb0a60f // umaxp v15.4s, v16.4s, v16.4s
-	FMOVD F15, R12
-	CBZ R12, l5
-	// compare.go:174: dst[n] = v
-	CMP R8, R0
-	BLS l20
-	SUB $1, R11, R12
-	CMP R12, R0
-	BLS l21
+	FMOVD F15, R11
+	CBZ R11, l6
+	// compare.go:162: dst[n] = v
+	CMP R7, R0
+	BLS l22
+	SUB $1, R10, R11
+	CMP R11, R0
+	BLS l23
 	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
 	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R12
-	ADD R12<<4, R9, R13
-	FMOVQ (R13), F9
+	FMOVS F9, R11
+	ADD R11<<4, R8, R12
+	FMOVQ (R12), F9
 	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
 	WORD $0x4e251d49 // and v9.16b, v10.16b, v5.16b
 	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R13
-	ADD R13<<4, R9, R14
-	FMOVQ (R14), F9
+	FMOVS F9, R12
+	ADD R12<<4, R8, R13
+	FMOVQ (R13), F9
 	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
 	WORD $0x4e251da9 // and v9.16b, v13.16b, v5.16b
 	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R14
-	ADD R14<<4, R9, R15
-	FMOVQ (R15), F9
+	FMOVS F9, R13
+	ADD R13<<4, R8, R14
+	FMOVQ (R14), F9
 	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
 	WORD $0x4e251dca // and v10.16b, v14.16b, v5.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R15
-	ADD R15<<4, R9, R19
-	FMOVQ (R19), F10
+	FMOVS F10, R14
+	ADD R14<<4, R8, R15
+	FMOVQ (R15), F10
 	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
 	FMOVQ F7, 112(RSP)
+	FMOVD R11, F11
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVS F11, R11
+	LSL $2, R11, R15
+	ADD R11<<2, R9, R19
+	FMOVQ F8, (R19)
 	FMOVD R12, F11
 	WORD $0x4e20596b // cnt v11.16b, v11.16b
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVS F11, R12
-	LSL $2, R12, R19
-	ADD R12<<2, R10, R20
-	FMOVQ F8, (R20)
+	ADD R12, R11, R19
+	ADD R19<<2, R9, R20
+	FMOVQ F9, (R20)
 	FMOVD R13, F11
 	WORD $0x4e20596b // cnt v11.16b, v11.16b
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVS F11, R13
-	ADD R13, R12, R20
-	ADD R20<<2, R10, R21
-	FMOVQ F9, (R21)
-	FMOVD R14, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R14
-	ADD R14, R20, R20
-	ADD R20<<2, R10, R21
-	FMOVQ F10, (R21)
-	LSL $2, R13, R21
-	ADD R12<<2, R21, R21
-	ADD R14<<2, R21, R22
-	FMOVD R15, F10
+	ADD R13, R19, R19
+	ADD R19<<2, R9, R20
+	FMOVQ F10, (R20)
+	LSL $2, R12, R20
+	ADD R11<<2, R20, R20
+	ADD R13<<2, R20, R21
+	FMOVD R14, F10
 	WORD $0x4e20594a // cnt v10.16b, v10.16b
 	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R15
-	ADD R15<<2, R22, R22
-	CMP $16, R22
-	BLT l3
-	ADD R8<<2, R3, R23
-	FMOVQ F7, (R23)
-	SUB $16, R22, R22
-	CMP R19, R22
-	CSEL LT, R22, R19, R19
-	ADD R8<<2, R19, R19
-	WORD $0x3cb36868 // str q8, [x3,x19]
-	CMP R22, R21
-	CSEL LT, R21, R22, R19
-	ADD R8<<2, R19, R19
-	WORD $0x3cb36869 // str q9, [x3,x19]
-	ADD R12, R8, R8
-	ADD R13, R8, R8
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R15, R20, R12
-	ADD R12<<2, R10, R12
-	FMOVQ -16(R12), F7
-	ADD R8<<2, R3, R8
-	FMOVQ F7, -16(R8)
-	B l5
-l3:
-	CMP $8, R22
+	FMOVS F10, R14
+	ADD R14<<2, R21, R21
+	CMP $16, R21
 	BLT l4
-	FMOVD 112(RSP), F7
-	ADD R8<<2, R3, R19
-	FMOVD F7, (R19)
-	ADD R12, R8, R8
-	ADD R13, R8, R8
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R15, R20, R12
-	ADD R12<<2, R10, R12
-	FMOVD -8(R12), F7
-	ADD R8<<2, R3, R8
-	FMOVD F7, -8(R8)
-	B l5
+	ADD R7<<2, R3, R22
+	FMOVQ F7, (R22)
+	SUB $16, R21, R21
+	CMP R15, R21
+	CSEL LT, R21, R15, R15
+	ADD R7<<2, R15, R15
+	WORD $0x3caf6868 // str q8, [x3,x15]
+	CMP R21, R20
+	CSEL LT, R20, R21, R15
+	ADD R7<<2, R15, R15
+	WORD $0x3caf6869 // str q9, [x3,x15]
+	ADD R11, R7, R7
+	ADD R12, R7, R7
+	ADD R13, R7, R7
+	ADD R14, R7, R7
+	ADD R14, R19, R11
+	ADD R11<<2, R9, R11
+	FMOVQ -16(R11), F7
+	ADD R7<<2, R3, R7
+	FMOVQ F7, -16(R7)
+	B l6
 l4:
-	CMP $4, R22
+	CMP $8, R21
 	BLT l5
-	FMOVS 112(RSP), F7
-	ADD R8<<2, R3, R19
-	FMOVS F7, (R19)
-	ADD R12, R8, R8
-	ADD R13, R8, R8
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R15, R20, R12
-	ADD R12<<2, R10, R12
-	FMOVS -4(R12), F7
-	ADD R8<<2, R3, R8
-	FMOVS F7, -4(R8)
+	FMOVD 112(RSP), F7
+	ADD R7<<2, R3, R15
+	FMOVD F7, (R15)
+	ADD R11, R7, R7
+	ADD R12, R7, R7
+	ADD R13, R7, R7
+	ADD R14, R7, R7
+	ADD R14, R19, R11
+	ADD R11<<2, R9, R11
+	FMOVD -8(R11), F7
+	ADD R7<<2, R3, R7
+	FMOVD F7, -8(R7)
+	B l6
 l5:
-	// compare.go:173
-	SUBS $22, R6
+	CMP $4, R21
+	BLT l6
+	FMOVS 112(RSP), F7
+	ADD R7<<2, R3, R15
+	FMOVS F7, (R15)
+	ADD R11, R7, R7
+	ADD R12, R7, R7
+	ADD R13, R7, R7
+	ADD R14, R7, R7
+	ADD R14, R19, R11
+	ADD R11<<2, R9, R11
+	FMOVS -4(R11), F7
+	ADD R7<<2, R3, R7
+	FMOVS F7, -4(R7)
+l6:
+	// compare.go:161
+	SUBS $22, R5
 	BLT yield1
 resume1:
-	// compare.go:172
-	ADD $16, R7, R7
-	CMP R4, R7
-	BLT l1
-	B l7
-l6:
-	MOVD $0, R11
-	MOVD $0, R7
-	MOVD $200000, R6
+	// compare.go:160
+	ADD $16, R6, R6
+	CMP R1, R6
+	BLT l2
+	B l8
 l7:
-	SUB R7, R1, R4
-	CMP $4, R4
-	BLO l13
-	SUB $3, R1, R1
+	MOVD $0, R10
+	MOVD $0, R6
+	MOVD $200000, R5
+l8:
+	SUB R6, R0, R1
+	CMP $4, R1
+	BLO l14
+	SUB $3, R0, R1
 	FMOVS p4+32(FP), F0
 	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p6+40(FP), R5
-	// compare.go:173
-	NEG R5, R4
-	WORD $0x4e040c84 // dup v4.4s, w4
-	// compare.go:172
-	CMP R1, R7
-	BGE l27
-	MOVD $176(RSP), R4
-	MOVD $c4f656cb568e3<>+0(SB), R9
+	MOVBU p6+40(FP), R4
+	// compare.go:161
+	NEG R4, R7
+	WORD $0x4e040ce4 // dup v4.4s, w7
+	// compare.go:160
+	CMP R1, R6
+	BGE l29
+	MOVD $176(RSP), R7
+	MOVD $c4f656cb568e3<>+0(SB), R8
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
-	B l9
+	B l10
 	PCALIGN $16
-l8:
-	MOVD R12, R11
 l9:
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F6
+	MOVD R12, R10
+l10:
+	ADD R6<<2, R2, R9
+	FMOVQ (R9), F6
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
 	WORD $0x6e26e468 // fcmge v8.4s, v3.4s, v6.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
 	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R8
-	FMOVD R8, F8
+	FMOVS F8, R9
+	FMOVD R9, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R10
-	ADD R10, R11, R12
+	FMOVS F8, R11
+	ADD R11, R10, R12
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
 	FMOVD F7, R13
-	CBZ R13, l12
-	// compare.go:174: dst[n] = v
-	CMP R11, R0
-	BLS l22
+	CBZ R13, l13
+	// compare.go:162: dst[n] = v
+	CMP R10, R0
+	BLS l24
 	SUB $1, R12, R13
 	CMP R13, R0
-	BLS l23
-	ADD R8<<4, R9, R8
-	FMOVQ (R8), F7
+	BLS l25
+	ADD R9<<4, R8, R9
+	FMOVQ (R9), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
 	FMOVQ F6, 176(RSP)
-	LSL $2, R10, R8
-	CMP $16, R8
-	BLT l10
-	ADD R10<<2, R4, R8
-	FMOVQ -16(R8), F6
-	ADD R12<<2, R3, R8
-	FMOVQ F6, -16(R8)
-	B l12
-l10:
-	CMP $8, R8
+	LSL $2, R11, R9
+	CMP $16, R9
 	BLT l11
-	FMOVD 176(RSP), F6
-	ADD R11<<2, R3, R8
-	FMOVD F6, (R8)
-	ADD R10<<2, R4, R8
-	FMOVD -8(R8), F6
-	ADD R12<<2, R3, R8
-	FMOVD F6, -8(R8)
-	B l12
+	ADD R11<<2, R7, R9
+	FMOVQ -16(R9), F6
+	ADD R12<<2, R3, R9
+	FMOVQ F6, -16(R9)
+	B l13
 l11:
-	CMP $4, R8
+	CMP $8, R9
 	BLT l12
-	FMOVS 176(RSP), F6
-	ADD R11<<2, R3, R8
-	FMOVS F6, (R8)
-	ADD R10<<2, R4, R8
-	FMOVS -4(R8), F6
-	ADD R12<<2, R3, R8
-	FMOVS F6, -4(R8)
+	FMOVD 176(RSP), F6
+	ADD R10<<2, R3, R9
+	FMOVD F6, (R9)
+	ADD R11<<2, R7, R9
+	FMOVD -8(R9), F6
+	ADD R12<<2, R3, R9
+	FMOVD F6, -8(R9)
+	B l13
 l12:
-	// compare.go:173
-	SUBS $20, R6
+	CMP $4, R9
+	BLT l13
+	FMOVS 176(RSP), F6
+	ADD R10<<2, R3, R9
+	FMOVS F6, (R9)
+	ADD R11<<2, R7, R9
+	FMOVS -4(R9), F6
+	ADD R12<<2, R3, R9
+	FMOVS F6, -4(R9)
+l13:
+	// compare.go:161
+	SUBS $20, R5
 	BLT yield2
 resume2:
-	// compare.go:172: for _, v := range x {
-	ADD $4, R7, R7
-	CMP R1, R7
-	BLT l8
-	B l15
-l13:
-	MOVD R11, R12
-	B l15
+	// compare.go:160: for _, v := range x {
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l9
+	B l17
 l14:
-	MOVD $0, R12
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD R10, R12
+	B l17
 l15:
-	CMP R0, R7
-	BGE l18
+	MOVD $0, R12
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l17
+l16:
+	MOVD $0, R12
+	MOVD $0, R6
+	MOVD $200000, R5
+l17:
+	CMP R0, R6
+	BGE l20
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVBU p6+40(FP), R5
+	MOVBU p6+40(FP), R4
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
-l16:
-	FMOVS (R2)(R7<<2), F1
+l18:
+	FMOVS (R2)(R6<<2), F1
 	// compare.go:101: return lo <= v && v <= hi
 	FCMPS F1, F0
 	CSET LS, R1
 	FCMPS F2, F1
-	CSET LS, R4
-	ANDW R4, R1, R1
-	// compare.go:173: if within(v, lo, hi) != outside {
-	EORW R5, R1, R1
-	CBZ R1, l17
-	// compare.go:174: dst[n] = v
+	CSET LS, R7
+	ANDW R7, R1, R1
+	// compare.go:161: if within(v, lo, hi) != outside {
+	EORW R4, R1, R1
+	CBZ R1, l19
+	// compare.go:162: dst[n] = v
 	CMP R12, R0
-	BLS l24
+	BLS l26
 	FMOVS F1, (R3)(R12<<2)
-l17:
-	// compare.go:173
-	SUBS $15, R6
+l19:
+	// compare.go:161
+	SUBS $15, R5
 	BLT yield3
 resume3:
 	ADD R1, R12, R12
-	// compare.go:172: for _, v := range x {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l16
-l18:
+	// compare.go:160: for _, v := range x {
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l18
+l20:
 	MOVD R12, r0+48(FP)
 	RET
-l19:
+l21:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l25
-l20:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
-l21:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	B l27
 l22:
-	MOVD R11, 16(RSP)
+	MOVD R7, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l25
+	B l27
 l23:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l25
+	B l27
 l24:
+	MOVD R10, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l27
+l25:
+	MOVD R0, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l27
+l26:
 	MOVD R12, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l25:
+l27:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l26:
-	MOVD $c4f656cb568e3<>+0(SB), R9
+l28:
+	MOVD $c4f656cb568e3<>+0(SB), R8
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
-	MOVD $0, R11
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l7
-l27:
-	MOVD R11, R12
-	B l15
+	MOVD $0, R10
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l8
+l29:
+	MOVD R10, R12
+	B l17
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	MOVD R11, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
+	MOVD R6, 40(RSP)
+	MOVD R10, 48(RSP)
+	FMOVQ F1, 56(RSP)
+	FMOVQ F3, 72(RSP)
+	FMOVQ F4, 88(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 40(RSP), R4
-	MOVBU p6+40(FP), R5
-	MOVD 48(RSP), R7
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $112(RSP), R10
-	MOVD 56(RSP), R11
+	MOVBU p6+40(FP), R4
+	MOVD 40(RSP), R6
+	MOVD $c4f656cb568e3<>+0(SB), R8
+	MOVD $112(RSP), R9
+	MOVD 48(RSP), R10
 	FMOVS p4+32(FP), F0
-	FMOVQ 64(RSP), F1
+	FMOVQ 56(RSP), F1
 	FMOVS p5+36(FP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
+	FMOVQ 72(RSP), F3
+	FMOVQ 88(RSP), F4
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F6
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R6, 40(RSP)
 	MOVD R12, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
@@ -15608,10 +12014,10 @@ yield2:
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD $176(RSP), R4
-	MOVBU p6+40(FP), R5
-	MOVD 40(RSP), R7
-	MOVD $c4f656cb568e3<>+0(SB), R9
+	MOVBU p6+40(FP), R4
+	MOVD 40(RSP), R6
+	MOVD $176(RSP), R7
+	MOVD $c4f656cb568e3<>+0(SB), R8
 	MOVD 48(RSP), R12
 	FMOVS p4+32(FP), F0
 	FMOVQ 56(RSP), F1
@@ -15620,23 +12026,23 @@ yield2:
 	FMOVQ 88(RSP), F4
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 yield3:
 	MOVD R1, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R6, 40(RSP)
 	MOVD R12, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVBU p6+40(FP), R5
-	MOVD 40(RSP), R7
+	MOVBU p6+40(FP), R4
+	MOVD 40(RSP), R6
 	MOVD 48(RSP), R12
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume3
 
 TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $192-64
@@ -15645,44 +12051,40 @@ TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $192-64
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l17
-	// compare.go:172: for _, v := range x {
+	BNE l19
+	// compare.go:160: for _, v := range x {
 	CMP $2, R0
-	BLO l12
+	BLO l14
 	SUB $1, R0, R1
-	LSL $3, R1, R1
-	ADD $8, R1, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R4
-	CMP R4, R1
-	CSET LE, R1
-	ADD R0<<3, R4, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R1, R1
-	ADD $8, R4, R4
-	CMP $8, R4
-	CSET LE, R4
-	ORRW R4, R1, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $8, R1
-	BLO l5
-	SUB $7, R1, R4
+	LSL $3, R1, R2
+	ADD $8, R2, R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	SUB R3, R4, R5
+	ADD R0<<3, R5, R6
+	ADD $8, R5, R7
+	CMP R5, R2
+	BLE l1
+	CMP $0, R6
+	BLE l1
+	CMP $8, R7
+	BGT l13
+l1:
+	CMP $8, R0
+	BLO l6
+	SUB $7, R0, R2
 	FMOVD p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVBU p6+48(FP), R5
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	NEG R5, R6
 	WORD $0x4e080cc4 // dup v4.2d, x6
-	// compare.go:172
-	CMP $0, R4
-	BLE l24
+	// compare.go:160
+	CMP $0, R2
+	BLE l26
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
 	MOVD $112(RSP), R10
 	MOVD $c0c730b69905c<>+0(SB), R16
@@ -15690,17 +12092,17 @@ TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $192-64
 	MOVD $0, R8
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l2
+	B l3
 	PCALIGN $16
-l1:
-	MOVD R13, R8
 l2:
-	ADD R7<<3, R2, R11
+	MOVD R13, R8
+l3:
+	ADD R7<<3, R3, R11
 	FLDPQ (R11), (F6, F7)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:172: for _, v := range x {
+	// compare.go:160: for _, v := range x {
 	FLDPQ 32(R11), (F10, F11)
 	// compare.go:101
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
@@ -15713,7 +12115,7 @@ l2:
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
@@ -15743,13 +12145,13 @@ l2:
 	ADD R13, R8, R13
 	WORD $0x6eaea5c8 // umaxp v8.4s, v14.4s, v14.4s
 	FMOVD F8, R19
-	CBZ R19, l4
-	// compare.go:174: dst[n] = v
+	CBZ R19, l5
+	// compare.go:162: dst[n] = v
 	CMP R8, R0
-	BLS l18
+	BLS l20
 	SUB $1, R13, R19
 	CMP R19, R0
-	BLS l19
+	BLS l21
 	ADD R11<<4, R9, R19
 	FMOVQ (R19), F8
 	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
@@ -15793,18 +12195,18 @@ l2:
 	FMOVS F9, R15
 	ADD R15<<3, R22, R22
 	CMP $16, R22
-	BLT l3
-	ADD R8<<3, R3, R23
+	BLT l4
+	ADD R8<<3, R4, R23
 	FMOVQ F6, (R23)
 	SUB $16, R22, R22
 	CMP R19, R22
 	CSEL LT, R22, R19, R19
 	ADD R8<<3, R19, R19
-	WORD $0x3cb36867 // str q7, [x3,x19]
+	WORD $0x3cb36887 // str q7, [x4,x19]
 	CMP R22, R21
 	CSEL LT, R21, R22, R19
 	ADD R8<<3, R19, R19
-	WORD $0x3cb36868 // str q8, [x3,x19]
+	WORD $0x3cb36888 // str q8, [x4,x19]
 	ADD R11, R8, R8
 	ADD R12, R8, R8
 	ADD R14, R8, R8
@@ -15812,14 +12214,14 @@ l2:
 	ADD R15, R20, R11
 	ADD R11<<3, R10, R11
 	FMOVQ -16(R11), F6
-	ADD R8<<3, R3, R8
+	ADD R8<<3, R4, R8
 	FMOVQ F6, -16(R8)
-	B l4
-l3:
+	B l5
+l4:
 	CMP $8, R22
-	BLT l4
+	BLT l5
 	FMOVD 112(RSP), F6
-	ADD R8<<3, R3, R19
+	ADD R8<<3, R4, R19
 	FMOVD F6, (R19)
 	ADD R11, R8, R8
 	ADD R12, R8, R8
@@ -15828,55 +12230,54 @@ l3:
 	ADD R15, R20, R11
 	ADD R11<<3, R10, R11
 	FMOVD -8(R11), F6
-	ADD R8<<3, R3, R8
+	ADD R8<<3, R4, R8
 	FMOVD F6, -8(R8)
-l4:
-	// compare.go:173
+l5:
+	// compare.go:161
 	SUBS $22, R6
 	BLT yield1
 resume1:
-	// compare.go:172
+	// compare.go:160
 	ADD $8, R7, R7
-	CMP R4, R7
-	BLT l1
-	B l6
-l5:
+	CMP R2, R7
+	BLT l2
+	B l7
+l6:
 	MOVD $0, R13
 	MOVD $0, R7
 	MOVD $200000, R6
-l6:
-	SUB R7, R1, R4
-	CMP $2, R4
-	BLO l11
-	SUB $1, R1, R1
+l7:
+	SUB R7, R0, R2
+	CMP $2, R2
+	BLO l12
 	FMOVD p4+32(FP), F0
 	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVBU p6+48(FP), R5
-	// compare.go:173
-	NEG R5, R4
-	WORD $0x4e080c84 // dup v4.2d, x4
-	// compare.go:172
+	// compare.go:161
+	NEG R5, R2
+	WORD $0x4e080c44 // dup v4.2d, x2
+	// compare.go:160
 	CMP R1, R7
-	BGE l25
-	MOVD $176(RSP), R4
+	BGE l27
+	MOVD $176(RSP), R2
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
-	B l8
+	B l9
 	PCALIGN $16
-l7:
-	MOVD R11, R13
 l8:
-	ADD R7<<3, R2, R8
+	MOVD R11, R13
+l9:
+	ADD R7<<3, R3, R8
 	FMOVQ (R8), F6
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
 	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	// compare.go:173: if within(v, lo, hi) != outside {
+	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
 	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
@@ -15888,140 +12289,145 @@ l8:
 	ADD R10, R13, R11
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
 	FMOVD F7, R12
-	CBZ R12, l10
-	// compare.go:174: dst[n] = v
+	CBZ R12, l11
+	// compare.go:162: dst[n] = v
 	CMP R13, R0
-	BLS l20
+	BLS l22
 	SUB $1, R11, R12
 	CMP R12, R0
-	BLS l21
+	BLS l23
 	ADD R8<<4, R9, R8
 	FMOVQ (R8), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
 	FMOVQ F6, 176(RSP)
 	LSL $3, R10, R8
 	CMP $16, R8
-	BLT l9
-	ADD R10<<3, R4, R8
-	FMOVQ -16(R8), F6
-	ADD R11<<3, R3, R8
-	FMOVQ F6, -16(R8)
-	B l10
-l9:
-	CMP $8, R8
 	BLT l10
-	FMOVD 176(RSP), F6
-	FMOVD F6, (R3)(R13<<3)
-	ADD R10<<3, R4, R8
-	FMOVD -8(R8), F6
-	ADD R11<<3, R3, R8
-	FMOVD F6, -8(R8)
+	ADD R10<<3, R2, R8
+	FMOVQ -16(R8), F6
+	ADD R11<<3, R4, R8
+	FMOVQ F6, -16(R8)
+	B l11
 l10:
-	// compare.go:173
+	CMP $8, R8
+	BLT l11
+	FMOVD 176(RSP), F6
+	FMOVD F6, (R4)(R13<<3)
+	ADD R10<<3, R2, R8
+	FMOVD -8(R8), F6
+	ADD R11<<3, R4, R8
+	FMOVD F6, -8(R8)
+l11:
+	// compare.go:161
 	SUBS $20, R6
 	BLT yield2
 resume2:
-	// compare.go:172: for _, v := range x {
+	// compare.go:160: for _, v := range x {
 	ADD $2, R7, R7
 	CMP R1, R7
-	BLT l7
-	B l13
-l11:
-	MOVD R13, R11
-	B l13
+	BLT l8
+	B l15
 l12:
+	MOVD R13, R11
+	B l15
+l13:
 	MOVD $0, R11
 	MOVD $0, R7
 	MOVD $200000, R6
-l13:
+	B l15
+l14:
+	MOVD $0, R11
+	MOVD $0, R7
+	MOVD $200000, R6
+l15:
 	CMP R0, R7
-	BGE l16
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	BGE l18
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
 	MOVBU p6+48(FP), R5
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
-l14:
-	FMOVD (R2)(R7<<3), F1
+l16:
+	FMOVD (R3)(R7<<3), F1
 	// compare.go:101: return lo <= v && v <= hi
 	FCMPD F1, F0
 	CSET LS, R1
 	FCMPD F2, F1
-	CSET LS, R4
-	ANDW R4, R1, R1
-	// compare.go:173: if within(v, lo, hi) != outside {
+	CSET LS, R2
+	ANDW R2, R1, R1
+	// compare.go:161: if within(v, lo, hi) != outside {
 	EORW R5, R1, R1
-	CBZ R1, l15
-	// compare.go:174: dst[n] = v
+	CBZ R1, l17
+	// compare.go:162: dst[n] = v
 	CMP R11, R0
-	BLS l22
-	FMOVD F1, (R3)(R11<<3)
-l15:
-	// compare.go:173
+	BLS l24
+	FMOVD F1, (R4)(R11<<3)
+l17:
+	// compare.go:161
 	SUBS $15, R6
 	BLT yield3
 resume3:
 	ADD R1, R11, R11
-	// compare.go:172: for _, v := range x {
+	// compare.go:160: for _, v := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l14
-l16:
+	BLT l16
+l18:
 	MOVD R11, r0+56(FP)
 	RET
-l17:
+l19:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $14, R16
 	MOVD R16, 8(RSP)
-	B l23
-l18:
+	B l25
+l20:
 	MOVD R8, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l23
-l19:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l23
-l20:
-	MOVD R13, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l23
+	B l25
 l21:
 	MOVD R0, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l23
+	B l25
 l22:
+	MOVD R13, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l25
+l23:
+	MOVD R0, 16(RSP)
+	MOVD R0, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l25
+l24:
 	MOVD R11, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l23:
+l25:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l24:
+l26:
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $0, R13
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l6
-l25:
+	B l7
+l27:
 	MOVD R13, R11
-	B l13
+	B l15
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
+	MOVD R2, 40(RSP)
 	MOVD R7, 48(RSP)
 	MOVD R13, 56(RSP)
 	FMOVQ F1, 64(RSP)
@@ -16030,9 +12436,9 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 40(RSP), R4
+	MOVD 40(RSP), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
 	MOVBU p6+48(FP), R5
 	MOVD 48(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
@@ -16057,9 +12463,9 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD $176(RSP), R4
+	MOVD $176(RSP), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
 	MOVBU p6+48(FP), R5
 	MOVD 40(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
@@ -16080,8 +12486,8 @@ yield3:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
 	MOVBU p6+48(FP), R5
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R11
@@ -16096,10 +12502,10 @@ TEXT ·lanes_toFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -16108,30 +12514,28 @@ TEXT ·lanes_toFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	SUB $1, R0, R5
 	LSL $2, R5, R5
 	ADD $4, R5, R5
-	ADD R5, R3, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R4, R4
-	NEG R4, R4
-	CMP R4, R0
-	CSEL LO, R0, R4, R4
-	CMP $64, R4
+	ADD R5, R3, R3
+	CMP $0, R3
+	CSET LE, R3
+	ORRW R3, R4, R3
+	CBZ R3, l10
+	CMP $64, R0
 	BLO l2
-	SUB $63, R4, R5
-	CMP $0, R5
-	BLE l13
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB $63, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6, R1, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
 	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
 	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
 	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
@@ -16168,36 +12572,36 @@ l1:
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R7<<2, R2, R8
-	FSTPQ (F8, F2), (R8)
-	FSTPQ (F9, F0), 32(R8)
-	FSTPQ (F10, F3), 64(R8)
-	FSTPQ (F11, F1), 96(R8)
-	FSTPQ (F12, F6), 128(R8)
-	FSTPQ (F13, F4), 160(R8)
-	FSTPQ (F14, F7), 192(R8)
-	FSTPQ (F15, F5), 224(R8)
-	SUBS $24, R6
+	ADD R6<<2, R2, R7
+	FSTPQ (F8, F2), (R7)
+	FSTPQ (F9, F0), 32(R7)
+	FSTPQ (F10, F3), 64(R7)
+	FSTPQ (F11, F1), 96(R7)
+	FSTPQ (F12, F6), 128(R7)
+	FSTPQ (F13, F4), 160(R7)
+	FSTPQ (F14, F7), 192(R7)
+	FSTPQ (F15, F5), 224(R7)
+	SUBS $24, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R5, R7
+	ADD $64, R6, R6
+	CMP R4, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R7, R4, R5
-	CMP $16, R5
+	SUB R6, R0, R4
+	CMP $16, R4
 	BLO l5
-	SUB $15, R4, R5
-	CMP R5, R7
+	SUB $15, R0, R4
+	CMP R4, R6
 	BGE l5
 l4:
 	// convert.go:46
-	WORD $0x3ce76820 // ldr q0, [x1,x7]
+	WORD $0x3ce66820 // ldr q0, [x1,x6]
 	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
@@ -16208,113 +12612,112 @@ l4:
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R7<<2, R2, R8
-	FSTPQ (F2, F1), (R8)
-	FSTPQ (F3, F0), 32(R8)
+	ADD R6<<2, R2, R7
+	FSTPQ (F2, F1), (R7)
+	FSTPQ (F3, F0), 32(R7)
 	// convert.go:42
-	ADD $16, R7, R7
-	CMP R5, R7
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l4
 l5:
-	CMP R3, R4
-	CSET LE, R5
-	SUB $1, R4, R8
-	LSL $2, R8, R8
-	ADD $4, R8, R8
-	ADD R8, R3, R3
-	CMP $0, R3
-	CSET LE, R3
-	ORRW R3, R5, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l7
+	AND $3, R0, R4
+	CBZ R4, l6
+	CBZ R3, l6
+	CMP $4, R0
+	BHS l16
 l6:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $4, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l9
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// convert.go:46
-	FMOVS (R1)(R8), F0
+	FMOVS (R1)(R7), F0
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R8<<2, R2, R8
-	FMOVQ F0, (R8)
+	ADD R7<<2, R2, R7
+	FMOVQ F0, (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l6
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l8
 l9:
-	CMP R0, R7
-	BGE l11
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l14
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
-l10:
+l13:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVB (R1)(R7), R3
+	MOVB (R1)(R6), R3
 	SCVTFWS R3, F0
-	FMOVS F0, (R2)(R7<<2)
-	SUBS $6, R6
+	FMOVS F0, (R2)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R7
-	MOVD $200000, R6
+l18:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toFloat32_int16_NEON(SB), NOSPLIT, $64-32
@@ -16323,10 +12726,10 @@ TEXT ·lanes_toFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -16341,26 +12744,24 @@ TEXT ·lanes_toFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<1, R3, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<1, R3, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
 	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
@@ -16373,126 +12774,123 @@ l1:
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R7<<2, R4, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	FSTPQ (F6, F4), 64(R8)
-	FSTPQ (F7, F5), 96(R8)
-	SUBS $17, R6
+	ADD R6<<2, R4, R7
+	FSTPQ (F2, F0), (R7)
+	FSTPQ (F3, F1), 32(R7)
+	FSTPQ (F6, F4), 64(R7)
+	FSTPQ (F7, F5), 96(R7)
+	SUBS $17, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
+	ADD $32, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $1, R2, R8
-	ADD $2, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R8<<1, R3, R9
-	FMOVQ (R9), F0
+	ADD R7<<1, R3, R8
+	FMOVQ (R8), F0
 	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R8<<2, R4, R8
-	FSTPQ (F1, F0), (R8)
+	ADD R7<<2, R4, R7
+	FSTPQ (F1, F0), (R7)
 	// convert.go:42
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVH (R3)(R7<<1), R1
+	MOVH (R3)(R6<<1), R1
 	SCVTFWS R1, F0
-	FMOVS F0, (R4)(R7<<2)
-	SUBS $7, R6
+	FMOVS F0, (R4)(R6<<2)
+	SUBS $7, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $64-32
@@ -16501,140 +12899,147 @@ TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l2:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 32(R7), (F2, F3)
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $9, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l5
+	MOVD $0, R6
+	MOVD $200000, R5
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// convert.go:46
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
+	AND $3, R0, R4
+	ADD $15, R3, R3
+	CBZ R4, l5
+	CMP $31, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
 l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
+	MOVD $4, R3
 l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l8
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
+	// convert.go:46
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD R7<<2, R1, R7
+	FMOVQ F0, (R7)
+	// convert.go:42
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R2)(R7<<2), R3
+	MOVWU (R2)(R6<<2), R3
 	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R7<<2)
-	SUBS $5, R6
+	FMOVS F0, (R1)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
@@ -16643,10 +13048,10 @@ TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -16655,30 +13060,28 @@ TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	SUB $1, R0, R5
 	LSL $2, R5, R5
 	ADD $4, R5, R5
-	ADD R5, R3, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R4, R4
-	NEG R4, R4
-	CMP R4, R0
-	CSEL LO, R0, R4, R4
-	CMP $64, R4
+	ADD R5, R3, R3
+	CMP $0, R3
+	CSET LE, R3
+	ORRW R3, R4, R3
+	CBZ R3, l10
+	CMP $64, R0
 	BLO l2
-	SUB $63, R4, R5
-	CMP $0, R5
-	BLE l13
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB $63, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6, R1, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x2f08a402 // uxtl v2.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f08a423 // uxtl v3.8h, v1.8b
 	WORD $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x2f08a486 // uxtl v6.8h, v4.8b
 	WORD $0x6f08a484 // uxtl2 v4.8h, v4.16b
 	WORD $0x2f08a4a7 // uxtl v7.8h, v5.8b
@@ -16715,36 +13118,36 @@ l1:
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R7<<2, R2, R8
-	FSTPQ (F8, F2), (R8)
-	FSTPQ (F9, F0), 32(R8)
-	FSTPQ (F10, F3), 64(R8)
-	FSTPQ (F11, F1), 96(R8)
-	FSTPQ (F12, F6), 128(R8)
-	FSTPQ (F13, F4), 160(R8)
-	FSTPQ (F14, F7), 192(R8)
-	FSTPQ (F15, F5), 224(R8)
-	SUBS $24, R6
+	ADD R6<<2, R2, R7
+	FSTPQ (F8, F2), (R7)
+	FSTPQ (F9, F0), 32(R7)
+	FSTPQ (F10, F3), 64(R7)
+	FSTPQ (F11, F1), 96(R7)
+	FSTPQ (F12, F6), 128(R7)
+	FSTPQ (F13, F4), 160(R7)
+	FSTPQ (F14, F7), 192(R7)
+	FSTPQ (F15, F5), 224(R7)
+	SUBS $24, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R5, R7
+	ADD $64, R6, R6
+	CMP R4, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R7, R4, R5
-	CMP $16, R5
+	SUB R6, R0, R4
+	CMP $16, R4
 	BLO l5
-	SUB $15, R4, R5
-	CMP R5, R7
+	SUB $15, R0, R4
+	CMP R4, R6
 	BGE l5
 l4:
 	// convert.go:46
-	WORD $0x3ce76820 // ldr q0, [x1,x7]
+	WORD $0x3ce66820 // ldr q0, [x1,x6]
 	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
@@ -16755,113 +13158,112 @@ l4:
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R7<<2, R2, R8
-	FSTPQ (F2, F1), (R8)
-	FSTPQ (F3, F0), 32(R8)
+	ADD R6<<2, R2, R7
+	FSTPQ (F2, F1), (R7)
+	FSTPQ (F3, F0), 32(R7)
 	// convert.go:42
-	ADD $16, R7, R7
-	CMP R5, R7
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l4
 l5:
-	CMP R3, R4
-	CSET LE, R5
-	SUB $1, R4, R8
-	LSL $2, R8, R8
-	ADD $4, R8, R8
-	ADD R8, R3, R3
-	CMP $0, R3
-	CSET LE, R3
-	ORRW R3, R5, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l7
+	AND $3, R0, R4
+	CBZ R4, l6
+	CBZ R3, l6
+	CMP $4, R0
+	BHS l16
 l6:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $4, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l9
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// convert.go:46
-	FMOVS (R1)(R8), F0
+	FMOVS (R1)(R7), F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R8<<2, R2, R8
-	FMOVQ F0, (R8)
+	ADD R7<<2, R2, R7
+	FMOVQ F0, (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l6
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l8
 l9:
-	CMP R0, R7
-	BGE l11
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l14
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
-l10:
+l13:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVBU (R1)(R7), R3
+	MOVBU (R1)(R6), R3
 	SCVTFWS R3, F0
-	FMOVS F0, (R2)(R7<<2)
-	SUBS $6, R6
+	FMOVS F0, (R2)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R7
-	MOVD $200000, R6
+l18:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toFloat32_uint16_NEON(SB), NOSPLIT, $64-32
@@ -16870,10 +13272,10 @@ TEXT ·lanes_toFloat32_uint16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -16888,26 +13290,24 @@ TEXT ·lanes_toFloat32_uint16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<1, R3, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<1, R3, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
@@ -16920,268 +13320,123 @@ l1:
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R7<<2, R4, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	FSTPQ (F6, F4), 64(R8)
-	FSTPQ (F7, F5), 96(R8)
-	SUBS $17, R6
+	ADD R6<<2, R4, R7
+	FSTPQ (F2, F0), (R7)
+	FSTPQ (F3, F1), 32(R7)
+	FSTPQ (F6, F4), 64(R7)
+	FSTPQ (F7, F5), 96(R7)
+	SUBS $17, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
+	ADD $32, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $1, R2, R8
-	ADD $2, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R8<<1, R3, R9
-	FMOVQ (R9), F0
+	ADD R7<<1, R3, R8
+	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R8<<2, R4, R8
-	FSTPQ (F1, F0), (R8)
+	ADD R7<<2, R4, R7
+	FSTPQ (F1, F0), (R7)
 	// convert.go:42
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVHU (R3)(R7<<1), R1
+	MOVHU (R3)(R6<<1), R1
 	SCVTFWS R1, F0
-	FMOVS F0, (R4)(R7<<2)
-	SUBS $7, R6
+	FMOVS F0, (R4)(R6<<2)
+	SUBS $7, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_toFloat32_uint32_NEON(SB), NOSPLIT, $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l10
-	// convert.go:42: for i := range dst {
-	CMP $4, R0
-	BLO l6
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD $63, R3, R4
-	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
-	CMP $0, R5
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F0, F1)
-	WORD $0x6e21d800 // ucvtf v0.4s, v0.4s
-	WORD $0x6e21d821 // ucvtf v1.4s, v1.4s
-	FLDPQ 32(R8), (F2, F3)
-	WORD $0x6e21d842 // ucvtf v2.4s, v2.4s
-	WORD $0x6e21d863 // ucvtf v3.4s, v3.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $9, R6
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-l3:
-	ADD $15, R3, R3
-	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// convert.go:46
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	WORD $0x6e21d800 // ucvtf v0.4s, v0.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
-l7:
-	CMP R0, R7
-	BGE l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	PCALIGN $16
-l8:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R2)(R7<<2), R3
-	UCVTFWS R3, F0
-	FMOVS F0, (R1)(R7<<2)
-	SUBS $5, R6
-	BLT yield2
-resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toFloat32_float64_NEON(SB), NOSPLIT, $64-32
@@ -17190,10 +13445,10 @@ TEXT ·lanes_toFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -17208,148 +13463,143 @@ TEXT ·lanes_toFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $16, R1
+	CBZ R1, l8
+	CMP $16, R0
 	BLO l2
-	SUB $15, R1, R2
+	SUB $15, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<3, R3, R8
-	FLDPQ (R8), (F0, F1)
-	FLDPQ 32(R8), (F2, F3)
-	FLDPQ 64(R8), (F4, F5)
-	FLDPQ 96(R8), (F6, F7)
+	ADD R6<<3, R3, R7
+	FLDPQ (R7), (F0, F1)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 64(R7), (F4, F5)
+	FLDPQ 96(R7), (F6, F7)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R7<<2, R4, R8
+	ADD R6<<2, R4, R7
 	WORD $0x0e616841 // fcvtn v1.2s, v2.2d
 	WORD $0x4e616861 // fcvtn2 v1.4s, v3.2d
-	FSTPQ (F0, F1), (R8)
+	FSTPQ (F0, F1), (R7)
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	WORD $0x0e6168c1 // fcvtn v1.2s, v6.2d
 	WORD $0x4e6168e1 // fcvtn2 v1.4s, v7.2d
-	FSTPQ (F0, F1), 32(R8)
-	SUBS $12, R6
+	FSTPQ (F0, F1), 32(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R2, R7
+	ADD $16, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $3, R2, R8
-	ADD $8, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $3, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $4, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $4, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R8<<3, R3, R9
-	FLDPQ (R9), (F0, F1)
+	ADD R7<<3, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R8<<2, R4, R8
-	FMOVQ F0, (R8)
+	ADD R7<<2, R4, R7
+	FMOVQ F0, (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	FMOVD (R3)(R7<<3), F0
+	FMOVD (R3)(R6<<3), F0
 	FCVTDS F0, F0
-	FMOVS F0, (R4)(R7<<2)
-	SUBS $6, R6
+	FMOVS F0, (R4)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromFloat32_int8_NEON(SB), NOSPLIT, $64-32
@@ -17358,10 +13608,10 @@ TEXT ·lanes_fromFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -17370,32 +13620,30 @@ TEXT ·lanes_fromFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	SUB R2, R3, R4
 	CMP R4, R1
 	CSET LE, R1
-	ADD R0, R4, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R1, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	ADD R0, R4, R4
+	CMP $0, R4
+	CSET LE, R4
+	ORRW R4, R1, R1
+	CBZ R1, l10
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R5
-	CMP $0, R5
-	BLE l13
+	SUB $31, R0, R4
+	CMP $0, R4
+	BLE l18
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	FLDPQ 64(R8), (F6, F7)
-	FLDPQ 96(R8), (F8, F9)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 64(R7), (F6, F7)
+	FLDPQ 96(R7), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -17447,35 +13695,35 @@ l1:
 	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	// convert.go:44
-	ADD R7, R3, R8
-	FSTPQ (F2, F3), (R8)
-	SUBS $32, R6
+	ADD R6, R3, R7
+	FSTPQ (F2, F3), (R7)
+	SUBS $32, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R5, R7
+	ADD $32, R6, R6
+	CMP R4, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R7, R1, R5
-	CMP $16, R5
+	SUB R6, R0, R4
+	CMP $16, R4
 	BLO l5
-	SUB $15, R1, R5
-	CMP R5, R7
-	BGE l14
+	SUB $15, R0, R4
+	CMP R4, R6
+	BGE l19
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
 l4:
 	// convert.go:44
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
 	// convert.go:54
 	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -17504,46 +13752,38 @@ l4:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	// convert.go:44
-	WORD $0x3ca76862 // str q2, [x3,x7]
+	WORD $0x3ca66862 // str q2, [x3,x6]
 	// convert.go:42
-	ADD $16, R7, R7
-	CMP R5, R7
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l4
 l5:
-	SUB $1, R1, R5
-	LSL $2, R5, R5
-	ADD $4, R5, R5
-	CMP R4, R5
-	CSET LE, R5
-	ADD R1, R4, R4
-	CMP $0, R4
-	CSET LE, R4
-	ORRW R4, R5, R4
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R4, R4
-	CMPW $0, R4
-	MOVD $1, R4
-	MOVD $4, R5
-	CSEL NE, R4, R5, R4
-	SUB R7, R1, R5
-	CMP R5, R4
-	BHI l9
-	SUB R4, R1, R4
-	ADD $1, R4, R4
-	SUB $4, R1, R5
-	CMP R4, R7
-	BGE l7
+	AND $3, R0, R4
+	CBZ R4, l6
+	CBZ R1, l6
+	CMP $4, R0
+	BHS l16
+l6:
+	MOVD $4, R1
+l7:
+	SUB R6, R0, R4
+	CMP R4, R1
+	BHI l12
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R4
+	CMP R1, R6
+	BGE l9
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// convert.go:44
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F2
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F2
 	// convert.go:54
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
@@ -17556,30 +13796,34 @@ l6:
 	WORD $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
 	WORD $0x4e021842 // uzp1 v2.16b, v2.16b, v2.16b
 	// convert.go:44
-	FMOVS F2, (R3)(R8)
+	FMOVS F2, (R3)(R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R4, R7
-	BLT l6
-l7:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l8
 l9:
-	CMP R0, R7
-	BGE l11
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l14
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	FMOVD c781fdd43c58a<>+0(SB), F0
 	FMOVD c0892a30bcfc7<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	PCALIGN $16
-l10:
+l13:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R2)(R7<<2), F3
+	FMOVS (R2)(R6<<2), F3
 	// convert.go:54: if x != x {
 	FCMPS F3, F3
 	FCSELS NE, F2, F3, F3
@@ -17592,32 +13836,37 @@ l10:
 	// convert.go:64: return U(x)
 	FCVTZSSW F3, R1
 	// convert.go:44
-	MOVB R1, (R3)(R7)
-	SUBS $10, R6
+	MOVB R1, (R3)(R6)
+	SUBS $10, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R1
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
+l18:
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
-l14:
+l19:
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
@@ -17626,33 +13875,31 @@ l14:
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD c781fdd43c58a<>+0(SB), F0
 	FMOVD c0892a30bcfc7<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromFloat32_int16_NEON(SB), NOSPLIT, $64-32
@@ -17661,10 +13908,10 @@ TEXT ·lanes_fromFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -17679,28 +13926,26 @@ TEXT ·lanes_fromFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
+	BLE l16
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R3, R8
-	FLDPQ (R8), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	FLDPQ 64(R8), (F6, F7)
-	FLDPQ 96(R8), (F8, F9)
+	ADD R6<<2, R3, R7
+	FLDPQ (R7), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 64(R7), (F6, F7)
+	FLDPQ 96(R7), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -17750,57 +13995,47 @@ l1:
 	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
 	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
 	// convert.go:44
-	ADD R7<<1, R4, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $34, R6
+	ADD R6<<1, R4, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $34, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
+	ADD $32, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R8
-	ADD $4, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $1, R2, R2
-	ADD $2, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
+l4:
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
 	FMOVQ (R16), F1
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:44
-	ADD R8<<2, R3, R9
-	FLDPQ (R9), (F2, F3)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F2, F3)
 	// convert.go:54
 	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
@@ -17817,31 +14052,35 @@ l4:
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	// convert.go:44
-	ADD R8<<1, R4, R8
-	FMOVQ F2, (R8)
+	ADD R7<<1, R4, R7
+	FMOVQ F2, (R7)
 	// convert.go:42
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	FMOVD c90c661dad49c<>+0(SB), F0
 	FMOVD cc679555a489a<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R3)(R7<<2), F3
+	FMOVS (R3)(R6<<2), F3
 	// convert.go:54: if x != x {
 	FCMPS F3, F3
 	FCSELS NE, F2, F3, F3
@@ -17854,61 +14093,64 @@ l8:
 	// convert.go:64: return U(x)
 	FCVTZSSW F3, R1
 	// convert.go:44
-	MOVH R1, (R4)(R7<<1)
-	SUBS $11, R6
+	MOVH R1, (R4)(R6<<1)
+	SUBS $11, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l16:
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD c90c661dad49c<>+0(SB), F0
 	FMOVD cc679555a489a<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $64-32
@@ -17917,35 +14159,39 @@ TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
 	CMP $63, R4
-	CSEL LO, ZR, R0, R4
-	CMP $16, R4
-	BLO l2
-	SUB $15, R4, R5
-	CMP $0, R5
-	BLE l11
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R4
+	CMP $0, R4
+	BLE l16
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
 	// convert.go:54: if x != x {
 	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
@@ -17975,51 +14221,51 @@ l1:
 	WORD $0x6e651c49 // bsl v9.16b, v2.16b, v5.16b
 	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
 	// convert.go:44
-	ADD R7<<2, R1, R8
-	FSTPQ (F7, F8), (R8)
-	FSTPQ (F9, F10), 32(R8)
-	SUBS $20, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F7, F8), (R7)
+	FSTPQ (F9, F10), 32(R7)
+	SUBS $20, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
+l5:
+	MOVD $4, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l5
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l8
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// convert.go:44
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F3
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F3
 	// convert.go:54
 	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
@@ -18031,22 +14277,22 @@ l4:
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
 	// convert.go:44
-	ADD R8<<2, R1, R8
-	FMOVQ F4, (R8)
+	ADD R7<<2, R1, R7
+	FMOVQ F4, (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
-l7:
-	CMP R0, R7
-	BGE l9
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD $2147483647, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -18054,9 +14300,9 @@ l7:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	FMOVD ce26395935712<>+0(SB), F2
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R2)(R7<<2), F3
+	FMOVS (R2)(R6<<2), F3
 	// convert.go:54: if x != x {
 	FCMPS F3, F3
 	FCSELS NE, F1, F3, F3
@@ -18068,66 +14314,69 @@ l8:
 	FCMPS F3, F2
 	CSEL LS, R1, R4, R4
 	// convert.go:44
-	MOVW R4, (R3)(R7<<2)
-	SUBS $10, R6
+	MOVW R4, (R3)(R6<<2)
+	SUBS $10, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l16:
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $2147483647, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD ce8d03c29fcfa<>+0(SB), F0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	FMOVD ce26395935712<>+0(SB), F2
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
@@ -18136,10 +14385,10 @@ TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -18148,31 +14397,29 @@ TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	SUB R2, R3, R4
 	CMP R4, R1
 	CSET LE, R1
-	ADD R0, R4, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R1, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	ADD R0, R4, R4
+	CMP $0, R4
+	CSET LE, R4
+	ORRW R4, R1, R1
+	CBZ R1, l10
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R5
-	CMP $0, R5
-	BLE l13
+	SUB $31, R0, R4
+	CMP $0, R4
+	BLE l18
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	FLDPQ 64(R8), (F6, F7)
-	FLDPQ 96(R8), (F8, F9)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 64(R7), (F6, F7)
+	FLDPQ 96(R7), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -18232,34 +14479,34 @@ l1:
 	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	// convert.go:44
-	ADD R7, R3, R8
-	FSTPQ (F2, F3), (R8)
-	SUBS $32, R6
+	ADD R6, R3, R7
+	FSTPQ (F2, F3), (R7)
+	SUBS $32, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R5, R7
+	ADD $32, R6, R6
+	CMP R4, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R7, R1, R5
-	CMP $16, R5
+	SUB R6, R0, R4
+	CMP $16, R4
 	BLO l5
-	SUB $15, R1, R5
-	CMP R5, R7
-	BGE l14
+	SUB $15, R0, R4
+	CMP R4, R6
+	BGE l19
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
 l4:
 	// convert.go:44
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
 	// convert.go:54
 	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
@@ -18292,45 +14539,37 @@ l4:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	// convert.go:44
-	WORD $0x3ca76862 // str q2, [x3,x7]
+	WORD $0x3ca66862 // str q2, [x3,x6]
 	// convert.go:42
-	ADD $16, R7, R7
-	CMP R5, R7
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l4
 l5:
-	SUB $1, R1, R5
-	LSL $2, R5, R5
-	ADD $4, R5, R5
-	CMP R4, R5
-	CSET LE, R5
-	ADD R1, R4, R4
-	CMP $0, R4
-	CSET LE, R4
-	ORRW R4, R5, R4
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R4, R4
-	CMPW $0, R4
-	MOVD $1, R4
-	MOVD $4, R5
-	CSEL NE, R4, R5, R4
-	SUB R7, R1, R5
-	CMP R5, R4
-	BHI l9
-	SUB R4, R1, R4
-	ADD $1, R4, R4
-	SUB $4, R1, R5
-	CMP R4, R7
-	BGE l15
+	AND $3, R0, R4
+	CBZ R4, l6
+	CBZ R1, l6
+	CMP $4, R0
+	BHS l16
+l6:
+	MOVD $4, R1
+l7:
+	SUB R6, R0, R4
+	CMP R4, R1
+	BHI l12
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R4
+	CMP R1, R6
+	BGE l20
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// convert.go:44
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F2
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F2
 	// convert.go:54
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
@@ -18344,29 +14583,33 @@ l6:
 	WORD $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
 	WORD $0x4e021842 // uzp1 v2.16b, v2.16b, v2.16b
 	// convert.go:44
-	FMOVS F2, (R3)(R8)
+	FMOVS F2, (R3)(R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R4, R7
-	BLT l6
-l7:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l8
 l9:
-	CMP R0, R7
-	BGE l11
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l14
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	FMOVD c2aa4704d0e6e<>+0(SB), F1
 	PCALIGN $16
-l10:
+l13:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R2)(R7<<2), F2
+	FMOVS (R2)(R6<<2), F2
 	// convert.go:54: if x != x {
 	FCMPS F2, F2
 	FCSELS NE, F0, F2, F2
@@ -18379,329 +14622,69 @@ l10:
 	// convert.go:64: return U(x)
 	FCVTZSSW F2, R1
 	// convert.go:44
-	MOVB R1, (R3)(R7)
-	SUBS $10, R6
+	MOVB R1, (R3)(R6)
+	SUBS $10, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R1
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
+l18:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
-l14:
+l19:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
 	B l5
-l15:
+l20:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l7
+	B l9
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	FMOVD c2aa4704d0e6e<>+0(SB), F1
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_fromFloat32_uint16_NEON(SB), NOSPLIT, $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l10
-	// convert.go:42: for i := range dst {
-	CMP $8, R0
-	BLO l6
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $1, R1, R1
-	ADD $2, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
-	BLO l2
-	SUB $31, R1, R2
-	CMP $0, R2
-	BLE l11
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c7596d7e0a3ec<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<2, R3, R8
-	FLDPQ (R8), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	FLDPQ 64(R8), (F6, F7)
-	FLDPQ 96(R8), (F8, F9)
-	// convert.go:54: if x != x {
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e29e52a // fcmeq v10.4s, v9.4s, v9.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	// convert.go:57: if x < T(lo) {
-	WORD $0x6ea2e40a // fcmgt v10.4s, v0.4s, v2.4s
-	WORD $0x6ea3e40b // fcmgt v11.4s, v0.4s, v3.4s
-	WORD $0x6ea4e40c // fcmgt v12.4s, v0.4s, v4.4s
-	WORD $0x6ea5e40d // fcmgt v13.4s, v0.4s, v5.4s
-	WORD $0x6ea6e40e // fcmgt v14.4s, v0.4s, v6.4s
-	WORD $0x6ea7e40f // fcmgt v15.4s, v0.4s, v7.4s
-	WORD $0x6ea8e410 // fcmgt v16.4s, v0.4s, v8.4s
-	WORD $0x6ea9e411 // fcmgt v17.4s, v0.4s, v9.4s
-	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD $0x4e6b1c63 // bic v3.16b, v3.16b, v11.16b
-	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
-	WORD $0x4e6d1ca5 // bic v5.16b, v5.16b, v13.16b
-	WORD $0x4e6e1cc6 // bic v6.16b, v6.16b, v14.16b
-	WORD $0x4e6f1ce7 // bic v7.16b, v7.16b, v15.16b
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	// convert.go:61: if x > T(hi) {
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
-	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea1f508 // fmin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea1f529 // fmin v9.4s, v9.4s, v1.4s
-	// convert.go:64: return U(x)
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
-	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
-	// convert.go:44
-	ADD R7<<1, R4, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $34, R6
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R8
-	ADD $4, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $1, R2, R2
-	ADD $2, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l12
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c7596d7e0a3ec<>+0(SB), R16
-	FMOVQ (R16), F1
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// convert.go:44
-	ADD R8<<2, R3, R9
-	FLDPQ (R9), (F2, F3)
-	// convert.go:54
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// convert.go:57
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	// convert.go:61
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	// convert.go:64
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	// convert.go:44
-	ADD R8<<1, R4, R8
-	FMOVQ F2, (R8)
-	// convert.go:42
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
-l7:
-	CMP R0, R7
-	BGE l9
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVD c81e73e8f27c4<>+0(SB), F1
-	PCALIGN $16
-l8:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R3)(R7<<2), F2
-	// convert.go:54: if x != x {
-	FCMPS F2, F2
-	FCSELS NE, F0, F2, F2
-	// convert.go:57: if x < T(lo) {
-	FCMPS F0, F2
-	FCSELS MI, F0, F2, F2
-	// convert.go:61: if x > T(hi) {
-	FCMPS F2, F1
-	FCSELS MI, F1, F2, F2
-	// convert.go:64: return U(x)
-	FCVTZSSW F2, R1
-	// convert.go:44
-	MOVH R1, (R4)(R7<<1)
-	SUBS $11, R6
-	BLT yield2
-resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l11:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c7596d7e0a3ec<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
-l12:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l5
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c7596d7e0a3ec<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVD c81e73e8f27c4<>+0(SB), F1
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromFloat32_float64_NEON(SB), NOSPLIT, $64-32
@@ -18710,10 +14693,10 @@ TEXT ·lanes_fromFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -18728,155 +14711,150 @@ TEXT ·lanes_fromFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $16, R1
+	CBZ R1, l8
+	CMP $16, R0
 	BLO l2
-	SUB $15, R1, R2
+	SUB $15, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
+	ADD R6<<2, R3, R7
+	FMOVD (R7), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVD 8(R7), F1
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	FMOVD 16(R7), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 24(R7), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 32(R7), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 40(R7), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 48(R7), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 56(R7), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	ADD R6<<3, R4, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	FSTPQ (F4, F5), 64(R7)
+	FSTPQ (F6, F7), 96(R7)
+	SUBS $12, R5
+	BLT yield1
+resume1:
+	// convert.go:42: for i := range dst {
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R5
+l3:
+	AND $3, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $4, R0
+	BHS l14
+l4:
+	MOVD $4, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
+	// convert.go:46
 	ADD R7<<2, R3, R8
 	FMOVD (R8), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	FMOVD 8(R8), F1
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	FMOVD 16(R8), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 24(R8), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 32(R8), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 40(R8), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 48(R8), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 56(R8), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	ADD R7<<3, R4, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	FSTPQ (F4, F5), 64(R8)
-	FSTPQ (F6, F7), 96(R8)
-	SUBS $12, R6
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R2, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R8
-	ADD $4, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $3, R2, R2
-	ADD $8, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	CMP R2, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// convert.go:46
-	ADD R8<<2, R3, R9
-	FMOVD (R9), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVD 8(R9), F1
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	ADD R8<<3, R4, R8
-	FSTPQ (F0, F1), (R8)
+	ADD R7<<3, R4, R7
+	FSTPQ (F0, F1), (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	FMOVS (R3)(R7<<2), F0
+	FMOVS (R3)(R6<<2), F0
 	FCVTSD F0, F0
-	FMOVD F0, (R4)(R7<<3)
-	SUBS $6, R6
+	FMOVD F0, (R4)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toInt32_int8_NEON(SB), NOSPLIT, $64-32
@@ -18885,10 +14863,10 @@ TEXT ·lanes_toInt32_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -18897,30 +14875,28 @@ TEXT ·lanes_toInt32_int8_NEON(SB), NOSPLIT, $64-32
 	SUB $1, R0, R5
 	LSL $2, R5, R5
 	ADD $4, R5, R5
-	ADD R5, R3, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R4, R4
-	NEG R4, R4
-	CMP R4, R0
-	CSEL LO, R0, R4, R4
-	CMP $64, R4
+	ADD R5, R3, R3
+	CMP $0, R3
+	CSET LE, R3
+	ORRW R3, R4, R3
+	CBZ R3, l10
+	CMP $64, R0
 	BLO l2
-	SUB $63, R4, R5
-	CMP $0, R5
-	BLE l13
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB $63, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6, R1, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
 	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
 	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
 	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
@@ -18941,147 +14917,146 @@ l1:
 	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
 	WORD $0x0f10a4af // sxtl v15.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	ADD R7<<2, R2, R8
-	FSTPQ (F8, F2), (R8)
-	FSTPQ (F9, F0), 32(R8)
-	FSTPQ (F10, F3), 64(R8)
-	FSTPQ (F11, F1), 96(R8)
-	FSTPQ (F12, F6), 128(R8)
-	FSTPQ (F13, F4), 160(R8)
-	FSTPQ (F14, F7), 192(R8)
-	FSTPQ (F15, F5), 224(R8)
-	SUBS $15, R6
+	ADD R6<<2, R2, R7
+	FSTPQ (F8, F2), (R7)
+	FSTPQ (F9, F0), 32(R7)
+	FSTPQ (F10, F3), 64(R7)
+	FSTPQ (F11, F1), 96(R7)
+	FSTPQ (F12, F6), 128(R7)
+	FSTPQ (F13, F4), 160(R7)
+	FSTPQ (F14, F7), 192(R7)
+	FSTPQ (F15, F5), 224(R7)
+	SUBS $15, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R5, R7
+	ADD $64, R6, R6
+	CMP R4, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R7, R4, R5
-	CMP $16, R5
+	SUB R6, R0, R4
+	CMP $16, R4
 	BLO l5
-	SUB $15, R4, R5
-	CMP R5, R7
+	SUB $15, R0, R4
+	CMP R4, R6
 	BGE l5
 l4:
 	// convert.go:46
-	WORD $0x3ce76820 // ldr q0, [x1,x7]
+	WORD $0x3ce66820 // ldr q0, [x1,x6]
 	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
 	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD R7<<2, R2, R8
-	FSTPQ (F2, F1), (R8)
-	FSTPQ (F3, F0), 32(R8)
+	ADD R6<<2, R2, R7
+	FSTPQ (F2, F1), (R7)
+	FSTPQ (F3, F0), 32(R7)
 	// convert.go:42
-	ADD $16, R7, R7
-	CMP R5, R7
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l4
 l5:
-	CMP R3, R4
-	CSET LE, R5
-	SUB $1, R4, R8
-	LSL $2, R8, R8
-	ADD $4, R8, R8
-	ADD R8, R3, R3
-	CMP $0, R3
-	CSET LE, R3
-	ORRW R3, R5, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l7
+	AND $3, R0, R4
+	CBZ R4, l6
+	CBZ R3, l6
+	CMP $4, R0
+	BHS l16
 l6:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $4, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l9
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// convert.go:46
-	FMOVS (R1)(R8), F0
+	FMOVS (R1)(R7), F0
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	ADD R8<<2, R2, R8
-	FMOVQ F0, (R8)
+	ADD R7<<2, R2, R7
+	FMOVQ F0, (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l6
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l8
 l9:
-	CMP R0, R7
-	BGE l11
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l14
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
-l10:
+l13:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVB (R1)(R7), R3
-	MOVW R3, (R2)(R7<<2)
-	SUBS $5, R6
+	MOVB (R1)(R6), R3
+	MOVW R3, (R2)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R7
-	MOVD $200000, R6
+l18:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toInt32_int16_NEON(SB), NOSPLIT, $64-32
@@ -19090,10 +15065,10 @@ TEXT ·lanes_toInt32_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -19108,147 +15083,142 @@ TEXT ·lanes_toInt32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<1, R3, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<1, R3, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
 	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	ADD R7<<2, R4, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	FSTPQ (F6, F4), 64(R8)
-	FSTPQ (F7, F5), 96(R8)
-	SUBS $12, R6
+	ADD R6<<2, R4, R7
+	FSTPQ (F2, F0), (R7)
+	FSTPQ (F3, F1), 32(R7)
+	FSTPQ (F6, F4), 64(R7)
+	FSTPQ (F7, F5), 96(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
+	ADD $32, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $1, R2, R8
-	ADD $2, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R8<<1, R3, R9
-	FMOVQ (R9), F0
+	ADD R7<<1, R3, R8
+	FMOVQ (R8), F0
 	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD R8<<2, R4, R8
-	FSTPQ (F1, F0), (R8)
+	ADD R7<<2, R4, R7
+	FSTPQ (F1, F0), (R7)
 	// convert.go:42
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVH (R3)(R7<<1), R1
-	MOVW R1, (R4)(R7<<2)
-	SUBS $6, R6
+	MOVH (R3)(R6<<1), R1
+	MOVW R1, (R4)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toInt32_int64_NEON(SB), NOSPLIT, $64-32
@@ -19257,10 +15227,10 @@ TEXT ·lanes_toInt32_int64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -19275,142 +15245,137 @@ TEXT ·lanes_toInt32_int64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $16, R1
+	CBZ R1, l8
+	CMP $16, R0
 	BLO l2
-	SUB $15, R1, R2
+	SUB $15, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<3, R3, R8
-	FLDPQ (R8), (F0, F1)
-	FLDPQ 32(R8), (F2, F3)
-	FLDPQ 64(R8), (F4, F5)
-	FLDPQ 96(R8), (F6, F7)
+	ADD R6<<3, R3, R7
+	FLDPQ (R7), (F0, F1)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 64(R7), (F4, F5)
+	FLDPQ 96(R7), (F6, F7)
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
 	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
 	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
 	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	ADD R7<<2, R4, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $12, R6
+	ADD R6<<2, R4, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R2, R7
+	ADD $16, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $3, R2, R8
-	ADD $8, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $3, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $4, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// convert.go:46
-	ADD R8<<3, R3, R9
-	FLDPQ (R9), (F0, F1)
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	ADD R8<<2, R4, R8
-	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R7, R7
-	CMP R2, R7
-	BLT l4
+	MOVD $4, R1
 l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R2
+	CMP R1, R6
+	BGE l7
 l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
+	// convert.go:46
+	ADD R7<<3, R3, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	ADD R7<<2, R4, R7
+	FMOVQ F0, (R7)
+	// convert.go:42
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVD (R3)(R7<<3), R1
-	MOVW R1, (R4)(R7<<2)
-	SUBS $6, R6
+	MOVD (R3)(R6<<3), R1
+	MOVW R1, (R4)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toInt32_uint8_NEON(SB), NOSPLIT, $64-32
@@ -19419,10 +15384,10 @@ TEXT ·lanes_toInt32_uint8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -19431,30 +15396,28 @@ TEXT ·lanes_toInt32_uint8_NEON(SB), NOSPLIT, $64-32
 	SUB $1, R0, R5
 	LSL $2, R5, R5
 	ADD $4, R5, R5
-	ADD R5, R3, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R4, R4
-	NEG R4, R4
-	CMP R4, R0
-	CSEL LO, R0, R4, R4
-	CMP $64, R4
+	ADD R5, R3, R3
+	CMP $0, R3
+	CSET LE, R3
+	ORRW R3, R4, R3
+	CBZ R3, l10
+	CMP $64, R0
 	BLO l2
-	SUB $63, R4, R5
-	CMP $0, R5
-	BLE l13
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB $63, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7, R1, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6, R1, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x2f08a402 // uxtl v2.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f08a423 // uxtl v3.8h, v1.8b
 	WORD $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x2f08a486 // uxtl v6.8h, v4.8b
 	WORD $0x6f08a484 // uxtl2 v4.8h, v4.16b
 	WORD $0x2f08a4a7 // uxtl v7.8h, v5.8b
@@ -19475,147 +15438,146 @@ l1:
 	WORD $0x6f10a4e7 // uxtl2 v7.4s, v7.8h
 	WORD $0x2f10a4af // uxtl v15.4s, v5.4h
 	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	ADD R7<<2, R2, R8
-	FSTPQ (F8, F2), (R8)
-	FSTPQ (F9, F0), 32(R8)
-	FSTPQ (F10, F3), 64(R8)
-	FSTPQ (F11, F1), 96(R8)
-	FSTPQ (F12, F6), 128(R8)
-	FSTPQ (F13, F4), 160(R8)
-	FSTPQ (F14, F7), 192(R8)
-	FSTPQ (F15, F5), 224(R8)
-	SUBS $15, R6
+	ADD R6<<2, R2, R7
+	FSTPQ (F8, F2), (R7)
+	FSTPQ (F9, F0), 32(R7)
+	FSTPQ (F10, F3), 64(R7)
+	FSTPQ (F11, F1), 96(R7)
+	FSTPQ (F12, F6), 128(R7)
+	FSTPQ (F13, F4), 160(R7)
+	FSTPQ (F14, F7), 192(R7)
+	FSTPQ (F15, F5), 224(R7)
+	SUBS $15, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R5, R7
+	ADD $64, R6, R6
+	CMP R4, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R7, R4, R5
-	CMP $16, R5
+	SUB R6, R0, R4
+	CMP $16, R4
 	BLO l5
-	SUB $15, R4, R5
-	CMP R5, R7
+	SUB $15, R0, R4
+	CMP R4, R6
 	BGE l5
 l4:
 	// convert.go:46
-	WORD $0x3ce76820 // ldr q0, [x1,x7]
+	WORD $0x3ce66820 // ldr q0, [x1,x6]
 	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
 	WORD $0x2f10a403 // uxtl v3.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	ADD R7<<2, R2, R8
-	FSTPQ (F2, F1), (R8)
-	FSTPQ (F3, F0), 32(R8)
+	ADD R6<<2, R2, R7
+	FSTPQ (F2, F1), (R7)
+	FSTPQ (F3, F0), 32(R7)
 	// convert.go:42
-	ADD $16, R7, R7
-	CMP R5, R7
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l4
 l5:
-	CMP R3, R4
-	CSET LE, R5
-	SUB $1, R4, R8
-	LSL $2, R8, R8
-	ADD $4, R8, R8
-	ADD R8, R3, R3
-	CMP $0, R3
-	CSET LE, R3
-	ORRW R3, R5, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
-	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l7
+	AND $3, R0, R4
+	CBZ R4, l6
+	CBZ R3, l6
+	CMP $4, R0
+	BHS l16
 l6:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $4, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
+	ADD $1, R3, R3
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l9
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// convert.go:46
-	FMOVS (R1)(R8), F0
+	FMOVS (R1)(R7), F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	ADD R8<<2, R2, R8
-	FMOVQ F0, (R8)
+	ADD R7<<2, R2, R7
+	FMOVQ F0, (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l6
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l8
 l9:
-	CMP R0, R7
-	BGE l11
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l14
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
-l10:
+l13:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVBU (R1)(R7), R3
-	MOVW R3, (R2)(R7<<2)
-	SUBS $5, R6
+	MOVBU (R1)(R6), R3
+	MOVW R3, (R2)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R3
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R7
-	MOVD $200000, R6
+l18:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toInt32_uint16_NEON(SB), NOSPLIT, $64-32
@@ -19624,10 +15586,10 @@ TEXT ·lanes_toInt32_uint16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -19642,147 +15604,142 @@ TEXT ·lanes_toInt32_uint16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<1, R3, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<1, R3, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
 	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	ADD R7<<2, R4, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	FSTPQ (F6, F4), 64(R8)
-	FSTPQ (F7, F5), 96(R8)
-	SUBS $12, R6
+	ADD R6<<2, R4, R7
+	FSTPQ (F2, F0), (R7)
+	FSTPQ (F3, F1), 32(R7)
+	FSTPQ (F6, F4), 64(R7)
+	FSTPQ (F7, F5), 96(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
+	ADD $32, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $1, R2, R8
-	ADD $2, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R8<<1, R3, R9
-	FMOVQ (R9), F0
+	ADD R7<<1, R3, R8
+	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	ADD R8<<2, R4, R8
-	FSTPQ (F1, F0), (R8)
+	ADD R7<<2, R4, R7
+	FSTPQ (F1, F0), (R7)
 	// convert.go:42
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVHU (R3)(R7<<1), R1
-	MOVW R1, (R4)(R7<<2)
-	SUBS $6, R6
+	MOVHU (R3)(R6<<1), R1
+	MOVW R1, (R4)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toInt32_float64_NEON(SB), NOSPLIT, $64-32
@@ -19791,10 +15748,10 @@ TEXT ·lanes_toInt32_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -19809,28 +15766,26 @@ TEXT ·lanes_toInt32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $16, R1
+	CBZ R1, l8
+	CMP $16, R0
 	BLO l2
-	SUB $15, R1, R2
+	SUB $15, R0, R2
 	CMP $0, R2
-	BLE l11
+	BLE l16
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R7<<3, R3, R8
-	FLDPQ (R8), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	FLDPQ 64(R8), (F6, F7)
-	FLDPQ 96(R8), (F8, F9)
+	ADD R6<<3, R3, R7
+	FLDPQ (R7), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 64(R7), (F6, F7)
+	FLDPQ 96(R7), (F8, F9)
 	// convert.go:54: if x != x {
 	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
 	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
@@ -19880,57 +15835,47 @@ l1:
 	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
 	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
 	// convert.go:44
-	ADD R7<<2, R4, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $28, R6
+	ADD R6<<2, R4, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	SUBS $28, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R2, R7
+	ADD $16, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $3, R2, R8
-	ADD $8, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $3, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $4, R0
+	BHS l14
+l4:
+	MOVD $4, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R2
+	CMP R1, R6
+	BGE l7
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
 	FMOVQ (R16), F1
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:44
-	ADD R8<<3, R3, R9
-	FLDPQ (R9), (F2, F3)
+	ADD R7<<3, R3, R8
+	FLDPQ (R8), (F2, F3)
 	// convert.go:54
 	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
@@ -19947,31 +15892,35 @@ l4:
 	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
 	// convert.go:44
-	ADD R8<<2, R4, R8
-	FMOVQ F2, (R8)
+	ADD R7<<2, R4, R7
+	FMOVQ F2, (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	FMOVD c85b43d9c956d<>+0(SB), F0
 	FMOVD c8dc72084ea31<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVD (R3)(R7<<3), F3
+	FMOVD (R3)(R6<<3), F3
 	// convert.go:54: if x != x {
 	FCMPD F3, F3
 	FCSELD NE, F2, F3, F3
@@ -19984,61 +15933,64 @@ l8:
 	// convert.go:64: return U(x)
 	FCVTZSDW F3, R1
 	// convert.go:44
-	MOVW R1, (R4)(R7<<2)
-	SUBS $10, R6
+	MOVW R1, (R4)(R6<<2)
+	SUBS $10, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l16:
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD c85b43d9c956d<>+0(SB), F0
 	FMOVD c8dc72084ea31<>+0(SB), F1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromInt32_int8_NEON(SB), NOSPLIT, $64-32
@@ -20047,10 +15999,10 @@ TEXT ·lanes_fromInt32_int8_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -20059,32 +16011,30 @@ TEXT ·lanes_fromInt32_int8_NEON(SB), NOSPLIT, $64-32
 	SUB R2, R3, R4
 	CMP R4, R1
 	CSET LE, R1
-	ADD R0, R4, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R1, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $64, R1
+	ADD R0, R4, R4
+	CMP $0, R4
+	CSET LE, R4
+	ORRW R4, R1, R1
+	CBZ R1, l10
+	CMP $64, R0
 	BLO l2
-	SUB $63, R1, R5
-	CMP $0, R5
-	BLE l13
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB $63, R0, R4
+	CMP $0, R4
+	BLE l18
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F0, F1)
-	FLDPQ 32(R8), (F2, F3)
-	FLDPQ 64(R8), (F4, F5)
-	FLDPQ 96(R8), (F6, F7)
-	FLDPQ 128(R8), (F8, F9)
-	FLDPQ 160(R8), (F10, F11)
-	FLDPQ 192(R8), (F12, F13)
-	FLDPQ 224(R8), (F14, F15)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F0, F1)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 64(R7), (F4, F5)
+	FLDPQ 96(R7), (F6, F7)
+	FLDPQ 128(R7), (F8, F9)
+	FLDPQ 160(R7), (F10, F11)
+	FLDPQ 192(R7), (F12, F13)
+	FLDPQ 224(R7), (F14, F15)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
@@ -20097,138 +16047,137 @@ l1:
 	WORD $0x4e4d1983 // uzp1 v3.8h, v12.8h, v13.8h
 	WORD $0x4e4f19c4 // uzp1 v4.8h, v14.8h, v15.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	ADD R7, R3, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $15, R6
+	ADD R6, R3, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $15, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $64, R7, R7
-	CMP R5, R7
+	ADD $64, R6, R6
+	CMP R4, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R7, R1, R5
-	CMP $16, R5
+	SUB R6, R0, R4
+	CMP $16, R4
 	BLO l5
-	SUB $15, R1, R5
-	CMP R5, R7
+	SUB $15, R0, R4
+	CMP R4, R6
 	BGE l5
 l4:
 	// convert.go:46
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F0, F1)
-	FLDPQ 32(R8), (F2, F3)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F0, F1)
+	FLDPQ 32(R7), (F2, F3)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD $0x3ca76860 // str q0, [x3,x7]
+	WORD $0x3ca66860 // str q0, [x3,x6]
 	// convert.go:42
-	ADD $16, R7, R7
-	CMP R5, R7
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l4
 l5:
-	SUB $1, R1, R5
-	LSL $2, R5, R5
-	ADD $4, R5, R5
-	CMP R4, R5
-	CSET LE, R5
-	ADD R1, R4, R4
-	CMP $0, R4
-	CSET LE, R4
-	ORRW R4, R5, R4
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R4, R4
-	CMPW $0, R4
-	MOVD $1, R4
-	MOVD $4, R5
-	CSEL NE, R4, R5, R4
-	SUB R7, R1, R5
-	CMP R5, R4
-	BHI l9
-	SUB R4, R1, R4
-	ADD $1, R4, R4
-	SUB $4, R1, R5
-	CMP R4, R7
-	BGE l7
+	AND $3, R0, R4
+	CBZ R4, l6
+	CBZ R1, l6
+	CMP $4, R0
+	BHS l16
 l6:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $4, R1
+l7:
+	SUB R6, R0, R4
+	CMP R4, R1
+	BHI l12
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R4
+	CMP R1, R6
+	BGE l9
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// convert.go:46
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F0
 	WORD $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	FMOVS F0, (R3)(R8)
+	FMOVS F0, (R3)(R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R4, R7
-	BLT l6
-l7:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l8
 l9:
-	CMP R0, R7
-	BGE l11
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l14
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	PCALIGN $16
-l10:
+l13:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R2)(R7<<2), R1
-	MOVB R1, (R3)(R7)
-	SUBS $5, R6
+	MOVWU (R2)(R6<<2), R1
+	MOVB R1, (R3)(R6)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
-l12:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l17
+l16:
+	MOVD $1, R1
+	B l7
+l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVD $0, R7
-	MOVD $200000, R6
+l18:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromInt32_int16_NEON(SB), NOSPLIT, $64-32
@@ -20237,10 +16186,10 @@ TEXT ·lanes_fromInt32_int16_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -20255,142 +16204,137 @@ TEXT ·lanes_fromInt32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R3, R8
-	FLDPQ (R8), (F0, F1)
-	FLDPQ 32(R8), (F2, F3)
-	FLDPQ 64(R8), (F4, F5)
-	FLDPQ 96(R8), (F6, F7)
+	ADD R6<<2, R3, R7
+	FLDPQ (R7), (F0, F1)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 64(R7), (F4, F5)
+	FLDPQ 96(R7), (F6, F7)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
 	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	ADD R7<<1, R4, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	SUBS $12, R6
+	ADD R6<<1, R4, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
+	ADD $32, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R8
-	ADD $4, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $1, R2, R2
-	ADD $2, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// convert.go:46
-	ADD R8<<2, R3, R9
-	FLDPQ (R9), (F0, F1)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	ADD R8<<1, R4, R8
-	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
+	MOVD $8, R1
 l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
 l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
+	// convert.go:46
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	ADD R7<<1, R4, R7
+	FMOVQ F0, (R7)
+	// convert.go:42
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R3)(R7<<2), R1
-	MOVH R1, (R4)(R7<<1)
-	SUBS $6, R6
+	MOVWU (R3)(R6<<2), R1
+	MOVH R1, (R4)(R6<<1)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromInt32_int64_NEON(SB), NOSPLIT, $64-32
@@ -20399,10 +16343,10 @@ TEXT ·lanes_fromInt32_int64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -20417,147 +16361,142 @@ TEXT ·lanes_fromInt32_int64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $16, R1
+	CBZ R1, l8
+	CMP $16, R0
 	BLO l2
-	SUB $15, R1, R2
+	SUB $15, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R3, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<2, R3, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	ADD R7<<3, R4, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	FSTPQ (F6, F4), 64(R8)
-	FSTPQ (F7, F5), 96(R8)
-	SUBS $12, R6
+	ADD R6<<3, R4, R7
+	FSTPQ (F2, F0), (R7)
+	FSTPQ (F3, F1), 32(R7)
+	FSTPQ (F6, F4), 64(R7)
+	FSTPQ (F7, F5), 96(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R2, R7
+	ADD $16, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R8
-	ADD $4, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $3, R2, R2
-	ADD $8, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $3, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $4, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $4, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R8<<2, R3, R9
-	FMOVQ (R9), F0
+	ADD R7<<2, R3, R8
+	FMOVQ (R8), F0
 	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	ADD R8<<3, R4, R8
-	FSTPQ (F1, F0), (R8)
+	ADD R7<<3, R4, R7
+	FSTPQ (F1, F0), (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVW (R3)(R7<<2), R1
-	MOVD R1, (R4)(R7<<3)
-	SUBS $6, R6
+	MOVW (R3)(R6<<2), R1
+	MOVD R1, (R4)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromInt32_float64_NEON(SB), NOSPLIT, $64-32
@@ -20566,10 +16505,10 @@ TEXT ·lanes_fromInt32_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -20584,26 +16523,24 @@ TEXT ·lanes_fromInt32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $16, R1
+	CBZ R1, l8
+	CMP $16, R0
 	BLO l2
-	SUB $15, R1, R2
+	SUB $15, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R7<<2, R3, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<2, R3, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
@@ -20616,147 +16553,1108 @@ l1:
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	ADD R7<<3, R4, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	FSTPQ (F6, F4), 64(R8)
-	FSTPQ (F7, F5), 96(R8)
-	SUBS $12, R6
+	ADD R6<<3, R4, R7
+	FSTPQ (F2, F0), (R7)
+	FSTPQ (F3, F1), 32(R7)
+	FSTPQ (F6, F4), 64(R7)
+	FSTPQ (F7, F5), 96(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R7, R7
-	CMP R2, R7
+	ADD $16, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R8
-	ADD $4, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $3, R2, R2
-	ADD $8, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $3, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $4, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $4, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $4, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R8<<2, R3, R9
-	FMOVQ (R9), F0
+	ADD R7<<2, R3, R8
+	FMOVQ (R8), F0
 	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD R8<<3, R4, R8
-	FSTPQ (F1, F0), (R8)
+	ADD R7<<3, R4, R7
+	FSTPQ (F1, F0), (R7)
 	// convert.go:42
-	ADD $4, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R3)(R7<<2), R1
+	MOVWU (R3)(R6<<2), R1
 	SCVTFWD R1, F0
-	FMOVD F0, (R4)(R7<<3)
-	SUBS $6, R6
+	FMOVD F0, (R4)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_minOfFloats_float32_NEON(SB), NOSPLIT, $128-20
+TEXT ·lanes_Index_int8_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:52: func notEmpty(op string, n int) { fault.Check(n > 0, op, "the slice is empty", 0, 0) }
-	CMP $0, R0
-	BLE l11
-	// extreme.go:57: m := x[0]
-	CMP $0, R0
-	BLS l12
-	MOVD p0+0(FP), R1
-	FMOVS (R1), F0
-	// extreme.go:59: for _, v := range x {
+	// extreme.go:61: for i := range x {
 	CMP $4, R0
 	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVBU p2+16(FP), R2
+	// extreme.go:62: if x[i] == v {
+	WORD $0x4e010c40 // dup v0.16b, w2
+	// extreme.go:61
+	CMP $0, R1
+	BLE l11
+	MOVD p0+0(FP), R5
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l1:
+	// extreme.go:62: if x[i] == v {
+	ADD R4, R5, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
+	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
+	FLDPQ 32(R6), (F3, F4)
+	WORD $0x6e238c03 // cmeq v3.16b, v0.16b, v3.16b
+	WORD $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R6
+	CBNZ R6, l3
+	SUBS $9, R3
+	BLT yield1
+resume1:
+	// extreme.go:61: for i := range x {
+	ADD $64, R4, R4
+	CMP R1, R4
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R4
+	MOVD $200000, R3
+l3:
+	SUB R4, R0, R1
+	CMP $16, R1
+	BLO l5
+	SUB $15, R0, R1
+	MOVBU p2+16(FP), R2
+	// extreme.go:62
+	WORD $0x4e010c40 // dup v0.16b, w2
+	// extreme.go:61
+	CMP R1, R4
+	BGE l12
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l4:
+	// extreme.go:62: if x[i] == v {
+	WORD $0x3ce468a1 // ldr q1, [x5,x4]
+	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R6
+	CBNZ R6, l5
+	SUBS $5, R3
+	BLT yield2
+resume2:
+	// extreme.go:61: for i := range x {
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT l4
+l5:
+	SUB R4, R0, R1
+	CMP $4, R1
+	BLO l8
+	SUB $3, R0, R1
+	MOVBU p2+16(FP), R2
+	// extreme.go:62
+	WORD $0x4e010c40 // dup v0.16b, w2
+	// extreme.go:61
+	CMP R1, R4
+	BGE l13
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l6:
+	// extreme.go:62: if x[i] == v {
+	FMOVS (R5)(R4), F1
+	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
+	WORD $0x4e042c26 // smov x6, v1.s[0]
+	CBNZ R6, l8
+	SUBS $5, R3
+	BLT yield3
+resume3:
+	// extreme.go:61: for i := range x {
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT l6
+	B l8
+l7:
+	MOVD $0, R4
+	MOVD $200000, R3
+l8:
+	CMP R0, R4
+	BGE l14
+	MOVBU p2+16(FP), R2
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l9:
+	// extreme.go:62: if x[i] == v {
+	MOVBU (R5)(R4), R1
+	CMPW R2, R1
+	BEQ l15
+	SUBS $4, R3
+	BLT yield4
+resume4:
+	// extreme.go:61: for i := range x {
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l9
+	MOVD $0, R4
+	MOVD $0, R0
+l10:
+	CMPW $0, R0
+	MOVD $-1, R0
+	CSEL NE, R4, R0, R0
+	MOVD R0, r0+24(FP)
+	RET
+l11:
+	MOVD p0+0(FP), R5
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l3
+l12:
+	MOVD p0+0(FP), R5
+	B l5
+l13:
+	MOVD p0+0(FP), R5
+	B l8
+l14:
+	MOVD $0, R4
+	MOVD $0, R0
+	B l10
+l15:
+	MOVD $1, R0
+	B l10
+yield1:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVBU p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume1
+yield2:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVBU p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume2
+yield3:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVBU p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume3
+yield4:
+	MOVD R4, 16(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVBU p2+16(FP), R2
+	MOVD 16(RSP), R4
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume4
+
+TEXT ·lanes_Index_int16_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// extreme.go:61: for i := range x {
+	CMP $8, R0
+	BLO l5
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R1
+	MOVHU p2+16(FP), R2
+	// extreme.go:62: if x[i] == v {
+	WORD $0x4e020c40 // dup v0.8h, w2
+	// extreme.go:61
+	CMP $0, R1
+	BLE l9
+	MOVD p0+0(FP), R5
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l1:
+	// extreme.go:62: if x[i] == v {
+	ADD R4<<1, R5, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
+	WORD $0x6e628c02 // cmeq v2.8h, v0.8h, v2.8h
+	FLDPQ 32(R6), (F3, F4)
+	WORD $0x6e638c03 // cmeq v3.8h, v0.8h, v3.8h
+	WORD $0x6e648c04 // cmeq v4.8h, v0.8h, v4.8h
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R6
+	CBNZ R6, l3
+	SUBS $9, R3
+	BLT yield1
+resume1:
+	// extreme.go:61: for i := range x {
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R4
+	MOVD $200000, R3
+l3:
+	SUB R4, R0, R1
+	CMP $8, R1
+	BLO l6
+	SUB $7, R0, R1
+	MOVHU p2+16(FP), R2
+	// extreme.go:62
+	WORD $0x4e020c40 // dup v0.8h, w2
+	// extreme.go:61
+	CMP R1, R4
+	BGE l10
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l4:
+	// extreme.go:62: if x[i] == v {
+	ADD R4<<1, R5, R6
+	FMOVQ (R6), F1
+	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R6
+	CBNZ R6, l6
+	SUBS $6, R3
+	BLT yield2
+resume2:
+	// extreme.go:61: for i := range x {
+	ADD $8, R4, R4
+	CMP R1, R4
+	BLT l4
+	B l6
+l5:
+	MOVD $0, R4
+	MOVD $200000, R3
+l6:
+	CMP R0, R4
+	BGE l11
+	MOVHU p2+16(FP), R2
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l7:
+	// extreme.go:62: if x[i] == v {
+	MOVHU (R5)(R4<<1), R1
+	CMPW R2, R1
+	BEQ l12
+	SUBS $5, R3
+	BLT yield3
+resume3:
+	// extreme.go:61: for i := range x {
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l7
+	MOVD $0, R4
+	MOVD $0, R0
+l8:
+	CMPW $0, R0
+	MOVD $-1, R0
+	CSEL NE, R4, R0, R0
+	MOVD R0, r0+24(FP)
+	RET
+l9:
+	MOVD p0+0(FP), R5
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l3
+l10:
+	MOVD p0+0(FP), R5
+	B l6
+l11:
+	MOVD $0, R4
+	MOVD $0, R0
+	B l8
+l12:
+	MOVD $1, R0
+	B l8
+yield1:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVHU p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume1
+yield2:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVHU p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume2
+yield3:
+	MOVD R4, 16(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVHU p2+16(FP), R2
+	MOVD 16(RSP), R4
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume3
+
+TEXT ·lanes_Index_int32_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// extreme.go:61: for i := range x {
+	CMP $4, R0
+	BLO l5
 	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R1
+	MOVWU p2+16(FP), R2
+	// extreme.go:62: if x[i] == v {
+	WORD $0x4e040c40 // dup v0.4s, w2
+	// extreme.go:61
+	CMP $0, R1
+	BLE l9
+	MOVD p0+0(FP), R5
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l1:
+	// extreme.go:62: if x[i] == v {
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	FLDPQ 32(R6), (F3, F4)
+	WORD $0x6ea38c03 // cmeq v3.4s, v0.4s, v3.4s
+	WORD $0x6ea48c04 // cmeq v4.4s, v0.4s, v4.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R6
+	CBNZ R6, l3
+	SUBS $8, R3
+	BLT yield1
+resume1:
+	// extreme.go:61: for i := range x {
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R4
+	MOVD $200000, R3
+l3:
+	SUB R4, R0, R1
+	CMP $4, R1
+	BLO l6
+	SUB $3, R0, R1
+	MOVWU p2+16(FP), R2
+	// extreme.go:62
+	WORD $0x4e040c40 // dup v0.4s, w2
+	// extreme.go:61
+	CMP R1, R4
+	BGE l10
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l4:
+	// extreme.go:62: if x[i] == v {
+	ADD R4<<2, R5, R6
+	FMOVQ (R6), F1
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R6
+	CBNZ R6, l6
+	SUBS $6, R3
+	BLT yield2
+resume2:
+	// extreme.go:61: for i := range x {
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT l4
+	B l6
+l5:
+	MOVD $0, R4
+	MOVD $200000, R3
+l6:
+	CMP R0, R4
+	BGE l11
+	MOVWU p2+16(FP), R2
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l7:
+	// extreme.go:62: if x[i] == v {
+	MOVWU (R5)(R4<<2), R1
+	CMPW R2, R1
+	BEQ l12
+	SUBS $5, R3
+	BLT yield3
+resume3:
+	// extreme.go:61: for i := range x {
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l7
+	MOVD $0, R4
+	MOVD $0, R0
+l8:
+	CMPW $0, R0
+	MOVD $-1, R0
+	CSEL NE, R4, R0, R0
+	MOVD R0, r0+24(FP)
+	RET
+l9:
+	MOVD p0+0(FP), R5
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l3
+l10:
+	MOVD p0+0(FP), R5
+	B l6
+l11:
+	MOVD $0, R4
+	MOVD $0, R0
+	B l8
+l12:
+	MOVD $1, R0
+	B l8
+yield1:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVWU p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume1
+yield2:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVWU p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume2
+yield3:
+	MOVD R4, 16(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVWU p2+16(FP), R2
+	MOVD 16(RSP), R4
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume3
+
+TEXT ·lanes_Index_int64_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// extreme.go:61: for i := range x {
+	CMP $2, R0
+	BLO l5
+	CMP $8, R0
+	BLO l2
+	SUB $7, R0, R1
+	MOVD p2+16(FP), R2
+	// extreme.go:62: if x[i] == v {
+	WORD $0x4e080c40 // dup v0.2d, x2
+	// extreme.go:61
+	CMP $0, R1
+	BLE l9
+	MOVD p0+0(FP), R5
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l1:
+	// extreme.go:62: if x[i] == v {
+	ADD R4<<3, R5, R6
+	FLDPQ (R6), (F1, F2)
+	WORD $0x6ee18c01 // cmeq v1.2d, v0.2d, v1.2d
+	WORD $0x6ee28c02 // cmeq v2.2d, v0.2d, v2.2d
+	FLDPQ 32(R6), (F3, F4)
+	WORD $0x6ee38c03 // cmeq v3.2d, v0.2d, v3.2d
+	WORD $0x6ee48c04 // cmeq v4.2d, v0.2d, v4.2d
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R6
+	CBNZ R6, l3
+	SUBS $8, R3
+	BLT yield1
+resume1:
+	// extreme.go:61: for i := range x {
+	ADD $8, R4, R4
+	CMP R1, R4
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R4
+	MOVD $200000, R3
+l3:
+	SUB R4, R0, R1
+	CMP $2, R1
+	BLO l6
+	SUB $1, R0, R1
+	MOVD p2+16(FP), R2
+	// extreme.go:62
+	WORD $0x4e080c40 // dup v0.2d, x2
+	// extreme.go:61
+	CMP R1, R4
+	BGE l10
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l4:
+	// extreme.go:62: if x[i] == v {
+	ADD R4<<3, R5, R6
+	FMOVQ (R6), F1
+	WORD $0x6ee18c01 // cmeq v1.2d, v0.2d, v1.2d
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R6
+	CBNZ R6, l6
+	SUBS $6, R3
+	BLT yield2
+resume2:
+	// extreme.go:61: for i := range x {
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT l4
+	B l6
+l5:
+	MOVD $0, R4
+	MOVD $200000, R3
+l6:
+	CMP R0, R4
+	BGE l11
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l7:
+	// extreme.go:62: if x[i] == v {
+	MOVD (R5)(R4<<3), R1
+	CMP R2, R1
+	BEQ l12
+	SUBS $5, R3
+	BLT yield3
+resume3:
+	// extreme.go:61: for i := range x {
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l7
+	MOVD $0, R4
+	MOVD $0, R0
+l8:
+	CMPW $0, R0
+	MOVD $-1, R0
+	CSEL NE, R4, R0, R0
+	MOVD R0, r0+24(FP)
+	RET
+l9:
+	MOVD p0+0(FP), R5
+	MOVD $0, R4
+	MOVD $200000, R3
+	B l3
+l10:
+	MOVD p0+0(FP), R5
+	B l6
+l11:
+	MOVD $0, R4
+	MOVD $0, R0
+	B l8
+l12:
+	MOVD $1, R0
+	B l8
+yield1:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume1
+yield2:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	FMOVQ F0, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 32(RSP), F0
+	MOVD $200000, R3
+	B resume2
+yield3:
+	MOVD R4, 16(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R2
+	MOVD 16(RSP), R4
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume3
+
+TEXT ·lanes_Index_float32_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// extreme.go:61: for i := range x {
+	CMP $4, R0
+	BLO l5
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R1
+	FMOVS p2+16(FP), F0
+	// extreme.go:62: if x[i] == v {
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	// extreme.go:61
+	CMP $0, R1
+	BLE l9
+	MOVD p0+0(FP), R4
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// extreme.go:62: if x[i] == v {
+	ADD R3<<2, R4, R5
+	FLDPQ (R5), (F2, F3)
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
+	FLDPQ 32(R5), (F4, F5)
+	WORD $0x4e24e424 // fcmeq v4.4s, v1.4s, v4.4s
+	WORD $0x4e25e425 // fcmeq v5.4s, v1.4s, v5.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea51c83 // orr v3.16b, v4.16b, v5.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R5
+	CBNZ R5, l3
+	SUBS $8, R2
+	BLT yield1
+resume1:
+	// extreme.go:61: for i := range x {
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R3
+	MOVD $200000, R2
+l3:
+	SUB R3, R0, R1
+	CMP $4, R1
+	BLO l6
+	SUB $3, R0, R1
+	FMOVS p2+16(FP), F0
+	// extreme.go:62
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	// extreme.go:61
+	CMP R1, R3
+	BGE l10
+	MOVD p0+0(FP), R4
+	PCALIGN $16
+l4:
+	// extreme.go:62: if x[i] == v {
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R5
+	CBNZ R5, l6
+	SUBS $6, R2
+	BLT yield2
+resume2:
+	// extreme.go:61: for i := range x {
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l4
+	B l6
+l5:
+	MOVD $0, R3
+	MOVD $200000, R2
+l6:
+	CMP R0, R3
+	BGE l11
+	MOVD p0+0(FP), R4
+	FMOVS p2+16(FP), F0
+	PCALIGN $16
+l7:
+	// extreme.go:62: if x[i] == v {
+	FMOVS (R4)(R3<<2), F1
+	FCMPS F0, F1
+	BEQ l12
+	SUBS $5, R2
+	BLT yield3
+resume3:
+	// extreme.go:61: for i := range x {
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	MOVD $0, R3
+	MOVD $0, R0
+l8:
+	CMPW $0, R0
+	MOVD $-1, R0
+	CSEL NE, R3, R0, R0
+	MOVD R0, r0+24(FP)
+	RET
+l9:
+	MOVD p0+0(FP), R4
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l3
+l10:
+	MOVD p0+0(FP), R4
+	B l6
+l11:
+	MOVD $0, R3
+	MOVD $0, R0
+	B l8
+l12:
+	MOVD $1, R0
+	B l8
+yield1:
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
+	FMOVQ F1, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVD 24(RSP), R3
+	MOVD p0+0(FP), R4
+	FMOVS p2+16(FP), F0
+	FMOVQ 32(RSP), F1
+	MOVD $200000, R2
+	B resume1
+yield2:
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
+	FMOVQ F1, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVD 24(RSP), R3
+	MOVD p0+0(FP), R4
+	FMOVS p2+16(FP), F0
+	FMOVQ 32(RSP), F1
+	MOVD $200000, R2
+	B resume2
+yield3:
+	MOVD R3, 16(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R3
+	MOVD p0+0(FP), R4
+	FMOVS p2+16(FP), F0
+	MOVD $200000, R2
+	B resume3
+
+TEXT ·lanes_Index_float64_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// extreme.go:61: for i := range x {
+	CMP $2, R0
+	BLO l5
+	CMP $8, R0
+	BLO l2
+	SUB $7, R0, R1
+	FMOVD p2+16(FP), F0
+	// extreme.go:62: if x[i] == v {
+	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	// extreme.go:61
+	CMP $0, R1
+	BLE l9
+	MOVD p0+0(FP), R4
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// extreme.go:62: if x[i] == v {
+	ADD R3<<3, R4, R5
+	FLDPQ (R5), (F2, F3)
+	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
+	WORD $0x4e63e423 // fcmeq v3.2d, v1.2d, v3.2d
+	FLDPQ 32(R5), (F4, F5)
+	WORD $0x4e64e424 // fcmeq v4.2d, v1.2d, v4.2d
+	WORD $0x4e65e425 // fcmeq v5.2d, v1.2d, v5.2d
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea51c83 // orr v3.16b, v4.16b, v5.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R5
+	CBNZ R5, l3
+	SUBS $8, R2
+	BLT yield1
+resume1:
+	// extreme.go:61: for i := range x {
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R3
+	MOVD $200000, R2
+l3:
+	SUB R3, R0, R1
+	CMP $2, R1
+	BLO l6
+	SUB $1, R0, R1
+	FMOVD p2+16(FP), F0
+	// extreme.go:62
+	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	// extreme.go:61
+	CMP R1, R3
+	BGE l10
+	MOVD p0+0(FP), R4
+	PCALIGN $16
+l4:
+	// extreme.go:62: if x[i] == v {
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVD F2, R5
+	CBNZ R5, l6
+	SUBS $6, R2
+	BLT yield2
+resume2:
+	// extreme.go:61: for i := range x {
+	ADD $2, R3, R3
+	CMP R1, R3
+	BLT l4
+	B l6
+l5:
+	MOVD $0, R3
+	MOVD $200000, R2
+l6:
+	CMP R0, R3
+	BGE l11
+	MOVD p0+0(FP), R4
+	FMOVD p2+16(FP), F0
+	PCALIGN $16
+l7:
+	// extreme.go:62: if x[i] == v {
+	FMOVD (R4)(R3<<3), F1
+	FCMPD F0, F1
+	BEQ l12
+	SUBS $5, R2
+	BLT yield3
+resume3:
+	// extreme.go:61: for i := range x {
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	MOVD $0, R3
+	MOVD $0, R0
+l8:
+	CMPW $0, R0
+	MOVD $-1, R0
+	CSEL NE, R3, R0, R0
+	MOVD R0, r0+24(FP)
+	RET
+l9:
+	MOVD p0+0(FP), R4
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l3
+l10:
+	MOVD p0+0(FP), R4
+	B l6
+l11:
+	MOVD $0, R3
+	MOVD $0, R0
+	B l8
+l12:
+	MOVD $1, R0
+	B l8
+yield1:
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
+	FMOVQ F1, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVD 24(RSP), R3
+	MOVD p0+0(FP), R4
+	FMOVD p2+16(FP), F0
+	FMOVQ 32(RSP), F1
+	MOVD $200000, R2
+	B resume1
+yield2:
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
+	FMOVQ F1, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R1
+	MOVD 24(RSP), R3
+	MOVD p0+0(FP), R4
+	FMOVD p2+16(FP), F0
+	FMOVQ 32(RSP), F1
+	MOVD $200000, R2
+	B resume2
+yield3:
+	MOVD R3, 16(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R3
+	MOVD p0+0(FP), R4
+	FMOVD p2+16(FP), F0
+	MOVD $200000, R2
+	B resume3
+
+TEXT ·lanes_minOfFloats_float32_NEON(SB), NOSPLIT, $128-28
+	NO_LOCAL_POINTERS
+	MOVWU p2+16(FP), R0
+	// extreme.go:85: return T(math.Float32frombits(math.Float32bits(float32(x)) ^ negate<<31))
+	LSLW $31, R0, R0
+	MOVD p1+8(FP), R1
+	// extreme.go:77: for _, v := range x {
+	CMP $4, R1
+	BLO l7
+	CMP $16, R1
 	BLO l3
-	SUB $15, R0, R2
+	SUB $15, R1, R2
+	// extreme.go:85
+	WORD $0x4e040c00 // dup v0.4s, w0
+	// extreme.go:77
 	CMP $0, R2
-	BLE l14
+	BLE l11
+	MOVD p0+0(FP), R5
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F4
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
@@ -20769,96 +17667,94 @@ TEXT ·lanes_minOfFloats_float32_NEON(SB), NOSPLIT, $128-20
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
-	ADD R4<<2, R1, R5
-	FLDPQ (R5), (F5, F6)
-	// extreme.go:60: m = min(m, v)
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// extreme.go:85: return T(math.Float32frombits(math.Float32bits(float32(x)) ^ negate<<31))
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	// extreme.go:78: m = min(m, negated(v, negate))
 	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
 	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
-	// extreme.go:59: for _, v := range x {
-	FLDPQ 32(R5), (F5, F6)
-	// extreme.go:60
-	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
-	WORD $0x4ea6f421 // fmin v1.4s, v1.4s, v6.4s
-	SUBS $8, R3
+	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
+	WORD $0x4ea8f421 // fmin v1.4s, v1.4s, v8.4s
+	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:59
+	// extreme.go:77: for _, v := range x {
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l1
 l2:
-	WORD $0x4ea2f482 // fmin v2.4s, v4.4s, v2.4s
+	WORD $0x4ea2f480 // fmin v0.4s, v4.4s, v2.4s
 	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
-	WORD $0x4ea1f441 // fmin v1.4s, v2.4s, v1.4s
-	WORD $0x6eb0f821 // fminv s1, v1.4s
-	FMINS F0, F1, F0
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	WORD $0x6eb0f800 // fminv s0, v0.4s
+	FMOVD cbe5d1ebab6ac<>+0(SB), F1
+	FCMPS F0, F1
+	FCSELS MI, F1, F0, F0
 	B l4
 l3:
+	FMOVD cbe5d1ebab6ac<>+0(SB), F0
 	MOVD $0, R4
-	MOVD $200000, R3
 l4:
-	SUB R4, R0, R2
+	SUB R4, R1, R2
 	CMP $4, R2
 	BLO l8
-	SUB $3, R0, R2
+	SUB $3, R1, R2
+	// extreme.go:85
+	WORD $0x4e040c01 // dup v1.4s, w0
+	// extreme.go:77
 	CMP R2, R4
-	BGE l15
+	BGE l12
+	MOVD p0+0(FP), R5
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F1
+	FMOVQ (R16), F2
 l5:
-	ADD R4<<2, R1, R5
-	FMOVQ (R5), F2
-	// extreme.go:60
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	// extreme.go:59
+	ADD R4<<2, R5, R3
+	FMOVQ (R3), F3
+	// extreme.go:85
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	// extreme.go:78
+	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
+	// extreme.go:77
 	ADD $4, R4, R4
 	CMP R2, R4
 	BLT l5
 l6:
-	WORD $0x6eb0f821 // fminv s1, v1.4s
+	WORD $0x6eb0f841 // fminv s1, v2.4s
 	FMINS F0, F1, F0
 	B l8
 l7:
+	FMOVD cbe5d1ebab6ac<>+0(SB), F0
 	MOVD $0, R4
-	MOVD $200000, R3
 l8:
-	CMP R0, R4
+	CMP R1, R4
 	BGE l10
-	PCALIGN $16
+	MOVD p0+0(FP), R5
 l9:
-	// extreme.go:60: m = min(m, v)
-	SUBS $4, R3
-	BLT yield2
-resume2:
-	// extreme.go:59: for _, v := range x {
-	FMOVS (R1)(R4<<2), F1
-	// extreme.go:60
+	FMOVS (R5)(R4<<2), F1
+	// extreme.go:85
+	FMOVS F1, R2
+	EORW R0, R2, R2
+	FMOVS R2, F1
+	// extreme.go:78
 	FMINS F1, F0, F0
-	// extreme.go:59
+	// extreme.go:77
 	ADD $1, R4, R4
-	CMP R0, R4
+	CMP R1, R4
 	BLT l9
 l10:
-	FMOVS F0, r0+16(FP)
+	// extreme.go:85
+	FMOVS F0, R1
+	EORW R0, R1, R0
+	FMOVS R0, F0
+	FMOVS F0, r0+24(FP)
 	RET
 l11:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD $0, R16
-	MOVD R16, 24(RSP)
-	MOVD $16, R16
-	MOVD R16, 8(RSP)
-	B l13
-l12:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l13:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l14:
+	MOVD p0+0(FP), R5
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F4
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
@@ -20868,62 +17764,53 @@ l14:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
-	MOVD $200000, R3
 	B l2
-l15:
+l12:
+	MOVD p0+0(FP), R5
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F1
+	FMOVQ (R16), F2
 	B l6
 yield1:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R4
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	MOVD $200000, R3
-	B resume1
-yield2:
+	MOVD R0, 16(RSP)
+	MOVD R2, 24(RSP)
 	MOVD R4, 32(RSP)
 	FMOVQ F0, 40(RSP)
+	FMOVQ F1, 56(RSP)
+	FMOVQ F2, 72(RSP)
+	FMOVQ F3, 88(RSP)
+	FMOVQ F4, 104(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
+	MOVD 16(RSP), R0
+	MOVD p1+8(FP), R1
+	MOVD 24(RSP), R2
 	MOVD 32(RSP), R4
+	MOVD p0+0(FP), R5
 	FMOVQ 40(RSP), F0
+	FMOVQ 56(RSP), F1
+	FMOVQ 72(RSP), F2
+	FMOVQ 88(RSP), F3
+	FMOVQ 104(RSP), F4
 	MOVD $200000, R3
-	B resume2
+	B resume1
 
-TEXT ·lanes_minOfFloats_float64_NEON(SB), NOSPLIT, $128-24
+TEXT ·lanes_minOfFloats_float64_NEON(SB), NOSPLIT, $128-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:52: func notEmpty(op string, n int) { fault.Check(n > 0, op, "the slice is empty", 0, 0) }
-	CMP $0, R0
-	BLE l11
-	// extreme.go:57: m := x[0]
-	CMP $0, R0
-	BLS l12
-	MOVD p0+0(FP), R1
-	FMOVD (R1), F0
-	// extreme.go:59: for _, v := range x {
-	CMP $2, R0
+	MOVWU p2+16(FP), R0
+	// extreme.go:87: return T(math.Float64frombits(math.Float64bits(float64(x)) ^ uint64(negate)<<63))
+	LSL $63, R0, R0
+	MOVD p1+8(FP), R1
+	// extreme.go:77: for _, v := range x {
+	CMP $2, R1
 	BLO l7
-	CMP $8, R0
+	CMP $8, R1
 	BLO l3
-	SUB $7, R0, R2
+	SUB $7, R1, R2
+	// extreme.go:87
+	WORD $0x4e080c00 // dup v0.2d, x0
+	// extreme.go:77
 	CMP $0, R2
-	BLE l14
+	BLE l11
+	MOVD p0+0(FP), R5
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F4
 	MOVD $ce28b77045029<>+0(SB), R16
@@ -20936,98 +17823,96 @@ TEXT ·lanes_minOfFloats_float64_NEON(SB), NOSPLIT, $128-24
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
-	ADD R4<<3, R1, R5
-	FLDPQ (R5), (F5, F6)
-	// extreme.go:60: m = min(m, v)
+	ADD R4<<3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// extreme.go:87: return T(math.Float64frombits(math.Float64bits(float64(x)) ^ uint64(negate)<<63))
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	// extreme.go:78: m = min(m, negated(v, negate))
 	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
 	WORD $0x4ee6f463 // fmin v3.2d, v3.2d, v6.2d
-	// extreme.go:59: for _, v := range x {
-	FLDPQ 32(R5), (F5, F6)
-	// extreme.go:60
-	WORD $0x4ee5f442 // fmin v2.2d, v2.2d, v5.2d
-	WORD $0x4ee6f421 // fmin v1.2d, v1.2d, v6.2d
-	SUBS $8, R3
+	WORD $0x4ee7f442 // fmin v2.2d, v2.2d, v7.2d
+	WORD $0x4ee8f421 // fmin v1.2d, v1.2d, v8.2d
+	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:59
+	// extreme.go:77: for _, v := range x {
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l1
 l2:
-	WORD $0x4ee2f482 // fmin v2.2d, v4.2d, v2.2d
+	WORD $0x4ee2f480 // fmin v0.2d, v4.2d, v2.2d
 	WORD $0x4ee1f461 // fmin v1.2d, v3.2d, v1.2d
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVD cb485bc563149<>+0(SB), F1
+	FCMPD F0, F1
+	FCSELD MI, F1, F0, F0
+	B l4
+l3:
+	FMOVD cb485bc563149<>+0(SB), F0
+	MOVD $0, R4
+l4:
+	SUB R4, R1, R2
+	CMP $2, R2
+	BLO l8
+	SUB $1, R1, R2
+	// extreme.go:87
+	WORD $0x4e080c01 // dup v1.2d, x0
+	// extreme.go:77
+	CMP R2, R4
+	BGE l12
+	MOVD p0+0(FP), R5
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F2
+l5:
+	ADD R4<<3, R5, R3
+	FMOVQ (R3), F3
+	// extreme.go:87
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	// extreme.go:78
+	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
+	// extreme.go:77
+	ADD $2, R4, R4
+	CMP R2, R4
+	BLT l5
+l6:
+	WORD $0x4e180441 // dup v1.2d, v2.d[1]
 	WORD $0x4ee1f441 // fmin v1.2d, v2.2d, v1.2d
-	WORD $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	FMIND F0, F1, F0
-	B l4
-l3:
-	MOVD $0, R4
-	MOVD $200000, R3
-l4:
-	SUB R4, R0, R2
-	CMP $2, R2
-	BLO l8
-	SUB $1, R0, R2
-	CMP R2, R4
-	BGE l15
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F1
-l5:
-	ADD R4<<3, R1, R5
-	FMOVQ (R5), F2
-	// extreme.go:60
-	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	// extreme.go:59
-	ADD $2, R4, R4
-	CMP R2, R4
-	BLT l5
-l6:
-	WORD $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
 	FMIND F0, F1, F0
 	B l8
 l7:
+	FMOVD cb485bc563149<>+0(SB), F0
 	MOVD $0, R4
-	MOVD $200000, R3
 l8:
-	CMP R0, R4
+	CMP R1, R4
 	BGE l10
-	PCALIGN $16
+	MOVD p0+0(FP), R5
 l9:
-	// extreme.go:60: m = min(m, v)
-	SUBS $4, R3
-	BLT yield2
-resume2:
-	// extreme.go:59: for _, v := range x {
-	FMOVD (R1)(R4<<3), F1
-	// extreme.go:60
+	FMOVD (R5)(R4<<3), F1
+	// extreme.go:87
+	FMOVD F1, R2
+	EOR R0, R2, R2
+	FMOVD R2, F1
+	// extreme.go:78
 	FMIND F1, F0, F0
-	// extreme.go:59
+	// extreme.go:77
 	ADD $1, R4, R4
-	CMP R0, R4
+	CMP R1, R4
 	BLT l9
 l10:
-	FMOVD F0, r0+16(FP)
+	// extreme.go:87
+	FMOVD F0, R1
+	EOR R0, R1, R0
+	FMOVD R0, F0
+	FMOVD F0, r0+24(FP)
 	RET
 l11:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD $0, R16
-	MOVD R16, 24(RSP)
-	MOVD $16, R16
-	MOVD R16, 8(RSP)
-	B l13
-l12:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l13:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l14:
+	MOVD p0+0(FP), R5
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F4
 	MOVD $ce28b77045029<>+0(SB), R16
@@ -21037,392 +17922,48 @@ l14:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
-	MOVD $200000, R3
 	B l2
-l15:
+l12:
+	MOVD p0+0(FP), R5
 	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F1
+	FMOVQ (R16), F2
 	B l6
 yield1:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R4
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	MOVD $200000, R3
-	B resume1
-yield2:
+	MOVD R0, 16(RSP)
+	MOVD R2, 24(RSP)
 	MOVD R4, 32(RSP)
 	FMOVQ F0, 40(RSP)
+	FMOVQ F1, 56(RSP)
+	FMOVQ F2, 72(RSP)
+	FMOVQ F3, 88(RSP)
+	FMOVQ F4, 104(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
+	MOVD 16(RSP), R0
+	MOVD p1+8(FP), R1
+	MOVD 24(RSP), R2
 	MOVD 32(RSP), R4
+	MOVD p0+0(FP), R5
 	FMOVQ 40(RSP), F0
-	MOVD $200000, R3
-	B resume2
-
-TEXT ·lanes_maxOfFloats_float32_NEON(SB), NOSPLIT, $128-20
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:52: func notEmpty(op string, n int) { fault.Check(n > 0, op, "the slice is empty", 0, 0) }
-	CMP $0, R0
-	BLE l11
-	// extreme.go:68: m := x[0]
-	CMP $0, R0
-	BLS l12
-	MOVD p0+0(FP), R1
-	FMOVS (R1), F0
-	// extreme.go:70: for _, v := range x {
-	CMP $4, R0
-	BLO l7
-	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R2
-	CMP $0, R2
-	BLE l14
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l1:
-	ADD R4<<2, R1, R5
-	FLDPQ (R5), (F5, F6)
-	// extreme.go:71: m = max(m, v)
-	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
-	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
-	// extreme.go:70: for _, v := range x {
-	FLDPQ 32(R5), (F5, F6)
-	// extreme.go:71
-	WORD $0x4e25f442 // fmax v2.4s, v2.4s, v5.4s
-	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
-	SUBS $8, R3
-	BLT yield1
-resume1:
-	// extreme.go:70
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT l1
-l2:
-	WORD $0x4e22f482 // fmax v2.4s, v4.4s, v2.4s
-	WORD $0x4e21f461 // fmax v1.4s, v3.4s, v1.4s
-	WORD $0x4e21f441 // fmax v1.4s, v2.4s, v1.4s
-	WORD $0x6e30f821 // fmaxv s1, v1.4s
-	FMAXS F0, F1, F0
-	B l4
-l3:
-	MOVD $0, R4
-	MOVD $200000, R3
-l4:
-	SUB R4, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	CMP R2, R4
-	BGE l15
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F1
-l5:
-	ADD R4<<2, R1, R5
-	FMOVQ (R5), F2
-	// extreme.go:71
-	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
-	// extreme.go:70
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT l5
-l6:
-	WORD $0x6e30f821 // fmaxv s1, v1.4s
-	FMAXS F0, F1, F0
-	B l8
-l7:
-	MOVD $0, R4
-	MOVD $200000, R3
-l8:
-	CMP R0, R4
-	BGE l10
-	PCALIGN $16
-l9:
-	// extreme.go:71: m = max(m, v)
-	SUBS $4, R3
-	BLT yield2
-resume2:
-	// extreme.go:70: for _, v := range x {
-	FMOVS (R1)(R4<<2), F1
-	// extreme.go:71
-	FMAXS F1, F0, F0
-	// extreme.go:70
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l9
-l10:
-	FMOVS F0, r0+16(FP)
-	RET
-l11:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD $0, R16
-	MOVD R16, 24(RSP)
-	MOVD $17, R16
-	MOVD R16, 8(RSP)
-	B l13
-l12:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l13:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l14:
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	B l2
-l15:
-	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l6
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R4
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
+	FMOVQ 56(RSP), F1
+	FMOVQ 72(RSP), F2
+	FMOVQ 88(RSP), F3
+	FMOVQ 104(RSP), F4
 	MOVD $200000, R3
 	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD 32(RSP), R4
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R3
-	B resume2
-
-TEXT ·lanes_maxOfFloats_float64_NEON(SB), NOSPLIT, $128-24
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:52: func notEmpty(op string, n int) { fault.Check(n > 0, op, "the slice is empty", 0, 0) }
-	CMP $0, R0
-	BLE l11
-	// extreme.go:68: m := x[0]
-	CMP $0, R0
-	BLS l12
-	MOVD p0+0(FP), R1
-	FMOVD (R1), F0
-	// extreme.go:70: for _, v := range x {
-	CMP $2, R0
-	BLO l7
-	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R2
-	CMP $0, R2
-	BLE l14
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l1:
-	ADD R4<<3, R1, R5
-	FLDPQ (R5), (F5, F6)
-	// extreme.go:71: m = max(m, v)
-	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
-	WORD $0x4e66f463 // fmax v3.2d, v3.2d, v6.2d
-	// extreme.go:70: for _, v := range x {
-	FLDPQ 32(R5), (F5, F6)
-	// extreme.go:71
-	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
-	WORD $0x4e66f421 // fmax v1.2d, v1.2d, v6.2d
-	SUBS $8, R3
-	BLT yield1
-resume1:
-	// extreme.go:70
-	ADD $8, R4, R4
-	CMP R2, R4
-	BLT l1
-l2:
-	WORD $0x4e62f482 // fmax v2.2d, v4.2d, v2.2d
-	WORD $0x4e61f461 // fmax v1.2d, v3.2d, v1.2d
-	WORD $0x4e61f441 // fmax v1.2d, v2.2d, v1.2d
-	WORD $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	FMAXD F0, F1, F0
-	B l4
-l3:
-	MOVD $0, R4
-	MOVD $200000, R3
-l4:
-	SUB R4, R0, R2
-	CMP $2, R2
-	BLO l8
-	SUB $1, R0, R2
-	CMP R2, R4
-	BGE l15
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F1
-l5:
-	ADD R4<<3, R1, R5
-	FMOVQ (R5), F2
-	// extreme.go:71
-	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	// extreme.go:70
-	ADD $2, R4, R4
-	CMP R2, R4
-	BLT l5
-l6:
-	WORD $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	FMAXD F0, F1, F0
-	B l8
-l7:
-	MOVD $0, R4
-	MOVD $200000, R3
-l8:
-	CMP R0, R4
-	BGE l10
-	PCALIGN $16
-l9:
-	// extreme.go:71: m = max(m, v)
-	SUBS $4, R3
-	BLT yield2
-resume2:
-	// extreme.go:70: for _, v := range x {
-	FMOVD (R1)(R4<<3), F1
-	// extreme.go:71
-	FMAXD F1, F0, F0
-	// extreme.go:70
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l9
-l10:
-	FMOVD F0, r0+16(FP)
-	RET
-l11:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD $0, R16
-	MOVD R16, 24(RSP)
-	MOVD $17, R16
-	MOVD R16, 8(RSP)
-	B l13
-l12:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l13:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l14:
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	B l2
-l15:
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l6
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R4
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	MOVD $200000, R3
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD 32(RSP), R4
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R3
-	B resume2
 
 TEXT ·lanes_minFlipped_int8_NEON(SB), NOSPLIT, $112-25
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:115: for _, v := range x {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
 	BLO l3
 	SUB $63, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x4e010c40 // dup v0.16b, w2
-	// extreme.go:101
+	// extreme.go:115
 	CMP $0, R1
 	BLE l14
 	MOVD p0+0(FP), R5
@@ -21436,12 +17977,12 @@ TEXT ·lanes_minFlipped_int8_NEON(SB), NOSPLIT, $112-25
 l1:
 	ADD R4, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:115: for _, v := range x {
 	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:102
+	// extreme.go:116
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4e256c84 // smin v4.16b, v4.16b, v5.16b
@@ -21451,7 +17992,7 @@ l1:
 	SUBS $10, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:115
 	ADD $64, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -21465,55 +18006,54 @@ l2:
 l3:
 	MOVD $127, R1
 	MOVD $0, R4
-	MOVD $200000, R3
 l4:
 	SUB R4, R0, R2
 	CMP $16, R2
 	BLO l7
 	SUB $15, R0, R2
-	MOVBU p2+16(FP), R5
-	// extreme.go:102
-	WORD $0x4e010ca0 // dup v0.16b, w5
-	// extreme.go:101
+	MOVBU p2+16(FP), R3
+	// extreme.go:116
+	WORD $0x4e010c60 // dup v0.16b, w3
+	// extreme.go:115
 	CMP R2, R4
 	BGE l15
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
 l5:
-	WORD $0x3ce468c2 // ldr q2, [x6,x4]
-	// extreme.go:102
+	WORD $0x3ce468a2 // ldr q2, [x5,x4]
+	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
-	// extreme.go:101
+	// extreme.go:115
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l5
 l6:
 	WORD $0x4e31a820 // sminv b0, v1.16b
 	WORD $0x0e013c02 // umov w2, v0.b[0]
-	MOVB R1, R7
-	MOVB R2, R8
-	CMPW R7, R8
+	MOVB R1, R6
+	MOVB R2, R7
+	CMPW R6, R7
 	CSEL LT, R2, R1, R1
 l7:
 	SUB R4, R0, R2
 	CMP $4, R2
 	BLO l11
 	SUB $3, R0, R2
-	MOVBU p2+16(FP), R5
-	// extreme.go:102
-	WORD $0x4e010ca0 // dup v0.16b, w5
-	// extreme.go:101
+	MOVBU p2+16(FP), R3
+	// extreme.go:116
+	WORD $0x4e010c60 // dup v0.16b, w3
+	// extreme.go:115
 	CMP R2, R4
 	BGE l16
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	FMOVD ce39e4e98f70f<>+0(SB), F1
 l8:
-	FMOVS (R6)(R4), F2
-	// extreme.go:102
+	FMOVS (R5)(R4), F2
+	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
-	// extreme.go:101
+	// extreme.go:115
 	ADD $4, R4, R4
 	CMP R2, R4
 	BLT l8
@@ -21523,41 +18063,34 @@ l9:
 	WORD $0x4e030401 // dup v1.16b, v0.b[1]
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
 	WORD $0x0e013c02 // umov w2, v0.b[0]
-	MOVB R1, R7
-	MOVB R2, R8
-	CMPW R7, R8
+	MOVB R1, R6
+	MOVB R2, R7
+	CMPW R6, R7
 	CSEL LT, R2, R1, R1
 	B l11
 l10:
 	MOVD $127, R1
 	MOVD $0, R4
-	MOVD $200000, R3
 l11:
 	CMP R0, R4
 	BGE l17
-	MOVBU p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	PCALIGN $16
+	MOVBU p2+16(FP), R3
+	MOVD p0+0(FP), R5
 l12:
-	// extreme.go:102: m = min(m, v^flip)
-	SUBS $4, R3
-	BLT yield2
-resume2:
-	// extreme.go:101: for _, v := range x {
-	MOVBU (R6)(R4), R2
-	// extreme.go:102
-	EORW R5, R2, R2
-	MOVB R2, R7
-	MOVB R1, R8
-	CMPW R7, R8
+	MOVBU (R5)(R4), R2
+	// extreme.go:116
+	EORW R3, R2, R2
+	MOVB R2, R6
+	MOVB R1, R7
+	CMPW R6, R7
 	CSEL LT, R1, R2, R1
-	// extreme.go:101
+	// extreme.go:115
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l12
 l13:
-	// extreme.go:104: return m ^ flip
-	EORW R5, R1, R0
+	// extreme.go:118: return m ^ flip
+	EORW R3, R1, R0
 	MOVB R0, r0+24(FP)
 	RET
 l14:
@@ -21567,18 +18100,17 @@ l14:
 	WORD $0x4f03e7e2 // movi v2.16b, #0x7f
 	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
 	MOVD $0, R4
-	MOVD $200000, R3
 	B l2
 l15:
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
 	B l6
 l16:
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	FMOVD ce39e4e98f70f<>+0(SB), F1
 	B l9
 l17:
-	MOVBU p2+16(FP), R5
+	MOVBU p2+16(FP), R3
 	B l13
 yield1:
 	MOVD R1, 16(RSP)
@@ -21601,31 +18133,20 @@ yield1:
 	FMOVQ 96(RSP), F4
 	MOVD $200000, R3
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R4
-	MOVBU p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R3
-	B resume2
 
 TEXT ·lanes_minFlipped_int16_NEON(SB), NOSPLIT, $112-26
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:115: for _, v := range x {
 	CMP $8, R0
 	BLO l7
 	CMP $32, R0
 	BLO l3
 	SUB $31, R0, R1
 	MOVHU p2+16(FP), R2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x4e020c40 // dup v0.8h, w2
-	// extreme.go:101
+	// extreme.go:115
 	CMP $0, R1
 	BLE l11
 	MOVD p0+0(FP), R5
@@ -21643,12 +18164,12 @@ TEXT ·lanes_minFlipped_int16_NEON(SB), NOSPLIT, $112-26
 l1:
 	ADD R4<<1, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:115: for _, v := range x {
 	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:102
+	// extreme.go:116
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4e656c84 // smin v4.8h, v4.8h, v5.8h
@@ -21658,7 +18179,7 @@ l1:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:115
 	ADD $32, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -21672,69 +18193,61 @@ l2:
 l3:
 	MOVD $32767, R1
 	MOVD $0, R4
-	MOVD $200000, R3
 l4:
 	SUB R4, R0, R2
 	CMP $8, R2
 	BLO l8
 	SUB $7, R0, R2
-	MOVHU p2+16(FP), R5
-	// extreme.go:102
-	WORD $0x4e020ca0 // dup v0.8h, w5
-	// extreme.go:101
+	MOVHU p2+16(FP), R3
+	// extreme.go:116
+	WORD $0x4e020c60 // dup v0.8h, w3
+	// extreme.go:115
 	CMP R2, R4
 	BGE l12
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F1
 l5:
-	ADD R4<<1, R6, R7
-	FMOVQ (R7), F2
-	// extreme.go:102
+	ADD R4<<1, R5, R6
+	FMOVQ (R6), F2
+	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e626c21 // smin v1.8h, v1.8h, v2.8h
-	// extreme.go:101
+	// extreme.go:115
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l5
 l6:
 	WORD $0x4e71a820 // sminv h0, v1.8h
 	WORD $0x0e023c02 // umov w2, v0.h[0]
-	MOVH R1, R7
-	MOVH R2, R8
-	CMPW R7, R8
+	MOVH R1, R6
+	MOVH R2, R7
+	CMPW R6, R7
 	CSEL LT, R2, R1, R1
 	B l8
 l7:
 	MOVD $32767, R1
 	MOVD $0, R4
-	MOVD $200000, R3
 l8:
 	CMP R0, R4
 	BGE l13
-	MOVHU p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	PCALIGN $16
+	MOVHU p2+16(FP), R3
+	MOVD p0+0(FP), R5
 l9:
-	// extreme.go:102: m = min(m, v^flip)
-	SUBS $5, R3
-	BLT yield2
-resume2:
-	// extreme.go:101: for _, v := range x {
-	MOVHU (R6)(R4<<1), R2
-	// extreme.go:102
-	EORW R5, R2, R2
-	MOVH R2, R7
-	MOVH R1, R8
-	CMPW R7, R8
+	MOVHU (R5)(R4<<1), R2
+	// extreme.go:116
+	EORW R3, R2, R2
+	MOVH R2, R6
+	MOVH R1, R7
+	CMPW R6, R7
 	CSEL LT, R1, R2, R1
-	// extreme.go:101
+	// extreme.go:115
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l9
 l10:
-	// extreme.go:104: return m ^ flip
-	EORW R5, R1, R0
+	// extreme.go:118: return m ^ flip
+	EORW R3, R1, R0
 	MOVH R0, r0+24(FP)
 	RET
 l11:
@@ -21748,15 +18261,14 @@ l11:
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
-	MOVD $200000, R3
 	B l2
 l12:
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F1
 	B l6
 l13:
-	MOVHU p2+16(FP), R5
+	MOVHU p2+16(FP), R3
 	B l10
 yield1:
 	MOVD R1, 16(RSP)
@@ -21779,31 +18291,20 @@ yield1:
 	FMOVQ 96(RSP), F4
 	MOVD $200000, R3
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R4
-	MOVHU p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R3
-	B resume2
 
 TEXT ·lanes_minFlipped_int32_NEON(SB), NOSPLIT, $112-28
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:115: for _, v := range x {
 	CMP $4, R0
 	BLO l7
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R1
 	MOVWU p2+16(FP), R2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x4e040c40 // dup v0.4s, w2
-	// extreme.go:101
+	// extreme.go:115
 	CMP $0, R1
 	BLE l11
 	MOVD p0+0(FP), R5
@@ -21821,12 +18322,12 @@ TEXT ·lanes_minFlipped_int32_NEON(SB), NOSPLIT, $112-28
 l1:
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:115: for _, v := range x {
 	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:102
+	// extreme.go:116
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4ea56c84 // smin v4.4s, v4.4s, v5.4s
@@ -21836,7 +18337,7 @@ l1:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:115
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -21850,28 +18351,27 @@ l2:
 l3:
 	MOVD $2147483647, R1
 	MOVD $0, R4
-	MOVD $200000, R3
 l4:
 	SUB R4, R0, R2
 	CMP $4, R2
 	BLO l8
 	SUB $3, R0, R2
-	MOVWU p2+16(FP), R5
-	// extreme.go:102
-	WORD $0x4e040ca0 // dup v0.4s, w5
-	// extreme.go:101
+	MOVWU p2+16(FP), R3
+	// extreme.go:116
+	WORD $0x4e040c60 // dup v0.4s, w3
+	// extreme.go:115
 	CMP R2, R4
 	BGE l12
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F1
 l5:
-	ADD R4<<2, R6, R7
-	FMOVQ (R7), F2
-	// extreme.go:102
+	ADD R4<<2, R5, R6
+	FMOVQ (R6), F2
+	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
-	// extreme.go:101
+	// extreme.go:115
 	ADD $4, R4, R4
 	CMP R2, R4
 	BLT l5
@@ -21884,31 +18384,24 @@ l6:
 l7:
 	MOVD $2147483647, R1
 	MOVD $0, R4
-	MOVD $200000, R3
 l8:
 	CMP R0, R4
 	BGE l13
-	MOVWU p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	PCALIGN $16
+	MOVWU p2+16(FP), R3
+	MOVD p0+0(FP), R5
 l9:
-	// extreme.go:102: m = min(m, v^flip)
-	SUBS $5, R3
-	BLT yield2
-resume2:
-	// extreme.go:101: for _, v := range x {
-	MOVWU (R6)(R4<<2), R2
-	// extreme.go:102
-	EORW R5, R2, R2
+	MOVWU (R5)(R4<<2), R2
+	// extreme.go:116
+	EORW R3, R2, R2
 	CMPW R2, R1
 	CSEL LT, R1, R2, R1
-	// extreme.go:101
+	// extreme.go:115
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l9
 l10:
-	// extreme.go:104: return m ^ flip
-	EORW R5, R1, R0
+	// extreme.go:118: return m ^ flip
+	EORW R3, R1, R0
 	MOVW R0, r0+24(FP)
 	RET
 l11:
@@ -21922,15 +18415,14 @@ l11:
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
-	MOVD $200000, R3
 	B l2
 l12:
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F1
 	B l6
 l13:
-	MOVWU p2+16(FP), R5
+	MOVWU p2+16(FP), R3
 	B l10
 yield1:
 	MOVD R1, 16(RSP)
@@ -21953,31 +18445,20 @@ yield1:
 	FMOVQ 96(RSP), F4
 	MOVD $200000, R3
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R4
-	MOVWU p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R3
-	B resume2
 
 TEXT ·lanes_minFlipped_int64_NEON(SB), NOSPLIT, $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:115: for _, v := range x {
 	CMP $2, R0
 	BLO l7
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R1
 	MOVD p2+16(FP), R2
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x4e080c40 // dup v0.2d, x2
-	// extreme.go:101
+	// extreme.go:115
 	CMP $0, R1
 	BLE l11
 	MOVD p0+0(FP), R5
@@ -21995,12 +18476,12 @@ TEXT ·lanes_minFlipped_int64_NEON(SB), NOSPLIT, $112-32
 l1:
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// extreme.go:102: m = min(m, v^flip)
+	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:115: for _, v := range x {
 	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:102
+	// extreme.go:116
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4ee434a9 // cmgt v9.2d, v5.2d, v4.2d
@@ -22014,7 +18495,7 @@ l1:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:115
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -22033,29 +18514,28 @@ l2:
 l3:
 	MOVD $9223372036854775807, R1
 	MOVD $0, R4
-	MOVD $200000, R3
 l4:
 	SUB R4, R0, R2
 	CMP $2, R2
 	BLO l8
 	SUB $1, R0, R2
-	MOVD p2+16(FP), R5
-	// extreme.go:102
-	WORD $0x4e080ca0 // dup v0.2d, x5
-	// extreme.go:101
+	MOVD p2+16(FP), R3
+	// extreme.go:116
+	WORD $0x4e080c60 // dup v0.2d, x3
+	// extreme.go:115
 	CMP R2, R4
 	BGE l12
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F1
 l5:
-	ADD R4<<3, R6, R7
-	FMOVQ (R7), F2
-	// extreme.go:102
+	ADD R4<<3, R5, R6
+	FMOVQ (R6), F2
+	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	// extreme.go:101
+	// extreme.go:115
 	ADD $2, R4, R4
 	CMP R2, R4
 	BLT l5
@@ -22070,31 +18550,24 @@ l6:
 l7:
 	MOVD $9223372036854775807, R1
 	MOVD $0, R4
-	MOVD $200000, R3
 l8:
 	CMP R0, R4
 	BGE l13
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	PCALIGN $16
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R5
 l9:
-	// extreme.go:102: m = min(m, v^flip)
-	SUBS $5, R3
-	BLT yield2
-resume2:
-	// extreme.go:101: for _, v := range x {
-	MOVD (R6)(R4<<3), R2
-	// extreme.go:102
-	EOR R5, R2, R2
+	MOVD (R5)(R4<<3), R2
+	// extreme.go:116
+	EOR R3, R2, R2
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
-	// extreme.go:101
+	// extreme.go:115
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l9
 l10:
-	// extreme.go:104: return m ^ flip
-	EOR R5, R1, R0
+	// extreme.go:118: return m ^ flip
+	EOR R3, R1, R0
 	MOVD R0, r0+24(FP)
 	RET
 l11:
@@ -22108,15 +18581,14 @@ l11:
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
-	MOVD $200000, R3
 	B l2
 l12:
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R5
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F1
 	B l6
 l13:
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R3
 	B l10
 yield1:
 	MOVD R1, 16(RSP)
@@ -22139,17 +18611,6 @@ yield1:
 	FMOVQ 96(RSP), F4
 	MOVD $200000, R3
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R3
-	B resume2
 
 TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
@@ -22157,10 +18618,10 @@ TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// half.go:33: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -22175,156 +18636,151 @@ TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// half.go:34: dst[i] = smallfloat.Float16ToFloat32(src[i])
+	ADD R6<<1, R3, R7
+	FMOVD (R7), F0
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVD 8(R7), F1
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	FMOVD 16(R7), F2
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	FMOVD 24(R7), F3
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	FMOVD 32(R7), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	FMOVD 40(R7), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	FMOVD 48(R7), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	FMOVD 56(R7), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	ADD R6<<2, R4, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	FSTPQ (F4, F5), 64(R7)
+	FSTPQ (F6, F7), 96(R7)
+	SUBS $12, R5
+	BLT yield1
+resume1:
+	// half.go:33: for i := range dst {
+	ADD $32, R6, R6
+	CMP R2, R6
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R5
+l3:
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
+l4:
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
+	// half.go:34
 	ADD R7<<1, R3, R8
 	FMOVD (R8), F0
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	FMOVD 8(R8), F1
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVD 16(R8), F2
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVD 24(R8), F3
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	FMOVD 32(R8), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	FMOVD 40(R8), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	FMOVD 48(R8), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	FMOVD 56(R8), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	ADD R7<<2, R4, R8
-	FSTPQ (F0, F1), (R8)
-	FSTPQ (F2, F3), 32(R8)
-	FSTPQ (F4, F5), 64(R8)
-	FSTPQ (F6, F7), 96(R8)
-	SUBS $12, R6
-	BLT yield1
-resume1:
-	// half.go:33: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-l3:
-	SUB $1, R1, R2
-	LSL $1, R2, R8
-	ADD $2, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
-	// half.go:34
-	ADD R8<<1, R3, R9
-	FMOVD (R9), F0
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 8(R9), F1
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	ADD R8<<2, R4, R8
-	FSTPQ (F0, F1), (R8)
+	ADD R7<<2, R4, R7
+	FSTPQ (F0, F1), (R7)
 	// half.go:33
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// half.go:34: dst[i] = smallfloat.Float16ToFloat32(src[i])
-	MOVHU (R3)(R7<<1), R1
+	MOVHU (R3)(R6<<1), R1
 	FMOVS R1, F0
 	FCVTHS F0, F0
-	FMOVS F0, (R4)(R7<<2)
-	SUBS $6, R6
+	FMOVS F0, (R4)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// half.go:33: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $18, R16
+	MOVD $16, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
@@ -22333,10 +18789,10 @@ TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// half.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -22351,26 +18807,24 @@ TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// half.go:43: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	ADD R7<<1, R3, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R6<<1, R3, R7
+	FLDPQ (R7), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
@@ -22383,127 +18837,124 @@ l1:
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	ADD R7<<2, R4, R8
-	FSTPQ (F2, F0), (R8)
-	FSTPQ (F3, F1), 32(R8)
-	FSTPQ (F6, F4), 64(R8)
-	FSTPQ (F7, F5), 96(R8)
-	SUBS $22, R6
+	ADD R6<<2, R4, R7
+	FSTPQ (F2, F0), (R7)
+	FSTPQ (F3, F1), 32(R7)
+	FSTPQ (F6, F4), 64(R7)
+	FSTPQ (F7, F5), 96(R7)
+	SUBS $22, R5
 	BLT yield1
 resume1:
 	// half.go:42: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
+	ADD $32, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $1, R2, R8
-	ADD $2, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// half.go:43
-	ADD R8<<1, R3, R9
-	FMOVQ (R9), F0
+	ADD R7<<1, R3, R8
+	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	ADD R8<<2, R4, R8
-	FSTPQ (F1, F0), (R8)
+	ADD R7<<2, R4, R7
+	FSTPQ (F1, F0), (R7)
 	// half.go:42
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// half.go:43: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	MOVHU (R3)(R7<<1), R1
+	MOVHU (R3)(R6<<1), R1
 	LSLW $16, R1, R1
 	FMOVS R1, F0
-	FMOVS F0, (R4)(R7<<2)
-	SUBS $8, R6
+	FMOVS F0, (R4)(R6<<2)
+	SUBS $8, R5
 	BLT yield2
 resume2:
 	// half.go:42: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $19, R16
+	MOVD $17, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
@@ -22512,10 +18963,10 @@ TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// half.go:51: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -22530,149 +18981,144 @@ TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $32, R1
+	CBZ R1, l8
+	CMP $32, R0
 	BLO l2
-	SUB $31, R1, R2
+	SUB $31, R0, R2
 	CMP $0, R2
-	BLE l11
-	MOVD $0, R7
-	MOVD $200000, R6
+	BLE l16
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// half.go:52: dst[i] = smallfloat.Float16FromFloat32(src[i])
-	ADD R7<<2, R3, R8
-	FLDPQ (R8), (F0, F1)
-	FLDPQ 32(R8), (F2, F3)
-	FLDPQ 64(R8), (F4, F5)
-	FLDPQ 96(R8), (F6, F7)
+	ADD R6<<2, R3, R7
+	FLDPQ (R7), (F0, F1)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 64(R7), (F4, F5)
+	FLDPQ 96(R7), (F6, F7)
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R7<<1, R4, R8
+	ADD R6<<1, R4, R7
 	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
 	WORD $0x4e216861 // fcvtn2 v1.8h, v3.4s
-	FSTPQ (F0, F1), (R8)
+	FSTPQ (F0, F1), (R7)
 	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
 	WORD $0x4e2168a0 // fcvtn2 v0.8h, v5.4s
 	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
 	WORD $0x4e2168e1 // fcvtn2 v1.8h, v7.4s
-	FSTPQ (F0, F1), 32(R8)
-	SUBS $12, R6
+	FSTPQ (F0, F1), 32(R7)
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// half.go:51: for i := range dst {
-	ADD $32, R7, R7
-	CMP R2, R7
+	ADD $32, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R8
-	ADD $4, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $1, R2, R2
-	ADD $2, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
 l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// half.go:52
-	ADD R8<<2, R3, R9
-	FLDPQ (R9), (F0, F1)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R8<<1, R4, R8
-	FMOVQ F0, (R8)
+	ADD R7<<1, R4, R7
+	FMOVQ F0, (R7)
 	// half.go:51
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// half.go:52: dst[i] = smallfloat.Float16FromFloat32(src[i])
-	FMOVS (R3)(R7<<2), F0
+	FMOVS (R3)(R6<<2), F0
 	FCVTSH F0, F0
 	FMOVS F0, R1
-	MOVH R1, (R4)(R7<<1)
-	SUBS $6, R6
+	MOVH R1, (R4)(R6<<1)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// half.go:51: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $20, R16
+	MOVD $18, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
-	MOVD $0, R7
-	MOVD $200000, R6
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
-	MOVD $200000, R6
+	MOVD 48(RSP), R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
@@ -22681,10 +19127,10 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// half.go:60: for i := range dst {
 	CMP $8, R0
-	BLO l6
+	BLO l9
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -22699,14 +19145,12 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	NEG R1, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $16, R1
+	CBZ R1, l8
+	CMP $16, R0
 	BLO l2
-	SUB $15, R1, R2
+	SUB $15, R0, R2
 	CMP $0, R2
-	BLE l11
+	BLE l16
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -22717,14 +19161,14 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// half.go:61: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
-	ADD R7<<2, R3, R8
-	FLDPQ (R8), (F5, F6)
-	FLDPQ 32(R8), (F7, F8)
+	ADD R6<<2, R3, R7
+	FLDPQ (R7), (F5, F6)
+	FLDPQ 32(R7), (F7, F8)
 	WORD $0x4ea084a9 // add v9.4s, v5.4s, v0.4s
 	WORD $0x4ea084ca // add v10.4s, v6.4s, v0.4s
 	WORD $0x4ea084eb // add v11.4s, v7.4s, v0.4s
@@ -22767,46 +19211,36 @@ l1:
 	WORD $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
 	WORD $0x4e4e19a5 // uzp1 v5.8h, v13.8h, v14.8h
 	WORD $0x4e5019e6 // uzp1 v6.8h, v15.8h, v16.8h
-	ADD R7<<1, R4, R8
-	FSTPQ (F5, F6), (R8)
-	SUBS $40, R6
+	ADD R6<<1, R4, R7
+	FSTPQ (F5, F6), (R7)
+	SUBS $40, R5
 	BLT yield1
 resume1:
 	// half.go:60: for i := range dst {
-	ADD $16, R7, R7
-	CMP R2, R7
+	ADD $16, R6, R6
+	CMP R2, R6
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R8
-	ADD $4, R8, R8
-	CMP R5, R8
-	CSET LE, R8
-	LSL $1, R2, R2
-	ADD $2, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R2
-	CSET LE, R2
-	ORRW R2, R8, R2
-	CMP $8, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $8, R5
-	CSEL NE, R2, R5, R2
-	SUB R7, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $8, R1, R5
-	CMP R2, R7
-	BGE l5
+	AND $7, R0, R2
+	CBZ R2, l4
+	CBZ R1, l4
+	CMP $8, R0
+	BHS l14
+l4:
+	MOVD $8, R1
+l5:
+	SUB R6, R0, R2
+	CMP R2, R1
+	BHI l10
+	SUB R1, R0, R1
+	ADD $1, R1, R1
+	SUB $8, R0, R2
+	CMP R1, R6
+	BGE l7
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -22817,12 +19251,12 @@ l3:
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>+0(SB), R16
 	FMOVQ (R16), F4
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l6:
+	CMP R2, R6
+	CSEL LT, R6, R2, R7
 	// half.go:61
-	ADD R8<<2, R3, R9
-	FLDPQ (R9), (F5, F6)
+	ADD R7<<2, R3, R8
+	FLDPQ (R8), (F5, F6)
 	WORD $0x4ea084a7 // add v7.4s, v5.4s, v0.4s
 	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
 	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
@@ -22844,59 +19278,68 @@ l4:
 	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
 	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
 	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	ADD R8<<1, R4, R8
-	FMOVQ F5, (R8)
+	ADD R7<<1, R4, R7
+	FMOVQ F5, (R7)
 	// half.go:60
-	ADD $8, R7, R7
-	CMP R2, R7
-	BLT l4
-l5:
-	CMP R1, R7
-	CSEL LT, R7, R1, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT l6
 l7:
-	CMP R0, R7
-	BGE l9
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD $32767, R1
 	MOVD $2139095040, R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
-l8:
+l11:
 	// half.go:61: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
-	FMOVS (R3)(R7<<2), F0
-	FMOVS F0, R5
-	ANDW $2147483647, R5, R8
-	ORRW $4194304, R5, R9
+	FMOVS (R3)(R6<<2), F0
+	FMOVS F0, R7
+	ANDW $2147483647, R7, R8
+	ORRW $4194304, R7, R9
 	LSRW $16, R9, R9
-	ADDW R1, R5, R10
-	LSRW $16, R5, R5
-	ANDW $1, R5, R5
-	ADDW R5, R10, R5
-	LSRW $16, R5, R5
+	ADDW R1, R7, R10
+	LSRW $16, R7, R7
+	ANDW $1, R7, R7
+	ADDW R7, R10, R7
+	LSRW $16, R7, R7
 	CMPW R2, R8
-	CSEL HI, R9, R5, R5
-	MOVH R5, (R4)(R7<<1)
-	SUBS $17, R6
+	CSEL HI, R9, R7, R7
+	MOVH R7, (R4)(R6<<1)
+	SUBS $17, R5
 	BLT yield2
 resume2:
 	// half.go:60: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $21, R16
+	MOVD $19, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R1
+	B l5
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l16:
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -22907,22 +19350,20 @@ l11:
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -22933,18 +19374,18 @@ yield1:
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $32767, R1
 	MOVD $2139095040, R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
@@ -22954,10 +19395,10 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:19: if len(a) >= wide {
+	// accumulate.go:21: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -22983,178 +19424,114 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
 	SUBS $48, R2
 	BLT yield1
 resume1:
 	ADD R3<<1, R4, R6
 	FMOVD (R6), F16
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	ADD R3<<1, R5, R7
 	FMOVD (R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	FMOVD 8(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 8(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	FMOVD 16(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 16(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	FMOVD 24(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 24(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	FMOVD 32(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 32(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FMOVD 40(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 40(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	FMOVD 48(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 48(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FMOVD 56(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 56(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	FMOVD 64(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 64(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	FMOVD 72(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 72(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	FMOVD 80(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 80(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	FMOVD 88(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 88(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	FMOVD 96(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 96(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
 	FMOVD 104(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 104(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	FMOVD 112(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 112(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	FMOVD 120(R6), F16
-	// half.go:71
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	// accumulate.go:43
 	FMOVD 120(R7), F17
-	// half.go:71
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -23171,81 +19548,60 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	MOVD $0, R3
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $200000, R2
 l4:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R3, R1
-	ADD $1, R0, R3
-	CMP R3, R1
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<1, R4, R6
-	FMOVD -16(R6), F2
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
+	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	ADD R1<<1, R4, R3
+	FMOVD (R3), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	// accumulate.go:43
-	FMOVD -8(R6), F3
-	// half.go:71
+	FMOVD 8(R3), F3
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	// accumulate.go:43
-	ADD R1<<1, R5, R6
-	FMOVD -16(R6), F4
-	// half.go:71
+	ADD R1<<1, R5, R3
+	FMOVD (R3), F4
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	// accumulate.go:43
-	FMOVD -8(R6), F5
-	// half.go:71
+	FMOVD 8(R3), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	// accumulate.go:43
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	SUBS $24, R2
-	BLT yield2
-resume2:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
-	CMP R3, R1
+	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27
-	SUB $8, R1, R1
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// accumulate.go:35: total += f.of(a[i], b[i])
-	SUBS $8, R2
-	BLT yield3
-resume3:
-	MOVHU (R4)(R1<<1), R3
-	// half.go:71: return float32(smallfloat.Float16ToFloat32(x) * smallfloat.Float16ToFloat32(y))
-	FMOVS R3, F1
+	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	MOVHU (R4)(R1<<1), R2
+	FMOVS R2, F1
 	FCVTHS F1, F1
-	// accumulate.go:35
-	MOVHU (R5)(R1<<1), R3
-	// half.go:71
-	FMOVS R3, F2
+	MOVHU (R5)(R1<<1), R2
+	FMOVS R2, F2
 	FCVTHS F2, F2
 	FMULS F2, F1, F1
-	// accumulate.go:35
 	FADDS F1, F0, F0
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -23255,7 +19611,7 @@ l8:
 l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $22, R16
+	MOVD $20, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -23278,8 +19634,6 @@ l10:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -23328,32 +19682,6 @@ yield1:
 	FMOVQ 288(RSP), F15
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R1, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R2
-	B resume3
 
 TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
@@ -23362,10 +19690,10 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:19: if len(a) >= wide {
+	// accumulate.go:21: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -23391,178 +19719,130 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
 	SUBS $84, R2
 	BLT yield1
 resume1:
 	ADD R3<<1, R4, R6
 	FMOVQ (R6), F16
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:43
 	ADD R3<<1, R5, R7
 	FMOVQ (R7), F18
-	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	FMOVQ 16(R6), F16
-	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:43
 	FMOVQ 16(R7), F18
-	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	FMOVQ 32(R6), F16
-	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:43
 	FMOVQ 32(R7), F18
-	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	FMOVQ 48(R6), F16
-	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:43
 	FMOVQ 48(R7), F18
-	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	FMOVQ 64(R6), F16
-	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:43
 	FMOVQ 64(R7), F18
-	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	FMOVQ 80(R6), F16
-	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:43
 	FMOVQ 80(R7), F18
-	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	FMOVQ 96(R6), F16
-	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:43
 	FMOVQ 96(R7), F18
-	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	FMOVQ 112(R6), F16
-	// half.go:75
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:43
 	FMOVQ 112(R7), F18
-	// half.go:75
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	// half.go:75
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -23579,79 +19859,62 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	MOVD $0, R3
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $200000, R2
 l4:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R3, R1
-	ADD $1, R0, R3
-	CMP R3, R1
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<1, R4, R6
-	FMOVQ -16(R6), F2
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
+	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	ADD R1<<1, R4, R3
+	FMOVQ (R3), F2
 	WORD $0x2f10a443 // uxtl v3.4s, v2.4h
 	WORD $0x6f10a442 // uxtl2 v2.4s, v2.8h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	// accumulate.go:43
-	ADD R1<<1, R5, R6
-	FMOVQ -16(R6), F4
-	// half.go:75
+	ADD R1<<1, R5, R3
+	FMOVQ (R3), F4
 	WORD $0x2f10a485 // uxtl v5.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	// accumulate.go:43
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	SUBS $32, R2
-	BLT yield2
-resume2:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
-	CMP R3, R1
+	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27
-	SUB $8, R1, R1
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// accumulate.go:35: total += f.of(a[i], b[i])
-	SUBS $12, R2
-	BLT yield3
-resume3:
-	MOVHU (R4)(R1<<1), R3
-	// half.go:75: return float32(smallfloat.BFloat16ToFloat32(x) * smallfloat.BFloat16ToFloat32(y))
-	LSLW $16, R3, R3
-	FMOVS R3, F1
-	// accumulate.go:35
-	MOVHU (R5)(R1<<1), R3
-	// half.go:75
-	LSLW $16, R3, R3
-	FMOVS R3, F2
+	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	MOVHU (R4)(R1<<1), R2
+	LSLW $16, R2, R2
+	FMOVS R2, F1
+	MOVHU (R5)(R1<<1), R2
+	LSLW $16, R2, R2
+	FMOVS R2, F2
 	FMULS F2, F1, F1
-	// accumulate.go:35
 	FADDS F1, F0, F0
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -23661,7 +19924,7 @@ l8:
 l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $23, R16
+	MOVD $21, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -23684,8 +19947,6 @@ l10:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -23734,32 +19995,6 @@ yield1:
 	FMOVQ 288(RSP), F15
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R1, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R2
-	B resume3
 
 TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
@@ -23767,172 +20002,125 @@ TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l7
-	// indexed.go:31: for i := range dst {
-	CMP $4, R0
-	BLO l3
-	MOVD p3+24(FP), R1
-	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
-	LSL $2, R1, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	// indexed.go:31
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	SUB $1, R0, R6
-	LSL $2, R6, R6
-	ADD $4, R6, R6
-	ADD R6, R5, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R2, R2
-	EORW $1, R2, R2
-	MOVD p4+32(FP), R5
-	SUB R4, R5, R6
-	ADD $15, R6, R6
-	CMP $15, R6
-	CSET LO, R6
-	ORRW R6, R2, R2
-	CMPW $0, R2
-	CSEL NE, ZR, R0, R2
-	CMP $4, R2
-	BLO l2
-	SUB $3, R2, R2
-	CMP $0, R2
-	BLE l14
-	MOVD $0, R7
-	MOVD $200000, R6
+	BNE l5
+	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l12
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R7<<2, R5, R8
+	// indexed.go:43: dst[i+j] = src[index[i+j]]
+	ADD R3<<2, R6, R8
 	MOVW (R8), R9
-	CMP R9, R1
-	BLS l8
-	MOVW 4(R8), R10
-	CMP R10, R1
-	BLS l9
-	FMOVS (R3)(R9<<2), F0
-	FMOVS (R3)(R10<<2), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	CMP R9, R4
+	BLS l6
+	MOVWU (R5)(R9<<2), R9
+	ADD R3<<2, R7, R10
+	MOVW R9, (R10)
+	MOVW 4(R8), R9
+	CMP R9, R4
+	BLS l7
+	MOVWU (R5)(R9<<2), R9
+	MOVW R9, 4(R10)
 	MOVW 8(R8), R9
-	CMP R9, R1
-	BLS l10
-	FMOVS (R3)(R9<<2), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	CMP R9, R4
+	BLS l8
+	MOVWU (R5)(R9<<2), R9
+	MOVW R9, 8(R10)
 	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l11
-	FMOVS (R3)(R8<<2), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R7<<2, R4, R8
-	FMOVQ F0, (R8)
-	SUBS $34, R6
+	CMP R8, R4
+	BLS l9
+	MOVWU (R5)(R8<<2), R8
+	MOVW R8, 12(R10)
+	SUBS $36, R2
 	BLT yield1
 resume1:
-	// indexed.go:31: for i := range dst {
-	ADD $4, R7, R7
-	CMP R2, R7
+	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l1
-	B l4
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
-l4:
-	CMP R0, R7
-	BGE l6
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R5
+	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l4
 	PCALIGN $16
-l5:
-	// indexed.go:32: dst[i] = src[index[i]]
-	MOVW (R5)(R7<<2), R2
-	CMP R2, R1
-	BLS l12
-	MOVWU (R3)(R2<<2), R2
-	MOVW R2, (R4)(R7<<2)
-	SUBS $9, R6
-	BLT yield2
-resume2:
-	// indexed.go:31: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l5
-l6:
+l3:
+	// indexed.go:47: dst[i] = src[index[i]]
+	MOVW (R6)(R1<<2), R2
+	CMP R2, R4
+	BLS l10
+	MOVWU (R5)(R2<<2), R2
+	MOVW R2, (R7)(R1<<2)
+	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l3
+l4:
 	RET
-l7:
+l5:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $24, R16
+	MOVD $22, R16
 	MOVD R16, 8(RSP)
-	B l13
+	B l11
+l6:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l7:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
 l8:
 	MOVD R9, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l13
+	B l11
 l9:
-	MOVD R10, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l13
-l10:
-	MOVD R9, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l13
-l11:
 	MOVD R8, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l13
-l12:
+	B l11
+l10:
 	MOVD R2, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l13:
+l11:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l14:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
+l12:
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	B l2
 yield1:
-	MOVD R2, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
 
 TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
@@ -23940,178 +20128,125 @@ TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l7
-	// indexed.go:31: for i := range dst {
-	CMP $4, R0
-	BLO l3
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $8, R2, R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R2, R2
-	EORW $1, R2, R2
-	MOVD p3+24(FP), R5
-	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
-	LSL $2, R5, R6
-	MOVD p2+16(FP), R7
-	// indexed.go:31
-	SUB R7, R4, R8
-	CMP R8, R6
-	CSET LE, R6
-	ADD R1, R8, R1
+	BNE l5
+	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R1
 	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R6, R1
-	EORW $1, R1, R1
-	ORRW R1, R2, R1
-	CMPW $0, R1
-	CSEL NE, ZR, R0, R1
-	CMP $4, R1
-	BLO l2
-	SUB $3, R1, R1
-	CMP $0, R1
-	BLE l14
-	MOVD $0, R6
+	BLE l12
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R6<<3, R3, R8
+	// indexed.go:43: dst[i+j] = src[index[i+j]]
+	ADD R3<<3, R6, R8
 	MOVD (R8), R9
-	CMP R9, R5
-	BLS l8
-	MOVD 8(R8), R10
-	CMP R10, R5
-	BLS l9
-	FMOVS (R7)(R9<<2), F0
-	FMOVS (R7)(R10<<2), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	CMP R9, R4
+	BLS l6
+	MOVWU (R5)(R9<<2), R9
+	ADD R3<<2, R7, R10
+	MOVW R9, (R10)
+	MOVD 8(R8), R9
+	CMP R9, R4
+	BLS l7
+	MOVWU (R5)(R9<<2), R9
+	MOVW R9, 4(R10)
 	MOVD 16(R8), R9
-	CMP R9, R5
-	BLS l10
-	FMOVS (R7)(R9<<2), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	CMP R9, R4
+	BLS l8
+	MOVWU (R5)(R9<<2), R9
+	MOVW R9, 8(R10)
 	MOVD 24(R8), R8
-	CMP R8, R5
-	BLS l11
-	FMOVS (R7)(R8<<2), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R6<<2, R4, R8
-	FMOVQ F0, (R8)
-	SUBS $31, R2
+	CMP R8, R4
+	BLS l9
+	MOVWU (R5)(R8<<2), R8
+	MOVW R8, 12(R10)
+	SUBS $36, R2
 	BLT yield1
 resume1:
-	// indexed.go:31: for i := range dst {
-	ADD $4, R6, R6
-	CMP R1, R6
+	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l1
-	B l4
 l2:
-	MOVD $0, R6
-	MOVD $200000, R2
-	B l4
-l3:
-	MOVD $0, R6
-	MOVD $200000, R2
-l4:
-	CMP R0, R6
-	BGE l6
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R7
+	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l4
 	PCALIGN $16
-l5:
-	// indexed.go:32: dst[i] = src[index[i]]
-	MOVD (R3)(R6<<3), R1
-	CMP R1, R5
-	BLS l12
-	MOVWU (R7)(R1<<2), R1
-	MOVW R1, (R4)(R6<<2)
-	SUBS $9, R2
-	BLT yield2
-resume2:
-	// indexed.go:31: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l5
-l6:
+l3:
+	// indexed.go:47: dst[i] = src[index[i]]
+	MOVD (R6)(R1<<3), R2
+	CMP R2, R4
+	BLS l10
+	MOVWU (R5)(R2<<2), R2
+	MOVW R2, (R7)(R1<<2)
+	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l3
+l4:
 	RET
-l7:
+l5:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $24, R16
+	MOVD $22, R16
 	MOVD R16, 8(RSP)
-	B l13
+	B l11
+l6:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l7:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
 l8:
 	MOVD R9, 16(RSP)
-	MOVD R5, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l13
+	B l11
 l9:
-	MOVD R10, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l13
-l10:
-	MOVD R9, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l13
-l11:
 	MOVD R8, 16(RSP)
-	MOVD R5, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l13
-l12:
-	MOVD R1, 16(RSP)
-	MOVD R5, 24(RSP)
+	B l11
+l10:
+	MOVD R2, 16(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l13:
+l11:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l14:
-	MOVD $0, R6
-	MOVD $200000, R2
-	B l4
+l12:
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	B l2
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
+	MOVD 40(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD 32(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
@@ -24119,177 +20254,125 @@ TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l7
-	// indexed.go:31: for i := range dst {
-	CMP $4, R0
-	BLO l3
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $3, R1, R1
-	ADD $8, R1, R1
-	ADD R1, R5, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R2, R2
-	EORW $1, R2, R2
-	MOVD p3+24(FP), R5
-	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
-	LSL $3, R5, R6
-	MOVD p2+16(FP), R7
-	// indexed.go:31
-	SUB R7, R4, R8
-	CMP R8, R6
-	CSET LE, R6
-	ADD R1, R8, R1
+	BNE l5
+	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R1
 	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R6, R1
-	EORW $1, R1, R1
-	ORRW R1, R2, R1
-	CMPW $0, R1
-	CSEL NE, ZR, R0, R1
-	CMP $4, R1
-	BLO l2
-	SUB $3, R1, R1
-	CMP $0, R1
-	BLE l14
-	MOVD $0, R6
+	BLE l12
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R6<<2, R3, R8
+	// indexed.go:43: dst[i+j] = src[index[i+j]]
+	ADD R3<<2, R6, R8
 	MOVW (R8), R9
-	CMP R9, R5
-	BLS l8
-	MOVW 4(R8), R10
-	CMP R10, R5
-	BLS l9
-	FMOVD (R7)(R9<<3), F0
-	FMOVD (R7)(R10<<3), F1
-	WORD $0x6e180420 // mov v0.d[1], v1.d[0]
+	CMP R9, R4
+	BLS l6
+	MOVD (R5)(R9<<3), R9
+	ADD R3<<3, R7, R10
+	MOVD R9, (R10)
+	MOVW 4(R8), R9
+	CMP R9, R4
+	BLS l7
+	MOVD (R5)(R9<<3), R9
+	MOVD R9, 8(R10)
 	MOVW 8(R8), R9
-	CMP R9, R5
-	BLS l10
+	CMP R9, R4
+	BLS l8
+	MOVD (R5)(R9<<3), R9
+	MOVD R9, 16(R10)
 	MOVW 12(R8), R8
-	CMP R8, R5
-	BLS l11
-	FMOVD (R7)(R9<<3), F1
-	FMOVD (R7)(R8<<3), F2
-	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
-	ADD R6<<3, R4, R8
-	FSTPQ (F0, F1), (R8)
-	SUBS $37, R2
+	CMP R8, R4
+	BLS l9
+	MOVD (R5)(R8<<3), R8
+	MOVD R8, 24(R10)
+	SUBS $40, R2
 	BLT yield1
 resume1:
-	// indexed.go:31: for i := range dst {
-	ADD $4, R6, R6
-	CMP R1, R6
+	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l1
-	B l4
 l2:
-	MOVD $0, R6
-	MOVD $200000, R2
-	B l4
-l3:
-	MOVD $0, R6
-	MOVD $200000, R2
-l4:
-	CMP R0, R6
-	BGE l6
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R7
+	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l4
 	PCALIGN $16
-l5:
-	// indexed.go:32: dst[i] = src[index[i]]
-	MOVW (R3)(R6<<2), R1
-	CMP R1, R5
-	BLS l12
-	MOVD (R7)(R1<<3), R1
-	MOVD R1, (R4)(R6<<3)
-	SUBS $10, R2
-	BLT yield2
-resume2:
-	// indexed.go:31: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l5
-l6:
+l3:
+	// indexed.go:47: dst[i] = src[index[i]]
+	MOVW (R6)(R1<<2), R2
+	CMP R2, R4
+	BLS l10
+	MOVD (R5)(R2<<3), R2
+	MOVD R2, (R7)(R1<<3)
+	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l3
+l4:
 	RET
-l7:
+l5:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $24, R16
+	MOVD $22, R16
 	MOVD R16, 8(RSP)
-	B l13
+	B l11
+l6:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l7:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
 l8:
 	MOVD R9, 16(RSP)
-	MOVD R5, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l13
+	B l11
 l9:
-	MOVD R10, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l13
-l10:
-	MOVD R9, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l13
-l11:
 	MOVD R8, 16(RSP)
-	MOVD R5, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l13
-l12:
-	MOVD R1, 16(RSP)
-	MOVD R5, 24(RSP)
+	B l11
+l10:
+	MOVD R2, 16(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l13:
+l11:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l14:
-	MOVD $0, R6
-	MOVD $200000, R2
-	B l4
+l12:
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	B l2
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
+	MOVD 40(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD 32(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
@@ -24297,1424 +20380,629 @@ TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l7
-	// indexed.go:31: for i := range dst {
-	CMP $2, R0
-	BLO l3
-	MOVD p3+24(FP), R1
-	// indexed.go:28: func gather[T Number, I Integer](dst, src []T, index []I) {
-	LSL $3, R1, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	// indexed.go:31
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	SUB $1, R0, R6
-	LSL $3, R6, R6
-	ADD $8, R6, R6
-	ADD R6, R5, R5
-	CMP $0, R5
-	CSET LE, R5
-	ORRW R5, R2, R2
-	EORW $1, R2, R2
-	MOVD p4+32(FP), R5
-	SUB R4, R5, R6
-	ADD $15, R6, R6
-	CMP $15, R6
-	CSET LO, R6
-	ORRW R6, R2, R2
-	CMPW $0, R2
-	CSEL NE, ZR, R0, R2
-	CMP $2, R2
-	BLO l2
-	SUB $1, R2, R2
-	CMP $0, R2
+	BNE l5
+	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R1
+	CMP $0, R1
 	BLE l12
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// indexed.go:32: dst[i] = src[index[i]]
-	ADD R7<<3, R5, R8
+	// indexed.go:43: dst[i+j] = src[index[i+j]]
+	ADD R3<<3, R6, R8
 	MOVD (R8), R9
-	CMP R9, R1
+	CMP R9, R4
+	BLS l6
+	MOVD (R5)(R9<<3), R9
+	ADD R3<<3, R7, R10
+	MOVD R9, (R10)
+	MOVD 8(R8), R9
+	CMP R9, R4
+	BLS l7
+	MOVD (R5)(R9<<3), R9
+	MOVD R9, 8(R10)
+	MOVD 16(R8), R9
+	CMP R9, R4
 	BLS l8
-	MOVD 8(R8), R8
-	CMP R8, R1
+	MOVD (R5)(R9<<3), R9
+	MOVD R9, 16(R10)
+	MOVD 24(R8), R8
+	CMP R8, R4
 	BLS l9
-	FMOVD (R3)(R9<<3), F0
-	FMOVD (R3)(R8<<3), F1
-	WORD $0x6e180420 // mov v0.d[1], v1.d[0]
-	ADD R7<<3, R4, R8
-	FMOVQ F0, (R8)
-	SUBS $16, R6
+	MOVD (R5)(R8<<3), R8
+	MOVD R8, 24(R10)
+	SUBS $32, R2
 	BLT yield1
 resume1:
-	// indexed.go:31: for i := range dst {
-	ADD $2, R7, R7
-	CMP R2, R7
+	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l1
-	B l4
 l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
-l4:
-	CMP R0, R7
-	BGE l6
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R5
+	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l4
 	PCALIGN $16
-l5:
-	// indexed.go:32: dst[i] = src[index[i]]
-	MOVD (R5)(R7<<3), R2
-	CMP R2, R1
+l3:
+	// indexed.go:47: dst[i] = src[index[i]]
+	MOVD (R6)(R1<<3), R2
+	CMP R2, R4
 	BLS l10
-	MOVD (R3)(R2<<3), R2
-	MOVD R2, (R4)(R7<<3)
-	SUBS $8, R6
-	BLT yield2
-resume2:
-	// indexed.go:31: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l5
-l6:
+	MOVD (R5)(R2<<3), R2
+	MOVD R2, (R7)(R1<<3)
+	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l3
+l4:
 	RET
-l7:
+l5:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $24, R16
+	MOVD $22, R16
+	MOVD R16, 8(RSP)
+	B l11
+l6:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l7:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
 	MOVD R16, 8(RSP)
 	B l11
 l8:
 	MOVD R9, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
 	B l11
 l9:
 	MOVD R8, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
 	B l11
 l10:
 	MOVD R2, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
 l11:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l12:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	B l2
 yield1:
-	MOVD R2, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R7
-	MOVD $200000, R6
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
 
-TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $352-48
+TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
-	// indexed.go:40: for i := range src {
-	CMP $4, R0
-	BLO l6
-	SUB $1, R0, R1
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R4
-	MOVD R4, 32(RSP)
-	CMP R4, R1
-	CSET LE, R5
-	MOVD p1+8(FP), R6
-	ADD R6<<2, R4, R7
-	CMP $0, R7
-	CSET LE, R7
-	MOVD R7, 40(RSP)
-	ORRW R7, R5, R5
-	EORW $1, R5, R5
-	MOVD p4+32(FP), R8
-	SUB R8, R3, R9
-	MOVD R9, 48(RSP)
-	CMP R9, R1
-	CSET LE, R1
-	ADD R6<<2, R9, R10
-	CMP $0, R10
-	CSET LE, R10
-	MOVD R10, 56(RSP)
-	ORRW R10, R1, R1
-	EORW $1, R1, R1
-	ORRW R1, R5, R1
-	CMPW $0, R1
-	CSEL NE, ZR, R0, R1
-	CMP $16, R1
-	BLO l2
-	SUB $15, R1, R5
-	MOVD $2147483648, R11
-	// indexed.go:41: dst[index[i]] = src[i]
-	CMP R11, R6
-	CSEL LO, R6, R11, R12
-	WORD $0x4e040d80 // dup v0.4s, w12
-	// indexed.go:40
-	CMP $0, R5
-	BLE l15
-	MOVD $0, R4
-	MOVD $200000, R0
+	BNE l5
+	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l12
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// indexed.go:41: dst[index[i]] = src[i]
-	ADD R4<<2, R8, R6
-	FLDPQ (R6), (F1, F2)
-	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
-	WORD $0x6ea03c44 // cmhs v4.4s, v2.4s, v0.4s
-	FLDPQ 32(R6), (F5, F6)
-	WORD $0x6ea03ca7 // cmhs v7.4s, v5.4s, v0.4s
-	WORD $0x6ea03cc8 // cmhs v8.4s, v6.4s, v0.4s
-	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
-	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	FMOVD F9, R6
-	CBNZ R6, l11
-	FMOVQ F1, 240(RSP)
-	FMOVQ F2, 256(RSP)
-	FMOVQ F5, 272(RSP)
-	FMOVQ F6, 288(RSP)
-	MOVW 240(RSP), R6
-	ADD R4<<2, R2, R7
-	MOVWU (R7), R9
-	MOVWU 4(R7), R10
-	MOVWU 8(R7), R11
-	MOVWU 12(R7), R12
-	MOVWU 16(R7), R13
-	MOVWU 20(R7), R14
-	MOVWU 24(R7), R15
-	MOVWU 28(R7), R19
-	MOVWU 32(R7), R20
-	MOVWU 36(R7), R21
-	MOVWU 40(R7), R22
-	MOVWU 44(R7), R23
-	MOVWU 48(R7), R24
-	MOVWU 52(R7), R25
-	MOVWU 56(R7), R26
-	MOVWU 60(R7), R7
-	MOVW R9, (R3)(R6<<2)
-	MOVW 244(RSP), R6
-	MOVW R10, (R3)(R6<<2)
-	MOVW 248(RSP), R6
-	MOVW R11, (R3)(R6<<2)
-	MOVW 252(RSP), R6
-	MOVW R12, (R3)(R6<<2)
-	MOVW 256(RSP), R6
-	MOVW R13, (R3)(R6<<2)
-	MOVW 260(RSP), R6
-	MOVW R14, (R3)(R6<<2)
-	MOVW 264(RSP), R6
-	MOVW R15, (R3)(R6<<2)
-	MOVW 268(RSP), R6
-	MOVW R19, (R3)(R6<<2)
-	MOVW 272(RSP), R6
-	MOVW R20, (R3)(R6<<2)
-	MOVW 276(RSP), R6
-	MOVW R21, (R3)(R6<<2)
-	MOVW 280(RSP), R6
-	MOVW R22, (R3)(R6<<2)
-	MOVW 284(RSP), R6
-	MOVW R23, (R3)(R6<<2)
-	MOVW 288(RSP), R6
-	MOVW R24, (R3)(R6<<2)
-	MOVW 292(RSP), R6
-	MOVW R25, (R3)(R6<<2)
-	MOVW 296(RSP), R6
-	MOVW R26, (R3)(R6<<2)
-	MOVW 300(RSP), R6
-	MOVW R7, (R3)(R6<<2)
-	SUBS $25, R0
+	// indexed.go:63: dst[index[i+j]] = src[i+j]
+	ADD R3<<2, R6, R8
+	MOVW (R8), R9
+	CMP R9, R4
+	BLS l6
+	ADD R3<<2, R7, R10
+	MOVWU (R10), R11
+	MOVW R11, (R5)(R9<<2)
+	MOVW 4(R8), R9
+	CMP R9, R4
+	BLS l7
+	MOVWU 4(R10), R11
+	MOVW R11, (R5)(R9<<2)
+	MOVW 8(R8), R9
+	CMP R9, R4
+	BLS l8
+	MOVWU 8(R10), R11
+	MOVW R11, (R5)(R9<<2)
+	MOVW 12(R8), R8
+	CMP R8, R4
+	BLS l9
+	MOVWU 12(R10), R9
+	MOVW R9, (R5)(R8<<2)
+	SUBS $36, R2
 	BLT yield1
 resume1:
-	// indexed.go:40: for i := range src {
-	ADD $16, R4, R4
-	CMP R5, R4
+	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l1
-	B l3
 l2:
-	MOVD $0, R4
-	MOVD $200000, R0
-l3:
-	SUB $1, R1, R5
-	LSL $2, R5, R5
-	ADD $4, R5, R5
-	MOVD 32(RSP), R6
-	CMP R6, R5
-	CSET LE, R6
-	MOVD 40(RSP), R7
-	ORRW R7, R6, R6
-	MOVD 48(RSP), R7
-	CMP R7, R5
-	CSET LE, R5
-	MOVD 56(RSP), R7
-	ORRW R7, R5, R5
-	ANDW R5, R6, R5
-	CMP $4, R1
-	CSET HS, R6
-	ANDW R6, R5, R5
-	CMPW $0, R5
-	MOVD $1, R5
-	MOVD $4, R6
-	CSEL NE, R5, R6, R5
-	SUB R4, R1, R6
-	CMP R6, R5
-	BHI l7
-	SUB R5, R1, R5
-	ADD $1, R5, R5
-	SUB $4, R1, R6
-	MOVD $2147483648, R7
-	MOVD p1+8(FP), R9
-	// indexed.go:41
-	CMP R7, R9
-	CSEL LO, R9, R7, R7
-	WORD $0x4e040ce0 // dup v0.4s, w7
-	// indexed.go:40
-	CMP R5, R4
-	BGE l5
-l4:
-	CMP R6, R4
-	CSEL LT, R4, R6, R7
-	// indexed.go:41
-	ADD R7<<2, R8, R10
-	FMOVQ (R10), F1
-	WORD $0x6ea03c22 // cmhs v2.4s, v1.4s, v0.4s
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R10
-	CBNZ R10, l12
-	FMOVQ F1, 336(RSP)
-	MOVW 336(RSP), R10
-	ADD R7<<2, R2, R7
-	MOVWU (R7), R11
-	MOVWU 4(R7), R12
-	MOVWU 8(R7), R13
-	MOVWU 12(R7), R7
-	MOVW R11, (R3)(R10<<2)
-	MOVW 340(RSP), R10
-	MOVW R12, (R3)(R10<<2)
-	MOVW 344(RSP), R10
-	MOVW R13, (R3)(R10<<2)
-	MOVW 348(RSP), R10
-	MOVW R7, (R3)(R10<<2)
-	// indexed.go:40
-	ADD $4, R4, R4
-	CMP R5, R4
-	BLT l4
-l5:
-	CMP R1, R4
-	CSEL LT, R4, R1, R4
-	B l7
-l6:
-	MOVD $0, R4
-	MOVD $200000, R0
-l7:
-	MOVD p3+24(FP), R1
-	CMP R1, R4
-	BGE l9
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p1+8(FP), R9
-	PCALIGN $16
-l8:
-	// indexed.go:41: dst[index[i]] = src[i]
-	MOVW (R8)(R4<<2), R5
-	CMP R5, R9
-	BLS l13
-	MOVWU (R2)(R4<<2), R6
-	MOVW R6, (R3)(R5<<2)
-	SUBS $9, R0
-	BLT yield2
-resume2:
-	// indexed.go:40: for i := range src {
-	ADD $1, R4, R4
-	CMP R1, R4
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $25, R16
-	MOVD R16, 8(RSP)
-	B l14
-l11:
-	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x0f20a4ab // sxtl v11.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x0f20a4cc // sxtl v12.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	FMOVQ F9, 112(RSP)
-	FMOVQ F1, 128(RSP)
-	FMOVQ F10, 144(RSP)
-	FMOVQ F2, 160(RSP)
-	FMOVQ F11, 176(RSP)
-	FMOVQ F5, 192(RSP)
-	FMOVQ F12, 208(RSP)
-	FMOVQ F6, 224(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $112(RSP), R4
-	MOVD (R4)(R0<<3), R0
-	MOVD R0, 16(RSP)
-	MOVD p1+8(FP), R0
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l14
-l12:
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ F3, 304(RSP)
-	FMOVQ F1, 320(RSP)
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $304(RSP), R7
-	MOVD (R7)(R4<<3), R4
-	MOVD R4, 16(RSP)
-	MOVD R9, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R5, 16(RSP)
-	MOVD R9, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l14:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD $0, R4
-	MOVD $200000, R0
-	B l3
-yield1:
-	MOVD R1, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	FMOVQ F0, 88(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 64(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD p4+32(FP), R8
-	FMOVQ 88(RSP), F0
-	MOVD $200000, R0
-	B resume1
-yield2:
-	MOVD R4, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 64(RSP), R4
-	MOVD p4+32(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD $200000, R0
-	B resume2
-
-TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $432-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R1
 	CMP R0, R1
-	BNE l10
-	// indexed.go:40: for i := range src {
-	CMP $4, R0
-	BLO l6
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	MOVD R5, 32(RSP)
-	CMP R5, R2
-	CSET LE, R2
-	MOVD p1+8(FP), R6
-	ADD R6<<2, R5, R7
-	CMP $0, R7
-	CSET LE, R7
-	MOVD R7, 40(RSP)
-	ORRW R7, R2, R2
-	EORW $1, R2, R2
-	LSL $3, R1, R1
-	ADD $8, R1, R1
-	MOVD p4+32(FP), R8
-	SUB R8, R4, R9
-	MOVD R9, 48(RSP)
-	CMP R9, R1
-	CSET LE, R1
-	ADD R6<<2, R9, R10
-	CMP $0, R10
-	CSET LE, R10
-	MOVD R10, 56(RSP)
-	ORRW R10, R1, R1
-	EORW $1, R1, R1
-	ORRW R1, R2, R1
-	CMPW $0, R1
-	CSEL NE, ZR, R0, R1
-	CMP $16, R1
-	BLO l2
-	SUB $15, R1, R2
-	// indexed.go:41: dst[index[i]] = src[i]
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	// indexed.go:40
-	CMP $0, R2
-	BLE l15
-	MOVD $0, R5
-	MOVD $200000, R0
+	BGE l4
 	PCALIGN $16
-l1:
-	// indexed.go:41: dst[index[i]] = src[i]
-	ADD R5<<3, R8, R6
-	FLDPQ (R6), (F1, F2)
-	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	FLDPQ 32(R6), (F6, F7)
-	WORD $0x6ee03cc8 // cmhs v8.2d, v6.2d, v0.2d
-	WORD $0x6ee03ce9 // cmhs v9.2d, v7.2d, v0.2d
-	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	FLDPQ 64(R6), (F10, F11)
-	WORD $0x6ee03d4c // cmhs v12.2d, v10.2d, v0.2d
-	WORD $0x6ee03d6d // cmhs v13.2d, v11.2d, v0.2d
-	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
-	FLDPQ 96(R6), (F15, F16)
-	WORD $0x6ee03df1 // cmhs v17.2d, v15.2d, v0.2d
-	WORD $0x6ee03e12 // cmhs v18.2d, v16.2d, v0.2d
-	WORD $0x4eb21e33 // orr v19.16b, v17.16b, v18.16b
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R6
-	CBNZ R6, l11
-	FMOVQ F1, 240(RSP)
-	FMOVQ F2, 256(RSP)
-	FMOVQ F6, 272(RSP)
-	FMOVQ F7, 288(RSP)
-	FMOVQ F10, 304(RSP)
-	FMOVQ F11, 320(RSP)
-	FMOVQ F15, 336(RSP)
-	FMOVQ F16, 352(RSP)
-	MOVD 240(RSP), R6
-	ADD R5<<2, R3, R7
-	MOVWU (R7), R9
-	MOVWU 4(R7), R10
-	MOVWU 8(R7), R11
-	MOVWU 12(R7), R12
-	MOVWU 16(R7), R13
-	MOVWU 20(R7), R14
-	MOVWU 24(R7), R15
-	MOVWU 28(R7), R19
-	MOVWU 32(R7), R20
-	MOVWU 36(R7), R21
-	MOVWU 40(R7), R22
-	MOVWU 44(R7), R23
-	MOVWU 48(R7), R24
-	MOVWU 52(R7), R25
-	MOVWU 56(R7), R26
-	MOVWU 60(R7), R7
-	MOVW R9, (R4)(R6<<2)
-	MOVD 248(RSP), R6
-	MOVW R10, (R4)(R6<<2)
-	MOVD 256(RSP), R6
-	MOVW R11, (R4)(R6<<2)
-	MOVD 264(RSP), R6
-	MOVW R12, (R4)(R6<<2)
-	MOVD 272(RSP), R6
-	MOVW R13, (R4)(R6<<2)
-	MOVD 280(RSP), R6
-	MOVW R14, (R4)(R6<<2)
-	MOVD 288(RSP), R6
-	MOVW R15, (R4)(R6<<2)
-	MOVD 296(RSP), R6
-	MOVW R19, (R4)(R6<<2)
-	MOVD 304(RSP), R6
-	MOVW R20, (R4)(R6<<2)
-	MOVD 312(RSP), R6
-	MOVW R21, (R4)(R6<<2)
-	MOVD 320(RSP), R6
-	MOVW R22, (R4)(R6<<2)
-	MOVD 328(RSP), R6
-	MOVW R23, (R4)(R6<<2)
-	MOVD 336(RSP), R6
-	MOVW R24, (R4)(R6<<2)
-	MOVD 344(RSP), R6
-	MOVW R25, (R4)(R6<<2)
-	MOVD 352(RSP), R6
-	MOVW R26, (R4)(R6<<2)
-	MOVD 360(RSP), R6
-	MOVW R7, (R4)(R6<<2)
-	SUBS $23, R0
-	BLT yield1
-resume1:
-	// indexed.go:40: for i := range src {
-	ADD $16, R5, R5
-	CMP R2, R5
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R5
-	MOVD $200000, R0
 l3:
-	SUB $1, R1, R2
-	LSL $2, R2, R6
-	ADD $4, R6, R6
-	MOVD 32(RSP), R7
-	CMP R7, R6
-	CSET LE, R6
-	MOVD 40(RSP), R7
-	ORRW R7, R6, R6
-	LSL $3, R2, R2
-	ADD $8, R2, R2
-	MOVD 48(RSP), R7
-	CMP R7, R2
-	CSET LE, R2
-	MOVD 56(RSP), R7
-	ORRW R7, R2, R2
-	ANDW R2, R6, R2
-	CMP $4, R1
-	CSET HS, R6
-	ANDW R6, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R6
-	CSEL NE, R2, R6, R2
-	SUB R5, R1, R6
-	CMP R6, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R6
-	MOVD p1+8(FP), R7
-	// indexed.go:41
-	WORD $0x4e080ce0 // dup v0.2d, x7
-	// indexed.go:40
-	CMP R2, R5
-	BGE l5
+	// indexed.go:67: dst[index[i]] = src[i]
+	MOVW (R6)(R1<<2), R2
+	CMP R2, R4
+	BLS l10
+	MOVWU (R7)(R1<<2), R3
+	MOVW R3, (R5)(R2<<2)
+	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l3
 l4:
-	CMP R6, R5
-	CSEL LT, R5, R6, R9
-	// indexed.go:41
-	ADD R9<<3, R8, R10
-	FLDPQ (R10), (F1, F2)
-	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R10
-	CBNZ R10, l12
-	FMOVQ F1, 400(RSP)
-	FMOVQ F2, 416(RSP)
-	MOVD 400(RSP), R10
-	ADD R9<<2, R3, R9
-	MOVWU (R9), R11
-	MOVWU 4(R9), R12
-	MOVWU 8(R9), R13
-	MOVWU 12(R9), R9
-	MOVW R11, (R4)(R10<<2)
-	MOVD 408(RSP), R10
-	MOVW R12, (R4)(R10<<2)
-	MOVD 416(RSP), R10
-	MOVW R13, (R4)(R10<<2)
-	MOVD 424(RSP), R10
-	MOVW R9, (R4)(R10<<2)
-	// indexed.go:40
-	ADD $4, R5, R5
-	CMP R2, R5
-	BLT l4
-l5:
-	CMP R1, R5
-	CSEL LT, R5, R1, R5
-	B l7
-l6:
-	MOVD $0, R5
-	MOVD $200000, R0
-l7:
-	MOVD p3+24(FP), R1
-	CMP R1, R5
-	BGE l9
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p1+8(FP), R7
-	MOVD p4+32(FP), R8
-	PCALIGN $16
-l8:
-	// indexed.go:41: dst[index[i]] = src[i]
-	MOVD (R8)(R5<<3), R2
-	CMP R2, R7
-	BLS l13
-	MOVWU (R3)(R5<<2), R6
-	MOVW R6, (R4)(R2<<2)
-	SUBS $9, R0
-	BLT yield2
-resume2:
-	// indexed.go:40: for i := range src {
-	ADD $1, R5, R5
-	CMP R1, R5
-	BLT l8
-l9:
 	RET
-l10:
+l5:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $25, R16
+	MOVD $23, R16
 	MOVD R16, 8(RSP)
-	B l14
-l11:
-	FMOVQ F1, 112(RSP)
-	FMOVQ F2, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F10, 176(RSP)
-	FMOVQ F11, 192(RSP)
-	FMOVQ F15, 208(RSP)
-	FMOVQ F16, 224(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
-	ORR R5<<2, R0, R0
-	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
-	ORR R5<<4, R0, R0
-	WORD $0x4e211d22 // and v2.16b, v9.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
-	ORR R5<<6, R0, R0
-	WORD $0x4e211d82 // and v2.16b, v12.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
-	ORR R5<<8, R0, R0
-	WORD $0x4e211da2 // and v2.16b, v13.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
-	ORR R5<<10, R0, R0
-	WORD $0x4e211e22 // and v2.16b, v17.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
-	ORR R5<<12, R0, R0
-	WORD $0x4e211e42 // and v2.16b, v18.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
-	ORR R5<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD $112(RSP), R5
-	MOVD (R5)(R0<<3), R0
-	MOVD R0, 16(RSP)
-	MOVD p1+8(FP), R0
-	MOVD R0, 24(RSP)
+	B l11
+l6:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l14
-l12:
-	FMOVQ F1, 368(RSP)
-	FMOVQ F2, 384(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R5
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R9
-	ORR R9<<2, R5, R5
-	RBIT R5, R5
-	CLZ R5, R5
-	MOVD $368(RSP), R9
-	MOVD (R9)(R5<<3), R5
-	MOVD R5, 16(RSP)
-	MOVD R7, 24(RSP)
+	B l11
+l7:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l14
-l13:
+	B l11
+l8:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l9:
+	MOVD R8, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l10:
 	MOVD R2, 16(RSP)
-	MOVD R7, 24(RSP)
+	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-l14:
+l11:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R5
-	MOVD $200000, R0
-	B l3
+l12:
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	B l2
 yield1:
-	MOVD R1, 64(RSP)
-	MOVD R2, 72(RSP)
-	MOVD R5, 80(RSP)
-	FMOVQ F0, 88(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 64(RSP), R1
-	MOVD 72(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 80(RSP), R5
-	MOVD p4+32(FP), R8
-	FMOVQ 88(RSP), F0
-	MOVD $200000, R0
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R5, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 64(RSP), R5
-	MOVD p1+8(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD $200000, R0
-	B resume2
 
-TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $256-48
+TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
-	// indexed.go:40: for i := range src {
-	CMP $4, R0
-	BLO l6
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $8, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	MOVD p1+8(FP), R6
-	ADD R6<<3, R5, R7
-	CMP $0, R7
-	CSET LE, R7
-	ORRW R7, R2, R2
-	EORW $1, R2, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	MOVD p4+32(FP), R8
-	SUB R8, R4, R9
-	CMP R9, R1
-	CSET LE, R1
-	ADD R6<<3, R9, R10
-	CMP $0, R10
-	CSET LE, R10
-	ORRW R10, R1, R1
-	EORW $1, R1, R1
-	ORRW R1, R2, R1
-	CMPW $0, R1
-	CSEL NE, ZR, R0, R1
-	CMP $8, R1
-	BLO l2
-	SUB $7, R1, R2
-	MOVD $2147483648, R11
-	// indexed.go:41: dst[index[i]] = src[i]
-	CMP R11, R6
-	CSEL LO, R6, R11, R12
-	WORD $0x4e040d80 // dup v0.4s, w12
-	// indexed.go:40
-	CMP $0, R2
-	BLE l15
-	MOVD $0, R13
-	MOVD $200000, R12
+	BNE l5
+	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l12
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// indexed.go:41: dst[index[i]] = src[i]
-	ADD R13<<2, R8, R14
-	FLDPQ (R14), (F1, F2)
-	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
-	WORD $0x6ea03c44 // cmhs v4.4s, v2.4s, v0.4s
-	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R14
-	CBNZ R14, l11
-	FMOVQ F1, 176(RSP)
-	FMOVQ F2, 192(RSP)
-	MOVW 176(RSP), R14
-	ADD R13<<3, R3, R15
-	MOVD (R15), R19
-	MOVD 8(R15), R20
-	MOVD 16(R15), R21
-	MOVD 24(R15), R22
-	MOVD 32(R15), R23
-	MOVD 40(R15), R24
-	MOVD 48(R15), R25
-	MOVD 56(R15), R15
-	MOVD R19, (R4)(R14<<3)
-	MOVW 180(RSP), R14
-	MOVD R20, (R4)(R14<<3)
-	MOVW 184(RSP), R14
-	MOVD R21, (R4)(R14<<3)
-	MOVW 188(RSP), R14
-	MOVD R22, (R4)(R14<<3)
-	MOVW 192(RSP), R14
-	MOVD R23, (R4)(R14<<3)
-	MOVW 196(RSP), R14
-	MOVD R24, (R4)(R14<<3)
-	MOVW 200(RSP), R14
-	MOVD R25, (R4)(R14<<3)
-	MOVW 204(RSP), R14
-	MOVD R15, (R4)(R14<<3)
-	SUBS $23, R12
+	// indexed.go:63: dst[index[i+j]] = src[i+j]
+	ADD R3<<3, R6, R8
+	MOVD (R8), R9
+	CMP R9, R4
+	BLS l6
+	ADD R3<<2, R7, R10
+	MOVWU (R10), R11
+	MOVW R11, (R5)(R9<<2)
+	MOVD 8(R8), R9
+	CMP R9, R4
+	BLS l7
+	MOVWU 4(R10), R11
+	MOVW R11, (R5)(R9<<2)
+	MOVD 16(R8), R9
+	CMP R9, R4
+	BLS l8
+	MOVWU 8(R10), R11
+	MOVW R11, (R5)(R9<<2)
+	MOVD 24(R8), R8
+	CMP R8, R4
+	BLS l9
+	MOVWU 12(R10), R9
+	MOVW R9, (R5)(R8<<2)
+	SUBS $36, R2
 	BLT yield1
 resume1:
-	// indexed.go:40: for i := range src {
-	ADD $8, R13, R13
-	CMP R2, R13
+	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l1
-	B l3
 l2:
-	MOVD $0, R13
-	MOVD $200000, R12
-l3:
-	SUB $1, R1, R2
-	LSL $3, R2, R11
-	ADD $8, R11, R11
-	CMP R5, R11
-	CSET LE, R5
-	ORRW R7, R5, R5
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	CMP R9, R2
-	CSET LE, R2
-	ORRW R10, R2, R2
-	ANDW R2, R5, R2
-	CMP $4, R1
-	CSET HS, R5
-	ANDW R5, R2, R2
-	CMPW $0, R2
-	MOVD $1, R2
-	MOVD $4, R5
-	CSEL NE, R2, R5, R2
-	SUB R13, R1, R5
-	CMP R5, R2
-	BHI l7
-	SUB R2, R1, R2
-	ADD $1, R2, R2
-	SUB $4, R1, R5
-	MOVD $2147483648, R11
-	// indexed.go:41
-	CMP R11, R6
-	CSEL LO, R6, R11, R7
-	WORD $0x4e040ce0 // dup v0.4s, w7
-	// indexed.go:40
-	CMP R2, R13
-	BGE l5
-l4:
-	CMP R5, R13
-	CSEL LT, R13, R5, R7
-	// indexed.go:41
-	ADD R7<<2, R8, R9
-	FMOVQ (R9), F1
-	WORD $0x6ea03c22 // cmhs v2.4s, v1.4s, v0.4s
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R9
-	CBNZ R9, l12
-	FMOVQ F1, 240(RSP)
-	MOVW 240(RSP), R9
-	ADD R7<<3, R3, R7
-	MOVD (R7), R10
-	MOVD 8(R7), R11
-	MOVD 16(R7), R14
-	MOVD 24(R7), R7
-	MOVD R10, (R4)(R9<<3)
-	MOVW 244(RSP), R9
-	MOVD R11, (R4)(R9<<3)
-	MOVW 248(RSP), R9
-	MOVD R14, (R4)(R9<<3)
-	MOVW 252(RSP), R9
-	MOVD R7, (R4)(R9<<3)
-	// indexed.go:40
-	ADD $4, R13, R13
-	CMP R2, R13
-	BLT l4
-l5:
-	CMP R1, R13
-	CSEL LT, R13, R1, R13
-	B l7
-l6:
-	MOVD $0, R13
-	MOVD $200000, R12
-l7:
-	CMP R0, R13
-	BGE l9
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p1+8(FP), R6
-	MOVD p4+32(FP), R8
+	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l4
 	PCALIGN $16
-l8:
-	// indexed.go:41: dst[index[i]] = src[i]
-	MOVW (R8)(R13<<2), R1
-	CMP R1, R6
-	BLS l13
-	MOVD (R3)(R13<<3), R2
-	MOVD R2, (R4)(R1<<3)
-	SUBS $10, R12
-	BLT yield2
-resume2:
-	// indexed.go:40: for i := range src {
-	ADD $1, R13, R13
-	CMP R0, R13
-	BLT l8
-l9:
+l3:
+	// indexed.go:67: dst[index[i]] = src[i]
+	MOVD (R6)(R1<<3), R2
+	CMP R2, R4
+	BLS l10
+	MOVWU (R7)(R1<<2), R3
+	MOVW R3, (R5)(R2<<2)
+	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l3
+l4:
 	RET
-l10:
+l5:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $25, R16
+	MOVD $23, R16
 	MOVD R16, 8(RSP)
-	B l14
+	B l11
+l6:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l7:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l8:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l9:
+	MOVD R8, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l10:
+	MOVD R2, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
 l11:
-	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	FMOVQ F5, 112(RSP)
-	FMOVQ F1, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F2, 160(RSP)
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R13
-	ORR R13<<4, R12, R12
-	RBIT R12, R12
-	CLZ R12, R12
-	MOVD $112(RSP), R13
-	MOVD (R13)(R12<<3), R12
-	MOVD R12, 16(RSP)
-	MOVD R6, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l14
-l12:
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FMOVQ F3, 208(RSP)
-	FMOVQ F1, 224(RSP)
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R7
-	RBIT R7, R7
-	CLZ R7, R7
-	MOVD $208(RSP), R9
-	MOVD (R9)(R7<<3), R7
-	MOVD R7, 16(RSP)
-	MOVD R6, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R13
-	MOVD $200000, R12
-	B l3
+l12:
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	B l2
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R10, 72(RSP)
-	MOVD R13, 80(RSP)
-	FMOVQ F0, 88(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R5
-	MOVD p1+8(FP), R6
-	MOVD 56(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD 64(RSP), R9
-	MOVD 72(RSP), R10
-	MOVD $2147483648, R11
-	MOVD 80(RSP), R13
-	FMOVQ 88(RSP), F0
-	MOVD $200000, R12
+	MOVD 40(RSP), R3
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R13, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD p1+8(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD 32(RSP), R13
-	MOVD $200000, R12
-	B resume2
 
-TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $256-48
+TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
-	// indexed.go:40: for i := range src {
-	CMP $2, R0
-	BLO l6
-	SUB $1, R0, R1
-	LSL $3, R1, R1
-	ADD $8, R1, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R4
-	CMP R4, R1
-	CSET LE, R5
-	MOVD p1+8(FP), R6
-	ADD R6<<3, R4, R7
-	CMP $0, R7
-	CSET LE, R7
-	ORRW R7, R5, R5
-	EORW $1, R5, R5
-	MOVD p4+32(FP), R8
-	SUB R8, R3, R9
-	CMP R9, R1
-	CSET LE, R1
-	ADD R6<<3, R9, R10
-	CMP $0, R10
-	CSET LE, R10
-	ORRW R10, R1, R1
-	EORW $1, R1, R1
-	ORRW R1, R5, R1
-	CMPW $0, R1
-	CSEL NE, ZR, R0, R1
-	CMP $8, R1
-	BLO l2
-	SUB $7, R1, R5
-	// indexed.go:41: dst[index[i]] = src[i]
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	// indexed.go:40
-	CMP $0, R5
-	BLE l15
-	MOVD $0, R12
-	MOVD $200000, R11
+	BNE l5
+	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l12
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// indexed.go:41: dst[index[i]] = src[i]
-	ADD R12<<3, R8, R13
-	FLDPQ (R13), (F1, F2)
-	WORD $0x6ee03c23 // cmhs v3.2d, v1.2d, v0.2d
-	WORD $0x6ee03c44 // cmhs v4.2d, v2.2d, v0.2d
-	FLDPQ 32(R13), (F5, F6)
-	WORD $0x6ee03ca7 // cmhs v7.2d, v5.2d, v0.2d
-	WORD $0x6ee03cc8 // cmhs v8.2d, v6.2d, v0.2d
-	WORD $0x4ea41c69 // orr v9.16b, v3.16b, v4.16b
-	WORD $0x4ea81cea // orr v10.16b, v7.16b, v8.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
-	FMOVD F9, R13
-	CBNZ R13, l11
-	FMOVQ F1, 176(RSP)
-	FMOVQ F2, 192(RSP)
-	FMOVQ F5, 208(RSP)
-	FMOVQ F6, 224(RSP)
-	MOVD 176(RSP), R13
-	ADD R12<<3, R2, R14
-	MOVD (R14), R15
-	MOVD 8(R14), R19
-	MOVD 16(R14), R20
-	MOVD 24(R14), R21
-	MOVD 32(R14), R22
-	MOVD 40(R14), R23
-	MOVD 48(R14), R24
-	MOVD 56(R14), R14
-	MOVD R15, (R3)(R13<<3)
-	MOVD 184(RSP), R13
-	MOVD R19, (R3)(R13<<3)
-	MOVD 192(RSP), R13
-	MOVD R20, (R3)(R13<<3)
-	MOVD 200(RSP), R13
-	MOVD R21, (R3)(R13<<3)
-	MOVD 208(RSP), R13
-	MOVD R22, (R3)(R13<<3)
-	MOVD 216(RSP), R13
-	MOVD R23, (R3)(R13<<3)
-	MOVD 224(RSP), R13
-	MOVD R24, (R3)(R13<<3)
-	MOVD 232(RSP), R13
-	MOVD R14, (R3)(R13<<3)
-	SUBS $20, R11
+	// indexed.go:63: dst[index[i+j]] = src[i+j]
+	ADD R3<<2, R6, R8
+	MOVW (R8), R9
+	CMP R9, R4
+	BLS l6
+	ADD R3<<3, R7, R10
+	MOVD (R10), R11
+	MOVD R11, (R5)(R9<<3)
+	MOVW 4(R8), R9
+	CMP R9, R4
+	BLS l7
+	MOVD 8(R10), R11
+	MOVD R11, (R5)(R9<<3)
+	MOVW 8(R8), R9
+	CMP R9, R4
+	BLS l8
+	MOVD 16(R10), R11
+	MOVD R11, (R5)(R9<<3)
+	MOVW 12(R8), R8
+	CMP R8, R4
+	BLS l9
+	MOVD 24(R10), R9
+	MOVD R9, (R5)(R8<<3)
+	SUBS $40, R2
 	BLT yield1
 resume1:
-	// indexed.go:40: for i := range src {
-	ADD $8, R12, R12
-	CMP R5, R12
+	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l1
-	B l3
 l2:
-	MOVD $0, R12
-	MOVD $200000, R11
-l3:
-	SUB $1, R1, R5
-	LSL $3, R5, R5
-	ADD $8, R5, R5
-	CMP R4, R5
-	CSET LE, R4
-	ORRW R7, R4, R4
-	CMP R9, R5
-	CSET LE, R5
-	ORRW R10, R5, R5
-	ANDW R5, R4, R4
-	CMP $2, R1
-	CSET HS, R5
-	ANDW R5, R4, R4
-	CMPW $0, R4
-	MOVD $1, R4
-	MOVD $2, R5
-	CSEL NE, R4, R5, R4
-	SUB R12, R1, R5
-	CMP R5, R4
-	BHI l7
-	SUB R4, R1, R4
-	ADD $1, R4, R4
-	SUB $2, R1, R5
-	// indexed.go:41
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	// indexed.go:40
-	CMP R4, R12
-	BGE l5
-l4:
-	CMP R5, R12
-	CSEL LT, R12, R5, R7
-	// indexed.go:41
-	ADD R7<<3, R8, R9
-	FMOVQ (R9), F1
-	WORD $0x6ee03c22 // cmhs v2.2d, v1.2d, v0.2d
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R9
-	CBNZ R9, l12
-	WORD $0x4e083c29 // mov x9, v1.d[0]
-	ADD R7<<3, R2, R7
-	MOVD (R7), R10
-	WORD $0x4e183c2d // mov x13, v1.d[1]
-	MOVD 8(R7), R7
-	MOVD R10, (R3)(R9<<3)
-	MOVD R7, (R3)(R13<<3)
-	// indexed.go:40
-	ADD $2, R12, R12
-	CMP R4, R12
-	BLT l4
-l5:
-	CMP R1, R12
-	CSEL LT, R12, R1, R12
-	B l7
-l6:
-	MOVD $0, R12
-	MOVD $200000, R11
-l7:
-	CMP R0, R12
-	BGE l9
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD p1+8(FP), R6
-	MOVD p4+32(FP), R8
+	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l4
 	PCALIGN $16
-l8:
-	// indexed.go:41: dst[index[i]] = src[i]
-	MOVD (R8)(R12<<3), R1
-	CMP R1, R6
-	BLS l13
-	MOVD (R2)(R12<<3), R4
-	MOVD R4, (R3)(R1<<3)
-	SUBS $8, R11
-	BLT yield2
-resume2:
-	// indexed.go:40: for i := range src {
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT l8
-l9:
+l3:
+	// indexed.go:67: dst[index[i]] = src[i]
+	MOVW (R6)(R1<<2), R2
+	CMP R2, R4
+	BLS l10
+	MOVD (R7)(R1<<3), R3
+	MOVD R3, (R5)(R2<<3)
+	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l3
+l4:
 	RET
-l10:
+l5:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $25, R16
+	MOVD $23, R16
 	MOVD R16, 8(RSP)
-	B l14
+	B l11
+l6:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l7:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l8:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l9:
+	MOVD R8, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l10:
+	MOVD R2, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
 l11:
-	FMOVQ F1, 112(RSP)
-	FMOVQ F2, 128(RSP)
-	FMOVQ F5, 144(RSP)
-	FMOVQ F6, 160(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R11
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	ORR R12<<2, R11, R11
-	WORD $0x4e211ce2 // and v2.16b, v7.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	ORR R12<<4, R11, R11
-	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	ORR R12<<6, R11, R11
-	RBIT R11, R11
-	CLZ R11, R11
-	MOVD $112(RSP), R12
-	MOVD (R12)(R11<<3), R11
-	MOVD R11, 16(RSP)
-	MOVD R6, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l14
-l12:
-	FMOVQ F1, 240(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R7
-	RBIT R7, R7
-	CLZ R7, R7
-	MOVD $240(RSP), R9
-	MOVD (R9)(R7<<3), R7
-	MOVD R7, 16(RSP)
-	MOVD R6, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l14
-l13:
-	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R12
-	MOVD $200000, R11
-	B l3
+l12:
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	B l2
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R10, 72(RSP)
-	MOVD R12, 80(RSP)
-	FMOVQ F0, 88(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD p1+8(FP), R6
-	MOVD 56(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD 64(RSP), R9
-	MOVD 72(RSP), R10
-	MOVD 80(RSP), R12
-	FMOVQ 88(RSP), F0
-	MOVD $200000, R11
+	MOVD 40(RSP), R3
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R12, 32(RSP)
+
+TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l5
+	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l12
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// indexed.go:63: dst[index[i+j]] = src[i+j]
+	ADD R3<<3, R6, R8
+	MOVD (R8), R9
+	CMP R9, R4
+	BLS l6
+	ADD R3<<3, R7, R10
+	MOVD (R10), R11
+	MOVD R11, (R5)(R9<<3)
+	MOVD 8(R8), R9
+	CMP R9, R4
+	BLS l7
+	MOVD 8(R10), R11
+	MOVD R11, (R5)(R9<<3)
+	MOVD 16(R8), R9
+	CMP R9, R4
+	BLS l8
+	MOVD 16(R10), R11
+	MOVD R11, (R5)(R9<<3)
+	MOVD 24(R8), R8
+	CMP R8, R4
+	BLS l9
+	MOVD 24(R10), R9
+	MOVD R9, (R5)(R8<<3)
+	SUBS $32, R2
+	BLT yield1
+resume1:
+	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
+	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l4
+	PCALIGN $16
+l3:
+	// indexed.go:67: dst[index[i]] = src[i]
+	MOVD (R6)(R1<<3), R2
+	CMP R2, R4
+	BLS l10
+	MOVD (R7)(R1<<3), R3
+	MOVD R3, (R5)(R2<<3)
+	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l3
+l4:
+	RET
+l5:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $23, R16
+	MOVD R16, 8(RSP)
+	B l11
+l6:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l7:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l8:
+	MOVD R9, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l9:
+	MOVD R8, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l11
+l10:
+	MOVD R2, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+l11:
+	CALL ·lanesPanic(SB)
+	UNDEF
+l12:
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	B l2
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD p1+8(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD 32(RSP), R12
-	MOVD $200000, R11
-	B resume2
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p1+8(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R2
+	B resume1
 
 TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
@@ -25722,21 +21010,25 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l16
 	// math.go:11: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
 	CMP $31, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l3
-	SUB $7, R4, R5
-	CMP $0, R5
-	BLE l18
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l1:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l22
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -25759,13 +21051,13 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F11, F12)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F11, F12)
 	WORD $0x4ea01c0d // mov v13.16b, v0.16b
 	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
 	WORD $0x4ea01c0e // mov v14.16b, v0.16b
@@ -25810,41 +21102,41 @@ l1:
 	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
 	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R8
-	CBNZ R8, l14
-l2:
-	ADD R7<<2, R1, R8
-	FSTPQ (F12, F17), (R8)
-	SUBS $69, R6
+	FMOVD F23, R7
+	CBNZ R7, l17
+l3:
+	ADD R6<<2, R1, R7
+	FSTPQ (F12, F17), (R7)
+	SUBS $69, R5
 	BLT yield1
 resume1:
 	// math.go:11: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l5
 l4:
+	MOVD $0, R6
+	MOVD $200000, R5
+l5:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l6
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
+	BLO l6
+	CMP $4, R0
+	BHS l18
+l6:
+	MOVD $4, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l7
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l10
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -25867,12 +21159,12 @@ l4:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-l5:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// math.go:12
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F11
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F11
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
 	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
 	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
@@ -25895,25 +21187,25 @@ l5:
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
 	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
-	FMOVD F17, R9
-	CBNZ R9, l15
-l6:
-	ADD R8<<2, R1, R8
-	FMOVQ F11, (R8)
-	// math.go:11
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l5
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	FMOVD F17, R8
+	CBNZ R8, l19
 l9:
-	CMP R0, R7
-	BGE l12
+	ADD R7<<2, R1, R7
+	FMOVQ F11, (R7)
+	// math.go:11
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l8
+l10:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l15
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -25928,9 +21220,9 @@ l9:
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
-l10:
+l13:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	FMOVS (R2)(R7<<2), F10
+	FMOVS (R2)(R6<<2), F10
 	FMADDS F2, F0, F10, F11
 	FSUBS F0, F11, F12
 	FABSS F12, F13
@@ -25943,30 +21235,30 @@ l10:
 	FMADDS F10, F9, F13, F13
 	FMADDS F10, F1, F13, F13
 	FMADDS F10, F1, F13, F10
-	FMOVS F10, R5
+	FMOVS F10, R7
 	CMPW R1, R4
-	BGT l16
+	BGT l20
 	FMOVS F11, R4
-	ADDW R4<<23, R5, R4
+	ADDW R4<<23, R7, R4
 	FMOVS R4, F11
-l11:
-	FMOVS F11, (R3)(R7<<2)
-	SUBS $37, R6
+l14:
+	FMOVS F11, (R3)(R6<<2)
+	SUBS $37, R5
 	BLT yield2
 resume2:
 	// math.go:11: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l12:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l15:
 	RET
-l13:
+l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $26, R16
+	MOVD $24, R16
 	MOVD R16, 8(RSP)
-	B l17
-l14:
+	B l21
+l17:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37ddf8 // fmul v24.4s, v15.4s, v23.4s
@@ -26008,8 +21300,11 @@ l14:
 	WORD $0x6e6b1e13 // bsl v19.16b, v16.16b, v11.16b
 	WORD $0x6eb51e4c // bit v12.16b, v18.16b, v21.16b
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
-	B l2
-l15:
+	B l3
+l18:
+	MOVD $1, R3
+	B l7
+l19:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
@@ -26035,8 +21330,8 @@ l15:
 	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
 	WORD $0x6eb01dcb // bit v11.16b, v14.16b, v16.16b
-	B l6
-l16:
+	B l9
+l20:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F10
 	FMULS F10, F12, F13
 	WORD $0x4f00e40e // movi v14.16b, #0x0
@@ -26048,21 +21343,21 @@ l16:
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
 	FMOVS F11, R8
-	ADDW R8<<23, R5, R5
-	FMOVS R5, F11
+	ADDW R8<<23, R7, R7
+	FMOVS R7, F11
 	FCMPS F14, F12
 	FMOVD c209505c08e0d<>+0(SB), F12
 	FMOVD c0c9fa71386c9<>+0(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
-	MOVD $1128792064, R5
-	CMPW R5, R4
+	MOVD $1128792064, R7
+	CMPW R7, R4
 	FCSELS GT, F13, F11, F11
-	B l11
-l17:
+	B l14
+l21:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
+l22:
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -26085,22 +21380,20 @@ l18:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -26123,16 +21416,16 @@ yield1:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD c1bb6d13b6525<>+0(SB), F0
 	FMOVD cccaf6f183579<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -26143,7 +21436,7 @@ yield2:
 	FMOVD c77c08340a385<>+0(SB), F7
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $64-32
@@ -26152,21 +21445,25 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l16
 	// math.go:11: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
 	CMP $31, R4
-	CSEL LO, ZR, R0, R4
-	CMP $4, R4
-	BLO l3
-	SUB $3, R4, R5
-	CMP $0, R5
-	BLE l18
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l1:
+	CMP $4, R0
+	BLO l4
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l22
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -26199,13 +21496,13 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F16, F17)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F16, F17)
 	WORD $0x4ea01c12 // mov v18.16b, v0.16b
 	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
@@ -26266,41 +21563,41 @@ l1:
 	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
 	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R8
-	CBNZ R8, l14
-l2:
-	ADD R7<<3, R1, R8
-	FSTPQ (F17, F23), (R8)
-	SUBS $81, R6
+	FMOVD F28, R7
+	CBNZ R7, l17
+l3:
+	ADD R6<<3, R1, R7
+	FSTPQ (F17, F23), (R7)
+	SUBS $81, R5
 	BLT yield1
 resume1:
 	// math.go:11: for i := range dst {
-	ADD $4, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l5
 l4:
+	MOVD $0, R6
+	MOVD $200000, R5
+l5:
+	AND $1, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l6
 	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
+	BLO l6
+	CMP $2, R0
+	BHS l18
+l6:
+	MOVD $2, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $2, R4, R5
-	CMP R3, R7
-	BGE l7
+	SUB $2, R0, R4
+	CMP R3, R6
+	BGE l10
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -26333,12 +21630,12 @@ l4:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-l5:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// math.go:12
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F16
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F16
 	WORD $0x4ea01c11 // mov v17.16b, v0.16b
 	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
 	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
@@ -26369,25 +21666,25 @@ l5:
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
 	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
-	FMOVD F22, R9
-	CBNZ R9, l15
-l6:
-	ADD R8<<3, R1, R8
-	FMOVQ F16, (R8)
-	// math.go:11
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l5
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	FMOVD F22, R8
+	CBNZ R8, l19
 l9:
-	CMP R0, R7
-	BGE l12
+	ADD R7<<3, R1, R7
+	FMOVQ F16, (R7)
+	// math.go:11
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l8
+l10:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l15
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -26407,9 +21704,9 @@ l9:
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
-l10:
+l13:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	FMOVD (R2)(R7<<3), F15
+	FMOVD (R2)(R6<<3), F15
 	FMADDD F2, F0, F15, F16
 	FSUBD F0, F16, F17
 	FABSD F17, F18
@@ -26428,30 +21725,30 @@ l10:
 	FMADDD F15, F14, F18, F18
 	FMADDD F15, F1, F18, F18
 	FMADDD F15, F1, F18, F15
-	FMOVD F15, R5
+	FMOVD F15, R7
 	CMP R1, R4
-	BGT l16
+	BGT l20
 	FMOVD F16, R4
-	ADD R4<<52, R5, R4
+	ADD R4<<52, R7, R4
 	FMOVD R4, F16
-l11:
-	FMOVD F16, (R3)(R7<<3)
-	SUBS $43, R6
+l14:
+	FMOVD F16, (R3)(R6<<3)
+	SUBS $43, R5
 	BLT yield2
 resume2:
 	// math.go:11: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l12:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l15:
 	RET
-l13:
+l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $26, R16
+	MOVD $24, R16
 	MOVD R16, 8(RSP)
-	B l17
-l14:
+	B l21
+l17:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e7cde9d // fmul v29.2d, v20.2d, v28.2d
@@ -26499,8 +21796,11 @@ l14:
 	FMOVQ (R16), F9
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	B l2
-l15:
+	B l3
+l18:
+	MOVD $1, R3
+	B l7
+l19:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de57 // fmul v23.2d, v18.2d, v22.2d
@@ -26526,8 +21826,8 @@ l15:
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
 	WORD $0x6eb51e70 // bit v16.16b, v19.16b, v21.16b
-	B l6
-l16:
+	B l9
+l20:
 	FMOVD cb485bc563149<>+0(SB), F15
 	FMULD F15, F17, F18
 	WORD $0x4f00e413 // movi v19.16b, #0x0
@@ -26539,21 +21839,21 @@ l16:
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
 	FMOVD F16, R8
-	ADD R8<<52, R5, R5
-	FMOVD R5, F16
+	ADD R8<<52, R7, R7
+	FMOVD R7, F16
 	FCMPD F19, F17
 	FMOVD cc0879c14099b<>+0(SB), F17
 	FMOVD cca42ffa257ea<>+0(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
-	MOVD $4652552666608566272, R5
-	CMP R5, R4
+	MOVD $4652552666608566272, R7
+	CMP R7, R4
 	FCSELD GT, F18, F16, F16
-	B l11
-l17:
+	B l14
+l21:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
+l22:
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -26586,22 +21886,20 @@ l18:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -26634,16 +21932,16 @@ yield1:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD cb71c272dd5b6<>+0(SB), F0
 	FMOVD c3239b05c38b8<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -26659,7 +21957,7 @@ yield2:
 	FMOVD c37bac6643f48<>+0(SB), F12
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $64-32
@@ -26668,21 +21966,25 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l16
 	// math.go:22: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
 	CMP $31, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l3
-	SUB $7, R4, R5
-	CMP $0, R5
-	BLE l18
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l1:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l22
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -26715,13 +22017,13 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F16, F17)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F16, F17)
 	WORD $0x4ea08612 // add v18.4s, v16.4s, v0.4s
 	WORD $0x4ea08633 // add v19.4s, v17.4s, v0.4s
 	WORD $0x4e211e54 // and v20.16b, v18.16b, v1.16b
@@ -26740,9 +22042,9 @@ l1:
 	WORD $0x4eb734b7 // cmgt v23.4s, v5.4s, v23.4s
 	WORD $0x4eb71ed8 // orr v24.16b, v22.16b, v23.16b
 	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	FMOVD F24, R8
-	CBNZ R8, l14
-l2:
+	FMOVD F24, R7
+	CBNZ R7, l17
+l3:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4e26ce90 // fmla v16.4s, v20.4s, v6.4s
 	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
@@ -26777,38 +22079,38 @@ l2:
 	WORD $0x4e31cef5 // fmla v21.4s, v23.4s, v17.4s
 	WORD $0x4e29ce54 // fmla v20.4s, v18.4s, v9.4s
 	WORD $0x4e29ce75 // fmla v21.4s, v19.4s, v9.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F20, F21), (R8)
-	SUBS $82, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F20, F21), (R7)
+	SUBS $82, R5
 	BLT yield1
 resume1:
 	// math.go:22: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l5
 l4:
+	MOVD $0, R6
+	MOVD $200000, R5
+l5:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l6
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
+	BLO l6
+	CMP $4, R0
+	BHS l18
+l6:
+	MOVD $4, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l7
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l10
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -26841,12 +22143,12 @@ l4:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-l5:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// math.go:23
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F16
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F16
 	WORD $0x4ea08611 // add v17.4s, v16.4s, v0.4s
 	WORD $0x4e211e32 // and v18.16b, v17.16b, v1.16b
 	WORD $0x4ea28652 // add v18.4s, v18.4s, v2.4s
@@ -26856,9 +22158,9 @@ l5:
 	WORD $0x4ea48613 // add v19.4s, v16.4s, v4.4s
 	WORD $0x4eb334b3 // cmgt v19.4s, v5.4s, v19.4s
 	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
-	FMOVD F20, R9
-	CBNZ R9, l15
-l6:
+	FMOVD F20, R8
+	CBNZ R8, l19
+l9:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
 	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
@@ -26876,27 +22178,27 @@ l6:
 	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
 	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
 	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F18, (R8)
+	ADD R7<<2, R1, R7
+	FMOVQ F18, (R7)
 	// math.go:22
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l5
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
-l9:
-	CMP R0, R7
-	BGE l12
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l8
+l10:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l15
 	MOVD $16777216, R1
 	MOVD p2+16(FP), R2
 	MOVD $3234528013, R3
 	MOVD $1060439283, R4
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R7
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c3097274c0df2<>+0(SB), F1
 	FMOVD c03b6b3ecb6b8<>+0(SB), F2
@@ -26909,13 +22211,13 @@ l9:
 	FMOVD c871962859990<>+0(SB), F9
 	FMOVD cca0b26198c10<>+0(SB), F10
 	PCALIGN $16
-l10:
+l13:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	FMOVS (R2)(R7<<2), F11
+	FMOVS (R2)(R6<<2), F11
 	FMOVS F11, R8
 	ADDW $8388608, R8, R9
 	CMPW R1, R9
-	BLT l16
+	BLT l20
 	ADDW R3, R8, R8
 	ASRW $23, R8, R9
 	SCVTFWS R9, F13
@@ -26923,7 +22225,7 @@ l10:
 	ADDW R4, R8, R8
 	FMOVS R8, F11
 	FSUBS F0, F11, F17
-l11:
+l14:
 	FMULS F17, F17, F11
 	FMADDS F1, F2, F17, F12
 	FMADDS F3, F4, F17, F14
@@ -26935,23 +22237,23 @@ l11:
 	FMADDS F17, F9, F12, F12
 	FMADDS F12, F17, F11, F11
 	FMADDS F10, F11, F13, F11
-	FMOVS F11, (R5)(R7<<2)
-	SUBS $43, R6
+	FMOVS F11, (R7)(R6<<2)
+	SUBS $43, R5
 	BLT yield2
 resume2:
 	// math.go:22: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l12:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l15:
 	RET
-l13:
+l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $27, R16
+	MOVD $25, R16
 	MOVD R16, 8(RSP)
-	B l17
-l14:
+	B l21
+l17:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x6e38de19 // fmul v25.4s, v16.4s, v24.4s
@@ -26993,8 +22295,11 @@ l14:
 	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
 	WORD $0x6eb61f74 // bit v20.16b, v27.16b, v22.16b
 	WORD $0x6eb71f95 // bit v21.16b, v28.16b, v23.16b
-	B l2
-l15:
+	B l3
+l18:
+	MOVD $1, R3
+	B l7
+l19:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F20
 	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
@@ -27020,8 +22325,8 @@ l15:
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
 	WORD $0x6eb31e11 // bit v17.16b, v16.16b, v19.16b
 	WORD $0x6eb31ed2 // bit v18.16b, v22.16b, v19.16b
-	B l6
-l16:
+	B l9
+l20:
 	FMOVD c8aa44c9eaaae<>+0(SB), F12
 	FMULS F12, F11, F13
 	FMOVS F13, R8
@@ -27043,11 +22348,11 @@ l16:
 	ADDW R4, R8, R8
 	FMOVS R8, F17
 	FSUBS F0, F17, F17
-	B l11
-l17:
+	B l14
+l21:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
+l22:
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -27080,22 +22385,20 @@ l18:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -27128,18 +22431,18 @@ yield1:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $16777216, R1
 	MOVD p2+16(FP), R2
 	MOVD $3234528013, R3
 	MOVD $1060439283, R4
-	MOVD p0+0(FP), R5
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
+	MOVD p0+0(FP), R7
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c3097274c0df2<>+0(SB), F1
 	FMOVD c03b6b3ecb6b8<>+0(SB), F2
@@ -27151,7 +22454,7 @@ yield2:
 	FMOVD c0fdb108595a8<>+0(SB), F8
 	FMOVD c871962859990<>+0(SB), F9
 	FMOVD cca0b26198c10<>+0(SB), F10
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $64-32
@@ -27160,21 +22463,25 @@ TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l16
 	// math.go:22: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
 	CMP $31, R4
-	CSEL LO, ZR, R0, R4
-	CMP $4, R4
-	BLO l3
-	SUB $3, R4, R5
-	CMP $0, R5
-	BLE l18
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l1:
+	CMP $4, R0
+	BLO l4
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l22
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -27213,13 +22520,13 @@ TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F19, F20)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F19, F20)
 	WORD $0x4ee08675 // add v21.2d, v19.2d, v0.2d
 	WORD $0x4ee08696 // add v22.2d, v20.2d, v0.2d
 	WORD $0x6f4c06b7 // ushr v23.2d, v21.2d, #52
@@ -27240,9 +22547,9 @@ l1:
 	WORD $0x4efa34fa // cmgt v26.2d, v7.2d, v26.2d
 	WORD $0x4eba1f3b // orr v27.16b, v25.16b, v26.16b
 	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
-	FMOVD F27, R8
-	CBNZ R8, l14
-l2:
+	FMOVD F27, R7
+	CBNZ R7, l17
+l3:
 	WORD $0x4e68d6b3 // fadd v19.2d, v21.2d, v8.2d
 	WORD $0x4e68d6d4 // fadd v20.2d, v22.2d, v8.2d
 	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
@@ -27291,38 +22598,38 @@ l2:
 	WORD $0x4e7bd6d4 // fadd v20.2d, v22.2d, v27.2d
 	WORD $0x4e6ccef3 // fmla v19.2d, v23.2d, v12.2d
 	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F19, F20), (R8)
-	SUBS $102, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F19, F20), (R7)
+	SUBS $102, R5
 	BLT yield1
 resume1:
 	// math.go:22: for i := range dst {
-	ADD $4, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l5
 l4:
+	MOVD $0, R6
+	MOVD $200000, R5
+l5:
+	AND $1, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l6
 	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
+	BLO l6
+	CMP $2, R0
+	BHS l18
+l6:
+	MOVD $2, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $2, R4, R5
-	CMP R3, R7
-	BGE l7
+	SUB $2, R0, R4
+	CMP R3, R6
+	BGE l10
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -27361,12 +22668,12 @@ l4:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-l5:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// math.go:23
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F19
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F19
 	WORD $0x4ee08674 // add v20.2d, v19.2d, v0.2d
 	WORD $0x6f4c0695 // ushr v21.2d, v20.2d, #52
 	WORD $0x4ea11eb5 // orr v21.16b, v21.16b, v1.16b
@@ -27377,9 +22684,9 @@ l5:
 	WORD $0x4ee68676 // add v22.2d, v19.2d, v6.2d
 	WORD $0x4ef634f6 // cmgt v22.2d, v7.2d, v22.2d
 	WORD $0x6eb6a6d7 // umaxp v23.4s, v22.4s, v22.4s
-	FMOVD F23, R9
-	CBNZ R9, l15
-l6:
+	FMOVD F23, R8
+	CBNZ R8, l19
+l9:
 	WORD $0x4e68d693 // fadd v19.2d, v20.2d, v8.2d
 	WORD $0x6e73fe93 // fdiv v19.2d, v20.2d, v19.2d
 	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
@@ -27404,27 +22711,27 @@ l6:
 	WORD $0x4e6bceb6 // fmla v22.2d, v21.2d, v11.2d
 	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
 	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
-	ADD R8<<3, R1, R8
-	FMOVQ F19, (R8)
+	ADD R7<<3, R1, R7
+	FMOVQ F19, (R7)
 	// math.go:22
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l5
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
-l9:
-	CMP R0, R7
-	BGE l12
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l8
+l10:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l15
 	MOVD $4503599627370496, R1
 	MOVD p2+16(FP), R2
 	MOVD $9007199254740992, R3
 	MOVD $2638147582215219, R4
-	MOVD $4841369599423283200, R5
+	MOVD $4841369599423283200, R7
 	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
 	FMOVD c1e567b0173e7<>+0(SB), F0
@@ -27441,23 +22748,23 @@ l9:
 	FMOVD c5b7e120b4a41<>+0(SB), F11
 	FMOVD c6a5043dc829e<>+0(SB), F12
 	PCALIGN $16
-l10:
+l13:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	FMOVD (R2)(R7<<3), F13
+	FMOVD (R2)(R6<<3), F13
 	FMOVD F13, R10
 	ADD R1, R10, R11
 	CMP R3, R11
-	BLT l16
+	BLT l20
 	ADD R4, R10, R10
 	LSR $52, R10, R11
-	ORR R5, R11, R11
+	ORR R7, R11, R11
 	FMOVD R11, F13
 	FSUBD F0, F13, F15
 	AND $4503599627370495, R10, R10
 	ADD R8, R10, R10
 	FMOVD R10, F13
 	FSUBD F1, F13, F19
-l11:
+l14:
 	FADDD F2, F19, F13
 	FDIVD F13, F19, F13
 	FMULD F13, F13, F14
@@ -27474,23 +22781,23 @@ l11:
 	FMADDD F11, F13, F15, F13
 	FADDD F13, F19, F13
 	FMADDD F12, F13, F15, F13
-	FMOVD F13, (R9)(R7<<3)
-	SUBS $53, R6
+	FMOVD F13, (R9)(R6<<3)
+	SUBS $53, R5
 	BLT yield2
 resume2:
 	// math.go:22: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l12:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l15:
 	RET
-l13:
+l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $27, R16
+	MOVD $25, R16
 	MOVD R16, 8(RSP)
-	B l17
-l14:
+	B l21
+l17:
 	MOVD $c42ee390cacd9<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e7bde7c // fmul v28.2d, v19.2d, v27.2d
@@ -27540,8 +22847,11 @@ l14:
 	FMOVQ (R16), F6
 	MOVD $c04da841dba41<>+0(SB), R16
 	FMOVQ (R16), F7
-	B l2
-l15:
+	B l3
+l18:
+	MOVD $1, R3
+	B l7
+l19:
 	MOVD $c42ee390cacd9<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e77de78 // fmul v24.2d, v19.2d, v23.2d
@@ -27568,14 +22878,14 @@ l15:
 	WORD $0x6e7c1f73 // bsl v19.16b, v27.16b, v28.16b
 	WORD $0x6eb61e75 // bit v21.16b, v19.16b, v22.16b
 	WORD $0x6eb61f14 // bit v20.16b, v24.16b, v22.16b
-	B l6
-l16:
+	B l9
+l20:
 	FMOVD ce02743ed3106<>+0(SB), F14
 	FMULD F14, F13, F15
 	FMOVD F15, R10
 	ADD R4, R10, R10
 	LSR $52, R10, R11
-	ORR R5, R11, R11
+	ORR R7, R11, R11
 	FMOVD R11, F15
 	FSUBD F0, F15, F15
 	FMOVD cbeceaed6c039<>+0(SB), F16
@@ -27593,11 +22903,11 @@ l16:
 	ADD R8, R10, R10
 	FMOVD R10, F19
 	FSUBD F1, F19, F19
-	B l11
-l17:
+	B l14
+l21:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
+l22:
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -27636,22 +22946,20 @@ l18:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -27690,18 +22998,18 @@ yield1:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $4503599627370496, R1
 	MOVD p2+16(FP), R2
 	MOVD $9007199254740992, R3
 	MOVD $2638147582215219, R4
-	MOVD $4841369599423283200, R5
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
+	MOVD $4841369599423283200, R7
 	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
 	FMOVD c1e567b0173e7<>+0(SB), F0
@@ -27717,7 +23025,7 @@ yield2:
 	FMOVD c898cbf30b93f<>+0(SB), F10
 	FMOVD c5b7e120b4a41<>+0(SB), F11
 	FMOVD c6a5043dc829e<>+0(SB), F12
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $64-32
@@ -27726,21 +23034,25 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// math.go:33: for i := range dst {
 	CMP $4, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
 	CMP $31, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l2
-	SUB $7, R4, R5
-	CMP $0, R5
-	BLE l11
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l16
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -27767,13 +23079,13 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F13, F14)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F13, F14)
 	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
 	WORD $0x4ea2f5ef // fmin v15.4s, v15.4s, v2.4s
@@ -27826,38 +23138,38 @@ l1:
 	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
 	WORD $0x6e2d1ded // eor v13.16b, v15.16b, v13.16b
 	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
-	ADD R7<<2, R1, R8
-	FSTPQ (F13, F14), (R8)
-	SUBS $57, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F13, F14), (R7)
+	SUBS $57, R5
 	BLT yield1
 resume1:
 	// math.go:33: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $4, R0
+	BHS l14
+l5:
+	MOVD $4, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l5
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l8
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -27884,12 +23196,12 @@ l3:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// math.go:34
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F13
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F13
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
@@ -27916,22 +23228,22 @@ l4:
 	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
 	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
 	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	ADD R8<<2, R1, R8
-	FMOVQ F13, (R8)
+	ADD R7<<2, R1, R7
+	FMOVQ F13, (R7)
 	// math.go:33
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
-l7:
-	CMP R0, R7
-	BGE l9
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD $1065353216, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -27948,9 +23260,9 @@ l7:
 	FMOVD cccaf6f183579<>+0(SB), F10
 	FMOVD c0b329ed09ccb<>+0(SB), F11
 	PCALIGN $16
-l8:
+l11:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	FMOVS (R2)(R7<<2), F12
+	FMOVS (R2)(R6<<2), F12
 	FABSS F12, F13
 	FCMPS F13, F0
 	FCSELS MI, F0, F13, F13
@@ -27974,28 +23286,33 @@ l8:
 	FADDS F11, F13, F14
 	FDIVS F14, F13, F13
 	FMOVS F13, R4
-	FMOVS F12, R5
-	ANDW $2147483648, R5, R5
-	EORW R5, R4, R4
+	FMOVS F12, R7
+	ANDW $2147483648, R7, R7
+	EORW R7, R4, R4
 	FMOVS R4, F12
-	FMOVS F12, (R3)(R7<<2)
-	SUBS $30, R6
+	FMOVS F12, (R3)(R6<<2)
+	SUBS $30, R5
 	BLT yield2
 resume2:
 	// math.go:33: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $28, R16
+	MOVD $26, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l16:
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -28022,22 +23339,20 @@ l11:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -28064,16 +23379,16 @@ yield1:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $1065353216, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD cb9ea4650a4b6<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -28086,7 +23401,7 @@ yield2:
 	FMOVD c1cc1bbf37672<>+0(SB), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	FMOVD c0b329ed09ccb<>+0(SB), F11
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $64-32
@@ -28095,21 +23410,25 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// math.go:33: for i := range dst {
 	CMP $2, R0
-	BLO l6
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
 	CMP $31, R4
-	CSEL LO, ZR, R0, R4
-	CMP $4, R4
-	BLO l2
-	SUB $3, R4, R5
-	CMP $0, R5
-	BLE l11
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
+l1:
+	CMP $4, R0
+	BLO l3
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l16
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -28146,13 +23465,13 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F18, F19)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F18, F19)
 	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
 	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
 	WORD $0x4ee2f694 // fmin v20.2d, v20.2d, v2.2d
@@ -28219,38 +23538,38 @@ l1:
 	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
 	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
 	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
-	ADD R7<<3, R1, R8
-	FSTPQ (F18, F19), (R8)
-	SUBS $67, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F18, F19), (R7)
+	SUBS $67, R5
 	BLT yield1
 resume1:
 	// math.go:33: for i := range dst {
-	ADD $4, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l4
 l3:
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	AND $1, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l5
 	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l7
-	SUB R3, R4, R3
+	BLO l5
+	CMP $2, R0
+	BHS l14
+l5:
+	MOVD $2, R3
+l6:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l10
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $2, R4, R5
-	CMP R3, R7
-	BGE l5
+	SUB $2, R0, R4
+	CMP R3, R6
+	BGE l8
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -28287,12 +23606,12 @@ l3:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-l4:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// math.go:34
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F18
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F18
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x4ee2f673 // fmin v19.2d, v19.2d, v2.2d
 	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
@@ -28326,22 +23645,22 @@ l4:
 	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
 	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
 	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
-	ADD R8<<3, R1, R8
-	FMOVQ F18, (R8)
+	ADD R7<<3, R1, R7
+	FMOVQ F18, (R7)
 	// math.go:33
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l4
-l5:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l7
-l6:
-	MOVD $0, R7
-	MOVD $200000, R6
-l7:
-	CMP R0, R7
-	BGE l9
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+l10:
+	CMP R0, R6
+	BGE l12
 	MOVD $4607182418800017408, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -28363,9 +23682,9 @@ l7:
 	FMOVD c3239b05c38b8<>+0(SB), F15
 	FMOVD cd48b908d1d6c<>+0(SB), F16
 	PCALIGN $16
-l8:
+l11:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	FMOVD (R2)(R7<<3), F17
+	FMOVD (R2)(R6<<3), F17
 	FABSD F17, F18
 	FCMPD F18, F0
 	FCSELD MI, F0, F18, F18
@@ -28394,28 +23713,33 @@ l8:
 	FADDD F16, F18, F19
 	FDIVD F19, F18, F18
 	FMOVD F18, R4
-	FMOVD F17, R5
-	AND $-9223372036854775808, R5, R5
-	EOR R5, R4, R4
+	FMOVD F17, R7
+	AND $-9223372036854775808, R7, R7
+	EOR R7, R4, R4
 	FMOVD R4, F17
-	FMOVD F17, (R3)(R7<<3)
-	SUBS $35, R6
+	FMOVD F17, (R3)(R6<<3)
+	SUBS $35, R5
 	BLT yield2
 resume2:
 	// math.go:33: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l8
-l9:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
-l10:
+l13:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $28, R16
+	MOVD $26, R16
 	MOVD R16, 8(RSP)
+	B l15
+l14:
+	MOVD $1, R3
+	B l6
+l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l16:
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -28452,22 +23776,20 @@ l11:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l3
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -28504,16 +23826,16 @@ yield1:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $4607182418800017408, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD c6439ba4cf74a<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -28531,7 +23853,7 @@ yield2:
 	FMOVD c19754445a083<>+0(SB), F14
 	FMOVD c3239b05c38b8<>+0(SB), F15
 	FMOVD cd48b908d1d6c<>+0(SB), F16
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $64-32
@@ -28540,21 +23862,25 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l16
 	// math.go:44: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
 	CMP $31, R4
-	CSEL LO, ZR, R0, R4
-	CMP $8, R4
-	BLO l3
-	SUB $7, R4, R5
-	CMP $0, R5
-	BLE l18
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l1:
+	CMP $8, R0
+	BLO l4
+	SUB $7, R0, R4
+	CMP $0, R4
+	BLE l22
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -28577,13 +23903,13 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F11, F12)
+	ADD R6<<2, R2, R7
+	FLDPQ (R7), (F11, F12)
 	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
 	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
 	WORD $0x4ea11c2f // mov v15.16b, v1.16b
@@ -28630,45 +23956,45 @@ l1:
 	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
 	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R8
-	CBNZ R8, l14
-l2:
+	FMOVD F23, R7
+	CBNZ R7, l17
+l3:
 	WORD $0x4e20d5cb // fadd v11.4s, v14.4s, v0.4s
 	WORD $0x4e20d62c // fadd v12.4s, v17.4s, v0.4s
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
 	WORD $0x6e2cfc0c // fdiv v12.4s, v0.4s, v12.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F11, F12), (R8)
-	SUBS $75, R6
+	ADD R6<<2, R1, R7
+	FSTPQ (F11, F12), (R7)
+	SUBS $75, R5
 	BLT yield1
 resume1:
 	// math.go:44: for i := range dst {
-	ADD $8, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l5
 l4:
+	MOVD $0, R6
+	MOVD $200000, R5
+l5:
+	AND $3, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l6
 	CMP $31, R3
-	CSET HS, R3
-	CMP $4, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $4, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
+	BLO l6
+	CMP $4, R0
+	BHS l18
+l6:
+	MOVD $4, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $4, R4, R5
-	CMP R3, R7
-	BGE l7
+	SUB $4, R0, R4
+	CMP R3, R6
+	BGE l10
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -28691,12 +24017,12 @@ l4:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-l5:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// math.go:45
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F11
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F11
 	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
 	WORD $0x4ea11c2d // mov v13.16b, v1.16b
 	WORD $0x4ea2cd6d // fmls v13.4s, v11.4s, v2.4s
@@ -28720,27 +24046,27 @@ l5:
 	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
 	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
 	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
-	FMOVD F17, R9
-	CBNZ R9, l15
-l6:
+	FMOVD F17, R8
+	CBNZ R8, l19
+l9:
 	WORD $0x4e20d58b // fadd v11.4s, v12.4s, v0.4s
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
-	ADD R8<<2, R1, R8
-	FMOVQ F11, (R8)
+	ADD R7<<2, R1, R7
+	FMOVQ F11, (R7)
 	// math.go:44
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l5
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
-l9:
-	CMP R0, R7
-	BGE l12
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l8
+l10:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l15
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -28755,9 +24081,9 @@ l9:
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
-l10:
+l13:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	FMOVS (R2)(R7<<2), F10
+	FMOVS (R2)(R6<<2), F10
 	FMSUBS F2, F1, F10, F11
 	FSUBS F1, F11, F12
 	FABSS F12, F13
@@ -28770,32 +24096,32 @@ l10:
 	FMADDS F10, F9, F13, F13
 	FMADDS F10, F0, F13, F13
 	FMADDS F10, F0, F13, F10
-	FMOVS F10, R5
+	FMOVS F10, R7
 	CMPW R1, R4
-	BGT l16
+	BGT l20
 	FMOVS F11, R4
-	ADDW R4<<23, R5, R4
+	ADDW R4<<23, R7, R4
 	FMOVS R4, F11
-l11:
+l14:
 	FADDS F0, F11, F10
 	FDIVS F10, F0, F10
-	FMOVS F10, (R3)(R7<<2)
-	SUBS $40, R6
+	FMOVS F10, (R3)(R6<<2)
+	SUBS $40, R5
 	BLT yield2
 resume2:
 	// math.go:44: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l12:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l15:
 	RET
-l13:
+l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $29, R16
+	MOVD $27, R16
 	MOVD R16, 8(RSP)
-	B l17
-l14:
+	B l21
+l17:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
@@ -28837,8 +24163,11 @@ l14:
 	WORD $0x6e6b1e13 // bsl v19.16b, v16.16b, v11.16b
 	WORD $0x6eb51e4e // bit v14.16b, v18.16b, v21.16b
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
-	B l2
-l15:
+	B l3
+l18:
+	MOVD $1, R3
+	B l7
+l19:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
@@ -28864,8 +24193,8 @@ l15:
 	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
 	WORD $0x6eb01dcc // bit v12.16b, v14.16b, v16.16b
-	B l6
-l16:
+	B l9
+l20:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F10
 	FMULS F10, F12, F13
 	WORD $0x4f00e40e // movi v14.16b, #0x0
@@ -28877,21 +24206,21 @@ l16:
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
 	FMOVS F11, R8
-	ADDW R8<<23, R5, R5
-	FMOVS R5, F11
+	ADDW R8<<23, R7, R7
+	FMOVS R7, F11
 	FCMPS F14, F12
 	FMOVD c209505c08e0d<>+0(SB), F12
 	FMOVD c0c9fa71386c9<>+0(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
-	MOVD $1128792064, R5
-	CMPW R5, R4
+	MOVD $1128792064, R7
+	CMPW R7, R4
 	FCSELS GT, F13, F11, F11
-	B l11
-l17:
+	B l14
+l21:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
+l22:
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -28914,22 +24243,20 @@ l18:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -28952,16 +24279,16 @@ yield1:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -28972,7 +24299,7 @@ yield2:
 	FMOVD c77c08340a385<>+0(SB), F7
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $64-32
@@ -28981,21 +24308,25 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l16
 	// math.go:44: for i := range dst {
 	CMP $2, R0
-	BLO l8
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
 	CMP $31, R4
-	CSEL LO, ZR, R0, R4
-	CMP $4, R4
-	BLO l3
-	SUB $3, R4, R5
-	CMP $0, R5
-	BLE l18
+	BHS l1
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
+l1:
+	CMP $4, R0
+	BLO l4
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l22
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -29028,13 +24359,13 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l1:
+l2:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F16, F17)
+	ADD R6<<3, R2, R7
+	FLDPQ (R7), (F16, F17)
 	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
 	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
 	WORD $0x4ea11c34 // mov v20.16b, v1.16b
@@ -29097,45 +24428,45 @@ l1:
 	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
 	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R8
-	CBNZ R8, l14
-l2:
+	FMOVD F28, R7
+	CBNZ R7, l17
+l3:
 	WORD $0x4e60d670 // fadd v16.2d, v19.2d, v0.2d
 	WORD $0x4e60d6f1 // fadd v17.2d, v23.2d, v0.2d
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
 	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F16, F17), (R8)
-	SUBS $87, R6
+	ADD R6<<3, R1, R7
+	FSTPQ (F16, F17), (R7)
+	SUBS $87, R5
 	BLT yield1
 resume1:
 	// math.go:44: for i := range dst {
-	ADD $4, R7, R7
-	CMP R5, R7
-	BLT l1
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l2
+	B l5
 l4:
+	MOVD $0, R6
+	MOVD $200000, R5
+l5:
+	AND $1, R0, R4
 	ADD $15, R3, R3
+	CBZ R4, l6
 	CMP $31, R3
-	CSET HS, R3
-	CMP $2, R4
-	CSET HS, R5
-	ANDW R5, R3, R3
-	CMPW $0, R3
-	MOVD $1, R3
-	MOVD $2, R5
-	CSEL NE, R3, R5, R3
-	SUB R7, R4, R5
-	CMP R5, R3
-	BHI l9
-	SUB R3, R4, R3
+	BLO l6
+	CMP $2, R0
+	BHS l18
+l6:
+	MOVD $2, R3
+l7:
+	SUB R6, R0, R4
+	CMP R4, R3
+	BHI l12
+	SUB R3, R0, R3
 	ADD $1, R3, R3
-	SUB $2, R4, R5
-	CMP R3, R7
-	BGE l7
+	SUB $2, R0, R4
+	CMP R3, R6
+	BGE l10
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -29168,12 +24499,12 @@ l4:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-l5:
-	CMP R5, R7
-	CSEL LT, R7, R5, R8
+l8:
+	CMP R4, R6
+	CSEL LT, R6, R4, R7
 	// math.go:45
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F16
+	ADD R7<<3, R2, R8
+	FMOVQ (R8), F16
 	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
 	WORD $0x4ea11c32 // mov v18.16b, v1.16b
 	WORD $0x4ee2ce12 // fmls v18.2d, v16.2d, v2.2d
@@ -29205,27 +24536,27 @@ l5:
 	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
 	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
 	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
-	FMOVD F22, R9
-	CBNZ R9, l15
-l6:
+	FMOVD F22, R8
+	CBNZ R8, l19
+l9:
 	WORD $0x4e60d630 // fadd v16.2d, v17.2d, v0.2d
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
-	ADD R8<<3, R1, R8
-	FMOVQ F16, (R8)
+	ADD R7<<3, R1, R7
+	FMOVQ F16, (R7)
 	// math.go:44
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l5
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
-l9:
-	CMP R0, R7
-	BGE l12
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l8
+l10:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
+l11:
+	MOVD $0, R6
+	MOVD $200000, R5
+l12:
+	CMP R0, R6
+	BGE l15
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -29245,9 +24576,9 @@ l9:
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
-l10:
+l13:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	FMOVD (R2)(R7<<3), F15
+	FMOVD (R2)(R6<<3), F15
 	FMSUBD F2, F1, F15, F16
 	FSUBD F1, F16, F17
 	FABSD F17, F18
@@ -29266,32 +24597,32 @@ l10:
 	FMADDD F15, F14, F18, F18
 	FMADDD F15, F0, F18, F18
 	FMADDD F15, F0, F18, F15
-	FMOVD F15, R5
+	FMOVD F15, R7
 	CMP R1, R4
-	BGT l16
+	BGT l20
 	FMOVD F16, R4
-	ADD R4<<52, R5, R4
+	ADD R4<<52, R7, R4
 	FMOVD R4, F16
-l11:
+l14:
 	FADDD F0, F16, F15
 	FDIVD F15, F0, F15
-	FMOVD F15, (R3)(R7<<3)
-	SUBS $46, R6
+	FMOVD F15, (R3)(R6<<3)
+	SUBS $46, R5
 	BLT yield2
 resume2:
 	// math.go:44: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l12:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l15:
 	RET
-l13:
+l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $29, R16
+	MOVD $27, R16
 	MOVD R16, 8(RSP)
-	B l17
-l14:
+	B l21
+l17:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e7cde3d // fmul v29.2d, v17.2d, v28.2d
@@ -29339,8 +24670,11 @@ l14:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	B l2
-l15:
+	B l3
+l18:
+	MOVD $1, R3
+	B l7
+l19:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
@@ -29366,8 +24700,8 @@ l15:
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
 	WORD $0x6eb51e71 // bit v17.16b, v19.16b, v21.16b
-	B l6
-l16:
+	B l9
+l20:
 	FMOVD cb485bc563149<>+0(SB), F15
 	FMULD F15, F17, F18
 	WORD $0x4f00e413 // movi v19.16b, #0x0
@@ -29379,21 +24713,21 @@ l16:
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
 	FMOVD F16, R8
-	ADD R8<<52, R5, R5
-	FMOVD R5, F16
+	ADD R8<<52, R7, R7
+	FMOVD R7, F16
 	FCMPD F19, F17
 	FMOVD cc0879c14099b<>+0(SB), F17
 	FMOVD cca42ffa257ea<>+0(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
-	MOVD $4652552666608566272, R5
-	CMP R5, R4
+	MOVD $4652552666608566272, R7
+	CMP R7, R4
 	FCSELD GT, F18, F16, F16
-	B l11
-l17:
+	B l14
+l21:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
+l22:
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -29426,22 +24760,20 @@ l18:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R6, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 48(RSP), R6
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -29474,16 +24806,16 @@ yield1:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R6
 	FMOVD c3239b05c38b8<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -29499,7 +24831,7 @@ yield2:
 	FMOVD c37bac6643f48<>+0(SB), F12
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
-	MOVD $200000, R6
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_multiplyBlocks_NEON(SB), $768-112
@@ -30347,7 +25679,7 @@ l49:
 	MOVD R16, 16(RSP)
 	MOVD $0, R16
 	MOVD R16, 24(RSP)
-	MOVD $30, R16
+	MOVD $28, R16
 	MOVD R16, 8(RSP)
 	B l101
 l50:
@@ -30443,7 +25775,7 @@ l62:
 l63:
 	MOVD R25, 16(RSP)
 	MOVD R26, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l64:
@@ -30469,7 +25801,7 @@ l66:
 l67:
 	MOVD R25, 16(RSP)
 	MOVD R4, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l68:
@@ -30495,7 +25827,7 @@ l70:
 l71:
 	MOVD R25, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l72:
@@ -30521,7 +25853,7 @@ l74:
 l75:
 	MOVD R25, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l76:
@@ -30547,7 +25879,7 @@ l78:
 l79:
 	MOVD R25, 16(RSP)
 	MOVD R0, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l80:
@@ -30573,7 +25905,7 @@ l82:
 l83:
 	MOVD R25, 16(RSP)
 	MOVD R19, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l84:
@@ -30606,7 +25938,7 @@ l88:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R22, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l89:
@@ -30619,7 +25951,7 @@ l90:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R6, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l91:
@@ -30632,7 +25964,7 @@ l92:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l93:
@@ -30645,7 +25977,7 @@ l94:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l95:
@@ -30658,7 +25990,7 @@ l96:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R2, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l97:
@@ -30671,7 +26003,7 @@ l98:
 	MOVD $16, R16
 	MOVD R16, 16(RSP)
 	MOVD R2, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	B l101
 l99:
@@ -31268,7 +26600,7 @@ yield11:
 TEXT ·lanes_Sum_int8_NEON(SB), NOSPLIT, $48-17
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:28: for _, v := range x {
+	// sum.go:46: for _, v := range x {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
@@ -31302,68 +26634,60 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $16, R4
+	SUB R3, R0, R2
+	CMP $16, R2
 	BLO l7
-	SUB $15, R0, R4
-	CMP R4, R3
+	SUB $15, R0, R2
+	CMP R2, R3
 	BGE l15
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	WORD $0x3ce368a1 // ldr q1, [x5,x3]
+	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	ADD $16, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4e31b800 // addv b0, v0.16b
-	WORD $0x0e013c04 // umov w4, v0.b[0]
-	ADDW R4, R1, R1
+	WORD $0x0e013c02 // umov w2, v0.b[0]
+	ADDW R2, R1, R1
 l7:
-	SUB R3, R0, R4
-	CMP $4, R4
+	SUB R3, R0, R2
+	CMP $4, R2
 	BLO l11
-	SUB $3, R0, R4
-	CMP R4, R3
+	SUB $3, R0, R2
+	CMP R2, R3
 	BGE l16
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l8:
-	FMOVS (R5)(R3), F1
+	FMOVS (R4)(R3), F1
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	ADD $4, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l8
 l9:
 	WORD $0x4e060401 // dup v1.8h, v0.h[1]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x4e030401 // dup v1.16b, v0.b[1]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x0e013c04 // umov w4, v0.b[0]
-	ADDW R4, R1, R1
+	WORD $0x0e013c02 // umov w2, v0.b[0]
+	ADDW R2, R1, R1
 	B l11
 l10:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l11:
 	CMP R0, R3
 	BGE l13
-	MOVD p0+0(FP), R5
-	PCALIGN $16
+	MOVD p0+0(FP), R4
 l12:
-	// sum.go:29: total += v
-	SUBS $3, R2
-	BLT yield2
-resume2:
-	// sum.go:28: for _, v := range x {
-	MOVBU (R5)(R3), R4
-	// sum.go:29
-	ADDW R4, R1, R1
-	// sum.go:28
+	MOVBU (R4)(R3), R2
+	// sum.go:47: total += v
+	ADDW R2, R1, R1
+	// sum.go:46: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l12
@@ -31374,14 +26698,13 @@ l14:
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l15:
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l6
 l16:
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l9
 yield1:
@@ -31396,21 +26719,11 @@ yield1:
 	FMOVQ 32(RSP), F0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R5
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_Sum_int16_NEON(SB), NOSPLIT, $48-18
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:28: for _, v := range x {
+	// sum.go:46: for _, v := range x {
 	CMP $8, R0
 	BLO l7
 	CMP $32, R0
@@ -31444,47 +26757,39 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $8, R4
+	SUB R3, R0, R2
+	CMP $8, R2
 	BLO l8
-	SUB $7, R0, R4
-	CMP R4, R3
+	SUB $7, R0, R2
+	CMP R2, R3
 	BGE l12
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	ADD R3<<1, R5, R6
-	FMOVQ (R6), F1
+	ADD R3<<1, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	ADD $8, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4e71b800 // addv h0, v0.8h
-	WORD $0x0e023c04 // umov w4, v0.h[0]
-	ADDW R4, R1, R1
+	WORD $0x0e023c02 // umov w2, v0.h[0]
+	ADDW R2, R1, R1
 	B l8
 l7:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l8:
 	CMP R0, R3
 	BGE l10
-	MOVD p0+0(FP), R5
-	PCALIGN $16
+	MOVD p0+0(FP), R4
 l9:
-	// sum.go:29: total += v
-	SUBS $4, R2
-	BLT yield2
-resume2:
-	// sum.go:28: for _, v := range x {
-	MOVHU (R5)(R3<<1), R4
-	// sum.go:29
-	ADDW R4, R1, R1
-	// sum.go:28
+	MOVHU (R4)(R3<<1), R2
+	// sum.go:47: total += v
+	ADDW R2, R1, R1
+	// sum.go:46: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -31495,10 +26800,9 @@ l11:
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l12:
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l6
 yield1:
@@ -31513,21 +26817,11 @@ yield1:
 	FMOVQ 32(RSP), F0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R5
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_Sum_int32_NEON(SB), NOSPLIT, $48-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:28: for _, v := range x {
+	// sum.go:46: for _, v := range x {
 	CMP $4, R0
 	BLO l7
 	CMP $16, R0
@@ -31561,47 +26855,39 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $4, R4
+	SUB R3, R0, R2
+	CMP $4, R2
 	BLO l8
-	SUB $3, R0, R4
-	CMP R4, R3
+	SUB $3, R0, R2
+	CMP R2, R3
 	BGE l12
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	ADD R3<<2, R5, R6
-	FMOVQ (R6), F1
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c04 // mov w4, v0.s[0]
-	ADDW R4, R1, R1
+	WORD $0x0e043c02 // mov w2, v0.s[0]
+	ADDW R2, R1, R1
 	B l8
 l7:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l8:
 	CMP R0, R3
 	BGE l10
-	MOVD p0+0(FP), R5
-	PCALIGN $16
+	MOVD p0+0(FP), R4
 l9:
-	// sum.go:29: total += v
-	SUBS $4, R2
-	BLT yield2
-resume2:
-	// sum.go:28: for _, v := range x {
-	MOVWU (R5)(R3<<2), R4
-	// sum.go:29
-	ADDW R4, R1, R1
-	// sum.go:28
+	MOVWU (R4)(R3<<2), R2
+	// sum.go:47: total += v
+	ADDW R2, R1, R1
+	// sum.go:46: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -31612,10 +26898,9 @@ l11:
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l12:
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l6
 yield1:
@@ -31630,21 +26915,11 @@ yield1:
 	FMOVQ 32(RSP), F0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R5
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_Sum_int64_NEON(SB), NOSPLIT, $48-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:28: for _, v := range x {
+	// sum.go:46: for _, v := range x {
 	CMP $2, R0
 	BLO l7
 	CMP $8, R0
@@ -31679,48 +26954,40 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $2, R4
+	SUB R3, R0, R2
+	CMP $2, R2
 	BLO l8
-	SUB $1, R0, R4
-	CMP R4, R3
+	SUB $1, R0, R2
+	CMP R2, R3
 	BGE l12
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	ADD R3<<3, R5, R6
-	FMOVQ (R6), F1
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $2, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
 	B l8
 l7:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l8:
 	CMP R0, R3
 	BGE l10
-	MOVD p0+0(FP), R5
-	PCALIGN $16
+	MOVD p0+0(FP), R4
 l9:
-	// sum.go:29: total += v
-	SUBS $4, R2
-	BLT yield2
-resume2:
-	// sum.go:28: for _, v := range x {
-	MOVD (R5)(R3<<3), R4
-	// sum.go:29
-	ADD R4, R1, R1
-	// sum.go:28
+	MOVD (R4)(R3<<3), R2
+	// sum.go:47: total += v
+	ADD R2, R1, R1
+	// sum.go:46: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -31731,10 +26998,9 @@ l11:
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l12:
-	MOVD p0+0(FP), R5
+	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l6
 yield1:
@@ -31749,24 +27015,14 @@ yield1:
 	FMOVQ 32(RSP), F0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R5
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:19: if len(a) >= wide {
+	// accumulate.go:21: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l9
@@ -31791,7 +27047,7 @@ TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// sum.go:18: sums[j] += x[i+j]
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
@@ -31820,12 +27076,12 @@ l1:
 	SUBS $20, R2
 	BLT yield1
 resume1:
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -31842,52 +27098,43 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	MOVD $0, R3
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $200000, R2
 l4:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R3, R1
-	ADD $1, R0, R3
-	CMP R3, R1
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
 	BGE l10
 	MOVD p0+0(FP), R4
 	PCALIGN $16
 l5:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<2, R4, R5
-	FLDPQ -32(R5), (F2, F3)
+	// sum.go:18: sums[j] += x[i+j]
+	ADD R1<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	SUBS $18, R2
-	BLT yield2
-resume2:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
-	CMP R3, R1
+	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27
-	SUB $8, R1, R1
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// accumulate.go:35: total += f.of(a[i], b[i])
-	SUBS $4, R2
-	BLT yield3
-resume3:
+	// sum.go:18: sums[j] += x[i+j]
 	FMOVS (R4)(R1<<2), F1
 	FADDS F1, F0, F0
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -31912,8 +27159,6 @@ l9:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l10:
 	MOVD p0+0(FP), R4
@@ -31960,38 +27205,14 @@ yield1:
 	FMOVQ 272(RSP), F15
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R1, 16(RSP)
-	FMOVQ F0, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p0+0(FP), R4
-	FMOVQ 24(RSP), F0
-	MOVD $200000, R2
-	B resume3
 
 TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:19: if len(a) >= wide {
+	// accumulate.go:21: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l9
@@ -32016,7 +27237,7 @@ TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// sum.go:18: sums[j] += x[i+j]
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
@@ -32045,12 +27266,12 @@ l1:
 	SUBS $20, R2
 	BLT yield1
 resume1:
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -32067,50 +27288,41 @@ l2:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	B l4
 l3:
-	MOVD $0, R3
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $200000, R2
 l4:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $4, R3, R1
-	ADD $1, R0, R3
-	CMP R3, R1
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-32, R0, R1
+	SUB $3, R0, R2
+	CMP R2, R1
 	BGE l10
 	MOVD p0+0(FP), R4
 	PCALIGN $16
 l5:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<3, R4, R5
-	FLDPQ -32(R5), (F2, F3)
+	// sum.go:18: sums[j] += x[i+j]
+	ADD R1<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	SUBS $18, R2
-	BLT yield2
-resume2:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $4, R1, R1
-	CMP R3, R1
+	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:27
-	SUB $4, R1, R1
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// accumulate.go:35: total += f.of(a[i], b[i])
-	SUBS $4, R2
-	BLT yield3
-resume3:
+	// sum.go:18: sums[j] += x[i+j]
 	FMOVD (R4)(R1<<3), F1
 	FADDD F1, F0, F0
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -32135,8 +27347,6 @@ l9:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l10:
 	MOVD p0+0(FP), R4
@@ -32183,30 +27393,6 @@ yield1:
 	FMOVQ 272(RSP), F15
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R1, 16(RSP)
-	FMOVQ F0, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p0+0(FP), R4
-	FMOVQ 24(RSP), F0
-	MOVD $200000, R2
-	B resume3
 
 TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
@@ -32215,7 +27401,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l11
-	// sum.go:49: for i := range a {
+	// sum.go:67: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $16, R0
@@ -32230,7 +27416,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:50: total += S(a[i]) * S(b[i])
+	// sum.go:68: total += S(a[i]) * S(b[i])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3<<2, R5, R7
@@ -32239,7 +27425,7 @@ l1:
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R7), (F5, F6)
-	// sum.go:49: for i := range a {
+	// sum.go:67: for i := range a {
 	WORD $0x4ea59461 // mla v1.4s, v3.4s, v5.4s
 	WORD $0x4ea69482 // mla v2.4s, v4.4s, v6.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
@@ -32257,52 +27443,46 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $4, R4
+	SUB R3, R0, R2
+	CMP $4, R2
 	BLO l8
-	SUB $3, R0, R4
-	CMP R4, R3
+	SUB $3, R0, R2
+	CMP R2, R3
 	BGE l13
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	// sum.go:50
-	ADD R3<<2, R5, R7
-	FMOVQ (R7), F1
-	ADD R3<<2, R6, R7
-	FMOVQ (R7), F2
-	// sum.go:49
+	// sum.go:68
+	ADD R3<<2, R4, R6
+	FMOVQ (R6), F1
+	ADD R3<<2, R5, R6
+	FMOVQ (R6), F2
+	// sum.go:67
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
 	ADD $4, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c04 // mov w4, v0.s[0]
-	ADDW R4, R1, R1
+	WORD $0x0e043c02 // mov w2, v0.s[0]
+	ADDW R2, R1, R1
 	B l8
 l7:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l8:
 	CMP R0, R3
 	BGE l10
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	PCALIGN $16
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 l9:
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	SUBS $6, R2
-	BLT yield2
-resume2:
-	MOVWU (R5)(R3<<2), R4
-	MOVWU (R6)(R3<<2), R7
-	MADDW R7, R1, R4, R1
-	// sum.go:49: for i := range a {
+	// sum.go:68
+	MOVWU (R4)(R3<<2), R2
+	MOVWU (R5)(R3<<2), R6
+	MADDW R6, R1, R2, R1
+	// sum.go:67
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -32312,7 +27492,7 @@ l10:
 l11:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $32, R16
+	MOVD $30, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -32321,11 +27501,10 @@ l12:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l13:
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l6
 yield1:
@@ -32341,17 +27520,6 @@ yield1:
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
@@ -32360,10 +27528,10 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:19: if len(a) >= wide {
+	// accumulate.go:21: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -32389,7 +27557,7 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
 	SUBS $38, R2
 	BLT yield1
 resume1:
@@ -32397,90 +27565,58 @@ resume1:
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -32497,63 +27633,50 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	MOVD $0, R3
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $200000, R2
 l4:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R3, R1
-	ADD $1, R0, R3
-	CMP R3, R1
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<2, R4, R6
-	FLDPQ -32(R6), (F2, F3)
-	ADD R1<<2, R5, R6
-	FLDPQ -32(R6), (F4, F5)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	ADD R1<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<2, R5, R3
+	FLDPQ (R3), (F4, F5)
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	// accumulate.go:43
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	SUBS $22, R2
-	BLT yield2
-resume2:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
-	CMP R3, R1
+	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27
-	SUB $8, R1, R1
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// accumulate.go:35: total += f.of(a[i], b[i])
-	SUBS $6, R2
-	BLT yield3
-resume3:
+	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
 	FMOVS (R4)(R1<<2), F1
 	FMOVS (R5)(R1<<2), F2
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	FMULS F2, F1, F1
-	// accumulate.go:35
 	FADDS F1, F0, F0
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -32563,7 +27686,7 @@ l8:
 l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $32, R16
+	MOVD $30, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -32586,8 +27709,6 @@ l10:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -32636,32 +27757,6 @@ yield1:
 	FMOVQ 288(RSP), F15
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R1, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R2
-	B resume3
 
 TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	NO_LOCAL_POINTERS
@@ -32670,10 +27765,10 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:19: if len(a) >= wide {
+	// accumulate.go:21: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -32699,7 +27794,7 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
 	SUBS $38, R2
 	BLT yield1
 resume1:
@@ -32707,90 +27802,58 @@ resume1:
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F18, F19)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -32807,61 +27870,48 @@ l2:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	B l4
 l3:
-	MOVD $0, R3
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $200000, R2
 l4:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $4, R3, R1
-	ADD $1, R0, R3
-	CMP R3, R1
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-32, R0, R1
+	SUB $3, R0, R2
+	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<3, R4, R6
-	FLDPQ -32(R6), (F2, F3)
-	ADD R1<<3, R5, R6
-	FLDPQ -32(R6), (F4, F5)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	ADD R1<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<3, R5, R3
+	FLDPQ (R3), (F4, F5)
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	// accumulate.go:43
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	SUBS $22, R2
-	BLT yield2
-resume2:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $4, R1, R1
-	CMP R3, R1
+	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:27
-	SUB $4, R1, R1
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// accumulate.go:35: total += f.of(a[i], b[i])
-	SUBS $6, R2
-	BLT yield3
-resume3:
+	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
 	FMOVD (R4)(R1<<3), F1
 	FMOVD (R5)(R1<<3), F2
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	FMULD F2, F1, F1
-	// accumulate.go:35
 	FADDD F1, F0, F0
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -32871,7 +27921,7 @@ l8:
 l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $32, R16
+	MOVD $30, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -32894,8 +27944,6 @@ l10:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -32944,32 +27992,6 @@ yield1:
 	FMOVQ 288(RSP), F15
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R1, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R2
-	B resume3
 
 TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
@@ -32978,7 +28000,7 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l14
-	// sum.go:49: for i := range a {
+	// sum.go:67: for i := range a {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
@@ -32996,18 +28018,18 @@ l1:
 	SUBS $46, R2
 	BLT yield1
 resume1:
-	// sum.go:50: total += S(a[i]) * S(b[i])
+	// sum.go:68: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F3, F4)
-	// sum.go:49: for i := range a {
+	// sum.go:67: for i := range a {
 	WORD $0x0e23c025 // smull v5.8h, v1.8b, v3.8b
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	// sum.go:50
+	// sum.go:68
 	FLDPQ 32(R6), (F6, F7)
 	FLDPQ 32(R7), (F8, F9)
-	// sum.go:49
+	// sum.go:67
 	WORD $0x0e28c0ca // smull v10.8h, v6.8b, v8.8b
 	WORD $0x4e606945 // sadalp v5.4s, v10.8h
 	WORD $0x0e24c04a // smull v10.8h, v2.8b, v4.8b
@@ -33039,22 +28061,21 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $16, R4
+	SUB R3, R0, R2
+	CMP $16, R2
 	BLO l7
-	SUB $15, R0, R4
-	CMP R4, R3
+	SUB $15, R0, R2
+	CMP R2, R3
 	BGE l16
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	// sum.go:50
-	WORD $0x3ce368a1 // ldr q1, [x5,x3]
-	WORD $0x3ce368c2 // ldr q2, [x6,x3]
-	// sum.go:49
+	// sum.go:68
+	WORD $0x3ce36881 // ldr q1, [x4,x3]
+	WORD $0x3ce368a2 // ldr q2, [x5,x3]
+	// sum.go:67
 	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
@@ -33063,59 +28084,54 @@ l5:
 	WORD $0x4ea31021 // saddw2 v1.2d, v1.2d, v3.4s
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $16, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
 l7:
-	SUB R3, R0, R4
-	CMP $4, R4
+	SUB R3, R0, R2
+	CMP $4, R2
 	BLO l11
-	SUB $3, R0, R4
-	CMP R4, R3
+	SUB $3, R0, R2
+	CMP R2, R3
 	BGE l17
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l8:
-	// sum.go:50
-	FMOVS (R5)(R3), F1
-	FMOVS (R6)(R3), F2
-	// sum.go:49
+	// sum.go:68
+	FMOVS (R4)(R3), F1
+	FMOVS (R5)(R3), F2
+	// sum.go:67
 	WORD $0x0e22c021 // smull v1.8h, v1.8b, v2.8b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x0ea11000 // saddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l8
 l9:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
 	B l11
 l10:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l11:
 	CMP R0, R3
 	BGE l13
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	PCALIGN $16
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 l12:
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	SUBS $7, R2
-	BLT yield2
-resume2:
-	MOVB (R5)(R3), R4
-	MOVB (R6)(R3), R7
-	MADD R7, R1, R4, R1
-	// sum.go:49: for i := range a {
+	// sum.go:68
+	MOVB (R4)(R3), R2
+	MOVB (R5)(R3), R6
+	MADD R6, R1, R2, R1
+	// sum.go:67
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l12
@@ -33125,7 +28141,7 @@ l13:
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $33, R16
+	MOVD $31, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -33134,16 +28150,15 @@ l15:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l16:
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l6
 l17:
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l9
 yield1:
@@ -33159,17 +28174,6 @@ yield1:
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
@@ -33178,7 +28182,7 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l14
-	// sum.go:49: for i := range a {
+	// sum.go:67: for i := range a {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
@@ -33196,18 +28200,18 @@ l1:
 	SUBS $46, R2
 	BLT yield1
 resume1:
-	// sum.go:50: total += S(a[i]) * S(b[i])
+	// sum.go:68: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F3, F4)
-	// sum.go:49: for i := range a {
+	// sum.go:67: for i := range a {
 	WORD $0x2e23c025 // umull v5.8h, v1.8b, v3.8b
 	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
-	// sum.go:50
+	// sum.go:68
 	FLDPQ 32(R6), (F6, F7)
 	FLDPQ 32(R7), (F8, F9)
-	// sum.go:49
+	// sum.go:67
 	WORD $0x2e28c0ca // umull v10.8h, v6.8b, v8.8b
 	WORD $0x6e606945 // uadalp v5.4s, v10.8h
 	WORD $0x2e24c04a // umull v10.8h, v2.8b, v4.8b
@@ -33239,22 +28243,21 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $16, R4
+	SUB R3, R0, R2
+	CMP $16, R2
 	BLO l7
-	SUB $15, R0, R4
-	CMP R4, R3
+	SUB $15, R0, R2
+	CMP R2, R3
 	BGE l16
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	// sum.go:50
-	WORD $0x3ce368a1 // ldr q1, [x5,x3]
-	WORD $0x3ce368c2 // ldr q2, [x6,x3]
-	// sum.go:49
+	// sum.go:68
+	WORD $0x3ce36881 // ldr q1, [x4,x3]
+	WORD $0x3ce368a2 // ldr q2, [x5,x3]
+	// sum.go:67
 	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
 	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
 	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
@@ -33263,59 +28266,54 @@ l5:
 	WORD $0x6ea31021 // uaddw2 v1.2d, v1.2d, v3.4s
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $16, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
 l7:
-	SUB R3, R0, R4
-	CMP $4, R4
+	SUB R3, R0, R2
+	CMP $4, R2
 	BLO l11
-	SUB $3, R0, R4
-	CMP R4, R3
+	SUB $3, R0, R2
+	CMP R2, R3
 	BGE l17
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l8:
-	// sum.go:50
-	FMOVS (R5)(R3), F1
-	FMOVS (R6)(R3), F2
-	// sum.go:49
+	// sum.go:68
+	FMOVS (R4)(R3), F1
+	FMOVS (R5)(R3), F2
+	// sum.go:67
 	WORD $0x2e22c021 // umull v1.8h, v1.8b, v2.8b
 	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l8
 l9:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
 	B l11
 l10:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l11:
 	CMP R0, R3
 	BGE l13
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	PCALIGN $16
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 l12:
-	// sum.go:50: total += S(a[i]) * S(b[i])
-	SUBS $7, R2
-	BLT yield2
-resume2:
-	MOVBU (R5)(R3), R4
-	MOVBU (R6)(R3), R7
-	MADD R7, R1, R4, R1
-	// sum.go:49: for i := range a {
+	// sum.go:68
+	MOVBU (R4)(R3), R2
+	MOVBU (R5)(R3), R6
+	MADD R6, R1, R2, R1
+	// sum.go:67
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l12
@@ -33325,7 +28323,7 @@ l13:
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $34, R16
+	MOVD $32, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -33334,16 +28332,15 @@ l15:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l16:
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l6
 l17:
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l9
 yield1:
@@ -33359,17 +28356,6 @@ yield1:
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
@@ -33378,10 +28364,10 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:19: if len(a) >= wide {
+	// accumulate.go:21: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -33407,114 +28393,114 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// sum.go:33: sums[j] += T(gap * gap)
 	SUBS $47, R2
 	BLT yield1
 resume1:
+	// sum.go:32: gap := a[i+j] - b[i+j]
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	// sum.go:32
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	// sum.go:32
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	// sum.go:32
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	// sum.go:32
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	// sum.go:32
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	// sum.go:32
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	// sum.go:32
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
+	// sum.go:33
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -33531,66 +28517,55 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	MOVD $0, R3
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $200000, R2
 l4:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $8, R3, R1
-	ADD $1, R0, R3
-	CMP R3, R1
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<2, R4, R6
-	FLDPQ -32(R6), (F2, F3)
-	ADD R1<<2, R5, R6
-	FLDPQ -32(R6), (F4, F5)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:32: gap := a[i+j] - b[i+j]
+	ADD R1<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<2, R5, R3
+	FLDPQ (R3), (F4, F5)
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	// sum.go:33: sums[j] += T(gap * gap)
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	// accumulate.go:43
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	SUBS $24, R2
-	BLT yield2
-resume2:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
-	CMP R3, R1
+	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:27
-	SUB $8, R1, R1
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// accumulate.go:35: total += f.of(a[i], b[i])
-	SUBS $7, R2
-	BLT yield3
-resume3:
+	// sum.go:32: gap := a[i+j] - b[i+j]
 	FMOVS (R4)(R1<<2), F1
 	FMOVS (R5)(R1<<2), F2
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	FSUBS F2, F1, F1
+	// sum.go:33: sums[j] += T(gap * gap)
 	FMULS F1, F1, F1
-	// accumulate.go:35
 	FADDS F1, F0, F0
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -33600,7 +28575,7 @@ l8:
 l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $35, R16
+	MOVD $33, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -33623,8 +28598,6 @@ l10:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -33673,32 +28646,6 @@ yield1:
 	FMOVQ 288(RSP), F15
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R1, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R2
-	B resume3
 
 TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	NO_LOCAL_POINTERS
@@ -33707,10 +28654,10 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:19: if len(a) >= wide {
+	// accumulate.go:21: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -33736,114 +28683,114 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// sum.go:33: sums[j] += T(gap * gap)
 	SUBS $47, R2
 	BLT yield1
 resume1:
+	// sum.go:32: gap := a[i+j] - b[i+j]
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F18, F19)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	// sum.go:32
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	// sum.go:32
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	// sum.go:32
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	// sum.go:32
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	// sum.go:32
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	// sum.go:32
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	// sum.go:32
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
-	// sum.go:17
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	// sum.go:17
+	// sum.go:32
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
+	// sum.go:33
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// accumulate.go:20: for ; i+wide <= len(a); i += wide {
+	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -33860,64 +28807,53 @@ l2:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	B l4
 l3:
-	MOVD $0, R3
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $200000, R2
 l4:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
-	ADD $4, R3, R1
-	ADD $1, R0, R3
-	CMP R3, R1
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-32, R0, R1
+	SUB $3, R0, R2
+	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
-	ADD R1<<3, R4, R6
-	FLDPQ -32(R6), (F2, F3)
-	ADD R1<<3, R5, R6
-	FLDPQ -32(R6), (F4, F5)
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
+	// sum.go:32: gap := a[i+j] - b[i+j]
+	ADD R1<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<3, R5, R3
+	FLDPQ (R3), (F4, F5)
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	// sum.go:33: sums[j] += T(gap * gap)
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	// accumulate.go:43
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	SUBS $24, R2
-	BLT yield2
-resume2:
-	// accumulate.go:27: for ; i+narrow <= len(a); i += narrow {
+	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $4, R1, R1
-	CMP R3, R1
+	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:27
-	SUB $4, R1, R1
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// accumulate.go:35: total += f.of(a[i], b[i])
-	SUBS $7, R2
-	BLT yield3
-resume3:
+	// sum.go:32: gap := a[i+j] - b[i+j]
 	FMOVD (R4)(R1<<3), F1
 	FMOVD (R5)(R1<<3), F2
-	// sum.go:17: func (squareTerm[T]) of(x, y T) T { return T((x - y) * (x - y)) }
 	FSUBD F2, F1, F1
+	// sum.go:33: sums[j] += T(gap * gap)
 	FMULD F1, F1, F1
-	// accumulate.go:35
 	FADDD F1, F0, F0
-	// accumulate.go:34: for ; i < len(a); i++ {
+	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -33927,7 +28863,7 @@ l8:
 l9:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $35, R16
+	MOVD $33, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -33950,8 +28886,6 @@ l10:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -34000,32 +28934,6 @@ yield1:
 	FMOVQ 288(RSP), F15
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R1, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R2
-	B resume3
 
 TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $240-36
 	NO_LOCAL_POINTERS
@@ -34034,7 +28942,7 @@ TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $240-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l6
-	// sum.go:89: for ; i+n <= len(a); i += n {
+	// sum.go:106: for i := 0; i+n <= len(a); i += n {
 	SUB $15, R0, R1
 	CMP $0, R1
 	BLE l7
@@ -34056,7 +28964,7 @@ TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $240-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
 	SUBS $26, R2
 	BLT yield1
 resume1:
@@ -34064,62 +28972,38 @@ resume1:
 	FLDPQ (R6), (F12, F13)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F14, F15)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	// accumulate.go:43
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	// sum.go:16
 	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
-	// accumulate.go:43
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	// sum.go:16
 	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	// sum.go:16
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	// accumulate.go:43
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	// sum.go:16
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	// accumulate.go:43
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	// sum.go:16
 	WORD $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
-	// accumulate.go:43
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	// sum.go:16
 	WORD $0x6e31de2c // fmul v12.4s, v17.4s, v17.4s
-	// accumulate.go:43
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	// sum.go:16
 	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	// accumulate.go:43
 	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	// sum.go:16
 	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
-	// accumulate.go:43
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	// sum.go:16
 	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
-	// accumulate.go:43
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	// sum.go:16
 	WORD $0x6e33de6c // fmul v12.4s, v19.4s, v19.4s
-	// accumulate.go:43
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	// sum.go:89: for ; i+n <= len(a); i += n {
+	// sum.go:106: for i := 0; i+n <= len(a); i += n {
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
 	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
@@ -34141,41 +29025,33 @@ l2:
 	FADDS F2, F4, F2
 	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
 	FADDS F3, F0, F0
-	// sum.go:95: for ; i < len(a); i++ {
-	CMP R0, R3
+	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	AND $-16, R0, R1
+	CMP R0, R1
 	BGE l4
 	PCALIGN $16
 l3:
-	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
-	SUBS $10, R2
-	BLT yield2
-resume2:
-	FMOVS (R4)(R3<<2), F3
-	FMOVS (R5)(R3<<2), F4
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:113: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	FMOVS (R4)(R1<<2), F3
+	FMOVS (R5)(R1<<2), F4
 	FMULS F4, F3, F5
-	// sum.go:96
 	FADDS F5, F1, F1
-	// sum.go:16
 	FMULS F3, F3, F3
-	// sum.go:96
 	FADDS F3, F2, F2
-	// sum.go:16
 	FMULS F4, F4, F3
-	// sum.go:96
 	FADDS F3, F0, F0
-	// sum.go:95: for ; i < len(a); i++ {
-	ADD $1, R3, R3
-	CMP R0, R3
+	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT l3
 l4:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
-	// sum.go:98: if first == 0 || second == 0 {
+	// sum.go:115: if first == 0 || second == 0 {
 	FCMPS F3, F2
 	BEQ l5
 	FCMPS F3, F0
 	BEQ l5
-	// sum.go:101: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:118: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	FSQRTS F2, F2
 	FSQRTS F0, F0
 	FMULS F0, F2, F0
@@ -34187,7 +29063,7 @@ l5:
 l6:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $36, R16
+	MOVD $34, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -34206,8 +29082,6 @@ l7:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 yield1:
 	MOVD R1, 32(RSP)
@@ -34244,21 +29118,6 @@ yield1:
 	FMOVQ 224(RSP), F11
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $240-40
 	NO_LOCAL_POINTERS
@@ -34267,7 +29126,7 @@ TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $240-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l6
-	// sum.go:89: for ; i+n <= len(a); i += n {
+	// sum.go:106: for i := 0; i+n <= len(a); i += n {
 	SUB $7, R0, R1
 	CMP $0, R1
 	BLE l7
@@ -34289,7 +29148,7 @@ TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $240-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:43: sums[j] += f.of(a[i+j], b[i+j])
+	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
 	SUBS $26, R2
 	BLT yield1
 resume1:
@@ -34297,62 +29156,38 @@ resume1:
 	FLDPQ (R6), (F12, F13)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F14, F15)
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
 	WORD $0x6e6edd90 // fmul v16.2d, v12.2d, v14.2d
-	// accumulate.go:43
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// sum.go:16
 	WORD $0x6e6fddb0 // fmul v16.2d, v13.2d, v15.2d
-	// accumulate.go:43
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	// sum.go:16
 	WORD $0x6e72de14 // fmul v20.2d, v16.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
-	// sum.go:16
 	WORD $0x6e73de34 // fmul v20.2d, v17.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	// sum.go:16
 	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	// accumulate.go:43
 	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	// sum.go:16
 	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
-	// accumulate.go:43
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	// sum.go:16
 	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
-	// accumulate.go:43
 	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	// sum.go:16
 	WORD $0x6e71de2c // fmul v12.2d, v17.2d, v17.2d
-	// accumulate.go:43
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	// sum.go:16
 	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	// accumulate.go:43
 	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	// sum.go:16
 	WORD $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
-	// accumulate.go:43
 	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	// sum.go:16
 	WORD $0x6e72de4c // fmul v12.2d, v18.2d, v18.2d
-	// accumulate.go:43
 	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
-	// sum.go:16
 	WORD $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
-	// accumulate.go:43
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	// sum.go:89: for ; i+n <= len(a); i += n {
+	// sum.go:106: for i := 0; i+n <= len(a); i += n {
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:51: sums[j] += sums[n+j]
+	// accumulate.go:43: sums[j] += sums[n+j]
 	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
 	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
@@ -34368,41 +29203,33 @@ l2:
 	FADDD F2, F4, F2
 	WORD $0x4e180403 // dup v3.2d, v0.d[1]
 	FADDD F3, F0, F0
-	// sum.go:95: for ; i < len(a); i++ {
-	CMP R0, R3
+	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
 	BGE l4
 	PCALIGN $16
 l3:
-	// sum.go:96: both, first, second = both+f.of(a[i], b[i]), first+f.of(a[i], a[i]), second+f.of(b[i], b[i])
-	SUBS $10, R2
-	BLT yield2
-resume2:
-	FMOVD (R4)(R3<<3), F3
-	FMOVD (R5)(R3<<3), F4
-	// sum.go:16: func (productTerm[T]) of(x, y T) T { return T(x * y) }
+	// sum.go:113: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	FMOVD (R4)(R1<<3), F3
+	FMOVD (R5)(R1<<3), F4
 	FMULD F4, F3, F5
-	// sum.go:96
 	FADDD F5, F1, F1
-	// sum.go:16
 	FMULD F3, F3, F3
-	// sum.go:96
 	FADDD F3, F2, F2
-	// sum.go:16
 	FMULD F4, F4, F3
-	// sum.go:96
 	FADDD F3, F0, F0
-	// sum.go:95: for ; i < len(a); i++ {
-	ADD $1, R3, R3
-	CMP R0, R3
+	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT l3
 l4:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
-	// sum.go:98: if first == 0 || second == 0 {
+	// sum.go:115: if first == 0 || second == 0 {
 	FCMPD F3, F2
 	BEQ l5
 	FCMPD F3, F0
 	BEQ l5
-	// sum.go:101: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:118: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	FSQRTD F2, F2
 	FSQRTD F0, F0
 	FMULD F0, F2, F0
@@ -34414,7 +29241,7 @@ l5:
 l6:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $36, R16
+	MOVD $34, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -34433,8 +29260,6 @@ l7:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 yield1:
 	MOVD R1, 32(RSP)
@@ -34471,30 +29296,15 @@ yield1:
 	FMOVQ 224(RSP), F11
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R2
-	B resume2
 
 TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// sum.go:121: b = b[:len(a)]
+	// sum.go:129: b = b[:len(a)]
 	CMP R0, R1
 	BLO l14
-	// sum.go:124: for i := range a {
+	// sum.go:132: for i := range a {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
@@ -34509,7 +29319,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:125: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:133: n += bits.OnesCount8(a[i] ^ b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
@@ -34524,7 +29334,7 @@ l1:
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	// sum.go:124: for i := range a {
+	// sum.go:132: for i := range a {
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
@@ -34545,88 +29355,82 @@ l2:
 l3:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l4:
-	SUB R3, R0, R4
-	CMP $16, R4
+	SUB R3, R0, R2
+	CMP $16, R2
 	BLO l7
-	SUB $15, R0, R4
-	CMP R4, R3
+	SUB $15, R0, R2
+	CMP R2, R3
 	BGE l16
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	// sum.go:125
-	WORD $0x3ce368a1 // ldr q1, [x5,x3]
-	WORD $0x3ce368c2 // ldr q2, [x6,x3]
+	// sum.go:133
+	WORD $0x3ce36881 // ldr q1, [x4,x3]
+	WORD $0x3ce368a2 // ldr q2, [x5,x3]
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	// sum.go:124
+	// sum.go:132
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
 	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
 	ADD $16, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l5
 l6:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
 l7:
-	SUB R3, R0, R4
-	CMP $4, R4
+	SUB R3, R0, R2
+	CMP $4, R2
 	BLO l11
-	SUB $3, R0, R4
-	CMP R4, R3
+	SUB $3, R0, R2
+	CMP R2, R3
 	BGE l17
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l8:
-	// sum.go:125
-	FMOVS (R5)(R3), F1
-	FMOVS (R6)(R3), F2
+	// sum.go:133
+	FMOVS (R4)(R3), F1
+	FMOVS (R5)(R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	// sum.go:124
+	// sum.go:132
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
-	CMP R4, R3
+	CMP R2, R3
 	BLT l8
 l9:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R1, R1
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
 	B l11
 l10:
 	MOVD $0, R1
 	MOVD $0, R3
-	MOVD $200000, R2
 l11:
 	CMP R0, R3
 	BGE l13
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	PCALIGN $16
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 l12:
-	// sum.go:125: n += bits.OnesCount8(a[i] ^ b[i])
-	SUBS $7, R2
-	BLT yield2
-resume2:
-	MOVBU (R5)(R3), R4
-	MOVBU (R6)(R3), R7
-	EORW R7, R4, R4
-	FMOVD R4, F0
+	// sum.go:133
+	MOVBU (R4)(R3), R2
+	MOVBU (R5)(R3), R6
+	EORW R6, R2, R2
+	FMOVD R2, F0
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVS F0, R4
-	ADD R4, R1, R1
-	// sum.go:124: for i := range a {
+	FMOVS F0, R2
+	ADD R2, R1, R1
+	// sum.go:132
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l12
@@ -34636,7 +29440,7 @@ l13:
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $31, R16
+	MOVD $29, R16
 	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -34645,16 +29449,15 @@ l15:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
-	MOVD $200000, R2
 	B l2
 l16:
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l6
 l17:
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l9
 yield1:
@@ -34670,17 +29473,6 @@ yield1:
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD $200000, R2
-	B resume2
 
 DATA c00cef3048076<>+0(SB)/8, $0xbe2a121c
 GLOBL c00cef3048076<>(SB), RODATA|NOPTR, $16
@@ -34738,10 +29530,6 @@ GLOBL c0cf2f12649cf<>(SB), RODATA|NOPTR, $16
 DATA c0fdb108595a8<>+0(SB)/8, $0x3eaaaaa8
 GLOBL c0fdb108595a8<>(SB), RODATA|NOPTR, $16
 
-DATA c113eb157f96f<>+0(SB)/8, $0xffffffff0101ffff
-DATA c113eb157f96f<>+8(SB)/8, $0xffffffffffffffff
-GLOBL c113eb157f96f<>(SB), RODATA|NOPTR, $16
-
 DATA c11fae1ff7d78<>+0(SB)/8, $0x3f81111111124ce1
 GLOBL c11fae1ff7d78<>(SB), RODATA|NOPTR, $16
 
@@ -34774,10 +29562,6 @@ GLOBL c1a198ab2b4dd<>(SB), RODATA|NOPTR, $16
 DATA c1a450973ad52<>+0(SB)/8, $0x100000001000000
 DATA c1a450973ad52<>+8(SB)/8, $0x100000001000000
 GLOBL c1a450973ad52<>(SB), RODATA|NOPTR, $16
-
-DATA c1b37f42f9695<>+0(SB)/8, $0x3030303ffffffff
-DATA c1b37f42f9695<>+8(SB)/8, $0xb0b0b0bffffffff
-GLOBL c1b37f42f9695<>(SB), RODATA|NOPTR, $16
 
 DATA c1b897dddd4c1<>+0(SB)/8, $0x100000001
 DATA c1b897dddd4c1<>+8(SB)/8, $0x100000001
@@ -34928,10 +29712,6 @@ GLOBL c4890e4ea5bf6<>(SB), RODATA|NOPTR, $16
 DATA c4afd5f514b01<>+0(SB)/8, $0x3e928a33f78d5c15
 GLOBL c4afd5f514b01<>(SB), RODATA|NOPTR, $16
 
-DATA c4c0ed3ab5045<>+0(SB)/8, $0x8000400020001
-DATA c4c0ed3ab5045<>+8(SB)/8, $0x80004000200010
-GLOBL c4c0ed3ab5045<>(SB), RODATA|NOPTR, $16
-
 DATA c4cb47d0f84ff<>+0(SB)/8, $0x41dfffffffc00000
 DATA c4cb47d0f84ff<>+8(SB)/8, $0x41dfffffffc00000
 GLOBL c4cb47d0f84ff<>(SB), RODATA|NOPTR, $16
@@ -34988,10 +29768,6 @@ GLOBL c529ed9e45787<>(SB), RODATA|NOPTR, $16
 DATA c537b588543bf<>+0(SB)/8, $0x3ec71df1a44140db
 DATA c537b588543bf<>+8(SB)/8, $0x3ec71df1a44140db
 GLOBL c537b588543bf<>(SB), RODATA|NOPTR, $16
-
-DATA c53fc8acca399<>+0(SB)/8, $0xffffffffffffffff
-DATA c53fc8acca399<>+8(SB)/8, $0x706070607060706
-GLOBL c53fc8acca399<>(SB), RODATA|NOPTR, $16
 
 DATA c571050939241<>+0(SB)/8, $0x3e928ad0d2f78245
 GLOBL c571050939241<>(SB), RODATA|NOPTR, $16
@@ -35090,10 +29866,6 @@ DATA c752616cfdd01<>+0(SB)/8, $0x3c091c453c091c45
 DATA c752616cfdd01<>+8(SB)/8, $0x3c091c453c091c45
 GLOBL c752616cfdd01<>(SB), RODATA|NOPTR, $16
 
-DATA c7596d7e0a3ec<>+0(SB)/8, $0x477fff00477fff00
-DATA c7596d7e0a3ec<>+8(SB)/8, $0x477fff00477fff00
-GLOBL c7596d7e0a3ec<>(SB), RODATA|NOPTR, $16
-
 DATA c77b2fa57b159<>+0(SB)/8, $0x3fb8aa3b
 GLOBL c77b2fa57b159<>(SB), RODATA|NOPTR, $16
 
@@ -35125,10 +29897,6 @@ DATA c7e0dbec921d7<>+0(SB)/8, $0x3f56c16c1840c8ee
 DATA c7e0dbec921d7<>+8(SB)/8, $0x3f56c16c1840c8ee
 GLOBL c7e0dbec921d7<>(SB), RODATA|NOPTR, $16
 
-DATA c80d061d0e632<>+0(SB)/8, $0x505ffff0101ffff
-DATA c80d061d0e632<>+8(SB)/8, $0xd0dffff0909ffff
-GLOBL c80d061d0e632<>(SB), RODATA|NOPTR, $16
-
 DATA c819fd389237e<>+0(SB)/8, $0x42c80000
 GLOBL c819fd389237e<>(SB), RODATA|NOPTR, $16
 
@@ -35138,16 +29906,9 @@ GLOBL c81aee0a88e81<>(SB), RODATA|NOPTR, $16
 DATA c81cc4695ecc7<>+0(SB)/8, $0x3fc2f1407b7ea055
 GLOBL c81cc4695ecc7<>(SB), RODATA|NOPTR, $16
 
-DATA c81e73e8f27c4<>+0(SB)/8, $0x477fff00
-GLOBL c81e73e8f27c4<>(SB), RODATA|NOPTR, $16
-
 DATA c8284117a4d19<>+0(SB)/8, $0x3f2a01a013354c57
 DATA c8284117a4d19<>+8(SB)/8, $0x3f2a01a013354c57
 GLOBL c8284117a4d19<>(SB), RODATA|NOPTR, $16
-
-DATA c835f3d4e499c<>+0(SB)/8, $0x3020302ffffffff
-DATA c835f3d4e499c<>+8(SB)/8, $0xb0a0b0affffffff
-GLOBL c835f3d4e499c<>(SB), RODATA|NOPTR, $16
 
 DATA c85b43d9c956d<>+0(SB)/8, $0xc1e0000000000000
 GLOBL c85b43d9c956d<>(SB), RODATA|NOPTR, $16
@@ -35212,357 +29973,6 @@ GLOBL ca0167f7daad3<>(SB), RODATA|NOPTR, $16
 
 DATA ca0f9d5715a82<>+0(SB)/8, $0x3c0911f4
 GLOBL ca0f9d5715a82<>(SB), RODATA|NOPTR, $16
-
-DATA ca3e1cb2b7e63<>+0(SB)/8, $0x0
-DATA ca3e1cb2b7e63<>+16(SB)/8, $0x100
-DATA ca3e1cb2b7e63<>+32(SB)/8, $0x302
-DATA ca3e1cb2b7e63<>+48(SB)/8, $0x3020100
-DATA ca3e1cb2b7e63<>+64(SB)/8, $0x504
-DATA ca3e1cb2b7e63<>+80(SB)/8, $0x5040100
-DATA ca3e1cb2b7e63<>+96(SB)/8, $0x5040302
-DATA ca3e1cb2b7e63<>+112(SB)/8, $0x50403020100
-DATA ca3e1cb2b7e63<>+128(SB)/8, $0x706
-DATA ca3e1cb2b7e63<>+144(SB)/8, $0x7060100
-DATA ca3e1cb2b7e63<>+160(SB)/8, $0x7060302
-DATA ca3e1cb2b7e63<>+176(SB)/8, $0x70603020100
-DATA ca3e1cb2b7e63<>+192(SB)/8, $0x7060504
-DATA ca3e1cb2b7e63<>+208(SB)/8, $0x70605040100
-DATA ca3e1cb2b7e63<>+224(SB)/8, $0x70605040302
-DATA ca3e1cb2b7e63<>+240(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+256(SB)/8, $0x908
-DATA ca3e1cb2b7e63<>+272(SB)/8, $0x9080100
-DATA ca3e1cb2b7e63<>+288(SB)/8, $0x9080302
-DATA ca3e1cb2b7e63<>+304(SB)/8, $0x90803020100
-DATA ca3e1cb2b7e63<>+320(SB)/8, $0x9080504
-DATA ca3e1cb2b7e63<>+336(SB)/8, $0x90805040100
-DATA ca3e1cb2b7e63<>+352(SB)/8, $0x90805040302
-DATA ca3e1cb2b7e63<>+368(SB)/8, $0x908050403020100
-DATA ca3e1cb2b7e63<>+384(SB)/8, $0x9080706
-DATA ca3e1cb2b7e63<>+400(SB)/8, $0x90807060100
-DATA ca3e1cb2b7e63<>+416(SB)/8, $0x90807060302
-DATA ca3e1cb2b7e63<>+432(SB)/8, $0x908070603020100
-DATA ca3e1cb2b7e63<>+448(SB)/8, $0x90807060504
-DATA ca3e1cb2b7e63<>+464(SB)/8, $0x908070605040100
-DATA ca3e1cb2b7e63<>+480(SB)/8, $0x908070605040302
-DATA ca3e1cb2b7e63<>+496(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+504(SB)/8, $0x908
-DATA ca3e1cb2b7e63<>+512(SB)/8, $0xb0a
-DATA ca3e1cb2b7e63<>+528(SB)/8, $0xb0a0100
-DATA ca3e1cb2b7e63<>+544(SB)/8, $0xb0a0302
-DATA ca3e1cb2b7e63<>+560(SB)/8, $0xb0a03020100
-DATA ca3e1cb2b7e63<>+576(SB)/8, $0xb0a0504
-DATA ca3e1cb2b7e63<>+592(SB)/8, $0xb0a05040100
-DATA ca3e1cb2b7e63<>+608(SB)/8, $0xb0a05040302
-DATA ca3e1cb2b7e63<>+624(SB)/8, $0xb0a050403020100
-DATA ca3e1cb2b7e63<>+640(SB)/8, $0xb0a0706
-DATA ca3e1cb2b7e63<>+656(SB)/8, $0xb0a07060100
-DATA ca3e1cb2b7e63<>+672(SB)/8, $0xb0a07060302
-DATA ca3e1cb2b7e63<>+688(SB)/8, $0xb0a070603020100
-DATA ca3e1cb2b7e63<>+704(SB)/8, $0xb0a07060504
-DATA ca3e1cb2b7e63<>+720(SB)/8, $0xb0a070605040100
-DATA ca3e1cb2b7e63<>+736(SB)/8, $0xb0a070605040302
-DATA ca3e1cb2b7e63<>+752(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+760(SB)/8, $0xb0a
-DATA ca3e1cb2b7e63<>+768(SB)/8, $0xb0a0908
-DATA ca3e1cb2b7e63<>+784(SB)/8, $0xb0a09080100
-DATA ca3e1cb2b7e63<>+800(SB)/8, $0xb0a09080302
-DATA ca3e1cb2b7e63<>+816(SB)/8, $0xb0a090803020100
-DATA ca3e1cb2b7e63<>+832(SB)/8, $0xb0a09080504
-DATA ca3e1cb2b7e63<>+848(SB)/8, $0xb0a090805040100
-DATA ca3e1cb2b7e63<>+864(SB)/8, $0xb0a090805040302
-DATA ca3e1cb2b7e63<>+880(SB)/8, $0x908050403020100
-DATA ca3e1cb2b7e63<>+888(SB)/8, $0xb0a
-DATA ca3e1cb2b7e63<>+896(SB)/8, $0xb0a09080706
-DATA ca3e1cb2b7e63<>+912(SB)/8, $0xb0a090807060100
-DATA ca3e1cb2b7e63<>+928(SB)/8, $0xb0a090807060302
-DATA ca3e1cb2b7e63<>+944(SB)/8, $0x908070603020100
-DATA ca3e1cb2b7e63<>+952(SB)/8, $0xb0a
-DATA ca3e1cb2b7e63<>+960(SB)/8, $0xb0a090807060504
-DATA ca3e1cb2b7e63<>+976(SB)/8, $0x908070605040100
-DATA ca3e1cb2b7e63<>+984(SB)/8, $0xb0a
-DATA ca3e1cb2b7e63<>+992(SB)/8, $0x908070605040302
-DATA ca3e1cb2b7e63<>+1000(SB)/8, $0xb0a
-DATA ca3e1cb2b7e63<>+1008(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+1016(SB)/8, $0xb0a0908
-DATA ca3e1cb2b7e63<>+1024(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1040(SB)/8, $0xd0c0100
-DATA ca3e1cb2b7e63<>+1056(SB)/8, $0xd0c0302
-DATA ca3e1cb2b7e63<>+1072(SB)/8, $0xd0c03020100
-DATA ca3e1cb2b7e63<>+1088(SB)/8, $0xd0c0504
-DATA ca3e1cb2b7e63<>+1104(SB)/8, $0xd0c05040100
-DATA ca3e1cb2b7e63<>+1120(SB)/8, $0xd0c05040302
-DATA ca3e1cb2b7e63<>+1136(SB)/8, $0xd0c050403020100
-DATA ca3e1cb2b7e63<>+1152(SB)/8, $0xd0c0706
-DATA ca3e1cb2b7e63<>+1168(SB)/8, $0xd0c07060100
-DATA ca3e1cb2b7e63<>+1184(SB)/8, $0xd0c07060302
-DATA ca3e1cb2b7e63<>+1200(SB)/8, $0xd0c070603020100
-DATA ca3e1cb2b7e63<>+1216(SB)/8, $0xd0c07060504
-DATA ca3e1cb2b7e63<>+1232(SB)/8, $0xd0c070605040100
-DATA ca3e1cb2b7e63<>+1248(SB)/8, $0xd0c070605040302
-DATA ca3e1cb2b7e63<>+1264(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+1272(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1280(SB)/8, $0xd0c0908
-DATA ca3e1cb2b7e63<>+1296(SB)/8, $0xd0c09080100
-DATA ca3e1cb2b7e63<>+1312(SB)/8, $0xd0c09080302
-DATA ca3e1cb2b7e63<>+1328(SB)/8, $0xd0c090803020100
-DATA ca3e1cb2b7e63<>+1344(SB)/8, $0xd0c09080504
-DATA ca3e1cb2b7e63<>+1360(SB)/8, $0xd0c090805040100
-DATA ca3e1cb2b7e63<>+1376(SB)/8, $0xd0c090805040302
-DATA ca3e1cb2b7e63<>+1392(SB)/8, $0x908050403020100
-DATA ca3e1cb2b7e63<>+1400(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1408(SB)/8, $0xd0c09080706
-DATA ca3e1cb2b7e63<>+1424(SB)/8, $0xd0c090807060100
-DATA ca3e1cb2b7e63<>+1440(SB)/8, $0xd0c090807060302
-DATA ca3e1cb2b7e63<>+1456(SB)/8, $0x908070603020100
-DATA ca3e1cb2b7e63<>+1464(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1472(SB)/8, $0xd0c090807060504
-DATA ca3e1cb2b7e63<>+1488(SB)/8, $0x908070605040100
-DATA ca3e1cb2b7e63<>+1496(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1504(SB)/8, $0x908070605040302
-DATA ca3e1cb2b7e63<>+1512(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1520(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+1528(SB)/8, $0xd0c0908
-DATA ca3e1cb2b7e63<>+1536(SB)/8, $0xd0c0b0a
-DATA ca3e1cb2b7e63<>+1552(SB)/8, $0xd0c0b0a0100
-DATA ca3e1cb2b7e63<>+1568(SB)/8, $0xd0c0b0a0302
-DATA ca3e1cb2b7e63<>+1584(SB)/8, $0xd0c0b0a03020100
-DATA ca3e1cb2b7e63<>+1600(SB)/8, $0xd0c0b0a0504
-DATA ca3e1cb2b7e63<>+1616(SB)/8, $0xd0c0b0a05040100
-DATA ca3e1cb2b7e63<>+1632(SB)/8, $0xd0c0b0a05040302
-DATA ca3e1cb2b7e63<>+1648(SB)/8, $0xb0a050403020100
-DATA ca3e1cb2b7e63<>+1656(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1664(SB)/8, $0xd0c0b0a0706
-DATA ca3e1cb2b7e63<>+1680(SB)/8, $0xd0c0b0a07060100
-DATA ca3e1cb2b7e63<>+1696(SB)/8, $0xd0c0b0a07060302
-DATA ca3e1cb2b7e63<>+1712(SB)/8, $0xb0a070603020100
-DATA ca3e1cb2b7e63<>+1720(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1728(SB)/8, $0xd0c0b0a07060504
-DATA ca3e1cb2b7e63<>+1744(SB)/8, $0xb0a070605040100
-DATA ca3e1cb2b7e63<>+1752(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1760(SB)/8, $0xb0a070605040302
-DATA ca3e1cb2b7e63<>+1768(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1776(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+1784(SB)/8, $0xd0c0b0a
-DATA ca3e1cb2b7e63<>+1792(SB)/8, $0xd0c0b0a0908
-DATA ca3e1cb2b7e63<>+1808(SB)/8, $0xd0c0b0a09080100
-DATA ca3e1cb2b7e63<>+1824(SB)/8, $0xd0c0b0a09080302
-DATA ca3e1cb2b7e63<>+1840(SB)/8, $0xb0a090803020100
-DATA ca3e1cb2b7e63<>+1848(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1856(SB)/8, $0xd0c0b0a09080504
-DATA ca3e1cb2b7e63<>+1872(SB)/8, $0xb0a090805040100
-DATA ca3e1cb2b7e63<>+1880(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1888(SB)/8, $0xb0a090805040302
-DATA ca3e1cb2b7e63<>+1896(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1904(SB)/8, $0x908050403020100
-DATA ca3e1cb2b7e63<>+1912(SB)/8, $0xd0c0b0a
-DATA ca3e1cb2b7e63<>+1920(SB)/8, $0xd0c0b0a09080706
-DATA ca3e1cb2b7e63<>+1936(SB)/8, $0xb0a090807060100
-DATA ca3e1cb2b7e63<>+1944(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1952(SB)/8, $0xb0a090807060302
-DATA ca3e1cb2b7e63<>+1960(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+1968(SB)/8, $0x908070603020100
-DATA ca3e1cb2b7e63<>+1976(SB)/8, $0xd0c0b0a
-DATA ca3e1cb2b7e63<>+1984(SB)/8, $0xb0a090807060504
-DATA ca3e1cb2b7e63<>+1992(SB)/8, $0xd0c
-DATA ca3e1cb2b7e63<>+2000(SB)/8, $0x908070605040100
-DATA ca3e1cb2b7e63<>+2008(SB)/8, $0xd0c0b0a
-DATA ca3e1cb2b7e63<>+2016(SB)/8, $0x908070605040302
-DATA ca3e1cb2b7e63<>+2024(SB)/8, $0xd0c0b0a
-DATA ca3e1cb2b7e63<>+2032(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+2040(SB)/8, $0xd0c0b0a0908
-DATA ca3e1cb2b7e63<>+2048(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2064(SB)/8, $0xf0e0100
-DATA ca3e1cb2b7e63<>+2080(SB)/8, $0xf0e0302
-DATA ca3e1cb2b7e63<>+2096(SB)/8, $0xf0e03020100
-DATA ca3e1cb2b7e63<>+2112(SB)/8, $0xf0e0504
-DATA ca3e1cb2b7e63<>+2128(SB)/8, $0xf0e05040100
-DATA ca3e1cb2b7e63<>+2144(SB)/8, $0xf0e05040302
-DATA ca3e1cb2b7e63<>+2160(SB)/8, $0xf0e050403020100
-DATA ca3e1cb2b7e63<>+2176(SB)/8, $0xf0e0706
-DATA ca3e1cb2b7e63<>+2192(SB)/8, $0xf0e07060100
-DATA ca3e1cb2b7e63<>+2208(SB)/8, $0xf0e07060302
-DATA ca3e1cb2b7e63<>+2224(SB)/8, $0xf0e070603020100
-DATA ca3e1cb2b7e63<>+2240(SB)/8, $0xf0e07060504
-DATA ca3e1cb2b7e63<>+2256(SB)/8, $0xf0e070605040100
-DATA ca3e1cb2b7e63<>+2272(SB)/8, $0xf0e070605040302
-DATA ca3e1cb2b7e63<>+2288(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+2296(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2304(SB)/8, $0xf0e0908
-DATA ca3e1cb2b7e63<>+2320(SB)/8, $0xf0e09080100
-DATA ca3e1cb2b7e63<>+2336(SB)/8, $0xf0e09080302
-DATA ca3e1cb2b7e63<>+2352(SB)/8, $0xf0e090803020100
-DATA ca3e1cb2b7e63<>+2368(SB)/8, $0xf0e09080504
-DATA ca3e1cb2b7e63<>+2384(SB)/8, $0xf0e090805040100
-DATA ca3e1cb2b7e63<>+2400(SB)/8, $0xf0e090805040302
-DATA ca3e1cb2b7e63<>+2416(SB)/8, $0x908050403020100
-DATA ca3e1cb2b7e63<>+2424(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2432(SB)/8, $0xf0e09080706
-DATA ca3e1cb2b7e63<>+2448(SB)/8, $0xf0e090807060100
-DATA ca3e1cb2b7e63<>+2464(SB)/8, $0xf0e090807060302
-DATA ca3e1cb2b7e63<>+2480(SB)/8, $0x908070603020100
-DATA ca3e1cb2b7e63<>+2488(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2496(SB)/8, $0xf0e090807060504
-DATA ca3e1cb2b7e63<>+2512(SB)/8, $0x908070605040100
-DATA ca3e1cb2b7e63<>+2520(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2528(SB)/8, $0x908070605040302
-DATA ca3e1cb2b7e63<>+2536(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2544(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+2552(SB)/8, $0xf0e0908
-DATA ca3e1cb2b7e63<>+2560(SB)/8, $0xf0e0b0a
-DATA ca3e1cb2b7e63<>+2576(SB)/8, $0xf0e0b0a0100
-DATA ca3e1cb2b7e63<>+2592(SB)/8, $0xf0e0b0a0302
-DATA ca3e1cb2b7e63<>+2608(SB)/8, $0xf0e0b0a03020100
-DATA ca3e1cb2b7e63<>+2624(SB)/8, $0xf0e0b0a0504
-DATA ca3e1cb2b7e63<>+2640(SB)/8, $0xf0e0b0a05040100
-DATA ca3e1cb2b7e63<>+2656(SB)/8, $0xf0e0b0a05040302
-DATA ca3e1cb2b7e63<>+2672(SB)/8, $0xb0a050403020100
-DATA ca3e1cb2b7e63<>+2680(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2688(SB)/8, $0xf0e0b0a0706
-DATA ca3e1cb2b7e63<>+2704(SB)/8, $0xf0e0b0a07060100
-DATA ca3e1cb2b7e63<>+2720(SB)/8, $0xf0e0b0a07060302
-DATA ca3e1cb2b7e63<>+2736(SB)/8, $0xb0a070603020100
-DATA ca3e1cb2b7e63<>+2744(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2752(SB)/8, $0xf0e0b0a07060504
-DATA ca3e1cb2b7e63<>+2768(SB)/8, $0xb0a070605040100
-DATA ca3e1cb2b7e63<>+2776(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2784(SB)/8, $0xb0a070605040302
-DATA ca3e1cb2b7e63<>+2792(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2800(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+2808(SB)/8, $0xf0e0b0a
-DATA ca3e1cb2b7e63<>+2816(SB)/8, $0xf0e0b0a0908
-DATA ca3e1cb2b7e63<>+2832(SB)/8, $0xf0e0b0a09080100
-DATA ca3e1cb2b7e63<>+2848(SB)/8, $0xf0e0b0a09080302
-DATA ca3e1cb2b7e63<>+2864(SB)/8, $0xb0a090803020100
-DATA ca3e1cb2b7e63<>+2872(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2880(SB)/8, $0xf0e0b0a09080504
-DATA ca3e1cb2b7e63<>+2896(SB)/8, $0xb0a090805040100
-DATA ca3e1cb2b7e63<>+2904(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2912(SB)/8, $0xb0a090805040302
-DATA ca3e1cb2b7e63<>+2920(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2928(SB)/8, $0x908050403020100
-DATA ca3e1cb2b7e63<>+2936(SB)/8, $0xf0e0b0a
-DATA ca3e1cb2b7e63<>+2944(SB)/8, $0xf0e0b0a09080706
-DATA ca3e1cb2b7e63<>+2960(SB)/8, $0xb0a090807060100
-DATA ca3e1cb2b7e63<>+2968(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2976(SB)/8, $0xb0a090807060302
-DATA ca3e1cb2b7e63<>+2984(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+2992(SB)/8, $0x908070603020100
-DATA ca3e1cb2b7e63<>+3000(SB)/8, $0xf0e0b0a
-DATA ca3e1cb2b7e63<>+3008(SB)/8, $0xb0a090807060504
-DATA ca3e1cb2b7e63<>+3016(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3024(SB)/8, $0x908070605040100
-DATA ca3e1cb2b7e63<>+3032(SB)/8, $0xf0e0b0a
-DATA ca3e1cb2b7e63<>+3040(SB)/8, $0x908070605040302
-DATA ca3e1cb2b7e63<>+3048(SB)/8, $0xf0e0b0a
-DATA ca3e1cb2b7e63<>+3056(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+3064(SB)/8, $0xf0e0b0a0908
-DATA ca3e1cb2b7e63<>+3072(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3088(SB)/8, $0xf0e0d0c0100
-DATA ca3e1cb2b7e63<>+3104(SB)/8, $0xf0e0d0c0302
-DATA ca3e1cb2b7e63<>+3120(SB)/8, $0xf0e0d0c03020100
-DATA ca3e1cb2b7e63<>+3136(SB)/8, $0xf0e0d0c0504
-DATA ca3e1cb2b7e63<>+3152(SB)/8, $0xf0e0d0c05040100
-DATA ca3e1cb2b7e63<>+3168(SB)/8, $0xf0e0d0c05040302
-DATA ca3e1cb2b7e63<>+3184(SB)/8, $0xd0c050403020100
-DATA ca3e1cb2b7e63<>+3192(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3200(SB)/8, $0xf0e0d0c0706
-DATA ca3e1cb2b7e63<>+3216(SB)/8, $0xf0e0d0c07060100
-DATA ca3e1cb2b7e63<>+3232(SB)/8, $0xf0e0d0c07060302
-DATA ca3e1cb2b7e63<>+3248(SB)/8, $0xd0c070603020100
-DATA ca3e1cb2b7e63<>+3256(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3264(SB)/8, $0xf0e0d0c07060504
-DATA ca3e1cb2b7e63<>+3280(SB)/8, $0xd0c070605040100
-DATA ca3e1cb2b7e63<>+3288(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3296(SB)/8, $0xd0c070605040302
-DATA ca3e1cb2b7e63<>+3304(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3312(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+3320(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3328(SB)/8, $0xf0e0d0c0908
-DATA ca3e1cb2b7e63<>+3344(SB)/8, $0xf0e0d0c09080100
-DATA ca3e1cb2b7e63<>+3360(SB)/8, $0xf0e0d0c09080302
-DATA ca3e1cb2b7e63<>+3376(SB)/8, $0xd0c090803020100
-DATA ca3e1cb2b7e63<>+3384(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3392(SB)/8, $0xf0e0d0c09080504
-DATA ca3e1cb2b7e63<>+3408(SB)/8, $0xd0c090805040100
-DATA ca3e1cb2b7e63<>+3416(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3424(SB)/8, $0xd0c090805040302
-DATA ca3e1cb2b7e63<>+3432(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3440(SB)/8, $0x908050403020100
-DATA ca3e1cb2b7e63<>+3448(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3456(SB)/8, $0xf0e0d0c09080706
-DATA ca3e1cb2b7e63<>+3472(SB)/8, $0xd0c090807060100
-DATA ca3e1cb2b7e63<>+3480(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3488(SB)/8, $0xd0c090807060302
-DATA ca3e1cb2b7e63<>+3496(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3504(SB)/8, $0x908070603020100
-DATA ca3e1cb2b7e63<>+3512(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3520(SB)/8, $0xd0c090807060504
-DATA ca3e1cb2b7e63<>+3528(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3536(SB)/8, $0x908070605040100
-DATA ca3e1cb2b7e63<>+3544(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3552(SB)/8, $0x908070605040302
-DATA ca3e1cb2b7e63<>+3560(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3568(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+3576(SB)/8, $0xf0e0d0c0908
-DATA ca3e1cb2b7e63<>+3584(SB)/8, $0xf0e0d0c0b0a
-DATA ca3e1cb2b7e63<>+3600(SB)/8, $0xf0e0d0c0b0a0100
-DATA ca3e1cb2b7e63<>+3616(SB)/8, $0xf0e0d0c0b0a0302
-DATA ca3e1cb2b7e63<>+3632(SB)/8, $0xd0c0b0a03020100
-DATA ca3e1cb2b7e63<>+3640(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3648(SB)/8, $0xf0e0d0c0b0a0504
-DATA ca3e1cb2b7e63<>+3664(SB)/8, $0xd0c0b0a05040100
-DATA ca3e1cb2b7e63<>+3672(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3680(SB)/8, $0xd0c0b0a05040302
-DATA ca3e1cb2b7e63<>+3688(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3696(SB)/8, $0xb0a050403020100
-DATA ca3e1cb2b7e63<>+3704(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3712(SB)/8, $0xf0e0d0c0b0a0706
-DATA ca3e1cb2b7e63<>+3728(SB)/8, $0xd0c0b0a07060100
-DATA ca3e1cb2b7e63<>+3736(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3744(SB)/8, $0xd0c0b0a07060302
-DATA ca3e1cb2b7e63<>+3752(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3760(SB)/8, $0xb0a070603020100
-DATA ca3e1cb2b7e63<>+3768(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3776(SB)/8, $0xd0c0b0a07060504
-DATA ca3e1cb2b7e63<>+3784(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3792(SB)/8, $0xb0a070605040100
-DATA ca3e1cb2b7e63<>+3800(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3808(SB)/8, $0xb0a070605040302
-DATA ca3e1cb2b7e63<>+3816(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3824(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+3832(SB)/8, $0xf0e0d0c0b0a
-DATA ca3e1cb2b7e63<>+3840(SB)/8, $0xf0e0d0c0b0a0908
-DATA ca3e1cb2b7e63<>+3856(SB)/8, $0xd0c0b0a09080100
-DATA ca3e1cb2b7e63<>+3864(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3872(SB)/8, $0xd0c0b0a09080302
-DATA ca3e1cb2b7e63<>+3880(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3888(SB)/8, $0xb0a090803020100
-DATA ca3e1cb2b7e63<>+3896(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3904(SB)/8, $0xd0c0b0a09080504
-DATA ca3e1cb2b7e63<>+3912(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3920(SB)/8, $0xb0a090805040100
-DATA ca3e1cb2b7e63<>+3928(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3936(SB)/8, $0xb0a090805040302
-DATA ca3e1cb2b7e63<>+3944(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+3952(SB)/8, $0x908050403020100
-DATA ca3e1cb2b7e63<>+3960(SB)/8, $0xf0e0d0c0b0a
-DATA ca3e1cb2b7e63<>+3968(SB)/8, $0xd0c0b0a09080706
-DATA ca3e1cb2b7e63<>+3976(SB)/8, $0xf0e
-DATA ca3e1cb2b7e63<>+3984(SB)/8, $0xb0a090807060100
-DATA ca3e1cb2b7e63<>+3992(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+4000(SB)/8, $0xb0a090807060302
-DATA ca3e1cb2b7e63<>+4008(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+4016(SB)/8, $0x908070603020100
-DATA ca3e1cb2b7e63<>+4024(SB)/8, $0xf0e0d0c0b0a
-DATA ca3e1cb2b7e63<>+4032(SB)/8, $0xb0a090807060504
-DATA ca3e1cb2b7e63<>+4040(SB)/8, $0xf0e0d0c
-DATA ca3e1cb2b7e63<>+4048(SB)/8, $0x908070605040100
-DATA ca3e1cb2b7e63<>+4056(SB)/8, $0xf0e0d0c0b0a
-DATA ca3e1cb2b7e63<>+4064(SB)/8, $0x908070605040302
-DATA ca3e1cb2b7e63<>+4072(SB)/8, $0xf0e0d0c0b0a
-DATA ca3e1cb2b7e63<>+4080(SB)/8, $0x706050403020100
-DATA ca3e1cb2b7e63<>+4088(SB)/8, $0xf0e0d0c0b0a0908
-GLOBL ca3e1cb2b7e63<>(SB), RODATA|NOPTR, $4096
 
 DATA ca6355ab422c2<>+0(SB)/8, $0x3ff71547652b82fe
 GLOBL ca6355ab422c2<>(SB), RODATA|NOPTR, $16
@@ -35717,10 +30127,6 @@ GLOBL ccb3cae56ae83<>(SB), RODATA|NOPTR, $16
 
 DATA cccaf6f183579<>+0(SB)/8, $0x3f800000
 GLOBL cccaf6f183579<>(SB), RODATA|NOPTR, $16
-
-DATA ccd79a87a4fc2<>+0(SB)/8, $0xffffffffffffffff
-DATA ccd79a87a4fc2<>+8(SB)/8, $0x707070707070707
-GLOBL ccd79a87a4fc2<>(SB), RODATA|NOPTR, $16
 
 DATA ccdaffc86216d<>+0(SB)/8, $0x3e11355c3e11355c
 DATA ccdaffc86216d<>+8(SB)/8, $0x3e11355c3e11355c

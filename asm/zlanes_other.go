@@ -97,7 +97,9 @@ func clampFlipped[T Integer](dst, x []T, lo, hi, flip T) {
 	limitFlipped[T](dst, x, lo, hi, flip)
 }
 
-// markIn is mark, compiled to vector instructions where the CPU has them.
+// markIn fills all of bitmap, from 8 elements for each byte.
+//
+// It is mark, compiled to vector instructions where the CPU has them.
 func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
 	mark[T](bitmap, x, lo, hi, outside)
 }
@@ -105,11 +107,6 @@ func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
 // countIn is count, compiled to vector instructions where the CPU has them.
 func countIn[T Number](x []T, lo, hi T) (result int) {
 	return count[T](x, lo, hi)
-}
-
-// indexIn is index, compiled to vector instructions where the CPU has them.
-func indexIn[T Number](x []T, lo, hi T, outside bool) (result int) {
-	return index[T](x, lo, hi, outside)
 }
 
 // filterIn is filter, compiled to vector instructions where the CPU has them.
@@ -137,14 +134,18 @@ func fromInt32[U Number](dst []U, src []int32) {
 	convertInt32[U](dst, src)
 }
 
-// minOfFloats is least, compiled to vector instructions where the CPU has them.
-func minOfFloats[T Number](x []T) (result T) {
-	return least[T](x)
+// Index returns the index of the first element that equals v, or -1.
+//
+// It is index, compiled to vector instructions where the CPU has them.
+func Index[T Number](x []T, v T) (result int) {
+	return index[T](x, v)
 }
 
-// maxOfFloats is greatest, compiled to vector instructions where the CPU has them.
-func maxOfFloats[T Number](x []T) (result T) {
-	return greatest[T](x)
+// minOfFloats is Min if negate is 0, and Max if it is 1. On x86 an exact min takes fewer instructions than an exact max.
+//
+// It is least, compiled to vector instructions where the CPU has them.
+func minOfFloats[T Number](x []T, negate uint32) (result T) {
+	return least[T](x, negate)
 }
 
 // minFlipped is leastFlipped, compiled to vector instructions where the CPU has them.
