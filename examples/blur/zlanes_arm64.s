@@ -22,45 +22,6 @@ l1:
 	ADD $64, R2, R2
 	CMP R3, R2
 	BLT l1
-	MOVD $4224, R3
-	SUB R2, R3, R4
-	CMP $16, R4
-	BLO l3
-	MOVD $4209, R4
-	CMP R4, R2
-	BGE l3
-l2:
-	WORD $0x3ca26820 // str q0, [x1,x2]
-	ADD $16, R2, R2
-	CMP R4, R2
-	BLT l2
-l3:
-	SUB R2, R3, R4
-	CMP $1, R4
-	BLO l6
-	CMP R3, R2
-	BGE l5
-	MOVD $4220, R4
-l4:
-	CMP R4, R2
-	CSEL LT, R2, R4, R5
-	FMOVS F0, (R1)(R5)
-	ADD $4, R2, R2
-	CMP R3, R2
-	BLT l4
-l5:
-	CMP R3, R2
-	CSEL LT, R2, R3, R2
-l6:
-	CMP R3, R2
-	BGE l8
-	PCALIGN $16
-l7:
-	MOVB ZR, (R1)(R2)
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT l7
-l8:
 	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
 	MOVD 24(R0), R2
 	SUB $1, R2, R3
@@ -76,15 +37,15 @@ l8:
 	MOVD 32(R0), R8
 	MOVD R8, 56(RSP)
 	CMP $2112, R4
-	BHI l22
+	BHI l15
 	MOVD $2112, R9
 	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SUB R4, R9, R4
 	MOVD R4, 64(RSP)
 	CMP $63, R4
-	BLS l23
+	BLS l16
 	CMP $0, R4
-	BLT l23
+	BLT l16
 	LSL $6, R5, R10
 	MOVD R10, 72(RSP)
 	ADD R3, R5, R11
@@ -105,7 +66,7 @@ l8:
 	ADD R12<<1, R10, R26
 	// kernel.go:27
 	CMP $0, R7
-	BLE l71
+	BLE l64
 	MOVD R5, 32(RSP)
 	MOVD R13, 88(RSP)
 	MOVD R14, 96(RSP)
@@ -122,17 +83,17 @@ l8:
 	WORD $0x4f00e4c0 // movi v0.16b, #0x6
 	MOVD $0, R4
 	MOVD $200000, R0
-l9:
+l2:
 	MOVD R4, 176(RSP)
 	MOVD 56(RSP), R6
 	MUL R6, R4, R7
 	CMP $0, R6
-	BLE l70
+	BLE l63
 	MOVD R7, 184(RSP)
 	MOVD p5+40(FP), R7
 	MOVD 88(RSP), R8
 	MOVD $0, R6
-l10:
+l3:
 	MOVD R6, 192(RSP)
 	MOVD 40(RSP), R9
 	ADD R6, R9, R10
@@ -146,95 +107,95 @@ l10:
 	MUL R2, R14, R14
 	// kernel.go:29
 	CMP R12, R5
-	BLO l24
+	BLO l17
 	MOVD 80(RSP), R15
 	ADD R15, R10, R19
 	// kernel.go:27
 	ADD R3, R14, R20
 	// kernel.go:29
 	CMP R19, R5
-	BLO l25
+	BLO l18
 	// kernel.go:46
 	SUB R12, R5, R21
 	CMP $63, R21
-	BLS l26
+	BLS l19
 	CMP $0, R21
-	BLT l26
+	BLT l19
 	SUB R19, R5, R19
 	CMP $63, R19
-	BLS l27
+	BLS l20
 	CMP $0, R19
-	BLT l27
+	BLT l20
 	CMP R21, R7
-	BHI l28
+	BHI l21
 	CMP $0, R21
-	BLT l28
+	BLT l21
 	CMP R19, R7
-	BHI l29
+	BHI l22
 	CMP $0, R19
-	BLT l29
+	BLT l22
 	CMP R21, R8
-	BHS l30
+	BHS l23
 	CMP $0, R21
-	BLT l30
+	BLT l23
 	CMP R19, R8
-	BHS l31
+	BHS l24
 	CMP $0, R19
-	BLT l31
+	BLT l24
 	MOVD 96(RSP), R22
 	CMP R21, R22
-	BHI l32
+	BHI l25
 	CMP $0, R21
-	BLT l32
+	BLT l25
 	CMP R19, R22
-	BHI l33
+	BHI l26
 	CMP $0, R19
-	BLT l33
+	BLT l26
 	MOVD 104(RSP), R23
 	CMP R21, R23
-	BHS l34
+	BHS l27
 	CMP $0, R21
-	BLT l34
+	BLT l27
 	CMP R19, R23
-	BHS l35
+	BHS l28
 	CMP $0, R19
-	BLT l35
+	BLT l28
 	MOVD 112(RSP), R24
 	CMP R21, R24
-	BHI l36
+	BHI l29
 	CMP $0, R21
-	BLT l36
+	BLT l29
 	CMP R19, R24
-	BHI l37
+	BHI l30
 	CMP $0, R19
-	BLT l37
+	BLT l30
 	MOVD 120(RSP), R25
 	CMP R21, R25
-	BHS l38
+	BHS l31
 	CMP $0, R21
-	BLT l38
+	BLT l31
 	CMP R19, R25
-	BHS l39
+	BHS l32
 	CMP $0, R19
-	BLT l39
+	BLT l32
 	MOVD 128(RSP), R26
 	CMP R21, R26
-	BHI l40
+	BHI l33
 	CMP $0, R21
-	BLT l40
+	BLT l33
 	CMP R19, R26
-	BHI l41
+	BHI l34
 	CMP $0, R19
-	BLT l41
+	BLT l34
 	MOVD 136(RSP), R4
 	CMP R21, R4
-	BHS l42
+	BHS l35
 	CMP $0, R21
-	BLT l42
+	BLT l35
 	CMP R19, R4
-	BHS l43
+	BHS l36
 	CMP $0, R19
-	BLT l43
+	BLT l36
 	MOVD p3+24(FP), R19
 	ADD R12, R19, R12
 	MOVD 144(RSP), R20
@@ -251,11 +212,11 @@ l10:
 	ADD R13, R19, R13
 	// kernel.go:27
 	CMP $0, R2
-	BLE l69
+	BLE l62
 	MOVD 32(RSP), R11
 	MOVD $0, R9
 	PCALIGN $16
-l11:
+l4:
 	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	LSL $3, R9, R19
 	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
@@ -358,7 +319,7 @@ l11:
 	FSTPQ (F9, F1), 96(R19)
 	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
 	CMP R3, R9
-	BNE l12
+	BNE l5
 	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	ADD R9, R11, R4
 	ADD R4<<6, R10, R4
@@ -368,42 +329,42 @@ l11:
 	ADD R9, R14, R6
 	// kernel.go:31
 	CMP R4, R5
-	BLO l44
+	BLO l37
 	SUB R4, R5, R4
 	// kernel.go:46
 	CMP $63, R4
-	BLS l45
+	BLS l38
 	FLDPQ 64(R23), (F1, F2)
 	FLDPQ 96(R23), (F3, F4)
 	CMP R7, R4
-	BLO l46
+	BLO l39
 	CMP R8, R4
-	BLS l47
+	BLS l40
 	FLDPQ 64(R25), (F5, F6)
 	FLDPQ 96(R25), (F7, F8)
 	MOVD 96(RSP), R23
 	CMP R23, R4
-	BLO l48
+	BLO l41
 	MOVD 104(RSP), R25
 	CMP R25, R4
-	BLS l49
+	BLS l42
 	FLDPQ 64(R22), (F9, F10)
 	FLDPQ 96(R22), (F11, F12)
 	MOVD 112(RSP), R22
 	CMP R22, R4
-	BLO l50
+	BLO l43
 	MOVD R6, 200(RSP)
 	MOVD 120(RSP), R6
 	CMP R6, R4
-	BLS l51
+	BLS l44
 	FLDPQ 64(R26), (F13, F14)
 	FLDPQ 96(R26), (F15, F16)
 	MOVD 128(RSP), R26
 	CMP R26, R4
-	BLO l52
+	BLO l45
 	MOVD 136(RSP), R26
 	CMP R26, R4
-	BLS l53
+	BLS l46
 	MOVD $2112, R4
 	// kernel.go:27
 	SUB R9<<6, R4, R4
@@ -412,10 +373,10 @@ l11:
 	FLDPQ 96(R24), (F19, F20)
 	// kernel.go:31
 	CMP $64, R4
-	BLO l54
+	BLO l47
 	SUB $64, R4, R24
 	CMP $63, R24
-	BLS l55
+	BLS l48
 	// kernel.go:52
 	WORD $0x2e310035 // uaddl v21.8h, v1.8b, v17.8b
 	WORD $0x2e2d00b6 // uaddl v22.8h, v5.8b, v13.8b
@@ -468,7 +429,7 @@ l11:
 	WORD $0x6e208182 // umlal2 v2.8h, v12.16b, v0.16b
 	// kernel.go:31
 	FSTPQ (F1, F2), 224(R19)
-l12:
+l5:
 	// kernel.go:30
 	SUBS $193, R0
 	BLT yield1
@@ -476,8 +437,8 @@ resume1:
 	// kernel.go:27
 	ADD $1, R9, R9
 	CMP R2, R9
-	BLT l11
-l13:
+	BLT l4
+l6:
 	SUBS $71, R0
 	BLT yield2
 resume2:
@@ -485,50 +446,50 @@ resume2:
 	ADD $1, R6, R6
 	MOVD 56(RSP), R9
 	CMP R9, R6
-	BLT l10
-l14:
+	BLT l3
+l7:
 	MOVD 176(RSP), R4
 	ADD $1, R4, R4
 	MOVD 48(RSP), R6
 	CMP R6, R4
-	BLT l9
-l15:
+	BLT l2
+l8:
 	MOVD 64(RSP), R4
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	CMP $4, R4
-	BLO l56
+	BLO l49
+	CMP $0, R4
+	BLT l49
+	CMP $67, R4
+	BLS l50
+	CMP $0, R4
+	BLT l50
+	CMP $8, R4
+	BLO l51
+	CMP $0, R4
+	BLT l51
+	CMP $71, R4
+	BLS l52
+	CMP $0, R4
+	BLT l52
+	CMP $12, R4
+	BLO l53
+	CMP $0, R4
+	BLT l53
+	CMP $75, R4
+	BLS l54
+	CMP $0, R4
+	BLT l54
+	CMP $16, R4
+	BLO l55
+	CMP $0, R4
+	BLT l55
+	CMP $79, R4
+	BLS l56
 	CMP $0, R4
 	BLT l56
-	CMP $67, R4
-	BLS l57
-	CMP $0, R4
-	BLT l57
-	CMP $8, R4
-	BLO l58
-	CMP $0, R4
-	BLT l58
-	CMP $71, R4
-	BLS l59
-	CMP $0, R4
-	BLT l59
-	CMP $12, R4
-	BLO l60
-	CMP $0, R4
-	BLT l60
-	CMP $75, R4
-	BLS l61
-	CMP $0, R4
-	BLT l61
-	CMP $16, R4
-	BLO l62
-	CMP $0, R4
-	BLT l62
-	CMP $79, R4
-	BLS l63
-	CMP $0, R4
-	BLT l63
 	CMP $0, R6
-	BLE l21
+	BLE l14
 	MOVD p2+16(FP), R5
 	MOVD 40(RSP), R8
 	MOVD 72(RSP), R10
@@ -539,12 +500,12 @@ l15:
 	MOVD $cdc2e5119d42a<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
-l16:
+l9:
 	MUL R9, R4, R13
 	CMP $0, R9
-	BLE l20
+	BLE l13
 	MOVD $0, R14
-l17:
+l10:
 	ADD R14, R8, R15
 	MUL R7, R15, R15
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
@@ -554,26 +515,26 @@ l17:
 	MUL R2, R20, R20
 	// kernel.go:40
 	CMP R19, R5
-	BLO l64
+	BLO l57
 	ADD R11, R15, R15
 	// kernel.go:37
 	ADD R3, R20, R21
 	// kernel.go:40
 	CMP R15, R5
-	BLO l65
+	BLO l58
 	ADD $63, R19, R22
 	CMP R22, R5
-	BLS l66
+	BLS l59
 	ADD $63, R15, R15
 	CMP R15, R5
-	BLS l67
+	BLS l60
 	ADD R19, R12, R15
 	// kernel.go:37
 	CMP $0, R2
-	BLE l19
+	BLE l12
 	MOVD $0, R19
 	PCALIGN $16
-l18:
+l11:
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	LSL $2, R19, R20
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
@@ -699,207 +660,207 @@ resume3:
 	// kernel.go:37
 	ADD $1, R19, R19
 	CMP R2, R19
-	BLT l18
-l19:
+	BLT l11
+l12:
 	ADD $1, R14, R14
 	CMP R9, R14
-	BLT l17
-l20:
+	BLT l10
+l13:
 	SUBS $1219, R0
 	BLT yield4
 resume4:
 	ADD $1, R4, R4
 	CMP R6, R4
-	BLT l16
-l21:
+	BLT l9
+l14:
 	RET
-l22:
+l15:
 	MOVD R3, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD $2112, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l68
-l23:
+	B l61
+l16:
 	MOVD R3, 168(R0)
 	MOVD $63, R16
 	MOVD R16, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l68
-l24:
+	B l61
+l17:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
 	MOVD R12, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l68
-l25:
+	B l61
+l18:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
 	MOVD R19, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
+l19:
+	MOVD p0+0(FP), R0
+	MOVD R14, 168(R0)
+	MOVD $63, R16
+	MOVD R16, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l61
+l20:
+	MOVD p0+0(FP), R0
+	MOVD R20, 168(R0)
+	MOVD $63, R16
+	MOVD R16, 16(RSP)
+	MOVD R19, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l61
+l21:
+	MOVD p0+0(FP), R0
+	MOVD R14, 168(R0)
+	MOVD R7, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l61
+l22:
+	MOVD p0+0(FP), R0
+	MOVD R20, 168(R0)
+	MOVD R7, 16(RSP)
+	MOVD R19, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l61
+l23:
+	MOVD p0+0(FP), R0
+	MOVD R14, 168(R0)
+	MOVD R8, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l61
+l24:
+	MOVD p0+0(FP), R0
+	MOVD R20, 168(R0)
+	MOVD R8, 16(RSP)
+	MOVD R19, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l61
+l25:
+	MOVD p0+0(FP), R0
+	MOVD R14, 168(R0)
+	MOVD R22, 16(RSP)
+	MOVD R21, 24(RSP)
+	MOVD $1, R16
+	MOVD R16, 8(RSP)
+	B l61
 l26:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD $63, R16
-	MOVD R16, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R20, 168(R0)
+	MOVD R22, 16(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l27:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD $63, R16
-	MOVD R16, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R23, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l28:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD R7, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R20, 168(R0)
+	MOVD R23, 16(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l29:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R7, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R24, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l30:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD R8, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R20, 168(R0)
+	MOVD R24, 16(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l31:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R8, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R25, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l32:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD R22, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R20, 168(R0)
+	MOVD R25, 16(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l33:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R22, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R26, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l34:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD R23, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R20, 168(R0)
+	MOVD R26, 16(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l35:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R23, 16(RSP)
-	MOVD R19, 24(RSP)
+	MOVD R14, 168(R0)
+	MOVD R4, 16(RSP)
+	MOVD R21, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l36:
 	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD R24, 16(RSP)
-	MOVD R21, 24(RSP)
+	MOVD R20, 168(R0)
+	MOVD R4, 16(RSP)
+	MOVD R19, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
+	B l61
 l37:
-	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R24, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l68
-l38:
-	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD R25, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l68
-l39:
-	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R25, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l68
-l40:
-	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD R26, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l68
-l41:
-	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R26, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l68
-l42:
-	MOVD p0+0(FP), R0
-	MOVD R14, 168(R0)
-	MOVD R4, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l68
-l43:
-	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD R4, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l68
-l44:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R4, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l68
-l45:
+	B l61
+l38:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD $63, R16
@@ -907,48 +868,48 @@ l45:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l46:
+	B l61
+l39:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R7, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l47:
+	B l61
+l40:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R8, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l48:
+	B l61
+l41:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R23, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l49:
+	B l61
+l42:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R25, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l50:
+	B l61
+l43:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
 	MOVD R22, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l51:
+	B l61
+l44:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
 	MOVD R19, 168(R0)
@@ -956,8 +917,8 @@ l51:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l52:
+	B l61
+l45:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
 	MOVD R19, 168(R0)
@@ -965,8 +926,8 @@ l52:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l53:
+	B l61
+l46:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
 	MOVD R19, 168(R0)
@@ -974,8 +935,8 @@ l53:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l54:
+	B l61
+l47:
 	MOVD 200(RSP), R19
 	MOVD p0+0(FP), R0
 	MOVD R19, 168(R0)
@@ -984,8 +945,8 @@ l54:
 	MOVD R4, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l68
-l55:
+	B l61
+l48:
 	MOVD 200(RSP), R0
 	MOVD p0+0(FP), R4
 	MOVD R0, 168(R4)
@@ -994,8 +955,8 @@ l55:
 	MOVD R24, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l68
-l56:
+	B l61
+l49:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $4, R16
@@ -1003,8 +964,8 @@ l56:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l57:
+	B l61
+l50:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $67, R16
@@ -1012,8 +973,8 @@ l57:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l58:
+	B l61
+l51:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $8, R16
@@ -1021,8 +982,8 @@ l58:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l59:
+	B l61
+l52:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $71, R16
@@ -1030,8 +991,8 @@ l59:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l60:
+	B l61
+l53:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $12, R16
@@ -1039,8 +1000,8 @@ l60:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l61:
+	B l61
+l54:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $75, R16
@@ -1048,8 +1009,8 @@ l61:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l62:
+	B l61
+l55:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $16, R16
@@ -1057,8 +1018,8 @@ l62:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l63:
+	B l61
+l56:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
 	MOVD $79, R16
@@ -1066,56 +1027,56 @@ l63:
 	MOVD R4, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
-	B l68
-l64:
+	B l61
+l57:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
 	MOVD R19, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l68
-l65:
+	B l61
+l58:
 	MOVD p0+0(FP), R0
 	MOVD R21, 168(R0)
 	MOVD R15, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l68
-l66:
+	B l61
+l59:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
 	MOVD R22, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l68
-l67:
+	B l61
+l60:
 	MOVD p0+0(FP), R0
 	MOVD R21, 168(R0)
 	MOVD R15, 16(RSP)
 	MOVD R5, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-l68:
+l61:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l69:
+l62:
 	MOVD 32(RSP), R11
-	B l13
-l70:
+	B l6
+l63:
 	MOVD p5+40(FP), R7
 	MOVD 88(RSP), R8
 	MOVD R6, R9
 	MOVD 32(RSP), R11
-	B l14
-l71:
+	B l7
+l64:
 	MOVD R7, R6
 	MOVD R12, R7
 	MOVD R8, R9
 	MOVD $200000, R0
-	B l15
+	B l8
 yield1:
 	MOVD R2, 208(RSP)
 	MOVD R3, 216(RSP)

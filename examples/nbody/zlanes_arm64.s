@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Advance_NEON(SB), $5376-80
+TEXT ·lanes_Advance_NEON(SB), $5360-80
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
@@ -22,11 +22,11 @@ TEXT ·lanes_Advance_NEON(SB), $5376-80
 	MOVD R6, p9+72(FP)
 	// kernels.go:24
 	CMP $128, R1
-	BNE l194
+	BNE l176
 	CMP $1, R2
-	BNE l194
+	BNE l176
 	CMP $1, R3
-	BNE l194
+	BNE l176
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R1
 	PCALIGN $16
@@ -37,58 +37,20 @@ l1:
 	ADD $64, R1, R1
 	CMP $1985, R1
 	BLT l1
-	MOVD $2048, R2
-	SUB R1, R2, R3
-	CMP $16, R3
-	BLO l3
-	CMP $2033, R1
-	BGE l3
-l2:
-	WORD $0x3ca16880 // str q0, [x4,x1]
-	ADD $16, R1, R1
-	CMP $2033, R1
-	BLT l2
-l3:
-	SUB R1, R2, R3
-	CMP $1, R3
-	BLO l6
-	CMP $2048, R1
-	BGE l343
-	MOVD $2044, R3
-l4:
-	CMP $2044, R1
-	CSEL LT, R1, R3, R7
-	FMOVS F0, (R4)(R7)
-	ADD $4, R1, R1
-	CMP $2048, R1
-	BLT l4
-l5:
-	CMP $2048, R1
-	CSEL LT, R1, R2, R1
-l6:
-	CMP $2048, R1
-	BGE l8
-	PCALIGN $16
-l7:
-	MOVB ZR, (R4)(R1)
-	ADD $1, R1, R1
-	CMP $2048, R1
-	BLT l7
-l8:
 	// kernels.go:27: own := now[i]
 	ADD $127, R5, R1
-	MOVD p4+32(FP), R3
-	CMP R1, R3
-	BLS l309
-	MOVD p3+24(FP), R7
-	ADD R5<<4, R7, R8
-	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
-	ADD $64, R8, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD $128, R8, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	ADD $192, R8, R9
-	WORD $0x4c40092d // ld4 {v13.4s-v16.4s}, [x9]
+	MOVD p4+32(FP), R2
+	CMP R1, R2
+	BLS l286
+	MOVD p3+24(FP), R3
+	ADD R5<<4, R3, R7
+	WORD $0x4c4008e1 // ld4 {v1.4s-v4.4s}, [x7]
+	ADD $64, R7, R8
+	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
+	ADD $128, R7, R8
+	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD $192, R7, R8
+	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
 	FSTPQ (F0, F0), 64(R6)
 	FSTPQ (F0, F0), 96(R6)
 	FMOVQ F0, 4224(R6)
@@ -115,14 +77,14 @@ l8:
 	FMOVQ F8, 25040(R6)
 	FMOVQ F12, 25056(R6)
 	FMOVQ F16, 25072(R6)
-	ADD $256, R8, R9
-	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
-	ADD $320, R8, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD $384, R8, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	ADD $448, R8, R9
-	WORD $0x4c40092d // ld4 {v13.4s-v16.4s}, [x9]
+	ADD $256, R7, R8
+	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
+	ADD $320, R7, R8
+	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
+	ADD $384, R7, R8
+	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD $448, R7, R8
+	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
 	FSTPQ (F0, F0), 128(R6)
 	FSTPQ (F0, F0), 160(R6)
 	FMOVQ F0, 4288(R6)
@@ -149,14 +111,14 @@ l8:
 	FMOVQ F8, 25104(R6)
 	FMOVQ F12, 25120(R6)
 	FMOVQ F16, 25136(R6)
-	ADD $512, R8, R9
-	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
-	ADD $576, R8, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD $640, R8, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	ADD $704, R8, R9
-	WORD $0x4c40092d // ld4 {v13.4s-v16.4s}, [x9]
+	ADD $512, R7, R8
+	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
+	ADD $576, R7, R8
+	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
+	ADD $640, R7, R8
+	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD $704, R7, R8
+	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
 	FSTPQ (F0, F0), 192(R6)
 	FSTPQ (F0, F0), 224(R6)
 	FMOVQ F0, 4352(R6)
@@ -183,14 +145,14 @@ l8:
 	FMOVQ F8, 25168(R6)
 	FMOVQ F12, 25184(R6)
 	FMOVQ F16, 25200(R6)
-	ADD $768, R8, R9
-	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
-	ADD $832, R8, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD $896, R8, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	ADD $960, R8, R9
-	WORD $0x4c40092d // ld4 {v13.4s-v16.4s}, [x9]
+	ADD $768, R7, R8
+	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
+	ADD $832, R7, R8
+	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
+	ADD $896, R7, R8
+	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD $960, R7, R8
+	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
 	FSTPQ (F0, F0), 256(R6)
 	FSTPQ (F0, F0), 288(R6)
 	FMOVQ F0, 4416(R6)
@@ -217,14 +179,14 @@ l8:
 	FMOVQ F8, 25232(R6)
 	FMOVQ F12, 25248(R6)
 	FMOVQ F16, 25264(R6)
-	ADD $1024, R8, R9
-	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
-	ADD $1088, R8, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD $1152, R8, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	ADD $1216, R8, R9
-	WORD $0x4c40092d // ld4 {v13.4s-v16.4s}, [x9]
+	ADD $1024, R7, R8
+	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
+	ADD $1088, R7, R8
+	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
+	ADD $1152, R7, R8
+	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD $1216, R7, R8
+	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
 	FSTPQ (F0, F0), 320(R6)
 	FSTPQ (F0, F0), 352(R6)
 	FMOVQ F0, 4480(R6)
@@ -251,14 +213,14 @@ l8:
 	FMOVQ F8, 25296(R6)
 	FMOVQ F12, 25312(R6)
 	FMOVQ F16, 25328(R6)
-	ADD $1280, R8, R9
-	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
-	ADD $1344, R8, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD $1408, R8, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	ADD $1472, R8, R9
-	WORD $0x4c40092d // ld4 {v13.4s-v16.4s}, [x9]
+	ADD $1280, R7, R8
+	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
+	ADD $1344, R7, R8
+	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
+	ADD $1408, R7, R8
+	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD $1472, R7, R8
+	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
 	FSTPQ (F0, F0), 384(R6)
 	FSTPQ (F0, F0), 416(R6)
 	FMOVQ F0, 4544(R6)
@@ -285,14 +247,14 @@ l8:
 	FMOVQ F8, 25360(R6)
 	FMOVQ F12, 25376(R6)
 	FMOVQ F16, 25392(R6)
-	ADD $1536, R8, R9
-	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
-	ADD $1600, R8, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD $1664, R8, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	ADD $1728, R8, R9
-	WORD $0x4c40092d // ld4 {v13.4s-v16.4s}, [x9]
+	ADD $1536, R7, R8
+	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
+	ADD $1600, R7, R8
+	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
+	ADD $1664, R7, R8
+	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD $1728, R7, R8
+	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
 	FSTPQ (F0, F0), 448(R6)
 	FSTPQ (F0, F0), 480(R6)
 	FMOVQ F0, 4608(R6)
@@ -319,14 +281,14 @@ l8:
 	FMOVQ F8, 25424(R6)
 	FMOVQ F12, 25440(R6)
 	FMOVQ F16, 25456(R6)
-	ADD $1792, R8, R9
-	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
-	ADD $1856, R8, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD $1920, R8, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	ADD $1984, R8, R8
-	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
+	ADD $1792, R7, R8
+	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
+	ADD $1856, R7, R8
+	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
+	ADD $1920, R7, R8
+	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD $1984, R7, R7
+	WORD $0x4c4008ed // ld4 {v13.4s-v16.4s}, [x7]
 	FSTPQ (F0, F0), 512(R6)
 	FSTPQ (F0, F0), 544(R6)
 	FMOVQ F0, 4672(R6)
@@ -354,26 +316,26 @@ l8:
 	FMOVQ F12, 25504(R6)
 	FMOVQ F16, 25520(R6)
 	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	WORD $0x4e080c61 // dup v1.2d, x3
+	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD R1, 64(RSP)
 	FMOVQ F1, 80(RSP)
-	MOVD $c5d85718ec594<>+0(SB), R2
-	MOVD $896(RSP), R5
-	MOVD $1408(RSP), R8
-	MOVD $1920(RSP), R9
-	MOVD $2432(RSP), R10
-	MOVD $2944(RSP), R11
-	MOVD $3456(RSP), R12
-	MOVD $3968(RSP), R13
-	MOVD $4480(RSP), R14
-	MOVD $128, R15
-	MOVD $640(RSP), R19
-	MOVD $704(RSP), R20
-	MOVD $768(RSP), R21
+	MOVD $c5d85718ec594<>+0(SB), R5
+	MOVD $880(RSP), R7
+	MOVD $1392(RSP), R8
+	MOVD $1904(RSP), R9
+	MOVD $2416(RSP), R10
+	MOVD $2928(RSP), R11
+	MOVD $3440(RSP), R12
+	MOVD $3952(RSP), R13
+	MOVD $4464(RSP), R14
+	MOVD $624(RSP), R15
+	MOVD $688(RSP), R19
+	MOVD $752(RSP), R20
+	MOVD $816(RSP), R21
 	MOVD $0, R1
 	MOVD $200000, R0
-	B l189
-l9:
+	B l174
+l2:
 	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	ADD $15, R1, R22
 	// kernels.go:30
@@ -412,11 +374,11 @@ l9:
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
 	// kernels.go:31
-	CMP R3, R1
-	BHS l310
-	CMP R3, R22
-	BHS l310
-l10:
+	CMP R2, R1
+	BHS l287
+	CMP R2, R22
+	BHS l287
+l3:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -427,8 +389,8 @@ l10:
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
 	FMOVD F2, R22
 	CMN $1, R22
-	BNE l11
-	ADD R1<<4, R7, R22
+	BNE l4
+	ADD R1<<4, R3, R22
 	FMOVS (R22), F28
 	FMOVS 16(R22), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
@@ -457,13 +419,13 @@ l10:
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
 	FMOVS 240(R22), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l14
-l11:
+	B l7
+l4:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 624(RSP)
 	FMOVQ F2, 640(RSP)
 	FMOVQ F2, 656(RSP)
 	FMOVQ F2, 672(RSP)
-	FMOVQ F2, 688(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F4
 	WORD $0x4e241e26 // and v6.16b, v17.16b, v4.16b
@@ -497,31 +459,31 @@ l11:
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
 	FMOVS F6, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	B l13
-l12:
+	ADD R1<<4, R3, R23
+	B l6
+l5:
 	RBIT R22, R24
 	CLZ R24, R24
-	MOVW (R2)(R24<<2), R25
+	MOVW (R5)(R24<<2), R25
 	ADD R25<<4, R23, R25
 	FMOVS (R25), F6
-	FMOVS F6, (R19)(R24<<2)
+	FMOVS F6, (R15)(R24<<2)
 	SUB $1, R22, R24
 	AND R24, R22, R22
-l13:
-	CBNZ R22, l12
-	FMOVQ 640(RSP), F28
-	FMOVQ 656(RSP), F8
-	FMOVQ 672(RSP), F10
-	FMOVQ 688(RSP), F6
+l6:
+	CBNZ R22, l5
+	FMOVQ 624(RSP), F28
+	FMOVQ 640(RSP), F8
+	FMOVQ 656(RSP), F10
+	FMOVQ 672(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
 	WORD $0x4eaa1d44 // mov v4.16b, v10.16b
-l14:
+l7:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
 	FMOVD F8, R22
 	CMN $1, R22
-	BNE l15
-	ADD R1<<4, R7, R22
+	BNE l8
+	ADD R1<<4, R3, R22
 	FMOVS 4(R22), F29
 	FMOVS 20(R22), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
@@ -550,13 +512,13 @@ l14:
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
 	FMOVS 244(R22), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l18
-l15:
+	B l11
+l8:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 688(RSP)
 	FMOVQ F8, 704(RSP)
 	FMOVQ F8, 720(RSP)
 	FMOVQ F8, 736(RSP)
-	FMOVQ F8, 752(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e2a1e2c // and v12.16b, v17.16b, v10.16b
@@ -590,31 +552,31 @@ l15:
 	WORD $0x4eb1b98c // addv s12, v12.4s
 	FMOVS F12, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	B l17
-l16:
+	ADD R1<<4, R3, R23
+	B l10
+l9:
 	RBIT R22, R24
 	CLZ R24, R24
-	MOVW (R2)(R24<<2), R25
+	MOVW (R5)(R24<<2), R25
 	ADD R25<<4, R23, R25
 	FMOVS 4(R25), F12
-	FMOVS F12, (R20)(R24<<2)
+	FMOVS F12, (R19)(R24<<2)
 	SUB $1, R22, R24
 	AND R24, R22, R22
-l17:
-	CBNZ R22, l16
-	FMOVQ 704(RSP), F29
-	FMOVQ 720(RSP), F14
-	FMOVQ 736(RSP), F25
-	FMOVQ 752(RSP), F12
+l10:
+	CBNZ R22, l9
+	FMOVQ 688(RSP), F29
+	FMOVQ 704(RSP), F14
+	FMOVQ 720(RSP), F25
+	FMOVQ 736(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
 	WORD $0x4eb91f2a // mov v10.16b, v25.16b
-l18:
+l11:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
 	FMOVD F14, R22
 	CMN $1, R22
-	BNE l19
-	ADD R1<<4, R7, R22
+	BNE l12
+	ADD R1<<4, R3, R22
 	FMOVS 8(R22), F30
 	FMOVS 24(R22), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
@@ -643,13 +605,13 @@ l18:
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
 	FMOVS 248(R22), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l22
-l19:
+	B l15
+l12:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 752(RSP)
 	FMOVQ F14, 768(RSP)
 	FMOVQ F14, 784(RSP)
 	FMOVQ F14, 800(RSP)
-	FMOVQ F14, 816(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F25
 	WORD $0x4e391e3a // and v26.16b, v17.16b, v25.16b
@@ -683,31 +645,31 @@ l19:
 	WORD $0x4eb1bb5a // addv s26, v26.4s
 	FMOVS F26, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	B l21
-l20:
+	ADD R1<<4, R3, R23
+	B l14
+l13:
 	RBIT R22, R24
 	CLZ R24, R24
-	MOVW (R2)(R24<<2), R25
+	MOVW (R5)(R24<<2), R25
 	ADD R25<<4, R23, R25
 	FMOVS 8(R25), F26
-	FMOVS F26, (R21)(R24<<2)
+	FMOVS F26, (R20)(R24<<2)
 	SUB $1, R22, R24
 	AND R24, R22, R22
-l21:
-	CBNZ R22, l20
-	FMOVQ 768(RSP), F30
-	FMOVQ 784(RSP), F27
-	FMOVQ 800(RSP), F31
-	FMOVQ 816(RSP), F26
+l14:
+	CBNZ R22, l13
+	FMOVQ 752(RSP), F30
+	FMOVQ 768(RSP), F27
+	FMOVQ 784(RSP), F31
+	FMOVQ 800(RSP), F26
 	WORD $0x4ebb1f6e // mov v14.16b, v27.16b
 	WORD $0x4ebf1ff9 // mov v25.16b, v31.16b
-l22:
+l15:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
 	FMOVD F0, R22
 	CMN $1, R22
-	BNE l23
-	ADD R1<<4, R7, R22
+	BNE l16
+	ADD R1<<4, R3, R22
 	FMOVS 12(R22), F31
 	FMOVS 28(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
@@ -736,13 +698,13 @@ l22:
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
 	FMOVS 252(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l26
-l23:
+	B l19
+l16:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 816(RSP)
 	FMOVQ F0, 832(RSP)
 	FMOVQ F0, 848(RSP)
 	FMOVQ F0, 864(RSP)
-	FMOVQ F0, 880(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
@@ -776,27 +738,26 @@ l23:
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	FMOVS F31, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $832(RSP), R24
-	B l25
-l24:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 12(R26), F31
-	FMOVS F31, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l25:
-	CBNZ R22, l24
-	FMOVQ 832(RSP), F31
-	FMOVQ 848(RSP), F0
-	FMOVQ 864(RSP), F16
-	FMOVQ 880(RSP), F15
+	ADD R1<<4, R3, R23
+	B l18
+l17:
+	RBIT R22, R24
+	CLZ R24, R24
+	MOVW (R5)(R24<<2), R25
+	ADD R25<<4, R23, R25
+	FMOVS 12(R25), F31
+	FMOVS F31, (R21)(R24<<2)
+	SUB $1, R22, R24
+	AND R24, R22, R22
+l18:
+	CBNZ R22, l17
+	FMOVQ 816(RSP), F31
+	FMOVQ 832(RSP), F0
+	FMOVQ 848(RSP), F16
+	FMOVQ 864(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l26:
+l19:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -852,7 +813,7 @@ l26:
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R22
 	CMN $1, R22
-	BNE l27
+	BNE l20
 	WORD $0x4c00089c // st4 {v28.4s-v31.4s}, [x4]
 	ADD $64, R4, R22
 	WORD $0x4ea21c51 // mov v17.16b, v2.16b
@@ -871,22 +832,22 @@ l26:
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
 	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l30
-l27:
-	WORD $0x4c0008bc // st4 {v28.4s-v31.4s}, [x5]
-	ADD $64, R5, R22
+	B l23
+l20:
+	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	ADD $64, R7, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
 	WORD $0x4ea81d1d // mov v29.16b, v8.16b
 	WORD $0x4eae1dde // mov v30.16b, v14.16b
 	WORD $0x4ea01c1f // mov v31.16b, v0.16b
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R5, R22
+	ADD $128, R7, R22
 	WORD $0x4ea41c9c // mov v28.16b, v4.16b
 	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
 	WORD $0x4eb91f3e // mov v30.16b, v25.16b
 	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R5, R22
+	ADD $192, R7, R22
 	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
 	WORD $0x4eac1d99 // mov v25.16b, v12.16b
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
@@ -977,17 +938,17 @@ l27:
 	FMOVS F0, R23
 	ORR R23<<60, R22, R22
 	ORR R23<<62, R22, R22
-	B l29
-l28:
+	B l22
+l21:
 	RBIT R22, R23
 	CLZ R23, R23
-	FMOVS (R5)(R23<<2), F0
+	FMOVS (R7)(R23<<2), F0
 	FMOVS F0, (R4)(R23<<2)
 	SUB $1, R22, R23
 	AND R23, R22, R22
-l29:
-	CBNZ R22, l28
-l30:
+l22:
+	CBNZ R22, l21
+l23:
 	// kernels.go:30
 	ADD $16, R1, R22
 	// kernels.go:31
@@ -1028,11 +989,11 @@ l30:
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
 	// kernels.go:31
-	CMP R3, R22
-	BHS l311
-	CMP R3, R23
-	BHS l311
-l31:
+	CMP R2, R22
+	BHS l288
+	CMP R2, R23
+	BHS l288
+l24:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -1043,8 +1004,8 @@ l31:
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
 	FMOVD F2, R22
 	CMN $1, R22
-	BNE l32
-	ADD R1<<4, R7, R22
+	BNE l25
+	ADD R1<<4, R3, R22
 	FMOVS 256(R22), F28
 	FMOVS 272(R22), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
@@ -1073,13 +1034,13 @@ l31:
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
 	FMOVS 496(R22), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l35
-l32:
+	B l28
+l25:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 1136(RSP)
 	FMOVQ F2, 1152(RSP)
 	FMOVQ F2, 1168(RSP)
 	FMOVQ F2, 1184(RSP)
-	FMOVQ F2, 1200(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
@@ -1113,31 +1074,31 @@ l32:
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $1152(RSP), R24
-	B l34
-l33:
+	ADD R1<<4, R3, R23
+	MOVD $1136(RSP), R24
+	B l27
+l26:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 256(R26), F4
 	FMOVS F4, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l34:
-	CBNZ R22, l33
-	FMOVQ 1152(RSP), F28
-	FMOVQ 1168(RSP), F8
-	FMOVQ 1184(RSP), F4
-	FMOVQ 1200(RSP), F6
+l27:
+	CBNZ R22, l26
+	FMOVQ 1136(RSP), F28
+	FMOVQ 1152(RSP), F8
+	FMOVQ 1168(RSP), F4
+	FMOVQ 1184(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l35:
+l28:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
 	FMOVD F8, R22
 	CMN $1, R22
-	BNE l36
-	ADD R1<<4, R7, R22
+	BNE l29
+	ADD R1<<4, R3, R22
 	FMOVS 260(R22), F29
 	FMOVS 276(R22), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
@@ -1166,13 +1127,13 @@ l35:
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
 	FMOVS 500(R22), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l39
-l36:
+	B l32
+l29:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 1200(RSP)
 	FMOVQ F8, 1216(RSP)
 	FMOVQ F8, 1232(RSP)
 	FMOVQ F8, 1248(RSP)
-	FMOVQ F8, 1264(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
@@ -1206,31 +1167,31 @@ l36:
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVS F10, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $1216(RSP), R24
-	B l38
-l37:
+	ADD R1<<4, R3, R23
+	MOVD $1200(RSP), R24
+	B l31
+l30:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 260(R26), F10
 	FMOVS F10, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l38:
-	CBNZ R22, l37
-	FMOVQ 1216(RSP), F29
-	FMOVQ 1232(RSP), F14
-	FMOVQ 1248(RSP), F10
-	FMOVQ 1264(RSP), F12
+l31:
+	CBNZ R22, l30
+	FMOVQ 1200(RSP), F29
+	FMOVQ 1216(RSP), F14
+	FMOVQ 1232(RSP), F10
+	FMOVQ 1248(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l39:
+l32:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
 	FMOVD F14, R22
 	CMN $1, R22
-	BNE l40
-	ADD R1<<4, R7, R22
+	BNE l33
+	ADD R1<<4, R3, R22
 	FMOVS 264(R22), F30
 	FMOVS 280(R22), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
@@ -1259,13 +1220,13 @@ l39:
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
 	FMOVS 504(R22), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l43
-l40:
+	B l36
+l33:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 1264(RSP)
 	FMOVQ F14, 1280(RSP)
 	FMOVQ F14, 1296(RSP)
 	FMOVQ F14, 1312(RSP)
-	FMOVQ F14, 1328(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
@@ -1299,31 +1260,31 @@ l40:
 	WORD $0x4eb1bb39 // addv s25, v25.4s
 	FMOVS F25, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $1280(RSP), R24
-	B l42
-l41:
+	ADD R1<<4, R3, R23
+	MOVD $1264(RSP), R24
+	B l35
+l34:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 264(R26), F25
 	FMOVS F25, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l42:
-	CBNZ R22, l41
-	FMOVQ 1280(RSP), F30
-	FMOVQ 1296(RSP), F31
-	FMOVQ 1312(RSP), F25
-	FMOVQ 1328(RSP), F26
+l35:
+	CBNZ R22, l34
+	FMOVQ 1264(RSP), F30
+	FMOVQ 1280(RSP), F31
+	FMOVQ 1296(RSP), F25
+	FMOVQ 1312(RSP), F26
 	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l43:
+l36:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
 	FMOVD F0, R22
 	CMN $1, R22
-	BNE l44
-	ADD R1<<4, R7, R22
+	BNE l37
+	ADD R1<<4, R3, R22
 	FMOVS 268(R22), F31
 	FMOVS 284(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
@@ -1352,13 +1313,13 @@ l43:
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
 	FMOVS 508(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l47
-l44:
+	B l40
+l37:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 1328(RSP)
 	FMOVQ F0, 1344(RSP)
 	FMOVQ F0, 1360(RSP)
 	FMOVQ F0, 1376(RSP)
-	FMOVQ F0, 1392(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
@@ -1392,27 +1353,27 @@ l44:
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	FMOVS F31, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $1344(RSP), R24
-	B l46
-l45:
+	ADD R1<<4, R3, R23
+	MOVD $1328(RSP), R24
+	B l39
+l38:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 268(R26), F31
 	FMOVS F31, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l46:
-	CBNZ R22, l45
-	FMOVQ 1344(RSP), F31
-	FMOVQ 1360(RSP), F0
-	FMOVQ 1376(RSP), F16
-	FMOVQ 1392(RSP), F15
+l39:
+	CBNZ R22, l38
+	FMOVQ 1328(RSP), F31
+	FMOVQ 1344(RSP), F0
+	FMOVQ 1360(RSP), F16
+	FMOVQ 1376(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l47:
+l40:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -1468,7 +1429,7 @@ l47:
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R22
 	CMN $1, R22
-	BNE l48
+	BNE l41
 	ADD $256, R4, R22
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
 	ADD $320, R4, R22
@@ -1488,8 +1449,8 @@ l47:
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
 	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l51
-l48:
+	B l44
+l41:
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $64, R8, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
@@ -1594,8 +1555,8 @@ l48:
 	FMOVS F0, R23
 	ORR R23<<60, R22, R22
 	ORR R23<<62, R22, R22
-	B l50
-l49:
+	B l43
+l42:
 	RBIT R22, R23
 	CLZ R23, R23
 	FMOVS (R8)(R23<<2), F0
@@ -1603,9 +1564,9 @@ l49:
 	FMOVS F0, 256(R23)
 	SUB $1, R22, R23
 	AND R23, R22, R22
-l50:
-	CBNZ R22, l49
-l51:
+l43:
+	CBNZ R22, l42
+l44:
 	// kernels.go:30
 	ADD $32, R1, R22
 	// kernels.go:31
@@ -1646,11 +1607,11 @@ l51:
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
 	// kernels.go:31
-	CMP R3, R22
-	BHS l312
-	CMP R3, R23
-	BHS l312
-l52:
+	CMP R2, R22
+	BHS l289
+	CMP R2, R23
+	BHS l289
+l45:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -1661,8 +1622,8 @@ l52:
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
 	FMOVD F2, R22
 	CMN $1, R22
-	BNE l53
-	ADD R1<<4, R7, R22
+	BNE l46
+	ADD R1<<4, R3, R22
 	FMOVS 512(R22), F28
 	FMOVS 528(R22), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
@@ -1691,13 +1652,13 @@ l52:
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
 	FMOVS 752(R22), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l56
-l53:
+	B l49
+l46:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 1648(RSP)
 	FMOVQ F2, 1664(RSP)
 	FMOVQ F2, 1680(RSP)
 	FMOVQ F2, 1696(RSP)
-	FMOVQ F2, 1712(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
@@ -1731,31 +1692,31 @@ l53:
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $1664(RSP), R24
-	B l55
-l54:
+	ADD R1<<4, R3, R23
+	MOVD $1648(RSP), R24
+	B l48
+l47:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 512(R26), F4
 	FMOVS F4, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l55:
-	CBNZ R22, l54
-	FMOVQ 1664(RSP), F28
-	FMOVQ 1680(RSP), F8
-	FMOVQ 1696(RSP), F4
-	FMOVQ 1712(RSP), F6
+l48:
+	CBNZ R22, l47
+	FMOVQ 1648(RSP), F28
+	FMOVQ 1664(RSP), F8
+	FMOVQ 1680(RSP), F4
+	FMOVQ 1696(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l56:
+l49:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
 	FMOVD F8, R22
 	CMN $1, R22
-	BNE l57
-	ADD R1<<4, R7, R22
+	BNE l50
+	ADD R1<<4, R3, R22
 	FMOVS 516(R22), F29
 	FMOVS 532(R22), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
@@ -1784,13 +1745,13 @@ l56:
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
 	FMOVS 756(R22), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l60
-l57:
+	B l53
+l50:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 1712(RSP)
 	FMOVQ F8, 1728(RSP)
 	FMOVQ F8, 1744(RSP)
 	FMOVQ F8, 1760(RSP)
-	FMOVQ F8, 1776(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
@@ -1824,31 +1785,31 @@ l57:
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVS F10, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $1728(RSP), R24
-	B l59
-l58:
+	ADD R1<<4, R3, R23
+	MOVD $1712(RSP), R24
+	B l52
+l51:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 516(R26), F10
 	FMOVS F10, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l59:
-	CBNZ R22, l58
-	FMOVQ 1728(RSP), F29
-	FMOVQ 1744(RSP), F14
-	FMOVQ 1760(RSP), F10
-	FMOVQ 1776(RSP), F12
+l52:
+	CBNZ R22, l51
+	FMOVQ 1712(RSP), F29
+	FMOVQ 1728(RSP), F14
+	FMOVQ 1744(RSP), F10
+	FMOVQ 1760(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l60:
+l53:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
 	FMOVD F14, R22
 	CMN $1, R22
-	BNE l61
-	ADD R1<<4, R7, R22
+	BNE l54
+	ADD R1<<4, R3, R22
 	FMOVS 520(R22), F30
 	FMOVS 536(R22), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
@@ -1877,13 +1838,13 @@ l60:
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
 	FMOVS 760(R22), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l64
-l61:
+	B l57
+l54:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 1776(RSP)
 	FMOVQ F14, 1792(RSP)
 	FMOVQ F14, 1808(RSP)
 	FMOVQ F14, 1824(RSP)
-	FMOVQ F14, 1840(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
@@ -1917,31 +1878,31 @@ l61:
 	WORD $0x4eb1bb39 // addv s25, v25.4s
 	FMOVS F25, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $1792(RSP), R24
-	B l63
-l62:
+	ADD R1<<4, R3, R23
+	MOVD $1776(RSP), R24
+	B l56
+l55:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 520(R26), F25
 	FMOVS F25, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l63:
-	CBNZ R22, l62
-	FMOVQ 1792(RSP), F30
-	FMOVQ 1808(RSP), F31
-	FMOVQ 1824(RSP), F25
-	FMOVQ 1840(RSP), F26
+l56:
+	CBNZ R22, l55
+	FMOVQ 1776(RSP), F30
+	FMOVQ 1792(RSP), F31
+	FMOVQ 1808(RSP), F25
+	FMOVQ 1824(RSP), F26
 	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l64:
+l57:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
 	FMOVD F0, R22
 	CMN $1, R22
-	BNE l65
-	ADD R1<<4, R7, R22
+	BNE l58
+	ADD R1<<4, R3, R22
 	FMOVS 524(R22), F31
 	FMOVS 540(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
@@ -1970,13 +1931,13 @@ l64:
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
 	FMOVS 764(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l68
-l65:
+	B l61
+l58:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 1840(RSP)
 	FMOVQ F0, 1856(RSP)
 	FMOVQ F0, 1872(RSP)
 	FMOVQ F0, 1888(RSP)
-	FMOVQ F0, 1904(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
@@ -2010,27 +1971,27 @@ l65:
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	FMOVS F31, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $1856(RSP), R24
-	B l67
-l66:
+	ADD R1<<4, R3, R23
+	MOVD $1840(RSP), R24
+	B l60
+l59:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 524(R26), F31
 	FMOVS F31, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l67:
-	CBNZ R22, l66
-	FMOVQ 1856(RSP), F31
-	FMOVQ 1872(RSP), F0
-	FMOVQ 1888(RSP), F16
-	FMOVQ 1904(RSP), F15
+l60:
+	CBNZ R22, l59
+	FMOVQ 1840(RSP), F31
+	FMOVQ 1856(RSP), F0
+	FMOVQ 1872(RSP), F16
+	FMOVQ 1888(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l68:
+l61:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -2086,7 +2047,7 @@ l68:
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R22
 	CMN $1, R22
-	BNE l69
+	BNE l62
 	ADD $512, R4, R22
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
 	ADD $576, R4, R22
@@ -2106,8 +2067,8 @@ l68:
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
 	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l72
-l69:
+	B l65
+l62:
 	WORD $0x4c00093c // st4 {v28.4s-v31.4s}, [x9]
 	ADD $64, R9, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
@@ -2212,8 +2173,8 @@ l69:
 	FMOVS F0, R23
 	ORR R23<<60, R22, R22
 	ORR R23<<62, R22, R22
-	B l71
-l70:
+	B l64
+l63:
 	RBIT R22, R23
 	CLZ R23, R23
 	FMOVS (R9)(R23<<2), F0
@@ -2221,9 +2182,9 @@ l70:
 	FMOVS F0, 512(R23)
 	SUB $1, R22, R23
 	AND R23, R22, R22
-l71:
-	CBNZ R22, l70
-l72:
+l64:
+	CBNZ R22, l63
+l65:
 	// kernels.go:30
 	ADD $48, R1, R22
 	// kernels.go:31
@@ -2264,11 +2225,11 @@ l72:
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
 	// kernels.go:31
-	CMP R3, R22
-	BHS l313
-	CMP R3, R23
-	BHS l313
-l73:
+	CMP R2, R22
+	BHS l290
+	CMP R2, R23
+	BHS l290
+l66:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -2279,8 +2240,8 @@ l73:
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
 	FMOVD F2, R22
 	CMN $1, R22
-	BNE l74
-	ADD R1<<4, R7, R22
+	BNE l67
+	ADD R1<<4, R3, R22
 	FMOVS 768(R22), F28
 	FMOVS 784(R22), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
@@ -2309,13 +2270,13 @@ l73:
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
 	FMOVS 1008(R22), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l77
-l74:
+	B l70
+l67:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 2160(RSP)
 	FMOVQ F2, 2176(RSP)
 	FMOVQ F2, 2192(RSP)
 	FMOVQ F2, 2208(RSP)
-	FMOVQ F2, 2224(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
@@ -2349,31 +2310,31 @@ l74:
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $2176(RSP), R24
-	B l76
-l75:
+	ADD R1<<4, R3, R23
+	MOVD $2160(RSP), R24
+	B l69
+l68:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 768(R26), F4
 	FMOVS F4, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l76:
-	CBNZ R22, l75
-	FMOVQ 2176(RSP), F28
-	FMOVQ 2192(RSP), F8
-	FMOVQ 2208(RSP), F4
-	FMOVQ 2224(RSP), F6
+l69:
+	CBNZ R22, l68
+	FMOVQ 2160(RSP), F28
+	FMOVQ 2176(RSP), F8
+	FMOVQ 2192(RSP), F4
+	FMOVQ 2208(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l77:
+l70:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
 	FMOVD F8, R22
 	CMN $1, R22
-	BNE l78
-	ADD R1<<4, R7, R22
+	BNE l71
+	ADD R1<<4, R3, R22
 	FMOVS 772(R22), F29
 	FMOVS 788(R22), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
@@ -2402,13 +2363,13 @@ l77:
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
 	FMOVS 1012(R22), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l81
-l78:
+	B l74
+l71:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 2224(RSP)
 	FMOVQ F8, 2240(RSP)
 	FMOVQ F8, 2256(RSP)
 	FMOVQ F8, 2272(RSP)
-	FMOVQ F8, 2288(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
@@ -2442,31 +2403,31 @@ l78:
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVS F10, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $2240(RSP), R24
-	B l80
-l79:
+	ADD R1<<4, R3, R23
+	MOVD $2224(RSP), R24
+	B l73
+l72:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 772(R26), F10
 	FMOVS F10, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l80:
-	CBNZ R22, l79
-	FMOVQ 2240(RSP), F29
-	FMOVQ 2256(RSP), F14
-	FMOVQ 2272(RSP), F10
-	FMOVQ 2288(RSP), F12
+l73:
+	CBNZ R22, l72
+	FMOVQ 2224(RSP), F29
+	FMOVQ 2240(RSP), F14
+	FMOVQ 2256(RSP), F10
+	FMOVQ 2272(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l81:
+l74:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
 	FMOVD F14, R22
 	CMN $1, R22
-	BNE l82
-	ADD R1<<4, R7, R22
+	BNE l75
+	ADD R1<<4, R3, R22
 	FMOVS 776(R22), F30
 	FMOVS 792(R22), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
@@ -2495,13 +2456,13 @@ l81:
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
 	FMOVS 1016(R22), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l85
-l82:
+	B l78
+l75:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 2288(RSP)
 	FMOVQ F14, 2304(RSP)
 	FMOVQ F14, 2320(RSP)
 	FMOVQ F14, 2336(RSP)
-	FMOVQ F14, 2352(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
@@ -2535,31 +2496,31 @@ l82:
 	WORD $0x4eb1bb39 // addv s25, v25.4s
 	FMOVS F25, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $2304(RSP), R24
-	B l84
-l83:
+	ADD R1<<4, R3, R23
+	MOVD $2288(RSP), R24
+	B l77
+l76:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 776(R26), F25
 	FMOVS F25, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l84:
-	CBNZ R22, l83
-	FMOVQ 2304(RSP), F30
-	FMOVQ 2320(RSP), F31
-	FMOVQ 2336(RSP), F25
-	FMOVQ 2352(RSP), F26
+l77:
+	CBNZ R22, l76
+	FMOVQ 2288(RSP), F30
+	FMOVQ 2304(RSP), F31
+	FMOVQ 2320(RSP), F25
+	FMOVQ 2336(RSP), F26
 	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l85:
+l78:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
 	FMOVD F0, R22
 	CMN $1, R22
-	BNE l86
-	ADD R1<<4, R7, R22
+	BNE l79
+	ADD R1<<4, R3, R22
 	FMOVS 780(R22), F31
 	FMOVS 796(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
@@ -2588,13 +2549,13 @@ l85:
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
 	FMOVS 1020(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l89
-l86:
+	B l82
+l79:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 2352(RSP)
 	FMOVQ F0, 2368(RSP)
 	FMOVQ F0, 2384(RSP)
 	FMOVQ F0, 2400(RSP)
-	FMOVQ F0, 2416(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
@@ -2628,27 +2589,27 @@ l86:
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	FMOVS F31, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $2368(RSP), R24
-	B l88
-l87:
+	ADD R1<<4, R3, R23
+	MOVD $2352(RSP), R24
+	B l81
+l80:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 780(R26), F31
 	FMOVS F31, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l88:
-	CBNZ R22, l87
-	FMOVQ 2368(RSP), F31
-	FMOVQ 2384(RSP), F0
-	FMOVQ 2400(RSP), F16
-	FMOVQ 2416(RSP), F15
+l81:
+	CBNZ R22, l80
+	FMOVQ 2352(RSP), F31
+	FMOVQ 2368(RSP), F0
+	FMOVQ 2384(RSP), F16
+	FMOVQ 2400(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l89:
+l82:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -2704,7 +2665,7 @@ l89:
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R22
 	CMN $1, R22
-	BNE l90
+	BNE l83
 	ADD $768, R4, R22
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
 	ADD $832, R4, R22
@@ -2724,8 +2685,8 @@ l89:
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
 	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l93
-l90:
+	B l86
+l83:
 	WORD $0x4c00095c // st4 {v28.4s-v31.4s}, [x10]
 	ADD $64, R10, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
@@ -2830,8 +2791,8 @@ l90:
 	FMOVS F0, R23
 	ORR R23<<60, R22, R22
 	ORR R23<<62, R22, R22
-	B l92
-l91:
+	B l85
+l84:
 	RBIT R22, R23
 	CLZ R23, R23
 	FMOVS (R10)(R23<<2), F0
@@ -2839,9 +2800,9 @@ l91:
 	FMOVS F0, 768(R23)
 	SUB $1, R22, R23
 	AND R23, R22, R22
-l92:
-	CBNZ R22, l91
-l93:
+l85:
+	CBNZ R22, l84
+l86:
 	// kernels.go:30
 	ADD $64, R1, R22
 	// kernels.go:31
@@ -2882,11 +2843,11 @@ l93:
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
 	// kernels.go:31
-	CMP R3, R22
-	BHS l314
-	CMP R3, R23
-	BHS l314
-l94:
+	CMP R2, R22
+	BHS l291
+	CMP R2, R23
+	BHS l291
+l87:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -2897,8 +2858,8 @@ l94:
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
 	FMOVD F2, R22
 	CMN $1, R22
-	BNE l95
-	ADD R1<<4, R7, R22
+	BNE l88
+	ADD R1<<4, R3, R22
 	FMOVS 1024(R22), F28
 	FMOVS 1040(R22), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
@@ -2927,13 +2888,13 @@ l94:
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
 	FMOVS 1264(R22), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l98
-l95:
+	B l91
+l88:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 2672(RSP)
 	FMOVQ F2, 2688(RSP)
 	FMOVQ F2, 2704(RSP)
 	FMOVQ F2, 2720(RSP)
-	FMOVQ F2, 2736(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
@@ -2967,31 +2928,31 @@ l95:
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $2688(RSP), R24
-	B l97
-l96:
+	ADD R1<<4, R3, R23
+	MOVD $2672(RSP), R24
+	B l90
+l89:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1024(R26), F4
 	FMOVS F4, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l97:
-	CBNZ R22, l96
-	FMOVQ 2688(RSP), F28
-	FMOVQ 2704(RSP), F8
-	FMOVQ 2720(RSP), F4
-	FMOVQ 2736(RSP), F6
+l90:
+	CBNZ R22, l89
+	FMOVQ 2672(RSP), F28
+	FMOVQ 2688(RSP), F8
+	FMOVQ 2704(RSP), F4
+	FMOVQ 2720(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l98:
+l91:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
 	FMOVD F8, R22
 	CMN $1, R22
-	BNE l99
-	ADD R1<<4, R7, R22
+	BNE l92
+	ADD R1<<4, R3, R22
 	FMOVS 1028(R22), F29
 	FMOVS 1044(R22), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
@@ -3020,13 +2981,13 @@ l98:
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
 	FMOVS 1268(R22), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l102
-l99:
+	B l95
+l92:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 2736(RSP)
 	FMOVQ F8, 2752(RSP)
 	FMOVQ F8, 2768(RSP)
 	FMOVQ F8, 2784(RSP)
-	FMOVQ F8, 2800(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
@@ -3060,31 +3021,31 @@ l99:
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVS F10, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $2752(RSP), R24
-	B l101
-l100:
+	ADD R1<<4, R3, R23
+	MOVD $2736(RSP), R24
+	B l94
+l93:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1028(R26), F10
 	FMOVS F10, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l101:
-	CBNZ R22, l100
-	FMOVQ 2752(RSP), F29
-	FMOVQ 2768(RSP), F14
-	FMOVQ 2784(RSP), F10
-	FMOVQ 2800(RSP), F12
+l94:
+	CBNZ R22, l93
+	FMOVQ 2736(RSP), F29
+	FMOVQ 2752(RSP), F14
+	FMOVQ 2768(RSP), F10
+	FMOVQ 2784(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l102:
+l95:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
 	FMOVD F14, R22
 	CMN $1, R22
-	BNE l103
-	ADD R1<<4, R7, R22
+	BNE l96
+	ADD R1<<4, R3, R22
 	FMOVS 1032(R22), F30
 	FMOVS 1048(R22), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
@@ -3113,13 +3074,13 @@ l102:
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
 	FMOVS 1272(R22), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l106
-l103:
+	B l99
+l96:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 2800(RSP)
 	FMOVQ F14, 2816(RSP)
 	FMOVQ F14, 2832(RSP)
 	FMOVQ F14, 2848(RSP)
-	FMOVQ F14, 2864(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
@@ -3153,31 +3114,31 @@ l103:
 	WORD $0x4eb1bb39 // addv s25, v25.4s
 	FMOVS F25, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $2816(RSP), R24
-	B l105
-l104:
+	ADD R1<<4, R3, R23
+	MOVD $2800(RSP), R24
+	B l98
+l97:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1032(R26), F25
 	FMOVS F25, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l105:
-	CBNZ R22, l104
-	FMOVQ 2816(RSP), F30
-	FMOVQ 2832(RSP), F31
-	FMOVQ 2848(RSP), F25
-	FMOVQ 2864(RSP), F26
+l98:
+	CBNZ R22, l97
+	FMOVQ 2800(RSP), F30
+	FMOVQ 2816(RSP), F31
+	FMOVQ 2832(RSP), F25
+	FMOVQ 2848(RSP), F26
 	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l106:
+l99:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
 	FMOVD F0, R22
 	CMN $1, R22
-	BNE l107
-	ADD R1<<4, R7, R22
+	BNE l100
+	ADD R1<<4, R3, R22
 	FMOVS 1036(R22), F31
 	FMOVS 1052(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
@@ -3206,13 +3167,13 @@ l106:
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
 	FMOVS 1276(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l110
-l107:
+	B l103
+l100:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 2864(RSP)
 	FMOVQ F0, 2880(RSP)
 	FMOVQ F0, 2896(RSP)
 	FMOVQ F0, 2912(RSP)
-	FMOVQ F0, 2928(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
@@ -3246,27 +3207,27 @@ l107:
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	FMOVS F31, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $2880(RSP), R24
-	B l109
-l108:
+	ADD R1<<4, R3, R23
+	MOVD $2864(RSP), R24
+	B l102
+l101:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1036(R26), F31
 	FMOVS F31, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l109:
-	CBNZ R22, l108
-	FMOVQ 2880(RSP), F31
-	FMOVQ 2896(RSP), F0
-	FMOVQ 2912(RSP), F16
-	FMOVQ 2928(RSP), F15
+l102:
+	CBNZ R22, l101
+	FMOVQ 2864(RSP), F31
+	FMOVQ 2880(RSP), F0
+	FMOVQ 2896(RSP), F16
+	FMOVQ 2912(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l110:
+l103:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -3322,7 +3283,7 @@ l110:
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R22
 	CMN $1, R22
-	BNE l111
+	BNE l104
 	ADD $1024, R4, R22
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
 	ADD $1088, R4, R22
@@ -3342,8 +3303,8 @@ l110:
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
 	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l114
-l111:
+	B l107
+l104:
 	WORD $0x4c00097c // st4 {v28.4s-v31.4s}, [x11]
 	ADD $64, R11, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
@@ -3448,8 +3409,8 @@ l111:
 	FMOVS F0, R23
 	ORR R23<<60, R22, R22
 	ORR R23<<62, R22, R22
-	B l113
-l112:
+	B l106
+l105:
 	RBIT R22, R23
 	CLZ R23, R23
 	FMOVS (R11)(R23<<2), F0
@@ -3457,9 +3418,9 @@ l112:
 	FMOVS F0, 1024(R23)
 	SUB $1, R22, R23
 	AND R23, R22, R22
-l113:
-	CBNZ R22, l112
-l114:
+l106:
+	CBNZ R22, l105
+l107:
 	// kernels.go:30
 	ADD $80, R1, R22
 	// kernels.go:31
@@ -3500,11 +3461,11 @@ l114:
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
 	// kernels.go:31
-	CMP R3, R22
-	BHS l315
-	CMP R3, R23
-	BHS l315
-l115:
+	CMP R2, R22
+	BHS l292
+	CMP R2, R23
+	BHS l292
+l108:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -3515,8 +3476,8 @@ l115:
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
 	FMOVD F2, R22
 	CMN $1, R22
-	BNE l116
-	ADD R1<<4, R7, R22
+	BNE l109
+	ADD R1<<4, R3, R22
 	FMOVS 1280(R22), F28
 	FMOVS 1296(R22), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
@@ -3545,13 +3506,13 @@ l115:
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
 	FMOVS 1520(R22), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l119
-l116:
+	B l112
+l109:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 3184(RSP)
 	FMOVQ F2, 3200(RSP)
 	FMOVQ F2, 3216(RSP)
 	FMOVQ F2, 3232(RSP)
-	FMOVQ F2, 3248(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
@@ -3585,31 +3546,31 @@ l116:
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $3200(RSP), R24
-	B l118
-l117:
+	ADD R1<<4, R3, R23
+	MOVD $3184(RSP), R24
+	B l111
+l110:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1280(R26), F4
 	FMOVS F4, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l118:
-	CBNZ R22, l117
-	FMOVQ 3200(RSP), F28
-	FMOVQ 3216(RSP), F8
-	FMOVQ 3232(RSP), F4
-	FMOVQ 3248(RSP), F6
+l111:
+	CBNZ R22, l110
+	FMOVQ 3184(RSP), F28
+	FMOVQ 3200(RSP), F8
+	FMOVQ 3216(RSP), F4
+	FMOVQ 3232(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l119:
+l112:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
 	FMOVD F8, R22
 	CMN $1, R22
-	BNE l120
-	ADD R1<<4, R7, R22
+	BNE l113
+	ADD R1<<4, R3, R22
 	FMOVS 1284(R22), F29
 	FMOVS 1300(R22), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
@@ -3638,13 +3599,13 @@ l119:
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
 	FMOVS 1524(R22), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l123
-l120:
+	B l116
+l113:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 3248(RSP)
 	FMOVQ F8, 3264(RSP)
 	FMOVQ F8, 3280(RSP)
 	FMOVQ F8, 3296(RSP)
-	FMOVQ F8, 3312(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
@@ -3678,31 +3639,31 @@ l120:
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVS F10, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $3264(RSP), R24
-	B l122
-l121:
+	ADD R1<<4, R3, R23
+	MOVD $3248(RSP), R24
+	B l115
+l114:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1284(R26), F10
 	FMOVS F10, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l122:
-	CBNZ R22, l121
-	FMOVQ 3264(RSP), F29
-	FMOVQ 3280(RSP), F14
-	FMOVQ 3296(RSP), F10
-	FMOVQ 3312(RSP), F12
+l115:
+	CBNZ R22, l114
+	FMOVQ 3248(RSP), F29
+	FMOVQ 3264(RSP), F14
+	FMOVQ 3280(RSP), F10
+	FMOVQ 3296(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l123:
+l116:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
 	FMOVD F14, R22
 	CMN $1, R22
-	BNE l124
-	ADD R1<<4, R7, R22
+	BNE l117
+	ADD R1<<4, R3, R22
 	FMOVS 1288(R22), F30
 	FMOVS 1304(R22), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
@@ -3731,13 +3692,13 @@ l123:
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
 	FMOVS 1528(R22), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l127
-l124:
+	B l120
+l117:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 3312(RSP)
 	FMOVQ F14, 3328(RSP)
 	FMOVQ F14, 3344(RSP)
 	FMOVQ F14, 3360(RSP)
-	FMOVQ F14, 3376(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
@@ -3771,31 +3732,31 @@ l124:
 	WORD $0x4eb1bb39 // addv s25, v25.4s
 	FMOVS F25, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $3328(RSP), R24
-	B l126
-l125:
+	ADD R1<<4, R3, R23
+	MOVD $3312(RSP), R24
+	B l119
+l118:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1288(R26), F25
 	FMOVS F25, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l126:
-	CBNZ R22, l125
-	FMOVQ 3328(RSP), F30
-	FMOVQ 3344(RSP), F31
-	FMOVQ 3360(RSP), F25
-	FMOVQ 3376(RSP), F26
+l119:
+	CBNZ R22, l118
+	FMOVQ 3312(RSP), F30
+	FMOVQ 3328(RSP), F31
+	FMOVQ 3344(RSP), F25
+	FMOVQ 3360(RSP), F26
 	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l127:
+l120:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
 	FMOVD F0, R22
 	CMN $1, R22
-	BNE l128
-	ADD R1<<4, R7, R22
+	BNE l121
+	ADD R1<<4, R3, R22
 	FMOVS 1292(R22), F31
 	FMOVS 1308(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
@@ -3824,13 +3785,13 @@ l127:
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
 	FMOVS 1532(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l131
-l128:
+	B l124
+l121:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 3376(RSP)
 	FMOVQ F0, 3392(RSP)
 	FMOVQ F0, 3408(RSP)
 	FMOVQ F0, 3424(RSP)
-	FMOVQ F0, 3440(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
@@ -3864,27 +3825,27 @@ l128:
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	FMOVS F31, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $3392(RSP), R24
-	B l130
-l129:
+	ADD R1<<4, R3, R23
+	MOVD $3376(RSP), R24
+	B l123
+l122:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1292(R26), F31
 	FMOVS F31, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l130:
-	CBNZ R22, l129
-	FMOVQ 3392(RSP), F31
-	FMOVQ 3408(RSP), F0
-	FMOVQ 3424(RSP), F16
-	FMOVQ 3440(RSP), F15
+l123:
+	CBNZ R22, l122
+	FMOVQ 3376(RSP), F31
+	FMOVQ 3392(RSP), F0
+	FMOVQ 3408(RSP), F16
+	FMOVQ 3424(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l131:
+l124:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -3940,7 +3901,7 @@ l131:
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R22
 	CMN $1, R22
-	BNE l132
+	BNE l125
 	ADD $1280, R4, R22
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
 	ADD $1344, R4, R22
@@ -3960,8 +3921,8 @@ l131:
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
 	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l135
-l132:
+	B l128
+l125:
 	WORD $0x4c00099c // st4 {v28.4s-v31.4s}, [x12]
 	ADD $64, R12, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
@@ -4066,8 +4027,8 @@ l132:
 	FMOVS F0, R23
 	ORR R23<<60, R22, R22
 	ORR R23<<62, R22, R22
-	B l134
-l133:
+	B l127
+l126:
 	RBIT R22, R23
 	CLZ R23, R23
 	FMOVS (R12)(R23<<2), F0
@@ -4075,9 +4036,9 @@ l133:
 	FMOVS F0, 1280(R23)
 	SUB $1, R22, R23
 	AND R23, R22, R22
-l134:
-	CBNZ R22, l133
-l135:
+l127:
+	CBNZ R22, l126
+l128:
 	// kernels.go:30
 	ADD $96, R1, R22
 	// kernels.go:31
@@ -4118,11 +4079,11 @@ l135:
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
 	// kernels.go:31
-	CMP R3, R22
-	BHS l316
-	CMP R3, R23
-	BHS l316
-l136:
+	CMP R2, R22
+	BHS l293
+	CMP R2, R23
+	BHS l293
+l129:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -4133,8 +4094,8 @@ l136:
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
 	FMOVD F2, R22
 	CMN $1, R22
-	BNE l137
-	ADD R1<<4, R7, R22
+	BNE l130
+	ADD R1<<4, R3, R22
 	FMOVS 1536(R22), F28
 	FMOVS 1552(R22), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
@@ -4163,13 +4124,13 @@ l136:
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
 	FMOVS 1776(R22), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l140
-l137:
+	B l133
+l130:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 3696(RSP)
 	FMOVQ F2, 3712(RSP)
 	FMOVQ F2, 3728(RSP)
 	FMOVQ F2, 3744(RSP)
-	FMOVQ F2, 3760(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
@@ -4203,31 +4164,31 @@ l137:
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $3712(RSP), R24
-	B l139
-l138:
+	ADD R1<<4, R3, R23
+	MOVD $3696(RSP), R24
+	B l132
+l131:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1536(R26), F4
 	FMOVS F4, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l139:
-	CBNZ R22, l138
-	FMOVQ 3712(RSP), F28
-	FMOVQ 3728(RSP), F8
-	FMOVQ 3744(RSP), F4
-	FMOVQ 3760(RSP), F6
+l132:
+	CBNZ R22, l131
+	FMOVQ 3696(RSP), F28
+	FMOVQ 3712(RSP), F8
+	FMOVQ 3728(RSP), F4
+	FMOVQ 3744(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l140:
+l133:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
 	FMOVD F8, R22
 	CMN $1, R22
-	BNE l141
-	ADD R1<<4, R7, R22
+	BNE l134
+	ADD R1<<4, R3, R22
 	FMOVS 1540(R22), F29
 	FMOVS 1556(R22), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
@@ -4256,13 +4217,13 @@ l140:
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
 	FMOVS 1780(R22), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l144
-l141:
+	B l137
+l134:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 3760(RSP)
 	FMOVQ F8, 3776(RSP)
 	FMOVQ F8, 3792(RSP)
 	FMOVQ F8, 3808(RSP)
-	FMOVQ F8, 3824(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
@@ -4296,31 +4257,31 @@ l141:
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVS F10, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $3776(RSP), R24
-	B l143
-l142:
+	ADD R1<<4, R3, R23
+	MOVD $3760(RSP), R24
+	B l136
+l135:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1540(R26), F10
 	FMOVS F10, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l143:
-	CBNZ R22, l142
-	FMOVQ 3776(RSP), F29
-	FMOVQ 3792(RSP), F14
-	FMOVQ 3808(RSP), F10
-	FMOVQ 3824(RSP), F12
+l136:
+	CBNZ R22, l135
+	FMOVQ 3760(RSP), F29
+	FMOVQ 3776(RSP), F14
+	FMOVQ 3792(RSP), F10
+	FMOVQ 3808(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l144:
+l137:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
 	FMOVD F14, R22
 	CMN $1, R22
-	BNE l145
-	ADD R1<<4, R7, R22
+	BNE l138
+	ADD R1<<4, R3, R22
 	FMOVS 1544(R22), F30
 	FMOVS 1560(R22), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
@@ -4349,13 +4310,13 @@ l144:
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
 	FMOVS 1784(R22), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l148
-l145:
+	B l141
+l138:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 3824(RSP)
 	FMOVQ F14, 3840(RSP)
 	FMOVQ F14, 3856(RSP)
 	FMOVQ F14, 3872(RSP)
-	FMOVQ F14, 3888(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
@@ -4389,31 +4350,31 @@ l145:
 	WORD $0x4eb1bb39 // addv s25, v25.4s
 	FMOVS F25, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $3840(RSP), R24
-	B l147
-l146:
+	ADD R1<<4, R3, R23
+	MOVD $3824(RSP), R24
+	B l140
+l139:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1544(R26), F25
 	FMOVS F25, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l147:
-	CBNZ R22, l146
-	FMOVQ 3840(RSP), F30
-	FMOVQ 3856(RSP), F31
-	FMOVQ 3872(RSP), F25
-	FMOVQ 3888(RSP), F26
+l140:
+	CBNZ R22, l139
+	FMOVQ 3824(RSP), F30
+	FMOVQ 3840(RSP), F31
+	FMOVQ 3856(RSP), F25
+	FMOVQ 3872(RSP), F26
 	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l148:
+l141:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
 	FMOVD F0, R22
 	CMN $1, R22
-	BNE l149
-	ADD R1<<4, R7, R22
+	BNE l142
+	ADD R1<<4, R3, R22
 	FMOVS 1548(R22), F31
 	FMOVS 1564(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
@@ -4442,13 +4403,13 @@ l148:
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
 	FMOVS 1788(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l152
-l149:
+	B l145
+l142:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 3888(RSP)
 	FMOVQ F0, 3904(RSP)
 	FMOVQ F0, 3920(RSP)
 	FMOVQ F0, 3936(RSP)
-	FMOVQ F0, 3952(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
@@ -4482,27 +4443,27 @@ l149:
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	FMOVS F31, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $3904(RSP), R24
-	B l151
-l150:
+	ADD R1<<4, R3, R23
+	MOVD $3888(RSP), R24
+	B l144
+l143:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1548(R26), F31
 	FMOVS F31, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l151:
-	CBNZ R22, l150
-	FMOVQ 3904(RSP), F31
-	FMOVQ 3920(RSP), F0
-	FMOVQ 3936(RSP), F16
-	FMOVQ 3952(RSP), F15
+l144:
+	CBNZ R22, l143
+	FMOVQ 3888(RSP), F31
+	FMOVQ 3904(RSP), F0
+	FMOVQ 3920(RSP), F16
+	FMOVQ 3936(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l152:
+l145:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -4558,7 +4519,7 @@ l152:
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R22
 	CMN $1, R22
-	BNE l153
+	BNE l146
 	ADD $1536, R4, R22
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
 	ADD $1600, R4, R22
@@ -4578,8 +4539,8 @@ l152:
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
 	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l156
-l153:
+	B l149
+l146:
 	WORD $0x4c0009bc // st4 {v28.4s-v31.4s}, [x13]
 	ADD $64, R13, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
@@ -4684,8 +4645,8 @@ l153:
 	FMOVS F0, R23
 	ORR R23<<60, R22, R22
 	ORR R23<<62, R22, R22
-	B l155
-l154:
+	B l148
+l147:
 	RBIT R22, R23
 	CLZ R23, R23
 	FMOVS (R13)(R23<<2), F0
@@ -4693,9 +4654,9 @@ l154:
 	FMOVS F0, 1536(R23)
 	SUB $1, R22, R23
 	AND R23, R22, R22
-l155:
-	CBNZ R22, l154
-l156:
+l148:
+	CBNZ R22, l147
+l149:
 	// kernels.go:30
 	ADD $112, R1, R22
 	// kernels.go:31
@@ -4736,11 +4697,11 @@ l156:
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
 	// kernels.go:31
-	CMP R3, R22
-	BHS l317
-	CMP R3, R23
-	BHS l317
-l157:
+	CMP R2, R22
+	BHS l294
+	CMP R2, R23
+	BHS l294
+l150:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -4751,8 +4712,8 @@ l157:
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
 	FMOVD F2, R22
 	CMN $1, R22
-	BNE l158
-	ADD R1<<4, R7, R22
+	BNE l151
+	ADD R1<<4, R3, R22
 	FMOVS 1792(R22), F28
 	FMOVS 1808(R22), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
@@ -4781,13 +4742,13 @@ l157:
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
 	FMOVS 2032(R22), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l161
-l158:
+	B l154
+l151:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 4208(RSP)
 	FMOVQ F2, 4224(RSP)
 	FMOVQ F2, 4240(RSP)
 	FMOVQ F2, 4256(RSP)
-	FMOVQ F2, 4272(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
@@ -4821,31 +4782,31 @@ l158:
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $4224(RSP), R24
-	B l160
-l159:
+	ADD R1<<4, R3, R23
+	MOVD $4208(RSP), R24
+	B l153
+l152:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1792(R26), F4
 	FMOVS F4, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l160:
-	CBNZ R22, l159
-	FMOVQ 4224(RSP), F28
-	FMOVQ 4240(RSP), F8
-	FMOVQ 4256(RSP), F4
-	FMOVQ 4272(RSP), F6
+l153:
+	CBNZ R22, l152
+	FMOVQ 4208(RSP), F28
+	FMOVQ 4224(RSP), F8
+	FMOVQ 4240(RSP), F4
+	FMOVQ 4256(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l161:
+l154:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
 	FMOVD F8, R22
 	CMN $1, R22
-	BNE l162
-	ADD R1<<4, R7, R22
+	BNE l155
+	ADD R1<<4, R3, R22
 	FMOVS 1796(R22), F29
 	FMOVS 1812(R22), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
@@ -4874,13 +4835,13 @@ l161:
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
 	FMOVS 2036(R22), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l165
-l162:
+	B l158
+l155:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 4272(RSP)
 	FMOVQ F8, 4288(RSP)
 	FMOVQ F8, 4304(RSP)
 	FMOVQ F8, 4320(RSP)
-	FMOVQ F8, 4336(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
@@ -4914,31 +4875,31 @@ l162:
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVS F10, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $4288(RSP), R24
-	B l164
-l163:
+	ADD R1<<4, R3, R23
+	MOVD $4272(RSP), R24
+	B l157
+l156:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1796(R26), F10
 	FMOVS F10, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l164:
-	CBNZ R22, l163
-	FMOVQ 4288(RSP), F29
-	FMOVQ 4304(RSP), F14
-	FMOVQ 4320(RSP), F10
-	FMOVQ 4336(RSP), F12
+l157:
+	CBNZ R22, l156
+	FMOVQ 4272(RSP), F29
+	FMOVQ 4288(RSP), F14
+	FMOVQ 4304(RSP), F10
+	FMOVQ 4320(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l165:
+l158:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
 	FMOVD F14, R22
 	CMN $1, R22
-	BNE l166
-	ADD R1<<4, R7, R22
+	BNE l159
+	ADD R1<<4, R3, R22
 	FMOVS 1800(R22), F30
 	FMOVS 1816(R22), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
@@ -4967,13 +4928,13 @@ l165:
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
 	FMOVS 2040(R22), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l169
-l166:
+	B l162
+l159:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 4336(RSP)
 	FMOVQ F14, 4352(RSP)
 	FMOVQ F14, 4368(RSP)
 	FMOVQ F14, 4384(RSP)
-	FMOVQ F14, 4400(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
@@ -5007,31 +4968,31 @@ l166:
 	WORD $0x4eb1bb39 // addv s25, v25.4s
 	FMOVS F25, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $4352(RSP), R24
-	B l168
-l167:
+	ADD R1<<4, R3, R23
+	MOVD $4336(RSP), R24
+	B l161
+l160:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1800(R26), F25
 	FMOVS F25, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l168:
-	CBNZ R22, l167
-	FMOVQ 4352(RSP), F30
-	FMOVQ 4368(RSP), F31
-	FMOVQ 4384(RSP), F25
-	FMOVQ 4400(RSP), F26
+l161:
+	CBNZ R22, l160
+	FMOVQ 4336(RSP), F30
+	FMOVQ 4352(RSP), F31
+	FMOVQ 4368(RSP), F25
+	FMOVQ 4384(RSP), F26
 	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l169:
+l162:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
 	FMOVD F0, R22
 	CMN $1, R22
-	BNE l170
-	ADD R1<<4, R7, R22
+	BNE l163
+	ADD R1<<4, R3, R22
 	FMOVS 1804(R22), F31
 	FMOVS 1820(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
@@ -5060,13 +5021,13 @@ l169:
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
 	FMOVS 2044(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l173
-l170:
+	B l166
+l163:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 4400(RSP)
 	FMOVQ F0, 4416(RSP)
 	FMOVQ F0, 4432(RSP)
 	FMOVQ F0, 4448(RSP)
-	FMOVQ F0, 4464(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
@@ -5100,27 +5061,27 @@ l170:
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	FMOVS F31, R23
 	ORR R23<<14, R22, R22
-	ADD R1<<4, R7, R23
-	MOVD $4416(RSP), R24
-	B l172
-l171:
+	ADD R1<<4, R3, R23
+	MOVD $4400(RSP), R24
+	B l165
+l164:
 	RBIT R22, R25
 	CLZ R25, R25
-	MOVW (R2)(R25<<2), R26
+	MOVW (R5)(R25<<2), R26
 	ADD R26<<4, R23, R26
 	FMOVS 1804(R26), F31
 	FMOVS F31, (R24)(R25<<2)
 	SUB $1, R22, R25
 	AND R25, R22, R22
-l172:
-	CBNZ R22, l171
-	FMOVQ 4416(RSP), F31
-	FMOVQ 4432(RSP), F0
-	FMOVQ 4448(RSP), F16
-	FMOVQ 4464(RSP), F15
+l165:
+	CBNZ R22, l164
+	FMOVQ 4400(RSP), F31
+	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F16
+	FMOVQ 4448(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l173:
+l166:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -5176,7 +5137,7 @@ l173:
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R22
 	CMN $1, R22
-	BNE l174
+	BNE l167
 	ADD $1792, R4, R22
 	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
 	ADD $1856, R4, R22
@@ -5196,8 +5157,8 @@ l173:
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
 	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l177
-l174:
+	B l170
+l167:
 	WORD $0x4c0009dc // st4 {v28.4s-v31.4s}, [x14]
 	ADD $64, R14, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
@@ -5302,8 +5263,8 @@ l174:
 	FMOVS F0, R23
 	ORR R23<<60, R22, R22
 	ORR R23<<62, R22, R22
-	B l176
-l175:
+	B l169
+l168:
 	RBIT R22, R23
 	CLZ R23, R23
 	FMOVS (R14)(R23<<2), F0
@@ -5311,17 +5272,18 @@ l175:
 	FMOVS F0, 1792(R23)
 	SUB $1, R22, R23
 	AND R23, R22, R22
-l176:
-	CBNZ R22, l175
-l177:
+l169:
+	CBNZ R22, l168
+l170:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
-	SUB R1, R3, R22
+	SUB R1, R2, R22
 	CMP $128, R22
-	CSEL LT, R22, R15, R22
+	MOVD $128, R23
+	CSEL LT, R22, R23, R22
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $0, R23
-l178:
+l171:
 	ADD R23<<2, R6, R24
 	FLDPQ 64(R24), (F1, F2)
 	FMOVQ 4224(R24), F3
@@ -5335,10 +5297,10 @@ l178:
 	FMOVQ 20864(R24), F11
 	FMOVQ 20880(R24), F12
 	CMP $0, R22
-	BLE l180
+	BLE l173
 	MOVD $0, R25
 	PCALIGN $16
-l179:
+l172:
 	// kernels.go:35: other := tile[j]
 	ADD R25<<4, R4, R26
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
@@ -5400,8 +5362,8 @@ resume1:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R25, R25
 	CMP R22, R25
-	BLT l179
-l180:
+	BLT l172
+l173:
 	FSTPQ (F1, F2), 64(R24)
 	FMOVQ F3, 4224(R24)
 	FMOVQ F4, 4240(R24)
@@ -5409,167 +5371,29 @@ l180:
 	FMOVQ F6, 8400(R24)
 	ADD $8, R23, R23
 	CMP $121, R23
-	BLT l178
-	SUB R23, R15, R24
-	CMP $4, R24
-	BLO l184
-	CMP $125, R23
-	BGE l184
-l181:
-	ADD R23<<2, R6, R24
-	FMOVQ 64(R24), F1
-	FMOVQ 4224(R24), F2
-	FMOVQ 8384(R24), F3
-	FMOVQ 12544(R24), F4
-	FMOVQ 16704(R24), F5
-	FMOVQ 20864(R24), F6
-	CMP $0, R22
-	BLE l183
-	MOVD $0, R25
-	PCALIGN $16
-l182:
-	// kernels.go:35: other := tile[j]
-	ADD R25<<4, R4, R26
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
-	WORD $0x4d40cb47 // ld1r {v7.4s}, [x26]
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	// kernels.go:35
-	FMOVS 4(R26), F8
-	// kernels.go:36
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	// kernels.go:35
-	FMOVS 8(R26), F9
-	// kernels.go:36
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
-	WORD $0x6ea1f94b // fsqrt v11.4s, v10.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	// kernels.go:35
-	FMOVS 12(R26), F11
-	// kernels.go:38
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x6e2afd6a // fdiv v10.4s, v11.4s, v10.4s
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e2add27 // fmul v7.4s, v9.4s, v10.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	SUBS $31, R0
+	BLT l171
+	// kernels.go:29: for first := 0; first < len(now); first += size {
+	SUBS $845, R0
 	BLT yield2
 resume2:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
-	ADD $1, R25, R25
-	CMP R22, R25
-	BLT l182
-l183:
-	FMOVQ F1, 64(R24)
-	FMOVQ F2, 4224(R24)
-	FMOVQ F3, 8384(R24)
-	ADD $4, R23, R23
-	CMP $125, R23
-	BLT l181
-l184:
-	CMP $128, R23
-	BGE l344
-	FMOVD c02732ced7cd1<>+0(SB), F1
-l185:
-	ADD R23<<2, R6, R24
-	FMOVS 64(R24), F2
-	FMOVS 4224(R24), F3
-	FMOVS 8384(R24), F4
-	FMOVS 12544(R24), F5
-	FMOVS 16704(R24), F6
-	FMOVS 20864(R24), F7
-	CMP $0, R22
-	BLE l187
-	MOVD $0, R25
-	PCALIGN $16
-l186:
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	SUBS $27, R0
-	BLT yield3
-resume3:
-	// kernels.go:35: other := tile[j]
-	ADD R25<<4, R4, R26
-	FMOVS (R26), F8
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
-	FSUBS F5, F8, F8
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
-	FMULS F8, F8, F9
-	// kernels.go:35
-	FMOVS 4(R26), F10
-	// kernels.go:36
-	FSUBS F6, F10, F10
-	// kernels.go:37
-	FMULS F10, F10, F11
-	FADDS F11, F9, F9
-	// kernels.go:35
-	FMOVS 8(R26), F11
-	// kernels.go:36
-	FSUBS F7, F11, F11
-	// kernels.go:37
-	FMULS F11, F11, F12
-	FADDS F12, F9, F9
-	FADDS F1, F9, F9
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
-	FSQRTS F9, F12
-	FMULS F12, F9, F9
-	// kernels.go:35
-	FMOVS 12(R26), F12
-	// kernels.go:38
-	FDIVS F9, F12, F9
-	// kernels.go:48
-	FMULS F9, F8, F8
-	FADDS F8, F2, F2
-	FMULS F9, F10, F8
-	FADDS F8, F3, F3
-	FMULS F9, F11, F8
-	FADDS F8, F4, F4
-	// kernels.go:34: for j := range min(size, len(now)-first) {
-	ADD $1, R25, R25
-	CMP R22, R25
-	BLT l186
-l187:
-	FMOVS F2, 64(R24)
-	FMOVS F3, 4224(R24)
-	FMOVS F4, 8384(R24)
-	ADD $1, R23, R23
-	CMP $128, R23
-	BLT l185
-l188:
-	// kernels.go:29: for first := 0; first < len(now); first += size {
-	SUBS $1139, R0
-	BLT yield4
-resume4:
 	ADD $128, R1, R1
-l189:
-	CMP R1, R3
-	BGT l9
+l174:
+	CMP R1, R2
+	BGT l2
 	MOVD 64(RSP), R0
 	MOVD p6+48(FP), R1
 	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMP R0, R1
-	BLS l318
+	BLS l295
 	MOVD p2+16(FP), R4
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMP R0, R4
-	BLS l319
+	BLS l296
 	MOVD $12, R0
-	MOVD p5+40(FP), R5
+	MOVD p5+40(FP), R7
 	MOVD 48(RSP), R8
 	// kernels.go:42
-	MADD R0, R5, R8, R9
+	MADD R0, R7, R8, R9
 	FMOVS p7+56(FP), F0
 	// kernels.go:48
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -5578,7 +5402,7 @@ l189:
 	ADD R8<<4, R10, R8
 	MOVD $0, R11
 	PCALIGN $16
-l190:
+l175:
 	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	ADD R11<<1, R11, R12
 	ADD R12<<2, R9, R12
@@ -5656,174 +5480,26 @@ l190:
 	// kernels.go:42
 	ADD $8, R11, R11
 	CMP $121, R11
-	BLT l190
-	SUB R11, R15, R12
-	CMP $4, R12
-	BLO l192
-	CMP $125, R11
-	BGE l192
-l191:
-	ADD R11<<1, R11, R12
-	ADD R12<<2, R9, R12
-	WORD $0x4c404982 // ld3 {v2.4s-v4.4s}, [x12]
-	ADD R11<<2, R6, R13
-	FMOVQ 64(R13), F5
-	// kernels.go:48
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x4e25d45d // fadd v29.4s, v2.4s, v5.4s
-	// kernels.go:42
-	FMOVQ 4224(R13), F2
-	// kernels.go:48
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d47e // fadd v30.4s, v3.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 8384(R13), F2
-	// kernels.go:48
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d49f // fadd v31.4s, v4.4s, v2.4s
-	WORD $0x6e21dfa2 // fmul v2.4s, v29.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 12544(R13), F3
-	// kernels.go:48
-	WORD $0x4e22d479 // fadd v25.4s, v3.4s, v2.4s
-	WORD $0x6e21dfc2 // fmul v2.4s, v30.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 16704(R13), F3
-	// kernels.go:48
-	WORD $0x4e22d47a // fadd v26.4s, v3.4s, v2.4s
-	WORD $0x6e21dfe2 // fmul v2.4s, v31.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 20864(R13), F3
-	// kernels.go:48
-	WORD $0x4e22d47b // fadd v27.4s, v3.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 25024(R13), F28
-	// kernels.go:44
-	WORD $0x4c00499d // st3 {v29.4s-v31.4s}, [x12]
-	ADD R11<<4, R8, R12
-	WORD $0x4c000999 // st4 {v25.4s-v28.4s}, [x12]
-	// kernels.go:42
-	ADD $4, R11, R11
-	CMP $125, R11
-	BLT l191
-l192:
-	CMP $128, R11
-	BGE l308
-	PCALIGN $16
-l193:
-	ADD R11<<1, R11, R12
-	ADD R11<<2, R6, R13
-	FMOVS 64(R13), F1
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	FMULS F0, F1, F1
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
-	ADD R12<<2, R9, R12
-	FMOVS (R12), F2
-	// kernels.go:48
-	FADDS F1, F2, F1
-	// kernels.go:42
-	FMOVS 4224(R13), F2
-	// kernels.go:48
-	FMULS F0, F2, F2
-	// kernels.go:42
-	FMOVS 4(R12), F3
-	// kernels.go:48
-	FADDS F2, F3, F2
-	// kernels.go:42
-	FMOVS 8384(R13), F3
-	// kernels.go:48
-	FMULS F0, F3, F3
-	// kernels.go:42
-	FMOVS 8(R12), F4
-	// kernels.go:48
-	FADDS F3, F4, F3
-	FMULS F0, F1, F4
-	// kernels.go:42
-	FMOVS 12544(R13), F5
-	// kernels.go:48
-	FADDS F4, F5, F4
-	FMULS F0, F2, F5
-	// kernels.go:42
-	FMOVS 16704(R13), F6
-	// kernels.go:48
-	FADDS F5, F6, F5
-	FMULS F0, F3, F6
-	// kernels.go:42
-	FMOVS 20864(R13), F7
-	// kernels.go:48
-	FADDS F6, F7, F6
-	// kernels.go:42
-	FMOVS 25024(R13), F7
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
-	FMOVS F1, (R12)
-	FMOVS F2, 4(R12)
-	FMOVS F3, 8(R12)
-	ADD R11<<4, R8, R12
-	FMOVS F4, (R12)
-	FMOVS F5, 4(R12)
-	FMOVS F6, 8(R12)
-	FMOVS F7, 12(R12)
-	// kernels.go:42
-	ADD $1, R11, R11
-	CMP $128, R11
-	BLT l193
-	B l308
-l194:
+	BLT l175
+	B l285
+l176:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R7
 	PCALIGN $16
-l195:
+l177:
 	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
 	ADD R7, R4, R8
 	FSTPQ (F0, F0), (R8)
 	FSTPQ (F0, F0), 32(R8)
 	ADD $64, R7, R7
 	CMP $1985, R7
-	BLT l195
-	MOVD $2048, R8
-	SUB R7, R8, R9
-	CMP $16, R9
-	BLO l197
-	CMP $2033, R7
-	BGE l197
-l196:
-	WORD $0x3ca76880 // str q0, [x4,x7]
-	ADD $16, R7, R7
-	CMP $2033, R7
-	BLT l196
-l197:
-	SUB R7, R8, R9
-	CMP $1, R9
-	BLO l200
-	CMP $2048, R7
-	BGE l199
-	MOVD $2044, R9
-l198:
-	CMP $2044, R7
-	CSEL LT, R7, R9, R10
-	FMOVS F0, (R4)(R10)
-	ADD $4, R7, R7
-	CMP $2048, R7
-	BLT l198
-l199:
-	CMP $2048, R7
-	CSEL LT, R7, R8, R7
-l200:
-	CMP $2048, R7
-	BGE l202
-	PCALIGN $16
-l201:
-	MOVB ZR, (R4)(R7)
-	ADD $1, R7, R7
-	CMP $2048, R7
-	BLT l201
-l202:
+	BLT l177
 	// kernels.go:27: own := now[i]
 	SUB $1, R1, R7
 	ADD R7, R5, R7
 	MOVD p4+32(FP), R8
 	CMP R7, R8
-	BLS l320
+	BLS l297
 	CMP $4, R1
 	CSET HS, R9
 	CMP $16, R1
@@ -5832,87 +5508,90 @@ l202:
 	MOVD R11, 192(RSP)
 	MOVD p3+24(FP), R12
 	ADD R5<<4, R12, R13
-	CMP $4, R1
-	MOVD $1, R14
-	MOVD $4, R15
-	CSEL HS, R14, R15, R14
-	SUB R14, R1, R15
-	ADD $1, R15, R15
-	SUB $4, R1, R19
+	AND $3, R1, R14
+	CMP $0, R14
+	CSET NE, R14
+	ANDW R9, R14, R14
+	SUB $4, R1, R15
 	CMP $0, R3
-	BLE l346
+	BLE l323
 	MOVD $0, R12
 	MOVD $200000, R0
-l203:
-	MUL R2, R12, R20
+l178:
+	MUL R2, R12, R19
 	CMP $0, R2
-	BLE l214
-	MOVD $0, R21
-l204:
-	ADD R21, R20, R22
-	MUL R1, R22, R22
-	CBZ R9, l210
-	CBZ R10, l206
-	ADD R22<<2, R6, R23
+	BLE l190
+	MOVD $0, R20
+l179:
+	ADD R20, R19, R21
+	MUL R1, R21, R21
+	CBZ R9, l186
+	CBZ R10, l181
+	ADD R21<<2, R6, R22
 	CMP $0, R11
-	BLE l345
-	MOVD $0, R24
+	BLE l322
+	MOVD $0, R23
 	PCALIGN $16
-l205:
-	ADD R24<<4, R13, R25
-	WORD $0x4c400b21 // ld4 {v1.4s-v4.4s}, [x25]
-	ADD $64, R25, R26
-	WORD $0x4c400b45 // ld4 {v5.4s-v8.4s}, [x26]
-	ADD $128, R25, R26
-	WORD $0x4c400b49 // ld4 {v9.4s-v12.4s}, [x26]
-	ADD $192, R25, R25
-	WORD $0x4c400b2d // ld4 {v13.4s-v16.4s}, [x25]
-	ADD R24<<2, R23, R25
-	FSTPQ (F0, F0), 64(R25)
-	FSTPQ (F0, F0), 96(R25)
-	FMOVQ F0, 4224(R25)
-	FMOVQ F0, 4240(R25)
-	FMOVQ F0, 4256(R25)
-	FMOVQ F0, 4272(R25)
-	FMOVQ F0, 8384(R25)
-	FMOVQ F0, 8400(R25)
-	FMOVQ F0, 8416(R25)
-	FMOVQ F0, 8432(R25)
-	FMOVQ F1, 12544(R25)
-	FMOVQ F5, 12560(R25)
-	FMOVQ F9, 12576(R25)
-	FMOVQ F13, 12592(R25)
-	FMOVQ F2, 16704(R25)
-	FMOVQ F6, 16720(R25)
-	FMOVQ F10, 16736(R25)
-	FMOVQ F14, 16752(R25)
-	FMOVQ F3, 20864(R25)
-	FMOVQ F7, 20880(R25)
-	FMOVQ F11, 20896(R25)
-	FMOVQ F15, 20912(R25)
-	FMOVQ F4, 25024(R25)
-	FMOVQ F8, 25040(R25)
-	FMOVQ F12, 25056(R25)
-	FMOVQ F16, 25072(R25)
-	ADD $16, R24, R24
-	CMP R11, R24
-	BLT l205
-	B l207
-l206:
-	MOVD $0, R24
-l207:
-	SUB R24, R1, R23
-	CMP R23, R14
-	BHI l211
-	ADD R22<<2, R6, R23
-	CMP R15, R24
-	BGE l209
-l208:
-	CMP R19, R24
-	CSEL LT, R24, R19, R25
+l180:
+	ADD R23<<4, R13, R24
+	WORD $0x4c400b01 // ld4 {v1.4s-v4.4s}, [x24]
+	ADD $64, R24, R25
+	WORD $0x4c400b25 // ld4 {v5.4s-v8.4s}, [x25]
+	ADD $128, R24, R25
+	WORD $0x4c400b29 // ld4 {v9.4s-v12.4s}, [x25]
+	ADD $192, R24, R24
+	WORD $0x4c400b0d // ld4 {v13.4s-v16.4s}, [x24]
+	ADD R23<<2, R22, R24
+	FSTPQ (F0, F0), 64(R24)
+	FSTPQ (F0, F0), 96(R24)
+	FMOVQ F0, 4224(R24)
+	FMOVQ F0, 4240(R24)
+	FMOVQ F0, 4256(R24)
+	FMOVQ F0, 4272(R24)
+	FMOVQ F0, 8384(R24)
+	FMOVQ F0, 8400(R24)
+	FMOVQ F0, 8416(R24)
+	FMOVQ F0, 8432(R24)
+	FMOVQ F1, 12544(R24)
+	FMOVQ F5, 12560(R24)
+	FMOVQ F9, 12576(R24)
+	FMOVQ F13, 12592(R24)
+	FMOVQ F2, 16704(R24)
+	FMOVQ F6, 16720(R24)
+	FMOVQ F10, 16736(R24)
+	FMOVQ F14, 16752(R24)
+	FMOVQ F3, 20864(R24)
+	FMOVQ F7, 20880(R24)
+	FMOVQ F11, 20896(R24)
+	FMOVQ F15, 20912(R24)
+	FMOVQ F4, 25024(R24)
+	FMOVQ F8, 25040(R24)
+	FMOVQ F12, 25056(R24)
+	FMOVQ F16, 25072(R24)
+	ADD $16, R23, R23
+	CMP R11, R23
+	BLT l180
+	B l182
+l181:
+	MOVD $0, R23
+l182:
+	CBNZ R14, l298
+	MOVD $4, R22
+l183:
+	SUB R23, R1, R24
+	CMP R24, R22
+	BHI l187
+	SUB R22, R1, R22
+	ADD $1, R22, R22
+	ADD R21<<2, R6, R24
+	CMP R22, R23
+	BGE l185
+l184:
+	CMP R15, R23
+	CSEL LT, R23, R15, R25
 	ADD R25<<4, R13, R26
 	WORD $0x4c400b41 // ld4 {v1.4s-v4.4s}, [x26]
-	ADD R25<<2, R23, R25
+	ADD R25<<2, R24, R25
 	FMOVQ F0, 64(R25)
 	FMOVQ F0, 4224(R25)
 	FMOVQ F0, 8384(R25)
@@ -5920,124 +5599,120 @@ l208:
 	FMOVQ F2, 16704(R25)
 	FMOVQ F3, 20864(R25)
 	FMOVQ F4, 25024(R25)
-	ADD $4, R24, R24
-	CMP R15, R24
-	BLT l208
-l209:
-	CMP R1, R24
-	CSEL LT, R24, R1, R24
-	B l211
-l210:
-	MOVD $0, R24
-l211:
-	ADD R22<<2, R6, R22
-	CMP R1, R24
-	BGE l213
-	PCALIGN $16
-l212:
-	ADD R24<<4, R13, R23
-	FMOVS (R23), F1
-	FMOVS 4(R23), F2
-	FMOVS 8(R23), F3
-	FMOVS 12(R23), F4
-	ADD R24<<2, R22, R23
-	FMOVS F0, 64(R23)
-	FMOVS F0, 4224(R23)
-	FMOVS F0, 8384(R23)
-	FMOVS F1, 12544(R23)
-	FMOVS F2, 16704(R23)
-	FMOVS F3, 20864(R23)
-	FMOVS F4, 25024(R23)
-	ADD $1, R24, R24
-	CMP R1, R24
-	BLT l212
-l213:
-	SUBS $2217, R0
-	BLT yield5
-resume5:
-	ADD $1, R21, R21
-	CMP R2, R21
-	BLT l204
-l214:
+	ADD $4, R23, R23
+	CMP R22, R23
+	BLT l184
+l185:
+	CMP R1, R23
+	CSEL LT, R23, R1, R23
+	B l187
+l186:
+	MOVD $0, R23
+l187:
+	ADD R21<<2, R6, R21
+	CMP R1, R23
+	BGE l189
+l188:
+	ADD R23<<4, R13, R22
+	FMOVS (R22), F1
+	FMOVS 4(R22), F2
+	FMOVS 8(R22), F3
+	FMOVS 12(R22), F4
+	ADD R23<<2, R21, R22
+	FMOVS F0, 64(R22)
+	FMOVS F0, 4224(R22)
+	FMOVS F0, 8384(R22)
+	FMOVS F1, 12544(R22)
+	FMOVS F2, 16704(R22)
+	FMOVS F3, 20864(R22)
+	FMOVS F4, 25024(R22)
+	ADD $1, R23, R23
+	CMP R1, R23
+	BLT l188
+l189:
+	SUBS $765, R0
+	BLT yield3
+resume3:
+	ADD $1, R20, R20
+	CMP R2, R20
+	BLT l179
+l190:
 	ADD $1, R12, R12
 	CMP R3, R12
-	BLT l203
-l215:
+	BLT l178
+l191:
 	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	WORD $0x4e080d01 // dup v1.2d, x8
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	CMP $8, R1
 	CSET HS, R12
 	SUB $7, R1, R13
-	MOVD R13, 240(RSP)
-	SUB $3, R1, R20
+	SUB $3, R1, R19
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 56(RSP)
 	MOVD R7, 64(RSP)
 	MOVD R9, 176(RSP)
 	MOVD R10, 184(RSP)
-	MOVD R12, 232(RSP)
+	MOVD R12, 224(RSP)
+	MOVD R13, 232(RSP)
 	MOVD R14, 200(RSP)
 	MOVD R15, 208(RSP)
-	MOVD R19, 216(RSP)
-	MOVD R20, 248(RSP)
+	MOVD R19, 240(RSP)
 	FMOVQ F1, 80(RSP)
-	MOVD $c5d85718ec594<>+0(SB), R3
-	MOVD $4992(RSP), R5
-	MOVD p3+24(FP), R7
+	MOVD $4976(RSP), R3
+	MOVD $c5d85718ec594<>+0(SB), R5
+	MOVD p3+24(FP), R6
 	MOVD $0, R2
-	B l296
-l216:
+	B l273
+l192:
 	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	LSL $4, R2, R6
-	ADD R2<<4, R7, R9
+	LSL $4, R2, R7
+	ADD R2<<4, R6, R9
 	MOVD 40(RSP), R10
 	// kernels.go:30
 	CMP $0, R10
-	BLE l350
-	MOVD $4736(RSP), R12
+	BLE l327
 	MOVD $0, R10
-	B l218
-l217:
-	MOVD $c5d85718ec594<>+0(SB), R3
-	MOVD $4992(RSP), R5
-	MOVD $4736(RSP), R12
-l218:
-	MOVD R10, 256(RSP)
-	MOVD 32(RSP), R14
-	MUL R14, R10, R15
-	CMP $0, R14
-	BLE l349
-	MOVD R15, 264(RSP)
-	MOVD $4800(RSP), R15
-	MOVD $4864(RSP), R19
-	MOVD $0, R14
-	B l220
-l219:
-	MOVD $c5d85718ec594<>+0(SB), R3
-	MOVD $4992(RSP), R5
-	MOVD $4736(RSP), R12
-	MOVD $4800(RSP), R15
-	MOVD $4864(RSP), R19
-l220:
-	MOVD 264(RSP), R20
-	ADD R14, R20, R21
-	MUL R1, R21, R21
-	MOVD 176(RSP), R22
-	CBZ R22, l270
+	B l194
+l193:
+	MOVD $4976(RSP), R3
+	MOVD $c5d85718ec594<>+0(SB), R5
+l194:
+	MOVD R10, 248(RSP)
+	MOVD 32(RSP), R12
+	MUL R12, R10, R13
+	CMP $0, R12
+	BLE l326
+	MOVD R13, 256(RSP)
+	MOVD $4720(RSP), R13
+	MOVD $4784(RSP), R14
+	MOVD $0, R12
+	B l196
+l195:
+	MOVD $4976(RSP), R3
+	MOVD $c5d85718ec594<>+0(SB), R5
+	MOVD $4720(RSP), R13
+	MOVD $4784(RSP), R14
+l196:
+	MOVD 256(RSP), R15
+	ADD R12, R15, R19
+	MUL R1, R19, R19
+	MOVD 176(RSP), R20
+	CBZ R20, l247
 	MOVD 184(RSP), R10
-	CBZ R10, l244
+	CBZ R10, l220
 	CMP $0, R11
-	BLE l347
-	MOVD $4928(RSP), R22
-	MOVD $0, R20
-l221:
-	ADD R20, R2, R23
+	BLE l324
+	MOVD $4848(RSP), R20
+	MOVD $4912(RSP), R21
+	MOVD $0, R15
+l197:
+	ADD R15, R2, R22
 	// kernels.go:31
-	ADD $15, R23, R24
+	ADD $15, R22, R23
 	// kernels.go:30
-	WORD $0x4e080ee0 // dup v0.2d, x23
+	WORD $0x4e080ec0 // dup v0.2d, x22
 	MOVD $c9d34149fbd1f<>+0(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
@@ -6071,13 +5746,13 @@ l221:
 	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
 	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
 	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	ADD R20, R21, R25
+	ADD R15, R19, R24
 	// kernels.go:31
+	CMP R8, R22
+	BHS l299
 	CMP R8, R23
-	BHS l321
-	CMP R8, R24
-	BHS l321
-l222:
+	BHS l299
+l198:
 	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
 	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -6085,382 +5760,382 @@ l222:
 	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	ADD R20<<4, R6, R23
+	ADD R15<<4, R7, R22
 	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R24
-	CMN $1, R24
-	BNE l223
-	ADD R20<<4, R9, R24
-	FMOVS (R24), F28
-	FMOVS 16(R24), F2
+	FMOVD F2, R23
+	CMN $1, R23
+	BNE l199
+	ADD R15<<4, R9, R23
+	FMOVS (R23), F28
+	FMOVS 16(R23), F2
 	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 32(R24), F2
+	FMOVS 32(R23), F2
 	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 48(R24), F2
+	FMOVS 48(R23), F2
 	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 64(R24), F2
-	FMOVS 80(R24), F4
+	FMOVS 64(R23), F2
+	FMOVS 80(R23), F4
 	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 96(R24), F4
+	FMOVS 96(R23), F4
 	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 112(R24), F4
+	FMOVS 112(R23), F4
 	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 128(R24), F4
-	FMOVS 144(R24), F6
+	FMOVS 128(R23), F4
+	FMOVS 144(R23), F6
 	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 160(R24), F6
+	FMOVS 160(R23), F6
 	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 176(R24), F6
+	FMOVS 176(R23), F6
 	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 192(R24), F6
-	FMOVS 208(R24), F8
+	FMOVS 192(R23), F6
+	FMOVS 208(R23), F8
 	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 224(R24), F8
+	FMOVS 224(R23), F8
 	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 240(R24), F8
+	FMOVS 240(R23), F8
 	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l226
-l223:
+	B l202
+l199:
 	WORD $0x4f00e402 // movi v2.16b, #0x0
+	FMOVQ F2, 4720(RSP)
 	FMOVQ F2, 4736(RSP)
 	FMOVQ F2, 4752(RSP)
 	FMOVQ F2, 4768(RSP)
-	FMOVQ F2, 4784(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R24
+	FMOVS F4, R23
 	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<2, R24, R24
+	FMOVS F4, R25
+	ORR R25<<2, R23, R23
 	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<4, R24, R24
+	FMOVS F4, R25
+	ORR R25<<4, R23, R23
 	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<6, R24, R24
+	FMOVS F4, R25
+	ORR R25<<6, R23, R23
 	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<8, R24, R24
+	FMOVS F4, R25
+	ORR R25<<8, R23, R23
 	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<10, R24, R24
+	FMOVS F4, R25
+	ORR R25<<10, R23, R23
 	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<12, R24, R24
+	FMOVS F4, R25
+	ORR R25<<12, R23, R23
 	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<14, R24, R24
-	ADD R23, R7, R26
-	B l225
-l224:
-	RBIT R24, R13
-	CLZ R13, R13
-	MOVW (R3)(R13<<2), R10
-	ADD R10<<4, R26, R10
+	FMOVS F4, R25
+	ORR R25<<14, R23, R23
+	ADD R22, R6, R25
+	B l201
+l200:
+	RBIT R23, R26
+	CLZ R26, R26
+	MOVW (R5)(R26<<2), R10
+	ADD R10<<4, R25, R10
 	FMOVS (R10), F4
-	FMOVS F4, (R12)(R13<<2)
-	SUB $1, R24, R13
-	AND R13, R24, R24
-l225:
-	CBNZ R24, l224
-	FMOVQ 4736(RSP), F28
-	FMOVQ 4752(RSP), F8
-	FMOVQ 4768(RSP), F4
-	FMOVQ 4784(RSP), F6
+	FMOVS F4, (R13)(R26<<2)
+	SUB $1, R23, R26
+	AND R26, R23, R23
+l201:
+	CBNZ R23, l200
+	FMOVQ 4720(RSP), F28
+	FMOVQ 4736(RSP), F8
+	FMOVQ 4752(RSP), F4
+	FMOVQ 4768(RSP), F6
 	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l226:
+l202:
 	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R24
-	CMN $1, R24
-	BNE l227
-	ADD R20<<4, R9, R24
-	FMOVS 4(R24), F29
-	FMOVS 20(R24), F8
+	FMOVD F8, R23
+	CMN $1, R23
+	BNE l203
+	ADD R15<<4, R9, R23
+	FMOVS 4(R23), F29
+	FMOVS 20(R23), F8
 	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 36(R24), F8
+	FMOVS 36(R23), F8
 	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 52(R24), F8
+	FMOVS 52(R23), F8
 	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 68(R24), F8
-	FMOVS 84(R24), F10
+	FMOVS 68(R23), F8
+	FMOVS 84(R23), F10
 	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 100(R24), F10
+	FMOVS 100(R23), F10
 	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 116(R24), F10
+	FMOVS 116(R23), F10
 	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 132(R24), F10
-	FMOVS 148(R24), F12
+	FMOVS 132(R23), F10
+	FMOVS 148(R23), F12
 	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 164(R24), F12
+	FMOVS 164(R23), F12
 	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 180(R24), F12
+	FMOVS 180(R23), F12
 	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 196(R24), F12
-	FMOVS 212(R24), F14
+	FMOVS 196(R23), F12
+	FMOVS 212(R23), F14
 	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 228(R24), F14
+	FMOVS 228(R23), F14
 	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 244(R24), F14
+	FMOVS 244(R23), F14
 	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l230
-l227:
+	B l206
+l203:
 	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ F8, 4784(RSP)
 	FMOVQ F8, 4800(RSP)
 	FMOVQ F8, 4816(RSP)
 	FMOVQ F8, 4832(RSP)
-	FMOVQ F8, 4848(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R24
+	FMOVS F10, R23
 	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R26
-	ORR R26<<2, R24, R24
+	FMOVS F10, R25
+	ORR R25<<2, R23, R23
 	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R26
-	ORR R26<<4, R24, R24
+	FMOVS F10, R25
+	ORR R25<<4, R23, R23
 	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R26
-	ORR R26<<6, R24, R24
+	FMOVS F10, R25
+	ORR R25<<6, R23, R23
 	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R26
-	ORR R26<<8, R24, R24
+	FMOVS F10, R25
+	ORR R25<<8, R23, R23
 	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R26
-	ORR R26<<10, R24, R24
+	FMOVS F10, R25
+	ORR R25<<10, R23, R23
 	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R26
-	ORR R26<<12, R24, R24
+	FMOVS F10, R25
+	ORR R25<<12, R23, R23
 	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R26
-	ORR R26<<14, R24, R24
-	ADD R23, R7, R26
-	B l229
-l228:
-	RBIT R24, R13
-	CLZ R13, R13
-	MOVW (R3)(R13<<2), R10
-	ADD R10<<4, R26, R10
+	FMOVS F10, R25
+	ORR R25<<14, R23, R23
+	ADD R22, R6, R25
+	B l205
+l204:
+	RBIT R23, R26
+	CLZ R26, R26
+	MOVW (R5)(R26<<2), R10
+	ADD R10<<4, R25, R10
 	FMOVS 4(R10), F10
-	FMOVS F10, (R15)(R13<<2)
-	SUB $1, R24, R13
-	AND R13, R24, R24
-l229:
-	CBNZ R24, l228
-	FMOVQ 4800(RSP), F29
-	FMOVQ 4816(RSP), F14
-	FMOVQ 4832(RSP), F10
-	FMOVQ 4848(RSP), F12
+	FMOVS F10, (R14)(R26<<2)
+	SUB $1, R23, R26
+	AND R26, R23, R23
+l205:
+	CBNZ R23, l204
+	FMOVQ 4784(RSP), F29
+	FMOVQ 4800(RSP), F14
+	FMOVQ 4816(RSP), F10
+	FMOVQ 4832(RSP), F12
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l230:
+l206:
 	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R24
-	CMN $1, R24
-	BNE l231
-	ADD R20<<4, R9, R24
-	FMOVS 8(R24), F30
-	FMOVS 24(R24), F14
+	FMOVD F14, R23
+	CMN $1, R23
+	BNE l207
+	ADD R15<<4, R9, R23
+	FMOVS 8(R23), F30
+	FMOVS 24(R23), F14
 	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 40(R24), F14
+	FMOVS 40(R23), F14
 	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 56(R24), F14
+	FMOVS 56(R23), F14
 	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 72(R24), F14
-	FMOVS 88(R24), F25
+	FMOVS 72(R23), F14
+	FMOVS 88(R23), F25
 	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 104(R24), F25
+	FMOVS 104(R23), F25
 	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 120(R24), F25
+	FMOVS 120(R23), F25
 	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 136(R24), F25
-	FMOVS 152(R24), F26
+	FMOVS 136(R23), F25
+	FMOVS 152(R23), F26
 	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 168(R24), F26
+	FMOVS 168(R23), F26
 	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 184(R24), F26
+	FMOVS 184(R23), F26
 	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 200(R24), F26
-	FMOVS 216(R24), F27
+	FMOVS 200(R23), F26
+	FMOVS 216(R23), F27
 	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 232(R24), F27
+	FMOVS 232(R23), F27
 	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 248(R24), F27
+	FMOVS 248(R23), F27
 	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l234
-l231:
+	B l210
+l207:
 	WORD $0x4f00e40e // movi v14.16b, #0x0
+	FMOVQ F14, 4848(RSP)
 	FMOVQ F14, 4864(RSP)
 	FMOVQ F14, 4880(RSP)
 	FMOVQ F14, 4896(RSP)
-	FMOVQ F14, 4912(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
 	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R24
+	FMOVS F25, R23
 	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
 	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R26
-	ORR R26<<2, R24, R24
+	FMOVS F25, R25
+	ORR R25<<2, R23, R23
 	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
 	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R26
-	ORR R26<<4, R24, R24
+	FMOVS F25, R25
+	ORR R25<<4, R23, R23
 	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
 	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R26
-	ORR R26<<6, R24, R24
+	FMOVS F25, R25
+	ORR R25<<6, R23, R23
 	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
 	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R26
-	ORR R26<<8, R24, R24
+	FMOVS F25, R25
+	ORR R25<<8, R23, R23
 	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
 	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R26
-	ORR R26<<10, R24, R24
+	FMOVS F25, R25
+	ORR R25<<10, R23, R23
 	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
 	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R26
-	ORR R26<<12, R24, R24
+	FMOVS F25, R25
+	ORR R25<<12, R23, R23
 	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
 	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R26
-	ORR R26<<14, R24, R24
-	ADD R23, R7, R26
-	B l233
-l232:
-	RBIT R24, R13
-	CLZ R13, R13
-	MOVW (R3)(R13<<2), R10
-	ADD R10<<4, R26, R10
+	FMOVS F25, R25
+	ORR R25<<14, R23, R23
+	ADD R22, R6, R25
+	B l209
+l208:
+	RBIT R23, R26
+	CLZ R26, R26
+	MOVW (R5)(R26<<2), R10
+	ADD R10<<4, R25, R10
 	FMOVS 8(R10), F25
-	FMOVS F25, (R19)(R13<<2)
-	SUB $1, R24, R13
-	AND R13, R24, R24
-l233:
-	CBNZ R24, l232
-	FMOVQ 4864(RSP), F30
-	FMOVQ 4880(RSP), F31
-	FMOVQ 4896(RSP), F25
-	FMOVQ 4912(RSP), F26
+	FMOVS F25, (R20)(R26<<2)
+	SUB $1, R23, R26
+	AND R26, R23, R23
+l209:
+	CBNZ R23, l208
+	FMOVQ 4848(RSP), F30
+	FMOVQ 4864(RSP), F31
+	FMOVQ 4880(RSP), F25
+	FMOVQ 4896(RSP), F26
 	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l234:
+l210:
 	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R24
-	CMN $1, R24
-	BNE l235
-	ADD R20<<4, R9, R23
-	FMOVS 12(R23), F31
-	FMOVS 28(R23), F0
+	FMOVD F0, R23
+	CMN $1, R23
+	BNE l211
+	ADD R15<<4, R9, R22
+	FMOVS 12(R22), F31
+	FMOVS 28(R22), F0
 	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 44(R23), F0
+	FMOVS 44(R22), F0
 	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 60(R23), F0
+	FMOVS 60(R22), F0
 	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 76(R23), F0
-	FMOVS 92(R23), F27
+	FMOVS 76(R22), F0
+	FMOVS 92(R22), F27
 	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 108(R23), F27
+	FMOVS 108(R22), F27
 	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 124(R23), F27
+	FMOVS 124(R22), F27
 	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 140(R23), F27
-	FMOVS 156(R23), F16
+	FMOVS 140(R22), F27
+	FMOVS 156(R22), F16
 	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 172(R23), F16
+	FMOVS 172(R22), F16
 	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 188(R23), F16
+	FMOVS 188(R22), F16
 	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 204(R23), F16
-	FMOVS 220(R23), F15
+	FMOVS 204(R22), F16
+	FMOVS 220(R22), F15
 	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 236(R23), F15
+	FMOVS 236(R22), F15
 	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 252(R23), F15
+	FMOVS 252(R22), F15
 	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l238
-l235:
+	B l214
+l211:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ F0, 4912(RSP)
 	FMOVQ F0, 4928(RSP)
 	FMOVQ F0, 4944(RSP)
 	FMOVQ F0, 4960(RSP)
-	FMOVQ F0, 4976(RSP)
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R24
+	FMOVS F31, R23
 	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R26
-	ORR R26<<2, R24, R24
+	FMOVS F31, R25
+	ORR R25<<2, R23, R23
 	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R26
-	ORR R26<<4, R24, R24
+	FMOVS F31, R25
+	ORR R25<<4, R23, R23
 	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R26
-	ORR R26<<6, R24, R24
+	FMOVS F31, R25
+	ORR R25<<6, R23, R23
 	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R26
-	ORR R26<<8, R24, R24
+	FMOVS F31, R25
+	ORR R25<<8, R23, R23
 	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R26
-	ORR R26<<10, R24, R24
+	FMOVS F31, R25
+	ORR R25<<10, R23, R23
 	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R26
-	ORR R26<<12, R24, R24
+	FMOVS F31, R25
+	ORR R25<<12, R23, R23
 	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R26
-	ORR R26<<14, R24, R24
-	ADD R23, R7, R23
-	B l237
-l236:
-	RBIT R24, R26
-	CLZ R26, R26
-	MOVW (R3)(R26<<2), R13
-	ADD R13<<4, R23, R13
-	FMOVS 12(R13), F31
-	FMOVS F31, (R22)(R26<<2)
-	SUB $1, R24, R26
-	AND R26, R24, R24
-l237:
-	CBNZ R24, l236
-	FMOVQ 4928(RSP), F31
-	FMOVQ 4944(RSP), F0
-	FMOVQ 4960(RSP), F16
-	FMOVQ 4976(RSP), F15
+	FMOVS F31, R25
+	ORR R25<<14, R23, R23
+	ADD R22, R6, R22
+	B l213
+l212:
+	RBIT R23, R25
+	CLZ R25, R25
+	MOVW (R5)(R25<<2), R26
+	ADD R26<<4, R22, R26
+	FMOVS 12(R26), F31
+	FMOVS F31, (R21)(R25<<2)
+	SUB $1, R23, R25
+	AND R25, R23, R23
+l213:
+	CBNZ R23, l212
+	FMOVQ 4912(RSP), F31
+	FMOVQ 4928(RSP), F0
+	FMOVQ 4944(RSP), F16
+	FMOVQ 4960(RSP), F15
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
 	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l238:
-	ADD $15, R20, R23
-	CMP $128, R20
-	BHS l322
-	CMP $128, R23
-	BHS l322
-l239:
+l214:
+	ADD $15, R15, R22
+	CMP $128, R15
+	BHS l300
+	CMP $128, R22
+	BHS l300
+l215:
 	WORD $0x4e08062f // dup v15.2d, v17.d[0]
 	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
 	WORD $0x4e180631 // dup v17.2d, v17.d[1]
@@ -6514,170 +6189,174 @@ l239:
 	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R23
-	CMN $1, R23
-	BNE l240
-	ADD R20<<4, R4, R23
-	WORD $0x4c000afc // st4 {v28.4s-v31.4s}, [x23]
-	ADD $64, R23, R24
+	FMOVD F1, R22
+	CMN $1, R22
+	BNE l216
+	ADD R15<<4, R4, R22
+	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
+	ADD $64, R22, R23
 	WORD $0x4ea21c51 // mov v17.16b, v2.16b
 	WORD $0x4ea81d12 // mov v18.16b, v8.16b
 	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
 	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000b11 // st4 {v17.4s-v20.4s}, [x24]
-	ADD $128, R23, R24
+	WORD $0x4c000af1 // st4 {v17.4s-v20.4s}, [x23]
+	ADD $128, R22, R23
 	WORD $0x4ea41c91 // mov v17.16b, v4.16b
 	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
 	WORD $0x4eb91f33 // mov v19.16b, v25.16b
 	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000b11 // st4 {v17.4s-v20.4s}, [x24]
-	ADD $192, R23, R23
+	WORD $0x4c000af1 // st4 {v17.4s-v20.4s}, [x23]
+	ADD $192, R22, R22
 	WORD $0x4eac1d87 // mov v7.16b, v12.16b
 	WORD $0x4eba1f48 // mov v8.16b, v26.16b
 	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ae6 // st4 {v6.4s-v9.4s}, [x23]
-	B l243
-l240:
-	WORD $0x4c0008bc // st4 {v28.4s-v31.4s}, [x5]
-	ADD $64, R5, R23
+	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
+	B l219
+l216:
+	WORD $0x4c00087c // st4 {v28.4s-v31.4s}, [x3]
+	ADD $64, R3, R22
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
 	WORD $0x4ea81d1d // mov v29.16b, v8.16b
 	WORD $0x4eae1dde // mov v30.16b, v14.16b
 	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000afc // st4 {v28.4s-v31.4s}, [x23]
-	ADD $128, R5, R23
+	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
+	ADD $128, R3, R22
 	WORD $0x4ea41c9c // mov v28.16b, v4.16b
 	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
 	WORD $0x4eb91f3e // mov v30.16b, v25.16b
 	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000afc // st4 {v28.4s-v31.4s}, [x23]
-	ADD $192, R5, R23
+	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
+	ADD $192, R3, R22
 	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
 	WORD $0x4eac1d99 // mov v25.16b, v12.16b
 	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000af8 // st4 {v24.4s-v27.4s}, [x23]
+	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<2, R23, R23
+	FMOVS F0, R22
+	ORR R22<<2, R22, R22
 	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<4, R23, R23
-	ORR R24<<6, R23, R23
+	FMOVS F0, R23
+	ORR R23<<4, R22, R22
+	ORR R23<<6, R22, R22
 	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<8, R23, R23
-	ORR R24<<10, R23, R23
+	FMOVS F0, R23
+	ORR R23<<8, R22, R22
+	ORR R23<<10, R22, R22
 	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<12, R23, R23
-	ORR R24<<14, R23, R23
+	FMOVS F0, R23
+	ORR R23<<12, R22, R22
+	ORR R23<<14, R22, R22
 	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<16, R23, R23
-	ORR R24<<18, R23, R23
+	FMOVS F0, R23
+	ORR R23<<16, R22, R22
+	ORR R23<<18, R22, R22
 	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<20, R23, R23
-	ORR R24<<22, R23, R23
+	FMOVS F0, R23
+	ORR R23<<20, R22, R22
+	ORR R23<<22, R22, R22
 	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<24, R23, R23
-	ORR R24<<26, R23, R23
+	FMOVS F0, R23
+	ORR R23<<24, R22, R22
+	ORR R23<<26, R22, R22
 	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<28, R23, R23
-	ORR R24<<30, R23, R23
+	FMOVS F0, R23
+	ORR R23<<28, R22, R22
+	ORR R23<<30, R22, R22
 	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<32, R23, R23
-	ORR R24<<34, R23, R23
+	FMOVS F0, R23
+	ORR R23<<32, R22, R22
+	ORR R23<<34, R22, R22
 	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<36, R23, R23
-	ORR R24<<38, R23, R23
+	FMOVS F0, R23
+	ORR R23<<36, R22, R22
+	ORR R23<<38, R22, R22
 	FMOVQ 96(RSP), F0
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<40, R23, R23
-	ORR R24<<42, R23, R23
+	FMOVS F0, R23
+	ORR R23<<40, R22, R22
+	ORR R23<<42, R22, R22
 	FMOVQ 112(RSP), F0
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<44, R23, R23
-	ORR R24<<46, R23, R23
+	FMOVS F0, R23
+	ORR R23<<44, R22, R22
+	ORR R23<<46, R22, R22
 	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<48, R23, R23
-	ORR R24<<50, R23, R23
+	FMOVS F0, R23
+	ORR R23<<48, R22, R22
+	ORR R23<<50, R22, R22
 	FMOVQ 128(RSP), F0
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<52, R23, R23
-	ORR R24<<54, R23, R23
+	FMOVS F0, R23
+	ORR R23<<52, R22, R22
+	ORR R23<<54, R22, R22
 	FMOVQ 144(RSP), F0
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<56, R23, R23
-	ORR R24<<58, R23, R23
+	FMOVS F0, R23
+	ORR R23<<56, R22, R22
+	ORR R23<<58, R22, R22
 	FMOVQ 160(RSP), F0
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R24
-	ORR R24<<60, R23, R23
-	ORR R24<<62, R23, R23
-	ADD R20<<4, R4, R24
-	B l242
-l241:
-	RBIT R23, R25
-	CLZ R25, R25
-	FMOVS (R5)(R25<<2), F0
-	FMOVS F0, (R24)(R25<<2)
-	SUB $1, R23, R25
-	AND R25, R23, R23
-l242:
-	CBNZ R23, l241
-l243:
+	FMOVS F0, R23
+	ORR R23<<60, R22, R22
+	ORR R23<<62, R22, R22
+	ADD R15<<4, R4, R23
+	B l218
+l217:
+	RBIT R22, R24
+	CLZ R24, R24
+	FMOVS (R3)(R24<<2), F0
+	FMOVS F0, (R23)(R24<<2)
+	SUB $1, R22, R24
+	AND R24, R22, R22
+l218:
+	CBNZ R22, l217
+l219:
 	// kernels.go:30
-	ADD $16, R20, R20
-	CMP R11, R20
-	BLT l221
-	B l245
-l244:
-	MOVD $0, R20
-l245:
-	SUB R20, R1, R22
-	MOVD 200(RSP), R23
-	CMP R22, R23
-	BHI l271
-	MOVD 208(RSP), R22
-	CMP R22, R20
-	BGE l348
-	MOVD R0, 224(RSP)
-	MOVD R14, 272(RSP)
+	ADD $16, R15, R15
+	CMP R11, R15
+	BLT l197
+	B l221
+l220:
+	MOVD $0, R15
+l221:
+	MOVD 200(RSP), R20
+	CBNZ R20, l301
+	MOVD $4, R21
+l222:
+	SUB R15, R1, R22
+	CMP R22, R21
+	BHI l248
+	SUB R21, R1, R21
+	ADD $1, R21, R21
+	CMP R21, R15
+	BGE l325
+	MOVD R0, 216(RSP)
+	MOVD R12, 264(RSP)
 	MOVD $cbaed64233981<>+0(SB), R0
-	MOVD $5312(RSP), R3
-	MOVD $5248(RSP), R5
-	MOVD $5264(RSP), R11
-	MOVD $5280(RSP), R12
-	MOVD $5296(RSP), R14
-	MOVD 216(RSP), R19
+	MOVD 208(RSP), R3
+	MOVD $5296(RSP), R5
+	MOVD $5232(RSP), R11
+	MOVD $5248(RSP), R12
+	MOVD $5264(RSP), R13
+	MOVD $5280(RSP), R14
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c9d34149fbd1f<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -6686,181 +6365,181 @@ l245:
 	FMOVQ 80(RSP), F16
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
-l246:
-	CMP R19, R20
-	CSEL LT, R20, R19, R15
-	ADD R15, R2, R23
-	WORD $0x4e080ee2 // dup v2.2d, x23
+l223:
+	CMP R3, R15
+	CSEL LT, R15, R3, R20
+	ADD R20, R2, R22
+	WORD $0x4e080ec2 // dup v2.2d, x22
 	WORD $0x4ee18444 // add v4.2d, v2.2d, v1.2d
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee43605 // cmgt v5.2d, v16.2d, v4.2d
 	WORD $0x4ee23606 // cmgt v6.2d, v16.2d, v2.2d
 	// kernels.go:31
-	ADD $3, R23, R24
+	ADD $3, R22, R23
 	// kernels.go:30
-	ADD R15, R21, R25
+	ADD R20, R19, R24
 	// kernels.go:31
+	CMP R8, R22
+	BHS l302
 	CMP R8, R23
-	BHS l323
-	CMP R8, R24
-	BHS l323
-l247:
+	BHS l302
+l224:
 	WORD $0x4e261ca2 // and v2.16b, v5.16b, v6.16b
-	ADD R15<<4, R6, R23
+	ADD R20<<4, R7, R22
 	WORD $0x6ea2ac44 // uminp v4.4s, v2.4s, v2.4s
-	FMOVD F4, R24
-	CMN $1, R24
-	BNE l248
-	ADD R15<<4, R9, R24
-	FMOVS (R24), F28
-	FMOVS 16(R24), F4
+	FMOVD F4, R23
+	CMN $1, R23
+	BNE l225
+	ADD R20<<4, R9, R23
+	FMOVS (R23), F28
+	FMOVS 16(R23), F4
 	WORD $0x6e0c049c // mov v28.s[1], v4.s[0]
-	FMOVS 32(R24), F4
+	FMOVS 32(R23), F4
 	WORD $0x6e14049c // mov v28.s[2], v4.s[0]
-	FMOVS 48(R24), F4
+	FMOVS 48(R23), F4
 	WORD $0x6e1c049c // mov v28.s[3], v4.s[0]
-	B l251
-l248:
+	B l228
+l225:
+	FMOVQ F0, 5232(RSP)
+	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R23
+	WORD $0x4e3b1cc4 // and v4.16b, v6.16b, v27.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R25
+	ORR R25<<2, R23, R23
+	ADD R22, R6, R25
+	B l227
+l226:
+	RBIT R23, R26
+	CLZ R26, R26
+	MOVW (R0)(R26<<2), R10
+	ADD R10<<4, R25, R10
+	FMOVS (R10), F4
+	FMOVS F4, (R11)(R26<<2)
+	SUB $1, R23, R26
+	AND R26, R23, R23
+l227:
+	CBNZ R23, l226
+	FMOVQ 5232(RSP), F28
+l228:
+	WORD $0x6ea2ac44 // uminp v4.4s, v2.4s, v2.4s
+	FMOVD F4, R23
+	CMN $1, R23
+	BNE l229
+	ADD R20<<4, R9, R23
+	FMOVS 4(R23), F29
+	FMOVS 20(R23), F4
+	WORD $0x6e0c049d // mov v29.s[1], v4.s[0]
+	FMOVS 36(R23), F4
+	WORD $0x6e14049d // mov v29.s[2], v4.s[0]
+	FMOVS 52(R23), F4
+	WORD $0x6e1c049d // mov v29.s[3], v4.s[0]
+	B l232
+l229:
 	FMOVQ F0, 5248(RSP)
 	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R24
+	FMOVS F4, R23
 	WORD $0x4e3b1cc4 // and v4.16b, v6.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<2, R24, R24
-	ADD R23, R7, R26
-	B l250
-l249:
-	RBIT R24, R13
-	CLZ R13, R13
-	MOVW (R0)(R13<<2), R10
-	ADD R10<<4, R26, R10
-	FMOVS (R10), F4
-	FMOVS F4, (R5)(R13<<2)
-	SUB $1, R24, R13
-	AND R13, R24, R24
-l250:
-	CBNZ R24, l249
-	FMOVQ 5248(RSP), F28
-l251:
+	FMOVS F4, R25
+	ORR R25<<2, R23, R23
+	ADD R22, R6, R25
+	B l231
+l230:
+	RBIT R23, R26
+	CLZ R26, R26
+	MOVW (R0)(R26<<2), R10
+	ADD R10<<4, R25, R10
+	FMOVS 4(R10), F4
+	FMOVS F4, (R12)(R26<<2)
+	SUB $1, R23, R26
+	AND R26, R23, R23
+l231:
+	CBNZ R23, l230
+	FMOVQ 5248(RSP), F29
+l232:
 	WORD $0x6ea2ac44 // uminp v4.4s, v2.4s, v2.4s
-	FMOVD F4, R24
-	CMN $1, R24
-	BNE l252
-	ADD R15<<4, R9, R24
-	FMOVS 4(R24), F29
-	FMOVS 20(R24), F4
-	WORD $0x6e0c049d // mov v29.s[1], v4.s[0]
-	FMOVS 36(R24), F4
-	WORD $0x6e14049d // mov v29.s[2], v4.s[0]
-	FMOVS 52(R24), F4
-	WORD $0x6e1c049d // mov v29.s[3], v4.s[0]
-	B l255
-l252:
+	FMOVD F4, R23
+	CMN $1, R23
+	BNE l233
+	ADD R20<<4, R9, R23
+	FMOVS 8(R23), F30
+	FMOVS 24(R23), F4
+	WORD $0x6e0c049e // mov v30.s[1], v4.s[0]
+	FMOVS 40(R23), F4
+	WORD $0x6e14049e // mov v30.s[2], v4.s[0]
+	FMOVS 56(R23), F4
+	WORD $0x6e1c049e // mov v30.s[3], v4.s[0]
+	B l236
+l233:
 	FMOVQ F0, 5264(RSP)
 	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R24
+	FMOVS F4, R23
 	WORD $0x4e3b1cc4 // and v4.16b, v6.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<2, R24, R24
-	ADD R23, R7, R26
-	B l254
-l253:
-	RBIT R24, R13
-	CLZ R13, R13
-	MOVW (R0)(R13<<2), R10
-	ADD R10<<4, R26, R10
-	FMOVS 4(R10), F4
-	FMOVS F4, (R11)(R13<<2)
-	SUB $1, R24, R13
-	AND R13, R24, R24
-l254:
-	CBNZ R24, l253
-	FMOVQ 5264(RSP), F29
-l255:
-	WORD $0x6ea2ac44 // uminp v4.4s, v2.4s, v2.4s
-	FMOVD F4, R24
-	CMN $1, R24
-	BNE l256
-	ADD R15<<4, R9, R24
-	FMOVS 8(R24), F30
-	FMOVS 24(R24), F4
-	WORD $0x6e0c049e // mov v30.s[1], v4.s[0]
-	FMOVS 40(R24), F4
-	WORD $0x6e14049e // mov v30.s[2], v4.s[0]
-	FMOVS 56(R24), F4
-	WORD $0x6e1c049e // mov v30.s[3], v4.s[0]
-	B l259
-l256:
-	FMOVQ F0, 5280(RSP)
-	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R24
-	WORD $0x4e3b1cc4 // and v4.16b, v6.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R26
-	ORR R26<<2, R24, R24
-	ADD R23, R7, R26
-	B l258
-l257:
-	RBIT R24, R13
-	CLZ R13, R13
-	MOVW (R0)(R13<<2), R10
-	ADD R10<<4, R26, R10
+	FMOVS F4, R25
+	ORR R25<<2, R23, R23
+	ADD R22, R6, R25
+	B l235
+l234:
+	RBIT R23, R26
+	CLZ R26, R26
+	MOVW (R0)(R26<<2), R10
+	ADD R10<<4, R25, R10
 	FMOVS 8(R10), F4
-	FMOVS F4, (R12)(R13<<2)
-	SUB $1, R24, R13
-	AND R13, R24, R24
-l258:
-	CBNZ R24, l257
-	FMOVQ 5280(RSP), F30
-l259:
+	FMOVS F4, (R13)(R26<<2)
+	SUB $1, R23, R26
+	AND R26, R23, R23
+l235:
+	CBNZ R23, l234
+	FMOVQ 5264(RSP), F30
+l236:
 	WORD $0x6ea2ac42 // uminp v2.4s, v2.4s, v2.4s
-	FMOVD F2, R24
-	CMN $1, R24
-	BNE l260
-	ADD R15<<4, R9, R23
-	FMOVS 12(R23), F31
-	FMOVS 28(R23), F2
+	FMOVD F2, R23
+	CMN $1, R23
+	BNE l237
+	ADD R20<<4, R9, R22
+	FMOVS 12(R22), F31
+	FMOVS 28(R22), F2
 	WORD $0x6e0c045f // mov v31.s[1], v2.s[0]
-	FMOVS 44(R23), F2
+	FMOVS 44(R22), F2
 	WORD $0x6e14045f // mov v31.s[2], v2.s[0]
-	FMOVS 60(R23), F2
+	FMOVS 60(R22), F2
 	WORD $0x6e1c045f // mov v31.s[3], v2.s[0]
-	B l263
-l260:
-	FMOVQ F0, 5296(RSP)
+	B l240
+l237:
+	FMOVQ F0, 5280(RSP)
 	WORD $0x4e3b1ca2 // and v2.16b, v5.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R24
+	FMOVS F2, R23
 	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R26
-	ORR R26<<2, R24, R24
-	ADD R23, R7, R23
-	B l262
-l261:
-	RBIT R24, R26
-	CLZ R26, R26
-	MOVW (R0)(R26<<2), R13
-	ADD R13<<4, R23, R13
-	FMOVS 12(R13), F2
-	FMOVS F2, (R14)(R26<<2)
-	SUB $1, R24, R26
-	AND R26, R24, R24
-l262:
-	CBNZ R24, l261
-	FMOVQ 5296(RSP), F31
-l263:
-	ADD $3, R15, R23
-	CMP $128, R15
-	BHS l324
-	CMP $128, R23
-	BHS l324
-l264:
+	FMOVS F2, R25
+	ORR R25<<2, R23, R23
+	ADD R22, R6, R22
+	B l239
+l238:
+	RBIT R23, R25
+	CLZ R25, R25
+	MOVW (R0)(R25<<2), R26
+	ADD R26<<4, R22, R26
+	FMOVS 12(R26), F2
+	FMOVS F2, (R14)(R25<<2)
+	SUB $1, R23, R25
+	AND R25, R23, R23
+l239:
+	CBNZ R23, l238
+	FMOVQ 5280(RSP), F31
+l240:
+	ADD $3, R20, R22
+	CMP $128, R20
+	BHS l303
+	CMP $128, R22
+	BHS l303
+l241:
 	WORD $0x4e0804a2 // dup v2.2d, v5.d[0]
 	WORD $0x4e1804a4 // dup v4.2d, v5.d[1]
 	WORD $0x4e0804c5 // dup v5.2d, v6.d[0]
@@ -6873,140 +6552,139 @@ l264:
 	WORD $0x4e2a1d28 // and v8.16b, v9.16b, v10.16b
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	WORD $0x6ea7ace7 // uminp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R23
-	CMN $1, R23
-	BNE l265
-	ADD R15<<4, R4, R15
-	WORD $0x4c0009fc // st4 {v28.4s-v31.4s}, [x15]
-	B l268
-l265:
-	WORD $0x4c00087c // st4 {v28.4s-v31.4s}, [x3]
+	FMOVD F7, R22
+	CMN $1, R22
+	BNE l242
+	ADD R20<<4, R4, R20
+	WORD $0x4c000a9c // st4 {v28.4s-v31.4s}, [x20]
+	B l245
+l242:
+	WORD $0x4c0008bc // st4 {v28.4s-v31.4s}, [x5]
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R23
-	ORR R23<<2, R23, R23
+	FMOVS F2, R22
+	ORR R22<<2, R22, R22
 	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R24
-	ORR R24<<4, R23, R23
-	ORR R24<<6, R23, R23
+	FMOVS F2, R23
+	ORR R23<<4, R22, R22
+	ORR R23<<6, R22, R22
 	WORD $0x4e3b1ca2 // and v2.16b, v5.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R24
-	ORR R24<<8, R23, R23
-	ORR R24<<10, R23, R23
+	FMOVS F2, R23
+	ORR R23<<8, R22, R22
+	ORR R23<<10, R22, R22
 	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R24
-	ORR R24<<12, R23, R23
-	ORR R24<<14, R23, R23
-	ADD R15<<4, R4, R15
-	B l267
-l266:
-	RBIT R23, R24
-	CLZ R24, R24
-	FMOVS (R3)(R24<<2), F2
-	FMOVS F2, (R15)(R24<<2)
-	SUB $1, R23, R24
-	AND R24, R23, R23
-l267:
-	CBNZ R23, l266
-l268:
+	FMOVS F2, R23
+	ORR R23<<12, R22, R22
+	ORR R23<<14, R22, R22
+	ADD R20<<4, R4, R20
+	B l244
+l243:
+	RBIT R22, R23
+	CLZ R23, R23
+	FMOVS (R5)(R23<<2), F2
+	FMOVS F2, (R20)(R23<<2)
+	SUB $1, R22, R23
+	AND R23, R22, R22
+l244:
+	CBNZ R22, l243
+l245:
 	// kernels.go:30
-	ADD $4, R20, R20
-	CMP R22, R20
-	BLT l246
-l269:
-	CMP R1, R20
-	CSEL LT, R20, R1, R20
-	MOVD 224(RSP), R0
+	ADD $4, R15, R15
+	CMP R21, R15
+	BLT l223
+l246:
+	CMP R1, R15
+	CSEL LT, R15, R1, R15
+	MOVD 216(RSP), R0
 	MOVD 192(RSP), R11
-	MOVD 272(RSP), R14
-	B l271
-l270:
-	MOVD $0, R20
-l271:
-	CMP R1, R20
-	BGE l274
-	PCALIGN $16
-l272:
-	ADD R20, R2, R3
+	MOVD 264(RSP), R12
+	B l248
+l247:
+	MOVD $0, R15
+l248:
+	CMP R1, R15
+	BGE l251
+l249:
+	ADD R15, R2, R3
 	CMP R8, R3
-	BGE l273
-	ADD R20, R21, R5
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
+	BGE l250
+	ADD R15, R19, R5
+	// kernels.go:31
 	CMP R3, R8
-	BLS l325
-	ADD R20<<4, R9, R3
+	BLS l304
+	ADD R15<<4, R9, R3
 	FMOVS (R3), F0
 	FMOVS 4(R3), F1
 	FMOVS 8(R3), F2
 	FMOVS 12(R3), F3
-	CMP $128, R20
-	BHS l326
-	ADD R20<<4, R4, R3
+	CMP $128, R15
+	BHS l305
+	ADD R15<<4, R4, R3
 	FMOVS F0, (R3)
 	FMOVS F1, 4(R3)
 	FMOVS F2, 8(R3)
 	FMOVS F3, 12(R3)
-l273:
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	ADD $1, R20, R20
-	CMP R1, R20
-	BLT l272
-l274:
-	SUBS $2791, R0
-	BLT yield6
-resume6:
-	ADD $1, R14, R14
+l250:
+	// kernels.go:30
+	ADD $1, R15, R15
+	CMP R1, R15
+	BLT l249
+l251:
+	SUBS $1339, R0
+	BLT yield4
+resume4:
+	ADD $1, R12, R12
 	MOVD 32(RSP), R3
-	CMP R3, R14
-	BLT l219
-l275:
-	MOVD 256(RSP), R10
+	CMP R3, R12
+	BLT l195
+l252:
+	MOVD 248(RSP), R10
 	ADD $1, R10, R10
 	MOVD 40(RSP), R5
 	CMP R5, R10
-	BLT l217
-l276:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
-	SUB R2, R8, R6
-	CMP R6, R1
-	CSEL LT, R1, R6, R6
+	BLT l193
+l253:
+	// kernels.go:34
+	SUB R2, R8, R7
+	CMP R7, R1
+	CSEL LT, R1, R7, R7
 	// kernels.go:35: other := tile[j]
-	SUB $1, R6, R9
-	CMP $0, R6
-	BLE l277
+	SUB $1, R7, R9
+	CMP $0, R7
+	BLE l254
 	CMP $128, R9
-	BHS l327
-l277:
+	BHS l306
+l254:
 	// kernels.go:34
 	CMP $0, R5
-	BLE l352
-	MOVD 56(RSP), R10
-	MOVD 176(RSP), R12
-	MOVD 240(RSP), R13
-	MOVD 248(RSP), R14
-	MOVD 232(RSP), R15
+	BLE l329
+	MOVD 232(RSP), R10
+	MOVD 56(RSP), R12
+	MOVD 176(RSP), R13
+	MOVD 240(RSP), R14
+	MOVD 224(RSP), R15
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c02732ced7cd1<>+0(SB), F1
 	MOVD $0, R9
-l278:
+l255:
 	MUL R3, R9, R19
 	CMP $0, R3
-	BLE l294
+	BLE l271
 	MOVD $0, R20
-l279:
+l256:
 	ADD R20, R19, R21
 	MUL R1, R21, R21
-	CBZ R12, l288
-	CBZ R15, l283
-	ADD R21<<2, R10, R22
-	CMP $0, R13
-	BLE l351
+	CBZ R13, l265
+	CBZ R15, l260
+	ADD R21<<2, R12, R22
+	CMP $0, R10
+	BLE l328
 	MOVD $0, R23
-l280:
+l257:
 	ADD R23<<2, R22, R24
 	FLDPQ 64(R24), (F2, F3)
 	FMOVQ 4224(R24), F4
@@ -7019,11 +6697,11 @@ l280:
 	FMOVQ 16720(R24), F11
 	FMOVQ 20864(R24), F12
 	FMOVQ 20880(R24), F13
-	CMP $0, R6
-	BLE l282
+	CMP $0, R7
+	BLE l259
 	MOVD $0, R25
 	PCALIGN $16
-l281:
+l258:
 	// kernels.go:35: other := tile[j]
 	ADD R25<<4, R4, R26
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
@@ -7080,32 +6758,32 @@ l281:
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	SUBS $53, R0
-	BLT yield7
-resume7:
+	BLT yield5
+resume5:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R25, R25
-	CMP R6, R25
-	BLT l281
-l282:
+	CMP R7, R25
+	BLT l258
+l259:
 	FSTPQ (F2, F3), 64(R24)
 	FMOVQ F4, 4224(R24)
 	FMOVQ F5, 4240(R24)
 	FMOVQ F6, 8384(R24)
 	FMOVQ F7, 8400(R24)
 	ADD $8, R23, R23
-	CMP R13, R23
-	BLT l280
-	B l284
-l283:
+	CMP R10, R23
+	BLT l257
+	B l261
+l260:
 	MOVD $0, R23
-l284:
+l261:
 	SUB R23, R1, R22
 	CMP $4, R22
-	BLO l289
-	ADD R21<<2, R10, R22
+	BLO l266
+	ADD R21<<2, R12, R22
 	CMP R14, R23
-	BGE l289
-l285:
+	BGE l266
+l262:
 	ADD R23<<2, R22, R24
 	FMOVQ 64(R24), F2
 	FMOVQ 4224(R24), F3
@@ -7113,11 +6791,11 @@ l285:
 	FMOVQ 12544(R24), F5
 	FMOVQ 16704(R24), F6
 	FMOVQ 20864(R24), F7
-	CMP $0, R6
-	BLE l287
+	CMP $0, R7
+	BLE l264
 	MOVD $0, R25
 	PCALIGN $16
-l286:
+l263:
 	// kernels.go:35: other := tile[j]
 	ADD R25<<4, R4, R26
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
@@ -7156,27 +6834,27 @@ l286:
 	WORD $0x6e2bdd48 // fmul v8.4s, v10.4s, v11.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	SUBS $31, R0
-	BLT yield8
-resume8:
+	BLT yield6
+resume6:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R25, R25
-	CMP R6, R25
-	BLT l286
-l287:
+	CMP R7, R25
+	BLT l263
+l264:
 	FMOVQ F2, 64(R24)
 	FMOVQ F3, 4224(R24)
 	FMOVQ F4, 8384(R24)
 	ADD $4, R23, R23
 	CMP R14, R23
-	BLT l285
-	B l289
-l288:
+	BLT l262
+	B l266
+l265:
 	MOVD $0, R23
-l289:
-	ADD R21<<2, R10, R21
+l266:
+	ADD R21<<2, R12, R21
 	CMP R1, R23
-	BGE l293
-l290:
+	BGE l270
+l267:
 	ADD R23<<2, R21, R22
 	FMOVS 64(R22), F2
 	FMOVS 4224(R22), F3
@@ -7184,15 +6862,15 @@ l290:
 	FMOVS 12544(R22), F5
 	FMOVS 16704(R22), F6
 	FMOVS 20864(R22), F7
-	CMP $0, R6
-	BLE l292
+	CMP $0, R7
+	BLE l269
 	MOVD $0, R24
 	PCALIGN $16
-l291:
+l268:
 	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	SUBS $27, R0
-	BLT yield9
-resume9:
+	BLT yield7
+resume7:
 	// kernels.go:35: other := tile[j]
 	ADD R24<<4, R4, R25
 	FMOVS (R25), F8
@@ -7231,83 +6909,84 @@ resume9:
 	FADDS F8, F4, F4
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R24, R24
-	CMP R6, R24
-	BLT l291
-l292:
+	CMP R7, R24
+	BLT l268
+l269:
 	FMOVS F2, 64(R22)
 	FMOVS F3, 4224(R22)
 	FMOVS F4, 8384(R22)
 	ADD $1, R23, R23
 	CMP R1, R23
-	BLT l290
-l293:
-	SUBS $1584, R0
-	BLT yield10
-resume10:
+	BLT l267
+l270:
+	SUBS $520, R0
+	BLT yield8
+resume8:
 	ADD $1, R20, R20
 	CMP R3, R20
-	BLT l279
-l294:
+	BLT l256
+l271:
 	ADD $1, R9, R9
 	CMP R5, R9
-	BLT l278
-l295:
+	BLT l255
+l272:
 	// kernels.go:29: for first := 0; first < len(now); first += size {
 	SUBS $398, R0
-	BLT yield11
-resume11:
+	BLT yield9
+resume9:
 	ADD R1, R2, R2
-	MOVD $c5d85718ec594<>+0(SB), R3
-	MOVD $4992(RSP), R5
-l296:
+	MOVD $4976(RSP), R3
+	MOVD $c5d85718ec594<>+0(SB), R5
+l273:
 	CMP R2, R8
-	BGT l216
+	BGT l192
 	MOVD 64(RSP), R7
 	MOVD p6+48(FP), R2
 	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMP R7, R2
-	BLS l328
+	BLS l307
 	MOVD p2+16(FP), R4
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMP R7, R4
-	BLS l329
+	BLS l308
 	MOVD $12, R2
-	MOVD p5+40(FP), R5
-	MOVD 48(RSP), R3
+	MOVD p5+40(FP), R7
+	MOVD 48(RSP), R5
 	// kernels.go:42
-	MADD R2, R5, R3, R2
+	MADD R2, R7, R5, R2
 	FMOVS p7+56(FP), F0
 	// kernels.go:48
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p1+8(FP), R10
 	// kernels.go:44
-	ADD R3<<4, R10, R3
+	ADD R5<<4, R10, R3
 	MOVD 40(RSP), R5
 	// kernels.go:42
 	CMP $0, R5
-	BLE l308
+	BLE l285
 	MOVD 32(RSP), R6
-	MOVD 56(RSP), R10
-	MOVD 176(RSP), R12
-	MOVD 248(RSP), R14
-	MOVD 232(RSP), R15
+	MOVD 232(RSP), R10
+	MOVD 56(RSP), R12
+	MOVD 176(RSP), R13
+	MOVD 240(RSP), R14
+	MOVD 224(RSP), R15
 	MOVD $0, R4
-l297:
+l274:
 	MUL R6, R4, R7
 	CMP $0, R6
-	BLE l307
+	BLE l284
 	MOVD $0, R8
-l298:
+l275:
 	ADD R8, R7, R9
 	MUL R1, R9, R9
-	CBZ R12, l303
-	CBZ R15, l300
-	ADD R9<<2, R10, R11
-	CMP $0, R13
-	BLE l353
+	CBZ R13, l280
+	CBZ R15, l277
+	ADD R9<<2, R12, R11
+	CMP $0, R10
+	BLE l330
 	MOVD $0, R19
 	PCALIGN $16
-l299:
+l276:
 	ADD R19<<1, R19, R20
 	ADD R20<<2, R2, R20
 	WORD $0x4c404a82 // ld3 {v2.4s-v4.4s}, [x20]
@@ -7383,19 +7062,19 @@ l299:
 	WORD $0x4c000a92 // st4 {v18.4s-v21.4s}, [x20]
 	// kernels.go:42
 	ADD $8, R19, R19
-	CMP R13, R19
-	BLT l299
-	B l301
-l300:
+	CMP R10, R19
+	BLT l276
+	B l278
+l277:
 	MOVD $0, R19
-l301:
+l278:
 	SUB R19, R1, R11
 	CMP $4, R11
-	BLO l304
-	ADD R9<<2, R10, R11
+	BLO l281
+	ADD R9<<2, R12, R11
 	CMP R14, R19
-	BGE l304
-l302:
+	BGE l281
+l279:
 	ADD R19<<1, R19, R20
 	ADD R20<<2, R2, R20
 	WORD $0x4c404a82 // ld3 {v2.4s-v4.4s}, [x20]
@@ -7438,22 +7117,21 @@ l302:
 	// kernels.go:42
 	ADD $4, R19, R19
 	CMP R14, R19
-	BLT l302
-	B l304
-l303:
+	BLT l279
+	B l281
+l280:
 	MOVD $0, R19
-l304:
-	ADD R9<<2, R10, R9
+l281:
+	ADD R9<<2, R12, R9
 	CMP R1, R19
-	BGE l306
-	PCALIGN $16
-l305:
+	BGE l283
+l282:
 	ADD R19<<1, R19, R11
 	ADD R19<<2, R9, R20
 	FMOVS 64(R20), F2
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
+	// kernels.go:48
 	FMULS F0, F2, F2
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
+	// kernels.go:42
 	ADD R11<<2, R2, R11
 	FMOVS (R11), F3
 	// kernels.go:48
@@ -7491,7 +7169,7 @@ l305:
 	FADDS F7, F8, F7
 	// kernels.go:42
 	FMOVS 25024(R20), F8
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	// kernels.go:44
 	FMOVS F2, (R11)
 	FMOVS F3, 4(R11)
 	FMOVS F4, 8(R11)
@@ -7503,32 +7181,32 @@ l305:
 	// kernels.go:42
 	ADD $1, R19, R19
 	CMP R1, R19
-	BLT l305
-l306:
-	SUBS $3968, R0
-	BLT yield12
-resume12:
+	BLT l282
+l283:
+	SUBS $1336, R0
+	BLT yield10
+resume10:
 	ADD $1, R8, R8
 	CMP R6, R8
-	BLT l298
-l307:
+	BLT l275
+l284:
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT l297
-l308:
+	BLT l274
+l285:
 	RET
-l309:
-	SUB R5, R3, R1
+l286:
+	SUB R5, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R5, R1
 	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l310:
+	B l309
+l287:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7554,9 +7232,9 @@ l310:
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	FMOVD F25, R22
-	CBZ R22, l10
-	B l331
-l311:
+	CBZ R22, l3
+	B l310
+l288:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7582,9 +7260,9 @@ l311:
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	FMOVD F25, R23
-	CBZ R23, l31
-	B l332
-l312:
+	CBZ R23, l24
+	B l311
+l289:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7610,9 +7288,9 @@ l312:
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	FMOVD F25, R23
-	CBZ R23, l52
-	B l333
-l313:
+	CBZ R23, l45
+	B l312
+l290:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7638,9 +7316,9 @@ l313:
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	FMOVD F25, R23
-	CBZ R23, l73
-	B l334
-l314:
+	CBZ R23, l66
+	B l313
+l291:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7666,9 +7344,9 @@ l314:
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	FMOVD F25, R23
-	CBZ R23, l94
-	B l335
-l315:
+	CBZ R23, l87
+	B l314
+l292:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7694,9 +7372,9 @@ l315:
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	FMOVD F25, R23
-	CBZ R23, l115
-	B l336
-l316:
+	CBZ R23, l108
+	B l315
+l293:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7722,9 +7400,9 @@ l316:
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	FMOVD F25, R23
-	CBZ R23, l136
-	B l337
-l317:
+	CBZ R23, l129
+	B l316
+l294:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7750,35 +7428,35 @@ l317:
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	FMOVD F25, R23
-	CBZ R23, l157
-	B l338
-l318:
-	MOVD 48(RSP), R5
-	SUB R5, R1, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	MOVD p0+0(FP), R4
-	MOVD R0, 168(R4)
-	ADD R0, R5, R0
+	CBZ R23, l150
+	B l317
+l295:
+	MOVD 48(RSP), R0
+	SUB R0, R1, R4
+	CMP $0, R4
+	CSEL GE, R4, ZR, R4
+	MOVD p0+0(FP), R6
+	MOVD R4, 168(R6)
+	ADD R4, R0, R0
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l319:
-	MOVD 48(RSP), R5
-	SUB R5, R4, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	MOVD p0+0(FP), R6
-	MOVD R0, 168(R6)
-	ADD R0, R5, R0
+	B l309
+l296:
+	MOVD 48(RSP), R0
+	SUB R0, R4, R6
+	CMP $0, R6
+	CSEL GE, R6, ZR, R6
+	MOVD p0+0(FP), R7
+	MOVD R6, 168(R7)
+	ADD R6, R0, R0
 	MOVD R0, 16(RSP)
 	MOVD R4, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l320:
+	B l309
+l297:
 	SUB R5, R8, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -7788,8 +7466,11 @@ l320:
 	MOVD R8, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l321:
+	B l309
+l298:
+	MOVD $1, R22
+	B l183
+l299:
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
@@ -7814,11 +7495,11 @@ l321:
 	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R24
-	CBZ R24, l222
-	B l339
-l322:
-	WORD $0x4e020e8f // dup v15.8h, w20
+	FMOVD F25, R23
+	CBZ R23, l198
+	B l318
+l300:
+	WORD $0x4e020def // dup v15.8h, w15
 	MOVD $c6ba866520d5b<>+0(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x4e6d85ed // add v13.8h, v15.8h, v13.8h
@@ -7839,8 +7520,8 @@ l322:
 	WORD $0x4e6f1ce7 // bic v7.16b, v7.16b, v15.16b
 	WORD $0x4ea71d2b // orr v11.16b, v9.16b, v7.16b
 	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R23
-	CBNZ R23, l340
+	FMOVD F11, R22
+	CBNZ R22, l319
 	MOVD $c6b2e10cb2111<>+0(SB), R16
 	FMOVQ (R16), F7
 	MOVD $c5ec0616dd54e<>+0(SB), R16
@@ -7849,19 +7530,22 @@ l322:
 	FMOVQ (R16), F11
 	MOVD $cf60eb82f452d<>+0(SB), R16
 	FMOVQ (R16), F13
-	B l239
-l323:
+	B l215
+l301:
+	MOVD $1, R21
+	B l222
+l302:
 	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
 	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
 	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
 	WORD $0x4ea21c87 // orr v7.16b, v4.16b, v2.16b
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R24
-	CBZ R24, l247
-	B l341
-l324:
-	WORD $0x4e020de2 // dup v2.8h, w15
+	FMOVD F7, R23
+	CBZ R23, l224
+	B l320
+l303:
+	WORD $0x4e020e82 // dup v2.8h, w20
 	FMOVD ce8823ded0e13<>+0(SB), F4
 	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
 	FMOVD c0d5e0063732d<>+0(SB), F7
@@ -7869,27 +7553,27 @@ l324:
 	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
 	WORD $0x4e481908 // uzp1 v8.8h, v8.8h, v8.8h
 	WORD $0x4e621d02 // bic v2.16b, v8.16b, v2.16b
-	FMOVD F2, R23
-	CBZ R23, l264
-	B l342
-l325:
+	FMOVD F2, R22
+	CBZ R22, l241
+	B l321
+l304:
 	MOVD p0+0(FP), R0
 	MOVD R5, 168(R0)
 	MOVD R3, 16(RSP)
 	MOVD R8, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l326:
+	B l309
+l305:
 	MOVD p0+0(FP), R0
 	MOVD R5, 168(R0)
-	MOVD R20, 16(RSP)
+	MOVD R15, 16(RSP)
 	MOVD $128, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l327:
+	B l309
+l306:
 	MOVD p0+0(FP), R0
 	MOVD ZR, 168(R0)
 	MOVD $128, R16
@@ -7898,8 +7582,8 @@ l327:
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l328:
+	B l309
+l307:
 	MOVD 48(RSP), R5
 	SUB R5, R2, R0
 	CMP $0, R0
@@ -7911,8 +7595,8 @@ l328:
 	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l329:
+	B l309
+l308:
 	MOVD 48(RSP), R5
 	SUB R5, R4, R0
 	CMP $0, R0
@@ -7924,10 +7608,10 @@ l329:
 	MOVD R4, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-l330:
+l309:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l331:
+l310:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F16
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
@@ -7967,11 +7651,11 @@ l331:
 	MOVD R0, 168(R22)
 	ADD R0, R1, R0
 	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l332:
+	B l309
+l311:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
@@ -8012,11 +7696,11 @@ l332:
 	MOVD R1, 168(R4)
 	ADD R0, R22, R0
 	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l333:
+	B l309
+l312:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
@@ -8057,11 +7741,11 @@ l333:
 	MOVD R1, 168(R4)
 	ADD R0, R22, R0
 	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l334:
+	B l309
+l313:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
@@ -8102,11 +7786,11 @@ l334:
 	MOVD R1, 168(R4)
 	ADD R0, R22, R0
 	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l335:
+	B l309
+l314:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
@@ -8147,11 +7831,11 @@ l335:
 	MOVD R1, 168(R4)
 	ADD R0, R22, R0
 	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l336:
+	B l309
+l315:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
@@ -8192,11 +7876,11 @@ l336:
 	MOVD R1, 168(R4)
 	ADD R0, R22, R0
 	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l337:
+	B l309
+l316:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
@@ -8237,11 +7921,11 @@ l337:
 	MOVD R1, 168(R4)
 	ADD R0, R22, R0
 	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l338:
+	B l309
+l317:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
@@ -8282,11 +7966,11 @@ l338:
 	MOVD R1, 168(R4)
 	ADD R0, R22, R0
 	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l339:
+	B l309
+l318:
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
@@ -8294,44 +7978,44 @@ l339:
 	FMOVS F2, R10
 	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R20
-	ORR R20<<2, R10, R10
+	FMOVS F2, R15
+	ORR R15<<2, R10, R10
 	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R20
-	ORR R20<<4, R10, R10
+	FMOVS F2, R15
+	ORR R15<<4, R10, R10
 	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R20
-	ORR R20<<6, R10, R10
+	FMOVS F2, R15
+	ORR R15<<6, R10, R10
 	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R20
-	ORR R20<<8, R10, R10
+	FMOVS F2, R15
+	ORR R15<<8, R10, R10
 	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R20
-	ORR R20<<10, R10, R10
+	FMOVS F2, R15
+	ORR R15<<10, R10, R10
 	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R20
-	ORR R20<<12, R10, R10
+	FMOVS F2, R15
+	ORR R15<<12, R10, R10
 	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R20
-	ORR R20<<14, R10, R10
+	FMOVS F0, R15
+	ORR R15<<14, R10, R10
 	RBIT R10, R10
 	CLZ R10, R10
-	ADD R10, R25, R20
+	ADD R10, R24, R15
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	ADD R10, R23, R10
+	MOVD R15, 168(R0)
+	ADD R10, R22, R10
 	MOVD R10, 16(RSP)
 	MOVD R8, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l340:
+	B l309
+l319:
 	WORD $0x4e071920 // uzp1 v0.16b, v9.16b, v7.16b
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
@@ -8342,17 +8026,17 @@ l340:
 	FMOVS F0, R0
 	RBIT R0, R0
 	CLZ R0, R0
-	ADD R0, R25, R1
+	ADD R0, R24, R1
 	MOVD p0+0(FP), R2
 	MOVD R1, 168(R2)
-	ADD R0, R20, R0
+	ADD R0, R15, R0
 	MOVD R0, 16(RSP)
 	MOVD $128, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l341:
+	B l309
+l320:
 	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R10
@@ -8362,58 +8046,53 @@ l341:
 	ORR R15<<2, R10, R10
 	RBIT R10, R10
 	CLZ R10, R10
-	ADD R10, R25, R15
+	ADD R10, R24, R15
 	MOVD p0+0(FP), R20
 	MOVD R15, 168(R20)
-	ADD R10, R23, R10
+	ADD R10, R22, R10
 	MOVD R10, 16(RSP)
 	MOVD R8, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l342:
+	B l309
+l321:
 	FMOVD cacc0769c1af0<>+0(SB), F5
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4e71b842 // addv h2, v2.8h
 	FMOVS F2, R1
 	RBIT R1, R1
 	CLZ R1, R1
-	ADD R1, R25, R2
-	MOVD p0+0(FP), R4
-	MOVD R2, 168(R4)
-	ADD R1, R15, R1
+	ADD R1, R24, R2
+	MOVD p0+0(FP), R3
+	MOVD R2, 168(R3)
+	ADD R1, R20, R1
 	MOVD R1, 16(RSP)
 	MOVD $128, R16
 	MOVD R16, 24(RSP)
 	MOVD $0, R16
 	MOVD R16, 8(RSP)
-	B l330
-l343:
-	MOVD $2044, R3
-	B l5
-l344:
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	B l188
-l345:
-	MOVD $0, R24
-	B l207
-l346:
+	B l309
+l322:
+	MOVD $0, R23
+	B l182
+l323:
 	MOVD $200000, R0
-	B l215
-l347:
-	MOVD $4928(RSP), R22
-	MOVD $0, R20
-	B l245
-l348:
-	MOVD R0, 224(RSP)
-	MOVD R14, 272(RSP)
+	B l191
+l324:
+	MOVD $4848(RSP), R20
+	MOVD $4912(RSP), R21
+	MOVD $0, R15
+	B l221
+l325:
+	MOVD R0, 216(RSP)
+	MOVD R12, 264(RSP)
 	MOVD $cbaed64233981<>+0(SB), R0
-	MOVD $5312(RSP), R3
-	MOVD $5248(RSP), R5
-	MOVD $5264(RSP), R11
-	MOVD $5280(RSP), R12
-	MOVD $5296(RSP), R14
-	MOVD 216(RSP), R19
+	MOVD 208(RSP), R3
+	MOVD $5296(RSP), R5
+	MOVD $5232(RSP), R11
+	MOVD $5248(RSP), R12
+	MOVD $5264(RSP), R13
+	MOVD $5280(RSP), R14
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c9d34149fbd1f<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -8422,848 +8101,698 @@ l348:
 	FMOVQ 80(RSP), F16
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F27
-	B l269
-l349:
-	MOVD R14, R3
-	B l275
-l350:
+	B l246
+l326:
+	MOVD R12, R3
+	B l252
+l327:
 	MOVD 32(RSP), R3
 	MOVD R10, R5
-	B l276
-l351:
+	B l253
+l328:
 	MOVD $0, R23
-	B l284
-l352:
-	MOVD 56(RSP), R10
-	MOVD 176(RSP), R12
-	MOVD 240(RSP), R13
-	MOVD 248(RSP), R14
-	MOVD 232(RSP), R15
+	B l261
+l329:
+	MOVD 232(RSP), R10
+	MOVD 56(RSP), R12
+	MOVD 176(RSP), R13
+	MOVD 240(RSP), R14
+	MOVD 224(RSP), R15
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c02732ced7cd1<>+0(SB), F1
-	B l295
-l353:
+	B l272
+l330:
 	MOVD $0, R19
-	B l301
+	B l278
 yield1:
-	MOVD R1, 288(RSP)
-	MOVD R22, 296(RSP)
-	MOVD R23, 304(RSP)
-	MOVD R25, 312(RSP)
-	FMOVQ F1, 320(RSP)
-	FMOVQ F2, 336(RSP)
-	FMOVQ F3, 352(RSP)
-	FMOVQ F4, 368(RSP)
-	FMOVQ F5, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	FMOVQ F7, 416(RSP)
-	FMOVQ F8, 432(RSP)
-	FMOVQ F9, 448(RSP)
-	FMOVQ F10, 464(RSP)
-	FMOVQ F11, 480(RSP)
-	FMOVQ F12, 496(RSP)
-	MOVD R4, 512(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R24, 520(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 512(RSP), R16
-	SUB R17, R16
-	MOVD R16, 512(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 520(RSP), R16
-	SUB R17, R16
-	MOVD R16, 520(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 512(RSP), R16
-	ADD R17, R16
-	MOVD R16, 512(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 520(RSP), R16
-	ADD R17, R16
-	MOVD R16, 520(RSP)
-	MOVD 288(RSP), R1
-	MOVD $c5d85718ec594<>+0(SB), R2
-	MOVD p4+32(FP), R3
-	MOVD $896(RSP), R5
-	MOVD p3+24(FP), R7
-	MOVD $1408(RSP), R8
-	MOVD $1920(RSP), R9
-	MOVD $2432(RSP), R10
-	MOVD $2944(RSP), R11
-	MOVD $3456(RSP), R12
-	MOVD $3968(RSP), R13
-	MOVD $4480(RSP), R14
-	MOVD $128, R15
-	MOVD $640(RSP), R19
-	MOVD $704(RSP), R20
-	MOVD $768(RSP), R21
-	MOVD 296(RSP), R22
-	MOVD 304(RSP), R23
-	MOVD 312(RSP), R25
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVQ 320(RSP), F1
-	FMOVQ 336(RSP), F2
-	FMOVQ 352(RSP), F3
-	FMOVQ 368(RSP), F4
-	FMOVQ 384(RSP), F5
-	FMOVQ 400(RSP), F6
-	FMOVQ 416(RSP), F7
-	FMOVQ 432(RSP), F8
-	FMOVQ 448(RSP), F9
-	FMOVQ 464(RSP), F10
-	FMOVQ 480(RSP), F11
-	FMOVQ 496(RSP), F12
-	MOVD 512(RSP), R4
-	MOVD 56(RSP), R6
-	MOVD 520(RSP), R24
-	MOVD $200000, R0
-	B resume1
-yield2:
-	MOVD R1, 288(RSP)
-	MOVD R22, 296(RSP)
-	MOVD R23, 304(RSP)
-	MOVD R25, 312(RSP)
-	FMOVQ F1, 320(RSP)
-	FMOVQ F2, 336(RSP)
-	FMOVQ F3, 352(RSP)
-	FMOVQ F4, 368(RSP)
-	FMOVQ F5, 384(RSP)
-	FMOVQ F6, 400(RSP)
-	MOVD R4, 416(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R24, 424(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 416(RSP), R16
-	SUB R17, R16
-	MOVD R16, 416(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 424(RSP), R16
-	SUB R17, R16
-	MOVD R16, 424(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 416(RSP), R16
-	ADD R17, R16
-	MOVD R16, 416(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 424(RSP), R16
-	ADD R17, R16
-	MOVD R16, 424(RSP)
-	MOVD 288(RSP), R1
-	MOVD $c5d85718ec594<>+0(SB), R2
-	MOVD p4+32(FP), R3
-	MOVD $896(RSP), R5
-	MOVD p3+24(FP), R7
-	MOVD $1408(RSP), R8
-	MOVD $1920(RSP), R9
-	MOVD $2432(RSP), R10
-	MOVD $2944(RSP), R11
-	MOVD $3456(RSP), R12
-	MOVD $3968(RSP), R13
-	MOVD $4480(RSP), R14
-	MOVD $128, R15
-	MOVD $640(RSP), R19
-	MOVD $704(RSP), R20
-	MOVD $768(RSP), R21
-	MOVD 296(RSP), R22
-	MOVD 304(RSP), R23
-	MOVD 312(RSP), R25
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVQ 320(RSP), F1
-	FMOVQ 336(RSP), F2
-	FMOVQ 352(RSP), F3
-	FMOVQ 368(RSP), F4
-	FMOVQ 384(RSP), F5
-	FMOVQ 400(RSP), F6
-	MOVD 416(RSP), R4
-	MOVD 56(RSP), R6
-	MOVD 424(RSP), R24
-	MOVD $200000, R0
-	B resume2
-yield3:
-	MOVD R1, 288(RSP)
-	MOVD R22, 296(RSP)
-	MOVD R23, 304(RSP)
-	MOVD R25, 312(RSP)
+	MOVD R1, 272(RSP)
+	MOVD R22, 280(RSP)
+	MOVD R23, 288(RSP)
+	MOVD R25, 296(RSP)
+	FMOVQ F1, 304(RSP)
 	FMOVQ F2, 320(RSP)
 	FMOVQ F3, 336(RSP)
 	FMOVQ F4, 352(RSP)
 	FMOVQ F5, 368(RSP)
 	FMOVQ F6, 384(RSP)
 	FMOVQ F7, 400(RSP)
-	MOVD R4, 416(RSP)
+	FMOVQ F8, 416(RSP)
+	FMOVQ F9, 432(RSP)
+	FMOVQ F10, 448(RSP)
+	FMOVQ F11, 464(RSP)
+	FMOVQ F12, 480(RSP)
+	MOVD R4, 496(RSP)
 	MOVD R6, 56(RSP)
-	MOVD R24, 424(RSP)
+	MOVD R24, 504(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 416(RSP), R16
+	MOVD 496(RSP), R16
 	SUB R17, R16
-	MOVD R16, 416(RSP)
+	MOVD R16, 496(RSP)
 	MOVD p9+72(FP), R17
 	MOVD 56(RSP), R16
 	SUB R17, R16
 	MOVD R16, 56(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 424(RSP), R16
+	MOVD 504(RSP), R16
 	SUB R17, R16
-	MOVD R16, 424(RSP)
+	MOVD R16, 504(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p8+64(FP), R17
-	MOVD 416(RSP), R16
+	MOVD 496(RSP), R16
 	ADD R17, R16
-	MOVD R16, 416(RSP)
+	MOVD R16, 496(RSP)
 	MOVD p9+72(FP), R17
 	MOVD 56(RSP), R16
 	ADD R17, R16
 	MOVD R16, 56(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 424(RSP), R16
+	MOVD 504(RSP), R16
 	ADD R17, R16
-	MOVD R16, 424(RSP)
-	MOVD 288(RSP), R1
-	MOVD $c5d85718ec594<>+0(SB), R2
-	MOVD p4+32(FP), R3
-	MOVD $896(RSP), R5
-	MOVD p3+24(FP), R7
-	MOVD $1408(RSP), R8
-	MOVD $1920(RSP), R9
-	MOVD $2432(RSP), R10
-	MOVD $2944(RSP), R11
-	MOVD $3456(RSP), R12
-	MOVD $3968(RSP), R13
-	MOVD $4480(RSP), R14
-	MOVD $128, R15
-	MOVD $640(RSP), R19
-	MOVD $704(RSP), R20
-	MOVD $768(RSP), R21
-	MOVD 296(RSP), R22
-	MOVD 304(RSP), R23
-	MOVD 312(RSP), R25
+	MOVD R16, 504(RSP)
+	MOVD 272(RSP), R1
+	MOVD p4+32(FP), R2
+	MOVD p3+24(FP), R3
+	MOVD $c5d85718ec594<>+0(SB), R5
+	MOVD $880(RSP), R7
+	MOVD $1392(RSP), R8
+	MOVD $1904(RSP), R9
+	MOVD $2416(RSP), R10
+	MOVD $2928(RSP), R11
+	MOVD $3440(RSP), R12
+	MOVD $3952(RSP), R13
+	MOVD $4464(RSP), R14
+	MOVD $624(RSP), R15
+	MOVD $688(RSP), R19
+	MOVD $752(RSP), R20
+	MOVD $816(RSP), R21
+	MOVD 280(RSP), R22
+	MOVD 288(RSP), R23
+	MOVD 296(RSP), R25
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
+	FMOVQ 304(RSP), F1
 	FMOVQ 320(RSP), F2
 	FMOVQ 336(RSP), F3
 	FMOVQ 352(RSP), F4
 	FMOVQ 368(RSP), F5
 	FMOVQ 384(RSP), F6
 	FMOVQ 400(RSP), F7
-	MOVD 416(RSP), R4
+	FMOVQ 416(RSP), F8
+	FMOVQ 432(RSP), F9
+	FMOVQ 448(RSP), F10
+	FMOVQ 464(RSP), F11
+	FMOVQ 480(RSP), F12
+	MOVD 496(RSP), R4
 	MOVD 56(RSP), R6
-	MOVD 424(RSP), R24
+	MOVD 504(RSP), R24
+	MOVD $200000, R0
+	B resume1
+yield2:
+	MOVD R1, 272(RSP)
+	MOVD R4, 280(RSP)
+	MOVD R6, 56(RSP)
+	MOVD p8+64(FP), R17
+	MOVD 280(RSP), R16
+	SUB R17, R16
+	MOVD R16, 280(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	SUB R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p8+64(FP), R17
+	MOVD 280(RSP), R16
+	ADD R17, R16
+	MOVD R16, 280(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	ADD R17, R16
+	MOVD R16, 56(RSP)
+	MOVD 272(RSP), R1
+	MOVD p4+32(FP), R2
+	MOVD p3+24(FP), R3
+	MOVD $c5d85718ec594<>+0(SB), R5
+	MOVD $880(RSP), R7
+	MOVD $1392(RSP), R8
+	MOVD $1904(RSP), R9
+	MOVD $2416(RSP), R10
+	MOVD $2928(RSP), R11
+	MOVD $3440(RSP), R12
+	MOVD $3952(RSP), R13
+	MOVD $4464(RSP), R14
+	MOVD $624(RSP), R15
+	MOVD $688(RSP), R19
+	MOVD $752(RSP), R20
+	MOVD $816(RSP), R21
+	MOVD $c58d74b48fd0d<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD 280(RSP), R4
+	MOVD 56(RSP), R6
+	MOVD $200000, R0
+	B resume2
+yield3:
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R5, 296(RSP)
+	MOVD R7, 304(RSP)
+	MOVD R9, 312(RSP)
+	MOVD R10, 320(RSP)
+	MOVD R11, 328(RSP)
+	MOVD R12, 336(RSP)
+	MOVD R14, 344(RSP)
+	MOVD R15, 352(RSP)
+	MOVD R19, 360(RSP)
+	MOVD R20, 368(RSP)
+	MOVD R4, 376(RSP)
+	MOVD R6, 56(RSP)
+	MOVD R13, 384(RSP)
+	MOVD p8+64(FP), R17
+	MOVD 376(RSP), R16
+	SUB R17, R16
+	MOVD R16, 376(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	SUB R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p3+24(FP), R17
+	MOVD 384(RSP), R16
+	SUB R17, R16
+	MOVD R16, 384(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p8+64(FP), R17
+	MOVD 376(RSP), R16
+	ADD R17, R16
+	MOVD R16, 376(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	ADD R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p3+24(FP), R17
+	MOVD 384(RSP), R16
+	ADD R17, R16
+	MOVD R16, 384(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R5
+	MOVD 304(RSP), R7
+	MOVD p4+32(FP), R8
+	MOVD 312(RSP), R9
+	MOVD 320(RSP), R10
+	MOVD 328(RSP), R11
+	MOVD 336(RSP), R12
+	MOVD 344(RSP), R14
+	MOVD 352(RSP), R15
+	MOVD 360(RSP), R19
+	MOVD 368(RSP), R20
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD 376(RSP), R4
+	MOVD 56(RSP), R6
+	MOVD 384(RSP), R13
 	MOVD $200000, R0
 	B resume3
 yield4:
-	MOVD R1, 288(RSP)
-	MOVD R4, 296(RSP)
-	MOVD R6, 56(RSP)
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R7, 288(RSP)
+	MOVD R11, 296(RSP)
+	MOVD R12, 304(RSP)
+	MOVD R4, 312(RSP)
+	MOVD R9, 320(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 296(RSP), R16
+	MOVD 312(RSP), R16
 	SUB R17, R16
-	MOVD R16, 296(RSP)
+	MOVD R16, 312(RSP)
 	MOVD p9+72(FP), R17
 	MOVD 56(RSP), R16
 	SUB R17, R16
 	MOVD R16, 56(RSP)
+	MOVD p3+24(FP), R17
+	MOVD 320(RSP), R16
+	SUB R17, R16
+	MOVD R16, 320(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p8+64(FP), R17
-	MOVD 296(RSP), R16
+	MOVD 312(RSP), R16
 	ADD R17, R16
-	MOVD R16, 296(RSP)
+	MOVD R16, 312(RSP)
 	MOVD p9+72(FP), R17
 	MOVD 56(RSP), R16
 	ADD R17, R16
 	MOVD R16, 56(RSP)
-	MOVD 288(RSP), R1
-	MOVD $c5d85718ec594<>+0(SB), R2
-	MOVD p4+32(FP), R3
-	MOVD $896(RSP), R5
-	MOVD p3+24(FP), R7
-	MOVD $1408(RSP), R8
-	MOVD $1920(RSP), R9
-	MOVD $2432(RSP), R10
-	MOVD $2944(RSP), R11
-	MOVD $3456(RSP), R12
-	MOVD $3968(RSP), R13
-	MOVD $4480(RSP), R14
-	MOVD $128, R15
-	MOVD $640(RSP), R19
-	MOVD $704(RSP), R20
-	MOVD $768(RSP), R21
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	MOVD 296(RSP), R4
-	MOVD 56(RSP), R6
+	MOVD p3+24(FP), R17
+	MOVD 320(RSP), R16
+	ADD R17, R16
+	MOVD R16, 320(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD p3+24(FP), R6
+	MOVD 288(RSP), R7
+	MOVD p4+32(FP), R8
+	MOVD 296(RSP), R11
+	MOVD 304(RSP), R12
+	MOVD 312(RSP), R4
+	MOVD 320(RSP), R9
 	MOVD $200000, R0
 	B resume4
 yield5:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R5, 312(RSP)
-	MOVD R7, 320(RSP)
-	MOVD R9, 328(RSP)
-	MOVD R10, 336(RSP)
-	MOVD R11, 344(RSP)
-	MOVD R12, 352(RSP)
-	MOVD R14, 360(RSP)
-	MOVD R15, 368(RSP)
-	MOVD R19, 376(RSP)
-	MOVD R20, 384(RSP)
-	MOVD R21, 392(RSP)
-	MOVD R4, 400(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R13, 408(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 400(RSP), R16
-	SUB R17, R16
-	MOVD R16, 400(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 408(RSP), R16
-	SUB R17, R16
-	MOVD R16, 408(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 400(RSP), R16
-	ADD R17, R16
-	MOVD R16, 400(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 408(RSP), R16
-	ADD R17, R16
-	MOVD R16, 408(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD 312(RSP), R5
-	MOVD 320(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD 328(RSP), R9
-	MOVD 336(RSP), R10
-	MOVD 344(RSP), R11
-	MOVD 352(RSP), R12
-	MOVD 360(RSP), R14
-	MOVD 368(RSP), R15
-	MOVD 376(RSP), R19
-	MOVD 384(RSP), R20
-	MOVD 392(RSP), R21
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 400(RSP), R4
-	MOVD 56(RSP), R6
-	MOVD 408(RSP), R13
-	MOVD $200000, R0
-	B resume5
-yield6:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R6, 304(RSP)
-	MOVD R11, 312(RSP)
-	MOVD R14, 320(RSP)
-	MOVD R4, 328(RSP)
-	MOVD R9, 336(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 328(RSP), R16
-	SUB R17, R16
-	MOVD R16, 328(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 336(RSP), R16
-	SUB R17, R16
-	MOVD R16, 336(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 328(RSP), R16
-	ADD R17, R16
-	MOVD R16, 328(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 336(RSP), R16
-	ADD R17, R16
-	MOVD R16, 336(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R6
-	MOVD p3+24(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD 312(RSP), R11
-	MOVD 320(RSP), R14
-	MOVD 328(RSP), R4
-	MOVD 336(RSP), R9
-	MOVD $200000, R0
-	B resume6
-yield7:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R5, 312(RSP)
-	MOVD R6, 320(RSP)
-	MOVD R9, 328(RSP)
-	MOVD R11, 336(RSP)
-	MOVD R12, 344(RSP)
-	MOVD R13, 352(RSP)
-	MOVD R14, 360(RSP)
-	MOVD R15, 368(RSP)
-	MOVD R19, 376(RSP)
-	MOVD R20, 384(RSP)
-	MOVD R21, 392(RSP)
-	MOVD R23, 400(RSP)
-	MOVD R25, 408(RSP)
-	FMOVQ F2, 416(RSP)
-	FMOVQ F3, 432(RSP)
-	FMOVQ F4, 448(RSP)
-	FMOVQ F5, 464(RSP)
-	FMOVQ F6, 480(RSP)
-	FMOVQ F7, 496(RSP)
-	FMOVQ F8, 512(RSP)
-	FMOVQ F9, 528(RSP)
-	FMOVQ F10, 544(RSP)
-	FMOVQ F11, 560(RSP)
-	FMOVQ F12, 576(RSP)
-	FMOVQ F13, 592(RSP)
-	MOVD R4, 608(RSP)
-	MOVD R10, 56(RSP)
-	MOVD R22, 616(RSP)
-	MOVD R24, 624(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 608(RSP), R16
-	SUB R17, R16
-	MOVD R16, 608(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 616(RSP), R16
-	SUB R17, R16
-	MOVD R16, 616(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 624(RSP), R16
-	SUB R17, R16
-	MOVD R16, 624(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 608(RSP), R16
-	ADD R17, R16
-	MOVD R16, 608(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 616(RSP), R16
-	ADD R17, R16
-	MOVD R16, 616(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 624(RSP), R16
-	ADD R17, R16
-	MOVD R16, 624(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD 312(RSP), R5
-	MOVD 320(RSP), R6
-	MOVD p3+24(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD 328(RSP), R9
-	MOVD 336(RSP), R11
-	MOVD 344(RSP), R12
-	MOVD 352(RSP), R13
-	MOVD 360(RSP), R14
-	MOVD 368(RSP), R15
-	MOVD 376(RSP), R19
-	MOVD 384(RSP), R20
-	MOVD 392(RSP), R21
-	MOVD 400(RSP), R23
-	MOVD 408(RSP), R25
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	FMOVQ 416(RSP), F2
-	FMOVQ 432(RSP), F3
-	FMOVQ 448(RSP), F4
-	FMOVQ 464(RSP), F5
-	FMOVQ 480(RSP), F6
-	FMOVQ 496(RSP), F7
-	FMOVQ 512(RSP), F8
-	FMOVQ 528(RSP), F9
-	FMOVQ 544(RSP), F10
-	FMOVQ 560(RSP), F11
-	FMOVQ 576(RSP), F12
-	FMOVQ 592(RSP), F13
-	MOVD 608(RSP), R4
-	MOVD 56(RSP), R10
-	MOVD 616(RSP), R22
-	MOVD 624(RSP), R24
-	MOVD $200000, R0
-	B resume7
-yield8:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R5, 312(RSP)
-	MOVD R6, 320(RSP)
-	MOVD R9, 328(RSP)
-	MOVD R11, 336(RSP)
-	MOVD R12, 344(RSP)
-	MOVD R13, 352(RSP)
-	MOVD R14, 360(RSP)
-	MOVD R15, 368(RSP)
-	MOVD R19, 376(RSP)
-	MOVD R20, 384(RSP)
-	MOVD R21, 392(RSP)
-	MOVD R23, 400(RSP)
-	MOVD R25, 408(RSP)
-	FMOVQ F2, 416(RSP)
-	FMOVQ F3, 432(RSP)
-	FMOVQ F4, 448(RSP)
-	FMOVQ F5, 464(RSP)
-	FMOVQ F6, 480(RSP)
-	FMOVQ F7, 496(RSP)
-	MOVD R4, 512(RSP)
-	MOVD R10, 56(RSP)
-	MOVD R22, 520(RSP)
-	MOVD R24, 528(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 512(RSP), R16
-	SUB R17, R16
-	MOVD R16, 512(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 520(RSP), R16
-	SUB R17, R16
-	MOVD R16, 520(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 528(RSP), R16
-	SUB R17, R16
-	MOVD R16, 528(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 512(RSP), R16
-	ADD R17, R16
-	MOVD R16, 512(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 520(RSP), R16
-	ADD R17, R16
-	MOVD R16, 520(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 528(RSP), R16
-	ADD R17, R16
-	MOVD R16, 528(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD 312(RSP), R5
-	MOVD 320(RSP), R6
-	MOVD p3+24(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD 328(RSP), R9
-	MOVD 336(RSP), R11
-	MOVD 344(RSP), R12
-	MOVD 352(RSP), R13
-	MOVD 360(RSP), R14
-	MOVD 368(RSP), R15
-	MOVD 376(RSP), R19
-	MOVD 384(RSP), R20
-	MOVD 392(RSP), R21
-	MOVD 400(RSP), R23
-	MOVD 408(RSP), R25
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	FMOVQ 416(RSP), F2
-	FMOVQ 432(RSP), F3
-	FMOVQ 448(RSP), F4
-	FMOVQ 464(RSP), F5
-	FMOVQ 480(RSP), F6
-	FMOVQ 496(RSP), F7
-	MOVD 512(RSP), R4
-	MOVD 56(RSP), R10
-	MOVD 520(RSP), R22
-	MOVD 528(RSP), R24
-	MOVD $200000, R0
-	B resume8
-yield9:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R5, 312(RSP)
-	MOVD R6, 320(RSP)
-	MOVD R9, 328(RSP)
-	MOVD R11, 336(RSP)
-	MOVD R12, 344(RSP)
-	MOVD R13, 352(RSP)
-	MOVD R14, 360(RSP)
-	MOVD R15, 368(RSP)
-	MOVD R19, 376(RSP)
-	MOVD R20, 384(RSP)
-	MOVD R23, 392(RSP)
-	MOVD R24, 400(RSP)
-	FMOVQ F2, 408(RSP)
-	FMOVQ F3, 424(RSP)
-	FMOVQ F4, 440(RSP)
-	FMOVQ F5, 456(RSP)
-	FMOVQ F6, 472(RSP)
-	FMOVQ F7, 488(RSP)
-	MOVD R4, 504(RSP)
-	MOVD R10, 56(RSP)
-	MOVD R21, 512(RSP)
-	MOVD R22, 520(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 504(RSP), R16
-	SUB R17, R16
-	MOVD R16, 504(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 512(RSP), R16
-	SUB R17, R16
-	MOVD R16, 512(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 520(RSP), R16
-	SUB R17, R16
-	MOVD R16, 520(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 504(RSP), R16
-	ADD R17, R16
-	MOVD R16, 504(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 512(RSP), R16
-	ADD R17, R16
-	MOVD R16, 512(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 520(RSP), R16
-	ADD R17, R16
-	MOVD R16, 520(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD 312(RSP), R5
-	MOVD 320(RSP), R6
-	MOVD p3+24(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD 328(RSP), R9
-	MOVD 336(RSP), R11
-	MOVD 344(RSP), R12
-	MOVD 352(RSP), R13
-	MOVD 360(RSP), R14
-	MOVD 368(RSP), R15
-	MOVD 376(RSP), R19
-	MOVD 384(RSP), R20
-	MOVD 392(RSP), R23
-	MOVD 400(RSP), R24
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	FMOVQ 408(RSP), F2
-	FMOVQ 424(RSP), F3
-	FMOVQ 440(RSP), F4
-	FMOVQ 456(RSP), F5
-	FMOVQ 472(RSP), F6
-	FMOVQ 488(RSP), F7
-	MOVD 504(RSP), R4
-	MOVD 56(RSP), R10
-	MOVD 512(RSP), R21
-	MOVD 520(RSP), R22
-	MOVD $200000, R0
-	B resume9
-yield10:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R5, 312(RSP)
-	MOVD R6, 320(RSP)
-	MOVD R9, 328(RSP)
-	MOVD R11, 336(RSP)
-	MOVD R12, 344(RSP)
-	MOVD R13, 352(RSP)
-	MOVD R14, 360(RSP)
-	MOVD R15, 368(RSP)
-	MOVD R19, 376(RSP)
-	MOVD R20, 384(RSP)
-	MOVD R4, 392(RSP)
-	MOVD R10, 56(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 392(RSP), R16
-	SUB R17, R16
-	MOVD R16, 392(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 392(RSP), R16
-	ADD R17, R16
-	MOVD R16, 392(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD 312(RSP), R5
-	MOVD 320(RSP), R6
-	MOVD p3+24(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD 328(RSP), R9
-	MOVD 336(RSP), R11
-	MOVD 344(RSP), R12
-	MOVD 352(RSP), R13
-	MOVD 360(RSP), R14
-	MOVD 368(RSP), R15
-	MOVD 376(RSP), R19
-	MOVD 384(RSP), R20
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	MOVD 392(RSP), R4
-	MOVD 56(RSP), R10
-	MOVD $200000, R0
-	B resume10
-yield11:
-	MOVD R1, 288(RSP)
-	MOVD R2, 296(RSP)
-	MOVD R3, 304(RSP)
-	MOVD R5, 312(RSP)
-	MOVD R11, 320(RSP)
-	MOVD R12, 328(RSP)
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R5, 296(RSP)
+	MOVD R7, 304(RSP)
+	MOVD R9, 312(RSP)
+	MOVD R10, 320(RSP)
+	MOVD R11, 328(RSP)
 	MOVD R13, 336(RSP)
 	MOVD R14, 344(RSP)
 	MOVD R15, 352(RSP)
-	MOVD R4, 360(RSP)
-	MOVD R10, 56(RSP)
+	MOVD R19, 360(RSP)
+	MOVD R20, 368(RSP)
+	MOVD R21, 376(RSP)
+	MOVD R23, 384(RSP)
+	MOVD R25, 392(RSP)
+	FMOVQ F2, 400(RSP)
+	FMOVQ F3, 416(RSP)
+	FMOVQ F4, 432(RSP)
+	FMOVQ F5, 448(RSP)
+	FMOVQ F6, 464(RSP)
+	FMOVQ F7, 480(RSP)
+	FMOVQ F8, 496(RSP)
+	FMOVQ F9, 512(RSP)
+	FMOVQ F10, 528(RSP)
+	FMOVQ F11, 544(RSP)
+	FMOVQ F12, 560(RSP)
+	FMOVQ F13, 576(RSP)
+	MOVD R4, 592(RSP)
+	MOVD R12, 56(RSP)
+	MOVD R22, 600(RSP)
+	MOVD R24, 608(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 360(RSP), R16
+	MOVD 592(RSP), R16
 	SUB R17, R16
-	MOVD R16, 360(RSP)
+	MOVD R16, 592(RSP)
 	MOVD p9+72(FP), R17
 	MOVD 56(RSP), R16
 	SUB R17, R16
 	MOVD R16, 56(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 600(RSP), R16
+	SUB R17, R16
+	MOVD R16, 600(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 608(RSP), R16
+	SUB R17, R16
+	MOVD R16, 608(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p8+64(FP), R17
-	MOVD 360(RSP), R16
+	MOVD 592(RSP), R16
 	ADD R17, R16
-	MOVD R16, 360(RSP)
+	MOVD R16, 592(RSP)
 	MOVD p9+72(FP), R17
 	MOVD 56(RSP), R16
 	ADD R17, R16
 	MOVD R16, 56(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R2
-	MOVD 304(RSP), R3
-	MOVD 312(RSP), R5
-	MOVD p3+24(FP), R7
+	MOVD p9+72(FP), R17
+	MOVD 600(RSP), R16
+	ADD R17, R16
+	MOVD R16, 600(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 608(RSP), R16
+	ADD R17, R16
+	MOVD R16, 608(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R5
+	MOVD p3+24(FP), R6
+	MOVD 304(RSP), R7
 	MOVD p4+32(FP), R8
-	MOVD 320(RSP), R11
-	MOVD 328(RSP), R12
+	MOVD 312(RSP), R9
+	MOVD 320(RSP), R10
+	MOVD 328(RSP), R11
 	MOVD 336(RSP), R13
 	MOVD 344(RSP), R14
 	MOVD 352(RSP), R15
+	MOVD 360(RSP), R19
+	MOVD 368(RSP), R20
+	MOVD 376(RSP), R21
+	MOVD 384(RSP), R23
+	MOVD 392(RSP), R25
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c02732ced7cd1<>+0(SB), F1
-	MOVD 360(RSP), R4
-	MOVD 56(RSP), R10
+	FMOVQ 400(RSP), F2
+	FMOVQ 416(RSP), F3
+	FMOVQ 432(RSP), F4
+	FMOVQ 448(RSP), F5
+	FMOVQ 464(RSP), F6
+	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F8
+	FMOVQ 512(RSP), F9
+	FMOVQ 528(RSP), F10
+	FMOVQ 544(RSP), F11
+	FMOVQ 560(RSP), F12
+	FMOVQ 576(RSP), F13
+	MOVD 592(RSP), R4
+	MOVD 56(RSP), R12
+	MOVD 600(RSP), R22
+	MOVD 608(RSP), R24
 	MOVD $200000, R0
-	B resume11
-yield12:
-	MOVD R1, 288(RSP)
-	MOVD R4, 296(RSP)
-	MOVD R5, 304(RSP)
-	MOVD R6, 312(RSP)
-	MOVD R7, 320(RSP)
-	MOVD R8, 328(RSP)
-	MOVD R12, 336(RSP)
-	MOVD R13, 344(RSP)
-	MOVD R14, 352(RSP)
-	MOVD R15, 360(RSP)
-	FMOVQ F1, 368(RSP)
-	MOVD R10, 56(RSP)
-	MOVD R2, 384(RSP)
-	MOVD R3, 392(RSP)
+	B resume5
+yield6:
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R5, 296(RSP)
+	MOVD R7, 304(RSP)
+	MOVD R9, 312(RSP)
+	MOVD R10, 320(RSP)
+	MOVD R11, 328(RSP)
+	MOVD R13, 336(RSP)
+	MOVD R14, 344(RSP)
+	MOVD R15, 352(RSP)
+	MOVD R19, 360(RSP)
+	MOVD R20, 368(RSP)
+	MOVD R21, 376(RSP)
+	MOVD R23, 384(RSP)
+	MOVD R25, 392(RSP)
+	FMOVQ F2, 400(RSP)
+	FMOVQ F3, 416(RSP)
+	FMOVQ F4, 432(RSP)
+	FMOVQ F5, 448(RSP)
+	FMOVQ F6, 464(RSP)
+	FMOVQ F7, 480(RSP)
+	MOVD R4, 496(RSP)
+	MOVD R12, 56(RSP)
+	MOVD R22, 504(RSP)
+	MOVD R24, 512(RSP)
+	MOVD p8+64(FP), R17
+	MOVD 496(RSP), R16
+	SUB R17, R16
+	MOVD R16, 496(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	SUB R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 504(RSP), R16
+	SUB R17, R16
+	MOVD R16, 504(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 512(RSP), R16
+	SUB R17, R16
+	MOVD R16, 512(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p8+64(FP), R17
+	MOVD 496(RSP), R16
+	ADD R17, R16
+	MOVD R16, 496(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	ADD R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 504(RSP), R16
+	ADD R17, R16
+	MOVD R16, 504(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 512(RSP), R16
+	ADD R17, R16
+	MOVD R16, 512(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R5
+	MOVD p3+24(FP), R6
+	MOVD 304(RSP), R7
+	MOVD p4+32(FP), R8
+	MOVD 312(RSP), R9
+	MOVD 320(RSP), R10
+	MOVD 328(RSP), R11
+	MOVD 336(RSP), R13
+	MOVD 344(RSP), R14
+	MOVD 352(RSP), R15
+	MOVD 360(RSP), R19
+	MOVD 368(RSP), R20
+	MOVD 376(RSP), R21
+	MOVD 384(RSP), R23
+	MOVD 392(RSP), R25
+	MOVD $c58d74b48fd0d<>+0(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c02732ced7cd1<>+0(SB), F1
+	FMOVQ 400(RSP), F2
+	FMOVQ 416(RSP), F3
+	FMOVQ 432(RSP), F4
+	FMOVQ 448(RSP), F5
+	FMOVQ 464(RSP), F6
+	FMOVQ 480(RSP), F7
+	MOVD 496(RSP), R4
+	MOVD 56(RSP), R12
+	MOVD 504(RSP), R22
+	MOVD 512(RSP), R24
+	MOVD $200000, R0
+	B resume6
+yield7:
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R5, 296(RSP)
+	MOVD R7, 304(RSP)
+	MOVD R9, 312(RSP)
+	MOVD R10, 320(RSP)
+	MOVD R11, 328(RSP)
+	MOVD R13, 336(RSP)
+	MOVD R14, 344(RSP)
+	MOVD R15, 352(RSP)
+	MOVD R19, 360(RSP)
+	MOVD R20, 368(RSP)
+	MOVD R23, 376(RSP)
+	MOVD R24, 384(RSP)
+	FMOVQ F2, 392(RSP)
+	FMOVQ F3, 408(RSP)
+	FMOVQ F4, 424(RSP)
+	FMOVQ F5, 440(RSP)
+	FMOVQ F6, 456(RSP)
+	FMOVQ F7, 472(RSP)
+	MOVD R4, 488(RSP)
+	MOVD R12, 56(RSP)
+	MOVD R21, 496(RSP)
+	MOVD R22, 504(RSP)
+	MOVD p8+64(FP), R17
+	MOVD 488(RSP), R16
+	SUB R17, R16
+	MOVD R16, 488(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	SUB R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 496(RSP), R16
+	SUB R17, R16
+	MOVD R16, 496(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 504(RSP), R16
+	SUB R17, R16
+	MOVD R16, 504(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p8+64(FP), R17
+	MOVD 488(RSP), R16
+	ADD R17, R16
+	MOVD R16, 488(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	ADD R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 496(RSP), R16
+	ADD R17, R16
+	MOVD R16, 496(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 504(RSP), R16
+	ADD R17, R16
+	MOVD R16, 504(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R5
+	MOVD p3+24(FP), R6
+	MOVD 304(RSP), R7
+	MOVD p4+32(FP), R8
+	MOVD 312(RSP), R9
+	MOVD 320(RSP), R10
+	MOVD 328(RSP), R11
+	MOVD 336(RSP), R13
+	MOVD 344(RSP), R14
+	MOVD 352(RSP), R15
+	MOVD 360(RSP), R19
+	MOVD 368(RSP), R20
+	MOVD 376(RSP), R23
+	MOVD 384(RSP), R24
+	MOVD $c58d74b48fd0d<>+0(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c02732ced7cd1<>+0(SB), F1
+	FMOVQ 392(RSP), F2
+	FMOVQ 408(RSP), F3
+	FMOVQ 424(RSP), F4
+	FMOVQ 440(RSP), F5
+	FMOVQ 456(RSP), F6
+	FMOVQ 472(RSP), F7
+	MOVD 488(RSP), R4
+	MOVD 56(RSP), R12
+	MOVD 496(RSP), R21
+	MOVD 504(RSP), R22
+	MOVD $200000, R0
+	B resume7
+yield8:
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R5, 296(RSP)
+	MOVD R7, 304(RSP)
+	MOVD R9, 312(RSP)
+	MOVD R10, 320(RSP)
+	MOVD R11, 328(RSP)
+	MOVD R13, 336(RSP)
+	MOVD R14, 344(RSP)
+	MOVD R15, 352(RSP)
+	MOVD R19, 360(RSP)
+	MOVD R20, 368(RSP)
+	MOVD R4, 376(RSP)
+	MOVD R12, 56(RSP)
+	MOVD p8+64(FP), R17
+	MOVD 376(RSP), R16
+	SUB R17, R16
+	MOVD R16, 376(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	SUB R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p8+64(FP), R17
+	MOVD 376(RSP), R16
+	ADD R17, R16
+	MOVD R16, 376(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	ADD R17, R16
+	MOVD R16, 56(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R5
+	MOVD p3+24(FP), R6
+	MOVD 304(RSP), R7
+	MOVD p4+32(FP), R8
+	MOVD 312(RSP), R9
+	MOVD 320(RSP), R10
+	MOVD 328(RSP), R11
+	MOVD 336(RSP), R13
+	MOVD 344(RSP), R14
+	MOVD 352(RSP), R15
+	MOVD 360(RSP), R19
+	MOVD 368(RSP), R20
+	MOVD $c58d74b48fd0d<>+0(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c02732ced7cd1<>+0(SB), F1
+	MOVD 376(RSP), R4
+	MOVD 56(RSP), R12
+	MOVD $200000, R0
+	B resume8
+yield9:
+	MOVD R1, 272(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R5, 296(RSP)
+	MOVD R10, 304(RSP)
+	MOVD R11, 312(RSP)
+	MOVD R13, 320(RSP)
+	MOVD R14, 328(RSP)
+	MOVD R15, 336(RSP)
+	MOVD R4, 344(RSP)
+	MOVD R12, 56(RSP)
+	MOVD p8+64(FP), R17
+	MOVD 344(RSP), R16
+	SUB R17, R16
+	MOVD R16, 344(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	SUB R17, R16
+	MOVD R16, 56(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p8+64(FP), R17
+	MOVD 344(RSP), R16
+	ADD R17, R16
+	MOVD R16, 344(RSP)
+	MOVD p9+72(FP), R17
+	MOVD 56(RSP), R16
+	ADD R17, R16
+	MOVD R16, 56(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R5
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R8
+	MOVD 304(RSP), R10
+	MOVD 312(RSP), R11
+	MOVD 320(RSP), R13
+	MOVD 328(RSP), R14
+	MOVD 336(RSP), R15
+	MOVD $c58d74b48fd0d<>+0(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c02732ced7cd1<>+0(SB), F1
+	MOVD 344(RSP), R4
+	MOVD 56(RSP), R12
+	MOVD $200000, R0
+	B resume9
+yield10:
+	MOVD R1, 272(RSP)
+	MOVD R4, 280(RSP)
+	MOVD R5, 288(RSP)
+	MOVD R6, 296(RSP)
+	MOVD R7, 304(RSP)
+	MOVD R8, 312(RSP)
+	MOVD R10, 320(RSP)
+	MOVD R13, 328(RSP)
+	MOVD R14, 336(RSP)
+	MOVD R15, 344(RSP)
+	FMOVQ F1, 352(RSP)
+	MOVD R12, 56(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
 	MOVD p9+72(FP), R17
 	MOVD 56(RSP), R16
 	SUB R17, R16
 	MOVD R16, 56(RSP)
 	MOVD p5+40(FP), R17
-	MOVD 384(RSP), R16
+	MOVD 368(RSP), R16
 	SUB R17, R16
-	MOVD R16, 384(RSP)
+	MOVD R16, 368(RSP)
 	MOVD p1+8(FP), R17
-	MOVD 392(RSP), R16
+	MOVD 376(RSP), R16
 	SUB R17, R16
-	MOVD R16, 392(RSP)
+	MOVD R16, 376(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
@@ -9272,30 +8801,30 @@ yield12:
 	ADD R17, R16
 	MOVD R16, 56(RSP)
 	MOVD p5+40(FP), R17
-	MOVD 384(RSP), R16
+	MOVD 368(RSP), R16
 	ADD R17, R16
-	MOVD R16, 384(RSP)
+	MOVD R16, 368(RSP)
 	MOVD p1+8(FP), R17
-	MOVD 392(RSP), R16
+	MOVD 376(RSP), R16
 	ADD R17, R16
-	MOVD R16, 392(RSP)
-	MOVD 288(RSP), R1
-	MOVD 296(RSP), R4
-	MOVD 304(RSP), R5
-	MOVD 312(RSP), R6
-	MOVD 320(RSP), R7
-	MOVD 328(RSP), R8
-	MOVD 336(RSP), R12
-	MOVD 344(RSP), R13
-	MOVD 352(RSP), R14
-	MOVD 360(RSP), R15
+	MOVD R16, 376(RSP)
+	MOVD 272(RSP), R1
+	MOVD 280(RSP), R4
+	MOVD 288(RSP), R5
+	MOVD 296(RSP), R6
+	MOVD 304(RSP), R7
+	MOVD 312(RSP), R8
+	MOVD 320(RSP), R10
+	MOVD 328(RSP), R13
+	MOVD 336(RSP), R14
+	MOVD 344(RSP), R15
 	FMOVS p7+56(FP), F0
-	FMOVQ 368(RSP), F1
-	MOVD 56(RSP), R10
-	MOVD 384(RSP), R2
-	MOVD 392(RSP), R3
+	FMOVQ 352(RSP), F1
+	MOVD 56(RSP), R12
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
 	MOVD $200000, R0
-	B resume12
+	B resume10
 
 TEXT ·lanes_Expose_NEON(SB), NOSPLIT, $272-52
 	NO_LOCAL_POINTERS
@@ -9336,9 +8865,9 @@ TEXT ·lanes_Expose_NEON(SB), NOSPLIT, $272-52
 	MOVD p1+8(FP), R12
 	MOVD $1, R13
 	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVD cccaf6f183579<>+0(SB), F9
 	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F9
+	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD $0, R11
 	MOVD $200000, R10
 l1:
@@ -9365,11 +8894,11 @@ l3:
 	WORD $0x6e23fd8c // fdiv v12.4s, v12.4s, v3.4s
 	// kernels.go:57: if x >= 0 && x < 1 && y >= 0 && y < 1 {
 	WORD $0x6e28e56d // fcmge v13.4s, v11.4s, v8.4s
-	WORD $0x6eabe54e // fcmgt v14.4s, v10.4s, v11.4s
+	WORD $0x6eabe52e // fcmgt v14.4s, v9.4s, v11.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	WORD $0x6e28e58e // fcmge v14.4s, v12.4s, v8.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
+	WORD $0x6eace52e // fcmgt v14.4s, v9.4s, v12.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	// kernels.go:58: esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
 	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
@@ -9462,28 +8991,27 @@ l9:
 l10:
 	CMP R1, R20
 	BGE l13
-	PCALIGN $16
 l11:
 	ADD R20<<4, R3, R21
 	FMOVS (R21), F11
-	// kernels.go:56: x, y := (b.x+reach)/(2*reach), (reach-b.y)/(2*reach)
+	// kernels.go:56
 	FADDS F0, F11, F11
 	FDIVS F2, F11, F11
-	// kernels.go:55: b := bodies[it.GlobalID().X]
+	// kernels.go:55
 	FMOVS 4(R21), F12
 	// kernels.go:56
 	FSUBS F12, F0, F12
 	FDIVS F2, F12, F12
-	// kernels.go:57: if x >= 0 && x < 1 && y >= 0 && y < 1 {
+	// kernels.go:57
 	FCMPS F11, F8
 	BHI l12
-	FCMPS F9, F11
+	FCMPS F10, F11
 	BPL l12
 	FCMPS F12, F8
 	BHI l12
-	FCMPS F9, F12
+	FCMPS F10, F12
 	BPL l12
-	// kernels.go:58: esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
+	// kernels.go:58
 	FMULS F4, F12, F12
 	FCVTZSS F12, R21
 	MUL R8, R21, R21
@@ -9500,25 +9028,21 @@ l11:
 	STLXRW R16, (R21), R17
 	CBNZW R17, -3(PC)
 l12:
-	// kernels.go:57
-	SUBS $30, R10
-	BLT yield2
-resume2:
 	// kernels.go:55
 	ADD $1, R20, R20
 	CMP R1, R20
 	BLT l11
 l13:
-	SUBS $9, R10
-	BLT yield3
-resume3:
+	SUBS $249, R10
+	BLT yield2
+resume2:
 	ADD $1, R15, R15
 	CMP R5, R15
 	BLT l2
 l14:
 	SUBS $3, R10
-	BLT yield4
-resume4:
+	BLT yield3
+resume3:
 	ADD $1, R11, R11
 	CMP R4, R11
 	BLT l1
@@ -9556,8 +9080,8 @@ l17:
 	MOVD R16, 8(RSP)
 	B l19
 l18:
-	ADD R20, R19, R10
-	MOVD R10, 168(R0)
+	ADD R20, R19, R20
+	MOVD R20, 168(R0)
 	MOVD R23, 16(RSP)
 	MOVD R9, 24(RSP)
 	MOVD $0, R16
@@ -9624,75 +9148,13 @@ yield1:
 	FMOVQ 200(RSP), F6
 	FMOVQ 216(RSP), F7
 	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVD cccaf6f183579<>+0(SB), F9
 	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F9
+	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 232(RSP), R3
 	MOVD $200000, R10
 	B resume1
 yield2:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R11, 80(RSP)
-	MOVD R14, 88(RSP)
-	MOVD R15, 96(RSP)
-	MOVD R19, 104(RSP)
-	MOVD R20, 112(RSP)
-	FMOVQ F1, 120(RSP)
-	FMOVQ F2, 136(RSP)
-	FMOVQ F3, 152(RSP)
-	FMOVQ F4, 168(RSP)
-	FMOVQ F5, 184(RSP)
-	FMOVQ F6, 200(RSP)
-	FMOVQ F7, 216(RSP)
-	MOVD R3, 232(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 232(RSP), R16
-	SUB R17, R16
-	MOVD R16, 232(RSP)
-	MOVD p0+0(FP), R10
-	MOVD R10, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p3+24(FP), R17
-	MOVD 232(RSP), R16
-	ADD R17, R16
-	MOVD R16, 232(RSP)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R7
-	MOVD p5+40(FP), R8
-	MOVD p2+16(FP), R9
-	MOVD 80(RSP), R11
-	MOVD p1+8(FP), R12
-	MOVD $1, R13
-	MOVD 88(RSP), R14
-	MOVD 96(RSP), R15
-	MOVD 104(RSP), R19
-	MOVD 112(RSP), R20
-	FMOVS p6+48(FP), F0
-	FMOVQ 120(RSP), F1
-	FMOVQ 136(RSP), F2
-	FMOVQ 152(RSP), F3
-	FMOVQ 168(RSP), F4
-	FMOVQ 184(RSP), F5
-	FMOVQ 200(RSP), F6
-	FMOVQ 216(RSP), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVD cccaf6f183579<>+0(SB), F9
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD 232(RSP), R3
-	MOVD $200000, R10
-	B resume2
-yield3:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R4, 48(RSP)
@@ -9744,13 +9206,13 @@ yield3:
 	FMOVQ 184(RSP), F6
 	FMOVQ 200(RSP), F7
 	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVD cccaf6f183579<>+0(SB), F9
 	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F9
+	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 216(RSP), R3
 	MOVD $200000, R10
-	B resume3
-yield4:
+	B resume2
+yield3:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R4, 48(RSP)
@@ -9798,12 +9260,12 @@ yield4:
 	FMOVQ 168(RSP), F6
 	FMOVQ 184(RSP), F7
 	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVD cccaf6f183579<>+0(SB), F9
 	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F9
+	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 200(RSP), R3
 	MOVD $200000, R10
-	B resume4
+	B resume3
 
 DATA c02732ced7cd1<>+0(SB)/8, $0x39d1b717
 GLOBL c02732ced7cd1<>(SB), RODATA|NOPTR, $16

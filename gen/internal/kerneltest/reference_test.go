@@ -44,7 +44,8 @@ func runReference(t *testing.T, options, twins string) string {
 	}
 	_, err = m.Lanes("gen")
 	require.NoError(t, err)
-	program, err := m.Build(*arch, "reference", "test", "-c", "-vet=off", ".")
+	// Optimising the source of so many kinds of Vec takes longer than all else here.
+	program, err := m.Build(*arch, "reference", "test", "-c", "-vet=off", "-gcflags=-N -l", ".")
 	require.NoError(t, err)
 	out, err := program.Run(t.Context(), "-test.v", "-test.skip", "TestLanesUpToDate")
 	if scratch.NotRun(err) {

@@ -70,8 +70,15 @@ func (p *pass) finishLoop(old *ir.Value, inits []*ir.Value, body *ir.Region) *ir
 	loop := p.ForOf(p.Get(old.Start()), p.Get(old.End()), old.Aux, inits, body)
 	loop.Mode = old.Mode
 	p.SetLoop(old, loop)
-	if old.Aux == 1 && len(loop.Exits()) == 0 {
+	first, startKnown := loop.Start().Int()
+	last, endKnown := loop.End().Int()
+	switch step := uint64(old.Aux); {
+	case len(loop.Exits()) > 0:
+	case step == 1:
 		p.Set(old.Final, p.Do(ir.MaxS, loop.Start(), loop.End()))
+	case startKnown && endKnown && first < last: // the loops that take up its remainder then fold too
+		trips := (uint64(last-first)-1)/step + 1
+		p.Set(old.Final, p.Int(first+int64(trips*step)))
 	}
 	return p.Get(old.Final)
 }
