@@ -134,3 +134,13 @@ func TestCrowded(t *testing.T) {
 	a, h, x := make([]int32, 256), make([]int32, 256), make([]int32, 256)
 	Profiled(t, "TestCrowded", func() { Crowded(20000, a, x, x, x, x, x, x, h, x, x, x, x, x, x) })
 }
+
+func TestAddIfEqual(t *testing.T) {
+	Check(t, AddIfEqual, addIfEqual)
+	isatest.Each(t, func(t *testing.T) {
+		assert.Equal(t, -1, AddIfEqual(make([]int32, 40), make([]int32, 41)))
+		assert.Panics(t, func() { AddIfEqual(make([]int32, 41), make([]int32, 40)) })
+	})
+}
+
+func TestBlockTotals(t *testing.T) { Check(t, BlockTotals, blockTotals) }
