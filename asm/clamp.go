@@ -5,7 +5,7 @@ import "github.com/lanes/lanes/internal/fault"
 // Clamp limits each x[i] to the range lo to hi, and stores it in dst[i]. A NaN stays a NaN.
 // It panics unless lo <= hi.
 func Clamp[T Number](dst, x []T, lo, hi T) {
-	if !(lo <= hi) {
+	if ordered := lo <= hi; !ordered {
 		panic(fault.Newf("asm.Clamp", "%v to %v is no range", lo, hi))
 	}
 	switch flip := signFlip[T](); {

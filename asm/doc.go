@@ -21,15 +21,15 @@
 // No function allocates, except that MatMul keeps a pool of buffers.
 //
 // Named types run the code of the type under them, and a program links only the functions and types that
-// it uses. All functions have vector code for float32 and float64. So they have for the integers, except:
+// it uses. There is vector code for every type that a function takes, but for some pairs of [Convert], and:
 //
-//	Mul                    16 and 32 bits only
-//	MulScalar, Axpy, Dot   32 bits only
-//	PrefixSum              32 and 64 bits only, and no floats
-//	Filter                 not 16 bits
-//	Div, DivScalar         none
-//	Gather, Scatter        elements of 32 and 64 bits, at signed indices of 32 and 64 bits, with AVX-512;
-//	                       with AVX2 and NEON they are unrolled scalar code
+//	Mul                    integers of 8 and 64 bits
+//	MulScalar, Axpy, Dot   integers of 8, 16 and 64 bits
+//	Div, DivScalar         integers
+//	PrefixSum              floats, and integers of 8 and 16 bits
+//	Filter                 integers of 16 bits
+//	Gather, Scatter        elements or indices of 8 and 16 bits, and unsigned indices; the rest is
+//	                       vector code with AVX-512, and unrolled scalar code with AVX2 and NEON
 //
 // # The same bits everywhere
 //

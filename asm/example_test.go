@@ -40,7 +40,7 @@ func ExampleFilter() {
 func ExampleConvert() {
 	pixels := make([]uint8, 4)
 	asm.Convert(pixels, []float32{-3, 0.9, 127.5, 300})
-	fmt.Println(pixels)
+	fmt.Printf("%d\n", pixels)
 	// Output: [0 0 127 255]
 }
 

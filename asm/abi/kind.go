@@ -17,12 +17,16 @@ const (
 
 // The kinds.
 const (
-	Uint8, Int8   Kind = 1, signed + 1
-	Uint16, Int16 Kind = 2, signed + 2
-	Uint32, Int32 Kind = 4, signed + 4
-	Uint64, Int64 Kind = 8, signed + 8
-
-	Float32, Float64 Kind = float + 4, float + 8
+	Uint8   Kind = 1
+	Uint16  Kind = 2
+	Uint32  Kind = 4
+	Uint64  Kind = 8
+	Int8         = signed + Uint8
+	Int16        = signed + Uint16
+	Int32        = signed + Uint32
+	Int64        = signed + Uint64
+	Float32      = float + Uint32
+	Float64      = float + Uint64
 )
 
 // KindOf returns the kind of T. The Go compiler folds it to a constant, so a generic twin

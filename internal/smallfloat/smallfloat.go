@@ -22,12 +22,12 @@ const (
 	pointFive     = 0x3f000000
 )
 
-// Half and Brain underlie simd.Float16 and simd.BFloat16. They are declared here so that the
-// constraints of package asm, which simd imports, can admit those types.
-type (
-	Half  = struct{ half uint16 }
-	Brain = struct{ brain uint16 }
-)
+// Half underlies simd.Float16. It is declared here so that a constraint of package asm,
+// which simd imports, can admit that type.
+type Half = struct{ half uint16 }
+
+// Brain underlies simd.BFloat16, for the same reason.
+type Brain = struct{ brain uint16 }
 
 // HalfOf returns the Half whose encoding is b.
 func HalfOf(b uint16) Half { return Half{b} }
