@@ -1,6 +1,7 @@
 package front
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -117,6 +118,9 @@ func (l *lowerer) loadEarly(p place) []*ir.Value {
 	if lp == nil || len(leaves) == 0 || l.locals[p.root.Root()] != nil || len(loads) > 0 && (p.indexed || leaves[0].typ.IsVector()) {
 		return l.describe(p, l.loadLeaves(p))
 	}
+	if l.layoutOf(p.typ).pointers && l.mayDifferByLane(append(values(p.root, p.offset), p.guards...)) {
+		return l.describe(p, l.loadLeaves(p))
+	}
 	key := hoistKey{lp, p.root, p.offset, l.Bool(true), leaves[0], len(leaves)}
 	l.inFrontOf(lp, func() {
 		for _, g := range p.guards {
@@ -130,6 +134,34 @@ func (l *lowerer) loadEarly(p place) []*ir.Value {
 		}
 	})
 	return l.hoisted[key]
+}
+
+// mayDifferByLane reports whether values may depend on the work-item, or on the iteration of a marked loop.
+// There are no vectors of pointers, so one that does is best loaded where it is used.
+func (l *lowerer) mayDifferByLane(values []*ir.Value) bool {
+	spreadFrom := math.MaxInt
+	for _, lp := range l.loops {
+		if lp.marked {
+			spreadFrom = min(spreadFrom, lp.body.Depth)
+		}
+	}
+	seen := map[*ir.Value]bool{}
+	var differs func(v *ir.Value) bool
+	differs = func(v *ir.Value) (found bool) {
+		if v = v.Definer(); seen[v] {
+			return false
+		}
+		seen[v] = true
+		switch v.Op {
+		case ir.LocalID, ir.ArenaOffset, ir.Collective, ir.Atomic, ir.Alloca:
+			return l.Func.Kernel != nil || v.Region.Depth >= spreadFrom
+		case ir.Param:
+			return v.Region.Depth >= spreadFrom || l.Func.Kernel != nil && v.Region.Parent != nil
+		}
+		v.EachUse(func(used *ir.Value) { found = found || differs(used) })
+		return found
+	}
+	return slices.ContainsFunc(values, differs)
 }
 
 // loopAround returns the outermost open loop below depth that changes neither the values nor the loads, or nil.

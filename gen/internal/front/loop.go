@@ -13,6 +13,7 @@ type loop struct {
 	*loopFacts
 	frame   *frame
 	body    *ir.Region
+	marked  bool
 	outward []*target // those that leave the loop
 	inside  []cell    // the cells from outside the loop, as a trip finds them
 	exits   []exit
@@ -44,7 +45,7 @@ func (l *lowerer) loopFacts(s ast.Stmt) *loopFacts {
 // repeat lowers a loop, and returns it and what was seen of its body.
 func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	l.pushTarget(token.BREAK, p.label, p.stmt.Pos())
-	lp := &loop{loopFacts: l.loopFacts(p.stmt), frame: l.frame, outward: slices.Clone(l.frame.targets)}
+	lp := &loop{marked: l.isMarked(p.stmt), loopFacts: l.loopFacts(p.stmt), frame: l.frame, outward: slices.Clone(l.frame.targets)}
 	before := slices.Clone(l.cells)
 	lp.body = l.Open(ir.Repeat)
 	l.loops = append(l.loops, lp)

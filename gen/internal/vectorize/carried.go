@@ -67,6 +67,9 @@ func (p *plan) classify(k slot) carrier {
 	if c := p.asLookahead(k); c != nil {
 		return c
 	}
+	if c := p.asSteady(k); c != nil {
+		return c
+	}
 	panic(p.recurrence(k))
 }
 
@@ -188,6 +191,9 @@ func (p *plan) readsEarly(load *access) bool {
 	}
 	for _, l := range p.ahead {
 		wanted = append(wanted, l.inputs()...)
+	}
+	for _, s := range p.steadies {
+		wanted = append(wanted, p.next(s.slot))
 	}
 	seen := set{}
 	var feeds func(v *ir.Value) bool

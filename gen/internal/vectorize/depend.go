@@ -80,10 +80,14 @@ func (p *plan) repeat(a, b *access) bool {
 	return false
 }
 
-// swapped reports whether the vector code makes b before a, although a comes first.
+// swapped reports whether the vector code changes the order of the two within one iteration.
 func (p *plan) swapped(a, b *access) bool {
-	readsBack := p.readsBack(b.Value, a.Value)
-	return a.doneAt().ID > b.doneAt().ID || a.Op.Writes() && b.Op == ir.Load && (p.invariant[b.Value] || !readsBack && p.readsEarly(b))
+	return a.doneAt().ID > b.doneAt().ID || p.misses(b, a) || p.repeat(a, b) && p.misses(a, b)
+}
+
+// misses reports whether a load may be made without a store that should have come before it.
+func (p *plan) misses(load, store *access) bool {
+	return load.Op == ir.Load && store.Op.Writes() && (p.invariant[load.Value] || !p.readsBack(load.Value, store.Value) && p.readsEarly(load))
 }
 
 func (p *plan) lagsOf(a, b *access) []lags {

@@ -23,9 +23,10 @@ type plan struct {
 	hoisted     set // checks that the guard answers for
 	speculative set // loads that cannot fault in any lane, active or not
 
-	depends map[*ir.Value]uint64 // the carried values that a value follows from, as bits
-	carried []carrier
-	ahead   []*lookahead
+	depends  map[*ir.Value]uint64 // the carried values that a value follows from, as bits
+	carried  []carrier
+	steadies []*steady
+	ahead    []*lookahead
 
 	accesses   []*access
 	accessOf   map[*ir.Value]*access

@@ -46,16 +46,11 @@ func (p *plan) asReduction(k slot) carrier {
 		if seen[v] = true; !follows(v) {
 			return false
 		}
-		if choices := shapes.Choices(v); choices != nil {
-			return !follows(v.Definer().Args[0]) && shapes.All(choices, chain)
+		if sources := sourcesOf(v); sources != nil {
+			return (shapes.Choices(v) == nil || !follows(v.Definer().Args[0])) && shapes.All(sources, chain)
 		}
-		if v.Op == ir.Result {
-			i := slices.Index(v.Owner.Results, v)
-			return i >= 0 && shapes.All(exitValues(v.Owner, i), chain) && (v.Owner.Op == ir.Loop || chain(v.Owner.Body().Params[i]))
-		}
-		if v.Op == ir.Param {
-			i := slices.Index(v.Region.Params, v)
-			return i >= 0 && chain(v.Region.Owner.Args[i]) && chain(v.Region.Out[i])
+		if v.Op == ir.Result || v.Op == ir.Param {
+			return false
 		}
 		i := slices.IndexFunc(v.Args, follows)
 		op := p.combiner(v, i)

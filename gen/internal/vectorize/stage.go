@@ -107,6 +107,9 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 	if e.mayExit() || len(e.lateTests) > 0 {
 		e.dryRun(carried)
 	}
+	for _, s := range e.steadies {
+		e.Exit(s.changes(e), carried...)
+	}
 	e.mask = e.tail
 	e.ops(e.body)
 	e.Pos = e.loop.Pos

@@ -106,3 +106,6 @@ func TestFolds(t *testing.T) {
 	Check(t, Folds[uint32], folds[uint32])
 	Check(t, Folds[int64], folds[int64])
 }
+
+func TestBumpUntil(t *testing.T) { Check(t, BumpUntil, bumpUntil) }
+func TestAddUntil(t *testing.T)  { Check(t, AddUntil, addUntil) }

@@ -131,3 +131,34 @@ func validate(dst, src []int8) {
 		dst[i] = -v
 	}
 }
+
+// The second pass over an element reads, through another slice, what the first has stored.
+//
+//lanes:compile BumpUntil
+func bumpUntil(counts, watched []uint8) int {
+	//lanes:simd
+	for i := range counts {
+		for range watched[i]&3 + 1 {
+			if watched[i]%16 == 5 {
+				return i
+			}
+			counts[i]++
+		}
+	}
+	return -1
+}
+
+//lanes:compile AddUntil
+func addUntil(sums, x []int32, kept []int32) int {
+	//lanes:simd
+	for i, v := range x {
+		if v&1 == 0 {
+			sums[i] += v
+		}
+		kept[i] = v
+		if sums[i]%64 == 9 {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,76 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/shapes"
+)
+
+// steady is a value that a loop with exits only ever replaces, as it does a result on its way out.
+// The vector loops take it as constant, and leave to the scalar loop any trip in which a lane changes it.
+type steady struct {
+	slot
+	value *ir.Value
+}
+
+func (p *plan) asSteady(k slot) carrier {
+	seen := set{p.param(k): true}
+	var replaced func(v *ir.Value) bool
+	replaced = func(v *ir.Value) bool {
+		if seen[v] || !p.follows(v, k) {
+			return true
+		}
+		seen[v] = true
+		sources := sourcesOf(v)
+		return sources != nil && shapes.All(sources, replaced)
+	}
+	if !p.mayExit() || !replaced(p.next(k)) {
+		return nil
+	}
+	s := &steady{slot: k}
+	p.steadies = append(p.steadies, s)
+	return s
+}
+
+// sourcesOf returns the values of which v is one, if it is a choice or a value that an inner loop carries.
+func sourcesOf(v *ir.Value) []*ir.Value {
+	if choices := shapes.Choices(v); choices != nil {
+		return choices
+	}
+	if i := slices.Index(v.Region.Params, v); i >= 0 {
+		return []*ir.Value{v.Region.Owner.Args[i], v.Region.Out[i]}
+	}
+	if v.Op != ir.Result || v == v.Owner.Final {
+		return nil
+	}
+	i := slices.Index(v.Owner.Results, v)
+	if v.Owner.Op == ir.Loop {
+		return exitValues(v.Owner, i)
+	}
+	return append(exitValues(v.Owner, i), v.Owner.Body().Params[i])
+}
+
+func (s *steady) start(_ *emitter, scalars []*ir.Value) []*ir.Value {
+	s.value = scalars[s.slot]
+	return nil
+}
+
+func (s *steady) enter(e *emitter, _ []*ir.Value) {
+	e.vectors[e.param(s.slot)] = e.Splat(s.value, e.lanes)
+}
+
+// changes reports, after a dry run, whether any lane has another value.
+func (s *steady) changes(e *emitter) *ir.Value {
+	bits := func(v *ir.Value) *ir.Value {
+		if !v.Type.Kind.IsFloat() {
+			return v
+		}
+		return e.Convert(ir.Bitcast, ir.IntKind(v.Type.Kind.Bits()), v)
+	}
+	return e.Any(e.Do(ir.Ne, bits(e.vector(e.next(s.slot))), bits(e.vector(e.param(s.slot)))))
+}
+
+func (s *steady) advance(*emitter, []*ir.Value) []*ir.Value { return nil }
+
+func (s *steady) finish(*emitter, []*ir.Value, []*ir.Value) {}
