@@ -42,9 +42,12 @@ func (e element) sumsOf(factor element) bool {
 	return e.class == integer && e.name[0] == 'i' && e.size >= factor.size && e.size <= 4*factor.size
 }
 
-func exists(lanes int) bool {
-	return lanes >= 1 && lanes <= 32 || slices.Contains([]int{48, 64, 96, 128, 144, 192, 256}, lanes)
+var laneCounts = []int{
+	1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32,
+	48, 64, 96, 128, 144, 192, 256,
 }
+
+func exists(lanes int) bool { return slices.Contains(laneCounts, lanes) }
 
 // cell is a vector type, and a second element type for the operations that take one.
 type cell struct {

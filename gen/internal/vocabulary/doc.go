@@ -2,8 +2,9 @@
 // compiled, does what it does uncompiled, and that common ones take the instructions they should.
 //
 // By default each operation runs on a few vector types. To run the product of all operations and all
-// element types, for some lane counts or for all:
+// element types, with lane counts taken in turn, for some counts, or for all (each takes a minute or more):
 //
+//	go test ./gen/internal/vocabulary -timeout 0 -lanes mixed
 //	go test ./gen/internal/vocabulary -timeout 0 -lanes 3,16,48
 //	go test ./gen/internal/vocabulary -timeout 0 -lanes all -arch arm64
 //

@@ -4,6 +4,7 @@ package vocabulary_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,7 +22,7 @@ import (
 )
 
 var (
-	counts  = flag.String("lanes", "", "run every operation on every element type, for these lane counts or for all")
+	counts  = flag.String("lanes", "", "run every operation on every element type, for these lane counts, for all, or for mixed ones")
 	pattern = flag.String("kernels", "", "run the kernels whose name matches this expression")
 	arch    = flag.String("arch", runtime.GOARCH, "the architecture to run the kernels on")
 )
@@ -79,6 +80,19 @@ func product(lanes int) (kernels []kernel) {
 	return kernels
 }
 
+// mixed is a product in which each kernel has another lane count, so that all of them occur.
+func mixed() (kernels []kernel) {
+	for i, k := range product(4) {
+		for turn := 7 * i; ; turn++ {
+			if k.cell.lanes = laneCounts[turn%len(laneCounts)]; k.fits(k.cell) {
+				break
+			}
+		}
+		kernels = append(kernels, k)
+	}
+	return kernels
+}
+
 func newModule(t *testing.T) *scratch.Module {
 	m, err := scratch.New("vocabulary")
 	require.NoError(t, err)
@@ -101,15 +115,21 @@ func TestCompiledIsAsUncompiled(t *testing.T) {
 		run(t, m, "sample", files)
 		return
 	}
-	ran, wanted := false, regexp.MustCompile(*pattern)
-	for lanes := range 257 {
-		if name := strconv.Itoa(lanes); exists(lanes) && (*counts == "all" || slices.Contains(strings.Split(*counts, ","), name)) {
-			kernels := slices.DeleteFunc(product(lanes), func(k kernel) bool { return !wanted.MatchString(k.twin()) })
-			t.Run(name, func(t *testing.T) { run(t, m, "x"+name, filesOf(kernels)) })
-			ran = true
-		}
+	names, wanted := strings.Split(*counts, ","), regexp.MustCompile(*pattern)
+	if *counts == "all" {
+		names = strings.Fields(strings.Trim(fmt.Sprint(laneCounts), "[]"))
 	}
-	assert.True(t, ran, "no vector has %s lanes", *counts)
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			kernels := mixed()
+			if name != "mixed" {
+				lanes, _ := strconv.Atoi(name)
+				require.True(t, exists(lanes), "no vector has %s lanes", name)
+				kernels = product(lanes)
+			}
+			run(t, m, "x"+name, filesOf(slices.DeleteFunc(kernels, func(k kernel) bool { return !wanted.MatchString(k.twin()) })))
+		})
+	}
 }
 
 func run(t *testing.T, m *scratch.Module, name string, files map[string]string) {
