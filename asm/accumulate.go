@@ -1,5 +1,7 @@
 package asm
 
+import "github.com/lanes/lanes/internal/smallfloat"
+
 // Sums of floats have one order on every ISA, which the package comment gives. The counts are in bytes,
 // so that both float types fill the same registers.
 const (
@@ -7,33 +9,70 @@ const (
 	narrowBytes = 32
 )
 
-// terms is one kind of sum. Its types hold nothing. The method takes a whole block, since Go does not inline it.
-type terms[E any, T Number] interface {
-	// add adds to each sums[j] the term of a[i+j] and b[i+j].
-	add(sums []T, a, b []E, i int)
-}
+// term is what a sum adds for each pair of elements. It is a constant, and not a type with a method,
+// because whatever is passed to a method of a type parameter escapes.
+type term uint8
+
+const (
+	elements term = iota
+	products
+	squaredGaps
+	halfProducts
+	brainProducts
+)
 
 // accumulate returns the sum of the terms of a and b, which are equally long.
-func accumulate[F terms[E, T], E any, T Number](a, b []E) T {
-	var f F
+func accumulate[T, E Number](of term, a, b []E) T {
 	var sums [wideBytes / 4]T
 	wide, narrow := wideBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
 	if len(a) >= wide {
 		for i := 0; i+wide <= len(a); i += wide {
-			f.add(sums[:wide], a, b, i)
+			addTerms(of, sums[:wide], a, b, i)
 		}
 		fold(sums[:], wide/2)
 		fold(sums[:], wide/4)
 		fold(sums[:], wide/8)
 	}
 	for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-		f.add(sums[:narrow], a, b, i)
+		addTerms(of, sums[:narrow], a, b, i)
 	}
 	total := [1]T{foldAll(sums[:narrow])}
 	for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-		f.add(total[:], a, b, i)
+		addTerms(of, total[:], a, b, i)
 	}
 	return total[0]
+}
+
+// addTerms adds to each sums[j] the term of a[i+j] and b[i+j].
+func addTerms[T, E Number](of term, sums []T, a, b []E, i int) {
+	switch of {
+	case elements:
+		//lanes:simd
+		for j := range sums {
+			sums[j] += T(a[i+j])
+		}
+	case products:
+		//lanes:simd
+		for j := range sums {
+			sums[j] += T(a[i+j] * b[i+j])
+		}
+	case squaredGaps:
+		//lanes:simd
+		for j := range sums {
+			gap := a[i+j] - b[i+j]
+			sums[j] += T(gap * gap)
+		}
+	case halfProducts:
+		//lanes:simd
+		for j := range sums {
+			sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j])))
+		}
+	case brainProducts:
+		//lanes:simd
+		for j := range sums {
+			sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+j])))
+		}
+	}
 }
 
 // fold adds the second n sums to the first n.

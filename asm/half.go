@@ -62,33 +62,14 @@ func roundToBrains(dst []uint16, src []float32) {
 	}
 }
 
-type (
-	halfProducts  struct{}
-	brainProducts struct{}
-)
-
-func (halfProducts) add(sums []float32, a, b []uint16, i int) {
-	//lanes:simd
-	for j := range sums {
-		sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
-	}
-}
-
-func (brainProducts) add(sums []float32, a, b []uint16, i int) {
-	//lanes:simd
-	for j := range sums {
-		sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
-	}
-}
-
 //lanes:compile dotHalves
 func sumHalfProducts(a, b []uint16) float32 {
 	sameLength("asm.DotFloat16", len(a), len(b))
-	return accumulate[halfProducts](a, b)
+	return accumulate[float32](halfProducts, a, b)
 }
 
 //lanes:compile dotBrains
 func sumBrainProducts(a, b []uint16) float32 {
 	sameLength("asm.DotBFloat16", len(a), len(b))
-	return accumulate[brainProducts](a, b)
+	return accumulate[float32](brainProducts, a, b)
 }

@@ -6,40 +6,12 @@ import (
 	"github.com/lanes/lanes/simd/vmath"
 )
 
-type (
-	elements[T Number]    struct{}
-	products[T Number]    struct{}
-	squaredGaps[T Number] struct{}
-)
-
-func (elements[T]) add(sums, x, _ []T, i int) {
-	//lanes:simd
-	for j := range sums {
-		sums[j] += x[i+j]
-	}
-}
-
-func (products[T]) add(sums, a, b []T, i int) {
-	//lanes:simd
-	for j := range sums {
-		sums[j] += T(a[i+j] * b[i+j])
-	}
-}
-
-func (squaredGaps[T]) add(sums, a, b []T, i int) {
-	//lanes:simd
-	for j := range sums {
-		gap := a[i+j] - b[i+j]
-		sums[j] += T(gap * gap)
-	}
-}
-
 // sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
 //
 //lanes:compile Sum T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
 func sum[T Number](x []T) T {
 	if isFloat[T]() {
-		return accumulate[elements[T]](x, x)
+		return accumulate[T](elements, x, x)
 	}
 	var total T
 	//lanes:simd
@@ -56,7 +28,7 @@ func sum[T Number](x []T) T {
 func dot[T Number](a, b []T) T {
 	sameLength("asm.Dot", len(a), len(b))
 	if isFloat[T]() {
-		return accumulate[products[T]](a, b)
+		return accumulate[T](products, a, b)
 	}
 	return dotAs[T](a, b)
 }
@@ -91,7 +63,7 @@ func dotUint8[T ~uint8](a, b []T) int64 {
 //lanes:compile SquaredDistance T=float32,float64
 func squaredDistance[T Float](a, b []T) T {
 	sameLength("asm.SquaredDistance", len(a), len(b))
-	return accumulate[squaredGaps[T]](a, b)
+	return accumulate[T](squaredGaps, a, b)
 }
 
 // cosine returns the cosine of the angle between a and b: their dot product over the product of
@@ -101,12 +73,11 @@ func squaredDistance[T Float](a, b []T) T {
 func cosine[T Float](a, b []T) T {
 	sameLength("asm.Cosine", len(a), len(b))
 	var ab, aa, bb [2 * narrowBytes / 4]T
-	var f products[T]
 	n := 2 * narrowBytes / sizeOf[T]()
 	for i := 0; i+n <= len(a); i += n {
-		f.add(ab[:n], a, b, i)
-		f.add(aa[:n], a, a, i)
-		f.add(bb[:n], b, b, i)
+		addTerms(products, ab[:n], a, b, i)
+		addTerms(products, aa[:n], a, a, i)
+		addTerms(products, bb[:n], b, b, i)
 	}
 	both, first, second := foldAll(ab[:n]), foldAll(aa[:n]), foldAll(bb[:n])
 	for i := len(a) &^ (n - 1); i < len(a); i++ {

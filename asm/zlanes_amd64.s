@@ -40219,10 +40219,10 @@ TEXT ·lanes_dotHalves_AVX2(SB), NOSPLIT, $296-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -40240,7 +40240,7 @@ TEXT ·lanes_dotHalves_AVX2(SB), NOSPLIT, $296-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	SUBQ $48, DI
 	JLT yield1
 resume1:
@@ -40276,12 +40276,12 @@ resume1:
 	VCVTPH2PS 112(R10)(R8*2), Y9
 	VMULPS Y8, Y9, Y8
 	VADDPS Y8, Y0, Y0
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Y3, Y7, Y3
 	VADDPS Y2, Y6, Y2
 	VADDPS Y1, Y5, Y1
@@ -40294,7 +40294,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -40303,17 +40303,17 @@ l4:
 	MOVQ p0+0(FP), R10
 	PCALIGN $32
 l5:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	VCVTPH2PS (R10)(SI*2), Y1
 	VCVTPH2PS (R9)(SI*2), Y2
 	VMULPS Y2, Y1, Y1
 	VADDPS Y1, Y0, Y0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -40321,13 +40321,13 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	MOVWLZX (R10)(SI*2), DI
 	VMOVD DI, X1
 	VCVTPH2PS X1, X1
@@ -40336,7 +40336,7 @@ l7:
 	VCVTPH2PS X2, X2
 	VMULSS X2, X1, X1
 	VADDSS X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -40403,10 +40403,10 @@ TEXT ·lanes_dotHalves_AVX512(SB), NOSPLIT, $296-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -40420,7 +40420,7 @@ TEXT ·lanes_dotHalves_AVX512(SB), NOSPLIT, $296-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	VCVTPH2PS (R9)(R8*2), Z4
 	VCVTPH2PS 32(R9)(R8*2), Z5
 	VCVTPH2PS 64(R9)(R8*2), Z6
@@ -40440,12 +40440,12 @@ l1:
 	SUBQ $48, DI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Z1, Z3, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
@@ -40458,7 +40458,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -40468,18 +40468,18 @@ l4:
 	KMOVQ c15f87faf5948<>+0(SB), K1
 	PCALIGN $32
 l5:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	VCVTPH2PS (R9)(SI*2), Y1
 	VCVTPH2PS (R10)(SI*2), Y2
 	VMULPS Y2, Y1, Y1
 	VADDPS Y1, Y0, Y1
 	VPBLENDMD Z0, Z1, K1, Z0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI32X4 $1, Z0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -40487,13 +40487,13 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	MOVWLZX (R9)(SI*2), DI
 	VMOVD DI, X1
 	VCVTPH2PS X1, X1
@@ -40502,7 +40502,7 @@ l7:
 	VCVTPH2PS X2, X2
 	VMULSS X2, X1, X1
 	VADDSS X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -40557,10 +40557,10 @@ TEXT ·lanes_dotBrains_AVX2(SB), NOSPLIT, $296-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -40578,7 +40578,7 @@ TEXT ·lanes_dotBrains_AVX2(SB), NOSPLIT, $296-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	SUBQ $84, DI
 	JLT yield1
 resume1:
@@ -40630,12 +40630,12 @@ resume1:
 	VPSLLD $16, Y9, Y9
 	VMULPS Y8, Y9, Y8
 	VADDPS Y8, Y0, Y0
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Y3, Y7, Y3
 	VADDPS Y2, Y6, Y2
 	VADDPS Y1, Y5, Y1
@@ -40648,7 +40648,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -40657,19 +40657,19 @@ l4:
 	MOVQ p0+0(FP), R10
 	PCALIGN $32
 l5:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	VPMOVZXWD (R10)(SI*2), Y1
 	VPSLLD $16, Y1, Y1
 	VPMOVZXWD (R9)(SI*2), Y2
 	VPSLLD $16, Y2, Y2
 	VMULPS Y2, Y1, Y1
 	VADDPS Y1, Y0, Y0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -40677,13 +40677,13 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	MOVWLZX (R10)(SI*2), DI
 	SHLL $16, DI
 	VMOVD DI, X1
@@ -40692,7 +40692,7 @@ l7:
 	VMOVD DI, X2
 	VMULSS X2, X1, X1
 	VADDSS X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -40759,10 +40759,10 @@ TEXT ·lanes_dotBrains_AVX512(SB), NOSPLIT, $296-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -40776,7 +40776,7 @@ TEXT ·lanes_dotBrains_AVX512(SB), NOSPLIT, $296-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	VPMOVZXWD (R9)(R8*2), Z4
 	VPMOVZXWD 32(R9)(R8*2), Z5
 	VPMOVZXWD 64(R9)(R8*2), Z6
@@ -40804,12 +40804,12 @@ l1:
 	SUBQ $84, DI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Z1, Z3, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
@@ -40822,7 +40822,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -40832,7 +40832,7 @@ l4:
 	KMOVQ c15f87faf5948<>+0(SB), K1
 	PCALIGN $32
 l5:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	VPMOVZXWD (R9)(SI*2), Y1
 	VPSLLD $16, Y1, Y1
 	VPMOVZXWD (R10)(SI*2), Y2
@@ -40840,12 +40840,12 @@ l5:
 	VMULPS Y2, Y1, Y1
 	VADDPS Y1, Y0, Y1
 	VPBLENDMD Z0, Z1, K1, Z0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI32X4 $1, Z0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -40853,13 +40853,13 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	MOVWLZX (R9)(SI*2), DI
 	SHLL $16, DI
 	VMOVD DI, X1
@@ -40868,7 +40868,7 @@ l7:
 	VMOVD DI, X2
 	VMULSS X2, X1, X1
 	VADDSS X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -53352,7 +53352,7 @@ yield11:
 
 TEXT ·lanes_Sum_int8_AVX2(SB), NOSPLIT, $56-17
 	NO_LOCAL_POINTERS
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMPQ p1+8(FP), $8
 	JCS l10
 	CMPQ p1+8(FP), $128
@@ -53461,9 +53461,9 @@ l11:
 	MOVQ p0+0(FP), R8
 l12:
 	MOVBLZX (R8)(DI*1), R9
-	// sum.go:47: total += v
+	// sum.go:19: total += v
 	ADDL R9, BX
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JLT l12
@@ -53499,7 +53499,7 @@ yield1:
 
 TEXT ·lanes_Sum_int8_AVX512(SB), NOSPLIT, $88-17
 	NO_LOCAL_POINTERS
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMPQ p1+8(FP), $1
 	JCS l7
 	CMPQ p1+8(FP), $256
@@ -53616,7 +53616,7 @@ yield1:
 
 TEXT ·lanes_Sum_int16_AVX2(SB), NOSPLIT, $56-18
 	NO_LOCAL_POINTERS
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMPQ p1+8(FP), $4
 	JCS l10
 	CMPQ p1+8(FP), $64
@@ -53719,9 +53719,9 @@ l11:
 	MOVQ p0+0(FP), R8
 l12:
 	MOVWLZX (R8)(DI*2), R9
-	// sum.go:47: total += v
+	// sum.go:19: total += v
 	ADDL R9, BX
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JLT l12
@@ -53757,7 +53757,7 @@ yield1:
 
 TEXT ·lanes_Sum_int16_AVX512(SB), NOSPLIT, $88-18
 	NO_LOCAL_POINTERS
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMPQ p1+8(FP), $1
 	JCS l7
 	CMPQ p1+8(FP), $128
@@ -53870,7 +53870,7 @@ yield1:
 
 TEXT ·lanes_Sum_int32_AVX2(SB), NOSPLIT, $56-20
 	NO_LOCAL_POINTERS
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMPQ p1+8(FP), $8
 	JCS l7
 	CMPQ p1+8(FP), $32
@@ -53944,9 +53944,9 @@ l8:
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R8
 l9:
-	// sum.go:47: total += v
+	// sum.go:19: total += v
 	ADDL (R8)(DI*4), BX
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JLT l9
@@ -53978,7 +53978,7 @@ yield1:
 
 TEXT ·lanes_Sum_int32_AVX512(SB), NOSPLIT, $88-20
 	NO_LOCAL_POINTERS
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMPQ p1+8(FP), $1
 	JCS l7
 	CMPQ p1+8(FP), $64
@@ -54087,7 +54087,7 @@ yield1:
 
 TEXT ·lanes_Sum_int64_AVX2(SB), NOSPLIT, $56-24
 	NO_LOCAL_POINTERS
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMPQ p1+8(FP), $4
 	JCS l7
 	CMPQ p1+8(FP), $16
@@ -54157,9 +54157,9 @@ l8:
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R8
 l9:
-	// sum.go:47: total += v
+	// sum.go:19: total += v
 	ADDQ (R8)(DI*8), BX
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JLT l9
@@ -54191,7 +54191,7 @@ yield1:
 
 TEXT ·lanes_Sum_int64_AVX512(SB), NOSPLIT, $88-24
 	NO_LOCAL_POINTERS
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMPQ p1+8(FP), $1
 	JCS l7
 	CMPQ p1+8(FP), $32
@@ -54296,11 +54296,11 @@ yield1:
 
 TEXT ·lanes_Sum_float32_AVX2(SB), NOSPLIT, $280-20
 	NO_LOCAL_POINTERS
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ p1+8(FP), $64
 	JLT l3
 	MOVQ p1+8(FP), BX
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $-63, BX
 	TESTQ BX, BX
 	JLE l9
@@ -54317,7 +54317,7 @@ TEXT ·lanes_Sum_float32_AVX2(SB), NOSPLIT, $280-20
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDPS (R8)(DI*4), Y7, Y7
 	VADDPS 32(R8)(DI*4), Y6, Y6
 	VADDPS 64(R8)(DI*4), Y5, Y5
@@ -54329,12 +54329,12 @@ l1:
 	SUBQ $20, SI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, DI
 	CMPQ DI, BX
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Y3, Y7, Y3
 	VADDPS Y2, Y6, Y2
 	VADDPS Y1, Y5, Y1
@@ -54347,7 +54347,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ p1+8(FP), BX
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, BX
 	MOVQ p1+8(FP), SI
 	ADDQ $-7, SI
@@ -54356,14 +54356,14 @@ l4:
 	MOVQ p0+0(FP), R8
 	PCALIGN $32
 l5:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDPS (R8)(BX*4), Y0, Y0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, BX
 	CMPQ BX, SI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -54371,16 +54371,16 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ p1+8(FP), BX
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, BX
 	CMPQ BX, p1+8(FP)
 	JGE l8
 	MOVQ p1+8(FP), SI
 	PCALIGN $32
 l7:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDSS (R8)(BX*4), X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, BX
 	CMPQ BX, SI
 	JLT l7
@@ -54431,11 +54431,11 @@ yield1:
 
 TEXT ·lanes_Sum_float32_AVX512(SB), NOSPLIT, $280-20
 	NO_LOCAL_POINTERS
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ p1+8(FP), $64
 	JLT l3
 	MOVQ p1+8(FP), BX
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $-63, BX
 	TESTQ BX, BX
 	JLE l9
@@ -54448,7 +54448,7 @@ TEXT ·lanes_Sum_float32_AVX512(SB), NOSPLIT, $280-20
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDPS (R8)(DI*4), Z3, Z3
 	VADDPS 64(R8)(DI*4), Z2, Z2
 	VADDPS 128(R8)(DI*4), Z1, Z1
@@ -54456,12 +54456,12 @@ l1:
 	SUBQ $20, SI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, DI
 	CMPQ DI, BX
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Z1, Z3, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
@@ -54474,7 +54474,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ p1+8(FP), BX
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, BX
 	MOVQ p1+8(FP), SI
 	ADDQ $-7, SI
@@ -54484,15 +54484,15 @@ l4:
 	KMOVQ c15f87faf5948<>+0(SB), K1
 	PCALIGN $32
 l5:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDPS (R8)(BX*4), Y0, Y1
 	VPBLENDMD Z0, Z1, K1, Z0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, BX
 	CMPQ BX, SI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI32X4 $1, Z0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -54500,16 +54500,16 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ p1+8(FP), BX
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, BX
 	CMPQ BX, p1+8(FP)
 	JGE l8
 	MOVQ p1+8(FP), SI
 	PCALIGN $32
 l7:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDSS (R8)(BX*4), X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, BX
 	CMPQ BX, SI
 	JLT l7
@@ -54548,11 +54548,11 @@ yield1:
 
 TEXT ·lanes_Sum_float64_AVX2(SB), NOSPLIT, $280-24
 	NO_LOCAL_POINTERS
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ p1+8(FP), $32
 	JLT l3
 	MOVQ p1+8(FP), BX
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $-31, BX
 	TESTQ BX, BX
 	JLE l9
@@ -54569,7 +54569,7 @@ TEXT ·lanes_Sum_float64_AVX2(SB), NOSPLIT, $280-24
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDPD (R8)(DI*8), Y7, Y7
 	VADDPD 32(R8)(DI*8), Y6, Y6
 	VADDPD 64(R8)(DI*8), Y5, Y5
@@ -54581,12 +54581,12 @@ l1:
 	SUBQ $20, SI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPD Y3, Y7, Y3
 	VADDPD Y2, Y6, Y2
 	VADDPD Y1, Y5, Y1
@@ -54599,7 +54599,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ p1+8(FP), BX
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, BX
 	MOVQ p1+8(FP), SI
 	ADDQ $-3, SI
@@ -54608,29 +54608,29 @@ l4:
 	MOVQ p0+0(FP), R8
 	PCALIGN $32
 l5:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDPD (R8)(BX*8), Y0, Y0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $4, BX
 	CMPQ BX, SI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI128 $1, Y0, X1
 	VADDPD X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ p1+8(FP), BX
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, BX
 	CMPQ BX, p1+8(FP)
 	JGE l8
 	MOVQ p1+8(FP), SI
 	PCALIGN $32
 l7:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDSD (R8)(BX*8), X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, BX
 	CMPQ BX, SI
 	JLT l7
@@ -54681,11 +54681,11 @@ yield1:
 
 TEXT ·lanes_Sum_float64_AVX512(SB), NOSPLIT, $280-24
 	NO_LOCAL_POINTERS
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ p1+8(FP), $32
 	JLT l3
 	MOVQ p1+8(FP), BX
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $-31, BX
 	TESTQ BX, BX
 	JLE l9
@@ -54698,7 +54698,7 @@ TEXT ·lanes_Sum_float64_AVX512(SB), NOSPLIT, $280-24
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDPD (R8)(DI*8), Z3, Z3
 	VADDPD 64(R8)(DI*8), Z2, Z2
 	VADDPD 128(R8)(DI*8), Z1, Z1
@@ -54706,12 +54706,12 @@ l1:
 	SUBQ $20, SI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPD Z1, Z3, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z0, Z1, Z0
@@ -54724,7 +54724,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ p1+8(FP), BX
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, BX
 	MOVQ p1+8(FP), SI
 	ADDQ $-3, SI
@@ -54734,30 +54734,30 @@ l4:
 	KMOVQ c15f87faf5948<>+0(SB), K1
 	PCALIGN $32
 l5:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDPD (R8)(BX*8), Y0, Y1
 	VPBLENDMD Z0, Z1, K1, Z0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $4, BX
 	CMPQ BX, SI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI32X4 $1, Z0, X1
 	VADDPD X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ p1+8(FP), BX
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, BX
 	CMPQ BX, p1+8(FP)
 	JGE l8
 	MOVQ p1+8(FP), SI
 	PCALIGN $32
 l7:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	VADDSD (R8)(BX*8), X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, BX
 	CMPQ BX, SI
 	JLT l7
@@ -54800,7 +54800,7 @@ TEXT ·lanes_Dot_int32_AVX2(SB), NOSPLIT, $72-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMPQ BX, $8
 	JCS l7
 	CMPQ BX, $32
@@ -54815,7 +54815,7 @@ TEXT ·lanes_Dot_int32_AVX2(SB), NOSPLIT, $72-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	VMOVUPS (R9)(R8*4), Y1
 	VPMULLD (R10)(R8*4), Y1, Y1
 	VMOVUPS 32(R9)(R8*4), Y2
@@ -54824,7 +54824,7 @@ l1:
 	VPMULLD 64(R10)(R8*4), Y3, Y3
 	VMOVUPS 96(R9)(R8*4), Y4
 	VPMULLD 96(R10)(R8*4), Y4, Y4
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	VPADDD Y3, Y1, Y1
 	VPADDD Y4, Y2, Y2
 	VPADDD Y2, Y1, Y1
@@ -54859,10 +54859,10 @@ l4:
 	MOVQ p2+16(FP), R10
 	VXORPS X0, X0, X0
 l5:
-	// sum.go:68
+	// sum.go:40
 	VMOVUPS (R9)(R8*4), Y1
 	VPMULLD (R10)(R8*4), Y1, Y1
-	// sum.go:67
+	// sum.go:39
 	VPADDD Y1, Y0, Y0
 	ADDQ $8, R8
 	CMPQ R8, DI
@@ -54886,11 +54886,11 @@ l8:
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
 l9:
-	// sum.go:68
+	// sum.go:40
 	MOVL (R9)(R8*4), DI
 	IMULL (R10)(R8*4), DI
 	ADDL DI, SI
-	// sum.go:67
+	// sum.go:39
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l9
@@ -54938,7 +54938,7 @@ TEXT ·lanes_Dot_int32_AVX512(SB), NOSPLIT, $104-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMPQ BX, $1
 	JCS l7
 	CMPQ BX, $64
@@ -54953,7 +54953,7 @@ TEXT ·lanes_Dot_int32_AVX512(SB), NOSPLIT, $104-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	VMOVUPS (R9)(R8*4), Z1
 	VPMULLD (R10)(R8*4), Z1, Z1
 	VMOVUPS 64(R9)(R8*4), Z2
@@ -54962,7 +54962,7 @@ l1:
 	VPMULLD 128(R10)(R8*4), Z3, Z3
 	VMOVUPS 192(R9)(R8*4), Z4
 	VPMULLD 192(R10)(R8*4), Z4, Z4
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	VPADDD Z3, Z1, Z1
 	VPADDD Z4, Z2, Z2
 	VPADDD Z2, Z1, Z1
@@ -55006,11 +55006,11 @@ l5:
 	CMPQ R12, $63
 	CMOVQHI R9, R13
 	NOTQ R13
-	// sum.go:68
+	// sum.go:40
 	KMOVQ R13, K1
 	VMOVDQU32.Z (R10)(R8*4), K1, Z1
 	VMOVDQU32.Z (R11)(R8*4), K1, Z2
-	// sum.go:67
+	// sum.go:39
 	VPMULLD.Z Z2, Z1, K1, Z1
 	VPADDD Z1, Z0, Z0
 	ADDQ $16, R8
@@ -55073,10 +55073,10 @@ TEXT ·lanes_Dot_float32_AVX2(SB), NOSPLIT, $296-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -55094,7 +55094,7 @@ TEXT ·lanes_Dot_float32_AVX2(SB), NOSPLIT, $296-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	SUBQ $38, DI
 	JLT yield1
 resume1:
@@ -55122,12 +55122,12 @@ resume1:
 	VMOVUPS 224(R9)(R8*4), Y8
 	VMULPS 224(R10)(R8*4), Y8, Y8
 	VADDPS Y8, Y0, Y0
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Y3, Y7, Y3
 	VADDPS Y2, Y6, Y2
 	VADDPS Y1, Y5, Y1
@@ -55140,7 +55140,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -55149,16 +55149,16 @@ l4:
 	MOVQ p2+16(FP), R10
 	PCALIGN $32
 l5:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVUPS (R9)(SI*4), Y1
 	VMULPS (R10)(SI*4), Y1, Y1
 	VADDPS Y1, Y0, Y0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -55166,17 +55166,17 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVSS (R9)(SI*4), X1
 	VMULSS (R10)(SI*4), X1, X1
 	VADDSS X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -55243,10 +55243,10 @@ TEXT ·lanes_Dot_float32_AVX512(SB), NOSPLIT, $296-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -55260,7 +55260,7 @@ TEXT ·lanes_Dot_float32_AVX512(SB), NOSPLIT, $296-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVUPS (R9)(R8*4), Z4
 	VMULPS (R10)(R8*4), Z4, Z4
 	VMOVUPS 64(R9)(R8*4), Z5
@@ -55276,12 +55276,12 @@ l1:
 	SUBQ $38, DI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Z1, Z3, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
@@ -55294,7 +55294,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -55304,17 +55304,17 @@ l4:
 	KMOVQ c15f87faf5948<>+0(SB), K1
 	PCALIGN $32
 l5:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVUPS (R9)(SI*4), Y1
 	VMULPS (R10)(SI*4), Y1, Y1
 	VADDPS Y1, Y0, Y1
 	VPBLENDMD Z0, Z1, K1, Z0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI32X4 $1, Z0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -55322,17 +55322,17 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVSS (R9)(SI*4), X1
 	VMULSS (R10)(SI*4), X1, X1
 	VADDSS X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -55387,10 +55387,10 @@ TEXT ·lanes_Dot_float64_AVX2(SB), NOSPLIT, $296-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $32
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -31(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -55408,7 +55408,7 @@ TEXT ·lanes_Dot_float64_AVX2(SB), NOSPLIT, $296-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	SUBQ $38, DI
 	JLT yield1
 resume1:
@@ -55436,12 +55436,12 @@ resume1:
 	VMOVUPS 224(R9)(R8*8), Y8
 	VMULPD 224(R10)(R8*8), Y8, Y8
 	VADDPD Y8, Y0, Y0
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPD Y3, Y7, Y3
 	VADDPD Y2, Y6, Y2
 	VADDPD Y1, Y5, Y1
@@ -55454,7 +55454,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, SI
 	LEAQ -3(BX), DI
 	CMPQ SI, DI
@@ -55463,32 +55463,32 @@ l4:
 	MOVQ p2+16(FP), R10
 	PCALIGN $32
 l5:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVUPS (R9)(SI*8), Y1
 	VMULPD (R10)(SI*8), Y1, Y1
 	VADDPD Y1, Y0, Y0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $4, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI128 $1, Y0, X1
 	VADDPD X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVSD (R9)(SI*8), X1
 	VMULSD (R10)(SI*8), X1, X1
 	VADDSD X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -55555,10 +55555,10 @@ TEXT ·lanes_Dot_float64_AVX512(SB), NOSPLIT, $296-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $32
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -31(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -55572,7 +55572,7 @@ TEXT ·lanes_Dot_float64_AVX512(SB), NOSPLIT, $296-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVUPS (R9)(R8*8), Z4
 	VMULPD (R10)(R8*8), Z4, Z4
 	VMOVUPS 64(R9)(R8*8), Z5
@@ -55588,12 +55588,12 @@ l1:
 	SUBQ $38, DI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPD Z1, Z3, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z0, Z1, Z0
@@ -55606,7 +55606,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, SI
 	LEAQ -3(BX), DI
 	CMPQ SI, DI
@@ -55616,33 +55616,33 @@ l4:
 	KMOVQ c15f87faf5948<>+0(SB), K1
 	PCALIGN $32
 l5:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVUPS (R9)(SI*8), Y1
 	VMULPD (R10)(SI*8), Y1, Y1
 	VADDPD Y1, Y0, Y1
 	VPBLENDMD Z0, Z1, K1, Z0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $4, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI32X4 $1, Z0, X1
 	VADDPD X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVSD (R9)(SI*8), X1
 	VMULSD (R10)(SI*8), X1, X1
 	VADDSD X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -55697,7 +55697,7 @@ TEXT ·lanes_DotInt8_int8_AVX2(SB), NOSPLIT, $72-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l14
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMPQ BX, $8
 	JCS l10
 	CMPQ BX, $128
@@ -55835,12 +55835,12 @@ l11:
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 l12:
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	MOVBQSX (R10)(R8*1), DI
 	MOVBQSX (R9)(R8*1), R11
 	IMULQ R11, DI
 	ADDQ DI, SI
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l12
@@ -55893,7 +55893,7 @@ TEXT ·lanes_DotInt8_int8_AVX512(SB), NOSPLIT, $104-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMPQ BX, $1
 	JCS l7
 	CMPQ BX, $256
@@ -55981,11 +55981,11 @@ l5:
 	CMPQ R12, $63
 	CMOVQHI R9, R13
 	NOTQ R13
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	KMOVQ R13, K1
 	VMOVDQU8.Z (R10)(R8*1), K1, Z1
 	VMOVDQU8.Z (R11)(R8*1), K1, Z2
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	VMOVDQU8.Z Z1, K1, Z1
 	VPMOVSXBW Y1, Z3
 	VEXTRACTI64X4 $1, Z1, Y1
@@ -56059,7 +56059,7 @@ TEXT ·lanes_DotUint8_uint8_AVX2(SB), NOSPLIT, $72-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l14
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMPQ BX, $8
 	JCS l10
 	CMPQ BX, $128
@@ -56197,12 +56197,12 @@ l11:
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 l12:
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	MOVBLZX (R10)(R8*1), DI
 	MOVBLZX (R9)(R8*1), R11
 	IMULQ R11, DI
 	ADDQ DI, SI
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l12
@@ -56255,7 +56255,7 @@ TEXT ·lanes_DotUint8_uint8_AVX512(SB), NOSPLIT, $104-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMPQ BX, $1
 	JCS l7
 	CMPQ BX, $256
@@ -56343,11 +56343,11 @@ l5:
 	CMPQ R12, $63
 	CMOVQHI R9, R13
 	NOTQ R13
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	KMOVQ R13, K1
 	VMOVDQU8.Z (R10)(R8*1), K1, Z1
 	VMOVDQU8.Z (R11)(R8*1), K1, Z2
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	VMOVDQU8.Z Z1, K1, Z1
 	VPMOVZXBW Y1, Z3
 	VEXTRACTI64X4 $1, Z1, Y1
@@ -56421,10 +56421,10 @@ TEXT ·lanes_SquaredDistance_float32_AVX2(SB), NOSPLIT, $296-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -56442,64 +56442,64 @@ TEXT ·lanes_SquaredDistance_float32_AVX2(SB), NOSPLIT, $296-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	SUBQ $47, DI
 	JLT yield1
 resume1:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVUPS (R9)(R8*4), Y8
 	VSUBPS (R10)(R8*4), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPS Y8, Y8, Y8
 	VADDPS Y8, Y7, Y7
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 32(R9)(R8*4), Y8
 	VSUBPS 32(R10)(R8*4), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPS Y8, Y8, Y8
 	VADDPS Y8, Y6, Y6
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 64(R9)(R8*4), Y8
 	VSUBPS 64(R10)(R8*4), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPS Y8, Y8, Y8
 	VADDPS Y8, Y5, Y5
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 96(R9)(R8*4), Y8
 	VSUBPS 96(R10)(R8*4), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPS Y8, Y8, Y8
 	VADDPS Y8, Y4, Y4
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 128(R9)(R8*4), Y8
 	VSUBPS 128(R10)(R8*4), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPS Y8, Y8, Y8
 	VADDPS Y8, Y3, Y3
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 160(R9)(R8*4), Y8
 	VSUBPS 160(R10)(R8*4), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPS Y8, Y8, Y8
 	VADDPS Y8, Y2, Y2
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 192(R9)(R8*4), Y8
 	VSUBPS 192(R10)(R8*4), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPS Y8, Y8, Y8
 	VADDPS Y8, Y1, Y1
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 224(R9)(R8*4), Y8
 	VSUBPS 224(R10)(R8*4), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPS Y8, Y8, Y8
 	VADDPS Y8, Y0, Y0
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Y3, Y7, Y3
 	VADDPS Y2, Y6, Y2
 	VADDPS Y1, Y5, Y1
@@ -56512,7 +56512,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -56521,18 +56521,18 @@ l4:
 	MOVQ p2+16(FP), R10
 	PCALIGN $32
 l5:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVUPS (R9)(SI*4), Y1
 	VSUBPS (R10)(SI*4), Y1, Y1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y0, Y0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -56540,19 +56540,19 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVSS (R9)(SI*4), X1
 	VSUBSS (R10)(SI*4), X1, X1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULSS X1, X1, X1
 	VADDSS X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -56619,10 +56619,10 @@ TEXT ·lanes_SquaredDistance_float32_AVX512(SB), NOSPLIT, $296-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -56636,7 +56636,7 @@ TEXT ·lanes_SquaredDistance_float32_AVX512(SB), NOSPLIT, $296-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVUPS (R9)(R8*4), Z4
 	VSUBPS (R10)(R8*4), Z4, Z4
 	VMOVUPS 64(R9)(R8*4), Z5
@@ -56645,7 +56645,7 @@ l1:
 	VSUBPS 128(R10)(R8*4), Z6, Z6
 	VMOVUPS 192(R9)(R8*4), Z7
 	VSUBPS 192(R10)(R8*4), Z7, Z7
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULPS Z4, Z4, Z4
 	VMULPS Z5, Z5, Z5
 	VMULPS Z6, Z6, Z6
@@ -56657,12 +56657,12 @@ l1:
 	SUBQ $47, DI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Z1, Z3, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
@@ -56675,7 +56675,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -56685,19 +56685,19 @@ l4:
 	KMOVQ c15f87faf5948<>+0(SB), K1
 	PCALIGN $32
 l5:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVUPS (R9)(SI*4), Y1
 	VSUBPS (R10)(SI*4), Y1, Y1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y0, Y1
 	VPBLENDMD Z0, Z1, K1, Z0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $8, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI32X4 $1, Z0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -56705,19 +56705,19 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVSS (R9)(SI*4), X1
 	VSUBSS (R10)(SI*4), X1, X1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULSS X1, X1, X1
 	VADDSS X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -56772,10 +56772,10 @@ TEXT ·lanes_SquaredDistance_float64_AVX2(SB), NOSPLIT, $296-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $32
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -31(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -56793,64 +56793,64 @@ TEXT ·lanes_SquaredDistance_float64_AVX2(SB), NOSPLIT, $296-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	SUBQ $47, DI
 	JLT yield1
 resume1:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVUPS (R9)(R8*8), Y8
 	VSUBPD (R10)(R8*8), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPD Y8, Y8, Y8
 	VADDPD Y8, Y7, Y7
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 32(R9)(R8*8), Y8
 	VSUBPD 32(R10)(R8*8), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPD Y8, Y8, Y8
 	VADDPD Y8, Y6, Y6
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 64(R9)(R8*8), Y8
 	VSUBPD 64(R10)(R8*8), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPD Y8, Y8, Y8
 	VADDPD Y8, Y5, Y5
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 96(R9)(R8*8), Y8
 	VSUBPD 96(R10)(R8*8), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPD Y8, Y8, Y8
 	VADDPD Y8, Y4, Y4
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 128(R9)(R8*8), Y8
 	VSUBPD 128(R10)(R8*8), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPD Y8, Y8, Y8
 	VADDPD Y8, Y3, Y3
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 160(R9)(R8*8), Y8
 	VSUBPD 160(R10)(R8*8), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPD Y8, Y8, Y8
 	VADDPD Y8, Y2, Y2
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 192(R9)(R8*8), Y8
 	VSUBPD 192(R10)(R8*8), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPD Y8, Y8, Y8
 	VADDPD Y8, Y1, Y1
-	// sum.go:32
+	// accumulate.go:62
 	VMOVUPS 224(R9)(R8*8), Y8
 	VSUBPD 224(R10)(R8*8), Y8, Y8
-	// sum.go:33
+	// accumulate.go:63
 	VMULPD Y8, Y8, Y8
 	VADDPD Y8, Y0, Y0
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPD Y3, Y7, Y3
 	VADDPD Y2, Y6, Y2
 	VADDPD Y1, Y5, Y1
@@ -56863,7 +56863,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, SI
 	LEAQ -3(BX), DI
 	CMPQ SI, DI
@@ -56872,36 +56872,36 @@ l4:
 	MOVQ p2+16(FP), R10
 	PCALIGN $32
 l5:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVUPS (R9)(SI*8), Y1
 	VSUBPD (R10)(SI*8), Y1, Y1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULPD Y1, Y1, Y1
 	VADDPD Y1, Y0, Y0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $4, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI128 $1, Y0, X1
 	VADDPD X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVSD (R9)(SI*8), X1
 	VSUBSD (R10)(SI*8), X1, X1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULSD X1, X1, X1
 	VADDSD X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -56968,10 +56968,10 @@ TEXT ·lanes_SquaredDistance_float64_AVX512(SB), NOSPLIT, $296-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMPQ BX, $32
 	JLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -31(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -56985,7 +56985,7 @@ TEXT ·lanes_SquaredDistance_float64_AVX512(SB), NOSPLIT, $296-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVUPS (R9)(R8*8), Z4
 	VSUBPD (R10)(R8*8), Z4, Z4
 	VMOVUPS 64(R9)(R8*8), Z5
@@ -56994,7 +56994,7 @@ l1:
 	VSUBPD 128(R10)(R8*8), Z6, Z6
 	VMOVUPS 192(R9)(R8*8), Z7
 	VSUBPD 192(R10)(R8*8), Z7, Z7
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULPD Z4, Z4, Z4
 	VMULPD Z5, Z5, Z5
 	VMULPD Z6, Z6, Z6
@@ -57006,12 +57006,12 @@ l1:
 	SUBQ $47, DI
 	JLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPD Z1, Z3, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z0, Z1, Z0
@@ -57024,7 +57024,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, SI
 	LEAQ -3(BX), DI
 	CMPQ SI, DI
@@ -57034,37 +57034,37 @@ l4:
 	KMOVQ c15f87faf5948<>+0(SB), K1
 	PCALIGN $32
 l5:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVUPS (R9)(SI*8), Y1
 	VSUBPD (R10)(SI*8), Y1, Y1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULPD Y1, Y1, Y1
 	VADDPD Y1, Y0, Y1
 	VPBLENDMD Z0, Z1, K1, Z0
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADDQ $4, SI
 	CMPQ SI, DI
 	JLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI32X4 $1, Z0, X1
 	VADDPD X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, SI
 	CMPQ SI, BX
 	JGE l8
 	PCALIGN $32
 l7:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	VMOVSD (R9)(SI*8), X1
 	VSUBSD (R10)(SI*8), X1, X1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	VMULSD X1, X1, X1
 	VADDSD X1, X0, X0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l7
@@ -57119,7 +57119,7 @@ TEXT ·lanes_Cosine_float32_AVX2(SB), NOSPLIT, $232-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	LEAQ -15(BX), SI
 	TESTQ SI, SI
 	JLE l7
@@ -57135,7 +57135,7 @@ TEXT ·lanes_Cosine_float32_AVX2(SB), NOSPLIT, $232-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	SUBQ $26, DI
 	JLT yield1
 resume1:
@@ -57155,12 +57155,12 @@ resume1:
 	VADDPS Y6, Y1, Y1
 	VMULPS Y8, Y8, Y6
 	VADDPS Y6, Y0, Y0
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	ADDQ $16, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPS Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VADDPS X5, X4, X4
@@ -57183,13 +57183,13 @@ l2:
 	VADDSS X3, X2, X2
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ANDQ $-16, SI
 	CMPQ SI, BX
 	JGE l4
 	PCALIGN $32
 l3:
-	// sum.go:113: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	// sum.go:84: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
 	VMOVSS (R10)(SI*4), X1
 	VMOVSS (R9)(SI*4), X3
 	VMULSS X3, X1, X5
@@ -57198,20 +57198,20 @@ l3:
 	VADDSS X1, X2, X2
 	VMULSS X3, X3, X1
 	VADDSS X1, X0, X0
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l3
 l4:
 	VXORPS X1, X1, X1
-	// sum.go:115: if first == 0 || second == 0 {
+	// sum.go:86: if first == 0 || second == 0 {
 	VUCOMISS X2, X1
 	JNE 2(PC)
 	JPC l5
 	VUCOMISS X0, X1
 	JNE 2(PC)
 	JPC l5
-	// sum.go:118: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:89: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	VSQRTSS X2, X2, X1
 	VSQRTSS X0, X0, X0
 	VMULSS X0, X1, X0
@@ -57270,7 +57270,7 @@ TEXT ·lanes_Cosine_float32_AVX512(SB), NOSPLIT, $232-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	LEAQ -15(BX), SI
 	TESTQ SI, SI
 	JLE l7
@@ -57283,7 +57283,7 @@ TEXT ·lanes_Cosine_float32_AVX512(SB), NOSPLIT, $232-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVUPS (R9)(R8*4), Z3
 	VMOVUPS (R10)(R8*4), Z4
 	VMULPS Z3, Z4, Z5
@@ -57295,12 +57295,12 @@ l1:
 	SUBQ $26, DI
 	JLT yield1
 resume1:
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	ADDQ $16, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI64X4 $1, Z2, Y3
 	VADDPS Y3, Y2, Y2
 	VEXTRACTI32X4 $1, Y2, X3
@@ -57326,13 +57326,13 @@ l2:
 	VADDSS X4, X1, X1
 	VADDSS X5, X0, X0
 	MOVQ BX, SI
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ANDQ $-16, SI
 	CMPQ SI, BX
 	JGE l4
 	PCALIGN $32
 l3:
-	// sum.go:113: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	// sum.go:84: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
 	VMOVSS (R10)(SI*4), X3
 	VMOVSS (R9)(SI*4), X4
 	VMULSS X4, X3, X5
@@ -57341,20 +57341,20 @@ l3:
 	VADDSS X3, X1, X1
 	VMULSS X4, X4, X3
 	VADDSS X3, X0, X0
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l3
 l4:
 	VXORPS X3, X3, X3
-	// sum.go:115: if first == 0 || second == 0 {
+	// sum.go:86: if first == 0 || second == 0 {
 	VUCOMISS X1, X3
 	JNE 2(PC)
 	JPC l5
 	VUCOMISS X0, X3
 	JNE 2(PC)
 	JPC l5
-	// sum.go:118: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:89: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	VSQRTSS X1, X1, X1
 	VSQRTSS X0, X0, X0
 	VMULSS X0, X1, X0
@@ -57404,7 +57404,7 @@ TEXT ·lanes_Cosine_float64_AVX2(SB), NOSPLIT, $232-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	LEAQ -7(BX), SI
 	TESTQ SI, SI
 	JLE l7
@@ -57420,7 +57420,7 @@ TEXT ·lanes_Cosine_float64_AVX2(SB), NOSPLIT, $232-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	SUBQ $26, DI
 	JLT yield1
 resume1:
@@ -57440,12 +57440,12 @@ resume1:
 	VADDPD Y6, Y1, Y1
 	VMULPD Y8, Y8, Y6
 	VADDPD Y6, Y0, Y0
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	ADDQ $8, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VADDPD Y4, Y5, Y4
 	VEXTRACTI128 $1, Y4, X5
 	VADDPD X5, X4, X4
@@ -57462,13 +57462,13 @@ l2:
 	VADDSD X3, X2, X2
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l4
 	PCALIGN $32
 l3:
-	// sum.go:113: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	// sum.go:84: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
 	VMOVSD (R10)(SI*8), X1
 	VMOVSD (R9)(SI*8), X3
 	VMULSD X3, X1, X5
@@ -57477,20 +57477,20 @@ l3:
 	VADDSD X1, X2, X2
 	VMULSD X3, X3, X1
 	VADDSD X1, X0, X0
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l3
 l4:
 	VXORPS X1, X1, X1
-	// sum.go:115: if first == 0 || second == 0 {
+	// sum.go:86: if first == 0 || second == 0 {
 	VUCOMISD X2, X1
 	JNE 2(PC)
 	JPC l5
 	VUCOMISD X0, X1
 	JNE 2(PC)
 	JPC l5
-	// sum.go:118: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:89: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	VSQRTSD X2, X2, X1
 	VSQRTSD X0, X0, X0
 	VMULSD X0, X1, X0
@@ -57549,7 +57549,7 @@ TEXT ·lanes_Cosine_float64_AVX512(SB), NOSPLIT, $232-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	LEAQ -7(BX), SI
 	TESTQ SI, SI
 	JLE l7
@@ -57562,7 +57562,7 @@ TEXT ·lanes_Cosine_float64_AVX512(SB), NOSPLIT, $232-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	VMOVUPS (R9)(R8*8), Z3
 	VMOVUPS (R10)(R8*8), Z4
 	VMULPD Z3, Z4, Z5
@@ -57574,12 +57574,12 @@ l1:
 	SUBQ $26, DI
 	JLT yield1
 resume1:
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	ADDQ $8, R8
 	CMPQ R8, SI
 	JLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	VEXTRACTI64X4 $1, Z2, Y3
 	VADDPD Y3, Y2, Y2
 	VEXTRACTI32X4 $1, Y2, X3
@@ -57599,13 +57599,13 @@ l2:
 	VADDSD X4, X1, X1
 	VADDSD X5, X0, X0
 	MOVQ BX, SI
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l4
 	PCALIGN $32
 l3:
-	// sum.go:113: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	// sum.go:84: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
 	VMOVSD (R10)(SI*8), X3
 	VMOVSD (R9)(SI*8), X4
 	VMULSD X4, X3, X5
@@ -57614,20 +57614,20 @@ l3:
 	VADDSD X3, X1, X1
 	VMULSD X4, X4, X3
 	VADDSD X3, X0, X0
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ADDQ $1, SI
 	CMPQ SI, BX
 	JLT l3
 l4:
 	VXORPS X3, X3, X3
-	// sum.go:115: if first == 0 || second == 0 {
+	// sum.go:86: if first == 0 || second == 0 {
 	VUCOMISD X1, X3
 	JNE 2(PC)
 	JPC l5
 	VUCOMISD X0, X3
 	JNE 2(PC)
 	JPC l5
-	// sum.go:118: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:89: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	VSQRTSD X1, X1, X1
 	VSQRTSD X0, X0, X0
 	VMULSD X0, X1, X0
@@ -57674,10 +57674,10 @@ yield1:
 TEXT ·lanes_hammingBytes_AVX2(SB), NOSPLIT, $72-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// sum.go:129: b = b[:len(a)]
+	// sum.go:100: b = b[:len(a)]
 	CMPQ p3+24(FP), BX
 	JCS l14
-	// sum.go:132: for i := range a {
+	// sum.go:103: for i := range a {
 	CMPQ BX, $8
 	JCS l10
 	CMPQ BX, $128
@@ -57698,7 +57698,7 @@ l1:
 	SUBQ $40, DI
 	JLT yield1
 resume1:
-	// sum.go:133: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:104: n += bits.OnesCount8(a[i] ^ b[i])
 	VMOVUPS 96(R9)(R8*1), Y4
 	VPXOR 96(R10)(R8*1), Y4, Y4
 	VPSRLW $4, Y4, Y5
@@ -57715,9 +57715,9 @@ resume1:
 	VPAND Y5, Y2, Y5
 	VPSHUFB Y5, Y1, Y5
 	VPADDB Y6, Y5, Y5
-	// sum.go:132: for i := range a {
+	// sum.go:103: for i := range a {
 	VPADDB Y4, Y5, Y4
-	// sum.go:133
+	// sum.go:104
 	VMOVUPS 64(R9)(R8*1), Y5
 	VPXOR 64(R10)(R8*1), Y5, Y5
 	VPSRLW $4, Y5, Y6
@@ -57734,7 +57734,7 @@ resume1:
 	VPAND Y6, Y2, Y6
 	VPSHUFB Y6, Y1, Y6
 	VPADDB Y7, Y6, Y6
-	// sum.go:132
+	// sum.go:103
 	VPADDB Y5, Y6, Y5
 	VPADDB Y4, Y5, Y4
 	VPSADBW Y3, Y4, Y4
@@ -57767,7 +57767,7 @@ l4:
 	VXORPS X3, X3, X3
 	VXORPS X0, X0, X0
 l5:
-	// sum.go:133
+	// sum.go:104
 	VMOVUPS (R9)(R8*1), Y4
 	VPXOR (R10)(R8*1), Y4, Y4
 	VPAND Y4, Y2, Y5
@@ -57776,7 +57776,7 @@ l5:
 	VPAND Y4, Y2, Y4
 	VPSHUFB Y4, Y1, Y4
 	VPADDB Y4, Y5, Y4
-	// sum.go:132
+	// sum.go:103
 	VPSADBW Y3, Y4, Y4
 	VPADDQ Y4, Y0, Y0
 	ADDQ $32, R8
@@ -57805,7 +57805,7 @@ l7:
 	VMOVUPS c3f41425439d6<>+0(SB), Y4
 	VXORPS X0, X0, X0
 l8:
-	// sum.go:133
+	// sum.go:104
 	VMOVSD (R10)(R8*1), X5
 	VMOVSD (R9)(R8*1), X6
 	VPXOR X5, X6, X5
@@ -57815,7 +57815,7 @@ l8:
 	VPAND X5, X2, X5
 	VPSHUFB X5, X1, X5
 	VPADDB X5, X6, X5
-	// sum.go:132
+	// sum.go:103
 	VPSADBW X3, X5, X5
 	VPAND Y5, Y4, Y5
 	VPADDQ Y5, Y0, Y0
@@ -57839,13 +57839,13 @@ l11:
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 l12:
-	// sum.go:133
+	// sum.go:104
 	MOVBLZX (R10)(R8*1), DI
 	MOVBLZX (R9)(R8*1), R11
 	XORL R11, DI
 	POPCNTL DI, DI
 	ADDQ DI, SI
-	// sum.go:132
+	// sum.go:103
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l12
@@ -57902,10 +57902,10 @@ yield1:
 TEXT ·lanes_hammingBytes_AVX512(SB), NOSPLIT, $104-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// sum.go:129: b = b[:len(a)]
+	// sum.go:100: b = b[:len(a)]
 	CMPQ p3+24(FP), BX
 	JCS l9
-	// sum.go:132: for i := range a {
+	// sum.go:103: for i := range a {
 	CMPQ BX, $1
 	JCS l7
 	CMPQ BX, $256
@@ -57923,7 +57923,7 @@ TEXT ·lanes_hammingBytes_AVX512(SB), NOSPLIT, $104-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:133: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:104: n += bits.OnesCount8(a[i] ^ b[i])
 	VMOVUPS (R9)(R8*1), Z4
 	VPXORD (R10)(R8*1), Z4, Z4
 	VMOVUPS 64(R9)(R8*1), Z5
@@ -57956,7 +57956,7 @@ l1:
 	VPADDB Z5, Z9, Z5
 	VPADDB Z6, Z10, Z6
 	VPADDB Z7, Z11, Z7
-	// sum.go:132: for i := range a {
+	// sum.go:103: for i := range a {
 	VPADDB Z6, Z4, Z4
 	VPADDB Z7, Z5, Z5
 	VPADDB Z5, Z4, Z4
@@ -58002,7 +58002,7 @@ l5:
 	CMPQ R12, $63
 	CMOVQHI R9, R13
 	NOTQ R13
-	// sum.go:133
+	// sum.go:104
 	KMOVQ R13, K1
 	VMOVDQU8.Z (R10)(R8*1), K1, Z4
 	VMOVDQU8.Z (R11)(R8*1), K1, Z5
@@ -58012,7 +58012,7 @@ l5:
 	VPSRLW $4, Z4, Z4
 	VPANDD Z4, Z2, Z4
 	VPSHUFB Z4, Z1, Z4
-	// sum.go:132
+	// sum.go:103
 	VPADDB.Z Z4, Z5, K1, Z4
 	VPSADBW Z3, Z4, Z4
 	VPADDQ Z4, Z0, Z0

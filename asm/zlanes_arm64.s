@@ -19395,10 +19395,10 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -19424,7 +19424,7 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	SUBS $48, R2
 	BLT yield1
 resume1:
@@ -19526,12 +19526,12 @@ resume1:
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -19551,7 +19551,7 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -19560,7 +19560,7 @@ l4:
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	ADD R1<<1, R4, R3
 	FMOVD (R3), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -19575,24 +19575,24 @@ l5:
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// half.go:73: sums[j] += float32(smallfloat.Float16ToFloat32(a[i+j]) * smallfloat.Float16ToFloat32(b[i+j]))
+	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	MOVHU (R4)(R1<<1), R2
 	FMOVS R2, F1
 	FCVTHS F1, F1
@@ -19601,7 +19601,7 @@ l7:
 	FCVTHS F2, F2
 	FMULS F2, F1, F1
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -19690,10 +19690,10 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -19719,7 +19719,7 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	SUBS $84, R2
 	BLT yield1
 resume1:
@@ -19837,12 +19837,12 @@ resume1:
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -19862,7 +19862,7 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -19871,7 +19871,7 @@ l4:
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	ADD R1<<1, R4, R3
 	FMOVQ (R3), F2
 	WORD $0x2f10a443 // uxtl v3.4s, v2.4h
@@ -19888,24 +19888,24 @@ l5:
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// half.go:80: sums[j] += float32(smallfloat.BFloat16ToFloat32(a[i+j]) * smallfloat.BFloat16ToFloat32(b[i+j]))
+	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	MOVHU (R4)(R1<<1), R2
 	LSLW $16, R2, R2
 	FMOVS R2, F1
@@ -19914,7 +19914,7 @@ l7:
 	FMOVS R2, F2
 	FMULS F2, F1, F1
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -26600,7 +26600,7 @@ yield11:
 TEXT ·lanes_Sum_int8_NEON(SB), NOSPLIT, $48-17
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
@@ -26685,9 +26685,9 @@ l11:
 	MOVD p0+0(FP), R4
 l12:
 	MOVBU (R4)(R3), R2
-	// sum.go:47: total += v
+	// sum.go:19: total += v
 	ADDW R2, R1, R1
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l12
@@ -26723,7 +26723,7 @@ yield1:
 TEXT ·lanes_Sum_int16_NEON(SB), NOSPLIT, $48-18
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMP $8, R0
 	BLO l7
 	CMP $32, R0
@@ -26787,9 +26787,9 @@ l8:
 	MOVD p0+0(FP), R4
 l9:
 	MOVHU (R4)(R3<<1), R2
-	// sum.go:47: total += v
+	// sum.go:19: total += v
 	ADDW R2, R1, R1
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -26821,7 +26821,7 @@ yield1:
 TEXT ·lanes_Sum_int32_NEON(SB), NOSPLIT, $48-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMP $4, R0
 	BLO l7
 	CMP $16, R0
@@ -26885,9 +26885,9 @@ l8:
 	MOVD p0+0(FP), R4
 l9:
 	MOVWU (R4)(R3<<2), R2
-	// sum.go:47: total += v
+	// sum.go:19: total += v
 	ADDW R2, R1, R1
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -26919,7 +26919,7 @@ yield1:
 TEXT ·lanes_Sum_int64_NEON(SB), NOSPLIT, $48-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	CMP $2, R0
 	BLO l7
 	CMP $8, R0
@@ -26985,9 +26985,9 @@ l8:
 	MOVD p0+0(FP), R4
 l9:
 	MOVD (R4)(R3<<3), R2
-	// sum.go:47: total += v
+	// sum.go:19: total += v
 	ADD R2, R1, R1
-	// sum.go:46: for _, v := range x {
+	// sum.go:18: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -27019,10 +27019,10 @@ yield1:
 TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l9
@@ -27047,7 +27047,7 @@ TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
@@ -27076,12 +27076,12 @@ l1:
 	SUBS $20, R2
 	BLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -27101,7 +27101,7 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -27109,32 +27109,32 @@ l4:
 	MOVD p0+0(FP), R4
 	PCALIGN $16
 l5:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	ADD R1<<2, R4, R3
 	FLDPQ (R3), (F2, F3)
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	FMOVS (R4)(R1<<2), F1
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -27209,10 +27209,10 @@ yield1:
 TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l9
@@ -27237,7 +27237,7 @@ TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
@@ -27266,12 +27266,12 @@ l1:
 	SUBS $20, R2
 	BLT yield1
 resume1:
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -27291,7 +27291,7 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -27299,30 +27299,30 @@ l4:
 	MOVD p0+0(FP), R4
 	PCALIGN $16
 l5:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	ADD R1<<3, R4, R3
 	FLDPQ (R3), (F2, F3)
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// sum.go:18: sums[j] += x[i+j]
+	// accumulate.go:52: sums[j] += T(a[i+j])
 	FMOVD (R4)(R1<<3), F1
 	FADDD F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -27401,7 +27401,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l11
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $16, R0
@@ -27416,7 +27416,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3<<2, R5, R7
@@ -27425,7 +27425,7 @@ l1:
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R7), (F5, F6)
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	WORD $0x4ea59461 // mla v1.4s, v3.4s, v5.4s
 	WORD $0x4ea69482 // mla v2.4s, v4.4s, v6.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
@@ -27454,12 +27454,12 @@ l4:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	// sum.go:68
+	// sum.go:40
 	ADD R3<<2, R4, R6
 	FMOVQ (R6), F1
 	ADD R3<<2, R5, R6
 	FMOVQ (R6), F2
-	// sum.go:67
+	// sum.go:39
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
 	ADD $4, R3, R3
 	CMP R2, R3
@@ -27478,11 +27478,11 @@ l8:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l9:
-	// sum.go:68
+	// sum.go:40
 	MOVWU (R4)(R3<<2), R2
 	MOVWU (R5)(R3<<2), R6
 	MADDW R6, R1, R2, R1
-	// sum.go:67
+	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l9
@@ -27528,10 +27528,10 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -27557,7 +27557,7 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	SUBS $38, R2
 	BLT yield1
 resume1:
@@ -27611,12 +27611,12 @@ resume1:
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -27636,7 +27636,7 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -27645,7 +27645,7 @@ l4:
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	ADD R1<<2, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<2, R5, R3
@@ -27654,29 +27654,29 @@ l5:
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	FMOVS (R4)(R1<<2), F1
 	FMOVS (R5)(R1<<2), F2
 	FMULS F2, F1, F1
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -27765,10 +27765,10 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -27794,7 +27794,7 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	SUBS $38, R2
 	BLT yield1
 resume1:
@@ -27848,12 +27848,12 @@ resume1:
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
 	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -27873,7 +27873,7 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -27882,7 +27882,7 @@ l4:
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	ADD R1<<3, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<3, R5, R3
@@ -27891,27 +27891,27 @@ l5:
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	FMOVD (R4)(R1<<3), F1
 	FMOVD (R5)(R1<<3), F2
 	FMULD F2, F1, F1
 	FADDD F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -28000,7 +28000,7 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l14
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
@@ -28018,18 +28018,18 @@ l1:
 	SUBS $46, R2
 	BLT yield1
 resume1:
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F3, F4)
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	WORD $0x0e23c025 // smull v5.8h, v1.8b, v3.8b
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	// sum.go:68
+	// sum.go:40
 	FLDPQ 32(R6), (F6, F7)
 	FLDPQ 32(R7), (F8, F9)
-	// sum.go:67
+	// sum.go:39
 	WORD $0x0e28c0ca // smull v10.8h, v6.8b, v8.8b
 	WORD $0x4e606945 // sadalp v5.4s, v10.8h
 	WORD $0x0e24c04a // smull v10.8h, v2.8b, v4.8b
@@ -28072,10 +28072,10 @@ l4:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	// sum.go:68
+	// sum.go:40
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	// sum.go:67
+	// sum.go:39
 	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
@@ -28102,10 +28102,10 @@ l7:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l8:
-	// sum.go:68
+	// sum.go:40
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
-	// sum.go:67
+	// sum.go:39
 	WORD $0x0e22c021 // smull v1.8h, v1.8b, v2.8b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x0ea11000 // saddw v0.2d, v0.2d, v1.2s
@@ -28127,11 +28127,11 @@ l11:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l12:
-	// sum.go:68
+	// sum.go:40
 	MOVB (R4)(R3), R2
 	MOVB (R5)(R3), R6
 	MADD R6, R1, R2, R1
-	// sum.go:67
+	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l12
@@ -28182,7 +28182,7 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l14
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
@@ -28200,18 +28200,18 @@ l1:
 	SUBS $46, R2
 	BLT yield1
 resume1:
-	// sum.go:68: total += S(a[i]) * S(b[i])
+	// sum.go:40: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F3, F4)
-	// sum.go:67: for i := range a {
+	// sum.go:39: for i := range a {
 	WORD $0x2e23c025 // umull v5.8h, v1.8b, v3.8b
 	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
-	// sum.go:68
+	// sum.go:40
 	FLDPQ 32(R6), (F6, F7)
 	FLDPQ 32(R7), (F8, F9)
-	// sum.go:67
+	// sum.go:39
 	WORD $0x2e28c0ca // umull v10.8h, v6.8b, v8.8b
 	WORD $0x6e606945 // uadalp v5.4s, v10.8h
 	WORD $0x2e24c04a // umull v10.8h, v2.8b, v4.8b
@@ -28254,10 +28254,10 @@ l4:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	// sum.go:68
+	// sum.go:40
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	// sum.go:67
+	// sum.go:39
 	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
 	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
 	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
@@ -28284,10 +28284,10 @@ l7:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l8:
-	// sum.go:68
+	// sum.go:40
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
-	// sum.go:67
+	// sum.go:39
 	WORD $0x2e22c021 // umull v1.8h, v1.8b, v2.8b
 	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
@@ -28309,11 +28309,11 @@ l11:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l12:
-	// sum.go:68
+	// sum.go:40
 	MOVBU (R4)(R3), R2
 	MOVBU (R5)(R3), R6
 	MADD R6, R1, R2, R1
-	// sum.go:67
+	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l12
@@ -28364,10 +28364,10 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -28393,114 +28393,114 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	SUBS $47, R2
 	BLT yield1
 resume1:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -28520,7 +28520,7 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -28529,43 +28529,43 @@ l4:
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	ADD R1<<2, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<2, R5, R3
 	FLDPQ (R3), (F4, F5)
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	FMOVS (R4)(R1<<2), F1
 	FMOVS (R5)(R1<<2), F2
 	FSUBS F2, F1, F1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	FMULS F1, F1, F1
 	FADDS F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -28654,10 +28654,10 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:21: if len(a) >= wide {
+	// accumulate.go:28: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -28683,114 +28683,114 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	SUBS $47, R2
 	BLT yield1
 resume1:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	// sum.go:32
+	// accumulate.go:62
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// sum.go:33
+	// accumulate.go:63
 	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
 	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// accumulate.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -28810,7 +28810,7 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -28819,41 +28819,41 @@ l4:
 	MOVD p2+16(FP), R5
 	PCALIGN $16
 l5:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	ADD R1<<3, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<3, R5, R3
 	FLDPQ (R3), (F4, F5)
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	// accumulate.go:29: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
 	PCALIGN $16
 l7:
-	// sum.go:32: gap := a[i+j] - b[i+j]
+	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	FMOVD (R4)(R1<<3), F1
 	FMOVD (R5)(R1<<3), F2
 	FSUBD F2, F1, F1
-	// sum.go:33: sums[j] += T(gap * gap)
+	// accumulate.go:63: sums[j] += T(gap * gap)
 	FMULD F1, F1, F1
 	FADDD F1, F0, F0
-	// accumulate.go:33: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -28942,7 +28942,7 @@ TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $240-36
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l6
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	SUB $15, R0, R1
 	CMP $0, R1
 	BLE l7
@@ -28964,7 +28964,7 @@ TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $240-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	SUBS $26, R2
 	BLT yield1
 resume1:
@@ -28998,12 +28998,12 @@ resume1:
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x6e33de6c // fmul v12.4s, v19.4s, v19.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
 	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
@@ -29025,13 +29025,13 @@ l2:
 	FADDS F2, F4, F2
 	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
 	FADDS F3, F0, F0
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	AND $-16, R0, R1
 	CMP R0, R1
 	BGE l4
 	PCALIGN $16
 l3:
-	// sum.go:113: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	// sum.go:84: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
 	FMOVS (R4)(R1<<2), F3
 	FMOVS (R5)(R1<<2), F4
 	FMULS F4, F3, F5
@@ -29040,18 +29040,18 @@ l3:
 	FADDS F3, F2, F2
 	FMULS F4, F4, F3
 	FADDS F3, F0, F0
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l3
 l4:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
-	// sum.go:115: if first == 0 || second == 0 {
+	// sum.go:86: if first == 0 || second == 0 {
 	FCMPS F3, F2
 	BEQ l5
 	FCMPS F3, F0
 	BEQ l5
-	// sum.go:118: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:89: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	FSQRTS F2, F2
 	FSQRTS F0, F0
 	FMULS F0, F2, F0
@@ -29126,7 +29126,7 @@ TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $240-40
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l6
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	SUB $7, R0, R1
 	CMP $0, R1
 	BLE l7
@@ -29148,7 +29148,7 @@ TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $240-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:25: sums[j] += T(a[i+j] * b[i+j])
+	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	SUBS $26, R2
 	BLT yield1
 resume1:
@@ -29182,12 +29182,12 @@ resume1:
 	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
 	WORD $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
 	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	// sum.go:106: for i := 0; i+n <= len(a); i += n {
+	// sum.go:77: for i := 0; i+n <= len(a); i += n {
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:43: sums[j] += sums[n+j]
+	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
 	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
@@ -29203,13 +29203,13 @@ l2:
 	FADDD F2, F4, F2
 	WORD $0x4e180403 // dup v3.2d, v0.d[1]
 	FADDD F3, F0, F0
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l4
 	PCALIGN $16
 l3:
-	// sum.go:113: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	// sum.go:84: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
 	FMOVD (R4)(R1<<3), F3
 	FMOVD (R5)(R1<<3), F4
 	FMULD F4, F3, F5
@@ -29218,18 +29218,18 @@ l3:
 	FADDD F3, F2, F2
 	FMULD F4, F4, F3
 	FADDD F3, F0, F0
-	// sum.go:112: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l3
 l4:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
-	// sum.go:115: if first == 0 || second == 0 {
+	// sum.go:86: if first == 0 || second == 0 {
 	FCMPD F3, F2
 	BEQ l5
 	FCMPD F3, F0
 	BEQ l5
-	// sum.go:118: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:89: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	FSQRTD F2, F2
 	FSQRTD F0, F0
 	FMULD F0, F2, F0
@@ -29301,10 +29301,10 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// sum.go:129: b = b[:len(a)]
+	// sum.go:100: b = b[:len(a)]
 	CMP R0, R1
 	BLO l14
-	// sum.go:132: for i := range a {
+	// sum.go:103: for i := range a {
 	CMP $4, R0
 	BLO l10
 	CMP $64, R0
@@ -29319,7 +29319,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:133: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:104: n += bits.OnesCount8(a[i] ^ b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
@@ -29334,7 +29334,7 @@ l1:
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	// sum.go:132: for i := range a {
+	// sum.go:103: for i := range a {
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
@@ -29366,12 +29366,12 @@ l4:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l5:
-	// sum.go:133
+	// sum.go:104
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	// sum.go:132
+	// sum.go:103
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
 	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
@@ -29394,12 +29394,12 @@ l7:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l8:
-	// sum.go:133
+	// sum.go:104
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	// sum.go:132
+	// sum.go:103
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
@@ -29421,7 +29421,7 @@ l11:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l12:
-	// sum.go:133
+	// sum.go:104
 	MOVBU (R4)(R3), R2
 	MOVBU (R5)(R3), R6
 	EORW R6, R2, R2
@@ -29430,7 +29430,7 @@ l12:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVS F0, R2
 	ADD R2, R1, R1
-	// sum.go:132
+	// sum.go:103
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l12
