@@ -19,6 +19,17 @@ func axpy[T float32 | int64 | int8](it esimd.Item, a T, x, y []T) {
 //lanes:compile Count gpu
 func count(it esimd.Item, counts []int32) { counts[it.GlobalID().X]++ }
 
+// A slice whose type is a parameter has no buffer, and nor has a receiver.
+//
+//lanes:compile Shift gpu S=numbers
+func shift[S ~[]int32](it esimd.Item, by S, to, on []int32) {
+	i := it.GlobalID().X
+	to[i] = on[i] + by[i]
+}
+
+//lanes:compile Spread gpu
+func (n numbers) spread(it esimd.Item, out []int32) { out[it.GlobalID().X] = n[len(n)-1] }
+
 // Each item sees its own store through the other slice, if they overlap as the test makes them.
 //
 //lanes:compile Overlap gpu

@@ -3,7 +3,7 @@ package device
 import (
 	"context"
 	"math"
-	"math/rand/v2"
+	rand "math/rand/v2"
 	"runtime"
 	"slices"
 	"sync"
@@ -120,6 +120,22 @@ func TestCount(t *testing.T) {
 	})
 }
 
+func TestShift(t *testing.T) {
+	gputest.OnEach(t, func(t *testing.T, q *esimd.Queue) {
+		to := bufferOf(t, q, make([]int32, 2))
+		require.NoError(t, ShiftOn(t.Context(), q, esimd.Over(2), numbers{10, 20}, to, bufferOf(t, q, []int32{1, 2})))
+		assert.Equal(t, []int32{11, 22}, contents(t, to))
+	})
+}
+
+func TestSpread(t *testing.T) {
+	gputest.OnEach(t, func(t *testing.T, q *esimd.Queue) {
+		out := bufferOf(t, q, make([]int32, 2))
+		require.NoError(t, numbers{1, 2, 3}.SpreadOn(t.Context(), q, esimd.Over(2), out))
+		assert.Equal(t, []int32{3, 3}, contents(t, out))
+	})
+}
+
 func TestOverlap(t *testing.T) {
 	gputest.OnEach(t, func(t *testing.T, q *esimd.Queue) {
 		data := slices.Repeat([]int16{-1}, 9)
@@ -146,9 +162,9 @@ func TestEverything(t *testing.T) {
 
 func TestFail(t *testing.T) {
 	gputest.OnEach(t, func(t *testing.T, q *esimd.Queue) {
-		const width = 40
+		const width = 4100 // enough for code that is compiled for the tile
 		r, data := esimd.Over(width, 9).Tile(16, 4), make([]int, 5)
-		for _, id := range []esimd.Dim3{{}, {X: 16, Y: 4}, {X: 5, Y: 3}, {X: 39, Y: 8}} {
+		for _, id := range []esimd.Dim3{{}, {X: 16, Y: 4}, {X: 5, Y: 3}, {X: width - 1, Y: 8}} {
 			for at, message := range map[int]string{5: "index out of range [5] with length 5", 3: "integer divide by zero", -7: "seven"} {
 				index := make([]int, width*9)
 				index[id.Y*width+id.X] = at
