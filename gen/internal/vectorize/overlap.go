@@ -9,10 +9,14 @@ import (
 )
 
 // window is an open interval in which the distance between two addresses must not lie.
+// It is that of a full trip; fewer iterations narrow it, so that short slices may lie side by side.
 type window struct {
 	from, to *ir.Value // old roots
 	terms    shapes.Linear
 	lo, hi   int64
+	lanes    int
+	// What each lane less adds to lo, and takes from hi.
+	loStep, hiStep int64
 }
 
 // overlaps returns whether any of the plan's tests fails.
@@ -34,19 +38,33 @@ func (g *guard) inWindows(windows []window) *ir.Value {
 	failed := g.Bool(false)
 	for _, w := range merged(windows) {
 		distance := g.Do(ir.Add, g.between(g.Get(w.from), g.Get(w.to)), w.terms.Build(g.Builder, ir.I64.Scalar(), g.first.Value))
-		failed = g.Do(ir.Or, failed, g.DoInt(ir.LtU, g.DoInt(ir.Sub, distance, w.lo+1), w.hi-w.lo-1))
+		fewer := g.Do(ir.Sub, g.Int(int64(w.lanes)), g.DoInt(ir.MinU, g.trips, int64(w.lanes)))
+		above := g.Do(ir.Sub, g.DoInt(ir.Sub, distance, w.lo+1), g.DoInt(ir.Mul, fewer, w.loStep))
+		failed = g.Do(ir.Or, failed, g.Do(ir.LtU, above, g.Do(ir.Sub, g.Int(w.hi-w.lo-1), g.DoInt(ir.Mul, fewer, w.loStep+w.hiStep))))
 	}
 	return failed
 }
 
 func windowOf(a, b *access, l lags, lanes int) window {
-	first, last := l.bounds(lanes)
-	lo, hi := min(a.stride*first, a.stride*last)-b.size, max(a.stride*first, a.stride*last)+a.size
-	if a.ptr().Root().ID > b.ptr().Root().ID {
-		a, b, lo, hi = b, a, -hi, -lo
+	flipped := a.ptr().Root().ID > b.ptr().Root().ID
+	ends := func(lanes int) (lo, hi int64) {
+		first, last := l.bounds(lanes)
+		lo, hi = min(a.stride*first, a.stride*last)-b.size, max(a.stride*first, a.stride*last)+a.size
+		if flipped {
+			return -hi, -lo
+		}
+		return lo, hi
+	}
+	lo, hi := ends(lanes)
+	widerLo, widerHi := ends(lanes + 1)
+	if flipped {
+		a, b = b, a
 	}
 	distance := b.Offset.Minus(a.Offset)
-	return window{a.ptr().Root(), b.ptr().Root(), shapes.Linear{Terms: distance.Terms}, lo - distance.Const, hi - distance.Const}
+	return window{
+		from: a.ptr().Root(), to: b.ptr().Root(), terms: shapes.Linear{Terms: distance.Terms},
+		lo: lo - distance.Const, hi: hi - distance.Const, lanes: lanes, loStep: lo - widerLo, hiStep: widerHi - hi,
+	}
 }
 
 // merged joins the windows on one distance that overlap.
@@ -55,7 +73,8 @@ func merged(windows []window) []window {
 	var joined []window
 	for _, w := range windows {
 		i := slices.IndexFunc(joined, func(old window) bool {
-			return old.from == w.from && old.to == w.to && slices.Equal(old.terms.Terms, w.terms.Terms) && w.lo < old.hi
+			return old.from == w.from && old.to == w.to && slices.Equal(old.terms.Terms, w.terms.Terms) &&
+				old.loStep == w.loStep && old.hiStep == w.hiStep && w.lo < old.hi
 		})
 		if i < 0 {
 			joined = append(joined, w)
