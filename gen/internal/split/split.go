@@ -3,6 +3,7 @@
 package split
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -95,9 +96,8 @@ func (s *splitter) testIn(cond *ir.Value, body *ir.Region) *ir.Value {
 	case cond.Op >= ir.Eq && cond.Op <= ir.LeU:
 		moving := slices.IndexFunc(cond.Args, body.Contains)
 		slope, linear := shapes.Slope(cond.Args[moving], body)
-		r := s.ranges.Of(cond.Args[moving])
-		wraps := r == shapes.Full(ir.I64) || r.Lo < 0 && (cond.Op == ir.LtU || cond.Op == ir.LeU)
-		if linear && slope > 0 && !wraps && !body.Contains(cond.Args[1-moving]) {
+		crossesZero := s.ranges.Of(cond.Args[moving]).Lo < 0 && (cond.Op == ir.LtU || cond.Op == ir.LeU)
+		if linear && slope > 0 && !crossesZero && !body.Contains(cond.Args[1-moving]) {
 			return cond
 		}
 	}
@@ -130,17 +130,22 @@ func (s *splitter) byCounter(loop, test *ir.Value) {
 	slope, _ := shapes.Slope(test.Args[moving], body)
 	first, bound := shapes.At(s.Copier, body, start).Value(test.Args[moving]), s.Get(test.Args[1-moving])
 	// until returns where the rising side first fails to be op the bound.
-	until := func(op ir.Op) *ir.Value {
+	until := func(op ir.Op, bound *ir.Value) *ir.Value {
 		return s.Do(ir.Add, start, s.Do(ir.MinU, s.Do(ir.Sub, end, start), shapes.TripsWhile(s.Builder, op, first, bound, slope, 0)))
+	}
+	trueEnd := end
+	if s.ranges.Of(test.Args[moving]) == shapes.Full(ir.I64) {
+		// The pieces stop short of where that side may wrap; a plain loop has what follows.
+		end = until(ir.LtS, s.Int(math.MaxInt64))
 	}
 	cuts, holds := []*ir.Value{start, nil, end}, moving == 0
 	switch {
 	case test.Op == ir.Eq || test.Op == ir.Ne:
-		cuts, holds = []*ir.Value{start, until(ir.LtS), until(ir.LeS), end}, test.Op == ir.Ne
+		cuts, holds = []*ir.Value{start, until(ir.LtS, bound), until(ir.LeS, bound), end}, test.Op == ir.Ne
 	case moving == 0:
-		cuts[1] = until(test.Op)
+		cuts[1] = until(test.Op, bound)
 	default:
-		cuts[1] = until(shapes.Inverse(test.Op))
+		cuts[1] = until(shapes.Inverse(test.Op), bound)
 	}
 	carried := s.GetAll(loop.Carried())
 	for i := range len(cuts) - 1 {
@@ -150,6 +155,11 @@ func (s *splitter) byCounter(loop, test *ir.Value) {
 		}
 		carried, holds = piece.Results, !holds
 	}
+	if end != trueEnd {
+		s.settled = nil
+		rest := s.CopyFor(loop, end, trueEnd, carried)
+		rest.Mode, carried = ir.Plain, rest.Results
+	}
 	s.SetAll(loop.Results, carried)
-	s.Set(loop.Final, end)
+	s.Set(loop.Final, trueEnd)
 }

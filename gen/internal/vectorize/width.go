@@ -16,9 +16,10 @@ const (
 // A trip works on several registers of each value, to hide latency and the loop's own cost,
 // as long as its vector instructions number at most these.
 const (
-	fourfoldWork = 72
-	twofoldWork  = 160
-	shortTail    = 24 // a loop this cheap gets a further, narrower stage
+	fourfoldWork   = 72
+	twofoldWork    = 160
+	wholeRegisters = 8  // of each value, for a loop that one trip takes whole
+	shortTail      = 24 // a loop this cheap gets a further, narrower stage
 )
 
 // laneBytes estimates the size of v's lanes after narrowing.
@@ -74,6 +75,8 @@ func (p *plan) workAt(r *ir.Region, lanes int) (work int) {
 		weight := 1
 		if a := p.accessOf[v]; a != nil && a.table == 0 && (!a.isEven() || a.stride > maxFields*a.size) {
 			weight = gatherWork
+		} else if a != nil && a.isInterleaved() {
+			weight = int(a.stride / a.size)
 		} else if v.Op == ir.FDiv || v.Op == ir.FSqrt || v.Op.IsDivision() && !v.IsPure() {
 			weight = divideWork
 		}
@@ -110,7 +113,7 @@ func (p *plan) chooseWidths() {
 			return
 		}
 	}
-	if n, ok := p.fixedTrips(); ok && atomics == 0 && n <= p.maxLanes && p.workAt(p.body, n) <= twofoldWork {
+	if n, ok := p.fixedTrips(); ok && atomics == 0 && n <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.body, n) <= twofoldWork {
 		p.widths, p.whole = []int{n}, true
 		return
 	}
