@@ -52,12 +52,16 @@ func exists(lanes int) bool { return slices.Contains(laneCounts, lanes) }
 // cell is a vector type, and a second element type for the operations that take one.
 type cell struct {
 	element
-	lanes  int
-	second element
+	lanes   int
+	second  element
+	indices element // if set, the type of its indices
 }
 
 // index picks a type that can hold the byte offset of every lane.
 func (c cell) index() element {
+	if c.indices.name != "" {
+		return c.indices
+	}
 	fitting := slices.DeleteFunc(slices.Clone(indexElements), func(e element) bool { return e.size == 1 && c.lanes*c.size > 120 })
 	return fitting[(slices.Index(elements, c.element)+c.lanes)%len(fitting)]
 }

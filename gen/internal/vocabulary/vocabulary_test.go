@@ -29,23 +29,25 @@ var (
 
 var withOneType = slices.Concat(arithmetic, masks, shuffles, memory)
 
-// sampleLanes gives each of the elements a lane count. Go builds every method for every vector type, so there are few.
+// sampleLanes gives each of the elements a lane count. Go builds every method for every vector type, so there are few:
+// the first element with a count is an integer, and serves as the index of the others.
 var sampleLanes = []int{13, 32, 16, 7, 8, 3, 3, 4, 7, 3, 8, 7, 4}
 
 // sample gives each operation one vector type, taking them in turn.
 func sample() (kernels []kernel) {
 	var singles, pairs []cell
 	for i, e := range elements {
-		singles = append(singles, cell{element: e, lanes: sampleLanes[i]})
+		indices := elements[slices.Index(sampleLanes, sampleLanes[i])]
+		singles = append(singles, cell{element: e, lanes: sampleLanes[i], indices: indices})
 	}
 	for _, c := range singles {
 		for _, other := range singles {
 			if other.lanes == c.lanes && other != c {
-				pairs = append(pairs, cell{c.element, c.lanes, other.element})
+				pairs = append(pairs, cell{element: c.element, lanes: c.lanes, second: other.element})
 			}
 		}
 	}
-	pairs = append(pairs, cell{elements[1], 8, elements[4]}, cell{elements[2], 8, elements[4]})
+	pairs = append(pairs, cell{element: elements[1], lanes: 8, second: elements[4]}, cell{element: elements[2], lanes: 8, second: elements[4]})
 	for i, op := range withOneType {
 		fitting := op.on(singles)
 		kernels = append(kernels, fitting[i%len(fitting)])
@@ -73,7 +75,7 @@ func product(lanes int) (kernels []kernel) {
 		}
 		for _, second := range elements {
 			for _, op := range withSecondType {
-				kernels = append(kernels, op.on([]cell{{e, lanes, second}})...)
+				kernels = append(kernels, op.on([]cell{{element: e, lanes: lanes, second: second}})...)
 			}
 		}
 	}
