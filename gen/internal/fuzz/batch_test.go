@@ -3,6 +3,7 @@
 package fuzz
 
 import (
+	"flag"
 	"os"
 	"runtime"
 	"slices"
@@ -16,6 +17,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/kerneltest"
 )
 
+var arch = flag.String("arch", runtime.GOARCH, "the architecture to run the kernels on")
+
 func TestFixedBatch(t *testing.T) {
 	failing, err := os.ReadFile("testdata/failing.txt")
 	require.NoError(t, err)
@@ -26,7 +29,7 @@ func TestFixedBatch(t *testing.T) {
 	if len(kernels) == 0 {
 		t.Skip("every seed is known to fail")
 	}
-	results, err := On(runtime.GOARCH)(t.Context(), kernels)
+	results, err := On(*arch)(t.Context(), kernels)
 	require.NoError(t, err)
 	for i, result := range results {
 		if result.Status == kerneltest.NotRun {
