@@ -187,6 +187,12 @@ func (s *selector) moveBits(v *ir.Value) mach.Operand {
 		}
 		return s.Bounded(s.alu("LSR", k, imm(spare), reversed), k.Bits())
 	case ir.PopCount:
+		if isNibble(x) {
+			// A constant holds all sixteen answers, which saves the trip through a vector register.
+			answers, at := s.Reg(mach.Constant(ir.I64, 0x4332322132212110)), s.gp("LSL", imm(2), s.widened(x, false))
+			count = s.gp("AND", imm(7), s.gp("LSR", at, answers))
+			break
+		}
 		counts := s.vec("cnt", ir.I8, s.fp("FMOVD", s.widened(x, false)))
 		count = s.gp("FMOVS", s.word("addv.8b", s.newVector(), counts))
 	case ir.Clz:
@@ -201,4 +207,13 @@ func (s *selector) moveBits(v *ir.Value) mach.Operand {
 		count = s.alu("CLZ", k, s.alu("RBIT", k, from))
 	}
 	return s.Bounded(count, bits.Len(uint(k.Bits())))
+}
+
+// isNibble reports whether x is plainly below 16.
+func isNibble(x *ir.Value) bool {
+	if x.Op == ir.And {
+		mask, ok := x.Args[1].Bits()
+		return ok && mask < 16
+	}
+	return x.Op == ir.MaskBits && x.Args[0].Type.Lanes <= 4
 }

@@ -7,7 +7,8 @@ import (
 
 func legalizeNEON(f *ir.Func) *ir.Func {
 	return shareTransposes(legalize.Run(f, legalize.Rules{
-		VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, WidensHalves: true, Has: has, Expand: expand,
+		VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, WidensHalves: true, SlowMaskBits: true,
+		Has: has, Expand: expand,
 	}))
 }
 

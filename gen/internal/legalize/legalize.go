@@ -41,6 +41,8 @@ type Rules struct {
 	Structures bool
 	// WidensHalves says that an extension takes either half of a register, so that it is best given whole ones.
 	WidensHalves bool
+	// SlowMaskBits says that MaskBits takes several instructions, so that the parts of a mask should share one.
+	SlowMaskBits bool
 	// MaskRegisters keeps masks as vectors of Bool. The target then also takes Splat, Shuffle,
 	// SExt and the bitwise operations of those, and MaskFromBits. Otherwise a mask
 	// becomes integers that are 0 or -1, as wide as the lanes that it compares or selects.

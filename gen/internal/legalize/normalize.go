@@ -71,8 +71,24 @@ func (e expander) normalize(v *ir.Value) *ir.Value {
 		}
 	case ir.LoadMasked, ir.StoreMasked:
 		return e.constantMask(v)
+	case ir.MaskBits:
+		return e.bitsOfPart(x)
 	}
 	return nil
+}
+
+// bitsOfPart takes the bits of a slice of a mask from those of the lanes around it, as many as a register has bytes.
+func (e expander) bitsOfPart(part *ir.Value) *ir.Value {
+	if !e.SlowMaskBits || part.Op != ir.Shuffle || len(part.Args) != 1 || part.Table[0] >= uint64(part.Args[0].Type.Lanes) {
+		return nil
+	}
+	mask, first, n := part.Args[0], int(part.Table[0]), part.Type.Lanes
+	group := first - first%e.VectorBytes
+	lanes := min(e.VectorBytes, mask.Type.Lanes-group)
+	if n >= lanes || (first-group)%n != 0 || first+n > group+lanes || !slices.Equal(part.Table, ir.Picks(n, first, 1)) {
+		return nil
+	}
+	return e.field(e.Op(ir.MaskBits, ir.I64.Scalar(), e.Slice(mask, group, lanes)), (first-group)/n, n, false)
 }
 
 // extendStrided makes the shuffle that takes interleaved data apart also widen it.
