@@ -127,6 +127,9 @@ func (p *printer) Instr(in *mach.Instr, rest []*mach.Instr) {
 	case mach.Detach, mach.Attach:
 		root := mach.In(mach.Physical(mach.General, 4), 8) // SP
 		if in.Operands[0].Kind == mach.Memory {
+			root = in.Operands[0]
+		}
+		if root.Kind == mach.Memory && in.Operands[1].Kind == mach.Memory {
 			root = mach.In(ax, 8)
 			p.emit("MOVQ", in.Operands[0], root)
 		}

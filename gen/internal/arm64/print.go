@@ -87,9 +87,10 @@ func (p *printer) Instr(in *mach.Instr, _ []*mach.Instr) {
 		p.emit("CALL ·" + p.link.Yield + "(SB)")
 	case mach.Detach, mach.Attach:
 		p.emit("MOVD", choose(o[0].Kind == mach.Address, named("RSP"), o[0]), status)
-		p.emit("MOVD", o[1], temp)
-		p.emit(choose(in.Op == mach.Detach, "SUB", "ADD"), status, temp)
-		p.emit("MOVD", temp, o[1])
+		pointer := choose(o[1].Kind == mach.Register, o[1], temp)
+		p.move(o[1], pointer)
+		p.emit(choose(in.Op == mach.Detach, "SUB", "ADD"), status, pointer)
+		p.move(pointer, o[1])
 	case loadPair:
 		p.emit(in.Op, o[0], pair(o[1], o[2]))
 	case storePair:
@@ -120,6 +121,8 @@ func (p *printer) move(from, to mach.Operand) {
 		p.constant(from, to)
 	case isVector(to):
 		p.emit(vectorMoves[from.Size], from, to)
+	case to.Kind == mach.Memory && from.Kind == mach.Immediate && from.Imm == 0 && from.Symbol == "":
+		p.emit(integerStores[to.Size], named("ZR"), to)
 	case to.Kind == mach.Memory && from.Kind == mach.Immediate:
 		p.emit("MOVD", from, temp)
 		p.emit(integerStores[to.Size], temp, to)

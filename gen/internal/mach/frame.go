@@ -163,6 +163,12 @@ func (f *Func) stub(poll *Instr, homes map[Reg]Operand) []*Instr {
 			copies = append(copies, At(Saved, saved, info.Size))
 			saved += info.Size
 		}
+		home, moves := f.home(info.Root, homes)
+		// A pointer with no other copy is adjusted in its register, which takes fewer instructions.
+		inRegister := moves && len(copies) > 0 && held.Slot.Kind == None
+		if inRegister {
+			save = append(save, &Instr{Op: Detach, Operands: []Operand{home, reg}})
+		}
 		if held.In != 0 && from.Kind == None {
 			from = copies[0]
 			save = append(save, NewMove(reg, from))
@@ -170,7 +176,9 @@ func (f *Func) stub(poll *Instr, homes map[Reg]Operand) []*Instr {
 		if held.In != 0 {
 			restore = append(restore, NewMove(from, reg.As(Def)))
 		}
-		if home, moves := f.home(info.Root, homes); moves && len(copies) > 0 {
+		if inRegister {
+			restore = append(restore, &Instr{Op: Attach, Operands: []Operand{home, reg}})
+		} else if moves && len(copies) > 0 {
 			detach = append(detach, &Instr{Op: Detach, Operands: []Operand{home, copies[0]}})
 			attach = append(attach, &Instr{Op: Attach, Operands: []Operand{home, copies[0]}})
 		}

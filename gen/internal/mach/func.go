@@ -20,7 +20,7 @@ const (
 	Panic  = "panic" // calls the panic function with the Outgoing area
 	Poll   = "poll"  // (cost, tied fuel) subtracts, and runs Stub if the result is negative
 	Yield  = "yield" // calls the yield function with the Outgoing area
-	// Detach is (home, memory): it subtracts from memory the pointer in home, or the stack pointer
+	// Detach is (home, place): it subtracts from memory or a register the pointer in home, or the stack pointer
 	// if home is an Address. Attach adds it. They occur in stubs, where every register is free.
 	Detach = "detach"
 	Attach = "attach"

@@ -1,7 +1,6 @@
 package twin
 
 import (
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,18 +19,7 @@ func (u *Unit) assembly(arch string, constraint platform.Constraint) []byte {
 			maps.Copy(data, v.Code.Data)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(data)) {
-		// The linker aligns a symbol by its size, and leaves zeros where there is no DATA.
-		padded := append(slices.Clone(data[name]), make([]byte, -len(data[name])&7)...)
-		text = append(text, '\n')
-		for at := 0; at < len(padded); at += 8 {
-			if word := binary.LittleEndian.Uint64(padded[at:]); word != 0 || at == 0 {
-				text = fmt.Appendf(text, "DATA %s<>+%d(SB)/8, $%#x\n", name, at, word)
-			}
-		}
-		text = fmt.Appendf(text, "GLOBL %s<>(SB), RODATA|NOPTR, $%d\n", name, len(padded))
-	}
-	return text
+	return append(text, constants(data)...)
 }
 
 // Assembled returns the variants that have a symbol of their own in an architecture's .s file.
