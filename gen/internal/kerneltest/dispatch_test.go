@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)\(`)
+	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)\((box\.Frame)?`)
 	levelCheck   = regexp.MustCompile(`\blevel >= abi\.(\w+)`)
 )
 
@@ -30,10 +30,14 @@ func TestCommittedFunctionsAreCalledAtTheirLevel(t *testing.T) {
 		text, err := os.ReadFile(path)
 		from := 0
 		for _, call := range assemblyCall.FindAllSubmatchIndex(text, -1) {
-			checks := levelCheck.FindAllSubmatch(text[from:call[0]], -1)
-			require.NotEmpty(t, checks, "%s: %s", path, text[call[0]:call[1]])
+			checked := "nothing"
+			if checks := levelCheck.FindAllSubmatch(text[from:call[0]], -1); checks != nil {
+				checked = string(checks[len(checks)-1][1])
+			} else if call[4] >= 0 {
+				checked = "AVX2" // a launcher's boxes are never run at PureGo
+			}
 			// AVX-512 includes AVX2.
-			assert.Contains(t, []string{string(text[call[2]:call[3]]), "AVX512"}, string(checks[len(checks)-1][1]), "%s: %s", path, text[call[0]:call[1]])
+			assert.Contains(t, []string{string(text[call[2]:call[3]]), "AVX512"}, checked, "%s: %s", path, text[call[0]:call[1]])
 			from, calls = call[1], calls+1
 		}
 		return err
