@@ -8,7 +8,7 @@ import (
 )
 
 func (p *pass) loop(old *ir.Value) {
-	if old.Op == ir.For && p.unroll(old) {
+	if old.Op == ir.For && p.unroll(old) || old.Op == ir.Loop && p.unwind(old) {
 		p.reshaped = true
 		return
 	}

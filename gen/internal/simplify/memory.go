@@ -13,8 +13,11 @@ type remembered struct {
 	oldPtr *ir.Value
 }
 
-// maxRemembered keeps the pass linear.
-const maxRemembered = 96
+const (
+	maxRemembered = 96 // keeps the pass linear
+	// maxHeld is the bytes of stored vectors after which a vector is better loaded again than spilled.
+	maxHeld = 256
+)
 
 func (m remembered) content() *ir.Value {
 	if m.Op == ir.Store {
@@ -31,10 +34,17 @@ func (p *pass) load(old *ir.Value) {
 			return
 		}
 	}
-	for _, m := range p.memory {
+	since := 0
+	for _, m := range slices.Backward(p.memory) {
 		if d, ok := m.Distance(wanted); ok && d == 0 && m.Accessed() == old.Type {
 			p.Set(old, m.content())
 			return
+		}
+		if m.Op == ir.Store && m.Accessed().IsVector() {
+			since += m.Accessed().Size()
+		}
+		if since >= maxHeld && old.Type.IsVector() {
+			break
 		}
 	}
 	p.Copy(old)
