@@ -95,6 +95,12 @@ func (e expander) composed(op ir.Op, t ir.Type, x, y *ir.Value) *ir.Value {
 		return e.Op(ir.Trunc, t, e.doInt(ir.MinS, e.doInt(ir.MaxS, x, 0), 2*t.Kind.MaxInt()+1))
 	case ir.FToSSat, ir.FToUSat: // PTX clamps, but gives some NaNs the least integer.
 		return e.Do(ir.Select, e.Do(ir.FEq, x, x), e.Op(op, t, x), e.Const(t, 0))
+	case ir.FAbs: // PTX's abs and neg may leave the sign of a NaN, which code that reads its bits relies on.
+		return e.Convert(ir.Bitcast, k, e.DoInt(ir.And, e.bitsOf(x), ir.IntKind(k.Bits()).MaxInt()))
+	case ir.FNeg:
+		if !e.Func.Fast { // There it is mostly an operand of an FMA, and free.
+			return e.Convert(ir.Bitcast, k, e.DoInt(ir.Xor, e.bitsOf(x), ir.IntKind(k.Bits()).MinInt()))
+		}
 	case ir.FLesser:
 		return e.Do(ir.Select, e.Do(ir.FLt, x, y), x, y)
 	case ir.FGreater:

@@ -55,6 +55,10 @@ func TestLanewise(t *testing.T) {
 		s := newSample(from.String(), int64(n))
 		x, y, z := s.input(from.Scalar(), xs), s.input(from.Scalar(), ys), s.any(from.Scalar())
 		s.output(s.Do(ir.Select, s.any(ir.Bool.Scalar()), x, y))
+		if from.IsFloat() { // These two are exact on the bits of a NaN.
+			s.output(s.Convert(ir.Bitcast, ir.IntKind(from.Bits()), s.Do(ir.FAbs, x)))
+			s.output(s.Convert(ir.Bitcast, ir.IntKind(from.Bits()), s.Do(ir.FNeg, x)))
+		}
 		for op := ir.Add; op <= ir.F32ToF16; op++ {
 			for _, to := range allKinds {
 				if op != ir.Select && op != ir.Length && wellTyped(op, from, to) {

@@ -277,7 +277,7 @@ func TestElementary(t *testing.T) {
 func sameBits[T float32 | float64](t *testing.T, q *esimd.Queue,
 	twin func(context.Context, *esimd.Queue, esimd.Range, []T, [][8]T) error, source func(esimd.Item, []T, [][8]T),
 ) {
-	in, random := []T{0, 1, 1e-40, 1e30, T(math.Inf(1)), T(math.Inf(-1)), T(math.NaN())}, rand.New(rand.NewPCG(1, 1))
+	in, random := []T{0, 1, 1e-40, 1e30, T(math.Inf(1)), T(math.Inf(-1)), T(math.NaN()), -T(math.NaN())}, rand.New(rand.NewPCG(1, 1))
 	for range 3000 {
 		in = append(in, T(math.Ldexp(random.NormFloat64(), random.IntN(40)-25)))
 	}
