@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Advance_NEON(SB), $5360-80
+TEXT ·lanes_Advance_NEON(SB), $448-80
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
@@ -16,17 +16,16 @@ TEXT ·lanes_Advance_NEON(SB), $5360-80
 	MOVD R4, p8+64(FP)
 	// kernels.go:26: i, size := it.GlobalID().X, it.TileDim().X
 	MOVD (R0), R5
-	MOVD R5, 48(RSP)
 	// kernels.go:27: own := now[i]
 	MOVD 192(R0), R6
 	MOVD R6, p9+72(FP)
 	// kernels.go:24
 	CMP $128, R1
-	BNE l176
+	BNE l25
 	CMP $1, R2
-	BNE l176
+	BNE l25
 	CMP $1, R3
-	BNE l176
+	BNE l25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R1
 	PCALIGN $16
@@ -41,6681 +40,221 @@ l1:
 	ADD $127, R5, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
-	BLS l286
+	BLS l94
 	MOVD p3+24(FP), R3
 	ADD R5<<4, R3, R7
-	WORD $0x4c4008e1 // ld4 {v1.4s-v4.4s}, [x7]
-	ADD $64, R7, R8
-	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
-	ADD $128, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
-	ADD $192, R7, R8
-	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
-	FSTPQ (F0, F0), 64(R6)
-	FSTPQ (F0, F0), 96(R6)
-	FMOVQ F0, 4224(R6)
-	FMOVQ F0, 4240(R6)
-	FMOVQ F0, 4256(R6)
-	FMOVQ F0, 4272(R6)
-	FMOVQ F0, 8384(R6)
-	FMOVQ F0, 8400(R6)
-	FMOVQ F0, 8416(R6)
-	FMOVQ F0, 8432(R6)
-	FMOVQ F1, 12544(R6)
-	FMOVQ F5, 12560(R6)
-	FMOVQ F9, 12576(R6)
-	FMOVQ F13, 12592(R6)
-	FMOVQ F2, 16704(R6)
-	FMOVQ F6, 16720(R6)
-	FMOVQ F10, 16736(R6)
-	FMOVQ F14, 16752(R6)
-	FMOVQ F3, 20864(R6)
-	FMOVQ F7, 20880(R6)
-	FMOVQ F11, 20896(R6)
-	FMOVQ F15, 20912(R6)
-	FMOVQ F4, 25024(R6)
-	FMOVQ F8, 25040(R6)
-	FMOVQ F12, 25056(R6)
-	FMOVQ F16, 25072(R6)
-	ADD $256, R7, R8
-	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
-	ADD $320, R7, R8
-	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
-	ADD $384, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
-	ADD $448, R7, R8
-	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
-	FSTPQ (F0, F0), 128(R6)
-	FSTPQ (F0, F0), 160(R6)
-	FMOVQ F0, 4288(R6)
-	FMOVQ F0, 4304(R6)
-	FMOVQ F0, 4320(R6)
-	FMOVQ F0, 4336(R6)
-	FMOVQ F0, 8448(R6)
-	FMOVQ F0, 8464(R6)
-	FMOVQ F0, 8480(R6)
-	FMOVQ F0, 8496(R6)
-	FMOVQ F1, 12608(R6)
-	FMOVQ F5, 12624(R6)
-	FMOVQ F9, 12640(R6)
-	FMOVQ F13, 12656(R6)
-	FMOVQ F2, 16768(R6)
-	FMOVQ F6, 16784(R6)
-	FMOVQ F10, 16800(R6)
-	FMOVQ F14, 16816(R6)
-	FMOVQ F3, 20928(R6)
-	FMOVQ F7, 20944(R6)
-	FMOVQ F11, 20960(R6)
-	FMOVQ F15, 20976(R6)
-	FMOVQ F4, 25088(R6)
-	FMOVQ F8, 25104(R6)
-	FMOVQ F12, 25120(R6)
-	FMOVQ F16, 25136(R6)
-	ADD $512, R7, R8
-	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
-	ADD $576, R7, R8
-	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
-	ADD $640, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
-	ADD $704, R7, R8
-	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
-	FSTPQ (F0, F0), 192(R6)
-	FSTPQ (F0, F0), 224(R6)
-	FMOVQ F0, 4352(R6)
-	FMOVQ F0, 4368(R6)
-	FMOVQ F0, 4384(R6)
-	FMOVQ F0, 4400(R6)
-	FMOVQ F0, 8512(R6)
-	FMOVQ F0, 8528(R6)
-	FMOVQ F0, 8544(R6)
-	FMOVQ F0, 8560(R6)
-	FMOVQ F1, 12672(R6)
-	FMOVQ F5, 12688(R6)
-	FMOVQ F9, 12704(R6)
-	FMOVQ F13, 12720(R6)
-	FMOVQ F2, 16832(R6)
-	FMOVQ F6, 16848(R6)
-	FMOVQ F10, 16864(R6)
-	FMOVQ F14, 16880(R6)
-	FMOVQ F3, 20992(R6)
-	FMOVQ F7, 21008(R6)
-	FMOVQ F11, 21024(R6)
-	FMOVQ F15, 21040(R6)
-	FMOVQ F4, 25152(R6)
-	FMOVQ F8, 25168(R6)
-	FMOVQ F12, 25184(R6)
-	FMOVQ F16, 25200(R6)
-	ADD $768, R7, R8
-	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
-	ADD $832, R7, R8
-	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
-	ADD $896, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
-	ADD $960, R7, R8
-	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
-	FSTPQ (F0, F0), 256(R6)
-	FSTPQ (F0, F0), 288(R6)
-	FMOVQ F0, 4416(R6)
-	FMOVQ F0, 4432(R6)
-	FMOVQ F0, 4448(R6)
-	FMOVQ F0, 4464(R6)
-	FMOVQ F0, 8576(R6)
-	FMOVQ F0, 8592(R6)
-	FMOVQ F0, 8608(R6)
-	FMOVQ F0, 8624(R6)
-	FMOVQ F1, 12736(R6)
-	FMOVQ F5, 12752(R6)
-	FMOVQ F9, 12768(R6)
-	FMOVQ F13, 12784(R6)
-	FMOVQ F2, 16896(R6)
-	FMOVQ F6, 16912(R6)
-	FMOVQ F10, 16928(R6)
-	FMOVQ F14, 16944(R6)
-	FMOVQ F3, 21056(R6)
-	FMOVQ F7, 21072(R6)
-	FMOVQ F11, 21088(R6)
-	FMOVQ F15, 21104(R6)
-	FMOVQ F4, 25216(R6)
-	FMOVQ F8, 25232(R6)
-	FMOVQ F12, 25248(R6)
-	FMOVQ F16, 25264(R6)
-	ADD $1024, R7, R8
-	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
-	ADD $1088, R7, R8
-	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
-	ADD $1152, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
-	ADD $1216, R7, R8
-	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
-	FSTPQ (F0, F0), 320(R6)
-	FSTPQ (F0, F0), 352(R6)
-	FMOVQ F0, 4480(R6)
-	FMOVQ F0, 4496(R6)
-	FMOVQ F0, 4512(R6)
-	FMOVQ F0, 4528(R6)
-	FMOVQ F0, 8640(R6)
-	FMOVQ F0, 8656(R6)
-	FMOVQ F0, 8672(R6)
-	FMOVQ F0, 8688(R6)
-	FMOVQ F1, 12800(R6)
-	FMOVQ F5, 12816(R6)
-	FMOVQ F9, 12832(R6)
-	FMOVQ F13, 12848(R6)
-	FMOVQ F2, 16960(R6)
-	FMOVQ F6, 16976(R6)
-	FMOVQ F10, 16992(R6)
-	FMOVQ F14, 17008(R6)
-	FMOVQ F3, 21120(R6)
-	FMOVQ F7, 21136(R6)
-	FMOVQ F11, 21152(R6)
-	FMOVQ F15, 21168(R6)
-	FMOVQ F4, 25280(R6)
-	FMOVQ F8, 25296(R6)
-	FMOVQ F12, 25312(R6)
-	FMOVQ F16, 25328(R6)
-	ADD $1280, R7, R8
-	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
-	ADD $1344, R7, R8
-	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
-	ADD $1408, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
-	ADD $1472, R7, R8
-	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
-	FSTPQ (F0, F0), 384(R6)
-	FSTPQ (F0, F0), 416(R6)
-	FMOVQ F0, 4544(R6)
-	FMOVQ F0, 4560(R6)
-	FMOVQ F0, 4576(R6)
-	FMOVQ F0, 4592(R6)
-	FMOVQ F0, 8704(R6)
-	FMOVQ F0, 8720(R6)
-	FMOVQ F0, 8736(R6)
-	FMOVQ F0, 8752(R6)
-	FMOVQ F1, 12864(R6)
-	FMOVQ F5, 12880(R6)
-	FMOVQ F9, 12896(R6)
-	FMOVQ F13, 12912(R6)
-	FMOVQ F2, 17024(R6)
-	FMOVQ F6, 17040(R6)
-	FMOVQ F10, 17056(R6)
-	FMOVQ F14, 17072(R6)
-	FMOVQ F3, 21184(R6)
-	FMOVQ F7, 21200(R6)
-	FMOVQ F11, 21216(R6)
-	FMOVQ F15, 21232(R6)
-	FMOVQ F4, 25344(R6)
-	FMOVQ F8, 25360(R6)
-	FMOVQ F12, 25376(R6)
-	FMOVQ F16, 25392(R6)
-	ADD $1536, R7, R8
-	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
-	ADD $1600, R7, R8
-	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
-	ADD $1664, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
-	ADD $1728, R7, R8
-	WORD $0x4c40090d // ld4 {v13.4s-v16.4s}, [x8]
-	FSTPQ (F0, F0), 448(R6)
-	FSTPQ (F0, F0), 480(R6)
-	FMOVQ F0, 4608(R6)
-	FMOVQ F0, 4624(R6)
-	FMOVQ F0, 4640(R6)
-	FMOVQ F0, 4656(R6)
-	FMOVQ F0, 8768(R6)
-	FMOVQ F0, 8784(R6)
-	FMOVQ F0, 8800(R6)
-	FMOVQ F0, 8816(R6)
-	FMOVQ F1, 12928(R6)
-	FMOVQ F5, 12944(R6)
-	FMOVQ F9, 12960(R6)
-	FMOVQ F13, 12976(R6)
-	FMOVQ F2, 17088(R6)
-	FMOVQ F6, 17104(R6)
-	FMOVQ F10, 17120(R6)
-	FMOVQ F14, 17136(R6)
-	FMOVQ F3, 21248(R6)
-	FMOVQ F7, 21264(R6)
-	FMOVQ F11, 21280(R6)
-	FMOVQ F15, 21296(R6)
-	FMOVQ F4, 25408(R6)
-	FMOVQ F8, 25424(R6)
-	FMOVQ F12, 25440(R6)
-	FMOVQ F16, 25456(R6)
-	ADD $1792, R7, R8
-	WORD $0x4c400901 // ld4 {v1.4s-v4.4s}, [x8]
-	ADD $1856, R7, R8
-	WORD $0x4c400905 // ld4 {v5.4s-v8.4s}, [x8]
-	ADD $1920, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
-	ADD $1984, R7, R7
-	WORD $0x4c4008ed // ld4 {v13.4s-v16.4s}, [x7]
-	FSTPQ (F0, F0), 512(R6)
-	FSTPQ (F0, F0), 544(R6)
-	FMOVQ F0, 4672(R6)
-	FMOVQ F0, 4688(R6)
-	FMOVQ F0, 4704(R6)
-	FMOVQ F0, 4720(R6)
-	FMOVQ F0, 8832(R6)
-	FMOVQ F0, 8848(R6)
-	FMOVQ F0, 8864(R6)
-	FMOVQ F0, 8880(R6)
-	FMOVQ F1, 12992(R6)
-	FMOVQ F5, 13008(R6)
-	FMOVQ F9, 13024(R6)
-	FMOVQ F13, 13040(R6)
-	FMOVQ F2, 17152(R6)
-	FMOVQ F6, 17168(R6)
-	FMOVQ F10, 17184(R6)
-	FMOVQ F14, 17200(R6)
-	FMOVQ F3, 21312(R6)
-	FMOVQ F7, 21328(R6)
-	FMOVQ F11, 21344(R6)
-	FMOVQ F15, 21360(R6)
-	FMOVQ F4, 25472(R6)
-	FMOVQ F8, 25488(R6)
-	FMOVQ F12, 25504(R6)
-	FMOVQ F16, 25520(R6)
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD R1, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	MOVD $c5d85718ec594<>+0(SB), R5
-	MOVD $880(RSP), R7
-	MOVD $1392(RSP), R8
-	MOVD $1904(RSP), R9
-	MOVD $2416(RSP), R10
-	MOVD $2928(RSP), R11
-	MOVD $3440(RSP), R12
-	MOVD $3952(RSP), R13
-	MOVD $4464(RSP), R14
-	MOVD $624(RSP), R15
-	MOVD $688(RSP), R19
-	MOVD $752(RSP), R20
-	MOVD $816(RSP), R21
-	MOVD $0, R1
-	MOVD $200000, R0
-	B l174
+	MOVD $0, R8
+	PCALIGN $16
 l2:
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	ADD $15, R1, R22
-	// kernels.go:30
-	WORD $0x4e080c20 // dup v0.2d, x1
-	MOVD $c9d34149fbd1f<>+0(SB), R16
+	ADD R8<<4, R7, R9
+	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
+	ADD $64, R9, R9
+	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
+	ADD R8<<2, R6, R9
+	FSTPQ (F0, F0), 64(R9)
+	FMOVQ F0, 4224(R9)
+	FMOVQ F0, 4240(R9)
+	FMOVQ F0, 8384(R9)
+	FMOVQ F0, 8400(R9)
+	FMOVQ F1, 12544(R9)
+	FMOVQ F5, 12560(R9)
+	FMOVQ F2, 16704(R9)
+	FMOVQ F6, 16720(R9)
+	FMOVQ F3, 20864(R9)
+	FMOVQ F7, 20880(R9)
+	FMOVQ F4, 25024(R9)
+	FMOVQ F8, 25040(R9)
+	ADD $8, R8, R8
+	CMP $121, R8
+	BLT l2
+	MOVD $9223372036854775807, R9
+	MOVD $128, R10
+	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	// kernels.go:31
-	CMP R2, R1
-	BHS l287
-	CMP R2, R22
-	BHS l287
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l23
 l3:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R22
-	CMN $1, R22
-	BNE l4
-	ADD R1<<4, R3, R22
-	FMOVS (R22), F28
-	FMOVS 16(R22), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 32(R22), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 48(R22), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 64(R22), F2
-	FMOVS 80(R22), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 96(R22), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 112(R22), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 128(R22), F4
-	FMOVS 144(R22), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 160(R22), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 176(R22), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 192(R22), F6
-	FMOVS 208(R22), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 224(R22), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 240(R22), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l7
+	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
+	SUB R8, R9, R11
+	CMP R9, R8
+	CSEL LT, R11, ZR, R11
+	CMP $128, R11
+	CSEL LO, R11, R10, R11
+	SUB R8, R2, R12
+	CMP R2, R8
+	CSEL LT, R12, ZR, R13
+	CMP R13, R11
+	CSEL LO, R11, R13, R13
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
+	CMP $0, R13
+	BLE l4
+	CMP R2, R8
+	BHS l95
 l4:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 624(RSP)
-	FMOVQ F2, 640(RSP)
-	FMOVQ F2, 656(RSP)
-	FMOVQ F2, 672(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F4
-	WORD $0x4e241e26 // and v6.16b, v17.16b, v4.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R22
-	WORD $0x4e241e46 // and v6.16b, v18.16b, v4.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e241e66 // and v6.16b, v19.16b, v4.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e241e86 // and v6.16b, v20.16b, v4.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e241ea6 // and v6.16b, v21.16b, v4.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e241ec6 // and v6.16b, v22.16b, v4.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e241ee6 // and v6.16b, v23.16b, v4.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e241f06 // and v6.16b, v24.16b, v4.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	B l6
+	SUB $1, R13, R14
+	ADD R14, R8, R14
+	CMP $0, R13
+	BLE l5
+	CMP R2, R14
+	BHS l96
 l5:
-	RBIT R22, R24
-	CLZ R24, R24
-	MOVW (R5)(R24<<2), R25
-	ADD R25<<4, R23, R25
-	FMOVS (R25), F6
-	FMOVS F6, (R15)(R24<<2)
-	SUB $1, R22, R24
-	AND R24, R22, R22
+	// kernels.go:30
+	CMP $4, R13
+	BLO l13
+	CMP $8, R13
+	BLO l7
+	SUB $7, R13, R14
+	// kernels.go:31
+	ADD R8<<4, R3, R15
+	// kernels.go:30
+	CMP $0, R14
+	BLE l113
+	MOVD $0, R19
+	PCALIGN $16
 l6:
-	CBNZ R22, l5
-	FMOVQ 624(RSP), F28
-	FMOVQ 640(RSP), F8
-	FMOVQ 656(RSP), F10
-	FMOVQ 672(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-	WORD $0x4eaa1d44 // mov v4.16b, v10.16b
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
+	ADD R19<<4, R15, R20
+	FLDPQ (R20), (F2, F3)
+	FLDPQ 32(R20), (F4, F5)
+	FLDPQ 64(R20), (F6, F7)
+	FLDPQ 96(R20), (F8, F9)
+	ADD R19<<4, R4, R20
+	FSTPQ (F2, F3), (R20)
+	FSTPQ (F4, F5), 32(R20)
+	FSTPQ (F6, F7), 64(R20)
+	FSTPQ (F8, F9), 96(R20)
+	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
+	ADD $8, R19, R19
+	CMP R14, R19
+	BLT l6
+	B l8
 l7:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R22
-	CMN $1, R22
-	BNE l8
-	ADD R1<<4, R3, R22
-	FMOVS 4(R22), F29
-	FMOVS 20(R22), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 36(R22), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 52(R22), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 68(R22), F8
-	FMOVS 84(R22), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 100(R22), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 116(R22), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 132(R22), F10
-	FMOVS 148(R22), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 164(R22), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 180(R22), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 196(R22), F12
-	FMOVS 212(R22), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 228(R22), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 244(R22), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l11
+	MOVD $0, R19
 l8:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 688(RSP)
-	FMOVQ F8, 704(RSP)
-	FMOVQ F8, 720(RSP)
-	FMOVQ F8, 736(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e2a1e2c // and v12.16b, v17.16b, v10.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R22
-	WORD $0x4e2a1e4c // and v12.16b, v18.16b, v10.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e2a1e6c // and v12.16b, v19.16b, v10.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e2a1e8c // and v12.16b, v20.16b, v10.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e2a1eac // and v12.16b, v21.16b, v10.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e2a1ecc // and v12.16b, v22.16b, v10.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e2a1eec // and v12.16b, v23.16b, v10.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e2a1f0c // and v12.16b, v24.16b, v10.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	B l10
+	AND $3, R13, R14
+	CBZ R14, l9
+	CMP $4, R13
+	BHS l97
 l9:
-	RBIT R22, R24
-	CLZ R24, R24
-	MOVW (R5)(R24<<2), R25
-	ADD R25<<4, R23, R25
-	FMOVS 4(R25), F12
-	FMOVS F12, (R19)(R24<<2)
-	SUB $1, R22, R24
-	AND R24, R22, R22
+	MOVD $4, R14
 l10:
-	CBNZ R22, l9
-	FMOVQ 688(RSP), F29
-	FMOVQ 704(RSP), F14
-	FMOVQ 720(RSP), F25
-	FMOVQ 736(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-	WORD $0x4eb91f2a // mov v10.16b, v25.16b
+	SUB R19, R13, R15
+	CMP R15, R14
+	BHI l14
+	SUB R14, R13, R14
+	ADD $1, R14, R14
+	SUB $4, R13, R15
+	// kernels.go:31
+	ADD R8<<4, R3, R20
+	// kernels.go:30
+	CMP R14, R19
+	BGE l12
 l11:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R22
-	CMN $1, R22
-	BNE l12
-	ADD R1<<4, R3, R22
-	FMOVS 8(R22), F30
-	FMOVS 24(R22), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 40(R22), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 56(R22), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 72(R22), F14
-	FMOVS 88(R22), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 104(R22), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 120(R22), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 136(R22), F25
-	FMOVS 152(R22), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 168(R22), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 184(R22), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 200(R22), F26
-	FMOVS 216(R22), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 232(R22), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 248(R22), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l15
+	CMP R15, R19
+	CSEL LT, R19, R15, R21
+	// kernels.go:31
+	ADD R21<<4, R20, R22
+	FLDPQ (R22), (F2, F3)
+	FLDPQ 32(R22), (F4, F5)
+	ADD R21<<4, R4, R21
+	FSTPQ (F2, F3), (R21)
+	FSTPQ (F4, F5), 32(R21)
+	// kernels.go:30
+	ADD $4, R19, R19
+	CMP R14, R19
+	BLT l11
 l12:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 752(RSP)
-	FMOVQ F14, 768(RSP)
-	FMOVQ F14, 784(RSP)
-	FMOVQ F14, 800(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F25
-	WORD $0x4e391e3a // and v26.16b, v17.16b, v25.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVS F26, R22
-	WORD $0x4e391e5a // and v26.16b, v18.16b, v25.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVS F26, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e391e7a // and v26.16b, v19.16b, v25.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVS F26, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e391e9a // and v26.16b, v20.16b, v25.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVS F26, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e391eba // and v26.16b, v21.16b, v25.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVS F26, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e391eda // and v26.16b, v22.16b, v25.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVS F26, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e391efa // and v26.16b, v23.16b, v25.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVS F26, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e391f1a // and v26.16b, v24.16b, v25.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVS F26, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
+	CMP R13, R19
+	CSEL LT, R19, R13, R19
 	B l14
 l13:
-	RBIT R22, R24
-	CLZ R24, R24
-	MOVW (R5)(R24<<2), R25
-	ADD R25<<4, R23, R25
-	FMOVS 8(R25), F26
-	FMOVS F26, (R20)(R24<<2)
-	SUB $1, R22, R24
-	AND R24, R22, R22
+	MOVD $0, R19
 l14:
-	CBNZ R22, l13
-	FMOVQ 752(RSP), F30
-	FMOVQ 768(RSP), F27
-	FMOVQ 784(RSP), F31
-	FMOVQ 800(RSP), F26
-	WORD $0x4ebb1f6e // mov v14.16b, v27.16b
-	WORD $0x4ebf1ff9 // mov v25.16b, v31.16b
+	// kernels.go:31
+	ADD R8<<4, R3, R14
+	// kernels.go:30
+	CMP R13, R19
+	BGE l16
 l15:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R22
-	CMN $1, R22
-	BNE l16
-	ADD R1<<4, R3, R22
-	FMOVS 12(R22), F31
-	FMOVS 28(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 44(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 60(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 76(R22), F0
-	FMOVS 92(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 108(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 124(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 140(R22), F27
-	FMOVS 156(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 172(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 188(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 204(R22), F16
-	FMOVS 220(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 236(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 252(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l19
+	// kernels.go:31
+	ADD R19<<4, R14, R15
+	FMOVS (R15), F2
+	FMOVS 4(R15), F3
+	FMOVS 8(R15), F4
+	FMOVS 12(R15), F5
+	ADD R19<<4, R4, R15
+	FMOVS F2, (R15)
+	FMOVS F3, 4(R15)
+	FMOVS F4, 8(R15)
+	FMOVS F5, 12(R15)
+	// kernels.go:30
+	ADD $1, R19, R19
+	CMP R13, R19
+	BLT l15
 l16:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 816(RSP)
-	FMOVQ F0, 832(RSP)
-	FMOVQ F0, 848(RSP)
-	FMOVQ F0, 864(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R22
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	B l18
+	CMP $128, R11
+	BGE l19
+	PCALIGN $16
 l17:
-	RBIT R22, R24
-	CLZ R24, R24
-	MOVW (R5)(R24<<2), R25
-	ADD R25<<4, R23, R25
-	FMOVS 12(R25), F31
-	FMOVS F31, (R21)(R24<<2)
-	SUB $1, R22, R24
-	AND R24, R22, R22
-l18:
-	CBNZ R22, l17
-	FMOVQ 816(RSP), F31
-	FMOVQ 832(RSP), F0
-	FMOVQ 848(RSP), F16
-	FMOVQ 864(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l19:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l20
-	WORD $0x4c00089c // st4 {v28.4s-v31.4s}, [x4]
-	ADD $64, R4, R22
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $128, R4, R22
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $192, R4, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l23
-l20:
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $64, R7, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R7, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R7, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	B l22
-l21:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R7)(R23<<2), F0
-	FMOVS F0, (R4)(R23<<2)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l22:
-	CBNZ R22, l21
-l23:
-	// kernels.go:30
-	ADD $16, R1, R22
-	// kernels.go:31
-	ADD $31, R1, R23
-	// kernels.go:30
-	WORD $0x4e080ec0 // dup v0.2d, x22
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	// kernels.go:31
-	CMP R2, R22
-	BHS l288
-	CMP R2, R23
-	BHS l288
-l24:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R22
-	CMN $1, R22
-	BNE l25
-	ADD R1<<4, R3, R22
-	FMOVS 256(R22), F28
-	FMOVS 272(R22), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 288(R22), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 304(R22), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 320(R22), F2
-	FMOVS 336(R22), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 352(R22), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 368(R22), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 384(R22), F4
-	FMOVS 400(R22), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 416(R22), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 432(R22), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 448(R22), F6
-	FMOVS 464(R22), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 480(R22), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 496(R22), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l28
-l25:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 1136(RSP)
-	FMOVQ F2, 1152(RSP)
-	FMOVQ F2, 1168(RSP)
-	FMOVQ F2, 1184(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R22
-	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $1136(RSP), R24
-	B l27
-l26:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 256(R26), F4
-	FMOVS F4, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l27:
-	CBNZ R22, l26
-	FMOVQ 1136(RSP), F28
-	FMOVQ 1152(RSP), F8
-	FMOVQ 1168(RSP), F4
-	FMOVQ 1184(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l28:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R22
-	CMN $1, R22
-	BNE l29
-	ADD R1<<4, R3, R22
-	FMOVS 260(R22), F29
-	FMOVS 276(R22), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 292(R22), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 308(R22), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 324(R22), F8
-	FMOVS 340(R22), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 356(R22), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 372(R22), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 388(R22), F10
-	FMOVS 404(R22), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 420(R22), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 436(R22), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 452(R22), F12
-	FMOVS 468(R22), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 484(R22), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 500(R22), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l32
-l29:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 1200(RSP)
-	FMOVQ F8, 1216(RSP)
-	FMOVQ F8, 1232(RSP)
-	FMOVQ F8, 1248(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R22
-	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $1200(RSP), R24
-	B l31
-l30:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 260(R26), F10
-	FMOVS F10, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l31:
-	CBNZ R22, l30
-	FMOVQ 1200(RSP), F29
-	FMOVQ 1216(RSP), F14
-	FMOVQ 1232(RSP), F10
-	FMOVQ 1248(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l32:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R22
-	CMN $1, R22
-	BNE l33
-	ADD R1<<4, R3, R22
-	FMOVS 264(R22), F30
-	FMOVS 280(R22), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 296(R22), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 312(R22), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 328(R22), F14
-	FMOVS 344(R22), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 360(R22), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 376(R22), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 392(R22), F25
-	FMOVS 408(R22), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 424(R22), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 440(R22), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 456(R22), F26
-	FMOVS 472(R22), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 488(R22), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 504(R22), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l36
-l33:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 1264(RSP)
-	FMOVQ F14, 1280(RSP)
-	FMOVQ F14, 1296(RSP)
-	FMOVQ F14, 1312(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R22
-	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $1264(RSP), R24
-	B l35
-l34:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 264(R26), F25
-	FMOVS F25, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l35:
-	CBNZ R22, l34
-	FMOVQ 1264(RSP), F30
-	FMOVQ 1280(RSP), F31
-	FMOVQ 1296(RSP), F25
-	FMOVQ 1312(RSP), F26
-	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l36:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R22
-	CMN $1, R22
-	BNE l37
-	ADD R1<<4, R3, R22
-	FMOVS 268(R22), F31
-	FMOVS 284(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 300(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 316(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 332(R22), F0
-	FMOVS 348(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 364(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 380(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 396(R22), F27
-	FMOVS 412(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 428(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 444(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 460(R22), F16
-	FMOVS 476(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 492(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 508(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l40
-l37:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 1328(RSP)
-	FMOVQ F0, 1344(RSP)
-	FMOVQ F0, 1360(RSP)
-	FMOVQ F0, 1376(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R22
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $1328(RSP), R24
-	B l39
-l38:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 268(R26), F31
-	FMOVS F31, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l39:
-	CBNZ R22, l38
-	FMOVQ 1328(RSP), F31
-	FMOVQ 1344(RSP), F0
-	FMOVQ 1360(RSP), F16
-	FMOVQ 1376(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l40:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l41
-	ADD $256, R4, R22
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $320, R4, R22
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $384, R4, R22
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $448, R4, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l44
-l41:
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $64, R8, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R8, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R8, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	B l43
-l42:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R8)(R23<<2), F0
-	ADD R23<<2, R4, R23
-	FMOVS F0, 256(R23)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l43:
-	CBNZ R22, l42
-l44:
-	// kernels.go:30
-	ADD $32, R1, R22
-	// kernels.go:31
-	ADD $47, R1, R23
-	// kernels.go:30
-	WORD $0x4e080ec0 // dup v0.2d, x22
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	// kernels.go:31
-	CMP R2, R22
-	BHS l289
-	CMP R2, R23
-	BHS l289
-l45:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R22
-	CMN $1, R22
-	BNE l46
-	ADD R1<<4, R3, R22
-	FMOVS 512(R22), F28
-	FMOVS 528(R22), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 544(R22), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 560(R22), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 576(R22), F2
-	FMOVS 592(R22), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 608(R22), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 624(R22), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 640(R22), F4
-	FMOVS 656(R22), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 672(R22), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 688(R22), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 704(R22), F6
-	FMOVS 720(R22), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 736(R22), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 752(R22), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l49
-l46:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 1648(RSP)
-	FMOVQ F2, 1664(RSP)
-	FMOVQ F2, 1680(RSP)
-	FMOVQ F2, 1696(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R22
-	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $1648(RSP), R24
-	B l48
-l47:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 512(R26), F4
-	FMOVS F4, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l48:
-	CBNZ R22, l47
-	FMOVQ 1648(RSP), F28
-	FMOVQ 1664(RSP), F8
-	FMOVQ 1680(RSP), F4
-	FMOVQ 1696(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l49:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R22
-	CMN $1, R22
-	BNE l50
-	ADD R1<<4, R3, R22
-	FMOVS 516(R22), F29
-	FMOVS 532(R22), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 548(R22), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 564(R22), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 580(R22), F8
-	FMOVS 596(R22), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 612(R22), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 628(R22), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 644(R22), F10
-	FMOVS 660(R22), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 676(R22), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 692(R22), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 708(R22), F12
-	FMOVS 724(R22), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 740(R22), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 756(R22), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l53
-l50:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 1712(RSP)
-	FMOVQ F8, 1728(RSP)
-	FMOVQ F8, 1744(RSP)
-	FMOVQ F8, 1760(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R22
-	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $1712(RSP), R24
-	B l52
-l51:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 516(R26), F10
-	FMOVS F10, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l52:
-	CBNZ R22, l51
-	FMOVQ 1712(RSP), F29
-	FMOVQ 1728(RSP), F14
-	FMOVQ 1744(RSP), F10
-	FMOVQ 1760(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l53:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R22
-	CMN $1, R22
-	BNE l54
-	ADD R1<<4, R3, R22
-	FMOVS 520(R22), F30
-	FMOVS 536(R22), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 552(R22), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 568(R22), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 584(R22), F14
-	FMOVS 600(R22), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 616(R22), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 632(R22), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 648(R22), F25
-	FMOVS 664(R22), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 680(R22), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 696(R22), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 712(R22), F26
-	FMOVS 728(R22), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 744(R22), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 760(R22), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l57
-l54:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 1776(RSP)
-	FMOVQ F14, 1792(RSP)
-	FMOVQ F14, 1808(RSP)
-	FMOVQ F14, 1824(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R22
-	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $1776(RSP), R24
-	B l56
-l55:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 520(R26), F25
-	FMOVS F25, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l56:
-	CBNZ R22, l55
-	FMOVQ 1776(RSP), F30
-	FMOVQ 1792(RSP), F31
-	FMOVQ 1808(RSP), F25
-	FMOVQ 1824(RSP), F26
-	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l57:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R22
-	CMN $1, R22
-	BNE l58
-	ADD R1<<4, R3, R22
-	FMOVS 524(R22), F31
-	FMOVS 540(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 556(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 572(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 588(R22), F0
-	FMOVS 604(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 620(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 636(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 652(R22), F27
-	FMOVS 668(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 684(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 700(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 716(R22), F16
-	FMOVS 732(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 748(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 764(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l61
-l58:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 1840(RSP)
-	FMOVQ F0, 1856(RSP)
-	FMOVQ F0, 1872(RSP)
-	FMOVQ F0, 1888(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R22
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $1840(RSP), R24
-	B l60
-l59:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 524(R26), F31
-	FMOVS F31, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l60:
-	CBNZ R22, l59
-	FMOVQ 1840(RSP), F31
-	FMOVQ 1856(RSP), F0
-	FMOVQ 1872(RSP), F16
-	FMOVQ 1888(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l61:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l62
-	ADD $512, R4, R22
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $576, R4, R22
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $640, R4, R22
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $704, R4, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l65
-l62:
-	WORD $0x4c00093c // st4 {v28.4s-v31.4s}, [x9]
-	ADD $64, R9, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R9, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R9, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	B l64
-l63:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R9)(R23<<2), F0
-	ADD R23<<2, R4, R23
-	FMOVS F0, 512(R23)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l64:
-	CBNZ R22, l63
-l65:
-	// kernels.go:30
-	ADD $48, R1, R22
-	// kernels.go:31
-	ADD $63, R1, R23
-	// kernels.go:30
-	WORD $0x4e080ec0 // dup v0.2d, x22
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	// kernels.go:31
-	CMP R2, R22
-	BHS l290
-	CMP R2, R23
-	BHS l290
-l66:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R22
-	CMN $1, R22
-	BNE l67
-	ADD R1<<4, R3, R22
-	FMOVS 768(R22), F28
-	FMOVS 784(R22), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 800(R22), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 816(R22), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 832(R22), F2
-	FMOVS 848(R22), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 864(R22), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 880(R22), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 896(R22), F4
-	FMOVS 912(R22), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 928(R22), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 944(R22), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 960(R22), F6
-	FMOVS 976(R22), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 992(R22), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 1008(R22), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l70
-l67:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 2160(RSP)
-	FMOVQ F2, 2176(RSP)
-	FMOVQ F2, 2192(RSP)
-	FMOVQ F2, 2208(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R22
-	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $2160(RSP), R24
-	B l69
-l68:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 768(R26), F4
-	FMOVS F4, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l69:
-	CBNZ R22, l68
-	FMOVQ 2160(RSP), F28
-	FMOVQ 2176(RSP), F8
-	FMOVQ 2192(RSP), F4
-	FMOVQ 2208(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l70:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R22
-	CMN $1, R22
-	BNE l71
-	ADD R1<<4, R3, R22
-	FMOVS 772(R22), F29
-	FMOVS 788(R22), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 804(R22), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 820(R22), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 836(R22), F8
-	FMOVS 852(R22), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 868(R22), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 884(R22), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 900(R22), F10
-	FMOVS 916(R22), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 932(R22), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 948(R22), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 964(R22), F12
-	FMOVS 980(R22), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 996(R22), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 1012(R22), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l74
-l71:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 2224(RSP)
-	FMOVQ F8, 2240(RSP)
-	FMOVQ F8, 2256(RSP)
-	FMOVQ F8, 2272(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R22
-	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $2224(RSP), R24
-	B l73
-l72:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 772(R26), F10
-	FMOVS F10, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l73:
-	CBNZ R22, l72
-	FMOVQ 2224(RSP), F29
-	FMOVQ 2240(RSP), F14
-	FMOVQ 2256(RSP), F10
-	FMOVQ 2272(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l74:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R22
-	CMN $1, R22
-	BNE l75
-	ADD R1<<4, R3, R22
-	FMOVS 776(R22), F30
-	FMOVS 792(R22), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 808(R22), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 824(R22), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 840(R22), F14
-	FMOVS 856(R22), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 872(R22), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 888(R22), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 904(R22), F25
-	FMOVS 920(R22), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 936(R22), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 952(R22), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 968(R22), F26
-	FMOVS 984(R22), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 1000(R22), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 1016(R22), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l78
-l75:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 2288(RSP)
-	FMOVQ F14, 2304(RSP)
-	FMOVQ F14, 2320(RSP)
-	FMOVQ F14, 2336(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R22
-	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $2288(RSP), R24
-	B l77
-l76:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 776(R26), F25
-	FMOVS F25, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l77:
-	CBNZ R22, l76
-	FMOVQ 2288(RSP), F30
-	FMOVQ 2304(RSP), F31
-	FMOVQ 2320(RSP), F25
-	FMOVQ 2336(RSP), F26
-	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l78:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R22
-	CMN $1, R22
-	BNE l79
-	ADD R1<<4, R3, R22
-	FMOVS 780(R22), F31
-	FMOVS 796(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 812(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 828(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 844(R22), F0
-	FMOVS 860(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 876(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 892(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 908(R22), F27
-	FMOVS 924(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 940(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 956(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 972(R22), F16
-	FMOVS 988(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 1004(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 1020(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l82
-l79:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 2352(RSP)
-	FMOVQ F0, 2368(RSP)
-	FMOVQ F0, 2384(RSP)
-	FMOVQ F0, 2400(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R22
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $2352(RSP), R24
-	B l81
-l80:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 780(R26), F31
-	FMOVS F31, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l81:
-	CBNZ R22, l80
-	FMOVQ 2352(RSP), F31
-	FMOVQ 2368(RSP), F0
-	FMOVQ 2384(RSP), F16
-	FMOVQ 2400(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l82:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l83
-	ADD $768, R4, R22
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $832, R4, R22
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $896, R4, R22
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $960, R4, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l86
-l83:
-	WORD $0x4c00095c // st4 {v28.4s-v31.4s}, [x10]
-	ADD $64, R10, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R10, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R10, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	B l85
-l84:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R10)(R23<<2), F0
-	ADD R23<<2, R4, R23
-	FMOVS F0, 768(R23)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l85:
-	CBNZ R22, l84
-l86:
-	// kernels.go:30
-	ADD $64, R1, R22
-	// kernels.go:31
-	ADD $79, R1, R23
-	// kernels.go:30
-	WORD $0x4e080ec0 // dup v0.2d, x22
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	// kernels.go:31
-	CMP R2, R22
-	BHS l291
-	CMP R2, R23
-	BHS l291
-l87:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R22
-	CMN $1, R22
-	BNE l88
-	ADD R1<<4, R3, R22
-	FMOVS 1024(R22), F28
-	FMOVS 1040(R22), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 1056(R22), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 1072(R22), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 1088(R22), F2
-	FMOVS 1104(R22), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 1120(R22), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 1136(R22), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 1152(R22), F4
-	FMOVS 1168(R22), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 1184(R22), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 1200(R22), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 1216(R22), F6
-	FMOVS 1232(R22), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 1248(R22), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 1264(R22), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l91
-l88:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 2672(RSP)
-	FMOVQ F2, 2688(RSP)
-	FMOVQ F2, 2704(RSP)
-	FMOVQ F2, 2720(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R22
-	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $2672(RSP), R24
-	B l90
-l89:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1024(R26), F4
-	FMOVS F4, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l90:
-	CBNZ R22, l89
-	FMOVQ 2672(RSP), F28
-	FMOVQ 2688(RSP), F8
-	FMOVQ 2704(RSP), F4
-	FMOVQ 2720(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l91:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R22
-	CMN $1, R22
-	BNE l92
-	ADD R1<<4, R3, R22
-	FMOVS 1028(R22), F29
-	FMOVS 1044(R22), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 1060(R22), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 1076(R22), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 1092(R22), F8
-	FMOVS 1108(R22), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 1124(R22), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 1140(R22), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 1156(R22), F10
-	FMOVS 1172(R22), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 1188(R22), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 1204(R22), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 1220(R22), F12
-	FMOVS 1236(R22), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 1252(R22), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 1268(R22), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l95
-l92:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 2736(RSP)
-	FMOVQ F8, 2752(RSP)
-	FMOVQ F8, 2768(RSP)
-	FMOVQ F8, 2784(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R22
-	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $2736(RSP), R24
-	B l94
-l93:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1028(R26), F10
-	FMOVS F10, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l94:
-	CBNZ R22, l93
-	FMOVQ 2736(RSP), F29
-	FMOVQ 2752(RSP), F14
-	FMOVQ 2768(RSP), F10
-	FMOVQ 2784(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l95:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R22
-	CMN $1, R22
-	BNE l96
-	ADD R1<<4, R3, R22
-	FMOVS 1032(R22), F30
-	FMOVS 1048(R22), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 1064(R22), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 1080(R22), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 1096(R22), F14
-	FMOVS 1112(R22), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 1128(R22), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 1144(R22), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 1160(R22), F25
-	FMOVS 1176(R22), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 1192(R22), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 1208(R22), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 1224(R22), F26
-	FMOVS 1240(R22), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 1256(R22), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 1272(R22), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l99
-l96:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 2800(RSP)
-	FMOVQ F14, 2816(RSP)
-	FMOVQ F14, 2832(RSP)
-	FMOVQ F14, 2848(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R22
-	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $2800(RSP), R24
-	B l98
-l97:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1032(R26), F25
-	FMOVS F25, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l98:
-	CBNZ R22, l97
-	FMOVQ 2800(RSP), F30
-	FMOVQ 2816(RSP), F31
-	FMOVQ 2832(RSP), F25
-	FMOVQ 2848(RSP), F26
-	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l99:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R22
-	CMN $1, R22
-	BNE l100
-	ADD R1<<4, R3, R22
-	FMOVS 1036(R22), F31
-	FMOVS 1052(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 1068(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 1084(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 1100(R22), F0
-	FMOVS 1116(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 1132(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 1148(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 1164(R22), F27
-	FMOVS 1180(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 1196(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 1212(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 1228(R22), F16
-	FMOVS 1244(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 1260(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 1276(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l103
-l100:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 2864(RSP)
-	FMOVQ F0, 2880(RSP)
-	FMOVQ F0, 2896(RSP)
-	FMOVQ F0, 2912(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R22
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $2864(RSP), R24
-	B l102
-l101:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1036(R26), F31
-	FMOVS F31, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l102:
-	CBNZ R22, l101
-	FMOVQ 2864(RSP), F31
-	FMOVQ 2880(RSP), F0
-	FMOVQ 2896(RSP), F16
-	FMOVQ 2912(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l103:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l104
-	ADD $1024, R4, R22
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $1088, R4, R22
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $1152, R4, R22
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $1216, R4, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l107
-l104:
-	WORD $0x4c00097c // st4 {v28.4s-v31.4s}, [x11]
-	ADD $64, R11, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R11, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R11, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	B l106
-l105:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R11)(R23<<2), F0
-	ADD R23<<2, R4, R23
-	FMOVS F0, 1024(R23)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l106:
-	CBNZ R22, l105
-l107:
-	// kernels.go:30
-	ADD $80, R1, R22
-	// kernels.go:31
-	ADD $95, R1, R23
-	// kernels.go:30
-	WORD $0x4e080ec0 // dup v0.2d, x22
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	// kernels.go:31
-	CMP R2, R22
-	BHS l292
-	CMP R2, R23
-	BHS l292
-l108:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R22
-	CMN $1, R22
-	BNE l109
-	ADD R1<<4, R3, R22
-	FMOVS 1280(R22), F28
-	FMOVS 1296(R22), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 1312(R22), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 1328(R22), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 1344(R22), F2
-	FMOVS 1360(R22), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 1376(R22), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 1392(R22), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 1408(R22), F4
-	FMOVS 1424(R22), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 1440(R22), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 1456(R22), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 1472(R22), F6
-	FMOVS 1488(R22), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 1504(R22), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 1520(R22), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l112
-l109:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 3184(RSP)
-	FMOVQ F2, 3200(RSP)
-	FMOVQ F2, 3216(RSP)
-	FMOVQ F2, 3232(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R22
-	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $3184(RSP), R24
-	B l111
-l110:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1280(R26), F4
-	FMOVS F4, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l111:
-	CBNZ R22, l110
-	FMOVQ 3184(RSP), F28
-	FMOVQ 3200(RSP), F8
-	FMOVQ 3216(RSP), F4
-	FMOVQ 3232(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l112:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R22
-	CMN $1, R22
-	BNE l113
-	ADD R1<<4, R3, R22
-	FMOVS 1284(R22), F29
-	FMOVS 1300(R22), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 1316(R22), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 1332(R22), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 1348(R22), F8
-	FMOVS 1364(R22), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 1380(R22), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 1396(R22), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 1412(R22), F10
-	FMOVS 1428(R22), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 1444(R22), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 1460(R22), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 1476(R22), F12
-	FMOVS 1492(R22), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 1508(R22), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 1524(R22), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l116
-l113:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 3248(RSP)
-	FMOVQ F8, 3264(RSP)
-	FMOVQ F8, 3280(RSP)
-	FMOVQ F8, 3296(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R22
-	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $3248(RSP), R24
-	B l115
-l114:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1284(R26), F10
-	FMOVS F10, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l115:
-	CBNZ R22, l114
-	FMOVQ 3248(RSP), F29
-	FMOVQ 3264(RSP), F14
-	FMOVQ 3280(RSP), F10
-	FMOVQ 3296(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l116:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R22
-	CMN $1, R22
-	BNE l117
-	ADD R1<<4, R3, R22
-	FMOVS 1288(R22), F30
-	FMOVS 1304(R22), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 1320(R22), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 1336(R22), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 1352(R22), F14
-	FMOVS 1368(R22), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 1384(R22), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 1400(R22), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 1416(R22), F25
-	FMOVS 1432(R22), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 1448(R22), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 1464(R22), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 1480(R22), F26
-	FMOVS 1496(R22), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 1512(R22), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 1528(R22), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l120
-l117:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 3312(RSP)
-	FMOVQ F14, 3328(RSP)
-	FMOVQ F14, 3344(RSP)
-	FMOVQ F14, 3360(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R22
-	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $3312(RSP), R24
-	B l119
-l118:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1288(R26), F25
-	FMOVS F25, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l119:
-	CBNZ R22, l118
-	FMOVQ 3312(RSP), F30
-	FMOVQ 3328(RSP), F31
-	FMOVQ 3344(RSP), F25
-	FMOVQ 3360(RSP), F26
-	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l120:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R22
-	CMN $1, R22
-	BNE l121
-	ADD R1<<4, R3, R22
-	FMOVS 1292(R22), F31
-	FMOVS 1308(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 1324(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 1340(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 1356(R22), F0
-	FMOVS 1372(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 1388(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 1404(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 1420(R22), F27
-	FMOVS 1436(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 1452(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 1468(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 1484(R22), F16
-	FMOVS 1500(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 1516(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 1532(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l124
-l121:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 3376(RSP)
-	FMOVQ F0, 3392(RSP)
-	FMOVQ F0, 3408(RSP)
-	FMOVQ F0, 3424(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R22
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $3376(RSP), R24
-	B l123
-l122:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1292(R26), F31
-	FMOVS F31, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l123:
-	CBNZ R22, l122
-	FMOVQ 3376(RSP), F31
-	FMOVQ 3392(RSP), F0
-	FMOVQ 3408(RSP), F16
-	FMOVQ 3424(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l124:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l125
-	ADD $1280, R4, R22
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $1344, R4, R22
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $1408, R4, R22
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $1472, R4, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l128
-l125:
-	WORD $0x4c00099c // st4 {v28.4s-v31.4s}, [x12]
-	ADD $64, R12, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R12, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R12, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	B l127
-l126:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R12)(R23<<2), F0
-	ADD R23<<2, R4, R23
-	FMOVS F0, 1280(R23)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l127:
-	CBNZ R22, l126
-l128:
-	// kernels.go:30
-	ADD $96, R1, R22
-	// kernels.go:31
-	ADD $111, R1, R23
-	// kernels.go:30
-	WORD $0x4e080ec0 // dup v0.2d, x22
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	// kernels.go:31
-	CMP R2, R22
-	BHS l293
-	CMP R2, R23
-	BHS l293
-l129:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R22
-	CMN $1, R22
-	BNE l130
-	ADD R1<<4, R3, R22
-	FMOVS 1536(R22), F28
-	FMOVS 1552(R22), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 1568(R22), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 1584(R22), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 1600(R22), F2
-	FMOVS 1616(R22), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 1632(R22), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 1648(R22), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 1664(R22), F4
-	FMOVS 1680(R22), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 1696(R22), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 1712(R22), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 1728(R22), F6
-	FMOVS 1744(R22), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 1760(R22), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 1776(R22), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l133
-l130:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 3696(RSP)
-	FMOVQ F2, 3712(RSP)
-	FMOVQ F2, 3728(RSP)
-	FMOVQ F2, 3744(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R22
-	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $3696(RSP), R24
-	B l132
-l131:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1536(R26), F4
-	FMOVS F4, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l132:
-	CBNZ R22, l131
-	FMOVQ 3696(RSP), F28
-	FMOVQ 3712(RSP), F8
-	FMOVQ 3728(RSP), F4
-	FMOVQ 3744(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l133:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R22
-	CMN $1, R22
-	BNE l134
-	ADD R1<<4, R3, R22
-	FMOVS 1540(R22), F29
-	FMOVS 1556(R22), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 1572(R22), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 1588(R22), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 1604(R22), F8
-	FMOVS 1620(R22), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 1636(R22), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 1652(R22), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 1668(R22), F10
-	FMOVS 1684(R22), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 1700(R22), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 1716(R22), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 1732(R22), F12
-	FMOVS 1748(R22), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 1764(R22), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 1780(R22), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l137
-l134:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 3760(RSP)
-	FMOVQ F8, 3776(RSP)
-	FMOVQ F8, 3792(RSP)
-	FMOVQ F8, 3808(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R22
-	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $3760(RSP), R24
-	B l136
-l135:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1540(R26), F10
-	FMOVS F10, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l136:
-	CBNZ R22, l135
-	FMOVQ 3760(RSP), F29
-	FMOVQ 3776(RSP), F14
-	FMOVQ 3792(RSP), F10
-	FMOVQ 3808(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l137:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R22
-	CMN $1, R22
-	BNE l138
-	ADD R1<<4, R3, R22
-	FMOVS 1544(R22), F30
-	FMOVS 1560(R22), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 1576(R22), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 1592(R22), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 1608(R22), F14
-	FMOVS 1624(R22), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 1640(R22), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 1656(R22), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 1672(R22), F25
-	FMOVS 1688(R22), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 1704(R22), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 1720(R22), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 1736(R22), F26
-	FMOVS 1752(R22), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 1768(R22), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 1784(R22), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l141
-l138:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 3824(RSP)
-	FMOVQ F14, 3840(RSP)
-	FMOVQ F14, 3856(RSP)
-	FMOVQ F14, 3872(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R22
-	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $3824(RSP), R24
-	B l140
-l139:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1544(R26), F25
-	FMOVS F25, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l140:
-	CBNZ R22, l139
-	FMOVQ 3824(RSP), F30
-	FMOVQ 3840(RSP), F31
-	FMOVQ 3856(RSP), F25
-	FMOVQ 3872(RSP), F26
-	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l141:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R22
-	CMN $1, R22
-	BNE l142
-	ADD R1<<4, R3, R22
-	FMOVS 1548(R22), F31
-	FMOVS 1564(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 1580(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 1596(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 1612(R22), F0
-	FMOVS 1628(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 1644(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 1660(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 1676(R22), F27
-	FMOVS 1692(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 1708(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 1724(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 1740(R22), F16
-	FMOVS 1756(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 1772(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 1788(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l145
-l142:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 3888(RSP)
-	FMOVQ F0, 3904(RSP)
-	FMOVQ F0, 3920(RSP)
-	FMOVQ F0, 3936(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R22
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $3888(RSP), R24
-	B l144
-l143:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1548(R26), F31
-	FMOVS F31, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l144:
-	CBNZ R22, l143
-	FMOVQ 3888(RSP), F31
-	FMOVQ 3904(RSP), F0
-	FMOVQ 3920(RSP), F16
-	FMOVQ 3936(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l145:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l146
-	ADD $1536, R4, R22
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $1600, R4, R22
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $1664, R4, R22
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $1728, R4, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l149
-l146:
-	WORD $0x4c0009bc // st4 {v28.4s-v31.4s}, [x13]
-	ADD $64, R13, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R13, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R13, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	B l148
-l147:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R13)(R23<<2), F0
-	ADD R23<<2, R4, R23
-	FMOVS F0, 1536(R23)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l148:
-	CBNZ R22, l147
-l149:
-	// kernels.go:30
-	ADD $112, R1, R22
-	// kernels.go:31
-	ADD $127, R1, R23
-	// kernels.go:30
-	WORD $0x4e080ec0 // dup v0.2d, x22
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	// kernels.go:31
-	CMP R2, R22
-	BHS l294
-	CMP R2, R23
-	BHS l294
-l150:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R22
-	CMN $1, R22
-	BNE l151
-	ADD R1<<4, R3, R22
-	FMOVS 1792(R22), F28
-	FMOVS 1808(R22), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 1824(R22), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 1840(R22), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 1856(R22), F2
-	FMOVS 1872(R22), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 1888(R22), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 1904(R22), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 1920(R22), F4
-	FMOVS 1936(R22), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 1952(R22), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 1968(R22), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 1984(R22), F6
-	FMOVS 2000(R22), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 2016(R22), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 2032(R22), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l154
-l151:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 4208(RSP)
-	FMOVQ F2, 4224(RSP)
-	FMOVQ F2, 4240(RSP)
-	FMOVQ F2, 4256(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R22
-	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $4208(RSP), R24
-	B l153
-l152:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1792(R26), F4
-	FMOVS F4, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l153:
-	CBNZ R22, l152
-	FMOVQ 4208(RSP), F28
-	FMOVQ 4224(RSP), F8
-	FMOVQ 4240(RSP), F4
-	FMOVQ 4256(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l154:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R22
-	CMN $1, R22
-	BNE l155
-	ADD R1<<4, R3, R22
-	FMOVS 1796(R22), F29
-	FMOVS 1812(R22), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 1828(R22), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 1844(R22), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 1860(R22), F8
-	FMOVS 1876(R22), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 1892(R22), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 1908(R22), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 1924(R22), F10
-	FMOVS 1940(R22), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 1956(R22), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 1972(R22), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 1988(R22), F12
-	FMOVS 2004(R22), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 2020(R22), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 2036(R22), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l158
-l155:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 4272(RSP)
-	FMOVQ F8, 4288(RSP)
-	FMOVQ F8, 4304(RSP)
-	FMOVQ F8, 4320(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R22
-	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $4272(RSP), R24
-	B l157
-l156:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1796(R26), F10
-	FMOVS F10, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l157:
-	CBNZ R22, l156
-	FMOVQ 4272(RSP), F29
-	FMOVQ 4288(RSP), F14
-	FMOVQ 4304(RSP), F10
-	FMOVQ 4320(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l158:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R22
-	CMN $1, R22
-	BNE l159
-	ADD R1<<4, R3, R22
-	FMOVS 1800(R22), F30
-	FMOVS 1816(R22), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 1832(R22), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 1848(R22), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 1864(R22), F14
-	FMOVS 1880(R22), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 1896(R22), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 1912(R22), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 1928(R22), F25
-	FMOVS 1944(R22), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 1960(R22), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 1976(R22), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 1992(R22), F26
-	FMOVS 2008(R22), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 2024(R22), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 2040(R22), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l162
-l159:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 4336(RSP)
-	FMOVQ F14, 4352(RSP)
-	FMOVQ F14, 4368(RSP)
-	FMOVQ F14, 4384(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R22
-	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $4336(RSP), R24
-	B l161
-l160:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1800(R26), F25
-	FMOVS F25, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l161:
-	CBNZ R22, l160
-	FMOVQ 4336(RSP), F30
-	FMOVQ 4352(RSP), F31
-	FMOVQ 4368(RSP), F25
-	FMOVQ 4384(RSP), F26
-	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l162:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R22
-	CMN $1, R22
-	BNE l163
-	ADD R1<<4, R3, R22
-	FMOVS 1804(R22), F31
-	FMOVS 1820(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 1836(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 1852(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 1868(R22), F0
-	FMOVS 1884(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 1900(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 1916(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 1932(R22), F27
-	FMOVS 1948(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 1964(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 1980(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 1996(R22), F16
-	FMOVS 2012(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 2028(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 2044(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l166
-l163:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 4400(RSP)
-	FMOVQ F0, 4416(RSP)
-	FMOVQ F0, 4432(RSP)
-	FMOVQ F0, 4448(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R22
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<2, R22, R22
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<4, R22, R22
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<8, R22, R22
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<12, R22, R22
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	ORR R23<<14, R22, R22
-	ADD R1<<4, R3, R23
-	MOVD $4400(RSP), R24
-	B l165
-l164:
-	RBIT R22, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 1804(R26), F31
-	FMOVS F31, (R24)(R25<<2)
-	SUB $1, R22, R25
-	AND R25, R22, R22
-l165:
-	CBNZ R22, l164
-	FMOVQ 4400(RSP), F31
-	FMOVQ 4416(RSP), F0
-	FMOVQ 4432(RSP), F16
-	FMOVQ 4448(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l166:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l167
-	ADD $1792, R4, R22
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $1856, R4, R22
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $1920, R4, R22
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000ad1 // st4 {v17.4s-v20.4s}, [x22]
-	ADD $1984, R4, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l170
-l167:
-	WORD $0x4c0009dc // st4 {v28.4s-v31.4s}, [x14]
-	ADD $64, R14, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R14, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R14, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	B l169
-l168:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R14)(R23<<2), F0
-	ADD R23<<2, R4, R23
-	FMOVS F0, 1792(R23)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l169:
-	CBNZ R22, l168
-l170:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
-	SUB R1, R2, R22
-	CMP $128, R22
-	MOVD $128, R23
-	CSEL LT, R22, R23, R22
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R23
-l171:
-	ADD R23<<2, R6, R24
-	FLDPQ 64(R24), (F1, F2)
-	FMOVQ 4224(R24), F3
-	FMOVQ 4240(R24), F4
-	FMOVQ 8384(R24), F5
-	FMOVQ 8400(R24), F6
-	FMOVQ 12544(R24), F7
-	FMOVQ 12560(R24), F8
-	FMOVQ 16704(R24), F9
-	FMOVQ 16720(R24), F10
-	FMOVQ 20864(R24), F11
-	FMOVQ 20880(R24), F12
-	CMP $0, R22
-	BLE l173
-	MOVD $0, R25
-	PCALIGN $16
-l172:
-	// kernels.go:35: other := tile[j]
-	ADD R25<<4, R4, R26
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
-	WORD $0x4d40cb4d // ld1r {v13.4s}, [x26]
-	WORD $0x4ea7d5ae // fsub v14.4s, v13.4s, v7.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	// kernels.go:35
-	FMOVS 4(R26), F15
-	// kernels.go:36
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4ea9d5f0 // fsub v16.4s, v15.4s, v9.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	// kernels.go:35
-	FMOVS 8(R26), F17
-	// kernels.go:36
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eabd632 // fsub v18.4s, v17.4s, v11.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
-	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
-	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
-	WORD $0x6ea1fa75 // fsqrt v21.4s, v19.4s
-	WORD $0x6ea1fa96 // fsqrt v22.4s, v20.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	// kernels.go:35
-	FMOVS 12(R26), F21
-	// kernels.go:38
-	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
-	WORD $0x6e33feb3 // fdiv v19.4s, v21.4s, v19.4s
-	WORD $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
-	WORD $0x6e34ddee // fmul v14.4s, v15.4s, v20.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e33de4d // fmul v13.4s, v18.4s, v19.4s
-	WORD $0x6e34de2e // fmul v14.4s, v17.4s, v20.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	SUBS $53, R0
-	BLT yield1
-resume1:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
-	ADD $1, R25, R25
-	CMP R22, R25
-	BLT l172
-l173:
-	FSTPQ (F1, F2), 64(R24)
-	FMOVQ F3, 4224(R24)
-	FMOVQ F4, 4240(R24)
-	FMOVQ F5, 8384(R24)
-	FMOVQ F6, 8400(R24)
-	ADD $8, R23, R23
-	CMP $121, R23
-	BLT l171
-	// kernels.go:29: for first := 0; first < len(now); first += size {
-	SUBS $845, R0
-	BLT yield2
-resume2:
-	ADD $128, R1, R1
-l174:
-	CMP R1, R2
-	BGT l2
-	MOVD 64(RSP), R0
-	MOVD p6+48(FP), R1
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
-	CMP R0, R1
-	BLS l295
-	MOVD p2+16(FP), R4
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
-	CMP R0, R4
-	BLS l296
-	MOVD $12, R0
-	MOVD p5+40(FP), R7
-	MOVD 48(RSP), R8
-	// kernels.go:42
-	MADD R0, R7, R8, R9
-	FMOVS p7+56(FP), F0
-	// kernels.go:48
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD p1+8(FP), R10
-	// kernels.go:44
-	ADD R8<<4, R10, R8
-	MOVD $0, R11
-	PCALIGN $16
-l175:
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
-	ADD R11<<1, R11, R12
-	ADD R12<<2, R9, R12
-	WORD $0x4c404982 // ld3 {v2.4s-v4.4s}, [x12]
-	ADD $48, R12, R13
-	WORD $0x4c4049a5 // ld3 {v5.4s-v7.4s}, [x13]
-	ADD R11<<2, R6, R13
-	FLDPQ 64(R13), (F8, F9)
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x4e28d45d // fadd v29.4s, v2.4s, v8.4s
-	WORD $0x4e29d4ba // fadd v26.4s, v5.4s, v9.4s
-	// kernels.go:42
-	FMOVQ 4224(R13), F2
-	// kernels.go:48
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 4240(R13), F5
-	// kernels.go:48
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x4e22d47e // fadd v30.4s, v3.4s, v2.4s
-	WORD $0x4e25d4db // fadd v27.4s, v6.4s, v5.4s
-	// kernels.go:42
-	FMOVQ 8384(R13), F2
-	// kernels.go:48
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 8400(R13), F3
-	// kernels.go:48
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e22d49f // fadd v31.4s, v4.4s, v2.4s
-	WORD $0x4e23d4fc // fadd v28.4s, v7.4s, v3.4s
-	WORD $0x6e21dfa2 // fmul v2.4s, v29.4s, v1.4s
-	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 12544(R13), F4
-	// kernels.go:48
-	WORD $0x4e22d496 // fadd v22.4s, v4.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 12560(R13), F2
-	// kernels.go:48
-	WORD $0x4e23d452 // fadd v18.4s, v2.4s, v3.4s
-	WORD $0x6e21dfc2 // fmul v2.4s, v30.4s, v1.4s
-	WORD $0x6e21df63 // fmul v3.4s, v27.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 16704(R13), F4
-	// kernels.go:48
-	WORD $0x4e22d497 // fadd v23.4s, v4.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 16720(R13), F2
-	// kernels.go:48
-	WORD $0x4e23d453 // fadd v19.4s, v2.4s, v3.4s
-	WORD $0x6e21dfe2 // fmul v2.4s, v31.4s, v1.4s
-	WORD $0x6e21df83 // fmul v3.4s, v28.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 20864(R13), F4
-	// kernels.go:48
-	WORD $0x4e22d498 // fadd v24.4s, v4.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 20880(R13), F2
-	// kernels.go:48
-	WORD $0x4e23d454 // fadd v20.4s, v2.4s, v3.4s
-	// kernels.go:42
-	FMOVQ 25024(R13), F25
-	FMOVQ 25040(R13), F21
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
-	WORD $0x4c00499d // st3 {v29.4s-v31.4s}, [x12]
-	ADD $48, R12, R12
-	WORD $0x4c00499a // st3 {v26.4s-v28.4s}, [x12]
-	ADD R11<<4, R8, R12
-	WORD $0x4c000996 // st4 {v22.4s-v25.4s}, [x12]
-	ADD $64, R12, R12
-	WORD $0x4c000992 // st4 {v18.4s-v21.4s}, [x12]
-	// kernels.go:42
-	ADD $8, R11, R11
-	CMP $121, R11
-	BLT l175
-	B l285
-l176:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R7
-	PCALIGN $16
-l177:
-	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
-	ADD R7, R4, R8
-	FSTPQ (F0, F0), (R8)
-	FSTPQ (F0, F0), 32(R8)
-	ADD $64, R7, R7
-	CMP $1985, R7
-	BLT l177
-	// kernels.go:27: own := now[i]
-	SUB $1, R1, R7
-	ADD R7, R5, R7
-	MOVD p4+32(FP), R8
-	CMP R7, R8
-	BLS l297
-	CMP $4, R1
-	CSET HS, R9
-	CMP $16, R1
-	CSET HS, R10
-	SUB $15, R1, R11
-	MOVD R11, 192(RSP)
-	MOVD p3+24(FP), R12
-	ADD R5<<4, R12, R13
-	AND $3, R1, R14
-	CMP $0, R14
-	CSET NE, R14
-	ANDW R9, R14, R14
-	SUB $4, R1, R15
-	CMP $0, R3
-	BLE l323
-	MOVD $0, R12
-	MOVD $200000, R0
-l178:
-	MUL R2, R12, R19
-	CMP $0, R2
-	BLE l190
-	MOVD $0, R20
-l179:
-	ADD R20, R19, R21
-	MUL R1, R21, R21
-	CBZ R9, l186
-	CBZ R10, l181
-	ADD R21<<2, R6, R22
-	CMP $0, R11
-	BLE l322
-	MOVD $0, R23
-	PCALIGN $16
-l180:
-	ADD R23<<4, R13, R24
-	WORD $0x4c400b01 // ld4 {v1.4s-v4.4s}, [x24]
-	ADD $64, R24, R25
-	WORD $0x4c400b25 // ld4 {v5.4s-v8.4s}, [x25]
-	ADD $128, R24, R25
-	WORD $0x4c400b29 // ld4 {v9.4s-v12.4s}, [x25]
-	ADD $192, R24, R24
-	WORD $0x4c400b0d // ld4 {v13.4s-v16.4s}, [x24]
-	ADD R23<<2, R22, R24
-	FSTPQ (F0, F0), 64(R24)
-	FSTPQ (F0, F0), 96(R24)
-	FMOVQ F0, 4224(R24)
-	FMOVQ F0, 4240(R24)
-	FMOVQ F0, 4256(R24)
-	FMOVQ F0, 4272(R24)
-	FMOVQ F0, 8384(R24)
-	FMOVQ F0, 8400(R24)
-	FMOVQ F0, 8416(R24)
-	FMOVQ F0, 8432(R24)
-	FMOVQ F1, 12544(R24)
-	FMOVQ F5, 12560(R24)
-	FMOVQ F9, 12576(R24)
-	FMOVQ F13, 12592(R24)
-	FMOVQ F2, 16704(R24)
-	FMOVQ F6, 16720(R24)
-	FMOVQ F10, 16736(R24)
-	FMOVQ F14, 16752(R24)
-	FMOVQ F3, 20864(R24)
-	FMOVQ F7, 20880(R24)
-	FMOVQ F11, 20896(R24)
-	FMOVQ F15, 20912(R24)
-	FMOVQ F4, 25024(R24)
-	FMOVQ F8, 25040(R24)
-	FMOVQ F12, 25056(R24)
-	FMOVQ F16, 25072(R24)
-	ADD $16, R23, R23
-	CMP R11, R23
-	BLT l180
-	B l182
-l181:
-	MOVD $0, R23
-l182:
-	CBNZ R14, l298
-	MOVD $4, R22
-l183:
-	SUB R23, R1, R24
-	CMP R24, R22
-	BHI l187
-	SUB R22, R1, R22
-	ADD $1, R22, R22
-	ADD R21<<2, R6, R24
-	CMP R22, R23
-	BGE l185
-l184:
-	CMP R15, R23
-	CSEL LT, R23, R15, R25
-	ADD R25<<4, R13, R26
-	WORD $0x4c400b41 // ld4 {v1.4s-v4.4s}, [x26]
-	ADD R25<<2, R24, R25
-	FMOVQ F0, 64(R25)
-	FMOVQ F0, 4224(R25)
-	FMOVQ F0, 8384(R25)
-	FMOVQ F1, 12544(R25)
-	FMOVQ F2, 16704(R25)
-	FMOVQ F3, 20864(R25)
-	FMOVQ F4, 25024(R25)
-	ADD $4, R23, R23
-	CMP R22, R23
-	BLT l184
-l185:
-	CMP R1, R23
-	CSEL LT, R23, R1, R23
-	B l187
-l186:
-	MOVD $0, R23
-l187:
-	ADD R21<<2, R6, R21
-	CMP R1, R23
-	BGE l189
-l188:
-	ADD R23<<4, R13, R22
-	FMOVS (R22), F1
-	FMOVS 4(R22), F2
-	FMOVS 8(R22), F3
-	FMOVS 12(R22), F4
-	ADD R23<<2, R21, R22
-	FMOVS F0, 64(R22)
-	FMOVS F0, 4224(R22)
-	FMOVS F0, 8384(R22)
-	FMOVS F1, 12544(R22)
-	FMOVS F2, 16704(R22)
-	FMOVS F3, 20864(R22)
-	FMOVS F4, 25024(R22)
-	ADD $1, R23, R23
-	CMP R1, R23
-	BLT l188
-l189:
-	SUBS $765, R0
-	BLT yield3
-resume3:
-	ADD $1, R20, R20
-	CMP R2, R20
-	BLT l179
-l190:
-	ADD $1, R12, R12
-	CMP R3, R12
-	BLT l178
-l191:
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	WORD $0x4e080d01 // dup v1.2d, x8
-	// kernels.go:34: for j := range min(size, len(now)-first) {
-	CMP $8, R1
-	CSET HS, R12
-	SUB $7, R1, R13
-	SUB $3, R1, R19
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R9, 176(RSP)
-	MOVD R10, 184(RSP)
-	MOVD R12, 224(RSP)
-	MOVD R13, 232(RSP)
-	MOVD R14, 200(RSP)
-	MOVD R15, 208(RSP)
-	MOVD R19, 240(RSP)
-	FMOVQ F1, 80(RSP)
-	MOVD $4976(RSP), R3
-	MOVD $c5d85718ec594<>+0(SB), R5
-	MOVD p3+24(FP), R6
-	MOVD $0, R2
-	B l273
-l192:
+	ADD R11, R8, R13
+	CMP R2, R13
+	BGE l18
 	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	LSL $4, R2, R7
-	ADD R2<<4, R6, R9
-	MOVD 40(RSP), R10
-	// kernels.go:30
-	CMP $0, R10
-	BLE l327
-	MOVD $0, R10
-	B l194
-l193:
-	MOVD $4976(RSP), R3
-	MOVD $c5d85718ec594<>+0(SB), R5
-l194:
-	MOVD R10, 248(RSP)
-	MOVD 32(RSP), R12
-	MUL R12, R10, R13
-	CMP $0, R12
-	BLE l326
-	MOVD R13, 256(RSP)
-	MOVD $4720(RSP), R13
-	MOVD $4784(RSP), R14
+	CMP R13, R2
+	BLS l98
+	ADD R11<<4, R14, R13
+	FMOVS (R13), F2
+	FMOVS 4(R13), F3
+	FMOVS 8(R13), F4
+	FMOVS 12(R13), F5
+	ADD R11<<4, R4, R13
+	FMOVS F2, (R13)
+	FMOVS F3, 4(R13)
+	FMOVS F4, 8(R13)
+	FMOVS F5, 12(R13)
+l18:
+	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
+	ADD $1, R11, R11
+	CMP $128, R11
+	BLT l17
+l19:
+	// kernels.go:34: for j := range min(size, len(now)-first) {
+	CMP $128, R12
+	CSEL LT, R12, R10, R11
 	MOVD $0, R12
-	B l196
-l195:
-	MOVD $4976(RSP), R3
-	MOVD $c5d85718ec594<>+0(SB), R5
-	MOVD $4720(RSP), R13
-	MOVD $4784(RSP), R14
-l196:
-	MOVD 256(RSP), R15
-	ADD R12, R15, R19
-	MUL R1, R19, R19
-	MOVD 176(RSP), R20
-	CBZ R20, l247
-	MOVD 184(RSP), R10
-	CBZ R10, l220
+l20:
+	ADD R12<<2, R6, R13
+	FLDPQ 64(R13), (F2, F3)
+	FMOVQ 4224(R13), F4
+	FMOVQ 4240(R13), F5
+	FMOVQ 8384(R13), F6
+	FMOVQ 8400(R13), F7
+	FMOVQ 12544(R13), F8
+	FMOVQ 12560(R13), F9
+	FMOVQ 16704(R13), F10
+	FMOVQ 16720(R13), F11
+	FMOVQ 20864(R13), F12
+	FMOVQ 20880(R13), F13
 	CMP $0, R11
-	BLE l324
-	MOVD $4848(RSP), R20
-	MOVD $4912(RSP), R21
-	MOVD $0, R15
-l197:
-	ADD R15, R2, R22
-	// kernels.go:31
-	ADD $15, R22, R23
-	// kernels.go:30
-	WORD $0x4e080ec0 // dup v0.2d, x22
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4ee18402 // add v2.2d, v0.2d, v1.2d
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4ee38404 // add v4.2d, v0.2d, v3.2d
-	MOVD $c3d484babff90<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4ee58406 // add v6.2d, v0.2d, v5.2d
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4eed840e // add v14.2d, v0.2d, v13.2d
-	MOVD $c2c0ee56f0517<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x4ee23611 // cmgt v17.2d, v16.2d, v2.2d
-	WORD $0x4ee43612 // cmgt v18.2d, v16.2d, v4.2d
-	WORD $0x4ee63613 // cmgt v19.2d, v16.2d, v6.2d
-	WORD $0x4ee83614 // cmgt v20.2d, v16.2d, v8.2d
-	WORD $0x4eea3615 // cmgt v21.2d, v16.2d, v10.2d
-	WORD $0x4eec3616 // cmgt v22.2d, v16.2d, v12.2d
-	WORD $0x4eee3617 // cmgt v23.2d, v16.2d, v14.2d
-	WORD $0x4ee03618 // cmgt v24.2d, v16.2d, v0.2d
-	ADD R15, R19, R24
-	// kernels.go:31
-	CMP R8, R22
-	BHS l299
-	CMP R8, R23
-	BHS l299
-l198:
-	WORD $0x4e321e20 // and v0.16b, v17.16b, v18.16b
-	WORD $0x4e341e62 // and v2.16b, v19.16b, v20.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e361ea2 // and v2.16b, v21.16b, v22.16b
-	WORD $0x4e381ee4 // and v4.16b, v23.16b, v24.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	ADD R15<<4, R7, R22
-	WORD $0x6ea0ac02 // uminp v2.4s, v0.4s, v0.4s
-	FMOVD F2, R23
-	CMN $1, R23
-	BNE l199
-	ADD R15<<4, R9, R23
-	FMOVS (R23), F28
-	FMOVS 16(R23), F2
-	WORD $0x6e0c045c // mov v28.s[1], v2.s[0]
-	FMOVS 32(R23), F2
-	WORD $0x6e14045c // mov v28.s[2], v2.s[0]
-	FMOVS 48(R23), F2
-	WORD $0x6e1c045c // mov v28.s[3], v2.s[0]
-	FMOVS 64(R23), F2
-	FMOVS 80(R23), F4
-	WORD $0x6e0c0482 // mov v2.s[1], v4.s[0]
-	FMOVS 96(R23), F4
-	WORD $0x6e140482 // mov v2.s[2], v4.s[0]
-	FMOVS 112(R23), F4
-	WORD $0x6e1c0482 // mov v2.s[3], v4.s[0]
-	FMOVS 128(R23), F4
-	FMOVS 144(R23), F6
-	WORD $0x6e0c04c4 // mov v4.s[1], v6.s[0]
-	FMOVS 160(R23), F6
-	WORD $0x6e1404c4 // mov v4.s[2], v6.s[0]
-	FMOVS 176(R23), F6
-	WORD $0x6e1c04c4 // mov v4.s[3], v6.s[0]
-	FMOVS 192(R23), F6
-	FMOVS 208(R23), F8
-	WORD $0x6e0c0506 // mov v6.s[1], v8.s[0]
-	FMOVS 224(R23), F8
-	WORD $0x6e140506 // mov v6.s[2], v8.s[0]
-	FMOVS 240(R23), F8
-	WORD $0x6e1c0506 // mov v6.s[3], v8.s[0]
-	B l202
-l199:
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	FMOVQ F2, 4720(RSP)
-	FMOVQ F2, 4736(RSP)
-	FMOVQ F2, 4752(RSP)
-	FMOVQ F2, 4768(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e24 // and v4.16b, v17.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	WORD $0x4e3b1e44 // and v4.16b, v18.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<2, R23, R23
-	WORD $0x4e3b1e64 // and v4.16b, v19.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<4, R23, R23
-	WORD $0x4e3b1e84 // and v4.16b, v20.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<6, R23, R23
-	WORD $0x4e3b1ea4 // and v4.16b, v21.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<8, R23, R23
-	WORD $0x4e3b1ec4 // and v4.16b, v22.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<10, R23, R23
-	WORD $0x4e3b1ee4 // and v4.16b, v23.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<12, R23, R23
-	WORD $0x4e3b1f04 // and v4.16b, v24.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<14, R23, R23
-	ADD R22, R6, R25
-	B l201
-l200:
-	RBIT R23, R26
-	CLZ R26, R26
-	MOVW (R5)(R26<<2), R10
-	ADD R10<<4, R25, R10
-	FMOVS (R10), F4
-	FMOVS F4, (R13)(R26<<2)
-	SUB $1, R23, R26
-	AND R26, R23, R23
-l201:
-	CBNZ R23, l200
-	FMOVQ 4720(RSP), F28
-	FMOVQ 4736(RSP), F8
-	FMOVQ 4752(RSP), F4
-	FMOVQ 4768(RSP), F6
-	WORD $0x4ea81d02 // mov v2.16b, v8.16b
-l202:
-	WORD $0x6ea0ac08 // uminp v8.4s, v0.4s, v0.4s
-	FMOVD F8, R23
-	CMN $1, R23
-	BNE l203
-	ADD R15<<4, R9, R23
-	FMOVS 4(R23), F29
-	FMOVS 20(R23), F8
-	WORD $0x6e0c051d // mov v29.s[1], v8.s[0]
-	FMOVS 36(R23), F8
-	WORD $0x6e14051d // mov v29.s[2], v8.s[0]
-	FMOVS 52(R23), F8
-	WORD $0x6e1c051d // mov v29.s[3], v8.s[0]
-	FMOVS 68(R23), F8
-	FMOVS 84(R23), F10
-	WORD $0x6e0c0548 // mov v8.s[1], v10.s[0]
-	FMOVS 100(R23), F10
-	WORD $0x6e140548 // mov v8.s[2], v10.s[0]
-	FMOVS 116(R23), F10
-	WORD $0x6e1c0548 // mov v8.s[3], v10.s[0]
-	FMOVS 132(R23), F10
-	FMOVS 148(R23), F12
-	WORD $0x6e0c058a // mov v10.s[1], v12.s[0]
-	FMOVS 164(R23), F12
-	WORD $0x6e14058a // mov v10.s[2], v12.s[0]
-	FMOVS 180(R23), F12
-	WORD $0x6e1c058a // mov v10.s[3], v12.s[0]
-	FMOVS 196(R23), F12
-	FMOVS 212(R23), F14
-	WORD $0x6e0c05cc // mov v12.s[1], v14.s[0]
-	FMOVS 228(R23), F14
-	WORD $0x6e1405cc // mov v12.s[2], v14.s[0]
-	FMOVS 244(R23), F14
-	WORD $0x6e1c05cc // mov v12.s[3], v14.s[0]
-	B l206
-l203:
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	FMOVQ F8, 4784(RSP)
-	FMOVQ F8, 4800(RSP)
-	FMOVQ F8, 4816(RSP)
-	FMOVQ F8, 4832(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e2a // and v10.16b, v17.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R23
-	WORD $0x4e3b1e4a // and v10.16b, v18.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R25
-	ORR R25<<2, R23, R23
-	WORD $0x4e3b1e6a // and v10.16b, v19.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R25
-	ORR R25<<4, R23, R23
-	WORD $0x4e3b1e8a // and v10.16b, v20.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R25
-	ORR R25<<6, R23, R23
-	WORD $0x4e3b1eaa // and v10.16b, v21.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R25
-	ORR R25<<8, R23, R23
-	WORD $0x4e3b1eca // and v10.16b, v22.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R25
-	ORR R25<<10, R23, R23
-	WORD $0x4e3b1eea // and v10.16b, v23.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R25
-	ORR R25<<12, R23, R23
-	WORD $0x4e3b1f0a // and v10.16b, v24.16b, v27.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R25
-	ORR R25<<14, R23, R23
-	ADD R22, R6, R25
-	B l205
-l204:
-	RBIT R23, R26
-	CLZ R26, R26
-	MOVW (R5)(R26<<2), R10
-	ADD R10<<4, R25, R10
-	FMOVS 4(R10), F10
-	FMOVS F10, (R14)(R26<<2)
-	SUB $1, R23, R26
-	AND R26, R23, R23
-l205:
-	CBNZ R23, l204
-	FMOVQ 4784(RSP), F29
-	FMOVQ 4800(RSP), F14
-	FMOVQ 4816(RSP), F10
-	FMOVQ 4832(RSP), F12
-	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
-l206:
-	WORD $0x6ea0ac0e // uminp v14.4s, v0.4s, v0.4s
-	FMOVD F14, R23
-	CMN $1, R23
-	BNE l207
-	ADD R15<<4, R9, R23
-	FMOVS 8(R23), F30
-	FMOVS 24(R23), F14
-	WORD $0x6e0c05de // mov v30.s[1], v14.s[0]
-	FMOVS 40(R23), F14
-	WORD $0x6e1405de // mov v30.s[2], v14.s[0]
-	FMOVS 56(R23), F14
-	WORD $0x6e1c05de // mov v30.s[3], v14.s[0]
-	FMOVS 72(R23), F14
-	FMOVS 88(R23), F25
-	WORD $0x6e0c072e // mov v14.s[1], v25.s[0]
-	FMOVS 104(R23), F25
-	WORD $0x6e14072e // mov v14.s[2], v25.s[0]
-	FMOVS 120(R23), F25
-	WORD $0x6e1c072e // mov v14.s[3], v25.s[0]
-	FMOVS 136(R23), F25
-	FMOVS 152(R23), F26
-	WORD $0x6e0c0759 // mov v25.s[1], v26.s[0]
-	FMOVS 168(R23), F26
-	WORD $0x6e140759 // mov v25.s[2], v26.s[0]
-	FMOVS 184(R23), F26
-	WORD $0x6e1c0759 // mov v25.s[3], v26.s[0]
-	FMOVS 200(R23), F26
-	FMOVS 216(R23), F27
-	WORD $0x6e0c077a // mov v26.s[1], v27.s[0]
-	FMOVS 232(R23), F27
-	WORD $0x6e14077a // mov v26.s[2], v27.s[0]
-	FMOVS 248(R23), F27
-	WORD $0x6e1c077a // mov v26.s[3], v27.s[0]
-	B l210
-l207:
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	FMOVQ F14, 4848(RSP)
-	FMOVQ F14, 4864(RSP)
-	FMOVQ F14, 4880(RSP)
-	FMOVQ F14, 4896(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e39 // and v25.16b, v17.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R23
-	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R25
-	ORR R25<<2, R23, R23
-	WORD $0x4e3b1e79 // and v25.16b, v19.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R25
-	ORR R25<<4, R23, R23
-	WORD $0x4e3b1e99 // and v25.16b, v20.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R25
-	ORR R25<<6, R23, R23
-	WORD $0x4e3b1eb9 // and v25.16b, v21.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R25
-	ORR R25<<8, R23, R23
-	WORD $0x4e3b1ed9 // and v25.16b, v22.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R25
-	ORR R25<<10, R23, R23
-	WORD $0x4e3b1ef9 // and v25.16b, v23.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R25
-	ORR R25<<12, R23, R23
-	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
-	WORD $0x4eb1bb39 // addv s25, v25.4s
-	FMOVS F25, R25
-	ORR R25<<14, R23, R23
-	ADD R22, R6, R25
-	B l209
-l208:
-	RBIT R23, R26
-	CLZ R26, R26
-	MOVW (R5)(R26<<2), R10
-	ADD R10<<4, R25, R10
-	FMOVS 8(R10), F25
-	FMOVS F25, (R20)(R26<<2)
-	SUB $1, R23, R26
-	AND R26, R23, R23
-l209:
-	CBNZ R23, l208
-	FMOVQ 4848(RSP), F30
-	FMOVQ 4864(RSP), F31
-	FMOVQ 4880(RSP), F25
-	FMOVQ 4896(RSP), F26
-	WORD $0x4ebf1fee // mov v14.16b, v31.16b
-l210:
-	WORD $0x6ea0ac00 // uminp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R23
-	CMN $1, R23
-	BNE l211
-	ADD R15<<4, R9, R22
-	FMOVS 12(R22), F31
-	FMOVS 28(R22), F0
-	WORD $0x6e0c041f // mov v31.s[1], v0.s[0]
-	FMOVS 44(R22), F0
-	WORD $0x6e14041f // mov v31.s[2], v0.s[0]
-	FMOVS 60(R22), F0
-	WORD $0x6e1c041f // mov v31.s[3], v0.s[0]
-	FMOVS 76(R22), F0
-	FMOVS 92(R22), F27
-	WORD $0x6e0c0760 // mov v0.s[1], v27.s[0]
-	FMOVS 108(R22), F27
-	WORD $0x6e140760 // mov v0.s[2], v27.s[0]
-	FMOVS 124(R22), F27
-	WORD $0x6e1c0760 // mov v0.s[3], v27.s[0]
-	FMOVS 140(R22), F27
-	FMOVS 156(R22), F16
-	WORD $0x6e0c061b // mov v27.s[1], v16.s[0]
-	FMOVS 172(R22), F16
-	WORD $0x6e14061b // mov v27.s[2], v16.s[0]
-	FMOVS 188(R22), F16
-	WORD $0x6e1c061b // mov v27.s[3], v16.s[0]
-	FMOVS 204(R22), F16
-	FMOVS 220(R22), F15
-	WORD $0x6e0c05f0 // mov v16.s[1], v15.s[0]
-	FMOVS 236(R22), F15
-	WORD $0x6e1405f0 // mov v16.s[2], v15.s[0]
-	FMOVS 252(R22), F15
-	WORD $0x6e1c05f0 // mov v16.s[3], v15.s[0]
-	B l214
-l211:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ F0, 4912(RSP)
-	FMOVQ F0, 4928(RSP)
-	FMOVQ F0, 4944(RSP)
-	FMOVQ F0, 4960(RSP)
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1e3f // and v31.16b, v17.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R23
-	WORD $0x4e3b1e5f // and v31.16b, v18.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R25
-	ORR R25<<2, R23, R23
-	WORD $0x4e3b1e7f // and v31.16b, v19.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R25
-	ORR R25<<4, R23, R23
-	WORD $0x4e3b1e9f // and v31.16b, v20.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R25
-	ORR R25<<6, R23, R23
-	WORD $0x4e3b1ebf // and v31.16b, v21.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R25
-	ORR R25<<8, R23, R23
-	WORD $0x4e3b1edf // and v31.16b, v22.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R25
-	ORR R25<<10, R23, R23
-	WORD $0x4e3b1eff // and v31.16b, v23.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R25
-	ORR R25<<12, R23, R23
-	WORD $0x4e3b1f1f // and v31.16b, v24.16b, v27.16b
-	WORD $0x4eb1bbff // addv s31, v31.4s
-	FMOVS F31, R25
-	ORR R25<<14, R23, R23
-	ADD R22, R6, R22
-	B l213
-l212:
-	RBIT R23, R25
-	CLZ R25, R25
-	MOVW (R5)(R25<<2), R26
-	ADD R26<<4, R22, R26
-	FMOVS 12(R26), F31
-	FMOVS F31, (R21)(R25<<2)
-	SUB $1, R23, R25
-	AND R25, R23, R23
-l213:
-	CBNZ R23, l212
-	FMOVQ 4912(RSP), F31
-	FMOVQ 4928(RSP), F0
-	FMOVQ 4944(RSP), F16
-	FMOVQ 4960(RSP), F15
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-l214:
-	ADD $15, R15, R22
-	CMP $128, R15
-	BHS l300
-	CMP $128, R22
-	BHS l300
-l215:
-	WORD $0x4e08062f // dup v15.2d, v17.d[0]
-	WORD $0x4e2f1ded // and v13.16b, v15.16b, v15.16b
-	WORD $0x4e180631 // dup v17.2d, v17.d[1]
-	WORD $0x4e311e2b // and v11.16b, v17.16b, v17.16b
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	WORD $0x4e08064d // dup v13.2d, v18.d[0]
-	WORD $0x4e2d1da9 // and v9.16b, v13.16b, v13.16b
-	WORD $0x4e180652 // dup v18.2d, v18.d[1]
-	WORD $0x4e321e47 // and v7.16b, v18.16b, v18.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	WORD $0x4e080669 // dup v9.2d, v19.d[0]
-	WORD $0x4e291d2b // and v11.16b, v9.16b, v9.16b
-	WORD $0x4e180673 // dup v19.2d, v19.d[1]
-	WORD $0x4e331e65 // and v5.16b, v19.16b, v19.16b
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x4e08068b // dup v11.2d, v20.d[0]
-	WORD $0x4e2b1d63 // and v3.16b, v11.16b, v11.16b
-	WORD $0x4e180694 // dup v20.2d, v20.d[1]
-	WORD $0x4e341e81 // and v1.16b, v20.16b, v20.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e0806a3 // dup v3.2d, v21.d[0]
-	WORD $0x4e231c65 // and v5.16b, v3.16b, v3.16b
-	WORD $0x4e1806a7 // dup v7.2d, v21.d[1]
-	WORD $0x4e271cf5 // and v21.16b, v7.16b, v7.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806d5 // dup v21.2d, v22.d[0]
-	FMOVQ F21, 96(RSP)
-	WORD $0x4e351eb5 // and v21.16b, v21.16b, v21.16b
-	WORD $0x4e1806d6 // dup v22.2d, v22.d[1]
-	FMOVQ F22, 112(RSP)
-	WORD $0x4e361ed6 // and v22.16b, v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e0806f5 // dup v21.2d, v23.d[0]
-	WORD $0x4e351eb6 // and v22.16b, v21.16b, v21.16b
-	WORD $0x4e1806f7 // dup v23.2d, v23.d[1]
-	FMOVQ F23, 128(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e080717 // dup v23.2d, v24.d[0]
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e371ef7 // and v23.16b, v23.16b, v23.16b
-	WORD $0x4e180718 // dup v24.2d, v24.d[1]
-	FMOVQ F24, 160(RSP)
-	WORD $0x4e381f18 // and v24.16b, v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1ac21 // uminp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R22
-	CMN $1, R22
-	BNE l216
-	ADD R15<<4, R4, R22
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $64, R22, R23
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4c000af1 // st4 {v17.4s-v20.4s}, [x23]
-	ADD $128, R22, R23
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4eb91f33 // mov v19.16b, v25.16b
-	WORD $0x4ebb1f74 // mov v20.16b, v27.16b
-	WORD $0x4c000af1 // st4 {v17.4s-v20.4s}, [x23]
-	ADD $192, R22, R22
-	WORD $0x4eac1d87 // mov v7.16b, v12.16b
-	WORD $0x4eba1f48 // mov v8.16b, v26.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
-	WORD $0x4c000ac6 // st4 {v6.4s-v9.4s}, [x22]
-	B l219
-l216:
-	WORD $0x4c00087c // st4 {v28.4s-v31.4s}, [x3]
-	ADD $64, R3, R22
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $128, R3, R22
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4eb91f3e // mov v30.16b, v25.16b
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
-	WORD $0x4c000adc // st4 {v28.4s-v31.4s}, [x22]
-	ADD $192, R3, R22
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4eb01e1b // mov v27.16b, v16.16b
-	WORD $0x4c000ad8 // st4 {v24.4s-v27.4s}, [x22]
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1de0 // and v0.16b, v15.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1e20 // and v0.16b, v17.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1da0 // and v0.16b, v13.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1e40 // and v0.16b, v18.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<16, R22, R22
-	ORR R23<<18, R22, R22
-	WORD $0x4e3b1e60 // and v0.16b, v19.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<20, R22, R22
-	ORR R23<<22, R22, R22
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<24, R22, R22
-	ORR R23<<26, R22, R22
-	WORD $0x4e3b1e80 // and v0.16b, v20.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<28, R22, R22
-	ORR R23<<30, R22, R22
-	WORD $0x4e3b1c60 // and v0.16b, v3.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<32, R22, R22
-	ORR R23<<34, R22, R22
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<36, R22, R22
-	ORR R23<<38, R22, R22
-	FMOVQ 96(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<40, R22, R22
-	ORR R23<<42, R22, R22
-	FMOVQ 112(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<44, R22, R22
-	ORR R23<<46, R22, R22
-	WORD $0x4e3b1ea0 // and v0.16b, v21.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<48, R22, R22
-	ORR R23<<50, R22, R22
-	FMOVQ 128(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<52, R22, R22
-	ORR R23<<54, R22, R22
-	FMOVQ 144(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<56, R22, R22
-	ORR R23<<58, R22, R22
-	FMOVQ 160(RSP), F0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R23
-	ORR R23<<60, R22, R22
-	ORR R23<<62, R22, R22
-	ADD R15<<4, R4, R23
-	B l218
-l217:
-	RBIT R22, R24
-	CLZ R24, R24
-	FMOVS (R3)(R24<<2), F0
-	FMOVS F0, (R23)(R24<<2)
-	SUB $1, R22, R24
-	AND R24, R22, R22
-l218:
-	CBNZ R22, l217
-l219:
-	// kernels.go:30
-	ADD $16, R15, R15
-	CMP R11, R15
-	BLT l197
-	B l221
-l220:
-	MOVD $0, R15
-l221:
-	MOVD 200(RSP), R20
-	CBNZ R20, l301
-	MOVD $4, R21
-l222:
-	SUB R15, R1, R22
-	CMP R22, R21
-	BHI l248
-	SUB R21, R1, R21
-	ADD $1, R21, R21
-	CMP R21, R15
-	BGE l325
-	MOVD R0, 216(RSP)
-	MOVD R12, 264(RSP)
-	MOVD $cbaed64233981<>+0(SB), R0
-	MOVD 208(RSP), R3
-	MOVD $5296(RSP), R5
-	MOVD $5232(RSP), R11
-	MOVD $5248(RSP), R12
-	MOVD $5264(RSP), R13
-	MOVD $5280(RSP), R14
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	FMOVQ 80(RSP), F16
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-l223:
-	CMP R3, R15
-	CSEL LT, R15, R3, R20
-	ADD R20, R2, R22
-	WORD $0x4e080ec2 // dup v2.2d, x22
-	WORD $0x4ee18444 // add v4.2d, v2.2d, v1.2d
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ee43605 // cmgt v5.2d, v16.2d, v4.2d
-	WORD $0x4ee23606 // cmgt v6.2d, v16.2d, v2.2d
-	// kernels.go:31
-	ADD $3, R22, R23
-	// kernels.go:30
-	ADD R20, R19, R24
-	// kernels.go:31
-	CMP R8, R22
-	BHS l302
-	CMP R8, R23
-	BHS l302
-l224:
-	WORD $0x4e261ca2 // and v2.16b, v5.16b, v6.16b
-	ADD R20<<4, R7, R22
-	WORD $0x6ea2ac44 // uminp v4.4s, v2.4s, v2.4s
-	FMOVD F4, R23
-	CMN $1, R23
-	BNE l225
-	ADD R20<<4, R9, R23
-	FMOVS (R23), F28
-	FMOVS 16(R23), F4
-	WORD $0x6e0c049c // mov v28.s[1], v4.s[0]
-	FMOVS 32(R23), F4
-	WORD $0x6e14049c // mov v28.s[2], v4.s[0]
-	FMOVS 48(R23), F4
-	WORD $0x6e1c049c // mov v28.s[3], v4.s[0]
-	B l228
-l225:
-	FMOVQ F0, 5232(RSP)
-	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	WORD $0x4e3b1cc4 // and v4.16b, v6.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<2, R23, R23
-	ADD R22, R6, R25
-	B l227
-l226:
-	RBIT R23, R26
-	CLZ R26, R26
-	MOVW (R0)(R26<<2), R10
-	ADD R10<<4, R25, R10
-	FMOVS (R10), F4
-	FMOVS F4, (R11)(R26<<2)
-	SUB $1, R23, R26
-	AND R26, R23, R23
-l227:
-	CBNZ R23, l226
-	FMOVQ 5232(RSP), F28
-l228:
-	WORD $0x6ea2ac44 // uminp v4.4s, v2.4s, v2.4s
-	FMOVD F4, R23
-	CMN $1, R23
-	BNE l229
-	ADD R20<<4, R9, R23
-	FMOVS 4(R23), F29
-	FMOVS 20(R23), F4
-	WORD $0x6e0c049d // mov v29.s[1], v4.s[0]
-	FMOVS 36(R23), F4
-	WORD $0x6e14049d // mov v29.s[2], v4.s[0]
-	FMOVS 52(R23), F4
-	WORD $0x6e1c049d // mov v29.s[3], v4.s[0]
-	B l232
-l229:
-	FMOVQ F0, 5248(RSP)
-	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	WORD $0x4e3b1cc4 // and v4.16b, v6.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<2, R23, R23
-	ADD R22, R6, R25
-	B l231
-l230:
-	RBIT R23, R26
-	CLZ R26, R26
-	MOVW (R0)(R26<<2), R10
-	ADD R10<<4, R25, R10
-	FMOVS 4(R10), F4
-	FMOVS F4, (R12)(R26<<2)
-	SUB $1, R23, R26
-	AND R26, R23, R23
-l231:
-	CBNZ R23, l230
-	FMOVQ 5248(RSP), F29
-l232:
-	WORD $0x6ea2ac44 // uminp v4.4s, v2.4s, v2.4s
-	FMOVD F4, R23
-	CMN $1, R23
-	BNE l233
-	ADD R20<<4, R9, R23
-	FMOVS 8(R23), F30
-	FMOVS 24(R23), F4
-	WORD $0x6e0c049e // mov v30.s[1], v4.s[0]
-	FMOVS 40(R23), F4
-	WORD $0x6e14049e // mov v30.s[2], v4.s[0]
-	FMOVS 56(R23), F4
-	WORD $0x6e1c049e // mov v30.s[3], v4.s[0]
-	B l236
-l233:
-	FMOVQ F0, 5264(RSP)
-	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R23
-	WORD $0x4e3b1cc4 // and v4.16b, v6.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R25
-	ORR R25<<2, R23, R23
-	ADD R22, R6, R25
-	B l235
-l234:
-	RBIT R23, R26
-	CLZ R26, R26
-	MOVW (R0)(R26<<2), R10
-	ADD R10<<4, R25, R10
-	FMOVS 8(R10), F4
-	FMOVS F4, (R13)(R26<<2)
-	SUB $1, R23, R26
-	AND R26, R23, R23
-l235:
-	CBNZ R23, l234
-	FMOVQ 5264(RSP), F30
-l236:
-	WORD $0x6ea2ac42 // uminp v2.4s, v2.4s, v2.4s
-	FMOVD F2, R23
-	CMN $1, R23
-	BNE l237
-	ADD R20<<4, R9, R22
-	FMOVS 12(R22), F31
-	FMOVS 28(R22), F2
-	WORD $0x6e0c045f // mov v31.s[1], v2.s[0]
-	FMOVS 44(R22), F2
-	WORD $0x6e14045f // mov v31.s[2], v2.s[0]
-	FMOVS 60(R22), F2
-	WORD $0x6e1c045f // mov v31.s[3], v2.s[0]
-	B l240
-l237:
-	FMOVQ F0, 5280(RSP)
-	WORD $0x4e3b1ca2 // and v2.16b, v5.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R23
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R25
-	ORR R25<<2, R23, R23
-	ADD R22, R6, R22
-	B l239
-l238:
-	RBIT R23, R25
-	CLZ R25, R25
-	MOVW (R0)(R25<<2), R26
-	ADD R26<<4, R22, R26
-	FMOVS 12(R26), F2
-	FMOVS F2, (R14)(R25<<2)
-	SUB $1, R23, R25
-	AND R25, R23, R23
-l239:
-	CBNZ R23, l238
-	FMOVQ 5280(RSP), F31
-l240:
-	ADD $3, R20, R22
-	CMP $128, R20
-	BHS l303
-	CMP $128, R22
-	BHS l303
-l241:
-	WORD $0x4e0804a2 // dup v2.2d, v5.d[0]
-	WORD $0x4e1804a4 // dup v4.2d, v5.d[1]
-	WORD $0x4e0804c5 // dup v5.2d, v6.d[0]
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e221c47 // and v7.16b, v2.16b, v2.16b
-	WORD $0x4e241c88 // and v8.16b, v4.16b, v4.16b
-	WORD $0x4e251ca9 // and v9.16b, v5.16b, v5.16b
-	WORD $0x4e261cca // and v10.16b, v6.16b, v6.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e2a1d28 // and v8.16b, v9.16b, v10.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7ace7 // uminp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R22
-	CMN $1, R22
-	BNE l242
-	ADD R20<<4, R4, R20
-	WORD $0x4c000a9c // st4 {v28.4s-v31.4s}, [x20]
-	B l245
-l242:
-	WORD $0x4c0008bc // st4 {v28.4s-v31.4s}, [x5]
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R22
-	ORR R22<<2, R22, R22
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R23
-	ORR R23<<4, R22, R22
-	ORR R23<<6, R22, R22
-	WORD $0x4e3b1ca2 // and v2.16b, v5.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R23
-	ORR R23<<8, R22, R22
-	ORR R23<<10, R22, R22
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R23
-	ORR R23<<12, R22, R22
-	ORR R23<<14, R22, R22
-	ADD R20<<4, R4, R20
-	B l244
-l243:
-	RBIT R22, R23
-	CLZ R23, R23
-	FMOVS (R5)(R23<<2), F2
-	FMOVS F2, (R20)(R23<<2)
-	SUB $1, R22, R23
-	AND R23, R22, R22
-l244:
-	CBNZ R22, l243
-l245:
-	// kernels.go:30
-	ADD $4, R15, R15
-	CMP R21, R15
-	BLT l223
-l246:
-	CMP R1, R15
-	CSEL LT, R15, R1, R15
-	MOVD 216(RSP), R0
-	MOVD 192(RSP), R11
-	MOVD 264(RSP), R12
-	B l248
-l247:
-	MOVD $0, R15
-l248:
-	CMP R1, R15
-	BGE l251
-l249:
-	ADD R15, R2, R3
-	CMP R8, R3
-	BGE l250
-	ADD R15, R19, R5
-	// kernels.go:31
-	CMP R3, R8
-	BLS l304
-	ADD R15<<4, R9, R3
-	FMOVS (R3), F0
-	FMOVS 4(R3), F1
-	FMOVS 8(R3), F2
-	FMOVS 12(R3), F3
-	CMP $128, R15
-	BHS l305
-	ADD R15<<4, R4, R3
-	FMOVS F0, (R3)
-	FMOVS F1, 4(R3)
-	FMOVS F2, 8(R3)
-	FMOVS F3, 12(R3)
-l250:
-	// kernels.go:30
-	ADD $1, R15, R15
-	CMP R1, R15
-	BLT l249
-l251:
-	SUBS $1339, R0
-	BLT yield4
-resume4:
-	ADD $1, R12, R12
-	MOVD 32(RSP), R3
-	CMP R3, R12
-	BLT l195
-l252:
-	MOVD 248(RSP), R10
-	ADD $1, R10, R10
-	MOVD 40(RSP), R5
-	CMP R5, R10
-	BLT l193
-l253:
-	// kernels.go:34
-	SUB R2, R8, R7
-	CMP R7, R1
-	CSEL LT, R1, R7, R7
-	// kernels.go:35: other := tile[j]
-	SUB $1, R7, R9
-	CMP $0, R7
-	BLE l254
-	CMP $128, R9
-	BHS l306
-l254:
-	// kernels.go:34
-	CMP $0, R5
-	BLE l329
-	MOVD 232(RSP), R10
-	MOVD 56(RSP), R12
-	MOVD 176(RSP), R13
-	MOVD 240(RSP), R14
-	MOVD 224(RSP), R15
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	MOVD $0, R9
-l255:
-	MUL R3, R9, R19
-	CMP $0, R3
-	BLE l271
-	MOVD $0, R20
-l256:
-	ADD R20, R19, R21
-	MUL R1, R21, R21
-	CBZ R13, l265
-	CBZ R15, l260
-	ADD R21<<2, R12, R22
-	CMP $0, R10
-	BLE l328
-	MOVD $0, R23
-l257:
-	ADD R23<<2, R22, R24
-	FLDPQ 64(R24), (F2, F3)
-	FMOVQ 4224(R24), F4
-	FMOVQ 4240(R24), F5
-	FMOVQ 8384(R24), F6
-	FMOVQ 8400(R24), F7
-	FMOVQ 12544(R24), F8
-	FMOVQ 12560(R24), F9
-	FMOVQ 16704(R24), F10
-	FMOVQ 16720(R24), F11
-	FMOVQ 20864(R24), F12
-	FMOVQ 20880(R24), F13
-	CMP $0, R7
-	BLE l259
-	MOVD $0, R25
+	BLE l22
+	MOVD $0, R14
 	PCALIGN $16
-l258:
+l21:
 	// kernels.go:35: other := tile[j]
-	ADD R25<<4, R4, R26
+	ADD R14<<4, R4, R15
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
-	WORD $0x4d40cb4e // ld1r {v14.4s}, [x26]
+	WORD $0x4d40c9ee // ld1r {v14.4s}, [x15]
 	WORD $0x4ea8d5cf // fsub v15.4s, v14.4s, v8.4s
 	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
 	// kernels.go:35
-	FMOVS 4(R26), F16
+	FMOVS 4(R15), F16
 	// kernels.go:36
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	// kernels.go:35
-	FMOVS 8(R26), F18
+	FMOVS 8(R15), F18
 	// kernels.go:36
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4eacd653 // fsub v19.4s, v18.4s, v12.4s
@@ -6731,15 +270,574 @@ l258:
 	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
 	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
 	WORD $0x6ea1fa96 // fsqrt v22.4s, v20.4s
 	WORD $0x6ea1fab7 // fsqrt v23.4s, v21.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
 	// kernels.go:35
-	FMOVS 12(R26), F22
+	FMOVS 12(R15), F22
+	// kernels.go:38
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
+	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
+	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e34de2e // fmul v14.4s, v17.4s, v20.4s
+	WORD $0x6e35de0f // fmul v15.4s, v16.4s, v21.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x6e34de6e // fmul v14.4s, v19.4s, v20.4s
+	WORD $0x6e35de4f // fmul v15.4s, v18.4s, v21.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	SUBS $53, R7
+	BLT yield1
+resume1:
+	// kernels.go:34: for j := range min(size, len(now)-first) {
+	ADD $1, R14, R14
+	CMP R11, R14
+	BLT l21
+l22:
+	FSTPQ (F2, F3), 64(R13)
+	FMOVQ F4, 4224(R13)
+	FMOVQ F5, 4240(R13)
+	FMOVQ F6, 8384(R13)
+	FMOVQ F7, 8400(R13)
+	ADD $8, R12, R12
+	CMP $121, R12
+	BLT l20
+	// kernels.go:29: for first := 0; first < len(now); first += size {
+	SUBS $899, R7
+	BLT yield2
+resume2:
+	ADD $128, R8, R8
+l23:
+	CMP R8, R2
+	BGT l3
+	MOVD p6+48(FP), R4
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
+	CMP R1, R4
+	BLS l99
+	MOVD p2+16(FP), R7
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	CMP R1, R7
+	BLS l100
+	MOVD $12, R1
+	MOVD p5+40(FP), R8
+	// kernels.go:42
+	MADD R1, R8, R5, R11
+	FMOVS p7+56(FP), F2
+	// kernels.go:48
+	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	MOVD p1+8(FP), R12
+	// kernels.go:44
+	ADD R5<<4, R12, R5
+	MOVD $0, R13
+	PCALIGN $16
+l24:
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
+	ADD R13<<1, R13, R14
+	ADD R14<<2, R11, R14
+	WORD $0x4c4049c4 // ld3 {v4.4s-v6.4s}, [x14]
+	ADD $48, R14, R15
+	WORD $0x4c4049e7 // ld3 {v7.4s-v9.4s}, [x15]
+	ADD R13<<2, R6, R15
+	FLDPQ 64(R15), (F10, F11)
+	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x4e2ad49d // fadd v29.4s, v4.4s, v10.4s
+	WORD $0x4e2bd4fa // fadd v26.4s, v7.4s, v11.4s
+	// kernels.go:42
+	FMOVQ 4224(R15), F4
+	// kernels.go:48
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	// kernels.go:42
+	FMOVQ 4240(R15), F7
+	// kernels.go:48
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4e24d4be // fadd v30.4s, v5.4s, v4.4s
+	WORD $0x4e27d51b // fadd v27.4s, v8.4s, v7.4s
+	// kernels.go:42
+	FMOVQ 8384(R15), F4
+	// kernels.go:48
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	// kernels.go:42
+	FMOVQ 8400(R15), F5
+	// kernels.go:48
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e24d4df // fadd v31.4s, v6.4s, v4.4s
+	WORD $0x4e25d53c // fadd v28.4s, v9.4s, v5.4s
+	WORD $0x6e23dfa4 // fmul v4.4s, v29.4s, v3.4s
+	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
+	// kernels.go:42
+	FMOVQ 12544(R15), F6
+	// kernels.go:48
+	WORD $0x4e24d4d6 // fadd v22.4s, v6.4s, v4.4s
+	// kernels.go:42
+	FMOVQ 12560(R15), F4
+	// kernels.go:48
+	WORD $0x4e25d492 // fadd v18.4s, v4.4s, v5.4s
+	WORD $0x6e23dfc4 // fmul v4.4s, v30.4s, v3.4s
+	WORD $0x6e23df65 // fmul v5.4s, v27.4s, v3.4s
+	// kernels.go:42
+	FMOVQ 16704(R15), F6
+	// kernels.go:48
+	WORD $0x4e24d4d7 // fadd v23.4s, v6.4s, v4.4s
+	// kernels.go:42
+	FMOVQ 16720(R15), F4
+	// kernels.go:48
+	WORD $0x4e25d493 // fadd v19.4s, v4.4s, v5.4s
+	WORD $0x6e23dfe4 // fmul v4.4s, v31.4s, v3.4s
+	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
+	// kernels.go:42
+	FMOVQ 20864(R15), F6
+	// kernels.go:48
+	WORD $0x4e24d4d8 // fadd v24.4s, v6.4s, v4.4s
+	// kernels.go:42
+	FMOVQ 20880(R15), F4
+	// kernels.go:48
+	WORD $0x4e25d494 // fadd v20.4s, v4.4s, v5.4s
+	// kernels.go:42
+	FMOVQ 25024(R15), F25
+	FMOVQ 25040(R15), F21
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	WORD $0x4c0049dd // st3 {v29.4s-v31.4s}, [x14]
+	ADD $48, R14, R14
+	WORD $0x4c0049da // st3 {v26.4s-v28.4s}, [x14]
+	ADD R13<<4, R5, R14
+	WORD $0x4c0009d6 // st4 {v22.4s-v25.4s}, [x14]
+	ADD $64, R14, R14
+	WORD $0x4c0009d2 // st4 {v18.4s-v21.4s}, [x14]
+	// kernels.go:42
+	ADD $8, R13, R13
+	CMP $121, R13
+	BLT l24
+	B l93
+l25:
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R7
+	PCALIGN $16
+l26:
+	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
+	ADD R7, R4, R8
+	FSTPQ (F0, F0), (R8)
+	FSTPQ (F0, F0), 32(R8)
+	ADD $64, R7, R7
+	CMP $1985, R7
+	BLT l26
+	// kernels.go:27: own := now[i]
+	SUB $1, R1, R7
+	ADD R7, R5, R7
+	MOVD p4+32(FP), R8
+	CMP R7, R8
+	BLS l101
+	CMP $4, R1
+	CSET HS, R9
+	CMP $8, R1
+	CSET HS, R10
+	SUB $7, R1, R11
+	MOVD R11, 72(RSP)
+	MOVD p3+24(FP), R12
+	ADD R5<<4, R12, R13
+	AND $3, R1, R14
+	CMP $0, R14
+	CSET NE, R14
+	ANDW R9, R14, R14
+	SUB $4, R1, R15
+	CMP $0, R3
+	BLE l115
+	MOVD $0, R12
+	MOVD $200000, R0
+l27:
+	MUL R2, R12, R19
+	CMP $0, R2
+	BLE l39
+	MOVD $0, R20
+l28:
+	ADD R20, R19, R21
+	MUL R1, R21, R21
+	CBZ R9, l35
+	CBZ R10, l30
+	ADD R21<<2, R6, R22
+	CMP $0, R11
+	BLE l114
+	MOVD $0, R23
+	PCALIGN $16
+l29:
+	ADD R23<<4, R13, R24
+	WORD $0x4c400b01 // ld4 {v1.4s-v4.4s}, [x24]
+	ADD $64, R24, R24
+	WORD $0x4c400b05 // ld4 {v5.4s-v8.4s}, [x24]
+	ADD R23<<2, R22, R24
+	FSTPQ (F0, F0), 64(R24)
+	FMOVQ F0, 4224(R24)
+	FMOVQ F0, 4240(R24)
+	FMOVQ F0, 8384(R24)
+	FMOVQ F0, 8400(R24)
+	FMOVQ F1, 12544(R24)
+	FMOVQ F5, 12560(R24)
+	FMOVQ F2, 16704(R24)
+	FMOVQ F6, 16720(R24)
+	FMOVQ F3, 20864(R24)
+	FMOVQ F7, 20880(R24)
+	FMOVQ F4, 25024(R24)
+	FMOVQ F8, 25040(R24)
+	ADD $8, R23, R23
+	CMP R11, R23
+	BLT l29
+	B l31
+l30:
+	MOVD $0, R23
+l31:
+	CBNZ R14, l102
+	MOVD $4, R22
+l32:
+	SUB R23, R1, R24
+	CMP R24, R22
+	BHI l36
+	SUB R22, R1, R22
+	ADD $1, R22, R22
+	ADD R21<<2, R6, R24
+	CMP R22, R23
+	BGE l34
+l33:
+	CMP R15, R23
+	CSEL LT, R23, R15, R25
+	ADD R25<<4, R13, R26
+	WORD $0x4c400b41 // ld4 {v1.4s-v4.4s}, [x26]
+	ADD R25<<2, R24, R25
+	FMOVQ F0, 64(R25)
+	FMOVQ F0, 4224(R25)
+	FMOVQ F0, 8384(R25)
+	FMOVQ F1, 12544(R25)
+	FMOVQ F2, 16704(R25)
+	FMOVQ F3, 20864(R25)
+	FMOVQ F4, 25024(R25)
+	ADD $4, R23, R23
+	CMP R22, R23
+	BLT l33
+l34:
+	CMP R1, R23
+	CSEL LT, R23, R1, R23
+	B l36
+l35:
+	MOVD $0, R23
+l36:
+	ADD R21<<2, R6, R21
+	CMP R1, R23
+	BGE l38
+l37:
+	ADD R23<<4, R13, R22
+	FMOVS (R22), F1
+	FMOVS 4(R22), F2
+	FMOVS 8(R22), F3
+	FMOVS 12(R22), F4
+	ADD R23<<2, R21, R22
+	FMOVS F0, 64(R22)
+	FMOVS F0, 4224(R22)
+	FMOVS F0, 8384(R22)
+	FMOVS F1, 12544(R22)
+	FMOVS F2, 16704(R22)
+	FMOVS F3, 20864(R22)
+	FMOVS F4, 25024(R22)
+	ADD $1, R23, R23
+	CMP R1, R23
+	BLT l37
+l38:
+	SUBS $701, R0
+	BLT yield3
+resume3:
+	ADD $1, R20, R20
+	CMP R2, R20
+	BLT l28
+l39:
+	ADD $1, R12, R12
+	CMP R3, R12
+	BLT l27
+l40:
+	// kernels.go:34: for j := range min(size, len(now)-first) {
+	SUB $3, R1, R12
+	MOVD R3, 32(RSP)
+	MOVD R5, 40(RSP)
+	MOVD R7, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R12, 80(RSP)
+	FMOVD c02732ced7cd1<>+0(SB), F0
+	MOVD $c58d74b48fd0d<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R3
+	B l81
+l41:
+	MOVD $9223372036854775807, R9
+	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
+	SUB R3, R9, R5
+	CMP R9, R3
+	CSEL LT, R5, ZR, R5
+	CMP R5, R1
+	CSEL LO, R1, R5, R5
+	SUB R3, R8, R7
+	CMP R8, R3
+	CSEL LT, R7, ZR, R10
+	CMP R10, R5
+	CSEL LO, R5, R10, R10
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
+	CMP $0, R10
+	BLE l42
+	CMP R8, R3
+	BHS l103
+l42:
+	SUB $1, R10, R12
+	ADD R12, R3, R13
+	CMP $0, R10
+	BLE l43
+	CMP R8, R13
+	BHS l104
+l43:
+	CMP $0, R10
+	BLE l44
+	CMP $128, R12
+	BHS l105
+l44:
+	// kernels.go:30
+	CMP $4, R10
+	CSET HS, R12
+	CMP $8, R10
+	CSET HS, R13
+	SUB $7, R10, R14
+	MOVD p3+24(FP), R15
+	// kernels.go:31
+	ADD R3<<4, R15, R19
+	// kernels.go:30
+	AND $3, R10, R20
+	CMP $0, R20
+	CSET NE, R20
+	ANDW R12, R20, R20
+	SUB $4, R10, R21
+	MOVD 32(RSP), R22
+	CMP $0, R22
+	BLE l61
+	MOVD $0, R9
+l45:
+	MUL R2, R9, R15
+	CMP $0, R2
+	BLE l60
+	MOVD $0, R23
+l46:
+	CBZ R12, l53
+	CBZ R13, l48
+	CMP $0, R14
+	BLE l116
+	MOVD $0, R24
+	PCALIGN $16
+l47:
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
+	ADD R24<<4, R19, R25
+	FLDPQ (R25), (F2, F3)
+	FLDPQ 32(R25), (F4, F5)
+	FLDPQ 64(R25), (F6, F7)
+	FLDPQ 96(R25), (F8, F9)
+	ADD R24<<4, R4, R25
+	FSTPQ (F2, F3), (R25)
+	FSTPQ (F4, F5), 32(R25)
+	FSTPQ (F6, F7), 64(R25)
+	FSTPQ (F8, F9), 96(R25)
+	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
+	ADD $8, R24, R24
+	CMP R14, R24
+	BLT l47
+	B l49
+l48:
+	MOVD $0, R24
+l49:
+	CBNZ R20, l106
+	MOVD $4, R25
+l50:
+	SUB R24, R10, R26
+	CMP R26, R25
+	BHI l54
+	SUB R25, R10, R25
+	ADD $1, R25, R25
+	CMP R25, R24
+	BGE l52
+l51:
+	CMP R21, R24
+	CSEL LT, R24, R21, R26
+	// kernels.go:31
+	ADD R26<<4, R19, R11
+	FLDPQ (R11), (F2, F3)
+	FLDPQ 32(R11), (F4, F5)
+	ADD R26<<4, R4, R26
+	FSTPQ (F2, F3), (R26)
+	FSTPQ (F4, F5), 32(R26)
+	// kernels.go:30
+	ADD $4, R24, R24
+	CMP R25, R24
+	BLT l51
+l52:
+	CMP R10, R24
+	CSEL LT, R24, R10, R24
+	B l54
+l53:
+	MOVD $0, R24
+l54:
+	CMP R10, R24
+	BGE l56
+l55:
+	// kernels.go:31
+	ADD R24<<4, R19, R25
+	FMOVS (R25), F2
+	FMOVS 4(R25), F3
+	FMOVS 8(R25), F4
+	FMOVS 12(R25), F5
+	ADD R24<<4, R4, R25
+	FMOVS F2, (R25)
+	FMOVS F3, 4(R25)
+	FMOVS F4, 8(R25)
+	FMOVS F5, 12(R25)
+	// kernels.go:30
+	ADD $1, R24, R24
+	CMP R10, R24
+	BLT l55
+l56:
+	ADD R23, R15, R24
+	MUL R1, R24, R24
+	CMP R1, R5
+	BGE l59
+	MOVD R5, R25
+	PCALIGN $16
+l57:
+	ADD R25, R3, R26
+	CMP R8, R26
+	BGE l58
+	ADD R25, R24, R11
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
+	CMP R26, R8
+	BLS l107
+	ADD R25<<4, R19, R26
+	FMOVS (R26), F2
+	FMOVS 4(R26), F3
+	FMOVS 8(R26), F4
+	FMOVS 12(R26), F5
+	CMP $128, R25
+	BHS l108
+	ADD R25<<4, R4, R26
+	FMOVS F2, (R26)
+	FMOVS F3, 4(R26)
+	FMOVS F4, 8(R26)
+	FMOVS F5, 12(R26)
+l58:
+	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
+	ADD $1, R25, R25
+	CMP R1, R25
+	BLT l57
+l59:
+	SUBS $1964, R0
+	BLT yield4
+resume4:
+	ADD $1, R23, R23
+	CMP R2, R23
+	BLT l46
+l60:
+	ADD $1, R9, R9
+	CMP R22, R9
+	BLT l45
+l61:
+	// kernels.go:34: for j := range min(size, len(now)-first) {
+	CMP R7, R1
+	CSEL LT, R1, R7, R5
+	// kernels.go:35: other := tile[j]
+	SUB $1, R5, R7
+	CMP $0, R5
+	BLE l62
+	CMP $128, R7
+	BHS l109
+l62:
+	// kernels.go:34
+	CMP $0, R22
+	BLE l118
+	MOVD 56(RSP), R9
+	MOVD 80(RSP), R10
+	MOVD 72(RSP), R11
+	MOVD 64(RSP), R12
+	MOVD $0, R7
+l63:
+	MUL R2, R7, R13
+	CMP $0, R2
+	BLE l79
+	MOVD $0, R14
+l64:
+	ADD R14, R13, R15
+	MUL R1, R15, R15
+	CBZ R9, l73
+	CBZ R12, l68
+	ADD R15<<2, R6, R19
+	CMP $0, R11
+	BLE l117
+	MOVD $0, R20
+l65:
+	ADD R20<<2, R19, R21
+	FLDPQ 64(R21), (F2, F3)
+	FMOVQ 4224(R21), F4
+	FMOVQ 4240(R21), F5
+	FMOVQ 8384(R21), F6
+	FMOVQ 8400(R21), F7
+	FMOVQ 12544(R21), F8
+	FMOVQ 12560(R21), F9
+	FMOVQ 16704(R21), F10
+	FMOVQ 16720(R21), F11
+	FMOVQ 20864(R21), F12
+	FMOVQ 20880(R21), F13
+	CMP $0, R5
+	BLE l67
+	MOVD $0, R23
+	PCALIGN $16
+l66:
+	// kernels.go:35: other := tile[j]
+	ADD R23<<4, R4, R24
+	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
+	WORD $0x4d40cb0e // ld1r {v14.4s}, [x24]
+	WORD $0x4ea8d5cf // fsub v15.4s, v14.4s, v8.4s
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	// kernels.go:35
+	FMOVS 4(R24), F16
+	// kernels.go:36
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	// kernels.go:35
+	FMOVS 8(R24), F18
+	// kernels.go:36
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4eacd653 // fsub v19.4s, v18.4s, v12.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
+	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
+	WORD $0x6e2eddd5 // fmul v21.4s, v14.4s, v14.4s
+	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
+	WORD $0x6ea1fa96 // fsqrt v22.4s, v20.4s
+	WORD $0x6ea1fab7 // fsqrt v23.4s, v21.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	// kernels.go:35
+	FMOVS 12(R24), F22
 	// kernels.go:38
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
@@ -6761,53 +859,53 @@ l258:
 	BLT yield5
 resume5:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
-	ADD $1, R25, R25
-	CMP R7, R25
-	BLT l258
-l259:
-	FSTPQ (F2, F3), 64(R24)
-	FMOVQ F4, 4224(R24)
-	FMOVQ F5, 4240(R24)
-	FMOVQ F6, 8384(R24)
-	FMOVQ F7, 8400(R24)
-	ADD $8, R23, R23
-	CMP R10, R23
-	BLT l257
-	B l261
-l260:
+	ADD $1, R23, R23
+	CMP R5, R23
+	BLT l66
+l67:
+	FSTPQ (F2, F3), 64(R21)
+	FMOVQ F4, 4224(R21)
+	FMOVQ F5, 4240(R21)
+	FMOVQ F6, 8384(R21)
+	FMOVQ F7, 8400(R21)
+	ADD $8, R20, R20
+	CMP R11, R20
+	BLT l65
+	B l69
+l68:
+	MOVD $0, R20
+l69:
+	SUB R20, R1, R19
+	CMP $4, R19
+	BLO l74
+	ADD R15<<2, R6, R19
+	CMP R10, R20
+	BGE l74
+l70:
+	ADD R20<<2, R19, R21
+	FMOVQ 64(R21), F2
+	FMOVQ 4224(R21), F3
+	FMOVQ 8384(R21), F4
+	FMOVQ 12544(R21), F5
+	FMOVQ 16704(R21), F6
+	FMOVQ 20864(R21), F7
+	CMP $0, R5
+	BLE l72
 	MOVD $0, R23
-l261:
-	SUB R23, R1, R22
-	CMP $4, R22
-	BLO l266
-	ADD R21<<2, R12, R22
-	CMP R14, R23
-	BGE l266
-l262:
-	ADD R23<<2, R22, R24
-	FMOVQ 64(R24), F2
-	FMOVQ 4224(R24), F3
-	FMOVQ 8384(R24), F4
-	FMOVQ 12544(R24), F5
-	FMOVQ 16704(R24), F6
-	FMOVQ 20864(R24), F7
-	CMP $0, R7
-	BLE l264
-	MOVD $0, R25
 	PCALIGN $16
-l263:
+l71:
 	// kernels.go:35: other := tile[j]
-	ADD R25<<4, R4, R26
+	ADD R23<<4, R4, R24
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
-	WORD $0x4d40cb48 // ld1r {v8.4s}, [x26]
+	WORD $0x4d40cb08 // ld1r {v8.4s}, [x24]
 	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
 	// kernels.go:35
-	FMOVS 4(R26), F9
+	FMOVS 4(R24), F9
 	// kernels.go:36
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
 	// kernels.go:35
-	FMOVS 8(R26), F10
+	FMOVS 8(R24), F10
 	// kernels.go:36
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
@@ -6817,12 +915,12 @@ l263:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
 	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
 	WORD $0x6ea1f96c // fsqrt v12.4s, v11.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	// kernels.go:35
-	FMOVS 12(R26), F12
+	FMOVS 12(R24), F12
 	// kernels.go:38
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
@@ -6837,67 +935,67 @@ l263:
 	BLT yield6
 resume6:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
-	ADD $1, R25, R25
-	CMP R7, R25
-	BLT l263
-l264:
-	FMOVQ F2, 64(R24)
-	FMOVQ F3, 4224(R24)
-	FMOVQ F4, 8384(R24)
-	ADD $4, R23, R23
-	CMP R14, R23
-	BLT l262
-	B l266
-l265:
-	MOVD $0, R23
-l266:
-	ADD R21<<2, R12, R21
-	CMP R1, R23
-	BGE l270
-l267:
-	ADD R23<<2, R21, R22
-	FMOVS 64(R22), F2
-	FMOVS 4224(R22), F3
-	FMOVS 8384(R22), F4
-	FMOVS 12544(R22), F5
-	FMOVS 16704(R22), F6
-	FMOVS 20864(R22), F7
-	CMP $0, R7
-	BLE l269
-	MOVD $0, R24
+	ADD $1, R23, R23
+	CMP R5, R23
+	BLT l71
+l72:
+	FMOVQ F2, 64(R21)
+	FMOVQ F3, 4224(R21)
+	FMOVQ F4, 8384(R21)
+	ADD $4, R20, R20
+	CMP R10, R20
+	BLT l70
+	B l74
+l73:
+	MOVD $0, R20
+l74:
+	ADD R15<<2, R6, R15
+	CMP R1, R20
+	BGE l78
+l75:
+	ADD R20<<2, R15, R19
+	FMOVS 64(R19), F2
+	FMOVS 4224(R19), F3
+	FMOVS 8384(R19), F4
+	FMOVS 12544(R19), F5
+	FMOVS 16704(R19), F6
+	FMOVS 20864(R19), F7
+	CMP $0, R5
+	BLE l77
+	MOVD $0, R21
 	PCALIGN $16
-l268:
+l76:
 	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	SUBS $27, R0
 	BLT yield7
 resume7:
 	// kernels.go:35: other := tile[j]
-	ADD R24<<4, R4, R25
-	FMOVS (R25), F8
+	ADD R21<<4, R4, R23
+	FMOVS (R23), F8
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	FSUBS F5, F8, F8
 	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
 	FMULS F8, F8, F9
 	// kernels.go:35
-	FMOVS 4(R25), F10
+	FMOVS 4(R23), F10
 	// kernels.go:36
 	FSUBS F6, F10, F10
 	// kernels.go:37
 	FMULS F10, F10, F11
 	FADDS F11, F9, F9
 	// kernels.go:35
-	FMOVS 8(R25), F11
+	FMOVS 8(R23), F11
 	// kernels.go:36
 	FSUBS F7, F11, F11
 	// kernels.go:37
 	FMULS F11, F11, F12
 	FADDS F12, F9, F9
-	FADDS F1, F9, F9
+	FADDS F0, F9, F9
 	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
 	FSQRTS F9, F12
 	FMULS F12, F9, F9
 	// kernels.go:35
-	FMOVS 12(R25), F12
+	FMOVS 12(R23), F12
 	// kernels.go:38
 	FDIVS F9, F12, F9
 	// kernels.go:48
@@ -6908,294 +1006,289 @@ resume7:
 	FMULS F9, F11, F8
 	FADDS F8, F4, F4
 	// kernels.go:34: for j := range min(size, len(now)-first) {
-	ADD $1, R24, R24
-	CMP R7, R24
-	BLT l268
-l269:
-	FMOVS F2, 64(R22)
-	FMOVS F3, 4224(R22)
-	FMOVS F4, 8384(R22)
-	ADD $1, R23, R23
-	CMP R1, R23
-	BLT l267
-l270:
+	ADD $1, R21, R21
+	CMP R5, R21
+	BLT l76
+l77:
+	FMOVS F2, 64(R19)
+	FMOVS F3, 4224(R19)
+	FMOVS F4, 8384(R19)
+	ADD $1, R20, R20
+	CMP R1, R20
+	BLT l75
+l78:
 	SUBS $520, R0
 	BLT yield8
 resume8:
-	ADD $1, R20, R20
-	CMP R3, R20
-	BLT l256
-l271:
-	ADD $1, R9, R9
-	CMP R5, R9
-	BLT l255
-l272:
+	ADD $1, R14, R14
+	CMP R2, R14
+	BLT l64
+l79:
+	ADD $1, R7, R7
+	CMP R22, R7
+	BLT l63
+l80:
 	// kernels.go:29: for first := 0; first < len(now); first += size {
-	SUBS $398, R0
+	SUBS $426, R0
 	BLT yield9
 resume9:
-	ADD R1, R2, R2
-	MOVD $4976(RSP), R3
-	MOVD $c5d85718ec594<>+0(SB), R5
-l273:
-	CMP R2, R8
-	BGT l192
-	MOVD 64(RSP), R7
-	MOVD p6+48(FP), R2
+	ADD R1, R3, R3
+l81:
+	CMP R3, R8
+	BGT l41
+	MOVD 48(RSP), R7
+	MOVD p6+48(FP), R4
 	// kernels.go:42: v := velocities[i].plus(pull, dt)
-	CMP R7, R2
-	BLS l307
-	MOVD p2+16(FP), R4
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMP R7, R4
-	BLS l308
-	MOVD $12, R2
-	MOVD p5+40(FP), R7
-	MOVD 48(RSP), R5
-	// kernels.go:42
-	MADD R2, R7, R5, R2
-	FMOVS p7+56(FP), F0
-	// kernels.go:48
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD p1+8(FP), R10
-	// kernels.go:44
-	ADD R5<<4, R10, R3
+	BLS l110
+	MOVD p2+16(FP), R3
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	CMP R7, R3
+	BLS l111
+	MOVD $12, R3
+	MOVD p5+40(FP), R8
 	MOVD 40(RSP), R5
 	// kernels.go:42
-	CMP $0, R5
-	BLE l285
-	MOVD 32(RSP), R6
-	MOVD 232(RSP), R10
-	MOVD 56(RSP), R12
-	MOVD 176(RSP), R13
-	MOVD 240(RSP), R14
-	MOVD 224(RSP), R15
-	MOVD $0, R4
-l274:
-	MUL R6, R4, R7
-	CMP $0, R6
-	BLE l284
-	MOVD $0, R8
-l275:
-	ADD R8, R7, R9
-	MUL R1, R9, R9
-	CBZ R13, l280
-	CBZ R15, l277
-	ADD R9<<2, R12, R11
-	CMP $0, R10
-	BLE l330
-	MOVD $0, R19
-	PCALIGN $16
-l276:
-	ADD R19<<1, R19, R20
-	ADD R20<<2, R2, R20
-	WORD $0x4c404a82 // ld3 {v2.4s-v4.4s}, [x20]
-	ADD $48, R20, R21
-	WORD $0x4c404aa5 // ld3 {v5.4s-v7.4s}, [x21]
-	ADD R19<<2, R11, R21
-	FLDPQ 64(R21), (F8, F9)
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x4e28d45d // fadd v29.4s, v2.4s, v8.4s
-	WORD $0x4e29d4ba // fadd v26.4s, v5.4s, v9.4s
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
-	FMOVQ 4224(R21), F2
+	MADD R3, R8, R5, R3
+	FMOVS p7+56(FP), F2
 	// kernels.go:48
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 4240(R21), F5
-	// kernels.go:48
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x4e22d47e // fadd v30.4s, v3.4s, v2.4s
-	WORD $0x4e25d4db // fadd v27.4s, v6.4s, v5.4s
-	// kernels.go:42
-	FMOVQ 8384(R21), F2
-	// kernels.go:48
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 8400(R21), F3
-	// kernels.go:48
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e22d49f // fadd v31.4s, v4.4s, v2.4s
-	WORD $0x4e23d4fc // fadd v28.4s, v7.4s, v3.4s
-	WORD $0x6e21dfa2 // fmul v2.4s, v29.4s, v1.4s
-	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 12544(R21), F4
-	// kernels.go:48
-	WORD $0x4e22d496 // fadd v22.4s, v4.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 12560(R21), F2
-	// kernels.go:48
-	WORD $0x4e23d452 // fadd v18.4s, v2.4s, v3.4s
-	WORD $0x6e21dfc2 // fmul v2.4s, v30.4s, v1.4s
-	WORD $0x6e21df63 // fmul v3.4s, v27.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 16704(R21), F4
-	// kernels.go:48
-	WORD $0x4e22d497 // fadd v23.4s, v4.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 16720(R21), F2
-	// kernels.go:48
-	WORD $0x4e23d453 // fadd v19.4s, v2.4s, v3.4s
-	WORD $0x6e21dfe2 // fmul v2.4s, v31.4s, v1.4s
-	WORD $0x6e21df83 // fmul v3.4s, v28.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 20864(R21), F4
-	// kernels.go:48
-	WORD $0x4e22d498 // fadd v24.4s, v4.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 20880(R21), F2
-	// kernels.go:48
-	WORD $0x4e23d454 // fadd v20.4s, v2.4s, v3.4s
-	// kernels.go:42
-	FMOVQ 25024(R21), F25
-	FMOVQ 25040(R21), F21
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
-	WORD $0x4c004a9d // st3 {v29.4s-v31.4s}, [x20]
-	ADD $48, R20, R20
-	WORD $0x4c004a9a // st3 {v26.4s-v28.4s}, [x20]
-	ADD R19<<4, R3, R20
-	WORD $0x4c000a96 // st4 {v22.4s-v25.4s}, [x20]
-	ADD $64, R20, R20
-	WORD $0x4c000a92 // st4 {v18.4s-v21.4s}, [x20]
-	// kernels.go:42
-	ADD $8, R19, R19
-	CMP R10, R19
-	BLT l276
-	B l278
-l277:
-	MOVD $0, R19
-l278:
-	SUB R19, R1, R11
-	CMP $4, R11
-	BLO l281
-	ADD R9<<2, R12, R11
-	CMP R14, R19
-	BGE l281
-l279:
-	ADD R19<<1, R19, R20
-	ADD R20<<2, R2, R20
-	WORD $0x4c404a82 // ld3 {v2.4s-v4.4s}, [x20]
-	ADD R19<<2, R11, R21
-	FMOVQ 64(R21), F5
-	// kernels.go:48
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x4e25d45d // fadd v29.4s, v2.4s, v5.4s
-	// kernels.go:42
-	FMOVQ 4224(R21), F2
-	// kernels.go:48
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d47e // fadd v30.4s, v3.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 8384(R21), F2
-	// kernels.go:48
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d49f // fadd v31.4s, v4.4s, v2.4s
-	WORD $0x6e21dfa2 // fmul v2.4s, v29.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 12544(R21), F3
-	// kernels.go:48
-	WORD $0x4e22d479 // fadd v25.4s, v3.4s, v2.4s
-	WORD $0x6e21dfc2 // fmul v2.4s, v30.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 16704(R21), F3
-	// kernels.go:48
-	WORD $0x4e22d47a // fadd v26.4s, v3.4s, v2.4s
-	WORD $0x6e21dfe2 // fmul v2.4s, v31.4s, v1.4s
-	// kernels.go:42
-	FMOVQ 20864(R21), F3
-	// kernels.go:48
-	WORD $0x4e22d47b // fadd v27.4s, v3.4s, v2.4s
-	// kernels.go:42
-	FMOVQ 25024(R21), F28
+	WORD $0x4e040440 // dup v0.4s, v2.s[0]
+	MOVD p1+8(FP), R12
 	// kernels.go:44
-	WORD $0x4c004a9d // st3 {v29.4s-v31.4s}, [x20]
-	ADD R19<<4, R3, R20
-	WORD $0x4c000a99 // st4 {v25.4s-v28.4s}, [x20]
+	ADD R5<<4, R12, R4
+	MOVD 32(RSP), R22
 	// kernels.go:42
-	ADD $4, R19, R19
-	CMP R14, R19
-	BLT l279
-	B l281
-l280:
-	MOVD $0, R19
-l281:
-	ADD R9<<2, R12, R9
-	CMP R1, R19
-	BGE l283
-l282:
-	ADD R19<<1, R19, R11
-	ADD R19<<2, R9, R20
-	FMOVS 64(R20), F2
+	CMP $0, R22
+	BLE l93
+	MOVD 56(RSP), R9
+	MOVD 80(RSP), R10
+	MOVD 64(RSP), R12
+	MOVD $0, R5
+l82:
+	MUL R2, R5, R7
+	CMP $0, R2
+	BLE l92
+	MOVD $0, R8
+l83:
+	ADD R8, R7, R13
+	MUL R1, R13, R13
+	CBZ R9, l88
+	CBZ R12, l85
+	ADD R13<<2, R6, R14
+	CMP $0, R11
+	BLE l119
+	MOVD $0, R15
+	PCALIGN $16
+l84:
+	ADD R15<<1, R15, R19
+	ADD R19<<2, R3, R19
+	WORD $0x4c404a63 // ld3 {v3.4s-v5.4s}, [x19]
+	ADD $48, R19, R20
+	WORD $0x4c404a86 // ld3 {v6.4s-v8.4s}, [x20]
+	ADD R15<<2, R14, R20
+	FLDPQ 64(R20), (F1, F9)
+	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e21d47d // fadd v29.4s, v3.4s, v1.4s
+	WORD $0x4e29d4da // fadd v26.4s, v6.4s, v9.4s
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
+	FMOVQ 4224(R20), F1
 	// kernels.go:48
-	FMULS F0, F2, F2
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	// kernels.go:42
-	ADD R11<<2, R2, R11
-	FMOVS (R11), F3
+	FMOVQ 4240(R20), F3
 	// kernels.go:48
-	FADDS F2, F3, F2
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4e21d49e // fadd v30.4s, v4.4s, v1.4s
+	WORD $0x4e23d4fb // fadd v27.4s, v7.4s, v3.4s
 	// kernels.go:42
-	FMOVS 4224(R20), F3
+	FMOVQ 8384(R20), F1
 	// kernels.go:48
-	FMULS F0, F3, F3
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	// kernels.go:42
-	FMOVS 4(R11), F4
+	FMOVQ 8400(R20), F3
+	// kernels.go:48
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4e21d4bf // fadd v31.4s, v5.4s, v1.4s
+	WORD $0x4e23d51c // fadd v28.4s, v8.4s, v3.4s
+	WORD $0x6e20dfa1 // fmul v1.4s, v29.4s, v0.4s
+	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
+	// kernels.go:42
+	FMOVQ 12544(R20), F4
+	// kernels.go:48
+	WORD $0x4e21d496 // fadd v22.4s, v4.4s, v1.4s
+	// kernels.go:42
+	FMOVQ 12560(R20), F1
+	// kernels.go:48
+	WORD $0x4e23d432 // fadd v18.4s, v1.4s, v3.4s
+	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
+	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
+	// kernels.go:42
+	FMOVQ 16704(R20), F4
+	// kernels.go:48
+	WORD $0x4e21d497 // fadd v23.4s, v4.4s, v1.4s
+	// kernels.go:42
+	FMOVQ 16720(R20), F1
+	// kernels.go:48
+	WORD $0x4e23d433 // fadd v19.4s, v1.4s, v3.4s
+	WORD $0x6e20dfe1 // fmul v1.4s, v31.4s, v0.4s
+	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
+	// kernels.go:42
+	FMOVQ 20864(R20), F4
+	// kernels.go:48
+	WORD $0x4e21d498 // fadd v24.4s, v4.4s, v1.4s
+	// kernels.go:42
+	FMOVQ 20880(R20), F1
+	// kernels.go:48
+	WORD $0x4e23d434 // fadd v20.4s, v1.4s, v3.4s
+	// kernels.go:42
+	FMOVQ 25024(R20), F25
+	FMOVQ 25040(R20), F21
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	WORD $0x4c004a7d // st3 {v29.4s-v31.4s}, [x19]
+	ADD $48, R19, R19
+	WORD $0x4c004a7a // st3 {v26.4s-v28.4s}, [x19]
+	ADD R15<<4, R4, R19
+	WORD $0x4c000a76 // st4 {v22.4s-v25.4s}, [x19]
+	ADD $64, R19, R19
+	WORD $0x4c000a72 // st4 {v18.4s-v21.4s}, [x19]
+	// kernels.go:42
+	ADD $8, R15, R15
+	CMP R11, R15
+	BLT l84
+	B l86
+l85:
+	MOVD $0, R15
+l86:
+	SUB R15, R1, R14
+	CMP $4, R14
+	BLO l89
+	ADD R13<<2, R6, R14
+	CMP R10, R15
+	BGE l89
+l87:
+	ADD R15<<1, R15, R19
+	ADD R19<<2, R3, R19
+	WORD $0x4c404a63 // ld3 {v3.4s-v5.4s}, [x19]
+	ADD R15<<2, R14, R20
+	FMOVQ 64(R20), F1
+	// kernels.go:48
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4e21d47d // fadd v29.4s, v3.4s, v1.4s
+	// kernels.go:42
+	FMOVQ 4224(R20), F1
+	// kernels.go:48
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4e21d49e // fadd v30.4s, v4.4s, v1.4s
+	// kernels.go:42
+	FMOVQ 8384(R20), F1
+	// kernels.go:48
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4e21d4bf // fadd v31.4s, v5.4s, v1.4s
+	WORD $0x6e20dfa1 // fmul v1.4s, v29.4s, v0.4s
+	// kernels.go:42
+	FMOVQ 12544(R20), F3
+	// kernels.go:48
+	WORD $0x4e21d479 // fadd v25.4s, v3.4s, v1.4s
+	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
+	// kernels.go:42
+	FMOVQ 16704(R20), F3
+	// kernels.go:48
+	WORD $0x4e21d47a // fadd v26.4s, v3.4s, v1.4s
+	WORD $0x6e20dfe1 // fmul v1.4s, v31.4s, v0.4s
+	// kernels.go:42
+	FMOVQ 20864(R20), F3
+	// kernels.go:48
+	WORD $0x4e21d47b // fadd v27.4s, v3.4s, v1.4s
+	// kernels.go:42
+	FMOVQ 25024(R20), F28
+	// kernels.go:44
+	WORD $0x4c004a7d // st3 {v29.4s-v31.4s}, [x19]
+	ADD R15<<4, R4, R19
+	WORD $0x4c000a79 // st4 {v25.4s-v28.4s}, [x19]
+	// kernels.go:42
+	ADD $4, R15, R15
+	CMP R10, R15
+	BLT l87
+	B l89
+l88:
+	MOVD $0, R15
+l89:
+	ADD R13<<2, R6, R13
+	CMP R1, R15
+	BGE l91
+l90:
+	ADD R15<<1, R15, R14
+	ADD R15<<2, R13, R19
+	FMOVS 64(R19), F1
+	// kernels.go:48
+	FMULS F2, F1, F1
+	// kernels.go:42
+	ADD R14<<2, R3, R14
+	FMOVS (R14), F3
+	// kernels.go:48
+	FADDS F1, F3, F1
+	// kernels.go:42
+	FMOVS 4224(R19), F3
+	// kernels.go:48
+	FMULS F2, F3, F3
+	// kernels.go:42
+	FMOVS 4(R14), F4
 	// kernels.go:48
 	FADDS F3, F4, F3
 	// kernels.go:42
-	FMOVS 8384(R20), F4
+	FMOVS 8384(R19), F4
 	// kernels.go:48
-	FMULS F0, F4, F4
+	FMULS F2, F4, F4
 	// kernels.go:42
-	FMOVS 8(R11), F5
+	FMOVS 8(R14), F5
 	// kernels.go:48
 	FADDS F4, F5, F4
-	FMULS F0, F2, F5
+	FMULS F2, F1, F5
 	// kernels.go:42
-	FMOVS 12544(R20), F6
+	FMOVS 12544(R19), F6
 	// kernels.go:48
 	FADDS F5, F6, F5
-	FMULS F0, F3, F6
+	FMULS F2, F3, F6
 	// kernels.go:42
-	FMOVS 16704(R20), F7
+	FMOVS 16704(R19), F7
 	// kernels.go:48
 	FADDS F6, F7, F6
-	FMULS F0, F4, F7
+	FMULS F2, F4, F7
 	// kernels.go:42
-	FMOVS 20864(R20), F8
+	FMOVS 20864(R19), F8
 	// kernels.go:48
 	FADDS F7, F8, F7
 	// kernels.go:42
-	FMOVS 25024(R20), F8
+	FMOVS 25024(R19), F8
 	// kernels.go:44
-	FMOVS F2, (R11)
-	FMOVS F3, 4(R11)
-	FMOVS F4, 8(R11)
-	ADD R19<<4, R3, R11
-	FMOVS F5, (R11)
-	FMOVS F6, 4(R11)
-	FMOVS F7, 8(R11)
-	FMOVS F8, 12(R11)
+	FMOVS F1, (R14)
+	FMOVS F3, 4(R14)
+	FMOVS F4, 8(R14)
+	ADD R15<<4, R4, R14
+	FMOVS F5, (R14)
+	FMOVS F6, 4(R14)
+	FMOVS F7, 8(R14)
+	FMOVS F8, 12(R14)
 	// kernels.go:42
-	ADD $1, R19, R19
-	CMP R1, R19
-	BLT l282
-l283:
+	ADD $1, R15, R15
+	CMP R1, R15
+	BLT l90
+l91:
 	SUBS $1336, R0
 	BLT yield10
 resume10:
 	ADD $1, R8, R8
-	CMP R6, R8
-	BLT l275
-l284:
-	ADD $1, R4, R4
-	CMP R5, R4
-	BLT l274
-l285:
+	CMP R2, R8
+	BLT l83
+l92:
+	ADD $1, R5, R5
+	CMP R22, R5
+	BLT l82
+l93:
 	RET
-l286:
+l94:
 	SUB R5, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -7203,260 +1296,53 @@ l286:
 	ADD R1, R5, R1
 	MOVD R1, 16(RSP)
 	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l287:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R22
-	CBZ R22, l3
-	B l310
-l288:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R23
-	CBZ R23, l24
-	B l311
-l289:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R23
-	CBZ R23, l45
-	B l312
-l290:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R23
-	CBZ R23, l66
-	B l313
-l291:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R23
-	CBZ R23, l87
-	B l314
-l292:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R23
-	CBZ R23, l108
-	B l315
-l293:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R23
-	CBZ R23, l129
-	B l316
-l294:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R23
-	CBZ R23, l150
-	B l317
-l295:
-	MOVD 48(RSP), R0
-	SUB R0, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	MOVD p0+0(FP), R6
-	MOVD R4, 168(R6)
-	ADD R4, R0, R0
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l296:
-	MOVD 48(RSP), R0
-	SUB R0, R4, R6
-	CMP $0, R6
-	CSEL GE, R6, ZR, R6
-	MOVD p0+0(FP), R7
-	MOVD R6, 168(R7)
-	ADD R6, R0, R0
-	MOVD R0, 16(RSP)
+	MOVD ZR, 8(RSP)
+	B l112
+l95:
+	MOVD ZR, 168(R0)
+	MOVD R8, 16(RSP)
+	MOVD R2, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l112
+l96:
+	CMP $0, R12
+	CSEL GE, R12, ZR, R7
+	MOVD R7, 168(R0)
+	ADD R7, R8, R7
+	MOVD R7, 16(RSP)
+	MOVD R2, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l112
+l97:
+	MOVD $1, R14
+	B l10
+l98:
+	MOVD R11, 168(R0)
+	MOVD R13, 16(RSP)
+	MOVD R2, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l112
+l99:
+	SUB R5, R4, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD R1, 168(R0)
+	ADD R1, R5, R1
+	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l297:
+	MOVD ZR, 8(RSP)
+	B l112
+l100:
+	SUB R5, R7, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD R1, 168(R0)
+	ADD R1, R5, R1
+	MOVD R1, 16(RSP)
+	MOVD R7, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l112
+l101:
 	SUB R5, R8, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -7464,140 +1350,67 @@ l297:
 	ADD R1, R5, R1
 	MOVD R1, 16(RSP)
 	MOVD R8, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l298:
+	MOVD ZR, 8(RSP)
+	B l112
+l102:
 	MOVD $1, R22
-	B l183
-l299:
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee63606 // cmhi v6.2d, v16.2d, v6.2d
-	WORD $0x6ee83608 // cmhi v8.2d, v16.2d, v8.2d
-	WORD $0x6eea360a // cmhi v10.2d, v16.2d, v10.2d
-	WORD $0x6eec360c // cmhi v12.2d, v16.2d, v12.2d
-	WORD $0x6eee360e // cmhi v14.2d, v16.2d, v14.2d
-	WORD $0x6ee03600 // cmhi v0.2d, v16.2d, v0.2d
-	WORD $0x4e621e22 // bic v2.16b, v17.16b, v2.16b
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
-	WORD $0x4e681e88 // bic v8.16b, v20.16b, v8.16b
-	WORD $0x4e6a1eaa // bic v10.16b, v21.16b, v10.16b
-	WORD $0x4e6c1ecc // bic v12.16b, v22.16b, v12.16b
-	WORD $0x4e6e1eee // bic v14.16b, v23.16b, v14.16b
-	WORD $0x4e601f00 // bic v0.16b, v24.16b, v0.16b
-	WORD $0x4ea41c59 // orr v25.16b, v2.16b, v4.16b
-	WORD $0x4ea81cda // orr v26.16b, v6.16b, v8.16b
-	WORD $0x4eac1d5b // orr v27.16b, v10.16b, v12.16b
-	WORD $0x4ea01ddc // orr v28.16b, v14.16b, v0.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4ebc1f7a // orr v26.16b, v27.16b, v28.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
-	FMOVD F25, R23
-	CBZ R23, l198
-	B l318
-l300:
-	WORD $0x4e020def // dup v15.8h, w15
-	MOVD $c6ba866520d5b<>+0(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e6d85ed // add v13.8h, v15.8h, v13.8h
-	MOVD $c3f7000f8f09c<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e6b85ef // add v15.8h, v15.8h, v11.8h
-	MOVD $cdc2e5119d42a<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e6d356d // cmgt v13.8h, v11.8h, v13.8h
-	WORD $0x4e6f356f // cmgt v15.8h, v11.8h, v15.8h
-	WORD $0x4e921a2b // uzp1 v11.4s, v17.4s, v18.4s
-	WORD $0x4e941a69 // uzp1 v9.4s, v19.4s, v20.4s
-	WORD $0x4e491969 // uzp1 v9.8h, v11.8h, v9.8h
-	WORD $0x4e961aab // uzp1 v11.4s, v21.4s, v22.4s
-	WORD $0x4e981ae7 // uzp1 v7.4s, v23.4s, v24.4s
-	WORD $0x4e471967 // uzp1 v7.8h, v11.8h, v7.8h
-	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
-	WORD $0x4e6f1ce7 // bic v7.16b, v7.16b, v15.16b
-	WORD $0x4ea71d2b // orr v11.16b, v9.16b, v7.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R22
-	CBNZ R22, l319
-	MOVD $c6b2e10cb2111<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c5ec0616dd54e<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cb71ba5fb265c<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cf60eb82f452d<>+0(SB), R16
-	FMOVQ (R16), F13
-	B l215
-l301:
-	MOVD $1, R21
-	B l222
-l302:
-	WORD $0x6ee43604 // cmhi v4.2d, v16.2d, v4.2d
-	WORD $0x6ee23602 // cmhi v2.2d, v16.2d, v2.2d
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	WORD $0x4ea21c87 // orr v7.16b, v4.16b, v2.16b
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R23
-	CBZ R23, l224
-	B l320
-l303:
-	WORD $0x4e020e82 // dup v2.8h, w20
-	FMOVD ce8823ded0e13<>+0(SB), F4
-	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
-	FMOVD c0d5e0063732d<>+0(SB), F7
-	WORD $0x6e6234e2 // cmhi v2.8h, v7.8h, v2.8h
-	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e481908 // uzp1 v8.8h, v8.8h, v8.8h
-	WORD $0x4e621d02 // bic v2.16b, v8.16b, v2.16b
-	FMOVD F2, R22
-	CBZ R22, l241
-	B l321
-l304:
+	B l32
+l103:
 	MOVD p0+0(FP), R0
-	MOVD R5, 168(R0)
+	MOVD ZR, 168(R0)
 	MOVD R3, 16(RSP)
 	MOVD R8, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l305:
+	MOVD ZR, 8(RSP)
+	B l112
+l104:
+	CMP $0, R7
+	CSEL GE, R7, ZR, R0
+	MOVD p0+0(FP), R5
+	MOVD R0, 168(R5)
+	ADD R0, R3, R0
+	MOVD R0, 16(RSP)
+	MOVD R8, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l112
+l105:
+	MOVD $128, R10
 	MOVD p0+0(FP), R0
-	MOVD R5, 168(R0)
-	MOVD R15, 16(RSP)
+	MOVD R10, 168(R0)
+	MOVD $128, R16
+	MOVD R16, 16(RSP)
 	MOVD $128, R16
 	MOVD R16, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l306:
+	MOVD ZR, 8(RSP)
+	B l112
+l106:
+	MOVD $1, R25
+	B l50
+l107:
+	MOVD p0+0(FP), R0
+	MOVD R11, 168(R0)
+	MOVD R26, 16(RSP)
+	MOVD R8, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l112
+l108:
+	MOVD p0+0(FP), R0
+	MOVD R11, 168(R0)
+	MOVD R25, 16(RSP)
+	MOVD $128, R16
+	MOVD R16, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l112
+l109:
 	MOVD p0+0(FP), R0
 	MOVD ZR, 168(R0)
 	MOVD $128, R16
 	MOVD R16, 16(RSP)
 	MOVD $128, R16
 	MOVD R16, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l307:
-	MOVD 48(RSP), R5
-	SUB R5, R2, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	MOVD p0+0(FP), R1
-	MOVD R0, 168(R1)
-	ADD R0, R5, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l308:
-	MOVD 48(RSP), R5
+	MOVD ZR, 8(RSP)
+	B l112
+l110:
+	MOVD 40(RSP), R5
 	SUB R5, R4, R0
 	CMP $0, R0
 	CSEL GE, R0, ZR, R0
@@ -7606,1223 +1419,623 @@ l308:
 	ADD R0, R5, R0
 	MOVD R0, 16(RSP)
 	MOVD R4, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-l309:
+	MOVD ZR, 8(RSP)
+	B l112
+l111:
+	MOVD 40(RSP), R5
+	SUB R5, R3, R0
+	CMP $0, R0
+	CSEL GE, R0, ZR, R0
+	MOVD p0+0(FP), R1
+	MOVD R0, 168(R1)
+	ADD R0, R5, R0
+	MOVD R0, 16(RSP)
+	MOVD R3, 24(RSP)
+	MOVD ZR, 8(RSP)
+l112:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l310:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e301c82 // and v2.16b, v4.16b, v16.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R22
-	ORR R22<<2, R0, R0
-	WORD $0x4e301cc2 // and v2.16b, v6.16b, v16.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R22
-	ORR R22<<4, R0, R0
-	WORD $0x4e301d02 // and v2.16b, v8.16b, v16.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R22
-	ORR R22<<6, R0, R0
-	WORD $0x4e301d42 // and v2.16b, v10.16b, v16.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R22
-	ORR R22<<8, R0, R0
-	WORD $0x4e301d82 // and v2.16b, v12.16b, v16.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R22
-	ORR R22<<10, R0, R0
-	WORD $0x4e301dc2 // and v2.16b, v14.16b, v16.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R22
-	ORR R22<<12, R0, R0
-	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R22
-	ORR R22<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	MOVD p0+0(FP), R22
-	MOVD R0, 168(R22)
-	ADD R0, R1, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l311:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<2, R0, R0
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<4, R0, R0
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<6, R0, R0
-	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<8, R0, R0
-	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<10, R0, R0
-	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<12, R0, R0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	ORR R1<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	ADD $16, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD R1, 168(R4)
-	ADD R0, R22, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l312:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<2, R0, R0
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<4, R0, R0
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<6, R0, R0
-	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<8, R0, R0
-	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<10, R0, R0
-	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<12, R0, R0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	ORR R1<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	ADD $32, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD R1, 168(R4)
-	ADD R0, R22, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l313:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<2, R0, R0
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<4, R0, R0
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<6, R0, R0
-	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<8, R0, R0
-	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<10, R0, R0
-	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<12, R0, R0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	ORR R1<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	ADD $48, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD R1, 168(R4)
-	ADD R0, R22, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l314:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<2, R0, R0
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<4, R0, R0
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<6, R0, R0
-	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<8, R0, R0
-	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<10, R0, R0
-	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<12, R0, R0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	ORR R1<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	ADD $64, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD R1, 168(R4)
-	ADD R0, R22, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l315:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<2, R0, R0
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<4, R0, R0
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<6, R0, R0
-	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<8, R0, R0
-	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<10, R0, R0
-	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<12, R0, R0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	ORR R1<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	ADD $80, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD R1, 168(R4)
-	ADD R0, R22, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l316:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<2, R0, R0
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<4, R0, R0
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<6, R0, R0
-	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<8, R0, R0
-	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<10, R0, R0
-	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<12, R0, R0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	ORR R1<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	ADD $96, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD R1, 168(R4)
-	ADD R0, R22, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l317:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R0
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<2, R0, R0
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<4, R0, R0
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<6, R0, R0
-	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<8, R0, R0
-	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<10, R0, R0
-	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	ORR R1<<12, R0, R0
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	ORR R1<<14, R0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	ADD $112, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD R1, 168(R4)
-	ADD R0, R22, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l318:
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R10
-	WORD $0x4e3b1c82 // and v2.16b, v4.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<2, R10, R10
-	WORD $0x4e3b1cc2 // and v2.16b, v6.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<4, R10, R10
-	WORD $0x4e3b1d02 // and v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<6, R10, R10
-	WORD $0x4e3b1d42 // and v2.16b, v10.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<8, R10, R10
-	WORD $0x4e3b1d82 // and v2.16b, v12.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<10, R10, R10
-	WORD $0x4e3b1dc2 // and v2.16b, v14.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<12, R10, R10
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R15
-	ORR R15<<14, R10, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R24, R15
-	MOVD p0+0(FP), R0
-	MOVD R15, 168(R0)
-	ADD R10, R22, R10
-	MOVD R10, 16(RSP)
-	MOVD R8, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l319:
-	WORD $0x4e071920 // uzp1 v0.16b, v9.16b, v7.16b
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e043800 // zip1 v0.16b, v0.16b, v4.16b
-	WORD $0x4e71b800 // addv h0, v0.8h
-	FMOVS F0, R0
-	RBIT R0, R0
-	CLZ R0, R0
-	ADD R0, R24, R1
-	MOVD p0+0(FP), R2
-	MOVD R1, 168(R2)
-	ADD R0, R15, R0
-	MOVD R0, 16(RSP)
-	MOVD $128, R16
-	MOVD R16, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l320:
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R10
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R15
-	ORR R15<<2, R10, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R24, R15
-	MOVD p0+0(FP), R20
-	MOVD R15, 168(R20)
-	ADD R10, R22, R10
-	MOVD R10, 16(RSP)
-	MOVD R8, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l321:
-	FMOVD cacc0769c1af0<>+0(SB), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	ADD R1, R24, R2
-	MOVD p0+0(FP), R3
-	MOVD R2, 168(R3)
-	ADD R1, R20, R1
-	MOVD R1, 16(RSP)
-	MOVD $128, R16
-	MOVD R16, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l309
-l322:
-	MOVD $0, R23
-	B l182
-l323:
-	MOVD $200000, R0
-	B l191
-l324:
-	MOVD $4848(RSP), R20
-	MOVD $4912(RSP), R21
-	MOVD $0, R15
-	B l221
-l325:
-	MOVD R0, 216(RSP)
-	MOVD R12, 264(RSP)
-	MOVD $cbaed64233981<>+0(SB), R0
-	MOVD 208(RSP), R3
-	MOVD $5296(RSP), R5
-	MOVD $5232(RSP), R11
-	MOVD $5248(RSP), R12
-	MOVD $5264(RSP), R13
-	MOVD $5280(RSP), R14
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c9d34149fbd1f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
-	FMOVQ (R16), F3
-	FMOVQ 80(RSP), F16
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F27
-	B l246
-l326:
-	MOVD R12, R3
-	B l252
-l327:
-	MOVD 32(RSP), R3
-	MOVD R10, R5
-	B l253
-l328:
-	MOVD $0, R23
-	B l261
-l329:
-	MOVD 232(RSP), R10
-	MOVD 56(RSP), R12
-	MOVD 176(RSP), R13
-	MOVD 240(RSP), R14
-	MOVD 224(RSP), R15
-	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	B l272
-l330:
+l113:
 	MOVD $0, R19
-	B l278
+	B l8
+l114:
+	MOVD $0, R23
+	B l31
+l115:
+	MOVD $200000, R0
+	B l40
+l116:
+	MOVD $0, R24
+	B l49
+l117:
+	MOVD $0, R20
+	B l69
+l118:
+	MOVD 56(RSP), R9
+	MOVD 80(RSP), R10
+	MOVD 72(RSP), R11
+	MOVD 64(RSP), R12
+	B l80
+l119:
+	MOVD $0, R15
+	B l86
 yield1:
-	MOVD R1, 272(RSP)
-	MOVD R22, 280(RSP)
-	MOVD R23, 288(RSP)
-	MOVD R25, 296(RSP)
-	FMOVQ F1, 304(RSP)
-	FMOVQ F2, 320(RSP)
-	FMOVQ F3, 336(RSP)
-	FMOVQ F4, 352(RSP)
-	FMOVQ F5, 368(RSP)
-	FMOVQ F6, 384(RSP)
-	FMOVQ F7, 400(RSP)
-	FMOVQ F8, 416(RSP)
-	FMOVQ F9, 432(RSP)
-	FMOVQ F10, 448(RSP)
-	FMOVQ F11, 464(RSP)
-	FMOVQ F12, 480(RSP)
-	MOVD R4, 496(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R24, 504(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R5, 104(RSP)
+	MOVD R8, 112(RSP)
+	MOVD R11, 120(RSP)
+	MOVD R12, 128(RSP)
+	MOVD R14, 136(RSP)
+	FMOVQ F2, 144(RSP)
+	FMOVQ F3, 160(RSP)
+	FMOVQ F4, 176(RSP)
+	FMOVQ F5, 192(RSP)
+	FMOVQ F6, 208(RSP)
+	FMOVQ F7, 224(RSP)
+	FMOVQ F8, 240(RSP)
+	FMOVQ F9, 256(RSP)
+	FMOVQ F10, 272(RSP)
+	FMOVQ F11, 288(RSP)
+	FMOVQ F12, 304(RSP)
+	FMOVQ F13, 320(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 496(RSP), R16
-	SUB R17, R16
-	MOVD R16, 496(RSP)
+	SUB R17, R4
+	MOVD R4, 336(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 344(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 504(RSP), R16
-	SUB R17, R16
-	MOVD R16, 504(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
+	SUB R17, R13
+	MOVD R13, 352(RSP)
+	MOVD p0+0(FP), R7
+	MOVD R7, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 496(RSP), R16
-	ADD R17, R16
-	MOVD R16, 496(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 504(RSP), R16
-	ADD R17, R16
-	MOVD R16, 504(RSP)
-	MOVD 272(RSP), R1
+	MOVD p0+0(FP), R0
+	MOVD 96(RSP), R1
 	MOVD p4+32(FP), R2
 	MOVD p3+24(FP), R3
-	MOVD $c5d85718ec594<>+0(SB), R5
-	MOVD $880(RSP), R7
-	MOVD $1392(RSP), R8
-	MOVD $1904(RSP), R9
-	MOVD $2416(RSP), R10
-	MOVD $2928(RSP), R11
-	MOVD $3440(RSP), R12
-	MOVD $3952(RSP), R13
-	MOVD $4464(RSP), R14
-	MOVD $624(RSP), R15
-	MOVD $688(RSP), R19
-	MOVD $752(RSP), R20
-	MOVD $816(RSP), R21
-	MOVD 280(RSP), R22
-	MOVD 288(RSP), R23
-	MOVD 296(RSP), R25
+	MOVD 104(RSP), R5
+	MOVD 112(RSP), R8
+	MOVD $9223372036854775807, R9
+	MOVD $128, R10
+	MOVD 120(RSP), R11
+	MOVD 128(RSP), R12
+	MOVD 136(RSP), R14
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVQ 304(RSP), F1
-	FMOVQ 320(RSP), F2
-	FMOVQ 336(RSP), F3
-	FMOVQ 352(RSP), F4
-	FMOVQ 368(RSP), F5
-	FMOVQ 384(RSP), F6
-	FMOVQ 400(RSP), F7
-	FMOVQ 416(RSP), F8
-	FMOVQ 432(RSP), F9
-	FMOVQ 448(RSP), F10
-	FMOVQ 464(RSP), F11
-	FMOVQ 480(RSP), F12
-	MOVD 496(RSP), R4
-	MOVD 56(RSP), R6
-	MOVD 504(RSP), R24
-	MOVD $200000, R0
+	FMOVQ (R16), F1
+	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F3
+	FMOVQ 176(RSP), F4
+	FMOVQ 192(RSP), F5
+	FMOVQ 208(RSP), F6
+	FMOVQ 224(RSP), F7
+	FMOVQ 240(RSP), F8
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F10
+	FMOVQ 288(RSP), F11
+	FMOVQ 304(RSP), F12
+	FMOVQ 320(RSP), F13
+	MOVD 336(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 344(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
+	MOVD 352(RSP), R13
+	MOVD p9+72(FP), R17
+	ADD R17, R13
+	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R1, 272(RSP)
-	MOVD R4, 280(RSP)
-	MOVD R6, 56(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R5, 104(RSP)
+	MOVD R8, 112(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 280(RSP), R16
-	SUB R17, R16
-	MOVD R16, 280(RSP)
+	SUB R17, R4
+	MOVD R4, 120(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
+	SUB R17, R6
+	MOVD R6, 128(RSP)
+	MOVD p0+0(FP), R7
+	MOVD R7, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 280(RSP), R16
-	ADD R17, R16
-	MOVD R16, 280(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD 272(RSP), R1
+	MOVD p0+0(FP), R0
+	MOVD 96(RSP), R1
 	MOVD p4+32(FP), R2
 	MOVD p3+24(FP), R3
-	MOVD $c5d85718ec594<>+0(SB), R5
-	MOVD $880(RSP), R7
-	MOVD $1392(RSP), R8
-	MOVD $1904(RSP), R9
-	MOVD $2416(RSP), R10
-	MOVD $2928(RSP), R11
-	MOVD $3440(RSP), R12
-	MOVD $3952(RSP), R13
-	MOVD $4464(RSP), R14
-	MOVD $624(RSP), R15
-	MOVD $688(RSP), R19
-	MOVD $752(RSP), R20
-	MOVD $816(RSP), R21
+	MOVD 104(RSP), R5
+	MOVD 112(RSP), R8
+	MOVD $9223372036854775807, R9
+	MOVD $128, R10
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD 280(RSP), R4
-	MOVD 56(RSP), R6
-	MOVD $200000, R0
+	FMOVQ (R16), F1
+	MOVD 120(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 128(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
+	MOVD $200000, R7
 	B resume2
 yield3:
-	MOVD R1, 272(RSP)
-	MOVD R2, 280(RSP)
-	MOVD R3, 288(RSP)
-	MOVD R5, 296(RSP)
-	MOVD R7, 304(RSP)
-	MOVD R9, 312(RSP)
-	MOVD R10, 320(RSP)
-	MOVD R11, 328(RSP)
-	MOVD R12, 336(RSP)
-	MOVD R14, 344(RSP)
-	MOVD R15, 352(RSP)
-	MOVD R19, 360(RSP)
-	MOVD R20, 368(RSP)
-	MOVD R4, 376(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R13, 384(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R2, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R5, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R9, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R11, 152(RSP)
+	MOVD R12, 160(RSP)
+	MOVD R14, 168(RSP)
+	MOVD R15, 176(RSP)
+	MOVD R19, 184(RSP)
+	MOVD R20, 192(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 376(RSP), R16
-	SUB R17, R16
-	MOVD R16, 376(RSP)
+	SUB R17, R4
+	MOVD R4, 200(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 208(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 384(RSP), R16
-	SUB R17, R16
-	MOVD R16, 384(RSP)
+	SUB R17, R13
+	MOVD R13, 216(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 376(RSP), R16
-	ADD R17, R16
-	MOVD R16, 376(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 384(RSP), R16
-	ADD R17, R16
-	MOVD R16, 384(RSP)
-	MOVD 272(RSP), R1
-	MOVD 280(RSP), R2
-	MOVD 288(RSP), R3
-	MOVD 296(RSP), R5
-	MOVD 304(RSP), R7
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R2
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R5
+	MOVD 128(RSP), R7
 	MOVD p4+32(FP), R8
-	MOVD 312(RSP), R9
-	MOVD 320(RSP), R10
-	MOVD 328(RSP), R11
-	MOVD 336(RSP), R12
-	MOVD 344(RSP), R14
-	MOVD 352(RSP), R15
-	MOVD 360(RSP), R19
-	MOVD 368(RSP), R20
+	MOVD 136(RSP), R9
+	MOVD 144(RSP), R10
+	MOVD 152(RSP), R11
+	MOVD 160(RSP), R12
+	MOVD 168(RSP), R14
+	MOVD 176(RSP), R15
+	MOVD 184(RSP), R19
+	MOVD 192(RSP), R20
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 376(RSP), R4
-	MOVD 56(RSP), R6
-	MOVD 384(RSP), R13
+	MOVD 200(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 208(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
+	MOVD 216(RSP), R13
+	MOVD p3+24(FP), R17
+	ADD R17, R13
 	MOVD $200000, R0
 	B resume3
 yield4:
-	MOVD R1, 272(RSP)
-	MOVD R2, 280(RSP)
-	MOVD R7, 288(RSP)
-	MOVD R11, 296(RSP)
-	MOVD R12, 304(RSP)
-	MOVD R4, 312(RSP)
-	MOVD R9, 320(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R2, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R5, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R9, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R12, 152(RSP)
+	MOVD R13, 160(RSP)
+	MOVD R14, 168(RSP)
+	MOVD R15, 176(RSP)
+	MOVD R20, 184(RSP)
+	MOVD R21, 192(RSP)
+	MOVD R22, 200(RSP)
+	MOVD R23, 208(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 312(RSP), R16
-	SUB R17, R16
-	MOVD R16, 312(RSP)
+	SUB R17, R4
+	MOVD R4, 216(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 224(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 320(RSP), R16
-	SUB R17, R16
-	MOVD R16, 320(RSP)
+	SUB R17, R19
+	MOVD R19, 232(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 312(RSP), R16
-	ADD R17, R16
-	MOVD R16, 312(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 320(RSP), R16
-	ADD R17, R16
-	MOVD R16, 320(RSP)
-	MOVD 272(RSP), R1
-	MOVD 280(RSP), R2
-	MOVD p3+24(FP), R6
-	MOVD 288(RSP), R7
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R2
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R5
+	MOVD 128(RSP), R7
 	MOVD p4+32(FP), R8
-	MOVD 296(RSP), R11
-	MOVD 304(RSP), R12
-	MOVD 312(RSP), R4
-	MOVD 320(RSP), R9
+	MOVD 136(RSP), R9
+	MOVD 144(RSP), R10
+	MOVD 152(RSP), R12
+	MOVD 160(RSP), R13
+	MOVD 168(RSP), R14
+	MOVD 176(RSP), R15
+	MOVD 184(RSP), R20
+	MOVD 192(RSP), R21
+	MOVD 200(RSP), R22
+	MOVD 208(RSP), R23
+	FMOVD c02732ced7cd1<>+0(SB), F0
+	MOVD $c58d74b48fd0d<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD 216(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 224(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
+	MOVD 232(RSP), R19
+	MOVD p3+24(FP), R17
+	ADD R17, R19
 	MOVD $200000, R0
 	B resume4
 yield5:
-	MOVD R1, 272(RSP)
-	MOVD R2, 280(RSP)
-	MOVD R3, 288(RSP)
-	MOVD R5, 296(RSP)
-	MOVD R7, 304(RSP)
-	MOVD R9, 312(RSP)
-	MOVD R10, 320(RSP)
-	MOVD R11, 328(RSP)
-	MOVD R13, 336(RSP)
-	MOVD R14, 344(RSP)
-	MOVD R15, 352(RSP)
-	MOVD R19, 360(RSP)
-	MOVD R20, 368(RSP)
-	MOVD R21, 376(RSP)
-	MOVD R23, 384(RSP)
-	MOVD R25, 392(RSP)
-	FMOVQ F2, 400(RSP)
-	FMOVQ F3, 416(RSP)
-	FMOVQ F4, 432(RSP)
-	FMOVQ F5, 448(RSP)
-	FMOVQ F6, 464(RSP)
-	FMOVQ F7, 480(RSP)
-	FMOVQ F8, 496(RSP)
-	FMOVQ F9, 512(RSP)
-	FMOVQ F10, 528(RSP)
-	FMOVQ F11, 544(RSP)
-	FMOVQ F12, 560(RSP)
-	FMOVQ F13, 576(RSP)
-	MOVD R4, 592(RSP)
-	MOVD R12, 56(RSP)
-	MOVD R22, 600(RSP)
-	MOVD R24, 608(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R2, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R5, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R9, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R11, 152(RSP)
+	MOVD R12, 160(RSP)
+	MOVD R13, 168(RSP)
+	MOVD R14, 176(RSP)
+	MOVD R15, 184(RSP)
+	MOVD R20, 192(RSP)
+	MOVD R22, 200(RSP)
+	MOVD R23, 208(RSP)
+	FMOVQ F2, 216(RSP)
+	FMOVQ F3, 232(RSP)
+	FMOVQ F4, 248(RSP)
+	FMOVQ F5, 264(RSP)
+	FMOVQ F6, 280(RSP)
+	FMOVQ F7, 296(RSP)
+	FMOVQ F8, 312(RSP)
+	FMOVQ F9, 328(RSP)
+	FMOVQ F10, 344(RSP)
+	FMOVQ F11, 360(RSP)
+	FMOVQ F12, 376(RSP)
+	FMOVQ F13, 392(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 592(RSP), R16
-	SUB R17, R16
-	MOVD R16, 592(RSP)
+	SUB R17, R4
+	MOVD R4, 408(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 416(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 600(RSP), R16
-	SUB R17, R16
-	MOVD R16, 600(RSP)
+	SUB R17, R19
+	MOVD R19, 424(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 608(RSP), R16
-	SUB R17, R16
-	MOVD R16, 608(RSP)
+	SUB R17, R21
+	MOVD R21, 432(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 592(RSP), R16
-	ADD R17, R16
-	MOVD R16, 592(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 600(RSP), R16
-	ADD R17, R16
-	MOVD R16, 600(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 608(RSP), R16
-	ADD R17, R16
-	MOVD R16, 608(RSP)
-	MOVD 272(RSP), R1
-	MOVD 280(RSP), R2
-	MOVD 288(RSP), R3
-	MOVD 296(RSP), R5
-	MOVD p3+24(FP), R6
-	MOVD 304(RSP), R7
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R2
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R5
+	MOVD 128(RSP), R7
 	MOVD p4+32(FP), R8
-	MOVD 312(RSP), R9
-	MOVD 320(RSP), R10
-	MOVD 328(RSP), R11
-	MOVD 336(RSP), R13
-	MOVD 344(RSP), R14
-	MOVD 352(RSP), R15
-	MOVD 360(RSP), R19
-	MOVD 368(RSP), R20
-	MOVD 376(RSP), R21
-	MOVD 384(RSP), R23
-	MOVD 392(RSP), R25
+	MOVD 136(RSP), R9
+	MOVD 144(RSP), R10
+	MOVD 152(RSP), R11
+	MOVD 160(RSP), R12
+	MOVD 168(RSP), R13
+	MOVD 176(RSP), R14
+	MOVD 184(RSP), R15
+	MOVD 192(RSP), R20
+	MOVD 200(RSP), R22
+	MOVD 208(RSP), R23
+	FMOVD c02732ced7cd1<>+0(SB), F0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	FMOVQ 400(RSP), F2
-	FMOVQ 416(RSP), F3
-	FMOVQ 432(RSP), F4
-	FMOVQ 448(RSP), F5
-	FMOVQ 464(RSP), F6
-	FMOVQ 480(RSP), F7
-	FMOVQ 496(RSP), F8
-	FMOVQ 512(RSP), F9
-	FMOVQ 528(RSP), F10
-	FMOVQ 544(RSP), F11
-	FMOVQ 560(RSP), F12
-	FMOVQ 576(RSP), F13
-	MOVD 592(RSP), R4
-	MOVD 56(RSP), R12
-	MOVD 600(RSP), R22
-	MOVD 608(RSP), R24
+	FMOVQ (R16), F1
+	FMOVQ 216(RSP), F2
+	FMOVQ 232(RSP), F3
+	FMOVQ 248(RSP), F4
+	FMOVQ 264(RSP), F5
+	FMOVQ 280(RSP), F6
+	FMOVQ 296(RSP), F7
+	FMOVQ 312(RSP), F8
+	FMOVQ 328(RSP), F9
+	FMOVQ 344(RSP), F10
+	FMOVQ 360(RSP), F11
+	FMOVQ 376(RSP), F12
+	FMOVQ 392(RSP), F13
+	MOVD 408(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 416(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
+	MOVD 424(RSP), R19
+	MOVD p9+72(FP), R17
+	ADD R17, R19
+	MOVD 432(RSP), R21
+	MOVD p9+72(FP), R17
+	ADD R17, R21
 	MOVD $200000, R0
 	B resume5
 yield6:
-	MOVD R1, 272(RSP)
-	MOVD R2, 280(RSP)
-	MOVD R3, 288(RSP)
-	MOVD R5, 296(RSP)
-	MOVD R7, 304(RSP)
-	MOVD R9, 312(RSP)
-	MOVD R10, 320(RSP)
-	MOVD R11, 328(RSP)
-	MOVD R13, 336(RSP)
-	MOVD R14, 344(RSP)
-	MOVD R15, 352(RSP)
-	MOVD R19, 360(RSP)
-	MOVD R20, 368(RSP)
-	MOVD R21, 376(RSP)
-	MOVD R23, 384(RSP)
-	MOVD R25, 392(RSP)
-	FMOVQ F2, 400(RSP)
-	FMOVQ F3, 416(RSP)
-	FMOVQ F4, 432(RSP)
-	FMOVQ F5, 448(RSP)
-	FMOVQ F6, 464(RSP)
-	FMOVQ F7, 480(RSP)
-	MOVD R4, 496(RSP)
-	MOVD R12, 56(RSP)
-	MOVD R22, 504(RSP)
-	MOVD R24, 512(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R2, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R5, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R9, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R11, 152(RSP)
+	MOVD R12, 160(RSP)
+	MOVD R13, 168(RSP)
+	MOVD R14, 176(RSP)
+	MOVD R15, 184(RSP)
+	MOVD R20, 192(RSP)
+	MOVD R22, 200(RSP)
+	MOVD R23, 208(RSP)
+	FMOVQ F2, 216(RSP)
+	FMOVQ F3, 232(RSP)
+	FMOVQ F4, 248(RSP)
+	FMOVQ F5, 264(RSP)
+	FMOVQ F6, 280(RSP)
+	FMOVQ F7, 296(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 496(RSP), R16
-	SUB R17, R16
-	MOVD R16, 496(RSP)
+	SUB R17, R4
+	MOVD R4, 312(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 320(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 504(RSP), R16
-	SUB R17, R16
-	MOVD R16, 504(RSP)
+	SUB R17, R19
+	MOVD R19, 328(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 512(RSP), R16
-	SUB R17, R16
-	MOVD R16, 512(RSP)
+	SUB R17, R21
+	MOVD R21, 336(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 496(RSP), R16
-	ADD R17, R16
-	MOVD R16, 496(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 504(RSP), R16
-	ADD R17, R16
-	MOVD R16, 504(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 512(RSP), R16
-	ADD R17, R16
-	MOVD R16, 512(RSP)
-	MOVD 272(RSP), R1
-	MOVD 280(RSP), R2
-	MOVD 288(RSP), R3
-	MOVD 296(RSP), R5
-	MOVD p3+24(FP), R6
-	MOVD 304(RSP), R7
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R2
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R5
+	MOVD 128(RSP), R7
 	MOVD p4+32(FP), R8
-	MOVD 312(RSP), R9
-	MOVD 320(RSP), R10
-	MOVD 328(RSP), R11
-	MOVD 336(RSP), R13
-	MOVD 344(RSP), R14
-	MOVD 352(RSP), R15
-	MOVD 360(RSP), R19
-	MOVD 368(RSP), R20
-	MOVD 376(RSP), R21
-	MOVD 384(RSP), R23
-	MOVD 392(RSP), R25
+	MOVD 136(RSP), R9
+	MOVD 144(RSP), R10
+	MOVD 152(RSP), R11
+	MOVD 160(RSP), R12
+	MOVD 168(RSP), R13
+	MOVD 176(RSP), R14
+	MOVD 184(RSP), R15
+	MOVD 192(RSP), R20
+	MOVD 200(RSP), R22
+	MOVD 208(RSP), R23
+	FMOVD c02732ced7cd1<>+0(SB), F0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	FMOVQ 400(RSP), F2
-	FMOVQ 416(RSP), F3
-	FMOVQ 432(RSP), F4
-	FMOVQ 448(RSP), F5
-	FMOVQ 464(RSP), F6
-	FMOVQ 480(RSP), F7
-	MOVD 496(RSP), R4
-	MOVD 56(RSP), R12
-	MOVD 504(RSP), R22
-	MOVD 512(RSP), R24
+	FMOVQ (R16), F1
+	FMOVQ 216(RSP), F2
+	FMOVQ 232(RSP), F3
+	FMOVQ 248(RSP), F4
+	FMOVQ 264(RSP), F5
+	FMOVQ 280(RSP), F6
+	FMOVQ 296(RSP), F7
+	MOVD 312(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 320(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
+	MOVD 328(RSP), R19
+	MOVD p9+72(FP), R17
+	ADD R17, R19
+	MOVD 336(RSP), R21
+	MOVD p9+72(FP), R17
+	ADD R17, R21
 	MOVD $200000, R0
 	B resume6
 yield7:
-	MOVD R1, 272(RSP)
-	MOVD R2, 280(RSP)
-	MOVD R3, 288(RSP)
-	MOVD R5, 296(RSP)
-	MOVD R7, 304(RSP)
-	MOVD R9, 312(RSP)
-	MOVD R10, 320(RSP)
-	MOVD R11, 328(RSP)
-	MOVD R13, 336(RSP)
-	MOVD R14, 344(RSP)
-	MOVD R15, 352(RSP)
-	MOVD R19, 360(RSP)
-	MOVD R20, 368(RSP)
-	MOVD R23, 376(RSP)
-	MOVD R24, 384(RSP)
-	FMOVQ F2, 392(RSP)
-	FMOVQ F3, 408(RSP)
-	FMOVQ F4, 424(RSP)
-	FMOVQ F5, 440(RSP)
-	FMOVQ F6, 456(RSP)
-	FMOVQ F7, 472(RSP)
-	MOVD R4, 488(RSP)
-	MOVD R12, 56(RSP)
-	MOVD R21, 496(RSP)
-	MOVD R22, 504(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R2, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R5, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R9, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R11, 152(RSP)
+	MOVD R12, 160(RSP)
+	MOVD R13, 168(RSP)
+	MOVD R14, 176(RSP)
+	MOVD R20, 184(RSP)
+	MOVD R21, 192(RSP)
+	MOVD R22, 200(RSP)
+	FMOVQ F2, 208(RSP)
+	FMOVQ F3, 224(RSP)
+	FMOVQ F4, 240(RSP)
+	FMOVQ F5, 256(RSP)
+	FMOVQ F6, 272(RSP)
+	FMOVQ F7, 288(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 488(RSP), R16
-	SUB R17, R16
-	MOVD R16, 488(RSP)
+	SUB R17, R4
+	MOVD R4, 304(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 312(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 496(RSP), R16
-	SUB R17, R16
-	MOVD R16, 496(RSP)
+	SUB R17, R15
+	MOVD R15, 320(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 504(RSP), R16
-	SUB R17, R16
-	MOVD R16, 504(RSP)
+	SUB R17, R19
+	MOVD R19, 328(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 488(RSP), R16
-	ADD R17, R16
-	MOVD R16, 488(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 496(RSP), R16
-	ADD R17, R16
-	MOVD R16, 496(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 504(RSP), R16
-	ADD R17, R16
-	MOVD R16, 504(RSP)
-	MOVD 272(RSP), R1
-	MOVD 280(RSP), R2
-	MOVD 288(RSP), R3
-	MOVD 296(RSP), R5
-	MOVD p3+24(FP), R6
-	MOVD 304(RSP), R7
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R2
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R5
+	MOVD 128(RSP), R7
 	MOVD p4+32(FP), R8
-	MOVD 312(RSP), R9
-	MOVD 320(RSP), R10
-	MOVD 328(RSP), R11
-	MOVD 336(RSP), R13
-	MOVD 344(RSP), R14
-	MOVD 352(RSP), R15
-	MOVD 360(RSP), R19
-	MOVD 368(RSP), R20
-	MOVD 376(RSP), R23
-	MOVD 384(RSP), R24
+	MOVD 136(RSP), R9
+	MOVD 144(RSP), R10
+	MOVD 152(RSP), R11
+	MOVD 160(RSP), R12
+	MOVD 168(RSP), R13
+	MOVD 176(RSP), R14
+	MOVD 184(RSP), R20
+	MOVD 192(RSP), R21
+	MOVD 200(RSP), R22
+	FMOVD c02732ced7cd1<>+0(SB), F0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	FMOVQ 392(RSP), F2
-	FMOVQ 408(RSP), F3
-	FMOVQ 424(RSP), F4
-	FMOVQ 440(RSP), F5
-	FMOVQ 456(RSP), F6
-	FMOVQ 472(RSP), F7
-	MOVD 488(RSP), R4
-	MOVD 56(RSP), R12
-	MOVD 496(RSP), R21
-	MOVD 504(RSP), R22
+	FMOVQ (R16), F1
+	FMOVQ 208(RSP), F2
+	FMOVQ 224(RSP), F3
+	FMOVQ 240(RSP), F4
+	FMOVQ 256(RSP), F5
+	FMOVQ 272(RSP), F6
+	FMOVQ 288(RSP), F7
+	MOVD 304(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 312(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
+	MOVD 320(RSP), R15
+	MOVD p9+72(FP), R17
+	ADD R17, R15
+	MOVD 328(RSP), R19
+	MOVD p9+72(FP), R17
+	ADD R17, R19
 	MOVD $200000, R0
 	B resume7
 yield8:
-	MOVD R1, 272(RSP)
-	MOVD R2, 280(RSP)
-	MOVD R3, 288(RSP)
-	MOVD R5, 296(RSP)
-	MOVD R7, 304(RSP)
-	MOVD R9, 312(RSP)
-	MOVD R10, 320(RSP)
-	MOVD R11, 328(RSP)
-	MOVD R13, 336(RSP)
-	MOVD R14, 344(RSP)
-	MOVD R15, 352(RSP)
-	MOVD R19, 360(RSP)
-	MOVD R20, 368(RSP)
-	MOVD R4, 376(RSP)
-	MOVD R12, 56(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R2, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R5, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R9, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R11, 152(RSP)
+	MOVD R12, 160(RSP)
+	MOVD R13, 168(RSP)
+	MOVD R14, 176(RSP)
+	MOVD R22, 184(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 376(RSP), R16
-	SUB R17, R16
-	MOVD R16, 376(RSP)
+	SUB R17, R4
+	MOVD R4, 192(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 200(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 376(RSP), R16
-	ADD R17, R16
-	MOVD R16, 376(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD 272(RSP), R1
-	MOVD 280(RSP), R2
-	MOVD 288(RSP), R3
-	MOVD 296(RSP), R5
-	MOVD p3+24(FP), R6
-	MOVD 304(RSP), R7
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R2
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R5
+	MOVD 128(RSP), R7
 	MOVD p4+32(FP), R8
-	MOVD 312(RSP), R9
-	MOVD 320(RSP), R10
-	MOVD 328(RSP), R11
-	MOVD 336(RSP), R13
-	MOVD 344(RSP), R14
-	MOVD 352(RSP), R15
-	MOVD 360(RSP), R19
-	MOVD 368(RSP), R20
+	MOVD 136(RSP), R9
+	MOVD 144(RSP), R10
+	MOVD 152(RSP), R11
+	MOVD 160(RSP), R12
+	MOVD 168(RSP), R13
+	MOVD 176(RSP), R14
+	MOVD 184(RSP), R22
+	FMOVD c02732ced7cd1<>+0(SB), F0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	MOVD 376(RSP), R4
-	MOVD 56(RSP), R12
+	FMOVQ (R16), F1
+	MOVD 192(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 200(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
 	MOVD $200000, R0
 	B resume8
 yield9:
-	MOVD R1, 272(RSP)
-	MOVD R2, 280(RSP)
-	MOVD R3, 288(RSP)
-	MOVD R5, 296(RSP)
-	MOVD R10, 304(RSP)
-	MOVD R11, 312(RSP)
-	MOVD R13, 320(RSP)
-	MOVD R14, 328(RSP)
-	MOVD R15, 336(RSP)
-	MOVD R4, 344(RSP)
-	MOVD R12, 56(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R2, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R9, 120(RSP)
+	MOVD R10, 128(RSP)
+	MOVD R11, 136(RSP)
+	MOVD R12, 144(RSP)
+	MOVD R22, 152(RSP)
 	MOVD p8+64(FP), R17
-	MOVD 344(RSP), R16
-	SUB R17, R16
-	MOVD R16, 344(RSP)
+	SUB R17, R4
+	MOVD R4, 160(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 168(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 344(RSP), R16
-	ADD R17, R16
-	MOVD R16, 344(RSP)
-	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
-	MOVD 272(RSP), R1
-	MOVD 280(RSP), R2
-	MOVD 288(RSP), R3
-	MOVD 296(RSP), R5
-	MOVD p3+24(FP), R6
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R2
+	MOVD 112(RSP), R3
 	MOVD p4+32(FP), R8
-	MOVD 304(RSP), R10
-	MOVD 312(RSP), R11
-	MOVD 320(RSP), R13
-	MOVD 328(RSP), R14
-	MOVD 336(RSP), R15
+	MOVD 120(RSP), R9
+	MOVD 128(RSP), R10
+	MOVD 136(RSP), R11
+	MOVD 144(RSP), R12
+	MOVD 152(RSP), R22
+	FMOVD c02732ced7cd1<>+0(SB), F0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c02732ced7cd1<>+0(SB), F1
-	MOVD 344(RSP), R4
-	MOVD 56(RSP), R12
+	FMOVQ (R16), F1
+	MOVD 160(RSP), R4
+	MOVD p8+64(FP), R17
+	ADD R17, R4
+	MOVD 168(RSP), R6
+	MOVD p9+72(FP), R17
+	ADD R17, R6
 	MOVD $200000, R0
 	B resume9
 yield10:
-	MOVD R1, 272(RSP)
-	MOVD R4, 280(RSP)
-	MOVD R5, 288(RSP)
-	MOVD R6, 296(RSP)
-	MOVD R7, 304(RSP)
-	MOVD R8, 312(RSP)
-	MOVD R10, 320(RSP)
-	MOVD R13, 328(RSP)
-	MOVD R14, 336(RSP)
-	MOVD R15, 344(RSP)
-	FMOVQ F1, 352(RSP)
-	MOVD R12, 56(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R2, 104(RSP)
+	MOVD R5, 112(RSP)
+	MOVD R7, 120(RSP)
+	MOVD R8, 128(RSP)
+	MOVD R9, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R11, 152(RSP)
+	MOVD R12, 160(RSP)
+	MOVD R22, 168(RSP)
+	FMOVQ F0, 176(RSP)
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 192(RSP)
 	MOVD p5+40(FP), R17
-	MOVD 368(RSP), R16
-	SUB R17, R16
-	MOVD R16, 368(RSP)
+	SUB R17, R3
+	MOVD R3, 200(RSP)
 	MOVD p1+8(FP), R17
-	MOVD 376(RSP), R16
-	SUB R17, R16
-	MOVD R16, 376(RSP)
+	SUB R17, R4
+	MOVD R4, 208(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R2
+	MOVD 112(RSP), R5
+	MOVD 120(RSP), R7
+	MOVD 128(RSP), R8
+	MOVD 136(RSP), R9
+	MOVD 144(RSP), R10
+	MOVD 152(RSP), R11
+	MOVD 160(RSP), R12
+	MOVD 168(RSP), R22
+	FMOVQ 176(RSP), F0
+	FMOVS p7+56(FP), F2
+	MOVD 192(RSP), R6
 	MOVD p9+72(FP), R17
-	MOVD 56(RSP), R16
-	ADD R17, R16
-	MOVD R16, 56(RSP)
+	ADD R17, R6
+	MOVD 200(RSP), R3
 	MOVD p5+40(FP), R17
-	MOVD 368(RSP), R16
-	ADD R17, R16
-	MOVD R16, 368(RSP)
+	ADD R17, R3
+	MOVD 208(RSP), R4
 	MOVD p1+8(FP), R17
-	MOVD 376(RSP), R16
-	ADD R17, R16
-	MOVD R16, 376(RSP)
-	MOVD 272(RSP), R1
-	MOVD 280(RSP), R4
-	MOVD 288(RSP), R5
-	MOVD 296(RSP), R6
-	MOVD 304(RSP), R7
-	MOVD 312(RSP), R8
-	MOVD 320(RSP), R10
-	MOVD 328(RSP), R13
-	MOVD 336(RSP), R14
-	MOVD 344(RSP), R15
-	FMOVS p7+56(FP), F0
-	FMOVQ 352(RSP), F1
-	MOVD 56(RSP), R12
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
+	ADD R17, R4
 	MOVD $200000, R0
 	B resume10
 
@@ -9056,8 +2269,7 @@ l16:
 	ADD R1, R3, R1
 	MOVD R1, 16(RSP)
 	MOVD R6, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
+	MOVD ZR, 8(RSP)
 	B l19
 l17:
 	FMOVQ F12, 240(RSP)
@@ -9076,16 +2288,14 @@ l17:
 	MOVD (R10)(R20<<3), R20
 	MOVD R20, 16(RSP)
 	MOVD R9, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
+	MOVD ZR, 8(RSP)
 	B l19
 l18:
 	ADD R20, R19, R20
 	MOVD R20, 168(R0)
 	MOVD R23, 16(RSP)
 	MOVD R9, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
+	MOVD ZR, 8(RSP)
 l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -9111,18 +2321,12 @@ yield1:
 	FMOVQ F5, 184(RSP)
 	FMOVQ F6, 200(RSP)
 	FMOVQ F7, 216(RSP)
-	MOVD R3, 232(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 232(RSP), R16
-	SUB R17, R16
-	MOVD R16, 232(RSP)
+	SUB R17, R3
+	MOVD R3, 232(RSP)
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p3+24(FP), R17
-	MOVD 232(RSP), R16
-	ADD R17, R16
-	MOVD R16, 232(RSP)
 	MOVD p0+0(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
@@ -9152,6 +2356,8 @@ yield1:
 	FMOVQ (R16), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 232(RSP), R3
+	MOVD p3+24(FP), R17
+	ADD R17, R3
 	MOVD $200000, R10
 	B resume1
 yield2:
@@ -9171,18 +2377,12 @@ yield2:
 	FMOVQ F5, 168(RSP)
 	FMOVQ F6, 184(RSP)
 	FMOVQ F7, 200(RSP)
-	MOVD R3, 216(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 216(RSP), R16
-	SUB R17, R16
-	MOVD R16, 216(RSP)
+	SUB R17, R3
+	MOVD R3, 216(RSP)
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p3+24(FP), R17
-	MOVD 216(RSP), R16
-	ADD R17, R16
-	MOVD R16, 216(RSP)
 	MOVD p0+0(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
@@ -9210,6 +2410,8 @@ yield2:
 	FMOVQ (R16), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 216(RSP), R3
+	MOVD p3+24(FP), R17
+	ADD R17, R3
 	MOVD $200000, R10
 	B resume2
 yield3:
@@ -9227,18 +2429,12 @@ yield3:
 	FMOVQ F5, 152(RSP)
 	FMOVQ F6, 168(RSP)
 	FMOVQ F7, 184(RSP)
-	MOVD R3, 200(RSP)
 	MOVD p3+24(FP), R17
-	MOVD 200(RSP), R16
-	SUB R17, R16
-	MOVD R16, 200(RSP)
+	SUB R17, R3
+	MOVD R3, 200(RSP)
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p3+24(FP), R17
-	MOVD 200(RSP), R16
-	ADD R17, R16
-	MOVD R16, 200(RSP)
 	MOVD p0+0(FP), R0
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
@@ -9264,101 +2460,24 @@ yield3:
 	FMOVQ (R16), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 200(RSP), R3
+	MOVD p3+24(FP), R17
+	ADD R17, R3
 	MOVD $200000, R10
 	B resume3
 
-DATA c02732ced7cd1<>+0(SB)/8, $0x39d1b717
-GLOBL c02732ced7cd1<>(SB), RODATA|NOPTR, $16
+#define REPEAT2(name, a) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $a; \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
 
-DATA c0b329ed09ccb<>+0(SB)/8, $0x40000000
-GLOBL c0b329ed09ccb<>(SB), RODATA|NOPTR, $16
+#define WORDS2(name, a, b) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $b; \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
 
-DATA c0c730b69905c<>+0(SB)/8, $0x1
-DATA c0c730b69905c<>+8(SB)/8, $0x2
-GLOBL c0c730b69905c<>(SB), RODATA|NOPTR, $16
-
-DATA c0d5e0063732d<>+0(SB)/8, $0x80008000800080
-GLOBL c0d5e0063732d<>(SB), RODATA|NOPTR, $16
-
-DATA c2c0ee56f0517<>+0(SB)/8, $0xe
-DATA c2c0ee56f0517<>+8(SB)/8, $0xf
-GLOBL c2c0ee56f0517<>(SB), RODATA|NOPTR, $16
-
-DATA c3d484babff90<>+0(SB)/8, $0x4
-DATA c3d484babff90<>+8(SB)/8, $0x5
-GLOBL c3d484babff90<>(SB), RODATA|NOPTR, $16
-
-DATA c3f7000f8f09c<>+0(SB)/8, $0xb000a00090008
-DATA c3f7000f8f09c<>+8(SB)/8, $0xf000e000d000c
-GLOBL c3f7000f8f09c<>(SB), RODATA|NOPTR, $16
-
-DATA c42183e5adfb1<>+0(SB)/8, $0x200000001
-DATA c42183e5adfb1<>+8(SB)/8, $0x800000004
-GLOBL c42183e5adfb1<>(SB), RODATA|NOPTR, $16
-
-DATA c58d74b48fd0d<>+0(SB)/8, $0x39d1b71739d1b717
-DATA c58d74b48fd0d<>+8(SB)/8, $0x39d1b71739d1b717
-GLOBL c58d74b48fd0d<>(SB), RODATA|NOPTR, $16
-
-DATA c5d85718ec594<>+0(SB)/8, $0x100000000
-DATA c5d85718ec594<>+8(SB)/8, $0x300000002
-DATA c5d85718ec594<>+16(SB)/8, $0x500000004
-DATA c5d85718ec594<>+24(SB)/8, $0x700000006
-DATA c5d85718ec594<>+32(SB)/8, $0x900000008
-DATA c5d85718ec594<>+40(SB)/8, $0xb0000000a
-DATA c5d85718ec594<>+48(SB)/8, $0xd0000000c
-DATA c5d85718ec594<>+56(SB)/8, $0xf0000000e
-GLOBL c5d85718ec594<>(SB), RODATA|NOPTR, $64
-
-DATA c5ec0616dd54e<>+0(SB)/8, $0x8
-DATA c5ec0616dd54e<>+8(SB)/8, $0x9
-GLOBL c5ec0616dd54e<>(SB), RODATA|NOPTR, $16
-
-DATA c6b2e10cb2111<>+0(SB)/8, $0x6
-DATA c6b2e10cb2111<>+8(SB)/8, $0x7
-GLOBL c6b2e10cb2111<>(SB), RODATA|NOPTR, $16
-
-DATA c6ba866520d5b<>+0(SB)/8, $0x3000200010000
-DATA c6ba866520d5b<>+8(SB)/8, $0x7000600050004
-GLOBL c6ba866520d5b<>(SB), RODATA|NOPTR, $16
-
-DATA c9d34149fbd1f<>+0(SB)/8, $0x0
-DATA c9d34149fbd1f<>+8(SB)/8, $0x1
-GLOBL c9d34149fbd1f<>(SB), RODATA|NOPTR, $16
-
-DATA cacc0769c1af0<>+0(SB)/8, $0x8000400020001
-GLOBL cacc0769c1af0<>(SB), RODATA|NOPTR, $16
-
-DATA cb71ba5fb265c<>+0(SB)/8, $0xa
-DATA cb71ba5fb265c<>+8(SB)/8, $0xb
-GLOBL cb71ba5fb265c<>(SB), RODATA|NOPTR, $16
-
-DATA cbaed64233981<>+0(SB)/8, $0x100000000
-DATA cbaed64233981<>+8(SB)/8, $0x300000002
-GLOBL cbaed64233981<>(SB), RODATA|NOPTR, $16
-
-DATA cc692107ef96f<>+0(SB)/8, $0x8040201008040201
-DATA cc692107ef96f<>+8(SB)/8, $0x8040201008040201
-GLOBL cc692107ef96f<>(SB), RODATA|NOPTR, $16
-
-DATA cccaf6f183579<>+0(SB)/8, $0x3f800000
-GLOBL cccaf6f183579<>(SB), RODATA|NOPTR, $16
-
-DATA cdc2e5119d42a<>+0(SB)/8, $0x80008000800080
-DATA cdc2e5119d42a<>+8(SB)/8, $0x80008000800080
-GLOBL cdc2e5119d42a<>(SB), RODATA|NOPTR, $16
-
-DATA ce8823ded0e13<>+0(SB)/8, $0x3000200010000
-GLOBL ce8823ded0e13<>(SB), RODATA|NOPTR, $16
-
-DATA cf60eb82f452d<>+0(SB)/8, $0xc
-DATA cf60eb82f452d<>+8(SB)/8, $0xd
-GLOBL cf60eb82f452d<>(SB), RODATA|NOPTR, $16
-
-DATA cf6bb1294da2f<>+0(SB)/8, $0x3f8000003f800000
-DATA cf6bb1294da2f<>+8(SB)/8, $0x3f8000003f800000
-GLOBL cf6bb1294da2f<>(SB), RODATA|NOPTR, $16
-
-DATA cfe6d3d3bb5dd<>+0(SB)/8, $0x2
-DATA cfe6d3d3bb5dd<>+8(SB)/8, $0x3
-GLOBL cfe6d3d3bb5dd<>(SB), RODATA|NOPTR, $16
+WORDS2(c02732ced7cd1, 0x39d1b717, 0x0)
+WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
+WORDS2(c42183e5adfb1, 0x200000001, 0x800000004)
+REPEAT2(c58d74b48fd0d, 0x39d1b71739d1b717)
+WORDS2(cccaf6f183579, 0x3f800000, 0x0)
+REPEAT2(cf6bb1294da2f, 0x3f8000003f800000)
