@@ -11,42 +11,50 @@ TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l17
+	BNE l16
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l12
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $64, R0
+	MOVD $64, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5, R4, R4
+	MOVD $63, R6
+	SUB R5, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l13
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
 l2:
 	CMP $64, R0
 	BLO l4
 	SUB $63, R0, R4
 	CMP $0, R4
-	BLE l20
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l19
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R8, R2, R9
+	ADD R6, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8, R5, R10
+	ADD R6, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4e228400 // add v0.16b, v0.16b, v2.16b
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
@@ -54,121 +62,125 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	ADD R8, R1, R9
+	ADD R6, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $11, R7
+	SUBS $11, R5
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $64, R8, R8
-	CMP R4, R8
+	ADD $64, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
-	SUB R8, R0, R4
+	SUB R6, R0, R4
 	CMP $16, R4
 	BLO l7
 	SUB $15, R0, R4
-	CMP R4, R8
+	CMP R4, R6
 	BGE l7
 l6:
 	// arith.go:13
-	WORD $0x3ce86840 // ldr q0, [x2,x8]
-	WORD $0x3ce868a1 // ldr q1, [x5,x8]
+	WORD $0x3ce66840 // ldr q0, [x2,x6]
+	WORD $0x3ce668e1 // ldr q1, [x7,x6]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3ca86820 // str q0, [x1,x8]
+	WORD $0x3ca66820 // str q0, [x1,x6]
 	// arith.go:12
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l6
 l7:
 	AND $3, R0, R4
 	ADD $3, R3, R3
-	ADD $3, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10, R3, R3
+	MOVD $7, R11
+	SUB R10<<1, R11, R11
+	ADD $3, R8, R8
+	SUB R10, R8, R8
 	CBZ R4, l8
-	CMP $7, R3
+	CMP R11, R3
 	BLO l8
-	CMP $7, R6
+	CMP R11, R8
 	BLO l8
 	CMP $4, R0
-	BHS l18
+	BHS l17
 l8:
-	MOVD $4, R3
-l9:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l13
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l12
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l11
-l10:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l10
+l9:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:13
-	FMOVS (R2)(R6), F0
-	FMOVS (R5)(R6), F1
+	FMOVS (R2)(R8), F0
+	FMOVS (R7)(R8), F1
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R1)(R6)
+	FMOVS F0, (R1)(R8)
 	// arith.go:12
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l10
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l9
+l10:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
 l11:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l13
+	MOVD $0, R6
+	MOVD $200000, R5
 l12:
-	MOVD $0, R8
-	MOVD $200000, R7
-l13:
-	CMP R0, R8
-	BGE l15
+	CMP R0, R6
+	BGE l14
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l14:
+l13:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVBU (R2)(R8), R3
-	MOVBU (R5)(R8), R4
+	MOVBU (R2)(R6), R3
+	MOVBU (R7)(R6), R4
 	ADDW R4, R3, R3
-	MOVB R3, (R1)(R8)
-	SUBS $5, R7
+	MOVB R3, (R1)(R6)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l14
-l15:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
+l15:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l18
 l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l19
+	MOVD ZR, 8(RSP)
+	B l18
 l17:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l19
+	MOVD $1, R9
+	B l8
 l18:
-	MOVD $1, R3
-	B l9
-l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l20:
-	MOVD $0, R8
-	MOVD $200000, R7
+l19:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -181,20 +193,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $64-48
@@ -203,42 +215,50 @@ TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $8, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $32, R0
+	MOVD $32, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<1, R4, R4
+	MOVD $63, R6
+	SUB R5<<1, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<1, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $32, R0
 	BLO l4
 	SUB $31, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R8<<1, R2, R9
+	ADD R6<<1, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<1, R5, R10
+	ADD R6<<1, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4e628400 // add v0.8h, v0.8h, v2.8h
 	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
@@ -246,107 +266,111 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
 	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
-	ADD R8<<1, R1, R9
+	ADD R6<<1, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $32, R8, R8
-	CMP R4, R8
+	ADD $32, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $7, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $8, R0
+	MOVD $8, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<1, R3, R3
+	MOVD $31, R11
+	SUB R10<<2, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<1, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $8, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $8, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $8, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:13
-	ADD R6<<1, R2, R9
+	ADD R8<<1, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<1, R5, R9
+	ADD R8<<1, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<1, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:12
-	ADD $8, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $8, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVHU (R2)(R8<<1), R3
-	MOVHU (R5)(R8<<1), R4
+	MOVHU (R2)(R6<<1), R3
+	MOVHU (R7)(R6<<1), R4
 	ADDW R4, R3, R3
-	MOVH R3, (R1)(R8<<1)
-	SUBS $6, R7
+	MOVH R3, (R1)(R6<<1)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD ZR, 8(RSP)
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -359,20 +383,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $64-48
@@ -381,42 +405,50 @@ TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<2, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $16, R0
 	BLO l4
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R8<<2, R2, R9
+	ADD R6<<2, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<2, R5, R10
+	ADD R6<<2, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
@@ -424,107 +456,111 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD R8<<2, R1, R9
+	ADD R6<<2, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<2, R3, R3
+	MOVD $31, R11
+	SUB R10<<3, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<2, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $4, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $4, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:13
-	ADD R6<<2, R2, R9
+	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<2, R5, R9
+	ADD R8<<2, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<2, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:12
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVWU (R2)(R8<<2), R3
-	MOVWU (R5)(R8<<2), R4
+	MOVWU (R2)(R6<<2), R3
+	MOVWU (R7)(R6<<2), R4
 	ADDW R4, R3, R3
-	MOVW R3, (R1)(R8<<2)
-	SUBS $6, R7
+	MOVW R3, (R1)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD ZR, 8(RSP)
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -537,20 +573,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $64-48
@@ -559,42 +595,50 @@ TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<3, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R8<<3, R2, R9
+	ADD R6<<3, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<3, R5, R10
+	ADD R6<<3, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
@@ -602,107 +646,111 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	ADD R8<<3, R1, R9
+	ADD R6<<3, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $8, R8, R8
-	CMP R4, R8
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $2, R0
+	MOVD $2, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<3, R3, R3
+	MOVD $31, R11
+	SUB R10<<4, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<3, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $2, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $2, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:13
-	ADD R6<<3, R2, R9
+	ADD R8<<3, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<3, R5, R9
+	ADD R8<<3, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<3, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:12
-	ADD $2, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVD (R2)(R8<<3), R3
-	MOVD (R5)(R8<<3), R4
+	MOVD (R2)(R6<<3), R3
+	MOVD (R7)(R6<<3), R4
 	ADD R4, R3, R3
-	MOVD R3, (R1)(R8<<3)
-	SUBS $6, R7
+	MOVD R3, (R1)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD ZR, 8(RSP)
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -715,20 +763,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $64-48
@@ -737,42 +785,50 @@ TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<2, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $16, R0
 	BLO l4
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R8<<2, R2, R9
+	ADD R6<<2, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<2, R5, R10
+	ADD R6<<2, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
@@ -780,107 +836,111 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD R8<<2, R1, R9
+	ADD R6<<2, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<2, R3, R3
+	MOVD $31, R11
+	SUB R10<<3, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<2, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $4, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $4, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:13
-	ADD R6<<2, R2, R9
+	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<2, R5, R9
+	ADD R8<<2, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<2, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:12
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	FMOVS (R2)(R8<<2), F0
-	FMOVS (R5)(R8<<2), F1
+	FMOVS (R2)(R6<<2), F0
+	FMOVS (R7)(R6<<2), F1
 	FADDS F1, F0, F0
-	FMOVS F0, (R1)(R8<<2)
-	SUBS $6, R7
+	FMOVS F0, (R1)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD ZR, 8(RSP)
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -893,20 +953,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $64-48
@@ -915,42 +975,50 @@ TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<3, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R8<<3, R2, R9
+	ADD R6<<3, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<3, R5, R10
+	ADD R6<<3, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
@@ -958,107 +1026,111 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD R8<<3, R1, R9
+	ADD R6<<3, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
-	ADD $8, R8, R8
-	CMP R4, R8
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $2, R0
+	MOVD $2, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<3, R3, R3
+	MOVD $31, R11
+	SUB R10<<4, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<3, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $2, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $2, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:13
-	ADD R6<<3, R2, R9
+	ADD R8<<3, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<3, R5, R9
+	ADD R8<<3, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<3, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:12
-	ADD $2, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	FMOVD (R2)(R8<<3), F0
-	FMOVD (R5)(R8<<3), F1
+	FMOVD (R2)(R6<<3), F0
+	FMOVD (R7)(R6<<3), F1
 	FADDD F1, F0, F0
-	FMOVD F0, (R1)(R8<<3)
-	SUBS $6, R7
+	FMOVD F0, (R1)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD ZR, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD ZR, 8(RSP)
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $0, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -1071,20 +1143,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $64-48
@@ -1093,42 +1165,50 @@ TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l17
+	BNE l16
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l12
+	BLO l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $64, R0
+	MOVD $64, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5, R4, R4
+	MOVD $63, R6
+	SUB R5, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l13
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l12
 l2:
 	CMP $64, R0
 	BLO l4
 	SUB $63, R0, R4
 	CMP $0, R4
-	BLE l20
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l19
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R8, R2, R9
+	ADD R6, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8, R5, R10
+	ADD R6, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x6e228400 // sub v0.16b, v0.16b, v2.16b
 	WORD $0x6e238421 // sub v1.16b, v1.16b, v3.16b
@@ -1136,121 +1216,127 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e248442 // sub v2.16b, v2.16b, v4.16b
 	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
-	ADD R8, R1, R9
+	ADD R6, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $11, R7
+	SUBS $11, R5
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $64, R8, R8
-	CMP R4, R8
+	ADD $64, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
-	SUB R8, R0, R4
+	SUB R6, R0, R4
 	CMP $16, R4
 	BLO l7
 	SUB $15, R0, R4
-	CMP R4, R8
+	CMP R4, R6
 	BGE l7
 l6:
 	// arith.go:25
-	WORD $0x3ce86840 // ldr q0, [x2,x8]
-	WORD $0x3ce868a1 // ldr q1, [x5,x8]
+	WORD $0x3ce66840 // ldr q0, [x2,x6]
+	WORD $0x3ce668e1 // ldr q1, [x7,x6]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3ca86820 // str q0, [x1,x8]
+	WORD $0x3ca66820 // str q0, [x1,x6]
 	// arith.go:24
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l6
 l7:
 	AND $3, R0, R4
 	ADD $3, R3, R3
-	ADD $3, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10, R3, R3
+	MOVD $7, R11
+	SUB R10<<1, R11, R11
+	ADD $3, R8, R8
+	SUB R10, R8, R8
 	CBZ R4, l8
-	CMP $7, R3
+	CMP R11, R3
 	BLO l8
-	CMP $7, R6
+	CMP R11, R8
 	BLO l8
 	CMP $4, R0
-	BHS l18
+	BHS l17
 l8:
-	MOVD $4, R3
-l9:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l13
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l12
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l11
-l10:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l10
+l9:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:25
-	FMOVS (R2)(R6), F0
-	FMOVS (R5)(R6), F1
+	FMOVS (R2)(R8), F0
+	FMOVS (R7)(R8), F1
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R1)(R6)
+	FMOVS F0, (R1)(R8)
 	// arith.go:24
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l10
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l9
+l10:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l12
 l11:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l13
+	MOVD $0, R6
+	MOVD $200000, R5
 l12:
-	MOVD $0, R8
-	MOVD $200000, R7
-l13:
-	CMP R0, R8
-	BGE l15
+	CMP R0, R6
+	BGE l14
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l14:
+l13:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVBU (R2)(R8), R3
-	MOVBU (R5)(R8), R4
+	MOVBU (R2)(R6), R3
+	MOVBU (R7)(R6), R4
 	SUBW R4, R3, R3
-	MOVB R3, (R1)(R8)
-	SUBS $5, R7
+	MOVB R3, (R1)(R6)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l14
-l15:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
 	RET
+l15:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l18
 l16:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l19
+	B l18
 l17:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l19
+	MOVD $1, R9
+	B l8
 l18:
-	MOVD $1, R3
-	B l9
-l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l20:
-	MOVD $0, R8
-	MOVD $200000, R7
+l19:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -1263,20 +1349,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $64-48
@@ -1285,42 +1371,50 @@ TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $8, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $32, R0
+	MOVD $32, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<1, R4, R4
+	MOVD $63, R6
+	SUB R5<<1, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<1, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $32, R0
 	BLO l4
 	SUB $31, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R8<<1, R2, R9
+	ADD R6<<1, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<1, R5, R10
+	ADD R6<<1, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x6e628400 // sub v0.8h, v0.8h, v2.8h
 	WORD $0x6e638421 // sub v1.8h, v1.8h, v3.8h
@@ -1328,107 +1422,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e648442 // sub v2.8h, v2.8h, v4.8h
 	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
-	ADD R8<<1, R1, R9
+	ADD R6<<1, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $32, R8, R8
-	CMP R4, R8
+	ADD $32, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $7, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $8, R0
+	MOVD $8, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<1, R3, R3
+	MOVD $31, R11
+	SUB R10<<2, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<1, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $8, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $8, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $8, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:25
-	ADD R6<<1, R2, R9
+	ADD R8<<1, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<1, R5, R9
+	ADD R8<<1, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<1, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:24
-	ADD $8, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $8, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVHU (R2)(R8<<1), R3
-	MOVHU (R5)(R8<<1), R4
+	MOVHU (R2)(R6<<1), R3
+	MOVHU (R7)(R6<<1), R4
 	SUBW R4, R3, R3
-	MOVH R3, (R1)(R8<<1)
-	SUBS $6, R7
+	MOVH R3, (R1)(R6<<1)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -1441,20 +1541,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $64-48
@@ -1463,42 +1563,50 @@ TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<2, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $16, R0
 	BLO l4
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R8<<2, R2, R9
+	ADD R6<<2, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<2, R5, R10
+	ADD R6<<2, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
@@ -1506,107 +1614,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	ADD R8<<2, R1, R9
+	ADD R6<<2, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<2, R3, R3
+	MOVD $31, R11
+	SUB R10<<3, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<2, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $4, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $4, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:25
-	ADD R6<<2, R2, R9
+	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<2, R5, R9
+	ADD R8<<2, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<2, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:24
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVWU (R2)(R8<<2), R3
-	MOVWU (R5)(R8<<2), R4
+	MOVWU (R2)(R6<<2), R3
+	MOVWU (R7)(R6<<2), R4
 	SUBW R4, R3, R3
-	MOVW R3, (R1)(R8<<2)
-	SUBS $6, R7
+	MOVW R3, (R1)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -1619,20 +1733,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $64-48
@@ -1641,42 +1755,50 @@ TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<3, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R8<<3, R2, R9
+	ADD R6<<3, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<3, R5, R10
+	ADD R6<<3, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
 	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
@@ -1684,107 +1806,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
 	WORD $0x6ee58463 // sub v3.2d, v3.2d, v5.2d
-	ADD R8<<3, R1, R9
+	ADD R6<<3, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $8, R8, R8
-	CMP R4, R8
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $2, R0
+	MOVD $2, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<3, R3, R3
+	MOVD $31, R11
+	SUB R10<<4, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<3, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $2, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $2, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:25
-	ADD R6<<3, R2, R9
+	ADD R8<<3, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<3, R5, R9
+	ADD R8<<3, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<3, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:24
-	ADD $2, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVD (R2)(R8<<3), R3
-	MOVD (R5)(R8<<3), R4
+	MOVD (R2)(R6<<3), R3
+	MOVD (R7)(R6<<3), R4
 	SUB R4, R3, R3
-	MOVD R3, (R1)(R8<<3)
-	SUBS $6, R7
+	MOVD R3, (R1)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -1797,20 +1925,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $64-48
@@ -1819,42 +1947,50 @@ TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<2, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $16, R0
 	BLO l4
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R8<<2, R2, R9
+	ADD R6<<2, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<2, R5, R10
+	ADD R6<<2, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
@@ -1862,107 +1998,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	ADD R8<<2, R1, R9
+	ADD R6<<2, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<2, R3, R3
+	MOVD $31, R11
+	SUB R10<<3, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<2, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $4, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $4, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:25
-	ADD R6<<2, R2, R9
+	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<2, R5, R9
+	ADD R8<<2, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<2, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:24
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	FMOVS (R2)(R8<<2), F0
-	FMOVS (R5)(R8<<2), F1
+	FMOVS (R2)(R6<<2), F0
+	FMOVS (R7)(R6<<2), F1
 	FSUBS F1, F0, F0
-	FMOVS F0, (R1)(R8<<2)
-	SUBS $6, R7
+	FMOVS F0, (R1)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -1975,20 +2117,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $64-48
@@ -1997,42 +2139,50 @@ TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<3, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R8<<3, R2, R9
+	ADD R6<<3, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<3, R5, R10
+	ADD R6<<3, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
@@ -2040,107 +2190,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	ADD R8<<3, R1, R9
+	ADD R6<<3, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
-	ADD $8, R8, R8
-	CMP R4, R8
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $2, R0
+	MOVD $2, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<3, R3, R3
+	MOVD $31, R11
+	SUB R10<<4, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<3, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $2, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $2, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:25
-	ADD R6<<3, R2, R9
+	ADD R8<<3, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<3, R5, R9
+	ADD R8<<3, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<3, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:24
-	ADD $2, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	FMOVD (R2)(R8<<3), F0
-	FMOVD (R5)(R8<<3), F1
+	FMOVD (R2)(R6<<3), F0
+	FMOVD (R7)(R6<<3), F1
 	FSUBD F1, F0, F0
-	FMOVD F0, (R1)(R8<<3)
-	SUBS $6, R7
+	FMOVD F0, (R1)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $2, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $2, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -2153,20 +2309,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $64-48
@@ -2175,42 +2331,50 @@ TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:36: for i := range dst {
 	CMP $8, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $32, R0
+	MOVD $32, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<1, R4, R4
+	MOVD $63, R6
+	SUB R5<<1, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<1, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $32, R0
 	BLO l4
 	SUB $31, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R8<<1, R2, R9
+	ADD R6<<1, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<1, R5, R10
+	ADD R6<<1, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
 	WORD $0x4e639c21 // mul v1.8h, v1.8h, v3.8h
@@ -2218,107 +2382,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
 	WORD $0x4e659c63 // mul v3.8h, v3.8h, v5.8h
-	ADD R8<<1, R1, R9
+	ADD R6<<1, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
-	ADD $32, R8, R8
-	CMP R4, R8
+	ADD $32, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $7, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $8, R0
+	MOVD $8, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<1, R3, R3
+	MOVD $31, R11
+	SUB R10<<2, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<1, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $8, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $8, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $8, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:37
-	ADD R6<<1, R2, R9
+	ADD R8<<1, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<1, R5, R9
+	ADD R8<<1, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<1, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:36
-	ADD $8, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $8, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	MOVHU (R2)(R8<<1), R3
-	MOVHU (R5)(R8<<1), R4
+	MOVHU (R2)(R6<<1), R3
+	MOVHU (R7)(R6<<1), R4
 	MULW R4, R3, R3
-	MOVH R3, (R1)(R8<<1)
-	SUBS $6, R7
+	MOVH R3, (R1)(R6<<1)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -2331,20 +2501,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $64-48
@@ -2353,42 +2523,50 @@ TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<2, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $16, R0
 	BLO l4
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R8<<2, R2, R9
+	ADD R6<<2, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<2, R5, R10
+	ADD R6<<2, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
@@ -2396,107 +2574,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	ADD R8<<2, R1, R9
+	ADD R6<<2, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<2, R3, R3
+	MOVD $31, R11
+	SUB R10<<3, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<2, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $4, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $4, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:37
-	ADD R6<<2, R2, R9
+	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<2, R5, R9
+	ADD R8<<2, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<2, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:36
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	MOVWU (R2)(R8<<2), R3
-	MOVWU (R5)(R8<<2), R4
+	MOVWU (R2)(R6<<2), R3
+	MOVWU (R7)(R6<<2), R4
 	MULW R4, R3, R3
-	MOVW R3, (R1)(R8<<2)
-	SUBS $6, R7
+	MOVW R3, (R1)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -2509,20 +2693,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $64-48
@@ -2531,42 +2715,50 @@ TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<2, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $16, R0
 	BLO l4
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R8<<2, R2, R9
+	ADD R6<<2, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<2, R5, R10
+	ADD R6<<2, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -2574,107 +2766,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	ADD R8<<2, R1, R9
+	ADD R6<<2, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<2, R3, R3
+	MOVD $31, R11
+	SUB R10<<3, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<2, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $4, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $4, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:37
-	ADD R6<<2, R2, R9
+	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<2, R5, R9
+	ADD R8<<2, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<2, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:36
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	FMOVS (R2)(R8<<2), F0
-	FMOVS (R5)(R8<<2), F1
+	FMOVS (R2)(R6<<2), F0
+	FMOVS (R7)(R6<<2), F1
 	FMULS F1, F0, F0
-	FMOVS F0, (R1)(R8<<2)
-	SUBS $6, R7
+	FMOVS F0, (R1)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -2687,20 +2885,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $64-48
@@ -2709,42 +2907,50 @@ TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:36: for i := range dst {
 	CMP $2, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<3, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R8<<3, R2, R9
+	ADD R6<<3, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<3, R5, R10
+	ADD R6<<3, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
@@ -2752,107 +2958,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	ADD R8<<3, R1, R9
+	ADD R6<<3, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
-	ADD $8, R8, R8
-	CMP R4, R8
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $2, R0
+	MOVD $2, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<3, R3, R3
+	MOVD $31, R11
+	SUB R10<<4, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<3, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $2, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $2, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:37
-	ADD R6<<3, R2, R9
+	ADD R8<<3, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<3, R5, R9
+	ADD R8<<3, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<3, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:36
-	ADD $2, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	FMOVD (R2)(R8<<3), F0
-	FMOVD (R5)(R8<<3), F1
+	FMOVD (R2)(R6<<3), F0
+	FMOVD (R7)(R6<<3), F1
 	FMULD F1, F0, F0
-	FMOVD F0, (R1)(R8<<3)
-	SUBS $6, R7
+	FMOVD F0, (R1)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $3, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $3, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -2865,20 +3077,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $64-48
@@ -2887,42 +3099,50 @@ TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:48: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<2, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $16, R0
 	BLO l4
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R8<<2, R2, R9
+	ADD R6<<2, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<2, R5, R10
+	ADD R6<<2, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
 	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
@@ -2930,107 +3150,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
 	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	ADD R8<<2, R1, R9
+	ADD R6<<2, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:48: for i := range dst {
-	ADD $16, R8, R8
-	CMP R4, R8
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $4, R0
+	MOVD $4, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<2, R3, R3
+	MOVD $31, R11
+	SUB R10<<3, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<2, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $4, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $4, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:49
-	ADD R6<<2, R2, R9
+	ADD R8<<2, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<2, R5, R9
+	ADD R8<<2, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<2, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:48
-	ADD $4, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	FMOVS (R2)(R8<<2), F0
-	FMOVS (R5)(R8<<2), F1
+	FMOVS (R2)(R6<<2), F0
+	FMOVS (R7)(R6<<2), F1
 	FDIVS F1, F0, F0
-	FMOVS F0, (R1)(R8<<2)
-	SUBS $6, R7
+	FMOVS F0, (R1)(R6<<2)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:48: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -3043,20 +3269,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $64-48
@@ -3065,42 +3291,50 @@ TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $64-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:48: for i := range dst {
 	CMP $2, R0
-	BLO l10
+	BLO l9
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	MOVD p4+32(FP), R5
-	SUB R1, R5, R6
-	ADD $63, R6, R7
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R6
+	MOVD p4+32(FP), R7
+	SUB R1, R7, R8
+	ADD $63, R8, R9
+	SUB R5<<3, R9, R5
+	CMP R6, R4
 	BLO l1
-	CMP $63, R7
+	CMP R6, R5
 	BHS l2
 l1:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l10
 l2:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l18
-	MOVD $0, R8
-	MOVD $200000, R7
+	BLE l17
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l3:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R8<<3, R2, R9
+	ADD R6<<3, R2, R9
 	FLDPQ (R9), (F0, F1)
-	ADD R8<<3, R5, R10
+	ADD R6<<3, R7, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
 	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
@@ -3108,107 +3342,113 @@ l3:
 	FLDPQ 32(R10), (F4, F5)
 	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
 	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	ADD R8<<3, R1, R9
+	ADD R6<<3, R1, R9
 	FSTPQ (F0, F1), (R9)
 	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R7
+	SUBS $12, R5
 	BLT yield1
 resume1:
 	// arith.go:48: for i := range dst {
-	ADD $8, R8, R8
-	CMP R4, R8
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT l3
 	B l5
 l4:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R6
+	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
 	ADD $15, R3, R3
-	ADD $15, R6, R6
+	CMP $2, R0
+	MOVD $2, R9
+	CSEL LO, R0, R9, R10
+	SUB R10, R9, R10
+	SUB R10<<3, R3, R3
+	MOVD $31, R11
+	SUB R10<<4, R11, R11
+	ADD $15, R8, R8
+	SUB R10<<3, R8, R8
 	CBZ R4, l6
-	CMP $31, R3
+	CMP R11, R3
 	BLO l6
-	CMP $31, R6
+	CMP R11, R8
 	BLO l6
 	CMP $2, R0
-	BHS l16
+	BHS l15
 l6:
-	MOVD $2, R3
-l7:
-	SUB R8, R0, R4
-	CMP R4, R3
-	BHI l11
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R9
+	BHI l10
+	SUB R9, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R8
-	BGE l9
-l8:
-	CMP R4, R8
-	CSEL LT, R8, R4, R6
+	CMP R3, R6
+	BGE l8
+l7:
+	CMP R4, R6
+	CSEL LT, R6, R4, R8
 	// arith.go:49
-	ADD R6<<3, R2, R9
+	ADD R8<<3, R2, R9
 	FMOVQ (R9), F0
-	ADD R6<<3, R5, R9
+	ADD R8<<3, R7, R9
 	FMOVQ (R9), F1
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R1, R6
-	FMOVQ F0, (R6)
+	ADD R8<<3, R1, R8
+	FMOVQ F0, (R8)
 	// arith.go:48
-	ADD $2, R8, R8
-	CMP R3, R8
-	BLT l8
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	CSEL LT, R6, R0, R6
+	B l10
 l9:
-	CMP R0, R8
-	CSEL LT, R8, R0, R8
-	B l11
+	MOVD $0, R6
+	MOVD $200000, R5
 l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
+	CMP R0, R6
+	BGE l12
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
+	MOVD p4+32(FP), R7
 	PCALIGN $16
-l12:
+l11:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	FMOVD (R2)(R8<<3), F0
-	FMOVD (R5)(R8<<3), F1
+	FMOVD (R2)(R6<<3), F0
+	FMOVD (R7)(R6<<3), F1
 	FDIVD F1, F0, F0
-	FMOVD F0, (R1)(R8<<3)
-	SUBS $6, R7
+	FMOVD F0, (R1)(R6<<3)
+	SUBS $6, R5
 	BLT yield2
 resume2:
 	// arith.go:48: for i := range dst {
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD R0, 16(RSP)
+	MOVD R1, 24(RSP)
+	MOVD $4, R16
+	MOVD R16, 8(RSP)
+	B l16
 l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $4, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-	B l17
+	MOVD $1, R9
+	B l6
 l16:
-	MOVD $1, R3
-	B l7
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
-	MOVD $0, R8
-	MOVD $200000, R7
+l17:
+	MOVD $0, R6
+	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
@@ -3221,20 +3461,20 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
 	MOVD 48(RSP), R6
+	MOVD p4+32(FP), R7
 	MOVD 56(RSP), R8
-	MOVD $200000, R7
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD $200000, R5
 	B resume2
 
 TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $80-33
@@ -3243,19 +3483,26 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $80-33
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $64, R0
+	MOVD $64, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5, R4, R4
+	MOVD $63, R6
+	SUB R5, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l12
+	B l11
 l1:
 	CMP $64, R0
 	BLO l3
@@ -3265,7 +3512,7 @@ l1:
 	WORD $0x4e010ca0 // dup v0.16b, w5
 	// arith.go:59
 	CMP $0, R4
-	BLE l18
+	BLE l17
 	MOVD $0, R7
 	MOVD $200000, R6
 	PCALIGN $16
@@ -3314,19 +3561,24 @@ l5:
 	BLT l5
 l6:
 	AND $3, R0, R4
-	ADD $3, R3, R3
-	CBZ R4, l7
-	CMP $7, R3
-	BLO l7
 	CMP $4, R0
-	BHS l16
+	MOVD $4, R5
+	CSEL LO, R0, R5, R8
+	SUB R8, R5, R8
+	MOVD $7, R9
+	SUB R8<<1, R9, R9
+	ADD $3, R3, R3
+	SUB R8, R3, R3
+	CBZ R4, l7
+	CMP R3, R9
+	BHI l7
+	CMP $4, R0
+	BHS l15
 l7:
-	MOVD $4, R3
-l8:
-	SUB R7, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R5
+	BHI l11
+	SUB R5, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	MOVBU p4+32(FP), R5
@@ -3334,8 +3586,8 @@ l8:
 	WORD $0x4e010ca0 // dup v0.16b, w5
 	// arith.go:59
 	CMP R3, R7
-	BGE l10
-l9:
+	BGE l9
+l8:
 	CMP R4, R7
 	CSEL LT, R7, R4, R8
 	// arith.go:60
@@ -3345,22 +3597,22 @@ l9:
 	// arith.go:59
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l9
-l10:
+	BLT l8
+l9:
 	CMP R0, R7
 	CSEL LT, R7, R0, R7
-	B l12
-l11:
+	B l11
+l10:
 	MOVD $0, R7
 	MOVD $200000, R6
-l12:
+l11:
 	CMP R0, R7
-	BGE l14
+	BGE l13
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVBU p4+32(FP), R5
 	PCALIGN $16
-l13:
+l12:
 	// arith.go:60: dst[i] = a[i] + s
 	MOVBU (R2)(R7), R3
 	ADDW R5, R3, R3
@@ -3371,22 +3623,22 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l13
-l14:
+	BLT l12
+l13:
 	RET
-l15:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
+l15:
+	MOVD $1, R5
+	B l7
 l16:
-	MOVD $1, R3
-	B l8
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
+l17:
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l4
@@ -3423,19 +3675,26 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $80-34
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:59: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $32, R0
+	MOVD $32, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<1, R4, R4
+	MOVD $63, R6
+	SUB R5<<1, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l10
+	B l9
 l1:
 	CMP $32, R0
 	BLO l3
@@ -3445,7 +3704,7 @@ l1:
 	WORD $0x4e020ca0 // dup v0.8h, w5
 	// arith.go:59
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R7
 	MOVD $200000, R6
 	PCALIGN $16
@@ -3474,19 +3733,24 @@ l3:
 	MOVD $200000, R6
 l4:
 	AND $7, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $8, R0
-	BHS l14
+	MOVD $8, R5
+	CSEL LO, R0, R5, R8
+	SUB R8, R5, R8
+	MOVD $31, R9
+	SUB R8<<2, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<1, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $8, R0
+	BHS l13
 l5:
-	MOVD $8, R3
-l6:
-	SUB R7, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R5
+	BHI l9
+	SUB R5, R0, R3
 	ADD $1, R3, R3
 	SUB $8, R0, R4
 	MOVHU p4+32(FP), R5
@@ -3494,8 +3758,8 @@ l6:
 	WORD $0x4e020ca0 // dup v0.8h, w5
 	// arith.go:59
 	CMP R3, R7
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R7
 	CSEL LT, R7, R4, R8
 	// arith.go:60
@@ -3507,22 +3771,22 @@ l7:
 	// arith.go:59
 	ADD $8, R7, R7
 	CMP R3, R7
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R7
 	CSEL LT, R7, R0, R7
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l10:
+l9:
 	CMP R0, R7
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVHU p4+32(FP), R5
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:60: dst[i] = a[i] + s
 	MOVHU (R2)(R7<<1), R3
 	ADDW R5, R3, R3
@@ -3533,22 +3797,22 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R5
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l4
@@ -3585,19 +3849,26 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
@@ -3607,7 +3878,7 @@ l1:
 	WORD $0x4e040ca0 // dup v0.4s, w5
 	// arith.go:59
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R7
 	MOVD $200000, R6
 	PCALIGN $16
@@ -3636,19 +3907,24 @@ l3:
 	MOVD $200000, R6
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R5
+	CSEL LO, R0, R5, R8
+	SUB R8, R5, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R7, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R5
+	BHI l9
+	SUB R5, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	MOVWU p4+32(FP), R5
@@ -3656,8 +3932,8 @@ l6:
 	WORD $0x4e040ca0 // dup v0.4s, w5
 	// arith.go:59
 	CMP R3, R7
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R7
 	CSEL LT, R7, R4, R8
 	// arith.go:60
@@ -3669,22 +3945,22 @@ l7:
 	// arith.go:59
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R7
 	CSEL LT, R7, R0, R7
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l10:
+l9:
 	CMP R0, R7
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVWU p4+32(FP), R5
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:60: dst[i] = a[i] + s
 	MOVWU (R2)(R7<<2), R3
 	ADDW R5, R3, R3
@@ -3695,22 +3971,22 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R5
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l4
@@ -3747,19 +4023,26 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:59: for i := range dst {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
@@ -3769,7 +4052,7 @@ l1:
 	WORD $0x4e080ca0 // dup v0.2d, x5
 	// arith.go:59
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R7
 	MOVD $200000, R6
 	PCALIGN $16
@@ -3798,19 +4081,24 @@ l3:
 	MOVD $200000, R6
 l4:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R5
+	CSEL LO, R0, R5, R8
+	SUB R8, R5, R8
+	MOVD $31, R9
+	SUB R8<<4, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<3, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R3
-l6:
-	SUB R7, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R5
+	BHI l9
+	SUB R5, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
 	MOVD p4+32(FP), R5
@@ -3818,8 +4106,8 @@ l6:
 	WORD $0x4e080ca0 // dup v0.2d, x5
 	// arith.go:59
 	CMP R3, R7
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R7
 	CSEL LT, R7, R4, R8
 	// arith.go:60
@@ -3831,22 +4119,22 @@ l7:
 	// arith.go:59
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R7
 	CSEL LT, R7, R0, R7
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l10:
+l9:
 	CMP R0, R7
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R5
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:60: dst[i] = a[i] + s
 	MOVD (R2)(R7<<3), R3
 	ADD R5, R3, R3
@@ -3857,22 +4145,22 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R5
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l4
@@ -3909,19 +4197,26 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
@@ -3931,7 +4226,7 @@ l1:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:59
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -3960,19 +4255,24 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	FMOVS p4+32(FP), F0
@@ -3980,8 +4280,8 @@ l6:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:59
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:60
@@ -3993,22 +4293,22 @@ l7:
 	// arith.go:59
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:60: dst[i] = a[i] + s
 	FMOVS (R2)(R6<<2), F1
 	FADDS F0, F1, F1
@@ -4019,22 +4319,22 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -4071,19 +4371,26 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:59: for i := range dst {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
@@ -4093,7 +4400,7 @@ l1:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:59
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -4122,19 +4429,24 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<4, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<3, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
 	FMOVD p4+32(FP), F0
@@ -4142,8 +4454,8 @@ l6:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:59
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:60
@@ -4155,22 +4467,22 @@ l7:
 	// arith.go:59
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:60: dst[i] = a[i] + s
 	FMOVD (R2)(R6<<3), F1
 	FADDD F0, F1, F1
@@ -4181,22 +4493,22 @@ resume2:
 	// arith.go:59: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $5, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -4233,19 +4545,26 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:76: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
@@ -4255,7 +4574,7 @@ l1:
 	WORD $0x4e040ca0 // dup v0.4s, w5
 	// arith.go:76
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R7
 	MOVD $200000, R6
 	PCALIGN $16
@@ -4284,19 +4603,24 @@ l3:
 	MOVD $200000, R6
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R5
+	CSEL LO, R0, R5, R8
+	SUB R8, R5, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R7, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R5
+	BHI l9
+	SUB R5, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	MOVWU p4+32(FP), R5
@@ -4304,8 +4628,8 @@ l6:
 	WORD $0x4e040ca0 // dup v0.4s, w5
 	// arith.go:76
 	CMP R3, R7
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R7
 	CSEL LT, R7, R4, R8
 	// arith.go:77
@@ -4317,22 +4641,22 @@ l7:
 	// arith.go:76
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R7
 	CSEL LT, R7, R0, R7
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R7
 	MOVD $200000, R6
-l10:
+l9:
 	CMP R0, R7
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVWU p4+32(FP), R5
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:77: dst[i] = a[i] * s
 	MOVWU (R2)(R7<<2), R3
 	MULW R5, R3, R3
@@ -4343,22 +4667,22 @@ resume2:
 	// arith.go:76: for i := range dst {
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R5
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l4
@@ -4395,19 +4719,26 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:76: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
@@ -4417,7 +4748,7 @@ l1:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:76
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -4446,19 +4777,24 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	FMOVS p4+32(FP), F0
@@ -4466,8 +4802,8 @@ l6:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:76
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:77
@@ -4479,22 +4815,22 @@ l7:
 	// arith.go:76
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:77: dst[i] = a[i] * s
 	FMOVS (R2)(R6<<2), F1
 	FMULS F0, F1, F1
@@ -4505,22 +4841,22 @@ resume2:
 	// arith.go:76: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -4557,19 +4893,26 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:76: for i := range dst {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
@@ -4579,7 +4922,7 @@ l1:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:76
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -4608,19 +4951,24 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<4, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<3, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
 	FMOVD p4+32(FP), F0
@@ -4628,8 +4976,8 @@ l6:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:76
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:77
@@ -4641,22 +4989,22 @@ l7:
 	// arith.go:76
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:77: dst[i] = a[i] * s
 	FMOVD (R2)(R6<<3), F1
 	FMULD F0, F1, F1
@@ -4667,22 +5015,22 @@ resume2:
 	// arith.go:76: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $6, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -4719,19 +5067,26 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $80-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:87: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
@@ -4741,7 +5096,7 @@ l1:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:87
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -4770,19 +5125,24 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	FMOVS p4+32(FP), F0
@@ -4790,8 +5150,8 @@ l6:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:87
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:88
@@ -4803,22 +5163,22 @@ l7:
 	// arith.go:87
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:88: dst[i] = a[i] / s
 	FMOVS (R2)(R6<<2), F1
 	FDIVS F0, F1, F1
@@ -4829,22 +5189,22 @@ resume2:
 	// arith.go:87: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $7, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -4881,19 +5241,26 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:87: for i := range dst {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
@@ -4903,7 +5270,7 @@ l1:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:87
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -4932,19 +5299,24 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<4, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<3, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
 	FMOVD p4+32(FP), F0
@@ -4952,8 +5324,8 @@ l6:
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:87
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:88
@@ -4965,22 +5337,22 @@ l7:
 	// arith.go:87
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:88: dst[i] = a[i] / s
 	FMOVD (R2)(R6<<3), F1
 	FDIVD F0, F1, F1
@@ -4991,22 +5363,22 @@ resume2:
 	// arith.go:87: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $7, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -5051,7 +5423,13 @@ TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $63, R3
+	CMP $16, R0
+	MOVD $16, R4
+	CSEL LO, R0, R4, R5
+	SUB R5, R4, R4
+	MOVD $63, R5
+	SUB R4<<2, R5, R4
+	CMP R4, R3
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -5193,7 +5571,13 @@ TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $63, R3
+	CMP $16, R0
+	MOVD $16, R4
+	CSEL LO, R0, R4, R5
+	SUB R5, R4, R4
+	MOVD $63, R5
+	SUB R4<<2, R5, R4
+	CMP R4, R3
 	BHS l1
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -5341,7 +5725,13 @@ TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $63, R3
+	CMP $8, R0
+	MOVD $8, R4
+	CSEL LO, R0, R4, R5
+	SUB R5, R4, R4
+	MOVD $63, R5
+	SUB R4<<3, R5, R4
+	CMP R4, R3
 	BHS l1
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -5481,25 +5871,32 @@ TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:109: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -5528,24 +5925,29 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:110
@@ -5557,21 +5959,21 @@ l7:
 	// arith.go:109
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
 	FMOVS (R2)(R6<<2), F0
 	FABSS F0, F0
@@ -5582,22 +5984,22 @@ resume2:
 	// arith.go:109: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $9, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -5630,25 +6032,32 @@ TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:109: for i := range dst {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -5677,24 +6086,29 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<4, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<3, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:110
@@ -5706,21 +6120,21 @@ l7:
 	// arith.go:109
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
 	FMOVD (R2)(R6<<3), F0
 	FABSD F0, F0
@@ -5731,22 +6145,22 @@ resume2:
 	// arith.go:109: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $9, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -5779,25 +6193,32 @@ TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:120: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -5826,24 +6247,29 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:121
@@ -5855,21 +6281,21 @@ l7:
 	// arith.go:120
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
 	FMOVS (R2)(R6<<2), F0
 	FSQRTS F0, F0
@@ -5880,22 +6306,22 @@ resume2:
 	// arith.go:120: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $10, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -5928,25 +6354,32 @@ TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// arith.go:120: for i := range dst {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -5975,24 +6408,29 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<4, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<3, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// arith.go:121
@@ -6004,21 +6442,21 @@ l7:
 	// arith.go:120
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l11:
+l10:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
 	FMOVD (R2)(R6<<3), F0
 	FSQRTD F0, F0
@@ -6029,22 +6467,22 @@ resume2:
 	// arith.go:120: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $10, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -6085,7 +6523,14 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R3
-	CMP $31, R3
+	CMP $8, R0
+	MOVD $8, R4
+	CSEL LO, R0, R4, R5
+	SUB R5, R4, R4
+	SUB R4<<2, R3, R3
+	MOVD $31, R5
+	SUB R4<<2, R5, R4
+	CMP R4, R3
 	BHS l1
 	MOVD $0, R5
 	MOVD $0, R6
@@ -6278,7 +6723,14 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R3
-	CMP $31, R3
+	CMP $4, R0
+	MOVD $4, R4
+	CSEL LO, R0, R4, R5
+	SUB R5, R4, R4
+	SUB R4<<3, R3, R3
+	MOVD $31, R5
+	SUB R4<<3, R5, R4
+	CMP R4, R3
 	BHS l1
 	MOVD $0, R5
 	MOVD $0, R6
@@ -6453,19 +6905,26 @@ TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $96-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// clamp.go:29: for i, v := range x {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
@@ -6478,7 +6937,7 @@ l1:
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	// clamp.go:29
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -6523,19 +6982,24 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	FMOVS p4+32(FP), F0
@@ -6546,8 +7010,8 @@ l6:
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	// clamp.go:29
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	ADD R7<<2, R2, R8
@@ -6564,23 +7028,23 @@ l7:
 	// clamp.go:29
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
-l11:
+l10:
 	FMOVS (R2)(R6<<2), F1
 	// clamp.go:30: if v < lo {
 	FCMPS F0, F1
@@ -6596,22 +7060,22 @@ resume2:
 	// clamp.go:29: for i, v := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -6652,19 +7116,26 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $96-48
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// clamp.go:29: for i, v := range x {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $63, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
@@ -6677,7 +7148,7 @@ l1:
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	// clamp.go:29
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -6722,19 +7193,24 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<4, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<3, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
 	FMOVD p4+32(FP), F0
@@ -6745,8 +7221,8 @@ l6:
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	// clamp.go:29
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	ADD R7<<3, R2, R8
@@ -6763,23 +7239,23 @@ l7:
 	// clamp.go:29
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
-l11:
+l10:
 	FMOVD (R2)(R6<<3), F1
 	// clamp.go:30: if v < lo {
 	FCMPD F0, F1
@@ -6795,22 +7271,22 @@ resume2:
 	// clamp.go:29: for i, v := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -6851,7 +7327,7 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l14
 	MOVBU p6+34(FP), R1
 	MOVBU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -6860,16 +7336,23 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
 	ADD $63, R6, R7
-	CMP $63, R7
+	CMP $64, R0
+	MOVD $64, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R8
+	SUB R8, R7, R7
+	MOVD $63, R9
+	SUB R8, R9, R8
+	CMP R8, R7
 	BHS l1
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l12
+	B l11
 l1:
 	CMP $64, R0
 	BLO l3
@@ -6880,7 +7363,7 @@ l1:
 	WORD $0x4e010c62 // dup v2.16b, w3
 	// clamp.go:44
 	CMP $0, R7
-	BLE l18
+	BLE l17
 	MOVD $0, R9
 	MOVD $200000, R8
 	PCALIGN $16
@@ -6947,19 +7430,24 @@ l5:
 	BLT l5
 l6:
 	AND $3, R0, R7
-	ADD $3, R6, R6
-	CBZ R7, l7
-	CMP $7, R6
-	BLO l7
 	CMP $4, R0
-	BHS l16
+	MOVD $4, R10
+	CSEL LO, R0, R10, R11
+	SUB R11, R10, R11
+	MOVD $7, R12
+	SUB R11<<1, R12, R12
+	ADD $3, R6, R6
+	SUB R11, R6, R6
+	CBZ R7, l7
+	CMP R6, R12
+	BHI l7
+	CMP $4, R0
+	BHS l15
 l7:
-	MOVD $4, R6
-l8:
-	SUB R9, R0, R7
-	CMP R7, R6
-	BHI l12
-	SUB R6, R0, R6
+	SUB R9, R0, R6
+	CMP R6, R10
+	BHI l11
+	SUB R10, R0, R6
 	ADD $1, R6, R6
 	SUB $4, R0, R7
 	// clamp.go:45
@@ -6968,8 +7456,8 @@ l8:
 	WORD $0x4e010c62 // dup v2.16b, w3
 	// clamp.go:44
 	CMP R6, R9
-	BGE l10
-l9:
+	BGE l9
+l8:
 	CMP R7, R9
 	CSEL LT, R9, R7, R10
 	FMOVS (R5)(R10), F3
@@ -6982,21 +7470,21 @@ l9:
 	// clamp.go:44
 	ADD $4, R9, R9
 	CMP R6, R9
-	BLT l9
-l10:
+	BLT l8
+l9:
 	CMP R0, R9
 	CSEL LT, R9, R0, R9
-	B l12
-l11:
+	B l11
+l10:
 	MOVD $0, R9
 	MOVD $200000, R8
-l12:
+l11:
 	CMP R0, R9
-	BGE l14
+	BGE l13
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l13:
+l12:
 	MOVBU (R5)(R9), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
@@ -7016,22 +7504,22 @@ resume2:
 	// clamp.go:44: for i, v := range x {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l13
-l14:
+	BLT l12
+l13:
 	RET
-l15:
+l14:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
-	B l17
+	B l16
+l15:
+	MOVD $1, R10
+	B l7
 l16:
-	MOVD $1, R6
-	B l8
-l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l18:
+l17:
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l4
@@ -7080,7 +7568,7 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	MOVHU p6+36(FP), R1
 	MOVHU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -7089,16 +7577,23 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
 	ADD $63, R6, R7
-	CMP $63, R7
+	CMP $32, R0
+	MOVD $32, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R8
+	SUB R8<<1, R7, R7
+	MOVD $63, R9
+	SUB R8<<1, R9, R8
+	CMP R8, R7
 	BHS l1
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l10
+	B l9
 l1:
 	CMP $32, R0
 	BLO l3
@@ -7109,7 +7604,7 @@ l1:
 	WORD $0x4e020c62 // dup v2.8h, w3
 	// clamp.go:44
 	CMP $0, R7
-	BLE l16
+	BLE l15
 	MOVD $0, R9
 	MOVD $200000, R8
 	PCALIGN $16
@@ -7152,19 +7647,24 @@ l3:
 	MOVD $200000, R8
 l4:
 	AND $7, R0, R7
-	ADD $15, R6, R6
-	CBZ R7, l5
-	CMP $31, R6
-	BLO l5
 	CMP $8, R0
-	BHS l14
+	MOVD $8, R10
+	CSEL LO, R0, R10, R11
+	SUB R11, R10, R11
+	MOVD $31, R12
+	SUB R11<<2, R12, R12
+	ADD $15, R6, R6
+	SUB R11<<1, R6, R6
+	CBZ R7, l5
+	CMP R6, R12
+	BHI l5
+	CMP $8, R0
+	BHS l13
 l5:
-	MOVD $8, R6
-l6:
-	SUB R9, R0, R7
-	CMP R7, R6
-	BHI l10
-	SUB R6, R0, R6
+	SUB R9, R0, R6
+	CMP R6, R10
+	BHI l9
+	SUB R10, R0, R6
 	ADD $1, R6, R6
 	SUB $8, R0, R7
 	// clamp.go:45
@@ -7173,8 +7673,8 @@ l6:
 	WORD $0x4e020c62 // dup v2.8h, w3
 	// clamp.go:44
 	CMP R6, R9
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R7, R9
 	CSEL LT, R9, R7, R10
 	ADD R10<<1, R5, R11
@@ -7189,21 +7689,21 @@ l7:
 	// clamp.go:44
 	ADD $8, R9, R9
 	CMP R6, R9
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R9
 	CSEL LT, R9, R0, R9
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R9
 	MOVD $200000, R8
-l10:
+l9:
 	CMP R0, R9
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l11:
+l10:
 	MOVHU (R5)(R9<<1), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
@@ -7223,22 +7723,22 @@ resume2:
 	// clamp.go:44: for i, v := range x {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R10
+	B l5
 l14:
-	MOVD $1, R6
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l4
@@ -7287,7 +7787,7 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	MOVWU p6+40(FP), R1
 	MOVWU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -7296,16 +7796,23 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	EORW R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
 	ADD $63, R6, R7
-	CMP $63, R7
+	CMP $16, R0
+	MOVD $16, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R8
+	SUB R8<<2, R7, R7
+	MOVD $63, R9
+	SUB R8<<2, R9, R8
+	CMP R8, R7
 	BHS l1
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
@@ -7316,7 +7823,7 @@ l1:
 	WORD $0x4e040c62 // dup v2.4s, w3
 	// clamp.go:44
 	CMP $0, R7
-	BLE l16
+	BLE l15
 	MOVD $0, R9
 	MOVD $200000, R8
 	PCALIGN $16
@@ -7359,19 +7866,24 @@ l3:
 	MOVD $200000, R8
 l4:
 	AND $3, R0, R7
-	ADD $15, R6, R6
-	CBZ R7, l5
-	CMP $31, R6
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R10
+	CSEL LO, R0, R10, R11
+	SUB R11, R10, R11
+	MOVD $31, R12
+	SUB R11<<3, R12, R12
+	ADD $15, R6, R6
+	SUB R11<<2, R6, R6
+	CBZ R7, l5
+	CMP R6, R12
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R6
-l6:
-	SUB R9, R0, R7
-	CMP R7, R6
-	BHI l10
-	SUB R6, R0, R6
+	SUB R9, R0, R6
+	CMP R6, R10
+	BHI l9
+	SUB R10, R0, R6
 	ADD $1, R6, R6
 	SUB $4, R0, R7
 	// clamp.go:45
@@ -7380,8 +7892,8 @@ l6:
 	WORD $0x4e040c62 // dup v2.4s, w3
 	// clamp.go:44
 	CMP R6, R9
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R7, R9
 	CSEL LT, R9, R7, R10
 	ADD R10<<2, R5, R11
@@ -7396,21 +7908,21 @@ l7:
 	// clamp.go:44
 	ADD $4, R9, R9
 	CMP R6, R9
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R9
 	CSEL LT, R9, R0, R9
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R9
 	MOVD $200000, R8
-l10:
+l9:
 	CMP R0, R9
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l11:
+l10:
 	MOVWU (R5)(R9<<2), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
@@ -7426,22 +7938,22 @@ resume2:
 	// clamp.go:44: for i, v := range x {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R10
+	B l5
 l14:
-	MOVD $1, R6
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l4
@@ -7490,7 +8002,7 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	MOVD p6+48(FP), R1
 	MOVD p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -7499,16 +8011,23 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	EOR R1, R3, R3
 	// clamp.go:44: for i, v := range x {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	SUB R4, R5, R6
 	ADD $63, R6, R7
-	CMP $63, R7
+	CMP $8, R0
+	MOVD $8, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R8
+	SUB R8<<3, R7, R7
+	MOVD $63, R9
+	SUB R8<<3, R9, R8
+	CMP R8, R7
 	BHS l1
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
@@ -7519,7 +8038,7 @@ l1:
 	WORD $0x4e080c62 // dup v2.2d, x3
 	// clamp.go:44
 	CMP $0, R7
-	BLE l16
+	BLE l15
 	MOVD $0, R9
 	MOVD $200000, R8
 	PCALIGN $16
@@ -7570,19 +8089,24 @@ l3:
 	MOVD $200000, R8
 l4:
 	AND $1, R0, R7
-	ADD $15, R6, R6
-	CBZ R7, l5
-	CMP $31, R6
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R10
+	CSEL LO, R0, R10, R11
+	SUB R11, R10, R11
+	MOVD $31, R12
+	SUB R11<<4, R12, R12
+	ADD $15, R6, R6
+	SUB R11<<3, R6, R6
+	CBZ R7, l5
+	CMP R6, R12
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R6
-l6:
-	SUB R9, R0, R7
-	CMP R7, R6
-	BHI l10
-	SUB R6, R0, R6
+	SUB R9, R0, R6
+	CMP R6, R10
+	BHI l9
+	SUB R10, R0, R6
 	ADD $1, R6, R6
 	SUB $2, R0, R7
 	// clamp.go:45
@@ -7591,8 +8115,8 @@ l6:
 	WORD $0x4e080c62 // dup v2.2d, x3
 	// clamp.go:44
 	CMP R6, R9
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R7, R9
 	CSEL LT, R9, R7, R10
 	ADD R10<<3, R5, R11
@@ -7609,21 +8133,21 @@ l7:
 	// clamp.go:44
 	ADD $2, R9, R9
 	CMP R6, R9
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R9
 	CSEL LT, R9, R0, R9
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R9
 	MOVD $200000, R8
-l10:
+l9:
 	CMP R0, R9
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	PCALIGN $16
-l11:
+l10:
 	MOVD (R5)(R9<<3), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EOR R1, R6, R6
@@ -7639,22 +8163,22 @@ resume2:
 	// clamp.go:44: for i, v := range x {
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $12, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R10
+	B l5
 l14:
-	MOVD $1, R6
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l4
@@ -10338,13 +10862,14 @@ l17:
 	// compare.go:160
 	CMP R5, R8
 	BGE l41
-	MOVD $c7cba4aaf63c0<>+0(SB), R9
-	MOVD $160(RSP), R10
+	MOVD $4841987667533046032, R9
+	MOVD $c7cba4aaf63c0<>+0(SB), R10
+	MOVD $160(RSP), R11
 	FMOVD c24e28b455afc<>+0(SB), F3
 	B l19
 	PCALIGN $16
 l18:
-	MOVD R13, R12
+	MOVD R14, R12
 l19:
 	FMOVS (R3)(R8), F4
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
@@ -10354,65 +10879,64 @@ l19:
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4e31b8c6 // addv b6, v6.16b
-	FMOVS F6, R11
-	FMOVD R11, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R13
-	ADD R13, R12, R13
-	WORD $0x4e042cae // smov x14, v5.s[0]
-	CBZ R14, l22
+	LSL $2, R13, R14
+	LSR R14, R9, R14
+	AND $7, R14, R14
+	ADD R14, R12, R14
+	WORD $0x4e042caf // smov x15, v5.s[0]
+	CBZ R15, l22
 	// compare.go:162: dst[n] = v
 	CMP R12, R0
 	BLS l35
-	SUB $1, R13, R14
-	CMP R14, R0
+	SUB $1, R14, R15
+	CMP R15, R0
 	BLS l36
-	AND $255, R11, R11
-	FMOVS (R9)(R11<<2), F5
+	AND $255, R13, R13
+	FMOVS (R10)(R13<<2), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
 	FMOVS F4, 160(RSP)
-	FMOVD R11, F4
+	FMOVD R13, F4
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVS F4, R11
-	CMP $4, R11
+	FMOVS F4, R13
+	CMP $4, R13
 	BLT l20
-	ADD R11, R12, R12
-	ADD R11, R10, R11
-	FMOVS -4(R11), F4
-	ADD R12, R4, R11
-	FMOVS F4, -4(R11)
+	ADD R13, R12, R12
+	ADD R13, R11, R13
+	FMOVS -4(R13), F4
+	ADD R12, R4, R12
+	FMOVS F4, -4(R12)
 	B l22
 l20:
-	CMP $2, R11
+	CMP $2, R13
 	BLT l21
-	MOVHU 160(RSP), R14
-	FMOVS R14, F4
-	FMOVS F4, R14
-	MOVH R14, (R4)(R12)
-	ADD R11, R12, R12
-	ADD R11, R10, R11
-	MOVHU -2(R11), R11
-	FMOVS R11, F4
-	ADD R12, R4, R11
-	FMOVS F4, R12
-	MOVH R12, -2(R11)
+	MOVHU 160(RSP), R15
+	FMOVS R15, F4
+	FMOVS F4, R15
+	MOVH R15, (R4)(R12)
+	ADD R13, R12, R12
+	ADD R13, R11, R13
+	MOVHU -2(R13), R13
+	FMOVS R13, F4
+	ADD R12, R4, R12
+	FMOVS F4, R13
+	MOVH R13, -2(R12)
 	B l22
 l21:
-	CMP $1, R11
+	CMP $1, R13
 	BLT l22
-	MOVBU 160(RSP), R14
-	FMOVS R14, F4
-	FMOVS F4, R14
-	MOVB R14, (R4)(R12)
-	ADD R11, R12, R12
-	ADD R11, R10, R11
-	MOVBU -1(R11), R11
-	FMOVS R11, F4
-	ADD R12, R4, R11
-	FMOVS F4, R12
-	MOVB R12, -1(R11)
+	MOVBU 160(RSP), R15
+	FMOVS R15, F4
+	FMOVS F4, R15
+	MOVB R15, (R4)(R12)
+	ADD R13, R12, R12
+	ADD R13, R11, R13
+	MOVBU -1(R13), R13
+	FMOVS R13, F4
+	ADD R12, R4, R12
+	FMOVS F4, R13
+	MOVB R13, -1(R12)
 l22:
 	// compare.go:161
 	SUBS $17, R7
@@ -10424,15 +10948,15 @@ resume3:
 	BLT l18
 	B l26
 l23:
-	MOVD R12, R13
+	MOVD R12, R14
 	B l26
 l24:
-	MOVD $0, R13
+	MOVD $0, R14
 	MOVD $0, R8
 	MOVD $200000, R7
 	B l26
 l25:
-	MOVD $0, R13
+	MOVD $0, R14
 	MOVD $0, R8
 	MOVD $200000, R7
 l26:
@@ -10454,21 +10978,21 @@ l27:
 	EORW R6, R9, R9
 	CBZ R9, l28
 	// compare.go:162: dst[n] = v
-	CMP R13, R0
+	CMP R14, R0
 	BLS l37
-	MOVB R5, (R4)(R13)
+	MOVB R5, (R4)(R14)
 l28:
 	// compare.go:161
 	SUBS $12, R7
 	BLT yield4
 resume4:
-	ADD R9, R13, R13
+	ADD R9, R14, R14
 	// compare.go:160: for _, v := range x {
 	ADD $1, R8, R8
 	CMP R0, R8
 	BLT l27
 l29:
-	MOVD R13, r0+40(FP)
+	MOVD R14, r0+40(FP)
 	RET
 l30:
 	MOVD R0, 16(RSP)
@@ -10513,7 +11037,7 @@ l36:
 	MOVD R16, 8(RSP)
 	B l38
 l37:
-	MOVD R13, 16(RSP)
+	MOVD R14, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
@@ -10532,7 +11056,7 @@ l40:
 	MOVD R14, R12
 	B l17
 l41:
-	MOVD R12, R13
+	MOVD R12, R14
 	B l26
 yield1:
 	MOVD R2, 32(RSP)
@@ -10592,7 +11116,7 @@ yield3:
 	MOVD R2, 32(RSP)
 	MOVD R5, 40(RSP)
 	MOVD R8, 48(RSP)
-	MOVD R13, 56(RSP)
+	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
 	FMOVQ F2, 96(RSP)
@@ -10605,9 +11129,10 @@ yield3:
 	MOVD 40(RSP), R5
 	MOVBU p6+34(FP), R6
 	MOVD 48(RSP), R8
-	MOVD $c7cba4aaf63c0<>+0(SB), R9
-	MOVD $160(RSP), R10
-	MOVD 56(RSP), R13
+	MOVD $4841987667533046032, R9
+	MOVD $c7cba4aaf63c0<>+0(SB), R10
+	MOVD $160(RSP), R11
+	MOVD 56(RSP), R14
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
@@ -10618,7 +11143,7 @@ yield4:
 	MOVD R2, 32(RSP)
 	MOVD R8, 40(RSP)
 	MOVD R9, 48(RSP)
-	MOVD R13, 56(RSP)
+	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
@@ -10628,7 +11153,7 @@ yield4:
 	MOVBU p6+34(FP), R6
 	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
-	MOVD 56(RSP), R13
+	MOVD 56(RSP), R14
 	MOVD $200000, R7
 	B resume4
 
@@ -10675,171 +11200,161 @@ l1:
 	CMP $0, R3
 	BLE l28
 	MOVD $c4f656cb568e3<>+0(SB), R10
-	MOVD $112(RSP), R11
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F3
+	MOVD $4841987667533046032, R11
+	MOVD $112(RSP), R12
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F3
 	MOVD $0, R9
 	MOVD $0, R8
 	MOVD $200000, R7
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R12, R9
+	MOVD R14, R9
 l3:
-	ADD R8<<2, R4, R12
-	FLDPQ (R12), (F5, F6)
+	ADD R8<<2, R4, R13
+	FLDPQ (R13), (F4, F5)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	WORD $0x6ea08486 // sub v6.4s, v4.4s, v0.4s
 	WORD $0x6ea084a7 // sub v7.4s, v5.4s, v0.4s
-	WORD $0x6ea084c8 // sub v8.4s, v6.4s, v0.4s
 	// compare.go:160: for _, v := range x {
-	FLDPQ 32(R12), (F9, F10)
+	FLDPQ 32(R13), (F8, F9)
 	// compare.go:107
+	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
 	WORD $0x6ea0852b // sub v11.4s, v9.4s, v0.4s
-	WORD $0x6ea0854c // sub v12.4s, v10.4s, v0.4s
+	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
 	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
-	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
+	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
 	WORD $0x6eab3c2b // cmhs v11.4s, v1.4s, v11.4s
-	WORD $0x6eac3c2c // cmhs v12.4s, v1.4s, v12.4s
 	// compare.go:161: if within(v, lo, hi) != outside {
+	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
+	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
 	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
-	WORD $0x4e4818ed // uzp1 v13.8h, v7.8h, v8.8h
-	WORD $0x4e4c196e // uzp1 v14.8h, v11.8h, v12.8h
-	WORD $0x4e0e19ad // uzp1 v13.16b, v13.16b, v14.16b
-	WORD $0x4ea81cee // orr v14.16b, v7.16b, v8.16b
-	WORD $0x4eac1d6f // orr v15.16b, v11.16b, v12.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4e241dad // and v13.16b, v13.16b, v4.16b
-	WORD $0x6e0d41af // ext v15.16b, v13.16b, v13.16b, #8
-	WORD $0x4e0f39ad // zip1 v13.16b, v13.16b, v15.16b
-	WORD $0x4e71b9ad // addv h13, v13.8h
-	FMOVS F13, R12
-	FMOVD R12, F13
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x0e31b9ad // addv b13, v13.8b
-	FMOVS F13, R12
-	ADD R12, R9, R12
-	WORD $0x6eaea5cd // umaxp v13.4s, v14.4s, v14.4s
-	FMOVD F13, R13
-	CBZ R13, l6
+	WORD $0x4e4718cc // uzp1 v12.8h, v6.8h, v7.8h
+	WORD $0x4e4b194d // uzp1 v13.8h, v10.8h, v11.8h
+	WORD $0x4e0d198c // uzp1 v12.16b, v12.16b, v13.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4eab1d47 // orr v7.16b, v10.16b, v11.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x4e231d87 // and v7.16b, v12.16b, v3.16b
+	WORD $0x6e0740ea // ext v10.16b, v7.16b, v7.16b, #8
+	WORD $0x4e0a38e7 // zip1 v7.16b, v7.16b, v10.16b
+	WORD $0x4e71b8e7 // addv h7, v7.8h
+	FMOVS F7, R13
+	FMOVD R13, F7
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x0e31b8e7 // addv b7, v7.8b
+	FMOVS F7, R14
+	ADD R14, R9, R14
+	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FMOVD F6, R15
+	CBZ R15, l6
 	// compare.go:162: dst[n] = v
 	CMP R9, R0
 	BLS l22
-	SUB $1, R12, R13
-	CMP R13, R0
+	SUB $1, R14, R15
+	CMP R15, R0
 	BLS l23
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R13
-	ADD R13<<4, R10, R14
-	FMOVQ (R14), F7
-	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
-	WORD $0x4e231d07 // and v7.16b, v8.16b, v3.16b
-	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R14
-	ADD R14<<4, R10, R15
-	FMOVQ (R15), F7
-	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	WORD $0x4e231d67 // and v7.16b, v11.16b, v3.16b
-	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R15
+	AND $15, R13, R15
 	ADD R15<<4, R10, R19
-	FMOVQ (R19), F7
-	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
-	WORD $0x4e231d88 // and v8.16b, v12.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R19
+	FMOVQ (R19), F6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	LSR $4, R13, R19
+	AND $15, R19, R19
 	ADD R19<<4, R10, R20
-	FMOVQ (R20), F8
-	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	FMOVQ F5, 112(RSP)
-	FMOVD R13, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R13
-	LSL $2, R13, R20
-	ADD R13<<2, R11, R21
-	FMOVQ F6, (R21)
-	FMOVD R14, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R14
-	ADD R14, R13, R21
-	ADD R21<<2, R11, R22
-	FMOVQ F7, (R22)
-	FMOVD R15, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R15
-	ADD R15, R21, R21
-	ADD R21<<2, R11, R22
-	FMOVQ F8, (R22)
-	LSL $2, R14, R22
-	ADD R13<<2, R22, R22
-	ADD R15<<2, R22, R23
-	FMOVD R19, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R19
-	ADD R19<<2, R23, R23
-	CMP $16, R23
+	FMOVQ (R20), F6
+	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
+	LSR $8, R13, R20
+	AND $15, R20, R20
+	ADD R20<<4, R10, R21
+	FMOVQ (R21), F6
+	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
+	LSR $12, R13, R13
+	AND $15, R13, R13
+	ADD R13<<4, R10, R21
+	FMOVQ (R21), F7
+	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
+	FMOVQ F4, 112(RSP)
+	LSL $2, R15, R15
+	LSR R15, R11, R15
+	AND $7, R15, R15
+	LSL $2, R15, R21
+	ADD R15<<2, R12, R22
+	FMOVQ F5, (R22)
+	LSL $2, R19, R19
+	LSR R19, R11, R19
+	AND $7, R19, R19
+	ADD R19, R15, R22
+	ADD R22<<2, R12, R23
+	FMOVQ F6, (R23)
+	LSL $2, R20, R20
+	LSR R20, R11, R20
+	AND $7, R20, R20
+	ADD R20, R22, R22
+	ADD R22<<2, R12, R23
+	FMOVQ F7, (R23)
+	LSL $2, R19, R23
+	ADD R15<<2, R23, R23
+	ADD R20<<2, R23, R24
+	LSL $2, R13, R13
+	LSR R13, R11, R13
+	AND $7, R13, R13
+	ADD R13<<2, R24, R24
+	CMP $16, R24
 	BLT l4
-	ADD R9<<2, R5, R24
-	FMOVQ F5, (R24)
-	SUB $16, R23, R23
-	CMP R20, R23
-	CSEL LT, R23, R20, R20
-	ADD R9<<2, R20, R20
-	WORD $0x3cb468a6 // str q6, [x5,x20]
-	CMP R23, R22
-	CSEL LT, R22, R23, R20
-	ADD R9<<2, R20, R20
-	WORD $0x3cb468a7 // str q7, [x5,x20]
-	ADD R13, R9, R9
-	ADD R14, R9, R9
+	ADD R9<<2, R5, R25
+	FMOVQ F4, (R25)
+	SUB $16, R24, R24
+	CMP R21, R24
+	CSEL LT, R24, R21, R21
+	ADD R9<<2, R21, R21
+	WORD $0x3cb568a5 // str q5, [x5,x21]
+	CMP R24, R23
+	CSEL LT, R23, R24, R21
+	ADD R9<<2, R21, R21
+	WORD $0x3cb568a6 // str q6, [x5,x21]
 	ADD R15, R9, R9
 	ADD R19, R9, R9
-	ADD R19, R21, R13
-	ADD R13<<2, R11, R13
-	FMOVQ -16(R13), F5
+	ADD R20, R9, R9
+	ADD R13, R9, R9
+	ADD R13, R22, R13
+	ADD R13<<2, R12, R13
+	FMOVQ -16(R13), F4
 	ADD R9<<2, R5, R9
-	FMOVQ F5, -16(R9)
+	FMOVQ F4, -16(R9)
 	B l6
 l4:
-	CMP $8, R23
+	CMP $8, R24
 	BLT l5
-	FMOVD 112(RSP), F5
-	ADD R9<<2, R5, R20
-	FMOVD F5, (R20)
-	ADD R13, R9, R9
-	ADD R14, R9, R9
+	FMOVD 112(RSP), F4
+	ADD R9<<2, R5, R21
+	FMOVD F4, (R21)
 	ADD R15, R9, R9
 	ADD R19, R9, R9
-	ADD R19, R21, R13
-	ADD R13<<2, R11, R13
-	FMOVD -8(R13), F5
+	ADD R20, R9, R9
+	ADD R13, R9, R9
+	ADD R13, R22, R13
+	ADD R13<<2, R12, R13
+	FMOVD -8(R13), F4
 	ADD R9<<2, R5, R9
-	FMOVD F5, -8(R9)
+	FMOVD F4, -8(R9)
 	B l6
 l5:
-	CMP $4, R23
+	CMP $4, R24
 	BLT l6
-	FMOVS 112(RSP), F5
-	ADD R9<<2, R5, R20
-	FMOVS F5, (R20)
-	ADD R13, R9, R9
-	ADD R14, R9, R9
+	FMOVS 112(RSP), F4
+	ADD R9<<2, R5, R21
+	FMOVS F4, (R21)
 	ADD R15, R9, R9
 	ADD R19, R9, R9
-	ADD R19, R21, R13
-	ADD R13<<2, R11, R13
-	FMOVS -4(R13), F5
+	ADD R20, R9, R9
+	ADD R13, R9, R9
+	ADD R13, R22, R13
+	ADD R13<<2, R12, R13
+	FMOVS -4(R13), F4
 	ADD R9<<2, R5, R9
-	FMOVS F5, -4(R9)
+	FMOVS F4, -4(R9)
 l6:
 	// compare.go:161
 	SUBS $23, R7
@@ -10851,7 +11366,7 @@ resume1:
 	BLT l2
 	B l8
 l7:
-	MOVD $0, R12
+	MOVD $0, R14
 	MOVD $0, R8
 	MOVD $200000, R7
 l8:
@@ -10871,15 +11386,16 @@ l8:
 	BGE l29
 	MOVD $176(RSP), R9
 	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $4841987667533046032, R11
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
 	B l10
 	PCALIGN $16
 l9:
-	MOVD R14, R12
+	MOVD R15, R14
 l10:
-	ADD R8<<2, R4, R11
-	FMOVQ (R11), F4
+	ADD R8<<2, R4, R12
+	FMOVQ (R12), F4
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
@@ -10887,54 +11403,53 @@ l10:
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R11
-	FMOVD R11, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R13
-	ADD R13, R12, R14
+	FMOVS F6, R12
+	LSL $2, R12, R13
+	LSR R13, R11, R13
+	AND $7, R13, R13
+	ADD R13, R14, R15
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R15
-	CBZ R15, l13
+	FMOVD F5, R19
+	CBZ R19, l13
 	// compare.go:162: dst[n] = v
-	CMP R12, R0
+	CMP R14, R0
 	BLS l24
-	SUB $1, R14, R15
-	CMP R15, R0
+	SUB $1, R15, R19
+	CMP R19, R0
 	BLS l25
-	ADD R11<<4, R10, R11
-	FMOVQ (R11), F5
+	ADD R12<<4, R10, R12
+	FMOVQ (R12), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
 	FMOVQ F4, 176(RSP)
-	LSL $2, R13, R11
-	CMP $16, R11
+	LSL $2, R13, R12
+	CMP $16, R12
 	BLT l11
-	ADD R13<<2, R9, R11
-	FMOVQ -16(R11), F4
-	ADD R14<<2, R5, R11
-	FMOVQ F4, -16(R11)
+	ADD R13<<2, R9, R12
+	FMOVQ -16(R12), F4
+	ADD R15<<2, R5, R12
+	FMOVQ F4, -16(R12)
 	B l13
 l11:
-	CMP $8, R11
+	CMP $8, R12
 	BLT l12
 	FMOVD 176(RSP), F4
-	ADD R12<<2, R5, R11
-	FMOVD F4, (R11)
-	ADD R13<<2, R9, R11
-	FMOVD -8(R11), F4
-	ADD R14<<2, R5, R11
-	FMOVD F4, -8(R11)
+	ADD R14<<2, R5, R12
+	FMOVD F4, (R12)
+	ADD R13<<2, R9, R12
+	FMOVD -8(R12), F4
+	ADD R15<<2, R5, R12
+	FMOVD F4, -8(R12)
 	B l13
 l12:
-	CMP $4, R11
+	CMP $4, R12
 	BLT l13
 	FMOVS 176(RSP), F4
-	ADD R12<<2, R5, R11
-	FMOVS F4, (R11)
-	ADD R13<<2, R9, R11
-	FMOVS -4(R11), F4
-	ADD R14<<2, R5, R11
-	FMOVS F4, -4(R11)
+	ADD R14<<2, R5, R12
+	FMOVS F4, (R12)
+	ADD R13<<2, R9, R12
+	FMOVS -4(R12), F4
+	ADD R15<<2, R5, R12
+	FMOVS F4, -4(R12)
 l13:
 	// compare.go:161
 	SUBS $19, R7
@@ -10946,15 +11461,15 @@ resume2:
 	BLT l9
 	B l17
 l14:
-	MOVD R12, R14
+	MOVD R14, R15
 	B l17
 l15:
-	MOVD $0, R14
+	MOVD $0, R15
 	MOVD $0, R8
 	MOVD $200000, R7
 	B l17
 l16:
-	MOVD $0, R14
+	MOVD $0, R15
 	MOVD $0, R8
 	MOVD $200000, R7
 l17:
@@ -10974,21 +11489,21 @@ l18:
 	EORW R6, R9, R9
 	CBZ R9, l19
 	// compare.go:162: dst[n] = v
-	CMP R14, R0
+	CMP R15, R0
 	BLS l26
-	MOVW R3, (R5)(R14<<2)
+	MOVW R3, (R5)(R15<<2)
 l19:
 	// compare.go:161
 	SUBS $14, R7
 	BLT yield3
 resume3:
-	ADD R9, R14, R14
+	ADD R9, R15, R15
 	// compare.go:160: for _, v := range x {
 	ADD $1, R8, R8
 	CMP R0, R8
 	BLT l18
 l20:
-	MOVD R14, r0+48(FP)
+	MOVD R15, r0+48(FP)
 	RET
 l21:
 	MOVD R0, 16(RSP)
@@ -11009,7 +11524,7 @@ l23:
 	MOVD R16, 8(RSP)
 	B l27
 l24:
-	MOVD R12, 16(RSP)
+	MOVD R14, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
@@ -11021,7 +11536,7 @@ l25:
 	MOVD R16, 8(RSP)
 	B l27
 l26:
-	MOVD R14, 16(RSP)
+	MOVD R15, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
@@ -11030,20 +11545,19 @@ l27:
 	UNDEF
 l28:
 	MOVD $c4f656cb568e3<>+0(SB), R10
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R12
+	MOVD $4841987667533046032, R11
+	MOVD $0, R14
 	MOVD $0, R8
 	MOVD $200000, R7
 	B l8
 l29:
-	MOVD R12, R14
+	MOVD R14, R15
 	B l17
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R8, 48(RSP)
-	MOVD R12, 56(RSP)
+	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
 	FMOVQ F2, 96(RSP)
@@ -11057,22 +11571,21 @@ yield1:
 	MOVBU p6+40(FP), R6
 	MOVD 48(RSP), R8
 	MOVD $c4f656cb568e3<>+0(SB), R10
-	MOVD $112(RSP), R11
-	MOVD 56(RSP), R12
+	MOVD $4841987667533046032, R11
+	MOVD $112(RSP), R12
+	MOVD 56(RSP), R14
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F3
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F3
 	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R8, 48(RSP)
-	MOVD R14, 56(RSP)
+	MOVD R15, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
 	FMOVQ F2, 96(RSP)
@@ -11087,7 +11600,8 @@ yield2:
 	MOVD 48(RSP), R8
 	MOVD $176(RSP), R9
 	MOVD $c4f656cb568e3<>+0(SB), R10
-	MOVD 56(RSP), R14
+	MOVD $4841987667533046032, R11
+	MOVD 56(RSP), R15
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
@@ -11099,7 +11613,7 @@ yield3:
 	MOVD R2, 32(RSP)
 	MOVD R8, 40(RSP)
 	MOVD R9, 48(RSP)
-	MOVD R14, 56(RSP)
+	MOVD R15, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
@@ -11109,7 +11623,7 @@ yield3:
 	MOVBU p6+40(FP), R6
 	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
-	MOVD 56(RSP), R14
+	MOVD 56(RSP), R15
 	MOVD $200000, R7
 	B resume3
 
@@ -11156,7 +11670,8 @@ l1:
 	CMP $0, R4
 	BLE l26
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
-	MOVD $128(RSP), R12
+	MOVD $4841987667533046032, R12
+	MOVD $128(RSP), R13
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R10
@@ -11167,13 +11682,13 @@ l1:
 l2:
 	MOVD R15, R10
 l3:
-	ADD R9<<3, R5, R13
-	FLDPQ (R13), (F4, F5)
+	ADD R9<<3, R5, R14
+	FLDPQ (R14), (F4, F5)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08486 // sub v6.2d, v4.2d, v0.2d
 	WORD $0x6ee084a7 // sub v7.2d, v5.2d, v0.2d
 	// compare.go:160: for _, v := range x {
-	FLDPQ 32(R13), (F8, F9)
+	FLDPQ 32(R14), (F8, F9)
 	// compare.go:109
 	WORD $0x6ee0850a // sub v10.2d, v8.2d, v0.2d
 	WORD $0x6ee0852b // sub v11.2d, v9.2d, v0.2d
@@ -11191,111 +11706,114 @@ l3:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R13
+	FMOVS F6, R14
 	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R14
-	ORR R14<<2, R13, R15
+	FMOVS F6, R15
+	ORR R15<<2, R14, R14
 	WORD $0x4e231d46 // and v6.16b, v10.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R19
-	ORR R19<<4, R15, R15
+	FMOVS F6, R15
+	ORR R15<<4, R14, R14
 	WORD $0x4e231d66 // and v6.16b, v11.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R20
-	ORR R20<<6, R15, R15
-	FMOVD R15, F6
+	FMOVS F6, R15
+	ORR R15<<6, R14, R14
+	FMOVD R14, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R15
 	ADD R15, R10, R15
 	WORD $0x6eaca586 // umaxp v6.4s, v12.4s, v12.4s
-	FMOVD F6, R21
-	CBZ R21, l5
+	FMOVD F6, R19
+	CBZ R19, l5
 	// compare.go:162: dst[n] = v
 	CMP R10, R0
 	BLS l20
-	SUB $1, R15, R21
-	CMP R21, R0
+	SUB $1, R15, R19
+	CMP R19, R0
 	BLS l21
-	ADD R13<<4, R11, R21
-	FMOVQ (R21), F6
+	AND $3, R14, R19
+	ADD R19<<4, R11, R20
+	FMOVQ (R20), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	ADD R14<<4, R11, R21
+	LSR $2, R14, R20
+	AND $3, R20, R20
+	ADD R20<<4, R11, R21
 	FMOVQ (R21), F6
 	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	ADD R19<<4, R11, R21
-	FMOVQ (R21), F6
+	LSR $4, R14, R21
+	AND $3, R21, R21
+	ADD R21<<4, R11, R22
+	FMOVQ (R22), F6
 	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
-	ADD R20<<4, R11, R21
-	FMOVQ (R21), F7
+	LSR $6, R14, R14
+	AND $3, R14, R14
+	ADD R14<<4, R11, R22
+	FMOVQ (R22), F7
 	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
 	FMOVQ F4, 128(RSP)
-	FMOVD R13, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R13
-	LSL $3, R13, R21
-	ADD R13<<3, R12, R22
-	FMOVQ F5, (R22)
-	FMOVD R14, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R14
-	ADD R14, R13, R22
-	ADD R22<<3, R12, R23
-	FMOVQ F6, (R23)
-	FMOVD R19, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R19
-	ADD R19, R22, R22
-	ADD R22<<3, R12, R23
-	FMOVQ F7, (R23)
-	LSL $3, R14, R23
-	ADD R13<<3, R23, R23
-	ADD R19<<3, R23, R24
-	FMOVD R20, F7
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x0e31b8e7 // addv b7, v7.8b
-	FMOVS F7, R20
-	ADD R20<<3, R24, R24
-	CMP $16, R24
+	LSL $2, R19, R19
+	LSR R19, R12, R19
+	AND $7, R19, R19
+	LSL $3, R19, R22
+	ADD R19<<3, R13, R23
+	FMOVQ F5, (R23)
+	LSL $2, R20, R20
+	LSR R20, R12, R20
+	AND $7, R20, R20
+	ADD R20, R19, R23
+	ADD R23<<3, R13, R24
+	FMOVQ F6, (R24)
+	LSL $2, R21, R21
+	LSR R21, R12, R21
+	AND $7, R21, R21
+	ADD R21, R23, R23
+	ADD R23<<3, R13, R24
+	FMOVQ F7, (R24)
+	LSL $3, R20, R24
+	ADD R19<<3, R24, R24
+	ADD R21<<3, R24, R25
+	LSL $2, R14, R14
+	LSR R14, R12, R14
+	AND $7, R14, R14
+	ADD R14<<3, R25, R25
+	CMP $16, R25
 	BLT l4
-	ADD R10<<3, R6, R25
-	FMOVQ F4, (R25)
-	SUB $16, R24, R24
-	CMP R21, R24
-	CSEL LT, R24, R21, R21
-	ADD R10<<3, R21, R21
-	WORD $0x3cb568c5 // str q5, [x6,x21]
-	CMP R24, R23
-	CSEL LT, R23, R24, R21
-	ADD R10<<3, R21, R21
-	WORD $0x3cb568c6 // str q6, [x6,x21]
-	ADD R13, R10, R10
-	ADD R14, R10, R10
+	ADD R10<<3, R6, R26
+	FMOVQ F4, (R26)
+	SUB $16, R25, R25
+	CMP R22, R25
+	CSEL LT, R25, R22, R22
+	ADD R10<<3, R22, R22
+	WORD $0x3cb668c5 // str q5, [x6,x22]
+	CMP R25, R24
+	CSEL LT, R24, R25, R22
+	ADD R10<<3, R22, R22
+	WORD $0x3cb668c6 // str q6, [x6,x22]
 	ADD R19, R10, R10
 	ADD R20, R10, R10
-	ADD R20, R22, R13
-	ADD R13<<3, R12, R13
-	FMOVQ -16(R13), F4
+	ADD R21, R10, R10
+	ADD R14, R10, R10
+	ADD R14, R23, R14
+	ADD R14<<3, R13, R14
+	FMOVQ -16(R14), F4
 	ADD R10<<3, R6, R10
 	FMOVQ F4, -16(R10)
 	B l5
 l4:
-	CMP $8, R24
+	CMP $8, R25
 	BLT l5
 	FMOVD 128(RSP), F4
-	ADD R10<<3, R6, R21
-	FMOVD F4, (R21)
-	ADD R13, R10, R10
-	ADD R14, R10, R10
+	ADD R10<<3, R6, R22
+	FMOVD F4, (R22)
 	ADD R19, R10, R10
 	ADD R20, R10, R10
-	ADD R20, R22, R13
-	ADD R13<<3, R12, R13
-	FMOVD -8(R13), F4
+	ADD R21, R10, R10
+	ADD R14, R10, R10
+	ADD R14, R23, R14
+	ADD R14<<3, R13, R14
+	FMOVD -8(R14), F4
 	ADD R10<<3, R6, R10
 	FMOVD F4, -8(R10)
 l5:
@@ -11328,12 +11846,13 @@ l7:
 	BGE l27
 	MOVD $192(RSP), R4
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
+	MOVD $4841987667533046032, R12
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
 	B l9
 	PCALIGN $16
 l8:
-	MOVD R13, R15
+	MOVD R14, R15
 l9:
 	ADD R9<<3, R5, R10
 	FMOVQ (R10), F4
@@ -11345,30 +11864,29 @@ l9:
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
 	FMOVS F6, R10
-	FMOVD R10, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R12
-	ADD R12, R15, R13
+	LSL $2, R10, R13
+	LSR R13, R12, R13
+	AND $7, R13, R13
+	ADD R13, R15, R14
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R14
-	CBZ R14, l11
+	FMOVD F5, R19
+	CBZ R19, l11
 	// compare.go:162: dst[n] = v
 	CMP R15, R0
 	BLS l22
-	SUB $1, R13, R14
-	CMP R14, R0
+	SUB $1, R14, R19
+	CMP R19, R0
 	BLS l23
 	ADD R10<<4, R11, R10
 	FMOVQ (R10), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
 	FMOVQ F4, 192(RSP)
-	LSL $3, R12, R10
+	LSL $3, R13, R10
 	CMP $16, R10
 	BLT l10
-	ADD R12<<3, R4, R10
+	ADD R13<<3, R4, R10
 	FMOVQ -16(R10), F4
-	ADD R13<<3, R6, R10
+	ADD R14<<3, R6, R10
 	FMOVQ F4, -16(R10)
 	B l11
 l10:
@@ -11376,9 +11894,9 @@ l10:
 	BLT l11
 	FMOVD 192(RSP), F4
 	FMOVD F4, (R6)(R15<<3)
-	ADD R12<<3, R4, R10
+	ADD R13<<3, R4, R10
 	FMOVD -8(R10), F4
-	ADD R13<<3, R6, R10
+	ADD R14<<3, R6, R10
 	FMOVD F4, -8(R10)
 l11:
 	// compare.go:161
@@ -11391,15 +11909,15 @@ resume2:
 	BLT l8
 	B l15
 l12:
-	MOVD R15, R13
+	MOVD R15, R14
 	B l15
 l13:
-	MOVD $0, R13
+	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l15
 l14:
-	MOVD $0, R13
+	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
 l15:
@@ -11419,21 +11937,21 @@ l16:
 	EORW R7, R4, R4
 	CBZ R4, l17
 	// compare.go:162: dst[n] = v
-	CMP R13, R0
+	CMP R14, R0
 	BLS l24
-	MOVD R3, (R6)(R13<<3)
+	MOVD R3, (R6)(R14<<3)
 l17:
 	// compare.go:161
 	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R4, R13, R13
+	ADD R4, R14, R14
 	// compare.go:160: for _, v := range x {
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT l16
 l18:
-	MOVD R13, r0+56(FP)
+	MOVD R14, r0+56(FP)
 	RET
 l19:
 	MOVD R0, 16(RSP)
@@ -11466,7 +11984,7 @@ l23:
 	MOVD R16, 8(RSP)
 	B l25
 l24:
-	MOVD R13, 16(RSP)
+	MOVD R14, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
@@ -11475,6 +11993,7 @@ l25:
 	UNDEF
 l26:
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
+	MOVD $4841987667533046032, R12
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R15
@@ -11482,7 +12001,7 @@ l26:
 	MOVD $200000, R8
 	B l7
 l27:
-	MOVD R15, R13
+	MOVD R15, R14
 	B l15
 yield1:
 	MOVD R2, 32(RSP)
@@ -11504,7 +12023,8 @@ yield1:
 	MOVBU p6+48(FP), R7
 	MOVD 56(RSP), R9
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
-	MOVD $128(RSP), R12
+	MOVD $4841987667533046032, R12
+	MOVD $128(RSP), R13
 	MOVD 64(RSP), R15
 	FMOVQ 72(RSP), F0
 	FMOVQ 88(RSP), F1
@@ -11517,7 +12037,7 @@ yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R9, 48(RSP)
-	MOVD R13, 56(RSP)
+	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
 	FMOVQ F2, 96(RSP)
@@ -11532,7 +12052,8 @@ yield2:
 	MOVBU p6+48(FP), R7
 	MOVD 48(RSP), R9
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
-	MOVD 56(RSP), R13
+	MOVD $4841987667533046032, R12
+	MOVD 56(RSP), R14
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
@@ -11544,7 +12065,7 @@ yield3:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
 	MOVD R9, 48(RSP)
-	MOVD R13, 56(RSP)
+	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
@@ -11554,7 +12075,7 @@ yield3:
 	MOVD p0+0(FP), R6
 	MOVBU p6+48(FP), R7
 	MOVD 48(RSP), R9
-	MOVD 56(RSP), R13
+	MOVD 56(RSP), R14
 	MOVD $200000, R8
 	B resume3
 
@@ -11599,175 +12120,165 @@ l1:
 	CMP $0, R1
 	BLE l28
 	MOVD $c4f656cb568e3<>+0(SB), R8
-	MOVD $112(RSP), R9
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F5
+	MOVD $4841987667533046032, R9
+	MOVD $112(RSP), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F6
+	FMOVQ (R16), F5
 	MOVD $0, R7
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R10, R7
+	MOVD R12, R7
 l3:
-	ADD R6<<2, R2, R10
-	FLDPQ (R10), (F7, F8)
+	ADD R6<<2, R2, R11
+	FLDPQ (R11), (F6, F7)
 	// compare.go:101: return lo <= v && v <= hi
+	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
-	WORD $0x6e21e50a // fcmge v10.4s, v8.4s, v1.4s
 	// compare.go:160: for _, v := range x {
-	FLDPQ 32(R10), (F11, F12)
+	FLDPQ 32(R11), (F10, F11)
 	// compare.go:101
+	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
 	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
-	WORD $0x6e21e58e // fcmge v14.4s, v12.4s, v1.4s
+	WORD $0x6e26e46e // fcmge v14.4s, v3.4s, v6.4s
 	WORD $0x6e27e46f // fcmge v15.4s, v3.4s, v7.4s
-	WORD $0x6e28e470 // fcmge v16.4s, v3.4s, v8.4s
+	WORD $0x6e2ae470 // fcmge v16.4s, v3.4s, v10.4s
 	WORD $0x6e2be471 // fcmge v17.4s, v3.4s, v11.4s
-	WORD $0x6e2ce472 // fcmge v18.4s, v3.4s, v12.4s
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
 	// compare.go:161: if within(v, lo, hi) != outside {
+	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
-	WORD $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
+	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
 	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
-	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
-	WORD $0x4e4a192f // uzp1 v15.8h, v9.8h, v10.8h
-	WORD $0x4e4e19b0 // uzp1 v16.8h, v13.8h, v14.8h
-	WORD $0x4e1019ef // uzp1 v15.16b, v15.16b, v16.16b
-	WORD $0x4eaa1d30 // orr v16.16b, v9.16b, v10.16b
-	WORD $0x4eae1db1 // orr v17.16b, v13.16b, v14.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e261def // and v15.16b, v15.16b, v6.16b
-	WORD $0x6e0f41f1 // ext v17.16b, v15.16b, v15.16b, #8
-	WORD $0x4e1139ef // zip1 v15.16b, v15.16b, v17.16b
-	WORD $0x4e71b9ef // addv h15, v15.8h
-	FMOVS F15, R10
-	FMOVD R10, F15
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
-	WORD $0x0e31b9ef // addv b15, v15.8b
-	FMOVS F15, R10
-	ADD R10, R7, R10
-	WORD $0x6eb0a60f // umaxp v15.4s, v16.4s, v16.4s
-	FMOVD F15, R11
-	CBZ R11, l6
+	WORD $0x4e49190e // uzp1 v14.8h, v8.8h, v9.8h
+	WORD $0x4e4d198f // uzp1 v15.8h, v12.8h, v13.8h
+	WORD $0x4e0f19ce // uzp1 v14.16b, v14.16b, v15.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ead1d89 // orr v9.16b, v12.16b, v13.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4e251dc9 // and v9.16b, v14.16b, v5.16b
+	WORD $0x6e09412c // ext v12.16b, v9.16b, v9.16b, #8
+	WORD $0x4e0c3929 // zip1 v9.16b, v9.16b, v12.16b
+	WORD $0x4e71b929 // addv h9, v9.8h
+	FMOVS F9, R11
+	FMOVD R11, F9
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVS F9, R12
+	ADD R12, R7, R12
+	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R13
+	CBZ R13, l6
 	// compare.go:162: dst[n] = v
 	CMP R7, R0
 	BLS l22
-	SUB $1, R10, R11
-	CMP R11, R0
+	SUB $1, R12, R13
+	CMP R13, R0
 	BLS l23
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R11
-	ADD R11<<4, R8, R12
-	FMOVQ (R12), F9
-	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	WORD $0x4e251d49 // and v9.16b, v10.16b, v5.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R12
-	ADD R12<<4, R8, R13
-	FMOVQ (R13), F9
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4e251da9 // and v9.16b, v13.16b, v5.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R13
+	AND $15, R11, R13
 	ADD R13<<4, R8, R14
-	FMOVQ (R14), F9
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	WORD $0x4e251dca // and v10.16b, v14.16b, v5.16b
-	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVS F10, R14
+	FMOVQ (R14), F8
+	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
+	LSR $4, R11, R14
+	AND $15, R14, R14
 	ADD R14<<4, R8, R15
-	FMOVQ (R15), F10
-	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
-	FMOVQ F7, 112(RSP)
-	FMOVD R11, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R11
-	LSL $2, R11, R15
-	ADD R11<<2, R9, R19
-	FMOVQ F8, (R19)
-	FMOVD R12, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R12
-	ADD R12, R11, R19
-	ADD R19<<2, R9, R20
-	FMOVQ F9, (R20)
-	FMOVD R13, F11
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVS F11, R13
-	ADD R13, R19, R19
-	ADD R19<<2, R9, R20
-	FMOVQ F10, (R20)
-	LSL $2, R12, R20
-	ADD R11<<2, R20, R20
-	ADD R13<<2, R20, R21
-	FMOVD R14, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R14
-	ADD R14<<2, R21, R21
-	CMP $16, R21
+	FMOVQ (R15), F8
+	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
+	LSR $8, R11, R15
+	AND $15, R15, R15
+	ADD R15<<4, R8, R19
+	FMOVQ (R19), F8
+	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
+	LSR $12, R11, R11
+	AND $15, R11, R11
+	ADD R11<<4, R8, R19
+	FMOVQ (R19), F9
+	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
+	FMOVQ F6, 112(RSP)
+	LSL $2, R13, R13
+	LSR R13, R9, R13
+	AND $7, R13, R13
+	LSL $2, R13, R19
+	ADD R13<<2, R10, R20
+	FMOVQ F7, (R20)
+	LSL $2, R14, R14
+	LSR R14, R9, R14
+	AND $7, R14, R14
+	ADD R14, R13, R20
+	ADD R20<<2, R10, R21
+	FMOVQ F8, (R21)
+	LSL $2, R15, R15
+	LSR R15, R9, R15
+	AND $7, R15, R15
+	ADD R15, R20, R20
+	ADD R20<<2, R10, R21
+	FMOVQ F9, (R21)
+	LSL $2, R14, R21
+	ADD R13<<2, R21, R21
+	ADD R15<<2, R21, R22
+	LSL $2, R11, R11
+	LSR R11, R9, R11
+	AND $7, R11, R11
+	ADD R11<<2, R22, R22
+	CMP $16, R22
 	BLT l4
-	ADD R7<<2, R3, R22
-	FMOVQ F7, (R22)
-	SUB $16, R21, R21
-	CMP R15, R21
-	CSEL LT, R21, R15, R15
-	ADD R7<<2, R15, R15
-	WORD $0x3caf6868 // str q8, [x3,x15]
-	CMP R21, R20
-	CSEL LT, R20, R21, R15
-	ADD R7<<2, R15, R15
-	WORD $0x3caf6869 // str q9, [x3,x15]
-	ADD R11, R7, R7
-	ADD R12, R7, R7
+	ADD R7<<2, R3, R23
+	FMOVQ F6, (R23)
+	SUB $16, R22, R22
+	CMP R19, R22
+	CSEL LT, R22, R19, R19
+	ADD R7<<2, R19, R19
+	WORD $0x3cb36867 // str q7, [x3,x19]
+	CMP R22, R21
+	CSEL LT, R21, R22, R19
+	ADD R7<<2, R19, R19
+	WORD $0x3cb36868 // str q8, [x3,x19]
 	ADD R13, R7, R7
 	ADD R14, R7, R7
-	ADD R14, R19, R11
-	ADD R11<<2, R9, R11
-	FMOVQ -16(R11), F7
+	ADD R15, R7, R7
+	ADD R11, R7, R7
+	ADD R11, R20, R11
+	ADD R11<<2, R10, R11
+	FMOVQ -16(R11), F6
 	ADD R7<<2, R3, R7
-	FMOVQ F7, -16(R7)
+	FMOVQ F6, -16(R7)
 	B l6
 l4:
-	CMP $8, R21
+	CMP $8, R22
 	BLT l5
-	FMOVD 112(RSP), F7
-	ADD R7<<2, R3, R15
-	FMOVD F7, (R15)
-	ADD R11, R7, R7
-	ADD R12, R7, R7
+	FMOVD 112(RSP), F6
+	ADD R7<<2, R3, R19
+	FMOVD F6, (R19)
 	ADD R13, R7, R7
 	ADD R14, R7, R7
-	ADD R14, R19, R11
-	ADD R11<<2, R9, R11
-	FMOVD -8(R11), F7
+	ADD R15, R7, R7
+	ADD R11, R7, R7
+	ADD R11, R20, R11
+	ADD R11<<2, R10, R11
+	FMOVD -8(R11), F6
 	ADD R7<<2, R3, R7
-	FMOVD F7, -8(R7)
+	FMOVD F6, -8(R7)
 	B l6
 l5:
-	CMP $4, R21
+	CMP $4, R22
 	BLT l6
-	FMOVS 112(RSP), F7
-	ADD R7<<2, R3, R15
-	FMOVS F7, (R15)
-	ADD R11, R7, R7
-	ADD R12, R7, R7
+	FMOVS 112(RSP), F6
+	ADD R7<<2, R3, R19
+	FMOVS F6, (R19)
 	ADD R13, R7, R7
 	ADD R14, R7, R7
-	ADD R14, R19, R11
-	ADD R11<<2, R9, R11
-	FMOVS -4(R11), F7
+	ADD R15, R7, R7
+	ADD R11, R7, R7
+	ADD R11, R20, R11
+	ADD R11<<2, R10, R11
+	FMOVS -4(R11), F6
 	ADD R7<<2, R3, R7
-	FMOVS F7, -4(R7)
+	FMOVS F6, -4(R7)
 l6:
 	// compare.go:161
 	SUBS $22, R5
@@ -11779,7 +12290,7 @@ resume1:
 	BLT l2
 	B l8
 l7:
-	MOVD $0, R10
+	MOVD $0, R12
 	MOVD $0, R6
 	MOVD $200000, R5
 l8:
@@ -11801,15 +12312,16 @@ l8:
 	BGE l29
 	MOVD $176(RSP), R7
 	MOVD $c4f656cb568e3<>+0(SB), R8
+	MOVD $4841987667533046032, R9
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
 	B l10
 	PCALIGN $16
 l9:
-	MOVD R12, R10
+	MOVD R13, R12
 l10:
-	ADD R6<<2, R2, R9
-	FMOVQ (R9), F6
+	ADD R6<<2, R2, R10
+	FMOVQ (R10), F6
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
 	WORD $0x6e26e468 // fcmge v8.4s, v3.4s, v6.4s
@@ -11818,54 +12330,53 @@ l10:
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
 	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R9
-	FMOVD R9, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R11
-	ADD R11, R10, R12
+	FMOVS F8, R10
+	LSL $2, R10, R11
+	LSR R11, R9, R11
+	AND $7, R11, R11
+	ADD R11, R12, R13
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R13
-	CBZ R13, l13
+	FMOVD F7, R14
+	CBZ R14, l13
 	// compare.go:162: dst[n] = v
-	CMP R10, R0
+	CMP R12, R0
 	BLS l24
-	SUB $1, R12, R13
-	CMP R13, R0
+	SUB $1, R13, R14
+	CMP R14, R0
 	BLS l25
-	ADD R9<<4, R8, R9
-	FMOVQ (R9), F7
+	ADD R10<<4, R8, R10
+	FMOVQ (R10), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
 	FMOVQ F6, 176(RSP)
-	LSL $2, R11, R9
-	CMP $16, R9
+	LSL $2, R11, R10
+	CMP $16, R10
 	BLT l11
-	ADD R11<<2, R7, R9
-	FMOVQ -16(R9), F6
-	ADD R12<<2, R3, R9
-	FMOVQ F6, -16(R9)
+	ADD R11<<2, R7, R10
+	FMOVQ -16(R10), F6
+	ADD R13<<2, R3, R10
+	FMOVQ F6, -16(R10)
 	B l13
 l11:
-	CMP $8, R9
+	CMP $8, R10
 	BLT l12
 	FMOVD 176(RSP), F6
-	ADD R10<<2, R3, R9
-	FMOVD F6, (R9)
-	ADD R11<<2, R7, R9
-	FMOVD -8(R9), F6
-	ADD R12<<2, R3, R9
-	FMOVD F6, -8(R9)
+	ADD R12<<2, R3, R10
+	FMOVD F6, (R10)
+	ADD R11<<2, R7, R10
+	FMOVD -8(R10), F6
+	ADD R13<<2, R3, R10
+	FMOVD F6, -8(R10)
 	B l13
 l12:
-	CMP $4, R9
+	CMP $4, R10
 	BLT l13
 	FMOVS 176(RSP), F6
-	ADD R10<<2, R3, R9
-	FMOVS F6, (R9)
-	ADD R11<<2, R7, R9
-	FMOVS -4(R9), F6
-	ADD R12<<2, R3, R9
-	FMOVS F6, -4(R9)
+	ADD R12<<2, R3, R10
+	FMOVS F6, (R10)
+	ADD R11<<2, R7, R10
+	FMOVS -4(R10), F6
+	ADD R13<<2, R3, R10
+	FMOVS F6, -4(R10)
 l13:
 	// compare.go:161
 	SUBS $20, R5
@@ -11877,15 +12388,15 @@ resume2:
 	BLT l9
 	B l17
 l14:
-	MOVD R10, R12
+	MOVD R12, R13
 	B l17
 l15:
-	MOVD $0, R12
+	MOVD $0, R13
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l17
 l16:
-	MOVD $0, R12
+	MOVD $0, R13
 	MOVD $0, R6
 	MOVD $200000, R5
 l17:
@@ -11909,21 +12420,21 @@ l18:
 	EORW R4, R1, R1
 	CBZ R1, l19
 	// compare.go:162: dst[n] = v
-	CMP R12, R0
+	CMP R13, R0
 	BLS l26
-	FMOVS F1, (R3)(R12<<2)
+	FMOVS F1, (R3)(R13<<2)
 l19:
 	// compare.go:161
 	SUBS $15, R5
 	BLT yield3
 resume3:
-	ADD R1, R12, R12
+	ADD R1, R13, R13
 	// compare.go:160: for _, v := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l18
 l20:
-	MOVD R12, r0+48(FP)
+	MOVD R13, r0+48(FP)
 	RET
 l21:
 	MOVD R0, 16(RSP)
@@ -11944,7 +12455,7 @@ l23:
 	MOVD R16, 8(RSP)
 	B l27
 l24:
-	MOVD R10, 16(RSP)
+	MOVD R12, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
@@ -11956,7 +12467,7 @@ l25:
 	MOVD R16, 8(RSP)
 	B l27
 l26:
-	MOVD R12, 16(RSP)
+	MOVD R13, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
@@ -11965,19 +12476,18 @@ l27:
 	UNDEF
 l28:
 	MOVD $c4f656cb568e3<>+0(SB), R8
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $0, R10
+	MOVD $4841987667533046032, R9
+	MOVD $0, R12
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l8
 l29:
-	MOVD R10, R12
+	MOVD R12, R13
 	B l17
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R6, 40(RSP)
-	MOVD R10, 48(RSP)
+	MOVD R12, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
 	FMOVQ F4, 88(RSP)
@@ -11989,23 +12499,22 @@ yield1:
 	MOVBU p6+40(FP), R4
 	MOVD 40(RSP), R6
 	MOVD $c4f656cb568e3<>+0(SB), R8
-	MOVD $112(RSP), R9
-	MOVD 48(RSP), R10
+	MOVD $4841987667533046032, R9
+	MOVD $112(RSP), R10
+	MOVD 48(RSP), R12
 	FMOVS p4+32(FP), F0
 	FMOVQ 56(RSP), F1
 	FMOVS p5+36(FP), F2
 	FMOVQ 72(RSP), F3
 	FMOVQ 88(RSP), F4
-	MOVD $c42183e5adfb1<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F6
+	FMOVQ (R16), F5
 	MOVD $200000, R5
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
 	MOVD R6, 40(RSP)
-	MOVD R12, 48(RSP)
+	MOVD R13, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
 	FMOVQ F4, 88(RSP)
@@ -12018,7 +12527,8 @@ yield2:
 	MOVD 40(RSP), R6
 	MOVD $176(RSP), R7
 	MOVD $c4f656cb568e3<>+0(SB), R8
-	MOVD 48(RSP), R12
+	MOVD $4841987667533046032, R9
+	MOVD 48(RSP), R13
 	FMOVS p4+32(FP), F0
 	FMOVQ 56(RSP), F1
 	FMOVS p5+36(FP), F2
@@ -12031,7 +12541,7 @@ yield2:
 yield3:
 	MOVD R1, 32(RSP)
 	MOVD R6, 40(RSP)
-	MOVD R12, 48(RSP)
+	MOVD R13, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
@@ -12039,7 +12549,7 @@ yield3:
 	MOVD p0+0(FP), R3
 	MOVBU p6+40(FP), R4
 	MOVD 40(RSP), R6
-	MOVD 48(RSP), R12
+	MOVD 48(RSP), R13
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	MOVD $200000, R5
@@ -12086,7 +12596,8 @@ l1:
 	CMP $0, R2
 	BLE l26
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $112(RSP), R10
+	MOVD $4841987667533046032, R10
+	MOVD $112(RSP), R11
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $0, R8
@@ -12097,13 +12608,13 @@ l1:
 l2:
 	MOVD R13, R8
 l3:
-	ADD R7<<3, R3, R11
-	FLDPQ (R11), (F6, F7)
+	ADD R7<<3, R3, R12
+	FLDPQ (R12), (F6, F7)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
 	// compare.go:160: for _, v := range x {
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	// compare.go:101
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
@@ -12125,111 +12636,114 @@ l3:
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R11
+	FMOVS F8, R12
 	WORD $0x4e251d28 // and v8.16b, v9.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R12
-	ORR R12<<2, R11, R13
+	FMOVS F8, R13
+	ORR R13<<2, R12, R12
 	WORD $0x4e251d88 // and v8.16b, v12.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R14
-	ORR R14<<4, R13, R13
+	FMOVS F8, R13
+	ORR R13<<4, R12, R12
 	WORD $0x4e251da8 // and v8.16b, v13.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R15
-	ORR R15<<6, R13, R13
-	FMOVD R13, F8
+	FMOVS F8, R13
+	ORR R13<<6, R12, R12
+	FMOVD R12, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVS F8, R13
 	ADD R13, R8, R13
 	WORD $0x6eaea5c8 // umaxp v8.4s, v14.4s, v14.4s
-	FMOVD F8, R19
-	CBZ R19, l5
+	FMOVD F8, R14
+	CBZ R14, l5
 	// compare.go:162: dst[n] = v
 	CMP R8, R0
 	BLS l20
-	SUB $1, R13, R19
-	CMP R19, R0
+	SUB $1, R13, R14
+	CMP R14, R0
 	BLS l21
-	ADD R11<<4, R9, R19
-	FMOVQ (R19), F8
+	AND $3, R12, R14
+	ADD R14<<4, R9, R15
+	FMOVQ (R15), F8
 	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	ADD R12<<4, R9, R19
+	LSR $2, R12, R15
+	AND $3, R15, R15
+	ADD R15<<4, R9, R19
 	FMOVQ (R19), F8
 	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	ADD R14<<4, R9, R19
-	FMOVQ (R19), F8
+	LSR $4, R12, R19
+	AND $3, R19, R19
+	ADD R19<<4, R9, R20
+	FMOVQ (R20), F8
 	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	ADD R15<<4, R9, R19
-	FMOVQ (R19), F9
+	LSR $6, R12, R12
+	AND $3, R12, R12
+	ADD R12<<4, R9, R20
+	FMOVQ (R20), F9
 	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
 	FMOVQ F6, 112(RSP)
-	FMOVD R11, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R11
-	LSL $3, R11, R19
-	ADD R11<<3, R10, R20
-	FMOVQ F7, (R20)
-	FMOVD R12, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R12
-	ADD R12, R11, R20
-	ADD R20<<3, R10, R21
-	FMOVQ F8, (R21)
-	FMOVD R14, F10
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVS F10, R14
-	ADD R14, R20, R20
-	ADD R20<<3, R10, R21
-	FMOVQ F9, (R21)
-	LSL $3, R12, R21
-	ADD R11<<3, R21, R21
-	ADD R14<<3, R21, R22
-	FMOVD R15, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R15
-	ADD R15<<3, R22, R22
-	CMP $16, R22
+	LSL $2, R14, R14
+	LSR R14, R10, R14
+	AND $7, R14, R14
+	LSL $3, R14, R20
+	ADD R14<<3, R11, R21
+	FMOVQ F7, (R21)
+	LSL $2, R15, R15
+	LSR R15, R10, R15
+	AND $7, R15, R15
+	ADD R15, R14, R21
+	ADD R21<<3, R11, R22
+	FMOVQ F8, (R22)
+	LSL $2, R19, R19
+	LSR R19, R10, R19
+	AND $7, R19, R19
+	ADD R19, R21, R21
+	ADD R21<<3, R11, R22
+	FMOVQ F9, (R22)
+	LSL $3, R15, R22
+	ADD R14<<3, R22, R22
+	ADD R19<<3, R22, R23
+	LSL $2, R12, R12
+	LSR R12, R10, R12
+	AND $7, R12, R12
+	ADD R12<<3, R23, R23
+	CMP $16, R23
 	BLT l4
-	ADD R8<<3, R4, R23
-	FMOVQ F6, (R23)
-	SUB $16, R22, R22
-	CMP R19, R22
-	CSEL LT, R22, R19, R19
-	ADD R8<<3, R19, R19
-	WORD $0x3cb36887 // str q7, [x4,x19]
-	CMP R22, R21
-	CSEL LT, R21, R22, R19
-	ADD R8<<3, R19, R19
-	WORD $0x3cb36888 // str q8, [x4,x19]
-	ADD R11, R8, R8
-	ADD R12, R8, R8
+	ADD R8<<3, R4, R24
+	FMOVQ F6, (R24)
+	SUB $16, R23, R23
+	CMP R20, R23
+	CSEL LT, R23, R20, R20
+	ADD R8<<3, R20, R20
+	WORD $0x3cb46887 // str q7, [x4,x20]
+	CMP R23, R22
+	CSEL LT, R22, R23, R20
+	ADD R8<<3, R20, R20
+	WORD $0x3cb46888 // str q8, [x4,x20]
 	ADD R14, R8, R8
 	ADD R15, R8, R8
-	ADD R15, R20, R11
-	ADD R11<<3, R10, R11
-	FMOVQ -16(R11), F6
+	ADD R19, R8, R8
+	ADD R12, R8, R8
+	ADD R12, R21, R12
+	ADD R12<<3, R11, R12
+	FMOVQ -16(R12), F6
 	ADD R8<<3, R4, R8
 	FMOVQ F6, -16(R8)
 	B l5
 l4:
-	CMP $8, R22
+	CMP $8, R23
 	BLT l5
 	FMOVD 112(RSP), F6
-	ADD R8<<3, R4, R19
-	FMOVD F6, (R19)
-	ADD R11, R8, R8
-	ADD R12, R8, R8
+	ADD R8<<3, R4, R20
+	FMOVD F6, (R20)
 	ADD R14, R8, R8
 	ADD R15, R8, R8
-	ADD R15, R20, R11
-	ADD R11<<3, R10, R11
-	FMOVD -8(R11), F6
+	ADD R19, R8, R8
+	ADD R12, R8, R8
+	ADD R12, R21, R12
+	ADD R12<<3, R11, R12
+	FMOVD -8(R12), F6
 	ADD R8<<3, R4, R8
 	FMOVD F6, -8(R8)
 l5:
@@ -12264,12 +12778,13 @@ l7:
 	BGE l27
 	MOVD $176(RSP), R2
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
+	MOVD $4841987667533046032, R10
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
 	B l9
 	PCALIGN $16
 l8:
-	MOVD R11, R13
+	MOVD R12, R13
 l9:
 	ADD R7<<3, R3, R8
 	FMOVQ (R8), F6
@@ -12282,30 +12797,29 @@ l9:
 	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
 	FMOVS F8, R8
-	FMOVD R8, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R10
-	ADD R10, R13, R11
+	LSL $2, R8, R11
+	LSR R11, R10, R11
+	AND $7, R11, R11
+	ADD R11, R13, R12
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R12
-	CBZ R12, l11
+	FMOVD F7, R14
+	CBZ R14, l11
 	// compare.go:162: dst[n] = v
 	CMP R13, R0
 	BLS l22
-	SUB $1, R11, R12
-	CMP R12, R0
+	SUB $1, R12, R14
+	CMP R14, R0
 	BLS l23
 	ADD R8<<4, R9, R8
 	FMOVQ (R8), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
 	FMOVQ F6, 176(RSP)
-	LSL $3, R10, R8
+	LSL $3, R11, R8
 	CMP $16, R8
 	BLT l10
-	ADD R10<<3, R2, R8
+	ADD R11<<3, R2, R8
 	FMOVQ -16(R8), F6
-	ADD R11<<3, R4, R8
+	ADD R12<<3, R4, R8
 	FMOVQ F6, -16(R8)
 	B l11
 l10:
@@ -12313,9 +12827,9 @@ l10:
 	BLT l11
 	FMOVD 176(RSP), F6
 	FMOVD F6, (R4)(R13<<3)
-	ADD R10<<3, R2, R8
+	ADD R11<<3, R2, R8
 	FMOVD -8(R8), F6
-	ADD R11<<3, R4, R8
+	ADD R12<<3, R4, R8
 	FMOVD F6, -8(R8)
 l11:
 	// compare.go:161
@@ -12328,15 +12842,15 @@ resume2:
 	BLT l8
 	B l15
 l12:
-	MOVD R13, R11
+	MOVD R13, R12
 	B l15
 l13:
-	MOVD $0, R11
+	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l15
 l14:
-	MOVD $0, R11
+	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
 l15:
@@ -12360,21 +12874,21 @@ l16:
 	EORW R5, R1, R1
 	CBZ R1, l17
 	// compare.go:162: dst[n] = v
-	CMP R11, R0
+	CMP R12, R0
 	BLS l24
-	FMOVD F1, (R4)(R11<<3)
+	FMOVD F1, (R4)(R12<<3)
 l17:
 	// compare.go:161
 	SUBS $15, R6
 	BLT yield3
 resume3:
-	ADD R1, R11, R11
+	ADD R1, R12, R12
 	// compare.go:160: for _, v := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
 	BLT l16
 l18:
-	MOVD R11, r0+56(FP)
+	MOVD R12, r0+56(FP)
 	RET
 l19:
 	MOVD R0, 16(RSP)
@@ -12407,7 +12921,7 @@ l23:
 	MOVD R16, 8(RSP)
 	B l25
 l24:
-	MOVD R11, 16(RSP)
+	MOVD R12, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD $1, R16
 	MOVD R16, 8(RSP)
@@ -12416,6 +12930,7 @@ l25:
 	UNDEF
 l26:
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
+	MOVD $4841987667533046032, R10
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $0, R13
@@ -12423,7 +12938,7 @@ l26:
 	MOVD $200000, R6
 	B l7
 l27:
-	MOVD R13, R11
+	MOVD R13, R12
 	B l15
 yield1:
 	MOVD R1, 32(RSP)
@@ -12442,7 +12957,8 @@ yield1:
 	MOVBU p6+48(FP), R5
 	MOVD 48(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $112(RSP), R10
+	MOVD $4841987667533046032, R10
+	MOVD $112(RSP), R11
 	MOVD 56(RSP), R13
 	FMOVD p4+32(FP), F0
 	FMOVQ 64(RSP), F1
@@ -12456,7 +12972,7 @@ yield1:
 yield2:
 	MOVD R1, 32(RSP)
 	MOVD R7, 40(RSP)
-	MOVD R11, 48(RSP)
+	MOVD R12, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
 	FMOVQ F4, 88(RSP)
@@ -12469,7 +12985,8 @@ yield2:
 	MOVBU p6+48(FP), R5
 	MOVD 40(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD 48(RSP), R11
+	MOVD $4841987667533046032, R10
+	MOVD 48(RSP), R12
 	FMOVD p4+32(FP), F0
 	FMOVQ 56(RSP), F1
 	FMOVD p5+40(FP), F2
@@ -12482,7 +12999,7 @@ yield2:
 yield3:
 	MOVD R1, 32(RSP)
 	MOVD R7, 40(RSP)
-	MOVD R11, 48(RSP)
+	MOVD R12, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
@@ -12490,7 +13007,7 @@ yield3:
 	MOVD p0+0(FP), R4
 	MOVBU p6+48(FP), R5
 	MOVD 40(RSP), R7
-	MOVD 48(RSP), R11
+	MOVD 48(RSP), R12
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	MOVD $200000, R6
@@ -12899,25 +13416,32 @@ TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -12946,24 +13470,29 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
+	BGE l7
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// convert.go:46
@@ -12975,21 +13504,21 @@ l7:
 	// convert.go:42
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	PCALIGN $16
-l11:
+l10:
 	// convert.go:46: dst[i] = U(src[i])
 	MOVWU (R2)(R6<<2), R3
 	SCVTFWS R3, F0
@@ -13000,22 +13529,22 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $0, R6
 	MOVD $200000, R5
 	B l4
@@ -14159,25 +14688,32 @@ TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $63, R3, R4
-	CMP $63, R4
+	CMP $16, R0
+	MOVD $16, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $63, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R4
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
@@ -14237,30 +14773,35 @@ l3:
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R7
+	CSEL LO, R0, R7, R8
+	SUB R8, R7, R8
+	MOVD $31, R9
+	SUB R8<<3, R9, R9
+	ADD $15, R3, R3
+	SUB R8<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R9
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R6, R0, R3
+	CMP R3, R7
+	BHI l9
+	SUB R7, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
+	BGE l7
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-l7:
+l6:
 	CMP R4, R6
 	CSEL LT, R6, R4, R7
 	// convert.go:44
@@ -14282,17 +14823,17 @@ l7:
 	// convert.go:42
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l6
+l7:
 	CMP R0, R6
 	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-l10:
+l9:
 	CMP R0, R6
-	BGE l12
+	BGE l11
 	MOVD $2147483647, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -14300,7 +14841,7 @@ l10:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	FMOVD ce26395935712<>+0(SB), F2
 	PCALIGN $16
-l11:
+l10:
 	// convert.go:44: dst[i] = truncate[U](src[i])
 	FMOVS (R2)(R6<<2), F3
 	// convert.go:54: if x != x {
@@ -14321,22 +14862,22 @@ resume2:
 	// convert.go:42: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
-	BLT l11
-l12:
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $15, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R7
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
@@ -21010,25 +21551,32 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	// math.go:11: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
-	CMP $31, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $31, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-	B l12
+	B l11
 l1:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l22
+	BLE l21
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -21051,13 +21599,13 @@ l1:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	PCALIGN $16
 l2:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F11, F12)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F11, F12)
 	WORD $0x4ea01c0d // mov v13.16b, v0.16b
 	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
 	WORD $0x4ea01c0e // mov v14.16b, v0.16b
@@ -21102,41 +21650,45 @@ l2:
 	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
 	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R7
-	CBNZ R7, l17
+	FMOVD F23, R8
+	CBNZ R8, l16
 l3:
-	ADD R6<<2, R1, R7
-	FSTPQ (F12, F17), (R7)
+	ADD R7<<2, R1, R8
+	FSTPQ (F12, F17), (R8)
 	SUBS $69, R5
 	BLT yield1
 resume1:
 	// math.go:11: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
+	ADD $8, R7, R7
+	CMP R4, R7
 	BLT l2
 	B l5
 l4:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l6
-	CMP $31, R3
-	BLO l6
 	CMP $4, R0
-	BHS l18
+	MOVD $4, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R9
+	SUB R9<<3, R6, R6
+	ADD $15, R3, R3
+	SUB R9<<2, R3, R3
+	CBZ R4, l6
+	CMP R3, R6
+	BHI l6
+	CMP $4, R0
+	BHS l17
 l6:
-	MOVD $4, R3
-l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R8
+	BHI l11
+	SUB R8, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R6
-	BGE l10
+	CMP R3, R7
+	BGE l9
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -21159,11 +21711,11 @@ l7:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l7:
+	CMP R4, R7
+	CSEL LT, R7, R4, R6
 	// math.go:12
-	ADD R7<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ (R8), F11
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
 	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
@@ -21188,24 +21740,24 @@ l8:
 	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
 	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
 	FMOVD F17, R8
-	CBNZ R8, l19
-l9:
-	ADD R7<<2, R1, R7
-	FMOVQ F11, (R7)
+	CBNZ R8, l18
+l8:
+	ADD R6<<2, R1, R6
+	FMOVQ F11, (R6)
 	// math.go:11
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l8
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l7
+l9:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l11
 l10:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
-l11:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-l12:
-	CMP R0, R6
-	BGE l15
+l11:
+	CMP R0, R7
+	BGE l14
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -21220,9 +21772,9 @@ l12:
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
-l13:
+l12:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	FMOVS (R2)(R6<<2), F10
+	FMOVS (R2)(R7<<2), F10
 	FMADDS F2, F0, F10, F11
 	FSUBS F0, F11, F12
 	FABSS F12, F13
@@ -21235,30 +21787,30 @@ l13:
 	FMADDS F10, F9, F13, F13
 	FMADDS F10, F1, F13, F13
 	FMADDS F10, F1, F13, F10
-	FMOVS F10, R7
+	FMOVS F10, R6
 	CMPW R1, R4
-	BGT l20
+	BGT l19
 	FMOVS F11, R4
-	ADDW R4<<23, R7, R4
+	ADDW R4<<23, R6, R4
 	FMOVS R4, F11
-l14:
-	FMOVS F11, (R3)(R6<<2)
+l13:
+	FMOVS F11, (R3)(R7<<2)
 	SUBS $37, R5
 	BLT yield2
 resume2:
 	// math.go:11: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l13
-l15:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l14:
 	RET
-l16:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $24, R16
 	MOVD R16, 8(RSP)
-	B l21
-l17:
+	B l20
+l16:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37ddf8 // fmul v24.4s, v15.4s, v23.4s
@@ -21301,10 +21853,10 @@ l17:
 	WORD $0x6eb51e4c // bit v12.16b, v18.16b, v21.16b
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
 	B l3
+l17:
+	MOVD $1, R8
+	B l6
 l18:
-	MOVD $1, R3
-	B l7
-l19:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
@@ -21330,8 +21882,8 @@ l19:
 	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
 	WORD $0x6eb01dcb // bit v11.16b, v14.16b, v16.16b
-	B l9
-l20:
+	B l8
+l19:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F10
 	FMULS F10, F12, F13
 	WORD $0x4f00e40e // movi v14.16b, #0x0
@@ -21343,21 +21895,21 @@ l20:
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
 	FMOVS F11, R8
-	ADDW R8<<23, R7, R7
-	FMOVS R7, F11
+	ADDW R8<<23, R6, R6
+	FMOVS R6, F11
 	FCMPS F14, F12
 	FMOVD c209505c08e0d<>+0(SB), F12
 	FMOVD c0c9fa71386c9<>+0(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
-	MOVD $1128792064, R7
-	CMPW R7, R4
+	MOVD $1128792064, R6
+	CMPW R6, R4
 	FCSELS GT, F13, F11, F11
-	B l14
-l21:
+	B l13
+l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l22:
+l21:
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -21380,20 +21932,21 @@ l22:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R7, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD $31, R6
+	MOVD 48(RSP), R7
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -21419,13 +21972,13 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R7
 	FMOVD c1bb6d13b6525<>+0(SB), F0
 	FMOVD cccaf6f183579<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -21445,25 +21998,32 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	// math.go:11: for i := range dst {
 	CMP $2, R0
-	BLO l11
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
-	CMP $31, R4
+	CMP $4, R0
+	MOVD $4, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $31, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-	B l12
+	B l11
 l1:
 	CMP $4, R0
 	BLO l4
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l22
+	BLE l21
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -21496,13 +22056,13 @@ l1:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	PCALIGN $16
 l2:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F16, F17)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F16, F17)
 	WORD $0x4ea01c12 // mov v18.16b, v0.16b
 	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
@@ -21563,41 +22123,45 @@ l2:
 	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
 	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R7
-	CBNZ R7, l17
+	FMOVD F28, R8
+	CBNZ R8, l16
 l3:
-	ADD R6<<3, R1, R7
-	FSTPQ (F17, F23), (R7)
+	ADD R7<<3, R1, R8
+	FSTPQ (F17, F23), (R8)
 	SUBS $81, R5
 	BLT yield1
 resume1:
 	// math.go:11: for i := range dst {
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R7, R7
+	CMP R4, R7
 	BLT l2
 	B l5
 l4:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l6
-	CMP $31, R3
-	BLO l6
 	CMP $2, R0
-	BHS l18
+	MOVD $2, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R9
+	SUB R9<<4, R6, R6
+	ADD $15, R3, R3
+	SUB R9<<3, R3, R3
+	CBZ R4, l6
+	CMP R3, R6
+	BHI l6
+	CMP $2, R0
+	BHS l17
 l6:
-	MOVD $2, R3
-l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R8
+	BHI l11
+	SUB R8, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R6
-	BGE l10
+	CMP R3, R7
+	BGE l9
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -21630,11 +22194,11 @@ l7:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l7:
+	CMP R4, R7
+	CSEL LT, R7, R4, R6
 	// math.go:12
-	ADD R7<<3, R2, R8
+	ADD R6<<3, R2, R8
 	FMOVQ (R8), F16
 	WORD $0x4ea01c11 // mov v17.16b, v0.16b
 	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
@@ -21667,24 +22231,24 @@ l8:
 	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
 	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
 	FMOVD F22, R8
-	CBNZ R8, l19
-l9:
-	ADD R7<<3, R1, R7
-	FMOVQ F16, (R7)
+	CBNZ R8, l18
+l8:
+	ADD R6<<3, R1, R6
+	FMOVQ F16, (R6)
 	// math.go:11
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l8
+	ADD $2, R7, R7
+	CMP R3, R7
+	BLT l7
+l9:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l11
 l10:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
-l11:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-l12:
-	CMP R0, R6
-	BGE l15
+l11:
+	CMP R0, R7
+	BGE l14
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -21704,9 +22268,9 @@ l12:
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
-l13:
+l12:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	FMOVD (R2)(R6<<3), F15
+	FMOVD (R2)(R7<<3), F15
 	FMADDD F2, F0, F15, F16
 	FSUBD F0, F16, F17
 	FABSD F17, F18
@@ -21725,30 +22289,30 @@ l13:
 	FMADDD F15, F14, F18, F18
 	FMADDD F15, F1, F18, F18
 	FMADDD F15, F1, F18, F15
-	FMOVD F15, R7
+	FMOVD F15, R6
 	CMP R1, R4
-	BGT l20
+	BGT l19
 	FMOVD F16, R4
-	ADD R4<<52, R7, R4
+	ADD R4<<52, R6, R4
 	FMOVD R4, F16
-l14:
-	FMOVD F16, (R3)(R6<<3)
+l13:
+	FMOVD F16, (R3)(R7<<3)
 	SUBS $43, R5
 	BLT yield2
 resume2:
 	// math.go:11: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l13
-l15:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l14:
 	RET
-l16:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $24, R16
 	MOVD R16, 8(RSP)
-	B l21
-l17:
+	B l20
+l16:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e7cde9d // fmul v29.2d, v20.2d, v28.2d
@@ -21797,10 +22361,10 @@ l17:
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
 	B l3
+l17:
+	MOVD $1, R8
+	B l6
 l18:
-	MOVD $1, R3
-	B l7
-l19:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de57 // fmul v23.2d, v18.2d, v22.2d
@@ -21826,8 +22390,8 @@ l19:
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
 	WORD $0x6eb51e70 // bit v16.16b, v19.16b, v21.16b
-	B l9
-l20:
+	B l8
+l19:
 	FMOVD cb485bc563149<>+0(SB), F15
 	FMULD F15, F17, F18
 	WORD $0x4f00e413 // movi v19.16b, #0x0
@@ -21839,21 +22403,21 @@ l20:
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
 	FMOVD F16, R8
-	ADD R8<<52, R7, R7
-	FMOVD R7, F16
+	ADD R8<<52, R6, R6
+	FMOVD R6, F16
 	FCMPD F19, F17
 	FMOVD cc0879c14099b<>+0(SB), F17
 	FMOVD cca42ffa257ea<>+0(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
-	MOVD $4652552666608566272, R7
-	CMP R7, R4
+	MOVD $4652552666608566272, R6
+	CMP R6, R4
 	FCSELD GT, F18, F16, F16
-	B l14
-l21:
+	B l13
+l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l22:
+l21:
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -21886,20 +22450,21 @@ l22:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R7, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD $31, R6
+	MOVD 48(RSP), R7
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -21935,13 +22500,13 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R7
 	FMOVD cb71c272dd5b6<>+0(SB), F0
 	FMOVD c3239b05c38b8<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -21966,25 +22531,32 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	// math.go:22: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
-	CMP $31, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $31, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-	B l12
+	B l11
 l1:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l22
+	BLE l21
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -22017,13 +22589,13 @@ l1:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	PCALIGN $16
 l2:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F16, F17)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F16, F17)
 	WORD $0x4ea08612 // add v18.4s, v16.4s, v0.4s
 	WORD $0x4ea08633 // add v19.4s, v17.4s, v0.4s
 	WORD $0x4e211e54 // and v20.16b, v18.16b, v1.16b
@@ -22042,8 +22614,8 @@ l2:
 	WORD $0x4eb734b7 // cmgt v23.4s, v5.4s, v23.4s
 	WORD $0x4eb71ed8 // orr v24.16b, v22.16b, v23.16b
 	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	FMOVD F24, R7
-	CBNZ R7, l17
+	FMOVD F24, R8
+	CBNZ R8, l16
 l3:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4e26ce90 // fmla v16.4s, v20.4s, v6.4s
@@ -22079,38 +22651,42 @@ l3:
 	WORD $0x4e31cef5 // fmla v21.4s, v23.4s, v17.4s
 	WORD $0x4e29ce54 // fmla v20.4s, v18.4s, v9.4s
 	WORD $0x4e29ce75 // fmla v21.4s, v19.4s, v9.4s
-	ADD R6<<2, R1, R7
-	FSTPQ (F20, F21), (R7)
+	ADD R7<<2, R1, R8
+	FSTPQ (F20, F21), (R8)
 	SUBS $82, R5
 	BLT yield1
 resume1:
 	// math.go:22: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
+	ADD $8, R7, R7
+	CMP R4, R7
 	BLT l2
 	B l5
 l4:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l6
-	CMP $31, R3
-	BLO l6
 	CMP $4, R0
-	BHS l18
+	MOVD $4, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R9
+	SUB R9<<3, R6, R6
+	ADD $15, R3, R3
+	SUB R9<<2, R3, R3
+	CBZ R4, l6
+	CMP R3, R6
+	BHI l6
+	CMP $4, R0
+	BHS l17
 l6:
-	MOVD $4, R3
-l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R8
+	BHI l11
+	SUB R8, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R6
-	BGE l10
+	CMP R3, R7
+	BGE l9
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -22143,11 +22719,11 @@ l7:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l7:
+	CMP R4, R7
+	CSEL LT, R7, R4, R6
 	// math.go:23
-	ADD R7<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ (R8), F16
 	WORD $0x4ea08611 // add v17.4s, v16.4s, v0.4s
 	WORD $0x4e211e32 // and v18.16b, v17.16b, v1.16b
@@ -22159,8 +22735,8 @@ l8:
 	WORD $0x4eb334b3 // cmgt v19.4s, v5.4s, v19.4s
 	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
 	FMOVD F20, R8
-	CBNZ R8, l19
-l9:
+	CBNZ R8, l18
+l8:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
 	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
@@ -22178,27 +22754,27 @@ l9:
 	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
 	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
 	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F18, (R7)
+	ADD R6<<2, R1, R6
+	FMOVQ F18, (R6)
 	// math.go:22
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l8
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l7
+l9:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l11
 l10:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
-l11:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-l12:
-	CMP R0, R6
-	BGE l15
+l11:
+	CMP R0, R7
+	BGE l14
 	MOVD $16777216, R1
 	MOVD p2+16(FP), R2
 	MOVD $3234528013, R3
 	MOVD $1060439283, R4
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c3097274c0df2<>+0(SB), F1
 	FMOVD c03b6b3ecb6b8<>+0(SB), F2
@@ -22211,13 +22787,13 @@ l12:
 	FMOVD c871962859990<>+0(SB), F9
 	FMOVD cca0b26198c10<>+0(SB), F10
 	PCALIGN $16
-l13:
+l12:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	FMOVS (R2)(R6<<2), F11
+	FMOVS (R2)(R7<<2), F11
 	FMOVS F11, R8
 	ADDW $8388608, R8, R9
 	CMPW R1, R9
-	BLT l20
+	BLT l19
 	ADDW R3, R8, R8
 	ASRW $23, R8, R9
 	SCVTFWS R9, F13
@@ -22225,7 +22801,7 @@ l13:
 	ADDW R4, R8, R8
 	FMOVS R8, F11
 	FSUBS F0, F11, F17
-l14:
+l13:
 	FMULS F17, F17, F11
 	FMADDS F1, F2, F17, F12
 	FMADDS F3, F4, F17, F14
@@ -22237,23 +22813,23 @@ l14:
 	FMADDS F17, F9, F12, F12
 	FMADDS F12, F17, F11, F11
 	FMADDS F10, F11, F13, F11
-	FMOVS F11, (R7)(R6<<2)
+	FMOVS F11, (R6)(R7<<2)
 	SUBS $43, R5
 	BLT yield2
 resume2:
 	// math.go:22: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l13
-l15:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l14:
 	RET
-l16:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $25, R16
 	MOVD R16, 8(RSP)
-	B l21
-l17:
+	B l20
+l16:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x6e38de19 // fmul v25.4s, v16.4s, v24.4s
@@ -22296,10 +22872,10 @@ l17:
 	WORD $0x6eb61f74 // bit v20.16b, v27.16b, v22.16b
 	WORD $0x6eb71f95 // bit v21.16b, v28.16b, v23.16b
 	B l3
+l17:
+	MOVD $1, R8
+	B l6
 l18:
-	MOVD $1, R3
-	B l7
-l19:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F20
 	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
@@ -22325,8 +22901,8 @@ l19:
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
 	WORD $0x6eb31e11 // bit v17.16b, v16.16b, v19.16b
 	WORD $0x6eb31ed2 // bit v18.16b, v22.16b, v19.16b
-	B l9
-l20:
+	B l8
+l19:
 	FMOVD c8aa44c9eaaae<>+0(SB), F12
 	FMULS F12, F11, F13
 	FMOVS F13, R8
@@ -22348,11 +22924,11 @@ l20:
 	ADDW R4, R8, R8
 	FMOVS R8, F17
 	FSUBS F0, F17, F17
-	B l14
-l21:
+	B l13
+l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l22:
+l21:
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -22385,20 +22961,21 @@ l22:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R7, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD $31, R6
+	MOVD 48(RSP), R7
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -22434,15 +23011,15 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $16777216, R1
 	MOVD p2+16(FP), R2
 	MOVD $3234528013, R3
 	MOVD $1060439283, R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
+	MOVD p0+0(FP), R6
+	MOVD 32(RSP), R7
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c3097274c0df2<>+0(SB), F1
 	FMOVD c03b6b3ecb6b8<>+0(SB), F2
@@ -22463,25 +23040,32 @@ TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	// math.go:22: for i := range dst {
 	CMP $2, R0
-	BLO l11
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
-	CMP $31, R4
+	CMP $4, R0
+	MOVD $4, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $31, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-	B l12
+	B l11
 l1:
 	CMP $4, R0
 	BLO l4
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l22
+	BLE l21
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -22520,13 +23104,13 @@ l1:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	PCALIGN $16
 l2:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F19, F20)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F19, F20)
 	WORD $0x4ee08675 // add v21.2d, v19.2d, v0.2d
 	WORD $0x4ee08696 // add v22.2d, v20.2d, v0.2d
 	WORD $0x6f4c06b7 // ushr v23.2d, v21.2d, #52
@@ -22547,8 +23131,8 @@ l2:
 	WORD $0x4efa34fa // cmgt v26.2d, v7.2d, v26.2d
 	WORD $0x4eba1f3b // orr v27.16b, v25.16b, v26.16b
 	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
-	FMOVD F27, R7
-	CBNZ R7, l17
+	FMOVD F27, R8
+	CBNZ R8, l16
 l3:
 	WORD $0x4e68d6b3 // fadd v19.2d, v21.2d, v8.2d
 	WORD $0x4e68d6d4 // fadd v20.2d, v22.2d, v8.2d
@@ -22598,38 +23182,42 @@ l3:
 	WORD $0x4e7bd6d4 // fadd v20.2d, v22.2d, v27.2d
 	WORD $0x4e6ccef3 // fmla v19.2d, v23.2d, v12.2d
 	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
-	ADD R6<<3, R1, R7
-	FSTPQ (F19, F20), (R7)
+	ADD R7<<3, R1, R8
+	FSTPQ (F19, F20), (R8)
 	SUBS $102, R5
 	BLT yield1
 resume1:
 	// math.go:22: for i := range dst {
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R7, R7
+	CMP R4, R7
 	BLT l2
 	B l5
 l4:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l6
-	CMP $31, R3
-	BLO l6
 	CMP $2, R0
-	BHS l18
+	MOVD $2, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R9
+	SUB R9<<4, R6, R6
+	ADD $15, R3, R3
+	SUB R9<<3, R3, R3
+	CBZ R4, l6
+	CMP R3, R6
+	BHI l6
+	CMP $2, R0
+	BHS l17
 l6:
-	MOVD $2, R3
-l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R8
+	BHI l11
+	SUB R8, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R6
-	BGE l10
+	CMP R3, R7
+	BGE l9
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -22668,11 +23256,11 @@ l7:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l7:
+	CMP R4, R7
+	CSEL LT, R7, R4, R6
 	// math.go:23
-	ADD R7<<3, R2, R8
+	ADD R6<<3, R2, R8
 	FMOVQ (R8), F19
 	WORD $0x4ee08674 // add v20.2d, v19.2d, v0.2d
 	WORD $0x6f4c0695 // ushr v21.2d, v20.2d, #52
@@ -22685,8 +23273,8 @@ l8:
 	WORD $0x4ef634f6 // cmgt v22.2d, v7.2d, v22.2d
 	WORD $0x6eb6a6d7 // umaxp v23.4s, v22.4s, v22.4s
 	FMOVD F23, R8
-	CBNZ R8, l19
-l9:
+	CBNZ R8, l18
+l8:
 	WORD $0x4e68d693 // fadd v19.2d, v20.2d, v8.2d
 	WORD $0x6e73fe93 // fdiv v19.2d, v20.2d, v19.2d
 	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
@@ -22711,27 +23299,27 @@ l9:
 	WORD $0x4e6bceb6 // fmla v22.2d, v21.2d, v11.2d
 	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
 	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
-	ADD R7<<3, R1, R7
-	FMOVQ F19, (R7)
+	ADD R6<<3, R1, R6
+	FMOVQ F19, (R6)
 	// math.go:22
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l8
+	ADD $2, R7, R7
+	CMP R3, R7
+	BLT l7
+l9:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l11
 l10:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
-l11:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-l12:
-	CMP R0, R6
-	BGE l15
+l11:
+	CMP R0, R7
+	BGE l14
 	MOVD $4503599627370496, R1
 	MOVD p2+16(FP), R2
 	MOVD $9007199254740992, R3
 	MOVD $2638147582215219, R4
-	MOVD $4841369599423283200, R7
+	MOVD $4841369599423283200, R6
 	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
 	FMOVD c1e567b0173e7<>+0(SB), F0
@@ -22748,23 +23336,23 @@ l12:
 	FMOVD c5b7e120b4a41<>+0(SB), F11
 	FMOVD c6a5043dc829e<>+0(SB), F12
 	PCALIGN $16
-l13:
+l12:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	FMOVD (R2)(R6<<3), F13
+	FMOVD (R2)(R7<<3), F13
 	FMOVD F13, R10
 	ADD R1, R10, R11
 	CMP R3, R11
-	BLT l20
+	BLT l19
 	ADD R4, R10, R10
 	LSR $52, R10, R11
-	ORR R7, R11, R11
+	ORR R6, R11, R11
 	FMOVD R11, F13
 	FSUBD F0, F13, F15
 	AND $4503599627370495, R10, R10
 	ADD R8, R10, R10
 	FMOVD R10, F13
 	FSUBD F1, F13, F19
-l14:
+l13:
 	FADDD F2, F19, F13
 	FDIVD F13, F19, F13
 	FMULD F13, F13, F14
@@ -22781,23 +23369,23 @@ l14:
 	FMADDD F11, F13, F15, F13
 	FADDD F13, F19, F13
 	FMADDD F12, F13, F15, F13
-	FMOVD F13, (R9)(R6<<3)
+	FMOVD F13, (R9)(R7<<3)
 	SUBS $53, R5
 	BLT yield2
 resume2:
 	// math.go:22: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l13
-l15:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l14:
 	RET
-l16:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $25, R16
 	MOVD R16, 8(RSP)
-	B l21
-l17:
+	B l20
+l16:
 	MOVD $c42ee390cacd9<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e7bde7c // fmul v28.2d, v19.2d, v27.2d
@@ -22848,10 +23436,10 @@ l17:
 	MOVD $c04da841dba41<>+0(SB), R16
 	FMOVQ (R16), F7
 	B l3
+l17:
+	MOVD $1, R8
+	B l6
 l18:
-	MOVD $1, R3
-	B l7
-l19:
 	MOVD $c42ee390cacd9<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e77de78 // fmul v24.2d, v19.2d, v23.2d
@@ -22878,14 +23466,14 @@ l19:
 	WORD $0x6e7c1f73 // bsl v19.16b, v27.16b, v28.16b
 	WORD $0x6eb61e75 // bit v21.16b, v19.16b, v22.16b
 	WORD $0x6eb61f14 // bit v20.16b, v24.16b, v22.16b
-	B l9
-l20:
+	B l8
+l19:
 	FMOVD ce02743ed3106<>+0(SB), F14
 	FMULD F14, F13, F15
 	FMOVD F15, R10
 	ADD R4, R10, R10
 	LSR $52, R10, R11
-	ORR R7, R11, R11
+	ORR R6, R11, R11
 	FMOVD R11, F15
 	FSUBD F0, F15, F15
 	FMOVD cbeceaed6c039<>+0(SB), F16
@@ -22903,11 +23491,11 @@ l20:
 	ADD R8, R10, R10
 	FMOVD R10, F19
 	FSUBD F1, F19, F19
-	B l14
-l21:
+	B l13
+l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l22:
+l21:
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -22946,20 +23534,21 @@ l22:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R7, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD $31, R6
+	MOVD 48(RSP), R7
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -23001,15 +23590,15 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $4503599627370496, R1
 	MOVD p2+16(FP), R2
 	MOVD $9007199254740992, R3
 	MOVD $2638147582215219, R4
-	MOVD 32(RSP), R6
-	MOVD $4841369599423283200, R7
+	MOVD $4841369599423283200, R6
+	MOVD 32(RSP), R7
 	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
 	FMOVD c1e567b0173e7<>+0(SB), F0
@@ -23034,25 +23623,32 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// math.go:33: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
-	CMP $31, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $31, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -23079,13 +23675,13 @@ l1:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	PCALIGN $16
 l2:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F13, F14)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F13, F14)
 	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
 	WORD $0x4ea2f5ef // fmin v15.4s, v15.4s, v2.4s
@@ -23138,38 +23734,42 @@ l2:
 	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
 	WORD $0x6e2d1ded // eor v13.16b, v15.16b, v13.16b
 	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
-	ADD R6<<2, R1, R7
-	FSTPQ (F13, F14), (R7)
+	ADD R7<<2, R1, R8
+	FSTPQ (F13, F14), (R8)
 	SUBS $57, R5
 	BLT yield1
 resume1:
 	// math.go:33: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
+	ADD $8, R7, R7
+	CMP R4, R7
 	BLT l2
 	B l4
 l3:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l4:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $4, R0
-	BHS l14
+	MOVD $4, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R9
+	SUB R9<<3, R6, R6
+	ADD $15, R3, R3
+	SUB R9<<2, R3, R3
+	CBZ R4, l5
+	CMP R3, R6
+	BHI l5
+	CMP $4, R0
+	BHS l13
 l5:
-	MOVD $4, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R8
+	BHI l9
+	SUB R8, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R6
-	BGE l8
+	CMP R3, R7
+	BGE l7
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -23196,11 +23796,11 @@ l6:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l6:
+	CMP R4, R7
+	CSEL LT, R7, R4, R6
 	// math.go:34
-	ADD R7<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ (R8), F13
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
@@ -23228,22 +23828,22 @@ l7:
 	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
 	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
 	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	ADD R7<<2, R1, R7
-	FMOVQ F13, (R7)
+	ADD R6<<2, R1, R6
+	FMOVQ F13, (R6)
 	// math.go:33
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l7
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l6
+l7:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l9
 l8:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-l10:
-	CMP R0, R6
-	BGE l12
+l9:
+	CMP R0, R7
+	BGE l11
 	MOVD $1065353216, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -23260,9 +23860,9 @@ l10:
 	FMOVD cccaf6f183579<>+0(SB), F10
 	FMOVD c0b329ed09ccb<>+0(SB), F11
 	PCALIGN $16
-l11:
+l10:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	FMOVS (R2)(R6<<2), F12
+	FMOVS (R2)(R7<<2), F12
 	FABSS F12, F13
 	FCMPS F13, F0
 	FCSELS MI, F0, F13, F13
@@ -23286,33 +23886,33 @@ l11:
 	FADDS F11, F13, F14
 	FDIVS F14, F13, F13
 	FMOVS F13, R4
-	FMOVS F12, R7
-	ANDW $2147483648, R7, R7
-	EORW R7, R4, R4
+	FMOVS F12, R6
+	ANDW $2147483648, R6, R6
+	EORW R6, R4, R4
 	FMOVS R4, F12
-	FMOVS F12, (R3)(R6<<2)
+	FMOVS F12, (R3)(R7<<2)
 	SUBS $30, R5
 	BLT yield2
 resume2:
 	// math.go:33: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l11
-l12:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $26, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R8
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -23339,20 +23939,21 @@ l16:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R7, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD $31, R6
+	MOVD 48(RSP), R7
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -23382,13 +23983,13 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $1065353216, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R7
 	FMOVD cb9ea4650a4b6<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -23410,25 +24011,32 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
+	BNE l12
 	// math.go:33: for i := range dst {
 	CMP $2, R0
-	BLO l9
+	BLO l8
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
-	CMP $31, R4
+	CMP $4, R0
+	MOVD $4, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $31, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-	B l10
+	B l9
 l1:
 	CMP $4, R0
 	BLO l3
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l16
+	BLE l15
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -23465,13 +24073,13 @@ l1:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	PCALIGN $16
 l2:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F18, F19)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F18, F19)
 	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
 	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
 	WORD $0x4ee2f694 // fmin v20.2d, v20.2d, v2.2d
@@ -23538,38 +24146,42 @@ l2:
 	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
 	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
 	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
-	ADD R6<<3, R1, R7
-	FSTPQ (F18, F19), (R7)
+	ADD R7<<3, R1, R8
+	FSTPQ (F18, F19), (R8)
 	SUBS $67, R5
 	BLT yield1
 resume1:
 	// math.go:33: for i := range dst {
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R7, R7
+	CMP R4, R7
 	BLT l2
 	B l4
 l3:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l4:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l5
-	CMP $31, R3
-	BLO l5
 	CMP $2, R0
-	BHS l14
+	MOVD $2, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R9
+	SUB R9<<4, R6, R6
+	ADD $15, R3, R3
+	SUB R9<<3, R3, R3
+	CBZ R4, l5
+	CMP R3, R6
+	BHI l5
+	CMP $2, R0
+	BHS l13
 l5:
-	MOVD $2, R3
-l6:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l10
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R8
+	BHI l9
+	SUB R8, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R6
-	BGE l8
+	CMP R3, R7
+	BGE l7
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -23606,11 +24218,11 @@ l6:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l6:
+	CMP R4, R7
+	CSEL LT, R7, R4, R6
 	// math.go:34
-	ADD R7<<3, R2, R8
+	ADD R6<<3, R2, R8
 	FMOVQ (R8), F18
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x4ee2f673 // fmin v19.2d, v19.2d, v2.2d
@@ -23645,22 +24257,22 @@ l7:
 	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
 	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
 	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
-	ADD R7<<3, R1, R7
-	FMOVQ F18, (R7)
+	ADD R6<<3, R1, R6
+	FMOVQ F18, (R6)
 	// math.go:33
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l7
+	ADD $2, R7, R7
+	CMP R3, R7
+	BLT l6
+l7:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l9
 l8:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-l10:
-	CMP R0, R6
-	BGE l12
+l9:
+	CMP R0, R7
+	BGE l11
 	MOVD $4607182418800017408, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -23682,9 +24294,9 @@ l10:
 	FMOVD c3239b05c38b8<>+0(SB), F15
 	FMOVD cd48b908d1d6c<>+0(SB), F16
 	PCALIGN $16
-l11:
+l10:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	FMOVD (R2)(R6<<3), F17
+	FMOVD (R2)(R7<<3), F17
 	FABSD F17, F18
 	FCMPD F18, F0
 	FCSELD MI, F0, F18, F18
@@ -23713,33 +24325,33 @@ l11:
 	FADDD F16, F18, F19
 	FDIVD F19, F18, F18
 	FMOVD F18, R4
-	FMOVD F17, R7
-	AND $-9223372036854775808, R7, R7
-	EOR R7, R4, R4
+	FMOVD F17, R6
+	AND $-9223372036854775808, R6, R6
+	EOR R6, R4, R4
 	FMOVD R4, F17
-	FMOVD F17, (R3)(R6<<3)
+	FMOVD F17, (R3)(R7<<3)
 	SUBS $35, R5
 	BLT yield2
 resume2:
 	// math.go:33: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l11
-l12:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l10
+l11:
 	RET
-l13:
+l12:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $26, R16
 	MOVD R16, 8(RSP)
-	B l15
+	B l14
+l13:
+	MOVD $1, R8
+	B l5
 l14:
-	MOVD $1, R3
-	B l6
-l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l15:
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -23776,20 +24388,21 @@ l16:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l4
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R7, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD $31, R6
+	MOVD 48(RSP), R7
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -23829,13 +24442,13 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $4607182418800017408, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R7
 	FMOVD c6439ba4cf74a<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -23862,25 +24475,32 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	// math.go:44: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
-	CMP $31, R4
+	CMP $8, R0
+	MOVD $8, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<2, R4, R4
+	MOVD $31, R6
+	SUB R5<<2, R6, R5
+	CMP R5, R4
 	BHS l1
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-	B l12
+	B l11
 l1:
 	CMP $8, R0
 	BLO l4
 	SUB $7, R0, R4
 	CMP $0, R4
-	BLE l22
+	BLE l21
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -23903,13 +24523,13 @@ l1:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	PCALIGN $16
 l2:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F11, F12)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F11, F12)
 	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
 	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
 	WORD $0x4ea11c2f // mov v15.16b, v1.16b
@@ -23956,45 +24576,49 @@ l2:
 	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
 	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R7
-	CBNZ R7, l17
+	FMOVD F23, R8
+	CBNZ R8, l16
 l3:
 	WORD $0x4e20d5cb // fadd v11.4s, v14.4s, v0.4s
 	WORD $0x4e20d62c // fadd v12.4s, v17.4s, v0.4s
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
 	WORD $0x6e2cfc0c // fdiv v12.4s, v0.4s, v12.4s
-	ADD R6<<2, R1, R7
-	FSTPQ (F11, F12), (R7)
+	ADD R7<<2, R1, R8
+	FSTPQ (F11, F12), (R8)
 	SUBS $75, R5
 	BLT yield1
 resume1:
 	// math.go:44: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
+	ADD $8, R7, R7
+	CMP R4, R7
 	BLT l2
 	B l5
 l4:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l5:
 	AND $3, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l6
-	CMP $31, R3
-	BLO l6
 	CMP $4, R0
-	BHS l18
+	MOVD $4, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R9
+	SUB R9<<3, R6, R6
+	ADD $15, R3, R3
+	SUB R9<<2, R3, R3
+	CBZ R4, l6
+	CMP R3, R6
+	BHI l6
+	CMP $4, R0
+	BHS l17
 l6:
-	MOVD $4, R3
-l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R8
+	BHI l11
+	SUB R8, R0, R3
 	ADD $1, R3, R3
 	SUB $4, R0, R4
-	CMP R3, R6
-	BGE l10
+	CMP R3, R7
+	BGE l9
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -24017,11 +24641,11 @@ l7:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l7:
+	CMP R4, R7
+	CSEL LT, R7, R4, R6
 	// math.go:45
-	ADD R7<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ (R8), F11
 	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
 	WORD $0x4ea11c2d // mov v13.16b, v1.16b
@@ -24047,26 +24671,26 @@ l8:
 	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
 	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
 	FMOVD F17, R8
-	CBNZ R8, l19
-l9:
+	CBNZ R8, l18
+l8:
 	WORD $0x4e20d58b // fadd v11.4s, v12.4s, v0.4s
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
-	ADD R7<<2, R1, R7
-	FMOVQ F11, (R7)
+	ADD R6<<2, R1, R6
+	FMOVQ F11, (R6)
 	// math.go:44
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l8
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l7
+l9:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l11
 l10:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
-l11:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-l12:
-	CMP R0, R6
-	BGE l15
+l11:
+	CMP R0, R7
+	BGE l14
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -24081,9 +24705,9 @@ l12:
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
-l13:
+l12:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	FMOVS (R2)(R6<<2), F10
+	FMOVS (R2)(R7<<2), F10
 	FMSUBS F2, F1, F10, F11
 	FSUBS F1, F11, F12
 	FABSS F12, F13
@@ -24096,32 +24720,32 @@ l13:
 	FMADDS F10, F9, F13, F13
 	FMADDS F10, F0, F13, F13
 	FMADDS F10, F0, F13, F10
-	FMOVS F10, R7
+	FMOVS F10, R6
 	CMPW R1, R4
-	BGT l20
+	BGT l19
 	FMOVS F11, R4
-	ADDW R4<<23, R7, R4
+	ADDW R4<<23, R6, R4
 	FMOVS R4, F11
-l14:
+l13:
 	FADDS F0, F11, F10
 	FDIVS F10, F0, F10
-	FMOVS F10, (R3)(R6<<2)
+	FMOVS F10, (R3)(R7<<2)
 	SUBS $40, R5
 	BLT yield2
 resume2:
 	// math.go:44: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l13
-l15:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l14:
 	RET
-l16:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $27, R16
 	MOVD R16, 8(RSP)
-	B l21
-l17:
+	B l20
+l16:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
@@ -24164,10 +24788,10 @@ l17:
 	WORD $0x6eb51e4e // bit v14.16b, v18.16b, v21.16b
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
 	B l3
+l17:
+	MOVD $1, R8
+	B l6
 l18:
-	MOVD $1, R3
-	B l7
-l19:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
@@ -24193,8 +24817,8 @@ l19:
 	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
 	WORD $0x6eb01dcc // bit v12.16b, v14.16b, v16.16b
-	B l9
-l20:
+	B l8
+l19:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F10
 	FMULS F10, F12, F13
 	WORD $0x4f00e40e // movi v14.16b, #0x0
@@ -24206,21 +24830,21 @@ l20:
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
 	FMOVS F11, R8
-	ADDW R8<<23, R7, R7
-	FMOVS R7, F11
+	ADDW R8<<23, R6, R6
+	FMOVS R6, F11
 	FCMPS F14, F12
 	FMOVD c209505c08e0d<>+0(SB), F12
 	FMOVD c0c9fa71386c9<>+0(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
-	MOVD $1128792064, R7
-	CMPW R7, R4
+	MOVD $1128792064, R6
+	CMPW R6, R4
 	FCSELS GT, F13, F11, F11
-	B l14
-l21:
+	B l13
+l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l22:
+l21:
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -24243,20 +24867,21 @@ l22:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R7, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD $31, R6
+	MOVD 48(RSP), R7
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -24282,13 +24907,13 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R7
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -24308,25 +24933,32 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $64-32
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	// math.go:44: for i := range dst {
 	CMP $2, R0
-	BLO l11
+	BLO l10
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
 	ADD $31, R3, R4
-	CMP $31, R4
+	CMP $4, R0
+	MOVD $4, R5
+	CSEL LO, R0, R5, R6
+	SUB R6, R5, R5
+	SUB R5<<3, R4, R4
+	MOVD $31, R6
+	SUB R5<<3, R6, R5
+	CMP R5, R4
 	BHS l1
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-	B l12
+	B l11
 l1:
 	CMP $4, R0
 	BLO l4
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l22
+	BLE l21
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -24359,13 +24991,13 @@ l1:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	PCALIGN $16
 l2:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F16, F17)
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F16, F17)
 	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
 	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
 	WORD $0x4ea11c34 // mov v20.16b, v1.16b
@@ -24428,45 +25060,49 @@ l2:
 	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
 	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R7
-	CBNZ R7, l17
+	FMOVD F28, R8
+	CBNZ R8, l16
 l3:
 	WORD $0x4e60d670 // fadd v16.2d, v19.2d, v0.2d
 	WORD $0x4e60d6f1 // fadd v17.2d, v23.2d, v0.2d
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
 	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
-	ADD R6<<3, R1, R7
-	FSTPQ (F16, F17), (R7)
+	ADD R7<<3, R1, R8
+	FSTPQ (F16, F17), (R8)
 	SUBS $87, R5
 	BLT yield1
 resume1:
 	// math.go:44: for i := range dst {
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R7, R7
+	CMP R4, R7
 	BLT l2
 	B l5
 l4:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l5:
 	AND $1, R0, R4
-	ADD $15, R3, R3
-	CBZ R4, l6
-	CMP $31, R3
-	BLO l6
 	CMP $2, R0
-	BHS l18
+	MOVD $2, R8
+	CSEL LO, R0, R8, R9
+	SUB R9, R8, R9
+	SUB R9<<4, R6, R6
+	ADD $15, R3, R3
+	SUB R9<<3, R3, R3
+	CBZ R4, l6
+	CMP R3, R6
+	BHI l6
+	CMP $2, R0
+	BHS l17
 l6:
-	MOVD $2, R3
-l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
+	SUB R7, R0, R3
+	CMP R3, R8
+	BHI l11
+	SUB R8, R0, R3
 	ADD $1, R3, R3
 	SUB $2, R0, R4
-	CMP R3, R6
-	BGE l10
+	CMP R3, R7
+	BGE l9
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -24499,11 +25135,11 @@ l7:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l7:
+	CMP R4, R7
+	CSEL LT, R7, R4, R6
 	// math.go:45
-	ADD R7<<3, R2, R8
+	ADD R6<<3, R2, R8
 	FMOVQ (R8), F16
 	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
 	WORD $0x4ea11c32 // mov v18.16b, v1.16b
@@ -24537,26 +25173,26 @@ l8:
 	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
 	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
 	FMOVD F22, R8
-	CBNZ R8, l19
-l9:
+	CBNZ R8, l18
+l8:
 	WORD $0x4e60d630 // fadd v16.2d, v17.2d, v0.2d
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
-	ADD R7<<3, R1, R7
-	FMOVQ F16, (R7)
+	ADD R6<<3, R1, R6
+	FMOVQ F16, (R6)
 	// math.go:44
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l8
+	ADD $2, R7, R7
+	CMP R3, R7
+	BLT l7
+l9:
+	CMP R0, R7
+	CSEL LT, R7, R0, R7
+	B l11
 l10:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
-l11:
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
-l12:
-	CMP R0, R6
-	BGE l15
+l11:
+	CMP R0, R7
+	BGE l14
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
@@ -24576,9 +25212,9 @@ l12:
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
-l13:
+l12:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	FMOVD (R2)(R6<<3), F15
+	FMOVD (R2)(R7<<3), F15
 	FMSUBD F2, F1, F15, F16
 	FSUBD F1, F16, F17
 	FABSD F17, F18
@@ -24597,32 +25233,32 @@ l13:
 	FMADDD F15, F14, F18, F18
 	FMADDD F15, F0, F18, F18
 	FMADDD F15, F0, F18, F15
-	FMOVD F15, R7
+	FMOVD F15, R6
 	CMP R1, R4
-	BGT l20
+	BGT l19
 	FMOVD F16, R4
-	ADD R4<<52, R7, R4
+	ADD R4<<52, R6, R4
 	FMOVD R4, F16
-l14:
+l13:
 	FADDD F0, F16, F15
 	FDIVD F15, F0, F15
-	FMOVD F15, (R3)(R6<<3)
+	FMOVD F15, (R3)(R7<<3)
 	SUBS $46, R5
 	BLT yield2
 resume2:
 	// math.go:44: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l13
-l15:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l14:
 	RET
-l16:
+l15:
 	MOVD R0, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD $27, R16
 	MOVD R16, 8(RSP)
-	B l21
-l17:
+	B l20
+l16:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e7cde3d // fmul v29.2d, v17.2d, v28.2d
@@ -24671,10 +25307,10 @@ l17:
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
 	B l3
+l17:
+	MOVD $1, R8
+	B l6
 l18:
-	MOVD $1, R3
-	B l7
-l19:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
@@ -24700,8 +25336,8 @@ l19:
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
 	WORD $0x6eb51e71 // bit v17.16b, v19.16b, v21.16b
-	B l9
-l20:
+	B l8
+l19:
 	FMOVD cb485bc563149<>+0(SB), F15
 	FMULD F15, F17, F18
 	WORD $0x4f00e413 // movi v19.16b, #0x0
@@ -24713,21 +25349,21 @@ l20:
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
 	FMOVD F16, R8
-	ADD R8<<52, R7, R7
-	FMOVD R7, F16
+	ADD R8<<52, R6, R6
+	FMOVD R6, F16
 	FCMPD F19, F17
 	FMOVD cc0879c14099b<>+0(SB), F17
 	FMOVD cca42ffa257ea<>+0(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
-	MOVD $4652552666608566272, R7
-	CMP R7, R4
+	MOVD $4652552666608566272, R6
+	CMP R6, R4
 	FCSELD GT, F18, F16, F16
-	B l14
-l21:
+	B l13
+l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l22:
+l21:
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -24760,20 +25396,21 @@ l22:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l5
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R7, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD $31, R6
+	MOVD 48(RSP), R7
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -24809,13 +25446,13 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $4652192026794655744, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R7
 	FMOVD c3239b05c38b8<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -25675,10 +26312,8 @@ resume11:
 l48:
 	RET
 l49:
-	MOVD $0, R16
-	MOVD R16, 16(RSP)
-	MOVD $0, R16
-	MOVD R16, 24(RSP)
+	MOVD ZR, 16(RSP)
+	MOVD ZR, 24(RSP)
 	MOVD $28, R16
 	MOVD R16, 8(RSP)
 	B l101
@@ -26061,34 +26696,16 @@ yield1:
 	MOVD R13, 288(RSP)
 	MOVD R15, 296(RSP)
 	MOVD R22, 304(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R11
 	MOVD R11, 312(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R20
 	MOVD R20, 320(RSP)
+	MOVD p12+96(FP), R17
+	SUB R17, R21
 	MOVD R21, 328(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 312(RSP), R16
-	SUB R17, R16
-	MOVD R16, 312(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 320(RSP), R16
-	SUB R17, R16
-	MOVD R16, 320(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 328(RSP), R16
-	SUB R17, R16
-	MOVD R16, 328(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p6+48(FP), R17
-	MOVD 312(RSP), R16
-	ADD R17, R16
-	MOVD R16, 312(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 320(RSP), R16
-	ADD R17, R16
-	MOVD R16, 320(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 328(RSP), R16
-	ADD R17, R16
-	MOVD R16, 328(RSP)
 	MOVD 224(RSP), R0
 	MOVD p10+80(FP), R1
 	MOVD 232(RSP), R2
@@ -26107,8 +26724,14 @@ yield1:
 	MOVD 304(RSP), R22
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD 312(RSP), R11
+	MOVD p6+48(FP), R17
+	ADD R17, R11
 	MOVD 320(RSP), R20
+	MOVD p6+48(FP), R17
+	ADD R17, R20
 	MOVD 328(RSP), R21
+	MOVD p12+96(FP), R17
+	ADD R17, R21
 	MOVD $200000, R14
 	B resume1
 yield2:
@@ -26122,16 +26745,10 @@ yield2:
 	MOVD R12, 280(RSP)
 	MOVD R13, 288(RSP)
 	MOVD R15, 296(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R11
 	MOVD R11, 304(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 304(RSP), R16
-	SUB R17, R16
-	MOVD R16, 304(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p6+48(FP), R17
-	MOVD 304(RSP), R16
-	ADD R17, R16
-	MOVD R16, 304(RSP)
 	MOVD 224(RSP), R0
 	MOVD p10+80(FP), R1
 	MOVD 232(RSP), R2
@@ -26149,6 +26766,8 @@ yield2:
 	MOVD p12+96(FP), R19
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD 304(RSP), R11
+	MOVD p6+48(FP), R17
+	ADD R17, R11
 	MOVD $200000, R14
 	B resume2
 yield3:
@@ -26165,42 +26784,24 @@ yield3:
 	MOVD R20, 304(RSP)
 	MOVD R22, 312(RSP)
 	MOVD R25, 320(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R19
 	MOVD R19, 328(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R23
 	MOVD R23, 336(RSP)
+	MOVD p12+96(FP), R17
+	SUB R17, R24
 	MOVD R24, 344(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 184(RSP), R16
 	SUB R17, R16
 	MOVD R16, 184(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 328(RSP), R16
-	SUB R17, R16
-	MOVD R16, 328(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 336(RSP), R16
-	SUB R17, R16
-	MOVD R16, 336(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 344(RSP), R16
-	SUB R17, R16
-	MOVD R16, 344(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
 	MOVD 184(RSP), R16
 	ADD R17, R16
 	MOVD R16, 184(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 328(RSP), R16
-	ADD R17, R16
-	MOVD R16, 328(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 336(RSP), R16
-	ADD R17, R16
-	MOVD R16, 336(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 344(RSP), R16
-	ADD R17, R16
-	MOVD R16, 344(RSP)
 	MOVD 224(RSP), R0
 	MOVD 232(RSP), R1
 	MOVD p10+80(FP), R2
@@ -26222,8 +26823,14 @@ yield3:
 	MOVD 320(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD 328(RSP), R19
+	MOVD p0+0(FP), R17
+	ADD R17, R19
 	MOVD 336(RSP), R23
+	MOVD p0+0(FP), R17
+	ADD R17, R23
 	MOVD 344(RSP), R24
+	MOVD p12+96(FP), R17
+	ADD R17, R24
 	MOVD $200000, R14
 	B resume3
 yield4:
@@ -26239,24 +26846,18 @@ yield4:
 	MOVD R13, 296(RSP)
 	MOVD R20, 304(RSP)
 	MOVD R22, 312(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R19
 	MOVD R19, 320(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 184(RSP), R16
 	SUB R17, R16
 	MOVD R16, 184(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 320(RSP), R16
-	SUB R17, R16
-	MOVD R16, 320(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
 	MOVD 184(RSP), R16
 	ADD R17, R16
 	MOVD R16, 184(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 320(RSP), R16
-	ADD R17, R16
-	MOVD R16, 320(RSP)
 	MOVD 224(RSP), R0
 	MOVD 232(RSP), R1
 	MOVD p10+80(FP), R2
@@ -26277,6 +26878,8 @@ yield4:
 	MOVD 312(RSP), R22
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD 320(RSP), R19
+	MOVD p0+0(FP), R17
+	ADD R17, R19
 	MOVD $200000, R14
 	B resume4
 yield5:
@@ -26318,69 +26921,33 @@ yield5:
 	FMOVQ F22, 672(RSP)
 	FMOVQ F23, 688(RSP)
 	FMOVQ F24, 704(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R22
 	MOVD R22, 720(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R7
 	MOVD R7, 728(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R4
 	MOVD R4, 736(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R26
 	MOVD R26, 744(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R10
 	MOVD R10, 752(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R8
 	MOVD R8, 760(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 184(RSP), R16
 	SUB R17, R16
 	MOVD R16, 184(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 720(RSP), R16
-	SUB R17, R16
-	MOVD R16, 720(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 728(RSP), R16
-	SUB R17, R16
-	MOVD R16, 728(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 736(RSP), R16
-	SUB R17, R16
-	MOVD R16, 736(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 744(RSP), R16
-	SUB R17, R16
-	MOVD R16, 744(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 752(RSP), R16
-	SUB R17, R16
-	MOVD R16, 752(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 760(RSP), R16
-	SUB R17, R16
-	MOVD R16, 760(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
 	MOVD 184(RSP), R16
 	ADD R17, R16
 	MOVD R16, 184(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 720(RSP), R16
-	ADD R17, R16
-	MOVD R16, 720(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 728(RSP), R16
-	ADD R17, R16
-	MOVD R16, 728(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 736(RSP), R16
-	ADD R17, R16
-	MOVD R16, 736(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 744(RSP), R16
-	ADD R17, R16
-	MOVD R16, 744(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 752(RSP), R16
-	ADD R17, R16
-	MOVD R16, 752(RSP)
-	MOVD p3+24(FP), R17
-	MOVD 760(RSP), R16
-	ADD R17, R16
-	MOVD R16, 760(RSP)
 	MOVD 224(RSP), R0
 	MOVD 232(RSP), R1
 	MOVD 240(RSP), R2
@@ -26423,11 +26990,23 @@ yield5:
 	FMOVQ 688(RSP), F23
 	FMOVQ 704(RSP), F24
 	MOVD 720(RSP), R22
+	MOVD p3+24(FP), R17
+	ADD R17, R22
 	MOVD 728(RSP), R7
+	MOVD p3+24(FP), R17
+	ADD R17, R7
 	MOVD 736(RSP), R4
+	MOVD p3+24(FP), R17
+	ADD R17, R4
 	MOVD 744(RSP), R26
+	MOVD p3+24(FP), R17
+	ADD R17, R26
 	MOVD 752(RSP), R10
+	MOVD p3+24(FP), R17
+	ADD R17, R10
 	MOVD 760(RSP), R8
+	MOVD p3+24(FP), R17
+	ADD R17, R8
 	MOVD $200000, R14
 	B resume5
 yield6:
@@ -26445,33 +27024,21 @@ yield6:
 	MOVD R24, 312(RSP)
 	MOVD R25, 320(RSP)
 	MOVD R22, 184(RSP)
+	MOVD p12+96(FP), R17
+	SUB R17, R23
 	MOVD R23, 328(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R20
 	MOVD R20, 336(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 184(RSP), R16
 	SUB R17, R16
 	MOVD R16, 184(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 328(RSP), R16
-	SUB R17, R16
-	MOVD R16, 328(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 336(RSP), R16
-	SUB R17, R16
-	MOVD R16, 336(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
 	MOVD 184(RSP), R16
 	ADD R17, R16
 	MOVD R16, 184(RSP)
-	MOVD p12+96(FP), R17
-	MOVD 328(RSP), R16
-	ADD R17, R16
-	MOVD R16, 328(RSP)
-	MOVD p0+0(FP), R17
-	MOVD 336(RSP), R16
-	ADD R17, R16
-	MOVD R16, 336(RSP)
 	MOVD 224(RSP), R0
 	MOVD 232(RSP), R1
 	MOVD 240(RSP), R2
@@ -26494,7 +27061,11 @@ yield6:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD 184(RSP), R22
 	MOVD 328(RSP), R23
+	MOVD p12+96(FP), R17
+	ADD R17, R23
 	MOVD 336(RSP), R20
+	MOVD p0+0(FP), R17
+	ADD R17, R20
 	MOVD $200000, R14
 	B resume6
 yield7:
@@ -27073,7 +27644,7 @@ l1:
 	FLDPQ 224(R5), (F16, F17)
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	SUBS $20, R2
+	SUBS $51, R2
 	BLT yield1
 resume1:
 	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
@@ -27263,7 +27834,7 @@ l1:
 	FLDPQ 224(R5), (F16, F17)
 	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
 	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	SUBS $20, R2
+	SUBS $51, R2
 	BLT yield1
 resume1:
 	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
@@ -27558,7 +28129,7 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	PCALIGN $16
 l1:
 	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
-	SUBS $38, R2
+	SUBS $75, R2
 	BLT yield1
 resume1:
 	ADD R3<<2, R4, R6
@@ -27795,7 +28366,7 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	PCALIGN $16
 l1:
 	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
-	SUBS $38, R2
+	SUBS $75, R2
 	BLT yield1
 resume1:
 	ADD R3<<3, R4, R6
@@ -28394,7 +28965,7 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	PCALIGN $16
 l1:
 	// accumulate.go:63: sums[j] += T(gap * gap)
-	SUBS $47, R2
+	SUBS $87, R2
 	BLT yield1
 resume1:
 	// accumulate.go:62: gap := a[i+j] - b[i+j]
@@ -28684,7 +29255,7 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	PCALIGN $16
 l1:
 	// accumulate.go:63: sums[j] += T(gap * gap)
-	SUBS $47, R2
+	SUBS $87, R2
 	BLT yield1
 resume1:
 	// accumulate.go:62: gap := a[i+j] - b[i+j]
@@ -29474,256 +30045,97 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
-DATA c00cef3048076<>+0(SB)/8, $0xbe2a121c
-GLOBL c00cef3048076<>(SB), RODATA|NOPTR, $16
-
-DATA c01d1cb62ced2<>+0(SB)/8, $0x4270000042700000
-DATA c01d1cb62ced2<>+8(SB)/8, $0x4270000042700000
-GLOBL c01d1cb62ced2<>(SB), RODATA|NOPTR, $16
-
-DATA c01dae0543849<>+0(SB)/8, $0x3e5ad880731e115a
-GLOBL c01dae0543849<>(SB), RODATA|NOPTR, $16
-
-DATA c03b6b3ecb6b8<>+0(SB)/8, $0x3e043fc4
-GLOBL c03b6b3ecb6b8<>(SB), RODATA|NOPTR, $16
-
-DATA c043e64468c36<>+0(SB)/8, $0x3fc555555555550f
-GLOBL c043e64468c36<>(SB), RODATA|NOPTR, $16
-
-DATA c04da841dba41<>+0(SB)/8, $0x20000000000000
-DATA c04da841dba41<>+8(SB)/8, $0x20000000000000
-GLOBL c04da841dba41<>(SB), RODATA|NOPTR, $16
-
-DATA c06c76843eef3<>+0(SB)/8, $0x3ec71dde7ce2cb69
-DATA c06c76843eef3<>+8(SB)/8, $0x3ec71dde7ce2cb69
-GLOBL c06c76843eef3<>(SB), RODATA|NOPTR, $16
-
-DATA c06e608ed0c48<>+0(SB)/8, $0x40000000400000
-DATA c06e608ed0c48<>+8(SB)/8, $0x40000000400000
-GLOBL c06e608ed0c48<>(SB), RODATA|NOPTR, $16
-
-DATA c06f6940fc048<>+0(SB)/8, $0x4f0000004f000000
-DATA c06f6940fc048<>+8(SB)/8, $0x4f0000004f000000
-GLOBL c06f6940fc048<>(SB), RODATA|NOPTR, $16
-
-DATA c0892a30bcfc7<>+0(SB)/8, $0x42fe0000
-GLOBL c0892a30bcfc7<>(SB), RODATA|NOPTR, $16
-
-DATA c0b1f9e424026<>+0(SB)/8, $0xbe07a4edbe07a4ed
-DATA c0b1f9e424026<>+8(SB)/8, $0xbe07a4edbe07a4ed
-GLOBL c0b1f9e424026<>(SB), RODATA|NOPTR, $16
-
-DATA c0b329ed09ccb<>+0(SB)/8, $0x40000000
-GLOBL c0b329ed09ccb<>(SB), RODATA|NOPTR, $16
-
-DATA c0c730b69905c<>+0(SB)/8, $0x1
-DATA c0c730b69905c<>+8(SB)/8, $0x2
-GLOBL c0c730b69905c<>(SB), RODATA|NOPTR, $16
-
-DATA c0c9fa71386c9<>+0(SB)/8, $0x71800000
-GLOBL c0c9fa71386c9<>(SB), RODATA|NOPTR, $16
-
-DATA c0cf2f12649cf<>+0(SB)/8, $0xc7000000c7000000
-DATA c0cf2f12649cf<>+8(SB)/8, $0xc7000000c7000000
-GLOBL c0cf2f12649cf<>(SB), RODATA|NOPTR, $16
-
-DATA c0fdb108595a8<>+0(SB)/8, $0x3eaaaaa8
-GLOBL c0fdb108595a8<>(SB), RODATA|NOPTR, $16
-
-DATA c11fae1ff7d78<>+0(SB)/8, $0x3f81111111124ce1
-GLOBL c11fae1ff7d78<>(SB), RODATA|NOPTR, $16
-
-DATA c1587ca932707<>+0(SB)/8, $0xbe80021cbe80021c
-DATA c1587ca932707<>+8(SB)/8, $0xbe80021cbe80021c
-GLOBL c1587ca932707<>(SB), RODATA|NOPTR, $16
-
-DATA c16b3b909ec44<>+0(SB)/8, $0x4b4000004b400000
-DATA c16b3b909ec44<>+8(SB)/8, $0x4b4000004b400000
-GLOBL c16b3b909ec44<>(SB), RODATA|NOPTR, $16
-
-DATA c16e5acc3b6db<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA c16e5acc3b6db<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
-GLOBL c16e5acc3b6db<>(SB), RODATA|NOPTR, $16
-
-DATA c19754445a083<>+0(SB)/8, $0x3fe0000000000005
-GLOBL c19754445a083<>(SB), RODATA|NOPTR, $16
-
-DATA c19be2be7abcc<>+0(SB)/8, $0xff800000
-GLOBL c19be2be7abcc<>(SB), RODATA|NOPTR, $16
-
-DATA c19ed4953b4ce<>+0(SB)/8, $0x3fe0000000000005
-DATA c19ed4953b4ce<>+8(SB)/8, $0x3fe0000000000005
-GLOBL c19ed4953b4ce<>(SB), RODATA|NOPTR, $16
-
-DATA c1a198ab2b4dd<>+0(SB)/8, $0x7fffff007fffff
-DATA c1a198ab2b4dd<>+8(SB)/8, $0x7fffff007fffff
-GLOBL c1a198ab2b4dd<>(SB), RODATA|NOPTR, $16
-
-DATA c1a450973ad52<>+0(SB)/8, $0x100000001000000
-DATA c1a450973ad52<>+8(SB)/8, $0x100000001000000
-GLOBL c1a450973ad52<>(SB), RODATA|NOPTR, $16
-
-DATA c1b897dddd4c1<>+0(SB)/8, $0x100000001
-DATA c1b897dddd4c1<>+8(SB)/8, $0x100000001
-GLOBL c1b897dddd4c1<>(SB), RODATA|NOPTR, $16
-
-DATA c1bb6d13b6525<>+0(SB)/8, $0x4b400000
-GLOBL c1bb6d13b6525<>(SB), RODATA|NOPTR, $16
-
-DATA c1cc1bbf37672<>+0(SB)/8, $0x3effffff
-GLOBL c1cc1bbf37672<>(SB), RODATA|NOPTR, $16
-
-DATA c1e567b0173e7<>+0(SB)/8, $0x43300000000003ff
-GLOBL c1e567b0173e7<>(SB), RODATA|NOPTR, $16
-
-DATA c1f6b3a41c491<>+0(SB)/8, $0x4330000000000000
-DATA c1f6b3a41c491<>+8(SB)/8, $0x4330000000000000
-GLOBL c1f6b3a41c491<>(SB), RODATA|NOPTR, $16
-
-DATA c1fb4a9cd4462<>+0(SB)/8, $0x3e5af7b69fd14a8f
-GLOBL c1fb4a9cd4462<>(SB), RODATA|NOPTR, $16
-
-DATA c209505c08e0d<>+0(SB)/8, $0xd800000
-GLOBL c209505c08e0d<>(SB), RODATA|NOPTR, $16
-
-DATA c21e17d4c7a01<>+0(SB)/8, $0x3efffffe
-GLOBL c21e17d4c7a01<>(SB), RODATA|NOPTR, $16
-
-DATA c226b77001033<>+0(SB)/8, $0xffffffffffffffff
-DATA c226b77001033<>+8(SB)/8, $0x706050407060504
-GLOBL c226b77001033<>(SB), RODATA|NOPTR, $16
-
-DATA c24e28b455afc<>+0(SB)/8, $0x8040201
-GLOBL c24e28b455afc<>(SB), RODATA|NOPTR, $16
-
-DATA c2501e4aa1828<>+0(SB)/8, $0x3fc39a05da79a6ab
-DATA c2501e4aa1828<>+8(SB)/8, $0x3fc39a05da79a6ab
-GLOBL c2501e4aa1828<>(SB), RODATA|NOPTR, $16
-
-DATA c253e1accb8c1<>+0(SB)/8, $0xbefffffcbefffffc
-DATA c253e1accb8c1<>+8(SB)/8, $0xbefffffcbefffffc
-GLOBL c253e1accb8c1<>(SB), RODATA|NOPTR, $16
-
-DATA c25f0774e5410<>+0(SB)/8, $0x7ff8000000000001
-DATA c25f0774e5410<>+8(SB)/8, $0x7ff8000000000001
-GLOBL c25f0774e5410<>(SB), RODATA|NOPTR, $16
-
-DATA c271d8eef2f93<>+0(SB)/8, $0x3ab5efc0
-GLOBL c271d8eef2f93<>(SB), RODATA|NOPTR, $16
-
-DATA c273832ff08e8<>+0(SB)/8, $0x39b0000000000000
-DATA c273832ff08e8<>+8(SB)/8, $0x39b0000000000000
-GLOBL c273832ff08e8<>(SB), RODATA|NOPTR, $16
-
-DATA c28917da07774<>+0(SB)/8, $0x80000000800000
-DATA c28917da07774<>+8(SB)/8, $0x80000000800000
-GLOBL c28917da07774<>(SB), RODATA|NOPTR, $16
-
-DATA c28ce442a9ce1<>+0(SB)/8, $0x3efa0199a771a1a6
-GLOBL c28ce442a9ce1<>(SB), RODATA|NOPTR, $16
-
-DATA c2aa4704d0e6e<>+0(SB)/8, $0x437f0000
-GLOBL c2aa4704d0e6e<>(SB), RODATA|NOPTR, $16
-
-DATA c2e13c4964cc7<>+0(SB)/8, $0x4091300000000000
-DATA c2e13c4964cc7<>+8(SB)/8, $0x4091300000000000
-GLOBL c2e13c4964cc7<>(SB), RODATA|NOPTR, $16
-
-DATA c2ffb157a90d8<>+0(SB)/8, $0x7fc00000
-GLOBL c2ffb157a90d8<>(SB), RODATA|NOPTR, $16
-
-DATA c3097274c0df2<>+0(SB)/8, $0xbd9c3564
-GLOBL c3097274c0df2<>(SB), RODATA|NOPTR, $16
-
-DATA c31d44a921e88<>+0(SB)/8, $0xc1e0000000000000
-DATA c31d44a921e88<>+8(SB)/8, $0xc1e0000000000000
-GLOBL c31d44a921e88<>(SB), RODATA|NOPTR, $16
-
-DATA c3239b05c38b8<>+0(SB)/8, $0x3ff0000000000000
-GLOBL c3239b05c38b8<>(SB), RODATA|NOPTR, $16
-
-DATA c32add2f61b6f<>+0(SB)/8, $0x3ff71547652b82fe
-DATA c32add2f61b6f<>+8(SB)/8, $0x3ff71547652b82fe
-GLOBL c32add2f61b6f<>(SB), RODATA|NOPTR, $16
-
-DATA c32ffabd0ee48<>+0(SB)/8, $0x4034000000000000
-DATA c32ffabd0ee48<>+8(SB)/8, $0x4034000000000000
-GLOBL c32ffabd0ee48<>(SB), RODATA|NOPTR, $16
-
-DATA c332bcbbe6cd0<>+0(SB)/8, $0x3f3504f33f3504f3
-DATA c332bcbbe6cd0<>+8(SB)/8, $0x3f3504f33f3504f3
-GLOBL c332bcbbe6cd0<>(SB), RODATA|NOPTR, $16
-
-DATA c3366dd643ded<>+0(SB)/8, $0x3f56c16c1840c8ee
-GLOBL c3366dd643ded<>(SB), RODATA|NOPTR, $16
-
-DATA c34349ceb9e84<>+0(SB)/8, $0x3fa555555555085d
-DATA c34349ceb9e84<>+8(SB)/8, $0x3fa555555555085d
-GLOBL c34349ceb9e84<>(SB), RODATA|NOPTR, $16
-
-DATA c3643671cc418<>+0(SB)/8, $0xc2c80000
-GLOBL c3643671cc418<>(SB), RODATA|NOPTR, $16
-
-DATA c36522c7bc4e4<>+0(SB)/8, $0xbe80021c
-GLOBL c36522c7bc4e4<>(SB), RODATA|NOPTR, $16
-
-DATA c3702bfc8d9d3<>+0(SB)/8, $0x3fe5555555555593
-DATA c3702bfc8d9d3<>+8(SB)/8, $0x3fe5555555555593
-GLOBL c3702bfc8d9d3<>(SB), RODATA|NOPTR, $16
-
-DATA c37bac6643f48<>+0(SB)/8, $0x3fa555555555085d
-GLOBL c37bac6643f48<>(SB), RODATA|NOPTR, $16
-
-DATA c3db900f4e3ae<>+0(SB)/8, $0x10000000000000
-DATA c3db900f4e3ae<>+8(SB)/8, $0x10000000000000
-GLOBL c3db900f4e3ae<>(SB), RODATA|NOPTR, $16
-
-DATA c3ee480ac9534<>+0(SB)/8, $0x3c7abc9e3b39803f
-DATA c3ee480ac9534<>+8(SB)/8, $0x3c7abc9e3b39803f
-GLOBL c3ee480ac9534<>(SB), RODATA|NOPTR, $16
-
-DATA c3f2f2a9dc013<>+0(SB)/8, $0x4059000000000000
-GLOBL c3f2f2a9dc013<>(SB), RODATA|NOPTR, $16
-
-DATA c3ff6f76d5cba<>+0(SB)/8, $0x4338000000000000
-DATA c3ff6f76d5cba<>+8(SB)/8, $0x4338000000000000
-GLOBL c3ff6f76d5cba<>(SB), RODATA|NOPTR, $16
-
-DATA c42183e5adfb1<>+0(SB)/8, $0x200000001
-DATA c42183e5adfb1<>+8(SB)/8, $0x800000004
-GLOBL c42183e5adfb1<>(SB), RODATA|NOPTR, $16
-
-DATA c42ee390cacd9<>+0(SB)/8, $0x43b0000000000000
-DATA c42ee390cacd9<>+8(SB)/8, $0x43b0000000000000
-GLOBL c42ee390cacd9<>(SB), RODATA|NOPTR, $16
-
-DATA c43ce51a6a8d9<>+0(SB)/8, $0x408fe80000000000
-DATA c43ce51a6a8d9<>+8(SB)/8, $0x408fe80000000000
-GLOBL c43ce51a6a8d9<>(SB), RODATA|NOPTR, $16
-
-DATA c465f0980b3d6<>+0(SB)/8, $0x3f81111111124ce1
-DATA c465f0980b3d6<>+8(SB)/8, $0x3f81111111124ce1
-GLOBL c465f0980b3d6<>(SB), RODATA|NOPTR, $16
-
-DATA c4890e4ea5bf6<>+0(SB)/8, $0x4348000043480000
-DATA c4890e4ea5bf6<>+8(SB)/8, $0x4348000043480000
-GLOBL c4890e4ea5bf6<>(SB), RODATA|NOPTR, $16
-
-DATA c4afd5f514b01<>+0(SB)/8, $0x3e928a33f78d5c15
-GLOBL c4afd5f514b01<>(SB), RODATA|NOPTR, $16
-
-DATA c4cb47d0f84ff<>+0(SB)/8, $0x41dfffffffc00000
-DATA c4cb47d0f84ff<>+8(SB)/8, $0x41dfffffffc00000
-GLOBL c4cb47d0f84ff<>(SB), RODATA|NOPTR, $16
-
-DATA c4cd30f34ea16<>+0(SB)/8, $0x3e928ad0d2f78245
-DATA c4cd30f34ea16<>+8(SB)/8, $0x3e928ad0d2f78245
-GLOBL c4cd30f34ea16<>(SB), RODATA|NOPTR, $16
-
-DATA c4e37f497644a<>+0(SB)/8, $0x3fcc71c51d0ccc6e
-DATA c4e37f497644a<>+8(SB)/8, $0x3fcc71c51d0ccc6e
-GLOBL c4e37f497644a<>(SB), RODATA|NOPTR, $16
-
+#define REPEAT2(name, a) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $a; \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
+
+#define WORDS2(name, a, b) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $b; \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
+
+#define WORDS8(name, a, b, c, d, e, f, g, h) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $b; \
+	DATA name<>+16(SB)/8, $c; \
+	DATA name<>+24(SB)/8, $d; \
+	DATA name<>+32(SB)/8, $e; \
+	DATA name<>+40(SB)/8, $f; \
+	DATA name<>+48(SB)/8, $g; \
+	DATA name<>+56(SB)/8, $h; \
+	GLOBL name<>(SB), RODATA|NOPTR, $64
+
+WORDS2(c00cef3048076, 0xbe2a121c, 0x0)
+REPEAT2(c01d1cb62ced2, 0x4270000042700000)
+WORDS2(c01dae0543849, 0x3e5ad880731e115a, 0x0)
+WORDS2(c03b6b3ecb6b8, 0x3e043fc4, 0x0)
+WORDS2(c043e64468c36, 0x3fc555555555550f, 0x0)
+REPEAT2(c04da841dba41, 0x20000000000000)
+REPEAT2(c06c76843eef3, 0x3ec71dde7ce2cb69)
+REPEAT2(c06e608ed0c48, 0x40000000400000)
+REPEAT2(c06f6940fc048, 0x4f0000004f000000)
+WORDS2(c0892a30bcfc7, 0x42fe0000, 0x0)
+REPEAT2(c0b1f9e424026, 0xbe07a4edbe07a4ed)
+WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
+WORDS2(c0c730b69905c, 0x1, 0x2)
+WORDS2(c0c9fa71386c9, 0x71800000, 0x0)
+REPEAT2(c0cf2f12649cf, 0xc7000000c7000000)
+WORDS2(c0fdb108595a8, 0x3eaaaaa8, 0x0)
+WORDS2(c11fae1ff7d78, 0x3f81111111124ce1, 0x0)
+REPEAT2(c1587ca932707, 0xbe80021cbe80021c)
+REPEAT2(c16b3b909ec44, 0x4b4000004b400000)
+REPEAT2(c16e5acc3b6db, 0x3fb8aa3b3fb8aa3b)
+WORDS2(c19754445a083, 0x3fe0000000000005, 0x0)
+WORDS2(c19be2be7abcc, 0xff800000, 0x0)
+REPEAT2(c19ed4953b4ce, 0x3fe0000000000005)
+REPEAT2(c1a198ab2b4dd, 0x7fffff007fffff)
+REPEAT2(c1a450973ad52, 0x100000001000000)
+REPEAT2(c1b897dddd4c1, 0x100000001)
+WORDS2(c1bb6d13b6525, 0x4b400000, 0x0)
+WORDS2(c1cc1bbf37672, 0x3effffff, 0x0)
+WORDS2(c1e567b0173e7, 0x43300000000003ff, 0x0)
+REPEAT2(c1f6b3a41c491, 0x4330000000000000)
+WORDS2(c1fb4a9cd4462, 0x3e5af7b69fd14a8f, 0x0)
+WORDS2(c209505c08e0d, 0xd800000, 0x0)
+WORDS2(c21e17d4c7a01, 0x3efffffe, 0x0)
+WORDS2(c226b77001033, 0xffffffffffffffff, 0x706050407060504)
+WORDS2(c24e28b455afc, 0x8040201, 0x0)
+REPEAT2(c2501e4aa1828, 0x3fc39a05da79a6ab)
+REPEAT2(c253e1accb8c1, 0xbefffffcbefffffc)
+REPEAT2(c25f0774e5410, 0x7ff8000000000001)
+WORDS2(c271d8eef2f93, 0x3ab5efc0, 0x0)
+REPEAT2(c273832ff08e8, 0x39b0000000000000)
+REPEAT2(c28917da07774, 0x80000000800000)
+WORDS2(c28ce442a9ce1, 0x3efa0199a771a1a6, 0x0)
+WORDS2(c2aa4704d0e6e, 0x437f0000, 0x0)
+REPEAT2(c2e13c4964cc7, 0x4091300000000000)
+WORDS2(c2ffb157a90d8, 0x7fc00000, 0x0)
+WORDS2(c3097274c0df2, 0xbd9c3564, 0x0)
+REPEAT2(c31d44a921e88, 0xc1e0000000000000)
+WORDS2(c3239b05c38b8, 0x3ff0000000000000, 0x0)
+REPEAT2(c32add2f61b6f, 0x3ff71547652b82fe)
+REPEAT2(c32ffabd0ee48, 0x4034000000000000)
+REPEAT2(c332bcbbe6cd0, 0x3f3504f33f3504f3)
+WORDS2(c3366dd643ded, 0x3f56c16c1840c8ee, 0x0)
+REPEAT2(c34349ceb9e84, 0x3fa555555555085d)
+WORDS2(c3643671cc418, 0xc2c80000, 0x0)
+WORDS2(c36522c7bc4e4, 0xbe80021c, 0x0)
+REPEAT2(c3702bfc8d9d3, 0x3fe5555555555593)
+WORDS2(c37bac6643f48, 0x3fa555555555085d, 0x0)
+REPEAT2(c3db900f4e3ae, 0x10000000000000)
+REPEAT2(c3ee480ac9534, 0x3c7abc9e3b39803f)
+WORDS2(c3f2f2a9dc013, 0x4059000000000000, 0x0)
+REPEAT2(c3ff6f76d5cba, 0x4338000000000000)
+WORDS2(c42183e5adfb1, 0x200000001, 0x800000004)
+REPEAT2(c42ee390cacd9, 0x43b0000000000000)
+REPEAT2(c43ce51a6a8d9, 0x408fe80000000000)
+REPEAT2(c465f0980b3d6, 0x3f81111111124ce1)
+REPEAT2(c4890e4ea5bf6, 0x4348000043480000)
+WORDS2(c4afd5f514b01, 0x3e928a33f78d5c15, 0x0)
+REPEAT2(c4cb47d0f84ff, 0x41dfffffffc00000)
+REPEAT2(c4cd30f34ea16, 0x3e928ad0d2f78245)
+REPEAT2(c4e37f497644a, 0x3fcc71c51d0ccc6e)
 DATA c4f656cb568e3<>+0(SB)/8, $0x0
 DATA c4f656cb568e3<>+16(SB)/8, $0x3020100
 DATA c4f656cb568e3<>+32(SB)/8, $0x7060504
@@ -29746,525 +30158,150 @@ DATA c4f656cb568e3<>+232(SB)/8, $0xf0e0d0c
 DATA c4f656cb568e3<>+240(SB)/8, $0x706050403020100
 DATA c4f656cb568e3<>+248(SB)/8, $0xf0e0d0c0b0a0908
 GLOBL c4f656cb568e3<>(SB), RODATA|NOPTR, $256
-
-DATA c5032a9df6ff0<>+0(SB)/8, $0xbfe62e42fefa39ef
-GLOBL c5032a9df6ff0<>(SB), RODATA|NOPTR, $16
-
-DATA c5088316dbb44<>+0(SB)/8, $0x3fc555555555555a
-DATA c5088316dbb44<>+8(SB)/8, $0x3fc555555555555a
-GLOBL c5088316dbb44<>(SB), RODATA|NOPTR, $16
-
-DATA c5131f87fa6f7<>+0(SB)/8, $0x3ab5448d
-GLOBL c5131f87fa6f7<>(SB), RODATA|NOPTR, $16
-
-DATA c513d25c9c9b3<>+0(SB)/8, $0x3f56c16c17f52320
-DATA c513d25c9c9b3<>+8(SB)/8, $0x3f56c16c17f52320
-GLOBL c513d25c9c9b3<>(SB), RODATA|NOPTR, $16
-
-DATA c529ed9e45787<>+0(SB)/8, $0x41a0000041a00000
-DATA c529ed9e45787<>+8(SB)/8, $0x41a0000041a00000
-GLOBL c529ed9e45787<>(SB), RODATA|NOPTR, $16
-
-DATA c537b588543bf<>+0(SB)/8, $0x3ec71df1a44140db
-DATA c537b588543bf<>+8(SB)/8, $0x3ec71df1a44140db
-GLOBL c537b588543bf<>(SB), RODATA|NOPTR, $16
-
-DATA c571050939241<>+0(SB)/8, $0x3e928ad0d2f78245
-GLOBL c571050939241<>(SB), RODATA|NOPTR, $16
-
-DATA c595e1150d565<>+0(SB)/8, $0xbc7abc9e3b39803f
-DATA c595e1150d565<>+8(SB)/8, $0xbc7abc9e3b39803f
-GLOBL c595e1150d565<>(SB), RODATA|NOPTR, $16
-
-DATA c59b24937dffa<>+0(SB)/8, $0x3f2a01a013354c57
-GLOBL c59b24937dffa<>(SB), RODATA|NOPTR, $16
-
-DATA c5ac41f30e531<>+0(SB)/8, $0x3e928a33f78d5c15
-DATA c5ac41f30e531<>+8(SB)/8, $0x3e928a33f78d5c15
-GLOBL c5ac41f30e531<>(SB), RODATA|NOPTR, $16
-
-DATA c5b7e120b4a41<>+0(SB)/8, $0x3c7abc9e3b39803f
-GLOBL c5b7e120b4a41<>(SB), RODATA|NOPTR, $16
-
-DATA c5c0cae719841<>+0(SB)/8, $0x42fa000042fa0000
-DATA c5c0cae719841<>+8(SB)/8, $0x42fa000042fa0000
-GLOBL c5c0cae719841<>(SB), RODATA|NOPTR, $16
-
-DATA c5d5664ce48b4<>+0(SB)/8, $0x3fe000000000000a
-DATA c5d5664ce48b4<>+8(SB)/8, $0x3fe000000000000a
-GLOBL c5d5664ce48b4<>(SB), RODATA|NOPTR, $16
-
-DATA c5d8ad97f111c<>+0(SB)/8, $0x7fff7fff7fff7fff
-DATA c5d8ad97f111c<>+8(SB)/8, $0x7fff7fff7fff7fff
-GLOBL c5d8ad97f111c<>(SB), RODATA|NOPTR, $16
-
-DATA c5f07eef034c5<>+0(SB)/8, $0x3ff0000000000000
-DATA c5f07eef034c5<>+8(SB)/8, $0x3ff0000000000000
-GLOBL c5f07eef034c5<>(SB), RODATA|NOPTR, $16
-
-DATA c606e5166986d<>+0(SB)/8, $0x3fe0000000000000
-DATA c606e5166986d<>+8(SB)/8, $0x3fe0000000000000
-GLOBL c606e5166986d<>(SB), RODATA|NOPTR, $16
-
-DATA c60bae6848fba<>+0(SB)/8, $0x3c0911f43c0911f4
-DATA c60bae6848fba<>+8(SB)/8, $0x3c0911f43c0911f4
-GLOBL c60bae6848fba<>(SB), RODATA|NOPTR, $16
-
-DATA c61528b82bf2f<>+0(SB)/8, $0xff800000ff800000
-DATA c61528b82bf2f<>+8(SB)/8, $0xff800000ff800000
-GLOBL c61528b82bf2f<>(SB), RODATA|NOPTR, $16
-
-DATA c626a3363a178<>+0(SB)/8, $0x3fa55555555520c3
-GLOBL c626a3363a178<>(SB), RODATA|NOPTR, $16
-
-DATA c6439ba4cf74a<>+0(SB)/8, $0x4034000000000000
-GLOBL c6439ba4cf74a<>(SB), RODATA|NOPTR, $16
-
-DATA c652233ac6a37<>+0(SB)/8, $0x3ec71dde7ce2cb69
-GLOBL c652233ac6a37<>(SB), RODATA|NOPTR, $16
-
-DATA c659ad15f5555<>+0(SB)/8, $0xc059000000000000
-GLOBL c659ad15f5555<>(SB), RODATA|NOPTR, $16
-
-DATA c68a8b04a00bc<>+0(SB)/8, $0xc2c80000c2c80000
-DATA c68a8b04a00bc<>+8(SB)/8, $0xc2c80000c2c80000
-GLOBL c68a8b04a00bc<>(SB), RODATA|NOPTR, $16
-
-DATA c693a74bb8bcc<>+0(SB)/8, $0xbfe62e42fefa39ef
-DATA c693a74bb8bcc<>+8(SB)/8, $0xbfe62e42fefa39ef
-GLOBL c693a74bb8bcc<>(SB), RODATA|NOPTR, $16
-
-DATA c6a5043dc829e<>+0(SB)/8, $0x3fe62e42fefa39ef
-GLOBL c6a5043dc829e<>(SB), RODATA|NOPTR, $16
-
-DATA c6dab9e3ac0c8<>+0(SB)/8, $0x3d2aab5a
-GLOBL c6dab9e3ac0c8<>(SB), RODATA|NOPTR, $16
-
-DATA c6db4845ea383<>+0(SB)/8, $0x7fffffffffffffff
-DATA c6db4845ea383<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL c6db4845ea383<>(SB), RODATA|NOPTR, $16
-
-DATA c71d3b833a172<>+0(SB)/8, $0x3fc39a05da79a6ab
-GLOBL c71d3b833a172<>(SB), RODATA|NOPTR, $16
-
-DATA c72de0f7530ea<>+0(SB)/8, $0x5d8000005d800000
-DATA c72de0f7530ea<>+8(SB)/8, $0x5d8000005d800000
-GLOBL c72de0f7530ea<>(SB), RODATA|NOPTR, $16
-
-DATA c72e521b0294a<>+0(SB)/8, $0xc059000000000000
-DATA c72e521b0294a<>+8(SB)/8, $0xc059000000000000
-GLOBL c72e521b0294a<>(SB), RODATA|NOPTR, $16
-
-DATA c735c9c1d84a5<>+0(SB)/8, $0xfff0000000000000
-DATA c735c9c1d84a5<>+8(SB)/8, $0xfff0000000000000
-GLOBL c735c9c1d84a5<>(SB), RODATA|NOPTR, $16
-
-DATA c73d28394633d<>+0(SB)/8, $0x3efa019a6101d6f5
-GLOBL c73d28394633d<>(SB), RODATA|NOPTR, $16
-
-DATA c752616cfdd01<>+0(SB)/8, $0x3c091c453c091c45
-DATA c752616cfdd01<>+8(SB)/8, $0x3c091c453c091c45
-GLOBL c752616cfdd01<>(SB), RODATA|NOPTR, $16
-
-DATA c77b2fa57b159<>+0(SB)/8, $0x3fb8aa3b
-GLOBL c77b2fa57b159<>(SB), RODATA|NOPTR, $16
-
-DATA c77c08340a385<>+0(SB)/8, $0x3d2aac3f
-GLOBL c77c08340a385<>(SB), RODATA|NOPTR, $16
-
-DATA c781fdd43c58a<>+0(SB)/8, $0xc3000000
-GLOBL c781fdd43c58a<>(SB), RODATA|NOPTR, $16
-
-DATA c79ce778d1a84<>+0(SB)/8, $0x3e043fc43e043fc4
-DATA c79ce778d1a84<>+8(SB)/8, $0x3e043fc43e043fc4
-GLOBL c79ce778d1a84<>(SB), RODATA|NOPTR, $16
-
-DATA c7b8bfc4ad479<>+0(SB)/8, $0x3fa55555555520c3
-DATA c7b8bfc4ad479<>+8(SB)/8, $0x3fa55555555520c3
-GLOBL c7b8bfc4ad479<>(SB), RODATA|NOPTR, $16
-
-DATA c7cba4aaf63c0<>+0(SB)/8, $0x0
-DATA c7cba4aaf63c0<>+8(SB)/8, $0x10000000001
-DATA c7cba4aaf63c0<>+16(SB)/8, $0x20000000002
-DATA c7cba4aaf63c0<>+24(SB)/8, $0x2010000000201
-DATA c7cba4aaf63c0<>+32(SB)/8, $0x30000000003
-DATA c7cba4aaf63c0<>+40(SB)/8, $0x3010000000301
-DATA c7cba4aaf63c0<>+48(SB)/8, $0x3020000000302
-DATA c7cba4aaf63c0<>+56(SB)/8, $0x302010000030201
-GLOBL c7cba4aaf63c0<>(SB), RODATA|NOPTR, $64
-
-DATA c7e0dbec921d7<>+0(SB)/8, $0x3f56c16c1840c8ee
-DATA c7e0dbec921d7<>+8(SB)/8, $0x3f56c16c1840c8ee
-GLOBL c7e0dbec921d7<>(SB), RODATA|NOPTR, $16
-
-DATA c819fd389237e<>+0(SB)/8, $0x42c80000
-GLOBL c819fd389237e<>(SB), RODATA|NOPTR, $16
-
-DATA c81aee0a88e81<>+0(SB)/8, $0x3e11355c
-GLOBL c81aee0a88e81<>(SB), RODATA|NOPTR, $16
-
-DATA c81cc4695ecc7<>+0(SB)/8, $0x3fc2f1407b7ea055
-GLOBL c81cc4695ecc7<>(SB), RODATA|NOPTR, $16
-
-DATA c8284117a4d19<>+0(SB)/8, $0x3f2a01a013354c57
-DATA c8284117a4d19<>+8(SB)/8, $0x3f2a01a013354c57
-GLOBL c8284117a4d19<>(SB), RODATA|NOPTR, $16
-
-DATA c85b43d9c956d<>+0(SB)/8, $0xc1e0000000000000
-GLOBL c85b43d9c956d<>(SB), RODATA|NOPTR, $16
-
-DATA c871962859990<>+0(SB)/8, $0xbefffffc
-GLOBL c871962859990<>(SB), RODATA|NOPTR, $16
-
-DATA c8733967d3299<>+0(SB)/8, $0x3d2aac3f3d2aac3f
-DATA c8733967d3299<>+8(SB)/8, $0x3d2aac3f3d2aac3f
-GLOBL c8733967d3299<>(SB), RODATA|NOPTR, $16
-
-DATA c8960fd780712<>+0(SB)/8, $0x3f8111111110ea59
-GLOBL c8960fd780712<>(SB), RODATA|NOPTR, $16
-
-DATA c898cbf30b93f<>+0(SB)/8, $0x3fe0000000000000
-GLOBL c898cbf30b93f<>(SB), RODATA|NOPTR, $16
-
-DATA c89bd8db1b7c9<>+0(SB)/8, $0x95f619980c433
-DATA c89bd8db1b7c9<>+8(SB)/8, $0x95f619980c433
-GLOBL c89bd8db1b7c9<>(SB), RODATA|NOPTR, $16
-
-DATA c8a5f16f43d7b<>+0(SB)/8, $0x8000000000000000
-DATA c8a5f16f43d7b<>+8(SB)/8, $0x8000000000000000
-GLOBL c8a5f16f43d7b<>(SB), RODATA|NOPTR, $16
-
-DATA c8aa44c9eaaae<>+0(SB)/8, $0x5d800000
-GLOBL c8aa44c9eaaae<>(SB), RODATA|NOPTR, $16
-
-DATA c8c559ef1298d<>+0(SB)/8, $0x4630000000000000
-DATA c8c559ef1298d<>+8(SB)/8, $0x4630000000000000
-GLOBL c8c559ef1298d<>(SB), RODATA|NOPTR, $16
-
-DATA c8dc72084ea31<>+0(SB)/8, $0x41dfffffffc00000
-GLOBL c8dc72084ea31<>(SB), RODATA|NOPTR, $16
-
-DATA c90c661dad49c<>+0(SB)/8, $0xc7000000
-GLOBL c90c661dad49c<>(SB), RODATA|NOPTR, $16
-
-DATA c90f242fc9f6b<>+0(SB)/8, $0xbc7abc9e3b39803f
-GLOBL c90f242fc9f6b<>(SB), RODATA|NOPTR, $16
-
-DATA c92b727a9ad30<>+0(SB)/8, $0x43300000000003ff
-DATA c92b727a9ad30<>+8(SB)/8, $0x43300000000003ff
-GLOBL c92b727a9ad30<>(SB), RODATA|NOPTR, $16
-
-DATA c94d907a01f4e<>+0(SB)/8, $0x3f2a01a01b6074c9
-GLOBL c94d907a01f4e<>(SB), RODATA|NOPTR, $16
-
-DATA c99b7d5d4bdb4<>+0(SB)/8, $0x42700000
-GLOBL c99b7d5d4bdb4<>(SB), RODATA|NOPTR, $16
-
-DATA c9f5e5a03e807<>+0(SB)/8, $0x3c091c45
-GLOBL c9f5e5a03e807<>(SB), RODATA|NOPTR, $16
-
-DATA ca00ed839445c<>+0(SB)/8, $0x3f3172183f317218
-DATA ca00ed839445c<>+8(SB)/8, $0x3f3172183f317218
-GLOBL ca00ed839445c<>(SB), RODATA|NOPTR, $16
-
-DATA ca0167f7daad3<>+0(SB)/8, $0x3e2aaa4a3e2aaa4a
-DATA ca0167f7daad3<>+8(SB)/8, $0x3e2aaa4a3e2aaa4a
-GLOBL ca0167f7daad3<>(SB), RODATA|NOPTR, $16
-
-DATA ca0f9d5715a82<>+0(SB)/8, $0x3c0911f4
-GLOBL ca0f9d5715a82<>(SB), RODATA|NOPTR, $16
-
-DATA ca6355ab422c2<>+0(SB)/8, $0x3ff71547652b82fe
-GLOBL ca6355ab422c2<>(SB), RODATA|NOPTR, $16
-
-DATA ca6d7bcd28f9d<>+0(SB)/8, $0x3efffffe3efffffe
-DATA ca6d7bcd28f9d<>+8(SB)/8, $0x3efffffe3efffffe
-GLOBL ca6d7bcd28f9d<>(SB), RODATA|NOPTR, $16
-
-DATA ca721e6e0b562<>+0(SB)/8, $0x3f8111111110ea59
-DATA ca721e6e0b562<>+8(SB)/8, $0x3f8111111110ea59
-GLOBL ca721e6e0b562<>(SB), RODATA|NOPTR, $16
-
-DATA ca79009788da6<>+0(SB)/8, $0x3fe6a09e667f3bcd
-DATA ca79009788da6<>+8(SB)/8, $0x3fe6a09e667f3bcd
-GLOBL ca79009788da6<>(SB), RODATA|NOPTR, $16
-
-DATA cab8262118cf6<>+0(SB)/8, $0x7ff8000000000001
-GLOBL cab8262118cf6<>(SB), RODATA|NOPTR, $16
-
-DATA cadefc1454429<>+0(SB)/8, $0x3fd999999997f9bc
-DATA cadefc1454429<>+8(SB)/8, $0x3fd999999997f9bc
-GLOBL cadefc1454429<>(SB), RODATA|NOPTR, $16
-
-DATA cae645fcf9c1b<>+0(SB)/8, $0x7180000071800000
-DATA cae645fcf9c1b<>+8(SB)/8, $0x7180000071800000
-GLOBL cae645fcf9c1b<>(SB), RODATA|NOPTR, $16
-
-DATA caede4fb566a8<>+0(SB)/8, $0x3e4cd216
-GLOBL caede4fb566a8<>(SB), RODATA|NOPTR, $16
-
-DATA caf1050bd78e1<>+0(SB)/8, $0x3e2aaa5b3e2aaa5b
-DATA caf1050bd78e1<>+8(SB)/8, $0x3e2aaa5b3e2aaa5b
-GLOBL caf1050bd78e1<>(SB), RODATA|NOPTR, $16
-
-DATA caf557b03896b<>+0(SB)/8, $0x3fc74664b807a77b
-GLOBL caf557b03896b<>(SB), RODATA|NOPTR, $16
-
-DATA cb05aab309e3e<>+0(SB)/8, $0xbd9c3564bd9c3564
-DATA cb05aab309e3e<>+8(SB)/8, $0xbd9c3564bd9c3564
-GLOBL cb05aab309e3e<>(SB), RODATA|NOPTR, $16
-
-DATA cb22049aad01b<>+0(SB)/8, $0x3e4cd2163e4cd216
-DATA cb22049aad01b<>+8(SB)/8, $0x3e4cd2163e4cd216
-GLOBL cb22049aad01b<>(SB), RODATA|NOPTR, $16
-
-DATA cb48134004f8e<>+0(SB)/8, $0x3fc2f1407b7ea055
-DATA cb48134004f8e<>+8(SB)/8, $0x3fc2f1407b7ea055
-GLOBL cb48134004f8e<>(SB), RODATA|NOPTR, $16
-
-DATA cb485bc563149<>+0(SB)/8, $0x7ff0000000000000
-GLOBL cb485bc563149<>(SB), RODATA|NOPTR, $16
-
-DATA cb48a9bfa001b<>+0(SB)/8, $0x404e000000000000
-DATA cb48a9bfa001b<>+8(SB)/8, $0x404e000000000000
-GLOBL cb48a9bfa001b<>(SB), RODATA|NOPTR, $16
-
-DATA cb5a2de2f3133<>+0(SB)/8, $0x3f56c16c17f52320
-GLOBL cb5a2de2f3133<>(SB), RODATA|NOPTR, $16
-
-DATA cb5cb8660244e<>+0(SB)/8, $0x3fd2492494230679
-DATA cb5cb8660244e<>+8(SB)/8, $0x3fd2492494230679
-GLOBL cb5cb8660244e<>(SB), RODATA|NOPTR, $16
-
-DATA cb5f4ec339fb2<>+0(SB)/8, $0xc3000000c3000000
-DATA cb5f4ec339fb2<>+8(SB)/8, $0xc3000000c3000000
-GLOBL cb5f4ec339fb2<>(SB), RODATA|NOPTR, $16
-
-DATA cb6ec4215343f<>+0(SB)/8, $0x3ab5448d3ab5448d
-DATA cb6ec4215343f<>+8(SB)/8, $0x3ab5448d3ab5448d
-GLOBL cb6ec4215343f<>(SB), RODATA|NOPTR, $16
-
-DATA cb71c272dd5b6<>+0(SB)/8, $0x4338000000000000
-GLOBL cb71c272dd5b6<>(SB), RODATA|NOPTR, $16
-
-DATA cb9ea4650a4b6<>+0(SB)/8, $0x41a00000
-GLOBL cb9ea4650a4b6<>(SB), RODATA|NOPTR, $16
-
-DATA cba41ae278613<>+0(SB)/8, $0xbe2a121cbe2a121c
-DATA cba41ae278613<>+8(SB)/8, $0xbe2a121cbe2a121c
-GLOBL cba41ae278613<>(SB), RODATA|NOPTR, $16
-
-DATA cbb28369dec29<>+0(SB)/8, $0x3e5ad880731e115a
-DATA cbb28369dec29<>+8(SB)/8, $0x3e5ad880731e115a
-GLOBL cbb28369dec29<>(SB), RODATA|NOPTR, $16
-
-DATA cbd2b02981db6<>+0(SB)/8, $0xd8000000d800000
-DATA cbd2b02981db6<>+8(SB)/8, $0xd8000000d800000
-GLOBL cbd2b02981db6<>(SB), RODATA|NOPTR, $16
-
-DATA cbe1d11d67aec<>+0(SB)/8, $0x3fe000000000000a
-GLOBL cbe1d11d67aec<>(SB), RODATA|NOPTR, $16
-
-DATA cbe5d1ebab6ac<>+0(SB)/8, $0x7f800000
-GLOBL cbe5d1ebab6ac<>(SB), RODATA|NOPTR, $16
-
-DATA cbeceaed6c039<>+0(SB)/8, $0x404e000000000000
-GLOBL cbeceaed6c039<>(SB), RODATA|NOPTR, $16
-
-DATA cbfcbc4a946f2<>+0(SB)/8, $0x3fe5555555555593
-GLOBL cbfcbc4a946f2<>(SB), RODATA|NOPTR, $16
-
-DATA cc0879c14099b<>+0(SB)/8, $0x39b0000000000000
-GLOBL cc0879c14099b<>(SB), RODATA|NOPTR, $16
-
-DATA cc0e859d3ceb3<>+0(SB)/8, $0x3fcc71c51d0ccc6e
-GLOBL cc0e859d3ceb3<>(SB), RODATA|NOPTR, $16
-
-DATA cc23edcb2c598<>+0(SB)/8, $0xfff0000000000000
-GLOBL cc23edcb2c598<>(SB), RODATA|NOPTR, $16
-
-DATA cc3a6b1f08b0b<>+0(SB)/8, $0x4000000040000000
-DATA cc3a6b1f08b0b<>+8(SB)/8, $0x4000000040000000
-GLOBL cc3a6b1f08b0b<>(SB), RODATA|NOPTR, $16
-
-DATA cc66856d3622e<>+0(SB)/8, $0x7fffffff7fffffff
-DATA cc66856d3622e<>+8(SB)/8, $0x7fffffff7fffffff
-GLOBL cc66856d3622e<>(SB), RODATA|NOPTR, $16
-
-DATA cc679555a489a<>+0(SB)/8, $0x46fffe00
-GLOBL cc679555a489a<>(SB), RODATA|NOPTR, $16
-
-DATA cc692107ef96f<>+0(SB)/8, $0x8040201008040201
-DATA cc692107ef96f<>+8(SB)/8, $0x8040201008040201
-GLOBL cc692107ef96f<>(SB), RODATA|NOPTR, $16
-
-DATA cc72288545dae<>+0(SB)/8, $0x4059000000000000
-DATA cc72288545dae<>+8(SB)/8, $0x4059000000000000
-GLOBL cc72288545dae<>(SB), RODATA|NOPTR, $16
-
-DATA cc8fe6ea328bc<>+0(SB)/8, $0x3e2aaa5b
-GLOBL cc8fe6ea328bc<>(SB), RODATA|NOPTR, $16
-
-DATA cc97c0acc48e5<>+0(SB)/8, $0x3d2aab5a3d2aab5a
-DATA cc97c0acc48e5<>+8(SB)/8, $0x3d2aab5a3d2aab5a
-GLOBL cc97c0acc48e5<>(SB), RODATA|NOPTR, $16
-
-DATA cc9f0c78bc4c8<>+0(SB)/8, $0x7f8000007f800000
-DATA cc9f0c78bc4c8<>+8(SB)/8, $0x7f8000007f800000
-GLOBL cc9f0c78bc4c8<>(SB), RODATA|NOPTR, $16
-
-DATA cca0b26198c10<>+0(SB)/8, $0x3f317218
-GLOBL cca0b26198c10<>(SB), RODATA|NOPTR, $16
-
-DATA cca42ffa257ea<>+0(SB)/8, $0x4630000000000000
-GLOBL cca42ffa257ea<>(SB), RODATA|NOPTR, $16
-
-DATA cca51b971e8c4<>+0(SB)/8, $0xbe07a4ed
-GLOBL cca51b971e8c4<>(SB), RODATA|NOPTR, $16
-
-DATA ccb3cae56ae83<>+0(SB)/8, $0x3ec71df1a44140db
-GLOBL ccb3cae56ae83<>(SB), RODATA|NOPTR, $16
-
-DATA cccaf6f183579<>+0(SB)/8, $0x3f800000
-GLOBL cccaf6f183579<>(SB), RODATA|NOPTR, $16
-
-DATA ccdaffc86216d<>+0(SB)/8, $0x3e11355c3e11355c
-DATA ccdaffc86216d<>+8(SB)/8, $0x3e11355c3e11355c
-GLOBL ccdaffc86216d<>(SB), RODATA|NOPTR, $16
-
-DATA cce01496f8a4a<>+0(SB)/8, $0x42c8000042c80000
-DATA cce01496f8a4a<>+8(SB)/8, $0x42c8000042c80000
-GLOBL cce01496f8a4a<>(SB), RODATA|NOPTR, $16
-
-DATA cce347467a4a1<>+0(SB)/8, $0x3fe62e42fefa39ef
-DATA cce347467a4a1<>+8(SB)/8, $0x3fe62e42fefa39ef
-GLOBL cce347467a4a1<>(SB), RODATA|NOPTR, $16
-
-DATA cce5e5a7f54b1<>+0(SB)/8, $0x42fe000042fe0000
-DATA cce5e5a7f54b1<>+8(SB)/8, $0x42fe000042fe0000
-GLOBL cce5e5a7f54b1<>(SB), RODATA|NOPTR, $16
-
-DATA cd48b908d1d6c<>+0(SB)/8, $0x4000000000000000
-GLOBL cd48b908d1d6c<>(SB), RODATA|NOPTR, $16
-
-DATA cd542aacbf52f<>+0(SB)/8, $0x3102e3083102e308
-DATA cd542aacbf52f<>+8(SB)/8, $0x3102e3083102e308
-GLOBL cd542aacbf52f<>(SB), RODATA|NOPTR, $16
-
-DATA cd5ca1a172707<>+0(SB)/8, $0xfffffffffffff
-DATA cd5ca1a172707<>+8(SB)/8, $0xfffffffffffff
-GLOBL cd5ca1a172707<>(SB), RODATA|NOPTR, $16
-
-DATA cdc4fbd641fe1<>+0(SB)/8, $0x3102e308
-GLOBL cdc4fbd641fe1<>(SB), RODATA|NOPTR, $16
-
-DATA cdcd77d70ef4c<>+0(SB)/8, $0x3eaaaaa83eaaaaa8
-DATA cdcd77d70ef4c<>+8(SB)/8, $0x3eaaaaa83eaaaaa8
-GLOBL cdcd77d70ef4c<>(SB), RODATA|NOPTR, $16
-
-DATA cddecd9cbe984<>+0(SB)/8, $0xc0cafb0dc0cafb0d
-DATA cddecd9cbe984<>+8(SB)/8, $0xc0cafb0dc0cafb0d
-GLOBL cddecd9cbe984<>(SB), RODATA|NOPTR, $16
-
-DATA cdeb69fdcfa20<>+0(SB)/8, $0xbf317218
-GLOBL cdeb69fdcfa20<>(SB), RODATA|NOPTR, $16
-
-DATA cded0c8c34de7<>+0(SB)/8, $0x46fffe0046fffe00
-DATA cded0c8c34de7<>+8(SB)/8, $0x46fffe0046fffe00
-GLOBL cded0c8c34de7<>(SB), RODATA|NOPTR, $16
-
-DATA cdf141773470b<>+0(SB)/8, $0x8000000080000000
-DATA cdf141773470b<>+8(SB)/8, $0x8000000080000000
-GLOBL cdf141773470b<>(SB), RODATA|NOPTR, $16
-
-DATA ce02743ed3106<>+0(SB)/8, $0x43b0000000000000
-GLOBL ce02743ed3106<>(SB), RODATA|NOPTR, $16
-
-DATA ce0aa063edab7<>+0(SB)/8, $0xcf000000cf000000
-DATA ce0aa063edab7<>+8(SB)/8, $0xcf000000cf000000
-GLOBL ce0aa063edab7<>(SB), RODATA|NOPTR, $16
-
-DATA ce14f96fec31d<>+0(SB)/8, $0x3ab5efc03ab5efc0
-DATA ce14f96fec31d<>+8(SB)/8, $0x3ab5efc03ab5efc0
-GLOBL ce14f96fec31d<>(SB), RODATA|NOPTR, $16
-
-DATA ce24e0de3b72a<>+0(SB)/8, $0xbf317218bf317218
-DATA ce24e0de3b72a<>+8(SB)/8, $0xbf317218bf317218
-GLOBL ce24e0de3b72a<>(SB), RODATA|NOPTR, $16
-
-DATA ce26395935712<>+0(SB)/8, $0x4f000000
-GLOBL ce26395935712<>(SB), RODATA|NOPTR, $16
-
-DATA ce28b77045029<>+0(SB)/8, $0x7ff0000000000000
-DATA ce28b77045029<>+8(SB)/8, $0x7ff0000000000000
-GLOBL ce28b77045029<>(SB), RODATA|NOPTR, $16
-
-DATA ce2d2fb65caa5<>+0(SB)/8, $0x3efa019a6101d6f5
-DATA ce2d2fb65caa5<>+8(SB)/8, $0x3efa019a6101d6f5
-GLOBL ce2d2fb65caa5<>(SB), RODATA|NOPTR, $16
-
-DATA ce2ec6b11ffd2<>+0(SB)/8, $0x3f2a01a01b6074c9
-DATA ce2ec6b11ffd2<>+8(SB)/8, $0x3f2a01a01b6074c9
-GLOBL ce2ec6b11ffd2<>(SB), RODATA|NOPTR, $16
-
-DATA ce39e4e98f70f<>+0(SB)/8, $0x7f7f7f7f
-GLOBL ce39e4e98f70f<>(SB), RODATA|NOPTR, $16
-
-DATA ce70dd5de46cc<>+0(SB)/8, $0x7fff00007fff
-DATA ce70dd5de46cc<>+8(SB)/8, $0x7fff00007fff
-GLOBL ce70dd5de46cc<>(SB), RODATA|NOPTR, $16
-
-DATA ce740981ba70b<>+0(SB)/8, $0x3fc555555555555a
-GLOBL ce740981ba70b<>(SB), RODATA|NOPTR, $16
-
-DATA ce74667ab1ddc<>+0(SB)/8, $0x3fd999999997f9bc
-GLOBL ce74667ab1ddc<>(SB), RODATA|NOPTR, $16
-
-DATA ce89c6f5d4a84<>+0(SB)/8, $0x3e2aaa4a
-GLOBL ce89c6f5d4a84<>(SB), RODATA|NOPTR, $16
-
-DATA ce8d03c29fcfa<>+0(SB)/8, $0xcf000000
-GLOBL ce8d03c29fcfa<>(SB), RODATA|NOPTR, $16
-
-DATA cebb0686d76e6<>+0(SB)/8, $0x3efa0199a771a1a6
-DATA cebb0686d76e6<>+8(SB)/8, $0x3efa0199a771a1a6
-GLOBL cebb0686d76e6<>(SB), RODATA|NOPTR, $16
-
-DATA cec34c8b75888<>+0(SB)/8, $0x3fc74664b807a77b
-DATA cec34c8b75888<>+8(SB)/8, $0x3fc74664b807a77b
-GLOBL cec34c8b75888<>(SB), RODATA|NOPTR, $16
-
-DATA cef99cfd192ee<>+0(SB)/8, $0x7fc000007fc00000
-DATA cef99cfd192ee<>+8(SB)/8, $0x7fc000007fc00000
-GLOBL cef99cfd192ee<>(SB), RODATA|NOPTR, $16
-
-DATA cf154e4a71731<>+0(SB)/8, $0x437f0000437f0000
-DATA cf154e4a71731<>+8(SB)/8, $0x437f0000437f0000
-GLOBL cf154e4a71731<>(SB), RODATA|NOPTR, $16
-
-DATA cf1ef120f6a08<>+0(SB)/8, $0x3fc555555555550f
-DATA cf1ef120f6a08<>+8(SB)/8, $0x3fc555555555550f
-GLOBL cf1ef120f6a08<>(SB), RODATA|NOPTR, $16
-
-DATA cf266388db081<>+0(SB)/8, $0x4000000000000000
-DATA cf266388db081<>+8(SB)/8, $0x4000000000000000
-GLOBL cf266388db081<>(SB), RODATA|NOPTR, $16
-
-DATA cf27847fbc603<>+0(SB)/8, $0x3effffff3effffff
-DATA cf27847fbc603<>+8(SB)/8, $0x3effffff3effffff
-GLOBL cf27847fbc603<>(SB), RODATA|NOPTR, $16
-
-DATA cf3c58d2c382b<>+0(SB)/8, $0x3e5af7b69fd14a8f
-DATA cf3c58d2c382b<>+8(SB)/8, $0x3e5af7b69fd14a8f
-GLOBL cf3c58d2c382b<>(SB), RODATA|NOPTR, $16
-
-DATA cf6bb1294da2f<>+0(SB)/8, $0x3f8000003f800000
-DATA cf6bb1294da2f<>+8(SB)/8, $0x3f8000003f800000
-GLOBL cf6bb1294da2f<>(SB), RODATA|NOPTR, $16
-
-DATA cf7aa34df761c<>+0(SB)/8, $0x3fd2492494230679
-GLOBL cf7aa34df761c<>(SB), RODATA|NOPTR, $16
-
+WORDS2(c5032a9df6ff0, 0xbfe62e42fefa39ef, 0x0)
+REPEAT2(c5088316dbb44, 0x3fc555555555555a)
+WORDS2(c5131f87fa6f7, 0x3ab5448d, 0x0)
+REPEAT2(c513d25c9c9b3, 0x3f56c16c17f52320)
+REPEAT2(c529ed9e45787, 0x41a0000041a00000)
+REPEAT2(c537b588543bf, 0x3ec71df1a44140db)
+WORDS2(c571050939241, 0x3e928ad0d2f78245, 0x0)
+REPEAT2(c595e1150d565, 0xbc7abc9e3b39803f)
+WORDS2(c59b24937dffa, 0x3f2a01a013354c57, 0x0)
+REPEAT2(c5ac41f30e531, 0x3e928a33f78d5c15)
+WORDS2(c5b7e120b4a41, 0x3c7abc9e3b39803f, 0x0)
+REPEAT2(c5c0cae719841, 0x42fa000042fa0000)
+REPEAT2(c5d5664ce48b4, 0x3fe000000000000a)
+REPEAT2(c5d8ad97f111c, 0x7fff7fff7fff7fff)
+REPEAT2(c5f07eef034c5, 0x3ff0000000000000)
+REPEAT2(c606e5166986d, 0x3fe0000000000000)
+REPEAT2(c60bae6848fba, 0x3c0911f43c0911f4)
+REPEAT2(c61528b82bf2f, 0xff800000ff800000)
+WORDS2(c626a3363a178, 0x3fa55555555520c3, 0x0)
+WORDS2(c6439ba4cf74a, 0x4034000000000000, 0x0)
+WORDS2(c652233ac6a37, 0x3ec71dde7ce2cb69, 0x0)
+WORDS2(c659ad15f5555, 0xc059000000000000, 0x0)
+REPEAT2(c68a8b04a00bc, 0xc2c80000c2c80000)
+REPEAT2(c693a74bb8bcc, 0xbfe62e42fefa39ef)
+WORDS2(c6a5043dc829e, 0x3fe62e42fefa39ef, 0x0)
+WORDS2(c6dab9e3ac0c8, 0x3d2aab5a, 0x0)
+REPEAT2(c6db4845ea383, 0x7fffffffffffffff)
+WORDS2(c71d3b833a172, 0x3fc39a05da79a6ab, 0x0)
+REPEAT2(c72de0f7530ea, 0x5d8000005d800000)
+REPEAT2(c72e521b0294a, 0xc059000000000000)
+REPEAT2(c735c9c1d84a5, 0xfff0000000000000)
+WORDS2(c73d28394633d, 0x3efa019a6101d6f5, 0x0)
+REPEAT2(c752616cfdd01, 0x3c091c453c091c45)
+WORDS2(c77b2fa57b159, 0x3fb8aa3b, 0x0)
+WORDS2(c77c08340a385, 0x3d2aac3f, 0x0)
+WORDS2(c781fdd43c58a, 0xc3000000, 0x0)
+REPEAT2(c79ce778d1a84, 0x3e043fc43e043fc4)
+REPEAT2(c7b8bfc4ad479, 0x3fa55555555520c3)
+WORDS8(c7cba4aaf63c0, 0x0, 0x10000000001, 0x20000000002, 0x2010000000201, 0x30000000003, 0x3010000000301, 0x3020000000302, 0x302010000030201)
+REPEAT2(c7e0dbec921d7, 0x3f56c16c1840c8ee)
+WORDS2(c819fd389237e, 0x42c80000, 0x0)
+WORDS2(c81aee0a88e81, 0x3e11355c, 0x0)
+WORDS2(c81cc4695ecc7, 0x3fc2f1407b7ea055, 0x0)
+REPEAT2(c8284117a4d19, 0x3f2a01a013354c57)
+WORDS2(c85b43d9c956d, 0xc1e0000000000000, 0x0)
+WORDS2(c871962859990, 0xbefffffc, 0x0)
+REPEAT2(c8733967d3299, 0x3d2aac3f3d2aac3f)
+WORDS2(c8960fd780712, 0x3f8111111110ea59, 0x0)
+WORDS2(c898cbf30b93f, 0x3fe0000000000000, 0x0)
+REPEAT2(c89bd8db1b7c9, 0x95f619980c433)
+REPEAT2(c8a5f16f43d7b, 0x8000000000000000)
+WORDS2(c8aa44c9eaaae, 0x5d800000, 0x0)
+REPEAT2(c8c559ef1298d, 0x4630000000000000)
+WORDS2(c8dc72084ea31, 0x41dfffffffc00000, 0x0)
+WORDS2(c90c661dad49c, 0xc7000000, 0x0)
+WORDS2(c90f242fc9f6b, 0xbc7abc9e3b39803f, 0x0)
+REPEAT2(c92b727a9ad30, 0x43300000000003ff)
+WORDS2(c94d907a01f4e, 0x3f2a01a01b6074c9, 0x0)
+WORDS2(c99b7d5d4bdb4, 0x42700000, 0x0)
+WORDS2(c9f5e5a03e807, 0x3c091c45, 0x0)
+REPEAT2(ca00ed839445c, 0x3f3172183f317218)
+REPEAT2(ca0167f7daad3, 0x3e2aaa4a3e2aaa4a)
+WORDS2(ca0f9d5715a82, 0x3c0911f4, 0x0)
+WORDS2(ca6355ab422c2, 0x3ff71547652b82fe, 0x0)
+REPEAT2(ca6d7bcd28f9d, 0x3efffffe3efffffe)
+REPEAT2(ca721e6e0b562, 0x3f8111111110ea59)
+REPEAT2(ca79009788da6, 0x3fe6a09e667f3bcd)
+WORDS2(cab8262118cf6, 0x7ff8000000000001, 0x0)
+REPEAT2(cadefc1454429, 0x3fd999999997f9bc)
+REPEAT2(cae645fcf9c1b, 0x7180000071800000)
+WORDS2(caede4fb566a8, 0x3e4cd216, 0x0)
+REPEAT2(caf1050bd78e1, 0x3e2aaa5b3e2aaa5b)
+WORDS2(caf557b03896b, 0x3fc74664b807a77b, 0x0)
+REPEAT2(cb05aab309e3e, 0xbd9c3564bd9c3564)
+REPEAT2(cb22049aad01b, 0x3e4cd2163e4cd216)
+REPEAT2(cb48134004f8e, 0x3fc2f1407b7ea055)
+WORDS2(cb485bc563149, 0x7ff0000000000000, 0x0)
+REPEAT2(cb48a9bfa001b, 0x404e000000000000)
+WORDS2(cb5a2de2f3133, 0x3f56c16c17f52320, 0x0)
+REPEAT2(cb5cb8660244e, 0x3fd2492494230679)
+REPEAT2(cb5f4ec339fb2, 0xc3000000c3000000)
+REPEAT2(cb6ec4215343f, 0x3ab5448d3ab5448d)
+WORDS2(cb71c272dd5b6, 0x4338000000000000, 0x0)
+WORDS2(cb9ea4650a4b6, 0x41a00000, 0x0)
+REPEAT2(cba41ae278613, 0xbe2a121cbe2a121c)
+REPEAT2(cbb28369dec29, 0x3e5ad880731e115a)
+REPEAT2(cbd2b02981db6, 0xd8000000d800000)
+WORDS2(cbe1d11d67aec, 0x3fe000000000000a, 0x0)
+WORDS2(cbe5d1ebab6ac, 0x7f800000, 0x0)
+WORDS2(cbeceaed6c039, 0x404e000000000000, 0x0)
+WORDS2(cbfcbc4a946f2, 0x3fe5555555555593, 0x0)
+WORDS2(cc0879c14099b, 0x39b0000000000000, 0x0)
+WORDS2(cc0e859d3ceb3, 0x3fcc71c51d0ccc6e, 0x0)
+WORDS2(cc23edcb2c598, 0xfff0000000000000, 0x0)
+REPEAT2(cc3a6b1f08b0b, 0x4000000040000000)
+REPEAT2(cc66856d3622e, 0x7fffffff7fffffff)
+WORDS2(cc679555a489a, 0x46fffe00, 0x0)
+REPEAT2(cc692107ef96f, 0x8040201008040201)
+REPEAT2(cc72288545dae, 0x4059000000000000)
+WORDS2(cc8fe6ea328bc, 0x3e2aaa5b, 0x0)
+REPEAT2(cc97c0acc48e5, 0x3d2aab5a3d2aab5a)
+REPEAT2(cc9f0c78bc4c8, 0x7f8000007f800000)
+WORDS2(cca0b26198c10, 0x3f317218, 0x0)
+WORDS2(cca42ffa257ea, 0x4630000000000000, 0x0)
+WORDS2(cca51b971e8c4, 0xbe07a4ed, 0x0)
+WORDS2(ccb3cae56ae83, 0x3ec71df1a44140db, 0x0)
+WORDS2(cccaf6f183579, 0x3f800000, 0x0)
+REPEAT2(ccdaffc86216d, 0x3e11355c3e11355c)
+REPEAT2(cce01496f8a4a, 0x42c8000042c80000)
+REPEAT2(cce347467a4a1, 0x3fe62e42fefa39ef)
+REPEAT2(cce5e5a7f54b1, 0x42fe000042fe0000)
+WORDS2(cd48b908d1d6c, 0x4000000000000000, 0x0)
+REPEAT2(cd542aacbf52f, 0x3102e3083102e308)
+REPEAT2(cd5ca1a172707, 0xfffffffffffff)
+WORDS2(cdc4fbd641fe1, 0x3102e308, 0x0)
+REPEAT2(cdcd77d70ef4c, 0x3eaaaaa83eaaaaa8)
+REPEAT2(cddecd9cbe984, 0xc0cafb0dc0cafb0d)
+WORDS2(cdeb69fdcfa20, 0xbf317218, 0x0)
+REPEAT2(cded0c8c34de7, 0x46fffe0046fffe00)
+REPEAT2(cdf141773470b, 0x8000000080000000)
+WORDS2(ce02743ed3106, 0x43b0000000000000, 0x0)
+REPEAT2(ce0aa063edab7, 0xcf000000cf000000)
+REPEAT2(ce14f96fec31d, 0x3ab5efc03ab5efc0)
+REPEAT2(ce24e0de3b72a, 0xbf317218bf317218)
+WORDS2(ce26395935712, 0x4f000000, 0x0)
+REPEAT2(ce28b77045029, 0x7ff0000000000000)
+REPEAT2(ce2d2fb65caa5, 0x3efa019a6101d6f5)
+REPEAT2(ce2ec6b11ffd2, 0x3f2a01a01b6074c9)
+WORDS2(ce39e4e98f70f, 0x7f7f7f7f, 0x0)
+REPEAT2(ce70dd5de46cc, 0x7fff00007fff)
+WORDS2(ce740981ba70b, 0x3fc555555555555a, 0x0)
+WORDS2(ce74667ab1ddc, 0x3fd999999997f9bc, 0x0)
+WORDS2(ce89c6f5d4a84, 0x3e2aaa4a, 0x0)
+WORDS2(ce8d03c29fcfa, 0xcf000000, 0x0)
+REPEAT2(cebb0686d76e6, 0x3efa0199a771a1a6)
+REPEAT2(cec34c8b75888, 0x3fc74664b807a77b)
+REPEAT2(cef99cfd192ee, 0x7fc000007fc00000)
+REPEAT2(cf154e4a71731, 0x437f0000437f0000)
+REPEAT2(cf1ef120f6a08, 0x3fc555555555550f)
+REPEAT2(cf266388db081, 0x4000000000000000)
+REPEAT2(cf27847fbc603, 0x3effffff3effffff)
+REPEAT2(cf3c58d2c382b, 0x3e5af7b69fd14a8f)
+REPEAT2(cf6bb1294da2f, 0x3f8000003f800000)
+WORDS2(cf7aa34df761c, 0x3fd2492494230679, 0x0)
 DATA cfa07edc78e2e<>+0(SB)/8, $0x0
 DATA cfa07edc78e2e<>+16(SB)/8, $0x1
 DATA cfa07edc78e2e<>+24(SB)/8, $0x100
@@ -30521,10 +30558,4 @@ DATA cfa07edc78e2e<>+2024(SB)/8, $0x7060504030200
 DATA cfa07edc78e2e<>+2032(SB)/8, $0x7060504030201
 DATA cfa07edc78e2e<>+2040(SB)/8, $0x706050403020100
 GLOBL cfa07edc78e2e<>(SB), RODATA|NOPTR, $2048
-
-DATA cfb2b7c1c6c49<>+0(SB)/8, $0x0
-DATA cfb2b7c1c6c49<>+16(SB)/8, $0x706050403020100
-DATA cfb2b7c1c6c49<>+32(SB)/8, $0xf0e0d0c0b0a0908
-DATA cfb2b7c1c6c49<>+48(SB)/8, $0x706050403020100
-DATA cfb2b7c1c6c49<>+56(SB)/8, $0xf0e0d0c0b0a0908
-GLOBL cfb2b7c1c6c49<>(SB), RODATA|NOPTR, $64
+WORDS8(cfb2b7c1c6c49, 0x0, 0x0, 0x706050403020100, 0x0, 0xf0e0d0c0b0a0908, 0x0, 0x706050403020100, 0xf0e0d0c0b0a0908)

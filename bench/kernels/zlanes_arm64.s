@@ -2029,11 +2029,11 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	MOVD 48(R0), R6
 	// groups.go:36
 	CMP $256, R1
-	BNE l13
+	BNE l1
 	CMP $1, R2
-	BNE l13
+	BNE l1
 	CMP $1, R3
-	BNE l13
+	BNE l1
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	FSTPQ (F0, F0), (R4)
 	FSTPQ (F0, F0), 32(R4)
@@ -2071,7 +2071,7 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	ADD $255, R5, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
-	BLS l48
+	BLS l36
 	MOVD p3+24(FP), R1
 	ADD R5<<2, R1, R3
 	FLDPQ (R3), (F1, F2)
@@ -2138,124 +2138,175 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FLDPQ 992(R3), (F3, F4)
 	FSTPQ (F1, F2), 960(R4)
 	FSTPQ (F3, F4), 992(R4)
-	MOVD $256, R7
-	MOVD $128, R5
-	MOVD $200000, R3
-	B l12
-l1:
-	// groups.go:42: if l < step {
-	CMP $0, R5
-	CSEL GE, R5, ZR, R8
-	CMP $256, R8
-	CSEL LO, R8, R7, R8
 	// groups.go:43: part[l] += part[l+step]
-	CMP $0, R8
-	BLE l2
-	CMP $256, R5
-	BHS l49
-l2:
-	SUB $1, R8, R9
-	ADD R5, R9, R9
-	CMP $0, R8
-	BLE l3
-	CMP $256, R9
-	BHS l50
-l3:
-	// groups.go:42
-	CMP $4, R8
-	BLO l8
-	CMP $16, R8
-	BLO l5
-	SUB $15, R8, R9
-	// groups.go:43
-	ADD R5<<2, R4, R10
-	// groups.go:42
-	CMP $0, R9
-	BLE l59
-	MOVD $0, R11
-	PCALIGN $16
-l4:
-	// groups.go:43: part[l] += part[l+step]
-	ADD R11<<2, R4, R12
-	FLDPQ (R12), (F1, F2)
-	ADD R11<<2, R10, R13
-	FLDPQ (R13), (F3, F4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 512(R4), (F3, F4)
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R12), (F3, F4)
-	FLDPQ 32(R13), (F5, F6)
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 544(R4), (F5, F6)
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
-	// groups.go:42: if l < step {
-	ADD $16, R11, R11
-	CMP R9, R11
-	BLT l4
-	B l6
-l5:
-	MOVD $0, R11
-l6:
-	SUB R11, R8, R9
-	CMP $4, R9
-	BLO l9
-	SUB $3, R8, R9
-	// groups.go:43
-	ADD R5<<2, R4, R10
-	// groups.go:42
-	CMP R9, R11
-	BGE l9
-l7:
-	// groups.go:43
-	ADD R11<<2, R4, R12
-	FMOVQ (R12), F1
-	ADD R11<<2, R10, R13
-	FMOVQ (R13), F2
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 576(R4), (F3, F4)
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R4), (F3, F4)
+	FLDPQ 608(R4), (F5, F6)
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 640(R4), (F3, F4)
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R4), (F3, F4)
+	FLDPQ 672(R4), (F5, F6)
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 704(R4), (F3, F4)
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R4), (F3, F4)
+	FLDPQ 736(R4), (F5, F6)
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 768(R4), (F3, F4)
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R4), (F3, F4)
+	FLDPQ 800(R4), (F5, F6)
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 256(R4)
+	FSTPQ (F3, F4), 288(R4)
+	FLDPQ 320(R4), (F5, F6)
+	FLDPQ 832(R4), (F7, F8)
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FLDPQ 352(R4), (F7, F8)
+	FLDPQ 864(R4), (F9, F10)
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FSTPQ (F5, F6), 320(R4)
+	FSTPQ (F7, F8), 352(R4)
+	FLDPQ 384(R4), (F9, F10)
+	FLDPQ 896(R4), (F11, F12)
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FLDPQ 416(R4), (F11, F12)
+	FLDPQ 928(R4), (F13, F14)
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FSTPQ (F9, F10), 384(R4)
+	FSTPQ (F11, F12), 416(R4)
+	FLDPQ 448(R4), (F13, F14)
+	FLDPQ 960(R4), (F15, F16)
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FLDPQ 480(R4), (F15, F16)
+	FLDPQ 992(R4), (F17, F18)
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FSTPQ (F13, F14), 448(R4)
+	FSTPQ (F15, F16), 480(R4)
+	FLDPQ (R4), (F17, F18)
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	FLDPQ 32(R4), (F17, F18)
+	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
+	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FLDPQ 96(R4), (F3, F4)
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FLDPQ 160(R4), (F3, F4)
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FLDPQ 224(R4), (F3, F4)
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 128(R4), (F3, F4)
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 160(R4), (F5, F6)
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 192(R4), (F7, F8)
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FLDPQ 96(R4), (F7, F8)
+	FLDPQ 224(R4), (F9, F10)
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FSTPQ (F5, F6), 64(R4)
+	FSTPQ (F7, F8), 96(R4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 64(R4), (F3, F4)
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 96(R4), (F5, F6)
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FSTPQ (F1, F2), (R4)
+	FLDPQ (R4), (F1, F2)
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, (R12)
-	// groups.go:42
-	ADD $4, R11, R11
-	CMP R9, R11
-	BLT l7
-	B l9
-l8:
-	MOVD $0, R11
-l9:
-	// groups.go:43
-	ADD R5<<2, R4, R9
-	// groups.go:42
-	CMP R8, R11
-	BGE l11
-l10:
-	// groups.go:43
-	FMOVS (R4)(R11<<2), F1
-	FMOVS (R9)(R11<<2), F2
-	FADDS F2, F1, F1
-	FMOVS F1, (R4)(R11<<2)
-	// groups.go:42
-	ADD $1, R11, R11
-	CMP R8, R11
-	BLT l10
-l11:
-	// groups.go:41: for step := GroupSize / 2; step > 0; step >>= 1 {
-	SUBS $259, R3
-	BLT yield1
-resume1:
-	ASR $1, R5, R5
-l12:
-	CMP $0, R5
-	BGT l1
-	// groups.go:48: sums[it.GroupID().X] = part[0]
+	FMOVQ F1, (R4)
+	FMOVD (R4), F1
+	FMOVD 8(R4), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVD F1, (R4)
 	FMOVS (R4), F1
+	FMOVS 4(R4), F2
+	FADDS F2, F1, F1
+	FMOVS F1, (R4)
 	MOVD p2+16(FP), R3
+	// groups.go:48
 	CMP R6, R3
-	BLS l51
+	BLS l37
 	MOVD p1+8(FP), R4
 	FMOVS F1, (R4)(R6<<2)
-	B l47
-l13:
+	B l35
+l1:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	// groups.go:36: func reduce(it esimd.Item, sums, in []float32) {
+	// groups.go:36
 	FSTPQ (F0, F0), (R4)
 	FSTPQ (F0, F0), 32(R4)
 	FSTPQ (F0, F0), 64(R4)
@@ -2288,14 +2339,14 @@ l13:
 	FSTPQ (F0, F0), 928(R4)
 	FSTPQ (F0, F0), 960(R4)
 	FSTPQ (F0, F0), 992(R4)
-	// groups.go:39: part[l] = in[it.GlobalID().X]
+	// groups.go:39
 	SUB $1, R1, R7
 	ADD R7, R5, R8
 	MOVD p4+32(FP), R9
 	CMP R8, R9
-	BLS l52
+	BLS l38
 	CMP $256, R7
-	BHS l53
+	BHS l39
 	CMP $4, R1
 	CSET HS, R7
 	CMP $16, R1
@@ -2309,21 +2360,21 @@ l13:
 	ANDW R7, R10, R10
 	SUB $4, R1, R11
 	CMP $0, R3
-	BLE l61
+	BLE l46
 	MOVD $0, R12
 	MOVD $200000, R13
-l14:
+l2:
 	CMP $0, R2
-	BLE l26
+	BLE l14
 	MOVD $0, R14
-l15:
-	CBZ R7, l22
-	CBZ R8, l17
+l3:
+	CBZ R7, l10
+	CBZ R8, l5
 	CMP $0, R9
-	BLE l60
+	BLE l45
 	MOVD $0, R15
 	PCALIGN $16
-l16:
+l4:
 	ADD R15<<2, R5, R19
 	FLDPQ (R19), (F0, F1)
 	FLDPQ 32(R19), (F2, F3)
@@ -2332,22 +2383,22 @@ l16:
 	FSTPQ (F2, F3), 32(R19)
 	ADD $16, R15, R15
 	CMP R9, R15
-	BLT l16
-	B l18
-l17:
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R15
-l18:
-	CBNZ R10, l54
+l6:
+	CBNZ R10, l40
 	MOVD $4, R19
-l19:
+l7:
 	SUB R15, R1, R20
 	CMP R20, R19
-	BHI l23
+	BHI l11
 	SUB R19, R1, R19
 	ADD $1, R19, R19
 	CMP R19, R15
-	BGE l21
-l20:
+	BGE l9
+l8:
 	CMP R11, R15
 	CSEL LT, R15, R11, R20
 	ADD R20<<2, R5, R21
@@ -2356,37 +2407,37 @@ l20:
 	FMOVQ F0, (R20)
 	ADD $4, R15, R15
 	CMP R19, R15
-	BLT l20
-l21:
+	BLT l8
+l9:
 	CMP R1, R15
 	CSEL LT, R15, R1, R15
-	B l23
-l22:
+	B l11
+l10:
 	MOVD $0, R15
-l23:
+l11:
 	CMP R1, R15
-	BGE l25
-l24:
+	BGE l13
+l12:
 	FMOVS (R5)(R15<<2), F0
 	FMOVS F0, (R4)(R15<<2)
 	ADD $1, R15, R15
 	CMP R1, R15
-	BLT l24
-l25:
+	BLT l12
+l13:
 	SUBS $169, R13
-	BLT yield2
-resume2:
+	BLT yield1
+resume1:
 	ADD $1, R14, R14
 	CMP R2, R14
-	BLT l15
-l26:
+	BLT l3
+l14:
 	ADD $1, R12, R12
 	CMP R3, R12
-	BLT l14
-l27:
+	BLT l2
+l15:
 	MOVD $128, R5
-	B l43
-l28:
+	B l31
+l16:
 	// groups.go:42: if l < step {
 	CMP $0, R5
 	CSEL GE, R5, ZR, R7
@@ -2394,17 +2445,17 @@ l28:
 	CSEL LO, R1, R7, R7
 	// groups.go:43: part[l] += part[l+step]
 	CMP $0, R7
-	BLE l29
+	BLE l17
 	CMP $256, R5
-	BHS l55
-l29:
+	BHS l41
+l17:
 	SUB $1, R7, R8
 	ADD R5, R8, R8
 	CMP $0, R7
-	BLE l30
+	BLE l18
 	CMP $256, R8
-	BHS l56
-l30:
+	BHS l42
+l18:
 	// groups.go:42
 	CMP $4, R7
 	CSET HS, R8
@@ -2416,20 +2467,20 @@ l30:
 	// groups.go:42
 	SUB $3, R7, R12
 	CMP $0, R3
-	BLE l42
+	BLE l30
 	MOVD $0, R14
-l31:
+l19:
 	CMP $0, R2
-	BLE l41
+	BLE l29
 	MOVD $0, R15
-l32:
-	CBZ R8, l37
-	CBZ R9, l34
+l20:
+	CBZ R8, l25
+	CBZ R9, l22
 	CMP $0, R10
-	BLE l62
+	BLE l47
 	MOVD $0, R19
 	PCALIGN $16
-l33:
+l21:
 	// groups.go:43: part[l] += part[l+step]
 	ADD R19<<2, R4, R20
 	FLDPQ (R20), (F0, F1)
@@ -2446,17 +2497,17 @@ l33:
 	// groups.go:42: if l < step {
 	ADD $16, R19, R19
 	CMP R10, R19
-	BLT l33
-	B l35
-l34:
+	BLT l21
+	B l23
+l22:
 	MOVD $0, R19
-l35:
+l23:
 	SUB R19, R7, R20
 	CMP $4, R20
-	BLO l38
+	BLO l26
 	CMP R12, R19
-	BGE l38
-l36:
+	BGE l26
+l24:
 	// groups.go:43
 	ADD R19<<2, R4, R20
 	FMOVQ (R20), F0
@@ -2467,14 +2518,14 @@ l36:
 	// groups.go:42
 	ADD $4, R19, R19
 	CMP R12, R19
-	BLT l36
-	B l38
-l37:
+	BLT l24
+	B l26
+l25:
 	MOVD $0, R19
-l38:
+l26:
 	CMP R7, R19
-	BGE l40
-l39:
+	BGE l28
+l27:
 	// groups.go:43
 	FMOVS (R4)(R19<<2), F0
 	FMOVS (R11)(R19<<2), F1
@@ -2483,60 +2534,60 @@ l39:
 	// groups.go:42
 	ADD $1, R19, R19
 	CMP R7, R19
-	BLT l39
-l40:
+	BLT l27
+l28:
 	SUBS $236, R13
-	BLT yield3
-resume3:
+	BLT yield2
+resume2:
 	ADD $1, R15, R15
 	CMP R2, R15
-	BLT l32
-l41:
+	BLT l20
+l29:
 	ADD $1, R14, R14
 	CMP R3, R14
-	BLT l31
-l42:
+	BLT l19
+l30:
 	// groups.go:41: for step := GroupSize / 2; step > 0; step >>= 1 {
 	SUBS $152, R13
-	BLT yield4
-resume4:
+	BLT yield3
+resume3:
 	ASR $1, R5, R5
-l43:
+l31:
 	CMP $0, R5
-	BGT l28
+	BGT l16
 	MOVD p2+16(FP), R1
 	// groups.go:48: sums[it.GroupID().X] = part[0]
 	CMP R6, R1
-	BLS l57
+	BLS l43
 	MOVD p1+8(FP), R0
 	ADD R6<<2, R0, R0
 	// groups.go:47: if l == 0 {
 	CMP $0, R3
-	BLE l47
+	BLE l35
 	MOVD $0, R1
-l44:
+l32:
 	CMP $0, R2
-	BLE l46
+	BLE l34
 	MOVD $0, R5
 	PCALIGN $16
-l45:
+l33:
 	// groups.go:48: sums[it.GroupID().X] = part[0]
 	FMOVS (R4), F0
 	FMOVS F0, (R0)
 	// groups.go:47: if l == 0 {
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l45
-l46:
+	BLT l33
+l34:
 	SUBS $194, R13
-	BLT yield5
-resume5:
+	BLT yield4
+resume4:
 	ADD $1, R1, R1
 	CMP R3, R1
-	BLT l44
-l47:
+	BLT l32
+l35:
 	RET
-l48:
+l36:
 	SUB R5, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -2545,32 +2596,14 @@ l48:
 	MOVD R1, 16(RSP)
 	MOVD R2, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l58
-l49:
-	MOVD ZR, 168(R0)
-	MOVD R5, 16(RSP)
-	MOVD $256, R16
-	MOVD R16, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l58
-l50:
-	SUB R5, R7, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
-	MOVD R3, 168(R0)
-	ADD R5, R3, R3
-	MOVD R3, 16(RSP)
-	MOVD $256, R16
-	MOVD R16, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l58
-l51:
+	B l44
+l37:
 	MOVD ZR, 168(R0)
 	MOVD R6, 16(RSP)
 	MOVD R3, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l58
-l52:
+	B l44
+l38:
 	SUB R5, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -2579,27 +2612,27 @@ l52:
 	MOVD R1, 16(RSP)
 	MOVD R9, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l58
-l53:
-	MOVD $256, R7
-	MOVD R7, 168(R0)
+	B l44
+l39:
+	MOVD $256, R1
+	MOVD R1, 168(R0)
 	MOVD $256, R16
 	MOVD R16, 16(RSP)
 	MOVD $256, R16
 	MOVD R16, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l58
-l54:
+	B l44
+l40:
 	MOVD $1, R19
-	B l19
-l55:
+	B l7
+l41:
 	MOVD ZR, 168(R0)
 	MOVD R5, 16(RSP)
 	MOVD $256, R16
 	MOVD R16, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l58
-l56:
+	B l44
+l42:
 	MOVD $256, R7
 	SUB R5, R7, R8
 	CMP $0, R8
@@ -2610,49 +2643,25 @@ l56:
 	MOVD $256, R16
 	MOVD R16, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l58
-l57:
+	B l44
+l43:
 	MOVD ZR, 168(R0)
 	MOVD R6, 16(RSP)
 	MOVD R1, 24(RSP)
 	MOVD ZR, 8(RSP)
-l58:
+l44:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l59:
-	MOVD $0, R11
-	B l6
-l60:
+l45:
 	MOVD $0, R15
-	B l18
-l61:
+	B l6
+l46:
 	MOVD $200000, R13
-	B l27
-l62:
+	B l15
+l47:
 	MOVD $0, R19
-	B l35
+	B l23
 yield1:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 48(RSP)
-	MOVD p0+0(FP), R3
-	MOVD R3, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p4+32(FP), R2
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD $256, R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 48(RSP), R4
-	MOVD p5+40(FP), R17
-	ADD R17, R4
-	MOVD $200000, R3
-	B resume1
-yield2:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R3, 48(RSP)
@@ -2692,8 +2701,8 @@ yield2:
 	MOVD p3+24(FP), R17
 	ADD R17, R5
 	MOVD $200000, R13
-	B resume2
-yield3:
+	B resume1
+yield2:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R3, 48(RSP)
@@ -2735,8 +2744,8 @@ yield3:
 	MOVD p5+40(FP), R17
 	ADD R17, R11
 	MOVD $200000, R13
-	B resume3
-yield4:
+	B resume2
+yield3:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R3, 48(RSP)
@@ -2758,8 +2767,8 @@ yield4:
 	MOVD p5+40(FP), R17
 	ADD R17, R4
 	MOVD $200000, R13
-	B resume4
-yield5:
+	B resume3
+yield4:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R3, 48(RSP)
@@ -2782,7 +2791,7 @@ yield5:
 	MOVD p1+8(FP), R17
 	ADD R17, R0
 	MOVD $200000, R13
-	B resume5
+	B resume4
 
 TEXT ·lanes_Scan_NEON(SB), NOSPLIT, $304-56
 	NO_LOCAL_POINTERS
@@ -2800,11 +2809,11 @@ TEXT ·lanes_Scan_NEON(SB), NOSPLIT, $304-56
 	MOVD R6, p6+48(FP)
 	// groups.go:53
 	CMP $256, R1
-	BNE l25
+	BNE l1
 	CMP $1, R2
-	BNE l25
+	BNE l1
 	CMP $1, R3
-	BNE l25
+	BNE l1
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	FSTPQ (F0, F0), (R4)
 	FSTPQ (F0, F0), 32(R4)
@@ -2842,7 +2851,7 @@ TEXT ·lanes_Scan_NEON(SB), NOSPLIT, $304-56
 	ADD $255, R5, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
-	BLS l94
+	BLS l70
 	MOVD p3+24(FP), R3
 	ADD R5<<2, R3, R7
 	FLDPQ (R7), (F1, F2)
@@ -2909,164 +2918,144 @@ TEXT ·lanes_Scan_NEON(SB), NOSPLIT, $304-56
 	FLDPQ 992(R7), (F3, F4)
 	FSTPQ (F1, F2), 960(R4)
 	FSTPQ (F3, F4), 992(R4)
-	MOVD $256, R9
-	MOVD $-4, R10
-	MOVD $255, R11
-	MOVD $252, R12
-	MOVD $1, R8
-	MOVD $200000, R7
-	B l24
-l1:
 	// groups.go:60
-	CMP $0, R8
-	CSEL GE, R8, ZR, R13
-	CMP $256, R13
-	CSEL LO, R13, R9, R13
-	CMP $4, R13
-	BLO l9
-	CMP $16, R13
-	BLO l3
-	SUB $15, R13, R14
-	CMP $0, R14
-	BLE l110
-	MOVD $0, R15
-	PCALIGN $16
-l2:
-	ADD R15<<2, R6, R19
-	FSTPQ (F0, F0), 64(R19)
-	FSTPQ (F0, F0), 96(R19)
-	ADD $16, R15, R15
-	CMP R14, R15
-	BLT l2
-	B l4
-l3:
-	MOVD $0, R15
-l4:
-	AND $3, R13, R14
-	CBZ R14, l5
-	CMP $4, R13
-	BHS l95
-l5:
-	MOVD $4, R14
-l6:
-	SUB R15, R13, R19
-	CMP R19, R14
-	BHI l10
-	SUB R14, R13, R14
-	ADD $1, R14, R14
-	SUB $4, R13, R19
-	CMP R14, R15
-	BGE l8
-l7:
-	CMP R19, R15
-	CSEL LT, R15, R19, R20
-	ADD R20<<2, R6, R20
-	FMOVQ F0, 64(R20)
-	ADD $4, R15, R15
-	CMP R14, R15
-	BLT l7
-l8:
-	CMP R13, R15
-	CSEL LT, R15, R13, R15
-	B l10
-l9:
-	MOVD $0, R15
-l10:
-	CMP R13, R15
-	BGE l12
-l11:
-	ADD R15<<2, R6, R14
-	MOVW ZR, 64(R14)
-	ADD $1, R15, R15
-	CMP R13, R15
-	BLT l11
-l12:
+	MOVW ZR, 64(R6)
 	// groups.go:61: left = part[l-step]
-	SUB R8, R13, R14
-	CMP $256, R13
-	BGE l13
-	CMP $256, R14
-	BHS l96
-l13:
-	SUB R8, R11, R15
-	CMP $256, R13
-	BGE l14
-	CMP $256, R15
-	BHS l97
-l14:
-	// groups.go:60: if l >= step {
-	SUB R13, R9, R14
-	CMP $4, R14
-	BLO l21
-	CMP $16, R14
-	BLO l16
-	// groups.go:61
-	MADD R10, R4, R8, R15
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
 	// groups.go:60
-	CMP $241, R13
-	BGE l16
-	PCALIGN $16
-l15:
-	// groups.go:61: left = part[l-step]
-	ADD R13<<2, R15, R19
-	FLDPQ (R19), (F1, F2)
-	FLDPQ 32(R19), (F3, F4)
-	// groups.go:60: if l >= step {
-	ADD R13<<2, R6, R19
-	FSTPQ (F1, F2), 64(R19)
-	FSTPQ (F3, F4), 96(R19)
-	ADD $16, R13, R13
-	CMP $241, R13
-	BLT l15
-l16:
-	AND $3, R14, R15
-	CBZ R15, l17
-	CMP $4, R14
-	BHS l98
-l17:
-	MOVD $4, R14
-l18:
-	SUB R13, R9, R15
-	CMP R15, R14
-	BHI l21
-	SUB R14, R9, R14
-	ADD $1, R14, R14
+	FMOVQ F1, 68(R6)
+	FMOVQ F2, 84(R6)
+	FMOVQ F3, 100(R6)
+	FMOVQ F4, 116(R6)
 	// groups.go:61
-	MADD R10, R4, R8, R15
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 96(R4), (F3, F4)
 	// groups.go:60
-	CMP R14, R13
-	BGE l20
-l19:
-	CMP $252, R13
-	CSEL LT, R13, R12, R19
+	FMOVQ F1, 132(R6)
+	FMOVQ F2, 148(R6)
+	FMOVQ F3, 164(R6)
+	FMOVQ F4, 180(R6)
 	// groups.go:61
-	ADD R19<<2, R15, R20
-	FMOVQ (R20), F1
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 160(R4), (F3, F4)
 	// groups.go:60
-	ADD R19<<2, R6, R19
-	FMOVQ F1, 64(R19)
-	ADD $4, R13, R13
-	CMP R14, R13
-	BLT l19
-l20:
-	CMP $256, R13
-	CSEL LT, R13, R9, R13
-l21:
+	FMOVQ F1, 196(R6)
+	FMOVQ F2, 212(R6)
+	FMOVQ F3, 228(R6)
+	FMOVQ F4, 244(R6)
 	// groups.go:61
-	MADD R10, R4, R8, R14
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 224(R4), (F3, F4)
 	// groups.go:60
-	CMP $256, R13
-	BGE l23
-l22:
+	FMOVQ F1, 260(R6)
+	FMOVQ F2, 276(R6)
+	FMOVQ F3, 292(R6)
+	FMOVQ F4, 308(R6)
 	// groups.go:61
-	MOVWU (R14)(R13<<2), R15
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 288(R4), (F3, F4)
 	// groups.go:60
-	ADD R13<<2, R6, R19
-	MOVW R15, 64(R19)
-	ADD $1, R13, R13
-	CMP $256, R13
-	BLT l22
-l23:
+	FMOVQ F1, 324(R6)
+	FMOVQ F2, 340(R6)
+	FMOVQ F3, 356(R6)
+	FMOVQ F4, 372(R6)
+	// groups.go:61
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 352(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 388(R6)
+	FMOVQ F2, 404(R6)
+	FMOVQ F3, 420(R6)
+	FMOVQ F4, 436(R6)
+	// groups.go:61
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 416(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 452(R6)
+	FMOVQ F2, 468(R6)
+	FMOVQ F3, 484(R6)
+	FMOVQ F4, 500(R6)
+	// groups.go:61
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 480(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 516(R6)
+	FMOVQ F2, 532(R6)
+	FMOVQ F3, 548(R6)
+	FMOVQ F4, 564(R6)
+	// groups.go:61
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 544(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 580(R6)
+	FMOVQ F2, 596(R6)
+	FMOVQ F3, 612(R6)
+	FMOVQ F4, 628(R6)
+	// groups.go:61
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 608(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 644(R6)
+	FMOVQ F2, 660(R6)
+	FMOVQ F3, 676(R6)
+	FMOVQ F4, 692(R6)
+	// groups.go:61
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 672(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 708(R6)
+	FMOVQ F2, 724(R6)
+	FMOVQ F3, 740(R6)
+	FMOVQ F4, 756(R6)
+	// groups.go:61
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 736(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 772(R6)
+	FMOVQ F2, 788(R6)
+	FMOVQ F3, 804(R6)
+	FMOVQ F4, 820(R6)
+	// groups.go:61
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 800(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 836(R6)
+	FMOVQ F2, 852(R6)
+	FMOVQ F3, 868(R6)
+	FMOVQ F4, 884(R6)
+	// groups.go:61
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 864(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 900(R6)
+	FMOVQ F2, 916(R6)
+	FMOVQ F3, 932(R6)
+	FMOVQ F4, 948(R6)
+	// groups.go:61
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 928(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 964(R6)
+	FMOVQ F2, 980(R6)
+	FMOVQ F3, 996(R6)
+	FMOVQ F4, 1012(R6)
+	// groups.go:61
+	FMOVQ 960(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1028(R6)
+	// groups.go:61
+	FMOVQ 976(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1044(R6)
+	// groups.go:61
+	FMOVQ 992(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1060(R6)
+	// groups.go:61
+	FMOVQ 1004(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1072(R6)
 	// groups.go:64: part[l] += left
 	FLDPQ (R4), (F1, F2)
 	FLDPQ 64(R6), (F3, F4)
@@ -3230,18 +3219,1830 @@ l23:
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	FSTPQ (F1, F2), 960(R4)
 	FSTPQ (F3, F4), 992(R4)
-	// groups.go:58: for step := 1; step < GroupSize; step <<= 1 {
-	SUBS $506, R7
-	BLT yield1
-resume1:
-	LSL $1, R8, R8
-l24:
-	CMP $256, R8
-	BLT l1
+	// groups.go:60
+	FMOVD F0, 64(R6)
+	// groups.go:61
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 72(R6)
+	FMOVQ F2, 88(R6)
+	FMOVQ F3, 104(R6)
+	FMOVQ F4, 120(R6)
+	// groups.go:61
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 96(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 136(R6)
+	FMOVQ F2, 152(R6)
+	FMOVQ F3, 168(R6)
+	FMOVQ F4, 184(R6)
+	// groups.go:61
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 160(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 200(R6)
+	FMOVQ F2, 216(R6)
+	FMOVQ F3, 232(R6)
+	FMOVQ F4, 248(R6)
+	// groups.go:61
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 224(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 264(R6)
+	FMOVQ F2, 280(R6)
+	FMOVQ F3, 296(R6)
+	FMOVQ F4, 312(R6)
+	// groups.go:61
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 288(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 328(R6)
+	FMOVQ F2, 344(R6)
+	FMOVQ F3, 360(R6)
+	FMOVQ F4, 376(R6)
+	// groups.go:61
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 352(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 392(R6)
+	FMOVQ F2, 408(R6)
+	FMOVQ F3, 424(R6)
+	FMOVQ F4, 440(R6)
+	// groups.go:61
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 416(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 456(R6)
+	FMOVQ F2, 472(R6)
+	FMOVQ F3, 488(R6)
+	FMOVQ F4, 504(R6)
+	// groups.go:61
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 480(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 520(R6)
+	FMOVQ F2, 536(R6)
+	FMOVQ F3, 552(R6)
+	FMOVQ F4, 568(R6)
+	// groups.go:61
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 544(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 584(R6)
+	FMOVQ F2, 600(R6)
+	FMOVQ F3, 616(R6)
+	FMOVQ F4, 632(R6)
+	// groups.go:61
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 608(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 648(R6)
+	FMOVQ F2, 664(R6)
+	FMOVQ F3, 680(R6)
+	FMOVQ F4, 696(R6)
+	// groups.go:61
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 672(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 712(R6)
+	FMOVQ F2, 728(R6)
+	FMOVQ F3, 744(R6)
+	FMOVQ F4, 760(R6)
+	// groups.go:61
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 736(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 776(R6)
+	FMOVQ F2, 792(R6)
+	FMOVQ F3, 808(R6)
+	FMOVQ F4, 824(R6)
+	// groups.go:61
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 800(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 840(R6)
+	FMOVQ F2, 856(R6)
+	FMOVQ F3, 872(R6)
+	FMOVQ F4, 888(R6)
+	// groups.go:61
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 864(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 904(R6)
+	FMOVQ F2, 920(R6)
+	FMOVQ F3, 936(R6)
+	FMOVQ F4, 952(R6)
+	// groups.go:61
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 928(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 968(R6)
+	FMOVQ F2, 984(R6)
+	FMOVQ F3, 1000(R6)
+	FMOVQ F4, 1016(R6)
+	// groups.go:61
+	FMOVQ 960(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1032(R6)
+	// groups.go:61
+	FMOVQ 976(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1048(R6)
+	// groups.go:61
+	FMOVQ 992(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1064(R6)
+	// groups.go:61
+	FMOVQ 1000(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1072(R6)
+	// groups.go:64
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 64(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 96(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 128(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R4), (F3, F4)
+	FLDPQ 160(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 192(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R4), (F3, F4)
+	FLDPQ 224(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 256(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R4), (F3, F4)
+	FLDPQ 288(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 320(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R4), (F3, F4)
+	FLDPQ 352(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 256(R4)
+	FSTPQ (F3, F4), 288(R4)
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 384(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R4), (F3, F4)
+	FLDPQ 416(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 320(R4)
+	FSTPQ (F3, F4), 352(R4)
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 448(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R4), (F3, F4)
+	FLDPQ 480(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 384(R4)
+	FSTPQ (F3, F4), 416(R4)
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 512(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R4), (F3, F4)
+	FLDPQ 544(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 448(R4)
+	FSTPQ (F3, F4), 480(R4)
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 576(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R4), (F3, F4)
+	FLDPQ 608(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 512(R4)
+	FSTPQ (F3, F4), 544(R4)
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 640(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R4), (F3, F4)
+	FLDPQ 672(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 576(R4)
+	FSTPQ (F3, F4), 608(R4)
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 704(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R4), (F3, F4)
+	FLDPQ 736(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 640(R4)
+	FSTPQ (F3, F4), 672(R4)
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 768(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R4), (F3, F4)
+	FLDPQ 800(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 704(R4)
+	FSTPQ (F3, F4), 736(R4)
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 832(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R4), (F3, F4)
+	FLDPQ 864(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 768(R4)
+	FSTPQ (F3, F4), 800(R4)
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 896(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R4), (F3, F4)
+	FLDPQ 928(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 832(R4)
+	FSTPQ (F3, F4), 864(R4)
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 960(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R4), (F3, F4)
+	FLDPQ 992(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 896(R4)
+	FSTPQ (F3, F4), 928(R4)
+	FLDPQ 960(R4), (F1, F2)
+	FMOVQ 1024(R6), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ 1040(R6), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R4), (F3, F4)
+	FMOVQ 1056(R6), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R6), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F1, F2), 960(R4)
+	FSTPQ (F3, F4), 992(R4)
+	// groups.go:60
+	FMOVQ F0, 64(R6)
+	// groups.go:61
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 80(R6)
+	FSTPQ (F3, F4), 112(R6)
+	// groups.go:61
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 96(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 144(R6)
+	FSTPQ (F3, F4), 176(R6)
+	// groups.go:61
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 160(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 208(R6)
+	FSTPQ (F3, F4), 240(R6)
+	// groups.go:61
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 224(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 272(R6)
+	FSTPQ (F3, F4), 304(R6)
+	// groups.go:61
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 288(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 336(R6)
+	FSTPQ (F3, F4), 368(R6)
+	// groups.go:61
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 352(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 400(R6)
+	FSTPQ (F3, F4), 432(R6)
+	// groups.go:61
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 416(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 464(R6)
+	FSTPQ (F3, F4), 496(R6)
+	// groups.go:61
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 480(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 528(R6)
+	FSTPQ (F3, F4), 560(R6)
+	// groups.go:61
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 544(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 592(R6)
+	FSTPQ (F3, F4), 624(R6)
+	// groups.go:61
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 608(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 656(R6)
+	FSTPQ (F3, F4), 688(R6)
+	// groups.go:61
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 672(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 720(R6)
+	FSTPQ (F3, F4), 752(R6)
+	// groups.go:61
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 736(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 784(R6)
+	FSTPQ (F3, F4), 816(R6)
+	// groups.go:61
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 800(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 848(R6)
+	FSTPQ (F3, F4), 880(R6)
+	// groups.go:61
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 864(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 912(R6)
+	FSTPQ (F3, F4), 944(R6)
+	// groups.go:61
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 928(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 976(R6)
+	FSTPQ (F3, F4), 1008(R6)
+	// groups.go:61
+	FMOVQ 960(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1040(R6)
+	// groups.go:61
+	FMOVQ 976(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1056(R6)
+	// groups.go:61
+	FMOVQ 992(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1072(R6)
+	// groups.go:64
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 64(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 96(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 128(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R4), (F3, F4)
+	FLDPQ 160(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 192(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R4), (F3, F4)
+	FLDPQ 224(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 256(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R4), (F3, F4)
+	FLDPQ 288(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 320(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R4), (F3, F4)
+	FLDPQ 352(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 256(R4)
+	FSTPQ (F3, F4), 288(R4)
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 384(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R4), (F3, F4)
+	FLDPQ 416(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 320(R4)
+	FSTPQ (F3, F4), 352(R4)
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 448(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R4), (F3, F4)
+	FLDPQ 480(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 384(R4)
+	FSTPQ (F3, F4), 416(R4)
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 512(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R4), (F3, F4)
+	FLDPQ 544(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 448(R4)
+	FSTPQ (F3, F4), 480(R4)
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 576(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R4), (F3, F4)
+	FLDPQ 608(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 512(R4)
+	FSTPQ (F3, F4), 544(R4)
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 640(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R4), (F3, F4)
+	FLDPQ 672(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 576(R4)
+	FSTPQ (F3, F4), 608(R4)
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 704(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R4), (F3, F4)
+	FLDPQ 736(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 640(R4)
+	FSTPQ (F3, F4), 672(R4)
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 768(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R4), (F3, F4)
+	FLDPQ 800(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 704(R4)
+	FSTPQ (F3, F4), 736(R4)
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 832(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R4), (F3, F4)
+	FLDPQ 864(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 768(R4)
+	FSTPQ (F3, F4), 800(R4)
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 896(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R4), (F3, F4)
+	FLDPQ 928(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 832(R4)
+	FSTPQ (F3, F4), 864(R4)
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 960(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R4), (F3, F4)
+	FLDPQ 992(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 896(R4)
+	FSTPQ (F3, F4), 928(R4)
+	FLDPQ 960(R4), (F1, F2)
+	FMOVQ 1024(R6), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ 1040(R6), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R4), (F3, F4)
+	FMOVQ 1056(R6), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R6), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F1, F2), 960(R4)
+	FSTPQ (F3, F4), 992(R4)
+	// groups.go:60
+	FSTPQ (F0, F0), 64(R6)
+	// groups.go:61
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 96(R6)
+	FSTPQ (F3, F4), 128(R6)
+	// groups.go:61
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 96(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 160(R6)
+	FSTPQ (F3, F4), 192(R6)
+	// groups.go:61
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 160(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 224(R6)
+	FSTPQ (F3, F4), 256(R6)
+	// groups.go:61
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 224(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 288(R6)
+	FSTPQ (F3, F4), 320(R6)
+	// groups.go:61
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 288(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 352(R6)
+	FSTPQ (F3, F4), 384(R6)
+	// groups.go:61
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 352(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 416(R6)
+	FSTPQ (F3, F4), 448(R6)
+	// groups.go:61
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 416(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 480(R6)
+	FSTPQ (F3, F4), 512(R6)
+	// groups.go:61
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 480(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 544(R6)
+	FSTPQ (F3, F4), 576(R6)
+	// groups.go:61
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 544(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 608(R6)
+	FSTPQ (F3, F4), 640(R6)
+	// groups.go:61
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 608(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 672(R6)
+	FSTPQ (F3, F4), 704(R6)
+	// groups.go:61
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 672(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 736(R6)
+	FSTPQ (F3, F4), 768(R6)
+	// groups.go:61
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 736(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 800(R6)
+	FSTPQ (F3, F4), 832(R6)
+	// groups.go:61
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 800(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 864(R6)
+	FSTPQ (F3, F4), 896(R6)
+	// groups.go:61
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 864(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 928(R6)
+	FSTPQ (F3, F4), 960(R6)
+	// groups.go:61
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 928(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 992(R6)
+	FMOVQ F3, 1024(R6)
+	FMOVQ F4, 1040(R6)
+	// groups.go:61
+	FMOVQ 960(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1056(R6)
+	// groups.go:61
+	FMOVQ 976(R4), F1
+	// groups.go:60
+	FMOVQ F1, 1072(R6)
+	// groups.go:64
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 64(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 96(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 128(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R4), (F3, F4)
+	FLDPQ 160(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 192(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R4), (F3, F4)
+	FLDPQ 224(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 256(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R4), (F3, F4)
+	FLDPQ 288(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 320(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R4), (F3, F4)
+	FLDPQ 352(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 256(R4)
+	FSTPQ (F3, F4), 288(R4)
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 384(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R4), (F3, F4)
+	FLDPQ 416(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 320(R4)
+	FSTPQ (F3, F4), 352(R4)
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 448(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R4), (F3, F4)
+	FLDPQ 480(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 384(R4)
+	FSTPQ (F3, F4), 416(R4)
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 512(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R4), (F3, F4)
+	FLDPQ 544(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 448(R4)
+	FSTPQ (F3, F4), 480(R4)
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 576(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R4), (F3, F4)
+	FLDPQ 608(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 512(R4)
+	FSTPQ (F3, F4), 544(R4)
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 640(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R4), (F3, F4)
+	FLDPQ 672(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 576(R4)
+	FSTPQ (F3, F4), 608(R4)
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 704(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R4), (F3, F4)
+	FLDPQ 736(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 640(R4)
+	FSTPQ (F3, F4), 672(R4)
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 768(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R4), (F3, F4)
+	FLDPQ 800(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 704(R4)
+	FSTPQ (F3, F4), 736(R4)
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 832(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R4), (F3, F4)
+	FLDPQ 864(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 768(R4)
+	FSTPQ (F3, F4), 800(R4)
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 896(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R4), (F3, F4)
+	FLDPQ 928(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 832(R4)
+	FSTPQ (F3, F4), 864(R4)
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 960(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R4), (F3, F4)
+	FLDPQ 992(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 896(R4)
+	FSTPQ (F3, F4), 928(R4)
+	FLDPQ 960(R4), (F1, F2)
+	FMOVQ 1024(R6), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ 1040(R6), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R4), (F3, F4)
+	FMOVQ 1056(R6), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R6), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F1, F2), 960(R4)
+	FSTPQ (F3, F4), 992(R4)
+	// groups.go:60
+	FSTPQ (F0, F0), 64(R6)
+	FSTPQ (F0, F0), 96(R6)
+	// groups.go:61
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 128(R6)
+	FSTPQ (F3, F4), 160(R6)
+	// groups.go:61
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 96(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 192(R6)
+	FSTPQ (F3, F4), 224(R6)
+	// groups.go:61
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 160(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 256(R6)
+	FSTPQ (F3, F4), 288(R6)
+	// groups.go:61
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 224(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 320(R6)
+	FSTPQ (F3, F4), 352(R6)
+	// groups.go:61
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 288(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 384(R6)
+	FSTPQ (F3, F4), 416(R6)
+	// groups.go:61
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 352(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 448(R6)
+	FSTPQ (F3, F4), 480(R6)
+	// groups.go:61
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 416(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 512(R6)
+	FSTPQ (F3, F4), 544(R6)
+	// groups.go:61
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 480(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 576(R6)
+	FSTPQ (F3, F4), 608(R6)
+	// groups.go:61
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 544(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 640(R6)
+	FSTPQ (F3, F4), 672(R6)
+	// groups.go:61
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 608(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 704(R6)
+	FSTPQ (F3, F4), 736(R6)
+	// groups.go:61
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 672(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 768(R6)
+	FSTPQ (F3, F4), 800(R6)
+	// groups.go:61
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 736(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 832(R6)
+	FSTPQ (F3, F4), 864(R6)
+	// groups.go:61
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 800(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 896(R6)
+	FSTPQ (F3, F4), 928(R6)
+	// groups.go:61
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 864(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	// groups.go:61
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 928(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 1024(R6)
+	FMOVQ F2, 1040(R6)
+	FMOVQ F3, 1056(R6)
+	FMOVQ F4, 1072(R6)
+	// groups.go:64
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 64(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 96(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 128(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R4), (F3, F4)
+	FLDPQ 160(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 192(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R4), (F3, F4)
+	FLDPQ 224(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 256(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R4), (F3, F4)
+	FLDPQ 288(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 320(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R4), (F3, F4)
+	FLDPQ 352(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 256(R4)
+	FSTPQ (F3, F4), 288(R4)
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 384(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R4), (F3, F4)
+	FLDPQ 416(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 320(R4)
+	FSTPQ (F3, F4), 352(R4)
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 448(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R4), (F3, F4)
+	FLDPQ 480(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 384(R4)
+	FSTPQ (F3, F4), 416(R4)
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 512(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R4), (F3, F4)
+	FLDPQ 544(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 448(R4)
+	FSTPQ (F3, F4), 480(R4)
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 576(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R4), (F3, F4)
+	FLDPQ 608(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 512(R4)
+	FSTPQ (F3, F4), 544(R4)
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 640(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R4), (F3, F4)
+	FLDPQ 672(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 576(R4)
+	FSTPQ (F3, F4), 608(R4)
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 704(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R4), (F3, F4)
+	FLDPQ 736(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 640(R4)
+	FSTPQ (F3, F4), 672(R4)
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 768(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R4), (F3, F4)
+	FLDPQ 800(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 704(R4)
+	FSTPQ (F3, F4), 736(R4)
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 832(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R4), (F3, F4)
+	FLDPQ 864(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 768(R4)
+	FSTPQ (F3, F4), 800(R4)
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 896(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R4), (F3, F4)
+	FLDPQ 928(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 832(R4)
+	FSTPQ (F3, F4), 864(R4)
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 960(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R4), (F3, F4)
+	FLDPQ 992(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 896(R4)
+	FSTPQ (F3, F4), 928(R4)
+	FLDPQ 960(R4), (F1, F2)
+	FMOVQ 1024(R6), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ 1040(R6), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R4), (F3, F4)
+	FMOVQ 1056(R6), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R6), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F1, F2), 960(R4)
+	FSTPQ (F3, F4), 992(R4)
+	// groups.go:60
+	FSTPQ (F0, F0), 64(R6)
+	FSTPQ (F0, F0), 96(R6)
+	FSTPQ (F0, F0), 128(R6)
+	FSTPQ (F0, F0), 160(R6)
+	// groups.go:61
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 192(R6)
+	FSTPQ (F3, F4), 224(R6)
+	// groups.go:61
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 96(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 256(R6)
+	FSTPQ (F3, F4), 288(R6)
+	// groups.go:61
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 160(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 320(R6)
+	FSTPQ (F3, F4), 352(R6)
+	// groups.go:61
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 224(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 384(R6)
+	FSTPQ (F3, F4), 416(R6)
+	// groups.go:61
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 288(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 448(R6)
+	FSTPQ (F3, F4), 480(R6)
+	// groups.go:61
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 352(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 512(R6)
+	FSTPQ (F3, F4), 544(R6)
+	// groups.go:61
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 416(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 576(R6)
+	FSTPQ (F3, F4), 608(R6)
+	// groups.go:61
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 480(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 640(R6)
+	FSTPQ (F3, F4), 672(R6)
+	// groups.go:61
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 544(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 704(R6)
+	FSTPQ (F3, F4), 736(R6)
+	// groups.go:61
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 608(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 768(R6)
+	FSTPQ (F3, F4), 800(R6)
+	// groups.go:61
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 672(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 832(R6)
+	FSTPQ (F3, F4), 864(R6)
+	// groups.go:61
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 736(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 896(R6)
+	FSTPQ (F3, F4), 928(R6)
+	// groups.go:61
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 800(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	// groups.go:61
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 864(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 1024(R6)
+	FMOVQ F2, 1040(R6)
+	FMOVQ F3, 1056(R6)
+	FMOVQ F4, 1072(R6)
+	// groups.go:64
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 64(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 96(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 128(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R4), (F3, F4)
+	FLDPQ 160(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 192(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R4), (F3, F4)
+	FLDPQ 224(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 256(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R4), (F3, F4)
+	FLDPQ 288(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 320(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R4), (F3, F4)
+	FLDPQ 352(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 256(R4)
+	FSTPQ (F3, F4), 288(R4)
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 384(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R4), (F3, F4)
+	FLDPQ 416(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 320(R4)
+	FSTPQ (F3, F4), 352(R4)
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 448(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R4), (F3, F4)
+	FLDPQ 480(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 384(R4)
+	FSTPQ (F3, F4), 416(R4)
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 512(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R4), (F3, F4)
+	FLDPQ 544(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 448(R4)
+	FSTPQ (F3, F4), 480(R4)
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 576(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R4), (F3, F4)
+	FLDPQ 608(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 512(R4)
+	FSTPQ (F3, F4), 544(R4)
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 640(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R4), (F3, F4)
+	FLDPQ 672(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 576(R4)
+	FSTPQ (F3, F4), 608(R4)
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 704(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R4), (F3, F4)
+	FLDPQ 736(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 640(R4)
+	FSTPQ (F3, F4), 672(R4)
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 768(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R4), (F3, F4)
+	FLDPQ 800(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 704(R4)
+	FSTPQ (F3, F4), 736(R4)
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 832(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R4), (F3, F4)
+	FLDPQ 864(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 768(R4)
+	FSTPQ (F3, F4), 800(R4)
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 896(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R4), (F3, F4)
+	FLDPQ 928(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 832(R4)
+	FSTPQ (F3, F4), 864(R4)
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 960(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R4), (F3, F4)
+	FLDPQ 992(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 896(R4)
+	FSTPQ (F3, F4), 928(R4)
+	FLDPQ 960(R4), (F1, F2)
+	FMOVQ 1024(R6), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ 1040(R6), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R4), (F3, F4)
+	FMOVQ 1056(R6), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R6), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F1, F2), 960(R4)
+	FSTPQ (F3, F4), 992(R4)
+	// groups.go:60
+	FSTPQ (F0, F0), 64(R6)
+	FSTPQ (F0, F0), 96(R6)
+	FSTPQ (F0, F0), 128(R6)
+	FSTPQ (F0, F0), 160(R6)
+	FSTPQ (F0, F0), 192(R6)
+	FSTPQ (F0, F0), 224(R6)
+	FSTPQ (F0, F0), 256(R6)
+	FSTPQ (F0, F0), 288(R6)
+	// groups.go:61
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 320(R6)
+	FSTPQ (F3, F4), 352(R6)
+	// groups.go:61
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 96(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 384(R6)
+	FSTPQ (F3, F4), 416(R6)
+	// groups.go:61
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 160(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 448(R6)
+	FSTPQ (F3, F4), 480(R6)
+	// groups.go:61
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 224(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 512(R6)
+	FSTPQ (F3, F4), 544(R6)
+	// groups.go:61
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 288(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 576(R6)
+	FSTPQ (F3, F4), 608(R6)
+	// groups.go:61
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 352(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 640(R6)
+	FSTPQ (F3, F4), 672(R6)
+	// groups.go:61
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 416(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 704(R6)
+	FSTPQ (F3, F4), 736(R6)
+	// groups.go:61
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 480(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 768(R6)
+	FSTPQ (F3, F4), 800(R6)
+	// groups.go:61
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 544(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 832(R6)
+	FSTPQ (F3, F4), 864(R6)
+	// groups.go:61
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 608(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 896(R6)
+	FSTPQ (F3, F4), 928(R6)
+	// groups.go:61
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 672(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	// groups.go:61
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 736(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 1024(R6)
+	FMOVQ F2, 1040(R6)
+	FMOVQ F3, 1056(R6)
+	FMOVQ F4, 1072(R6)
+	// groups.go:64
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 64(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 96(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 128(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R4), (F3, F4)
+	FLDPQ 160(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 192(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R4), (F3, F4)
+	FLDPQ 224(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 256(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R4), (F3, F4)
+	FLDPQ 288(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 320(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R4), (F3, F4)
+	FLDPQ 352(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 256(R4)
+	FSTPQ (F3, F4), 288(R4)
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 384(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R4), (F3, F4)
+	FLDPQ 416(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 320(R4)
+	FSTPQ (F3, F4), 352(R4)
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 448(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R4), (F3, F4)
+	FLDPQ 480(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 384(R4)
+	FSTPQ (F3, F4), 416(R4)
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 512(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R4), (F3, F4)
+	FLDPQ 544(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 448(R4)
+	FSTPQ (F3, F4), 480(R4)
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 576(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R4), (F3, F4)
+	FLDPQ 608(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 512(R4)
+	FSTPQ (F3, F4), 544(R4)
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 640(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R4), (F3, F4)
+	FLDPQ 672(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 576(R4)
+	FSTPQ (F3, F4), 608(R4)
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 704(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R4), (F3, F4)
+	FLDPQ 736(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 640(R4)
+	FSTPQ (F3, F4), 672(R4)
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 768(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R4), (F3, F4)
+	FLDPQ 800(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 704(R4)
+	FSTPQ (F3, F4), 736(R4)
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 832(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R4), (F3, F4)
+	FLDPQ 864(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 768(R4)
+	FSTPQ (F3, F4), 800(R4)
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 896(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R4), (F3, F4)
+	FLDPQ 928(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 832(R4)
+	FSTPQ (F3, F4), 864(R4)
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 960(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R4), (F3, F4)
+	FLDPQ 992(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 896(R4)
+	FSTPQ (F3, F4), 928(R4)
+	FLDPQ 960(R4), (F1, F2)
+	FMOVQ 1024(R6), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ 1040(R6), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R4), (F3, F4)
+	FMOVQ 1056(R6), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R6), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F1, F2), 960(R4)
+	FSTPQ (F3, F4), 992(R4)
+	// groups.go:60
+	FSTPQ (F0, F0), 64(R6)
+	FSTPQ (F0, F0), 96(R6)
+	FSTPQ (F0, F0), 128(R6)
+	FSTPQ (F0, F0), 160(R6)
+	FSTPQ (F0, F0), 192(R6)
+	FSTPQ (F0, F0), 224(R6)
+	FSTPQ (F0, F0), 256(R6)
+	FSTPQ (F0, F0), 288(R6)
+	FSTPQ (F0, F0), 320(R6)
+	FSTPQ (F0, F0), 352(R6)
+	FSTPQ (F0, F0), 384(R6)
+	FSTPQ (F0, F0), 416(R6)
+	FSTPQ (F0, F0), 448(R6)
+	FSTPQ (F0, F0), 480(R6)
+	FSTPQ (F0, F0), 512(R6)
+	FSTPQ (F0, F0), 544(R6)
+	// groups.go:61
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 32(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 576(R6)
+	FSTPQ (F3, F4), 608(R6)
+	// groups.go:61
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 96(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 640(R6)
+	FSTPQ (F3, F4), 672(R6)
+	// groups.go:61
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 160(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 704(R6)
+	FSTPQ (F3, F4), 736(R6)
+	// groups.go:61
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 224(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 768(R6)
+	FSTPQ (F3, F4), 800(R6)
+	// groups.go:61
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 288(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 832(R6)
+	FSTPQ (F3, F4), 864(R6)
+	// groups.go:61
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 352(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 896(R6)
+	FSTPQ (F3, F4), 928(R6)
+	// groups.go:61
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 416(R4), (F3, F4)
+	// groups.go:60
+	FSTPQ (F1, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	// groups.go:61
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 480(R4), (F3, F4)
+	// groups.go:60
+	FMOVQ F1, 1024(R6)
+	FMOVQ F2, 1040(R6)
+	FMOVQ F3, 1056(R6)
+	FMOVQ F4, 1072(R6)
+	// groups.go:64
+	FLDPQ (R4), (F1, F2)
+	FLDPQ 64(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 96(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), (R4)
+	FSTPQ (F3, F4), 32(R4)
+	FLDPQ 64(R4), (F1, F2)
+	FLDPQ 128(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R4), (F3, F4)
+	FLDPQ 160(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 64(R4)
+	FSTPQ (F3, F4), 96(R4)
+	FLDPQ 128(R4), (F1, F2)
+	FLDPQ 192(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R4), (F3, F4)
+	FLDPQ 224(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 128(R4)
+	FSTPQ (F3, F4), 160(R4)
+	FLDPQ 192(R4), (F1, F2)
+	FLDPQ 256(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R4), (F3, F4)
+	FLDPQ 288(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 192(R4)
+	FSTPQ (F3, F4), 224(R4)
+	FLDPQ 256(R4), (F1, F2)
+	FLDPQ 320(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R4), (F3, F4)
+	FLDPQ 352(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 256(R4)
+	FSTPQ (F3, F4), 288(R4)
+	FLDPQ 320(R4), (F1, F2)
+	FLDPQ 384(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R4), (F3, F4)
+	FLDPQ 416(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 320(R4)
+	FSTPQ (F3, F4), 352(R4)
+	FLDPQ 384(R4), (F1, F2)
+	FLDPQ 448(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R4), (F3, F4)
+	FLDPQ 480(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 384(R4)
+	FSTPQ (F3, F4), 416(R4)
+	FLDPQ 448(R4), (F1, F2)
+	FLDPQ 512(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R4), (F3, F4)
+	FLDPQ 544(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 448(R4)
+	FSTPQ (F3, F4), 480(R4)
+	FLDPQ 512(R4), (F1, F2)
+	FLDPQ 576(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R4), (F3, F4)
+	FLDPQ 608(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 512(R4)
+	FSTPQ (F3, F4), 544(R4)
+	FLDPQ 576(R4), (F1, F2)
+	FLDPQ 640(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R4), (F3, F4)
+	FLDPQ 672(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 576(R4)
+	FSTPQ (F3, F4), 608(R4)
+	FLDPQ 640(R4), (F1, F2)
+	FLDPQ 704(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R4), (F3, F4)
+	FLDPQ 736(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 640(R4)
+	FSTPQ (F3, F4), 672(R4)
+	FLDPQ 704(R4), (F1, F2)
+	FLDPQ 768(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R4), (F3, F4)
+	FLDPQ 800(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 704(R4)
+	FSTPQ (F3, F4), 736(R4)
+	FLDPQ 768(R4), (F1, F2)
+	FLDPQ 832(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R4), (F3, F4)
+	FLDPQ 864(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 768(R4)
+	FSTPQ (F3, F4), 800(R4)
+	FLDPQ 832(R4), (F1, F2)
+	FLDPQ 896(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R4), (F3, F4)
+	FLDPQ 928(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 832(R4)
+	FSTPQ (F3, F4), 864(R4)
+	FLDPQ 896(R4), (F1, F2)
+	FLDPQ 960(R6), (F3, F4)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R4), (F3, F4)
+	FLDPQ 992(R6), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F1, F2), 896(R4)
+	FSTPQ (F3, F4), 928(R4)
+	FLDPQ 960(R4), (F1, F2)
+	FMOVQ 1024(R6), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ 1040(R6), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R4), (F3, F4)
+	FMOVQ 1056(R6), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R6), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F1, F2), 960(R4)
+	FSTPQ (F3, F4), 992(R4)
 	MOVD p2+16(FP), R6
 	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMP R1, R6
-	BLS l99
+	BLS l71
 	FLDPQ (R4), (F1, F2)
 	FLDPQ 32(R4), (F3, F4)
 	MOVD p1+8(FP), R1
@@ -3308,10 +5109,10 @@ l24:
 	FLDPQ 992(R4), (F3, F4)
 	FSTPQ (F1, F2), 960(R5)
 	FSTPQ (F3, F4), 992(R5)
-	B l93
-l25:
+	B l69
+l1:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	// groups.go:53: func scan(it esimd.Item, out, in []int32) {
+	// groups.go:53
 	FSTPQ (F0, F0), (R4)
 	FSTPQ (F0, F0), 32(R4)
 	FSTPQ (F0, F0), 64(R4)
@@ -3344,14 +5145,14 @@ l25:
 	FSTPQ (F0, F0), 928(R4)
 	FSTPQ (F0, F0), 960(R4)
 	FSTPQ (F0, F0), 992(R4)
-	// groups.go:56: part[l] = in[it.GlobalID().X]
+	// groups.go:56
 	SUB $1, R1, R7
 	ADD R7, R5, R8
 	MOVD p4+32(FP), R9
 	CMP R8, R9
-	BLS l100
+	BLS l72
 	CMP $256, R7
-	BHS l101
+	BHS l73
 	CMP $4, R1
 	CSET HS, R9
 	CMP $16, R1
@@ -3365,21 +5166,21 @@ l25:
 	ANDW R9, R13, R13
 	SUB $4, R1, R14
 	CMP $0, R3
-	BLE l112
+	BLE l83
 	MOVD $0, R15
 	MOVD $200000, R19
-l26:
+l2:
 	CMP $0, R2
-	BLE l38
+	BLE l14
 	MOVD $0, R20
-l27:
-	CBZ R9, l34
-	CBZ R10, l29
+l3:
+	CBZ R9, l10
+	CBZ R10, l5
 	CMP $0, R11
-	BLE l111
+	BLE l82
 	MOVD $0, R21
 	PCALIGN $16
-l28:
+l4:
 	ADD R21<<2, R12, R22
 	FLDPQ (R22), (F1, F2)
 	FLDPQ 32(R22), (F3, F4)
@@ -3388,22 +5189,22 @@ l28:
 	FSTPQ (F3, F4), 32(R22)
 	ADD $16, R21, R21
 	CMP R11, R21
-	BLT l28
-	B l30
-l29:
+	BLT l4
+	B l6
+l5:
 	MOVD $0, R21
-l30:
-	CBNZ R13, l102
+l6:
+	CBNZ R13, l74
 	MOVD $4, R22
-l31:
+l7:
 	SUB R21, R1, R23
 	CMP R23, R22
-	BHI l35
+	BHI l11
 	SUB R22, R1, R22
 	ADD $1, R22, R22
 	CMP R22, R21
-	BGE l33
-l32:
+	BGE l9
+l8:
 	CMP R14, R21
 	CSEL LT, R21, R14, R23
 	ADD R23<<2, R12, R24
@@ -3412,34 +5213,34 @@ l32:
 	FMOVQ F1, (R23)
 	ADD $4, R21, R21
 	CMP R22, R21
-	BLT l32
-l33:
+	BLT l8
+l9:
 	CMP R1, R21
 	CSEL LT, R21, R1, R21
-	B l35
-l34:
+	B l11
+l10:
 	MOVD $0, R21
-l35:
+l11:
 	CMP R1, R21
-	BGE l37
-l36:
+	BGE l13
+l12:
 	MOVWU (R12)(R21<<2), R22
 	MOVW R22, (R4)(R21<<2)
 	ADD $1, R21, R21
 	CMP R1, R21
-	BLT l36
-l37:
+	BLT l12
+l13:
 	SUBS $169, R19
-	BLT yield2
-resume2:
+	BLT yield1
+resume1:
 	ADD $1, R20, R20
 	CMP R2, R20
-	BLT l27
-l38:
+	BLT l3
+l14:
 	ADD $1, R15, R15
 	CMP R3, R15
-	BLT l26
-l39:
+	BLT l2
+l15:
 	// groups.go:64: part[l] += left
 	SUB $3, R1, R12
 	MOVD R2, 32(RSP)
@@ -3456,8 +5257,8 @@ l39:
 	MOVD R13, 112(RSP)
 	MOVD R14, 120(RSP)
 	MOVD $1, R0
-	B l79
-l40:
+	B l55
+l16:
 	// groups.go:60: if l >= step {
 	CMP $0, R0
 	CSEL GE, R0, ZR, R2
@@ -3466,17 +5267,17 @@ l40:
 	// groups.go:61: left = part[l-step]
 	SUB R0, R2, R3
 	CMP R2, R1
-	BLE l41
+	BLE l17
 	CMP $256, R3
-	BHS l103
-l41:
+	BHS l75
+l17:
 	MOVD 72(RSP), R7
 	SUB R0, R7, R4
 	CMP R2, R1
-	BLE l42
+	BLE l18
 	CMP $256, R4
-	BHS l104
-l42:
+	BHS l76
+l18:
 	// groups.go:60
 	CMP $4, R2
 	CSET HS, R3
@@ -3508,82 +5309,82 @@ l42:
 	SUB $4, R9, R21
 	MOVD 40(RSP), R22
 	CMP $0, R22
-	BLE l116
+	BLE l87
 	MOVD R10, 144(RSP)
 	MOVD 64(RSP), R10
 	MOVD 32(RSP), R14
 	MOVD $0, R7
-l43:
+l19:
 	MOVD R7, 152(RSP)
 	MUL R14, R7, R15
 	CMP $0, R14
-	BLE l115
+	BLE l86
 	MOVD 144(RSP), R23
 	MOVD $0, R22
-l44:
+l20:
 	ADD R22, R15, R24
 	MUL R1, R24, R24
-	CBZ R3, l51
-	CBZ R4, l46
+	CBZ R3, l27
+	CBZ R4, l22
 	ADD R24<<2, R10, R25
 	CMP $0, R5
-	BLE l113
+	BLE l84
 	MOVD $0, R26
 	PCALIGN $16
-l45:
+l21:
 	ADD R26<<2, R25, R0
 	FSTPQ (F0, F0), 64(R0)
 	FSTPQ (F0, F0), 96(R0)
 	ADD $16, R26, R26
 	CMP R5, R26
-	BLT l45
-	B l47
-l46:
+	BLT l21
+	B l23
+l22:
 	MOVD $0, R26
-l47:
-	CBNZ R6, l105
+l23:
+	CBNZ R6, l77
 	MOVD $4, R25
-l48:
+l24:
 	SUB R26, R2, R0
 	CMP R0, R25
-	BHI l52
+	BHI l28
 	SUB R25, R2, R25
 	ADD $1, R25, R25
 	ADD R24<<2, R10, R0
 	CMP R25, R26
-	BGE l50
-l49:
+	BGE l26
+l25:
 	CMP R8, R26
 	CSEL LT, R26, R8, R7
 	ADD R7<<2, R0, R7
 	FMOVQ F0, 64(R7)
 	ADD $4, R26, R26
 	CMP R25, R26
-	BLT l49
-l50:
+	BLT l25
+l26:
 	CMP R2, R26
 	CSEL LT, R26, R2, R26
-	B l52
-l51:
+	B l28
+l27:
 	MOVD $0, R26
-l52:
+l28:
 	ADD R24<<2, R10, R24
 	CMP R2, R26
-	BGE l54
-l53:
+	BGE l30
+l29:
 	ADD R26<<2, R24, R25
 	MOVW ZR, 64(R25)
 	ADD $1, R26, R26
 	CMP R2, R26
-	BLT l53
-l54:
-	CBZ R11, l61
-	CBZ R12, l56
+	BLT l29
+l30:
+	CBZ R11, l37
+	CBZ R12, l32
 	CMP R13, R2
-	BGE l114
+	BGE l85
 	MOVD R2, R25
 	PCALIGN $16
-l55:
+l31:
 	// groups.go:61: left = part[l-step]
 	ADD R25<<2, R20, R26
 	FLDPQ (R26), (F1, F2)
@@ -3594,22 +5395,22 @@ l55:
 	FSTPQ (F3, F4), 96(R26)
 	ADD $16, R25, R25
 	CMP R13, R25
-	BLT l55
-	B l57
-l56:
+	BLT l31
+	B l33
+l32:
 	MOVD R2, R25
-l57:
-	CBNZ R23, l106
+l33:
+	CBNZ R23, l78
 	MOVD $4, R26
-l58:
+l34:
 	SUB R25, R9, R0
 	CMP R0, R26
-	BHI l62
+	BHI l38
 	SUB R26, R9, R26
 	ADD $1, R26, R26
 	CMP R26, R25
-	BGE l60
-l59:
+	BGE l36
+l35:
 	CMP R21, R25
 	CSEL LT, R25, R21, R0
 	// groups.go:61
@@ -3620,17 +5421,17 @@ l59:
 	FMOVQ F1, 64(R0)
 	ADD $4, R25, R25
 	CMP R26, R25
-	BLT l59
-l60:
+	BLT l35
+l36:
 	CMP R9, R25
 	CSEL LT, R25, R9, R25
-	B l62
-l61:
+	B l38
+l37:
 	MOVD R2, R25
-l62:
+l38:
 	CMP R1, R25
-	BGE l64
-l63:
+	BGE l40
+l39:
 	// groups.go:61
 	MOVWU (R20)(R25<<2), R26
 	// groups.go:60
@@ -3638,46 +5439,46 @@ l63:
 	MOVW R26, 64(R0)
 	ADD $1, R25, R25
 	CMP R1, R25
-	BLT l63
-l64:
+	BLT l39
+l40:
 	SUBS $367, R19
-	BLT yield3
-resume3:
+	BLT yield2
+resume2:
 	ADD $1, R22, R22
 	CMP R14, R22
-	BLT l44
-l65:
+	BLT l20
+l41:
 	MOVD 152(RSP), R7
 	ADD $1, R7, R7
 	MOVD 40(RSP), R15
 	CMP R15, R7
-	BLT l43
-l66:
+	BLT l19
+l42:
 	// groups.go:64: part[l] += left
 	CMP $0, R15
-	BLE l118
+	BLE l89
 	MOVD 128(RSP), R3
 	MOVD 48(RSP), R4
 	MOVD 96(RSP), R5
 	MOVD 88(RSP), R9
 	MOVD 104(RSP), R11
 	MOVD $0, R2
-l67:
+l43:
 	MUL R14, R2, R6
 	CMP $0, R14
-	BLE l77
+	BLE l53
 	MOVD $0, R7
-l68:
+l44:
 	ADD R7, R6, R8
 	MUL R1, R8, R8
-	CBZ R9, l73
-	CBZ R5, l70
+	CBZ R9, l49
+	CBZ R5, l46
 	ADD R8<<2, R10, R12
 	CMP $0, R11
-	BLE l117
+	BLE l88
 	MOVD $0, R13
 	PCALIGN $16
-l69:
+l45:
 	ADD R13<<2, R4, R20
 	FLDPQ (R20), (F1, F2)
 	ADD R13<<2, R12, R21
@@ -3692,18 +5493,18 @@ l69:
 	FSTPQ (F3, F4), 32(R20)
 	ADD $16, R13, R13
 	CMP R11, R13
-	BLT l69
-	B l71
-l70:
+	BLT l45
+	B l47
+l46:
 	MOVD $0, R13
-l71:
+l47:
 	SUB R13, R1, R12
 	CMP $4, R12
-	BLO l74
+	BLO l50
 	ADD R8<<2, R10, R12
 	CMP R3, R13
-	BGE l74
-l72:
+	BGE l50
+l48:
 	ADD R13<<2, R4, R20
 	FMOVQ (R20), F1
 	ADD R13<<2, R12, R21
@@ -3712,15 +5513,15 @@ l72:
 	FMOVQ F1, (R20)
 	ADD $4, R13, R13
 	CMP R3, R13
-	BLT l72
-	B l74
-l73:
+	BLT l48
+	B l50
+l49:
 	MOVD $0, R13
-l74:
+l50:
 	ADD R8<<2, R10, R8
 	CMP R1, R13
-	BGE l76
-l75:
+	BGE l52
+l51:
 	MOVWU (R4)(R13<<2), R12
 	ADD R13<<2, R8, R20
 	MOVWU 64(R20), R20
@@ -3728,40 +5529,40 @@ l75:
 	MOVW R12, (R4)(R13<<2)
 	ADD $1, R13, R13
 	CMP R1, R13
-	BLT l75
-l76:
+	BLT l51
+l52:
 	SUBS $264, R19
-	BLT yield4
-resume4:
+	BLT yield3
+resume3:
 	ADD $1, R7, R7
 	CMP R14, R7
-	BLT l68
-l77:
+	BLT l44
+l53:
 	ADD $1, R2, R2
 	CMP R15, R2
-	BLT l67
-l78:
+	BLT l43
+l54:
 	// groups.go:58: for step := 1; step < GroupSize; step <<= 1 {
 	SUBS $422, R19
-	BLT yield5
-resume5:
+	BLT yield4
+resume4:
 	MOVD 136(RSP), R0
 	LSL $1, R0, R0
-l79:
+l55:
 	MOVD R0, 136(RSP)
 	CMP $256, R0
-	BLT l40
+	BLT l16
 	MOVD 80(RSP), R8
 	MOVD p2+16(FP), R0
 	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMP R8, R0
-	BLS l107
+	BLS l79
 	MOVD 56(RSP), R5
 	MOVD p1+8(FP), R0
 	ADD R5<<2, R0, R0
 	MOVD 40(RSP), R15
 	CMP $0, R15
-	BLE l93
+	BLE l69
 	MOVD 120(RSP), R3
 	MOVD 48(RSP), R4
 	MOVD 96(RSP), R5
@@ -3770,18 +5571,18 @@ l79:
 	MOVD 112(RSP), R13
 	MOVD 32(RSP), R14
 	MOVD $0, R2
-l80:
+l56:
 	CMP $0, R14
-	BLE l92
+	BLE l68
 	MOVD $0, R6
-l81:
-	CBZ R9, l88
-	CBZ R5, l83
+l57:
+	CBZ R9, l64
+	CBZ R5, l59
 	CMP $0, R11
-	BLE l119
+	BLE l90
 	MOVD $0, R7
 	PCALIGN $16
-l82:
+l58:
 	ADD R7<<2, R4, R8
 	FLDPQ (R8), (F0, F1)
 	FLDPQ 32(R8), (F2, F3)
@@ -3790,22 +5591,22 @@ l82:
 	FSTPQ (F2, F3), 32(R8)
 	ADD $16, R7, R7
 	CMP R11, R7
-	BLT l82
-	B l84
-l83:
+	BLT l58
+	B l60
+l59:
 	MOVD $0, R7
-l84:
-	CBNZ R13, l108
+l60:
+	CBNZ R13, l80
 	MOVD $4, R8
-l85:
+l61:
 	SUB R7, R1, R10
 	CMP R10, R8
-	BHI l89
+	BHI l65
 	SUB R8, R1, R8
 	ADD $1, R8, R8
 	CMP R8, R7
-	BGE l87
-l86:
+	BGE l63
+l62:
 	CMP R3, R7
 	CSEL LT, R7, R3, R10
 	ADD R10<<2, R4, R12
@@ -3814,36 +5615,36 @@ l86:
 	FMOVQ F0, (R10)
 	ADD $4, R7, R7
 	CMP R8, R7
-	BLT l86
-l87:
+	BLT l62
+l63:
 	CMP R1, R7
 	CSEL LT, R7, R1, R7
-	B l89
-l88:
+	B l65
+l64:
 	MOVD $0, R7
-l89:
+l65:
 	CMP R1, R7
-	BGE l91
-l90:
+	BGE l67
+l66:
 	MOVWU (R4)(R7<<2), R8
 	MOVW R8, (R0)(R7<<2)
 	ADD $1, R7, R7
 	CMP R1, R7
-	BLT l90
-l91:
+	BLT l66
+l67:
 	SUBS $169, R19
-	BLT yield6
-resume6:
+	BLT yield5
+resume5:
 	ADD $1, R6, R6
 	CMP R14, R6
-	BLT l81
-l92:
+	BLT l57
+l68:
 	ADD $1, R2, R2
 	CMP R15, R2
-	BLT l80
-l93:
+	BLT l56
+l69:
 	RET
-l94:
+l70:
 	SUB R5, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -3852,33 +5653,8 @@ l94:
 	MOVD R1, 16(RSP)
 	MOVD R2, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l109
-l95:
-	MOVD $1, R14
-	B l6
-l96:
-	MOVD R13, 168(R0)
-	MOVD R14, 16(RSP)
-	MOVD $256, R16
-	MOVD R16, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l109
-l97:
-	SUB R14, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R1, R13, R1
-	MOVD R1, 168(R0)
-	SUB R8, R1, R1
-	MOVD R1, 16(RSP)
-	MOVD $256, R16
-	MOVD R16, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l109
-l98:
-	MOVD $1, R14
-	B l18
-l99:
+	B l81
+l71:
 	SUB R5, R6, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -3887,8 +5663,8 @@ l99:
 	MOVD R1, 16(RSP)
 	MOVD R6, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l109
-l100:
+	B l81
+l72:
 	SUB R5, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -3897,30 +5673,30 @@ l100:
 	MOVD R1, 16(RSP)
 	MOVD R9, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l109
-l101:
-	MOVD $256, R9
-	MOVD R9, 168(R0)
+	B l81
+l73:
+	MOVD $256, R1
+	MOVD R1, 168(R0)
 	MOVD $256, R16
 	MOVD R16, 16(RSP)
 	MOVD $256, R16
 	MOVD R16, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l109
-l102:
+	B l81
+l74:
 	MOVD $1, R22
-	B l31
-l103:
+	B l7
+l75:
 	MOVD p0+0(FP), R0
 	MOVD R2, 168(R0)
 	MOVD R3, 16(RSP)
 	MOVD $256, R16
 	MOVD R16, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l109
-l104:
-	MOVD $256, R9
-	SUB R3, R9, R3
+	B l81
+l76:
+	MOVD $256, R4
+	SUB R3, R4, R3
 	CMP $0, R3
 	CSEL GE, R3, ZR, R3
 	ADD R3, R2, R2
@@ -3931,14 +5707,14 @@ l104:
 	MOVD $256, R16
 	MOVD R16, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l109
-l105:
+	B l81
+l77:
 	MOVD $1, R25
-	B l48
-l106:
+	B l24
+l78:
 	MOVD $1, R26
-	B l58
-l107:
+	B l34
+l79:
 	MOVD 56(RSP), R5
 	SUB R5, R0, R1
 	CMP $0, R1
@@ -3949,90 +5725,47 @@ l107:
 	MOVD R1, 16(RSP)
 	MOVD R0, 24(RSP)
 	MOVD ZR, 8(RSP)
-	B l109
-l108:
+	B l81
+l80:
 	MOVD $1, R8
-	B l85
-l109:
+	B l61
+l81:
 	CALL ·lanesPanic(SB)
 	UNDEF
-l110:
-	MOVD $0, R15
-	B l4
-l111:
+l82:
 	MOVD $0, R21
-	B l30
-l112:
+	B l6
+l83:
 	MOVD $200000, R19
-	B l39
-l113:
+	B l15
+l84:
 	MOVD $0, R26
-	B l47
-l114:
+	B l23
+l85:
 	MOVD R2, R25
-	B l57
-l115:
+	B l33
+l86:
 	MOVD 144(RSP), R23
-	B l65
-l116:
+	B l41
+l87:
 	MOVD 64(RSP), R10
 	MOVD 32(RSP), R14
 	MOVD R22, R15
-	B l66
-l117:
+	B l42
+l88:
 	MOVD $0, R13
-	B l71
-l118:
+	B l47
+l89:
 	MOVD 128(RSP), R3
 	MOVD 48(RSP), R4
 	MOVD 96(RSP), R5
 	MOVD 88(RSP), R9
 	MOVD 104(RSP), R11
-	B l78
-l119:
+	B l54
+l90:
 	MOVD $0, R7
-	B l84
+	B l60
 yield1:
-	MOVD R1, 160(RSP)
-	MOVD R5, 168(RSP)
-	MOVD R8, 176(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R6, 64(RSP)
-	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
-	SUB R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 64(RSP), R16
-	SUB R17, R16
-	MOVD R16, 64(RSP)
-	MOVD p0+0(FP), R7
-	MOVD R7, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
-	ADD R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 64(RSP), R16
-	ADD R17, R16
-	MOVD R16, 64(RSP)
-	MOVD p0+0(FP), R0
-	MOVD 160(RSP), R1
-	MOVD p4+32(FP), R2
-	MOVD p3+24(FP), R3
-	MOVD 168(RSP), R5
-	MOVD 176(RSP), R8
-	MOVD $256, R9
-	MOVD $-4, R10
-	MOVD $255, R11
-	MOVD $252, R12
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 48(RSP), R4
-	MOVD 64(RSP), R6
-	MOVD $200000, R7
-	B resume1
-yield2:
 	MOVD R1, 160(RSP)
 	MOVD R2, 168(RSP)
 	MOVD R3, 176(RSP)
@@ -4091,8 +5824,8 @@ yield2:
 	MOVD p3+24(FP), R17
 	ADD R17, R12
 	MOVD $200000, R19
-	B resume2
-yield3:
+	B resume1
+yield2:
 	MOVD R1, 160(RSP)
 	MOVD R2, 168(RSP)
 	MOVD R3, 176(RSP)
@@ -4154,8 +5887,8 @@ yield3:
 	MOVD p5+40(FP), R17
 	ADD R17, R20
 	MOVD $200000, R19
-	B resume3
-yield4:
+	B resume2
+yield3:
 	MOVD R1, 160(RSP)
 	MOVD R2, 168(RSP)
 	MOVD R3, 176(RSP)
@@ -4201,8 +5934,8 @@ yield4:
 	MOVD 48(RSP), R4
 	MOVD 64(RSP), R10
 	MOVD $200000, R19
-	B resume4
-yield5:
+	B resume3
+yield4:
 	MOVD R1, 160(RSP)
 	MOVD R3, 168(RSP)
 	MOVD R5, 176(RSP)
@@ -4242,8 +5975,8 @@ yield5:
 	MOVD 48(RSP), R4
 	MOVD 64(RSP), R10
 	MOVD $200000, R19
-	B resume5
-yield6:
+	B resume4
+yield5:
 	MOVD R1, 160(RSP)
 	MOVD R2, 168(RSP)
 	MOVD R3, 176(RSP)
@@ -4284,7 +6017,7 @@ yield6:
 	MOVD p1+8(FP), R17
 	ADD R17, R0
 	MOVD $200000, R19
-	B resume6
+	B resume5
 
 TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	NO_LOCAL_POINTERS

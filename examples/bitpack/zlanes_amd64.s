@@ -399,19 +399,26 @@ yield1:
 	MOVL $200000, R9
 	JMP resume1
 
-DATA c18bf729166c8<>+0(SB)/8, $0x706050403020100
-GLOBL c18bf729166c8<>(SB), RODATA|NOPTR, $16
+#define REPEAT4(name, a) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $a; \
+	DATA name<>+16(SB)/8, $a; \
+	DATA name<>+24(SB)/8, $a; \
+	GLOBL name<>(SB), RODATA|NOPTR, $32
 
-DATA c6d1e97b4988f<>+0(SB)/8, $0xf0
-GLOBL c6d1e97b4988f<>(SB), RODATA|NOPTR, $16
+#define WORDS2(name, a, b) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $b; \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
 
-DATA c88fac7689025<>+0(SB)/8, $0x700000007
-DATA c88fac7689025<>+8(SB)/8, $0x700000007
-DATA c88fac7689025<>+16(SB)/8, $0x700000007
-DATA c88fac7689025<>+24(SB)/8, $0x700000007
-GLOBL c88fac7689025<>(SB), RODATA|NOPTR, $32
+#define WORDS4(name, a, b, c, d) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $b; \
+	DATA name<>+16(SB)/8, $c; \
+	DATA name<>+24(SB)/8, $d; \
+	GLOBL name<>(SB), RODATA|NOPTR, $32
 
-DATA cccad20a336e9<>+0(SB)/8, $0x0
-DATA cccad20a336e9<>+16(SB)/8, $0x300000003
-DATA cccad20a336e9<>+24(SB)/8, $0x300000003
-GLOBL cccad20a336e9<>(SB), RODATA|NOPTR, $32
+WORDS2(c18bf729166c8, 0x706050403020100, 0x0)
+WORDS2(c6d1e97b4988f, 0xf0, 0x0)
+REPEAT4(c88fac7689025, 0x700000007)
+WORDS4(cccad20a336e9, 0x0, 0x0, 0x300000003, 0x300000003)

@@ -201,18 +201,18 @@ yield1:
 	MOVL $200000, SI
 	JMP resume1
 
-DATA c7871e4b3ad17<>+0(SB)/8, $0xf8f8f8f8f8f8f8f8
-DATA c7871e4b3ad17<>+8(SB)/8, $0xf8f8f8f8f8f8f8f8
-DATA c7871e4b3ad17<>+16(SB)/8, $0xf8f8f8f8f8f8f8f8
-DATA c7871e4b3ad17<>+24(SB)/8, $0xf8f8f8f8f8f8f8f8
-GLOBL c7871e4b3ad17<>(SB), RODATA|NOPTR, $32
+#define REPEAT2(name, a) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $a; \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
 
-DATA c9b68d49bb092<>+0(SB)/8, $0xf0f0f0f0f0f0f0f
-DATA c9b68d49bb092<>+8(SB)/8, $0xf0f0f0f0f0f0f0f
-DATA c9b68d49bb092<>+16(SB)/8, $0xf0f0f0f0f0f0f0f
-DATA c9b68d49bb092<>+24(SB)/8, $0xf0f0f0f0f0f0f0f
-GLOBL c9b68d49bb092<>(SB), RODATA|NOPTR, $32
+#define REPEAT4(name, a) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $a; \
+	DATA name<>+16(SB)/8, $a; \
+	DATA name<>+24(SB)/8, $a; \
+	GLOBL name<>(SB), RODATA|NOPTR, $32
 
-DATA cf23138325689<>+0(SB)/8, $0xf0f0f0f0f0f0f0f
-DATA cf23138325689<>+8(SB)/8, $0xf0f0f0f0f0f0f0f
-GLOBL cf23138325689<>(SB), RODATA|NOPTR, $16
+REPEAT4(c7871e4b3ad17, 0xf8f8f8f8f8f8f8f8)
+REPEAT4(c9b68d49bb092, 0xf0f0f0f0f0f0f0f)
+REPEAT2(cf23138325689, 0xf0f0f0f0f0f0f0f)
