@@ -4,11 +4,7 @@ package fuzz
 
 import (
 	"flag"
-	"os"
 	"runtime"
-	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,15 +16,7 @@ import (
 var arch = flag.String("arch", runtime.GOARCH, "the architecture to run the kernels on")
 
 func TestFixedBatch(t *testing.T) {
-	failing, err := os.ReadFile("testdata/failing.txt")
-	require.NoError(t, err)
-	t.Log("seeds left out, known to fail:", strings.Fields(string(failing)))
-	kernels := slices.DeleteFunc(Batch(0, 30), func(k *Kernel) bool {
-		return slices.Contains(strings.Fields(string(failing)), strconv.FormatUint(k.Seed, 10))
-	})
-	if len(kernels) == 0 {
-		t.Skip("every seed is known to fail")
-	}
+	kernels := Batch(0, 30)
 	results, err := On(*arch)(t.Context(), kernels)
 	require.NoError(t, err)
 	for i, result := range results {

@@ -91,6 +91,9 @@ func New(name string) (*Module, error) {
 	return m, errors.Join(modErr, sumErr, m.Write("go.mod", text), m.Write("go.sum", string(sum)))
 }
 
+// Checkout returns the folder of the Lanes module that m depends on.
+func (m *Module) Checkout() string { return m.root }
+
 // Close removes the module, unless KeepVar is set.
 func (m *Module) Close() error {
 	if os.Getenv(KeepVar) != "" {
