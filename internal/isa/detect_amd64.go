@@ -14,12 +14,14 @@ var Features = map[Level][]cpuid.FeatureID{
 	AVX512: {cpuid.AVX512F, cpuid.AVX512CD, cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL},
 }
 
-func detect() []Level {
-	if !cpuid.CPU.Supports(Features[AVX2]...) {
+func detect() []Level { return levelsOn(runtime.GOOS, &cpuid.CPU) }
+
+func levelsOn(goos string, cpu *cpuid.CPUInfo) []Level {
+	if !cpu.Supports(Features[AVX2]...) {
 		return nil
 	}
 	// On macOS a signal can corrupt the mask registers.
-	if runtime.GOOS == "darwin" || !cpuid.CPU.Supports(Features[AVX512]...) {
+	if goos == "darwin" || !cpu.Supports(Features[AVX512]...) {
 		return []Level{AVX2}
 	}
 	return []Level{AVX2, AVX512}

@@ -20,6 +20,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/lanes/lanes/gen/internal/scratch"
@@ -175,7 +176,9 @@ func (r *runner) test(ctx context.Context, kernels []Kernel) ([]Kernel, error) {
 	for _, k := range kernels {
 		twins = append(twins, k.Twin)
 	}
-	out, err := r.Program.Run(limited, "-test.v", "-test.timeout", limit.String(), "-test.run", "^Test("+strings.Join(twins, "|")+")$")
+	short := r.Program.Emulated() || testing.Testing() && testing.Short()
+	out, err := r.Program.Run(limited, "-test.v", fmt.Sprint("-test.short=", short), "-test.timeout", limit.String(),
+		"-test.run", "^Test("+strings.Join(twins, "|")+")$")
 	if scratch.NotRun(err) {
 		for _, twin := range twins {
 			r.Results[twin] = Result{NotRun, err.Error()}

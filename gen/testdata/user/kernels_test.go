@@ -1,6 +1,7 @@
 package user
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -38,7 +39,14 @@ func TestTwins(t *testing.T) {
 	assert.InDelta(t, 10, Dot(tenths, tenths), 0.01)
 }
 
+var (
+	enlistedInInit int32
+	errInInit      = Enlist(context.Background(), esimd.Default(), esimd.Over(5000), &enlistedInInit, make([]int32, 5000))
+)
+
 func TestLaunchers(t *testing.T) {
+	require.NoError(t, errInInit)
+	assert.EqualValues(t, 5000, enlistedInInit)
 	wide, narrow := []int32{1, 2, 3}, []int8{1, 2, 3}
 	require.NoError(t, Shift(t.Context(), esimd.Default(), esimd.Over(3).With(offset.Set(100)), wide, 10, offset))
 	require.NoError(t, Shift(t.Context(), esimd.Default(), esimd.Over(3), narrow, 10, offset))

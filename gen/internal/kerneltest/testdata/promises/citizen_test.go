@@ -4,13 +4,16 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 	"unsafe"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/esimd"
 	. "github.com/lanes/lanes/gen/internal/differ"
 	"github.com/lanes/lanes/internal/isatest"
@@ -81,7 +84,56 @@ func TestSpin(t *testing.T) {
 	q, x := esimd.Default(), make([]uint32, 64)
 	Profiled(t, "Spin", func() { assert.NoError(t, Spin(t.Context(), q, esimd.Over(64), x, 50_000)) })
 
-	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Millisecond)
-	defer cancel()
-	assert.ErrorIs(t, Spin(ctx, q, esimd.Over(64), x, math.MaxInt), context.DeadlineExceeded, "one endless item can be cancelled")
+	for _, procs := range []int{1, 4} {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(procs))
+		cancelEndlessItems(t, Spin)
+		switchWhileRunning(t, Spin)
+	}
+}
+
+type spinner func(context.Context, *esimd.Queue, esimd.Range, []uint32, int) error
+
+func cancelEndlessItems(t *testing.T, twin spinner) {
+	for _, level := range asm.Available()[1:] {
+		restore, err := asm.Use(level)
+		require.NoError(t, err)
+		for _, r := range []esimd.Range{esimd.Over(1), esimd.Over(64).Tile(16)} {
+			q := esimd.NewQueue(esimd.Workers(3))
+			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Millisecond)
+			assert.ErrorIs(t, twin(ctx, q, r, make([]uint32, 64), math.MaxInt), context.DeadlineExceeded, level)
+			cancel()
+			assert.NoError(t, q.Close())
+		}
+		restore()
+	}
+}
+
+// Many goroutines launch on one queue, some from inside a kernel, while another changes the instruction set.
+func switchWhileRunning(t *testing.T, twin spinner) {
+	const items, rounds = 300, 200
+	q, r, want := esimd.Default(), esimd.Over(items).Tile(32), make([]uint32, items)
+	require.NoError(t, q.ParallelFor(t.Context(), r, func(it esimd.Item) { spin(it, want, rounds) }))
+	defer race(func() {
+		for _, level := range asm.Available() {
+			restore, err := asm.Use(level)
+			assert.NoError(t, err)
+			runtime.Gosched()
+			restore()
+		}
+	})()
+	launch := func(esimd.Item) {
+		got := make([]uint32, items)
+		assert.NoError(t, twin(t.Context(), q, r, got, rounds))
+		assert.Equal(t, want, got)
+	}
+	var launchers sync.WaitGroup
+	for range 8 {
+		launchers.Go(func() {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			launch(esimd.Item{})
+		})
+		launchers.Go(func() { assert.NoError(t, q.ParallelFor(t.Context(), esimd.Over(8), launch)) })
+	}
+	launchers.Wait()
 }
