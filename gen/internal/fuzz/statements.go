@@ -49,6 +49,7 @@ func (g *generator) statement() *node {
 	}
 	mayNest := g.depth < maxDepth && g.budget > 0
 	add(g.indexed, g.plainStore, g.plainStore)
+	add(g.indexed && g.has(branches) && g.depth == 0, g.edgeStore, g.edgeStore)
 	add(g.has(aggregates), g.aggregate)
 	add(g.has(branches) && mayNest, g.ifStatement, g.ifStatement, g.switchStatement)
 	add(g.has(innerLoops) && mayNest && len(g.loops) < 2, g.innerLoop)
@@ -96,6 +97,21 @@ func (g *generator) assignment() *node {
 func (g *generator) plainStore() *node {
 	t := g.valueType()
 	return g.store(t, g.value(t), "=", "=", "+=")
+}
+
+// edgeStore stores on one side of a bound on the counter, which lets the compiler cut the loop there.
+func (g *generator) edgeStore() *node {
+	counters := []string{"i", "i", "i+3", "2*i", "3*i-4"}
+	if g.kernel.tile != nil {
+		counters = append(counters, "it.LocalID().X", "it.LocalID().X", "it.LocalLinearID()")
+	}
+	x, y := pick(g, counters...), pick(g, "0", "2", "17", "n/2", "n-2", "n%7")
+	if g.chance(3) {
+		x, y = y, x
+	}
+	t := g.valueType()
+	test := fmt.Sprint(x, pick(g, " < ", " <= ", " > ", " >= ", " == ", " != "), y)
+	return compose("if "+test+" {\n¤\n}", g.store(t, g.expression(t, 1), "=", "+="))
 }
 
 func (g *generator) aggregate() *node {

@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/fuzz"
@@ -25,8 +26,8 @@ import (
 var (
 	first = flag.Uint64("first", 0, "the first seed")
 	count = flag.Int("count", 1000, "kernels to test before a fault counts as missed")
-	batch = flag.Int("batch", 40, "kernels in one program")
-	only  = flag.String("only", "", "plant the faults whose file starts with this")
+	batch = flag.Int("batch", 20, "kernels in one program")
+	only  = flag.String("only", "", "plant the faults whose file matches this expression")
 )
 
 var test = fuzz.On("amd64")
@@ -36,10 +37,14 @@ func main() {
 	if *count < 1 || *batch < 1 || flag.NArg() > 0 {
 		log.Fatal("-count and -batch must be positive, and there are no other arguments")
 	}
+	chosen, err := regexp.Compile(*only)
+	if err != nil {
+		log.Fatal("-only: ", err)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	planted, caught := 0, 0
 	for _, f := range faults {
-		if !strings.HasPrefix(f.file, *only) || ctx.Err() != nil {
+		if !chosen.MatchString(f.file) || ctx.Err() != nil {
 			continue
 		}
 		planted++
