@@ -62,3 +62,26 @@ func TestRecordsWhatATwinDependsOn(t *testing.T) {
 	m.generate()
 	assert.Contains(t, m.read("zlanes_test.go"), `From: "base bump bumpAll lane spare step table"`)
 }
+
+// Each of these loops alone would be unrolled, and together they make 16 million trips.
+func TestUnrollingANestIsBounded(t *testing.T) {
+	m := newModule(t)
+	m.write("a.go", `package a
+
+import "`+lanes+`/simd"
+
+//lanes:compile Nest
+func nest(v simd.X256[uint8]) (s uint8) {
+	for i := range 256 {
+		for j := range 256 {
+			for k := range j {
+				s = s*v.Lane(i) + v.Lane(j) ^ v.Lane(k)
+			}
+		}
+	}
+	return s
+}
+`)
+	m.generate()
+	assert.Less(t, len(m.read("zlanes_amd64.s")), 1<<20)
+}

@@ -11,7 +11,8 @@ const (
 	smallTrips  = 16
 	smallSize   = 320
 	neededTrips = 256
-	neededSize  = 16384
+	neededSize  = 16384 // with the loops inside it unrolled too
+	funcSize    = 1 << 17
 )
 
 // unroll replaces a For of constant bounds by copies of its body, where that pays.
@@ -29,7 +30,7 @@ func (p *pass) unroll(old *ir.Value) bool {
 		return false
 	}
 	trips := int((last - first + old.Aux - 1) / old.Aux)
-	if !worthUnrolling(old, trips) {
+	if size := trips * p.unrolledSize(body); !worthUnrolling(old, trips, size) || trips > 1 && p.Func.NumValues()+size > funcSize {
 		return false
 	}
 	for ; first < last; first += old.Aux {
@@ -42,9 +43,38 @@ func (p *pass) unroll(old *ir.Value) bool {
 	return true
 }
 
-func worthUnrolling(loop *ir.Value, trips int) bool {
+// unrolledSize returns the size of r once the loops around it and in it are unrolled, where that pays.
+func (p *pass) unrolledSize(r *ir.Region) int {
+	total := len(r.Ops)
+	for _, v := range r.Ops {
+		for _, inner := range v.Regions {
+			size := p.unrolledSize(inner)
+			if v.Op == ir.For && ofCounters(v.Start(), boundDepth) && ofCounters(v.End(), boundDepth) {
+				if trips := p.ranges.Trips(v); trips <= neededTrips && worthUnrolling(v, int(trips), int(trips)*size) {
+					size *= int(trips)
+				}
+			}
+			total += size
+		}
+	}
+	return total
+}
+
+// boundDepth is how far ofCounters looks into the bound of a loop.
+const boundDepth = 4
+
+// ofCounters reports whether v is computed from constants and loop counters alone.
+func ofCounters(v *ir.Value, depth int) bool {
+	if v.Op == ir.Const || v == v.Region.Index {
+		return true
+	}
+	return depth > 0 && v.IsPure() && len(v.Args) > 0 &&
+		!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !ofCounters(arg, depth-1) })
+}
+
+// worthUnrolling reports whether a loop should become size operations.
+func worthUnrolling(loop *ir.Value, trips, size int) bool {
 	body := loop.Body()
-	size := trips * body.Size()
 	switch {
 	case loop.Mode == ir.Marked || loop.Mode == ir.Items || len(loop.Exits()) > 0:
 		return false
