@@ -74,8 +74,11 @@ func Generate(seed uint64) *Kernel {
 		g.types = append(g.types, pick(g, pick(g, integers...), pick(g, floats...)))
 	}
 	g.kernel.params = []*named{{name: "n", typ: "int", shape: shape{per: 1}}}
-	body := pick(g, g.loopKernel, g.loopKernel, g.loopKernel, g.itemKernel, g.vectorKernel)()
-	g.kernel.body = block(g.start, body)
+	kind := pick(g, g.loopKernel, g.loopKernel, g.loopKernel, g.itemKernel, g.vectorKernel)
+	if seed%16 == 3 {
+		kind = g.edgeKernel
+	}
+	g.kernel.body = block(g.start, kind())
 	if g.lanes > 0 || !g.chance(8) {
 		g.kernel.options = append(g.kernel.options, "UpTo(300)")
 	}

@@ -24,6 +24,19 @@ func (g *generator) loopKernel() *node {
 	return block(list...)
 }
 
+// edgeKernel has marked loops that are small enough to be cut at their tests of the counter.
+func (g *generator) edgeKernel() *node {
+	g.declare("n", intType, false)
+	g.declare("i", intType, false)
+	g.indexed = true
+	var list []*node
+	for range 5 {
+		body := block(g.edgeStore().mayGo(), g.edgeStore().mayGo())
+		list = append(list, compose("//lanes:simd\n"+pick(g, markedHeads...)+" {\n_ = i\n¤}", body).mayGo())
+	}
+	return block(list...)
+}
+
 func (g *generator) markedLoop() *node {
 	return g.within(func() *node {
 		g.scope = append([]variable(nil), g.scope...)
