@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"flag"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -35,6 +36,15 @@ func newModule(t *testing.T) module {
 		"\nrequire "+lanes+" v0.0.0\n\nreplace "+lanes+" => "+strconv.Quote(root)+"\n")
 	m.write("go.sum", own.read("go.sum"))
 	return m
+}
+
+var cgo = flag.Bool("cgo", false, "run the tests that need a C compiler, each of which compiles the runtime once more")
+
+func newCgoModule(t *testing.T) module {
+	if !*cgo {
+		t.Skip("needs -cgo")
+	}
+	return newModule(t)
 }
 
 func (m module) path(name string) string { return filepath.Join(m.dir, name) }

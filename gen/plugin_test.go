@@ -1,7 +1,6 @@
 package gen_test
 
 import (
-	"flag"
 	"os"
 	"testing"
 
@@ -9,14 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var testPlugin = flag.Bool("plugin", false, "build and run a plugin, which needs a C compiler and compiles the runtime once more")
-
 // In a plugin the assembler may use R15 to reach a global, and our frames use it as their aligned base.
 func TestPlugin(t *testing.T) {
-	if !*testPlugin {
-		t.Skip("needs -plugin")
-	}
-	m := newModule(t)
+	m := newCgoModule(t)
 	require.NoError(t, os.CopyFS(m.dir, os.DirFS("testdata/plugin")))
 	m.generate()
 	require.Regexp(t, `(?s)\(R15\).*<>(\+\d+)?\(SB\).*\(R15\)`, m.read("zlanes_amd64.s"), "a constant is loaded while R15 is in use")

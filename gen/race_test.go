@@ -1,5 +1,3 @@
-//go:build race
-
 package gen_test
 
 import (
@@ -37,7 +35,7 @@ func main() {
 `
 
 func TestLauncherReportsAMissingBarrier(t *testing.T) {
-	m := newModule(t)
+	m := newCgoModule(t)
 	m.write("main.go", racy)
 	m.generate()
 	m.run("build", "-race", "-ldflags=-w", "-o", "program.exe", ".")

@@ -29,7 +29,8 @@ func (g *generator) edgeKernel() *node {
 	g.declare("n", intType, false)
 	g.declare("i", intType, false)
 	g.indexed = true
-	var list []*node
+	// A test is cut only if the counter is known not to wrap in it.
+	list := []*node{text("n = min(max(n, 0), 1<<20)").mayGo()}
 	for range 5 {
 		body := block(g.edgeStore().mayGo(), g.edgeStore().mayGo())
 		list = append(list, compose("//lanes:simd\n"+pick(g, markedHeads...)+" {\n_ = i\n¤}", body).mayGo())
