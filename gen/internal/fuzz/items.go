@@ -119,5 +119,13 @@ func (g *generator) collective() *node {
 	if g.chance(6) {
 		t, call = boolType, pick(g, "Any", "All")+"(#, $b)"
 	}
+	// What is computed from the result alone differs between the items just as the result does.
+	switch {
+	case g.names%2 == 0:
+	case t == boolType:
+		call += "\n@ = !@"
+	default:
+		call += "\n@ = -@"
+	}
 	return g.receive(t, "@ := esimd."+strings.ReplaceAll(call, "#", group))
 }

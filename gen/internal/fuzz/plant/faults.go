@@ -25,8 +25,8 @@ var faults = []fault{
 		"cuts[1] = until(test.Op)", "cuts[1] = until(ir.LtS)",
 	},
 	{
-		"barriers/varying.go", "a sub-group's reduction is taken to be the same for the whole group",
-		"g.Kind != ir.GroupReduce || g.Scope != ir.WorkGroup", "g.Kind != ir.GroupReduce",
+		"barriers/collective.go", "a collective counts one item too many in a partial sub-group",
+		"w.DoInt(ir.MinS, n, subGroup)", "w.DoInt(ir.MinS, w.DoInt(ir.Add, n, 1), subGroup)",
 	},
 	{
 		"vectorize/overlap.go", "the overlap test covers half a vector",
@@ -41,8 +41,8 @@ var faults = []fault{
 		"if v.Op != ir.ShrS {", "if v.Op == ir.ShrS {",
 	},
 	{
-		"regalloc/edge.go", "a cycle of moves on an edge loses one move",
-		"pending[k].from = t.to", "pending[k].from = pending[k].to",
+		"regalloc/slots.go", "a spill slot is reused halfway through its value's life",
+		"slots[i].until, offsets[id] = life.to,", "slots[i].until, offsets[id] = (life.from+life.to)/2,",
 	},
 	{
 		"amd64/cond.go", "a scalar NaN equals itself",

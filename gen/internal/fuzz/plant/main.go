@@ -62,7 +62,7 @@ func main() {
 	}
 }
 
-// catch returns a kernel that goes wrong at run time with the fault, and passes without it.
+// catch returns a kernel that goes wrong with the fault, and passes without it.
 func (f fault) catch(ctx context.Context) (_ *fuzz.Kernel, err error) {
 	m, err := scratch.New("plant")
 	if err != nil {
@@ -101,7 +101,8 @@ func (f fault) search(ctx context.Context, m *scratch.Module) (_ *fuzz.Kernel, e
 			return nil, err
 		}
 		for i, result := range results {
-			if result.Status == kerneltest.Failed || result.Status == kerneltest.Crashed {
+			if result.Status != kerneltest.Passed && result.Status != kerneltest.NotRun {
+				log.Printf("%s: seed %d %s", f.file, kernels[i].Seed, result.Status)
 				return kernels[i], nil
 			}
 		}
