@@ -22,7 +22,7 @@ var faults = []fault{
 	},
 	{
 		"split/split.go", "a loop is cut at < where its test says <=",
-		"cuts[1] = until(test.Op)", "cuts[1] = until(ir.LtS)",
+		"cuts[1] = until(test.Op, bound)", "cuts[1] = until(ir.LtS, bound)",
 	},
 	{
 		"barriers/collective.go", "a collective counts one item too many in a partial sub-group",
