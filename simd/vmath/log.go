@@ -42,7 +42,7 @@ func splitLog[T Float](x T) (n, f T) {
 	if irregular(x) {
 		n, f = splitNormal(T(x * 0x1p60))
 		n -= 60
-		if !(x < 1) {
+		if small := x < 1; !small {
 			n = x
 		}
 		if x == 0 {

@@ -36,6 +36,12 @@ func Run(f *ir.Func) *ir.Func {
 	if kernel := s.Func.Kernel; kernel.Arenas != ir.NoArena && (s.mode == ir.Items || f.Body.Has(meets)) {
 		kernel.Arenas = ir.ArenaPerItem
 	}
+	s.lengths = map[*ir.Value]bool{}
+	f.Body.Walk(func(v *ir.Value) {
+		if v.Op == ir.Length {
+			s.lengths[v.Args[0]] = true
+		}
+	})
 	s.Visit = s.copyOp
 	s.setOuter(f.Body.Params...)
 	s.zeroLocalMemory(f)
@@ -50,8 +56,9 @@ func Run(f *ir.Func) *ir.Func {
 type splitter struct {
 	*ir.Copier
 	varying Varying
-	mode    ir.LoopMode // of the loops over items
-	unmet   []int       // by ID, the uses that are not emitted yet
+	mode    ir.LoopMode        // of the loops over items
+	lengths map[*ir.Value]bool // the operands of Length
+	unmet   []int              // by ID, the uses that are not emitted yet
 
 	// Where an old value is found outside its own segment.
 	outer     map[*ir.Value]bool  // in the Copier
@@ -100,8 +107,9 @@ func (s *splitter) runsOnce(v *ir.Value) bool {
 	ready := true
 	v.EachUse(func(used *ir.Value) { ready = ready && (s.outer[used] || used.Region.Depth > v.Region.Depth) })
 	return ready && !v.Has(func(op *ir.Value) bool {
-		// No compiled code stores a pointer, so its load can always go first.
-		return s.varying[op] || op.Op.Writes() || op.Op.Reads() && op.Type.Kind != ir.Ptr && s.pendingClobbers(op.Args[0])
+		// No compiled code stores a pointer or a slice's length, so their loads can always go first.
+		isHeader := op.Type.Kind == ir.Ptr || s.lengths[op]
+		return s.varying[op] || op.Op.Writes() || op.Op.Reads() && !isHeader && s.pendingClobbers(op.Args[0])
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/lanes/lanes/esimd"
 )
 
-// Device, if set, gives the queue on which Check runs launchers, instead of on each instruction set.
+// Device gives, if it is set, the queue on which Check runs launchers, instead of on each instruction set.
 var Device func(testing.TB) *esimd.Queue
 
 func checkOn(t testing.TB, device *esimd.Queue, c *checker) {

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -133,48 +132,6 @@ func (l *lowerer) isSlowPath(cond ast.Expr) bool {
 		return fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == vmathPath && (fn.Name() == "exceeds" || fn.Name() == "irregular")
 	}
 	return false
-}
-
-func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) {
-	l.stmt(s.Init)
-	matches := l.condition
-	if s.Tag != nil {
-		tag := l.snapshot(variableKey{s.Switch, 1}, l.evaluate(s.Tag)[0])
-		matches = func(e ast.Expr) *ir.Value { return l.compare(token.EQL, tag, l.evaluate(e)[0]) }
-	}
-	l.pushTarget(token.BREAK, label, s.Pos())
-	l.clauses(s.Body.List, 0, matches)
-	l.popTarget()
-}
-
-// clauses lowers the cases of a switch from the i-th on, and then its default.
-func (l *lowerer) clauses(all []ast.Stmt, i int, matches func(ast.Expr) *ir.Value) {
-	if i == len(all) {
-		if i = slices.IndexFunc(all, func(s ast.Stmt) bool { return s.(*ast.CaseClause).List == nil }); i >= 0 {
-			l.block(clauseBody(all[i:]))
-		}
-		return
-	}
-	match := l.Bool(false)
-	for _, e := range all[i].(*ast.CaseClause).List {
-		l.at(e.Pos())
-		match = l.shortCircuit(false, match, func() *ir.Value { return matches(e) })
-	}
-	l.branch(match, ir.Branch, func() { l.block(clauseBody(all[i:])) }, func() { l.clauses(all, i+1, matches) }, func() {})
-}
-
-// clauseBody returns the statements of the first clause, and of those that it falls through to.
-func clauseBody(clauses []ast.Stmt) []ast.Stmt {
-	body := clauses[0].(*ast.CaseClause).Body
-	for _, last := range slices.Backward(body) {
-		if jump, ok := unlabeled(last).(*ast.BranchStmt); ok && jump.Tok == token.FALLTHROUGH {
-			return slices.Concat(body, clauseBody(clauses[1:]))
-		}
-		if _, empty := last.(*ast.EmptyStmt); !empty {
-			break
-		}
-	}
-	return body
 }
 
 func unlabeled(n ast.Node) ast.Node {

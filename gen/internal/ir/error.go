@@ -21,7 +21,7 @@ func Errorf(pos token.Pos, format string, args ...any) *Error {
 
 func (e *Error) Error() string { return e.Message }
 
-// Catch, deferred, stores in *err an *Error that the function panicked with.
+// Catch stores, when deferred, in *err an *Error that the function panicked with.
 // Refusals arise deep inside the callbacks of a Builder, which have no way to return one.
 func Catch(err *error) {
 	switch r := recover().(type) {

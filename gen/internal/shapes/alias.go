@@ -43,7 +43,7 @@ func Clobbers(v, ptr *ir.Value) bool {
 	return v.Op.Writes() && MayAlias(v.Args[0], ptr)
 }
 
-// Access is a Load or Store with its offset as a linear form.
+// Access is a Load or Store with its offset from its root as a linear form.
 type Access struct {
 	*ir.Value
 	Offset Linear
@@ -54,6 +54,11 @@ func AccessOf(v *ir.Value) Access {
 	a := Access{v, Decompose(v.Args[1])}
 	if a.IsContiguous() {
 		a.Offset.Const += v.Aux
+	}
+	for ptr := v.Args[0]; ptr != ptr.Root(); ptr = ptr.Args[0] {
+		if ptr.Op == ir.PtrAdd {
+			a.Offset = a.Offset.Minus(Linear{}.Minus(Decompose(ptr.Args[1])))
+		}
 	}
 	return a
 }

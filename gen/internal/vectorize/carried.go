@@ -61,6 +61,9 @@ func (p *plan) classify(k slot) carrier {
 	if c := p.asReduction(k); c != nil {
 		return c
 	}
+	if c := p.asLatch(k); c != nil {
+		return c
+	}
 	if c := p.asLastChoice(k); c != nil {
 		return c
 	}

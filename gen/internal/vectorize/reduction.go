@@ -20,7 +20,9 @@ func (p *plan) combiner(v *ir.Value, i int) ir.Op {
 	case ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU, ir.FAdd, ir.FMul, ir.FMin, ir.FMax, ir.FMinInf, ir.FMaxInf:
 		return v.Op
 	case ir.FLesser, ir.FGreater:
-		if p.Func.Fast {
+		// Against a constant that is not a zero, ties are between equal bits.
+		bits, constant := v.Args[0].Bits()
+		if x := v.Type.Kind.Float(bits); p.Func.Fast || i == 1 && constant && (x < 0 || x > 0) {
 			return v.Op
 		}
 	case ir.FMA:

@@ -14,18 +14,27 @@ type steady struct {
 	value *ir.Value
 }
 
-func (p *plan) asSteady(k slot) carrier {
+// replacements returns the values that k may be replaced by, if it is only ever kept or replaced.
+func (p *plan) replacements(k slot) (values []*ir.Value, ok bool) {
 	seen := set{p.param(k): true}
 	var replaced func(v *ir.Value) bool
 	replaced = func(v *ir.Value) bool {
-		if seen[v] || !p.follows(v, k) {
+		if seen[v] {
 			return true
 		}
-		seen[v] = true
+		if seen[v] = true; !p.follows(v, k) {
+			values = append(values, v)
+			return true
+		}
 		sources := sourcesOf(v)
 		return sources != nil && shapes.All(sources, replaced)
 	}
-	if !p.mayExit() || !replaced(p.next(k)) {
+	ok = replaced(p.next(k))
+	return values, ok
+}
+
+func (p *plan) asSteady(k slot) carrier {
+	if _, ok := p.replacements(k); !ok || !p.mayExit() {
 		return nil
 	}
 	s := &steady{slot: k}
@@ -62,13 +71,14 @@ func (s *steady) enter(e *emitter, _ []*ir.Value) {
 
 // changes reports, after a dry run, whether any lane has another value.
 func (s *steady) changes(e *emitter) *ir.Value {
-	bits := func(v *ir.Value) *ir.Value {
-		if !v.Type.Kind.IsFloat() {
-			return v
-		}
-		return e.Convert(ir.Bitcast, ir.IntKind(v.Type.Kind.Bits()), v)
+	return e.anyDiffer(e.vector(e.next(s.slot)), e.vector(e.param(s.slot)))
+}
+
+func (e *emitter) anyDiffer(x, y *ir.Value) *ir.Value {
+	if k := x.Type.Kind; k.IsFloat() {
+		x, y = e.Convert(ir.Bitcast, ir.IntKind(k.Bits()), x), e.Convert(ir.Bitcast, ir.IntKind(k.Bits()), y)
 	}
-	return e.Any(e.Do(ir.Ne, bits(e.vector(e.next(s.slot))), bits(e.vector(e.param(s.slot)))))
+	return e.Any(e.Do(ir.Ne, x, y))
 }
 
 func (s *steady) advance(*emitter, []*ir.Value) []*ir.Value { return nil }

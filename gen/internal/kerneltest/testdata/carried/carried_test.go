@@ -109,3 +109,5 @@ func TestFolds(t *testing.T) {
 
 func TestBumpUntil(t *testing.T) { Check(t, BumpUntil, bumpUntil) }
 func TestAddUntil(t *testing.T)  { Check(t, AddUntil, addUntil) }
+
+func TestAnyListed(t *testing.T) { Check(t, AnyListed, anyListed) }

@@ -73,3 +73,16 @@ func bothEnds(x []int32, skip []bool) (loAt, hiAt int32) {
 	}
 	return
 }
+
+//lanes:compile AnyListed
+func anyListed(x []int16, keys uint8, verdict int32) int32 {
+	//lanes:simd
+	for _, v := range x {
+		for key := range int16(keys % 8) {
+			if v == 3*key {
+				verdict = 7
+			}
+		}
+	}
+	return verdict
+}

@@ -131,3 +131,15 @@ func crowded(rounds int, a, b, c, d, e, f, g, h, j, k, l, m, n, o []int32) {
 		}
 	}
 }
+
+// A load whose address is computed outside the loop must still come before a store that may hit it.
+//
+//lanes:compile ReadThenWrite
+func readThenWrite(out []int8, k int8) {
+	cells := [4]int8{k, k, k, k}
+	for i := range out {
+		before := cells[k&3]
+		cells[1] -= 3
+		out[i] += before
+	}
+}

@@ -144,3 +144,5 @@ func TestAddIfEqual(t *testing.T) {
 }
 
 func TestBlockTotals(t *testing.T) { Check(t, BlockTotals, blockTotals) }
+
+func TestReadThenWrite(t *testing.T) { Check(t, ReadThenWrite, readThenWrite) }

@@ -1,0 +1,78 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) {
+	l.stmt(s.Init)
+	matches := l.condition
+	if s.Tag != nil {
+		tag := l.snapshot(variableKey{s.Switch, 1}, l.evaluate(s.Tag)[0])
+		matches = func(e ast.Expr) *ir.Value { return l.compare(token.EQL, tag, l.evaluate(e)[0]) }
+	}
+	l.pushTarget(token.BREAK, label, s.Pos())
+	if slices.ContainsFunc(s.Body.List, fallsThrough) {
+		l.fallingClauses(s.Body.List, matches)
+	} else {
+		l.clauses(s.Body.List, 0, matches)
+	}
+	l.popTarget()
+}
+
+// clauses lowers the cases of a switch from the i-th on, and then its default.
+func (l *lowerer) clauses(all []ast.Stmt, i int, matches func(ast.Expr) *ir.Value) {
+	if i == len(all) {
+		if i = slices.IndexFunc(all, isDefault); i >= 0 {
+			l.block(all[i].(*ast.CaseClause).Body)
+		}
+		return
+	}
+	match := l.orMatches(l.Bool(false), all[i], matches)
+	l.branch(match, ir.Branch, func() { l.block(all[i].(*ast.CaseClause).Body) }, func() { l.clauses(all, i+1, matches) }, func() {})
+}
+
+// orMatches returns whether matched holds, or else a case of clause matches.
+func (l *lowerer) orMatches(matched *ir.Value, clause ast.Stmt, matches func(ast.Expr) *ir.Value) *ir.Value {
+	for _, e := range clause.(*ast.CaseClause).List {
+		l.at(e.Pos())
+		matched = l.shortCircuit(false, matched, func() *ir.Value { return matches(e) })
+	}
+	return matched
+}
+
+// fallingClauses finds the clause that matches, and then lowers each body once, under the condition that
+// it is reached. Two copies of one store would look like two stores that iterations may both make.
+func (l *lowerer) fallingClauses(all []ast.Stmt, matches func(ast.Expr) *ir.Value) {
+	chosen, matched := make([]*ir.Value, len(all)), l.Bool(false)
+	for i, clause := range all {
+		before := matched
+		matched = l.orMatches(before, clause, matches)
+		chosen[i] = l.and(l.not(before), matched)
+	}
+	if i := slices.IndexFunc(all, isDefault); i >= 0 {
+		chosen[i] = l.not(matched)
+	}
+	for i, clause := range all {
+		if i > 0 && fallsThrough(all[i-1]) {
+			chosen[i] = l.or(chosen[i-1], chosen[i])
+		}
+		l.unlessLeft(func() { l.fork(chosen[i], func() { l.block(clause.(*ast.CaseClause).Body) }, nil) })
+	}
+}
+
+func isDefault(clause ast.Stmt) bool { return clause.(*ast.CaseClause).List == nil }
+
+func fallsThrough(clause ast.Stmt) bool {
+	for _, last := range slices.Backward(clause.(*ast.CaseClause).Body) {
+		if _, empty := last.(*ast.EmptyStmt); !empty {
+			jump, ok := unlabeled(last).(*ast.BranchStmt)
+			return ok && jump.Tok == token.FALLTHROUGH
+		}
+	}
+	return false
+}
