@@ -19,7 +19,8 @@ var (
 	}
 	integerCalls = []string{
 		"$T(bits.OnesCount$B(uint$B($x)))", "$T(bits.LeadingZeros$B(uint$B($x)))", "$T(bits.TrailingZeros$B(uint$B($x)))",
-		"$T(bits.Len$B(uint$B($x)))", "$T(bits.Reverse$B(uint$B($x)))", "$T(bits.RotateLeft$B(uint$B($x), int($n)))",
+		// Go 1.26.8 miscompiles the narrower forms of bits.Reverse on arm64, so the source would be no oracle.
+		"$T(bits.Len$B(uint$B($x)))", "$T(bits.Reverse64(uint64($x)) >> (64 - $B))", "$T(bits.RotateLeft$B(uint$B($x), int($n)))",
 		"$T(bits.RotateLeft$B(uint$B($x), $s))", "$T(bits.ReverseBytes32(uint32($x)))", "$T(bits.ReverseBytes16(uint16($x)))",
 	}
 	integerRisks = []string{"($x / $x)", "($x % $x)", "($x << $n)"}

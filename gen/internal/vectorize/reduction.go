@@ -25,6 +25,10 @@ func (p *plan) combiner(v *ir.Value, i int) ir.Op {
 		if x := v.Type.Kind.Float(bits); p.Func.Fast || i == 1 && constant && (x < 0 || x > 0) {
 			return v.Op
 		}
+	case ir.Not:
+		return ir.Xor
+	case ir.Neg:
+		return ir.Mul
 	case ir.FMA:
 		if i == 2 {
 			return ir.FAdd
