@@ -50,7 +50,7 @@ func (c *chart) draw(t *table) {
 		if ratio == 1 {
 			colour = "#333"
 		}
-		fmt.Fprintf(c, "<path d=\"M%.0f %dv%d\" stroke=%q/>\n", position(ratio), top, len(t.rows)*rowHeight, colour)
+		fmt.Fprintf(&c.Builder, "<path d=\"M%.0f %dv%d\" stroke=%q/>\n", position(ratio), top, len(t.rows)*rowHeight, colour)
 	}
 	for _, r := range t.rows {
 		c.y += rowHeight
@@ -60,7 +60,7 @@ func (c *chart) draw(t *table) {
 			colour = "#d9741e"
 		}
 		c.text(16, "", r.name)
-		fmt.Fprintf(c, "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"12\" fill=%q/>\n", min(end, parity), c.y-9, math.Abs(end-parity), colour)
+		fmt.Fprintf(&c.Builder, "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"12\" fill=%q/>\n", min(end, parity), c.y-9, math.Abs(end-parity), colour)
 		c.text(max(end, parity)+6, "", fmt.Sprintf("%.2f× %s", ratio, t.best(r).name))
 		c.text(chartWidth-16, `text-anchor="end" fill="#555"`, r.find(ours).cell())
 	}
@@ -76,5 +76,5 @@ func position(ratio float64) float64 {
 }
 
 func (c *chart) text(x float64, attributes, text string) {
-	fmt.Fprintf(c, "<text x=\"%.0f\" y=\"%d\" %s>%s</text>\n", x, c.y+1, attributes, html.EscapeString(text))
+	fmt.Fprintf(&c.Builder, "<text x=\"%.0f\" y=\"%d\" %s>%s</text>\n", x, c.y+1, attributes, html.EscapeString(text))
 }

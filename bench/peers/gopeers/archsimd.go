@@ -74,3 +74,5 @@ func totalInt(v archsimd.Int32x8) int32 {
 	half = half.ConcatAddPairs(half)
 	return half.ConcatAddPairs(half).GetElem(0)
 }
+
+func (a Args) bytes(i int) []uint8 { return a[i].([]uint8) }

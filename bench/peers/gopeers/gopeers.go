@@ -9,7 +9,6 @@ func (a Args) float(i int) float32    { return a[i].(float32) }
 func (a Args) int(i int) int          { return a[i].(int) }
 func (a Args) int32s(i int) []int32   { return a[i].([]int32) }
 func (a Args) int8s(i int) []int8     { return a[i].([]int8) }
-func (a Args) bytes(i int) []uint8    { return a[i].([]uint8) }
 
 // Kernels maps names from peers.h to functions that prepare a call. Only the call is timed.
 type Kernels map[string]func(Args) func()

@@ -16,7 +16,8 @@ import (
 	"github.com/lanes/lanes/simd/vmath"
 )
 
-var sink float32
+// Sink keeps results from being optimised away.
+var Sink float32
 
 // operands returns three slices of numbers from 0.5 to 3.5.
 func operands[T asm.Number](r *rand.Rand, n int) (dst, a, b []T) {
@@ -54,7 +55,7 @@ func contests(n int) []contest {
 		{"Dot float32", [3]func(){func() { asm.Dot(a, b) }, func() { vek32.Dot(a, b) }, func() { f32.DotProduct(a, b) }}},
 		{"Max float32", [3]func(){func() { asm.Max(a) }, func() { vek32.Max(a) }, func() { f32.Max(a) }}},
 		{"Exp float32", [3]func(){func() { asm.Exp(dst, a) }, func() { vek32.Exp_Into(dst, a) }, func() { f32.Exp(dst, a) }}},
-		{"Distance float32", [3]func(){func() { sink = vmath.Sqrt(asm.SquaredDistance(a, b)) }, func() { vek32.Distance(a, b) }, func() { f32.EuclideanDistance(a, b) }}},
+		{"Distance float32", [3]func(){func() { Sink = vmath.Sqrt(asm.SquaredDistance(a, b)) }, func() { vek32.Distance(a, b) }, func() { f32.EuclideanDistance(a, b) }}},
 		{"Cosine float32", [3]func(){func() { asm.Cosine(a, b) }, func() { vek32.CosineSimilarity(a, b) }, nil}},
 		{"Min float32", [3]func(){func() { asm.Min(a) }, func() { vek32.Min(a) }, func() { f32.Min(a) }}},
 		{"ArgMax float32", [3]func(){func() { asm.ArgMax(a) }, func() { vek32.ArgMax(a) }, func() { f32.MaxIdx(a) }}},
