@@ -111,3 +111,5 @@ func TestBumpUntil(t *testing.T) { Check(t, BumpUntil, bumpUntil) }
 func TestAddUntil(t *testing.T)  { Check(t, AddUntil, addUntil) }
 
 func TestAnyListed(t *testing.T) { Check(t, AnyListed, anyListed) }
+
+func TestFlips(t *testing.T) { Check(t, Flips, flips) }

@@ -142,3 +142,15 @@ func floatFolds(x []float32, y []float64) (sum float32, product float64) {
 	}
 	return
 }
+
+//lanes:compile Flips
+func flips(x []uint8, bits uint64, sign int32) (uint64, int32) {
+	//lanes:simd
+	for _, v := range x {
+		bits ^= 1<<64 - 1
+		if v&1 == 1 {
+			sign *= -1
+		}
+	}
+	return bits, sign
+}
