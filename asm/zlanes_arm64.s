@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -17,143 +17,114 @@ TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $64-48
 	BNE l16
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $64, R0
-	MOVD $64, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5, R4, R4
-	MOVD $63, R6
-	SUB R5, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l12
-l2:
+	MOVD $64, R4
+	CSEL LO, R0, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l17
+	CMP R4, R6
+	BLO l17
 	CMP $64, R0
-	BLO l4
-	SUB $63, R0, R4
-	CMP $0, R4
-	BLE l19
+	BLO l2
+	SUB $63, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4e228400 // add v0.16b, v0.16b, v2.16b
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	ADD R6, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $11, R5
+	ADD R6, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $11, R4
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
 	ADD $64, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
+	CMP R3, R6
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	SUB R6, R0, R4
-	CMP $16, R4
-	BLO l7
-	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l7
-l6:
+	MOVD $200000, R4
+l3:
+	SUB R6, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+l4:
 	// arith.go:13
-	WORD $0x3ce66840 // ldr q0, [x2,x6]
-	WORD $0x3ce668e1 // ldr q1, [x7,x6]
+	WORD $0x3ce66820 // ldr q0, [x1,x6]
+	WORD $0x3ce668a1 // ldr q1, [x5,x6]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3ca66820 // str q0, [x1,x6]
+	WORD $0x3ca66840 // str q0, [x2,x6]
 	// arith.go:12
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l6
-l7:
-	AND $3, R0, R4
-	ADD $3, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10, R3, R3
-	MOVD $7, R11
-	SUB R10<<1, R11, R11
-	ADD $3, R8, R8
-	SUB R10, R8, R8
-	CBZ R4, l8
-	CMP R11, R3
-	BLO l8
-	CMP R11, R8
-	BLO l8
-	CMP $4, R0
-	BHS l17
-l8:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l12
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l10
-l9:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l4
+l5:
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l6:
+	CMP R3, R6
+	BGE l8
+l7:
 	// arith.go:13
-	FMOVS (R2)(R8), F0
-	FMOVS (R7)(R8), F1
+	FMOVS (R1)(R6), F0
+	FMOVS (R5)(R6), F1
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R1)(R8)
+	FMOVS F0, (R2)(R6)
 	// arith.go:12
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l9
-l10:
+	BLT l7
+l8:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
-l11:
+	BLT l18
+	CMP R0, R6
+	BLT l12
+	RET
+l9:
+	MOVD R7, R6
+	B l6
+l10:
 	MOVD $0, R6
-	MOVD $200000, R5
-l12:
+	MOVD $200000, R4
+l11:
 	CMP R0, R6
 	BGE l14
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l12:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l13:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVBU (R2)(R6), R3
-	MOVBU (R7)(R6), R4
-	ADDW R4, R3, R3
-	MOVB R3, (R1)(R6)
-	SUBS $5, R5
+	MOVBU (R1)(R6), R3
+	MOVBU (R5)(R6), R7
+	ADDW R7, R3, R3
+	MOVB R3, (R2)(R6)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
@@ -163,53 +134,57 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l18
+	MOVD $0, R2
+	MOVD R0, R3
+	B l19
 l16:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l18
+	MOVD $0, R2
+	MOVD R0, R3
+	B l19
 l17:
-	MOVD $1, R9
-	B l8
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l11
 l18:
+	SUB R2, R1, R8
+	ADD $3, R8, R8
+	SUB R2, R5, R9
+	ADD $3, R9, R9
+	CMP $7, R8
+	BLO l11
+	CMP $7, R9
+	BLO l11
+	B l9
+l19:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l19:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -221,129 +196,103 @@ TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $8, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $32, R0
-	MOVD $32, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<1, R4, R4
-	MOVD $63, R6
-	SUB R5<<1, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<1, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $32, R4
+	CSEL LO, R0, R4, R4
+	LSL $1, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $32, R0
-	BLO l4
-	SUB $31, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $31, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<1, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<1, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<1, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<1, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4e628400 // add v0.8h, v0.8h, v2.8h
 	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
 	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<1, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
 	ADD $32, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $7, R0, R4
-	ADD $15, R3, R3
-	CMP $8, R0
-	MOVD $8, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<1, R3, R3
-	MOVD $31, R11
-	SUB R10<<2, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<1, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $8, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $8, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R3
+	SUB $8, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:13
-	ADD R8<<1, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<1, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<1, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<1, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	ADD R8<<1, R1, R8
+	ADD R6<<1, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:12
 	ADD $8, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVHU (R2)(R6<<1), R3
-	MOVHU (R7)(R6<<1), R4
-	ADDW R4, R3, R3
-	MOVH R3, (R1)(R6<<1)
-	SUBS $6, R5
+	MOVHU (R1)(R6<<1), R3
+	MOVHU (R5)(R6<<1), R7
+	ADDW R7, R3, R3
+	MOVH R3, (R2)(R6<<1)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
@@ -353,53 +302,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -411,129 +364,103 @@ TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<2, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $16, R0
-	BLO l4
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $15, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<2, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<2, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<2, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<2, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	ADD $15, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<2, R3, R3
-	MOVD $31, R11
-	SUB R10<<3, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<2, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $4, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:13
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<2, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<2, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:12
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVWU (R2)(R6<<2), R3
-	MOVWU (R7)(R6<<2), R4
-	ADDW R4, R3, R3
-	MOVW R3, (R1)(R6<<2)
-	SUBS $6, R5
+	MOVWU (R1)(R6<<2), R3
+	MOVWU (R5)(R6<<2), R7
+	ADDW R7, R3, R3
+	MOVW R3, (R2)(R6<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
@@ -543,53 +470,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -601,129 +532,103 @@ TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<3, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $7, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<3, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<3, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<3, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<3, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
 	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	ADD $15, R3, R3
-	CMP $2, R0
-	MOVD $2, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<3, R3, R3
-	MOVD $31, R11
-	SUB R10<<4, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<3, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $2, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:13
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<3, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<3, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<3, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD R8<<3, R1, R8
+	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:12
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	MOVD (R2)(R6<<3), R3
-	MOVD (R7)(R6<<3), R4
-	ADD R4, R3, R3
-	MOVD R3, (R1)(R6<<3)
-	SUBS $6, R5
+	MOVD (R1)(R6<<3), R3
+	MOVD (R5)(R6<<3), R7
+	ADD R7, R3, R3
+	MOVD R3, (R2)(R6<<3)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
@@ -733,53 +638,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -791,129 +700,103 @@ TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<2, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $16, R0
-	BLO l4
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $15, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<2, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<2, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<2, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<2, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	ADD $15, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<2, R3, R3
-	MOVD $31, R11
-	SUB R10<<3, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<2, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $4, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:13
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<2, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<2, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:12
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	FMOVS (R2)(R6<<2), F0
-	FMOVS (R7)(R6<<2), F1
+	FMOVS (R1)(R6<<2), F0
+	FMOVS (R5)(R6<<2), F1
 	FADDS F1, F0, F0
-	FMOVS F0, (R1)(R6<<2)
-	SUBS $6, R5
+	FMOVS F0, (R2)(R6<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
@@ -923,53 +806,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -981,129 +868,103 @@ TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<3, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $7, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<3, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<3, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<3, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<3, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:12: for i := range dst {
 	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	ADD $15, R3, R3
-	CMP $2, R0
-	MOVD $2, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<3, R3, R3
-	MOVD $31, R11
-	SUB R10<<4, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<3, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $2, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:13
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<3, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<3, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<3, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R8<<3, R1, R8
+	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:12
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:13: dst[i] = a[i] + b[i]
-	FMOVD (R2)(R6<<3), F0
-	FMOVD (R7)(R6<<3), F1
+	FMOVD (R1)(R6<<3), F0
+	FMOVD (R5)(R6<<3), F1
 	FADDD F1, F0, F0
-	FMOVD F0, (R1)(R6<<3)
-	SUBS $6, R5
+	FMOVD F0, (R2)(R6<<3)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:12: for i := range dst {
@@ -1113,53 +974,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l16
+	MOVD $0, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -1171,143 +1036,114 @@ TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $64-48
 	BNE l16
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $64, R0
-	MOVD $64, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5, R4, R4
-	MOVD $63, R6
-	SUB R5, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l12
-l2:
+	MOVD $64, R4
+	CSEL LO, R0, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l17
+	CMP R4, R6
+	BLO l17
 	CMP $64, R0
-	BLO l4
-	SUB $63, R0, R4
-	CMP $0, R4
-	BLE l19
+	BLO l2
+	SUB $63, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e228400 // sub v0.16b, v0.16b, v2.16b
 	WORD $0x6e238421 // sub v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e248442 // sub v2.16b, v2.16b, v4.16b
 	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
-	ADD R6, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $11, R5
+	ADD R6, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $11, R4
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
 	ADD $64, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
+	CMP R3, R6
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	SUB R6, R0, R4
-	CMP $16, R4
-	BLO l7
-	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l7
-l6:
+	MOVD $200000, R4
+l3:
+	SUB R6, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+l4:
 	// arith.go:25
-	WORD $0x3ce66840 // ldr q0, [x2,x6]
-	WORD $0x3ce668e1 // ldr q1, [x7,x6]
+	WORD $0x3ce66820 // ldr q0, [x1,x6]
+	WORD $0x3ce668a1 // ldr q1, [x5,x6]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3ca66820 // str q0, [x1,x6]
+	WORD $0x3ca66840 // str q0, [x2,x6]
 	// arith.go:24
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l6
-l7:
-	AND $3, R0, R4
-	ADD $3, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10, R3, R3
-	MOVD $7, R11
-	SUB R10<<1, R11, R11
-	ADD $3, R8, R8
-	SUB R10, R8, R8
-	CBZ R4, l8
-	CMP R11, R3
-	BLO l8
-	CMP R11, R8
-	BLO l8
-	CMP $4, R0
-	BHS l17
-l8:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l12
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l10
-l9:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l4
+l5:
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l6:
+	CMP R3, R6
+	BGE l8
+l7:
 	// arith.go:25
-	FMOVS (R2)(R8), F0
-	FMOVS (R7)(R8), F1
+	FMOVS (R1)(R6), F0
+	FMOVS (R5)(R6), F1
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R1)(R8)
+	FMOVS F0, (R2)(R6)
 	// arith.go:24
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l9
-l10:
+	BLT l7
+l8:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
-l11:
+	BLT l18
+	CMP R0, R6
+	BLT l12
+	RET
+l9:
+	MOVD R7, R6
+	B l6
+l10:
 	MOVD $0, R6
-	MOVD $200000, R5
-l12:
+	MOVD $200000, R4
+l11:
 	CMP R0, R6
 	BGE l14
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l12:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l13:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVBU (R2)(R6), R3
-	MOVBU (R7)(R6), R4
-	SUBW R4, R3, R3
-	MOVB R3, (R1)(R6)
-	SUBS $5, R5
+	MOVBU (R1)(R6), R3
+	MOVBU (R5)(R6), R7
+	SUBW R7, R3, R3
+	MOVB R3, (R2)(R6)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
@@ -1317,55 +1153,57 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l18
+	MOVD $2, R2
+	MOVD R0, R3
+	B l19
 l16:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l18
+	MOVD $2, R2
+	MOVD R0, R3
+	B l19
 l17:
-	MOVD $1, R9
-	B l8
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l11
 l18:
+	SUB R2, R1, R8
+	ADD $3, R8, R8
+	SUB R2, R5, R9
+	ADD $3, R9, R9
+	CMP $7, R8
+	BLO l11
+	CMP $7, R9
+	BLO l11
+	B l9
+l19:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l19:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -1377,129 +1215,103 @@ TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $8, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $32, R0
-	MOVD $32, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<1, R4, R4
-	MOVD $63, R6
-	SUB R5<<1, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<1, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $32, R4
+	CSEL LO, R0, R4, R4
+	LSL $1, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $32, R0
-	BLO l4
-	SUB $31, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $31, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<1, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<1, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<1, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<1, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e628400 // sub v0.8h, v0.8h, v2.8h
 	WORD $0x6e638421 // sub v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e648442 // sub v2.8h, v2.8h, v4.8h
 	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<1, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
 	ADD $32, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $7, R0, R4
-	ADD $15, R3, R3
-	CMP $8, R0
-	MOVD $8, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<1, R3, R3
-	MOVD $31, R11
-	SUB R10<<2, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<1, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $8, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $8, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R3
+	SUB $8, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:25
-	ADD R8<<1, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<1, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<1, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<1, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	ADD R8<<1, R1, R8
+	ADD R6<<1, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:24
 	ADD $8, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVHU (R2)(R6<<1), R3
-	MOVHU (R7)(R6<<1), R4
-	SUBW R4, R3, R3
-	MOVH R3, (R1)(R6<<1)
-	SUBS $6, R5
+	MOVHU (R1)(R6<<1), R3
+	MOVHU (R5)(R6<<1), R7
+	SUBW R7, R3, R3
+	MOVH R3, (R2)(R6<<1)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
@@ -1509,55 +1321,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -1569,129 +1383,103 @@ TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<2, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $16, R0
-	BLO l4
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $15, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<2, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<2, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<2, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<2, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	ADD $15, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<2, R3, R3
-	MOVD $31, R11
-	SUB R10<<3, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<2, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $4, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:25
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<2, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<2, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:24
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVWU (R2)(R6<<2), R3
-	MOVWU (R7)(R6<<2), R4
-	SUBW R4, R3, R3
-	MOVW R3, (R1)(R6<<2)
-	SUBS $6, R5
+	MOVWU (R1)(R6<<2), R3
+	MOVWU (R5)(R6<<2), R7
+	SUBW R7, R3, R3
+	MOVW R3, (R2)(R6<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
@@ -1701,55 +1489,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -1761,129 +1551,103 @@ TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<3, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $7, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<3, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<3, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<3, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
 	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
 	WORD $0x6ee58463 // sub v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<3, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
 	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	ADD $15, R3, R3
-	CMP $2, R0
-	MOVD $2, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<3, R3, R3
-	MOVD $31, R11
-	SUB R10<<4, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<3, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $2, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:25
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<3, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<3, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<3, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	ADD R8<<3, R1, R8
+	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:24
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	MOVD (R2)(R6<<3), R3
-	MOVD (R7)(R6<<3), R4
-	SUB R4, R3, R3
-	MOVD R3, (R1)(R6<<3)
-	SUBS $6, R5
+	MOVD (R1)(R6<<3), R3
+	MOVD (R5)(R6<<3), R7
+	SUB R7, R3, R3
+	MOVD R3, (R2)(R6<<3)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
@@ -1893,55 +1657,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -1953,129 +1719,103 @@ TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<2, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $16, R0
-	BLO l4
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $15, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<2, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<2, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<2, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<2, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	ADD $15, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<2, R3, R3
-	MOVD $31, R11
-	SUB R10<<3, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<2, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $4, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:25
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<2, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<2, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:24
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	FMOVS (R2)(R6<<2), F0
-	FMOVS (R7)(R6<<2), F1
+	FMOVS (R1)(R6<<2), F0
+	FMOVS (R5)(R6<<2), F1
 	FSUBS F1, F0, F0
-	FMOVS F0, (R1)(R6<<2)
-	SUBS $6, R5
+	FMOVS F0, (R2)(R6<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
@@ -2085,55 +1825,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -2145,129 +1887,103 @@ TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<3, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $7, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<3, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<3, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<3, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<3, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:24: for i := range dst {
 	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	ADD $15, R3, R3
-	CMP $2, R0
-	MOVD $2, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<3, R3, R3
-	MOVD $31, R11
-	SUB R10<<4, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<3, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $2, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:25
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<3, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<3, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<3, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	ADD R8<<3, R1, R8
+	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:24
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:25: dst[i] = a[i] - b[i]
-	FMOVD (R2)(R6<<3), F0
-	FMOVD (R7)(R6<<3), F1
+	FMOVD (R1)(R6<<3), F0
+	FMOVD (R5)(R6<<3), F1
 	FSUBD F1, F0, F0
-	FMOVD F0, (R1)(R6<<3)
-	SUBS $6, R5
+	FMOVD F0, (R2)(R6<<3)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:24: for i := range dst {
@@ -2277,55 +1993,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $2, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -2337,129 +2055,103 @@ TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:36: for i := range dst {
 	CMP $8, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $32, R0
-	MOVD $32, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<1, R4, R4
-	MOVD $63, R6
-	SUB R5<<1, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<1, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $32, R4
+	CSEL LO, R0, R4, R4
+	LSL $1, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $32, R0
-	BLO l4
-	SUB $31, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $31, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R6<<1, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<1, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<1, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<1, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
 	WORD $0x4e639c21 // mul v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
 	WORD $0x4e659c63 // mul v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<1, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
 	ADD $32, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $7, R0, R4
-	ADD $15, R3, R3
-	CMP $8, R0
-	MOVD $8, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<1, R3, R3
-	MOVD $31, R11
-	SUB R10<<2, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<1, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $8, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $8, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R3
+	SUB $8, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:37
-	ADD R8<<1, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<1, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<1, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<1, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	ADD R8<<1, R1, R8
+	ADD R6<<1, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:36
 	ADD $8, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	MOVHU (R2)(R6<<1), R3
-	MOVHU (R7)(R6<<1), R4
-	MULW R4, R3, R3
-	MOVH R3, (R1)(R6<<1)
-	SUBS $6, R5
+	MOVHU (R1)(R6<<1), R3
+	MOVHU (R5)(R6<<1), R7
+	MULW R7, R3, R3
+	MOVH R3, (R2)(R6<<1)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
@@ -2469,55 +2161,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $3, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $3, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -2529,129 +2223,103 @@ TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<2, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $16, R0
-	BLO l4
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $15, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R6<<2, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<2, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<2, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<2, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	ADD $15, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<2, R3, R3
-	MOVD $31, R11
-	SUB R10<<3, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<2, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $4, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:37
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<2, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<2, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:36
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	MOVWU (R2)(R6<<2), R3
-	MOVWU (R7)(R6<<2), R4
-	MULW R4, R3, R3
-	MOVW R3, (R1)(R6<<2)
-	SUBS $6, R5
+	MOVWU (R1)(R6<<2), R3
+	MOVWU (R5)(R6<<2), R7
+	MULW R7, R3, R3
+	MOVW R3, (R2)(R6<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
@@ -2661,55 +2329,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $3, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $3, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -2721,129 +2391,103 @@ TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<2, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $16, R0
-	BLO l4
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $15, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R6<<2, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<2, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<2, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<2, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	ADD $15, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<2, R3, R3
-	MOVD $31, R11
-	SUB R10<<3, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<2, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $4, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:37
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<2, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<2, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:36
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	FMOVS (R2)(R6<<2), F0
-	FMOVS (R7)(R6<<2), F1
+	FMOVS (R1)(R6<<2), F0
+	FMOVS (R5)(R6<<2), F1
 	FMULS F1, F0, F0
-	FMOVS F0, (R1)(R6<<2)
-	SUBS $6, R5
+	FMOVS F0, (R2)(R6<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
@@ -2853,55 +2497,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $3, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $3, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -2913,129 +2559,103 @@ TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:36: for i := range dst {
 	CMP $2, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<3, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $7, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R6<<3, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<3, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<3, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<3, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:36: for i := range dst {
 	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	ADD $15, R3, R3
-	CMP $2, R0
-	MOVD $2, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<3, R3, R3
-	MOVD $31, R11
-	SUB R10<<4, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<3, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $2, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:37
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<3, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<3, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<3, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	ADD R8<<3, R1, R8
+	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:36
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:37: dst[i] = a[i] * b[i]
-	FMOVD (R2)(R6<<3), F0
-	FMOVD (R7)(R6<<3), F1
+	FMOVD (R1)(R6<<3), F0
+	FMOVD (R5)(R6<<3), F1
 	FMULD F1, F0, F0
-	FMOVD F0, (R1)(R6<<3)
-	SUBS $6, R5
+	FMOVD F0, (R2)(R6<<3)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:36: for i := range dst {
@@ -3045,55 +2665,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $3, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $3, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $3, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -3105,129 +2727,103 @@ TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:48: for i := range dst {
 	CMP $4, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<2, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $16, R0
-	BLO l4
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $15, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R6<<2, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<2, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<2, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
 	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
 	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<2, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:48: for i := range dst {
 	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	ADD $15, R3, R3
-	CMP $4, R0
-	MOVD $4, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<2, R3, R3
-	MOVD $31, R11
-	SUB R10<<3, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<2, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $4, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:49
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<2, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<2, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:48
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	FMOVS (R2)(R6<<2), F0
-	FMOVS (R7)(R6<<2), F1
+	FMOVS (R1)(R6<<2), F0
+	FMOVS (R5)(R6<<2), F1
 	FDIVS F1, F0, F0
-	FMOVS F0, (R1)(R6<<2)
-	SUBS $6, R5
+	FMOVS F0, (R2)(R6<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:48: for i := range dst {
@@ -3237,55 +2833,57 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $4, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $4, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $64-48
+TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -3297,129 +2895,103 @@ TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $64-48
 	BNE l14
 	// arith.go:48: for i := range dst {
 	CMP $2, R0
-	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R6
-	MOVD p4+32(FP), R7
-	SUB R1, R7, R8
-	ADD $63, R8, R9
-	SUB R5<<3, R9, R5
-	CMP R6, R4
-	BLO l1
-	CMP R6, R5
-	BHS l2
-l1:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l10
-l2:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	CMP R4, R3
+	BLO l15
+	CMP R4, R6
+	BLO l15
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l17
+	BLO l2
+	SUB $7, R0, R3
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l1:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R6<<3, R2, R9
-	FLDPQ (R9), (F0, F1)
-	ADD R6<<3, R7, R10
-	FLDPQ (R10), (F2, F3)
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F0, F1)
+	ADD R6<<3, R5, R8
+	FLDPQ (R8), (F2, F3)
 	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
 	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R9), (F2, F3)
-	FLDPQ 32(R10), (F4, F5)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
 	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R1, R9
-	FSTPQ (F0, F1), (R9)
-	FSTPQ (F2, F3), 32(R9)
-	SUBS $12, R5
+	ADD R6<<3, R2, R7
+	FSTPQ (F0, F1), (R7)
+	FSTPQ (F2, F3), 32(R7)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// arith.go:48: for i := range dst {
 	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l3
-	B l5
-l4:
-	MOVD $0, R6
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	ADD $15, R3, R3
-	CMP $2, R0
-	MOVD $2, R9
-	CSEL LO, R0, R9, R10
-	SUB R10, R9, R10
-	SUB R10<<3, R3, R3
-	MOVD $31, R11
-	SUB R10<<4, R11, R11
-	ADD $15, R8, R8
-	SUB R10<<3, R8, R8
-	CBZ R4, l6
-	CMP R11, R3
-	BLO l6
-	CMP R11, R8
-	BLO l6
-	CMP $2, R0
-	BHS l15
-l6:
-	SUB R6, R0, R3
-	CMP R3, R9
-	BHI l10
-	SUB R9, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
 	CMP R3, R6
-	BGE l8
-l7:
-	CMP R4, R6
-	CSEL LT, R6, R4, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R4
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:49
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F0
-	ADD R8<<3, R7, R9
-	FMOVQ (R9), F1
+	ADD R6<<3, R1, R8
+	FMOVQ (R8), F0
+	ADD R6<<3, R5, R8
+	FMOVQ (R8), F1
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	ADD R8<<3, R1, R8
+	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
 	// arith.go:48
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l7
-l8:
+	BLT l5
+l6:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
-l9:
+	BLT l16
+	CMP R0, R6
+	BLT l10
+	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
 	MOVD $0, R6
-	MOVD $200000, R5
-l10:
+	MOVD $200000, R4
+l9:
 	CMP R0, R6
 	BGE l12
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R7
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
 	// arith.go:49: dst[i] = a[i] / b[i]
-	FMOVD (R2)(R6<<3), F0
-	FMOVD (R7)(R6<<3), F1
+	FMOVD (R1)(R6<<3), F0
+	FMOVD (R5)(R6<<3), F1
 	FDIVD F1, F0, F0
-	FMOVD F0, (R1)(R6<<3)
-	SUBS $6, R5
+	FMOVD F0, (R2)(R6<<3)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// arith.go:48: for i := range dst {
@@ -3429,1984 +3001,1761 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $4, R2
+	MOVD R0, R3
+	B l17
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $4, R16
-	MOVD R16, 8(RSP)
-	B l16
+	MOVD $4, R2
+	MOVD R0, R3
+	B l17
 l15:
-	MOVD $1, R9
-	B l6
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l9
 l16:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	SUB R2, R5, R9
+	ADD $15, R9, R9
+	CMP $31, R8
+	BLO l9
+	CMP $31, R9
+	BLO l9
+	B l7
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD 56(RSP), R8
-	MOVD $200000, R5
+	MOVD p4+32(FP), R5
+	MOVD 40(RSP), R6
+	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R5
 	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $80-33
+TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $64-33
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l15
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
 	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $64, R0
-	MOVD $64, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5, R4, R4
-	MOVD $63, R6
-	SUB R5, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l11
-l1:
+	MOVD $64, R4
+	CSEL LO, R0, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l16
 	CMP $64, R0
-	BLO l3
-	SUB $63, R0, R4
-	MOVBU p4+32(FP), R5
+	BLO l2
+	SUB $63, R0, R3
+	MOVBU p4+32(FP), R4
 	// arith.go:60: dst[i] = a[i] + s
-	WORD $0x4e010ca0 // dup v0.16b, w5
-	// arith.go:59
-	CMP $0, R4
-	BLE l17
-	MOVD $0, R7
-	MOVD $200000, R6
+	WORD $0x4e010c80 // dup v0.16b, w4
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l2:
-	// arith.go:60: dst[i] = a[i] + s
-	ADD R7, R2, R8
-	FLDPQ (R8), (F1, F2)
+l1:
+	ADD R6, R1, R7
+	FLDPQ (R7), (F1, F2)
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0x4e208442 // add v2.16b, v2.16b, v0.16b
-	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R7), (F3, F4)
 	WORD $0x4e208463 // add v3.16b, v3.16b, v0.16b
 	WORD $0x4e208484 // add v4.16b, v4.16b, v0.16b
-	ADD R7, R1, R8
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	SUBS $8, R6
+	ADD R6, R2, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	SUBS $8, R5
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $64, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l4
+	ADD $64, R6, R6
+	CMP R3, R6
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	MOVD $0, R7
-	MOVD $200000, R6
+	SUB R6, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+	MOVBU p4+32(FP), R4
+	// arith.go:60: dst[i] = a[i] + s
+	WORD $0x4e010c80 // dup v0.16b, w4
 l4:
-	SUB R7, R0, R4
-	CMP $16, R4
-	BLO l6
-	SUB $15, R0, R4
-	MOVBU p4+32(FP), R5
-	// arith.go:60
-	WORD $0x4e010ca0 // dup v0.16b, w5
+	WORD $0x3ce66821 // ldr q1, [x1,x6]
+	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
+	WORD $0x3ca66841 // str q1, [x2,x6]
 	// arith.go:59
-	CMP R4, R7
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT l4
+l5:
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R3
+	MOVBU p4+32(FP), R4
+	// arith.go:60
+	WORD $0x4e010c80 // dup v0.16b, w4
+	// arith.go:59
+	SUB $4, R0, R7
+l6:
+	CMP R3, R6
+	BGE l8
+l7:
+	// arith.go:60
+	FMOVS (R1)(R6), F1
+	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
+	FMOVS F1, (R2)(R6)
+	// arith.go:59
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l7
+l8:
+	CMP R0, R6
+	BLT l17
+	CMP R0, R6
+	BLT l12
+	RET
+l9:
+	MOVD R7, R6
+	B l6
+l10:
+	MOVD $0, R6
+	MOVD $200000, R5
+l11:
+	CMP R0, R6
+	BGE l14
+l12:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVBU p4+32(FP), R4
+	PCALIGN $16
+l13:
+	// arith.go:60: dst[i] = a[i] + s
+	MOVBU (R1)(R6), R3
+	ADDW R4, R3, R3
+	MOVB R3, (R2)(R6)
+	SUBS $4, R5
+	BLT yield2
+resume2:
+	// arith.go:59: for i := range dst {
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l13
+l14:
+	RET
+l15:
+	MOVD $5, R2
+	MOVD R0, R3
+	B l18
+l16:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l11
+l17:
+	SUB R2, R1, R8
+	ADD $3, R8, R8
+	CMP $7, R8
+	BHS l9
+	B l11
+l18:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R6, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVBU p4+32(FP), R4
+	MOVD 40(RSP), R6
+	FMOVQ 48(RSP), F0
+	MOVD $200000, R5
+	B resume1
+yield2:
+	MOVD R6, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVBU p4+32(FP), R4
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
+	B resume2
+
+TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $64-34
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l13
+	// arith.go:59: for i := range dst {
+	CMP $8, R0
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $32, R0
+	MOVD $32, R4
+	CSEL LO, R0, R4, R4
+	LSL $1, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R3
+	MOVHU p4+32(FP), R4
+	// arith.go:60: dst[i] = a[i] + s
+	WORD $0x4e020c80 // dup v0.8h, w4
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	ADD R6<<1, R1, R7
+	FLDPQ (R7), (F1, F2)
+	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
+	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
+	FLDPQ 32(R7), (F3, F4)
+	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
+	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
+	ADD R6<<1, R2, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	SUBS $9, R5
+	BLT yield1
+resume1:
+	// arith.go:59: for i := range dst {
+	ADD $32, R6, R6
+	CMP R3, R6
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R5
+l3:
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R3
+	MOVHU p4+32(FP), R4
+	// arith.go:60: dst[i] = a[i] + s
+	WORD $0x4e020c80 // dup v0.8h, w4
+	// arith.go:59
+	SUB $8, R0, R7
+l4:
+	CMP R3, R6
 	BGE l6
 l5:
 	// arith.go:60
-	WORD $0x3ce76841 // ldr q1, [x2,x7]
-	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0x3ca76821 // str q1, [x1,x7]
+	ADD R6<<1, R1, R8
+	FMOVQ (R8), F1
+	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
+	ADD R6<<1, R2, R8
+	FMOVQ F1, (R8)
 	// arith.go:59
-	ADD $16, R7, R7
-	CMP R4, R7
+	ADD $8, R6, R6
+	CMP R3, R6
 	BLT l5
 l6:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R5
-	CSEL LO, R0, R5, R8
-	SUB R8, R5, R8
-	MOVD $7, R9
-	SUB R8<<1, R9, R9
-	ADD $3, R3, R3
-	SUB R8, R3, R3
-	CBZ R4, l7
-	CMP R3, R9
-	BHI l7
-	CMP $4, R0
-	BHS l15
-l7:
-	SUB R7, R0, R3
-	CMP R3, R5
-	BHI l11
-	SUB R5, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	MOVBU p4+32(FP), R5
-	// arith.go:60
-	WORD $0x4e010ca0 // dup v0.16b, w5
-	// arith.go:59
-	CMP R3, R7
-	BGE l9
-l8:
-	CMP R4, R7
-	CSEL LT, R7, R4, R8
-	// arith.go:60
-	FMOVS (R2)(R8), F1
-	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	FMOVS F1, (R1)(R8)
-	// arith.go:59
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l8
-l9:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l11
-l10:
-	MOVD $0, R7
-	MOVD $200000, R6
-l11:
-	CMP R0, R7
-	BGE l13
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVBU p4+32(FP), R5
-	PCALIGN $16
-l12:
-	// arith.go:60: dst[i] = a[i] + s
-	MOVBU (R2)(R7), R3
-	ADDW R5, R3, R3
-	MOVB R3, (R1)(R7)
-	SUBS $4, R6
-	BLT yield2
-resume2:
-	// arith.go:59: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $5, R16
-	MOVD R16, 8(RSP)
-	B l16
-l15:
-	MOVD $1, R5
-	B l7
-l16:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVBU p4+32(FP), R5
-	MOVD 48(RSP), R7
-	FMOVQ 56(RSP), F0
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVBU p4+32(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $80-34
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l12
-	// arith.go:59: for i := range dst {
-	CMP $8, R0
-	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD $63, R3, R4
-	CMP $32, R0
-	MOVD $32, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<1, R4, R4
-	MOVD $63, R6
-	SUB R5<<1, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l9
-l1:
-	CMP $32, R0
-	BLO l3
-	SUB $31, R0, R4
-	MOVHU p4+32(FP), R5
-	// arith.go:60: dst[i] = a[i] + s
-	WORD $0x4e020ca0 // dup v0.8h, w5
-	// arith.go:59
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l2:
-	// arith.go:60: dst[i] = a[i] + s
-	ADD R7<<1, R2, R8
-	FLDPQ (R8), (F1, F2)
-	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
-	FLDPQ 32(R8), (F3, F4)
-	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
-	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
-	ADD R7<<1, R1, R8
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	SUBS $9, R6
-	BLT yield1
-resume1:
-	// arith.go:59: for i := range dst {
-	ADD $32, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l4
-l3:
-	MOVD $0, R7
-	MOVD $200000, R6
-l4:
-	AND $7, R0, R4
-	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R8
-	SUB R8, R5, R8
-	MOVD $31, R9
-	SUB R8<<2, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<1, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $8, R0
-	BHS l13
-l5:
-	SUB R7, R0, R3
-	CMP R3, R5
-	BHI l9
-	SUB R5, R0, R3
-	ADD $1, R3, R3
-	SUB $8, R0, R4
-	MOVHU p4+32(FP), R5
-	// arith.go:60
-	WORD $0x4e020ca0 // dup v0.8h, w5
-	// arith.go:59
-	CMP R3, R7
-	BGE l7
-l6:
-	CMP R4, R7
-	CSEL LT, R7, R4, R8
-	// arith.go:60
-	ADD R8<<1, R2, R9
-	FMOVQ (R9), F1
-	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	ADD R8<<1, R1, R8
-	FMOVQ F1, (R8)
-	// arith.go:59
-	ADD $8, R7, R7
-	CMP R3, R7
-	BLT l6
-l7:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l9
-l8:
-	MOVD $0, R7
-	MOVD $200000, R6
-l9:
-	CMP R0, R7
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVHU p4+32(FP), R5
-	PCALIGN $16
-l10:
-	// arith.go:60: dst[i] = a[i] + s
-	MOVHU (R2)(R7<<1), R3
-	ADDW R5, R3, R3
-	MOVH R3, (R1)(R7<<1)
-	SUBS $5, R6
-	BLT yield2
-resume2:
-	// arith.go:59: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
+	CMP R0, R6
+	BLT l15
+	CMP R0, R6
 	BLT l10
-l11:
 	RET
+l7:
+	MOVD R7, R6
+	B l4
+l8:
+	MOVD $0, R6
+	MOVD $200000, R5
+l9:
+	CMP R0, R6
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVHU p4+32(FP), R4
+	PCALIGN $16
+l11:
+	// arith.go:60: dst[i] = a[i] + s
+	MOVHU (R1)(R6<<1), R3
+	ADDW R4, R3, R3
+	MOVH R3, (R2)(R6<<1)
+	SUBS $5, R5
+	BLT yield2
+resume2:
+	// arith.go:59: for i := range dst {
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $5, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R5
-	B l5
+	MOVD $5, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l9
+l15:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	CMP $31, R8
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F0, 56(RSP)
+	MOVD R6, 40(RSP)
+	FMOVQ F0, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVHU p4+32(FP), R5
-	MOVD 48(RSP), R7
-	FMOVQ 56(RSP), F0
-	MOVD $200000, R6
+	MOVHU p4+32(FP), R4
+	MOVD 40(RSP), R6
+	FMOVQ 48(RSP), F0
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVHU p4+32(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVHU p4+32(FP), R4
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $80-36
+TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
-	MOVWU p4+32(FP), R5
+	BLO l2
+	SUB $15, R0, R3
+	MOVWU p4+32(FP), R4
 	// arith.go:60: dst[i] = a[i] + s
-	WORD $0x4e040ca0 // dup v0.4s, w5
-	// arith.go:59
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R7
-	MOVD $200000, R6
+	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l2:
-	// arith.go:60: dst[i] = a[i] + s
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F1, F2)
+l1:
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F1, F2)
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R7), (F3, F4)
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	SUBS $9, R6
+	ADD R6<<2, R2, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $16, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l4
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	MOVD $0, R7
-	MOVD $200000, R6
-l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R5
-	CSEL LO, R0, R5, R8
-	SUB R8, R5, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R7, R0, R3
-	CMP R3, R5
-	BHI l9
-	SUB R5, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	MOVWU p4+32(FP), R5
-	// arith.go:60
-	WORD $0x4e040ca0 // dup v0.4s, w5
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	MOVWU p4+32(FP), R4
+	// arith.go:60: dst[i] = a[i] + s
+	WORD $0x4e040c80 // dup v0.4s, w4
 	// arith.go:59
-	CMP R3, R7
-	BGE l7
-l6:
-	CMP R4, R7
-	CSEL LT, R7, R4, R8
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:60
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F1
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F1, (R8)
 	// arith.go:59
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l6
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l5
+l6:
+	CMP R0, R6
+	BLT l15
+	CMP R0, R6
+	BLT l10
+	RET
 l7:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l9
+	MOVD R7, R6
+	B l4
 l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l9:
-	CMP R0, R7
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVWU p4+32(FP), R5
-	PCALIGN $16
+	CMP R0, R6
+	BGE l12
 l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVWU p4+32(FP), R4
+	PCALIGN $16
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	MOVWU (R2)(R7<<2), R3
-	ADDW R5, R3, R3
-	MOVW R3, (R1)(R7<<2)
-	SUBS $5, R6
+	MOVWU (R1)(R6<<2), R3
+	ADDW R4, R3, R3
+	MOVW R3, (R2)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
-	RET
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $5, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R5
-	B l5
+	MOVD $5, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l9
+l15:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	CMP $31, R8
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F0, 56(RSP)
+	MOVD R6, 40(RSP)
+	FMOVQ F0, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVWU p4+32(FP), R5
-	MOVD 48(RSP), R7
-	FMOVQ 56(RSP), F0
-	MOVD $200000, R6
+	MOVWU p4+32(FP), R4
+	MOVD 40(RSP), R6
+	FMOVQ 48(RSP), F0
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVWU p4+32(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVWU p4+32(FP), R4
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $80-40
+TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l9
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R4
-	MOVD p4+32(FP), R5
+	BLO l2
+	SUB $7, R0, R3
+	MOVD p4+32(FP), R4
 	// arith.go:60: dst[i] = a[i] + s
-	WORD $0x4e080ca0 // dup v0.2d, x5
-	// arith.go:59
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R7
-	MOVD $200000, R6
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l2:
-	// arith.go:60: dst[i] = a[i] + s
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F1, F2)
+l1:
+	ADD R6<<3, R1, R7
+	FLDPQ (R7), (F1, F2)
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
 	WORD $0x4ee08442 // add v2.2d, v2.2d, v0.2d
-	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R7), (F3, F4)
 	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
 	WORD $0x4ee08484 // add v4.2d, v4.2d, v0.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	SUBS $9, R6
+	ADD R6<<3, R2, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $8, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l4
+	ADD $8, R6, R6
+	CMP R3, R6
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	MOVD $0, R7
-	MOVD $200000, R6
-l4:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R5
-	CSEL LO, R0, R5, R8
-	SUB R8, R5, R8
-	MOVD $31, R9
-	SUB R8<<4, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<3, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $2, R0
-	BHS l13
-l5:
-	SUB R7, R0, R3
-	CMP R3, R5
-	BHI l9
-	SUB R5, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
-	MOVD p4+32(FP), R5
-	// arith.go:60
-	WORD $0x4e080ca0 // dup v0.2d, x5
+	CMP R0, R6
+	BGE l9
+	SUB $1, R0, R3
+	MOVD p4+32(FP), R4
+	// arith.go:60: dst[i] = a[i] + s
+	WORD $0x4e080c80 // dup v0.2d, x4
 	// arith.go:59
-	CMP R3, R7
-	BGE l7
-l6:
-	CMP R4, R7
-	CSEL LT, R7, R4, R8
+	SUB $2, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:60
-	ADD R8<<3, R2, R9
-	FMOVQ (R9), F1
+	ADD R6<<3, R1, R8
+	FMOVQ (R8), F1
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	ADD R8<<3, R1, R8
+	ADD R6<<3, R2, R8
 	FMOVQ F1, (R8)
 	// arith.go:59
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l6
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l5
+l6:
+	CMP R0, R6
+	BLT l15
+	CMP R0, R6
+	BLT l10
+	RET
 l7:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l9
+	MOVD R7, R6
+	B l4
 l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l9:
-	CMP R0, R7
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	PCALIGN $16
+	CMP R0, R6
+	BGE l12
 l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R4
+	PCALIGN $16
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	MOVD (R2)(R7<<3), R3
-	ADD R5, R3, R3
-	MOVD R3, (R1)(R7<<3)
-	SUBS $5, R6
+	MOVD (R1)(R6<<3), R3
+	ADD R4, R3, R3
+	MOVD R3, (R2)(R6<<3)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
-	RET
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $5, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R5
-	B l5
+	MOVD $5, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l9
+l15:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	CMP $31, R8
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F0, 56(RSP)
+	MOVD R6, 40(RSP)
+	FMOVQ F0, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD p4+32(FP), R5
-	MOVD 48(RSP), R7
-	FMOVQ 56(RSP), F0
-	MOVD $200000, R6
+	MOVD p4+32(FP), R4
+	MOVD 40(RSP), R6
+	FMOVQ 48(RSP), F0
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R4
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $80-36
+TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
+	BLO l2
+	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:59
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	// arith.go:60: dst[i] = a[i] + s
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F2, F3)
+l1:
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	ADD R6<<2, R1, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $9, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:60
+	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:59
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// arith.go:60
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F2
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F2
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	ADD R7<<2, R1, R7
+	ADD R5<<2, R2, R7
 	FMOVQ F2, (R7)
 	// arith.go:59
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l10:
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	FMOVS (R2)(R6<<2), F1
+	FMOVS (R1)(R5<<2), F1
 	FADDS F0, F1, F1
-	FMOVS F1, (R1)(R6<<2)
-	SUBS $5, R5
+	FMOVS F1, (R2)(R5<<2)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $5, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $5, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVS p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $80-40
+TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:59: for i := range dst {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R4
+	BLO l2
+	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:59
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	// arith.go:60: dst[i] = a[i] + s
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F2, F3)
+l1:
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	ADD R6<<3, R1, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $9, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:59: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<4, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<3, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $2, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:60
+	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:59
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+	SUB $2, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// arith.go:60
-	ADD R7<<3, R2, R8
-	FMOVQ (R8), F2
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	ADD R7<<3, R1, R7
+	ADD R5<<3, R2, R7
 	FMOVQ F2, (R7)
 	// arith.go:59
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l10:
+l11:
 	// arith.go:60: dst[i] = a[i] + s
-	FMOVD (R2)(R6<<3), F1
+	FMOVD (R1)(R5<<3), F1
 	FADDD F0, F1, F1
-	FMOVD F1, (R1)(R6<<3)
-	SUBS $5, R5
+	FMOVD F1, (R2)(R5<<3)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:59: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $5, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $5, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVD p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
 	FMOVD p4+32(FP), F0
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $80-36
+TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:76: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
-	MOVWU p4+32(FP), R5
+	BLO l2
+	SUB $15, R0, R3
+	MOVWU p4+32(FP), R4
 	// arith.go:77: dst[i] = a[i] * s
-	WORD $0x4e040ca0 // dup v0.4s, w5
-	// arith.go:76
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R7
-	MOVD $200000, R6
+	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
-l2:
-	// arith.go:77: dst[i] = a[i] * s
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F1, F2)
+l1:
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F1, F2)
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R7), (F3, F4)
 	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	SUBS $9, R6
+	ADD R6<<2, R2, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	SUBS $9, R5
 	BLT yield1
 resume1:
 	// arith.go:76: for i := range dst {
-	ADD $16, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l4
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	MOVD $0, R7
-	MOVD $200000, R6
-l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R5
-	CSEL LO, R0, R5, R8
-	SUB R8, R5, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R7, R0, R3
-	CMP R3, R5
-	BHI l9
-	SUB R5, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	MOVWU p4+32(FP), R5
-	// arith.go:77
-	WORD $0x4e040ca0 // dup v0.4s, w5
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R3
+	MOVWU p4+32(FP), R4
+	// arith.go:77: dst[i] = a[i] * s
+	WORD $0x4e040c80 // dup v0.4s, w4
 	// arith.go:76
-	CMP R3, R7
-	BGE l7
-l6:
-	CMP R4, R7
-	CSEL LT, R7, R4, R8
+	SUB $4, R0, R7
+l4:
+	CMP R3, R6
+	BGE l6
+l5:
 	// arith.go:77
-	ADD R8<<2, R2, R9
-	FMOVQ (R9), F1
+	ADD R6<<2, R1, R8
+	FMOVQ (R8), F1
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
-	ADD R8<<2, R1, R8
+	ADD R6<<2, R2, R8
 	FMOVQ F1, (R8)
 	// arith.go:76
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l6
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l5
+l6:
+	CMP R0, R6
+	BLT l15
+	CMP R0, R6
+	BLT l10
+	RET
 l7:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l9
+	MOVD R7, R6
+	B l4
 l8:
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R6
+	MOVD $200000, R5
 l9:
-	CMP R0, R7
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVWU p4+32(FP), R5
-	PCALIGN $16
+	CMP R0, R6
+	BGE l12
 l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVWU p4+32(FP), R4
+	PCALIGN $16
+l11:
 	// arith.go:77: dst[i] = a[i] * s
-	MOVWU (R2)(R7<<2), R3
-	MULW R5, R3, R3
-	MOVW R3, (R1)(R7<<2)
-	SUBS $5, R6
+	MOVWU (R1)(R6<<2), R3
+	MULW R4, R3, R3
+	MOVW R3, (R2)(R6<<2)
+	SUBS $5, R5
 	BLT yield2
 resume2:
 	// arith.go:76: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
-	RET
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $6, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R5
-	B l5
+	MOVD $6, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l9
+l15:
+	SUB R2, R1, R8
+	ADD $15, R8, R8
+	CMP $31, R8
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	FMOVQ F0, 56(RSP)
+	MOVD R6, 40(RSP)
+	FMOVQ F0, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVWU p4+32(FP), R5
-	MOVD 48(RSP), R7
-	FMOVQ 56(RSP), F0
-	MOVD $200000, R6
+	MOVWU p4+32(FP), R4
+	MOVD 40(RSP), R6
+	FMOVQ 48(RSP), F0
+	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVWU p4+32(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVWU p4+32(FP), R4
+	MOVD 32(RSP), R6
+	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $80-36
+TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:76: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
+	BLO l2
+	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:76
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	// arith.go:77: dst[i] = a[i] * s
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F2, F3)
+l1:
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	ADD R6<<2, R1, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $9, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:76: for i := range dst {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:77
+	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:76
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// arith.go:77
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F2
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	ADD R7<<2, R1, R7
+	ADD R5<<2, R2, R7
 	FMOVQ F2, (R7)
 	// arith.go:76
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l10:
+l11:
 	// arith.go:77: dst[i] = a[i] * s
-	FMOVS (R2)(R6<<2), F1
+	FMOVS (R1)(R5<<2), F1
 	FMULS F0, F1, F1
-	FMOVS F1, (R1)(R6<<2)
-	SUBS $5, R5
+	FMOVS F1, (R2)(R5<<2)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:76: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $6, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $6, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVS p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $80-40
+TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:76: for i := range dst {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R4
+	BLO l2
+	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:76
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	// arith.go:77: dst[i] = a[i] * s
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F2, F3)
+l1:
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
 	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	ADD R6<<3, R1, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $9, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:76: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<4, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<3, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $2, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:77
+	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:76
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+	SUB $2, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// arith.go:77
-	ADD R7<<3, R2, R8
-	FMOVQ (R8), F2
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F2
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	ADD R7<<3, R1, R7
+	ADD R5<<3, R2, R7
 	FMOVQ F2, (R7)
 	// arith.go:76
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l10:
+l11:
 	// arith.go:77: dst[i] = a[i] * s
-	FMOVD (R2)(R6<<3), F1
+	FMOVD (R1)(R5<<3), F1
 	FMULD F0, F1, F1
-	FMOVD F1, (R1)(R6<<3)
-	SUBS $5, R5
+	FMOVD F1, (R2)(R5<<3)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:76: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $6, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $6, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVD p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
 	FMOVD p4+32(FP), F0
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $80-36
+TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:87: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
+	BLO l2
+	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
 	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:87
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	// arith.go:88: dst[i] = a[i] / s
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F2, F3)
+l1:
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
 	WORD $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
 	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
-	ADD R6<<2, R1, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $9, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:87: for i := range dst {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:88
+	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// arith.go:87
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// arith.go:88
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F2
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F2
 	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
-	ADD R7<<2, R1, R7
+	ADD R5<<2, R2, R7
 	FMOVQ F2, (R7)
 	// arith.go:87
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
-l10:
+l11:
 	// arith.go:88: dst[i] = a[i] / s
-	FMOVS (R2)(R6<<2), F1
+	FMOVS (R1)(R5<<2), F1
 	FDIVS F0, F1, F1
-	FMOVS F1, (R1)(R6<<2)
-	SUBS $5, R5
+	FMOVS F1, (R2)(R5<<2)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:87: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $7, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $7, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVS p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $80-40
+TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:87: for i := range dst {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R4
+	BLO l2
+	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
 	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:87
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	// arith.go:88: dst[i] = a[i] / s
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F2, F3)
+l1:
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
 	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6e61fc84 // fdiv v4.2d, v4.2d, v1.2d
 	WORD $0x6e61fca5 // fdiv v5.2d, v5.2d, v1.2d
-	ADD R6<<3, R1, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $9, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:87: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<4, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<3, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $2, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:88
+	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	// arith.go:87
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+	SUB $2, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// arith.go:88
-	ADD R7<<3, R2, R8
-	FMOVQ (R8), F2
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F2
 	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
-	ADD R7<<3, R1, R7
+	ADD R5<<3, R2, R7
 	FMOVQ F2, (R7)
 	// arith.go:87
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
-l10:
+l11:
 	// arith.go:88: dst[i] = a[i] / s
-	FMOVD (R2)(R6<<3), F1
+	FMOVD (R1)(R5<<3), F1
 	FDIVD F0, F1, F1
-	FMOVD F1, (R1)(R6<<3)
-	SUBS $5, R5
+	FMOVD F1, (R2)(R5<<3)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:87: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $7, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $7, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVD p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R5
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
 	FMOVD p4+32(FP), F0
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
 TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $64-40
@@ -5418,37 +4767,28 @@ TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $64-40
 	BNE l10
 	// arith.go:98: for i := range x {
 	CMP $4, R0
-	BLO l6
+	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
 	CMP $16, R0
 	MOVD $16, R4
-	CSEL LO, R0, R4, R5
-	SUB R5, R4, R4
-	MOVD $63, R5
-	SUB R4<<2, R5, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
 	CMP R4, R3
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l7
-l1:
+	BLO l11
 	CMP $16, R0
-	BLO l3
+	BLO l2
 	SUB $15, R0, R3
 	MOVWU p0+0(FP), R4
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e040c80 // dup v0.4s, w4
-	// arith.go:98
-	CMP $0, R3
-	BLE l11
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
-l2:
-	// arith.go:99: y[i] += T(a * x[i])
+l1:
 	ADD R6<<2, R1, R7
 	FLDPQ (R7), (F1, F2)
 	FLDPQ 32(R7), (F3, F4)
@@ -5467,24 +4807,20 @@ resume1:
 	// arith.go:98: for i := range x {
 	ADD $16, R6, R6
 	CMP R3, R6
-	BLT l2
-	B l4
-l3:
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R6
 	MOVD $200000, R5
-l4:
+l3:
 	SUB R6, R0, R3
 	CMP $4, R3
-	BLO l7
+	BLO l6
 	SUB $3, R0, R3
 	MOVWU p0+0(FP), R4
-	// arith.go:99
+	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e040c80 // dup v0.4s, w4
-	// arith.go:98
-	CMP R3, R6
-	BGE l7
-l5:
-	// arith.go:99
+l4:
 	ADD R6<<2, R1, R7
 	FMOVQ (R7), F1
 	ADD R6<<2, R2, R7
@@ -5494,14 +4830,17 @@ l5:
 	// arith.go:98
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l5
-	B l7
-l6:
+	BLT l4
+	CMP R0, R6
+	BLT l7
+	RET
+l5:
 	MOVD $0, R6
 	MOVD $200000, R5
-l7:
+l6:
 	CMP R0, R6
 	BGE l9
+l7:
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	MOVWU p0+0(FP), R4
@@ -5522,16 +4861,19 @@ resume2:
 l9:
 	RET
 l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $8, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	MOVD $8, R2
+	MOVD R0, R3
+	B l12
 l11:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l4
+	B l6
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R6, 40(RSP)
@@ -5566,37 +4908,28 @@ TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $64-40
 	BNE l10
 	// arith.go:98: for i := range x {
 	CMP $4, R0
-	BLO l6
+	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
 	CMP $16, R0
 	MOVD $16, R4
-	CSEL LO, R0, R4, R5
-	SUB R5, R4, R4
-	MOVD $63, R5
-	SUB R4<<2, R5, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
 	CMP R4, R3
-	BHS l1
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l7
-l1:
+	BLO l11
 	CMP $16, R0
-	BLO l3
+	BLO l2
 	SUB $15, R0, R3
 	FMOVS p0+0(FP), F0
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:98
-	CMP $0, R3
-	BLE l11
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	// arith.go:99: y[i] += T(a * x[i])
+l1:
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
@@ -5619,24 +4952,20 @@ resume1:
 	// arith.go:98: for i := range x {
 	ADD $16, R5, R5
 	CMP R3, R5
-	BLT l2
-	B l4
-l3:
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R5
 	MOVD $200000, R4
-l4:
+l3:
 	SUB R5, R0, R3
 	CMP $4, R3
-	BLO l7
+	BLO l6
 	SUB $3, R0, R3
 	FMOVS p0+0(FP), F0
-	// arith.go:99
+	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:98
-	CMP R3, R5
-	BGE l7
-l5:
-	// arith.go:99
+l4:
 	ADD R5<<2, R1, R6
 	FMOVQ (R6), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
@@ -5647,14 +4976,17 @@ l5:
 	// arith.go:98
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT l5
-	B l7
-l6:
+	BLT l4
+	CMP R0, R5
+	BLT l7
+	RET
+l5:
 	MOVD $0, R5
 	MOVD $200000, R4
-l7:
+l6:
 	CMP R0, R5
 	BGE l9
+l7:
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVS p0+0(FP), F0
@@ -5676,16 +5008,19 @@ resume2:
 l9:
 	RET
 l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $8, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	MOVD $8, R2
+	MOVD R0, R3
+	B l12
 l11:
 	MOVD $0, R5
 	MOVD $200000, R4
-	B l4
+	B l6
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R5, 40(RSP)
@@ -5720,37 +5055,28 @@ TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $64-40
 	BNE l10
 	// arith.go:98: for i := range x {
 	CMP $2, R0
-	BLO l6
+	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
 	CMP $8, R0
 	MOVD $8, R4
-	CSEL LO, R0, R4, R5
-	SUB R5, R4, R4
-	MOVD $63, R5
-	SUB R4<<3, R5, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
 	CMP R4, R3
-	BHS l1
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l7
-l1:
+	BLO l11
 	CMP $8, R0
-	BLO l3
+	BLO l2
 	SUB $7, R0, R3
 	FMOVD p0+0(FP), F0
 	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:98
-	CMP $0, R3
-	BLE l11
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	// arith.go:99: y[i] += T(a * x[i])
+l1:
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
@@ -5773,24 +5099,20 @@ resume1:
 	// arith.go:98: for i := range x {
 	ADD $8, R5, R5
 	CMP R3, R5
-	BLT l2
-	B l4
-l3:
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R5
 	MOVD $200000, R4
-l4:
+l3:
 	SUB R5, R0, R3
 	CMP $2, R3
-	BLO l7
+	BLO l6
 	SUB $1, R0, R3
 	FMOVD p0+0(FP), F0
-	// arith.go:99
+	// arith.go:99: y[i] += T(a * x[i])
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:98
-	CMP R3, R5
-	BGE l7
-l5:
-	// arith.go:99
+l4:
 	ADD R5<<3, R1, R6
 	FMOVQ (R6), F2
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
@@ -5801,14 +5123,17 @@ l5:
 	// arith.go:98
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT l5
-	B l7
-l6:
+	BLT l4
+	CMP R0, R5
+	BLT l7
+	RET
+l5:
 	MOVD $0, R5
 	MOVD $200000, R4
-l7:
+l6:
 	CMP R0, R5
 	BGE l9
+l7:
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVD p0+0(FP), F0
@@ -5830,16 +5155,19 @@ resume2:
 l9:
 	RET
 l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $8, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	MOVD $8, R2
+	MOVD R0, R3
+	B l12
 l11:
 	MOVD $0, R5
 	MOVD $200000, R4
-	B l4
+	B l6
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R5, 40(RSP)
@@ -5865,648 +5193,576 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:109: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F0, F1)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R6), (F2, F3)
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	ADD R6<<2, R1, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $9, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:109: for i := range dst {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R6
 l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
+	CMP R3, R5
+	BGE l6
 l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// arith.go:110
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F0
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	ADD R7<<2, R1, R7
+	ADD R5<<2, R2, R7
 	FMOVQ F0, (R7)
 	// arith.go:109
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	PCALIGN $16
+	CMP R0, R5
+	BGE l12
 l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	PCALIGN $16
+l11:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	FMOVS (R2)(R6<<2), F0
+	FMOVS (R1)(R5<<2), F0
 	FABSS F0, F0
-	FMOVS F0, (R1)(R6<<2)
-	SUBS $5, R5
+	FMOVS F0, (R2)(R5<<2)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:109: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $9, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $9, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 40(RSP), R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:109: for i := range dst {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	BLO l2
+	SUB $7, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F0, F1)
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R6), (F2, F3)
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
 	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	ADD R6<<3, R1, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $9, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:109: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R6
 l4:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<4, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<3, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $2, R0
-	BHS l13
+	CMP R3, R5
+	BGE l6
 l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// arith.go:110
-	ADD R7<<3, R2, R8
-	FMOVQ (R8), F0
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	ADD R7<<3, R1, R7
+	ADD R5<<3, R2, R7
 	FMOVQ F0, (R7)
 	// arith.go:109
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	PCALIGN $16
+	CMP R0, R5
+	BGE l12
 l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	PCALIGN $16
+l11:
 	// arith.go:110: dst[i] = vmath.Abs(x[i])
-	FMOVD (R2)(R6<<3), F0
+	FMOVD (R1)(R5<<3), F0
 	FABSD F0, F0
-	FMOVD F0, (R1)(R6<<3)
-	SUBS $5, R5
+	FMOVD F0, (R2)(R5<<3)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:109: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $9, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $9, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 40(RSP), R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:120: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F0, F1)
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R6), (F2, F3)
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	ADD R6<<2, R1, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $9, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:120: for i := range dst {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R6
 l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
+	CMP R3, R5
+	BGE l6
 l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// arith.go:121
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F0
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	ADD R7<<2, R1, R7
+	ADD R5<<2, R2, R7
 	FMOVQ F0, (R7)
 	// arith.go:120
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	PCALIGN $16
+	CMP R0, R5
+	BGE l12
 l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	PCALIGN $16
+l11:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	FMOVS (R2)(R6<<2), F0
+	FMOVS (R1)(R5<<2), F0
 	FSQRTS F0, F0
-	FMOVS F0, (R1)(R6<<2)
-	SUBS $5, R5
+	FMOVS F0, (R2)(R5<<2)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:120: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $10, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $10, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 40(RSP), R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// arith.go:120: for i := range dst {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	BLO l2
+	SUB $7, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F0, F1)
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R6), (F2, F3)
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	ADD R6<<3, R1, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $9, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// arith.go:120: for i := range dst {
-	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R6
 l4:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<4, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<3, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $2, R0
-	BHS l13
+	CMP R3, R5
+	BGE l6
 l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// arith.go:121
-	ADD R7<<3, R2, R8
-	FMOVQ (R8), F0
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F0
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	ADD R7<<3, R1, R7
+	ADD R5<<3, R2, R7
 	FMOVQ F0, (R7)
 	// arith.go:120
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	PCALIGN $16
+	CMP R0, R5
+	BGE l12
 l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	PCALIGN $16
+l11:
 	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
-	FMOVD (R2)(R6<<3), F0
+	FMOVD (R1)(R5<<3), F0
 	FSQRTD F0, F0
-	FMOVD F0, (R1)(R6<<3)
-	SUBS $5, R5
+	FMOVD F0, (R2)(R5<<3)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// arith.go:120: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $10, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $10, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 40(RSP), R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
+	MOVD $200000, R4
 	B resume2
 
 TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
@@ -6518,30 +5774,21 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	BNE l10
 	// arith.go:132: for i := range x {
 	CMP $4, R0
-	BLO l6
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R3
+	SUB $1, R3, R3
 	CMP $8, R0
 	MOVD $8, R4
-	CSEL LO, R0, R4, R5
-	SUB R5, R4, R4
-	SUB R4<<2, R3, R3
-	MOVD $31, R5
-	SUB R4<<2, R5, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
 	CMP R4, R3
-	BHS l1
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l7
-l1:
+	BLO l11
 	CMP $8, R0
-	BLO l3
+	BLO l2
 	SUB $7, R0, R3
-	CMP $0, R3
-	BLE l11
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -6549,9 +5796,9 @@ l1:
 	MOVD $0, R6
 	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:133: total += x[i]
-	ADD R6<<2, R2, R7
+	ADD R6<<2, R1, R7
 	FLDPQ (R7), (F2, F3)
 	// arith.go:134: dst[i] = total
 	WORD $0x4e822804 // trn1 v4.4s, v0.4s, v2.4s
@@ -6571,7 +5818,7 @@ l2:
 	WORD $0x4e040ca3 // dup v3.4s, w5
 	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	ADD R6<<2, R1, R7
+	ADD R6<<2, R2, R7
 	FSTPQ (F4, F3), (R7)
 	SUBS $23, R4
 	BLT yield1
@@ -6581,26 +5828,24 @@ resume1:
 	// arith.go:132: for i := range x {
 	ADD $8, R6, R6
 	CMP R3, R6
-	BLT l2
-	B l4
-l3:
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $200000, R4
-l4:
+l3:
 	SUB R6, R0, R3
 	CMP $4, R3
-	BLO l7
+	BLO l6
 	SUB $3, R0, R3
-	CMP R3, R6
-	BGE l7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c226b77001033<>+0(SB), R16
 	FMOVQ (R16), F1
 	PCALIGN $16
-l5:
+l4:
 	// arith.go:133: total += x[i]
-	ADD R6<<2, R2, R7
+	ADD R6<<2, R1, R7
 	FMOVQ (R7), F2
 	// arith.go:134: dst[i] = total
 	WORD $0x4e822803 // trn1 v3.4s, v0.4s, v2.4s
@@ -6609,7 +5854,7 @@ l5:
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
 	WORD $0x4e040ca3 // dup v3.4s, w5
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	ADD R6<<2, R1, R7
+	ADD R6<<2, R2, R7
 	FMOVQ F3, (R7)
 	SUBS $12, R4
 	BLT yield2
@@ -6619,24 +5864,27 @@ resume2:
 	// arith.go:132: for i := range x {
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l5
-	B l7
-l6:
+	BLT l4
+	CMP R0, R6
+	BLT l7
+	RET
+l5:
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $200000, R4
-l7:
+l6:
 	CMP R0, R6
 	BGE l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+l7:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	PCALIGN $16
 l8:
 	// arith.go:133: total += x[i]
-	MOVWU (R2)(R6<<2), R3
+	MOVWU (R1)(R6<<2), R3
 	ADDW R3, R5, R5
 	// arith.go:134: dst[i] = total
-	MOVW R5, (R1)(R6<<2)
+	MOVW R5, (R2)(R6<<2)
 	SUBS $5, R4
 	BLT yield3
 resume3:
@@ -6647,20 +5895,20 @@ resume3:
 l9:
 	RET
 l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $11, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	MOVD $11, R2
+	MOVD R0, R3
+	B l12
 l11:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c226b77001033<>+0(SB), R16
-	FMOVQ (R16), F1
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $200000, R4
-	B l4
+	B l6
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R5, 40(RSP)
@@ -6668,8 +5916,8 @@ yield1:
 	FMOVQ F2, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
@@ -6686,8 +5934,8 @@ yield2:
 	FMOVQ F2, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
@@ -6702,8 +5950,8 @@ yield3:
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R5
 	MOVD 40(RSP), R6
 	MOVD $200000, R4
@@ -6718,38 +5966,29 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
 	BNE l10
 	// arith.go:132: for i := range x {
 	CMP $2, R0
-	BLO l6
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	BLO l5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R3
+	SUB $1, R3, R3
 	CMP $4, R0
 	MOVD $4, R4
-	CSEL LO, R0, R4, R5
-	SUB R5, R4, R4
-	SUB R4<<3, R3, R3
-	MOVD $31, R5
-	SUB R4<<3, R5, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
 	CMP R4, R3
-	BHS l1
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l7
-l1:
+	BLO l11
 	CMP $4, R0
-	BLO l3
+	BLO l2
 	SUB $3, R0, R3
-	CMP $0, R3
-	BLE l11
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// arith.go:133: total += x[i]
-	ADD R6<<3, R2, R7
+	ADD R6<<3, R1, R7
 	FMOVD (R7), F1
 	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
@@ -6768,7 +6007,7 @@ l2:
 	WORD $0x4e080ca2 // dup v2.2d, x5
 	WORD $0x4ee38443 // add v3.2d, v2.2d, v3.2d
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	ADD R6<<3, R1, R7
+	ADD R6<<3, R2, R7
 	FSTPQ (F3, F2), (R7)
 	SUBS $19, R4
 	BLT yield1
@@ -6778,24 +6017,22 @@ resume1:
 	// arith.go:132: for i := range x {
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT l2
-	B l4
-l3:
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $200000, R4
-l4:
+l3:
 	SUB R6, R0, R3
 	CMP $2, R3
-	BLO l7
+	BLO l6
 	SUB $1, R0, R3
-	CMP R3, R6
-	BGE l7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	PCALIGN $16
-l5:
+l4:
 	// arith.go:133: total += x[i]
-	ADD R6<<3, R2, R7
+	ADD R6<<3, R1, R7
 	FMOVD (R7), F1
 	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
@@ -6805,7 +6042,7 @@ l5:
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	WORD $0x4e080ca2 // dup v2.2d, x5
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	ADD R6<<3, R1, R7
+	ADD R6<<3, R2, R7
 	FMOVQ F2, (R7)
 	SUBS $10, R4
 	BLT yield2
@@ -6815,24 +6052,27 @@ resume2:
 	// arith.go:132: for i := range x {
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT l5
-	B l7
-l6:
+	BLT l4
+	CMP R0, R6
+	BLT l7
+	RET
+l5:
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $200000, R4
-l7:
+l6:
 	CMP R0, R6
 	BGE l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+l7:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	PCALIGN $16
 l8:
 	// arith.go:133: total += x[i]
-	MOVD (R2)(R6<<3), R3
+	MOVD (R1)(R6<<3), R3
 	ADD R3, R5, R5
 	// arith.go:134: dst[i] = total
-	MOVD R5, (R1)(R6<<3)
+	MOVD R5, (R2)(R6<<3)
 	SUBS $5, R4
 	BLT yield3
 resume3:
@@ -6843,18 +6083,20 @@ resume3:
 l9:
 	RET
 l10:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $11, R16
-	MOVD R16, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	MOVD $11, R2
+	MOVD R0, R3
+	B l12
 l11:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $200000, R4
-	B l4
+	B l6
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R5, 40(RSP)
@@ -6862,8 +6104,8 @@ yield1:
 	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
@@ -6878,8 +6120,8 @@ yield2:
 	FMOVQ F1, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
@@ -6892,63 +6134,55 @@ yield3:
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R5
 	MOVD 40(RSP), R6
 	MOVD $200000, R4
 	B resume3
 
-TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $96-40
+TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $80-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// clamp.go:29: for i, v := range x {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
+	BLO l2
+	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
 	// clamp.go:30: if v < lo {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	// clamp.go:33: if v > hi {
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// clamp.go:29
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F4, F5)
+l1:
+	// clamp.go:29: for i, v := range x {
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F4, F5)
 	// clamp.go:30: if v < lo {
 	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
 	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
-	// clamp.go:29: for i, v := range x {
-	FLDPQ 32(R7), (F8, F9)
+	// clamp.go:29
+	FLDPQ 32(R6), (F8, F9)
 	// clamp.go:30
 	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
 	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
@@ -6966,42 +6200,24 @@ l2:
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
 	// clamp.go:36: dst[i] = v
-	ADD R6<<2, R1, R7
-	FSTPQ (F4, F5), (R7)
-	FSTPQ (F8, F9), 32(R7)
-	SUBS $12, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F4, F5), (R6)
+	FSTPQ (F8, F9), 32(R6)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// clamp.go:29
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
 	// clamp.go:30
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -7009,13 +6225,13 @@ l5:
 	// clamp.go:33
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	// clamp.go:29
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F4
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F4
 	// clamp.go:30
 	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
@@ -7023,29 +6239,35 @@ l6:
 	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	// clamp.go:36
-	ADD R7<<2, R1, R7
+	ADD R5<<2, R2, R7
 	FMOVQ F4, (R7)
 	// clamp.go:29
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
-l10:
-	FMOVS (R2)(R6<<2), F1
+l11:
+	FMOVS (R1)(R5<<2), F1
 	// clamp.go:30: if v < lo {
 	FCMPS F0, F1
 	FCSELS MI, F0, F1, F1
@@ -7053,113 +6275,107 @@ l10:
 	FCMPS F1, F2
 	FCSELS MI, F2, F1, F1
 	// clamp.go:36: dst[i] = v
-	FMOVS F1, (R1)(R6<<2)
-	SUBS $6, R5
+	FMOVS F1, (R2)(R5<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// clamp.go:29: for i, v := range x {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $12, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $12, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
+	FMOVQ F3, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVS p4+32(FP), F0
-	FMOVQ 56(RSP), F1
+	FMOVQ 48(RSP), F1
 	FMOVS p5+36(FP), F2
-	FMOVQ 72(RSP), F3
-	MOVD $200000, R5
+	FMOVQ 64(RSP), F3
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $96-48
+TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// clamp.go:29: for i, v := range x {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $63, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R4
+	BLO l2
+	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
 	// clamp.go:30: if v < lo {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	// clamp.go:33: if v > hi {
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// clamp.go:29
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
-	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F4, F5)
+l1:
+	// clamp.go:29: for i, v := range x {
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F4, F5)
 	// clamp.go:30: if v < lo {
 	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
 	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
-	// clamp.go:29: for i, v := range x {
-	FLDPQ 32(R7), (F8, F9)
+	// clamp.go:29
+	FLDPQ 32(R6), (F8, F9)
 	// clamp.go:30
 	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
 	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
@@ -7177,42 +6393,24 @@ l2:
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
 	// clamp.go:36: dst[i] = v
-	ADD R6<<3, R1, R7
-	FSTPQ (F4, F5), (R7)
-	FSTPQ (F8, F9), 32(R7)
-	SUBS $12, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F4, F5), (R6)
+	FSTPQ (F8, F9), 32(R6)
+	SUBS $12, R4
 	BLT yield1
 resume1:
 	// clamp.go:29
-	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<4, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<3, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $2, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
 	FMOVD p4+32(FP), F0
 	// clamp.go:30
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
@@ -7220,13 +6418,13 @@ l5:
 	// clamp.go:33
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	// clamp.go:29
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
-	ADD R7<<3, R2, R8
-	FMOVQ (R8), F4
+	SUB $2, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F4
 	// clamp.go:30
 	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
@@ -7234,29 +6432,35 @@ l6:
 	WORD $0x6ee3e4a4 // fcmgt v4.2d, v5.2d, v3.2d
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	// clamp.go:36
-	ADD R7<<3, R1, R7
+	ADD R5<<3, R2, R7
 	FMOVQ F4, (R7)
 	// clamp.go:29
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
-l10:
-	FMOVD (R2)(R6<<3), F1
+l11:
+	FMOVD (R1)(R5<<3), F1
 	// clamp.go:30: if v < lo {
 	FCMPD F0, F1
 	FCSELD MI, F0, F1, F1
@@ -7264,70 +6468,72 @@ l10:
 	FCMPD F1, F2
 	FCSELD MI, F2, F1, F1
 	// clamp.go:36: dst[i] = v
-	FMOVD F1, (R1)(R6<<3)
-	SUBS $6, R5
+	FMOVD F1, (R2)(R5<<3)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	// clamp.go:29: for i, v := range x {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $12, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $12, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
+	MOVD R5, 40(RSP)
+	FMOVQ F1, 48(RSP)
+	FMOVQ F3, 64(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	FMOVD p4+32(FP), F0
-	FMOVQ 56(RSP), F1
+	FMOVQ 48(RSP), F1
 	FMOVD p5+40(FP), F2
-	FMOVQ 72(RSP), F3
-	MOVD $200000, R5
+	FMOVQ 64(RSP), F3
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
+TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $112-35
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l15
 	MOVBU p6+34(FP), R1
 	MOVBU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -7337,44 +6543,35 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $128-35
 	// clamp.go:44: for i, v := range x {
 	CMP $4, R0
 	BLO l10
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	SUB R4, R5, R6
-	ADD $63, R6, R7
+	SUB $1, R6, R6
 	CMP $64, R0
-	MOVD $64, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R8
-	SUB R8, R7, R7
-	MOVD $63, R9
-	SUB R8, R9, R8
-	CMP R8, R7
-	BHS l1
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l11
-l1:
+	MOVD $64, R7
+	CSEL LO, R0, R7, R7
+	SUB $1, R7, R7
+	CMP R7, R6
+	BLO l16
 	CMP $64, R0
-	BLO l3
-	SUB $63, R0, R7
+	BLO l2
+	SUB $63, R0, R6
 	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
-	// clamp.go:44
-	CMP $0, R7
-	BLE l17
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R8
+	MOVD $200000, R7
 	PCALIGN $16
-l2:
-	ADD R9, R5, R10
-	FLDPQ (R10), (F3, F4)
+l1:
+	// clamp.go:44: for i, v := range x {
+	ADD R8, R4, R9
+	FLDPQ (R9), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R10), (F5, F6)
+	// clamp.go:44
+	FLDPQ 32(R9), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -7390,185 +6587,173 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R9, R4, R10
-	FSTPQ (F3, F4), (R10)
-	FSTPQ (F5, F6), 32(R10)
-	SUBS $17, R8
+	ADD R8, R5, R9
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	SUBS $17, R7
 	BLT yield1
 resume1:
 	// clamp.go:44
-	ADD $64, R9, R9
-	CMP R7, R9
-	BLT l2
-	B l4
+	ADD $64, R8, R8
+	CMP R6, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R8
+	MOVD $200000, R7
 l3:
-	MOVD $0, R9
-	MOVD $200000, R8
+	SUB R8, R0, R6
+	CMP $16, R6
+	BLO l5
+	SUB $15, R0, R6
+	// clamp.go:45
+	WORD $0x4e010c20 // dup v0.16b, w1
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x4e010c62 // dup v2.16b, w3
 l4:
-	SUB R9, R0, R7
-	CMP $16, R7
-	BLO l6
-	SUB $15, R0, R7
-	// clamp.go:45
-	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c41 // dup v1.16b, w2
-	WORD $0x4e010c62 // dup v2.16b, w3
 	// clamp.go:44
-	CMP R7, R9
-	BGE l6
+	WORD $0x3ce86883 // ldr q3, [x4,x8]
+	// clamp.go:45
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
+	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x3ca868a3 // str q3, [x5,x8]
+	// clamp.go:44
+	ADD $16, R8, R8
+	CMP R6, R8
+	BLT l4
 l5:
-	WORD $0x3ce968a3 // ldr q3, [x5,x9]
-	// clamp.go:45
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
-	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x3ca96883 // str q3, [x4,x9]
-	// clamp.go:44
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l5
-l6:
-	AND $3, R0, R7
-	CMP $4, R0
-	MOVD $4, R10
-	CSEL LO, R0, R10, R11
-	SUB R11, R10, R11
-	MOVD $7, R12
-	SUB R11<<1, R12, R12
-	ADD $3, R6, R6
-	SUB R11, R6, R6
-	CBZ R7, l7
-	CMP R6, R12
-	BHI l7
-	CMP $4, R0
-	BHS l15
-l7:
-	SUB R9, R0, R6
-	CMP R6, R10
-	BHI l11
-	SUB R10, R0, R6
-	ADD $1, R6, R6
-	SUB $4, R0, R7
+	CMP R0, R8
+	BGE l11
+	SUB $3, R0, R6
 	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
 	// clamp.go:44
-	CMP R6, R9
-	BGE l9
-l8:
-	CMP R7, R9
-	CSEL LT, R9, R7, R10
-	FMOVS (R5)(R10), F3
+	SUB $4, R0, R9
+l6:
+	CMP R6, R8
+	BGE l8
+l7:
+	FMOVS (R4)(R8), F3
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
 	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	FMOVS F3, (R4)(R10)
+	FMOVS F3, (R5)(R8)
 	// clamp.go:44
-	ADD $4, R9, R9
-	CMP R6, R9
-	BLT l8
+	ADD $4, R8, R8
+	CMP R6, R8
+	BLT l7
+l8:
+	CMP R0, R8
+	BLT l17
+	CMP R0, R8
+	BLT l12
+	RET
 l9:
-	CMP R0, R9
-	CSEL LT, R9, R0, R9
-	B l11
+	MOVD R9, R8
+	B l6
 l10:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R8
+	MOVD $200000, R7
 l11:
-	CMP R0, R9
-	BGE l13
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	PCALIGN $16
+	CMP R0, R8
+	BGE l14
 l12:
-	MOVBU (R5)(R9), R6
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l13:
+	MOVBU (R4)(R8), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
-	MOVB R2, R7
+	MOVB R2, R9
 	MOVB R6, R10
-	CMPW R7, R10
+	CMPW R9, R10
 	CSEL GE, R6, R2, R6
-	MOVB R3, R7
+	MOVB R3, R9
 	MOVB R6, R10
-	CMPW R7, R10
+	CMPW R9, R10
 	CSEL LT, R6, R3, R6
 	EORW R1, R6, R6
-	MOVB R6, (R4)(R9)
-	SUBS $7, R8
+	MOVB R6, (R5)(R8)
+	SUBS $7, R7
 	BLT yield2
 resume2:
 	// clamp.go:44: for i, v := range x {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l12
-l13:
-	RET
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l13
 l14:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $12, R16
-	MOVD R16, 8(RSP)
-	B l16
+	RET
 l15:
-	MOVD $1, R10
-	B l7
+	MOVD $12, R2
+	MOVD R0, R3
+	B l18
 l16:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l11
+l17:
+	SUB R5, R4, R10
+	ADD $3, R10, R10
+	CMP $7, R10
+	BHS l9
+	B l11
+l18:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l4
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
+	MOVD R8, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+34(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R9, 48(RSP)
+	MOVD R8, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+34(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R9
-	MOVD $200000, R8
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD 48(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
+TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $112-38
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	MOVHU p6+36(FP), R1
 	MOVHU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -7578,44 +6763,36 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $128-38
 	// clamp.go:44: for i, v := range x {
 	CMP $8, R0
 	BLO l8
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	SUB R4, R5, R6
-	ADD $63, R6, R7
+	SUB $1, R6, R6
 	CMP $32, R0
-	MOVD $32, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R8
-	SUB R8<<1, R7, R7
-	MOVD $63, R9
-	SUB R8<<1, R9, R8
-	CMP R8, R7
-	BHS l1
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l9
-l1:
+	MOVD $32, R7
+	CSEL LO, R0, R7, R7
+	LSL $1, R7, R7
+	SUB $1, R7, R7
+	CMP R7, R6
+	BLO l14
 	CMP $32, R0
-	BLO l3
-	SUB $31, R0, R7
+	BLO l2
+	SUB $31, R0, R6
 	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
-	// clamp.go:44
-	CMP $0, R7
-	BLE l15
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R8
+	MOVD $200000, R7
 	PCALIGN $16
-l2:
-	ADD R9<<1, R5, R10
-	FLDPQ (R10), (F3, F4)
+l1:
+	// clamp.go:44: for i, v := range x {
+	ADD R8<<1, R4, R9
+	FLDPQ (R9), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R10), (F5, F6)
+	// clamp.go:44
+	FLDPQ 32(R9), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -7631,163 +6808,153 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R9<<1, R4, R10
-	FSTPQ (F3, F4), (R10)
-	FSTPQ (F5, F6), 32(R10)
-	SUBS $18, R8
+	ADD R8<<1, R5, R9
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	SUBS $18, R7
 	BLT yield1
 resume1:
 	// clamp.go:44
-	ADD $32, R9, R9
-	CMP R7, R9
-	BLT l2
-	B l4
+	ADD $32, R8, R8
+	CMP R6, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R8
+	MOVD $200000, R7
 l3:
-	MOVD $0, R9
-	MOVD $200000, R8
-l4:
-	AND $7, R0, R7
-	CMP $8, R0
-	MOVD $8, R10
-	CSEL LO, R0, R10, R11
-	SUB R11, R10, R11
-	MOVD $31, R12
-	SUB R11<<2, R12, R12
-	ADD $15, R6, R6
-	SUB R11<<1, R6, R6
-	CBZ R7, l5
-	CMP R6, R12
-	BHI l5
-	CMP $8, R0
-	BHS l13
-l5:
-	SUB R9, R0, R6
-	CMP R6, R10
-	BHI l9
-	SUB R10, R0, R6
-	ADD $1, R6, R6
-	SUB $8, R0, R7
+	CMP R0, R8
+	BGE l9
+	SUB $7, R0, R6
 	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
 	// clamp.go:44
-	CMP R6, R9
-	BGE l7
-l6:
-	CMP R7, R9
-	CSEL LT, R9, R7, R10
-	ADD R10<<1, R5, R11
-	FMOVQ (R11), F3
+	SUB $8, R0, R9
+l4:
+	CMP R6, R8
+	BGE l6
+l5:
+	ADD R8<<1, R4, R10
+	FMOVQ (R10), F3
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e616463 // smax v3.8h, v3.8h, v1.8h
 	WORD $0x4e626c63 // smin v3.8h, v3.8h, v2.8h
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R10<<1, R4, R10
+	ADD R8<<1, R5, R10
 	FMOVQ F3, (R10)
 	// clamp.go:44
-	ADD $8, R9, R9
-	CMP R6, R9
-	BLT l6
+	ADD $8, R8, R8
+	CMP R6, R8
+	BLT l5
+l6:
+	CMP R0, R8
+	BLT l15
+	CMP R0, R8
+	BLT l10
+	RET
 l7:
-	CMP R0, R9
-	CSEL LT, R9, R0, R9
-	B l9
+	MOVD R9, R8
+	B l4
 l8:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R8
+	MOVD $200000, R7
 l9:
-	CMP R0, R9
-	BGE l11
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	PCALIGN $16
+	CMP R0, R8
+	BGE l12
 l10:
-	MOVHU (R5)(R9<<1), R6
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l11:
+	MOVHU (R4)(R8<<1), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
-	MOVH R2, R7
+	MOVH R2, R9
 	MOVH R6, R10
-	CMPW R7, R10
+	CMPW R9, R10
 	CSEL GE, R6, R2, R6
-	MOVH R3, R7
+	MOVH R3, R9
 	MOVH R6, R10
-	CMPW R7, R10
+	CMPW R9, R10
 	CSEL LT, R6, R3, R6
 	EORW R1, R6, R6
-	MOVH R6, (R4)(R9<<1)
-	SUBS $8, R8
+	MOVH R6, (R5)(R8<<1)
+	SUBS $8, R7
 	BLT yield2
 resume2:
 	// clamp.go:44: for i, v := range x {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l10
-l11:
-	RET
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $12, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R10
-	B l5
+	MOVD $12, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l9
+l15:
+	SUB R5, R4, R10
+	ADD $15, R10, R10
+	CMP $31, R10
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l4
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
+	MOVD R8, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVHU p6+36(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R9, 48(RSP)
+	MOVD R8, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVHU p6+36(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R9
-	MOVD $200000, R8
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD 48(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
+TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $112-44
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	MOVWU p6+40(FP), R1
 	MOVWU p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -7797,44 +6964,36 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $128-44
 	// clamp.go:44: for i, v := range x {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	SUB R4, R5, R6
-	ADD $63, R6, R7
+	SUB $1, R6, R6
 	CMP $16, R0
-	MOVD $16, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R8
-	SUB R8<<2, R7, R7
-	MOVD $63, R9
-	SUB R8<<2, R9, R8
-	CMP R8, R7
-	BHS l1
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l9
-l1:
+	MOVD $16, R7
+	CSEL LO, R0, R7, R7
+	LSL $2, R7, R7
+	SUB $1, R7, R7
+	CMP R7, R6
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R7
+	BLO l2
+	SUB $15, R0, R6
 	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
-	// clamp.go:44
-	CMP $0, R7
-	BLE l15
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R8
+	MOVD $200000, R7
 	PCALIGN $16
-l2:
-	ADD R9<<2, R5, R10
-	FLDPQ (R10), (F3, F4)
+l1:
+	// clamp.go:44: for i, v := range x {
+	ADD R8<<2, R4, R9
+	FLDPQ (R9), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R10), (F5, F6)
+	// clamp.go:44
+	FLDPQ 32(R9), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -7850,80 +7009,68 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R9<<2, R4, R10
-	FSTPQ (F3, F4), (R10)
-	FSTPQ (F5, F6), 32(R10)
-	SUBS $18, R8
+	ADD R8<<2, R5, R9
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	SUBS $18, R7
 	BLT yield1
 resume1:
 	// clamp.go:44
-	ADD $16, R9, R9
-	CMP R7, R9
-	BLT l2
-	B l4
+	ADD $16, R8, R8
+	CMP R6, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R8
+	MOVD $200000, R7
 l3:
-	MOVD $0, R9
-	MOVD $200000, R8
-l4:
-	AND $3, R0, R7
-	CMP $4, R0
-	MOVD $4, R10
-	CSEL LO, R0, R10, R11
-	SUB R11, R10, R11
-	MOVD $31, R12
-	SUB R11<<3, R12, R12
-	ADD $15, R6, R6
-	SUB R11<<2, R6, R6
-	CBZ R7, l5
-	CMP R6, R12
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R9, R0, R6
-	CMP R6, R10
-	BHI l9
-	SUB R10, R0, R6
-	ADD $1, R6, R6
-	SUB $4, R0, R7
+	CMP R0, R8
+	BGE l9
+	SUB $3, R0, R6
 	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
 	// clamp.go:44
-	CMP R6, R9
-	BGE l7
-l6:
-	CMP R7, R9
-	CSEL LT, R9, R7, R10
-	ADD R10<<2, R5, R11
-	FMOVQ (R11), F3
+	SUB $4, R0, R9
+l4:
+	CMP R6, R8
+	BGE l6
+l5:
+	ADD R8<<2, R4, R10
+	FMOVQ (R10), F3
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
 	WORD $0x4ea26c63 // smin v3.4s, v3.4s, v2.4s
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R10<<2, R4, R10
+	ADD R8<<2, R5, R10
 	FMOVQ F3, (R10)
 	// clamp.go:44
-	ADD $4, R9, R9
-	CMP R6, R9
-	BLT l6
+	ADD $4, R8, R8
+	CMP R6, R8
+	BLT l5
+l6:
+	CMP R0, R8
+	BLT l15
+	CMP R0, R8
+	BLT l10
+	RET
 l7:
-	CMP R0, R9
-	CSEL LT, R9, R0, R9
-	B l9
+	MOVD R9, R8
+	B l4
 l8:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R8
+	MOVD $200000, R7
 l9:
-	CMP R0, R9
-	BGE l11
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	PCALIGN $16
+	CMP R0, R8
+	BGE l12
 l10:
-	MOVWU (R5)(R9<<2), R6
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l11:
+	MOVWU (R4)(R8<<2), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
 	CMPW R2, R6
@@ -7931,78 +7078,80 @@ l10:
 	CMPW R3, R6
 	CSEL LT, R6, R3, R6
 	EORW R1, R6, R6
-	MOVW R6, (R4)(R9<<2)
-	SUBS $8, R8
+	MOVW R6, (R5)(R8<<2)
+	SUBS $8, R7
 	BLT yield2
 resume2:
 	// clamp.go:44: for i, v := range x {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l10
-l11:
-	RET
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $12, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R10
-	B l5
+	MOVD $12, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l9
+l15:
+	SUB R5, R4, R10
+	ADD $15, R10, R10
+	CMP $31, R10
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l4
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
+	MOVD R8, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p6+40(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R9, 48(RSP)
+	MOVD R8, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p6+40(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R9
-	MOVD $200000, R8
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD 48(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
+TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $112-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	MOVD p6+48(FP), R1
 	MOVD p4+32(FP), R2
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -8012,44 +7161,36 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $128-56
 	// clamp.go:44: for i, v := range x {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	SUB R4, R5, R6
-	ADD $63, R6, R7
+	SUB $1, R6, R6
 	CMP $8, R0
-	MOVD $8, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R8
-	SUB R8<<3, R7, R7
-	MOVD $63, R9
-	SUB R8<<3, R9, R8
-	CMP R8, R7
-	BHS l1
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l9
-l1:
+	MOVD $8, R7
+	CSEL LO, R0, R7, R7
+	LSL $3, R7, R7
+	SUB $1, R7, R7
+	CMP R7, R6
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R7
+	BLO l2
+	SUB $7, R0, R6
 	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
-	// clamp.go:44
-	CMP $0, R7
-	BLE l15
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R8
+	MOVD $200000, R7
 	PCALIGN $16
-l2:
-	ADD R9<<3, R5, R10
-	FLDPQ (R10), (F3, F4)
+l1:
+	// clamp.go:44: for i, v := range x {
+	ADD R8<<3, R4, R9
+	FLDPQ (R9), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:44: for i, v := range x {
-	FLDPQ 32(R10), (F5, F6)
+	// clamp.go:44
+	FLDPQ 32(R9), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
@@ -8073,54 +7214,36 @@ l2:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R9<<3, R4, R10
-	FSTPQ (F3, F4), (R10)
-	FSTPQ (F5, F6), 32(R10)
-	SUBS $18, R8
+	ADD R8<<3, R5, R9
+	FSTPQ (F3, F4), (R9)
+	FSTPQ (F5, F6), 32(R9)
+	SUBS $18, R7
 	BLT yield1
 resume1:
 	// clamp.go:44
-	ADD $8, R9, R9
-	CMP R7, R9
-	BLT l2
-	B l4
+	ADD $8, R8, R8
+	CMP R6, R8
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R8
+	MOVD $200000, R7
 l3:
-	MOVD $0, R9
-	MOVD $200000, R8
-l4:
-	AND $1, R0, R7
-	CMP $2, R0
-	MOVD $2, R10
-	CSEL LO, R0, R10, R11
-	SUB R11, R10, R11
-	MOVD $31, R12
-	SUB R11<<4, R12, R12
-	ADD $15, R6, R6
-	SUB R11<<3, R6, R6
-	CBZ R7, l5
-	CMP R6, R12
-	BHI l5
-	CMP $2, R0
-	BHS l13
-l5:
-	SUB R9, R0, R6
-	CMP R6, R10
-	BHI l9
-	SUB R10, R0, R6
-	ADD $1, R6, R6
-	SUB $2, R0, R7
+	CMP R0, R8
+	BGE l9
+	SUB $1, R0, R6
 	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
 	// clamp.go:44
-	CMP R6, R9
-	BGE l7
-l6:
-	CMP R7, R9
-	CSEL LT, R9, R7, R10
-	ADD R10<<3, R5, R11
-	FMOVQ (R11), F3
+	SUB $2, R0, R9
+l4:
+	CMP R6, R8
+	BGE l6
+l5:
+	ADD R8<<3, R4, R10
+	FMOVQ (R10), F3
 	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
@@ -8128,27 +7251,33 @@ l6:
 	WORD $0x4ee43443 // cmgt v3.2d, v2.2d, v4.2d
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R10<<3, R4, R10
+	ADD R8<<3, R5, R10
 	FMOVQ F3, (R10)
 	// clamp.go:44
-	ADD $2, R9, R9
-	CMP R6, R9
-	BLT l6
+	ADD $2, R8, R8
+	CMP R6, R8
+	BLT l5
+l6:
+	CMP R0, R8
+	BLT l15
+	CMP R0, R8
+	BLT l10
+	RET
 l7:
-	CMP R0, R9
-	CSEL LT, R9, R0, R9
-	B l9
+	MOVD R9, R8
+	B l4
 l8:
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R8
+	MOVD $200000, R7
 l9:
-	CMP R0, R9
-	BGE l11
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	PCALIGN $16
+	CMP R0, R8
+	BGE l12
 l10:
-	MOVD (R5)(R9<<3), R6
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	PCALIGN $16
+l11:
+	MOVD (R4)(R8<<3), R6
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EOR R1, R6, R6
 	CMP R2, R6
@@ -8156,69 +7285,71 @@ l10:
 	CMP R3, R6
 	CSEL LT, R6, R3, R6
 	EOR R1, R6, R6
-	MOVD R6, (R4)(R9<<3)
-	SUBS $8, R8
+	MOVD R6, (R5)(R8<<3)
+	SUBS $8, R7
 	BLT yield2
 resume2:
 	// clamp.go:44: for i, v := range x {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l10
-l11:
-	RET
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $12, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R10
-	B l5
+	MOVD $12, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R8
+	MOVD $200000, R7
+	B l9
+l15:
+	SUB R5, R4, R10
+	ADD $15, R10, R10
+	CMP $31, R10
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l4
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
 	MOVD R6, 48(RSP)
-	MOVD R7, 56(RSP)
-	MOVD R9, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
+	MOVD R8, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p6+48(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD 48(RSP), R6
-	MOVD 56(RSP), R7
-	MOVD 64(RSP), R9
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
-	MOVD $200000, R8
+	MOVD 56(RSP), R8
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R9, 48(RSP)
+	MOVD R8, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p6+48(FP), R1
 	MOVD 32(RSP), R2
 	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R9
-	MOVD $200000, R8
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD 48(RSP), R8
+	MOVD $200000, R7
 	B resume2
 
 TEXT ·lanes_markIn_int8_NEON(SB), NOSPLIT, $96-35
@@ -8241,11 +7372,11 @@ l1:
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVBU p5+33(FP), R3
-	SUBW R2, R3, R3
-	WORD $0x4e010c61 // dup v1.16b, w3
-	MOVBU p6+34(FP), R4
+	SUBW R2, R3, R4
+	WORD $0x4e010c81 // dup v1.16b, w4
+	MOVBU p6+34(FP), R3
 	// compare.go:117: if outside {
-	NEG R4, R4
+	NEG R3, R5
 	// compare.go:120
 	CMP $0, R1
 	BLE l10
@@ -8254,7 +7385,7 @@ l1:
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R3
 	PCALIGN $16
 l2:
 	// compare.go:135: if within(x[first+j], lo, hi) {
@@ -8278,10 +7409,10 @@ l2:
 	FMOVS F3, R10
 	ORR R10<<16, R9, R9
 	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R4, R9, R9
+	EORW R5, R9, R9
 	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
 	MOVW R9, (R8)(R6)
-	SUBS $13, R5
+	SUBS $13, R3
 	BLT yield1
 resume1:
 	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
@@ -8290,29 +7421,29 @@ resume1:
 	BLT l2
 l3:
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R1
+	AND $-4, R0, R6
 	// compare.go:135
-	SUB $1, R0, R5
-	LSL $3, R5, R6
-	ADD $7, R6, R6
-	CMP R1, R0
+	SUB $1, R0, R1
+	LSL $3, R1, R3
+	ADD $7, R3, R3
+	CMP R6, R0
 	BLE l4
 	MOVD p3+24(FP), R9
-	CMP R9, R6
+	CMP R9, R3
 	BHS l8
 l4:
 	// compare.go:103
 	WORD $0x4e010c40 // dup v0.16b, w2
-	WORD $0x4e010c61 // dup v1.16b, w3
+	WORD $0x4e010c81 // dup v1.16b, w4
 	// compare.go:124
-	CMP R0, R1
+	CMP R0, R6
 	BGE l6
-	MOVD $0, R2
+	MOVD $0, R1
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	PCALIGN $16
 l5:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	FMOVD (R7)(R1<<3), F4
+	FMOVD (R7)(R6<<3), F4
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
@@ -8324,14 +7455,14 @@ l5:
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
 	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R3
-	ORR R2, R3, R3
+	FMOVS F4, R2
+	ORR R1, R2, R2
 	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R4, R3, R3
-	MOVB R3, (R8)(R1)
+	EORW R5, R2, R2
+	MOVB R2, (R8)(R6)
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R1, R1
-	CMP R0, R1
+	ADD $1, R6, R6
+	CMP R0, R6
 	BLT l5
 l6:
 	RET
@@ -8340,21 +7471,21 @@ l7:
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R2
+	MOVD R4, R3
 	B l9
 l8:
-	SUB R5<<3, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R5<<3, R1, R1
-	MOVD R1, 16(RSP)
-	MOVD R9, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	SUB R1<<3, R9, R3
+	CMP $0, R3
+	CSEL GE, R3, ZR, R3
+	ADD R1<<3, R3, R1
+	MOVD $1, R4
+	MOVD R9, R3
+	MOVD R4, R2
 l9:
+	MOVD R2, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -8365,8 +7496,8 @@ l10:
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
 	MOVD R6, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -8374,8 +7505,8 @@ yield1:
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVBU p4+32(FP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
 	MOVD 56(RSP), R6
 	MOVD p2+16(FP), R7
 	MOVD p0+0(FP), R8
@@ -8383,7 +7514,7 @@ yield1:
 	FMOVQ 80(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R5
+	MOVD $200000, R3
 	B resume1
 
 TEXT ·lanes_markIn_int16_NEON(SB), NOSPLIT, $96-37
@@ -8410,7 +7541,7 @@ l1:
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVBU p6+36(FP), R2
 	// compare.go:117: if outside {
-	NEG R2, R2
+	NEG R2, R4
 	// compare.go:120
 	CMP $0, R1
 	BLE l10
@@ -8418,12 +7549,12 @@ l1:
 	MOVD p0+0(FP), R6
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R4
-	MOVD $200000, R3
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l2:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	ADD R4<<4, R5, R7
+	ADD R3<<4, R5, R7
 	FLDPQ (R7), (F3, F4)
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
@@ -8452,39 +7583,39 @@ l2:
 	FMOVS F3, R8
 	ORR R8<<16, R7, R7
 	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R2, R7, R7
+	EORW R4, R7, R7
 	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R4)
-	SUBS $15, R3
+	MOVW R7, (R6)(R3)
+	SUBS $15, R2
 	BLT yield1
 resume1:
 	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R4, R4
-	CMP R1, R4
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l2
 l3:
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R1
+	AND $-4, R0, R7
 	// compare.go:135
-	SUB $1, R0, R3
-	LSL $3, R3, R4
-	ADD $7, R4, R4
-	CMP R1, R0
+	SUB $1, R0, R1
+	LSL $3, R1, R2
+	ADD $7, R2, R2
+	CMP R7, R0
 	BLE l4
-	MOVD p3+24(FP), R7
-	CMP R7, R4
+	MOVD p3+24(FP), R3
+	CMP R3, R2
 	BHS l8
 l4:
 	// compare.go:124
-	CMP R0, R1
+	CMP R0, R7
 	BGE l6
-	MOVD $0, R3
+	MOVD $0, R1
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	PCALIGN $16
 l5:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	ADD R1<<4, R5, R4
-	FMOVQ (R4), F4
+	ADD R7<<4, R5, R2
+	FMOVQ (R2), F4
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
@@ -8498,14 +7629,14 @@ l5:
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
 	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R4
-	ORR R3, R4, R4
+	FMOVS F4, R2
+	ORR R1, R2, R2
 	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R2, R4, R4
-	MOVB R4, (R6)(R1)
+	EORW R4, R2, R2
+	MOVB R2, (R6)(R7)
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R1, R1
-	CMP R0, R1
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l5
 l6:
 	RET
@@ -8514,21 +7645,19 @@ l7:
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R2
+	MOVD R4, R3
 	B l9
 l8:
-	SUB R3<<3, R7, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R3<<3, R1, R1
-	MOVD R1, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	SUB R1<<3, R3, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	ADD R1<<3, R2, R1
+	MOVD $1, R2
 l9:
+	MOVD R2, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -8539,14 +7668,14 @@ l10:
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
+	MOVD R3, 40(RSP)
 	MOVD R4, 48(RSP)
 	FMOVQ F0, 56(RSP)
 	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVD 40(RSP), R3
 	MOVD 48(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -8554,7 +7683,7 @@ yield1:
 	FMOVQ 72(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R3
+	MOVD $200000, R2
 	B resume1
 
 TEXT ·lanes_markIn_int32_NEON(SB), NOSPLIT, $96-41
@@ -8581,7 +7710,7 @@ l1:
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVBU p6+40(FP), R2
 	// compare.go:117: if outside {
-	NEG R2, R2
+	NEG R2, R4
 	// compare.go:120
 	CMP $0, R1
 	BLE l10
@@ -8589,12 +7718,12 @@ l1:
 	MOVD p0+0(FP), R6
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R4
-	MOVD $200000, R3
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l2:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $1, R4, R7
+	LSL $1, R3, R7
 	ADD R7<<4, R5, R7
 	FLDPQ (R7), (F3, F4)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
@@ -8642,40 +7771,40 @@ l2:
 	FMOVS F3, R8
 	ORR R8<<16, R7, R7
 	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R2, R7, R7
+	EORW R4, R7, R7
 	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R4)
-	SUBS $19, R3
+	MOVW R7, (R6)(R3)
+	SUBS $19, R2
 	BLT yield1
 resume1:
 	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R4, R4
-	CMP R1, R4
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l2
 l3:
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R1
+	AND $-4, R0, R7
 	// compare.go:135
-	SUB $1, R0, R3
-	LSL $3, R3, R4
-	ADD $7, R4, R4
-	CMP R1, R0
+	SUB $1, R0, R1
+	LSL $3, R1, R2
+	ADD $7, R2, R2
+	CMP R7, R0
 	BLE l4
-	MOVD p3+24(FP), R7
-	CMP R7, R4
+	MOVD p3+24(FP), R3
+	CMP R3, R2
 	BHS l8
 l4:
 	// compare.go:124
-	CMP R0, R1
+	CMP R0, R7
 	BGE l6
-	MOVD $0, R3
+	MOVD $0, R1
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	PCALIGN $16
 l5:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $1, R1, R4
-	ADD R4<<4, R5, R4
-	FLDPQ (R4), (F4, F5)
+	LSL $1, R7, R2
+	ADD R2<<4, R5, R2
+	FLDPQ (R2), (F4, F5)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
@@ -8692,14 +7821,14 @@ l5:
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
 	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R4
-	ORR R3, R4, R4
+	FMOVS F4, R2
+	ORR R1, R2, R2
 	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R2, R4, R4
-	MOVB R4, (R6)(R1)
+	EORW R4, R2, R2
+	MOVB R2, (R6)(R7)
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R1, R1
-	CMP R0, R1
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l5
 l6:
 	RET
@@ -8708,21 +7837,19 @@ l7:
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R2
+	MOVD R4, R3
 	B l9
 l8:
-	SUB R3<<3, R7, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R3<<3, R1, R1
-	MOVD R1, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	SUB R1<<3, R3, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	ADD R1<<3, R2, R1
+	MOVD $1, R2
 l9:
+	MOVD R2, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -8733,14 +7860,14 @@ l10:
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
+	MOVD R3, 40(RSP)
 	MOVD R4, 48(RSP)
 	FMOVQ F0, 56(RSP)
 	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVD 40(RSP), R3
 	MOVD 48(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -8748,7 +7875,7 @@ yield1:
 	FMOVQ 72(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R3
+	MOVD $200000, R2
 	B resume1
 
 TEXT ·lanes_markIn_int64_NEON(SB), NOSPLIT, $96-49
@@ -8775,7 +7902,7 @@ l1:
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVBU p6+48(FP), R2
 	// compare.go:117: if outside {
-	NEG R2, R2
+	NEG R2, R4
 	// compare.go:120
 	CMP $0, R1
 	BLE l10
@@ -8783,12 +7910,12 @@ l1:
 	MOVD p0+0(FP), R6
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R4
-	MOVD $200000, R3
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l2:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $2, R4, R7
+	LSL $2, R3, R7
 	ADD R7<<4, R5, R7
 	FLDPQ (R7), (F3, F4)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
@@ -8910,47 +8037,47 @@ l2:
 	FMOVS F3, R8
 	ORR R8<<30, R7, R7
 	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R2, R7, R7
+	EORW R4, R7, R7
 	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R4)
-	SUBS $27, R3
+	MOVW R7, (R6)(R3)
+	SUBS $27, R2
 	BLT yield1
 resume1:
 	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R4, R4
-	CMP R1, R4
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l2
 l3:
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R1
+	AND $-4, R0, R7
 	// compare.go:135
-	SUB $1, R0, R3
-	LSL $3, R3, R4
-	ADD $7, R4, R4
-	CMP R1, R0
+	SUB $1, R0, R1
+	LSL $3, R1, R2
+	ADD $7, R2, R2
+	CMP R7, R0
 	BLE l4
-	MOVD p3+24(FP), R7
-	CMP R7, R4
+	MOVD p3+24(FP), R3
+	CMP R3, R2
 	BHS l8
 l4:
 	// compare.go:124
-	CMP R0, R1
+	CMP R0, R7
 	BGE l6
-	MOVD $0, R3
+	MOVD $0, R1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
 	PCALIGN $16
 l5:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $2, R1, R4
-	ADD R4<<4, R5, R4
-	FLDPQ (R4), (F4, F5)
+	LSL $2, R7, R2
+	ADD R2<<4, R5, R2
+	FLDPQ (R2), (F4, F5)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	// compare.go:135
-	FLDPQ 32(R4), (F6, F7)
+	FLDPQ 32(R2), (F6, F7)
 	// compare.go:109
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
@@ -8971,14 +8098,14 @@ l5:
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
 	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R4
-	ORR R3, R4, R4
+	FMOVS F4, R2
+	ORR R1, R2, R2
 	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R2, R4, R4
-	MOVB R4, (R6)(R1)
+	EORW R4, R2, R2
+	MOVB R2, (R6)(R7)
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R1, R1
-	CMP R0, R1
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l5
 l6:
 	RET
@@ -8987,21 +8114,19 @@ l7:
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R2
+	MOVD R4, R3
 	B l9
 l8:
-	SUB R3<<3, R7, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R3<<3, R1, R1
-	MOVD R1, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	SUB R1<<3, R3, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	ADD R1<<3, R2, R1
+	MOVD $1, R2
 l9:
+	MOVD R2, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -9010,14 +8135,14 @@ l10:
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
+	MOVD R3, 40(RSP)
 	MOVD R4, 48(RSP)
 	FMOVQ F0, 56(RSP)
 	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVD 40(RSP), R3
 	MOVD 48(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -9025,7 +8150,7 @@ yield1:
 	FMOVQ 72(RSP), F1
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R3
+	MOVD $200000, R2
 	B resume1
 
 TEXT ·lanes_markIn_float32_NEON(SB), NOSPLIT, $96-41
@@ -9051,7 +8176,7 @@ l1:
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	MOVBU p6+40(FP), R2
 	// compare.go:117: if outside {
-	NEG R2, R2
+	NEG R2, R4
 	// compare.go:120
 	CMP $0, R1
 	BLE l10
@@ -9059,12 +8184,12 @@ l1:
 	MOVD p0+0(FP), R6
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R4
-	MOVD $200000, R3
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l2:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $1, R4, R7
+	LSL $1, R3, R7
 	ADD R7<<4, R5, R7
 	FLDPQ (R7), (F3, F4)
 	// compare.go:101: return lo <= v && v <= hi
@@ -9120,40 +8245,40 @@ l2:
 	FMOVS F3, R8
 	ORR R8<<16, R7, R7
 	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R2, R7, R7
+	EORW R4, R7, R7
 	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R4)
-	SUBS $18, R3
+	MOVW R7, (R6)(R3)
+	SUBS $18, R2
 	BLT yield1
 resume1:
 	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R4, R4
-	CMP R1, R4
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l2
 l3:
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R1
+	AND $-4, R0, R7
 	// compare.go:135
-	SUB $1, R0, R3
-	LSL $3, R3, R4
-	ADD $7, R4, R4
-	CMP R1, R0
+	SUB $1, R0, R1
+	LSL $3, R1, R2
+	ADD $7, R2, R2
+	CMP R7, R0
 	BLE l4
-	MOVD p3+24(FP), R7
-	CMP R7, R4
+	MOVD p3+24(FP), R3
+	CMP R3, R2
 	BHS l8
 l4:
 	// compare.go:124
-	CMP R0, R1
+	CMP R0, R7
 	BGE l6
-	MOVD $0, R3
+	MOVD $0, R1
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	PCALIGN $16
 l5:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $1, R1, R4
-	ADD R4<<4, R5, R4
-	FLDPQ (R4), (F4, F5)
+	LSL $1, R7, R2
+	ADD R2<<4, R5, R2
+	FLDPQ (R2), (F4, F5)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e20e486 // fcmge v6.4s, v4.4s, v0.4s
 	WORD $0x6e20e4a7 // fcmge v7.4s, v5.4s, v0.4s
@@ -9172,14 +8297,14 @@ l5:
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
 	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R4
-	ORR R3, R4, R4
+	FMOVS F4, R2
+	ORR R1, R2, R2
 	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R2, R4, R4
-	MOVB R4, (R6)(R1)
+	EORW R4, R2, R2
+	MOVB R2, (R6)(R7)
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R1, R1
-	CMP R0, R1
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l5
 l6:
 	RET
@@ -9188,21 +8313,19 @@ l7:
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R2
+	MOVD R4, R3
 	B l9
 l8:
-	SUB R3<<3, R7, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R3<<3, R1, R1
-	MOVD R1, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	SUB R1<<3, R3, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	ADD R1<<3, R2, R1
+	MOVD $1, R2
 l9:
+	MOVD R2, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -9213,14 +8336,14 @@ l10:
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
+	MOVD R3, 40(RSP)
 	MOVD R4, 48(RSP)
 	FMOVQ F0, 56(RSP)
 	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVD 40(RSP), R3
 	MOVD 48(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -9228,7 +8351,7 @@ yield1:
 	FMOVQ 72(RSP), F1
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R3
+	MOVD $200000, R2
 	B resume1
 
 TEXT ·lanes_markIn_float64_NEON(SB), NOSPLIT, $96-49
@@ -9254,7 +8377,7 @@ l1:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVBU p6+48(FP), R2
 	// compare.go:117: if outside {
-	NEG R2, R2
+	NEG R2, R4
 	// compare.go:120
 	CMP $0, R1
 	BLE l10
@@ -9262,12 +8385,12 @@ l1:
 	MOVD p0+0(FP), R6
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R4
-	MOVD $200000, R3
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l2:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $2, R4, R7
+	LSL $2, R3, R7
 	ADD R7<<4, R5, R7
 	FLDPQ (R7), (F3, F4)
 	// compare.go:101: return lo <= v && v <= hi
@@ -9428,47 +8551,47 @@ l2:
 	FMOVS F3, R8
 	ORR R8<<30, R7, R7
 	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R2, R7, R7
+	EORW R4, R7, R7
 	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R4)
-	SUBS $22, R3
+	MOVW R7, (R6)(R3)
+	SUBS $22, R2
 	BLT yield1
 resume1:
 	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R4, R4
-	CMP R1, R4
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l2
 l3:
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R1
+	AND $-4, R0, R7
 	// compare.go:135
-	SUB $1, R0, R3
-	LSL $3, R3, R4
-	ADD $7, R4, R4
-	CMP R1, R0
+	SUB $1, R0, R1
+	LSL $3, R1, R2
+	ADD $7, R2, R2
+	CMP R7, R0
 	BLE l4
-	MOVD p3+24(FP), R7
-	CMP R7, R4
+	MOVD p3+24(FP), R3
+	CMP R3, R2
 	BHS l8
 l4:
 	// compare.go:124
-	CMP R0, R1
+	CMP R0, R7
 	BGE l6
-	MOVD $0, R3
+	MOVD $0, R1
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
 	PCALIGN $16
 l5:
 	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $2, R1, R4
-	ADD R4<<4, R5, R4
-	FLDPQ (R4), (F4, F5)
+	LSL $2, R7, R2
+	ADD R2<<4, R5, R2
+	FLDPQ (R2), (F4, F5)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e60e486 // fcmge v6.2d, v4.2d, v0.2d
 	WORD $0x6e60e4a7 // fcmge v7.2d, v5.2d, v0.2d
 	// compare.go:135
-	FLDPQ 32(R4), (F8, F9)
+	FLDPQ 32(R2), (F8, F9)
 	// compare.go:101
 	WORD $0x6e60e50a // fcmge v10.2d, v8.2d, v0.2d
 	WORD $0x6e60e52b // fcmge v11.2d, v9.2d, v0.2d
@@ -9493,14 +8616,14 @@ l5:
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
 	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R4
-	ORR R3, R4, R4
+	FMOVS F4, R2
+	ORR R1, R2, R2
 	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R2, R4, R4
-	MOVB R4, (R6)(R1)
+	EORW R4, R2, R2
+	MOVB R2, (R6)(R7)
 	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R1, R1
-	CMP R0, R1
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l5
 l6:
 	RET
@@ -9509,21 +8632,19 @@ l7:
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	ADD R1, R2, R1
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R2
+	MOVD R4, R3
 	B l9
 l8:
-	SUB R3<<3, R7, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R3<<3, R1, R1
-	MOVD R1, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	SUB R1<<3, R3, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	ADD R1<<3, R2, R1
+	MOVD $1, R2
 l9:
+	MOVD R2, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -9532,14 +8653,14 @@ l10:
 	B l3
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
+	MOVD R3, 40(RSP)
 	MOVD R4, 48(RSP)
 	FMOVQ F0, 56(RSP)
 	FMOVQ F1, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
+	MOVD 40(RSP), R3
 	MOVD 48(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -9547,7 +8668,7 @@ yield1:
 	FMOVQ 72(RSP), F1
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R3
+	MOVD $200000, R2
 	B resume1
 
 TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
@@ -9559,28 +8680,26 @@ TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	MOVD p1+8(FP), R2
 	// compare.go:147: for _, v := range x {
 	CMP $4, R2
-	BLO l10
+	BLO l7
 	CMP $64, R2
-	BLO l3
+	BLO l2
 	SUB $63, R2, R3
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
-	// compare.go:147
-	CMP $0, R3
-	BLE l14
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
+	// compare.go:147: for _, v := range x {
 	ADD R5, R6, R7
 	FLDPQ (R7), (F3, F4)
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	// compare.go:147: for _, v := range x {
+	// compare.go:147
 	FLDPQ 32(R7), (F5, F6)
 	// compare.go:103
 	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
@@ -9603,28 +8722,25 @@ resume1:
 	ADD $64, R5, R5
 	CMP R3, R5
 	BLT l1
-l2:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c03 // mov x3, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R3
 	MOVD $0, R5
-l4:
+l3:
 	SUB R5, R2, R4
 	CMP $16, R4
-	BLO l7
+	BLO l5
 	SUB $15, R2, R4
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
-	// compare.go:147
-	CMP R4, R5
-	BGE l15
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l5:
+l4:
+	// compare.go:147
 	WORD $0x3ce568c3 // ldr q3, [x6,x5]
 	// compare.go:103
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
@@ -9636,26 +8752,23 @@ l5:
 	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R3, R3
-l7:
+l5:
 	SUB R5, R2, R4
 	CMP $4, R4
-	BLO l11
+	BLO l8
 	SUB $3, R2, R4
 	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
-	// compare.go:147
-	CMP R4, R5
-	BGE l16
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l8:
+l6:
+	// compare.go:147
 	FMOVS (R6)(R5), F3
 	// compare.go:103
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
@@ -9667,21 +8780,24 @@ l8:
 	WORD $0x2ea31042 // uaddw v2.2d, v2.2d, v3.2s
 	ADD $4, R5, R5
 	CMP R4, R5
-	BLT l8
-l9:
+	BLT l6
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R3, R3
-	B l11
-l10:
+	CMP R2, R5
+	BLT l9
+	MOVD R3, r0+24(FP)
+	RET
+l7:
 	MOVD $0, R3
 	MOVD $0, R5
-l11:
+l8:
 	CMP R2, R5
-	BGE l13
+	BGE l11
+l9:
 	MOVD p0+0(FP), R6
-l12:
+l10:
 	MOVBU (R6)(R5), R4
 	// compare.go:103
 	SUBW R0, R4, R4
@@ -9694,23 +8810,10 @@ l12:
 	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l12
-l13:
+	BLT l10
+l11:
 	MOVD R3, r0+24(FP)
 	RET
-l14:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $0, R5
-	B l2
-l15:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l6
-l16:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l9
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -9740,28 +8843,26 @@ TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	MOVD p1+8(FP), R2
 	// compare.go:147: for _, v := range x {
 	CMP $8, R2
-	BLO l7
+	BLO l5
 	CMP $32, R2
-	BLO l3
+	BLO l2
 	SUB $31, R2, R3
 	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
-	// compare.go:147
-	CMP $0, R3
-	BLE l11
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
+	// compare.go:147: for _, v := range x {
 	ADD R5<<1, R6, R7
 	FLDPQ (R7), (F3, F4)
 	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:147: for _, v := range x {
+	// compare.go:147
 	FLDPQ 32(R7), (F5, F6)
 	// compare.go:105
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
@@ -9784,29 +8885,26 @@ resume1:
 	ADD $32, R5, R5
 	CMP R3, R5
 	BLT l1
-l2:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c03 // mov x3, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R3
 	MOVD $0, R5
-l4:
+l3:
 	SUB R5, R2, R4
 	CMP $8, R4
-	BLO l8
+	BLO l6
 	SUB $7, R2, R4
 	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
-	// compare.go:147
-	CMP R4, R5
-	BGE l12
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l5:
+l4:
+	// compare.go:147
 	ADD R5<<1, R6, R7
 	FMOVQ (R7), F4
 	// compare.go:105
@@ -9822,21 +8920,24 @@ l5:
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R3, R3
-	B l8
-l7:
+	CMP R2, R5
+	BLT l7
+	MOVD R3, r0+24(FP)
+	RET
+l5:
 	MOVD $0, R3
 	MOVD $0, R5
-l8:
+l6:
 	CMP R2, R5
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R6
-l9:
+l8:
 	MOVHU (R6)(R5<<1), R4
 	// compare.go:105
 	SUBW R0, R4, R4
@@ -9849,19 +8950,10 @@ l9:
 	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVD R3, r0+24(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $0, R5
-	B l2
-l12:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -9891,28 +8983,26 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	MOVD p1+8(FP), R2
 	// compare.go:147: for _, v := range x {
 	CMP $4, R2
-	BLO l7
+	BLO l5
 	CMP $16, R2
-	BLO l3
+	BLO l2
 	SUB $15, R2, R3
 	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
-	// compare.go:147
-	CMP $0, R3
-	BLE l11
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
+	// compare.go:147: for _, v := range x {
 	ADD R5<<2, R6, R7
 	FLDPQ (R7), (F3, F4)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:147: for _, v := range x {
+	// compare.go:147
 	FLDPQ 32(R7), (F5, F6)
 	// compare.go:107
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
@@ -9935,28 +9025,25 @@ resume1:
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
-l2:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c03 // mov x3, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R3
 	MOVD $0, R5
-l4:
+l3:
 	SUB R5, R2, R4
 	CMP $4, R4
-	BLO l8
+	BLO l6
 	SUB $3, R2, R4
 	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
-	// compare.go:147
-	CMP R4, R5
-	BGE l12
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l5:
+l4:
+	// compare.go:147
 	ADD R5<<2, R6, R7
 	FMOVQ (R7), F3
 	// compare.go:107
@@ -9971,21 +9058,24 @@ l5:
 	WORD $0x2ea31042 // uaddw v2.2d, v2.2d, v3.2s
 	ADD $4, R5, R5
 	CMP R4, R5
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R3, R3
-	B l8
-l7:
+	CMP R2, R5
+	BLT l7
+	MOVD R3, r0+24(FP)
+	RET
+l5:
 	MOVD $0, R3
 	MOVD $0, R5
-l8:
+l6:
 	CMP R2, R5
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R6
-l9:
+l8:
 	MOVWU (R6)(R5<<2), R4
 	// compare.go:107
 	SUBW R0, R4, R4
@@ -9996,19 +9086,10 @@ l9:
 	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVD R3, r0+24(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $0, R5
-	B l2
-l12:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -10038,16 +9119,13 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	MOVD p1+8(FP), R2
 	// compare.go:147: for _, v := range x {
 	CMP $2, R2
-	BLO l7
+	BLO l5
 	CMP $8, R2
-	BLO l3
+	BLO l2
 	SUB $7, R2, R3
 	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
-	// compare.go:147
-	CMP $0, R3
-	BLE l11
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
@@ -10055,12 +9133,13 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
+	// compare.go:147: for _, v := range x {
 	ADD R5<<3, R6, R7
 	FLDPQ (R7), (F4, F5)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	// compare.go:147: for _, v := range x {
+	// compare.go:147
 	FLDPQ 32(R7), (F6, F7)
 	// compare.go:109
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
@@ -10086,29 +9165,26 @@ resume1:
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
-l2:
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c03 // mov x3, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R3
 	MOVD $0, R5
-l4:
+l3:
 	SUB R5, R2, R4
 	CMP $2, R4
-	BLO l8
+	BLO l6
 	SUB $1, R2, R4
 	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
-	// compare.go:147
-	CMP R4, R5
-	BGE l12
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
-l5:
+l4:
+	// compare.go:147
 	ADD R5<<3, R6, R7
 	FMOVQ (R7), F4
 	// compare.go:109
@@ -10125,21 +9201,24 @@ l5:
 	WORD $0x2ea41042 // uaddw v2.2d, v2.2d, v4.2s
 	ADD $2, R5, R5
 	CMP R4, R5
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180440 // dup v0.2d, v2.d[1]
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	ADD R4, R3, R3
-	B l8
-l7:
+	CMP R2, R5
+	BLT l7
+	MOVD R3, r0+32(FP)
+	RET
+l5:
 	MOVD $0, R3
 	MOVD $0, R5
-l8:
+l6:
 	CMP R2, R5
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R6
-l9:
+l8:
 	MOVD (R6)(R5<<3), R4
 	// compare.go:109
 	SUB R0, R4, R4
@@ -10150,20 +9229,10 @@ l9:
 	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVD R3, r0+32(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $0, R5
-	B l2
-l12:
-	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -10190,30 +9259,28 @@ TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
 	MOVD p1+8(FP), R0
 	// compare.go:147: for _, v := range x {
 	CMP $4, R0
-	BLO l7
+	BLO l5
 	CMP $16, R0
-	BLO l3
+	BLO l2
 	SUB $15, R0, R1
 	FMOVS p2+16(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// compare.go:147
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
+	// compare.go:147: for _, v := range x {
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F5, F6)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// compare.go:147: for _, v := range x {
+	// compare.go:147
 	FLDPQ 32(R5), (F9, F10)
 	// compare.go:101
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
@@ -10240,30 +9307,27 @@ resume1:
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4e083c21 // mov x1, v1.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $4, R2
-	BLO l8
+	BLO l6
 	SUB $3, R0, R2
 	FMOVS p2+16(FP), F0
 	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// compare.go:147
-	CMP R2, R3
-	BGE l12
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e404 // movi v4.16b, #0x0
-l5:
+l4:
+	// compare.go:147
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F5
 	// compare.go:101
@@ -10279,23 +9343,26 @@ l5:
 	WORD $0x2ea51084 // uaddw v4.2d, v4.2d, v5.2s
 	ADD $4, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4e083c22 // mov x2, v1.d[0]
 	ADD R2, R1, R1
-	B l8
-l7:
+	CMP R0, R3
+	BLT l7
+	MOVD R1, r0+24(FP)
+	RET
+l5:
 	MOVD $0, R1
 	MOVD $0, R3
-l8:
+l6:
 	CMP R0, R3
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R4
 	FMOVS p2+16(FP), F0
 	FMOVS p3+20(FP), F2
-l9:
+l8:
 	FMOVS (R4)(R3<<2), F1
 	// compare.go:101
 	FCMPS F1, F0
@@ -10308,19 +9375,10 @@ l9:
 	// compare.go:147
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVD R1, r0+24(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	MOVD $0, R3
-	B l2
-l12:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -10345,18 +9403,15 @@ TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD p1+8(FP), R0
 	// compare.go:147: for _, v := range x {
 	CMP $2, R0
-	BLO l7
+	BLO l5
 	CMP $8, R0
-	BLO l3
+	BLO l2
 	SUB $7, R0, R1
 	FMOVD p2+16(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// compare.go:147
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e405 // movi v5.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
@@ -10364,12 +9419,13 @@ TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
+	// compare.go:147: for _, v := range x {
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F6, F7)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:147: for _, v := range x {
+	// compare.go:147
 	FLDPQ 32(R5), (F10, F11)
 	// compare.go:101
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
@@ -10399,31 +9455,28 @@ resume1:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4e083c21 // mov x1, v1.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $2, R2
-	BLO l8
+	BLO l6
 	SUB $1, R0, R2
 	FMOVD p2+16(FP), F0
 	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// compare.go:147
-	CMP R2, R3
-	BGE l12
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e405 // movi v5.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
-l5:
+l4:
+	// compare.go:147
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F6
 	// compare.go:101
@@ -10441,23 +9494,26 @@ l5:
 	WORD $0x2ea61084 // uaddw v4.2d, v4.2d, v6.2s
 	ADD $2, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4e083c22 // mov x2, v1.d[0]
 	ADD R2, R1, R1
-	B l8
-l7:
+	CMP R0, R3
+	BLT l7
+	MOVD R1, r0+32(FP)
+	RET
+l5:
 	MOVD $0, R1
 	MOVD $0, R3
-l8:
+l6:
 	CMP R0, R3
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R4
 	FMOVD p2+16(FP), F0
 	FMOVD p3+24(FP), F2
-l9:
+l8:
 	FMOVD (R4)(R3<<3), F1
 	// compare.go:101
 	FCMPD F1, F0
@@ -10470,20 +9526,10 @@ l9:
 	// compare.go:147
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVD R1, r0+32(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	MOVD $0, R3
-	B l2
-l12:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -10514,13 +9560,13 @@ TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $176-48
 	MOVBU p4+32(FP), R1
 	MOVBU p5+33(FP), R2
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R1, R2, R2
+	SUBW R1, R2, R4
 	// compare.go:160: for _, v := range x {
 	CMP $4, R0
-	BLO l25
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
+	BLO l24
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R5
 	ADD R0, R5, R6
 	ADD $1, R5, R7
 	CMP R5, R0
@@ -10528,21 +9574,18 @@ TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $176-48
 	CMP $0, R6
 	BLE l1
 	CMP $1, R7
-	BGT l24
+	BGT l37
 l1:
 	CMP $32, R0
 	BLO l8
 	SUB $31, R0, R5
 	// compare.go:103
 	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x4e010c81 // dup v1.16b, w4
 	MOVBU p6+34(FP), R6
 	// compare.go:161: if within(v, lo, hi) != outside {
 	NEG R6, R7
 	WORD $0x4e010ce2 // dup v2.16b, w7
-	// compare.go:160
-	CMP $0, R5
-	BLE l39
 	MOVD $cfa07edc78e2e<>+0(SB), R10
 	MOVD $112(RSP), R11
 	MOVD $cc692107ef96f<>+0(SB), R16
@@ -10555,7 +9598,8 @@ l1:
 l2:
 	MOVD R14, R9
 l3:
-	ADD R8, R3, R12
+	// compare.go:160: for _, v := range x {
+	ADD R8, R2, R12
 	FLDPQ (R12), (F4, F5)
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208486 // sub v6.16b, v4.16b, v0.16b
@@ -10632,37 +9676,37 @@ l3:
 	ADD R13, R21, R21
 	CMP $8, R21
 	BLT l4
-	FMOVD F6, (R4)(R9)
+	FMOVD F6, (R3)(R9)
 	SUB $8, R21, R22
 	CMP R22, R15
 	CSEL LT, R15, R22, R23
 	ADD R23, R9, R23
-	FMOVD F4, (R4)(R23)
+	FMOVD F4, (R3)(R23)
 	CMP R22, R20
 	CSEL LT, R20, R22, R20
 	ADD R20, R9, R20
-	FMOVD F7, (R4)(R20)
+	FMOVD F7, (R3)(R20)
 	ADD R15, R9, R9
 	ADD R12, R9, R9
 	ADD R19, R9, R9
 	ADD R13, R9, R9
 	ADD R21, R11, R12
 	FMOVD -8(R12), F4
-	ADD R9, R4, R9
+	ADD R9, R3, R9
 	FMOVD F4, -8(R9)
 	B l7
 l4:
 	CMP $4, R21
 	BLT l5
 	FMOVS 112(RSP), F4
-	FMOVS F4, (R4)(R9)
+	FMOVS F4, (R3)(R9)
 	ADD R15, R9, R9
 	ADD R12, R9, R9
 	ADD R19, R9, R9
 	ADD R13, R9, R9
 	ADD R21, R11, R12
 	FMOVS -4(R12), F4
-	ADD R9, R4, R9
+	ADD R9, R3, R9
 	FMOVS F4, -4(R9)
 	B l7
 l5:
@@ -10671,7 +9715,7 @@ l5:
 	MOVHU 112(RSP), R20
 	FMOVS R20, F4
 	FMOVS F4, R20
-	MOVH R20, (R4)(R9)
+	MOVH R20, (R3)(R9)
 	ADD R15, R9, R9
 	ADD R12, R9, R9
 	ADD R19, R9, R9
@@ -10679,7 +9723,7 @@ l5:
 	ADD R21, R11, R12
 	MOVHU -2(R12), R12
 	FMOVS R12, F4
-	ADD R9, R4, R9
+	ADD R9, R3, R9
 	FMOVS F4, R12
 	MOVH R12, -2(R9)
 	B l7
@@ -10689,7 +9733,7 @@ l6:
 	MOVBU 112(RSP), R20
 	FMOVS R20, F4
 	FMOVS F4, R20
-	MOVB R20, (R4)(R9)
+	MOVB R20, (R3)(R9)
 	ADD R15, R9, R9
 	ADD R12, R9, R9
 	ADD R19, R9, R9
@@ -10697,7 +9741,7 @@ l6:
 	ADD R21, R11, R12
 	MOVBU -1(R12), R12
 	FMOVS R12, F4
-	ADD R9, R4, R9
+	ADD R9, R3, R9
 	FMOVS F4, R12
 	MOVB R12, -1(R9)
 l7:
@@ -10705,7 +9749,7 @@ l7:
 	SUBS $21, R7
 	BLT yield1
 resume1:
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	ADD $32, R8, R8
 	CMP R5, R8
 	BLT l2
@@ -10721,14 +9765,11 @@ l9:
 	SUB $15, R0, R5
 	// compare.go:103
 	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x4e010c81 // dup v1.16b, w4
 	MOVBU p6+34(FP), R6
 	// compare.go:161
 	NEG R6, R9
 	WORD $0x4e010d22 // dup v2.16b, w9
-	// compare.go:160
-	CMP R5, R8
-	BGE l40
 	MOVD $144(RSP), R9
 	MOVD $cfa07edc78e2e<>+0(SB), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
@@ -10738,7 +9779,8 @@ l9:
 l10:
 	MOVD R12, R14
 l11:
-	WORD $0x3ce86864 // ldr q4, [x3,x8]
+	// compare.go:160: for _, v := range x {
+	WORD $0x3ce86844 // ldr q4, [x2,x8]
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
@@ -10784,24 +9826,24 @@ l11:
 	ADD R11, R13, R15
 	CMP $8, R15
 	BLT l12
-	FMOVD F5, (R4)(R14)
+	FMOVD F5, (R3)(R14)
 	ADD R13, R14, R13
 	ADD R11, R13, R11
 	ADD R15, R9, R13
 	FMOVD -8(R13), F4
-	ADD R11, R4, R11
+	ADD R11, R3, R11
 	FMOVD F4, -8(R11)
 	B l15
 l12:
 	CMP $4, R15
 	BLT l13
 	FMOVS 144(RSP), F4
-	FMOVS F4, (R4)(R14)
+	FMOVS F4, (R3)(R14)
 	ADD R13, R14, R13
 	ADD R11, R13, R11
 	ADD R15, R9, R13
 	FMOVS -4(R13), F4
-	ADD R11, R4, R11
+	ADD R11, R3, R11
 	FMOVS F4, -4(R11)
 	B l15
 l13:
@@ -10810,13 +9852,13 @@ l13:
 	MOVHU 144(RSP), R19
 	FMOVS R19, F4
 	FMOVS F4, R19
-	MOVH R19, (R4)(R14)
+	MOVH R19, (R3)(R14)
 	ADD R13, R14, R13
 	ADD R11, R13, R11
 	ADD R15, R9, R13
 	MOVHU -2(R13), R13
 	FMOVS R13, F4
-	ADD R11, R4, R11
+	ADD R11, R3, R11
 	FMOVS F4, R13
 	MOVH R13, -2(R11)
 	B l15
@@ -10826,13 +9868,13 @@ l14:
 	MOVBU 144(RSP), R19
 	FMOVS R19, F4
 	FMOVS F4, R19
-	MOVB R19, (R4)(R14)
+	MOVB R19, (R3)(R14)
 	ADD R13, R14, R13
 	ADD R11, R13, R11
 	ADD R15, R9, R13
 	MOVBU -1(R13), R13
 	FMOVS R13, F4
-	ADD R11, R4, R11
+	ADD R11, R3, R11
 	FMOVS F4, R13
 	MOVB R13, -1(R11)
 l15:
@@ -10840,7 +9882,7 @@ l15:
 	SUBS $17, R7
 	BLT yield2
 resume2:
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	ADD $16, R8, R8
 	CMP R5, R8
 	BLT l10
@@ -10854,14 +9896,11 @@ l17:
 	SUB $3, R0, R5
 	// compare.go:103
 	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x4e010c81 // dup v1.16b, w4
 	MOVBU p6+34(FP), R6
 	// compare.go:161
 	NEG R6, R9
 	WORD $0x4e010d22 // dup v2.16b, w9
-	// compare.go:160
-	CMP R5, R8
-	BGE l41
 	MOVD $4841987667533046032, R9
 	MOVD $c7cba4aaf63c0<>+0(SB), R10
 	MOVD $160(RSP), R11
@@ -10871,7 +9910,8 @@ l17:
 l18:
 	MOVD R14, R12
 l19:
-	FMOVS (R3)(R8), F4
+	// compare.go:160: for _, v := range x {
+	FMOVS (R2)(R8), F4
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
@@ -10905,7 +9945,7 @@ l19:
 	ADD R13, R12, R12
 	ADD R13, R11, R13
 	FMOVS -4(R13), F4
-	ADD R12, R4, R12
+	ADD R12, R3, R12
 	FMOVS F4, -4(R12)
 	B l22
 l20:
@@ -10914,12 +9954,12 @@ l20:
 	MOVHU 160(RSP), R15
 	FMOVS R15, F4
 	FMOVS F4, R15
-	MOVH R15, (R4)(R12)
+	MOVH R15, (R3)(R12)
 	ADD R13, R12, R12
 	ADD R13, R11, R13
 	MOVHU -2(R13), R13
 	FMOVS R13, F4
-	ADD R12, R4, R12
+	ADD R12, R3, R12
 	FMOVS F4, R13
 	MOVH R13, -2(R12)
 	B l22
@@ -10929,12 +9969,12 @@ l21:
 	MOVBU 160(RSP), R15
 	FMOVS R15, F4
 	FMOVS F4, R15
-	MOVB R15, (R4)(R12)
+	MOVB R15, (R3)(R12)
 	ADD R13, R12, R12
 	ADD R13, R11, R13
 	MOVBU -1(R13), R13
 	FMOVS R13, F4
-	ADD R12, R4, R12
+	ADD R12, R3, R12
 	FMOVS F4, R13
 	MOVB R13, -1(R12)
 l22:
@@ -10942,35 +9982,37 @@ l22:
 	SUBS $17, R7
 	BLT yield3
 resume3:
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	ADD $4, R8, R8
 	CMP R5, R8
 	BLT l18
-	B l26
+	CMP R0, R8
+	BLT l26
+	MOVD R14, r0+40(FP)
+	RET
 l23:
 	MOVD R12, R14
-	B l26
+	CMP R0, R8
+	BLT l26
+	MOVD R14, r0+40(FP)
+	RET
 l24:
 	MOVD $0, R14
 	MOVD $0, R8
 	MOVD $200000, R7
-	B l26
 l25:
-	MOVD $0, R14
-	MOVD $0, R8
-	MOVD $200000, R7
-l26:
 	CMP R0, R8
 	BGE l29
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+l26:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	MOVBU p6+34(FP), R6
 	PCALIGN $16
 l27:
-	MOVBU (R3)(R8), R5
+	MOVBU (R2)(R8), R5
 	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R1, R5, R9
-	MOVBU R2, R10
+	MOVBU R4, R10
 	MOVBU R9, R9
 	CMPW R10, R9
 	CSET LS, R9
@@ -10979,8 +10021,8 @@ l27:
 	CBZ R9, l28
 	// compare.go:162: dst[n] = v
 	CMP R14, R0
-	BLS l37
-	MOVB R5, (R4)(R14)
+	BLS l38
+	MOVB R5, (R3)(R14)
 l28:
 	// compare.go:161
 	SUBS $12, R7
@@ -10995,71 +10037,77 @@ l29:
 	MOVD R14, r0+40(FP)
 	RET
 l30:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $14, R16
-	MOVD R16, 8(RSP)
-	B l38
+	MOVD $14, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R7
+	MOVD R1, R8
+	B l39
 l31:
-	MOVD R9, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l38
+	MOVD $1, R7
+	MOVD R9, R8
+	MOVD R0, R9
+	MOVD R7, R5
+	MOVD R8, R7
+	MOVD R9, R8
+	B l39
 l32:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l38
+	MOVD $1, R7
+	MOVD R0, R8
+	MOVD R0, R9
+	MOVD R7, R5
+	MOVD R8, R7
+	MOVD R9, R8
+	B l39
 l33:
-	MOVD R14, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l38
+	MOVD $1, R7
+	MOVD R14, R8
+	MOVD R0, R11
+	MOVD R7, R5
+	MOVD R8, R7
+	MOVD R11, R8
+	B l39
 l34:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l38
+	MOVD $1, R7
+	MOVD R0, R8
+	MOVD R0, R11
+	MOVD R7, R5
+	MOVD R8, R7
+	MOVD R11, R8
+	B l39
 l35:
-	MOVD R12, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l38
+	MOVD $1, R7
+	MOVD R12, R8
+	MOVD R0, R12
+	MOVD R7, R5
+	MOVD R8, R7
+	MOVD R12, R8
+	B l39
 l36:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l38
+	MOVD $1, R7
+	MOVD R0, R8
+	MOVD R0, R12
+	MOVD R7, R5
+	MOVD R8, R7
+	MOVD R12, R8
+	B l39
 l37:
-	MOVD R14, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l38:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l39:
-	MOVD $cfa07edc78e2e<>+0(SB), R10
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
 	MOVD $0, R14
 	MOVD $0, R8
 	MOVD $200000, R7
-	B l9
-l40:
-	MOVD R14, R12
-	B l17
-l41:
-	MOVD R12, R14
-	B l26
+	B l25
+l38:
+	MOVD $1, R5
+	MOVD R14, R7
+	MOVD R0, R8
+l39:
+	MOVD R5, 8(RSP)
+	MOVD R7, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
-	MOVD R2, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R5, 40(RSP)
 	MOVD R8, 48(RSP)
 	MOVD R14, 56(RSP)
@@ -11069,9 +10117,9 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R4
 	MOVD 40(RSP), R5
 	MOVBU p6+34(FP), R6
 	MOVD 48(RSP), R8
@@ -11086,7 +10134,7 @@ yield1:
 	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R2, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R5, 40(RSP)
 	MOVD R8, 48(RSP)
 	MOVD R12, 56(RSP)
@@ -11096,9 +10144,9 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R4
 	MOVD 40(RSP), R5
 	MOVBU p6+34(FP), R6
 	MOVD 48(RSP), R8
@@ -11113,7 +10161,7 @@ yield2:
 	MOVD $200000, R7
 	B resume2
 yield3:
-	MOVD R2, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R5, 40(RSP)
 	MOVD R8, 48(RSP)
 	MOVD R14, 56(RSP)
@@ -11123,9 +10171,9 @@ yield3:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R4
 	MOVD 40(RSP), R5
 	MOVBU p6+34(FP), R6
 	MOVD 48(RSP), R8
@@ -11140,16 +10188,16 @@ yield3:
 	MOVD $200000, R7
 	B resume3
 yield4:
-	MOVD R2, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R8, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R4
 	MOVBU p6+34(FP), R6
 	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
@@ -11167,38 +10215,35 @@ TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $192-56
 	MOVWU p4+32(FP), R1
 	MOVWU p5+36(FP), R2
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R1, R2, R2
+	SUBW R1, R2, R4
 	// compare.go:160: for _, v := range x {
 	CMP $4, R0
-	BLO l16
-	SUB $1, R0, R3
-	LSL $2, R3, R3
-	ADD $4, R3, R3
-	MOVD p2+16(FP), R4
+	BLO l15
+	SUB $1, R0, R2
+	LSL $2, R2, R2
+	ADD $4, R2, R2
+	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R5
-	SUB R4, R5, R6
+	SUB R3, R5, R6
 	ADD R0<<2, R6, R7
 	ADD $4, R6, R8
-	CMP R6, R3
+	CMP R6, R2
 	BLE l1
 	CMP $0, R7
 	BLE l1
 	CMP $4, R8
-	BGT l15
+	BGT l26
 l1:
 	CMP $16, R0
 	BLO l7
-	SUB $15, R0, R3
+	SUB $15, R0, R6
 	// compare.go:107
 	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVBU p6+40(FP), R6
+	WORD $0x4e040c81 // dup v1.4s, w4
+	MOVBU p6+40(FP), R2
 	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R6, R7
+	NEG R2, R7
 	WORD $0x4e040ce2 // dup v2.4s, w7
-	// compare.go:160
-	CMP $0, R3
-	BLE l28
 	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $4841987667533046032, R11
 	MOVD $112(RSP), R12
@@ -11212,12 +10257,13 @@ l1:
 l2:
 	MOVD R14, R9
 l3:
-	ADD R8<<2, R4, R13
+	// compare.go:160: for _, v := range x {
+	ADD R8<<2, R3, R13
 	FLDPQ (R13), (F4, F5)
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08486 // sub v6.4s, v4.4s, v0.4s
 	WORD $0x6ea084a7 // sub v7.4s, v5.4s, v0.4s
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	FLDPQ 32(R13), (F8, F9)
 	// compare.go:107
 	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
@@ -11362,7 +10408,7 @@ l6:
 resume1:
 	// compare.go:160
 	ADD $16, R8, R8
-	CMP R3, R8
+	CMP R6, R8
 	BLT l2
 	B l8
 l7:
@@ -11370,20 +10416,17 @@ l7:
 	MOVD $0, R8
 	MOVD $200000, R7
 l8:
-	SUB R8, R0, R3
-	CMP $4, R3
+	SUB R8, R0, R2
+	CMP $4, R2
 	BLO l14
-	SUB $3, R0, R3
+	SUB $3, R0, R6
 	// compare.go:107
 	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVBU p6+40(FP), R6
+	WORD $0x4e040c81 // dup v1.4s, w4
+	MOVBU p6+40(FP), R2
 	// compare.go:161
-	NEG R6, R9
+	NEG R2, R9
 	WORD $0x4e040d22 // dup v2.4s, w9
-	// compare.go:160
-	CMP R3, R8
-	BGE l29
 	MOVD $176(RSP), R9
 	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $4841987667533046032, R11
@@ -11394,7 +10437,8 @@ l8:
 l9:
 	MOVD R15, R14
 l10:
-	ADD R8<<2, R4, R12
+	// compare.go:160: for _, v := range x {
+	ADD R8<<2, R3, R12
 	FMOVQ (R12), F4
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
@@ -11455,43 +10499,45 @@ l13:
 	SUBS $19, R7
 	BLT yield2
 resume2:
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	ADD $4, R8, R8
-	CMP R3, R8
+	CMP R6, R8
 	BLT l9
-	B l17
+	CMP R0, R8
+	BLT l17
+	MOVD R15, r0+48(FP)
+	RET
 l14:
 	MOVD R14, R15
-	B l17
+	CMP R0, R8
+	BLT l17
+	MOVD R15, r0+48(FP)
+	RET
 l15:
 	MOVD $0, R15
 	MOVD $0, R8
 	MOVD $200000, R7
-	B l17
 l16:
-	MOVD $0, R15
-	MOVD $0, R8
-	MOVD $200000, R7
-l17:
 	CMP R0, R8
 	BGE l20
-	MOVD p2+16(FP), R4
+l17:
+	MOVBU p6+40(FP), R2
+	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R5
-	MOVBU p6+40(FP), R6
 	PCALIGN $16
 l18:
-	MOVWU (R4)(R8<<2), R3
+	MOVWU (R3)(R8<<2), R6
 	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R1, R3, R9
-	CMPW R2, R9
+	SUBW R1, R6, R9
+	CMPW R4, R9
 	CSET LS, R9
 	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R6, R9, R9
+	EORW R2, R9, R9
 	CBZ R9, l19
 	// compare.go:162: dst[n] = v
 	CMP R15, R0
-	BLS l26
-	MOVW R3, (R5)(R15<<2)
+	BLS l27
+	MOVW R6, (R5)(R15<<2)
 l19:
 	// compare.go:161
 	SUBS $14, R7
@@ -11506,56 +10552,62 @@ l20:
 	MOVD R15, r0+48(FP)
 	RET
 l21:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $14, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $14, R2
+	MOVD R0, R3
+	MOVD R2, R6
+	MOVD R3, R7
+	MOVD R1, R8
+	B l28
 l22:
-	MOVD R9, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $1, R7
+	MOVD R9, R8
+	MOVD R0, R9
+	MOVD R7, R6
+	MOVD R8, R7
+	MOVD R9, R8
+	B l28
 l23:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $1, R7
+	MOVD R0, R8
+	MOVD R0, R9
+	MOVD R7, R6
+	MOVD R8, R7
+	MOVD R9, R8
+	B l28
 l24:
-	MOVD R14, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $1, R7
+	MOVD R14, R8
+	MOVD R0, R12
+	MOVD R7, R6
+	MOVD R8, R7
+	MOVD R12, R8
+	B l28
 l25:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $1, R7
+	MOVD R0, R8
+	MOVD R0, R12
+	MOVD R7, R6
+	MOVD R8, R7
+	MOVD R12, R8
+	B l28
 l26:
-	MOVD R15, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l27:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l28:
-	MOVD $c4f656cb568e3<>+0(SB), R10
-	MOVD $4841987667533046032, R11
-	MOVD $0, R14
+	MOVD $0, R15
 	MOVD $0, R8
 	MOVD $200000, R7
-	B l8
-l29:
-	MOVD R14, R15
-	B l17
+	B l16
+l27:
+	MOVD $1, R6
+	MOVD R15, R7
+	MOVD R0, R8
+l28:
+	MOVD R6, 8(RSP)
+	MOVD R7, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	MOVD R8, 48(RSP)
 	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
@@ -11564,11 +10616,11 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
+	MOVBU p6+40(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 32(RSP), R4
 	MOVD p0+0(FP), R5
-	MOVBU p6+40(FP), R6
+	MOVD 40(RSP), R6
 	MOVD 48(RSP), R8
 	MOVD $c4f656cb568e3<>+0(SB), R10
 	MOVD $4841987667533046032, R11
@@ -11582,8 +10634,8 @@ yield1:
 	MOVD $200000, R7
 	B resume1
 yield2:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	MOVD R8, 48(RSP)
 	MOVD R15, 56(RSP)
 	FMOVQ F0, 64(RSP)
@@ -11592,11 +10644,11 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
+	MOVBU p6+40(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 32(RSP), R4
 	MOVD p0+0(FP), R5
-	MOVBU p6+40(FP), R6
+	MOVD 40(RSP), R6
 	MOVD 48(RSP), R8
 	MOVD $176(RSP), R9
 	MOVD $c4f656cb568e3<>+0(SB), R10
@@ -11610,17 +10662,17 @@ yield2:
 	MOVD $200000, R7
 	B resume2
 yield3:
-	MOVD R2, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R8, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R15, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R4
+	MOVBU p6+40(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 32(RSP), R4
 	MOVD p0+0(FP), R5
-	MOVBU p6+40(FP), R6
 	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
 	MOVD 56(RSP), R15
@@ -11637,38 +10689,35 @@ TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $208-64
 	MOVD p4+32(FP), R1
 	MOVD p5+40(FP), R2
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R1, R2, R2
+	SUB R1, R2, R4
 	// compare.go:160: for _, v := range x {
 	CMP $2, R0
-	BLO l14
-	SUB $1, R0, R3
-	LSL $3, R3, R4
-	ADD $8, R4, R4
-	MOVD p2+16(FP), R5
+	BLO l13
+	SUB $1, R0, R5
+	LSL $3, R5, R2
+	ADD $8, R2, R2
+	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R6
-	SUB R5, R6, R7
+	SUB R3, R6, R7
 	ADD R0<<3, R7, R8
 	ADD $8, R7, R9
-	CMP R7, R4
+	CMP R7, R2
 	BLE l1
 	CMP $0, R8
 	BLE l1
 	CMP $8, R9
-	BGT l13
+	BGT l24
 l1:
 	CMP $8, R0
 	BLO l6
-	SUB $7, R0, R4
+	SUB $7, R0, R7
 	// compare.go:109
 	WORD $0x4e080c20 // dup v0.2d, x1
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVBU p6+48(FP), R7
+	WORD $0x4e080c81 // dup v1.2d, x4
+	MOVBU p6+48(FP), R2
 	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R7, R8
+	NEG R2, R8
 	WORD $0x4e080d02 // dup v2.2d, x8
-	// compare.go:160
-	CMP $0, R4
-	BLE l26
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
 	MOVD $4841987667533046032, R12
 	MOVD $128(RSP), R13
@@ -11682,12 +10731,13 @@ l1:
 l2:
 	MOVD R15, R10
 l3:
-	ADD R9<<3, R5, R14
+	// compare.go:160: for _, v := range x {
+	ADD R9<<3, R3, R14
 	FLDPQ (R14), (F4, F5)
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08486 // sub v6.2d, v4.2d, v0.2d
 	WORD $0x6ee084a7 // sub v7.2d, v5.2d, v0.2d
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	FLDPQ 32(R14), (F8, F9)
 	// compare.go:109
 	WORD $0x6ee0850a // sub v10.2d, v8.2d, v0.2d
@@ -11823,7 +10873,7 @@ l5:
 resume1:
 	// compare.go:160
 	ADD $8, R9, R9
-	CMP R4, R9
+	CMP R7, R9
 	BLT l2
 	B l7
 l6:
@@ -11831,20 +10881,17 @@ l6:
 	MOVD $0, R9
 	MOVD $200000, R8
 l7:
-	SUB R9, R0, R4
-	CMP $2, R4
+	SUB R9, R0, R2
+	CMP $2, R2
 	BLO l12
 	// compare.go:109
 	WORD $0x4e080c20 // dup v0.2d, x1
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVBU p6+48(FP), R7
+	WORD $0x4e080c81 // dup v1.2d, x4
+	MOVBU p6+48(FP), R2
 	// compare.go:161
-	NEG R7, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	// compare.go:160
-	CMP R3, R9
-	BGE l27
-	MOVD $192(RSP), R4
+	NEG R2, R7
+	WORD $0x4e080ce2 // dup v2.2d, x7
+	MOVD $192(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
 	MOVD $4841987667533046032, R12
 	MOVD $c0c730b69905c<>+0(SB), R16
@@ -11854,7 +10901,8 @@ l7:
 l8:
 	MOVD R14, R15
 l9:
-	ADD R9<<3, R5, R10
+	// compare.go:160: for _, v := range x {
+	ADD R9<<3, R3, R10
 	FMOVQ (R10), F4
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08485 // sub v5.2d, v4.2d, v0.2d
@@ -11884,7 +10932,7 @@ l9:
 	LSL $3, R13, R10
 	CMP $16, R10
 	BLT l10
-	ADD R13<<3, R4, R10
+	ADD R13<<3, R7, R10
 	FMOVQ -16(R10), F4
 	ADD R14<<3, R6, R10
 	FMOVQ F4, -16(R10)
@@ -11894,7 +10942,7 @@ l10:
 	BLT l11
 	FMOVD 192(RSP), F4
 	FMOVD F4, (R6)(R15<<3)
-	ADD R13<<3, R4, R10
+	ADD R13<<3, R7, R10
 	FMOVD -8(R10), F4
 	ADD R14<<3, R6, R10
 	FMOVD F4, -8(R10)
@@ -11903,49 +10951,51 @@ l11:
 	SUBS $19, R8
 	BLT yield2
 resume2:
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	ADD $2, R9, R9
-	CMP R3, R9
+	CMP R5, R9
 	BLT l8
-	B l15
+	CMP R0, R9
+	BLT l15
+	MOVD R14, r0+56(FP)
+	RET
 l12:
 	MOVD R15, R14
-	B l15
+	CMP R0, R9
+	BLT l15
+	MOVD R14, r0+56(FP)
+	RET
 l13:
 	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l15
 l14:
-	MOVD $0, R14
-	MOVD $0, R9
-	MOVD $200000, R8
-l15:
 	CMP R0, R9
 	BGE l18
-	MOVD p2+16(FP), R5
+l15:
+	MOVBU p6+48(FP), R2
+	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R6
-	MOVBU p6+48(FP), R7
 	PCALIGN $16
 l16:
-	MOVD (R5)(R9<<3), R3
+	MOVD (R3)(R9<<3), R5
 	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R1, R3, R4
-	CMP R2, R4
-	CSET LS, R4
+	SUB R1, R5, R7
+	CMP R4, R7
+	CSET LS, R7
 	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R7, R4, R4
-	CBZ R4, l17
+	EORW R2, R7, R7
+	CBZ R7, l17
 	// compare.go:162: dst[n] = v
 	CMP R14, R0
-	BLS l24
-	MOVD R3, (R6)(R14<<3)
+	BLS l25
+	MOVD R5, (R6)(R14<<3)
 l17:
 	// compare.go:161
 	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R4, R14, R14
+	ADD R7, R14, R14
 	// compare.go:160: for _, v := range x {
 	ADD $1, R9, R9
 	CMP R0, R9
@@ -11954,59 +11004,63 @@ l18:
 	MOVD R14, r0+56(FP)
 	RET
 l19:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $14, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $14, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R7
+	MOVD R1, R8
+	B l26
 l20:
-	MOVD R10, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $1, R8
+	MOVD R10, R9
+	MOVD R0, R10
+	MOVD R8, R5
+	MOVD R9, R7
+	MOVD R10, R8
+	B l26
 l21:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $1, R8
+	MOVD R0, R9
+	MOVD R0, R10
+	MOVD R8, R5
+	MOVD R9, R7
+	MOVD R10, R8
+	B l26
 l22:
-	MOVD R15, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $1, R8
+	MOVD R15, R9
+	MOVD R0, R10
+	MOVD R8, R5
+	MOVD R9, R7
+	MOVD R10, R8
+	B l26
 l23:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $1, R8
+	MOVD R0, R9
+	MOVD R0, R10
+	MOVD R8, R5
+	MOVD R9, R7
+	MOVD R10, R8
+	B l26
 l24:
-	MOVD R14, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l25:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l26:
-	MOVD $cfb2b7c1c6c49<>+0(SB), R11
-	MOVD $4841987667533046032, R12
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R15
+	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l7
-l27:
-	MOVD R15, R14
-	B l15
+	B l14
+l25:
+	MOVD $1, R5
+	MOVD R14, R7
+	MOVD R0, R8
+l26:
+	MOVD R5, 8(RSP)
+	MOVD R7, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R5, 40(RSP)
+	MOVD R7, 48(RSP)
 	MOVD R9, 56(RSP)
 	MOVD R15, 64(RSP)
 	FMOVQ F0, 72(RSP)
@@ -12015,12 +11069,12 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD p2+16(FP), R5
+	MOVBU p6+48(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R5
 	MOVD p0+0(FP), R6
-	MOVBU p6+48(FP), R7
+	MOVD 48(RSP), R7
 	MOVD 56(RSP), R9
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
 	MOVD $4841987667533046032, R12
@@ -12034,8 +11088,8 @@ yield1:
 	MOVD $200000, R8
 	B resume1
 yield2:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R5, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
@@ -12044,12 +11098,12 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD $192(RSP), R4
-	MOVD p2+16(FP), R5
+	MOVBU p6+48(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R5
 	MOVD p0+0(FP), R6
-	MOVBU p6+48(FP), R7
+	MOVD $192(RSP), R7
 	MOVD 48(RSP), R9
 	MOVD $cfb2b7c1c6c49<>+0(SB), R11
 	MOVD $4841987667533046032, R12
@@ -12062,18 +11116,18 @@ yield2:
 	MOVD $200000, R8
 	B resume2
 yield3:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R4
-	MOVD p2+16(FP), R5
+	MOVBU p6+48(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 32(RSP), R4
 	MOVD p0+0(FP), R6
-	MOVBU p6+48(FP), R7
+	MOVD 40(RSP), R7
 	MOVD 48(RSP), R9
 	MOVD 56(RSP), R14
 	MOVD $200000, R8
@@ -12088,7 +11142,7 @@ TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $192-56
 	BNE l21
 	// compare.go:160: for _, v := range x {
 	CMP $4, R0
-	BLO l16
+	BLO l15
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -12102,23 +11156,20 @@ TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $192-56
 	CMP $0, R5
 	BLE l1
 	CMP $4, R6
-	BGT l15
+	BGT l26
 l1:
 	CMP $16, R0
 	BLO l7
-	SUB $15, R0, R1
+	SUB $15, R0, R4
 	FMOVS p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p6+40(FP), R4
+	MOVBU p6+40(FP), R1
 	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R4, R5
+	NEG R1, R5
 	WORD $0x4e040ca4 // dup v4.4s, w5
-	// compare.go:160
-	CMP $0, R1
-	BLE l28
 	MOVD $c4f656cb568e3<>+0(SB), R8
 	MOVD $4841987667533046032, R9
 	MOVD $112(RSP), R10
@@ -12132,12 +11183,13 @@ l1:
 l2:
 	MOVD R12, R7
 l3:
+	// compare.go:160: for _, v := range x {
 	ADD R6<<2, R2, R11
 	FLDPQ (R11), (F6, F7)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	FLDPQ 32(R11), (F10, F11)
 	// compare.go:101
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
@@ -12286,7 +11338,7 @@ l6:
 resume1:
 	// compare.go:160
 	ADD $16, R6, R6
-	CMP R1, R6
+	CMP R4, R6
 	BLT l2
 	B l8
 l7:
@@ -12297,19 +11349,16 @@ l8:
 	SUB R6, R0, R1
 	CMP $4, R1
 	BLO l14
-	SUB $3, R0, R1
+	SUB $3, R0, R4
 	FMOVS p4+32(FP), F0
 	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p6+40(FP), R4
+	MOVBU p6+40(FP), R1
 	// compare.go:161
-	NEG R4, R7
+	NEG R1, R7
 	WORD $0x4e040ce4 // dup v4.4s, w7
-	// compare.go:160
-	CMP R1, R6
-	BGE l29
 	MOVD $176(RSP), R7
 	MOVD $c4f656cb568e3<>+0(SB), R8
 	MOVD $4841987667533046032, R9
@@ -12320,6 +11369,7 @@ l8:
 l9:
 	MOVD R13, R12
 l10:
+	// compare.go:160: for _, v := range x {
 	ADD R6<<2, R2, R10
 	FMOVQ (R10), F6
 	// compare.go:101: return lo <= v && v <= hi
@@ -12382,29 +11432,31 @@ l13:
 	SUBS $20, R5
 	BLT yield2
 resume2:
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R4, R6
 	BLT l9
-	B l17
+	CMP R0, R6
+	BLT l17
+	MOVD R13, r0+48(FP)
+	RET
 l14:
 	MOVD R12, R13
-	B l17
+	CMP R0, R6
+	BLT l17
+	MOVD R13, r0+48(FP)
+	RET
 l15:
 	MOVD $0, R13
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l17
 l16:
-	MOVD $0, R13
-	MOVD $0, R6
-	MOVD $200000, R5
-l17:
 	CMP R0, R6
 	BGE l20
+l17:
+	MOVBU p6+40(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVBU p6+40(FP), R4
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
@@ -12412,23 +11464,23 @@ l18:
 	FMOVS (R2)(R6<<2), F1
 	// compare.go:101: return lo <= v && v <= hi
 	FCMPS F1, F0
-	CSET LS, R1
+	CSET LS, R4
 	FCMPS F2, F1
 	CSET LS, R7
-	ANDW R7, R1, R1
+	ANDW R7, R4, R4
 	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R4, R1, R1
-	CBZ R1, l19
+	EORW R1, R4, R4
+	CBZ R4, l19
 	// compare.go:162: dst[n] = v
 	CMP R13, R0
-	BLS l26
+	BLS l27
 	FMOVS F1, (R3)(R13<<2)
 l19:
 	// compare.go:161
 	SUBS $15, R5
 	BLT yield3
 resume3:
-	ADD R1, R13, R13
+	ADD R4, R13, R13
 	// compare.go:160: for _, v := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
@@ -12437,55 +11489,61 @@ l20:
 	MOVD R13, r0+48(FP)
 	RET
 l21:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $14, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $14, R2
+	MOVD R0, R3
+	MOVD R2, R4
+	MOVD R3, R5
+	MOVD R1, R6
+	B l28
 l22:
-	MOVD R7, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $1, R5
+	MOVD R7, R6
+	MOVD R0, R7
+	MOVD R5, R4
+	MOVD R6, R5
+	MOVD R7, R6
+	B l28
 l23:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $1, R5
+	MOVD R0, R6
+	MOVD R0, R7
+	MOVD R5, R4
+	MOVD R6, R5
+	MOVD R7, R6
+	B l28
 l24:
-	MOVD R12, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $1, R5
+	MOVD R12, R6
+	MOVD R0, R10
+	MOVD R5, R4
+	MOVD R6, R5
+	MOVD R10, R6
+	B l28
 l25:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l27
+	MOVD $1, R5
+	MOVD R0, R6
+	MOVD R0, R10
+	MOVD R5, R4
+	MOVD R6, R5
+	MOVD R10, R6
+	B l28
 l26:
-	MOVD R13, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l27:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l28:
-	MOVD $c4f656cb568e3<>+0(SB), R8
-	MOVD $4841987667533046032, R9
-	MOVD $0, R12
+	MOVD $0, R13
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l8
-l29:
-	MOVD R12, R13
-	B l17
+	B l16
+l27:
+	MOVD $1, R4
+	MOVD R13, R5
+	MOVD R0, R6
+l28:
+	MOVD R4, 8(RSP)
+	MOVD R5, 16(RSP)
+	MOVD R6, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
-	MOVD R1, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R6, 40(RSP)
 	MOVD R12, 48(RSP)
 	FMOVQ F1, 56(RSP)
@@ -12493,10 +11551,10 @@ yield1:
 	FMOVQ F4, 88(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
+	MOVBU p6+40(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVBU p6+40(FP), R4
+	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
 	MOVD $c4f656cb568e3<>+0(SB), R8
 	MOVD $4841987667533046032, R9
@@ -12512,7 +11570,7 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R1, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R6, 40(RSP)
 	MOVD R13, 48(RSP)
 	FMOVQ F1, 56(RSP)
@@ -12520,10 +11578,10 @@ yield2:
 	FMOVQ F4, 88(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
+	MOVBU p6+40(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVBU p6+40(FP), R4
+	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
 	MOVD $176(RSP), R7
 	MOVD $c4f656cb568e3<>+0(SB), R8
@@ -12539,15 +11597,15 @@ yield2:
 	MOVD $200000, R5
 	B resume2
 yield3:
-	MOVD R1, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R6, 40(RSP)
 	MOVD R13, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
+	MOVBU p6+40(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVBU p6+40(FP), R4
+	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
 	MOVD 48(RSP), R13
 	FMOVS p4+32(FP), F0
@@ -12564,37 +11622,34 @@ TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $192-64
 	BNE l19
 	// compare.go:160: for _, v := range x {
 	CMP $2, R0
-	BLO l14
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $8, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
+	BLO l13
+	SUB $1, R0, R4
+	LSL $3, R4, R1
+	ADD $8, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R5
 	ADD R0<<3, R5, R6
 	ADD $8, R5, R7
-	CMP R5, R2
+	CMP R5, R1
 	BLE l1
 	CMP $0, R6
 	BLE l1
 	CMP $8, R7
-	BGT l13
+	BGT l24
 l1:
 	CMP $8, R0
 	BLO l6
-	SUB $7, R0, R2
+	SUB $7, R0, R5
 	FMOVD p4+32(FP), F0
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVBU p6+48(FP), R5
+	MOVBU p6+48(FP), R1
 	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R5, R6
+	NEG R1, R6
 	WORD $0x4e080cc4 // dup v4.2d, x6
-	// compare.go:160
-	CMP $0, R2
-	BLE l26
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
 	MOVD $4841987667533046032, R10
 	MOVD $112(RSP), R11
@@ -12608,12 +11663,13 @@ l1:
 l2:
 	MOVD R13, R8
 l3:
-	ADD R7<<3, R3, R12
+	// compare.go:160: for _, v := range x {
+	ADD R7<<3, R2, R12
 	FLDPQ (R12), (F6, F7)
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	FLDPQ 32(R12), (F10, F11)
 	// compare.go:101
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
@@ -12710,17 +11766,17 @@ l3:
 	ADD R12<<3, R23, R23
 	CMP $16, R23
 	BLT l4
-	ADD R8<<3, R4, R24
+	ADD R8<<3, R3, R24
 	FMOVQ F6, (R24)
 	SUB $16, R23, R23
 	CMP R20, R23
 	CSEL LT, R23, R20, R20
 	ADD R8<<3, R20, R20
-	WORD $0x3cb46887 // str q7, [x4,x20]
+	WORD $0x3cb46867 // str q7, [x3,x20]
 	CMP R23, R22
 	CSEL LT, R22, R23, R20
 	ADD R8<<3, R20, R20
-	WORD $0x3cb46888 // str q8, [x4,x20]
+	WORD $0x3cb46868 // str q8, [x3,x20]
 	ADD R14, R8, R8
 	ADD R15, R8, R8
 	ADD R19, R8, R8
@@ -12728,14 +11784,14 @@ l3:
 	ADD R12, R21, R12
 	ADD R12<<3, R11, R12
 	FMOVQ -16(R12), F6
-	ADD R8<<3, R4, R8
+	ADD R8<<3, R3, R8
 	FMOVQ F6, -16(R8)
 	B l5
 l4:
 	CMP $8, R23
 	BLT l5
 	FMOVD 112(RSP), F6
-	ADD R8<<3, R4, R20
+	ADD R8<<3, R3, R20
 	FMOVD F6, (R20)
 	ADD R14, R8, R8
 	ADD R15, R8, R8
@@ -12744,7 +11800,7 @@ l4:
 	ADD R12, R21, R12
 	ADD R12<<3, R11, R12
 	FMOVD -8(R12), F6
-	ADD R8<<3, R4, R8
+	ADD R8<<3, R3, R8
 	FMOVD F6, -8(R8)
 l5:
 	// compare.go:161
@@ -12753,7 +11809,7 @@ l5:
 resume1:
 	// compare.go:160
 	ADD $8, R7, R7
-	CMP R2, R7
+	CMP R5, R7
 	BLT l2
 	B l7
 l6:
@@ -12761,22 +11817,19 @@ l6:
 	MOVD $0, R7
 	MOVD $200000, R6
 l7:
-	SUB R7, R0, R2
-	CMP $2, R2
+	SUB R7, R0, R1
+	CMP $2, R1
 	BLO l12
 	FMOVD p4+32(FP), F0
 	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVBU p6+48(FP), R5
+	MOVBU p6+48(FP), R1
 	// compare.go:161
-	NEG R5, R2
-	WORD $0x4e080c44 // dup v4.2d, x2
-	// compare.go:160
-	CMP R1, R7
-	BGE l27
-	MOVD $176(RSP), R2
+	NEG R1, R5
+	WORD $0x4e080ca4 // dup v4.2d, x5
+	MOVD $176(RSP), R5
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
 	MOVD $4841987667533046032, R10
 	MOVD $c0c730b69905c<>+0(SB), R16
@@ -12786,7 +11839,8 @@ l7:
 l8:
 	MOVD R12, R13
 l9:
-	ADD R7<<3, R3, R8
+	// compare.go:160: for _, v := range x {
+	ADD R7<<3, R2, R8
 	FMOVQ (R8), F6
 	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
@@ -12817,72 +11871,74 @@ l9:
 	LSL $3, R11, R8
 	CMP $16, R8
 	BLT l10
-	ADD R11<<3, R2, R8
+	ADD R11<<3, R5, R8
 	FMOVQ -16(R8), F6
-	ADD R12<<3, R4, R8
+	ADD R12<<3, R3, R8
 	FMOVQ F6, -16(R8)
 	B l11
 l10:
 	CMP $8, R8
 	BLT l11
 	FMOVD 176(RSP), F6
-	FMOVD F6, (R4)(R13<<3)
-	ADD R11<<3, R2, R8
+	FMOVD F6, (R3)(R13<<3)
+	ADD R11<<3, R5, R8
 	FMOVD -8(R8), F6
-	ADD R12<<3, R4, R8
+	ADD R12<<3, R3, R8
 	FMOVD F6, -8(R8)
 l11:
 	// compare.go:161
 	SUBS $20, R6
 	BLT yield2
 resume2:
-	// compare.go:160: for _, v := range x {
+	// compare.go:160
 	ADD $2, R7, R7
-	CMP R1, R7
+	CMP R4, R7
 	BLT l8
-	B l15
+	CMP R0, R7
+	BLT l15
+	MOVD R12, r0+56(FP)
+	RET
 l12:
 	MOVD R13, R12
-	B l15
+	CMP R0, R7
+	BLT l15
+	MOVD R12, r0+56(FP)
+	RET
 l13:
 	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l15
 l14:
-	MOVD $0, R12
-	MOVD $0, R7
-	MOVD $200000, R6
-l15:
 	CMP R0, R7
 	BGE l18
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVBU p6+48(FP), R5
+l15:
+	MOVBU p6+48(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
 l16:
-	FMOVD (R3)(R7<<3), F1
+	FMOVD (R2)(R7<<3), F1
 	// compare.go:101: return lo <= v && v <= hi
 	FCMPD F1, F0
-	CSET LS, R1
+	CSET LS, R4
 	FCMPD F2, F1
-	CSET LS, R2
-	ANDW R2, R1, R1
+	CSET LS, R5
+	ANDW R5, R4, R4
 	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R5, R1, R1
-	CBZ R1, l17
+	EORW R1, R4, R4
+	CBZ R4, l17
 	// compare.go:162: dst[n] = v
 	CMP R12, R0
-	BLS l24
-	FMOVD F1, (R4)(R12<<3)
+	BLS l25
+	FMOVD F1, (R3)(R12<<3)
 l17:
 	// compare.go:161
 	SUBS $15, R6
 	BLT yield3
 resume3:
-	ADD R1, R12, R12
+	ADD R4, R12, R12
 	// compare.go:160: for _, v := range x {
 	ADD $1, R7, R7
 	CMP R0, R7
@@ -12891,58 +11947,62 @@ l18:
 	MOVD R12, r0+56(FP)
 	RET
 l19:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $14, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $14, R2
+	MOVD R0, R3
+	MOVD R2, R4
+	MOVD R3, R5
+	MOVD R1, R6
+	B l26
 l20:
-	MOVD R8, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $1, R6
+	MOVD R8, R7
+	MOVD R0, R8
+	MOVD R6, R4
+	MOVD R7, R5
+	MOVD R8, R6
+	B l26
 l21:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $1, R6
+	MOVD R0, R7
+	MOVD R0, R8
+	MOVD R6, R4
+	MOVD R7, R5
+	MOVD R8, R6
+	B l26
 l22:
-	MOVD R13, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $1, R6
+	MOVD R13, R7
+	MOVD R0, R8
+	MOVD R6, R4
+	MOVD R7, R5
+	MOVD R8, R6
+	B l26
 l23:
-	MOVD R0, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l25
+	MOVD $1, R6
+	MOVD R0, R7
+	MOVD R0, R8
+	MOVD R6, R4
+	MOVD R7, R5
+	MOVD R8, R6
+	B l26
 l24:
-	MOVD R12, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l25:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l26:
-	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $4841987667533046032, R10
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $0, R13
+	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l7
-l27:
-	MOVD R13, R12
-	B l15
+	B l14
+l25:
+	MOVD $1, R4
+	MOVD R12, R5
+	MOVD R0, R6
+l26:
+	MOVD R4, 8(RSP)
+	MOVD R5, 16(RSP)
+	MOVD R6, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R5, 40(RSP)
 	MOVD R7, 48(RSP)
 	MOVD R13, 56(RSP)
 	FMOVQ F1, 64(RSP)
@@ -12950,11 +12010,11 @@ yield1:
 	FMOVQ F4, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVBU p6+48(FP), R5
+	MOVBU p6+48(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R5
 	MOVD 48(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
 	MOVD $4841987667533046032, R10
@@ -12970,7 +12030,7 @@ yield1:
 	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R1, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R12, 48(RSP)
 	FMOVQ F1, 56(RSP)
@@ -12978,11 +12038,11 @@ yield2:
 	FMOVQ F4, 88(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD $176(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVBU p6+48(FP), R5
+	MOVBU p6+48(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R4
+	MOVD $176(RSP), R5
 	MOVD 40(RSP), R7
 	MOVD $cfb2b7c1c6c49<>+0(SB), R9
 	MOVD $4841987667533046032, R10
@@ -12997,15 +12057,15 @@ yield2:
 	MOVD $200000, R6
 	B resume2
 yield3:
-	MOVD R1, 32(RSP)
+	MOVD R4, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R12, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVBU p6+48(FP), R5
+	MOVBU p6+48(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R4
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R12
 	FMOVD p4+32(FP), F0
@@ -13022,7 +12082,7 @@ TEXT ·lanes_toFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -13035,12 +12095,10 @@ TEXT ·lanes_toFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R3
 	CSET LE, R3
 	ORRW R3, R4, R3
-	CBZ R3, l10
+	CBZ R3, l16
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R4
-	CMP $0, R4
-	BLE l18
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -13114,8 +12172,6 @@ l3:
 	CMP $16, R4
 	BLO l5
 	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l5
 l4:
 	// convert.go:46
 	WORD $0x3ce66820 // ldr q0, [x1,x6]
@@ -13137,50 +12193,42 @@ l4:
 	CMP R4, R6
 	BLT l4
 l5:
-	AND $3, R0, R4
-	CBZ R4, l6
-	CBZ R3, l6
-	CMP $4, R0
-	BHS l16
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R4
+	SUB $4, R0, R7
+	B l7
 l6:
-	MOVD $4, R3
+	MOVD R7, R6
 l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R6
+	CMP R4, R6
 	BGE l9
 l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// convert.go:46
-	FMOVS (R1)(R7), F0
+	FMOVS (R1)(R6), F0
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R7<<2, R2, R7
-	FMOVQ F0, (R7)
+	ADD R6<<2, R2, R8
+	FMOVQ F0, (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R3, R6
+	CMP R4, R6
 	BLT l8
 l9:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
+	BGE l11
+	CBNZ R3, l6
+	CMP R0, R6
+	BLT l12
+	RET
 l10:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l12
 l11:
-	MOVD $0, R6
-	MOVD $200000, R5
-l12:
 	CMP R0, R6
 	BGE l14
+l12:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
@@ -13199,21 +12247,19 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l17
 l16:
-	MOVD $1, R3
-	B l7
-l17:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -13246,7 +12292,7 @@ TEXT ·lanes_toFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -13261,12 +12307,10 @@ TEXT ·lanes_toFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -13308,52 +12352,44 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
+	B l5
 l4:
-	MOVD $8, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<1, R3, R8
+	ADD R6<<1, R3, R8
 	FMOVQ (R8), F0
 	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R7<<2, R4, R7
-	FSTPQ (F1, F0), (R7)
+	ADD R6<<2, R4, R8
+	FSTPQ (F1, F0), (R8)
 	// convert.go:42
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -13372,21 +12408,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -13410,165 +12444,147 @@ yield2:
 	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l15
-	MOVD $0, R6
-	MOVD $200000, R5
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F0, F1)
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R6), (F2, F3)
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	ADD R6<<2, R1, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $9, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R6
 l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
+	CMP R3, R5
+	BGE l6
 l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R6
-	BGE l7
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// convert.go:46
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F0
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F0
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R7<<2, R1, R7
+	ADD R5<<2, R2, R7
 	FMOVQ F0, (R7)
 	// convert.go:42
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	PCALIGN $16
+	CMP R0, R5
+	BGE l12
 l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	PCALIGN $16
+l11:
 	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R2)(R6<<2), R3
+	MOVWU (R1)(R5<<2), R3
 	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R6<<2)
-	SUBS $5, R5
+	FMOVS F0, (R2)(R5<<2)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $15, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 40(RSP), R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
+	MOVD $200000, R4
 	B resume2
 
 TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
@@ -13580,7 +12596,7 @@ TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -13593,12 +12609,10 @@ TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R3
 	CSET LE, R3
 	ORRW R3, R4, R3
-	CBZ R3, l10
+	CBZ R3, l16
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R4
-	CMP $0, R4
-	BLE l18
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -13672,8 +12686,6 @@ l3:
 	CMP $16, R4
 	BLO l5
 	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l5
 l4:
 	// convert.go:46
 	WORD $0x3ce66820 // ldr q0, [x1,x6]
@@ -13695,50 +12707,42 @@ l4:
 	CMP R4, R6
 	BLT l4
 l5:
-	AND $3, R0, R4
-	CBZ R4, l6
-	CBZ R3, l6
-	CMP $4, R0
-	BHS l16
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R4
+	SUB $4, R0, R7
+	B l7
 l6:
-	MOVD $4, R3
+	MOVD R7, R6
 l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R6
+	CMP R4, R6
 	BGE l9
 l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// convert.go:46
-	FMOVS (R1)(R7), F0
+	FMOVS (R1)(R6), F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R7<<2, R2, R7
-	FMOVQ F0, (R7)
+	ADD R6<<2, R2, R8
+	FMOVQ F0, (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R3, R6
+	CMP R4, R6
 	BLT l8
 l9:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
+	BGE l11
+	CBNZ R3, l6
+	CMP R0, R6
+	BLT l12
+	RET
 l10:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l12
 l11:
-	MOVD $0, R6
-	MOVD $200000, R5
-l12:
 	CMP R0, R6
 	BGE l14
+l12:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
@@ -13757,21 +12761,19 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l17
 l16:
-	MOVD $1, R3
-	B l7
-l17:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -13804,7 +12806,7 @@ TEXT ·lanes_toFloat32_uint16_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -13819,12 +12821,10 @@ TEXT ·lanes_toFloat32_uint16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -13866,52 +12866,44 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
+	B l5
 l4:
-	MOVD $8, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<1, R3, R8
+	ADD R6<<1, R3, R8
 	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R7<<2, R4, R7
-	FSTPQ (F1, F0), (R7)
+	ADD R6<<2, R4, R8
+	FSTPQ (F1, F0), (R8)
 	// convert.go:42
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -13930,21 +12922,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -13977,7 +12967,7 @@ TEXT ·lanes_toFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -13992,12 +12982,10 @@ TEXT ·lanes_toFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -14031,50 +13019,42 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $3, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $4, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R2
+	SUB $4, R0, R7
+	B l5
 l4:
-	MOVD $4, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<3, R3, R8
+	ADD R6<<3, R3, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R7<<2, R4, R7
-	FMOVQ F0, (R7)
+	ADD R6<<2, R4, R8
+	FMOVQ F0, (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -14093,21 +13073,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -14140,7 +13118,7 @@ TEXT ·lanes_fromFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -14153,12 +13131,10 @@ TEXT ·lanes_fromFloat32_int8_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R4
 	CSET LE, R4
 	ORRW R4, R1, R1
-	CBZ R1, l10
+	CBZ R1, l16
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R4
-	CMP $0, R4
-	BLE l18
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
@@ -14242,8 +13218,6 @@ l3:
 	CMP $16, R4
 	BLO l5
 	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l19
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
@@ -14287,31 +13261,23 @@ l4:
 	CMP R4, R6
 	BLT l4
 l5:
-	AND $3, R0, R4
-	CBZ R4, l6
-	CBZ R1, l6
-	CMP $4, R0
-	BHS l16
-l6:
-	MOVD $4, R1
-l7:
-	SUB R6, R0, R4
-	CMP R4, R1
-	BHI l12
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R4
-	CMP R1, R6
-	BGE l9
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R4
+	SUB $4, R0, R7
 	MOVD $cb5f4ec339fb2<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cce5e5a7f54b1<>+0(SB), R16
 	FMOVQ (R16), F1
-l8:
+	B l7
+l6:
+	MOVD R7, R6
+l7:
 	CMP R4, R6
-	CSEL LT, R6, R4, R7
+	BGE l9
+l8:
 	// convert.go:44
-	ADD R7<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ (R8), F2
 	// convert.go:54
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
@@ -14325,25 +13291,25 @@ l8:
 	WORD $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
 	WORD $0x4e021842 // uzp1 v2.16b, v2.16b, v2.16b
 	// convert.go:44
-	FMOVS F2, (R3)(R7)
+	FMOVS F2, (R3)(R6)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R4, R6
 	BLT l8
 l9:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
+	BGE l11
+	CBNZ R1, l6
+	CMP R0, R6
+	BLT l12
+	RET
 l10:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l12
 l11:
-	MOVD $0, R6
-	MOVD $200000, R5
-l12:
 	CMP R0, R6
 	BGE l14
+l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	FMOVD c781fdd43c58a<>+0(SB), F0
@@ -14376,31 +13342,19 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l17
 l16:
-	MOVD $1, R1
-	B l7
-l17:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD $cb5f4ec339fb2<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cce5e5a7f54b1<>+0(SB), R16
-	FMOVQ (R16), F1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
-l19:
-	MOVD $cb5f4ec339fb2<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cce5e5a7f54b1<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l5
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -14440,7 +13394,7 @@ TEXT ·lanes_fromFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -14455,12 +13409,10 @@ TEXT ·lanes_fromFloat32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
@@ -14539,31 +13491,23 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
-l4:
-	MOVD $8, R1
-l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
-	BGE l7
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
 	MOVD $c0cf2f12649cf<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cded0c8c34de7<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+	B l5
+l4:
+	MOVD R7, R6
+l5:
 	CMP R2, R6
-	CSEL LT, R6, R2, R7
+	BGE l7
+l6:
 	// convert.go:44
-	ADD R7<<2, R3, R8
+	ADD R6<<2, R3, R8
 	FLDPQ (R8), (F2, F3)
 	// convert.go:54
 	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
@@ -14581,26 +13525,26 @@ l6:
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	// convert.go:44
-	ADD R7<<1, R4, R7
-	FMOVQ F2, (R7)
+	ADD R6<<1, R4, R8
+	FMOVQ F2, (R8)
 	// convert.go:42
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	FMOVD c90c661dad49c<>+0(SB), F0
@@ -14633,25 +13577,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $c0cf2f12649cf<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cded0c8c34de7<>+0(SB), R16
-	FMOVQ (R16), F1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -14682,52 +13620,44 @@ yield2:
 	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $63, R3, R4
+	SUB $1, R3, R3
 	CMP $16, R0
-	MOVD $16, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $63, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R4
-	CMP $0, R4
-	BLE l15
+	BLO l2
+	SUB $15, R0, R3
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F3, F4)
-	FLDPQ 32(R7), (F5, F6)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F3, F4)
+	FLDPQ 32(R6), (F5, F6)
 	// convert.go:54: if x != x {
 	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
@@ -14757,56 +13687,38 @@ l2:
 	WORD $0x6e651c49 // bsl v9.16b, v2.16b, v5.16b
 	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
 	// convert.go:44
-	ADD R6<<2, R1, R7
-	FSTPQ (F7, F8), (R7)
-	FSTPQ (F9, F10), 32(R7)
-	SUBS $20, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F7, F8), (R6)
+	FSTPQ (F9, F10), 32(R6)
+	SUBS $20, R4
 	BLT yield1
 resume1:
 	// convert.go:42: for i := range dst {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l2
-	B l4
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R7
-	CSEL LO, R0, R7, R8
-	SUB R8, R7, R8
-	MOVD $31, R9
-	SUB R8<<3, R9, R9
-	ADD $15, R3, R3
-	SUB R8<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R9
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R6, R0, R3
-	CMP R3, R7
-	BHI l9
-	SUB R7, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R6
-	BGE l7
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R6
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-l6:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// convert.go:44
-	ADD R7<<2, R2, R8
-	FMOVQ (R8), F3
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F3
 	// convert.go:54
 	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
@@ -14818,32 +13730,38 @@ l6:
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
 	// convert.go:44
-	ADD R7<<2, R1, R7
+	ADD R5<<2, R2, R7
 	FMOVQ F4, (R7)
 	// convert.go:42
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R6
-	BGE l11
-	MOVD $2147483647, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD $2147483647, R2
 	MOVD p0+0(FP), R3
 	FMOVD ce8d03c29fcfa<>+0(SB), F0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	FMOVD ce26395935712<>+0(SB), F2
 	PCALIGN $16
-l10:
+l11:
 	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R2)(R6<<2), F3
+	FMOVS (R1)(R5<<2), F3
 	// convert.go:54: if x != x {
 	FCMPS F3, F3
 	FCSELS NE, F1, F3, F3
@@ -14851,73 +13769,69 @@ l10:
 	FCMPS F0, F3
 	FCSELS MI, F0, F3, F3
 	// convert.go:69: return U(x)
-	FCVTZSSW F3, R4
+	FCVTZSSW F3, R6
 	FCMPS F3, F2
-	CSEL LS, R1, R4, R4
+	CSEL LS, R2, R6, R6
 	// convert.go:44
-	MOVW R4, (R3)(R6<<2)
-	SUBS $10, R5
+	MOVW R6, (R3)(R5<<2)
+	SUBS $10, R4
 	BLT yield2
 resume2:
 	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R7
-	B l5
+	MOVD $15, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $ce0aa063edab7<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c06f6940fc048<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
+	MOVD 40(RSP), R5
 	MOVD $ce0aa063edab7<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c06f6940fc048<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $2147483647, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $2147483647, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
+	MOVD 32(RSP), R5
 	FMOVD ce8d03c29fcfa<>+0(SB), F0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	FMOVD ce26395935712<>+0(SB), F2
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
 TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
@@ -14929,7 +13843,7 @@ TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -14942,12 +13856,10 @@ TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R4
 	CSET LE, R4
 	ORRW R4, R1, R1
-	CBZ R1, l10
+	CBZ R1, l16
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R4
-	CMP $0, R4
-	BLE l18
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -15038,8 +13950,6 @@ l3:
 	CMP $16, R4
 	BLO l5
 	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l19
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -15086,30 +13996,22 @@ l4:
 	CMP R4, R6
 	BLT l4
 l5:
-	AND $3, R0, R4
-	CBZ R4, l6
-	CBZ R1, l6
-	CMP $4, R0
-	BHS l16
-l6:
-	MOVD $4, R1
-l7:
-	SUB R6, R0, R4
-	CMP R4, R1
-	BHI l12
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R4
-	CMP R1, R6
-	BGE l20
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R4
+	SUB $4, R0, R7
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $cf154e4a71731<>+0(SB), R16
 	FMOVQ (R16), F1
-l8:
+	B l7
+l6:
+	MOVD R7, R6
+l7:
 	CMP R4, R6
-	CSEL LT, R6, R4, R7
+	BGE l9
+l8:
 	// convert.go:44
-	ADD R7<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ (R8), F2
 	// convert.go:54
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
@@ -15124,25 +14026,25 @@ l8:
 	WORD $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
 	WORD $0x4e021842 // uzp1 v2.16b, v2.16b, v2.16b
 	// convert.go:44
-	FMOVS F2, (R3)(R7)
+	FMOVS F2, (R3)(R6)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R4, R6
 	BLT l8
 l9:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
+	BGE l11
+	CBNZ R1, l6
+	CMP R0, R6
+	BLT l12
+	RET
 l10:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l12
 l11:
-	MOVD $0, R6
-	MOVD $200000, R5
-l12:
 	CMP R0, R6
 	BGE l14
+l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	WORD $0x4f00e400 // movi v0.16b, #0x0
@@ -15174,32 +14076,19 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l17
 l16:
-	MOVD $1, R1
-	B l7
-l17:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $cf154e4a71731<>+0(SB), R16
-	FMOVQ (R16), F1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
-l19:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $cf154e4a71731<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l5
-l20:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l9
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -15237,7 +14126,7 @@ TEXT ·lanes_fromFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -15252,12 +14141,10 @@ TEXT ·lanes_fromFloat32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -15297,51 +14184,43 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $3, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $4, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R2
+	SUB $4, R0, R7
+	B l5
 l4:
-	MOVD $4, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<2, R3, R8
+	ADD R6<<2, R3, R8
 	FMOVD (R8), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	FMOVD 8(R8), F1
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	ADD R7<<3, R4, R7
-	FSTPQ (F0, F1), (R7)
+	ADD R6<<3, R4, R8
+	FSTPQ (F0, F1), (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -15360,21 +14239,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -15407,7 +14284,7 @@ TEXT ·lanes_toInt32_int8_NEON(SB), NOSPLIT, $64-32
 	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -15420,12 +14297,10 @@ TEXT ·lanes_toInt32_int8_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R3
 	CSET LE, R3
 	ORRW R3, R4, R3
-	CBZ R3, l10
+	CBZ R3, l16
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R4
-	CMP $0, R4
-	BLE l18
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -15483,8 +14358,6 @@ l3:
 	CMP $16, R4
 	BLO l5
 	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l5
 l4:
 	// convert.go:46
 	WORD $0x3ce66820 // ldr q0, [x1,x6]
@@ -15502,49 +14375,41 @@ l4:
 	CMP R4, R6
 	BLT l4
 l5:
-	AND $3, R0, R4
-	CBZ R4, l6
-	CBZ R3, l6
-	CMP $4, R0
-	BHS l16
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R4
+	SUB $4, R0, R7
+	B l7
 l6:
-	MOVD $4, R3
+	MOVD R7, R6
 l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R6
+	CMP R4, R6
 	BGE l9
 l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// convert.go:46
-	FMOVS (R1)(R7), F0
+	FMOVS (R1)(R6), F0
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	ADD R7<<2, R2, R7
-	FMOVQ F0, (R7)
+	ADD R6<<2, R2, R8
+	FMOVQ F0, (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R3, R6
+	CMP R4, R6
 	BLT l8
 l9:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
+	BGE l11
+	CBNZ R3, l6
+	CMP R0, R6
+	BLT l12
+	RET
 l10:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l12
 l11:
-	MOVD $0, R6
-	MOVD $200000, R5
-l12:
 	CMP R0, R6
 	BGE l14
+l12:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
@@ -15562,21 +14427,19 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l17
 l16:
-	MOVD $1, R3
-	B l7
-l17:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -15609,7 +14472,7 @@ TEXT ·lanes_toInt32_int16_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -15624,12 +14487,10 @@ TEXT ·lanes_toInt32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -15663,50 +14524,42 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
+	B l5
 l4:
-	MOVD $8, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<1, R3, R8
+	ADD R6<<1, R3, R8
 	FMOVQ (R8), F0
 	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD R7<<2, R4, R7
-	FSTPQ (F1, F0), (R7)
+	ADD R6<<2, R4, R8
+	FSTPQ (F1, F0), (R8)
 	// convert.go:42
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -15724,21 +14577,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -15771,7 +14622,7 @@ TEXT ·lanes_toInt32_int64_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -15786,12 +14637,10 @@ TEXT ·lanes_toInt32_int64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -15821,49 +14670,41 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $3, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $4, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R2
+	SUB $4, R0, R7
+	B l5
 l4:
-	MOVD $4, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<3, R3, R8
+	ADD R6<<3, R3, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	ADD R7<<2, R4, R7
-	FMOVQ F0, (R7)
+	ADD R6<<2, R4, R8
+	FMOVQ F0, (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -15881,21 +14722,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -15928,7 +14767,7 @@ TEXT ·lanes_toInt32_uint8_NEON(SB), NOSPLIT, $64-32
 	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
@@ -15941,12 +14780,10 @@ TEXT ·lanes_toInt32_uint8_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R3
 	CSET LE, R3
 	ORRW R3, R4, R3
-	CBZ R3, l10
+	CBZ R3, l16
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R4
-	CMP $0, R4
-	BLE l18
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -16004,8 +14841,6 @@ l3:
 	CMP $16, R4
 	BLO l5
 	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l5
 l4:
 	// convert.go:46
 	WORD $0x3ce66820 // ldr q0, [x1,x6]
@@ -16023,49 +14858,41 @@ l4:
 	CMP R4, R6
 	BLT l4
 l5:
-	AND $3, R0, R4
-	CBZ R4, l6
-	CBZ R3, l6
-	CMP $4, R0
-	BHS l16
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R4
+	SUB $4, R0, R7
+	B l7
 l6:
-	MOVD $4, R3
+	MOVD R7, R6
 l7:
-	SUB R6, R0, R4
-	CMP R4, R3
-	BHI l12
-	SUB R3, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R6
+	CMP R4, R6
 	BGE l9
 l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// convert.go:46
-	FMOVS (R1)(R7), F0
+	FMOVS (R1)(R6), F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	ADD R7<<2, R2, R7
-	FMOVQ F0, (R7)
+	ADD R6<<2, R2, R8
+	FMOVQ F0, (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R3, R6
+	CMP R4, R6
 	BLT l8
 l9:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
+	BGE l11
+	CBNZ R3, l6
+	CMP R0, R6
+	BLT l12
+	RET
 l10:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l12
 l11:
-	MOVD $0, R6
-	MOVD $200000, R5
-l12:
 	CMP R0, R6
 	BGE l14
+l12:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	PCALIGN $16
@@ -16083,21 +14910,19 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l17
 l16:
-	MOVD $1, R3
-	B l7
-l17:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -16130,7 +14955,7 @@ TEXT ·lanes_toInt32_uint16_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -16145,12 +14970,10 @@ TEXT ·lanes_toInt32_uint16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -16184,50 +15007,42 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
+	B l5
 l4:
-	MOVD $8, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<1, R3, R8
+	ADD R6<<1, R3, R8
 	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	ADD R7<<2, R4, R7
-	FSTPQ (F1, F0), (R7)
+	ADD R6<<2, R4, R8
+	FSTPQ (F1, F0), (R8)
 	// convert.go:42
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -16245,21 +15060,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -16292,7 +15105,7 @@ TEXT ·lanes_toInt32_float64_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $3, R1, R2
 	ADD $8, R2, R2
@@ -16307,12 +15120,10 @@ TEXT ·lanes_toInt32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
@@ -16391,31 +15202,23 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $3, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $4, R0
-	BHS l14
-l4:
-	MOVD $4, R1
-l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R2
-	CMP R1, R6
-	BGE l7
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R2
+	SUB $4, R0, R7
 	MOVD $c31d44a921e88<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c4cb47d0f84ff<>+0(SB), R16
 	FMOVQ (R16), F1
-l6:
+	B l5
+l4:
+	MOVD R7, R6
+l5:
 	CMP R2, R6
-	CSEL LT, R6, R2, R7
+	BGE l7
+l6:
 	// convert.go:44
-	ADD R7<<3, R3, R8
+	ADD R6<<3, R3, R8
 	FLDPQ (R8), (F2, F3)
 	// convert.go:54
 	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
@@ -16433,26 +15236,26 @@ l6:
 	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
 	// convert.go:44
-	ADD R7<<2, R4, R7
-	FMOVQ F2, (R7)
+	ADD R6<<2, R4, R8
+	FMOVQ F2, (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	FMOVD c85b43d9c956d<>+0(SB), F0
@@ -16485,25 +15288,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $c31d44a921e88<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c4cb47d0f84ff<>+0(SB), R16
-	FMOVQ (R16), F1
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -16543,7 +15340,7 @@ TEXT ·lanes_fromInt32_int8_NEON(SB), NOSPLIT, $64-32
 	BNE l15
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l11
+	BLO l10
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $4, R1, R1
@@ -16556,12 +15353,10 @@ TEXT ·lanes_fromInt32_int8_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R4
 	CSET LE, R4
 	ORRW R4, R1, R1
-	CBZ R1, l10
+	CBZ R1, l16
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R4
-	CMP $0, R4
-	BLE l18
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -16607,8 +15402,6 @@ l3:
 	CMP $16, R4
 	BLO l5
 	SUB $15, R0, R4
-	CMP R4, R6
-	BGE l5
 l4:
 	// convert.go:46
 	ADD R6<<2, R2, R7
@@ -16623,49 +15416,41 @@ l4:
 	CMP R4, R6
 	BLT l4
 l5:
-	AND $3, R0, R4
-	CBZ R4, l6
-	CBZ R1, l6
-	CMP $4, R0
-	BHS l16
+	CMP R0, R6
+	BGE l11
+	SUB $3, R0, R4
+	SUB $4, R0, R7
+	B l7
 l6:
-	MOVD $4, R1
+	MOVD R7, R6
 l7:
-	SUB R6, R0, R4
-	CMP R4, R1
-	BHI l12
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R4
-	CMP R1, R6
+	CMP R4, R6
 	BGE l9
 l8:
-	CMP R4, R6
-	CSEL LT, R6, R4, R7
 	// convert.go:46
-	ADD R7<<2, R2, R8
+	ADD R6<<2, R2, R8
 	FMOVQ (R8), F0
 	WORD $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	FMOVS F0, (R3)(R7)
+	FMOVS F0, (R3)(R6)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R4, R6
 	BLT l8
 l9:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l12
+	BGE l11
+	CBNZ R1, l6
+	CMP R0, R6
+	BLT l12
+	RET
 l10:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l12
 l11:
-	MOVD $0, R6
-	MOVD $200000, R5
-l12:
 	CMP R0, R6
 	BGE l14
+l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	PCALIGN $16
@@ -16683,21 +15468,19 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l17
 l16:
-	MOVD $1, R1
-	B l7
-l17:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
@@ -16730,7 +15513,7 @@ TEXT ·lanes_fromInt32_int16_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -16745,12 +15528,10 @@ TEXT ·lanes_fromInt32_int16_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -16780,49 +15561,41 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
+	B l5
 l4:
-	MOVD $8, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<2, R3, R8
+	ADD R6<<2, R3, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	ADD R7<<1, R4, R7
-	FMOVQ F0, (R7)
+	ADD R6<<1, R4, R8
+	FMOVQ F0, (R8)
 	// convert.go:42
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -16840,21 +15613,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -16887,7 +15658,7 @@ TEXT ·lanes_fromInt32_int64_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -16902,12 +15673,10 @@ TEXT ·lanes_fromInt32_int64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -16941,50 +15710,42 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $3, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $4, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R2
+	SUB $4, R0, R7
+	B l5
 l4:
-	MOVD $4, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<2, R3, R8
+	ADD R6<<2, R3, R8
 	FMOVQ (R8), F0
 	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	ADD R7<<3, R4, R7
-	FSTPQ (F1, F0), (R7)
+	ADD R6<<3, R4, R8
+	FSTPQ (F1, F0), (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -17002,21 +15763,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -17049,7 +15808,7 @@ TEXT ·lanes_fromInt32_float64_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// convert.go:42: for i := range dst {
 	CMP $4, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -17064,12 +15823,10 @@ TEXT ·lanes_fromInt32_float64_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -17111,52 +15868,44 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $3, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $4, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $3, R0, R2
+	SUB $4, R0, R7
+	B l5
 l4:
-	MOVD $4, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $4, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// convert.go:46
-	ADD R7<<2, R3, R8
+	ADD R6<<2, R3, R8
 	FMOVQ (R8), F0
 	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD R7<<3, R4, R7
-	FSTPQ (F1, F0), (R7)
+	ADD R6<<3, R4, R8
+	FSTPQ (F1, F0), (R8)
 	// convert.go:42
 	ADD $4, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -17175,21 +15924,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $15, R16
-	MOVD R16, 8(RSP)
+	MOVD $15, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -17225,15 +15972,11 @@ TEXT ·lanes_Index_int8_NEON(SB), NOSPLIT, $48-32
 	MOVBU p2+16(FP), R2
 	// extreme.go:62: if x[i] == v {
 	WORD $0x4e010c40 // dup v0.16b, w2
-	// extreme.go:61
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
-	// extreme.go:62: if x[i] == v {
 	ADD R4, R5, R6
 	FLDPQ (R6), (F1, F2)
 	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
@@ -17264,15 +16007,11 @@ l3:
 	BLO l5
 	SUB $15, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:62
+	// extreme.go:62: if x[i] == v {
 	WORD $0x4e010c40 // dup v0.16b, w2
-	// extreme.go:61
-	CMP R1, R4
-	BGE l12
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l4:
-	// extreme.go:62: if x[i] == v {
 	WORD $0x3ce468a1 // ldr q1, [x5,x4]
 	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
@@ -17291,15 +16030,11 @@ l5:
 	BLO l8
 	SUB $3, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:62
+	// extreme.go:62: if x[i] == v {
 	WORD $0x4e010c40 // dup v0.16b, w2
-	// extreme.go:61
-	CMP R1, R4
-	BGE l13
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l6:
-	// extreme.go:62: if x[i] == v {
 	FMOVS (R5)(R4), F1
 	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
 	WORD $0x4e042c26 // smov x6, v1.s[0]
@@ -17317,7 +16052,7 @@ l7:
 	MOVD $200000, R3
 l8:
 	CMP R0, R4
-	BGE l14
+	BGE l11
 	MOVBU p2+16(FP), R2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -17325,7 +16060,7 @@ l9:
 	// extreme.go:62: if x[i] == v {
 	MOVBU (R5)(R4), R1
 	CMPW R2, R1
-	BEQ l15
+	BEQ l12
 	SUBS $4, R3
 	BLT yield4
 resume4:
@@ -17342,21 +16077,10 @@ l10:
 	MOVD R0, r0+24(FP)
 	RET
 l11:
-	MOVD p0+0(FP), R5
-	MOVD $0, R4
-	MOVD $200000, R3
-	B l3
-l12:
-	MOVD p0+0(FP), R5
-	B l5
-l13:
-	MOVD p0+0(FP), R5
-	B l8
-l14:
 	MOVD $0, R4
 	MOVD $0, R0
 	B l10
-l15:
+l12:
 	MOVD $1, R0
 	B l10
 yield1:
@@ -17420,15 +16144,11 @@ TEXT ·lanes_Index_int16_NEON(SB), NOSPLIT, $48-32
 	MOVHU p2+16(FP), R2
 	// extreme.go:62: if x[i] == v {
 	WORD $0x4e020c40 // dup v0.8h, w2
-	// extreme.go:61
-	CMP $0, R1
-	BLE l9
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
-	// extreme.go:62: if x[i] == v {
 	ADD R4<<1, R5, R6
 	FLDPQ (R6), (F1, F2)
 	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
@@ -17459,15 +16179,11 @@ l3:
 	BLO l6
 	SUB $7, R0, R1
 	MOVHU p2+16(FP), R2
-	// extreme.go:62
+	// extreme.go:62: if x[i] == v {
 	WORD $0x4e020c40 // dup v0.8h, w2
-	// extreme.go:61
-	CMP R1, R4
-	BGE l10
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l4:
-	// extreme.go:62: if x[i] == v {
 	ADD R4<<1, R5, R6
 	FMOVQ (R6), F1
 	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
@@ -17487,7 +16203,7 @@ l5:
 	MOVD $200000, R3
 l6:
 	CMP R0, R4
-	BGE l11
+	BGE l9
 	MOVHU p2+16(FP), R2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -17495,7 +16211,7 @@ l7:
 	// extreme.go:62: if x[i] == v {
 	MOVHU (R5)(R4<<1), R1
 	CMPW R2, R1
-	BEQ l12
+	BEQ l10
 	SUBS $5, R3
 	BLT yield3
 resume3:
@@ -17512,18 +16228,10 @@ l8:
 	MOVD R0, r0+24(FP)
 	RET
 l9:
-	MOVD p0+0(FP), R5
-	MOVD $0, R4
-	MOVD $200000, R3
-	B l3
-l10:
-	MOVD p0+0(FP), R5
-	B l6
-l11:
 	MOVD $0, R4
 	MOVD $0, R0
 	B l8
-l12:
+l10:
 	MOVD $1, R0
 	B l8
 yield1:
@@ -17574,15 +16282,11 @@ TEXT ·lanes_Index_int32_NEON(SB), NOSPLIT, $48-32
 	MOVWU p2+16(FP), R2
 	// extreme.go:62: if x[i] == v {
 	WORD $0x4e040c40 // dup v0.4s, w2
-	// extreme.go:61
-	CMP $0, R1
-	BLE l9
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
-	// extreme.go:62: if x[i] == v {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F1, F2)
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
@@ -17613,15 +16317,11 @@ l3:
 	BLO l6
 	SUB $3, R0, R1
 	MOVWU p2+16(FP), R2
-	// extreme.go:62
+	// extreme.go:62: if x[i] == v {
 	WORD $0x4e040c40 // dup v0.4s, w2
-	// extreme.go:61
-	CMP R1, R4
-	BGE l10
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l4:
-	// extreme.go:62: if x[i] == v {
 	ADD R4<<2, R5, R6
 	FMOVQ (R6), F1
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
@@ -17641,7 +16341,7 @@ l5:
 	MOVD $200000, R3
 l6:
 	CMP R0, R4
-	BGE l11
+	BGE l9
 	MOVWU p2+16(FP), R2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -17649,7 +16349,7 @@ l7:
 	// extreme.go:62: if x[i] == v {
 	MOVWU (R5)(R4<<2), R1
 	CMPW R2, R1
-	BEQ l12
+	BEQ l10
 	SUBS $5, R3
 	BLT yield3
 resume3:
@@ -17666,18 +16366,10 @@ l8:
 	MOVD R0, r0+24(FP)
 	RET
 l9:
-	MOVD p0+0(FP), R5
-	MOVD $0, R4
-	MOVD $200000, R3
-	B l3
-l10:
-	MOVD p0+0(FP), R5
-	B l6
-l11:
 	MOVD $0, R4
 	MOVD $0, R0
 	B l8
-l12:
+l10:
 	MOVD $1, R0
 	B l8
 yield1:
@@ -17728,15 +16420,11 @@ TEXT ·lanes_Index_int64_NEON(SB), NOSPLIT, $48-32
 	MOVD p2+16(FP), R2
 	// extreme.go:62: if x[i] == v {
 	WORD $0x4e080c40 // dup v0.2d, x2
-	// extreme.go:61
-	CMP $0, R1
-	BLE l9
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
-	// extreme.go:62: if x[i] == v {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F1, F2)
 	WORD $0x6ee18c01 // cmeq v1.2d, v0.2d, v1.2d
@@ -17767,15 +16455,11 @@ l3:
 	BLO l6
 	SUB $1, R0, R1
 	MOVD p2+16(FP), R2
-	// extreme.go:62
+	// extreme.go:62: if x[i] == v {
 	WORD $0x4e080c40 // dup v0.2d, x2
-	// extreme.go:61
-	CMP R1, R4
-	BGE l10
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l4:
-	// extreme.go:62: if x[i] == v {
 	ADD R4<<3, R5, R6
 	FMOVQ (R6), F1
 	WORD $0x6ee18c01 // cmeq v1.2d, v0.2d, v1.2d
@@ -17795,7 +16479,7 @@ l5:
 	MOVD $200000, R3
 l6:
 	CMP R0, R4
-	BGE l11
+	BGE l9
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -17803,7 +16487,7 @@ l7:
 	// extreme.go:62: if x[i] == v {
 	MOVD (R5)(R4<<3), R1
 	CMP R2, R1
-	BEQ l12
+	BEQ l10
 	SUBS $5, R3
 	BLT yield3
 resume3:
@@ -17820,18 +16504,10 @@ l8:
 	MOVD R0, r0+24(FP)
 	RET
 l9:
-	MOVD p0+0(FP), R5
-	MOVD $0, R4
-	MOVD $200000, R3
-	B l3
-l10:
-	MOVD p0+0(FP), R5
-	B l6
-l11:
 	MOVD $0, R4
 	MOVD $0, R0
 	B l8
-l12:
+l10:
 	MOVD $1, R0
 	B l8
 yield1:
@@ -17882,15 +16558,11 @@ TEXT ·lanes_Index_float32_NEON(SB), NOSPLIT, $48-32
 	FMOVS p2+16(FP), F0
 	// extreme.go:62: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// extreme.go:61
-	CMP $0, R1
-	BLE l9
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// extreme.go:62: if x[i] == v {
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F2, F3)
 	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
@@ -17921,15 +16593,11 @@ l3:
 	BLO l6
 	SUB $3, R0, R1
 	FMOVS p2+16(FP), F0
-	// extreme.go:62
+	// extreme.go:62: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// extreme.go:61
-	CMP R1, R3
-	BGE l10
 	MOVD p0+0(FP), R4
 	PCALIGN $16
 l4:
-	// extreme.go:62: if x[i] == v {
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F2
 	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
@@ -17949,7 +16617,7 @@ l5:
 	MOVD $200000, R2
 l6:
 	CMP R0, R3
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R4
 	FMOVS p2+16(FP), F0
 	PCALIGN $16
@@ -17957,7 +16625,7 @@ l7:
 	// extreme.go:62: if x[i] == v {
 	FMOVS (R4)(R3<<2), F1
 	FCMPS F0, F1
-	BEQ l12
+	BEQ l10
 	SUBS $5, R2
 	BLT yield3
 resume3:
@@ -17974,18 +16642,10 @@ l8:
 	MOVD R0, r0+24(FP)
 	RET
 l9:
-	MOVD p0+0(FP), R4
-	MOVD $0, R3
-	MOVD $200000, R2
-	B l3
-l10:
-	MOVD p0+0(FP), R4
-	B l6
-l11:
 	MOVD $0, R3
 	MOVD $0, R0
 	B l8
-l12:
+l10:
 	MOVD $1, R0
 	B l8
 yield1:
@@ -18036,15 +16696,11 @@ TEXT ·lanes_Index_float64_NEON(SB), NOSPLIT, $48-32
 	FMOVD p2+16(FP), F0
 	// extreme.go:62: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// extreme.go:61
-	CMP $0, R1
-	BLE l9
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// extreme.go:62: if x[i] == v {
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F2, F3)
 	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
@@ -18075,15 +16731,11 @@ l3:
 	BLO l6
 	SUB $1, R0, R1
 	FMOVD p2+16(FP), F0
-	// extreme.go:62
+	// extreme.go:62: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// extreme.go:61
-	CMP R1, R3
-	BGE l10
 	MOVD p0+0(FP), R4
 	PCALIGN $16
 l4:
-	// extreme.go:62: if x[i] == v {
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F2
 	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
@@ -18103,7 +16755,7 @@ l5:
 	MOVD $200000, R2
 l6:
 	CMP R0, R3
-	BGE l11
+	BGE l9
 	MOVD p0+0(FP), R4
 	FMOVD p2+16(FP), F0
 	PCALIGN $16
@@ -18111,7 +16763,7 @@ l7:
 	// extreme.go:62: if x[i] == v {
 	FMOVD (R4)(R3<<3), F1
 	FCMPD F0, F1
-	BEQ l12
+	BEQ l10
 	SUBS $5, R2
 	BLT yield3
 resume3:
@@ -18128,18 +16780,10 @@ l8:
 	MOVD R0, r0+24(FP)
 	RET
 l9:
-	MOVD p0+0(FP), R4
-	MOVD $0, R3
-	MOVD $200000, R2
-	B l3
-l10:
-	MOVD p0+0(FP), R4
-	B l6
-l11:
 	MOVD $0, R3
 	MOVD $0, R0
 	B l8
-l12:
+l10:
 	MOVD $1, R0
 	B l8
 yield1:
@@ -18186,15 +16830,12 @@ TEXT ·lanes_minOfFloats_float32_NEON(SB), NOSPLIT, $128-28
 	MOVD p1+8(FP), R1
 	// extreme.go:77: for _, v := range x {
 	CMP $4, R1
-	BLO l7
+	BLO l5
 	CMP $16, R1
-	BLO l3
+	BLO l2
 	SUB $15, R1, R2
 	// extreme.go:85
 	WORD $0x4e040c00 // dup v0.4s, w0
-	// extreme.go:77
-	CMP $0, R2
-	BLE l11
 	MOVD p0+0(FP), R5
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F4
@@ -18208,6 +16849,7 @@ TEXT ·lanes_minOfFloats_float32_NEON(SB), NOSPLIT, $128-28
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// extreme.go:77: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
@@ -18224,11 +16866,10 @@ l1:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:77: for _, v := range x {
+	// extreme.go:77
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l1
-l2:
 	WORD $0x4ea2f480 // fmin v0.4s, v4.4s, v2.4s
 	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
@@ -18236,24 +16877,22 @@ l2:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F1
 	FCMPS F0, F1
 	FCSELS MI, F1, F0, F0
-	B l4
-l3:
+	B l3
+l2:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F0
 	MOVD $0, R4
-l4:
+l3:
 	SUB R4, R1, R2
 	CMP $4, R2
-	BLO l8
+	BLO l6
 	SUB $3, R1, R2
 	// extreme.go:85
 	WORD $0x4e040c01 // dup v1.4s, w0
-	// extreme.go:77
-	CMP R2, R4
-	BGE l12
 	MOVD p0+0(FP), R5
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F2
-l5:
+l4:
+	// extreme.go:77
 	ADD R4<<2, R5, R3
 	FMOVQ (R3), F3
 	// extreme.go:85
@@ -18263,19 +16902,18 @@ l5:
 	// extreme.go:77
 	ADD $4, R4, R4
 	CMP R2, R4
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x6eb0f841 // fminv s1, v2.4s
 	FMINS F0, F1, F0
-	B l8
-l7:
+	B l6
+l5:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F0
 	MOVD $0, R4
-l8:
+l6:
 	CMP R1, R4
-	BGE l10
+	BGE l8
 	MOVD p0+0(FP), R5
-l9:
+l7:
 	FMOVS (R5)(R4<<2), F1
 	// extreme.go:85
 	FMOVS F1, R2
@@ -18286,31 +16924,14 @@ l9:
 	// extreme.go:77
 	ADD $1, R4, R4
 	CMP R1, R4
-	BLT l9
-l10:
+	BLT l7
+l8:
 	// extreme.go:85
 	FMOVS F0, R1
 	EORW R0, R1, R0
 	FMOVS R0, F0
 	FMOVS F0, r0+24(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	B l2
-l12:
-	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F2
-	B l6
 yield1:
 	MOVD R0, 16(RSP)
 	MOVD R2, 24(RSP)
@@ -18342,15 +16963,12 @@ TEXT ·lanes_minOfFloats_float64_NEON(SB), NOSPLIT, $128-32
 	MOVD p1+8(FP), R1
 	// extreme.go:77: for _, v := range x {
 	CMP $2, R1
-	BLO l7
+	BLO l5
 	CMP $8, R1
-	BLO l3
+	BLO l2
 	SUB $7, R1, R2
 	// extreme.go:87
 	WORD $0x4e080c00 // dup v0.2d, x0
-	// extreme.go:77
-	CMP $0, R2
-	BLE l11
 	MOVD p0+0(FP), R5
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F4
@@ -18364,6 +16982,7 @@ TEXT ·lanes_minOfFloats_float64_NEON(SB), NOSPLIT, $128-32
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// extreme.go:77: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
@@ -18380,11 +16999,10 @@ l1:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:77: for _, v := range x {
+	// extreme.go:77
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l1
-l2:
 	WORD $0x4ee2f480 // fmin v0.2d, v4.2d, v2.2d
 	WORD $0x4ee1f461 // fmin v1.2d, v3.2d, v1.2d
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
@@ -18393,24 +17011,22 @@ l2:
 	FMOVD cb485bc563149<>+0(SB), F1
 	FCMPD F0, F1
 	FCSELD MI, F1, F0, F0
-	B l4
-l3:
+	B l3
+l2:
 	FMOVD cb485bc563149<>+0(SB), F0
 	MOVD $0, R4
-l4:
+l3:
 	SUB R4, R1, R2
 	CMP $2, R2
-	BLO l8
+	BLO l6
 	SUB $1, R1, R2
 	// extreme.go:87
 	WORD $0x4e080c01 // dup v1.2d, x0
-	// extreme.go:77
-	CMP R2, R4
-	BGE l12
 	MOVD p0+0(FP), R5
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F2
-l5:
+l4:
+	// extreme.go:77
 	ADD R4<<3, R5, R3
 	FMOVQ (R3), F3
 	// extreme.go:87
@@ -18420,20 +17036,19 @@ l5:
 	// extreme.go:77
 	ADD $2, R4, R4
 	CMP R2, R4
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180441 // dup v1.2d, v2.d[1]
 	WORD $0x4ee1f441 // fmin v1.2d, v2.2d, v1.2d
 	FMIND F0, F1, F0
-	B l8
-l7:
+	B l6
+l5:
 	FMOVD cb485bc563149<>+0(SB), F0
 	MOVD $0, R4
-l8:
+l6:
 	CMP R1, R4
-	BGE l10
+	BGE l8
 	MOVD p0+0(FP), R5
-l9:
+l7:
 	FMOVD (R5)(R4<<3), F1
 	// extreme.go:87
 	FMOVD F1, R2
@@ -18444,31 +17059,14 @@ l9:
 	// extreme.go:77
 	ADD $1, R4, R4
 	CMP R1, R4
-	BLT l9
-l10:
+	BLT l7
+l8:
 	// extreme.go:87
 	FMOVD F0, R1
 	EOR R0, R1, R0
 	FMOVD R0, F0
 	FMOVD F0, r0+24(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	B l2
-l12:
-	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F2
-	B l6
 yield1:
 	MOVD R0, 16(RSP)
 	MOVD R2, 24(RSP)
@@ -18497,16 +17095,13 @@ TEXT ·lanes_minFlipped_int8_NEON(SB), NOSPLIT, $112-25
 	MOVD p1+8(FP), R0
 	// extreme.go:115: for _, v := range x {
 	CMP $4, R0
-	BLO l10
+	BLO l7
 	CMP $64, R0
-	BLO l3
+	BLO l2
 	SUB $63, R0, R1
 	MOVBU p2+16(FP), R2
 	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x4e010c40 // dup v0.16b, w2
-	// extreme.go:115
-	CMP $0, R1
-	BLE l14
 	MOVD p0+0(FP), R5
 	WORD $0x4f03e7e4 // movi v4.16b, #0x7f
 	WORD $0x4f03e7e3 // movi v3.16b, #0x7f
@@ -18516,12 +17111,13 @@ TEXT ·lanes_minFlipped_int8_NEON(SB), NOSPLIT, $112-25
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// extreme.go:115: for _, v := range x {
 	ADD R4, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:115: for _, v := range x {
+	// extreme.go:115
 	FLDPQ 32(R6), (F7, F8)
 	// extreme.go:116
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -18537,30 +17133,27 @@ resume1:
 	ADD $64, R4, R4
 	CMP R1, R4
 	BLT l1
-l2:
 	WORD $0x4e226c80 // smin v0.16b, v4.16b, v2.16b
 	WORD $0x4e216c61 // smin v1.16b, v3.16b, v1.16b
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
 	WORD $0x4e31a800 // sminv b0, v0.16b
 	WORD $0x0e013c01 // umov w1, v0.b[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $127, R1
 	MOVD $0, R4
-l4:
+l3:
 	SUB R4, R0, R2
 	CMP $16, R2
-	BLO l7
+	BLO l5
 	SUB $15, R0, R2
 	MOVBU p2+16(FP), R3
 	// extreme.go:116
 	WORD $0x4e010c60 // dup v0.16b, w3
-	// extreme.go:115
-	CMP R2, R4
-	BGE l15
 	MOVD p0+0(FP), R5
 	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
-l5:
+l4:
+	// extreme.go:115
 	WORD $0x3ce468a2 // ldr q2, [x5,x4]
 	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -18568,28 +17161,25 @@ l5:
 	// extreme.go:115
 	ADD $16, R4, R4
 	CMP R2, R4
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e31a820 // sminv b0, v1.16b
 	WORD $0x0e013c02 // umov w2, v0.b[0]
 	MOVB R1, R6
 	MOVB R2, R7
 	CMPW R6, R7
 	CSEL LT, R2, R1, R1
-l7:
+l5:
 	SUB R4, R0, R2
 	CMP $4, R2
-	BLO l11
+	BLO l8
 	SUB $3, R0, R2
 	MOVBU p2+16(FP), R3
 	// extreme.go:116
 	WORD $0x4e010c60 // dup v0.16b, w3
-	// extreme.go:115
-	CMP R2, R4
-	BGE l16
 	MOVD p0+0(FP), R5
 	FMOVD ce39e4e98f70f<>+0(SB), F1
-l8:
+l6:
+	// extreme.go:115
 	FMOVS (R5)(R4), F2
 	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -18597,8 +17187,7 @@ l8:
 	// extreme.go:115
 	ADD $4, R4, R4
 	CMP R2, R4
-	BLT l8
-l9:
+	BLT l6
 	WORD $0x4e060420 // dup v0.8h, v1.h[1]
 	WORD $0x4e206c20 // smin v0.16b, v1.16b, v0.16b
 	WORD $0x4e030401 // dup v1.16b, v0.b[1]
@@ -18608,16 +17197,16 @@ l9:
 	MOVB R2, R7
 	CMPW R6, R7
 	CSEL LT, R2, R1, R1
-	B l11
-l10:
+	B l8
+l7:
 	MOVD $127, R1
 	MOVD $0, R4
-l11:
+l8:
 	CMP R0, R4
-	BGE l17
+	BGE l10
 	MOVBU p2+16(FP), R3
 	MOVD p0+0(FP), R5
-l12:
+l9:
 	MOVBU (R5)(R4), R2
 	// extreme.go:116
 	EORW R3, R2, R2
@@ -18628,31 +17217,16 @@ l12:
 	// extreme.go:115
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l12
-l13:
+	BLT l9
 	// extreme.go:118: return m ^ flip
 	EORW R3, R1, R0
 	MOVB R0, r0+24(FP)
 	RET
-l14:
-	MOVD p0+0(FP), R5
-	WORD $0x4f03e7e4 // movi v4.16b, #0x7f
-	WORD $0x4f03e7e3 // movi v3.16b, #0x7f
-	WORD $0x4f03e7e2 // movi v2.16b, #0x7f
-	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
-	MOVD $0, R4
-	B l2
-l15:
-	MOVD p0+0(FP), R5
-	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
-	B l6
-l16:
-	MOVD p0+0(FP), R5
-	FMOVD ce39e4e98f70f<>+0(SB), F1
-	B l9
-l17:
+l10:
 	MOVBU p2+16(FP), R3
-	B l13
+	EORW R3, R1, R0
+	MOVB R0, r0+24(FP)
+	RET
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
@@ -18680,16 +17254,13 @@ TEXT ·lanes_minFlipped_int16_NEON(SB), NOSPLIT, $112-26
 	MOVD p1+8(FP), R0
 	// extreme.go:115: for _, v := range x {
 	CMP $8, R0
-	BLO l7
+	BLO l5
 	CMP $32, R0
-	BLO l3
+	BLO l2
 	SUB $31, R0, R1
 	MOVHU p2+16(FP), R2
 	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x4e020c40 // dup v0.8h, w2
-	// extreme.go:115
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R5
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F4
@@ -18703,12 +17274,13 @@ TEXT ·lanes_minFlipped_int16_NEON(SB), NOSPLIT, $112-26
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// extreme.go:115: for _, v := range x {
 	ADD R4<<1, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:115: for _, v := range x {
+	// extreme.go:115
 	FLDPQ 32(R6), (F7, F8)
 	// extreme.go:116
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -18724,31 +17296,28 @@ resume1:
 	ADD $32, R4, R4
 	CMP R1, R4
 	BLT l1
-l2:
 	WORD $0x4e626c80 // smin v0.8h, v4.8h, v2.8h
 	WORD $0x4e616c61 // smin v1.8h, v3.8h, v1.8h
 	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
 	WORD $0x4e71a800 // sminv h0, v0.8h
 	WORD $0x0e023c01 // umov w1, v0.h[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $32767, R1
 	MOVD $0, R4
-l4:
+l3:
 	SUB R4, R0, R2
 	CMP $8, R2
-	BLO l8
+	BLO l6
 	SUB $7, R0, R2
 	MOVHU p2+16(FP), R3
 	// extreme.go:116
 	WORD $0x4e020c60 // dup v0.8h, w3
-	// extreme.go:115
-	CMP R2, R4
-	BGE l12
 	MOVD p0+0(FP), R5
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F1
-l5:
+l4:
+	// extreme.go:115
 	ADD R4<<1, R5, R6
 	FMOVQ (R6), F2
 	// extreme.go:116
@@ -18757,24 +17326,23 @@ l5:
 	// extreme.go:115
 	ADD $8, R4, R4
 	CMP R2, R4
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e71a820 // sminv h0, v1.8h
 	WORD $0x0e023c02 // umov w2, v0.h[0]
 	MOVH R1, R6
 	MOVH R2, R7
 	CMPW R6, R7
 	CSEL LT, R2, R1, R1
-	B l8
-l7:
+	B l6
+l5:
 	MOVD $32767, R1
 	MOVD $0, R4
-l8:
+l6:
 	CMP R0, R4
-	BGE l13
+	BGE l8
 	MOVHU p2+16(FP), R3
 	MOVD p0+0(FP), R5
-l9:
+l7:
 	MOVHU (R5)(R4<<1), R2
 	// extreme.go:116
 	EORW R3, R2, R2
@@ -18785,32 +17353,16 @@ l9:
 	// extreme.go:115
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l9
-l10:
+	BLT l7
 	// extreme.go:118: return m ^ flip
 	EORW R3, R1, R0
 	MOVH R0, r0+24(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R5
-	MOVD $c5d8ad97f111c<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c5d8ad97f111c<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c5d8ad97f111c<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c5d8ad97f111c<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	B l2
-l12:
-	MOVD p0+0(FP), R5
-	MOVD $c5d8ad97f111c<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l6
-l13:
+l8:
 	MOVHU p2+16(FP), R3
-	B l10
+	EORW R3, R1, R0
+	MOVH R0, r0+24(FP)
+	RET
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
@@ -18838,16 +17390,13 @@ TEXT ·lanes_minFlipped_int32_NEON(SB), NOSPLIT, $112-28
 	MOVD p1+8(FP), R0
 	// extreme.go:115: for _, v := range x {
 	CMP $4, R0
-	BLO l7
+	BLO l5
 	CMP $16, R0
-	BLO l3
+	BLO l2
 	SUB $15, R0, R1
 	MOVWU p2+16(FP), R2
 	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x4e040c40 // dup v0.4s, w2
-	// extreme.go:115
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R5
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F4
@@ -18861,12 +17410,13 @@ TEXT ·lanes_minFlipped_int32_NEON(SB), NOSPLIT, $112-28
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// extreme.go:115: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:115: for _, v := range x {
+	// extreme.go:115
 	FLDPQ 32(R6), (F7, F8)
 	// extreme.go:116
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -18882,31 +17432,28 @@ resume1:
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT l1
-l2:
 	WORD $0x4ea26c80 // smin v0.4s, v4.4s, v2.4s
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
 	WORD $0x4eb1a800 // sminv s0, v0.4s
 	WORD $0x0e043c01 // mov w1, v0.s[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $2147483647, R1
 	MOVD $0, R4
-l4:
+l3:
 	SUB R4, R0, R2
 	CMP $4, R2
-	BLO l8
+	BLO l6
 	SUB $3, R0, R2
 	MOVWU p2+16(FP), R3
 	// extreme.go:116
 	WORD $0x4e040c60 // dup v0.4s, w3
-	// extreme.go:115
-	CMP R2, R4
-	BGE l12
 	MOVD p0+0(FP), R5
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F1
-l5:
+l4:
+	// extreme.go:115
 	ADD R4<<2, R5, R6
 	FMOVQ (R6), F2
 	// extreme.go:116
@@ -18915,22 +17462,21 @@ l5:
 	// extreme.go:115
 	ADD $4, R4, R4
 	CMP R2, R4
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4eb1a820 // sminv s0, v1.4s
 	WORD $0x0e043c02 // mov w2, v0.s[0]
 	CMPW R1, R2
 	CSEL LT, R2, R1, R1
-	B l8
-l7:
+	B l6
+l5:
 	MOVD $2147483647, R1
 	MOVD $0, R4
-l8:
+l6:
 	CMP R0, R4
-	BGE l13
+	BGE l8
 	MOVWU p2+16(FP), R3
 	MOVD p0+0(FP), R5
-l9:
+l7:
 	MOVWU (R5)(R4<<2), R2
 	// extreme.go:116
 	EORW R3, R2, R2
@@ -18939,32 +17485,16 @@ l9:
 	// extreme.go:115
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l9
-l10:
+	BLT l7
 	// extreme.go:118: return m ^ flip
 	EORW R3, R1, R0
 	MOVW R0, r0+24(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R5
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	B l2
-l12:
-	MOVD p0+0(FP), R5
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l6
-l13:
+l8:
 	MOVWU p2+16(FP), R3
-	B l10
+	EORW R3, R1, R0
+	MOVW R0, r0+24(FP)
+	RET
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
@@ -18992,16 +17522,13 @@ TEXT ·lanes_minFlipped_int64_NEON(SB), NOSPLIT, $112-32
 	MOVD p1+8(FP), R0
 	// extreme.go:115: for _, v := range x {
 	CMP $2, R0
-	BLO l7
+	BLO l5
 	CMP $8, R0
-	BLO l3
+	BLO l2
 	SUB $7, R0, R1
 	MOVD p2+16(FP), R2
 	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x4e080c40 // dup v0.2d, x2
-	// extreme.go:115
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R5
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F4
@@ -19015,12 +17542,13 @@ TEXT ·lanes_minFlipped_int64_NEON(SB), NOSPLIT, $112-32
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// extreme.go:115: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// extreme.go:116: m = min(m, v^flip)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:115: for _, v := range x {
+	// extreme.go:115
 	FLDPQ 32(R6), (F7, F8)
 	// extreme.go:116
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -19040,7 +17568,6 @@ resume1:
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT l1
-l2:
 	WORD $0x4ee43440 // cmgt v0.2d, v2.2d, v4.2d
 	WORD $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
 	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
@@ -19051,25 +17578,23 @@ l2:
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e083c41 // mov x1, v2.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $9223372036854775807, R1
 	MOVD $0, R4
-l4:
+l3:
 	SUB R4, R0, R2
 	CMP $2, R2
-	BLO l8
+	BLO l6
 	SUB $1, R0, R2
 	MOVD p2+16(FP), R3
 	// extreme.go:116
 	WORD $0x4e080c60 // dup v0.2d, x3
-	// extreme.go:115
-	CMP R2, R4
-	BGE l12
 	MOVD p0+0(FP), R5
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F1
-l5:
+l4:
+	// extreme.go:115
 	ADD R4<<3, R5, R6
 	FMOVQ (R6), F2
 	// extreme.go:116
@@ -19079,24 +17604,23 @@ l5:
 	// extreme.go:115
 	ADD $2, R4, R4
 	CMP R2, R4
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180420 // dup v0.2d, v1.d[1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e083c42 // mov x2, v2.d[0]
 	CMP R1, R2
 	CSEL LT, R2, R1, R1
-	B l8
-l7:
+	B l6
+l5:
 	MOVD $9223372036854775807, R1
 	MOVD $0, R4
-l8:
+l6:
 	CMP R0, R4
-	BGE l13
+	BGE l8
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R5
-l9:
+l7:
 	MOVD (R5)(R4<<3), R2
 	// extreme.go:116
 	EOR R3, R2, R2
@@ -19105,32 +17629,16 @@ l9:
 	// extreme.go:115
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l9
-l10:
+	BLT l7
 	// extreme.go:118: return m ^ flip
 	EOR R3, R1, R0
 	MOVD R0, r0+24(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R5
-	MOVD $c6db4845ea383<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c6db4845ea383<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c6db4845ea383<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c6db4845ea383<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	B l2
-l12:
-	MOVD p0+0(FP), R5
-	MOVD $c6db4845ea383<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l6
-l13:
+l8:
 	MOVD p2+16(FP), R3
-	B l10
+	EOR R3, R1, R0
+	MOVD R0, r0+24(FP)
+	RET
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
@@ -19162,7 +17670,7 @@ TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// half.go:33: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -19177,12 +17685,10 @@ TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -19222,51 +17728,43 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
+	B l5
 l4:
-	MOVD $8, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// half.go:34
-	ADD R7<<1, R3, R8
+	ADD R6<<1, R3, R8
 	FMOVD (R8), F0
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	FMOVD 8(R8), F1
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	ADD R7<<2, R4, R7
-	FSTPQ (F0, F1), (R7)
+	ADD R6<<2, R4, R8
+	FSTPQ (F0, F1), (R8)
 	// half.go:33
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -19286,21 +17784,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $16, R16
-	MOVD R16, 8(RSP)
+	MOVD $16, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -19333,7 +17829,7 @@ TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// half.go:42: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $1, R1, R2
 	ADD $2, R2, R2
@@ -19348,12 +17844,10 @@ TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -19395,52 +17889,44 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
+	B l5
 l4:
-	MOVD $8, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// half.go:43
-	ADD R7<<1, R3, R8
+	ADD R6<<1, R3, R8
 	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	ADD R7<<2, R4, R7
-	FSTPQ (F1, F0), (R7)
+	ADD R6<<2, R4, R8
+	FSTPQ (F1, F0), (R8)
 	// half.go:42
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -19460,21 +17946,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $17, R16
-	MOVD R16, 8(RSP)
+	MOVD $17, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -19507,7 +17991,7 @@ TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// half.go:51: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -19522,12 +18006,10 @@ TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
@@ -19561,50 +18043,42 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
+	B l5
 l4:
-	MOVD $8, R1
+	MOVD R7, R6
 l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
+	CMP R2, R6
 	BGE l7
 l6:
-	CMP R2, R6
-	CSEL LT, R6, R2, R7
 	// half.go:52
-	ADD R7<<2, R3, R8
+	ADD R6<<2, R3, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R7<<1, R4, R7
-	FMOVQ F0, (R7)
+	ADD R6<<1, R4, R8
+	FMOVQ F0, (R8)
 	// half.go:51
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -19624,21 +18098,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $18, R16
-	MOVD R16, 8(RSP)
+	MOVD $18, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -19671,7 +18143,7 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	BNE l13
 	// half.go:60: for i := range dst {
 	CMP $8, R0
-	BLO l9
+	BLO l8
 	SUB $1, R0, R1
 	LSL $2, R1, R2
 	ADD $4, R2, R2
@@ -19686,12 +18158,10 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	CMP $0, R1
 	CSET LE, R1
 	ORRW R1, R2, R1
-	CBZ R1, l8
+	CBZ R1, l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R2
-	CMP $0, R2
-	BLE l16
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -19766,22 +18236,10 @@ l2:
 	MOVD $0, R6
 	MOVD $200000, R5
 l3:
-	AND $7, R0, R2
-	CBZ R2, l4
-	CBZ R1, l4
-	CMP $8, R0
-	BHS l14
-l4:
-	MOVD $8, R1
-l5:
-	SUB R6, R0, R2
-	CMP R2, R1
-	BHI l10
-	SUB R1, R0, R1
-	ADD $1, R1, R1
-	SUB $8, R0, R2
-	CMP R1, R6
-	BGE l7
+	CMP R0, R6
+	BGE l9
+	SUB $7, R0, R2
+	SUB $8, R0, R7
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -19792,11 +18250,15 @@ l5:
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>+0(SB), R16
 	FMOVQ (R16), F4
-l6:
+	B l5
+l4:
+	MOVD R7, R6
+l5:
 	CMP R2, R6
-	CSEL LT, R6, R2, R7
+	BGE l7
+l6:
 	// half.go:61
-	ADD R7<<2, R3, R8
+	ADD R6<<2, R3, R8
 	FLDPQ (R8), (F5, F6)
 	WORD $0x4ea084a7 // add v7.4s, v5.4s, v0.4s
 	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
@@ -19819,26 +18281,26 @@ l6:
 	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
 	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
 	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	ADD R7<<1, R4, R7
-	FMOVQ F5, (R7)
+	ADD R6<<1, R4, R8
+	FMOVQ F5, (R8)
 	// half.go:60
 	ADD $8, R6, R6
-	CMP R1, R6
+	CMP R2, R6
 	BLT l6
 l7:
 	CMP R0, R6
-	CSEL LT, R6, R0, R6
-	B l10
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R6
+	BLT l10
+	RET
 l8:
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l10
 l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-l10:
 	CMP R0, R6
 	BGE l12
+l10:
 	MOVD $32767, R1
 	MOVD $2139095040, R2
 	MOVD p2+16(FP), R3
@@ -19869,31 +18331,19 @@ resume2:
 l12:
 	RET
 l13:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $19, R16
-	MOVD R16, 8(RSP)
+	MOVD $19, R2
+	MOVD R0, R3
 	B l15
 l14:
-	MOVD $1, R1
-	B l5
-l15:
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $ce70dd5de46cc<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>+0(SB), R16
-	FMOVQ (R16), F4
 	MOVD $0, R6
 	MOVD $200000, R5
-	B l3
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -20150,10 +18600,11 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD R0, 16(RSP)
+	MOVD $20, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $20, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -20463,10 +18914,11 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD R0, 16(RSP)
+	MOVD $21, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $21, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -20543,124 +18995,127 @@ TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l5
+	BNE l4
 	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l12
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:43: dst[i+j] = src[index[i+j]]
-	ADD R3<<2, R6, R8
+	ADD R6<<2, R3, R8
 	MOVW (R8), R9
-	CMP R9, R4
-	BLS l6
-	MOVWU (R5)(R9<<2), R9
-	ADD R3<<2, R7, R10
+	CMP R9, R1
+	BLS l5
+	MOVWU (R2)(R9<<2), R9
+	ADD R6<<2, R7, R10
 	MOVW R9, (R10)
 	MOVW 4(R8), R9
-	CMP R9, R4
-	BLS l7
-	MOVWU (R5)(R9<<2), R9
+	CMP R9, R1
+	BLS l6
+	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 4(R10)
 	MOVW 8(R8), R9
-	CMP R9, R4
-	BLS l8
-	MOVWU (R5)(R9<<2), R9
+	CMP R9, R1
+	BLS l7
+	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 8(R10)
 	MOVW 12(R8), R8
-	CMP R8, R4
-	BLS l9
-	MOVWU (R5)(R8<<2), R8
+	CMP R8, R1
+	BLS l8
+	MOVWU (R2)(R8<<2), R8
 	MOVW R8, 12(R10)
-	SUBS $36, R2
+	SUBS $36, R5
 	BLT yield1
 resume1:
 	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $4, R6, R6
+	CMP R4, R6
 	BLT l1
-l2:
 	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l4
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// indexed.go:47: dst[i] = src[index[i]]
-	MOVW (R6)(R1<<2), R2
-	CMP R2, R4
-	BLS l10
-	MOVWU (R5)(R2<<2), R2
-	MOVW R2, (R7)(R1<<2)
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l9
+	MOVWU (R2)(R5<<2), R5
+	MOVW R5, (R7)(R4<<2)
 	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l3
-l4:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
 	RET
+l4:
+	MOVD $22, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $22, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l6:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l7:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l8:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
 l9:
-	MOVD R8, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
 l10:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l11:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+l11:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
-	B l2
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
 	MOVD p0+0(FP), R7
-	MOVD $200000, R2
+	MOVD $200000, R5
 	B resume1
 
 TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
@@ -20669,124 +19124,127 @@ TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l5
+	BNE l4
 	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l12
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:43: dst[i+j] = src[index[i+j]]
-	ADD R3<<3, R6, R8
+	ADD R6<<3, R3, R8
 	MOVD (R8), R9
-	CMP R9, R4
-	BLS l6
-	MOVWU (R5)(R9<<2), R9
-	ADD R3<<2, R7, R10
+	CMP R9, R1
+	BLS l5
+	MOVWU (R2)(R9<<2), R9
+	ADD R6<<2, R7, R10
 	MOVW R9, (R10)
 	MOVD 8(R8), R9
-	CMP R9, R4
-	BLS l7
-	MOVWU (R5)(R9<<2), R9
+	CMP R9, R1
+	BLS l6
+	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 4(R10)
 	MOVD 16(R8), R9
-	CMP R9, R4
-	BLS l8
-	MOVWU (R5)(R9<<2), R9
+	CMP R9, R1
+	BLS l7
+	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 8(R10)
 	MOVD 24(R8), R8
-	CMP R8, R4
-	BLS l9
-	MOVWU (R5)(R8<<2), R8
+	CMP R8, R1
+	BLS l8
+	MOVWU (R2)(R8<<2), R8
 	MOVW R8, 12(R10)
-	SUBS $36, R2
+	SUBS $36, R5
 	BLT yield1
 resume1:
 	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $4, R6, R6
+	CMP R4, R6
 	BLT l1
-l2:
 	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l4
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// indexed.go:47: dst[i] = src[index[i]]
-	MOVD (R6)(R1<<3), R2
-	CMP R2, R4
-	BLS l10
-	MOVWU (R5)(R2<<2), R2
-	MOVW R2, (R7)(R1<<2)
+	MOVD (R3)(R4<<3), R5
+	CMP R5, R1
+	BLS l9
+	MOVWU (R2)(R5<<2), R5
+	MOVW R5, (R7)(R4<<2)
 	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l3
-l4:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
 	RET
+l4:
+	MOVD $22, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $22, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l6:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l7:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l8:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
 l9:
-	MOVD R8, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
 l10:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l11:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+l11:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
-	B l2
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
 	MOVD p0+0(FP), R7
-	MOVD $200000, R2
+	MOVD $200000, R5
 	B resume1
 
 TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
@@ -20795,124 +19253,127 @@ TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l5
+	BNE l4
 	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l12
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:43: dst[i+j] = src[index[i+j]]
-	ADD R3<<2, R6, R8
+	ADD R6<<2, R3, R8
 	MOVW (R8), R9
-	CMP R9, R4
-	BLS l6
-	MOVD (R5)(R9<<3), R9
-	ADD R3<<3, R7, R10
+	CMP R9, R1
+	BLS l5
+	MOVD (R2)(R9<<3), R9
+	ADD R6<<3, R7, R10
 	MOVD R9, (R10)
 	MOVW 4(R8), R9
-	CMP R9, R4
-	BLS l7
-	MOVD (R5)(R9<<3), R9
+	CMP R9, R1
+	BLS l6
+	MOVD (R2)(R9<<3), R9
 	MOVD R9, 8(R10)
 	MOVW 8(R8), R9
-	CMP R9, R4
-	BLS l8
-	MOVD (R5)(R9<<3), R9
+	CMP R9, R1
+	BLS l7
+	MOVD (R2)(R9<<3), R9
 	MOVD R9, 16(R10)
 	MOVW 12(R8), R8
-	CMP R8, R4
-	BLS l9
-	MOVD (R5)(R8<<3), R8
+	CMP R8, R1
+	BLS l8
+	MOVD (R2)(R8<<3), R8
 	MOVD R8, 24(R10)
-	SUBS $40, R2
+	SUBS $40, R5
 	BLT yield1
 resume1:
 	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $4, R6, R6
+	CMP R4, R6
 	BLT l1
-l2:
 	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l4
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// indexed.go:47: dst[i] = src[index[i]]
-	MOVW (R6)(R1<<2), R2
-	CMP R2, R4
-	BLS l10
-	MOVD (R5)(R2<<3), R2
-	MOVD R2, (R7)(R1<<3)
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l9
+	MOVD (R2)(R5<<3), R5
+	MOVD R5, (R7)(R4<<3)
 	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l3
-l4:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
 	RET
+l4:
+	MOVD $22, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $22, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l6:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l7:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l8:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
 l9:
-	MOVD R8, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
 l10:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l11:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+l11:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
-	B l2
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
 	MOVD p0+0(FP), R7
-	MOVD $200000, R2
+	MOVD $200000, R5
 	B resume1
 
 TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
@@ -20921,124 +19382,127 @@ TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l5
+	BNE l4
 	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l12
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:43: dst[i+j] = src[index[i+j]]
-	ADD R3<<3, R6, R8
+	ADD R6<<3, R3, R8
 	MOVD (R8), R9
-	CMP R9, R4
-	BLS l6
-	MOVD (R5)(R9<<3), R9
-	ADD R3<<3, R7, R10
+	CMP R9, R1
+	BLS l5
+	MOVD (R2)(R9<<3), R9
+	ADD R6<<3, R7, R10
 	MOVD R9, (R10)
 	MOVD 8(R8), R9
-	CMP R9, R4
-	BLS l7
-	MOVD (R5)(R9<<3), R9
+	CMP R9, R1
+	BLS l6
+	MOVD (R2)(R9<<3), R9
 	MOVD R9, 8(R10)
 	MOVD 16(R8), R9
-	CMP R9, R4
-	BLS l8
-	MOVD (R5)(R9<<3), R9
+	CMP R9, R1
+	BLS l7
+	MOVD (R2)(R9<<3), R9
 	MOVD R9, 16(R10)
 	MOVD 24(R8), R8
-	CMP R8, R4
-	BLS l9
-	MOVD (R5)(R8<<3), R8
+	CMP R8, R1
+	BLS l8
+	MOVD (R2)(R8<<3), R8
 	MOVD R8, 24(R10)
-	SUBS $32, R2
+	SUBS $32, R5
 	BLT yield1
 resume1:
 	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $4, R6, R6
+	CMP R4, R6
 	BLT l1
-l2:
 	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l4
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// indexed.go:47: dst[i] = src[index[i]]
-	MOVD (R6)(R1<<3), R2
-	CMP R2, R4
-	BLS l10
-	MOVD (R5)(R2<<3), R2
-	MOVD R2, (R7)(R1<<3)
+	MOVD (R3)(R4<<3), R5
+	CMP R5, R1
+	BLS l9
+	MOVD (R2)(R5<<3), R5
+	MOVD R5, (R7)(R4<<3)
 	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l3
-l4:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
 	RET
+l4:
+	MOVD $22, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $22, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l6:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l7:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l8:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
 l9:
-	MOVD R8, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
 l10:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l11:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+l11:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
-	B l2
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p4+32(FP), R6
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
 	MOVD p0+0(FP), R7
-	MOVD $200000, R2
+	MOVD $200000, R5
 	B resume1
 
 TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
@@ -21047,124 +19511,127 @@ TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l5
+	BNE l4
 	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l12
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p2+16(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:63: dst[index[i+j]] = src[i+j]
-	ADD R3<<2, R6, R8
+	ADD R6<<2, R3, R8
 	MOVW (R8), R9
-	CMP R9, R4
-	BLS l6
-	ADD R3<<2, R7, R10
+	CMP R9, R1
+	BLS l5
+	ADD R6<<2, R7, R10
 	MOVWU (R10), R11
-	MOVW R11, (R5)(R9<<2)
+	MOVW R11, (R2)(R9<<2)
 	MOVW 4(R8), R9
-	CMP R9, R4
-	BLS l7
+	CMP R9, R1
+	BLS l6
 	MOVWU 4(R10), R11
-	MOVW R11, (R5)(R9<<2)
+	MOVW R11, (R2)(R9<<2)
 	MOVW 8(R8), R9
-	CMP R9, R4
-	BLS l8
+	CMP R9, R1
+	BLS l7
 	MOVWU 8(R10), R11
-	MOVW R11, (R5)(R9<<2)
+	MOVW R11, (R2)(R9<<2)
 	MOVW 12(R8), R8
-	CMP R8, R4
-	BLS l9
+	CMP R8, R1
+	BLS l8
 	MOVWU 12(R10), R9
-	MOVW R9, (R5)(R8<<2)
-	SUBS $36, R2
+	MOVW R9, (R2)(R8<<2)
+	SUBS $36, R5
 	BLT yield1
 resume1:
 	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $4, R6, R6
+	CMP R4, R6
 	BLT l1
-l2:
 	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l4
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// indexed.go:67: dst[index[i]] = src[i]
-	MOVW (R6)(R1<<2), R2
-	CMP R2, R4
-	BLS l10
-	MOVWU (R7)(R1<<2), R3
-	MOVW R3, (R5)(R2<<2)
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l9
+	MOVWU (R7)(R4<<2), R6
+	MOVW R6, (R2)(R5<<2)
 	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l3
-l4:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
 	RET
+l4:
+	MOVD $23, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $23, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l6:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l7:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l8:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
 l9:
-	MOVD R8, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
 l10:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l11:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p2+16(FP), R7
-	B l2
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
 	MOVD p2+16(FP), R7
-	MOVD $200000, R2
+	MOVD $200000, R5
 	B resume1
 
 TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
@@ -21173,124 +19640,127 @@ TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l5
+	BNE l4
 	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l12
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p2+16(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:63: dst[index[i+j]] = src[i+j]
-	ADD R3<<3, R6, R8
+	ADD R6<<3, R3, R8
 	MOVD (R8), R9
-	CMP R9, R4
-	BLS l6
-	ADD R3<<2, R7, R10
+	CMP R9, R1
+	BLS l5
+	ADD R6<<2, R7, R10
 	MOVWU (R10), R11
-	MOVW R11, (R5)(R9<<2)
+	MOVW R11, (R2)(R9<<2)
 	MOVD 8(R8), R9
-	CMP R9, R4
-	BLS l7
+	CMP R9, R1
+	BLS l6
 	MOVWU 4(R10), R11
-	MOVW R11, (R5)(R9<<2)
+	MOVW R11, (R2)(R9<<2)
 	MOVD 16(R8), R9
-	CMP R9, R4
-	BLS l8
+	CMP R9, R1
+	BLS l7
 	MOVWU 8(R10), R11
-	MOVW R11, (R5)(R9<<2)
+	MOVW R11, (R2)(R9<<2)
 	MOVD 24(R8), R8
-	CMP R8, R4
-	BLS l9
+	CMP R8, R1
+	BLS l8
 	MOVWU 12(R10), R9
-	MOVW R9, (R5)(R8<<2)
-	SUBS $36, R2
+	MOVW R9, (R2)(R8<<2)
+	SUBS $36, R5
 	BLT yield1
 resume1:
 	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $4, R6, R6
+	CMP R4, R6
 	BLT l1
-l2:
 	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l4
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// indexed.go:67: dst[index[i]] = src[i]
-	MOVD (R6)(R1<<3), R2
-	CMP R2, R4
-	BLS l10
-	MOVWU (R7)(R1<<2), R3
-	MOVW R3, (R5)(R2<<2)
+	MOVD (R3)(R4<<3), R5
+	CMP R5, R1
+	BLS l9
+	MOVWU (R7)(R4<<2), R6
+	MOVW R6, (R2)(R5<<2)
 	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l3
-l4:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
 	RET
+l4:
+	MOVD $23, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $23, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l6:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l7:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l8:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
 l9:
-	MOVD R8, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
 l10:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l11:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p2+16(FP), R7
-	B l2
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
 	MOVD p2+16(FP), R7
-	MOVD $200000, R2
+	MOVD $200000, R5
 	B resume1
 
 TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
@@ -21299,124 +19769,127 @@ TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l5
+	BNE l4
 	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l12
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p2+16(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:63: dst[index[i+j]] = src[i+j]
-	ADD R3<<2, R6, R8
+	ADD R6<<2, R3, R8
 	MOVW (R8), R9
-	CMP R9, R4
-	BLS l6
-	ADD R3<<3, R7, R10
+	CMP R9, R1
+	BLS l5
+	ADD R6<<3, R7, R10
 	MOVD (R10), R11
-	MOVD R11, (R5)(R9<<3)
+	MOVD R11, (R2)(R9<<3)
 	MOVW 4(R8), R9
-	CMP R9, R4
-	BLS l7
+	CMP R9, R1
+	BLS l6
 	MOVD 8(R10), R11
-	MOVD R11, (R5)(R9<<3)
+	MOVD R11, (R2)(R9<<3)
 	MOVW 8(R8), R9
-	CMP R9, R4
-	BLS l8
+	CMP R9, R1
+	BLS l7
 	MOVD 16(R10), R11
-	MOVD R11, (R5)(R9<<3)
+	MOVD R11, (R2)(R9<<3)
 	MOVW 12(R8), R8
-	CMP R8, R4
-	BLS l9
+	CMP R8, R1
+	BLS l8
 	MOVD 24(R10), R9
-	MOVD R9, (R5)(R8<<3)
-	SUBS $40, R2
+	MOVD R9, (R2)(R8<<3)
+	SUBS $40, R5
 	BLT yield1
 resume1:
 	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $4, R6, R6
+	CMP R4, R6
 	BLT l1
-l2:
 	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l4
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// indexed.go:67: dst[index[i]] = src[i]
-	MOVW (R6)(R1<<2), R2
-	CMP R2, R4
-	BLS l10
-	MOVD (R7)(R1<<3), R3
-	MOVD R3, (R5)(R2<<3)
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l9
+	MOVD (R7)(R4<<3), R6
+	MOVD R6, (R2)(R5<<3)
 	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l3
-l4:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
 	RET
+l4:
+	MOVD $23, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $23, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l6:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l7:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l8:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
 l9:
-	MOVD R8, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
 l10:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l11:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p2+16(FP), R7
-	B l2
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
 	MOVD p2+16(FP), R7
-	MOVD $200000, R2
+	MOVD $200000, R5
 	B resume1
 
 TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
@@ -21425,158 +19898,153 @@ TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD p5+40(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l5
+	BNE l4
 	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l12
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p2+16(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:63: dst[index[i+j]] = src[i+j]
-	ADD R3<<3, R6, R8
+	ADD R6<<3, R3, R8
 	MOVD (R8), R9
-	CMP R9, R4
-	BLS l6
-	ADD R3<<3, R7, R10
+	CMP R9, R1
+	BLS l5
+	ADD R6<<3, R7, R10
 	MOVD (R10), R11
-	MOVD R11, (R5)(R9<<3)
+	MOVD R11, (R2)(R9<<3)
 	MOVD 8(R8), R9
-	CMP R9, R4
-	BLS l7
+	CMP R9, R1
+	BLS l6
 	MOVD 8(R10), R11
-	MOVD R11, (R5)(R9<<3)
+	MOVD R11, (R2)(R9<<3)
 	MOVD 16(R8), R9
-	CMP R9, R4
-	BLS l8
+	CMP R9, R1
+	BLS l7
 	MOVD 16(R10), R11
-	MOVD R11, (R5)(R9<<3)
+	MOVD R11, (R2)(R9<<3)
 	MOVD 24(R8), R8
-	CMP R8, R4
-	BLS l9
+	CMP R8, R1
+	BLS l8
 	MOVD 24(R10), R9
-	MOVD R9, (R5)(R8<<3)
-	SUBS $32, R2
+	MOVD R9, (R2)(R8<<3)
+	SUBS $32, R5
 	BLT yield1
 resume1:
 	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
+	ADD $4, R6, R6
+	CMP R4, R6
 	BLT l1
-l2:
 	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l4
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
 	PCALIGN $16
-l3:
+l2:
 	// indexed.go:67: dst[index[i]] = src[i]
-	MOVD (R6)(R1<<3), R2
-	CMP R2, R4
-	BLS l10
-	MOVD (R7)(R1<<3), R3
-	MOVD R3, (R5)(R2<<3)
+	MOVD (R3)(R4<<3), R5
+	CMP R5, R1
+	BLS l9
+	MOVD (R7)(R4<<3), R6
+	MOVD R6, (R2)(R5<<3)
 	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l3
-l4:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
 	RET
+l4:
+	MOVD $23, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $23, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l6:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l7:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
 l8:
-	MOVD R9, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
 l9:
-	MOVD R8, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l11
+	MOVD $1, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
 l10:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l11:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p2+16(FP), R7
-	B l2
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
 	MOVD p2+16(FP), R7
-	MOVD $200000, R2
+	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l16
 	// math.go:11: for i := range dst {
 	CMP $4, R0
 	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $31, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l11
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l17
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l21
+	BLO l3
+	SUB $7, R0, R3
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -21599,13 +20067,13 @@ l1:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F11, F12)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F11, F12)
 	WORD $0x4ea01c0d // mov v13.16b, v0.16b
 	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
 	WORD $0x4ea01c0e // mov v14.16b, v0.16b
@@ -21650,45 +20118,27 @@ l2:
 	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
 	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R8
-	CBNZ R8, l16
-l3:
-	ADD R7<<2, R1, R8
-	FSTPQ (F12, F17), (R8)
-	SUBS $69, R5
+	FMOVD F23, R6
+	CBNZ R6, l18
+l2:
+	ADD R5<<2, R2, R6
+	FSTPQ (F12, F17), (R6)
+	SUBS $69, R4
 	BLT yield1
 resume1:
 	// math.go:11: for i := range dst {
-	ADD $8, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l5
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l4
+l3:
+	MOVD $0, R5
+	MOVD $200000, R4
 l4:
-	MOVD $0, R7
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R9
-	SUB R9<<3, R6, R6
-	ADD $15, R3, R3
-	SUB R9<<2, R3, R3
-	CBZ R4, l6
-	CMP R3, R6
-	BHI l6
-	CMP $4, R0
-	BHS l17
-l6:
-	SUB R7, R0, R3
-	CMP R3, R8
-	BHI l11
-	SUB R8, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R7
-	BGE l9
+	CMP R0, R5
+	BGE l11
+	SUB $3, R0, R3
+	SUB $4, R0, R6
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -21711,12 +20161,13 @@ l6:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R6
+l5:
+	CMP R3, R5
+	BGE l8
+l6:
 	// math.go:12
-	ADD R6<<2, R2, R8
-	FMOVQ (R8), F11
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F11
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
 	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
 	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
@@ -21739,27 +20190,33 @@ l7:
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
 	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
-	FMOVD F17, R8
-	CBNZ R8, l18
-l8:
-	ADD R6<<2, R1, R6
-	FMOVQ F11, (R6)
+	FMOVD F17, R7
+	CBNZ R7, l19
+l7:
+	ADD R5<<2, R2, R7
+	FMOVQ F11, (R7)
 	// math.go:11
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l7
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l6
+l8:
+	CMP R0, R5
+	BLT l20
+	CMP R0, R5
+	BLT l12
+	RET
 l9:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l11
+	MOVD R6, R5
+	B l5
 l10:
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l11:
-	CMP R0, R7
-	BGE l14
-	MOVD $1123680256, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l15
+l12:
+	MOVD p2+16(FP), R1
+	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
 	FMOVD c1bb6d13b6525<>+0(SB), F0
 	FMOVD cccaf6f183579<>+0(SB), F1
@@ -21772,13 +20229,13 @@ l11:
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
-l12:
+l13:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	FMOVS (R2)(R7<<2), F10
+	FMOVS (R1)(R5<<2), F10
 	FMADDS F2, F0, F10, F11
 	FSUBS F0, F11, F12
 	FABSS F12, F13
-	FMOVS F13, R4
+	FMOVS F13, R6
 	FMADDS F3, F10, F12, F10
 	FMADDS F4, F10, F12, F10
 	FMADDS F5, F6, F10, F13
@@ -21787,30 +20244,32 @@ l12:
 	FMADDS F10, F9, F13, F13
 	FMADDS F10, F1, F13, F13
 	FMADDS F10, F1, F13, F10
-	FMOVS F10, R6
-	CMPW R1, R4
-	BGT l19
-	FMOVS F11, R4
-	ADDW R4<<23, R6, R4
-	FMOVS R4, F11
-l13:
-	FMOVS F11, (R3)(R7<<2)
-	SUBS $37, R5
+	FMOVS F10, R7
+	CMPW R2, R6
+	BGT l21
+	FMOVS F11, R6
+	ADDW R6<<23, R7, R6
+	FMOVS R6, F11
+l14:
+	FMOVS F11, (R3)(R5<<2)
+	SUBS $37, R4
 	BLT yield2
 resume2:
 	// math.go:11: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l14:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l13
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $24, R16
-	MOVD R16, 8(RSP)
-	B l20
+	RET
 l16:
+	MOVD $24, R2
+	MOVD R0, R3
+	B l22
+l17:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l11
+l18:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37ddf8 // fmul v24.4s, v15.4s, v23.4s
@@ -21852,11 +20311,8 @@ l16:
 	WORD $0x6e6b1e13 // bsl v19.16b, v16.16b, v11.16b
 	WORD $0x6eb51e4c // bit v12.16b, v18.16b, v21.16b
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
-	B l3
-l17:
-	MOVD $1, R8
-	B l6
-l18:
+	B l2
+l19:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
@@ -21882,8 +20338,14 @@ l18:
 	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
 	WORD $0x6eb01dcb // bit v11.16b, v14.16b, v16.16b
-	B l8
-l19:
+	B l7
+l20:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l9
+	B l11
+l21:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F10
 	FMULS F10, F12, F13
 	WORD $0x4f00e40e // movi v14.16b, #0x0
@@ -21895,58 +20357,32 @@ l19:
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
 	FMOVS F11, R8
-	ADDW R8<<23, R6, R6
-	FMOVS R6, F11
+	ADDW R8<<23, R7, R7
+	FMOVS R7, F11
 	FCMPS F14, F12
 	FMOVD c209505c08e0d<>+0(SB), F12
 	FMOVD c0c9fa71386c9<>+0(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
-	MOVD $1128792064, R6
-	CMPW R6, R4
+	MOVD $1128792064, R7
+	CMPW R7, R6
 	FCSELS GT, F13, F11, F11
-	B l13
-l20:
+	B l14
+l22:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l21:
-	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD $31, R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16e5acc3b6db<>+0(SB), R16
@@ -21969,16 +20405,16 @@ yield1:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $1123680256, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R5
 	FMOVD c1bb6d13b6525<>+0(SB), F0
 	FMOVD cccaf6f183579<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -21989,41 +20425,33 @@ yield2:
 	FMOVD c77c08340a385<>+0(SB), F7
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l16
 	// math.go:11: for i := range dst {
 	CMP $2, R0
 	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R4
+	SUB $1, R3, R3
 	CMP $4, R0
-	MOVD $4, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $31, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l11
-l1:
+	MOVD $4, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l17
 	CMP $4, R0
-	BLO l4
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l21
+	BLO l3
+	SUB $3, R0, R3
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -22056,13 +20484,13 @@ l1:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F16, F17)
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F16, F17)
 	WORD $0x4ea01c12 // mov v18.16b, v0.16b
 	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
@@ -22123,45 +20551,27 @@ l2:
 	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
 	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R8
-	CBNZ R8, l16
-l3:
-	ADD R7<<3, R1, R8
-	FSTPQ (F17, F23), (R8)
-	SUBS $81, R5
+	FMOVD F28, R6
+	CBNZ R6, l18
+l2:
+	ADD R5<<3, R2, R6
+	FSTPQ (F17, F23), (R6)
+	SUBS $81, R4
 	BLT yield1
 resume1:
 	// math.go:11: for i := range dst {
-	ADD $4, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l5
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l4
+l3:
+	MOVD $0, R5
+	MOVD $200000, R4
 l4:
-	MOVD $0, R7
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R9
-	SUB R9<<4, R6, R6
-	ADD $15, R3, R3
-	SUB R9<<3, R3, R3
-	CBZ R4, l6
-	CMP R3, R6
-	BHI l6
-	CMP $2, R0
-	BHS l17
-l6:
-	SUB R7, R0, R3
-	CMP R3, R8
-	BHI l11
-	SUB R8, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
-	CMP R3, R7
-	BGE l9
+	CMP R0, R5
+	BGE l11
+	SUB $1, R0, R3
+	SUB $2, R0, R6
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -22194,12 +20604,13 @@ l6:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R6
+l5:
+	CMP R3, R5
+	BGE l8
+l6:
 	// math.go:12
-	ADD R6<<3, R2, R8
-	FMOVQ (R8), F16
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F16
 	WORD $0x4ea01c11 // mov v17.16b, v0.16b
 	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
 	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
@@ -22230,27 +20641,33 @@ l7:
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
 	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
-	FMOVD F22, R8
-	CBNZ R8, l18
-l8:
-	ADD R6<<3, R1, R6
-	FMOVQ F16, (R6)
+	FMOVD F22, R7
+	CBNZ R7, l19
+l7:
+	ADD R5<<3, R2, R7
+	FMOVQ F16, (R7)
 	// math.go:11
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l7
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l6
+l8:
+	CMP R0, R5
+	BLT l20
+	CMP R0, R5
+	BLT l12
+	RET
 l9:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l11
+	MOVD R6, R5
+	B l5
 l10:
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l11:
-	CMP R0, R7
-	BGE l14
-	MOVD $4652192026794655744, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l15
+l12:
+	MOVD p2+16(FP), R1
+	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
 	FMOVD cb71c272dd5b6<>+0(SB), F0
 	FMOVD c3239b05c38b8<>+0(SB), F1
@@ -22268,13 +20685,13 @@ l11:
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
-l12:
+l13:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
-	FMOVD (R2)(R7<<3), F15
+	FMOVD (R1)(R5<<3), F15
 	FMADDD F2, F0, F15, F16
 	FSUBD F0, F16, F17
 	FABSD F17, F18
-	FMOVD F18, R4
+	FMOVD F18, R6
 	FMADDD F3, F15, F17, F15
 	FMADDD F4, F15, F17, F15
 	FMADDD F5, F6, F15, F18
@@ -22289,30 +20706,32 @@ l12:
 	FMADDD F15, F14, F18, F18
 	FMADDD F15, F1, F18, F18
 	FMADDD F15, F1, F18, F15
-	FMOVD F15, R6
-	CMP R1, R4
-	BGT l19
-	FMOVD F16, R4
-	ADD R4<<52, R6, R4
-	FMOVD R4, F16
-l13:
-	FMOVD F16, (R3)(R7<<3)
-	SUBS $43, R5
+	FMOVD F15, R7
+	CMP R2, R6
+	BGT l21
+	FMOVD F16, R6
+	ADD R6<<52, R7, R6
+	FMOVD R6, F16
+l14:
+	FMOVD F16, (R3)(R5<<3)
+	SUBS $43, R4
 	BLT yield2
 resume2:
 	// math.go:11: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l14:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l13
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $24, R16
-	MOVD R16, 8(RSP)
-	B l20
+	RET
 l16:
+	MOVD $24, R2
+	MOVD R0, R3
+	B l22
+l17:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l11
+l18:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e7cde9d // fmul v29.2d, v20.2d, v28.2d
@@ -22360,11 +20779,8 @@ l16:
 	FMOVQ (R16), F9
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	B l3
-l17:
-	MOVD $1, R8
-	B l6
-l18:
+	B l2
+l19:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de57 // fmul v23.2d, v18.2d, v22.2d
@@ -22390,8 +20806,14 @@ l18:
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
 	WORD $0x6eb51e70 // bit v16.16b, v19.16b, v21.16b
-	B l8
-l19:
+	B l7
+l20:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l9
+	B l11
+l21:
 	FMOVD cb485bc563149<>+0(SB), F15
 	FMULD F15, F17, F18
 	WORD $0x4f00e413 // movi v19.16b, #0x0
@@ -22403,68 +20825,32 @@ l19:
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
 	FMOVD F16, R8
-	ADD R8<<52, R6, R6
-	FMOVD R6, F16
+	ADD R8<<52, R7, R7
+	FMOVD R7, F16
 	FCMPD F19, F17
 	FMOVD cc0879c14099b<>+0(SB), F17
 	FMOVD cca42ffa257ea<>+0(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
-	MOVD $4652552666608566272, R6
-	CMP R6, R4
+	MOVD $4652552666608566272, R7
+	CMP R7, R6
 	FCSELD GT, F18, F16, F16
-	B l13
-l20:
+	B l14
+l22:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l21:
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c32add2f61b6f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cbb28369dec29<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c537b588543bf<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c8284117a4d19<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c465f0980b3d6<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD $31, R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
@@ -22497,16 +20883,16 @@ yield1:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $4652192026794655744, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R5
 	FMOVD cb71c272dd5b6<>+0(SB), F0
 	FMOVD c3239b05c38b8<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -22522,41 +20908,33 @@ yield2:
 	FMOVD c37bac6643f48<>+0(SB), F12
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l16
 	// math.go:22: for i := range dst {
 	CMP $4, R0
 	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $31, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l11
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l17
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l21
+	BLO l3
+	SUB $7, R0, R3
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -22589,13 +20967,13 @@ l1:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F16, F17)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F16, F17)
 	WORD $0x4ea08612 // add v18.4s, v16.4s, v0.4s
 	WORD $0x4ea08633 // add v19.4s, v17.4s, v0.4s
 	WORD $0x4e211e54 // and v20.16b, v18.16b, v1.16b
@@ -22614,9 +20992,9 @@ l2:
 	WORD $0x4eb734b7 // cmgt v23.4s, v5.4s, v23.4s
 	WORD $0x4eb71ed8 // orr v24.16b, v22.16b, v23.16b
 	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	FMOVD F24, R8
-	CBNZ R8, l16
-l3:
+	FMOVD F24, R6
+	CBNZ R6, l18
+l2:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4e26ce90 // fmla v16.4s, v20.4s, v6.4s
 	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
@@ -22651,42 +21029,24 @@ l3:
 	WORD $0x4e31cef5 // fmla v21.4s, v23.4s, v17.4s
 	WORD $0x4e29ce54 // fmla v20.4s, v18.4s, v9.4s
 	WORD $0x4e29ce75 // fmla v21.4s, v19.4s, v9.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F20, F21), (R8)
-	SUBS $82, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F20, F21), (R6)
+	SUBS $82, R4
 	BLT yield1
 resume1:
 	// math.go:22: for i := range dst {
-	ADD $8, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l5
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l4
+l3:
+	MOVD $0, R5
+	MOVD $200000, R4
 l4:
-	MOVD $0, R7
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R9
-	SUB R9<<3, R6, R6
-	ADD $15, R3, R3
-	SUB R9<<2, R3, R3
-	CBZ R4, l6
-	CMP R3, R6
-	BHI l6
-	CMP $4, R0
-	BHS l17
-l6:
-	SUB R7, R0, R3
-	CMP R3, R8
-	BHI l11
-	SUB R8, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R7
-	BGE l9
+	CMP R0, R5
+	BGE l11
+	SUB $3, R0, R3
+	SUB $4, R0, R6
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -22719,12 +21079,13 @@ l6:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R6
+l5:
+	CMP R3, R5
+	BGE l8
+l6:
 	// math.go:23
-	ADD R6<<2, R2, R8
-	FMOVQ (R8), F16
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F16
 	WORD $0x4ea08611 // add v17.4s, v16.4s, v0.4s
 	WORD $0x4e211e32 // and v18.16b, v17.16b, v1.16b
 	WORD $0x4ea28652 // add v18.4s, v18.4s, v2.4s
@@ -22734,9 +21095,9 @@ l7:
 	WORD $0x4ea48613 // add v19.4s, v16.4s, v4.4s
 	WORD $0x4eb334b3 // cmgt v19.4s, v5.4s, v19.4s
 	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
-	FMOVD F20, R8
-	CBNZ R8, l18
-l8:
+	FMOVD F20, R7
+	CBNZ R7, l19
+l7:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
 	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
@@ -22754,27 +21115,33 @@ l8:
 	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
 	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
 	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F18, (R6)
+	ADD R5<<2, R2, R7
+	FMOVQ F18, (R7)
 	// math.go:22
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l7
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l6
+l8:
+	CMP R0, R5
+	BLT l20
+	CMP R0, R5
+	BLT l12
+	RET
 l9:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l11
+	MOVD R6, R5
+	B l5
 l10:
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l11:
-	CMP R0, R7
-	BGE l14
-	MOVD $16777216, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l15
+l12:
+	MOVD p2+16(FP), R1
+	MOVD $16777216, R2
 	MOVD $3234528013, R3
-	MOVD $1060439283, R4
-	MOVD p0+0(FP), R6
+	MOVD $1060439283, R6
+	MOVD p0+0(FP), R7
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c3097274c0df2<>+0(SB), F1
 	FMOVD c03b6b3ecb6b8<>+0(SB), F2
@@ -22787,21 +21154,21 @@ l11:
 	FMOVD c871962859990<>+0(SB), F9
 	FMOVD cca0b26198c10<>+0(SB), F10
 	PCALIGN $16
-l12:
+l13:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	FMOVS (R2)(R7<<2), F11
+	FMOVS (R1)(R5<<2), F11
 	FMOVS F11, R8
 	ADDW $8388608, R8, R9
-	CMPW R1, R9
-	BLT l19
+	CMPW R2, R9
+	BLT l21
 	ADDW R3, R8, R8
 	ASRW $23, R8, R9
 	SCVTFWS R9, F13
 	ANDW $8388607, R8, R8
-	ADDW R4, R8, R8
+	ADDW R6, R8, R8
 	FMOVS R8, F11
 	FSUBS F0, F11, F17
-l13:
+l14:
 	FMULS F17, F17, F11
 	FMADDS F1, F2, F17, F12
 	FMADDS F3, F4, F17, F14
@@ -22813,23 +21180,25 @@ l13:
 	FMADDS F17, F9, F12, F12
 	FMADDS F12, F17, F11, F11
 	FMADDS F10, F11, F13, F11
-	FMOVS F11, (R6)(R7<<2)
-	SUBS $43, R5
+	FMOVS F11, (R7)(R5<<2)
+	SUBS $43, R4
 	BLT yield2
 resume2:
 	// math.go:22: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l14:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l13
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $25, R16
-	MOVD R16, 8(RSP)
-	B l20
+	RET
 l16:
+	MOVD $25, R2
+	MOVD R0, R3
+	B l22
+l17:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l11
+l18:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x6e38de19 // fmul v25.4s, v16.4s, v24.4s
@@ -22871,11 +21240,8 @@ l16:
 	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
 	WORD $0x6eb61f74 // bit v20.16b, v27.16b, v22.16b
 	WORD $0x6eb71f95 // bit v21.16b, v28.16b, v23.16b
-	B l3
-l17:
-	MOVD $1, R8
-	B l6
-l18:
+	B l2
+l19:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F20
 	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
@@ -22901,8 +21267,14 @@ l18:
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
 	WORD $0x6eb31e11 // bit v17.16b, v16.16b, v19.16b
 	WORD $0x6eb31ed2 // bit v18.16b, v22.16b, v19.16b
-	B l8
-l19:
+	B l7
+l20:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l9
+	B l11
+l21:
 	FMOVD c8aa44c9eaaae<>+0(SB), F12
 	FMULS F12, F11, F13
 	FMOVS F13, R8
@@ -22921,61 +21293,25 @@ l19:
 	FMOVD c2ffb157a90d8<>+0(SB), F11
 	FCSELS MI, F11, F13, F13
 	ANDW $8388607, R8, R8
-	ADDW R4, R8, R8
+	ADDW R6, R8, R8
 	FMOVS R8, F17
 	FSUBS F0, F17, F17
-	B l13
-l20:
+	B l14
+l22:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l21:
-	MOVD $cddecd9cbe984<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c1a450973ad52<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cb05aab309e3e<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c0b1f9e424026<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c79ce778d1a84<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $ccdaffc86216d<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cb22049aad01b<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c1587ca932707<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c253e1accb8c1<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD $31, R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -23008,18 +21344,18 @@ yield1:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $16777216, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $16777216, R2
 	MOVD $3234528013, R3
-	MOVD $1060439283, R4
-	MOVD p0+0(FP), R6
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R5
+	MOVD $1060439283, R6
+	MOVD p0+0(FP), R7
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c3097274c0df2<>+0(SB), F1
 	FMOVD c03b6b3ecb6b8<>+0(SB), F2
@@ -23031,41 +21367,33 @@ yield2:
 	FMOVD c0fdb108595a8<>+0(SB), F8
 	FMOVD c871962859990<>+0(SB), F9
 	FMOVD cca0b26198c10<>+0(SB), F10
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l16
 	// math.go:22: for i := range dst {
 	CMP $2, R0
 	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R4
+	SUB $1, R3, R3
 	CMP $4, R0
-	MOVD $4, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $31, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l11
-l1:
+	MOVD $4, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l17
 	CMP $4, R0
-	BLO l4
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l21
+	BLO l3
+	SUB $3, R0, R3
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -23104,13 +21432,13 @@ l1:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F19, F20)
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F19, F20)
 	WORD $0x4ee08675 // add v21.2d, v19.2d, v0.2d
 	WORD $0x4ee08696 // add v22.2d, v20.2d, v0.2d
 	WORD $0x6f4c06b7 // ushr v23.2d, v21.2d, #52
@@ -23131,9 +21459,9 @@ l2:
 	WORD $0x4efa34fa // cmgt v26.2d, v7.2d, v26.2d
 	WORD $0x4eba1f3b // orr v27.16b, v25.16b, v26.16b
 	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
-	FMOVD F27, R8
-	CBNZ R8, l16
-l3:
+	FMOVD F27, R6
+	CBNZ R6, l18
+l2:
 	WORD $0x4e68d6b3 // fadd v19.2d, v21.2d, v8.2d
 	WORD $0x4e68d6d4 // fadd v20.2d, v22.2d, v8.2d
 	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
@@ -23182,42 +21510,24 @@ l3:
 	WORD $0x4e7bd6d4 // fadd v20.2d, v22.2d, v27.2d
 	WORD $0x4e6ccef3 // fmla v19.2d, v23.2d, v12.2d
 	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F19, F20), (R8)
-	SUBS $102, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F19, F20), (R6)
+	SUBS $102, R4
 	BLT yield1
 resume1:
 	// math.go:22: for i := range dst {
-	ADD $4, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l5
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l4
+l3:
+	MOVD $0, R5
+	MOVD $200000, R4
 l4:
-	MOVD $0, R7
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R9
-	SUB R9<<4, R6, R6
-	ADD $15, R3, R3
-	SUB R9<<3, R3, R3
-	CBZ R4, l6
-	CMP R3, R6
-	BHI l6
-	CMP $2, R0
-	BHS l17
-l6:
-	SUB R7, R0, R3
-	CMP R3, R8
-	BHI l11
-	SUB R8, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
-	CMP R3, R7
-	BGE l9
+	CMP R0, R5
+	BGE l11
+	SUB $1, R0, R3
+	SUB $2, R0, R6
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -23256,12 +21566,13 @@ l6:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R6
+l5:
+	CMP R3, R5
+	BGE l8
+l6:
 	// math.go:23
-	ADD R6<<3, R2, R8
-	FMOVQ (R8), F19
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F19
 	WORD $0x4ee08674 // add v20.2d, v19.2d, v0.2d
 	WORD $0x6f4c0695 // ushr v21.2d, v20.2d, #52
 	WORD $0x4ea11eb5 // orr v21.16b, v21.16b, v1.16b
@@ -23272,9 +21583,9 @@ l7:
 	WORD $0x4ee68676 // add v22.2d, v19.2d, v6.2d
 	WORD $0x4ef634f6 // cmgt v22.2d, v7.2d, v22.2d
 	WORD $0x6eb6a6d7 // umaxp v23.4s, v22.4s, v22.4s
-	FMOVD F23, R8
-	CBNZ R8, l18
-l8:
+	FMOVD F23, R7
+	CBNZ R7, l19
+l7:
 	WORD $0x4e68d693 // fadd v19.2d, v20.2d, v8.2d
 	WORD $0x6e73fe93 // fdiv v19.2d, v20.2d, v19.2d
 	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
@@ -23299,27 +21610,33 @@ l8:
 	WORD $0x4e6bceb6 // fmla v22.2d, v21.2d, v11.2d
 	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
 	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
-	ADD R6<<3, R1, R6
-	FMOVQ F19, (R6)
+	ADD R5<<3, R2, R7
+	FMOVQ F19, (R7)
 	// math.go:22
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l7
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l6
+l8:
+	CMP R0, R5
+	BLT l20
+	CMP R0, R5
+	BLT l12
+	RET
 l9:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l11
+	MOVD R6, R5
+	B l5
 l10:
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l11:
-	CMP R0, R7
-	BGE l14
-	MOVD $4503599627370496, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l15
+l12:
+	MOVD p2+16(FP), R1
+	MOVD $4503599627370496, R2
 	MOVD $9007199254740992, R3
-	MOVD $2638147582215219, R4
-	MOVD $4841369599423283200, R6
+	MOVD $2638147582215219, R6
+	MOVD $4841369599423283200, R7
 	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
 	FMOVD c1e567b0173e7<>+0(SB), F0
@@ -23336,23 +21653,23 @@ l11:
 	FMOVD c5b7e120b4a41<>+0(SB), F11
 	FMOVD c6a5043dc829e<>+0(SB), F12
 	PCALIGN $16
-l12:
+l13:
 	// math.go:23: dst[i] = vmath.Log(x[i])
-	FMOVD (R2)(R7<<3), F13
+	FMOVD (R1)(R5<<3), F13
 	FMOVD F13, R10
-	ADD R1, R10, R11
+	ADD R2, R10, R11
 	CMP R3, R11
-	BLT l19
-	ADD R4, R10, R10
+	BLT l21
+	ADD R6, R10, R10
 	LSR $52, R10, R11
-	ORR R6, R11, R11
+	ORR R7, R11, R11
 	FMOVD R11, F13
 	FSUBD F0, F13, F15
 	AND $4503599627370495, R10, R10
 	ADD R8, R10, R10
 	FMOVD R10, F13
 	FSUBD F1, F13, F19
-l13:
+l14:
 	FADDD F2, F19, F13
 	FDIVD F13, F19, F13
 	FMULD F13, F13, F14
@@ -23369,23 +21686,25 @@ l13:
 	FMADDD F11, F13, F15, F13
 	FADDD F13, F19, F13
 	FMADDD F12, F13, F15, F13
-	FMOVD F13, (R9)(R7<<3)
-	SUBS $53, R5
+	FMOVD F13, (R9)(R5<<3)
+	SUBS $53, R4
 	BLT yield2
 resume2:
 	// math.go:22: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l14:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l13
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $25, R16
-	MOVD R16, 8(RSP)
-	B l20
+	RET
 l16:
+	MOVD $25, R2
+	MOVD R0, R3
+	B l22
+l17:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l11
+l18:
 	MOVD $c42ee390cacd9<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e7bde7c // fmul v28.2d, v19.2d, v27.2d
@@ -23435,11 +21754,8 @@ l16:
 	FMOVQ (R16), F6
 	MOVD $c04da841dba41<>+0(SB), R16
 	FMOVQ (R16), F7
-	B l3
-l17:
-	MOVD $1, R8
-	B l6
-l18:
+	B l2
+l19:
 	MOVD $c42ee390cacd9<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e77de78 // fmul v24.2d, v19.2d, v23.2d
@@ -23466,14 +21782,20 @@ l18:
 	WORD $0x6e7c1f73 // bsl v19.16b, v27.16b, v28.16b
 	WORD $0x6eb61e75 // bit v21.16b, v19.16b, v22.16b
 	WORD $0x6eb61f14 // bit v20.16b, v24.16b, v22.16b
-	B l8
-l19:
+	B l7
+l20:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l9
+	B l11
+l21:
 	FMOVD ce02743ed3106<>+0(SB), F14
 	FMULD F14, F13, F15
 	FMOVD F15, R10
-	ADD R4, R10, R10
+	ADD R6, R10, R10
 	LSR $52, R10, R11
-	ORR R6, R11, R11
+	ORR R7, R11, R11
 	FMOVD R11, F15
 	FSUBD F0, F15, F15
 	FMOVD cbeceaed6c039<>+0(SB), F16
@@ -23491,64 +21813,22 @@ l19:
 	ADD R8, R10, R10
 	FMOVD R10, F19
 	FSUBD F1, F19, F19
-	B l13
-l20:
+	B l14
+l22:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l21:
-	MOVD $c89bd8db1b7c9<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1f6b3a41c491<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cd5ca1a172707<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ca79009788da6<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c92b727a9ad30<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c3db900f4e3ae<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c04da841dba41<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cf266388db081<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c606e5166986d<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cb48134004f8e<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c3ee480ac9534<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cce347467a4a1<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c2501e4aa1828<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cec34c8b75888<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c4e37f497644a<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $cb5cb8660244e<>+0(SB), R16
-	FMOVQ (R16), F16
-	MOVD $cadefc1454429<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $c3702bfc8d9d3<>+0(SB), R16
-	FMOVQ (R16), F18
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD $31, R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
 	MOVD $c89bd8db1b7c9<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1f6b3a41c491<>+0(SB), R16
@@ -23587,18 +21867,18 @@ yield1:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>+0(SB), R16
 	FMOVQ (R16), F18
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $4503599627370496, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $4503599627370496, R2
 	MOVD $9007199254740992, R3
-	MOVD $2638147582215219, R4
-	MOVD $4841369599423283200, R6
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R5
+	MOVD $2638147582215219, R6
+	MOVD $4841369599423283200, R7
 	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
 	FMOVD c1e567b0173e7<>+0(SB), F0
@@ -23614,41 +21894,33 @@ yield2:
 	FMOVD c898cbf30b93f<>+0(SB), F10
 	FMOVD c5b7e120b4a41<>+0(SB), F11
 	FMOVD c6a5043dc829e<>+0(SB), F12
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// math.go:33: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $31, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l15
+	BLO l2
+	SUB $7, R0, R3
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -23675,13 +21947,13 @@ l1:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F13, F14)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F13, F14)
 	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
 	WORD $0x4ea2f5ef // fmin v15.4s, v15.4s, v2.4s
@@ -23734,42 +22006,24 @@ l2:
 	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
 	WORD $0x6e2d1ded // eor v13.16b, v15.16b, v13.16b
 	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
-	ADD R7<<2, R1, R8
-	FSTPQ (F13, F14), (R8)
-	SUBS $57, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F13, F14), (R6)
+	SUBS $57, R4
 	BLT yield1
 resume1:
 	// math.go:33: for i := range dst {
-	ADD $8, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R7
-	MOVD $200000, R5
-l4:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R9
-	SUB R9<<3, R6, R6
-	ADD $15, R3, R3
-	SUB R9<<2, R3, R3
-	CBZ R4, l5
-	CMP R3, R6
-	BHI l5
-	CMP $4, R0
-	BHS l13
-l5:
-	SUB R7, R0, R3
-	CMP R3, R8
-	BHI l9
-	SUB R8, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R7
-	BGE l7
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R6
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -23796,12 +22050,13 @@ l5:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-l6:
-	CMP R4, R7
-	CSEL LT, R7, R4, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// math.go:34
-	ADD R6<<2, R2, R8
-	FMOVQ (R8), F13
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F13
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
@@ -23828,24 +22083,30 @@ l6:
 	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
 	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
 	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	ADD R6<<2, R1, R6
-	FMOVQ F13, (R6)
+	ADD R5<<2, R2, R7
+	FMOVQ F13, (R7)
 	// math.go:33
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l6
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R7
-	BGE l11
-	MOVD $1065353216, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD $1065353216, R2
 	MOVD p0+0(FP), R3
 	FMOVD cb9ea4650a4b6<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
@@ -23860,9 +22121,9 @@ l9:
 	FMOVD cccaf6f183579<>+0(SB), F10
 	FMOVD c0b329ed09ccb<>+0(SB), F11
 	PCALIGN $16
-l10:
+l11:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	FMOVS (R2)(R7<<2), F12
+	FMOVS (R1)(R5<<2), F12
 	FABSS F12, F13
 	FCMPS F13, F0
 	FCSELS MI, F0, F13, F13
@@ -23877,83 +22138,58 @@ l10:
 	FMADDS F13, F8, F16, F16
 	FMADDS F13, F9, F16, F16
 	FMADDS F16, F13, F15, F13
-	FMOVS F14, R4
-	LSLW $23, R4, R4
-	ADDW R1, R4, R4
-	FMOVS R4, F14
+	FMOVS F14, R6
+	LSLW $23, R6, R6
+	ADDW R2, R6, R6
+	FMOVS R6, F14
 	FSUBS F10, F14, F15
 	FMADDS F14, F15, F13, F13
 	FADDS F11, F13, F14
 	FDIVS F14, F13, F13
-	FMOVS F13, R4
-	FMOVS F12, R6
-	ANDW $2147483648, R6, R6
-	EORW R6, R4, R4
-	FMOVS R4, F12
-	FMOVS F12, (R3)(R7<<2)
-	SUBS $30, R5
+	FMOVS F13, R6
+	FMOVS F12, R7
+	ANDW $2147483648, R7, R7
+	EORW R7, R6, R6
+	FMOVS R6, F12
+	FMOVS F12, (R3)(R5<<2)
+	SUBS $30, R4
 	BLT yield2
 resume2:
 	// math.go:33: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $26, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R8
-	B l5
+	MOVD $26, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c529ed9e45787<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $ce14f96fec31d<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cdf141773470b<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c60bae6848fba<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cc97c0acc48e5<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $caf1050bd78e1<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cf27847fbc603<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD $31, R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -23980,16 +22216,16 @@ yield1:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>+0(SB), R16
 	FMOVQ (R16), F12
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $1065353216, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $1065353216, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R5
 	FMOVD cb9ea4650a4b6<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -24002,41 +22238,33 @@ yield2:
 	FMOVD c1cc1bbf37672<>+0(SB), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	FMOVD c0b329ed09ccb<>+0(SB), F11
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l12
+	BNE l13
 	// math.go:33: for i := range dst {
 	CMP $2, R0
 	BLO l8
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R4
+	SUB $1, R3, R3
 	CMP $4, R0
-	MOVD $4, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $31, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l9
-l1:
+	MOVD $4, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
 	CMP $4, R0
-	BLO l3
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l15
+	BLO l2
+	SUB $3, R0, R3
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -24073,13 +22301,13 @@ l1:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F18, F19)
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F18, F19)
 	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
 	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
 	WORD $0x4ee2f694 // fmin v20.2d, v20.2d, v2.2d
@@ -24146,42 +22374,24 @@ l2:
 	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
 	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
 	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
-	ADD R7<<3, R1, R8
-	FSTPQ (F18, F19), (R8)
-	SUBS $67, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F18, F19), (R6)
+	SUBS $67, R4
 	BLT yield1
 resume1:
 	// math.go:33: for i := range dst {
-	ADD $4, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l4
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
 l3:
-	MOVD $0, R7
-	MOVD $200000, R5
-l4:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R9
-	SUB R9<<4, R6, R6
-	ADD $15, R3, R3
-	SUB R9<<3, R3, R3
-	CBZ R4, l5
-	CMP R3, R6
-	BHI l5
-	CMP $2, R0
-	BHS l13
-l5:
-	SUB R7, R0, R3
-	CMP R3, R8
-	BHI l9
-	SUB R8, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
-	CMP R3, R7
-	BGE l7
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R6
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -24218,12 +22428,13 @@ l5:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-l6:
-	CMP R4, R7
-	CSEL LT, R7, R4, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
 	// math.go:34
-	ADD R6<<3, R2, R8
-	FMOVQ (R8), F18
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F18
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x4ee2f673 // fmin v19.2d, v19.2d, v2.2d
 	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
@@ -24257,24 +22468,30 @@ l6:
 	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
 	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
 	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
-	ADD R6<<3, R1, R6
-	FMOVQ F18, (R6)
+	ADD R5<<3, R2, R7
+	FMOVQ F18, (R7)
 	// math.go:33
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l6
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
 l7:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l9
+	MOVD R6, R5
+	B l4
 l8:
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l9:
-	CMP R0, R7
-	BGE l11
-	MOVD $4607182418800017408, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD $4607182418800017408, R2
 	MOVD p0+0(FP), R3
 	FMOVD c6439ba4cf74a<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
@@ -24294,9 +22511,9 @@ l9:
 	FMOVD c3239b05c38b8<>+0(SB), F15
 	FMOVD cd48b908d1d6c<>+0(SB), F16
 	PCALIGN $16
-l10:
+l11:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	FMOVD (R2)(R7<<3), F17
+	FMOVD (R1)(R5<<3), F17
 	FABSD F17, F18
 	FCMPD F18, F0
 	FCSELD MI, F0, F18, F18
@@ -24316,93 +22533,58 @@ l10:
 	FMADDD F18, F13, F21, F21
 	FMADDD F18, F14, F21, F21
 	FMADDD F21, F18, F20, F18
-	FMOVD F19, R4
-	LSL $52, R4, R4
-	ADD R1, R4, R4
-	FMOVD R4, F19
+	FMOVD F19, R6
+	LSL $52, R6, R6
+	ADD R2, R6, R6
+	FMOVD R6, F19
 	FSUBD F15, F19, F20
 	FMADDD F19, F20, F18, F18
 	FADDD F16, F18, F19
 	FDIVD F19, F18, F18
-	FMOVD F18, R4
-	FMOVD F17, R6
-	AND $-9223372036854775808, R6, R6
-	EOR R6, R4, R4
-	FMOVD R4, F17
-	FMOVD F17, (R3)(R7<<3)
-	SUBS $35, R5
+	FMOVD F18, R6
+	FMOVD F17, R7
+	AND $-9223372036854775808, R7, R7
+	EOR R7, R6, R6
+	FMOVD R6, F17
+	FMOVD F17, (R3)(R5<<3)
+	SUBS $35, R4
 	BLT yield2
 resume2:
 	// math.go:33: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l10
-l11:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
 l12:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $26, R16
-	MOVD R16, 8(RSP)
-	B l14
+	RET
 l13:
-	MOVD $1, R8
-	B l5
+	MOVD $26, R2
+	MOVD R0, R3
+	B l16
 l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c32ffabd0ee48<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cf3c58d2c382b<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c06c76843eef3<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $ce2ec6b11ffd2<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca721e6e0b562<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cf266388db081<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c8a5f16f43d7b<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5ac41f30e531<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce2d2fb65caa5<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $c513d25c9c9b3<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c7b8bfc4ad479<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $c5088316dbb44<>+0(SB), R16
-	FMOVQ (R16), F16
-	MOVD $c19ed4953b4ce<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l4
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD $31, R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -24439,16 +22621,16 @@ yield1:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>+0(SB), R16
 	FMOVQ (R16), F17
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $4607182418800017408, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $4607182418800017408, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R5
 	FMOVD c6439ba4cf74a<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -24466,41 +22648,33 @@ yield2:
 	FMOVD c19754445a083<>+0(SB), F14
 	FMOVD c3239b05c38b8<>+0(SB), F15
 	FMOVD cd48b908d1d6c<>+0(SB), F16
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l16
 	// math.go:44: for i := range dst {
 	CMP $4, R0
 	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R4
+	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<2, R4, R4
-	MOVD $31, R6
-	SUB R5<<2, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l11
-l1:
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l17
 	CMP $8, R0
-	BLO l4
-	SUB $7, R0, R4
-	CMP $0, R4
-	BLE l21
+	BLO l3
+	SUB $7, R0, R3
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -24523,13 +22697,13 @@ l1:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	ADD R7<<2, R2, R8
-	FLDPQ (R8), (F11, F12)
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F11, F12)
 	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
 	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
 	WORD $0x4ea11c2f // mov v15.16b, v1.16b
@@ -24576,49 +22750,31 @@ l2:
 	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
 	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R8
-	CBNZ R8, l16
-l3:
+	FMOVD F23, R6
+	CBNZ R6, l18
+l2:
 	WORD $0x4e20d5cb // fadd v11.4s, v14.4s, v0.4s
 	WORD $0x4e20d62c // fadd v12.4s, v17.4s, v0.4s
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
 	WORD $0x6e2cfc0c // fdiv v12.4s, v0.4s, v12.4s
-	ADD R7<<2, R1, R8
-	FSTPQ (F11, F12), (R8)
-	SUBS $75, R5
+	ADD R5<<2, R2, R6
+	FSTPQ (F11, F12), (R6)
+	SUBS $75, R4
 	BLT yield1
 resume1:
 	// math.go:44: for i := range dst {
-	ADD $8, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l5
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l4
+l3:
+	MOVD $0, R5
+	MOVD $200000, R4
 l4:
-	MOVD $0, R7
-	MOVD $200000, R5
-l5:
-	AND $3, R0, R4
-	CMP $4, R0
-	MOVD $4, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R9
-	SUB R9<<3, R6, R6
-	ADD $15, R3, R3
-	SUB R9<<2, R3, R3
-	CBZ R4, l6
-	CMP R3, R6
-	BHI l6
-	CMP $4, R0
-	BHS l17
-l6:
-	SUB R7, R0, R3
-	CMP R3, R8
-	BHI l11
-	SUB R8, R0, R3
-	ADD $1, R3, R3
-	SUB $4, R0, R4
-	CMP R3, R7
-	BGE l9
+	CMP R0, R5
+	BGE l11
+	SUB $3, R0, R3
+	SUB $4, R0, R6
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -24641,12 +22797,13 @@ l6:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R6
+l5:
+	CMP R3, R5
+	BGE l8
+l6:
 	// math.go:45
-	ADD R6<<2, R2, R8
-	FMOVQ (R8), F11
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F11
 	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
 	WORD $0x4ea11c2d // mov v13.16b, v1.16b
 	WORD $0x4ea2cd6d // fmls v13.4s, v11.4s, v2.4s
@@ -24670,29 +22827,35 @@ l7:
 	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
 	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
 	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
-	FMOVD F17, R8
-	CBNZ R8, l18
-l8:
+	FMOVD F17, R7
+	CBNZ R7, l19
+l7:
 	WORD $0x4e20d58b // fadd v11.4s, v12.4s, v0.4s
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
-	ADD R6<<2, R1, R6
-	FMOVQ F11, (R6)
+	ADD R5<<2, R2, R7
+	FMOVQ F11, (R7)
 	// math.go:44
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l7
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l6
+l8:
+	CMP R0, R5
+	BLT l20
+	CMP R0, R5
+	BLT l12
+	RET
 l9:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l11
+	MOVD R6, R5
+	B l5
 l10:
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l11:
-	CMP R0, R7
-	BGE l14
-	MOVD $1123680256, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l15
+l12:
+	MOVD p2+16(FP), R1
+	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
@@ -24705,13 +22868,13 @@ l11:
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
-l12:
+l13:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	FMOVS (R2)(R7<<2), F10
+	FMOVS (R1)(R5<<2), F10
 	FMSUBS F2, F1, F10, F11
 	FSUBS F1, F11, F12
 	FABSS F12, F13
-	FMOVS F13, R4
+	FMOVS F13, R6
 	FNMSUBS F3, F10, F12, F10
 	FMADDS F4, F10, F12, F10
 	FMADDS F5, F6, F10, F13
@@ -24720,32 +22883,34 @@ l12:
 	FMADDS F10, F9, F13, F13
 	FMADDS F10, F0, F13, F13
 	FMADDS F10, F0, F13, F10
-	FMOVS F10, R6
-	CMPW R1, R4
-	BGT l19
-	FMOVS F11, R4
-	ADDW R4<<23, R6, R4
-	FMOVS R4, F11
-l13:
+	FMOVS F10, R7
+	CMPW R2, R6
+	BGT l21
+	FMOVS F11, R6
+	ADDW R6<<23, R7, R6
+	FMOVS R6, F11
+l14:
 	FADDS F0, F11, F10
 	FDIVS F10, F0, F10
-	FMOVS F10, (R3)(R7<<2)
-	SUBS $40, R5
+	FMOVS F10, (R3)(R5<<2)
+	SUBS $40, R4
 	BLT yield2
 resume2:
 	// math.go:44: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l14:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l13
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $27, R16
-	MOVD R16, 8(RSP)
-	B l20
+	RET
 l16:
+	MOVD $27, R2
+	MOVD R0, R3
+	B l22
+l17:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l11
+l18:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
@@ -24787,11 +22952,8 @@ l16:
 	WORD $0x6e6b1e13 // bsl v19.16b, v16.16b, v11.16b
 	WORD $0x6eb51e4e // bit v14.16b, v18.16b, v21.16b
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
-	B l3
-l17:
-	MOVD $1, R8
-	B l6
-l18:
+	B l2
+l19:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
@@ -24817,8 +22979,14 @@ l18:
 	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
 	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
 	WORD $0x6eb01dcc // bit v12.16b, v14.16b, v16.16b
-	B l8
-l19:
+	B l7
+l20:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l9
+	B l11
+l21:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F10
 	FMULS F10, F12, F13
 	WORD $0x4f00e40e // movi v14.16b, #0x0
@@ -24830,58 +22998,32 @@ l19:
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
 	FMOVS F11, R8
-	ADDW R8<<23, R6, R6
-	FMOVS R6, F11
+	ADDW R8<<23, R7, R7
+	FMOVS R7, F11
 	FCMPS F14, F12
 	FMOVD c209505c08e0d<>+0(SB), F12
 	FMOVD c0c9fa71386c9<>+0(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
-	MOVD $1128792064, R6
-	CMPW R6, R4
+	MOVD $1128792064, R7
+	CMPW R7, R6
 	FCSELS GT, F13, F11, F11
-	B l13
-l20:
+	B l14
+l22:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l21:
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD $31, R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -24904,16 +23046,16 @@ yield1:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F10
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $1123680256, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R5
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -24924,41 +23066,33 @@ yield2:
 	FMOVD c77c08340a385<>+0(SB), F7
 	FMOVD ce89c6f5d4a84<>+0(SB), F8
 	FMOVD c21e17d4c7a01<>+0(SB), F9
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
+	BNE l16
 	// math.go:44: for i := range dst {
 	CMP $2, R0
 	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	ADD $31, R3, R4
+	SUB $1, R3, R3
 	CMP $4, R0
-	MOVD $4, R5
-	CSEL LO, R0, R5, R6
-	SUB R6, R5, R5
-	SUB R5<<3, R4, R4
-	MOVD $31, R6
-	SUB R5<<3, R6, R5
-	CMP R5, R4
-	BHS l1
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l11
-l1:
+	MOVD $4, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l17
 	CMP $4, R0
-	BLO l4
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l21
+	BLO l3
+	SUB $3, R0, R3
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -24991,13 +23125,13 @@ l1:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
-l2:
+l1:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	ADD R7<<3, R2, R8
-	FLDPQ (R8), (F16, F17)
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F16, F17)
 	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
 	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
 	WORD $0x4ea11c34 // mov v20.16b, v1.16b
@@ -25060,49 +23194,31 @@ l2:
 	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
 	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
 	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R8
-	CBNZ R8, l16
-l3:
+	FMOVD F28, R6
+	CBNZ R6, l18
+l2:
 	WORD $0x4e60d670 // fadd v16.2d, v19.2d, v0.2d
 	WORD $0x4e60d6f1 // fadd v17.2d, v23.2d, v0.2d
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
 	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
-	ADD R7<<3, R1, R8
-	FSTPQ (F16, F17), (R8)
-	SUBS $87, R5
+	ADD R5<<3, R2, R6
+	FSTPQ (F16, F17), (R6)
+	SUBS $87, R4
 	BLT yield1
 resume1:
 	// math.go:44: for i := range dst {
-	ADD $4, R7, R7
-	CMP R4, R7
-	BLT l2
-	B l5
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l4
+l3:
+	MOVD $0, R5
+	MOVD $200000, R4
 l4:
-	MOVD $0, R7
-	MOVD $200000, R5
-l5:
-	AND $1, R0, R4
-	CMP $2, R0
-	MOVD $2, R8
-	CSEL LO, R0, R8, R9
-	SUB R9, R8, R9
-	SUB R9<<4, R6, R6
-	ADD $15, R3, R3
-	SUB R9<<3, R3, R3
-	CBZ R4, l6
-	CMP R3, R6
-	BHI l6
-	CMP $2, R0
-	BHS l17
-l6:
-	SUB R7, R0, R3
-	CMP R3, R8
-	BHI l11
-	SUB R8, R0, R3
-	ADD $1, R3, R3
-	SUB $2, R0, R4
-	CMP R3, R7
-	BGE l9
+	CMP R0, R5
+	BGE l11
+	SUB $1, R0, R3
+	SUB $2, R0, R6
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -25135,12 +23251,13 @@ l6:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-l7:
-	CMP R4, R7
-	CSEL LT, R7, R4, R6
+l5:
+	CMP R3, R5
+	BGE l8
+l6:
 	// math.go:45
-	ADD R6<<3, R2, R8
-	FMOVQ (R8), F16
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F16
 	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
 	WORD $0x4ea11c32 // mov v18.16b, v1.16b
 	WORD $0x4ee2ce12 // fmls v18.2d, v16.2d, v2.2d
@@ -25172,29 +23289,35 @@ l7:
 	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
 	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
 	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
-	FMOVD F22, R8
-	CBNZ R8, l18
-l8:
+	FMOVD F22, R7
+	CBNZ R7, l19
+l7:
 	WORD $0x4e60d630 // fadd v16.2d, v17.2d, v0.2d
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
-	ADD R6<<3, R1, R6
-	FMOVQ F16, (R6)
+	ADD R5<<3, R2, R7
+	FMOVQ F16, (R7)
 	// math.go:44
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l7
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l6
+l8:
+	CMP R0, R5
+	BLT l20
+	CMP R0, R5
+	BLT l12
+	RET
 l9:
-	CMP R0, R7
-	CSEL LT, R7, R0, R7
-	B l11
+	MOVD R6, R5
+	B l5
 l10:
-	MOVD $0, R7
-	MOVD $200000, R5
+	MOVD $0, R5
+	MOVD $200000, R4
 l11:
-	CMP R0, R7
-	BGE l14
-	MOVD $4652192026794655744, R1
-	MOVD p2+16(FP), R2
+	CMP R0, R5
+	BGE l15
+l12:
+	MOVD p2+16(FP), R1
+	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
 	FMOVD c3239b05c38b8<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
@@ -25212,13 +23335,13 @@ l11:
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
-l12:
+l13:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
-	FMOVD (R2)(R7<<3), F15
+	FMOVD (R1)(R5<<3), F15
 	FMSUBD F2, F1, F15, F16
 	FSUBD F1, F16, F17
 	FABSD F17, F18
-	FMOVD F18, R4
+	FMOVD F18, R6
 	FNMSUBD F3, F15, F17, F15
 	FMADDD F4, F15, F17, F15
 	FMADDD F5, F6, F15, F18
@@ -25233,32 +23356,34 @@ l12:
 	FMADDD F15, F14, F18, F18
 	FMADDD F15, F0, F18, F18
 	FMADDD F15, F0, F18, F15
-	FMOVD F15, R6
-	CMP R1, R4
-	BGT l19
-	FMOVD F16, R4
-	ADD R4<<52, R6, R4
-	FMOVD R4, F16
-l13:
+	FMOVD F15, R7
+	CMP R2, R6
+	BGT l21
+	FMOVD F16, R6
+	ADD R6<<52, R7, R6
+	FMOVD R6, F16
+l14:
 	FADDD F0, F16, F15
 	FDIVD F15, F0, F15
-	FMOVD F15, (R3)(R7<<3)
-	SUBS $46, R5
+	FMOVD F15, (R3)(R5<<3)
+	SUBS $46, R4
 	BLT yield2
 resume2:
 	// math.go:44: for i := range dst {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l14:
-	RET
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l13
 l15:
-	MOVD R0, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $27, R16
-	MOVD R16, 8(RSP)
-	B l20
+	RET
 l16:
+	MOVD $27, R2
+	MOVD R0, R3
+	B l22
+l17:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l11
+l18:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e7cde3d // fmul v29.2d, v17.2d, v28.2d
@@ -25306,11 +23431,8 @@ l16:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	B l3
-l17:
-	MOVD $1, R8
-	B l6
-l18:
+	B l2
+l19:
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
@@ -25336,8 +23458,14 @@ l18:
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
 	WORD $0x6eb51e71 // bit v17.16b, v19.16b, v21.16b
-	B l8
-l19:
+	B l7
+l20:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l9
+	B l11
+l21:
 	FMOVD cb485bc563149<>+0(SB), F15
 	FMULD F15, F17, F18
 	WORD $0x4f00e413 // movi v19.16b, #0x0
@@ -25349,68 +23477,32 @@ l19:
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
 	FMOVD F16, R8
-	ADD R8<<52, R6, R6
-	FMOVD R6, F16
+	ADD R8<<52, R7, R7
+	FMOVD R7, F16
 	FCMPD F19, F17
 	FMOVD cc0879c14099b<>+0(SB), F17
 	FMOVD cca42ffa257ea<>+0(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
-	MOVD $4652552666608566272, R6
-	CMP R6, R4
+	MOVD $4652552666608566272, R7
+	CMP R7, R6
 	FCSELD GT, F18, F16, F16
-	B l13
-l20:
+	B l14
+l22:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l21:
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c32add2f61b6f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cbb28369dec29<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c537b588543bf<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c8284117a4d19<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c465f0980b3d6<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l5
 yield1:
 	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD $31, R6
-	MOVD 48(RSP), R7
+	MOVD 40(RSP), R5
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -25443,16 +23535,16 @@ yield1:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 32(RSP)
+	MOVD R5, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $4652192026794655744, R1
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R7
+	MOVD 32(RSP), R5
 	FMOVD c3239b05c38b8<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -25468,7 +23560,7 @@ yield2:
 	FMOVD c37bac6643f48<>+0(SB), F12
 	FMOVD c043e64468c36<>+0(SB), F13
 	FMOVD cbe1d11d67aec<>+0(SB), F14
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
 TEXT ·lanes_multiplyBlocks_NEON(SB), $768-112
@@ -25522,117 +23614,110 @@ l3:
 	MOVD p10+80(FP), R0
 	MOVD 64(RSP), R1
 	// matmul.go:76
-	MUL R0, R1, R2
-	MOVD 40(RSP), R3
-	CMP $0, R3
+	MUL R0, R1, R3
+	MOVD 40(RSP), R5
+	CMP $0, R5
 	BLE l4
-	MOVD 48(RSP), R4
-	CMP $0, R4
-	BLE l4
-	MOVD p7+56(FP), R5
-	CMP R5, R2
-	BHI l50
-l4:
-	MOVD 56(RSP), R4
-	ADD R4, R2, R5
-	CMP $0, R3
-	BLE l5
 	MOVD 48(RSP), R6
 	CMP $0, R6
+	BLE l4
+	MOVD p7+56(FP), R2
+	CMP R2, R3
+	BHI l50
+l4:
+	MOVD 56(RSP), R6
+	ADD R6, R3, R2
+	CMP $0, R5
 	BLE l5
-	MOVD p7+56(FP), R7
-	CMP R7, R5
+	MOVD 48(RSP), R7
+	CMP $0, R7
+	BLE l5
+	MOVD p7+56(FP), R4
+	CMP R4, R2
 	BHI l51
 l5:
 	// matmul.go:121: dst[j] = src[j]
-	LSL $2, R2, R5
-	MOVD p11+88(FP), R6
+	LSL $2, R3, R7
+	MOVD p11+88(FP), R2
 	// matmul.go:72: depth := min(blockDepth, k-p)
-	SUB R1, R6, R7
-	CMP $256, R7
+	SUB R1, R2, R4
+	CMP $256, R4
 	MOVD $256, R8
-	CSEL LT, R7, R8, R7
+	CSEL LT, R4, R8, R9
 	// matmul.go:84: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
 	CMP $0, R1
-	CSET GT, R9
+	CSET GT, R10
 	// matmul.go:138: x := left[r][p]
-	CMP $0, R7
-	CSET LE, R10
-	SUB $1, R7, R11
-	CMP R7, R11
-	CSET LO, R11
-	ORRW R11, R10, R10
 	LSL $2, R1, R11
 	// matmul.go:73
-	CMP $0, R3
-	BLE l107
-	MOVD R2, 80(RSP)
-	MOVD R5, 88(RSP)
-	MOVD R7, 96(RSP)
-	MOVD R9, 104(RSP)
-	MOVD R10, 112(RSP)
-	MOVD R11, 120(RSP)
+	CMP $0, R5
+	BLE l106
+	MOVD R3, 80(RSP)
+	MOVD R7, 88(RSP)
+	MOVD R9, 96(RSP)
+	MOVD R10, 104(RSP)
+	MOVD R11, 112(RSP)
 	MOVD $0, R0
-	MOVD R0, 128(RSP)
+	MOVD R0, 120(RSP)
 	B l7
 l6:
-	MOVD R1, 128(RSP)
+	MOVD R1, 120(RSP)
 	MOVD R14, 72(RSP)
 l7:
-	MOVD 128(RSP), R0
+	MOVD 120(RSP), R1
 	// matmul.go:77: for i := top; i < min(top+blockRows, m); i += tileRows {
-	ADD $258, R0, R1
+	ADD $258, R1, R0
 	MOVD p9+72(FP), R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R1
-	MOVD 48(RSP), R3
+	CMP R2, R0
+	CSEL LT, R0, R2, R3
+	MOVD 48(RSP), R5
 	// matmul.go:74
-	CMP $0, R3
-	BLE l106
-	MOVD R1, 136(RSP)
+	CMP $0, R5
+	BLE l105
+	MOVD R3, 128(RSP)
 	MOVD $0, R0
-	MOVD R0, 144(RSP)
+	MOVD R0, 136(RSP)
 	B l9
 l8:
-	MOVD R4, 144(RSP)
+	MOVD R6, 136(RSP)
 	MOVD R14, 72(RSP)
 l9:
-	MOVD 144(RSP), R0
-	MOVD p10+80(FP), R1
+	MOVD 136(RSP), R1
+	MOVD p10+80(FP), R0
 	// matmul.go:75: cols := min(width, n-j)
-	SUB R0, R1, R2
+	SUB R1, R0, R2
 	CMP $16, R2
 	MOVD $16, R3
-	CSEL LT, R2, R3, R2
-	MOVD 80(RSP), R4
+	CSEL LT, R2, R3, R5
+	MOVD 80(RSP), R6
 	// matmul.go:76
-	ADD R0, R4, R5
-	MOVD p7+56(FP), R6
-	SUB R5, R6, R5
+	ADD R1, R6, R2
+	MOVD p7+56(FP), R4
+	SUB R2, R4, R7
 	// matmul.go:121
-	LSL $2, R0, R7
-	MOVD 88(RSP), R8
-	ADD R0<<2, R8, R9
-	MOVD p6+48(FP), R10
-	ADD R9, R10, R11
+	LSL $2, R1, R8
+	MOVD 88(RSP), R9
+	ADD R1<<2, R9, R10
+	MOVD p6+48(FP), R2
+	ADD R10, R2, R11
 	// matmul.go:105: dst[r*width+j] = src[r*stride+j]
-	SUB $1, R2, R12
+	SUB $1, R5, R12
 	MOVD 96(RSP), R13
 	// matmul.go:96: for r := range rows {
 	CMP $0, R13
-	BLE l102
+	BLE l101
 	MOVD p12+96(FP), R19
 	MOVD $0, R15
 	MOVD 72(RSP), R14
 l10:
 	// matmul.go:98: if cols == width {
-	CMP $16, R2
+	CMP $16, R5
 	BNE l11
 	// matmul.go:99: moveRow(row[:width], src[r*stride:])
-	MUL R1, R15, R20
-	CMP R20, R5
+	MUL R0, R15, R20
+	CMP R20, R7
 	BLO l52
-	SUB R20, R5, R21
+	SUB R20, R7, R21
 	// matmul.go:121
 	CMP $15, R21
 	BLS l53
@@ -25650,23 +23735,23 @@ l11:
 	FSTPQ (F0, F0), (R20)
 	FSTPQ (F0, F0), 32(R20)
 	// matmul.go:105
-	MUL R1, R15, R20
-	CMP $0, R2
+	MUL R0, R15, R20
+	CMP $0, R5
 	BLE l12
-	CMP R5, R20
+	CMP R7, R20
 	BHS l54
 l12:
 	ADD R12, R20, R21
-	CMP $0, R2
+	CMP $0, R5
 	BLE l13
-	CMP R5, R21
+	CMP R7, R21
 	BHS l55
 l13:
-	ADD R20<<2, R9, R20
-	ADD R20, R10, R20
+	ADD R20<<2, R10, R20
+	ADD R20, R2, R20
 	ADD R15<<6, R19, R21
 	// matmul.go:104: for j := range cols {
-	CMP $0, R2
+	CMP $0, R5
 	BLE l15
 	MOVD $0, R22
 	PCALIGN $16
@@ -25679,7 +23764,7 @@ l14:
 resume1:
 	// matmul.go:104: for j := range cols {
 	ADD $1, R22, R22
-	CMP R2, R22
+	CMP R5, R22
 	BLT l14
 l15:
 	// matmul.go:98: if cols == width {
@@ -25692,60 +23777,60 @@ resume2:
 	BLT l10
 l16:
 	// matmul.go:80: if cols < width {
-	CMP $16, R2
-	CSEL LT, R3, R1, R5
-	CMP $16, R2
-	MOVD p0+0(FP), R9
-	CSEL LT, R19, R9, R11
+	CMP $16, R5
+	CSEL LT, R3, R0, R7
+	CMP $16, R5
+	MOVD p0+0(FP), R10
+	CSEL LT, R19, R10, R11
 	MOVD R11, p13+104(FP)
-	MOVD R2, 152(RSP)
-	MOVD R5, 176(RSP)
-	MOVD R7, 160(RSP)
-	MOVD R11, 184(RSP)
-	MOVD R12, 168(RSP)
-	MOVD 128(RSP), R0
+	MOVD R5, 144(RSP)
+	MOVD R7, 168(RSP)
+	MOVD R8, 152(RSP)
+	MOVD R11, 176(RSP)
+	MOVD R12, 160(RSP)
+	MOVD 120(RSP), R1
 	B l45
 l17:
-	MOVD p10+80(FP), R2
+	MOVD p10+80(FP), R0
 	// matmul.go:79: out, stride := c[i*n+j:], n
-	MUL R2, R0, R3
-	MOVD R3, 200(RSP)
-	MOVD 144(RSP), R4
-	ADD R4, R3, R5
-	MOVD p1+8(FP), R6
-	CMP R5, R6
+	MUL R0, R1, R5
+	MOVD R5, 192(RSP)
+	MOVD 136(RSP), R6
+	ADD R6, R5, R7
+	MOVD p1+8(FP), R2
+	CMP R7, R2
 	BLO l56
-	MOVD p9+72(FP), R7
+	MOVD p9+72(FP), R4
 	// matmul.go:78: rows := min(tileRows, m-i)
-	SUB R0, R7, R8
+	SUB R1, R4, R8
 	CMP $6, R8
 	MOVD $6, R9
 	CSEL LT, R8, R9, R8
-	MOVD R8, 208(RSP)
+	MOVD R8, 200(RSP)
 	// matmul.go:79
-	SUB R5, R6, R10
-	MOVD R10, 216(RSP)
-	MOVD 152(RSP), R11
+	SUB R7, R2, R10
+	MOVD R10, 208(RSP)
+	MOVD 144(RSP), R11
 	// matmul.go:80
 	CMP $16, R11
 	BGE l24
-	MOVD 160(RSP), R12
+	MOVD 152(RSP), R12
 	// matmul.go:121: dst[j] = src[j]
-	ADD R3<<2, R12, R13
+	ADD R5<<2, R12, R13
 	MOVD p0+0(FP), R15
 	ADD R13, R15, R19
 	// matmul.go:96
 	CMP $0, R8
-	BLE l103
+	BLE l102
 	MOVD p12+96(FP), R21
-	MOVD 168(RSP), R22
+	MOVD 160(RSP), R22
 	MOVD $0, R20
 l18:
 	// matmul.go:98
 	CMP $16, R11
 	BNE l19
 	// matmul.go:99: moveRow(row[:width], src[r*stride:])
-	MUL R2, R20, R23
+	MUL R0, R20, R23
 	CMP R23, R10
 	BLO l57
 	SUB R23, R10, R24
@@ -25770,7 +23855,7 @@ l19:
 	FMOVQ F0, 32800(R23)
 	FMOVQ F0, 32816(R23)
 	// matmul.go:105
-	MUL R2, R20, R23
+	MUL R0, R20, R23
 	CMP $0, R11
 	BLE l20
 	CMP R10, R23
@@ -25814,7 +23899,7 @@ resume4:
 l24:
 	MOVD p11+88(FP), R12
 	// matmul.go:84: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
-	MUL R12, R0, R13
+	MUL R12, R1, R13
 	MOVD 64(RSP), R15
 	ADD R15, R13, R19
 	MOVD p4+32(FP), R20
@@ -25841,7 +23926,7 @@ l24:
 	MOVD $192, R26
 	CSEL LT, R26, R10, R20
 	// matmul.go:79: out, stride := c[i*n+j:], n
-	LSL $2, R5, R15
+	LSL $2, R7, R15
 	// matmul.go:80
 	CMP $16, R11
 	MOVD $32768, R9
@@ -25849,22 +23934,22 @@ l24:
 	MOVD 104(RSP), R9
 	// matmul.go:132: if resume {
 	CBZ R9, l25
-	MOVD 176(RSP), R7
+	MOVD 168(RSP), R4
 	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
-	MUL R7, R23, R6
-	CMP R6, R20
+	MUL R4, R23, R2
+	CMP R2, R20
 	BLO l64
-	SUB R6, R20, R4
+	SUB R2, R20, R6
 	// matmul.go:121: dst[j] = src[j]
-	CMP $15, R4
+	CMP $15, R6
 	BLS l65
 	// matmul.go:133
-	ADD R6<<2, R15, R4
-	MOVD 184(RSP), R6
+	ADD R2<<2, R15, R2
+	MOVD 176(RSP), R6
 	// matmul.go:121
-	ADD R4, R6, R4
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
+	ADD R2, R6, R2
+	FLDPQ (R2), (F1, F2)
+	FLDPQ 32(R2), (F3, F4)
 	B l26
 l25:
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
@@ -25874,32 +23959,32 @@ l25:
 l26:
 	// matmul.go:131
 	CMP $1, R22
-	MOVD $1, R4
-	CSEL LT, R22, R4, R6
-	MUL R12, R6, R7
-	CMP R7, R21
+	MOVD $1, R2
+	CSEL LT, R22, R2, R6
+	MUL R12, R6, R4
+	CMP R4, R21
 	BLO l66
-	SUB R7, R19, R4
-	CMP R25, R4
+	SUB R4, R19, R2
+	CMP R25, R2
 	BLO l67
 	// matmul.go:132
 	CBZ R9, l27
-	MOVD 176(RSP), R4
+	MOVD 168(RSP), R2
 	// matmul.go:133
-	MUL R4, R6, R1
-	CMP R1, R20
+	MUL R2, R6, R3
+	CMP R3, R20
 	BLO l68
-	SUB R1, R20, R2
+	SUB R3, R20, R0
 	// matmul.go:121
-	CMP $15, R2
+	CMP $15, R0
 	BLS l69
 	// matmul.go:133
-	ADD R1<<2, R15, R1
-	MOVD 184(RSP), R2
+	ADD R3<<2, R15, R0
+	MOVD 176(RSP), R3
 	// matmul.go:121
-	ADD R1, R2, R1
-	FLDPQ (R1), (F5, F6)
-	FLDPQ 32(R1), (F7, F8)
+	ADD R0, R3, R0
+	FLDPQ (R0), (F5, F6)
+	FLDPQ 32(R0), (F7, F8)
 	B l28
 l27:
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
@@ -25909,19 +23994,19 @@ l27:
 l28:
 	// matmul.go:131
 	CMP $2, R22
-	MOVD $2, R1
-	CSEL LT, R22, R1, R2
-	MUL R12, R2, R4
-	CMP R4, R21
+	MOVD $2, R0
+	CSEL LT, R22, R0, R3
+	MUL R12, R3, R2
+	CMP R2, R21
 	BLO l70
-	SUB R4, R19, R1
-	CMP R25, R1
+	SUB R2, R19, R0
+	CMP R25, R0
 	BLO l71
 	// matmul.go:132
 	CBZ R9, l29
-	MOVD 176(RSP), R1
+	MOVD 168(RSP), R0
 	// matmul.go:133
-	MUL R1, R2, R26
+	MUL R0, R3, R26
 	CMP R26, R20
 	BLO l72
 	SUB R26, R20, R11
@@ -25930,7 +24015,7 @@ l28:
 	BLS l73
 	// matmul.go:133
 	ADD R26<<2, R15, R11
-	MOVD 184(RSP), R26
+	MOVD 176(RSP), R26
 	// matmul.go:121
 	ADD R11, R26, R11
 	FLDPQ (R11), (F9, F10)
@@ -25944,32 +24029,32 @@ l29:
 l30:
 	// matmul.go:131
 	CMP $3, R22
-	MOVD $3, R1
-	CSEL LT, R22, R1, R11
+	MOVD $3, R0
+	CSEL LT, R22, R0, R11
 	MUL R12, R11, R26
 	CMP R26, R21
 	BLO l74
-	SUB R26, R19, R1
-	CMP R25, R1
+	SUB R26, R19, R0
+	CMP R25, R0
 	BLO l75
 	// matmul.go:132
 	CBZ R9, l31
-	MOVD 176(RSP), R1
+	MOVD 168(RSP), R0
 	// matmul.go:133
-	MUL R1, R11, R0
-	CMP R0, R20
+	MUL R0, R11, R1
+	CMP R1, R20
 	BLO l76
-	SUB R0, R20, R10
+	SUB R1, R20, R10
 	// matmul.go:121
 	CMP $15, R10
 	BLS l77
 	// matmul.go:133
-	ADD R0<<2, R15, R0
-	MOVD 184(RSP), R10
+	ADD R1<<2, R15, R1
+	MOVD 176(RSP), R10
 	// matmul.go:121
-	ADD R0, R10, R0
-	FLDPQ (R0), (F13, F14)
-	FLDPQ 32(R0), (F15, F16)
+	ADD R1, R10, R1
+	FLDPQ (R1), (F13, F14)
+	FLDPQ 32(R1), (F15, F16)
 	B l32
 l31:
 	WORD $0x4ea01c0d // mov v13.16b, v0.16b
@@ -25989,22 +24074,22 @@ l32:
 	BLO l79
 	// matmul.go:132
 	CBZ R9, l33
-	MOVD 176(RSP), R0
+	MOVD 168(RSP), R0
 	// matmul.go:133
 	MUL R0, R1, R8
 	CMP R8, R20
 	BLO l80
-	SUB R8, R20, R3
+	SUB R8, R20, R5
 	// matmul.go:121
-	CMP $15, R3
+	CMP $15, R5
 	BLS l81
 	// matmul.go:133
-	ADD R8<<2, R15, R3
-	MOVD 184(RSP), R8
+	ADD R8<<2, R15, R5
+	MOVD 176(RSP), R8
 	// matmul.go:121
-	ADD R3, R8, R3
-	FLDPQ (R3), (F17, F18)
-	FLDPQ 32(R3), (F19, F20)
+	ADD R5, R8, R5
+	FLDPQ (R5), (F17, F18)
+	FLDPQ 32(R5), (F19, F20)
 	B l34
 l33:
 	WORD $0x4ea01c11 // mov v17.16b, v0.16b
@@ -26015,8 +24100,8 @@ l34:
 	// matmul.go:131
 	CMP $5, R22
 	MOVD $5, R0
-	CSEL LT, R22, R0, R3
-	MUL R12, R3, R8
+	CSEL LT, R22, R0, R5
+	MUL R12, R5, R8
 	CMP R8, R21
 	BLO l82
 	SUB R8, R19, R19
@@ -26024,9 +24109,9 @@ l34:
 	BLO l83
 	// matmul.go:132
 	CBZ R9, l35
-	MOVD 176(RSP), R19
+	MOVD 168(RSP), R19
 	// matmul.go:133
-	MUL R19, R3, R21
+	MUL R19, R5, R21
 	CMP R21, R20
 	BLO l84
 	SUB R21, R20, R22
@@ -26035,7 +24120,7 @@ l34:
 	BLS l85
 	// matmul.go:133
 	ADD R21<<2, R15, R21
-	MOVD 184(RSP), R22
+	MOVD 176(RSP), R22
 	// matmul.go:121
 	ADD R21, R22, R21
 	FLDPQ (R21), (F21, F22)
@@ -26049,70 +24134,68 @@ l35:
 l36:
 	MOVD 112(RSP), R19
 	// matmul.go:138: x := left[r][p]
-	CBZ R19, l86
-	MOVD 120(RSP), R21
-	ADD R13<<2, R21, R13
-	ADD R24<<2, R13, R22
-	MOVD p3+24(FP), R24
-	ADD R22, R24, R22
-	ADD R7<<2, R13, R7
-	ADD R7, R24, R7
+	ADD R13<<2, R19, R13
+	ADD R24<<2, R13, R21
+	MOVD p3+24(FP), R22
+	ADD R21, R22, R21
 	ADD R4<<2, R13, R4
-	ADD R4, R24, R4
-	ADD R26<<2, R13, R26
-	ADD R26, R24, R26
+	ADD R4, R22, R4
+	ADD R2<<2, R13, R2
+	ADD R2, R22, R2
+	ADD R26<<2, R13, R24
+	ADD R24, R22, R24
 	ADD R10<<2, R13, R10
-	ADD R10, R24, R10
+	ADD R10, R22, R10
 	ADD R8<<2, R13, R8
-	ADD R8, R24, R8
+	ADD R8, R22, R8
 	// matmul.go:136: for p := range depth {
 	CMP $0, R25
-	BLE l104
-	MOVD p12+96(FP), R13
-	MOVD $0, R0
+	BLE l103
+	MOVD p12+96(FP), R22
+	MOVD $0, R13
 	PCALIGN $16
 l37:
 	// matmul.go:138: x := left[r][p]
-	LSL $2, R0, R24
-	FMOVS (R22)(R0<<2), F25
+	LSL $2, R13, R26
+	FMOVS (R21)(R13<<2), F25
 	// matmul.go:141: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
-	ADD R24<<4, R13, R24
-	FLDPQ (R24), (F26, F27)
+	ADD R26<<4, R22, R26
+	FLDPQ (R26), (F26, F27)
 	WORD $0x4f991341 // fmla v1.4s, v26.4s, v25.s[0]
 	WORD $0x4f991362 // fmla v2.4s, v27.4s, v25.s[0]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R26), (F28, F29)
 	WORD $0x4f991383 // fmla v3.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a4 // fmla v4.4s, v29.4s, v25.s[0]
 	// matmul.go:138
-	FMOVS (R7)(R0<<2), F25
+	FMOVS (R4)(R13<<2), F25
 	// matmul.go:141
 	WORD $0x4f991345 // fmla v5.4s, v26.4s, v25.s[0]
 	WORD $0x4f991366 // fmla v6.4s, v27.4s, v25.s[0]
 	WORD $0x4f991387 // fmla v7.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a8 // fmla v8.4s, v29.4s, v25.s[0]
 	// matmul.go:138
-	FMOVS (R4)(R0<<2), F25
+	FMOVS (R2)(R13<<2), F25
 	// matmul.go:141
 	WORD $0x4f991349 // fmla v9.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136a // fmla v10.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138b // fmla v11.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913ac // fmla v12.4s, v29.4s, v25.s[0]
 	// matmul.go:138
-	FMOVS (R26)(R0<<2), F25
+	FMOVS (R24)(R13<<2), F25
 	// matmul.go:141
 	WORD $0x4f99134d // fmla v13.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136e // fmla v14.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138f // fmla v15.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b0 // fmla v16.4s, v29.4s, v25.s[0]
 	// matmul.go:138
-	FMOVS (R10)(R0<<2), F25
+	FMOVS (R10)(R13<<2), F25
 	// matmul.go:141
 	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
 	WORD $0x4f991372 // fmla v18.4s, v27.4s, v25.s[0]
 	WORD $0x4f991393 // fmla v19.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b4 // fmla v20.4s, v29.4s, v25.s[0]
 	// matmul.go:138
-	FMOVS (R8)(R0<<2), F25
+	FMOVS (R8)(R13<<2), F25
 	// matmul.go:141
 	WORD $0x4f991355 // fmla v21.4s, v26.4s, v25.s[0]
 	WORD $0x4f991376 // fmla v22.4s, v27.4s, v25.s[0]
@@ -26122,128 +24205,128 @@ l37:
 	BLT yield5
 resume5:
 	// matmul.go:136: for p := range depth {
-	ADD $1, R0, R0
-	CMP R25, R0
+	ADD $1, R13, R13
+	CMP R25, R13
 	BLT l37
 l38:
-	MOVD 176(RSP), R0
+	MOVD 168(RSP), R8
 	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
-	MUL R0, R23, R4
-	CMP R4, R20
-	BLO l87
-	MOVD p2+16(FP), R7
+	MUL R8, R23, R10
+	CMP R10, R20
+	BLO l86
+	MOVD p2+16(FP), R2
 	// matmul.go:79: out, stride := c[i*n+j:], n
-	SUB R5, R7, R5
-	MOVD 152(RSP), R8
+	SUB R7, R2, R4
+	MOVD 144(RSP), R7
 	// matmul.go:80: if cols < width {
-	CMP $16, R8
-	MOVD $192, R10
-	CSEL LT, R10, R5, R5
+	CMP $16, R7
+	MOVD $192, R13
+	CSEL LT, R13, R4, R21
 	// matmul.go:146
-	SUB R4, R5, R22
-	CMP $16, R22
-	BLO l88
-	ADD R4<<2, R15, R4
-	MOVD 184(RSP), R22
+	SUB R10, R21, R4
+	CMP $16, R4
+	BLO l87
+	ADD R10<<2, R15, R4
+	MOVD 176(RSP), R10
 	// matmul.go:121: dst[j] = src[j]
-	ADD R4, R22, R4
+	ADD R4, R10, R4
 	FSTPQ (F1, F2), (R4)
 	FSTPQ (F3, F4), 32(R4)
 	// matmul.go:146
-	MUL R0, R6, R4
-	CMP R4, R20
+	MUL R8, R6, R6
+	CMP R6, R20
+	BLO l88
+	SUB R6, R21, R4
+	CMP $16, R4
 	BLO l89
-	SUB R4, R5, R6
-	CMP $16, R6
-	BLO l90
-	ADD R4<<2, R15, R4
+	ADD R6<<2, R15, R4
 	// matmul.go:121
-	ADD R4, R22, R4
+	ADD R4, R10, R4
 	FSTPQ (F5, F6), (R4)
 	FSTPQ (F7, F8), 32(R4)
 	// matmul.go:146
-	MUL R0, R2, R2
-	CMP R2, R20
+	MUL R8, R3, R3
+	CMP R3, R20
+	BLO l90
+	SUB R3, R21, R4
+	CMP $16, R4
 	BLO l91
-	SUB R2, R5, R4
-	CMP $16, R4
+	ADD R3<<2, R15, R3
+	// matmul.go:121
+	ADD R3, R10, R3
+	FSTPQ (F9, F10), (R3)
+	FSTPQ (F11, F12), 32(R3)
+	// matmul.go:146
+	MUL R8, R11, R3
+	CMP R3, R20
 	BLO l92
-	ADD R2<<2, R15, R2
-	// matmul.go:121
-	ADD R2, R22, R2
-	FSTPQ (F9, F10), (R2)
-	FSTPQ (F11, F12), 32(R2)
-	// matmul.go:146
-	MUL R0, R11, R2
-	CMP R2, R20
-	BLO l93
-	SUB R2, R5, R4
+	SUB R3, R21, R4
 	CMP $16, R4
-	BLO l94
-	ADD R2<<2, R15, R2
+	BLO l93
+	ADD R3<<2, R15, R3
 	// matmul.go:121
-	ADD R2, R22, R2
-	FSTPQ (F13, F14), (R2)
-	FSTPQ (F15, F16), 32(R2)
+	ADD R3, R10, R3
+	FSTPQ (F13, F14), (R3)
+	FSTPQ (F15, F16), 32(R3)
 	// matmul.go:146
-	MUL R0, R1, R1
+	MUL R8, R1, R1
 	CMP R1, R20
+	BLO l94
+	SUB R1, R21, R3
+	CMP $16, R3
 	BLO l95
-	SUB R1, R5, R2
-	CMP $16, R2
-	BLO l96
 	ADD R1<<2, R15, R1
 	// matmul.go:121
-	ADD R1, R22, R1
+	ADD R1, R10, R1
 	FSTPQ (F17, F18), (R1)
 	FSTPQ (F19, F20), 32(R1)
 	// matmul.go:146
-	MUL R0, R3, R1
+	MUL R8, R5, R1
 	CMP R1, R20
+	BLO l96
+	SUB R1, R21, R3
+	CMP $16, R3
 	BLO l97
-	SUB R1, R5, R2
-	CMP $16, R2
-	BLO l98
 	ADD R1<<2, R15, R1
 	// matmul.go:121
-	ADD R1, R22, R1
+	ADD R1, R10, R1
 	FSTPQ (F21, F22), (R1)
 	FSTPQ (F23, F24), 32(R1)
 	// matmul.go:85: if cols < width {
-	CMP $16, R8
+	CMP $16, R7
 	BGE l44
-	MOVD 200(RSP), R3
-	MOVD 160(RSP), R1
+	MOVD 192(RSP), R5
+	MOVD 152(RSP), R1
 	// matmul.go:113: dst[r*stride+j] = src[r*width+j]
-	ADD R3<<2, R1, R2
-	MOVD 208(RSP), R3
+	ADD R5<<2, R1, R3
+	MOVD 200(RSP), R5
 	// matmul.go:111: for r := range rows {
-	CMP $0, R3
-	BLE l105
-	MOVD 216(RSP), R5
-	MOVD p10+80(FP), R6
-	MOVD 168(RSP), R11
-	MOVD p0+0(FP), R15
-	MOVD $0, R4
+	CMP $0, R5
+	BLE l104
+	MOVD p10+80(FP), R4
+	MOVD 208(RSP), R11
+	MOVD 160(RSP), R15
+	MOVD p0+0(FP), R20
+	MOVD $0, R6
 l39:
 	// matmul.go:113
-	MUL R6, R4, R20
-	CMP $0, R8
+	MUL R4, R6, R21
+	CMP $0, R7
 	BLE l40
-	CMP R5, R20
-	BHS l99
+	CMP R11, R21
+	BHS l98
 l40:
-	ADD R11, R20, R23
-	CMP $0, R8
+	ADD R15, R21, R23
+	CMP $0, R7
 	BLE l41
-	CMP R5, R23
-	BHS l100
+	CMP R11, R23
+	BHS l99
 l41:
-	ADD R4<<6, R13, R23
-	ADD R20<<2, R2, R20
-	ADD R20, R15, R20
+	ADD R6<<6, R22, R23
+	ADD R21<<2, R3, R21
+	ADD R21, R20, R21
 	// matmul.go:112: for j := range cols {
-	CMP $0, R8
+	CMP $0, R7
 	BLE l43
 	MOVD $0, R24
 	PCALIGN $16
@@ -26251,56 +24334,55 @@ l42:
 	// matmul.go:113: dst[r*stride+j] = src[r*width+j]
 	ADD R24<<2, R23, R26
 	FMOVS 32768(R26), F1
-	FMOVS F1, (R20)(R24<<2)
+	FMOVS F1, (R21)(R24<<2)
 	SUBS $9, R14
 	BLT yield6
 resume6:
 	// matmul.go:112: for j := range cols {
 	ADD $1, R24, R24
-	CMP R8, R24
+	CMP R7, R24
 	BLT l42
 l43:
 	SUBS $14, R14
 	BLT yield7
 resume7:
 	// matmul.go:111: for r := range rows {
-	ADD $1, R4, R4
-	CMP R3, R4
+	ADD $1, R6, R6
+	CMP R5, R6
 	BLT l39
 l44:
 	// matmul.go:77: for i := top; i < min(top+blockRows, m); i += tileRows {
 	SUBS $270, R14
 	BLT yield8
 resume8:
-	MOVD 192(RSP), R1
+	MOVD 184(RSP), R1
 	ADD $6, R1, R1
-	MOVD R1, R0
 l45:
-	MOVD R0, 192(RSP)
-	MOVD 136(RSP), R1
-	CMP R0, R1
+	MOVD R1, 184(RSP)
+	MOVD 128(RSP), R3
+	CMP R1, R3
 	BGT l17
 	SUBS $17, R14
 	BLT yield9
 resume9:
-	MOVD 144(RSP), R4
+	MOVD 136(RSP), R6
 	// matmul.go:74: for j := 0; j < n; j += width {
-	ADD $16, R4, R4
+	ADD $16, R6, R6
 	MOVD 48(RSP), R0
-	CMP R0, R4
+	CMP R0, R6
 	BLT l8
 l46:
 	SUBS $4, R14
 	BLT yield10
 resume10:
-	MOVD 128(RSP), R1
+	MOVD 120(RSP), R1
 	// matmul.go:73: for top := 0; top < m; top += blockRows {
 	ADD $258, R1, R1
 	MOVD 40(RSP), R2
 	CMP R2, R1
 	BLT l6
 l47:
-	SUBS $22, R14
+	SUBS $19, R14
 	BLT yield11
 resume11:
 	MOVD 64(RSP), R1
@@ -26312,386 +24394,455 @@ resume11:
 l48:
 	RET
 l49:
-	MOVD ZR, 16(RSP)
-	MOVD ZR, 24(RSP)
-	MOVD $28, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $28, R0
+	MOVD $0, R2
+	MOVD $0, R4
+	MOVD R0, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l50:
-	MOVD R2, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R2, R4
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l51:
-	MOVD R5, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R4, R3
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R3, R21
+	B l100
 l52:
-	MOVD R20, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R14
+	MOVD R20, R15
+	MOVD R7, R20
+	MOVD R14, R6
+	MOVD R15, R14
+	MOVD R20, R21
+	B l100
 l53:
 	CMP $0, R21
 	CSEL GE, R21, ZR, R14
-	MOVD R14, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $1, R15
+	MOVD R21, R20
+	MOVD R15, R6
+	MOVD R20, R21
+	B l100
 l54:
-	MOVD R20, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $1, R14
+	MOVD R20, R15
+	MOVD R7, R20
+	MOVD R14, R6
+	MOVD R15, R14
+	MOVD R20, R21
+	B l100
 l55:
-	SUB R20, R5, R14
+	SUB R20, R7, R14
 	CMP $0, R14
 	CSEL GE, R14, ZR, R14
 	ADD R14, R20, R14
-	MOVD R14, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $1, R15
+	MOVD R7, R20
+	MOVD R15, R6
+	MOVD R20, R21
+	B l100
 l56:
-	MOVD R5, 16(RSP)
-	MOVD R6, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R7, R3
+	MOVD R2, R4
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l57:
-	MOVD R23, 16(RSP)
-	MOVD R10, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R14
+	MOVD R23, R20
+	MOVD R10, R23
+	MOVD R14, R6
+	MOVD R20, R14
+	MOVD R23, R21
+	B l100
 l58:
 	CMP $0, R24
 	CSEL GE, R24, ZR, R14
-	MOVD R14, 16(RSP)
-	MOVD R24, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $1, R20
+	MOVD R24, R23
+	MOVD R20, R6
+	MOVD R23, R21
+	B l100
 l59:
-	MOVD R23, 16(RSP)
-	MOVD R10, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $1, R14
+	MOVD R23, R20
+	MOVD R10, R23
+	MOVD R14, R6
+	MOVD R20, R14
+	MOVD R23, R21
+	B l100
 l60:
 	SUB R23, R10, R14
 	CMP $0, R14
 	CSEL GE, R14, ZR, R14
 	ADD R14, R23, R14
-	MOVD R14, 16(RSP)
-	MOVD R10, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $1, R20
+	MOVD R10, R23
+	MOVD R20, R6
+	MOVD R23, R21
+	B l100
 l61:
-	MOVD R19, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R19, R3
+	MOVD R20, R5
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R5, R21
+	B l100
 l62:
-	MOVD R24, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R24, R3
+	MOVD R21, R5
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R5, R21
+	B l100
 l63:
-	MOVD R25, 16(RSP)
-	MOVD R26, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD R25, R3
+	MOVD R26, R5
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R5, R21
+	B l100
 l64:
-	MOVD R6, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R20, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l65:
-	CMP $0, R4
-	CSEL GE, R4, ZR, R0
-	MOVD R0, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	CMP $0, R6
+	CSEL GE, R6, ZR, R1
+	MOVD $1, R3
+	MOVD R1, R2
+	MOVD R6, R4
+	MOVD R3, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l66:
-	MOVD R7, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R4, R3
+	MOVD R21, R4
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l67:
-	MOVD R25, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD R25, R3
+	MOVD R2, R4
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l68:
-	MOVD R1, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R3, R2
+	MOVD R20, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l69:
-	CMP $0, R2
-	CSEL GE, R2, ZR, R0
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	CMP $0, R0
+	CSEL GE, R0, ZR, R1
+	MOVD $1, R3
+	MOVD R1, R2
+	MOVD R0, R4
+	MOVD R3, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l70:
-	MOVD R4, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R21, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l71:
-	MOVD R25, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD R25, R2
+	MOVD R0, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l72:
-	MOVD R26, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R0
+	MOVD R26, R2
+	MOVD R20, R4
+	MOVD R0, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l73:
 	CMP $0, R11
-	CSEL GE, R11, ZR, R0
-	MOVD R0, 16(RSP)
-	MOVD R11, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	CSEL GE, R11, ZR, R1
+	MOVD $1, R0
+	MOVD R1, R2
+	MOVD R11, R4
+	MOVD R0, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l74:
-	MOVD R26, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R26, R2
+	MOVD R21, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l75:
-	MOVD R25, 16(RSP)
-	MOVD R1, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD R25, R2
+	MOVD R0, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l76:
-	MOVD R0, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R0
+	MOVD R1, R2
+	MOVD R20, R4
+	MOVD R0, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l77:
 	CMP $0, R10
-	CSEL GE, R10, ZR, R0
-	MOVD R0, 16(RSP)
-	MOVD R10, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	CSEL GE, R10, ZR, R1
+	MOVD $1, R0
+	MOVD R1, R2
+	MOVD R10, R4
+	MOVD R0, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l78:
-	MOVD R10, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R10, R2
+	MOVD R21, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l79:
-	MOVD R25, 16(RSP)
-	MOVD R0, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD R25, R2
+	MOVD R0, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l80:
-	MOVD R8, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R0
+	MOVD R8, R2
+	MOVD R20, R4
+	MOVD R0, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l81:
-	CMP $0, R3
-	CSEL GE, R3, ZR, R0
-	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	CMP $0, R5
+	CSEL GE, R5, ZR, R1
+	MOVD $1, R0
+	MOVD R1, R2
+	MOVD R5, R4
+	MOVD R0, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l82:
-	MOVD R8, 16(RSP)
-	MOVD R21, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R8, R2
+	MOVD R21, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l83:
-	MOVD R25, 16(RSP)
-	MOVD R19, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD R25, R2
+	MOVD R19, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l84:
-	MOVD R21, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R21, R2
+	MOVD R20, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l85:
 	CMP $0, R22
 	CSEL GE, R22, ZR, R1
-	MOVD R1, 16(RSP)
-	MOVD R22, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $1, R3
+	MOVD R1, R2
+	MOVD R22, R4
+	MOVD R3, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l86:
-	MOVD R25, 16(RSP)
-	MOVD R25, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R10, R2
+	MOVD R20, R4
+	MOVD R1, R6
+	MOVD R2, R14
+	MOVD R4, R21
+	B l100
 l87:
-	MOVD R4, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD $16, R3
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l88:
-	MOVD $16, R16
-	MOVD R16, 16(RSP)
-	MOVD R22, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R6, R3
+	MOVD R20, R4
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l89:
-	MOVD R4, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD $16, R3
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l90:
-	MOVD $16, R16
-	MOVD R16, 16(RSP)
-	MOVD R6, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R20, R4
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l91:
-	MOVD R2, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD $16, R3
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l92:
-	MOVD $16, R16
-	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R1
+	MOVD R20, R4
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l93:
-	MOVD R2, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD $16, R3
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l100
 l94:
-	MOVD $16, R16
-	MOVD R16, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R3
+	MOVD R20, R4
+	MOVD R3, R6
+	MOVD R1, R14
+	MOVD R4, R21
+	B l100
 l95:
-	MOVD R1, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD $16, R5
+	MOVD R3, R4
+	MOVD R1, R6
+	MOVD R5, R14
+	MOVD R4, R21
+	B l100
 l96:
-	MOVD $16, R16
-	MOVD R16, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $13, R3
+	MOVD R20, R4
+	MOVD R3, R6
+	MOVD R1, R14
+	MOVD R4, R21
+	B l100
 l97:
-	MOVD R1, 16(RSP)
-	MOVD R20, 24(RSP)
-	MOVD $13, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $29, R1
+	MOVD $16, R5
+	MOVD R3, R4
+	MOVD R1, R6
+	MOVD R5, R14
+	MOVD R4, R21
+	B l100
 l98:
-	MOVD $16, R16
-	MOVD R16, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
-	B l101
+	MOVD $1, R6
+	MOVD R21, R14
+	MOVD R11, R21
+	B l100
 l99:
-	MOVD R20, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l101
+	SUB R21, R11, R6
+	CMP $0, R6
+	CSEL GE, R6, ZR, R6
+	ADD R6, R21, R6
+	MOVD $1, R14
+	MOVD R11, R21
+	MOVD R14, R0
+	MOVD R6, R14
+	MOVD R0, R6
 l100:
-	SUB R20, R5, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD R4, R20, R4
-	MOVD R4, 16(RSP)
-	MOVD R5, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l101:
+	MOVD R6, 8(RSP)
+	MOVD R14, 16(RSP)
+	MOVD R21, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l102:
+l101:
 	MOVD p12+96(FP), R19
 	MOVD 72(RSP), R14
 	B l16
-l103:
+l102:
 	MOVD p12+96(FP), R21
-	MOVD 168(RSP), R22
+	MOVD 160(RSP), R22
 	B l24
-l104:
-	MOVD p12+96(FP), R13
+l103:
+	MOVD p12+96(FP), R22
 	B l38
-l105:
-	MOVD p10+80(FP), R6
-	MOVD 168(RSP), R11
-	MOVD p0+0(FP), R15
+l104:
+	MOVD p10+80(FP), R4
+	MOVD 160(RSP), R15
+	MOVD p0+0(FP), R20
 	B l44
-l106:
-	MOVD R3, R0
+l105:
+	MOVD R5, R0
 	MOVD 72(RSP), R14
 	B l46
-l107:
+l106:
 	MOVD 48(RSP), R0
-	MOVD R3, R2
+	MOVD R5, R2
 	MOVD 72(RSP), R14
 	B l47
 yield1:
-	MOVD R0, 224(RSP)
-	MOVD R2, 232(RSP)
-	MOVD R4, 240(RSP)
-	MOVD R5, 248(RSP)
-	MOVD R7, 256(RSP)
-	MOVD R8, 264(RSP)
-	MOVD R9, 272(RSP)
+	MOVD R1, 224(RSP)
+	MOVD R5, 232(RSP)
+	MOVD R6, 240(RSP)
+	MOVD R7, 248(RSP)
+	MOVD R8, 256(RSP)
+	MOVD R9, 264(RSP)
+	MOVD R10, 272(RSP)
 	MOVD R12, 280(RSP)
 	MOVD R13, 288(RSP)
 	MOVD R15, 296(RSP)
@@ -26706,17 +24857,17 @@ yield1:
 	SUB R17, R21
 	MOVD R21, 328(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 224(RSP), R0
-	MOVD p10+80(FP), R1
-	MOVD 232(RSP), R2
+	MOVD p10+80(FP), R0
+	MOVD 224(RSP), R1
+	MOVD p6+48(FP), R2
 	MOVD $16, R3
-	MOVD 240(RSP), R4
-	MOVD 248(RSP), R5
-	MOVD p7+56(FP), R6
-	MOVD 256(RSP), R7
-	MOVD 264(RSP), R8
-	MOVD 272(RSP), R9
-	MOVD p6+48(FP), R10
+	MOVD p7+56(FP), R4
+	MOVD 232(RSP), R5
+	MOVD 240(RSP), R6
+	MOVD 248(RSP), R7
+	MOVD 256(RSP), R8
+	MOVD 264(RSP), R9
+	MOVD 272(RSP), R10
 	MOVD 280(RSP), R12
 	MOVD 288(RSP), R13
 	MOVD 296(RSP), R15
@@ -26735,13 +24886,13 @@ yield1:
 	MOVD $200000, R14
 	B resume1
 yield2:
-	MOVD R0, 224(RSP)
-	MOVD R2, 232(RSP)
-	MOVD R4, 240(RSP)
-	MOVD R5, 248(RSP)
-	MOVD R7, 256(RSP)
-	MOVD R8, 264(RSP)
-	MOVD R9, 272(RSP)
+	MOVD R1, 224(RSP)
+	MOVD R5, 232(RSP)
+	MOVD R6, 240(RSP)
+	MOVD R7, 248(RSP)
+	MOVD R8, 256(RSP)
+	MOVD R9, 264(RSP)
+	MOVD R10, 272(RSP)
 	MOVD R12, 280(RSP)
 	MOVD R13, 288(RSP)
 	MOVD R15, 296(RSP)
@@ -26749,17 +24900,17 @@ yield2:
 	SUB R17, R11
 	MOVD R11, 304(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 224(RSP), R0
-	MOVD p10+80(FP), R1
-	MOVD 232(RSP), R2
+	MOVD p10+80(FP), R0
+	MOVD 224(RSP), R1
+	MOVD p6+48(FP), R2
 	MOVD $16, R3
-	MOVD 240(RSP), R4
-	MOVD 248(RSP), R5
-	MOVD p7+56(FP), R6
-	MOVD 256(RSP), R7
-	MOVD 264(RSP), R8
-	MOVD 272(RSP), R9
-	MOVD p6+48(FP), R10
+	MOVD p7+56(FP), R4
+	MOVD 232(RSP), R5
+	MOVD 240(RSP), R6
+	MOVD 248(RSP), R7
+	MOVD 256(RSP), R8
+	MOVD 264(RSP), R9
+	MOVD 272(RSP), R10
 	MOVD 280(RSP), R12
 	MOVD 288(RSP), R13
 	MOVD 296(RSP), R15
@@ -26771,11 +24922,11 @@ yield2:
 	MOVD $200000, R14
 	B resume2
 yield3:
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R3, 240(RSP)
-	MOVD R4, 248(RSP)
-	MOVD R5, 256(RSP)
+	MOVD R1, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R5, 240(RSP)
+	MOVD R6, 248(RSP)
+	MOVD R7, 256(RSP)
 	MOVD R8, 264(RSP)
 	MOVD R10, 272(RSP)
 	MOVD R11, 280(RSP)
@@ -26794,22 +24945,22 @@ yield3:
 	SUB R17, R24
 	MOVD R24, 344(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	SUB R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	ADD R17, R16
-	MOVD R16, 184(RSP)
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD p10+80(FP), R2
-	MOVD 240(RSP), R3
-	MOVD 248(RSP), R4
-	MOVD 256(RSP), R5
-	MOVD p1+8(FP), R6
-	MOVD p9+72(FP), R7
+	MOVD R16, 176(RSP)
+	MOVD p10+80(FP), R0
+	MOVD 224(RSP), R1
+	MOVD p1+8(FP), R2
+	MOVD 232(RSP), R3
+	MOVD p9+72(FP), R4
+	MOVD 240(RSP), R5
+	MOVD 248(RSP), R6
+	MOVD 256(RSP), R7
 	MOVD 264(RSP), R8
 	MOVD $6, R9
 	MOVD 272(RSP), R10
@@ -26834,11 +24985,11 @@ yield3:
 	MOVD $200000, R14
 	B resume3
 yield4:
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R3, 240(RSP)
-	MOVD R4, 248(RSP)
-	MOVD R5, 256(RSP)
+	MOVD R1, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R5, 240(RSP)
+	MOVD R6, 248(RSP)
+	MOVD R7, 256(RSP)
 	MOVD R8, 264(RSP)
 	MOVD R10, 272(RSP)
 	MOVD R11, 280(RSP)
@@ -26850,22 +25001,22 @@ yield4:
 	SUB R17, R19
 	MOVD R19, 320(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	SUB R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	ADD R17, R16
-	MOVD R16, 184(RSP)
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD p10+80(FP), R2
-	MOVD 240(RSP), R3
-	MOVD 248(RSP), R4
-	MOVD 256(RSP), R5
-	MOVD p1+8(FP), R6
-	MOVD p9+72(FP), R7
+	MOVD R16, 176(RSP)
+	MOVD p10+80(FP), R0
+	MOVD 224(RSP), R1
+	MOVD p1+8(FP), R2
+	MOVD 232(RSP), R3
+	MOVD p9+72(FP), R4
+	MOVD 240(RSP), R5
+	MOVD 248(RSP), R6
+	MOVD 256(RSP), R7
 	MOVD 264(RSP), R8
 	MOVD $6, R9
 	MOVD 272(RSP), R10
@@ -26883,271 +25034,267 @@ yield4:
 	MOVD $200000, R14
 	B resume4
 yield5:
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	MOVD R5, 256(RSP)
-	MOVD R6, 264(RSP)
-	MOVD R9, 272(RSP)
-	MOVD R11, 280(RSP)
+	MOVD R1, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R5, 240(RSP)
+	MOVD R6, 248(RSP)
+	MOVD R7, 256(RSP)
+	MOVD R9, 264(RSP)
+	MOVD R11, 272(RSP)
+	MOVD R13, 280(RSP)
 	MOVD R15, 288(RSP)
 	MOVD R19, 296(RSP)
 	MOVD R20, 304(RSP)
-	MOVD R21, 312(RSP)
-	MOVD R23, 320(RSP)
-	MOVD R25, 328(RSP)
-	FMOVQ F1, 336(RSP)
-	FMOVQ F2, 352(RSP)
-	FMOVQ F3, 368(RSP)
-	FMOVQ F4, 384(RSP)
-	FMOVQ F5, 400(RSP)
-	FMOVQ F6, 416(RSP)
-	FMOVQ F7, 432(RSP)
-	FMOVQ F8, 448(RSP)
-	FMOVQ F9, 464(RSP)
-	FMOVQ F10, 480(RSP)
-	FMOVQ F11, 496(RSP)
-	FMOVQ F12, 512(RSP)
-	FMOVQ F13, 528(RSP)
-	FMOVQ F14, 544(RSP)
-	FMOVQ F15, 560(RSP)
-	FMOVQ F16, 576(RSP)
-	FMOVQ F17, 592(RSP)
-	FMOVQ F18, 608(RSP)
-	FMOVQ F19, 624(RSP)
-	FMOVQ F20, 640(RSP)
-	FMOVQ F21, 656(RSP)
-	FMOVQ F22, 672(RSP)
-	FMOVQ F23, 688(RSP)
-	FMOVQ F24, 704(RSP)
+	MOVD R23, 312(RSP)
+	MOVD R25, 320(RSP)
+	FMOVQ F1, 328(RSP)
+	FMOVQ F2, 344(RSP)
+	FMOVQ F3, 360(RSP)
+	FMOVQ F4, 376(RSP)
+	FMOVQ F5, 392(RSP)
+	FMOVQ F6, 408(RSP)
+	FMOVQ F7, 424(RSP)
+	FMOVQ F8, 440(RSP)
+	FMOVQ F9, 456(RSP)
+	FMOVQ F10, 472(RSP)
+	FMOVQ F11, 488(RSP)
+	FMOVQ F12, 504(RSP)
+	FMOVQ F13, 520(RSP)
+	FMOVQ F14, 536(RSP)
+	FMOVQ F15, 552(RSP)
+	FMOVQ F16, 568(RSP)
+	FMOVQ F17, 584(RSP)
+	FMOVQ F18, 600(RSP)
+	FMOVQ F19, 616(RSP)
+	FMOVQ F20, 632(RSP)
+	FMOVQ F21, 648(RSP)
+	FMOVQ F22, 664(RSP)
+	FMOVQ F23, 680(RSP)
+	FMOVQ F24, 696(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R22
-	MOVD R22, 720(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R7
-	MOVD R7, 728(RSP)
+	SUB R17, R21
+	MOVD R21, 712(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R4
-	MOVD R4, 736(RSP)
+	MOVD R4, 720(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R26
-	MOVD R26, 744(RSP)
+	SUB R17, R2
+	MOVD R2, 728(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R24
+	MOVD R24, 736(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R10
-	MOVD R10, 752(RSP)
+	MOVD R10, 744(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R8
-	MOVD R8, 760(RSP)
+	MOVD R8, 752(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	SUB R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	ADD R17, R16
-	MOVD R16, 184(RSP)
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	MOVD 256(RSP), R5
-	MOVD 264(RSP), R6
-	MOVD 272(RSP), R9
-	MOVD 280(RSP), R11
+	MOVD R16, 176(RSP)
+	MOVD $5, R0
+	MOVD 224(RSP), R1
+	MOVD 232(RSP), R3
+	MOVD 240(RSP), R5
+	MOVD 248(RSP), R6
+	MOVD 256(RSP), R7
+	MOVD 264(RSP), R9
+	MOVD 272(RSP), R11
 	MOVD p11+88(FP), R12
-	MOVD p12+96(FP), R13
+	MOVD 280(RSP), R13
 	MOVD 288(RSP), R15
 	MOVD 296(RSP), R19
 	MOVD 304(RSP), R20
-	MOVD 312(RSP), R21
-	MOVD 320(RSP), R23
-	MOVD 328(RSP), R25
+	MOVD p12+96(FP), R22
+	MOVD 312(RSP), R23
+	MOVD 320(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVQ 336(RSP), F1
-	FMOVQ 352(RSP), F2
-	FMOVQ 368(RSP), F3
-	FMOVQ 384(RSP), F4
-	FMOVQ 400(RSP), F5
-	FMOVQ 416(RSP), F6
-	FMOVQ 432(RSP), F7
-	FMOVQ 448(RSP), F8
-	FMOVQ 464(RSP), F9
-	FMOVQ 480(RSP), F10
-	FMOVQ 496(RSP), F11
-	FMOVQ 512(RSP), F12
-	FMOVQ 528(RSP), F13
-	FMOVQ 544(RSP), F14
-	FMOVQ 560(RSP), F15
-	FMOVQ 576(RSP), F16
-	FMOVQ 592(RSP), F17
-	FMOVQ 608(RSP), F18
-	FMOVQ 624(RSP), F19
-	FMOVQ 640(RSP), F20
-	FMOVQ 656(RSP), F21
-	FMOVQ 672(RSP), F22
-	FMOVQ 688(RSP), F23
-	FMOVQ 704(RSP), F24
-	MOVD 720(RSP), R22
+	FMOVQ 328(RSP), F1
+	FMOVQ 344(RSP), F2
+	FMOVQ 360(RSP), F3
+	FMOVQ 376(RSP), F4
+	FMOVQ 392(RSP), F5
+	FMOVQ 408(RSP), F6
+	FMOVQ 424(RSP), F7
+	FMOVQ 440(RSP), F8
+	FMOVQ 456(RSP), F9
+	FMOVQ 472(RSP), F10
+	FMOVQ 488(RSP), F11
+	FMOVQ 504(RSP), F12
+	FMOVQ 520(RSP), F13
+	FMOVQ 536(RSP), F14
+	FMOVQ 552(RSP), F15
+	FMOVQ 568(RSP), F16
+	FMOVQ 584(RSP), F17
+	FMOVQ 600(RSP), F18
+	FMOVQ 616(RSP), F19
+	FMOVQ 632(RSP), F20
+	FMOVQ 648(RSP), F21
+	FMOVQ 664(RSP), F22
+	FMOVQ 680(RSP), F23
+	FMOVQ 696(RSP), F24
+	MOVD 712(RSP), R21
 	MOVD p3+24(FP), R17
-	ADD R17, R22
-	MOVD 728(RSP), R7
-	MOVD p3+24(FP), R17
-	ADD R17, R7
-	MOVD 736(RSP), R4
+	ADD R17, R21
+	MOVD 720(RSP), R4
 	MOVD p3+24(FP), R17
 	ADD R17, R4
-	MOVD 744(RSP), R26
+	MOVD 728(RSP), R2
 	MOVD p3+24(FP), R17
-	ADD R17, R26
-	MOVD 752(RSP), R10
+	ADD R17, R2
+	MOVD 736(RSP), R24
+	MOVD p3+24(FP), R17
+	ADD R17, R24
+	MOVD 744(RSP), R10
 	MOVD p3+24(FP), R17
 	ADD R17, R10
-	MOVD 760(RSP), R8
+	MOVD 752(RSP), R8
 	MOVD p3+24(FP), R17
 	ADD R17, R8
 	MOVD $200000, R14
 	B resume5
 yield6:
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	MOVD R4, 256(RSP)
-	MOVD R5, 264(RSP)
-	MOVD R8, 272(RSP)
-	MOVD R9, 280(RSP)
-	MOVD R11, 288(RSP)
+	MOVD R1, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R5, 240(RSP)
+	MOVD R6, 248(RSP)
+	MOVD R7, 256(RSP)
+	MOVD R8, 264(RSP)
+	MOVD R9, 272(RSP)
+	MOVD R11, 280(RSP)
+	MOVD R15, 288(RSP)
 	MOVD R19, 296(RSP)
-	MOVD R21, 304(RSP)
-	MOVD R24, 312(RSP)
-	MOVD R25, 320(RSP)
-	MOVD R22, 184(RSP)
+	MOVD R24, 304(RSP)
+	MOVD R25, 312(RSP)
+	MOVD R10, 176(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R23
-	MOVD R23, 328(RSP)
+	MOVD R23, 320(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 336(RSP)
+	SUB R17, R21
+	MOVD R21, 328(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	SUB R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	ADD R17, R16
-	MOVD R16, 184(RSP)
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	MOVD 256(RSP), R4
-	MOVD 264(RSP), R5
-	MOVD p10+80(FP), R6
-	MOVD p2+16(FP), R7
-	MOVD 272(RSP), R8
-	MOVD 280(RSP), R9
-	MOVD $192, R10
-	MOVD 288(RSP), R11
+	MOVD R16, 176(RSP)
+	MOVD $5, R0
+	MOVD 224(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD 232(RSP), R3
+	MOVD p10+80(FP), R4
+	MOVD 240(RSP), R5
+	MOVD 248(RSP), R6
+	MOVD 256(RSP), R7
+	MOVD 264(RSP), R8
+	MOVD 272(RSP), R9
+	MOVD 280(RSP), R11
 	MOVD p11+88(FP), R12
-	MOVD p12+96(FP), R13
-	MOVD p0+0(FP), R15
+	MOVD $192, R13
+	MOVD 288(RSP), R15
 	MOVD 296(RSP), R19
-	MOVD 304(RSP), R21
-	MOVD 312(RSP), R24
-	MOVD 320(RSP), R25
+	MOVD p0+0(FP), R20
+	MOVD p12+96(FP), R22
+	MOVD 304(RSP), R24
+	MOVD 312(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 184(RSP), R22
-	MOVD 328(RSP), R23
+	MOVD 176(RSP), R10
+	MOVD 320(RSP), R23
 	MOVD p12+96(FP), R17
 	ADD R17, R23
-	MOVD 336(RSP), R20
+	MOVD 328(RSP), R21
 	MOVD p0+0(FP), R17
-	ADD R17, R20
+	ADD R17, R21
 	MOVD $200000, R14
 	B resume6
 yield7:
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	MOVD R4, 256(RSP)
-	MOVD R5, 264(RSP)
-	MOVD R8, 272(RSP)
-	MOVD R9, 280(RSP)
-	MOVD R11, 288(RSP)
+	MOVD R1, 224(RSP)
+	MOVD R3, 232(RSP)
+	MOVD R5, 240(RSP)
+	MOVD R6, 248(RSP)
+	MOVD R7, 256(RSP)
+	MOVD R8, 264(RSP)
+	MOVD R9, 272(RSP)
+	MOVD R11, 280(RSP)
+	MOVD R15, 288(RSP)
 	MOVD R19, 296(RSP)
-	MOVD R21, 304(RSP)
-	MOVD R25, 312(RSP)
-	MOVD R22, 184(RSP)
+	MOVD R25, 304(RSP)
+	MOVD R10, 176(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	SUB R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	ADD R17, R16
-	MOVD R16, 184(RSP)
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	MOVD 256(RSP), R4
-	MOVD 264(RSP), R5
-	MOVD p10+80(FP), R6
-	MOVD p2+16(FP), R7
-	MOVD 272(RSP), R8
-	MOVD 280(RSP), R9
-	MOVD $192, R10
-	MOVD 288(RSP), R11
+	MOVD R16, 176(RSP)
+	MOVD $5, R0
+	MOVD 224(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD 232(RSP), R3
+	MOVD p10+80(FP), R4
+	MOVD 240(RSP), R5
+	MOVD 248(RSP), R6
+	MOVD 256(RSP), R7
+	MOVD 264(RSP), R8
+	MOVD 272(RSP), R9
+	MOVD 280(RSP), R11
 	MOVD p11+88(FP), R12
-	MOVD p12+96(FP), R13
-	MOVD p0+0(FP), R15
+	MOVD $192, R13
+	MOVD 288(RSP), R15
 	MOVD 296(RSP), R19
-	MOVD 304(RSP), R21
-	MOVD 312(RSP), R25
+	MOVD p0+0(FP), R20
+	MOVD p12+96(FP), R22
+	MOVD 304(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 184(RSP), R22
+	MOVD 176(RSP), R10
 	MOVD $200000, R14
 	B resume7
 yield8:
-	MOVD R0, 224(RSP)
+	MOVD R7, 224(RSP)
 	MOVD R8, 232(RSP)
 	MOVD R9, 240(RSP)
 	MOVD R19, 248(RSP)
-	MOVD R21, 256(RSP)
-	MOVD R25, 264(RSP)
-	MOVD R22, 184(RSP)
+	MOVD R25, 256(RSP)
+	MOVD R10, 176(RSP)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	SUB R17, R16
-	MOVD R16, 184(RSP)
+	MOVD R16, 176(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p13+104(FP), R17
-	MOVD 184(RSP), R16
+	MOVD 176(RSP), R16
 	ADD R17, R16
-	MOVD R16, 184(RSP)
-	MOVD 224(RSP), R0
-	MOVD p2+16(FP), R7
+	MOVD R16, 176(RSP)
+	MOVD $5, R0
+	MOVD p2+16(FP), R2
+	MOVD 224(RSP), R7
 	MOVD 232(RSP), R8
 	MOVD 240(RSP), R9
-	MOVD $192, R10
 	MOVD p11+88(FP), R12
-	MOVD p12+96(FP), R13
+	MOVD $192, R13
 	MOVD 248(RSP), R19
-	MOVD 256(RSP), R21
-	MOVD 264(RSP), R25
+	MOVD p12+96(FP), R22
+	MOVD 256(RSP), R25
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 184(RSP), R22
+	MOVD 176(RSP), R10
 	MOVD $200000, R14
 	B resume8
 yield9:
-	MOVD R1, 224(RSP)
+	MOVD R3, 224(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 224(RSP), R1
+	MOVD 224(RSP), R3
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $200000, R14
 	B resume9
@@ -27173,12 +25320,10 @@ TEXT ·lanes_Sum_int8_NEON(SB), NOSPLIT, $48-17
 	MOVD p1+8(FP), R0
 	// sum.go:18: for _, v := range x {
 	CMP $4, R0
-	BLO l10
+	BLO l7
 	CMP $64, R0
-	BLO l3
+	BLO l2
 	SUB $63, R0, R1
-	CMP $0, R1
-	BLE l14
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
@@ -27198,86 +25343,70 @@ resume1:
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e31b800 // addv b0, v0.16b
 	WORD $0x0e013c01 // umov w1, v0.b[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $16, R2
-	BLO l7
+	BLO l5
 	SUB $15, R0, R2
-	CMP R2, R3
-	BGE l15
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	ADD $16, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e31b800 // addv b0, v0.16b
 	WORD $0x0e013c02 // umov w2, v0.b[0]
 	ADDW R2, R1, R1
-l7:
+l5:
 	SUB R3, R0, R2
 	CMP $4, R2
-	BLO l11
+	BLO l8
 	SUB $3, R0, R2
-	CMP R2, R3
-	BGE l16
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l8:
+l6:
 	FMOVS (R4)(R3), F1
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	ADD $4, R3, R3
 	CMP R2, R3
-	BLT l8
-l9:
+	BLT l6
 	WORD $0x4e060401 // dup v1.8h, v0.h[1]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x4e030401 // dup v1.16b, v0.b[1]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x0e013c02 // umov w2, v0.b[0]
 	ADDW R2, R1, R1
-	B l11
-l10:
+	CMP R0, R3
+	BLT l9
+	MOVB R1, r0+16(FP)
+	RET
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
-l11:
+l8:
 	CMP R0, R3
-	BGE l13
+	BGE l11
+l9:
 	MOVD p0+0(FP), R4
-l12:
+l10:
 	MOVBU (R4)(R3), R2
 	// sum.go:19: total += v
 	ADDW R2, R1, R1
 	// sum.go:18: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l12
-l13:
+	BLT l10
+l11:
 	MOVB R1, r0+16(FP)
 	RET
-l14:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l15:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
-l16:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l9
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -27296,12 +25425,10 @@ TEXT ·lanes_Sum_int16_NEON(SB), NOSPLIT, $48-18
 	MOVD p1+8(FP), R0
 	// sum.go:18: for _, v := range x {
 	CMP $8, R0
-	BLO l7
+	BLO l5
 	CMP $32, R0
-	BLO l3
+	BLO l2
 	SUB $31, R0, R1
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
@@ -27321,61 +25448,52 @@ resume1:
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e71b800 // addv h0, v0.8h
 	WORD $0x0e023c01 // umov w1, v0.h[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $8, R2
-	BLO l8
+	BLO l6
 	SUB $7, R0, R2
-	CMP R2, R3
-	BGE l12
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+l4:
 	ADD R3<<1, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	ADD $8, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e71b800 // addv h0, v0.8h
 	WORD $0x0e023c02 // umov w2, v0.h[0]
 	ADDW R2, R1, R1
-	B l8
-l7:
+	CMP R0, R3
+	BLT l7
+	MOVH R1, r0+16(FP)
+	RET
+l5:
 	MOVD $0, R1
 	MOVD $0, R3
-l8:
+l6:
 	CMP R0, R3
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R4
-l9:
+l8:
 	MOVHU (R4)(R3<<1), R2
 	// sum.go:19: total += v
 	ADDW R2, R1, R1
 	// sum.go:18: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVH R1, r0+16(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l12:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -27394,12 +25512,10 @@ TEXT ·lanes_Sum_int32_NEON(SB), NOSPLIT, $48-20
 	MOVD p1+8(FP), R0
 	// sum.go:18: for _, v := range x {
 	CMP $4, R0
-	BLO l7
+	BLO l5
 	CMP $16, R0
-	BLO l3
+	BLO l2
 	SUB $15, R0, R1
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
@@ -27419,61 +25535,52 @@ resume1:
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c01 // mov w1, v0.s[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $4, R2
-	BLO l8
+	BLO l6
 	SUB $3, R0, R2
-	CMP R2, R3
-	BGE l12
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+l4:
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c02 // mov w2, v0.s[0]
 	ADDW R2, R1, R1
-	B l8
-l7:
+	CMP R0, R3
+	BLT l7
+	MOVW R1, r0+16(FP)
+	RET
+l5:
 	MOVD $0, R1
 	MOVD $0, R3
-l8:
+l6:
 	CMP R0, R3
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R4
-l9:
+l8:
 	MOVWU (R4)(R3<<2), R2
 	// sum.go:19: total += v
 	ADDW R2, R1, R1
 	// sum.go:18: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVW R1, r0+16(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l12:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -27492,12 +25599,10 @@ TEXT ·lanes_Sum_int64_NEON(SB), NOSPLIT, $48-24
 	MOVD p1+8(FP), R0
 	// sum.go:18: for _, v := range x {
 	CMP $2, R0
-	BLO l7
+	BLO l5
 	CMP $8, R0
-	BLO l3
+	BLO l2
 	SUB $7, R0, R1
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R3
@@ -27517,63 +25622,54 @@ resume1:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $2, R2
-	BLO l8
+	BLO l6
 	SUB $1, R0, R2
-	CMP R2, R3
-	BGE l12
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+l4:
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $2, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c02 // mov x2, v0.d[0]
 	ADD R2, R1, R1
-	B l8
-l7:
+	CMP R0, R3
+	BLT l7
+	MOVD R1, r0+16(FP)
+	RET
+l5:
 	MOVD $0, R1
 	MOVD $0, R3
-l8:
+l6:
 	CMP R0, R3
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R4
-l9:
+l8:
 	MOVD (R4)(R3<<3), R2
 	// sum.go:19: total += v
 	ADD R2, R1, R1
 	// sum.go:18: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVD R1, r0+16(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l12:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -27971,15 +26067,13 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l11
+	BNE l10
 	// sum.go:39: for i := range a {
 	CMP $4, R0
-	BLO l7
+	BLO l5
 	CMP $16, R0
-	BLO l3
+	BLO l2
 	SUB $15, R0, R1
-	CMP $0, R1
-	BLE l12
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
@@ -28007,24 +26101,21 @@ resume1:
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c01 // mov w1, v0.s[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $4, R2
-	BLO l8
+	BLO l6
 	SUB $3, R0, R2
-	CMP R2, R3
-	BGE l13
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+l4:
 	// sum.go:40
 	ADD R3<<2, R4, R6
 	FMOVQ (R6), F1
@@ -28034,21 +26125,24 @@ l5:
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
 	ADD $4, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c02 // mov w2, v0.s[0]
 	ADDW R2, R1, R1
-	B l8
-l7:
+	CMP R0, R3
+	BLT l7
+	MOVW R1, r0+32(FP)
+	RET
+l5:
 	MOVD $0, R1
 	MOVD $0, R3
-l8:
+l6:
 	CMP R0, R3
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-l9:
+l8:
 	// sum.go:40
 	MOVWU (R4)(R3<<2), R2
 	MOVWU (R5)(R3<<2), R6
@@ -28056,28 +26150,18 @@ l9:
 	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVW R1, r0+32(FP)
 	RET
-l11:
-	MOVD R0, 16(RSP)
+l10:
+	MOVD $30, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $30, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l13:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -28255,10 +26339,11 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD R0, 16(RSP)
+	MOVD $30, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $30, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -28490,10 +26575,11 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD R0, 16(RSP)
+	MOVD $30, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $30, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -28570,15 +26656,13 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// sum.go:39: for i := range a {
 	CMP $4, R0
-	BLO l10
+	BLO l7
 	CMP $64, R0
-	BLO l3
+	BLO l2
 	SUB $63, R0, R1
-	CMP $0, R1
-	BLE l15
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
@@ -28624,25 +26708,22 @@ resume1:
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $16, R2
-	BLO l7
+	BLO l5
 	SUB $15, R0, R2
-	CMP R2, R3
-	BGE l16
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+l4:
 	// sum.go:40
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
@@ -28656,23 +26737,20 @@ l5:
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $16, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c02 // mov x2, v0.d[0]
 	ADD R2, R1, R1
-l7:
+l5:
 	SUB R3, R0, R2
 	CMP $4, R2
-	BLO l11
+	BLO l8
 	SUB $3, R0, R2
-	CMP R2, R3
-	BGE l17
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l8:
+l6:
 	// sum.go:40
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
@@ -28682,22 +26760,25 @@ l8:
 	WORD $0x0ea11000 // saddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
 	CMP R2, R3
-	BLT l8
-l9:
+	BLT l6
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c02 // mov x2, v0.d[0]
 	ADD R2, R1, R1
-	B l11
-l10:
+	CMP R0, R3
+	BLT l9
+	MOVD R1, r0+32(FP)
+	RET
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
-l11:
+l8:
 	CMP R0, R3
-	BGE l13
+	BGE l11
+l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-l12:
+l10:
 	// sum.go:40
 	MOVB (R4)(R3), R2
 	MOVB (R5)(R3), R6
@@ -28705,33 +26786,18 @@ l12:
 	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l12
-l13:
+	BLT l10
+l11:
 	MOVD R1, r0+32(FP)
 	RET
-l14:
-	MOVD R0, 16(RSP)
+l12:
+	MOVD $31, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $31, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l16:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
-l17:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l9
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -28752,15 +26818,13 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R1
 	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l14
+	BNE l12
 	// sum.go:39: for i := range a {
 	CMP $4, R0
-	BLO l10
+	BLO l7
 	CMP $64, R0
-	BLO l3
+	BLO l2
 	SUB $63, R0, R1
-	CMP $0, R1
-	BLE l15
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
@@ -28806,25 +26870,22 @@ resume1:
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $16, R2
-	BLO l7
+	BLO l5
 	SUB $15, R0, R2
-	CMP R2, R3
-	BGE l16
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+l4:
 	// sum.go:40
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
@@ -28838,23 +26899,20 @@ l5:
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $16, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c02 // mov x2, v0.d[0]
 	ADD R2, R1, R1
-l7:
+l5:
 	SUB R3, R0, R2
 	CMP $4, R2
-	BLO l11
+	BLO l8
 	SUB $3, R0, R2
-	CMP R2, R3
-	BGE l17
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l8:
+l6:
 	// sum.go:40
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
@@ -28864,22 +26922,25 @@ l8:
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
 	CMP R2, R3
-	BLT l8
-l9:
+	BLT l6
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c02 // mov x2, v0.d[0]
 	ADD R2, R1, R1
-	B l11
-l10:
+	CMP R0, R3
+	BLT l9
+	MOVD R1, r0+32(FP)
+	RET
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
-l11:
+l8:
 	CMP R0, R3
-	BGE l13
+	BGE l11
+l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-l12:
+l10:
 	// sum.go:40
 	MOVBU (R4)(R3), R2
 	MOVBU (R5)(R3), R6
@@ -28887,33 +26948,18 @@ l12:
 	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l12
-l13:
+	BLT l10
+l11:
 	MOVD R1, r0+32(FP)
 	RET
-l14:
-	MOVD R0, 16(RSP)
+l12:
+	MOVD $32, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $32, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l16:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
-l17:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l9
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -29144,10 +27190,11 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD R0, 16(RSP)
+	MOVD $33, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $33, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -29432,10 +27479,11 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD R0, 16(RSP)
+	MOVD $33, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $33, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l10:
@@ -29632,10 +27680,11 @@ l5:
 	FMOVS F3, r0+32(FP)
 	RET
 l6:
-	MOVD R0, 16(RSP)
+	MOVD $34, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $34, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l7:
@@ -29810,10 +27859,11 @@ l5:
 	FMOVD F3, r0+32(FP)
 	RET
 l6:
-	MOVD R0, 16(RSP)
+	MOVD $34, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $34, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l7:
@@ -29874,15 +27924,13 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	MOVD p3+24(FP), R1
 	// sum.go:100: b = b[:len(a)]
 	CMP R0, R1
-	BLO l14
+	BLO l12
 	// sum.go:103: for i := range a {
 	CMP $4, R0
-	BLO l10
+	BLO l7
 	CMP $64, R0
-	BLO l3
+	BLO l2
 	SUB $63, R0, R1
-	CMP $0, R1
-	BLE l15
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
@@ -29918,25 +27966,22 @@ resume1:
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $16, R2
-	BLO l7
+	BLO l5
 	SUB $15, R0, R2
-	CMP R2, R3
-	BGE l16
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+l4:
 	// sum.go:104
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
@@ -29948,23 +27993,20 @@ l5:
 	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
 	ADD $16, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c02 // mov x2, v0.d[0]
 	ADD R2, R1, R1
-l7:
+l5:
 	SUB R3, R0, R2
 	CMP $4, R2
-	BLO l11
+	BLO l8
 	SUB $3, R0, R2
-	CMP R2, R3
-	BGE l17
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-l8:
+l6:
 	// sum.go:104
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
@@ -29976,22 +28018,25 @@ l8:
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
 	ADD $4, R3, R3
 	CMP R2, R3
-	BLT l8
-l9:
+	BLT l6
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c02 // mov x2, v0.d[0]
 	ADD R2, R1, R1
-	B l11
-l10:
+	CMP R0, R3
+	BLT l9
+	MOVD R1, r0+32(FP)
+	RET
+l7:
 	MOVD $0, R1
 	MOVD $0, R3
-l11:
+l8:
 	CMP R0, R3
-	BGE l13
+	BGE l11
+l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-l12:
+l10:
 	// sum.go:104
 	MOVBU (R4)(R3), R2
 	MOVBU (R5)(R3), R6
@@ -30004,33 +28049,18 @@ l12:
 	// sum.go:103
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l12
-l13:
+	BLT l10
+l11:
 	MOVD R1, r0+32(FP)
 	RET
-l14:
-	MOVD R0, 16(RSP)
+l12:
+	MOVD $29, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
-	MOVD $29, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l16:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
-l17:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l9
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)

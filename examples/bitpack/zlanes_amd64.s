@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT, $112-40
+TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMPQ p4+32(FP), $1
@@ -149,39 +149,53 @@ l6:
 	VZEROUPPER
 	RET
 l7:
-	MOVQ $0, 8(SP)
-	MOVQ $0, 16(SP)
-	MOVQ $0, (SP)
+	XORL BX, BX
+	XORL SI, SI
+	XORL DI, DI
+	MOVQ BX, R9
+	MOVQ SI, R10
 	JMP l13
 l8:
-	MOVQ $0, 8(SP)
-	MOVQ $0, 16(SP)
-	MOVQ $1, (SP)
+	MOVL $1, R8
+	XORL SI, SI
+	XORL DI, DI
+	MOVQ R8, R9
+	MOVQ SI, R10
 	JMP l13
 l9:
-	MOVQ DI, 8(SP)
-	MOVQ R13, 16(SP)
-	MOVQ $2, (SP)
+	MOVL $2, R9
+	MOVQ DI, R10
+	MOVQ R13, DI
 	JMP l13
 l10:
-	MOVQ DX, 8(SP)
-	MOVQ R13, 16(SP)
-	MOVQ $2, (SP)
+	MOVL $2, R9
+	MOVQ DX, R10
+	MOVQ R13, DI
 	JMP l13
 l11:
-	MOVQ AX, 8(SP)
-	MOVQ R13, 16(SP)
-	MOVQ $2, (SP)
+	MOVL $2, R9
+	MOVQ AX, R10
+	MOVQ R13, DI
 	JMP l13
 l12:
-	MOVQ AX, 8(SP)
-	MOVQ R13, 16(SP)
-	MOVQ $2, (SP)
+	MOVL $2, R9
+	MOVQ AX, R10
+	MOVQ R13, DI
 l13:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $112
+	MOVQ R9, (SP)
+	MOVQ R10, 8(SP)
+	MOVQ DI, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+	ADJSP $-120
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $112
 	MOVQ DX, 24(SP)
 	MOVQ DI, 32(SP)
 	MOVQ R11, 40(SP)
@@ -205,10 +219,12 @@ yield1:
 	VXORPS X2, X2, X2
 	VMOVUPS c88fac7689025<>+0(SB), Y3
 	VMOVUPS c18bf729166c8<>+0(SB), X4
+	ADJSP $-112
+	POPQ BP
 	MOVL $200000, R9
 	JMP resume1
 
-TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT, $112-40
+TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMPQ p4+32(FP), $1
@@ -339,39 +355,53 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVQ $0, 8(SP)
-	MOVQ $0, 16(SP)
-	MOVQ $0, (SP)
+	XORL BX, BX
+	XORL SI, SI
+	XORL DI, DI
+	MOVQ BX, R9
+	MOVQ SI, R10
 	JMP l12
 l7:
-	MOVQ $0, 8(SP)
-	MOVQ $0, 16(SP)
-	MOVQ $1, (SP)
+	MOVL $1, R8
+	XORL SI, SI
+	XORL DI, DI
+	MOVQ R8, R9
+	MOVQ SI, R10
 	JMP l12
 l8:
-	MOVQ DI, 8(SP)
-	MOVQ R13, 16(SP)
-	MOVQ $2, (SP)
+	MOVL $2, R9
+	MOVQ DI, R10
+	MOVQ R13, DI
 	JMP l12
 l9:
-	MOVQ DX, 8(SP)
-	MOVQ R13, 16(SP)
-	MOVQ $2, (SP)
+	MOVL $2, R9
+	MOVQ DX, R10
+	MOVQ R13, DI
 	JMP l12
 l10:
-	MOVQ AX, 8(SP)
-	MOVQ R13, 16(SP)
-	MOVQ $2, (SP)
+	MOVL $2, R9
+	MOVQ AX, R10
+	MOVQ R13, DI
 	JMP l12
 l11:
-	MOVQ AX, 8(SP)
-	MOVQ R13, 16(SP)
-	MOVQ $2, (SP)
+	MOVL $2, R9
+	MOVQ AX, R10
+	MOVQ R13, DI
 l12:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $112
+	MOVQ R9, (SP)
+	MOVQ R10, 8(SP)
+	MOVQ DI, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+	ADJSP $-120
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $112
 	MOVQ DX, 24(SP)
 	MOVQ DI, 32(SP)
 	MOVQ R10, 40(SP)
@@ -396,6 +426,8 @@ yield1:
 	VMOVUPS c88fac7689025<>+0(SB), Y3
 	VMOVUPS c18bf729166c8<>+0(SB), X4
 	KMOVQ c6d1e97b4988f<>+0(SB), K1
+	ADJSP $-112
+	POPQ BP
 	MOVL $200000, R9
 	JMP resume1
 

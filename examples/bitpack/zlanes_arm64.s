@@ -30,7 +30,7 @@ TEXT ·lanes_Unpack_NEON(SB), NOSPLIT, $144-40
 	// bitpack.go:51: for i := 0; i < len(values); i += streams {
 	CMP $0, R2
 	BLE l8
-	MOVD p3+24(FP), R7
+	MOVD p3+24(FP), R3
 	MOVD $8, R8
 	MOVD p2+16(FP), R9
 	MOVD p0+0(FP), R10
@@ -42,27 +42,27 @@ TEXT ·lanes_Unpack_NEON(SB), NOSPLIT, $144-40
 	FMOVD c101f7db342d6<>+0(SB), F5
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 	WORD $0x4f00e401 // movi v1.16b, #0x0
-	MOVD $0, R6
-	MOVD $0, R4
+	MOVD $0, R7
 	MOVD $0, R5
-	MOVD $200000, R3
+	MOVD $0, R6
+	MOVD $200000, R4
 l1:
 	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
-	CMP R6, R7
+	CMP R7, R3
 	BLO l11
-	ADD $7, R6, R14
-	CMP R14, R7
+	ADD $7, R7, R14
+	CMP R14, R3
 	BLS l12
-	CMP $32, R4
-	CSEL LO, R4, R1, R14
+	CMP $32, R5
+	CSEL LO, R5, R1, R14
 	WORD $0x4e040dc6 // dup v6.4s, w14
 	WORD $0x6ea0b8c6 // neg v6.4s, v6.4s
-	ADD R6<<2, R9, R14
+	ADD R7<<2, R9, R14
 	FLDPQ (R14), (F7, F8)
 	WORD $0x6ea644e7 // ushl v7.4s, v7.4s, v6.4s
 	WORD $0x6ea64506 // ushl v6.4s, v8.4s, v6.4s
 	// bitpack.go:53: if shift += width; shift >= 32 {
-	ADD R0, R4, R15
+	ADD R0, R5, R15
 	CMP $32, R15
 	BLT l2
 	// bitpack.go:54: at, shift = at+streams, shift-32
@@ -71,18 +71,18 @@ l1:
 	CMP $0, R19
 	BLE l2
 	// bitpack.go:54
-	ADD $8, R6, R19
+	ADD $8, R7, R19
 	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
-	CMP R19, R7
+	CMP R19, R3
 	BLO l13
-	ADD $15, R6, R19
-	CMP R19, R7
+	ADD $15, R7, R19
+	CMP R19, R3
 	BLS l14
-	NEG R4, R4
-	ADD $32, R4, R4
-	CMP $32, R4
-	CSEL LO, R4, R1, R4
-	WORD $0x4e040c88 // dup v8.4s, w4
+	NEG R5, R5
+	ADD $32, R5, R5
+	CMP $32, R5
+	CSEL LO, R5, R1, R5
+	WORD $0x4e040ca8 // dup v8.4s, w5
 	FLDPQ 32(R14), (F9, F10)
 	WORD $0x6ea84529 // ushl v9.4s, v9.4s, v8.4s
 	WORD $0x6ea84548 // ushl v8.4s, v10.4s, v8.4s
@@ -106,103 +106,107 @@ l2:
 	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
 	WORD $0x4ea28507 // add v7.4s, v8.4s, v2.4s
 	WORD $0x4ea184c8 // add v8.4s, v6.4s, v1.4s
-	SUB R5, R2, R4
-	CMP $8, R4
+	SUB R6, R2, R5
+	CMP $8, R5
 	BLT l3
-	ADD R5<<2, R10, R4
-	FSTPQ (F7, F8), (R4)
+	ADD R6<<2, R10, R5
+	FSTPQ (F7, F8), (R5)
 	B l7
 l3:
-	CMPW $8, R4
-	CSEL LT, R4, R8, R4
-	CMNW $1, R4
-	CSEL GE, R4, R12, R4
-	WORD $0x4e010c89 // dup v9.16b, w4
+	CMPW $8, R5
+	CSEL LT, R5, R8, R5
+	CMNW $1, R5
+	CSEL GE, R5, R12, R5
+	WORD $0x4e010ca9 // dup v9.16b, w5
 	WORD $0x4e243529 // cmgt v9.16b, v9.16b, v4.16b
-	FMOVD F9, R4
-	CMN $1, R4
+	FMOVD F9, R5
+	CMN $1, R5
 	BNE l4
-	ADD R5<<2, R10, R4
-	FSTPQ (F7, F8), (R4)
+	ADD R6<<2, R10, R5
+	FSTPQ (F7, F8), (R5)
 	B l7
 l4:
 	FMOVQ F7, 112(RSP)
 	FMOVQ F8, 128(RSP)
 	WORD $0x4e251d27 // and v7.16b, v9.16b, v5.16b
 	WORD $0x4e31b8e7 // addv b7, v7.16b
-	FMOVS F7, R4
-	ADD R5<<2, R10, R14
+	FMOVS F7, R5
+	ADD R6<<2, R10, R14
 	B l6
 l5:
-	RBIT R4, R19
+	RBIT R5, R19
 	CLZ R19, R19
 	MOVWU (R13)(R19<<2), R20
 	MOVW R20, (R14)(R19<<2)
-	SUB $1, R4, R19
-	AND R19, R4, R4
+	SUB $1, R5, R19
+	AND R19, R5, R5
 l6:
-	CBNZ R4, l5
+	CBNZ R5, l5
 l7:
 	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	WORD $0x4e1c04c6 // dup v6.4s, v6.s[3]
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	SUBS $79, R3
+	SUBS $79, R4
 	BLT yield1
 resume1:
 	// bitpack.go:53
 	CMP $32, R15
-	CSEL GE, R8, ZR, R4
-	ADD R4, R6, R6
+	CSEL GE, R8, ZR, R5
+	ADD R5, R7, R7
 	CMP $32, R15
-	CSEL GE, R11, ZR, R4
-	ADD R4, R15, R4
+	CSEL GE, R11, ZR, R5
+	ADD R5, R15, R5
 	// bitpack.go:51
-	ADD $8, R5, R5
-	CMP R2, R5
+	ADD $8, R6, R6
+	CMP R2, R6
 	BLT l1
 l8:
 	RET
 l9:
-	MOVD ZR, 16(RSP)
-	MOVD ZR, 24(RSP)
-	MOVD ZR, 8(RSP)
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD $0, R3
+	MOVD R1, R4
+	MOVD R2, R5
+	MOVD R3, R6
 	B l15
 l10:
-	MOVD ZR, 16(RSP)
-	MOVD ZR, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R1
+	MOVD $0, R2
+	MOVD $0, R3
+	MOVD R1, R4
+	MOVD R2, R5
+	MOVD R3, R6
 	B l15
 l11:
-	MOVD R6, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
+	MOVD $2, R4
+	MOVD R7, R5
+	MOVD R3, R6
 	B l15
 l12:
-	MOVD R14, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
+	MOVD $2, R4
+	MOVD R14, R5
+	MOVD R3, R6
 	B l15
 l13:
-	MOVD R19, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
+	MOVD $2, R4
+	MOVD R19, R5
+	MOVD R3, R6
 	B l15
 l14:
-	MOVD R19, 16(RSP)
-	MOVD R7, 24(RSP)
-	MOVD $2, R16
-	MOVD R16, 8(RSP)
+	MOVD $2, R4
+	MOVD R19, R5
+	MOVD R3, R6
 l15:
+	MOVD R4, 8(RSP)
+	MOVD R5, 16(RSP)
+	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R6, 32(RSP)
+	MOVD R7, 40(RSP)
 	MOVD R15, 48(RSP)
 	FMOVQ F0, 56(RSP)
 	FMOVQ F1, 72(RSP)
@@ -211,9 +215,9 @@ yield1:
 	MOVD p4+32(FP), R0
 	MOVD $32, R1
 	MOVD p1+8(FP), R2
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD p3+24(FP), R7
+	MOVD p3+24(FP), R3
+	MOVD 32(RSP), R6
+	MOVD 40(RSP), R7
 	MOVD $8, R8
 	MOVD p2+16(FP), R9
 	MOVD p0+0(FP), R10
@@ -227,7 +231,7 @@ yield1:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	FMOVD c18bf729166c8<>+0(SB), F4
 	FMOVD c101f7db342d6<>+0(SB), F5
-	MOVD $200000, R3
+	MOVD $200000, R4
 	B resume1
 
 #define WORDS2(name, a, b) \

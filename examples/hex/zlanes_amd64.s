@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_encodeBlocks_AVX2(SB), NOSPLIT, $40-40
+TEXT ·lanes_encodeBlocks_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	// hex.go:30: for ; n+32 <= len(src); n += 32 {
@@ -18,17 +18,17 @@ TEXT ·lanes_encodeBlocks_AVX2(SB), NOSPLIT, $40-40
 	TESTQ BX, BX
 	JLE l1
 	CMPQ SI, p1+8(FP)
-	JHI l5
+	JHI l4
 l1:
 	ADDQ $63, SI
 	TESTQ BX, BX
 	JLE l2
 	CMPQ SI, p1+8(FP)
-	JCC l6
+	JCC l5
 l2:
 	// hex.go:30
 	TESTQ BX, BX
-	JLE l8
+	JLE l7
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
@@ -60,29 +60,38 @@ resume1:
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l3
-l4:
 	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
+l4:
+	MOVL $1, BX
+	MOVQ p1+8(FP), DI
+	MOVQ DI, R8
+	JMP l6
 l5:
-	MOVQ SI, 8(SP)
-	MOVQ p1+8(FP), BX
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
-	JMP l7
+	MOVL $1, BX
+	MOVQ p1+8(FP), DI
+	MOVQ DI, R8
 l6:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $40
+	MOVQ BX, (SP)
 	MOVQ SI, 8(SP)
-	MOVQ p1+8(FP), BX
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
-l7:
+	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l8:
+	ADJSP $-48
+l7:
 	XORL DI, DI
-	JMP l4
+	MOVQ DI, r0+32(FP)
+	VZEROUPPER
+	RET
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $40
 	MOVQ BX, 24(SP)
 	MOVQ DI, 32(SP)
 	VZEROUPPER
@@ -93,10 +102,12 @@ yield1:
 	MOVQ p2+16(FP), R9
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
 	VMOVUPS c9b68d49bb092<>+0(SB), Y1
+	ADJSP $-40
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_encodeBlocks_AVX512(SB), NOSPLIT, $40-40
+TEXT ·lanes_encodeBlocks_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	// hex.go:30: for ; n+32 <= len(src); n += 32 {
@@ -109,17 +120,17 @@ TEXT ·lanes_encodeBlocks_AVX512(SB), NOSPLIT, $40-40
 	TESTQ BX, BX
 	JLE l1
 	CMPQ SI, p1+8(FP)
-	JHI l5
+	JHI l4
 l1:
 	ADDQ $63, SI
 	TESTQ BX, BX
 	JLE l2
 	CMPQ SI, p1+8(FP)
-	JCC l6
+	JCC l5
 l2:
 	// hex.go:30
 	TESTQ BX, BX
-	JLE l8
+	JLE l7
 	MOVQ p2+16(FP), R8
 	MOVQ p0+0(FP), R9
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
@@ -150,29 +161,38 @@ resume1:
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l3
-l4:
 	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
+l4:
+	MOVL $1, BX
+	MOVQ p1+8(FP), DI
+	MOVQ DI, R8
+	JMP l6
 l5:
-	MOVQ SI, 8(SP)
-	MOVQ p1+8(FP), BX
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
-	JMP l7
+	MOVL $1, BX
+	MOVQ p1+8(FP), DI
+	MOVQ DI, R8
 l6:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $40
+	MOVQ BX, (SP)
 	MOVQ SI, 8(SP)
-	MOVQ p1+8(FP), BX
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
-l7:
+	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l8:
+	ADJSP $-48
+l7:
 	XORL DI, DI
-	JMP l4
+	MOVQ DI, r0+32(FP)
+	VZEROUPPER
+	RET
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $40
 	MOVQ BX, 24(SP)
 	MOVQ DI, 32(SP)
 	VZEROUPPER
@@ -184,10 +204,12 @@ yield1:
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
 	VMOVUPS cb972c557dd8f<>+0(SB), Z1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
+	ADJSP $-40
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_decodeBlocks_AVX2(SB), NOSPLIT, $32-40
+TEXT ·lanes_decodeBlocks_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -275,29 +297,38 @@ l3:
 	VZEROUPPER
 	RET
 l4:
-	MOVQ R11, 8(SP)
-	MOVQ R8, 16(SP)
-	MOVQ $0, (SP)
+	XORL BX, BX
+	MOVQ R11, SI
+	MOVQ R8, R11
 	JMP l8
 l5:
-	MOVQ R11, 8(SP)
-	MOVQ R8, 16(SP)
-	MOVQ $0, (SP)
+	XORL BX, BX
+	MOVQ R11, SI
+	MOVQ R8, R11
 	JMP l8
 l6:
-	MOVQ SI, 8(SP)
-	MOVQ R9, 16(SP)
-	MOVQ $1, (SP)
+	MOVL $1, BX
+	MOVQ R9, R11
 	JMP l8
 l7:
-	MOVQ R11, 8(SP)
-	MOVQ R9, 16(SP)
-	MOVQ $1, (SP)
+	MOVL $1, BX
+	MOVQ R11, SI
+	MOVQ R9, R11
 l8:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $32
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ R11, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+	ADJSP $-40
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $32
 	MOVQ SI, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -314,10 +345,12 @@ yield1:
 	VMOVUPS cbd706ed14485<>+0(SB), Y5
 	VMOVUPS cdeb1be905612<>+0(SB), Y6
 	VMOVUPS cfa95289610d4<>+0(SB), Y7
+	ADJSP $-32
+	POPQ BP
 	MOVL $200000, BX
 	JMP resume1
 
-TEXT ·lanes_decodeBlocks_AVX512(SB), NOSPLIT, $32-40
+TEXT ·lanes_decodeBlocks_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), DI
 	MOVQ p2+16(FP), R8
@@ -390,29 +423,38 @@ l3:
 	VZEROUPPER
 	RET
 l4:
-	MOVQ R11, 8(SP)
-	MOVQ DI, 16(SP)
-	MOVQ $0, (SP)
+	XORL BX, BX
+	MOVQ R11, SI
+	MOVQ DI, R11
 	JMP l8
 l5:
-	MOVQ R11, 8(SP)
-	MOVQ DI, 16(SP)
-	MOVQ $0, (SP)
+	XORL BX, BX
+	MOVQ R11, SI
+	MOVQ DI, R11
 	JMP l8
 l6:
-	MOVQ SI, 8(SP)
-	MOVQ R9, 16(SP)
-	MOVQ $1, (SP)
+	MOVL $1, BX
+	MOVQ R9, R11
 	JMP l8
 l7:
-	MOVQ R11, 8(SP)
-	MOVQ R9, 16(SP)
-	MOVQ $1, (SP)
+	MOVL $1, BX
+	MOVQ R11, SI
+	MOVQ R9, R11
 l8:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $32
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ R11, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+	ADJSP $-40
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $32
 	MOVQ SI, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -431,6 +473,8 @@ yield1:
 	VMOVUPS cae4dd0270f4e<>+0(SB), Z7
 	VMOVUPS c4274f8445b38<>+0(SB), Z8
 	VMOVUPS cd19d30ea7902<>+0(SB), Z9
+	ADJSP $-32
+	POPQ BP
 	MOVL $200000, BX
 	JMP resume1
 

@@ -18,18 +18,18 @@ TEXT ·lanes_encodeBlocks_NEON(SB), NOSPLIT, $48-40
 	BLE l1
 	MOVD p1+8(FP), R2
 	CMP R2, R0
-	BHI l5
+	BHI l4
 l1:
 	ADD $63, R0, R0
 	CMP $0, R1
 	BLE l2
 	MOVD p1+8(FP), R2
 	CMP R2, R0
-	BHS l6
+	BHS l5
 l2:
 	// hex.go:30
 	CMP $0, R1
-	BLE l8
+	BLE l7
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD $c9f9f5111f7b2<>+0(SB), R16
@@ -64,26 +64,25 @@ resume1:
 	ADD $32, R2, R2
 	CMP R1, R2
 	BLT l3
-l4:
 	MOVD R2, r0+32(FP)
 	RET
+l4:
+	MOVD $1, R1
+	MOVD R2, R3
+	B l6
 l5:
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-	B l7
+	MOVD $1, R1
+	MOVD R2, R3
 l6:
+	MOVD R1, 8(RSP)
 	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
-l7:
+	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l8:
+l7:
 	MOVD $0, R2
-	B l4
+	MOVD R2, r0+32(FP)
+	RET
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
@@ -200,27 +199,27 @@ l3:
 	// hex.go:43
 	RET
 l4:
-	MOVD R6, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD ZR, 8(RSP)
+	MOVD $0, R0
+	MOVD R6, R1
+	MOVD R2, R6
 	B l8
 l5:
-	MOVD R6, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD ZR, 8(RSP)
+	MOVD $0, R0
+	MOVD R6, R1
+	MOVD R2, R6
 	B l8
 l6:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R0
+	MOVD R3, R6
 	B l8
 l7:
-	MOVD R6, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
+	MOVD $1, R0
+	MOVD R6, R1
+	MOVD R3, R6
 l8:
+	MOVD R0, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:

@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Dot_AVX2(SB), NOSPLIT, $64-36
+TEXT ·lanes_Dot_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	// quantized.go:26: panic("quantized.Dot: the lengths differ")
@@ -78,16 +78,26 @@ l2:
 	VZEROUPPER
 	RET
 l3:
-	MOVQ $0, 8(SP)
-	MOVQ $0, 16(SP)
-	MOVQ $0, (SP)
+	XORL SI, SI
+	XORL DI, DI
+	XORL R8, R8
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $64
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+	ADJSP $-72
 l4:
 	VXORPS X0, X0, X0
 	JMP l2
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $64
 	MOVQ DI, 24(SP)
 	VMOVUPS Y0, 32(SP)
 	VZEROUPPER
@@ -100,10 +110,12 @@ yield1:
 	VMOVUPS cf23138325689<>+0(SB), X1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
 	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
+	ADJSP $-64
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_Dot_AVX512(SB), NOSPLIT, $64-36
+TEXT ·lanes_Dot_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	// quantized.go:26: panic("quantized.Dot: the lengths differ")
@@ -176,16 +188,26 @@ l2:
 	VZEROUPPER
 	RET
 l3:
-	MOVQ $0, 8(SP)
-	MOVQ $0, 16(SP)
-	MOVQ $0, (SP)
+	XORL SI, SI
+	XORL DI, DI
+	XORL R8, R8
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $64
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+	ADJSP $-72
 l4:
 	VXORPS X0, X0, X0
 	JMP l2
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $64
 	MOVQ DI, 24(SP)
 	VMOVUPS Y0, 32(SP)
 	VZEROUPPER
@@ -198,6 +220,8 @@ yield1:
 	VMOVUPS cf23138325689<>+0(SB), X1
 	VMOVUPS c9b68d49bb092<>+0(SB), Y2
 	VMOVUPS c7871e4b3ad17<>+0(SB), Y3
+	ADJSP $-64
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 

@@ -82,9 +82,12 @@ l2:
 	FMOVS F0, r0+32(FP)
 	RET
 l3:
-	MOVD ZR, 16(RSP)
-	MOVD ZR, 24(RSP)
-	MOVD ZR, 8(RSP)
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD $0, R3
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l4:

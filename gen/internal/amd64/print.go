@@ -46,6 +46,20 @@ func (p *printer) alignFrame() {
 	}
 }
 
+// lateFrame makes or removes the frame as Go's own prologue would, frame pointer included, so the runtime sees no difference.
+func (p *printer) lateFrame(open bool) {
+	switch size := decimal(p.fn.Frame.Size()); {
+	case !p.fn.Frame.Late:
+	case open:
+		p.raw("PUSHQ", reg.RBP)
+		p.raw("MOVQ", reg.RSP, reg.RBP)
+		p.raw("ADJSP", size)
+	default:
+		p.raw("ADJSP", -size)
+		p.raw("POPQ", reg.RBP)
+	}
+}
+
 var padding = regexp.MustCompile(`(?m)^(\t[A-Z][\w.]*) +`)
 
 // text returns the function without the padding and blank lines that avo adds.
@@ -121,6 +135,11 @@ func (p *printer) Instr(in *mach.Instr, rest []*mach.Instr) {
 	case mach.Panic:
 		p.leave("CALL", symbol(p.link.Panic))
 		p.raw("UNDEF")
+		if p.fn.Frame.Late { // never runs, but the assembler follows SP from line to line
+			p.raw("ADJSP", decimal(-8-p.fn.Frame.Size()))
+		}
+	case mach.OpenFrame, mach.CloseFrame:
+		p.lateFrame(in.Op == mach.OpenFrame)
 	case mach.Yield:
 		p.leave("CALL", symbol(p.link.Yield))
 		p.alignFrame()

@@ -94,6 +94,7 @@ func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err e
 		m.compile(f, l.vectorBytes)
 	}
 	fn := m.fn
+	fn.Frame.Late = fn.Frame.MayBeLate()
 	p := &printer{machine: m, link: link, data: map[string][]byte{}, needs: map[string]bool{}, wide: usesWideRegisters(fn)}
 	p.alignFrame()
 	fn.Print(p, link.Line)

@@ -78,6 +78,7 @@ func (p *printer) Instr(in *mach.Instr, _ []*mach.Instr) {
 	switch in.Op {
 	case mach.Move:
 		p.move(o[0], o[1])
+	case mach.OpenFrame, mach.CloseFrame: // the frame is never late
 	case mach.Return:
 		p.emit("RET")
 	case mach.Panic:

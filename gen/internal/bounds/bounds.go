@@ -92,6 +92,9 @@ func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) {
 	}
 	atLast := h.holds(ok, body, last, h.DoInt(ir.LtU, span, ir.MaxLength))
 	if slope, _ := shapes.Slope(ok.Args[0], body); ok.Op == ir.LtU && slope == 1 && loop.Aux == 1 && !body.Contains(ok.Args[1]) {
+		if ok.Args[0] == body.Index && start.Is(0) && ok.Args[1].Op == ir.Length { // one comparison also covers a loop without trips
+			atLast, noTrips = h.Do(ir.LeS, end, h.Get(ok.Args[1])), h.Bool(false)
+		}
 		// Name the first index that is out of range, as the source would.
 		room := h.Do(ir.Sub, h.Get(ok.Args[1]), shapes.At(h.Copier, body, start).Value(ok.Args[0]))
 		last = h.Do(ir.Add, start, h.DoInt(ir.MaxS, room, 0))

@@ -86,7 +86,9 @@ func (c *Copier) Copy(old *Value) {
 			func() []*Value { return c.Inline(then) }, func() []*Value { return c.Inline(otherwise) }))
 	case For:
 		n := len(old.Results)
-		c.SetLoop(old, c.CopyFor(old, args[n], args[n+1], args[:n]))
+		loop := c.CopyFor(old, args[n], args[n+1], args[:n])
+		loop.Entered = old.Entered
+		c.SetLoop(old, loop)
 	case Loop:
 		loop := c.LoopOf(args, c.copyBody(old.Body()))
 		loop.Mode = old.Mode
@@ -129,13 +131,15 @@ func (c *Copier) copyBody(old *Region) *Region {
 // It sets old's counter and Final; the caller sets its parameters and results.
 func (c *Copier) Rebuild(old *Value, inits []*Value, body func(carried []*Value) []*Value) *Value {
 	if old.Op == Loop {
-		return c.Loop(inits, body)
+		loop := c.Loop(inits, body)
+		loop.Mode = old.Mode
+		return loop
 	}
 	loop := c.For(c.Get(old.Start()), c.Get(old.End()), old.Aux, inits, func(i *Value, carried []*Value) []*Value {
 		c.Set(old.Body().Index, i)
 		return body(carried)
 	})
-	loop.Mode = old.Mode
+	loop.Mode, loop.Entered = old.Mode, old.Entered
 	c.Set(old.Final, loop.Final)
 	return loop
 }

@@ -95,6 +95,7 @@ type Value struct {
 	Results []*Value
 	Final   *Value // a For's counter after the loop: where it exited, or its first value not below the end
 	Mode    LoopMode
+	Entered bool // a For whose start is below its end wherever it is reached
 
 	Owner *Value // of a Result
 }

@@ -21,6 +21,7 @@ var (
 	comment      = regexp.MustCompile(`//.*`)
 	legacySSE    = regexp.MustCompile(`^[^V]\w*\s.*\bX\d+\b`)
 	framePointer = regexp.MustCompile(`\bBP\b`)
+	lateFrame    = regexp.MustCompile(`\tPUSHQ BP\n\tMOVQ SP, BP\n\tADJSP .*|\tADJSP .*\n\tPOPQ BP`)
 	needsAVX512  = regexp.MustCompile(`\b(Z\d+|K[0-7]|[XY](1[6-9]|[23]\d))\b|^\w+\.(BCST|Z)\b`)
 	wideRegister = regexp.MustCompile(`\b[YZ]\d+\b`)
 )
@@ -44,7 +45,7 @@ func lintAMD64(t *testing.T, dir string) {
 func lintFunc(body string, isAVX2 bool) string {
 	usesWide := wideRegister.MatchString(body)
 	dirty := false // whether the upper halves may be in use
-	for line := range strings.Lines(body) {
+	for line := range strings.Lines(lateFrame.ReplaceAllString(body, "")) {
 		line = strings.TrimSpace(line)
 		switch {
 		case legacySSE.MatchString(line), framePointer.MatchString(line), isAVX2 && needsAVX512.MatchString(line):

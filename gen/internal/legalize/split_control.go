@@ -59,7 +59,7 @@ func (s *splitter) loop(v *ir.Value) {
 	} else {
 		loop = s.LoopOf(inits, body)
 	}
-	loop.Mode = v.Mode
+	loop.Mode, loop.Entered = v.Mode, v.Entered
 	s.bind(v.Results, loop.Results)
 }
 

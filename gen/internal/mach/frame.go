@@ -15,6 +15,8 @@ type Frame struct {
 	// Align, if set, makes the areas from Slots on start at a multiple of it. SP is only a multiple
 	// of 8, so the back end keeps their address in a register. A stack that moves keeps its alignment.
 	Align int
+	// Late, if set, leaves it to OpenFrame to make the frame, so that a call which neither yields nor panics has none.
+	Late bool
 
 	sizes       [numAreas]int
 	params      int
@@ -80,17 +82,30 @@ func (f *Frame) Unaligned() int { return f.span(Outgoing, Slots) + f.Align - 8 }
 // Size returns the bytes of the frame.
 func (f *Frame) Size() int { return f.span(Outgoing, numAreas) + max(f.Align-8, 0) }
 
+func (f *Frame) argumentBytes() int {
+	if f.resultBytes > 0 {
+		return align(f.sizes[Argument], 8) + f.resultBytes
+	}
+	return f.sizes[Argument]
+}
+
+func (f *Frame) needsStackCheck() bool { return f.Size()+f.argumentBytes() > noSplitLimit }
+
+// MayBeLate reports whether only stubs and panics need the frame.
+func (f *Frame) MayBeLate() bool {
+	return f.Size() > 0 && f.Size() == f.sizes[Outgoing]+f.sizes[Saved] && !f.needsStackCheck()
+}
+
 // Header returns the lines that start the function.
 func (f *Func) Header(symbol string) string {
-	size, args, flags := f.Frame.Size(), f.Frame.sizes[Argument], ""
-	if f.Frame.resultBytes > 0 {
-		args = align(args, 8) + f.Frame.resultBytes
+	size, flags := f.Frame.Size(), " NOSPLIT,"
+	if f.Frame.Late {
+		size, flags = 0, " NOSPLIT|NOFRAME,"
+	} else if f.Frame.needsStackCheck() {
+		flags = ""
 	}
-	if size+args <= noSplitLimit {
-		flags = " NOSPLIT,"
-	}
-	header := fmt.Sprintf("TEXT ·%s(SB),%s $%d-%d\n", symbol, flags, size, args)
-	if size > 0 {
+	header := fmt.Sprintf("TEXT ·%s(SB),%s $%d-%d\n", symbol, flags, size, f.Frame.argumentBytes())
+	if f.Frame.Size() > 0 {
 		header += "\tNO_LOCAL_POINTERS\n"
 	}
 	return header
@@ -190,5 +205,5 @@ func (f *Func) stub(poll *Instr, homes map[Reg]Operand) []*Instr {
 		frame := Operand{Kind: Memory, Area: Argument, Symbol: "p0", Size: 8}
 		call = []*Instr{NewMove(frame, fuel.As(Def)), NewMove(fuel, At(Outgoing, 0, 8)), call[0]}
 	}
-	return slices.Concat(save, detach, call, attach, restore, []*Instr{NewMove(Imm(Fuel), fuel.As(Def))})
+	return slices.Concat([]*Instr{{Op: OpenFrame}}, save, detach, call, attach, restore, []*Instr{{Op: CloseFrame}, NewMove(Imm(Fuel), fuel.As(Def))})
 }

@@ -24,6 +24,9 @@ const (
 	// if home is an Address. Attach adds it. They occur in stubs, where every register is free.
 	Detach = "detach"
 	Attach = "attach"
+	// OpenFrame comes before a stub or a Panic uses the frame, and CloseFrame after the stub. See Frame.Late.
+	OpenFrame  = "open"
+	CloseFrame = "close"
 
 	keepRoot = "root" // (pointer) becomes a Move to the pointer's home if a yield needs that
 )

@@ -49,7 +49,7 @@ func (f *Func) Layout() []*Block {
 			rotate(block.Loop, line)
 		}
 	}
-	return weave(line, aside)
+	return shortcut(weave(line, aside))
 }
 
 // destination follows blocks that only jump.

@@ -20,7 +20,7 @@ func (b *Builder) lowerLoop(v *ir.Value) {
 		carried, results, first = append(carried, body.Index), append(results, v.Final), append(first, v.Start())
 	}
 	done := b.newLabel(results...)
-	if v.Op == ir.For && !b.guard(v, results, first, done) {
+	if v.Op == ir.For && !v.Entered && !b.guard(v, results, first, done) {
 		b.enter(done)
 		return
 	}

@@ -15,7 +15,8 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 	b.begin(true)
 	b.open(b.newBlock())
 	b.declare(f)
-	b.failed = b.newLabel()
+	word := func() *ir.Value { return Synthetic(ir.Param, ir.I64.Scalar()) }
+	b.failed = b.newLabel(word(), word(), word())
 	b.failed.cold, b.failed.weight = 1, coldWeight
 	if f.Body.Has(ir.Poll.Is) {
 		b.fuel = b.Wrap(ir.I64, b.Integer(Fuel))
@@ -30,6 +31,12 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 	}
 	if b.enter(b.failed) {
 		b.pos = 0
+		b.begin(true)
+		b.Frame.Reserve(Outgoing, 8*len(b.failed.values))
+		b.Add(&Instr{Op: OpenFrame})
+		for i, v := range b.failed.values {
+			b.put(v, At(Outgoing, 8*i, 8))
+		}
 		b.end(&Instr{Op: Panic})
 	}
 	b.prune()
@@ -97,10 +104,10 @@ func (b *Builder) operation(v *ir.Value) {
 		b.leave(v, stay)
 		b.enter(stay)
 	case ir.Panic:
-		b.Frame.Reserve(Outgoing, 24)
-		b.put(v.Args[0], At(Outgoing, 8, 8))
-		b.put(v.Args[1], At(Outgoing, 16, 8))
-		b.put(Constant(ir.I64, uint64(v.Aux)), At(Outgoing, 0, 8))
+		// They are copies, so that the values on the usual path are not drawn to the same registers.
+		for i, arg := range []*ir.Value{Constant(ir.I64, uint64(v.Aux)), v.Args[0], v.Args[1]} {
+			b.Define(b.failed.values[i], b.Copy(General, b.small(arg)))
+		}
 		b.jump(b.failed)
 	case ir.Poll:
 		left := b.Tie(b.Reg(b.fuel))

@@ -40,6 +40,8 @@ func (p *poller) cost(r *ir.Region) int64 {
 			continue
 		}
 		switch trip := p.cost(v.Body()); {
+		case v.Mode == ir.Short && v.Op == ir.Loop: // it seldom makes a second trip
+			total += trip
 		case v.Mode == ir.Short:
 			total += trip * shortTrips
 		case v.Op == ir.For && p.ranges.Trips(v) <= unpolledCost/trip:

@@ -64,11 +64,13 @@ func (p *pass) loop(old *ir.Value) {
 // finishLoop adds the loop of body, sets old's results, and returns its final counter if it has one.
 func (p *pass) finishLoop(old *ir.Value, inits []*ir.Value, body *ir.Region) *ir.Value {
 	if old.Op == ir.Loop {
-		p.SetLoop(old, p.LoopOf(inits, body))
+		loop := p.LoopOf(inits, body)
+		loop.Mode = old.Mode
+		p.SetLoop(old, loop)
 		return nil
 	}
 	loop := p.ForOf(p.Get(old.Start()), p.Get(old.End()), old.Aux, inits, body)
-	loop.Mode = old.Mode
+	loop.Mode, loop.Entered = old.Mode, old.Entered
 	p.SetLoop(old, loop)
 	first, startKnown := loop.Start().Int()
 	last, endKnown := loop.End().Int()

@@ -33,12 +33,16 @@ func (p *plan) vectorLoops(state []*ir.Value) []*ir.Value {
 	return g.ifWorthwhile(func() []*ir.Value { return g.run(steps, all) })
 }
 
-func (g *guard) ifWorthwhile(body func() []*ir.Value) []*ir.Value {
-	least := int64(g.widths[len(g.widths)-1])
+// leastTrips is the fewest iterations that go to the vector loops.
+func (g *guard) leastTrips() int {
 	if g.masksTail() {
-		least = 1
+		return 1
 	}
-	return g.If(g.Do(ir.LeU, g.Int(least), g.trips), body, func() []*ir.Value { return g.state })
+	return g.widths[len(g.widths)-1]
+}
+
+func (g *guard) ifWorthwhile(body func() []*ir.Value) []*ir.Value {
+	return g.If(g.Do(ir.LeU, g.Int(int64(g.leastTrips())), g.trips), body, func() []*ir.Value { return g.state })
 }
 
 // run takes the invariants and hoisted tests in order. A load waits for the tests before it.
@@ -66,9 +70,16 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 			g.limit(g.Int(math.MaxInt32))
 		}
 	}
+	if g.trips != tested {
+		return g.ifWorthwhile(g.unlessOverlapping)
+	}
+	return g.unlessOverlapping()
+}
+
+func (g *guard) unlessOverlapping() []*ir.Value {
 	overlaps := g.overlaps()
 	g.unlimited = overlaps.Is(0) && g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
-	return g.If(overlaps, func() []*ir.Value { return g.state }, g.stages)
+	return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)
 }
 
 func (g *guard) stages() []*ir.Value {

@@ -37,12 +37,27 @@ func (g *guard) overlaps() *ir.Value {
 func (g *guard) inWindows(windows []window) *ir.Value {
 	failed := g.Bool(false)
 	for _, w := range merged(windows) {
-		distance := g.Do(ir.Add, g.between(g.Get(w.from), g.Get(w.to)), w.terms.Build(g.Builder, ir.I64.Scalar(), g.first.Value))
-		fewer := g.Do(ir.Sub, g.Int(int64(w.lanes)), g.DoInt(ir.MinU, g.trips, int64(w.lanes)))
-		above := g.Do(ir.Sub, g.DoInt(ir.Sub, distance, w.lo+1), g.DoInt(ir.Mul, fewer, w.loStep))
-		failed = g.Do(ir.Or, failed, g.Do(ir.LtU, above, g.Do(ir.Sub, g.Int(w.hi-w.lo-1), g.DoInt(ir.Mul, fewer, w.loStep+w.hiStep))))
+		from, to := g.Get(w.from), g.Get(w.to)
+		offset := w.terms.Build(g.Builder, ir.I64.Scalar(), g.first.Value)
+		// How far the distance is inside the window, counted from the end that does not move, if one does not.
+		var inside *ir.Value
+		if w.hiStep == 0 {
+			inside = g.DoInt(ir.Add, g.Do(ir.Sub, g.between(to, from), offset), w.hi-1)
+		} else {
+			inside = g.Do(ir.Add, g.Do(ir.Add, g.between(from, to), offset), g.narrowed(w, -w.lo-1, w.loStep))
+		}
+		failed = g.Do(ir.Or, failed, g.Do(ir.LtU, inside, g.narrowed(w, w.hi-w.lo-1, w.loStep+w.hiStep)))
 	}
 	return failed
+}
+
+// narrowed returns full, less step for each of a window's lanes that has no iteration.
+func (g *guard) narrowed(w window, full, step int64) *ir.Value {
+	if w.lanes <= g.leastTrips() {
+		return g.Int(full)
+	}
+	used := g.DoInt(ir.MinU, g.trips, int64(w.lanes))
+	return g.DoInt(ir.Add, g.DoInt(ir.Mul, used, step), full-int64(w.lanes)*step)
 }
 
 func windowOf(a, b *access, l lags, lanes int) window {
@@ -158,11 +173,17 @@ func (p *plan) withNeighbours(a *access) *access {
 	return &hull
 }
 
+// mayRepeat reports whether canRepeat can hold.
+func (g *guard) mayRepeat() bool {
+	if len(g.carried) > 0 || g.hasDryRun() || g.needsSlack || g.masksTail() {
+		return false
+	}
+	// The region is thrown away, so that the real test stays in its cold branch.
+	return !g.Build(ir.Cold, func() []*ir.Value { return []*ir.Value{g.canRepeat()} }).Out[0].Is(0)
+}
+
 // canRepeat returns whether running the last iterations a second time changes nothing.
 func (g *guard) canRepeat() *ir.Value {
-	if len(g.carried) > 0 || g.hasDryRun() || g.needsSlack || g.masksTail() {
-		return g.Bool(false)
-	}
 	var windows []window
 	ok := g.Bool(true)
 	for _, load := range g.accesses {

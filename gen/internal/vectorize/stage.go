@@ -10,20 +10,16 @@ import (
 func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.Value {
 	last := len(state) - 1
 	start, final := state[last], index == len(g.widths)-1
-	masked, repeats := final && g.masksTail(), g.Bool(false)
-	if final && index > 0 {
-		// The last trip may step back over iterations that are done, to end exactly at the end.
-		repeats = g.Do(ir.And, g.canRepeat(), g.Do(ir.LeU, g.Int(int64(lanes)), g.trips))
+	if final && index > 0 && g.mayRepeat() {
+		return g.stageThatStepsBack(lanes, start, end)
 	}
-	least := int64(lanes)
-	if g.needsSlack {
-		least++
+	masked, needed := final && g.masksTail(), int64(lanes)
+	if masked {
+		needed = 1
+	} else if g.needsSlack {
+		needed++
 	}
-	needed := g.Do(ir.Select, g.Bool(masked), g.Int(1), g.Int(least))
-	if !repeats.Is(0) {
-		needed = g.neededWhenRagged(repeats, lanes)
-	}
-	return g.If(g.Do(ir.LeU, needed, g.Do(ir.Sub, end, start)), func() []*ir.Value {
+	return g.If(g.Do(ir.LeU, g.Int(needed), g.Do(ir.Sub, end, start)), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
 		var inits []*ir.Value
@@ -32,25 +28,19 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 			own := c.start(e, state)
 			inits, counts = append(inits, own...), append(counts, len(own))
 		}
-		loop := g.For(start, g.DoInt(ir.Add, g.Do(ir.Sub, end, needed), 1), int64(lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
-			if !repeats.Is(0) {
-				i = g.Do(ir.MinS, i, g.DoInt(ir.Sub, end, int64(lanes)))
-			}
+		loop := g.For(start, g.DoInt(ir.Sub, end, needed-1), int64(lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 			g.Set(g.body.Index, i)
 			if masked {
 				e.tail = e.firstLanes(g.Do(ir.Sub, end, i))
 			}
 			return e.trip(carried, counts)
 		})
-		if index > 0 && !g.hasDryRun() {
+		if loop.Entered = true; index > 0 && !g.hasDryRun() {
 			loop.Mode = ir.Short
 		}
 		next := slices.Clone(state)
-		next[last] = loop.Final
-		if masked {
+		if next[last] = loop.Final; masked {
 			next[last] = end
-		} else if !repeats.Is(0) {
-			next[last] = g.Do(ir.MinS, loop.Final, end)
 		}
 		for k, own := range apportion(loop.Results, counts) {
 			g.carried[k].finish(e, own, next)
@@ -59,11 +49,26 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	}, func() []*ir.Value { return state })
 }
 
-// neededWhenRagged returns how many iterations must be left for a trip. It tests repeats only if the last would be partial.
-func (g *guard) neededWhenRagged(repeats *ir.Value, lanes int) *ir.Value {
-	ragged := g.DoInt(ir.Ne, g.DoInt(ir.And, g.trips, int64(lanes-1)), 0)
-	just := func(n int) func() []*ir.Value { return func() []*ir.Value { return []*ir.Value{g.Int(int64(n))} } }
-	return g.Rarely(g.Do(ir.And, ragged, repeats), just(1), just(lanes))[0]
+// stageThatStepsBack is the last stage of a loop that carries nothing. If less than a trip is left over, the loop
+// runs once more from a trip before the end, provided that repeating those iterations changes nothing.
+func (g *guard) stageThatStepsBack(lanes int, start, end *ir.Value) []*ir.Value {
+	just := func(v *ir.Value) func() []*ir.Value { return func() []*ir.Value { return []*ir.Value{v} } }
+	return g.If(g.Do(ir.LtS, start, end), func() []*ir.Value {
+		e := g.newEmitter(lanes)
+		e.guard = g
+		passes := g.Loop([]*ir.Value{start}, func(from []*ir.Value) []*ir.Value {
+			loop := g.For(from[0], g.DoInt(ir.Sub, end, int64(lanes-1)), int64(lanes), nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
+				g.Set(g.body.Index, i)
+				return e.trip(nil, nil)
+			})
+			loop.Mode = ir.Short
+			again := g.Rarely(g.Do(ir.LtS, loop.Final, end), func() []*ir.Value { return []*ir.Value{g.canRepeat()} }, just(g.Bool(false)))
+			g.Exit(g.Do(ir.Not, again[0]), loop.Final)
+			return []*ir.Value{g.DoInt(ir.Sub, end, int64(lanes))}
+		})
+		passes.Mode = ir.Short
+		return passes.Results
+	}, just(start))
 }
 
 // apportion cuts values into runs of the given lengths.
