@@ -3,8 +3,10 @@ package gen
 import (
 	"cmp"
 	"go/token"
+	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/lanes/lanes/gen/internal/load"
@@ -25,8 +27,8 @@ func build(dir string, patterns []string) ([]*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(patterns) == 0 {
-		patterns = []string{"."}
+	if patterns, err = packagePatterns(dir, patterns); err != nil {
+		return nil, err
 	}
 	program, err := load.Packages(load.Config{Dir: dir}, patterns...)
 	if err != nil {
@@ -50,6 +52,30 @@ func build(dir string, patterns []string) ([]*folder, error) {
 		return nil, err
 	}
 	return folders, nil
+}
+
+// packagePatterns lets a Go file stand for its package, and a folder's bare name for the folder.
+func packagePatterns(dir string, args []string) ([]string, error) {
+	if len(args) == 0 {
+		return []string{"."}, nil
+	}
+	patterns := slices.Clone(args)
+	for i, arg := range args {
+		path := arg
+		if !filepath.IsAbs(arg) {
+			path, arg = filepath.Join(dir, arg), "./"+arg
+		}
+		switch info, err := os.Stat(path); {
+		case err == nil && info.IsDir():
+			patterns[i] = arg
+		case filepath.Ext(arg) != ".go":
+		case err != nil:
+			return nil, err
+		default:
+			patterns[i], _ = filepath.Split(arg)
+		}
+	}
+	return patterns, nil
 }
 
 // spawn runs work beside the caller.

@@ -67,7 +67,7 @@ func apply(changes []change) error {
 		}
 		defer func() { _ = os.Remove(aside(c)) }() // it is gone already if all went well
 		if err := os.WriteFile(aside(c), c.text, 0o666); err != nil {
-			return err
+			return fmt.Errorf("cannot write %s, so no file has changed: %w", c.path, err)
 		}
 	}
 	var err error

@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -43,6 +44,28 @@ func TestRegeneration(t *testing.T) {
 	require.ErrorContains(t, gen.Check(m.dir), "the twin Bump has no source any more")
 	m.generate()
 	assert.Empty(t, m.generated())
+}
+
+// The texts that were written before the failure are in another package, which must not change either.
+func TestAFailedWriteChangesNothing(t *testing.T) {
+	m := newModule(t)
+	m.write("a/a.go", small)
+	m.write("b/b.go", small)
+	m.generate("a", "b/b.go")
+	before := m.generated()
+	require.Contains(t, before, "b/zlanes_test.go")
+
+	m.write("a/a.go", strings.Replace(small, "//lanes:compile Bump", "//lanes:compile Other", 1))
+	m.edit("b/b.go", "step = 1", "step = 2")
+	// A folder in the place of the last temporary file stops root too, as permissions would not.
+	blocker := m.path(fmt.Sprintf("b/.zlanes_test.go.%d", os.Getpid()))
+	require.NoError(t, os.Mkdir(blocker, 0o777))
+	require.ErrorContains(t, gen.Generate(m.dir, "./..."), "cannot write "+m.path("b/zlanes_test.go")+", so no file has changed")
+	require.NoError(t, os.RemoveAll(blocker))
+	assert.Equal(t, before, m.generated())
+
+	m.generate("./...")
+	assert.NotEqual(t, before, m.generated())
 }
 
 func TestKeepsFilesThatItDidNotWrite(t *testing.T) {

@@ -2,6 +2,7 @@ package gen_test
 
 import (
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -50,6 +51,7 @@ func TestRefusals(t *testing.T) {
 func TestBadPatterns(t *testing.T) {
 	m := newModule(t)
 	assert.ErrorContains(t, gen.Generate(m.dir, "./missing"), "missing")
+	assert.ErrorIs(t, gen.Generate(m.dir, "missing.go"), fs.ErrNotExist)
 	assert.ErrorContains(t, gen.Generate(m.dir, "./..."), "no packages match ./...")
 	assert.ErrorContains(t, gen.Generate(m.dir, "math/bits"), "not a package of the current module")
 	assert.ErrorContains(t, gen.Generate(t.TempDir()), "go.mod")

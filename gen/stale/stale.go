@@ -5,6 +5,7 @@ package stale
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/digest"
@@ -20,6 +21,8 @@ type Twin struct {
 // Check reports the twins whose source, in the current directory, has changed.
 // A test binary that runs away from its source has nothing to compare, and gets nil.
 func Check(twins ...Twin) error {
+	// Package asm reads this before go test watches the environment, so a change would not void a cached result.
+	os.Getenv("LANES_ISA")
 	source, err := digest.Read(".")
 	if err != nil || source.Empty() {
 		return err

@@ -35,6 +35,7 @@ type TypeList struct {
 type Loop struct {
 	Pos  token.Pos
 	Decl *ast.FuncDecl // the function that holds the loop
+	Stmt ast.Stmt      // the loop, without its label
 }
 
 // Set is the directives of some files, in source order.
@@ -49,9 +50,14 @@ var attempt = regexp.MustCompile(`^(//|/\*)(?i:lanes:\w|lanes?\s*:\s*(compile|si
 
 // Add finds the directives of a file that was parsed with its comments.
 func (s *Set) Add(fset *token.FileSet, file *ast.File) {
+	s.AddWithin(fset, file, file.FileStart, file.FileEnd)
+}
+
+// AddWithin is Add for the part of a file between two positions.
+func (s *Set) AddWithin(fset *token.FileSet, file *ast.File, from, to token.Pos) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			if !attempt.MatchString(comment.Text) {
+			if comment.Pos() < from || to < comment.Pos() || !attempt.MatchString(comment.Text) {
 				continue
 			}
 			if err := s.add(fset, file, group, comment); err != nil {
@@ -93,11 +99,11 @@ func (s *Set) add(fset *token.FileSet, file *ast.File, group *ast.CommentGroup, 
 		if len(words) > 1 {
 			return ir.Errorf(pos, "%s takes no options; fast goes on the function's %s", simdWord, compileWord)
 		}
-		decl := holderOfLoop(fset, file, group)
-		if decl == nil {
+		decl, loop := loopBelow(fset, file, group)
+		if loop == nil {
 			return ir.Errorf(pos, "%s must stand on a line of its own, directly above a for loop", simdWord)
 		}
-		s.Loops = append(s.Loops, Loop{Pos: pos, Decl: decl})
+		s.Loops = append(s.Loops, Loop{Pos: pos, Decl: decl, Stmt: loop})
 	default:
 		return ir.Errorf(pos, "unknown directive %q: write %s or %s, in lower case and without spaces", text, compileWord, simdWord)
 	}
@@ -150,36 +156,36 @@ func documented(file *ast.File, doc *ast.CommentGroup) *ast.FuncDecl {
 	return nil
 }
 
-// holderOfLoop returns the function in which a loop, or its label, starts on the line below group.
-func holderOfLoop(fset *token.FileSet, file *ast.File, group *ast.CommentGroup) *ast.FuncDecl {
+// loopBelow returns the loop that starts, or whose label does, on the line below group, and its function.
+func loopBelow(fset *token.FileSet, file *ast.File, group *ast.CommentGroup) (*ast.FuncDecl, ast.Stmt) {
 	line := func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }
 	for _, decl := range file.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
 		if !ok || group.Pos() < fn.Pos() || fn.End() < group.Pos() {
 			continue
 		}
-		found := false
 		for node := range ast.Preorder(fn) {
 			if _, isComment := node.(*ast.CommentGroup); !isComment && node.Pos() < group.Pos() && line(node.Pos()) == line(group.Pos()) {
-				return nil
+				break
 			}
-			found = found || isLoop(node) && line(node.Pos()) == line(group.End())+1
-		}
-		if found {
-			return fn
+			if loop := asLoop(node); loop != nil && line(node.Pos()) == line(group.End())+1 {
+				return fn, loop
+			}
 		}
 	}
-	return nil
+	return nil, nil
 }
 
-func isLoop(node ast.Node) bool {
+func asLoop(node ast.Node) ast.Stmt {
 	switch node := node.(type) {
-	case *ast.ForStmt, *ast.RangeStmt:
-		return true
+	case *ast.ForStmt:
+		return node
+	case *ast.RangeStmt:
+		return node
 	case *ast.LabeledStmt:
-		return isLoop(node.Stmt)
+		return asLoop(node.Stmt)
 	}
-	return false
+	return nil
 }
 
 // OnBuffers returns the name of the launcher that takes buffers, which gpu adds.

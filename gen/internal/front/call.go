@@ -105,7 +105,19 @@ func (l *lowerer) bindMethod(c *call, fn *types.Func, operand place) {
 	c.typeArgs = slices.Collect(types.Unalias(base).(*types.Named).TypeArgs().Types())
 }
 
+// uninlinable has advice for packages that kernels often try, and whose bodies would be refused for a reason that helps nobody.
+var uninlinable = map[string]string{
+	"fmt":         printAdvice,
+	"log":         printAdvice,
+	"sync/atomic": "use esimd.AtomicAdd and its kin, in a work-item kernel",
+}
+
+const printAdvice = "print in the caller; to debug, leave the generated files as they are and run with -tags purego"
+
 func (l *lowerer) inline(c *call) value {
+	if advice := uninlinable[c.fn.Pkg().Path()]; advice != "" {
+		l.refuse("%s.%s does not compile: %s", c.fn.Pkg().Name(), c.fn.Name(), advice)
+	}
 	decl, ok := l.src.Decl(c.fn)
 	if !ok || decl.Syntax.Body == nil {
 		l.refuse("%s has no Go body to inline: call it outside the compiled function", c.fn.FullName())

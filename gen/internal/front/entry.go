@@ -64,7 +64,7 @@ func (l *lowerer) arguments(index int, t types.Type) []*ir.Value {
 	case lay.masks:
 		l.refuse("a twin cannot take a simd.Mask, whose width is not in its type: pass its Bits, and use simd.MaskOf")
 	case lay.private:
-		l.refuse("a twin cannot take a %s: make esimd.Item the first parameter, and get the rest from it", l.typeName(t))
+		l.refuse("a twin cannot take a parameter of type %s: make esimd.Item the first parameter, and get the rest from it", l.typeName(t))
 	case isScalar(t):
 		return values(part(Scalar, kindOf(t)))
 	case isPointer(t):

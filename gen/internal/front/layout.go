@@ -195,6 +195,9 @@ func (l *lowerer) usable(t types.Type) *layout {
 		advice = "channels need the runtime; communicate outside the compiled function"
 	case *types.Interface:
 		advice = "an interface hides its type; use a concrete type or a type parameter"
+		if t == types.Universe.Lookup("error").Type() {
+			advice = "return a bool or a status number, and make the error in a function that calls the twin"
+		}
 	case *types.Signature:
 		advice = "closures and function values cannot be inlined; call a declared function or method directly"
 	}

@@ -107,6 +107,8 @@ func checkMark(pkg *Package, compile *directive.Compile, name string, fn *types.
 		return ir.Errorf(compile.Pos, "%s has no body to compile", fn.Name())
 	case fn.Name() == "_" || receiver == nil && fn.Name() == "init":
 		return ir.Errorf(compile.Pos, "%s cannot be called, so it cannot have a twin: give it another name", fn.Name())
+	case clash == fn:
+		return ir.Errorf(compile.Pos, "the twin is a second function, so it cannot be called %s too: rename the source, as in \"//lanes:compile Saxpy\" above \"func saxpy\"", name)
 	case clash != nil:
 		err := ir.Errorf(compile.Pos, "the twin's name %s is taken: choose another", name)
 		err.Other, err.OtherMessage = clash.Pos(), name+" is declared here"

@@ -184,10 +184,14 @@ func (p *plan) refuseDependence(a, b *access) {
 	if !a.Op.Writes() {
 		a, b = b, a
 	}
+	advice := "write to another slice, carry a sum or extreme in a local variable"
+	if a != b && a.Args[1] == b.Args[1] && p.isInvariant(a.ptr().Root()) && p.motionOf(a) == nil {
+		advice = "for a histogram use esimd.AtomicAdd in a work-item kernel"
+	}
 	err := &ir.Error{
 		Pos: a.Pos, Other: b.Pos, OtherMessage: "another iteration may read it here",
 		Message: "iterations of a marked loop depend on each other through the element that this line writes; " +
-			"write to another slice, carry a sum or extreme in a local variable, or leave this loop unmarked",
+			advice + ", or leave this loop unmarked",
 	}
 	if b.Op.Writes() {
 		err.OtherMessage = "another iteration may write it here"

@@ -97,7 +97,13 @@ func (p *plan) isPrivate(ptr *ir.Value) bool {
 	return ptr.Root().Op == ir.Alloca && p.body.Contains(ptr.Root())
 }
 
+// note records what costs time at v, unless it is on a path that is rarely taken.
 func (p *plan) note(v *ir.Value, kind NoteKind) {
+	for r := v.Region; r != nil && r.Depth > p.body.Depth; r = r.Parent {
+		if r.Role == ir.Cold {
+			return
+		}
+	}
 	if n := (Note{v.Pos, kind}); !slices.Contains(p.notes, n) {
 		p.notes = append(p.notes, n)
 	}

@@ -37,7 +37,7 @@ var noteTexts = [...]struct{ what, advice string }{
 	Scatter:     {"scatter", "store at the counter plus an invariant, or write every field of the element"},
 	Interleaved: {"interleaved or reversed access, done with shuffles", ""},
 	MaskedStore: {"masked store", "store on every iteration, choosing the value instead of guarding the store"},
-	CheckInLoop: {"check left in the loop", "index an array by a value that cannot exceed it, such as a byte or x&(N-1)"},
+	CheckInLoop: {"check left in the loop", "index an array by a value that cannot exceed it (a byte, x&(N-1)), and divide or shift by an invariant"},
 	OverlapTest: {"overlap is tested at run time, and overlapping slices run one iteration at a time", ""},
 	LaneByLane:  {"done one lane at a time", "keep atomics and per-lane choices of slice out of the hot loop"},
 	LeftScalar:  {"left scalar, since it is mostly atomics", ""},

@@ -3,9 +3,11 @@
 package refused
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/lanes/lanes/esimd"
@@ -33,7 +35,9 @@ func Join(s string) int    { return len(s + "x") }                // joining str
 func Bytes(s string) byte  { return []byte(s)[0] }                // converting string to []byte allocates
 func Panic(i int)          { panic(i) }                           // only with a constant
 func Exp(x float64) bool   { return math.Exp(x) > 1 }             // call vmath.Exp, or add fast
-func Assembly(p *int32)    { atomic.AddInt32(p, 1) }              // has no Go body
+func Assembly(p *int32)    { atomic.AddInt32(p, 1) }              // esimd.AtomicAdd
+func Print(x int)          { fmt.Println(x) }                     // print in the caller
+func Clock()               { time.Sleep(1) }                      // has no Go body
 func Library(s string) int { return len(strings.ToUpper(s)) }     // cannot inline strings.ToUpper
 func Unsafe(p *int) int8   { return *(*int8)(unsafe.Pointer(p)) } // unsafe.Pointer does not compile
 func Recursion(n int) int  { return Recursion(n - 1) }            // recursion does not compile
@@ -42,7 +46,7 @@ func Huge(i int) int8      { var x [1 << 21]int8; return x[i] }   // over the li
 func StoresPointer(x [][]int)    { x[0] = x[1] }    // every store of a pointer
 func CopiesStrings(x []string)   { copy(x, x) }     // every store of a pointer
 func ReturnsSlice(x []int) []int { return x }       // a twin cannot return a []int
-func ReturnsError() error        { return nil }     // an interface hides its type
+func ReturnsError() error        { return nil }     // return a bool or a status number
 func TakesMask(m simd.Mask) bool { return m.Any() } // a twin cannot take a simd.Mask
 func LoadsMask(m []simd.Mask)    { _ = m[0].Any() } // cannot be read from memory
 
@@ -109,7 +113,7 @@ func MovingBound(x []int) {
 }
 
 func StrayMark(x []int) {
-	/* above a for statement */ //lanes:simd
+	/* above a for loop */ //lanes:simd
 	x[0]++
 }
 
