@@ -2,7 +2,9 @@ package esimd_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"log"
 
 	"github.com/lanes/lanes/esimd"
 )
@@ -62,4 +64,16 @@ func ExampleKernelError() {
 		short[it.GlobalID().X] = 1
 	}))
 	// Output: esimd: work-item {3 0 0} panicked: runtime error: index out of range [3] with length 3
+}
+
+// A buffer stays on its queue's device between launches. Slice gives a view of a part.
+func ExampleBuffer() {
+	buffer, err := esimd.NewBuffer[int32](esimd.Default(), 4)
+	if err != nil {
+		log.Fatal(err)
+	}
+	ctx, all := context.Background(), make([]int32, 4)
+	err = errors.Join(buffer.Slice(1, 3).Write(ctx, []int32{7, 8}), buffer.Read(ctx, all), buffer.Close())
+	fmt.Println(all, err)
+	// Output: [0 7 8 0] <nil>
 }

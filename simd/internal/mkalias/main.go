@@ -1,4 +1,4 @@
-// Mkalias writes the table of short vector type names of package simd to alias_gen.go.
+// Mkalias writes the table of short vector type names of package simd to alias.gen.go.
 package main
 
 import (
@@ -33,7 +33,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := os.WriteFile("alias_gen.go", src, 0o644); err != nil {
+	if err := os.WriteFile("alias.gen.go", src, 0o644); err != nil {
 		log.Fatal(err)
 	}
 }
