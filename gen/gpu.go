@@ -29,7 +29,7 @@ func (u *unit) lowerForGPU(f *twin.Function, instance *twin.Instance, inlined *[
 
 func (u *unit) compileForGPU(f *twin.Function, instance *twin.Instance, lowered *front.Lowered) error {
 	variables, pointees := make([]*types.Var, len(lowered.Args)), make([]types.Type, len(lowered.Args))
-	params, own := make([]ptx.Param, len(lowered.Args)), twin.Parameters(f.Signature(instance.TypeArgs))
+	params, own := make([]ptx.Param, len(lowered.Args)), front.Parameters(f.Signature(instance.TypeArgs))
 	for i, arg := range lowered.Args {
 		if variables[i] = arg.Global; arg.Global == nil {
 			variables[i] = own[arg.Index]

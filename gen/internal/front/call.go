@@ -124,7 +124,7 @@ func (l *lowerer) inline(c *call) value {
 	}
 	// The declaration of a twin is that of its marked function.
 	if source, ok := decl.Info.Defs[decl.Syntax.Name].(*types.Func); ok && source != c.fn {
-		if len(parameters(source)) != len(parameters(c.fn)) {
+		if len(Parameters(source.Signature())) != len(Parameters(c.fn.Signature())) {
 			l.refuse("a kernel cannot be launched from compiled code: launch it from the caller")
 		}
 		c.fn = source
@@ -141,7 +141,7 @@ func (l *lowerer) inline(c *call) value {
 			maxCalls, maxDepth, maxValues)
 	}
 	l.enter(obtain(l.frame.calls, c.pos, newInstance), c.fn, decl, c.typeArgs)
-	params := parameters(c.fn)
+	params := Parameters(c.fn.Signature())
 	args := c.args
 	if last := len(params) - 1; c.fn.Signature().Variadic() && !c.spread {
 		args = append(args[:last:last], l.pack(params[last], args[last:]))
@@ -177,7 +177,7 @@ func (l *lowerer) enter(known *instance, fn *types.Func, decl Decl, typeArgs []t
 	if f.caller != nil {
 		f.call, f.library = f.caller.pos, l.isLibrary(fn.Pkg())
 	}
-	for i, param := range typeParams(fn) {
+	for i, param := range TypeParams(fn) {
 		known.types[param] = types.Unalias(typeArgs[i])
 	}
 	if !slices.Contains(l.out.Inlined, fn) {

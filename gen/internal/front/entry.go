@@ -13,7 +13,7 @@ func (l *lowerer) function() {
 	if !ok || decl.Syntax.Body == nil {
 		panic(ir.Errorf(fn.Pos(), "%s has no Go body to compile", fn.Name()))
 	}
-	if want := len(typeParams(fn)); want != len(l.request.TypeArgs) {
+	if want := len(TypeParams(fn)); want != len(l.request.TypeArgs) {
 		panic(ir.Errorf(fn.Pos(), "%s needs %d type arguments: list them in the directive, as in T=float32,float64", fn.Name(), want))
 	}
 	l.enter(l.facts.root, fn, decl, l.request.TypeArgs)
@@ -21,7 +21,7 @@ func (l *lowerer) function() {
 		l.startKernel()
 	}
 	// All arguments come before anything that facts could change, so that their IDs are the same in each pass.
-	params := parameters(fn)
+	params := Parameters(fn.Signature())
 	passed := make([][]*ir.Value, len(params))
 	for i, param := range params {
 		l.at(param.Pos())

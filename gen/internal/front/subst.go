@@ -59,7 +59,7 @@ func (l *lowerer) concreteList(list *types.TypeList) []types.Type {
 func (l *lowerer) substituteNamed(t *types.Named) types.Type {
 	obj := t.Obj()
 	// A type declared in a generic function may mention its type parameters.
-	if body := l.frame.Syntax.Body; len(typeParams(l.frame.fn)) > 0 && body.Pos() <= obj.Pos() && obj.Pos() < body.End() {
+	if body := l.frame.Syntax.Body; len(TypeParams(l.frame.fn)) > 0 && body.Pos() <= obj.Pos() && obj.Pos() < body.End() {
 		named := types.NewNamed(types.NewTypeName(obj.Pos(), obj.Pkg(), obj.Name(), nil), nil, nil)
 		l.frame.types[t] = named
 		named.SetUnderlying(l.concrete(t.Underlying()))
@@ -73,21 +73,6 @@ func (l *lowerer) substituteNamed(t *types.Named) types.Type {
 		l.refuse("%v", err)
 	}
 	return instance
-}
-
-// typeParams lists the type parameters of fn, the receiver's first.
-func typeParams(fn *types.Func) []*types.TypeParam {
-	sig := fn.Signature()
-	return slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
-}
-
-// parameters lists the parameters of fn, with a receiver first.
-func parameters(fn *types.Func) []*types.Var {
-	var all []*types.Var
-	if recv := fn.Signature().Recv(); recv != nil {
-		all = append(all, recv)
-	}
-	return slices.AppendSeq(all, fn.Signature().Params().Variables())
 }
 
 // under returns the underlying type of t if it is a T, else nil.
@@ -123,3 +108,18 @@ var (
 	byteType = types.Typ[types.Uint8]
 	intType  = types.Typ[types.Int]
 )
+
+// TypeParams lists the type parameters of fn, the receiver's first.
+func TypeParams(fn *types.Func) []*types.TypeParam {
+	sig := fn.Signature()
+	return slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
+}
+
+// Parameters lists the receiver, if any, and the parameters. Arg.Index counts them.
+func Parameters(sig *types.Signature) []*types.Var {
+	var all []*types.Var
+	if sig.Recv() != nil {
+		all = append(all, sig.Recv())
+	}
+	return slices.AppendSeq(all, sig.Params().Variables())
+}

@@ -213,3 +213,19 @@ func (v *Value) IsPure() bool {
 	}
 	return table[v.Op].flags&^commutes == 0
 }
+
+var unsignedOps = map[Op]Op{DivS: DivU, RemS: RemU, ShrS: ShrU, MinS: MinU, MaxS: MaxU, LtS: LtU, LeS: LeU}
+
+// Unsigned returns the operation that gives op's result on operands that are not negative, and whether there is one.
+func (op Op) Unsigned() (Op, bool) {
+	unsigned, ok := unsignedOps[op]
+	return unsigned, ok
+}
+
+// Extension returns SExt or ZExt.
+func Extension(signed bool) Op {
+	if signed {
+		return SExt
+	}
+	return ZExt
+}

@@ -8,21 +8,19 @@ type expander struct {
 	*Rules
 }
 
-// expansions holds each operation in terms of others. One that returns nil is done lane by lane.
+// expansions holds the forms that are for vectors alone. What has none here or in ir.Compose is done lane by lane.
 var expansions = map[ir.Op]func(expander, *ir.Value) *ir.Value{
 	ir.Mul: expander.promote, ir.MulHiS: expander.mulHigh, ir.MulHiU: expander.mulHigh,
 	ir.DivS: expander.divide, ir.DivU: expander.divide, ir.RemS: expander.remainder, ir.RemU: expander.remainder,
 	ir.Shl: expander.shift, ir.ShrS: expander.shift, ir.ShrU: expander.shift, ir.RotL: expander.rotate,
 	ir.MinS: expander.extreme, ir.MinU: expander.extreme, ir.MaxS: expander.extreme, ir.MaxU: expander.extreme,
-	ir.AddSatS: expander.saturateSigned, ir.SubSatS: expander.saturateSigned,
-	ir.AddSatU: expander.saturateUnsigned, ir.SubSatU: expander.saturateUnsigned,
-	ir.AvgU: expander.average, ir.Neg: expander.negate, ir.Abs: expander.absolute,
+	ir.Neg: expander.negate, ir.Abs: expander.absolute,
 	ir.NarrowS: expander.narrow, ir.NarrowU: expander.narrow,
 
 	ir.PopCount: expander.popCount, ir.Clz: expander.leadingZeros, ir.Ctz: expander.trailingZeros,
 	ir.ByteSwap: expander.byteSwap, ir.BitReverse: expander.bitReverse,
 
-	ir.FMin: expander.floatExtreme, ir.FMax: expander.floatExtreme, ir.FLesser: expander.extreme, ir.FGreater: expander.extreme,
+	ir.FMin: expander.floatExtreme, ir.FMax: expander.floatExtreme,
 	ir.FNeg: expander.floatSign, ir.FAbs: expander.floatSign,
 	ir.SToF: expander.toFloat, ir.UToF: expander.toFloat, ir.FToS: expander.toInt, ir.FToU: expander.toInt,
 	ir.FToSSat: expander.toIntClamped, ir.FToUSat: expander.toIntClamped,
@@ -47,6 +45,9 @@ func (e expander) rule(v *ir.Value) *ir.Value {
 		if out := expansion(e, v); out != nil {
 			return out
 		}
+	}
+	if out := ir.Compose(e, v.Op, v.Args[0], v.Args[len(v.Args)-1]); out != nil {
+		return out
 	}
 	return e.laneByLane(v)
 }

@@ -19,7 +19,7 @@ func (e expander) dotAdd(v *ir.Value) *ir.Value {
 	signedX, signedY := v.Aux&ir.DotSignedX != 0, v.Aux&ir.DotSignedY != 0
 	from, ratio := x.Type.Kind, x.Type.Lanes/v.Type.Lanes
 	if from != y.Type.Kind || ratio*from.Size() != k.Size() {
-		products := e.Do(ir.Mul, e.Resize(extension(signedX), k, x), e.Resize(extension(signedY), k, y))
+		products := e.Do(ir.Mul, e.Resize(ir.Extension(signedX), k, x), e.Resize(ir.Extension(signedY), k, y))
 		for i := range ratio {
 			sum = e.Do(ir.Add, sum, e.Shuffle(ir.Picks(v.Type.Lanes, i, ratio), products))
 		}

@@ -10,8 +10,6 @@ func isSigned(op ir.Op) bool {
 	return op == ir.ShrS || op == ir.MulHiS || op == ir.DivS || op == ir.RemS || op == ir.SToF || op == ir.FToS || op == ir.FToSSat
 }
 
-func extension(signed bool) ir.Op { return choose(signed, ir.SExt, ir.ZExt) }
-
 func (e expander) shifted(op ir.Op, x *ir.Value, count int) *ir.Value {
 	if count == 0 {
 		return x
@@ -83,7 +81,7 @@ func (e expander) divide(v *ir.Value) *ir.Value {
 	x, y, k, signed := v.Args[0], v.Args[1], v.Type.Kind, isSigned(v.Op)
 	need := e.Width(x).union(e.Width(y)).As(signed)
 	quotient := func(via, float ir.Kind, convert ir.Op) *ir.Value {
-		operand := func(x *ir.Value) *ir.Value { return e.Convert(convert, float, e.Resize(extension(signed), via, x)) }
+		operand := func(x *ir.Value) *ir.Value { return e.Convert(convert, float, e.Resize(ir.Extension(signed), via, x)) }
 		precision := choose(float == ir.F32, 24, 53)
 		if !e.invariant(y) || need > precision-3 {
 			return e.Do(ir.FDiv, operand(x), operand(y))
@@ -184,37 +182,11 @@ func (e expander) rotate(v *ir.Value) *ir.Value {
 }
 
 func (e expander) extreme(v *ir.Value) *ir.Value {
-	x, y, less := v.Args[0], v.Args[1], ir.FLt
-	switch v.Op {
-	case ir.MinS, ir.MaxS:
-		less = ir.LtS
-	case ir.MinU, ir.MaxU:
-		less = ir.LtU
-	}
-	if v.Op == ir.MinS || v.Op == ir.MinU || v.Op == ir.FLesser {
+	x, y, less := v.Args[0], v.Args[1], choose(v.Op == ir.MinS || v.Op == ir.MaxS, ir.LtS, ir.LtU)
+	if v.Op == ir.MinS || v.Op == ir.MinU {
 		return e.Do(ir.Select, e.Do(less, x, y), x, y)
 	}
 	return e.Do(ir.Select, e.Do(less, y, x), x, y)
-}
-
-func (e expander) saturateSigned(v *ir.Value) *ir.Value {
-	x, y, adds := v.Args[0], v.Args[1], v.Op == ir.AddSatS
-	wrapped := e.Do(choose(adds, ir.Add, ir.Sub), x, y)
-	overflow := e.Do(choose(adds, ir.AndNot, ir.And), e.Do(ir.Xor, wrapped, x), e.Do(ir.Xor, x, y))
-	limit := e.DoInt(ir.Xor, e.signs(x), v.Type.Kind.MaxInt())
-	return e.Do(ir.Select, e.DoInt(ir.LtS, overflow, 0), limit, wrapped)
-}
-
-func (e expander) saturateUnsigned(v *ir.Value) *ir.Value {
-	x, y := v.Args[0], v.Args[1]
-	if v.Op == ir.AddSatU {
-		return e.Do(ir.Add, e.Do(ir.MinU, x, e.Do(ir.Not, y)), y)
-	}
-	return e.Do(ir.Sub, e.Do(ir.MaxU, x, y), y)
-}
-
-func (e expander) average(v *ir.Value) *ir.Value {
-	return e.Do(ir.Sub, e.Do(ir.Or, v.Args...), e.shifted(ir.ShrU, e.Do(ir.Xor, v.Args...), 1))
 }
 
 func (e expander) negate(v *ir.Value) *ir.Value { return e.Do(ir.Sub, e.Const(v.Type, 0), v.Args[0]) }
@@ -227,8 +199,7 @@ func (e expander) absolute(v *ir.Value) *ir.Value {
 func (e expander) narrow(v *ir.Value) *ir.Value {
 	x, k, signed := v.Args[0], v.Type.Kind, v.Op == ir.NarrowS
 	if e.Width(x).As(signed) > k.Bits() {
-		x = e.DoInt(ir.MaxS, x, choose(signed, k.MinInt(), 0))
-		x = e.DoInt(ir.MinS, x, choose(signed, k.MaxInt(), 2*k.MaxInt()+1))
+		x = ir.Clamp(e, v.Op, k, x)
 	}
 	return e.Convert(ir.Trunc, k, x)
 }

@@ -7,17 +7,12 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/directive"
+	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
 // maxInstances bounds the product of a directive's lists.
 const maxInstances = 4096
-
-// TypeParams returns the type parameters of a function, or of a method's receiver.
-func TypeParams(fn *types.Func) []*types.TypeParam {
-	signature := fn.Signature()
-	return slices.AppendSeq(slices.Collect(signature.RecvTypeParams().TypeParams()), signature.TypeParams().TypeParams())
-}
 
 // Signature returns the marked function's signature for one of its Instances.
 func (m *Mark) Signature(args []types.Type) *types.Signature {
@@ -91,7 +86,7 @@ func (p *Program) instances(pkg *Package, mark *Mark) ([][]types.Type, *ir.Error
 
 // orderLists returns a list for each type parameter. Lists go by name, or by position if all are called T.
 func orderLists(mark *Mark) ([]directive.TypeList, *ir.Error) {
-	params := TypeParams(mark.Func)
+	params := front.TypeParams(mark.Func)
 	if len(params) == len(mark.Lists) && !slices.ContainsFunc(mark.Lists, func(list directive.TypeList) bool { return list.Param != "T" }) {
 		return mark.Lists, nil
 	}

@@ -11,42 +11,36 @@ import (
 
 // Expand computes a scalar that the back end has no instruction for from other operations.
 func (b *Builder) Expand(v *ir.Value) *ir.Value {
-	x, y := v.Args[0], v.Args[len(v.Args)-1]
-	k, to := x.Type.Kind, v.Type.Kind
-	do := func(op ir.Op, x, y *ir.Value) *ir.Value { return b.Compute(op, k, x, y) }
-	by := func(op ir.Op, x *ir.Value, c uint64) *ir.Value { return do(op, x, Constant(k, c)) }
+	a, x := selecting{b}, v.Args[0]
 	switch v.Op {
-	case ir.AvgU:
-		return do(ir.Sub, do(ir.Or, x, y), by(ir.ShrU, do(ir.Xor, x, y), 1))
-	case ir.RotL:
-		last := uint64(k.Bits() - 1)
-		return do(ir.Or, do(ir.Shl, x, by(ir.And, y, last)), do(ir.ShrU, x, by(ir.And, b.Compute(ir.Neg, k, y), last)))
-	case ir.AddSatU:
-		return do(ir.Add, do(ir.MinU, x, b.Compute(ir.Not, k, y)), y)
-	case ir.SubSatU:
-		return do(ir.Sub, do(ir.MaxU, x, y), y)
-	case ir.AddSatS, ir.SubSatS:
-		op, differ := ir.Add, ir.AndNot
-		if v.Op == ir.SubSatS {
-			op, differ = ir.Sub, ir.And
-		}
-		wrapped := do(op, x, y)
-		overflow := Synthetic(ir.LtS, ir.Bool.Scalar(), do(differ, do(ir.Xor, wrapped, x), do(ir.Xor, x, y)), Constant(k, 0))
-		return b.Compute(ir.Select, k, overflow, by(ir.Xor, by(ir.ShrS, x, uint64(k.Bits()-1)), uint64(k.MaxInt())), wrapped)
-	case ir.NarrowS:
-		return by(ir.MinS, by(ir.MaxS, x, uint64(to.MinInt())), uint64(to.MaxInt()))
-	case ir.NarrowU:
-		return by(ir.MinS, by(ir.MaxS, x, 0), to.Wrap(math.MaxUint64))
+	case ir.NarrowS, ir.NarrowU:
+		return ir.Clamp(a, v.Op, v.Type.Kind, x)
 	case ir.BitReverse:
-		x = b.Compute(ir.ByteSwap, k, x)
+		by := func(op ir.Op, x *ir.Value, c uint64) *ir.Value { return a.Do(op, x, Constant(x.Type.Kind, c)) }
+		x = a.Do(ir.ByteSwap, x)
 		for _, n := range []uint64{4, 2, 1} {
 			low := math.MaxUint64 / (uint64(1)<<n + 1)
-			x = do(ir.Or, by(ir.Shl, by(ir.And, x, low), n), by(ir.And, by(ir.ShrU, x, n), low))
+			x = a.Do(ir.Or, by(ir.Shl, by(ir.And, x, low), n), by(ir.And, by(ir.ShrU, x, n), low))
 		}
 		return x
 	}
+	if composed := ir.Compose(a, v.Op, x, v.Args[len(v.Args)-1]); composed != nil {
+		return composed
+	}
 	panic(ir.Errorf(v.Pos, "internal error: no instruction for %s", v.Describe()))
 }
+
+// selecting is an ir.Arithmetic that selects each operation at once. A comparison waits for what tests it.
+type selecting struct{ *Builder }
+
+func (s selecting) Do(op ir.Op, args ...*ir.Value) *ir.Value {
+	if op.IsCompare() {
+		return Synthetic(op, ir.Bool.Scalar(), args...)
+	}
+	return s.Compute(op, args[len(args)-1].Type.Kind, args...)
+}
+
+func (selecting) Const(t ir.Type, x int64) *ir.Value { return Constant(t.Kind, uint64(x)) }
 
 // ShiftCount returns what to shift by, for hardware that takes a count modulo 32 or 64,
 // and whether count is known to be below the width.

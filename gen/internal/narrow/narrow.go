@@ -114,10 +114,6 @@ func (n *narrower) visit(old *ir.Value) {
 	}
 }
 
-var unsignedOf = map[ir.Op]ir.Op{
-	ir.MinS: ir.MinU, ir.MaxS: ir.MaxU, ir.DivS: ir.DivU, ir.RemS: ir.RemU, ir.ShrS: ir.ShrU, ir.LtS: ir.LtU, ir.LeS: ir.LeU,
-}
-
 // arithmetic returns old in narrower lanes, or nil.
 func (n *narrower) arithmetic(old *ir.Value) *ir.Value {
 	args, own := n.GetAll(old.Args), old.Type.Kind
@@ -182,7 +178,7 @@ func (n *narrower) exactKind(old *ir.Value, least ir.Kind) ir.Kind {
 // opFor returns the operation that does old's work on exact operands of kind k, or Invalid.
 func (n *narrower) opFor(old *ir.Value, k ir.Kind) ir.Op {
 	r := n.involved(old)
-	unsigned, isSigned := unsignedOf[old.Op]
+	unsigned, isSigned := old.Op.Unsigned()
 	switch {
 	case old.Op == ir.Abs || isSigned:
 		if r.In(shapes.Full(k)) {
@@ -243,7 +239,7 @@ func (n *narrower) compareClamped(old *ir.Value, args []*ir.Value, i int) *ir.Va
 	if unsigned {
 		bound = n.DoInt(ir.MinU, bound, beyond.Hi)
 	} else if bound = n.DoInt(ir.MaxS, n.DoInt(ir.MinS, bound, beyond.Hi), beyond.Lo); !beyond.In(shapes.Full(k)) && shapes.IsOrdering(op) {
-		op = unsignedOf[op]
+		op, _ = op.Unsigned()
 	}
 	args[i] = bound
 	return n.Do(n.preferSigned(op, beyond, k), n.cutAll(k, args)...)

@@ -38,10 +38,6 @@ func (e expander) do(op ir.Op, args ...*ir.Value) *ir.Value {
 	return e.op(op, t, args...)
 }
 
-func (e expander) doInt(op ir.Op, x *ir.Value, y int64) *ir.Value {
-	return e.do(op, x, e.Const(x.Type, y))
-}
-
 func (e expander) op(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
 	x, y := args[0], args[len(args)-1]
 	if v := e.composed(op, t, x, y); v != nil {
@@ -59,25 +55,9 @@ func (e expander) op(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
 // composed returns an operation that is made of others at every width, or nil.
 func (e expander) composed(op ir.Op, t ir.Type, x, y *ir.Value) *ir.Value {
 	k := x.Type.Kind
-	width := int64(k.Bits())
 	switch op {
 	case ir.AndNot:
 		return e.do(ir.And, x, e.do(ir.Not, y))
-	case ir.RotL:
-		count := e.doInt(ir.And, y, width-1)
-		return e.do(ir.Or, e.do(ir.Shl, x, count), e.do(ir.ShrU, x, e.do(ir.Sub, e.Const(t, width), count)))
-	case ir.AddSatU:
-		return e.do(ir.Add, x, e.do(ir.MinU, y, e.do(ir.Not, x)))
-	case ir.SubSatU:
-		return e.do(ir.Sub, x, e.do(ir.MinU, x, y))
-	case ir.AddSatS:
-		sum := e.do(ir.Add, x, y)
-		return e.saturate(sum, x, e.do(ir.And, e.do(ir.Xor, sum, x), e.do(ir.Xor, sum, y)))
-	case ir.SubSatS:
-		diff := e.do(ir.Sub, x, y)
-		return e.saturate(diff, x, e.do(ir.And, e.do(ir.Xor, diff, x), e.do(ir.Xor, x, y)))
-	case ir.AvgU:
-		return e.do(ir.Sub, e.do(ir.Or, x, y), e.doInt(ir.ShrU, e.do(ir.Xor, x, y), 1))
 	case ir.Ctz:
 		return e.do(ir.Clz, e.do(ir.BitReverse, x))
 	case ir.ByteSwap:
@@ -89,10 +69,8 @@ func (e expander) composed(op ir.Op, t ir.Type, x, y *ir.Value) *ir.Value {
 			swapped = e.Do(ir.Or, swapped, e.DoInt(ir.Shl, e.Convert(ir.ZExt, wide, b), 8*int64(i)))
 		}
 		return e.Convert(ir.Trunc, k, swapped)
-	case ir.NarrowS:
-		return e.Op(ir.Trunc, t, e.doInt(ir.MinS, e.doInt(ir.MaxS, x, t.Kind.MinInt()), t.Kind.MaxInt()))
-	case ir.NarrowU:
-		return e.Op(ir.Trunc, t, e.doInt(ir.MinS, e.doInt(ir.MaxS, x, 0), 2*t.Kind.MaxInt()+1))
+	case ir.NarrowS, ir.NarrowU:
+		return e.Op(ir.Trunc, t, ir.Clamp(expanding{e}, op, t.Kind, x))
 	case ir.FToSSat, ir.FToUSat: // PTX clamps, but gives some NaNs the least integer.
 		return e.Do(ir.Select, e.Do(ir.FEq, x, x), e.Op(op, t, x), e.Const(t, 0))
 	case ir.FAbs: // PTX's abs and neg may leave the sign of a NaN, which code that reads its bits relies on.
@@ -101,10 +79,6 @@ func (e expander) composed(op ir.Op, t ir.Type, x, y *ir.Value) *ir.Value {
 		if !e.Func.Fast { // There it is mostly an operand of an FMA, and free.
 			return e.Convert(ir.Bitcast, k, e.DoInt(ir.Xor, e.bitsOf(x), ir.IntKind(k.Bits()).MinInt()))
 		}
-	case ir.FLesser:
-		return e.Do(ir.Select, e.Do(ir.FLt, x, y), x, y)
-	case ir.FGreater:
-		return e.Do(ir.Select, e.Do(ir.FLt, y, x), x, y)
 	case ir.Eq, ir.Ne:
 		if k == ir.Bool {
 			return e.Do(ir.Xor, e.Do(ir.Xor, x, y), e.Bool(op == ir.Eq))
@@ -112,21 +86,19 @@ func (e expander) composed(op ir.Op, t ir.Type, x, y *ir.Value) *ir.Value {
 	case ir.Length:
 		return x
 	}
-	return nil
+	return ir.Compose(expanding{e}, op, x, y)
 }
 
-// saturate returns result, or the limit on x's side if overflow is negative.
-func (e expander) saturate(result, x, overflow *ir.Value) *ir.Value {
-	k := x.Type.Kind
-	limit := e.doInt(ir.Xor, e.doInt(ir.ShrS, x, int64(k.Bits()-1)), k.MaxInt())
-	return e.Do(ir.Select, e.doInt(ir.LtS, overflow, 0), limit, result)
-}
+// expanding is an ir.Arithmetic whose operations are expanded in turn.
+type expanding struct{ expander }
+
+func (e expanding) Do(op ir.Op, args ...*ir.Value) *ir.Value { return e.do(op, args...) }
 
 // onWords does an operation on I8 or I16 in 32 bits.
 func (e expander) onWords(op ir.Op, t ir.Type, args []*ir.Value) *ir.Value {
 	width := int64(args[0].Type.Kind.Bits())
 	words := each(len(args), func(i int) *ir.Value {
-		return e.Convert(extension(slices.Contains(signedOps, op) && (op != ir.ShrS || i == 0)), ir.I32, args[i])
+		return e.Convert(ir.Extension(slices.Contains(signedOps, op) && (op != ir.ShrS || i == 0)), ir.I32, args[i])
 	})
 	var v *ir.Value
 	switch op {

@@ -65,7 +65,7 @@ func (n *narrower) visit(c *ir.Copier, old *ir.Value) *ir.Value {
 	}
 	n.lows[old] = low
 	if n.within(anyInt32, old) {
-		return n.Convert(extension(!n.within(naturalInt32, old)), ir.I64, low)
+		return n.Convert(ir.Extension(!n.within(naturalInt32, old)), ir.I64, low)
 	}
 	return nil
 }

@@ -149,7 +149,7 @@ func (s *scalarizer) compute(old *ir.Value) []*ir.Value {
 		return each(n, func(i int) *ir.Value { return s.DoInt(ir.Ne, s.DoInt(ir.And, arg(0)[0], 1<<i), 0) })
 	case ir.DotAdd:
 		widen := func(j, i int, signed int64) *ir.Value {
-			return s.Resize(extension(old.Aux&signed != 0), t.Kind, arg(j)[i])
+			return s.Resize(ir.Extension(old.Aux&signed != 0), t.Kind, arg(j)[i])
 		}
 		return s.addRuns(arg(0), each(len(arg(1)), func(i int) *ir.Value {
 			return s.Do(ir.Mul, widen(1, i, ir.DotSignedX), widen(2, i, ir.DotSignedY))
@@ -161,13 +161,6 @@ func (s *scalarizer) compute(old *ir.Value) []*ir.Value {
 		}))
 	}
 	return each(n, func(i int) *ir.Value { return s.Like(old, t, s.across(old.Args, i)...) })
-}
-
-func extension(signed bool) ir.Op {
-	if signed {
-		return ir.SExt
-	}
-	return ir.ZExt
 }
 
 // fold combines lanes in the order of a Reduce.

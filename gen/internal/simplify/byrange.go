@@ -7,8 +7,6 @@ import (
 	"github.com/lanes/lanes/gen/internal/shapes"
 )
 
-var unsignedOf = map[ir.Op]ir.Op{ir.DivS: ir.DivU, ir.RemS: ir.RemU, ir.ShrS: ir.ShrU}
-
 // byRange returns a simpler value for old that its operands' ranges allow, or nil.
 func (p *pass) byRange(old *ir.Value) *ir.Value {
 	if !old.Op.Lanewise() || !old.Args[0].Type.Kind.IsInt() {
@@ -36,7 +34,8 @@ func (p *pass) byRange(old *ir.Value) *ir.Value {
 		return p.extremeByRange(old)
 	case ir.DivS, ir.RemS, ir.ShrS:
 		if x.Lo >= 0 && (y.Lo >= 0 || old.Op == ir.ShrS) {
-			return p.Do(unsignedOf[old.Op], arg(0), arg(1))
+			unsigned, _ := old.Op.Unsigned()
+			return p.Do(unsigned, arg(0), arg(1))
 		}
 	case ir.Abs:
 		if x.Lo >= 0 {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/front"
 )
 
 // kinds names the constant of asm/abi for each number type. Every target has a 64-bit int.
@@ -35,7 +35,7 @@ func isPlainNumber(param *types.TypeParam) bool {
 
 // switchOnKinds is switchOnInstance, but where it can it lets an instance serve all types of the same kinds.
 func (f *file) switchOnKinds(s *signature, each func(*Instance)) {
-	if slices.ContainsFunc(load.TypeParams(s.Func), func(param *types.TypeParam) bool { return !isPlainNumber(param) }) {
+	if slices.ContainsFunc(front.TypeParams(s.Func), func(param *types.TypeParam) bool { return !isPlainNumber(param) }) {
 		f.switchOnInstance(s, each)
 		return
 	}

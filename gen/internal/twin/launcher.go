@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -64,7 +65,7 @@ func (f *file) launcher(fn *Function) {
 		typeArgs := brackets(join(instance.TypeArgs, f.typeName))
 		f.line("var %s = %s.Kernel[%s%s]{\nName: %q,\nSource: %s%[4]s,", kernels[instance], f.esimdABI(), argsType, typeArgs, fn.Name(), source)
 		f.needs(instance)
-		for i, concrete := range Parameters(fn.Signature(instance.TypeArgs)) {
+		for i, concrete := range front.Parameters(fn.Signature(instance.TypeArgs)) {
 			params[i].typ = concrete.Type()
 		}
 		if fn.GPU {

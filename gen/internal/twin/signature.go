@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/load"
 )
 
@@ -35,15 +36,6 @@ func (u *Unit) isLocal(name string) bool {
 	})
 }
 
-// Parameters lists the receiver, if any, and the parameters.
-func Parameters(s *types.Signature) []*types.Var {
-	params := slices.Collect(s.Params().Variables())
-	if s.Recv() != nil {
-		return slices.Insert(params, 0, s.Recv())
-	}
-	return params
-}
-
 func (f *file) signature(fn *Function) *signature {
 	s := &signature{Function: fn, scope: maps.Clone(f.names)}
 	declare := func(name, otherwise string) string {
@@ -53,14 +45,14 @@ func (f *file) signature(fn *Function) *signature {
 		return s.scope.fresh(name)
 	}
 	// Types mention their parameters by name, so those keep theirs.
-	for _, param := range load.TypeParams(fn.Func) {
+	for _, param := range front.TypeParams(fn.Func) {
 		name := param.Obj().Name()
 		if name == "_" {
 			name = s.scope.fresh("Blank")
 		}
 		s.scope[name], s.typeParams = true, append(s.typeParams, name)
 	}
-	for _, param := range Parameters(fn.Func.Signature()) {
+	for _, param := range front.Parameters(fn.Func.Signature()) {
 		if param == fn.Func.Signature().Recv() {
 			s.params, s.receivers = append(s.params, variable{declare(param.Name(), "recv"), s.receiverType(), param.Type()}), 1
 		} else {
@@ -87,7 +79,7 @@ func (s *signature) typeArgs() string { return brackets(strings.Join(s.typeParam
 // typeParamList declares the type parameters. The last comma keeps [P *T] from being read as an array.
 func (f *file) typeParamList(s *signature) string {
 	list := ""
-	for i, param := range load.TypeParams(s.Func) {
+	for i, param := range front.TypeParams(s.Func) {
 		list += s.typeParams[i] + " " + f.typeName(param.Constraint()) + ","
 	}
 	return brackets(list)

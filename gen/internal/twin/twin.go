@@ -45,7 +45,7 @@ func (f *file) twin(fn *Function) {
 
 func (f *file) callAndReturn(s *signature, instance *Instance, v *Variant, outs []string) {
 	params := slices.Clone(s.params)
-	for i, concrete := range Parameters(s.Signature(instance.TypeArgs)) {
+	for i, concrete := range front.Parameters(s.Signature(instance.TypeArgs)) {
 		if isTypeParam(params[i].typ) && slices.ContainsFunc(v.Args, func(arg front.Arg) bool { return passes(arg, i) }) {
 			params[i] = variable{name: f.reinterpret(params[i].name, f.typeName(concrete.Type())), typ: concrete.Type()}
 		}
