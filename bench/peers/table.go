@@ -92,15 +92,5 @@ func (c *contender) cell() string {
 	case !c.timed():
 		return "ok"
 	}
-	return formatTime(c.ns())
-}
-
-func formatTime(ns float64) string {
-	for _, unit := range []string{"ns", "µs", "ms"} {
-		if ns < 999.5 {
-			return fmt.Sprintf("%.3g %s", ns, unit)
-		}
-		ns /= 1000
-	}
-	return fmt.Sprintf("%.3g s", ns)
+	return suite.FormatTime(c.ns())
 }

@@ -9,8 +9,8 @@ import (
 
 // Groups are the benchmarks that run in work-groups, on all cores.
 var Groups = []Benchmark{
-	{"sgemm", product(func(c, a, b []float32, n int) {
-		must(kernels.Sgemm(background, esimd.Default(), esimd.Over(n, n).Tile(kernels.Tile, kernels.Tile), c, a, b, n))
+	{"sgemm", product(func(q *esimd.Queue, c, a, b []float32, n int) {
+		must(kernels.Sgemm(background, q, esimd.Over(n, n).Tile(kernels.Tile, kernels.Tile), c, a, b, n))
 	})},
 	{"reduce", func(m *maker) Problem {
 		n := m.size(4<<20, 3*kernels.GroupSize)
@@ -18,7 +18,7 @@ var Groups = []Benchmark{
 		r := esimd.Over(n).Tile(kernels.GroupSize)
 		return Problem{
 			Symbol: "peer_reduce", Args: []any{out, in, n}, Bytes: 4 * n,
-			Twin:   func() { must(kernels.Reduce(background, esimd.Default(), r, out, in)) },
+			Twin:   func() { must(kernels.Reduce(background, m.queue, r, out, in)) },
 			serial: func() { reduce(out, in) },
 			check:  within(out, 0, 1e-5),
 		}
@@ -29,7 +29,7 @@ var Groups = []Benchmark{
 		r := esimd.Over(n).Tile(kernels.GroupSize)
 		return Problem{
 			Symbol: "peer_scan", Args: []any{out, in, n}, Bytes: 8 * n,
-			Twin:   func() { must(kernels.Scan(background, esimd.Default(), r, out, in)) },
+			Twin:   func() { must(kernels.Scan(background, m.queue, r, out, in)) },
 			serial: func() { scan(out, in) },
 			check:  exact(out),
 		}
@@ -45,7 +45,7 @@ var Groups = []Benchmark{
 		r := esimd.Over(n).Tile(kernels.NBodyGroup)
 		return Problem{
 			Symbol: "peer_nbody", Args: []any{acc, bodies, n, soft}, Bytes: 32 * n,
-			Twin:   func() { must(kernels.NBody(background, esimd.Default(), r, acc, bodies, soft)) },
+			Twin:   func() { must(kernels.NBody(background, m.queue, r, acc, bodies, soft)) },
 			serial: func() { nbody(acc, bodies, soft) },
 			check:  within(out, 2e-5, 0),
 		}
@@ -58,7 +58,7 @@ var Groups = []Benchmark{
 			Symbol: "peer_histogram", Args: []any{bins, in, n}, Bytes: n,
 			Twin: func() {
 				clear(bins)
-				must(kernels.Histogram(background, esimd.Default(), r, bins, view[[4]uint8](in)))
+				must(kernels.Histogram(background, m.queue, r, bins, view[[4]uint8](in)))
 			},
 			serial: func() { histogram((*[256]uint32)(bins), in) },
 			check:  exact(bins),
@@ -70,20 +70,20 @@ var Groups = []Benchmark{
 		r := esimd.Over(n, n).Tile(kernels.Tile, kernels.Tile)
 		return Problem{
 			Symbol: "peer_transpose", Args: []any{out, in, n}, Bytes: 8 * n * n,
-			Twin:   func() { must(kernels.Transpose(background, esimd.Default(), r, out, in, n)) },
+			Twin:   func() { must(kernels.Transpose(background, m.queue, r, out, in, n)) },
 			serial: func() { transpose(out, in, n) },
 			check:  exact(out),
 		}
 	}},
 }
 
-func product(twin func(c, a, b []float32, n int)) func(*maker) Problem {
+func product(twin func(q *esimd.Queue, c, a, b []float32, n int)) func(*maker) Problem {
 	return func(m *maker) Problem {
 		n := m.size(512, 48)
 		a, b, c := floats(m, n*n, -1, 1), floats(m, n*n, -1, 1), zeros[float32](m, n*n)
 		return Problem{
 			Symbol: "peer_sgemm", Args: []any{c, a, b, n}, Bytes: 12 * n * n,
-			Twin:   func() { twin(c, a, b, n) },
+			Twin:   func() { twin(m.queue, c, a, b, n) },
 			serial: func() { sgemm(c, a, b, n) },
 			check:  within(c, 2e-4, 0),
 		}
@@ -91,11 +91,11 @@ func product(twin func(c, a, b []float32, n int)) func(*maker) Problem {
 }
 
 // Empty is a launch of one item that does nothing.
-var Empty = Benchmark{"empty", func(*maker) Problem {
+var Empty = Benchmark{"empty", func(m *maker) Problem {
 	r := esimd.Over(1).Tile(1)
 	return Problem{
 		Symbol: "peer_empty",
-		Twin:   func() { must(kernels.Empty(background, esimd.Default(), r)) },
+		Twin:   func() { must(kernels.Empty(background, m.queue, r)) },
 		check:  exact[byte](nil),
 	}
 }}

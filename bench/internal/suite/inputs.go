@@ -3,16 +3,21 @@ package suite
 import (
 	"math/rand/v2"
 	"unsafe"
+
+	"github.com/lanes/lanes/esimd"
 )
 
 // A maker allocates and fills the buffers of one problem.
 type maker struct {
 	rng     *rand.Rand
+	queue   *esimd.Queue
 	small   bool
 	buffers int
 }
 
-func newMaker(small bool) *maker { return &maker{rng: rand.New(rand.NewPCG(1, 2)), small: small} }
+func newMaker(q *esimd.Queue, small bool) *maker {
+	return &maker{rng: rand.New(rand.NewPCG(1, 2)), queue: q, small: small}
+}
 
 func (m *maker) size(full, small int) int {
 	if m.small {

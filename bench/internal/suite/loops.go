@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/lanes/lanes/bench/kernels"
+	"github.com/lanes/lanes/esimd"
 	tiled "github.com/lanes/lanes/examples/sgemm"
 )
 
@@ -137,7 +138,7 @@ var Variants = []Benchmark{
 }
 
 // VecSgemm is the matrix product in explicit vectors, on one thread.
-var VecSgemm = Benchmark{"sgemm-vec", product(func(c, a, b []float32, n int) { tiled.Multiply(c, a, b, n, n, n) })}
+var VecSgemm = Benchmark{"sgemm-vec", product(func(_ *esimd.Queue, c, a, b []float32, n int) { tiled.Multiply(c, a, b, n, n, n) })}
 
 func saxpy(twin func(y, x []float32, a float32), full int) func(*maker) Problem {
 	return func(m *maker) Problem {

@@ -1,7 +1,10 @@
 // Package suite gives the benchmarks their sizes, seeded data and tolerances.
 package suite
 
-import "github.com/lanes/lanes/internal/isa"
+import (
+	"github.com/lanes/lanes/esimd"
+	"github.com/lanes/lanes/internal/isa"
+)
 
 // A Benchmark makes a problem. Its data does not depend on which others run.
 type Benchmark struct {
@@ -10,10 +13,13 @@ type Benchmark struct {
 }
 
 // Full returns the problem at the size that is timed.
-func (b Benchmark) Full() Problem { return b.make(newMaker(false)) }
+func (b Benchmark) Full() Problem { return b.FullOn(esimd.Default()) }
+
+// FullOn is Full with the queue that a work-group kernel runs on.
+func (b Benchmark) FullOn(q *esimd.Queue) Problem { return b.make(newMaker(q, false)) }
 
 // Small returns the problem at a size for tests, which leaves tails where the kernel allows them.
-func (b Benchmark) Small() Problem { return b.make(newMaker(true)) }
+func (b Benchmark) Small() Problem { return b.make(newMaker(esimd.Default(), true)) }
 
 // A Problem is one kernel with its data. All its functions work on the same buffers.
 type Problem struct {

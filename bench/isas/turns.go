@@ -1,0 +1,50 @@
+package main
+
+import (
+	"runtime"
+	"slices"
+	"time"
+)
+
+const minRounds = 5
+
+// A contender runs its work a number of times, and returns how long that took.
+type contender func(times int) time.Duration
+
+func timed(run func()) contender {
+	return func(times int) time.Duration {
+		start := time.Now()
+		for range times {
+			run()
+		}
+		return time.Since(start)
+	}
+}
+
+// samples is the time of one run in each round, in nanoseconds and sorted.
+type samples []float64
+
+func (s samples) best() float64   { return s[0] }
+func (s samples) median() float64 { return s[len(s)/2] }
+
+// takeTurns lets the contenders share the machine's slow and fast moments. Each turn lasts about as long as given.
+func takeTurns(budget, turn time.Duration, contenders ...contender) []samples {
+	runtime.GC()
+	times, all := make([]int, len(contenders)), make([]samples, len(contenders))
+	for i, c := range contenders {
+		for times[i] = 1; min(c(times[i]), c(times[i])) < turn; {
+			times[i] *= 2
+		}
+	}
+	start := time.Now()
+	for round := 0; round < minRounds || time.Since(start) < budget; round++ {
+		for i, c := range contenders {
+			c(1) // do not inherit another contender's cache contents
+			all[i] = append(all[i], float64(c(times[i]))/float64(times[i]))
+		}
+	}
+	for _, s := range all {
+		slices.Sort(s)
+	}
+	return all
+}
