@@ -20,8 +20,9 @@ func AVX512() *target.Target { return avx512.target("avx512", "AVX512") }
 func (l *level) target(isa, name string) *target.Target {
 	return &target.Target{
 		ISA: isa, Level: name, Arch: "amd64",
-		VectorBytes: l.vectorBytes, VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, IndexScales: []int64{1, 2, 4, 8},
-		Legalize: l.legalize, Assemble: l.assemble,
+		VectorBytes: l.vectorBytes, VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex,
+		IndexScales: []int64{1, 2, 4, 8},
+		Legalize:    l.legalize, Assemble: l.assemble,
 	}
 }
 

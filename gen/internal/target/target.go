@@ -17,6 +17,8 @@ type Target struct {
 	VectorRegisters int
 	// MaskedTails reports whether masked loads and stores of every width cost about as much as plain ones.
 	MaskedTails bool
+	// MaskRegisters reports whether a mask is one bit for each lane, which a general register can take in one move.
+	MaskRegisters bool
 	// IndexScales lists the s for which vector accesses have a free base + index*s + displacement form.
 	IndexScales []int64
 

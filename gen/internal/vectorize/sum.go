@@ -23,7 +23,7 @@ func (p *plan) gain(k slot) (shapes.Linear, bool) {
 
 func (p *plan) asSum(k slot) carrier {
 	if term, ok := p.gain(k); ok && !p.observed(1<<k) {
-		return &sum{k, term}
+		return p.orTally(&sum{k, term})
 	}
 	return nil
 }

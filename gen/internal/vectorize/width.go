@@ -42,6 +42,9 @@ func (p *plan) isVectorWork(v *ir.Value) bool {
 		if s, ok := c.(*sum); ok && p.follows(v, s.slot) {
 			return false
 		}
+		if t, ok := c.(*tally); ok && p.follows(v, t.slot) {
+			return false
+		}
 	}
 	if v.Op.IsCompare() && !p.isEdge(v) || v.Op.Writes() {
 		return true
