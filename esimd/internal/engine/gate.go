@@ -35,9 +35,9 @@ func (g *gate) leave() {
 }
 
 // shut admits nobody more, and returns when those inside have left.
-func (g *gate) shut() {
+func (g *gate) shut(q *Queue) {
 	g.state.And(gateSeat - 1)
-	if spin(func() bool { return g.state.Load() == 0 }) {
+	if q.spin(func() bool { return g.state.Load() == 0 }) {
 		return
 	}
 	if g.state.Add(gateParked) != gateParked {

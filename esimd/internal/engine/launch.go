@@ -137,6 +137,7 @@ func (l *launch) run(queueWorkers int) error {
 	l.unclaimed.Store(l.boxes)
 	seats := l.workers - 1
 	if seats > 0 {
+		l.queue.shared.Add(1)
 		l.gate.open(seats)
 		l.queue.post(seats, queueWorkers-1)
 	}
@@ -147,7 +148,8 @@ func (l *launch) run(queueWorkers int) error {
 		l.standIn.work(l)
 	}
 	if seats > 0 {
-		l.gate.shut()
+		l.gate.shut(l.queue)
+		l.queue.shared.Add(-1)
 	}
 	if l.failure.Load() != nil {
 		return *l.failure.Swap(nil)

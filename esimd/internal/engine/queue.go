@@ -40,6 +40,7 @@ type Queue struct {
 	posted   atomic.Uint64
 	_        cacheLine
 	awake    atomic.Int64 // helpers that are not parked
+	shared   atomic.Int64 // launches in progress that have seats for helpers
 
 	mu      sync.Mutex
 	idle    []*launch

@@ -1,34 +1,5 @@
 package engine
 
-import (
-	"runtime"
-	"time"
-)
-
-const (
-	// spinTime is a few times the cost of waking a parked goroutine on another core.
-	spinTime     = 50 * time.Microsecond
-	pollsPerTurn = 1000
-)
-
-// spin polls ready for a moment, and reports whether it came true. It gives way to other goroutines as it goes.
-func spin(ready func() bool) bool {
-	var start time.Time
-	for {
-		for range pollsPerTurn {
-			if ready() {
-				return true
-			}
-		}
-		if start.IsZero() {
-			start = time.Now()
-		} else if time.Since(start) > spinTime {
-			return false
-		}
-		runtime.Gosched()
-	}
-}
-
 // A role is a goroutine's way of coming by launches to work on.
 type role interface {
 	next() *launch // nil when the goroutine should end
@@ -94,7 +65,7 @@ func (h *helper) next() *launch {
 				return l
 			}
 		}
-		if !spin(func() bool { return q.posted.Load() != seen }) && !h.park(seen) {
+		if !q.spin(func() bool { return q.posted.Load() != seen }) && !h.park(seen) {
 			return nil
 		}
 	}
