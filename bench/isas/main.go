@@ -36,5 +36,5 @@ func main() {
 	if err := compareLevels(chosen(slices.Concat(suite.Loops, suite.Groups)), *budget); err != nil {
 		log.Fatal(err)
 	}
-	compareCores(chosen(suite.Groups), *budget)
+	compareCores(chosen(append(slices.Clip(suite.Groups), suite.LargeNBody)), *budget)
 }

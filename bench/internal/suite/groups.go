@@ -34,22 +34,7 @@ var Groups = []Benchmark{
 			check:  exact(out),
 		}
 	}},
-	{"nbody", func(m *maker) Problem {
-		const soft float32 = 0.01
-		n := m.size(4096, 3*kernels.NBodyGroup)
-		in, out := floats(m, 4*n, -1, 1), zeros[float32](m, 4*n)
-		bodies, acc := view[kernels.Vec4](in), view[kernels.Vec4](out)
-		for i := range bodies {
-			bodies[i].W = (1 + bodies[i].W/2) / float32(n)
-		}
-		r := esimd.Over(n).Tile(kernels.NBodyGroup)
-		return Problem{
-			Symbol: "peer_nbody", Args: []any{acc, bodies, n, soft}, Bytes: 32 * n,
-			Twin:   func() { must(kernels.NBody(background, m.queue, r, acc, bodies, soft)) },
-			serial: func() { nbody(acc, bodies, soft) },
-			check:  within(out, 2e-5, 0),
-		}
-	}},
+	{"nbody", gravity(4096)},
 	{"histogram", func(m *maker) Problem {
 		n := m.size(16<<20, 48<<10)
 		in, bins := ints[uint8](m, n, 0, 256), zeros[uint32](m, 256)
@@ -75,6 +60,28 @@ var Groups = []Benchmark{
 			check:  exact(out),
 		}
 	}},
+}
+
+// LargeNBody has 128 groups, where nbody has only 32 to share among the cores. It counts in no summary.
+var LargeNBody = Benchmark{"nbody-16K", gravity(16384)}
+
+func gravity(full int) func(*maker) Problem {
+	return func(m *maker) Problem {
+		const soft float32 = 0.01
+		n := m.size(full, 3*kernels.NBodyGroup)
+		in, out := floats(m, 4*n, -1, 1), zeros[float32](m, 4*n)
+		bodies, acc := view[kernels.Vec4](in), view[kernels.Vec4](out)
+		for i := range bodies {
+			bodies[i].W = (1 + bodies[i].W/2) / float32(n)
+		}
+		r := esimd.Over(n).Tile(kernels.NBodyGroup)
+		return Problem{
+			Symbol: "peer_nbody", Args: []any{acc, bodies, n, soft}, Bytes: 32 * n,
+			Twin:   func() { must(kernels.NBody(background, m.queue, r, acc, bodies, soft)) },
+			serial: func() { nbody(acc, bodies, soft) },
+			check:  within(out, 2e-5, 0),
+		}
+	}
 }
 
 func product(twin func(q *esimd.Queue, c, a, b []float32, n int)) func(*maker) Problem {
