@@ -1,7 +1,7 @@
 // Package gen compiles the functions marked //lanes:compile to vector assembly. It is the lanes command as a library.
 //
-// Patterns name packages as they do for the go command, from the directory dir. An error in the user's
-// source is reported as one "file:line:column: reason" for each fault, and then no file is changed.
+// Patterns name packages as they do for the go command, from the directory dir, and default to ".". An error in the
+// user's source is reported as one "file:line:column: reason" for each fault, and then no file is changed.
 package gen
 
 import (

@@ -21,6 +21,9 @@ Mark a function and its loop, run "go generate", and call the twin, Saxpy:
 			y[i] += a * x[i]
 		}
 	}
+
+Commit the generated zlanes* files. "go test" fails once they are stale, and
+"go test -tags lanescheck" compares each call of a twin with its source.
 `
 
 var usages = map[string]string{
@@ -30,6 +33,7 @@ Gen compiles each marked function in the packages (default ".") for every
 instruction set, and writes its twin to files named zlanes*. Commit them.
 It removes generated files whose source is gone. After an error, which it
 prints as file:line:column and a reason, it changes nothing and exits with 1.
+A folder or a Go file stands for its package.
 
 	-check   write nothing; name what is out of date, and exit with 1 if anything is
 
@@ -41,9 +45,12 @@ Directives:
 		also runs on NVIDIA GPUs. A generic function needs a list of types for
 		each type parameter; other types run the source, unless they are numbers
 		that are held as a listed one is.
+		If the first parameter is an esimd.Item, the function is a work-item kernel,
+		and the twin takes a context, a queue and a range in its place.
 
 	//lanes:simd
 		Directly above a counted loop, whose iterations go across the lanes.
+		A function with no such loop, no simd.Vec and no esimd.Item stays scalar.
 
 Build tags, for programs that call twins:
 
@@ -60,8 +67,8 @@ in the loop, register spills), with its position and what to change.
 	"info": `usage: go tool lanes info
 
 Info prints the instruction sets that this CPU can run, and the one that twins
-use: the best, unless LANES_ISA names another. It exits with 1 if LANES_ISA is
-unknown or not available.
+use: the best, unless LANES_ISA names another (purego, avx2, avx512 or neon).
+It exits with 1 if LANES_ISA is unknown or not available.
 `,
 	"version": `usage: go tool lanes version
 

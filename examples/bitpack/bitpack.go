@@ -1,6 +1,8 @@
 // Package bitpack stores a rising sequence as its differences, in a fixed number of bits each.
 //
 // The words form 8 interleaved bit streams, low bits first. Difference i is in stream i%8, so one shift unpacks 8.
+//
+// It is an example to copy from, and may change in any release.
 package bitpack
 
 import (

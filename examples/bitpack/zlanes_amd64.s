@@ -7,13 +7,13 @@
 
 TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
+	// bitpack.go:48: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMPQ p4+32(FP), $1
 	JLT l7
 	CMPQ p4+32(FP), $32
 	JGT l7
 	MOVQ p4+32(FP), BX
-	// bitpack.go:48: mask := simd.Splat[simd.U32x8](1<<width - 1)
+	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	TESTQ BX, BX
 	JLT l8
 	MOVL $32, SI
@@ -26,11 +26,11 @@ TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	MOVL $0, DI
 	CMOVQHI DI, R8
 	ADDL $-1, R8
-	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
 	VMOVD R8, X0
 	VPBROADCASTD X0, Y0
 	MOVQ p1+8(FP), R8
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	// bitpack.go:53: for i := 0; i < len(values); i += streams {
 	TESTQ R8, R8
 	JLE l6
 	MOVQ p0+0(FP), CX
@@ -47,7 +47,7 @@ TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	MOVL $200000, R9
 	PCALIGN $32
 l1:
-	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
+	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
 	CMPQ R13, DI
 	JCS l9
 	LEAQ 7(DI), DX
@@ -60,18 +60,18 @@ l1:
 	VPBROADCASTD X5, Y5
 	VMOVUPS (R14)(DI*4), Y6
 	VPSRLVD Y5, Y6, Y5
-	// bitpack.go:53: if shift += width; shift >= 32 {
+	// bitpack.go:55: if shift += width; shift >= 32 {
 	LEAQ (R10)(BX*1), DX
 	CMPQ DX, $32
 	JLT l2
-	// bitpack.go:54: at, shift = at+streams, shift-32
+	// bitpack.go:56: at, shift = at+streams, shift-32
 	LEAQ -32(DX), AX
-	// bitpack.go:55: if shift > 0 {
+	// bitpack.go:57: if shift > 0 {
 	TESTQ AX, AX
 	JLE l2
-	// bitpack.go:54
+	// bitpack.go:56
 	LEAQ 8(DI), AX
-	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
+	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMPQ R13, AX
 	JCS l11
 	LEAQ 15(DI), AX
@@ -88,7 +88,7 @@ l1:
 	VPSLLVD Y6, Y7, Y6
 	VPOR Y5, Y6, Y5
 l2:
-	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
 	VPAND Y5, Y0, Y5
 	VPSLLDQ $4, Y5, Y6
 	VPADDD Y6, Y5, Y5
@@ -97,7 +97,7 @@ l2:
 	VPSHUFD $255, Y5, Y6
 	VINSERTI128 $1, X6, Y2, Y6
 	VPADDD Y6, Y5, Y5
-	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
+	// bitpack.go:62: sums.Add(last).CopyPart(values[i:])
 	VPADDD Y1, Y5, Y6
 	MOVQ R8, R10
 	SUBQ R11, R10
@@ -126,13 +126,13 @@ l4:
 	JEQ l5
 	VPMASKMOVD Y6, Y7, (CX)(R11*4)
 l5:
-	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
+	// bitpack.go:63: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	VPERMD Y5, Y3, Y5
 	VPADDD Y5, Y1, Y1
 	SUBQ $79, R9
 	JLT yield1
 resume1:
-	// bitpack.go:53
+	// bitpack.go:55
 	CMPQ DX, $32
 	MOVL $0, R10
 	CMOVQGE R12, R10
@@ -141,7 +141,7 @@ resume1:
 	MOVL $0, R10
 	CMOVQGE R15, R10
 	ADDQ DX, R10
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	// bitpack.go:53: for i := 0; i < len(values); i += streams {
 	ADDQ $8, R11
 	CMPQ R11, R8
 	JLT l1
@@ -226,13 +226,13 @@ yield1:
 
 TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
+	// bitpack.go:48: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMPQ p4+32(FP), $1
 	JLT l6
 	CMPQ p4+32(FP), $32
 	JGT l6
 	MOVQ p4+32(FP), BX
-	// bitpack.go:48: mask := simd.Splat[simd.U32x8](1<<width - 1)
+	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	TESTQ BX, BX
 	JLT l7
 	MOVL $32, SI
@@ -245,10 +245,10 @@ TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	MOVL $0, DI
 	CMOVQHI DI, R8
 	ADDL $-1, R8
-	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
 	VPBROADCASTD R8, Y0
 	MOVQ p1+8(FP), R8
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	// bitpack.go:53: for i := 0; i < len(values); i += streams {
 	TESTQ R8, R8
 	JLE l5
 	MOVQ $-32, CX
@@ -266,7 +266,7 @@ TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	MOVL $200000, R9
 	PCALIGN $32
 l1:
-	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
+	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
 	CMPQ R13, DI
 	JCS l8
 	LEAQ 7(DI), DX
@@ -278,18 +278,18 @@ l1:
 	VPBROADCASTD DX, Y5
 	VMOVUPS (R14)(DI*4), Y6
 	VPSRLVD Y5, Y6, Y5
-	// bitpack.go:53: if shift += width; shift >= 32 {
+	// bitpack.go:55: if shift += width; shift >= 32 {
 	LEAQ (R11)(BX*1), DX
 	CMPQ DX, $32
 	JLT l2
-	// bitpack.go:54: at, shift = at+streams, shift-32
+	// bitpack.go:56: at, shift = at+streams, shift-32
 	LEAQ -32(DX), AX
-	// bitpack.go:55: if shift > 0 {
+	// bitpack.go:57: if shift > 0 {
 	TESTQ AX, AX
 	JLE l2
-	// bitpack.go:54
+	// bitpack.go:56
 	LEAQ 8(DI), AX
-	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
+	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMPQ R13, AX
 	JCS l10
 	LEAQ 15(DI), AX
@@ -305,7 +305,7 @@ l1:
 	VPSLLVD Y6, Y7, Y6
 	VPORD Y5, Y6, Y5
 l2:
-	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
 	VPANDD Y5, Y0, Y5
 	VPSLLDQ $4, Y5, Y6
 	VPADDD Y6, Y5, Y5
@@ -313,7 +313,7 @@ l2:
 	VPADDD Y6, Y5, Y5
 	VPERMD.Z Y5, Y2, K1, Y6
 	VPADDD Y6, Y5, Y5
-	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
+	// bitpack.go:62: sums.Add(last).CopyPart(values[i:])
 	VPADDD Y1, Y5, Y6
 	MOVQ R8, R11
 	SUBQ R10, R11
@@ -332,13 +332,13 @@ l3:
 	VPCMPB $1, X7, X4, K2
 	VMOVDQU32 Y6, K2, (R15)(R10*4)
 l4:
-	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
+	// bitpack.go:63: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	VPERMD Y5, Y3, Y5
 	VPADDD Y5, Y1, Y1
 	SUBQ $79, R9
 	JLT yield1
 resume1:
-	// bitpack.go:53
+	// bitpack.go:55
 	CMPQ DX, $32
 	MOVL $0, R11
 	CMOVQGE R12, R11
@@ -347,7 +347,7 @@ resume1:
 	MOVL $0, R11
 	CMOVQGE CX, R11
 	ADDQ DX, R11
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	// bitpack.go:53: for i := 0; i < len(values); i += streams {
 	ADDQ $8, R10
 	CMPQ R10, R8
 	JLT l1

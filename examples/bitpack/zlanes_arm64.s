@@ -8,12 +8,12 @@
 TEXT ·lanes_Unpack_NEON(SB), NOSPLIT, $144-40
 	NO_LOCAL_POINTERS
 	MOVD p4+32(FP), R0
-	// bitpack.go:46: panic("bitpack.Unpack: the width is not 1 to 32")
+	// bitpack.go:48: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMP $1, R0
 	BLT l9
 	CMP $32, R0
 	BGT l9
-	// bitpack.go:48: mask := simd.Splat[simd.U32x8](1<<width - 1)
+	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMP $0, R0
 	BLT l10
 	CMP $32, R0
@@ -24,10 +24,10 @@ TEXT ·lanes_Unpack_NEON(SB), NOSPLIT, $144-40
 	CMPW $31, R2
 	CSEL LS, R3, ZR, R2
 	SUBW $1, R2, R2
-	// bitpack.go:59: sums := simd.PrefixSum(differences.And(mask))
+	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD p1+8(FP), R2
-	// bitpack.go:51: for i := 0; i < len(values); i += streams {
+	// bitpack.go:53: for i := 0; i < len(values); i += streams {
 	CMP $0, R2
 	BLE l8
 	MOVD p3+24(FP), R3
@@ -47,7 +47,7 @@ TEXT ·lanes_Unpack_NEON(SB), NOSPLIT, $144-40
 	MOVD $0, R6
 	MOVD $200000, R4
 l1:
-	// bitpack.go:52: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
+	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
 	CMP R7, R3
 	BLO l11
 	ADD $7, R7, R14
@@ -61,18 +61,18 @@ l1:
 	FLDPQ (R14), (F7, F8)
 	WORD $0x6ea644e7 // ushl v7.4s, v7.4s, v6.4s
 	WORD $0x6ea64506 // ushl v6.4s, v8.4s, v6.4s
-	// bitpack.go:53: if shift += width; shift >= 32 {
+	// bitpack.go:55: if shift += width; shift >= 32 {
 	ADD R0, R5, R15
 	CMP $32, R15
 	BLT l2
-	// bitpack.go:54: at, shift = at+streams, shift-32
+	// bitpack.go:56: at, shift = at+streams, shift-32
 	SUB $32, R15, R19
-	// bitpack.go:55: if shift > 0 {
+	// bitpack.go:57: if shift > 0 {
 	CMP $0, R19
 	BLE l2
-	// bitpack.go:54
+	// bitpack.go:56
 	ADD $8, R7, R19
-	// bitpack.go:56: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
+	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMP R19, R3
 	BLO l13
 	ADD $15, R7, R19
@@ -89,7 +89,7 @@ l1:
 	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 l2:
-	// bitpack.go:59
+	// bitpack.go:61
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	WORD $0x6e076068 // ext v8.16b, v3.16b, v7.16b, #12
@@ -103,7 +103,7 @@ l2:
 	WORD $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
 	WORD $0x4e1c04e7 // dup v7.4s, v7.s[3]
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	// bitpack.go:60: sums.Add(last).CopyPart(values[i:])
+	// bitpack.go:62: sums.Add(last).CopyPart(values[i:])
 	WORD $0x4ea28507 // add v7.4s, v8.4s, v2.4s
 	WORD $0x4ea184c8 // add v8.4s, v6.4s, v1.4s
 	SUB R6, R2, R5
@@ -143,21 +143,21 @@ l5:
 l6:
 	CBNZ R5, l5
 l7:
-	// bitpack.go:61: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
+	// bitpack.go:63: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	WORD $0x4e1c04c6 // dup v6.4s, v6.s[3]
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	SUBS $79, R4
 	BLT yield1
 resume1:
-	// bitpack.go:53
+	// bitpack.go:55
 	CMP $32, R15
 	CSEL GE, R8, ZR, R5
 	ADD R5, R7, R7
 	CMP $32, R15
 	CSEL GE, R11, ZR, R5
 	ADD R5, R15, R5
-	// bitpack.go:51
+	// bitpack.go:53
 	ADD $8, R6, R6
 	CMP R2, R6
 	BLT l1

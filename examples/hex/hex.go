@@ -1,4 +1,6 @@
 // Package hex encodes and decodes hexadecimal as encoding/hex does, 32 bytes at a time.
+//
+// It is an example to copy from, and may change in any release.
 package hex
 
 import (

@@ -8,10 +8,10 @@
 TEXT ·lanes_encodeBlocks_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	ADDQ $-31, BX
 	MOVQ p3+24(FP), SI
-	// hex.go:34: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
 	ADDQ $-32, SI
 	SHRQ $5, SI
 	SHLQ $6, SI
@@ -26,7 +26,7 @@ l1:
 	CMPQ SI, p1+8(FP)
 	JCC l5
 l2:
-	// hex.go:30
+	// hex.go:32
 	TESTQ BX, BX
 	JLE l7
 	MOVQ p0+0(FP), R8
@@ -37,16 +37,16 @@ l2:
 	MOVL $200000, SI
 	PCALIGN $32
 l3:
-	// hex.go:31: v := simd.BlockLoad[simd.U8x32](src, n)
+	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
 	VMOVUPS (R9)(DI*1), Y2
-	// hex.go:32: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
+	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	VPSRLW $4, Y2, Y3
 	VPAND Y3, Y1, Y3
 	VPSHUFB Y3, Y0, Y3
-	// hex.go:33: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
+	// hex.go:35: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
 	VPAND Y2, Y1, Y2
 	VPSHUFB Y2, Y0, Y2
-	// hex.go:34: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
 	VPUNPCKLBW Y2, Y3, Y4
 	VPUNPCKHBW Y2, Y3, Y2
 	VINSERTI128 $1, X2, Y4, Y3
@@ -56,7 +56,7 @@ l3:
 	SUBQ $16, SI
 	JLT yield1
 resume1:
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l3
@@ -110,10 +110,10 @@ yield1:
 TEXT ·lanes_encodeBlocks_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	ADDQ $-31, BX
 	MOVQ p3+24(FP), SI
-	// hex.go:34: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
 	ADDQ $-32, SI
 	SHRQ $5, SI
 	SHLQ $6, SI
@@ -128,7 +128,7 @@ l1:
 	CMPQ SI, p1+8(FP)
 	JCC l5
 l2:
-	// hex.go:30
+	// hex.go:32
 	TESTQ BX, BX
 	JLE l7
 	MOVQ p2+16(FP), R8
@@ -140,16 +140,16 @@ l2:
 	MOVL $200000, SI
 	PCALIGN $32
 l3:
-	// hex.go:31: v := simd.BlockLoad[simd.U8x32](src, n)
+	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
 	VMOVUPS (R8)(DI*1), Y3
-	// hex.go:32: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
+	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	VPSRLW $4, Y3, Y4
 	VPANDD Y4, Y2, Y4
 	VPSHUFB Y4, Y0, Y4
-	// hex.go:33: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
+	// hex.go:35: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
 	VPANDD Y3, Y2, Y3
 	VPSHUFB Y3, Y0, Y3
-	// hex.go:34: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
 	VPERMD Z4, Z1, Z4
 	VPERMD Z3, Z1, Z3
 	VPUNPCKLBW Z3, Z4, Z3
@@ -157,7 +157,7 @@ l3:
 	SUBQ $16, SI
 	JLT yield1
 resume1:
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l3
@@ -228,12 +228,12 @@ TEXT ·lanes_decodeBlocks_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	JMP l2
 	PCALIGN $32
 l1:
-	// hex.go:50: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
+	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
 	VPADDB Y6, Y12, Y12
 	VPADDB Y6, Y13, Y13
 	VPBLENDVB Y8, Y9, Y12, Y8
 	VPBLENDVB Y10, Y11, Y13, Y9
-	// hex.go:52: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
+	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
 	VPSHUFB Y7, Y8, Y8
 	VPSHUFB Y7, Y9, Y9
 	VSHUFPS $68, Y9, Y8, Y10
@@ -249,7 +249,7 @@ l1:
 	CMPQ R9, R11
 	JLS l7
 	VMOVUPS Y8, (R10)(SI*1)
-	// hex.go:43: for ; 2*n+64 <= len(src); n += 32 {
+	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
 	SUBQ $55, BX
 	JLT yield1
 resume1:
@@ -260,27 +260,27 @@ l2:
 	LEAQ 64(R11), R12
 	CMPQ R8, R12
 	JLT l3
-	// hex.go:44: text := simd.BlockLoad[simd.U8x64](src, 2*n)
+	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
 	CMPQ R8, R11
 	JCS l4
 	ADDQ $63, R11
 	CMPQ R8, R11
 	JLS l5
 	VMOVUPS (DI)(SI*2), Y8
-	// hex.go:45: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
+	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	VPADDB Y2, Y8, Y9
-	// hex.go:44
+	// hex.go:46
 	VMOVUPS 32(DI)(SI*2), Y10
-	// hex.go:45
+	// hex.go:47
 	VPADDB Y2, Y10, Y11
 	VPOR Y8, Y3, Y12
 	VPOR Y10, Y3, Y13
-	// hex.go:46: isDigit := digit.Less(all(10))
+	// hex.go:48: isDigit := digit.Less(all(10))
 	VPADDB Y4, Y8, Y8
 	VPCMPGTB Y8, Y0, Y8
 	VPADDB Y4, Y10, Y10
 	VPCMPGTB Y10, Y0, Y10
-	// hex.go:47: if !isDigit.Or(letter.Less(all(6))).All() {
+	// hex.go:49: if !isDigit.Or(letter.Less(all(6))).All() {
 	VPADDB Y5, Y12, Y14
 	VPCMPGTB Y14, Y1, Y14
 	VPADDB Y5, Y13, Y15
@@ -293,7 +293,7 @@ l2:
 	JEQ l1
 l3:
 	MOVQ SI, r0+32(FP)
-	// hex.go:43
+	// hex.go:45
 	VZEROUPPER
 	RET
 l4:
@@ -371,10 +371,10 @@ TEXT ·lanes_decodeBlocks_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	JMP l2
 	PCALIGN $32
 l1:
-	// hex.go:50: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
+	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
 	VPADDB Z7, Z10, Z10
 	VPBLENDMB Z11, Z10, K1, Z10
-	// hex.go:52: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
+	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
 	VPSHUFB Z8, Z10, Z11
 	VPERMD Z11, Z0, Z11
 	VPSLLW $4, Y11, Y11
@@ -387,7 +387,7 @@ l1:
 	CMPQ R9, R11
 	JLS l7
 	VMOVUPS Y11, (R10)(SI*1)
-	// hex.go:43: for ; 2*n+64 <= len(src); n += 32 {
+	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
 	SUBQ $55, BX
 	JLT yield1
 resume1:
@@ -398,20 +398,20 @@ l2:
 	LEAQ 64(R11), R12
 	CMPQ DI, R12
 	JLT l3
-	// hex.go:44: text := simd.BlockLoad[simd.U8x64](src, 2*n)
+	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
 	CMPQ DI, R11
 	JCS l4
 	ADDQ $63, R11
 	CMPQ DI, R11
 	JLS l5
 	VMOVUPS (R8)(SI*2), Z10
-	// hex.go:45: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
+	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	VPADDB Z2, Z10, Z11
 	VPORD Z10, Z3, Z10
 	VPADDB Z4, Z10, Z12
-	// hex.go:46: isDigit := digit.Less(all(10))
+	// hex.go:48: isDigit := digit.Less(all(10))
 	VPCMPUB $1, Z5, Z11, K1
-	// hex.go:47: if !isDigit.Or(letter.Less(all(6))).All() {
+	// hex.go:49: if !isDigit.Or(letter.Less(all(6))).All() {
 	VPCMPUB $1, Z6, Z12, K2
 	KORQ K1, K2, K2
 	KMOVQ K2, R11
@@ -419,7 +419,7 @@ l2:
 	JEQ l1
 l3:
 	MOVQ SI, r0+32(FP)
-	// hex.go:43
+	// hex.go:45
 	VZEROUPPER
 	RET
 l4:

@@ -8,9 +8,9 @@
 TEXT ·lanes_encodeBlocks_NEON(SB), NOSPLIT, $48-40
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	SUB $31, R0, R1
-	// hex.go:34: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
 	SUB $32, R0, R0
 	LSR $5, R0, R0
 	LSL $6, R0, R0
@@ -27,7 +27,7 @@ l1:
 	CMP R2, R0
 	BHS l5
 l2:
-	// hex.go:30
+	// hex.go:32
 	CMP $0, R1
 	BLE l7
 	MOVD p2+16(FP), R3
@@ -39,20 +39,20 @@ l2:
 	MOVD $200000, R0
 	PCALIGN $16
 l3:
-	// hex.go:31: v := simd.BlockLoad[simd.U8x32](src, n)
+	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
 	ADD R2, R3, R5
 	FLDPQ (R5), (F2, F3)
-	// hex.go:32: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
+	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	WORD $0x6f0c0444 // ushr v4.16b, v2.16b, #4
 	WORD $0x6f0c0465 // ushr v5.16b, v3.16b, #4
 	WORD $0x4e04001e // tbl v30.16b, {v0.16b}, v4.16b
 	WORD $0x4e05001c // tbl v28.16b, {v0.16b}, v5.16b
-	// hex.go:33: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
+	// hex.go:35: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4e02001f // tbl v31.16b, {v0.16b}, v2.16b
 	WORD $0x4e03001d // tbl v29.16b, {v0.16b}, v3.16b
-	// hex.go:34: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
 	ADD R2<<1, R4, R5
 	WORD $0x4c0080be // st2 {v30.16b, v31.16b}, [x5]
 	ADD $32, R5, R5
@@ -60,7 +60,7 @@ l3:
 	SUBS $16, R0
 	BLT yield1
 resume1:
-	// hex.go:30: for ; n+32 <= len(src); n += 32 {
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	ADD $32, R2, R2
 	CMP R1, R2
 	BLT l3
@@ -114,7 +114,7 @@ TEXT ·lanes_decodeBlocks_NEON(SB), NOSPLIT, $48-40
 	B l2
 	PCALIGN $16
 l1:
-	// hex.go:50: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
+	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
 	WORD $0x4e2584c6 // add v6.16b, v6.16b, v5.16b
 	WORD $0x4e2584e7 // add v7.16b, v7.16b, v5.16b
 	WORD $0x4e25854a // add v10.16b, v10.16b, v5.16b
@@ -123,7 +123,7 @@ l1:
 	WORD $0x6e671d33 // bsl v19.16b, v9.16b, v7.16b
 	WORD $0x6e6a1d94 // bsl v20.16b, v12.16b, v10.16b
 	WORD $0x6e6b1db5 // bsl v21.16b, v13.16b, v11.16b
-	// hex.go:52: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
+	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
 	WORD $0x4e131a46 // uzp1 v6.16b, v18.16b, v19.16b
 	WORD $0x4f0c54c6 // shl v6.16b, v6.16b, #4
 	WORD $0x4e151a87 // uzp1 v7.16b, v20.16b, v21.16b
@@ -139,7 +139,7 @@ l1:
 	BLS l7
 	ADD R1, R5, R6
 	FSTPQ (F6, F7), (R6)
-	// hex.go:43: for ; 2*n+64 <= len(src); n += 32 {
+	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
 	SUBS $55, R0
 	BLT yield1
 resume1:
@@ -149,7 +149,7 @@ l2:
 	ADD $64, R6, R7
 	CMP R7, R2
 	BLT l3
-	// hex.go:44: text := simd.BlockLoad[simd.U8x64](src, 2*n)
+	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
 	CMP R6, R2
 	BLO l4
 	ADD $63, R6, R6
@@ -157,12 +157,12 @@ l2:
 	BLS l5
 	ADD R1<<1, R4, R6
 	FLDPQ (R6), (F6, F7)
-	// hex.go:45: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
+	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
 	WORD $0x4e2084e9 // add v9.16b, v7.16b, v0.16b
-	// hex.go:44
+	// hex.go:46
 	FLDPQ 32(R6), (F10, F11)
-	// hex.go:45
+	// hex.go:47
 	WORD $0x4e20854c // add v12.16b, v10.16b, v0.16b
 	WORD $0x4e20856d // add v13.16b, v11.16b, v0.16b
 	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
@@ -173,12 +173,12 @@ l2:
 	WORD $0x4e2284ef // add v15.16b, v7.16b, v2.16b
 	WORD $0x4e228550 // add v16.16b, v10.16b, v2.16b
 	WORD $0x4e228571 // add v17.16b, v11.16b, v2.16b
-	// hex.go:46: isDigit := digit.Less(all(10))
+	// hex.go:48: isDigit := digit.Less(all(10))
 	WORD $0x6e283472 // cmhi v18.16b, v3.16b, v8.16b
 	WORD $0x6e293473 // cmhi v19.16b, v3.16b, v9.16b
 	WORD $0x6e2c3474 // cmhi v20.16b, v3.16b, v12.16b
 	WORD $0x6e2d3475 // cmhi v21.16b, v3.16b, v13.16b
-	// hex.go:47: if !isDigit.Or(letter.Less(all(6))).All() {
+	// hex.go:49: if !isDigit.Or(letter.Less(all(6))).All() {
 	WORD $0x6e2e348e // cmhi v14.16b, v4.16b, v14.16b
 	WORD $0x6e2f348f // cmhi v15.16b, v4.16b, v15.16b
 	WORD $0x6e303490 // cmhi v16.16b, v4.16b, v16.16b
@@ -196,7 +196,7 @@ l2:
 	BEQ l1
 l3:
 	MOVD R1, r0+32(FP)
-	// hex.go:43
+	// hex.go:45
 	RET
 l4:
 	MOVD $0, R0

@@ -1,4 +1,6 @@
 // Package quantized multiplies vectors that are stored in blocks of small integers, as language models' weights are.
+//
+// It is an example to copy from, and may change in any release.
 package quantized
 
 import "github.com/lanes/lanes/simd"

@@ -8,10 +8,10 @@
 TEXT ·lanes_Dot_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// quantized.go:26: panic("quantized.Dot: the lengths differ")
+	// quantized.go:28: panic("quantized.Dot: the lengths differ")
 	CMPQ p1+8(FP), BX
 	JNE l3
-	// quantized.go:29: for i := range weights {
+	// quantized.go:31: for i := range weights {
 	TESTQ BX, BX
 	JLE l4
 	MOVQ p0+0(FP), R8
@@ -24,17 +24,17 @@ TEXT ·lanes_Dot_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	LEAQ (DI)(DI*8), R10
 	VMOVUPS 2(R8)(R10*2), X4
-	// quantized.go:32: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X4, X5
 	VPAND X5, X1, X5
 	VINSERTI128 $1, X5, Y4, Y4
 	VPAND Y4, Y2, Y4
-	// quantized.go:33: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
 	VPADDB Y3, Y4, Y4
-	// quantized.go:34: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPSLLW $8, Y4, Y5
 	VPSRAW $8, Y5, Y5
 	IMUL3Q $17, DI, R11
@@ -46,9 +46,9 @@ l1:
 	VPSRAW $8, Y6, Y6
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y4, Y5, Y4
-	// quantized.go:36: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	VCVTDQ2PS Y4, Y4
-	// quantized.go:35: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVWLZX (R8)(R10*2), R10
 	VMOVD R10, X5
 	VCVTPH2PS X5, X5
@@ -56,18 +56,18 @@ l1:
 	VMOVD R10, X6
 	VCVTPH2PS X6, X6
 	VMULSS X6, X5, X5
-	// quantized.go:36
+	// quantized.go:38
 	VBROADCASTSS X5, Y5
 	VFMADD231PS Y4, Y5, Y0
 	SUBQ $32, SI
 	JLT yield1
 resume1:
-	// quantized.go:29: for i := range weights {
+	// quantized.go:31: for i := range weights {
 	ADDQ $1, DI
 	CMPQ DI, BX
 	JLT l1
 l2:
-	// quantized.go:38: return sum.Sum()
+	// quantized.go:40: return sum.Sum()
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -118,10 +118,10 @@ yield1:
 TEXT ·lanes_Dot_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// quantized.go:26: panic("quantized.Dot: the lengths differ")
+	// quantized.go:28: panic("quantized.Dot: the lengths differ")
 	CMPQ p1+8(FP), BX
 	JNE l3
-	// quantized.go:29: for i := range weights {
+	// quantized.go:31: for i := range weights {
 	TESTQ BX, BX
 	JLE l4
 	MOVQ p0+0(FP), R8
@@ -134,17 +134,17 @@ TEXT ·lanes_Dot_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	LEAQ (DI)(DI*8), R10
 	VMOVUPS 2(R8)(R10*2), X4
-	// quantized.go:32: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X4, X5
 	VPANDD X5, X1, X5
 	VINSERTI32X4 $1, X5, Y4, Y4
 	VPANDD Y4, Y2, Y4
-	// quantized.go:33: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
 	VPADDB Y3, Y4, Y4
-	// quantized.go:34: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPSLLW $8, Y4, Y5
 	VPSRAW $8, Y5, Y5
 	IMUL3Q $17, DI, R11
@@ -156,9 +156,9 @@ l1:
 	VPSRAW $8, Y6, Y6
 	VPMADDWD Y6, Y4, Y4
 	VPADDD Y4, Y5, Y4
-	// quantized.go:36: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	VCVTDQ2PS Y4, Y4
-	// quantized.go:35: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVWLZX (R8)(R10*2), R10
 	VMOVD R10, X5
 	VCVTPH2PS X5, X5
@@ -166,18 +166,18 @@ l1:
 	VMOVD R10, X6
 	VCVTPH2PS X6, X6
 	VMULSS X6, X5, X5
-	// quantized.go:36
+	// quantized.go:38
 	VBROADCASTSS X5, Y5
 	VFMADD231PS Y4, Y5, Y0
 	SUBQ $32, SI
 	JLT yield1
 resume1:
-	// quantized.go:29: for i := range weights {
+	// quantized.go:31: for i := range weights {
 	ADDQ $1, DI
 	CMPQ DI, BX
 	JLT l1
 l2:
-	// quantized.go:38: return sum.Sum()
+	// quantized.go:40: return sum.Sum()
 	VEXTRACTI32X4 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1

@@ -9,10 +9,10 @@ TEXT ·lanes_Dot_NEON(SB), NOSPLIT, $80-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R1
-	// quantized.go:26: panic("quantized.Dot: the lengths differ")
+	// quantized.go:28: panic("quantized.Dot: the lengths differ")
 	CMP R0, R1
 	BNE l3
-	// quantized.go:29: for i := range weights {
+	// quantized.go:31: for i := range weights {
 	CMP $0, R0
 	BLE l4
 	MOVD p0+0(FP), R3
@@ -25,18 +25,18 @@ TEXT ·lanes_Dot_NEON(SB), NOSPLIT, $80-36
 	MOVD $200000, R1
 	PCALIGN $16
 l1:
-	// quantized.go:31: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	ADD R2<<3, R2, R5
 	ADD R5<<1, R3, R5
 	FMOVQ 2(R5), F4
-	// quantized.go:32: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	// quantized.go:33: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
 	WORD $0x4e238484 // add v4.16b, v4.16b, v3.16b
 	WORD $0x4e2384a5 // add v5.16b, v5.16b, v3.16b
-	// quantized.go:34: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	ADD R2<<4, R2, R6
 	ADD R6<<1, R4, R6
 	FMOVQ 2(R6), F6
@@ -51,10 +51,10 @@ l1:
 	WORD $0x4e6028e6 // saddlp v6.4s, v7.8h
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
 	WORD $0x4ea5bcc5 // addp v5.4s, v6.4s, v5.4s
-	// quantized.go:36: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	// quantized.go:35: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVHU (R5), R5
 	FMOVS R5, F6
 	FCVTHS F6, F6
@@ -62,18 +62,18 @@ l1:
 	FMOVS R5, F7
 	FCVTHS F7, F7
 	FMULS F7, F6, F6
-	// quantized.go:36
+	// quantized.go:38
 	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
 	WORD $0x4f8610a0 // fmla v0.4s, v5.4s, v6.s[0]
 	SUBS $32, R1
 	BLT yield1
 resume1:
-	// quantized.go:29: for i := range weights {
+	// quantized.go:31: for i := range weights {
 	ADD $1, R2, R2
 	CMP R0, R2
 	BLT l1
 l2:
-	// quantized.go:38: return sum.Sum()
+	// quantized.go:40: return sum.Sum()
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s

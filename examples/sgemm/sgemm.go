@@ -1,4 +1,6 @@
 // Package sgemm multiplies float32 matrices on one core, with a tile of the result held in registers.
+//
+// It is an example to copy from, and may change in any release.
 package sgemm
 
 import (

@@ -8,14 +8,14 @@
 TEXT ·lanes_addBlock_AVX2(SB), $680-88
 	NO_LOCAL_POINTERS
 	MOVQ p10+80(FP), BX
-	// sgemm.go:48: func addBlockSource(c, a, b []float32, packed *block, s shape) {
+	// sgemm.go:50: func addBlockSource(c, a, b []float32, packed *block, s shape) {
 	MOVQ 16(BX), SI
 	MOVQ 8(BX), DI
 	MOVQ $9223372036854775791, R8
-	// sgemm.go:61: for j := 0; j < s.cols; j += width {
+	// sgemm.go:63: for j := 0; j < s.cols; j += width {
 	CMPQ DI, R8
 	CMOVQLT DI, R8
-	// sgemm.go:62: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
+	// sgemm.go:64: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
 	TESTQ R8, R8
 	MOVL $0, R9
 	SETLE R9
@@ -34,7 +34,7 @@ TEXT ·lanes_addBlock_AVX2(SB), $680-88
 l1:
 	MOVQ p9+72(FP), R12
 	MOVQ R12, R13
-	// sgemm.go:63: simd.BlockStore(packed[:], j*s.depth+p*width, v)
+	// sgemm.go:65: simd.BlockStore(packed[:], j*s.depth+p*width, v)
 	TESTQ R13, R13
 	MOVL $0, R13
 	SETNE R13
@@ -45,14 +45,14 @@ l1:
 	TESTL R9, R9
 	JEQ l100
 l2:
-	// sgemm.go:48
+	// sgemm.go:50
 	MOVQ 24(BX), R13
 	MOVQ R13, 72(SP)
 	MOVQ (BX), R14
 	MOVQ R14, 80(SP)
 	MOVQ 32(BX), BX
 	MOVQ BX, 88(SP)
-	// sgemm.go:59: for p := range s.depth {
+	// sgemm.go:61: for p := range s.depth {
 	TESTQ SI, SI
 	JLE l148
 	MOVL $16, R10
@@ -63,7 +63,7 @@ l2:
 	MOVL $200000, BX
 l3:
 	MOVQ R9, R13
-	// sgemm.go:60: row := b[p*s.n:][:s.cols]
+	// sgemm.go:62: row := b[p*s.n:][:s.cols]
 	IMULQ 72(SP), R13
 	CMPQ p7+56(FP), R13
 	JCS l101
@@ -71,22 +71,22 @@ l3:
 	SUBQ R13, R14
 	CMPQ R14, DI
 	JCS l102
-	// sgemm.go:62
+	// sgemm.go:64
 	LEAQ (R12)(R13*4), R13
 	MOVQ R9, R14
-	// sgemm.go:63
+	// sgemm.go:65
 	SHLQ $4, R14
 	MOVQ R9, R15
 	SHLQ $6, R15
 	ADDQ p9+72(FP), R15
-	// sgemm.go:61
+	// sgemm.go:63
 	TESTQ R8, R8
 	JLE l7
 	XORL CX, CX
 	PCALIGN $32
 l4:
 	MOVQ DI, DX
-	// sgemm.go:62: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
+	// sgemm.go:64: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
 	SUBQ CX, DX
 	CMPQ DX, $16
 	JLT l5
@@ -110,7 +110,7 @@ l5:
 	VPMASKMOVD 32(R13)(CX*4), Y3, Y2
 l6:
 	MOVQ CX, DX
-	// sgemm.go:63: simd.BlockStore(packed[:], j*s.depth+p*width, v)
+	// sgemm.go:65: simd.BlockStore(packed[:], j*s.depth+p*width, v)
 	IMULQ SI, DX
 	LEAQ (DX)(R14*1), AX
 	CMPQ AX, $65536
@@ -123,7 +123,7 @@ l6:
 	SUBQ $26, BX
 	JLT yield1
 resume1:
-	// sgemm.go:61: for j := 0; j < s.cols; j += width {
+	// sgemm.go:63: for j := 0; j < s.cols; j += width {
 	ADDQ $16, CX
 	CMPQ CX, R8
 	JLT l4
@@ -131,16 +131,16 @@ l7:
 	SUBQ $11, BX
 	JLT yield2
 resume2:
-	// sgemm.go:59: for p := range s.depth {
+	// sgemm.go:61: for p := range s.depth {
 	ADDQ $1, R9
 	CMPQ R9, SI
 	JLT l3
 l8:
 	MOVQ $9223372036854775801, R9
-	// sgemm.go:66: for i := 0; i < s.rows; i += tileRows {
+	// sgemm.go:68: for i := 0; i < s.rows; i += tileRows {
 	CMPQ 80(SP), R9
 	CMOVQLT 80(SP), R9
-	// sgemm.go:68: addTile[N](c[j:], a, packed[j*s.depth:], i, s.cols-j, s)
+	// sgemm.go:70: addTile[N](c[j:], a, packed[j*s.depth:], i, s.cols-j, s)
 	TESTQ R9, R9
 	JLE l9
 	TESTQ R8, R8
@@ -156,10 +156,10 @@ l9:
 	JEQ l106
 l10:
 	MOVQ 80(SP), R12
-	// sgemm.go:78: i := min(top+r, s.rows-1)
+	// sgemm.go:80: i := min(top+r, s.rows-1)
 	ADDQ $-1, R12
 	MOVQ p1+8(FP), R13
-	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
+	// sgemm.go:81: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
 	SUBQ 64(SP), R13
 	TESTQ R13, R13
 	MOVL $0, R14
@@ -168,12 +168,12 @@ l10:
 	SUBQ 64(SP), R15
 	MOVQ DI, CX
 	SUBQ 64(SP), CX
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
+	// sgemm.go:85: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
 	LEAQ -1(SI), DX
 	MOVQ DX, AX
 	SHLQ $4, AX
 	LEAQ 15(AX), R11
-	// sgemm.go:66
+	// sgemm.go:68
 	TESTQ R9, R9
 	JLE l98
 	MOVQ AX, 136(SP)
@@ -197,12 +197,12 @@ l11:
 	MOVQ BX, 96(SP)
 l12:
 	MOVQ 80(SP), R9
-	// sgemm.go:78
+	// sgemm.go:80
 	CMPQ 152(SP), R9
 	MOVQ R9, R10
 	CMOVQLT 152(SP), R10
 	MOVQ R10, R11
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), R11
 	MOVQ 40(SP), R8
 	TESTQ R8, R8
@@ -253,13 +253,13 @@ l17:
 	JLT l112
 l18:
 	MOVQ 152(SP), SI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $1, SI
 	CMPQ SI, R9
 	MOVQ R9, R12
 	CMOVQLT SI, R12
 	MOVQ R12, R13
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), R13
 	TESTQ R8, R8
 	JLE l19
@@ -309,13 +309,13 @@ l23:
 	JLT l118
 l24:
 	MOVQ 152(SP), SI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $2, SI
 	CMPQ SI, R9
 	MOVQ R9, R14
 	CMOVQLT SI, R14
 	MOVQ R14, R15
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), R15
 	TESTQ R8, R8
 	JLE l25
@@ -365,13 +365,13 @@ l29:
 	JLT l124
 l30:
 	MOVQ 152(SP), SI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $3, SI
 	CMPQ SI, R9
 	MOVQ R9, CX
 	CMOVQLT SI, CX
 	MOVQ CX, DX
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), DX
 	TESTQ R8, R8
 	JLE l31
@@ -421,13 +421,13 @@ l35:
 	JLT l130
 l36:
 	MOVQ 152(SP), SI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $4, SI
 	CMPQ SI, R9
 	MOVQ R9, AX
 	CMOVQLT SI, AX
 	MOVQ AX, SI
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), SI
 	TESTQ R8, R8
 	JLE l37
@@ -477,13 +477,13 @@ l41:
 	JLT l136
 l42:
 	MOVQ 152(SP), DI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $5, DI
 	CMPQ DI, R9
 	MOVQ R9, BX
 	CMOVQLT DI, BX
 	MOVQ BX, DI
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), DI
 	TESTQ R8, R8
 	JLE l43
@@ -533,7 +533,7 @@ l47:
 	JLT l142
 l48:
 	MOVQ p0+0(FP), R9
-	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
+	// sgemm.go:82: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
 	LEAQ (R9)(R10*4), R10
 	LEAQ (R9)(R12*4), R12
 	LEAQ (R9)(R14*4), R14
@@ -541,14 +541,14 @@ l48:
 	LEAQ (R9)(AX*4), AX
 	LEAQ (R9)(BX*4), BX
 	MOVQ p3+24(FP), R9
-	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
+	// sgemm.go:87: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
 	LEAQ (R9)(R11*4), R11
 	LEAQ (R9)(R13*4), R13
 	LEAQ (R9)(R15*4), R15
 	LEAQ (R9)(DX*4), DX
 	LEAQ (R9)(SI*4), SI
 	LEAQ (R9)(DI*4), DI
-	// sgemm.go:67: for j := 0; j < s.cols; j += width {
+	// sgemm.go:69: for j := 0; j < s.cols; j += width {
 	TESTQ R8, R8
 	JLE l149
 	MOVQ AX, 192(SP)
@@ -563,13 +563,13 @@ l48:
 	MOVQ 96(SP), BX
 l49:
 	MOVQ R9, R12
-	// sgemm.go:68
+	// sgemm.go:70
 	IMULQ R10, R12
 	CMPQ R12, $65536
 	JHI l143
 	MOVQ 32(SP), R14
 	SUBQ R9, R14
-	// sgemm.go:80
+	// sgemm.go:82
 	CMPQ R14, $16
 	JLT l50
 	MOVQ 160(SP), CX
@@ -718,10 +718,10 @@ l60:
 	MOVQ CX, AX
 l61:
 	MOVL $65536, CX
-	// sgemm.go:68
+	// sgemm.go:70
 	SUBQ R12, CX
 	MOVQ 24(SP), R10
-	// sgemm.go:83
+	// sgemm.go:85
 	TESTQ R10, R10
 	JLE l62
 	CMPQ 136(SP), CX
@@ -745,23 +745,23 @@ l63:
 l64:
 	MOVQ p9+72(FP), CX
 	LEAQ (CX)(R12*4), R12
-	// sgemm.go:82: for p := range s.depth {
+	// sgemm.go:84: for p := range s.depth {
 	TESTQ R10, R10
 	JLE l66
 	XORL CX, CX
 	PCALIGN $32
 l65:
-	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
+	// sgemm.go:87: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
 	VPBROADCASTD (R11)(CX*4), Y13
 	MOVQ CX, AX
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
+	// sgemm.go:85: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
 	SHLQ $3, AX
 	VMOVUPS (R12)(AX*8), Y14
-	// sgemm.go:85
+	// sgemm.go:87
 	VFMADD231PS Y13, Y14, Y1
-	// sgemm.go:83
-	VMOVUPS 32(R12)(AX*8), Y15
 	// sgemm.go:85
+	VMOVUPS 32(R12)(AX*8), Y15
+	// sgemm.go:87
 	VFMADD231PS Y13, Y15, Y2
 	VPBROADCASTD (R13)(CX*4), Y13
 	VFMADD231PS Y13, Y14, Y3
@@ -781,12 +781,12 @@ l65:
 	SUBQ $55, BX
 	JLT yield3
 resume3:
-	// sgemm.go:82: for p := range s.depth {
+	// sgemm.go:84: for p := range s.depth {
 	ADDQ $1, CX
 	CMPQ CX, R10
 	JLT l65
 l66:
-	// sgemm.go:89: sums[r].CopyPart(out[r])
+	// sgemm.go:91: sums[r].CopyPart(out[r])
 	CMPQ R14, $16
 	JLT l67
 	MOVQ 160(SP), R12
@@ -1054,7 +1054,7 @@ l96:
 	SUBQ $162, BX
 	JLT yield4
 resume4:
-	// sgemm.go:67: for j := 0; j < s.cols; j += width {
+	// sgemm.go:69: for j := 0; j < s.cols; j += width {
 	ADDQ $16, R9
 	CMPQ R9, 40(SP)
 	JLT l49
@@ -1063,7 +1063,7 @@ l97:
 	JLT yield5
 resume5:
 	MOVQ 152(SP), SI
-	// sgemm.go:66: for i := 0; i < s.rows; i += tileRows {
+	// sgemm.go:68: for i := 0; i < s.rows; i += tileRows {
 	ADDQ $6, SI
 	CMPQ SI, 104(SP)
 	JLT l11
@@ -1565,14 +1565,14 @@ yield5:
 TEXT ·lanes_addBlock_AVX512(SB), $1064-88
 	NO_LOCAL_POINTERS
 	MOVQ p10+80(FP), BX
-	// sgemm.go:48: func addBlockSource(c, a, b []float32, packed *block, s shape) {
+	// sgemm.go:50: func addBlockSource(c, a, b []float32, packed *block, s shape) {
 	MOVQ 16(BX), SI
 	MOVQ 8(BX), DI
 	MOVQ $9223372036854775775, R8
-	// sgemm.go:61: for j := 0; j < s.cols; j += width {
+	// sgemm.go:63: for j := 0; j < s.cols; j += width {
 	CMPQ DI, R8
 	CMOVQLT DI, R8
-	// sgemm.go:62: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
+	// sgemm.go:64: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
 	TESTQ R8, R8
 	MOVL $0, R9
 	SETLE R9
@@ -1591,7 +1591,7 @@ TEXT ·lanes_addBlock_AVX512(SB), $1064-88
 l1:
 	MOVQ p9+72(FP), R12
 	MOVQ R12, R13
-	// sgemm.go:63: simd.BlockStore(packed[:], j*s.depth+p*width, v)
+	// sgemm.go:65: simd.BlockStore(packed[:], j*s.depth+p*width, v)
 	TESTQ R13, R13
 	MOVL $0, R13
 	SETNE R13
@@ -1602,14 +1602,14 @@ l1:
 	TESTL R9, R9
 	JEQ l83
 l2:
-	// sgemm.go:48
+	// sgemm.go:50
 	MOVQ 24(BX), R13
 	MOVQ R13, 72(SP)
 	MOVQ (BX), R14
 	MOVQ R14, 80(SP)
 	MOVQ 32(BX), BX
 	MOVQ BX, 88(SP)
-	// sgemm.go:59: for p := range s.depth {
+	// sgemm.go:61: for p := range s.depth {
 	TESTQ SI, SI
 	JLE l131
 	MOVL $32, R10
@@ -1620,7 +1620,7 @@ l2:
 	MOVL $200000, BX
 l3:
 	MOVQ R9, R13
-	// sgemm.go:60: row := b[p*s.n:][:s.cols]
+	// sgemm.go:62: row := b[p*s.n:][:s.cols]
 	IMULQ 72(SP), R13
 	CMPQ p7+56(FP), R13
 	JCS l84
@@ -1628,22 +1628,22 @@ l3:
 	SUBQ R13, R14
 	CMPQ R14, DI
 	JCS l85
-	// sgemm.go:62
+	// sgemm.go:64
 	LEAQ (R12)(R13*4), R13
 	MOVQ R9, R14
-	// sgemm.go:63
+	// sgemm.go:65
 	SHLQ $5, R14
 	MOVQ R9, R15
 	SHLQ $7, R15
 	ADDQ p9+72(FP), R15
-	// sgemm.go:61
+	// sgemm.go:63
 	TESTQ R8, R8
 	JLE l7
 	XORL CX, CX
 	PCALIGN $32
 l4:
 	MOVQ DI, DX
-	// sgemm.go:62: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
+	// sgemm.go:64: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
 	SUBQ CX, DX
 	CMPQ DX, $32
 	JLT l5
@@ -1664,7 +1664,7 @@ l5:
 	VMOVDQU32.Z 64(R13)(CX*4), K1, Z2
 l6:
 	MOVQ CX, DX
-	// sgemm.go:63: simd.BlockStore(packed[:], j*s.depth+p*width, v)
+	// sgemm.go:65: simd.BlockStore(packed[:], j*s.depth+p*width, v)
 	IMULQ SI, DX
 	LEAQ (DX)(R14*1), AX
 	CMPQ AX, $65536
@@ -1677,7 +1677,7 @@ l6:
 	SUBQ $30, BX
 	JLT yield1
 resume1:
-	// sgemm.go:61: for j := 0; j < s.cols; j += width {
+	// sgemm.go:63: for j := 0; j < s.cols; j += width {
 	ADDQ $32, CX
 	CMPQ CX, R8
 	JLT l4
@@ -1685,16 +1685,16 @@ l7:
 	SUBQ $11, BX
 	JLT yield2
 resume2:
-	// sgemm.go:59: for p := range s.depth {
+	// sgemm.go:61: for p := range s.depth {
 	ADDQ $1, R9
 	CMPQ R9, SI
 	JLT l3
 l8:
 	MOVQ $9223372036854775801, R9
-	// sgemm.go:66: for i := 0; i < s.rows; i += tileRows {
+	// sgemm.go:68: for i := 0; i < s.rows; i += tileRows {
 	CMPQ 80(SP), R9
 	CMOVQLT 80(SP), R9
-	// sgemm.go:68: addTile[N](c[j:], a, packed[j*s.depth:], i, s.cols-j, s)
+	// sgemm.go:70: addTile[N](c[j:], a, packed[j*s.depth:], i, s.cols-j, s)
 	TESTQ R9, R9
 	JLE l9
 	TESTQ R8, R8
@@ -1710,10 +1710,10 @@ l9:
 	JEQ l89
 l10:
 	MOVQ 80(SP), R12
-	// sgemm.go:78: i := min(top+r, s.rows-1)
+	// sgemm.go:80: i := min(top+r, s.rows-1)
 	ADDQ $-1, R12
 	MOVQ p1+8(FP), R13
-	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
+	// sgemm.go:81: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
 	SUBQ 64(SP), R13
 	TESTQ R13, R13
 	MOVL $0, R14
@@ -1722,12 +1722,12 @@ l10:
 	SUBQ 64(SP), R15
 	MOVQ DI, CX
 	SUBQ 64(SP), CX
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
+	// sgemm.go:85: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
 	LEAQ -1(SI), DX
 	MOVQ DX, AX
 	SHLQ $5, AX
 	LEAQ 31(AX), R11
-	// sgemm.go:66
+	// sgemm.go:68
 	TESTQ R9, R9
 	JLE l81
 	MOVQ AX, 136(SP)
@@ -1751,12 +1751,12 @@ l11:
 	MOVQ BX, 96(SP)
 l12:
 	MOVQ 80(SP), R9
-	// sgemm.go:78
+	// sgemm.go:80
 	CMPQ 152(SP), R9
 	MOVQ R9, R10
 	CMOVQLT 152(SP), R10
 	MOVQ R10, R11
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), R11
 	MOVQ 40(SP), R8
 	TESTQ R8, R8
@@ -1807,13 +1807,13 @@ l17:
 	JLT l95
 l18:
 	MOVQ 152(SP), SI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $1, SI
 	CMPQ SI, R9
 	MOVQ R9, R12
 	CMOVQLT SI, R12
 	MOVQ R12, R13
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), R13
 	TESTQ R8, R8
 	JLE l19
@@ -1863,13 +1863,13 @@ l23:
 	JLT l101
 l24:
 	MOVQ 152(SP), SI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $2, SI
 	CMPQ SI, R9
 	MOVQ R9, R14
 	CMOVQLT SI, R14
 	MOVQ R14, R15
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), R15
 	TESTQ R8, R8
 	JLE l25
@@ -1919,13 +1919,13 @@ l29:
 	JLT l107
 l30:
 	MOVQ 152(SP), SI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $3, SI
 	CMPQ SI, R9
 	MOVQ R9, CX
 	CMOVQLT SI, CX
 	MOVQ CX, DX
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), DX
 	TESTQ R8, R8
 	JLE l31
@@ -1975,13 +1975,13 @@ l35:
 	JLT l113
 l36:
 	MOVQ 152(SP), SI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $4, SI
 	CMPQ SI, R9
 	MOVQ R9, AX
 	CMOVQLT SI, AX
 	MOVQ AX, SI
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), SI
 	TESTQ R8, R8
 	JLE l37
@@ -2031,13 +2031,13 @@ l41:
 	JLT l119
 l42:
 	MOVQ 152(SP), DI
-	// sgemm.go:78
+	// sgemm.go:80
 	ADDQ $5, DI
 	CMPQ DI, R9
 	MOVQ R9, BX
 	CMOVQLT DI, BX
 	MOVQ BX, DI
-	// sgemm.go:79
+	// sgemm.go:81
 	IMULQ 88(SP), DI
 	TESTQ R8, R8
 	JLE l43
@@ -2087,7 +2087,7 @@ l47:
 	JLT l125
 l48:
 	MOVQ p0+0(FP), R9
-	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
+	// sgemm.go:82: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
 	LEAQ (R9)(R10*4), R10
 	LEAQ (R9)(R12*4), R12
 	LEAQ (R9)(R14*4), R14
@@ -2095,7 +2095,7 @@ l48:
 	LEAQ (R9)(AX*4), AX
 	LEAQ (R9)(BX*4), BX
 	MOVQ p3+24(FP), R9
-	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
+	// sgemm.go:87: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
 	LEAQ (R9)(R11*4), R11
 	LEAQ (R9)(R13*4), R13
 	LEAQ (R9)(R15*4), R15
@@ -2106,7 +2106,7 @@ l48:
 	MOVQ SI, 224(SP)
 	LEAQ (R9)(DI*4), DI
 	MOVQ DI, 232(SP)
-	// sgemm.go:67: for j := 0; j < s.cols; j += width {
+	// sgemm.go:69: for j := 0; j < s.cols; j += width {
 	TESTQ R8, R8
 	JLE l132
 	MOVQ AX, 192(SP)
@@ -2125,13 +2125,13 @@ l49:
 	MOVQ 232(SP), DI
 l50:
 	MOVQ R9, R12
-	// sgemm.go:68
+	// sgemm.go:70
 	IMULQ R10, R12
 	CMPQ R12, $65536
 	JHI l126
 	MOVQ 32(SP), R14
 	SUBQ R9, R14
-	// sgemm.go:80
+	// sgemm.go:82
 	CMPQ R14, $32
 	JLT l51
 	MOVQ 160(SP), CX
@@ -2262,10 +2262,10 @@ l61:
 	MOVQ CX, AX
 l62:
 	MOVL $65536, CX
-	// sgemm.go:68
+	// sgemm.go:70
 	SUBQ R12, CX
 	MOVQ 24(SP), R10
-	// sgemm.go:83
+	// sgemm.go:85
 	TESTQ R10, R10
 	JLE l63
 	CMPQ 136(SP), CX
@@ -2289,23 +2289,23 @@ l64:
 l65:
 	MOVQ p9+72(FP), CX
 	LEAQ (CX)(R12*4), R12
-	// sgemm.go:82: for p := range s.depth {
+	// sgemm.go:84: for p := range s.depth {
 	TESTQ R10, R10
 	JLE l67
 	XORL CX, CX
 	PCALIGN $32
 l66:
-	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
+	// sgemm.go:87: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
 	VPBROADCASTD (R11)(CX*4), Z13
 	MOVQ CX, AX
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
+	// sgemm.go:85: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
 	SHLQ $4, AX
 	VMOVUPS (R12)(AX*8), Z14
-	// sgemm.go:85
+	// sgemm.go:87
 	VFMADD231PS Z13, Z14, Z1
-	// sgemm.go:83
-	VMOVUPS 64(R12)(AX*8), Z15
 	// sgemm.go:85
+	VMOVUPS 64(R12)(AX*8), Z15
+	// sgemm.go:87
 	VFMADD231PS Z13, Z15, Z2
 	VPBROADCASTD (R13)(CX*4), Z13
 	VFMADD231PS Z13, Z14, Z3
@@ -2325,12 +2325,12 @@ l66:
 	SUBQ $81, BX
 	JLT yield3
 resume3:
-	// sgemm.go:82: for p := range s.depth {
+	// sgemm.go:84: for p := range s.depth {
 	ADDQ $1, CX
 	CMPQ CX, R10
 	JLT l66
 l67:
-	// sgemm.go:89: sums[r].CopyPart(out[r])
+	// sgemm.go:91: sums[r].CopyPart(out[r])
 	CMPQ R14, $32
 	JLT l68
 	MOVQ 160(SP), R12
@@ -2472,7 +2472,7 @@ l79:
 	SUBQ $198, BX
 	JLT yield4
 resume4:
-	// sgemm.go:67: for j := 0; j < s.cols; j += width {
+	// sgemm.go:69: for j := 0; j < s.cols; j += width {
 	ADDQ $32, R9
 	CMPQ R9, 40(SP)
 	JLT l49
@@ -2481,7 +2481,7 @@ l80:
 	JLT yield5
 resume5:
 	MOVQ 152(SP), SI
-	// sgemm.go:66: for i := 0; i < s.rows; i += tileRows {
+	// sgemm.go:68: for i := 0; i < s.rows; i += tileRows {
 	ADDQ $6, SI
 	CMPQ SI, 104(SP)
 	JLT l11

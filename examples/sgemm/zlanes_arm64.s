@@ -8,14 +8,14 @@
 TEXT ·lanes_addBlock_NEON(SB), $1648-88
 	NO_LOCAL_POINTERS
 	MOVD p10+80(FP), R0
-	// sgemm.go:48: func addBlockSource(c, a, b []float32, packed *block, s shape) {
+	// sgemm.go:50: func addBlockSource(c, a, b []float32, packed *block, s shape) {
 	MOVD 16(R0), R1
 	MOVD 8(R0), R2
 	MOVD $9223372036854775791, R3
-	// sgemm.go:61: for j := 0; j < s.cols; j += width {
+	// sgemm.go:63: for j := 0; j < s.cols; j += width {
 	CMP R3, R2
 	CSEL LT, R2, R3, R3
-	// sgemm.go:62: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
+	// sgemm.go:64: v, _ := simd.LoadPart[simd.Vec[float32, N]](row[j:])
 	CMP $0, R3
 	CSET LE, R4
 	SUB $1, R3, R5
@@ -32,7 +32,7 @@ TEXT ·lanes_addBlock_NEON(SB), $1648-88
 l1:
 	MOVD p9+72(FP), R8
 	MOVD R8, R9
-	// sgemm.go:63: simd.BlockStore(packed[:], j*s.depth+p*width, v)
+	// sgemm.go:65: simd.BlockStore(packed[:], j*s.depth+p*width, v)
 	CMP $0, R9
 	CSET NE, R9
 	ORRW R9, R4, R4
@@ -40,12 +40,12 @@ l1:
 	BLE l2
 	CBZ R4, l122
 l2:
-	// sgemm.go:48
+	// sgemm.go:50
 	MOVD 24(R0), R9
 	MOVD (R0), R10
 	MOVD 32(R0), R0
 	MOVD R0, 80(RSP)
-	// sgemm.go:59: for p := range s.depth {
+	// sgemm.go:61: for p := range s.depth {
 	CMP $0, R1
 	BLE l170
 	MOVD $16, R6
@@ -62,7 +62,7 @@ l2:
 	MOVD $0, R5
 	MOVD $200000, R0
 l3:
-	// sgemm.go:60: row := b[p*s.n:][:s.cols]
+	// sgemm.go:62: row := b[p*s.n:][:s.cols]
 	MUL R9, R5, R19
 	CMP R19, R14
 	BLO l123
@@ -70,17 +70,17 @@ l3:
 	CMP R2, R20
 	BLO l124
 	LSL $2, R19, R20
-	// sgemm.go:62
+	// sgemm.go:64
 	ADD R19<<2, R13, R19
-	// sgemm.go:63
+	// sgemm.go:65
 	LSL $4, R5, R21
 	ADD R5<<6, R8, R22
-	// sgemm.go:61
+	// sgemm.go:63
 	CMP $0, R3
 	BLE l10
 	MOVD $0, R23
 l4:
-	// sgemm.go:62
+	// sgemm.go:64
 	SUB R23, R2, R24
 	CMP $16, R24
 	BLT l5
@@ -130,7 +130,7 @@ l8:
 	FMOVQ 848(RSP), F5
 	FMOVQ 864(RSP), F6
 l9:
-	// sgemm.go:63
+	// sgemm.go:65
 	MUL R1, R23, R24
 	ADD R21, R24, R25
 	CMP $65536, R25
@@ -144,7 +144,7 @@ l9:
 	SUBS $26, R0
 	BLT yield1
 resume1:
-	// sgemm.go:61
+	// sgemm.go:63
 	ADD $16, R23, R23
 	CMP R3, R23
 	BLT l4
@@ -152,16 +152,16 @@ l10:
 	SUBS $11, R0
 	BLT yield2
 resume2:
-	// sgemm.go:59
+	// sgemm.go:61
 	ADD $1, R5, R5
 	CMP R1, R5
 	BLT l3
 l11:
 	MOVD $9223372036854775801, R5
-	// sgemm.go:66: for i := 0; i < s.rows; i += tileRows {
+	// sgemm.go:68: for i := 0; i < s.rows; i += tileRows {
 	CMP R5, R10
 	CSEL LT, R10, R5, R5
-	// sgemm.go:68: addTile[N](c[j:], a, packed[j*s.depth:], i, s.cols-j, s)
+	// sgemm.go:70: addTile[N](c[j:], a, packed[j*s.depth:], i, s.cols-j, s)
 	CMP $0, R5
 	BLE l12
 	CMP $0, R3
@@ -174,22 +174,22 @@ l12:
 	BLE l13
 	CBZ R4, l128
 l13:
-	// sgemm.go:78: i := min(top+r, s.rows-1)
+	// sgemm.go:80: i := min(top+r, s.rows-1)
 	SUB $1, R10, R4
 	MOVD 64(RSP), R7
 	MOVD p1+8(FP), R10
-	// sgemm.go:79: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
+	// sgemm.go:81: in[r], out[r] = a[i*s.k:][:s.depth], c[i*s.n:][:cols]
 	SUB R7<<4, R10, R12
 	CMP $0, R12
 	CSET GE, R13
 	MOVD p2+16(FP), R14
 	SUB R7<<4, R14, R15
 	SUB R7<<4, R2, R7
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
+	// sgemm.go:85: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
 	SUB $1, R1, R19
 	LSL $4, R19, R20
 	ADD $15, R20, R21
-	// sgemm.go:66
+	// sgemm.go:68
 	CMP $0, R5
 	BLE l120
 	MOVD R1, 32(RSP)
@@ -215,11 +215,11 @@ l14:
 l15:
 	MOVD 104(RSP), R0
 	MOVD 160(RSP), R4
-	// sgemm.go:78
+	// sgemm.go:80
 	CMP R0, R4
 	CSEL LT, R4, R0, R5
 	MOVD 80(RSP), R6
-	// sgemm.go:79
+	// sgemm.go:81
 	MUL R6, R5, R7
 	MOVD 48(RSP), R3
 	CMP $0, R3
@@ -276,11 +276,11 @@ l20:
 	CMP $0, R10
 	BLT l134
 l21:
-	// sgemm.go:78
+	// sgemm.go:80
 	ADD $1, R4, R10
 	CMP R0, R10
 	CSEL LT, R10, R0, R10
-	// sgemm.go:79
+	// sgemm.go:81
 	MUL R6, R10, R11
 	CMP $0, R3
 	BLE l22
@@ -332,11 +332,11 @@ l26:
 	CMP $0, R12
 	BLT l140
 l27:
-	// sgemm.go:78
+	// sgemm.go:80
 	ADD $2, R4, R12
 	CMP R0, R12
 	CSEL LT, R12, R0, R12
-	// sgemm.go:79
+	// sgemm.go:81
 	MUL R6, R12, R13
 	CMP $0, R3
 	BLE l28
@@ -388,11 +388,11 @@ l32:
 	CMP $0, R14
 	BLT l146
 l33:
-	// sgemm.go:78
+	// sgemm.go:80
 	ADD $3, R4, R14
 	CMP R0, R14
 	CSEL LT, R14, R0, R14
-	// sgemm.go:79
+	// sgemm.go:81
 	MUL R6, R14, R15
 	CMP $0, R3
 	BLE l34
@@ -444,11 +444,11 @@ l38:
 	CMP $0, R19
 	BLT l152
 l39:
-	// sgemm.go:78
+	// sgemm.go:80
 	ADD $4, R4, R19
 	CMP R0, R19
 	CSEL LT, R19, R0, R19
-	// sgemm.go:79
+	// sgemm.go:81
 	MUL R6, R19, R20
 	CMP $0, R3
 	BLE l40
@@ -500,11 +500,11 @@ l44:
 	CMP $0, R21
 	BLT l158
 l45:
-	// sgemm.go:78
+	// sgemm.go:80
 	ADD $5, R4, R21
 	CMP R0, R21
 	CSEL LT, R21, R0, R21
-	// sgemm.go:79
+	// sgemm.go:81
 	MUL R6, R21, R22
 	CMP $0, R3
 	BLE l46
@@ -558,37 +558,37 @@ l50:
 l51:
 	LSL $2, R5, R23
 	MOVD p0+0(FP), R24
-	// sgemm.go:80: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
+	// sgemm.go:82: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
 	ADD R5<<2, R24, R5
-	// sgemm.go:79
+	// sgemm.go:81
 	LSL $2, R10, R25
-	// sgemm.go:80
+	// sgemm.go:82
 	ADD R10<<2, R24, R10
-	// sgemm.go:79
+	// sgemm.go:81
 	LSL $2, R12, R26
-	// sgemm.go:80
+	// sgemm.go:82
 	ADD R12<<2, R24, R12
-	// sgemm.go:79
+	// sgemm.go:81
 	LSL $2, R14, R8
-	// sgemm.go:80
+	// sgemm.go:82
 	ADD R14<<2, R24, R14
-	// sgemm.go:79
+	// sgemm.go:81
 	LSL $2, R19, R2
-	// sgemm.go:80
+	// sgemm.go:82
 	ADD R19<<2, R24, R19
-	// sgemm.go:79
+	// sgemm.go:81
 	LSL $2, R21, R9
-	// sgemm.go:80
+	// sgemm.go:82
 	ADD R21<<2, R24, R21
 	MOVD p3+24(FP), R1
-	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
+	// sgemm.go:87: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
 	ADD R7<<2, R1, R7
 	ADD R11<<2, R1, R11
 	ADD R13<<2, R1, R13
 	ADD R15<<2, R1, R15
 	ADD R20<<2, R1, R20
 	ADD R22<<2, R1, R22
-	// sgemm.go:67: for j := 0; j < s.cols; j += width {
+	// sgemm.go:69: for j := 0; j < s.cols; j += width {
 	CMP $0, R3
 	BLE l172
 	MOVD R2, 232(RSP)
@@ -615,16 +615,16 @@ l52:
 	MOVD $1200(RSP), R3
 	MOVD p0+0(FP), R24
 l53:
-	// sgemm.go:68
+	// sgemm.go:70
 	MUL R1, R4, R5
 	CMP $65536, R5
 	BHI l165
 	MOVD 40(RSP), R8
 	SUB R4, R8, R9
 	MOVD 168(RSP), R10
-	// sgemm.go:79
+	// sgemm.go:81
 	ADD R4<<2, R10, R12
-	// sgemm.go:80
+	// sgemm.go:82
 	CMP $16, R9
 	BLT l54
 	MOVD 176(RSP), R14
@@ -676,9 +676,9 @@ l57:
 	FMOVQ 928(RSP), F6
 l58:
 	MOVD 184(RSP), R14
-	// sgemm.go:79
+	// sgemm.go:81
 	ADD R4<<2, R14, R19
-	// sgemm.go:80
+	// sgemm.go:82
 	CMP $16, R9
 	BLT l59
 	MOVD 192(RSP), R21
@@ -730,9 +730,9 @@ l62:
 	FMOVQ 992(RSP), F10
 l63:
 	MOVD 200(RSP), R21
-	// sgemm.go:79
+	// sgemm.go:81
 	ADD R4<<2, R21, R23
-	// sgemm.go:80
+	// sgemm.go:82
 	CMP $16, R9
 	BLT l64
 	MOVD 208(RSP), R25
@@ -784,9 +784,9 @@ l67:
 	FMOVQ 1056(RSP), F14
 l68:
 	MOVD 216(RSP), R24
-	// sgemm.go:79
+	// sgemm.go:81
 	ADD R4<<2, R24, R25
-	// sgemm.go:80
+	// sgemm.go:82
 	CMP $16, R9
 	BLT l69
 	MOVD 224(RSP), R26
@@ -839,9 +839,9 @@ l72:
 	FMOVQ 1120(RSP), F18
 l73:
 	MOVD 232(RSP), R24
-	// sgemm.go:79
+	// sgemm.go:81
 	ADD R4<<2, R24, R26
-	// sgemm.go:80
+	// sgemm.go:82
 	CMP $16, R9
 	BLT l74
 	MOVD 240(RSP), R2
@@ -895,9 +895,9 @@ l77:
 	FMOVQ 1184(RSP), F22
 l78:
 	MOVD 248(RSP), R21
-	// sgemm.go:79
+	// sgemm.go:81
 	ADD R4<<2, R21, R24
-	// sgemm.go:80
+	// sgemm.go:82
 	CMP $16, R9
 	BLT l79
 	MOVD 256(RSP), R2
@@ -951,9 +951,9 @@ l82:
 	FMOVQ 1248(RSP), F26
 l83:
 	MOVD $65536, R2
-	// sgemm.go:68
+	// sgemm.go:70
 	SUB R5, R2, R14
-	// sgemm.go:83
+	// sgemm.go:85
 	CMP $0, R1
 	BLE l84
 	MOVD 144(RSP), R21
@@ -982,25 +982,25 @@ l85:
 l86:
 	MOVD p9+72(FP), R3
 	ADD R5<<2, R3, R5
-	// sgemm.go:82: for p := range s.depth {
+	// sgemm.go:84: for p := range s.depth {
 	CMP $0, R1
 	BLE l88
 	MOVD $0, R14
 	PCALIGN $16
 l87:
-	// sgemm.go:83: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
+	// sgemm.go:85: row := simd.BlockLoad[simd.Vec[float32, N]](panel, p*sums[0].Len())
 	LSL $2, R14, R21
-	// sgemm.go:85: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
+	// sgemm.go:87: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
 	FMOVS (R7)(R14<<2), F27
-	// sgemm.go:83
+	// sgemm.go:85
 	ADD R21<<4, R5, R21
 	FLDPQ (R21), (F28, F29)
-	// sgemm.go:85
+	// sgemm.go:87
 	WORD $0x4f9b1383 // fmla v3.4s, v28.4s, v27.s[0]
 	WORD $0x4f9b13a4 // fmla v4.4s, v29.4s, v27.s[0]
-	// sgemm.go:83
-	FLDPQ 32(R21), (F30, F31)
 	// sgemm.go:85
+	FLDPQ 32(R21), (F30, F31)
+	// sgemm.go:87
 	WORD $0x4f9b13c5 // fmla v5.4s, v30.4s, v27.s[0]
 	WORD $0x4f9b13e6 // fmla v6.4s, v31.4s, v27.s[0]
 	FMOVS (R11)(R14<<2), F27
@@ -1031,12 +1031,12 @@ l87:
 	SUBS $55, R0
 	BLT yield3
 resume3:
-	// sgemm.go:82: for p := range s.depth {
+	// sgemm.go:84: for p := range s.depth {
 	ADD $1, R14, R14
 	CMP R1, R14
 	BLT l87
 l88:
-	// sgemm.go:89: sums[r].CopyPart(out[r])
+	// sgemm.go:91: sums[r].CopyPart(out[r])
 	CMP $16, R9
 	BLT l89
 	MOVD 176(RSP), R5
@@ -1328,7 +1328,7 @@ l118:
 	SUBS $162, R0
 	BLT yield4
 resume4:
-	// sgemm.go:67: for j := 0; j < s.cols; j += width {
+	// sgemm.go:69: for j := 0; j < s.cols; j += width {
 	ADD $16, R4, R4
 	MOVD 48(RSP), R3
 	CMP R3, R4
@@ -1338,7 +1338,7 @@ l119:
 	BLT yield5
 resume5:
 	MOVD 160(RSP), R2
-	// sgemm.go:66: for i := 0; i < s.rows; i += tileRows {
+	// sgemm.go:68: for i := 0; i < s.rows; i += tileRows {
 	ADD $6, R2, R2
 	MOVD 96(RSP), R4
 	CMP R4, R2
