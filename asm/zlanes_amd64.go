@@ -2728,6 +2728,10 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.AVX512 && abi.ByteDots() {
+			out := lanes_DotInt8_int8_AVX512_Dots(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return int64(out)
+		}
 		if level >= abi.AVX512 {
 			out := lanes_DotInt8_int8_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return int64(out)
@@ -2746,6 +2750,9 @@ func lanes_DotInt8_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 //go:noescape
 func lanes_DotInt8_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
+//go:noescape
+func lanes_DotInt8_int8_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
 // DotUint8 returns the exact sum of a[i] * b[i].
 //
 // It is dotUint8, compiled to vector instructions where the CPU has them.
@@ -2756,6 +2763,10 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.AVX512 && abi.ByteDots() {
+			out := lanes_DotUint8_uint8_AVX512_Dots(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return int64(out)
+		}
 		if level >= abi.AVX512 {
 			out := lanes_DotUint8_uint8_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return int64(out)
@@ -2773,6 +2784,9 @@ func lanes_DotUint8_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 
 //go:noescape
 func lanes_DotUint8_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_DotUint8_uint8_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // SquaredDistance returns the sum of (a[i] - b[i])², added as in [Sum].
 //

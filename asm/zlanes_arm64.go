@@ -1678,6 +1678,10 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON && abi.ByteDots() {
+			out := lanes_DotInt8_int8_NEON_Dots(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return int64(out)
+		}
 		if level >= abi.NEON {
 			out := lanes_DotInt8_int8_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return int64(out)
@@ -1689,6 +1693,9 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 //go:noescape
 func lanes_DotInt8_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
+//go:noescape
+func lanes_DotInt8_int8_NEON_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
 // DotUint8 returns the exact sum of a[i] * b[i].
 //
 // It is dotUint8, compiled to vector instructions where the CPU has them.
@@ -1699,6 +1706,10 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.NEON && abi.ByteDots() {
+			out := lanes_DotUint8_uint8_NEON_Dots(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			return int64(out)
+		}
 		if level >= abi.NEON {
 			out := lanes_DotUint8_uint8_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
 			return int64(out)
@@ -1709,6 +1720,9 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 
 //go:noescape
 func lanes_DotUint8_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_DotUint8_uint8_NEON_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // SquaredDistance returns the sum of (a[i] - b[i])², added as in [Sum].
 //

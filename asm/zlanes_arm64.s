@@ -26812,6 +26812,159 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
+TEXT ·lanes_DotInt8_int8_NEON_Dots(SB), NOSPLIT, $64-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l12
+	// sum.go:39: for i := range a {
+	CMP $4, R0
+	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// sum.go:40: total += S(a[i]) * S(b[i])
+	ADD R3, R4, R6
+	FLDPQ (R6), (F2, F3)
+	ADD R3, R5, R7
+	FLDPQ (R7), (F4, F5)
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	// sum.go:39: for i := range a {
+	WORD $0x4e849446 // sdot v6.4s, v2.16b, v4.16b
+	WORD $0x4ea11c22 // mov v2.16b, v1.16b
+	WORD $0x4e859462 // sdot v2.4s, v3.16b, v5.16b
+	// sum.go:40
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R7), (F5, F7)
+	// sum.go:39
+	WORD $0x4e859466 // sdot v6.4s, v3.16b, v5.16b
+	WORD $0x4e879482 // sdot v2.4s, v4.16b, v7.16b
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4ea21062 // saddw2 v2.2d, v3.2d, v2.4s
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	SUBS $25, R2
+	BLT yield1
+resume1:
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	WORD $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e083c01 // mov x1, v0.d[0]
+	B l3
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+l3:
+	SUB R3, R0, R2
+	CMP $16, R2
+	BLO l5
+	SUB $15, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+l4:
+	// sum.go:40
+	WORD $0x3ce36882 // ldr q2, [x4,x3]
+	WORD $0x3ce368a3 // ldr q3, [x5,x3]
+	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	// sum.go:39
+	WORD $0x4e839444 // sdot v4.4s, v2.16b, v3.16b
+	WORD $0x0f20a482 // sxtl v2.2d, v4.2s
+	WORD $0x4ea41042 // saddw2 v2.2d, v2.2d, v4.4s
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	ADD $16, R3, R3
+	CMP R2, R3
+	BLT l4
+	WORD $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
+l5:
+	SUB R3, R0, R2
+	CMP $4, R2
+	BLO l8
+	SUB $3, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+l6:
+	// sum.go:40
+	FMOVS (R4)(R3), F2
+	FMOVS (R5)(R3), F3
+	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	// sum.go:39
+	WORD $0x4e839444 // sdot v4.4s, v2.16b, v3.16b
+	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
+	WORD $0x0ea21000 // saddw v0.2d, v0.2d, v2.2s
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT l6
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
+	CMP R0, R3
+	BLT l9
+	MOVD R1, r0+32(FP)
+	RET
+l7:
+	MOVD $0, R1
+	MOVD $0, R3
+l8:
+	CMP R0, R3
+	BGE l11
+l9:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l10:
+	// sum.go:40
+	MOVB (R4)(R3), R2
+	MOVB (R5)(R3), R6
+	MADD R6, R1, R2, R1
+	// sum.go:39
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l10
+l11:
+	MOVD R1, r0+32(FP)
+	RET
+l12:
+	MOVD $31, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVQ 48(RSP), F0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	MOVD $200000, R2
+	B resume1
+
 TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
@@ -26971,6 +27124,159 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	FMOVQ 48(RSP), F0
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_DotUint8_uint8_NEON_Dots(SB), NOSPLIT, $64-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l12
+	// sum.go:39: for i := range a {
+	CMP $4, R0
+	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// sum.go:40: total += S(a[i]) * S(b[i])
+	ADD R3, R4, R6
+	FLDPQ (R6), (F2, F3)
+	ADD R3, R5, R7
+	FLDPQ (R7), (F4, F5)
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	// sum.go:39: for i := range a {
+	WORD $0x6e849446 // udot v6.4s, v2.16b, v4.16b
+	WORD $0x4ea11c22 // mov v2.16b, v1.16b
+	WORD $0x6e859462 // udot v2.4s, v3.16b, v5.16b
+	// sum.go:40
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R7), (F5, F7)
+	// sum.go:39
+	WORD $0x6e859466 // udot v6.4s, v3.16b, v5.16b
+	WORD $0x6e879482 // udot v2.4s, v4.16b, v7.16b
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x2f20a443 // uxtl v3.2d, v2.2s
+	WORD $0x6ea21062 // uaddw2 v2.2d, v3.2d, v2.4s
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	SUBS $25, R2
+	BLT yield1
+resume1:
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	WORD $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e083c01 // mov x1, v0.d[0]
+	B l3
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+l3:
+	SUB R3, R0, R2
+	CMP $16, R2
+	BLO l5
+	SUB $15, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+l4:
+	// sum.go:40
+	WORD $0x3ce36882 // ldr q2, [x4,x3]
+	WORD $0x3ce368a3 // ldr q3, [x5,x3]
+	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	// sum.go:39
+	WORD $0x6e839444 // udot v4.4s, v2.16b, v3.16b
+	WORD $0x2f20a482 // uxtl v2.2d, v4.2s
+	WORD $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	ADD $16, R3, R3
+	CMP R2, R3
+	BLT l4
+	WORD $0x4e180402 // dup v2.2d, v0.d[1]
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
+l5:
+	SUB R3, R0, R2
+	CMP $4, R2
+	BLO l8
+	SUB $3, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+l6:
+	// sum.go:40
+	FMOVS (R4)(R3), F2
+	FMOVS (R5)(R3), F3
+	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	// sum.go:39
+	WORD $0x6e839444 // udot v4.4s, v2.16b, v3.16b
+	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
+	WORD $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT l6
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c02 // mov x2, v0.d[0]
+	ADD R2, R1, R1
+	CMP R0, R3
+	BLT l9
+	MOVD R1, r0+32(FP)
+	RET
+l7:
+	MOVD $0, R1
+	MOVD $0, R3
+l8:
+	CMP R0, R3
+	BGE l11
+l9:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l10:
+	// sum.go:40
+	MOVBU (R4)(R3), R2
+	MOVBU (R5)(R3), R6
+	MADD R6, R1, R2, R1
+	// sum.go:39
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l10
+l11:
+	MOVD R1, r0+32(FP)
+	RET
+l12:
+	MOVD $32, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVQ 48(RSP), F0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
 	MOVD $200000, R2
 	B resume1
 

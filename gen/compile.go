@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -80,14 +81,19 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	args := dropUnused(prepared, lowered.Args)
 	for _, v := range variants {
 		v.Func, v.Args, v.Returned, v.Link.Line = prepared, args, lowered.Returned, u.comment
-		u.spawn(func() {
-			u.attempt(f, instance, func() (err error) {
-				v.Code, v.Reports, err = pipeline.Compile(prepared, v.Target, v.Link)
-				return err
-			})
-		})
+		u.spawn(func() { u.attempt(f, instance, func() error { return assemble(v) }) })
 	}
 	return nil
+}
+
+// assemble compiles v once, unless it has a use for the instructions that only some CPUs of its level have.
+func assemble(v *twin.Variant) (err error) {
+	v.Code, v.Reports, err = pipeline.Compile(v.Func, cmp.Or(v.Target.WithDots, v.Target), v.Link)
+	if err == nil && v.Code.NeedsDots {
+		v.AddDots(v.Code)
+		v.Code, v.Reports, err = pipeline.Compile(v.Func, v.Target, v.Link)
+	}
+	return err
 }
 
 // dropUnused removes the parameters that f never reads, since each costs a store in every call, and returns the arguments left.

@@ -20,6 +20,9 @@ const (
 // Active returns the instruction set that twins use.
 func Active() uint32 { return uint32(isa.Active()) }
 
+// ByteDots reports whether AVX512 comes with VNNI on this CPU, or NEON with SDOT and UDOT.
+func ByteDots() bool { return isa.ByteDots() }
+
 // Yield lets the collector and the scheduler stop this goroutine. The stack may move.
 //
 //go:noinline

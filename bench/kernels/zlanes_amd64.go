@@ -455,6 +455,10 @@ func DotI8(x, y []int8) (result int32) {
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.DotI8", Names: "x y result"}.Begin(level, dotI8, &x, &y, &result)()
 	}
+	if level >= abi.AVX512 && abi.ByteDots() {
+		out := lanes_DotI8_AVX512_Dots(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+		return out
+	}
 	if level >= abi.AVX512 {
 		out := lanes_DotI8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 		return out
@@ -471,6 +475,9 @@ func lanes_DotI8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 
 
 //go:noescape
 func lanes_DotI8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+//go:noescape
+func lanes_DotI8_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // Mandelbrot is mandelbrot, compiled to vector instructions where the CPU has them.
 func Mandelbrot(out []int32, w, h, limit int, x0, y0, dx, dy float32) {

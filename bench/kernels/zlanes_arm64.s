@@ -11239,6 +11239,151 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
+TEXT ·lanes_DotI8_NEON_Dots(SB), NOSPLIT, $64-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// loops.go:33: sum += int32(v) * int32(y[i])
+	CMP R0, R1
+	BLT l12
+	// loops.go:32: for i, v := range x {
+	CMP $4, R0
+	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	ADD R3, R4, R6
+	FLDPQ (R6), (F2, F3)
+	// loops.go:33: sum += int32(v) * int32(y[i])
+	ADD R3, R5, R7
+	FLDPQ (R7), (F4, F5)
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	// loops.go:32: for i, v := range x {
+	WORD $0x4e849446 // sdot v6.4s, v2.16b, v4.16b
+	WORD $0x4ea11c22 // mov v2.16b, v1.16b
+	WORD $0x4e859462 // sdot v2.4s, v3.16b, v5.16b
+	FLDPQ 32(R6), (F3, F4)
+	// loops.go:33
+	FLDPQ 32(R7), (F5, F7)
+	// loops.go:32
+	WORD $0x4e859466 // sdot v6.4s, v3.16b, v5.16b
+	WORD $0x4e879482 // sdot v2.4s, v4.16b, v7.16b
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	SUBS $20, R2
+	BLT yield1
+resume1:
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x0e043c01 // mov w1, v0.s[0]
+	B l3
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+l3:
+	SUB R3, R0, R2
+	CMP $16, R2
+	BLO l5
+	SUB $15, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+l4:
+	WORD $0x3ce36881 // ldr q1, [x4,x3]
+	// loops.go:33
+	WORD $0x3ce368a2 // ldr q2, [x5,x3]
+	// loops.go:32
+	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
+	ADD $16, R3, R3
+	CMP R2, R3
+	BLT l4
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x0e043c02 // mov w2, v0.s[0]
+	ADDW R2, R1, R1
+l5:
+	SUB R3, R0, R2
+	CMP $4, R2
+	BLO l8
+	SUB $3, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $c237551871fd9<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+l6:
+	FMOVS (R4)(R3), F3
+	// loops.go:33
+	FMOVS (R5)(R3), F4
+	WORD $0x4ea21c45 // mov v5.16b, v2.16b
+	// loops.go:32
+	WORD $0x4e849465 // sdot v5.4s, v3.16b, v4.16b
+	WORD $0x4e0100a3 // tbl v3.16b, {v5.16b}, v1.16b
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT l6
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x0e043c02 // mov w2, v0.s[0]
+	ADDW R2, R1, R1
+	CMP R0, R3
+	BLT l9
+	MOVW R1, r0+32(FP)
+	RET
+l7:
+	MOVD $0, R1
+	MOVD $0, R3
+l8:
+	CMP R0, R3
+	BGE l11
+l9:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l10:
+	// loops.go:33
+	MOVB (R4)(R3), R2
+	MOVB (R5)(R3), R6
+	MADDW R6, R1, R2, R1
+	// loops.go:32
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l10
+l11:
+	MOVW R1, r0+32(FP)
+	RET
+l12:
+	MOVD $0, R2
+	MOVD R1, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVQ 48(RSP), F0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	MOVD $200000, R2
+	B resume1
+
 TEXT ·lanes_Mandelbrot_NEON(SB), NOSPLIT, $368-56
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
@@ -15037,17 +15182,13 @@ l3:
 	ADD R19<<2, R15, R20
 	FLDPQ (R20), (F20, F21)
 	// loops.go:155: if v > top {
-	WORD $0x6eb3e696 // fcmgt v22.4s, v20.4s, v19.4s
-	WORD $0x6eb2e6b7 // fcmgt v23.4s, v21.4s, v18.4s
+	WORD $0x4e33c693 // fmaxnm v19.4s, v20.4s, v19.4s
+	WORD $0x4e32c6b2 // fmaxnm v18.4s, v21.4s, v18.4s
 	// loops.go:154: for _, v := range src {
-	FLDPQ 32(R20), (F24, F25)
+	FLDPQ 32(R20), (F20, F21)
 	// loops.go:155
-	WORD $0x6eb1e71a // fcmgt v26.4s, v24.4s, v17.4s
-	WORD $0x6eb0e73b // fcmgt v27.4s, v25.4s, v16.4s
-	WORD $0x6eb61e93 // bit v19.16b, v20.16b, v22.16b
-	WORD $0x6eb71eb2 // bit v18.16b, v21.16b, v23.16b
-	WORD $0x6eba1f11 // bit v17.16b, v24.16b, v26.16b
-	WORD $0x6ebb1f30 // bit v16.16b, v25.16b, v27.16b
+	WORD $0x4e31c691 // fmaxnm v17.4s, v20.4s, v17.4s
+	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
 	SUBS $9, R4
 	BLT yield1
 resume1:
@@ -15084,8 +15225,7 @@ l6:
 	ADD R19<<2, R15, R20
 	FMOVQ (R20), F17
 	// loops.go:155
-	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
-	WORD $0x6eb21e30 // bit v16.16b, v17.16b, v18.16b
+	WORD $0x4e30c630 // fmaxnm v16.4s, v17.4s, v16.4s
 	// loops.go:154
 	ADD $4, R19, R19
 	CMP R14, R19
@@ -16564,6 +16704,7 @@ REPEAT2(c1a450973ad52, 0x100000001000000)
 WORDS2(c1bb6d13b6525, 0x4b400000, 0x0)
 WORDS2(c209505c08e0d, 0xd800000, 0x0)
 WORDS2(c21e17d4c7a01, 0x3efffffe, 0x0)
+WORDS2(c237551871fd9, 0xffffffff03020100, 0xffffffffffffffff)
 REPEAT2(c253e1accb8c1, 0xbefffffcbefffffc)
 REPEAT2(c28917da07774, 0x80000000800000)
 WORDS2(c2ffb157a90d8, 0x7fc00000, 0x0)

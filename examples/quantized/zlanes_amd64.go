@@ -21,6 +21,10 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 	if abi.Checking {
 		defer abi.Check{Function: "quantized.Dot", Names: "weights inputs result"}.Begin(level, dot, &weights, &inputs, &result)()
 	}
+	if level >= abi.AVX512 && abi.ByteDots() {
+		out := lanes_Dot_AVX512_Dots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+		return out
+	}
 	if level >= abi.AVX512 {
 		out := lanes_Dot_AVX512(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
 		return out
@@ -37,6 +41,9 @@ func lanes_Dot_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 fl
 
 //go:noescape
 func lanes_Dot_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
+//go:noescape
+func lanes_Dot_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 func lanesYield() { abi.Yield() }
 

@@ -225,6 +225,117 @@ yield1:
 	MOVL $200000, SI
 	JMP resume1
 
+TEXT ·lanes_Dot_AVX512_Dots(SB), NOSPLIT|NOFRAME, $0-36
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	// quantized.go:28: panic("quantized.Dot: the lengths differ")
+	CMPQ p1+8(FP), BX
+	JNE l3
+	// quantized.go:31: for i := range weights {
+	TESTQ BX, BX
+	JLE l4
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	VMOVUPS cbd75a82b9957<>+0(SB), Y1
+	VXORPS X2, X2, X2
+	VMOVUPS cf23138325689<>+0(SB), X3
+	VMOVUPS c9b68d49bb092<>+0(SB), Y4
+	VMOVUPS c7871e4b3ad17<>+0(SB), Y5
+	VXORPS X0, X0, X0
+	XORL DI, DI
+	MOVL $200000, SI
+	PCALIGN $32
+l1:
+	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	LEAQ (DI)(DI*8), R10
+	VMOVUPS 2(R8)(R10*2), X6
+	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	VPSRLW $4, X6, X7
+	VPANDD X7, X3, X7
+	VINSERTI32X4 $1, X7, Y6, Y6
+	VPANDD Y6, Y4, Y6
+	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	VPADDB Y5, Y6, Y6
+	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	VPXORD Y6, Y1, Y6
+	IMUL3Q $17, DI, R11
+	VMOVUPS 2(R9)(R11*2), Y7
+	VMOVAPS Y2, Y8
+	VPDPBUSD Y7, Y6, Y8
+	VMOVAPS Y2, Y6
+	VPDPBUSD Y7, Y1, Y6
+	VPSUBD Y6, Y8, Y6
+	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	VCVTDQ2PS Y6, Y6
+	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	MOVWLZX (R8)(R10*2), R10
+	VMOVD R10, X7
+	VCVTPH2PS X7, X7
+	MOVWLZX (R9)(R11*2), R10
+	VMOVD R10, X8
+	VCVTPH2PS X8, X8
+	VMULSS X8, X7, X7
+	// quantized.go:38
+	VBROADCASTSS X7, Y7
+	VFMADD231PS Y6, Y7, Y0
+	SUBQ $32, SI
+	JLT yield1
+resume1:
+	// quantized.go:31: for i := range weights {
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l1
+l2:
+	// quantized.go:40: return sum.Sum()
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVSS X0, r0+32(FP)
+	VZEROUPPER
+	RET
+l3:
+	XORL SI, SI
+	XORL DI, DI
+	XORL R8, R8
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $64
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-72
+l4:
+	VXORPS X0, X0, X0
+	JMP l2
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $64
+	MOVQ DI, 24(SP)
+	VMOVUPS Y0, 32(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), BX
+	MOVQ 24(SP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	VMOVUPS 32(SP), Y0
+	VMOVUPS cbd75a82b9957<>+0(SB), Y1
+	VXORPS X2, X2, X2
+	VMOVUPS cf23138325689<>+0(SB), X3
+	VMOVUPS c9b68d49bb092<>+0(SB), Y4
+	VMOVUPS c7871e4b3ad17<>+0(SB), Y5
+	ADJSP $-64
+	POPQ BP
+	MOVL $200000, SI
+	JMP resume1
+
 #define REPEAT2(name, a) \
 	DATA name<>+0(SB)/8, $a; \
 	DATA name<>+8(SB)/8, $a; \
@@ -239,4 +350,5 @@ yield1:
 
 REPEAT4(c7871e4b3ad17, 0xf8f8f8f8f8f8f8f8)
 REPEAT4(c9b68d49bb092, 0xf0f0f0f0f0f0f0f)
+REPEAT4(cbd75a82b9957, 0x8080808080808080)
 REPEAT2(cf23138325689, 0xf0f0f0f0f0f0f0f)

@@ -21,6 +21,10 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 	if abi.Checking {
 		defer abi.Check{Function: "quantized.Dot", Names: "weights inputs result"}.Begin(level, dot, &weights, &inputs, &result)()
 	}
+	if level >= abi.NEON && abi.ByteDots() {
+		out := lanes_Dot_NEON_Dots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+		return out
+	}
 	if level >= abi.NEON {
 		out := lanes_Dot_NEON(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
 		return out
@@ -30,6 +34,9 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 
 //go:noescape
 func lanes_Dot_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
+//go:noescape
+func lanes_Dot_NEON_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 func lanesYield() { abi.Yield() }
 

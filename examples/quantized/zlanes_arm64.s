@@ -109,3 +109,104 @@ yield1:
 	WORD $0x4f07e703 // movi v3.16b, #0xf8
 	MOVD $200000, R1
 	B resume1
+
+TEXT ·lanes_Dot_NEON_Dots(SB), NOSPLIT, $80-36
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	// quantized.go:28: panic("quantized.Dot: the lengths differ")
+	CMP R0, R1
+	BNE l3
+	// quantized.go:31: for i := range weights {
+	CMP $0, R0
+	BLE l4
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	WORD $0x4f00e5e2 // movi v2.16b, #0xf
+	WORD $0x4f07e703 // movi v3.16b, #0xf8
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R2
+	MOVD $200000, R1
+	PCALIGN $16
+l1:
+	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	ADD R2<<3, R2, R5
+	ADD R5<<1, R3, R5
+	FMOVQ 2(R5), F5
+	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	WORD $0x6f0c04a6 // ushr v6.16b, v5.16b, #4
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	WORD $0x4e2384a5 // add v5.16b, v5.16b, v3.16b
+	WORD $0x4e2384c6 // add v6.16b, v6.16b, v3.16b
+	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	ADD R2<<4, R2, R6
+	ADD R6<<1, R4, R6
+	FMOVQ 2(R6), F7
+	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	WORD $0x4e8794a8 // sdot v8.4s, v5.16b, v7.16b
+	FMOVQ 18(R6), F5
+	WORD $0x4ea41c87 // mov v7.16b, v4.16b
+	WORD $0x4e8594c7 // sdot v7.4s, v6.16b, v5.16b
+	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	WORD $0x4e21d905 // scvtf v5.4s, v8.4s
+	WORD $0x4e21d8e6 // scvtf v6.4s, v7.4s
+	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	MOVHU (R5), R5
+	FMOVS R5, F7
+	FCVTHS F7, F7
+	MOVHU (R6), R5
+	FMOVS R5, F8
+	FCVTHS F8, F8
+	FMULS F8, F7, F7
+	// quantized.go:38
+	WORD $0x4f8710a1 // fmla v1.4s, v5.4s, v7.s[0]
+	WORD $0x4f8710c0 // fmla v0.4s, v6.4s, v7.s[0]
+	SUBS $32, R1
+	BLT yield1
+resume1:
+	// quantized.go:31: for i := range weights {
+	ADD $1, R2, R2
+	CMP R0, R2
+	BLT l1
+l2:
+	// quantized.go:40: return sum.Sum()
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, r0+32(FP)
+	RET
+l3:
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD $0, R3
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l4:
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	B l2
+yield1:
+	MOVD R2, 32(RSP)
+	FMOVQ F0, 40(RSP)
+	FMOVQ F1, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R2
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	FMOVQ 40(RSP), F0
+	FMOVQ 56(RSP), F1
+	WORD $0x4f00e5e2 // movi v2.16b, #0xf
+	WORD $0x4f07e703 // movi v3.16b, #0xf8
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	MOVD $200000, R1
+	B resume1

@@ -14,6 +14,11 @@ var Features = map[Level][]cpuid.FeatureID{
 	AVX512: {cpuid.AVX512F, cpuid.AVX512CD, cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL},
 }
 
+// ByteDotFeature is what ByteDots checks.
+const ByteDotFeature = cpuid.AVX512VNNI
+
+func detectByteDots() bool { return cpuid.CPU.Supports(ByteDotFeature) }
+
 func detect() []Level { return levelsOn(runtime.GOOS, &cpuid.CPU) }
 
 func levelsOn(goos string, cpu *cpuid.CPUInfo) []Level {

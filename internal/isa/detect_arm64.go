@@ -2,5 +2,9 @@
 
 package isa
 
-// Go requires ARMv8.0 with Advanced SIMD, and the generated code uses nothing later.
+import "github.com/klauspost/cpuid/v2"
+
+// Go requires ARMv8.0 with Advanced SIMD, and the generated code uses nothing later unless it asks ByteDots.
 func detect() []Level { return []Level{NEON} }
+
+func detectByteDots() bool { return cpuid.CPU.Supports(cpuid.ASIMDDP) }

@@ -30,6 +30,7 @@ func (l Level) String() string { return names[l] }
 
 var (
 	available = append([]Level{PureGo}, detect()...)
+	byteDots  = detectByteDots()
 	active    atomic.Uint32
 	envErr    error
 )
@@ -52,6 +53,10 @@ func Available() []Level { return slices.Clone(available) }
 
 // Active returns the level that twins use.
 func Active() Level { return Level(active.Load()) }
+
+// ByteDots reports whether the best level has the instructions that sum four products of bytes: AVX-512 VNNI, or SDOT and UDOT.
+// They are no level, since few functions have a use for them.
+func ByteDots() bool { return byteDots }
 
 // Swap makes an available level the active one and returns the one before.
 func Swap(l Level) Level { return Level(active.Swap(uint32(l))) }

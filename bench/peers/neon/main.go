@@ -25,20 +25,21 @@ type row struct {
 }
 
 var rows = []row{
-	{"saxpy", "Saxpy", "saxpy", storedBytes, 4, nil},
-	{"dot-f32", "DotF32", "dot_f32", loadedBytes, 8, nil},
-	{"dot-i8", "DotI8", "dot_i8", loadedBytes, 2, nil},
-	{"mandelbrot, one step", "Mandelbrot", "mandelbrot", comparedFloats, 1, storesNothing},
-	{"black-scholes", "BlackScholes", "black_scholes", storedBytes, 4, nil},
-	{"gray", "Gray", "gray", storedBytes, 1, nil},
-	{"blur", "Blur", "blur", storedBytes, 1, nil},
-	{"stencil", "Stencil", "stencil", storedBytes, 4, nil},
-	{"count", "Count", "count", loadedBytes, 1, nil},
-	{"filter", "Filter", "filter", loadedPairBytes, 4, nil},
-	{"gather", "Gather", "gather", storedBytes, 4, nil},
-	{"softmax, maximum", "Softmax", "softmax", loadedBytes, 4, storesNothing},
-	{"softmax, exp and sum", "Softmax", "softmax", storedBytes, 4, func(l loop) bool { return l.has("fsub") }},
-	{"softmax, scale", "Softmax", "softmax", storedBytes, 4, func(l loop) bool { return !l.has("fsub") }},
+	{"saxpy", "Saxpy_NEON", "saxpy", storedBytes, 4, nil},
+	{"dot-f32", "DotF32_NEON", "dot_f32", loadedBytes, 8, nil},
+	{"dot-i8", "DotI8_NEON", "dot_i8", loadedBytes, 2, nil},
+	{"dot-i8, with SDOT", "DotI8_NEON_Dots", "dot_i8", loadedBytes, 2, nil},
+	{"mandelbrot, one step", "Mandelbrot_NEON", "mandelbrot", comparedFloats, 1, storesNothing},
+	{"black-scholes", "BlackScholes_NEON", "black_scholes", storedBytes, 4, nil},
+	{"gray", "Gray_NEON", "gray", storedBytes, 1, nil},
+	{"blur", "Blur_NEON", "blur", storedBytes, 1, nil},
+	{"stencil", "Stencil_NEON", "stencil", storedBytes, 4, nil},
+	{"count", "Count_NEON", "count", loadedBytes, 1, nil},
+	{"filter", "Filter_NEON", "filter", loadedPairBytes, 4, nil},
+	{"gather", "Gather_NEON", "gather", storedBytes, 4, nil},
+	{"softmax, maximum", "Softmax_NEON", "softmax", loadedBytes, 4, storesNothing},
+	{"softmax, exp and sum", "Softmax_NEON", "softmax", storedBytes, 4, func(l loop) bool { return l.has("fsub") }},
+	{"softmax, scale", "Softmax_NEON", "softmax", storedBytes, 4, func(l loop) bool { return !l.has("fsub") }},
 }
 
 func main() {
@@ -70,7 +71,7 @@ func compare(pattern string, verbose bool) error {
 		if !wanted.MatchString(r.name) {
 			continue
 		}
-		lanes, err := r.measure(ours, module+"/bench/kernels.lanes_"+r.twin+"_NEON.abi0")
+		lanes, err := r.measure(ours, module+"/bench/kernels.lanes_"+r.twin+".abi0")
 		if err != nil {
 			return err
 		}

@@ -14,13 +14,17 @@ import (
 // AVX2 returns the target for AVX2 with FMA, F16C, BMI1, BMI2, LZCNT and POPCNT.
 func AVX2() *target.Target { return avx2.target("avx2", "AVX2") }
 
-// AVX512 returns the target that adds AVX-512 F, CD, BW, DQ and VL to AVX2.
-func AVX512() *target.Target { return avx512.target("avx512", "AVX512") }
+// AVX512 returns the target that adds AVX-512 F, CD, BW, DQ and VL to AVX2. WithDots adds VNNI.
+func AVX512() *target.Target {
+	t := avx512.target("avx512", "AVX512")
+	t.WithDots = avx512Dots.target(t.ISA, t.Level)
+	return t
+}
 
 func (l *level) target(isa, name string) *target.Target {
 	return &target.Target{
 		ISA: isa, Level: name, Arch: "amd64",
-		VectorBytes: l.vectorBytes, VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex,
+		VectorBytes: l.vectorBytes, VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex, ByteDots: l.dots,
 		IndexScales: []int64{1, 2, 4, 8},
 		Legalize:    l.legalize, Assemble: l.assemble,
 	}
@@ -31,6 +35,7 @@ type level struct {
 	vectorBytes     int
 	vectorRegisters int
 	evex            bool     // AVX-512: mask registers, and only instructions that reach all 32 vector registers
+	dots            bool     // VPDPBUSD
 	features        []string // as avo spells them
 }
 
@@ -46,6 +51,14 @@ var avx512 = &level{
 	evex:            true,
 	features:        append(slices.Clip(avx2.features), "AVX512F", "AVX512CD", "AVX512BW", "AVX512DQ", "AVX512VL"),
 }
+
+const dotsFeature = "AVX512VNNI"
+
+var avx512Dots = func() *level {
+	l := *avx512
+	l.dots, l.features = true, append(slices.Clip(l.features), dotsFeature)
+	return &l
+}()
 
 // machine is a level, and what has been learnt of its instructions while compiling fn.
 type machine struct {
@@ -100,6 +113,7 @@ func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err e
 	p.alignFrame()
 	fn.Print(p, link.Line)
 	code = &target.Code{Data: p.data, Roots: fn.Frame.Roots, Spills: fn.Spills(), Features: slices.Sorted(maps.Keys(p.needs))}
+	code.NeedsDots = p.needs[dotsFeature]
 	code.Text, err = p.text()
 	return code, err
 }

@@ -90,6 +90,9 @@ func (l *lowerer) multiplyHigh(v *ir.Value) *ir.Value {
 
 func (l *lowerer) dotAdd(v *ir.Value) *ir.Value {
 	x, y, t := v.Args[1], v.Args[2], v.Type
+	if l.sumsFours(v) {
+		return l.flagged("VPDPBUSD", t, overwrites, y, x, v.Args[0])
+	}
 	if x.Type.Kind == ir.I8 {
 		pairs := ir.I16.Vector(x.Type.Lanes / 2)
 		x, y = l.binary("VPMADDUBSW", pairs, x, y), l.Const(pairs, 1)

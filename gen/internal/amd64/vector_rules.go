@@ -75,7 +75,7 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 	case ir.UToF, ir.FToU:
 		return l.evex
 	case ir.DotAdd:
-		return multipliesPairs(r, v)
+		return l.sumsFours(v) && v.Aux == ir.DotSignedY || multipliesPairs(r, v)
 	case ir.Permute, ir.Lookup:
 		return either(k == ir.I8, from.Lanes <= blockBytes, l.evex || k.Size() == 4)
 	case ir.Compress:
@@ -95,6 +95,9 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 	return l.hasRow(v.Op, k)
 }
 
+// sumsFours reports whether v is for VPDPBUSD, which takes an unsigned and a signed factor.
+func (l *level) sumsFours(v *ir.Value) bool { return l.dots && legalize.IsByteDot(v) }
+
 // multipliesPairs reports whether VPMADDWD, or VPMADDUBSW without saturating, gives the products of a DotAdd.
 func multipliesPairs(r *legalize.Rewriter, v *ir.Value) bool {
 	x, y := v.Args[1], v.Args[2]
@@ -110,7 +113,10 @@ func multipliesPairs(r *legalize.Rewriter, v *ir.Value) bool {
 func (l *level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 	switch v.Op {
 	case ir.DotAdd:
-		return unsignedFirst(r, v)
+		if turned := unsignedFirst(r, v); turned != nil || !l.sumsFours(v) || v.Aux == ir.DotSignedY {
+			return turned
+		}
+		return r.FlipFactor(v, either[int64](v.Aux == 0, ir.DotSignedY, ir.DotSignedX))
 	case ir.Gather, ir.Scatter:
 		if data := either(v.Op == ir.Gather, v, v.Args[2]); data.Type.Kind.Size() >= 4 && !isScale(v.Aux) {
 			return rescaled(r, v)

@@ -148,6 +148,19 @@ func structureForms(k ir.Kind, n int) []form {
 	return []form{{fmt.Sprint("ld", n), k, build}, {fmt.Sprint("st", n), k, build}}
 }
 
+// runningExtreme is a loop under fast. Adding 1 leaves it quiet NaNs to skip, but none that signals, and no -0.
+func runningExtreme(op ir.Op) func(*source) *ir.Value {
+	return func(s *source) *ir.Value {
+		const trips = 3
+		s.Func.Fast = true
+		t := s.kind.Vector(s.lanes())
+		s.read = trips * t.Size()
+		return s.For(s.Int(0), s.Int(int64(s.read)), int64(t.Size()), []*ir.Value{s.Float(t, 2)}, func(i *ir.Value, best []*ir.Value) []*ir.Value {
+			return []*ir.Value{s.Do(op, s.Do(ir.FAdd, s.Load(t, s.in, i), s.Float(t, 1)), best[0])}
+		}).Results[0]
+	}
+}
+
 func floatForms(k ir.Kind) []form {
 	lane := func(s *source) *ir.Value { return s.Splat(s.Extract(s.Do(ir.FAbs, s.next()), s.lanes()-1), s.lanes()) }
 	return []form{
@@ -159,6 +172,13 @@ func floatForms(k ir.Kind) []form {
 		}},
 		{"fabd", k, func(s *source) *ir.Value { return s.Do(ir.FAbs, s.Do(ir.FSub, s.next(), s.next())) }},
 		{"fmax", k, func(s *source) *ir.Value { x := s.next(); return s.Do(ir.FGreater, s.Float(x.Type, 1), x) }},
+		{"fmax", k, func(s *source) *ir.Value {
+			s.Func.Fast = true
+			x := s.Do(ir.FAdd, s.next(), s.Float(k.Vector(s.lanes()), 1)) // never -0
+			return s.Do(ir.FGreater, s.Float(x.Type, 0), x)
+		}},
+		{"fminnm", k, runningExtreme(ir.FLesser)},
+		{"fmaxnm", k, runningExtreme(ir.FGreater)},
 		{"(?s)FLDPQ.*FSTPQ", k, func(s *source) *ir.Value { return s.Do(ir.FNeg, s.next()) }},
 	}
 }

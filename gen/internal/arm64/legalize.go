@@ -5,14 +5,14 @@ import (
 	"github.com/lanes/lanes/gen/internal/legalize"
 )
 
-func legalizeNEON(f *ir.Func) *ir.Func {
+func (l level) legalize(f *ir.Func) *ir.Func {
 	return shareTransposes(legalize.Run(f, legalize.Rules{
 		VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, WidensHalves: true, SlowMaskBits: true,
-		Has: has, Expand: expand,
+		Has: has, Expand: l.expand,
 	}))
 }
 
-func has(_ *legalize.Rewriter, v *ir.Value) bool {
+func has(r *legalize.Rewriter, v *ir.Value) bool {
 	k, from := v.Type.Kind, v.Args[0].Type.Kind
 	switch v.Op {
 	case ir.Mul, ir.Shl, ir.ShrS, ir.ShrU, ir.Neg, ir.Abs, ir.PopCount, ir.AddSatS, ir.AddSatU, ir.SubSatS, ir.SubSatU,
@@ -25,6 +25,9 @@ func has(_ *legalize.Rewriter, v *ir.Value) bool {
 	case ir.RotL:
 		n, constant := v.Args[1].Bits()
 		return constant && n%8 != 0
+	case ir.FLesser, ir.FGreater:
+		// FMINNM and FMAXNM skip a quiet NaN as a running extreme does. They differ at zeros and at a signalling NaN.
+		return r.Func.Fast && v.Args[1].Op == ir.Param
 	case ir.Reduce:
 		t := v.Args[0].Type
 		return acrossMnemonics[ir.Op(v.Aux)] != "" && t.Lanes >= 4 && t.Size() >= 8
@@ -35,7 +38,7 @@ func has(_ *legalize.Rewriter, v *ir.Value) bool {
 	return floatMnemonics[v.Op] != "" && k.Bits() == from.Bits()
 }
 
-func expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
+func (l level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 	k, x, y := v.Type.Kind, v.Args[0], v.Args[len(v.Args)-1]
 	switch from := x.Type.Kind; v.Op {
 	case ir.SExt, ir.ZExt:
@@ -56,11 +59,11 @@ func expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 	case ir.Shl, ir.ShrS, ir.ShrU:
 		return prepareShift(r, v)
 	case ir.DotAdd:
-		return alikeFactors(r, v)
+		return l.alikeFactors(r, v)
 	case ir.Mul:
 		return narrowFactors(r, v)
 	case ir.FLesser, ir.FGreater:
-		if bits, ok := x.Bits(); ok && (k.Float(bits) < 0 || k.Float(bits) > 0) {
+		if bits, ok := x.Bits(); ok && (k.Float(bits) < 0 || k.Float(bits) > 0 || k.Float(bits) == 0 && r.Func.Fast) {
 			return r.Do(choose(v.Op == ir.FLesser, ir.FMin, ir.FMax), y, x)
 		}
 	case ir.Lookup, ir.Permute:
@@ -143,7 +146,7 @@ func narrowFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 }
 
 // alikeFactors rewrites a DotAdd of signed by unsigned lanes, for which there is no instruction.
-func alikeFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
+func (l level) alikeFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 	const bothSigned = ir.DotSignedX | ir.DotSignedY
 	sum, signed, unsigned := v.Args[0], v.Args[1], v.Args[2]
 	if v.Aux == ir.DotSignedY {
@@ -156,6 +159,8 @@ func alikeFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		return r.OpAux(ir.DotAdd, v.Type, bothSigned, v.Args...)
 	case r.NonNegative(signed):
 		return r.OpAux(ir.DotAdd, v.Type, 0, v.Args...)
+	case l.sumsFours(v):
+		return r.FlipFactor(v, bothSigned&^v.Aux)
 	case signed.Type.Kind != ir.I8 || v.Type.Kind != ir.I32 || signed.Type.Size() != v.Type.Size():
 		return nil
 	}

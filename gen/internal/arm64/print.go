@@ -15,6 +15,8 @@ type printer struct {
 	link target.Link
 	text strings.Builder
 	data map[string][]byte
+
+	needsDots bool
 }
 
 var (
@@ -28,6 +30,7 @@ func named(text string) mach.Operand { return mach.Operand{Kind: mach.Immediate,
 func (p *printer) emit(name string, operands ...mach.Operand) {
 	if strings.Contains(name, ".") {
 		bits, text := encode(name, operands)
+		p.needsDots = p.needsDots || strings.Contains(name, "dot.")
 		fmt.Fprintf(&p.text, "\tWORD $0x%08x // %s\n", bits, text)
 		return
 	}

@@ -12,6 +12,7 @@ import (
 // of operands of Go's assembler; encode.go describes the others.
 type selector struct {
 	*mach.Builder
+	level
 	structures *structures
 }
 

@@ -28,6 +28,7 @@ var (
 	across        = layout{syntax: "ED, vN.T", fields: sizeField}
 	acrossFloat   = layout{syntax: across.syntax, fields: floatField}
 	pairsLong     = layout{syntax: "vD.W, vN.T", fields: sizeField}
+	fours         = layout{syntax: "vD.4s, vN.T, vM.T", fields: noField}
 	long          = layout{"vD.W, vN.T, vM.T", sizeField, true}
 	wide          = layout{"vD.W, vN.W, vM.T", sizeField, true}
 	extension     = layout{pairsLong.syntax, leftShift, true}
@@ -70,9 +71,13 @@ var encodings = map[string]encoding{
 	"ext":  {0x2e000000, layout{syntax: "vD.T, vN.T, vM.T, #I", fields: func(w word) uint32 { return w.imm[0] << 11 }}},
 	"movi": {0x0f00e400, layout{syntax: "vD.T, #X", fields: func(w word) uint32 { return w.imm[0]>>5<<16 | w.imm[0]&31<<5 }}},
 
+	// These need level.dots.
+	"sdot": {0x0e809400, fours}, "udot": {0x2e809400, fours},
+
 	"fadd": {0x0e20d400, sameFloat}, "fsub": {0x0ea0d400, sameFloat}, "fmul": {0x2e20dc00, sameFloat}, "fdiv": {0x2e20fc00, sameFloat},
 	"fmax": {0x0e20f400, sameFloat}, "fmin": {0x0ea0f400, sameFloat}, "fmla": {0x0e20cc00, sameFloat}, "fmls": {0x0ea0cc00, sameFloat},
 	"fcmeq": {0x0e20e400, sameFloat}, "fcmge": {0x2e20e400, sameFloat}, "fcmgt": {0x2ea0e400, sameFloat}, "fabd": {0x2ea0d400, sameFloat},
+	"fmaxnm": {0x0e20c400, sameFloat}, "fminnm": {0x0ea0c400, sameFloat},
 	"fmla/lane": {0x0f801000, byElement}, "fmls/lane": {0x0f805000, byElement}, "fmul/lane": {0x0f809000, byElement},
 	"fabs": {0x0ea0f800, unaryFloat}, "fneg": {0x2ea0f800, unaryFloat}, "fsqrt": {0x2ea1f800, unaryFloat},
 	"frintn": {0x0e218800, unaryFloat}, "frintm": {0x0e219800, unaryFloat}, "frintp": {0x0ea18800, unaryFloat}, "frintz": {0x0ea19800, unaryFloat},

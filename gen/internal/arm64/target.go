@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/legalize"
 	"github.com/lanes/lanes/gen/internal/mach"
 	"github.com/lanes/lanes/gen/internal/regalloc"
 	"github.com/lanes/lanes/gen/internal/target"
@@ -15,28 +16,42 @@ const (
 	vectorRegisters = 32
 )
 
-// NEON returns the target.
+// NEON returns the target. WithDots adds SDOT and UDOT.
 func NEON() *target.Target {
+	t := level{}.target()
+	t.WithDots = level{dots: true}.target()
+	return t
+}
+
+// level is what the CPU has beyond ARMv8.0.
+type level struct{ dots bool }
+
+func (l level) target() *target.Target {
 	return &target.Target{
 		ISA: "neon", Level: "NEON", Arch: "arm64",
-		VectorBytes: vectorBytes, VectorRegisters: vectorRegisters, IndexScales: []int64{1, 2, 4, 8, 16},
-		Legalize: legalizeNEON, Assemble: assemble,
+		VectorBytes: vectorBytes, VectorRegisters: vectorRegisters, ByteDots: l.dots, IndexScales: []int64{1, 2, 4, 8, 16},
+		Legalize: l.legalize, Assemble: l.assemble,
 	}
 }
 
-func assemble(f *ir.Func, link target.Link) (_ *target.Code, err error) {
+// sumsFours reports whether v is for SDOT or UDOT.
+func (l level) sumsFours(v *ir.Value) bool { return l.dots && legalize.IsByteDot(v) }
+
+func (l level) assemble(f *ir.Func, link target.Link) (_ *target.Code, err error) {
 	defer ir.Catch(&err)
 	f = shareAddresses(f)
 	b := mach.NewBuilder()
 	b.Frame.Align = vectorBytes
-	fn := b.Lower(f, &selector{Builder: b, structures: findStructures(f)})
+	fn := b.Lower(f, &selector{Builder: b, level: l, structures: findStructures(f)})
 	for _, block := range fn.Blocks {
 		pairAccesses(block)
 	}
 	regalloc.Allocate(fn, machine{})
 	p := &printer{Func: fn, link: link, data: map[string][]byte{}}
 	fn.Print(p, link.Line)
-	return &target.Code{Text: fn.Header(link.Symbol) + p.text.String(), Data: p.data, Roots: fn.Frame.Roots, Spills: fn.Spills()}, nil
+	return &target.Code{
+		Text: fn.Header(link.Symbol) + p.text.String(), Data: p.data, Roots: fn.Frame.Roots, Spills: fn.Spills(), NeedsDots: p.needsDots,
+	}, nil
 }
 
 // machine implements regalloc.Machine.

@@ -15,6 +15,7 @@ var (
 		ir.Add: "add", ir.Sub: "sub", ir.Mul: "mul", ir.Neg: "neg", ir.Abs: "abs", ir.Clz: "clz", ir.BitReverse: "rbit",
 		ir.MinS: "smin", ir.MinU: "umin", ir.MaxS: "smax", ir.MaxU: "umax", ir.AvgU: "urhadd",
 		ir.AddSatS: "sqadd", ir.AddSatU: "uqadd", ir.SubSatS: "sqsub", ir.SubSatU: "uqsub",
+		ir.FLesser: "fminnm", ir.FGreater: "fmaxnm",
 	}
 	bitwise = map[ir.Op]string{ir.And: "and", ir.Or: "orr", ir.Xor: "eor", ir.AndNot: "bic", ir.Not: "mvn"}
 	// comparisons take their operands the other way round.

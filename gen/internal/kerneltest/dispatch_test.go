@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,7 +15,9 @@ import (
 )
 
 var (
-	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)\((box\.Frame)?`)
+	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)(?:_Dots)?\((box\.Frame)?`)
+	dotsCall     = regexp.MustCompile(`(?m)^(.*)\n\t.*_Dots\(`)
+	dot          = regexp.MustCompile(`VPDPBUSD|// [su]dot `)
 	levelCheck   = regexp.MustCompile(`\blevel >= abi\.(\w+)`)
 )
 
@@ -43,4 +46,27 @@ func TestCommittedFunctionsAreCalledAtTheirLevel(t *testing.T) {
 		return err
 	}))
 	assert.Positive(t, calls)
+}
+
+func TestCommittedByteDotsAreBehindTheirCheck(t *testing.T) {
+	functions, calls := 0, 0
+	require.NoError(t, filepath.WalkDir("../../..", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !strings.HasPrefix(entry.Name(), "zlanes_") {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		for _, fn := range strings.Split(string(text), "\nTEXT ")[1:] {
+			name, _, _ := strings.Cut(fn, "(")
+			if assert.Equal(t, strings.HasSuffix(name, "_Dots"), dot.MatchString(fn), name) && dot.MatchString(fn) {
+				functions++
+			}
+		}
+		for _, call := range dotsCall.FindAllSubmatch(text, -1) {
+			assert.Contains(t, string(call[1]), "&& abi.ByteDots() {", path)
+			calls++
+		}
+		return err
+	}))
+	assert.Positive(t, functions)
+	assert.GreaterOrEqual(t, calls, functions)
 }

@@ -19,6 +19,10 @@ type Target struct {
 	MaskedTails bool
 	// MaskRegisters reports whether a mask is one bit for each lane, which a general register can take in one move.
 	MaskRegisters bool
+	// ByteDots reports whether one instruction sums four products of bytes, which not every CPU of the level can do.
+	ByteDots bool
+	// WithDots is the same target with ByteDots, or nil.
+	WithDots *Target
 	// IndexScales lists the s for which vector accesses have a free base + index*s + displacement form.
 	IndexScales []int64
 
@@ -51,4 +55,6 @@ type Code struct {
 	Spills map[token.Pos]int
 	// Features lists the extensions that the instructions need, as avo spells them.
 	Features []string
+	// NeedsDots reports whether an instruction needs Target.ByteDots. Code without one runs on the whole level.
+	NeedsDots bool
 }

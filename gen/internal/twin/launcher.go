@@ -85,7 +85,7 @@ func (f *file) launcher(fn *Function) {
 func (f *file) runBox(variants []*Variant, params []variable, level, box string) {
 	last := len(variants) - 1
 	for _, v := range variants[:last] {
-		f.line("if %s >= %s.%s {\n%s\nreturn\n}", level, f.asmABI(), v.Target.Level, f.stubCall(v, params, nil, box))
+		f.line("if %s {\n%s\nreturn\n}", f.canRun(v, level), f.stubCall(v, params, nil, box))
 	}
 	f.line("%s", f.stubCall(variants[last], params, nil, box))
 }

@@ -23,7 +23,7 @@ func (f *file) twin(fn *Function) {
 		}
 		dispatch := func(instance *Instance) {
 			for _, v := range instance.on(f.arch) {
-				f.line("if %s >= %s.%s {", level, f.asmABI(), v.Target.Level)
+				f.line("if %s {", f.canRun(v, level))
 				f.callAndReturn(s, instance, v, outs)
 				f.line("}")
 			}
@@ -41,6 +41,15 @@ func (f *file) twin(fn *Function) {
 		f.body.WriteString("return ")
 	}
 	f.line("%s\n}\n", s.sourceCall(s.params))
+}
+
+// canRun returns the condition under which v may be called.
+func (f *file) canRun(v *Variant, level string) string {
+	condition := fmt.Sprintf("%s >= %s.%s", level, f.asmABI(), v.Target.Level)
+	if v.Code.NeedsDots {
+		condition += " && " + f.asmABI() + ".ByteDots()"
+	}
+	return condition
 }
 
 func (f *file) callAndReturn(s *signature, instance *Instance, v *Variant, outs []string) {

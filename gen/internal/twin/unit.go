@@ -59,8 +59,10 @@ type Variant struct {
 	Returned []int
 	Code     *target.Code
 	Reports  []vectorize.Report
+	WithDots *Variant // further code for the CPUs that have Target.WithDots, if it would use that
 
-	shared bool // Link.Symbol is that of an earlier instance with the same code
+	dotsSymbol string
+	shared     bool // Link.Symbol is that of an earlier instance with the same code
 }
 
 // NewUnit returns a unit without functions. Its names will avoid the declared ones.
@@ -107,7 +109,7 @@ func (u *Unit) Add(mark *load.Mark) *Function {
 		}
 		for _, t := range u.Targets {
 			link.Symbol = u.names.fresh(instance.stem + "_" + t.Level)
-			instance.Variants = append(instance.Variants, &Variant{Target: t, Link: link})
+			instance.Variants = append(instance.Variants, &Variant{Target: t, Link: link, dotsSymbol: u.names.fresh(link.Symbol + "_Dots")})
 		}
 		f.Instances = append(f.Instances, instance)
 	}
@@ -127,9 +129,28 @@ func (f *Function) Name() string {
 func (f *Function) Variants() []*Variant {
 	var all []*Variant
 	for _, instance := range f.Instances {
-		all = append(all, instance.Variants...)
+		all = append(all, instance.all()...)
 	}
 	return all
+}
+
+// all returns the variants of every target, each followed by its WithDots.
+func (i *Instance) all() []*Variant {
+	var all []*Variant
+	for _, v := range i.Variants {
+		if all = append(all, v); v.WithDots != nil {
+			all = append(all, v.WithDots)
+		}
+	}
+	return all
+}
+
+// AddDots sets WithDots to code that was compiled with v's link.
+func (v *Variant) AddDots(code *target.Code) {
+	dotted := *v
+	dotted.Target, dotted.Code, dotted.Link.Symbol = v.Target.WithDots, code, v.dotsSymbol
+	code.Text = strings.Replace(code.Text, v.Link.Symbol, v.dotsSymbol, 1)
+	v.WithDots = &dotted
 }
 
 // Label returns the type arguments in brackets, or "".
@@ -142,7 +163,7 @@ func (i *Instance) Label() string {
 
 // on returns the variants for an architecture, the best first.
 func (i *Instance) on(arch string) []*Variant {
-	variants := slices.DeleteFunc(slices.Clone(i.Variants), func(v *Variant) bool { return v.Target.Arch != arch })
+	variants := slices.DeleteFunc(i.all(), func(v *Variant) bool { return v.Target.Arch != arch })
 	slices.Reverse(variants)
 	return variants
 }

@@ -90,6 +90,10 @@ func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 		if (term.Op == ir.SExt || term.Op == ir.ZExt && e.ranges.Of(term.Args[0]).Lo >= 0) && term.Args[0].Type.Kind == ir.I32 {
 			product = term.Args[0]
 		}
+		if signs, ok := e.byteFactors(product); ok {
+			t, bytes := ir.I32.Vector(e.lanes/4), func(i int) *ir.Value { return e.Convert(ir.Trunc, ir.I8, e.vector(product.Args[i])) }
+			return partial{e.OpAux(ir.DotAdd, t, signs, e.Const(t, 0), zeroTail(bytes(0)), bytes(1)), r.Times(shapes.Exactly(4))}
+		}
 		if product.Op == ir.Mul && shapes.All(product.Args, isShort) && (total == ir.I32 || r.Times(two).In(shapes.Full(ir.I32))) {
 			short := func(v *ir.Value) *ir.Value { return e.Convert(ir.Trunc, ir.I16, e.vector(v)) }
 			return partial{e.pairsAdded(zeroTail(short(product.Args[0])), short(product.Args[1])), r.Times(two)}
@@ -97,6 +101,21 @@ func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 	}
 	k, _ := r.Narrowest()
 	return partial{zeroTail(e.Convert(ir.Trunc, min(k, total), e.linear(s.term, total))), r}
+}
+
+// byteFactors returns the signs for a DotAdd, if v is a product of bytes and the target sums four of those at once.
+func (e *emitter) byteFactors(v *ir.Value) (signs int64, ok bool) {
+	if !e.target.ByteDots || v.Op != ir.Mul || e.lanes%4 != 0 {
+		return 0, false
+	}
+	for i, factor := range v.Args {
+		if r := e.ranges.Of(factor); r.In(shapes.Full(ir.I8)) {
+			signs |= ir.DotSignedX << i
+		} else if !r.In(shapes.FullUnsigned(ir.I8)) {
+			return 0, false
+		}
+	}
+	return signs, true
 }
 
 func (e *emitter) pairsAdded(x, y *ir.Value) *ir.Value {

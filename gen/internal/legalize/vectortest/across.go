@@ -132,6 +132,15 @@ func (s *suite) across() {
 	}
 }
 
+func (s *suite) dots(t, sum ir.Type, signs int64) {
+	s.add(func(b *builder) {
+		for _, spare := range []int{0, 1, 2} {
+			x, y := b.vector(t), b.limited(t, t.Kind.Bits()-spare, signs&ir.DotSignedY != 0)
+			b.check(b.OpAux(ir.DotAdd, sum, signs, b.operand(sum), x, y))
+		}
+	}, ir.DotAdd, t, sum, signs)
+}
+
 func (s *suite) products() {
 	for _, form := range []struct {
 		from, to ir.Kind
@@ -139,13 +148,7 @@ func (s *suite) products() {
 	}{{ir.I8, ir.I16, 2}, {ir.I8, ir.I32, 4}, {ir.I8, ir.I32, 2}, {ir.I16, ir.I32, 2}, {ir.I16, ir.I64, 4}, {ir.I32, ir.I64, 2}} {
 		for signs := range int64(4) {
 			n := min(s.length(), 33)
-			t, sum := form.from.Vector(n*form.ratio), form.to.Vector(n)
-			s.add(func(b *builder) {
-				for _, spare := range []int{0, 1, 2} {
-					x, y := b.vector(t), b.limited(t, t.Kind.Bits()-spare, signs&ir.DotSignedY != 0)
-					b.check(b.OpAux(ir.DotAdd, sum, signs, b.operand(sum), x, y))
-				}
-			}, ir.DotAdd, t, sum, signs)
+			s.dots(form.from.Vector(n*form.ratio), form.to.Vector(n), signs)
 		}
 	}
 	for _, n := range []int{1, 3, 4, 9} {

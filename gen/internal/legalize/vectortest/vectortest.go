@@ -33,6 +33,17 @@ func Cases(seed uint64) []irtest.Case {
 	return s.cases
 }
 
+// ByteDots returns the cases that differ on a target with ByteDots.
+func ByteDots(seed uint64) []irtest.Case {
+	s := &suite{Rand: rand.New(rand.NewPCG(seed, 0))}
+	for _, n := range []int{1, 4, 8, 16, 35} {
+		for signs := range int64(4) {
+			s.dots(ir.I8.Vector(4*n), ir.I32.Vector(n), signs)
+		}
+	}
+	return s.cases
+}
+
 type suite struct {
 	*rand.Rand
 	cases []irtest.Case

@@ -80,6 +80,22 @@ func wideSums(a []uint8, b []int8) (total, signed int, dot int32, distance uint3
 	return
 }
 
+//lanes:compile ByteDots
+func byteDots(a, b []uint8) (unsigned uint64, signed, mixed int64, turned int32, equal uint8) {
+	//lanes:simd
+	for i, x := range a {
+		y := b[i]
+		unsigned += uint64(uint32(x) * uint32(y))
+		signed += int64(int8(x)) * int64(int8(y))
+		mixed += int64(int32(int8(x)) * int32(y))
+		turned += int32(x) * int32(int8(y))
+		if x&3 == y&3 {
+			equal++
+		}
+	}
+	return
+}
+
 //lanes:compile BranchySum
 func branchySum(x []int32) (sum int32, negative int) {
 	//lanes:simd
