@@ -19,7 +19,7 @@ const lanes = "github.com/lanes/lanes"
 
 // module is a user's module outside the checkout, which it gets through a replace.
 type module struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 
@@ -28,6 +28,10 @@ func newModule(t *testing.T) module {
 		t.Skip("runs the go command")
 	}
 	t.Parallel()
+	return emptyModule(t)
+}
+
+func emptyModule(t testing.TB) module {
 	m := module{t, filepath.Join(t.TempDir(), "a path with spaces")}
 	root, err := filepath.Abs("..")
 	require.NoError(t, err)
