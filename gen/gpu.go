@@ -53,6 +53,7 @@ func (u *unit) compileForGPU(f *twin.Function, instance *twin.Instance, lowered 
 				"since the collector must see every store of one: keep what it writes in a slice of its own", variables[i].Name())
 		}
 	}
+	needs.Tiles = kernel.Tiles
 	instance.GPU = &twin.GPUCode{Kernel: kernel, Args: lowered.Args, Needs: needs}
 	return nil
 }

@@ -33,6 +33,9 @@ type Needs struct {
 	LocalBytes   int  // the same with padding
 	ScratchBytes int  // for values that cross barriers
 	Arenas       Arenas
+	// Its code is only right for some tiles, since it takes a condition to be the same for a whole sub-group.
+	AlignedRows  bool // each row of a tile starts a sub-group
+	AlignedTiles bool // each tile starts at an X that is a multiple of a sub-group's size
 }
 
 func (n *Needs) internal() engine.Needs {
@@ -42,6 +45,8 @@ func (n *Needs) internal() engine.Needs {
 		LocalBytes:   n.LocalBytes,
 		ScratchBytes: n.ScratchBytes,
 		Arenas:       engine.Arenas(n.Arenas),
+		AlignedRows:  n.AlignedRows,
+		AlignedTiles: n.AlignedTiles,
 	}
 }
 

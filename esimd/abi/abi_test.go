@@ -42,6 +42,25 @@ func TestPureGoRunsTheSource(t *testing.T) {
 	})
 }
 
+func TestUnalignedTilesRunTheSource(t *testing.T) {
+	rows, tiles := abi.Needs{AlignedRows: true}, abi.Needs{AlignedRows: true, AlignedTiles: true}
+	for _, c := range []struct {
+		needs    abi.Needs
+		r        esimd.Range
+		compiled bool
+	}{
+		{rows, esimd.Over(100, 3).Tile(50), true}, {rows, esimd.Over(96, 3).Tile(64, 2), true},
+		{rows, esimd.Over(100, 3).Tile(64, 2), false}, {rows, esimd.Over(96, 1, 2).Tile(48, 1, 2), false},
+		{tiles, esimd.Over(100).Tile(64), true}, {tiles, esimd.Over(100).Tile(50), false},
+	} {
+		var compiled, source atomic.Bool
+		k := boxKernel(t, c.needs, func(*abi.Box, *groupframe.Frame) { compiled.Store(true) })
+		k.Source = func(esimd.Item, *int) { source.Store(true) }
+		require.NoError(t, k.Launch(t.Context(), esimd.Default(), c.r, 0))
+		assert.Equal(t, [2]bool{c.compiled, !c.compiled}, [2]bool{compiled.Load(), source.Load()}, "%+v", c)
+	}
+}
+
 func TestChunksCoverTheRange(t *testing.T) {
 	q, c := esimd.NewQueue(esimd.Workers(3)), esimd.NewSpecConst(1)
 	defer func() { assert.NoError(t, q.Close()) }()

@@ -67,39 +67,36 @@ func (p *plan) privateBytes(arenas Arenas) int {
 	return 0
 }
 
-// runBatch runs n boxes from the linear id first, and reports whether the launch goes on.
+// runBatch runs n boxes from the first in the launch's order, and reports whether the launch goes on.
 func (b *Box) runBatch(first, n int64) bool {
-	l, f := b.launch, &b.frame
-	for d, id := range unflatten(first, f.GroupRange) {
-		b.place(d, id)
-	}
-	compiled := l.kernel.Compiled
-	for ; n > 0; n-- {
-		if l.mayHalt() && l.halted() {
+	for n > 0 {
+		id, inRow := b.launch.locate(first)
+		inRow = min(inRow, n)
+		if !b.runRow(id, inRow) {
 			return false
 		}
+		first, n = first+inRow, n-inRow
+	}
+	return true
+}
+
+// runRow is runBatch for n neighbours in X.
+func (b *Box) runRow(id [3]int64, n int64) bool {
+	l, f := b.launch, &b.frame
+	for d := range id {
+		b.place(d, id[d])
+	}
+	for compiled := l.kernel.Compiled; !l.mayHalt() || !l.halted(); b.place(0, f.GroupID[0]+1) {
 		if compiled != nil {
 			compiled.RunBox(b)
 		} else {
 			b.runSource()
 		}
-		if f.GroupID[0]+2 < f.GroupRange[0] { // The next box is not at an edge, so its size is the same.
-			f.GroupID[0]++
-			f.Origin[0] += f.LocalRange[0]
-		} else {
-			b.step()
+		if n--; n == 0 {
+			return true
 		}
 	}
-	return true
-}
-
-// step moves to the box with the next linear id.
-func (b *Box) step() {
-	f, d := &b.frame, 0
-	for ; d < 2 && f.GroupID[d]+1 == f.GroupRange[d]; d++ {
-		b.place(d, 0)
-	}
-	b.place(d, f.GroupID[d]+1)
+	return false
 }
 
 // place moves the box to id along dimension d.

@@ -85,6 +85,10 @@ func (q *Queue) LaunchOnDevice(ctx context.Context, r *Range, l *DeviceLaunch) e
 	}
 	l.Frame = groupframe.Frame{}
 	if volume(global) > 0 {
+		if !r.isAligned(&l.Program.Needs, global) {
+			return fmt.Errorf("%w: %s tells sub-groups apart by their items' ids, which tile %v of range %v does not allow; "+
+				"make both widths multiples of %d, or test LocalLinearID", ErrUnsupported, l.Program.Name, r.tile, global, groupframe.SubGroupSize)
+		}
 		box := r.tile
 		if !r.tiled {
 			box = block(global, r, l.Program.Needs.Arenas)

@@ -26,6 +26,8 @@ type Needs struct {
 	LocalBytes   int
 	ScratchBytes int
 	Arenas       Arenas
+	AlignedRows  bool
+	AlignedTiles bool
 }
 
 // Source is a kernel with its arguments, as Go that runs one item.
@@ -51,8 +53,9 @@ type plan struct {
 	frame     groupframe.Frame // the fields that all boxes share
 	tiled     bool
 	boxes     int64
-	boxItems  int // in a full box
-	workers   int // no more than boxes
+	strip     int64 // boxes in X; see locate
+	boxItems  int   // in a full box
+	workers   int   // no more than boxes
 }
 
 // launch is one call of Launch. Its queue reuses it.
@@ -92,6 +95,9 @@ func (q *Queue) Launch(ctx context.Context, r *Range, k Kernel) error {
 	if volume(global) == 0 {
 		return nil
 	}
+	if !r.isAligned(&k.Needs, global) {
+		k.Compiled = nil
+	}
 	workers := q.workers()
 	l.kernel, l.ctx, l.cancelled = k, ctx, ctx.Done()
 	l.cut(r, global, workers)
@@ -110,6 +116,7 @@ func (p *plan) cut(r *Range, global [3]int, workers int) {
 	}
 	p.boxes = r.describe(&p.frame, global, box)
 	p.specs, p.tiled, p.boxItems = r.specs, r.tiled, volume(box)
+	p.strip = stripOf(&p.frame, r.tiled)
 	p.workers = int(min(int64(workers), p.boxes))
 }
 

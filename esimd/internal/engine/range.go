@@ -121,6 +121,18 @@ func (r *Range) checkShape(needs *Needs) error {
 	return nil
 }
 
+// isAligned reports whether sub-groups lie in every tile as the kernel's code takes them to.
+func (r *Range) isAligned(needs *Needs, global [3]int) bool {
+	if !needs.AlignedRows {
+		return true
+	}
+	oneRow := min(r.tile[1], global[1]) == 1 && min(r.tile[2], global[2]) == 1
+	if r.tile[0]%groupframe.SubGroupSize != 0 {
+		return oneRow && !needs.AlignedTiles
+	}
+	return oneRow || global[0]%groupframe.SubGroupSize == 0
+}
+
 func (r *Range) checkMemory(needs *Needs) error {
 	switch {
 	case r.local < 0:

@@ -22,16 +22,32 @@ func Run(f *ir.Func) *ir.Func {
 	if f.Kernel == nil {
 		return f
 	}
-	s := &splitter{
-		Copier: simplify.NewCopier(f), varying: findVarying(f), unmet: f.Uses(), mode: ir.Items,
-		outer: map[*ir.Value]bool{}, recompute: map[*ir.Value]int{},
-		slots: map[*ir.Value]int64{}, successor: map[*ir.Value]*ir.Value{}, offered: map[*ir.Value]int64{},
-	}
-	if err := s.varying.verify(f); err != nil {
+	if err := Verify(f); err != nil {
 		panic(err)
 	}
 	if f.Body.Has(func(v *ir.Value) bool { return v.Mode == ir.Marked || v.Type.IsVector() }) {
-		s.mode = ir.Plain
+		return overItems(lift(f), ir.Plain)
+	}
+	var box *ir.Func
+	if turned := turn(f); turned != nil {
+		box = overItems(lift(turned), ir.Items)
+	}
+	// Scratch memory has room for the items of a group, and not for those of a chunk.
+	if box == nil || !f.Kernel.Groups && box.Kernel.ScratchBytes > 0 {
+		box = overItems(lift(f), ir.Items)
+	}
+	if tile, ok := likelyTile(f); ok {
+		return specialize(box, tile)
+	}
+	return box
+}
+
+// overItems returns the function that runs f for a box, in loops of the given mode. All items reach each meeting of f.
+func overItems(f *ir.Func, mode ir.LoopMode) *ir.Func {
+	s := &splitter{
+		Copier: simplify.NewCopier(f), varying: findVarying(f), unmet: f.Uses(), mode: mode,
+		outer: map[*ir.Value]bool{}, recompute: map[*ir.Value]int{},
+		slots: map[*ir.Value]int64{}, successor: map[*ir.Value]*ir.Value{}, offered: map[*ir.Value]int64{},
 	}
 	if kernel := s.Func.Kernel; kernel.Arenas != ir.NoArena && (s.mode == ir.Items || f.Body.Has(meets)) {
 		kernel.Arenas = ir.ArenaPerItem
@@ -47,9 +63,6 @@ func Run(f *ir.Func) *ir.Func {
 	s.zeroLocalMemory(f)
 	s.sequence(f.Body)
 	s.flush(nil)
-	if tile, ok := likelyTile(f); ok && s.mode == ir.Items {
-		return specialize(s.Func, tile)
-	}
 	return s.Func
 }
 
@@ -96,6 +109,10 @@ func (s *splitter) sequence(r *ir.Region) {
 		case s.runsOnce(v):
 			s.copyOp(v)
 			s.setOuter(v.Defs()...)
+		case s.standsAlone(v):
+			s.flush(nil)
+			s.pending = append(s.pending, v)
+			s.flush(nil)
 		case !s.recomputable(v):
 			s.pending = append(s.pending, v)
 		}
@@ -176,7 +193,13 @@ func (s *splitter) finish(r *ir.Region, partners []*ir.Value) []*ir.Value {
 func (s *splitter) branch(old *ir.Value) {
 	s.flush(nil)
 	arm := func(r *ir.Region) func() []*ir.Value {
-		return func() []*ir.Value { return s.finish(r, old.Results) }
+		return func() []*ir.Value {
+			defer func(mode ir.LoopMode) { s.mode = mode }(s.mode)
+			if r.Role == ir.Cold && !r.Has(meets) {
+				s.mode = ir.Plain
+			}
+			return s.finish(r, old.Results)
+		}
 	}
 	s.bindUniform(old.Results, s.If(s.Get(old.Cond()), arm(old.Regions[0]), arm(old.Regions[1])))
 }

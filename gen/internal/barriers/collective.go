@@ -13,6 +13,11 @@ func (s *splitter) collective(old *ir.Value) {
 	g, k := old.GroupOp(), stored(old.Type).Kind
 	size := int64(k.Size())
 	w := workspace{splitter: s, op: g.Op, kind: k, values: s.newSlot(size)}
+	if g.Kind == ir.GroupShuffle && g.Scope == ir.SubGroup && s.isOfLane(old.Args[1], maxRecomputed) {
+		w.permute(s.offer(old.Args[0], w.values), s.inEachLane(old.Args[1]))
+		s.slots[old] = w.values
+		return
+	}
 	s.flush([]move{{old.Args[0], w.values}})
 	switch {
 	case g.Kind == ir.GroupShuffle:
@@ -35,17 +40,6 @@ func (s *splitter) collective(old *ir.Value) {
 			s.slots[old] -= size
 		}
 	}
-}
-
-// shuffled returns the operand of the item that the current one names.
-func (s *splitter) shuffled(old *ir.Value) *ir.Value {
-	first, members, from := s.Int(0), s.boxItems(), s.Get(old.Args[1])
-	if old.GroupOp().Scope == ir.SubGroup {
-		first = s.DoInt(ir.And, s.item.linear, -subGroup)
-		members = s.DoInt(ir.MinS, s.Do(ir.Sub, members, first), subGroup)
-	}
-	source := s.Do(ir.Select, s.Do(ir.LtU, from, members), s.Do(ir.Add, first, from), s.item.linear)
-	return s.loadElement(old.Type, s.offered[old], s.DoInt(ir.And, source, groupframe.MaxItems-1))
 }
 
 // workspace is the array that one reduction or scan works on.

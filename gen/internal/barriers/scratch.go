@@ -47,7 +47,9 @@ func (s *splitter) zeroLocalMemory(f *ir.Func) {
 			}).Mode = ir.Bulk
 		}
 	}
-	zero(groupframe.LocalOffset, s.Int(int64(f.Kernel.LocalBytes)))
+	// Whole lines need no tail.
+	s.Func.Kernel.LocalBytes += -f.Kernel.LocalBytes & (slotGap - 1)
+	zero(groupframe.LocalOffset, s.Int(int64(s.Func.Kernel.LocalBytes)))
 	zero(groupframe.DynamicOffset, s.boxField(ir.I64, unsafe.Offsetof(layout.DynamicSize)))
 }
 

@@ -28,6 +28,21 @@ func inputs(v *ir.Value, visit func(*ir.Value)) {
 	v.EachUse(visit)
 }
 
+// standsAlone reports whether v is a branch on the ids, such as one that loads a halo, that shares no value with
+// the pending segment or with what follows. In loops of its own, its test becomes a bound without cutting up the rest.
+func (s *splitter) standsAlone(v *ir.Value) bool {
+	if v.Op != ir.If || len(v.Results) > 0 || s.recompute[v.Cond()] == 0 || s.mode != ir.Items || !s.Func.Kernel.Groups {
+		return false
+	}
+	met := map[*ir.Value]int{}
+	for _, op := range s.pending {
+		inputs(op, func(used *ir.Value) { met[used]++ })
+	}
+	return !slices.ContainsFunc(s.pending, func(op *ir.Value) bool {
+		return slices.ContainsFunc(op.Defs(), func(def *ir.Value) bool { return met[def] < s.unmet[def.ID] })
+	})
+}
+
 // flush emits the pending segment, followed for each item by moves.
 func (s *splitter) flush(moves []move) {
 	ops, pos := s.pending, s.Pos
@@ -109,6 +124,8 @@ func (s *splitter) forItems(body func()) {
 		})
 		if dim == 0 {
 			loop.Mode = s.mode
+		} else if s.mode == ir.Items {
+			loop.Mode = ir.Rows
 		}
 	}
 	nest(2)

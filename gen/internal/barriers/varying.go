@@ -18,9 +18,14 @@ func (vs Varying) any(values ...*ir.Value) bool {
 // since a store to it between two barriers would be a race.
 func findVarying(f *ir.Func) Varying {
 	vs := Varying{}
+	return vs.grow(f, vs.visit)
+}
+
+// grow visits the operations of f until that marks no more.
+func (vs Varying) grow(f *ir.Func, visit func(*ir.Value)) Varying {
 	for before := -1; before != len(vs); {
 		before = len(vs)
-		f.Body.Walk(vs.visit)
+		f.Body.Walk(visit)
 	}
 	return vs
 }
@@ -76,22 +81,3 @@ func (vs Varying) divergence(v *ir.Value) *ir.Value {
 }
 
 func meets(v *ir.Value) bool { return v.Op == ir.Barrier || v.Op == ir.Collective }
-
-// Verify refuses a kernel in which only some items of a group may reach a barrier or a collective.
-func Verify(f *ir.Func) error { return findVarying(f).verify(f) }
-
-func (vs Varying) verify(f *ir.Func) (err error) {
-	f.Body.Walk(func(v *ir.Value) {
-		for r := v.Region; meets(v) && err == nil && r.Owner != nil; r = r.Parent {
-			if at := vs.divergence(r.Owner); at != nil {
-				err = &ir.Error{
-					Pos: v.Pos,
-					Message: "only some items of a group may reach this barrier or collective; " +
-						"move it out of the condition, and guard the work around it instead of returning early",
-					Other: at.Pos, OtherMessage: "this depends on the item",
-				}
-			}
-		}
-	})
-	return err
-}

@@ -32,7 +32,18 @@ type Kernel struct {
 	LocalBytes   int  // bytes of Frame.Local, padded
 	ScratchBytes int  // bytes of Frame.Scratch; set by the barriers pass
 	Arenas       Arenas
+	Tiles        Tiles // set by the barriers pass
 }
+
+// Tiles says of which tiles it is proved that whole sub-groups reach each of their meetings.
+type Tiles uint8
+
+// Each value admits fewer tiles than the one before.
+const (
+	AnyTiles     Tiles = iota
+	AlignedRows        // each row of a tile starts a sub-group
+	AlignedTiles       // and each tile starts at an X that is a multiple of a sub-group's size
+)
 
 // Arenas says how many private arenas a box of items needs.
 type Arenas uint8
@@ -110,6 +121,7 @@ const (
 	Bulk            // a copy or clear: spread across lanes like Marked, but never refused and not a mark
 	Items           // over work-items, whose iterations are independent by the model
 	Short           // makes a few trips at most, so it needs no polls and is not worth unrolling
+	Rows            // over rows of work-items, which are independent too but are not spread
 )
 
 // Zero is the Shuffle pick that gives a zero lane.

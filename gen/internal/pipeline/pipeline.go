@@ -18,6 +18,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/simplify"
 	"github.com/lanes/lanes/gen/internal/split"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/tiles"
 	"github.com/lanes/lanes/gen/internal/vectorize"
 )
 
@@ -40,6 +41,7 @@ func Shared() []Pass {
 		{"storable", simplify.RefuseUnstorable},
 		{"barriers", barriers.Run},
 		{"simplify", simplify.Run},
+		{"unread", tiles.DropUnread},
 		{"split", split.Run},
 		{"bounds", bounds.Hoist},
 	}
@@ -51,8 +53,12 @@ func For(t *target.Target, reports *[]vectorize.Report) []Pass {
 		{"vectorize", func(f *ir.Func) *ir.Func { return vectorize.Run(f, t, reports) }},
 		{"simplify", simplify.Run},
 		{"bounds", bounds.Hoist},
+		{"jam", func(f *ir.Func) *ir.Func { return tiles.Jam(f, t) }},
 		{"narrow", narrow.Run},
 		{"simplify", simplify.Run},
+		{"unread", tiles.DropUnread},
+		{"unmask", func(f *ir.Func) *ir.Func { return tiles.Unmask(f, t) }},
+		{"prefetch", tiles.Prefetch},
 		{"strength", simplify.ReduceStrength},
 		{"preempt", preempt.Run},
 		{"checks", checks.Lower},

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/irtest"
 )
@@ -257,6 +259,16 @@ func TestCollectives(t *testing.T) {
 		}
 	}
 	check(t, samples)
+}
+
+func TestCollectiveOfOneSubGroup(t *testing.T) {
+	s := newSample("first sub-group", 70)
+	x, column := s.any(i32), s.OpAux(ir.LocalID, i64, 0)
+	sum := ir.GroupOp{Kind: ir.GroupReduce, Scope: ir.SubGroup, Op: ir.Add}.Pack()
+	s.output(choose(s.Builder, s.DoInt(ir.LtS, column, warp),
+		func() *ir.Value { return s.OpAux(ir.Collective, i32, sum, x) }, func() *ir.Value { return x }))
+	check(t, []*sample{s})
+	require.Equal(t, ir.AlignedRows, s.compiled(t).Tiles)
 }
 
 // TestAtomics gives each item words of its own, in each kind of memory.

@@ -26,13 +26,17 @@ type Kernel struct {
 	Text        string    // a module with the one entry gpuframe.Entry
 	SharedBytes int       // of shared memory, ahead of the dynamic segment
 	Passed      []Passing // for each parameter
+	Tiles       ir.Tiles
 }
 
 // Compile turns a kernel from the front end into PTX. Params describes each of its parameters, and line returns
 // the comment for a source position, or "". A refusal is an *ir.Error.
 func Compile(f *ir.Func, params []Param, line func(token.Pos) string) (_ *Kernel, err error) {
 	defer ir.Catch(&err)
-	return printKernel(lower(f, params), params, line), nil
+	f = lower(f, params)
+	kernel := printKernel(f, params, line)
+	kernel.Tiles = f.Kernel.Tiles
+	return kernel, nil
 }
 
 // lower leaves only operations that the printer takes.

@@ -1,6 +1,20 @@
 package shapes
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/groupframe"
+)
+
+// IsScratch reports whether ptr points to the memory in which a kernel keeps values across barriers.
+func IsScratch(ptr *ir.Value) bool {
+	return ptr.Root().Op == ir.BoxField && ptr.Root().Aux == int64(groupframe.ScratchOffset)
+}
+
+// IsGlobal reports whether ptr surely points into an argument or a package variable.
+func IsGlobal(ptr *ir.Value) bool {
+	root := ptr.Root()
+	return root.Op != ir.Data && !ownsMemory(root) && !isChosen(root)
+}
 
 // MayAlias reports whether a write through one pointer can be seen through the other.
 func MayAlias(p, q *ir.Value) bool {

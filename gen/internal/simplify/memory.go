@@ -43,7 +43,8 @@ func (p *pass) load(old *ir.Value) {
 		if m.Op == ir.Store && m.Accessed().IsVector() {
 			since += m.Accessed().Size()
 		}
-		if since >= maxHeld && old.Type.IsVector() {
+		// A value in scratch memory is spilled already.
+		if since >= maxHeld && old.Type.IsVector() && !shapes.IsScratch(old.Args[0]) {
 			break
 		}
 	}

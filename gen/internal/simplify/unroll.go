@@ -84,7 +84,7 @@ func worthUnrolling(loop *ir.Value, trips, size int) bool {
 		return false
 	case size <= neededSize && counterPicksRegisters(body, trips):
 		return true
-	case loop.Mode == ir.Bulk:
+	case loop.Mode == ir.Bulk, loop.Mode == ir.Rows && size > smallSize/4 && !body.Has((*ir.Value).IsLoop):
 		return trips <= 4
 	}
 	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)

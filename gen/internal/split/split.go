@@ -14,11 +14,13 @@ import (
 const (
 	maxRounds = 6
 	maxShared = 48  // operations outside the branch, which every piece repeats
+	maxGuards = 2   // in a loop over items whose pieces will each need stages and a tail
 	maxGrowth = 400 // operations that a function may gain in all
 )
 
 // Run splits the loops of f, by one test each in each round.
 func Run(f *ir.Func) *ir.Func {
+	f = byInterior(intoBlocks(f))
 	limit := f.Body.Size() + maxGrowth
 	for range maxRounds {
 		s := &splitter{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), room: limit - f.Body.Size()}
@@ -44,7 +46,7 @@ type splitter struct {
 func (s *splitter) visit(old *ir.Value) {
 	switch {
 	case old == s.settled:
-	case !old.Spreads() || s.inside:
+	case !old.Spreads() || s.inside || old.Mode == ir.Items && isAtEdge(old):
 		s.Copy(old)
 	default:
 		s.inside = true
@@ -64,13 +66,14 @@ func touchesMemory(v *ir.Value) bool { return v.Op.Reads() || v.Op.HasEffect() }
 // choose returns a test that guards memory accesses at the top of the loop's body, or nil.
 func (s *splitter) choose(loop *ir.Value) *ir.Value {
 	body := loop.Body()
-	for _, v := range body.Ops {
-		if v.Op != ir.If || !v.Has(touchesMemory) || len(loop.Exits()) > 0 {
-			continue
-		}
+	guards := slices.DeleteFunc(slices.Clone(body.Ops), func(v *ir.Value) bool { return v.Op != ir.If || !v.Has(touchesMemory) })
+	if len(loop.Exits()) > 0 || loop.Mode == ir.Items && !hasConstantBounds(loop) && len(guards) > maxGuards {
+		return nil
+	}
+	for _, v := range guards {
 		shared := body.Size() - v.Regions[0].Size() - v.Regions[1].Size()
 		test := s.testIn(v.Cond(), body)
-		if test == nil || shared > maxShared {
+		if test == nil || shared > maxShared || s.foldsAway(loop, v, test) {
 			continue
 		}
 		// A test that does not decide the branch alone may leave both arms in a piece.
@@ -81,6 +84,20 @@ func (s *splitter) choose(loop *ir.Value) *ir.Value {
 		}
 	}
 	return nil
+}
+
+// foldsAway reports whether a branch only guards a load of a group's own memory, by a mask that will be a constant
+// in each trip. Left whole, the loop keeps its stores aligned, and the next loop can take their values from registers.
+func (s *splitter) foldsAway(loop, branch, test *ir.Value) bool {
+	ofCounter := func(v *ir.Value) bool { return v.Op == ir.Const || v == loop.Body().Index }
+	return loop.Mode == ir.Items && hasConstantBounds(loop) && test == branch.Cond() && shapes.All(test.Args, ofCounter) &&
+		!branch.Has(func(v *ir.Value) bool {
+			return v.Op.Writes() || v.IsLoop() || v.Op.Reads() && shapes.IsGlobal(v.Args[0])
+		})
+}
+
+func hasConstantBounds(loop *ir.Value) bool {
+	return loop.Start().Op == ir.Const && loop.End().Op == ir.Const
 }
 
 func (s *splitter) testIn(cond *ir.Value, body *ir.Region) *ir.Value {

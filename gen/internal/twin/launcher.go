@@ -102,9 +102,13 @@ func (f *file) needs(instance *Instance) {
 		k := v.Func.Kernel
 		most = ir.Kernel{
 			Groups: most.Groups || k.Groups, StaticLocal: max(most.StaticLocal, k.StaticLocal), LocalBytes: max(most.LocalBytes, k.LocalBytes),
-			ScratchBytes: max(most.ScratchBytes, k.ScratchBytes), Arenas: max(most.Arenas, k.Arenas),
+			ScratchBytes: max(most.ScratchBytes, k.ScratchBytes), Arenas: max(most.Arenas, k.Arenas), Tiles: max(most.Tiles, k.Tiles),
 		}
 	}
-	f.line("Needs: %s.Needs{Groups: %t, StaticLocal: %d, LocalBytes: %d, ScratchBytes: %d, Arenas: %[1]s.%[6]s},",
-		f.esimdABI(), most.Groups, most.StaticLocal, most.LocalBytes, most.ScratchBytes, arenaNames[most.Arenas])
+	tiles := ""
+	if most.Tiles != ir.AnyTiles {
+		tiles = fmt.Sprintf(", AlignedRows: true, AlignedTiles: %t", most.Tiles == ir.AlignedTiles)
+	}
+	f.line("Needs: %s.Needs{Groups: %t, StaticLocal: %d, LocalBytes: %d, ScratchBytes: %d, Arenas: %[1]s.%[6]s%s},",
+		f.esimdABI(), most.Groups, most.StaticLocal, most.LocalBytes, most.ScratchBytes, arenaNames[most.Arenas], tiles)
 }

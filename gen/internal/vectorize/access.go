@@ -18,6 +18,7 @@ type access struct {
 
 	fields   []*access // the stores, this among them, that together fill each element; done at the last of them
 	indirect *indirection
+	exchange *exchange
 	lead     int64 // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
 	table    int64 // bytes of a table that is small enough to be looked up in registers, or 0
 	column   int64 // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
@@ -59,6 +60,7 @@ func (p *plan) findAccesses() {
 		case p.isPrivate(a.ptr()):
 			a.column = p.columnOf(a)
 		case p.varies(a.ptr()) || a.Op == ir.Atomic:
+		case p.findExchange(a):
 		case a.Op == ir.Store && a.isInterleaved():
 			p.groupFields(a)
 		case a.isInterleaved() && p.speculative[a.Value]:

@@ -17,6 +17,9 @@ func (e *emitter) check(v *ir.Value) {
 		c.check(e, v)
 		return
 	}
+	if e.checkExchanged(v) {
+		return
+	}
 	if !e.isLinearTest(ok, func(*ir.Value) bool { return true }) {
 		e.checkLanes(v)
 		return

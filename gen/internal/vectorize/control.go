@@ -139,7 +139,7 @@ func (e *emitter) divergentLoop(v *ir.Value) {
 	if e.boundsDiverge(v) {
 		d.params, oldInits = append(slices.Clone(d.params), v.Body().Index), append(slices.Clone(oldInits), v.Start())
 	}
-	inits := slices.Concat(e.allAs(d.params, oldInits), e.zeros(v.Defs(), true), []*ir.Value{e.active()})
+	inits := slices.Concat(d.together(e.allAs(d.params, oldInits)), e.zeros(v.Defs(), true), []*ir.Value{e.active()})
 	var loop *ir.Value
 	if v.Op == ir.Loop || e.boundsDiverge(v) {
 		loop = e.Loop(inits, d.trip)

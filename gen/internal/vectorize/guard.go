@@ -62,6 +62,7 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 		}
 	}
 	g.Pos = g.loop.Pos
+	g.alignExchanges()
 	for _, a := range g.assumed {
 		g.limit(g.tripsWithin(a))
 	}

@@ -115,6 +115,8 @@ func (e *emitter) load(a *access, t ir.Type) *ir.Value {
 	case a.isInterleaved() && !e.isPrivate(a.ptr()) && (mask.Is(1) || e.target.MaskedTails):
 		e.note(a.Value, Interleaved)
 		return e.loadField(a, at, t, mask)
+	case a.exchange != nil:
+		return e.loadExchanged(a, t)
 	case a.table > 0:
 		return e.lookUp(a, t)
 	}
@@ -189,6 +191,8 @@ func (e *emitter) store(a *access) {
 		if a.doneAt() == a {
 			e.storeFields(a.fields)
 		}
+	case a.exchange != nil:
+		e.storeExchanged(a)
 	case at.steps(0) && e.mask == nil:
 		e.Store(at.ptr, at.offset, e.lane(a.Args[2], e.lanes-1))
 	case at.steps(0):

@@ -190,7 +190,7 @@ func (g *guard) canRepeat() *ir.Value {
 		for _, store := range g.accesses {
 			_, known := load.Distance(store.Access)
 			switch {
-			case store.Op == ir.Atomic:
+			case store.Op == ir.Atomic || store.exchange != nil:
 				return g.Bool(false)
 			case !load.Op.Reads() || !store.Op.Writes() || !g.mayMeet(load, store):
 			case known:

@@ -10,7 +10,8 @@ import (
 func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.Value {
 	last := len(state) - 1
 	start, final := state[last], index == len(g.widths)-1
-	if final && index > 0 && g.mayRepeat() {
+	// A constant remainder is cheaper as straight code.
+	if final && index > 0 && g.mayRepeat() && (g.loop.Mode != ir.Items || g.Do(ir.Sub, end, start).Op != ir.Const) {
 		return g.stageThatStepsBack(lanes, start, end)
 	}
 	masked, needed := final && g.masksTail(), int64(lanes)

@@ -46,7 +46,9 @@ func (v *vectorizer) scalarLoop(old, start *ir.Value, inits []*ir.Value) *ir.Val
 	v.scalar = outer || old.Spreads()
 	v.Pos = old.Pos
 	loop := v.CopyFor(old, start, v.Get(old.End()), inits)
-	loop.Mode, v.scalar = ir.Plain, outer
+	if v.scalar = outer; old.Mode != ir.Rows {
+		loop.Mode = ir.Plain
+	}
 	return loop
 }
 

@@ -74,8 +74,6 @@ func untilAllSmall(it esimd.Item, x []uint16) {
 	x[it.GlobalID().X] = v
 }
 
-// Right, or refused: only some items
-//
 //lanes:compile SubGroupsDiverge
 func subGroupsDiverge(it esimd.Item, x []uint16) {
 	v := x[it.GlobalID().X]
