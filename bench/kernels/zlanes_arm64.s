@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Sgemm_NEON(SB), NOSPLIT, $368-80
+TEXT ·lanes_Sgemm_NEON(SB), $992-80
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	// groups.go:18: func sgemm(it esimd.Item, c, a, b []float32, n int) {
@@ -13,14 +13,17 @@ TEXT ·lanes_Sgemm_NEON(SB), NOSPLIT, $368-80
 	MOVD 32(R0), R2
 	MOVD R2, 32(RSP)
 	MOVD 40(R0), R3
-	MOVD 176(R0), R4
-	MOVD R4, p8+64(FP)
 	// groups.go:23: for t := 0; t < n; t += Tile {
-	MOVD 192(R0), R5
-	MOVD R5, p9+72(FP)
+	MOVD 192(R0), R4
+	MOVD R4, p8+64(FP)
 	// groups.go:21: col, row := it.GlobalID().X, it.GlobalID().Y
-	MOVD (R0), R6
-	MOVD 8(R0), R7
+	MOVD (R0), R5
+	MOVD 8(R0), R6
+	// groups.go:18
+	MOVD 176(R0), R7
+	MOVD R7, p9+72(FP)
+	// groups.go:32: c[row*n+col] = sum
+	MOVD 96(R0), R8
 	// groups.go:18
 	CMP $16, R1
 	BNE l6
@@ -29,489 +32,642 @@ TEXT ·lanes_Sgemm_NEON(SB), NOSPLIT, $368-80
 	CMP $1, R3
 	BNE l6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R1
-	PCALIGN $16
-l1:
-	ADD R1, R4, R2
-	FSTPQ (F0, F0), (R2)
-	FSTPQ (F0, F0), 32(R2)
-	ADD $64, R1, R1
-	CMP $1985, R1
-	BLT l1
-	// groups.go:23: for t := 0; t < n; t += Tile {
-	FSTPQ (F0, F0), 64(R5)
-	FSTPQ (F0, F0), 96(R5)
-	FSTPQ (F0, F0), 128(R5)
-	FSTPQ (F0, F0), 160(R5)
-	FSTPQ (F0, F0), 192(R5)
-	FSTPQ (F0, F0), 224(R5)
-	FSTPQ (F0, F0), 256(R5)
-	FSTPQ (F0, F0), 288(R5)
-	FSTPQ (F0, F0), 320(R5)
-	FSTPQ (F0, F0), 352(R5)
-	FSTPQ (F0, F0), 384(R5)
-	FSTPQ (F0, F0), 416(R5)
-	FSTPQ (F0, F0), 448(R5)
-	FSTPQ (F0, F0), 480(R5)
-	FSTPQ (F0, F0), 512(R5)
-	FSTPQ (F0, F0), 544(R5)
-	FSTPQ (F0, F0), 576(R5)
-	FSTPQ (F0, F0), 608(R5)
-	FSTPQ (F0, F0), 640(R5)
-	FSTPQ (F0, F0), 672(R5)
-	FSTPQ (F0, F0), 704(R5)
-	FSTPQ (F0, F0), 736(R5)
-	FSTPQ (F0, F0), 768(R5)
-	FSTPQ (F0, F0), 800(R5)
-	FSTPQ (F0, F0), 832(R5)
-	FSTPQ (F0, F0), 864(R5)
-	FSTPQ (F0, F0), 896(R5)
-	FSTPQ (F0, F0), 928(R5)
-	FSTPQ (F0, F0), 960(R5)
-	FSTPQ (F0, F0), 992(R5)
-	FMOVQ F0, 1024(R5)
-	FMOVQ F0, 1040(R5)
-	FMOVQ F0, 1056(R5)
-	FMOVQ F0, 1072(R5)
+	// groups.go:23
+	FSTPQ (F0, F0), 64(R4)
+	FSTPQ (F0, F0), 96(R4)
+	FSTPQ (F0, F0), 128(R4)
+	FSTPQ (F0, F0), 160(R4)
+	FSTPQ (F0, F0), 192(R4)
+	FSTPQ (F0, F0), 224(R4)
+	FSTPQ (F0, F0), 256(R4)
+	FSTPQ (F0, F0), 288(R4)
+	FSTPQ (F0, F0), 320(R4)
+	FSTPQ (F0, F0), 352(R4)
+	FSTPQ (F0, F0), 384(R4)
+	FSTPQ (F0, F0), 416(R4)
+	FSTPQ (F0, F0), 448(R4)
+	FSTPQ (F0, F0), 480(R4)
+	FSTPQ (F0, F0), 512(R4)
+	FSTPQ (F0, F0), 544(R4)
+	FSTPQ (F0, F0), 576(R4)
+	FSTPQ (F0, F0), 608(R4)
+	FSTPQ (F0, F0), 640(R4)
+	FSTPQ (F0, F0), 672(R4)
+	FSTPQ (F0, F0), 704(R4)
+	FSTPQ (F0, F0), 736(R4)
+	FSTPQ (F0, F0), 768(R4)
+	FSTPQ (F0, F0), 800(R4)
+	FSTPQ (F0, F0), 832(R4)
+	FSTPQ (F0, F0), 864(R4)
+	FSTPQ (F0, F0), 896(R4)
+	FSTPQ (F0, F0), 928(R4)
+	FSTPQ (F0, F0), 960(R4)
+	FSTPQ (F0, F0), 992(R4)
+	FMOVQ F0, 1024(R4)
+	FMOVQ F0, 1040(R4)
+	FMOVQ F0, 1056(R4)
+	FMOVQ F0, 1072(R4)
 	MOVD $9223372036854775791, R1
 	MOVD p7+56(FP), R2
 	CMP R1, R2
 	CSEL LT, R2, R1, R3
 	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
-	ADD $15, R6, R8
-	MOVD p5+40(FP), R9
-	ADD R6<<2, R9, R10
+	ADD $15, R5, R9
+	LSL $2, R5, R10
+	ADD R2<<6, R10, R10
+	MOVD p5+40(FP), R11
+	ADD R10, R11, R10
+	ADD R5<<2, R11, R12
 	// groups.go:23
 	CMP $0, R3
-	BLE l117
-	MOVD p4+32(FP), R13
-	MOVD p6+48(FP), R14
-	MOVD p3+24(FP), R15
-	MOVD $0, R12
-	MOVD $200000, R11
-l2:
+	BLE l87
+	MOVD p4+32(FP), R15
+	MOVD p6+48(FP), R19
+	MOVD p3+24(FP), R20
+	MOVD $0, R14
+	MOVD $200000, R13
+l1:
 	// groups.go:24: ta[y][x] = a[row*n+t+x]
-	ADD R12<<2, R15, R19
-	MOVD $0, R20
+	ADD R14<<2, R20, R21
+	MOVD $0, R22
 	PCALIGN $16
-l3:
-	ADD R20, R7, R21
-	MUL R2, R21, R21
-	ADD R12, R21, R22
-	LSL $4, R20, R23
-	CMP R22, R13
+l2:
+	ADD R22, R6, R23
+	MUL R2, R23, R23
+	ADD R14, R23, R24
+	LSL $4, R22, R25
+	CMP R24, R15
 	BLS l72
-	ADD $15, R22, R24
-	CMP R24, R13
+	ADD $15, R24, R26
+	CMP R26, R15
 	BLS l73
-	ADD R20, R12, R22
-	MUL R2, R22, R24
+	ADD R22, R14, R24
+	MUL R2, R24, R26
 	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
-	ADD R6, R24, R25
-	CMP R25, R14
+	ADD R5, R26, R24
+	CMP R24, R19
 	BLS l74
-	ADD R8, R24, R22
-	CMP R22, R14
+	ADD R9, R26, R25
+	CMP R25, R19
 	BLS l75
 	// groups.go:24: ta[y][x] = a[row*n+t+x]
-	LSL $2, R20, R22
-	ADD R21<<2, R19, R21
-	FLDPQ (R21), (F1, F2)
-	FLDPQ 32(R21), (F3, F4)
-	ADD R22<<4, R4, R21
-	FSTPQ (F1, F2), (R21)
-	FSTPQ (F3, F4), 32(R21)
+	ADD R23<<2, R21, R24
+	ADD $64, R24, R24
+	PRFM (R24), PLDL1KEEP
+	LSL $2, R22, R24
+	ADD R23<<2, R21, R23
+	FLDPQ (R23), (F0, F1)
+	FLDPQ 32(R23), (F2, F3)
+	ADD R24<<4, R7, R23
+	FSTPQ (F0, F1), (R23)
+	FSTPQ (F2, F3), 32(R23)
 	// groups.go:25
-	ADD R24<<2, R10, R22
-	FLDPQ (R22), (F1, F2)
-	FLDPQ 32(R22), (F3, F4)
-	FMOVQ F1, 1024(R21)
-	FMOVQ F2, 1040(R21)
-	FMOVQ F3, 1056(R21)
-	FMOVQ F4, 1072(R21)
+	ADD R26<<2, R10, R24
+	PRFM (R24), PLDL1KEEP
+	ADD R26<<2, R12, R24
+	FLDPQ (R24), (F0, F1)
+	FLDPQ 32(R24), (F2, F3)
+	FMOVQ F0, 1024(R23)
+	FMOVQ F1, 1040(R23)
+	FMOVQ F2, 1056(R23)
+	FMOVQ F3, 1072(R23)
 	// groups.go:24
-	ADD $1, R20, R20
-	CMP $16, R20
-	BLT l3
-	MOVD $0, R19
+	ADD $1, R22, R22
+	CMP $16, R22
+	BLT l2
+	MOVD $0, R21
 	PCALIGN $16
-l4:
+l3:
 	// groups.go:28: sum += ta[y][k] * tb[k][x]
-	LSL $2, R19, R20
-	ADD R20<<4, R4, R21
-	FMOVS (R21), F1
-	FMOVQ 1024(R4), F2
-	ADD R20<<4, R5, R20
-	FLDPQ 64(R20), (F3, F4)
+	LSL $2, R21, R22
+	ADD R22<<4, R7, R23
+	FMOVS (R23), F0
+	FMOVQ 1024(R7), F1
+	ADD R22<<4, R4, R22
+	FLDPQ 64(R22), (F2, F3)
+	WORD $0x4f801022 // fmla v2.4s, v1.4s, v0.s[0]
+	FMOVQ 1040(R7), F4
+	WORD $0x4f801083 // fmla v3.4s, v4.4s, v0.s[0]
+	FMOVS 64(R23), F5
+	FLDPQ 128(R22), (F6, F7)
+	WORD $0x4f851026 // fmla v6.4s, v1.4s, v5.s[0]
+	WORD $0x4f851087 // fmla v7.4s, v4.4s, v5.s[0]
+	FMOVS 128(R23), F8
+	FLDPQ 192(R22), (F9, F10)
+	WORD $0x4f881029 // fmla v9.4s, v1.4s, v8.s[0]
+	WORD $0x4f88108a // fmla v10.4s, v4.4s, v8.s[0]
+	FMOVS 192(R23), F11
+	FLDPQ 256(R22), (F12, F13)
+	WORD $0x4f8b102c // fmla v12.4s, v1.4s, v11.s[0]
+	WORD $0x4f8b108d // fmla v13.4s, v4.4s, v11.s[0]
+	FMOVS 4(R23), F1
+	FMOVQ 1088(R7), F4
+	WORD $0x4f811082 // fmla v2.4s, v4.4s, v1.s[0]
+	FMOVQ 1104(R7), F14
+	WORD $0x4f8111c3 // fmla v3.4s, v14.4s, v1.s[0]
+	FMOVS 68(R23), F15
+	WORD $0x4f8f1086 // fmla v6.4s, v4.4s, v15.s[0]
+	WORD $0x4f8f11c7 // fmla v7.4s, v14.4s, v15.s[0]
+	FMOVS 132(R23), F16
+	WORD $0x4f901089 // fmla v9.4s, v4.4s, v16.s[0]
+	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
+	FMOVS 196(R23), F17
+	WORD $0x4f91108c // fmla v12.4s, v4.4s, v17.s[0]
+	WORD $0x4f9111cd // fmla v13.4s, v14.4s, v17.s[0]
+	FMOVS 8(R23), F4
+	FMOVQ 1152(R7), F14
+	WORD $0x4f8411c2 // fmla v2.4s, v14.4s, v4.s[0]
+	FMOVQ 1168(R7), F18
+	WORD $0x4f841243 // fmla v3.4s, v18.4s, v4.s[0]
+	FMOVS 72(R23), F19
+	WORD $0x4f9311c6 // fmla v6.4s, v14.4s, v19.s[0]
+	WORD $0x4f931247 // fmla v7.4s, v18.4s, v19.s[0]
+	FMOVS 136(R23), F20
+	WORD $0x4f9411c9 // fmla v9.4s, v14.4s, v20.s[0]
+	WORD $0x4f94124a // fmla v10.4s, v18.4s, v20.s[0]
+	FMOVS 200(R23), F21
+	WORD $0x4f9511cc // fmla v12.4s, v14.4s, v21.s[0]
+	WORD $0x4f95124d // fmla v13.4s, v18.4s, v21.s[0]
+	FMOVS 12(R23), F14
+	FMOVQ 1216(R7), F18
+	WORD $0x4f8e1242 // fmla v2.4s, v18.4s, v14.s[0]
+	FMOVQ 1232(R7), F22
+	WORD $0x4f8e12c3 // fmla v3.4s, v22.4s, v14.s[0]
+	FMOVS 76(R23), F23
+	WORD $0x4f971246 // fmla v6.4s, v18.4s, v23.s[0]
+	WORD $0x4f9712c7 // fmla v7.4s, v22.4s, v23.s[0]
+	FMOVS 140(R23), F24
+	WORD $0x4f981249 // fmla v9.4s, v18.4s, v24.s[0]
+	WORD $0x4f9812ca // fmla v10.4s, v22.4s, v24.s[0]
+	FMOVS 204(R23), F25
+	WORD $0x4f99124c // fmla v12.4s, v18.4s, v25.s[0]
+	WORD $0x4f9912cd // fmla v13.4s, v22.4s, v25.s[0]
+	FMOVS 16(R23), F18
+	FMOVQ 1280(R7), F22
+	WORD $0x4f9212c2 // fmla v2.4s, v22.4s, v18.s[0]
+	FMOVQ 1296(R7), F26
+	WORD $0x4f921343 // fmla v3.4s, v26.4s, v18.s[0]
+	FMOVS 80(R23), F27
+	WORD $0x4f9b12c6 // fmla v6.4s, v22.4s, v27.s[0]
+	WORD $0x4f9b1347 // fmla v7.4s, v26.4s, v27.s[0]
+	FMOVS 144(R23), F28
+	WORD $0x4f9c12c9 // fmla v9.4s, v22.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	FMOVS 208(R23), F29
+	WORD $0x4f9d12cc // fmla v12.4s, v22.4s, v29.s[0]
+	WORD $0x4f9d134d // fmla v13.4s, v26.4s, v29.s[0]
+	FMOVS 20(R23), F22
+	FMOVQ 1344(R7), F26
+	WORD $0x4f961342 // fmla v2.4s, v26.4s, v22.s[0]
+	FMOVQ 1360(R7), F30
+	WORD $0x4f9613c3 // fmla v3.4s, v30.4s, v22.s[0]
+	FMOVS 84(R23), F31
+	WORD $0x4f9f1346 // fmla v6.4s, v26.4s, v31.s[0]
+	WORD $0x4f9f13c7 // fmla v7.4s, v30.4s, v31.s[0]
+	FMOVQ F31, 80(RSP)
+	FMOVS 148(R23), F31
+	WORD $0x4f9f1349 // fmla v9.4s, v26.4s, v31.s[0]
+	WORD $0x4f9f13ca // fmla v10.4s, v30.4s, v31.s[0]
+	FMOVQ F31, 96(RSP)
+	FMOVS 212(R23), F31
+	WORD $0x4f9f134c // fmla v12.4s, v26.4s, v31.s[0]
+	WORD $0x4f9f13cd // fmla v13.4s, v30.4s, v31.s[0]
+	FMOVS 24(R23), F26
+	FMOVQ 1408(R7), F30
+	WORD $0x4f9a13c2 // fmla v2.4s, v30.4s, v26.s[0]
+	FMOVQ F31, 112(RSP)
+	FMOVQ 1424(R7), F31
+	WORD $0x4f9a13e3 // fmla v3.4s, v31.4s, v26.s[0]
+	FMOVQ F26, 128(RSP)
+	FMOVS 88(R23), F26
+	WORD $0x4f9a13c6 // fmla v6.4s, v30.4s, v26.s[0]
+	WORD $0x4f9a13e7 // fmla v7.4s, v31.4s, v26.s[0]
+	FMOVQ F26, 144(RSP)
+	FMOVS 152(R23), F26
+	WORD $0x4f9a13c9 // fmla v9.4s, v30.4s, v26.s[0]
+	WORD $0x4f9a13ea // fmla v10.4s, v31.4s, v26.s[0]
+	FMOVQ F26, 160(RSP)
+	FMOVS 216(R23), F26
+	WORD $0x4f9a13cc // fmla v12.4s, v30.4s, v26.s[0]
+	WORD $0x4f9a13ed // fmla v13.4s, v31.4s, v26.s[0]
+	FMOVS 28(R23), F30
+	FMOVQ 1472(R7), F31
+	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
+	FMOVQ F26, 176(RSP)
+	FMOVQ 1488(R7), F26
+	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 192(RSP)
+	FMOVS 92(R23), F30
+	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 208(RSP)
+	FMOVS 156(R23), F30
+	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 224(RSP)
+	FMOVS 220(R23), F30
+	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
+	FMOVS 32(R23), F26
+	FMOVQ 1536(R7), F31
+	WORD $0x4f9a13e2 // fmla v2.4s, v31.4s, v26.s[0]
+	FMOVQ F30, 240(RSP)
+	FMOVQ 1552(R7), F30
+	WORD $0x4f9a13c3 // fmla v3.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 256(RSP)
+	FMOVS 96(R23), F26
+	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13c7 // fmla v7.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 272(RSP)
+	FMOVS 160(R23), F26
+	WORD $0x4f9a13e9 // fmla v9.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 288(RSP)
+	FMOVS 224(R23), F26
+	WORD $0x4f9a13ec // fmla v12.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13cd // fmla v13.4s, v30.4s, v26.s[0]
+	FMOVS 36(R23), F30
+	FMOVQ 1600(R7), F31
+	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
+	FMOVQ F26, 304(RSP)
+	FMOVQ 1616(R7), F26
+	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 320(RSP)
+	FMOVS 100(R23), F30
+	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 336(RSP)
+	FMOVS 164(R23), F30
+	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 352(RSP)
+	FMOVS 228(R23), F30
+	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
+	FMOVS 40(R23), F26
+	FMOVQ 1664(R7), F31
+	WORD $0x4f9a13e2 // fmla v2.4s, v31.4s, v26.s[0]
+	FMOVQ F30, 368(RSP)
+	FMOVQ 1680(R7), F30
+	WORD $0x4f9a13c3 // fmla v3.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 384(RSP)
+	FMOVS 104(R23), F26
+	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13c7 // fmla v7.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 400(RSP)
+	FMOVS 168(R23), F26
+	WORD $0x4f9a13e9 // fmla v9.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 416(RSP)
+	FMOVS 232(R23), F26
+	WORD $0x4f9a13ec // fmla v12.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13cd // fmla v13.4s, v30.4s, v26.s[0]
+	FMOVS 44(R23), F30
+	FMOVQ 1728(R7), F31
+	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
+	FMOVQ F26, 432(RSP)
+	FMOVQ 1744(R7), F26
+	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 448(RSP)
+	FMOVS 108(R23), F30
+	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 464(RSP)
+	FMOVS 172(R23), F30
+	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 480(RSP)
+	FMOVS 236(R23), F30
+	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
+	FMOVS 48(R23), F26
+	FMOVQ 1792(R7), F31
+	WORD $0x4f9a13e2 // fmla v2.4s, v31.4s, v26.s[0]
+	FMOVQ F30, 496(RSP)
+	FMOVQ 1808(R7), F30
+	WORD $0x4f9a13c3 // fmla v3.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 512(RSP)
+	FMOVS 112(R23), F26
+	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13c7 // fmla v7.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 528(RSP)
+	FMOVS 176(R23), F26
+	WORD $0x4f9a13e9 // fmla v9.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 544(RSP)
+	FMOVS 240(R23), F26
+	WORD $0x4f9a13ec // fmla v12.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13cd // fmla v13.4s, v30.4s, v26.s[0]
+	FMOVS 52(R23), F30
+	FMOVQ 1856(R7), F31
+	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
+	FMOVQ F26, 560(RSP)
+	FMOVQ 1872(R7), F26
+	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 576(RSP)
+	FMOVS 116(R23), F30
+	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 592(RSP)
+	FMOVS 180(R23), F30
+	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 608(RSP)
+	FMOVS 244(R23), F30
+	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
+	FMOVS 56(R23), F26
+	FMOVQ 1920(R7), F31
+	WORD $0x4f9a13e2 // fmla v2.4s, v31.4s, v26.s[0]
+	FMOVQ F30, 624(RSP)
+	FMOVQ 1936(R7), F30
+	WORD $0x4f9a13c3 // fmla v3.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 640(RSP)
+	FMOVS 120(R23), F26
+	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13c7 // fmla v7.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 656(RSP)
+	FMOVS 184(R23), F26
+	WORD $0x4f9a13e9 // fmla v9.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
+	FMOVQ F26, 672(RSP)
+	FMOVS 248(R23), F26
+	WORD $0x4f9a13ec // fmla v12.4s, v31.4s, v26.s[0]
+	WORD $0x4f9a13cd // fmla v13.4s, v30.4s, v26.s[0]
+	FMOVS 60(R23), F30
+	FMOVQ 1984(R7), F31
+	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
+	FMOVQ F26, 688(RSP)
+	FMOVQ 2000(R7), F26
+	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 704(RSP)
+	FMOVS 124(R23), F30
+	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 720(RSP)
+	FMOVS 188(R23), F30
+	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
+	FMOVQ F30, 736(RSP)
+	FMOVS 252(R23), F30
+	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
+	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
+	FSTPQ (F2, F3), 64(R22)
+	FSTPQ (F6, F7), 128(R22)
+	FSTPQ (F9, F10), 192(R22)
+	FSTPQ (F12, F13), 256(R22)
+	FMOVQ 1056(R7), F2
+	FLDPQ 96(R22), (F3, F6)
+	WORD $0x4f801043 // fmla v3.4s, v2.4s, v0.s[0]
+	FMOVQ 1072(R7), F7
+	WORD $0x4f8010e6 // fmla v6.4s, v7.4s, v0.s[0]
+	FLDPQ 160(R22), (F0, F9)
+	WORD $0x4f851040 // fmla v0.4s, v2.4s, v5.s[0]
+	WORD $0x4f8510e9 // fmla v9.4s, v7.4s, v5.s[0]
+	FLDPQ 224(R22), (F5, F10)
+	WORD $0x4f881045 // fmla v5.4s, v2.4s, v8.s[0]
+	WORD $0x4f8810ea // fmla v10.4s, v7.4s, v8.s[0]
+	FLDPQ 288(R22), (F8, F12)
+	WORD $0x4f8b1048 // fmla v8.4s, v2.4s, v11.s[0]
+	WORD $0x4f8b10ec // fmla v12.4s, v7.4s, v11.s[0]
+	FMOVQ 1120(R7), F2
 	WORD $0x4f811043 // fmla v3.4s, v2.4s, v1.s[0]
-	FMOVQ 1040(R4), F2
-	WORD $0x4f811044 // fmla v4.4s, v2.4s, v1.s[0]
-	FMOVS 4(R21), F2
-	FMOVQ 1088(R4), F5
-	WORD $0x4f8210a3 // fmla v3.4s, v5.4s, v2.s[0]
-	FMOVQ 1104(R4), F5
-	WORD $0x4f8210a4 // fmla v4.4s, v5.4s, v2.s[0]
-	FMOVS 8(R21), F5
-	FMOVQ 1152(R4), F6
-	WORD $0x4f8510c3 // fmla v3.4s, v6.4s, v5.s[0]
-	FMOVQ 1168(R4), F6
-	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
-	FMOVS 12(R21), F6
-	FMOVQ 1216(R4), F7
-	WORD $0x4f8610e3 // fmla v3.4s, v7.4s, v6.s[0]
-	FMOVQ 1232(R4), F7
-	WORD $0x4f8610e4 // fmla v4.4s, v7.4s, v6.s[0]
-	FMOVS 16(R21), F7
-	FMOVQ 1280(R4), F8
-	WORD $0x4f871103 // fmla v3.4s, v8.4s, v7.s[0]
-	FMOVQ 1296(R4), F8
-	WORD $0x4f871104 // fmla v4.4s, v8.4s, v7.s[0]
-	FMOVS 20(R21), F8
-	FMOVQ 1344(R4), F9
-	WORD $0x4f881123 // fmla v3.4s, v9.4s, v8.s[0]
-	FMOVQ 1360(R4), F9
-	WORD $0x4f881124 // fmla v4.4s, v9.4s, v8.s[0]
-	FMOVS 24(R21), F9
-	FMOVQ 1408(R4), F10
-	WORD $0x4f891143 // fmla v3.4s, v10.4s, v9.s[0]
-	FMOVQ 1424(R4), F10
-	WORD $0x4f891144 // fmla v4.4s, v10.4s, v9.s[0]
-	FMOVS 28(R21), F10
-	FMOVQ 1472(R4), F11
-	WORD $0x4f8a1163 // fmla v3.4s, v11.4s, v10.s[0]
-	FMOVQ 1488(R4), F11
-	WORD $0x4f8a1164 // fmla v4.4s, v11.4s, v10.s[0]
-	FMOVS 32(R21), F11
-	FMOVQ 1536(R4), F12
-	WORD $0x4f8b1183 // fmla v3.4s, v12.4s, v11.s[0]
-	FMOVQ 1552(R4), F12
-	WORD $0x4f8b1184 // fmla v4.4s, v12.4s, v11.s[0]
-	FMOVS 36(R21), F12
-	FMOVQ 1600(R4), F13
-	WORD $0x4f8c11a3 // fmla v3.4s, v13.4s, v12.s[0]
-	FMOVQ 1616(R4), F13
-	WORD $0x4f8c11a4 // fmla v4.4s, v13.4s, v12.s[0]
-	FMOVS 40(R21), F13
-	FMOVQ 1664(R4), F14
-	WORD $0x4f8d11c3 // fmla v3.4s, v14.4s, v13.s[0]
-	FMOVQ 1680(R4), F14
-	WORD $0x4f8d11c4 // fmla v4.4s, v14.4s, v13.s[0]
-	FMOVS 44(R21), F14
-	FMOVQ 1728(R4), F15
-	WORD $0x4f8e11e3 // fmla v3.4s, v15.4s, v14.s[0]
-	FMOVQ 1744(R4), F15
-	WORD $0x4f8e11e4 // fmla v4.4s, v15.4s, v14.s[0]
-	FMOVS 48(R21), F15
-	FMOVQ 1792(R4), F16
-	WORD $0x4f8f1203 // fmla v3.4s, v16.4s, v15.s[0]
-	FMOVQ 1808(R4), F16
-	WORD $0x4f8f1204 // fmla v4.4s, v16.4s, v15.s[0]
-	FMOVS 52(R21), F16
-	FMOVQ 1856(R4), F17
-	WORD $0x4f901223 // fmla v3.4s, v17.4s, v16.s[0]
-	FMOVQ 1872(R4), F17
-	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
-	FMOVS 56(R21), F17
-	FMOVQ 1920(R4), F18
-	WORD $0x4f911243 // fmla v3.4s, v18.4s, v17.s[0]
-	FMOVQ 1936(R4), F18
-	WORD $0x4f911244 // fmla v4.4s, v18.4s, v17.s[0]
-	FMOVS 60(R21), F18
-	FMOVQ 1984(R4), F19
-	WORD $0x4f921263 // fmla v3.4s, v19.4s, v18.s[0]
-	FMOVQ 2000(R4), F19
-	WORD $0x4f921264 // fmla v4.4s, v19.4s, v18.s[0]
-	FSTPQ (F3, F4), 64(R20)
-	FMOVQ 1056(R4), F3
-	FLDPQ 96(R20), (F4, F19)
-	WORD $0x4f811064 // fmla v4.4s, v3.4s, v1.s[0]
-	FMOVQ 1072(R4), F3
-	WORD $0x4f811073 // fmla v19.4s, v3.4s, v1.s[0]
-	FMOVQ 1120(R4), F1
-	WORD $0x4f821024 // fmla v4.4s, v1.4s, v2.s[0]
-	FMOVQ 1136(R4), F1
-	WORD $0x4f821033 // fmla v19.4s, v1.4s, v2.s[0]
-	FMOVQ 1184(R4), F1
-	WORD $0x4f851024 // fmla v4.4s, v1.4s, v5.s[0]
-	FMOVQ 1200(R4), F1
-	WORD $0x4f851033 // fmla v19.4s, v1.4s, v5.s[0]
-	FMOVQ 1248(R4), F1
-	WORD $0x4f861024 // fmla v4.4s, v1.4s, v6.s[0]
-	FMOVQ 1264(R4), F1
-	WORD $0x4f861033 // fmla v19.4s, v1.4s, v6.s[0]
-	FMOVQ 1312(R4), F1
-	WORD $0x4f871024 // fmla v4.4s, v1.4s, v7.s[0]
-	FMOVQ 1328(R4), F1
-	WORD $0x4f871033 // fmla v19.4s, v1.4s, v7.s[0]
-	FMOVQ 1376(R4), F1
-	WORD $0x4f881024 // fmla v4.4s, v1.4s, v8.s[0]
-	FMOVQ 1392(R4), F1
-	WORD $0x4f881033 // fmla v19.4s, v1.4s, v8.s[0]
-	FMOVQ 1440(R4), F1
-	WORD $0x4f891024 // fmla v4.4s, v1.4s, v9.s[0]
-	FMOVQ 1456(R4), F1
-	WORD $0x4f891033 // fmla v19.4s, v1.4s, v9.s[0]
-	FMOVQ 1504(R4), F1
-	WORD $0x4f8a1024 // fmla v4.4s, v1.4s, v10.s[0]
-	FMOVQ 1520(R4), F1
-	WORD $0x4f8a1033 // fmla v19.4s, v1.4s, v10.s[0]
-	FMOVQ 1568(R4), F1
-	WORD $0x4f8b1024 // fmla v4.4s, v1.4s, v11.s[0]
-	FMOVQ 1584(R4), F1
-	WORD $0x4f8b1033 // fmla v19.4s, v1.4s, v11.s[0]
-	FMOVQ 1632(R4), F1
-	WORD $0x4f8c1024 // fmla v4.4s, v1.4s, v12.s[0]
-	FMOVQ 1648(R4), F1
-	WORD $0x4f8c1033 // fmla v19.4s, v1.4s, v12.s[0]
-	FMOVQ 1696(R4), F1
-	WORD $0x4f8d1024 // fmla v4.4s, v1.4s, v13.s[0]
-	FMOVQ 1712(R4), F1
-	WORD $0x4f8d1033 // fmla v19.4s, v1.4s, v13.s[0]
-	FMOVQ 1760(R4), F1
-	WORD $0x4f8e1024 // fmla v4.4s, v1.4s, v14.s[0]
-	FMOVQ 1776(R4), F1
-	WORD $0x4f8e1033 // fmla v19.4s, v1.4s, v14.s[0]
-	FMOVQ 1824(R4), F1
-	WORD $0x4f8f1024 // fmla v4.4s, v1.4s, v15.s[0]
-	FMOVQ 1840(R4), F1
-	WORD $0x4f8f1033 // fmla v19.4s, v1.4s, v15.s[0]
-	FMOVQ 1888(R4), F1
-	WORD $0x4f901024 // fmla v4.4s, v1.4s, v16.s[0]
-	FMOVQ 1904(R4), F1
-	WORD $0x4f901033 // fmla v19.4s, v1.4s, v16.s[0]
-	FMOVQ 1952(R4), F1
-	WORD $0x4f911024 // fmla v4.4s, v1.4s, v17.s[0]
-	FMOVQ 1968(R4), F1
-	WORD $0x4f911033 // fmla v19.4s, v1.4s, v17.s[0]
-	FMOVQ 2016(R4), F1
-	WORD $0x4f921024 // fmla v4.4s, v1.4s, v18.s[0]
-	FMOVQ 2032(R4), F1
-	WORD $0x4f921033 // fmla v19.4s, v1.4s, v18.s[0]
-	FSTPQ (F4, F19), 96(R20)
-	ADD $1, R19, R19
-	CMP $16, R19
-	BLT l4
-	SUBS $3876, R11
+	FMOVQ 1136(R7), F7
+	WORD $0x4f8110e6 // fmla v6.4s, v7.4s, v1.s[0]
+	WORD $0x4f8f1040 // fmla v0.4s, v2.4s, v15.s[0]
+	WORD $0x4f8f10e9 // fmla v9.4s, v7.4s, v15.s[0]
+	WORD $0x4f901045 // fmla v5.4s, v2.4s, v16.s[0]
+	WORD $0x4f9010ea // fmla v10.4s, v7.4s, v16.s[0]
+	WORD $0x4f911048 // fmla v8.4s, v2.4s, v17.s[0]
+	WORD $0x4f9110ec // fmla v12.4s, v7.4s, v17.s[0]
+	FMOVQ 1184(R7), F1
+	WORD $0x4f841023 // fmla v3.4s, v1.4s, v4.s[0]
+	FMOVQ 1200(R7), F2
+	WORD $0x4f841046 // fmla v6.4s, v2.4s, v4.s[0]
+	WORD $0x4f931020 // fmla v0.4s, v1.4s, v19.s[0]
+	WORD $0x4f931049 // fmla v9.4s, v2.4s, v19.s[0]
+	WORD $0x4f941025 // fmla v5.4s, v1.4s, v20.s[0]
+	WORD $0x4f94104a // fmla v10.4s, v2.4s, v20.s[0]
+	WORD $0x4f951028 // fmla v8.4s, v1.4s, v21.s[0]
+	WORD $0x4f95104c // fmla v12.4s, v2.4s, v21.s[0]
+	FMOVQ 1248(R7), F1
+	WORD $0x4f8e1023 // fmla v3.4s, v1.4s, v14.s[0]
+	FMOVQ 1264(R7), F2
+	WORD $0x4f8e1046 // fmla v6.4s, v2.4s, v14.s[0]
+	WORD $0x4f971020 // fmla v0.4s, v1.4s, v23.s[0]
+	WORD $0x4f971049 // fmla v9.4s, v2.4s, v23.s[0]
+	WORD $0x4f981025 // fmla v5.4s, v1.4s, v24.s[0]
+	WORD $0x4f98104a // fmla v10.4s, v2.4s, v24.s[0]
+	WORD $0x4f991028 // fmla v8.4s, v1.4s, v25.s[0]
+	WORD $0x4f99104c // fmla v12.4s, v2.4s, v25.s[0]
+	FMOVQ 1312(R7), F1
+	WORD $0x4f921023 // fmla v3.4s, v1.4s, v18.s[0]
+	FMOVQ 1328(R7), F2
+	WORD $0x4f921046 // fmla v6.4s, v2.4s, v18.s[0]
+	WORD $0x4f9b1020 // fmla v0.4s, v1.4s, v27.s[0]
+	WORD $0x4f9b1049 // fmla v9.4s, v2.4s, v27.s[0]
+	WORD $0x4f9c1025 // fmla v5.4s, v1.4s, v28.s[0]
+	WORD $0x4f9c104a // fmla v10.4s, v2.4s, v28.s[0]
+	WORD $0x4f9d1028 // fmla v8.4s, v1.4s, v29.s[0]
+	WORD $0x4f9d104c // fmla v12.4s, v2.4s, v29.s[0]
+	FMOVQ 1376(R7), F1
+	WORD $0x4f961023 // fmla v3.4s, v1.4s, v22.s[0]
+	FMOVQ 1392(R7), F2
+	WORD $0x4f961046 // fmla v6.4s, v2.4s, v22.s[0]
+	FMOVQ 80(RSP), F4
+	WORD $0x4f841020 // fmla v0.4s, v1.4s, v4.s[0]
+	WORD $0x4f841049 // fmla v9.4s, v2.4s, v4.s[0]
+	FMOVQ 96(RSP), F4
+	WORD $0x4f841025 // fmla v5.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104a // fmla v10.4s, v2.4s, v4.s[0]
+	FMOVQ 112(RSP), F4
+	WORD $0x4f841028 // fmla v8.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104c // fmla v12.4s, v2.4s, v4.s[0]
+	FMOVQ 1440(R7), F1
+	FMOVQ 128(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1456(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 144(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 160(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 176(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 1504(R7), F1
+	FMOVQ 192(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1520(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 208(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 224(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 240(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 1568(R7), F1
+	FMOVQ 256(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1584(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 272(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 288(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 304(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 1632(R7), F1
+	FMOVQ 320(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1648(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 336(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 352(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 368(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 1696(R7), F1
+	FMOVQ 384(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1712(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 400(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 416(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 432(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 1760(R7), F1
+	FMOVQ 448(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1776(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 464(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 480(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 496(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 1824(R7), F1
+	FMOVQ 512(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1840(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 528(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 544(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 560(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 1888(R7), F1
+	FMOVQ 576(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1904(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 592(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 608(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 624(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 1952(R7), F1
+	FMOVQ 640(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 1968(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 656(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 672(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	FMOVQ 688(RSP), F2
+	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
+	FMOVQ 2016(R7), F1
+	FMOVQ 704(RSP), F2
+	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
+	FMOVQ 2032(R7), F4
+	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
+	FMOVQ 720(RSP), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
+	FMOVQ 736(RSP), F2
+	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
+	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
+	WORD $0x4f9e1028 // fmla v8.4s, v1.4s, v30.s[0]
+	WORD $0x4f9e108c // fmla v12.4s, v4.4s, v30.s[0]
+	FSTPQ (F3, F6), 96(R22)
+	FSTPQ (F0, F9), 160(R22)
+	FSTPQ (F5, F10), 224(R22)
+	FSTPQ (F8, F12), 288(R22)
+	ADD $4, R21, R21
+	CMP $16, R21
+	BLT l3
+	SUBS $3172, R13
 	BLT yield1
 resume1:
 	// groups.go:23: for t := 0; t < n; t += Tile {
-	ADD $16, R12, R12
-	CMP R3, R12
-	BLT l2
-l5:
+	ADD $16, R14, R14
+	CMP R3, R14
+	BLT l1
+l4:
+	MOVD p1+8(FP), R3
 	// groups.go:32: c[row*n+col] = sum
-	MUL R2, R7, R3
-	ADD R6, R3, R4
-	MOVD p2+16(FP), R10
-	CMP R4, R10
-	BLS l76
-	ADD R8, R3, R11
-	CMP R11, R10
-	BLS l77
-	MOVD p1+8(FP), R4
-	ADD R6<<2, R4, R11
-	FLDPQ 64(R5), (F1, F2)
-	FLDPQ 96(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $1, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l78
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l79
-	FLDPQ 128(R5), (F1, F2)
-	FLDPQ 160(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $2, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l80
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l81
-	FLDPQ 192(R5), (F1, F2)
-	FLDPQ 224(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $3, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l82
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l83
-	FLDPQ 256(R5), (F1, F2)
-	FLDPQ 288(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $4, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l84
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l85
-	FLDPQ 320(R5), (F1, F2)
-	FLDPQ 352(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $5, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l86
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l87
-	FLDPQ 384(R5), (F1, F2)
-	FLDPQ 416(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $6, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l88
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l89
-	FLDPQ 448(R5), (F1, F2)
-	FLDPQ 480(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $7, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l90
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l91
-	FLDPQ 512(R5), (F1, F2)
-	FLDPQ 544(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $8, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l92
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l93
-	FLDPQ 576(R5), (F1, F2)
-	FLDPQ 608(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $9, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l94
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l95
-	FLDPQ 640(R5), (F1, F2)
-	FLDPQ 672(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $10, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l96
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l97
-	FLDPQ 704(R5), (F1, F2)
-	FLDPQ 736(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $11, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l98
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l99
-	FLDPQ 768(R5), (F1, F2)
-	FLDPQ 800(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $12, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l100
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l101
-	FLDPQ 832(R5), (F1, F2)
-	FLDPQ 864(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $13, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l102
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l103
-	FLDPQ 896(R5), (F1, F2)
-	FLDPQ 928(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $14, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R12
-	CMP R12, R10
-	BLS l104
-	ADD R8, R3, R19
-	CMP R19, R10
-	BLS l105
-	FLDPQ 960(R5), (F1, F2)
-	FLDPQ 992(R5), (F3, F4)
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	ADD $15, R7, R3
-	MUL R2, R3, R3
-	ADD R6, R3, R7
-	CMP R7, R10
-	BLS l106
+	ADD R5<<2, R3, R7
+	LSL $2, R8, R8
+	ADD R5<<2, R8, R8
 	ADD R8, R3, R8
-	CMP R8, R10
-	BLS l107
-	FMOVQ 1024(R5), F1
-	FMOVQ 1040(R5), F2
-	FMOVQ 1056(R5), F3
-	FMOVQ 1072(R5), F4
-	ADD R3<<2, R11, R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
+	MOVD p2+16(FP), R12
+	MOVD $0, R10
+	PCALIGN $16
+l5:
+	ADD R10, R6, R13
+	MUL R2, R13, R13
+	ADD R5, R13, R14
+	LSL $4, R10, R21
+	CMP R14, R12
+	BLS l76
+	ADD R9, R13, R21
+	CMP R21, R12
+	BLS l77
+	LSL $2, R10, R14
+	ADD R14<<4, R4, R14
+	FLDPQ 64(R14), (F0, F1)
+	FLDPQ 96(R14), (F2, F3)
+	ADD R13<<2, R7, R14
+	FSTPQ (F0, F1), (R14)
+	FSTPQ (F2, F3), 32(R14)
+	ADD R13<<2, R8, R13
+	PRFM (R13), PLDL1KEEP
+	ADD $1, R10, R10
+	CMP $16, R10
+	BLT l5
 	RET
 l6:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
@@ -519,7 +675,7 @@ l6:
 	PCALIGN $16
 l7:
 	// groups.go:18: func sgemm(it esimd.Item, c, a, b []float32, n int) {
-	ADD R8, R4, R9
+	ADD R8, R7, R9
 	FSTPQ (F0, F0), (R9)
 	FSTPQ (F0, F0), 32(R9)
 	ADD $64, R8, R8
@@ -528,17 +684,17 @@ l7:
 	// groups.go:23: for t := 0; t < n; t += Tile {
 	CMP $4, R1
 	CSET HS, R8
-	MOVD R8, 72(RSP)
+	MOVD R8, 752(RSP)
 	CMP $16, R1
 	CSET HS, R9
-	MOVD R9, 80(RSP)
+	MOVD R9, 760(RSP)
 	SUB $15, R1, R10
 	SUB $3, R1, R11
-	MOVD R11, 88(RSP)
+	MOVD R11, 768(RSP)
 	SUB $4, R1, R12
-	MOVD R12, 96(RSP)
+	MOVD R12, 776(RSP)
 	CMP $0, R3
-	BLE l118
+	BLE l88
 	MOVD $0, R14
 	MOVD $200000, R13
 l8:
@@ -551,7 +707,7 @@ l9:
 	MUL R1, R20, R20
 	CBZ R8, l17
 	CBZ R9, l11
-	ADD R20<<2, R5, R21
+	ADD R20<<2, R4, R21
 	MOVD $0, R22
 	PCALIGN $16
 l10:
@@ -567,7 +723,7 @@ l11:
 l12:
 	CMP R1, R22
 	BGE l18
-	ADD R20<<2, R5, R21
+	ADD R20<<2, R4, R21
 	B l14
 l13:
 	MOVD R12, R22
@@ -587,7 +743,7 @@ l16:
 l17:
 	MOVD $0, R22
 l18:
-	ADD R20<<2, R5, R20
+	ADD R20<<2, R4, R20
 	CMP R1, R22
 	BGE l20
 l19:
@@ -617,129 +773,129 @@ l22:
 	CMP $0, R14
 	BLE l23
 	CMP $16, R19
-	BHS l108
+	BHS l78
 l23:
 	SUB $1, R1, R19
 	CMP $0, R14
 	BLE l24
 	CMP $16, R19
-	BHS l109
+	BHS l79
 l24:
 	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
-	ADD R19, R6, R23
-	MOVD R23, 120(RSP)
-	LSL $2, R6, R24
-	MOVD R24, 128(RSP)
+	ADD R19, R5, R20
+	MOVD R20, 800(RSP)
+	LSL $2, R5, R21
+	MOVD R21, 808(RSP)
 	// groups.go:28: sum += ta[y][k] * tb[k][x]
 	CMP $8, R1
 	CSET HS, R25
 	SUB $7, R1, R26
-	MOVD R26, 144(RSP)
+	MOVD R26, 824(RSP)
 	// groups.go:23: for t := 0; t < n; t += Tile {
 	CMP $0, R14
-	BLE l122
+	BLE l92
 	MOVD R3, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R14, 104(RSP)
-	MOVD R19, 112(RSP)
-	MOVD R25, 136(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R5, 56(RSP)
+	MOVD R6, 64(RSP)
+	MOVD R14, 784(RSP)
+	MOVD R19, 792(RSP)
+	MOVD R25, 816(RSP)
 	MOVD p4+32(FP), R3
-	MOVD p6+48(FP), R14
+	MOVD p6+48(FP), R19
 	MOVD $0, R0
 	B l26
 l25:
 	MOVD p4+32(FP), R3
-	MOVD p6+48(FP), R14
 	MOVD p7+56(FP), R15
+	MOVD p6+48(FP), R19
 l26:
 	// groups.go:24
-	LSL $2, R0, R5
-	MOVD 40(RSP), R6
-	CMP $0, R6
-	BLE l120
-	MOVD p3+24(FP), R7
-	MOVD 128(RSP), R9
+	LSL $2, R0, R4
+	MOVD 40(RSP), R5
+	CMP $0, R5
+	BLE l90
+	MOVD 808(RSP), R6
 	MOVD p5+40(FP), R11
-	MOVD $0, R6
+	MOVD p3+24(FP), R20
+	MOVD $0, R5
 	B l28
 l27:
 	MOVD R25, R11
-	MOVD p6+48(FP), R14
 	MOVD p7+56(FP), R15
-	MOVD R3, R6
+	MOVD p6+48(FP), R19
+	MOVD R3, R5
 	MOVD p4+32(FP), R3
 l28:
-	MOVD R6, 152(RSP)
+	MOVD R5, 832(RSP)
 	MOVD 32(RSP), R2
-	MUL R2, R6, R12
+	MUL R2, R5, R9
 	CMP $0, R2
-	BLE l119
-	MOVD R12, 160(RSP)
-	MOVD 88(RSP), R19
-	MOVD 64(RSP), R23
-	MOVD $0, R12
+	BLE l89
+	MOVD R9, 840(RSP)
+	MOVD 768(RSP), R12
+	MOVD 64(RSP), R14
+	MOVD $0, R9
 	B l30
 l29:
 	MOVD p4+32(FP), R3
 	MOVD R25, R11
-	MOVD p6+48(FP), R14
 	MOVD p7+56(FP), R15
+	MOVD p6+48(FP), R19
 l30:
-	ADD R12, R23, R20
-	MUL R15, R20, R24
-	ADD R0, R24, R25
-	MOVD 160(RSP), R20
-	ADD R12, R20, R21
-	MUL R1, R21, R21
+	ADD R9, R14, R21
+	MUL R15, R21, R21
+	ADD R0, R21, R25
+	MOVD 840(RSP), R22
+	ADD R9, R22, R23
+	MUL R1, R23, R23
 	CMP R25, R3
-	BLS l110
-	MOVD 112(RSP), R22
-	ADD R22, R25, R2
+	BLS l80
+	MOVD 792(RSP), R24
+	ADD R24, R25, R2
 	CMP R2, R3
-	BLS l111
-	ADD R12, R0, R25
+	BLS l81
+	ADD R9, R0, R25
 	MUL R15, R25, R25
-	MOVD 56(RSP), R6
+	MOVD 56(RSP), R5
 	// groups.go:25
-	ADD R6, R25, R2
-	CMP R2, R14
-	BLS l112
-	MOVD 120(RSP), R8
+	ADD R5, R25, R2
+	CMP R2, R19
+	BLS l82
+	MOVD 800(RSP), R8
 	ADD R8, R25, R26
-	CMP R26, R14
-	BLS l113
+	CMP R26, R19
+	BLS l83
 	// groups.go:24
-	LSL $6, R12, R21
-	MOVD 72(RSP), R2
+	LSL $6, R9, R23
+	MOVD 752(RSP), R2
 	CBZ R2, l38
-	MOVD 80(RSP), R26
+	MOVD 760(RSP), R26
 	CBZ R26, l32
-	ADD R24<<2, R5, R26
-	ADD R26, R7, R26
-	ADD R21, R4, R2
+	ADD R21<<2, R4, R26
+	ADD R26, R20, R26
+	ADD R23, R7, R2
 	// groups.go:25
-	ADD R25<<2, R9, R8
+	ADD R25<<2, R6, R8
 	ADD R8, R11, R8
 	MOVD $0, R3
 	PCALIGN $16
 l31:
 	// groups.go:24: ta[y][x] = a[row*n+t+x]
-	ADD R3<<2, R26, R14
-	FLDPQ (R14), (F0, F1)
-	FLDPQ 32(R14), (F2, F3)
-	ADD R3<<2, R2, R14
-	FSTPQ (F0, F1), (R14)
-	FSTPQ (F2, F3), 32(R14)
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
-	ADD R3<<2, R8, R15
+	ADD R3<<2, R26, R15
 	FLDPQ (R15), (F0, F1)
 	FLDPQ 32(R15), (F2, F3)
-	FMOVQ F0, 1024(R14)
-	FMOVQ F1, 1040(R14)
-	FMOVQ F2, 1056(R14)
-	FMOVQ F3, 1072(R14)
+	ADD R3<<2, R2, R15
+	FSTPQ (F0, F1), (R15)
+	FSTPQ (F2, F3), 32(R15)
+	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
+	ADD R3<<2, R8, R19
+	FLDPQ (R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	FMOVQ F0, 1024(R15)
+	FMOVQ F1, 1040(R15)
+	FMOVQ F2, 1056(R15)
+	FMOVQ F3, 1072(R15)
 	// groups.go:24
 	ADD $16, R3, R3
 	CMP R10, R3
@@ -750,32 +906,32 @@ l32:
 l33:
 	CMP R1, R3
 	BGE l39
-	ADD R24<<2, R5, R2
-	ADD R2, R7, R2
-	ADD R21, R4, R8
+	ADD R21<<2, R4, R2
+	ADD R2, R20, R2
+	ADD R23, R7, R8
 	// groups.go:25
-	ADD R25<<2, R9, R26
+	ADD R25<<2, R6, R26
 	ADD R26, R11, R26
-	MOVD 96(RSP), R11
+	MOVD 776(RSP), R11
 	B l35
 l34:
 	MOVD R11, R3
 l35:
 	// groups.go:24
-	CMP R19, R3
+	CMP R12, R3
 	BGE l37
 l36:
-	ADD R3<<2, R2, R14
-	FMOVQ (R14), F0
-	ADD R3<<2, R8, R14
-	FMOVQ F0, (R14)
-	// groups.go:25
-	ADD R3<<2, R26, R15
+	ADD R3<<2, R2, R15
 	FMOVQ (R15), F0
-	FMOVQ F0, 1024(R14)
+	ADD R3<<2, R8, R15
+	FMOVQ F0, (R15)
+	// groups.go:25
+	ADD R3<<2, R26, R19
+	FMOVQ (R19), F0
+	FMOVQ F0, 1024(R15)
 	// groups.go:24
 	ADD $4, R3, R3
-	CMP R19, R3
+	CMP R12, R3
 	BLT l36
 l37:
 	CMP R3, R1
@@ -784,13 +940,13 @@ l37:
 l38:
 	MOVD $0, R3
 l39:
-	ADD R24<<2, R5, R11
-	ADD R11, R7, R11
-	ADD R21, R4, R21
+	ADD R21<<2, R4, R11
+	ADD R11, R20, R11
+	ADD R23, R7, R21
 	// groups.go:25
-	ADD R25<<2, R9, R24
+	ADD R25<<2, R6, R23
 	MOVD p5+40(FP), R25
-	ADD R24, R25, R24
+	ADD R23, R25, R23
 	// groups.go:24
 	CMP R1, R3
 	BGE l41
@@ -799,7 +955,7 @@ l40:
 	ADD R3<<2, R21, R2
 	FMOVS F0, (R2)
 	// groups.go:25
-	FMOVS (R24)(R3<<2), F0
+	FMOVS (R23)(R3<<2), F0
 	FMOVS F0, 1024(R2)
 	// groups.go:24
 	ADD $1, R3, R3
@@ -809,57 +965,57 @@ l41:
 	SUBS $348, R13
 	BLT yield3
 resume3:
-	ADD $1, R12, R12
+	ADD $1, R9, R9
 	MOVD 32(RSP), R2
-	CMP R2, R12
+	CMP R2, R9
 	BLT l29
 l42:
-	MOVD 152(RSP), R3
+	MOVD 832(RSP), R3
 	ADD $1, R3, R3
-	MOVD 40(RSP), R11
-	CMP R11, R3
+	MOVD 40(RSP), R9
+	CMP R9, R3
 	BLT l27
 l43:
 	// groups.go:28: sum += ta[y][k] * tb[k][x]
-	CMP $0, R11
-	BLE l121
-	MOVD 48(RSP), R5
-	MOVD 136(RSP), R7
-	MOVD 72(RSP), R8
-	MOVD 144(RSP), R26
+	CMP $0, R9
+	BLE l91
+	MOVD 48(RSP), R4
+	MOVD 752(RSP), R8
+	MOVD 816(RSP), R11
+	MOVD 824(RSP), R26
 	MOVD $0, R3
 l44:
-	MUL R2, R3, R12
+	MUL R2, R3, R15
 	CMP $0, R2
 	BLE l54
-	MOVD $0, R14
+	MOVD $0, R19
 l45:
-	ADD R14, R12, R15
-	MUL R1, R15, R15
+	ADD R19, R15, R20
+	MUL R1, R20, R20
 	CBZ R8, l50
-	LSL $2, R14, R20
-	ADD R20<<4, R4, R20
-	FMOVS (R20), F0
-	FMOVS 4(R20), F1
-	FMOVS 8(R20), F2
-	FMOVS 12(R20), F3
-	FMOVS 16(R20), F4
-	FMOVS 20(R20), F5
-	FMOVS 24(R20), F6
-	FMOVS 28(R20), F7
-	FMOVS 32(R20), F8
-	FMOVS 36(R20), F9
-	FMOVS 40(R20), F10
-	FMOVS 44(R20), F11
-	FMOVS 48(R20), F12
-	FMOVS 52(R20), F13
-	FMOVQ F13, 176(RSP)
-	FMOVS 56(R20), F14
-	FMOVQ F14, 192(RSP)
-	FMOVS 60(R20), F15
-	FMOVQ F15, 208(RSP)
-	CBZ R7, l47
-	ADD R15<<2, R5, R20
+	LSL $2, R19, R21
+	ADD R21<<4, R7, R21
+	FMOVS (R21), F0
+	FMOVS 4(R21), F1
+	FMOVS 8(R21), F2
+	FMOVS 12(R21), F3
+	FMOVS 16(R21), F4
+	FMOVS 20(R21), F5
+	FMOVS 24(R21), F6
+	FMOVS 28(R21), F7
+	FMOVS 32(R21), F8
+	FMOVS 36(R21), F9
+	FMOVS 40(R21), F10
+	FMOVS 44(R21), F11
+	FMOVS 48(R21), F12
+	FMOVS 52(R21), F13
+	FMOVQ F13, 80(RSP)
+	FMOVS 56(R21), F14
+	FMOVQ F14, 96(RSP)
+	FMOVS 60(R21), F15
+	FMOVQ F15, 112(RSP)
+	CBZ R11, l47
+	ADD R20<<2, R4, R21
 	WORD $0x4e040410 // dup v16.4s, v0.s[0]
 	WORD $0x4e040431 // dup v17.4s, v1.s[0]
 	WORD $0x4e040452 // dup v18.4s, v2.s[0]
@@ -876,88 +1032,88 @@ l45:
 	WORD $0x4e0405bd // dup v29.4s, v13.s[0]
 	WORD $0x4e0405de // dup v30.4s, v14.s[0]
 	WORD $0x4e0405ff // dup v31.4s, v15.s[0]
-	MOVD $0, R21
+	MOVD $0, R22
 	PCALIGN $16
 l46:
-	ADD R21<<2, R4, R24
-	FMOVQ 1024(R24), F13
-	ADD R21<<2, R20, R25
+	ADD R22<<2, R7, R23
+	FMOVQ 1024(R23), F13
+	ADD R22<<2, R21, R25
 	FLDPQ 64(R25), (F14, F15)
 	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
-	FMOVQ 1040(R24), F13
+	FMOVQ 1040(R23), F13
 	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	FMOVQ 1088(R24), F13
+	FMOVQ 1088(R23), F13
 	WORD $0x4e2dce2e // fmla v14.4s, v17.4s, v13.4s
-	FMOVQ 1104(R24), F13
+	FMOVQ 1104(R23), F13
 	WORD $0x4e2dce2f // fmla v15.4s, v17.4s, v13.4s
-	FMOVQ 1152(R24), F13
+	FMOVQ 1152(R23), F13
 	WORD $0x4e2dce4e // fmla v14.4s, v18.4s, v13.4s
-	FMOVQ 1168(R24), F13
+	FMOVQ 1168(R23), F13
 	WORD $0x4e2dce4f // fmla v15.4s, v18.4s, v13.4s
-	FMOVQ 1216(R24), F13
+	FMOVQ 1216(R23), F13
 	WORD $0x4e2dce6e // fmla v14.4s, v19.4s, v13.4s
-	FMOVQ 1232(R24), F13
+	FMOVQ 1232(R23), F13
 	WORD $0x4e2dce6f // fmla v15.4s, v19.4s, v13.4s
-	FMOVQ 1280(R24), F13
+	FMOVQ 1280(R23), F13
 	WORD $0x4e2dce8e // fmla v14.4s, v20.4s, v13.4s
-	FMOVQ 1296(R24), F13
+	FMOVQ 1296(R23), F13
 	WORD $0x4e2dce8f // fmla v15.4s, v20.4s, v13.4s
-	FMOVQ 1344(R24), F13
+	FMOVQ 1344(R23), F13
 	WORD $0x4e2dceae // fmla v14.4s, v21.4s, v13.4s
-	FMOVQ 1360(R24), F13
+	FMOVQ 1360(R23), F13
 	WORD $0x4e2dceaf // fmla v15.4s, v21.4s, v13.4s
-	FMOVQ 1408(R24), F13
+	FMOVQ 1408(R23), F13
 	WORD $0x4e2dcece // fmla v14.4s, v22.4s, v13.4s
-	FMOVQ 1424(R24), F13
+	FMOVQ 1424(R23), F13
 	WORD $0x4e2dcecf // fmla v15.4s, v22.4s, v13.4s
-	FMOVQ 1472(R24), F13
+	FMOVQ 1472(R23), F13
 	WORD $0x4e2dceee // fmla v14.4s, v23.4s, v13.4s
-	FMOVQ 1488(R24), F13
+	FMOVQ 1488(R23), F13
 	WORD $0x4e2dceef // fmla v15.4s, v23.4s, v13.4s
-	FMOVQ 1536(R24), F13
+	FMOVQ 1536(R23), F13
 	WORD $0x4e2dcf0e // fmla v14.4s, v24.4s, v13.4s
-	FMOVQ 1552(R24), F13
+	FMOVQ 1552(R23), F13
 	WORD $0x4e2dcf0f // fmla v15.4s, v24.4s, v13.4s
-	FMOVQ 1600(R24), F13
+	FMOVQ 1600(R23), F13
 	WORD $0x4e2dcf2e // fmla v14.4s, v25.4s, v13.4s
-	FMOVQ 1616(R24), F13
+	FMOVQ 1616(R23), F13
 	WORD $0x4e2dcf2f // fmla v15.4s, v25.4s, v13.4s
-	FMOVQ 1664(R24), F13
+	FMOVQ 1664(R23), F13
 	WORD $0x4e2dcf4e // fmla v14.4s, v26.4s, v13.4s
-	FMOVQ 1680(R24), F13
+	FMOVQ 1680(R23), F13
 	WORD $0x4e2dcf4f // fmla v15.4s, v26.4s, v13.4s
-	FMOVQ 1728(R24), F13
+	FMOVQ 1728(R23), F13
 	WORD $0x4e2dcf6e // fmla v14.4s, v27.4s, v13.4s
-	FMOVQ 1744(R24), F13
+	FMOVQ 1744(R23), F13
 	WORD $0x4e2dcf6f // fmla v15.4s, v27.4s, v13.4s
-	FMOVQ 1792(R24), F13
+	FMOVQ 1792(R23), F13
 	WORD $0x4e2dcf8e // fmla v14.4s, v28.4s, v13.4s
-	FMOVQ 1808(R24), F13
+	FMOVQ 1808(R23), F13
 	WORD $0x4e2dcf8f // fmla v15.4s, v28.4s, v13.4s
-	FMOVQ 1856(R24), F13
+	FMOVQ 1856(R23), F13
 	WORD $0x4e2dcfae // fmla v14.4s, v29.4s, v13.4s
-	FMOVQ 1872(R24), F13
+	FMOVQ 1872(R23), F13
 	WORD $0x4e2dcfaf // fmla v15.4s, v29.4s, v13.4s
-	FMOVQ 1920(R24), F13
+	FMOVQ 1920(R23), F13
 	WORD $0x4e2dcfce // fmla v14.4s, v30.4s, v13.4s
-	FMOVQ 1936(R24), F13
+	FMOVQ 1936(R23), F13
 	WORD $0x4e2dcfcf // fmla v15.4s, v30.4s, v13.4s
-	FMOVQ 1984(R24), F13
+	FMOVQ 1984(R23), F13
 	WORD $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2000(R24), F13
+	FMOVQ 2000(R23), F13
 	WORD $0x4e2dcfef // fmla v15.4s, v31.4s, v13.4s
 	FSTPQ (F14, F15), 64(R25)
-	ADD $8, R21, R21
-	CMP R26, R21
+	ADD $8, R22, R22
+	CMP R26, R22
 	BLT l46
 	B l48
 l47:
-	MOVD $0, R21
+	MOVD $0, R22
 l48:
-	SUB R21, R1, R20
-	CMP $4, R20
+	SUB R22, R1, R21
+	CMP $4, R21
 	BLO l51
-	ADD R15<<2, R5, R20
+	ADD R20<<2, R4, R21
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
@@ -971,126 +1127,126 @@ l48:
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ 176(RSP), F13
+	FMOVQ 80(RSP), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVQ 192(RSP), F14
+	FMOVQ 96(RSP), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVQ 208(RSP), F15
+	FMOVQ 112(RSP), F15
 	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
 l49:
-	ADD R21<<2, R4, R24
-	FMOVQ 1024(R24), F16
-	ADD R21<<2, R20, R25
+	ADD R22<<2, R7, R23
+	FMOVQ 1024(R23), F16
+	ADD R22<<2, R21, R25
 	FMOVQ 64(R25), F17
 	WORD $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
-	FMOVQ 1088(R24), F16
+	FMOVQ 1088(R23), F16
 	WORD $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
-	FMOVQ 1152(R24), F16
+	FMOVQ 1152(R23), F16
 	WORD $0x4e30cc51 // fmla v17.4s, v2.4s, v16.4s
-	FMOVQ 1216(R24), F16
+	FMOVQ 1216(R23), F16
 	WORD $0x4e30cc71 // fmla v17.4s, v3.4s, v16.4s
-	FMOVQ 1280(R24), F16
+	FMOVQ 1280(R23), F16
 	WORD $0x4e30cc91 // fmla v17.4s, v4.4s, v16.4s
-	FMOVQ 1344(R24), F16
+	FMOVQ 1344(R23), F16
 	WORD $0x4e30ccb1 // fmla v17.4s, v5.4s, v16.4s
-	FMOVQ 1408(R24), F16
+	FMOVQ 1408(R23), F16
 	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
-	FMOVQ 1472(R24), F16
+	FMOVQ 1472(R23), F16
 	WORD $0x4e30ccf1 // fmla v17.4s, v7.4s, v16.4s
-	FMOVQ 1536(R24), F16
+	FMOVQ 1536(R23), F16
 	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
-	FMOVQ 1600(R24), F16
+	FMOVQ 1600(R23), F16
 	WORD $0x4e30cd31 // fmla v17.4s, v9.4s, v16.4s
-	FMOVQ 1664(R24), F16
+	FMOVQ 1664(R23), F16
 	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
-	FMOVQ 1728(R24), F16
+	FMOVQ 1728(R23), F16
 	WORD $0x4e30cd71 // fmla v17.4s, v11.4s, v16.4s
-	FMOVQ 1792(R24), F16
+	FMOVQ 1792(R23), F16
 	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
-	FMOVQ 1856(R24), F16
+	FMOVQ 1856(R23), F16
 	WORD $0x4e30cdb1 // fmla v17.4s, v13.4s, v16.4s
-	FMOVQ 1920(R24), F16
+	FMOVQ 1920(R23), F16
 	WORD $0x4e30cdd1 // fmla v17.4s, v14.4s, v16.4s
-	FMOVQ 1984(R24), F16
+	FMOVQ 1984(R23), F16
 	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
 	FMOVQ F17, 64(R25)
-	ADD $4, R21, R21
-	CMP R19, R21
+	ADD $4, R22, R22
+	CMP R12, R22
 	BLT l49
 	B l51
 l50:
-	MOVD $0, R21
+	MOVD $0, R22
 l51:
-	ADD R14<<6, R4, R20
-	ADD R15<<2, R5, R15
-	CMP R1, R21
+	ADD R19<<6, R7, R21
+	ADD R20<<2, R4, R20
+	CMP R1, R22
 	BGE l53
 l52:
-	FMOVS (R20), F0
-	ADD R21<<2, R4, R24
-	FMOVS 1024(R24), F1
-	ADD R21<<2, R15, R25
+	FMOVS (R21), F0
+	ADD R22<<2, R7, R23
+	FMOVS 1024(R23), F1
+	ADD R22<<2, R20, R25
 	FMOVS 64(R25), F2
 	FMADDS F1, F2, F0, F0
-	FMOVS 4(R20), F1
-	FMOVS 1088(R24), F2
+	FMOVS 4(R21), F1
+	FMOVS 1088(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 8(R20), F1
-	FMOVS 1152(R24), F2
+	FMOVS 8(R21), F1
+	FMOVS 1152(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 12(R20), F1
-	FMOVS 1216(R24), F2
+	FMOVS 12(R21), F1
+	FMOVS 1216(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 16(R20), F1
-	FMOVS 1280(R24), F2
+	FMOVS 16(R21), F1
+	FMOVS 1280(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 20(R20), F1
-	FMOVS 1344(R24), F2
+	FMOVS 20(R21), F1
+	FMOVS 1344(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 24(R20), F1
-	FMOVS 1408(R24), F2
+	FMOVS 24(R21), F1
+	FMOVS 1408(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 28(R20), F1
-	FMOVS 1472(R24), F2
+	FMOVS 28(R21), F1
+	FMOVS 1472(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 32(R20), F1
-	FMOVS 1536(R24), F2
+	FMOVS 32(R21), F1
+	FMOVS 1536(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 36(R20), F1
-	FMOVS 1600(R24), F2
+	FMOVS 36(R21), F1
+	FMOVS 1600(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 40(R20), F1
-	FMOVS 1664(R24), F2
+	FMOVS 40(R21), F1
+	FMOVS 1664(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 44(R20), F1
-	FMOVS 1728(R24), F2
+	FMOVS 44(R21), F1
+	FMOVS 1728(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 48(R20), F1
-	FMOVS 1792(R24), F2
+	FMOVS 48(R21), F1
+	FMOVS 1792(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 52(R20), F1
-	FMOVS 1856(R24), F2
+	FMOVS 52(R21), F1
+	FMOVS 1856(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 56(R20), F1
-	FMOVS 1920(R24), F2
+	FMOVS 56(R21), F1
+	FMOVS 1920(R23), F2
 	FMADDS F2, F0, F1, F0
-	FMOVS 60(R20), F1
-	FMOVS 1984(R24), F2
+	FMOVS 60(R21), F1
+	FMOVS 1984(R23), F2
 	FMADDS F2, F0, F1, F0
 	FMOVS F0, 64(R25)
-	ADD $1, R21, R21
-	CMP R1, R21
+	ADD $1, R22, R22
+	CMP R1, R22
 	BLT l52
 l53:
 	SUBS $1792, R13
 	BLT yield4
 resume4:
-	ADD $1, R14, R14
-	CMP R2, R14
+	ADD $1, R19, R19
+	CMP R2, R19
 	BLT l45
 l54:
 	ADD $1, R3, R3
-	CMP R11, R3
+	CMP R9, R3
 	BLT l44
 l55:
 	SUBS $388, R13
@@ -1098,49 +1254,49 @@ l55:
 resume5:
 	// groups.go:23: for t := 0; t < n; t += Tile {
 	ADD $16, R0, R0
-	MOVD 104(RSP), R3
+	MOVD 784(RSP), R3
 	CMP R3, R0
 	BLT l25
 	// groups.go:32: c[row*n+col] = sum
-	CMP $0, R11
+	CMP $0, R9
 	BLE l71
 l56:
 	MOVD p2+16(FP), R3
-	MOVD p1+8(FP), R4
-	MOVD 120(RSP), R7
-	MOVD 80(RSP), R11
+	MOVD p1+8(FP), R7
+	MOVD 800(RSP), R9
+	MOVD 760(RSP), R11
 	MOVD p7+56(FP), R15
 	MOVD $0, R0
 l57:
-	MOVD R0, 104(RSP)
-	MUL R2, R0, R12
+	MOVD R0, 784(RSP)
+	MUL R2, R0, R19
 	CMP $0, R2
-	BLE l123
-	MOVD 96(RSP), R24
-	MOVD $0, R14
+	BLE l93
+	MOVD 776(RSP), R21
+	MOVD $0, R20
 l58:
-	ADD R14, R23, R20
-	MUL R15, R20, R25
-	ADD R6, R25, R26
-	ADD R14, R12, R20
-	MUL R1, R20, R20
+	ADD R20, R14, R22
+	MUL R15, R22, R25
+	ADD R5, R25, R26
+	ADD R20, R19, R22
+	MUL R1, R22, R22
 	CMP R26, R3
-	BLS l114
-	ADD R7, R25, R21
-	CMP R21, R3
-	BLS l115
+	BLS l84
+	ADD R9, R25, R23
+	CMP R23, R3
+	BLS l85
 	CBZ R8, l66
 	CBZ R11, l60
-	ADD R20<<2, R5, R21
-	ADD R25<<2, R9, R22
-	ADD R22, R4, R22
+	ADD R22<<2, R4, R23
+	ADD R25<<2, R6, R24
+	ADD R24, R7, R24
 	MOVD $0, R26
 	PCALIGN $16
 l59:
-	ADD R26<<2, R21, R0
+	ADD R26<<2, R23, R0
 	FLDPQ 64(R0), (F0, F1)
 	FLDPQ 96(R0), (F2, F3)
-	ADD R26<<2, R22, R0
+	ADD R26<<2, R24, R0
 	FSTPQ (F0, F1), (R0)
 	FSTPQ (F2, F3), 32(R0)
 	ADD $16, R26, R26
@@ -1152,22 +1308,22 @@ l60:
 l61:
 	CMP R1, R26
 	BGE l67
-	ADD R20<<2, R5, R21
-	ADD R25<<2, R9, R22
-	ADD R22, R4, R22
+	ADD R22<<2, R4, R23
+	ADD R25<<2, R6, R24
+	ADD R24, R7, R24
 	B l63
 l62:
-	MOVD R24, R26
+	MOVD R21, R26
 l63:
-	CMP R19, R26
+	CMP R12, R26
 	BGE l65
 l64:
-	ADD R26<<2, R21, R0
+	ADD R26<<2, R23, R0
 	FMOVQ 64(R0), F0
-	ADD R26<<2, R22, R0
+	ADD R26<<2, R24, R0
 	FMOVQ F0, (R0)
 	ADD $4, R26, R26
-	CMP R19, R26
+	CMP R12, R26
 	BLT l64
 l65:
 	CMP R26, R1
@@ -1176,15 +1332,15 @@ l65:
 l66:
 	MOVD $0, R26
 l67:
-	ADD R20<<2, R5, R20
-	ADD R25<<2, R9, R21
-	ADD R21, R4, R21
+	ADD R22<<2, R4, R22
+	ADD R25<<2, R6, R23
+	ADD R23, R7, R23
 	CMP R1, R26
 	BGE l69
 l68:
-	ADD R26<<2, R20, R22
-	FMOVS 64(R22), F0
-	FMOVS F0, (R21)(R26<<2)
+	ADD R26<<2, R22, R24
+	FMOVS 64(R24), F0
+	FMOVS F0, (R23)(R26<<2)
 	ADD $1, R26, R26
 	CMP R1, R26
 	BLT l68
@@ -1192,761 +1348,484 @@ l69:
 	SUBS $236, R13
 	BLT yield6
 resume6:
-	ADD $1, R14, R14
-	CMP R2, R14
+	ADD $1, R20, R20
+	CMP R2, R20
 	BLT l58
 l70:
-	MOVD 104(RSP), R0
+	MOVD 784(RSP), R0
 	ADD $1, R0, R0
-	MOVD 40(RSP), R12
-	CMP R12, R0
+	MOVD 40(RSP), R19
+	CMP R19, R0
 	BLT l57
 l71:
 	RET
 l72:
-	MOVD R23, 168(R0)
-	MOVD $0, R20
-	MOVD R22, R21
-	MOVD R13, R22
-	B l116
+	MOVD R25, 168(R0)
+	MOVD $0, R22
+	MOVD R24, R23
+	MOVD R15, R24
+	B l86
 l73:
-	SUB R22, R13, R21
-	CMP $0, R21
-	CSEL GE, R21, ZR, R21
-	ADD R20<<4, R21, R20
-	MOVD R20, 168(R0)
-	ADD R21, R22, R21
-	MOVD $0, R20
-	MOVD R13, R22
-	B l116
+	SUB R24, R15, R23
+	CMP $0, R23
+	CSEL GE, R23, ZR, R23
+	ADD R22<<4, R23, R22
+	MOVD R22, 168(R0)
+	ADD R23, R24, R23
+	MOVD $0, R22
+	MOVD R15, R24
+	B l86
 l74:
-	MOVD R23, 168(R0)
-	MOVD $0, R20
-	MOVD R25, R21
-	MOVD R14, R22
-	B l116
+	MOVD R25, 168(R0)
+	MOVD $0, R22
+	MOVD R24, R23
+	MOVD R19, R24
+	B l86
 l75:
-	SUB R25, R14, R21
-	CMP $0, R21
-	CSEL GE, R21, ZR, R21
-	ADD R20<<4, R21, R20
-	MOVD R20, 168(R0)
-	ADD R21, R6, R20
-	ADD R20, R24, R21
-	MOVD $0, R20
-	MOVD R14, R22
-	B l116
+	SUB R24, R19, R23
+	CMP $0, R23
+	CSEL GE, R23, ZR, R23
+	ADD R22<<4, R23, R22
+	MOVD R22, 168(R0)
+	ADD R23, R5, R22
+	ADD R22, R26, R23
+	MOVD $0, R22
+	MOVD R19, R24
+	B l86
 l76:
-	MOVD ZR, 168(R0)
-	MOVD $0, R20
-	MOVD R4, R21
-	MOVD R10, R22
-	B l116
+	MOVD R21, 168(R0)
+	MOVD $0, R22
+	MOVD R14, R23
+	MOVD R12, R24
+	B l86
 l77:
-	SUB R4, R10, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	MOVD R4, 168(R0)
-	ADD R4, R6, R4
-	ADD R4, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
+	SUB R14, R12, R14
+	CMP $0, R14
+	CSEL GE, R14, ZR, R14
+	ADD R10<<4, R14, R10
+	MOVD R10, 168(R0)
+	ADD R14, R5, R10
+	ADD R10, R13, R10
+	MOVD $0, R22
+	MOVD R10, R23
+	MOVD R12, R24
+	B l86
 l78:
-	MOVD $16, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l79:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $16, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l80:
-	MOVD $32, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l81:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $32, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l82:
-	MOVD $48, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l83:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $48, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l84:
-	MOVD $64, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l85:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $64, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l86:
-	MOVD $80, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l87:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $80, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l88:
-	MOVD $96, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l89:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $96, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l90:
-	MOVD $112, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l91:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $112, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l92:
-	MOVD $128, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l93:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $128, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l94:
-	MOVD $144, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l95:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $144, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l96:
-	MOVD $160, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l97:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $160, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l98:
-	MOVD $176, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l99:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $176, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l100:
-	MOVD $192, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l101:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $192, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l102:
-	MOVD $208, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l103:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $208, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l104:
-	MOVD $224, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R12, R21
-	MOVD R10, R22
-	B l116
-l105:
-	SUB R12, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $224, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l106:
-	MOVD $240, R3
-	MOVD R3, 168(R0)
-	MOVD $0, R20
-	MOVD R7, R21
-	MOVD R10, R22
-	B l116
-l107:
-	SUB R7, R10, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD $240, R5, R7
-	MOVD R7, 168(R0)
-	ADD R5, R6, R5
-	ADD R5, R3, R3
-	MOVD $0, R20
-	MOVD R3, R21
-	MOVD R10, R22
-	B l116
-l108:
 	LSL $4, R1, R1
 	MOVD R1, 168(R0)
-	MOVD $0, R20
-	MOVD $16, R21
-	MOVD $16, R22
-	B l116
-l109:
+	MOVD $0, R22
+	MOVD $16, R23
+	MOVD $16, R24
+	B l86
+l79:
 	MOVD $16, R1
 	MOVD R1, 168(R0)
-	MOVD $0, R20
-	MOVD $16, R21
-	MOVD $16, R22
-	B l116
-l110:
+	MOVD $0, R22
+	MOVD $16, R23
+	MOVD $16, R24
+	B l86
+l80:
 	MOVD p0+0(FP), R0
-	MOVD R21, 168(R0)
-	MOVD $0, R20
-	MOVD R25, R21
-	MOVD R3, R22
-	B l116
-l111:
-	SUB R25, R3, R6
-	CMP $0, R6
-	CSEL GE, R6, ZR, R6
-	ADD R6, R21, R12
+	MOVD R23, 168(R0)
+	MOVD $0, R22
+	MOVD R25, R23
+	MOVD R3, R24
+	B l86
+l81:
+	SUB R25, R3, R5
+	CMP $0, R5
+	CSEL GE, R5, ZR, R5
+	ADD R5, R23, R9
 	MOVD p0+0(FP), R0
-	MOVD R12, 168(R0)
-	ADD R6, R25, R6
-	MOVD $0, R20
-	MOVD R6, R21
-	MOVD R3, R22
-	B l116
-l112:
+	MOVD R9, 168(R0)
+	ADD R5, R25, R5
+	MOVD $0, R22
+	MOVD R5, R23
+	MOVD R3, R24
+	B l86
+l82:
 	MOVD p0+0(FP), R0
-	MOVD R21, 168(R0)
-	MOVD $0, R20
-	MOVD R2, R21
-	MOVD R14, R22
-	B l116
-l113:
-	SUB R2, R14, R12
-	CMP $0, R12
-	CSEL GE, R12, ZR, R12
-	ADD R12, R21, R13
+	MOVD R23, 168(R0)
+	MOVD $0, R22
+	MOVD R2, R23
+	MOVD R19, R24
+	B l86
+l83:
+	SUB R2, R19, R9
+	CMP $0, R9
+	CSEL GE, R9, ZR, R9
+	ADD R9, R23, R13
 	MOVD p0+0(FP), R0
 	MOVD R13, 168(R0)
-	ADD R12, R6, R6
-	ADD R6, R25, R6
-	MOVD $0, R20
-	MOVD R6, R21
-	MOVD R14, R22
-	B l116
-l114:
+	ADD R9, R5, R5
+	ADD R5, R25, R5
+	MOVD $0, R22
+	MOVD R5, R23
+	MOVD R19, R24
+	B l86
+l84:
 	MOVD p0+0(FP), R0
-	MOVD R20, 168(R0)
-	MOVD $0, R20
-	MOVD R26, R21
-	MOVD R3, R22
-	B l116
-l115:
+	MOVD R22, 168(R0)
+	MOVD $0, R22
+	MOVD R26, R23
+	MOVD R3, R24
+	B l86
+l85:
 	SUB R26, R3, R0
 	CMP $0, R0
 	CSEL GE, R0, ZR, R0
-	ADD R0, R20, R13
-	MOVD p0+0(FP), R14
-	MOVD R13, 168(R14)
-	ADD R0, R6, R0
+	ADD R0, R22, R13
+	MOVD p0+0(FP), R20
+	MOVD R13, 168(R20)
+	ADD R0, R5, R0
 	ADD R0, R25, R0
-	MOVD $0, R20
-	MOVD R0, R21
-	MOVD R3, R22
-l116:
-	MOVD R20, 8(RSP)
-	MOVD R21, 16(RSP)
-	MOVD R22, 24(RSP)
+	MOVD $0, R22
+	MOVD R0, R23
+	MOVD R3, R24
+l86:
+	MOVD R22, 8(RSP)
+	MOVD R23, 16(RSP)
+	MOVD R24, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l117:
-	MOVD p4+32(FP), R13
-	MOVD p6+48(FP), R14
-	MOVD p3+24(FP), R15
-	B l5
-l118:
+l87:
+	MOVD p4+32(FP), R15
+	MOVD p6+48(FP), R19
+	MOVD p3+24(FP), R20
+	B l4
+l88:
 	MOVD $200000, R13
 	B l22
-l119:
-	MOVD 56(RSP), R6
-	MOVD 88(RSP), R19
-	MOVD 112(RSP), R22
-	MOVD 64(RSP), R23
+l89:
+	MOVD 56(RSP), R5
+	MOVD 768(RSP), R12
+	MOVD 64(RSP), R14
+	MOVD 792(RSP), R24
 	MOVD R11, R25
 	B l42
-l120:
-	MOVD p3+24(FP), R7
-	MOVD 128(RSP), R9
-	MOVD R6, R11
-	MOVD 56(RSP), R6
-	MOVD 88(RSP), R19
-	MOVD 112(RSP), R22
-	MOVD 64(RSP), R23
+l90:
+	MOVD 808(RSP), R6
+	MOVD R5, R9
+	MOVD 56(RSP), R5
+	MOVD 768(RSP), R12
+	MOVD 64(RSP), R14
+	MOVD p3+24(FP), R20
+	MOVD 792(RSP), R24
 	MOVD p5+40(FP), R25
 	B l43
-l121:
-	MOVD 48(RSP), R5
-	MOVD 136(RSP), R7
-	MOVD 72(RSP), R8
-	MOVD 144(RSP), R26
+l91:
+	MOVD 48(RSP), R4
+	MOVD 752(RSP), R8
+	MOVD 816(RSP), R11
+	MOVD 824(RSP), R26
 	B l55
-l122:
+l92:
 	MOVD R3, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R24, R9
-	MOVD R11, R19
-	MOVD R3, R11
-	MOVD R7, R23
-	CMP $0, R11
+	MOVD R4, 48(RSP)
+	MOVD R5, 56(RSP)
+	MOVD R6, 64(RSP)
+	MOVD R3, R9
+	MOVD R11, R12
+	MOVD R6, R14
+	MOVD R21, R6
+	CMP $0, R9
 	BGT l56
 	RET
-l123:
-	MOVD 96(RSP), R24
+l93:
+	MOVD 776(RSP), R21
 	B l70
 yield1:
-	MOVD R3, 224(RSP)
-	MOVD R6, 232(RSP)
-	MOVD R7, 240(RSP)
-	MOVD R8, 248(RSP)
-	MOVD R12, 256(RSP)
-	MOVD p8+64(FP), R17
-	SUB R17, R4
-	MOVD R4, 264(RSP)
-	MOVD R5, 48(RSP)
+	MOVD R3, 848(RSP)
+	MOVD R5, 856(RSP)
+	MOVD R6, 864(RSP)
+	MOVD R8, 872(RSP)
+	MOVD R9, 880(RSP)
+	MOVD R14, 888(RSP)
+	MOVD R4, 48(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD R7, 896(RSP)
 	MOVD p5+40(FP), R17
 	SUB R17, R10
-	MOVD R10, 272(RSP)
-	MOVD p9+72(FP), R17
+	MOVD R10, 904(RSP)
+	MOVD p5+40(FP), R17
+	SUB R17, R12
+	MOVD R12, 912(RSP)
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	SUB R17, R16
 	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R11
-	MOVD R11, 8(RSP)
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p9+72(FP), R17
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	ADD R17, R16
 	MOVD R16, 48(RSP)
 	MOVD p0+0(FP), R0
 	MOVD $9223372036854775791, R1
 	MOVD p7+56(FP), R2
-	MOVD 224(RSP), R3
-	MOVD 232(RSP), R6
-	MOVD 240(RSP), R7
-	MOVD 248(RSP), R8
-	MOVD p5+40(FP), R9
-	MOVD 256(RSP), R12
-	MOVD p4+32(FP), R13
-	MOVD p6+48(FP), R14
-	MOVD p3+24(FP), R15
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 264(RSP), R4
-	MOVD p8+64(FP), R17
-	ADD R17, R4
-	MOVD 48(RSP), R5
-	MOVD 272(RSP), R10
+	MOVD 848(RSP), R3
+	MOVD 856(RSP), R5
+	MOVD 864(RSP), R6
+	MOVD 872(RSP), R8
+	MOVD 880(RSP), R9
+	MOVD p5+40(FP), R11
+	MOVD 888(RSP), R14
+	MOVD p4+32(FP), R15
+	MOVD p6+48(FP), R19
+	MOVD p3+24(FP), R20
+	MOVD 48(RSP), R4
+	MOVD 896(RSP), R7
+	MOVD p9+72(FP), R17
+	ADD R17, R7
+	MOVD 904(RSP), R10
 	MOVD p5+40(FP), R17
 	ADD R17, R10
-	MOVD $200000, R11
+	MOVD 912(RSP), R12
+	MOVD p5+40(FP), R17
+	ADD R17, R12
+	MOVD $200000, R13
 	B resume1
 yield2:
-	MOVD R1, 224(RSP)
-	MOVD R2, 232(RSP)
-	MOVD R3, 240(RSP)
-	MOVD R6, 248(RSP)
-	MOVD R7, 256(RSP)
-	MOVD R8, 264(RSP)
-	MOVD R9, 272(RSP)
-	MOVD R10, 280(RSP)
-	MOVD R11, 288(RSP)
-	MOVD R12, 296(RSP)
-	MOVD R14, 304(RSP)
-	MOVD R15, 312(RSP)
-	MOVD R19, 320(RSP)
-	MOVD p8+64(FP), R17
-	SUB R17, R4
-	MOVD R4, 328(RSP)
-	MOVD R5, 48(RSP)
+	MOVD R1, 848(RSP)
+	MOVD R2, 856(RSP)
+	MOVD R3, 864(RSP)
+	MOVD R5, 872(RSP)
+	MOVD R6, 880(RSP)
+	MOVD R8, 888(RSP)
+	MOVD R9, 896(RSP)
+	MOVD R10, 904(RSP)
+	MOVD R11, 912(RSP)
+	MOVD R12, 920(RSP)
+	MOVD R14, 928(RSP)
+	MOVD R15, 936(RSP)
+	MOVD R19, 944(RSP)
+	MOVD R4, 48(RSP)
 	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD R7, 952(RSP)
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	SUB R17, R16
 	MOVD R16, 48(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p9+72(FP), R17
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	ADD R17, R16
 	MOVD R16, 48(RSP)
 	MOVD p0+0(FP), R0
-	MOVD 224(RSP), R1
-	MOVD 232(RSP), R2
-	MOVD 240(RSP), R3
-	MOVD 248(RSP), R6
-	MOVD 256(RSP), R7
-	MOVD 264(RSP), R8
-	MOVD 272(RSP), R9
-	MOVD 280(RSP), R10
-	MOVD 288(RSP), R11
-	MOVD 296(RSP), R12
-	MOVD 304(RSP), R14
-	MOVD 312(RSP), R15
-	MOVD 320(RSP), R19
+	MOVD 848(RSP), R1
+	MOVD 856(RSP), R2
+	MOVD 864(RSP), R3
+	MOVD 872(RSP), R5
+	MOVD 880(RSP), R6
+	MOVD 888(RSP), R8
+	MOVD 896(RSP), R9
+	MOVD 904(RSP), R10
+	MOVD 912(RSP), R11
+	MOVD 920(RSP), R12
+	MOVD 928(RSP), R14
+	MOVD 936(RSP), R15
+	MOVD 944(RSP), R19
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 328(RSP), R4
-	MOVD p8+64(FP), R17
-	ADD R17, R4
-	MOVD 48(RSP), R5
+	MOVD 48(RSP), R4
+	MOVD 952(RSP), R7
+	MOVD p9+72(FP), R17
+	ADD R17, R7
 	MOVD $200000, R13
 	B resume2
 yield3:
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R5, 240(RSP)
-	MOVD R6, 248(RSP)
-	MOVD R9, 256(RSP)
-	MOVD R10, 264(RSP)
-	MOVD R12, 272(RSP)
-	MOVD R19, 280(RSP)
-	MOVD R20, 288(RSP)
-	MOVD R22, 296(RSP)
-	MOVD R23, 304(RSP)
-	MOVD p8+64(FP), R17
-	SUB R17, R4
-	MOVD R4, 312(RSP)
+	MOVD R0, 848(RSP)
+	MOVD R1, 856(RSP)
+	MOVD R4, 864(RSP)
+	MOVD R5, 872(RSP)
+	MOVD R6, 880(RSP)
+	MOVD R9, 888(RSP)
+	MOVD R10, 896(RSP)
+	MOVD R12, 904(RSP)
+	MOVD R14, 912(RSP)
+	MOVD R22, 920(RSP)
+	MOVD R24, 928(RSP)
 	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD R7, 936(RSP)
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	SUB R17, R16
 	MOVD R16, 48(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p9+72(FP), R17
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	ADD R17, R16
 	MOVD R16, 48(RSP)
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R5
-	MOVD 248(RSP), R6
-	MOVD p3+24(FP), R7
-	MOVD 256(RSP), R9
-	MOVD 264(RSP), R10
-	MOVD 272(RSP), R12
-	MOVD 280(RSP), R19
-	MOVD 288(RSP), R20
-	MOVD 296(RSP), R22
-	MOVD 304(RSP), R23
+	MOVD 848(RSP), R0
+	MOVD 856(RSP), R1
+	MOVD 864(RSP), R4
+	MOVD 872(RSP), R5
+	MOVD 880(RSP), R6
+	MOVD 888(RSP), R9
+	MOVD 896(RSP), R10
+	MOVD 904(RSP), R12
+	MOVD 912(RSP), R14
+	MOVD p3+24(FP), R20
+	MOVD 920(RSP), R22
+	MOVD 928(RSP), R24
 	MOVD p5+40(FP), R25
-	MOVD 312(RSP), R4
-	MOVD p8+64(FP), R17
-	ADD R17, R4
+	MOVD 936(RSP), R7
+	MOVD p9+72(FP), R17
+	ADD R17, R7
 	MOVD $200000, R13
 	B resume3
 yield4:
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R3, 248(RSP)
-	MOVD R6, 256(RSP)
-	MOVD R7, 264(RSP)
-	MOVD R8, 272(RSP)
-	MOVD R9, 280(RSP)
-	MOVD R10, 288(RSP)
-	MOVD R11, 296(RSP)
-	MOVD R12, 304(RSP)
-	MOVD R14, 312(RSP)
-	MOVD R19, 320(RSP)
-	MOVD R22, 328(RSP)
-	MOVD R23, 336(RSP)
-	MOVD R26, 344(RSP)
-	MOVD p8+64(FP), R17
-	SUB R17, R4
-	MOVD R4, 352(RSP)
-	MOVD R5, 48(RSP)
+	MOVD R0, 848(RSP)
+	MOVD R1, 856(RSP)
+	MOVD R2, 864(RSP)
+	MOVD R3, 872(RSP)
+	MOVD R5, 880(RSP)
+	MOVD R6, 888(RSP)
+	MOVD R8, 896(RSP)
+	MOVD R9, 904(RSP)
+	MOVD R10, 912(RSP)
+	MOVD R11, 920(RSP)
+	MOVD R12, 928(RSP)
+	MOVD R14, 936(RSP)
+	MOVD R15, 944(RSP)
+	MOVD R19, 952(RSP)
+	MOVD R24, 960(RSP)
+	MOVD R26, 968(RSP)
+	MOVD R4, 48(RSP)
 	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD R7, 976(RSP)
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	SUB R17, R16
 	MOVD R16, 48(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p9+72(FP), R17
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	ADD R17, R16
 	MOVD R16, 48(RSP)
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R3
-	MOVD 256(RSP), R6
-	MOVD 264(RSP), R7
-	MOVD 272(RSP), R8
-	MOVD 280(RSP), R9
-	MOVD 288(RSP), R10
-	MOVD 296(RSP), R11
-	MOVD 304(RSP), R12
-	MOVD 312(RSP), R14
-	MOVD 320(RSP), R19
-	MOVD 328(RSP), R22
-	MOVD 336(RSP), R23
-	MOVD 344(RSP), R26
-	MOVD 352(RSP), R4
-	MOVD p8+64(FP), R17
-	ADD R17, R4
-	MOVD 48(RSP), R5
+	MOVD 848(RSP), R0
+	MOVD 856(RSP), R1
+	MOVD 864(RSP), R2
+	MOVD 872(RSP), R3
+	MOVD 880(RSP), R5
+	MOVD 888(RSP), R6
+	MOVD 896(RSP), R8
+	MOVD 904(RSP), R9
+	MOVD 912(RSP), R10
+	MOVD 920(RSP), R11
+	MOVD 928(RSP), R12
+	MOVD 936(RSP), R14
+	MOVD 944(RSP), R15
+	MOVD 952(RSP), R19
+	MOVD 960(RSP), R24
+	MOVD 968(RSP), R26
+	MOVD 48(RSP), R4
+	MOVD 976(RSP), R7
+	MOVD p9+72(FP), R17
+	ADD R17, R7
 	MOVD $200000, R13
 	B resume4
 yield5:
-	MOVD R0, 224(RSP)
-	MOVD R1, 232(RSP)
-	MOVD R2, 240(RSP)
-	MOVD R6, 248(RSP)
-	MOVD R7, 256(RSP)
-	MOVD R8, 264(RSP)
-	MOVD R9, 272(RSP)
-	MOVD R10, 280(RSP)
-	MOVD R11, 288(RSP)
-	MOVD R19, 296(RSP)
-	MOVD R22, 304(RSP)
-	MOVD R23, 312(RSP)
-	MOVD R26, 320(RSP)
-	MOVD p8+64(FP), R17
-	SUB R17, R4
-	MOVD R4, 328(RSP)
-	MOVD R5, 48(RSP)
+	MOVD R0, 848(RSP)
+	MOVD R1, 856(RSP)
+	MOVD R2, 864(RSP)
+	MOVD R5, 872(RSP)
+	MOVD R6, 880(RSP)
+	MOVD R8, 888(RSP)
+	MOVD R9, 896(RSP)
+	MOVD R10, 904(RSP)
+	MOVD R11, 912(RSP)
+	MOVD R12, 920(RSP)
+	MOVD R14, 928(RSP)
+	MOVD R24, 936(RSP)
+	MOVD R26, 944(RSP)
+	MOVD R4, 48(RSP)
 	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD R7, 952(RSP)
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	SUB R17, R16
 	MOVD R16, 48(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p9+72(FP), R17
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	ADD R17, R16
 	MOVD R16, 48(RSP)
-	MOVD 224(RSP), R0
-	MOVD 232(RSP), R1
-	MOVD 240(RSP), R2
-	MOVD 248(RSP), R6
-	MOVD 256(RSP), R7
-	MOVD 264(RSP), R8
-	MOVD 272(RSP), R9
-	MOVD 280(RSP), R10
-	MOVD 288(RSP), R11
-	MOVD 296(RSP), R19
-	MOVD 304(RSP), R22
-	MOVD 312(RSP), R23
-	MOVD 320(RSP), R26
-	MOVD 328(RSP), R4
-	MOVD p8+64(FP), R17
-	ADD R17, R4
-	MOVD 48(RSP), R5
+	MOVD 848(RSP), R0
+	MOVD 856(RSP), R1
+	MOVD 864(RSP), R2
+	MOVD 872(RSP), R5
+	MOVD 880(RSP), R6
+	MOVD 888(RSP), R8
+	MOVD 896(RSP), R9
+	MOVD 904(RSP), R10
+	MOVD 912(RSP), R11
+	MOVD 920(RSP), R12
+	MOVD 928(RSP), R14
+	MOVD 936(RSP), R24
+	MOVD 944(RSP), R26
+	MOVD 48(RSP), R4
+	MOVD 952(RSP), R7
+	MOVD p9+72(FP), R17
+	ADD R17, R7
 	MOVD $200000, R13
 	B resume5
 yield6:
-	MOVD R1, 224(RSP)
-	MOVD R2, 232(RSP)
-	MOVD R6, 240(RSP)
-	MOVD R7, 248(RSP)
-	MOVD R8, 256(RSP)
-	MOVD R9, 264(RSP)
-	MOVD R10, 272(RSP)
-	MOVD R11, 280(RSP)
-	MOVD R12, 288(RSP)
-	MOVD R14, 296(RSP)
-	MOVD R19, 304(RSP)
-	MOVD R23, 312(RSP)
-	MOVD R24, 320(RSP)
-	MOVD R5, 48(RSP)
-	MOVD p9+72(FP), R17
+	MOVD R1, 848(RSP)
+	MOVD R2, 856(RSP)
+	MOVD R5, 864(RSP)
+	MOVD R6, 872(RSP)
+	MOVD R8, 880(RSP)
+	MOVD R9, 888(RSP)
+	MOVD R10, 896(RSP)
+	MOVD R11, 904(RSP)
+	MOVD R12, 912(RSP)
+	MOVD R14, 920(RSP)
+	MOVD R19, 928(RSP)
+	MOVD R20, 936(RSP)
+	MOVD R21, 944(RSP)
+	MOVD R4, 48(RSP)
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	SUB R17, R16
 	MOVD R16, 48(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
-	MOVD p9+72(FP), R17
+	MOVD p8+64(FP), R17
 	MOVD 48(RSP), R16
 	ADD R17, R16
 	MOVD R16, 48(RSP)
-	MOVD 224(RSP), R1
-	MOVD 232(RSP), R2
+	MOVD 848(RSP), R1
+	MOVD 856(RSP), R2
 	MOVD p2+16(FP), R3
-	MOVD p1+8(FP), R4
-	MOVD 240(RSP), R6
-	MOVD 248(RSP), R7
-	MOVD 256(RSP), R8
-	MOVD 264(RSP), R9
-	MOVD 272(RSP), R10
-	MOVD 280(RSP), R11
-	MOVD 288(RSP), R12
-	MOVD 296(RSP), R14
+	MOVD 864(RSP), R5
+	MOVD 872(RSP), R6
+	MOVD p1+8(FP), R7
+	MOVD 880(RSP), R8
+	MOVD 888(RSP), R9
+	MOVD 896(RSP), R10
+	MOVD 904(RSP), R11
+	MOVD 912(RSP), R12
+	MOVD 920(RSP), R14
 	MOVD p7+56(FP), R15
-	MOVD 304(RSP), R19
-	MOVD 312(RSP), R23
-	MOVD 320(RSP), R24
-	MOVD 48(RSP), R5
+	MOVD 928(RSP), R19
+	MOVD 936(RSP), R20
+	MOVD 944(RSP), R21
+	MOVD 48(RSP), R4
 	MOVD $200000, R13
 	B resume6
 
@@ -1957,12 +1836,14 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
 	MOVD 40(R0), R3
-	MOVD 176(R0), R4
-	MOVD R4, p5+40(FP)
 	// groups.go:39: part[l] = in[it.GlobalID().X]
-	MOVD (R0), R5
+	MOVD (R0), R4
+	MOVD 96(R0), R5
+	// groups.go:36
+	MOVD 176(R0), R6
+	MOVD R6, p5+40(FP)
 	// groups.go:48: sums[it.GroupID().X] = part[0]
-	MOVD 48(R0), R6
+	MOVD 48(R0), R7
 	// groups.go:36
 	CMP $256, R1
 	BNE l1
@@ -1970,327 +1851,411 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	BNE l1
 	CMP $1, R3
 	BNE l1
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	FSTPQ (F0, F0), 128(R4)
-	FSTPQ (F0, F0), 160(R4)
-	FSTPQ (F0, F0), 192(R4)
-	FSTPQ (F0, F0), 224(R4)
-	FSTPQ (F0, F0), 256(R4)
-	FSTPQ (F0, F0), 288(R4)
-	FSTPQ (F0, F0), 320(R4)
-	FSTPQ (F0, F0), 352(R4)
-	FSTPQ (F0, F0), 384(R4)
-	FSTPQ (F0, F0), 416(R4)
-	FSTPQ (F0, F0), 448(R4)
-	FSTPQ (F0, F0), 480(R4)
-	FSTPQ (F0, F0), 512(R4)
-	FSTPQ (F0, F0), 544(R4)
-	FSTPQ (F0, F0), 576(R4)
-	FSTPQ (F0, F0), 608(R4)
-	FSTPQ (F0, F0), 640(R4)
-	FSTPQ (F0, F0), 672(R4)
-	FSTPQ (F0, F0), 704(R4)
-	FSTPQ (F0, F0), 736(R4)
-	FSTPQ (F0, F0), 768(R4)
-	FSTPQ (F0, F0), 800(R4)
-	FSTPQ (F0, F0), 832(R4)
-	FSTPQ (F0, F0), 864(R4)
-	FSTPQ (F0, F0), 896(R4)
-	FSTPQ (F0, F0), 928(R4)
-	FSTPQ (F0, F0), 960(R4)
-	FSTPQ (F0, F0), 992(R4)
 	// groups.go:39
-	ADD $255, R5, R1
+	ADD $255, R4, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
 	BLS l37
 	MOVD p3+24(FP), R1
-	ADD R5<<2, R1, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 64(R3), (F1, F2)
-	FLDPQ 96(R3), (F3, F4)
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 128(R3), (F1, F2)
-	FLDPQ 160(R3), (F3, F4)
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 192(R3), (F1, F2)
-	FLDPQ 224(R3), (F3, F4)
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R3), (F1, F2)
-	FLDPQ 288(R3), (F3, F4)
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R3), (F1, F2)
-	FLDPQ 352(R3), (F3, F4)
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R3), (F1, F2)
-	FLDPQ 416(R3), (F3, F4)
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R3), (F1, F2)
-	FLDPQ 480(R3), (F3, F4)
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R3), (F1, F2)
-	FLDPQ 544(R3), (F3, F4)
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R3), (F1, F2)
-	FLDPQ 608(R3), (F3, F4)
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R3), (F1, F2)
-	FLDPQ 672(R3), (F3, F4)
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R3), (F1, F2)
-	FLDPQ 736(R3), (F3, F4)
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R3), (F1, F2)
-	FLDPQ 800(R3), (F3, F4)
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R3), (F1, F2)
-	FLDPQ 864(R3), (F3, F4)
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R3), (F1, F2)
-	FLDPQ 928(R3), (F3, F4)
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R3), (F1, F2)
-	FLDPQ 992(R3), (F3, F4)
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
+	ADD R4<<2, R1, R3
+	ADD R5<<2, R3, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	ADD R5<<2, R3, R4
+	ADD $64, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 64(R3), (F0, F1)
+	FLDPQ 96(R3), (F2, F3)
+	FSTPQ (F0, F1), 64(R6)
+	FSTPQ (F2, F3), 96(R6)
+	ADD R5<<2, R3, R4
+	ADD $128, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 128(R3), (F0, F1)
+	FLDPQ 160(R3), (F2, F3)
+	FSTPQ (F0, F1), 128(R6)
+	FSTPQ (F2, F3), 160(R6)
+	ADD R5<<2, R3, R4
+	ADD $192, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 192(R3), (F0, F1)
+	FLDPQ 224(R3), (F2, F3)
+	FSTPQ (F0, F1), 192(R6)
+	FSTPQ (F2, F3), 224(R6)
+	ADD R5<<2, R3, R4
+	ADD $256, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 256(R3), (F0, F1)
+	FLDPQ 288(R3), (F2, F3)
+	FSTPQ (F0, F1), 256(R6)
+	FSTPQ (F2, F3), 288(R6)
+	ADD R5<<2, R3, R4
+	ADD $320, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 320(R3), (F0, F1)
+	FLDPQ 352(R3), (F2, F3)
+	FSTPQ (F0, F1), 320(R6)
+	FSTPQ (F2, F3), 352(R6)
+	ADD R5<<2, R3, R4
+	ADD $384, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 384(R3), (F0, F1)
+	FLDPQ 416(R3), (F2, F3)
+	FSTPQ (F0, F1), 384(R6)
+	FSTPQ (F2, F3), 416(R6)
+	ADD R5<<2, R3, R4
+	ADD $448, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 448(R3), (F0, F1)
+	FLDPQ 480(R3), (F2, F3)
+	FSTPQ (F0, F1), 448(R6)
+	FSTPQ (F2, F3), 480(R6)
+	ADD R5<<2, R3, R4
+	ADD $512, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 512(R3), (F0, F1)
+	FLDPQ 544(R3), (F2, F3)
+	FSTPQ (F0, F1), 512(R6)
+	FSTPQ (F2, F3), 544(R6)
+	ADD R5<<2, R3, R4
+	ADD $576, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 576(R3), (F0, F1)
+	FLDPQ 608(R3), (F2, F3)
+	FSTPQ (F0, F1), 576(R6)
+	FSTPQ (F2, F3), 608(R6)
+	ADD R5<<2, R3, R4
+	ADD $640, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 640(R3), (F0, F1)
+	FLDPQ 672(R3), (F2, F3)
+	FSTPQ (F0, F1), 640(R6)
+	FSTPQ (F2, F3), 672(R6)
+	ADD R5<<2, R3, R4
+	ADD $704, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 704(R3), (F0, F1)
+	FLDPQ 736(R3), (F2, F3)
+	FSTPQ (F0, F1), 704(R6)
+	FSTPQ (F2, F3), 736(R6)
+	ADD R5<<2, R3, R4
+	ADD $768, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 768(R3), (F0, F1)
+	FLDPQ 800(R3), (F2, F3)
+	FSTPQ (F0, F1), 768(R6)
+	FSTPQ (F2, F3), 800(R6)
+	ADD R5<<2, R3, R4
+	ADD $832, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 832(R3), (F0, F1)
+	FLDPQ 864(R3), (F2, F3)
+	FSTPQ (F0, F1), 832(R6)
+	FSTPQ (F2, F3), 864(R6)
+	ADD R5<<2, R3, R4
+	ADD $896, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 896(R3), (F0, F1)
+	FLDPQ 928(R3), (F2, F3)
+	FSTPQ (F0, F1), 896(R6)
+	FSTPQ (F2, F3), 928(R6)
+	ADD R5<<2, R3, R4
+	ADD $960, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 960(R3), (F0, F1)
+	FLDPQ 992(R3), (F2, F3)
+	FSTPQ (F0, F1), 960(R6)
+	FSTPQ (F2, F3), 992(R6)
 	// groups.go:43: part[l] += part[l+step]
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 512(R4), (F3, F4)
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 544(R4), (F5, F6)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 576(R4), (F3, F4)
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FLDPQ 96(R4), (F3, F4)
-	FLDPQ 608(R4), (F5, F6)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 640(R4), (F3, F4)
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FLDPQ 160(R4), (F3, F4)
-	FLDPQ 672(R4), (F5, F6)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 704(R4), (F3, F4)
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FLDPQ 224(R4), (F3, F4)
-	FLDPQ 736(R4), (F5, F6)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 768(R4), (F3, F4)
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 800(R4), (F5, F6)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F5, F6)
-	FLDPQ 832(R4), (F7, F8)
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FLDPQ 352(R4), (F7, F8)
-	FLDPQ 864(R4), (F9, F10)
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FSTPQ (F5, F6), 320(R4)
-	FSTPQ (F7, F8), 352(R4)
-	FLDPQ 384(R4), (F9, F10)
-	FLDPQ 896(R4), (F11, F12)
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FLDPQ 416(R4), (F11, F12)
-	FLDPQ 928(R4), (F13, F14)
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FSTPQ (F9, F10), 384(R4)
-	FSTPQ (F11, F12), 416(R4)
-	FLDPQ 448(R4), (F13, F14)
-	FLDPQ 960(R4), (F15, F16)
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FLDPQ 480(R4), (F15, F16)
-	FLDPQ 992(R4), (F17, F18)
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FSTPQ (F13, F14), 448(R4)
-	FSTPQ (F15, F16), 480(R4)
-	FLDPQ (R4), (F17, F18)
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	FLDPQ 32(R4), (F17, F18)
-	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
-	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 64(R4), (F1, F2)
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FLDPQ 96(R4), (F3, F4)
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 128(R4), (F1, F2)
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FLDPQ 160(R4), (F3, F4)
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 192(R4), (F1, F2)
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	FLDPQ 224(R4), (F3, F4)
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 128(R4), (F3, F4)
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 160(R4), (F5, F6)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FLDPQ 64(R4), (F5, F6)
-	FLDPQ 192(R4), (F7, F8)
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FLDPQ 96(R4), (F7, F8)
-	FLDPQ 224(R4), (F9, F10)
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FSTPQ (F5, F6), 64(R4)
-	FSTPQ (F7, F8), 96(R4)
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 64(R4), (F3, F4)
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 96(R4), (F5, F6)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FSTPQ (F1, F2), (R4)
-	FLDPQ (R4), (F1, F2)
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, (R4)
-	FMOVD (R4), F1
-	FMOVD 8(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVD F1, (R4)
-	FMOVS (R4), F1
-	FMOVS 4(R4), F2
-	FADDS F2, F1, F1
-	FMOVS F1, (R4)
+	FMOVQ (R6), F0
+	FMOVQ 512(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, (R6)
+	FMOVQ 16(R6), F0
+	FMOVQ 528(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 32(R6), F0
+	FMOVQ 544(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R6)
+	FMOVQ 48(R6), F0
+	FMOVQ 560(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R6)
+	FMOVQ 64(R6), F0
+	FMOVQ 576(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 64(R6)
+	FMOVQ 80(R6), F0
+	FMOVQ 592(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R6)
+	FMOVQ 96(R6), F0
+	FMOVQ 608(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 96(R6)
+	FMOVQ 112(R6), F0
+	FMOVQ 624(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R6)
+	FMOVQ 128(R6), F0
+	FMOVQ 640(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 128(R6)
+	FMOVQ 144(R6), F0
+	FMOVQ 656(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R6)
+	FMOVQ 160(R6), F0
+	FMOVQ 672(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 160(R6)
+	FMOVQ 176(R6), F0
+	FMOVQ 688(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R6)
+	FMOVQ 192(R6), F0
+	FMOVQ 704(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(R6)
+	FMOVQ 208(R6), F0
+	FMOVQ 720(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R6)
+	FMOVQ 224(R6), F0
+	FMOVQ 736(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 224(R6)
+	FMOVQ 240(R6), F0
+	FMOVQ 752(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R6)
+	FMOVQ 256(R6), F0
+	FMOVQ 768(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ (R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, (R6)
+	FMOVQ 272(R6), F0
+	FMOVQ 784(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 288(R6), F0
+	FMOVQ 800(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 32(R6)
+	FMOVQ 304(R6), F0
+	FMOVQ 816(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 48(R6)
+	FMOVQ 320(R6), F0
+	FMOVQ 832(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 64(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 64(R6)
+	FMOVQ 336(R6), F0
+	FMOVQ 848(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 80(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 80(R6)
+	FMOVQ 352(R6), F0
+	FMOVQ 864(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 96(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 96(R6)
+	FMOVQ 368(R6), F0
+	FMOVQ 880(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 112(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 112(R6)
+	FMOVQ 384(R6), F0
+	FMOVQ 896(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 128(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 128(R6)
+	FMOVQ 400(R6), F0
+	FMOVQ 912(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 144(R6)
+	FMOVQ 416(R6), F0
+	FMOVQ 928(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 160(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 160(R6)
+	FMOVQ 432(R6), F0
+	FMOVQ 944(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 176(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 176(R6)
+	FMOVQ 448(R6), F0
+	FMOVQ 960(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 192(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 192(R6)
+	FMOVQ 464(R6), F0
+	FMOVQ 976(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 208(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 208(R6)
+	FMOVQ 480(R6), F0
+	FMOVQ 992(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 224(R6)
+	FMOVQ 496(R6), F0
+	FMOVQ 1008(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 240(R6), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 240(R6)
+	FMOVQ (R6), F0
+	FMOVQ 128(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, (R6)
+	FMOVQ 16(R6), F0
+	FMOVQ 144(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 32(R6), F0
+	FMOVQ 160(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R6)
+	FMOVQ 48(R6), F0
+	FMOVQ 176(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R6)
+	FMOVQ 64(R6), F0
+	FMOVQ 192(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 64(R6)
+	FMOVQ 80(R6), F0
+	FMOVQ 208(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R6)
+	FMOVQ 96(R6), F0
+	FMOVQ 224(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 96(R6)
+	FMOVQ 112(R6), F0
+	FMOVQ 240(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R6)
+	FMOVQ (R6), F0
+	FMOVQ 64(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, (R6)
+	FMOVQ 16(R6), F0
+	FMOVQ 80(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 32(R6), F0
+	FMOVQ 96(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R6)
+	FMOVQ 48(R6), F0
+	FMOVQ 112(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R6)
+	FMOVQ (R6), F0
+	FMOVQ 32(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, (R6)
+	FMOVQ 16(R6), F0
+	FMOVQ 48(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R6)
+	FLDPQ (R6), (F0, F1)
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, (R6)
+	FMOVD (R6), F0
+	FMOVD 8(R6), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVD F0, (R6)
+	FMOVS (R6), F0
+	FMOVS 4(R6), F1
 	MOVD p2+16(FP), R3
 	// groups.go:48
-	CMP R6, R3
+	CMP R7, R3
 	BLS l38
+	// groups.go:43
+	FADDS F1, F0, F0
 	MOVD p1+8(FP), R4
-	FMOVS F1, (R4)(R6<<2)
+	// groups.go:48
+	FMOVS F0, (R4)(R7<<2)
 	// groups.go:47: if l == 0 {
 	RET
 l1:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	// groups.go:36
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	FSTPQ (F0, F0), 128(R4)
-	FSTPQ (F0, F0), 160(R4)
-	FSTPQ (F0, F0), 192(R4)
-	FSTPQ (F0, F0), 224(R4)
-	FSTPQ (F0, F0), 256(R4)
-	FSTPQ (F0, F0), 288(R4)
-	FSTPQ (F0, F0), 320(R4)
-	FSTPQ (F0, F0), 352(R4)
-	FSTPQ (F0, F0), 384(R4)
-	FSTPQ (F0, F0), 416(R4)
-	FSTPQ (F0, F0), 448(R4)
-	FSTPQ (F0, F0), 480(R4)
-	FSTPQ (F0, F0), 512(R4)
-	FSTPQ (F0, F0), 544(R4)
-	FSTPQ (F0, F0), 576(R4)
-	FSTPQ (F0, F0), 608(R4)
-	FSTPQ (F0, F0), 640(R4)
-	FSTPQ (F0, F0), 672(R4)
-	FSTPQ (F0, F0), 704(R4)
-	FSTPQ (F0, F0), 736(R4)
-	FSTPQ (F0, F0), 768(R4)
-	FSTPQ (F0, F0), 800(R4)
-	FSTPQ (F0, F0), 832(R4)
-	FSTPQ (F0, F0), 864(R4)
-	FSTPQ (F0, F0), 896(R4)
-	FSTPQ (F0, F0), 928(R4)
-	FSTPQ (F0, F0), 960(R4)
-	FSTPQ (F0, F0), 992(R4)
+	FSTPQ (F0, F0), (R6)
+	FSTPQ (F0, F0), 32(R6)
+	FSTPQ (F0, F0), 64(R6)
+	FSTPQ (F0, F0), 96(R6)
+	FSTPQ (F0, F0), 128(R6)
+	FSTPQ (F0, F0), 160(R6)
+	FSTPQ (F0, F0), 192(R6)
+	FSTPQ (F0, F0), 224(R6)
+	FSTPQ (F0, F0), 256(R6)
+	FSTPQ (F0, F0), 288(R6)
+	FSTPQ (F0, F0), 320(R6)
+	FSTPQ (F0, F0), 352(R6)
+	FSTPQ (F0, F0), 384(R6)
+	FSTPQ (F0, F0), 416(R6)
+	FSTPQ (F0, F0), 448(R6)
+	FSTPQ (F0, F0), 480(R6)
+	FSTPQ (F0, F0), 512(R6)
+	FSTPQ (F0, F0), 544(R6)
+	FSTPQ (F0, F0), 576(R6)
+	FSTPQ (F0, F0), 608(R6)
+	FSTPQ (F0, F0), 640(R6)
+	FSTPQ (F0, F0), 672(R6)
+	FSTPQ (F0, F0), 704(R6)
+	FSTPQ (F0, F0), 736(R6)
+	FSTPQ (F0, F0), 768(R6)
+	FSTPQ (F0, F0), 800(R6)
+	FSTPQ (F0, F0), 832(R6)
+	FSTPQ (F0, F0), 864(R6)
+	FSTPQ (F0, F0), 896(R6)
+	FSTPQ (F0, F0), 928(R6)
+	FSTPQ (F0, F0), 960(R6)
+	FSTPQ (F0, F0), 992(R6)
 	// groups.go:39
-	SUB $1, R1, R7
-	ADD R7, R5, R8
+	SUB $1, R1, R5
+	ADD R5, R4, R8
 	MOVD p4+32(FP), R9
 	CMP R8, R9
 	BLS l39
-	CMP $256, R7
+	CMP $256, R5
 	BHS l40
 	CMP $4, R1
-	CSET HS, R7
+	CSET HS, R5
 	CMP $16, R1
 	CSET HS, R8
 	SUB $15, R1, R9
 	MOVD p3+24(FP), R10
-	ADD R5<<2, R10, R5
+	ADD R4<<2, R10, R4
 	SUB $3, R1, R10
 	SUB $4, R1, R11
 	CMP $0, R3
@@ -2302,15 +2267,15 @@ l2:
 	BLE l15
 	MOVD $0, R14
 l3:
-	CBZ R7, l11
+	CBZ R5, l11
 	CBZ R8, l5
 	MOVD $0, R15
 	PCALIGN $16
 l4:
-	ADD R15<<2, R5, R19
+	ADD R15<<2, R4, R19
 	FLDPQ (R19), (F0, F1)
 	FLDPQ 32(R19), (F2, F3)
-	ADD R15<<2, R4, R19
+	ADD R15<<2, R6, R19
 	FSTPQ (F0, F1), (R19)
 	FSTPQ (F2, F3), 32(R19)
 	ADD $16, R15, R15
@@ -2329,9 +2294,9 @@ l8:
 	CMP R10, R15
 	BGE l10
 l9:
-	ADD R15<<2, R5, R19
-	FMOVQ (R19), F0
 	ADD R15<<2, R4, R19
+	FMOVQ (R19), F0
+	ADD R15<<2, R6, R19
 	FMOVQ F0, (R19)
 	ADD $4, R15, R15
 	CMP R10, R15
@@ -2346,8 +2311,8 @@ l12:
 	CMP R1, R15
 	BGE l14
 l13:
-	FMOVS (R5)(R15<<2), F0
-	FMOVS F0, (R4)(R15<<2)
+	FMOVS (R4)(R15<<2), F0
+	FMOVS F0, (R6)(R15<<2)
 	ADD $1, R15, R15
 	CMP R1, R15
 	BLT l13
@@ -2368,32 +2333,32 @@ l16:
 l17:
 	// groups.go:42: if l < step {
 	CMP $0, R5
-	CSEL GE, R5, ZR, R7
-	CMP R7, R1
-	CSEL LO, R1, R7, R7
+	CSEL GE, R5, ZR, R4
+	CMP R4, R1
+	CSEL LO, R1, R4, R8
 	// groups.go:43: part[l] += part[l+step]
-	CMP $0, R7
+	CMP $0, R8
 	BLE l18
 	CMP $256, R5
 	BHS l41
 l18:
-	SUB $1, R7, R8
-	ADD R5, R8, R8
-	CMP $0, R7
+	SUB $1, R8, R4
+	ADD R5, R4, R4
+	CMP $0, R8
 	BLE l19
-	CMP $256, R8
+	CMP $256, R4
 	BHS l42
 l19:
 	// groups.go:42
-	CMP $4, R7
-	CSET HS, R8
-	CMP $16, R7
+	CMP $4, R8
+	CSET HS, R4
+	CMP $16, R8
 	CSET HS, R9
-	SUB $15, R7, R10
+	SUB $15, R8, R10
 	// groups.go:43
-	ADD R5<<2, R4, R11
+	ADD R5<<2, R6, R11
 	// groups.go:42
-	SUB $3, R7, R12
+	SUB $3, R8, R12
 	CMP $0, R3
 	BLE l31
 	MOVD $0, R14
@@ -2402,13 +2367,13 @@ l20:
 	BLE l30
 	MOVD $0, R15
 l21:
-	CBZ R8, l26
+	CBZ R4, l26
 	CBZ R9, l23
 	MOVD $0, R19
 	PCALIGN $16
 l22:
 	// groups.go:43: part[l] += part[l+step]
-	ADD R19<<2, R4, R20
+	ADD R19<<2, R6, R20
 	FLDPQ (R20), (F0, F1)
 	ADD R19<<2, R11, R21
 	FLDPQ (R21), (F2, F3)
@@ -2428,12 +2393,12 @@ l22:
 l23:
 	MOVD $0, R19
 l24:
-	SUB R19, R7, R20
+	SUB R19, R8, R20
 	CMP $4, R20
 	BLO l27
 l25:
 	// groups.go:43
-	ADD R19<<2, R4, R20
+	ADD R19<<2, R6, R20
 	FMOVQ (R20), F0
 	ADD R19<<2, R11, R21
 	FMOVQ (R21), F1
@@ -2447,17 +2412,17 @@ l25:
 l26:
 	MOVD $0, R19
 l27:
-	CMP R7, R19
+	CMP R8, R19
 	BGE l29
 l28:
 	// groups.go:43
-	FMOVS (R4)(R19<<2), F0
+	FMOVS (R6)(R19<<2), F0
 	FMOVS (R11)(R19<<2), F1
 	FADDS F1, F0, F0
-	FMOVS F0, (R4)(R19<<2)
+	FMOVS F0, (R6)(R19<<2)
 	// groups.go:42
 	ADD $1, R19, R19
-	CMP R7, R19
+	CMP R8, R19
 	BLT l28
 l29:
 	SUBS $236, R13
@@ -2481,10 +2446,10 @@ l32:
 	BGT l17
 	MOVD p2+16(FP), R1
 	// groups.go:48: sums[it.GroupID().X] = part[0]
-	CMP R6, R1
+	CMP R7, R1
 	BLS l43
 	MOVD p1+8(FP), R0
-	ADD R6<<2, R0, R0
+	ADD R7<<2, R0, R0
 	// groups.go:47: if l == 0 {
 	CMP $0, R3
 	BLE l36
@@ -2492,15 +2457,15 @@ l32:
 l33:
 	CMP $0, R2
 	BLE l35
-	MOVD $0, R5
+	MOVD $0, R4
 	PCALIGN $16
 l34:
 	// groups.go:48: sums[it.GroupID().X] = part[0]
-	FMOVS (R4), F0
+	FMOVS (R6), F0
 	FMOVS F0, (R0)
 	// groups.go:47: if l == 0 {
-	ADD $1, R5, R5
-	CMP R2, R5
+	ADD $1, R4, R4
+	CMP R2, R4
 	BLT l34
 l35:
 	SUBS $194, R13
@@ -2512,27 +2477,28 @@ resume4:
 l36:
 	RET
 l37:
-	SUB R5, R2, R1
+	SUB R4, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
-	ADD R1, R5, R1
+	ADD R1, R4, R1
 	MOVD $0, R3
 	MOVD R2, R4
 	B l44
 l38:
 	MOVD ZR, 168(R0)
 	MOVD $0, R5
+	MOVD R7, R6
 	MOVD R3, R4
 	MOVD R5, R3
 	MOVD R6, R1
 	B l44
 l39:
-	SUB R5, R9, R1
+	SUB R4, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
-	ADD R1, R5, R1
+	ADD R1, R4, R1
 	MOVD $0, R3
 	MOVD R9, R4
 	B l44
@@ -2551,20 +2517,21 @@ l41:
 	MOVD $256, R4
 	B l44
 l42:
-	MOVD $256, R7
-	SUB R5, R7, R8
+	MOVD $256, R4
+	SUB R5, R4, R8
 	CMP $0, R8
 	CSEL GE, R8, ZR, R8
 	MOVD R8, 168(R0)
 	ADD R5, R8, R5
 	MOVD $0, R3
 	MOVD R5, R1
-	MOVD $256, R4
+	MOVD $256, R5
+	MOVD R5, R4
 	B l44
 l43:
 	MOVD ZR, 168(R0)
 	MOVD $0, R3
-	MOVD R6, R0
+	MOVD R7, R0
 	MOVD R1, R4
 	MOVD R0, R1
 l44:
@@ -2580,7 +2547,7 @@ yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R3, 48(RSP)
-	MOVD R6, 56(RSP)
+	MOVD R5, 56(RSP)
 	MOVD R7, 64(RSP)
 	MOVD R8, 72(RSP)
 	MOVD R9, 80(RSP)
@@ -2589,11 +2556,11 @@ yield1:
 	MOVD R12, 104(RSP)
 	MOVD R14, 112(RSP)
 	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 120(RSP)
+	SUB R17, R6
+	MOVD R6, 120(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R5
-	MOVD R5, 128(RSP)
+	SUB R17, R4
+	MOVD R4, 128(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
@@ -2601,7 +2568,7 @@ yield1:
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD 48(RSP), R3
-	MOVD 56(RSP), R6
+	MOVD 56(RSP), R5
 	MOVD 64(RSP), R7
 	MOVD 72(RSP), R8
 	MOVD 80(RSP), R9
@@ -2609,20 +2576,20 @@ yield1:
 	MOVD 96(RSP), R11
 	MOVD 104(RSP), R12
 	MOVD 112(RSP), R14
-	MOVD 120(RSP), R4
+	MOVD 120(RSP), R6
 	MOVD p5+40(FP), R17
-	ADD R17, R4
-	MOVD 128(RSP), R5
+	ADD R17, R6
+	MOVD 128(RSP), R4
 	MOVD p3+24(FP), R17
-	ADD R17, R5
+	ADD R17, R4
 	MOVD $200000, R13
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R3, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
+	MOVD R4, 56(RSP)
+	MOVD R5, 64(RSP)
 	MOVD R7, 72(RSP)
 	MOVD R8, 80(RSP)
 	MOVD R9, 88(RSP)
@@ -2631,8 +2598,8 @@ yield2:
 	MOVD R14, 112(RSP)
 	MOVD R15, 120(RSP)
 	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 128(RSP)
+	SUB R17, R6
+	MOVD R6, 128(RSP)
 	MOVD p5+40(FP), R17
 	SUB R17, R11
 	MOVD R11, 136(RSP)
@@ -2643,8 +2610,8 @@ yield2:
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD 48(RSP), R3
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
 	MOVD 72(RSP), R7
 	MOVD 80(RSP), R8
 	MOVD 88(RSP), R9
@@ -2652,9 +2619,9 @@ yield2:
 	MOVD 104(RSP), R12
 	MOVD 112(RSP), R14
 	MOVD 120(RSP), R15
-	MOVD 128(RSP), R4
+	MOVD 128(RSP), R6
 	MOVD p5+40(FP), R17
-	ADD R17, R4
+	ADD R17, R6
 	MOVD 136(RSP), R11
 	MOVD p5+40(FP), R17
 	ADD R17, R11
@@ -2665,10 +2632,10 @@ yield3:
 	MOVD R2, 40(RSP)
 	MOVD R3, 48(RSP)
 	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
+	MOVD R7, 64(RSP)
 	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 72(RSP)
+	SUB R17, R6
+	MOVD R6, 72(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
@@ -2677,10 +2644,10 @@ yield3:
 	MOVD 40(RSP), R2
 	MOVD 48(RSP), R3
 	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R4
+	MOVD 64(RSP), R7
+	MOVD 72(RSP), R6
 	MOVD p5+40(FP), R17
-	ADD R17, R4
+	ADD R17, R6
 	MOVD $200000, R13
 	B resume3
 yield4:
@@ -2688,8 +2655,8 @@ yield4:
 	MOVD R2, 40(RSP)
 	MOVD R3, 48(RSP)
 	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 56(RSP)
+	SUB R17, R6
+	MOVD R6, 56(RSP)
 	MOVD p1+8(FP), R17
 	SUB R17, R0
 	MOVD R0, 64(RSP)
@@ -2699,30 +2666,32 @@ yield4:
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
 	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
+	MOVD 56(RSP), R6
 	MOVD p5+40(FP), R17
-	ADD R17, R4
+	ADD R17, R6
 	MOVD 64(RSP), R0
 	MOVD p1+8(FP), R17
 	ADD R17, R0
 	MOVD $200000, R13
 	B resume4
 
-TEXT ·lanes_Scan_NEON(SB), NOSPLIT, $288-56
+TEXT ·lanes_Scan_NEON(SB), $800-56
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	// groups.go:53: func scan(it esimd.Item, out, in []int32) {
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
 	MOVD 40(R0), R3
-	MOVD 176(R0), R4
-	MOVD R4, 48(RSP)
-	MOVD R4, p5+40(FP)
 	// groups.go:56: part[l] = in[it.GlobalID().X]
-	MOVD (R0), R5
+	MOVD (R0), R4
+	MOVD 96(R0), R5
+	// groups.go:53
+	MOVD 176(R0), R6
+	MOVD R6, 56(RSP)
+	MOVD R6, p5+40(FP)
 	// groups.go:60: if l >= step {
-	MOVD 192(R0), R6
-	MOVD R6, p6+48(FP)
+	MOVD 192(R0), R7
+	MOVD R7, p6+48(FP)
 	// groups.go:53
 	CMP $256, R1
 	BNE l25
@@ -2730,2404 +2699,2074 @@ TEXT ·lanes_Scan_NEON(SB), NOSPLIT, $288-56
 	BNE l25
 	CMP $1, R3
 	BNE l25
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	FSTPQ (F0, F0), 128(R4)
-	FSTPQ (F0, F0), 160(R4)
-	FSTPQ (F0, F0), 192(R4)
-	FSTPQ (F0, F0), 224(R4)
-	FSTPQ (F0, F0), 256(R4)
-	FSTPQ (F0, F0), 288(R4)
-	FSTPQ (F0, F0), 320(R4)
-	FSTPQ (F0, F0), 352(R4)
-	FSTPQ (F0, F0), 384(R4)
-	FSTPQ (F0, F0), 416(R4)
-	FSTPQ (F0, F0), 448(R4)
-	FSTPQ (F0, F0), 480(R4)
-	FSTPQ (F0, F0), 512(R4)
-	FSTPQ (F0, F0), 544(R4)
-	FSTPQ (F0, F0), 576(R4)
-	FSTPQ (F0, F0), 608(R4)
-	FSTPQ (F0, F0), 640(R4)
-	FSTPQ (F0, F0), 672(R4)
-	FSTPQ (F0, F0), 704(R4)
-	FSTPQ (F0, F0), 736(R4)
-	FSTPQ (F0, F0), 768(R4)
-	FSTPQ (F0, F0), 800(R4)
-	FSTPQ (F0, F0), 832(R4)
-	FSTPQ (F0, F0), 864(R4)
-	FSTPQ (F0, F0), 896(R4)
-	FSTPQ (F0, F0), 928(R4)
-	FSTPQ (F0, F0), 960(R4)
-	FSTPQ (F0, F0), 992(R4)
 	// groups.go:56
-	ADD $255, R5, R1
+	ADD $255, R4, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
 	BLS l98
 	MOVD p3+24(FP), R3
-	ADD R5<<2, R3, R7
-	FLDPQ (R7), (F1, F2)
-	FLDPQ 32(R7), (F3, F4)
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 64(R7), (F1, F2)
-	FLDPQ 96(R7), (F3, F4)
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 128(R7), (F1, F2)
-	FLDPQ 160(R7), (F3, F4)
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 192(R7), (F1, F2)
-	FLDPQ 224(R7), (F3, F4)
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R7), (F1, F2)
-	FLDPQ 288(R7), (F3, F4)
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R7), (F1, F2)
-	FLDPQ 352(R7), (F3, F4)
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R7), (F1, F2)
-	FLDPQ 416(R7), (F3, F4)
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R7), (F1, F2)
-	FLDPQ 480(R7), (F3, F4)
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R7), (F1, F2)
-	FLDPQ 544(R7), (F3, F4)
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R7), (F1, F2)
-	FLDPQ 608(R7), (F3, F4)
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R7), (F1, F2)
-	FLDPQ 672(R7), (F3, F4)
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R7), (F1, F2)
-	FLDPQ 736(R7), (F3, F4)
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R7), (F1, F2)
-	FLDPQ 800(R7), (F3, F4)
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R7), (F1, F2)
-	FLDPQ 864(R7), (F3, F4)
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R7), (F1, F2)
-	FLDPQ 928(R7), (F3, F4)
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R7), (F1, F2)
-	FLDPQ 992(R7), (F3, F4)
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
-	// groups.go:60
-	MOVW ZR, 64(R6)
-	// groups.go:61: left = part[l-step]
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	// groups.go:60
-	FMOVQ F1, 68(R6)
-	FMOVQ F2, 84(R6)
-	FMOVQ F3, 100(R6)
-	FMOVQ F4, 116(R6)
-	// groups.go:61
-	FLDPQ 64(R4), (F5, F6)
-	FLDPQ 96(R4), (F7, F8)
-	// groups.go:60
-	FMOVQ F5, 132(R6)
-	FMOVQ F6, 148(R6)
-	FMOVQ F7, 164(R6)
-	FMOVQ F8, 180(R6)
-	// groups.go:61
-	FLDPQ 128(R4), (F9, F10)
-	FLDPQ 160(R4), (F11, F12)
-	// groups.go:60
-	FMOVQ F9, 196(R6)
-	FMOVQ F10, 212(R6)
-	FMOVQ F11, 228(R6)
-	FMOVQ F12, 244(R6)
-	// groups.go:61
-	FLDPQ 192(R4), (F13, F14)
-	FLDPQ 224(R4), (F15, F16)
-	// groups.go:60
-	FMOVQ F13, 260(R6)
-	FMOVQ F14, 276(R6)
-	FMOVQ F15, 292(R6)
-	FMOVQ F16, 308(R6)
-	// groups.go:61
-	FLDPQ 256(R4), (F17, F18)
-	FLDPQ 288(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 324(R6)
-	FMOVQ F18, 340(R6)
-	FMOVQ F19, 356(R6)
-	FMOVQ F20, 372(R6)
-	// groups.go:61
-	FLDPQ 320(R4), (F17, F18)
-	FLDPQ 352(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 388(R6)
-	FMOVQ F18, 404(R6)
-	FMOVQ F19, 420(R6)
-	FMOVQ F20, 436(R6)
-	// groups.go:61
-	FLDPQ 384(R4), (F17, F18)
-	FLDPQ 416(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 452(R6)
-	FMOVQ F18, 468(R6)
-	FMOVQ F19, 484(R6)
-	FMOVQ F20, 500(R6)
-	// groups.go:61
-	FLDPQ 448(R4), (F17, F18)
-	FLDPQ 480(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 516(R6)
-	FMOVQ F18, 532(R6)
-	FMOVQ F19, 548(R6)
-	FMOVQ F20, 564(R6)
-	// groups.go:61
-	FLDPQ 512(R4), (F17, F18)
-	FLDPQ 544(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 580(R6)
-	FMOVQ F18, 596(R6)
-	FMOVQ F19, 612(R6)
-	FMOVQ F20, 628(R6)
-	// groups.go:61
-	FLDPQ 576(R4), (F17, F18)
-	FLDPQ 608(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 644(R6)
-	FMOVQ F18, 660(R6)
-	FMOVQ F19, 676(R6)
-	FMOVQ F20, 692(R6)
-	// groups.go:61
-	FLDPQ 640(R4), (F17, F18)
-	FLDPQ 672(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 708(R6)
-	FMOVQ F18, 724(R6)
-	FMOVQ F19, 740(R6)
-	FMOVQ F20, 756(R6)
-	// groups.go:61
-	FLDPQ 704(R4), (F17, F18)
-	FLDPQ 736(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 772(R6)
-	FMOVQ F18, 788(R6)
-	FMOVQ F19, 804(R6)
-	FMOVQ F20, 820(R6)
-	// groups.go:61
-	FLDPQ 768(R4), (F17, F18)
-	FLDPQ 800(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 836(R6)
-	FMOVQ F18, 852(R6)
-	FMOVQ F19, 868(R6)
-	FMOVQ F20, 884(R6)
-	// groups.go:61
-	FLDPQ 832(R4), (F17, F18)
-	FLDPQ 864(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 900(R6)
-	FMOVQ F18, 916(R6)
-	FMOVQ F19, 932(R6)
-	FMOVQ F20, 948(R6)
-	// groups.go:61
-	FLDPQ 896(R4), (F17, F18)
-	FLDPQ 928(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 964(R6)
-	FMOVQ F18, 980(R6)
-	FMOVQ F19, 996(R6)
-	FMOVQ F20, 1012(R6)
-	MOVD $241, R7
-	B l2
+	ADD R4<<2, R3, R8
+	ADD R5<<2, R8, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	ADD R5<<2, R8, R9
+	ADD $64, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 64(R8), (F0, F1)
+	FLDPQ 96(R8), (F2, F3)
+	FSTPQ (F0, F1), 64(R6)
+	FSTPQ (F2, F3), 96(R6)
+	ADD R5<<2, R8, R9
+	ADD $128, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 128(R8), (F0, F1)
+	FLDPQ 160(R8), (F2, F3)
+	FSTPQ (F0, F1), 128(R6)
+	FSTPQ (F2, F3), 160(R6)
+	ADD R5<<2, R8, R9
+	ADD $192, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 192(R8), (F0, F1)
+	FLDPQ 224(R8), (F2, F3)
+	FSTPQ (F0, F1), 192(R6)
+	FSTPQ (F2, F3), 224(R6)
+	ADD R5<<2, R8, R9
+	ADD $256, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 256(R8), (F0, F1)
+	FLDPQ 288(R8), (F2, F3)
+	FSTPQ (F0, F1), 256(R6)
+	FSTPQ (F2, F3), 288(R6)
+	ADD R5<<2, R8, R9
+	ADD $320, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 320(R8), (F0, F1)
+	FLDPQ 352(R8), (F2, F3)
+	FSTPQ (F0, F1), 320(R6)
+	FSTPQ (F2, F3), 352(R6)
+	ADD R5<<2, R8, R9
+	ADD $384, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 384(R8), (F0, F1)
+	FLDPQ 416(R8), (F2, F3)
+	FSTPQ (F0, F1), 384(R6)
+	FSTPQ (F2, F3), 416(R6)
+	ADD R5<<2, R8, R9
+	ADD $448, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 448(R8), (F0, F1)
+	FLDPQ 480(R8), (F2, F3)
+	FSTPQ (F0, F1), 448(R6)
+	FSTPQ (F2, F3), 480(R6)
+	ADD R5<<2, R8, R9
+	ADD $512, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 512(R8), (F0, F1)
+	FLDPQ 544(R8), (F2, F3)
+	FSTPQ (F0, F1), 512(R6)
+	FSTPQ (F2, F3), 544(R6)
+	ADD R5<<2, R8, R9
+	ADD $576, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 576(R8), (F0, F1)
+	FLDPQ 608(R8), (F2, F3)
+	FSTPQ (F0, F1), 576(R6)
+	FSTPQ (F2, F3), 608(R6)
+	ADD R5<<2, R8, R9
+	ADD $640, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 640(R8), (F0, F1)
+	FLDPQ 672(R8), (F2, F3)
+	FSTPQ (F0, F1), 640(R6)
+	FSTPQ (F2, F3), 672(R6)
+	ADD R5<<2, R8, R9
+	ADD $704, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 704(R8), (F0, F1)
+	FLDPQ 736(R8), (F2, F3)
+	FSTPQ (F0, F1), 704(R6)
+	FSTPQ (F2, F3), 736(R6)
+	ADD R5<<2, R8, R9
+	ADD $768, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 768(R8), (F0, F1)
+	FLDPQ 800(R8), (F2, F3)
+	FSTPQ (F0, F1), 768(R6)
+	FSTPQ (F2, F3), 800(R6)
+	ADD R5<<2, R8, R9
+	ADD $832, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 832(R8), (F0, F1)
+	FLDPQ 864(R8), (F2, F3)
+	FSTPQ (F0, F1), 832(R6)
+	FSTPQ (F2, F3), 864(R6)
+	ADD R5<<2, R8, R9
+	ADD $896, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 896(R8), (F0, F1)
+	FLDPQ 928(R8), (F2, F3)
+	FSTPQ (F0, F1), 896(R6)
+	FSTPQ (F2, F3), 928(R6)
+	ADD R5<<2, R8, R9
+	ADD $960, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FLDPQ 960(R8), (F0, F1)
+	FLDPQ 992(R8), (F2, F3)
+	FSTPQ (F0, F1), 960(R6)
+	FSTPQ (F2, F3), 992(R6)
+	WORD $0x4f00e420 // movi v0.16b, #0x1
+	MOVD $cbe45cb2605bf<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R8
+	PCALIGN $16
 l1:
-	MOVD $252, R7
+	// groups.go:60: if l >= step {
+	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
+	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	// groups.go:61: left = part[l-step]
+	SUB $1, R8, R9
+	CMP $256, R9
+	BHS l99
 l2:
-	CMP $253, R7
-	BGE l4
+	LSL $2, R8, R9
+	SUB $4, R9, R9
+	CMP $961, R9
+	BHS l100
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	ADD R8<<2, R6, R9
+	FMOVQ -4(R9), F3
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 12(R9), F4
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ 28(R9), F5
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	FMOVQ 44(R9), F6
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 l3:
-	// groups.go:61
-	ADD R7<<2, R4, R8
-	FMOVQ -4(R8), F17
+	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
 	// groups.go:60
-	ADD R7<<2, R6, R8
-	FMOVQ F17, 64(R8)
-	ADD $4, R7, R7
-	CMP $253, R7
-	BLT l3
-l4:
-	CMP $256, R7
+	ADD R8<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R8, R8
+	CMP $241, R8
 	BLT l1
-	CMP $256, R7
-	BGE l6
-l5:
-	// groups.go:61
-	ADD R7<<2, R4, R8
-	MOVWU -4(R8), R8
-	// groups.go:60
-	ADD R7<<2, R6, R9
-	MOVW R8, 64(R9)
-	ADD $1, R7, R7
-	CMP $256, R7
-	BLT l5
-l6:
 	// groups.go:64: part[l] += left
-	FLDPQ 64(R6), (F17, F18)
-	WORD $0x4eb18421 // add v1.4s, v1.4s, v17.4s
-	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
-	FLDPQ 96(R6), (F17, F18)
-	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
-	WORD $0x4eb28484 // add v4.4s, v4.4s, v18.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 128(R6), (F1, F2)
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	FLDPQ (R6), (F0, F2)
+	FLDPQ 64(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 96(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	FLDPQ 64(R6), (F0, F2)
+	FLDPQ 128(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R6), (F3, F4)
+	FLDPQ 160(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 64(R6)
+	FSTPQ (F3, F4), 96(R6)
+	FLDPQ 128(R6), (F0, F2)
+	FLDPQ 192(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	FLDPQ 160(R6), (F3, F4)
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 192(R6), (F1, F2)
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	FLDPQ 224(R6), (F3, F4)
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 256(R6), (F1, F2)
-	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
-	WORD $0x4ea285c2 // add v2.4s, v14.4s, v2.4s
-	FLDPQ 288(R6), (F3, F4)
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
-	WORD $0x4ea48604 // add v4.4s, v16.4s, v4.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 320(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 352(R6), (F5, F6)
+	FLDPQ 224(R7), (F5, F6)
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 384(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 352(R4), (F3, F4)
-	FLDPQ 416(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 448(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 416(R4), (F3, F4)
-	FLDPQ 480(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 512(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 480(R4), (F3, F4)
-	FLDPQ 544(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 576(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 544(R4), (F3, F4)
-	FLDPQ 608(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 640(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 608(R4), (F3, F4)
-	FLDPQ 672(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 704(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 672(R4), (F3, F4)
-	FLDPQ 736(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 768(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 736(R4), (F3, F4)
-	FLDPQ 800(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 832(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 800(R4), (F3, F4)
-	FLDPQ 864(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 896(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 864(R4), (F3, F4)
-	FLDPQ 928(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 960(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 928(R4), (F3, F4)
-	FLDPQ 992(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R4), (F1, F2)
-	FMOVQ 1024(R6), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R6), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FLDPQ 992(R4), (F3, F4)
-	FMOVQ 1056(R6), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 1072(R6), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
-	// groups.go:60
-	FMOVD F0, 64(R6)
-	// groups.go:61
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	// groups.go:60
-	FMOVQ F1, 72(R6)
-	FMOVQ F2, 88(R6)
-	FMOVQ F3, 104(R6)
-	FMOVQ F4, 120(R6)
-	// groups.go:61
-	FLDPQ 64(R4), (F5, F6)
-	FLDPQ 96(R4), (F7, F8)
-	// groups.go:60
-	FMOVQ F5, 136(R6)
-	FMOVQ F6, 152(R6)
-	FMOVQ F7, 168(R6)
-	FMOVQ F8, 184(R6)
-	// groups.go:61
-	FLDPQ 128(R4), (F9, F10)
-	FLDPQ 160(R4), (F11, F12)
-	// groups.go:60
-	FMOVQ F9, 200(R6)
-	FMOVQ F10, 216(R6)
-	FMOVQ F11, 232(R6)
-	FMOVQ F12, 248(R6)
-	// groups.go:61
-	FLDPQ 192(R4), (F13, F14)
-	FLDPQ 224(R4), (F15, F16)
-	// groups.go:60
-	FMOVQ F13, 264(R6)
-	FMOVQ F14, 280(R6)
-	FMOVQ F15, 296(R6)
-	FMOVQ F16, 312(R6)
-	// groups.go:61
-	FLDPQ 256(R4), (F17, F18)
-	FLDPQ 288(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 328(R6)
-	FMOVQ F18, 344(R6)
-	FMOVQ F19, 360(R6)
-	FMOVQ F20, 376(R6)
-	// groups.go:61
-	FLDPQ 320(R4), (F17, F18)
-	FLDPQ 352(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 392(R6)
-	FMOVQ F18, 408(R6)
-	FMOVQ F19, 424(R6)
-	FMOVQ F20, 440(R6)
-	// groups.go:61
-	FLDPQ 384(R4), (F17, F18)
-	FLDPQ 416(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 456(R6)
-	FMOVQ F18, 472(R6)
-	FMOVQ F19, 488(R6)
-	FMOVQ F20, 504(R6)
-	// groups.go:61
-	FLDPQ 448(R4), (F17, F18)
-	FLDPQ 480(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 520(R6)
-	FMOVQ F18, 536(R6)
-	FMOVQ F19, 552(R6)
-	FMOVQ F20, 568(R6)
-	// groups.go:61
-	FLDPQ 512(R4), (F17, F18)
-	FLDPQ 544(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 584(R6)
-	FMOVQ F18, 600(R6)
-	FMOVQ F19, 616(R6)
-	FMOVQ F20, 632(R6)
-	// groups.go:61
-	FLDPQ 576(R4), (F17, F18)
-	FLDPQ 608(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 648(R6)
-	FMOVQ F18, 664(R6)
-	FMOVQ F19, 680(R6)
-	FMOVQ F20, 696(R6)
-	// groups.go:61
-	FLDPQ 640(R4), (F17, F18)
-	FLDPQ 672(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 712(R6)
-	FMOVQ F18, 728(R6)
-	FMOVQ F19, 744(R6)
-	FMOVQ F20, 760(R6)
-	// groups.go:61
-	FLDPQ 704(R4), (F17, F18)
-	FLDPQ 736(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 776(R6)
-	FMOVQ F18, 792(R6)
-	FMOVQ F19, 808(R6)
-	FMOVQ F20, 824(R6)
-	// groups.go:61
-	FLDPQ 768(R4), (F17, F18)
-	FLDPQ 800(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 840(R6)
-	FMOVQ F18, 856(R6)
-	FMOVQ F19, 872(R6)
-	FMOVQ F20, 888(R6)
-	// groups.go:61
-	FLDPQ 832(R4), (F17, F18)
-	FLDPQ 864(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 904(R6)
-	FMOVQ F18, 920(R6)
-	FMOVQ F19, 936(R6)
-	FMOVQ F20, 952(R6)
-	// groups.go:61
-	FLDPQ 896(R4), (F17, F18)
-	FLDPQ 928(R4), (F19, F20)
-	// groups.go:60
-	FMOVQ F17, 968(R6)
-	FMOVQ F18, 984(R6)
-	FMOVQ F19, 1000(R6)
-	FMOVQ F20, 1016(R6)
-	MOVD $242, R7
-	B l8
-l7:
-	MOVD $252, R7
-l8:
-	CMP $253, R7
-	BGE l10
-l9:
-	// groups.go:61
-	ADD R7<<2, R4, R8
-	FMOVQ -8(R8), F17
-	// groups.go:60
-	ADD R7<<2, R6, R8
-	FMOVQ F17, 64(R8)
-	ADD $4, R7, R7
-	CMP $253, R7
-	BLT l9
-l10:
-	CMP $256, R7
-	BLT l7
-	CMP $256, R7
-	BGE l12
-l11:
-	// groups.go:61
-	ADD R7<<2, R4, R8
-	MOVWU -8(R8), R8
-	// groups.go:60
-	ADD R7<<2, R6, R9
-	MOVW R8, 64(R9)
-	ADD $1, R7, R7
-	CMP $256, R7
-	BLT l11
-l12:
-	// groups.go:64
-	FLDPQ 64(R6), (F17, F18)
-	WORD $0x4eb18421 // add v1.4s, v1.4s, v17.4s
-	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
-	FLDPQ 96(R6), (F17, F18)
-	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
-	WORD $0x4eb28484 // add v4.4s, v4.4s, v18.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 128(R6), (F1, F2)
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	FLDPQ 160(R6), (F3, F4)
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 192(R6), (F1, F2)
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	FLDPQ 224(R6), (F3, F4)
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 256(R6), (F1, F2)
-	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
-	WORD $0x4ea285c2 // add v2.4s, v14.4s, v2.4s
-	FLDPQ 288(R6), (F3, F4)
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
-	WORD $0x4ea48604 // add v4.4s, v16.4s, v4.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 320(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 352(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 384(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 352(R4), (F3, F4)
-	FLDPQ 416(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 448(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 416(R4), (F3, F4)
-	FLDPQ 480(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 512(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 480(R4), (F3, F4)
-	FLDPQ 544(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 576(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 544(R4), (F3, F4)
-	FLDPQ 608(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 640(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 608(R4), (F3, F4)
-	FLDPQ 672(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 704(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 672(R4), (F3, F4)
-	FLDPQ 736(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 768(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 736(R4), (F3, F4)
-	FLDPQ 800(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 832(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 800(R4), (F3, F4)
-	FLDPQ 864(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 896(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 864(R4), (F3, F4)
-	FLDPQ 928(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 960(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 928(R4), (F3, F4)
-	FLDPQ 992(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R4), (F1, F2)
-	FMOVQ 1024(R6), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R6), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FLDPQ 992(R4), (F3, F4)
-	FMOVQ 1056(R6), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 1072(R6), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
-	// groups.go:60
-	FMOVQ F0, 64(R6)
-	// groups.go:61
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 80(R6)
-	FSTPQ (F3, F4), 112(R6)
-	// groups.go:61
-	FLDPQ 64(R4), (F5, F6)
-	FLDPQ 96(R4), (F7, F8)
-	// groups.go:60
-	FSTPQ (F5, F6), 144(R6)
-	FSTPQ (F7, F8), 176(R6)
-	// groups.go:61
-	FLDPQ 128(R4), (F9, F10)
-	FLDPQ 160(R4), (F11, F12)
-	// groups.go:60
-	FSTPQ (F9, F10), 208(R6)
-	FSTPQ (F11, F12), 240(R6)
-	// groups.go:61
-	FLDPQ 192(R4), (F13, F14)
-	FLDPQ 224(R4), (F15, F16)
-	// groups.go:60
-	FSTPQ (F13, F14), 272(R6)
-	FSTPQ (F15, F16), 304(R6)
-	// groups.go:61
-	FLDPQ 256(R4), (F17, F18)
-	FLDPQ 288(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 336(R6)
-	FSTPQ (F19, F20), 368(R6)
-	// groups.go:61
-	FLDPQ 320(R4), (F17, F18)
-	FLDPQ 352(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 400(R6)
-	FSTPQ (F19, F20), 432(R6)
-	// groups.go:61
-	FLDPQ 384(R4), (F17, F18)
-	FLDPQ 416(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 464(R6)
-	FSTPQ (F19, F20), 496(R6)
-	// groups.go:61
-	FLDPQ 448(R4), (F17, F18)
-	FLDPQ 480(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 528(R6)
-	FSTPQ (F19, F20), 560(R6)
-	// groups.go:61
-	FLDPQ 512(R4), (F17, F18)
-	FLDPQ 544(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 592(R6)
-	FSTPQ (F19, F20), 624(R6)
-	// groups.go:61
-	FLDPQ 576(R4), (F17, F18)
-	FLDPQ 608(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 656(R6)
-	FSTPQ (F19, F20), 688(R6)
-	// groups.go:61
-	FLDPQ 640(R4), (F17, F18)
-	FLDPQ 672(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 720(R6)
-	FSTPQ (F19, F20), 752(R6)
-	// groups.go:61
-	FLDPQ 704(R4), (F17, F18)
-	FLDPQ 736(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 784(R6)
-	FSTPQ (F19, F20), 816(R6)
-	// groups.go:61
-	FLDPQ 768(R4), (F17, F18)
-	FLDPQ 800(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 848(R6)
-	FSTPQ (F19, F20), 880(R6)
-	// groups.go:61
-	FLDPQ 832(R4), (F17, F18)
-	FLDPQ 864(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 912(R6)
-	FSTPQ (F19, F20), 944(R6)
-	// groups.go:61
-	FLDPQ 896(R4), (F17, F18)
-	FLDPQ 928(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 976(R6)
-	FSTPQ (F19, F20), 1008(R6)
-	MOVD $244, R7
-	B l14
-l13:
-	MOVD $252, R7
-l14:
-	CMP $253, R7
-	BGE l16
-l15:
-	// groups.go:61
-	ADD R7<<2, R4, R8
-	FMOVQ -16(R8), F17
-	// groups.go:60
-	ADD R7<<2, R6, R8
-	FMOVQ F17, 64(R8)
-	ADD $4, R7, R7
-	CMP $253, R7
-	BLT l15
-l16:
-	CMP $256, R7
-	BLT l13
-	CMP $256, R7
-	BGE l18
-l17:
-	// groups.go:61
-	ADD R7<<2, R4, R8
-	MOVWU -16(R8), R8
-	// groups.go:60
-	ADD R7<<2, R6, R9
-	MOVW R8, 64(R9)
-	ADD $1, R7, R7
-	CMP $256, R7
-	BLT l17
-l18:
-	// groups.go:64
-	FLDPQ 64(R6), (F17, F18)
-	WORD $0x4eb18421 // add v1.4s, v1.4s, v17.4s
-	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
-	FLDPQ 96(R6), (F17, F18)
-	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
-	WORD $0x4eb28484 // add v4.4s, v4.4s, v18.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 128(R6), (F1, F2)
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	FLDPQ 160(R6), (F3, F4)
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 192(R6), (F1, F2)
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	FLDPQ 224(R6), (F3, F4)
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 256(R6), (F1, F2)
-	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
-	WORD $0x4ea285c2 // add v2.4s, v14.4s, v2.4s
-	FLDPQ 288(R6), (F3, F4)
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
-	WORD $0x4ea48604 // add v4.4s, v16.4s, v4.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 320(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 352(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 384(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 352(R4), (F3, F4)
-	FLDPQ 416(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 448(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 416(R4), (F3, F4)
-	FLDPQ 480(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 512(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 480(R4), (F3, F4)
-	FLDPQ 544(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 576(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 544(R4), (F3, F4)
-	FLDPQ 608(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 640(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 608(R4), (F3, F4)
-	FLDPQ 672(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 704(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 672(R4), (F3, F4)
-	FLDPQ 736(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 768(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 736(R4), (F3, F4)
-	FLDPQ 800(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 832(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 800(R4), (F3, F4)
-	FLDPQ 864(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 896(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 864(R4), (F3, F4)
-	FLDPQ 928(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 960(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 928(R4), (F3, F4)
-	FLDPQ 992(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R4), (F1, F2)
-	FMOVQ 1024(R6), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R6), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FLDPQ 992(R4), (F3, F4)
-	FMOVQ 1056(R6), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 1072(R6), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
-	// groups.go:60
-	FSTPQ (F0, F0), 64(R6)
-	// groups.go:61
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 96(R6)
-	FSTPQ (F3, F4), 128(R6)
-	// groups.go:61
-	FLDPQ 64(R4), (F5, F6)
-	FLDPQ 96(R4), (F7, F8)
-	// groups.go:60
-	FSTPQ (F5, F6), 160(R6)
-	FSTPQ (F7, F8), 192(R6)
-	// groups.go:61
-	FLDPQ 128(R4), (F9, F10)
-	FLDPQ 160(R4), (F11, F12)
-	// groups.go:60
-	FSTPQ (F9, F10), 224(R6)
-	FSTPQ (F11, F12), 256(R6)
-	// groups.go:61
-	FLDPQ 192(R4), (F13, F14)
-	FLDPQ 224(R4), (F15, F16)
-	// groups.go:60
-	FSTPQ (F13, F14), 288(R6)
-	FSTPQ (F15, F16), 320(R6)
-	// groups.go:61
-	FLDPQ 256(R4), (F17, F18)
-	FLDPQ 288(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 352(R6)
-	FSTPQ (F19, F20), 384(R6)
-	// groups.go:61
-	FLDPQ 320(R4), (F17, F18)
-	FLDPQ 352(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 416(R6)
-	FSTPQ (F19, F20), 448(R6)
-	// groups.go:61
-	FLDPQ 384(R4), (F17, F18)
-	FLDPQ 416(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 480(R6)
-	FSTPQ (F19, F20), 512(R6)
-	// groups.go:61
-	FLDPQ 448(R4), (F17, F18)
-	FLDPQ 480(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 544(R6)
-	FSTPQ (F19, F20), 576(R6)
-	// groups.go:61
-	FLDPQ 512(R4), (F17, F18)
-	FLDPQ 544(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 608(R6)
-	FSTPQ (F19, F20), 640(R6)
-	// groups.go:61
-	FLDPQ 576(R4), (F17, F18)
-	FLDPQ 608(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 672(R6)
-	FSTPQ (F19, F20), 704(R6)
-	// groups.go:61
-	FLDPQ 640(R4), (F17, F18)
-	FLDPQ 672(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 736(R6)
-	FSTPQ (F19, F20), 768(R6)
-	// groups.go:61
-	FLDPQ 704(R4), (F17, F18)
-	FLDPQ 736(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 800(R6)
-	FSTPQ (F19, F20), 832(R6)
-	// groups.go:61
-	FLDPQ 768(R4), (F17, F18)
-	FLDPQ 800(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 864(R6)
-	FSTPQ (F19, F20), 896(R6)
-	// groups.go:61
-	FLDPQ 832(R4), (F17, F18)
-	FLDPQ 864(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 928(R6)
-	FSTPQ (F19, F20), 960(R6)
-	// groups.go:61
-	FLDPQ 896(R4), (F17, F18)
-	FLDPQ 928(R4), (F19, F20)
-	// groups.go:60
-	FSTPQ (F17, F18), 992(R6)
-	FMOVQ F19, 1024(R6)
-	FMOVQ F20, 1040(R6)
-	MOVD $248, R7
-	B l20
-l19:
-	MOVD $252, R7
-l20:
-	CMP $253, R7
-	BGE l22
-l21:
-	// groups.go:61
-	ADD R7<<2, R4, R8
-	FMOVQ -32(R8), F17
-	// groups.go:60
-	ADD R7<<2, R6, R8
-	FMOVQ F17, 64(R8)
-	ADD $4, R7, R7
-	CMP $253, R7
-	BLT l21
-l22:
-	CMP $256, R7
-	BLT l19
-	CMP $256, R7
-	BGE l24
-l23:
-	// groups.go:61
-	ADD R7<<2, R4, R8
-	MOVWU -32(R8), R8
-	// groups.go:60
-	ADD R7<<2, R6, R9
-	MOVW R8, 64(R9)
-	ADD $1, R7, R7
-	CMP $256, R7
-	BLT l23
-l24:
-	// groups.go:64
-	FLDPQ 64(R6), (F17, F18)
-	WORD $0x4eb18421 // add v1.4s, v1.4s, v17.4s
-	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
-	FLDPQ 96(R6), (F17, F18)
-	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
-	WORD $0x4eb28484 // add v4.4s, v4.4s, v18.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 128(R6), (F1, F2)
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	FLDPQ 160(R6), (F3, F4)
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 192(R6), (F1, F2)
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	FLDPQ 224(R6), (F3, F4)
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 256(R6), (F1, F2)
-	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
-	WORD $0x4ea285c2 // add v2.4s, v14.4s, v2.4s
-	FLDPQ 288(R6), (F3, F4)
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
-	WORD $0x4ea48604 // add v4.4s, v16.4s, v4.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 320(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 352(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 384(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 352(R4), (F3, F4)
-	FLDPQ 416(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 448(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 416(R4), (F3, F4)
-	FLDPQ 480(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 512(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 480(R4), (F3, F4)
-	FLDPQ 544(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 576(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 544(R4), (F3, F4)
-	FLDPQ 608(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 640(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 608(R4), (F3, F4)
-	FLDPQ 672(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 704(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 672(R4), (F3, F4)
-	FLDPQ 736(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 768(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 736(R4), (F3, F4)
-	FLDPQ 800(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 832(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 800(R4), (F3, F4)
-	FLDPQ 864(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 896(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 864(R4), (F3, F4)
-	FLDPQ 928(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 960(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 928(R4), (F3, F4)
-	FLDPQ 992(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R4), (F1, F2)
-	FMOVQ 1024(R6), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R6), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FLDPQ 992(R4), (F3, F4)
-	FMOVQ 1056(R6), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 1072(R6), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
-	// groups.go:60
-	FSTPQ (F0, F0), 64(R6)
-	FSTPQ (F0, F0), 96(R6)
-	// groups.go:61
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 128(R6)
+	FSTPQ (F0, F2), 128(R6)
 	FSTPQ (F3, F4), 160(R6)
-	// groups.go:61
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 96(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 192(R6)
+	FLDPQ 192(R6), (F0, F2)
+	FLDPQ 256(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R6), (F3, F4)
+	FLDPQ 288(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
-	// groups.go:61
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 160(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 256(R6)
+	FLDPQ 256(R6), (F0, F2)
+	FLDPQ 320(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R6), (F3, F4)
+	FLDPQ 352(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
-	// groups.go:61
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 224(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 320(R6)
+	FLDPQ 320(R6), (F0, F2)
+	FLDPQ 384(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R6), (F3, F4)
+	FLDPQ 416(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
-	// groups.go:61
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 288(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 384(R6)
+	FLDPQ 384(R6), (F0, F2)
+	FLDPQ 448(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R6), (F3, F4)
+	FLDPQ 480(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
-	// groups.go:61
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 352(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 448(R6)
+	FLDPQ 448(R6), (F0, F2)
+	FLDPQ 512(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R6), (F3, F4)
+	FLDPQ 544(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
-	// groups.go:61
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 416(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 512(R6)
+	FLDPQ 512(R6), (F0, F2)
+	FLDPQ 576(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R6), (F3, F4)
+	FLDPQ 608(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
-	// groups.go:61
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 480(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 576(R6)
+	FLDPQ 576(R6), (F0, F2)
+	FLDPQ 640(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R6), (F3, F4)
+	FLDPQ 672(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
-	// groups.go:61
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 544(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 640(R6)
+	FLDPQ 640(R6), (F0, F2)
+	FLDPQ 704(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R6), (F3, F4)
+	FLDPQ 736(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
-	// groups.go:61
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 608(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 704(R6)
+	FLDPQ 704(R6), (F0, F2)
+	FLDPQ 768(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R6), (F3, F4)
+	FLDPQ 800(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
-	// groups.go:61
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 672(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 768(R6)
+	FLDPQ 768(R6), (F0, F2)
+	FLDPQ 832(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R6), (F3, F4)
+	FLDPQ 864(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
-	// groups.go:61
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 736(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 832(R6)
+	FLDPQ 832(R6), (F0, F2)
+	FLDPQ 896(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R6), (F3, F4)
+	FLDPQ 928(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
-	// groups.go:61
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 800(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 896(R6)
+	FLDPQ 896(R6), (F0, F2)
+	FLDPQ 960(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R6), (F3, F4)
+	FLDPQ 992(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
-	// groups.go:61
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 864(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 960(R6)
-	FSTPQ (F3, F4), 992(R6)
-	// groups.go:61
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 928(R4), (F3, F4)
-	// groups.go:60
-	FMOVQ F1, 1024(R6)
-	FMOVQ F2, 1040(R6)
-	FMOVQ F3, 1056(R6)
-	FMOVQ F4, 1072(R6)
-	// groups.go:64
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 64(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 96(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 128(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 96(R4), (F3, F4)
-	FLDPQ 160(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 192(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 160(R4), (F3, F4)
-	FLDPQ 224(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 256(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 224(R4), (F3, F4)
-	FLDPQ 288(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 320(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 352(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 384(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 352(R4), (F3, F4)
-	FLDPQ 416(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 448(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 416(R4), (F3, F4)
-	FLDPQ 480(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 512(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 480(R4), (F3, F4)
-	FLDPQ 544(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 576(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 544(R4), (F3, F4)
-	FLDPQ 608(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 640(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 608(R4), (F3, F4)
-	FLDPQ 672(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 704(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 672(R4), (F3, F4)
-	FLDPQ 736(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 768(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 736(R4), (F3, F4)
-	FLDPQ 800(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 832(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 800(R4), (F3, F4)
-	FLDPQ 864(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 896(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 864(R4), (F3, F4)
-	FLDPQ 928(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 960(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 928(R4), (F3, F4)
-	FLDPQ 992(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R4), (F1, F2)
-	FMOVQ 1024(R6), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R6), F3
+	FLDPQ 960(R6), (F0, F2)
+	FMOVQ 1024(R7), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ 1040(R7), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FLDPQ 992(R4), (F3, F4)
-	FMOVQ 1056(R6), F5
+	FLDPQ 992(R6), (F3, F4)
+	FMOVQ 1056(R7), F5
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 1072(R6), F5
+	FMOVQ 1072(R7), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
+	FSTPQ (F0, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	WORD $0x4f00e440 // movi v0.16b, #0x2
+	MOVD $0, R8
+	PCALIGN $16
+l4:
+	// groups.go:60: if l >= step {
+	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
+	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	// groups.go:61: left = part[l-step]
+	SUB $2, R8, R9
+	CMP $256, R9
+	BHS l104
+l5:
+	LSL $2, R8, R9
+	SUB $8, R9, R9
+	CMP $961, R9
+	BHS l105
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	ADD R8<<2, R6, R9
+	FMOVQ -8(R9), F3
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 8(R9), F4
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ 24(R9), F5
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	FMOVQ 40(R9), F6
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+l6:
+	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
 	// groups.go:60
-	FSTPQ (F0, F0), 64(R6)
-	FSTPQ (F0, F0), 96(R6)
-	FSTPQ (F0, F0), 128(R6)
-	FSTPQ (F0, F0), 160(R6)
-	// groups.go:61
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 192(R6)
+	ADD R8<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R8, R8
+	CMP $241, R8
+	BLT l4
+	// groups.go:64: part[l] += left
+	FLDPQ (R6), (F0, F2)
+	FLDPQ 64(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 96(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	FLDPQ 64(R6), (F0, F2)
+	FLDPQ 128(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R6), (F3, F4)
+	FLDPQ 160(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 64(R6)
+	FSTPQ (F3, F4), 96(R6)
+	FLDPQ 128(R6), (F0, F2)
+	FLDPQ 192(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R6), (F3, F4)
+	FLDPQ 224(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 128(R6)
+	FSTPQ (F3, F4), 160(R6)
+	FLDPQ 192(R6), (F0, F2)
+	FLDPQ 256(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R6), (F3, F4)
+	FLDPQ 288(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
-	// groups.go:61
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 96(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 256(R6)
+	FLDPQ 256(R6), (F0, F2)
+	FLDPQ 320(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R6), (F3, F4)
+	FLDPQ 352(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
-	// groups.go:61
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 160(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 320(R6)
+	FLDPQ 320(R6), (F0, F2)
+	FLDPQ 384(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R6), (F3, F4)
+	FLDPQ 416(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
-	// groups.go:61
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 224(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 384(R6)
+	FLDPQ 384(R6), (F0, F2)
+	FLDPQ 448(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R6), (F3, F4)
+	FLDPQ 480(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
-	// groups.go:61
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 288(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 448(R6)
+	FLDPQ 448(R6), (F0, F2)
+	FLDPQ 512(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R6), (F3, F4)
+	FLDPQ 544(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
-	// groups.go:61
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 352(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 512(R6)
+	FLDPQ 512(R6), (F0, F2)
+	FLDPQ 576(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R6), (F3, F4)
+	FLDPQ 608(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
-	// groups.go:61
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 416(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 576(R6)
+	FLDPQ 576(R6), (F0, F2)
+	FLDPQ 640(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R6), (F3, F4)
+	FLDPQ 672(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
-	// groups.go:61
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 480(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 640(R6)
+	FLDPQ 640(R6), (F0, F2)
+	FLDPQ 704(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R6), (F3, F4)
+	FLDPQ 736(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
-	// groups.go:61
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 544(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 704(R6)
+	FLDPQ 704(R6), (F0, F2)
+	FLDPQ 768(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R6), (F3, F4)
+	FLDPQ 800(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
-	// groups.go:61
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 608(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 768(R6)
+	FLDPQ 768(R6), (F0, F2)
+	FLDPQ 832(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R6), (F3, F4)
+	FLDPQ 864(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
-	// groups.go:61
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 672(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 832(R6)
+	FLDPQ 832(R6), (F0, F2)
+	FLDPQ 896(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R6), (F3, F4)
+	FLDPQ 928(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
-	// groups.go:61
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 736(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 896(R6)
+	FLDPQ 896(R6), (F0, F2)
+	FLDPQ 960(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R6), (F3, F4)
+	FLDPQ 992(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
-	// groups.go:61
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 800(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 960(R6)
-	FSTPQ (F3, F4), 992(R6)
-	// groups.go:61
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 864(R4), (F3, F4)
-	// groups.go:60
-	FMOVQ F1, 1024(R6)
-	FMOVQ F2, 1040(R6)
-	FMOVQ F3, 1056(R6)
-	FMOVQ F4, 1072(R6)
-	// groups.go:64
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 64(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 96(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 128(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 96(R4), (F3, F4)
-	FLDPQ 160(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 192(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 160(R4), (F3, F4)
-	FLDPQ 224(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 256(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 224(R4), (F3, F4)
-	FLDPQ 288(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 320(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 352(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 384(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 352(R4), (F3, F4)
-	FLDPQ 416(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 448(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 416(R4), (F3, F4)
-	FLDPQ 480(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 512(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 480(R4), (F3, F4)
-	FLDPQ 544(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 576(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 544(R4), (F3, F4)
-	FLDPQ 608(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 640(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 608(R4), (F3, F4)
-	FLDPQ 672(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 704(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 672(R4), (F3, F4)
-	FLDPQ 736(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 768(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 736(R4), (F3, F4)
-	FLDPQ 800(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 832(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 800(R4), (F3, F4)
-	FLDPQ 864(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 896(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 864(R4), (F3, F4)
-	FLDPQ 928(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 960(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 928(R4), (F3, F4)
-	FLDPQ 992(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R4), (F1, F2)
-	FMOVQ 1024(R6), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R6), F3
+	FLDPQ 960(R6), (F0, F2)
+	FMOVQ 1024(R7), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ 1040(R7), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FLDPQ 992(R4), (F3, F4)
-	FMOVQ 1056(R6), F5
+	FLDPQ 992(R6), (F3, F4)
+	FMOVQ 1056(R7), F5
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 1072(R6), F5
+	FMOVQ 1072(R7), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
+	FSTPQ (F0, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	WORD $0x4f00e480 // movi v0.16b, #0x4
+	MOVD $0, R8
+	PCALIGN $16
+l7:
+	// groups.go:60: if l >= step {
+	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
+	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	// groups.go:61: left = part[l-step]
+	SUB $4, R8, R9
+	CMP $256, R9
+	BHS l109
+l8:
+	LSL $2, R8, R9
+	SUB $16, R9, R9
+	CMP $961, R9
+	BHS l110
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	ADD R8<<2, R6, R9
+	FLDPQ -16(R9), (F3, F8)
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	FLDPQ 16(R9), (F5, F8)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+l9:
+	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
 	// groups.go:60
-	FSTPQ (F0, F0), 64(R6)
-	FSTPQ (F0, F0), 96(R6)
-	FSTPQ (F0, F0), 128(R6)
-	FSTPQ (F0, F0), 160(R6)
-	FSTPQ (F0, F0), 192(R6)
-	FSTPQ (F0, F0), 224(R6)
-	FSTPQ (F0, F0), 256(R6)
-	FSTPQ (F0, F0), 288(R6)
-	// groups.go:61
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 320(R6)
+	ADD R8<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R8, R8
+	CMP $241, R8
+	BLT l7
+	// groups.go:64: part[l] += left
+	FLDPQ (R6), (F0, F2)
+	FLDPQ 64(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 96(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	FLDPQ 64(R6), (F0, F2)
+	FLDPQ 128(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R6), (F3, F4)
+	FLDPQ 160(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 64(R6)
+	FSTPQ (F3, F4), 96(R6)
+	FLDPQ 128(R6), (F0, F2)
+	FLDPQ 192(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R6), (F3, F4)
+	FLDPQ 224(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 128(R6)
+	FSTPQ (F3, F4), 160(R6)
+	FLDPQ 192(R6), (F0, F2)
+	FLDPQ 256(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R6), (F3, F4)
+	FLDPQ 288(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 192(R6)
+	FSTPQ (F3, F4), 224(R6)
+	FLDPQ 256(R6), (F0, F2)
+	FLDPQ 320(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R6), (F3, F4)
+	FLDPQ 352(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 256(R6)
+	FSTPQ (F3, F4), 288(R6)
+	FLDPQ 320(R6), (F0, F2)
+	FLDPQ 384(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R6), (F3, F4)
+	FLDPQ 416(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
-	// groups.go:61
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 96(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 384(R6)
+	FLDPQ 384(R6), (F0, F2)
+	FLDPQ 448(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R6), (F3, F4)
+	FLDPQ 480(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
-	// groups.go:61
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 160(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 448(R6)
+	FLDPQ 448(R6), (F0, F2)
+	FLDPQ 512(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R6), (F3, F4)
+	FLDPQ 544(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
-	// groups.go:61
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 224(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 512(R6)
+	FLDPQ 512(R6), (F0, F2)
+	FLDPQ 576(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R6), (F3, F4)
+	FLDPQ 608(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
-	// groups.go:61
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 288(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 576(R6)
+	FLDPQ 576(R6), (F0, F2)
+	FLDPQ 640(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R6), (F3, F4)
+	FLDPQ 672(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
-	// groups.go:61
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 352(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 640(R6)
+	FLDPQ 640(R6), (F0, F2)
+	FLDPQ 704(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R6), (F3, F4)
+	FLDPQ 736(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
-	// groups.go:61
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 416(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 704(R6)
+	FLDPQ 704(R6), (F0, F2)
+	FLDPQ 768(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R6), (F3, F4)
+	FLDPQ 800(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
-	// groups.go:61
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 480(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 768(R6)
+	FLDPQ 768(R6), (F0, F2)
+	FLDPQ 832(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R6), (F3, F4)
+	FLDPQ 864(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
-	// groups.go:61
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 544(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 832(R6)
+	FLDPQ 832(R6), (F0, F2)
+	FLDPQ 896(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R6), (F3, F4)
+	FLDPQ 928(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
-	// groups.go:61
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 608(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 896(R6)
+	FLDPQ 896(R6), (F0, F2)
+	FLDPQ 960(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R6), (F3, F4)
+	FLDPQ 992(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
-	// groups.go:61
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 672(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 960(R6)
-	FSTPQ (F3, F4), 992(R6)
-	// groups.go:61
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 736(R4), (F3, F4)
-	// groups.go:60
-	FMOVQ F1, 1024(R6)
-	FMOVQ F2, 1040(R6)
-	FMOVQ F3, 1056(R6)
-	FMOVQ F4, 1072(R6)
-	// groups.go:64
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 64(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 96(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 128(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 96(R4), (F3, F4)
-	FLDPQ 160(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 192(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 160(R4), (F3, F4)
-	FLDPQ 224(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 256(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 224(R4), (F3, F4)
-	FLDPQ 288(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 320(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 352(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 384(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 352(R4), (F3, F4)
-	FLDPQ 416(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 448(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 416(R4), (F3, F4)
-	FLDPQ 480(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 512(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 480(R4), (F3, F4)
-	FLDPQ 544(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 576(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 544(R4), (F3, F4)
-	FLDPQ 608(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 640(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 608(R4), (F3, F4)
-	FLDPQ 672(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 704(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 672(R4), (F3, F4)
-	FLDPQ 736(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 768(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 736(R4), (F3, F4)
-	FLDPQ 800(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 832(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 800(R4), (F3, F4)
-	FLDPQ 864(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 896(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 864(R4), (F3, F4)
-	FLDPQ 928(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 960(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 928(R4), (F3, F4)
-	FLDPQ 992(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R4), (F1, F2)
-	FMOVQ 1024(R6), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R6), F3
+	FLDPQ 960(R6), (F0, F2)
+	FMOVQ 1024(R7), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ 1040(R7), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FLDPQ 992(R4), (F3, F4)
-	FMOVQ 1056(R6), F5
+	FLDPQ 992(R6), (F3, F4)
+	FMOVQ 1056(R7), F5
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 1072(R6), F5
+	FMOVQ 1072(R7), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
+	FSTPQ (F0, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	WORD $0x4f00e500 // movi v0.16b, #0x8
+	MOVD $0, R8
+	PCALIGN $16
+l10:
+	// groups.go:60: if l >= step {
+	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
+	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	// groups.go:61: left = part[l-step]
+	SUB $8, R8, R9
+	CMP $256, R9
+	BHS l114
+l11:
+	LSL $2, R8, R9
+	SUB $32, R9, R9
+	CMP $961, R9
+	BHS l115
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	ADD R8<<2, R6, R9
+	FLDPQ -32(R9), (F3, F8)
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	FLDPQ (R9), (F5, F8)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+l12:
+	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
 	// groups.go:60
-	FSTPQ (F0, F0), 64(R6)
-	FSTPQ (F0, F0), 96(R6)
-	FSTPQ (F0, F0), 128(R6)
-	FSTPQ (F0, F0), 160(R6)
-	FSTPQ (F0, F0), 192(R6)
-	FSTPQ (F0, F0), 224(R6)
-	FSTPQ (F0, F0), 256(R6)
-	FSTPQ (F0, F0), 288(R6)
-	FSTPQ (F0, F0), 320(R6)
-	FSTPQ (F0, F0), 352(R6)
-	FSTPQ (F0, F0), 384(R6)
-	FSTPQ (F0, F0), 416(R6)
-	FSTPQ (F0, F0), 448(R6)
-	FSTPQ (F0, F0), 480(R6)
-	FSTPQ (F0, F0), 512(R6)
-	FSTPQ (F0, F0), 544(R6)
-	// groups.go:61
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 576(R6)
+	ADD R8<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R8, R8
+	CMP $241, R8
+	BLT l10
+	// groups.go:64: part[l] += left
+	FLDPQ (R6), (F0, F2)
+	FLDPQ 64(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 96(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	FLDPQ 64(R6), (F0, F2)
+	FLDPQ 128(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R6), (F3, F4)
+	FLDPQ 160(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 64(R6)
+	FSTPQ (F3, F4), 96(R6)
+	FLDPQ 128(R6), (F0, F2)
+	FLDPQ 192(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R6), (F3, F4)
+	FLDPQ 224(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 128(R6)
+	FSTPQ (F3, F4), 160(R6)
+	FLDPQ 192(R6), (F0, F2)
+	FLDPQ 256(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R6), (F3, F4)
+	FLDPQ 288(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 192(R6)
+	FSTPQ (F3, F4), 224(R6)
+	FLDPQ 256(R6), (F0, F2)
+	FLDPQ 320(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R6), (F3, F4)
+	FLDPQ 352(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 256(R6)
+	FSTPQ (F3, F4), 288(R6)
+	FLDPQ 320(R6), (F0, F2)
+	FLDPQ 384(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R6), (F3, F4)
+	FLDPQ 416(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 320(R6)
+	FSTPQ (F3, F4), 352(R6)
+	FLDPQ 384(R6), (F0, F2)
+	FLDPQ 448(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R6), (F3, F4)
+	FLDPQ 480(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 384(R6)
+	FSTPQ (F3, F4), 416(R6)
+	FLDPQ 448(R6), (F0, F2)
+	FLDPQ 512(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R6), (F3, F4)
+	FLDPQ 544(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 448(R6)
+	FSTPQ (F3, F4), 480(R6)
+	FLDPQ 512(R6), (F0, F2)
+	FLDPQ 576(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R6), (F3, F4)
+	FLDPQ 608(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 512(R6)
+	FSTPQ (F3, F4), 544(R6)
+	FLDPQ 576(R6), (F0, F2)
+	FLDPQ 640(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R6), (F3, F4)
+	FLDPQ 672(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
-	// groups.go:61
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 96(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 640(R6)
+	FLDPQ 640(R6), (F0, F2)
+	FLDPQ 704(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R6), (F3, F4)
+	FLDPQ 736(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
-	// groups.go:61
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 160(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 704(R6)
+	FLDPQ 704(R6), (F0, F2)
+	FLDPQ 768(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R6), (F3, F4)
+	FLDPQ 800(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
-	// groups.go:61
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 224(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 768(R6)
+	FLDPQ 768(R6), (F0, F2)
+	FLDPQ 832(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R6), (F3, F4)
+	FLDPQ 864(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
-	// groups.go:61
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 288(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 832(R6)
+	FLDPQ 832(R6), (F0, F2)
+	FLDPQ 896(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R6), (F3, F4)
+	FLDPQ 928(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
-	// groups.go:61
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 352(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 896(R6)
+	FLDPQ 896(R6), (F0, F2)
+	FLDPQ 960(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R6), (F3, F4)
+	FLDPQ 992(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
-	// groups.go:61
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 416(R4), (F3, F4)
-	// groups.go:60
-	FSTPQ (F1, F2), 960(R6)
-	FSTPQ (F3, F4), 992(R6)
-	// groups.go:61
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 480(R4), (F3, F4)
-	// groups.go:60
-	FMOVQ F1, 1024(R6)
-	FMOVQ F2, 1040(R6)
-	FMOVQ F3, 1056(R6)
-	FMOVQ F4, 1072(R6)
-	// groups.go:64
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 64(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 96(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 128(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 96(R4), (F3, F4)
-	FLDPQ 160(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 64(R4)
-	FSTPQ (F3, F4), 96(R4)
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 192(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 160(R4), (F3, F4)
-	FLDPQ 224(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 128(R4)
-	FSTPQ (F3, F4), 160(R4)
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 256(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 224(R4), (F3, F4)
-	FLDPQ 288(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 192(R4)
-	FSTPQ (F3, F4), 224(R4)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 320(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 288(R4), (F3, F4)
-	FLDPQ 352(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 256(R4)
-	FSTPQ (F3, F4), 288(R4)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 384(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 352(R4), (F3, F4)
-	FLDPQ 416(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 320(R4)
-	FSTPQ (F3, F4), 352(R4)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 448(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 416(R4), (F3, F4)
-	FLDPQ 480(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 384(R4)
-	FSTPQ (F3, F4), 416(R4)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 512(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 480(R4), (F3, F4)
-	FLDPQ 544(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 448(R4)
-	FSTPQ (F3, F4), 480(R4)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 576(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 544(R4), (F3, F4)
-	FLDPQ 608(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 512(R4)
-	FSTPQ (F3, F4), 544(R4)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 640(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 608(R4), (F3, F4)
-	FLDPQ 672(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 576(R4)
-	FSTPQ (F3, F4), 608(R4)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 704(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 672(R4), (F3, F4)
-	FLDPQ 736(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 640(R4)
-	FSTPQ (F3, F4), 672(R4)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 768(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 736(R4), (F3, F4)
-	FLDPQ 800(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 704(R4)
-	FSTPQ (F3, F4), 736(R4)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 832(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 800(R4), (F3, F4)
-	FLDPQ 864(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 768(R4)
-	FSTPQ (F3, F4), 800(R4)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 896(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 864(R4), (F3, F4)
-	FLDPQ 928(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 832(R4)
-	FSTPQ (F3, F4), 864(R4)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 960(R6), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 928(R4), (F3, F4)
-	FLDPQ 992(R6), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), 896(R4)
-	FSTPQ (F3, F4), 928(R4)
-	FLDPQ 960(R4), (F1, F2)
-	FMOVQ 1024(R6), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 1040(R6), F3
+	FLDPQ 960(R6), (F0, F2)
+	FMOVQ 1024(R7), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ 1040(R7), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FLDPQ 992(R4), (F3, F4)
-	FMOVQ 1056(R6), F5
+	FLDPQ 992(R6), (F3, F4)
+	FMOVQ 1056(R7), F5
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 1072(R6), F5
+	FMOVQ 1072(R7), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FSTPQ (F1, F2), 960(R4)
-	FSTPQ (F3, F4), 992(R4)
-	MOVD p2+16(FP), R6
+	FSTPQ (F0, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	WORD $0x4f00e600 // movi v0.16b, #0x10
+	MOVD $0, R8
+	PCALIGN $16
+l13:
+	// groups.go:60: if l >= step {
+	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
+	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	// groups.go:61: left = part[l-step]
+	SUB $16, R8, R9
+	SUB $1, R8, R10
+	CMP $256, R9
+	BHS l119
+	CMP $256, R10
+	BHS l119
+l14:
+	LSL $2, R8, R9
+	SUB $64, R9, R9
+	CMP $961, R9
+	BHS l120
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	ADD R8<<2, R6, R9
+	FLDPQ -64(R9), (F3, F8)
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	FLDPQ -32(R9), (F5, F8)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+l15:
+	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	// groups.go:60
+	ADD R8<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R8, R8
+	CMP $241, R8
+	BLT l13
+	// groups.go:64: part[l] += left
+	FLDPQ (R6), (F0, F2)
+	FLDPQ 64(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 96(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	FLDPQ 64(R6), (F0, F2)
+	FLDPQ 128(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R6), (F3, F4)
+	FLDPQ 160(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 64(R6)
+	FSTPQ (F3, F4), 96(R6)
+	FLDPQ 128(R6), (F0, F2)
+	FLDPQ 192(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R6), (F3, F4)
+	FLDPQ 224(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 128(R6)
+	FSTPQ (F3, F4), 160(R6)
+	FLDPQ 192(R6), (F0, F2)
+	FLDPQ 256(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R6), (F3, F4)
+	FLDPQ 288(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 192(R6)
+	FSTPQ (F3, F4), 224(R6)
+	FLDPQ 256(R6), (F0, F2)
+	FLDPQ 320(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R6), (F3, F4)
+	FLDPQ 352(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 256(R6)
+	FSTPQ (F3, F4), 288(R6)
+	FLDPQ 320(R6), (F0, F2)
+	FLDPQ 384(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R6), (F3, F4)
+	FLDPQ 416(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 320(R6)
+	FSTPQ (F3, F4), 352(R6)
+	FLDPQ 384(R6), (F0, F2)
+	FLDPQ 448(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R6), (F3, F4)
+	FLDPQ 480(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 384(R6)
+	FSTPQ (F3, F4), 416(R6)
+	FLDPQ 448(R6), (F0, F2)
+	FLDPQ 512(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R6), (F3, F4)
+	FLDPQ 544(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 448(R6)
+	FSTPQ (F3, F4), 480(R6)
+	FLDPQ 512(R6), (F0, F2)
+	FLDPQ 576(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R6), (F3, F4)
+	FLDPQ 608(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 512(R6)
+	FSTPQ (F3, F4), 544(R6)
+	FLDPQ 576(R6), (F0, F2)
+	FLDPQ 640(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R6), (F3, F4)
+	FLDPQ 672(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 576(R6)
+	FSTPQ (F3, F4), 608(R6)
+	FLDPQ 640(R6), (F0, F2)
+	FLDPQ 704(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R6), (F3, F4)
+	FLDPQ 736(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 640(R6)
+	FSTPQ (F3, F4), 672(R6)
+	FLDPQ 704(R6), (F0, F2)
+	FLDPQ 768(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R6), (F3, F4)
+	FLDPQ 800(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 704(R6)
+	FSTPQ (F3, F4), 736(R6)
+	FLDPQ 768(R6), (F0, F2)
+	FLDPQ 832(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R6), (F3, F4)
+	FLDPQ 864(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 768(R6)
+	FSTPQ (F3, F4), 800(R6)
+	FLDPQ 832(R6), (F0, F2)
+	FLDPQ 896(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R6), (F3, F4)
+	FLDPQ 928(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 832(R6)
+	FSTPQ (F3, F4), 864(R6)
+	FLDPQ 896(R6), (F0, F2)
+	FLDPQ 960(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R6), (F3, F4)
+	FLDPQ 992(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 896(R6)
+	FSTPQ (F3, F4), 928(R6)
+	FLDPQ 960(R6), (F0, F2)
+	FMOVQ 1024(R7), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ 1040(R7), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R6), (F3, F4)
+	FMOVQ 1056(R7), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R7), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F0, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	WORD $0x4f01e400 // movi v0.16b, #0x20
+	MOVD $0, R8
+	PCALIGN $16
+l16:
+	// groups.go:60: if l >= step {
+	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
+	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	// groups.go:61: left = part[l-step]
+	SUB $32, R8, R9
+	SUB $17, R8, R10
+	CMP $256, R9
+	BHS l124
+	CMP $256, R10
+	BHS l124
+l17:
+	LSL $2, R8, R9
+	SUB $128, R9, R9
+	CMP $961, R9
+	BHS l125
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	ADD R8<<2, R6, R9
+	FLDPQ -128(R9), (F3, F8)
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	FLDPQ -96(R9), (F5, F8)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+l18:
+	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	// groups.go:60
+	ADD R8<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R8, R8
+	CMP $241, R8
+	BLT l16
+	// groups.go:64: part[l] += left
+	FLDPQ (R6), (F0, F2)
+	FLDPQ 64(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 96(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	FLDPQ 64(R6), (F0, F2)
+	FLDPQ 128(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R6), (F3, F4)
+	FLDPQ 160(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 64(R6)
+	FSTPQ (F3, F4), 96(R6)
+	FLDPQ 128(R6), (F0, F2)
+	FLDPQ 192(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R6), (F3, F4)
+	FLDPQ 224(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 128(R6)
+	FSTPQ (F3, F4), 160(R6)
+	FLDPQ 192(R6), (F0, F2)
+	FLDPQ 256(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R6), (F3, F4)
+	FLDPQ 288(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 192(R6)
+	FSTPQ (F3, F4), 224(R6)
+	FLDPQ 256(R6), (F0, F2)
+	FLDPQ 320(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R6), (F3, F4)
+	FLDPQ 352(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 256(R6)
+	FSTPQ (F3, F4), 288(R6)
+	FLDPQ 320(R6), (F0, F2)
+	FLDPQ 384(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R6), (F3, F4)
+	FLDPQ 416(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 320(R6)
+	FSTPQ (F3, F4), 352(R6)
+	FLDPQ 384(R6), (F0, F2)
+	FLDPQ 448(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R6), (F3, F4)
+	FLDPQ 480(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 384(R6)
+	FSTPQ (F3, F4), 416(R6)
+	FLDPQ 448(R6), (F0, F2)
+	FLDPQ 512(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R6), (F3, F4)
+	FLDPQ 544(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 448(R6)
+	FSTPQ (F3, F4), 480(R6)
+	FLDPQ 512(R6), (F0, F2)
+	FLDPQ 576(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R6), (F3, F4)
+	FLDPQ 608(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 512(R6)
+	FSTPQ (F3, F4), 544(R6)
+	FLDPQ 576(R6), (F0, F2)
+	FLDPQ 640(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R6), (F3, F4)
+	FLDPQ 672(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 576(R6)
+	FSTPQ (F3, F4), 608(R6)
+	FLDPQ 640(R6), (F0, F2)
+	FLDPQ 704(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R6), (F3, F4)
+	FLDPQ 736(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 640(R6)
+	FSTPQ (F3, F4), 672(R6)
+	FLDPQ 704(R6), (F0, F2)
+	FLDPQ 768(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R6), (F3, F4)
+	FLDPQ 800(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 704(R6)
+	FSTPQ (F3, F4), 736(R6)
+	FLDPQ 768(R6), (F0, F2)
+	FLDPQ 832(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R6), (F3, F4)
+	FLDPQ 864(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 768(R6)
+	FSTPQ (F3, F4), 800(R6)
+	FLDPQ 832(R6), (F0, F2)
+	FLDPQ 896(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R6), (F3, F4)
+	FLDPQ 928(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 832(R6)
+	FSTPQ (F3, F4), 864(R6)
+	FLDPQ 896(R6), (F0, F2)
+	FLDPQ 960(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R6), (F3, F4)
+	FLDPQ 992(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 896(R6)
+	FSTPQ (F3, F4), 928(R6)
+	FLDPQ 960(R6), (F0, F2)
+	FMOVQ 1024(R7), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ 1040(R7), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R6), (F3, F4)
+	FMOVQ 1056(R7), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R7), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F0, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	WORD $0x4f02e400 // movi v0.16b, #0x40
+	MOVD $0, R8
+	PCALIGN $16
+l19:
+	// groups.go:60: if l >= step {
+	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
+	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	// groups.go:61: left = part[l-step]
+	SUB $64, R8, R9
+	SUB $49, R8, R10
+	CMP $256, R9
+	BHS l129
+	CMP $256, R10
+	BHS l129
+l20:
+	LSL $2, R8, R9
+	SUB $256, R9, R9
+	CMP $961, R9
+	BHS l130
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	ADD R8<<2, R6, R9
+	FLDPQ -256(R9), (F3, F8)
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	FLDPQ -224(R9), (F5, F8)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+l21:
+	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	// groups.go:60
+	ADD R8<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R8, R8
+	CMP $241, R8
+	BLT l19
+	// groups.go:64: part[l] += left
+	FLDPQ (R6), (F0, F2)
+	FLDPQ 64(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 96(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), (R6)
+	FSTPQ (F3, F4), 32(R6)
+	FLDPQ 64(R6), (F0, F2)
+	FLDPQ 128(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 96(R6), (F3, F4)
+	FLDPQ 160(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 64(R6)
+	FSTPQ (F3, F4), 96(R6)
+	FLDPQ 128(R6), (F0, F2)
+	FLDPQ 192(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 160(R6), (F3, F4)
+	FLDPQ 224(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 128(R6)
+	FSTPQ (F3, F4), 160(R6)
+	FLDPQ 192(R6), (F0, F2)
+	FLDPQ 256(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 224(R6), (F3, F4)
+	FLDPQ 288(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 192(R6)
+	FSTPQ (F3, F4), 224(R6)
+	FLDPQ 256(R6), (F0, F2)
+	FLDPQ 320(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 288(R6), (F3, F4)
+	FLDPQ 352(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 256(R6)
+	FSTPQ (F3, F4), 288(R6)
+	FLDPQ 320(R6), (F0, F2)
+	FLDPQ 384(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 352(R6), (F3, F4)
+	FLDPQ 416(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 320(R6)
+	FSTPQ (F3, F4), 352(R6)
+	FLDPQ 384(R6), (F0, F2)
+	FLDPQ 448(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 416(R6), (F3, F4)
+	FLDPQ 480(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 384(R6)
+	FSTPQ (F3, F4), 416(R6)
+	FLDPQ 448(R6), (F0, F2)
+	FLDPQ 512(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 480(R6), (F3, F4)
+	FLDPQ 544(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 448(R6)
+	FSTPQ (F3, F4), 480(R6)
+	FLDPQ 512(R6), (F0, F2)
+	FLDPQ 576(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 544(R6), (F3, F4)
+	FLDPQ 608(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 512(R6)
+	FSTPQ (F3, F4), 544(R6)
+	FLDPQ 576(R6), (F0, F2)
+	FLDPQ 640(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 608(R6), (F3, F4)
+	FLDPQ 672(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 576(R6)
+	FSTPQ (F3, F4), 608(R6)
+	FLDPQ 640(R6), (F0, F2)
+	FLDPQ 704(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 672(R6), (F3, F4)
+	FLDPQ 736(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 640(R6)
+	FSTPQ (F3, F4), 672(R6)
+	FLDPQ 704(R6), (F0, F2)
+	FLDPQ 768(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 736(R6), (F3, F4)
+	FLDPQ 800(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 704(R6)
+	FSTPQ (F3, F4), 736(R6)
+	FLDPQ 768(R6), (F0, F2)
+	FLDPQ 832(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 800(R6), (F3, F4)
+	FLDPQ 864(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 768(R6)
+	FSTPQ (F3, F4), 800(R6)
+	FLDPQ 832(R6), (F0, F2)
+	FLDPQ 896(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 864(R6), (F3, F4)
+	FLDPQ 928(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 832(R6)
+	FSTPQ (F3, F4), 864(R6)
+	FLDPQ 896(R6), (F0, F2)
+	FLDPQ 960(R7), (F3, F4)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FLDPQ 928(R6), (F3, F4)
+	FLDPQ 992(R7), (F5, F6)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FSTPQ (F0, F2), 896(R6)
+	FSTPQ (F3, F4), 928(R6)
+	FLDPQ 960(R6), (F0, F2)
+	FMOVQ 1024(R7), F3
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FMOVQ 1040(R7), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FLDPQ 992(R6), (F3, F4)
+	FMOVQ 1056(R7), F5
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FMOVQ 1072(R7), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FSTPQ (F0, F2), 960(R6)
+	FSTPQ (F3, F4), 992(R6)
+	WORD $0x4f04e400 // movi v0.16b, #0x80
+	MOVD $0, R8
+	PCALIGN $16
+l22:
+	// groups.go:60: if l >= step {
+	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
+	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	// groups.go:61: left = part[l-step]
+	SUB $128, R8, R9
+	SUB $113, R8, R10
+	CMP $256, R9
+	BHS l134
+	CMP $256, R10
+	BHS l134
+l23:
+	LSL $2, R8, R9
+	SUB $512, R9, R9
+	CMP $961, R9
+	BHS l135
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	ADD R8<<2, R6, R9
+	FLDPQ -512(R9), (F3, F8)
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	FLDPQ -480(R9), (F5, F8)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+l24:
+	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	// groups.go:60
+	ADD R8<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R8, R8
+	CMP $241, R8
+	BLT l22
+	// groups.go:64: part[l] += left
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 64(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 96(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	FLDPQ 64(R6), (F0, F1)
+	FLDPQ 128(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 96(R6), (F2, F3)
+	FLDPQ 160(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 64(R6)
+	FSTPQ (F2, F3), 96(R6)
+	FLDPQ 128(R6), (F0, F1)
+	FLDPQ 192(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 160(R6), (F2, F3)
+	FLDPQ 224(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 128(R6)
+	FSTPQ (F2, F3), 160(R6)
+	FLDPQ 192(R6), (F0, F1)
+	FLDPQ 256(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 224(R6), (F2, F3)
+	FLDPQ 288(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 192(R6)
+	FSTPQ (F2, F3), 224(R6)
+	FLDPQ 256(R6), (F0, F1)
+	FLDPQ 320(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 288(R6), (F2, F3)
+	FLDPQ 352(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 256(R6)
+	FSTPQ (F2, F3), 288(R6)
+	FLDPQ 320(R6), (F0, F1)
+	FLDPQ 384(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 352(R6), (F2, F3)
+	FLDPQ 416(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 320(R6)
+	FSTPQ (F2, F3), 352(R6)
+	FLDPQ 384(R6), (F0, F1)
+	FLDPQ 448(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 416(R6), (F2, F3)
+	FLDPQ 480(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 384(R6)
+	FSTPQ (F2, F3), 416(R6)
+	FLDPQ 448(R6), (F0, F1)
+	FLDPQ 512(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 480(R6), (F2, F3)
+	FLDPQ 544(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 448(R6)
+	FSTPQ (F2, F3), 480(R6)
+	FLDPQ 512(R6), (F0, F1)
+	FLDPQ 576(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 544(R6), (F2, F3)
+	FLDPQ 608(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 512(R6)
+	FSTPQ (F2, F3), 544(R6)
+	FLDPQ 576(R6), (F0, F1)
+	FLDPQ 640(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 608(R6), (F2, F3)
+	FLDPQ 672(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 576(R6)
+	FSTPQ (F2, F3), 608(R6)
+	FLDPQ 640(R6), (F0, F1)
+	FLDPQ 704(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 672(R6), (F2, F3)
+	FLDPQ 736(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 640(R6)
+	FSTPQ (F2, F3), 672(R6)
+	FLDPQ 704(R6), (F0, F1)
+	FLDPQ 768(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 736(R6), (F2, F3)
+	FLDPQ 800(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 704(R6)
+	FSTPQ (F2, F3), 736(R6)
+	FLDPQ 768(R6), (F0, F1)
+	FLDPQ 832(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 800(R6), (F2, F3)
+	FLDPQ 864(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 768(R6)
+	FSTPQ (F2, F3), 800(R6)
+	FLDPQ 832(R6), (F0, F1)
+	FLDPQ 896(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 864(R6), (F2, F3)
+	FLDPQ 928(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 832(R6)
+	FSTPQ (F2, F3), 864(R6)
+	FLDPQ 896(R6), (F0, F1)
+	FLDPQ 960(R7), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FLDPQ 928(R6), (F2, F3)
+	FLDPQ 992(R7), (F4, F5)
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 896(R6)
+	FSTPQ (F2, F3), 928(R6)
+	FLDPQ 960(R6), (F0, F1)
+	FMOVQ 1024(R7), F2
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ 1040(R7), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FLDPQ 992(R6), (F2, F3)
+	FMOVQ 1056(R7), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 1072(R7), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	FSTPQ (F0, F1), 960(R6)
+	FSTPQ (F2, F3), 992(R6)
+	MOVD p2+16(FP), R7
 	// groups.go:67: out[it.GlobalID().X] = part[l]
-	CMP R1, R6
-	BLS l99
-	FLDPQ (R4), (F1, F2)
-	FLDPQ 32(R4), (F3, F4)
+	CMP R1, R7
+	BLS l139
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
 	MOVD p1+8(FP), R1
-	ADD R5<<2, R1, R5
-	FSTPQ (F1, F2), (R5)
-	FSTPQ (F3, F4), 32(R5)
-	FLDPQ 64(R4), (F1, F2)
-	FLDPQ 96(R4), (F3, F4)
-	FSTPQ (F1, F2), 64(R5)
-	FSTPQ (F3, F4), 96(R5)
-	FLDPQ 128(R4), (F1, F2)
-	FLDPQ 160(R4), (F3, F4)
-	FSTPQ (F1, F2), 128(R5)
-	FSTPQ (F3, F4), 160(R5)
-	FLDPQ 192(R4), (F1, F2)
-	FLDPQ 224(R4), (F3, F4)
-	FSTPQ (F1, F2), 192(R5)
-	FSTPQ (F3, F4), 224(R5)
-	FLDPQ 256(R4), (F1, F2)
-	FLDPQ 288(R4), (F3, F4)
-	FSTPQ (F1, F2), 256(R5)
-	FSTPQ (F3, F4), 288(R5)
-	FLDPQ 320(R4), (F1, F2)
-	FLDPQ 352(R4), (F3, F4)
-	FSTPQ (F1, F2), 320(R5)
-	FSTPQ (F3, F4), 352(R5)
-	FLDPQ 384(R4), (F1, F2)
-	FLDPQ 416(R4), (F3, F4)
-	FSTPQ (F1, F2), 384(R5)
-	FSTPQ (F3, F4), 416(R5)
-	FLDPQ 448(R4), (F1, F2)
-	FLDPQ 480(R4), (F3, F4)
-	FSTPQ (F1, F2), 448(R5)
-	FSTPQ (F3, F4), 480(R5)
-	FLDPQ 512(R4), (F1, F2)
-	FLDPQ 544(R4), (F3, F4)
-	FSTPQ (F1, F2), 512(R5)
-	FSTPQ (F3, F4), 544(R5)
-	FLDPQ 576(R4), (F1, F2)
-	FLDPQ 608(R4), (F3, F4)
-	FSTPQ (F1, F2), 576(R5)
-	FSTPQ (F3, F4), 608(R5)
-	FLDPQ 640(R4), (F1, F2)
-	FLDPQ 672(R4), (F3, F4)
-	FSTPQ (F1, F2), 640(R5)
-	FSTPQ (F3, F4), 672(R5)
-	FLDPQ 704(R4), (F1, F2)
-	FLDPQ 736(R4), (F3, F4)
-	FSTPQ (F1, F2), 704(R5)
-	FSTPQ (F3, F4), 736(R5)
-	FLDPQ 768(R4), (F1, F2)
-	FLDPQ 800(R4), (F3, F4)
-	FSTPQ (F1, F2), 768(R5)
-	FSTPQ (F3, F4), 800(R5)
-	FLDPQ 832(R4), (F1, F2)
-	FLDPQ 864(R4), (F3, F4)
-	FSTPQ (F1, F2), 832(R5)
-	FSTPQ (F3, F4), 864(R5)
-	FLDPQ 896(R4), (F1, F2)
-	FLDPQ 928(R4), (F3, F4)
-	FSTPQ (F1, F2), 896(R5)
-	FSTPQ (F3, F4), 928(R5)
-	FLDPQ 960(R4), (F1, F2)
-	FLDPQ 992(R4), (F3, F4)
-	FSTPQ (F1, F2), 960(R5)
-	FSTPQ (F3, F4), 992(R5)
+	ADD R4<<2, R1, R4
+	FSTPQ (F0, F1), (R4)
+	FSTPQ (F2, F3), 32(R4)
+	ADD R5<<2, R4, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 64(R6), (F0, F1)
+	FLDPQ 96(R6), (F2, F3)
+	FSTPQ (F0, F1), 64(R4)
+	FSTPQ (F2, F3), 96(R4)
+	ADD R5<<2, R4, R8
+	ADD $64, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 128(R6), (F0, F1)
+	FLDPQ 160(R6), (F2, F3)
+	FSTPQ (F0, F1), 128(R4)
+	FSTPQ (F2, F3), 160(R4)
+	ADD R5<<2, R4, R8
+	ADD $128, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 192(R6), (F0, F1)
+	FLDPQ 224(R6), (F2, F3)
+	FSTPQ (F0, F1), 192(R4)
+	FSTPQ (F2, F3), 224(R4)
+	ADD R5<<2, R4, R8
+	ADD $192, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 256(R6), (F0, F1)
+	FLDPQ 288(R6), (F2, F3)
+	FSTPQ (F0, F1), 256(R4)
+	FSTPQ (F2, F3), 288(R4)
+	ADD R5<<2, R4, R8
+	ADD $256, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 320(R6), (F0, F1)
+	FLDPQ 352(R6), (F2, F3)
+	FSTPQ (F0, F1), 320(R4)
+	FSTPQ (F2, F3), 352(R4)
+	ADD R5<<2, R4, R8
+	ADD $320, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 384(R6), (F0, F1)
+	FLDPQ 416(R6), (F2, F3)
+	FSTPQ (F0, F1), 384(R4)
+	FSTPQ (F2, F3), 416(R4)
+	ADD R5<<2, R4, R8
+	ADD $384, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 448(R6), (F0, F1)
+	FLDPQ 480(R6), (F2, F3)
+	FSTPQ (F0, F1), 448(R4)
+	FSTPQ (F2, F3), 480(R4)
+	ADD R5<<2, R4, R8
+	ADD $448, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 512(R6), (F0, F1)
+	FLDPQ 544(R6), (F2, F3)
+	FSTPQ (F0, F1), 512(R4)
+	FSTPQ (F2, F3), 544(R4)
+	ADD R5<<2, R4, R8
+	ADD $512, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 576(R6), (F0, F1)
+	FLDPQ 608(R6), (F2, F3)
+	FSTPQ (F0, F1), 576(R4)
+	FSTPQ (F2, F3), 608(R4)
+	ADD R5<<2, R4, R8
+	ADD $576, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 640(R6), (F0, F1)
+	FLDPQ 672(R6), (F2, F3)
+	FSTPQ (F0, F1), 640(R4)
+	FSTPQ (F2, F3), 672(R4)
+	ADD R5<<2, R4, R8
+	ADD $640, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 704(R6), (F0, F1)
+	FLDPQ 736(R6), (F2, F3)
+	FSTPQ (F0, F1), 704(R4)
+	FSTPQ (F2, F3), 736(R4)
+	ADD R5<<2, R4, R8
+	ADD $704, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 768(R6), (F0, F1)
+	FLDPQ 800(R6), (F2, F3)
+	FSTPQ (F0, F1), 768(R4)
+	FSTPQ (F2, F3), 800(R4)
+	ADD R5<<2, R4, R8
+	ADD $768, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 832(R6), (F0, F1)
+	FLDPQ 864(R6), (F2, F3)
+	FSTPQ (F0, F1), 832(R4)
+	FSTPQ (F2, F3), 864(R4)
+	ADD R5<<2, R4, R8
+	ADD $832, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 896(R6), (F0, F1)
+	FLDPQ 928(R6), (F2, F3)
+	FSTPQ (F0, F1), 896(R4)
+	FSTPQ (F2, F3), 928(R4)
+	ADD R5<<2, R4, R8
+	ADD $896, R8, R8
+	PRFM (R8), PLDL1KEEP
+	FLDPQ 960(R6), (F0, F1)
+	FLDPQ 992(R6), (F2, F3)
+	FSTPQ (F0, F1), 960(R4)
+	FSTPQ (F2, F3), 992(R4)
+	ADD R5<<2, R4, R4
+	ADD $960, R4, R4
+	PRFM (R4), PLDL1KEEP
 	RET
 l25:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	// groups.go:53
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	FSTPQ (F0, F0), 128(R4)
-	FSTPQ (F0, F0), 160(R4)
-	FSTPQ (F0, F0), 192(R4)
-	FSTPQ (F0, F0), 224(R4)
-	FSTPQ (F0, F0), 256(R4)
-	FSTPQ (F0, F0), 288(R4)
-	FSTPQ (F0, F0), 320(R4)
-	FSTPQ (F0, F0), 352(R4)
-	FSTPQ (F0, F0), 384(R4)
-	FSTPQ (F0, F0), 416(R4)
-	FSTPQ (F0, F0), 448(R4)
-	FSTPQ (F0, F0), 480(R4)
-	FSTPQ (F0, F0), 512(R4)
-	FSTPQ (F0, F0), 544(R4)
-	FSTPQ (F0, F0), 576(R4)
-	FSTPQ (F0, F0), 608(R4)
-	FSTPQ (F0, F0), 640(R4)
-	FSTPQ (F0, F0), 672(R4)
-	FSTPQ (F0, F0), 704(R4)
-	FSTPQ (F0, F0), 736(R4)
-	FSTPQ (F0, F0), 768(R4)
-	FSTPQ (F0, F0), 800(R4)
-	FSTPQ (F0, F0), 832(R4)
-	FSTPQ (F0, F0), 864(R4)
-	FSTPQ (F0, F0), 896(R4)
-	FSTPQ (F0, F0), 928(R4)
-	FSTPQ (F0, F0), 960(R4)
-	FSTPQ (F0, F0), 992(R4)
-	// groups.go:56
-	SUB $1, R1, R7
-	ADD R7, R5, R8
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	// groups.go:53: func scan(it esimd.Item, out, in []int32) {
+	FSTPQ (F4, F4), (R6)
+	FSTPQ (F4, F4), 32(R6)
+	FSTPQ (F4, F4), 64(R6)
+	FSTPQ (F4, F4), 96(R6)
+	FSTPQ (F4, F4), 128(R6)
+	FSTPQ (F4, F4), 160(R6)
+	FSTPQ (F4, F4), 192(R6)
+	FSTPQ (F4, F4), 224(R6)
+	FSTPQ (F4, F4), 256(R6)
+	FSTPQ (F4, F4), 288(R6)
+	FSTPQ (F4, F4), 320(R6)
+	FSTPQ (F4, F4), 352(R6)
+	FSTPQ (F4, F4), 384(R6)
+	FSTPQ (F4, F4), 416(R6)
+	FSTPQ (F4, F4), 448(R6)
+	FSTPQ (F4, F4), 480(R6)
+	FSTPQ (F4, F4), 512(R6)
+	FSTPQ (F4, F4), 544(R6)
+	FSTPQ (F4, F4), 576(R6)
+	FSTPQ (F4, F4), 608(R6)
+	FSTPQ (F4, F4), 640(R6)
+	FSTPQ (F4, F4), 672(R6)
+	FSTPQ (F4, F4), 704(R6)
+	FSTPQ (F4, F4), 736(R6)
+	FSTPQ (F4, F4), 768(R6)
+	FSTPQ (F4, F4), 800(R6)
+	FSTPQ (F4, F4), 832(R6)
+	FSTPQ (F4, F4), 864(R6)
+	FSTPQ (F4, F4), 896(R6)
+	FSTPQ (F4, F4), 928(R6)
+	FSTPQ (F4, F4), 960(R6)
+	FSTPQ (F4, F4), 992(R6)
+	// groups.go:56: part[l] = in[it.GlobalID().X]
+	SUB $1, R1, R5
+	ADD R5, R4, R8
 	MOVD p4+32(FP), R9
 	CMP R8, R9
-	BLS l100
-	CMP $256, R7
-	BHS l101
+	BLS l140
+	CMP $256, R5
+	BHS l141
 	CMP $4, R1
 	CSET HS, R9
 	CMP $16, R1
 	CSET HS, R10
 	SUB $15, R1, R11
 	MOVD p3+24(FP), R12
-	ADD R5<<2, R12, R12
+	ADD R4<<2, R12, R12
 	SUB $3, R1, R13
 	SUB $4, R1, R14
 	CMP $0, R3
-	BLE l106
+	BLE l154
 	MOVD $0, R15
 	MOVD $200000, R19
 l26:
@@ -5141,11 +4780,11 @@ l27:
 	PCALIGN $16
 l28:
 	ADD R21<<2, R12, R22
-	FLDPQ (R22), (F1, F2)
-	FLDPQ 32(R22), (F3, F4)
-	ADD R21<<2, R4, R22
-	FSTPQ (F1, F2), (R22)
-	FSTPQ (F3, F4), 32(R22)
+	FLDPQ (R22), (F0, F1)
+	FLDPQ 32(R22), (F2, F3)
+	ADD R21<<2, R6, R22
+	FSTPQ (F0, F1), (R22)
+	FSTPQ (F2, F3), 32(R22)
 	ADD $16, R21, R21
 	CMP R11, R21
 	BLT l28
@@ -5163,9 +4802,9 @@ l32:
 	BGE l34
 l33:
 	ADD R21<<2, R12, R22
-	FMOVQ (R22), F1
-	ADD R21<<2, R4, R22
-	FMOVQ F1, (R22)
+	FMOVQ (R22), F0
+	ADD R21<<2, R6, R22
+	FMOVQ F0, (R22)
 	ADD $4, R21, R21
 	CMP R13, R21
 	BLT l33
@@ -5180,7 +4819,7 @@ l36:
 	BGE l38
 l37:
 	MOVWU (R12)(R21<<2), R22
-	MOVW R22, (R4)(R21<<2)
+	MOVW R22, (R6)(R21<<2)
 	ADD $1, R21, R21
 	CMP R1, R21
 	BLT l37
@@ -5198,9 +4837,9 @@ l39:
 l40:
 	MOVD R2, 32(RSP)
 	MOVD R3, 40(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R5, 72(RSP)
+	MOVD R7, 64(RSP)
 	MOVD R8, 80(RSP)
 	MOVD R9, 88(RSP)
 	MOVD R10, 96(RSP)
@@ -5220,21 +4859,21 @@ l41:
 	CMP R2, R1
 	BLE l42
 	CMP $256, R5
-	BHS l102
+	BHS l142
 l42:
 	MOVD 72(RSP), R7
 	SUB R0, R7, R3
 	CMP R2, R1
 	BLE l43
 	CMP $256, R3
-	BHS l103
+	BHS l143
 l43:
 	// groups.go:60
 	CMP $4, R2
 	CSET HS, R3
 	CMP $16, R2
-	CSET HS, R5
-	SUB $15, R2, R6
+	CSET HS, R4
+	SUB $15, R2, R5
 	SUB $3, R2, R8
 	SUB $4, R2, R9
 	CMP R1, R2
@@ -5247,13 +4886,13 @@ l43:
 	SUB $15, R10, R13
 	MOVD $-4, R14
 	// groups.go:61
-	MADD R14, R4, R0, R15
+	MADD R14, R6, R0, R15
 	// groups.go:60
 	SUB $3, R10, R20
 	SUB $4, R10, R21
 	MOVD 40(RSP), R22
 	CMP $0, R22
-	BLE l107
+	BLE l155
 	MOVD 64(RSP), R14
 	MOVD 32(RSP), R22
 	MOVD $0, R7
@@ -5266,16 +4905,16 @@ l45:
 	ADD R24, R23, R25
 	MUL R1, R25, R25
 	CBZ R3, l53
-	CBZ R5, l47
+	CBZ R4, l47
 	ADD R25<<2, R14, R26
 	MOVD $0, R0
 	PCALIGN $16
 l46:
-	ADD R0<<2, R26, R4
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
+	ADD R0<<2, R26, R6
+	FSTPQ (F4, F4), 64(R6)
+	FSTPQ (F4, F4), 96(R6)
 	ADD $16, R0, R0
-	CMP R6, R0
+	CMP R5, R0
 	BLT l46
 	B l48
 l47:
@@ -5291,8 +4930,8 @@ l50:
 	CMP R8, R0
 	BGE l52
 l51:
-	ADD R0<<2, R26, R4
-	FMOVQ F0, 64(R4)
+	ADD R0<<2, R26, R6
+	FMOVQ F4, 64(R6)
 	ADD $4, R0, R0
 	CMP R8, R0
 	BLT l51
@@ -5320,12 +4959,12 @@ l56:
 l57:
 	// groups.go:61: left = part[l-step]
 	ADD R26<<2, R15, R0
-	FLDPQ (R0), (F1, F2)
-	FLDPQ 32(R0), (F3, F4)
+	FLDPQ (R0), (F0, F1)
+	FLDPQ 32(R0), (F2, F3)
 	// groups.go:60: if l >= step {
 	ADD R26<<2, R25, R0
-	FSTPQ (F1, F2), 64(R0)
-	FSTPQ (F3, F4), 96(R0)
+	FSTPQ (F0, F1), 64(R0)
+	FSTPQ (F2, F3), 96(R0)
 	ADD $16, R26, R26
 	CMP R13, R26
 	BLT l57
@@ -5344,10 +4983,10 @@ l61:
 l62:
 	// groups.go:61
 	ADD R26<<2, R15, R0
-	FMOVQ (R0), F1
+	FMOVQ (R0), F0
 	// groups.go:60
 	ADD R26<<2, R25, R0
-	FMOVQ F1, 64(R0)
+	FMOVQ F0, 64(R0)
 	ADD $4, R26, R26
 	CMP R20, R26
 	BLT l62
@@ -5364,8 +5003,8 @@ l66:
 	// groups.go:61
 	MOVWU (R15)(R26<<2), R0
 	// groups.go:60
-	ADD R26<<2, R25, R4
-	MOVW R0, 64(R4)
+	ADD R26<<2, R25, R6
+	MOVW R0, 64(R6)
 	ADD $1, R26, R26
 	CMP R1, R26
 	BLT l66
@@ -5384,8 +5023,8 @@ l68:
 l69:
 	// groups.go:64: part[l] += left
 	CMP $0, R23
-	BLE l108
-	MOVD 48(RSP), R4
+	BLE l156
+	MOVD 56(RSP), R6
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
 	MOVD 104(RSP), R11
@@ -5395,28 +5034,28 @@ l70:
 	MUL R22, R2, R3
 	CMP $0, R22
 	BLE l80
-	MOVD $0, R5
+	MOVD $0, R4
 l71:
-	ADD R5, R3, R6
-	MUL R1, R6, R6
+	ADD R4, R3, R5
+	MUL R1, R5, R5
 	CBZ R9, l76
 	CBZ R10, l73
-	ADD R6<<2, R14, R7
+	ADD R5<<2, R14, R7
 	MOVD $0, R8
 	PCALIGN $16
 l72:
-	ADD R8<<2, R4, R12
-	FLDPQ (R12), (F1, F2)
+	ADD R8<<2, R6, R12
+	FLDPQ (R12), (F0, F1)
 	ADD R8<<2, R7, R15
-	FLDPQ 64(R15), (F3, F4)
+	FLDPQ 64(R15), (F2, F3)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R12), (F3, F4)
+	FLDPQ 32(R12), (F2, F3)
 	FLDPQ 96(R15), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	FSTPQ (F1, F2), (R12)
-	FSTPQ (F3, F4), 32(R12)
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	FSTPQ (F0, F1), (R12)
+	FSTPQ (F2, F3), 32(R12)
 	ADD $16, R8, R8
 	CMP R11, R8
 	BLT l72
@@ -5427,14 +5066,14 @@ l74:
 	SUB R8, R1, R7
 	CMP $4, R7
 	BLO l77
-	ADD R6<<2, R14, R7
+	ADD R5<<2, R14, R7
 l75:
-	ADD R8<<2, R4, R12
-	FMOVQ (R12), F1
+	ADD R8<<2, R6, R12
+	FMOVQ (R12), F0
 	ADD R8<<2, R7, R15
-	FMOVQ 64(R15), F2
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ F1, (R12)
+	FMOVQ 64(R15), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, (R12)
 	ADD $4, R8, R8
 	CMP R13, R8
 	BLT l75
@@ -5442,15 +5081,15 @@ l75:
 l76:
 	MOVD $0, R8
 l77:
-	ADD R6<<2, R14, R6
+	ADD R5<<2, R14, R5
 	CMP R1, R8
 	BGE l79
 l78:
-	MOVWU (R4)(R8<<2), R7
-	ADD R8<<2, R6, R12
+	MOVWU (R6)(R8<<2), R7
+	ADD R8<<2, R5, R12
 	MOVWU 64(R12), R12
 	ADDW R12, R7, R7
-	MOVW R7, (R4)(R8<<2)
+	MOVW R7, (R6)(R8<<2)
 	ADD $1, R8, R8
 	CMP R1, R8
 	BLT l78
@@ -5458,8 +5097,8 @@ l79:
 	SUBS $264, R19
 	BLT yield3
 resume3:
-	ADD $1, R5, R5
-	CMP R22, R5
+	ADD $1, R4, R4
+	CMP R22, R4
 	BLT l71
 l80:
 	ADD $1, R2, R2
@@ -5480,10 +5119,10 @@ l82:
 	MOVD p2+16(FP), R0
 	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMP R8, R0
-	BLS l104
-	MOVD 56(RSP), R5
+	BLS l144
+	MOVD 48(RSP), R4
 	MOVD p1+8(FP), R0
-	ADD R5<<2, R0, R0
+	ADD R4<<2, R0, R0
 	MOVD 40(RSP), R23
 	CMP $0, R23
 	BLE l97
@@ -5501,52 +5140,52 @@ l83:
 l84:
 	CBZ R9, l92
 	CBZ R10, l86
-	MOVD $0, R5
+	MOVD $0, R4
 	PCALIGN $16
 l85:
-	ADD R5<<2, R4, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	ADD R5<<2, R0, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	ADD $16, R5, R5
-	CMP R11, R5
+	ADD R4<<2, R6, R5
+	FLDPQ (R5), (F0, F1)
+	FLDPQ 32(R5), (F2, F3)
+	ADD R4<<2, R0, R5
+	FSTPQ (F0, F1), (R5)
+	FSTPQ (F2, F3), 32(R5)
+	ADD $16, R4, R4
+	CMP R11, R4
 	BLT l85
 	B l87
 l86:
-	MOVD $0, R5
+	MOVD $0, R4
 l87:
-	CMP R1, R5
+	CMP R1, R4
 	BLT l89
 	B l93
 l88:
-	MOVD R14, R5
+	MOVD R14, R4
 l89:
-	CMP R13, R5
+	CMP R13, R4
 	BGE l91
 l90:
-	ADD R5<<2, R4, R6
-	FMOVQ (R6), F0
-	ADD R5<<2, R0, R6
-	FMOVQ F0, (R6)
-	ADD $4, R5, R5
-	CMP R13, R5
+	ADD R4<<2, R6, R5
+	FMOVQ (R5), F0
+	ADD R4<<2, R0, R5
+	FMOVQ F0, (R5)
+	ADD $4, R4, R4
+	CMP R13, R4
 	BLT l90
 l91:
-	CMP R5, R1
+	CMP R4, R1
 	BGT l88
 	B l93
 l92:
-	MOVD $0, R5
+	MOVD $0, R4
 l93:
-	CMP R1, R5
+	CMP R1, R4
 	BGE l95
 l94:
-	MOVWU (R4)(R5<<2), R6
-	MOVW R6, (R0)(R5<<2)
-	ADD $1, R5, R5
-	CMP R1, R5
+	MOVWU (R6)(R4<<2), R5
+	MOVW R5, (R0)(R4<<2)
+	ADD $1, R4, R4
+	CMP R1, R4
 	BLT l94
 l95:
 	SUBS $159, R19
@@ -5562,88 +5201,708 @@ l96:
 l97:
 	RET
 l98:
-	SUB R5, R2, R1
+	SUB R4, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
-	ADD R1, R5, R1
+	ADD R1, R4, R1
 	MOVD $0, R3
 	MOVD R2, R4
-	B l105
+	B l145
 l99:
-	SUB R5, R6, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R5, R1
-	MOVD $0, R5
-	MOVD R6, R4
-	MOVD R5, R3
-	B l105
+	WORD $0x4e020d24 // dup v4.8h, w9
+	MOVD $c6ba866520d5b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	MOVD $c3f7000f8f09c<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	MOVD $cb8a2134e24af<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
+	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
+	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	FMOVD F6, R10
+	CBZ R10, l2
+	B l146
 l100:
-	SUB R5, R9, R1
+	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R9
+	CMN $1, R9
+	BNE l101
+	ADD R8<<2, R6, R9
+	FMOVQ -4(R9), F3
+	FMOVQ 12(R9), F4
+	FMOVQ 28(R9), F5
+	FMOVQ 44(R9), F6
+	B l3
+l101:
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ F4, 288(RSP)
+	FMOVQ F4, 304(RSP)
+	FMOVQ F4, 320(RSP)
+	FMOVQ F4, 336(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R9
+	ADD R8<<2, R6, R10
+	MOVD $288(RSP), R11
+	B l103
+l102:
+	RBIT R9, R12
+	CLZ R12, R12
+	ADD R12<<2, R10, R13
+	MOVWU -4(R13), R13
+	MOVW R13, (R11)(R12<<2)
+	SUB $1, R9, R12
+	AND R12, R9, R9
+l103:
+	CBNZ R9, l102
+	FMOVQ 288(RSP), F3
+	FMOVQ 304(RSP), F7
+	FMOVQ 320(RSP), F8
+	FMOVQ 336(RSP), F6
+	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	B l3
+l104:
+	WORD $0x4e020d24 // dup v4.8h, w9
+	MOVD $c6ba866520d5b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	MOVD $c3f7000f8f09c<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	MOVD $cb8a2134e24af<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
+	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
+	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	FMOVD F6, R10
+	CBZ R10, l5
+	B l147
+l105:
+	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R9
+	CMN $1, R9
+	BNE l106
+	ADD R8<<2, R6, R9
+	FMOVQ -8(R9), F3
+	FMOVQ 8(R9), F4
+	FMOVQ 24(R9), F5
+	FMOVQ 40(R9), F6
+	B l6
+l106:
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ F4, 352(RSP)
+	FMOVQ F4, 368(RSP)
+	FMOVQ F4, 384(RSP)
+	FMOVQ F4, 400(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R9
+	ADD R8<<2, R6, R10
+	MOVD $352(RSP), R11
+	B l108
+l107:
+	RBIT R9, R12
+	CLZ R12, R12
+	ADD R12<<2, R10, R13
+	MOVWU -8(R13), R13
+	MOVW R13, (R11)(R12<<2)
+	SUB $1, R9, R12
+	AND R12, R9, R9
+l108:
+	CBNZ R9, l107
+	FMOVQ 352(RSP), F3
+	FMOVQ 368(RSP), F7
+	FMOVQ 384(RSP), F8
+	FMOVQ 400(RSP), F6
+	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	B l6
+l109:
+	WORD $0x4e020d24 // dup v4.8h, w9
+	MOVD $c6ba866520d5b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	MOVD $c3f7000f8f09c<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	MOVD $cb8a2134e24af<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
+	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
+	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	FMOVD F6, R10
+	CBZ R10, l8
+	B l148
+l110:
+	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R9
+	CMN $1, R9
+	BNE l111
+	ADD R8<<2, R6, R9
+	FLDPQ -16(R9), (F3, F4)
+	FLDPQ 16(R9), (F5, F6)
+	B l9
+l111:
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ F4, 416(RSP)
+	FMOVQ F4, 432(RSP)
+	FMOVQ F4, 448(RSP)
+	FMOVQ F4, 464(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R9
+	ADD R8<<2, R6, R10
+	MOVD $416(RSP), R11
+	B l113
+l112:
+	RBIT R9, R12
+	CLZ R12, R12
+	ADD R12<<2, R10, R13
+	MOVWU -16(R13), R13
+	MOVW R13, (R11)(R12<<2)
+	SUB $1, R9, R12
+	AND R12, R9, R9
+l113:
+	CBNZ R9, l112
+	FMOVQ 416(RSP), F3
+	FMOVQ 432(RSP), F7
+	FMOVQ 448(RSP), F8
+	FMOVQ 464(RSP), F6
+	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	B l9
+l114:
+	WORD $0x4e020d24 // dup v4.8h, w9
+	MOVD $c6ba866520d5b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	MOVD $c3f7000f8f09c<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	MOVD $cb8a2134e24af<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
+	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
+	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	FMOVD F6, R10
+	CBZ R10, l11
+	B l149
+l115:
+	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R9
+	CMN $1, R9
+	BNE l116
+	ADD R8<<2, R6, R9
+	FLDPQ -32(R9), (F3, F4)
+	FLDPQ (R9), (F5, F6)
+	B l12
+l116:
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ F4, 480(RSP)
+	FMOVQ F4, 496(RSP)
+	FMOVQ F4, 512(RSP)
+	FMOVQ F4, 528(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R9
+	ADD R8<<2, R6, R10
+	MOVD $480(RSP), R11
+	B l118
+l117:
+	RBIT R9, R12
+	CLZ R12, R12
+	ADD R12<<2, R10, R13
+	MOVWU -32(R13), R13
+	MOVW R13, (R11)(R12<<2)
+	SUB $1, R9, R12
+	AND R12, R9, R9
+l118:
+	CBNZ R9, l117
+	FMOVQ 480(RSP), F3
+	FMOVQ 496(RSP), F7
+	FMOVQ 512(RSP), F8
+	FMOVQ 528(RSP), F6
+	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	B l12
+l119:
+	WORD $0x4e020d24 // dup v4.8h, w9
+	MOVD $c6ba866520d5b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	MOVD $c3f7000f8f09c<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	MOVD $cb8a2134e24af<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
+	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
+	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	FMOVD F6, R10
+	CBZ R10, l14
+	B l150
+l120:
+	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R9
+	CMN $1, R9
+	BNE l121
+	ADD R8<<2, R6, R9
+	FLDPQ -64(R9), (F3, F4)
+	FLDPQ -32(R9), (F5, F6)
+	B l15
+l121:
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ F4, 544(RSP)
+	FMOVQ F4, 560(RSP)
+	FMOVQ F4, 576(RSP)
+	FMOVQ F4, 592(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R9
+	ADD R8<<2, R6, R10
+	MOVD $544(RSP), R11
+	B l123
+l122:
+	RBIT R9, R12
+	CLZ R12, R12
+	ADD R12<<2, R10, R13
+	MOVWU -64(R13), R13
+	MOVW R13, (R11)(R12<<2)
+	SUB $1, R9, R12
+	AND R12, R9, R9
+l123:
+	CBNZ R9, l122
+	FMOVQ 544(RSP), F3
+	FMOVQ 560(RSP), F7
+	FMOVQ 576(RSP), F8
+	FMOVQ 592(RSP), F6
+	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	B l15
+l124:
+	WORD $0x4e020d24 // dup v4.8h, w9
+	MOVD $c6ba866520d5b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	MOVD $c3f7000f8f09c<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	MOVD $cb8a2134e24af<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
+	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
+	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	FMOVD F6, R10
+	CBZ R10, l17
+	B l151
+l125:
+	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R9
+	CMN $1, R9
+	BNE l126
+	ADD R8<<2, R6, R9
+	FLDPQ -128(R9), (F3, F4)
+	FLDPQ -96(R9), (F5, F6)
+	B l18
+l126:
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ F4, 608(RSP)
+	FMOVQ F4, 624(RSP)
+	FMOVQ F4, 640(RSP)
+	FMOVQ F4, 656(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R9
+	ADD R8<<2, R6, R10
+	MOVD $608(RSP), R11
+	B l128
+l127:
+	RBIT R9, R12
+	CLZ R12, R12
+	ADD R12<<2, R10, R13
+	MOVWU -128(R13), R13
+	MOVW R13, (R11)(R12<<2)
+	SUB $1, R9, R12
+	AND R12, R9, R9
+l128:
+	CBNZ R9, l127
+	FMOVQ 608(RSP), F3
+	FMOVQ 624(RSP), F7
+	FMOVQ 640(RSP), F8
+	FMOVQ 656(RSP), F6
+	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	B l18
+l129:
+	WORD $0x4e020d24 // dup v4.8h, w9
+	MOVD $c6ba866520d5b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	MOVD $c3f7000f8f09c<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	MOVD $cb8a2134e24af<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
+	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
+	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	FMOVD F6, R10
+	CBZ R10, l20
+	B l152
+l130:
+	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R9
+	CMN $1, R9
+	BNE l131
+	ADD R8<<2, R6, R9
+	FLDPQ -256(R9), (F3, F4)
+	FLDPQ -224(R9), (F5, F6)
+	B l21
+l131:
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ F4, 672(RSP)
+	FMOVQ F4, 688(RSP)
+	FMOVQ F4, 704(RSP)
+	FMOVQ F4, 720(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R9
+	ADD R8<<2, R6, R10
+	MOVD $672(RSP), R11
+	B l133
+l132:
+	RBIT R9, R12
+	CLZ R12, R12
+	ADD R12<<2, R10, R13
+	MOVWU -256(R13), R13
+	MOVW R13, (R11)(R12<<2)
+	SUB $1, R9, R12
+	AND R12, R9, R9
+l133:
+	CBNZ R9, l132
+	FMOVQ 672(RSP), F3
+	FMOVQ 688(RSP), F7
+	FMOVQ 704(RSP), F8
+	FMOVQ 720(RSP), F6
+	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	B l21
+l134:
+	WORD $0x4e010d24 // dup v4.16b, w9
+	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
+	WORD $0x6e243404 // cmhi v4.16b, v0.16b, v4.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R10
+	CBZ R10, l23
+	B l153
+l135:
+	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R9
+	CMN $1, R9
+	BNE l136
+	ADD R8<<2, R6, R9
+	FLDPQ -512(R9), (F3, F4)
+	FLDPQ -480(R9), (F5, F6)
+	B l24
+l136:
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ F4, 736(RSP)
+	FMOVQ F4, 752(RSP)
+	FMOVQ F4, 768(RSP)
+	FMOVQ F4, 784(RSP)
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R9
+	ADD R8<<2, R6, R10
+	MOVD $736(RSP), R11
+	B l138
+l137:
+	RBIT R9, R12
+	CLZ R12, R12
+	ADD R12<<2, R10, R13
+	MOVWU -512(R13), R13
+	MOVW R13, (R11)(R12<<2)
+	SUB $1, R9, R12
+	AND R12, R9, R9
+l138:
+	CBNZ R9, l137
+	FMOVQ 736(RSP), F3
+	FMOVQ 752(RSP), F7
+	FMOVQ 768(RSP), F8
+	FMOVQ 784(RSP), F6
+	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
+	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	B l24
+l139:
+	SUB R4, R7, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
-	ADD R1, R5, R1
+	ADD R1, R4, R1
+	MOVD $0, R5
+	MOVD R7, R4
+	MOVD R5, R3
+	B l145
+l140:
+	SUB R4, R9, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD R1, 168(R0)
+	ADD R1, R4, R1
 	MOVD $0, R3
 	MOVD R9, R4
-	B l105
-l101:
+	B l145
+l141:
 	MOVD $256, R1
 	MOVD R1, 168(R0)
 	MOVD $0, R3
 	MOVD $256, R2
 	MOVD $256, R4
 	MOVD R2, R1
-	B l105
-l102:
+	B l145
+l142:
 	MOVD p0+0(FP), R0
 	MOVD R2, 168(R0)
 	MOVD $0, R3
 	MOVD R5, R1
 	MOVD $256, R4
-	B l105
-l103:
+	B l145
+l143:
 	MOVD $256, R3
-	SUB R5, R3, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD R5, R2, R2
-	MOVD p0+0(FP), R5
-	MOVD R2, 168(R5)
+	SUB R5, R3, R4
+	CMP $0, R4
+	CSEL GE, R4, ZR, R4
+	ADD R4, R2, R2
+	MOVD p0+0(FP), R4
+	MOVD R2, 168(R4)
 	SUB R0, R2, R0
 	MOVD $0, R2
 	MOVD R0, R1
-	MOVD $256, R4
+	MOVD $256, R0
 	MOVD R2, R3
-	B l105
-l104:
-	MOVD 56(RSP), R5
-	SUB R5, R0, R1
+	MOVD R0, R4
+	B l145
+l144:
+	MOVD 48(RSP), R4
+	SUB R4, R0, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD p0+0(FP), R2
 	MOVD R1, 168(R2)
-	ADD R1, R5, R1
+	ADD R1, R4, R1
 	MOVD $0, R3
 	MOVD R0, R4
-l105:
+l145:
 	MOVD R3, 8(RSP)
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l106:
+l146:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R10
+	RBIT R10, R10
+	CLZ R10, R10
+	ADD R10, R8, R8
+	MOVD R8, 168(R0)
+	ADD R10, R9, R8
+	MOVD $0, R9
+	MOVD R8, R1
+	MOVD $256, R4
+	MOVD R9, R3
+	B l145
+l147:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R10
+	RBIT R10, R10
+	CLZ R10, R10
+	ADD R10, R8, R8
+	MOVD R8, 168(R0)
+	ADD R10, R9, R8
+	MOVD $0, R9
+	MOVD R8, R1
+	MOVD $256, R4
+	MOVD R9, R3
+	B l145
+l148:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R10
+	RBIT R10, R10
+	CLZ R10, R10
+	ADD R10, R8, R8
+	MOVD R8, 168(R0)
+	ADD R10, R9, R8
+	MOVD $0, R9
+	MOVD R8, R1
+	MOVD $256, R4
+	MOVD R9, R3
+	B l145
+l149:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R10
+	RBIT R10, R10
+	CLZ R10, R10
+	ADD R10, R8, R8
+	MOVD R8, 168(R0)
+	ADD R10, R9, R8
+	MOVD $0, R9
+	MOVD R8, R1
+	MOVD $256, R4
+	MOVD R9, R3
+	B l145
+l150:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R10
+	RBIT R10, R10
+	CLZ R10, R10
+	ADD R10, R8, R8
+	MOVD R8, 168(R0)
+	ADD R10, R9, R8
+	MOVD $0, R9
+	MOVD R8, R1
+	MOVD $256, R4
+	MOVD R9, R3
+	B l145
+l151:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R10
+	RBIT R10, R10
+	CLZ R10, R10
+	ADD R10, R8, R8
+	MOVD R8, 168(R0)
+	ADD R10, R9, R8
+	MOVD $0, R9
+	MOVD R8, R1
+	MOVD $256, R4
+	MOVD R9, R3
+	B l145
+l152:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R10
+	RBIT R10, R10
+	CLZ R10, R10
+	ADD R10, R8, R8
+	MOVD R8, 168(R0)
+	ADD R10, R9, R8
+	MOVD $0, R9
+	MOVD R8, R1
+	MOVD $256, R4
+	MOVD R9, R3
+	B l145
+l153:
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c82 // and v2.16b, v4.16b, v5.16b
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
+	WORD $0x4e71b842 // addv h2, v2.8h
+	FMOVS F2, R10
+	RBIT R10, R10
+	CLZ R10, R10
+	ADD R10, R8, R8
+	MOVD R8, 168(R0)
+	ADD R10, R9, R8
+	MOVD $0, R9
+	MOVD R8, R1
+	MOVD $256, R4
+	MOVD R9, R3
+	B l145
+l154:
 	MOVD $200000, R19
 	B l40
-l107:
+l155:
 	MOVD 64(RSP), R14
 	MOVD R22, R23
 	MOVD 32(RSP), R22
 	B l69
-l108:
-	MOVD 48(RSP), R4
+l156:
+	MOVD 56(RSP), R6
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
 	MOVD 104(RSP), R11
@@ -5653,8 +5912,8 @@ yield1:
 	MOVD R1, 144(RSP)
 	MOVD R2, 152(RSP)
 	MOVD R3, 160(RSP)
-	MOVD R5, 168(RSP)
-	MOVD R7, 176(RSP)
+	MOVD R4, 168(RSP)
+	MOVD R5, 176(RSP)
 	MOVD R8, 184(RSP)
 	MOVD R9, 192(RSP)
 	MOVD R10, 200(RSP)
@@ -5663,15 +5922,15 @@ yield1:
 	MOVD R14, 224(RSP)
 	MOVD R15, 232(RSP)
 	MOVD R20, 240(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R6, 64(RSP)
+	MOVD R6, 56(RSP)
+	MOVD R7, 64(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R12
 	MOVD R12, 248(RSP)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	SUB R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p6+48(FP), R17
 	MOVD 64(RSP), R16
 	SUB R17, R16
@@ -5680,9 +5939,9 @@ yield1:
 	MOVD R19, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	ADD R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p6+48(FP), R17
 	MOVD 64(RSP), R16
 	ADD R17, R16
@@ -5691,8 +5950,8 @@ yield1:
 	MOVD 144(RSP), R1
 	MOVD 152(RSP), R2
 	MOVD 160(RSP), R3
-	MOVD 168(RSP), R5
-	MOVD 176(RSP), R7
+	MOVD 168(RSP), R4
+	MOVD 176(RSP), R5
 	MOVD 184(RSP), R8
 	MOVD 192(RSP), R9
 	MOVD 200(RSP), R10
@@ -5701,9 +5960,9 @@ yield1:
 	MOVD 224(RSP), R14
 	MOVD 232(RSP), R15
 	MOVD 240(RSP), R20
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 48(RSP), R4
-	MOVD 64(RSP), R6
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	MOVD 56(RSP), R6
+	MOVD 64(RSP), R7
 	MOVD 248(RSP), R12
 	MOVD p3+24(FP), R17
 	ADD R17, R12
@@ -5713,8 +5972,8 @@ yield2:
 	MOVD R1, 144(RSP)
 	MOVD R2, 152(RSP)
 	MOVD R3, 160(RSP)
-	MOVD R5, 168(RSP)
-	MOVD R6, 176(RSP)
+	MOVD R4, 168(RSP)
+	MOVD R5, 176(RSP)
 	MOVD R7, 184(RSP)
 	MOVD R8, 192(RSP)
 	MOVD R9, 200(RSP)
@@ -5732,9 +5991,9 @@ yield2:
 	SUB R17, R15
 	MOVD R15, 280(RSP)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	SUB R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p6+48(FP), R17
 	MOVD 64(RSP), R16
 	SUB R17, R16
@@ -5743,9 +6002,9 @@ yield2:
 	MOVD R19, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	ADD R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p6+48(FP), R17
 	MOVD 64(RSP), R16
 	ADD R17, R16
@@ -5753,8 +6012,8 @@ yield2:
 	MOVD 144(RSP), R1
 	MOVD 152(RSP), R2
 	MOVD 160(RSP), R3
-	MOVD 168(RSP), R5
-	MOVD 176(RSP), R6
+	MOVD 168(RSP), R4
+	MOVD 176(RSP), R5
 	MOVD 184(RSP), R7
 	MOVD 192(RSP), R8
 	MOVD 200(RSP), R9
@@ -5767,7 +6026,7 @@ yield2:
 	MOVD 256(RSP), R22
 	MOVD 264(RSP), R23
 	MOVD 272(RSP), R24
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD 64(RSP), R14
 	MOVD 280(RSP), R15
 	MOVD p5+40(FP), R17
@@ -5778,19 +6037,19 @@ yield3:
 	MOVD R1, 144(RSP)
 	MOVD R2, 152(RSP)
 	MOVD R3, 160(RSP)
-	MOVD R5, 168(RSP)
+	MOVD R4, 168(RSP)
 	MOVD R9, 176(RSP)
 	MOVD R10, 184(RSP)
 	MOVD R11, 192(RSP)
 	MOVD R13, 200(RSP)
 	MOVD R22, 208(RSP)
 	MOVD R23, 216(RSP)
-	MOVD R4, 48(RSP)
+	MOVD R6, 56(RSP)
 	MOVD R14, 64(RSP)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	SUB R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p6+48(FP), R17
 	MOVD 64(RSP), R16
 	SUB R17, R16
@@ -5799,9 +6058,9 @@ yield3:
 	MOVD R19, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	ADD R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p6+48(FP), R17
 	MOVD 64(RSP), R16
 	ADD R17, R16
@@ -5809,15 +6068,15 @@ yield3:
 	MOVD 144(RSP), R1
 	MOVD 152(RSP), R2
 	MOVD 160(RSP), R3
-	MOVD 168(RSP), R5
+	MOVD 168(RSP), R4
 	MOVD 176(RSP), R9
 	MOVD 184(RSP), R10
 	MOVD 192(RSP), R11
 	MOVD 200(RSP), R13
 	MOVD 208(RSP), R22
 	MOVD 216(RSP), R23
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 48(RSP), R4
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	MOVD 56(RSP), R6
 	MOVD 64(RSP), R14
 	MOVD $200000, R19
 	B resume3
@@ -5829,12 +6088,12 @@ yield4:
 	MOVD R13, 176(RSP)
 	MOVD R22, 184(RSP)
 	MOVD R23, 192(RSP)
-	MOVD R4, 48(RSP)
+	MOVD R6, 56(RSP)
 	MOVD R14, 64(RSP)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	SUB R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p6+48(FP), R17
 	MOVD 64(RSP), R16
 	SUB R17, R16
@@ -5843,9 +6102,9 @@ yield4:
 	MOVD R19, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	ADD R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p6+48(FP), R17
 	MOVD 64(RSP), R16
 	ADD R17, R16
@@ -5857,8 +6116,8 @@ yield4:
 	MOVD 176(RSP), R13
 	MOVD 184(RSP), R22
 	MOVD 192(RSP), R23
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD 48(RSP), R4
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	MOVD 56(RSP), R6
 	MOVD 64(RSP), R14
 	MOVD $200000, R19
 	B resume4
@@ -5873,21 +6132,21 @@ yield5:
 	MOVD R14, 200(RSP)
 	MOVD R22, 208(RSP)
 	MOVD R23, 216(RSP)
-	MOVD R4, 48(RSP)
+	MOVD R6, 56(RSP)
 	MOVD p1+8(FP), R17
 	SUB R17, R0
 	MOVD R0, 224(RSP)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	SUB R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p5+40(FP), R17
-	MOVD 48(RSP), R16
+	MOVD 56(RSP), R16
 	ADD R17, R16
-	MOVD R16, 48(RSP)
+	MOVD R16, 56(RSP)
 	MOVD 144(RSP), R1
 	MOVD 152(RSP), R2
 	MOVD 160(RSP), R3
@@ -5898,7 +6157,7 @@ yield5:
 	MOVD 200(RSP), R14
 	MOVD 208(RSP), R22
 	MOVD 216(RSP), R23
-	MOVD 48(RSP), R4
+	MOVD 56(RSP), R6
 	MOVD 224(RSP), R0
 	MOVD p1+8(FP), R17
 	ADD R17, R0
@@ -5912,43 +6171,46 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
 	MOVD 40(R0), R3
-	MOVD 176(R0), R4
-	MOVD R4, p6+48(FP)
 	// groups.go:75: p := bodies[it.GlobalID().X]
-	MOVD (R0), R5
+	MOVD (R0), R4
+	MOVD 96(R0), R5
 	MOVD 192(R0), R6
-	MOVD R6, p7+56(FP)
+	MOVD R6, p6+48(FP)
 	// groups.go:71
+	MOVD 176(R0), R7
+	MOVD R7, p7+56(FP)
 	CMP $128, R1
-	BNE l7
+	BNE l6
 	CMP $1, R2
-	BNE l7
+	BNE l6
 	CMP $1, R3
-	BNE l7
-	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD $0, R1
-	PCALIGN $16
-l1:
-	ADD R1, R4, R2
-	FSTPQ (F31, F31), (R2)
-	FSTPQ (F31, F31), 32(R2)
-	ADD $64, R1, R1
-	CMP $1985, R1
-	BLT l1
-	// groups.go:75: p := bodies[it.GlobalID().X]
-	ADD $127, R5, R1
+	BNE l6
+	// groups.go:75
+	ADD $127, R4, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
-	BLS l70
+	BLS l69
 	MOVD p3+24(FP), R3
-	ADD R5<<4, R3, R7
-	WORD $0x4c4008e0 // ld4 {v0.4s-v3.4s}, [x7]
-	ADD $64, R7, R8
-	WORD $0x4c400903 // ld4 {v3.4s-v6.4s}, [x8]
-	ADD $128, R7, R8
-	WORD $0x4c400906 // ld4 {v6.4s-v9.4s}, [x8]
-	ADD $192, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD R4<<4, R3, R8
+	ADD R5<<4, R8, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $64, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $128, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $192, R9, R9
+	PRFM (R9), PLDL1KEEP
+	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
+	ADD $64, R8, R9
+	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
+	ADD $128, R8, R9
+	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
+	ADD $192, R8, R9
+	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FSTPQ (F31, F31), 64(R6)
 	FSTPQ (F31, F31), 96(R6)
 	FMOVQ F31, 4224(R6)
@@ -5971,14 +6233,26 @@ l1:
 	FMOVQ F5, 20880(R6)
 	FMOVQ F8, 20896(R6)
 	FMOVQ F11, 20912(R6)
-	ADD $256, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
-	ADD $320, R7, R8
-	WORD $0x4c400903 // ld4 {v3.4s-v6.4s}, [x8]
-	ADD $384, R7, R8
-	WORD $0x4c400906 // ld4 {v6.4s-v9.4s}, [x8]
-	ADD $448, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $256, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $320, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $384, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $448, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $256, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	ADD $320, R8, R9
+	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
+	ADD $384, R8, R9
+	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
+	ADD $448, R8, R9
+	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	FSTPQ (F31, F31), 128(R6)
 	FSTPQ (F31, F31), 160(R6)
 	FMOVQ F31, 4288(R6)
@@ -6001,14 +6275,26 @@ l1:
 	FMOVQ F5, 20944(R6)
 	FMOVQ F8, 20960(R6)
 	FMOVQ F11, 20976(R6)
-	ADD $512, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
-	ADD $576, R7, R8
-	WORD $0x4c400903 // ld4 {v3.4s-v6.4s}, [x8]
-	ADD $640, R7, R8
-	WORD $0x4c400906 // ld4 {v6.4s-v9.4s}, [x8]
-	ADD $704, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $512, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $576, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $640, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $704, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $512, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	ADD $576, R8, R9
+	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
+	ADD $640, R8, R9
+	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
+	ADD $704, R8, R9
+	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	FSTPQ (F31, F31), 192(R6)
 	FSTPQ (F31, F31), 224(R6)
 	FMOVQ F31, 4352(R6)
@@ -6031,14 +6317,26 @@ l1:
 	FMOVQ F5, 21008(R6)
 	FMOVQ F8, 21024(R6)
 	FMOVQ F11, 21040(R6)
-	ADD $768, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
-	ADD $832, R7, R8
-	WORD $0x4c400903 // ld4 {v3.4s-v6.4s}, [x8]
-	ADD $896, R7, R8
-	WORD $0x4c400906 // ld4 {v6.4s-v9.4s}, [x8]
-	ADD $960, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $768, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $832, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $896, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $960, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $768, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	ADD $832, R8, R9
+	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
+	ADD $896, R8, R9
+	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
+	ADD $960, R8, R9
+	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	FSTPQ (F31, F31), 256(R6)
 	FSTPQ (F31, F31), 288(R6)
 	FMOVQ F31, 4416(R6)
@@ -6061,14 +6359,26 @@ l1:
 	FMOVQ F5, 21072(R6)
 	FMOVQ F8, 21088(R6)
 	FMOVQ F11, 21104(R6)
-	ADD $1024, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
-	ADD $1088, R7, R8
-	WORD $0x4c400903 // ld4 {v3.4s-v6.4s}, [x8]
-	ADD $1152, R7, R8
-	WORD $0x4c400906 // ld4 {v6.4s-v9.4s}, [x8]
-	ADD $1216, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $1024, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1088, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1152, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1216, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $1024, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	ADD $1088, R8, R9
+	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
+	ADD $1152, R8, R9
+	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
+	ADD $1216, R8, R9
+	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	FSTPQ (F31, F31), 320(R6)
 	FSTPQ (F31, F31), 352(R6)
 	FMOVQ F31, 4480(R6)
@@ -6091,14 +6401,26 @@ l1:
 	FMOVQ F5, 21136(R6)
 	FMOVQ F8, 21152(R6)
 	FMOVQ F11, 21168(R6)
-	ADD $1280, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
-	ADD $1344, R7, R8
-	WORD $0x4c400903 // ld4 {v3.4s-v6.4s}, [x8]
-	ADD $1408, R7, R8
-	WORD $0x4c400906 // ld4 {v6.4s-v9.4s}, [x8]
-	ADD $1472, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $1280, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1344, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1408, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1472, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $1280, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	ADD $1344, R8, R9
+	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
+	ADD $1408, R8, R9
+	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
+	ADD $1472, R8, R9
+	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	FSTPQ (F31, F31), 384(R6)
 	FSTPQ (F31, F31), 416(R6)
 	FMOVQ F31, 4544(R6)
@@ -6121,14 +6443,26 @@ l1:
 	FMOVQ F5, 21200(R6)
 	FMOVQ F8, 21216(R6)
 	FMOVQ F11, 21232(R6)
-	ADD $1536, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
-	ADD $1600, R7, R8
-	WORD $0x4c400903 // ld4 {v3.4s-v6.4s}, [x8]
-	ADD $1664, R7, R8
-	WORD $0x4c400906 // ld4 {v6.4s-v9.4s}, [x8]
-	ADD $1728, R7, R8
-	WORD $0x4c400909 // ld4 {v9.4s-v12.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $1536, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1600, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1664, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R8, R9
+	ADD $1728, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $1536, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	ADD $1600, R8, R9
+	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
+	ADD $1664, R8, R9
+	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
+	ADD $1728, R8, R9
+	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	FSTPQ (F31, F31), 448(R6)
 	FSTPQ (F31, F31), 480(R6)
 	FMOVQ F31, 4608(R6)
@@ -6151,60 +6485,69 @@ l1:
 	FMOVQ F5, 21264(R6)
 	FMOVQ F8, 21280(R6)
 	FMOVQ F11, 21296(R6)
-	ADD $1792, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $1792, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $1792, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
 	FMOVQ F31, 512(R6)
 	FMOVQ F31, 4672(R6)
 	FMOVQ F31, 8832(R6)
 	FMOVQ F0, 12992(R6)
 	FMOVQ F1, 17152(R6)
 	FMOVQ F2, 21312(R6)
-	ADD $1856, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $1856, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $1856, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
 	FMOVQ F31, 528(R6)
 	FMOVQ F31, 4688(R6)
 	FMOVQ F31, 8848(R6)
 	FMOVQ F0, 13008(R6)
 	FMOVQ F1, 17168(R6)
 	FMOVQ F2, 21328(R6)
-	ADD $1920, R7, R8
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
+	ADD R5<<4, R8, R9
+	ADD $1920, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $1920, R8, R9
+	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
 	FMOVQ F31, 544(R6)
 	FMOVQ F31, 4704(R6)
 	FMOVQ F31, 8864(R6)
 	FMOVQ F0, 13024(R6)
 	FMOVQ F1, 17184(R6)
 	FMOVQ F2, 21344(R6)
-	FMOVS 1984(R7), F0
-	FMOVS 1988(R7), F1
-	FMOVS 1992(R7), F2
+	FMOVS 1984(R8), F0
+	FMOVS 1988(R8), F1
+	FMOVS 1992(R8), F2
 	FMOVS F31, 560(R6)
 	FMOVS F31, 4720(R6)
 	FMOVS F31, 8880(R6)
 	FMOVS F0, 13040(R6)
 	FMOVS F1, 17200(R6)
 	FMOVS F2, 21360(R6)
-	FMOVS 2000(R7), F0
-	FMOVS 2004(R7), F1
-	FMOVS 2008(R7), F2
+	FMOVS 2000(R8), F0
+	FMOVS 2004(R8), F1
+	FMOVS 2008(R8), F2
 	FMOVS F31, 564(R6)
 	FMOVS F31, 4724(R6)
 	FMOVS F31, 8884(R6)
 	FMOVS F0, 13044(R6)
 	FMOVS F1, 17204(R6)
 	FMOVS F2, 21364(R6)
-	FMOVS 2016(R7), F0
-	FMOVS 2020(R7), F1
-	FMOVS 2024(R7), F2
+	FMOVS 2016(R8), F0
+	FMOVS 2020(R8), F1
+	FMOVS 2024(R8), F2
 	FMOVS F31, 568(R6)
 	FMOVS F31, 4728(R6)
 	FMOVS F31, 8888(R6)
 	FMOVS F0, 13048(R6)
 	FMOVS F1, 17208(R6)
 	FMOVS F2, 21368(R6)
-	FMOVS 2032(R7), F0
-	FMOVS 2036(R7), F1
-	FMOVS 2040(R7), F2
+	FMOVS 2032(R8), F0
+	FMOVS 2036(R8), F1
+	FMOVS 2040(R8), F2
 	FMOVS F31, 572(R6)
 	FMOVS F31, 4732(R6)
 	FMOVS F31, 8892(R6)
@@ -6212,246 +6555,246 @@ l1:
 	FMOVS F1, 17212(R6)
 	FMOVS F2, 21372(R6)
 	// groups.go:78: q := bodies[t+l]
-	SUB $1, R2, R7
-	LSR $7, R7, R7
-	LSL $7, R7, R7
-	ADD $127, R7, R8
+	SUB $1, R2, R8
+	LSR $7, R8, R8
+	LSL $7, R8, R8
+	ADD $127, R8, R9
 	CMP $0, R2
-	BLE l2
-	CMP R2, R8
-	BHS l71
-l2:
+	BLE l1
+	CMP R2, R9
+	BHS l70
+l1:
 	FMOVS p5+40(FP), F0
 	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
 	CMP $0, R2
-	BLE l78
+	BLE l77
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
-l3:
-	// groups.go:78
-	ADD R8<<4, R3, R9
-	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $64, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
-	FSTPQ (F3, F7), (R4)
-	FSTPQ (F4, F8), 512(R4)
-	FMOVQ F5, 1024(R4)
-	FMOVQ F9, 1040(R4)
-	FMOVQ F6, 1536(R4)
-	FMOVQ F10, 1552(R4)
-	// groups.go:78
-	ADD $128, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $192, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 32(R4)
-	FSTPQ (F4, F8), 544(R4)
-	FMOVQ F5, 1056(R4)
-	FMOVQ F9, 1072(R4)
-	FMOVQ F6, 1568(R4)
-	FMOVQ F10, 1584(R4)
-	// groups.go:78
-	ADD $256, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $320, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 64(R4)
-	FSTPQ (F4, F8), 576(R4)
-	FMOVQ F5, 1088(R4)
-	FMOVQ F9, 1104(R4)
-	FMOVQ F6, 1600(R4)
-	FMOVQ F10, 1616(R4)
-	// groups.go:78
-	ADD $384, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $448, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 96(R4)
-	FSTPQ (F4, F8), 608(R4)
-	FMOVQ F5, 1120(R4)
-	FMOVQ F9, 1136(R4)
-	FMOVQ F6, 1632(R4)
-	FMOVQ F10, 1648(R4)
-	// groups.go:78
-	ADD $512, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $576, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 128(R4)
-	FSTPQ (F4, F8), 640(R4)
-	FMOVQ F5, 1152(R4)
-	FMOVQ F9, 1168(R4)
-	FMOVQ F6, 1664(R4)
-	FMOVQ F10, 1680(R4)
-	// groups.go:78
-	ADD $640, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $704, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 160(R4)
-	FSTPQ (F4, F8), 672(R4)
-	FMOVQ F5, 1184(R4)
-	FMOVQ F9, 1200(R4)
-	FMOVQ F6, 1696(R4)
-	FMOVQ F10, 1712(R4)
-	// groups.go:78
-	ADD $768, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $832, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 192(R4)
-	FSTPQ (F4, F8), 704(R4)
-	FMOVQ F5, 1216(R4)
-	FMOVQ F9, 1232(R4)
-	FMOVQ F6, 1728(R4)
-	FMOVQ F10, 1744(R4)
-	// groups.go:78
-	ADD $896, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $960, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 224(R4)
-	FSTPQ (F4, F8), 736(R4)
-	FMOVQ F5, 1248(R4)
-	FMOVQ F9, 1264(R4)
-	FMOVQ F6, 1760(R4)
-	FMOVQ F10, 1776(R4)
-	// groups.go:78
-	ADD $1024, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $1088, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 256(R4)
-	FSTPQ (F4, F8), 768(R4)
-	FMOVQ F5, 1280(R4)
-	FMOVQ F9, 1296(R4)
-	FMOVQ F6, 1792(R4)
-	FMOVQ F10, 1808(R4)
-	// groups.go:78
-	ADD $1152, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $1216, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 288(R4)
-	FSTPQ (F4, F8), 800(R4)
-	FMOVQ F5, 1312(R4)
-	FMOVQ F9, 1328(R4)
-	FMOVQ F6, 1824(R4)
-	FMOVQ F10, 1840(R4)
-	// groups.go:78
-	ADD $1280, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $1344, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 320(R4)
-	FSTPQ (F4, F8), 832(R4)
-	FMOVQ F5, 1344(R4)
-	FMOVQ F9, 1360(R4)
-	FMOVQ F6, 1856(R4)
-	FMOVQ F10, 1872(R4)
-	// groups.go:78
-	ADD $1408, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $1472, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 352(R4)
-	FSTPQ (F4, F8), 864(R4)
-	FMOVQ F5, 1376(R4)
-	FMOVQ F9, 1392(R4)
-	FMOVQ F6, 1888(R4)
-	FMOVQ F10, 1904(R4)
-	// groups.go:78
-	ADD $1536, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $1600, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 384(R4)
-	FSTPQ (F4, F8), 896(R4)
-	FMOVQ F5, 1408(R4)
-	FMOVQ F9, 1424(R4)
-	FMOVQ F6, 1920(R4)
-	FMOVQ F10, 1936(R4)
-	// groups.go:78
-	ADD $1664, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $1728, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 416(R4)
-	FSTPQ (F4, F8), 928(R4)
-	FMOVQ F5, 1440(R4)
-	FMOVQ F9, 1456(R4)
-	FMOVQ F6, 1952(R4)
-	FMOVQ F10, 1968(R4)
-	// groups.go:78
-	ADD $1792, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $1856, R9, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
-	FSTPQ (F3, F7), 448(R4)
-	FSTPQ (F4, F8), 960(R4)
-	FMOVQ F5, 1472(R4)
-	FMOVQ F9, 1488(R4)
-	FMOVQ F6, 1984(R4)
-	FMOVQ F10, 2000(R4)
-	// groups.go:78
-	ADD $1920, R9, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $1984, R9, R9
-	WORD $0x4c400927 // ld4 {v7.4s-v10.4s}, [x9]
-	// groups.go:79
-	FSTPQ (F3, F7), 480(R4)
-	FSTPQ (F4, F8), 992(R4)
-	FMOVQ F5, 1504(R4)
-	FMOVQ F9, 1520(R4)
-	FMOVQ F6, 2016(R4)
-	FMOVQ F10, 2032(R4)
 	MOVD $0, R9
-l4:
+	MOVD $200000, R8
+l2:
+	// groups.go:78
+	ADD R9<<4, R3, R10
+	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
+	ADD $64, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
+	FSTPQ (F3, F7), (R7)
+	FSTPQ (F4, F8), 512(R7)
+	FMOVQ F5, 1024(R7)
+	FMOVQ F9, 1040(R7)
+	FMOVQ F6, 1536(R7)
+	FMOVQ F10, 1552(R7)
+	// groups.go:78
+	ADD $128, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $192, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 32(R7)
+	FSTPQ (F4, F8), 544(R7)
+	FMOVQ F5, 1056(R7)
+	FMOVQ F9, 1072(R7)
+	FMOVQ F6, 1568(R7)
+	FMOVQ F10, 1584(R7)
+	// groups.go:78
+	ADD $256, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $320, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 64(R7)
+	FSTPQ (F4, F8), 576(R7)
+	FMOVQ F5, 1088(R7)
+	FMOVQ F9, 1104(R7)
+	FMOVQ F6, 1600(R7)
+	FMOVQ F10, 1616(R7)
+	// groups.go:78
+	ADD $384, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $448, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 96(R7)
+	FSTPQ (F4, F8), 608(R7)
+	FMOVQ F5, 1120(R7)
+	FMOVQ F9, 1136(R7)
+	FMOVQ F6, 1632(R7)
+	FMOVQ F10, 1648(R7)
+	// groups.go:78
+	ADD $512, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $576, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 128(R7)
+	FSTPQ (F4, F8), 640(R7)
+	FMOVQ F5, 1152(R7)
+	FMOVQ F9, 1168(R7)
+	FMOVQ F6, 1664(R7)
+	FMOVQ F10, 1680(R7)
+	// groups.go:78
+	ADD $640, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $704, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 160(R7)
+	FSTPQ (F4, F8), 672(R7)
+	FMOVQ F5, 1184(R7)
+	FMOVQ F9, 1200(R7)
+	FMOVQ F6, 1696(R7)
+	FMOVQ F10, 1712(R7)
+	// groups.go:78
+	ADD $768, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $832, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 192(R7)
+	FSTPQ (F4, F8), 704(R7)
+	FMOVQ F5, 1216(R7)
+	FMOVQ F9, 1232(R7)
+	FMOVQ F6, 1728(R7)
+	FMOVQ F10, 1744(R7)
+	// groups.go:78
+	ADD $896, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $960, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 224(R7)
+	FSTPQ (F4, F8), 736(R7)
+	FMOVQ F5, 1248(R7)
+	FMOVQ F9, 1264(R7)
+	FMOVQ F6, 1760(R7)
+	FMOVQ F10, 1776(R7)
+	// groups.go:78
+	ADD $1024, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $1088, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 256(R7)
+	FSTPQ (F4, F8), 768(R7)
+	FMOVQ F5, 1280(R7)
+	FMOVQ F9, 1296(R7)
+	FMOVQ F6, 1792(R7)
+	FMOVQ F10, 1808(R7)
+	// groups.go:78
+	ADD $1152, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $1216, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 288(R7)
+	FSTPQ (F4, F8), 800(R7)
+	FMOVQ F5, 1312(R7)
+	FMOVQ F9, 1328(R7)
+	FMOVQ F6, 1824(R7)
+	FMOVQ F10, 1840(R7)
+	// groups.go:78
+	ADD $1280, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $1344, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 320(R7)
+	FSTPQ (F4, F8), 832(R7)
+	FMOVQ F5, 1344(R7)
+	FMOVQ F9, 1360(R7)
+	FMOVQ F6, 1856(R7)
+	FMOVQ F10, 1872(R7)
+	// groups.go:78
+	ADD $1408, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $1472, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 352(R7)
+	FSTPQ (F4, F8), 864(R7)
+	FMOVQ F5, 1376(R7)
+	FMOVQ F9, 1392(R7)
+	FMOVQ F6, 1888(R7)
+	FMOVQ F10, 1904(R7)
+	// groups.go:78
+	ADD $1536, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $1600, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 384(R7)
+	FSTPQ (F4, F8), 896(R7)
+	FMOVQ F5, 1408(R7)
+	FMOVQ F9, 1424(R7)
+	FMOVQ F6, 1920(R7)
+	FMOVQ F10, 1936(R7)
+	// groups.go:78
+	ADD $1664, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $1728, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 416(R7)
+	FSTPQ (F4, F8), 928(R7)
+	FMOVQ F5, 1440(R7)
+	FMOVQ F9, 1456(R7)
+	FMOVQ F6, 1952(R7)
+	FMOVQ F10, 1968(R7)
+	// groups.go:78
+	ADD $1792, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $1856, R10, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	// groups.go:79
+	FSTPQ (F3, F7), 448(R7)
+	FSTPQ (F4, F8), 960(R7)
+	FMOVQ F5, 1472(R7)
+	FMOVQ F9, 1488(R7)
+	FMOVQ F6, 1984(R7)
+	FMOVQ F10, 2000(R7)
+	// groups.go:78
+	ADD $1920, R10, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $1984, R10, R10
+	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
+	// groups.go:79
+	FSTPQ (F3, F7), 480(R7)
+	FSTPQ (F4, F8), 992(R7)
+	FMOVQ F5, 1504(R7)
+	FMOVQ F9, 1520(R7)
+	FMOVQ F6, 2016(R7)
+	FMOVQ F10, 2032(R7)
+	MOVD $0, R10
+l3:
 	// groups.go:81: for j := range NBodyGroup {
-	ADD R9<<2, R6, R10
-	FLDPQ 64(R10), (F3, F4)
-	FMOVQ 4224(R10), F5
-	FMOVQ 4240(R10), F6
-	FMOVQ 8384(R10), F7
-	FMOVQ 8400(R10), F8
-	FMOVQ 12544(R10), F9
-	FMOVQ 12560(R10), F10
-	FMOVQ 16704(R10), F11
-	FMOVQ 16720(R10), F12
-	FMOVQ 20864(R10), F13
-	FMOVQ 20880(R10), F14
-	MOVD $0, R11
+	ADD R10<<2, R6, R11
+	FLDPQ 64(R11), (F3, F4)
+	FMOVQ 4224(R11), F5
+	FMOVQ 4240(R11), F6
+	FMOVQ 8384(R11), F7
+	FMOVQ 8400(R11), F8
+	FMOVQ 12544(R11), F9
+	FMOVQ 12560(R11), F10
+	FMOVQ 16704(R11), F11
+	FMOVQ 16720(R11), F12
+	FMOVQ 20864(R11), F13
+	FMOVQ 20880(R11), F14
+	MOVD $0, R12
 	PCALIGN $16
-l5:
+l4:
 	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ADD R11<<2, R4, R12
-	WORD $0x4d40c98f // ld1r {v15.4s}, [x12]
+	ADD R12<<2, R7, R13
+	WORD $0x4d40c9af // ld1r {v15.4s}, [x13]
 	WORD $0x4ea9d5f0 // fsub v16.4s, v15.4s, v9.4s
 	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	FMOVS 512(R12), F17
+	FMOVS 512(R13), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4eabd632 // fsub v18.4s, v17.4s, v11.4s
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	FMOVS 1024(R12), F19
+	FMOVS 1024(R13), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x4eadd674 // fsub v20.4s, v19.4s, v13.4s
 	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
@@ -6471,7 +6814,7 @@ l5:
 	WORD $0x6e35fc55 // fdiv v21.4s, v2.4s, v21.4s
 	WORD $0x6e36fc56 // fdiv v22.4s, v2.4s, v22.4s
 	// groups.go:84: s := mass[j] * inv * inv * inv
-	FMOVS 1536(R12), F23
+	FMOVS 1536(R13), F23
 	WORD $0x4f9792b8 // fmul v24.4s, v21.4s, v23.s[0]
 	WORD $0x4f9792d7 // fmul v23.4s, v22.4s, v23.s[0]
 	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
@@ -6486,270 +6829,365 @@ l5:
 	WORD $0x4e35ce87 // fmla v7.4s, v20.4s, v21.4s
 	WORD $0x4e36ce68 // fmla v8.4s, v19.4s, v22.4s
 	// groups.go:81: for j := range NBodyGroup {
-	ADD $1, R11, R11
-	CMP $128, R11
-	BLT l5
-	FSTPQ (F3, F4), 64(R10)
-	FMOVQ F5, 4224(R10)
-	FMOVQ F6, 4240(R10)
-	FMOVQ F7, 8384(R10)
-	FMOVQ F8, 8400(R10)
-	SUBS $6040, R7
+	ADD $1, R12, R12
+	CMP $128, R12
+	BLT l4
+	FSTPQ (F3, F4), 64(R11)
+	FMOVQ F5, 4224(R11)
+	FMOVQ F6, 4240(R11)
+	FMOVQ F7, 8384(R11)
+	FMOVQ F8, 8400(R11)
+	SUBS $6040, R8
 	BLT yield1
 resume1:
-	ADD $8, R9, R9
-	CMP $121, R9
-	BLT l4
-	SUBS $290, R7
+	ADD $8, R10, R10
+	CMP $121, R10
+	BLT l3
+	SUBS $290, R8
 	BLT yield2
 resume2:
 	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	ADD $128, R8, R8
-	CMP R2, R8
-	BLT l3
-l6:
-	MOVD p2+16(FP), R4
+	ADD $128, R9, R9
+	CMP R2, R9
+	BLT l2
+l5:
+	MOVD p2+16(FP), R7
 	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
-	CMP R1, R4
-	BLS l72
+	CMP R1, R7
+	BLS l71
 	FLDPQ 64(R6), (F28, F1)
 	FMOVQ 4224(R6), F29
 	FMOVQ 8384(R6), F30
 	FMOVQ 4240(R6), F3
 	FMOVQ 8400(R6), F4
 	MOVD p1+8(FP), R1
-	ADD R5<<4, R1, R5
-	WORD $0x4c0008bc // st4 {v28.4s-v31.4s}, [x5]
-	ADD $64, R5, R7
+	ADD R4<<4, R1, R4
+	WORD $0x4c00089c // st4 {v28.4s-v31.4s}, [x4]
+	ADD $64, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $64, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 96(R6), (F28, F1)
 	FMOVQ 4256(R6), F29
 	FMOVQ 8416(R6), F30
 	FMOVQ 4272(R6), F3
 	FMOVQ 8432(R6), F4
-	ADD $128, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $192, R5, R7
+	ADD $128, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $192, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $128, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $192, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 128(R6), (F28, F1)
 	FMOVQ 4288(R6), F29
 	FMOVQ 8448(R6), F30
 	FMOVQ 4304(R6), F3
 	FMOVQ 8464(R6), F4
-	ADD $256, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $320, R5, R7
+	ADD $256, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $320, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $256, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $320, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 160(R6), (F28, F1)
 	FMOVQ 4320(R6), F29
 	FMOVQ 8480(R6), F30
 	FMOVQ 4336(R6), F3
 	FMOVQ 8496(R6), F4
-	ADD $384, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $448, R5, R7
+	ADD $384, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $448, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $384, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $448, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 192(R6), (F28, F1)
 	FMOVQ 4352(R6), F29
 	FMOVQ 8512(R6), F30
 	FMOVQ 4368(R6), F3
 	FMOVQ 8528(R6), F4
-	ADD $512, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $576, R5, R7
+	ADD $512, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $576, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $512, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $576, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 224(R6), (F28, F1)
 	FMOVQ 4384(R6), F29
 	FMOVQ 8544(R6), F30
 	FMOVQ 4400(R6), F3
 	FMOVQ 8560(R6), F4
-	ADD $640, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $704, R5, R7
+	ADD $640, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $704, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $640, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $704, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 256(R6), (F28, F1)
 	FMOVQ 4416(R6), F29
 	FMOVQ 8576(R6), F30
 	FMOVQ 4432(R6), F3
 	FMOVQ 8592(R6), F4
-	ADD $768, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $832, R5, R7
+	ADD $768, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $832, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $768, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $832, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 288(R6), (F28, F1)
 	FMOVQ 4448(R6), F29
 	FMOVQ 8608(R6), F30
 	FMOVQ 4464(R6), F3
 	FMOVQ 8624(R6), F4
-	ADD $896, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $960, R5, R7
+	ADD $896, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $960, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $896, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $960, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 320(R6), (F28, F1)
 	FMOVQ 4480(R6), F29
 	FMOVQ 8640(R6), F30
 	FMOVQ 4496(R6), F3
 	FMOVQ 8656(R6), F4
-	ADD $1024, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $1088, R5, R7
+	ADD $1024, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $1088, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $1024, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $1088, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 352(R6), (F28, F1)
 	FMOVQ 4512(R6), F29
 	FMOVQ 8672(R6), F30
 	FMOVQ 4528(R6), F3
 	FMOVQ 8688(R6), F4
-	ADD $1152, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $1216, R5, R7
+	ADD $1152, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $1216, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $1152, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $1216, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 384(R6), (F28, F1)
 	FMOVQ 4544(R6), F29
 	FMOVQ 8704(R6), F30
 	FMOVQ 4560(R6), F3
 	FMOVQ 8720(R6), F4
-	ADD $1280, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $1344, R5, R7
+	ADD $1280, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $1344, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $1280, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $1344, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 416(R6), (F28, F1)
 	FMOVQ 4576(R6), F29
 	FMOVQ 8736(R6), F30
 	FMOVQ 4592(R6), F3
 	FMOVQ 8752(R6), F4
-	ADD $1408, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $1472, R5, R7
+	ADD $1408, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $1472, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $1408, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $1472, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 448(R6), (F28, F1)
 	FMOVQ 4608(R6), F29
 	FMOVQ 8768(R6), F30
 	FMOVQ 4624(R6), F3
 	FMOVQ 8784(R6), F4
-	ADD $1536, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $1600, R5, R7
+	ADD $1536, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $1600, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $1536, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $1600, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 480(R6), (F28, F1)
 	FMOVQ 4640(R6), F29
 	FMOVQ 8800(R6), F30
 	FMOVQ 4656(R6), F3
 	FMOVQ 8816(R6), F4
-	ADD $1664, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $1728, R5, R7
+	ADD $1664, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $1728, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $1664, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $1728, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 512(R6), (F28, F1)
 	FMOVQ 4672(R6), F29
 	FMOVQ 8832(R6), F30
 	FMOVQ 4688(R6), F3
 	FMOVQ 8848(R6), F4
-	ADD $1792, R5, R7
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $1856, R5, R7
+	ADD $1792, R4, R8
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD $1856, R4, R8
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	ADD R5<<4, R4, R8
+	ADD $1792, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R5<<4, R4, R8
+	ADD $1856, R8, R8
+	PRFM (R8), PLDL1KEEP
 	FLDPQ 544(R6), (F28, F1)
 	FMOVQ 4704(R6), F29
 	FMOVQ 8864(R6), F30
 	FMOVQ 4720(R6), F3
 	FMOVQ 8880(R6), F4
-	ADD $1920, R5, R6
+	ADD $1920, R4, R6
 	WORD $0x4c0008dc // st4 {v28.4s-v31.4s}, [x6]
-	ADD $1984, R5, R5
+	ADD $1984, R4, R6
 	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c0008bc // st4 {v28.4s-v31.4s}, [x5]
+	WORD $0x4c0008dc // st4 {v28.4s-v31.4s}, [x6]
+	ADD R5<<4, R4, R6
+	ADD $1920, R6, R6
+	PRFM (R6), PLDL1KEEP
+	ADD R5<<4, R4, R4
+	ADD $1984, R4, R4
+	PRFM (R4), PLDL1KEEP
 	RET
-l7:
+l6:
 	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD $0, R7
+	MOVD $0, R5
 	PCALIGN $16
-l8:
+l7:
 	// groups.go:71: func nbody(it esimd.Item, acc, bodies []Vec4, soft float32) {
-	ADD R7, R4, R8
+	ADD R5, R7, R8
 	FSTPQ (F31, F31), (R8)
 	FSTPQ (F31, F31), 32(R8)
-	ADD $64, R7, R7
-	CMP $1985, R7
-	BLT l8
+	ADD $64, R5, R5
+	CMP $1985, R5
+	BLT l7
 	// groups.go:75: p := bodies[it.GlobalID().X]
-	SUB $1, R1, R7
-	ADD R7, R5, R8
+	SUB $1, R1, R5
+	ADD R5, R4, R8
 	MOVD p4+32(FP), R9
 	CMP R8, R9
-	BLS l73
+	BLS l72
 	CMP $4, R1
 	CSET HS, R10
 	CMP $17, R1
 	CSET HS, R11
 	SUB $16, R1, R12
 	MOVD p3+24(FP), R13
-	ADD R5<<4, R13, R14
+	ADD R4<<4, R13, R14
 	SUB $4, R1, R15
 	CMP $0, R3
-	BLE l79
+	BLE l78
 	MOVD $0, R19
 	MOVD $200000, R0
-l9:
+l8:
 	MUL R2, R19, R20
 	CMP $0, R2
-	BLE l19
+	BLE l18
 	MOVD $0, R21
-l10:
+l9:
 	ADD R21, R20, R22
 	MUL R1, R22, R22
-	CBZ R10, l15
-	CBZ R11, l12
+	CBZ R10, l14
+	CBZ R11, l11
 	ADD R22<<2, R6, R23
 	MOVD $0, R24
 	PCALIGN $16
-l11:
+l10:
 	ADD R24<<4, R14, R25
 	WORD $0x4c400b20 // ld4 {v0.4s-v3.4s}, [x25]
 	ADD $64, R25, R26
@@ -6783,16 +7221,16 @@ l11:
 	FMOVQ F11, 20912(R25)
 	ADD $16, R24, R24
 	CMP R12, R24
-	BLT l11
-	B l13
-l12:
+	BLT l10
+	B l12
+l11:
 	MOVD $0, R24
-l13:
+l12:
 	SUB R24, R1, R23
 	CMP $5, R23
-	BLO l16
+	BLO l15
 	ADD R22<<2, R6, R23
-l14:
+l13:
 	ADD R24<<4, R14, R25
 	WORD $0x4c400b20 // ld4 {v0.4s-v3.4s}, [x25]
 	ADD R24<<2, R23, R25
@@ -6804,15 +7242,15 @@ l14:
 	FMOVQ F2, 20864(R25)
 	ADD $4, R24, R24
 	CMP R15, R24
-	BLT l14
-	B l16
-l15:
+	BLT l13
+	B l15
+l14:
 	MOVD $0, R24
-l16:
+l15:
 	ADD R22<<2, R6, R22
 	CMP R1, R24
-	BGE l18
-l17:
+	BGE l17
+l16:
 	ADD R24<<4, R14, R23
 	FMOVS (R23), F0
 	FMOVS 4(R23), F1
@@ -6826,38 +7264,38 @@ l17:
 	FMOVS F2, 20864(R23)
 	ADD $1, R24, R24
 	CMP R1, R24
-	BLT l17
-l18:
+	BLT l16
+l17:
 	SUBS $656, R0
 	BLT yield3
 resume3:
 	ADD $1, R21, R21
 	CMP R2, R21
-	BLT l10
-l19:
+	BLT l9
+l18:
 	ADD $1, R19, R19
 	CMP R3, R19
-	BLT l9
-l20:
+	BLT l8
+l19:
 	// groups.go:78: q := bodies[t+l]
 	SUB $1, R9, R11
 	LSR $7, R11, R11
 	LSL $7, R11, R11
-	ADD R7, R11, R12
+	ADD R5, R11, R12
 	CMP $0, R9
-	BLE l21
+	BLE l20
 	CMP R9, R12
-	BHS l74
-l21:
+	BHS l73
+l20:
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
 	CMP $0, R9
-	BLE l22
-	CMP $128, R7
-	BHS l75
-l22:
+	BLE l21
+	CMP $128, R5
+	BHS l74
+l21:
 	// groups.go:78
 	CMP $8, R1
-	CSET HS, R7
+	CSET HS, R5
 	SUB $7, R1, R11
 	SUB $3, R1, R12
 	FMOVS p5+40(FP), F0
@@ -6865,34 +7303,34 @@ l22:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
 	CMP $0, R9
-	BLE l80
-	MOVD R5, 32(RSP)
+	BLE l79
+	MOVD R4, 32(RSP)
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>+0(SB), F3
-	MOVD $0, R5
-l23:
+	MOVD $0, R4
+l22:
 	// groups.go:78
-	ADD R5<<4, R13, R14
+	ADD R4<<4, R13, R14
 	CMP $0, R3
-	BLE l38
-	MOVD $0, R19
-l24:
-	CMP $0, R2
 	BLE l37
+	MOVD $0, R19
+l23:
+	CMP $0, R2
+	BLE l36
 	MOVD $0, R20
-l25:
-	CBZ R10, l33
-	CBZ R7, l27
+l24:
+	CBZ R10, l32
+	CBZ R5, l26
 	MOVD $0, R21
 	PCALIGN $16
-l26:
+l25:
 	ADD R21<<4, R14, R22
 	WORD $0x4c400ac4 // ld4 {v4.4s-v7.4s}, [x22]
 	ADD $64, R22, R22
 	WORD $0x4c400ac8 // ld4 {v8.4s-v11.4s}, [x22]
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
-	ADD R21<<2, R4, R22
+	ADD R21<<2, R7, R22
 	FSTPQ (F4, F8), (R22)
 	FSTPQ (F5, F9), 512(R22)
 	FMOVQ F6, 1024(R22)
@@ -6902,24 +7340,24 @@ l26:
 	// groups.go:78: q := bodies[t+l]
 	ADD $8, R21, R21
 	CMP R11, R21
-	BLT l26
-	B l28
-l27:
+	BLT l25
+	B l27
+l26:
 	MOVD $0, R21
-l28:
+l27:
 	CMP R1, R21
-	BLT l30
-	B l34
-l29:
+	BLT l29
+	B l33
+l28:
 	MOVD R15, R21
-l30:
+l29:
 	CMP R12, R21
-	BGE l32
-l31:
+	BGE l31
+l30:
 	ADD R21<<4, R14, R22
 	WORD $0x4c400ac4 // ld4 {v4.4s-v7.4s}, [x22]
 	// groups.go:79
-	ADD R21<<2, R4, R22
+	ADD R21<<2, R7, R22
 	FMOVQ F4, (R22)
 	FMOVQ F5, 512(R22)
 	FMOVQ F6, 1024(R22)
@@ -6927,24 +7365,24 @@ l31:
 	// groups.go:78
 	ADD $4, R21, R21
 	CMP R12, R21
-	BLT l31
-l32:
+	BLT l30
+l31:
 	CMP R21, R1
-	BGT l29
-	B l34
-l33:
+	BGT l28
+	B l33
+l32:
 	MOVD $0, R21
-l34:
+l33:
 	CMP R1, R21
-	BGE l36
-l35:
+	BGE l35
+l34:
 	ADD R21<<4, R14, R22
 	FMOVS (R22), F4
 	FMOVS 4(R22), F5
 	FMOVS 8(R22), F6
 	FMOVS 12(R22), F7
 	// groups.go:79
-	ADD R21<<2, R4, R22
+	ADD R21<<2, R7, R22
 	FMOVS F4, (R22)
 	FMOVS F5, 512(R22)
 	FMOVS F6, 1024(R22)
@@ -6952,36 +7390,36 @@ l35:
 	// groups.go:78
 	ADD $1, R21, R21
 	CMP R1, R21
-	BLT l35
-l36:
+	BLT l34
+l35:
 	SUBS $495, R0
 	BLT yield4
 resume4:
 	ADD $1, R20, R20
 	CMP R2, R20
-	BLT l25
-l37:
+	BLT l24
+l36:
 	ADD $1, R19, R19
 	CMP R3, R19
-	BLT l24
-l38:
+	BLT l23
+l37:
 	// groups.go:81: for j := range NBodyGroup {
 	CMP $0, R3
-	BLE l53
+	BLE l52
 	MOVD $0, R14
-l39:
+l38:
 	MUL R2, R14, R19
 	CMP $0, R2
-	BLE l52
+	BLE l51
 	MOVD $0, R20
-l40:
+l39:
 	ADD R20, R19, R21
 	MUL R1, R21, R21
-	CBZ R10, l47
-	CBZ R7, l43
+	CBZ R10, l46
+	CBZ R5, l42
 	ADD R21<<2, R6, R22
 	MOVD $0, R23
-l41:
+l40:
 	ADD R23<<2, R22, R24
 	FLDPQ 64(R24), (F4, F5)
 	FMOVQ 4224(R24), F6
@@ -6996,9 +7434,9 @@ l41:
 	FMOVQ 20880(R24), F15
 	MOVD $0, R25
 	PCALIGN $16
-l42:
+l41:
 	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ADD R25<<2, R4, R26
+	ADD R25<<2, R7, R26
 	WORD $0x4d40cb50 // ld1r {v16.4s}, [x26]
 	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
@@ -7043,7 +7481,7 @@ l42:
 	// groups.go:81: for j := range NBodyGroup {
 	ADD $1, R25, R25
 	CMP $128, R25
-	BLT l42
+	BLT l41
 	FSTPQ (F4, F5), 64(R24)
 	FMOVQ F6, 4224(R24)
 	FMOVQ F7, 4240(R24)
@@ -7054,16 +7492,16 @@ l42:
 resume5:
 	ADD $8, R23, R23
 	CMP R11, R23
-	BLT l41
-	B l44
-l43:
+	BLT l40
+	B l43
+l42:
 	MOVD $0, R23
-l44:
+l43:
 	SUB R23, R1, R22
 	CMP $4, R22
-	BLO l48
+	BLO l47
 	ADD R21<<2, R6, R22
-l45:
+l44:
 	ADD R23<<2, R22, R24
 	FMOVQ 64(R24), F4
 	FMOVQ 4224(R24), F5
@@ -7073,9 +7511,9 @@ l45:
 	FMOVQ 20864(R24), F9
 	MOVD $0, R25
 	PCALIGN $16
-l46:
+l45:
 	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ADD R25<<2, R4, R26
+	ADD R25<<2, R7, R26
 	WORD $0x4d40cb4a // ld1r {v10.4s}, [x26]
 	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
 	FMOVS 512(R26), F11
@@ -7105,21 +7543,21 @@ l46:
 	// groups.go:81: for j := range NBodyGroup {
 	ADD $1, R25, R25
 	CMP $128, R25
-	BLT l46
+	BLT l45
 	FMOVQ F4, 64(R24)
 	FMOVQ F5, 4224(R24)
 	FMOVQ F6, 8384(R24)
 	ADD $4, R23, R23
 	CMP R12, R23
-	BLT l45
-	B l48
-l47:
+	BLT l44
+	B l47
+l46:
 	MOVD $0, R23
-l48:
+l47:
 	ADD R21<<2, R6, R21
 	CMP R1, R23
-	BGE l51
-l49:
+	BGE l50
+l48:
 	ADD R23<<2, R21, R22
 	FMOVS 64(R22), F4
 	FMOVS 4224(R22), F5
@@ -7129,9 +7567,9 @@ l49:
 	FMOVS 16704(R22), F9
 	MOVD $0, R24
 	PCALIGN $16
-l50:
+l49:
 	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R7, R25
 	FMOVS (R25), F10
 	FSUBS F7, F10, F10
 	FMOVS 1024(R25), F11
@@ -7159,57 +7597,57 @@ l50:
 	// groups.go:81: for j := range NBodyGroup {
 	ADD $1, R24, R24
 	CMP $128, R24
-	BLT l50
+	BLT l49
 	FMOVS F4, 64(R22)
 	FMOVS F5, 4224(R22)
 	FMOVS F6, 8384(R22)
 	ADD $1, R23, R23
 	CMP R1, R23
-	BLT l49
-l51:
+	BLT l48
+l50:
 	SUBS $53568, R0
 	BLT yield6
 resume6:
 	ADD $1, R20, R20
 	CMP R2, R20
-	BLT l40
-l52:
+	BLT l39
+l51:
 	ADD $1, R14, R14
 	CMP R3, R14
-	BLT l39
-l53:
+	BLT l38
+l52:
 	SUBS $324, R0
 	BLT yield7
 resume7:
 	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	ADD $128, R5, R5
-	CMP R9, R5
-	BLT l23
-l54:
+	ADD $128, R4, R4
+	CMP R9, R4
+	BLT l22
+l53:
 	MOVD p2+16(FP), R4
 	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	CMP R8, R4
-	BLS l76
-	MOVD 32(RSP), R5
-	MOVD p1+8(FP), R4
-	ADD R5<<4, R4, R4
+	BLS l75
+	MOVD 32(RSP), R4
+	MOVD p1+8(FP), R7
+	ADD R4<<4, R7, R4
 	CMP $0, R3
-	BLE l69
-	MOVD $0, R5
-l55:
-	MUL R2, R5, R8
-	CMP $0, R2
 	BLE l68
+	MOVD $0, R7
+l54:
+	MUL R2, R7, R8
+	CMP $0, R2
+	BLE l67
 	MOVD $0, R9
-l56:
+l55:
 	ADD R9, R8, R13
 	MUL R1, R13, R13
-	CBZ R10, l64
-	CBZ R7, l58
+	CBZ R10, l63
+	CBZ R5, l57
 	ADD R13<<2, R6, R14
 	MOVD $0, R19
 	PCALIGN $16
-l57:
+l56:
 	ADD R19<<2, R14, R20
 	FLDPQ 64(R20), (F28, F0)
 	FMOVQ 4224(R20), F29
@@ -7223,21 +7661,21 @@ l57:
 	WORD $0x4c000a80 // st4 {v0.4s-v3.4s}, [x20]
 	ADD $8, R19, R19
 	CMP R11, R19
-	BLT l57
-	B l59
-l58:
+	BLT l56
+	B l58
+l57:
 	MOVD $0, R19
-l59:
+l58:
 	CMP R1, R19
-	BGE l65
+	BGE l64
 	ADD R13<<2, R6, R14
-	B l61
-l60:
+	B l60
+l59:
 	MOVD R15, R19
-l61:
+l60:
 	CMP R12, R19
-	BGE l63
-l62:
+	BGE l62
+l61:
 	ADD R19<<2, R14, R20
 	FMOVQ 64(R20), F28
 	FMOVQ 4224(R20), F29
@@ -7246,18 +7684,18 @@ l62:
 	WORD $0x4c000a9c // st4 {v28.4s-v31.4s}, [x20]
 	ADD $4, R19, R19
 	CMP R12, R19
-	BLT l62
-l63:
+	BLT l61
+l62:
 	CMP R19, R1
-	BGT l60
-	B l65
-l64:
+	BGT l59
+	B l64
+l63:
 	MOVD $0, R19
-l65:
+l64:
 	ADD R13<<2, R6, R13
 	CMP R1, R19
-	BGE l67
-l66:
+	BGE l66
+l65:
 	ADD R19<<2, R13, R14
 	FMOVS 64(R14), F0
 	FMOVS 4224(R14), F1
@@ -7269,58 +7707,57 @@ l66:
 	FMOVS F31, 12(R14)
 	ADD $1, R19, R19
 	CMP R1, R19
-	BLT l66
-l67:
+	BLT l65
+l66:
 	SUBS $443, R0
 	BLT yield8
 resume8:
 	ADD $1, R9, R9
 	CMP R2, R9
-	BLT l56
-l68:
-	ADD $1, R5, R5
-	CMP R3, R5
 	BLT l55
-l69:
+l67:
+	ADD $1, R7, R7
+	CMP R3, R7
+	BLT l54
+l68:
 	RET
-l70:
-	SUB R5, R2, R1
+l69:
+	SUB R4, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
-	ADD R1, R5, R1
+	ADD R1, R4, R1
 	MOVD $0, R3
 	MOVD R2, R4
-	B l77
-l71:
-	SUB R7, R2, R1
+	B l76
+l70:
+	SUB R8, R2, R1
 	MOVD R1, 168(R0)
 	MOVD $0, R5
 	MOVD R2, R1
 	MOVD R2, R4
 	MOVD R5, R3
-	B l77
-l72:
-	SUB R5, R4, R1
+	B l76
+l71:
+	SUB R4, R7, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
-	ADD R1, R5, R1
+	ADD R1, R4, R1
 	MOVD $0, R5
-	MOVD R4, R6
+	MOVD R7, R4
 	MOVD R5, R3
-	MOVD R6, R4
-	B l77
-l73:
-	SUB R5, R9, R1
+	B l76
+l72:
+	SUB R4, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
-	ADD R1, R5, R1
+	ADD R1, R4, R1
 	MOVD $0, R3
 	MOVD R9, R4
-	B l77
-l74:
+	B l76
+l73:
 	SUB R11, R9, R0
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
@@ -7328,8 +7765,8 @@ l74:
 	MOVD R9, R0
 	MOVD R9, R4
 	MOVD R0, R1
-	B l77
-l75:
+	B l76
+l74:
 	MOVD $128, R0
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
@@ -7337,107 +7774,111 @@ l75:
 	MOVD $128, R0
 	MOVD $128, R4
 	MOVD R0, R1
-	B l77
-l76:
-	MOVD 32(RSP), R5
-	SUB R5, R4, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	MOVD p0+0(FP), R1
-	MOVD R0, 168(R1)
-	ADD R0, R5, R0
+	B l76
+l75:
+	MOVD 32(RSP), R0
+	SUB R0, R4, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD p0+0(FP), R2
+	MOVD R1, 168(R2)
+	ADD R1, R0, R0
 	MOVD $0, R3
 	MOVD R0, R1
-l77:
+l76:
 	MOVD R3, 8(RSP)
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l78:
+l77:
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F2
-	B l6
-l79:
+	B l5
+l78:
 	MOVD $200000, R0
-	B l20
-l80:
-	MOVD R5, 32(RSP)
-	B l54
+	B l19
+l79:
+	MOVD R4, 32(RSP)
+	B l53
 yield1:
 	MOVD R1, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R8, 64(RSP)
+	MOVD R4, 56(RSP)
+	MOVD R5, 64(RSP)
 	MOVD R9, 72(RSP)
-	FMOVQ F1, 80(RSP)
+	MOVD R10, 80(RSP)
+	FMOVQ F1, 88(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 96(RSP)
-	MOVD p7+56(FP), R17
 	SUB R17, R6
 	MOVD R6, 104(RSP)
-	MOVD p0+0(FP), R7
-	MOVD R7, 8(RSP)
+	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD R7, 112(RSP)
+	MOVD p0+0(FP), R8
+	MOVD R8, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p0+0(FP), R0
 	MOVD 48(RSP), R1
 	MOVD p4+32(FP), R2
 	MOVD p3+24(FP), R3
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R8
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
+	MOVD 72(RSP), R9
+	MOVD 80(RSP), R10
+	FMOVS p5+40(FP), F0
+	FMOVQ 88(RSP), F1
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4f00e41f // movi v31.16b, #0x0
+	MOVD 104(RSP), R6
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD 112(RSP), R7
+	MOVD p7+56(FP), R17
+	ADD R17, R7
+	MOVD $200000, R8
+	B resume1
+yield2:
+	MOVD R1, 48(RSP)
+	MOVD R4, 56(RSP)
+	MOVD R5, 64(RSP)
+	MOVD R9, 72(RSP)
+	FMOVQ F1, 80(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD R6, 96(RSP)
+	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD R7, 104(RSP)
+	MOVD p0+0(FP), R8
+	MOVD R8, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD 48(RSP), R1
+	MOVD p4+32(FP), R2
+	MOVD p3+24(FP), R3
+	MOVD 56(RSP), R4
+	MOVD 64(RSP), R5
 	MOVD 72(RSP), R9
 	FMOVS p5+40(FP), F0
 	FMOVQ 80(RSP), F1
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F2
 	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD 96(RSP), R4
-	MOVD p6+48(FP), R17
-	ADD R17, R4
-	MOVD 104(RSP), R6
-	MOVD p7+56(FP), R17
-	ADD R17, R6
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R1, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R8, 64(RSP)
-	FMOVQ F1, 72(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 88(RSP)
-	MOVD p7+56(FP), R17
-	SUB R17, R6
-	MOVD R6, 96(RSP)
-	MOVD p0+0(FP), R7
-	MOVD R7, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 48(RSP), R1
-	MOVD p4+32(FP), R2
-	MOVD p3+24(FP), R3
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R8
-	FMOVS p5+40(FP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD 88(RSP), R4
-	MOVD p6+48(FP), R17
-	ADD R17, R4
 	MOVD 96(RSP), R6
-	MOVD p7+56(FP), R17
+	MOVD p6+48(FP), R17
 	ADD R17, R6
-	MOVD $200000, R7
+	MOVD 104(RSP), R7
+	MOVD p7+56(FP), R17
+	ADD R17, R7
+	MOVD $200000, R8
 	B resume2
 yield3:
 	MOVD R1, 48(RSP)
 	MOVD R2, 56(RSP)
 	MOVD R3, 64(RSP)
-	MOVD R5, 72(RSP)
-	MOVD R7, 80(RSP)
+	MOVD R4, 72(RSP)
+	MOVD R5, 80(RSP)
 	MOVD R8, 88(RSP)
 	MOVD R10, 96(RSP)
 	MOVD R11, 104(RSP)
@@ -7447,11 +7888,11 @@ yield3:
 	MOVD R20, 136(RSP)
 	MOVD R21, 144(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 152(RSP)
-	MOVD p7+56(FP), R17
 	SUB R17, R6
-	MOVD R6, 160(RSP)
+	MOVD R6, 152(RSP)
+	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD R7, 160(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R14
 	MOVD R14, 168(RSP)
@@ -7461,8 +7902,8 @@ yield3:
 	MOVD 48(RSP), R1
 	MOVD 56(RSP), R2
 	MOVD 64(RSP), R3
-	MOVD 72(RSP), R5
-	MOVD 80(RSP), R7
+	MOVD 72(RSP), R4
+	MOVD 80(RSP), R5
 	MOVD 88(RSP), R8
 	MOVD p4+32(FP), R9
 	MOVD 96(RSP), R10
@@ -7474,12 +7915,12 @@ yield3:
 	MOVD 136(RSP), R20
 	MOVD 144(RSP), R21
 	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD 152(RSP), R4
+	MOVD 152(RSP), R6
 	MOVD p6+48(FP), R17
-	ADD R17, R4
-	MOVD 160(RSP), R6
-	MOVD p7+56(FP), R17
 	ADD R17, R6
+	MOVD 160(RSP), R7
+	MOVD p7+56(FP), R17
+	ADD R17, R7
 	MOVD 168(RSP), R14
 	MOVD p3+24(FP), R17
 	ADD R17, R14
@@ -7489,8 +7930,8 @@ yield4:
 	MOVD R1, 48(RSP)
 	MOVD R2, 56(RSP)
 	MOVD R3, 64(RSP)
-	MOVD R5, 72(RSP)
-	MOVD R7, 80(RSP)
+	MOVD R4, 72(RSP)
+	MOVD R5, 80(RSP)
 	MOVD R8, 88(RSP)
 	MOVD R10, 96(RSP)
 	MOVD R11, 104(RSP)
@@ -7500,11 +7941,11 @@ yield4:
 	MOVD R20, 136(RSP)
 	FMOVQ F1, 144(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 160(RSP)
-	MOVD p7+56(FP), R17
 	SUB R17, R6
-	MOVD R6, 168(RSP)
+	MOVD R6, 160(RSP)
+	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD R7, 168(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R14
 	MOVD R14, 176(RSP)
@@ -7514,8 +7955,8 @@ yield4:
 	MOVD 48(RSP), R1
 	MOVD 56(RSP), R2
 	MOVD 64(RSP), R3
-	MOVD 72(RSP), R5
-	MOVD 80(RSP), R7
+	MOVD 72(RSP), R4
+	MOVD 80(RSP), R5
 	MOVD 88(RSP), R8
 	MOVD p4+32(FP), R9
 	MOVD 96(RSP), R10
@@ -7531,12 +7972,12 @@ yield4:
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>+0(SB), F3
 	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD 160(RSP), R4
+	MOVD 160(RSP), R6
 	MOVD p6+48(FP), R17
-	ADD R17, R4
-	MOVD 168(RSP), R6
-	MOVD p7+56(FP), R17
 	ADD R17, R6
+	MOVD 168(RSP), R7
+	MOVD p7+56(FP), R17
+	ADD R17, R7
 	MOVD 176(RSP), R14
 	MOVD p3+24(FP), R17
 	ADD R17, R14
@@ -7546,8 +7987,8 @@ yield5:
 	MOVD R1, 48(RSP)
 	MOVD R2, 56(RSP)
 	MOVD R3, 64(RSP)
-	MOVD R5, 72(RSP)
-	MOVD R7, 80(RSP)
+	MOVD R4, 72(RSP)
+	MOVD R5, 80(RSP)
 	MOVD R8, 88(RSP)
 	MOVD R10, 96(RSP)
 	MOVD R11, 104(RSP)
@@ -7560,12 +8001,12 @@ yield5:
 	MOVD R23, 160(RSP)
 	FMOVQ F1, 168(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 184(RSP)
-	MOVD p7+56(FP), R17
 	SUB R17, R6
-	MOVD R6, 192(RSP)
+	MOVD R6, 184(RSP)
 	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD R7, 192(RSP)
+	MOVD p6+48(FP), R17
 	SUB R17, R22
 	MOVD R22, 200(RSP)
 	MOVD p0+0(FP), R0
@@ -7574,8 +8015,8 @@ yield5:
 	MOVD 48(RSP), R1
 	MOVD 56(RSP), R2
 	MOVD 64(RSP), R3
-	MOVD 72(RSP), R5
-	MOVD 80(RSP), R7
+	MOVD 72(RSP), R4
+	MOVD 80(RSP), R5
 	MOVD 88(RSP), R8
 	MOVD p4+32(FP), R9
 	MOVD 96(RSP), R10
@@ -7594,14 +8035,14 @@ yield5:
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>+0(SB), F3
 	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD 184(RSP), R4
+	MOVD 184(RSP), R6
 	MOVD p6+48(FP), R17
-	ADD R17, R4
-	MOVD 192(RSP), R6
-	MOVD p7+56(FP), R17
 	ADD R17, R6
-	MOVD 200(RSP), R22
+	MOVD 192(RSP), R7
 	MOVD p7+56(FP), R17
+	ADD R17, R7
+	MOVD 200(RSP), R22
+	MOVD p6+48(FP), R17
 	ADD R17, R22
 	MOVD $200000, R0
 	B resume5
@@ -7609,8 +8050,8 @@ yield6:
 	MOVD R1, 48(RSP)
 	MOVD R2, 56(RSP)
 	MOVD R3, 64(RSP)
-	MOVD R5, 72(RSP)
-	MOVD R7, 80(RSP)
+	MOVD R4, 72(RSP)
+	MOVD R5, 80(RSP)
 	MOVD R8, 88(RSP)
 	MOVD R10, 96(RSP)
 	MOVD R11, 104(RSP)
@@ -7621,19 +8062,19 @@ yield6:
 	MOVD R20, 144(RSP)
 	FMOVQ F1, 152(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 168(RSP)
-	MOVD p7+56(FP), R17
 	SUB R17, R6
-	MOVD R6, 176(RSP)
+	MOVD R6, 168(RSP)
+	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD R7, 176(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD 48(RSP), R1
 	MOVD 56(RSP), R2
 	MOVD 64(RSP), R3
-	MOVD 72(RSP), R5
-	MOVD 80(RSP), R7
+	MOVD 72(RSP), R4
+	MOVD 80(RSP), R5
 	MOVD 88(RSP), R8
 	MOVD p4+32(FP), R9
 	MOVD 96(RSP), R10
@@ -7650,20 +8091,20 @@ yield6:
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>+0(SB), F3
 	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD 168(RSP), R4
+	MOVD 168(RSP), R6
 	MOVD p6+48(FP), R17
-	ADD R17, R4
-	MOVD 176(RSP), R6
-	MOVD p7+56(FP), R17
 	ADD R17, R6
+	MOVD 176(RSP), R7
+	MOVD p7+56(FP), R17
+	ADD R17, R7
 	MOVD $200000, R0
 	B resume6
 yield7:
 	MOVD R1, 48(RSP)
 	MOVD R2, 56(RSP)
 	MOVD R3, 64(RSP)
-	MOVD R5, 72(RSP)
-	MOVD R7, 80(RSP)
+	MOVD R4, 72(RSP)
+	MOVD R5, 80(RSP)
 	MOVD R8, 88(RSP)
 	MOVD R10, 96(RSP)
 	MOVD R11, 104(RSP)
@@ -7671,19 +8112,19 @@ yield7:
 	MOVD R15, 120(RSP)
 	FMOVQ F1, 128(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 144(RSP)
-	MOVD p7+56(FP), R17
 	SUB R17, R6
-	MOVD R6, 152(RSP)
+	MOVD R6, 144(RSP)
+	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD R7, 152(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD 48(RSP), R1
 	MOVD 56(RSP), R2
 	MOVD 64(RSP), R3
-	MOVD 72(RSP), R5
-	MOVD 80(RSP), R7
+	MOVD 72(RSP), R4
+	MOVD 80(RSP), R5
 	MOVD 88(RSP), R8
 	MOVD p4+32(FP), R9
 	MOVD 96(RSP), R10
@@ -7697,12 +8138,12 @@ yield7:
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>+0(SB), F3
 	WORD $0x4f00e41f // movi v31.16b, #0x0
-	MOVD 144(RSP), R4
+	MOVD 144(RSP), R6
 	MOVD p6+48(FP), R17
-	ADD R17, R4
-	MOVD 152(RSP), R6
-	MOVD p7+56(FP), R17
 	ADD R17, R6
+	MOVD 152(RSP), R7
+	MOVD p7+56(FP), R17
+	ADD R17, R7
 	MOVD $200000, R0
 	B resume7
 yield8:
@@ -7717,7 +8158,7 @@ yield8:
 	MOVD R11, 112(RSP)
 	MOVD R12, 120(RSP)
 	MOVD R15, 128(RSP)
-	MOVD p7+56(FP), R17
+	MOVD p6+48(FP), R17
 	SUB R17, R6
 	MOVD R6, 136(RSP)
 	MOVD p1+8(FP), R17
@@ -7739,7 +8180,7 @@ yield8:
 	MOVD 128(RSP), R15
 	WORD $0x4f00e41f // movi v31.16b, #0x0
 	MOVD 136(RSP), R6
-	MOVD p7+56(FP), R17
+	MOVD p6+48(FP), R17
 	ADD R17, R6
 	MOVD 144(RSP), R4
 	MOVD p1+8(FP), R17
@@ -7766,38 +8207,6 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	CMP $1, R3
 	BNE l4
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	FSTPQ (F0, F0), 128(R4)
-	FSTPQ (F0, F0), 160(R4)
-	FSTPQ (F0, F0), 192(R4)
-	FSTPQ (F0, F0), 224(R4)
-	FSTPQ (F0, F0), 256(R4)
-	FSTPQ (F0, F0), 288(R4)
-	FSTPQ (F0, F0), 320(R4)
-	FSTPQ (F0, F0), 352(R4)
-	FSTPQ (F0, F0), 384(R4)
-	FSTPQ (F0, F0), 416(R4)
-	FSTPQ (F0, F0), 448(R4)
-	FSTPQ (F0, F0), 480(R4)
-	FSTPQ (F0, F0), 512(R4)
-	FSTPQ (F0, F0), 544(R4)
-	FSTPQ (F0, F0), 576(R4)
-	FSTPQ (F0, F0), 608(R4)
-	FSTPQ (F0, F0), 640(R4)
-	FSTPQ (F0, F0), 672(R4)
-	FSTPQ (F0, F0), 704(R4)
-	FSTPQ (F0, F0), 736(R4)
-	FSTPQ (F0, F0), 768(R4)
-	FSTPQ (F0, F0), 800(R4)
-	FSTPQ (F0, F0), 832(R4)
-	FSTPQ (F0, F0), 864(R4)
-	FSTPQ (F0, F0), 896(R4)
-	FSTPQ (F0, F0), 928(R4)
-	FSTPQ (F0, F0), 960(R4)
-	FSTPQ (F0, F0), 992(R4)
 	// groups.go:98: part[l] = 0
 	FSTPQ (F0, F0), (R4)
 	FSTPQ (F0, F0), 32(R4)
@@ -7836,10 +8245,10 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	MOVD p4+32(FP), R2
 	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMP R1, R2
-	BLS l37
+	BLS l36
 	ADD $4095, R1, R3
 	CMP R3, R2
-	BLS l38
+	BLS l37
 	LSL $14, R5, R1
 	MOVD p3+24(FP), R5
 	MOVD $c9e6bd7377806<>+0(SB), R16
@@ -7852,13 +8261,12 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	FMOVQ (R16), F4
 	MOVD $0, R3
 l1:
-	ADD R3<<2, R1, R6
+	ADD R3<<10, R1, R6
 	ADD R6, R5, R6
 	MOVD $0, R7
 	PCALIGN $16
 l2:
-	LSL $6, R7, R8
-	ADD R8<<4, R6, R8
+	ADD R7<<2, R6, R8
 	FLDPQ (R8), (F30, F31)
 	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
 	WORD $0x4e0123c5 // tbl v5.16b, {v30.16b, v31.16b}, v1.16b
@@ -8000,17 +8408,18 @@ l2:
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	// groups.go:100: for i := range 16 {
-	ADD $1, R7, R7
-	CMP $16, R7
+	// groups.go:101: v := in[base+i*GroupSize+l]
+	ADD $8, R7, R7
+	CMP $249, R7
 	BLT l2
-	ADD $8, R3, R3
-	CMP $249, R3
+	// groups.go:100: for i := range 16 {
+	ADD $1, R3, R3
+	CMP $16, R3
 	BLT l1
 	MOVD p2+16(FP), R1
 	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMP $256, R1
-	BLT l39
+	BLT l38
 	MOVD p1+8(FP), R6
 	MOVD $0, R3
 	PCALIGN $16
@@ -8063,7 +8472,7 @@ l4:
 	// groups.go:98: part[l] = 0
 	SUB $1, R1, R6
 	CMP $256, R6
-	BHS l40
+	BHS l39
 	CMP $4, R1
 	CSET HS, R7
 	CMP $16, R1
@@ -8072,7 +8481,7 @@ l4:
 	SUB $3, R1, R10
 	SUB $4, R1, R11
 	CMP $0, R3
-	BLE l45
+	BLE l46
 	MOVD $0, R12
 	MOVD $200000, R13
 l5:
@@ -8140,20 +8549,20 @@ l19:
 	MOVD p4+32(FP), R8
 	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMP R7, R8
+	BLS l40
+	ADD $3840, R7, R9
+	CMP R9, R8
 	BLS l41
-	ADD $3840, R7, R7
-	ADD R6, R7, R6
-	CMP R6, R8
+	ADD R6, R7, R10
+	CMP R10, R8
 	BLS l42
-	// groups.go:100: for i := range 16 {
+	ADD R6, R9, R6
+	CMP R6, R8
+	BLS l43
+	LSL $14, R5, R5
 	CMP $8, R1
 	CSET HS, R6
 	SUB $7, R1, R7
-	// groups.go:101
-	LSL $14, R5, R5
-	// groups.go:100
-	CMP $0, R3
-	BLE l30
 	MOVD p3+24(FP), R9
 	MOVD $c9e6bd7377806<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -8165,21 +8574,21 @@ l19:
 	FMOVQ (R16), F4
 	MOVD $0, R8
 l20:
-	CMP $0, R2
+	ADD R8<<10, R5, R10
+	ADD R10, R9, R10
+	CMP $0, R3
 	BLE l29
-	MOVD $0, R10
-l21:
-	CBZ R6, l24
 	MOVD $0, R11
+l21:
+	CMP $0, R2
+	BLE l28
+	MOVD $0, R12
 l22:
-	// groups.go:101
-	ADD R11<<2, R5, R12
-	ADD R12, R9, R12
+	CBZ R6, l24
 	MOVD $0, R14
 	PCALIGN $16
 l23:
-	LSL $6, R14, R15
-	ADD R15<<4, R12, R15
+	ADD R14<<2, R10, R15
 	FLDPQ (R15), (F30, F31)
 	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
 	WORD $0x4e0123c0 // tbl v0.16b, {v30.16b, v31.16b}, v1.16b
@@ -8321,90 +8730,78 @@ l23:
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	// groups.go:100: for i := range 16 {
-	ADD $1, R14, R14
-	CMP $16, R14
+	// groups.go:101: v := in[base+i*GroupSize+l]
+	ADD $8, R14, R14
+	CMP R7, R14
 	BLT l23
-	SUBS $1812, R13
-	BLT yield2
-resume2:
-	ADD $8, R11, R11
-	CMP R7, R11
-	BLT l22
 	B l25
 l24:
-	MOVD $0, R11
-l25:
-	CMP R1, R11
-	BGE l28
-l26:
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	ADD R11<<2, R5, R12
-	ADD R12, R9, R12
 	MOVD $0, R14
-	PCALIGN $16
-l27:
-	LSL $6, R14, R15
-	ADD R15<<4, R12, R15
+l25:
+	CMP R1, R14
+	BGE l27
+l26:
+	ADD R14<<2, R10, R15
 	MOVBU (R15), R19
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
+	// groups.go:102
 	MOVWU (R4)(R19<<2), R20
 	ADDW $1, R20, R20
-	// groups.go:101: v := in[base+i*GroupSize+l]
+	// groups.go:101
 	MOVBU 1(R15), R21
 	MOVBU 2(R15), R22
 	MOVBU 3(R15), R15
 	// groups.go:102
 	MOVW R20, (R4)(R19<<2)
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
+	// groups.go:103
 	MOVWU (R4)(R21<<2), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R21<<2)
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
+	// groups.go:104
 	MOVWU (R4)(R22<<2), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R22<<2)
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
+	// groups.go:105
 	MOVWU (R4)(R15<<2), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15<<2)
-	// groups.go:100: for i := range 16 {
+	// groups.go:101
 	ADD $1, R14, R14
-	CMP $16, R14
-	BLT l27
-	ADD $1, R11, R11
-	CMP R1, R11
+	CMP R1, R14
 	BLT l26
+l27:
+	SUBS $1085, R13
+	BLT yield2
+resume2:
+	ADD $1, R12, R12
+	CMP R2, R12
+	BLT l22
 l28:
-	SUBS $3093, R13
-	BLT yield3
-resume3:
-	ADD $1, R10, R10
-	CMP R2, R10
+	ADD $1, R11, R11
+	CMP R3, R11
 	BLT l21
 l29:
+	// groups.go:100: for i := range 16 {
 	ADD $1, R8, R8
-	CMP R3, R8
+	CMP $16, R8
 	BLT l20
-l30:
 	MOVD p2+16(FP), R5
 	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMP R1, R5
-	BLT l43
+	BLT l44
 	CMP $0, R3
-	BLE l36
+	BLE l35
 	MOVD p1+8(FP), R6
 	MOVD $0, R0
-l31:
+l30:
 	CMP $0, R2
-	BLE l35
-	MOVD $0, R5
-l32:
-	CMP $0, R1
 	BLE l34
+	MOVD $0, R5
+l31:
+	CMP $0, R1
+	BLE l33
 	MOVD $0, R7
 	PCALIGN $16
-l33:
+l32:
 	ADD R7<<2, R6, R8
 	MOVWU (R4)(R7<<2), R9
 	LDAXRW (R8), R10
@@ -8413,26 +8810,26 @@ l33:
 	CBNZW R17, -3(PC)
 	ADD $1, R7, R7
 	CMP R1, R7
-	BLT l33
-l34:
+	BLT l32
+l33:
 	SUBS $258, R13
-	BLT yield4
-resume4:
+	BLT yield3
+resume3:
 	ADD $1, R5, R5
 	CMP R2, R5
-	BLT l32
-l35:
+	BLT l31
+l34:
 	ADD $1, R0, R0
 	CMP R3, R0
-	BLT l31
-l36:
+	BLT l30
+l35:
 	RET
-l37:
+l36:
 	MOVD ZR, 168(R0)
 	MOVD $0, R3
 	MOVD R2, R4
-	B l44
-l38:
+	B l45
+l37:
 	ADD $3840, R1, R1
 	SUB R1, R2, R3
 	CMP $0, R3
@@ -8441,27 +8838,33 @@ l38:
 	ADD R3, R1, R1
 	MOVD $0, R3
 	MOVD R2, R4
-	B l44
-l39:
+	B l45
+l38:
 	MOVD R1, 168(R0)
 	MOVD $0, R3
 	MOVD R1, R6
 	MOVD R1, R4
 	MOVD R6, R1
-	B l44
-l40:
+	B l45
+l39:
 	MOVD $256, R1
 	MOVD R1, 168(R0)
 	MOVD $0, R3
 	MOVD $256, R1
 	MOVD $256, R4
-	B l44
-l41:
+	B l45
+l40:
 	MOVD ZR, 168(R0)
 	MOVD $0, R3
 	MOVD R7, R1
 	MOVD R8, R4
-	B l44
+	B l45
+l41:
+	MOVD ZR, 168(R0)
+	MOVD $0, R3
+	MOVD R9, R1
+	MOVD R8, R4
+	B l45
 l42:
 	SUB R7, R8, R1
 	CMP $0, R1
@@ -8470,19 +8873,28 @@ l42:
 	ADD R1, R7, R1
 	MOVD $0, R3
 	MOVD R8, R4
-	B l44
+	B l45
 l43:
+	SUB R9, R8, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD R1, 168(R0)
+	ADD R1, R9, R1
+	MOVD $0, R3
+	MOVD R8, R4
+	B l45
+l44:
 	MOVD R5, 168(R0)
 	MOVD $0, R3
 	MOVD R5, R1
 	MOVD R5, R4
-l44:
+l45:
 	MOVD R3, 8(RSP)
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l45:
+l46:
 	MOVD $200000, R13
 	B l19
 yield1:
@@ -8531,11 +8943,14 @@ yield2:
 	MOVD R6, 64(RSP)
 	MOVD R7, 72(RSP)
 	MOVD R8, 80(RSP)
-	MOVD R10, 88(RSP)
-	MOVD R11, 96(RSP)
+	MOVD R11, 88(RSP)
+	MOVD R12, 96(RSP)
 	MOVD p5+40(FP), R17
 	SUB R17, R4
 	MOVD R4, 104(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R10
+	MOVD R10, 112(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
@@ -8548,8 +8963,8 @@ yield2:
 	MOVD 72(RSP), R7
 	MOVD 80(RSP), R8
 	MOVD p3+24(FP), R9
-	MOVD 88(RSP), R10
-	MOVD 96(RSP), R11
+	MOVD 88(RSP), R11
+	MOVD 96(RSP), R12
 	MOVD $c9e6bd7377806<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $c9b2ced693e97<>+0(SB), R16
@@ -8561,47 +8976,12 @@ yield2:
 	MOVD 104(RSP), R4
 	MOVD p5+40(FP), R17
 	ADD R17, R4
+	MOVD 112(RSP), R10
+	MOVD p3+24(FP), R17
+	ADD R17, R10
 	MOVD $200000, R13
 	B resume2
 yield3:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R10, 88(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 96(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R7
-	MOVD 80(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD 88(RSP), R10
-	MOVD $c9e6bd7377806<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c9b2ced693e97<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c0c2bb39442ca<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c3ae7f6b3756d<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD 96(RSP), R4
-	MOVD p5+40(FP), R17
-	ADD R17, R4
-	MOVD $200000, R13
-	B resume3
-yield4:
 	MOVD R0, 32(RSP)
 	MOVD R1, 40(RSP)
 	MOVD R2, 48(RSP)
@@ -8623,7 +9003,7 @@ yield4:
 	MOVD p5+40(FP), R17
 	ADD R17, R4
 	MOVD $200000, R13
-	B resume4
+	B resume3
 
 TEXT ·lanes_Transpose_NEON(SB), NOSPLIT, $208-56
 	NO_LOCAL_POINTERS
@@ -8632,1079 +9012,290 @@ TEXT ·lanes_Transpose_NEON(SB), NOSPLIT, $208-56
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
 	MOVD 40(R0), R3
-	MOVD 176(R0), R4
-	MOVD R4, p6+48(FP)
 	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
-	MOVD 56(R0), R5
-	MOVD 48(R0), R6
+	MOVD 56(R0), R4
+	MOVD 48(R0), R5
 	// groups.go:112
+	MOVD 176(R0), R6
+	MOVD R6, p6+48(FP)
 	CMP $16, R1
-	BNE l2
+	BNE l3
 	CMP $16, R2
-	BNE l2
+	BNE l3
 	CMP $1, R3
-	BNE l2
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R1
+	BNE l3
+	// groups.go:115
+	LSL $4, R4, R1
+	LSL $4, R5, R2
+	MOVD p3+24(FP), R3
+	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
+	ADD R5<<6, R3, R5
+	MOVD p4+32(FP), R8
+	MOVD p5+40(FP), R9
+	MOVD $0, R7
 	PCALIGN $16
 l1:
-	ADD R1, R4, R2
-	FSTPQ (F0, F0), (R2)
-	FSTPQ (F0, F0), 32(R2)
-	ADD $64, R1, R1
-	CMP $1025, R1
-	BLT l1
-	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
-	LSL $4, R5, R1
-	MOVD p5+40(FP), R2
-	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
-	MUL R1, R2, R3
-	// groups.go:115
-	LSL $4, R6, R7
-	// groups.go:116
-	ADD R6<<4, R3, R8
-	MOVD p4+32(FP), R9
-	CMP R8, R9
-	BLS l36
-	ADD $15, R8, R10
-	CMP R10, R9
+	ADD R7, R1, R10
+	MUL R9, R10, R10
+	ADD R2, R10, R11
+	LSL $4, R7, R12
+	CMP R11, R8
 	BLS l37
-	MOVD p3+24(FP), R8
-	ADD R6<<6, R8, R10
-	ADD R3<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	ADD $1, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
+	ADD $15, R11, R12
+	CMP R12, R8
 	BLS l38
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l39
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 68(R4)
-	FMOVQ F2, 84(R4)
-	FMOVQ F3, 100(R4)
-	FMOVQ F4, 116(R4)
-	ADD $2, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l40
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l41
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 136(R4)
-	FMOVQ F2, 152(R4)
-	FMOVQ F3, 168(R4)
-	FMOVQ F4, 184(R4)
-	ADD $3, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l42
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l43
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 204(R4)
-	FMOVQ F2, 220(R4)
-	FMOVQ F3, 236(R4)
-	FMOVQ F4, 252(R4)
-	ADD $4, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l44
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l45
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FSTPQ (F1, F2), 272(R4)
-	FSTPQ (F3, F4), 304(R4)
-	ADD $5, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l46
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l47
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 340(R4)
-	FMOVQ F2, 356(R4)
-	FMOVQ F3, 372(R4)
-	FMOVQ F4, 388(R4)
-	ADD $6, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l48
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l49
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 408(R4)
-	FMOVQ F2, 424(R4)
-	FMOVQ F3, 440(R4)
-	FMOVQ F4, 456(R4)
-	ADD $7, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l50
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l51
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 476(R4)
-	FMOVQ F2, 492(R4)
-	FMOVQ F3, 508(R4)
-	FMOVQ F4, 524(R4)
-	ADD $8, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l52
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l53
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FSTPQ (F1, F2), 544(R4)
-	FSTPQ (F3, F4), 576(R4)
-	ADD $9, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l54
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l55
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 612(R4)
-	FMOVQ F2, 628(R4)
-	FMOVQ F3, 644(R4)
-	FMOVQ F4, 660(R4)
-	ADD $10, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l56
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l57
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 680(R4)
-	FMOVQ F2, 696(R4)
-	FMOVQ F3, 712(R4)
-	FMOVQ F4, 728(R4)
-	ADD $11, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l58
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l59
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 748(R4)
-	FMOVQ F2, 764(R4)
-	FMOVQ F3, 780(R4)
-	FMOVQ F4, 796(R4)
-	ADD $12, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l60
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l61
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FSTPQ (F1, F2), 816(R4)
-	FSTPQ (F3, F4), 848(R4)
-	ADD $13, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l62
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l63
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 884(R4)
-	FMOVQ F2, 900(R4)
-	FMOVQ F3, 916(R4)
-	FMOVQ F4, 932(R4)
-	ADD $14, R1, R3
-	MUL R2, R3, R11
-	ADD R6<<4, R11, R12
-	CMP R12, R9
-	BLS l64
-	ADD $15, R12, R3
-	CMP R3, R9
-	BLS l65
-	ADD R11<<2, R10, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FMOVQ F1, 952(R4)
-	FMOVQ F2, 968(R4)
-	FMOVQ F3, 984(R4)
-	FMOVQ F4, 1000(R4)
-	ADD $15, R1, R1
-	MUL R2, R1, R11
-	ADD R6<<4, R11, R6
-	CMP R6, R9
-	BLS l66
-	ADD $15, R6, R1
-	CMP R1, R9
-	BLS l67
-	ADD R11<<2, R10, R1
-	FLDPQ (R1), (F1, F2)
-	FLDPQ 32(R1), (F3, F4)
-	FMOVQ F1, 1020(R4)
-	FMOVQ F2, 1036(R4)
-	FMOVQ F3, 1052(R4)
-	FMOVQ F4, 1068(R4)
+	ADD R10<<2, R5, R11
+	ADD $64, R11, R11
+	PRFM (R11), PLDL1KEEP
+	ADD R7<<4, R7, R11
+	ADD R10<<2, R5, R10
+	FLDPQ (R10), (F0, F1)
+	FLDPQ 32(R10), (F2, F3)
+	ADD R11<<2, R6, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	ADD $1, R7, R7
+	CMP $16, R7
+	BLT l1
 	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
-	MUL R7, R2, R6
-	ADD R5<<4, R6, R10
-	MOVD p2+16(FP), R1
-	CMP R10, R1
-	BLS l68
-	ADD $15, R10, R3
-	CMP R3, R1
-	BLS l69
-	FMOVS (R4), F1
-	FMOVS 68(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 136(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 204(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 272(R4), F2
-	FMOVS 340(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 408(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 476(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 544(R4), F3
-	FMOVS 612(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 680(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 748(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 816(R4), F4
-	FMOVS 884(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 952(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1020(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	MOVD p1+8(FP), R3
-	ADD R5<<6, R3, R10
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $1, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l70
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l71
-	FMOVS 4(R4), F1
-	FMOVS 72(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 140(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 208(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 276(R4), F2
-	FMOVS 344(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 412(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 480(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 548(R4), F3
-	FMOVS 616(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 684(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 752(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 820(R4), F4
-	FMOVS 888(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 956(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1024(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $2, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l72
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l73
-	FMOVS 8(R4), F1
-	FMOVS 76(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 144(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 212(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 280(R4), F2
-	FMOVS 348(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 416(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 484(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 552(R4), F3
-	FMOVS 620(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 688(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 756(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 824(R4), F4
-	FMOVS 892(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 960(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1028(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $3, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l74
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l75
-	FMOVS 12(R4), F1
-	FMOVS 80(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 148(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 216(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 284(R4), F2
-	FMOVS 352(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 420(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 488(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 556(R4), F3
-	FMOVS 624(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 692(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 760(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 828(R4), F4
-	FMOVS 896(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 964(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1032(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $4, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l76
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l77
-	FMOVS 16(R4), F1
-	FMOVS 84(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 152(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 220(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 288(R4), F2
-	FMOVS 356(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 424(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 492(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 560(R4), F3
-	FMOVS 628(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 696(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 764(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 832(R4), F4
-	FMOVS 900(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 968(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1036(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $5, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l78
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l79
-	FMOVS 20(R4), F1
-	FMOVS 88(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 156(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 224(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 292(R4), F2
-	FMOVS 360(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 428(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 496(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 564(R4), F3
-	FMOVS 632(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 700(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 768(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 836(R4), F4
-	FMOVS 904(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 972(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1040(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $6, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l80
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l81
-	FMOVS 24(R4), F1
-	FMOVS 92(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 160(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 228(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 296(R4), F2
-	FMOVS 364(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 432(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 500(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 568(R4), F3
-	FMOVS 636(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 704(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 772(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 840(R4), F4
-	FMOVS 908(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 976(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1044(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $7, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l82
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l83
-	FMOVS 28(R4), F1
-	FMOVS 96(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 164(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 232(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 300(R4), F2
-	FMOVS 368(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 436(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 504(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 572(R4), F3
-	FMOVS 640(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 708(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 776(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 844(R4), F4
-	FMOVS 912(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 980(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1048(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $8, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l84
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l85
-	FMOVS 32(R4), F1
-	FMOVS 100(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 168(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 236(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 304(R4), F2
-	FMOVS 372(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 440(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 508(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 576(R4), F3
-	FMOVS 644(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 712(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 780(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 848(R4), F4
-	FMOVS 916(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 984(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1052(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $9, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l86
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l87
-	FMOVS 36(R4), F1
-	FMOVS 104(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 172(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 240(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 308(R4), F2
-	FMOVS 376(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 444(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 512(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 580(R4), F3
-	FMOVS 648(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 716(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 784(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 852(R4), F4
-	FMOVS 920(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 988(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1056(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $10, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l88
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l89
-	FMOVS 40(R4), F1
-	FMOVS 108(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 176(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 244(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 312(R4), F2
-	FMOVS 380(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 448(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 516(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 584(R4), F3
-	FMOVS 652(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 720(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 788(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 856(R4), F4
-	FMOVS 924(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 992(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1060(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $11, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l90
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l91
-	FMOVS 44(R4), F1
-	FMOVS 112(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 180(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 248(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 316(R4), F2
-	FMOVS 384(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 452(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 520(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 588(R4), F3
-	FMOVS 656(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 724(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 792(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 860(R4), F4
-	FMOVS 928(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 996(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1064(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $12, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l92
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l93
-	FMOVS 48(R4), F1
-	FMOVS 116(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 184(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 252(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 320(R4), F2
-	FMOVS 388(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 456(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 524(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 592(R4), F3
-	FMOVS 660(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 728(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 796(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 864(R4), F4
-	FMOVS 932(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 1000(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1068(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $13, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l94
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l95
-	FMOVS 52(R4), F1
-	FMOVS 120(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 188(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 256(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 324(R4), F2
-	FMOVS 392(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 460(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 528(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 596(R4), F3
-	FMOVS 664(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 732(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 800(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 868(R4), F4
-	FMOVS 936(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 1004(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1072(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $14, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R11
-	CMP R11, R1
-	BLS l96
-	ADD $15, R11, R12
-	CMP R12, R1
-	BLS l97
-	FMOVS 56(R4), F1
-	FMOVS 124(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 192(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 260(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 328(R4), F2
-	FMOVS 396(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 464(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 532(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 600(R4), F3
-	FMOVS 668(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 736(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 804(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 872(R4), F4
-	FMOVS 940(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 1008(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1076(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	ADD $15, R7, R6
-	MUL R2, R6, R6
-	ADD R5<<4, R6, R5
-	CMP R5, R1
-	BLS l98
-	ADD $15, R5, R7
-	CMP R7, R1
-	BLS l99
-	FMOVS 60(R4), F1
-	FMOVS 128(R4), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 196(R4), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 264(R4), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 332(R4), F2
-	FMOVS 400(R4), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 468(R4), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 536(R4), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 604(R4), F3
-	FMOVS 672(R4), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 740(R4), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 808(R4), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	FMOVS 876(R4), F4
-	FMOVS 944(R4), F5
-	WORD $0x6e0c04a4 // mov v4.s[1], v5.s[0]
-	FMOVS 1012(R4), F5
-	WORD $0x6e1404a4 // mov v4.s[2], v5.s[0]
-	FMOVS 1080(R4), F5
-	WORD $0x6e1c04a4 // mov v4.s[3], v5.s[0]
-	ADD R6<<2, R10, R4
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	RET
+	LSL $6, R4, R4
+	MOVD p1+8(FP), R5
+	ADD R4, R5, R12
+	ADD R9<<6, R4, R4
+	ADD R4, R5, R4
+	MOVD p2+16(FP), R7
+	MOVD $0, R13
+	PCALIGN $16
 l2:
+	ADD R13, R2, R10
+	MUL R9, R10, R14
+	ADD R1, R14, R15
+	LSL $4, R13, R10
+	CMP R15, R7
+	BLS l39
+	ADD $15, R15, R10
+	CMP R10, R7
+	BLS l40
+	ADD R13<<2, R6, R10
+	FMOVS (R10), F0
+	FMOVS 68(R10), F1
+	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	FMOVS 136(R10), F1
+	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	FMOVS 204(R10), F1
+	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
+	FMOVS 272(R10), F1
+	FMOVS 340(R10), F2
+	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
+	FMOVS 408(R10), F2
+	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
+	FMOVS 476(R10), F2
+	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
+	FMOVS 544(R10), F2
+	FMOVS 612(R10), F3
+	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
+	FMOVS 680(R10), F3
+	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
+	FMOVS 748(R10), F3
+	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
+	FMOVS 816(R10), F3
+	FMOVS 884(R10), F4
+	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
+	FMOVS 952(R10), F4
+	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
+	FMOVS 1020(R10), F4
+	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
+	ADD R14<<2, R12, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	ADD R14<<2, R4, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $1, R13, R13
+	CMP $16, R13
+	BLT l2
+	RET
+l3:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R7
 	PCALIGN $16
-l3:
+l4:
 	// groups.go:112: func transpose(it esimd.Item, out, in []float32, n int) {
-	ADD R7, R4, R8
+	ADD R7, R6, R8
 	FSTPQ (F0, F0), (R8)
 	FSTPQ (F0, F0), 32(R8)
 	ADD $64, R7, R7
 	CMP $1025, R7
-	BLT l3
+	BLT l4
 	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
-	SUB $1, R2, R7
-	MOVD R7, 48(RSP)
-	CMP $16, R7
-	BHS l100
-	SUB $1, R1, R8
-	CMP $17, R8
-	BHS l101
+	SUB $1, R2, R8
+	MOVD R8, 48(RSP)
+	CMP $16, R8
+	BHS l41
+	SUB $1, R1, R9
+	CMP $17, R9
+	BHS l42
 	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
-	LSL $4, R5, R9
-	LSL $4, R6, R10
+	LSL $4, R4, R12
+	LSL $4, R5, R13
 	// groups.go:116
 	CMP $4, R1
-	CSET HS, R11
+	CSET HS, R14
 	CMP $16, R1
-	CSET HS, R12
-	MOVD R12, 56(RSP)
-	LSL $6, R6, R6
-	SUB $15, R1, R13
-	SUB $3, R1, R14
-	SUB $4, R1, R15
-	MOVD R15, 64(RSP)
+	CSET HS, R15
+	MOVD R15, 56(RSP)
+	LSL $6, R5, R5
+	SUB $15, R1, R19
+	SUB $3, R1, R20
+	SUB $4, R1, R21
+	MOVD R21, 64(RSP)
 	CMP $0, R3
-	BLE l110
+	BLE l51
 	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD p4+32(FP), R3
-	MOVD p3+24(FP), R7
-	MOVD p5+40(FP), R12
-	MOVD $68, R15
-	MOVD $0, R5
+	MOVD R4, 40(RSP)
+	MOVD p3+24(FP), R4
+	MOVD p5+40(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $68, R10
+	MOVD $0, R3
 	MOVD $200000, R0
-	B l5
-l4:
-	MOVD $68, R15
+	B l6
 l5:
-	MOVD R5, 72(RSP)
-	MUL R2, R5, R19
-	CMP $0, R2
-	BLE l109
-	MOVD 56(RSP), R21
-	MOVD $0, R20
-	B l7
+	MOVD $68, R10
 l6:
-	MOVD $68, R15
+	MOVD R3, 72(RSP)
+	MUL R2, R3, R15
+	CMP $0, R2
+	BLE l50
+	MOVD 56(RSP), R22
+	MOVD $0, R21
+	B l8
 l7:
-	ADD R20, R9, R22
-	MUL R12, R22, R22
-	ADD R10, R22, R23
-	ADD R20, R19, R24
-	MUL R1, R24, R24
-	CMP R23, R3
-	BLS l102
-	ADD R8, R23, R25
-	CMP R25, R3
-	BLS l103
-	MUL R15, R20, R23
-	CBZ R11, l15
-	CBZ R21, l9
-	ADD R22<<2, R6, R24
-	ADD R24, R7, R24
-	ADD R23, R4, R25
+	MOVD $68, R10
+l8:
+	ADD R21, R12, R11
+	MUL R7, R11, R23
+	ADD R13, R23, R24
+	ADD R21, R15, R11
+	MUL R1, R11, R25
+	CMP R24, R8
+	BLS l43
+	ADD R9, R24, R11
+	CMP R11, R8
+	BLS l44
+	MUL R10, R21, R11
+	CBZ R14, l16
+	CBZ R22, l10
+	ADD R23<<2, R5, R24
+	ADD R24, R4, R24
+	ADD R11, R6, R25
 	MOVD $0, R26
 	PCALIGN $16
-l8:
-	ADD R26<<2, R24, R5
-	FLDPQ (R5), (F0, F1)
-	FLDPQ 32(R5), (F2, F3)
-	ADD R26<<2, R25, R5
-	FSTPQ (F0, F1), (R5)
-	FSTPQ (F2, F3), 32(R5)
-	ADD $16, R26, R26
-	CMP R13, R26
-	BLT l8
-	B l10
 l9:
-	MOVD $0, R26
+	ADD R26<<2, R24, R3
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	ADD R26<<2, R25, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	ADD $16, R26, R26
+	CMP R19, R26
+	BLT l9
+	B l11
 l10:
-	CMP R1, R26
-	BGE l16
-	ADD R22<<2, R6, R24
-	ADD R24, R7, R24
-	ADD R23, R4, R25
-	MOVD 64(RSP), R15
-	B l12
-l11:
-	MOVD R15, R26
-l12:
-	CMP R14, R26
-	BGE l14
-l13:
-	ADD R26<<2, R24, R5
-	FMOVQ (R5), F0
-	ADD R26<<2, R25, R5
-	FMOVQ F0, (R5)
-	ADD $4, R26, R26
-	CMP R14, R26
-	BLT l13
-l14:
-	CMP R26, R1
-	BGT l11
-	B l16
-l15:
 	MOVD $0, R26
-l16:
-	ADD R22<<2, R6, R15
-	ADD R15, R7, R15
-	ADD R23, R4, R22
+l11:
 	CMP R1, R26
-	BGE l18
+	BGE l17
+	ADD R23<<2, R5, R24
+	ADD R24, R4, R24
+	ADD R11, R6, R25
+	MOVD 64(RSP), R10
+	B l13
+l12:
+	MOVD R10, R26
+l13:
+	CMP R20, R26
+	BGE l15
+l14:
+	ADD R26<<2, R24, R3
+	FMOVQ (R3), F0
+	ADD R26<<2, R25, R3
+	FMOVQ F0, (R3)
+	ADD $4, R26, R26
+	CMP R20, R26
+	BLT l14
+l15:
+	CMP R26, R1
+	BGT l12
+	B l17
+l16:
+	MOVD $0, R26
 l17:
-	FMOVS (R15)(R26<<2), F0
-	FMOVS F0, (R22)(R26<<2)
+	ADD R23<<2, R5, R10
+	ADD R10, R4, R10
+	ADD R11, R6, R11
+	CMP R1, R26
+	BGE l19
+l18:
+	FMOVS (R10)(R26<<2), F0
+	FMOVS F0, (R11)(R26<<2)
 	ADD $1, R26, R26
 	CMP R1, R26
-	BLT l17
-l18:
+	BLT l18
+l19:
 	SUBS $202, R0
 	BLT yield1
 resume1:
-	ADD $1, R20, R20
-	CMP R2, R20
-	BLT l6
-l19:
-	MOVD 72(RSP), R5
-	ADD $1, R5, R5
-	MOVD 32(RSP), R15
-	CMP R15, R5
-	BLT l4
+	ADD $1, R21, R21
+	CMP R2, R21
+	BLT l7
 l20:
+	MOVD 72(RSP), R3
+	ADD $1, R3, R3
+	MOVD 32(RSP), R15
+	CMP R15, R3
+	BLT l5
+l21:
 	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
-	CMP $16, R8
-	BHS l104
+	CMP $16, R9
+	BHS l45
 	MOVD 48(RSP), R3
 	CMP $17, R3
-	BHS l105
-	MOVD 40(RSP), R5
-	LSL $6, R5, R5
+	BHS l46
+	MOVD 40(RSP), R4
+	LSL $6, R4, R3
 	CMP $0, R15
-	BLE l35
-	MOVD p2+16(FP), R3
-	MOVD p1+8(FP), R7
-	MOVD 64(RSP), R15
-	MOVD $0, R6
-l21:
-	MUL R2, R6, R19
-	CMP $0, R2
-	BLE l34
-	MOVD $0, R20
+	BLE l36
+	MOVD p2+16(FP), R5
+	MOVD p1+8(FP), R8
+	MOVD 64(RSP), R10
+	MOVD $0, R4
 l22:
-	ADD R20, R10, R22
-	MUL R12, R22, R22
-	ADD R9, R22, R23
-	ADD R20, R19, R24
-	MUL R1, R24, R24
-	CMP R23, R3
-	BLS l106
-	ADD R8, R23, R25
-	CMP R25, R3
-	BLS l107
-	CBZ R11, l30
-	CBZ R21, l24
-	ADD R20<<2, R4, R23
-	ADD R22<<2, R5, R24
-	ADD R24, R7, R24
+	MUL R2, R4, R15
+	CMP $0, R2
+	BLE l35
+	MOVD $0, R21
+l23:
+	ADD R21, R13, R11
+	MUL R7, R11, R23
+	ADD R12, R23, R24
+	ADD R21, R15, R11
+	MUL R1, R11, R25
+	CMP R24, R5
+	BLS l47
+	ADD R9, R24, R11
+	CMP R11, R5
+	BLS l48
+	CBZ R14, l31
+	CBZ R22, l25
+	ADD R21<<2, R6, R11
+	ADD R23<<2, R3, R24
+	ADD R24, R8, R24
 	MOVD $0, R25
 	PCALIGN $16
-l23:
+l24:
 	ADD R25<<4, R25, R26
-	ADD R26<<2, R23, R26
+	ADD R26<<2, R11, R26
 	FMOVS (R26), F0
 	FMOVS 68(R26), F1
 	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
@@ -9737,26 +9328,26 @@ l23:
 	FSTPQ (F0, F1), (R26)
 	FSTPQ (F2, F3), 32(R26)
 	ADD $16, R25, R25
-	CMP R13, R25
-	BLT l23
-	B l25
-l24:
-	MOVD $0, R25
+	CMP R19, R25
+	BLT l24
+	B l26
 l25:
-	CMP R1, R25
-	BGE l31
-	ADD R20<<2, R4, R23
-	ADD R22<<2, R5, R24
-	ADD R24, R7, R24
-	B l27
+	MOVD $0, R25
 l26:
-	MOVD R15, R25
+	CMP R1, R25
+	BGE l32
+	ADD R21<<2, R6, R11
+	ADD R23<<2, R3, R24
+	ADD R24, R8, R24
+	B l28
 l27:
-	CMP R14, R25
-	BGE l29
+	MOVD R10, R25
 l28:
+	CMP R20, R25
+	BGE l30
+l29:
 	ADD R25<<4, R25, R26
-	ADD R26<<2, R23, R26
+	ADD R26<<2, R11, R26
 	FMOVS (R26), F0
 	FMOVS 68(R26), F1
 	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
@@ -9767,877 +9358,258 @@ l28:
 	ADD R25<<2, R24, R26
 	FMOVQ F0, (R26)
 	ADD $4, R25, R25
-	CMP R14, R25
-	BLT l28
-l29:
-	CMP R25, R1
-	BGT l26
-	B l31
+	CMP R20, R25
+	BLT l29
 l30:
-	MOVD $0, R25
+	CMP R25, R1
+	BGT l27
+	B l32
 l31:
-	ADD R20<<2, R4, R23
-	ADD R22<<2, R5, R22
-	ADD R22, R7, R22
-	CMP R1, R25
-	BGE l33
+	MOVD $0, R25
 l32:
+	ADD R21<<2, R6, R11
+	ADD R23<<2, R3, R23
+	ADD R23, R8, R23
+	CMP R1, R25
+	BGE l34
+l33:
 	ADD R25<<4, R25, R24
-	FMOVS (R23)(R24<<2), F0
-	FMOVS F0, (R22)(R25<<2)
+	FMOVS (R11)(R24<<2), F0
+	FMOVS F0, (R23)(R25<<2)
 	ADD $1, R25, R25
 	CMP R1, R25
-	BLT l32
-l33:
+	BLT l33
+l34:
 	SUBS $218, R0
 	BLT yield2
 resume2:
-	ADD $1, R20, R20
-	CMP R2, R20
-	BLT l22
-l34:
-	ADD $1, R6, R6
-	MOVD 32(RSP), R19
-	CMP R19, R6
-	BLT l21
+	ADD $1, R21, R21
+	CMP R2, R21
+	BLT l23
 l35:
-	RET
+	ADD $1, R4, R4
+	MOVD 32(RSP), R11
+	CMP R11, R4
+	BLT l22
 l36:
-	MOVD ZR, 168(R0)
-	MOVD $0, R1
-	MOVD R8, R3
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
+	RET
 l37:
-	SUB R8, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R8, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
+	MOVD R12, 168(R0)
+	MOVD $0, R7
+	MOVD R11, R10
+	MOVD R8, R11
+	MOVD R7, R3
+	MOVD R10, R21
+	B l49
 l38:
-	MOVD $16, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
+	SUB R11, R8, R10
+	CMP $0, R10
+	CSEL GE, R10, ZR, R10
+	ADD R7<<4, R10, R7
+	MOVD R7, 168(R0)
+	ADD R10, R11, R10
+	MOVD $0, R7
+	MOVD R8, R11
+	MOVD R7, R3
+	MOVD R10, R21
+	B l49
 l39:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $16, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
+	MOVD R10, 168(R0)
+	MOVD $0, R13
+	MOVD R15, R10
+	MOVD R7, R11
+	MOVD R13, R3
+	MOVD R10, R21
+	B l49
 l40:
-	MOVD $32, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
+	SUB R15, R7, R10
+	CMP $0, R10
+	CSEL GE, R10, ZR, R10
+	ADD R13<<4, R10, R11
+	MOVD R11, 168(R0)
+	ADD R10, R15, R10
+	MOVD $0, R13
+	MOVD R7, R11
+	MOVD R13, R3
+	MOVD R10, R21
+	B l49
 l41:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $32, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l42:
-	MOVD $48, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l43:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $48, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l44:
-	MOVD $64, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l45:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $64, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l46:
-	MOVD $80, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l47:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $80, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l48:
-	MOVD $96, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l49:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $96, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l50:
-	MOVD $112, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l51:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $112, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l52:
-	MOVD $128, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l53:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $128, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l54:
-	MOVD $144, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l55:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $144, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l56:
-	MOVD $160, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l57:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $160, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l58:
-	MOVD $176, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l59:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $176, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l60:
-	MOVD $192, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l61:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $192, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l62:
-	MOVD $208, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l63:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $208, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l64:
-	MOVD $224, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R12, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l65:
-	SUB R12, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $224, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R12, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l66:
-	MOVD $240, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R6, R3
-	MOVD R9, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l67:
-	SUB R6, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD $240, R1, R3
-	MOVD R3, 168(R0)
-	ADD R1, R6, R3
-	MOVD $0, R1
-	MOVD R9, R4
-	MOVD R3, R5
-	B l108
-l68:
-	MOVD ZR, 168(R0)
-	MOVD $0, R5
-	MOVD R10, R3
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l69:
-	SUB R10, R1, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
-	MOVD R3, 168(R0)
-	ADD R3, R10, R3
-	MOVD $0, R5
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R3, R5
-	B l108
-l70:
-	MOVD $16, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R7
-	MOVD R5, R1
-	MOVD R6, R5
-	MOVD R7, R4
-	B l108
-l71:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $16, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l72:
-	MOVD $32, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l73:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $32, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l74:
-	MOVD $48, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l75:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $48, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l76:
-	MOVD $64, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l77:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $64, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l78:
-	MOVD $80, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l79:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $80, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l80:
-	MOVD $96, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l81:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $96, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l82:
-	MOVD $112, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l83:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $112, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l84:
-	MOVD $128, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l85:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $128, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l86:
-	MOVD $144, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l87:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $144, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l88:
-	MOVD $160, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l89:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $160, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l90:
-	MOVD $176, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l91:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $176, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l92:
-	MOVD $192, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l93:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $192, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l94:
-	MOVD $208, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l95:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $208, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l96:
-	MOVD $224, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R5
-	MOVD R11, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l97:
-	SUB R11, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $224, R4, R5
-	MOVD R5, 168(R0)
-	ADD R4, R11, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l98:
-	MOVD $240, R4
-	MOVD R4, 168(R0)
-	MOVD $0, R6
-	MOVD R1, R4
-	MOVD R6, R1
-	B l108
-l99:
-	SUB R5, R1, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $240, R4, R6
-	MOVD R6, 168(R0)
-	ADD R4, R5, R4
-	MOVD $0, R5
-	MOVD R4, R6
-	MOVD R1, R4
-	MOVD R5, R1
-	MOVD R6, R5
-	B l108
-l100:
 	LSL $4, R1, R1
 	MOVD R1, 168(R0)
-	MOVD $0, R1
-	MOVD $16, R3
-	MOVD $16, R4
-	MOVD R3, R5
-	B l108
-l101:
+	MOVD $0, R7
+	MOVD $16, R10
+	MOVD $16, R11
+	MOVD R7, R3
+	MOVD R10, R21
+	B l49
+l42:
 	MOVD $17, R1
 	MOVD R1, 168(R0)
-	MOVD $0, R1
-	MOVD $17, R3
-	MOVD $17, R4
-	MOVD R3, R5
-	B l108
-l102:
+	MOVD $0, R7
+	MOVD $17, R10
+	MOVD $17, R11
+	MOVD R7, R3
+	MOVD R10, R21
+	B l49
+l43:
 	MOVD p0+0(FP), R0
-	MOVD R24, 168(R0)
-	MOVD $0, R1
-	MOVD R23, R5
-	MOVD R3, R4
-	B l108
-l103:
-	SUB R23, R3, R0
+	MOVD R25, 168(R0)
+	MOVD $0, R3
+	MOVD R24, R21
+	MOVD R8, R11
+	B l49
+l44:
+	SUB R24, R8, R0
 	CMP $0, R0
 	CSEL GE, R0, ZR, R0
-	ADD R0, R24, R5
-	MOVD p0+0(FP), R20
-	MOVD R5, 168(R20)
-	ADD R0, R23, R0
-	MOVD $0, R1
-	MOVD R3, R4
-	MOVD R0, R5
-	B l108
-l104:
+	ADD R0, R25, R3
+	MOVD p0+0(FP), R11
+	MOVD R3, 168(R11)
+	ADD R0, R24, R0
+	MOVD $0, R3
+	MOVD R8, R21
+	MOVD R21, R11
+	MOVD R0, R21
+	B l49
+l45:
 	MOVD $16, R0
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
 	MOVD $0, R0
-	MOVD $16, R3
-	MOVD $16, R4
-	MOVD R0, R1
-	MOVD R3, R5
-	B l108
-l105:
+	MOVD $16, R10
+	MOVD $16, R11
+	MOVD R0, R3
+	MOVD R10, R21
+	B l49
+l46:
 	ADD R1<<4, R1, R0
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
 	MOVD $0, R0
-	MOVD $17, R3
-	MOVD $17, R4
-	MOVD R0, R1
-	MOVD R3, R5
-	B l108
-l106:
+	MOVD $17, R10
+	MOVD $17, R11
+	MOVD R0, R3
+	MOVD R10, R21
+	B l49
+l47:
 	MOVD p0+0(FP), R0
-	MOVD R24, 168(R0)
-	MOVD $0, R1
-	MOVD R23, R20
-	MOVD R3, R4
-	MOVD R20, R5
-	B l108
-l107:
-	SUB R23, R3, R0
+	MOVD R25, 168(R0)
+	MOVD $0, R21
+	MOVD R24, R10
+	MOVD R5, R11
+	MOVD R21, R3
+	MOVD R10, R21
+	B l49
+l48:
+	SUB R24, R5, R0
 	CMP $0, R0
 	CSEL GE, R0, ZR, R0
-	ADD R0, R24, R20
-	MOVD p0+0(FP), R22
-	MOVD R20, 168(R22)
-	ADD R0, R23, R0
-	MOVD $0, R1
-	MOVD R3, R4
-	MOVD R0, R5
-l108:
-	MOVD R1, 8(RSP)
-	MOVD R5, 16(RSP)
-	MOVD R4, 24(RSP)
+	ADD R0, R25, R11
+	MOVD p0+0(FP), R21
+	MOVD R11, 168(R21)
+	ADD R0, R24, R0
+	MOVD $0, R23
+	MOVD R0, R10
+	MOVD R5, R11
+	MOVD R23, R3
+	MOVD R10, R21
+l49:
+	MOVD R3, 8(RSP)
+	MOVD R21, 16(RSP)
+	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l109:
-	MOVD 56(RSP), R21
-	B l19
-l110:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R3, R15
-	MOVD R12, R21
-	MOVD p5+40(FP), R12
-	MOVD $200000, R0
+l50:
+	MOVD 56(RSP), R22
 	B l20
+l51:
+	MOVD R3, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD p5+40(FP), R7
+	MOVD R15, R22
+	MOVD R3, R15
+	MOVD $200000, R0
+	B l21
 yield1:
 	MOVD R1, 80(RSP)
 	MOVD R2, 88(RSP)
-	MOVD R6, 96(RSP)
-	MOVD R8, 104(RSP)
-	MOVD R9, 112(RSP)
-	MOVD R10, 120(RSP)
-	MOVD R11, 128(RSP)
-	MOVD R13, 136(RSP)
-	MOVD R14, 144(RSP)
-	MOVD R19, 152(RSP)
-	MOVD R20, 160(RSP)
-	MOVD R21, 168(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R9, 104(RSP)
+	MOVD R12, 112(RSP)
+	MOVD R13, 120(RSP)
+	MOVD R14, 128(RSP)
+	MOVD R15, 136(RSP)
+	MOVD R19, 144(RSP)
+	MOVD R20, 152(RSP)
+	MOVD R21, 160(RSP)
+	MOVD R22, 168(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 176(RSP)
+	SUB R17, R6
+	MOVD R6, 176(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD 80(RSP), R1
 	MOVD 88(RSP), R2
-	MOVD p4+32(FP), R3
-	MOVD 96(RSP), R6
-	MOVD p3+24(FP), R7
-	MOVD 104(RSP), R8
-	MOVD 112(RSP), R9
-	MOVD 120(RSP), R10
-	MOVD 128(RSP), R11
-	MOVD p5+40(FP), R12
-	MOVD 136(RSP), R13
-	MOVD 144(RSP), R14
-	MOVD 152(RSP), R19
-	MOVD 160(RSP), R20
-	MOVD 168(RSP), R21
-	MOVD 176(RSP), R4
+	MOVD p3+24(FP), R4
+	MOVD 96(RSP), R5
+	MOVD p5+40(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD 104(RSP), R9
+	MOVD 112(RSP), R12
+	MOVD 120(RSP), R13
+	MOVD 128(RSP), R14
+	MOVD 136(RSP), R15
+	MOVD 144(RSP), R19
+	MOVD 152(RSP), R20
+	MOVD 160(RSP), R21
+	MOVD 168(RSP), R22
+	MOVD 176(RSP), R6
 	MOVD p6+48(FP), R17
-	ADD R17, R4
+	ADD R17, R6
 	MOVD $200000, R0
 	B resume1
 yield2:
 	MOVD R1, 80(RSP)
 	MOVD R2, 88(RSP)
-	MOVD R5, 96(RSP)
-	MOVD R6, 104(RSP)
-	MOVD R8, 112(RSP)
-	MOVD R9, 120(RSP)
-	MOVD R10, 128(RSP)
-	MOVD R11, 136(RSP)
-	MOVD R13, 144(RSP)
-	MOVD R14, 152(RSP)
-	MOVD R15, 160(RSP)
-	MOVD R19, 168(RSP)
-	MOVD R20, 176(RSP)
-	MOVD R21, 184(RSP)
+	MOVD R3, 96(RSP)
+	MOVD R4, 104(RSP)
+	MOVD R9, 112(RSP)
+	MOVD R10, 120(RSP)
+	MOVD R12, 128(RSP)
+	MOVD R13, 136(RSP)
+	MOVD R14, 144(RSP)
+	MOVD R15, 152(RSP)
+	MOVD R19, 160(RSP)
+	MOVD R20, 168(RSP)
+	MOVD R21, 176(RSP)
+	MOVD R22, 184(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 192(RSP)
+	SUB R17, R6
+	MOVD R6, 192(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD 80(RSP), R1
 	MOVD 88(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD 96(RSP), R5
-	MOVD 104(RSP), R6
-	MOVD p1+8(FP), R7
-	MOVD 112(RSP), R8
-	MOVD 120(RSP), R9
-	MOVD 128(RSP), R10
-	MOVD 136(RSP), R11
-	MOVD p5+40(FP), R12
-	MOVD 144(RSP), R13
-	MOVD 152(RSP), R14
-	MOVD 160(RSP), R15
-	MOVD 168(RSP), R19
-	MOVD 176(RSP), R20
-	MOVD 184(RSP), R21
-	MOVD 192(RSP), R4
+	MOVD 96(RSP), R3
+	MOVD 104(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p5+40(FP), R7
+	MOVD p1+8(FP), R8
+	MOVD 112(RSP), R9
+	MOVD 120(RSP), R10
+	MOVD 128(RSP), R12
+	MOVD 136(RSP), R13
+	MOVD 144(RSP), R14
+	MOVD 152(RSP), R15
+	MOVD 160(RSP), R19
+	MOVD 168(RSP), R20
+	MOVD 176(RSP), R21
+	MOVD 184(RSP), R22
+	MOVD 192(RSP), R6
 	MOVD p6+48(FP), R17
-	ADD R17, R4
+	ADD R17, R6
 	MOVD $200000, R0
 	B resume2
 
@@ -16713,6 +15685,7 @@ REPEAT2(c332bcbbe6cd0, 0x3f3504f33f3504f3)
 WORDS2(c3643671cc418, 0xc2c80000, 0x0)
 WORDS2(c36522c7bc4e4, 0xbe80021c, 0x0)
 WORDS2(c3ae7f6b3756d, 0xff0fff0bff07ff03, 0xff1fff1bff17ff13)
+WORDS2(c3f7000f8f09c, 0xb000a00090008, 0xf000e000d000c)
 WORDS2(c42183e5adfb1, 0x200000001, 0x800000004)
 REPEAT2(c4890e4ea5bf6, 0x4348000043480000)
 REPEAT2(c4b4b818b0e78, 0x3fe407783fe40778)
@@ -16749,6 +15722,7 @@ WORDS2(c644816603527, 0xff0eff0aff06ff02, 0xffffffffffffffff)
 REPEAT2(c68a8b04a00bc, 0xc2c80000c2c80000)
 WORDS2(c68c7762df5c5, 0xbeb68f87, 0x0)
 WORDS2(c6ab9226bbc49, 0x3faa466f, 0x0)
+WORDS2(c6ba866520d5b, 0x3000200010000, 0x7000600050004)
 REPEAT2(c72de0f7530ea, 0x5d8000005d800000)
 REPEAT2(c752616cfdd01, 0x3c091c453c091c45)
 WORDS2(c77b2fa57b159, 0x3fb8aa3b, 0x0)
@@ -16781,10 +15755,12 @@ WORDS2(caede4fb566a8, 0x3e4cd216, 0x0)
 REPEAT2(cb05aab309e3e, 0xbd9c3564bd9c3564)
 REPEAT2(cb22049aad01b, 0x3e4cd2163e4cd216)
 REPEAT2(cb6ec4215343f, 0x3ab5448d3ab5448d)
+REPEAT2(cb8a2134e24af, 0x100010001000100)
 REPEAT2(cba41ae278613, 0xbe2a121cbe2a121c)
 WORDS2(cbaed64233981, 0x100000000, 0x300000002)
 WORDS2(cbbba07501e02, 0x3fe40778, 0x0)
 REPEAT2(cbd2b02981db6, 0xd8000000d800000)
+WORDS2(cbe45cb2605bf, 0x706050403020100, 0xf0e0d0c0b0a0908)
 WORDS2(cbe5d1ebab6ac, 0x7f800000, 0x0)
 REPEAT2(cc3a6b1f08b0b, 0x4000000040000000)
 REPEAT2(cc692107ef96f, 0x8040201008040201)

@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Advance_NEON(SB), $448-80
+TEXT ·lanes_Advance_NEON(SB), $576-80
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
@@ -17,15 +17,16 @@ TEXT ·lanes_Advance_NEON(SB), $448-80
 	// kernels.go:26: i, size := it.GlobalID().X, it.TileDim().X
 	MOVD (R0), R5
 	// kernels.go:27: own := now[i]
-	MOVD 192(R0), R6
-	MOVD R6, p9+72(FP)
+	MOVD 96(R0), R6
+	MOVD 192(R0), R7
+	MOVD R7, p9+72(FP)
 	// kernels.go:24
 	CMP $128, R1
-	BNE l25
+	BNE l10
 	CMP $1, R2
-	BNE l25
+	BNE l10
 	CMP $1, R3
-	BNE l25
+	BNE l10
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R1
 	PCALIGN $16
@@ -40,210 +41,290 @@ l1:
 	ADD $127, R5, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
-	BLS l96
+	BLS l81
+	LSL $4, R6, R3
+	ADD R5<<4, R3, R8
 	MOVD p3+24(FP), R3
-	ADD R5<<4, R3, R7
-	MOVD $0, R8
+	ADD R8, R3, R9
+	ADD R5<<4, R3, R10
+	MOVD $0, R11
 	PCALIGN $16
 l2:
-	ADD R8<<4, R7, R9
-	WORD $0x4c400921 // ld4 {v1.4s-v4.4s}, [x9]
-	ADD $64, R9, R9
-	WORD $0x4c400925 // ld4 {v5.4s-v8.4s}, [x9]
-	ADD R8<<2, R6, R9
-	FSTPQ (F0, F0), 64(R9)
-	FMOVQ F0, 4224(R9)
-	FMOVQ F0, 4240(R9)
-	FMOVQ F0, 8384(R9)
-	FMOVQ F0, 8400(R9)
-	FMOVQ F1, 12544(R9)
-	FMOVQ F5, 12560(R9)
-	FMOVQ F2, 16704(R9)
-	FMOVQ F6, 16720(R9)
-	FMOVQ F3, 20864(R9)
-	FMOVQ F7, 20880(R9)
-	FMOVQ F4, 25024(R9)
-	FMOVQ F8, 25040(R9)
-	ADD $8, R8, R8
-	CMP $121, R8
+	ADD R11<<4, R9, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R11<<4, R9, R12
+	ADD $64, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R11<<4, R10, R12
+	WORD $0x4c400981 // ld4 {v1.4s-v4.4s}, [x12]
+	ADD $64, R12, R12
+	WORD $0x4c400985 // ld4 {v5.4s-v8.4s}, [x12]
+	ADD R11<<2, R7, R12
+	FSTPQ (F0, F0), 64(R12)
+	FMOVQ F0, 4224(R12)
+	FMOVQ F0, 4240(R12)
+	FMOVQ F0, 8384(R12)
+	FMOVQ F0, 8400(R12)
+	FMOVQ F1, 12544(R12)
+	FMOVQ F5, 12560(R12)
+	FMOVQ F2, 16704(R12)
+	FMOVQ F6, 16720(R12)
+	FMOVQ F3, 20864(R12)
+	FMOVQ F7, 20880(R12)
+	FMOVQ F4, 25024(R12)
+	FMOVQ F8, 25040(R12)
+	ADD $8, R11, R11
+	CMP $121, R11
 	BLT l2
-	MOVD $9223372036854775807, R9
-	MOVD $128, R10
+	MOVD $128, R11
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l23
+	MOVD $0, R10
+	MOVD $200000, R9
+	B l8
 l3:
 	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	SUB R8, R9, R11
-	CMP R9, R8
-	CSEL LT, R11, ZR, R11
-	CMP $128, R11
-	CSEL LO, R11, R10, R11
-	SUB R8, R2, R12
-	CMP R2, R8
-	CSEL LT, R12, ZR, R13
-	CMP R13, R11
-	CSEL LO, R11, R13, R13
+	ADD $127, R10, R12
+	CMP R12, R10
+	BGT l84
+	CMP R2, R12
+	BGE l84
 	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	CMP $0, R13
-	BLE l4
-	CMP R2, R8
-	BHS l97
+	CMP R10, R2
+	BLS l82
+	CMP R12, R2
+	BLS l83
+	ADD R10<<4, R3, R12
+	FLDPQ (R12), (F2, F3)
+	FLDPQ 32(R12), (F4, F5)
+	FLDPQ 64(R12), (F6, F7)
+	FLDPQ 96(R12), (F8, F9)
+	FSTPQ (F2, F3), (R4)
+	FSTPQ (F4, F5), 32(R4)
+	FSTPQ (F6, F7), 64(R4)
+	FSTPQ (F8, F9), 96(R4)
+	FLDPQ 128(R12), (F2, F3)
+	FLDPQ 160(R12), (F4, F5)
+	FLDPQ 192(R12), (F6, F7)
+	FLDPQ 224(R12), (F8, F9)
+	FSTPQ (F2, F3), 128(R4)
+	FSTPQ (F4, F5), 160(R4)
+	FSTPQ (F6, F7), 192(R4)
+	FSTPQ (F8, F9), 224(R4)
+	FLDPQ 256(R12), (F2, F3)
+	FLDPQ 288(R12), (F4, F5)
+	FLDPQ 320(R12), (F6, F7)
+	FLDPQ 352(R12), (F8, F9)
+	FSTPQ (F2, F3), 256(R4)
+	FSTPQ (F4, F5), 288(R4)
+	FSTPQ (F6, F7), 320(R4)
+	FSTPQ (F8, F9), 352(R4)
+	FLDPQ 384(R12), (F2, F3)
+	FLDPQ 416(R12), (F4, F5)
+	FLDPQ 448(R12), (F6, F7)
+	FLDPQ 480(R12), (F8, F9)
+	FSTPQ (F2, F3), 384(R4)
+	FSTPQ (F4, F5), 416(R4)
+	FSTPQ (F6, F7), 448(R4)
+	FSTPQ (F8, F9), 480(R4)
+	FLDPQ 512(R12), (F2, F3)
+	FLDPQ 544(R12), (F4, F5)
+	FLDPQ 576(R12), (F6, F7)
+	FLDPQ 608(R12), (F8, F9)
+	FSTPQ (F2, F3), 512(R4)
+	FSTPQ (F4, F5), 544(R4)
+	FSTPQ (F6, F7), 576(R4)
+	FSTPQ (F8, F9), 608(R4)
+	FLDPQ 640(R12), (F2, F3)
+	FLDPQ 672(R12), (F4, F5)
+	FLDPQ 704(R12), (F6, F7)
+	FLDPQ 736(R12), (F8, F9)
+	FSTPQ (F2, F3), 640(R4)
+	FSTPQ (F4, F5), 672(R4)
+	FSTPQ (F6, F7), 704(R4)
+	FSTPQ (F8, F9), 736(R4)
+	FLDPQ 768(R12), (F2, F3)
+	FLDPQ 800(R12), (F4, F5)
+	FLDPQ 832(R12), (F6, F7)
+	FLDPQ 864(R12), (F8, F9)
+	FSTPQ (F2, F3), 768(R4)
+	FSTPQ (F4, F5), 800(R4)
+	FSTPQ (F6, F7), 832(R4)
+	FSTPQ (F8, F9), 864(R4)
+	FLDPQ 896(R12), (F2, F3)
+	FLDPQ 928(R12), (F4, F5)
+	FLDPQ 960(R12), (F6, F7)
+	FLDPQ 992(R12), (F8, F9)
+	FSTPQ (F2, F3), 896(R4)
+	FSTPQ (F4, F5), 928(R4)
+	FSTPQ (F6, F7), 960(R4)
+	FSTPQ (F8, F9), 992(R4)
+	FMOVQ 1024(R12), F2
+	FMOVQ 1040(R12), F3
+	FMOVQ 1056(R12), F4
+	FMOVQ 1072(R12), F5
+	FMOVQ 1088(R12), F6
+	FMOVQ 1104(R12), F7
+	FMOVQ 1120(R12), F8
+	FMOVQ 1136(R12), F9
+	FMOVQ F2, 1024(R4)
+	FMOVQ F3, 1040(R4)
+	FMOVQ F4, 1056(R4)
+	FMOVQ F5, 1072(R4)
+	FMOVQ F6, 1088(R4)
+	FMOVQ F7, 1104(R4)
+	FMOVQ F8, 1120(R4)
+	FMOVQ F9, 1136(R4)
+	FMOVQ 1152(R12), F2
+	FMOVQ 1168(R12), F3
+	FMOVQ 1184(R12), F4
+	FMOVQ 1200(R12), F5
+	FMOVQ 1216(R12), F6
+	FMOVQ 1232(R12), F7
+	FMOVQ 1248(R12), F8
+	FMOVQ 1264(R12), F9
+	FMOVQ F2, 1152(R4)
+	FMOVQ F3, 1168(R4)
+	FMOVQ F4, 1184(R4)
+	FMOVQ F5, 1200(R4)
+	FMOVQ F6, 1216(R4)
+	FMOVQ F7, 1232(R4)
+	FMOVQ F8, 1248(R4)
+	FMOVQ F9, 1264(R4)
+	FMOVQ 1280(R12), F2
+	FMOVQ 1296(R12), F3
+	FMOVQ 1312(R12), F4
+	FMOVQ 1328(R12), F5
+	FMOVQ 1344(R12), F6
+	FMOVQ 1360(R12), F7
+	FMOVQ 1376(R12), F8
+	FMOVQ 1392(R12), F9
+	FMOVQ F2, 1280(R4)
+	FMOVQ F3, 1296(R4)
+	FMOVQ F4, 1312(R4)
+	FMOVQ F5, 1328(R4)
+	FMOVQ F6, 1344(R4)
+	FMOVQ F7, 1360(R4)
+	FMOVQ F8, 1376(R4)
+	FMOVQ F9, 1392(R4)
+	FMOVQ 1408(R12), F2
+	FMOVQ 1424(R12), F3
+	FMOVQ 1440(R12), F4
+	FMOVQ 1456(R12), F5
+	FMOVQ 1472(R12), F6
+	FMOVQ 1488(R12), F7
+	FMOVQ 1504(R12), F8
+	FMOVQ 1520(R12), F9
+	FMOVQ F2, 1408(R4)
+	FMOVQ F3, 1424(R4)
+	FMOVQ F4, 1440(R4)
+	FMOVQ F5, 1456(R4)
+	FMOVQ F6, 1472(R4)
+	FMOVQ F7, 1488(R4)
+	FMOVQ F8, 1504(R4)
+	FMOVQ F9, 1520(R4)
+	FMOVQ 1536(R12), F2
+	FMOVQ 1552(R12), F3
+	FMOVQ 1568(R12), F4
+	FMOVQ 1584(R12), F5
+	FMOVQ 1600(R12), F6
+	FMOVQ 1616(R12), F7
+	FMOVQ 1632(R12), F8
+	FMOVQ 1648(R12), F9
+	FMOVQ F2, 1536(R4)
+	FMOVQ F3, 1552(R4)
+	FMOVQ F4, 1568(R4)
+	FMOVQ F5, 1584(R4)
+	FMOVQ F6, 1600(R4)
+	FMOVQ F7, 1616(R4)
+	FMOVQ F8, 1632(R4)
+	FMOVQ F9, 1648(R4)
+	FMOVQ 1664(R12), F2
+	FMOVQ 1680(R12), F3
+	FMOVQ 1696(R12), F4
+	FMOVQ 1712(R12), F5
+	FMOVQ 1728(R12), F6
+	FMOVQ 1744(R12), F7
+	FMOVQ 1760(R12), F8
+	FMOVQ 1776(R12), F9
+	FMOVQ F2, 1664(R4)
+	FMOVQ F3, 1680(R4)
+	FMOVQ F4, 1696(R4)
+	FMOVQ F5, 1712(R4)
+	FMOVQ F6, 1728(R4)
+	FMOVQ F7, 1744(R4)
+	FMOVQ F8, 1760(R4)
+	FMOVQ F9, 1776(R4)
+	FMOVQ 1792(R12), F2
+	FMOVQ 1808(R12), F3
+	FMOVQ 1824(R12), F4
+	FMOVQ 1840(R12), F5
+	FMOVQ 1856(R12), F6
+	FMOVQ 1872(R12), F7
+	FMOVQ 1888(R12), F8
+	FMOVQ 1904(R12), F9
+	FMOVQ F2, 1792(R4)
+	FMOVQ F3, 1808(R4)
+	FMOVQ F4, 1824(R4)
+	FMOVQ F5, 1840(R4)
+	FMOVQ F6, 1856(R4)
+	FMOVQ F7, 1872(R4)
+	FMOVQ F8, 1888(R4)
+	FMOVQ F9, 1904(R4)
+	FMOVQ 1920(R12), F2
+	FMOVQ 1936(R12), F3
+	FMOVQ 1952(R12), F4
+	FMOVQ 1968(R12), F5
+	FMOVQ 1984(R12), F6
+	FMOVQ 2000(R12), F7
+	FMOVQ 2016(R12), F8
+	FMOVQ 2032(R12), F9
+	FMOVQ F2, 1920(R4)
+	FMOVQ F3, 1936(R4)
+	FMOVQ F4, 1952(R4)
+	FMOVQ F5, 1968(R4)
+	FMOVQ F6, 1984(R4)
+	FMOVQ F7, 2000(R4)
+	FMOVQ F8, 2016(R4)
+	FMOVQ F9, 2032(R4)
 l4:
-	SUB $1, R13, R14
-	ADD R14, R8, R14
-	CMP $0, R13
-	BLE l5
-	CMP R2, R14
-	BHS l98
+	// kernels.go:34: for j := range min(size, len(now)-first) {
+	SUB R10, R2, R12
+	CMP $128, R12
+	CSEL LT, R12, R11, R12
+	MOVD $0, R13
 l5:
-	// kernels.go:30
-	CMP $4, R13
-	BLO l13
-	CMP $8, R13
-	BLO l7
-	SUB $7, R13, R14
-	// kernels.go:31
-	ADD R8<<4, R3, R15
-	MOVD $0, R19
+	ADD R13<<2, R7, R14
+	FLDPQ 64(R14), (F2, F3)
+	FMOVQ 4224(R14), F4
+	FMOVQ 4240(R14), F5
+	FMOVQ 8384(R14), F6
+	FMOVQ 8400(R14), F7
+	FMOVQ 12544(R14), F8
+	FMOVQ 12560(R14), F9
+	FMOVQ 16704(R14), F10
+	FMOVQ 16720(R14), F11
+	FMOVQ 20864(R14), F12
+	FMOVQ 20880(R14), F13
+	CMP $0, R12
+	BLE l7
+	MOVD $0, R15
 	PCALIGN $16
 l6:
-	ADD R19<<4, R15, R20
-	FLDPQ (R20), (F2, F3)
-	FLDPQ 32(R20), (F4, F5)
-	FLDPQ 64(R20), (F6, F7)
-	FLDPQ 96(R20), (F8, F9)
-	ADD R19<<4, R4, R20
-	FSTPQ (F2, F3), (R20)
-	FSTPQ (F4, F5), 32(R20)
-	FSTPQ (F6, F7), 64(R20)
-	FSTPQ (F8, F9), 96(R20)
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	ADD $8, R19, R19
-	CMP R14, R19
-	BLT l6
-	B l8
-l7:
-	MOVD $0, R19
-l8:
-	CMP R13, R19
-	BGE l14
-	SUB $3, R13, R14
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	ADD R8<<4, R3, R15
-	// kernels.go:30
-	SUB $4, R13, R20
-	B l10
-l9:
-	MOVD R20, R19
-l10:
-	CMP R14, R19
-	BGE l12
-l11:
-	// kernels.go:31
-	ADD R19<<4, R15, R21
-	FLDPQ (R21), (F2, F3)
-	FLDPQ 32(R21), (F4, F5)
-	ADD R19<<4, R4, R21
-	FSTPQ (F2, F3), (R21)
-	FSTPQ (F4, F5), 32(R21)
-	// kernels.go:30
-	ADD $4, R19, R19
-	CMP R14, R19
-	BLT l11
-l12:
-	CMP R19, R13
-	BGT l9
-	B l14
-l13:
-	MOVD $0, R19
-l14:
-	// kernels.go:31
-	ADD R8<<4, R3, R14
-	// kernels.go:30
-	CMP R13, R19
-	BGE l16
-l15:
-	// kernels.go:31
-	ADD R19<<4, R14, R15
-	FMOVS (R15), F2
-	FMOVS 4(R15), F3
-	FMOVS 8(R15), F4
-	FMOVS 12(R15), F5
-	ADD R19<<4, R4, R15
-	FMOVS F2, (R15)
-	FMOVS F3, 4(R15)
-	FMOVS F4, 8(R15)
-	FMOVS F5, 12(R15)
-	// kernels.go:30
-	ADD $1, R19, R19
-	CMP R13, R19
-	BLT l15
-l16:
-	CMP $128, R11
-	BGE l19
-	PCALIGN $16
-l17:
-	ADD R11, R8, R13
-	CMP R2, R13
-	BGE l18
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	CMP R13, R2
-	BLS l99
-	ADD R11<<4, R14, R13
-	FMOVS (R13), F2
-	FMOVS 4(R13), F3
-	FMOVS 8(R13), F4
-	FMOVS 12(R13), F5
-	ADD R11<<4, R4, R13
-	FMOVS F2, (R13)
-	FMOVS F3, 4(R13)
-	FMOVS F4, 8(R13)
-	FMOVS F5, 12(R13)
-l18:
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	ADD $1, R11, R11
-	CMP $128, R11
-	BLT l17
-l19:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
-	CMP $128, R12
-	CSEL LT, R12, R10, R11
-	MOVD $0, R12
-l20:
-	ADD R12<<2, R6, R13
-	FLDPQ 64(R13), (F2, F3)
-	FMOVQ 4224(R13), F4
-	FMOVQ 4240(R13), F5
-	FMOVQ 8384(R13), F6
-	FMOVQ 8400(R13), F7
-	FMOVQ 12544(R13), F8
-	FMOVQ 12560(R13), F9
-	FMOVQ 16704(R13), F10
-	FMOVQ 16720(R13), F11
-	FMOVQ 20864(R13), F12
-	FMOVQ 20880(R13), F13
-	CMP $0, R11
-	BLE l22
-	MOVD $0, R14
-	PCALIGN $16
-l21:
 	// kernels.go:35: other := tile[j]
-	ADD R14<<4, R4, R15
+	ADD R15<<4, R4, R19
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
-	WORD $0x4d40c9ee // ld1r {v14.4s}, [x15]
+	WORD $0x4d40ca6e // ld1r {v14.4s}, [x19]
 	WORD $0x4ea8d5cf // fsub v15.4s, v14.4s, v8.4s
 	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
 	// kernels.go:35
-	FMOVS 4(R15), F16
+	FMOVS 4(R19), F16
 	// kernels.go:36
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	// kernels.go:35
-	FMOVS 8(R15), F18
+	FMOVS 8(R19), F18
 	// kernels.go:36
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4eacd653 // fsub v19.4s, v18.4s, v12.4s
@@ -267,7 +348,7 @@ l21:
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
 	// kernels.go:35
-	FMOVS 12(R15), F22
+	FMOVS 12(R19), F22
 	// kernels.go:38
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
@@ -285,80 +366,89 @@ l21:
 	WORD $0x6e35de4f // fmul v15.4s, v18.4s, v21.4s
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	SUBS $53, R7
+	SUBS $53, R9
 	BLT yield1
 resume1:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
-	ADD $1, R14, R14
-	CMP R11, R14
-	BLT l21
-l22:
-	FSTPQ (F2, F3), 64(R13)
-	FMOVQ F4, 4224(R13)
-	FMOVQ F5, 4240(R13)
-	FMOVQ F6, 8384(R13)
-	FMOVQ F7, 8400(R13)
-	ADD $8, R12, R12
-	CMP $121, R12
-	BLT l20
+	ADD $1, R15, R15
+	CMP R12, R15
+	BLT l6
+l7:
+	FSTPQ (F2, F3), 64(R14)
+	FMOVQ F4, 4224(R14)
+	FMOVQ F5, 4240(R14)
+	FMOVQ F6, 8384(R14)
+	FMOVQ F7, 8400(R14)
+	ADD $8, R13, R13
+	CMP $121, R13
+	BLT l5
 	// kernels.go:29: for first := 0; first < len(now); first += size {
-	SUBS $887, R7
+	SUBS $1346, R9
 	BLT yield2
 resume2:
-	ADD $128, R8, R8
-l23:
-	CMP R8, R2
+	ADD $128, R10, R10
+l8:
+	CMP R10, R2
 	BGT l3
 	MOVD p6+48(FP), R4
 	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMP R1, R4
-	BLS l100
-	MOVD p2+16(FP), R7
+	BLS l104
+	MOVD p2+16(FP), R9
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
-	CMP R1, R7
-	BLS l101
+	CMP R1, R9
+	BLS l105
 	MOVD $12, R1
-	MOVD p5+40(FP), R8
 	// kernels.go:42
-	MADD R1, R8, R5, R11
+	MUL R1, R5, R10
+	MADD R1, R10, R6, R6
+	MOVD p5+40(FP), R12
+	ADD R6, R12, R6
+	ADD R10, R12, R10
 	FMOVS p7+56(FP), F2
 	// kernels.go:48
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD p1+8(FP), R12
+	MOVD p1+8(FP), R13
 	// kernels.go:44
-	ADD R5<<4, R12, R5
-	MOVD $0, R13
+	ADD R5<<4, R13, R5
+	ADD R8, R13, R8
+	MOVD $0, R14
 	PCALIGN $16
-l24:
+l9:
 	// kernels.go:42: v := velocities[i].plus(pull, dt)
-	ADD R13<<1, R13, R14
-	ADD R14<<2, R11, R14
-	WORD $0x4c4049c4 // ld3 {v4.4s-v6.4s}, [x14]
-	ADD $48, R14, R15
-	WORD $0x4c4049e7 // ld3 {v7.4s-v9.4s}, [x15]
-	ADD R13<<2, R6, R15
-	FLDPQ 64(R15), (F10, F11)
+	ADD R14<<1, R14, R15
+	ADD R15<<2, R6, R19
+	PRFM (R19), PLDL1KEEP
+	ADD R15<<2, R6, R19
+	ADD $64, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD R15<<2, R10, R15
+	WORD $0x4c4049e4 // ld3 {v4.4s-v6.4s}, [x15]
+	ADD $48, R15, R19
+	WORD $0x4c404a67 // ld3 {v7.4s-v9.4s}, [x19]
+	ADD R14<<2, R7, R19
+	FLDPQ 64(R19), (F10, F11)
 	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	WORD $0x4e2ad49d // fadd v29.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4fa // fadd v26.4s, v7.4s, v11.4s
 	// kernels.go:42
-	FMOVQ 4224(R15), F4
+	FMOVQ 4224(R19), F4
 	// kernels.go:48
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	// kernels.go:42
-	FMOVQ 4240(R15), F7
+	FMOVQ 4240(R19), F7
 	// kernels.go:48
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e24d4be // fadd v30.4s, v5.4s, v4.4s
 	WORD $0x4e27d51b // fadd v27.4s, v8.4s, v7.4s
 	// kernels.go:42
-	FMOVQ 8384(R15), F4
+	FMOVQ 8384(R19), F4
 	// kernels.go:48
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	// kernels.go:42
-	FMOVQ 8400(R15), F5
+	FMOVQ 8400(R19), F5
 	// kernels.go:48
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x4e24d4df // fadd v31.4s, v6.4s, v4.4s
@@ -366,67 +456,72 @@ l24:
 	WORD $0x6e23dfa4 // fmul v4.4s, v29.4s, v3.4s
 	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
 	// kernels.go:42
-	FMOVQ 12544(R15), F6
+	FMOVQ 12544(R19), F6
 	// kernels.go:48
 	WORD $0x4e24d4d6 // fadd v22.4s, v6.4s, v4.4s
 	// kernels.go:42
-	FMOVQ 12560(R15), F4
+	FMOVQ 12560(R19), F4
 	// kernels.go:48
 	WORD $0x4e25d492 // fadd v18.4s, v4.4s, v5.4s
 	WORD $0x6e23dfc4 // fmul v4.4s, v30.4s, v3.4s
 	WORD $0x6e23df65 // fmul v5.4s, v27.4s, v3.4s
 	// kernels.go:42
-	FMOVQ 16704(R15), F6
+	FMOVQ 16704(R19), F6
 	// kernels.go:48
 	WORD $0x4e24d4d7 // fadd v23.4s, v6.4s, v4.4s
 	// kernels.go:42
-	FMOVQ 16720(R15), F4
+	FMOVQ 16720(R19), F4
 	// kernels.go:48
 	WORD $0x4e25d493 // fadd v19.4s, v4.4s, v5.4s
 	WORD $0x6e23dfe4 // fmul v4.4s, v31.4s, v3.4s
 	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
 	// kernels.go:42
-	FMOVQ 20864(R15), F6
+	FMOVQ 20864(R19), F6
 	// kernels.go:48
 	WORD $0x4e24d4d8 // fadd v24.4s, v6.4s, v4.4s
 	// kernels.go:42
-	FMOVQ 20880(R15), F4
+	FMOVQ 20880(R19), F4
 	// kernels.go:48
 	WORD $0x4e25d494 // fadd v20.4s, v4.4s, v5.4s
 	// kernels.go:42
-	FMOVQ 25024(R15), F25
-	FMOVQ 25040(R15), F21
+	FMOVQ 25024(R19), F25
+	FMOVQ 25040(R19), F21
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
-	WORD $0x4c0049dd // st3 {v29.4s-v31.4s}, [x14]
-	ADD $48, R14, R14
-	WORD $0x4c0049da // st3 {v26.4s-v28.4s}, [x14]
-	ADD R13<<4, R5, R14
-	WORD $0x4c0009d6 // st4 {v22.4s-v25.4s}, [x14]
-	ADD $64, R14, R14
-	WORD $0x4c0009d2 // st4 {v18.4s-v21.4s}, [x14]
+	WORD $0x4c0049fd // st3 {v29.4s-v31.4s}, [x15]
+	ADD $48, R15, R15
+	WORD $0x4c0049fa // st3 {v26.4s-v28.4s}, [x15]
+	ADD R14<<4, R5, R15
+	WORD $0x4c0009f6 // st4 {v22.4s-v25.4s}, [x15]
+	ADD $64, R15, R15
+	WORD $0x4c0009f2 // st4 {v18.4s-v21.4s}, [x15]
+	ADD R14<<4, R8, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R14<<4, R8, R15
+	ADD $64, R15, R15
+	PRFM (R15), PLDL1KEEP
 	// kernels.go:42
-	ADD $8, R13, R13
-	CMP $121, R13
-	BLT l24
+	ADD $8, R14, R14
+	CMP $121, R14
+	BLT l9
 	RET
-l25:
+l10:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R7
+	MOVD $0, R6
 	PCALIGN $16
-l26:
+l11:
 	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
-	ADD R7, R4, R8
+	ADD R6, R4, R8
 	FSTPQ (F0, F0), (R8)
 	FSTPQ (F0, F0), 32(R8)
-	ADD $64, R7, R7
-	CMP $1985, R7
-	BLT l26
+	ADD $64, R6, R6
+	CMP $1985, R6
+	BLT l11
 	// kernels.go:27: own := now[i]
-	SUB $1, R1, R7
-	ADD R7, R5, R7
+	SUB $1, R1, R6
+	ADD R6, R5, R6
 	MOVD p4+32(FP), R8
-	CMP R7, R8
-	BLS l102
+	CMP R6, R8
+	BLS l106
 	CMP $4, R1
 	CSET HS, R9
 	CMP $8, R1
@@ -438,23 +533,23 @@ l26:
 	SUB $3, R1, R14
 	SUB $4, R1, R15
 	CMP $0, R3
-	BLE l112
+	BLE l117
 	MOVD $0, R20
 	MOVD $200000, R19
-l27:
+l12:
 	MUL R2, R20, R21
 	CMP $0, R2
-	BLE l40
+	BLE l25
 	MOVD $0, R22
-l28:
+l13:
 	ADD R22, R21, R23
 	MUL R1, R23, R23
-	CBZ R9, l36
-	CBZ R10, l30
-	ADD R23<<2, R6, R24
+	CBZ R9, l21
+	CBZ R10, l15
+	ADD R23<<2, R7, R24
 	MOVD $0, R25
 	PCALIGN $16
-l29:
+l14:
 	ADD R25<<4, R13, R26
 	WORD $0x4c400b41 // ld4 {v1.4s-v4.4s}, [x26]
 	ADD $64, R26, R26
@@ -475,21 +570,21 @@ l29:
 	FMOVQ F8, 25040(R26)
 	ADD $8, R25, R25
 	CMP R11, R25
-	BLT l29
-	B l31
-l30:
+	BLT l14
+	B l16
+l15:
 	MOVD $0, R25
-l31:
+l16:
 	CMP R1, R25
-	BGE l37
-	ADD R23<<2, R6, R24
-	B l33
-l32:
+	BGE l22
+	ADD R23<<2, R7, R24
+	B l18
+l17:
 	MOVD R15, R25
-l33:
+l18:
 	CMP R14, R25
-	BGE l35
-l34:
+	BGE l20
+l19:
 	ADD R25<<4, R13, R26
 	WORD $0x4c400b41 // ld4 {v1.4s-v4.4s}, [x26]
 	ADD R25<<2, R24, R26
@@ -502,18 +597,18 @@ l34:
 	FMOVQ F4, 25024(R26)
 	ADD $4, R25, R25
 	CMP R14, R25
-	BLT l34
-l35:
+	BLT l19
+l20:
 	CMP R25, R1
-	BGT l32
-	B l37
-l36:
+	BGT l17
+	B l22
+l21:
 	MOVD $0, R25
-l37:
-	ADD R23<<2, R6, R23
+l22:
+	ADD R23<<2, R7, R23
 	CMP R1, R25
-	BGE l39
-l38:
+	BGE l24
+l23:
 	ADD R25<<4, R13, R24
 	FMOVS (R24), F1
 	FMOVS 4(R24), F2
@@ -529,22 +624,22 @@ l38:
 	FMOVS F4, 25024(R24)
 	ADD $1, R25, R25
 	CMP R1, R25
-	BLT l38
-l39:
+	BLT l23
+l24:
 	SUBS $691, R19
 	BLT yield3
 resume3:
 	ADD $1, R22, R22
 	CMP R2, R22
-	BLT l28
-l40:
+	BLT l13
+l25:
 	ADD $1, R20, R20
 	CMP R3, R20
-	BLT l27
-l41:
+	BLT l12
+l26:
 	MOVD R3, 32(RSP)
 	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R6, 48(RSP)
 	MOVD R9, 56(RSP)
 	MOVD R10, 64(RSP)
 	MOVD R14, 80(RSP)
@@ -552,65 +647,65 @@ l41:
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R0
-	B l83
-l42:
-	MOVD $9223372036854775807, R9
+	B l68
+l27:
+	MOVD $9223372036854775807, R3
 	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	SUB R0, R9, R3
-	CMP R9, R0
-	CSEL LT, R3, ZR, R3
-	CMP R3, R1
-	CSEL LO, R1, R3, R5
-	SUB R0, R8, R7
+	SUB R0, R3, R5
+	CMP R3, R0
+	CSEL LT, R5, ZR, R5
+	CMP R5, R1
+	CSEL LO, R1, R5, R5
+	SUB R0, R8, R6
 	CMP R8, R0
-	CSEL LT, R7, ZR, R3
-	CMP R3, R5
-	CSEL LO, R5, R3, R10
+	CSEL LT, R6, ZR, R9
+	CMP R9, R5
+	CSEL LO, R5, R9, R9
 	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	CMP $0, R10
-	BLE l43
+	CMP $0, R9
+	BLE l28
 	CMP R8, R0
-	BHS l103
-l43:
-	SUB $1, R10, R12
-	ADD R12, R0, R3
-	CMP $0, R10
-	BLE l44
-	CMP R8, R3
-	BHS l104
-l44:
-	CMP $0, R10
-	BLE l45
-	CMP $128, R12
-	BHS l105
-l45:
+	BHS l107
+l28:
+	SUB $1, R9, R10
+	ADD R10, R0, R12
+	CMP $0, R9
+	BLE l29
+	CMP R8, R12
+	BHS l108
+l29:
+	CMP $0, R9
+	BLE l30
+	CMP $128, R10
+	BHS l109
+l30:
 	// kernels.go:30
-	CMP $4, R10
+	CMP $4, R9
+	CSET HS, R10
+	CMP $8, R9
 	CSET HS, R12
-	CMP $8, R10
-	CSET HS, R13
-	SUB $7, R10, R14
-	MOVD p3+24(FP), R3
+	SUB $7, R9, R13
+	MOVD p3+24(FP), R14
 	// kernels.go:31
-	ADD R0<<4, R3, R15
+	ADD R0<<4, R14, R15
 	// kernels.go:30
-	SUB $3, R10, R20
-	SUB $4, R10, R21
+	SUB $3, R9, R20
+	SUB $4, R9, R21
 	MOVD 32(RSP), R22
 	CMP $0, R22
-	BLE l63
-	MOVD $0, R9
-l46:
-	MUL R2, R9, R23
+	BLE l48
+	MOVD $0, R14
+l31:
+	MUL R2, R14, R23
 	CMP $0, R2
-	BLE l62
+	BLE l47
 	MOVD $0, R24
-l47:
-	CBZ R12, l55
-	CBZ R13, l49
+l32:
+	CBZ R10, l40
+	CBZ R12, l34
 	MOVD $0, R3
 	PCALIGN $16
-l48:
+l33:
 	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	ADD R3<<4, R15, R25
 	FLDPQ (R25), (F2, F3)
@@ -624,21 +719,21 @@ l48:
 	FSTPQ (F8, F9), 96(R25)
 	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	ADD $8, R3, R3
-	CMP R14, R3
-	BLT l48
-	B l50
-l49:
+	CMP R13, R3
+	BLT l33
+	B l35
+l34:
 	MOVD $0, R3
-l50:
-	CMP R10, R3
-	BLT l52
-	B l56
-l51:
+l35:
+	CMP R9, R3
+	BLT l37
+	B l41
+l36:
 	MOVD R21, R3
-l52:
+l37:
 	CMP R20, R3
-	BGE l54
-l53:
+	BGE l39
+l38:
 	// kernels.go:31
 	ADD R3<<4, R15, R25
 	FLDPQ (R25), (F2, F3)
@@ -649,17 +744,17 @@ l53:
 	// kernels.go:30
 	ADD $4, R3, R3
 	CMP R20, R3
-	BLT l53
-l54:
-	CMP R3, R10
-	BGT l51
-	B l56
-l55:
+	BLT l38
+l39:
+	CMP R3, R9
+	BGT l36
+	B l41
+l40:
 	MOVD $0, R3
-l56:
-	CMP R10, R3
-	BGE l58
-l57:
+l41:
+	CMP R9, R3
+	BGE l43
+l42:
 	// kernels.go:31
 	ADD R3<<4, R15, R25
 	FMOVS (R25), F2
@@ -673,83 +768,83 @@ l57:
 	FMOVS F5, 12(R25)
 	// kernels.go:30
 	ADD $1, R3, R3
-	CMP R10, R3
-	BLT l57
-l58:
+	CMP R9, R3
+	BLT l42
+l43:
 	ADD R24, R23, R3
 	MUL R1, R3, R25
 	CMP R1, R5
-	BGE l61
+	BGE l46
 	MOVD R5, R26
 	PCALIGN $16
-l59:
+l44:
 	ADD R26, R0, R3
 	CMP R8, R3
-	BGE l60
+	BGE l45
 	ADD R26, R25, R11
 	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	CMP R3, R8
-	BLS l106
+	BLS l110
 	ADD R26<<4, R15, R3
 	FMOVS (R3), F2
 	FMOVS 4(R3), F3
 	FMOVS 8(R3), F4
 	FMOVS 12(R3), F5
 	CMP $128, R26
-	BHS l107
+	BHS l111
 	ADD R26<<4, R4, R3
 	FMOVS F2, (R3)
 	FMOVS F3, 4(R3)
 	FMOVS F4, 8(R3)
 	FMOVS F5, 12(R3)
-l60:
+l45:
 	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	ADD $1, R26, R26
 	CMP R1, R26
-	BLT l59
-l61:
+	BLT l44
+l46:
 	SUBS $1954, R19
 	BLT yield4
 resume4:
 	ADD $1, R24, R24
 	CMP R2, R24
-	BLT l47
-l62:
-	ADD $1, R9, R9
-	CMP R22, R9
-	BLT l46
-l63:
+	BLT l32
+l47:
+	ADD $1, R14, R14
+	CMP R22, R14
+	BLT l31
+l48:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
-	CMP R7, R1
-	CSEL LT, R1, R7, R5
+	CMP R6, R1
+	CSEL LT, R1, R6, R5
 	// kernels.go:35: other := tile[j]
 	SUB $1, R5, R3
 	CMP $0, R5
-	BLE l64
+	BLE l49
 	CMP $128, R3
-	BHS l108
-l64:
+	BHS l112
+l49:
 	// kernels.go:34
 	CMP $0, R22
-	BLE l113
+	BLE l118
 	MOVD 56(RSP), R9
 	MOVD 64(RSP), R10
 	MOVD 72(RSP), R11
 	MOVD 80(RSP), R14
 	MOVD $0, R3
-l65:
-	MUL R2, R3, R7
+l50:
+	MUL R2, R3, R6
 	CMP $0, R2
-	BLE l81
+	BLE l66
 	MOVD $0, R12
-l66:
-	ADD R12, R7, R13
+l51:
+	ADD R12, R6, R13
 	MUL R1, R13, R13
-	CBZ R9, l75
-	CBZ R10, l70
-	ADD R13<<2, R6, R15
+	CBZ R9, l60
+	CBZ R10, l55
+	ADD R13<<2, R7, R15
 	MOVD $0, R20
-l67:
+l52:
 	ADD R20<<2, R15, R21
 	FLDPQ 64(R21), (F2, F3)
 	FMOVQ 4224(R21), F4
@@ -763,10 +858,10 @@ l67:
 	FMOVQ 20864(R21), F12
 	FMOVQ 20880(R21), F13
 	CMP $0, R5
-	BLE l69
+	BLE l54
 	MOVD $0, R23
 	PCALIGN $16
-l68:
+l53:
 	// kernels.go:35: other := tile[j]
 	ADD R23<<4, R4, R24
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
@@ -828,8 +923,8 @@ resume5:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R23, R23
 	CMP R5, R23
-	BLT l68
-l69:
+	BLT l53
+l54:
 	FSTPQ (F2, F3), 64(R21)
 	FMOVQ F4, 4224(R21)
 	FMOVQ F5, 4240(R21)
@@ -837,16 +932,16 @@ l69:
 	FMOVQ F7, 8400(R21)
 	ADD $8, R20, R20
 	CMP R11, R20
-	BLT l67
-	B l71
-l70:
+	BLT l52
+	B l56
+l55:
 	MOVD $0, R20
-l71:
+l56:
 	SUB R20, R1, R15
 	CMP $4, R15
-	BLO l76
-	ADD R13<<2, R6, R15
-l72:
+	BLO l61
+	ADD R13<<2, R7, R15
+l57:
 	ADD R20<<2, R15, R21
 	FMOVQ 64(R21), F2
 	FMOVQ 4224(R21), F3
@@ -855,10 +950,10 @@ l72:
 	FMOVQ 16704(R21), F6
 	FMOVQ 20864(R21), F7
 	CMP $0, R5
-	BLE l74
+	BLE l59
 	MOVD $0, R23
 	PCALIGN $16
-l73:
+l58:
 	// kernels.go:35: other := tile[j]
 	ADD R23<<4, R4, R24
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
@@ -902,22 +997,22 @@ resume6:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R23, R23
 	CMP R5, R23
-	BLT l73
-l74:
+	BLT l58
+l59:
 	FMOVQ F2, 64(R21)
 	FMOVQ F3, 4224(R21)
 	FMOVQ F4, 8384(R21)
 	ADD $4, R20, R20
 	CMP R14, R20
-	BLT l72
-	B l76
-l75:
+	BLT l57
+	B l61
+l60:
 	MOVD $0, R20
-l76:
-	ADD R13<<2, R6, R13
+l61:
+	ADD R13<<2, R7, R13
 	CMP R1, R20
-	BGE l80
-l77:
+	BGE l65
+l62:
 	ADD R20<<2, R13, R15
 	FMOVS 64(R15), F2
 	FMOVS 4224(R15), F3
@@ -926,10 +1021,10 @@ l77:
 	FMOVS 16704(R15), F6
 	FMOVS 20864(R15), F7
 	CMP $0, R5
-	BLE l79
+	BLE l64
 	MOVD $0, R21
 	PCALIGN $16
-l78:
+l63:
 	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	SUBS $27, R19
 	BLT yield7
@@ -973,76 +1068,76 @@ resume7:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R21, R21
 	CMP R5, R21
-	BLT l78
-l79:
+	BLT l63
+l64:
 	FMOVS F2, 64(R15)
 	FMOVS F3, 4224(R15)
 	FMOVS F4, 8384(R15)
 	ADD $1, R20, R20
 	CMP R1, R20
-	BLT l77
-l80:
+	BLT l62
+l65:
 	SUBS $520, R19
 	BLT yield8
 resume8:
 	ADD $1, R12, R12
 	CMP R2, R12
-	BLT l66
-l81:
+	BLT l51
+l66:
 	ADD $1, R3, R3
 	CMP R22, R3
-	BLT l65
-l82:
+	BLT l50
+l67:
 	// kernels.go:29: for first := 0; first < len(now); first += size {
 	SUBS $424, R19
 	BLT yield9
 resume9:
 	ADD R1, R0, R0
-l83:
+l68:
 	CMP R0, R8
-	BGT l42
-	MOVD 48(RSP), R7
+	BGT l27
+	MOVD 48(RSP), R6
 	MOVD p6+48(FP), R4
 	// kernels.go:42: v := velocities[i].plus(pull, dt)
-	CMP R7, R4
-	BLS l109
-	MOVD p2+16(FP), R0
+	CMP R6, R4
+	BLS l113
+	MOVD p2+16(FP), R9
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
-	CMP R7, R0
-	BLS l110
+	CMP R6, R9
+	BLS l114
 	MOVD $12, R0
-	MOVD p5+40(FP), R8
+	MOVD p5+40(FP), R12
 	MOVD 40(RSP), R5
 	// kernels.go:42
-	MADD R0, R8, R5, R0
+	MADD R0, R12, R5, R0
 	FMOVS p7+56(FP), F2
 	// kernels.go:48
 	WORD $0x4e040440 // dup v0.4s, v2.s[0]
-	MOVD p1+8(FP), R12
+	MOVD p1+8(FP), R13
 	// kernels.go:44
-	ADD R5<<4, R12, R3
+	ADD R5<<4, R13, R3
 	MOVD 32(RSP), R22
 	// kernels.go:42
 	CMP $0, R22
-	BLE l95
+	BLE l80
 	MOVD 56(RSP), R9
 	MOVD 64(RSP), R10
 	MOVD 80(RSP), R14
 	MOVD $0, R4
-l84:
+l69:
 	MUL R2, R4, R5
 	CMP $0, R2
-	BLE l94
-	MOVD $0, R7
-l85:
-	ADD R7, R5, R8
+	BLE l79
+	MOVD $0, R6
+l70:
+	ADD R6, R5, R8
 	MUL R1, R8, R8
-	CBZ R9, l90
-	CBZ R10, l87
-	ADD R8<<2, R6, R12
+	CBZ R9, l75
+	CBZ R10, l72
+	ADD R8<<2, R7, R12
 	MOVD $0, R13
 	PCALIGN $16
-l86:
+l71:
 	ADD R13<<1, R13, R15
 	ADD R15<<2, R0, R15
 	WORD $0x4c4049e3 // ld3 {v3.4s-v5.4s}, [x15]
@@ -1119,16 +1214,16 @@ l86:
 	// kernels.go:42
 	ADD $8, R13, R13
 	CMP R11, R13
-	BLT l86
-	B l88
-l87:
+	BLT l71
+	B l73
+l72:
 	MOVD $0, R13
-l88:
+l73:
 	SUB R13, R1, R12
 	CMP $4, R12
-	BLO l91
-	ADD R8<<2, R6, R12
-l89:
+	BLO l76
+	ADD R8<<2, R7, R12
+l74:
 	ADD R13<<1, R13, R15
 	ADD R15<<2, R0, R15
 	WORD $0x4c4049e3 // ld3 {v3.4s-v5.4s}, [x15]
@@ -1171,15 +1266,15 @@ l89:
 	// kernels.go:42
 	ADD $4, R13, R13
 	CMP R14, R13
-	BLT l89
-	B l91
-l90:
+	BLT l74
+	B l76
+l75:
 	MOVD $0, R13
-l91:
-	ADD R8<<2, R6, R8
+l76:
+	ADD R8<<2, R7, R8
 	CMP R1, R13
-	BGE l93
-l92:
+	BGE l78
+l77:
 	ADD R13<<1, R13, R12
 	ADD R13<<2, R8, R15
 	FMOVS 64(R15), F1
@@ -1235,21 +1330,21 @@ l92:
 	// kernels.go:42
 	ADD $1, R13, R13
 	CMP R1, R13
-	BLT l92
-l93:
+	BLT l77
+l78:
 	SUBS $1336, R19
 	BLT yield10
 resume10:
-	ADD $1, R7, R7
-	CMP R2, R7
-	BLT l85
-l94:
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT l70
+l79:
 	ADD $1, R4, R4
 	CMP R22, R4
-	BLT l84
-l95:
+	BLT l69
+l80:
 	RET
-l96:
+l81:
 	SUB R5, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -1258,32 +1353,360 @@ l96:
 	MOVD $0, R3
 	MOVD R2, R4
 	MOVD R3, R26
-	B l111
-l97:
+	B l115
+l82:
 	MOVD ZR, 168(R0)
-	MOVD $0, R7
-	MOVD R8, R1
+	MOVD $0, R9
+	MOVD R10, R1
 	MOVD R2, R4
-	MOVD R7, R26
-	B l111
+	MOVD R9, R26
+	B l115
+l83:
+	SUB R10, R2, R9
+	CMP $0, R9
+	CSEL GE, R9, ZR, R9
+	MOVD R9, 168(R0)
+	ADD R9, R10, R9
+	MOVD $0, R10
+	MOVD R9, R1
+	MOVD R2, R4
+	MOVD R10, R26
+	B l115
+l84:
+	WORD $0x4e080c42 // dup v2.2d, x2
+	LSL $4, R10, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>+0(SB), R15
+	MOVD $448(RSP), R19
+	MOVD $480(RSP), R20
+	MOVD $512(RSP), R21
+	MOVD $544(RSP), R22
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c9d34149fbd1f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cfe6d3d3bb5dd<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c3d484babff90<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c6b2e10cb2111<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $0, R14
+l85:
+	ADD R14, R10, R23
+	WORD $0x4e080ee8 // dup v8.2d, x23
+	WORD $0x4ee48509 // add v9.2d, v8.2d, v4.2d
+	WORD $0x4ee5850a // add v10.2d, v8.2d, v5.2d
+	WORD $0x4ee6850b // add v11.2d, v8.2d, v6.2d
+	WORD $0x4ee78508 // add v8.2d, v8.2d, v7.2d
+	WORD $0x4ee9344c // cmgt v12.2d, v2.2d, v9.2d
+	WORD $0x4eea344d // cmgt v13.2d, v2.2d, v10.2d
+	WORD $0x4eeb344e // cmgt v14.2d, v2.2d, v11.2d
+	WORD $0x4ee8344f // cmgt v15.2d, v2.2d, v8.2d
+	WORD $0x4ead1d90 // orr v16.16b, v12.16b, v13.16b
+	WORD $0x4eaf1dd1 // orr v17.16b, v14.16b, v15.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R24
+	CBZ R24, l103
+	ADD $7, R23, R24
+	CMP R2, R23
+	BHS l116
+	CMP R2, R24
+	BHS l116
+l86:
+	WORD $0x4e2d1d88 // and v8.16b, v12.16b, v13.16b
+	WORD $0x4e2f1dc9 // and v9.16b, v14.16b, v15.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	ADD R14<<4, R12, R23
+	WORD $0x6ea8ad09 // uminp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R24
+	CMN $1, R24
+	BNE l87
+	ADD R14<<4, R13, R24
+	FMOVS (R24), F9
+	FMOVS 16(R24), F10
+	WORD $0x6e0c0549 // mov v9.s[1], v10.s[0]
+	FMOVS 32(R24), F10
+	WORD $0x6e140549 // mov v9.s[2], v10.s[0]
+	FMOVS 48(R24), F10
+	WORD $0x6e1c0549 // mov v9.s[3], v10.s[0]
+	FMOVS 64(R24), F10
+	FMOVS 80(R24), F11
+	WORD $0x6e0c056a // mov v10.s[1], v11.s[0]
+	FMOVS 96(R24), F11
+	WORD $0x6e14056a // mov v10.s[2], v11.s[0]
+	FMOVS 112(R24), F11
+	WORD $0x6e1c056a // mov v10.s[3], v11.s[0]
+	B l90
+l87:
+	FMOVQ F0, 448(RSP)
+	FMOVQ F0, 464(RSP)
+	WORD $0x4e231d89 // and v9.16b, v12.16b, v3.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R24
+	WORD $0x4e231da9 // and v9.16b, v13.16b, v3.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R25
+	ORR R25<<2, R24, R24
+	WORD $0x4e231dc9 // and v9.16b, v14.16b, v3.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R25
+	ORR R25<<4, R24, R24
+	WORD $0x4e231de9 // and v9.16b, v15.16b, v3.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R25
+	ORR R25<<6, R24, R24
+	ADD R23, R3, R25
+	B l89
+l88:
+	RBIT R24, R26
+	CLZ R26, R26
+	MOVW (R15)(R26<<2), R11
+	ADD R11<<4, R25, R11
+	FMOVS (R11), F9
+	FMOVS F9, (R19)(R26<<2)
+	SUB $1, R24, R26
+	AND R26, R24, R24
+l89:
+	CBNZ R24, l88
+	FMOVQ 448(RSP), F9
+	FMOVQ 464(RSP), F10
+l90:
+	WORD $0x6ea8ad0b // uminp v11.4s, v8.4s, v8.4s
+	FMOVD F11, R24
+	CMN $1, R24
+	BNE l91
+	ADD R14<<4, R13, R24
+	FMOVS 4(R24), F11
+	FMOVS 20(R24), F16
+	WORD $0x6e0c060b // mov v11.s[1], v16.s[0]
+	FMOVS 36(R24), F16
+	WORD $0x6e14060b // mov v11.s[2], v16.s[0]
+	FMOVS 52(R24), F16
+	WORD $0x6e1c060b // mov v11.s[3], v16.s[0]
+	FMOVS 68(R24), F16
+	FMOVS 84(R24), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 100(R24), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 116(R24), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	B l94
+l91:
+	FMOVQ F0, 480(RSP)
+	FMOVQ F0, 496(RSP)
+	WORD $0x4e231d8b // and v11.16b, v12.16b, v3.16b
+	WORD $0x4eb1b96b // addv s11, v11.4s
+	FMOVS F11, R24
+	WORD $0x4e231dab // and v11.16b, v13.16b, v3.16b
+	WORD $0x4eb1b96b // addv s11, v11.4s
+	FMOVS F11, R25
+	ORR R25<<2, R24, R24
+	WORD $0x4e231dcb // and v11.16b, v14.16b, v3.16b
+	WORD $0x4eb1b96b // addv s11, v11.4s
+	FMOVS F11, R25
+	ORR R25<<4, R24, R24
+	WORD $0x4e231deb // and v11.16b, v15.16b, v3.16b
+	WORD $0x4eb1b96b // addv s11, v11.4s
+	FMOVS F11, R25
+	ORR R25<<6, R24, R24
+	ADD R23, R3, R25
+	B l93
+l92:
+	RBIT R24, R26
+	CLZ R26, R26
+	MOVW (R15)(R26<<2), R11
+	ADD R11<<4, R25, R11
+	FMOVS 4(R11), F11
+	FMOVS F11, (R20)(R26<<2)
+	SUB $1, R24, R26
+	AND R26, R24, R24
+l93:
+	CBNZ R24, l92
+	FMOVQ 480(RSP), F11
+	FMOVQ 496(RSP), F16
+l94:
+	WORD $0x6ea8ad11 // uminp v17.4s, v8.4s, v8.4s
+	FMOVD F17, R24
+	CMN $1, R24
+	BNE l95
+	ADD R14<<4, R13, R24
+	FMOVS 8(R24), F17
+	FMOVS 24(R24), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 40(R24), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 56(R24), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	FMOVS 72(R24), F18
+	FMOVS 88(R24), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 104(R24), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 120(R24), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l98
+l95:
+	FMOVQ F0, 512(RSP)
+	FMOVQ F0, 528(RSP)
+	WORD $0x4e231d91 // and v17.16b, v12.16b, v3.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R24
+	WORD $0x4e231db1 // and v17.16b, v13.16b, v3.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R25
+	ORR R25<<2, R24, R24
+	WORD $0x4e231dd1 // and v17.16b, v14.16b, v3.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R25
+	ORR R25<<4, R24, R24
+	WORD $0x4e231df1 // and v17.16b, v15.16b, v3.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R25
+	ORR R25<<6, R24, R24
+	ADD R23, R3, R25
+	B l97
+l96:
+	RBIT R24, R26
+	CLZ R26, R26
+	MOVW (R15)(R26<<2), R11
+	ADD R11<<4, R25, R11
+	FMOVS 8(R11), F17
+	FMOVS F17, (R21)(R26<<2)
+	SUB $1, R24, R26
+	AND R26, R24, R24
+l97:
+	CBNZ R24, l96
+	FMOVQ 512(RSP), F17
+	FMOVQ 528(RSP), F18
 l98:
-	CMP $0, R12
-	CSEL GE, R12, ZR, R7
-	MOVD R7, 168(R0)
-	ADD R7, R8, R7
-	MOVD $0, R8
-	MOVD R7, R1
-	MOVD R2, R4
-	MOVD R8, R26
-	B l111
+	WORD $0x6ea8ad08 // uminp v8.4s, v8.4s, v8.4s
+	FMOVD F8, R24
+	CMN $1, R24
+	BNE l99
+	ADD R14<<4, R13, R23
+	FMOVS 12(R23), F8
+	FMOVS 28(R23), F19
+	WORD $0x6e0c0668 // mov v8.s[1], v19.s[0]
+	FMOVS 44(R23), F19
+	WORD $0x6e140668 // mov v8.s[2], v19.s[0]
+	FMOVS 60(R23), F19
+	WORD $0x6e1c0668 // mov v8.s[3], v19.s[0]
+	FMOVS 76(R23), F19
+	FMOVS 92(R23), F20
+	WORD $0x6e0c0693 // mov v19.s[1], v20.s[0]
+	FMOVS 108(R23), F20
+	WORD $0x6e140693 // mov v19.s[2], v20.s[0]
+	FMOVS 124(R23), F20
+	WORD $0x6e1c0693 // mov v19.s[3], v20.s[0]
+	B l102
 l99:
-	MOVD R11, 168(R0)
-	MOVD $0, R11
-	MOVD R13, R1
-	MOVD R2, R4
-	MOVD R11, R26
-	B l111
+	FMOVQ F0, 544(RSP)
+	FMOVQ F0, 560(RSP)
+	WORD $0x4e231d88 // and v8.16b, v12.16b, v3.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R24
+	WORD $0x4e231da8 // and v8.16b, v13.16b, v3.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R25
+	ORR R25<<2, R24, R24
+	WORD $0x4e231dc8 // and v8.16b, v14.16b, v3.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R25
+	ORR R25<<4, R24, R24
+	WORD $0x4e231de8 // and v8.16b, v15.16b, v3.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R25
+	ORR R25<<6, R24, R24
+	ADD R23, R3, R23
+	B l101
 l100:
+	RBIT R24, R25
+	CLZ R25, R25
+	MOVW (R15)(R25<<2), R26
+	ADD R26<<4, R23, R26
+	FMOVS 12(R26), F8
+	FMOVS F8, (R22)(R25<<2)
+	SUB $1, R24, R25
+	AND R25, R24, R24
+l101:
+	CBNZ R24, l100
+	FMOVQ 544(RSP), F8
+	FMOVQ 560(RSP), F19
+l102:
+	WORD $0x4e080594 // dup v20.2d, v12.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e8b2935 // trn1 v21.4s, v9.4s, v11.4s
+	WORD $0x4e882a36 // trn1 v22.4s, v17.4s, v8.4s
+	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
+	ADD R14<<4, R4, R23
+	FMOVQ (R23), F24
+	WORD $0x6e781ef4 // bsl v20.16b, v23.16b, v24.16b
+	FMOVQ F20, (R23)
+	WORD $0x4e18058c // dup v12.2d, v12.d[1]
+	WORD $0x4e8c198c // uzp1 v12.4s, v12.4s, v12.4s
+	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	WORD $0x4e8b6929 // trn2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e886a28 // trn2 v8.4s, v17.4s, v8.4s
+	WORD $0x4ec8392b // zip1 v11.2d, v9.2d, v8.2d
+	FMOVQ 16(R23), F17
+	WORD $0x6e711d6c // bsl v12.16b, v11.16b, v17.16b
+	FMOVQ F12, 16(R23)
+	WORD $0x4e0805ab // dup v11.2d, v13.d[0]
+	WORD $0x4e8b196b // uzp1 v11.4s, v11.4s, v11.4s
+	WORD $0x4e08056b // dup v11.2d, v11.d[0]
+	WORD $0x4ed67aac // zip2 v12.2d, v21.2d, v22.2d
+	FMOVQ 32(R23), F17
+	WORD $0x6e711d8b // bsl v11.16b, v12.16b, v17.16b
+	FMOVQ F11, 32(R23)
+	WORD $0x4e1805ab // dup v11.2d, v13.d[1]
+	WORD $0x4e8b196b // uzp1 v11.4s, v11.4s, v11.4s
+	WORD $0x4e08056b // dup v11.2d, v11.d[0]
+	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
+	FMOVQ 48(R23), F9
+	WORD $0x6e691d0b // bsl v11.16b, v8.16b, v9.16b
+	FMOVQ F11, 48(R23)
+	WORD $0x4e0805c8 // dup v8.2d, v14.d[0]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e902949 // trn1 v9.4s, v10.4s, v16.4s
+	WORD $0x4e932a4b // trn1 v11.4s, v18.4s, v19.4s
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	FMOVQ 64(R23), F13
+	WORD $0x6e6d1d88 // bsl v8.16b, v12.16b, v13.16b
+	FMOVQ F8, 64(R23)
+	WORD $0x4e1805c8 // dup v8.2d, v14.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e90694a // trn2 v10.4s, v10.4s, v16.4s
+	WORD $0x4e936a4c // trn2 v12.4s, v18.4s, v19.4s
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	FMOVQ 80(R23), F14
+	WORD $0x6e6e1da8 // bsl v8.16b, v13.16b, v14.16b
+	FMOVQ F8, 80(R23)
+	WORD $0x4e0805e8 // dup v8.2d, v15.d[0]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	FMOVQ 96(R23), F11
+	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
+	FMOVQ F8, 96(R23)
+	WORD $0x4e1805e8 // dup v8.2d, v15.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
+	FMOVQ 112(R23), F10
+	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
+	FMOVQ F8, 112(R23)
+l103:
+	ADD $8, R14, R14
+	CMP $121, R14
+	BLT l85
+	MOVD $128, R11
+	B l4
+l104:
 	SUB R5, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -1293,19 +1716,19 @@ l100:
 	MOVD R4, R6
 	MOVD R5, R26
 	MOVD R6, R4
-	B l111
-l101:
-	SUB R5, R7, R1
+	B l115
+l105:
+	SUB R5, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R5, R1
 	MOVD $0, R5
-	MOVD R7, R6
+	MOVD R9, R6
 	MOVD R5, R26
 	MOVD R6, R4
-	B l111
-l102:
+	B l115
+l106:
 	SUB R5, R8, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -1314,59 +1737,59 @@ l102:
 	MOVD $0, R3
 	MOVD R8, R4
 	MOVD R3, R26
-	B l111
-l103:
-	MOVD p0+0(FP), R3
-	MOVD ZR, 168(R3)
+	B l115
+l107:
+	MOVD p0+0(FP), R5
+	MOVD ZR, 168(R5)
+	MOVD $0, R6
+	MOVD R0, R1
+	MOVD R8, R4
+	MOVD R6, R26
+	B l115
+l108:
+	CMP $0, R6
+	CSEL GE, R6, ZR, R5
+	MOVD p0+0(FP), R6
+	MOVD R5, 168(R6)
+	ADD R5, R0, R0
 	MOVD $0, R5
 	MOVD R0, R1
 	MOVD R8, R4
 	MOVD R5, R26
-	B l111
-l104:
-	CMP $0, R7
-	CSEL GE, R7, ZR, R3
-	MOVD p0+0(FP), R5
-	MOVD R3, 168(R5)
-	ADD R3, R0, R0
-	MOVD $0, R3
-	MOVD R0, R1
-	MOVD R8, R4
-	MOVD R3, R26
-	B l111
-l105:
-	MOVD $128, R10
+	B l115
+l109:
+	MOVD $128, R11
 	MOVD p0+0(FP), R0
-	MOVD R10, 168(R0)
-	MOVD $0, R3
+	MOVD R11, 168(R0)
+	MOVD $0, R5
 	MOVD $128, R1
 	MOVD $128, R4
-	MOVD R3, R26
-	B l111
-l106:
+	MOVD R5, R26
+	B l115
+l110:
 	MOVD p0+0(FP), R0
 	MOVD R11, 168(R0)
 	MOVD $0, R26
 	MOVD R3, R1
 	MOVD R8, R4
-	B l111
-l107:
+	B l115
+l111:
 	MOVD p0+0(FP), R0
 	MOVD R11, 168(R0)
 	MOVD $0, R3
 	MOVD R26, R1
 	MOVD $128, R4
 	MOVD R3, R26
-	B l111
-l108:
+	B l115
+l112:
 	MOVD p0+0(FP), R0
 	MOVD ZR, 168(R0)
 	MOVD $0, R3
 	MOVD $128, R1
 	MOVD $128, R4
 	MOVD R3, R26
-	B l111
-l109:
+	B l115
+l113:
 	MOVD 40(RSP), R5
 	SUB R5, R4, R0
 	CMP $0, R0
@@ -1377,139 +1800,186 @@ l109:
 	MOVD $0, R3
 	MOVD R3, R26
 	MOVD R0, R1
-	B l111
-l110:
+	B l115
+l114:
 	MOVD 40(RSP), R5
-	SUB R5, R0, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD p0+0(FP), R2
-	MOVD R1, 168(R2)
-	ADD R1, R5, R1
+	SUB R5, R9, R0
+	CMP $0, R0
+	CSEL GE, R0, ZR, R0
+	MOVD p0+0(FP), R1
+	MOVD R0, 168(R1)
+	ADD R0, R5, R0
 	MOVD $0, R3
-	MOVD R0, R4
+	MOVD R0, R1
+	MOVD R9, R4
 	MOVD R3, R26
-l111:
+l115:
 	MOVD R26, 8(RSP)
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l112:
+l116:
+	WORD $0x6ee93449 // cmhi v9.2d, v2.2d, v9.2d
+	WORD $0x6eea344a // cmhi v10.2d, v2.2d, v10.2d
+	WORD $0x6eeb344b // cmhi v11.2d, v2.2d, v11.2d
+	WORD $0x6ee83448 // cmhi v8.2d, v2.2d, v8.2d
+	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4e6b1dcb // bic v11.16b, v14.16b, v11.16b
+	WORD $0x4e681de8 // bic v8.16b, v15.16b, v8.16b
+	WORD $0x4eaa1d30 // orr v16.16b, v9.16b, v10.16b
+	WORD $0x4ea81d71 // orr v17.16b, v11.16b, v8.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R24
+	CBZ R24, l86
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R24
+	WORD $0x4e231d49 // and v9.16b, v10.16b, v3.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R25
+	ORR R25<<2, R24, R24
+	WORD $0x4e231d69 // and v9.16b, v11.16b, v3.16b
+	WORD $0x4eb1b929 // addv s9, v9.4s
+	FMOVS F9, R25
+	ORR R25<<4, R24, R24
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R25
+	ORR R25<<6, R24, R24
+	RBIT R24, R24
+	CLZ R24, R24
+	ADD R24, R14, R14
+	MOVD R14, 168(R0)
+	ADD R24, R23, R14
+	MOVD $0, R23
+	MOVD R14, R1
+	MOVD R2, R4
+	MOVD R23, R26
+	B l115
+l117:
 	MOVD $200000, R19
-	B l41
-l113:
+	B l26
+l118:
 	MOVD 56(RSP), R9
 	MOVD 64(RSP), R10
 	MOVD 72(RSP), R11
 	MOVD 80(RSP), R14
-	B l82
+	B l67
 yield1:
 	MOVD R1, 96(RSP)
 	MOVD R5, 104(RSP)
-	MOVD R8, 112(RSP)
-	MOVD R11, 120(RSP)
-	MOVD R12, 128(RSP)
-	MOVD R14, 136(RSP)
-	FMOVQ F2, 144(RSP)
-	FMOVQ F3, 160(RSP)
-	FMOVQ F4, 176(RSP)
-	FMOVQ F5, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	FMOVQ F7, 224(RSP)
-	FMOVQ F8, 240(RSP)
-	FMOVQ F9, 256(RSP)
-	FMOVQ F10, 272(RSP)
-	FMOVQ F11, 288(RSP)
-	FMOVQ F12, 304(RSP)
-	FMOVQ F13, 320(RSP)
+	MOVD R6, 112(RSP)
+	MOVD R8, 120(RSP)
+	MOVD R10, 128(RSP)
+	MOVD R12, 136(RSP)
+	MOVD R13, 144(RSP)
+	MOVD R15, 152(RSP)
+	FMOVQ F2, 160(RSP)
+	FMOVQ F3, 176(RSP)
+	FMOVQ F4, 192(RSP)
+	FMOVQ F5, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F7, 240(RSP)
+	FMOVQ F8, 256(RSP)
+	FMOVQ F9, 272(RSP)
+	FMOVQ F10, 288(RSP)
+	FMOVQ F11, 304(RSP)
+	FMOVQ F12, 320(RSP)
+	FMOVQ F13, 336(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 336(RSP)
+	MOVD R4, 352(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 344(RSP)
+	SUB R17, R7
+	MOVD R7, 360(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R13
-	MOVD R13, 352(RSP)
-	MOVD p0+0(FP), R7
-	MOVD R7, 8(RSP)
+	SUB R17, R14
+	MOVD R14, 368(RSP)
+	MOVD p0+0(FP), R9
+	MOVD R9, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p0+0(FP), R0
 	MOVD 96(RSP), R1
 	MOVD p4+32(FP), R2
 	MOVD p3+24(FP), R3
 	MOVD 104(RSP), R5
-	MOVD 112(RSP), R8
-	MOVD $9223372036854775807, R9
-	MOVD $128, R10
-	MOVD 120(RSP), R11
-	MOVD 128(RSP), R12
-	MOVD 136(RSP), R14
+	MOVD 112(RSP), R6
+	MOVD 120(RSP), R8
+	MOVD 128(RSP), R10
+	MOVD $128, R11
+	MOVD 136(RSP), R12
+	MOVD 144(RSP), R13
+	MOVD 152(RSP), R15
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F1
-	FMOVQ 144(RSP), F2
-	FMOVQ 160(RSP), F3
-	FMOVQ 176(RSP), F4
-	FMOVQ 192(RSP), F5
-	FMOVQ 208(RSP), F6
-	FMOVQ 224(RSP), F7
-	FMOVQ 240(RSP), F8
-	FMOVQ 256(RSP), F9
-	FMOVQ 272(RSP), F10
-	FMOVQ 288(RSP), F11
-	FMOVQ 304(RSP), F12
-	FMOVQ 320(RSP), F13
-	MOVD 336(RSP), R4
+	FMOVQ 160(RSP), F2
+	FMOVQ 176(RSP), F3
+	FMOVQ 192(RSP), F4
+	FMOVQ 208(RSP), F5
+	FMOVQ 224(RSP), F6
+	FMOVQ 240(RSP), F7
+	FMOVQ 256(RSP), F8
+	FMOVQ 272(RSP), F9
+	FMOVQ 288(RSP), F10
+	FMOVQ 304(RSP), F11
+	FMOVQ 320(RSP), F12
+	FMOVQ 336(RSP), F13
+	MOVD 352(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 344(RSP), R6
+	MOVD 360(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
-	MOVD 352(RSP), R13
+	ADD R17, R7
+	MOVD 368(RSP), R14
 	MOVD p9+72(FP), R17
-	ADD R17, R13
-	MOVD $200000, R7
+	ADD R17, R14
+	MOVD $200000, R9
 	B resume1
 yield2:
 	MOVD R1, 96(RSP)
 	MOVD R5, 104(RSP)
-	MOVD R8, 112(RSP)
+	MOVD R6, 112(RSP)
+	MOVD R8, 120(RSP)
+	MOVD R10, 128(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 120(RSP)
+	MOVD R4, 136(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 128(RSP)
-	MOVD p0+0(FP), R7
-	MOVD R7, 8(RSP)
+	SUB R17, R7
+	MOVD R7, 144(RSP)
+	MOVD p0+0(FP), R9
+	MOVD R9, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p0+0(FP), R0
 	MOVD 96(RSP), R1
 	MOVD p4+32(FP), R2
 	MOVD p3+24(FP), R3
 	MOVD 104(RSP), R5
-	MOVD 112(RSP), R8
-	MOVD $9223372036854775807, R9
-	MOVD $128, R10
+	MOVD 112(RSP), R6
+	MOVD 120(RSP), R8
+	MOVD 128(RSP), R10
+	MOVD $128, R11
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $c58d74b48fd0d<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD 120(RSP), R4
+	MOVD 136(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 128(RSP), R6
+	MOVD 144(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
-	MOVD $200000, R7
+	ADD R17, R7
+	MOVD $200000, R9
 	B resume2
 yield3:
 	MOVD R1, 96(RSP)
 	MOVD R2, 104(RSP)
 	MOVD R3, 112(RSP)
 	MOVD R5, 120(RSP)
-	MOVD R7, 128(RSP)
+	MOVD R6, 128(RSP)
 	MOVD R9, 136(RSP)
 	MOVD R10, 144(RSP)
 	MOVD R11, 152(RSP)
@@ -1522,8 +1992,8 @@ yield3:
 	SUB R17, R4
 	MOVD R4, 200(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 208(RSP)
+	SUB R17, R7
+	MOVD R7, 208(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R13
 	MOVD R13, 216(RSP)
@@ -1535,7 +2005,7 @@ yield3:
 	MOVD 104(RSP), R2
 	MOVD 112(RSP), R3
 	MOVD 120(RSP), R5
-	MOVD 128(RSP), R7
+	MOVD 128(RSP), R6
 	MOVD p4+32(FP), R8
 	MOVD 136(RSP), R9
 	MOVD 144(RSP), R10
@@ -1550,9 +2020,9 @@ yield3:
 	MOVD 200(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 208(RSP), R6
+	MOVD 208(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
+	ADD R17, R7
 	MOVD 216(RSP), R13
 	MOVD p3+24(FP), R17
 	ADD R17, R13
@@ -1563,7 +2033,7 @@ yield4:
 	MOVD R1, 104(RSP)
 	MOVD R2, 112(RSP)
 	MOVD R5, 120(RSP)
-	MOVD R7, 128(RSP)
+	MOVD R6, 128(RSP)
 	MOVD R9, 136(RSP)
 	MOVD R10, 144(RSP)
 	MOVD R12, 152(RSP)
@@ -1578,8 +2048,8 @@ yield4:
 	SUB R17, R4
 	MOVD R4, 216(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 224(RSP)
+	SUB R17, R7
+	MOVD R7, 224(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R15
 	MOVD R15, 232(RSP)
@@ -1590,7 +2060,7 @@ yield4:
 	MOVD 104(RSP), R1
 	MOVD 112(RSP), R2
 	MOVD 120(RSP), R5
-	MOVD 128(RSP), R7
+	MOVD 128(RSP), R6
 	MOVD p4+32(FP), R8
 	MOVD 136(RSP), R9
 	MOVD 144(RSP), R10
@@ -1608,9 +2078,9 @@ yield4:
 	MOVD 216(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 224(RSP), R6
+	MOVD 224(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
+	ADD R17, R7
 	MOVD 232(RSP), R15
 	MOVD p3+24(FP), R17
 	ADD R17, R15
@@ -1622,7 +2092,7 @@ yield5:
 	MOVD R2, 112(RSP)
 	MOVD R3, 120(RSP)
 	MOVD R5, 128(RSP)
-	MOVD R7, 136(RSP)
+	MOVD R6, 136(RSP)
 	MOVD R9, 144(RSP)
 	MOVD R10, 152(RSP)
 	MOVD R11, 160(RSP)
@@ -1648,8 +2118,8 @@ yield5:
 	SUB R17, R4
 	MOVD R4, 408(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 416(RSP)
+	SUB R17, R7
+	MOVD R7, 416(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R15
 	MOVD R15, 424(RSP)
@@ -1664,7 +2134,7 @@ yield5:
 	MOVD 112(RSP), R2
 	MOVD 120(RSP), R3
 	MOVD 128(RSP), R5
-	MOVD 136(RSP), R7
+	MOVD 136(RSP), R6
 	MOVD p4+32(FP), R8
 	MOVD 144(RSP), R9
 	MOVD 152(RSP), R10
@@ -1693,9 +2163,9 @@ yield5:
 	MOVD 408(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 416(RSP), R6
+	MOVD 416(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
+	ADD R17, R7
 	MOVD 424(RSP), R15
 	MOVD p9+72(FP), R17
 	ADD R17, R15
@@ -1710,7 +2180,7 @@ yield6:
 	MOVD R2, 112(RSP)
 	MOVD R3, 120(RSP)
 	MOVD R5, 128(RSP)
-	MOVD R7, 136(RSP)
+	MOVD R6, 136(RSP)
 	MOVD R9, 144(RSP)
 	MOVD R10, 152(RSP)
 	MOVD R11, 160(RSP)
@@ -1730,8 +2200,8 @@ yield6:
 	SUB R17, R4
 	MOVD R4, 312(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 320(RSP)
+	SUB R17, R7
+	MOVD R7, 320(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R15
 	MOVD R15, 328(RSP)
@@ -1746,7 +2216,7 @@ yield6:
 	MOVD 112(RSP), R2
 	MOVD 120(RSP), R3
 	MOVD 128(RSP), R5
-	MOVD 136(RSP), R7
+	MOVD 136(RSP), R6
 	MOVD p4+32(FP), R8
 	MOVD 144(RSP), R9
 	MOVD 152(RSP), R10
@@ -1769,9 +2239,9 @@ yield6:
 	MOVD 312(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 320(RSP), R6
+	MOVD 320(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
+	ADD R17, R7
 	MOVD 328(RSP), R15
 	MOVD p9+72(FP), R17
 	ADD R17, R15
@@ -1786,7 +2256,7 @@ yield7:
 	MOVD R2, 112(RSP)
 	MOVD R3, 120(RSP)
 	MOVD R5, 128(RSP)
-	MOVD R7, 136(RSP)
+	MOVD R6, 136(RSP)
 	MOVD R9, 144(RSP)
 	MOVD R10, 152(RSP)
 	MOVD R11, 160(RSP)
@@ -1805,8 +2275,8 @@ yield7:
 	SUB R17, R4
 	MOVD R4, 304(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 312(RSP)
+	SUB R17, R7
+	MOVD R7, 312(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R13
 	MOVD R13, 320(RSP)
@@ -1821,7 +2291,7 @@ yield7:
 	MOVD 112(RSP), R2
 	MOVD 120(RSP), R3
 	MOVD 128(RSP), R5
-	MOVD 136(RSP), R7
+	MOVD 136(RSP), R6
 	MOVD p4+32(FP), R8
 	MOVD 144(RSP), R9
 	MOVD 152(RSP), R10
@@ -1843,9 +2313,9 @@ yield7:
 	MOVD 304(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 312(RSP), R6
+	MOVD 312(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
+	ADD R17, R7
 	MOVD 320(RSP), R13
 	MOVD p9+72(FP), R17
 	ADD R17, R13
@@ -1860,7 +2330,7 @@ yield8:
 	MOVD R2, 112(RSP)
 	MOVD R3, 120(RSP)
 	MOVD R5, 128(RSP)
-	MOVD R7, 136(RSP)
+	MOVD R6, 136(RSP)
 	MOVD R9, 144(RSP)
 	MOVD R10, 152(RSP)
 	MOVD R11, 160(RSP)
@@ -1871,8 +2341,8 @@ yield8:
 	SUB R17, R4
 	MOVD R4, 192(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 200(RSP)
+	SUB R17, R7
+	MOVD R7, 200(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
@@ -1881,7 +2351,7 @@ yield8:
 	MOVD 112(RSP), R2
 	MOVD 120(RSP), R3
 	MOVD 128(RSP), R5
-	MOVD 136(RSP), R7
+	MOVD 136(RSP), R6
 	MOVD p4+32(FP), R8
 	MOVD 144(RSP), R9
 	MOVD 152(RSP), R10
@@ -1895,9 +2365,9 @@ yield8:
 	MOVD 192(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 200(RSP), R6
+	MOVD 200(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
+	ADD R17, R7
 	MOVD $200000, R19
 	B resume8
 yield9:
@@ -1913,8 +2383,8 @@ yield9:
 	SUB R17, R4
 	MOVD R4, 160(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 168(RSP)
+	SUB R17, R7
+	MOVD R7, 168(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
@@ -1933,9 +2403,9 @@ yield9:
 	MOVD 160(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 168(RSP), R6
+	MOVD 168(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
+	ADD R17, R7
 	MOVD $200000, R19
 	B resume9
 yield10:
@@ -1943,7 +2413,7 @@ yield10:
 	MOVD R2, 104(RSP)
 	MOVD R4, 112(RSP)
 	MOVD R5, 120(RSP)
-	MOVD R7, 128(RSP)
+	MOVD R6, 128(RSP)
 	MOVD R9, 136(RSP)
 	MOVD R10, 144(RSP)
 	MOVD R11, 152(RSP)
@@ -1951,8 +2421,8 @@ yield10:
 	MOVD R22, 168(RSP)
 	FMOVQ F0, 176(RSP)
 	MOVD p9+72(FP), R17
-	SUB R17, R6
-	MOVD R6, 192(RSP)
+	SUB R17, R7
+	MOVD R7, 192(RSP)
 	MOVD p5+40(FP), R17
 	SUB R17, R0
 	MOVD R0, 200(RSP)
@@ -1966,7 +2436,7 @@ yield10:
 	MOVD 104(RSP), R2
 	MOVD 112(RSP), R4
 	MOVD 120(RSP), R5
-	MOVD 128(RSP), R7
+	MOVD 128(RSP), R6
 	MOVD 136(RSP), R9
 	MOVD 144(RSP), R10
 	MOVD 152(RSP), R11
@@ -1974,9 +2444,9 @@ yield10:
 	MOVD 168(RSP), R22
 	FMOVQ 176(RSP), F0
 	FMOVS p7+56(FP), F2
-	MOVD 192(RSP), R6
+	MOVD 192(RSP), R7
 	MOVD p9+72(FP), R17
-	ADD R17, R6
+	ADD R17, R7
 	MOVD 200(RSP), R0
 	MOVD p5+40(FP), R17
 	ADD R17, R0
@@ -2424,9 +2894,22 @@ yield3:
 	DATA name<>+8(SB)/8, $b; \
 	GLOBL name<>(SB), RODATA|NOPTR, $16
 
+#define WORDS4(name, a, b, c, d) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $b; \
+	DATA name<>+16(SB)/8, $c; \
+	DATA name<>+24(SB)/8, $d; \
+	GLOBL name<>(SB), RODATA|NOPTR, $32
+
 WORDS2(c02732ced7cd1, 0x39d1b717, 0x0)
 WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
+WORDS2(c0c730b69905c, 0x1, 0x2)
+WORDS2(c3d484babff90, 0x4, 0x5)
 WORDS2(c42183e5adfb1, 0x200000001, 0x800000004)
 REPEAT2(c58d74b48fd0d, 0x39d1b71739d1b717)
+WORDS2(c6b2e10cb2111, 0x6, 0x7)
+WORDS2(c9d34149fbd1f, 0x0, 0x1)
 WORDS2(cccaf6f183579, 0x3f800000, 0x0)
 REPEAT2(cf6bb1294da2f, 0x3f8000003f800000)
+WORDS2(cfe6d3d3bb5dd, 0x2, 0x3)
+WORDS4(cff1f6ee5d674, 0x100000000, 0x300000002, 0x500000004, 0x700000006)

@@ -52,6 +52,7 @@ type generator struct {
 	lanes    int   // of its vectors, or 0
 	names    int
 	budget   int // statements left
+	habits   bool
 
 	scalars map[typ]*named
 	slices  []*slice
@@ -75,8 +76,11 @@ func Generate(seed uint64) *Kernel {
 	}
 	g.kernel.params = []*named{{name: "n", typ: "int", shape: shape{per: 1}}}
 	kind := pick(g, g.loopKernel, g.loopKernel, g.loopKernel, g.itemKernel, g.vectorKernel)
-	if seed%16 == 3 {
+	switch seed % 16 {
+	case 3:
 		kind = g.edgeKernel
+	case 11:
+		kind = g.habitKernel
 	}
 	g.kernel.body = block(g.start, kind())
 	if g.lanes > 0 || !g.chance(8) {

@@ -49,6 +49,9 @@ func (g *generator) phases(items int) *node {
 }
 
 func (g *generator) meeting(items int) *node {
+	if g.habits && g.chance(2) {
+		return g.habit(items)
+	}
 	switch choice := g.IntN(8); {
 	case choice < 2 && g.depth < 2:
 		return g.uniformBlock(items)
@@ -57,7 +60,7 @@ func (g *generator) meeting(items int) *node {
 	case choice == 4:
 		return g.atomic()
 	}
-	return g.collective()
+	return g.collectiveOf(g.numberType(), pick(g, "it.Group()", "it.SubGroup()"))
 }
 
 func (g *generator) uniformBlock(items int) *node {
@@ -89,10 +92,13 @@ func (g *generator) receive(t typ, template string) *node {
 }
 
 func (g *generator) exchange(items int) *node {
-	t := g.numberType()
+	return g.exchangeFrom(items, g.numberType(), pick(g, "(it.LocalLinearID()+1)%it.Group().Size()", "it.Group().Size()-1-it.LocalLinearID()", "0",
+		"it.LocalLinearID()/2", fmt.Sprintf("uint($n)%%%d", items)))
+}
+
+// exchangeFrom has each item write its element of a local array, and then read the one at index from.
+func (g *generator) exchangeFrom(items int, t typ, from string) *node {
 	tile := g.local(fmt.Sprintf("[%d]%s", items, t))
-	from := pick(g, "(it.LocalLinearID()+1)%it.Group().Size()", "it.Group().Size()-1-it.LocalLinearID()", "0",
-		"it.LocalLinearID()/2", fmt.Sprintf("uint($n)%%%d", items))
 	write := fmt.Sprintf(pick(g, "%s", "if ($b) {\n%s\n}"), tile+"[it.LocalLinearID()] += $x")
 	return g.receive(t, write+"\nit.Barrier()\n@ := "+tile+"["+from+"]\nit.Barrier()")
 }
@@ -107,8 +113,7 @@ func (g *generator) atomic() *node {
 	return g.receive(t, fmt.Sprintf(update+"\nit.Barrier()\n@ := %[1]s[$n&3]\nit.Barrier()", g.local("[4]"+t.elem)))
 }
 
-func (g *generator) collective() *node {
-	t, group := g.numberType(), pick(g, "it.Group()", "it.SubGroup()")
+func (g *generator) collectiveOf(t typ, group string) *node {
 	op := pick(g, "Sum", "Sum", "Product", "Min", "Max")
 	if t.isInteger() {
 		op = pick(g, op, op, pick(g, "And", "Or", "Xor"))
