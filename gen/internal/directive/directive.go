@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -23,6 +24,8 @@ type Compile struct {
 	Fast  bool
 	GPU   bool
 	Lists []TypeList
+	// Further holds the lists of the directives that repeat this one for other types.
+	Further [][]TypeList
 }
 
 // TypeList is one T=type,type,... of a directive.
@@ -94,7 +97,11 @@ func (s *Set) add(fset *token.FileSet, file *ast.File, group *ast.CommentGroup, 
 		if err := compile.parse(words[1:]); err != nil {
 			return err
 		}
-		s.Compiles = append(s.Compiles, compile)
+		if i := slices.IndexFunc(s.Compiles, compile.repeats); i >= 0 {
+			s.Compiles[i].Further = append(s.Compiles[i].Further, compile.Lists)
+		} else {
+			s.Compiles = append(s.Compiles, compile)
+		}
 	case simdWord:
 		if len(words) > 1 {
 			return ir.Errorf(pos, "%s takes no options; fast goes on the function's %s", simdWord, compileWord)
@@ -131,6 +138,11 @@ func (c *Compile) parse(words []string) *ir.Error {
 		}
 	}
 	return nil
+}
+
+// repeats reports whether c differs from first only in its types.
+func (c *Compile) repeats(first *Compile) bool {
+	return c.Decl == first.Decl && c.Twin == first.Twin && c.Fast == first.Fast && c.GPU == first.GPU && len(c.Lists) > 0
 }
 
 // split cuts text at the separators that stand outside all brackets.

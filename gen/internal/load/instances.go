@@ -39,9 +39,24 @@ func (m *Mark) instantiate(args []types.Type) (*types.Signature, error) {
 	return method.(*types.Func).Signature(), nil
 }
 
-// instances returns the combinations of a directive's types that satisfy the constraints.
+// instances returns the combinations that a directive and its repetitions give, each once.
 func (p *Program) instances(pkg *Package, mark *Mark) ([][]types.Type, *ir.Error) {
-	lists, err := orderLists(mark)
+	var all [][]types.Type
+	for _, lists := range append([][]directive.TypeList{mark.Lists}, mark.Further...) {
+		more, err := p.combinations(pkg, mark, lists)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(more, func(args []types.Type) bool {
+			return slices.ContainsFunc(all, func(old []types.Type) bool { return slices.EqualFunc(old, args, types.Identical) })
+		})...)
+	}
+	return all, nil
+}
+
+// combinations returns those of one directive's types that satisfy the constraints.
+func (p *Program) combinations(pkg *Package, mark *Mark, written []directive.TypeList) ([][]types.Type, *ir.Error) {
+	lists, err := orderLists(mark, written)
 	if err != nil {
 		return nil, err
 	}
@@ -85,13 +100,13 @@ func (p *Program) instances(pkg *Package, mark *Mark) ([][]types.Type, *ir.Error
 }
 
 // orderLists returns a list for each type parameter. Lists go by name, or by position if all are called T.
-func orderLists(mark *Mark) ([]directive.TypeList, *ir.Error) {
+func orderLists(mark *Mark, written []directive.TypeList) ([]directive.TypeList, *ir.Error) {
 	params := front.TypeParams(mark.Func)
-	if len(params) == len(mark.Lists) && !slices.ContainsFunc(mark.Lists, func(list directive.TypeList) bool { return list.Param != "T" }) {
-		return mark.Lists, nil
+	if len(params) == len(written) && !slices.ContainsFunc(written, func(list directive.TypeList) bool { return list.Param != "T" }) {
+		return written, nil
 	}
 	lists := make([]directive.TypeList, len(params))
-	for _, list := range mark.Lists {
+	for _, list := range written {
 		i := slices.IndexFunc(params, func(param *types.TypeParam) bool { return param.Obj().Name() == list.Param })
 		if i < 0 {
 			return nil, ir.Errorf(mark.Pos, "%s has no type parameter %s", mark.Func.Name(), list.Param)

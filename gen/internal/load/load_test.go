@@ -1,6 +1,7 @@
 package load_test
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"path/filepath"
@@ -39,6 +40,11 @@ func (b *box[E]) get(image image.Point) (n int, x E) {
 
 //lanes:compile Pick S=[]int8,[]int16 E=int8,int16
 func pick[S ~[]E, E any](s S) E { return s[0] }
+
+//lanes:compile Cast U=int8,int16 T=float32
+//lanes:compile Cast U=int8 T=float32,float64
+//lanes:compile Other U=int8 T=float32
+func cast[U int8 | int16, T float32 | float64](x T) U { return U(x) }
 `
 
 func TestDeclaresTwinsAndChecksBodiesOnDemand(t *testing.T) {
@@ -51,8 +57,9 @@ func TestDeclaresTwinsAndChecksBodiesOnDemand(t *testing.T) {
 	require.NoError(t, err)
 	pkg := program.Roots[0]
 	require.Empty(t, pkg.Errors)
-	require.Len(t, pkg.Marks, 3)
+	require.Len(t, pkg.Marks, 5)
 	assert.Len(t, pkg.Marks[2].Instances, 2)
+	assert.Equal(t, "[[int8 float32] [int16 float32] [int8 float64]]", fmt.Sprint(pkg.Marks[3].Instances))
 
 	for _, mark := range pkg.Marks {
 		decl, ok := program.Decl(mark.Func)
