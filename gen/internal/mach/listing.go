@@ -26,7 +26,8 @@ type listing struct {
 	Printer
 	line    func(token.Pos) string
 	shown   string
-	quoted  map[string]bool // the source lines that have been shown in full
+	quoted  map[string]bool     // the source lines that have been shown in full
+	loops   map[token.Pos]*Loop // the first innermost loop made from each one in the source
 	printed map[*Block]bool
 	labels  map[*Block]string
 	stubs   [][]*Instr
@@ -35,7 +36,7 @@ type listing struct {
 // Print lays out f, whose registers are allocated, and prints it. Line may be nil.
 func (f *Func) Print(p Printer, line func(token.Pos) string) {
 	blocks := f.Layout()
-	l := &listing{Printer: p, line: line, quoted: map[string]bool{}, printed: map[*Block]bool{}, labels: map[*Block]string{}}
+	l := &listing{Printer: p, line: line, quoted: map[string]bool{}, loops: map[token.Pos]*Loop{}, printed: map[*Block]bool{}, labels: map[*Block]string{}}
 	targets := map[*Block]bool{}
 	next := func(i int) *Block { return slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*Block{nil})[0] }
 	for i, block := range blocks {
@@ -64,6 +65,9 @@ func (l *listing) block(block, next *Block) {
 	l.printed[block] = true
 	if block.Align {
 		l.Align()
+	}
+	if block.Align && l.loops[block.Loop.Pos] == nil {
+		l.loops[block.Loop.Pos] = block.Loop
 		clear(l.quoted)
 	}
 	if name, ok := l.labels[block]; ok {
@@ -71,7 +75,7 @@ func (l *listing) block(block, next *Block) {
 	}
 	for i, in := range block.Instrs {
 		if block.Cold == 0 && in.Op != Jump && in.Op != Move {
-			l.comment(in.Pos)
+			l.comment(in.Pos, block.Loop != nil && l.loops[block.Loop.Pos] == block.Loop)
 		}
 		switch in.Op {
 		case Jump:
@@ -101,15 +105,15 @@ func (l *listing) goTo(to, next *Block) {
 	}
 }
 
-func (l *listing) comment(pos token.Pos) {
+// comment quotes a source line the first time. Scheduling interleaves lines, so after that it names the line, if in a main loop.
+func (l *listing) comment(pos token.Pos, inMainLoop bool) {
 	if l.line == nil || !pos.IsValid() {
 		return
 	}
 	text := l.line(pos)
-	if text == "" || text == l.shown {
+	if text == "" || text == l.shown || l.quoted[text] && !inMainLoop {
 		return
 	}
-	// Scheduling interleaves lines, so a line's source is quoted again only in another innermost loop.
 	if l.shown = text; l.quoted[text] {
 		text, _, _ = strings.Cut(text, ": ")
 	}

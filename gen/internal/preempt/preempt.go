@@ -64,6 +64,12 @@ func (p *poller) likelyTrips(loop *ir.Value) int64 {
 
 func (p *poller) visit(old *ir.Value) {
 	cost, polls := p.tripCost[old]
+	if !polls && old.Op == ir.For && old.End().Op != ir.Const && p.ranges.Trips(old) <= shortTrips {
+		// It takes up a remainder. Padding it to an alignment would cost more than it gains.
+		p.Copy(old)
+		p.Get(old.Final).Owner.Mode = ir.Short
+		return
+	}
 	if !polls {
 		p.Copy(old)
 		return

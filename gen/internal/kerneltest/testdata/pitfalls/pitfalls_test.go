@@ -133,6 +133,8 @@ func TestCrowded(t *testing.T) {
 	defer trace.Stop()
 	a, h, x := make([]int32, 256), make([]int32, 256), make([]int32, 256)
 	Profiled(t, "TestCrowded", func() { Crowded(20000, a, x, x, x, x, x, x, h, x, x, x, x, x, x) })
+	long := make([]int32, 1<<20)
+	Profiled(t, "TestCrowded", func() { AddIfEqual(long, long) }) // on amd64 it makes its frame only to yield
 }
 
 func TestAddIfEqual(t *testing.T) {
