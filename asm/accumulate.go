@@ -1,6 +1,9 @@
 package asm
 
-import "github.com/lanes/lanes/internal/smallfloat"
+import (
+	"github.com/lanes/lanes/internal/smallfloat"
+	"github.com/lanes/lanes/simd/vmath"
+)
 
 // Sums of floats have one order on every ISA, which the package comment gives. The counts are in bytes,
 // so that both float types fill the same registers.
@@ -54,25 +57,33 @@ func addTerms[T, E Number](of term, sums []T, a, b []E, i int) {
 	case products:
 		//lanes:simd
 		for j := range sums {
-			sums[j] += T(a[i+j] * b[i+j])
+			sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
 		}
 	case squaredGaps:
 		//lanes:simd
 		for j := range sums {
-			gap := a[i+j] - b[i+j]
-			sums[j] += T(gap * gap)
+			gap := T(a[i+j] - b[i+j])
+			sums[j] = fused(gap, gap, sums[j])
 		}
 	case halfProducts:
 		//lanes:simd
 		for j := range sums {
-			sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j])))
+			sums[j] = fused(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(uint16(b[i+j]))), sums[j])
 		}
 	case brainProducts:
 		//lanes:simd
 		for j := range sums {
-			sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+j])))
+			sums[j] = fused(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(uint16(b[i+j]))), sums[j])
 		}
 	}
+}
+
+// fused is [vmath.FMA] for a T that is known to be a float.
+func fused[T Number](x, y, z T) T {
+	if sizeOf[T]() == 4 {
+		return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	}
+	return T(vmath.FMA(float64(x), float64(y), float64(z)))
 }
 
 // fold adds the second n sums to the first n.

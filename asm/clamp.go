@@ -8,7 +8,7 @@ func Clamp[T Number](dst, x []T, lo, hi T) {
 	if ordered := lo <= hi; !ordered {
 		panic(fault.Newf("asm.Clamp", "%v to %v is no range", lo, hi))
 	}
-	switch flip := signFlip[T](); {
+	switch flip := int64(signFlip[T](isSigned[T]())); {
 	case isFloat[T]():
 		clampFloats(dst, x, lo, hi)
 	case sizeOf[T]() == 1:

@@ -51,10 +51,22 @@ func TestExtremesFindOneOddElement(t *testing.T) {
 	})
 }
 
+// The quick pass takes these for NaNs, and must not say so.
+func TestExtremesOfInfinities(t *testing.T) {
+	x := slices.Repeat([]float64{0, math.Inf(1), -1e300, math.Inf(-1), 1e300}, 40)
+	isatest.Each(t, func(t *testing.T) {
+		assert.Equal(t, [2]float64{math.Inf(-1), math.Inf(1)}, [2]float64{asm.Min(x), asm.Max(x)})
+	})
+}
+
 func TestComparisons(t *testing.T) {
 	check(t, "be55408d8d200a81", comparisons[int8], comparisons[int16], comparisons[int32], comparisons[int64], comparisons[uint8],
 		comparisons[uint16], comparisons[uint32], comparisons[uint64], comparisons[float32], comparisons[float64],
 		comparisons[int], comparisons[uint], comparisons[celsius], comparisons[id])
+}
+
+func holds[T asm.Number](a T, op asm.Comparison, b T) bool {
+	return [...]bool{a == b, a != b, a < b, a <= b, a > b, a >= b}[op]
 }
 
 func comparisons[T asm.Number](c *trial) {
@@ -65,16 +77,15 @@ func comparisons[T asm.Number](c *trial) {
 	equalOne(c, "Index", slices.Index(x, v), asm.Index(x, v))
 	dst, bitmap := numbers[T](c), place(c, slices.Repeat([]byte{0xff}, (c.n+7)/8))
 	for op := asm.Equal; op <= asm.GreaterEqual; op++ {
-		holds := func(e T) bool { return [...]bool{e == v, e != v, e < v, e <= v, e > v, e >= v}[op] }
 		bits, kept := make([]byte, len(bitmap)), make([]T, 0, c.n)
 		for i, e := range x {
-			if holds(e) {
+			if holds(e, op, v) {
 				bits[i/8] |= 1 << (i % 8)
 				kept = append(kept, e)
 			}
 		}
-		asm.Compare(bitmap, x, op, v)
-		equal(c, "Compare", bits, bitmap)
+		asm.CompareScalar(bitmap, x, op, v)
+		equal(c, "CompareScalar", bits, bitmap)
 		equalOne(c, "Count", len(kept), asm.Count(x, op, v))
 		for _, src := range [][]T{x, dst} {
 			copy(dst, x)
@@ -83,6 +94,47 @@ func comparisons[T asm.Number](c *trial) {
 			slices.Reverse(dst)
 		}
 	}
+}
+
+func TestCompare(t *testing.T) {
+	check(t, "05324988b273098a", pairs[int8], pairs[int16], pairs[int32], pairs[int64], pairs[uint8], pairs[uint16], pairs[uint32], pairs[uint64],
+		pairs[float32], pairs[float64])
+}
+
+func pairs[T asm.Number](c *trial) {
+	a, b, bitmap := numbers[T](c), numbers[T](c), place(c, slices.Repeat([]byte{0xff}, (c.n+7)/8))
+	for i := c.n % 3; i < c.n; i += 3 {
+		b[i] = a[i]
+	}
+	for op := asm.Equal; op <= asm.GreaterEqual; op++ {
+		bits := make([]byte, len(bitmap))
+		for i := range a {
+			if holds(a[i], op, b[i]) {
+				bits[i/8] |= 1 << (i % 8)
+			}
+		}
+		asm.Compare(bitmap, a, op, b)
+		equal(c, "Compare", bits, bitmap)
+	}
+}
+
+// A strict comparison of floats goes by the neighbour of its value.
+func TestCountBesideTheEdges(t *testing.T) {
+	edges := []float64{math.SmallestNonzeroFloat64, math.MaxFloat64, 0, 1, math.Inf(1), math.Float64frombits(math.MaxInt64)}
+	for _, e := range edges {
+		edges = append(edges, -e)
+	}
+	isatest.Each(t, func(t *testing.T) {
+		for _, v := range edges {
+			for op := asm.Equal; op <= asm.GreaterEqual; op++ {
+				want := len(slices.DeleteFunc(slices.Clone(edges), func(e float64) bool { return !holds(e, op, v) }))
+				bitmap := make([]byte, 2)
+				asm.CompareScalar(bitmap, edges, op, v)
+				marked := asm.Hamming(bitmap, make([]byte, 2))
+				assert.Equal(t, [2]int{want, want}, [2]int{asm.Count(edges, op, v), marked}, "comparison %d with %v", op, v)
+			}
+		}
+	})
 }
 
 func TestIndexed(t *testing.T) {

@@ -65,7 +65,7 @@ func (f format[T]) check(c *trial) {
 	f.round(c, b, numbers[float32](c))
 	f.from(x, a)
 	equal(c, "widening 16 bits", values(a), x)
-	equalOne(c, "the Dot of 16-bit floats", orderedSum(products(values(a), values(b))), f.dot(a, b))
+	equalOne(c, "the Dot of 16-bit floats", orderedDot(values(a), values(b)), f.dot(a, b))
 }
 
 func TestSmallFloats(t *testing.T) { check(t, "af6a4d952aa28a82", halves.check, brains.check) }

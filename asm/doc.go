@@ -6,7 +6,7 @@
 //	Functions      Exp Log Tanh Sigmoid Softmax
 //	Sums           Sum Dot DotInt8 DotUint8 DotFloat16 DotBFloat16 SquaredDistance Cosine Hamming
 //	Searches       Min Max ArgMin ArgMax Index
-//	Comparisons    Compare Count Filter
+//	Comparisons    Compare CompareScalar Count Filter
 //	Moves          Gather Scatter
 //	Conversions    Convert FromFloat16 ToFloat16 FromBFloat16 ToBFloat16
 //	Matrices       MatMul
@@ -17,7 +17,7 @@
 // The destination comes first, and slices that go element by element must be equally long: anything else
 // panics with a [runtime.Error] that names the function and both lengths. The destination may be one of the
 // sources. Slices that overlap otherwise give what a loop from the first element to the last would, more
-// slowly; [Softmax] and [Compare] do not promise that, and [MatMul] refuses overlap. Integers wrap.
+// slowly; [Softmax], [Compare] and [CompareScalar] do not promise that, and [MatMul] refuses overlap. Integers wrap.
 // No function allocates, except that MatMul keeps a pool of buffers.
 //
 // Named types run the code of the type under them, and a program links only the functions and types that
@@ -34,7 +34,7 @@
 // # The same bits everywhere
 //
 // Every result is the same on every instruction set and with purego, but for the sign and payload of a NaN.
-// Only MatMul and the functions of [vmath] fuse a multiplication with an addition.
+// Sums of products, MatMul and the functions of [vmath] fuse each multiplication with its addition. Axpy does not.
 //
 // A sum of floats has this order, in which a block is a number of elements that fill so many bytes:
 //
@@ -43,8 +43,8 @@
 //  3. Element i of each remaining whole block of 32 bytes is added to sum i.
 //  4. The sums are halved again until one is left, and the last elements are added to it in turn.
 //
-// The dot products of 16-bit floats count in float32 elements. [Cosine] keeps three sums, and so has
-// one block size, of 64 bytes. These orders mostly round less than a plain loop does.
+// The dot products of 16-bit floats count in float32 elements. [Cosine] keeps three sums, and so its
+// larger blocks have 128 bytes. These orders mostly round less than a plain loop does.
 package asm
 
 //go:generate go tool lanes gen

@@ -26,7 +26,7 @@ func ExampleSoftmax() {
 func ExampleCompare() {
 	ages := []uint8{12, 40, 17, 18, 65, 3, 30, 9, 71}
 	bitmap := make([]byte, (len(ages)+7)/8)
-	asm.Compare(bitmap, ages, asm.GreaterEqual, 18)
+	asm.CompareScalar(bitmap, ages, asm.GreaterEqual, 18)
 	fmt.Printf("%08b %d\n", bitmap, asm.Count(ages, asm.GreaterEqual, 18))
 	// Output: [01011010 00000001] 5
 }

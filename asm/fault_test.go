@@ -34,7 +34,8 @@ func pairwise[T asm.Number](m, n int) map[string]func() {
 		"MulScalar": func() { asm.MulScalar(a, b, 1) }, "DivScalar": func() { asm.DivScalar(a, b, 1) },
 		"Clamp": func() { asm.Clamp(a, b, 0, 1) }, "PrefixSum": func() { asm.PrefixSum(a, b) },
 		"Filter": func() { asm.Filter(a, b, asm.Less, 1) }, "Convert": func() { asm.Convert(f, b) },
-		"Gather": func() { asm.Gather(a, b, index) }, "Scatter": func() { asm.Scatter(b, a, index) },
+		"Compare": func() { asm.Compare(u8[:(m+7)/8], a, asm.Less, b) },
+		"Gather":  func() { asm.Gather(a, b, index) }, "Scatter": func() { asm.Scatter(b, a, index) },
 		"Abs": func() { asm.Abs(f, g) }, "Sqrt": func() { asm.Sqrt(f, g) }, "Exp": func() { asm.Exp(f, g) },
 		"Log": func() { asm.Log(f, g) }, "Tanh": func() { asm.Tanh(f, g) }, "Sigmoid": func() { asm.Sigmoid(f, g) },
 		"Softmax": func() { asm.Softmax(f, g) }, "Cosine": func() { asm.Cosine(f, g) },
@@ -65,20 +66,22 @@ func TestBadArguments(t *testing.T) {
 	beyond[21], negative[38] = 40, -1
 	isatest.Each(t, func(t *testing.T) {
 		for want, call := range map[string]func(){
-			"asm.Min: the slice is empty":                      func() { asm.Min(x[:0]) },
-			"asm.Max: the slice is empty":                      func() { asm.Max(n[:0]) },
-			"asm.Clamp: 2 to 1 is no range":                    func() { asm.Clamp(n, n, 2, 1) },
-			"asm.Clamp: NaN to 1 is no range":                  func() { asm.Clamp(x, x, float32(math.NaN()), 1) },
-			"asm.Compare: the bitmap has 4 bytes, and needs 5": func() { asm.Compare(make([]byte, 4), x, asm.Less, 0) },
-			"asm.Count: unknown Comparison 6":                  func() { asm.Count(x, 6, 0) },
-			"integer divide by zero":                           func() { asm.Div(n, n, n) },
-			"index out of range [40] with length 40":           func() { asm.Gather(x, make([]float32, 40), beyond) },
-			"index out of range [-1]":                          func() { asm.Scatter(x, make([]float32, 40), negative) },
-			"asm.MatMul: c has 5 elements, and m*n is 4":       func() { asm.MatMul(x[:5], x[8:12], x[8:12], 2, 2, 2) },
-			"asm.MatMul: a has 4 elements, and m*k is 6":       func() { asm.MatMul(x[:4], x[8:12], x[8:14], 2, 2, 3) },
-			"asm.MatMul: b has 4 elements, and k*n is 6":       func() { asm.MatMul(x[:4], x[8:14], x[8:12], 2, 2, 3) },
-			"asm.MatMul: no matrix is -2 by -2":                func() { asm.MatMul(x[:4], x[8:12], x[8:12], -2, -2, -2) },
-			"asm.MatMul: c overlaps a or b":                    func() { asm.MatMul(x[:4], x[8:12], x[3:7], 2, 2, 2) },
+			"asm.Min: the slice is empty":                            func() { asm.Min(x[:0]) },
+			"asm.Max: the slice is empty":                            func() { asm.Max(n[:0]) },
+			"asm.Clamp: 2 to 1 is no range":                          func() { asm.Clamp(n, n, 2, 1) },
+			"asm.Clamp: NaN to 1 is no range":                        func() { asm.Clamp(x, x, float32(math.NaN()), 1) },
+			"asm.Compare: the bitmap has 4 bytes, and needs 5":       func() { asm.Compare(make([]byte, 4), x, asm.Less, x) },
+			"asm.Compare: unknown Comparison 7":                      func() { asm.Compare(make([]byte, 5), x, 7, x) },
+			"asm.CompareScalar: the bitmap has 6 bytes, and needs 5": func() { asm.CompareScalar(make([]byte, 6), n, asm.Less, 0) },
+			"asm.Count: unknown Comparison 6":                        func() { asm.Count(x, 6, 0) },
+			"integer divide by zero":                                 func() { asm.Div(n, n, n) },
+			"index out of range [40] with length 40":                 func() { asm.Gather(x, make([]float32, 40), beyond) },
+			"index out of range [-1]":                                func() { asm.Scatter(x, make([]float32, 40), negative) },
+			"asm.MatMul: c has 5 elements, and m*n is 4":             func() { asm.MatMul(x[:5], x[8:12], x[8:12], 2, 2, 2) },
+			"asm.MatMul: a has 4 elements, and m*k is 6":             func() { asm.MatMul(x[:4], x[8:12], x[8:14], 2, 2, 3) },
+			"asm.MatMul: b has 4 elements, and k*n is 6":             func() { asm.MatMul(x[:4], x[8:14], x[8:12], 2, 2, 3) },
+			"asm.MatMul: no matrix is -2 by -2":                      func() { asm.MatMul(x[:4], x[8:12], x[8:12], -2, -2, -2) },
+			"asm.MatMul: c overlaps a or b":                          func() { asm.MatMul(x[:4], x[8:12], x[3:7], 2, 2, 2) },
 		} {
 			panicsWith(t, want, call)
 		}
@@ -93,7 +96,7 @@ func TestNoAllocation(t *testing.T) {
 		assert.Zero(t, testing.AllocsPerRun(3, func() {
 			var x [43]float32 // on the stack, unless an operand escapes
 			var bitmap [6]byte
-			asm.Compare(bitmap[:], x[:], asm.Less, asm.Sum(x[:]))
+			asm.CompareScalar(bitmap[:], x[:], asm.Less, asm.Sum(x[:]))
 			asm.Clamp(x[:], x[:], 0, float32(asm.ArgMax(x[:])+asm.Count(x[:], asm.Equal, 1)))
 		}))
 	})

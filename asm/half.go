@@ -1,6 +1,10 @@
 package asm
 
-import "github.com/lanes/lanes/internal/smallfloat"
+import (
+	"unsafe"
+
+	"github.com/lanes/lanes/internal/smallfloat"
+)
 
 // Float16 admits simd.Float16, and uint16 types that hold the encoding of an IEEE 754 half-precision number.
 type Float16 interface{ ~smallfloat.Half | ~uint16 }
@@ -9,22 +13,25 @@ type Float16 interface{ ~smallfloat.Half | ~uint16 }
 type BFloat16 interface{ ~smallfloat.Brain | ~uint16 }
 
 // FromFloat16 sets dst[i] to the exact value of src[i].
-func FromFloat16[T Float16](dst []float32, src []T) { fromHalves(dst, view[uint16](src)) }
+func FromFloat16[T Float16](dst []float32, src []T) { fromHalves(dst, encodings(src)) }
 
 // FromBFloat16 sets dst[i] to the exact value of src[i].
-func FromBFloat16[T BFloat16](dst []float32, src []T) { fromBrains(dst, view[uint16](src)) }
+func FromBFloat16[T BFloat16](dst []float32, src []T) { fromBrains(dst, encodings(src)) }
 
 // ToFloat16 sets dst[i] to src[i], rounded to nearest, ties to even.
-func ToFloat16[T Float16](dst []T, src []float32) { toHalves(view[uint16](dst), src) }
+func ToFloat16[T Float16](dst []T, src []float32) { toHalves(encodings(dst), src) }
 
 // ToBFloat16 sets dst[i] to src[i], rounded to nearest, ties to even.
-func ToBFloat16[T BFloat16](dst []T, src []float32) { toBrains(view[uint16](dst), src) }
+func ToBFloat16[T BFloat16](dst []T, src []float32) { toBrains(encodings(dst), src) }
 
 // DotFloat16 returns the [Dot] of a and b as float32 slices.
-func DotFloat16[T Float16](a, b []T) float32 { return dotHalves(view[uint16](a), view[uint16](b)) }
+func DotFloat16[T Float16](a, b []T) float32 { return dotHalves(encodings(a), encodings(b)) }
 
 // DotBFloat16 returns the [Dot] of a and b as float32 slices.
-func DotBFloat16[T BFloat16](a, b []T) float32 { return dotBrains(view[uint16](a), view[uint16](b)) }
+func DotBFloat16[T BFloat16](a, b []T) float32 { return dotBrains(encodings(a), encodings(b)) }
+
+// encodings is view, but small enough that the functions above are inlined.
+func encodings[T Float16 | BFloat16](s []T) []uint16 { return *(*[]uint16)(unsafe.Pointer(&s)) }
 
 //lanes:compile fromHalves
 func widenHalves(dst []float32, src []uint16) {

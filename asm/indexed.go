@@ -1,34 +1,12 @@
 package asm
 
-// Gather sets dst[i] = src[index[i]]. An index out of range panics.
-func Gather[T Number, I Integer](dst, src []T, index []I) {
-	switch sizeOf[T]() {
-	case 4:
-		gatherWords(view[uint32](dst), view[uint32](src), index)
-	case 8:
-		gatherWords(view[uint64](dst), view[uint64](src), index)
-	default:
-		gather(dst, src, index)
-	}
-}
-
-// Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
-func Scatter[T Number, I Integer](dst, src []T, index []I) {
-	switch sizeOf[T]() {
-	case 4:
-		scatterWords(view[uint32](dst), view[uint32](src), index)
-	case 8:
-		scatterWords(view[uint64](dst), view[uint64](src), index)
-	default:
-		scatter(dst, src, index)
-	}
-}
-
 // stride is how many elements a trip moves one by one. Below AVX-512 that is faster than vector code,
 // which there has a slow gather instruction or none, and no scatter.
 const stride = 4
 
-//lanes:compile gatherWords T=uint32,uint64 I=int32,int64
+// gather sets dst[i] = src[index[i]]. An index out of range panics.
+//
+//lanes:compile Gather T=int32,int64,uint32,uint64,float32,float64 I=int32,int64
 func gather[T Number, I Integer](dst, src []T, index []I) {
 	sameLength("asm.Gather", len(dst), len(index))
 	if Active() == AVX512 {
@@ -48,7 +26,9 @@ func gather[T Number, I Integer](dst, src []T, index []I) {
 	}
 }
 
-//lanes:compile scatterWords T=uint32,uint64 I=int32,int64
+// scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
+//
+//lanes:compile Scatter T=int32,int64,uint32,uint64,float32,float64 I=int32,int64
 func scatter[T Number, I Integer](dst, src []T, index []I) {
 	sameLength("asm.Scatter", len(src), len(index))
 	if Active() == AVX512 {

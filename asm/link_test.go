@@ -26,7 +26,8 @@ func TestLinksOnlyWhatIsCalled(t *testing.T) {
 		kernels = append(kernels, string(match[1]))
 	}
 	slices.Sort(kernels)
-	assert.Equal(t, []string{"Add_float32", "minFlipped_int32"}, slices.Compact(kernels))
+	assert.Equal(t, []string{"Add_float32", "extremeOf_int32"}, slices.Compact(kernels))
+	assert.NotContains(t, string(symbols), "/asm.Max[", "it is not inlined, which adds a quarter to a short call")
 }
 
 func TestAssemblySize(t *testing.T) {

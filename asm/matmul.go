@@ -38,6 +38,10 @@ func MatMul(c, a, b []float32, m, n, k int) {
 		clear(c)
 		return
 	}
+	if len(c) <= fewProducts && len(c)*k <= fewProducts {
+		multiplyDirectly(c, a, b, m, n, k)
+		return
+	}
 	scratch := matMulScratches.Get().(*matMulScratch)
 	multiplyBlocks(c, a, b, m, n, k, scratch)
 	matMulScratches.Put(scratch)
@@ -55,6 +59,23 @@ func overlap(x, y []float32) bool {
 	}
 	return uintptr(unsafe.Pointer(&x[0])) <= uintptr(unsafe.Pointer(&y[len(y)-1])) &&
 		uintptr(unsafe.Pointer(&y[0])) <= uintptr(unsafe.Pointer(&x[len(x)-1]))
+}
+
+// fewProducts is as many as take less time one by one than packing a panel and filling a tile.
+const fewProducts = 96
+
+//lanes:compile multiplyDirectly
+func smallMatMul(c, a, b []float32, m, n, k int) {
+	for i := range m {
+		row, out := a[i*k:][:k], c[i*n:][:n]
+		for j := range out {
+			var sum float32
+			for p, x := range row {
+				sum = vmath.FMA(x, b[p*n+j], sum)
+			}
+			out[j] = sum
+		}
+	}
 }
 
 // tileCols is two registers on x86 and four on NEON. The results do not depend on it.

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/lanes/lanes/internal/fault"
@@ -40,6 +41,23 @@ func integerLimits[T Number]() (lo, hi T) {
 		lo = T(int64(-1) << (8*sizeOf[T]() - 1))
 	}
 	return lo, lo - 1
+}
+
+func signBit[T Number]() uint64 { return 1 << (8*sizeOf[T]() - 1) }
+
+// bitsOf returns the encoding of a float.
+func bitsOf[T Number](x T) uint64 {
+	if sizeOf[T]() == 4 {
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return math.Float64bits(float64(x))
+}
+
+func fromBits[T Number](bits uint64) T {
+	if sizeOf[T]() == 4 {
+		return T(math.Float32frombits(uint32(bits)))
+	}
+	return T(math.Float64frombits(bits))
 }
 
 // view returns the memory of s as elements of another type, which is no larger.

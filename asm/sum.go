@@ -22,7 +22,7 @@ func sum[T Number](x []T) T {
 }
 
 // dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
-// Float products are rounded, and then added as in [Sum].
+// Float products are added in the order of [Sum], each by a fused multiply-add.
 //
 //lanes:compile Dot T=int32,uint32,float32,float64
 func dot[T Number](a, b []T) T {
@@ -58,7 +58,7 @@ func dotUint8[T ~uint8](a, b []T) int64 {
 	return dotAs[int64](a, b)
 }
 
-// squaredDistance returns the sum of (a[i] - b[i])², added as in [Sum].
+// squaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
 //
 //lanes:compile SquaredDistance T=float32,float64
 func squaredDistance[T Float](a, b []T) T {
@@ -72,21 +72,45 @@ func squaredDistance[T Float](a, b []T) T {
 //lanes:compile Cosine T=float32,float64
 func cosine[T Float](a, b []T) T {
 	sameLength("asm.Cosine", len(a), len(b))
-	var ab, aa, bb [2 * narrowBytes / 4]T
-	n := 2 * narrowBytes / sizeOf[T]()
-	for i := 0; i+n <= len(a); i += n {
-		addTerms(products, ab[:n], a, b, i)
-		addTerms(products, aa[:n], a, a, i)
-		addTerms(products, bb[:n], b, b, i)
+	var ab, aa, bb [cosineBytes / 4]T
+	wide, narrow := cosineBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
+	if len(a) >= wide {
+		for i := 0; i+wide <= len(a); i += wide {
+			// By halves, or the operands would crowd the sums out of AVX2's registers.
+			addCosineTerms(ab[:wide/2], aa[:], bb[:], a, b, i)
+			addCosineTerms(ab[wide/2:wide], aa[wide/2:], bb[wide/2:], a, b, i+wide/2)
+		}
+		foldCosineSums(ab[:], aa[:], bb[:], wide/2)
+		foldCosineSums(ab[:], aa[:], bb[:], wide/4)
 	}
-	both, first, second := foldAll(ab[:n]), foldAll(aa[:n]), foldAll(bb[:n])
-	for i := len(a) &^ (n - 1); i < len(a); i++ {
-		both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+		addCosineTerms(ab[:narrow], aa[:narrow], bb[:narrow], a, b, i)
+	}
+	both, first, second := foldAll(ab[:narrow]), foldAll(aa[:narrow]), foldAll(bb[:narrow])
+	for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+		both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
 	}
 	if first == 0 || second == 0 {
 		return 0
 	}
 	return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+}
+
+// cosineBytes stands for wideBytes where three sums share the registers.
+const cosineBytes = wideBytes / 2
+
+func addCosineTerms[T Float](ab, aa, bb, a, b []T, i int) {
+	//lanes:simd
+	for j := range ab {
+		x, y := a[i+j], b[i+j]
+		ab[j], aa[j], bb[j] = fused(x, y, ab[j]), fused(x, x, aa[j]), fused(y, y, bb[j])
+	}
+}
+
+func foldCosineSums[T Float](ab, aa, bb []T, n int) {
+	fold(ab, n)
+	fold(aa, n)
+	fold(bb, n)
 }
 
 // Hamming returns the number of bits in which a and b differ.

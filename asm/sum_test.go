@@ -10,10 +10,11 @@ import (
 
 	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/internal/isatest"
+	"github.com/lanes/lanes/simd/vmath"
 )
 
-// stagedSum adds whole blocks of each size, in bytes, to as many running sums, and then the rest.
-func stagedSum[T asm.Number](x []T, blockBytes ...int) T {
+// stagedDot adds the products in whole blocks of each size, in bytes, to as many running sums, and then the rest.
+func stagedDot[T asm.Number](a, b []T, blockBytes ...int) T {
 	sums := make([]T, blockBytes[0]/size[T]())
 	halveTo := func(n int) {
 		for half := len(sums) / 2; half >= n; half /= 2 {
@@ -21,24 +22,32 @@ func stagedSum[T asm.Number](x []T, blockBytes ...int) T {
 		}
 	}
 	for _, bytes := range append(blockBytes, size[T]()) {
-		for halveTo(bytes / size[T]()); len(x) >= len(sums); x = x[len(sums):] {
+		for halveTo(bytes / size[T]()); len(a) >= len(sums); a, b = a[len(sums):], b[len(sums):] {
 			for i := range sums {
-				sums[i] += x[i]
+				sums[i] = multiplyAdd(a[i], b[i], sums[i])
 			}
 		}
 	}
 	return sums[0]
 }
 
-// orderedSum adds in the order of the package comment.
-func orderedSum[T asm.Number](x []T) T { return stagedSum(x, 256, 32) }
-
-func products[T asm.Number](a, b []T) []T {
-	return tabulate(len(a), func(i int) T { return a[i] * b[i] })
+func multiplyAdd[T asm.Number](x, y, z T) T {
+	switch {
+	case !floating[T]():
+		return x*y + z
+	case size[T]() == 4:
+		return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	}
+	return T(math.FMA(float64(x), float64(y), float64(z)))
 }
 
+// orderedDot adds in the order of the package comment.
+func orderedDot[T asm.Number](a, b []T) T { return stagedDot(a, b, 256, 32) }
+
+func orderedSum[T asm.Number](x []T) T { return orderedDot(x, slices.Repeat([]T{1}, len(x))) }
+
 func TestSums(t *testing.T) {
-	check(t, "038b33f02ced7ec4", sums[int8], sums[int16], sums[int32], sums[int64], sums[uint8],
+	check(t, "210ef2ce3436b4b9", sums[int8], sums[int16], sums[int32], sums[int64], sums[uint8],
 		sums[uint16], sums[uint32], sums[uint64], sums[float32], sums[float64],
 		sums[int], sums[uint], sums[celsius], sums[id])
 }
@@ -46,21 +55,21 @@ func TestSums(t *testing.T) {
 func sums[T asm.Number](c *trial) {
 	a, b := numbers[T](c), numbers[T](c)
 	equalOne(c, "Sum", orderedSum(a), asm.Sum(a))
-	equalOne(c, "Dot", orderedSum(products(a, b)), asm.Dot(a, b))
+	equalOne(c, "Dot", orderedDot(a, b), asm.Dot(a, b))
 }
 
 func TestDistances(t *testing.T) {
-	check(t, "de140223dab37e17", distances[float32], distances[float64], distances[celsius])
+	check(t, "ff675346b8594ff6", distances[float32], distances[float64], distances[celsius])
 }
 
 func distances[T asm.Float](c *trial) {
 	a, b := numbers[T](c), numbers[T](c)
 	gaps := tabulate(c.n, func(i int) T { return a[i] - b[i] })
-	equalOne(c, "SquaredDistance", orderedSum(products(gaps, gaps)), asm.SquaredDistance(a, b))
-	length := func(x []T) T { return T(math.Sqrt(float64(stagedSum(products(x, x), 64)))) }
+	equalOne(c, "SquaredDistance", orderedDot(gaps, gaps), asm.SquaredDistance(a, b))
+	length := func(x []T) T { return T(math.Sqrt(float64(stagedDot(x, x, 128, 32)))) }
 	var want T
 	if length(a) != 0 && length(b) != 0 {
-		want = stagedSum(products(a, b), 64) / (length(a) * length(b))
+		want = stagedDot(a, b, 128, 32) / (length(a) * length(b))
 	}
 	equalOne(c, "Cosine", want, asm.Cosine(a, b))
 }

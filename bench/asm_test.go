@@ -39,7 +39,7 @@ func BenchmarkAsm(b *testing.B) {
 			{"Hamming", 2, func() { asm.Hamming(small, small) }},
 			{"Max", 4, func() { asm.Max(x) }},
 			{"ArgMax", 4, func() { asm.ArgMax(x) }},
-			{"Compare", 4, func() { asm.Compare(bitmap, x, asm.Less, 2) }},
+			{"Compare", 4, func() { asm.CompareScalar(bitmap, x, asm.Less, 2) }},
 			{"Count", 4, func() { asm.Count(x, asm.Less, 2) }},
 			{"Filter", 6, func() { asm.Filter(dst, x, asm.Less, 2) }},
 			{"Gather", 16, func() { asm.Gather(dst, x, index) }},

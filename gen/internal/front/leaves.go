@@ -5,7 +5,10 @@ import (
 	"github.com/lanes/lanes/internal/flags"
 )
 
-const smallFloatPath = modulePath + "/internal/smallfloat"
+const (
+	smallFloatPath = modulePath + "/internal/smallfloat"
+	saturatePath   = modulePath + "/internal/saturate"
+)
 
 // leafIntrinsics holds, by full name, the internal functions that package asm uses in place of simd, which imports it.
 var leafIntrinsics = map[string]intrinsic{
@@ -15,6 +18,8 @@ var leafIntrinsics = map[string]intrinsic{
 	smallFloatPath + ".Float16FromFloat32": func(l *lowerer, c *call) []*ir.Value {
 		return values(l.Convert(ir.F32ToF16, ir.I16, c.arg(0)))
 	},
+	saturatePath + ".Int32": saturating(ir.I32),
+	saturatePath + ".Int64": saturating(ir.I64),
 	modulePath + "/internal/fault.Check": func(l *lowerer, c *call) []*ir.Value {
 		op, fixedOp := textOf(c.args[1])
 		cause, fixedCause := textOf(c.args[2])
@@ -29,4 +34,8 @@ var leafIntrinsics = map[string]intrinsic{
 		set := l.DoInt(ir.Ne, l.Load(ir.I8.Vector(flags.Len), first.root, first.offset), 0)
 		return values(l.Convert(ir.Trunc, ir.I32, l.Op(ir.MaskBits, ir.I64.Scalar(), set)))
 	},
+}
+
+func saturating(to ir.Kind) intrinsic {
+	return func(l *lowerer, c *call) []*ir.Value { return values(l.Convert(ir.FToSSat, to, c.arg(0))) }
 }
