@@ -1,5 +1,7 @@
 package asm
 
+import "github.com/lanes/lanes/internal/fault"
+
 // stride is how many elements a trip moves one by one. Below AVX-512 that is faster than vector code,
 // which there has a slow gather instruction or none, and no scatter.
 const stride = 4
@@ -12,17 +14,23 @@ func gather[T Number, I Integer](dst, src []T, index []I) {
 	if Active() == AVX512 {
 		//lanes:simd
 		for i := range dst {
-			dst[i] = src[index[i]]
+			at := index[i]
+			fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+			dst[i] = src[at]
 		}
 		return
 	}
 	for i := 0; i+stride <= len(dst); i += stride {
 		for j := range stride {
-			dst[i+j] = src[index[i+j]]
+			at := index[i+j]
+			fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+			dst[i+j] = src[at]
 		}
 	}
 	for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-		dst[i] = src[index[i]]
+		at := index[i]
+		fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+		dst[i] = src[at]
 	}
 }
 
@@ -34,16 +42,22 @@ func scatter[T Number, I Integer](dst, src []T, index []I) {
 	if Active() == AVX512 {
 		//lanes:simd
 		for i := range src {
-			dst[index[i]] = src[i]
+			at := index[i]
+			fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+			dst[at] = src[i]
 		}
 		return
 	}
 	for i := 0; i+stride <= len(src); i += stride {
 		for j := range stride {
-			dst[index[i+j]] = src[i+j]
+			at := index[i+j]
+			fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+			dst[at] = src[i+j]
 		}
 	}
 	for i := len(src) &^ (stride - 1); i < len(src); i++ {
-		dst[index[i]] = src[i]
+		at := index[i]
+		fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+		dst[at] = src[i]
 	}
 }

@@ -24,21 +24,22 @@ func Newf(op, format string, args ...any) *Error {
 	return New("runtime error: " + op + ": " + fmt.Sprintf(format, args...))
 }
 
-const rangeFormat = "index %d out of range with length %d"
+// RangeFormat is the cause that Range gives.
+const RangeFormat = "index %d out of range with length %d"
 
 // Range reports that op met an index or a lane outside 0 to length-1.
 //
 //go:noinline
-func Range(op string, index, length int) *Error { return Newf(op, rangeFormat, index, length) }
+func Range(op string, index, length int) *Error { return Newf(op, RangeFormat, index, length) }
 
 // WideRange is Range for an index that may not fit an int. A signed index comes sign-extended.
 //
 //go:noinline
 func WideRange(op string, index uint64, signed bool, length int) *Error {
 	if signed {
-		return Newf(op, rangeFormat, int64(index), length)
+		return Newf(op, RangeFormat, int64(index), length)
 	}
-	return Newf(op, rangeFormat, index, length)
+	return Newf(op, RangeFormat, index, length)
 }
 
 // Lanes reports that op needs two lane counts to be equal.
