@@ -33,6 +33,11 @@ func AtomicAnd[T Atomic](p *T, x T) (old T) { return onBits(p, x, atomic.AndUint
 // AtomicOr sets the bits of *p that are set in x.
 func AtomicOr[T Atomic](p *T, x T) (old T) { return onBits(p, x, atomic.OrUint32, atomic.OrUint64) }
 
+// AtomicXor flips the bits of *p that are set in x.
+func AtomicXor[T Atomic](p *T, x T) (old T) { return onBits(p, x, xor[uint32], xor[uint64]) }
+
+func xor[U uint32 | uint64](p *U, x U) U { return update(p, func(old U) U { return old ^ x }) }
+
 // AtomicSwap sets *p to x.
 func AtomicSwap[T Atomic](p *T, x T) (old T) {
 	return onBits(p, x, atomic.SwapUint32, atomic.SwapUint64)

@@ -191,5 +191,6 @@ func TestAtomics(t *testing.T) {
 	testAtomics[float32](t)
 	testAtomics[float64](t)
 	bits := int32(0b0110)
-	assert.Equal(t, []int32{0b0110, 0b0111, 0b0101}, []int32{esimd.AtomicOr(&bits, 3), esimd.AtomicAnd(&bits, 13), esimd.AtomicAdd(&bits, 0)})
+	assert.Equal(t, []int32{0b0110, 0b0111, 0b0101, 0b1001},
+		[]int32{esimd.AtomicOr(&bits, 3), esimd.AtomicAnd(&bits, 13), esimd.AtomicXor(&bits, 12), esimd.AtomicAdd(&bits, 0)})
 }

@@ -35,6 +35,7 @@ func TestFaultsNameTheirCauseAndWriteNothing(t *testing.T) {
 		"SetSelect: index 4 out of range with length 4":     func() { simd.SetSelect(&v, 1, 1, v) },
 		"SetRegion: index 9 out of range with length 4":     func() { simd.SetRegion(&v, simd.Region{Width: 2, RowStride: 9}, v) },
 		"Permute: index 4 out of range with length 4":       func() { simd.Permute[V](v, v) },
+		"SetPermute: index 4 out of range with length 4":    func() { simd.SetPermute(&v, v, v.Not(), all) },
 		"Slide: index 5 out of range with length 4":         func() { simd.Slide(v, v, 5) },
 		"Mask.Lane: index 4 out of range with length 4":     func() { all.Lane(4) },
 		"Mask.CopyTo: index 0 out of range with length 0":   func() { all.CopyTo(nil) },

@@ -104,6 +104,11 @@ func testGather[T simd.Elem, I simd.Integer](t *testing.T) {
 		scattered("Scatter", false, func(dst []T) { simd.Scatter(dst, index, v) })
 		scattered("ScatterBytes", false, func(dst []T) { simd.ScatterBytes(dst, offsets, v) })
 		scattered("ScatterMasked", true, func(dst []T) { simd.ScatterMasked(dst, wild, v, r.m) })
+		scattered("SetPermute", true, func(dst []T) {
+			lanes := simd.Load[simd.Vec[T, [length]T]](dst)
+			simd.SetPermute(&lanes, wild, v, r.m)
+			lanes.CopyTo(dst)
+		})
 		scattered("ScatterBytesMasked", true, func(dst []T) { simd.ScatterBytesMasked(dst, wildOffsets, v, r.m) })
 	})
 }

@@ -49,6 +49,13 @@ func Permute[V Vector[V, T], T Elem, N Lanes[T], I Integer, M Lanes[I]](v Vec[T,
 	return r
 }
 
+// SetPermute sets lane index[i] of *v to w[i] where m is set, and leaves the other lanes alone. Of lanes with
+// the same index, the highest wins. If an index that m sets is out of range, *v is unchanged.
+func SetPermute[T Elem, N Lanes[T], I Integer, M Lanes[I], K Lanes[T]](v *Vec[T, N], index Vec[I, M], w Vec[T, K], m Mask) {
+	const op = "simd.SetPermute"
+	loop.Scatter(op, view[T](v), view[T](&w), view[I](&index), m.fit(op, len(w.lanes)))
+}
+
 // Lookup returns table[index[i]] in lane i, or 0 where the index is beyond the table.
 func Lookup[M, N Lanes[uint8]](table Vec[uint8, M], index Vec[uint8, N]) Vec[uint8, N] {
 	loop.Lookup(view[uint8](&index), view[uint8](&table))

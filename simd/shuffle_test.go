@@ -41,4 +41,7 @@ func TestShufflesBetweenLaneCounts(t *testing.T) {
 	simd.SetRegion(&target, block, w)
 	simd.SetSelect(&target, 12, 1, w)
 	assert.Equal(t, [16]uint8{5: 1, 7: 2, 9: 3, 11: 200, 1, 2, 3, 200}, target.Array())
+
+	simd.SetPermute(&w, simd.Of[simd.I8x8](3, -1, 0, 3, 9, 1, 9, 9), simd.Iota[simd.U8x8](50, 1), simd.MaskOf(8, 0b1101))
+	assert.Equal(t, [4]uint8{52, 2, 3, 53}, w.Array())
 }

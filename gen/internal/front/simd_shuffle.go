@@ -8,7 +8,7 @@ import (
 
 var shuffleIntrinsics = map[string]intrinsic{
 	"Select": selectLanes, "SelectRegion": selectLanes, "SetSelect": setLanes, "SetRegion": setLanes,
-	"Vec.WithLane": withLane, "Vec.Array": vectorAsArray, "Interleave": interleave, "Slide": slide,
+	"Vec.WithLane": withLane, "Vec.Array": vectorAsArray, "Interleave": interleave, "Slide": slide, "SetPermute": setPermute,
 	"Vec.Lane": func(l *lowerer, c *call) []*ir.Value {
 		l.checkLane(c, c.arg(1), c.arg(0).Type.Lanes)
 		return values(l.laneAt(c.arg(0), c.arg(1)))
@@ -156,6 +156,24 @@ func setLanes(l *lowerer, c *call) []*ir.Value {
 		for i := range w.Type.Lanes {
 			v = l.withLaneAt(v, l.add(s.start, l.Extract(s.steps, i)), l.Extract(w, i))
 		}
+	}
+	l.store(p, scalar(p.typ, v))
+	return nil
+}
+
+func setPermute(l *lowerer, c *call) []*ir.Value {
+	p, index, w := l.deref(c.args[0]), c.arg(1), c.arg(2)
+	v, mask := l.load(p).one(), l.fit(c.arg(3), w.Type.Lanes)
+	l.sameLanes(w.Type.Lanes, index.Type.Lanes)
+	l.checkLanes(c.outOfRange(), c.lane(1), index, mask, l.Int(int64(v.Type.Lanes)))
+	index = l.Resize(ir.ZExt, ir.I32, index)
+	if mask.Is(1) && isWithin(index, v.Type.Lanes) {
+		v = l.overlay(v, w, selection{l.Int(0), index, int(slices.Max(index.Table)) + 1})
+	} else { // no target can write a register's lanes by number
+		lanes := l.Alloca(v.Type.Size())
+		l.Store(lanes, l.Int(0), v)
+		l.OpAux(ir.Scatter, ir.Type{}, int64(v.Type.Kind.Size()), lanes, l.Int(0), w, index, mask)
+		v = l.Load(v.Type, lanes, l.Int(0))
 	}
 	l.store(p, scalar(p.typ, v))
 	return nil

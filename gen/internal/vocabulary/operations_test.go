@@ -90,6 +90,7 @@ var shuffles = []operation{
 	{"SetSelectStride", anyCell, "V", "simd.SetSelect(&a, i/2, step, half)\nreturn a"},
 	{"SetRegion", anyCell, "V", "simd.SetRegion(&a, simd.Region{Offset: i/2, Width: 2, RowStride: 1, Stride: 1}, half)\nreturn a"},
 	each("Permute", anyCell, "V", "simd.Permute[V](a, at)"),
+	{"SetPermute", anyCell, "(V, V)", "simd.SetPermute(&a, at.IfElse(m, junk), c, m)\nsimd.SetPermute(&b, simd.Of[Index]($PICKS), c, simd.FirstN($N, $N))\nreturn a, b"},
 	each("Lookup", bytesOnly, "V", "simd.Lookup(a, b)", "simd.Lookup(half, b)", "simd.Lookup(simd.Iota[simd.U8x16](x, 3), b)"),
 	each("Slide", anyCell, "V", "simd.Slide(a, b, i)"),
 	each("Concat", doubles, "Double", "simd.Concat[Double](a, b)", "simd.Interleave[Double](a, b)"),

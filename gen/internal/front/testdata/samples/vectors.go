@@ -200,6 +200,7 @@ func setsLanes(v simd.I32x16, w simd.I32x4, all []simd.I32x16, offset, stride in
 func regions(v simd.I16x32, r simd.Region, w simd.I16x4) (simd.I16x32, simd.I16x4, simd.I16x8) {
 	simd.SetRegion(&v, simd.Region{Offset: r.Offset, Width: 2, RowStride: 1, Stride: 1}, w)
 	simd.SetRegion(&v, r, w.Not())
+	simd.SetPermute(&v, w.And(simd.Splat[simd.I16x4](63)), w, w.Less(w.Neg()))
 	return v, simd.SelectRegion[simd.I16x4](v, r), simd.SelectRegion[simd.I16x8](v, simd.Region{Offset: 2, Width: 3, RowStride: 8, Stride: 1})
 }
 

@@ -16,6 +16,7 @@ func histogram(it esimd.Item, counts []uint32, keys []uint8) {
 
 type totals struct {
 	least, most int64
+	xor         int64
 	and, or     uint32
 	largest     uint64
 	coldest     float32
@@ -31,6 +32,7 @@ func totalsOf(it esimd.Item, t *totals, x []int64, y []float32) {
 	if x[i] > 0 {
 		esimd.AtomicAnd(&t.and, uint32(x[i]))
 		esimd.AtomicOr(&t.or, uint32(x[i]))
+		esimd.AtomicXor(&t.xor, x[i])
 	}
 }
 

@@ -133,8 +133,6 @@ func TestCrowded(t *testing.T) {
 	defer trace.Stop()
 	a, h, x := make([]int32, 256), make([]int32, 256), make([]int32, 256)
 	Profiled(t, "TestCrowded", func() { Crowded(20000, a, x, x, x, x, x, x, h, x, x, x, x, x, x) })
-	long := make([]int32, 1<<20)
-	Profiled(t, "TestCrowded", func() { AddIfEqual(long, long) }) // on amd64 it makes its frame only to yield
 }
 
 func TestAddIfEqual(t *testing.T) {
@@ -143,6 +141,11 @@ func TestAddIfEqual(t *testing.T) {
 		assert.Equal(t, -1, AddIfEqual(make([]int32, 40), make([]int32, 41)))
 		assert.Panics(t, func() { AddIfEqual(make([]int32, 41), make([]int32, 40)) })
 	})
+	// Unlike Crowded, on amd64 it makes its frame only to yield.
+	require.NoError(t, trace.Start(io.Discard))
+	defer trace.Stop()
+	long := make([]int32, 1<<20)
+	Profiled(t, "TestAddIfEqual", func() { AddIfEqual(long, long) })
 }
 
 func TestBlockTotals(t *testing.T) { Check(t, BlockTotals, blockTotals) }
