@@ -539,6 +539,16 @@ func PrefixSum[T Number](dst, x []T) {
 			lanes_PrefixSum_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 			return
 		}
+	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			lanes_PrefixSum_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.NEON {
+			lanes_PrefixSum_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return
+		}
 	}
 	prefixSum[T](dst, x)
 }
@@ -548,6 +558,170 @@ func lanes_PrefixSum_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3
 
 //go:noescape
 func lanes_PrefixSum_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_PrefixSum_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_PrefixSum_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// markPairs is compare, compiled to vector instructions where the CPU has them.
+func markPairs[T Number](bitmap []byte, a, b []T, c Comparison, signed bool) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.markPairs", Names: "bitmap a b c signed"}.Begin(level, compare[T], &bitmap, &a, &b, &c, &signed)()
+	}
+	switch {
+	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON {
+			lanes_markPairs_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), signed, nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.NEON {
+			lanes_markPairs_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), signed, nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_markPairs_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), signed, nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_markPairs_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), signed, nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.NEON {
+			lanes_markPairs_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), signed, nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.NEON {
+			lanes_markPairs_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), signed, nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.NEON {
+			lanes_markPairs_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), signed, nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.NEON {
+			lanes_markPairs_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), signed, nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			lanes_markPairs_float32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), nil, nil)
+			return
+		}
+	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.NEON {
+			lanes_markPairs_float64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), int8(c), nil, nil)
+			return
+		}
+	}
+	compare[T](bitmap, a, b, c, signed)
+}
+
+//go:noescape
+func lanes_markPairs_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int8, p7 bool, p8 unsafe.Pointer, p9 unsafe.Pointer)
+
+//go:noescape
+func lanes_markPairs_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int8, p7 bool, p8 unsafe.Pointer, p9 unsafe.Pointer)
+
+//go:noescape
+func lanes_markPairs_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int8, p7 bool, p8 unsafe.Pointer, p9 unsafe.Pointer)
+
+//go:noescape
+func lanes_markPairs_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int8, p7 bool, p8 unsafe.Pointer, p9 unsafe.Pointer)
+
+//go:noescape
+func lanes_markPairs_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int8, p7 unsafe.Pointer, p8 unsafe.Pointer)
+
+//go:noescape
+func lanes_markPairs_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int8, p7 unsafe.Pointer, p8 unsafe.Pointer)
+
+// markEach is compareScalar, compiled to vector instructions where the CPU has them.
+func markEach[T Number](bitmap []byte, x []T, v T, c Comparison, signed bool) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.markEach", Names: "bitmap x v c signed"}.Begin(level, compareScalar[T], &bitmap, &x, &v, &c, &signed)()
+	}
+	switch {
+	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON {
+			lanes_markEach_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&v))), int8(c), signed)
+			return
+		}
+	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.NEON {
+			lanes_markEach_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&v))), int8(c), signed)
+			return
+		}
+	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_markEach_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&v))), int8(c), signed)
+			return
+		}
+	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_markEach_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&v))), int8(c), signed)
+			return
+		}
+	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.NEON {
+			lanes_markEach_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&v))), int8(c), signed)
+			return
+		}
+	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.NEON {
+			lanes_markEach_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&v))), int8(c), signed)
+			return
+		}
+	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.NEON {
+			lanes_markEach_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&v))), int8(c), signed)
+			return
+		}
+	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.NEON {
+			lanes_markEach_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&v))), int8(c), signed)
+			return
+		}
+	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			lanes_markEach_float32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&v))), int8(c))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.NEON {
+			lanes_markEach_float64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&v))), int8(c))
+			return
+		}
+	}
+	compareScalar[T](bitmap, x, v, c, signed)
+}
+
+//go:noescape
+func lanes_markEach_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool)
+
+//go:noescape
+func lanes_markEach_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int8, p6 bool)
+
+//go:noescape
+func lanes_markEach_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int8, p6 bool)
+
+//go:noescape
+func lanes_markEach_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int8, p6 bool)
+
+//go:noescape
+func lanes_markEach_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 int8)
+
+//go:noescape
+func lanes_markEach_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 int8)
 
 // clampFloats is limit, compiled to vector instructions where the CPU has them.
 func clampFloats[T Number](dst, x []T, lo, hi T) {
@@ -618,87 +792,6 @@ func lanes_clampFlipped_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 
 //go:noescape
 func lanes_clampFlipped_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 int)
-
-// markIn fills all of bitmap, from 8 elements for each byte.
-//
-// It is mark, compiled to vector instructions where the CPU has them.
-func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.markIn", Names: "bitmap x lo hi outside"}.Begin(level, mark[T], &bitmap, &x, &lo, &hi, &outside)()
-	}
-	switch {
-	case abi.KindOf[T]() == abi.Int8:
-		if level >= abi.NEON {
-			lanes_markIn_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&lo))), int8(*(*int8)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Int16:
-		if level >= abi.NEON {
-			lanes_markIn_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&lo))), int16(*(*int16)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Int32:
-		if level >= abi.NEON {
-			lanes_markIn_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&lo))), int32(*(*int32)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Int64:
-		if level >= abi.NEON {
-			lanes_markIn_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&lo))), int(*(*int64)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint8:
-		if level >= abi.NEON {
-			lanes_markIn_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*uint8)(unsafe.Pointer(&lo))), int8(*(*uint8)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint16:
-		if level >= abi.NEON {
-			lanes_markIn_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*uint16)(unsafe.Pointer(&lo))), int16(*(*uint16)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint32:
-		if level >= abi.NEON {
-			lanes_markIn_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*uint32)(unsafe.Pointer(&lo))), int32(*(*uint32)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint64:
-		if level >= abi.NEON {
-			lanes_markIn_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*uint64)(unsafe.Pointer(&lo))), int(*(*uint64)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Float32:
-		if level >= abi.NEON {
-			lanes_markIn_float32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(*(*float32)(unsafe.Pointer(&lo))), float32(*(*float32)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	case abi.KindOf[T]() == abi.Float64:
-		if level >= abi.NEON {
-			lanes_markIn_float64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(*(*float64)(unsafe.Pointer(&lo))), float64(*(*float64)(unsafe.Pointer(&hi))), outside)
-			return
-		}
-	}
-	mark[T](bitmap, x, lo, hi, outside)
-}
-
-//go:noescape
-func lanes_markIn_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool)
-
-//go:noescape
-func lanes_markIn_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool)
-
-//go:noescape
-func lanes_markIn_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool)
-
-//go:noescape
-func lanes_markIn_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool)
-
-//go:noescape
-func lanes_markIn_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool)
-
-//go:noescape
-func lanes_markIn_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
 
 // countIn is count, compiled to vector instructions where the CPU has them.
 func countIn[T Number](x []T, lo, hi T) (result int) {
@@ -845,237 +938,305 @@ func lanes_filterIn_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p
 //go:noescape
 func lanes_filterIn_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool) (r0 int)
 
-// toFloat32 is convertToFloat32, compiled to vector instructions where the CPU has them.
-func toFloat32[T Number](dst []float32, src []T) {
+// Convert sets dst[i] to src[i] as a U, by the rules of simd.Convert: integers wrap, a result that is a
+// float is rounded to nearest, and a float becomes an integer by truncating and clamping, with NaN as 0.
+//
+// Compiled code converts int32 to and from every type but uint32, the floats to and from each other and int64,
+// float32 to and from int16 and the 8-bit types, and int8 to int16. Most other pairs run as plain Go.
+//
+// It is convert, compiled to vector instructions where the CPU has them.
+func Convert[U Number, T Number](dst []U, src []T) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.toFloat32", Names: "dst src"}.Begin(level, convertToFloat32[T], &dst, &src)()
+		defer abi.Check{Function: "asm.Convert", Names: "dst src"}.Begin(level, convert[U, T], &dst, &src)()
 	}
 	switch {
-	case abi.KindOf[T]() == abi.Int8:
+	case abi.KindOf[U]() == abi.Float32 && abi.KindOf[T]() == abi.Int32:
 		if level >= abi.NEON {
-			lanes_toFloat32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			lanes_Convert_float32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
-	case abi.KindOf[T]() == abi.Int16:
+	case abi.KindOf[U]() == abi.Float32 && abi.KindOf[T]() == abi.Int64:
 		if level >= abi.NEON {
-			lanes_toFloat32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			lanes_Convert_float32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
-	case abi.KindOf[T]() == abi.Int32:
+	case abi.KindOf[U]() == abi.Float64 && abi.KindOf[T]() == abi.Int32:
 		if level >= abi.NEON {
-			lanes_toFloat32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			lanes_Convert_float64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
-	case abi.KindOf[T]() == abi.Uint8:
+	case abi.KindOf[U]() == abi.Float64 && abi.KindOf[T]() == abi.Int64:
 		if level >= abi.NEON {
-			lanes_toFloat32_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			lanes_Convert_float64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
-	case abi.KindOf[T]() == abi.Uint16:
+	case abi.KindOf[U]() == abi.Int32 && abi.KindOf[T]() == abi.Float32:
 		if level >= abi.NEON {
-			lanes_toFloat32_uint16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			lanes_Convert_int32_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
-	case abi.KindOf[T]() == abi.Float64:
+	case abi.KindOf[U]() == abi.Int32 && abi.KindOf[T]() == abi.Float64:
 		if level >= abi.NEON {
-			lanes_toFloat32_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			lanes_Convert_int32_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int64 && abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			lanes_Convert_int64_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int64 && abi.KindOf[T]() == abi.Float64:
+		if level >= abi.NEON {
+			lanes_Convert_int64_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Float32 && abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON {
+			lanes_Convert_float32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Float32 && abi.KindOf[T]() == abi.Int16:
+		if level >= abi.NEON {
+			lanes_Convert_float32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Float32 && abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.NEON {
+			lanes_Convert_float32_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Float32 && abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.NEON {
+			lanes_Convert_float32_uint16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Float32 && abi.KindOf[T]() == abi.Float64:
+		if level >= abi.NEON {
+			lanes_Convert_float32_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int8 && abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			lanes_Convert_int8_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int16 && abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			lanes_Convert_int16_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint8 && abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			lanes_Convert_uint8_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Float64 && abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			lanes_Convert_float64_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int32 && abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON {
+			lanes_Convert_int32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int32 && abi.KindOf[T]() == abi.Int16:
+		if level >= abi.NEON {
+			lanes_Convert_int32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int32 && abi.KindOf[T]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Convert_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int32 && abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.NEON {
+			lanes_Convert_int32_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int32 && abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.NEON {
+			lanes_Convert_int32_uint16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int32 && abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.NEON {
+			lanes_Convert_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint32 && abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON {
+			lanes_Convert_int32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint32 && abi.KindOf[T]() == abi.Int16:
+		if level >= abi.NEON {
+			lanes_Convert_int32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint32 && abi.KindOf[T]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Convert_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint32 && abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.NEON {
+			lanes_Convert_int32_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint32 && abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.NEON {
+			lanes_Convert_int32_uint16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint32 && abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.NEON {
+			lanes_Convert_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int8 && abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Convert_int8_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int8 && abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.NEON {
+			lanes_Convert_int8_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int16 && abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Convert_int16_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int16 && abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.NEON {
+			lanes_Convert_int16_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint8 && abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Convert_int8_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint8 && abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.NEON {
+			lanes_Convert_int8_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint16 && abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Convert_int16_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint16 && abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.NEON {
+			lanes_Convert_int16_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int64 && abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Convert_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint64 && abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Convert_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Int16 && abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON {
+			lanes_Convert_int16_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			return
+		}
+	case abi.KindOf[U]() == abi.Uint16 && abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON {
+			lanes_Convert_int16_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			return
 		}
 	}
-	convertToFloat32[T](dst, src)
+	convert[U, T](dst, src)
 }
 
 //go:noescape
-func lanes_toFloat32_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_float32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toFloat32_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_float32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toFloat32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_float64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toFloat32_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_float64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toFloat32_uint16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int32_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toFloat32_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// fromFloat32 is convertFloat32, compiled to vector instructions where the CPU has them.
-func fromFloat32[U Number](dst []U, src []float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.fromFloat32", Names: "dst src"}.Begin(level, convertFloat32[U], &dst, &src)()
-	}
-	switch {
-	case abi.KindOf[U]() == abi.Int8:
-		if level >= abi.NEON {
-			lanes_fromFloat32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Int16:
-		if level >= abi.NEON {
-			lanes_fromFloat32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Int32:
-		if level >= abi.NEON {
-			lanes_fromFloat32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Uint8:
-		if level >= abi.NEON {
-			lanes_fromFloat32_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Float64:
-		if level >= abi.NEON {
-			lanes_fromFloat32_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	}
-	convertFloat32[U](dst, src)
-}
+func lanes_Convert_int32_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromFloat32_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int64_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromFloat32_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int64_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromFloat32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_float32_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromFloat32_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_float32_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromFloat32_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// toInt32 is convertToInt32, compiled to vector instructions where the CPU has them.
-func toInt32[T Number](dst []int32, src []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.toInt32", Names: "dst src"}.Begin(level, convertToInt32[T], &dst, &src)()
-	}
-	switch {
-	case abi.KindOf[T]() == abi.Int8:
-		if level >= abi.NEON {
-			lanes_toInt32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[T]() == abi.Int16:
-		if level >= abi.NEON {
-			lanes_toInt32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[T]() == abi.Int64:
-		if level >= abi.NEON {
-			lanes_toInt32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint8:
-		if level >= abi.NEON {
-			lanes_toInt32_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint16:
-		if level >= abi.NEON {
-			lanes_toInt32_uint16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[T]() == abi.Uint64:
-		if level >= abi.NEON {
-			lanes_toInt32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[T]() == abi.Float64:
-		if level >= abi.NEON {
-			lanes_toInt32_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	}
-	convertToInt32[T](dst, src)
-}
+func lanes_Convert_float32_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toInt32_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_float32_uint16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toInt32_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_float32_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toInt32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int8_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toInt32_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int16_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toInt32_uint16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_uint8_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_toInt32_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// fromInt32 is convertInt32, compiled to vector instructions where the CPU has them.
-func fromInt32[U Number](dst []U, src []int32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.fromInt32", Names: "dst src"}.Begin(level, convertInt32[U], &dst, &src)()
-	}
-	switch {
-	case abi.KindOf[U]() == abi.Int8:
-		if level >= abi.NEON {
-			lanes_fromInt32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Int16:
-		if level >= abi.NEON {
-			lanes_fromInt32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Int64:
-		if level >= abi.NEON {
-			lanes_fromInt32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Uint8:
-		if level >= abi.NEON {
-			lanes_fromInt32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Uint16:
-		if level >= abi.NEON {
-			lanes_fromInt32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Uint64:
-		if level >= abi.NEON {
-			lanes_fromInt32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	case abi.KindOf[U]() == abi.Float64:
-		if level >= abi.NEON {
-			lanes_fromInt32_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			return
-		}
-	}
-	convertInt32[U](dst, src)
-}
+func lanes_Convert_float64_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromInt32_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int32_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromInt32_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int32_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromInt32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_fromInt32_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Convert_int32_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Convert_int32_uint16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Convert_int8_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Convert_int16_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Convert_int64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Convert_int16_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Index returns the index of the first element that equals v, or -1.
 //
@@ -1158,77 +1319,87 @@ func lanes_Index_float32_NEON(p0 unsafe.Pointer, p1 int, p2 float32) (r0 int)
 //go:noescape
 func lanes_Index_float64_NEON(p0 unsafe.Pointer, p1 int, p2 float64) (r0 int)
 
-// minOfFloats is Min if negate is 0, and Max if it is 1. On x86 an exact min takes fewer instructions than an exact max.
+// extremeOf is told whether T is signed, so that integers with and without a sign share their code.
+// Min and Max spell that test out, since with a call of isSigned they would not be inlined.
 //
-// It is least, compiled to vector instructions where the CPU has them.
-func minOfFloats[T Number](x []T, negate uint32) (result T) {
+// It is extreme, compiled to vector instructions where the CPU has them.
+func extremeOf[T Number](x []T, greatest, signed bool) (result T) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.minOfFloats", Names: "x negate result"}.Begin(level, least[T], &x, &negate, &result)()
-	}
-	switch {
-	case abi.KindOf[T]() == abi.Float32:
-		if level >= abi.NEON {
-			out := lanes_minOfFloats_float32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(negate))
-			return *(*T)(unsafe.Pointer(&out))
-		}
-	case abi.KindOf[T]() == abi.Float64:
-		if level >= abi.NEON {
-			out := lanes_minOfFloats_float64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(negate))
-			return *(*T)(unsafe.Pointer(&out))
-		}
-	}
-	return least[T](x, negate)
-}
-
-//go:noescape
-func lanes_minOfFloats_float32_NEON(p0 unsafe.Pointer, p1 int, p2 int32) (r0 float32)
-
-//go:noescape
-func lanes_minOfFloats_float64_NEON(p0 unsafe.Pointer, p1 int, p2 int32) (r0 float64)
-
-// minFlipped is leastFlipped, compiled to vector instructions where the CPU has them.
-func minFlipped[T Integer](x []T, flip T) (result T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.minFlipped", Names: "x flip result"}.Begin(level, leastFlipped[T], &x, &flip, &result)()
+		defer abi.Check{Function: "asm.extremeOf", Names: "x greatest signed result"}.Begin(level, extreme[T], &x, &greatest, &signed, &result)()
 	}
 	switch {
 	case abi.KindOf[T]() == abi.Int8:
 		if level >= abi.NEON {
-			out := lanes_minFlipped_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(*(*int8)(unsafe.Pointer(&flip))))
+			out := lanes_extremeOf_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int16:
 		if level >= abi.NEON {
-			out := lanes_minFlipped_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(*(*int16)(unsafe.Pointer(&flip))))
+			out := lanes_extremeOf_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int32:
 		if level >= abi.NEON {
-			out := lanes_minFlipped_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(*(*int32)(unsafe.Pointer(&flip))))
+			out := lanes_extremeOf_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	case abi.KindOf[T]() == abi.Int64:
 		if level >= abi.NEON {
-			out := lanes_minFlipped_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(*(*int64)(unsafe.Pointer(&flip))))
+			out := lanes_extremeOf_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.NEON {
+			out := lanes_extremeOf_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.NEON {
+			out := lanes_extremeOf_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.NEON {
+			out := lanes_extremeOf_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.NEON {
+			out := lanes_extremeOf_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			out := lanes_extremeOf_float32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest)
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.NEON {
+			out := lanes_extremeOf_float64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest)
 			return *(*T)(unsafe.Pointer(&out))
 		}
 	}
-	return leastFlipped[T](x, flip)
+	return extreme[T](x, greatest, signed)
 }
 
 //go:noescape
-func lanes_minFlipped_int8_NEON(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int8)
+func lanes_extremeOf_int8_NEON(p0 unsafe.Pointer, p1 int, p2 bool, p3 bool) (r0 int8)
 
 //go:noescape
-func lanes_minFlipped_int16_NEON(p0 unsafe.Pointer, p1 int, p2 int16) (r0 int16)
+func lanes_extremeOf_int16_NEON(p0 unsafe.Pointer, p1 int, p2 bool, p3 bool) (r0 int16)
 
 //go:noescape
-func lanes_minFlipped_int32_NEON(p0 unsafe.Pointer, p1 int, p2 int32) (r0 int32)
+func lanes_extremeOf_int32_NEON(p0 unsafe.Pointer, p1 int, p2 bool, p3 bool) (r0 int32)
 
 //go:noescape
-func lanes_minFlipped_int64_NEON(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
+func lanes_extremeOf_int64_NEON(p0 unsafe.Pointer, p1 int, p2 bool, p3 bool) (r0 int)
+
+//go:noescape
+func lanes_extremeOf_float32_NEON(p0 unsafe.Pointer, p1 int, p2 bool) (r0 float32)
+
+//go:noescape
+func lanes_extremeOf_float64_NEON(p0 unsafe.Pointer, p1 int, p2 bool) (r0 float64)
 
 // fromHalves is widenHalves, compiled to vector instructions where the CPU has them.
 func fromHalves(dst []float32, src []uint16) {
@@ -1326,31 +1497,73 @@ func dotBrains(a, b []uint16) (result float32) {
 //go:noescape
 func lanes_dotBrains_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
-// gatherWords is gather, compiled to vector instructions where the CPU has them.
-func gatherWords[T Number, I Integer](dst, src []T, index_ []I) {
+// Gather sets dst[i] = src[index[i]]. An index out of range panics.
+//
+// It is gather, compiled to vector instructions where the CPU has them.
+func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.gatherWords", Names: "dst src index_"}.Begin(level, gather[T, I], &dst, &src, &index_)()
+		defer abi.Check{Function: "asm.Gather", Names: "dst src index_"}.Begin(level, gather[T, I], &dst, &src, &index_)()
 	}
 	switch {
+	case abi.KindOf[T]() == abi.Int32 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Gather_int32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Int32 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Gather_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Int64 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Gather_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Int64 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Gather_int64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int32:
 		if level >= abi.NEON {
-			lanes_gatherWords_uint32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			lanes_Gather_int32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int64:
 		if level >= abi.NEON {
-			lanes_gatherWords_uint32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			lanes_Gather_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64 && abi.KindOf[I]() == abi.Int32:
 		if level >= abi.NEON {
-			lanes_gatherWords_uint64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			lanes_Gather_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64 && abi.KindOf[I]() == abi.Int64:
 		if level >= abi.NEON {
-			lanes_gatherWords_uint64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			lanes_Gather_int64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float32 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Gather_float32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float32 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Gather_float32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float64 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Gather_float64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float64 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Gather_float64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	}
@@ -1358,42 +1571,96 @@ func gatherWords[T Number, I Integer](dst, src []T, index_ []I) {
 }
 
 //go:noescape
-func lanes_gatherWords_uint32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_int32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_gatherWords_uint32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_int32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_gatherWords_uint64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_int64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_gatherWords_uint64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_int64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
-// scatterWords is scatter, compiled to vector instructions where the CPU has them.
-func scatterWords[T Number, I Integer](dst, src []T, index_ []I) {
+//go:noescape
+func lanes_Gather_float32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Gather_float32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Gather_float64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Gather_float64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
+//
+// It is scatter, compiled to vector instructions where the CPU has them.
+func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.scatterWords", Names: "dst src index_"}.Begin(level, scatter[T, I], &dst, &src, &index_)()
+		defer abi.Check{Function: "asm.Scatter", Names: "dst src index_"}.Begin(level, scatter[T, I], &dst, &src, &index_)()
 	}
 	switch {
+	case abi.KindOf[T]() == abi.Int32 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Scatter_int32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Int32 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Scatter_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Int64 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Scatter_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Int64 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Scatter_int64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int32:
 		if level >= abi.NEON {
-			lanes_scatterWords_uint32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			lanes_Scatter_int32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint32 && abi.KindOf[I]() == abi.Int64:
 		if level >= abi.NEON {
-			lanes_scatterWords_uint32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			lanes_Scatter_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64 && abi.KindOf[I]() == abi.Int32:
 		if level >= abi.NEON {
-			lanes_scatterWords_uint64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			lanes_Scatter_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	case abi.KindOf[T]() == abi.Uint64 && abi.KindOf[I]() == abi.Int64:
 		if level >= abi.NEON {
-			lanes_scatterWords_uint64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			lanes_Scatter_int64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float32 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Scatter_float32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float32 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Scatter_float32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float64 && abi.KindOf[I]() == abi.Int32:
+		if level >= abi.NEON {
+			lanes_Scatter_float64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
+			return
+		}
+	case abi.KindOf[T]() == abi.Float64 && abi.KindOf[I]() == abi.Int64:
+		if level >= abi.NEON {
+			lanes_Scatter_float64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
 			return
 		}
 	}
@@ -1401,16 +1668,28 @@ func scatterWords[T Number, I Integer](dst, src []T, index_ []I) {
 }
 
 //go:noescape
-func lanes_scatterWords_uint32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Scatter_int32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_scatterWords_uint32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Scatter_int32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_scatterWords_uint64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Scatter_int64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_scatterWords_uint64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Scatter_int64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
 //
@@ -1528,6 +1807,22 @@ func lanes_Sigmoid_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3
 //go:noescape
 func lanes_Sigmoid_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+// multiplyDirectly is smallMatMul, compiled to vector instructions where the CPU has them.
+func multiplyDirectly(c, a, b []float32, m, n, k int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.multiplyDirectly", Names: "c a b m n k"}.Begin(level, smallMatMul, &c, &a, &b, &m, &n, &k)()
+	}
+	if level >= abi.NEON {
+		lanes_multiplyDirectly_NEON(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), m, n, k)
+		return
+	}
+	smallMatMul(c, a, b, m, n, k)
+}
+
+//go:noescape
+func lanes_multiplyDirectly_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int)
+
 // multiplyBlocks is matMul, compiled to vector instructions where the CPU has them.
 func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
 	level := abi.Active()
@@ -1626,7 +1921,7 @@ func lanes_Sum_float32_NEON(p0 unsafe.Pointer, p1 int) (r0 float32)
 func lanes_Sum_float64_NEON(p0 unsafe.Pointer, p1 int) (r0 float64)
 
 // Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
-// Float products are rounded, and then added as in [Sum].
+// Float products are added in the order of [Sum], each by a fused multiply-add.
 //
 // It is dot, compiled to vector instructions where the CPU has them.
 func Dot[T Number](a, b []T) (result T) {
@@ -1724,7 +2019,7 @@ func lanes_DotUint8_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 //go:noescape
 func lanes_DotUint8_uint8_NEON_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
-// SquaredDistance returns the sum of (a[i] - b[i])², added as in [Sum].
+// SquaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
 //
 // It is squaredDistance, compiled to vector instructions where the CPU has them.
 func SquaredDistance[T Float](a, b []T) (result T) {
@@ -1828,50 +2123,70 @@ func lanesPanic(site, a, b int) {
 	case 11:
 		abi.PanicText("runtime error: asm.PrefixSum: slice lengths differ: %d and %d", a, b)
 	case 12:
-		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Compare: slice lengths differ: %d and %d", a, b)
 	case 13:
-		abi.Panic(abi.SliceOrder, a, b)
+		abi.PanicText("runtime error: asm.Compare: unknown Comparison %d", a, b)
 	case 14:
-		abi.PanicText("runtime error: asm.Filter: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Compare: the bitmap has %d bytes, and needs %d", a, b)
 	case 15:
-		abi.PanicText("runtime error: asm.Convert: slice lengths differ: %d and %d", a, b)
+		abi.Panic(abi.SliceOrder, a, b)
 	case 16:
-		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
+		abi.Panic(abi.Shift, a, b)
 	case 17:
-		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.CompareScalar: unknown Comparison %d", a, b)
 	case 18:
-		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.CompareScalar: the bitmap has %d bytes, and needs %d", a, b)
 	case 19:
-		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
 	case 20:
-		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Filter: slice lengths differ: %d and %d", a, b)
 	case 21:
-		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Convert: slice lengths differ: %d and %d", a, b)
 	case 22:
-		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
 	case 23:
-		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
 	case 24:
-		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
 	case 25:
-		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
 	case 26:
-		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
 	case 27:
-		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
 	case 28:
-		abi.Panic(abi.Nil, a, b)
+		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
 	case 29:
-		abi.Panic(abi.SliceCap, a, b)
+		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
 	case 30:
-		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
 	case 31:
-		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
 	case 32:
-		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
 	case 33:
-		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
 	case 34:
+		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
+	case 35:
+		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
+	case 36:
+		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
+	case 37:
+		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
+	case 38:
+		abi.Panic(abi.SliceCap, a, b)
+	case 39:
+		abi.Panic(abi.Nil, a, b)
+	case 40:
+		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
+	case 41:
+		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
+	case 42:
+		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
+	case 43:
+		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
+	case 44:
 		abi.PanicText("runtime error: asm.Cosine: slice lengths differ: %d and %d", a, b)
 	}
 }

@@ -9,7 +9,7 @@ TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	MOVD p5+40(FP), R1
@@ -71,12 +71,10 @@ l3:
 	BLO l5
 	SUB $15, R0, R3
 l4:
-	// arith.go:13
 	WORD $0x3ce66820 // ldr q0, [x1,x6]
 	WORD $0x3ce668a1 // ldr q1, [x5,x6]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x3ca66840 // str q0, [x2,x6]
-	// arith.go:12
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l4
@@ -89,12 +87,10 @@ l6:
 	CMP R3, R6
 	BGE l8
 l7:
-	// arith.go:13
 	FMOVS (R1)(R6), F0
 	FMOVS (R5)(R6), F1
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	FMOVS F0, (R2)(R6)
-	// arith.go:12
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l7
@@ -119,7 +115,6 @@ l12:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l13:
-	// arith.go:13: dst[i] = a[i] + b[i]
 	MOVBU (R1)(R6), R3
 	MOVBU (R5)(R6), R7
 	ADDW R7, R3, R3
@@ -127,7 +122,6 @@ l13:
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:12: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l13
@@ -188,7 +182,7 @@ TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -254,7 +248,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:13
 	ADD R6<<1, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<1, R5, R8
@@ -262,7 +255,6 @@ l5:
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	ADD R6<<1, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:12
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -287,7 +279,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:13: dst[i] = a[i] + b[i]
 	MOVHU (R1)(R6<<1), R3
 	MOVHU (R5)(R6<<1), R7
 	ADDW R7, R3, R3
@@ -295,7 +286,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:12: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -356,7 +346,7 @@ TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -422,7 +412,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:13
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<2, R5, R8
@@ -430,7 +419,6 @@ l5:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:12
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -455,7 +443,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:13: dst[i] = a[i] + b[i]
 	MOVWU (R1)(R6<<2), R3
 	MOVWU (R5)(R6<<2), R7
 	ADDW R7, R3, R3
@@ -463,7 +450,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:12: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -524,7 +510,7 @@ TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -590,7 +576,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:13
 	ADD R6<<3, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<3, R5, R8
@@ -598,7 +583,6 @@ l5:
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:12
 	ADD $2, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -623,7 +607,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:13: dst[i] = a[i] + b[i]
 	MOVD (R1)(R6<<3), R3
 	MOVD (R5)(R6<<3), R7
 	ADD R7, R3, R3
@@ -631,7 +614,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:12: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -692,7 +674,7 @@ TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -758,7 +740,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:13
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<2, R5, R8
@@ -766,7 +747,6 @@ l5:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:12
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -791,7 +771,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:13: dst[i] = a[i] + b[i]
 	FMOVS (R1)(R6<<2), F0
 	FMOVS (R5)(R6<<2), F1
 	FADDS F1, F0, F0
@@ -799,7 +778,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:12: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -860,7 +838,7 @@ TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -926,7 +904,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:13
 	ADD R6<<3, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<3, R5, R8
@@ -934,7 +911,6 @@ l5:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:12
 	ADD $2, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -959,7 +935,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:13: dst[i] = a[i] + b[i]
 	FMOVD (R1)(R6<<3), F0
 	FMOVD (R5)(R6<<3), F1
 	FADDD F1, F0, F0
@@ -967,7 +942,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:12: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -1028,7 +1002,7 @@ TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	MOVD p5+40(FP), R1
@@ -1090,12 +1064,10 @@ l3:
 	BLO l5
 	SUB $15, R0, R3
 l4:
-	// arith.go:25
 	WORD $0x3ce66820 // ldr q0, [x1,x6]
 	WORD $0x3ce668a1 // ldr q1, [x5,x6]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
 	WORD $0x3ca66840 // str q0, [x2,x6]
-	// arith.go:24
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l4
@@ -1108,12 +1080,10 @@ l6:
 	CMP R3, R6
 	BGE l8
 l7:
-	// arith.go:25
 	FMOVS (R1)(R6), F0
 	FMOVS (R5)(R6), F1
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
 	FMOVS F0, (R2)(R6)
-	// arith.go:24
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l7
@@ -1138,7 +1108,6 @@ l12:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l13:
-	// arith.go:25: dst[i] = a[i] - b[i]
 	MOVBU (R1)(R6), R3
 	MOVBU (R5)(R6), R7
 	SUBW R7, R3, R3
@@ -1146,7 +1115,6 @@ l13:
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:24: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l13
@@ -1207,7 +1175,7 @@ TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1273,7 +1241,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:25
 	ADD R6<<1, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<1, R5, R8
@@ -1281,7 +1248,6 @@ l5:
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
 	ADD R6<<1, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:24
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -1306,7 +1272,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:25: dst[i] = a[i] - b[i]
 	MOVHU (R1)(R6<<1), R3
 	MOVHU (R5)(R6<<1), R7
 	SUBW R7, R3, R3
@@ -1314,7 +1279,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:24: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -1375,7 +1339,7 @@ TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1441,7 +1405,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:25
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<2, R5, R8
@@ -1449,7 +1412,6 @@ l5:
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:24
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -1474,7 +1436,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:25: dst[i] = a[i] - b[i]
 	MOVWU (R1)(R6<<2), R3
 	MOVWU (R5)(R6<<2), R7
 	SUBW R7, R3, R3
@@ -1482,7 +1443,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:24: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -1543,7 +1503,7 @@ TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1609,7 +1569,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:25
 	ADD R6<<3, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<3, R5, R8
@@ -1617,7 +1576,6 @@ l5:
 	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
 	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:24
 	ADD $2, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -1642,7 +1600,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:25: dst[i] = a[i] - b[i]
 	MOVD (R1)(R6<<3), R3
 	MOVD (R5)(R6<<3), R7
 	SUB R7, R3, R3
@@ -1650,7 +1607,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:24: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -1711,7 +1667,7 @@ TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1777,7 +1733,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:25
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<2, R5, R8
@@ -1785,7 +1740,6 @@ l5:
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:24
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -1810,7 +1764,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:25: dst[i] = a[i] - b[i]
 	FMOVS (R1)(R6<<2), F0
 	FMOVS (R5)(R6<<2), F1
 	FSUBS F1, F0, F0
@@ -1818,7 +1771,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:24: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -1879,7 +1831,7 @@ TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1945,7 +1897,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:25
 	ADD R6<<3, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<3, R5, R8
@@ -1953,7 +1904,6 @@ l5:
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:24
 	ADD $2, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -1978,7 +1928,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:25: dst[i] = a[i] - b[i]
 	FMOVD (R1)(R6<<3), F0
 	FMOVD (R5)(R6<<3), F1
 	FSUBD F1, F0, F0
@@ -1986,7 +1935,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:24: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -2047,7 +1995,7 @@ TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2113,7 +2061,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:37
 	ADD R6<<1, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<1, R5, R8
@@ -2121,7 +2068,6 @@ l5:
 	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
 	ADD R6<<1, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:36
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -2146,7 +2092,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:37: dst[i] = a[i] * b[i]
 	MOVHU (R1)(R6<<1), R3
 	MOVHU (R5)(R6<<1), R7
 	MULW R7, R3, R3
@@ -2154,7 +2099,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:36: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -2215,7 +2159,7 @@ TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2281,7 +2225,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:37
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<2, R5, R8
@@ -2289,7 +2232,6 @@ l5:
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:36
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -2314,7 +2256,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:37: dst[i] = a[i] * b[i]
 	MOVWU (R1)(R6<<2), R3
 	MOVWU (R5)(R6<<2), R7
 	MULW R7, R3, R3
@@ -2322,7 +2263,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:36: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -2383,7 +2323,7 @@ TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2449,7 +2389,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:37
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<2, R5, R8
@@ -2457,7 +2396,6 @@ l5:
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:36
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -2482,7 +2420,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:37: dst[i] = a[i] * b[i]
 	FMOVS (R1)(R6<<2), F0
 	FMOVS (R5)(R6<<2), F1
 	FMULS F1, F0, F0
@@ -2490,7 +2427,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:36: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -2551,7 +2487,7 @@ TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2617,7 +2553,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:37
 	ADD R6<<3, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<3, R5, R8
@@ -2625,7 +2560,6 @@ l5:
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:36
 	ADD $2, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -2650,7 +2584,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:37: dst[i] = a[i] * b[i]
 	FMOVD (R1)(R6<<3), F0
 	FMOVD (R5)(R6<<3), F1
 	FMULD F1, F0, F0
@@ -2658,7 +2591,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:36: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -2719,7 +2651,7 @@ TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2785,7 +2717,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:49
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<2, R5, R8
@@ -2793,7 +2724,6 @@ l5:
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:48
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -2818,7 +2748,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:49: dst[i] = a[i] / b[i]
 	FMOVS (R1)(R6<<2), F0
 	FMOVS (R5)(R6<<2), F1
 	FDIVS F1, F0, F0
@@ -2826,7 +2755,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:48: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -2887,7 +2815,7 @@ TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2953,7 +2881,6 @@ l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:49
 	ADD R6<<3, R1, R8
 	FMOVQ (R8), F0
 	ADD R6<<3, R5, R8
@@ -2961,7 +2888,6 @@ l5:
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
 	ADD R6<<3, R2, R8
 	FMOVQ F0, (R8)
-	// arith.go:48
 	ADD $2, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -2986,7 +2912,6 @@ l10:
 	MOVD p4+32(FP), R5
 	PCALIGN $16
 l11:
-	// arith.go:49: dst[i] = a[i] / b[i]
 	FMOVD (R1)(R6<<3), F0
 	FMOVD (R5)(R6<<3), F1
 	FDIVD F1, F0, F0
@@ -2994,7 +2919,6 @@ l11:
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// arith.go:48: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -3055,7 +2979,7 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $64-33
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// arith.go:59: for i := range dst {
@@ -3114,7 +3038,6 @@ l4:
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0x3ca66841 // str q1, [x2,x6]
-	// arith.go:59
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l4
@@ -3123,19 +3046,15 @@ l5:
 	BGE l11
 	SUB $3, R0, R3
 	MOVBU p4+32(FP), R4
-	// arith.go:60
 	WORD $0x4e010c80 // dup v0.16b, w4
-	// arith.go:59
 	SUB $4, R0, R7
 l6:
 	CMP R3, R6
 	BGE l8
 l7:
-	// arith.go:60
 	FMOVS (R1)(R6), F1
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	FMOVS F1, (R2)(R6)
-	// arith.go:59
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l7
@@ -3160,14 +3079,12 @@ l12:
 	MOVBU p4+32(FP), R4
 	PCALIGN $16
 l13:
-	// arith.go:60: dst[i] = a[i] + s
 	MOVBU (R1)(R6), R3
 	ADDW R4, R3, R3
 	MOVB R3, (R2)(R6)
 	SUBS $4, R5
 	BLT yield2
 resume2:
-	// arith.go:59: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l13
@@ -3222,7 +3139,7 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $64-34
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3277,19 +3194,16 @@ l3:
 	MOVHU p4+32(FP), R4
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e020c80 // dup v0.8h, w4
-	// arith.go:59
 	SUB $8, R0, R7
 l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:60
 	ADD R6<<1, R1, R8
 	FMOVQ (R8), F1
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
 	ADD R6<<1, R2, R8
 	FMOVQ F1, (R8)
-	// arith.go:59
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -3314,14 +3228,12 @@ l10:
 	MOVHU p4+32(FP), R4
 	PCALIGN $16
 l11:
-	// arith.go:60: dst[i] = a[i] + s
 	MOVHU (R1)(R6<<1), R3
 	ADDW R4, R3, R3
 	MOVH R3, (R2)(R6<<1)
 	SUBS $5, R5
 	BLT yield2
 resume2:
-	// arith.go:59: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -3376,7 +3288,7 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3431,19 +3343,16 @@ l3:
 	MOVWU p4+32(FP), R4
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e040c80 // dup v0.4s, w4
-	// arith.go:59
 	SUB $4, R0, R7
 l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:60
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F1
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F1, (R8)
-	// arith.go:59
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -3468,14 +3377,12 @@ l10:
 	MOVWU p4+32(FP), R4
 	PCALIGN $16
 l11:
-	// arith.go:60: dst[i] = a[i] + s
 	MOVWU (R1)(R6<<2), R3
 	ADDW R4, R3, R3
 	MOVW R3, (R2)(R6<<2)
 	SUBS $5, R5
 	BLT yield2
 resume2:
-	// arith.go:59: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -3530,7 +3437,7 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3585,19 +3492,16 @@ l3:
 	MOVD p4+32(FP), R4
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e080c80 // dup v0.2d, x4
-	// arith.go:59
 	SUB $2, R0, R7
 l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:60
 	ADD R6<<3, R1, R8
 	FMOVQ (R8), F1
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
 	ADD R6<<3, R2, R8
 	FMOVQ F1, (R8)
-	// arith.go:59
 	ADD $2, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -3622,14 +3526,12 @@ l10:
 	MOVD p4+32(FP), R4
 	PCALIGN $16
 l11:
-	// arith.go:60: dst[i] = a[i] + s
 	MOVD (R1)(R6<<3), R3
 	ADD R4, R3, R3
 	MOVD R3, (R2)(R6<<3)
 	SUBS $5, R5
 	BLT yield2
 resume2:
-	// arith.go:59: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -3684,7 +3586,7 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3739,19 +3641,16 @@ l3:
 	FMOVS p4+32(FP), F0
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:59
 	SUB $4, R0, R6
 l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:60
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F2
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	ADD R5<<2, R2, R7
 	FMOVQ F2, (R7)
-	// arith.go:59
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -3776,14 +3675,12 @@ l10:
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
 l11:
-	// arith.go:60: dst[i] = a[i] + s
 	FMOVS (R1)(R5<<2), F1
 	FADDS F0, F1, F1
 	FMOVS F1, (R2)(R5<<2)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:59: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -3838,7 +3735,7 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3893,19 +3790,16 @@ l3:
 	FMOVD p4+32(FP), F0
 	// arith.go:60: dst[i] = a[i] + s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:59
 	SUB $2, R0, R6
 l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:60
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F2
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	ADD R5<<3, R2, R7
 	FMOVQ F2, (R7)
-	// arith.go:59
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -3930,14 +3824,12 @@ l10:
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
 l11:
-	// arith.go:60: dst[i] = a[i] + s
 	FMOVD (R1)(R5<<3), F1
 	FADDD F0, F1, F1
 	FMOVD F1, (R2)(R5<<3)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:59: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -3992,7 +3884,7 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:76: for i := range dst {
@@ -4047,19 +3939,16 @@ l3:
 	MOVWU p4+32(FP), R4
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e040c80 // dup v0.4s, w4
-	// arith.go:76
 	SUB $4, R0, R7
 l4:
 	CMP R3, R6
 	BGE l6
 l5:
-	// arith.go:77
 	ADD R6<<2, R1, R8
 	FMOVQ (R8), F1
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
 	ADD R6<<2, R2, R8
 	FMOVQ F1, (R8)
-	// arith.go:76
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l5
@@ -4084,14 +3973,12 @@ l10:
 	MOVWU p4+32(FP), R4
 	PCALIGN $16
 l11:
-	// arith.go:77: dst[i] = a[i] * s
 	MOVWU (R1)(R6<<2), R3
 	MULW R4, R3, R3
 	MOVW R3, (R2)(R6<<2)
 	SUBS $5, R5
 	BLT yield2
 resume2:
-	// arith.go:76: for i := range dst {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l11
@@ -4146,7 +4033,7 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:76: for i := range dst {
@@ -4201,19 +4088,16 @@ l3:
 	FMOVS p4+32(FP), F0
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:76
 	SUB $4, R0, R6
 l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:77
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	ADD R5<<2, R2, R7
 	FMOVQ F2, (R7)
-	// arith.go:76
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -4238,14 +4122,12 @@ l10:
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
 l11:
-	// arith.go:77: dst[i] = a[i] * s
 	FMOVS (R1)(R5<<2), F1
 	FMULS F0, F1, F1
 	FMOVS F1, (R2)(R5<<2)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:76: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -4300,7 +4182,7 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:76: for i := range dst {
@@ -4355,19 +4237,16 @@ l3:
 	FMOVD p4+32(FP), F0
 	// arith.go:77: dst[i] = a[i] * s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:76
 	SUB $2, R0, R6
 l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:77
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F2
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	ADD R5<<3, R2, R7
 	FMOVQ F2, (R7)
-	// arith.go:76
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -4392,14 +4271,12 @@ l10:
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
 l11:
-	// arith.go:77: dst[i] = a[i] * s
 	FMOVD (R1)(R5<<3), F1
 	FMULD F0, F1, F1
 	FMOVD F1, (R2)(R5<<3)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:76: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -4454,7 +4331,7 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:87: for i := range dst {
@@ -4509,19 +4386,16 @@ l3:
 	FMOVS p4+32(FP), F0
 	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// arith.go:87
 	SUB $4, R0, R6
 l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:88
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F2
 	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
 	ADD R5<<2, R2, R7
 	FMOVQ F2, (R7)
-	// arith.go:87
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -4546,14 +4420,12 @@ l10:
 	FMOVS p4+32(FP), F0
 	PCALIGN $16
 l11:
-	// arith.go:88: dst[i] = a[i] / s
 	FMOVS (R1)(R5<<2), F1
 	FDIVS F0, F1, F1
 	FMOVS F1, (R2)(R5<<2)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:87: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -4608,7 +4480,7 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:87: for i := range dst {
@@ -4663,19 +4535,16 @@ l3:
 	FMOVD p4+32(FP), F0
 	// arith.go:88: dst[i] = a[i] / s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	// arith.go:87
 	SUB $2, R0, R6
 l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:88
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F2
 	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
 	ADD R5<<3, R2, R7
 	FMOVQ F2, (R7)
-	// arith.go:87
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -4700,14 +4569,12 @@ l10:
 	FMOVD p4+32(FP), F0
 	PCALIGN $16
 l11:
-	// arith.go:88: dst[i] = a[i] / s
 	FMOVD (R1)(R5<<3), F1
 	FDIVD F0, F1, F1
 	FMOVD F1, (R2)(R5<<3)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:87: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -4762,7 +4629,7 @@ TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// arith.go:98: for i := range x {
@@ -4827,7 +4694,6 @@ l4:
 	FMOVQ (R7), F2
 	WORD $0x4ea19402 // mla v2.4s, v0.4s, v1.4s
 	FMOVQ F2, (R7)
-	// arith.go:98
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l4
@@ -4846,7 +4712,6 @@ l7:
 	MOVWU p0+0(FP), R4
 	PCALIGN $16
 l8:
-	// arith.go:99: y[i] += T(a * x[i])
 	MOVWU (R1)(R6<<2), R3
 	MOVWU (R2)(R6<<2), R7
 	MADDW R3, R7, R4, R3
@@ -4854,7 +4719,6 @@ l8:
 	SUBS $7, R5
 	BLT yield2
 resume2:
-	// arith.go:98: for i := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l8
@@ -4903,7 +4767,7 @@ TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// arith.go:98: for i := range x {
@@ -4973,7 +4837,6 @@ l4:
 	FMOVQ (R6), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	FMOVQ F2, (R6)
-	// arith.go:98
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l4
@@ -4992,7 +4855,6 @@ l7:
 	FMOVS p0+0(FP), F0
 	PCALIGN $16
 l8:
-	// arith.go:99: y[i] += T(a * x[i])
 	FMOVS (R1)(R5<<2), F1
 	FMULS F1, F0, F1
 	FMOVS (R2)(R5<<2), F2
@@ -5001,7 +4863,6 @@ l8:
 	SUBS $7, R4
 	BLT yield2
 resume2:
-	// arith.go:98: for i := range x {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l8
@@ -5050,7 +4911,7 @@ TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// arith.go:98: for i := range x {
@@ -5120,7 +4981,6 @@ l4:
 	FMOVQ (R6), F3
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	FMOVQ F2, (R6)
-	// arith.go:98
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l4
@@ -5139,7 +4999,6 @@ l7:
 	FMOVD p0+0(FP), F0
 	PCALIGN $16
 l8:
-	// arith.go:99: y[i] += T(a * x[i])
 	FMOVD (R1)(R5<<3), F1
 	FMULD F1, F0, F1
 	FMOVD (R2)(R5<<3), F2
@@ -5148,7 +5007,6 @@ l8:
 	SUBS $7, R4
 	BLT yield2
 resume2:
-	// arith.go:98: for i := range x {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l8
@@ -5197,7 +5055,7 @@ TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:109: for i := range dst {
@@ -5252,13 +5110,11 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:110
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	ADD R5<<2, R2, R7
 	FMOVQ F0, (R7)
-	// arith.go:109
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -5282,14 +5138,12 @@ l10:
 	MOVD p0+0(FP), R2
 	PCALIGN $16
 l11:
-	// arith.go:110: dst[i] = vmath.Abs(x[i])
 	FMOVS (R1)(R5<<2), F0
 	FABSS F0, F0
 	FMOVS F0, (R2)(R5<<2)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:109: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -5340,7 +5194,7 @@ TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:109: for i := range dst {
@@ -5395,13 +5249,11 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:110
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
 	ADD R5<<3, R2, R7
 	FMOVQ F0, (R7)
-	// arith.go:109
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -5425,14 +5277,12 @@ l10:
 	MOVD p0+0(FP), R2
 	PCALIGN $16
 l11:
-	// arith.go:110: dst[i] = vmath.Abs(x[i])
 	FMOVD (R1)(R5<<3), F0
 	FABSD F0, F0
 	FMOVD F0, (R2)(R5<<3)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:109: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -5483,7 +5333,7 @@ TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:120: for i := range dst {
@@ -5538,13 +5388,11 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:121
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	ADD R5<<2, R2, R7
 	FMOVQ F0, (R7)
-	// arith.go:120
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -5568,14 +5416,12 @@ l10:
 	MOVD p0+0(FP), R2
 	PCALIGN $16
 l11:
-	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
 	FMOVS (R1)(R5<<2), F0
 	FSQRTS F0, F0
 	FMOVS F0, (R2)(R5<<2)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:120: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -5626,7 +5472,7 @@ TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:120: for i := range dst {
@@ -5681,13 +5527,11 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// arith.go:121
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F0
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	ADD R5<<3, R2, R7
 	FMOVQ F0, (R7)
-	// arith.go:120
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -5711,14 +5555,12 @@ l10:
 	MOVD p0+0(FP), R2
 	PCALIGN $16
 l11:
-	// arith.go:121: dst[i] = vmath.Sqrt(x[i])
 	FMOVD (R1)(R5<<3), F0
 	FSQRTD F0, F0
 	FMOVD F0, (R2)(R5<<3)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// arith.go:120: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
@@ -5769,10 +5611,10 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
-	// arith.go:132: for i := range x {
+	// arith.go:145: for i := range x {
 	CMP $4, R0
 	BLO l5
 	MOVD p2+16(FP), R1
@@ -5797,15 +5639,15 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:133: total += x[i]
+	// arith.go:146: total += x[i]
 	ADD R6<<2, R1, R7
 	FLDPQ (R7), (F2, F3)
-	// arith.go:134: dst[i] = total
+	// arith.go:147: dst[i] = total
 	WORD $0x4e822804 // trn1 v4.4s, v0.4s, v2.4s
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	// arith.go:133
+	// arith.go:146
 	FMOVQ 12(R7), F4
-	// arith.go:134
+	// arith.go:147
 	WORD $0x4e846804 // trn2 v4.4s, v0.4s, v4.4s
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD $0x4e010044 // tbl v4.16b, {v2.16b}, v1.16b
@@ -5825,7 +5667,7 @@ l1:
 resume1:
 	WORD $0x0e1c3c47 // mov w7, v2.s[3]
 	ADDW R7, R5, R5
-	// arith.go:132: for i := range x {
+	// arith.go:145: for i := range x {
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -5844,10 +5686,8 @@ l3:
 	FMOVQ (R16), F1
 	PCALIGN $16
 l4:
-	// arith.go:133: total += x[i]
 	ADD R6<<2, R1, R7
 	FMOVQ (R7), F2
-	// arith.go:134: dst[i] = total
 	WORD $0x4e822803 // trn1 v3.4s, v0.4s, v2.4s
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
 	WORD $0x4e010043 // tbl v3.16b, {v2.16b}, v1.16b
@@ -5861,7 +5701,6 @@ l4:
 resume2:
 	WORD $0x0e1c3c47 // mov w7, v2.s[3]
 	ADDW R7, R5, R5
-	// arith.go:132: for i := range x {
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l4
@@ -5880,15 +5719,12 @@ l7:
 	MOVD p0+0(FP), R2
 	PCALIGN $16
 l8:
-	// arith.go:133: total += x[i]
 	MOVWU (R1)(R6<<2), R3
 	ADDW R3, R5, R5
-	// arith.go:134: dst[i] = total
 	MOVW R5, (R2)(R6<<2)
 	SUBS $5, R4
 	BLT yield3
 resume3:
-	// arith.go:132: for i := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l8
@@ -5961,10 +5797,10 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
-	// arith.go:132: for i := range x {
+	// arith.go:145: for i := range x {
 	CMP $2, R0
 	BLO l5
 	MOVD p2+16(FP), R1
@@ -5987,18 +5823,18 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:133: total += x[i]
+	// arith.go:146: total += x[i]
 	ADD R6<<3, R1, R7
 	FMOVD (R7), F1
-	// arith.go:134: dst[i] = total
+	// arith.go:147: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
-	// arith.go:133
+	// arith.go:146
 	FLDPQ (R7), (F2, F3)
-	// arith.go:134
+	// arith.go:147
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	// arith.go:133
+	// arith.go:146
 	FMOVD 16(R7), F2
-	// arith.go:134
+	// arith.go:147
 	WORD $0x4ec23802 // zip1 v2.2d, v0.2d, v2.2d
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee08423 // add v3.2d, v1.2d, v0.2d
@@ -6014,7 +5850,7 @@ l1:
 resume1:
 	WORD $0x4e183c27 // mov x7, v1.d[1]
 	ADD R7, R5, R5
-	// arith.go:132: for i := range x {
+	// arith.go:145: for i := range x {
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -6031,14 +5867,10 @@ l3:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	PCALIGN $16
 l4:
-	// arith.go:133: total += x[i]
 	ADD R6<<3, R1, R7
 	FMOVD (R7), F1
-	// arith.go:134: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
-	// arith.go:133
 	FMOVQ (R7), F2
-	// arith.go:134
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	WORD $0x4e080ca2 // dup v2.2d, x5
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
@@ -6049,7 +5881,6 @@ l4:
 resume2:
 	WORD $0x4e183c27 // mov x7, v1.d[1]
 	ADD R7, R5, R5
-	// arith.go:132: for i := range x {
 	ADD $2, R6, R6
 	CMP R3, R6
 	BLT l4
@@ -6068,15 +5899,12 @@ l7:
 	MOVD p0+0(FP), R2
 	PCALIGN $16
 l8:
-	// arith.go:133: total += x[i]
 	MOVD (R1)(R6<<3), R3
 	ADD R3, R5, R5
-	// arith.go:134: dst[i] = total
 	MOVD R5, (R2)(R6<<3)
 	SUBS $5, R4
 	BLT yield3
 resume3:
-	// arith.go:132: for i := range x {
 	ADD $1, R6, R6
 	CMP R0, R6
 	BLT l8
@@ -6141,11 +5969,4594 @@ yield3:
 	MOVD $200000, R4
 	B resume3
 
+TEXT ·lanes_PrefixSum_float32_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// arith.go:134: total += x[i+j]
+	ADD R3<<2, R4, R6
+	FMOVS (R6), F1
+	FADDS F1, F0, F0
+	// arith.go:135: dst[i+j] = total
+	ADD R3<<2, R5, R7
+	FMOVS F0, (R7)
+	// arith.go:134
+	FMOVS 4(R6), F1
+	FADDS F1, F0, F0
+	// arith.go:135
+	FMOVS F0, 4(R7)
+	// arith.go:134
+	FMOVS 8(R6), F1
+	FADDS F1, F0, F0
+	// arith.go:135
+	FMOVS F0, 8(R7)
+	// arith.go:134
+	FMOVS 12(R6), F1
+	FADDS F1, F0, F0
+	// arith.go:135
+	FMOVS F0, 12(R7)
+	SUBS $20, R2
+	BLT yield1
+resume1:
+	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l1
+	// arith.go:138: for i := len(x) &^ (stride - 1); i < len(x); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l3
+l2:
+	// arith.go:139: total += x[i]
+	FMOVS (R4)(R1<<2), F1
+	FADDS F1, F0, F0
+	// arith.go:140: dst[i] = total
+	FMOVS F0, (R5)(R1<<2)
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $11, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l5:
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l2
+	RET
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 48(RSP), F0
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_PrefixSum_float64_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l5
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// arith.go:134: total += x[i+j]
+	ADD R3<<3, R4, R6
+	FMOVD (R6), F1
+	FADDD F1, F0, F0
+	// arith.go:135: dst[i+j] = total
+	ADD R3<<3, R5, R7
+	FMOVD F0, (R7)
+	// arith.go:134
+	FMOVD 8(R6), F1
+	FADDD F1, F0, F0
+	// arith.go:135
+	FMOVD F0, 8(R7)
+	// arith.go:134
+	FMOVD 16(R6), F1
+	FADDD F1, F0, F0
+	// arith.go:135
+	FMOVD F0, 16(R7)
+	// arith.go:134
+	FMOVD 24(R6), F1
+	FADDD F1, F0, F0
+	// arith.go:135
+	FMOVD F0, 24(R7)
+	SUBS $20, R2
+	BLT yield1
+resume1:
+	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l1
+	// arith.go:138: for i := len(x) &^ (stride - 1); i < len(x); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l3
+l2:
+	// arith.go:139: total += x[i]
+	FMOVD (R4)(R1<<3), F1
+	FADDD F1, F0, F0
+	// arith.go:140: dst[i] = total
+	FMOVD F0, (R5)(R1<<3)
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $11, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l5:
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l2
+	RET
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 48(RSP), F0
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_markPairs_int8_NEON(SB), NOSPLIT, $176-72
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l8
+	MOVBU p6+48(FP), R1
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R1
+	BHI l9
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R2
+	LSR $3, R2, R4
+	MOVD p1+8(FP), R2
+	CMP R2, R4
+	BNE l10
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// bitmap.go:32: if c >= Greater {
+	CMPW $4, R1
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R5
+	CSEL HS, R3, R5, R6
+	MOVD R6, p8+56(FP)
+	MOVBU p7+49(FP), R7
+	// order.go:8: if signed {
+	CMPW $0, R7
+	MOVD $128, R7
+	CSEL NE, ZR, R7, R7
+	// order.go:31: return T(int8(x) ^ int8(bits))
+	WORD $0x4e010ce0 // dup v0.16b, w7
+	CMPW $4, R1
+	CSEL HS, R5, R3, R5
+	MOVD R5, p9+64(FP)
+	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
+	CMPW $2, R1
+	CSET HS, R8
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	NEG R8, R9
+	WORD $0x4e010d21 // dup v1.16b, w9
+	CMPW $2, R1
+	CSET NE, R3
+	CMPW $4, R1
+	CSET NE, R10
+	ANDW R10, R3, R10
+	NEG R10, R11
+	WORD $0x4e010d62 // dup v2.16b, w11
+	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
+	CMPW $1, R1
+	CSET EQ, R12
+	// bitmap.go:66: if invert {
+	NEG R12, R13
+	CMP $0, R4
+	BLE l16
+	MOVD p0+0(FP), R1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R15
+	MOVD $200000, R14
+	PCALIGN $16
+l1:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R15, R19
+	CMP R19, R2
+	BLO l11
+	// bitmap.go:54: x := t.x[i]
+	ADD R15, R6, R3
+	FLDPQ (R3), (F4, F5)
+	// order.go:31: return T(int8(x) ^ int8(bits))
+	WORD $0x6e201c86 // eor v6.16b, v4.16b, v0.16b
+	WORD $0x6e201ca7 // eor v7.16b, v5.16b, v0.16b
+	// bitmap.go:58: y := t.y[i]
+	ADD R15, R5, R3
+	FLDPQ (R3), (F8, F9)
+	// order.go:31
+	WORD $0x6e201d0a // eor v10.16b, v8.16b, v0.16b
+	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
+	// order.go:61: return int8(x) < int8(y)
+	WORD $0x4e263546 // cmgt v6.16b, v10.16b, v6.16b
+	WORD $0x4e273567 // cmgt v7.16b, v11.16b, v7.16b
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x6e248d04 // cmeq v4.16b, v8.16b, v4.16b
+	WORD $0x6e258d25 // cmeq v5.16b, v9.16b, v5.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	// bitmap.go:70
+	SUB R19, R2, R20
+	CMP $3, R20
+	BLS l12
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4e063884 // zip1 v4.16b, v4.16b, v6.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R3
+	WORD $0x4e231ca4 // and v4.16b, v5.16b, v3.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R20
+	ORR R20<<16, R3, R3
+	// bitmap.go:70
+	EORW R13, R3, R3
+	MOVW R3, (R1)(R19)
+	SUBS $30, R14
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R15, R15
+	CMP R4, R15
+	BLT l1
+l2:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R3
+	SUB $7, R0, R4
+	WORD $0x4e010ce0 // dup v0.16b, w7
+	WORD $0x4e010d21 // dup v1.16b, w9
+	WORD $0x4e010d62 // dup v2.16b, w11
+	CMP R4, R3
+	BGE l17
+	MOVD $0, R9
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+l3:
+	FMOVD (R6)(R3), F5
+	WORD $0x6e201ca6 // eor v6.16b, v5.16b, v0.16b
+	FMOVD (R5)(R3), F7
+	WORD $0x6e201ce8 // eor v8.16b, v7.16b, v0.16b
+	WORD $0x4e263506 // cmgt v6.16b, v8.16b, v6.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6e258ce5 // cmeq v5.16b, v7.16b, v5.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ec438a5 // zip1 v5.2d, v5.2d, v4.2d
+	WORD $0x6e248ca5 // cmeq v5.16b, v5.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R3, R11
+	CMP R11, R2
+	BLS l13
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e71b8a5 // addv h5, v5.8h
+	FMOVS F5, R14
+	ORR R9, R14, R14
+	EORW R13, R14, R14
+	MOVB R14, (R1)(R11)
+	ADD $8, R3, R3
+	CMP R4, R3
+	BLT l3
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R3
+	CBZ R3, l7
+l4:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l18
+	MOVD $1, R11
+	MOVD R9, R4
+l5:
+	MOVBU (R6)(R3), R13
+	EORW R7, R13, R14
+	MOVBU (R5)(R3), R15
+	EORW R7, R15, R19
+	MOVB R19, R19
+	MOVB R14, R14
+	CMPW R19, R14
+	CSET LT, R14
+	ANDW R8, R14, R14
+	CMPW R15, R13
+	CSET EQ, R13
+	ANDW R10, R13, R13
+	ORRW R13, R14, R13
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R12, R13, R13
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R3, R14
+	LSLW R14, R11, R14
+	ORRW R14, R4, R14
+	CMPW $0, R13
+	CSEL NE, R14, R4, R4
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l5
+l6:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVB R4, (R1)(R0)
+l7:
+	RET
+l8:
+	MOVD $12, R2
+	MOVD R0, R3
+	MOVD R2, R14
+	MOVD R1, R15
+	B l15
+l9:
+	MOVD $13, R2
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD R2, R14
+	MOVD R4, R15
+	B l15
+l10:
+	MOVD $14, R5
+	MOVD R2, R3
+	MOVD R5, R14
+	MOVD R4, R15
+	B l15
+l11:
+	MOVD $15, R14
+	MOVD R19, R3
+	MOVD R2, R15
+	B l15
+l12:
+	MOVD $1, R14
+	MOVD $3, R3
+	MOVD R20, R15
+	B l15
+l13:
+	MOVD $1, R14
+	MOVD R11, R3
+	MOVD R2, R11
+	MOVD R11, R15
+	B l15
+l14:
+	MOVD $1, R4
+	MOVD R0, R3
+	MOVD R2, R0
+	MOVD R4, R14
+	MOVD R0, R15
+l15:
+	MOVD R14, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R15, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l16:
+	MOVD p0+0(FP), R1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	B l2
+l17:
+	MOVD $0, R9
+	AND $7, R0, R3
+	CBNZ R3, l4
+	RET
+l18:
+	MOVD R9, R4
+	B l6
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R11, 72(RSP)
+	MOVD R12, 80(RSP)
+	MOVD R13, 88(RSP)
+	MOVD R15, 96(RSP)
+	FMOVQ F0, 104(RSP)
+	FMOVQ F1, 120(RSP)
+	FMOVQ F2, 136(RSP)
+	MOVD p8+56(FP), R17
+	SUB R17, R6
+	MOVD R6, 152(RSP)
+	MOVD p9+64(FP), R17
+	SUB R17, R5
+	MOVD R5, 160(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD 56(RSP), R9
+	MOVD 64(RSP), R10
+	MOVD 72(RSP), R11
+	MOVD 80(RSP), R12
+	MOVD 88(RSP), R13
+	MOVD 96(RSP), R15
+	FMOVQ 104(RSP), F0
+	FMOVQ 120(RSP), F1
+	FMOVQ 136(RSP), F2
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD 152(RSP), R6
+	MOVD p8+56(FP), R17
+	ADD R17, R6
+	MOVD 160(RSP), R5
+	MOVD p9+64(FP), R17
+	ADD R17, R5
+	MOVD $200000, R14
+	B resume1
+
+TEXT ·lanes_markPairs_int16_NEON(SB), NOSPLIT, $160-72
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l8
+	MOVBU p6+48(FP), R1
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R1
+	BHI l9
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R2
+	LSR $3, R2, R4
+	MOVD p1+8(FP), R2
+	CMP R2, R4
+	BNE l10
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// bitmap.go:32: if c >= Greater {
+	CMPW $4, R1
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R5
+	CSEL HS, R3, R5, R6
+	MOVD R6, p8+56(FP)
+	MOVBU p7+49(FP), R7
+	// order.go:8: if signed {
+	CMPW $0, R7
+	MOVD $32768, R7
+	CSEL NE, ZR, R7, R7
+	// order.go:33: return T(int16(x) ^ int16(bits))
+	WORD $0x4e020ce0 // dup v0.8h, w7
+	CMPW $4, R1
+	CSEL HS, R5, R3, R5
+	MOVD R5, p9+64(FP)
+	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
+	CMPW $2, R1
+	CSET HS, R8
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	NEG R8, R3
+	WORD $0x4e020c61 // dup v1.8h, w3
+	CMPW $2, R1
+	CSET NE, R3
+	CMPW $4, R1
+	CSET NE, R9
+	ANDW R9, R3, R9
+	NEG R9, R3
+	WORD $0x4e020c62 // dup v2.8h, w3
+	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
+	CMPW $1, R1
+	CSET EQ, R10
+	// bitmap.go:66: if invert {
+	NEG R10, R11
+	CMP $0, R4
+	BLE l16
+	MOVD p0+0(FP), R1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R13
+	MOVD $200000, R12
+	PCALIGN $16
+l1:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R13, R14
+	CMP R14, R2
+	BLO l11
+	// bitmap.go:54: x := t.x[i]
+	ADD R13<<1, R6, R3
+	FLDPQ (R3), (F4, F5)
+	// order.go:33: return T(int16(x) ^ int16(bits))
+	WORD $0x6e201c86 // eor v6.16b, v4.16b, v0.16b
+	WORD $0x6e201ca7 // eor v7.16b, v5.16b, v0.16b
+	// bitmap.go:54
+	FLDPQ 32(R3), (F8, F9)
+	// order.go:33
+	WORD $0x6e201d0a // eor v10.16b, v8.16b, v0.16b
+	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
+	// bitmap.go:58: y := t.y[i]
+	ADD R13<<1, R5, R3
+	FLDPQ (R3), (F12, F13)
+	// order.go:33
+	WORD $0x6e201d8e // eor v14.16b, v12.16b, v0.16b
+	WORD $0x6e201daf // eor v15.16b, v13.16b, v0.16b
+	// bitmap.go:58
+	FLDPQ 32(R3), (F16, F17)
+	// order.go:33
+	WORD $0x6e201e12 // eor v18.16b, v16.16b, v0.16b
+	WORD $0x6e201e33 // eor v19.16b, v17.16b, v0.16b
+	// order.go:63: return int16(x) < int16(y)
+	WORD $0x4e6635c6 // cmgt v6.8h, v14.8h, v6.8h
+	WORD $0x4e6735e7 // cmgt v7.8h, v15.8h, v7.8h
+	WORD $0x4e6a364a // cmgt v10.8h, v18.8h, v10.8h
+	WORD $0x4e6b366b // cmgt v11.8h, v19.8h, v11.8h
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x6e648d84 // cmeq v4.8h, v12.8h, v4.8h
+	WORD $0x6e658da5 // cmeq v5.8h, v13.8h, v5.8h
+	WORD $0x6e688e08 // cmeq v8.8h, v16.8h, v8.8h
+	WORD $0x6e698e29 // cmeq v9.8h, v17.8h, v9.8h
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD $0x4ea81d46 // orr v6.16b, v10.16b, v8.16b
+	WORD $0x4ea91d67 // orr v7.16b, v11.16b, v9.16b
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e0718c5 // uzp1 v5.16b, v6.16b, v7.16b
+	// bitmap.go:70
+	SUB R14, R2, R15
+	CMP $3, R15
+	BLS l12
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4e063884 // zip1 v4.16b, v4.16b, v6.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R3
+	WORD $0x4e231ca4 // and v4.16b, v5.16b, v3.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R15
+	ORR R15<<16, R3, R3
+	// bitmap.go:70
+	EORW R11, R3, R3
+	MOVW R3, (R1)(R14)
+	SUBS $35, R12
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R13, R13
+	CMP R4, R13
+	BLT l1
+l2:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R3
+	SUB $7, R0, R4
+	CMP R4, R3
+	BGE l17
+	MOVD $0, R12
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+l3:
+	ADD R3<<1, R6, R13
+	FMOVQ (R13), F5
+	WORD $0x6e201ca6 // eor v6.16b, v5.16b, v0.16b
+	ADD R3<<1, R5, R13
+	FMOVQ (R13), F7
+	WORD $0x6e201ce8 // eor v8.16b, v7.16b, v0.16b
+	WORD $0x4e663506 // cmgt v6.8h, v8.8h, v6.8h
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6e658ce5 // cmeq v5.8h, v7.8h, v5.8h
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
+	WORD $0x4ec438a5 // zip1 v5.2d, v5.2d, v4.2d
+	WORD $0x6e248ca5 // cmeq v5.16b, v5.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R3, R13
+	CMP R13, R2
+	BLS l13
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e71b8a5 // addv h5, v5.8h
+	FMOVS F5, R14
+	ORR R12, R14, R14
+	EORW R11, R14, R14
+	MOVB R14, (R1)(R13)
+	ADD $8, R3, R3
+	CMP R4, R3
+	BLT l3
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R3
+	CBZ R3, l7
+l4:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l18
+	MOVD $1, R11
+	MOVD R12, R4
+l5:
+	MOVHU (R6)(R3<<1), R13
+	EORW R7, R13, R14
+	MOVHU (R5)(R3<<1), R15
+	EORW R7, R15, R19
+	MOVH R19, R19
+	MOVH R14, R14
+	CMPW R19, R14
+	CSET LT, R14
+	ANDW R8, R14, R14
+	CMPW R15, R13
+	CSET EQ, R13
+	ANDW R9, R13, R13
+	ORRW R13, R14, R13
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R10, R13, R13
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R3, R14
+	LSLW R14, R11, R14
+	ORRW R14, R4, R14
+	CMPW $0, R13
+	CSEL NE, R14, R4, R4
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l5
+l6:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVB R4, (R1)(R0)
+l7:
+	RET
+l8:
+	MOVD $12, R2
+	MOVD R0, R3
+	MOVD R2, R12
+	MOVD R1, R13
+	B l15
+l9:
+	MOVD $13, R2
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD R2, R12
+	MOVD R4, R13
+	B l15
+l10:
+	MOVD $14, R5
+	MOVD R2, R3
+	MOVD R5, R12
+	MOVD R4, R13
+	B l15
+l11:
+	MOVD $15, R12
+	MOVD R14, R3
+	MOVD R2, R13
+	B l15
+l12:
+	MOVD $1, R12
+	MOVD $3, R3
+	MOVD R15, R13
+	B l15
+l13:
+	MOVD $1, R14
+	MOVD R13, R3
+	MOVD R2, R13
+	MOVD R14, R12
+	B l15
+l14:
+	MOVD $1, R4
+	MOVD R0, R3
+	MOVD R2, R0
+	MOVD R4, R12
+	MOVD R0, R13
+l15:
+	MOVD R12, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R13, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l16:
+	MOVD p0+0(FP), R1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	B l2
+l17:
+	MOVD $0, R12
+	AND $7, R0, R3
+	CBNZ R3, l4
+	RET
+l18:
+	MOVD R12, R4
+	B l6
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R11, 72(RSP)
+	MOVD R13, 80(RSP)
+	FMOVQ F0, 88(RSP)
+	FMOVQ F1, 104(RSP)
+	FMOVQ F2, 120(RSP)
+	MOVD p8+56(FP), R17
+	SUB R17, R6
+	MOVD R6, 136(RSP)
+	MOVD p9+64(FP), R17
+	SUB R17, R5
+	MOVD R5, 144(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD 56(RSP), R9
+	MOVD 64(RSP), R10
+	MOVD 72(RSP), R11
+	MOVD 80(RSP), R13
+	FMOVQ 88(RSP), F0
+	FMOVQ 104(RSP), F1
+	FMOVQ 120(RSP), F2
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD 136(RSP), R6
+	MOVD p8+56(FP), R17
+	ADD R17, R6
+	MOVD 144(RSP), R5
+	MOVD p9+64(FP), R17
+	ADD R17, R5
+	MOVD $200000, R12
+	B resume1
+
+TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l8
+	MOVBU p6+48(FP), R1
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R1
+	BHI l9
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R2
+	LSR $3, R2, R4
+	MOVD p1+8(FP), R2
+	CMP R2, R4
+	BNE l10
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// bitmap.go:32: if c >= Greater {
+	CMPW $4, R1
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R5
+	CSEL HS, R3, R5, R6
+	MOVD R6, p8+56(FP)
+	MOVBU p7+49(FP), R7
+	// order.go:8: if signed {
+	CMPW $0, R7
+	MOVD $2147483648, R7
+	CSEL NE, ZR, R7, R7
+	// order.go:35: return T(int32(x) ^ int32(bits))
+	WORD $0x4e040ce0 // dup v0.4s, w7
+	CMPW $4, R1
+	CSEL HS, R5, R3, R5
+	MOVD R5, p9+64(FP)
+	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
+	CMPW $2, R1
+	CSET HS, R8
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	NEG R8, R3
+	WORD $0x4e040c61 // dup v1.4s, w3
+	CMPW $2, R1
+	CSET NE, R3
+	CMPW $4, R1
+	CSET NE, R9
+	ANDW R9, R3, R9
+	NEG R9, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
+	CMPW $1, R1
+	CSET EQ, R10
+	// bitmap.go:66: if invert {
+	NEG R10, R11
+	CMP $0, R4
+	BLE l16
+	MOVD p0+0(FP), R1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R13
+	MOVD $200000, R12
+	PCALIGN $16
+l1:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R13, R14
+	CMP R14, R2
+	BLO l11
+	SUB R14, R2, R15
+	CMP $3, R15
+	BLS l12
+	// bitmap.go:54: x := t.x[i]
+	ADD R13<<2, R6, R3
+	FLDPQ (R3), (F4, F5)
+	// order.go:35: return T(int32(x) ^ int32(bits))
+	WORD $0x6e201c86 // eor v6.16b, v4.16b, v0.16b
+	// bitmap.go:58: y := t.y[i]
+	ADD R13<<2, R5, R15
+	FLDPQ (R15), (F7, F8)
+	// order.go:35
+	WORD $0x6e201ce9 // eor v9.16b, v7.16b, v0.16b
+	// order.go:65: return int32(x) < int32(y)
+	WORD $0x4ea63526 // cmgt v6.4s, v9.4s, v6.4s
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	// order.go:35
+	WORD $0x6e201ca6 // eor v6.16b, v5.16b, v0.16b
+	WORD $0x6e201d07 // eor v7.16b, v8.16b, v0.16b
+	// order.go:65
+	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
+	// bitmap.go:59
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6ea58d05 // cmeq v5.4s, v8.4s, v5.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	// bitmap.go:54
+	FLDPQ 32(R3), (F6, F7)
+	// order.go:35
+	WORD $0x6e201cc8 // eor v8.16b, v6.16b, v0.16b
+	// bitmap.go:58
+	FLDPQ 32(R15), (F9, F10)
+	// order.go:35
+	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
+	// order.go:65
+	WORD $0x4ea83568 // cmgt v8.4s, v11.4s, v8.4s
+	// bitmap.go:59
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x6ea68d26 // cmeq v6.4s, v9.4s, v6.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	// order.go:35
+	WORD $0x6e201ce8 // eor v8.16b, v7.16b, v0.16b
+	WORD $0x6e201d49 // eor v9.16b, v10.16b, v0.16b
+	// order.go:65
+	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
+	// bitmap.go:59
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x6ea78d47 // cmeq v7.4s, v10.4s, v7.4s
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R19
+	// bitmap.go:54
+	FLDPQ 64(R3), (F4, F5)
+	// order.go:35
+	WORD $0x6e201c86 // eor v6.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FLDPQ 64(R15), (F7, F8)
+	// order.go:35
+	WORD $0x6e201ce9 // eor v9.16b, v7.16b, v0.16b
+	// order.go:65
+	WORD $0x4ea63526 // cmgt v6.4s, v9.4s, v6.4s
+	// bitmap.go:59
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	// order.go:35
+	WORD $0x6e201ca6 // eor v6.16b, v5.16b, v0.16b
+	WORD $0x6e201d07 // eor v7.16b, v8.16b, v0.16b
+	// order.go:65
+	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
+	// bitmap.go:59
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6ea58d05 // cmeq v5.4s, v8.4s, v5.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	// bitmap.go:54
+	FLDPQ 96(R3), (F6, F7)
+	// order.go:35
+	WORD $0x6e201cc8 // eor v8.16b, v6.16b, v0.16b
+	// bitmap.go:58
+	FLDPQ 96(R15), (F9, F10)
+	// order.go:35
+	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
+	// order.go:65
+	WORD $0x4ea83568 // cmgt v8.4s, v11.4s, v8.4s
+	// bitmap.go:59
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x6ea68d26 // cmeq v6.4s, v9.4s, v6.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	// order.go:35
+	WORD $0x6e201ce8 // eor v8.16b, v7.16b, v0.16b
+	WORD $0x6e201d49 // eor v9.16b, v10.16b, v0.16b
+	// order.go:65
+	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
+	// bitmap.go:59
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x6ea78d47 // cmeq v7.4s, v10.4s, v7.4s
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	// bitmap.go:98
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R3
+	ORR R3<<16, R19, R3
+	// bitmap.go:70
+	EORW R11, R3, R3
+	MOVW R3, (R1)(R14)
+	SUBS $43, R12
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R13, R13
+	CMP R4, R13
+	BLT l1
+l2:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R3
+	SUB $7, R0, R4
+	CMP R4, R3
+	BGE l17
+	MOVD $0, R12
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+l3:
+	ADD R3<<2, R6, R13
+	FLDPQ (R13), (F5, F6)
+	WORD $0x6e201ca7 // eor v7.16b, v5.16b, v0.16b
+	WORD $0x6e201cc8 // eor v8.16b, v6.16b, v0.16b
+	ADD R3<<2, R5, R13
+	FLDPQ (R13), (F9, F10)
+	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
+	WORD $0x6e201d4c // eor v12.16b, v10.16b, v0.16b
+	WORD $0x4ea73567 // cmgt v7.4s, v11.4s, v7.4s
+	WORD $0x4ea83588 // cmgt v8.4s, v12.4s, v8.4s
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x6ea58d25 // cmeq v5.4s, v9.4s, v5.4s
+	WORD $0x6ea68d46 // cmeq v6.4s, v10.4s, v6.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
+	WORD $0x4ec438a5 // zip1 v5.2d, v5.2d, v4.2d
+	WORD $0x6e248ca5 // cmeq v5.16b, v5.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R3, R13
+	CMP R13, R2
+	BLS l13
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e71b8a5 // addv h5, v5.8h
+	FMOVS F5, R14
+	ORR R12, R14, R14
+	EORW R11, R14, R14
+	MOVB R14, (R1)(R13)
+	ADD $8, R3, R3
+	CMP R4, R3
+	BLT l3
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R3
+	CBZ R3, l7
+l4:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l18
+	MOVD $1, R11
+	MOVD R12, R4
+l5:
+	MOVWU (R6)(R3<<2), R13
+	EORW R7, R13, R14
+	MOVWU (R5)(R3<<2), R15
+	EORW R7, R15, R19
+	CMPW R19, R14
+	CSET LT, R14
+	ANDW R8, R14, R14
+	CMPW R15, R13
+	CSET EQ, R13
+	ANDW R9, R13, R13
+	ORRW R13, R14, R13
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R10, R13, R13
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R3, R14
+	LSLW R14, R11, R14
+	ORRW R14, R4, R14
+	CMPW $0, R13
+	CSEL NE, R14, R4, R4
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l5
+l6:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVB R4, (R1)(R0)
+l7:
+	RET
+l8:
+	MOVD $12, R2
+	MOVD R0, R3
+	MOVD R2, R12
+	MOVD R1, R13
+	B l15
+l9:
+	MOVD $13, R2
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD R2, R12
+	MOVD R4, R13
+	B l15
+l10:
+	MOVD $14, R5
+	MOVD R2, R3
+	MOVD R5, R12
+	MOVD R4, R13
+	B l15
+l11:
+	MOVD $15, R12
+	MOVD R14, R3
+	MOVD R2, R13
+	B l15
+l12:
+	MOVD $1, R12
+	MOVD $3, R3
+	MOVD R15, R13
+	B l15
+l13:
+	MOVD $1, R14
+	MOVD R13, R3
+	MOVD R2, R13
+	MOVD R14, R12
+	B l15
+l14:
+	MOVD $1, R4
+	MOVD R0, R3
+	MOVD R2, R0
+	MOVD R4, R12
+	MOVD R0, R13
+l15:
+	MOVD R12, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R13, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l16:
+	MOVD p0+0(FP), R1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	B l2
+l17:
+	MOVD $0, R12
+	AND $7, R0, R3
+	CBNZ R3, l4
+	RET
+l18:
+	MOVD R12, R4
+	B l6
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R11, 72(RSP)
+	MOVD R13, 80(RSP)
+	FMOVQ F0, 88(RSP)
+	FMOVQ F1, 104(RSP)
+	FMOVQ F2, 120(RSP)
+	MOVD p8+56(FP), R17
+	SUB R17, R6
+	MOVD R6, 136(RSP)
+	MOVD p9+64(FP), R17
+	SUB R17, R5
+	MOVD R5, 144(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD 56(RSP), R9
+	MOVD 64(RSP), R10
+	MOVD 72(RSP), R11
+	MOVD 80(RSP), R13
+	FMOVQ 88(RSP), F0
+	FMOVQ 104(RSP), F1
+	FMOVQ 120(RSP), F2
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD 136(RSP), R6
+	MOVD p8+56(FP), R17
+	ADD R17, R6
+	MOVD 144(RSP), R5
+	MOVD p9+64(FP), R17
+	ADD R17, R5
+	MOVD $200000, R12
+	B resume1
+
+TEXT ·lanes_markPairs_int64_NEON(SB), NOSPLIT, $160-72
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l8
+	MOVBU p6+48(FP), R1
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R1
+	BHI l9
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R2
+	LSR $3, R2, R4
+	MOVD p1+8(FP), R2
+	CMP R2, R4
+	BNE l10
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// bitmap.go:32: if c >= Greater {
+	CMPW $4, R1
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R5
+	CSEL HS, R3, R5, R6
+	MOVD R6, p8+56(FP)
+	MOVBU p7+49(FP), R7
+	// order.go:8: if signed {
+	CMPW $0, R7
+	MOVD $-9223372036854775808, R7
+	CSEL NE, ZR, R7, R7
+	// order.go:37: return T(int64(x) ^ int64(bits))
+	WORD $0x4e080ce0 // dup v0.2d, x7
+	CMPW $4, R1
+	CSEL HS, R5, R3, R5
+	MOVD R5, p9+64(FP)
+	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
+	CMPW $2, R1
+	CSET HS, R8
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	NEG R8, R3
+	WORD $0x4e080c61 // dup v1.2d, x3
+	CMPW $2, R1
+	CSET NE, R3
+	CMPW $4, R1
+	CSET NE, R9
+	ANDW R9, R3, R9
+	NEG R9, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
+	CMPW $1, R1
+	CSET EQ, R10
+	// bitmap.go:66: if invert {
+	NEG R10, R11
+	CMP $0, R4
+	BLE l16
+	MOVD p0+0(FP), R1
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R13
+	MOVD $200000, R12
+	PCALIGN $16
+l1:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R13, R14
+	CMP R14, R2
+	BLO l11
+	SUB R14, R2, R15
+	CMP $3, R15
+	BLS l12
+	// bitmap.go:54: x := t.x[i]
+	ADD R13<<3, R6, R3
+	FMOVQ (R3), F4
+	// order.go:37: return T(int64(x) ^ int64(bits))
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58: y := t.y[i]
+	ADD R13<<3, R5, R15
+	FMOVQ (R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67: return int64(x) < int64(y)
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R19
+	// bitmap.go:54
+	FMOVQ 16(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 16(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<2, R19, R19
+	// bitmap.go:54
+	FMOVQ 32(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 32(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<4, R19, R19
+	// bitmap.go:54
+	FMOVQ 48(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 48(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<6, R19, R19
+	// bitmap.go:54
+	FMOVQ 64(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 64(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<8, R19, R19
+	// bitmap.go:54
+	FMOVQ 80(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 80(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<10, R19, R19
+	// bitmap.go:54
+	FMOVQ 96(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 96(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<12, R19, R19
+	// bitmap.go:54
+	FMOVQ 112(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 112(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<14, R19, R19
+	// bitmap.go:54
+	FMOVQ 128(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 128(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<16, R19, R19
+	// bitmap.go:54
+	FMOVQ 144(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 144(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<18, R19, R19
+	// bitmap.go:54
+	FMOVQ 160(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 160(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<20, R19, R19
+	// bitmap.go:54
+	FMOVQ 176(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 176(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<22, R19, R19
+	// bitmap.go:54
+	FMOVQ 192(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 192(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<24, R19, R19
+	// bitmap.go:54
+	FMOVQ 208(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 208(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<26, R19, R19
+	// bitmap.go:54
+	FMOVQ 224(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 224(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R20
+	ORR R20<<28, R19, R19
+	// bitmap.go:54
+	FMOVQ 240(R3), F4
+	// order.go:37
+	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
+	// bitmap.go:58
+	FMOVQ 240(R15), F6
+	// order.go:37
+	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
+	// order.go:67
+	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
+	// bitmap.go:59
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x4eb1b884 // addv s4, v4.4s
+	FMOVS F4, R3
+	ORR R3<<30, R19, R3
+	// bitmap.go:70
+	EORW R11, R3, R3
+	MOVW R3, (R1)(R14)
+	SUBS $59, R12
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R13, R13
+	CMP R4, R13
+	BLT l1
+l2:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R3
+	SUB $7, R0, R4
+	CMP R4, R3
+	BGE l17
+	MOVD $0, R12
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F4
+l3:
+	ADD R3<<3, R6, R13
+	FLDPQ (R13), (F5, F6)
+	WORD $0x6e201ca7 // eor v7.16b, v5.16b, v0.16b
+	WORD $0x6e201cc8 // eor v8.16b, v6.16b, v0.16b
+	FLDPQ 32(R13), (F9, F10)
+	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
+	WORD $0x6e201d4c // eor v12.16b, v10.16b, v0.16b
+	ADD R3<<3, R5, R13
+	FLDPQ (R13), (F13, F14)
+	WORD $0x6e201daf // eor v15.16b, v13.16b, v0.16b
+	WORD $0x6e201dd0 // eor v16.16b, v14.16b, v0.16b
+	FLDPQ 32(R13), (F17, F18)
+	WORD $0x6e201e33 // eor v19.16b, v17.16b, v0.16b
+	WORD $0x6e201e54 // eor v20.16b, v18.16b, v0.16b
+	WORD $0x4ee735e7 // cmgt v7.2d, v15.2d, v7.2d
+	WORD $0x4ee83608 // cmgt v8.2d, v16.2d, v8.2d
+	WORD $0x4eeb366b // cmgt v11.2d, v19.2d, v11.2d
+	WORD $0x4eec368c // cmgt v12.2d, v20.2d, v12.2d
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x6ee58da5 // cmeq v5.2d, v13.2d, v5.2d
+	WORD $0x6ee68dc6 // cmeq v6.2d, v14.2d, v6.2d
+	WORD $0x6ee98e29 // cmeq v9.2d, v17.2d, v9.2d
+	WORD $0x6eea8e4a // cmeq v10.2d, v18.2d, v10.2d
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x4ea91d67 // orr v7.16b, v11.16b, v9.16b
+	WORD $0x4eaa1d88 // orr v8.16b, v12.16b, v10.16b
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
+	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
+	WORD $0x4ec338a5 // zip1 v5.2d, v5.2d, v3.2d
+	WORD $0x6e238ca5 // cmeq v5.16b, v5.16b, v3.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R3, R13
+	CMP R13, R2
+	BLS l13
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e71b8a5 // addv h5, v5.8h
+	FMOVS F5, R14
+	ORR R12, R14, R14
+	EORW R11, R14, R14
+	MOVB R14, (R1)(R13)
+	ADD $8, R3, R3
+	CMP R4, R3
+	BLT l3
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R3
+	CBZ R3, l7
+l4:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l18
+	MOVD $1, R11
+	MOVD R12, R4
+l5:
+	MOVD (R6)(R3<<3), R13
+	EOR R7, R13, R14
+	MOVD (R5)(R3<<3), R15
+	EOR R7, R15, R19
+	CMP R19, R14
+	CSET LT, R14
+	ANDW R8, R14, R14
+	CMP R15, R13
+	CSET EQ, R13
+	ANDW R9, R13, R13
+	ORRW R13, R14, R13
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R10, R13, R13
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R3, R14
+	LSLW R14, R11, R14
+	ORRW R14, R4, R14
+	CMPW $0, R13
+	CSEL NE, R14, R4, R4
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l5
+l6:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVB R4, (R1)(R0)
+l7:
+	RET
+l8:
+	MOVD $12, R2
+	MOVD R0, R3
+	MOVD R2, R12
+	MOVD R1, R13
+	B l15
+l9:
+	MOVD $13, R2
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD R2, R12
+	MOVD R4, R13
+	B l15
+l10:
+	MOVD $14, R5
+	MOVD R2, R3
+	MOVD R5, R12
+	MOVD R4, R13
+	B l15
+l11:
+	MOVD $15, R12
+	MOVD R14, R3
+	MOVD R2, R13
+	B l15
+l12:
+	MOVD $1, R12
+	MOVD $3, R3
+	MOVD R15, R13
+	B l15
+l13:
+	MOVD $1, R14
+	MOVD R13, R3
+	MOVD R2, R13
+	MOVD R14, R12
+	B l15
+l14:
+	MOVD $1, R4
+	MOVD R0, R3
+	MOVD R2, R0
+	MOVD R4, R12
+	MOVD R0, R13
+l15:
+	MOVD R12, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R13, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l16:
+	MOVD p0+0(FP), R1
+	B l2
+l17:
+	MOVD $0, R12
+	AND $7, R0, R3
+	CBNZ R3, l4
+	RET
+l18:
+	MOVD R12, R4
+	B l6
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R11, 72(RSP)
+	MOVD R13, 80(RSP)
+	FMOVQ F0, 88(RSP)
+	FMOVQ F1, 104(RSP)
+	FMOVQ F2, 120(RSP)
+	MOVD p8+56(FP), R17
+	SUB R17, R6
+	MOVD R6, 136(RSP)
+	MOVD p9+64(FP), R17
+	SUB R17, R5
+	MOVD R5, 144(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD 56(RSP), R9
+	MOVD 64(RSP), R10
+	MOVD 72(RSP), R11
+	MOVD 80(RSP), R13
+	FMOVQ 88(RSP), F0
+	FMOVQ 104(RSP), F1
+	FMOVQ 120(RSP), F2
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD 136(RSP), R6
+	MOVD p8+56(FP), R17
+	ADD R17, R6
+	MOVD 144(RSP), R5
+	MOVD p9+64(FP), R17
+	ADD R17, R5
+	MOVD $200000, R12
+	B resume1
+
+TEXT ·lanes_markPairs_float32_NEON(SB), NOSPLIT, $128-72
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l8
+	MOVBU p6+48(FP), R1
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R1
+	BHI l9
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R2
+	LSR $3, R2, R4
+	MOVD p1+8(FP), R2
+	CMP R2, R4
+	BNE l10
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// bitmap.go:32: if c >= Greater {
+	CMPW $4, R1
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R5
+	CSEL HS, R3, R5, R6
+	MOVD R6, p7+56(FP)
+	CMPW $4, R1
+	CSEL HS, R5, R3, R5
+	MOVD R5, p8+64(FP)
+	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
+	CMPW $2, R1
+	CSET HS, R7
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	NEG R7, R3
+	WORD $0x4e040c60 // dup v0.4s, w3
+	CMPW $2, R1
+	CSET NE, R3
+	CMPW $4, R1
+	CSET NE, R8
+	ANDW R8, R3, R8
+	NEG R8, R3
+	WORD $0x4e040c61 // dup v1.4s, w3
+	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
+	CMPW $1, R1
+	CSET EQ, R9
+	// bitmap.go:66: if invert {
+	NEG R9, R10
+	CMP $0, R4
+	BLE l16
+	MOVD p0+0(FP), R1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R12
+	MOVD $200000, R11
+	PCALIGN $16
+l1:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R12, R13
+	CMP R13, R2
+	BLO l11
+	SUB R13, R2, R14
+	CMP $3, R14
+	BLS l12
+	// bitmap.go:54: x := t.x[i]
+	ADD R12<<2, R6, R3
+	FLDPQ (R3), (F3, F4)
+	// bitmap.go:58: y := t.y[i]
+	ADD R12<<2, R5, R14
+	FLDPQ (R14), (F5, F6)
+	// order.go:59: return x < y
+	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e23e4a3 // fcmeq v3.4s, v5.4s, v3.4s
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// order.go:59
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	// bitmap.go:59
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e24e4c4 // fcmeq v4.4s, v6.4s, v4.4s
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:54
+	FLDPQ 32(R3), (F5, F6)
+	// bitmap.go:58
+	FLDPQ 32(R14), (F7, F8)
+	// order.go:59
+	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
+	// bitmap.go:59
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e25e4e5 // fcmeq v5.4s, v7.4s, v5.4s
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	// order.go:59
+	WORD $0x6ea6e507 // fcmgt v7.4s, v8.4s, v6.4s
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e26e506 // fcmeq v6.4s, v8.4s, v6.4s
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R15
+	// bitmap.go:54
+	FLDPQ 64(R3), (F3, F4)
+	// bitmap.go:58
+	FLDPQ 64(R14), (F5, F6)
+	// order.go:59
+	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e23e4a3 // fcmeq v3.4s, v5.4s, v3.4s
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// order.go:59
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	// bitmap.go:59
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e24e4c4 // fcmeq v4.4s, v6.4s, v4.4s
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	// bitmap.go:54
+	FLDPQ 96(R3), (F5, F6)
+	// bitmap.go:58
+	FLDPQ 96(R14), (F7, F8)
+	// order.go:59
+	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
+	// bitmap.go:59
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e25e4e5 // fcmeq v5.4s, v7.4s, v5.4s
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	// order.go:59
+	WORD $0x6ea6e507 // fcmgt v7.4s, v8.4s, v6.4s
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e26e506 // fcmeq v6.4s, v8.4s, v6.4s
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R3
+	ORR R3<<16, R15, R3
+	// bitmap.go:70
+	EORW R10, R3, R3
+	MOVW R3, (R1)(R13)
+	SUBS $33, R11
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R12, R12
+	CMP R4, R12
+	BLT l1
+l2:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R3
+	SUB $7, R0, R4
+	CMP R4, R3
+	BGE l17
+	MOVD $0, R11
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+l3:
+	ADD R3<<2, R6, R12
+	FLDPQ (R12), (F4, F5)
+	ADD R3<<2, R5, R12
+	FLDPQ (R12), (F6, F7)
+	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
+	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e24e4c4 // fcmeq v4.4s, v6.4s, v4.4s
+	WORD $0x4e25e4e5 // fcmeq v5.4s, v7.4s, v5.4s
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
+	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R3, R12
+	CMP R12, R2
+	BLS l13
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R13
+	ORR R11, R13, R13
+	EORW R10, R13, R13
+	MOVB R13, (R1)(R12)
+	ADD $8, R3, R3
+	CMP R4, R3
+	BLT l3
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R3
+	CBZ R3, l7
+l4:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l18
+	MOVD $1, R10
+	MOVD R11, R4
+l5:
+	FMOVS (R6)(R3<<2), F0
+	FMOVS (R5)(R3<<2), F1
+	FCMPS F1, F0
+	CSET MI, R12
+	ANDW R7, R12, R12
+	FCMPS F1, F0
+	CSET EQ, R13
+	ANDW R8, R13, R13
+	ORRW R13, R12, R12
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R9, R12, R12
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R3, R13
+	LSLW R13, R10, R13
+	ORRW R13, R4, R13
+	CMPW $0, R12
+	CSEL NE, R13, R4, R4
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l5
+l6:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVB R4, (R1)(R0)
+l7:
+	RET
+l8:
+	MOVD $12, R2
+	MOVD R0, R3
+	MOVD R2, R11
+	MOVD R1, R12
+	B l15
+l9:
+	MOVD $13, R2
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD R2, R11
+	MOVD R4, R12
+	B l15
+l10:
+	MOVD $14, R5
+	MOVD R2, R3
+	MOVD R5, R11
+	MOVD R4, R12
+	B l15
+l11:
+	MOVD $15, R11
+	MOVD R13, R3
+	MOVD R2, R12
+	B l15
+l12:
+	MOVD $1, R11
+	MOVD $3, R3
+	MOVD R14, R12
+	B l15
+l13:
+	MOVD $1, R13
+	MOVD R12, R3
+	MOVD R2, R12
+	MOVD R13, R11
+	B l15
+l14:
+	MOVD $1, R4
+	MOVD R0, R3
+	MOVD R2, R0
+	MOVD R4, R11
+	MOVD R0, R12
+l15:
+	MOVD R11, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R12, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l16:
+	MOVD p0+0(FP), R1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	B l2
+l17:
+	MOVD $0, R11
+	AND $7, R0, R3
+	CBNZ R3, l4
+	RET
+l18:
+	MOVD R11, R4
+	B l6
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R12, 72(RSP)
+	FMOVQ F0, 80(RSP)
+	FMOVQ F1, 96(RSP)
+	MOVD p7+56(FP), R17
+	SUB R17, R6
+	MOVD R6, 112(RSP)
+	MOVD p8+64(FP), R17
+	SUB R17, R5
+	MOVD R5, 120(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD 56(RSP), R9
+	MOVD 64(RSP), R10
+	MOVD 72(RSP), R12
+	FMOVQ 80(RSP), F0
+	FMOVQ 96(RSP), F1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD 112(RSP), R6
+	MOVD p7+56(FP), R17
+	ADD R17, R6
+	MOVD 120(RSP), R5
+	MOVD p8+64(FP), R17
+	ADD R17, R5
+	MOVD $200000, R11
+	B resume1
+
+TEXT ·lanes_markPairs_float64_NEON(SB), NOSPLIT, $128-72
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l8
+	MOVBU p6+48(FP), R1
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R1
+	BHI l9
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R2
+	LSR $3, R2, R4
+	MOVD p1+8(FP), R2
+	CMP R2, R4
+	BNE l10
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// bitmap.go:32: if c >= Greater {
+	CMPW $4, R1
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R5
+	CSEL HS, R3, R5, R6
+	MOVD R6, p7+56(FP)
+	CMPW $4, R1
+	CSEL HS, R5, R3, R5
+	MOVD R5, p8+64(FP)
+	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
+	CMPW $2, R1
+	CSET HS, R7
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	NEG R7, R3
+	WORD $0x4e080c60 // dup v0.2d, x3
+	CMPW $2, R1
+	CSET NE, R3
+	CMPW $4, R1
+	CSET NE, R8
+	ANDW R8, R3, R8
+	NEG R8, R3
+	WORD $0x4e080c61 // dup v1.2d, x3
+	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
+	CMPW $1, R1
+	CSET EQ, R9
+	// bitmap.go:66: if invert {
+	NEG R9, R10
+	CMP $0, R4
+	BLE l16
+	MOVD p0+0(FP), R1
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R12
+	MOVD $200000, R11
+	PCALIGN $16
+l1:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R12, R13
+	CMP R13, R2
+	BLO l11
+	SUB R13, R2, R14
+	CMP $3, R14
+	BLS l12
+	// bitmap.go:54: x := t.x[i]
+	ADD R12<<3, R6, R3
+	FLDPQ (R3), (F3, F4)
+	// bitmap.go:58: y := t.y[i]
+	ADD R12<<3, R5, R14
+	FLDPQ (R14), (F5, F6)
+	// order.go:59: return x < y
+	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R15
+	// order.go:59
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	// bitmap.go:59
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<2, R15, R15
+	// bitmap.go:54
+	FLDPQ 32(R3), (F3, F4)
+	// bitmap.go:58
+	FLDPQ 32(R14), (F5, F6)
+	// order.go:59
+	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<4, R15, R15
+	// order.go:59
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	// bitmap.go:59
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<6, R15, R15
+	// bitmap.go:54
+	FLDPQ 64(R3), (F3, F4)
+	// bitmap.go:58
+	FLDPQ 64(R14), (F5, F6)
+	// order.go:59
+	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<8, R15, R15
+	// order.go:59
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	// bitmap.go:59
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<10, R15, R15
+	// bitmap.go:54
+	FLDPQ 96(R3), (F3, F4)
+	// bitmap.go:58
+	FLDPQ 96(R14), (F5, F6)
+	// order.go:59
+	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<12, R15, R15
+	// order.go:59
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	// bitmap.go:59
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<14, R15, R15
+	// bitmap.go:54
+	FLDPQ 128(R3), (F3, F4)
+	// bitmap.go:58
+	FLDPQ 128(R14), (F5, F6)
+	// order.go:59
+	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<16, R15, R15
+	// order.go:59
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	// bitmap.go:59
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<18, R15, R15
+	// bitmap.go:54
+	FLDPQ 160(R3), (F3, F4)
+	// bitmap.go:58
+	FLDPQ 160(R14), (F5, F6)
+	// order.go:59
+	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<20, R15, R15
+	// order.go:59
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	// bitmap.go:59
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<22, R15, R15
+	// bitmap.go:54
+	FLDPQ 192(R3), (F3, F4)
+	// bitmap.go:58
+	FLDPQ 192(R14), (F5, F6)
+	// order.go:59
+	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<24, R15, R15
+	// order.go:59
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	// bitmap.go:59
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R19
+	ORR R19<<26, R15, R15
+	// bitmap.go:54
+	FLDPQ 224(R3), (F3, F4)
+	// bitmap.go:58
+	FLDPQ 224(R14), (F5, F6)
+	// order.go:59
+	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
+	// bitmap.go:59
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R3
+	ORR R3<<28, R15, R3
+	// order.go:59
+	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
+	// bitmap.go:59
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R14
+	ORR R14<<30, R3, R3
+	// bitmap.go:70
+	EORW R10, R3, R3
+	MOVW R3, (R1)(R13)
+	SUBS $41, R11
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R12, R12
+	CMP R4, R12
+	BLT l1
+l2:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R3
+	SUB $7, R0, R4
+	CMP R4, R3
+	BGE l17
+	MOVD $0, R11
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+l3:
+	ADD R3<<3, R6, R12
+	FLDPQ (R12), (F4, F5)
+	ADD R3<<3, R5, R13
+	FLDPQ (R13), (F6, F7)
+	WORD $0x6ee4e4c8 // fcmgt v8.2d, v6.2d, v4.2d
+	WORD $0x6ee5e4e9 // fcmgt v9.2d, v7.2d, v5.2d
+	FLDPQ 32(R12), (F10, F11)
+	FLDPQ 32(R13), (F12, F13)
+	WORD $0x6eeae58e // fcmgt v14.2d, v12.2d, v10.2d
+	WORD $0x6eebe5af // fcmgt v15.2d, v13.2d, v11.2d
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
+	WORD $0x4e65e4e5 // fcmeq v5.2d, v7.2d, v5.2d
+	WORD $0x4e6ae586 // fcmeq v6.2d, v12.2d, v10.2d
+	WORD $0x4e6be5a7 // fcmeq v7.2d, v13.2d, v11.2d
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
+	WORD $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	WORD $0x4ec23884 // zip1 v4.2d, v4.2d, v2.2d
+	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R3, R12
+	CMP R12, R2
+	BLS l13
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R13
+	ORR R11, R13, R13
+	EORW R10, R13, R13
+	MOVB R13, (R1)(R12)
+	ADD $8, R3, R3
+	CMP R4, R3
+	BLT l3
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R3
+	CBZ R3, l7
+l4:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l18
+	MOVD $1, R10
+	MOVD R11, R4
+l5:
+	FMOVD (R6)(R3<<3), F0
+	FMOVD (R5)(R3<<3), F1
+	FCMPD F1, F0
+	CSET MI, R12
+	ANDW R7, R12, R12
+	FCMPD F1, F0
+	CSET EQ, R13
+	ANDW R8, R13, R13
+	ORRW R13, R12, R12
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R9, R12, R12
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R3, R13
+	LSLW R13, R10, R13
+	ORRW R13, R4, R13
+	CMPW $0, R12
+	CSEL NE, R13, R4, R4
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l5
+l6:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVB R4, (R1)(R0)
+l7:
+	RET
+l8:
+	MOVD $12, R2
+	MOVD R0, R3
+	MOVD R2, R11
+	MOVD R1, R12
+	B l15
+l9:
+	MOVD $13, R2
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD R2, R11
+	MOVD R4, R12
+	B l15
+l10:
+	MOVD $14, R5
+	MOVD R2, R3
+	MOVD R5, R11
+	MOVD R4, R12
+	B l15
+l11:
+	MOVD $15, R11
+	MOVD R13, R3
+	MOVD R2, R12
+	B l15
+l12:
+	MOVD $1, R11
+	MOVD $3, R3
+	MOVD R14, R12
+	B l15
+l13:
+	MOVD $1, R13
+	MOVD R12, R3
+	MOVD R2, R12
+	MOVD R13, R11
+	B l15
+l14:
+	MOVD $1, R4
+	MOVD R0, R3
+	MOVD R2, R0
+	MOVD R4, R11
+	MOVD R0, R12
+l15:
+	MOVD R11, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R12, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l16:
+	MOVD p0+0(FP), R1
+	B l2
+l17:
+	MOVD $0, R11
+	AND $7, R0, R3
+	CBNZ R3, l4
+	RET
+l18:
+	MOVD R11, R4
+	B l6
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R12, 72(RSP)
+	FMOVQ F0, 80(RSP)
+	FMOVQ F1, 96(RSP)
+	MOVD p7+56(FP), R17
+	SUB R17, R6
+	MOVD R6, 112(RSP)
+	MOVD p8+64(FP), R17
+	SUB R17, R5
+	MOVD R5, 120(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p0+0(FP), R1
+	MOVD p1+8(FP), R2
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD 56(RSP), R9
+	MOVD 64(RSP), R10
+	MOVD 72(RSP), R12
+	FMOVQ 80(RSP), F0
+	FMOVQ 96(RSP), F1
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD 112(RSP), R6
+	MOVD p7+56(FP), R17
+	ADD R17, R6
+	MOVD 120(RSP), R5
+	MOVD p8+64(FP), R17
+	ADD R17, R5
+	MOVD $200000, R11
+	B resume1
+
+TEXT ·lanes_markEach_int8_NEON(SB), NOSPLIT, $112-35
+	NO_LOCAL_POINTERS
+	MOVBU p5+33(FP), R0
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R0
+	BHI l10
+	// compare.go:50: case c <= NotEqual:
+	CMPW $1, R0
+	BHI l1
+	// compare.go:51: lo, hi, outside = v, v, c == NotEqual
+	CMPW $1, R0
+	CSET EQ, R1
+	MOVBU p4+32(FP), R3
+	MOVBU p4+32(FP), R2
+	B l2
+l1:
+	MOVBU p6+34(FP), R1
+	// order.go:8: if signed {
+	CMPW $0, R1
+	MOVD $128, R1
+	CSEL NE, R1, ZR, R1
+	// compare.go:56: case !isFloat[T]() && c == Less:
+	CMPW $2, R0
+	MOVBU p4+32(FP), R2
+	CSEL EQ, R2, R1, R3
+	CMPW $5, R0
+	CSEL EQ, R2, R3, R3
+	CMPW $3, R0
+	CSEL EQ, R1, R3, R3
+	// compare.go:47: hi = lo - 1
+	SUBW $1, R1, R1
+	CMPW $2, R0
+	CSEL EQ, R1, R2, R4
+	CMPW $5, R0
+	CSEL EQ, R1, R4, R1
+	CMPW $3, R0
+	CSEL EQ, R2, R1, R2
+	CMPW $3, R0
+	CSET NE, R1
+	// compare.go:54: case c == GreaterEqual:
+	CMPW $5, R0
+	CSET NE, R0
+	ANDW R0, R1, R1
+l2:
+	MOVD p3+24(FP), R0
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R4
+	LSR $3, R4, R4
+	MOVD p1+8(FP), R5
+	CMP R5, R4
+	BNE l11
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
+	WORD $0x4e010c60 // dup v0.16b, w3
+	SUBW R3, R2, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	// bitmap.go:66: if invert {
+	NEG R1, R7
+	CMP $0, R4
+	BLE l17
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R9
+	MOVD $200000, R8
+	PCALIGN $16
+l3:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R9, R11
+	CMP R11, R5
+	BLO l12
+	// bitmap.go:54: x := t.x[i]
+	ADD R9, R2, R12
+	FLDPQ (R12), (F3, F4)
+	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
+	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
+	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
+	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
+	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
+	// bitmap.go:70
+	SUB R11, R5, R12
+	CMP $3, R12
+	BLS l13
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R12
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R13
+	ORR R13<<16, R12, R12
+	// bitmap.go:70
+	EORW R7, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $18, R8
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R9, R9
+	CMP R4, R9
+	BLT l3
+l4:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R4
+	SUB $7, R0, R8
+	WORD $0x4e010c60 // dup v0.16b, w3
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	CMP R8, R4
+	BGE l18
+	MOVD $0, R9
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+l5:
+	FMOVD (R2)(R4), F4
+	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
+	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
+	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
+	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R4, R11
+	CMP R11, R5
+	BLS l14
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R12
+	ORR R9, R12, R12
+	EORW R7, R12, R12
+	MOVB R12, (R10)(R11)
+	ADD $8, R4, R4
+	CMP R8, R4
+	BLT l5
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R4
+	CBZ R4, l9
+l6:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	BGE l19
+	MOVD $1, R8
+	MOVD R9, R7
+l7:
+	MOVBU (R2)(R4), R11
+	SUBW R3, R11, R11
+	MOVBU R6, R12
+	MOVBU R11, R11
+	CMPW R12, R11
+	CSET LS, R11
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R1, R11, R11
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R4, R12
+	LSLW R12, R8, R12
+	ORRW R12, R7, R12
+	CMPW $0, R11
+	CSEL NE, R12, R7, R7
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l7
+l8:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R5
+	BLS l15
+	MOVB R7, (R10)(R0)
+l9:
+	RET
+l10:
+	MOVD $17, R1
+	MOVD R0, R2
+	MOVD $0, R3
+	MOVD R2, R8
+	B l16
+l11:
+	MOVD $18, R1
+	MOVD R5, R2
+	MOVD R4, R3
+	MOVD R2, R8
+	B l16
+l12:
+	MOVD $15, R1
+	MOVD R11, R8
+	MOVD R5, R3
+	B l16
+l13:
+	MOVD $1, R1
+	MOVD $3, R8
+	MOVD R12, R3
+	B l16
+l14:
+	MOVD $1, R1
+	MOVD R11, R4
+	MOVD R5, R3
+	MOVD R4, R8
+	B l16
+l15:
+	MOVD $1, R1
+	MOVD R0, R2
+	MOVD R5, R3
+	MOVD R2, R8
+l16:
+	MOVD R1, 8(RSP)
+	MOVD R8, 16(RSP)
+	MOVD R3, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l17:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	B l4
+l18:
+	MOVD $0, R9
+	AND $7, R0, R4
+	CBNZ R4, l6
+	RET
+l19:
+	MOVD R9, R7
+	B l8
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R6, 56(RSP)
+	MOVD R7, 64(RSP)
+	MOVD R9, 72(RSP)
+	FMOVQ F0, 80(RSP)
+	FMOVQ F1, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD p1+8(FP), R5
+	MOVD 56(RSP), R6
+	MOVD 64(RSP), R7
+	MOVD 72(RSP), R9
+	MOVD p0+0(FP), R10
+	FMOVQ 80(RSP), F0
+	FMOVQ 96(RSP), F1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $200000, R8
+	B resume1
+
+TEXT ·lanes_markEach_int16_NEON(SB), NOSPLIT, $112-36
+	NO_LOCAL_POINTERS
+	MOVBU p5+34(FP), R0
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R0
+	BHI l10
+	// compare.go:50: case c <= NotEqual:
+	CMPW $1, R0
+	BHI l1
+	// compare.go:51: lo, hi, outside = v, v, c == NotEqual
+	CMPW $1, R0
+	CSET EQ, R1
+	MOVHU p4+32(FP), R3
+	MOVHU p4+32(FP), R2
+	B l2
+l1:
+	MOVBU p6+35(FP), R1
+	// order.go:8: if signed {
+	CMPW $0, R1
+	MOVD $32768, R1
+	CSEL NE, R1, ZR, R1
+	// compare.go:56: case !isFloat[T]() && c == Less:
+	CMPW $2, R0
+	MOVHU p4+32(FP), R2
+	CSEL EQ, R2, R1, R3
+	CMPW $5, R0
+	CSEL EQ, R2, R3, R3
+	CMPW $3, R0
+	CSEL EQ, R1, R3, R3
+	// compare.go:47: hi = lo - 1
+	SUBW $1, R1, R1
+	CMPW $2, R0
+	CSEL EQ, R1, R2, R4
+	CMPW $5, R0
+	CSEL EQ, R1, R4, R1
+	CMPW $3, R0
+	CSEL EQ, R2, R1, R2
+	CMPW $3, R0
+	CSET NE, R1
+	// compare.go:54: case c == GreaterEqual:
+	CMPW $5, R0
+	CSET NE, R0
+	ANDW R0, R1, R1
+l2:
+	MOVD p3+24(FP), R0
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R4
+	LSR $3, R4, R4
+	MOVD p1+8(FP), R5
+	CMP R5, R4
+	BNE l11
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
+	WORD $0x4e020c60 // dup v0.8h, w3
+	SUBW R3, R2, R6
+	WORD $0x4e020cc1 // dup v1.8h, w6
+	// bitmap.go:66: if invert {
+	NEG R1, R7
+	CMP $0, R4
+	BLE l17
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R9
+	MOVD $200000, R8
+	PCALIGN $16
+l3:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R9, R11
+	CMP R11, R5
+	BLO l12
+	// bitmap.go:54: x := t.x[i]
+	ADD R9<<1, R2, R12
+	FLDPQ (R12), (F3, F4)
+	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
+	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
+	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
+	// bitmap.go:54
+	FLDPQ 32(R12), (F5, F6)
+	// compare.go:93
+	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
+	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
+	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
+	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
+	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
+	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
+	// bitmap.go:70
+	SUB R11, R5, R12
+	CMP $3, R12
+	BLS l13
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R12
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R13
+	ORR R13<<16, R12, R12
+	// bitmap.go:70
+	EORW R7, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $21, R8
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R9, R9
+	CMP R4, R9
+	BLT l3
+l4:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R4
+	SUB $7, R0, R8
+	CMP R8, R4
+	BGE l18
+	MOVD $0, R9
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+l5:
+	ADD R4<<1, R2, R11
+	FMOVQ (R11), F4
+	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
+	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
+	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R4, R11
+	CMP R11, R5
+	BLS l14
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R12
+	ORR R9, R12, R12
+	EORW R7, R12, R12
+	MOVB R12, (R10)(R11)
+	ADD $8, R4, R4
+	CMP R8, R4
+	BLT l5
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R4
+	CBZ R4, l9
+l6:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	BGE l19
+	MOVD $1, R8
+	MOVD R9, R7
+l7:
+	MOVHU (R2)(R4<<1), R11
+	SUBW R3, R11, R11
+	MOVHU R6, R12
+	MOVHU R11, R11
+	CMPW R12, R11
+	CSET LS, R11
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R1, R11, R11
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R4, R12
+	LSLW R12, R8, R12
+	ORRW R12, R7, R12
+	CMPW $0, R11
+	CSEL NE, R12, R7, R7
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l7
+l8:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R5
+	BLS l15
+	MOVB R7, (R10)(R0)
+l9:
+	RET
+l10:
+	MOVD $17, R1
+	MOVD R0, R2
+	MOVD $0, R3
+	MOVD R2, R8
+	B l16
+l11:
+	MOVD $18, R1
+	MOVD R5, R2
+	MOVD R4, R3
+	MOVD R2, R8
+	B l16
+l12:
+	MOVD $15, R1
+	MOVD R11, R8
+	MOVD R5, R3
+	B l16
+l13:
+	MOVD $1, R1
+	MOVD $3, R8
+	MOVD R12, R3
+	B l16
+l14:
+	MOVD $1, R1
+	MOVD R11, R4
+	MOVD R5, R3
+	MOVD R4, R8
+	B l16
+l15:
+	MOVD $1, R1
+	MOVD R0, R2
+	MOVD R5, R3
+	MOVD R2, R8
+l16:
+	MOVD R1, 8(RSP)
+	MOVD R8, 16(RSP)
+	MOVD R3, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l17:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	B l4
+l18:
+	MOVD $0, R9
+	AND $7, R0, R4
+	CBNZ R4, l6
+	RET
+l19:
+	MOVD R9, R7
+	B l8
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R6, 56(RSP)
+	MOVD R7, 64(RSP)
+	MOVD R9, 72(RSP)
+	FMOVQ F0, 80(RSP)
+	FMOVQ F1, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD p1+8(FP), R5
+	MOVD 56(RSP), R6
+	MOVD 64(RSP), R7
+	MOVD 72(RSP), R9
+	MOVD p0+0(FP), R10
+	FMOVQ 80(RSP), F0
+	FMOVQ 96(RSP), F1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $200000, R8
+	B resume1
+
+TEXT ·lanes_markEach_int32_NEON(SB), NOSPLIT, $112-38
+	NO_LOCAL_POINTERS
+	MOVBU p5+36(FP), R0
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R0
+	BHI l10
+	// compare.go:50: case c <= NotEqual:
+	CMPW $1, R0
+	BHI l1
+	// compare.go:51: lo, hi, outside = v, v, c == NotEqual
+	CMPW $1, R0
+	CSET EQ, R1
+	MOVWU p4+32(FP), R3
+	MOVWU p4+32(FP), R2
+	B l2
+l1:
+	MOVBU p6+37(FP), R1
+	// order.go:8: if signed {
+	CMPW $0, R1
+	MOVD $2147483648, R1
+	CSEL NE, R1, ZR, R1
+	// compare.go:56: case !isFloat[T]() && c == Less:
+	CMPW $2, R0
+	MOVWU p4+32(FP), R2
+	CSEL EQ, R2, R1, R3
+	CMPW $5, R0
+	CSEL EQ, R2, R3, R3
+	CMPW $3, R0
+	CSEL EQ, R1, R3, R3
+	// compare.go:47: hi = lo - 1
+	SUBW $1, R1, R1
+	CMPW $2, R0
+	CSEL EQ, R1, R2, R4
+	CMPW $5, R0
+	CSEL EQ, R1, R4, R1
+	CMPW $3, R0
+	CSEL EQ, R2, R1, R2
+	CMPW $3, R0
+	CSET NE, R1
+	// compare.go:54: case c == GreaterEqual:
+	CMPW $5, R0
+	CSET NE, R0
+	ANDW R0, R1, R1
+l2:
+	MOVD p3+24(FP), R0
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R4
+	LSR $3, R4, R4
+	MOVD p1+8(FP), R5
+	CMP R5, R4
+	BNE l11
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
+	WORD $0x4e040c60 // dup v0.4s, w3
+	SUBW R3, R2, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
+	// bitmap.go:66: if invert {
+	NEG R1, R7
+	CMP $0, R4
+	BLE l17
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R9
+	MOVD $200000, R8
+	PCALIGN $16
+l3:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R9, R11
+	CMP R11, R5
+	BLO l12
+	// bitmap.go:54: x := t.x[i]
+	ADD R9<<2, R2, R12
+	FLDPQ (R12), (F3, F4)
+	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	// bitmap.go:54
+	FLDPQ 32(R12), (F5, F6)
+	// compare.go:95
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	// bitmap.go:54
+	FLDPQ 64(R12), (F7, F8)
+	// compare.go:95
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	// bitmap.go:54
+	FLDPQ 96(R12), (F9, F10)
+	// compare.go:95
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
+	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
+	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
+	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
+	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
+	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
+	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
+	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	// bitmap.go:70
+	SUB R11, R5, R12
+	CMP $3, R12
+	BLS l13
+	// bitmap.go:98
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R12
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R13
+	ORR R13<<16, R12, R12
+	// bitmap.go:70
+	EORW R7, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $25, R8
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R9, R9
+	CMP R4, R9
+	BLT l3
+l4:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R4
+	SUB $7, R0, R8
+	CMP R8, R4
+	BGE l18
+	MOVD $0, R9
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+l5:
+	ADD R4<<2, R2, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
+	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
+	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R4, R11
+	CMP R11, R5
+	BLS l14
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R12
+	ORR R9, R12, R12
+	EORW R7, R12, R12
+	MOVB R12, (R10)(R11)
+	ADD $8, R4, R4
+	CMP R8, R4
+	BLT l5
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R4
+	CBZ R4, l9
+l6:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	BGE l19
+	MOVD $1, R8
+	MOVD R9, R7
+l7:
+	MOVWU (R2)(R4<<2), R11
+	SUBW R3, R11, R11
+	CMPW R6, R11
+	CSET LS, R11
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R1, R11, R11
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R4, R12
+	LSLW R12, R8, R12
+	ORRW R12, R7, R12
+	CMPW $0, R11
+	CSEL NE, R12, R7, R7
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l7
+l8:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R5
+	BLS l15
+	MOVB R7, (R10)(R0)
+l9:
+	RET
+l10:
+	MOVD $17, R1
+	MOVD R0, R2
+	MOVD $0, R3
+	MOVD R2, R8
+	B l16
+l11:
+	MOVD $18, R1
+	MOVD R5, R2
+	MOVD R4, R3
+	MOVD R2, R8
+	B l16
+l12:
+	MOVD $15, R1
+	MOVD R11, R8
+	MOVD R5, R3
+	B l16
+l13:
+	MOVD $1, R1
+	MOVD $3, R8
+	MOVD R12, R3
+	B l16
+l14:
+	MOVD $1, R1
+	MOVD R11, R4
+	MOVD R5, R3
+	MOVD R4, R8
+	B l16
+l15:
+	MOVD $1, R1
+	MOVD R0, R2
+	MOVD R5, R3
+	MOVD R2, R8
+l16:
+	MOVD R1, 8(RSP)
+	MOVD R8, 16(RSP)
+	MOVD R3, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l17:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	B l4
+l18:
+	MOVD $0, R9
+	AND $7, R0, R4
+	CBNZ R4, l6
+	RET
+l19:
+	MOVD R9, R7
+	B l8
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R6, 56(RSP)
+	MOVD R7, 64(RSP)
+	MOVD R9, 72(RSP)
+	FMOVQ F0, 80(RSP)
+	FMOVQ F1, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD p1+8(FP), R5
+	MOVD 56(RSP), R6
+	MOVD 64(RSP), R7
+	MOVD 72(RSP), R9
+	MOVD p0+0(FP), R10
+	FMOVQ 80(RSP), F0
+	FMOVQ 96(RSP), F1
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $200000, R8
+	B resume1
+
+TEXT ·lanes_markEach_int64_NEON(SB), NOSPLIT, $112-42
+	NO_LOCAL_POINTERS
+	MOVBU p5+40(FP), R0
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R0
+	BHI l10
+	// compare.go:50: case c <= NotEqual:
+	CMPW $1, R0
+	BHI l1
+	// compare.go:51: lo, hi, outside = v, v, c == NotEqual
+	CMPW $1, R0
+	CSET EQ, R1
+	MOVD p4+32(FP), R3
+	MOVD p4+32(FP), R2
+	B l2
+l1:
+	MOVBU p6+41(FP), R1
+	// order.go:8: if signed {
+	CMPW $0, R1
+	MOVD $-9223372036854775808, R1
+	CSEL NE, R1, ZR, R1
+	// compare.go:56: case !isFloat[T]() && c == Less:
+	CMPW $2, R0
+	MOVD p4+32(FP), R2
+	CSEL EQ, R2, R1, R3
+	CMPW $5, R0
+	CSEL EQ, R2, R3, R3
+	CMPW $3, R0
+	CSEL EQ, R1, R3, R3
+	// compare.go:47: hi = lo - 1
+	SUB $1, R1, R1
+	CMPW $2, R0
+	CSEL EQ, R1, R2, R4
+	CMPW $5, R0
+	CSEL EQ, R1, R4, R1
+	CMPW $3, R0
+	CSEL EQ, R2, R1, R2
+	CMPW $3, R0
+	CSET NE, R1
+	// compare.go:54: case c == GreaterEqual:
+	CMPW $5, R0
+	CSET NE, R0
+	ANDW R0, R1, R1
+l2:
+	MOVD p3+24(FP), R0
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R4
+	LSR $3, R4, R4
+	MOVD p1+8(FP), R5
+	CMP R5, R4
+	BNE l11
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
+	WORD $0x4e080c60 // dup v0.2d, x3
+	SUB R3, R2, R6
+	WORD $0x4e080cc1 // dup v1.2d, x6
+	// bitmap.go:66: if invert {
+	NEG R1, R7
+	CMP $0, R4
+	BLE l17
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R10
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R9
+	MOVD $200000, R8
+	PCALIGN $16
+l3:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R9, R11
+	CMP R11, R5
+	BLO l12
+	// bitmap.go:54: x := t.x[i]
+	ADD R9<<3, R2, R12
+	FLDPQ (R12), (F3, F4)
+	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
+	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
+	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
+	// bitmap.go:54
+	FLDPQ 32(R12), (F5, F6)
+	// compare.go:97
+	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
+	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
+	// bitmap.go:54
+	FLDPQ 64(R12), (F7, F8)
+	// compare.go:97
+	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
+	WORD $0x6ee08508 // sub v8.2d, v8.2d, v0.2d
+	// bitmap.go:54
+	FLDPQ 96(R12), (F9, F10)
+	// compare.go:97
+	WORD $0x6ee08529 // sub v9.2d, v9.2d, v0.2d
+	WORD $0x6ee0854a // sub v10.2d, v10.2d, v0.2d
+	// bitmap.go:54
+	FLDPQ 128(R12), (F11, F12)
+	// compare.go:97
+	WORD $0x6ee0856b // sub v11.2d, v11.2d, v0.2d
+	WORD $0x6ee0858c // sub v12.2d, v12.2d, v0.2d
+	// bitmap.go:54
+	FLDPQ 160(R12), (F13, F14)
+	// compare.go:97
+	WORD $0x6ee085ad // sub v13.2d, v13.2d, v0.2d
+	WORD $0x6ee085ce // sub v14.2d, v14.2d, v0.2d
+	// bitmap.go:54
+	FLDPQ 192(R12), (F15, F16)
+	// compare.go:97
+	WORD $0x6ee085ef // sub v15.2d, v15.2d, v0.2d
+	WORD $0x6ee08610 // sub v16.2d, v16.2d, v0.2d
+	// bitmap.go:54
+	FLDPQ 224(R12), (F17, F18)
+	// compare.go:97
+	WORD $0x6ee08631 // sub v17.2d, v17.2d, v0.2d
+	WORD $0x6ee08652 // sub v18.2d, v18.2d, v0.2d
+	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
+	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
+	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
+	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
+	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
+	WORD $0x6ee83c28 // cmhs v8.2d, v1.2d, v8.2d
+	WORD $0x6ee93c29 // cmhs v9.2d, v1.2d, v9.2d
+	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
+	WORD $0x6eeb3c2b // cmhs v11.2d, v1.2d, v11.2d
+	WORD $0x6eec3c2c // cmhs v12.2d, v1.2d, v12.2d
+	WORD $0x6eed3c2d // cmhs v13.2d, v1.2d, v13.2d
+	WORD $0x6eee3c2e // cmhs v14.2d, v1.2d, v14.2d
+	WORD $0x6eef3c2f // cmhs v15.2d, v1.2d, v15.2d
+	WORD $0x6ef03c30 // cmhs v16.2d, v1.2d, v16.2d
+	WORD $0x6ef13c31 // cmhs v17.2d, v1.2d, v17.2d
+	WORD $0x6ef23c32 // cmhs v18.2d, v1.2d, v18.2d
+	// bitmap.go:70
+	SUB R11, R5, R12
+	CMP $3, R12
+	BLS l13
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R12
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<6, R12, R12
+	WORD $0x4e221ce3 // and v3.16b, v7.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<8, R12, R12
+	WORD $0x4e221d03 // and v3.16b, v8.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<10, R12, R12
+	WORD $0x4e221d23 // and v3.16b, v9.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<12, R12, R12
+	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<14, R12, R12
+	WORD $0x4e221d63 // and v3.16b, v11.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<16, R12, R12
+	WORD $0x4e221d83 // and v3.16b, v12.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<18, R12, R12
+	WORD $0x4e221da3 // and v3.16b, v13.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<20, R12, R12
+	WORD $0x4e221dc3 // and v3.16b, v14.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<22, R12, R12
+	WORD $0x4e221de3 // and v3.16b, v15.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<24, R12, R12
+	WORD $0x4e221e03 // and v3.16b, v16.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<26, R12, R12
+	WORD $0x4e221e23 // and v3.16b, v17.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<28, R12, R12
+	WORD $0x4e221e43 // and v3.16b, v18.16b, v2.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R13
+	ORR R13<<30, R12, R12
+	// bitmap.go:70
+	EORW R7, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $33, R8
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R9, R9
+	CMP R4, R9
+	BLT l3
+l4:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R4
+	SUB $7, R0, R8
+	CMP R8, R4
+	BGE l18
+	MOVD $0, R9
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+l5:
+	ADD R4<<3, R2, R11
+	FLDPQ (R11), (F4, F5)
+	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
+	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
+	FLDPQ 32(R11), (F6, F7)
+	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
+	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
+	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
+	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
+	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
+	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
+	WORD $0x4ec23884 // zip1 v4.2d, v4.2d, v2.2d
+	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R4, R11
+	CMP R11, R5
+	BLS l14
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R12
+	ORR R9, R12, R12
+	EORW R7, R12, R12
+	MOVB R12, (R10)(R11)
+	ADD $8, R4, R4
+	CMP R8, R4
+	BLT l5
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R4
+	CBZ R4, l9
+l6:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	BGE l19
+	MOVD $1, R8
+	MOVD R9, R7
+l7:
+	MOVD (R2)(R4<<3), R11
+	SUB R3, R11, R11
+	CMP R6, R11
+	CSET LS, R11
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R1, R11, R11
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R4, R12
+	LSLW R12, R8, R12
+	ORRW R12, R7, R12
+	CMPW $0, R11
+	CSEL NE, R12, R7, R7
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l7
+l8:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R5
+	BLS l15
+	MOVB R7, (R10)(R0)
+l9:
+	RET
+l10:
+	MOVD $17, R1
+	MOVD R0, R2
+	MOVD $0, R3
+	MOVD R2, R8
+	B l16
+l11:
+	MOVD $18, R1
+	MOVD R5, R2
+	MOVD R4, R3
+	MOVD R2, R8
+	B l16
+l12:
+	MOVD $15, R1
+	MOVD R11, R8
+	MOVD R5, R3
+	B l16
+l13:
+	MOVD $1, R1
+	MOVD $3, R8
+	MOVD R12, R3
+	B l16
+l14:
+	MOVD $1, R1
+	MOVD R11, R4
+	MOVD R5, R3
+	MOVD R4, R8
+	B l16
+l15:
+	MOVD $1, R1
+	MOVD R0, R2
+	MOVD R5, R3
+	MOVD R2, R8
+l16:
+	MOVD R1, 8(RSP)
+	MOVD R8, 16(RSP)
+	MOVD R3, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l17:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R10
+	B l4
+l18:
+	MOVD $0, R9
+	AND $7, R0, R4
+	CBNZ R4, l6
+	RET
+l19:
+	MOVD R9, R7
+	B l8
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R6, 56(RSP)
+	MOVD R7, 64(RSP)
+	MOVD R9, 72(RSP)
+	FMOVQ F0, 80(RSP)
+	FMOVQ F1, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD p1+8(FP), R5
+	MOVD 56(RSP), R6
+	MOVD 64(RSP), R7
+	MOVD 72(RSP), R9
+	MOVD p0+0(FP), R10
+	FMOVQ 80(RSP), F0
+	FMOVQ 96(RSP), F1
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $200000, R8
+	B resume1
+
+TEXT ·lanes_markEach_float32_NEON(SB), NOSPLIT, $128-37
+	NO_LOCAL_POINTERS
+	MOVBU p5+36(FP), R0
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R0
+	BHI l13
+	// compare.go:50: case c <= NotEqual:
+	CMPW $1, R0
+	BHI l1
+	// compare.go:51: lo, hi, outside = v, v, c == NotEqual
+	CMPW $1, R0
+	CSET EQ, R1
+	FMOVS p4+32(FP), F0
+	FMOVS p4+32(FP), F2
+	B l5
+l1:
+	// compare.go:52: case c == LessEqual:
+	CMPW $3, R0
+	BNE l2
+	FMOVD c19be2be7abcc<>+0(SB), F0
+	FMOVS p4+32(FP), F2
+	MOVD $0, R1
+	B l5
+l2:
+	// compare.go:54: case c == GreaterEqual:
+	CMPW $5, R0
+	BNE l3
+	FMOVS p4+32(FP), F0
+	FMOVD cbe5d1ebab6ac<>+0(SB), F2
+	MOVD $0, R1
+	B l5
+l3:
+	// compare.go:60: case c == Less:
+	CMPW $2, R0
+	BNE l4
+	FMOVS p4+32(FP), F0
+	// number.go:51: return uint64(math.Float32bits(float32(x)))
+	FMOVS F0, R0
+	// compare.go:76: bits = bitsOf(v) - 1
+	SUB $1, R0, R1
+	// compare.go:74: bits := (bitsOf(v) | signBit[T]()) + 1 // after -Inf come the NaNs
+	ORR $2147483648, R0, R0
+	ADD $1, R0, R0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	FCMPS F0, F1
+	CSEL MI, R1, R0, R0
+	// number.go:58: return T(math.Float32frombits(uint32(bits)))
+	FMOVS R0, F2
+	FCMPS F0, F0
+	FCSELS NE, F0, F2, F2
+	FMOVD c19be2be7abcc<>+0(SB), F0
+	MOVD $0, R1
+	B l5
+l4:
+	FMOVS p4+32(FP), F0
+	// compare.go:63: lo = -below(-v)
+	FNEGS F0, F0
+	FMOVS F0, R0
+	SUB $1, R0, R1
+	ORR $2147483648, R0, R0
+	ADD $1, R0, R0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	FCMPS F0, F1
+	CSEL MI, R1, R0, R0
+	FMOVS R0, F2
+	FCMPS F0, F0
+	FCSELS NE, F0, F2, F0
+	FNEGS F0, F0
+	FMOVD cbe5d1ebab6ac<>+0(SB), F2
+	MOVD $0, R1
+l5:
+	MOVD p3+24(FP), R0
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R2
+	LSR $3, R2, R3
+	MOVD p1+8(FP), R2
+	CMP R2, R3
+	BNE l14
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// compare.go:89: return lo <= v && v <= hi
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	// bitmap.go:66: if invert {
+	NEG R1, R5
+	CMP $0, R4
+	BLE l20
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R8
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l6:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R7, R9
+	CMP R9, R2
+	BLO l15
+	// bitmap.go:54: x := t.x[i]
+	ADD R7<<2, R3, R10
+	FLDPQ (R10), (F5, F6)
+	// compare.go:89: return lo <= v && v <= hi
+	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
+	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
+	// bitmap.go:54
+	FLDPQ 32(R10), (F9, F10)
+	// compare.go:89
+	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
+	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
+	// bitmap.go:54
+	FLDPQ 64(R10), (F13, F14)
+	// compare.go:89
+	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
+	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
+	// bitmap.go:54
+	FLDPQ 96(R10), (F17, F18)
+	// compare.go:89
+	WORD $0x6e21e633 // fcmge v19.4s, v17.4s, v1.4s
+	WORD $0x6e21e654 // fcmge v20.4s, v18.4s, v1.4s
+	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
+	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
+	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
+	WORD $0x6e2ae46a // fcmge v10.4s, v3.4s, v10.4s
+	WORD $0x6e2de46d // fcmge v13.4s, v3.4s, v13.4s
+	WORD $0x6e2ee46e // fcmge v14.4s, v3.4s, v14.4s
+	WORD $0x6e31e471 // fcmge v17.4s, v3.4s, v17.4s
+	WORD $0x6e32e472 // fcmge v18.4s, v3.4s, v18.4s
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
+	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
+	WORD $0x4e2d1de9 // and v9.16b, v15.16b, v13.16b
+	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
+	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
+	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
+	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e4a1926 // uzp1 v6.8h, v9.8h, v10.8h
+	WORD $0x4e4c1967 // uzp1 v7.8h, v11.8h, v12.8h
+	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
+	// bitmap.go:70
+	SUB R9, R2, R10
+	CMP $3, R10
+	BLS l16
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
+	WORD $0x4e0738a5 // zip1 v5.16b, v5.16b, v7.16b
+	WORD $0x4e71b8a5 // addv h5, v5.8h
+	FMOVS F5, R10
+	WORD $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e71b8a5 // addv h5, v5.8h
+	FMOVS F5, R11
+	ORR R11<<16, R10, R10
+	// bitmap.go:70
+	EORW R5, R10, R10
+	MOVW R10, (R8)(R9)
+	SUBS $24, R6
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R7, R7
+	CMP R4, R7
+	BLT l6
+l7:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R4
+	SUB $7, R0, R6
+	CMP R6, R4
+	BGE l21
+	MOVD $0, R7
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+l8:
+	ADD R4<<2, R3, R9
+	FLDPQ (R9), (F6, F7)
+	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
+	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
+	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
+	WORD $0x6e27e467 // fcmge v7.4s, v3.4s, v7.4s
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
+	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
+	WORD $0x4ec538c6 // zip1 v6.2d, v6.2d, v5.2d
+	WORD $0x6e258cc6 // cmeq v6.16b, v6.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R4, R9
+	CMP R9, R2
+	BLS l17
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
+	WORD $0x4e71b8c6 // addv h6, v6.8h
+	FMOVS F6, R10
+	ORR R7, R10, R10
+	EORW R5, R10, R10
+	MOVB R10, (R8)(R9)
+	ADD $8, R4, R4
+	CMP R6, R4
+	BLT l8
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R4
+	CBZ R4, l12
+l9:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	BGE l22
+	MOVD $1, R6
+	MOVD R7, R5
+l10:
+	FMOVS (R3)(R4<<2), F1
+	FCMPS F1, F0
+	CSET LS, R9
+	FCMPS F2, F1
+	CSET LS, R10
+	ANDW R10, R9, R9
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R1, R9, R9
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R4, R10
+	LSLW R10, R6, R10
+	ORRW R10, R5, R10
+	CMPW $0, R9
+	CSEL NE, R10, R5, R5
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l10
+l11:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVB R5, (R8)(R0)
+l12:
+	RET
+l13:
+	MOVD $17, R1
+	MOVD R0, R2
+	MOVD $0, R3
+	MOVD R2, R6
+	MOVD R3, R7
+	B l19
+l14:
+	MOVD $18, R1
+	MOVD R2, R4
+	MOVD R4, R6
+	MOVD R3, R7
+	B l19
+l15:
+	MOVD $15, R1
+	MOVD R9, R6
+	MOVD R2, R7
+	B l19
+l16:
+	MOVD $1, R1
+	MOVD $3, R6
+	MOVD R10, R7
+	B l19
+l17:
+	MOVD $1, R1
+	MOVD R9, R4
+	MOVD R2, R9
+	MOVD R4, R6
+	MOVD R9, R7
+	B l19
+l18:
+	MOVD $1, R1
+	MOVD R2, R3
+	MOVD R0, R6
+	MOVD R3, R7
+l19:
+	MOVD R1, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R7, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l20:
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R8
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F4
+	B l7
+l21:
+	MOVD $0, R7
+	AND $7, R0, R4
+	CBNZ R4, l9
+	RET
+l22:
+	MOVD R7, R5
+	B l11
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
+	FMOVQ F3, 112(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD p0+0(FP), R8
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	FMOVQ 112(RSP), F3
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $200000, R6
+	B resume1
+
+TEXT ·lanes_markEach_float64_NEON(SB), NOSPLIT, $128-41
+	NO_LOCAL_POINTERS
+	MOVBU p5+40(FP), R0
+	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
+	CMPW $5, R0
+	BHI l13
+	// compare.go:50: case c <= NotEqual:
+	CMPW $1, R0
+	BHI l1
+	// compare.go:51: lo, hi, outside = v, v, c == NotEqual
+	CMPW $1, R0
+	CSET EQ, R1
+	FMOVD p4+32(FP), F0
+	FMOVD p4+32(FP), F2
+	B l5
+l1:
+	// compare.go:52: case c == LessEqual:
+	CMPW $3, R0
+	BNE l2
+	FMOVD cc23edcb2c598<>+0(SB), F0
+	FMOVD p4+32(FP), F2
+	MOVD $0, R1
+	B l5
+l2:
+	// compare.go:54: case c == GreaterEqual:
+	CMPW $5, R0
+	BNE l3
+	FMOVD p4+32(FP), F0
+	FMOVD cb485bc563149<>+0(SB), F2
+	MOVD $0, R1
+	B l5
+l3:
+	// compare.go:60: case c == Less:
+	CMPW $2, R0
+	BNE l4
+	FMOVD p4+32(FP), F0
+	// number.go:53: return math.Float64bits(float64(x))
+	FMOVD F0, R0
+	// compare.go:76: bits = bitsOf(v) - 1
+	SUB $1, R0, R1
+	// compare.go:74: bits := (bitsOf(v) | signBit[T]()) + 1 // after -Inf come the NaNs
+	ORR $-9223372036854775808, R0, R0
+	ADD $1, R0, R0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	FCMPD F0, F1
+	CSEL MI, R1, R0, R0
+	// number.go:60: return T(math.Float64frombits(bits))
+	FMOVD R0, F2
+	FCMPD F0, F0
+	FCSELD NE, F0, F2, F2
+	FMOVD cc23edcb2c598<>+0(SB), F0
+	MOVD $0, R1
+	B l5
+l4:
+	FMOVD p4+32(FP), F0
+	// compare.go:63: lo = -below(-v)
+	FNEGD F0, F0
+	FMOVD F0, R0
+	SUB $1, R0, R1
+	ORR $-9223372036854775808, R0, R0
+	ADD $1, R0, R0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	FCMPD F0, F1
+	CSEL MI, R1, R0, R0
+	FMOVD R0, F2
+	FCMPD F0, F0
+	FCSELD NE, F0, F2, F0
+	FNEGD F0, F0
+	FMOVD cb485bc563149<>+0(SB), F2
+	MOVD $0, R1
+l5:
+	MOVD p3+24(FP), R0
+	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R2
+	LSR $3, R2, R3
+	MOVD p1+8(FP), R2
+	CMP R2, R3
+	BNE l14
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	SUB $31, R0, R4
+	// compare.go:89: return lo <= v && v <= hi
+	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	WORD $0x4e080443 // dup v3.2d, v2.d[0]
+	// bitmap.go:66: if invert {
+	NEG R1, R5
+	CMP $0, R4
+	BLE l20
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R8
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l6:
+	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	LSR $3, R7, R9
+	CMP R9, R2
+	BLO l15
+	SUB R9, R2, R10
+	CMP $3, R10
+	BLS l16
+	// bitmap.go:54: x := t.x[i]
+	ADD R7<<3, R3, R10
+	FLDPQ (R10), (F5, F6)
+	// compare.go:89: return lo <= v && v <= hi
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R11
+	// compare.go:89
+	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<2, R11, R11
+	// bitmap.go:54
+	FLDPQ 32(R10), (F5, F6)
+	// compare.go:89
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<4, R11, R11
+	// compare.go:89
+	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<6, R11, R11
+	// bitmap.go:54
+	FLDPQ 64(R10), (F5, F6)
+	// compare.go:89
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<8, R11, R11
+	// compare.go:89
+	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<10, R11, R11
+	// bitmap.go:54
+	FLDPQ 96(R10), (F5, F6)
+	// compare.go:89
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<12, R11, R11
+	// compare.go:89
+	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<14, R11, R11
+	// bitmap.go:54
+	FLDPQ 128(R10), (F5, F6)
+	// compare.go:89
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<16, R11, R11
+	// compare.go:89
+	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<18, R11, R11
+	// bitmap.go:54
+	FLDPQ 160(R10), (F5, F6)
+	// compare.go:89
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<20, R11, R11
+	// compare.go:89
+	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<22, R11, R11
+	// bitmap.go:54
+	FLDPQ 192(R10), (F5, F6)
+	// compare.go:89
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<24, R11, R11
+	// compare.go:89
+	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R12
+	ORR R12<<26, R11, R11
+	// bitmap.go:54
+	FLDPQ 224(R10), (F5, F6)
+	// compare.go:89
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R10
+	ORR R10<<28, R11, R10
+	// compare.go:89
+	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	// bitmap.go:98
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R11
+	ORR R11<<30, R10, R10
+	// bitmap.go:70
+	EORW R5, R10, R10
+	MOVW R10, (R8)(R9)
+	SUBS $28, R6
+	BLT yield1
+resume1:
+	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	ADD $32, R7, R7
+	CMP R4, R7
+	BLT l6
+l7:
+	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	AND $-32, R0, R4
+	SUB $7, R0, R6
+	CMP R6, R4
+	BGE l21
+	MOVD $0, R7
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+l8:
+	ADD R4<<3, R3, R9
+	FLDPQ (R9), (F6, F7)
+	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
+	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
+	FLDPQ 32(R9), (F10, F11)
+	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
+	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x6e67e467 // fcmge v7.2d, v3.2d, v7.2d
+	WORD $0x6e6ae46a // fcmge v10.2d, v3.2d, v10.2d
+	WORD $0x6e6be46b // fcmge v11.2d, v3.2d, v11.2d
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
+	WORD $0x4e2b1da9 // and v9.16b, v13.16b, v11.16b
+	// bitmap.go:93: if t.holds(first + j) {
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
+	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
+	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
+	WORD $0x4ec438c6 // zip1 v6.2d, v6.2d, v4.2d
+	WORD $0x6e248cc6 // cmeq v6.16b, v6.16b, v4.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	LSR $3, R4, R9
+	CMP R9, R2
+	BLS l17
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
+	WORD $0x4e71b8c6 // addv h6, v6.8h
+	FMOVS F6, R10
+	ORR R7, R10, R10
+	EORW R5, R10, R10
+	MOVB R10, (R8)(R9)
+	ADD $8, R4, R4
+	CMP R6, R4
+	BLT l8
+	// bitmap.go:75: if n&7 == 0 {
+	AND $7, R0, R4
+	CBZ R4, l12
+l9:
+	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	BGE l22
+	MOVD $1, R6
+	MOVD R7, R5
+l10:
+	FMOVD (R3)(R4<<3), F1
+	FCMPD F1, F0
+	CSET LS, R9
+	FCMPD F2, F1
+	CSET LS, R10
+	ANDW R10, R9, R9
+	// bitmap.go:80: if t.holds(i) != invert {
+	EORW R1, R9, R9
+	// bitmap.go:81: last |= 1 << (i & 7)
+	AND $7, R4, R10
+	LSLW R10, R6, R10
+	ORRW R10, R5, R10
+	CMPW $0, R9
+	CSEL NE, R10, R5, R5
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l10
+l11:
+	// bitmap.go:84: bitmap[n>>3] = last
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVB R5, (R8)(R0)
+l12:
+	RET
+l13:
+	MOVD $17, R1
+	MOVD R0, R2
+	MOVD $0, R3
+	MOVD R2, R6
+	MOVD R3, R7
+	B l19
+l14:
+	MOVD $18, R1
+	MOVD R2, R4
+	MOVD R4, R6
+	MOVD R3, R7
+	B l19
+l15:
+	MOVD $15, R1
+	MOVD R9, R6
+	MOVD R2, R7
+	B l19
+l16:
+	MOVD $1, R1
+	MOVD $3, R6
+	MOVD R10, R7
+	B l19
+l17:
+	MOVD $1, R1
+	MOVD R9, R4
+	MOVD R2, R9
+	MOVD R4, R6
+	MOVD R9, R7
+	B l19
+l18:
+	MOVD $1, R1
+	MOVD R2, R3
+	MOVD R0, R6
+	MOVD R3, R7
+l19:
+	MOVD R1, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R7, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l20:
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R8
+	B l7
+l21:
+	MOVD $0, R7
+	AND $7, R0, R4
+	CBNZ R4, l9
+	RET
+l22:
+	MOVD R7, R5
+	B l11
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
+	FMOVQ F3, 112(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p1+8(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD p0+0(FP), R8
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	FMOVQ 112(RSP), F3
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $200000, R6
+	B resume1
+
 TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $80-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// clamp.go:29: for i, v := range x {
@@ -6219,12 +10630,9 @@ l3:
 	BGE l9
 	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// clamp.go:30
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
-	// clamp.go:33
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// clamp.go:29
 	SUB $4, R0, R6
 l4:
 	CMP R3, R5
@@ -6232,16 +10640,12 @@ l4:
 l5:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F4
-	// clamp.go:30
 	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	// clamp.go:33
 	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	// clamp.go:36
 	ADD R5<<2, R2, R7
 	FMOVQ F4, (R7)
-	// clamp.go:29
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -6268,25 +10672,21 @@ l10:
 	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F1
-	// clamp.go:30: if v < lo {
 	FCMPS F0, F1
 	FCSELS MI, F0, F1, F1
-	// clamp.go:33: if v > hi {
 	FCMPS F1, F2
 	FCSELS MI, F2, F1, F1
-	// clamp.go:36: dst[i] = v
 	FMOVS F1, (R2)(R5<<2)
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// clamp.go:29: for i, v := range x {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $12, R2
+	MOVD $19, R2
 	MOVD R0, R3
 	B l16
 l14:
@@ -6338,7 +10738,7 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// clamp.go:29: for i, v := range x {
@@ -6412,12 +10812,9 @@ l3:
 	BGE l9
 	SUB $1, R0, R3
 	FMOVD p4+32(FP), F0
-	// clamp.go:30
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
-	// clamp.go:33
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// clamp.go:29
 	SUB $2, R0, R6
 l4:
 	CMP R3, R5
@@ -6425,16 +10822,12 @@ l4:
 l5:
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F4
-	// clamp.go:30
 	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	// clamp.go:33
 	WORD $0x6ee3e4a4 // fcmgt v4.2d, v5.2d, v3.2d
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	// clamp.go:36
 	ADD R5<<3, R2, R7
 	FMOVQ F4, (R7)
-	// clamp.go:29
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -6461,25 +10854,21 @@ l10:
 	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F1
-	// clamp.go:30: if v < lo {
 	FCMPD F0, F1
 	FCSELD MI, F0, F1, F1
-	// clamp.go:33: if v > hi {
 	FCMPD F1, F2
 	FCSELD MI, F2, F1, F1
-	// clamp.go:36: dst[i] = v
 	FMOVD F1, (R2)(R5<<3)
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// clamp.go:29: for i, v := range x {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $12, R2
+	MOVD $19, R2
 	MOVD R0, R3
 	B l16
 l14:
@@ -6531,7 +10920,7 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $112-35
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	MOVBU p6+34(FP), R1
@@ -6556,7 +10945,6 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $112-35
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R6
-	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
@@ -6564,13 +10952,12 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $112-35
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// clamp.go:44: for i, v := range x {
 	ADD R8, R4, R9
 	FLDPQ (R9), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:44
+	// clamp.go:44: for i, v := range x {
 	FLDPQ 32(R9), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
@@ -6606,20 +10993,16 @@ l3:
 	CMP $16, R6
 	BLO l5
 	SUB $15, R0, R6
-	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
 l4:
-	// clamp.go:44
 	WORD $0x3ce86883 // ldr q3, [x4,x8]
-	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
 	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x3ca868a3 // str q3, [x5,x8]
-	// clamp.go:44
 	ADD $16, R8, R8
 	CMP R6, R8
 	BLT l4
@@ -6627,24 +11010,20 @@ l5:
 	CMP R0, R8
 	BGE l11
 	SUB $3, R0, R6
-	// clamp.go:45
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x4e010c62 // dup v2.16b, w3
-	// clamp.go:44
 	SUB $4, R0, R9
 l6:
 	CMP R6, R8
 	BGE l8
 l7:
 	FMOVS (R4)(R8), F3
-	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
 	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	FMOVS F3, (R5)(R8)
-	// clamp.go:44
 	ADD $4, R8, R8
 	CMP R6, R8
 	BLT l7
@@ -6669,7 +11048,6 @@ l12:
 	PCALIGN $16
 l13:
 	MOVBU (R4)(R8), R6
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
 	MOVB R2, R9
 	MOVB R6, R10
@@ -6684,14 +11062,13 @@ l13:
 	SUBS $7, R7
 	BLT yield2
 resume2:
-	// clamp.go:44: for i, v := range x {
 	ADD $1, R8, R8
 	CMP R0, R8
 	BLT l13
 l14:
 	RET
 l15:
-	MOVD $12, R2
+	MOVD $19, R2
 	MOVD R0, R3
 	B l18
 l16:
@@ -6751,7 +11128,7 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $112-38
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVHU p6+36(FP), R1
@@ -6777,7 +11154,6 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $112-38
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R6
-	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
@@ -6785,13 +11161,12 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $112-38
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// clamp.go:44: for i, v := range x {
 	ADD R8<<1, R4, R9
 	FLDPQ (R9), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:44
+	// clamp.go:44: for i, v := range x {
 	FLDPQ 32(R9), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
@@ -6826,11 +11201,9 @@ l3:
 	CMP R0, R8
 	BGE l9
 	SUB $7, R0, R6
-	// clamp.go:45
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x4e020c62 // dup v2.8h, w3
-	// clamp.go:44
 	SUB $8, R0, R9
 l4:
 	CMP R6, R8
@@ -6838,14 +11211,12 @@ l4:
 l5:
 	ADD R8<<1, R4, R10
 	FMOVQ (R10), F3
-	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e616463 // smax v3.8h, v3.8h, v1.8h
 	WORD $0x4e626c63 // smin v3.8h, v3.8h, v2.8h
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	ADD R8<<1, R5, R10
 	FMOVQ F3, (R10)
-	// clamp.go:44
 	ADD $8, R8, R8
 	CMP R6, R8
 	BLT l5
@@ -6870,7 +11241,6 @@ l10:
 	PCALIGN $16
 l11:
 	MOVHU (R4)(R8<<1), R6
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
 	MOVH R2, R9
 	MOVH R6, R10
@@ -6885,14 +11255,13 @@ l11:
 	SUBS $8, R7
 	BLT yield2
 resume2:
-	// clamp.go:44: for i, v := range x {
 	ADD $1, R8, R8
 	CMP R0, R8
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $12, R2
+	MOVD $19, R2
 	MOVD R0, R3
 	B l16
 l14:
@@ -6952,7 +11321,7 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $112-44
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVWU p6+40(FP), R1
@@ -6978,7 +11347,6 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $112-44
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R6
-	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
@@ -6986,13 +11354,12 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $112-44
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// clamp.go:44: for i, v := range x {
 	ADD R8<<2, R4, R9
 	FLDPQ (R9), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:44
+	// clamp.go:44: for i, v := range x {
 	FLDPQ 32(R9), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
@@ -7027,11 +11394,9 @@ l3:
 	CMP R0, R8
 	BGE l9
 	SUB $3, R0, R6
-	// clamp.go:45
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c41 // dup v1.4s, w2
 	WORD $0x4e040c62 // dup v2.4s, w3
-	// clamp.go:44
 	SUB $4, R0, R9
 l4:
 	CMP R6, R8
@@ -7039,14 +11404,12 @@ l4:
 l5:
 	ADD R8<<2, R4, R10
 	FMOVQ (R10), F3
-	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
 	WORD $0x4ea26c63 // smin v3.4s, v3.4s, v2.4s
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	ADD R8<<2, R5, R10
 	FMOVQ F3, (R10)
-	// clamp.go:44
 	ADD $4, R8, R8
 	CMP R6, R8
 	BLT l5
@@ -7071,7 +11434,6 @@ l10:
 	PCALIGN $16
 l11:
 	MOVWU (R4)(R8<<2), R6
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EORW R1, R6, R6
 	CMPW R2, R6
 	CSEL GE, R6, R2, R6
@@ -7082,14 +11444,13 @@ l11:
 	SUBS $8, R7
 	BLT yield2
 resume2:
-	// clamp.go:44: for i, v := range x {
 	ADD $1, R8, R8
 	CMP R0, R8
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $12, R2
+	MOVD $19, R2
 	MOVD R0, R3
 	B l16
 l14:
@@ -7149,7 +11510,7 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $112-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p6+48(FP), R1
@@ -7175,7 +11536,6 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $112-56
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R6
-	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
@@ -7183,13 +11543,12 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $112-56
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// clamp.go:44: for i, v := range x {
 	ADD R8<<3, R4, R9
 	FLDPQ (R9), (F3, F4)
 	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:44
+	// clamp.go:44: for i, v := range x {
 	FLDPQ 32(R9), (F5, F6)
 	// clamp.go:45
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
@@ -7232,11 +11591,9 @@ l3:
 	CMP R0, R8
 	BGE l9
 	SUB $1, R0, R6
-	// clamp.go:45
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c41 // dup v1.2d, x2
 	WORD $0x4e080c62 // dup v2.2d, x3
-	// clamp.go:44
 	SUB $2, R0, R9
 l4:
 	CMP R6, R8
@@ -7244,7 +11601,6 @@ l4:
 l5:
 	ADD R8<<3, R4, R10
 	FMOVQ (R10), F3
-	// clamp.go:45
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
 	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
@@ -7253,7 +11609,6 @@ l5:
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	ADD R8<<3, R5, R10
 	FMOVQ F3, (R10)
-	// clamp.go:44
 	ADD $2, R8, R8
 	CMP R6, R8
 	BLT l5
@@ -7278,7 +11633,6 @@ l10:
 	PCALIGN $16
 l11:
 	MOVD (R4)(R8<<3), R6
-	// clamp.go:45: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
 	EOR R1, R6, R6
 	CMP R2, R6
 	CSEL GE, R6, R2, R6
@@ -7289,14 +11643,13 @@ l11:
 	SUBS $8, R7
 	BLT yield2
 resume2:
-	// clamp.go:44: for i, v := range x {
 	ADD $1, R8, R8
 	CMP R0, R8
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $12, R2
+	MOVD $19, R2
 	MOVD R0, R3
 	B l16
 l14:
@@ -7352,1339 +11705,19 @@ yield2:
 	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_markIn_int8_NEON(SB), NOSPLIT, $96-35
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	SUB $3, R0, R1
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	SUB $4, R0, R2
-	LSR $2, R2, R2
-	LSL $5, R2, R2
-	ADD $31, R2, R3
-	CMP $0, R1
-	BLE l1
-	MOVD p3+24(FP), R4
-	CMP R4, R3
-	BHS l7
-l1:
-	MOVBU p4+32(FP), R2
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x4e010c40 // dup v0.16b, w2
-	MOVBU p5+33(FP), R3
-	SUBW R2, R3, R4
-	WORD $0x4e010c81 // dup v1.16b, w4
-	MOVBU p6+34(FP), R3
-	// compare.go:117: if outside {
-	NEG R3, R5
-	// compare.go:120
-	CMP $0, R1
-	BLE l10
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R6
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	ADD R6<<3, R7, R9
-	FLDPQ (R9), (F3, F4)
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R10
-	ORR R10<<16, R9, R9
-	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R5, R9, R9
-	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R9, (R8)(R6)
-	SUBS $13, R3
-	BLT yield1
-resume1:
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT l2
-l3:
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R6
-	// compare.go:135
-	SUB $1, R0, R1
-	LSL $3, R1, R3
-	ADD $7, R3, R3
-	CMP R6, R0
-	BLE l4
-	MOVD p3+24(FP), R9
-	CMP R9, R3
-	BHS l8
-l4:
-	// compare.go:103
-	WORD $0x4e010c40 // dup v0.16b, w2
-	WORD $0x4e010c81 // dup v1.16b, w4
-	// compare.go:124
-	CMP R0, R6
-	BGE l6
-	MOVD $0, R1
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	PCALIGN $16
-l5:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	FMOVD (R7)(R6<<3), F4
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
-	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R2
-	ORR R1, R2, R2
-	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R5, R2, R2
-	MOVB R2, (R8)(R6)
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l5
-l6:
-	RET
-l7:
-	SUB R2, R4, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R1, R2, R1
-	MOVD $1, R2
-	MOVD R4, R3
-	B l9
-l8:
-	SUB R1<<3, R9, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
-	ADD R1<<3, R3, R1
-	MOVD $1, R4
-	MOVD R9, R3
-	MOVD R4, R2
-l9:
-	MOVD R2, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	B l3
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R6, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVBU p4+32(FP), R2
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R8
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_markIn_int16_NEON(SB), NOSPLIT, $96-37
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	SUB $3, R0, R1
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	SUB $4, R0, R2
-	LSR $2, R2, R2
-	LSL $5, R2, R2
-	ADD $31, R2, R3
-	CMP $0, R1
-	BLE l1
-	MOVD p3+24(FP), R4
-	CMP R4, R3
-	BHS l7
-l1:
-	MOVHU p4+32(FP), R2
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x4e020c40 // dup v0.8h, w2
-	MOVHU p5+34(FP), R3
-	SUBW R2, R3, R2
-	WORD $0x4e020c41 // dup v1.8h, w2
-	MOVBU p6+36(FP), R2
-	// compare.go:117: if outside {
-	NEG R2, R4
-	// compare.go:120
-	CMP $0, R1
-	BLE l10
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l2:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	ADD R3<<4, R5, R7
-	FLDPQ (R7), (F3, F4)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
-	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:135
-	FLDPQ 32(R7), (F5, F6)
-	// compare.go:105
-	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
-	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
-	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
-	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
-	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R7
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R8
-	ORR R8<<16, R7, R7
-	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R4, R7, R7
-	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R3)
-	SUBS $15, R2
-	BLT yield1
-resume1:
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l2
-l3:
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R7
-	// compare.go:135
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $7, R2, R2
-	CMP R7, R0
-	BLE l4
-	MOVD p3+24(FP), R3
-	CMP R3, R2
-	BHS l8
-l4:
-	// compare.go:124
-	CMP R0, R7
-	BGE l6
-	MOVD $0, R1
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	PCALIGN $16
-l5:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	ADD R7<<4, R5, R2
-	FMOVQ (R2), F4
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	// compare.go:135
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
-	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R2
-	ORR R1, R2, R2
-	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R4, R2, R2
-	MOVB R2, (R6)(R7)
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l5
-l6:
-	RET
-l7:
-	SUB R2, R4, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R1, R2, R1
-	MOVD $1, R2
-	MOVD R4, R3
-	B l9
-l8:
-	SUB R1<<3, R3, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	ADD R1<<3, R2, R1
-	MOVD $1, R2
-l9:
-	MOVD R2, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	B l3
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_markIn_int32_NEON(SB), NOSPLIT, $96-41
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	SUB $3, R0, R1
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	SUB $4, R0, R2
-	LSR $2, R2, R2
-	LSL $5, R2, R2
-	ADD $31, R2, R3
-	CMP $0, R1
-	BLE l1
-	MOVD p3+24(FP), R4
-	CMP R4, R3
-	BHS l7
-l1:
-	MOVWU p4+32(FP), R2
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVWU p5+36(FP), R3
-	SUBW R2, R3, R2
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVBU p6+40(FP), R2
-	// compare.go:117: if outside {
-	NEG R2, R4
-	// compare.go:120
-	CMP $0, R1
-	BLE l10
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l2:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $1, R3, R7
-	ADD R7<<4, R5, R7
-	FLDPQ (R7), (F3, F4)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:135
-	FLDPQ 32(R7), (F5, F6)
-	// compare.go:107
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	// compare.go:135
-	FLDPQ 64(R7), (F7, F8)
-	// compare.go:107
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	// compare.go:135
-	FLDPQ 96(R7), (F9, F10)
-	// compare.go:107
-	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
-	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
-	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
-	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
-	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
-	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
-	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R7
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R8
-	ORR R8<<16, R7, R7
-	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R4, R7, R7
-	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R3)
-	SUBS $19, R2
-	BLT yield1
-resume1:
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l2
-l3:
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R7
-	// compare.go:135
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $7, R2, R2
-	CMP R7, R0
-	BLE l4
-	MOVD p3+24(FP), R3
-	CMP R3, R2
-	BHS l8
-l4:
-	// compare.go:124
-	CMP R0, R7
-	BGE l6
-	MOVD $0, R1
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	PCALIGN $16
-l5:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $1, R7, R2
-	ADD R2<<4, R5, R2
-	FLDPQ (R2), (F4, F5)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
-	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	// compare.go:135
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
-	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R2
-	ORR R1, R2, R2
-	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R4, R2, R2
-	MOVB R2, (R6)(R7)
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l5
-l6:
-	RET
-l7:
-	SUB R2, R4, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R1, R2, R1
-	MOVD $1, R2
-	MOVD R4, R3
-	B l9
-l8:
-	SUB R1<<3, R3, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	ADD R1<<3, R2, R1
-	MOVD $1, R2
-l9:
-	MOVD R2, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	B l3
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_markIn_int64_NEON(SB), NOSPLIT, $96-49
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	SUB $3, R0, R1
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	SUB $4, R0, R2
-	LSR $2, R2, R2
-	LSL $5, R2, R2
-	ADD $31, R2, R3
-	CMP $0, R1
-	BLE l1
-	MOVD p3+24(FP), R4
-	CMP R4, R3
-	BHS l7
-l1:
-	MOVD p4+32(FP), R2
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD p5+40(FP), R3
-	SUB R2, R3, R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVBU p6+48(FP), R2
-	// compare.go:117: if outside {
-	NEG R2, R4
-	// compare.go:120
-	CMP $0, R1
-	BLE l10
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l2:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $2, R3, R7
-	ADD R7<<4, R5, R7
-	FLDPQ (R7), (F3, F4)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// compare.go:135
-	FLDPQ 32(R7), (F5, F6)
-	// compare.go:109
-	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	// compare.go:135
-	FLDPQ 64(R7), (F7, F8)
-	// compare.go:109
-	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
-	WORD $0x6ee08508 // sub v8.2d, v8.2d, v0.2d
-	// compare.go:135
-	FLDPQ 96(R7), (F9, F10)
-	// compare.go:109
-	WORD $0x6ee08529 // sub v9.2d, v9.2d, v0.2d
-	WORD $0x6ee0854a // sub v10.2d, v10.2d, v0.2d
-	// compare.go:135
-	FLDPQ 128(R7), (F11, F12)
-	// compare.go:109
-	WORD $0x6ee0856b // sub v11.2d, v11.2d, v0.2d
-	WORD $0x6ee0858c // sub v12.2d, v12.2d, v0.2d
-	// compare.go:135
-	FLDPQ 160(R7), (F13, F14)
-	// compare.go:109
-	WORD $0x6ee085ad // sub v13.2d, v13.2d, v0.2d
-	WORD $0x6ee085ce // sub v14.2d, v14.2d, v0.2d
-	// compare.go:135
-	FLDPQ 192(R7), (F15, F16)
-	// compare.go:109
-	WORD $0x6ee085ef // sub v15.2d, v15.2d, v0.2d
-	WORD $0x6ee08610 // sub v16.2d, v16.2d, v0.2d
-	// compare.go:135
-	FLDPQ 224(R7), (F17, F18)
-	// compare.go:109
-	WORD $0x6ee08631 // sub v17.2d, v17.2d, v0.2d
-	WORD $0x6ee08652 // sub v18.2d, v18.2d, v0.2d
-	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
-	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
-	WORD $0x6ee83c28 // cmhs v8.2d, v1.2d, v8.2d
-	WORD $0x6ee93c29 // cmhs v9.2d, v1.2d, v9.2d
-	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
-	WORD $0x6eeb3c2b // cmhs v11.2d, v1.2d, v11.2d
-	WORD $0x6eec3c2c // cmhs v12.2d, v1.2d, v12.2d
-	WORD $0x6eed3c2d // cmhs v13.2d, v1.2d, v13.2d
-	WORD $0x6eee3c2e // cmhs v14.2d, v1.2d, v14.2d
-	WORD $0x6eef3c2f // cmhs v15.2d, v1.2d, v15.2d
-	WORD $0x6ef03c30 // cmhs v16.2d, v1.2d, v16.2d
-	WORD $0x6ef13c31 // cmhs v17.2d, v1.2d, v17.2d
-	WORD $0x6ef23c32 // cmhs v18.2d, v1.2d, v18.2d
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R7
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<2, R7, R7
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<4, R7, R7
-	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<6, R7, R7
-	WORD $0x4e221ce3 // and v3.16b, v7.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<8, R7, R7
-	WORD $0x4e221d03 // and v3.16b, v8.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<10, R7, R7
-	WORD $0x4e221d23 // and v3.16b, v9.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<12, R7, R7
-	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<14, R7, R7
-	WORD $0x4e221d63 // and v3.16b, v11.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<16, R7, R7
-	WORD $0x4e221d83 // and v3.16b, v12.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<18, R7, R7
-	WORD $0x4e221da3 // and v3.16b, v13.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<20, R7, R7
-	WORD $0x4e221dc3 // and v3.16b, v14.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<22, R7, R7
-	WORD $0x4e221de3 // and v3.16b, v15.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<24, R7, R7
-	WORD $0x4e221e03 // and v3.16b, v16.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<26, R7, R7
-	WORD $0x4e221e23 // and v3.16b, v17.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<28, R7, R7
-	WORD $0x4e221e43 // and v3.16b, v18.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<30, R7, R7
-	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R4, R7, R7
-	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R3)
-	SUBS $27, R2
-	BLT yield1
-resume1:
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l2
-l3:
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R7
-	// compare.go:135
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $7, R2, R2
-	CMP R7, R0
-	BLE l4
-	MOVD p3+24(FP), R3
-	CMP R3, R2
-	BHS l8
-l4:
-	// compare.go:124
-	CMP R0, R7
-	BGE l6
-	MOVD $0, R1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
-	PCALIGN $16
-l5:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $2, R7, R2
-	ADD R2<<4, R5, R2
-	FLDPQ (R2), (F4, F5)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	// compare.go:135
-	FLDPQ 32(R2), (F6, F7)
-	// compare.go:109
-	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
-	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
-	// compare.go:135
-	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4ec23884 // zip1 v4.2d, v4.2d, v2.2d
-	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R2
-	ORR R1, R2, R2
-	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R4, R2, R2
-	MOVB R2, (R6)(R7)
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l5
-l6:
-	RET
-l7:
-	SUB R2, R4, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R1, R2, R1
-	MOVD $1, R2
-	MOVD R4, R3
-	B l9
-l8:
-	SUB R1<<3, R3, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	ADD R1<<3, R2, R1
-	MOVD $1, R2
-l9:
-	MOVD R2, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	B l3
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_markIn_float32_NEON(SB), NOSPLIT, $96-41
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	SUB $3, R0, R1
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	SUB $4, R0, R2
-	LSR $2, R2, R2
-	LSL $5, R2, R2
-	ADD $31, R2, R3
-	CMP $0, R1
-	BLE l1
-	MOVD p3+24(FP), R4
-	CMP R4, R3
-	BHS l7
-l1:
-	FMOVS p4+32(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS p5+36(FP), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVBU p6+40(FP), R2
-	// compare.go:117: if outside {
-	NEG R2, R4
-	// compare.go:120
-	CMP $0, R1
-	BLE l10
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l2:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $1, R3, R7
-	ADD R7<<4, R5, R7
-	FLDPQ (R7), (F3, F4)
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e20e465 // fcmge v5.4s, v3.4s, v0.4s
-	WORD $0x6e20e486 // fcmge v6.4s, v4.4s, v0.4s
-	// compare.go:135
-	FLDPQ 32(R7), (F7, F8)
-	// compare.go:101
-	WORD $0x6e20e4e9 // fcmge v9.4s, v7.4s, v0.4s
-	WORD $0x6e20e50a // fcmge v10.4s, v8.4s, v0.4s
-	// compare.go:135
-	FLDPQ 64(R7), (F11, F12)
-	// compare.go:101
-	WORD $0x6e20e56d // fcmge v13.4s, v11.4s, v0.4s
-	WORD $0x6e20e58e // fcmge v14.4s, v12.4s, v0.4s
-	// compare.go:135
-	FLDPQ 96(R7), (F15, F16)
-	// compare.go:101
-	WORD $0x6e20e5f1 // fcmge v17.4s, v15.4s, v0.4s
-	WORD $0x6e20e612 // fcmge v18.4s, v16.4s, v0.4s
-	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
-	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
-	WORD $0x6e27e427 // fcmge v7.4s, v1.4s, v7.4s
-	WORD $0x6e28e428 // fcmge v8.4s, v1.4s, v8.4s
-	WORD $0x6e2be42b // fcmge v11.4s, v1.4s, v11.4s
-	WORD $0x6e2ce42c // fcmge v12.4s, v1.4s, v12.4s
-	WORD $0x6e2fe42f // fcmge v15.4s, v1.4s, v15.4s
-	WORD $0x6e30e430 // fcmge v16.4s, v1.4s, v16.4s
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e271d25 // and v5.16b, v9.16b, v7.16b
-	WORD $0x4e281d46 // and v6.16b, v10.16b, v8.16b
-	WORD $0x4e2b1da7 // and v7.16b, v13.16b, v11.16b
-	WORD $0x4e2c1dc8 // and v8.16b, v14.16b, v12.16b
-	WORD $0x4e2f1e29 // and v9.16b, v17.16b, v15.16b
-	WORD $0x4e301e4a // and v10.16b, v18.16b, v16.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
-	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R7
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R8
-	ORR R8<<16, R7, R7
-	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R4, R7, R7
-	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R3)
-	SUBS $18, R2
-	BLT yield1
-resume1:
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l2
-l3:
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R7
-	// compare.go:135
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $7, R2, R2
-	CMP R7, R0
-	BLE l4
-	MOVD p3+24(FP), R3
-	CMP R3, R2
-	BHS l8
-l4:
-	// compare.go:124
-	CMP R0, R7
-	BGE l6
-	MOVD $0, R1
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	PCALIGN $16
-l5:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $1, R7, R2
-	ADD R2<<4, R5, R2
-	FLDPQ (R2), (F4, F5)
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e20e486 // fcmge v6.4s, v4.4s, v0.4s
-	WORD $0x6e20e4a7 // fcmge v7.4s, v5.4s, v0.4s
-	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
-	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// compare.go:135
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
-	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R2
-	ORR R1, R2, R2
-	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R4, R2, R2
-	MOVB R2, (R6)(R7)
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l5
-l6:
-	RET
-l7:
-	SUB R2, R4, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R1, R2, R1
-	MOVD $1, R2
-	MOVD R4, R3
-	B l9
-l8:
-	SUB R1<<3, R3, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	ADD R1<<3, R2, R1
-	MOVD $1, R2
-l9:
-	MOVD R2, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	B l3
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_markIn_float64_NEON(SB), NOSPLIT, $96-49
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	SUB $3, R0, R1
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	SUB $4, R0, R2
-	LSR $2, R2, R2
-	LSL $5, R2, R2
-	ADD $31, R2, R3
-	CMP $0, R1
-	BLE l1
-	MOVD p3+24(FP), R4
-	CMP R4, R3
-	BHS l7
-l1:
-	FMOVD p4+32(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD p5+40(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVBU p6+48(FP), R2
-	// compare.go:117: if outside {
-	NEG R2, R4
-	// compare.go:120
-	CMP $0, R1
-	BLE l10
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l2:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $2, R3, R7
-	ADD R7<<4, R5, R7
-	FLDPQ (R7), (F3, F4)
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	// compare.go:101
-	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<2, R8, R8
-	// compare.go:135
-	FLDPQ 32(R7), (F3, F4)
-	// compare.go:101
-	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<4, R8, R8
-	// compare.go:101
-	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<6, R8, R8
-	// compare.go:135
-	FLDPQ 64(R7), (F3, F4)
-	// compare.go:101
-	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<8, R8, R8
-	// compare.go:101
-	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<10, R8, R8
-	// compare.go:135
-	FLDPQ 96(R7), (F3, F4)
-	// compare.go:101
-	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<12, R8, R8
-	// compare.go:101
-	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<14, R8, R8
-	// compare.go:135
-	FLDPQ 128(R7), (F3, F4)
-	// compare.go:101
-	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<16, R8, R8
-	// compare.go:101
-	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<18, R8, R8
-	// compare.go:135
-	FLDPQ 160(R7), (F3, F4)
-	// compare.go:101
-	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<20, R8, R8
-	// compare.go:101
-	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<22, R8, R8
-	// compare.go:135
-	FLDPQ 192(R7), (F3, F4)
-	// compare.go:101
-	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<24, R8, R8
-	// compare.go:101
-	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	ORR R9<<26, R8, R8
-	// compare.go:135
-	FLDPQ 224(R7), (F3, F4)
-	// compare.go:101
-	WORD $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R7
-	ORR R7<<28, R8, R7
-	// compare.go:101
-	WORD $0x6e60e483 // fcmge v3.2d, v4.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// compare.go:140
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R8
-	ORR R8<<30, R7, R7
-	// compare.go:121: word := bitsWithin(x, 8*at, flags.Len, lo, hi) ^ flip
-	EORW R4, R7, R7
-	// compare.go:122: binary.LittleEndian.PutUint32(bitmap[at:], word)
-	MOVW R7, (R6)(R3)
-	SUBS $22, R2
-	BLT yield1
-resume1:
-	// compare.go:120: for at := 0; at+flags.Len/8 <= len(bitmap); at += flags.Len / 8 {
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l2
-l3:
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	AND $-4, R0, R7
-	// compare.go:135
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $7, R2, R2
-	CMP R7, R0
-	BLE l4
-	MOVD p3+24(FP), R3
-	CMP R3, R2
-	BHS l8
-l4:
-	// compare.go:124
-	CMP R0, R7
-	BGE l6
-	MOVD $0, R1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
-	PCALIGN $16
-l5:
-	// compare.go:135: if within(x[first+j], lo, hi) {
-	LSL $2, R7, R2
-	ADD R2<<4, R5, R2
-	FLDPQ (R2), (F4, F5)
-	// compare.go:101: return lo <= v && v <= hi
-	WORD $0x6e60e486 // fcmge v6.2d, v4.2d, v0.2d
-	WORD $0x6e60e4a7 // fcmge v7.2d, v5.2d, v0.2d
-	// compare.go:135
-	FLDPQ 32(R2), (F8, F9)
-	// compare.go:101
-	WORD $0x6e60e50a // fcmge v10.2d, v8.2d, v0.2d
-	WORD $0x6e60e52b // fcmge v11.2d, v9.2d, v0.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x6e65e425 // fcmge v5.2d, v1.2d, v5.2d
-	WORD $0x6e68e428 // fcmge v8.2d, v1.2d, v8.2d
-	WORD $0x6e69e429 // fcmge v9.2d, v1.2d, v9.2d
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e281d46 // and v6.16b, v10.16b, v8.16b
-	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
-	// compare.go:135
-	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	// compare.go:140: return flags.Pack(&in)
-	WORD $0x4ec23884 // zip1 v4.2d, v4.2d, v2.2d
-	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R2
-	ORR R1, R2, R2
-	// compare.go:125: bitmap[at] = byte(bitsWithin(x, 8*at, 8, lo, hi) ^ flip)
-	EORW R4, R2, R2
-	MOVB R2, (R6)(R7)
-	// compare.go:124: for at := len(bitmap) &^ (flags.Len/8 - 1); at < len(bitmap); at++ {
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l5
-l6:
-	RET
-l7:
-	SUB R2, R4, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R1, R2, R1
-	MOVD $1, R2
-	MOVD R4, R3
-	B l9
-l8:
-	SUB R1<<3, R3, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	ADD R1<<3, R2, R1
-	MOVD $1, R2
-l9:
-	MOVD R2, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	B l3
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R2
-	B resume1
-
 TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	NO_LOCAL_POINTERS
 	MOVBU p2+16(FP), R0
 	MOVBU p3+17(FP), R1
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:147: for _, v := range x {
+	// compare.go:104: for _, v := range x {
 	CMP $4, R2
 	BLO l7
 	CMP $64, R2
 	BLO l2
 	SUB $63, R2, R3
-	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVD p0+0(FP), R6
@@ -8693,22 +11726,21 @@ TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// compare.go:147: for _, v := range x {
 	ADD R5, R6, R7
 	FLDPQ (R7), (F3, F4)
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	// compare.go:147
+	// compare.go:104: for _, v := range x {
 	FLDPQ 32(R7), (F5, F6)
-	// compare.go:103
+	// compare.go:91
 	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
 	WORD $0x6e2084c6 // sub v6.16b, v6.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
 	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
-	// compare.go:147
+	// compare.go:104
 	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
 	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
 	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
@@ -8734,18 +11766,14 @@ l3:
 	CMP $16, R4
 	BLO l5
 	SUB $15, R2, R4
-	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l4:
-	// compare.go:147
 	WORD $0x3ce568c3 // ldr q3, [x6,x5]
-	// compare.go:103
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// compare.go:147
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
@@ -8762,18 +11790,14 @@ l5:
 	CMP $4, R4
 	BLO l8
 	SUB $3, R2, R4
-	// compare.go:103
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l6:
-	// compare.go:147
 	FMOVS (R6)(R5), F3
-	// compare.go:103
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// compare.go:147
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
@@ -8799,15 +11823,13 @@ l9:
 	MOVD p0+0(FP), R6
 l10:
 	MOVBU (R6)(R5), R4
-	// compare.go:103
 	SUBW R0, R4, R4
 	MOVBU R1, R7
 	MOVBU R4, R4
 	CMPW R7, R4
 	CSET LS, R4
-	// compare.go:149: n++
+	// compare.go:106: n++
 	ADD R4, R3, R3
-	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l10
@@ -8838,16 +11860,15 @@ TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	NO_LOCAL_POINTERS
 	MOVHU p2+16(FP), R0
 	MOVHU p3+18(FP), R1
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:147: for _, v := range x {
+	// compare.go:104: for _, v := range x {
 	CMP $8, R2
 	BLO l5
 	CMP $32, R2
 	BLO l2
 	SUB $31, R2, R3
-	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
 	MOVD p0+0(FP), R6
@@ -8856,22 +11877,21 @@ TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// compare.go:147: for _, v := range x {
 	ADD R5<<1, R6, R7
 	FLDPQ (R7), (F3, F4)
-	// compare.go:105: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:147
+	// compare.go:104: for _, v := range x {
 	FLDPQ 32(R7), (F5, F6)
-	// compare.go:105
+	// compare.go:93
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
 	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// compare.go:147
+	// compare.go:104
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
 	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
@@ -8897,20 +11917,16 @@ l3:
 	CMP $8, R4
 	BLO l6
 	SUB $7, R2, R4
-	// compare.go:105
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l4:
-	// compare.go:147
 	ADD R5<<1, R6, R7
 	FMOVQ (R7), F4
-	// compare.go:105
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	// compare.go:147
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
 	WORD $0x6e20b884 // neg v4.16b, v4.16b
 	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
@@ -8939,15 +11955,13 @@ l7:
 	MOVD p0+0(FP), R6
 l8:
 	MOVHU (R6)(R5<<1), R4
-	// compare.go:105
 	SUBW R0, R4, R4
 	MOVHU R1, R7
 	MOVHU R4, R4
 	CMPW R7, R4
 	CSET LS, R4
-	// compare.go:149: n++
+	// compare.go:106: n++
 	ADD R4, R3, R3
-	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l8
@@ -8978,16 +11992,15 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	NO_LOCAL_POINTERS
 	MOVWU p2+16(FP), R0
 	MOVWU p3+20(FP), R1
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:147: for _, v := range x {
+	// compare.go:104: for _, v := range x {
 	CMP $4, R2
 	BLO l5
 	CMP $16, R2
 	BLO l2
 	SUB $15, R2, R3
-	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVD p0+0(FP), R6
@@ -8996,22 +12009,21 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// compare.go:147: for _, v := range x {
 	ADD R5<<2, R6, R7
 	FLDPQ (R7), (F3, F4)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:147
+	// compare.go:104: for _, v := range x {
 	FLDPQ 32(R7), (F5, F6)
-	// compare.go:107
+	// compare.go:95
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
 	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
 	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	// compare.go:147
+	// compare.go:104
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
 	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
@@ -9037,19 +12049,15 @@ l3:
 	CMP $4, R4
 	BLO l6
 	SUB $3, R2, R4
-	// compare.go:107
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l4:
-	// compare.go:147
 	ADD R5<<2, R6, R7
 	FMOVQ (R7), F3
-	// compare.go:107
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	// compare.go:147
 	WORD $0x4e431863 // uzp1 v3.8h, v3.8h, v3.8h
 	WORD $0x4e031863 // uzp1 v3.16b, v3.16b, v3.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
@@ -9077,13 +12085,11 @@ l7:
 	MOVD p0+0(FP), R6
 l8:
 	MOVWU (R6)(R5<<2), R4
-	// compare.go:107
 	SUBW R0, R4, R4
 	CMPW R1, R4
 	CSET LS, R4
-	// compare.go:149: n++
+	// compare.go:106: n++
 	ADD R4, R3, R3
-	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l8
@@ -9114,16 +12120,15 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p3+24(FP), R1
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	SUB R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:147: for _, v := range x {
+	// compare.go:104: for _, v := range x {
 	CMP $2, R2
 	BLO l5
 	CMP $8, R2
 	BLO l2
 	SUB $7, R2, R3
-	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVD p0+0(FP), R6
@@ -9133,22 +12138,21 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// compare.go:147: for _, v := range x {
 	ADD R5<<3, R6, R7
 	FLDPQ (R7), (F4, F5)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	// compare.go:147
+	// compare.go:104: for _, v := range x {
 	FLDPQ 32(R7), (F6, F7)
-	// compare.go:109
+	// compare.go:97
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
 	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
-	// compare.go:147
+	// compare.go:104
 	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
@@ -9177,20 +12181,16 @@ l3:
 	CMP $2, R4
 	BLO l6
 	SUB $1, R2, R4
-	// compare.go:109
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVD p0+0(FP), R6
 	WORD $0x4f00e403 // movi v3.16b, #0x0
 	WORD $0x4f00e402 // movi v2.16b, #0x0
 l4:
-	// compare.go:147
 	ADD R5<<3, R6, R7
 	FMOVQ (R7), F4
-	// compare.go:109
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	// compare.go:147
 	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
 	WORD $0x4e441884 // uzp1 v4.8h, v4.8h, v4.8h
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
@@ -9220,13 +12220,11 @@ l7:
 	MOVD p0+0(FP), R6
 l8:
 	MOVD (R6)(R5<<3), R4
-	// compare.go:109
 	SUB R0, R4, R4
 	CMP R1, R4
 	CSET LS, R4
-	// compare.go:149: n++
+	// compare.go:106: n++
 	ADD R4, R3, R3
-	// compare.go:147
 	ADD $1, R5, R5
 	CMP R2, R5
 	BLT l8
@@ -9257,14 +12255,14 @@ yield1:
 TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// compare.go:147: for _, v := range x {
+	// compare.go:104: for _, v := range x {
 	CMP $4, R0
 	BLO l5
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R1
 	FMOVS p2+16(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
@@ -9274,15 +12272,15 @@ TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// compare.go:147: for _, v := range x {
+	// compare.go:104: for _, v := range x {
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F5, F6)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// compare.go:147
+	// compare.go:104
 	FLDPQ 32(R5), (F9, F10)
-	// compare.go:101
+	// compare.go:89
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
@@ -9293,7 +12291,7 @@ l1:
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// compare.go:147
+	// compare.go:104
 	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
 	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
 	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
@@ -9320,21 +12318,17 @@ l3:
 	BLO l6
 	SUB $3, R0, R2
 	FMOVS p2+16(FP), F0
-	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD p0+0(FP), R4
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 l4:
-	// compare.go:147
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F5
-	// compare.go:101
 	WORD $0x6e21e4a6 // fcmge v6.4s, v5.4s, v1.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
 	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	// compare.go:147
 	WORD $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
 	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
 	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
@@ -9364,15 +12358,13 @@ l7:
 	FMOVS p3+20(FP), F2
 l8:
 	FMOVS (R4)(R3<<2), F1
-	// compare.go:101
 	FCMPS F1, F0
 	CSET LS, R2
 	FCMPS F2, F1
 	CSET LS, R5
 	ANDW R5, R2, R2
-	// compare.go:149: n++
+	// compare.go:106: n++
 	ADD R2, R1, R1
-	// compare.go:147
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -9401,14 +12393,14 @@ yield1:
 TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// compare.go:147: for _, v := range x {
+	// compare.go:104: for _, v := range x {
 	CMP $2, R0
 	BLO l5
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R1
 	FMOVD p2+16(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
@@ -9419,15 +12411,15 @@ TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// compare.go:147: for _, v := range x {
+	// compare.go:104: for _, v := range x {
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F6, F7)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:147
+	// compare.go:104
 	FLDPQ 32(R5), (F10, F11)
-	// compare.go:101
+	// compare.go:89
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -9438,7 +12430,7 @@ l1:
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
 	WORD $0x4e2b1da9 // and v9.16b, v13.16b, v11.16b
-	// compare.go:147
+	// compare.go:104
 	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
@@ -9468,7 +12460,6 @@ l3:
 	BLO l6
 	SUB $1, R0, R2
 	FMOVD p2+16(FP), F0
-	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
@@ -9476,14 +12467,11 @@ l3:
 	WORD $0x4f00e405 // movi v5.16b, #0x0
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 l4:
-	// compare.go:147
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F6
-	// compare.go:101
 	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	// compare.go:147
 	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
 	WORD $0x4e4618c6 // uzp1 v6.8h, v6.8h, v6.8h
 	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
@@ -9515,15 +12503,13 @@ l7:
 	FMOVD p3+24(FP), F2
 l8:
 	FMOVD (R4)(R3<<3), F1
-	// compare.go:101
 	FCMPD F1, F0
 	CSET LS, R2
 	FCMPD F2, F1
 	CSET LS, R5
 	ANDW R5, R2, R2
-	// compare.go:149: n++
+	// compare.go:106: n++
 	ADD R2, R1, R1
-	// compare.go:147
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -9554,59 +12540,59 @@ TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $176-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l30
 	MOVBU p4+32(FP), R1
 	MOVBU p5+33(FP), R2
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R1, R2, R4
-	// compare.go:160: for _, v := range x {
+	// compare.go:117: for _, v := range x {
 	CMP $4, R0
 	BLO l24
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R5
-	ADD R0, R5, R6
-	ADD $1, R5, R7
-	CMP R5, R0
-	BLE l1
-	CMP $0, R6
-	BLE l1
+	ADD R0, R0, R2
+	SUB $1, R2, R2
+	SUB $1, R0, R3
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	SUB R5, R6, R7
+	SUB R7, R3, R3
+	ADD $1, R7, R7
+	CMP R3, R2
+	BLS l1
 	CMP $1, R7
 	BGT l37
 l1:
 	CMP $32, R0
 	BLO l8
-	SUB $31, R0, R5
-	// compare.go:103
+	SUB $31, R0, R7
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
-	MOVBU p6+34(FP), R6
-	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R6, R7
-	WORD $0x4e010ce2 // dup v2.16b, w7
-	MOVD $cfa07edc78e2e<>+0(SB), R10
+	MOVBU p6+34(FP), R2
+	// compare.go:118: if within(v, lo, hi) != outside {
+	NEG R2, R3
+	WORD $0x4e010c62 // dup v2.16b, w3
+	MOVD $cfa07edc78e2e<>+0(SB), R3
 	MOVD $112(RSP), R11
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
+	MOVD $0, R10
 	MOVD $0, R9
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R14, R9
+	MOVD R14, R10
 l3:
-	// compare.go:160: for _, v := range x {
-	ADD R8, R2, R12
+	// compare.go:117: for _, v := range x {
+	ADD R9, R5, R12
 	FLDPQ (R12), (F4, F5)
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208486 // sub v6.16b, v4.16b, v0.16b
 	WORD $0x6e2084a7 // sub v7.16b, v5.16b, v0.16b
 	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
 	WORD $0x6e273c27 // cmhs v7.16b, v1.16b, v7.16b
-	// compare.go:161: if within(v, lo, hi) != outside {
+	// compare.go:118: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x4ea71cc8 // orr v8.16b, v6.16b, v7.16b
@@ -9625,31 +12611,31 @@ l3:
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R14
-	ADD R14, R9, R14
+	ADD R14, R10, R14
 	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
 	FMOVD F6, R15
 	CBZ R15, l7
-	// compare.go:162: dst[n] = v
-	CMP R9, R0
+	// compare.go:119: dst[n] = v
+	CMP R10, R0
 	BLS l31
 	SUB $1, R14, R15
 	CMP R15, R0
 	BLS l32
 	AND $255, R12, R15
-	FMOVD (R10)(R15<<3), F6
+	FMOVD (R3)(R15<<3), F6
 	WORD $0x4e060086 // tbl v6.16b, {v4.16b}, v6.16b
 	WORD $0x4e180484 // dup v4.2d, v4.d[1]
 	LSR $8, R12, R12
 	AND $255, R12, R12
-	FMOVD (R10)(R12<<3), F7
+	FMOVD (R3)(R12<<3), F7
 	WORD $0x4e070084 // tbl v4.16b, {v4.16b}, v7.16b
 	AND $255, R13, R19
-	FMOVD (R10)(R19<<3), F7
+	FMOVD (R3)(R19<<3), F7
 	WORD $0x4e0700a7 // tbl v7.16b, {v5.16b}, v7.16b
 	WORD $0x4e1804a5 // dup v5.2d, v5.d[1]
 	LSR $8, R13, R13
 	AND $255, R13, R13
-	FMOVD (R10)(R13<<3), F8
+	FMOVD (R3)(R13<<3), F8
 	WORD $0x4e0800a5 // tbl v5.16b, {v5.16b}, v8.16b
 	FMOVD F6, 112(RSP)
 	FMOVD R15, F8
@@ -9676,38 +12662,38 @@ l3:
 	ADD R13, R21, R21
 	CMP $8, R21
 	BLT l4
-	FMOVD F6, (R3)(R9)
+	FMOVD F6, (R6)(R10)
 	SUB $8, R21, R22
 	CMP R22, R15
 	CSEL LT, R15, R22, R23
-	ADD R23, R9, R23
-	FMOVD F4, (R3)(R23)
+	ADD R23, R10, R23
+	FMOVD F4, (R6)(R23)
 	CMP R22, R20
 	CSEL LT, R20, R22, R20
-	ADD R20, R9, R20
-	FMOVD F7, (R3)(R20)
-	ADD R15, R9, R9
-	ADD R12, R9, R9
-	ADD R19, R9, R9
-	ADD R13, R9, R9
+	ADD R20, R10, R20
+	FMOVD F7, (R6)(R20)
+	ADD R15, R10, R10
+	ADD R12, R10, R10
+	ADD R19, R10, R10
+	ADD R13, R10, R10
 	ADD R21, R11, R12
 	FMOVD -8(R12), F4
-	ADD R9, R3, R9
-	FMOVD F4, -8(R9)
+	ADD R10, R6, R10
+	FMOVD F4, -8(R10)
 	B l7
 l4:
 	CMP $4, R21
 	BLT l5
 	FMOVS 112(RSP), F4
-	FMOVS F4, (R3)(R9)
-	ADD R15, R9, R9
-	ADD R12, R9, R9
-	ADD R19, R9, R9
-	ADD R13, R9, R9
+	FMOVS F4, (R6)(R10)
+	ADD R15, R10, R10
+	ADD R12, R10, R10
+	ADD R19, R10, R10
+	ADD R13, R10, R10
 	ADD R21, R11, R12
 	FMOVS -4(R12), F4
-	ADD R9, R3, R9
-	FMOVS F4, -4(R9)
+	ADD R10, R6, R10
+	FMOVS F4, -4(R10)
 	B l7
 l5:
 	CMP $2, R21
@@ -9715,17 +12701,17 @@ l5:
 	MOVHU 112(RSP), R20
 	FMOVS R20, F4
 	FMOVS F4, R20
-	MOVH R20, (R3)(R9)
-	ADD R15, R9, R9
-	ADD R12, R9, R9
-	ADD R19, R9, R9
-	ADD R13, R9, R9
+	MOVH R20, (R6)(R10)
+	ADD R15, R10, R10
+	ADD R12, R10, R10
+	ADD R19, R10, R10
+	ADD R13, R10, R10
 	ADD R21, R11, R12
 	MOVHU -2(R12), R12
 	FMOVS R12, F4
-	ADD R9, R3, R9
+	ADD R10, R6, R10
 	FMOVS F4, R12
-	MOVH R12, -2(R9)
+	MOVH R12, -2(R10)
 	B l7
 l6:
 	CMP $1, R21
@@ -9733,45 +12719,43 @@ l6:
 	MOVBU 112(RSP), R20
 	FMOVS R20, F4
 	FMOVS F4, R20
-	MOVB R20, (R3)(R9)
-	ADD R15, R9, R9
-	ADD R12, R9, R9
-	ADD R19, R9, R9
-	ADD R13, R9, R9
+	MOVB R20, (R6)(R10)
+	ADD R15, R10, R10
+	ADD R12, R10, R10
+	ADD R19, R10, R10
+	ADD R13, R10, R10
 	ADD R21, R11, R12
 	MOVBU -1(R12), R12
 	FMOVS R12, F4
-	ADD R9, R3, R9
+	ADD R10, R6, R10
 	FMOVS F4, R12
-	MOVB R12, -1(R9)
+	MOVB R12, -1(R10)
 l7:
-	// compare.go:161
-	SUBS $21, R7
+	// compare.go:118
+	SUBS $21, R8
 	BLT yield1
 resume1:
-	// compare.go:160
-	ADD $32, R8, R8
-	CMP R5, R8
+	// compare.go:117
+	ADD $32, R9, R9
+	CMP R7, R9
 	BLT l2
 	B l9
 l8:
 	MOVD $0, R14
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R9
+	MOVD $200000, R8
 l9:
-	SUB R8, R0, R5
-	CMP $16, R5
+	SUB R9, R0, R2
+	CMP $16, R2
 	BLO l16
-	SUB $15, R0, R5
-	// compare.go:103
+	SUB $15, R0, R7
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
-	MOVBU p6+34(FP), R6
-	// compare.go:161
-	NEG R6, R9
-	WORD $0x4e010d22 // dup v2.16b, w9
-	MOVD $144(RSP), R9
-	MOVD $cfa07edc78e2e<>+0(SB), R10
+	MOVBU p6+34(FP), R2
+	NEG R2, R3
+	WORD $0x4e010c62 // dup v2.16b, w3
+	MOVD $cfa07edc78e2e<>+0(SB), R3
+	MOVD $144(RSP), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
 	B l11
@@ -9779,12 +12763,9 @@ l9:
 l10:
 	MOVD R12, R14
 l11:
-	// compare.go:160: for _, v := range x {
-	WORD $0x3ce86844 // ldr q4, [x2,x8]
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	WORD $0x3ce968a4 // ldr q4, [x5,x9]
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
@@ -9799,26 +12780,25 @@ l11:
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R13
 	CBZ R13, l15
-	// compare.go:162: dst[n] = v
 	CMP R14, R0
 	BLS l33
 	SUB $1, R12, R13
 	CMP R13, R0
 	BLS l34
 	AND $255, R11, R13
-	FMOVD (R10)(R13<<3), F5
+	FMOVD (R3)(R13<<3), F5
 	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
 	WORD $0x4e180484 // dup v4.2d, v4.d[1]
 	LSR $8, R11, R11
 	AND $255, R11, R11
-	FMOVD (R10)(R11<<3), F6
+	FMOVD (R3)(R11<<3), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
 	FMOVD F5, 144(RSP)
 	FMOVD R13, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R13
-	FMOVD F4, (R9)(R13)
+	FMOVD F4, (R10)(R13)
 	FMOVD R11, F4
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
@@ -9826,24 +12806,24 @@ l11:
 	ADD R11, R13, R15
 	CMP $8, R15
 	BLT l12
-	FMOVD F5, (R3)(R14)
+	FMOVD F5, (R6)(R14)
 	ADD R13, R14, R13
 	ADD R11, R13, R11
-	ADD R15, R9, R13
+	ADD R15, R10, R13
 	FMOVD -8(R13), F4
-	ADD R11, R3, R11
+	ADD R11, R6, R11
 	FMOVD F4, -8(R11)
 	B l15
 l12:
 	CMP $4, R15
 	BLT l13
 	FMOVS 144(RSP), F4
-	FMOVS F4, (R3)(R14)
+	FMOVS F4, (R6)(R14)
 	ADD R13, R14, R13
 	ADD R11, R13, R11
-	ADD R15, R9, R13
+	ADD R15, R10, R13
 	FMOVS -4(R13), F4
-	ADD R11, R3, R11
+	ADD R11, R6, R11
 	FMOVS F4, -4(R11)
 	B l15
 l13:
@@ -9852,13 +12832,13 @@ l13:
 	MOVHU 144(RSP), R19
 	FMOVS R19, F4
 	FMOVS F4, R19
-	MOVH R19, (R3)(R14)
+	MOVH R19, (R6)(R14)
 	ADD R13, R14, R13
 	ADD R11, R13, R11
-	ADD R15, R9, R13
+	ADD R15, R10, R13
 	MOVHU -2(R13), R13
 	FMOVS R13, F4
-	ADD R11, R3, R11
+	ADD R11, R6, R11
 	FMOVS F4, R13
 	MOVH R13, -2(R11)
 	B l15
@@ -9868,40 +12848,36 @@ l14:
 	MOVBU 144(RSP), R19
 	FMOVS R19, F4
 	FMOVS F4, R19
-	MOVB R19, (R3)(R14)
+	MOVB R19, (R6)(R14)
 	ADD R13, R14, R13
 	ADD R11, R13, R11
-	ADD R15, R9, R13
+	ADD R15, R10, R13
 	MOVBU -1(R13), R13
 	FMOVS R13, F4
-	ADD R11, R3, R11
+	ADD R11, R6, R11
 	FMOVS F4, R13
 	MOVB R13, -1(R11)
 l15:
-	// compare.go:161
-	SUBS $17, R7
+	SUBS $17, R8
 	BLT yield2
 resume2:
-	// compare.go:160
-	ADD $16, R8, R8
-	CMP R5, R8
+	ADD $16, R9, R9
+	CMP R7, R9
 	BLT l10
 	B l17
 l16:
 	MOVD R14, R12
 l17:
-	SUB R8, R0, R5
-	CMP $4, R5
+	SUB R9, R0, R2
+	CMP $4, R2
 	BLO l23
-	SUB $3, R0, R5
-	// compare.go:103
+	SUB $3, R0, R7
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
-	MOVBU p6+34(FP), R6
-	// compare.go:161
-	NEG R6, R9
-	WORD $0x4e010d22 // dup v2.16b, w9
-	MOVD $4841987667533046032, R9
+	MOVBU p6+34(FP), R2
+	NEG R2, R3
+	WORD $0x4e010c62 // dup v2.16b, w3
+	MOVD $4841987667533046032, R3
 	MOVD $c7cba4aaf63c0<>+0(SB), R10
 	MOVD $160(RSP), R11
 	FMOVD c24e28b455afc<>+0(SB), F3
@@ -9910,23 +12886,19 @@ l17:
 l18:
 	MOVD R14, R12
 l19:
-	// compare.go:160: for _, v := range x {
-	FMOVS (R2)(R8), F4
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
+	FMOVS (R5)(R9), F4
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4e31b8c6 // addv b6, v6.16b
 	FMOVS F6, R13
 	LSL $2, R13, R14
-	LSR R14, R9, R14
+	LSR R14, R3, R14
 	AND $7, R14, R14
 	ADD R14, R12, R14
 	WORD $0x4e042caf // smov x15, v5.s[0]
 	CBZ R15, l22
-	// compare.go:162: dst[n] = v
 	CMP R12, R0
 	BLS l35
 	SUB $1, R14, R15
@@ -9945,7 +12917,7 @@ l19:
 	ADD R13, R12, R12
 	ADD R13, R11, R13
 	FMOVS -4(R13), F4
-	ADD R12, R3, R12
+	ADD R12, R6, R12
 	FMOVS F4, -4(R12)
 	B l22
 l20:
@@ -9954,12 +12926,12 @@ l20:
 	MOVHU 160(RSP), R15
 	FMOVS R15, F4
 	FMOVS F4, R15
-	MOVH R15, (R3)(R12)
+	MOVH R15, (R6)(R12)
 	ADD R13, R12, R12
 	ADD R13, R11, R13
 	MOVHU -2(R13), R13
 	FMOVS R13, F4
-	ADD R12, R3, R12
+	ADD R12, R6, R12
 	FMOVS F4, R13
 	MOVH R13, -2(R12)
 	B l22
@@ -9969,147 +12941,139 @@ l21:
 	MOVBU 160(RSP), R15
 	FMOVS R15, F4
 	FMOVS F4, R15
-	MOVB R15, (R3)(R12)
+	MOVB R15, (R6)(R12)
 	ADD R13, R12, R12
 	ADD R13, R11, R13
 	MOVBU -1(R13), R13
 	FMOVS R13, F4
-	ADD R12, R3, R12
+	ADD R12, R6, R12
 	FMOVS F4, R13
 	MOVB R13, -1(R12)
 l22:
-	// compare.go:161
-	SUBS $17, R7
+	SUBS $17, R8
 	BLT yield3
 resume3:
-	// compare.go:160
-	ADD $4, R8, R8
-	CMP R5, R8
+	ADD $4, R9, R9
+	CMP R7, R9
 	BLT l18
-	CMP R0, R8
+	CMP R0, R9
 	BLT l26
 	MOVD R14, r0+40(FP)
 	RET
 l23:
 	MOVD R12, R14
-	CMP R0, R8
+	CMP R0, R9
 	BLT l26
 	MOVD R14, r0+40(FP)
 	RET
 l24:
 	MOVD $0, R14
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R9
+	MOVD $200000, R8
 l25:
-	CMP R0, R8
+	CMP R0, R9
 	BGE l29
 l26:
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVBU p6+34(FP), R6
+	MOVBU p6+34(FP), R2
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	PCALIGN $16
 l27:
-	MOVBU (R2)(R8), R5
-	// compare.go:103: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R1, R5, R9
+	MOVBU (R5)(R9), R7
+	SUBW R1, R7, R3
 	MOVBU R4, R10
-	MOVBU R9, R9
-	CMPW R10, R9
-	CSET LS, R9
-	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R6, R9, R9
-	CBZ R9, l28
-	// compare.go:162: dst[n] = v
+	MOVBU R3, R3
+	CMPW R10, R3
+	CSET LS, R3
+	EORW R2, R3, R10
+	CBZ R10, l28
 	CMP R14, R0
 	BLS l38
-	MOVB R5, (R3)(R14)
+	MOVB R7, (R6)(R14)
 l28:
-	// compare.go:161
-	SUBS $12, R7
+	SUBS $12, R8
 	BLT yield4
 resume4:
-	ADD R9, R14, R14
-	// compare.go:160: for _, v := range x {
-	ADD $1, R8, R8
-	CMP R0, R8
+	ADD R10, R14, R14
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT l27
 l29:
 	MOVD R14, r0+40(FP)
 	RET
 l30:
-	MOVD $14, R2
+	MOVD $20, R2
 	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R7
+	MOVD R2, R7
 	MOVD R1, R8
 	B l39
 l31:
-	MOVD $1, R7
-	MOVD R9, R8
-	MOVD R0, R9
-	MOVD R7, R5
+	MOVD $1, R8
+	MOVD R10, R9
+	MOVD R0, R10
 	MOVD R8, R7
-	MOVD R9, R8
+	MOVD R9, R3
+	MOVD R10, R8
 	B l39
 l32:
-	MOVD $1, R7
-	MOVD R0, R8
+	MOVD $1, R8
 	MOVD R0, R9
-	MOVD R7, R5
+	MOVD R0, R10
 	MOVD R8, R7
-	MOVD R9, R8
+	MOVD R9, R3
+	MOVD R10, R8
 	B l39
 l33:
-	MOVD $1, R7
-	MOVD R14, R8
+	MOVD $1, R8
+	MOVD R14, R9
 	MOVD R0, R11
-	MOVD R7, R5
 	MOVD R8, R7
+	MOVD R9, R3
 	MOVD R11, R8
 	B l39
 l34:
-	MOVD $1, R7
-	MOVD R0, R8
+	MOVD $1, R8
+	MOVD R0, R9
 	MOVD R0, R11
-	MOVD R7, R5
 	MOVD R8, R7
+	MOVD R9, R3
 	MOVD R11, R8
 	B l39
 l35:
-	MOVD $1, R7
-	MOVD R12, R8
+	MOVD $1, R8
+	MOVD R12, R9
 	MOVD R0, R12
-	MOVD R7, R5
 	MOVD R8, R7
+	MOVD R9, R3
 	MOVD R12, R8
 	B l39
 l36:
-	MOVD $1, R7
-	MOVD R0, R8
+	MOVD $1, R8
+	MOVD R0, R9
 	MOVD R0, R12
-	MOVD R7, R5
 	MOVD R8, R7
+	MOVD R9, R3
 	MOVD R12, R8
 	B l39
 l37:
 	MOVD $0, R14
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R9
+	MOVD $200000, R8
 	B l25
 l38:
-	MOVD $1, R5
-	MOVD R14, R7
+	MOVD $1, R7
+	MOVD R14, R3
 	MOVD R0, R8
 l39:
-	MOVD R5, 8(RSP)
-	MOVD R7, 16(RSP)
+	MOVD R7, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
 	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R8, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -10117,13 +13081,13 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVBU p6+34(FP), R2
+	MOVD $cfa07edc78e2e<>+0(SB), R3
 	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 48(RSP), R8
-	MOVD $cfa07edc78e2e<>+0(SB), R10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
 	MOVD $112(RSP), R11
 	MOVD 56(RSP), R14
 	FMOVQ 64(RSP), F0
@@ -10131,12 +13095,12 @@ yield1:
 	FMOVQ 96(RSP), F2
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B resume1
 yield2:
 	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R8, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R12, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -10144,26 +13108,26 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVBU p6+34(FP), R2
+	MOVD $cfa07edc78e2e<>+0(SB), R3
 	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 48(RSP), R8
-	MOVD $144(RSP), R9
-	MOVD $cfa07edc78e2e<>+0(SB), R10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
+	MOVD $144(RSP), R10
 	MOVD 56(RSP), R12
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B resume2
 yield3:
 	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R8, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -10171,13 +13135,13 @@ yield3:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVBU p6+34(FP), R2
+	MOVD $4841987667533046032, R3
 	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 48(RSP), R8
-	MOVD $4841987667533046032, R9
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
 	MOVD $c7cba4aaf63c0<>+0(SB), R10
 	MOVD $160(RSP), R11
 	MOVD 56(RSP), R14
@@ -10185,94 +13149,93 @@ yield3:
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
 	FMOVD c24e28b455afc<>+0(SB), F3
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B resume3
 yield4:
 	MOVD R4, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 48(RSP)
+	MOVD R9, 40(RSP)
+	MOVD R10, 48(RSP)
 	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVBU p6+34(FP), R2
 	MOVD 32(RSP), R4
-	MOVBU p6+34(FP), R6
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R9
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R9
+	MOVD 48(RSP), R10
 	MOVD 56(RSP), R14
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B resume4
 
 TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $192-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l21
 	MOVWU p4+32(FP), R1
 	MOVWU p5+36(FP), R2
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	SUBW R1, R2, R4
-	// compare.go:160: for _, v := range x {
+	// compare.go:117: for _, v := range x {
 	CMP $4, R0
 	BLO l15
-	SUB $1, R0, R2
-	LSL $2, R2, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R5
-	SUB R3, R5, R6
-	ADD R0<<2, R6, R7
-	ADD $4, R6, R8
-	CMP R6, R2
-	BLE l1
-	CMP $0, R7
-	BLE l1
-	CMP $4, R8
+	// compare.go:113: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	LSL $2, R0, R2
+	ADD R0<<2, R2, R3
+	SUB $1, R3, R3
+	SUB $1, R2, R2
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	SUB R5, R6, R7
+	SUB R7, R2, R2
+	ADD $4, R7, R7
+	CMP R2, R3
+	BLS l1
+	CMP $4, R7
 	BGT l26
 l1:
 	CMP $16, R0
 	BLO l7
-	SUB $15, R0, R6
-	// compare.go:107
+	SUB $15, R0, R7
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c81 // dup v1.4s, w4
 	MOVBU p6+40(FP), R2
-	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R2, R7
-	WORD $0x4e040ce2 // dup v2.4s, w7
-	MOVD $c4f656cb568e3<>+0(SB), R10
+	// compare.go:118: if within(v, lo, hi) != outside {
+	NEG R2, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	MOVD $c4f656cb568e3<>+0(SB), R3
 	MOVD $4841987667533046032, R11
 	MOVD $112(RSP), R12
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
+	MOVD $0, R10
 	MOVD $0, R9
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R14, R9
+	MOVD R14, R10
 l3:
-	// compare.go:160: for _, v := range x {
-	ADD R8<<2, R3, R13
+	// compare.go:117: for _, v := range x {
+	ADD R9<<2, R5, R13
 	FLDPQ (R13), (F4, F5)
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08486 // sub v6.4s, v4.4s, v0.4s
 	WORD $0x6ea084a7 // sub v7.4s, v5.4s, v0.4s
-	// compare.go:160
+	// compare.go:117
 	FLDPQ 32(R13), (F8, F9)
-	// compare.go:107
+	// compare.go:95
 	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
 	WORD $0x6ea0852b // sub v11.4s, v9.4s, v0.4s
 	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
 	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
 	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
 	WORD $0x6eab3c2b // cmhs v11.4s, v1.4s, v11.4s
-	// compare.go:161: if within(v, lo, hi) != outside {
+	// compare.go:118: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
@@ -10292,33 +13255,33 @@ l3:
 	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x0e31b8e7 // addv b7, v7.8b
 	FMOVS F7, R14
-	ADD R14, R9, R14
+	ADD R14, R10, R14
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
 	FMOVD F6, R15
 	CBZ R15, l6
-	// compare.go:162: dst[n] = v
-	CMP R9, R0
+	// compare.go:119: dst[n] = v
+	CMP R10, R0
 	BLS l22
 	SUB $1, R14, R15
 	CMP R15, R0
 	BLS l23
 	AND $15, R13, R15
-	ADD R15<<4, R10, R19
+	ADD R15<<4, R3, R19
 	FMOVQ (R19), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
 	LSR $4, R13, R19
 	AND $15, R19, R19
-	ADD R19<<4, R10, R20
+	ADD R19<<4, R3, R20
 	FMOVQ (R20), F6
 	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
 	LSR $8, R13, R20
 	AND $15, R20, R20
-	ADD R20<<4, R10, R21
+	ADD R20<<4, R3, R21
 	FMOVQ (R21), F6
 	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
 	LSR $12, R13, R13
 	AND $15, R13, R13
-	ADD R13<<4, R10, R21
+	ADD R13<<4, R3, R21
 	FMOVQ (R21), F7
 	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
 	FMOVQ F4, 112(RSP)
@@ -10349,86 +13312,84 @@ l3:
 	ADD R13<<2, R24, R24
 	CMP $16, R24
 	BLT l4
-	ADD R9<<2, R5, R25
+	ADD R10<<2, R6, R25
 	FMOVQ F4, (R25)
 	SUB $16, R24, R24
 	CMP R21, R24
 	CSEL LT, R24, R21, R21
-	ADD R9<<2, R21, R21
-	WORD $0x3cb568a5 // str q5, [x5,x21]
+	ADD R10<<2, R21, R21
+	WORD $0x3cb568c5 // str q5, [x6,x21]
 	CMP R24, R23
 	CSEL LT, R23, R24, R21
-	ADD R9<<2, R21, R21
-	WORD $0x3cb568a6 // str q6, [x5,x21]
-	ADD R15, R9, R9
-	ADD R19, R9, R9
-	ADD R20, R9, R9
-	ADD R13, R9, R9
+	ADD R10<<2, R21, R21
+	WORD $0x3cb568c6 // str q6, [x6,x21]
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R13, R10, R10
 	ADD R13, R22, R13
 	ADD R13<<2, R12, R13
 	FMOVQ -16(R13), F4
-	ADD R9<<2, R5, R9
-	FMOVQ F4, -16(R9)
+	ADD R10<<2, R6, R10
+	FMOVQ F4, -16(R10)
 	B l6
 l4:
 	CMP $8, R24
 	BLT l5
 	FMOVD 112(RSP), F4
-	ADD R9<<2, R5, R21
+	ADD R10<<2, R6, R21
 	FMOVD F4, (R21)
-	ADD R15, R9, R9
-	ADD R19, R9, R9
-	ADD R20, R9, R9
-	ADD R13, R9, R9
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R13, R10, R10
 	ADD R13, R22, R13
 	ADD R13<<2, R12, R13
 	FMOVD -8(R13), F4
-	ADD R9<<2, R5, R9
-	FMOVD F4, -8(R9)
+	ADD R10<<2, R6, R10
+	FMOVD F4, -8(R10)
 	B l6
 l5:
 	CMP $4, R24
 	BLT l6
 	FMOVS 112(RSP), F4
-	ADD R9<<2, R5, R21
+	ADD R10<<2, R6, R21
 	FMOVS F4, (R21)
-	ADD R15, R9, R9
-	ADD R19, R9, R9
-	ADD R20, R9, R9
-	ADD R13, R9, R9
+	ADD R15, R10, R10
+	ADD R19, R10, R10
+	ADD R20, R10, R10
+	ADD R13, R10, R10
 	ADD R13, R22, R13
 	ADD R13<<2, R12, R13
 	FMOVS -4(R13), F4
-	ADD R9<<2, R5, R9
-	FMOVS F4, -4(R9)
+	ADD R10<<2, R6, R10
+	FMOVS F4, -4(R10)
 l6:
-	// compare.go:161
-	SUBS $23, R7
+	// compare.go:118
+	SUBS $23, R8
 	BLT yield1
 resume1:
-	// compare.go:160
-	ADD $16, R8, R8
-	CMP R6, R8
+	// compare.go:117
+	ADD $16, R9, R9
+	CMP R7, R9
 	BLT l2
 	B l8
 l7:
 	MOVD $0, R14
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R9
+	MOVD $200000, R8
 l8:
-	SUB R8, R0, R2
+	SUB R9, R0, R2
 	CMP $4, R2
 	BLO l14
-	SUB $3, R0, R6
-	// compare.go:107
+	SUB $3, R0, R7
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c81 // dup v1.4s, w4
 	MOVBU p6+40(FP), R2
-	// compare.go:161
-	NEG R2, R9
-	WORD $0x4e040d22 // dup v2.4s, w9
-	MOVD $176(RSP), R9
-	MOVD $c4f656cb568e3<>+0(SB), R10
+	NEG R2, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	MOVD $c4f656cb568e3<>+0(SB), R3
+	MOVD $176(RSP), R10
 	MOVD $4841987667533046032, R11
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
@@ -10437,13 +13398,10 @@ l8:
 l9:
 	MOVD R15, R14
 l10:
-	// compare.go:160: for _, v := range x {
-	ADD R8<<2, R3, R12
+	ADD R9<<2, R5, R12
 	FMOVQ (R12), F4
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
@@ -10455,160 +13413,151 @@ l10:
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R19
 	CBZ R19, l13
-	// compare.go:162: dst[n] = v
 	CMP R14, R0
 	BLS l24
 	SUB $1, R15, R19
 	CMP R19, R0
 	BLS l25
-	ADD R12<<4, R10, R12
+	ADD R12<<4, R3, R12
 	FMOVQ (R12), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
 	FMOVQ F4, 176(RSP)
 	LSL $2, R13, R12
 	CMP $16, R12
 	BLT l11
-	ADD R13<<2, R9, R12
+	ADD R13<<2, R10, R12
 	FMOVQ -16(R12), F4
-	ADD R15<<2, R5, R12
+	ADD R15<<2, R6, R12
 	FMOVQ F4, -16(R12)
 	B l13
 l11:
 	CMP $8, R12
 	BLT l12
 	FMOVD 176(RSP), F4
-	ADD R14<<2, R5, R12
+	ADD R14<<2, R6, R12
 	FMOVD F4, (R12)
-	ADD R13<<2, R9, R12
+	ADD R13<<2, R10, R12
 	FMOVD -8(R12), F4
-	ADD R15<<2, R5, R12
+	ADD R15<<2, R6, R12
 	FMOVD F4, -8(R12)
 	B l13
 l12:
 	CMP $4, R12
 	BLT l13
 	FMOVS 176(RSP), F4
-	ADD R14<<2, R5, R12
+	ADD R14<<2, R6, R12
 	FMOVS F4, (R12)
-	ADD R13<<2, R9, R12
+	ADD R13<<2, R10, R12
 	FMOVS -4(R12), F4
-	ADD R15<<2, R5, R12
+	ADD R15<<2, R6, R12
 	FMOVS F4, -4(R12)
 l13:
-	// compare.go:161
-	SUBS $19, R7
+	SUBS $19, R8
 	BLT yield2
 resume2:
-	// compare.go:160
-	ADD $4, R8, R8
-	CMP R6, R8
+	ADD $4, R9, R9
+	CMP R7, R9
 	BLT l9
-	CMP R0, R8
+	CMP R0, R9
 	BLT l17
 	MOVD R15, r0+48(FP)
 	RET
 l14:
 	MOVD R14, R15
-	CMP R0, R8
+	CMP R0, R9
 	BLT l17
 	MOVD R15, r0+48(FP)
 	RET
 l15:
 	MOVD $0, R15
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R9
+	MOVD $200000, R8
 l16:
-	CMP R0, R8
+	CMP R0, R9
 	BGE l20
 l17:
 	MOVBU p6+40(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	PCALIGN $16
 l18:
-	MOVWU (R3)(R8<<2), R6
-	// compare.go:107: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R1, R6, R9
-	CMPW R4, R9
-	CSET LS, R9
-	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R2, R9, R9
-	CBZ R9, l19
-	// compare.go:162: dst[n] = v
+	MOVWU (R5)(R9<<2), R7
+	SUBW R1, R7, R3
+	CMPW R4, R3
+	CSET LS, R3
+	EORW R2, R3, R10
+	CBZ R10, l19
 	CMP R15, R0
 	BLS l27
-	MOVW R6, (R5)(R15<<2)
+	MOVW R7, (R6)(R15<<2)
 l19:
-	// compare.go:161
-	SUBS $14, R7
+	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R9, R15, R15
-	// compare.go:160: for _, v := range x {
-	ADD $1, R8, R8
-	CMP R0, R8
+	ADD R10, R15, R15
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT l18
 l20:
 	MOVD R15, r0+48(FP)
 	RET
 l21:
-	MOVD $14, R2
+	MOVD $20, R2
 	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
+	MOVD R2, R7
 	MOVD R1, R8
 	B l28
 l22:
-	MOVD $1, R7
-	MOVD R9, R8
-	MOVD R0, R9
-	MOVD R7, R6
+	MOVD $1, R8
+	MOVD R10, R9
+	MOVD R0, R10
 	MOVD R8, R7
-	MOVD R9, R8
+	MOVD R9, R3
+	MOVD R10, R8
 	B l28
 l23:
-	MOVD $1, R7
-	MOVD R0, R8
+	MOVD $1, R8
 	MOVD R0, R9
-	MOVD R7, R6
+	MOVD R0, R10
 	MOVD R8, R7
-	MOVD R9, R8
+	MOVD R9, R3
+	MOVD R10, R8
 	B l28
 l24:
-	MOVD $1, R7
-	MOVD R14, R8
+	MOVD $1, R8
+	MOVD R14, R9
 	MOVD R0, R12
-	MOVD R7, R6
 	MOVD R8, R7
+	MOVD R9, R3
 	MOVD R12, R8
 	B l28
 l25:
-	MOVD $1, R7
-	MOVD R0, R8
+	MOVD $1, R8
+	MOVD R0, R9
 	MOVD R0, R12
-	MOVD R7, R6
 	MOVD R8, R7
+	MOVD R9, R3
 	MOVD R12, R8
 	B l28
 l26:
 	MOVD $0, R15
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R9
+	MOVD $200000, R8
 	B l16
 l27:
-	MOVD $1, R6
-	MOVD R15, R7
+	MOVD $1, R7
+	MOVD R15, R3
 	MOVD R0, R8
 l28:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
+	MOVD R7, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
 	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -10617,12 +13566,12 @@ yield1:
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
 	MOVBU p6+40(FP), R2
-	MOVD p2+16(FP), R3
+	MOVD $c4f656cb568e3<>+0(SB), R3
 	MOVD 32(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R8
-	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
 	MOVD $4841987667533046032, R11
 	MOVD $112(RSP), R12
 	MOVD 56(RSP), R14
@@ -10631,12 +13580,12 @@ yield1:
 	FMOVQ 96(RSP), F2
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B resume1
 yield2:
 	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R15, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -10645,13 +13594,13 @@ yield2:
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
 	MOVBU p6+40(FP), R2
-	MOVD p2+16(FP), R3
+	MOVD $c4f656cb568e3<>+0(SB), R3
 	MOVD 32(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R8
-	MOVD $176(RSP), R9
-	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
+	MOVD $176(RSP), R10
 	MOVD $4841987667533046032, R11
 	MOVD 56(RSP), R15
 	FMOVQ 64(RSP), F0
@@ -10659,68 +13608,67 @@ yield2:
 	FMOVQ 96(RSP), F2
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B resume2
 yield3:
 	MOVD R4, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 48(RSP)
+	MOVD R9, 40(RSP)
+	MOVD R10, 48(RSP)
 	MOVD R15, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
 	MOVBU p6+40(FP), R2
-	MOVD p2+16(FP), R3
 	MOVD 32(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R9
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R9
+	MOVD 48(RSP), R10
 	MOVD 56(RSP), R15
-	MOVD $200000, R7
+	MOVD $200000, R8
 	B resume3
 
-TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $208-64
+TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $192-64
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l19
 	MOVD p4+32(FP), R1
 	MOVD p5+40(FP), R2
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	SUB R1, R2, R4
-	// compare.go:160: for _, v := range x {
+	// compare.go:117: for _, v := range x {
 	CMP $2, R0
 	BLO l13
-	SUB $1, R0, R5
-	LSL $3, R5, R2
-	ADD $8, R2, R2
-	MOVD p2+16(FP), R3
+	// compare.go:113: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	LSL $3, R0, R2
+	ADD R0<<3, R2, R3
+	SUB $1, R3, R3
+	SUB $1, R2, R2
+	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
-	SUB R3, R6, R7
-	ADD R0<<3, R7, R8
-	ADD $8, R7, R9
-	CMP R7, R2
-	BLE l1
-	CMP $0, R8
-	BLE l1
-	CMP $8, R9
+	SUB R5, R6, R7
+	SUB R7, R2, R2
+	ADD $8, R7, R7
+	CMP R2, R3
+	BLS l1
+	CMP $8, R7
 	BGT l24
 l1:
 	CMP $8, R0
 	BLO l6
 	SUB $7, R0, R7
-	// compare.go:109
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c81 // dup v1.2d, x4
 	MOVBU p6+48(FP), R2
-	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R2, R8
-	WORD $0x4e080d02 // dup v2.2d, x8
-	MOVD $cfb2b7c1c6c49<>+0(SB), R11
-	MOVD $4841987667533046032, R12
-	MOVD $128(RSP), R13
+	// compare.go:118: if within(v, lo, hi) != outside {
+	NEG R2, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	MOVD $cfb2b7c1c6c49<>+0(SB), R3
+	MOVD $4841987667533046032, R11
+	MOVD $112(RSP), R12
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R10
@@ -10729,24 +13677,24 @@ l1:
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R15, R10
+	MOVD R14, R10
 l3:
-	// compare.go:160: for _, v := range x {
-	ADD R9<<3, R3, R14
-	FLDPQ (R14), (F4, F5)
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:117: for _, v := range x {
+	ADD R9<<3, R5, R13
+	FLDPQ (R13), (F4, F5)
+	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08486 // sub v6.2d, v4.2d, v0.2d
 	WORD $0x6ee084a7 // sub v7.2d, v5.2d, v0.2d
-	// compare.go:160
-	FLDPQ 32(R14), (F8, F9)
-	// compare.go:109
+	// compare.go:117
+	FLDPQ 32(R13), (F8, F9)
+	// compare.go:97
 	WORD $0x6ee0850a // sub v10.2d, v8.2d, v0.2d
 	WORD $0x6ee0852b // sub v11.2d, v9.2d, v0.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
 	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
 	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
 	WORD $0x6eeb3c2b // cmhs v11.2d, v1.2d, v11.2d
-	// compare.go:161: if within(v, lo, hi) != outside {
+	// compare.go:118: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
@@ -10756,217 +13704,210 @@ l3:
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R14
+	FMOVS F6, R13
 	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R15
-	ORR R15<<2, R14, R14
+	FMOVS F6, R14
+	ORR R14<<2, R13, R13
 	WORD $0x4e231d46 // and v6.16b, v10.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R15
-	ORR R15<<4, R14, R14
+	FMOVS F6, R14
+	ORR R14<<4, R13, R13
 	WORD $0x4e231d66 // and v6.16b, v11.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R15
-	ORR R15<<6, R14, R14
-	FMOVD R14, F6
+	FMOVS F6, R14
+	ORR R14<<6, R13, R13
+	FMOVD R13, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R15
-	ADD R15, R10, R15
+	FMOVS F6, R14
+	ADD R14, R10, R14
 	WORD $0x6eaca586 // umaxp v6.4s, v12.4s, v12.4s
-	FMOVD F6, R19
-	CBZ R19, l5
-	// compare.go:162: dst[n] = v
+	FMOVD F6, R15
+	CBZ R15, l5
+	// compare.go:119: dst[n] = v
 	CMP R10, R0
 	BLS l20
-	SUB $1, R15, R19
-	CMP R19, R0
+	SUB $1, R14, R15
+	CMP R15, R0
 	BLS l21
-	AND $3, R14, R19
-	ADD R19<<4, R11, R20
-	FMOVQ (R20), F6
+	AND $3, R13, R15
+	ADD R15<<4, R3, R19
+	FMOVQ (R19), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	LSR $2, R14, R20
-	AND $3, R20, R20
-	ADD R20<<4, R11, R21
-	FMOVQ (R21), F6
+	LSR $2, R13, R19
+	AND $3, R19, R19
+	ADD R19<<4, R3, R20
+	FMOVQ (R20), F6
 	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	LSR $4, R14, R21
-	AND $3, R21, R21
-	ADD R21<<4, R11, R22
-	FMOVQ (R22), F6
+	LSR $4, R13, R20
+	AND $3, R20, R20
+	ADD R20<<4, R3, R21
+	FMOVQ (R21), F6
 	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
-	LSR $6, R14, R14
-	AND $3, R14, R14
-	ADD R14<<4, R11, R22
-	FMOVQ (R22), F7
+	LSR $6, R13, R13
+	AND $3, R13, R13
+	ADD R13<<4, R3, R21
+	FMOVQ (R21), F7
 	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
-	FMOVQ F4, 128(RSP)
+	FMOVQ F4, 112(RSP)
+	LSL $2, R15, R15
+	LSR R15, R11, R15
+	AND $7, R15, R15
+	LSL $3, R15, R21
+	ADD R15<<3, R12, R22
+	FMOVQ F5, (R22)
 	LSL $2, R19, R19
-	LSR R19, R12, R19
+	LSR R19, R11, R19
 	AND $7, R19, R19
-	LSL $3, R19, R22
-	ADD R19<<3, R13, R23
-	FMOVQ F5, (R23)
+	ADD R19, R15, R22
+	ADD R22<<3, R12, R23
+	FMOVQ F6, (R23)
 	LSL $2, R20, R20
-	LSR R20, R12, R20
+	LSR R20, R11, R20
 	AND $7, R20, R20
-	ADD R20, R19, R23
-	ADD R23<<3, R13, R24
-	FMOVQ F6, (R24)
-	LSL $2, R21, R21
-	LSR R21, R12, R21
-	AND $7, R21, R21
-	ADD R21, R23, R23
-	ADD R23<<3, R13, R24
-	FMOVQ F7, (R24)
-	LSL $3, R20, R24
-	ADD R19<<3, R24, R24
-	ADD R21<<3, R24, R25
-	LSL $2, R14, R14
-	LSR R14, R12, R14
-	AND $7, R14, R14
-	ADD R14<<3, R25, R25
-	CMP $16, R25
+	ADD R20, R22, R22
+	ADD R22<<3, R12, R23
+	FMOVQ F7, (R23)
+	LSL $3, R19, R23
+	ADD R15<<3, R23, R23
+	ADD R20<<3, R23, R24
+	LSL $2, R13, R13
+	LSR R13, R11, R13
+	AND $7, R13, R13
+	ADD R13<<3, R24, R24
+	CMP $16, R24
 	BLT l4
-	ADD R10<<3, R6, R26
-	FMOVQ F4, (R26)
-	SUB $16, R25, R25
-	CMP R22, R25
-	CSEL LT, R25, R22, R22
-	ADD R10<<3, R22, R22
-	WORD $0x3cb668c5 // str q5, [x6,x22]
-	CMP R25, R24
-	CSEL LT, R24, R25, R22
-	ADD R10<<3, R22, R22
-	WORD $0x3cb668c6 // str q6, [x6,x22]
+	ADD R10<<3, R6, R25
+	FMOVQ F4, (R25)
+	SUB $16, R24, R24
+	CMP R21, R24
+	CSEL LT, R24, R21, R21
+	ADD R10<<3, R21, R21
+	WORD $0x3cb568c5 // str q5, [x6,x21]
+	CMP R24, R23
+	CSEL LT, R23, R24, R21
+	ADD R10<<3, R21, R21
+	WORD $0x3cb568c6 // str q6, [x6,x21]
+	ADD R15, R10, R10
 	ADD R19, R10, R10
 	ADD R20, R10, R10
-	ADD R21, R10, R10
-	ADD R14, R10, R10
-	ADD R14, R23, R14
-	ADD R14<<3, R13, R14
-	FMOVQ -16(R14), F4
+	ADD R13, R10, R10
+	ADD R13, R22, R13
+	ADD R13<<3, R12, R13
+	FMOVQ -16(R13), F4
 	ADD R10<<3, R6, R10
 	FMOVQ F4, -16(R10)
 	B l5
 l4:
-	CMP $8, R25
+	CMP $8, R24
 	BLT l5
-	FMOVD 128(RSP), F4
-	ADD R10<<3, R6, R22
-	FMOVD F4, (R22)
+	FMOVD 112(RSP), F4
+	ADD R10<<3, R6, R21
+	FMOVD F4, (R21)
+	ADD R15, R10, R10
 	ADD R19, R10, R10
 	ADD R20, R10, R10
-	ADD R21, R10, R10
-	ADD R14, R10, R10
-	ADD R14, R23, R14
-	ADD R14<<3, R13, R14
-	FMOVD -8(R14), F4
+	ADD R13, R10, R10
+	ADD R13, R22, R13
+	ADD R13<<3, R12, R13
+	FMOVD -8(R13), F4
 	ADD R10<<3, R6, R10
 	FMOVD F4, -8(R10)
 l5:
-	// compare.go:161
+	// compare.go:118
 	SUBS $23, R8
 	BLT yield1
 resume1:
-	// compare.go:160
+	// compare.go:117
 	ADD $8, R9, R9
 	CMP R7, R9
 	BLT l2
 	B l7
 l6:
-	MOVD $0, R15
+	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
 l7:
 	SUB R9, R0, R2
 	CMP $2, R2
 	BLO l12
-	// compare.go:109
+	SUB $1, R0, R7
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c81 // dup v1.2d, x4
 	MOVBU p6+48(FP), R2
-	// compare.go:161
-	NEG R2, R7
-	WORD $0x4e080ce2 // dup v2.2d, x7
-	MOVD $192(RSP), R7
-	MOVD $cfb2b7c1c6c49<>+0(SB), R11
-	MOVD $4841987667533046032, R12
+	NEG R2, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	MOVD $cfb2b7c1c6c49<>+0(SB), R3
+	MOVD $176(RSP), R10
+	MOVD $4841987667533046032, R11
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
 	B l9
 	PCALIGN $16
 l8:
-	MOVD R14, R15
+	MOVD R15, R14
 l9:
-	// compare.go:160: for _, v := range x {
-	ADD R9<<3, R3, R10
-	FMOVQ (R10), F4
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
+	ADD R9<<3, R5, R12
+	FMOVQ (R12), F4
 	WORD $0x6ee08485 // sub v5.2d, v4.2d, v0.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R10
-	LSL $2, R10, R13
-	LSR R13, R12, R13
+	FMOVS F6, R12
+	LSL $2, R12, R13
+	LSR R13, R11, R13
 	AND $7, R13, R13
-	ADD R13, R15, R14
+	ADD R13, R14, R15
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R19
 	CBZ R19, l11
-	// compare.go:162: dst[n] = v
-	CMP R15, R0
+	CMP R14, R0
 	BLS l22
-	SUB $1, R14, R19
+	SUB $1, R15, R19
 	CMP R19, R0
 	BLS l23
-	ADD R10<<4, R11, R10
-	FMOVQ (R10), F5
+	ADD R12<<4, R3, R12
+	FMOVQ (R12), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVQ F4, 192(RSP)
-	LSL $3, R13, R10
-	CMP $16, R10
+	FMOVQ F4, 176(RSP)
+	LSL $3, R13, R12
+	CMP $16, R12
 	BLT l10
-	ADD R13<<3, R7, R10
-	FMOVQ -16(R10), F4
-	ADD R14<<3, R6, R10
-	FMOVQ F4, -16(R10)
+	ADD R13<<3, R10, R12
+	FMOVQ -16(R12), F4
+	ADD R15<<3, R6, R12
+	FMOVQ F4, -16(R12)
 	B l11
 l10:
-	CMP $8, R10
+	CMP $8, R12
 	BLT l11
-	FMOVD 192(RSP), F4
-	FMOVD F4, (R6)(R15<<3)
-	ADD R13<<3, R7, R10
-	FMOVD -8(R10), F4
-	ADD R14<<3, R6, R10
-	FMOVD F4, -8(R10)
+	FMOVD 176(RSP), F4
+	FMOVD F4, (R6)(R14<<3)
+	ADD R13<<3, R10, R12
+	FMOVD -8(R12), F4
+	ADD R15<<3, R6, R12
+	FMOVD F4, -8(R12)
 l11:
-	// compare.go:161
 	SUBS $19, R8
 	BLT yield2
 resume2:
-	// compare.go:160
 	ADD $2, R9, R9
-	CMP R5, R9
+	CMP R7, R9
 	BLT l8
 	CMP R0, R9
 	BLT l15
-	MOVD R14, r0+56(FP)
+	MOVD R15, r0+56(FP)
 	RET
 l12:
-	MOVD R15, R14
+	MOVD R14, R15
 	CMP R0, R9
 	BLT l15
-	MOVD R14, r0+56(FP)
+	MOVD R15, r0+56(FP)
 	RET
 l13:
-	MOVD $0, R14
+	MOVD $0, R15
 	MOVD $0, R9
 	MOVD $200000, R8
 l14:
@@ -10974,122 +13915,86 @@ l14:
 	BGE l18
 l15:
 	MOVBU p6+48(FP), R2
-	MOVD p2+16(FP), R3
+	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	PCALIGN $16
 l16:
-	MOVD (R3)(R9<<3), R5
-	// compare.go:109: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R1, R5, R7
-	CMP R4, R7
-	CSET LS, R7
-	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R2, R7, R7
-	CBZ R7, l17
-	// compare.go:162: dst[n] = v
-	CMP R14, R0
+	MOVD (R5)(R9<<3), R7
+	SUB R1, R7, R3
+	CMP R4, R3
+	CSET LS, R3
+	EORW R2, R3, R10
+	CBZ R10, l17
+	CMP R15, R0
 	BLS l25
-	MOVD R5, (R6)(R14<<3)
+	MOVD R7, (R6)(R15<<3)
 l17:
-	// compare.go:161
 	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R7, R14, R14
-	// compare.go:160: for _, v := range x {
+	ADD R10, R15, R15
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT l16
 l18:
-	MOVD R14, r0+56(FP)
+	MOVD R15, r0+56(FP)
 	RET
 l19:
-	MOVD $14, R2
+	MOVD $20, R2
 	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R7
+	MOVD R2, R7
 	MOVD R1, R8
 	B l26
 l20:
 	MOVD $1, R8
 	MOVD R10, R9
 	MOVD R0, R10
-	MOVD R8, R5
-	MOVD R9, R7
+	MOVD R8, R7
+	MOVD R9, R3
 	MOVD R10, R8
 	B l26
 l21:
 	MOVD $1, R8
 	MOVD R0, R9
 	MOVD R0, R10
-	MOVD R8, R5
-	MOVD R9, R7
+	MOVD R8, R7
+	MOVD R9, R3
 	MOVD R10, R8
 	B l26
 l22:
 	MOVD $1, R8
-	MOVD R15, R9
-	MOVD R0, R10
-	MOVD R8, R5
-	MOVD R9, R7
-	MOVD R10, R8
+	MOVD R14, R9
+	MOVD R0, R12
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R12, R8
 	B l26
 l23:
 	MOVD $1, R8
 	MOVD R0, R9
-	MOVD R0, R10
-	MOVD R8, R5
-	MOVD R9, R7
-	MOVD R10, R8
+	MOVD R0, R12
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R12, R8
 	B l26
 l24:
-	MOVD $0, R14
+	MOVD $0, R15
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l14
 l25:
-	MOVD $1, R5
-	MOVD R14, R7
+	MOVD $1, R7
+	MOVD R15, R3
 	MOVD R0, R8
 l26:
-	MOVD R5, 8(RSP)
-	MOVD R7, 16(RSP)
+	MOVD R7, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
 	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R15, 64(RSP)
-	FMOVQ F0, 72(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R1
-	MOVBU p6+48(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD p0+0(FP), R6
-	MOVD 48(RSP), R7
-	MOVD 56(RSP), R9
-	MOVD $cfb2b7c1c6c49<>+0(SB), R11
-	MOVD $4841987667533046032, R12
-	MOVD $128(RSP), R13
-	MOVD 64(RSP), R15
-	FMOVQ 72(RSP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R8
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R7, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
@@ -11099,15 +14004,43 @@ yield2:
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
 	MOVBU p6+48(FP), R2
-	MOVD p2+16(FP), R3
+	MOVD $cfb2b7c1c6c49<>+0(SB), R3
 	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
+	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
-	MOVD $192(RSP), R7
+	MOVD 40(RSP), R7
 	MOVD 48(RSP), R9
-	MOVD $cfb2b7c1c6c49<>+0(SB), R11
-	MOVD $4841987667533046032, R12
+	MOVD $4841987667533046032, R11
+	MOVD $112(RSP), R12
 	MOVD 56(RSP), R14
+	FMOVQ 64(RSP), F0
+	FMOVQ 80(RSP), F1
+	FMOVQ 96(RSP), F2
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $200000, R8
+	B resume1
+yield2:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R15, 56(RSP)
+	FMOVQ F0, 64(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p4+32(FP), R1
+	MOVBU p6+48(FP), R2
+	MOVD $cfb2b7c1c6c49<>+0(SB), R3
+	MOVD 32(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
+	MOVD $176(RSP), R10
+	MOVD $4841987667533046032, R11
+	MOVD 56(RSP), R15
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
@@ -11117,19 +14050,19 @@ yield2:
 	B resume2
 yield3:
 	MOVD R4, 32(RSP)
-	MOVD R7, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R14, 56(RSP)
+	MOVD R9, 40(RSP)
+	MOVD R10, 48(RSP)
+	MOVD R15, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
 	MOVBU p6+48(FP), R2
-	MOVD p2+16(FP), R3
 	MOVD 32(RSP), R4
+	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
-	MOVD 40(RSP), R7
-	MOVD 48(RSP), R9
-	MOVD 56(RSP), R14
+	MOVD 40(RSP), R9
+	MOVD 48(RSP), R10
+	MOVD 56(RSP), R15
 	MOVD $200000, R8
 	B resume3
 
@@ -11137,61 +14070,61 @@ TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $192-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l21
-	// compare.go:160: for _, v := range x {
+	// compare.go:117: for _, v := range x {
 	CMP $4, R0
 	BLO l15
-	SUB $1, R0, R1
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R4
-	ADD R0<<2, R4, R5
-	ADD $4, R4, R6
-	CMP R4, R1
-	BLE l1
-	CMP $0, R5
-	BLE l1
-	CMP $4, R6
+	// compare.go:113: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	LSL $2, R0, R1
+	ADD R0<<2, R1, R2
+	SUB $1, R2, R2
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	SUB R3, R4, R5
+	SUB R5, R1, R1
+	ADD $4, R5, R5
+	CMP R1, R2
+	BLS l1
+	CMP $4, R5
 	BGT l26
 l1:
 	CMP $16, R0
 	BLO l7
-	SUB $15, R0, R4
+	SUB $15, R0, R5
 	FMOVS p4+32(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVBU p6+40(FP), R1
-	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R1, R5
-	WORD $0x4e040ca4 // dup v4.4s, w5
-	MOVD $c4f656cb568e3<>+0(SB), R8
+	// compare.go:118: if within(v, lo, hi) != outside {
+	NEG R1, R2
+	WORD $0x4e040c44 // dup v4.4s, w2
+	MOVD $c4f656cb568e3<>+0(SB), R2
 	MOVD $4841987667533046032, R9
 	MOVD $112(RSP), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F5
+	MOVD $0, R8
 	MOVD $0, R7
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $200000, R6
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R12, R7
+	MOVD R12, R8
 l3:
-	// compare.go:160: for _, v := range x {
-	ADD R6<<2, R2, R11
+	// compare.go:117: for _, v := range x {
+	ADD R7<<2, R3, R11
 	FLDPQ (R11), (F6, F7)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
-	// compare.go:160
+	// compare.go:117
 	FLDPQ 32(R11), (F10, F11)
-	// compare.go:101
+	// compare.go:89
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
 	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
 	WORD $0x6e26e46e // fcmge v14.4s, v3.4s, v6.4s
@@ -11202,7 +14135,7 @@ l3:
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	// compare.go:161: if within(v, lo, hi) != outside {
+	// compare.go:118: if within(v, lo, hi) != outside {
 	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
@@ -11222,33 +14155,33 @@ l3:
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVS F9, R12
-	ADD R12, R7, R12
+	ADD R12, R8, R12
 	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
 	FMOVD F8, R13
 	CBZ R13, l6
-	// compare.go:162: dst[n] = v
-	CMP R7, R0
+	// compare.go:119: dst[n] = v
+	CMP R8, R0
 	BLS l22
 	SUB $1, R12, R13
 	CMP R13, R0
 	BLS l23
 	AND $15, R11, R13
-	ADD R13<<4, R8, R14
+	ADD R13<<4, R2, R14
 	FMOVQ (R14), F8
 	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
 	LSR $4, R11, R14
 	AND $15, R14, R14
-	ADD R14<<4, R8, R15
+	ADD R14<<4, R2, R15
 	FMOVQ (R15), F8
 	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
 	LSR $8, R11, R15
 	AND $15, R15, R15
-	ADD R15<<4, R8, R19
+	ADD R15<<4, R2, R19
 	FMOVQ (R19), F8
 	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
 	LSR $12, R11, R11
 	AND $15, R11, R11
-	ADD R11<<4, R8, R19
+	ADD R11<<4, R2, R19
 	FMOVQ (R19), F9
 	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
 	FMOVQ F6, 112(RSP)
@@ -11279,88 +14212,86 @@ l3:
 	ADD R11<<2, R22, R22
 	CMP $16, R22
 	BLT l4
-	ADD R7<<2, R3, R23
+	ADD R8<<2, R4, R23
 	FMOVQ F6, (R23)
 	SUB $16, R22, R22
 	CMP R19, R22
 	CSEL LT, R22, R19, R19
-	ADD R7<<2, R19, R19
-	WORD $0x3cb36867 // str q7, [x3,x19]
+	ADD R8<<2, R19, R19
+	WORD $0x3cb36887 // str q7, [x4,x19]
 	CMP R22, R21
 	CSEL LT, R21, R22, R19
-	ADD R7<<2, R19, R19
-	WORD $0x3cb36868 // str q8, [x3,x19]
-	ADD R13, R7, R7
-	ADD R14, R7, R7
-	ADD R15, R7, R7
-	ADD R11, R7, R7
+	ADD R8<<2, R19, R19
+	WORD $0x3cb36888 // str q8, [x4,x19]
+	ADD R13, R8, R8
+	ADD R14, R8, R8
+	ADD R15, R8, R8
+	ADD R11, R8, R8
 	ADD R11, R20, R11
 	ADD R11<<2, R10, R11
 	FMOVQ -16(R11), F6
-	ADD R7<<2, R3, R7
-	FMOVQ F6, -16(R7)
+	ADD R8<<2, R4, R8
+	FMOVQ F6, -16(R8)
 	B l6
 l4:
 	CMP $8, R22
 	BLT l5
 	FMOVD 112(RSP), F6
-	ADD R7<<2, R3, R19
+	ADD R8<<2, R4, R19
 	FMOVD F6, (R19)
-	ADD R13, R7, R7
-	ADD R14, R7, R7
-	ADD R15, R7, R7
-	ADD R11, R7, R7
+	ADD R13, R8, R8
+	ADD R14, R8, R8
+	ADD R15, R8, R8
+	ADD R11, R8, R8
 	ADD R11, R20, R11
 	ADD R11<<2, R10, R11
 	FMOVD -8(R11), F6
-	ADD R7<<2, R3, R7
-	FMOVD F6, -8(R7)
+	ADD R8<<2, R4, R8
+	FMOVD F6, -8(R8)
 	B l6
 l5:
 	CMP $4, R22
 	BLT l6
 	FMOVS 112(RSP), F6
-	ADD R7<<2, R3, R19
+	ADD R8<<2, R4, R19
 	FMOVS F6, (R19)
-	ADD R13, R7, R7
-	ADD R14, R7, R7
-	ADD R15, R7, R7
-	ADD R11, R7, R7
+	ADD R13, R8, R8
+	ADD R14, R8, R8
+	ADD R15, R8, R8
+	ADD R11, R8, R8
 	ADD R11, R20, R11
 	ADD R11<<2, R10, R11
 	FMOVS -4(R11), F6
-	ADD R7<<2, R3, R7
-	FMOVS F6, -4(R7)
+	ADD R8<<2, R4, R8
+	FMOVS F6, -4(R8)
 l6:
-	// compare.go:161
-	SUBS $22, R5
+	// compare.go:118
+	SUBS $22, R6
 	BLT yield1
 resume1:
-	// compare.go:160
-	ADD $16, R6, R6
-	CMP R4, R6
+	// compare.go:117
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l2
 	B l8
 l7:
 	MOVD $0, R12
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l8:
-	SUB R6, R0, R1
+	SUB R7, R0, R1
 	CMP $4, R1
 	BLO l14
-	SUB $3, R0, R4
+	SUB $3, R0, R5
 	FMOVS p4+32(FP), F0
-	// compare.go:101
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVBU p6+40(FP), R1
-	// compare.go:161
-	NEG R1, R7
-	WORD $0x4e040ce4 // dup v4.4s, w7
-	MOVD $176(RSP), R7
-	MOVD $c4f656cb568e3<>+0(SB), R8
+	NEG R1, R2
+	WORD $0x4e040c44 // dup v4.4s, w2
+	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $176(RSP), R8
 	MOVD $4841987667533046032, R9
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
@@ -11369,14 +14300,11 @@ l8:
 l9:
 	MOVD R13, R12
 l10:
-	// compare.go:160: for _, v := range x {
-	ADD R6<<2, R2, R10
+	ADD R7<<2, R3, R10
 	FMOVQ (R10), F6
-	// compare.go:101: return lo <= v && v <= hi
 	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
 	WORD $0x6e26e468 // fcmge v8.4s, v3.4s, v6.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
 	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
@@ -11388,163 +14316,154 @@ l10:
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
 	FMOVD F7, R14
 	CBZ R14, l13
-	// compare.go:162: dst[n] = v
 	CMP R12, R0
 	BLS l24
 	SUB $1, R13, R14
 	CMP R14, R0
 	BLS l25
-	ADD R10<<4, R8, R10
+	ADD R10<<4, R2, R10
 	FMOVQ (R10), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
 	FMOVQ F6, 176(RSP)
 	LSL $2, R11, R10
 	CMP $16, R10
 	BLT l11
-	ADD R11<<2, R7, R10
+	ADD R11<<2, R8, R10
 	FMOVQ -16(R10), F6
-	ADD R13<<2, R3, R10
+	ADD R13<<2, R4, R10
 	FMOVQ F6, -16(R10)
 	B l13
 l11:
 	CMP $8, R10
 	BLT l12
 	FMOVD 176(RSP), F6
-	ADD R12<<2, R3, R10
+	ADD R12<<2, R4, R10
 	FMOVD F6, (R10)
-	ADD R11<<2, R7, R10
+	ADD R11<<2, R8, R10
 	FMOVD -8(R10), F6
-	ADD R13<<2, R3, R10
+	ADD R13<<2, R4, R10
 	FMOVD F6, -8(R10)
 	B l13
 l12:
 	CMP $4, R10
 	BLT l13
 	FMOVS 176(RSP), F6
-	ADD R12<<2, R3, R10
+	ADD R12<<2, R4, R10
 	FMOVS F6, (R10)
-	ADD R11<<2, R7, R10
+	ADD R11<<2, R8, R10
 	FMOVS -4(R10), F6
-	ADD R13<<2, R3, R10
+	ADD R13<<2, R4, R10
 	FMOVS F6, -4(R10)
 l13:
-	// compare.go:161
-	SUBS $20, R5
+	SUBS $20, R6
 	BLT yield2
 resume2:
-	// compare.go:160
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l9
-	CMP R0, R6
+	CMP R0, R7
 	BLT l17
 	MOVD R13, r0+48(FP)
 	RET
 l14:
 	MOVD R12, R13
-	CMP R0, R6
+	CMP R0, R7
 	BLT l17
 	MOVD R13, r0+48(FP)
 	RET
 l15:
 	MOVD $0, R13
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l16:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l20
 l17:
 	MOVBU p6+40(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
 l18:
-	FMOVS (R2)(R6<<2), F1
-	// compare.go:101: return lo <= v && v <= hi
+	FMOVS (R3)(R7<<2), F1
 	FCMPS F1, F0
-	CSET LS, R4
+	CSET LS, R2
 	FCMPS F2, F1
-	CSET LS, R7
-	ANDW R7, R4, R4
-	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R1, R4, R4
-	CBZ R4, l19
-	// compare.go:162: dst[n] = v
+	CSET LS, R5
+	ANDW R5, R2, R2
+	EORW R1, R2, R5
+	CBZ R5, l19
 	CMP R13, R0
 	BLS l27
-	FMOVS F1, (R3)(R13<<2)
+	FMOVS F1, (R4)(R13<<2)
 l19:
-	// compare.go:161
-	SUBS $15, R5
+	SUBS $15, R6
 	BLT yield3
 resume3:
-	ADD R4, R13, R13
-	// compare.go:160: for _, v := range x {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD R5, R13, R13
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l18
 l20:
 	MOVD R13, r0+48(FP)
 	RET
 l21:
-	MOVD $14, R2
+	MOVD $20, R2
 	MOVD R0, R3
-	MOVD R2, R4
 	MOVD R3, R5
 	MOVD R1, R6
 	B l28
 l22:
-	MOVD $1, R5
-	MOVD R7, R6
-	MOVD R0, R7
-	MOVD R5, R4
-	MOVD R6, R5
-	MOVD R7, R6
+	MOVD $1, R6
+	MOVD R8, R7
+	MOVD R0, R8
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R8, R6
 	B l28
 l23:
-	MOVD $1, R5
-	MOVD R0, R6
+	MOVD $1, R6
 	MOVD R0, R7
-	MOVD R5, R4
-	MOVD R6, R5
-	MOVD R7, R6
+	MOVD R0, R8
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R8, R6
 	B l28
 l24:
-	MOVD $1, R5
-	MOVD R12, R6
+	MOVD $1, R6
+	MOVD R12, R7
 	MOVD R0, R10
-	MOVD R5, R4
-	MOVD R6, R5
+	MOVD R6, R2
+	MOVD R7, R5
 	MOVD R10, R6
 	B l28
 l25:
-	MOVD $1, R5
-	MOVD R0, R6
+	MOVD $1, R6
+	MOVD R0, R7
 	MOVD R0, R10
-	MOVD R5, R4
-	MOVD R6, R5
+	MOVD R6, R2
+	MOVD R7, R5
 	MOVD R10, R6
 	B l28
 l26:
 	MOVD $0, R13
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l16
 l27:
-	MOVD $1, R4
+	MOVD $1, R2
 	MOVD R13, R5
 	MOVD R0, R6
 l28:
-	MOVD R4, 8(RSP)
+	MOVD R2, 8(RSP)
 	MOVD R5, 16(RSP)
 	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R5, 32(RSP)
+	MOVD R7, 40(RSP)
 	MOVD R12, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
@@ -11552,11 +14471,11 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+40(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD $c4f656cb568e3<>+0(SB), R8
+	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R7
 	MOVD $4841987667533046032, R9
 	MOVD $112(RSP), R10
 	MOVD 48(RSP), R12
@@ -11567,11 +14486,11 @@ yield1:
 	FMOVQ 88(RSP), F4
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F5
-	MOVD $200000, R5
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R5, 32(RSP)
+	MOVD R7, 40(RSP)
 	MOVD R13, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
@@ -11579,12 +14498,12 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+40(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD $176(RSP), R7
-	MOVD $c4f656cb568e3<>+0(SB), R8
+	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R7
+	MOVD $176(RSP), R8
 	MOVD $4841987667533046032, R9
 	MOVD 48(RSP), R13
 	FMOVS p4+32(FP), F0
@@ -11594,65 +14513,65 @@ yield2:
 	FMOVQ 88(RSP), F4
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
-	MOVD $200000, R5
+	MOVD $200000, R6
 	B resume2
 yield3:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R5, 32(RSP)
+	MOVD R7, 40(RSP)
 	MOVD R13, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+40(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R7
 	MOVD 48(RSP), R13
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
-	MOVD $200000, R5
+	MOVD $200000, R6
 	B resume3
 
 TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $192-64
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l19
-	// compare.go:160: for _, v := range x {
+	// compare.go:117: for _, v := range x {
 	CMP $2, R0
 	BLO l13
-	SUB $1, R0, R4
-	LSL $3, R4, R1
-	ADD $8, R1, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R5
-	ADD R0<<3, R5, R6
-	ADD $8, R5, R7
-	CMP R5, R1
-	BLE l1
-	CMP $0, R6
-	BLE l1
-	CMP $8, R7
+	// compare.go:113: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	LSL $3, R0, R1
+	ADD R0<<3, R1, R2
+	SUB $1, R2, R2
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	SUB R3, R4, R5
+	SUB R5, R1, R1
+	ADD $8, R5, R5
+	CMP R1, R2
+	BLS l1
+	CMP $8, R5
 	BGT l24
 l1:
 	CMP $8, R0
 	BLO l6
 	SUB $7, R0, R5
 	FMOVD p4+32(FP), F0
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVBU p6+48(FP), R1
-	// compare.go:161: if within(v, lo, hi) != outside {
-	NEG R1, R6
-	WORD $0x4e080cc4 // dup v4.2d, x6
-	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $4841987667533046032, R10
-	MOVD $112(RSP), R11
+	// compare.go:118: if within(v, lo, hi) != outside {
+	NEG R1, R2
+	WORD $0x4e080c44 // dup v4.2d, x2
+	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $4841987667533046032, R9
+	MOVD $112(RSP), R10
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $0, R8
@@ -11661,17 +14580,17 @@ l1:
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R13, R8
+	MOVD R12, R8
 l3:
-	// compare.go:160: for _, v := range x {
-	ADD R7<<3, R2, R12
-	FLDPQ (R12), (F6, F7)
-	// compare.go:101: return lo <= v && v <= hi
+	// compare.go:117: for _, v := range x {
+	ADD R7<<3, R3, R11
+	FLDPQ (R11), (F6, F7)
+	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:160
-	FLDPQ 32(R12), (F10, F11)
-	// compare.go:101
+	// compare.go:117
+	FLDPQ 32(R11), (F10, F11)
+	// compare.go:89
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
 	WORD $0x6e66e46e // fcmge v14.2d, v3.2d, v6.2d
@@ -11682,7 +14601,7 @@ l3:
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	// compare.go:161: if within(v, lo, hi) != outside {
+	// compare.go:118: if within(v, lo, hi) != outside {
 	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
@@ -11692,220 +14611,213 @@ l3:
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R12
+	FMOVS F8, R11
 	WORD $0x4e251d28 // and v8.16b, v9.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R13
-	ORR R13<<2, R12, R12
+	FMOVS F8, R12
+	ORR R12<<2, R11, R11
 	WORD $0x4e251d88 // and v8.16b, v12.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R13
-	ORR R13<<4, R12, R12
+	FMOVS F8, R12
+	ORR R12<<4, R11, R11
 	WORD $0x4e251da8 // and v8.16b, v13.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R13
-	ORR R13<<6, R12, R12
-	FMOVD R12, F8
+	FMOVS F8, R12
+	ORR R12<<6, R11, R11
+	FMOVD R11, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R13
-	ADD R13, R8, R13
+	FMOVS F8, R12
+	ADD R12, R8, R12
 	WORD $0x6eaea5c8 // umaxp v8.4s, v14.4s, v14.4s
-	FMOVD F8, R14
-	CBZ R14, l5
-	// compare.go:162: dst[n] = v
+	FMOVD F8, R13
+	CBZ R13, l5
+	// compare.go:119: dst[n] = v
 	CMP R8, R0
 	BLS l20
-	SUB $1, R13, R14
-	CMP R14, R0
+	SUB $1, R12, R13
+	CMP R13, R0
 	BLS l21
-	AND $3, R12, R14
-	ADD R14<<4, R9, R15
-	FMOVQ (R15), F8
+	AND $3, R11, R13
+	ADD R13<<4, R2, R14
+	FMOVQ (R14), F8
 	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	LSR $2, R12, R15
-	AND $3, R15, R15
-	ADD R15<<4, R9, R19
-	FMOVQ (R19), F8
+	LSR $2, R11, R14
+	AND $3, R14, R14
+	ADD R14<<4, R2, R15
+	FMOVQ (R15), F8
 	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	LSR $4, R12, R19
-	AND $3, R19, R19
-	ADD R19<<4, R9, R20
-	FMOVQ (R20), F8
+	LSR $4, R11, R15
+	AND $3, R15, R15
+	ADD R15<<4, R2, R19
+	FMOVQ (R19), F8
 	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	LSR $6, R12, R12
-	AND $3, R12, R12
-	ADD R12<<4, R9, R20
-	FMOVQ (R20), F9
+	LSR $6, R11, R11
+	AND $3, R11, R11
+	ADD R11<<4, R2, R19
+	FMOVQ (R19), F9
 	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
 	FMOVQ F6, 112(RSP)
+	LSL $2, R13, R13
+	LSR R13, R9, R13
+	AND $7, R13, R13
+	LSL $3, R13, R19
+	ADD R13<<3, R10, R20
+	FMOVQ F7, (R20)
 	LSL $2, R14, R14
-	LSR R14, R10, R14
+	LSR R14, R9, R14
 	AND $7, R14, R14
-	LSL $3, R14, R20
-	ADD R14<<3, R11, R21
-	FMOVQ F7, (R21)
+	ADD R14, R13, R20
+	ADD R20<<3, R10, R21
+	FMOVQ F8, (R21)
 	LSL $2, R15, R15
-	LSR R15, R10, R15
+	LSR R15, R9, R15
 	AND $7, R15, R15
-	ADD R15, R14, R21
-	ADD R21<<3, R11, R22
-	FMOVQ F8, (R22)
-	LSL $2, R19, R19
-	LSR R19, R10, R19
-	AND $7, R19, R19
-	ADD R19, R21, R21
-	ADD R21<<3, R11, R22
-	FMOVQ F9, (R22)
-	LSL $3, R15, R22
-	ADD R14<<3, R22, R22
-	ADD R19<<3, R22, R23
-	LSL $2, R12, R12
-	LSR R12, R10, R12
-	AND $7, R12, R12
-	ADD R12<<3, R23, R23
-	CMP $16, R23
+	ADD R15, R20, R20
+	ADD R20<<3, R10, R21
+	FMOVQ F9, (R21)
+	LSL $3, R14, R21
+	ADD R13<<3, R21, R21
+	ADD R15<<3, R21, R22
+	LSL $2, R11, R11
+	LSR R11, R9, R11
+	AND $7, R11, R11
+	ADD R11<<3, R22, R22
+	CMP $16, R22
 	BLT l4
-	ADD R8<<3, R3, R24
-	FMOVQ F6, (R24)
-	SUB $16, R23, R23
-	CMP R20, R23
-	CSEL LT, R23, R20, R20
-	ADD R8<<3, R20, R20
-	WORD $0x3cb46867 // str q7, [x3,x20]
-	CMP R23, R22
-	CSEL LT, R22, R23, R20
-	ADD R8<<3, R20, R20
-	WORD $0x3cb46868 // str q8, [x3,x20]
+	ADD R8<<3, R4, R23
+	FMOVQ F6, (R23)
+	SUB $16, R22, R22
+	CMP R19, R22
+	CSEL LT, R22, R19, R19
+	ADD R8<<3, R19, R19
+	WORD $0x3cb36887 // str q7, [x4,x19]
+	CMP R22, R21
+	CSEL LT, R21, R22, R19
+	ADD R8<<3, R19, R19
+	WORD $0x3cb36888 // str q8, [x4,x19]
+	ADD R13, R8, R8
 	ADD R14, R8, R8
 	ADD R15, R8, R8
-	ADD R19, R8, R8
-	ADD R12, R8, R8
-	ADD R12, R21, R12
-	ADD R12<<3, R11, R12
-	FMOVQ -16(R12), F6
-	ADD R8<<3, R3, R8
+	ADD R11, R8, R8
+	ADD R11, R20, R11
+	ADD R11<<3, R10, R11
+	FMOVQ -16(R11), F6
+	ADD R8<<3, R4, R8
 	FMOVQ F6, -16(R8)
 	B l5
 l4:
-	CMP $8, R23
+	CMP $8, R22
 	BLT l5
 	FMOVD 112(RSP), F6
-	ADD R8<<3, R3, R20
-	FMOVD F6, (R20)
+	ADD R8<<3, R4, R19
+	FMOVD F6, (R19)
+	ADD R13, R8, R8
 	ADD R14, R8, R8
 	ADD R15, R8, R8
-	ADD R19, R8, R8
-	ADD R12, R8, R8
-	ADD R12, R21, R12
-	ADD R12<<3, R11, R12
-	FMOVD -8(R12), F6
-	ADD R8<<3, R3, R8
+	ADD R11, R8, R8
+	ADD R11, R20, R11
+	ADD R11<<3, R10, R11
+	FMOVD -8(R11), F6
+	ADD R8<<3, R4, R8
 	FMOVD F6, -8(R8)
 l5:
-	// compare.go:161
+	// compare.go:118
 	SUBS $22, R6
 	BLT yield1
 resume1:
-	// compare.go:160
+	// compare.go:117
 	ADD $8, R7, R7
 	CMP R5, R7
 	BLT l2
 	B l7
 l6:
-	MOVD $0, R13
+	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
 l7:
 	SUB R7, R0, R1
 	CMP $2, R1
 	BLO l12
+	SUB $1, R0, R5
 	FMOVD p4+32(FP), F0
-	// compare.go:101
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVBU p6+48(FP), R1
-	// compare.go:161
-	NEG R1, R5
-	WORD $0x4e080ca4 // dup v4.2d, x5
-	MOVD $176(RSP), R5
-	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $4841987667533046032, R10
+	NEG R1, R2
+	WORD $0x4e080c44 // dup v4.2d, x2
+	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $176(RSP), R8
+	MOVD $4841987667533046032, R9
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
 	B l9
 	PCALIGN $16
 l8:
-	MOVD R12, R13
+	MOVD R13, R12
 l9:
-	// compare.go:160: for _, v := range x {
-	ADD R7<<3, R2, R8
-	FMOVQ (R8), F6
-	// compare.go:101: return lo <= v && v <= hi
+	ADD R7<<3, R3, R10
+	FMOVQ (R10), F6
 	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
 	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	// compare.go:161: if within(v, lo, hi) != outside {
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
 	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R8
-	LSL $2, R8, R11
-	LSR R11, R10, R11
+	FMOVS F8, R10
+	LSL $2, R10, R11
+	LSR R11, R9, R11
 	AND $7, R11, R11
-	ADD R11, R13, R12
+	ADD R11, R12, R13
 	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
 	FMOVD F7, R14
 	CBZ R14, l11
-	// compare.go:162: dst[n] = v
-	CMP R13, R0
+	CMP R12, R0
 	BLS l22
-	SUB $1, R12, R14
+	SUB $1, R13, R14
 	CMP R14, R0
 	BLS l23
-	ADD R8<<4, R9, R8
-	FMOVQ (R8), F7
+	ADD R10<<4, R2, R10
+	FMOVQ (R10), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
 	FMOVQ F6, 176(RSP)
-	LSL $3, R11, R8
-	CMP $16, R8
+	LSL $3, R11, R10
+	CMP $16, R10
 	BLT l10
-	ADD R11<<3, R5, R8
-	FMOVQ -16(R8), F6
-	ADD R12<<3, R3, R8
-	FMOVQ F6, -16(R8)
+	ADD R11<<3, R8, R10
+	FMOVQ -16(R10), F6
+	ADD R13<<3, R4, R10
+	FMOVQ F6, -16(R10)
 	B l11
 l10:
-	CMP $8, R8
+	CMP $8, R10
 	BLT l11
 	FMOVD 176(RSP), F6
-	FMOVD F6, (R3)(R13<<3)
-	ADD R11<<3, R5, R8
-	FMOVD -8(R8), F6
-	ADD R12<<3, R3, R8
-	FMOVD F6, -8(R8)
+	FMOVD F6, (R4)(R12<<3)
+	ADD R11<<3, R8, R10
+	FMOVD -8(R10), F6
+	ADD R13<<3, R4, R10
+	FMOVD F6, -8(R10)
 l11:
-	// compare.go:161
 	SUBS $20, R6
 	BLT yield2
 resume2:
-	// compare.go:160
 	ADD $2, R7, R7
-	CMP R4, R7
+	CMP R5, R7
 	BLT l8
 	CMP R0, R7
 	BLT l15
-	MOVD R12, r0+56(FP)
+	MOVD R13, r0+56(FP)
 	RET
 l12:
-	MOVD R13, R12
+	MOVD R12, R13
 	CMP R0, R7
 	BLT l15
-	MOVD R12, r0+56(FP)
+	MOVD R13, r0+56(FP)
 	RET
 l13:
-	MOVD $0, R12
+	MOVD $0, R13
 	MOVD $0, R7
 	MOVD $200000, R6
 l14:
@@ -11913,43 +14825,37 @@ l14:
 	BGE l18
 l15:
 	MOVBU p6+48(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
 l16:
-	FMOVD (R2)(R7<<3), F1
-	// compare.go:101: return lo <= v && v <= hi
+	FMOVD (R3)(R7<<3), F1
 	FCMPD F1, F0
-	CSET LS, R4
+	CSET LS, R2
 	FCMPD F2, F1
 	CSET LS, R5
-	ANDW R5, R4, R4
-	// compare.go:161: if within(v, lo, hi) != outside {
-	EORW R1, R4, R4
-	CBZ R4, l17
-	// compare.go:162: dst[n] = v
-	CMP R12, R0
+	ANDW R5, R2, R2
+	EORW R1, R2, R5
+	CBZ R5, l17
+	CMP R13, R0
 	BLS l25
-	FMOVD F1, (R3)(R12<<3)
+	FMOVD F1, (R4)(R13<<3)
 l17:
-	// compare.go:161
 	SUBS $15, R6
 	BLT yield3
 resume3:
-	ADD R4, R12, R12
-	// compare.go:160: for _, v := range x {
+	ADD R5, R13, R13
 	ADD $1, R7, R7
 	CMP R0, R7
 	BLT l16
 l18:
-	MOVD R12, r0+56(FP)
+	MOVD R13, r0+56(FP)
 	RET
 l19:
-	MOVD $14, R2
+	MOVD $20, R2
 	MOVD R0, R3
-	MOVD R2, R4
 	MOVD R3, R5
 	MOVD R1, R6
 	B l26
@@ -11957,7 +14863,7 @@ l20:
 	MOVD $1, R6
 	MOVD R8, R7
 	MOVD R0, R8
-	MOVD R6, R4
+	MOVD R6, R2
 	MOVD R7, R5
 	MOVD R8, R6
 	B l26
@@ -11965,72 +14871,43 @@ l21:
 	MOVD $1, R6
 	MOVD R0, R7
 	MOVD R0, R8
-	MOVD R6, R4
+	MOVD R6, R2
 	MOVD R7, R5
 	MOVD R8, R6
 	B l26
 l22:
 	MOVD $1, R6
-	MOVD R13, R7
-	MOVD R0, R8
-	MOVD R6, R4
+	MOVD R12, R7
+	MOVD R0, R10
+	MOVD R6, R2
 	MOVD R7, R5
-	MOVD R8, R6
+	MOVD R10, R6
 	B l26
 l23:
 	MOVD $1, R6
 	MOVD R0, R7
-	MOVD R0, R8
-	MOVD R6, R4
+	MOVD R0, R10
+	MOVD R6, R2
 	MOVD R7, R5
-	MOVD R8, R6
+	MOVD R10, R6
 	B l26
 l24:
-	MOVD $0, R12
+	MOVD $0, R13
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l14
 l25:
-	MOVD $1, R4
-	MOVD R12, R5
+	MOVD $1, R2
+	MOVD R13, R5
 	MOVD R0, R6
 l26:
-	MOVD R4, 8(RSP)
+	MOVD R2, 8(RSP)
 	MOVD R5, 16(RSP)
 	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	MOVD R13, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $4841987667533046032, R10
-	MOVD $112(RSP), R11
-	MOVD 56(RSP), R13
-	FMOVD p4+32(FP), F0
-	FMOVQ 64(RSP), F1
-	FMOVD p5+40(FP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
+	MOVD R5, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R12, 48(RSP)
 	FMOVQ F1, 56(RSP)
@@ -12039,14 +14916,41 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+48(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R4
-	MOVD $176(RSP), R5
+	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R5
 	MOVD 40(RSP), R7
-	MOVD $cfb2b7c1c6c49<>+0(SB), R9
-	MOVD $4841987667533046032, R10
+	MOVD $4841987667533046032, R9
+	MOVD $112(RSP), R10
 	MOVD 48(RSP), R12
+	FMOVD p4+32(FP), F0
+	FMOVQ 56(RSP), F1
+	FMOVD p5+40(FP), F2
+	FMOVQ 72(RSP), F3
+	FMOVQ 88(RSP), F4
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R5, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R13, 48(RSP)
+	FMOVQ F1, 56(RSP)
+	FMOVQ F3, 72(RSP)
+	FMOVQ F4, 88(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVBU p6+48(FP), R1
+	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R7
+	MOVD $176(RSP), R8
+	MOVD $4841987667533046032, R9
+	MOVD 48(RSP), R13
 	FMOVD p4+32(FP), F0
 	FMOVQ 56(RSP), F1
 	FMOVD p5+40(FP), F2
@@ -12057,401 +14961,30 @@ yield2:
 	MOVD $200000, R6
 	B resume2
 yield3:
-	MOVD R4, 32(RSP)
+	MOVD R5, 32(RSP)
 	MOVD R7, 40(RSP)
-	MOVD R12, 48(RSP)
+	MOVD R13, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+48(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R4
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R5
 	MOVD 40(RSP), R7
-	MOVD 48(RSP), R12
+	MOVD 48(RSP), R13
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	MOVD $200000, R6
 	B resume3
 
-TEXT ·lanes_toFloat32_int8_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_float32_int32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l15
-	// convert.go:42: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	CMP R3, R0
-	CSET LE, R4
-	SUB $1, R0, R5
-	LSL $2, R5, R5
-	ADD $4, R5, R5
-	ADD R5, R3, R3
-	CMP $0, R3
-	CSET LE, R3
-	ORRW R3, R4, R3
-	CBZ R3, l16
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6, R1, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
-	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	FLDPQ 32(R7), (F4, F5)
-	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
-	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
-	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
-	WORD $0x0f10a448 // sxtl v8.4s, v2.4h
-	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	WORD $0x0f10a409 // sxtl v9.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a46a // sxtl v10.4s, v3.4h
-	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
-	WORD $0x0f10a42b // sxtl v11.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x0f10a48d // sxtl v13.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x0f10a4ee // sxtl v14.4s, v7.4h
-	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	WORD $0x0f10a4af // sxtl v15.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F8, F2), (R7)
-	FSTPQ (F9, F0), 32(R7)
-	FSTPQ (F10, F3), 64(R7)
-	FSTPQ (F11, F1), 96(R7)
-	FSTPQ (F12, F6), 128(R7)
-	FSTPQ (F13, F4), 160(R7)
-	FSTPQ (F14, F7), 192(R7)
-	FSTPQ (F15, F5), 224(R7)
-	SUBS $24, R5
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $64, R6, R6
-	CMP R4, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	SUB R6, R0, R4
-	CMP $16, R4
-	BLO l5
-	SUB $15, R0, R4
-l4:
-	// convert.go:46
-	WORD $0x3ce66820 // ldr q0, [x1,x6]
-	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F2, F1), (R7)
-	FSTPQ (F3, F0), 32(R7)
-	// convert.go:42
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l4
-l5:
-	CMP R0, R6
-	BGE l11
-	SUB $3, R0, R4
-	SUB $4, R0, R7
-	B l7
-l6:
-	MOVD R7, R6
-l7:
-	CMP R4, R6
-	BGE l9
-l8:
-	// convert.go:46
-	FMOVS (R1)(R6), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l8
-l9:
-	CMP R0, R6
-	BGE l11
-	CBNZ R3, l6
-	CMP R0, R6
-	BLT l12
-	RET
-l10:
-	MOVD $0, R6
-	MOVD $200000, R5
-l11:
-	CMP R0, R6
-	BGE l14
-l12:
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	PCALIGN $16
-l13:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVB (R1)(R6), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R5
-	BLT yield2
-resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l13
-l14:
-	RET
-l15:
-	MOVD $15, R2
-	MOVD R0, R3
-	B l17
-l16:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l11
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_toFloat32_int16_NEON(SB), NOSPLIT, $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
-	CMP $8, R0
-	BLO l8
-	SUB $1, R0, R1
-	LSL $1, R1, R2
-	ADD $2, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<1, R3, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	FLDPQ 32(R7), (F4, F5)
-	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R6<<2, R4, R7
-	FSTPQ (F2, F0), (R7)
-	FSTPQ (F3, F1), 32(R7)
-	FSTPQ (F6, F4), 64(R7)
-	FSTPQ (F7, F5), 96(R7)
-	SUBS $17, R5
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	CMP R0, R6
-	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
-	B l5
-l4:
-	MOVD R7, R6
-l5:
-	CMP R2, R6
-	BGE l7
-l6:
-	// convert.go:46
-	ADD R6<<1, R3, R8
-	FMOVQ (R8), F0
-	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R6<<2, R4, R8
-	FSTPQ (F1, F0), (R8)
-	// convert.go:42
-	ADD $8, R6, R6
-	CMP R2, R6
-	BLT l6
-l7:
-	CMP R0, R6
-	BGE l9
-	CBNZ R1, l4
-	CMP R0, R6
-	BLT l10
-	RET
-l8:
-	MOVD $0, R6
-	MOVD $200000, R5
-l9:
-	CMP R0, R6
-	BGE l12
-l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	PCALIGN $16
-l11:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVH (R3)(R6<<1), R1
-	SCVTFWS R1, F0
-	FMOVS F0, (R4)(R6<<2)
-	SUBS $7, R5
-	BLT yield2
-resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l11
-l12:
-	RET
-l13:
-	MOVD $15, R2
-	MOVD R0, R3
-	B l15
-l14:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l8
 	MOVD p2+16(FP), R1
@@ -12472,7 +15005,7 @@ TEXT ·lanes_toFloat32_int32_NEON(SB), NOSPLIT, $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
+	// convert.go:29: dst[i] = U(src[i])
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F0, F1)
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
@@ -12486,7 +15019,7 @@ l1:
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -12503,13 +15036,11 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// convert.go:46
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F0
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R5<<2, R2, R7
 	FMOVQ F0, (R7)
-	// convert.go:42
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -12533,21 +15064,19 @@ l10:
 	MOVD p0+0(FP), R2
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
 	MOVWU (R1)(R5<<2), R3
 	SCVTFWS R3, F0
 	FMOVS F0, (R2)(R5<<2)
 	SUBS $5, R4
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l16
 l14:
@@ -12587,44 +15116,1586 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_toFloat32_uint8_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_float32_int64_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l15
-	// convert.go:42: for i := range dst {
+	BNE l13
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
-	BLO l10
+	BLO l8
+	LSL $3, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $12, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R5
+	MOVD $c4fa2b6a52c24<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c3db900f4e3ae<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $c3225d3d42a2e<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F4, F5)
+	WORD $0x4ee18486 // add v6.2d, v4.2d, v1.2d
+	WORD $0x6f4b04c6 // ushr v6.2d, v6.2d, #53
+	WORD $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD $0x4e201c87 // and v7.16b, v4.16b, v0.16b
+	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
+	WORD $0x4ea71c87 // orr v7.16b, v4.16b, v7.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD $0x4e61d8c4 // scvtf v4.2d, v6.2d
+	WORD $0x4ee184a6 // add v6.2d, v5.2d, v1.2d
+	WORD $0x6f4b04c6 // ushr v6.2d, v6.2d, #53
+	WORD $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
+	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	WORD $0x4e61d8c5 // scvtf v5.2d, v6.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x4ee184a7 // add v7.2d, v5.2d, v1.2d
+	WORD $0x6f4b04e7 // ushr v7.2d, v7.2d, #53
+	WORD $0x6ee78c47 // cmeq v7.2d, v2.2d, v7.2d
+	WORD $0x4e201ca8 // and v8.16b, v5.16b, v0.16b
+	WORD $0x4ee08508 // add v8.2d, v8.2d, v0.2d
+	WORD $0x4ea81ca8 // orr v8.16b, v5.16b, v8.16b
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x6e681ca7 // bsl v7.16b, v5.16b, v8.16b
+	WORD $0x4e61d8e5 // scvtf v5.2d, v7.2d
+	WORD $0x4ee184c7 // add v7.2d, v6.2d, v1.2d
+	WORD $0x6f4b04e7 // ushr v7.2d, v7.2d, #53
+	WORD $0x6ee78c47 // cmeq v7.2d, v2.2d, v7.2d
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x4ee08508 // add v8.2d, v8.2d, v0.2d
+	WORD $0x4ea81cc8 // orr v8.16b, v6.16b, v8.16b
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	WORD $0x4e61d8e6 // scvtf v6.2d, v7.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FLDPQ 64(R8), (F6, F7)
+	WORD $0x4ee184c8 // add v8.2d, v6.2d, v1.2d
+	WORD $0x6f4b0508 // ushr v8.2d, v8.2d, #53
+	WORD $0x6ee88c48 // cmeq v8.2d, v2.2d, v8.2d
+	WORD $0x4e201cc9 // and v9.16b, v6.16b, v0.16b
+	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+	WORD $0x4ea91cc9 // orr v9.16b, v6.16b, v9.16b
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x6e691cc8 // bsl v8.16b, v6.16b, v9.16b
+	WORD $0x4e61d906 // scvtf v6.2d, v8.2d
+	WORD $0x4ee184e8 // add v8.2d, v7.2d, v1.2d
+	WORD $0x6f4b0508 // ushr v8.2d, v8.2d, #53
+	WORD $0x6ee88c48 // cmeq v8.2d, v2.2d, v8.2d
+	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
+	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
+	WORD $0x4e61d907 // scvtf v7.2d, v8.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	FLDPQ 96(R8), (F7, F8)
+	WORD $0x4ee184e9 // add v9.2d, v7.2d, v1.2d
+	WORD $0x6f4b0529 // ushr v9.2d, v9.2d, #53
+	WORD $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
+	WORD $0x4e201cea // and v10.16b, v7.16b, v0.16b
+	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	WORD $0x4eaa1cea // orr v10.16b, v7.16b, v10.16b
+	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
+	WORD $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
+	WORD $0x4e61d927 // scvtf v7.2d, v9.2d
+	WORD $0x4ee18509 // add v9.2d, v8.2d, v1.2d
+	WORD $0x6f4b0529 // ushr v9.2d, v9.2d, #53
+	WORD $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
+	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
+	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
+	WORD $0x4e61d928 // scvtf v8.2d, v9.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	ADD R7<<2, R3, R8
+	FSTPQ (F4, F5), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	CMP R0, R7
+	BGE l9
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
+	MOVD $c4fa2b6a52c24<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c3db900f4e3ae<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $c3225d3d42a2e<>+0(SB), R16
+	FMOVQ (R16), F3
+	B l5
+l4:
+	MOVD R4, R7
+l5:
+	CMP R5, R7
+	BGE l7
+l6:
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F4, F5)
+	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
+	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
+	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
+	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4ee18488 // add v8.2d, v4.2d, v1.2d
+	WORD $0x4ee184a9 // add v9.2d, v5.2d, v1.2d
+	WORD $0x6f4b0508 // ushr v8.2d, v8.2d, #53
+	WORD $0x6f4b0529 // ushr v9.2d, v9.2d, #53
+	WORD $0x6ee88c48 // cmeq v8.2d, v2.2d, v8.2d
+	WORD $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
+	WORD $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
+	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	WORD $0x4e61d904 // scvtf v4.2d, v8.2d
+	WORD $0x4e61d925 // scvtf v5.2d, v9.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	ADD R7<<2, R3, R8
+	FMOVQ F4, (R8)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l6
+l7:
+	CMP R0, R7
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R7
+	BLT l10
+	RET
+l8:
+	MOVD $0, R7
+	MOVD $200000, R6
+l9:
+	CMP R0, R7
+	BGE l12
+l10:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	PCALIGN $16
+l11:
+	MOVD (R2)(R7<<3), R1
+	SCVTFS R1, F0
+	FMOVS F0, (R3)(R7<<2)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l15
+l14:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $c4fa2b6a52c24<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c3db900f4e3ae<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $c3225d3d42a2e<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_Convert_float64_int32_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l13
+	// convert.go:26: for i := range dst {
+	CMP $4, R0
+	BLO l8
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $12, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	ADD R7<<3, R3, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	CMP R0, R7
+	BGE l9
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
+	B l5
+l4:
+	MOVD R4, R7
+l5:
+	CMP R5, R7
+	BGE l7
+l6:
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	ADD R7<<3, R3, R8
+	FSTPQ (F1, F0), (R8)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l6
+l7:
+	CMP R0, R7
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R7
+	BLT l10
+	RET
+l8:
+	MOVD $0, R7
+	MOVD $200000, R6
+l9:
+	CMP R0, R7
+	BGE l12
+l10:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	PCALIGN $16
+l11:
+	MOVWU (R2)(R7<<2), R1
+	SCVTFWD R1, F0
+	FMOVD F0, (R3)(R7<<3)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l15
+l14:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_Convert_float64_int64_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l13
+	// convert.go:26: for i := range dst {
+	CMP $2, R0
+	BLO l8
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
-	CMP R3, R0
-	CSET LE, R4
-	SUB $1, R0, R5
-	LSL $2, R5, R5
-	ADD $4, R5, R5
-	ADD R5, R3, R3
-	CMP $0, R3
-	CSET LE, R3
-	ORRW R3, R4, R3
-	CBZ R3, l16
-	CMP $64, R0
+	SUB $1, R3, R3
+	CMP $8, R0
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
+	CMP $8, R0
 	BLO l2
-	SUB $63, R0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $7, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6, R1, R7
-	FLDPQ (R7), (F0, F1)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F0, F1)
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FLDPQ 32(R6), (F2, F3)
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	ADD R5<<3, R2, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+l3:
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F0
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	ADD R5<<3, R2, R7
+	FMOVQ F0, (R7)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
+l7:
+	MOVD R6, R5
+	B l4
+l8:
+	MOVD $0, R5
+	MOVD $200000, R4
+l9:
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	PCALIGN $16
+l11:
+	MOVD (R1)(R5<<3), R3
+	SCVTFD R3, F0
+	FMOVD F0, (R2)(R5<<3)
+	SUBS $5, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l16
+l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R5, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVD 40(RSP), R5
+	MOVD $200000, R4
+	B resume1
+yield2:
+	MOVD R5, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_Convert_int32_float32_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l13
+	// convert.go:26: for i := range dst {
+	CMP $4, R0
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $16, R0
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
+	ADD R5<<2, R1, R6
+	FLDPQ (R6), (F0, F1)
+	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	// convert.go:31
+	FLDPQ 32(R6), (F2, F3)
+	// convert.go:42
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	// convert.go:31
+	ADD R5<<2, R2, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+l3:
+	CMP R0, R5
+	BGE l9
+	SUB $3, R0, R3
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<2, R1, R7
+	FMOVQ (R7), F0
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	ADD R5<<2, R2, R7
+	FMOVQ F0, (R7)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
+l7:
+	MOVD R6, R5
+	B l4
+l8:
+	MOVD $0, R5
+	MOVD $200000, R4
+l9:
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	PCALIGN $16
+l11:
+	FMOVS (R1)(R5<<2), F0
+	FCVTZSSW F0, R3
+	MOVW R3, (R2)(R5<<2)
+	SUBS $5, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l16
+l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R5, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVD 40(RSP), R5
+	MOVD $200000, R4
+	B resume1
+yield2:
+	MOVD R5, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_Convert_int32_float64_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l13
+	// convert.go:26: for i := range dst {
+	CMP $4, R0
+	BLO l8
+	LSL $3, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $12, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// convert.go:33: dst[i] = truncate[U](float64(src[i]))
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F0, F1)
+	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	// convert.go:33
+	FLDPQ 32(R8), (F2, F3)
+	// convert.go:42
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	// convert.go:33
+	FLDPQ 64(R8), (F4, F5)
+	// convert.go:42
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	// convert.go:33
+	FLDPQ 96(R8), (F6, F7)
+	// convert.go:42
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	WORD $0x0ea14800 // sqxtn v0.2s, v0.2d
+	WORD $0x4ea14820 // sqxtn2 v0.4s, v1.2d
+	WORD $0x0ea14841 // sqxtn v1.2s, v2.2d
+	WORD $0x4ea14861 // sqxtn2 v1.4s, v3.2d
+	WORD $0x0ea14882 // sqxtn v2.2s, v4.2d
+	WORD $0x4ea148a2 // sqxtn2 v2.4s, v5.2d
+	WORD $0x0ea148c3 // sqxtn v3.2s, v6.2d
+	WORD $0x4ea148e3 // sqxtn2 v3.4s, v7.2d
+	// convert.go:33
+	ADD R7<<2, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	CMP R0, R7
+	BGE l9
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
+	B l5
+l4:
+	MOVD R4, R7
+l5:
+	CMP R5, R7
+	BGE l7
+l6:
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea14800 // sqxtn v0.2s, v0.2d
+	WORD $0x4ea14820 // sqxtn2 v0.4s, v1.2d
+	ADD R7<<2, R3, R8
+	FMOVQ F0, (R8)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l6
+l7:
+	CMP R0, R7
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R7
+	BLT l10
+	RET
+l8:
+	MOVD $0, R7
+	MOVD $200000, R6
+l9:
+	CMP R0, R7
+	BGE l12
+l10:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	PCALIGN $16
+l11:
+	FMOVD (R2)(R7<<3), F0
+	FCVTZSDW F0, R1
+	MOVW R1, (R3)(R7<<2)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l15
+l14:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_Convert_int64_float32_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l13
+	// convert.go:26: for i := range dst {
+	CMP $4, R0
+	BLO l8
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $12, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
+	ADD R7<<2, R2, R8
+	FMOVD (R8), F0
+	// convert.go:44: return U(min(max(saturate.Int64(x), int64(lo)), int64(hi)))
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	// convert.go:31
+	FMOVD 8(R8), F1
+	// convert.go:44
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	// convert.go:31
+	FMOVD 16(R8), F2
+	// convert.go:44
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	// convert.go:31
+	FMOVD 24(R8), F3
+	// convert.go:44
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	// convert.go:31
+	FMOVD 32(R8), F4
+	// convert.go:44
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	// convert.go:31
+	FMOVD 40(R8), F5
+	// convert.go:44
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	// convert.go:31
+	FMOVD 48(R8), F6
+	// convert.go:44
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	// convert.go:31
+	FMOVD 56(R8), F7
+	// convert.go:44
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
+	// convert.go:31
+	ADD R7<<3, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	CMP R0, R7
+	BGE l9
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
+	B l5
+l4:
+	MOVD R4, R7
+l5:
+	CMP R5, R7
+	BGE l7
+l6:
+	ADD R7<<2, R2, R8
+	FMOVD (R8), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVD 8(R8), F1
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	ADD R7<<3, R3, R8
+	FSTPQ (F0, F1), (R8)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l6
+l7:
+	CMP R0, R7
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R7
+	BLT l10
+	RET
+l8:
+	MOVD $0, R7
+	MOVD $200000, R6
+l9:
+	CMP R0, R7
+	BGE l12
+l10:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	PCALIGN $16
+l11:
+	FMOVS (R2)(R7<<2), F0
+	FCVTZSS F0, R1
+	MOVD R1, (R3)(R7<<3)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l15
+l14:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_Convert_int64_float64_NEON(SB), NOSPLIT, $48-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l13
+	// convert.go:26: for i := range dst {
+	CMP $2, R0
+	BLO l8
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $8, R0
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l14
+	CMP $8, R0
+	BLO l2
+	SUB $7, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// convert.go:33: dst[i] = truncate[U](float64(src[i]))
+	ADD R5<<3, R1, R6
+	FLDPQ (R6), (F0, F1)
+	// convert.go:44: return U(min(max(saturate.Int64(x), int64(lo)), int64(hi)))
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	// convert.go:33
+	FLDPQ 32(R6), (F2, F3)
+	// convert.go:44
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	// convert.go:33
+	ADD R5<<3, R2, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+l3:
+	CMP R0, R5
+	BGE l9
+	SUB $1, R0, R3
+	SUB $2, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F0
+	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
+	ADD R5<<3, R2, R7
+	FMOVQ F0, (R7)
+	ADD $2, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R0, R5
+	BLT l15
+	CMP R0, R5
+	BLT l10
+	RET
+l7:
+	MOVD R6, R5
+	B l4
+l8:
+	MOVD $0, R5
+	MOVD $200000, R4
+l9:
+	CMP R0, R5
+	BGE l12
+l10:
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	PCALIGN $16
+l11:
+	FMOVD (R1)(R5<<3), F0
+	FCVTZSD F0, R3
+	MOVD R3, (R2)(R5<<3)
+	SUBS $5, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l16
+l14:
+	MOVD $0, R5
+	MOVD $200000, R4
+	B l9
+l15:
+	SUB R2, R1, R7
+	ADD $15, R7, R7
+	CMP $31, R7
+	BHS l7
+	B l9
+l16:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R5, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVD 40(RSP), R5
+	MOVD $200000, R4
+	B resume1
+yield2:
+	MOVD R5, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R5
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_Convert_float32_int8_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l15
+	// convert.go:26: for i := range dst {
+	CMP $4, R0
+	BLO l10
+	SUB $1, R0, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l16
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7, R2, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
+	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
+	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
+	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	WORD $0x0f10a448 // sxtl v8.4s, v2.4h
+	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	WORD $0x0f10a409 // sxtl v9.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f10a46a // sxtl v10.4s, v3.4h
+	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
+	WORD $0x0f10a42b // sxtl v11.4s, v1.4h
+	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD $0x0f10a48d // sxtl v13.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x0f10a4ee // sxtl v14.4s, v7.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x0f10a4af // sxtl v15.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	ADD R7<<2, R3, R8
+	FSTPQ (F8, F2), (R8)
+	FSTPQ (F9, F0), 32(R8)
+	FSTPQ (F10, F3), 64(R8)
+	FSTPQ (F11, F1), 96(R8)
+	FSTPQ (F12, F6), 128(R8)
+	FSTPQ (F13, F4), 160(R8)
+	FSTPQ (F14, F7), 192(R8)
+	FSTPQ (F15, F5), 224(R8)
+	SUBS $24, R6
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	SUB R7, R0, R5
+	CMP $16, R5
+	BLO l5
+	SUB $15, R0, R5
+l4:
+	WORD $0x3ce76840 // ldr q0, [x2,x7]
+	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
+	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F1), (R8)
+	FSTPQ (F3, F0), 32(R8)
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l4
+l5:
+	CMP R0, R7
+	BGE l11
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
+	B l7
+l6:
+	MOVD R4, R7
+l7:
+	CMP R5, R7
+	BGE l9
+l8:
+	FMOVS (R2)(R7), F0
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD R7<<2, R3, R8
+	FMOVQ F0, (R8)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l8
+l9:
+	CMP R0, R7
+	BGE l11
+	CBNZ R1, l6
+	CMP R0, R7
+	BLT l12
+	RET
+l10:
+	MOVD $0, R7
+	MOVD $200000, R6
+l11:
+	CMP R0, R7
+	BGE l14
+l12:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	PCALIGN $16
+l13:
+	MOVB (R2)(R7), R1
+	SCVTFWS R1, F0
+	FMOVS F0, (R3)(R7<<2)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l13
+l14:
+	RET
+l15:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l17
+l16:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_Convert_float32_int16_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l13
+	// convert.go:26: for i := range dst {
+	CMP $8, R0
+	BLO l8
+	LSL $1, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<1, R2, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
+	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $17, R6
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	CMP R0, R7
+	BGE l9
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
+	B l5
+l4:
+	MOVD R4, R7
+l5:
+	CMP R5, R7
+	BGE l7
+l6:
+	ADD R7<<1, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD R7<<2, R3, R8
+	FSTPQ (F1, F0), (R8)
+	ADD $8, R7, R7
+	CMP R5, R7
+	BLT l6
+l7:
+	CMP R0, R7
+	BGE l9
+	CBNZ R1, l4
+	CMP R0, R7
+	BLT l10
+	RET
+l8:
+	MOVD $0, R7
+	MOVD $200000, R6
+l9:
+	CMP R0, R7
+	BGE l12
+l10:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	PCALIGN $16
+l11:
+	MOVH (R2)(R7<<1), R1
+	SCVTFWS R1, F0
+	FMOVS F0, (R3)(R7<<2)
+	SUBS $7, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l11
+l12:
+	RET
+l13:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l15
+l14:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l9
+l15:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_Convert_float32_uint8_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l15
+	// convert.go:26: for i := range dst {
+	CMP $4, R0
+	BLO l10
+	SUB $1, R0, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l16
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f08a402 // uxtl v2.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f08a423 // uxtl v3.8h, v1.8b
 	WORD $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f08a486 // uxtl v6.8h, v4.8b
 	WORD $0x6f08a484 // uxtl2 v4.8h, v4.16b
 	WORD $0x2f08a4a7 // uxtl v7.8h, v5.8b
@@ -12661,34 +16732,33 @@ l1:
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F8, F2), (R7)
-	FSTPQ (F9, F0), 32(R7)
-	FSTPQ (F10, F3), 64(R7)
-	FSTPQ (F11, F1), 96(R7)
-	FSTPQ (F12, F6), 128(R7)
-	FSTPQ (F13, F4), 160(R7)
-	FSTPQ (F14, F7), 192(R7)
-	FSTPQ (F15, F5), 224(R7)
-	SUBS $24, R5
+	ADD R7<<2, R3, R8
+	FSTPQ (F8, F2), (R8)
+	FSTPQ (F9, F0), 32(R8)
+	FSTPQ (F10, F3), 64(R8)
+	FSTPQ (F11, F1), 96(R8)
+	FSTPQ (F12, F6), 128(R8)
+	FSTPQ (F13, F4), 160(R8)
+	FSTPQ (F14, F7), 192(R8)
+	FSTPQ (F15, F5), 224(R8)
+	SUBS $24, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $64, R6, R6
-	CMP R4, R6
+	// convert.go:26: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	SUB R6, R0, R4
-	CMP $16, R4
+	SUB R7, R0, R5
+	CMP $16, R5
 	BLO l5
-	SUB $15, R0, R4
+	SUB $15, R0, R5
 l4:
-	// convert.go:46
-	WORD $0x3ce66820 // ldr q0, [x1,x6]
+	WORD $0x3ce76840 // ldr q0, [x2,x7]
 	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
@@ -12699,74 +16769,71 @@ l4:
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F2, F1), (R7)
-	FSTPQ (F3, F0), 32(R7)
-	// convert.go:42
-	ADD $16, R6, R6
-	CMP R4, R6
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F1), (R8)
+	FSTPQ (F3, F0), 32(R8)
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l4
 l5:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
-	SUB $3, R0, R4
-	SUB $4, R0, R7
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
 	B l7
 l6:
-	MOVD R7, R6
+	MOVD R4, R7
 l7:
-	CMP R4, R6
+	CMP R5, R7
 	BGE l9
 l8:
-	// convert.go:46
-	FMOVS (R1)(R6), F0
+	FMOVS (R2)(R7), F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R6<<2, R2, R8
+	ADD R7<<2, R3, R8
 	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l8
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
-	CBNZ R3, l6
-	CMP R0, R6
+	CBNZ R1, l6
+	CMP R0, R7
 	BLT l12
 	RET
 l10:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l11:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l14
 l12:
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l13:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVBU (R1)(R6), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R5
+	MOVBU (R2)(R7), R1
+	SCVTFWS R1, F0
+	FMOVS F0, (R3)(R7<<2)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l13
 l14:
 	RET
 l15:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l17
 l16:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l11
 l17:
 	MOVD R2, 8(RSP)
@@ -12775,68 +16842,66 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R3, 32(RSP)
+	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_toFloat32_uint16_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_float32_uint16_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $1, R1, R2
-	ADD $2, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $1, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $32, R0
 	BLO l2
-	SUB $31, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<1, R3, R7
-	FLDPQ (R7), (F0, F1)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<1, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
@@ -12849,85 +16914,83 @@ l1:
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	ADD R6<<2, R4, R7
-	FSTPQ (F2, F0), (R7)
-	FSTPQ (F3, F1), 32(R7)
-	FSTPQ (F6, F4), 64(R7)
-	FSTPQ (F7, F5), 96(R7)
-	SUBS $17, R5
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $17, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46
-	ADD R6<<1, R3, R8
+	ADD R7<<1, R2, R8
 	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R3, R8
 	FSTPQ (F1, F0), (R8)
-	// convert.go:42
-	ADD $8, R6, R6
-	CMP R2, R6
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVHU (R3)(R6<<1), R1
+	MOVHU (R2)(R7<<1), R1
 	SCVTFWS R1, F0
-	FMOVS F0, (R4)(R6<<2)
-	SUBS $7, R5
+	FMOVS F0, (R3)(R7<<2)
+	SUBS $7, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -12937,148 +17000,144 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_toFloat32_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_float32_float64_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $8, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $3, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $12, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $16, R0
 	BLO l2
-	SUB $15, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $15, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<3, R3, R7
-	FLDPQ (R7), (F0, F1)
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 64(R7), (F4, F5)
-	FLDPQ 96(R7), (F6, F7)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R6<<2, R4, R7
+	ADD R7<<2, R3, R8
 	WORD $0x0e616841 // fcvtn v1.2s, v2.2d
 	WORD $0x4e616861 // fcvtn2 v1.4s, v3.2d
-	FSTPQ (F0, F1), (R7)
+	FSTPQ (F0, F1), (R8)
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	WORD $0x0e6168c1 // fcvtn v1.2s, v6.2d
 	WORD $0x4e6168e1 // fcvtn2 v1.4s, v7.2d
-	FSTPQ (F0, F1), 32(R7)
-	SUBS $12, R5
+	FSTPQ (F0, F1), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $3, R0, R2
-	SUB $4, R0, R7
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46
-	ADD R6<<3, R3, R8
+	ADD R7<<3, R2, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R3, R8
 	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R2, R6
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	FMOVD (R3)(R6<<3), F0
+	FMOVD (R2)(R7<<3), F0
 	FCVTDS F0, F0
-	FMOVS F0, (R4)(R6<<2)
-	SUBS $6, R5
+	FMOVS F0, (R3)(R7<<2)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -13088,266 +17147,224 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_fromFloat32_int8_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int8_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l10
-	SUB $1, R0, R1
-	LSL $2, R1, R1
-	ADD $4, R1, R1
+	LSL $2, R0, R1
+	SUB $1, R1, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	SUB R2, R3, R4
+	SUB R4, R1, R1
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
 	CMP R4, R1
-	CSET LE, R1
-	ADD R0, R4, R4
-	CMP $0, R4
-	CSET LE, R4
-	ORRW R4, R1, R1
-	CBZ R1, l16
-	CMP $32, R0
+	BLO l16
+	CMP $64, R0
 	BLO l2
-	SUB $31, R0, R4
-	MOVD $cb5f4ec339fb2<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cce5e5a7f54b1<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $63, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F2, F3)
-	FLDPQ 32(R7), (F4, F5)
-	FLDPQ 64(R7), (F6, F7)
-	FLDPQ 96(R7), (F8, F9)
-	// convert.go:54: if x != x {
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e29e52a // fcmeq v10.4s, v9.4s, v9.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	// convert.go:57: if x < T(lo) {
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
-	WORD $0x4e20f508 // fmax v8.4s, v8.4s, v0.4s
-	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
-	// convert.go:61: if x > T(hi) {
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
-	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea1f508 // fmin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea1f529 // fmin v9.4s, v9.4s, v1.4s
-	// convert.go:64: return U(x)
+	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	// convert.go:31
+	FLDPQ 32(R8), (F2, F3)
+	// convert.go:42
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	// convert.go:31
+	FLDPQ 64(R8), (F4, F5)
+	// convert.go:42
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	// convert.go:31
+	FLDPQ 96(R8), (F6, F7)
+	// convert.go:42
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
 	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	// convert.go:31
+	FLDPQ 128(R8), (F8, F9)
+	// convert.go:42
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	// convert.go:44
-	ADD R6, R3, R7
-	FSTPQ (F2, F3), (R7)
-	SUBS $32, R5
+	// convert.go:31
+	FLDPQ 160(R8), (F10, F11)
+	// convert.go:42
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	// convert.go:31
+	FLDPQ 192(R8), (F12, F13)
+	// convert.go:42
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	// convert.go:31
+	FLDPQ 224(R8), (F14, F15)
+	// convert.go:42
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
+	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
+	WORD $0x0e614881 // sqxtn v1.4h, v4.4s
+	WORD $0x4e6148a1 // sqxtn2 v1.8h, v5.4s
+	WORD $0x0e6148c2 // sqxtn v2.4h, v6.4s
+	WORD $0x4e6148e2 // sqxtn2 v2.8h, v7.4s
+	WORD $0x0e214821 // sqxtn v1.8b, v1.8h
+	WORD $0x4e214841 // sqxtn2 v1.16b, v2.8h
+	WORD $0x0e614902 // sqxtn v2.4h, v8.4s
+	WORD $0x4e614922 // sqxtn2 v2.8h, v9.4s
+	WORD $0x0e614943 // sqxtn v3.4h, v10.4s
+	WORD $0x4e614963 // sqxtn2 v3.8h, v11.4s
+	WORD $0x0e214842 // sqxtn v2.8b, v2.8h
+	WORD $0x4e214862 // sqxtn2 v2.16b, v3.8h
+	WORD $0x0e614983 // sqxtn v3.4h, v12.4s
+	WORD $0x4e6149a3 // sqxtn2 v3.8h, v13.4s
+	WORD $0x0e6149c4 // sqxtn v4.4h, v14.4s
+	WORD $0x4e6149e4 // sqxtn2 v4.8h, v15.4s
+	WORD $0x0e214863 // sqxtn v3.8b, v3.8h
+	WORD $0x4e214883 // sqxtn2 v3.16b, v4.8h
+	// convert.go:31
+	ADD R7, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $24, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R4, R6
+	// convert.go:26: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	SUB R6, R0, R4
-	CMP $16, R4
+	SUB R7, R0, R5
+	CMP $16, R5
 	BLO l5
-	SUB $15, R0, R4
-	MOVD $cb5f4ec339fb2<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cce5e5a7f54b1<>+0(SB), R16
-	FMOVQ (R16), F1
+	SUB $15, R0, R5
 l4:
-	// convert.go:44
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F2, F3)
-	FLDPQ 32(R7), (F4, F5)
-	// convert.go:54
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4e24e486 // fcmeq v6.4s, v4.4s, v4.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e25e4a6 // fcmeq v6.4s, v5.4s, v5.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// convert.go:57
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	// convert.go:61
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	// convert.go:64
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	FLDPQ 32(R8), (F2, F3)
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	// convert.go:44
-	WORD $0x3ca66862 // str q2, [x3,x6]
-	// convert.go:42
-	ADD $16, R6, R6
-	CMP R4, R6
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
+	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
+	WORD $0x3ca76860 // str q0, [x3,x7]
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l4
 l5:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
-	SUB $3, R0, R4
-	SUB $4, R0, R7
-	MOVD $cb5f4ec339fb2<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cce5e5a7f54b1<>+0(SB), R16
-	FMOVQ (R16), F1
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
 	B l7
 l6:
-	MOVD R7, R6
+	MOVD R4, R7
 l7:
-	CMP R4, R6
+	CMP R5, R7
 	BGE l9
 l8:
-	// convert.go:44
-	ADD R6<<2, R2, R8
-	FMOVQ (R8), F2
-	// convert.go:54
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// convert.go:57
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	// convert.go:61
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	// convert.go:64
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
-	WORD $0x4e021842 // uzp1 v2.16b, v2.16b, v2.16b
-	// convert.go:44
-	FMOVS F2, (R3)(R6)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
+	FMOVS F0, (R3)(R7)
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l8
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
 	CBNZ R1, l6
-	CMP R0, R6
+	CMP R0, R7
 	BLT l12
 	RET
 l10:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l11:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l14
 l12:
+	MOVD $4294967168, R1
 	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	FMOVD c781fdd43c58a<>+0(SB), F0
-	FMOVD c0892a30bcfc7<>+0(SB), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	MOVD $127, R3
+	MOVD p0+0(FP), R4
 	PCALIGN $16
 l13:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R2)(R6<<2), F3
-	// convert.go:54: if x != x {
-	FCMPS F3, F3
-	FCSELS NE, F2, F3, F3
-	// convert.go:57: if x < T(lo) {
-	FCMPS F0, F3
-	FCSELS MI, F0, F3, F3
-	// convert.go:61: if x > T(hi) {
-	FCMPS F3, F1
-	FCSELS MI, F1, F3, F3
-	// convert.go:64: return U(x)
-	FCVTZSSW F3, R1
-	// convert.go:44
-	MOVB R1, (R3)(R6)
-	SUBS $10, R5
+	FMOVS (R2)(R7<<2), F0
+	FCVTZSSW F0, R5
+	CMNW $128, R5
+	CSEL GE, R5, R1, R5
+	CMPW $127, R5
+	CSEL LT, R5, R3, R5
+	MOVB R5, (R4)(R7)
+	SUBS $8, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l13
 l14:
 	RET
 l15:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l17
 l16:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l11
 l17:
 	MOVD R2, 8(RSP)
@@ -13358,231 +17375,169 @@ l17:
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $cb5f4ec339fb2<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cce5e5a7f54b1<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R5
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
+	MOVD $4294967168, R1
 	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
-	FMOVD c781fdd43c58a<>+0(SB), F0
-	FMOVD c0892a30bcfc7<>+0(SB), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $200000, R5
+	MOVD $127, R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_fromFloat32_int16_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int16_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $1, R1, R1
-	ADD $2, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $32, R0
 	BLO l2
-	SUB $31, R0, R2
-	MOVD $c0cf2f12649cf<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cded0c8c34de7<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R6<<2, R3, R7
-	FLDPQ (R7), (F2, F3)
-	FLDPQ 32(R7), (F4, F5)
-	FLDPQ 64(R7), (F6, F7)
-	FLDPQ 96(R7), (F8, F9)
-	// convert.go:54: if x != x {
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e29e52a // fcmeq v10.4s, v9.4s, v9.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	// convert.go:57: if x < T(lo) {
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
-	WORD $0x4e20f508 // fmax v8.4s, v8.4s, v0.4s
-	WORD $0x4e20f529 // fmax v9.4s, v9.4s, v0.4s
-	// convert.go:61: if x > T(hi) {
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
-	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea1f508 // fmin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea1f529 // fmin v9.4s, v9.4s, v1.4s
-	// convert.go:64: return U(x)
+	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	// convert.go:31
+	FLDPQ 32(R8), (F2, F3)
+	// convert.go:42
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	// convert.go:31
+	FLDPQ 64(R8), (F4, F5)
+	// convert.go:42
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	// convert.go:31
+	FLDPQ 96(R8), (F6, F7)
+	// convert.go:42
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
 	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
-	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
-	// convert.go:44
-	ADD R6<<1, R4, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $34, R5
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
+	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
+	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
+	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
+	// convert.go:31
+	ADD R7<<1, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $17, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
-	MOVD $c0cf2f12649cf<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cded0c8c34de7<>+0(SB), R16
-	FMOVQ (R16), F1
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:44
-	ADD R6<<2, R3, R8
-	FLDPQ (R8), (F2, F3)
-	// convert.go:54
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// convert.go:57
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	// convert.go:61
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	// convert.go:64
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	// convert.go:44
-	ADD R6<<1, R4, R8
-	FMOVQ F2, (R8)
-	// convert.go:42
-	ADD $8, R6, R6
-	CMP R2, R6
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	ADD R7<<1, R3, R8
+	FMOVQ F0, (R8)
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
+	MOVD $32767, R1
+	MOVD p2+16(FP), R2
+	MOVD $4294934528, R3
 	MOVD p0+0(FP), R4
-	FMOVD c90c661dad49c<>+0(SB), F0
-	FMOVD cc679555a489a<>+0(SB), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
 	PCALIGN $16
 l11:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R3)(R6<<2), F3
-	// convert.go:54: if x != x {
-	FCMPS F3, F3
-	FCSELS NE, F2, F3, F3
-	// convert.go:57: if x < T(lo) {
-	FCMPS F0, F3
-	FCSELS MI, F0, F3, F3
-	// convert.go:61: if x > T(hi) {
-	FCMPS F3, F1
-	FCSELS MI, F1, F3, F3
-	// convert.go:64: return U(x)
-	FCVTZSSW F3, R1
-	// convert.go:44
-	MOVH R1, (R4)(R6<<1)
-	SUBS $11, R5
+	FMOVS (R2)(R7<<2), F0
+	FCVTZSSW F0, R5
+	CMNW $32768, R5
+	CSEL GE, R5, R3, R5
+	CMPW R1, R5
+	CSEL LT, R5, R1, R5
+	MOVH R5, (R4)(R7<<1)
+	SUBS $9, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -13592,659 +17547,380 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $c0cf2f12649cf<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cded0c8c34de7<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
+	MOVD $32767, R1
+	MOVD p2+16(FP), R2
+	MOVD $4294934528, R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	FMOVD c90c661dad49c<>+0(SB), F0
-	FMOVD cc679555a489a<>+0(SB), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $200000, R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_fromFloat32_int32_NEON(SB), NOSPLIT, $48-32
+TEXT ·lanes_Convert_uint8_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l15
+	// convert.go:26: for i := range dst {
+	CMP $4, R0
+	BLO l10
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l16
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	// convert.go:31
+	FLDPQ 32(R8), (F2, F3)
+	// convert.go:42
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	// convert.go:31
+	FLDPQ 64(R8), (F4, F5)
+	// convert.go:42
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	// convert.go:31
+	FLDPQ 96(R8), (F6, F7)
+	// convert.go:42
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	// convert.go:31
+	FLDPQ 128(R8), (F8, F9)
+	// convert.go:42
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	// convert.go:31
+	FLDPQ 160(R8), (F10, F11)
+	// convert.go:42
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	// convert.go:31
+	FLDPQ 192(R8), (F12, F13)
+	// convert.go:42
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	// convert.go:31
+	FLDPQ 224(R8), (F14, F15)
+	// convert.go:42
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
+	WORD $0x6e212820 // sqxtun2 v0.16b, v1.8h
+	WORD $0x0e614881 // sqxtn v1.4h, v4.4s
+	WORD $0x4e6148a1 // sqxtn2 v1.8h, v5.4s
+	WORD $0x0e6148c2 // sqxtn v2.4h, v6.4s
+	WORD $0x4e6148e2 // sqxtn2 v2.8h, v7.4s
+	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
+	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
+	WORD $0x0e614902 // sqxtn v2.4h, v8.4s
+	WORD $0x4e614922 // sqxtn2 v2.8h, v9.4s
+	WORD $0x0e614943 // sqxtn v3.4h, v10.4s
+	WORD $0x4e614963 // sqxtn2 v3.8h, v11.4s
+	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
+	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
+	WORD $0x0e614983 // sqxtn v3.4h, v12.4s
+	WORD $0x4e6149a3 // sqxtn2 v3.8h, v13.4s
+	WORD $0x0e6149c4 // sqxtn v4.4h, v14.4s
+	WORD $0x4e6149e4 // sqxtn2 v4.8h, v15.4s
+	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
+	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
+	// convert.go:31
+	ADD R7, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $24, R6
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	SUB R7, R0, R5
+	CMP $16, R5
+	BLO l5
+	SUB $15, R0, R5
+l4:
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	FLDPQ 32(R8), (F2, F3)
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
+	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
+	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
+	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
+	WORD $0x6e212820 // sqxtun2 v0.16b, v1.8h
+	WORD $0x3ca76860 // str q0, [x3,x7]
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l4
+l5:
+	CMP R0, R7
+	BGE l11
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
+	B l7
+l6:
+	MOVD R4, R7
+l7:
+	CMP R5, R7
+	BGE l9
+l8:
+	ADD R7<<2, R2, R8
+	FMOVQ (R8), F0
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
+	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
+	FMOVS F0, (R3)(R7)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l8
+l9:
+	CMP R0, R7
+	BGE l11
+	CBNZ R1, l6
+	CMP R0, R7
+	BLT l12
+	RET
+l10:
+	MOVD $0, R7
+	MOVD $200000, R6
+l11:
+	CMP R0, R7
+	BGE l14
+l12:
+	MOVD $255, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	PCALIGN $16
+l13:
+	FMOVS (R2)(R7<<2), F0
+	FCVTZSSW F0, R4
+	CMPW $0, R4
+	CSEL GE, R4, ZR, R4
+	CMPW $255, R4
+	CSEL LT, R4, R1, R4
+	MOVB R4, (R3)(R7)
+	SUBS $8, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l13
+l14:
+	RET
+l15:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l17
+l16:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l11
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD $255, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_Convert_float64_float32_NEON(SB), NOSPLIT, $64-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $12, R4
+	MUL R4, R0, R4
 	SUB $1, R4, R4
-	CMP R4, R3
+	CMP R4, R1
 	BLO l14
 	CMP $16, R0
 	BLO l2
-	SUB $15, R0, R3
-	MOVD $ce0aa063edab7<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c06f6940fc048<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R5
-	MOVD $200000, R4
+	SUB $15, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F3, F4)
-	FLDPQ 32(R6), (F5, F6)
-	// convert.go:54: if x != x {
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x4e24e487 // fcmeq v7.4s, v4.4s, v4.4s
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x4e25e4a7 // fcmeq v7.4s, v5.4s, v5.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e26e4c7 // fcmeq v7.4s, v6.4s, v6.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	// convert.go:57: if x < T(lo) {
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-	// convert.go:66: if x >= T(hi) {
-	WORD $0x6e21e467 // fcmge v7.4s, v3.4s, v1.4s
-	WORD $0x6e21e488 // fcmge v8.4s, v4.4s, v1.4s
-	WORD $0x6e21e4a9 // fcmge v9.4s, v5.4s, v1.4s
-	WORD $0x6e21e4ca // fcmge v10.4s, v6.4s, v1.4s
-	// convert.go:69: return U(x)
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x6e631c47 // bsl v7.16b, v2.16b, v3.16b
-	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
-	WORD $0x6e651c49 // bsl v9.16b, v2.16b, v5.16b
-	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
-	// convert.go:44
-	ADD R5<<2, R2, R6
-	FSTPQ (F7, F8), (R6)
-	FSTPQ (F9, F10), 32(R6)
-	SUBS $20, R4
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-l3:
-	CMP R0, R5
-	BGE l9
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-	MOVD $ce0aa063edab7<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c06f6940fc048<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F2
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	// convert.go:44
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F3
-	// convert.go:54
-	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// convert.go:57
-	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
-	// convert.go:66
-	WORD $0x6e21e464 // fcmge v4.4s, v3.4s, v1.4s
-	// convert.go:69
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	// convert.go:44
-	ADD R5<<2, R2, R7
-	FMOVQ F4, (R7)
-	// convert.go:42
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l15
-	CMP R0, R5
-	BLT l10
-	RET
-l7:
-	MOVD R6, R5
-	B l4
-l8:
-	MOVD $0, R5
-	MOVD $200000, R4
-l9:
-	CMP R0, R5
-	BGE l12
-l10:
-	MOVD p2+16(FP), R1
-	MOVD $2147483647, R2
-	MOVD p0+0(FP), R3
-	FMOVD ce8d03c29fcfa<>+0(SB), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	FMOVD ce26395935712<>+0(SB), F2
-	PCALIGN $16
-l11:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R1)(R5<<2), F3
-	// convert.go:54: if x != x {
-	FCMPS F3, F3
-	FCSELS NE, F1, F3, F3
-	// convert.go:57: if x < T(lo) {
-	FCMPS F0, F3
-	FCSELS MI, F0, F3, F3
-	// convert.go:69: return U(x)
-	FCVTZSSW F3, R6
-	FCMPS F3, F2
-	CSEL LS, R2, R6, R6
-	// convert.go:44
-	MOVW R6, (R3)(R5<<2)
-	SUBS $10, R4
-	BLT yield2
-resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l12:
-	RET
-l13:
-	MOVD $15, R2
-	MOVD R0, R3
-	B l16
-l14:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l9
-l15:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BHS l7
-	B l9
-l16:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $ce0aa063edab7<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c06f6940fc048<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD $2147483647, R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
-	FMOVD ce8d03c29fcfa<>+0(SB), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	FMOVD ce26395935712<>+0(SB), F2
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_fromFloat32_uint8_NEON(SB), NOSPLIT, $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l15
-	// convert.go:42: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	SUB $1, R0, R1
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R4
-	CMP R4, R1
-	CSET LE, R1
-	ADD R0, R4, R4
-	CMP $0, R4
-	CSET LE, R4
-	ORRW R4, R1, R1
-	CBZ R1, l16
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $cf154e4a71731<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F2, F3)
-	FLDPQ 32(R7), (F4, F5)
-	FLDPQ 64(R7), (F6, F7)
-	FLDPQ 96(R7), (F8, F9)
-	// convert.go:54: if x != x {
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e29e52a // fcmeq v10.4s, v9.4s, v9.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	// convert.go:57: if x < T(lo) {
-	WORD $0x6ea2e40a // fcmgt v10.4s, v0.4s, v2.4s
-	WORD $0x6ea3e40b // fcmgt v11.4s, v0.4s, v3.4s
-	WORD $0x6ea4e40c // fcmgt v12.4s, v0.4s, v4.4s
-	WORD $0x6ea5e40d // fcmgt v13.4s, v0.4s, v5.4s
-	WORD $0x6ea6e40e // fcmgt v14.4s, v0.4s, v6.4s
-	WORD $0x6ea7e40f // fcmgt v15.4s, v0.4s, v7.4s
-	WORD $0x6ea8e410 // fcmgt v16.4s, v0.4s, v8.4s
-	WORD $0x6ea9e411 // fcmgt v17.4s, v0.4s, v9.4s
-	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD $0x4e6b1c63 // bic v3.16b, v3.16b, v11.16b
-	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
-	WORD $0x4e6d1ca5 // bic v5.16b, v5.16b, v13.16b
-	WORD $0x4e6e1cc6 // bic v6.16b, v6.16b, v14.16b
-	WORD $0x4e6f1ce7 // bic v7.16b, v7.16b, v15.16b
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	// convert.go:61: if x > T(hi) {
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
-	WORD $0x4ea1f4e7 // fmin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea1f508 // fmin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea1f529 // fmin v9.4s, v9.4s, v1.4s
-	// convert.go:64: return U(x)
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	// convert.go:44
-	ADD R6, R3, R7
-	FSTPQ (F2, F3), (R7)
-	SUBS $32, R5
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R4, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	SUB R6, R0, R4
-	CMP $16, R4
-	BLO l5
-	SUB $15, R0, R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $cf154e4a71731<>+0(SB), R16
-	FMOVQ (R16), F1
-l4:
-	// convert.go:44
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F2, F3)
-	FLDPQ 32(R7), (F4, F5)
-	// convert.go:54
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4e24e486 // fcmeq v6.4s, v4.4s, v4.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e25e4a6 // fcmeq v6.4s, v5.4s, v5.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// convert.go:57
-	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
-	WORD $0x6ea3e407 // fcmgt v7.4s, v0.4s, v3.4s
-	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
-	WORD $0x6ea5e409 // fcmgt v9.4s, v0.4s, v5.4s
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	// convert.go:61
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
-	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
-	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	// convert.go:64
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	// convert.go:44
-	WORD $0x3ca66862 // str q2, [x3,x6]
-	// convert.go:42
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l4
-l5:
-	CMP R0, R6
-	BGE l11
-	SUB $3, R0, R4
-	SUB $4, R0, R7
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $cf154e4a71731<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l7
-l6:
-	MOVD R7, R6
-l7:
-	CMP R4, R6
-	BGE l9
-l8:
-	// convert.go:44
-	ADD R6<<2, R2, R8
-	FMOVQ (R8), F2
-	// convert.go:54
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	// convert.go:57
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	// convert.go:61
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	// convert.go:64
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4e421842 // uzp1 v2.8h, v2.8h, v2.8h
-	WORD $0x4e021842 // uzp1 v2.16b, v2.16b, v2.16b
-	// convert.go:44
-	FMOVS F2, (R3)(R6)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l8
-l9:
-	CMP R0, R6
-	BGE l11
-	CBNZ R1, l6
-	CMP R0, R6
-	BLT l12
-	RET
-l10:
-	MOVD $0, R6
-	MOVD $200000, R5
-l11:
-	CMP R0, R6
-	BGE l14
-l12:
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVD c2aa4704d0e6e<>+0(SB), F1
-	PCALIGN $16
-l13:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVS (R2)(R6<<2), F2
-	// convert.go:54: if x != x {
-	FCMPS F2, F2
-	FCSELS NE, F0, F2, F2
-	// convert.go:57: if x < T(lo) {
-	FCMPS F0, F2
-	FCSELS MI, F0, F2, F2
-	// convert.go:61: if x > T(hi) {
-	FCMPS F2, F1
-	FCSELS MI, F1, F2, F2
-	// convert.go:64: return U(x)
-	FCVTZSSW F2, R1
-	// convert.go:44
-	MOVB R1, (R3)(R6)
-	SUBS $10, R5
-	BLT yield2
-resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l13
-l14:
-	RET
-l15:
-	MOVD $15, R2
-	MOVD R0, R3
-	B l17
-l16:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l11
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $cf154e4a71731<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FMOVD c2aa4704d0e6e<>+0(SB), F1
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_fromFloat32_float64_NEON(SB), NOSPLIT, $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l13
-	// convert.go:42: for i := range dst {
-	CMP $4, R0
-	BLO l8
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $3, R1, R1
-	ADD $8, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<2, R3, R7
-	FMOVD (R7), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVD 8(R7), F1
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	FMOVD 16(R7), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 24(R7), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 32(R7), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 40(R7), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 48(R7), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 56(R7), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	ADD R6<<3, R4, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	FSTPQ (F4, F5), 64(R7)
-	FSTPQ (F6, F7), 96(R7)
-	SUBS $12, R5
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	CMP R0, R6
-	BGE l9
-	SUB $3, R0, R2
-	SUB $4, R0, R7
-	B l5
-l4:
-	MOVD R7, R6
-l5:
-	CMP R2, R6
-	BGE l7
-l6:
-	// convert.go:46
-	ADD R6<<2, R3, R8
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<2, R2, R8
 	FMOVD (R8), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	FMOVD 8(R8), F1
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	ADD R6<<3, R4, R8
+	FMOVD 16(R8), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVD 24(R8), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 32(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 40(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 48(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 56(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	ADD R7<<3, R3, R8
 	FSTPQ (F0, F1), (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R2, R6
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// convert.go:26: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	CMP R0, R7
+	BGE l9
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
+	B l5
+l4:
+	MOVD R4, R7
+l5:
+	CMP R5, R7
+	BGE l7
+l6:
+	ADD R7<<2, R2, R8
+	FMOVD (R8), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVD 8(R8), F1
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	ADD R7<<3, R3, R8
+	FSTPQ (F0, F1), (R8)
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	FMOVS (R3)(R6<<2), F0
+	FMOVS (R2)(R7<<2), F0
 	FCVTSD F0, F0
-	FMOVD F0, (R4)(R6<<3)
-	SUBS $6, R5
+	FMOVD F0, (R3)(R7<<3)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -14254,65 +17930,63 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_toInt32_int8_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int32_int8_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	CMP R3, R0
-	CSET LE, R4
-	SUB $1, R0, R5
-	LSL $2, R5, R5
-	ADD $4, R5, R5
-	ADD R5, R3, R3
-	CMP $0, R3
-	CSET LE, R3
-	ORRW R3, R4, R3
-	CBZ R3, l16
+	SUB $1, R0, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l16
 	CMP $64, R0
 	BLO l2
-	SUB $63, R0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $63, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6, R1, R7
-	FLDPQ (R7), (F0, F1)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
 	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
 	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
 	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
@@ -14333,106 +18007,102 @@ l1:
 	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
 	WORD $0x0f10a4af // sxtl v15.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	ADD R6<<2, R2, R7
-	FSTPQ (F8, F2), (R7)
-	FSTPQ (F9, F0), 32(R7)
-	FSTPQ (F10, F3), 64(R7)
-	FSTPQ (F11, F1), 96(R7)
-	FSTPQ (F12, F6), 128(R7)
-	FSTPQ (F13, F4), 160(R7)
-	FSTPQ (F14, F7), 192(R7)
-	FSTPQ (F15, F5), 224(R7)
-	SUBS $15, R5
+	ADD R7<<2, R3, R8
+	FSTPQ (F8, F2), (R8)
+	FSTPQ (F9, F0), 32(R8)
+	FSTPQ (F10, F3), 64(R8)
+	FSTPQ (F11, F1), 96(R8)
+	FSTPQ (F12, F6), 128(R8)
+	FSTPQ (F13, F4), 160(R8)
+	FSTPQ (F14, F7), 192(R8)
+	FSTPQ (F15, F5), 224(R8)
+	SUBS $15, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $64, R6, R6
-	CMP R4, R6
+	// convert.go:26: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	SUB R6, R0, R4
-	CMP $16, R4
+	SUB R7, R0, R5
+	CMP $16, R5
 	BLO l5
-	SUB $15, R0, R4
+	SUB $15, R0, R5
 l4:
-	// convert.go:46
-	WORD $0x3ce66820 // ldr q0, [x1,x6]
+	WORD $0x3ce76840 // ldr q0, [x2,x7]
 	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
 	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD R6<<2, R2, R7
-	FSTPQ (F2, F1), (R7)
-	FSTPQ (F3, F0), 32(R7)
-	// convert.go:42
-	ADD $16, R6, R6
-	CMP R4, R6
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F1), (R8)
+	FSTPQ (F3, F0), 32(R8)
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l4
 l5:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
-	SUB $3, R0, R4
-	SUB $4, R0, R7
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
 	B l7
 l6:
-	MOVD R7, R6
+	MOVD R4, R7
 l7:
-	CMP R4, R6
+	CMP R5, R7
 	BGE l9
 l8:
-	// convert.go:46
-	FMOVS (R1)(R6), F0
+	FMOVS (R2)(R7), F0
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	ADD R6<<2, R2, R8
+	ADD R7<<2, R3, R8
 	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l8
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
-	CBNZ R3, l6
-	CMP R0, R6
+	CBNZ R1, l6
+	CMP R0, R7
 	BLT l12
 	RET
 l10:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l11:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l14
 l12:
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l13:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVB (R1)(R6), R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $5, R5
+	MOVB (R2)(R7), R1
+	MOVW R1, (R3)(R7<<2)
+	SUBS $5, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l13
 l14:
 	RET
 l15:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l17
 l16:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l11
 l17:
 	MOVD R2, 8(RSP)
@@ -14441,148 +18111,144 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R3, 32(RSP)
+	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_toInt32_int16_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int32_int16_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $1, R1, R2
-	ADD $2, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $1, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $32, R0
 	BLO l2
-	SUB $31, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<1, R3, R7
-	FLDPQ (R7), (F0, F1)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<1, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f10a486 // sxtl v6.4s, v4.4h
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
 	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	ADD R6<<2, R4, R7
-	FSTPQ (F2, F0), (R7)
-	FSTPQ (F3, F1), 32(R7)
-	FSTPQ (F6, F4), 64(R7)
-	FSTPQ (F7, F5), 96(R7)
-	SUBS $12, R5
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46
-	ADD R6<<1, R3, R8
+	ADD R7<<1, R2, R8
 	FMOVQ (R8), F0
 	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R3, R8
 	FSTPQ (F1, F0), (R8)
-	// convert.go:42
-	ADD $8, R6, R6
-	CMP R2, R6
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVH (R3)(R6<<1), R1
-	MOVW R1, (R4)(R6<<2)
-	SUBS $6, R5
+	MOVH (R2)(R7<<1), R1
+	MOVW R1, (R3)(R7<<2)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -14592,142 +18258,138 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_toInt32_int64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int32_int64_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $8, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $3, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $12, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $16, R0
 	BLO l2
-	SUB $15, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $15, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<3, R3, R7
-	FLDPQ (R7), (F0, F1)
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 64(R7), (F4, F5)
-	FLDPQ 96(R7), (F6, F7)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<3, R2, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
 	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
 	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
 	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	ADD R6<<2, R4, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R5
+	ADD R7<<2, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $3, R0, R2
-	SUB $4, R0, R7
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46
-	ADD R6<<3, R3, R8
+	ADD R7<<3, R2, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R3, R8
 	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R2, R6
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVD (R3)(R6<<3), R1
-	MOVW R1, (R4)(R6<<2)
-	SUBS $6, R5
+	MOVD (R2)(R7<<3), R1
+	MOVW R1, (R3)(R7<<2)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -14737,65 +18399,63 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_toInt32_uint8_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int32_uint8_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	CMP R3, R0
-	CSET LE, R4
-	SUB $1, R0, R5
-	LSL $2, R5, R5
-	ADD $4, R5, R5
-	ADD R5, R3, R3
-	CMP $0, R3
-	CSET LE, R3
-	ORRW R3, R4, R3
-	CBZ R3, l16
+	SUB $1, R0, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l16
 	CMP $64, R0
 	BLO l2
-	SUB $63, R0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $63, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6, R1, R7
-	FLDPQ (R7), (F0, F1)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f08a402 // uxtl v2.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f08a423 // uxtl v3.8h, v1.8b
 	WORD $0x6f08a421 // uxtl2 v1.8h, v1.16b
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f08a486 // uxtl v6.8h, v4.8b
 	WORD $0x6f08a484 // uxtl2 v4.8h, v4.16b
 	WORD $0x2f08a4a7 // uxtl v7.8h, v5.8b
@@ -14816,106 +18476,102 @@ l1:
 	WORD $0x6f10a4e7 // uxtl2 v7.4s, v7.8h
 	WORD $0x2f10a4af // uxtl v15.4s, v5.4h
 	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	ADD R6<<2, R2, R7
-	FSTPQ (F8, F2), (R7)
-	FSTPQ (F9, F0), 32(R7)
-	FSTPQ (F10, F3), 64(R7)
-	FSTPQ (F11, F1), 96(R7)
-	FSTPQ (F12, F6), 128(R7)
-	FSTPQ (F13, F4), 160(R7)
-	FSTPQ (F14, F7), 192(R7)
-	FSTPQ (F15, F5), 224(R7)
-	SUBS $15, R5
+	ADD R7<<2, R3, R8
+	FSTPQ (F8, F2), (R8)
+	FSTPQ (F9, F0), 32(R8)
+	FSTPQ (F10, F3), 64(R8)
+	FSTPQ (F11, F1), 96(R8)
+	FSTPQ (F12, F6), 128(R8)
+	FSTPQ (F13, F4), 160(R8)
+	FSTPQ (F14, F7), 192(R8)
+	FSTPQ (F15, F5), 224(R8)
+	SUBS $15, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $64, R6, R6
-	CMP R4, R6
+	// convert.go:26: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	SUB R6, R0, R4
-	CMP $16, R4
+	SUB R7, R0, R5
+	CMP $16, R5
 	BLO l5
-	SUB $15, R0, R4
+	SUB $15, R0, R5
 l4:
-	// convert.go:46
-	WORD $0x3ce66820 // ldr q0, [x1,x6]
+	WORD $0x3ce76840 // ldr q0, [x2,x7]
 	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
 	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
 	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
 	WORD $0x2f10a403 // uxtl v3.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	ADD R6<<2, R2, R7
-	FSTPQ (F2, F1), (R7)
-	FSTPQ (F3, F0), 32(R7)
-	// convert.go:42
-	ADD $16, R6, R6
-	CMP R4, R6
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F1), (R8)
+	FSTPQ (F3, F0), 32(R8)
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l4
 l5:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
-	SUB $3, R0, R4
-	SUB $4, R0, R7
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
 	B l7
 l6:
-	MOVD R7, R6
+	MOVD R4, R7
 l7:
-	CMP R4, R6
+	CMP R5, R7
 	BGE l9
 l8:
-	// convert.go:46
-	FMOVS (R1)(R6), F0
+	FMOVS (R2)(R7), F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	ADD R6<<2, R2, R8
+	ADD R7<<2, R3, R8
 	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l8
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
-	CBNZ R3, l6
-	CMP R0, R6
+	CBNZ R1, l6
+	CMP R0, R7
 	BLT l12
 	RET
 l10:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l11:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l14
 l12:
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l13:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVBU (R1)(R6), R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $5, R5
+	MOVBU (R2)(R7), R1
+	MOVW R1, (R3)(R7<<2)
+	SUBS $5, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l13
 l14:
 	RET
 l15:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l17
 l16:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l11
 l17:
 	MOVD R2, 8(RSP)
@@ -14924,148 +18580,144 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R3, 32(RSP)
+	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
+	MOVD 32(RSP), R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_toInt32_uint16_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int32_uint16_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $1, R1, R2
-	ADD $2, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $1, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $32, R0
 	BLO l2
-	SUB $31, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<1, R3, R7
-	FLDPQ (R7), (F0, F1)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<1, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
 	WORD $0x6f10a4a5 // uxtl2 v5.4s, v5.8h
-	ADD R6<<2, R4, R7
-	FSTPQ (F2, F0), (R7)
-	FSTPQ (F3, F1), 32(R7)
-	FSTPQ (F6, F4), 64(R7)
-	FSTPQ (F7, F5), 96(R7)
-	SUBS $12, R5
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46
-	ADD R6<<1, R3, R8
+	ADD R7<<1, R2, R8
 	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R3, R8
 	FSTPQ (F1, F0), (R8)
-	// convert.go:42
-	ADD $8, R6, R6
-	CMP R2, R6
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVHU (R3)(R6<<1), R1
-	MOVW R1, (R4)(R6<<2)
-	SUBS $6, R5
+	MOVHU (R2)(R7<<1), R1
+	MOVW R1, (R3)(R7<<2)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -15075,302 +18727,66 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_toInt32_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int8_int32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
-	CMP R0, R1
-	BNE l13
-	// convert.go:42: for i := range dst {
-	CMP $4, R0
-	BLO l8
-	SUB $1, R0, R1
-	LSL $3, R1, R2
-	ADD $8, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R2
-	MOVD $c31d44a921e88<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c4cb47d0f84ff<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	ADD R6<<3, R3, R7
-	FLDPQ (R7), (F2, F3)
-	FLDPQ 32(R7), (F4, F5)
-	FLDPQ 64(R7), (F6, F7)
-	FLDPQ 96(R7), (F8, F9)
-	// convert.go:54: if x != x {
-	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x4e64e48a // fcmeq v10.2d, v4.2d, v4.2d
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e67e4ea // fcmeq v10.2d, v7.2d, v7.2d
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	// convert.go:57: if x < T(lo) {
-	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
-	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
-	WORD $0x4e60f484 // fmax v4.2d, v4.2d, v0.2d
-	WORD $0x4e60f4a5 // fmax v5.2d, v5.2d, v0.2d
-	WORD $0x4e60f4c6 // fmax v6.2d, v6.2d, v0.2d
-	WORD $0x4e60f4e7 // fmax v7.2d, v7.2d, v0.2d
-	WORD $0x4e60f508 // fmax v8.2d, v8.2d, v0.2d
-	WORD $0x4e60f529 // fmax v9.2d, v9.2d, v0.2d
-	// convert.go:61: if x > T(hi) {
-	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
-	WORD $0x4ee1f463 // fmin v3.2d, v3.2d, v1.2d
-	WORD $0x4ee1f484 // fmin v4.2d, v4.2d, v1.2d
-	WORD $0x4ee1f4a5 // fmin v5.2d, v5.2d, v1.2d
-	WORD $0x4ee1f4c6 // fmin v6.2d, v6.2d, v1.2d
-	WORD $0x4ee1f4e7 // fmin v7.2d, v7.2d, v1.2d
-	WORD $0x4ee1f508 // fmin v8.2d, v8.2d, v1.2d
-	WORD $0x4ee1f529 // fmin v9.2d, v9.2d, v1.2d
-	// convert.go:64: return U(x)
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
-	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
-	// convert.go:44
-	ADD R6<<2, R4, R7
-	FSTPQ (F2, F3), (R7)
-	FSTPQ (F4, F5), 32(R7)
-	SUBS $28, R5
-	BLT yield1
-resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	CMP R0, R6
-	BGE l9
-	SUB $3, R0, R2
-	SUB $4, R0, R7
-	MOVD $c31d44a921e88<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c4cb47d0f84ff<>+0(SB), R16
-	FMOVQ (R16), F1
-	B l5
-l4:
-	MOVD R7, R6
-l5:
-	CMP R2, R6
-	BGE l7
-l6:
-	// convert.go:44
-	ADD R6<<3, R3, R8
-	FLDPQ (R8), (F2, F3)
-	// convert.go:54
-	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	// convert.go:57
-	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
-	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
-	// convert.go:61
-	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
-	WORD $0x4ee1f463 // fmin v3.2d, v3.2d, v1.2d
-	// convert.go:64
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	// convert.go:44
-	ADD R6<<2, R4, R8
-	FMOVQ F2, (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R2, R6
-	BLT l6
-l7:
-	CMP R0, R6
-	BGE l9
-	CBNZ R1, l4
-	CMP R0, R6
-	BLT l10
-	RET
-l8:
-	MOVD $0, R6
-	MOVD $200000, R5
-l9:
-	CMP R0, R6
-	BGE l12
-l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	FMOVD c85b43d9c956d<>+0(SB), F0
-	FMOVD c8dc72084ea31<>+0(SB), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	PCALIGN $16
-l11:
-	// convert.go:44: dst[i] = truncate[U](src[i])
-	FMOVD (R3)(R6<<3), F3
-	// convert.go:54: if x != x {
-	FCMPD F3, F3
-	FCSELD NE, F2, F3, F3
-	// convert.go:57: if x < T(lo) {
-	FCMPD F0, F3
-	FCSELD MI, F0, F3, F3
-	// convert.go:61: if x > T(hi) {
-	FCMPD F3, F1
-	FCSELD MI, F1, F3, F3
-	// convert.go:64: return U(x)
-	FCVTZSDW F3, R1
-	// convert.go:44
-	MOVW R1, (R4)(R6<<2)
-	SUBS $10, R5
-	BLT yield2
-resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l11
-l12:
-	RET
-l13:
-	MOVD $15, R2
-	MOVD R0, R3
-	B l15
-l14:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $c31d44a921e88<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c4cb47d0f84ff<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	FMOVD c85b43d9c956d<>+0(SB), F0
-	FMOVD c8dc72084ea31<>+0(SB), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_fromInt32_int8_NEON(SB), NOSPLIT, $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l10
-	SUB $1, R0, R1
-	LSL $2, R1, R1
-	ADD $4, R1, R1
+	LSL $2, R0, R1
+	SUB $1, R1, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	SUB R2, R3, R4
+	SUB R4, R1, R1
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
 	CMP R4, R1
-	CSET LE, R1
-	ADD R0, R4, R4
-	CMP $0, R4
-	CSET LE, R4
-	ORRW R4, R1, R1
-	CBZ R1, l16
+	BLO l16
 	CMP $64, R0
 	BLO l2
-	SUB $63, R0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $63, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 64(R7), (F4, F5)
-	FLDPQ 96(R7), (F6, F7)
-	FLDPQ 128(R7), (F8, F9)
-	FLDPQ 160(R7), (F10, F11)
-	FLDPQ 192(R7), (F12, F13)
-	FLDPQ 224(R7), (F14, F15)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
+	FLDPQ 128(R8), (F8, F9)
+	FLDPQ 160(R8), (F10, F11)
+	FLDPQ 192(R8), (F12, F13)
+	FLDPQ 224(R8), (F14, F15)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
@@ -15383,97 +18799,93 @@ l1:
 	WORD $0x4e4d1983 // uzp1 v3.8h, v12.8h, v13.8h
 	WORD $0x4e4f19c4 // uzp1 v4.8h, v14.8h, v15.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	ADD R6, R3, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $15, R5
+	ADD R7, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $15, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $64, R6, R6
-	CMP R4, R6
+	// convert.go:26: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	SUB R6, R0, R4
-	CMP $16, R4
+	SUB R7, R0, R5
+	CMP $16, R5
 	BLO l5
-	SUB $15, R0, R4
+	SUB $15, R0, R5
 l4:
-	// convert.go:46
-	ADD R6<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	FLDPQ 32(R7), (F2, F3)
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD $0x3ca66860 // str q0, [x3,x6]
-	// convert.go:42
-	ADD $16, R6, R6
-	CMP R4, R6
+	WORD $0x3ca76860 // str q0, [x3,x7]
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l4
 l5:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
-	SUB $3, R0, R4
-	SUB $4, R0, R7
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
 	B l7
 l6:
-	MOVD R7, R6
+	MOVD R4, R7
 l7:
-	CMP R4, R6
+	CMP R5, R7
 	BGE l9
 l8:
-	// convert.go:46
-	ADD R6<<2, R2, R8
+	ADD R7<<2, R2, R8
 	FMOVQ (R8), F0
 	WORD $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	FMOVS F0, (R3)(R6)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R4, R6
+	FMOVS F0, (R3)(R7)
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l8
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l11
 	CBNZ R1, l6
-	CMP R0, R6
+	CMP R0, R7
 	BLT l12
 	RET
 l10:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l11:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l14
 l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	PCALIGN $16
 l13:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R2)(R6<<2), R1
-	MOVB R1, (R3)(R6)
-	SUBS $5, R5
+	MOVWU (R2)(R7<<2), R1
+	MOVB R1, (R3)(R7)
+	SUBS $5, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l13
 l14:
 	RET
 l15:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l17
 l16:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l11
 l17:
 	MOVD R2, 8(RSP)
@@ -15484,141 +18896,137 @@ l17:
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_fromInt32_int16_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int16_int32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $1, R1, R1
-	ADD $2, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $32, R0
 	BLO l2
-	SUB $31, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<2, R3, R7
-	FLDPQ (R7), (F0, F1)
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 64(R7), (F4, F5)
-	FLDPQ 96(R7), (F6, F7)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
 	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	ADD R6<<1, R4, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R5
+	ADD R7<<1, R3, R8
+	FSTPQ (F0, F1), (R8)
+	FSTPQ (F2, F3), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46
-	ADD R6<<2, R3, R8
+	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R4, R8
+	ADD R7<<1, R3, R8
 	FMOVQ F0, (R8)
-	// convert.go:42
-	ADD $8, R6, R6
-	CMP R2, R6
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R3)(R6<<2), R1
-	MOVH R1, (R4)(R6<<1)
-	SUBS $6, R5
+	MOVWU (R2)(R7<<2), R1
+	MOVH R1, (R3)(R7<<1)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -15628,147 +19036,143 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_fromInt32_int64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int64_int32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// convert.go:42: for i := range dst {
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $3, R1, R1
-	ADD $8, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $12, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $16, R0
 	BLO l2
-	SUB $15, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $15, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<2, R3, R7
-	FLDPQ (R7), (F0, F1)
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
 	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
 	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	ADD R6<<3, R4, R7
-	FSTPQ (F2, F0), (R7)
-	FSTPQ (F3, F1), 32(R7)
-	FSTPQ (F6, F4), 64(R7)
-	FSTPQ (F7, F5), 96(R7)
-	SUBS $12, R5
+	ADD R7<<3, R3, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $3, R0, R2
-	SUB $4, R0, R7
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// convert.go:46
-	ADD R6<<2, R3, R8
+	ADD R7<<2, R2, R8
 	FMOVQ (R8), F0
 	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	ADD R6<<3, R4, R8
+	ADD R7<<3, R3, R8
 	FSTPQ (F1, F0), (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R2, R6
+	ADD $4, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVW (R3)(R6<<2), R1
-	MOVD R1, (R4)(R6<<3)
-	SUBS $6, R5
+	MOVW (R2)(R7<<2), R1
+	MOVD R1, (R3)(R7<<3)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $15, R2
+	MOVD $21, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -15778,160 +19182,155 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
-TEXT ·lanes_fromInt32_float64_NEON(SB), NOSPLIT, $64-32
+TEXT ·lanes_Convert_int16_int8_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l13
-	// convert.go:42: for i := range dst {
+	BNE l15
+	// convert.go:26: for i := range dst {
 	CMP $4, R0
-	BLO l8
+	BLO l10
 	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $3, R1, R1
-	ADD $8, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
-	CMP $16, R0
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	ADD R0<<1, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l16
+	CMP $64, R0
 	BLO l2
-	SUB $15, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $63, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// convert.go:46: dst[i] = U(src[i])
-	ADD R6<<2, R3, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	FLDPQ 32(R7), (F4, F5)
-	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	ADD R6<<3, R4, R7
-	FSTPQ (F2, F0), (R7)
-	FSTPQ (F3, F1), 32(R7)
-	FSTPQ (F6, F4), 64(R7)
-	FSTPQ (F7, F5), 96(R7)
-	SUBS $12, R5
+	// convert.go:29: dst[i] = U(src[i])
+	ADD R7, R2, R8
+	FLDPQ (R8), (F0, F1)
+	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
+	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x0f08a486 // sxtl v6.8h, v4.8b
+	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
+	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	ADD R7<<1, R3, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $11, R6
 	BLT yield1
 resume1:
-	// convert.go:42: for i := range dst {
-	ADD $16, R6, R6
-	CMP R2, R6
+	// convert.go:26: for i := range dst {
+	ADD $64, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
-	BGE l9
-	SUB $3, R0, R2
-	SUB $4, R0, R7
-	B l5
+	SUB R7, R0, R5
+	CMP $16, R5
+	BLO l5
+	SUB $15, R0, R5
 l4:
-	MOVD R7, R6
-l5:
-	CMP R2, R6
-	BGE l7
-l6:
-	// convert.go:46
-	ADD R6<<2, R3, R8
-	FMOVQ (R8), F0
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD R6<<3, R4, R8
+	WORD $0x3ce76840 // ldr q0, [x2,x7]
+	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	ADD R7<<1, R3, R8
 	FSTPQ (F1, F0), (R8)
-	// convert.go:42
-	ADD $4, R6, R6
-	CMP R2, R6
-	BLT l6
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l4
+l5:
+	CMP R0, R7
+	BGE l11
+	SUB $3, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $4, R0, R4
+	B l7
+l6:
+	MOVD R4, R7
 l7:
-	CMP R0, R6
+	CMP R5, R7
 	BGE l9
-	CBNZ R1, l4
-	CMP R0, R6
-	BLT l10
-	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	FMOVS (R2)(R7), F0
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	ADD R7<<1, R3, R8
+	FMOVD F0, (R8)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l8
 l9:
-	CMP R0, R6
-	BGE l12
+	CMP R0, R7
+	BGE l11
+	CBNZ R1, l6
+	CMP R0, R7
+	BLT l12
+	RET
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	PCALIGN $16
+	MOVD $0, R7
+	MOVD $200000, R6
 l11:
-	// convert.go:46: dst[i] = U(src[i])
-	MOVWU (R3)(R6<<2), R1
-	SCVTFWD R1, F0
-	FMOVD F0, (R4)(R6<<3)
-	SUBS $6, R5
+	CMP R0, R7
+	BGE l14
+l12:
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	PCALIGN $16
+l13:
+	MOVB (R2)(R7), R1
+	MOVH R1, (R3)(R7<<1)
+	SUBS $5, R6
 	BLT yield2
 resume2:
-	// convert.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l11
-l12:
-	RET
-l13:
-	MOVD $15, R2
-	MOVD R0, R3
-	B l15
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l13
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l9
+	RET
 l15:
+	MOVD $21, R2
+	MOVD R0, R3
+	B l17
+l16:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l11
+l17:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -15939,38 +19338,40 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_Index_int8_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -15993,7 +19394,7 @@ l1:
 	SUBS $9, R3
 	BLT yield1
 resume1:
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	ADD $64, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -16007,7 +19408,7 @@ l3:
 	BLO l5
 	SUB $15, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -16020,7 +19421,6 @@ l4:
 	SUBS $5, R3
 	BLT yield2
 resume2:
-	// extreme.go:61: for i := range x {
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT l4
@@ -16030,7 +19430,6 @@ l5:
 	BLO l8
 	SUB $3, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -16042,7 +19441,6 @@ l6:
 	SUBS $5, R3
 	BLT yield3
 resume3:
-	// extreme.go:61: for i := range x {
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT l6
@@ -16057,14 +19455,12 @@ l8:
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l9:
-	// extreme.go:62: if x[i] == v {
 	MOVBU (R5)(R4), R1
 	CMPW R2, R1
 	BEQ l12
 	SUBS $4, R3
 	BLT yield4
 resume4:
-	// extreme.go:61: for i := range x {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l9
@@ -16135,14 +19531,14 @@ yield4:
 TEXT ·lanes_Index_int16_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	CMP $8, R0
 	BLO l5
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R1
 	MOVHU p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -16165,7 +19561,7 @@ l1:
 	SUBS $9, R3
 	BLT yield1
 resume1:
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	ADD $32, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -16179,7 +19575,7 @@ l3:
 	BLO l6
 	SUB $7, R0, R1
 	MOVHU p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -16193,7 +19589,6 @@ l4:
 	SUBS $6, R3
 	BLT yield2
 resume2:
-	// extreme.go:61: for i := range x {
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT l4
@@ -16208,14 +19603,12 @@ l6:
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l7:
-	// extreme.go:62: if x[i] == v {
 	MOVHU (R5)(R4<<1), R1
 	CMPW R2, R1
 	BEQ l10
 	SUBS $5, R3
 	BLT yield3
 resume3:
-	// extreme.go:61: for i := range x {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l7
@@ -16273,14 +19666,14 @@ yield3:
 TEXT ·lanes_Index_int32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	CMP $4, R0
 	BLO l5
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R1
 	MOVWU p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -16303,7 +19696,7 @@ l1:
 	SUBS $8, R3
 	BLT yield1
 resume1:
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -16317,7 +19710,7 @@ l3:
 	BLO l6
 	SUB $3, R0, R1
 	MOVWU p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -16331,7 +19724,6 @@ l4:
 	SUBS $6, R3
 	BLT yield2
 resume2:
-	// extreme.go:61: for i := range x {
 	ADD $4, R4, R4
 	CMP R1, R4
 	BLT l4
@@ -16346,14 +19738,12 @@ l6:
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l7:
-	// extreme.go:62: if x[i] == v {
 	MOVWU (R5)(R4<<2), R1
 	CMPW R2, R1
 	BEQ l10
 	SUBS $5, R3
 	BLT yield3
 resume3:
-	// extreme.go:61: for i := range x {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l7
@@ -16411,14 +19801,14 @@ yield3:
 TEXT ·lanes_Index_int64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	CMP $2, R0
 	BLO l5
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R1
 	MOVD p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -16441,7 +19831,7 @@ l1:
 	SUBS $8, R3
 	BLT yield1
 resume1:
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -16455,7 +19845,7 @@ l3:
 	BLO l6
 	SUB $1, R0, R1
 	MOVD p2+16(FP), R2
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD p0+0(FP), R5
 	PCALIGN $16
@@ -16469,7 +19859,6 @@ l4:
 	SUBS $6, R3
 	BLT yield2
 resume2:
-	// extreme.go:61: for i := range x {
 	ADD $2, R4, R4
 	CMP R1, R4
 	BLT l4
@@ -16484,14 +19873,12 @@ l6:
 	MOVD p0+0(FP), R5
 	PCALIGN $16
 l7:
-	// extreme.go:62: if x[i] == v {
 	MOVD (R5)(R4<<3), R1
 	CMP R2, R1
 	BEQ l10
 	SUBS $5, R3
 	BLT yield3
 resume3:
-	// extreme.go:61: for i := range x {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l7
@@ -16549,14 +19936,14 @@ yield3:
 TEXT ·lanes_Index_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	CMP $4, R0
 	BLO l5
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R1
 	FMOVS p2+16(FP), F0
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
@@ -16579,7 +19966,7 @@ l1:
 	SUBS $8, R2
 	BLT yield1
 resume1:
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -16593,7 +19980,7 @@ l3:
 	BLO l6
 	SUB $3, R0, R1
 	FMOVS p2+16(FP), F0
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -16607,7 +19994,6 @@ l4:
 	SUBS $6, R2
 	BLT yield2
 resume2:
-	// extreme.go:61: for i := range x {
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT l4
@@ -16622,14 +20008,12 @@ l6:
 	FMOVS p2+16(FP), F0
 	PCALIGN $16
 l7:
-	// extreme.go:62: if x[i] == v {
 	FMOVS (R4)(R3<<2), F1
 	FCMPS F0, F1
 	BEQ l10
 	SUBS $5, R2
 	BLT yield3
 resume3:
-	// extreme.go:61: for i := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
@@ -16687,14 +20071,14 @@ yield3:
 TEXT ·lanes_Index_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	CMP $2, R0
 	BLO l5
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R1
 	FMOVD p2+16(FP), F0
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
@@ -16717,7 +20101,7 @@ l1:
 	SUBS $8, R2
 	BLT yield1
 resume1:
-	// extreme.go:61: for i := range x {
+	// extreme.go:41: for i := range x {
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -16731,7 +20115,7 @@ l3:
 	BLO l6
 	SUB $1, R0, R1
 	FMOVD p2+16(FP), F0
-	// extreme.go:62: if x[i] == v {
+	// extreme.go:42: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R4
 	PCALIGN $16
@@ -16745,7 +20129,6 @@ l4:
 	SUBS $6, R2
 	BLT yield2
 resume2:
-	// extreme.go:61: for i := range x {
 	ADD $2, R3, R3
 	CMP R1, R3
 	BLT l4
@@ -16760,14 +20143,12 @@ l6:
 	FMOVD p2+16(FP), F0
 	PCALIGN $16
 l7:
-	// extreme.go:62: if x[i] == v {
 	FMOVD (R4)(R3<<3), F1
 	FCMPD F0, F1
 	BEQ l10
 	SUBS $5, R2
 	BLT yield3
 resume3:
-	// extreme.go:61: for i := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
@@ -16822,286 +20203,37 @@ yield3:
 	MOVD $200000, R2
 	B resume3
 
-TEXT ·lanes_minOfFloats_float32_NEON(SB), NOSPLIT, $128-28
-	NO_LOCAL_POINTERS
-	MOVWU p2+16(FP), R0
-	// extreme.go:85: return T(math.Float32frombits(math.Float32bits(float32(x)) ^ negate<<31))
-	LSLW $31, R0, R0
-	MOVD p1+8(FP), R1
-	// extreme.go:77: for _, v := range x {
-	CMP $4, R1
-	BLO l5
-	CMP $16, R1
-	BLO l2
-	SUB $15, R1, R2
-	// extreme.go:85
-	WORD $0x4e040c00 // dup v0.4s, w0
-	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l1:
-	// extreme.go:77: for _, v := range x {
-	ADD R4<<2, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:85: return T(math.Float32frombits(math.Float32bits(float32(x)) ^ negate<<31))
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// extreme.go:78: m = min(m, negated(v, negate))
-	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
-	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
-	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
-	WORD $0x4ea8f421 // fmin v1.4s, v1.4s, v8.4s
-	SUBS $17, R3
-	BLT yield1
-resume1:
-	// extreme.go:77
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT l1
-	WORD $0x4ea2f480 // fmin v0.4s, v4.4s, v2.4s
-	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x6eb0f800 // fminv s0, v0.4s
-	FMOVD cbe5d1ebab6ac<>+0(SB), F1
-	FCMPS F0, F1
-	FCSELS MI, F1, F0, F0
-	B l3
-l2:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F0
-	MOVD $0, R4
-l3:
-	SUB R4, R1, R2
-	CMP $4, R2
-	BLO l6
-	SUB $3, R1, R2
-	// extreme.go:85
-	WORD $0x4e040c01 // dup v1.4s, w0
-	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F2
-l4:
-	// extreme.go:77
-	ADD R4<<2, R5, R3
-	FMOVQ (R3), F3
-	// extreme.go:85
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	// extreme.go:78
-	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
-	// extreme.go:77
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT l4
-	WORD $0x6eb0f841 // fminv s1, v2.4s
-	FMINS F0, F1, F0
-	B l6
-l5:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F0
-	MOVD $0, R4
-l6:
-	CMP R1, R4
-	BGE l8
-	MOVD p0+0(FP), R5
-l7:
-	FMOVS (R5)(R4<<2), F1
-	// extreme.go:85
-	FMOVS F1, R2
-	EORW R0, R2, R2
-	FMOVS R2, F1
-	// extreme.go:78
-	FMINS F1, F0, F0
-	// extreme.go:77
-	ADD $1, R4, R4
-	CMP R1, R4
-	BLT l7
-l8:
-	// extreme.go:85
-	FMOVS F0, R1
-	EORW R0, R1, R0
-	FMOVS R0, F0
-	FMOVS F0, r0+24(FP)
-	RET
-yield1:
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD R4, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	FMOVQ F3, 88(RSP)
-	FMOVQ F4, 104(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 16(RSP), R0
-	MOVD p1+8(FP), R1
-	MOVD 24(RSP), R2
-	MOVD 32(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	FMOVQ 88(RSP), F3
-	FMOVQ 104(RSP), F4
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_minOfFloats_float64_NEON(SB), NOSPLIT, $128-32
-	NO_LOCAL_POINTERS
-	MOVWU p2+16(FP), R0
-	// extreme.go:87: return T(math.Float64frombits(math.Float64bits(float64(x)) ^ uint64(negate)<<63))
-	LSL $63, R0, R0
-	MOVD p1+8(FP), R1
-	// extreme.go:77: for _, v := range x {
-	CMP $2, R1
-	BLO l5
-	CMP $8, R1
-	BLO l2
-	SUB $7, R1, R2
-	// extreme.go:87
-	WORD $0x4e080c00 // dup v0.2d, x0
-	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l1:
-	// extreme.go:77: for _, v := range x {
-	ADD R4<<3, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:87: return T(math.Float64frombits(math.Float64bits(float64(x)) ^ uint64(negate)<<63))
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// extreme.go:78: m = min(m, negated(v, negate))
-	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
-	WORD $0x4ee6f463 // fmin v3.2d, v3.2d, v6.2d
-	WORD $0x4ee7f442 // fmin v2.2d, v2.2d, v7.2d
-	WORD $0x4ee8f421 // fmin v1.2d, v1.2d, v8.2d
-	SUBS $17, R3
-	BLT yield1
-resume1:
-	// extreme.go:77
-	ADD $8, R4, R4
-	CMP R2, R4
-	BLT l1
-	WORD $0x4ee2f480 // fmin v0.2d, v4.2d, v2.2d
-	WORD $0x4ee1f461 // fmin v1.2d, v3.2d, v1.2d
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVD cb485bc563149<>+0(SB), F1
-	FCMPD F0, F1
-	FCSELD MI, F1, F0, F0
-	B l3
-l2:
-	FMOVD cb485bc563149<>+0(SB), F0
-	MOVD $0, R4
-l3:
-	SUB R4, R1, R2
-	CMP $2, R2
-	BLO l6
-	SUB $1, R1, R2
-	// extreme.go:87
-	WORD $0x4e080c01 // dup v1.2d, x0
-	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F2
-l4:
-	// extreme.go:77
-	ADD R4<<3, R5, R3
-	FMOVQ (R3), F3
-	// extreme.go:87
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	// extreme.go:78
-	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
-	// extreme.go:77
-	ADD $2, R4, R4
-	CMP R2, R4
-	BLT l4
-	WORD $0x4e180441 // dup v1.2d, v2.d[1]
-	WORD $0x4ee1f441 // fmin v1.2d, v2.2d, v1.2d
-	FMIND F0, F1, F0
-	B l6
-l5:
-	FMOVD cb485bc563149<>+0(SB), F0
-	MOVD $0, R4
-l6:
-	CMP R1, R4
-	BGE l8
-	MOVD p0+0(FP), R5
-l7:
-	FMOVD (R5)(R4<<3), F1
-	// extreme.go:87
-	FMOVD F1, R2
-	EOR R0, R2, R2
-	FMOVD R2, F1
-	// extreme.go:78
-	FMIND F1, F0, F0
-	// extreme.go:77
-	ADD $1, R4, R4
-	CMP R1, R4
-	BLT l7
-l8:
-	// extreme.go:87
-	FMOVD F0, R1
-	EOR R0, R1, R0
-	FMOVD R0, F0
-	FMOVD F0, r0+24(FP)
-	RET
-yield1:
-	MOVD R0, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD R4, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	FMOVQ F3, 88(RSP)
-	FMOVQ F4, 104(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 16(RSP), R0
-	MOVD p1+8(FP), R1
-	MOVD 24(RSP), R2
-	MOVD 32(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	FMOVQ 88(RSP), F3
-	FMOVQ 104(RSP), F4
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_minFlipped_int8_NEON(SB), NOSPLIT, $112-25
+TEXT ·lanes_extremeOf_int8_NEON(SB), NOSPLIT, $144-25
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:115: for _, v := range x {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
+	// extreme.go:68: if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
+	CBZ R1, l13
+	MOVD $23, R2
+	MOVD $0, R3
+	MOVD $0, R4
+	B l14
+l1:
+	MOVBU p3+17(FP), R1
+	// order.go:8: if signed {
+	CMPW $0, R1
+	MOVD $128, R1
+	CSEL NE, ZR, R1, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:116: m = min(m, v^flip)
-	WORD $0x4e010c40 // dup v0.16b, w2
+	// order.go:17: case !wanted:
+	NEG R2, R2
+	// extreme.go:77: flip ^= mirror[T](greatest)
+	EOR R2, R1, R1
+	// extreme.go:79: for _, v := range x {
+	CMP $4, R0
+	BLO l8
+	CMP $64, R0
+	BLO l3
+	SUB $63, R0, R2
+	// order.go:31: return T(int8(x) ^ int8(bits))
+	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD p0+0(FP), R5
 	WORD $0x4f03e7e4 // movi v4.16b, #0x7f
 	WORD $0x4f03e7e3 // movi v3.16b, #0x7f
@@ -17110,18 +20242,19 @@ TEXT ·lanes_minFlipped_int8_NEON(SB), NOSPLIT, $112-25
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
-l1:
-	// extreme.go:115: for _, v := range x {
+l2:
+	// extreme.go:79: for _, v := range x {
 	ADD R4, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// extreme.go:116: m = min(m, v^flip)
+	// order.go:31: return T(int8(x) ^ int8(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:115
+	// extreme.go:79
 	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:116
+	// order.go:31
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	// order.go:46: return T(min(int8(x), int8(y)))
 	WORD $0x4e256c84 // smin v4.16b, v4.16b, v5.16b
 	WORD $0x4e266c63 // smin v3.16b, v3.16b, v6.16b
 	WORD $0x4e276c42 // smin v2.16b, v2.16b, v7.16b
@@ -17129,138 +20262,155 @@ l1:
 	SUBS $10, R3
 	BLT yield1
 resume1:
-	// extreme.go:115
+	// extreme.go:79
 	ADD $64, R4, R4
-	CMP R1, R4
-	BLT l1
+	CMP R2, R4
+	BLT l2
 	WORD $0x4e226c80 // smin v0.16b, v4.16b, v2.16b
 	WORD $0x4e216c61 // smin v1.16b, v3.16b, v1.16b
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
 	WORD $0x4e31a800 // sminv b0, v0.16b
-	WORD $0x0e013c01 // umov w1, v0.b[0]
-	B l3
-l2:
-	MOVD $127, R1
-	MOVD $0, R4
+	WORD $0x0e013c02 // umov w2, v0.b[0]
+	B l4
 l3:
-	SUB R4, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVBU p2+16(FP), R3
-	// extreme.go:116
-	WORD $0x4e010c60 // dup v0.16b, w3
+	MOVD $127, R2
+	MOVD $0, R4
+l4:
+	SUB R4, R0, R3
+	CMP $16, R3
+	BLO l6
+	SUB $15, R0, R3
+	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD p0+0(FP), R5
 	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
-l4:
-	// extreme.go:115
+l5:
 	WORD $0x3ce468a2 // ldr q2, [x5,x4]
-	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
-	// extreme.go:115
 	ADD $16, R4, R4
-	CMP R2, R4
-	BLT l4
+	CMP R3, R4
+	BLT l5
 	WORD $0x4e31a820 // sminv b0, v1.16b
-	WORD $0x0e013c02 // umov w2, v0.b[0]
-	MOVB R1, R6
-	MOVB R2, R7
+	WORD $0x0e013c03 // umov w3, v0.b[0]
+	MOVB R2, R6
+	MOVB R3, R7
 	CMPW R6, R7
-	CSEL LT, R2, R1, R1
-l5:
-	SUB R4, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVBU p2+16(FP), R3
-	// extreme.go:116
-	WORD $0x4e010c60 // dup v0.16b, w3
+	CSEL LT, R3, R2, R2
+l6:
+	SUB R4, R0, R3
+	CMP $4, R3
+	BLO l9
+	SUB $3, R0, R3
+	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD p0+0(FP), R5
 	FMOVD ce39e4e98f70f<>+0(SB), F1
-l6:
-	// extreme.go:115
+l7:
 	FMOVS (R5)(R4), F2
-	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
-	// extreme.go:115
 	ADD $4, R4, R4
-	CMP R2, R4
-	BLT l6
+	CMP R3, R4
+	BLT l7
 	WORD $0x4e060420 // dup v0.8h, v1.h[1]
 	WORD $0x4e206c20 // smin v0.16b, v1.16b, v0.16b
 	WORD $0x4e030401 // dup v1.16b, v0.b[1]
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0x0e013c02 // umov w2, v0.b[0]
-	MOVB R1, R6
+	WORD $0x0e013c03 // umov w3, v0.b[0]
+	MOVB R2, R6
+	MOVB R3, R7
+	CMPW R6, R7
+	CSEL LT, R3, R2, R2
+	CMP R0, R4
+	BLT l10
+	EORW R1, R2, R0
+	MOVB R0, r0+24(FP)
+	RET
+l8:
+	MOVD $127, R2
+	MOVD $0, R4
+l9:
+	CMP R0, R4
+	BGE l12
+l10:
+	MOVD p0+0(FP), R5
+l11:
+	MOVBU (R5)(R4), R3
+	EORW R1, R3, R3
+	MOVB R3, R6
 	MOVB R2, R7
 	CMPW R6, R7
-	CSEL LT, R2, R1, R1
-	B l8
-l7:
-	MOVD $127, R1
-	MOVD $0, R4
-l8:
-	CMP R0, R4
-	BGE l10
-	MOVBU p2+16(FP), R3
-	MOVD p0+0(FP), R5
-l9:
-	MOVBU (R5)(R4), R2
-	// extreme.go:116
-	EORW R3, R2, R2
-	MOVB R2, R6
-	MOVB R1, R7
-	CMPW R6, R7
-	CSEL LT, R1, R2, R1
-	// extreme.go:115
+	CSEL LT, R2, R3, R2
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l9
-	// extreme.go:118: return m ^ flip
-	EORW R3, R1, R0
+	BLT l11
+l12:
+	EORW R1, R2, R0
 	MOVB R0, r0+24(FP)
 	RET
-l10:
-	MOVBU p2+16(FP), R3
-	EORW R3, R1, R0
-	MOVB R0, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
+l13:
+	MOVD $22, R2
+	MOVD $0, R3
+	MOVD $0, R4
+l14:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F4, 120(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVBU p2+16(FP), R2
-	MOVD 24(RSP), R4
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
 	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	FMOVQ 120(RSP), F4
 	MOVD $200000, R3
 	B resume1
 
-TEXT ·lanes_minFlipped_int16_NEON(SB), NOSPLIT, $112-26
+TEXT ·lanes_extremeOf_int16_NEON(SB), NOSPLIT, $144-26
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:115: for _, v := range x {
+	// extreme.go:68: if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
+	CBZ R1, l11
+	MOVD $23, R2
+	MOVD $0, R3
+	MOVD $0, R4
+	B l12
+l1:
+	MOVBU p3+17(FP), R1
+	// order.go:8: if signed {
+	CMPW $0, R1
+	MOVD $32768, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p2+16(FP), R2
+	// order.go:17: case !wanted:
+	NEG R2, R2
+	// extreme.go:77: flip ^= mirror[T](greatest)
+	EOR R2, R1, R1
+	// extreme.go:79: for _, v := range x {
 	CMP $8, R0
-	BLO l5
+	BLO l6
 	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R1
-	MOVHU p2+16(FP), R2
-	// extreme.go:116: m = min(m, v^flip)
-	WORD $0x4e020c40 // dup v0.8h, w2
+	BLO l3
+	SUB $31, R0, R2
+	// order.go:33: return T(int16(x) ^ int16(bits))
+	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD p0+0(FP), R5
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F4
@@ -17273,18 +20423,19 @@ TEXT ·lanes_minFlipped_int16_NEON(SB), NOSPLIT, $112-26
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
-l1:
-	// extreme.go:115: for _, v := range x {
+l2:
+	// extreme.go:79: for _, v := range x {
 	ADD R4<<1, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// extreme.go:116: m = min(m, v^flip)
+	// order.go:33: return T(int16(x) ^ int16(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:115
+	// extreme.go:79
 	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:116
+	// order.go:33
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	// order.go:48: return T(min(int16(x), int16(y)))
 	WORD $0x4e656c84 // smin v4.8h, v4.8h, v5.8h
 	WORD $0x4e666c63 // smin v3.8h, v3.8h, v6.8h
 	WORD $0x4e676c42 // smin v2.8h, v2.8h, v7.8h
@@ -17292,111 +20443,133 @@ l1:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:115
+	// extreme.go:79
 	ADD $32, R4, R4
-	CMP R1, R4
-	BLT l1
+	CMP R2, R4
+	BLT l2
 	WORD $0x4e626c80 // smin v0.8h, v4.8h, v2.8h
 	WORD $0x4e616c61 // smin v1.8h, v3.8h, v1.8h
 	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
 	WORD $0x4e71a800 // sminv h0, v0.8h
-	WORD $0x0e023c01 // umov w1, v0.h[0]
-	B l3
-l2:
-	MOVD $32767, R1
-	MOVD $0, R4
+	WORD $0x0e023c02 // umov w2, v0.h[0]
+	B l4
 l3:
-	SUB R4, R0, R2
-	CMP $8, R2
-	BLO l6
-	SUB $7, R0, R2
-	MOVHU p2+16(FP), R3
-	// extreme.go:116
-	WORD $0x4e020c60 // dup v0.8h, w3
+	MOVD $32767, R2
+	MOVD $0, R4
+l4:
+	SUB R4, R0, R3
+	CMP $8, R3
+	BLO l7
+	SUB $7, R0, R3
+	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD p0+0(FP), R5
 	MOVD $c5d8ad97f111c<>+0(SB), R16
 	FMOVQ (R16), F1
-l4:
-	// extreme.go:115
+l5:
 	ADD R4<<1, R5, R6
 	FMOVQ (R6), F2
-	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4e626c21 // smin v1.8h, v1.8h, v2.8h
-	// extreme.go:115
 	ADD $8, R4, R4
-	CMP R2, R4
-	BLT l4
+	CMP R3, R4
+	BLT l5
 	WORD $0x4e71a820 // sminv h0, v1.8h
-	WORD $0x0e023c02 // umov w2, v0.h[0]
-	MOVH R1, R6
+	WORD $0x0e023c03 // umov w3, v0.h[0]
+	MOVH R2, R6
+	MOVH R3, R7
+	CMPW R6, R7
+	CSEL LT, R3, R2, R2
+	CMP R0, R4
+	BLT l8
+	EORW R1, R2, R0
+	MOVH R0, r0+24(FP)
+	RET
+l6:
+	MOVD $32767, R2
+	MOVD $0, R4
+l7:
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+l9:
+	MOVHU (R5)(R4<<1), R3
+	EORW R1, R3, R3
+	MOVH R3, R6
 	MOVH R2, R7
 	CMPW R6, R7
-	CSEL LT, R2, R1, R1
-	B l6
-l5:
-	MOVD $32767, R1
-	MOVD $0, R4
-l6:
-	CMP R0, R4
-	BGE l8
-	MOVHU p2+16(FP), R3
-	MOVD p0+0(FP), R5
-l7:
-	MOVHU (R5)(R4<<1), R2
-	// extreme.go:116
-	EORW R3, R2, R2
-	MOVH R2, R6
-	MOVH R1, R7
-	CMPW R6, R7
-	CSEL LT, R1, R2, R1
-	// extreme.go:115
+	CSEL LT, R2, R3, R2
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l7
-	// extreme.go:118: return m ^ flip
-	EORW R3, R1, R0
+	BLT l9
+l10:
+	EORW R1, R2, R0
 	MOVH R0, r0+24(FP)
 	RET
-l8:
-	MOVHU p2+16(FP), R3
-	EORW R3, R1, R0
-	MOVH R0, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
+l11:
+	MOVD $22, R2
+	MOVD $0, R3
+	MOVD $0, R4
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F4, 120(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVHU p2+16(FP), R2
-	MOVD 24(RSP), R4
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
 	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	FMOVQ 120(RSP), F4
 	MOVD $200000, R3
 	B resume1
 
-TEXT ·lanes_minFlipped_int32_NEON(SB), NOSPLIT, $112-28
+TEXT ·lanes_extremeOf_int32_NEON(SB), NOSPLIT, $144-28
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:115: for _, v := range x {
+	// extreme.go:68: if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
+	CBZ R1, l11
+	MOVD $23, R2
+	MOVD $0, R3
+	MOVD $0, R4
+	B l12
+l1:
+	MOVBU p3+17(FP), R1
+	// order.go:8: if signed {
+	CMPW $0, R1
+	MOVD $2147483648, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p2+16(FP), R2
+	// order.go:17: case !wanted:
+	NEG R2, R2
+	// extreme.go:77: flip ^= mirror[T](greatest)
+	EOR R2, R1, R1
+	// extreme.go:79: for _, v := range x {
 	CMP $4, R0
-	BLO l5
+	BLO l6
 	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R1
-	MOVWU p2+16(FP), R2
-	// extreme.go:116: m = min(m, v^flip)
-	WORD $0x4e040c40 // dup v0.4s, w2
+	BLO l3
+	SUB $15, R0, R2
+	// order.go:35: return T(int32(x) ^ int32(bits))
+	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD p0+0(FP), R5
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F4
@@ -17409,18 +20582,19 @@ TEXT ·lanes_minFlipped_int32_NEON(SB), NOSPLIT, $112-28
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
-l1:
-	// extreme.go:115: for _, v := range x {
+l2:
+	// extreme.go:79: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// extreme.go:116: m = min(m, v^flip)
+	// order.go:35: return T(int32(x) ^ int32(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:115
+	// extreme.go:79
 	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:116
+	// order.go:35
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	// order.go:50: return T(min(int32(x), int32(y)))
 	WORD $0x4ea56c84 // smin v4.4s, v4.4s, v5.4s
 	WORD $0x4ea66c63 // smin v3.4s, v3.4s, v6.4s
 	WORD $0x4ea76c42 // smin v2.4s, v2.4s, v7.4s
@@ -17428,107 +20602,129 @@ l1:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:115
+	// extreme.go:79
 	ADD $16, R4, R4
-	CMP R1, R4
-	BLT l1
+	CMP R2, R4
+	BLT l2
 	WORD $0x4ea26c80 // smin v0.4s, v4.4s, v2.4s
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
 	WORD $0x4eb1a800 // sminv s0, v0.4s
-	WORD $0x0e043c01 // mov w1, v0.s[0]
-	B l3
-l2:
-	MOVD $2147483647, R1
-	MOVD $0, R4
+	WORD $0x0e043c02 // mov w2, v0.s[0]
+	B l4
 l3:
-	SUB R4, R0, R2
-	CMP $4, R2
-	BLO l6
-	SUB $3, R0, R2
-	MOVWU p2+16(FP), R3
-	// extreme.go:116
-	WORD $0x4e040c60 // dup v0.4s, w3
+	MOVD $2147483647, R2
+	MOVD $0, R4
+l4:
+	SUB R4, R0, R3
+	CMP $4, R3
+	BLO l7
+	SUB $3, R0, R3
+	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD p0+0(FP), R5
 	MOVD $cc66856d3622e<>+0(SB), R16
 	FMOVQ (R16), F1
-l4:
-	// extreme.go:115
+l5:
 	ADD R4<<2, R5, R6
 	FMOVQ (R6), F2
-	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
-	// extreme.go:115
 	ADD $4, R4, R4
-	CMP R2, R4
-	BLT l4
+	CMP R3, R4
+	BLT l5
 	WORD $0x4eb1a820 // sminv s0, v1.4s
-	WORD $0x0e043c02 // mov w2, v0.s[0]
-	CMPW R1, R2
-	CSEL LT, R2, R1, R1
-	B l6
-l5:
-	MOVD $2147483647, R1
-	MOVD $0, R4
-l6:
+	WORD $0x0e043c03 // mov w3, v0.s[0]
+	CMPW R2, R3
+	CSEL LT, R3, R2, R2
 	CMP R0, R4
-	BGE l8
-	MOVWU p2+16(FP), R3
-	MOVD p0+0(FP), R5
+	BLT l8
+	EORW R1, R2, R0
+	MOVW R0, r0+24(FP)
+	RET
+l6:
+	MOVD $2147483647, R2
+	MOVD $0, R4
 l7:
-	MOVWU (R5)(R4<<2), R2
-	// extreme.go:116
-	EORW R3, R2, R2
-	CMPW R2, R1
-	CSEL LT, R1, R2, R1
-	// extreme.go:115
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+l9:
+	MOVWU (R5)(R4<<2), R3
+	EORW R1, R3, R3
+	CMPW R3, R2
+	CSEL LT, R2, R3, R2
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l7
-	// extreme.go:118: return m ^ flip
-	EORW R3, R1, R0
+	BLT l9
+l10:
+	EORW R1, R2, R0
 	MOVW R0, r0+24(FP)
 	RET
-l8:
-	MOVWU p2+16(FP), R3
-	EORW R3, R1, R0
-	MOVW R0, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
+l11:
+	MOVD $22, R2
+	MOVD $0, R3
+	MOVD $0, R4
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F4, 120(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVWU p2+16(FP), R2
-	MOVD 24(RSP), R4
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
 	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	FMOVQ 120(RSP), F4
 	MOVD $200000, R3
 	B resume1
 
-TEXT ·lanes_minFlipped_int64_NEON(SB), NOSPLIT, $112-32
+TEXT ·lanes_extremeOf_int64_NEON(SB), NOSPLIT, $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:115: for _, v := range x {
+	// extreme.go:68: if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
+	CBZ R1, l11
+	MOVD $23, R2
+	MOVD $0, R3
+	MOVD $0, R4
+	B l12
+l1:
+	MOVBU p3+17(FP), R1
+	// order.go:8: if signed {
+	CMPW $0, R1
+	MOVD $-9223372036854775808, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p2+16(FP), R2
+	// order.go:17: case !wanted:
+	NEG R2, R2
+	// extreme.go:77: flip ^= mirror[T](greatest)
+	EOR R2, R1, R1
+	// extreme.go:79: for _, v := range x {
 	CMP $2, R0
-	BLO l5
+	BLO l6
 	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R1
-	MOVD p2+16(FP), R2
-	// extreme.go:116: m = min(m, v^flip)
-	WORD $0x4e080c40 // dup v0.2d, x2
+	BLO l3
+	SUB $7, R0, R2
+	// order.go:37: return T(int64(x) ^ int64(bits))
+	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD p0+0(FP), R5
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F4
@@ -17541,18 +20737,19 @@ TEXT ·lanes_minFlipped_int64_NEON(SB), NOSPLIT, $112-32
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
-l1:
-	// extreme.go:115: for _, v := range x {
+l2:
+	// extreme.go:79: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// extreme.go:116: m = min(m, v^flip)
+	// order.go:37: return T(int64(x) ^ int64(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:115
+	// extreme.go:79
 	FLDPQ 32(R6), (F7, F8)
-	// extreme.go:116
+	// order.go:37
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	// order.go:52: return T(min(int64(x), int64(y)))
 	WORD $0x4ee434a9 // cmgt v9.2d, v5.2d, v4.2d
 	WORD $0x4ee334ca // cmgt v10.2d, v6.2d, v3.2d
 	WORD $0x4ee234eb // cmgt v11.2d, v7.2d, v2.2d
@@ -17564,10 +20761,10 @@ l1:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:115
+	// extreme.go:79
 	ADD $8, R4, R4
-	CMP R1, R4
-	BLT l1
+	CMP R2, R4
+	BLT l2
 	WORD $0x4ee43440 // cmgt v0.2d, v2.2d, v4.2d
 	WORD $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
 	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
@@ -17577,87 +20774,388 @@ resume1:
 	WORD $0x4e180420 // dup v0.2d, v1.d[1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x4e083c41 // mov x1, v2.d[0]
-	B l3
-l2:
-	MOVD $9223372036854775807, R1
-	MOVD $0, R4
+	WORD $0x4e083c42 // mov x2, v2.d[0]
+	B l4
 l3:
-	SUB R4, R0, R2
-	CMP $2, R2
-	BLO l6
-	SUB $1, R0, R2
-	MOVD p2+16(FP), R3
-	// extreme.go:116
-	WORD $0x4e080c60 // dup v0.2d, x3
+	MOVD $9223372036854775807, R2
+	MOVD $0, R4
+l4:
+	SUB R4, R0, R3
+	CMP $2, R3
+	BLO l7
+	SUB $1, R0, R3
+	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD p0+0(FP), R5
 	MOVD $c6db4845ea383<>+0(SB), R16
 	FMOVQ (R16), F1
-l4:
-	// extreme.go:115
+l5:
 	ADD R4<<3, R5, R6
 	FMOVQ (R6), F2
-	// extreme.go:116
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
 	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	// extreme.go:115
 	ADD $2, R4, R4
-	CMP R2, R4
-	BLT l4
+	CMP R3, R4
+	BLT l5
 	WORD $0x4e180420 // dup v0.2d, v1.d[1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x4e083c42 // mov x2, v2.d[0]
-	CMP R1, R2
-	CSEL LT, R2, R1, R1
-	B l6
-l5:
-	MOVD $9223372036854775807, R1
-	MOVD $0, R4
-l6:
+	WORD $0x4e083c43 // mov x3, v2.d[0]
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
 	CMP R0, R4
-	BGE l8
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R5
+	BLT l8
+	EOR R1, R2, R0
+	MOVD R0, r0+24(FP)
+	RET
+l6:
+	MOVD $9223372036854775807, R2
+	MOVD $0, R4
 l7:
-	MOVD (R5)(R4<<3), R2
-	// extreme.go:116
-	EOR R3, R2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R1
-	// extreme.go:115
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+l9:
+	MOVD (R5)(R4<<3), R3
+	EOR R1, R3, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R2
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l7
-	// extreme.go:118: return m ^ flip
-	EOR R3, R1, R0
+	BLT l9
+l10:
+	EOR R1, R2, R0
 	MOVD R0, r0+24(FP)
 	RET
-l8:
-	MOVD p2+16(FP), R3
-	EOR R3, R1, R0
-	MOVD R0, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
+l11:
+	MOVD $22, R2
+	MOVD $0, R3
+	MOVD $0, R4
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F4, 120(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 24(RSP), R4
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
 	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	FMOVQ 120(RSP), F4
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_extremeOf_float32_NEON(SB), NOSPLIT, $144-28
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// extreme.go:68: if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
+	CBZ R1, l10
+	MOVD $23, R2
+	MOVD $0, R3
+	MOVD $0, R4
+	B l11
+l1:
+	MOVBU p2+16(FP), R1
+	// order.go:17: case !wanted:
+	CMPW $0, R1
+	MOVD $2147483648, R1
+	CSEL NE, R1, ZR, R1
+	// extreme.go:79: for _, v := range x {
+	CMP $4, R0
+	BLO l6
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R2
+	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	WORD $0x4e040c20 // dup v0.4s, w1
+	MOVD p0+0(FP), R5
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// extreme.go:79: for _, v := range x {
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	// order.go:44: return min(x, y)
+	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
+	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
+	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
+	WORD $0x4ea8f421 // fmin v1.4s, v1.4s, v8.4s
+	SUBS $17, R3
+	BLT yield1
+resume1:
+	// extreme.go:79
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT l2
+	WORD $0x4ea2f480 // fmin v0.4s, v4.4s, v2.4s
+	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	WORD $0x6eb0f800 // fminv s0, v0.4s
+	FMOVD cbe5d1ebab6ac<>+0(SB), F1
+	FCMPS F0, F1
+	FCSELS MI, F1, F0, F0
+	B l4
+l3:
+	FMOVD cbe5d1ebab6ac<>+0(SB), F0
+	MOVD $0, R4
+l4:
+	SUB R4, R0, R2
+	CMP $4, R2
+	BLO l7
+	SUB $3, R0, R2
+	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVD p0+0(FP), R5
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F2
+l5:
+	ADD R4<<2, R5, R3
+	FMOVQ (R3), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT l5
+	WORD $0x6eb0f841 // fminv s1, v2.4s
+	FMINS F0, F1, F0
+	B l7
+l6:
+	FMOVD cbe5d1ebab6ac<>+0(SB), F0
+	MOVD $0, R4
+l7:
+	CMP R0, R4
+	BGE l9
+	MOVD p0+0(FP), R5
+l8:
+	FMOVS (R5)(R4<<2), F1
+	// number.go:51: return uint64(math.Float32bits(float32(x)))
+	FMOVS F1, R2
+	EOR R1, R2, R2
+	// number.go:58: return T(math.Float32frombits(uint32(bits)))
+	FMOVS R2, F1
+	FMINS F1, F0, F0
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l8
+l9:
+	FMOVS F0, R0
+	EOR R1, R0, R0
+	FMOVS R0, F0
+	FMOVS F0, r0+24(FP)
+	RET
+l10:
+	MOVD $22, R2
+	MOVD $0, R3
+	MOVD $0, R4
+l11:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R4, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F4, 120(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	FMOVQ 120(RSP), F4
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_extremeOf_float64_NEON(SB), NOSPLIT, $144-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// extreme.go:68: if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
+	CBZ R1, l10
+	MOVD $23, R2
+	MOVD $0, R3
+	MOVD $0, R4
+	B l11
+l1:
+	MOVBU p2+16(FP), R1
+	// order.go:17: case !wanted:
+	CMPW $0, R1
+	MOVD $-9223372036854775808, R1
+	CSEL NE, R1, ZR, R1
+	// extreme.go:79: for _, v := range x {
+	CMP $2, R0
+	BLO l6
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R2
+	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	WORD $0x4e080c20 // dup v0.2d, x1
+	MOVD p0+0(FP), R5
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// extreme.go:79: for _, v := range x {
+	ADD R4<<3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	// order.go:44: return min(x, y)
+	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
+	WORD $0x4ee6f463 // fmin v3.2d, v3.2d, v6.2d
+	WORD $0x4ee7f442 // fmin v2.2d, v2.2d, v7.2d
+	WORD $0x4ee8f421 // fmin v1.2d, v1.2d, v8.2d
+	SUBS $17, R3
+	BLT yield1
+resume1:
+	// extreme.go:79
+	ADD $8, R4, R4
+	CMP R2, R4
+	BLT l2
+	WORD $0x4ee2f480 // fmin v0.2d, v4.2d, v2.2d
+	WORD $0x4ee1f461 // fmin v1.2d, v3.2d, v1.2d
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVD cb485bc563149<>+0(SB), F1
+	FCMPD F0, F1
+	FCSELD MI, F1, F0, F0
+	B l4
+l3:
+	FMOVD cb485bc563149<>+0(SB), F0
+	MOVD $0, R4
+l4:
+	SUB R4, R0, R2
+	CMP $2, R2
+	BLO l7
+	SUB $1, R0, R2
+	WORD $0x4e080c21 // dup v1.2d, x1
+	MOVD p0+0(FP), R5
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F2
+l5:
+	ADD R4<<3, R5, R3
+	FMOVQ (R3), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
+	ADD $2, R4, R4
+	CMP R2, R4
+	BLT l5
+	WORD $0x4e180441 // dup v1.2d, v2.d[1]
+	WORD $0x4ee1f441 // fmin v1.2d, v2.2d, v1.2d
+	FMIND F0, F1, F0
+	B l7
+l6:
+	FMOVD cb485bc563149<>+0(SB), F0
+	MOVD $0, R4
+l7:
+	CMP R0, R4
+	BGE l9
+	MOVD p0+0(FP), R5
+l8:
+	FMOVD (R5)(R4<<3), F1
+	// number.go:53: return math.Float64bits(float64(x))
+	FMOVD F1, R2
+	EOR R1, R2, R2
+	// number.go:60: return T(math.Float64frombits(bits))
+	FMOVD R2, F1
+	FMIND F1, F0, F0
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l8
+l9:
+	FMOVD F0, R0
+	EOR R1, R0, R0
+	FMOVD R0, F0
+	FMOVD F0, r0+24(FP)
+	RET
+l10:
+	MOVD $22, R2
+	MOVD $0, R3
+	MOVD $0, R4
+l11:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R4, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F4, 120(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	FMOVQ 120(RSP), F4
 	MOVD $200000, R3
 	B resume1
 
@@ -17665,131 +21163,125 @@ TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// half.go:33: for i := range dst {
+	// half.go:40: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $1, R1, R2
-	ADD $2, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $1, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $32, R0
 	BLO l2
-	SUB $31, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// half.go:34: dst[i] = smallfloat.Float16ToFloat32(src[i])
-	ADD R6<<1, R3, R7
-	FMOVD (R7), F0
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 8(R7), F1
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVD 16(R7), F2
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVD 24(R7), F3
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	FMOVD 32(R7), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	FMOVD 40(R7), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	FMOVD 48(R7), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	FMOVD 56(R7), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	ADD R6<<2, R4, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	FSTPQ (F4, F5), 64(R7)
-	FSTPQ (F6, F7), 96(R7)
-	SUBS $12, R5
-	BLT yield1
-resume1:
-	// half.go:33: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
-	BLT l1
-	B l3
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-l3:
-	CMP R0, R6
-	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
-	B l5
-l4:
-	MOVD R7, R6
-l5:
-	CMP R2, R6
-	BGE l7
-l6:
-	// half.go:34
-	ADD R6<<1, R3, R8
+	// half.go:41: dst[i] = smallfloat.Float16ToFloat32(src[i])
+	ADD R7<<1, R2, R8
 	FMOVD (R8), F0
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	FMOVD 8(R8), F1
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	ADD R6<<2, R4, R8
+	FMOVD 16(R8), F2
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	FMOVD 24(R8), F3
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	FMOVD 32(R8), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	FMOVD 40(R8), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	FMOVD 48(R8), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	FMOVD 56(R8), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	ADD R7<<2, R3, R8
 	FSTPQ (F0, F1), (R8)
-	// half.go:33
-	ADD $8, R6, R6
-	CMP R2, R6
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// half.go:40: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+l3:
+	CMP R0, R7
+	BGE l9
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
+	B l5
+l4:
+	MOVD R4, R7
+l5:
+	CMP R5, R7
+	BGE l7
+l6:
+	ADD R7<<1, R2, R8
+	FMOVD (R8), F0
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVD 8(R8), F1
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	ADD R7<<2, R3, R8
+	FSTPQ (F0, F1), (R8)
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// half.go:34: dst[i] = smallfloat.Float16ToFloat32(src[i])
-	MOVHU (R3)(R6<<1), R1
+	MOVHU (R2)(R7<<1), R1
 	FMOVS R1, F0
 	FCVTHS F0, F0
-	FMOVS F0, (R4)(R6<<2)
-	SUBS $6, R5
+	FMOVS F0, (R3)(R7<<2)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// half.go:33: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $16, R2
+	MOVD $24, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -17799,67 +21291,65 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// half.go:42: for i := range dst {
+	// half.go:49: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $1, R1, R2
-	ADD $2, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $1, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $32, R0
 	BLO l2
-	SUB $31, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// half.go:43: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	ADD R6<<1, R3, R7
-	FLDPQ (R7), (F0, F1)
+	// half.go:50: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
+	ADD R7<<1, R2, R8
+	FLDPQ (R8), (F0, F1)
 	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
 	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	FLDPQ 32(R7), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x2f10a486 // uxtl v6.4s, v4.4h
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x2f10a4a7 // uxtl v7.4s, v5.4h
@@ -17872,86 +21362,84 @@ l1:
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	ADD R6<<2, R4, R7
-	FSTPQ (F2, F0), (R7)
-	FSTPQ (F3, F1), 32(R7)
-	FSTPQ (F6, F4), 64(R7)
-	FSTPQ (F7, F5), 96(R7)
-	SUBS $22, R5
+	ADD R7<<2, R3, R8
+	FSTPQ (F2, F0), (R8)
+	FSTPQ (F3, F1), 32(R8)
+	FSTPQ (F6, F4), 64(R8)
+	FSTPQ (F7, F5), 96(R8)
+	SUBS $22, R6
 	BLT yield1
 resume1:
-	// half.go:42: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
+	// half.go:49: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// half.go:43
-	ADD R6<<1, R3, R8
+	ADD R7<<1, R2, R8
 	FMOVQ (R8), F0
 	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
 	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	ADD R6<<2, R4, R8
+	ADD R7<<2, R3, R8
 	FSTPQ (F1, F0), (R8)
-	// half.go:42
-	ADD $8, R6, R6
-	CMP R2, R6
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// half.go:43: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	MOVHU (R3)(R6<<1), R1
+	MOVHU (R2)(R7<<1), R1
 	LSLW $16, R1, R1
 	FMOVS R1, F0
-	FMOVS F0, (R4)(R6<<2)
-	SUBS $8, R5
+	FMOVS F0, (R3)(R7<<2)
+	SUBS $8, R6
 	BLT yield2
 resume2:
-	// half.go:42: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $17, R2
+	MOVD $25, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -17961,149 +21449,145 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// half.go:51: for i := range dst {
+	// half.go:58: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $1, R1, R1
-	ADD $2, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $32, R0
 	BLO l2
-	SUB $31, R0, R2
-	MOVD $0, R6
-	MOVD $200000, R5
+	SUB $31, R0, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// half.go:52: dst[i] = smallfloat.Float16FromFloat32(src[i])
-	ADD R6<<2, R3, R7
-	FLDPQ (R7), (F0, F1)
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 64(R7), (F4, F5)
-	FLDPQ 96(R7), (F6, F7)
+	// half.go:59: dst[i] = smallfloat.Float16FromFloat32(src[i])
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	FLDPQ 64(R8), (F4, F5)
+	FLDPQ 96(R8), (F6, F7)
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R6<<1, R4, R7
+	ADD R7<<1, R3, R8
 	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
 	WORD $0x4e216861 // fcvtn2 v1.8h, v3.4s
-	FSTPQ (F0, F1), (R7)
+	FSTPQ (F0, F1), (R8)
 	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
 	WORD $0x4e2168a0 // fcvtn2 v0.8h, v5.4s
 	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
 	WORD $0x4e2168e1 // fcvtn2 v1.8h, v7.4s
-	FSTPQ (F0, F1), 32(R7)
-	SUBS $12, R5
+	FSTPQ (F0, F1), 32(R8)
+	SUBS $12, R6
 	BLT yield1
 resume1:
-	// half.go:51: for i := range dst {
-	ADD $32, R6, R6
-	CMP R2, R6
+	// half.go:58: for i := range dst {
+	ADD $32, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// half.go:52
-	ADD R6<<2, R3, R8
+	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R6<<1, R4, R8
+	ADD R7<<1, R3, R8
 	FMOVQ F0, (R8)
-	// half.go:51
-	ADD $8, R6, R6
-	CMP R2, R6
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
 	PCALIGN $16
 l11:
-	// half.go:52: dst[i] = smallfloat.Float16FromFloat32(src[i])
-	FMOVS (R3)(R6<<2), F0
+	FMOVS (R2)(R7<<2), F0
 	FCVTSH F0, F0
 	FMOVS F0, R1
-	MOVH R1, (R4)(R6<<1)
-	SUBS $6, R5
+	MOVH R1, (R3)(R7<<1)
+	SUBS $6, R6
 	BLT yield2
 resume2:
-	// half.go:51: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $18, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -18113,55 +21597,53 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
-	// half.go:60: for i := range dst {
+	// half.go:67: for i := range dst {
 	CMP $8, R0
 	BLO l8
-	SUB $1, R0, R1
-	LSL $2, R1, R2
-	ADD $4, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	CMP R5, R2
-	CSET LE, R2
-	LSL $1, R1, R1
-	ADD $2, R1, R1
-	ADD R1, R5, R1
-	CMP $0, R1
-	CSET LE, R1
-	ORRW R1, R2, R1
-	CBZ R1, l14
+	LSL $2, R0, R1
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	SUB R2, R3, R4
+	SUB R4, R1, R1
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R1
+	BLO l14
 	CMP $16, R0
 	BLO l2
-	SUB $15, R0, R2
+	SUB $15, R0, R5
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -18172,14 +21654,14 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// half.go:61: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
-	ADD R6<<2, R3, R7
-	FLDPQ (R7), (F5, F6)
-	FLDPQ 32(R7), (F7, F8)
+	// half.go:68: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
+	ADD R7<<2, R2, R8
+	FLDPQ (R8), (F5, F6)
+	FLDPQ 32(R8), (F7, F8)
 	WORD $0x4ea084a9 // add v9.4s, v5.4s, v0.4s
 	WORD $0x4ea084ca // add v10.4s, v6.4s, v0.4s
 	WORD $0x4ea084eb // add v11.4s, v7.4s, v0.4s
@@ -18222,24 +21704,26 @@ l1:
 	WORD $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
 	WORD $0x4e4e19a5 // uzp1 v5.8h, v13.8h, v14.8h
 	WORD $0x4e5019e6 // uzp1 v6.8h, v15.8h, v16.8h
-	ADD R6<<1, R4, R7
-	FSTPQ (F5, F6), (R7)
-	SUBS $40, R5
+	ADD R7<<1, R3, R8
+	FSTPQ (F5, F6), (R8)
+	SUBS $40, R6
 	BLT yield1
 resume1:
-	// half.go:60: for i := range dst {
-	ADD $16, R6, R6
-	CMP R2, R6
+	// half.go:67: for i := range dst {
+	ADD $16, R7, R7
+	CMP R5, R7
 	BLT l1
 	B l3
 l2:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l3:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
-	SUB $7, R0, R2
-	SUB $8, R0, R7
+	SUB $7, R0, R5
+	CMP R1, R4
+	CSET LS, R1
+	SUB $8, R0, R4
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -18252,13 +21736,12 @@ l3:
 	FMOVQ (R16), F4
 	B l5
 l4:
-	MOVD R7, R6
+	MOVD R4, R7
 l5:
-	CMP R2, R6
+	CMP R5, R7
 	BGE l7
 l6:
-	// half.go:61
-	ADD R6<<2, R3, R8
+	ADD R7<<2, R2, R8
 	FLDPQ (R8), (F5, F6)
 	WORD $0x4ea084a7 // add v7.4s, v5.4s, v0.4s
 	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
@@ -18281,62 +21764,59 @@ l6:
 	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
 	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
 	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	ADD R6<<1, R4, R8
+	ADD R7<<1, R3, R8
 	FMOVQ F5, (R8)
-	// half.go:60
-	ADD $8, R6, R6
-	CMP R2, R6
+	ADD $8, R7, R7
+	CMP R5, R7
 	BLT l6
 l7:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l9
 	CBNZ R1, l4
-	CMP R0, R6
+	CMP R0, R7
 	BLT l10
 	RET
 l8:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 l9:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l12
 l10:
 	MOVD $32767, R1
-	MOVD $2139095040, R2
-	MOVD p2+16(FP), R3
+	MOVD p2+16(FP), R2
+	MOVD $2139095040, R3
 	MOVD p0+0(FP), R4
 	PCALIGN $16
 l11:
-	// half.go:61: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
-	FMOVS (R3)(R6<<2), F0
-	FMOVS F0, R7
-	ANDW $2147483647, R7, R8
-	ORRW $4194304, R7, R9
+	FMOVS (R2)(R7<<2), F0
+	FMOVS F0, R5
+	ANDW $2147483647, R5, R8
+	ORRW $4194304, R5, R9
 	LSRW $16, R9, R9
-	ADDW R1, R7, R10
-	LSRW $16, R7, R7
-	ANDW $1, R7, R7
-	ADDW R7, R10, R7
-	LSRW $16, R7, R7
-	CMPW R2, R8
-	CSEL HI, R9, R7, R7
-	MOVH R7, (R4)(R6<<1)
-	SUBS $17, R5
+	ADDW R1, R5, R10
+	LSRW $16, R5, R5
+	ANDW $1, R5, R5
+	ADDW R5, R10, R5
+	LSRW $16, R5, R5
+	CMPW R3, R8
+	CSEL HI, R9, R5, R5
+	MOVH R5, (R4)(R7<<1)
+	SUBS $17, R6
 	BLT yield2
 resume2:
-	// half.go:60: for i := range dst {
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $19, R2
+	MOVD $27, R2
 	MOVD R0, R3
 	B l15
 l14:
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R7
+	MOVD $200000, R6
 	B l9
 l15:
 	MOVD R2, 8(RSP)
@@ -18346,15 +21826,17 @@ l15:
 	UNDEF
 yield1:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R6, 48(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 48(RSP), R6
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
 	MOVD $ce70dd5de46cc<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>+0(SB), R16
@@ -18365,31 +21847,31 @@ yield1:
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>+0(SB), R16
 	FMOVQ (R16), F4
-	MOVD $200000, R5
+	MOVD $200000, R6
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
+	MOVD R7, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $32767, R1
-	MOVD $2139095040, R2
-	MOVD p2+16(FP), R3
+	MOVD p2+16(FP), R2
+	MOVD $2139095040, R3
 	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
 	B resume2
 
 TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:28: if len(a) >= wide {
+	// accumulate.go:31: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -18415,114 +21897,130 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
-	SUBS $48, R2
+	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	SUBS $39, R2
 	BLT yield1
 resume1:
+	// accumulate.go:71: sums[j] = fused(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(uint16
 	ADD R3<<1, R4, R6
 	FMOVD (R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	ADD R3<<1, R5, R7
 	FMOVD (R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 8(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 8(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 16(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 16(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0d // fmla v13.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 24(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 24(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 32(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 32(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0b // fmla v11.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 40(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 40(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0a // fmla v10.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 48(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 48(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 56(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 56(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce08 // fmla v8.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 64(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 64(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce07 // fmla v7.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 72(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 72(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce06 // fmla v6.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 80(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 80(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce05 // fmla v5.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 88(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 88(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce04 // fmla v4.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 96(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 96(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce03 // fmla v3.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 104(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 104(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce02 // fmla v2.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 112(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 112(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce01 // fmla v1.4s, v16.4s, v17.4s
+	// accumulate.go:71
 	FMOVD 120(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 120(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:84
+	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -18542,16 +22040,14 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	PCALIGN $16
 l5:
-	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	ADD R1<<1, R4, R3
 	FMOVD (R3), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -18562,37 +22058,29 @@ l5:
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	FMOVD 8(R3), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
-	PCALIGN $16
 l7:
-	// accumulate.go:68: sums[j] += T(smallfloat.Float16ToFloat32(uint16(a[i+j])) * smallfloat.Float16ToFloat32(uint16(b[i+j]
 	MOVHU (R4)(R1<<1), R2
 	FMOVS R2, F1
 	FCVTHS F1, F1
 	MOVHU (R5)(R1<<1), R2
 	FMOVS R2, F2
 	FCVTHS F2, F2
-	FMULS F2, F1, F1
-	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	FMADDS F2, F0, F1, F0
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -18600,7 +22088,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $20, R2
+	MOVD $28, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -18679,13 +22167,13 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:28: if len(a) >= wide {
+	// accumulate.go:31: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -18711,10 +22199,11 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
-	SUBS $84, R2
+	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	SUBS $75, R2
 	BLT yield1
 resume1:
+	// accumulate.go:76: sums[j] = fused(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(uint
 	ADD R3<<1, R4, R6
 	FMOVQ (R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
@@ -18723,118 +22212,133 @@ resume1:
 	FMOVQ (R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	// accumulate.go:84
+	WORD $0x4e33ce2f // fmla v15.4s, v17.4s, v19.4s
+	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
+	// accumulate.go:76
 	FMOVQ 16(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 16(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	// accumulate.go:84
+	WORD $0x4e33ce2d // fmla v13.4s, v17.4s, v19.4s
+	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
+	// accumulate.go:76
 	FMOVQ 32(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 32(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	// accumulate.go:84
+	WORD $0x4e33ce2b // fmla v11.4s, v17.4s, v19.4s
+	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce0a // fmla v10.4s, v16.4s, v17.4s
+	// accumulate.go:76
 	FMOVQ 48(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 48(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	// accumulate.go:84
+	WORD $0x4e33ce29 // fmla v9.4s, v17.4s, v19.4s
+	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce08 // fmla v8.4s, v16.4s, v17.4s
+	// accumulate.go:76
 	FMOVQ 64(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 64(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	// accumulate.go:84
+	WORD $0x4e33ce27 // fmla v7.4s, v17.4s, v19.4s
+	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce06 // fmla v6.4s, v16.4s, v17.4s
+	// accumulate.go:76
 	FMOVQ 80(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 80(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	// accumulate.go:84
+	WORD $0x4e33ce25 // fmla v5.4s, v17.4s, v19.4s
+	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce04 // fmla v4.4s, v16.4s, v17.4s
+	// accumulate.go:76
 	FMOVQ 96(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 96(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	// accumulate.go:84
+	WORD $0x4e33ce23 // fmla v3.4s, v17.4s, v19.4s
+	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e31ce02 // fmla v2.4s, v16.4s, v17.4s
+	// accumulate.go:76
 	FMOVQ 112(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 112(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	// accumulate.go:84
+	WORD $0x4e33ce21 // fmla v1.4s, v17.4s, v19.4s
+	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:84
+	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -18854,16 +22358,14 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	PCALIGN $16
 l5:
-	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	ADD R1<<1, R4, R3
 	FMOVQ (R3), F2
 	WORD $0x2f10a443 // uxtl v3.4s, v2.4h
@@ -18876,37 +22378,29 @@ l5:
 	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
+	WORD $0x4e24cc40 // fmla v0.4s, v2.4s, v4.4s
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
-	PCALIGN $16
 l7:
-	// accumulate.go:73: sums[j] += T(smallfloat.BFloat16ToFloat32(uint16(a[i+j])) * smallfloat.BFloat16ToFloat32(uint16(b[i+
 	MOVHU (R4)(R1<<1), R2
 	LSLW $16, R2, R2
 	FMOVS R2, F1
 	MOVHU (R5)(R1<<1), R2
 	LSLW $16, R2, R2
 	FMOVS R2, F2
-	FMULS F2, F1, F1
-	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	FMADDS F2, F0, F1, F0
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -18914,7 +22408,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $21, R2
+	MOVD $29, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -18989,14 +22483,14 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
-TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
+TEXT ·lanes_Gather_int32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
-	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l11
@@ -19008,83 +22502,90 @@ TEXT ·lanes_gatherWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:43: dst[i+j] = src[index[i+j]]
+	// indexed.go:25: at := index[i+j]
 	ADD R6<<2, R3, R8
+	// indexed.go:26: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l5
+	// indexed.go:27: dst[i+j] = src[at]
 	MOVWU (R2)(R9<<2), R9
 	ADD R6<<2, R7, R10
 	MOVW R9, (R10)
+	// indexed.go:26
 	MOVW 4(R8), R9
 	CMP R9, R1
 	BLS l6
+	// indexed.go:27
 	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 4(R10)
+	// indexed.go:26
 	MOVW 8(R8), R9
 	CMP R9, R1
 	BLS l7
+	// indexed.go:27
 	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 8(R10)
+	// indexed.go:26
 	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l8
+	// indexed.go:27
 	MOVWU (R2)(R8<<2), R8
 	MOVW R8, 12(R10)
 	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:30: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BGE l3
-	PCALIGN $16
 l2:
-	// indexed.go:47: dst[i] = src[index[i]]
+	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l9
+	// indexed.go:33: dst[i] = src[at]
 	MOVWU (R2)(R5<<2), R5
 	MOVW R5, (R7)(R4<<2)
-	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 l3:
 	RET
 l4:
-	MOVD $22, R2
+	MOVD $30, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l10
 l5:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l6:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l7:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l8:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l10
 l9:
-	MOVD $1, R4
+	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -19118,14 +22619,14 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
+TEXT ·lanes_Gather_int32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
-	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l11
@@ -19137,83 +22638,94 @@ TEXT ·lanes_gatherWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:43: dst[i+j] = src[index[i+j]]
+	// indexed.go:25: at := index[i+j]
 	ADD R6<<3, R3, R8
 	MOVD (R8), R9
+	// indexed.go:26: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMP R9, R1
 	BLS l5
+	// indexed.go:27: dst[i+j] = src[at]
 	MOVWU (R2)(R9<<2), R9
 	ADD R6<<2, R7, R10
 	MOVW R9, (R10)
+	// indexed.go:25
 	MOVD 8(R8), R9
+	// indexed.go:26
 	CMP R9, R1
 	BLS l6
+	// indexed.go:27
 	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 4(R10)
+	// indexed.go:25
 	MOVD 16(R8), R9
+	// indexed.go:26
 	CMP R9, R1
 	BLS l7
+	// indexed.go:27
 	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 8(R10)
+	// indexed.go:25
 	MOVD 24(R8), R8
+	// indexed.go:26
 	CMP R8, R1
 	BLS l8
+	// indexed.go:27
 	MOVWU (R2)(R8<<2), R8
 	MOVW R8, 12(R10)
 	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:30: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BGE l3
-	PCALIGN $16
 l2:
-	// indexed.go:47: dst[i] = src[index[i]]
+	// indexed.go:31: at := index[i]
 	MOVD (R3)(R4<<3), R5
+	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMP R5, R1
 	BLS l9
+	// indexed.go:33: dst[i] = src[at]
 	MOVWU (R2)(R5<<2), R5
 	MOVW R5, (R7)(R4<<2)
-	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 l3:
 	RET
 l4:
-	MOVD $22, R2
+	MOVD $30, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l10
 l5:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l6:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l7:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l8:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l10
 l9:
-	MOVD $1, R4
+	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -19247,14 +22759,14 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
+TEXT ·lanes_Gather_int64_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
-	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l11
@@ -19266,83 +22778,90 @@ TEXT ·lanes_gatherWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:43: dst[i+j] = src[index[i+j]]
+	// indexed.go:25: at := index[i+j]
 	ADD R6<<2, R3, R8
+	// indexed.go:26: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l5
+	// indexed.go:27: dst[i+j] = src[at]
 	MOVD (R2)(R9<<3), R9
 	ADD R6<<3, R7, R10
 	MOVD R9, (R10)
+	// indexed.go:26
 	MOVW 4(R8), R9
 	CMP R9, R1
 	BLS l6
+	// indexed.go:27
 	MOVD (R2)(R9<<3), R9
 	MOVD R9, 8(R10)
+	// indexed.go:26
 	MOVW 8(R8), R9
 	CMP R9, R1
 	BLS l7
+	// indexed.go:27
 	MOVD (R2)(R9<<3), R9
 	MOVD R9, 16(R10)
+	// indexed.go:26
 	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l8
+	// indexed.go:27
 	MOVD (R2)(R8<<3), R8
 	MOVD R8, 24(R10)
 	SUBS $40, R5
 	BLT yield1
 resume1:
-	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:30: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BGE l3
-	PCALIGN $16
 l2:
-	// indexed.go:47: dst[i] = src[index[i]]
+	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l9
+	// indexed.go:33: dst[i] = src[at]
 	MOVD (R2)(R5<<3), R5
 	MOVD R5, (R7)(R4<<3)
-	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 l3:
 	RET
 l4:
-	MOVD $22, R2
+	MOVD $30, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l10
 l5:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l6:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l7:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l8:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l10
 l9:
-	MOVD $1, R4
+	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -19376,14 +22895,14 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
+TEXT ·lanes_Gather_int64_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
-	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l11
@@ -19395,83 +22914,94 @@ TEXT ·lanes_gatherWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:43: dst[i+j] = src[index[i+j]]
+	// indexed.go:25: at := index[i+j]
 	ADD R6<<3, R3, R8
 	MOVD (R8), R9
+	// indexed.go:26: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMP R9, R1
 	BLS l5
+	// indexed.go:27: dst[i+j] = src[at]
 	MOVD (R2)(R9<<3), R9
 	ADD R6<<3, R7, R10
 	MOVD R9, (R10)
+	// indexed.go:25
 	MOVD 8(R8), R9
+	// indexed.go:26
 	CMP R9, R1
 	BLS l6
+	// indexed.go:27
 	MOVD (R2)(R9<<3), R9
 	MOVD R9, 8(R10)
+	// indexed.go:25
 	MOVD 16(R8), R9
+	// indexed.go:26
 	CMP R9, R1
 	BLS l7
+	// indexed.go:27
 	MOVD (R2)(R9<<3), R9
 	MOVD R9, 16(R10)
+	// indexed.go:25
 	MOVD 24(R8), R8
+	// indexed.go:26
 	CMP R8, R1
 	BLS l8
+	// indexed.go:27
 	MOVD (R2)(R8<<3), R8
 	MOVD R8, 24(R10)
 	SUBS $32, R5
 	BLT yield1
 resume1:
-	// indexed.go:41: for i := 0; i+stride <= len(dst); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:30: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BGE l3
-	PCALIGN $16
 l2:
-	// indexed.go:47: dst[i] = src[index[i]]
+	// indexed.go:31: at := index[i]
 	MOVD (R3)(R4<<3), R5
+	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMP R5, R1
 	BLS l9
+	// indexed.go:33: dst[i] = src[at]
 	MOVD (R2)(R5<<3), R5
 	MOVD R5, (R7)(R4<<3)
-	// indexed.go:46: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 l3:
 	RET
 l4:
-	MOVD $22, R2
+	MOVD $30, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l10
 l5:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l6:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l7:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l8:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l10
 l9:
-	MOVD $1, R4
+	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -19505,102 +23035,109 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_scatterWords_uint32_int32_NEON(SB), NOSPLIT, $48-48
+TEXT ·lanes_Gather_float32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
-	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l11
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R7
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:63: dst[index[i+j]] = src[i+j]
+	// indexed.go:25: at := index[i+j]
 	ADD R6<<2, R3, R8
+	// indexed.go:26: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l5
-	ADD R6<<2, R7, R10
-	MOVWU (R10), R11
-	MOVW R11, (R2)(R9<<2)
-	MOVW 4(R8), R9
-	CMP R9, R1
+	// indexed.go:27: dst[i+j] = src[at]
+	FMOVS (R2)(R9<<2), F0
+	ADD R6<<2, R7, R9
+	FMOVS F0, (R9)
+	// indexed.go:26
+	MOVW 4(R8), R10
+	CMP R10, R1
 	BLS l6
-	MOVWU 4(R10), R11
-	MOVW R11, (R2)(R9<<2)
-	MOVW 8(R8), R9
-	CMP R9, R1
+	// indexed.go:27
+	FMOVS (R2)(R10<<2), F0
+	FMOVS F0, 4(R9)
+	// indexed.go:26
+	MOVW 8(R8), R10
+	CMP R10, R1
 	BLS l7
-	MOVWU 8(R10), R11
-	MOVW R11, (R2)(R9<<2)
+	// indexed.go:27
+	FMOVS (R2)(R10<<2), F0
+	FMOVS F0, 8(R9)
+	// indexed.go:26
 	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l8
-	MOVWU 12(R10), R9
-	MOVW R9, (R2)(R8<<2)
+	// indexed.go:27
+	FMOVS (R2)(R8<<2), F0
+	FMOVS F0, 12(R9)
 	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:30: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BGE l3
-	PCALIGN $16
 l2:
-	// indexed.go:67: dst[index[i]] = src[i]
+	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l9
-	MOVWU (R7)(R4<<2), R6
-	MOVW R6, (R2)(R5<<2)
-	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:33: dst[i] = src[at]
+	FMOVS (R2)(R5<<2), F0
+	FMOVS F0, (R7)(R4<<2)
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 l3:
 	RET
 l4:
-	MOVD $23, R2
+	MOVD $30, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l10
 l5:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l6:
-	MOVD $1, R5
-	MOVD R9, R6
+	MOVD $31, R5
+	MOVD R10, R6
 	MOVD R1, R8
 	B l10
 l7:
-	MOVD $1, R5
-	MOVD R9, R6
+	MOVD $31, R5
+	MOVD R10, R6
 	MOVD R1, R8
 	B l10
 l8:
-	MOVD $1, R5
+	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l10
 l9:
-	MOVD $1, R4
+	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -19612,10 +23149,10 @@ l10:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l11:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R7
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
@@ -19624,24 +23161,440 @@ yield1:
 	MOVD R4, 32(RSP)
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R7
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
+TEXT ·lanes_Gather_float32_int64_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:25: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:26: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R9, R1
+	BLS l5
+	// indexed.go:27: dst[i+j] = src[at]
+	FMOVS (R2)(R9<<2), F0
+	ADD R6<<2, R7, R9
+	FMOVS F0, (R9)
+	// indexed.go:25
+	MOVD 8(R8), R10
+	// indexed.go:26
+	CMP R10, R1
+	BLS l6
+	// indexed.go:27
+	FMOVS (R2)(R10<<2), F0
+	FMOVS F0, 4(R9)
+	// indexed.go:25
+	MOVD 16(R8), R10
+	// indexed.go:26
+	CMP R10, R1
+	BLS l7
+	// indexed.go:27
+	FMOVS (R2)(R10<<2), F0
+	FMOVS F0, 8(R9)
+	// indexed.go:25
+	MOVD 24(R8), R8
+	// indexed.go:26
+	CMP R8, R1
+	BLS l8
+	// indexed.go:27
+	FMOVS (R2)(R8<<2), F0
+	FMOVS F0, 12(R9)
+	SUBS $36, R5
+	BLT yield1
+resume1:
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:30: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
+l2:
+	// indexed.go:31: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R5, R1
+	BLS l9
+	// indexed.go:33: dst[i] = src[at]
+	FMOVS (R2)(R5<<2), F0
+	FMOVS F0, (R7)(R4<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $30, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
+l5:
+	MOVD $31, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l6:
+	MOVD $31, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l10
+l7:
+	MOVD $31, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l10
+l8:
+	MOVD $31, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
+l9:
+	MOVD $31, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l10:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Gather_float64_int32_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:25: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:26: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R8), R9
+	CMP R9, R1
+	BLS l5
+	// indexed.go:27: dst[i+j] = src[at]
+	FMOVD (R2)(R9<<3), F0
+	ADD R6<<3, R7, R9
+	FMOVD F0, (R9)
+	// indexed.go:26
+	MOVW 4(R8), R10
+	CMP R10, R1
+	BLS l6
+	// indexed.go:27
+	FMOVD (R2)(R10<<3), F0
+	FMOVD F0, 8(R9)
+	// indexed.go:26
+	MOVW 8(R8), R10
+	CMP R10, R1
+	BLS l7
+	// indexed.go:27
+	FMOVD (R2)(R10<<3), F0
+	FMOVD F0, 16(R9)
+	// indexed.go:26
+	MOVW 12(R8), R8
+	CMP R8, R1
+	BLS l8
+	// indexed.go:27
+	FMOVD (R2)(R8<<3), F0
+	FMOVD F0, 24(R9)
+	SUBS $40, R5
+	BLT yield1
+resume1:
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:30: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
+l2:
+	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l9
+	// indexed.go:33: dst[i] = src[at]
+	FMOVD (R2)(R5<<3), F0
+	FMOVD F0, (R7)(R4<<3)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $30, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
+l5:
+	MOVD $31, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l6:
+	MOVD $31, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l10
+l7:
+	MOVD $31, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l10
+l8:
+	MOVD $31, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
+l9:
+	MOVD $31, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l10:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Gather_float64_int64_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:25: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:26: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R9, R1
+	BLS l5
+	// indexed.go:27: dst[i+j] = src[at]
+	FMOVD (R2)(R9<<3), F0
+	ADD R6<<3, R7, R9
+	FMOVD F0, (R9)
+	// indexed.go:25
+	MOVD 8(R8), R10
+	// indexed.go:26
+	CMP R10, R1
+	BLS l6
+	// indexed.go:27
+	FMOVD (R2)(R10<<3), F0
+	FMOVD F0, 8(R9)
+	// indexed.go:25
+	MOVD 16(R8), R10
+	// indexed.go:26
+	CMP R10, R1
+	BLS l7
+	// indexed.go:27
+	FMOVD (R2)(R10<<3), F0
+	FMOVD F0, 16(R9)
+	// indexed.go:25
+	MOVD 24(R8), R8
+	// indexed.go:26
+	CMP R8, R1
+	BLS l8
+	// indexed.go:27
+	FMOVD (R2)(R8<<3), F0
+	FMOVD F0, 24(R9)
+	SUBS $32, R5
+	BLT yield1
+resume1:
+	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:30: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
+l2:
+	// indexed.go:31: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R5, R1
+	BLS l9
+	// indexed.go:33: dst[i] = src[at]
+	FMOVD (R2)(R5<<3), F0
+	FMOVD F0, (R7)(R4<<3)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $30, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
+l5:
+	MOVD $31, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l6:
+	MOVD $31, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l10
+l7:
+	MOVD $31, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l10
+l8:
+	MOVD $31, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
+l9:
+	MOVD $31, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l10:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Scatter_int32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
-	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l11
@@ -19653,83 +23606,90 @@ TEXT ·lanes_scatterWords_uint32_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:63: dst[index[i+j]] = src[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
+	// indexed.go:53: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVW (R8), R9
 	CMP R9, R1
 	BLS l5
+	// indexed.go:55: dst[at] = src[i+j]
 	ADD R6<<2, R7, R10
 	MOVWU (R10), R11
 	MOVW R11, (R2)(R9<<2)
-	MOVD 8(R8), R9
+	// indexed.go:54
+	MOVW 4(R8), R9
 	CMP R9, R1
 	BLS l6
+	// indexed.go:55
 	MOVWU 4(R10), R11
 	MOVW R11, (R2)(R9<<2)
-	MOVD 16(R8), R9
+	// indexed.go:54
+	MOVW 8(R8), R9
 	CMP R9, R1
 	BLS l7
+	// indexed.go:55
 	MOVWU 8(R10), R11
 	MOVW R11, (R2)(R9<<2)
-	MOVD 24(R8), R8
+	// indexed.go:54
+	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l8
+	// indexed.go:55
 	MOVWU 12(R10), R9
 	MOVW R9, (R2)(R8<<2)
 	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:58: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BGE l3
-	PCALIGN $16
 l2:
-	// indexed.go:67: dst[index[i]] = src[i]
-	MOVD (R3)(R4<<3), R5
+	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l9
+	// indexed.go:61: dst[at] = src[i]
 	MOVWU (R7)(R4<<2), R6
 	MOVW R6, (R2)(R5<<2)
-	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 l3:
 	RET
 l4:
-	MOVD $23, R2
+	MOVD $32, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l10
 l5:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l6:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l7:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l8:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l10
 l9:
-	MOVD $1, R4
+	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -19763,14 +23723,14 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
+TEXT ·lanes_Scatter_int32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
-	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l11
@@ -19782,83 +23742,230 @@ TEXT ·lanes_scatterWords_uint64_int32_NEON(SB), NOSPLIT, $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:63: dst[index[i+j]] = src[i+j]
+	// indexed.go:53: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMP R9, R1
+	BLS l5
+	// indexed.go:55: dst[at] = src[i+j]
+	ADD R6<<2, R7, R10
+	MOVWU (R10), R11
+	MOVW R11, (R2)(R9<<2)
+	// indexed.go:53
+	MOVD 8(R8), R9
+	// indexed.go:54
+	CMP R9, R1
+	BLS l6
+	// indexed.go:55
+	MOVWU 4(R10), R11
+	MOVW R11, (R2)(R9<<2)
+	// indexed.go:53
+	MOVD 16(R8), R9
+	// indexed.go:54
+	CMP R9, R1
+	BLS l7
+	// indexed.go:55
+	MOVWU 8(R10), R11
+	MOVW R11, (R2)(R9<<2)
+	// indexed.go:53
+	MOVD 24(R8), R8
+	// indexed.go:54
+	CMP R8, R1
+	BLS l8
+	// indexed.go:55
+	MOVWU 12(R10), R9
+	MOVW R9, (R2)(R8<<2)
+	SUBS $36, R5
+	BLT yield1
+resume1:
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:58: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
+l2:
+	// indexed.go:59: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMP R5, R1
+	BLS l9
+	// indexed.go:61: dst[at] = src[i]
+	MOVWU (R7)(R4<<2), R6
+	MOVW R6, (R2)(R5<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $32, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
+l5:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l6:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l7:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l8:
+	MOVD $33, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
+l9:
+	MOVD $33, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l10:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Scatter_int64_int32_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:53: at := index[i+j]
 	ADD R6<<2, R3, R8
+	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l5
+	// indexed.go:55: dst[at] = src[i+j]
 	ADD R6<<3, R7, R10
 	MOVD (R10), R11
 	MOVD R11, (R2)(R9<<3)
+	// indexed.go:54
 	MOVW 4(R8), R9
 	CMP R9, R1
 	BLS l6
+	// indexed.go:55
 	MOVD 8(R10), R11
 	MOVD R11, (R2)(R9<<3)
+	// indexed.go:54
 	MOVW 8(R8), R9
 	CMP R9, R1
 	BLS l7
+	// indexed.go:55
 	MOVD 16(R10), R11
 	MOVD R11, (R2)(R9<<3)
+	// indexed.go:54
 	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l8
+	// indexed.go:55
 	MOVD 24(R10), R9
 	MOVD R9, (R2)(R8<<3)
 	SUBS $40, R5
 	BLT yield1
 resume1:
-	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:58: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BGE l3
-	PCALIGN $16
 l2:
-	// indexed.go:67: dst[index[i]] = src[i]
+	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l9
+	// indexed.go:61: dst[at] = src[i]
 	MOVD (R7)(R4<<3), R6
 	MOVD R6, (R2)(R5<<3)
-	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 l3:
 	RET
 l4:
-	MOVD $23, R2
+	MOVD $32, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l10
 l5:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l6:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l7:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l8:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l10
 l9:
-	MOVD $1, R4
+	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -19892,14 +23999,14 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
+TEXT ·lanes_Scatter_int64_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
-	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l11
@@ -19911,83 +24018,646 @@ TEXT ·lanes_scatterWords_uint64_int64_NEON(SB), NOSPLIT, $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:63: dst[index[i+j]] = src[i+j]
+	// indexed.go:53: at := index[i+j]
 	ADD R6<<3, R3, R8
 	MOVD (R8), R9
+	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R9, R1
 	BLS l5
+	// indexed.go:55: dst[at] = src[i+j]
 	ADD R6<<3, R7, R10
 	MOVD (R10), R11
 	MOVD R11, (R2)(R9<<3)
+	// indexed.go:53
 	MOVD 8(R8), R9
+	// indexed.go:54
 	CMP R9, R1
 	BLS l6
+	// indexed.go:55
 	MOVD 8(R10), R11
 	MOVD R11, (R2)(R9<<3)
+	// indexed.go:53
 	MOVD 16(R8), R9
+	// indexed.go:54
 	CMP R9, R1
 	BLS l7
+	// indexed.go:55
 	MOVD 16(R10), R11
 	MOVD R11, (R2)(R9<<3)
+	// indexed.go:53
 	MOVD 24(R8), R8
+	// indexed.go:54
 	CMP R8, R1
 	BLS l8
+	// indexed.go:55
 	MOVD 24(R10), R9
 	MOVD R9, (R2)(R8<<3)
 	SUBS $32, R5
 	BLT yield1
 resume1:
-	// indexed.go:61: for i := 0; i+stride <= len(src); i += stride {
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:58: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BGE l3
-	PCALIGN $16
 l2:
-	// indexed.go:67: dst[index[i]] = src[i]
+	// indexed.go:59: at := index[i]
 	MOVD (R3)(R4<<3), R5
+	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
 	BLS l9
+	// indexed.go:61: dst[at] = src[i]
 	MOVD (R7)(R4<<3), R6
 	MOVD R6, (R2)(R5<<3)
-	// indexed.go:66: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 l3:
 	RET
 l4:
-	MOVD $23, R2
+	MOVD $32, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l10
 l5:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l6:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l7:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l10
 l8:
-	MOVD $1, R5
+	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l10
 l9:
-	MOVD $1, R4
+	MOVD $33, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l10:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Scatter_float32_int32_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:53: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVW (R8), R9
+	CMP R9, R1
+	BLS l5
+	// indexed.go:55: dst[at] = src[i+j]
+	ADD R6<<2, R7, R10
+	FMOVS (R10), F0
+	FMOVS F0, (R2)(R9<<2)
+	// indexed.go:54
+	MOVW 4(R8), R9
+	CMP R9, R1
+	BLS l6
+	// indexed.go:55
+	FMOVS 4(R10), F0
+	FMOVS F0, (R2)(R9<<2)
+	// indexed.go:54
+	MOVW 8(R8), R9
+	CMP R9, R1
+	BLS l7
+	// indexed.go:55
+	FMOVS 8(R10), F0
+	FMOVS F0, (R2)(R9<<2)
+	// indexed.go:54
+	MOVW 12(R8), R8
+	CMP R8, R1
+	BLS l8
+	// indexed.go:55
+	FMOVS 12(R10), F0
+	FMOVS F0, (R2)(R8<<2)
+	SUBS $36, R5
+	BLT yield1
+resume1:
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:58: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
+l2:
+	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l9
+	// indexed.go:61: dst[at] = src[i]
+	FMOVS (R7)(R4<<2), F0
+	FMOVS F0, (R2)(R5<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $32, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
+l5:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l6:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l7:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l8:
+	MOVD $33, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
+l9:
+	MOVD $33, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l10:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Scatter_float32_int64_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:53: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMP R9, R1
+	BLS l5
+	// indexed.go:55: dst[at] = src[i+j]
+	ADD R6<<2, R7, R10
+	FMOVS (R10), F0
+	FMOVS F0, (R2)(R9<<2)
+	// indexed.go:53
+	MOVD 8(R8), R9
+	// indexed.go:54
+	CMP R9, R1
+	BLS l6
+	// indexed.go:55
+	FMOVS 4(R10), F0
+	FMOVS F0, (R2)(R9<<2)
+	// indexed.go:53
+	MOVD 16(R8), R9
+	// indexed.go:54
+	CMP R9, R1
+	BLS l7
+	// indexed.go:55
+	FMOVS 8(R10), F0
+	FMOVS F0, (R2)(R9<<2)
+	// indexed.go:53
+	MOVD 24(R8), R8
+	// indexed.go:54
+	CMP R8, R1
+	BLS l8
+	// indexed.go:55
+	FMOVS 12(R10), F0
+	FMOVS F0, (R2)(R8<<2)
+	SUBS $36, R5
+	BLT yield1
+resume1:
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:58: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
+l2:
+	// indexed.go:59: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMP R5, R1
+	BLS l9
+	// indexed.go:61: dst[at] = src[i]
+	FMOVS (R7)(R4<<2), F0
+	FMOVS F0, (R2)(R5<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $32, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
+l5:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l6:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l7:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l8:
+	MOVD $33, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
+l9:
+	MOVD $33, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l10:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Scatter_float64_int32_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:53: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVW (R8), R9
+	CMP R9, R1
+	BLS l5
+	// indexed.go:55: dst[at] = src[i+j]
+	ADD R6<<3, R7, R10
+	FMOVD (R10), F0
+	FMOVD F0, (R2)(R9<<3)
+	// indexed.go:54
+	MOVW 4(R8), R9
+	CMP R9, R1
+	BLS l6
+	// indexed.go:55
+	FMOVD 8(R10), F0
+	FMOVD F0, (R2)(R9<<3)
+	// indexed.go:54
+	MOVW 8(R8), R9
+	CMP R9, R1
+	BLS l7
+	// indexed.go:55
+	FMOVD 16(R10), F0
+	FMOVD F0, (R2)(R9<<3)
+	// indexed.go:54
+	MOVW 12(R8), R8
+	CMP R8, R1
+	BLS l8
+	// indexed.go:55
+	FMOVD 24(R10), F0
+	FMOVD F0, (R2)(R8<<3)
+	SUBS $40, R5
+	BLT yield1
+resume1:
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:58: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
+l2:
+	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l9
+	// indexed.go:61: dst[at] = src[i]
+	FMOVD (R7)(R4<<3), F0
+	FMOVD F0, (R2)(R5<<3)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $32, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
+l5:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l6:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l7:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l8:
+	MOVD $33, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
+l9:
+	MOVD $33, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l10:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Scatter_float64_int64_NEON(SB), NOSPLIT, $48-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	CMP R0, R1
+	BNE l4
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l11
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:53: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMP R9, R1
+	BLS l5
+	// indexed.go:55: dst[at] = src[i+j]
+	ADD R6<<3, R7, R10
+	FMOVD (R10), F0
+	FMOVD F0, (R2)(R9<<3)
+	// indexed.go:53
+	MOVD 8(R8), R9
+	// indexed.go:54
+	CMP R9, R1
+	BLS l6
+	// indexed.go:55
+	FMOVD 8(R10), F0
+	FMOVD F0, (R2)(R9<<3)
+	// indexed.go:53
+	MOVD 16(R8), R9
+	// indexed.go:54
+	CMP R9, R1
+	BLS l7
+	// indexed.go:55
+	FMOVD 16(R10), F0
+	FMOVD F0, (R2)(R9<<3)
+	// indexed.go:53
+	MOVD 24(R8), R8
+	// indexed.go:54
+	CMP R8, R1
+	BLS l8
+	// indexed.go:55
+	FMOVD 24(R10), F0
+	FMOVD F0, (R2)(R8<<3)
+	SUBS $32, R5
+	BLT yield1
+resume1:
+	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:58: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BGE l3
+l2:
+	// indexed.go:59: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMP R5, R1
+	BLS l9
+	// indexed.go:61: dst[at] = src[i]
+	FMOVD (R7)(R4<<3), F0
+	FMOVD F0, (R2)(R5<<3)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+l3:
+	RET
+l4:
+	MOVD $32, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l10
+l5:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l6:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l7:
+	MOVD $33, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l10
+l8:
+	MOVD $33, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l10
+l9:
+	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -20025,7 +24695,7 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:11: for i := range dst {
@@ -20165,7 +24835,6 @@ l5:
 	CMP R3, R5
 	BGE l8
 l6:
-	// math.go:12
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F11
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
@@ -20195,7 +24864,6 @@ l6:
 l7:
 	ADD R5<<2, R2, R7
 	FMOVQ F11, (R7)
-	// math.go:11
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l6
@@ -20230,7 +24898,6 @@ l12:
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
 l13:
-	// math.go:12: dst[i] = vmath.Exp(x[i])
 	FMOVS (R1)(R5<<2), F10
 	FMADDS F2, F0, F10, F11
 	FSUBS F0, F11, F12
@@ -20255,14 +24922,13 @@ l14:
 	SUBS $37, R4
 	BLT yield2
 resume2:
-	// math.go:11: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l13
 l15:
 	RET
 l16:
-	MOVD $24, R2
+	MOVD $34, R2
 	MOVD R0, R3
 	B l22
 l17:
@@ -20432,7 +25098,7 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:11: for i := range dst {
@@ -20608,7 +25274,6 @@ l5:
 	CMP R3, R5
 	BGE l8
 l6:
-	// math.go:12
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F16
 	WORD $0x4ea01c11 // mov v17.16b, v0.16b
@@ -20646,7 +25311,6 @@ l6:
 l7:
 	ADD R5<<3, R2, R7
 	FMOVQ F16, (R7)
-	// math.go:11
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l6
@@ -20686,7 +25350,6 @@ l12:
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
 l13:
-	// math.go:12: dst[i] = vmath.Exp(x[i])
 	FMOVD (R1)(R5<<3), F15
 	FMADDD F2, F0, F15, F16
 	FSUBD F0, F16, F17
@@ -20717,14 +25380,13 @@ l14:
 	SUBS $43, R4
 	BLT yield2
 resume2:
-	// math.go:11: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l13
 l15:
 	RET
 l16:
-	MOVD $24, R2
+	MOVD $34, R2
 	MOVD R0, R3
 	B l22
 l17:
@@ -20915,7 +25577,7 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:22: for i := range dst {
@@ -21083,7 +25745,6 @@ l5:
 	CMP R3, R5
 	BGE l8
 l6:
-	// math.go:23
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F16
 	WORD $0x4ea08611 // add v17.4s, v16.4s, v0.4s
@@ -21117,7 +25778,6 @@ l7:
 	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
 	ADD R5<<2, R2, R7
 	FMOVQ F18, (R7)
-	// math.go:22
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l6
@@ -21155,7 +25815,6 @@ l12:
 	FMOVD cca0b26198c10<>+0(SB), F10
 	PCALIGN $16
 l13:
-	// math.go:23: dst[i] = vmath.Log(x[i])
 	FMOVS (R1)(R5<<2), F11
 	FMOVS F11, R8
 	ADDW $8388608, R8, R9
@@ -21184,14 +25843,13 @@ l14:
 	SUBS $43, R4
 	BLT yield2
 resume2:
-	// math.go:22: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l13
 l15:
 	RET
 l16:
-	MOVD $25, R2
+	MOVD $35, R2
 	MOVD R0, R3
 	B l22
 l17:
@@ -21374,7 +26032,7 @@ TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:22: for i := range dst {
@@ -21570,7 +26228,6 @@ l5:
 	CMP R3, R5
 	BGE l8
 l6:
-	// math.go:23
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F19
 	WORD $0x4ee08674 // add v20.2d, v19.2d, v0.2d
@@ -21612,7 +26269,6 @@ l7:
 	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
 	ADD R5<<3, R2, R7
 	FMOVQ F19, (R7)
-	// math.go:22
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l6
@@ -21654,7 +26310,6 @@ l12:
 	FMOVD c6a5043dc829e<>+0(SB), F12
 	PCALIGN $16
 l13:
-	// math.go:23: dst[i] = vmath.Log(x[i])
 	FMOVD (R1)(R5<<3), F13
 	FMOVD F13, R10
 	ADD R2, R10, R11
@@ -21690,14 +26345,13 @@ l14:
 	SUBS $53, R4
 	BLT yield2
 resume2:
-	// math.go:22: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l13
 l15:
 	RET
 l16:
-	MOVD $25, R2
+	MOVD $35, R2
 	MOVD R0, R3
 	B l22
 l17:
@@ -21901,7 +26555,7 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// math.go:33: for i := range dst {
@@ -22054,7 +26708,6 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// math.go:34
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F13
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
@@ -22085,7 +26738,6 @@ l5:
 	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 	ADD R5<<2, R2, R7
 	FMOVQ F13, (R7)
-	// math.go:33
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -22122,7 +26774,6 @@ l10:
 	FMOVD c0b329ed09ccb<>+0(SB), F11
 	PCALIGN $16
 l11:
-	// math.go:34: dst[i] = vmath.Tanh(x[i])
 	FMOVS (R1)(R5<<2), F12
 	FABSS F12, F13
 	FCMPS F13, F0
@@ -22155,14 +26806,13 @@ l11:
 	SUBS $30, R4
 	BLT yield2
 resume2:
-	// math.go:33: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $26, R2
+	MOVD $36, R2
 	MOVD R0, R3
 	B l16
 l14:
@@ -22245,7 +26895,7 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// math.go:33: for i := range dst {
@@ -22432,7 +27082,6 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
-	// math.go:34
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F18
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
@@ -22470,7 +27119,6 @@ l5:
 	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
 	ADD R5<<3, R2, R7
 	FMOVQ F18, (R7)
-	// math.go:33
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
@@ -22512,7 +27160,6 @@ l10:
 	FMOVD cd48b908d1d6c<>+0(SB), F16
 	PCALIGN $16
 l11:
-	// math.go:34: dst[i] = vmath.Tanh(x[i])
 	FMOVD (R1)(R5<<3), F17
 	FABSD F17, F18
 	FCMPD F18, F0
@@ -22550,14 +27197,13 @@ l11:
 	SUBS $35, R4
 	BLT yield2
 resume2:
-	// math.go:33: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l11
 l12:
 	RET
 l13:
-	MOVD $26, R2
+	MOVD $36, R2
 	MOVD R0, R3
 	B l16
 l14:
@@ -22655,7 +27301,7 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:44: for i := range dst {
@@ -22801,7 +27447,6 @@ l5:
 	CMP R3, R5
 	BGE l8
 l6:
-	// math.go:45
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F11
 	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
@@ -22834,7 +27479,6 @@ l7:
 	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
 	ADD R5<<2, R2, R7
 	FMOVQ F11, (R7)
-	// math.go:44
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l6
@@ -22869,7 +27513,6 @@ l12:
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	PCALIGN $16
 l13:
-	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	FMOVS (R1)(R5<<2), F10
 	FMSUBS F2, F1, F10, F11
 	FSUBS F1, F11, F12
@@ -22896,14 +27539,13 @@ l14:
 	SUBS $40, R4
 	BLT yield2
 resume2:
-	// math.go:44: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l13
 l15:
 	RET
 l16:
-	MOVD $27, R2
+	MOVD $37, R2
 	MOVD R0, R3
 	B l22
 l17:
@@ -23073,7 +27715,7 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:44: for i := range dst {
@@ -23255,7 +27897,6 @@ l5:
 	CMP R3, R5
 	BGE l8
 l6:
-	// math.go:45
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F16
 	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
@@ -23296,7 +27937,6 @@ l7:
 	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
 	ADD R5<<3, R2, R7
 	FMOVQ F16, (R7)
-	// math.go:44
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l6
@@ -23336,7 +27976,6 @@ l12:
 	FMOVD cbe1d11d67aec<>+0(SB), F14
 	PCALIGN $16
 l13:
-	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	FMOVD (R1)(R5<<3), F15
 	FMSUBD F2, F1, F15, F16
 	FSUBD F1, F16, F17
@@ -23369,14 +28008,13 @@ l14:
 	SUBS $46, R4
 	BLT yield2
 resume2:
-	// math.go:44: for i := range dst {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l13
 l15:
 	RET
 l16:
-	MOVD $27, R2
+	MOVD $37, R2
 	MOVD R0, R3
 	B l22
 l17:
@@ -23563,26 +28201,240 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
+TEXT ·lanes_multiplyDirectly_NEON(SB), NOSPLIT, $112-88
+	NO_LOCAL_POINTERS
+	MOVD p8+64(FP), R0
+	// matmul.go:69: for i := range m {
+	CMP $0, R0
+	BLE l6
+	MOVD p9+72(FP), R3
+	MOVD p10+80(FP), R4
+	MOVD p7+56(FP), R5
+	MOVD p6+48(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $0, R2
+	MOVD $200000, R1
+l1:
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	MUL R4, R2, R13
+	CMP R13, R7
+	BLO l7
+	SUB R13, R8, R14
+	CMP R4, R14
+	BLO l8
+	MUL R3, R2, R14
+	CMP R14, R9
+	BLO l9
+	SUB R14, R10, R15
+	CMP R3, R15
+	BLO l10
+	// matmul.go:73: for p, x := range row {
+	ADD R13<<2, R11, R15
+	// matmul.go:76: out[j] = sum
+	ADD R14<<2, R12, R14
+	// matmul.go:71: for j := range out {
+	CMP $0, R3
+	BLE l5
+	MOVD $0, R19
+l2:
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	ADD R19<<2, R6, R20
+	CMP $0, R4
+	BLE l13
+	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	MOVD $0, R21
+	PCALIGN $16
+l3:
+	MUL R3, R21, R22
+	ADD R19, R22, R13
+	CMP R13, R5
+	BLS l11
+	SUBS $11, R1
+	BLT yield1
+resume1:
+	// matmul.go:73: for p, x := range row {
+	FMOVS (R15)(R21<<2), F2
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	FMOVS (R20)(R22<<2), F3
+	FMADDS F3, F1, F2, F1
+	// matmul.go:73
+	ADD $1, R21, R21
+	CMP R4, R21
+	BLT l3
+l4:
+	// matmul.go:76: out[j] = sum
+	FMOVS F1, (R14)(R19<<2)
+	SUBS $5, R1
+	BLT yield2
+resume2:
+	// matmul.go:71: for j := range out {
+	ADD $1, R19, R19
+	CMP R3, R19
+	BLT l2
+l5:
+	SUBS $20, R1
+	BLT yield3
+resume3:
+	// matmul.go:69: for i := range m {
+	ADD $1, R2, R2
+	CMP R0, R2
+	BLT l1
+l6:
+	RET
+l7:
+	MOVD $15, R1
+	MOVD R13, R2
+	MOVD R7, R13
+	B l12
+l8:
+	MOVD $38, R1
+	MOVD R4, R2
+	MOVD R14, R13
+	B l12
+l9:
+	MOVD $15, R1
+	MOVD R14, R2
+	MOVD R9, R13
+	B l12
+l10:
+	MOVD $38, R1
+	MOVD R3, R2
+	MOVD R15, R13
+	B l12
+l11:
+	MOVD $1, R1
+	MOVD R13, R2
+	MOVD R5, R13
+l12:
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R13, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l13:
+	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	B l4
+yield1:
+	MOVD R2, 32(RSP)
+	MOVD R19, 40(RSP)
+	MOVD R21, 48(RSP)
+	MOVD R22, 56(RSP)
+	FMOVQ F1, 64(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R15
+	MOVD R15, 80(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	MOVD R14, 88(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R20
+	MOVD R20, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p8+64(FP), R0
+	MOVD 32(RSP), R2
+	MOVD p9+72(FP), R3
+	MOVD p10+80(FP), R4
+	MOVD p7+56(FP), R5
+	MOVD p6+48(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 40(RSP), R19
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	FMOVQ 64(RSP), F1
+	MOVD 80(RSP), R15
+	MOVD p3+24(FP), R17
+	ADD R17, R15
+	MOVD 88(RSP), R14
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD 96(RSP), R20
+	MOVD p6+48(FP), R17
+	ADD R17, R20
+	MOVD $200000, R1
+	B resume1
+yield2:
+	MOVD R2, 32(RSP)
+	MOVD R19, 40(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R15
+	MOVD R15, 48(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	MOVD R14, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p8+64(FP), R0
+	MOVD 32(RSP), R2
+	MOVD p9+72(FP), R3
+	MOVD p10+80(FP), R4
+	MOVD p7+56(FP), R5
+	MOVD p6+48(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 40(RSP), R19
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD 48(RSP), R15
+	MOVD p3+24(FP), R17
+	ADD R17, R15
+	MOVD 56(RSP), R14
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD $200000, R1
+	B resume2
+yield3:
+	MOVD R2, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p8+64(FP), R0
+	MOVD 32(RSP), R2
+	MOVD p9+72(FP), R3
+	MOVD p10+80(FP), R4
+	MOVD p7+56(FP), R5
+	MOVD p6+48(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+	MOVD $200000, R1
+	B resume3
+
 TEXT ·lanes_multiplyBlocks_NEON(SB), $768-112
 	NO_LOCAL_POINTERS
 	MOVD $9223372036854775551, R0
 	MOVD p11+88(FP), R1
-	// matmul.go:71: for p := 0; p < k; p += blockDepth {
+	// matmul.go:92: for p := 0; p < k; p += blockDepth {
 	CMP R0, R1
 	CSEL LT, R1, R0, R0
 	MOVD $9223372036854775549, R2
 	MOVD p9+72(FP), R3
-	// matmul.go:73: for top := 0; top < m; top += blockRows {
+	// matmul.go:94: for top := 0; top < m; top += blockRows {
 	CMP R2, R3
 	CSEL LT, R3, R2, R2
 	MOVD $9223372036854775791, R4
 	MOVD p10+80(FP), R5
-	// matmul.go:74: for j := 0; j < n; j += width {
+	// matmul.go:95: for j := 0; j < n; j += width {
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
 	MOVD p12+96(FP), R6
 	MOVD R6, R7
-	// matmul.go:76: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
+	// matmul.go:97: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
 	CMP $0, R0
 	BLE l1
 	CMP $0, R2
@@ -23594,7 +28446,6 @@ l1:
 	SUB $1, R4, R7
 	LSR $4, R7, R7
 	LSL $4, R7, R7
-	// matmul.go:71
 	CMP $0, R0
 	BLE l48
 	MOVD R0, 32(RSP)
@@ -23613,7 +28464,6 @@ l2:
 l3:
 	MOVD p10+80(FP), R0
 	MOVD 64(RSP), R1
-	// matmul.go:76
 	MUL R0, R1, R3
 	MOVD 40(RSP), R5
 	CMP $0, R5
@@ -23636,20 +28486,19 @@ l4:
 	CMP R4, R2
 	BHI l51
 l5:
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:142: dst[j] = src[j]
 	LSL $2, R3, R7
 	MOVD p11+88(FP), R2
-	// matmul.go:72: depth := min(blockDepth, k-p)
+	// matmul.go:93: depth := min(blockDepth, k-p)
 	SUB R1, R2, R4
 	CMP $256, R4
 	MOVD $256, R8
 	CSEL LT, R4, R8, R9
-	// matmul.go:84: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
+	// matmul.go:105: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
 	CMP $0, R1
 	CSET GT, R10
-	// matmul.go:138: x := left[r][p]
+	// matmul.go:159: x := left[r][p]
 	LSL $2, R1, R11
-	// matmul.go:73
 	CMP $0, R5
 	BLE l106
 	MOVD R3, 80(RSP)
@@ -23665,13 +28514,12 @@ l6:
 	MOVD R14, 72(RSP)
 l7:
 	MOVD 120(RSP), R1
-	// matmul.go:77: for i := top; i < min(top+blockRows, m); i += tileRows {
+	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
 	ADD $258, R1, R0
 	MOVD p9+72(FP), R2
 	CMP R2, R0
 	CSEL LT, R0, R2, R3
 	MOVD 48(RSP), R5
-	// matmul.go:74
 	CMP $0, R5
 	BLE l105
 	MOVD R3, 128(RSP)
@@ -23684,41 +28532,38 @@ l8:
 l9:
 	MOVD 136(RSP), R1
 	MOVD p10+80(FP), R0
-	// matmul.go:75: cols := min(width, n-j)
+	// matmul.go:96: cols := min(width, n-j)
 	SUB R1, R0, R2
 	CMP $16, R2
 	MOVD $16, R3
 	CSEL LT, R2, R3, R5
 	MOVD 80(RSP), R6
-	// matmul.go:76
 	ADD R1, R6, R2
 	MOVD p7+56(FP), R4
 	SUB R2, R4, R7
-	// matmul.go:121
 	LSL $2, R1, R8
 	MOVD 88(RSP), R9
 	ADD R1<<2, R9, R10
 	MOVD p6+48(FP), R2
 	ADD R10, R2, R11
-	// matmul.go:105: dst[r*width+j] = src[r*stride+j]
+	// matmul.go:126: dst[r*width+j] = src[r*stride+j]
 	SUB $1, R5, R12
 	MOVD 96(RSP), R13
-	// matmul.go:96: for r := range rows {
+	// matmul.go:117: for r := range rows {
 	CMP $0, R13
 	BLE l101
 	MOVD p12+96(FP), R19
 	MOVD $0, R15
 	MOVD 72(RSP), R14
 l10:
-	// matmul.go:98: if cols == width {
+	// matmul.go:119: if cols == width {
 	CMP $16, R5
 	BNE l11
-	// matmul.go:99: moveRow(row[:width], src[r*stride:])
+	// matmul.go:120: moveRow(row[:width], src[r*stride:])
 	MUL R0, R15, R20
 	CMP R20, R7
 	BLO l52
 	SUB R20, R7, R21
-	// matmul.go:121
 	CMP $15, R21
 	BLS l53
 	LSL $2, R15, R21
@@ -23734,7 +28579,6 @@ l11:
 	ADD R20<<4, R19, R20
 	FSTPQ (F0, F0), (R20)
 	FSTPQ (F0, F0), 32(R20)
-	// matmul.go:105
 	MUL R0, R15, R20
 	CMP $0, R5
 	BLE l12
@@ -23750,33 +28594,33 @@ l13:
 	ADD R20<<2, R10, R20
 	ADD R20, R2, R20
 	ADD R15<<6, R19, R21
-	// matmul.go:104: for j := range cols {
+	// matmul.go:125: for j := range cols {
 	CMP $0, R5
 	BLE l15
 	MOVD $0, R22
 	PCALIGN $16
 l14:
-	// matmul.go:105: dst[r*width+j] = src[r*stride+j]
+	// matmul.go:126: dst[r*width+j] = src[r*stride+j]
 	FMOVS (R20)(R22<<2), F1
 	FMOVS F1, (R21)(R22<<2)
 	SUBS $8, R14
 	BLT yield1
 resume1:
-	// matmul.go:104: for j := range cols {
+	// matmul.go:125: for j := range cols {
 	ADD $1, R22, R22
 	CMP R5, R22
 	BLT l14
 l15:
-	// matmul.go:98: if cols == width {
+	// matmul.go:119: if cols == width {
 	SUBS $21, R14
 	BLT yield2
 resume2:
-	// matmul.go:96: for r := range rows {
+	// matmul.go:117: for r := range rows {
 	ADD $1, R15, R15
 	CMP R13, R15
 	BLT l10
 l16:
-	// matmul.go:80: if cols < width {
+	// matmul.go:101: if cols < width {
 	CMP $16, R5
 	CSEL LT, R3, R0, R7
 	CMP $16, R5
@@ -23792,7 +28636,7 @@ l16:
 	B l45
 l17:
 	MOVD p10+80(FP), R0
-	// matmul.go:79: out, stride := c[i*n+j:], n
+	// matmul.go:100: out, stride := c[i*n+j:], n
 	MUL R0, R1, R5
 	MOVD R5, 192(RSP)
 	MOVD 136(RSP), R6
@@ -23801,40 +28645,35 @@ l17:
 	CMP R7, R2
 	BLO l56
 	MOVD p9+72(FP), R4
-	// matmul.go:78: rows := min(tileRows, m-i)
+	// matmul.go:99: rows := min(tileRows, m-i)
 	SUB R1, R4, R8
 	CMP $6, R8
 	MOVD $6, R9
 	CSEL LT, R8, R9, R8
 	MOVD R8, 200(RSP)
-	// matmul.go:79
 	SUB R7, R2, R10
 	MOVD R10, 208(RSP)
 	MOVD 144(RSP), R11
-	// matmul.go:80
 	CMP $16, R11
 	BGE l24
 	MOVD 152(RSP), R12
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:142: dst[j] = src[j]
 	ADD R5<<2, R12, R13
 	MOVD p0+0(FP), R15
 	ADD R13, R15, R19
-	// matmul.go:96
 	CMP $0, R8
 	BLE l102
 	MOVD p12+96(FP), R21
 	MOVD 160(RSP), R22
 	MOVD $0, R20
 l18:
-	// matmul.go:98
 	CMP $16, R11
 	BNE l19
-	// matmul.go:99: moveRow(row[:width], src[r*stride:])
+	// matmul.go:120: moveRow(row[:width], src[r*stride:])
 	MUL R0, R20, R23
 	CMP R23, R10
 	BLO l57
 	SUB R23, R10, R24
-	// matmul.go:121
 	CMP $15, R24
 	BLS l58
 	LSL $2, R20, R24
@@ -23854,7 +28693,6 @@ l19:
 	FMOVQ F0, 32784(R23)
 	FMOVQ F0, 32800(R23)
 	FMOVQ F0, 32816(R23)
-	// matmul.go:105
 	MUL R0, R20, R23
 	CMP $0, R11
 	BLE l20
@@ -23870,35 +28708,30 @@ l21:
 	ADD R23<<2, R13, R23
 	ADD R23, R15, R23
 	ADD R20<<6, R21, R24
-	// matmul.go:104
 	CMP $0, R11
 	BLE l23
 	MOVD $0, R25
 	PCALIGN $16
 l22:
-	// matmul.go:105: dst[r*width+j] = src[r*stride+j]
 	FMOVS (R23)(R25<<2), F1
 	ADD R25<<2, R24, R26
 	FMOVS F1, 32768(R26)
 	SUBS $9, R14
 	BLT yield3
 resume3:
-	// matmul.go:104: for j := range cols {
 	ADD $1, R25, R25
 	CMP R11, R25
 	BLT l22
 l23:
-	// matmul.go:98: if cols == width {
 	SUBS $22, R14
 	BLT yield4
 resume4:
-	// matmul.go:96: for r := range rows {
 	ADD $1, R20, R20
 	CMP R8, R20
 	BLT l18
 l24:
 	MOVD p11+88(FP), R12
-	// matmul.go:84: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
+	// matmul.go:105: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
 	MUL R12, R1, R13
 	MOVD 64(RSP), R15
 	ADD R15, R13, R19
@@ -23906,7 +28739,7 @@ l24:
 	CMP R19, R20
 	BLO l61
 	SUB R19, R20, R21
-	// matmul.go:131: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	// matmul.go:152: left[r] = a[min(r, rows-1)*aStride:][:depth]
 	SUB $1, R8, R22
 	CMP $0, R22
 	CSEL LT, R22, ZR, R23
@@ -23914,39 +28747,31 @@ l24:
 	CMP R24, R21
 	BLO l62
 	MOVD p5+40(FP), R25
-	// matmul.go:84
 	SUB R19, R25, R19
-	// matmul.go:131
 	SUB R24, R19, R26
 	MOVD 96(RSP), R25
 	CMP R25, R26
 	BLO l63
-	// matmul.go:80: if cols < width {
 	CMP $16, R11
 	MOVD $192, R26
 	CSEL LT, R26, R10, R20
-	// matmul.go:79: out, stride := c[i*n+j:], n
 	LSL $2, R7, R15
-	// matmul.go:80
 	CMP $16, R11
 	MOVD $32768, R9
 	CSEL LT, R9, R15, R15
 	MOVD 104(RSP), R9
-	// matmul.go:132: if resume {
+	// matmul.go:153: if resume {
 	CBZ R9, l25
 	MOVD 168(RSP), R4
-	// matmul.go:133: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	// matmul.go:154: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
 	MUL R4, R23, R2
 	CMP R2, R20
 	BLO l64
 	SUB R2, R20, R6
-	// matmul.go:121: dst[j] = src[j]
 	CMP $15, R6
 	BLS l65
-	// matmul.go:133
 	ADD R2<<2, R15, R2
 	MOVD 176(RSP), R6
-	// matmul.go:121
 	ADD R2, R6, R2
 	FLDPQ (R2), (F1, F2)
 	FLDPQ 32(R2), (F3, F4)
@@ -23957,7 +28782,6 @@ l25:
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 l26:
-	// matmul.go:131
 	CMP $1, R22
 	MOVD $1, R2
 	CSEL LT, R22, R2, R6
@@ -23967,21 +28791,16 @@ l26:
 	SUB R4, R19, R2
 	CMP R25, R2
 	BLO l67
-	// matmul.go:132
 	CBZ R9, l27
 	MOVD 168(RSP), R2
-	// matmul.go:133
 	MUL R2, R6, R3
 	CMP R3, R20
 	BLO l68
 	SUB R3, R20, R0
-	// matmul.go:121
 	CMP $15, R0
 	BLS l69
-	// matmul.go:133
 	ADD R3<<2, R15, R0
 	MOVD 176(RSP), R3
-	// matmul.go:121
 	ADD R0, R3, R0
 	FLDPQ (R0), (F5, F6)
 	FLDPQ 32(R0), (F7, F8)
@@ -23992,7 +28811,6 @@ l27:
 	WORD $0x4ea01c07 // mov v7.16b, v0.16b
 	WORD $0x4ea01c08 // mov v8.16b, v0.16b
 l28:
-	// matmul.go:131
 	CMP $2, R22
 	MOVD $2, R0
 	CSEL LT, R22, R0, R3
@@ -24002,21 +28820,16 @@ l28:
 	SUB R2, R19, R0
 	CMP R25, R0
 	BLO l71
-	// matmul.go:132
 	CBZ R9, l29
 	MOVD 168(RSP), R0
-	// matmul.go:133
 	MUL R0, R3, R26
 	CMP R26, R20
 	BLO l72
 	SUB R26, R20, R11
-	// matmul.go:121
 	CMP $15, R11
 	BLS l73
-	// matmul.go:133
 	ADD R26<<2, R15, R11
 	MOVD 176(RSP), R26
-	// matmul.go:121
 	ADD R11, R26, R11
 	FLDPQ (R11), (F9, F10)
 	FLDPQ 32(R11), (F11, F12)
@@ -24027,7 +28840,6 @@ l29:
 	WORD $0x4ea01c0b // mov v11.16b, v0.16b
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
 l30:
-	// matmul.go:131
 	CMP $3, R22
 	MOVD $3, R0
 	CSEL LT, R22, R0, R11
@@ -24037,21 +28849,16 @@ l30:
 	SUB R26, R19, R0
 	CMP R25, R0
 	BLO l75
-	// matmul.go:132
 	CBZ R9, l31
 	MOVD 168(RSP), R0
-	// matmul.go:133
 	MUL R0, R11, R1
 	CMP R1, R20
 	BLO l76
 	SUB R1, R20, R10
-	// matmul.go:121
 	CMP $15, R10
 	BLS l77
-	// matmul.go:133
 	ADD R1<<2, R15, R1
 	MOVD 176(RSP), R10
-	// matmul.go:121
 	ADD R1, R10, R1
 	FLDPQ (R1), (F13, F14)
 	FLDPQ 32(R1), (F15, F16)
@@ -24062,7 +28869,6 @@ l31:
 	WORD $0x4ea01c0f // mov v15.16b, v0.16b
 	WORD $0x4ea01c10 // mov v16.16b, v0.16b
 l32:
-	// matmul.go:131
 	CMP $4, R22
 	MOVD $4, R0
 	CSEL LT, R22, R0, R1
@@ -24072,21 +28878,16 @@ l32:
 	SUB R10, R19, R0
 	CMP R25, R0
 	BLO l79
-	// matmul.go:132
 	CBZ R9, l33
 	MOVD 168(RSP), R0
-	// matmul.go:133
 	MUL R0, R1, R8
 	CMP R8, R20
 	BLO l80
 	SUB R8, R20, R5
-	// matmul.go:121
 	CMP $15, R5
 	BLS l81
-	// matmul.go:133
 	ADD R8<<2, R15, R5
 	MOVD 176(RSP), R8
-	// matmul.go:121
 	ADD R5, R8, R5
 	FLDPQ (R5), (F17, F18)
 	FLDPQ 32(R5), (F19, F20)
@@ -24097,7 +28898,6 @@ l33:
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
 	WORD $0x4ea01c14 // mov v20.16b, v0.16b
 l34:
-	// matmul.go:131
 	CMP $5, R22
 	MOVD $5, R0
 	CSEL LT, R22, R0, R5
@@ -24107,21 +28907,16 @@ l34:
 	SUB R8, R19, R19
 	CMP R25, R19
 	BLO l83
-	// matmul.go:132
 	CBZ R9, l35
 	MOVD 168(RSP), R19
-	// matmul.go:133
 	MUL R19, R5, R21
 	CMP R21, R20
 	BLO l84
 	SUB R21, R20, R22
-	// matmul.go:121
 	CMP $15, R22
 	BLS l85
-	// matmul.go:133
 	ADD R21<<2, R15, R21
 	MOVD 176(RSP), R22
-	// matmul.go:121
 	ADD R21, R22, R21
 	FLDPQ (R21), (F21, F22)
 	FLDPQ 32(R21), (F23, F24)
@@ -24133,7 +28928,7 @@ l35:
 	WORD $0x4ea01c18 // mov v24.16b, v0.16b
 l36:
 	MOVD 112(RSP), R19
-	// matmul.go:138: x := left[r][p]
+	// matmul.go:159: x := left[r][p]
 	ADD R13<<2, R19, R13
 	ADD R24<<2, R13, R21
 	MOVD p3+24(FP), R22
@@ -24148,17 +28943,17 @@ l36:
 	ADD R10, R22, R10
 	ADD R8<<2, R13, R8
 	ADD R8, R22, R8
-	// matmul.go:136: for p := range depth {
+	// matmul.go:157: for p := range depth {
 	CMP $0, R25
 	BLE l103
 	MOVD p12+96(FP), R22
 	MOVD $0, R13
 	PCALIGN $16
 l37:
-	// matmul.go:138: x := left[r][p]
+	// matmul.go:159: x := left[r][p]
 	LSL $2, R13, R26
 	FMOVS (R21)(R13<<2), F25
-	// matmul.go:141: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	// matmul.go:162: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
 	ADD R26<<4, R22, R26
 	FLDPQ (R26), (F26, F27)
 	WORD $0x4f991341 // fmla v1.4s, v26.4s, v25.s[0]
@@ -24166,37 +28961,37 @@ l37:
 	FLDPQ 32(R26), (F28, F29)
 	WORD $0x4f991383 // fmla v3.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a4 // fmla v4.4s, v29.4s, v25.s[0]
-	// matmul.go:138
+	// matmul.go:159
 	FMOVS (R4)(R13<<2), F25
-	// matmul.go:141
+	// matmul.go:162
 	WORD $0x4f991345 // fmla v5.4s, v26.4s, v25.s[0]
 	WORD $0x4f991366 // fmla v6.4s, v27.4s, v25.s[0]
 	WORD $0x4f991387 // fmla v7.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a8 // fmla v8.4s, v29.4s, v25.s[0]
-	// matmul.go:138
+	// matmul.go:159
 	FMOVS (R2)(R13<<2), F25
-	// matmul.go:141
+	// matmul.go:162
 	WORD $0x4f991349 // fmla v9.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136a // fmla v10.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138b // fmla v11.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913ac // fmla v12.4s, v29.4s, v25.s[0]
-	// matmul.go:138
+	// matmul.go:159
 	FMOVS (R24)(R13<<2), F25
-	// matmul.go:141
+	// matmul.go:162
 	WORD $0x4f99134d // fmla v13.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136e // fmla v14.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138f // fmla v15.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b0 // fmla v16.4s, v29.4s, v25.s[0]
-	// matmul.go:138
+	// matmul.go:159
 	FMOVS (R10)(R13<<2), F25
-	// matmul.go:141
+	// matmul.go:162
 	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
 	WORD $0x4f991372 // fmla v18.4s, v27.4s, v25.s[0]
 	WORD $0x4f991393 // fmla v19.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b4 // fmla v20.4s, v29.4s, v25.s[0]
-	// matmul.go:138
+	// matmul.go:159
 	FMOVS (R8)(R13<<2), F25
-	// matmul.go:141
+	// matmul.go:162
 	WORD $0x4f991355 // fmla v21.4s, v26.4s, v25.s[0]
 	WORD $0x4f991376 // fmla v22.4s, v27.4s, v25.s[0]
 	WORD $0x4f991397 // fmla v23.4s, v28.4s, v25.s[0]
@@ -24204,35 +28999,33 @@ l37:
 	SUBS $54, R14
 	BLT yield5
 resume5:
-	// matmul.go:136: for p := range depth {
+	// matmul.go:157: for p := range depth {
 	ADD $1, R13, R13
 	CMP R25, R13
 	BLT l37
 l38:
 	MOVD 168(RSP), R8
-	// matmul.go:146: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	// matmul.go:167: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
 	MUL R8, R23, R10
 	CMP R10, R20
 	BLO l86
 	MOVD p2+16(FP), R2
-	// matmul.go:79: out, stride := c[i*n+j:], n
+	// matmul.go:100: out, stride := c[i*n+j:], n
 	SUB R7, R2, R4
 	MOVD 144(RSP), R7
-	// matmul.go:80: if cols < width {
+	// matmul.go:101: if cols < width {
 	CMP $16, R7
 	MOVD $192, R13
 	CSEL LT, R13, R4, R21
-	// matmul.go:146
 	SUB R10, R21, R4
 	CMP $16, R4
 	BLO l87
 	ADD R10<<2, R15, R4
 	MOVD 176(RSP), R10
-	// matmul.go:121: dst[j] = src[j]
+	// matmul.go:142: dst[j] = src[j]
 	ADD R4, R10, R4
 	FSTPQ (F1, F2), (R4)
 	FSTPQ (F3, F4), 32(R4)
-	// matmul.go:146
 	MUL R8, R6, R6
 	CMP R6, R20
 	BLO l88
@@ -24240,11 +29033,9 @@ l38:
 	CMP $16, R4
 	BLO l89
 	ADD R6<<2, R15, R4
-	// matmul.go:121
 	ADD R4, R10, R4
 	FSTPQ (F5, F6), (R4)
 	FSTPQ (F7, F8), 32(R4)
-	// matmul.go:146
 	MUL R8, R3, R3
 	CMP R3, R20
 	BLO l90
@@ -24252,11 +29043,9 @@ l38:
 	CMP $16, R4
 	BLO l91
 	ADD R3<<2, R15, R3
-	// matmul.go:121
 	ADD R3, R10, R3
 	FSTPQ (F9, F10), (R3)
 	FSTPQ (F11, F12), 32(R3)
-	// matmul.go:146
 	MUL R8, R11, R3
 	CMP R3, R20
 	BLO l92
@@ -24264,11 +29053,9 @@ l38:
 	CMP $16, R4
 	BLO l93
 	ADD R3<<2, R15, R3
-	// matmul.go:121
 	ADD R3, R10, R3
 	FSTPQ (F13, F14), (R3)
 	FSTPQ (F15, F16), 32(R3)
-	// matmul.go:146
 	MUL R8, R1, R1
 	CMP R1, R20
 	BLO l94
@@ -24276,11 +29063,9 @@ l38:
 	CMP $16, R3
 	BLO l95
 	ADD R1<<2, R15, R1
-	// matmul.go:121
 	ADD R1, R10, R1
 	FSTPQ (F17, F18), (R1)
 	FSTPQ (F19, F20), 32(R1)
-	// matmul.go:146
 	MUL R8, R5, R1
 	CMP R1, R20
 	BLO l96
@@ -24288,19 +29073,18 @@ l38:
 	CMP $16, R3
 	BLO l97
 	ADD R1<<2, R15, R1
-	// matmul.go:121
 	ADD R1, R10, R1
 	FSTPQ (F21, F22), (R1)
 	FSTPQ (F23, F24), 32(R1)
-	// matmul.go:85: if cols < width {
+	// matmul.go:106: if cols < width {
 	CMP $16, R7
 	BGE l44
 	MOVD 192(RSP), R5
 	MOVD 152(RSP), R1
-	// matmul.go:113: dst[r*stride+j] = src[r*width+j]
+	// matmul.go:134: dst[r*stride+j] = src[r*width+j]
 	ADD R5<<2, R1, R3
 	MOVD 200(RSP), R5
-	// matmul.go:111: for r := range rows {
+	// matmul.go:132: for r := range rows {
 	CMP $0, R5
 	BLE l104
 	MOVD p10+80(FP), R4
@@ -24309,7 +29093,6 @@ l38:
 	MOVD p0+0(FP), R20
 	MOVD $0, R6
 l39:
-	// matmul.go:113
 	MUL R4, R6, R21
 	CMP $0, R7
 	BLE l40
@@ -24325,20 +29108,20 @@ l41:
 	ADD R6<<6, R22, R23
 	ADD R21<<2, R3, R21
 	ADD R21, R20, R21
-	// matmul.go:112: for j := range cols {
+	// matmul.go:133: for j := range cols {
 	CMP $0, R7
 	BLE l43
 	MOVD $0, R24
 	PCALIGN $16
 l42:
-	// matmul.go:113: dst[r*stride+j] = src[r*width+j]
+	// matmul.go:134: dst[r*stride+j] = src[r*width+j]
 	ADD R24<<2, R23, R26
 	FMOVS 32768(R26), F1
 	FMOVS F1, (R21)(R24<<2)
 	SUBS $9, R14
 	BLT yield6
 resume6:
-	// matmul.go:112: for j := range cols {
+	// matmul.go:133: for j := range cols {
 	ADD $1, R24, R24
 	CMP R7, R24
 	BLT l42
@@ -24346,12 +29129,12 @@ l43:
 	SUBS $14, R14
 	BLT yield7
 resume7:
-	// matmul.go:111: for r := range rows {
+	// matmul.go:132: for r := range rows {
 	ADD $1, R6, R6
 	CMP R5, R6
 	BLT l39
 l44:
-	// matmul.go:77: for i := top; i < min(top+blockRows, m); i += tileRows {
+	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
 	SUBS $270, R14
 	BLT yield8
 resume8:
@@ -24366,7 +29149,7 @@ l45:
 	BLT yield9
 resume9:
 	MOVD 136(RSP), R6
-	// matmul.go:74: for j := 0; j < n; j += width {
+	// matmul.go:95: for j := 0; j < n; j += width {
 	ADD $16, R6, R6
 	MOVD 48(RSP), R0
 	CMP R0, R6
@@ -24376,7 +29159,7 @@ l46:
 	BLT yield10
 resume10:
 	MOVD 120(RSP), R1
-	// matmul.go:73: for top := 0; top < m; top += blockRows {
+	// matmul.go:94: for top := 0; top < m; top += blockRows {
 	ADD $258, R1, R1
 	MOVD 40(RSP), R2
 	CMP R2, R1
@@ -24386,7 +29169,7 @@ l47:
 	BLT yield11
 resume11:
 	MOVD 64(RSP), R1
-	// matmul.go:71: for p := 0; p < k; p += blockDepth {
+	// matmul.go:92: for p := 0; p < k; p += blockDepth {
 	ADD $256, R1, R1
 	MOVD 32(RSP), R3
 	CMP R3, R1
@@ -24394,7 +29177,7 @@ resume11:
 l48:
 	RET
 l49:
-	MOVD $28, R0
+	MOVD $39, R0
 	MOVD $0, R2
 	MOVD $0, R4
 	MOVD R0, R6
@@ -24402,21 +29185,21 @@ l49:
 	MOVD R4, R21
 	B l100
 l50:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R2, R4
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
 	B l100
 l51:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R4, R3
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R3, R21
 	B l100
 l52:
-	MOVD $13, R14
+	MOVD $15, R14
 	MOVD R20, R15
 	MOVD R7, R20
 	MOVD R14, R6
@@ -24450,7 +29233,7 @@ l55:
 	MOVD R20, R21
 	B l100
 l56:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R7, R3
 	MOVD R2, R4
 	MOVD R1, R6
@@ -24458,7 +29241,7 @@ l56:
 	MOVD R4, R21
 	B l100
 l57:
-	MOVD $13, R14
+	MOVD $15, R14
 	MOVD R23, R20
 	MOVD R10, R23
 	MOVD R14, R6
@@ -24492,7 +29275,7 @@ l60:
 	MOVD R23, R21
 	B l100
 l61:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R19, R3
 	MOVD R20, R5
 	MOVD R1, R6
@@ -24500,7 +29283,7 @@ l61:
 	MOVD R5, R21
 	B l100
 l62:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R24, R3
 	MOVD R21, R5
 	MOVD R1, R6
@@ -24508,7 +29291,7 @@ l62:
 	MOVD R5, R21
 	B l100
 l63:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD R25, R3
 	MOVD R26, R5
 	MOVD R1, R6
@@ -24516,7 +29299,7 @@ l63:
 	MOVD R5, R21
 	B l100
 l64:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R20, R4
 	MOVD R1, R6
 	MOVD R2, R14
@@ -24533,7 +29316,7 @@ l65:
 	MOVD R4, R21
 	B l100
 l66:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R4, R3
 	MOVD R21, R4
 	MOVD R1, R6
@@ -24541,7 +29324,7 @@ l66:
 	MOVD R4, R21
 	B l100
 l67:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD R25, R3
 	MOVD R2, R4
 	MOVD R1, R6
@@ -24549,7 +29332,7 @@ l67:
 	MOVD R4, R21
 	B l100
 l68:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R3, R2
 	MOVD R20, R4
 	MOVD R1, R6
@@ -24567,14 +29350,14 @@ l69:
 	MOVD R4, R21
 	B l100
 l70:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R21, R4
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
 	B l100
 l71:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD R25, R2
 	MOVD R0, R4
 	MOVD R1, R6
@@ -24582,7 +29365,7 @@ l71:
 	MOVD R4, R21
 	B l100
 l72:
-	MOVD $13, R0
+	MOVD $15, R0
 	MOVD R26, R2
 	MOVD R20, R4
 	MOVD R0, R6
@@ -24600,7 +29383,7 @@ l73:
 	MOVD R4, R21
 	B l100
 l74:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R26, R2
 	MOVD R21, R4
 	MOVD R1, R6
@@ -24608,7 +29391,7 @@ l74:
 	MOVD R4, R21
 	B l100
 l75:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD R25, R2
 	MOVD R0, R4
 	MOVD R1, R6
@@ -24616,7 +29399,7 @@ l75:
 	MOVD R4, R21
 	B l100
 l76:
-	MOVD $13, R0
+	MOVD $15, R0
 	MOVD R1, R2
 	MOVD R20, R4
 	MOVD R0, R6
@@ -24634,7 +29417,7 @@ l77:
 	MOVD R4, R21
 	B l100
 l78:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R10, R2
 	MOVD R21, R4
 	MOVD R1, R6
@@ -24642,7 +29425,7 @@ l78:
 	MOVD R4, R21
 	B l100
 l79:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD R25, R2
 	MOVD R0, R4
 	MOVD R1, R6
@@ -24650,7 +29433,7 @@ l79:
 	MOVD R4, R21
 	B l100
 l80:
-	MOVD $13, R0
+	MOVD $15, R0
 	MOVD R8, R2
 	MOVD R20, R4
 	MOVD R0, R6
@@ -24668,7 +29451,7 @@ l81:
 	MOVD R4, R21
 	B l100
 l82:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R8, R2
 	MOVD R21, R4
 	MOVD R1, R6
@@ -24676,7 +29459,7 @@ l82:
 	MOVD R4, R21
 	B l100
 l83:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD R25, R2
 	MOVD R19, R4
 	MOVD R1, R6
@@ -24684,7 +29467,7 @@ l83:
 	MOVD R4, R21
 	B l100
 l84:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R21, R2
 	MOVD R20, R4
 	MOVD R1, R6
@@ -24702,7 +29485,7 @@ l85:
 	MOVD R4, R21
 	B l100
 l86:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R10, R2
 	MOVD R20, R4
 	MOVD R1, R6
@@ -24710,14 +29493,14 @@ l86:
 	MOVD R4, R21
 	B l100
 l87:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD $16, R3
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
 	B l100
 l88:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R6, R3
 	MOVD R20, R4
 	MOVD R1, R6
@@ -24725,49 +29508,49 @@ l88:
 	MOVD R4, R21
 	B l100
 l89:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD $16, R3
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
 	B l100
 l90:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R20, R4
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
 	B l100
 l91:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD $16, R3
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
 	B l100
 l92:
-	MOVD $13, R1
+	MOVD $15, R1
 	MOVD R20, R4
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
 	B l100
 l93:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD $16, R3
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
 	B l100
 l94:
-	MOVD $13, R3
+	MOVD $15, R3
 	MOVD R20, R4
 	MOVD R3, R6
 	MOVD R1, R14
 	MOVD R4, R21
 	B l100
 l95:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD $16, R5
 	MOVD R3, R4
 	MOVD R1, R6
@@ -24775,14 +29558,14 @@ l95:
 	MOVD R4, R21
 	B l100
 l96:
-	MOVD $13, R3
+	MOVD $15, R3
 	MOVD R20, R4
 	MOVD R3, R6
 	MOVD R1, R14
 	MOVD R4, R21
 	B l100
 l97:
-	MOVD $29, R1
+	MOVD $38, R1
 	MOVD $16, R5
 	MOVD R3, R4
 	MOVD R1, R6
@@ -25686,10 +30469,10 @@ yield1:
 TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:28: if len(a) >= wide {
+	// accumulate.go:31: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l9
@@ -25714,7 +30497,7 @@ TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:52: sums[j] += T(a[i+j])
+	// accumulate.go:55: sums[j] += T(a[i+j])
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
@@ -25743,12 +30526,12 @@ l1:
 	SUBS $51, R2
 	BLT yield1
 resume1:
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -25768,40 +30551,33 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
 	BGE l10
 	MOVD p0+0(FP), R4
-	PCALIGN $16
 l5:
-	// accumulate.go:52: sums[j] += T(a[i+j])
 	ADD R1<<2, R4, R3
 	FLDPQ (R3), (F2, F3)
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
-	PCALIGN $16
 l7:
-	// accumulate.go:52: sums[j] += T(a[i+j])
 	FMOVS (R4)(R1<<2), F1
 	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -25876,10 +30652,10 @@ yield1:
 TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:28: if len(a) >= wide {
+	// accumulate.go:31: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l9
@@ -25904,7 +30680,7 @@ TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:52: sums[j] += T(a[i+j])
+	// accumulate.go:55: sums[j] += T(a[i+j])
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
@@ -25933,12 +30709,12 @@ l1:
 	SUBS $51, R2
 	BLT yield1
 resume1:
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -25958,38 +30734,31 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
 	BGE l10
 	MOVD p0+0(FP), R4
-	PCALIGN $16
 l5:
-	// accumulate.go:52: sums[j] += T(a[i+j])
 	ADD R1<<3, R4, R3
 	FLDPQ (R3), (F2, F3)
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
-	PCALIGN $16
 l7:
-	// accumulate.go:52: sums[j] += T(a[i+j])
 	FMOVD (R4)(R1<<3), F1
 	FADDD F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -26065,7 +30834,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// sum.go:39: for i := range a {
@@ -26116,12 +30885,10 @@ l3:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// sum.go:40
 	ADD R3<<2, R4, R6
 	FMOVQ (R6), F1
 	ADD R3<<2, R5, R6
 	FMOVQ (R6), F2
-	// sum.go:39
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
 	ADD $4, R3, R3
 	CMP R2, R3
@@ -26143,11 +30910,9 @@ l7:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l8:
-	// sum.go:40
 	MOVWU (R4)(R3<<2), R2
 	MOVWU (R5)(R3<<2), R6
 	MADDW R6, R1, R2, R1
-	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -26155,7 +30920,7 @@ l9:
 	MOVW R1, r0+32(FP)
 	RET
 l10:
-	MOVD $30, R2
+	MOVD $40, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -26180,13 +30945,13 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:28: if len(a) >= wide {
+	// accumulate.go:31: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -26212,66 +30977,66 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
-	SUBS $75, R2
-	BLT yield1
-resume1:
+	// accumulate.go:60: sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	WORD $0x4e32ce0f // fmla v15.4s, v16.4s, v18.4s
+	WORD $0x4e33ce2e // fmla v14.4s, v17.4s, v19.4s
+	// accumulate.go:60
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e32ce0d // fmla v13.4s, v16.4s, v18.4s
+	WORD $0x4e33ce2c // fmla v12.4s, v17.4s, v19.4s
+	// accumulate.go:60
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e32ce0b // fmla v11.4s, v16.4s, v18.4s
+	WORD $0x4e33ce2a // fmla v10.4s, v17.4s, v19.4s
+	// accumulate.go:60
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e32ce09 // fmla v9.4s, v16.4s, v18.4s
+	WORD $0x4e33ce28 // fmla v8.4s, v17.4s, v19.4s
+	// accumulate.go:60
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e32ce07 // fmla v7.4s, v16.4s, v18.4s
+	WORD $0x4e33ce26 // fmla v6.4s, v17.4s, v19.4s
+	// accumulate.go:60
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e32ce05 // fmla v5.4s, v16.4s, v18.4s
+	WORD $0x4e33ce24 // fmla v4.4s, v17.4s, v19.4s
+	// accumulate.go:60
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	// accumulate.go:84
+	WORD $0x4e32ce03 // fmla v3.4s, v16.4s, v18.4s
+	WORD $0x4e33ce22 // fmla v2.4s, v17.4s, v19.4s
+	// accumulate.go:60
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:84
+	WORD $0x4e32ce01 // fmla v1.4s, v16.4s, v18.4s
+	WORD $0x4e33ce20 // fmla v0.4s, v17.4s, v19.4s
+	// accumulate.go:60
+	SUBS $63, R2
+	BLT yield1
+resume1:
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -26291,47 +31056,37 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	PCALIGN $16
 l5:
-	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	ADD R1<<2, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<2, R5, R3
 	FLDPQ (R3), (F4, F5)
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
+	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
-	PCALIGN $16
 l7:
-	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	FMOVS (R4)(R1<<2), F1
 	FMOVS (R5)(R1<<2), F2
-	FMULS F2, F1, F1
-	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	FMADDS F2, F0, F1, F0
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -26339,7 +31094,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $30, R2
+	MOVD $40, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -26418,13 +31173,13 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:28: if len(a) >= wide {
+	// accumulate.go:31: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -26450,66 +31205,66 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
-	SUBS $75, R2
-	BLT yield1
-resume1:
+	// accumulate.go:60: sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F18, F19)
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	WORD $0x4e72ce0f // fmla v15.2d, v16.2d, v18.2d
+	WORD $0x4e73ce2e // fmla v14.2d, v17.2d, v19.2d
+	// accumulate.go:60
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	// accumulate.go:86
+	WORD $0x4e72ce0d // fmla v13.2d, v16.2d, v18.2d
+	WORD $0x4e73ce2c // fmla v12.2d, v17.2d, v19.2d
+	// accumulate.go:60
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	// accumulate.go:86
+	WORD $0x4e72ce0b // fmla v11.2d, v16.2d, v18.2d
+	WORD $0x4e73ce2a // fmla v10.2d, v17.2d, v19.2d
+	// accumulate.go:60
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	// accumulate.go:86
+	WORD $0x4e72ce09 // fmla v9.2d, v16.2d, v18.2d
+	WORD $0x4e73ce28 // fmla v8.2d, v17.2d, v19.2d
+	// accumulate.go:60
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	// accumulate.go:86
+	WORD $0x4e72ce07 // fmla v7.2d, v16.2d, v18.2d
+	WORD $0x4e73ce26 // fmla v6.2d, v17.2d, v19.2d
+	// accumulate.go:60
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	// accumulate.go:86
+	WORD $0x4e72ce05 // fmla v5.2d, v16.2d, v18.2d
+	WORD $0x4e73ce24 // fmla v4.2d, v17.2d, v19.2d
+	// accumulate.go:60
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	// accumulate.go:86
+	WORD $0x4e72ce03 // fmla v3.2d, v16.2d, v18.2d
+	WORD $0x4e73ce22 // fmla v2.2d, v17.2d, v19.2d
+	// accumulate.go:60
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	WORD $0x6e73de30 // fmul v16.2d, v17.2d, v19.2d
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:86
+	WORD $0x4e72ce01 // fmla v1.2d, v16.2d, v18.2d
+	WORD $0x4e73ce20 // fmla v0.2d, v17.2d, v19.2d
+	// accumulate.go:60
+	SUBS $63, R2
+	BLT yield1
+resume1:
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -26529,45 +31284,35 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	PCALIGN $16
 l5:
-	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	ADD R1<<3, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<3, R5, R3
 	FLDPQ (R3), (F4, F5)
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
-	PCALIGN $16
 l7:
-	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
 	FMOVD (R4)(R1<<3), F1
 	FMOVD (R5)(R1<<3), F2
-	FMULD F2, F1, F1
-	FADDD F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	FMADDD F2, F0, F1, F0
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -26575,7 +31320,7 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD $30, R2
+	MOVD $40, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -26654,7 +31399,7 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l12
 	// sum.go:39: for i := range a {
@@ -26724,10 +31469,8 @@ l3:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// sum.go:40
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	// sum.go:39
 	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
@@ -26751,10 +31494,8 @@ l5:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:40
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
-	// sum.go:39
 	WORD $0x0e22c021 // smull v1.8h, v1.8b, v2.8b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x0ea11000 // saddw v0.2d, v0.2d, v1.2s
@@ -26779,11 +31520,9 @@ l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l10:
-	// sum.go:40
 	MOVB (R4)(R3), R2
 	MOVB (R5)(R3), R6
 	MADD R6, R1, R2, R1
-	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -26791,7 +31530,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $31, R2
+	MOVD $41, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -26816,7 +31555,7 @@ TEXT ·lanes_DotInt8_int8_NEON_Dots(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l12
 	// sum.go:39: for i := range a {
@@ -26876,11 +31615,9 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// sum.go:40
 	WORD $0x3ce36882 // ldr q2, [x4,x3]
 	WORD $0x3ce368a3 // ldr q3, [x5,x3]
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	// sum.go:39
 	WORD $0x4e839444 // sdot v4.4s, v2.16b, v3.16b
 	WORD $0x0f20a482 // sxtl v2.2d, v4.2s
 	WORD $0x4ea41042 // saddw2 v2.2d, v2.2d, v4.4s
@@ -26902,11 +31639,9 @@ l5:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:40
 	FMOVS (R4)(R3), F2
 	FMOVS (R5)(R3), F3
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	// sum.go:39
 	WORD $0x4e839444 // sdot v4.4s, v2.16b, v3.16b
 	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
 	WORD $0x0ea21000 // saddw v0.2d, v0.2d, v2.2s
@@ -26931,11 +31666,9 @@ l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l10:
-	// sum.go:40
 	MOVB (R4)(R3), R2
 	MOVB (R5)(R3), R6
 	MADD R6, R1, R2, R1
-	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -26943,7 +31676,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $31, R2
+	MOVD $41, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -26969,7 +31702,7 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l12
 	// sum.go:39: for i := range a {
@@ -27039,10 +31772,8 @@ l3:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// sum.go:40
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	// sum.go:39
 	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
 	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
 	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
@@ -27066,10 +31797,8 @@ l5:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:40
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
-	// sum.go:39
 	WORD $0x2e22c021 // umull v1.8h, v1.8b, v2.8b
 	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
@@ -27094,11 +31823,9 @@ l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l10:
-	// sum.go:40
 	MOVBU (R4)(R3), R2
 	MOVBU (R5)(R3), R6
 	MADD R6, R1, R2, R1
-	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -27106,7 +31833,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $32, R2
+	MOVD $42, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -27131,7 +31858,7 @@ TEXT ·lanes_DotUint8_uint8_NEON_Dots(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l12
 	// sum.go:39: for i := range a {
@@ -27191,11 +31918,9 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// sum.go:40
 	WORD $0x3ce36882 // ldr q2, [x4,x3]
 	WORD $0x3ce368a3 // ldr q3, [x5,x3]
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	// sum.go:39
 	WORD $0x6e839444 // udot v4.4s, v2.16b, v3.16b
 	WORD $0x2f20a482 // uxtl v2.2d, v4.2s
 	WORD $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
@@ -27217,11 +31942,9 @@ l5:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:40
 	FMOVS (R4)(R3), F2
 	FMOVS (R5)(R3), F3
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	// sum.go:39
 	WORD $0x6e839444 // udot v4.4s, v2.16b, v3.16b
 	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
 	WORD $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
@@ -27246,11 +31969,9 @@ l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l10:
-	// sum.go:40
 	MOVBU (R4)(R3), R2
 	MOVBU (R5)(R3), R6
 	MADD R6, R1, R2, R1
-	// sum.go:39
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -27258,7 +31979,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $32, R2
+	MOVD $42, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -27284,13 +32005,13 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:28: if len(a) >= wide {
+	// accumulate.go:31: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -27316,114 +32037,98 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:63: sums[j] += T(gap * gap)
-	SUBS $87, R2
+	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
+	SUBS $75, R2
 	BLT yield1
 resume1:
-	// accumulate.go:62: gap := a[i+j] - b[i+j]
+	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce0d // fmla v13.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce0c // fmla v12.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce09 // fmla v9.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce06 // fmla v6.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce05 // fmla v5.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce04 // fmla v4.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	// accumulate.go:62
+	// accumulate.go:84
+	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
+	// accumulate.go:65
 	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:63
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:84
+	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -27443,52 +32148,40 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	PCALIGN $16
 l5:
-	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	ADD R1<<2, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<2, R5, R3
 	FLDPQ (R3), (F4, F5)
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	// accumulate.go:63: sums[j] += T(gap * gap)
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
+	WORD $0x4e23cc60 // fmla v0.4s, v3.4s, v3.4s
 	ADD $8, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
-	PCALIGN $16
 l7:
-	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	FMOVS (R4)(R1<<2), F1
 	FMOVS (R5)(R1<<2), F2
 	FSUBS F2, F1, F1
-	// accumulate.go:63: sums[j] += T(gap * gap)
-	FMULS F1, F1, F1
-	FADDS F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	FMADDS F1, F0, F1, F0
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -27496,7 +32189,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $33, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -27575,13 +32268,13 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:28: if len(a) >= wide {
+	// accumulate.go:31: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -27607,114 +32300,98 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:63: sums[j] += T(gap * gap)
-	SUBS $87, R2
+	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
+	SUBS $75, R2
 	BLT yield1
 resume1:
-	// accumulate.go:62: gap := a[i+j] - b[i+j]
+	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce0e // fmla v14.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce0d // fmla v13.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce0c // fmla v12.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce0a // fmla v10.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce09 // fmla v9.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce08 // fmla v8.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce07 // fmla v7.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce06 // fmla v6.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce05 // fmla v5.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce04 // fmla v4.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce03 // fmla v3.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce02 // fmla v2.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	// accumulate.go:62
+	// accumulate.go:86
+	WORD $0x4e70ce01 // fmla v1.2d, v16.2d, v16.2d
+	// accumulate.go:65
 	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:63
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	// accumulate.go:29: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:86
+	WORD $0x4e70ce00 // fmla v0.2d, v16.2d, v16.2d
+	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -27734,50 +32411,38 @@ l3:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
 	BGE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	PCALIGN $16
 l5:
-	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	ADD R1<<3, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<3, R5, R3
 	FLDPQ (R3), (F4, F5)
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	// accumulate.go:63: sums[j] += T(gap * gap)
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	// accumulate.go:36: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
+	WORD $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l5
 l6:
-	// accumulate.go:82: sums[j] += sums[n+j]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
-	PCALIGN $16
 l7:
-	// accumulate.go:62: gap := a[i+j] - b[i+j]
 	FMOVD (R4)(R1<<3), F1
 	FMOVD (R5)(R1<<3), F2
 	FSUBD F2, F1, F1
-	// accumulate.go:63: sums[j] += T(gap * gap)
-	FMULD F1, F1, F1
-	FADDD F1, F0, F0
-	// accumulate.go:40: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	FMADDD F1, F0, F1, F0
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
@@ -27785,7 +32450,7 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD $33, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -27860,19 +32525,34 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
-TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $240-36
+TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $432-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l6
-	// sum.go:77: for i := 0; i+n <= len(a); i += n {
-	SUB $15, R0, R1
+	BNE l10
+	// sum.go:77: if len(a) >= wide {
+	CMP $32, R0
+	BLT l3
+	// sum.go:78: for i := 0; i+wide <= len(a); i += wide {
+	SUB $31, R0, R1
 	CMP $0, R1
-	BLE l7
+	BLE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
+	WORD $0x4f00e417 // movi v23.16b, #0x0
+	WORD $0x4f00e416 // movi v22.16b, #0x0
+	WORD $0x4f00e415 // movi v21.16b, #0x0
+	WORD $0x4f00e414 // movi v20.16b, #0x0
+	WORD $0x4f00e413 // movi v19.16b, #0x0
+	WORD $0x4f00e412 // movi v18.16b, #0x0
+	WORD $0x4f00e411 // movi v17.16b, #0x0
+	WORD $0x4f00e410 // movi v16.16b, #0x0
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
 	WORD $0x4f00e40b // movi v11.16b, #0x0
 	WORD $0x4f00e40a // movi v10.16b, #0x0
 	WORD $0x4f00e409 // movi v9.16b, #0x0
@@ -27889,113 +32569,174 @@ TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $240-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
-	SUBS $26, R2
+	// sum.go:105: x, y := a[i+j], b[i+j]
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F24, F25)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F26, F27)
+	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	WORD $0x4e3acf17 // fmla v23.4s, v24.4s, v26.4s
+	WORD $0x4e3bcf36 // fmla v22.4s, v25.4s, v27.4s
+	// sum.go:105
+	FLDPQ 32(R6), (F28, F29)
+	FLDPQ 32(R7), (F30, F31)
+	// accumulate.go:84
+	WORD $0x4e3ecf95 // fmla v21.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfb4 // fmla v20.4s, v29.4s, v31.4s
+	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
+	WORD $0x4e39cf32 // fmla v18.4s, v25.4s, v25.4s
+	WORD $0x4e3ccf91 // fmla v17.4s, v28.4s, v28.4s
+	WORD $0x4e3dcfb0 // fmla v16.4s, v29.4s, v29.4s
+	WORD $0x4e3acf4f // fmla v15.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf6e // fmla v14.4s, v27.4s, v27.4s
+	WORD $0x4e3ecfcd // fmla v13.4s, v30.4s, v30.4s
+	WORD $0x4e3fcfec // fmla v12.4s, v31.4s, v31.4s
+	// sum.go:105
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 64(R7), (F26, F27)
+	// accumulate.go:84
+	WORD $0x4e3acf0b // fmla v11.4s, v24.4s, v26.4s
+	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
+	// sum.go:105
+	FLDPQ 96(R6), (F28, F29)
+	FLDPQ 96(R7), (F30, F31)
+	// accumulate.go:84
+	WORD $0x4e3ecf89 // fmla v9.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfa8 // fmla v8.4s, v29.4s, v31.4s
+	WORD $0x4e38cf07 // fmla v7.4s, v24.4s, v24.4s
+	WORD $0x4e39cf26 // fmla v6.4s, v25.4s, v25.4s
+	WORD $0x4e3ccf85 // fmla v5.4s, v28.4s, v28.4s
+	WORD $0x4e3dcfa4 // fmla v4.4s, v29.4s, v29.4s
+	WORD $0x4e3acf43 // fmla v3.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf62 // fmla v2.4s, v27.4s, v27.4s
+	WORD $0x4e3ecfc1 // fmla v1.4s, v30.4s, v30.4s
+	WORD $0x4e3fcfe0 // fmla v0.4s, v31.4s, v31.4s
+	SUBS $33, R2
 	BLT yield1
 resume1:
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F12, F13)
-	ADD R3<<2, R5, R7
-	FLDPQ (R7), (F14, F15)
-	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FLDPQ 32(R6), (F16, F17)
-	FLDPQ 32(R7), (F18, F19)
-	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e31de2c // fmul v12.4s, v17.4s, v17.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e33de6c // fmul v12.4s, v19.4s, v19.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	// sum.go:77: for i := 0; i+n <= len(a); i += n {
-	ADD $16, R3, R3
+	// sum.go:78: for i := 0; i+wide <= len(a); i += wide {
+	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
+	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
+	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
 	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
 	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x4e180509 // dup v9.2d, v8.d[1]
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD $0x4e180485 // dup v5.2d, v4.d[1]
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	B l4
+l3:
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+l4:
+	// sum.go:86: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-32, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
+	BGE l12
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l5:
+	ADD R1<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<2, R5, R3
+	FLDPQ (R3), (F6, F7)
+	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
+	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
+	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT l5
+l6:
+	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
+	WORD $0x4e180443 // dup v3.2d, v2.d[1]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e24d4a3 // fadd v3.4s, v5.4s, v4.4s
+	WORD $0x4e180464 // dup v4.2d, v3.d[1]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0501 // dup v1.4s, v8.s[1]
-	FADDS F1, F8, F1
-	WORD $0x4e0c0482 // dup v2.4s, v4.s[1]
-	FADDS F2, F4, F2
+	WORD $0x4e0c0441 // dup v1.4s, v2.s[1]
+	FADDS F1, F2, F1
+	WORD $0x4e0c0462 // dup v2.4s, v3.s[1]
+	FADDS F2, F3, F2
 	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
 	FADDS F3, F0, F0
-	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
-	AND $-16, R0, R1
+	// sum.go:90: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
 	CMP R0, R1
-	BGE l4
-	PCALIGN $16
-l3:
-	// sum.go:84: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	BGE l8
+l7:
+	// sum.go:91: both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
 	FMOVS (R4)(R1<<2), F3
 	FMOVS (R5)(R1<<2), F4
-	FMULS F4, F3, F5
-	FADDS F5, F1, F1
-	FMULS F3, F3, F3
-	FADDS F3, F2, F2
-	FMULS F4, F4, F3
-	FADDS F3, F0, F0
-	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	FMADDS F4, F1, F3, F1
+	FMADDS F3, F2, F3, F2
+	FMADDS F4, F0, F4, F0
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l3
-l4:
+	BLT l7
+l8:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
-	// sum.go:86: if first == 0 || second == 0 {
+	// sum.go:93: if first == 0 || second == 0 {
 	FCMPS F3, F2
-	BEQ l5
+	BEQ l9
 	FCMPS F3, F0
-	BEQ l5
-	// sum.go:89: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	BEQ l9
+	// sum.go:96: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	FSQRTS F2, F2
 	FSQRTS F0, F0
 	FMULS F0, F2, F0
 	FDIVS F0, F1, F0
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
-l5:
+l9:
 	FMOVS F3, r0+32(FP)
 	RET
-l6:
-	MOVD $34, R2
+l10:
+	MOVD $44, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l7:
+l11:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
+	WORD $0x4f00e417 // movi v23.16b, #0x0
+	WORD $0x4f00e416 // movi v22.16b, #0x0
+	WORD $0x4f00e415 // movi v21.16b, #0x0
+	WORD $0x4f00e414 // movi v20.16b, #0x0
+	WORD $0x4f00e413 // movi v19.16b, #0x0
+	WORD $0x4f00e412 // movi v18.16b, #0x0
+	WORD $0x4f00e411 // movi v17.16b, #0x0
+	WORD $0x4f00e410 // movi v16.16b, #0x0
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
 	WORD $0x4f00e40b // movi v11.16b, #0x0
 	WORD $0x4f00e40a // movi v10.16b, #0x0
 	WORD $0x4f00e409 // movi v9.16b, #0x0
@@ -28009,6 +32750,10 @@ l7:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l2
+l12:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -28024,6 +32769,18 @@ yield1:
 	FMOVQ F9, 192(RSP)
 	FMOVQ F10, 208(RSP)
 	FMOVQ F11, 224(RSP)
+	FMOVQ F12, 240(RSP)
+	FMOVQ F13, 256(RSP)
+	FMOVQ F14, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F16, 304(RSP)
+	FMOVQ F17, 320(RSP)
+	FMOVQ F18, 336(RSP)
+	FMOVQ F19, 352(RSP)
+	FMOVQ F20, 368(RSP)
+	FMOVQ F21, 384(RSP)
+	FMOVQ F22, 400(RSP)
+	FMOVQ F23, 416(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
@@ -28042,22 +32799,49 @@ yield1:
 	FMOVQ 192(RSP), F9
 	FMOVQ 208(RSP), F10
 	FMOVQ 224(RSP), F11
+	FMOVQ 240(RSP), F12
+	FMOVQ 256(RSP), F13
+	FMOVQ 272(RSP), F14
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F16
+	FMOVQ 320(RSP), F17
+	FMOVQ 336(RSP), F18
+	FMOVQ 352(RSP), F19
+	FMOVQ 368(RSP), F20
+	FMOVQ 384(RSP), F21
+	FMOVQ 400(RSP), F22
+	FMOVQ 416(RSP), F23
 	MOVD $200000, R2
 	B resume1
 
-TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $240-40
+TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $432-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:51: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l6
-	// sum.go:77: for i := 0; i+n <= len(a); i += n {
-	SUB $7, R0, R1
+	BNE l10
+	// sum.go:77: if len(a) >= wide {
+	CMP $16, R0
+	BLT l3
+	// sum.go:78: for i := 0; i+wide <= len(a); i += wide {
+	SUB $15, R0, R1
 	CMP $0, R1
-	BLE l7
+	BLE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
+	WORD $0x4f00e417 // movi v23.16b, #0x0
+	WORD $0x4f00e416 // movi v22.16b, #0x0
+	WORD $0x4f00e415 // movi v21.16b, #0x0
+	WORD $0x4f00e414 // movi v20.16b, #0x0
+	WORD $0x4f00e413 // movi v19.16b, #0x0
+	WORD $0x4f00e412 // movi v18.16b, #0x0
+	WORD $0x4f00e411 // movi v17.16b, #0x0
+	WORD $0x4f00e410 // movi v16.16b, #0x0
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
 	WORD $0x4f00e40b // movi v11.16b, #0x0
 	WORD $0x4f00e40a // movi v10.16b, #0x0
 	WORD $0x4f00e409 // movi v9.16b, #0x0
@@ -28074,107 +32858,168 @@ TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $240-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:57: sums[j] += T(a[i+j] * b[i+j])
-	SUBS $26, R2
+	// sum.go:105: x, y := a[i+j], b[i+j]
+	ADD R3<<3, R4, R6
+	FLDPQ (R6), (F24, F25)
+	ADD R3<<3, R5, R7
+	FLDPQ (R7), (F26, F27)
+	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	WORD $0x4e7acf17 // fmla v23.2d, v24.2d, v26.2d
+	WORD $0x4e7bcf36 // fmla v22.2d, v25.2d, v27.2d
+	// sum.go:105
+	FLDPQ 32(R6), (F28, F29)
+	FLDPQ 32(R7), (F30, F31)
+	// accumulate.go:86
+	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfb4 // fmla v20.2d, v29.2d, v31.2d
+	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
+	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
+	WORD $0x4e7ccf91 // fmla v17.2d, v28.2d, v28.2d
+	WORD $0x4e7dcfb0 // fmla v16.2d, v29.2d, v29.2d
+	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
+	WORD $0x4e7ecfcd // fmla v13.2d, v30.2d, v30.2d
+	WORD $0x4e7fcfec // fmla v12.2d, v31.2d, v31.2d
+	// sum.go:105
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 64(R7), (F26, F27)
+	// accumulate.go:86
+	WORD $0x4e7acf0b // fmla v11.2d, v24.2d, v26.2d
+	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
+	// sum.go:105
+	FLDPQ 96(R6), (F28, F29)
+	FLDPQ 96(R7), (F30, F31)
+	// accumulate.go:86
+	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfa8 // fmla v8.2d, v29.2d, v31.2d
+	WORD $0x4e78cf07 // fmla v7.2d, v24.2d, v24.2d
+	WORD $0x4e79cf26 // fmla v6.2d, v25.2d, v25.2d
+	WORD $0x4e7ccf85 // fmla v5.2d, v28.2d, v28.2d
+	WORD $0x4e7dcfa4 // fmla v4.2d, v29.2d, v29.2d
+	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf62 // fmla v2.2d, v27.2d, v27.2d
+	WORD $0x4e7ecfc1 // fmla v1.2d, v30.2d, v30.2d
+	WORD $0x4e7fcfe0 // fmla v0.2d, v31.2d, v31.2d
+	SUBS $33, R2
 	BLT yield1
 resume1:
-	ADD R3<<3, R4, R6
-	FLDPQ (R6), (F12, F13)
-	ADD R3<<3, R5, R7
-	FLDPQ (R7), (F14, F15)
-	WORD $0x6e6edd90 // fmul v16.2d, v12.2d, v14.2d
-	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	WORD $0x6e6fddb0 // fmul v16.2d, v13.2d, v15.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	FLDPQ 32(R6), (F16, F17)
-	FLDPQ 32(R7), (F18, F19)
-	WORD $0x6e72de14 // fmul v20.2d, v16.2d, v18.2d
-	WORD $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
-	WORD $0x6e73de34 // fmul v20.2d, v17.2d, v19.2d
-	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x6e71de2c // fmul v12.2d, v17.2d, v17.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	WORD $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x6e72de4c // fmul v12.2d, v18.2d, v18.2d
-	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
-	WORD $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
-	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
-	// sum.go:77: for i := 0; i+n <= len(a); i += n {
-	ADD $8, R3, R3
+	// sum.go:78: for i := 0; i+wide <= len(a); i += wide {
+	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
 l2:
-	// accumulate.go:82: sums[j] += sums[n+j]
+	// accumulate.go:93: sums[j] += sums[n+j]
+	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
+	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
+	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
+	WORD $0x4e68d688 // fadd v8.2d, v20.2d, v8.2d
+	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
+	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
+	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
 	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
 	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	B l4
+l3:
+	WORD $0x4f00e409 // movi v9.16b, #0x0
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x4f00e401 // movi v1.16b, #0x0
+	WORD $0x4f00e400 // movi v0.16b, #0x0
+l4:
+	// sum.go:86: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-16, R0, R1
+	SUB $3, R0, R2
+	CMP R2, R1
+	BGE l12
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l5:
+	ADD R1<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<3, R5, R3
+	FLDPQ (R3), (F6, F7)
+	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l5
+l6:
+	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
+	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e180501 // dup v1.2d, v8.d[1]
-	FADDD F1, F8, F1
-	WORD $0x4e180482 // dup v2.2d, v4.d[1]
-	FADDD F2, F4, F2
+	WORD $0x4e180441 // dup v1.2d, v2.d[1]
+	FADDD F1, F2, F1
+	WORD $0x4e180462 // dup v2.2d, v3.d[1]
+	FADDD F2, F3, F2
 	WORD $0x4e180403 // dup v3.2d, v0.d[1]
 	FADDD F3, F0, F0
-	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
-	AND $-8, R0, R1
+	// sum.go:90: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-4, R0, R1
 	CMP R0, R1
-	BGE l4
-	PCALIGN $16
-l3:
-	// sum.go:84: both, first, second = both+T(a[i]*b[i]), first+T(a[i]*a[i]), second+T(b[i]*b[i])
+	BGE l8
+l7:
+	// sum.go:91: both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
 	FMOVD (R4)(R1<<3), F3
 	FMOVD (R5)(R1<<3), F4
-	FMULD F4, F3, F5
-	FADDD F5, F1, F1
-	FMULD F3, F3, F3
-	FADDD F3, F2, F2
-	FMULD F4, F4, F3
-	FADDD F3, F0, F0
-	// sum.go:83: for i := len(a) &^ (n - 1); i < len(a); i++ {
+	FMADDD F4, F1, F3, F1
+	FMADDD F3, F2, F3, F2
+	FMADDD F4, F0, F4, F0
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l3
-l4:
+	BLT l7
+l8:
 	WORD $0x4f00e403 // movi v3.16b, #0x0
-	// sum.go:86: if first == 0 || second == 0 {
+	// sum.go:93: if first == 0 || second == 0 {
 	FCMPD F3, F2
-	BEQ l5
+	BEQ l9
 	FCMPD F3, F0
-	BEQ l5
-	// sum.go:89: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	BEQ l9
+	// sum.go:96: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	FSQRTD F2, F2
 	FSQRTD F0, F0
 	FMULD F0, F2, F0
 	FDIVD F0, F1, F0
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
-l5:
+l9:
 	FMOVD F3, r0+32(FP)
 	RET
-l6:
-	MOVD $34, R2
+l10:
+	MOVD $44, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l7:
+l11:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
+	WORD $0x4f00e417 // movi v23.16b, #0x0
+	WORD $0x4f00e416 // movi v22.16b, #0x0
+	WORD $0x4f00e415 // movi v21.16b, #0x0
+	WORD $0x4f00e414 // movi v20.16b, #0x0
+	WORD $0x4f00e413 // movi v19.16b, #0x0
+	WORD $0x4f00e412 // movi v18.16b, #0x0
+	WORD $0x4f00e411 // movi v17.16b, #0x0
+	WORD $0x4f00e410 // movi v16.16b, #0x0
+	WORD $0x4f00e40f // movi v15.16b, #0x0
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4f00e40d // movi v13.16b, #0x0
+	WORD $0x4f00e40c // movi v12.16b, #0x0
 	WORD $0x4f00e40b // movi v11.16b, #0x0
 	WORD $0x4f00e40a // movi v10.16b, #0x0
 	WORD $0x4f00e409 // movi v9.16b, #0x0
@@ -28188,6 +33033,10 @@ l7:
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	B l2
+l12:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	B l6
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -28203,6 +33052,18 @@ yield1:
 	FMOVQ F9, 192(RSP)
 	FMOVQ F10, 208(RSP)
 	FMOVQ F11, 224(RSP)
+	FMOVQ F12, 240(RSP)
+	FMOVQ F13, 256(RSP)
+	FMOVQ F14, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F16, 304(RSP)
+	FMOVQ F17, 320(RSP)
+	FMOVQ F18, 336(RSP)
+	FMOVQ F19, 352(RSP)
+	FMOVQ F20, 368(RSP)
+	FMOVQ F21, 384(RSP)
+	FMOVQ F22, 400(RSP)
+	FMOVQ F23, 416(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
@@ -28221,6 +33082,18 @@ yield1:
 	FMOVQ 192(RSP), F9
 	FMOVQ 208(RSP), F10
 	FMOVQ 224(RSP), F11
+	FMOVQ 240(RSP), F12
+	FMOVQ 256(RSP), F13
+	FMOVQ 272(RSP), F14
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F16
+	FMOVQ 320(RSP), F17
+	FMOVQ 336(RSP), F18
+	FMOVQ 352(RSP), F19
+	FMOVQ 368(RSP), F20
+	FMOVQ 384(RSP), F21
+	FMOVQ 400(RSP), F22
+	FMOVQ 416(RSP), F23
 	MOVD $200000, R2
 	B resume1
 
@@ -28228,10 +33101,10 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// sum.go:100: b = b[:len(a)]
+	// sum.go:124: b = b[:len(a)]
 	CMP R0, R1
 	BLO l12
-	// sum.go:103: for i := range a {
+	// sum.go:127: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -28244,7 +33117,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:104: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:128: n += bits.OnesCount8(a[i] ^ b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
@@ -28259,7 +33132,7 @@ l1:
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	// sum.go:103: for i := range a {
+	// sum.go:127: for i := range a {
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
@@ -28288,12 +33161,10 @@ l3:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
-	// sum.go:104
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	// sum.go:103
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
 	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
@@ -28313,12 +33184,10 @@ l5:
 	MOVD p2+16(FP), R5
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
-	// sum.go:104
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	// sum.go:103
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
@@ -28343,7 +33212,6 @@ l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l10:
-	// sum.go:104
 	MOVBU (R4)(R3), R2
 	MOVBU (R5)(R3), R6
 	EORW R6, R2, R2
@@ -28352,7 +33220,6 @@ l10:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVS F0, R2
 	ADD R2, R1, R1
-	// sum.go:103
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -28360,7 +33227,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $29, R2
+	MOVD $38, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -28410,13 +33277,10 @@ WORDS2(c043e64468c36, 0x3fc555555555550f, 0x0)
 REPEAT2(c04da841dba41, 0x20000000000000)
 REPEAT2(c06c76843eef3, 0x3ec71dde7ce2cb69)
 REPEAT2(c06e608ed0c48, 0x40000000400000)
-REPEAT2(c06f6940fc048, 0x4f0000004f000000)
-WORDS2(c0892a30bcfc7, 0x42fe0000, 0x0)
 REPEAT2(c0b1f9e424026, 0xbe07a4edbe07a4ed)
 WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
 WORDS2(c0c730b69905c, 0x1, 0x2)
 WORDS2(c0c9fa71386c9, 0x71800000, 0x0)
-REPEAT2(c0cf2f12649cf, 0xc7000000c7000000)
 WORDS2(c0fdb108595a8, 0x3eaaaaa8, 0x0)
 WORDS2(c11fae1ff7d78, 0x3f81111111124ce1, 0x0)
 REPEAT2(c1587ca932707, 0xbe80021cbe80021c)
@@ -28444,11 +33308,10 @@ WORDS2(c271d8eef2f93, 0x3ab5efc0, 0x0)
 REPEAT2(c273832ff08e8, 0x39b0000000000000)
 REPEAT2(c28917da07774, 0x80000000800000)
 WORDS2(c28ce442a9ce1, 0x3efa0199a771a1a6, 0x0)
-WORDS2(c2aa4704d0e6e, 0x437f0000, 0x0)
 REPEAT2(c2e13c4964cc7, 0x4091300000000000)
 WORDS2(c2ffb157a90d8, 0x7fc00000, 0x0)
 WORDS2(c3097274c0df2, 0xbd9c3564, 0x0)
-REPEAT2(c31d44a921e88, 0xc1e0000000000000)
+REPEAT2(c3225d3d42a2e, 0xfffffffffffff800)
 WORDS2(c3239b05c38b8, 0x3ff0000000000000, 0x0)
 REPEAT2(c32add2f61b6f, 0x3ff71547652b82fe)
 REPEAT2(c32ffabd0ee48, 0x4034000000000000)
@@ -28469,7 +33332,6 @@ REPEAT2(c43ce51a6a8d9, 0x408fe80000000000)
 REPEAT2(c465f0980b3d6, 0x3f81111111124ce1)
 REPEAT2(c4890e4ea5bf6, 0x4348000043480000)
 WORDS2(c4afd5f514b01, 0x3e928a33f78d5c15, 0x0)
-REPEAT2(c4cb47d0f84ff, 0x41dfffffffc00000)
 REPEAT2(c4cd30f34ea16, 0x3e928ad0d2f78245)
 REPEAT2(c4e37f497644a, 0x3fcc71c51d0ccc6e)
 DATA c4f656cb568e3<>+0(SB)/8, $0x0
@@ -28494,6 +33356,7 @@ DATA c4f656cb568e3<>+232(SB)/8, $0xf0e0d0c
 DATA c4f656cb568e3<>+240(SB)/8, $0x706050403020100
 DATA c4f656cb568e3<>+248(SB)/8, $0xf0e0d0c0b0a0908
 GLOBL c4f656cb568e3<>(SB), RODATA|NOPTR, $256
+REPEAT2(c4fa2b6a52c24, 0x7ff)
 WORDS2(c5032a9df6ff0, 0xbfe62e42fefa39ef, 0x0)
 REPEAT2(c5088316dbb44, 0x3fc555555555555a)
 WORDS2(c5131f87fa6f7, 0x3ab5448d, 0x0)
@@ -28529,7 +33392,6 @@ WORDS2(c73d28394633d, 0x3efa019a6101d6f5, 0x0)
 REPEAT2(c752616cfdd01, 0x3c091c453c091c45)
 WORDS2(c77b2fa57b159, 0x3fb8aa3b, 0x0)
 WORDS2(c77c08340a385, 0x3d2aac3f, 0x0)
-WORDS2(c781fdd43c58a, 0xc3000000, 0x0)
 REPEAT2(c79ce778d1a84, 0x3e043fc43e043fc4)
 REPEAT2(c7b8bfc4ad479, 0x3fa55555555520c3)
 WORDS8(c7cba4aaf63c0, 0x0, 0x10000000001, 0x20000000002, 0x2010000000201, 0x30000000003, 0x3010000000301, 0x3020000000302, 0x302010000030201)
@@ -28538,7 +33400,6 @@ WORDS2(c819fd389237e, 0x42c80000, 0x0)
 WORDS2(c81aee0a88e81, 0x3e11355c, 0x0)
 WORDS2(c81cc4695ecc7, 0x3fc2f1407b7ea055, 0x0)
 REPEAT2(c8284117a4d19, 0x3f2a01a013354c57)
-WORDS2(c85b43d9c956d, 0xc1e0000000000000, 0x0)
 WORDS2(c871962859990, 0xbefffffc, 0x0)
 REPEAT2(c8733967d3299, 0x3d2aac3f3d2aac3f)
 WORDS2(c8960fd780712, 0x3f8111111110ea59, 0x0)
@@ -28547,8 +33408,6 @@ REPEAT2(c89bd8db1b7c9, 0x95f619980c433)
 REPEAT2(c8a5f16f43d7b, 0x8000000000000000)
 WORDS2(c8aa44c9eaaae, 0x5d800000, 0x0)
 REPEAT2(c8c559ef1298d, 0x4630000000000000)
-WORDS2(c8dc72084ea31, 0x41dfffffffc00000, 0x0)
-WORDS2(c90c661dad49c, 0xc7000000, 0x0)
 WORDS2(c90f242fc9f6b, 0xbc7abc9e3b39803f, 0x0)
 REPEAT2(c92b727a9ad30, 0x43300000000003ff)
 WORDS2(c94d907a01f4e, 0x3f2a01a01b6074c9, 0x0)
@@ -28574,7 +33433,6 @@ WORDS2(cb485bc563149, 0x7ff0000000000000, 0x0)
 REPEAT2(cb48a9bfa001b, 0x404e000000000000)
 WORDS2(cb5a2de2f3133, 0x3f56c16c17f52320, 0x0)
 REPEAT2(cb5cb8660244e, 0x3fd2492494230679)
-REPEAT2(cb5f4ec339fb2, 0xc3000000c3000000)
 REPEAT2(cb6ec4215343f, 0x3ab5448d3ab5448d)
 WORDS2(cb71c272dd5b6, 0x4338000000000000, 0x0)
 WORDS2(cb9ea4650a4b6, 0x41a00000, 0x0)
@@ -28590,7 +33448,6 @@ WORDS2(cc0e859d3ceb3, 0x3fcc71c51d0ccc6e, 0x0)
 WORDS2(cc23edcb2c598, 0xfff0000000000000, 0x0)
 REPEAT2(cc3a6b1f08b0b, 0x4000000040000000)
 REPEAT2(cc66856d3622e, 0x7fffffff7fffffff)
-WORDS2(cc679555a489a, 0x46fffe00, 0x0)
 REPEAT2(cc692107ef96f, 0x8040201008040201)
 REPEAT2(cc72288545dae, 0x4059000000000000)
 WORDS2(cc8fe6ea328bc, 0x3e2aaa5b, 0x0)
@@ -28604,7 +33461,6 @@ WORDS2(cccaf6f183579, 0x3f800000, 0x0)
 REPEAT2(ccdaffc86216d, 0x3e11355c3e11355c)
 REPEAT2(cce01496f8a4a, 0x42c8000042c80000)
 REPEAT2(cce347467a4a1, 0x3fe62e42fefa39ef)
-REPEAT2(cce5e5a7f54b1, 0x42fe000042fe0000)
 WORDS2(cd48b908d1d6c, 0x4000000000000000, 0x0)
 REPEAT2(cd542aacbf52f, 0x3102e3083102e308)
 REPEAT2(cd5ca1a172707, 0xfffffffffffff)
@@ -28612,13 +33468,10 @@ WORDS2(cdc4fbd641fe1, 0x3102e308, 0x0)
 REPEAT2(cdcd77d70ef4c, 0x3eaaaaa83eaaaaa8)
 REPEAT2(cddecd9cbe984, 0xc0cafb0dc0cafb0d)
 WORDS2(cdeb69fdcfa20, 0xbf317218, 0x0)
-REPEAT2(cded0c8c34de7, 0x46fffe0046fffe00)
 REPEAT2(cdf141773470b, 0x8000000080000000)
 WORDS2(ce02743ed3106, 0x43b0000000000000, 0x0)
-REPEAT2(ce0aa063edab7, 0xcf000000cf000000)
 REPEAT2(ce14f96fec31d, 0x3ab5efc03ab5efc0)
 REPEAT2(ce24e0de3b72a, 0xbf317218bf317218)
-WORDS2(ce26395935712, 0x4f000000, 0x0)
 REPEAT2(ce28b77045029, 0x7ff0000000000000)
 REPEAT2(ce2d2fb65caa5, 0x3efa019a6101d6f5)
 REPEAT2(ce2ec6b11ffd2, 0x3f2a01a01b6074c9)
@@ -28627,11 +33480,9 @@ REPEAT2(ce70dd5de46cc, 0x7fff00007fff)
 WORDS2(ce740981ba70b, 0x3fc555555555555a, 0x0)
 WORDS2(ce74667ab1ddc, 0x3fd999999997f9bc, 0x0)
 WORDS2(ce89c6f5d4a84, 0x3e2aaa4a, 0x0)
-WORDS2(ce8d03c29fcfa, 0xcf000000, 0x0)
 REPEAT2(cebb0686d76e6, 0x3efa0199a771a1a6)
 REPEAT2(cec34c8b75888, 0x3fc74664b807a77b)
 REPEAT2(cef99cfd192ee, 0x7fc000007fc00000)
-REPEAT2(cf154e4a71731, 0x437f0000437f0000)
 REPEAT2(cf1ef120f6a08, 0x3fc555555555550f)
 REPEAT2(cf266388db081, 0x4000000000000000)
 REPEAT2(cf27847fbc603, 0x3effffff3effffff)

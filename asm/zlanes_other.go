@@ -87,6 +87,16 @@ func PrefixSum[T Number](dst, x []T) {
 	prefixSum[T](dst, x)
 }
 
+// markPairs is compare, compiled to vector instructions where the CPU has them.
+func markPairs[T Number](bitmap []byte, a, b []T, c Comparison, signed bool) {
+	compare[T](bitmap, a, b, c, signed)
+}
+
+// markEach is compareScalar, compiled to vector instructions where the CPU has them.
+func markEach[T Number](bitmap []byte, x []T, v T, c Comparison, signed bool) {
+	compareScalar[T](bitmap, x, v, c, signed)
+}
+
 // clampFloats is limit, compiled to vector instructions where the CPU has them.
 func clampFloats[T Number](dst, x []T, lo, hi T) {
 	limit[T](dst, x, lo, hi)
@@ -95,13 +105,6 @@ func clampFloats[T Number](dst, x []T, lo, hi T) {
 // clampFlipped is limitFlipped, compiled to vector instructions where the CPU has them.
 func clampFlipped[T Integer](dst, x []T, lo, hi, flip T) {
 	limitFlipped[T](dst, x, lo, hi, flip)
-}
-
-// markIn fills all of bitmap, from 8 elements for each byte.
-//
-// It is mark, compiled to vector instructions where the CPU has them.
-func markIn[T Number](bitmap []byte, x []T, lo, hi T, outside bool) {
-	mark[T](bitmap, x, lo, hi, outside)
 }
 
 // countIn is count, compiled to vector instructions where the CPU has them.
@@ -114,24 +117,15 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 	return filter[T](dst, x, lo, hi, outside)
 }
 
-// toFloat32 is convertToFloat32, compiled to vector instructions where the CPU has them.
-func toFloat32[T Number](dst []float32, src []T) {
-	convertToFloat32[T](dst, src)
-}
-
-// fromFloat32 is convertFloat32, compiled to vector instructions where the CPU has them.
-func fromFloat32[U Number](dst []U, src []float32) {
-	convertFloat32[U](dst, src)
-}
-
-// toInt32 is convertToInt32, compiled to vector instructions where the CPU has them.
-func toInt32[T Number](dst []int32, src []T) {
-	convertToInt32[T](dst, src)
-}
-
-// fromInt32 is convertInt32, compiled to vector instructions where the CPU has them.
-func fromInt32[U Number](dst []U, src []int32) {
-	convertInt32[U](dst, src)
+// Convert sets dst[i] to src[i] as a U, by the rules of simd.Convert: integers wrap, a result that is a
+// float is rounded to nearest, and a float becomes an integer by truncating and clamping, with NaN as 0.
+//
+// Compiled code converts int32 to and from every type but uint32, the floats to and from each other and int64,
+// float32 to and from int16 and the 8-bit types, and int8 to int16. Most other pairs run as plain Go.
+//
+// It is convert, compiled to vector instructions where the CPU has them.
+func Convert[U Number, T Number](dst []U, src []T) {
+	convert[U, T](dst, src)
 }
 
 // Index returns the index of the first element that equals v, or -1.
@@ -141,16 +135,12 @@ func Index[T Number](x []T, v T) (result int) {
 	return index[T](x, v)
 }
 
-// minOfFloats is Min if negate is 0, and Max if it is 1. On x86 an exact min takes fewer instructions than an exact max.
+// extremeOf is told whether T is signed, so that integers with and without a sign share their code.
+// Min and Max spell that test out, since with a call of isSigned they would not be inlined.
 //
-// It is least, compiled to vector instructions where the CPU has them.
-func minOfFloats[T Number](x []T, negate uint32) (result T) {
-	return least[T](x, negate)
-}
-
-// minFlipped is leastFlipped, compiled to vector instructions where the CPU has them.
-func minFlipped[T Integer](x []T, flip T) (result T) {
-	return leastFlipped[T](x, flip)
+// It is extreme, compiled to vector instructions where the CPU has them.
+func extremeOf[T Number](x []T, greatest, signed bool) (result T) {
+	return extreme[T](x, greatest, signed)
 }
 
 // fromHalves is widenHalves, compiled to vector instructions where the CPU has them.
@@ -183,13 +173,17 @@ func dotBrains(a, b []uint16) (result float32) {
 	return sumBrainProducts(a, b)
 }
 
-// gatherWords is gather, compiled to vector instructions where the CPU has them.
-func gatherWords[T Number, I Integer](dst, src []T, index_ []I) {
+// Gather sets dst[i] = src[index[i]]. An index out of range panics.
+//
+// It is gather, compiled to vector instructions where the CPU has them.
+func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 	gather[T, I](dst, src, index_)
 }
 
-// scatterWords is scatter, compiled to vector instructions where the CPU has them.
-func scatterWords[T Number, I Integer](dst, src []T, index_ []I) {
+// Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
+//
+// It is scatter, compiled to vector instructions where the CPU has them.
+func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
 	scatter[T, I](dst, src, index_)
 }
 
@@ -221,6 +215,11 @@ func Sigmoid[T Float](dst, x []T) {
 	sigmoid[T](dst, x)
 }
 
+// multiplyDirectly is smallMatMul, compiled to vector instructions where the CPU has them.
+func multiplyDirectly(c, a, b []float32, m, n, k int) {
+	smallMatMul(c, a, b, m, n, k)
+}
+
 // multiplyBlocks is matMul, compiled to vector instructions where the CPU has them.
 func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
 	matMul(c, a, b, m, n, k, s)
@@ -234,7 +233,7 @@ func Sum[T Number](x []T) (result T) {
 }
 
 // Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
-// Float products are rounded, and then added as in [Sum].
+// Float products are added in the order of [Sum], each by a fused multiply-add.
 //
 // It is dot, compiled to vector instructions where the CPU has them.
 func Dot[T Number](a, b []T) (result T) {
@@ -255,7 +254,7 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 	return dotUint8[T](a, b)
 }
 
-// SquaredDistance returns the sum of (a[i] - b[i])², added as in [Sum].
+// SquaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
 //
 // It is squaredDistance, compiled to vector instructions where the CPU has them.
 func SquaredDistance[T Float](a, b []T) (result T) {

@@ -13,7 +13,6 @@ TEXT ·lanes_Saxpy_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	LEAQ -1(SI), DI
 	// saxpy.go:9: i := it.GlobalID().X
 	MOVQ (BX), R8
-	// saxpy.go:10
 	ADDQ R8, DI
 	MOVQ 40(BX), R9
 	MOVQ 32(BX), R10
@@ -51,6 +50,7 @@ l2:
 	XORL DX, DX
 	PCALIGN $32
 l3:
+	// saxpy.go:10: y[i] += a * x[i]
 	VMOVUPS (R12)(DX*4), Y2
 	VFMADD213PS (R8)(DX*4), Y0, Y2
 	VMOVUPS 32(R12)(DX*4), Y3
@@ -281,7 +281,6 @@ TEXT ·lanes_Saxpy_AVX512(SB), NOSPLIT, $168-48
 	LEAQ -1(SI), DI
 	// saxpy.go:9: i := it.GlobalID().X
 	MOVQ (BX), R8
-	// saxpy.go:10
 	ADDQ R8, DI
 	MOVQ 40(BX), R9
 	MOVQ 32(BX), R10
@@ -315,6 +314,7 @@ l2:
 	MOVQ R14, CX
 	PCALIGN $32
 l3:
+	// saxpy.go:10: y[i] += a * x[i]
 	VMOVUPS (R11)(CX*4), Z1
 	VFMADD213PS (R8)(CX*4), Z0, Z1
 	VMOVUPS 64(R11)(CX*4), Z2

@@ -13,7 +13,6 @@ TEXT ·lanes_Saxpy_NEON(SB), NOSPLIT, $144-48
 	SUB $1, R1, R2
 	// saxpy.go:9: i := it.GlobalID().X
 	MOVD (R0), R3
-	// saxpy.go:10
 	ADD R2, R3, R2
 	MOVD 40(R0), R4
 	MOVD 32(R0), R5
@@ -49,6 +48,7 @@ l2:
 	MOVD $0, R12
 	PCALIGN $16
 l3:
+	// saxpy.go:10: y[i] += a * x[i]
 	ADD R12<<2, R7, R13
 	FLDPQ (R13), (F2, F3)
 	ADD R12<<2, R3, R14

@@ -23,12 +23,10 @@ TEXT ·lanes_Sgemm_AVX2(SB), $656-80
 	MOVQ R10, 32(R15)
 	MOVQ 8(BX), R11
 	MOVQ R11, 40(R15)
-	// groups.go:18
 	MOVQ 176(BX), R12
 	MOVQ R12, p9+72(FP)
 	// groups.go:32: c[row*n+col] = sum
 	MOVQ 96(BX), R13
-	// groups.go:18
 	CMPQ SI, $16
 	JNE l6
 	CMPQ DI, $16
@@ -36,7 +34,6 @@ TEXT ·lanes_Sgemm_AVX2(SB), $656-80
 	CMPQ R8, $1
 	JNE l6
 	VXORPS X0, X0, X0
-	// groups.go:23
 	VMOVUPS Y0, 64(R9)
 	VMOVUPS Y0, 96(R9)
 	VMOVUPS Y0, 128(R9)
@@ -86,7 +83,6 @@ TEXT ·lanes_Sgemm_AVX2(SB), $656-80
 	ADDQ p5+40(FP), CX
 	MOVQ p5+40(FP), AX
 	ADDQ DX, AX
-	// groups.go:23
 	TESTQ R8, R8
 	JLE l92
 	MOVQ CX, 80(R15)
@@ -642,7 +638,6 @@ l24:
 l25:
 	MOVQ SI, 144(R15)
 	MOVQ SI, DI
-	// groups.go:24
 	SHLQ $2, DI
 	MOVQ 16(R15), R9
 	TESTQ R9, R9
@@ -689,7 +684,6 @@ l29:
 	ADDQ R9, R11
 	IMULQ p7+56(FP), R11
 	MOVQ R11, DX
-	// groups.go:25
 	ADDQ 32(R15), DX
 	CMPQ p6+48(FP), DX
 	JLS l87
@@ -698,7 +692,6 @@ l29:
 	CMPQ p6+48(FP), R14
 	JLS l88
 	MOVQ R9, R12
-	// groups.go:24
 	SHLQ $6, R12
 	TESTL R13, R13
 	JEQ l37
@@ -710,13 +703,11 @@ l29:
 	MOVQ 48(R15), CX
 	ADDQ R12, CX
 	MOVQ 120(R15), DI
-	// groups.go:25
 	LEAQ (DI)(R11*4), DX
 	ADDQ p5+40(FP), DX
 	XORL R13, R13
 	PCALIGN $32
 l30:
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
 	VMOVUPS (R14)(R13*4), Y0
 	VMOVUPS 32(R14)(R13*4), Y1
 	VMOVUPS 64(R14)(R13*4), Y2
@@ -725,7 +716,6 @@ l30:
 	VMOVUPS Y1, 32(CX)(R13*4)
 	VMOVUPS Y2, 64(CX)(R13*4)
 	VMOVUPS Y3, 96(CX)(R13*4)
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
 	VMOVUPS (DX)(R13*4), Y0
 	VMOVUPS 32(DX)(R13*4), Y1
 	VMOVUPS 64(DX)(R13*4), Y2
@@ -734,7 +724,6 @@ l30:
 	VMOVUPS Y1, 1056(CX)(R13*4)
 	VMOVUPS Y2, 1088(CX)(R13*4)
 	VMOVUPS Y3, 1120(CX)(R13*4)
-	// groups.go:24
 	ADDQ $32, R13
 	CMPQ R13, AX
 	JLT l30
@@ -749,7 +738,6 @@ l32:
 	MOVQ 48(R15), CX
 	ADDQ R12, CX
 	MOVQ 120(R15), DI
-	// groups.go:25
 	LEAQ (DI)(R11*4), DX
 	ADDQ p5+40(FP), DX
 	MOVQ R9, 176(R15)
@@ -759,16 +747,13 @@ l32:
 l33:
 	MOVQ AX, R13
 l34:
-	// groups.go:24
 	CMPQ R13, R9
 	JGE l36
 l35:
 	VMOVUPS (R14)(R13*4), Y0
 	VMOVUPS Y0, (CX)(R13*4)
-	// groups.go:25
 	VMOVUPS (DX)(R13*4), Y0
 	VMOVUPS Y0, 1024(CX)(R13*4)
-	// groups.go:24
 	ADDQ $8, R13
 	CMPQ R13, R9
 	JLT l35
@@ -784,19 +769,15 @@ l38:
 	ADDQ p3+24(FP), R8
 	ADDQ 48(R15), R12
 	MOVQ 120(R15), DI
-	// groups.go:25
 	LEAQ (DI)(R11*4), R11
 	ADDQ p5+40(FP), R11
-	// groups.go:24
 	CMPQ R13, SI
 	JGE l40
 l39:
 	VMOVSS (R8)(R13*4), X0
 	VMOVSS X0, (R12)(R13*4)
-	// groups.go:25
 	VMOVSS (R11)(R13*4), X0
 	VMOVSS X0, 1024(R12)(R13*4)
-	// groups.go:24
 	ADDQ $1, R13
 	CMPQ R13, SI
 	JLT l39
@@ -814,7 +795,6 @@ l41:
 	JLT l26
 l42:
 	MOVQ 16(R15), R9
-	// groups.go:28: sum += ta[y][k] * tb[k][x]
 	TESTQ R9, R9
 	JLE l96
 	MOVQ 136(R15), R8
@@ -1066,7 +1046,6 @@ l58:
 	JLT yield5
 resume5:
 	MOVQ 144(R15), DI
-	// groups.go:23: for t := 0; t < n; t += Tile {
 	ADDQ $16, DI
 	CMPQ DI, 96(R15)
 	JLT l24
@@ -1600,12 +1579,10 @@ TEXT ·lanes_Sgemm_AVX512(SB), NOSPLIT, $336-80
 	MOVQ R10, 32(R15)
 	MOVQ 8(BX), R11
 	MOVQ R11, 40(R15)
-	// groups.go:18
 	MOVQ 176(BX), R12
 	MOVQ R12, p9+72(FP)
 	// groups.go:32: c[row*n+col] = sum
 	MOVQ 96(BX), R13
-	// groups.go:18
 	CMPQ SI, $16
 	JNE l6
 	CMPQ DI, $16
@@ -1613,7 +1590,6 @@ TEXT ·lanes_Sgemm_AVX512(SB), NOSPLIT, $336-80
 	CMPQ R8, $1
 	JNE l6
 	VXORPS X0, X0, X0
-	// groups.go:23
 	VMOVUPS Z0, 64(R9)
 	VMOVUPS Z0, 128(R9)
 	VMOVUPS Z0, 192(R9)
@@ -1647,7 +1623,6 @@ TEXT ·lanes_Sgemm_AVX512(SB), NOSPLIT, $336-80
 	ADDQ p5+40(FP), CX
 	MOVQ p5+40(FP), AX
 	ADDQ DX, AX
-	// groups.go:23
 	TESTQ R8, R8
 	JLE l67
 	MOVQ AX, 96(R15)
@@ -1998,7 +1973,6 @@ l18:
 l19:
 	MOVQ R12, 120(R15)
 	MOVQ R12, SI
-	// groups.go:24
 	SHLQ $2, SI
 	MOVQ 16(R15), DI
 	TESTQ DI, DI
@@ -2045,7 +2019,6 @@ l23:
 	ADDQ R8, R11
 	IMULQ R9, R11
 	MOVQ R11, AX
-	// groups.go:25
 	ADDQ 32(R15), AX
 	CMPQ p6+48(FP), AX
 	JLS l62
@@ -2054,7 +2027,6 @@ l23:
 	CMPQ p6+48(FP), DX
 	JLS l63
 	MOVQ R8, CX
-	// groups.go:24
 	SHLQ $6, CX
 	TESTL R13, R13
 	JEQ l25
@@ -2064,13 +2036,11 @@ l23:
 	MOVQ 48(R15), R12
 	ADDQ CX, R12
 	MOVQ 96(R15), SI
-	// groups.go:25
 	LEAQ (SI)(R11*4), R13
 	ADDQ p5+40(FP), R13
 	XORL R9, R9
 	PCALIGN $32
 l24:
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS 64(AX)(R9*4), Z1
 	VMOVUPS 128(AX)(R9*4), Z2
@@ -2079,7 +2049,6 @@ l24:
 	VMOVUPS Z1, 64(R12)(R9*4)
 	VMOVUPS Z2, 128(R12)(R9*4)
 	VMOVUPS Z3, 192(R12)(R9*4)
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
 	VMOVUPS (R13)(R9*4), Z0
 	VMOVUPS 64(R13)(R9*4), Z1
 	VMOVUPS 128(R13)(R9*4), Z2
@@ -2088,7 +2057,6 @@ l24:
 	VMOVUPS Z1, 1088(R12)(R9*4)
 	VMOVUPS Z2, 1152(R12)(R9*4)
 	VMOVUPS Z3, 1216(R12)(R9*4)
-	// groups.go:24
 	ADDQ $64, R9
 	CMPQ R9, R14
 	JLT l24
@@ -2105,14 +2073,12 @@ l26:
 	ADDQ p3+24(FP), R10
 	ADDQ 48(R15), CX
 	MOVQ 96(R15), SI
-	// groups.go:25
 	LEAQ (SI)(R11*4), R11
 	ADDQ p5+40(FP), R11
 	XORL R12, R12
 	MOVQ $-1, R14
 l27:
 	MOVQ DI, AX
-	// groups.go:24
 	SUBQ R9, AX
 	SHLXQ AX, R14, R13
 	CMPQ AX, $63
@@ -2121,10 +2087,8 @@ l27:
 	KMOVQ R13, K1
 	VMOVDQU32.Z (R10)(R9*4), K1, Z0
 	VMOVDQU32 Z0, K1, (CX)(R9*4)
-	// groups.go:25
 	VMOVDQU32.Z (R11)(R9*4), K1, Z0
 	VMOVDQU32 Z0, K1, 1024(CX)(R9*4)
-	// groups.go:24
 	ADDQ $16, R9
 	CMPQ R9, DI
 	JLT l27
@@ -2142,7 +2106,6 @@ l29:
 	JLT l20
 l30:
 	MOVQ 16(R15), SI
-	// groups.go:28: sum += ta[y][k] * tb[k][x]
 	TESTQ SI, SI
 	JLE l72
 	MOVQ 112(R15), R8
@@ -2333,7 +2296,6 @@ l39:
 	JLT yield5
 resume5:
 	MOVQ 120(R15), SI
-	// groups.go:23: for t := 0; t < n; t += Tile {
 	ADDQ $16, SI
 	CMPQ SI, 72(R15)
 	JLT l18
@@ -2842,19 +2804,16 @@ TEXT ·lanes_Reduce_AVX2(SB), NOSPLIT, $152-48
 	// groups.go:39: part[l] = in[it.GlobalID().X]
 	MOVQ (BX), R9
 	MOVQ 96(BX), R10
-	// groups.go:36
 	MOVQ 176(BX), R11
 	MOVQ R11, p5+40(FP)
 	// groups.go:48: sums[it.GroupID().X] = part[0]
 	MOVQ 48(BX), R12
-	// groups.go:36
 	CMPQ SI, $256
 	JNE l1
 	CMPQ DI, $1
 	JNE l1
 	CMPQ R8, $1
 	JNE l1
-	// groups.go:39
 	LEAQ 255(R9), SI
 	CMPQ p4+32(FP), SI
 	JLS l37
@@ -3045,20 +3004,16 @@ TEXT ·lanes_Reduce_AVX2(SB), NOSPLIT, $152-48
 	VMOVSD X0, (R11)
 	VMOVSS (R11), X0
 	VMOVSS 4(R11), X1
-	// groups.go:48
 	CMPQ p2+16(FP), R12
 	JLS l38
-	// groups.go:43
 	VADDSS X1, X0, X0
 	MOVQ p1+8(FP), SI
-	// groups.go:48
 	VMOVSS X0, (SI)(R12*4)
 	// groups.go:47: if l == 0 {
 	VZEROUPPER
 	RET
 l1:
 	VXORPS X0, X0, X0
-	// groups.go:36
 	VMOVUPS Y0, (R11)
 	VMOVUPS Y0, 32(R11)
 	VMOVUPS Y0, 64(R11)
@@ -3091,7 +3046,6 @@ l1:
 	VMOVUPS Y0, 928(R11)
 	VMOVUPS Y0, 960(R11)
 	VMOVUPS Y0, 992(R11)
-	// groups.go:39
 	LEAQ -1(SI), R13
 	LEAQ (R9)(R13*1), R10
 	CMPQ p4+32(FP), R10
@@ -3126,6 +3080,7 @@ l3:
 	XORL AX, AX
 	PCALIGN $32
 l4:
+	// groups.go:39: part[l] = in[it.GlobalID().X]
 	VMOVUPS (R9)(AX*4), Y0
 	VMOVUPS 32(R9)(AX*4), Y1
 	VMOVUPS 64(R9)(AX*4), Y2
@@ -3207,7 +3162,6 @@ l18:
 	CMPQ R9, $256
 	JCC l42
 l19:
-	// groups.go:42
 	CMPQ R8, $8
 	MOVQ SI, R9
 	SETCC R9
@@ -3215,9 +3169,7 @@ l19:
 	MOVQ SI, R10
 	SETCC R10
 	LEAQ -31(R8), R13
-	// groups.go:43
 	LEAQ (R11)(BX*4), R14
-	// groups.go:42
 	LEAQ -7(R8), R15
 	MOVQ 32(SP), CX
 	TESTQ CX, CX
@@ -3234,7 +3186,6 @@ l21:
 	XORL AX, AX
 	PCALIGN $32
 l22:
-	// groups.go:43: part[l] += part[l+step]
 	VMOVUPS (R11)(AX*4), Y0
 	VADDPS (R14)(AX*4), Y0, Y0
 	VMOVUPS 32(R11)(AX*4), Y1
@@ -3260,11 +3211,10 @@ l24:
 	CMPQ BX, $8
 	JCS l27
 l25:
-	// groups.go:43
+	// groups.go:43: part[l] += part[l+step]
 	VMOVUPS (R11)(AX*4), Y0
 	VADDPS (R14)(AX*4), Y0, Y0
 	VMOVUPS Y0, (R11)(AX*4)
-	// groups.go:42
 	ADDQ $8, AX
 	CMPQ AX, R15
 	JLT l25
@@ -3275,11 +3225,9 @@ l27:
 	CMPQ AX, R8
 	JGE l29
 l28:
-	// groups.go:43
 	VMOVSS (R11)(AX*4), X0
 	VADDSS (R14)(AX*4), X0, X0
 	VMOVSS X0, (R11)(AX*4)
-	// groups.go:42
 	ADDQ $1, AX
 	CMPQ AX, R8
 	JLT l28
@@ -3544,19 +3492,16 @@ TEXT ·lanes_Reduce_AVX512(SB), NOSPLIT, $128-48
 	// groups.go:39: part[l] = in[it.GlobalID().X]
 	MOVQ (BX), R9
 	MOVQ 96(BX), R10
-	// groups.go:36
 	MOVQ 176(BX), R11
 	MOVQ R11, p5+40(FP)
 	// groups.go:48: sums[it.GroupID().X] = part[0]
 	MOVQ 48(BX), R12
-	// groups.go:36
 	CMPQ SI, $256
 	JNE l1
 	CMPQ DI, $1
 	JNE l1
 	CMPQ R8, $1
 	JNE l1
-	// groups.go:39
 	LEAQ 255(R9), SI
 	CMPQ p4+32(FP), SI
 	JLS l29
@@ -3670,20 +3615,16 @@ TEXT ·lanes_Reduce_AVX512(SB), NOSPLIT, $128-48
 	VMOVSD X0, (R11)
 	VMOVSS (R11), X0
 	VMOVSS 4(R11), X1
-	// groups.go:48
 	CMPQ p2+16(FP), R12
 	JLS l30
-	// groups.go:43
 	VADDSS X1, X0, X0
 	MOVQ p1+8(FP), SI
-	// groups.go:48
 	VMOVSS X0, (SI)(R12*4)
 	// groups.go:47: if l == 0 {
 	VZEROUPPER
 	RET
 l1:
 	VXORPS X0, X0, X0
-	// groups.go:36
 	VMOVUPS Z0, (R11)
 	VMOVUPS Z0, 64(R11)
 	VMOVUPS Z0, 128(R11)
@@ -3700,7 +3641,6 @@ l1:
 	VMOVUPS Z0, 832(R11)
 	VMOVUPS Z0, 896(R11)
 	VMOVUPS Z0, 960(R11)
-	// groups.go:39
 	LEAQ -1(SI), R13
 	LEAQ (R9)(R13*1), R10
 	CMPQ p4+32(FP), R10
@@ -3731,6 +3671,7 @@ l3:
 	MOVQ R14, CX
 	PCALIGN $32
 l4:
+	// groups.go:39: part[l] = in[it.GlobalID().X]
 	VMOVUPS (R9)(CX*4), Z0
 	VMOVUPS 64(R9)(CX*4), Z1
 	VMOVUPS 128(R9)(CX*4), Z2
@@ -3799,7 +3740,6 @@ l12:
 	CMPQ R9, $256
 	JCC l34
 l13:
-	// groups.go:42
 	CMPQ SI, $1
 	MOVQ R14, R9
 	SETCC R9
@@ -3807,10 +3747,8 @@ l13:
 	MOVQ R14, R10
 	SETCC R10
 	LEAQ -63(SI), R12
-	// groups.go:43
 	LEAQ (R11)(BX*4), R13
 	MOVQ 32(SP), R15
-	// groups.go:42
 	TESTQ R15, R15
 	JLE l39
 	MOVQ $-1, R15
@@ -3831,7 +3769,6 @@ l16:
 	MOVQ R14, DX
 	PCALIGN $32
 l17:
-	// groups.go:43: part[l] += part[l+step]
 	VMOVUPS (R11)(DX*4), Z0
 	VADDPS (R13)(DX*4), Z0, Z0
 	VMOVUPS 64(R11)(DX*4), Z1
@@ -3863,13 +3800,12 @@ l20:
 	CMPQ AX, $63
 	CMOVQHI R14, BX
 	NOTQ BX
-	// groups.go:43
+	// groups.go:43: part[l] += part[l+step]
 	KMOVQ BX, K1
 	VMOVDQU32.Z (R11)(DX*4), K1, Z0
 	VMOVDQU32.Z (R13)(DX*4), K1, Z1
 	VADDPS Z1, Z0, Z0
 	VMOVDQU32 Z0, K1, (R11)(DX*4)
-	// groups.go:42
 	ADDQ $16, DX
 	CMPQ DX, SI
 	JLT l20
@@ -4128,20 +4064,17 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	// groups.go:56: part[l] = in[it.GlobalID().X]
 	MOVQ (BX), R9
 	MOVQ 96(BX), R10
-	// groups.go:53
 	MOVQ 176(BX), R11
 	MOVQ R11, p5+40(FP)
 	// groups.go:60: if l >= step {
 	MOVQ 192(BX), R12
 	MOVQ R12, p6+48(FP)
-	// groups.go:53
 	CMPQ SI, $256
 	JNE l1
 	CMPQ DI, $1
 	JNE l1
 	CMPQ R8, $1
 	JNE l1
-	// groups.go:56
 	LEAQ 255(R9), SI
 	CMPQ p4+32(FP), SI
 	JLS l76
@@ -4237,24 +4170,16 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VPERMD Y0, Y1, Y1
 	VPAND cd2070f1511ad<>+0(SB), Y1, Y1
 	VPADDD Y1, Y0, Y0
-	// groups.go:61
 	VMOVUPS 32(R11), Y1
-	// groups.go:64
 	VPADDD 28(R11), Y1, Y1
-	// groups.go:61
 	VMOVUPS 64(R11), Y2
-	// groups.go:64
 	VPADDD 60(R11), Y2, Y2
-	// groups.go:61
 	VMOVUPS 96(R11), Y3
-	// groups.go:64
 	VPADDD 92(R11), Y3, Y3
 	VMOVUPS Y0, (R11)
 	VMOVUPS Y1, 32(R11)
 	VMOVUPS Y2, 64(R11)
-	// groups.go:61
 	VMOVUPS 124(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 96(R11)
 	VPADDD 128(R11), Y0, Y0
 	VMOVUPS 160(R11), Y1
@@ -4266,9 +4191,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 128(R11)
 	VMOVUPS Y1, 160(R11)
 	VMOVUPS Y2, 192(R11)
-	// groups.go:61
 	VMOVUPS 252(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 224(R11)
 	VPADDD 256(R11), Y0, Y0
 	VMOVUPS 288(R11), Y1
@@ -4280,9 +4203,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 256(R11)
 	VMOVUPS Y1, 288(R11)
 	VMOVUPS Y2, 320(R11)
-	// groups.go:61
 	VMOVUPS 380(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 352(R11)
 	VPADDD 384(R11), Y0, Y0
 	VMOVUPS 416(R11), Y1
@@ -4294,9 +4215,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 384(R11)
 	VMOVUPS Y1, 416(R11)
 	VMOVUPS Y2, 448(R11)
-	// groups.go:61
 	VMOVUPS 508(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 480(R11)
 	VPADDD 512(R11), Y0, Y0
 	VMOVUPS 544(R11), Y1
@@ -4308,9 +4227,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 512(R11)
 	VMOVUPS Y1, 544(R11)
 	VMOVUPS Y2, 576(R11)
-	// groups.go:61
 	VMOVUPS 636(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 608(R11)
 	VPADDD 640(R11), Y0, Y0
 	VMOVUPS 672(R11), Y1
@@ -4322,9 +4239,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 640(R11)
 	VMOVUPS Y1, 672(R11)
 	VMOVUPS Y2, 704(R11)
-	// groups.go:61
 	VMOVUPS 764(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 736(R11)
 	VPADDD 768(R11), Y0, Y0
 	VMOVUPS 800(R11), Y1
@@ -4336,9 +4251,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 768(R11)
 	VMOVUPS Y1, 800(R11)
 	VMOVUPS Y2, 832(R11)
-	// groups.go:61
 	VMOVUPS 892(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 864(R11)
 	VPADDD 896(R11), Y0, Y0
 	VMOVUPS 928(R11), Y1
@@ -4351,30 +4264,20 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 928(R11)
 	VMOVUPS Y2, 960(R11)
 	VMOVUPS Y3, 992(R11)
-	// groups.go:61
 	VMOVUPS (R11), Y0
-	// groups.go:64
 	VPERMQ $144, Y0, Y1
 	VPAND cf6e117451b82<>+0(SB), Y1, Y1
 	VPADDD Y1, Y0, Y0
-	// groups.go:61
 	VMOVUPS 32(R11), Y1
-	// groups.go:64
 	VPADDD 24(R11), Y1, Y1
-	// groups.go:61
 	VMOVUPS 64(R11), Y2
-	// groups.go:64
 	VPADDD 56(R11), Y2, Y2
-	// groups.go:61
 	VMOVUPS 96(R11), Y3
-	// groups.go:64
 	VPADDD 88(R11), Y3, Y3
 	VMOVUPS Y0, (R11)
 	VMOVUPS Y1, 32(R11)
 	VMOVUPS Y2, 64(R11)
-	// groups.go:61
 	VMOVUPS 120(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 96(R11)
 	VPADDD 128(R11), Y0, Y0
 	VMOVUPS 160(R11), Y1
@@ -4386,9 +4289,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 128(R11)
 	VMOVUPS Y1, 160(R11)
 	VMOVUPS Y2, 192(R11)
-	// groups.go:61
 	VMOVUPS 248(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 224(R11)
 	VPADDD 256(R11), Y0, Y0
 	VMOVUPS 288(R11), Y1
@@ -4400,9 +4301,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 256(R11)
 	VMOVUPS Y1, 288(R11)
 	VMOVUPS Y2, 320(R11)
-	// groups.go:61
 	VMOVUPS 376(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 352(R11)
 	VPADDD 384(R11), Y0, Y0
 	VMOVUPS 416(R11), Y1
@@ -4414,9 +4313,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 384(R11)
 	VMOVUPS Y1, 416(R11)
 	VMOVUPS Y2, 448(R11)
-	// groups.go:61
 	VMOVUPS 504(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 480(R11)
 	VPADDD 512(R11), Y0, Y0
 	VMOVUPS 544(R11), Y1
@@ -4428,9 +4325,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 512(R11)
 	VMOVUPS Y1, 544(R11)
 	VMOVUPS Y2, 576(R11)
-	// groups.go:61
 	VMOVUPS 632(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 608(R11)
 	VPADDD 640(R11), Y0, Y0
 	VMOVUPS 672(R11), Y1
@@ -4442,9 +4337,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 640(R11)
 	VMOVUPS Y1, 672(R11)
 	VMOVUPS Y2, 704(R11)
-	// groups.go:61
 	VMOVUPS 760(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 736(R11)
 	VPADDD 768(R11), Y0, Y0
 	VMOVUPS 800(R11), Y1
@@ -4456,9 +4349,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y0, 768(R11)
 	VMOVUPS Y1, 800(R11)
 	VMOVUPS Y2, 832(R11)
-	// groups.go:61
 	VMOVUPS 888(R11), Y0
-	// groups.go:64
 	VMOVUPS Y3, 864(R11)
 	VPADDD 896(R11), Y0, Y0
 	VMOVUPS 928(R11), Y1
@@ -4474,24 +4365,16 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VXORPS X0, X0, X0
 	VINSERTI128 $1, (R11), Y0, Y1
 	VPADDD (R11), Y1, Y1
-	// groups.go:61
 	VMOVUPS 32(R11), Y2
-	// groups.go:64
 	VPADDD 16(R11), Y2, Y2
-	// groups.go:61
 	VMOVUPS 64(R11), Y3
-	// groups.go:64
 	VPADDD 48(R11), Y3, Y3
-	// groups.go:61
 	VMOVUPS 96(R11), Y4
-	// groups.go:64
 	VPADDD 80(R11), Y4, Y4
 	VMOVUPS Y1, (R11)
 	VMOVUPS Y2, 32(R11)
 	VMOVUPS Y3, 64(R11)
-	// groups.go:61
 	VMOVUPS 112(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 96(R11)
 	VPADDD 128(R11), Y1, Y1
 	VMOVUPS 160(R11), Y2
@@ -4503,9 +4386,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 128(R11)
 	VMOVUPS Y2, 160(R11)
 	VMOVUPS Y3, 192(R11)
-	// groups.go:61
 	VMOVUPS 240(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 224(R11)
 	VPADDD 256(R11), Y1, Y1
 	VMOVUPS 288(R11), Y2
@@ -4517,9 +4398,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 256(R11)
 	VMOVUPS Y2, 288(R11)
 	VMOVUPS Y3, 320(R11)
-	// groups.go:61
 	VMOVUPS 368(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 352(R11)
 	VPADDD 384(R11), Y1, Y1
 	VMOVUPS 416(R11), Y2
@@ -4531,9 +4410,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 384(R11)
 	VMOVUPS Y2, 416(R11)
 	VMOVUPS Y3, 448(R11)
-	// groups.go:61
 	VMOVUPS 496(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 480(R11)
 	VPADDD 512(R11), Y1, Y1
 	VMOVUPS 544(R11), Y2
@@ -4545,9 +4422,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 512(R11)
 	VMOVUPS Y2, 544(R11)
 	VMOVUPS Y3, 576(R11)
-	// groups.go:61
 	VMOVUPS 624(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 608(R11)
 	VPADDD 640(R11), Y1, Y1
 	VMOVUPS 672(R11), Y2
@@ -4559,9 +4434,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 640(R11)
 	VMOVUPS Y2, 672(R11)
 	VMOVUPS Y3, 704(R11)
-	// groups.go:61
 	VMOVUPS 752(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 736(R11)
 	VPADDD 768(R11), Y1, Y1
 	VMOVUPS 800(R11), Y2
@@ -4573,9 +4446,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 768(R11)
 	VMOVUPS Y2, 800(R11)
 	VMOVUPS Y3, 832(R11)
-	// groups.go:61
 	VMOVUPS 880(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 864(R11)
 	VPADDD 896(R11), Y1, Y1
 	VMOVUPS 928(R11), Y2
@@ -4588,25 +4459,17 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y2, 928(R11)
 	VMOVUPS Y3, 960(R11)
 	VMOVUPS Y4, 992(R11)
-	// groups.go:61
 	VMOVUPS (R11), Y1
-	// groups.go:64
 	VPADDD Y0, Y1, Y2
-	// groups.go:61
 	VMOVUPS 32(R11), Y3
-	// groups.go:64
 	VPADDD Y1, Y3, Y1
-	// groups.go:61
 	VMOVUPS 64(R11), Y4
-	// groups.go:64
 	VPADDD Y3, Y4, Y3
 	VPADDD 96(R11), Y4, Y4
 	VMOVUPS Y2, (R11)
 	VMOVUPS Y1, 32(R11)
 	VMOVUPS Y3, 64(R11)
-	// groups.go:61
 	VMOVUPS 96(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 96(R11)
 	VPADDD 128(R11), Y1, Y1
 	VMOVUPS 160(R11), Y2
@@ -4618,9 +4481,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 128(R11)
 	VMOVUPS Y2, 160(R11)
 	VMOVUPS Y3, 192(R11)
-	// groups.go:61
 	VMOVUPS 224(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 224(R11)
 	VPADDD 256(R11), Y1, Y1
 	VMOVUPS 288(R11), Y2
@@ -4632,9 +4493,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 256(R11)
 	VMOVUPS Y2, 288(R11)
 	VMOVUPS Y3, 320(R11)
-	// groups.go:61
 	VMOVUPS 352(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 352(R11)
 	VPADDD 384(R11), Y1, Y1
 	VMOVUPS 416(R11), Y2
@@ -4646,9 +4505,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 384(R11)
 	VMOVUPS Y2, 416(R11)
 	VMOVUPS Y3, 448(R11)
-	// groups.go:61
 	VMOVUPS 480(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 480(R11)
 	VPADDD 512(R11), Y1, Y1
 	VMOVUPS 544(R11), Y2
@@ -4660,9 +4517,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 512(R11)
 	VMOVUPS Y2, 544(R11)
 	VMOVUPS Y3, 576(R11)
-	// groups.go:61
 	VMOVUPS 608(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 608(R11)
 	VPADDD 640(R11), Y1, Y1
 	VMOVUPS 672(R11), Y2
@@ -4674,9 +4529,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 640(R11)
 	VMOVUPS Y2, 672(R11)
 	VMOVUPS Y3, 704(R11)
-	// groups.go:61
 	VMOVUPS 736(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 736(R11)
 	VPADDD 768(R11), Y1, Y1
 	VMOVUPS 800(R11), Y2
@@ -4688,9 +4541,7 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 768(R11)
 	VMOVUPS Y2, 800(R11)
 	VMOVUPS Y3, 832(R11)
-	// groups.go:61
 	VMOVUPS 864(R11), Y1
-	// groups.go:64
 	VMOVUPS Y4, 864(R11)
 	VPADDD 896(R11), Y1, Y1
 	VMOVUPS 928(R11), Y2
@@ -4703,25 +4554,17 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y2, 928(R11)
 	VMOVUPS Y3, 960(R11)
 	VMOVUPS Y4, 992(R11)
-	// groups.go:61
 	VMOVUPS (R11), Y1
-	// groups.go:64
 	VPADDD Y0, Y1, Y2
-	// groups.go:61
 	VMOVUPS 32(R11), Y3
-	// groups.go:64
 	VPADDD Y0, Y3, Y4
 	VPADDD 64(R11), Y1, Y1
 	VPADDD 96(R11), Y3, Y3
 	VMOVUPS Y2, (R11)
 	VMOVUPS Y4, 32(R11)
-	// groups.go:61
 	VMOVUPS 64(R11), Y2
-	// groups.go:64
 	VMOVUPS Y1, 64(R11)
-	// groups.go:61
 	VMOVUPS 96(R11), Y1
-	// groups.go:64
 	VMOVUPS Y3, 96(R11)
 	VPADDD 128(R11), Y2, Y2
 	VPADDD 160(R11), Y1, Y1
@@ -4731,13 +4574,9 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VPADDD 160(R11), Y4, Y4
 	VMOVUPS Y2, 128(R11)
 	VMOVUPS Y1, 160(R11)
-	// groups.go:61
 	VMOVUPS 192(R11), Y1
-	// groups.go:64
 	VMOVUPS Y3, 192(R11)
-	// groups.go:61
 	VMOVUPS 224(R11), Y2
-	// groups.go:64
 	VMOVUPS Y4, 224(R11)
 	VPADDD 256(R11), Y1, Y1
 	VPADDD 288(R11), Y2, Y2
@@ -4747,13 +4586,9 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VPADDD 288(R11), Y4, Y4
 	VMOVUPS Y1, 256(R11)
 	VMOVUPS Y2, 288(R11)
-	// groups.go:61
 	VMOVUPS 320(R11), Y1
-	// groups.go:64
 	VMOVUPS Y3, 320(R11)
-	// groups.go:61
 	VMOVUPS 352(R11), Y2
-	// groups.go:64
 	VMOVUPS Y4, 352(R11)
 	VPADDD 384(R11), Y1, Y1
 	VPADDD 416(R11), Y2, Y2
@@ -4763,13 +4598,9 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VPADDD 416(R11), Y4, Y4
 	VMOVUPS Y1, 384(R11)
 	VMOVUPS Y2, 416(R11)
-	// groups.go:61
 	VMOVUPS 448(R11), Y1
-	// groups.go:64
 	VMOVUPS Y3, 448(R11)
-	// groups.go:61
 	VMOVUPS 480(R11), Y2
-	// groups.go:64
 	VMOVUPS Y4, 480(R11)
 	VPADDD 512(R11), Y1, Y1
 	VPADDD 544(R11), Y2, Y2
@@ -4779,13 +4610,9 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VPADDD 544(R11), Y4, Y4
 	VMOVUPS Y1, 512(R11)
 	VMOVUPS Y2, 544(R11)
-	// groups.go:61
 	VMOVUPS 576(R11), Y1
-	// groups.go:64
 	VMOVUPS Y3, 576(R11)
-	// groups.go:61
 	VMOVUPS 608(R11), Y2
-	// groups.go:64
 	VMOVUPS Y4, 608(R11)
 	VPADDD 640(R11), Y1, Y1
 	VPADDD 672(R11), Y2, Y2
@@ -4795,13 +4622,9 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VPADDD 672(R11), Y4, Y4
 	VMOVUPS Y1, 640(R11)
 	VMOVUPS Y2, 672(R11)
-	// groups.go:61
 	VMOVUPS 704(R11), Y1
-	// groups.go:64
 	VMOVUPS Y3, 704(R11)
-	// groups.go:61
 	VMOVUPS 736(R11), Y2
-	// groups.go:64
 	VMOVUPS Y4, 736(R11)
 	VPADDD 768(R11), Y1, Y1
 	VPADDD 800(R11), Y2, Y2
@@ -4811,13 +4634,9 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VPADDD 800(R11), Y4, Y4
 	VMOVUPS Y1, 768(R11)
 	VMOVUPS Y2, 800(R11)
-	// groups.go:61
 	VMOVUPS 832(R11), Y5
-	// groups.go:64
 	VMOVUPS Y3, 832(R11)
-	// groups.go:61
 	VMOVUPS 864(R11), Y6
-	// groups.go:64
 	VMOVUPS Y4, 864(R11)
 	VPADDD 896(R11), Y5, Y5
 	VPADDD 928(R11), Y6, Y6
@@ -4829,37 +4648,21 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y6, 928(R11)
 	VMOVUPS Y7, 960(R11)
 	VMOVUPS Y8, 992(R11)
-	// groups.go:61
 	VMOVUPS (R11), Y5
-	// groups.go:64
 	VMOVUPS Y5, (R11)
-	// groups.go:61
 	VMOVUPS 32(R11), Y6
-	// groups.go:64
 	VMOVUPS Y6, 32(R11)
-	// groups.go:61
 	VMOVUPS 64(R11), Y7
-	// groups.go:64
 	VMOVUPS Y7, 64(R11)
-	// groups.go:61
 	VMOVUPS 96(R11), Y8
-	// groups.go:64
 	VMOVUPS Y8, 96(R11)
-	// groups.go:61
 	VMOVUPS 128(R11), Y9
-	// groups.go:64
 	VPADDD Y5, Y9, Y5
-	// groups.go:61
 	VMOVUPS 160(R11), Y10
-	// groups.go:64
 	VPADDD Y6, Y10, Y6
-	// groups.go:61
 	VMOVUPS 192(R11), Y11
-	// groups.go:64
 	VPADDD Y7, Y11, Y7
-	// groups.go:61
 	VMOVUPS 224(R11), Y12
-	// groups.go:64
 	VPADDD Y8, Y12, Y8
 	VMOVUPS Y5, 128(R11)
 	VMOVUPS Y6, 160(R11)
@@ -4869,81 +4672,49 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VPADDD 288(R11), Y10, Y6
 	VPADDD 320(R11), Y11, Y7
 	VPADDD 352(R11), Y12, Y8
-	// groups.go:61
 	VMOVUPS 256(R11), Y9
-	// groups.go:64
 	VMOVUPS Y5, 256(R11)
-	// groups.go:61
 	VMOVUPS 288(R11), Y5
-	// groups.go:64
 	VMOVUPS Y6, 288(R11)
-	// groups.go:61
 	VMOVUPS 320(R11), Y6
-	// groups.go:64
 	VMOVUPS Y7, 320(R11)
-	// groups.go:61
 	VMOVUPS 352(R11), Y7
-	// groups.go:64
 	VMOVUPS Y8, 352(R11)
 	VPADDD 384(R11), Y9, Y8
 	VPADDD 416(R11), Y5, Y5
 	VPADDD 448(R11), Y6, Y6
 	VPADDD 480(R11), Y7, Y7
-	// groups.go:61
 	VMOVUPS 384(R11), Y9
-	// groups.go:64
 	VMOVUPS Y8, 384(R11)
-	// groups.go:61
 	VMOVUPS 416(R11), Y8
-	// groups.go:64
 	VMOVUPS Y5, 416(R11)
-	// groups.go:61
 	VMOVUPS 448(R11), Y5
-	// groups.go:64
 	VMOVUPS Y6, 448(R11)
-	// groups.go:61
 	VMOVUPS 480(R11), Y6
-	// groups.go:64
 	VMOVUPS Y7, 480(R11)
 	VPADDD 512(R11), Y9, Y7
 	VPADDD 544(R11), Y8, Y8
 	VPADDD 576(R11), Y5, Y5
 	VPADDD 608(R11), Y6, Y6
-	// groups.go:61
 	VMOVUPS 512(R11), Y9
-	// groups.go:64
 	VMOVUPS Y7, 512(R11)
-	// groups.go:61
 	VMOVUPS 544(R11), Y7
-	// groups.go:64
 	VMOVUPS Y8, 544(R11)
-	// groups.go:61
 	VMOVUPS 576(R11), Y8
-	// groups.go:64
 	VMOVUPS Y5, 576(R11)
-	// groups.go:61
 	VMOVUPS 608(R11), Y5
-	// groups.go:64
 	VMOVUPS Y6, 608(R11)
 	VPADDD 640(R11), Y9, Y6
 	VPADDD 672(R11), Y7, Y7
 	VPADDD 704(R11), Y8, Y8
 	VPADDD 736(R11), Y5, Y5
-	// groups.go:61
 	VMOVUPS 640(R11), Y9
-	// groups.go:64
 	VMOVUPS Y6, 640(R11)
-	// groups.go:61
 	VMOVUPS 672(R11), Y6
-	// groups.go:64
 	VMOVUPS Y7, 672(R11)
-	// groups.go:61
 	VMOVUPS 704(R11), Y7
-	// groups.go:64
 	VMOVUPS Y8, 704(R11)
-	// groups.go:61
 	VMOVUPS 736(R11), Y8
-	// groups.go:64
 	VMOVUPS Y5, 736(R11)
 	VPADDD 768(R11), Y9, Y5
 	VPADDD 800(R11), Y6, Y6
@@ -4961,117 +4732,69 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y2, 928(R11)
 	VMOVUPS Y3, 960(R11)
 	VMOVUPS Y4, 992(R11)
-	// groups.go:61
 	VMOVUPS (R11), Y1
-	// groups.go:64
 	VMOVUPS Y1, (R11)
-	// groups.go:61
 	VMOVUPS 32(R11), Y2
-	// groups.go:64
 	VMOVUPS Y2, 32(R11)
-	// groups.go:61
 	VMOVUPS 64(R11), Y3
-	// groups.go:64
 	VMOVUPS Y3, 64(R11)
-	// groups.go:61
 	VMOVUPS 96(R11), Y4
-	// groups.go:64
 	VMOVUPS Y4, 96(R11)
-	// groups.go:61
 	VMOVUPS 128(R11), Y5
-	// groups.go:64
 	VMOVUPS Y5, 128(R11)
-	// groups.go:61
 	VMOVUPS 160(R11), Y6
-	// groups.go:64
 	VMOVUPS Y6, 160(R11)
-	// groups.go:61
 	VMOVUPS 192(R11), Y7
-	// groups.go:64
 	VMOVUPS Y7, 192(R11)
-	// groups.go:61
 	VMOVUPS 224(R11), Y8
-	// groups.go:64
 	VMOVUPS Y8, 224(R11)
 	VPADDD 256(R11), Y1, Y1
 	VPADDD 288(R11), Y2, Y2
 	VPADDD 320(R11), Y3, Y3
 	VPADDD 352(R11), Y4, Y4
-	// groups.go:61
 	VMOVUPS 256(R11), Y9
-	// groups.go:64
 	VMOVUPS Y1, 256(R11)
-	// groups.go:61
 	VMOVUPS 288(R11), Y1
-	// groups.go:64
 	VMOVUPS Y2, 288(R11)
-	// groups.go:61
 	VMOVUPS 320(R11), Y2
-	// groups.go:64
 	VMOVUPS Y3, 320(R11)
-	// groups.go:61
 	VMOVUPS 352(R11), Y3
-	// groups.go:64
 	VMOVUPS Y4, 352(R11)
 	VPADDD 384(R11), Y5, Y4
 	VPADDD 416(R11), Y6, Y5
 	VPADDD 448(R11), Y7, Y6
 	VPADDD 480(R11), Y8, Y7
-	// groups.go:61
 	VMOVUPS 384(R11), Y8
-	// groups.go:64
 	VMOVUPS Y4, 384(R11)
-	// groups.go:61
 	VMOVUPS 416(R11), Y4
-	// groups.go:64
 	VMOVUPS Y5, 416(R11)
-	// groups.go:61
 	VMOVUPS 448(R11), Y5
-	// groups.go:64
 	VMOVUPS Y6, 448(R11)
-	// groups.go:61
 	VMOVUPS 480(R11), Y6
-	// groups.go:64
 	VMOVUPS Y7, 480(R11)
 	VPADDD 512(R11), Y9, Y7
 	VPADDD 544(R11), Y1, Y1
 	VPADDD 576(R11), Y2, Y2
 	VPADDD 608(R11), Y3, Y3
-	// groups.go:61
 	VMOVUPS 512(R11), Y9
-	// groups.go:64
 	VMOVUPS Y7, 512(R11)
-	// groups.go:61
 	VMOVUPS 544(R11), Y7
-	// groups.go:64
 	VMOVUPS Y1, 544(R11)
-	// groups.go:61
 	VMOVUPS 576(R11), Y1
-	// groups.go:64
 	VMOVUPS Y2, 576(R11)
-	// groups.go:61
 	VMOVUPS 608(R11), Y2
-	// groups.go:64
 	VMOVUPS Y3, 608(R11)
 	VPADDD 640(R11), Y8, Y3
 	VPADDD 672(R11), Y4, Y4
 	VPADDD 704(R11), Y5, Y5
 	VPADDD 736(R11), Y6, Y6
-	// groups.go:61
 	VMOVUPS 640(R11), Y8
-	// groups.go:64
 	VMOVUPS Y3, 640(R11)
-	// groups.go:61
 	VMOVUPS 672(R11), Y3
-	// groups.go:64
 	VMOVUPS Y4, 672(R11)
-	// groups.go:61
 	VMOVUPS 704(R11), Y4
-	// groups.go:64
 	VMOVUPS Y5, 704(R11)
-	// groups.go:61
 	VMOVUPS 736(R11), Y5
-	// groups.go:64
 	VMOVUPS Y6, 736(R11)
 	VPADDD 768(R11), Y9, Y6
 	VPADDD 800(R11), Y7, Y7
@@ -5089,78 +4812,46 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y2, 928(R11)
 	VMOVUPS Y3, 960(R11)
 	VMOVUPS Y4, 992(R11)
-	// groups.go:61
 	VMOVUPS (R11), Y1
-	// groups.go:64
 	VMOVUPS Y1, (R11)
-	// groups.go:61
 	VMOVUPS 32(R11), Y2
-	// groups.go:64
 	VMOVUPS Y2, 32(R11)
-	// groups.go:61
 	VMOVUPS 64(R11), Y3
-	// groups.go:64
 	VMOVUPS Y3, 64(R11)
-	// groups.go:61
 	VMOVUPS 96(R11), Y4
-	// groups.go:64
 	VMOVUPS Y4, 96(R11)
-	// groups.go:61
 	VMOVUPS 128(R11), Y5
-	// groups.go:64
 	VMOVUPS Y5, 128(R11)
-	// groups.go:61
 	VMOVUPS 160(R11), Y6
-	// groups.go:64
 	VMOVUPS Y6, 160(R11)
-	// groups.go:61
 	VMOVUPS 192(R11), Y7
-	// groups.go:64
 	VMOVUPS Y7, 192(R11)
-	// groups.go:61
 	VMOVUPS 224(R11), Y8
-	// groups.go:64
 	VMOVUPS Y8, 224(R11)
 	VMOVUPS 256(R11), Y9
 	VMOVUPS 288(R11), Y10
 	VMOVUPS 320(R11), Y11
 	VMOVUPS 352(R11), Y12
-	// groups.go:61
 	VMOVUPS 256(R11), Y13
-	// groups.go:64
 	VMOVUPS Y9, 256(R11)
-	// groups.go:61
 	VMOVUPS 288(R11), Y9
-	// groups.go:64
 	VMOVUPS Y10, 288(R11)
-	// groups.go:61
 	VMOVUPS 320(R11), Y10
-	// groups.go:64
 	VMOVUPS Y11, 320(R11)
-	// groups.go:61
 	VMOVUPS 352(R11), Y11
-	// groups.go:64
 	VMOVUPS Y12, 352(R11)
 	VMOVUPS 384(R11), Y12
 	VMOVUPS 416(R11), Y14
 	VMOVUPS 448(R11), Y15
 	VMOVUPS 480(R11), Y0
 	VMOVUPS Y11, 72(SP)
-	// groups.go:61
 	VMOVUPS 384(R11), Y11
-	// groups.go:64
 	VMOVUPS Y12, 384(R11)
-	// groups.go:61
 	VMOVUPS 416(R11), Y12
-	// groups.go:64
 	VMOVUPS Y14, 416(R11)
-	// groups.go:61
 	VMOVUPS 448(R11), Y14
-	// groups.go:64
 	VMOVUPS Y15, 448(R11)
-	// groups.go:61
 	VMOVUPS 480(R11), Y15
-	// groups.go:64
 	VMOVUPS Y0, 480(R11)
 	VPADDD 512(R11), Y1, Y0
 	VPADDD 544(R11), Y2, Y1
@@ -5284,7 +4975,6 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	RET
 l1:
 	VXORPS X0, X0, X0
-	// groups.go:53
 	VMOVUPS Y0, (R11)
 	VMOVUPS Y0, 32(R11)
 	VMOVUPS Y0, 64(R11)
@@ -5317,7 +5007,6 @@ l1:
 	VMOVUPS Y0, 928(R11)
 	VMOVUPS Y0, 960(R11)
 	VMOVUPS Y0, 992(R11)
-	// groups.go:56
 	LEAQ -1(SI), R13
 	MOVQ R13, 104(SP)
 	LEAQ (R9)(R13*1), R14
@@ -5359,6 +5048,7 @@ l3:
 	XORL R14, R14
 	PCALIGN $32
 l4:
+	// groups.go:56: part[l] = in[it.GlobalID().X]
 	VMOVUPS (R10)(R14*4), Y1
 	VMOVUPS 32(R10)(R14*4), Y2
 	VMOVUPS 64(R10)(R14*4), Y3
@@ -5450,7 +5140,6 @@ l18:
 	CMPQ R8, $256
 	JCC l81
 l19:
-	// groups.go:60
 	CMPQ SI, $8
 	MOVQ BX, DI
 	SETCC DI
@@ -5474,10 +5163,8 @@ l19:
 	SETCC R13
 	LEAQ -31(R12), R15
 	MOVQ R15, 240(SP)
-	// groups.go:61
 	IMUL3Q $-4, 176(SP), CX
 	ADDQ 56(SP), CX
-	// groups.go:60
 	LEAQ -7(R12), DX
 	LEAQ -8(R12), AX
 	MOVQ AX, 256(SP)
@@ -5520,6 +5207,7 @@ l22:
 	XORL BX, BX
 	PCALIGN $32
 l23:
+	// groups.go:60: if l >= step {
 	VMOVUPS Y0, 64(AX)(BX*4)
 	VMOVUPS Y0, 96(AX)(BX*4)
 	VMOVUPS Y0, 128(AX)(BX*4)
@@ -5577,7 +5265,6 @@ l34:
 	VMOVUPS 32(CX)(AX*4), Y2
 	VMOVUPS 64(CX)(AX*4), Y3
 	VMOVUPS 96(CX)(AX*4), Y4
-	// groups.go:60: if l >= step {
 	VMOVUPS Y1, 64(R14)(AX*4)
 	VMOVUPS Y2, 96(R14)(AX*4)
 	VMOVUPS Y3, 128(R14)(AX*4)
@@ -5601,9 +5288,7 @@ l38:
 	CMPQ AX, R15
 	JGE l40
 l39:
-	// groups.go:61
 	VMOVUPS (CX)(AX*4), Y1
-	// groups.go:60
 	VMOVUPS Y1, 64(R14)(AX*4)
 	ADDQ $8, AX
 	CMPQ AX, R15
@@ -5619,9 +5304,7 @@ l42:
 	CMPQ AX, R11
 	JGE l44
 l43:
-	// groups.go:61
 	MOVL (CX)(AX*4), DX
-	// groups.go:60
 	MOVL DX, 64(R14)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, R11
@@ -6141,20 +5824,17 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	// groups.go:56: part[l] = in[it.GlobalID().X]
 	MOVQ (BX), R9
 	MOVQ 96(BX), R10
-	// groups.go:53
 	MOVQ 176(BX), R11
 	MOVQ R11, p5+40(FP)
 	// groups.go:60: if l >= step {
 	MOVQ 192(BX), R12
 	MOVQ R12, p6+48(FP)
-	// groups.go:53
 	CMPQ SI, $256
 	JNE l1
 	CMPQ DI, $1
 	JNE l1
 	CMPQ R8, $1
 	JNE l1
-	// groups.go:56
 	LEAQ 255(R9), SI
 	CMPQ p4+32(FP), SI
 	JLS l47
@@ -6227,9 +5907,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, (R11)
 	VMOVUPS Z1, 64(R11)
 	VMOVUPS Z2, 128(R11)
-	// groups.go:61
 	VMOVUPS 252(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 192(R11)
 	VPADDD 256(R11), Z0, Z0
 	VMOVUPS 320(R11), Z1
@@ -6241,9 +5919,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 256(R11)
 	VMOVUPS Z1, 320(R11)
 	VMOVUPS Z2, 384(R11)
-	// groups.go:61
 	VMOVUPS 508(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 448(R11)
 	VPADDD 512(R11), Z0, Z0
 	VMOVUPS 576(R11), Z1
@@ -6255,9 +5931,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 512(R11)
 	VMOVUPS Z1, 576(R11)
 	VMOVUPS Z2, 640(R11)
-	// groups.go:61
 	VMOVUPS 764(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 704(R11)
 	VPADDD 768(R11), Z0, Z0
 	VMOVUPS 832(R11), Z1
@@ -6271,12 +5945,10 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z2, 896(R11)
 	VMOVUPS Z3, 960(R11)
 	KMOVQ c9b9679c42525<>+0(SB), K2
-	// groups.go:61
 	VMOVDQU32.Z -8(R11), K2, Z0
 	VMOVDQU32.Z 56(R11), K1, Z1
 	VMOVDQU32.Z 120(R11), K1, Z2
 	VMOVDQU32.Z 184(R11), K1, Z3
-	// groups.go:64
 	VPANDD c80763188eb7d<>+0(SB), Z0, Z0
 	VPADDD (R11), Z0, Z0
 	VPADDD 64(R11), Z1, Z1
@@ -6285,9 +5957,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, (R11)
 	VMOVUPS Z1, 64(R11)
 	VMOVUPS Z2, 128(R11)
-	// groups.go:61
 	VMOVUPS 248(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 192(R11)
 	VPADDD 256(R11), Z0, Z0
 	VMOVUPS 320(R11), Z1
@@ -6299,9 +5969,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 256(R11)
 	VMOVUPS Z1, 320(R11)
 	VMOVUPS Z2, 384(R11)
-	// groups.go:61
 	VMOVUPS 504(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 448(R11)
 	VPADDD 512(R11), Z0, Z0
 	VMOVUPS 576(R11), Z1
@@ -6313,9 +5981,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 512(R11)
 	VMOVUPS Z1, 576(R11)
 	VMOVUPS Z2, 640(R11)
-	// groups.go:61
 	VMOVUPS 760(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 704(R11)
 	VPADDD 768(R11), Z0, Z0
 	VMOVUPS 832(R11), Z1
@@ -6329,12 +5995,10 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z2, 896(R11)
 	VMOVUPS Z3, 960(R11)
 	KMOVQ cef7f0d7eca67<>+0(SB), K2
-	// groups.go:61
 	VMOVDQU32.Z -16(R11), K2, Z0
 	VMOVDQU32.Z 48(R11), K1, Z1
 	VMOVDQU32.Z 112(R11), K1, Z2
 	VMOVDQU32.Z 176(R11), K1, Z3
-	// groups.go:64
 	VPANDD c22ef89d4d4be<>+0(SB), Z0, Z0
 	VPADDD (R11), Z0, Z0
 	VPADDD 64(R11), Z1, Z1
@@ -6343,9 +6007,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, (R11)
 	VMOVUPS Z1, 64(R11)
 	VMOVUPS Z2, 128(R11)
-	// groups.go:61
 	VMOVUPS 240(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 192(R11)
 	VPADDD 256(R11), Z0, Z0
 	VMOVUPS 320(R11), Z1
@@ -6357,9 +6019,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 256(R11)
 	VMOVUPS Z1, 320(R11)
 	VMOVUPS Z2, 384(R11)
-	// groups.go:61
 	VMOVUPS 496(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 448(R11)
 	VPADDD 512(R11), Z0, Z0
 	VMOVUPS 576(R11), Z1
@@ -6371,9 +6031,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 512(R11)
 	VMOVUPS Z1, 576(R11)
 	VMOVUPS Z2, 640(R11)
-	// groups.go:61
 	VMOVUPS 752(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 704(R11)
 	VPADDD 768(R11), Z0, Z0
 	VMOVUPS 832(R11), Z1
@@ -6387,12 +6045,10 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z2, 896(R11)
 	VMOVUPS Z3, 960(R11)
 	KMOVQ c15f87faf5948<>+0(SB), K2
-	// groups.go:61
 	VMOVDQU32.Z -32(R11), K2, Z0
 	VMOVDQU32.Z 32(R11), K1, Z1
 	VMOVDQU32.Z 96(R11), K1, Z2
 	VMOVDQU32.Z 160(R11), K1, Z3
-	// groups.go:64
 	VPANDD cbba91ca85dc9<>+0(SB), Z0, Z0
 	VPADDD (R11), Z0, Z0
 	VPADDD 64(R11), Z1, Z1
@@ -6401,9 +6057,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, (R11)
 	VMOVUPS Z1, 64(R11)
 	VMOVUPS Z2, 128(R11)
-	// groups.go:61
 	VMOVUPS 224(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 192(R11)
 	VPADDD 256(R11), Z0, Z0
 	VMOVUPS 320(R11), Z1
@@ -6415,9 +6069,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 256(R11)
 	VMOVUPS Z1, 320(R11)
 	VMOVUPS Z2, 384(R11)
-	// groups.go:61
 	VMOVUPS 480(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 448(R11)
 	VPADDD 512(R11), Z0, Z0
 	VMOVUPS 576(R11), Z1
@@ -6429,9 +6081,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 512(R11)
 	VMOVUPS Z1, 576(R11)
 	VMOVUPS Z2, 640(R11)
-	// groups.go:61
 	VMOVUPS 736(R11), Z0
-	// groups.go:64
 	VMOVUPS Z3, 704(R11)
 	VPADDD 768(R11), Z0, Z0
 	VMOVUPS 832(R11), Z1
@@ -6444,12 +6094,10 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z1, 832(R11)
 	VMOVUPS Z2, 896(R11)
 	VMOVUPS Z3, 960(R11)
-	// groups.go:61
 	VMOVDQU32.Z (R11), K1, Z0
 	VMOVDQU32.Z 64(R11), K1, Z1
 	VMOVDQU32.Z 128(R11), K1, Z2
 	VXORPS X3, X3, X3
-	// groups.go:64
 	VPADDD (R11), Z3, Z4
 	VPADDD 64(R11), Z0, Z0
 	VPADDD 128(R11), Z1, Z1
@@ -6457,9 +6105,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z4, (R11)
 	VMOVUPS Z0, 64(R11)
 	VMOVUPS Z1, 128(R11)
-	// groups.go:61
 	VMOVUPS 192(R11), Z0
-	// groups.go:64
 	VMOVUPS Z2, 192(R11)
 	VPADDD 256(R11), Z0, Z0
 	VMOVUPS 320(R11), Z1
@@ -6471,9 +6117,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 256(R11)
 	VMOVUPS Z1, 320(R11)
 	VMOVUPS Z2, 384(R11)
-	// groups.go:61
 	VMOVUPS 448(R11), Z0
-	// groups.go:64
 	VMOVUPS Z4, 448(R11)
 	VPADDD 512(R11), Z0, Z0
 	VMOVUPS 576(R11), Z1
@@ -6485,9 +6129,7 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z0, 512(R11)
 	VMOVUPS Z1, 576(R11)
 	VMOVUPS Z2, 640(R11)
-	// groups.go:61
 	VMOVUPS 704(R11), Z0
-	// groups.go:64
 	VMOVUPS Z4, 704(R11)
 	VPADDD 768(R11), Z0, Z0
 	VMOVUPS 832(R11), Z1
@@ -6500,23 +6142,17 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS Z1, 832(R11)
 	VMOVUPS Z2, 896(R11)
 	VMOVUPS Z4, 960(R11)
-	// groups.go:61
 	VMOVDQU32.Z (R11), K1, Z0
 	VMOVDQU32.Z 64(R11), K1, Z1
-	// groups.go:64
 	VPADDD (R11), Z3, Z2
 	VPADDD 64(R11), Z3, Z4
 	VPADDD 128(R11), Z0, Z0
 	VPADDD 192(R11), Z1, Z1
 	VMOVUPS Z2, (R11)
 	VMOVUPS Z4, 64(R11)
-	// groups.go:61
 	VMOVUPS 128(R11), Z2
-	// groups.go:64
 	VMOVUPS Z0, 128(R11)
-	// groups.go:61
 	VMOVUPS 192(R11), Z0
-	// groups.go:64
 	VMOVUPS Z1, 192(R11)
 	VPADDD 256(R11), Z2, Z1
 	VPADDD 320(R11), Z0, Z0
@@ -6526,13 +6162,9 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VPADDD 320(R11), Z4, Z4
 	VMOVUPS Z1, 256(R11)
 	VMOVUPS Z0, 320(R11)
-	// groups.go:61
 	VMOVUPS 384(R11), Z0
-	// groups.go:64
 	VMOVUPS Z2, 384(R11)
-	// groups.go:61
 	VMOVUPS 448(R11), Z1
-	// groups.go:64
 	VMOVUPS Z4, 448(R11)
 	VPADDD 512(R11), Z0, Z0
 	VPADDD 576(R11), Z1, Z1
@@ -6542,13 +6174,9 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VPADDD 576(R11), Z4, Z4
 	VMOVUPS Z0, 512(R11)
 	VMOVUPS Z1, 576(R11)
-	// groups.go:61
 	VMOVUPS 640(R11), Z0
-	// groups.go:64
 	VMOVUPS Z2, 640(R11)
-	// groups.go:61
 	VMOVUPS 704(R11), Z1
-	// groups.go:64
 	VMOVUPS Z4, 704(R11)
 	VPADDD 768(R11), Z0, Z0
 	VPADDD 832(R11), Z1, Z1
@@ -6564,61 +6192,37 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS 64(R11), Z1
 	VMOVUPS 128(R11), Z2
 	VMOVUPS 192(R11), Z4
-	// groups.go:61
 	VMOVUPS (R11), Z5
-	// groups.go:64
 	VMOVUPS Z0, (R11)
-	// groups.go:61
 	VMOVUPS 64(R11), Z0
-	// groups.go:64
 	VMOVUPS Z1, 64(R11)
-	// groups.go:61
 	VMOVUPS 128(R11), Z1
-	// groups.go:64
 	VMOVUPS Z2, 128(R11)
-	// groups.go:61
 	VMOVUPS 192(R11), Z2
-	// groups.go:64
 	VMOVUPS Z4, 192(R11)
 	VPADDD 256(R11), Z5, Z4
 	VPADDD 320(R11), Z0, Z0
 	VPADDD 384(R11), Z1, Z1
 	VPADDD 448(R11), Z2, Z2
-	// groups.go:61
 	VMOVUPS 256(R11), Z5
-	// groups.go:64
 	VMOVUPS Z4, 256(R11)
-	// groups.go:61
 	VMOVUPS 320(R11), Z4
-	// groups.go:64
 	VMOVUPS Z0, 320(R11)
-	// groups.go:61
 	VMOVUPS 384(R11), Z0
-	// groups.go:64
 	VMOVUPS Z1, 384(R11)
-	// groups.go:61
 	VMOVUPS 448(R11), Z1
-	// groups.go:64
 	VMOVUPS Z2, 448(R11)
 	VPADDD 512(R11), Z5, Z2
 	VPADDD 576(R11), Z4, Z4
 	VPADDD 640(R11), Z0, Z0
 	VPADDD 704(R11), Z1, Z1
-	// groups.go:61
 	VMOVUPS 512(R11), Z5
-	// groups.go:64
 	VMOVUPS Z2, 512(R11)
-	// groups.go:61
 	VMOVUPS 576(R11), Z2
-	// groups.go:64
 	VMOVUPS Z4, 576(R11)
-	// groups.go:61
 	VMOVUPS 640(R11), Z4
-	// groups.go:64
 	VMOVUPS Z0, 640(R11)
-	// groups.go:61
 	VMOVUPS 704(R11), Z0
-	// groups.go:64
 	VMOVUPS Z1, 704(R11)
 	VPADDD 768(R11), Z5, Z1
 	VPADDD 832(R11), Z2, Z2
@@ -6632,41 +6236,25 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	VMOVUPS 64(R11), Z1
 	VMOVUPS 128(R11), Z2
 	VMOVUPS 192(R11), Z4
-	// groups.go:61
 	VMOVUPS (R11), Z5
-	// groups.go:64
 	VMOVUPS Z0, (R11)
-	// groups.go:61
 	VMOVUPS 64(R11), Z0
-	// groups.go:64
 	VMOVUPS Z1, 64(R11)
-	// groups.go:61
 	VMOVUPS 128(R11), Z1
-	// groups.go:64
 	VMOVUPS Z2, 128(R11)
-	// groups.go:61
 	VMOVUPS 192(R11), Z2
-	// groups.go:64
 	VMOVUPS Z4, 192(R11)
 	VMOVUPS 256(R11), Z4
 	VMOVUPS 320(R11), Z6
 	VMOVUPS 384(R11), Z7
 	VMOVUPS 448(R11), Z8
-	// groups.go:61
 	VMOVUPS 256(R11), Z9
-	// groups.go:64
 	VMOVUPS Z4, 256(R11)
-	// groups.go:61
 	VMOVUPS 320(R11), Z4
-	// groups.go:64
 	VMOVUPS Z6, 320(R11)
-	// groups.go:61
 	VMOVUPS 384(R11), Z6
-	// groups.go:64
 	VMOVUPS Z7, 384(R11)
-	// groups.go:61
 	VMOVUPS 448(R11), Z7
-	// groups.go:64
 	VMOVUPS Z8, 448(R11)
 	VPADDD 512(R11), Z5, Z5
 	VPADDD 576(R11), Z0, Z0
@@ -6741,7 +6329,6 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $264-56
 	RET
 l1:
 	VXORPS X0, X0, X0
-	// groups.go:53
 	VMOVUPS Z0, (R11)
 	VMOVUPS Z0, 64(R11)
 	VMOVUPS Z0, 128(R11)
@@ -6758,7 +6345,6 @@ l1:
 	VMOVUPS Z0, 832(R11)
 	VMOVUPS Z0, 896(R11)
 	VMOVUPS Z0, 960(R11)
-	// groups.go:56
 	LEAQ -1(SI), R13
 	MOVQ R13, 72(SP)
 	LEAQ (R9)(R13*1), R14
@@ -6795,6 +6381,7 @@ l3:
 	MOVQ R12, R14
 	PCALIGN $32
 l4:
+	// groups.go:56: part[l] = in[it.GlobalID().X]
 	VMOVUPS (R10)(R14*4), Z1
 	VMOVUPS 64(R10)(R14*4), Z2
 	VMOVUPS 128(R10)(R14*4), Z3
@@ -6871,7 +6458,6 @@ l12:
 	CMPQ SI, $256
 	JCC l52
 l13:
-	// groups.go:60
 	CMPQ BX, $1
 	MOVQ R12, SI
 	SETCC SI
@@ -6895,11 +6481,9 @@ l13:
 	SETCC R10
 	LEAQ -63(R9), R13
 	MOVQ R13, 184(SP)
-	// groups.go:61
 	IMUL3Q $-4, 120(SP), R14
 	ADDQ 56(SP), R14
 	MOVQ 40(SP), R15
-	// groups.go:60
 	TESTQ R15, R15
 	JLE l57
 	MOVQ BX, 128(SP)
@@ -6931,6 +6515,7 @@ l15:
 	XORL AX, AX
 	PCALIGN $32
 l16:
+	// groups.go:60: if l >= step {
 	VMOVUPS Z0, 64(DX)(AX*4)
 	VMOVUPS Z0, 128(DX)(AX*4)
 	VMOVUPS Z0, 192(DX)(AX*4)
@@ -6978,7 +6563,6 @@ l21:
 	VMOVUPS 64(R14)(AX*4), Z2
 	VMOVUPS 128(R14)(AX*4), Z3
 	VMOVUPS 192(R14)(AX*4), Z4
-	// groups.go:60: if l >= step {
 	VMOVUPS Z1, 64(DX)(AX*4)
 	VMOVUPS Z2, 128(DX)(AX*4)
 	VMOVUPS Z3, 192(DX)(AX*4)
@@ -7005,10 +6589,8 @@ l24:
 	CMPQ CX, $63
 	CMOVQHI R12, DX
 	NOTQ DX
-	// groups.go:61
 	KMOVQ DX, K1
 	VMOVDQU32.Z (R14)(AX*4), K1, Z1
-	// groups.go:60
 	VMOVDQU32 Z1, K1, 64(R15)(AX*4)
 	ADDQ $16, AX
 	CMPQ AX, R11
@@ -7493,7 +7075,6 @@ TEXT ·lanes_NBody_AVX2(SB), $688-64
 	MOVQ 96(BX), R10
 	MOVQ 192(BX), R11
 	MOVQ R11, p6+48(FP)
-	// groups.go:71
 	MOVQ 176(BX), R12
 	MOVQ R12, p7+56(FP)
 	CMPQ SI, $128
@@ -7502,7 +7083,6 @@ TEXT ·lanes_NBody_AVX2(SB), $688-64
 	JNE l6
 	CMPQ R8, $1
 	JNE l6
-	// groups.go:75
 	LEAQ 127(R9), SI
 	CMPQ p4+32(FP), SI
 	JLS l68
@@ -8011,42 +7591,27 @@ l1:
 	MOVL $200000, BX
 l2:
 	MOVQ R8, CX
-	// groups.go:78
 	SHLQ $1, CX
 	VMOVUPS (R14)(CX*8), X0
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
 	VINSERTI128 $1, 64(R14)(CX*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 16(R14)(CX*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 80(R14)(CX*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 32(R14)(CX*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 96(R14)(CX*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 48(R14)(CX*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 112(R14)(CX*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
 	VSHUFPS $68, Y5, Y4, Y6
-	// groups.go:78
 	VMOVUPS 176(R14)(CX*8), X7
-	// groups.go:79
 	VINSERTI128 $1, 240(R14)(CX*8), Y7, Y7
-	// groups.go:78
 	VMOVUPS 160(R14)(CX*8), X8
-	// groups.go:79
 	VINSERTI128 $1, 224(R14)(CX*8), Y8, Y8
 	VPUNPCKLDQ Y7, Y8, Y9
-	// groups.go:78
 	VMOVUPS 144(R14)(CX*8), X10
-	// groups.go:79
 	VINSERTI128 $1, 208(R14)(CX*8), Y10, Y10
-	// groups.go:78
 	VMOVUPS 128(R14)(CX*8), X11
-	// groups.go:79
 	VINSERTI128 $1, 192(R14)(CX*8), Y11, Y11
 	VPUNPCKLDQ Y10, Y11, Y12
 	VSHUFPS $68, Y9, Y12, Y13
@@ -8068,41 +7633,25 @@ l2:
 	VMOVUPS Y0, 1536(R12)
 	VSHUFPS $238, Y3, Y2, Y0
 	VMOVUPS Y0, 1568(R12)
-	// groups.go:78
 	VMOVUPS 256(R14)(CX*8), X0
-	// groups.go:79
 	VINSERTI128 $1, 320(R14)(CX*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 272(R14)(CX*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 336(R14)(CX*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 288(R14)(CX*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 352(R14)(CX*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 304(R14)(CX*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 368(R14)(CX*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
 	VSHUFPS $68, Y5, Y4, Y6
-	// groups.go:78
 	VMOVUPS 432(R14)(CX*8), X7
-	// groups.go:79
 	VINSERTI128 $1, 496(R14)(CX*8), Y7, Y7
-	// groups.go:78
 	VMOVUPS 416(R14)(CX*8), X8
-	// groups.go:79
 	VINSERTI128 $1, 480(R14)(CX*8), Y8, Y8
 	VPUNPCKLDQ Y7, Y8, Y9
-	// groups.go:78
 	VMOVUPS 400(R14)(CX*8), X10
-	// groups.go:79
 	VINSERTI128 $1, 464(R14)(CX*8), Y10, Y10
-	// groups.go:78
 	VMOVUPS 384(R14)(CX*8), X11
-	// groups.go:79
 	VINSERTI128 $1, 448(R14)(CX*8), Y11, Y11
 	VPUNPCKLDQ Y10, Y11, Y12
 	VSHUFPS $68, Y9, Y12, Y13
@@ -8124,41 +7673,25 @@ l2:
 	VMOVUPS Y0, 1600(R12)
 	VSHUFPS $238, Y3, Y2, Y0
 	VMOVUPS Y0, 1632(R12)
-	// groups.go:78
 	VMOVUPS 512(R14)(CX*8), X0
-	// groups.go:79
 	VINSERTI128 $1, 576(R14)(CX*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 528(R14)(CX*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 592(R14)(CX*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 544(R14)(CX*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 608(R14)(CX*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 560(R14)(CX*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 624(R14)(CX*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
 	VSHUFPS $68, Y5, Y4, Y6
-	// groups.go:78
 	VMOVUPS 688(R14)(CX*8), X7
-	// groups.go:79
 	VINSERTI128 $1, 752(R14)(CX*8), Y7, Y7
-	// groups.go:78
 	VMOVUPS 672(R14)(CX*8), X8
-	// groups.go:79
 	VINSERTI128 $1, 736(R14)(CX*8), Y8, Y8
 	VPUNPCKLDQ Y7, Y8, Y9
-	// groups.go:78
 	VMOVUPS 656(R14)(CX*8), X10
-	// groups.go:79
 	VINSERTI128 $1, 720(R14)(CX*8), Y10, Y10
-	// groups.go:78
 	VMOVUPS 640(R14)(CX*8), X11
-	// groups.go:79
 	VINSERTI128 $1, 704(R14)(CX*8), Y11, Y11
 	VPUNPCKLDQ Y10, Y11, Y12
 	VSHUFPS $68, Y9, Y12, Y13
@@ -8180,41 +7713,25 @@ l2:
 	VMOVUPS Y0, 1664(R12)
 	VSHUFPS $238, Y3, Y2, Y0
 	VMOVUPS Y0, 1696(R12)
-	// groups.go:78
 	VMOVUPS 768(R14)(CX*8), X0
-	// groups.go:79
 	VINSERTI128 $1, 832(R14)(CX*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 784(R14)(CX*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 848(R14)(CX*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 800(R14)(CX*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 864(R14)(CX*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 816(R14)(CX*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 880(R14)(CX*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
 	VSHUFPS $68, Y5, Y4, Y6
-	// groups.go:78
 	VMOVUPS 944(R14)(CX*8), X7
-	// groups.go:79
 	VINSERTI128 $1, 1008(R14)(CX*8), Y7, Y7
-	// groups.go:78
 	VMOVUPS 928(R14)(CX*8), X8
-	// groups.go:79
 	VINSERTI128 $1, 992(R14)(CX*8), Y8, Y8
 	VPUNPCKLDQ Y7, Y8, Y9
-	// groups.go:78
 	VMOVUPS 912(R14)(CX*8), X10
-	// groups.go:79
 	VINSERTI128 $1, 976(R14)(CX*8), Y10, Y10
-	// groups.go:78
 	VMOVUPS 896(R14)(CX*8), X11
-	// groups.go:79
 	VINSERTI128 $1, 960(R14)(CX*8), Y11, Y11
 	VPUNPCKLDQ Y10, Y11, Y12
 	VSHUFPS $68, Y9, Y12, Y13
@@ -8236,41 +7753,25 @@ l2:
 	VMOVUPS Y0, 1728(R12)
 	VSHUFPS $238, Y3, Y2, Y0
 	VMOVUPS Y0, 1760(R12)
-	// groups.go:78
 	VMOVUPS 1024(R14)(CX*8), X0
-	// groups.go:79
 	VINSERTI128 $1, 1088(R14)(CX*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 1040(R14)(CX*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 1104(R14)(CX*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 1056(R14)(CX*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 1120(R14)(CX*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 1072(R14)(CX*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 1136(R14)(CX*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
 	VSHUFPS $68, Y5, Y4, Y6
-	// groups.go:78
 	VMOVUPS 1200(R14)(CX*8), X7
-	// groups.go:79
 	VINSERTI128 $1, 1264(R14)(CX*8), Y7, Y7
-	// groups.go:78
 	VMOVUPS 1184(R14)(CX*8), X8
-	// groups.go:79
 	VINSERTI128 $1, 1248(R14)(CX*8), Y8, Y8
 	VPUNPCKLDQ Y7, Y8, Y9
-	// groups.go:78
 	VMOVUPS 1168(R14)(CX*8), X10
-	// groups.go:79
 	VINSERTI128 $1, 1232(R14)(CX*8), Y10, Y10
-	// groups.go:78
 	VMOVUPS 1152(R14)(CX*8), X11
-	// groups.go:79
 	VINSERTI128 $1, 1216(R14)(CX*8), Y11, Y11
 	VPUNPCKLDQ Y10, Y11, Y12
 	VSHUFPS $68, Y9, Y12, Y13
@@ -8292,41 +7793,25 @@ l2:
 	VMOVUPS Y0, 1792(R12)
 	VSHUFPS $238, Y3, Y2, Y0
 	VMOVUPS Y0, 1824(R12)
-	// groups.go:78
 	VMOVUPS 1280(R14)(CX*8), X0
-	// groups.go:79
 	VINSERTI128 $1, 1344(R14)(CX*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 1296(R14)(CX*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 1360(R14)(CX*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 1312(R14)(CX*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 1376(R14)(CX*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 1328(R14)(CX*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 1392(R14)(CX*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
 	VSHUFPS $68, Y5, Y4, Y6
-	// groups.go:78
 	VMOVUPS 1456(R14)(CX*8), X7
-	// groups.go:79
 	VINSERTI128 $1, 1520(R14)(CX*8), Y7, Y7
-	// groups.go:78
 	VMOVUPS 1440(R14)(CX*8), X8
-	// groups.go:79
 	VINSERTI128 $1, 1504(R14)(CX*8), Y8, Y8
 	VPUNPCKLDQ Y7, Y8, Y9
-	// groups.go:78
 	VMOVUPS 1424(R14)(CX*8), X10
-	// groups.go:79
 	VINSERTI128 $1, 1488(R14)(CX*8), Y10, Y10
-	// groups.go:78
 	VMOVUPS 1408(R14)(CX*8), X11
-	// groups.go:79
 	VINSERTI128 $1, 1472(R14)(CX*8), Y11, Y11
 	VPUNPCKLDQ Y10, Y11, Y12
 	VSHUFPS $68, Y9, Y12, Y13
@@ -8348,41 +7833,25 @@ l2:
 	VMOVUPS Y0, 1856(R12)
 	VSHUFPS $238, Y3, Y2, Y0
 	VMOVUPS Y0, 1888(R12)
-	// groups.go:78
 	VMOVUPS 1536(R14)(CX*8), X0
-	// groups.go:79
 	VINSERTI128 $1, 1600(R14)(CX*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 1552(R14)(CX*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 1616(R14)(CX*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 1568(R14)(CX*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 1632(R14)(CX*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 1584(R14)(CX*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 1648(R14)(CX*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
 	VSHUFPS $68, Y5, Y4, Y6
-	// groups.go:78
 	VMOVUPS 1712(R14)(CX*8), X7
-	// groups.go:79
 	VINSERTI128 $1, 1776(R14)(CX*8), Y7, Y7
-	// groups.go:78
 	VMOVUPS 1696(R14)(CX*8), X8
-	// groups.go:79
 	VINSERTI128 $1, 1760(R14)(CX*8), Y8, Y8
 	VPUNPCKLDQ Y7, Y8, Y9
-	// groups.go:78
 	VMOVUPS 1680(R14)(CX*8), X10
-	// groups.go:79
 	VINSERTI128 $1, 1744(R14)(CX*8), Y10, Y10
-	// groups.go:78
 	VMOVUPS 1664(R14)(CX*8), X11
-	// groups.go:79
 	VINSERTI128 $1, 1728(R14)(CX*8), Y11, Y11
 	VPUNPCKLDQ Y10, Y11, Y12
 	VSHUFPS $68, Y9, Y12, Y13
@@ -8404,41 +7873,25 @@ l2:
 	VMOVUPS Y0, 1920(R12)
 	VSHUFPS $238, Y3, Y2, Y0
 	VMOVUPS Y0, 1952(R12)
-	// groups.go:78
 	VMOVUPS 1792(R14)(CX*8), X0
-	// groups.go:79
 	VINSERTI128 $1, 1856(R14)(CX*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 1808(R14)(CX*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 1872(R14)(CX*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 1824(R14)(CX*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 1888(R14)(CX*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 1840(R14)(CX*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 1904(R14)(CX*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
 	VSHUFPS $68, Y5, Y4, Y6
-	// groups.go:78
 	VMOVUPS 1968(R14)(CX*8), X7
-	// groups.go:79
 	VINSERTI128 $1, 2032(R14)(CX*8), Y7, Y7
-	// groups.go:78
 	VMOVUPS 1952(R14)(CX*8), X8
-	// groups.go:79
 	VINSERTI128 $1, 2016(R14)(CX*8), Y8, Y8
 	VPUNPCKLDQ Y7, Y8, Y9
-	// groups.go:78
 	VMOVUPS 1936(R14)(CX*8), X10
-	// groups.go:79
 	VINSERTI128 $1, 2000(R14)(CX*8), Y10, Y10
-	// groups.go:78
 	VMOVUPS 1920(R14)(CX*8), X11
-	// groups.go:79
 	VINSERTI128 $1, 1984(R14)(CX*8), Y11, Y11
 	VPUNPCKLDQ Y10, Y11, Y12
 	VSHUFPS $68, Y9, Y12, Y13
@@ -9250,7 +8703,6 @@ l19:
 	CMPQ 480(R15), $128
 	JCC l73
 l20:
-	// groups.go:78
 	CMPQ SI, $16
 	MOVL $0, BX
 	SETCC BL
@@ -9271,7 +8723,6 @@ l20:
 l21:
 	MOVQ BX, 528(R15)
 	MOVQ BX, R8
-	// groups.go:78
 	SHLQ $4, R8
 	ADDQ p3+24(FP), R8
 	MOVQ 8(R15), R11
@@ -9296,11 +8747,12 @@ l23:
 	PCALIGN $32
 l24:
 	MOVQ BX, R10
+	// groups.go:78: q := bodies[t+l]
 	SHLQ $1, R10
 	VMOVUPS (R8)(R10*8), X0
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
 	VINSERTI128 $1, 64(R8)(R10*8), Y0, Y0
-	// groups.go:78: q := bodies[t+l]
+	// groups.go:78
 	VMOVUPS 16(R8)(R10*8), X1
 	// groups.go:79
 	VINSERTI128 $1, 80(R8)(R10*8), Y1, Y1
@@ -9372,19 +8824,12 @@ l29:
 	MOVQ BX, R10
 	SHLQ $1, R10
 	VMOVUPS (R8)(R10*8), X0
-	// groups.go:79
 	VINSERTI128 $1, 64(R8)(R10*8), Y0, Y0
-	// groups.go:78
 	VMOVUPS 16(R8)(R10*8), X1
-	// groups.go:79
 	VINSERTI128 $1, 80(R8)(R10*8), Y1, Y1
-	// groups.go:78
 	VMOVUPS 32(R8)(R10*8), X2
-	// groups.go:79
 	VINSERTI128 $1, 96(R8)(R10*8), Y2, Y2
-	// groups.go:78
 	VMOVUPS 48(R8)(R10*8), X3
-	// groups.go:79
 	VINSERTI128 $1, 112(R8)(R10*8), Y3, Y3
 	VPUNPCKLDQ Y1, Y0, Y4
 	VPUNPCKLDQ Y3, Y2, Y5
@@ -9398,7 +8843,6 @@ l29:
 	VMOVUPS Y2, 1024(R12)(BX*4)
 	VSHUFPS $238, Y1, Y0, Y0
 	VMOVUPS Y0, 1536(R12)(BX*4)
-	// groups.go:78
 	ADDQ $8, BX
 	CMPQ BX, R13
 	JLT l29
@@ -9418,12 +8862,10 @@ l33:
 	VMOVSS 4(R8)(R10*8), X1
 	VMOVSS 8(R8)(R10*8), X2
 	VMOVSS 12(R8)(R10*8), X3
-	// groups.go:79
 	VMOVSS X0, (R12)(BX*4)
 	VMOVSS X1, 512(R12)(BX*4)
 	VMOVSS X2, 1024(R12)(BX*4)
 	VMOVSS X3, 1536(R12)(BX*4)
-	// groups.go:78
 	ADDQ $1, BX
 	CMPQ BX, SI
 	JLT l33
@@ -9501,7 +8943,6 @@ l40:
 	VADDPS 64(R15), Y13, Y13
 	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y13, Y13
-	// groups.go:83
 	VDIVPS Y13, Y6, Y13
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	VPBROADCASTD 1536(R12)(R8*4), Y14
@@ -9510,30 +8951,23 @@ l40:
 	VMULPS Y13, Y15, Y13
 	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
 	VFMADD231PS Y8, Y13, Y0
-	// groups.go:82
 	VSUBPS 192(R15), Y7, Y7
 	VSUBPS 224(R15), Y9, Y8
 	VSUBPS 256(R15), Y11, Y9
-	// groups.go:83
 	VMULPS Y7, Y7, Y11
 	VFMADD231PS Y9, Y9, Y11
 	VFMADD231PS Y8, Y8, Y11
 	VADDPS 64(R15), Y11, Y11
-	// loops.go:56
 	VSQRTPS Y11, Y11
-	// groups.go:83
 	VDIVPS Y11, Y6, Y11
-	// groups.go:84
 	VMULPS Y11, Y14, Y14
 	VMULPS Y11, Y14, Y14
 	VMULPS Y11, Y14, Y11
-	// groups.go:85
 	VFMADD231PS Y7, Y11, Y1
 	VFMADD231PS Y12, Y13, Y2
 	VFMADD231PS Y9, Y11, Y3
 	VFMADD231PS Y10, Y13, Y4
 	VFMADD231PS Y8, Y11, Y5
-	// groups.go:81: for j := range NBodyGroup {
 	ADDQ $1, R8
 	CMPQ R8, $128
 	JLT l40
@@ -9571,32 +9005,25 @@ l43:
 	XORL R8, R8
 	PCALIGN $32
 l44:
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
 	VPBROADCASTD (R12)(R8*4), Y8
 	VSUBPS Y4, Y8, Y8
 	VPBROADCASTD 512(R12)(R8*4), Y9
 	VSUBPS Y5, Y9, Y9
 	VPBROADCASTD 1024(R12)(R8*4), Y10
 	VSUBPS Y7, Y10, Y10
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
 	VMULPS Y8, Y8, Y11
 	VFMADD231PS Y9, Y9, Y11
 	VFMADD231PS Y10, Y10, Y11
 	VADDPS Y0, Y11, Y11
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y11, Y11
-	// groups.go:83
 	VDIVPS Y11, Y6, Y11
-	// groups.go:84: s := mass[j] * inv * inv * inv
 	VPBROADCASTD 1536(R12)(R8*4), Y12
 	VMULPS Y11, Y12, Y12
 	VMULPS Y11, Y12, Y12
 	VMULPS Y11, Y12, Y11
-	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
 	VFMADD231PS Y8, Y11, Y1
 	VFMADD231PS Y9, Y11, Y2
 	VFMADD231PS Y10, Y11, Y3
-	// groups.go:81: for j := range NBodyGroup {
 	ADDQ $1, R8
 	CMPQ R8, $128
 	JLT l44
@@ -9626,31 +9053,24 @@ l47:
 	XORL AX, AX
 	PCALIGN $32
 l48:
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
 	VMOVSS (R12)(AX*4), X8
 	VSUBSS X5, X8, X8
 	VMOVSS 1024(R12)(AX*4), X9
 	VSUBSS X6, X9, X9
 	VMOVSS 512(R12)(AX*4), X10
 	VSUBSS X7, X10, X10
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
 	VMULSS X8, X8, X11
 	VFMADD231SS X10, X10, X11
 	VFMADD231SS X9, X9, X11
 	VADDSS X1, X11, X11
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTSS X11, X11, X11
-	// groups.go:83
 	VDIVSS X11, X0, X11
-	// groups.go:84: s := mass[j] * inv * inv * inv
 	VMULSS 1536(R12)(AX*4), X11, X12
 	VMULSS X11, X12, X12
 	VMULSS X11, X12, X11
-	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
 	VFMADD231SS X11, X8, X2
 	VFMADD231SS X11, X10, X3
 	VFMADD231SS X11, X9, X4
-	// groups.go:81: for j := range NBodyGroup {
 	ADDQ $1, AX
 	CMPQ AX, $128
 	JLT l48
@@ -10288,7 +9708,6 @@ TEXT ·lanes_NBody_AVX512(SB), $2000-64
 	MOVQ 96(BX), R10
 	MOVQ 192(BX), R11
 	MOVQ R11, p6+48(FP)
-	// groups.go:71
 	MOVQ 176(BX), R12
 	MOVQ R12, p7+56(FP)
 	CMPQ SI, $128
@@ -10297,7 +9716,6 @@ TEXT ·lanes_NBody_AVX512(SB), $2000-64
 	JNE l6
 	CMPQ R8, $1
 	JNE l6
-	// groups.go:75
 	LEAQ 127(R9), SI
 	CMPQ p4+32(FP), SI
 	JLS l57
@@ -10561,125 +9979,94 @@ l1:
 	MOVL $200000, BX
 l2:
 	MOVQ R8, CX
-	// groups.go:78
 	SHLQ $1, CX
 	VMOVUPS 64(R14)(CX*8), Z0
 	VMOVUPS (R14)(CX*8), Z1
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
 	VPUNPCKLDQ Z0, Z1, Z2
-	// groups.go:78
 	VMOVUPS 192(R14)(CX*8), Z3
 	VMOVUPS 128(R14)(CX*8), Z4
-	// groups.go:79
 	VPUNPCKLDQ Z3, Z4, Z5
 	VMOVUPS cde5341bd1efc<>+0(SB), Z6
 	VMOVAPS Z2, Z7
 	VPERMT2D Z5, Z6, Z7
-	// groups.go:78
 	VMOVUPS 448(R14)(CX*8), Z8
 	VMOVUPS 384(R14)(CX*8), Z9
-	// groups.go:79
 	VPUNPCKLDQ Z8, Z9, Z10
-	// groups.go:78
 	VMOVUPS 320(R14)(CX*8), Z11
 	VMOVUPS 256(R14)(CX*8), Z12
-	// groups.go:79
 	VPUNPCKLDQ Z11, Z12, Z13
 	VMOVAPS Z13, Z14
 	VPERMT2D Z10, Z6, Z14
-	// groups.go:78
 	VMOVUPS 704(R14)(CX*8), Z15
 	VMOVUPS 640(R14)(CX*8), Z16
-	// groups.go:79
 	VPUNPCKLDQ Z15, Z16, Z17
-	// groups.go:78
 	VMOVUPS 576(R14)(CX*8), Z18
 	VMOVUPS 512(R14)(CX*8), Z19
-	// groups.go:79
 	VPUNPCKLDQ Z18, Z19, Z20
 	VMOVAPS Z20, Z21
 	VPERMT2D Z17, Z6, Z21
-	// groups.go:78
 	VMOVUPS 960(R14)(CX*8), Z22
 	VMOVUPS 896(R14)(CX*8), Z23
-	// groups.go:79
 	VPUNPCKLDQ Z22, Z23, Z24
-	// groups.go:78
 	VMOVUPS 832(R14)(CX*8), Z25
 	VMOVUPS 768(R14)(CX*8), Z26
-	// groups.go:79
 	VPUNPCKLDQ Z25, Z26, Z27
 	VMOVAPS Z27, Z28
 	VPERMT2D Z24, Z6, Z28
-	// groups.go:78
 	VMOVUPS 1216(R14)(CX*8), Z29
 	VMOVUPS 1152(R14)(CX*8), Z30
-	// groups.go:79
 	VPUNPCKLDQ Z29, Z30, Z31
 	VMOVUPS Z29, 704(R15)
-	// groups.go:78
 	VMOVUPS 1088(R14)(CX*8), Z29
 	VMOVUPS Z30, 768(R15)
 	VMOVUPS 1024(R14)(CX*8), Z30
 	VMOVUPS Z29, 832(R15)
-	// groups.go:79
 	VPUNPCKLDQ Z29, Z30, Z29
 	VMOVUPS Z30, 896(R15)
 	VMOVAPS Z29, Z30
 	VPERMT2D Z31, Z6, Z30
 	VMOVUPS Z22, 448(R15)
-	// groups.go:78
 	VMOVUPS 1472(R14)(CX*8), Z22
 	VMOVUPS Z23, 512(R15)
 	VMOVUPS 1408(R14)(CX*8), Z23
 	VMOVUPS Z22, 960(R15)
-	// groups.go:79
 	VPUNPCKLDQ Z22, Z23, Z22
 	VMOVUPS Z23, 1024(R15)
-	// groups.go:78
 	VMOVUPS 1344(R14)(CX*8), Z23
 	VMOVUPS Z25, 576(R15)
 	VMOVUPS 1280(R14)(CX*8), Z25
 	VMOVUPS Z23, 1088(R15)
-	// groups.go:79
 	VPUNPCKLDQ Z23, Z25, Z23
 	VMOVUPS Z25, 1152(R15)
 	VMOVAPS Z23, Z25
 	VPERMT2D Z22, Z6, Z25
 	VMOVUPS Z26, 640(R15)
-	// groups.go:78
 	VMOVUPS 1728(R14)(CX*8), Z26
 	VMOVUPS Z15, 192(R15)
 	VMOVUPS 1664(R14)(CX*8), Z15
 	VMOVUPS Z15, 1280(R15)
-	// groups.go:79
 	VPUNPCKLDQ Z26, Z15, Z15
 	VMOVUPS Z26, 1216(R15)
-	// groups.go:78
 	VMOVUPS 1600(R14)(CX*8), Z26
 	VMOVUPS Z16, 256(R15)
 	VMOVUPS 1536(R14)(CX*8), Z16
 	VMOVUPS Z16, 1408(R15)
-	// groups.go:79
 	VPUNPCKLDQ Z26, Z16, Z16
 	VMOVUPS Z26, 1344(R15)
 	VMOVAPS Z16, Z26
 	VPERMT2D Z15, Z6, Z26
 	VMOVUPS Z18, 320(R15)
-	// groups.go:78
 	VMOVUPS 1984(R14)(CX*8), Z18
 	VMOVUPS Z19, 384(R15)
 	VMOVUPS 1920(R14)(CX*8), Z19
 	VMOVUPS Z18, 1472(R15)
-	// groups.go:79
 	VPUNPCKLDQ Z18, Z19, Z18
 	VMOVUPS Z19, 1536(R15)
-	// groups.go:78
 	VMOVUPS 1856(R14)(CX*8), Z19
 	VMOVUPS Z8, 128(R15)
 	VMOVUPS 1792(R14)(CX*8), Z8
 	VMOVUPS Z8, 1664(R15)
-	// groups.go:79
 	VPUNPCKLDQ Z19, Z8, Z8
 	VMOVUPS Z19, 1600(R15)
 	VMOVAPS Z8, Z19
@@ -11381,7 +10768,6 @@ l22:
 	CMPQ 1728(R15), $128
 	JCC l62
 l23:
-	// groups.go:78
 	CMPQ SI, $32
 	MOVL $0, BX
 	SETCC BL
@@ -11402,7 +10788,6 @@ l23:
 l24:
 	MOVQ R8, 1728(R15)
 	MOVQ R8, R10
-	// groups.go:78
 	SHLQ $4, R10
 	ADDQ p3+24(FP), R10
 	MOVQ 8(R15), R11
@@ -11424,12 +10809,13 @@ l26:
 	PCALIGN $32
 l27:
 	MOVQ AX, R8
+	// groups.go:78: q := bodies[t+l]
 	SHLQ $1, R8
 	VMOVUPS 64(R10)(R8*8), Z8
 	VMOVUPS (R10)(R8*8), Z9
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
 	VPUNPCKLDQ Z8, Z9, Z10
-	// groups.go:78: q := bodies[t+l]
+	// groups.go:78
 	VMOVUPS 192(R10)(R8*8), Z11
 	VMOVUPS 128(R10)(R8*8), Z12
 	// groups.go:79
@@ -11515,7 +10901,6 @@ l30:
 	VMOVDQU32.Z 76(R10)(R8*8), K3, Z21
 	VMOVDQU32.Z 140(R10)(R8*8), K4, Z22
 	VMOVDQU32.Z 204(R10)(R8*8), K5, Z23
-	// groups.go:79
 	VPUNPCKLDQ Z10, Z9, Z9
 	VPUNPCKLDQ Z8, Z11, Z8
 	VPERMT2D Z8, Z6, Z9
@@ -11532,7 +10917,6 @@ l30:
 	VPUNPCKLDQ Z23, Z22, Z9
 	VPERMT2D Z9, Z6, Z8
 	VMOVDQU32 Z8, K1, 1536(R12)(AX*4)
-	// groups.go:78
 	ADDQ $16, AX
 	CMPQ AX, SI
 	JLT l30
@@ -11614,7 +10998,6 @@ l38:
 	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z26, Z26
 	VSQRTPS Z27, Z27
-	// groups.go:83
 	VDIVPS Z26, Z1, Z26
 	VDIVPS Z27, Z1, Z27
 	// groups.go:84: s := mass[j] * inv * inv * inv
@@ -11632,7 +11015,6 @@ l38:
 	VFMADD231PS Z22, Z27, Z11
 	VFMADD231PS Z25, Z26, Z12
 	VFMADD231PS Z24, Z27, Z13
-	// groups.go:81: for j := range NBodyGroup {
 	ADDQ $1, R8
 	CMPQ R8, $128
 	JLT l38
@@ -11674,31 +11056,24 @@ l41:
 	MOVQ R14, DX
 	PCALIGN $32
 l42:
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
 	VPBROADCASTD (R12)(DX*4), Z14
 	VSUBPS Z11, Z14, Z14
 	VPBROADCASTD 512(R12)(DX*4), Z15
 	VSUBPS Z12, Z15, Z15
 	VPBROADCASTD 1024(R12)(DX*4), Z16
 	VSUBPS Z13, Z16, Z16
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
 	VMULPS Z14, Z14, Z17
 	VFMADD231PS Z15, Z15, Z17
 	VFMADD231PS Z16, Z16, Z17
 	VADDPS Z0, Z17, Z17
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z17, Z17
-	// groups.go:83
 	VDIVPS Z17, Z1, Z17
-	// groups.go:84: s := mass[j] * inv * inv * inv
 	VMULPS.BCST 1536(R12)(DX*4), Z17, Z18
 	VMULPS Z17, Z18, Z18
 	VMULPS Z17, Z18, Z17
-	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
 	VFMADD231PS Z14, Z17, Z8
 	VFMADD231PS Z15, Z17, Z9
 	VFMADD231PS Z16, Z17, Z10
-	// groups.go:81: for j := range NBodyGroup {
 	ADDQ $1, DX
 	CMPQ DX, $128
 	JLT l42
@@ -12324,7 +11699,6 @@ TEXT ·lanes_Histogram_AVX2(SB), NOSPLIT, $136-48
 	MOVQ R9, p5+40(FP)
 	// groups.go:97: l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
 	MOVQ 48(BX), R10
-	// groups.go:95
 	CMPQ SI, $256
 	JNE l4
 	CMPQ DI, $1
@@ -12366,7 +11740,6 @@ TEXT ·lanes_Histogram_AVX2(SB), NOSPLIT, $136-48
 	VMOVUPS Y0, 960(R9)
 	VMOVUPS Y0, 992(R9)
 	MOVQ R10, SI
-	// groups.go:97
 	SHLQ $12, SI
 	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMPQ p4+32(FP), SI
@@ -12592,7 +11965,6 @@ l23:
 	ADDL $1, (R9)(DX*4)
 	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
 	ADDL $1, (R9)(AX*4)
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	ADDQ $1, R14
 	CMPQ R14, SI
 	JLT l23
@@ -12864,7 +12236,6 @@ TEXT ·lanes_Histogram_AVX512(SB), NOSPLIT, $104-48
 	MOVQ R9, p5+40(FP)
 	// groups.go:97: l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
 	MOVQ 48(BX), R10
-	// groups.go:95
 	CMPQ SI, $256
 	JNE l4
 	CMPQ DI, $1
@@ -12890,7 +12261,6 @@ TEXT ·lanes_Histogram_AVX512(SB), NOSPLIT, $104-48
 	VMOVUPS Z0, 896(R9)
 	VMOVUPS Z0, 960(R9)
 	MOVQ R10, SI
-	// groups.go:97
 	SHLQ $12, SI
 	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMPQ p4+32(FP), SI
@@ -13085,7 +12455,6 @@ l17:
 	ADDL $1, (R9)(DX*4)
 	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
 	ADDL $1, (R9)(AX*4)
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	ADDQ $1, R13
 	CMPQ R13, SI
 	JLT l17
@@ -13348,7 +12717,6 @@ TEXT ·lanes_Transpose_AVX2(SB), NOSPLIT, $184-56
 	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
 	MOVQ 56(BX), R9
 	MOVQ 48(BX), R10
-	// groups.go:112
 	MOVQ 176(BX), R11
 	MOVQ R11, p6+48(FP)
 	CMPQ SI, $16
@@ -13358,7 +12726,6 @@ TEXT ·lanes_Transpose_AVX2(SB), NOSPLIT, $184-56
 	CMPQ R8, $1
 	JNE l3
 	MOVQ R9, SI
-	// groups.go:115
 	SHLQ $4, SI
 	MOVQ R10, DI
 	SHLQ $4, DI
@@ -13505,7 +12872,6 @@ l3:
 	MOVQ R10, DX
 	SHLQ $4, DX
 	MOVQ DX, 80(SP)
-	// groups.go:116
 	CMPQ SI, $8
 	MOVL $0, AX
 	SETCC AL
@@ -14047,7 +13413,6 @@ TEXT ·lanes_Transpose_AVX512(SB), NOSPLIT, $144-56
 	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
 	MOVQ 56(BX), R9
 	MOVQ 48(BX), R10
-	// groups.go:112
 	MOVQ 176(BX), R11
 	MOVQ R11, p6+48(FP)
 	CMPQ SI, $16
@@ -14057,7 +13422,6 @@ TEXT ·lanes_Transpose_AVX512(SB), NOSPLIT, $144-56
 	CMPQ R8, $1
 	JNE l3
 	MOVQ R9, SI
-	// groups.go:115
 	SHLQ $4, SI
 	MOVQ R10, DI
 	SHLQ $4, DI
@@ -14158,7 +13522,6 @@ l3:
 	MOVQ R10, DX
 	SHLQ $4, DX
 	MOVQ DX, 80(SP)
-	// groups.go:116
 	CMPQ SI, $64
 	MOVL $0, AX
 	SETCC AL
@@ -14614,7 +13977,6 @@ TEXT ·lanes_Saxpy_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	CMPQ BX, $32
 	JCS l2
 	LEAQ -31(BX), SI
-	// loops.go:9
 	VBROADCASTSS p4+32(FP), Y0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -14622,11 +13984,10 @@ TEXT ·lanes_Saxpy_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// loops.go:8: for i, v := range x {
 	VMOVUPS (R10)(R8*4), Y1
 	// loops.go:9: y[i] += a * v
 	VFMADD213PS (R9)(R8*4), Y0, Y1
-	// loops.go:8
+	// loops.go:8: for i, v := range x {
 	VMOVUPS 32(R10)(R8*4), Y2
 	// loops.go:9
 	VFMADD213PS 32(R9)(R8*4), Y0, Y2
@@ -14659,17 +14020,13 @@ l3:
 	CMPQ SI, $8
 	JCS l6
 	LEAQ -7(BX), SI
-	// loops.go:9
 	VBROADCASTSS p4+32(FP), Y0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
 l4:
-	// loops.go:8
 	VMOVUPS (R10)(R8*4), Y1
-	// loops.go:9
 	VFMADD213PS (R9)(R8*4), Y0, Y1
 	VMOVUPS Y1, (R9)(R8*4)
-	// loops.go:8
 	ADDQ $8, R8
 	CMPQ R8, SI
 	JLT l4
@@ -14689,14 +14046,12 @@ l7:
 	VMOVSS p4+32(FP), X0
 	PCALIGN $32
 l8:
-	// loops.go:9: y[i] += a * v
 	VMOVSS (R9)(R8*4), X1
 	VFMADD231SS (R10)(R8*4), X0, X1
 	VMOVSS X1, (R9)(R8*4)
 	SUBQ $6, DI
 	JLT yield2
 resume2:
-	// loops.go:8: for i, v := range x {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l8
@@ -14781,7 +14136,6 @@ TEXT ·lanes_Saxpy_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	CMPQ BX, $64
 	JCS l2
 	LEAQ -63(BX), SI
-	// loops.go:9
 	VBROADCASTSS p4+32(FP), Z0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -14789,11 +14143,10 @@ TEXT ·lanes_Saxpy_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// loops.go:8: for i, v := range x {
 	VMOVUPS (R10)(R8*4), Z1
 	// loops.go:9: y[i] += a * v
 	VFMADD213PS (R9)(R8*4), Z0, Z1
-	// loops.go:8
+	// loops.go:8: for i, v := range x {
 	VMOVUPS 64(R10)(R8*4), Z2
 	// loops.go:9
 	VFMADD213PS 64(R9)(R8*4), Z0, Z2
@@ -14825,7 +14178,6 @@ l3:
 	SUBQ R8, SI
 	CMPQ SI, $1
 	JCS l5
-	// loops.go:9
 	VBROADCASTSS p4+32(FP), Z0
 	MOVQ p0+0(FP), R10
 	MOVQ $-1, R11
@@ -14834,7 +14186,6 @@ l3:
 	MOVQ R8, R9
 l4:
 	MOVQ BX, R14
-	// loops.go:8
 	SUBQ R9, R14
 	SHLXQ R14, R11, R15
 	CMPQ R14, $63
@@ -14842,11 +14193,9 @@ l4:
 	NOTQ R15
 	KMOVQ R15, K1
 	VMOVDQU32.Z (R13)(R9*4), K1, Z1
-	// loops.go:9
 	VMOVDQU32.Z (R10)(R9*4), K1, Z2
 	VFMADD231PS Z0, Z1, Z2
 	VMOVDQU32 Z2, K1, (R10)(R9*4)
-	// loops.go:8
 	ADDQ $16, R9
 	CMPQ R9, BX
 	JLT l4
@@ -14869,14 +14218,12 @@ l8:
 	VMOVSS p4+32(FP), X0
 	PCALIGN $32
 l9:
-	// loops.go:9: y[i] += a * v
 	VMOVSS (R10)(R8*4), X1
 	VFMADD231SS (R13)(R8*4), X0, X1
 	VMOVSS X1, (R10)(R8*4)
 	SUBQ $6, DI
 	JLT yield2
 resume2:
-	// loops.go:8: for i, v := range x {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l9
@@ -14961,7 +14308,6 @@ TEXT ·lanes_SaxpyStrict_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	CMPQ BX, $32
 	JCS l2
 	LEAQ -31(BX), SI
-	// loops.go:9
 	VBROADCASTSS p4+32(FP), Y0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -14969,6 +14315,7 @@ TEXT ·lanes_SaxpyStrict_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
+	// loops.go:9: y[i] += a * v
 	VMULPS (R10)(R8*4), Y0, Y1
 	VMULPS 32(R10)(R8*4), Y0, Y2
 	VMULPS 64(R10)(R8*4), Y0, Y3
@@ -14998,7 +14345,6 @@ l3:
 	CMPQ SI, $8
 	JCS l6
 	LEAQ -7(BX), SI
-	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Y0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -15006,7 +14352,6 @@ l4:
 	VMULPS (R10)(R8*4), Y0, Y1
 	VADDPS (R9)(R8*4), Y1, Y1
 	VMOVUPS Y1, (R9)(R8*4)
-	// loops.go:8
 	ADDQ $8, R8
 	CMPQ R8, SI
 	JLT l4
@@ -15026,14 +14371,12 @@ l7:
 	VMOVSS p4+32(FP), X0
 	PCALIGN $32
 l8:
-	// loops.go:9: y[i] += a * v
 	VMULSS (R10)(R8*4), X0, X1
 	VADDSS (R9)(R8*4), X1, X1
 	VMOVSS X1, (R9)(R8*4)
 	SUBQ $7, DI
 	JLT yield2
 resume2:
-	// loops.go:8: for i, v := range x {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l8
@@ -15118,7 +14461,6 @@ TEXT ·lanes_SaxpyStrict_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	CMPQ BX, $64
 	JCS l2
 	LEAQ -63(BX), SI
-	// loops.go:9
 	VBROADCASTSS p4+32(FP), Z0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -15126,6 +14468,7 @@ TEXT ·lanes_SaxpyStrict_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
+	// loops.go:9: y[i] += a * v
 	VMULPS (R10)(R8*4), Z0, Z1
 	VMULPS 64(R10)(R8*4), Z0, Z2
 	VMULPS 128(R10)(R8*4), Z0, Z3
@@ -15154,7 +14497,6 @@ l3:
 	SUBQ R8, SI
 	CMPQ SI, $1
 	JCS l5
-	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Z0
 	MOVQ p0+0(FP), R10
 	MOVQ $-1, R11
@@ -15163,7 +14505,6 @@ l3:
 	MOVQ R8, R9
 l4:
 	MOVQ BX, R14
-	// loops.go:8
 	SUBQ R9, R14
 	SHLXQ R14, R11, R15
 	CMPQ R14, $63
@@ -15171,12 +14512,10 @@ l4:
 	NOTQ R15
 	KMOVQ R15, K1
 	VMOVDQU32.Z (R13)(R9*4), K1, Z1
-	// loops.go:9
 	VMOVDQU32.Z (R10)(R9*4), K1, Z2
 	VMULPS Z1, Z0, Z1
 	VADDPS Z1, Z2, Z1
 	VMOVDQU32 Z1, K1, (R10)(R9*4)
-	// loops.go:8
 	ADDQ $16, R9
 	CMPQ R9, BX
 	JLT l4
@@ -15199,14 +14538,12 @@ l8:
 	VMOVSS p4+32(FP), X0
 	PCALIGN $32
 l9:
-	// loops.go:9: y[i] += a * v
 	VMULSS (R13)(R8*4), X0, X1
 	VADDSS (R10)(R8*4), X1, X1
 	VMOVSS X1, (R10)(R8*4)
 	SUBQ $7, DI
 	JLT yield2
 resume2:
-	// loops.go:8: for i, v := range x {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l9
@@ -15330,10 +14667,8 @@ l3:
 	MOVQ p0+0(FP), R10
 	VMOVUPS c418c19e2fd56<>+0(SB), Y1
 l4:
-	// loops.go:23
 	VMOVUPS (R9)(R8*4), Y2
 	VFMADD231PS (R10)(R8*4), Y2, Y1
-	// loops.go:22
 	ADDQ $8, R8
 	CMPQ R8, SI
 	JLT l4
@@ -15360,9 +14695,7 @@ l7:
 	MOVQ p0+0(FP), R10
 l8:
 	VMOVSS (R10)(R8*4), X1
-	// loops.go:23
 	VFMADD231SS (R9)(R8*4), X1, X0
-	// loops.go:22
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l8
@@ -15482,9 +14815,7 @@ l4:
 	NOTQ R12
 	KMOVQ R12, K1
 	VMOVDQU32.Z (R10)(R8*4), K1, Z2
-	// loops.go:23
 	VMOVDQU32.Z (R9)(R8*4), K1, Z3
-	// loops.go:22
 	VFMADD231PS Z2, Z3, K1, Z1
 	ADDQ $16, R8
 	CMPQ R8, BX
@@ -15993,9 +15324,7 @@ l4:
 	NOTQ R13
 	KMOVQ R13, K1
 	VMOVDQU8.Z (R10)(R8*1), K1, Z3
-	// loops.go:33
 	VMOVDQU8.Z (R11)(R8*1), K1, Z4
-	// loops.go:32
 	VMOVDQU8.Z Z3, K1, Z3
 	VPXORD Z3, Z1, Z3
 	VMOVAPS Z2, Z5
@@ -16092,7 +15421,6 @@ TEXT ·lanes_Mandelbrot_AVX2(SB), $656-56
 	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
 	VBROADCASTSS p7+48(FP), Y0
 	VBROADCASTSS p5+40(FP), Y1
-	// loops.go:42
 	LEAQ -7(R10), R13
 	LEAQ -8(R10), R14
 	MOVQ p3+24(FP), CX
@@ -16116,7 +15444,6 @@ l1:
 	MOVQ p1+8(FP), R11
 l2:
 	MOVQ SI, R13
-	// loops.go:49
 	IMULQ DI, R13
 	TESTQ DI, DI
 	JLE l3
@@ -16131,12 +15458,10 @@ l3:
 	JCC l26
 l4:
 	VXORPS X0, X0, X0
-	// loops.go:43
 	VCVTSI2SSQ SI, X0, X1
 	VMOVSS p8+52(FP), X2
 	VMOVSS p6+44(FP), X3
 	VFMADD231SS X2, X1, X3
-	// loops.go:42
 	TESTL R9, R9
 	JEQ l18
 	MOVQ 16(R15), R14
@@ -16147,13 +15472,11 @@ l4:
 	JEQ l8
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	VBROADCASTSS X3, Y1
-	// loops.go:49
 	LEAQ (R10)(R13*4), DX
 	VMOVUPS Y1, 160(R15)
 	VMOVUPS X3, 144(R15)
 	XORL AX, AX
 l5:
-	// loops.go:43
 	VMOVD AX, X0
 	VPBROADCASTD X0, Y0
 	VPADDD cff1f6ee5d674<>+0(SB), Y0, Y1
@@ -16232,9 +15555,7 @@ l8:
 l9:
 	CMPQ AX, 8(R15)
 	JGE l16
-	// loops.go:47
 	VBROADCASTSS 144(R15), Y0
-	// loops.go:49
 	LEAQ (R10)(R13*4), DX
 	MOVQ 136(R15), CX
 	MOVQ 128(R15), R10
@@ -16250,7 +15571,6 @@ l9:
 l10:
 	MOVQ CX, AX
 l11:
-	// loops.go:42
 	CMPQ AX, R10
 	JGE l15
 l12:
@@ -16260,7 +15580,6 @@ l12:
 	VPADDD Y2, Y6, Y6
 	VCVTDQ2PS Y6, Y6
 	VFMADD213PS Y4, Y3, Y6
-	// loops.go:46
 	TESTQ R8, R8
 	JLE l29
 	VMOVAPS Y1, Y12
@@ -16278,7 +15597,6 @@ l13:
 	VMOVMSKPS Y7, R11
 	TESTQ R11, R11
 	JEQ l14
-	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	VSUBPS Y14, Y13, Y13
 	VMULPS Y9, Y12, Y14
 	VADDPS Y6, Y13, Y12
@@ -16287,14 +15605,11 @@ l13:
 	SUBQ $24, BX
 	JLT yield3
 resume3:
-	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	ADDQ $1, DI
 	CMPQ DI, R8
 	JLT l13
 l14:
-	// loops.go:49: out[y*w+x] = int32(k)
 	VMOVUPS Y10, (DX)(AX*4)
-	// loops.go:42: for x := range w {
 	ADDQ $8, AX
 	CMPQ AX, R10
 	JLT l12
@@ -16314,9 +15629,7 @@ l18:
 	XORL AX, AX
 l19:
 	MOVQ p0+0(FP), R10
-	// loops.go:49
 	LEAQ (R10)(R13*4), R13
-	// loops.go:42
 	CMPQ AX, p2+16(FP)
 	JGE l31
 	MOVQ p2+16(FP), DI
@@ -16326,10 +15639,8 @@ l19:
 	VMOVSS p7+48(FP), X4
 	VMOVSS p5+40(FP), X5
 l20:
-	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
 	VCVTSI2SSQ AX, X2, X6
 	VFMADD213SS X5, X4, X6
-	// loops.go:46
 	TESTQ R8, R8
 	JLE l30
 	VMOVAPS X2, X8
@@ -16342,7 +15653,6 @@ l21:
 	VADDSS X10, X9, X11
 	VUCOMISS X11, X0
 	JCS l22
-	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	SUBQ $11, BX
 	JLT yield4
 resume4:
@@ -16350,17 +15660,14 @@ resume4:
 	VMULSS X1, X8, X10
 	VADDSS X6, X9, X8
 	VFMADD213SS X3, X10, X7
-	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	ADDQ $1, R14
 	CMPQ R14, R8
 	JLT l21
 l22:
-	// loops.go:49: out[y*w+x] = int32(k)
 	MOVL R14, (R13)(AX*4)
 	SUBQ $8, BX
 	JLT yield5
 resume5:
-	// loops.go:42: for x := range w {
 	ADDQ $1, AX
 	CMPQ AX, DI
 	JLT l20
@@ -16698,7 +16005,6 @@ l1:
 	MOVQ p1+8(FP), R11
 l2:
 	MOVQ SI, R12
-	// loops.go:49
 	IMULQ DI, R12
 	TESTQ DI, DI
 	JLE l3
@@ -16712,10 +16018,8 @@ l3:
 	CMPQ R13, R11
 	JCC l23
 l4:
-	// loops.go:43
 	VCVTSI2SSQ SI, X7, X15
 	VFMADD213SS X14, X12, X15
-	// loops.go:42
 	TESTL R9, R9
 	JEQ l15
 	MOVQ 40(SP), R13
@@ -16726,12 +16030,10 @@ l4:
 	JEQ l8
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	VBROADCASTSS X15, Z16
-	// loops.go:49
 	LEAQ (R10)(R12*4), R15
 	MOVQ 56(SP), DX
 	XORL CX, CX
 l5:
-	// loops.go:43
 	VPBROADCASTD CX, Z17
 	VPADDD Z11, Z17, Z18
 	VPADDD Z13, Z17, Z17
@@ -16802,9 +16104,7 @@ l9:
 	SUBQ CX, R15
 	CMPQ R15, $1
 	JCS l13
-	// loops.go:47
 	VBROADCASTSS X15, Z16
-	// loops.go:49
 	LEAQ (R10)(R12*4), DX
 	MOVQ 32(SP), R10
 	MOVQ $-1, R13
@@ -16817,13 +16117,11 @@ l10:
 	VCVTDQ2PS Z17, Z17
 	VFMADD213PS Z1, Z0, Z17
 	MOVQ R10, AX
-	// loops.go:42
 	SUBQ DI, AX
 	SHLXQ AX, R13, R11
 	CMPQ AX, $63
 	CMOVQHI R14, R11
 	NOTQ R11
-	// loops.go:46
 	KMOVQ R11, K2
 	TESTQ R8, R8
 	JLE l26
@@ -16841,7 +16139,6 @@ l11:
 	KMOVW K3, R11
 	TESTQ R11, R11
 	JEQ l12
-	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	VSUBPS Z22, Z21, Z21
 	VMULPS Z5, Z20, Z22
 	VADDPS Z17, Z21, Z20
@@ -16850,14 +16147,11 @@ l11:
 	SUBQ $33, BX
 	JLT yield3
 resume3:
-	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	ADDQ $1, AX
 	CMPQ AX, R8
 	JLT l11
 l12:
-	// loops.go:49: out[y*w+x] = int32(k)
 	VMOVDQU32 Z18, K2, (DX)(DI*4)
-	// loops.go:42: for x := range w {
 	ADDQ $16, DI
 	CMPQ DI, R10
 	JLT l10
@@ -16872,17 +16166,13 @@ l15:
 	XORL CX, CX
 l16:
 	MOVQ p0+0(FP), R10
-	// loops.go:49
 	LEAQ (R10)(R12*4), DI
-	// loops.go:42
 	CMPQ CX, p2+16(FP)
 	JGE l28
 	MOVQ p2+16(FP), R12
 l17:
-	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
 	VCVTSI2SSQ CX, X7, X16
 	VFMADD213SS X9, X8, X16
-	// loops.go:46
 	TESTQ R8, R8
 	JLE l27
 	VMOVAPS X7, X18
@@ -16895,7 +16185,6 @@ l18:
 	VADDSS X20, X19, X21
 	VUCOMISS X21, X2
 	JCS l19
-	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	SUBQ $11, BX
 	JLT yield4
 resume4:
@@ -16903,17 +16192,14 @@ resume4:
 	VMULSS X3, X18, X20
 	VADDSS X16, X19, X18
 	VFMADD213SS X15, X20, X17
-	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	ADDQ $1, R13
 	CMPQ R13, R8
 	JLT l18
 l19:
-	// loops.go:49: out[y*w+x] = int32(k)
 	MOVL R13, (DI)(CX*4)
 	SUBQ $8, BX
 	JLT yield5
 resume5:
-	// loops.go:42: for x := range w {
 	ADDQ $1, CX
 	CMPQ CX, R12
 	JLT l17
@@ -17307,9 +16593,7 @@ TEXT ·lanes_BlackScholes_AVX2(SB), NOSPLIT, $336-72
 	LEAQ -7(BX), SI
 	// loops.go:75: spread := vol * sqrt(t)
 	VBROADCASTSS X0, Y3
-	// loops.go:76
 	VBROADCASTSS X2, Y4
-	// loops.go:77
 	VBROADCASTSS X1, Y5
 	VMOVUPS Y3, 32(R15)
 	VMOVUPS Y4, 64(R15)
@@ -17519,12 +16803,9 @@ l8:
 	VMOVUPS cdeb69fdcfa20<>+0(SB), X5
 	PCALIGN $32
 l9:
-	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
 	VMOVSS (R10)(R8*4), X6
 	VMOVSS (R9)(R8*4), X7
-	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
 	VDIVSS X7, X6, X8
-	// loops.go:55: func log(x float32) float32 { return float32(math.Log(float64(x))) }
 	VMOVD X8, SI
 	LEAL 8388608(SI), R13
 	CMPL R13, $16777216
@@ -17552,21 +16833,14 @@ l10:
 	VFMADD213SS c871962859990<>+0(SB), X9, X11
 	VFMADD231SS X11, X10, X9
 	VFMADD231SS cca0b26198c10<>+0(SB), X8, X9
-	// loops.go:74
 	VMOVSS (R11)(R8*4), X8
-	// loops.go:76
 	VFMADD231SS (R15), X8, X9
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTSS X8, X8, X10
-	// loops.go:75: spread := vol * sqrt(t)
 	VMULSS p9+68(FP), X10, X10
-	// loops.go:76
 	VDIVSS X10, X9, X9
-	// loops.go:63: tail := 0.39894228 * exp(-0.5*d*d) * poly
 	VMULSS c7bf7a7e1452d<>+0(SB), X9, X11
 	VMULSS X9, X11, X11
 	VMOVAPS X2, X12
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 	VFMADD231SS X4, X11, X12
 	VSUBSS X2, X12, X13
 	VANDPS X3, X13, X14
@@ -17588,10 +16862,8 @@ l10:
 	ADDL SI, R13
 	VMOVD R13, X11
 l11:
-	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
 	VMULSS 16(R15), X8, X8
 	VMOVAPS X2, X12
-	// loops.go:54
 	VFMADD231SS X4, X8, X12
 	VSUBSS X2, X12, X13
 	VANDPS X3, X13, X14
@@ -17613,13 +16885,10 @@ l11:
 	ADDL SI, R13
 	VMOVD R13, X8
 l12:
-	// loops.go:77
 	VSUBSS X10, X9, X10
-	// loops.go:63
 	VMULSS c7bf7a7e1452d<>+0(SB), X10, X12
 	VMULSS X10, X12, X12
 	VMOVAPS X2, X13
-	// loops.go:54
 	VFMADD231SS X4, X12, X13
 	VSUBSS X2, X13, X14
 	VANDPS X3, X14, X15
@@ -17641,56 +16910,41 @@ l12:
 	ADDL SI, R13
 	VMOVD R13, X12
 l13:
-	// loops.go:77
 	VMULSS X8, X7, X7
-	// loops.go:63
 	VMULSS c94f6a9589220<>+0(SB), X12, X8
-	// loops.go:57: func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
 	VANDPS X3, X10, X12
-	// loops.go:61: k := 1 / (1 + 0.2316419*abs(d))
 	VFMADD132SS cec3aad441dbf<>+0(SB), X0, X12
 	VDIVSS X12, X0, X12
 	VMOVUPS c901b10d0bc81<>+0(SB), X13
-	// loops.go:62: poly := k * (0.31938153 + k*(-0.356563782+k*(1.781477937+k*(-1.821255978+k*1.330274429))))
 	VFMADD231SS c6ab9226bbc49<>+0(SB), X12, X13
 	VFMADD213SS cbbba07501e02<>+0(SB), X12, X13
 	VFMADD213SS c68c7762df5c5<>+0(SB), X12, X13
 	VFMADD213SS ced7fc50033a1<>+0(SB), X12, X13
 	VMULSS X13, X12, X12
-	// loops.go:63
 	VMULSS X12, X8, X8
-	// loops.go:65: return 1 - tail
 	VSUBSS X8, X0, X12
 	VCMPSS $1, X10, X1, X10
 	VBLENDVPS X10, X12, X8, X8
-	// loops.go:63
 	VMULSS c94f6a9589220<>+0(SB), X11, X10
-	// loops.go:57
 	VANDPS X3, X9, X11
-	// loops.go:61
 	VFMADD132SS cec3aad441dbf<>+0(SB), X0, X11
 	VDIVSS X11, X0, X11
 	VMOVUPS c901b10d0bc81<>+0(SB), X12
-	// loops.go:62
 	VFMADD231SS c6ab9226bbc49<>+0(SB), X11, X12
 	VFMADD213SS cbbba07501e02<>+0(SB), X11, X12
 	VFMADD213SS c68c7762df5c5<>+0(SB), X11, X12
 	VFMADD213SS ced7fc50033a1<>+0(SB), X11, X12
 	VMULSS X12, X11, X11
-	// loops.go:63
 	VMULSS X11, X10, X10
-	// loops.go:65
 	VSUBSS X10, X0, X11
 	VCMPSS $1, X9, X1, X9
 	VBLENDVPS X9, X11, X10, X9
-	// loops.go:77
 	VMULSS X9, X6, X6
 	VFNMADD231SS X8, X7, X6
 	VMOVSS X6, (R12)(R8*4)
 	SUBQ $185, DI
 	JLT yield2
 resume2:
-	// loops.go:73: for i := range call {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l9
@@ -17987,9 +17241,7 @@ TEXT ·lanes_BlackScholes_AVX512(SB), NOSPLIT, $400-72
 	LEAQ -15(BX), SI
 	// loops.go:75: spread := vol * sqrt(t)
 	VBROADCASTSS X0, Z3
-	// loops.go:76
 	VBROADCASTSS X2, Z4
-	// loops.go:77
 	VBROADCASTSS X1, Z5
 	VMOVUPS Z3, 64(R15)
 	VMOVUPS Z4, 128(R15)
@@ -18196,11 +17448,8 @@ l7:
 	SUBQ R8, SI
 	CMPQ SI, $1
 	JCS l13
-	// loops.go:75
 	VBROADCASTSS p9+68(FP), Z0
-	// loops.go:76
 	VBROADCASTSS (R15), Z1
-	// loops.go:77
 	VBROADCASTSS 16(R15), Z2
 	VMOVUPS Z0, 64(R15)
 	VMOVUPS Z1, 128(R15)
@@ -18235,20 +17484,16 @@ l7:
 	MOVQ R8, R9
 l8:
 	MOVQ BX, DX
-	// loops.go:73
 	SUBQ R9, DX
 	SHLXQ DX, R10, AX
 	CMPQ DX, $63
 	CMOVQHI R11, AX
 	NOTQ AX
-	// loops.go:74
 	KMOVQ AX, K1
 	VMOVDQU32.Z (R12)(R9*4), K1, Z21
 	VMOVDQU32.Z (R13)(R9*4), K1, Z22
 	VMOVDQU32.Z (R14)(R9*4), K1, Z23
-	// loops.go:76
 	VDIVPS Z22, Z21, Z24
-	// loops.go:55
 	VPADDD c9ee866814fdf<>+0(SB), Z24, Z25
 	VPCMPD $1, c4cb3a9f4dc21<>+0(SB), Z25, K2
 	KANDW K1, K2, K3
@@ -18262,11 +17507,8 @@ l8:
 	TESTQ DX, DX
 	JNE l31
 l9:
-	// loops.go:56
 	VSQRTPS Z23, Z24
-	// loops.go:75
 	VMULPS 64(R15), Z24, Z24
-	// loops.go:55
 	VMULPS Z25, Z25, Z27
 	VMOVUPS c4b0d1846ad76<>+0(SB), Z28
 	VFMADD213PS c971ba673aa29<>+0(SB), Z25, Z28
@@ -18281,14 +17523,11 @@ l9:
 	VFMADD213PS ca11267327ad8<>+0(SB), Z25, Z28
 	VFMADD231PS Z27, Z28, Z25
 	VFMADD231PS c1d439e5f3236<>+0(SB), Z26, Z25
-	// loops.go:76
 	VFMADD231PS 128(R15), Z23, Z25
 	VDIVPS Z24, Z25, Z25
-	// loops.go:63
 	VMULPS Z19, Z25, Z26
 	VMULPS Z25, Z26, Z26
 	VMOVAPS Z1, Z27
-	// loops.go:54
 	VFMADD231PS Z26, Z5, Z27
 	VSUBPS Z1, Z27, Z28
 	VPANDD Z28, Z3, Z29
@@ -18309,10 +17548,8 @@ l9:
 	TESTQ DX, DX
 	JNE l32
 l10:
-	// loops.go:77
 	VMULPS 192(R15), Z23, Z23
 	VMOVAPS Z1, Z26
-	// loops.go:54
 	VFMADD231PS Z23, Z5, Z26
 	VSUBPS Z1, Z26, Z27
 	VPANDD Z27, Z3, Z28
@@ -18333,13 +17570,10 @@ l10:
 	TESTQ DX, DX
 	JNE l33
 l11:
-	// loops.go:77
 	VSUBPS Z24, Z25, Z23
-	// loops.go:63
 	VMULPS Z19, Z23, Z24
 	VMULPS Z23, Z24, Z24
 	VMOVAPS Z1, Z26
-	// loops.go:54
 	VFMADD231PS Z24, Z5, Z26
 	VSUBPS Z1, Z26, Z27
 	VPANDD Z27, Z3, Z28
@@ -18360,51 +17594,36 @@ l11:
 	TESTQ DX, DX
 	JNE l34
 l12:
-	// loops.go:77
 	VMULPS Z29, Z22, Z22
-	// loops.go:57
 	VPANDD Z23, Z3, Z24
-	// loops.go:61
 	VFMADD213PS Z0, Z13, Z24
 	VDIVPS Z24, Z0, Z24
 	VMOVAPS Z15, Z26
-	// loops.go:62
 	VFMADD231PS Z24, Z14, Z26
 	VFMADD213PS Z16, Z24, Z26
 	VFMADD213PS Z17, Z24, Z26
 	VFMADD213PS Z18, Z24, Z26
 	VMULPS Z26, Z24, Z24
-	// loops.go:63
 	VMULPS Z20, Z31, Z26
 	VMULPS Z24, Z26, Z24
-	// loops.go:64
 	VCMPPS $1, Z23, Z4, K2
-	// loops.go:65
 	VSUBPS Z24, Z0, K2, Z24
-	// loops.go:57
 	VPANDD Z25, Z3, Z23
-	// loops.go:61
 	VFMADD213PS Z0, Z13, Z23
 	VDIVPS Z23, Z0, Z23
 	VMOVAPS Z15, Z26
-	// loops.go:62
 	VFMADD231PS Z23, Z14, Z26
 	VFMADD213PS Z16, Z23, Z26
 	VFMADD213PS Z17, Z23, Z26
 	VFMADD213PS Z18, Z23, Z26
 	VMULPS Z26, Z23, Z23
-	// loops.go:63
 	VMULPS Z20, Z30, Z26
 	VMULPS Z23, Z26, Z23
-	// loops.go:64
 	VCMPPS $1, Z25, Z4, K2
-	// loops.go:65
 	VSUBPS Z23, Z0, K2, Z23
-	// loops.go:77
 	VMULPS Z23, Z21, Z21
 	VFNMADD231PS Z22, Z24, Z21
 	VMOVDQU32 Z21, K1, (CX)(R9*4)
-	// loops.go:73
 	ADDQ $16, R9
 	CMPQ R9, BX
 	JLT l8
@@ -18450,12 +17669,9 @@ l16:
 	VMOVUPS c03b6b3ecb6b8<>+0(SB), X21
 	PCALIGN $32
 l17:
-	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
 	VMOVSS (R12)(R8*4), X22
 	VMOVSS (R13)(R8*4), X23
-	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
 	VDIVSS X23, X22, X24
-	// loops.go:55: func log(x float32) float32 { return float32(math.Log(float64(x))) }
 	VMOVD X24, SI
 	LEAL 8388608(SI), R9
 	CMPL R9, $16777216
@@ -18483,21 +17699,14 @@ l18:
 	VFMADD213SS c871962859990<>+0(SB), X25, X27
 	VFMADD231SS X27, X26, X25
 	VFMADD231SS cca0b26198c10<>+0(SB), X24, X25
-	// loops.go:74
 	VMOVSS (R14)(R8*4), X24
-	// loops.go:76
 	VFMADD231SS (R15), X24, X25
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTSS X24, X24, X26
-	// loops.go:75: spread := vol * sqrt(t)
 	VMULSS p9+68(FP), X26, X26
-	// loops.go:76
 	VDIVSS X26, X25, X25
-	// loops.go:63: tail := 0.39894228 * exp(-0.5*d*d) * poly
 	VMULSS X12, X25, X27
 	VMULSS X25, X27, X27
 	VMOVAPS X2, X28
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 	VFMADD231SS X4, X27, X28
 	VSUBSS X2, X28, X29
 	VANDPS X3, X29, X30
@@ -18519,10 +17728,8 @@ l18:
 	ADDL SI, R9
 	VMOVD R9, X27
 l19:
-	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
 	VMULSS 16(R15), X24, X24
 	VMOVAPS X2, X28
-	// loops.go:54
 	VFMADD231SS X4, X24, X28
 	VSUBSS X2, X28, X29
 	VANDPS X3, X29, X30
@@ -18544,13 +17751,10 @@ l19:
 	ADDL SI, R9
 	VMOVD R9, X24
 l20:
-	// loops.go:77
 	VSUBSS X26, X25, X26
-	// loops.go:63
 	VMULSS X12, X26, X28
 	VMULSS X26, X28, X28
 	VMOVAPS X2, X29
-	// loops.go:54
 	VFMADD231SS X4, X28, X29
 	VSUBSS X2, X29, X30
 	VANDPS X3, X30, X31
@@ -18572,56 +17776,41 @@ l20:
 	ADDL SI, R9
 	VMOVD R9, X28
 l21:
-	// loops.go:77
 	VMULSS X24, X23, X23
-	// loops.go:63
 	VMULSS X13, X28, X24
-	// loops.go:57: func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
 	VANDPS X3, X26, X28
-	// loops.go:61: k := 1 / (1 + 0.2316419*abs(d))
 	VFMADD213SS X0, X14, X28
 	VDIVSS X28, X0, X28
 	VMOVAPS X16, X29
-	// loops.go:62: poly := k * (0.31938153 + k*(-0.356563782+k*(1.781477937+k*(-1.821255978+k*1.330274429))))
 	VFMADD231SS X15, X28, X29
 	VFMADD213SS X17, X28, X29
 	VFMADD213SS X18, X28, X29
 	VFMADD213SS X19, X28, X29
 	VMULSS X29, X28, X28
-	// loops.go:63
 	VMULSS X28, X24, X24
-	// loops.go:65: return 1 - tail
 	VSUBSS X24, X0, X28
 	VCMPSS $1, X26, X1, K1
 	VBLENDMPS X28, X24, K1, X24
-	// loops.go:63
 	VMULSS X13, X27, X26
-	// loops.go:57
 	VANDPS X3, X25, X27
-	// loops.go:61
 	VFMADD213SS X0, X14, X27
 	VDIVSS X27, X0, X27
 	VMOVAPS X16, X28
-	// loops.go:62
 	VFMADD231SS X15, X27, X28
 	VFMADD213SS X17, X27, X28
 	VFMADD213SS X18, X27, X28
 	VFMADD213SS X19, X27, X28
 	VMULSS X28, X27, X27
-	// loops.go:63
 	VMULSS X27, X26, X26
-	// loops.go:65
 	VSUBSS X26, X0, X27
 	VCMPSS $1, X25, X1, K1
 	VBLENDMPS X27, X26, K1, X25
-	// loops.go:77
 	VMULSS X25, X22, X22
 	VFNMADD231SS X24, X23, X22
 	VMOVSS X22, (CX)(R8*4)
 	SUBQ $185, DI
 	JLT yield2
 resume2:
-	// loops.go:73: for i := range call {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JLT l17
@@ -18970,28 +18159,29 @@ TEXT ·lanes_Gray_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	ADDQ $-1, BX
 	SHLQ $2, BX
-	LEAQ 2(BX), SI
-	MOVQ p1+8(FP), DI
-	TESTQ DI, DI
+	ADDQ $2, BX
+	MOVQ p1+8(FP), SI
+	TESTQ SI, SI
 	JLE l1
-	CMPQ SI, p3+24(FP)
-	JCC l14
+	CMPQ BX, p3+24(FP)
+	JCC l13
 l1:
 	// loops.go:84: for i := range out {
-	CMPQ DI, $8
-	JCS l9
-	ADDQ $3, BX
-	MOVQ p0+0(FP), SI
-	SUBQ p2+16(FP), SI
-	LEAQ (SI)(DI*1), R8
-	CMPQ BX, SI
-	JLE l2
-	TESTQ R8, R8
-	JGT l15
-l2:
-	CMPQ DI, $65
-	JCS l4
-	LEAQ -64(DI), BX
+	CMPQ SI, $8
+	JCS l8
+	MOVQ SI, BX
+	SHLQ $2, BX
+	ADDQ $-2, BX
+	MOVQ p0+0(FP), DI
+	SUBQ p2+16(FP), DI
+	SUBQ DI, BX
+	LEAQ (SI)(SI*4), DI
+	ADDQ $-2, DI
+	CMPQ BX, DI
+	JCS l14
+	CMPQ SI, $65
+	JCS l3
+	LEAQ -64(SI), BX
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	VMOVUPS c62563f426117<>+0(SB), Y0
@@ -19000,9 +18190,9 @@ l2:
 	VMOVUPS c0df94b82399a<>+0(SB), Y3
 	VMOVUPS ce22ba83356da<>+0(SB), Y4
 	XORL R8, R8
-	MOVL $200000, SI
+	MOVL $200000, DI
 	PCALIGN $32
-l3:
+l2:
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	VMOVUPS 96(R9)(R8*4), Y5
 	// loops.go:86: out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -19093,23 +18283,23 @@ l3:
 	VPERMD Y6, Y4, Y6
 	VMOVUPS Y5, (R10)(R8*1)
 	VMOVUPS Y6, 32(R10)(R8*1)
-	SUBQ $69, SI
+	SUBQ $69, DI
 	JLT yield1
 resume1:
 	// loops.go:84: for i := range out {
 	ADDQ $64, R8
 	CMPQ R8, BX
-	JLT l3
-	JMP l5
-l4:
+	JLT l2
+	JMP l4
+l3:
 	XORL R8, R8
-	MOVL $200000, SI
-l5:
-	MOVQ DI, BX
+	MOVL $200000, DI
+l4:
+	MOVQ SI, BX
 	SUBQ R8, BX
 	CMPQ BX, $33
-	JCS l7
-	LEAQ -32(DI), BX
+	JCS l6
+	LEAQ -32(SI), BX
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	VMOVUPS c62563f426117<>+0(SB), Y0
@@ -19117,22 +18307,14 @@ l5:
 	VMOVUPS cbc744a5fa32c<>+0(SB), Y2
 	VMOVUPS c0df94b82399a<>+0(SB), Y3
 	VMOVUPS ce22ba83356da<>+0(SB), Y4
-l6:
-	// loops.go:85
+l5:
 	VMOVUPS (R9)(R8*4), Y5
-	// loops.go:86
 	VPAND Y5, Y1, Y6
-	// loops.go:85
 	VMOVUPS 32(R9)(R8*4), Y7
-	// loops.go:86
 	VPAND Y7, Y1, Y8
-	// loops.go:85
 	VMOVUPS 64(R9)(R8*4), Y9
-	// loops.go:86
 	VPAND Y9, Y1, Y10
-	// loops.go:85
 	VMOVUPS 96(R9)(R8*4), Y11
-	// loops.go:86
 	VPAND Y11, Y1, Y12
 	VPSRLW $8, Y5, Y5
 	VPSRLW $8, Y7, Y7
@@ -19163,26 +18345,23 @@ l6:
 	VPACKUSWB Y6, Y5, Y5
 	VPERMD Y5, Y4, Y5
 	VMOVUPS Y5, (R10)(R8*1)
-	// loops.go:84
 	ADDQ $32, R8
 	CMPQ R8, BX
-	JLT l6
-l7:
-	MOVQ DI, BX
+	JLT l5
+l6:
+	MOVQ SI, BX
 	SUBQ R8, BX
 	CMPQ BX, $9
-	JCS l10
-	LEAQ -8(DI), BX
+	JCS l9
+	LEAQ -8(SI), BX
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	VMOVUPS c62563f426117<>+0(SB), Y0
 	VMOVUPS cbaffcd215de9<>+0(SB), Y1
 	VMOVUPS cbc744a5fa32c<>+0(SB), Y2
 	VMOVUPS c0df94b82399a<>+0(SB), Y3
-l8:
-	// loops.go:85
+l7:
 	VMOVUPS (R9)(R8*4), Y4
-	// loops.go:86
 	VPAND Y4, Y1, Y5
 	VPSRLW $8, Y4, Y4
 	VPMADDWD Y2, Y5, Y5
@@ -19194,65 +18373,57 @@ l8:
 	VPACKSSDW X5, X4, X4
 	VPACKUSWB X4, X4, X4
 	VMOVSD X4, (R10)(R8*1)
-	// loops.go:84
 	ADDQ $8, R8
 	CMPQ R8, BX
-	JLT l8
-	CMPQ R8, DI
-	JLT l11
+	JLT l7
+	CMPQ R8, SI
+	JLT l10
 	VZEROUPPER
 	RET
-l9:
+l8:
 	XORL R8, R8
-	MOVL $200000, SI
+	MOVL $200000, DI
+l9:
+	CMPQ R8, SI
+	JGE l12
 l10:
-	CMPQ R8, DI
-	JGE l13
-l11:
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	PCALIGN $32
-l12:
-	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
+l11:
 	MOVBLZX (R9)(R8*4), BX
-	// loops.go:86: out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	IMUL3L $77, BX, BX
-	// loops.go:85
 	MOVBLZX 1(R9)(R8*4), R11
-	// loops.go:86
 	IMUL3L $150, R11, R11
 	ADDL R11, BX
-	// loops.go:85
 	MOVBLZX 2(R9)(R8*4), R11
-	// loops.go:86
 	IMUL3L $29, R11, R11
 	LEAL 128(BX)(R11*1), BX
 	SHRL $8, BX
 	MOVB BL, (R10)(R8*1)
-	SUBQ $19, SI
+	SUBQ $19, DI
 	JLT yield2
 resume2:
-	// loops.go:84: for i := range out {
 	ADDQ $1, R8
-	CMPQ R8, DI
-	JLT l12
-l13:
+	CMPQ R8, SI
+	JLT l11
+l12:
 	VZEROUPPER
 	RET
-l14:
-	XORL BX, BX
+l13:
+	XORL DI, DI
 	MOVQ p3+24(FP), R8
-	JMP l16
-l15:
+	JMP l15
+l14:
 	XORL R8, R8
-	MOVL $200000, SI
-	JMP l10
-l16:
+	MOVL $200000, DI
+	JMP l9
+l15:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
-	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
+	MOVQ DI, (SP)
+	MOVQ BX, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
@@ -19267,7 +18438,7 @@ yield1:
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ 24(SP), BX
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
 	MOVQ 32(SP), R8
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
@@ -19278,7 +18449,7 @@ yield1:
 	VMOVUPS ce22ba83356da<>+0(SB), Y4
 	ADJSP $-40
 	POPQ BP
-	MOVL $200000, SI
+	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
@@ -19287,13 +18458,13 @@ yield2:
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
 	MOVQ 24(SP), R8
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	ADJSP $-40
 	POPQ BP
-	MOVL $200000, SI
+	MOVL $200000, DI
 	JMP resume2
 
 TEXT ·lanes_Gray_AVX512(SB), NOSPLIT|NOFRAME, $0-32
@@ -19302,28 +18473,29 @@ TEXT ·lanes_Gray_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	ADDQ $-1, BX
 	SHLQ $2, BX
-	LEAQ 2(BX), SI
-	MOVQ p1+8(FP), DI
-	TESTQ DI, DI
+	ADDQ $2, BX
+	MOVQ p1+8(FP), SI
+	TESTQ SI, SI
 	JLE l1
-	CMPQ SI, p3+24(FP)
-	JCC l14
+	CMPQ BX, p3+24(FP)
+	JCC l13
 l1:
 	// loops.go:84: for i := range out {
-	CMPQ DI, $16
-	JCS l9
-	ADDQ $3, BX
-	MOVQ p0+0(FP), SI
-	SUBQ p2+16(FP), SI
-	LEAQ (SI)(DI*1), R8
-	CMPQ BX, SI
-	JLE l2
-	TESTQ R8, R8
-	JGT l15
-l2:
-	CMPQ DI, $129
-	JCS l4
-	LEAQ -128(DI), BX
+	CMPQ SI, $16
+	JCS l8
+	MOVQ SI, BX
+	SHLQ $2, BX
+	ADDQ $-2, BX
+	MOVQ p0+0(FP), DI
+	SUBQ p2+16(FP), DI
+	SUBQ DI, BX
+	LEAQ (SI)(SI*4), DI
+	ADDQ $-2, DI
+	CMPQ BX, DI
+	JCS l14
+	CMPQ SI, $129
+	JCS l3
+	LEAQ -128(SI), BX
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	VMOVUPS cd4a3c013524a<>+0(SB), Z0
@@ -19332,9 +18504,9 @@ l2:
 	VMOVUPS cebd5f86cca20<>+0(SB), Z3
 	VMOVUPS c64d62767501e<>+0(SB), Z4
 	XORL R8, R8
-	MOVL $200000, SI
+	MOVL $200000, DI
 	PCALIGN $32
-l3:
+l2:
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	VMOVUPS (R9)(R8*4), Z5
 	// loops.go:86: out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
@@ -19425,23 +18597,23 @@ l3:
 	VPERMD Z6, Z4, Z6
 	VMOVUPS Z5, (R10)(R8*1)
 	VMOVUPS Z6, 64(R10)(R8*1)
-	SUBQ $127, SI
+	SUBQ $127, DI
 	JLT yield1
 resume1:
 	// loops.go:84: for i := range out {
 	ADDQ $128, R8
 	CMPQ R8, BX
-	JLT l3
-	JMP l5
-l4:
+	JLT l2
+	JMP l4
+l3:
 	XORL R8, R8
-	MOVL $200000, SI
-l5:
-	MOVQ DI, BX
+	MOVL $200000, DI
+l4:
+	MOVQ SI, BX
 	SUBQ R8, BX
 	CMPQ BX, $65
-	JCS l7
-	LEAQ -64(DI), BX
+	JCS l6
+	LEAQ -64(SI), BX
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	VMOVUPS cd4a3c013524a<>+0(SB), Z0
@@ -19449,22 +18621,14 @@ l5:
 	VMOVUPS c34d772e1d81b<>+0(SB), Z2
 	VMOVUPS cebd5f86cca20<>+0(SB), Z3
 	VMOVUPS c64d62767501e<>+0(SB), Z4
-l6:
-	// loops.go:85
+l5:
 	VMOVUPS (R9)(R8*4), Z5
-	// loops.go:86
 	VPANDD Z5, Z0, Z6
-	// loops.go:85
 	VMOVUPS 64(R9)(R8*4), Z7
-	// loops.go:86
 	VPANDD Z7, Z0, Z8
-	// loops.go:85
 	VMOVUPS 128(R9)(R8*4), Z9
-	// loops.go:86
 	VPANDD Z9, Z0, Z10
-	// loops.go:85
 	VMOVUPS 192(R9)(R8*4), Z11
-	// loops.go:86
 	VPANDD Z11, Z0, Z12
 	VPSRLW $8, Z5, Z5
 	VPSRLW $8, Z7, Z7
@@ -19495,26 +18659,23 @@ l6:
 	VPACKUSWB Z6, Z5, Z5
 	VPERMD Z5, Z4, Z5
 	VMOVUPS Z5, (R10)(R8*1)
-	// loops.go:84
 	ADDQ $64, R8
 	CMPQ R8, BX
-	JLT l6
-l7:
-	MOVQ DI, BX
+	JLT l5
+l6:
+	MOVQ SI, BX
 	SUBQ R8, BX
 	CMPQ BX, $17
-	JCS l10
-	LEAQ -16(DI), BX
+	JCS l9
+	LEAQ -16(SI), BX
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	VMOVUPS cd4a3c013524a<>+0(SB), Z0
 	VMOVUPS c2e74a37a3335<>+0(SB), Z1
 	VMOVUPS c34d772e1d81b<>+0(SB), Z2
 	VMOVUPS cebd5f86cca20<>+0(SB), Z3
-l8:
-	// loops.go:85
+l7:
 	VMOVUPS (R9)(R8*4), Z4
-	// loops.go:86
 	VPANDD Z4, Z0, Z5
 	VPSRLW $8, Z4, Z4
 	VPMADDWD Z1, Z5, Z5
@@ -19524,65 +18685,57 @@ l8:
 	VPSRLD $8, Z4, Z4
 	VPMOVUSDB Z4, X4
 	VMOVUPS X4, (R10)(R8*1)
-	// loops.go:84
 	ADDQ $16, R8
 	CMPQ R8, BX
-	JLT l8
-	CMPQ R8, DI
-	JLT l11
+	JLT l7
+	CMPQ R8, SI
+	JLT l10
 	VZEROUPPER
 	RET
-l9:
+l8:
 	XORL R8, R8
-	MOVL $200000, SI
+	MOVL $200000, DI
+l9:
+	CMPQ R8, SI
+	JGE l12
 l10:
-	CMPQ R8, DI
-	JGE l13
-l11:
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	PCALIGN $32
-l12:
-	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
+l11:
 	MOVBLZX (R9)(R8*4), BX
-	// loops.go:86: out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	IMUL3L $77, BX, BX
-	// loops.go:85
 	MOVBLZX 1(R9)(R8*4), R11
-	// loops.go:86
 	IMUL3L $150, R11, R11
 	ADDL R11, BX
-	// loops.go:85
 	MOVBLZX 2(R9)(R8*4), R11
-	// loops.go:86
 	IMUL3L $29, R11, R11
 	LEAL 128(BX)(R11*1), BX
 	SHRL $8, BX
 	MOVB BL, (R10)(R8*1)
-	SUBQ $19, SI
+	SUBQ $19, DI
 	JLT yield2
 resume2:
-	// loops.go:84: for i := range out {
 	ADDQ $1, R8
-	CMPQ R8, DI
-	JLT l12
-l13:
+	CMPQ R8, SI
+	JLT l11
+l12:
 	VZEROUPPER
 	RET
-l14:
-	XORL BX, BX
+l13:
+	XORL DI, DI
 	MOVQ p3+24(FP), R8
-	JMP l16
-l15:
+	JMP l15
+l14:
 	XORL R8, R8
-	MOVL $200000, SI
-	JMP l10
-l16:
+	MOVL $200000, DI
+	JMP l9
+l15:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
-	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
+	MOVQ DI, (SP)
+	MOVQ BX, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
@@ -19597,7 +18750,7 @@ yield1:
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ 24(SP), BX
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
 	MOVQ 32(SP), R8
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
@@ -19608,7 +18761,7 @@ yield1:
 	VMOVUPS c64d62767501e<>+0(SB), Z4
 	ADJSP $-40
 	POPQ BP
-	MOVL $200000, SI
+	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
@@ -19617,13 +18770,13 @@ yield2:
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
 	MOVQ 24(SP), R8
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 	ADJSP $-40
 	POPQ BP
-	MOVL $200000, SI
+	MOVL $200000, DI
 	JMP resume2
 
 TEXT ·lanes_Blur_AVX2(SB), NOSPLIT, $280-48
@@ -19638,7 +18791,6 @@ TEXT ·lanes_Blur_AVX2(SB), NOSPLIT, $280-48
 	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
 	ADDQ $-2, DI
 	MOVL $1, R8
-	// loops.go:95
 	CMPQ SI, R8
 	MOVQ R8, R9
 	CMOVQGT SI, R9
@@ -19662,7 +18814,6 @@ TEXT ·lanes_Blur_AVX2(SB), NOSPLIT, $280-48
 	LEAQ -31(R9), CX
 	LEAQ -7(R9), DX
 	LEAQ -8(R9), AX
-	// loops.go:92
 	CMPQ BX, $1
 	JLE l21
 	MOVQ AX, 120(SP)
@@ -19700,14 +18851,12 @@ l2:
 	JCS l24
 	MOVQ DI, R12
 	SUBQ R9, R12
-	// loops.go:96
 	CMPQ SI, $1
 	JLE l3
 	CMPQ SI, R12
 	JCC l25
 l3:
 	MOVQ DI, R12
-	// loops.go:93
 	SUBQ R10, R12
 	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
 	CMPQ SI, $1
@@ -19716,7 +18865,6 @@ l3:
 	JCC l26
 l4:
 	MOVQ DI, R12
-	// loops.go:93
 	SUBQ R11, R12
 	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
 	CMPQ SI, $1
@@ -19739,7 +18887,6 @@ l6:
 	JCC l29
 l7:
 	MOVQ 56(SP), R12
-	// loops.go:95
 	TESTL R12, R12
 	JEQ l17
 	MOVQ R9, R13
@@ -19763,16 +18910,12 @@ l7:
 	TESTL CX, CX
 	JEQ l9
 	MOVQ p2+16(FP), DX
-	// loops.go:96
 	ADDQ R9, DX
 	MOVQ p2+16(FP), AX
-	// loops.go:97
 	ADDQ R10, AX
 	MOVQ p2+16(FP), R13
-	// loops.go:98
 	ADDQ R11, R13
 	MOVQ p0+0(FP), R15
-	// loops.go:99
 	ADDQ R10, R15
 	MOVQ 96(SP), DI
 	MOVL $1, CX
@@ -19876,20 +19019,15 @@ l10:
 	CMPQ R13, $32
 	JCS l12
 	MOVQ p2+16(FP), R13
-	// loops.go:96
 	ADDQ R9, R13
 	MOVQ p2+16(FP), R15
-	// loops.go:97
 	ADDQ R10, R15
 	MOVQ p2+16(FP), DX
-	// loops.go:98
 	ADDQ R11, DX
 	MOVQ p0+0(FP), AX
-	// loops.go:99
 	ADDQ R10, AX
 	MOVQ 104(SP), DI
 l11:
-	// loops.go:96
 	VPMOVZXBW -1(R13)(CX*1), Y2
 	VPMOVZXBW 15(R13)(CX*1), Y3
 	VPMOVZXBW (R13)(CX*1), Y4
@@ -19904,7 +19042,6 @@ l11:
 	VPMOVZXBW 15(R15)(CX*1), Y5
 	VPADDW Y4, Y2, Y2
 	VPADDW Y5, Y3, Y3
-	// loops.go:97
 	VPMOVZXBW (R15)(CX*1), Y4
 	VPMOVZXBW 16(R15)(CX*1), Y5
 	VPADDW Y4, Y2, Y2
@@ -19917,7 +19054,6 @@ l11:
 	VPMOVZXBW 15(DX)(CX*1), Y5
 	VPADDW Y4, Y2, Y2
 	VPADDW Y5, Y3, Y3
-	// loops.go:98
 	VPMOVZXBW (DX)(CX*1), Y4
 	VPMOVZXBW 16(DX)(CX*1), Y5
 	VPADDW Y4, Y2, Y2
@@ -19926,13 +19062,11 @@ l11:
 	VPMOVZXBW 17(DX)(CX*1), Y5
 	VPADDW Y4, Y2, Y2
 	VPADDW Y5, Y3, Y3
-	// loops.go:99
 	VPMULHUW Y0, Y2, Y2
 	VPMULHUW Y0, Y3, Y3
 	VPACKUSWB Y3, Y2, Y2
 	VPERMQ $216, Y2, Y2
 	VMOVUPS Y2, (AX)(CX*1)
-	// loops.go:95
 	ADDQ $32, CX
 	CMPQ CX, DI
 	JLT l11
@@ -19940,26 +19074,20 @@ l12:
 	CMPQ CX, 48(SP)
 	JGE l18
 	MOVQ p2+16(FP), R13
-	// loops.go:96
 	ADDQ R9, R13
 	MOVQ p2+16(FP), R15
-	// loops.go:97
 	ADDQ R10, R15
 	MOVQ p2+16(FP), DX
-	// loops.go:98
 	ADDQ R11, DX
 	MOVQ p0+0(FP), AX
-	// loops.go:99
 	ADDQ R10, AX
 	MOVQ 120(SP), DI
 	MOVQ 112(SP), R12
 	MOVQ 48(SP), R14
 l13:
-	// loops.go:95
 	CMPQ CX, R12
 	JGE l15
 l14:
-	// loops.go:96
 	VPMOVZXBW -1(R13)(CX*1), X2
 	VPMOVZXBW (R13)(CX*1), X3
 	VPADDW X3, X2, X2
@@ -19967,23 +19095,19 @@ l14:
 	VPADDW X3, X2, X2
 	VPMOVZXBW -1(R15)(CX*1), X3
 	VPADDW X3, X2, X2
-	// loops.go:97
 	VPMOVZXBW (R15)(CX*1), X3
 	VPADDW X3, X2, X2
 	VPMOVZXBW 1(R15)(CX*1), X3
 	VPADDW X3, X2, X2
 	VPMOVZXBW -1(DX)(CX*1), X3
 	VPADDW X3, X2, X2
-	// loops.go:98
 	VPMOVZXBW (DX)(CX*1), X3
 	VPADDW X3, X2, X2
 	VPMOVZXBW 1(DX)(CX*1), X3
 	VPADDW X3, X2, X2
-	// loops.go:99
 	VPMULHUW X1, X2, X2
 	VPACKUSWB X2, X2, X2
 	VMOVSD X2, (AX)(CX*1)
-	// loops.go:95
 	ADDQ $8, CX
 	CMPQ CX, R12
 	JLT l14
@@ -20002,52 +19126,38 @@ l16:
 l17:
 	MOVL $1, CX
 l18:
-	// loops.go:96
 	ADDQ p2+16(FP), R9
 	MOVQ p2+16(FP), R12
-	// loops.go:97
 	ADDQ R10, R12
-	// loops.go:98
 	ADDQ p2+16(FP), R11
-	// loops.go:99
 	ADDQ p0+0(FP), R10
-	// loops.go:95
 	CMPQ CX, SI
 	JGE l20
 	PCALIGN $32
 l19:
-	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
 	MOVBLZX -1(R9)(CX*1), R13
 	MOVBLZX (R9)(CX*1), R14
 	ADDL R14, R13
 	MOVBLZX 1(R9)(CX*1), R14
 	ADDL R14, R13
-	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
 	MOVBLZX -1(R12)(CX*1), R14
-	// loops.go:96
 	ADDL R14, R13
-	// loops.go:97
 	MOVBLZX (R12)(CX*1), R14
 	ADDL R14, R13
 	MOVBLZX 1(R12)(CX*1), R14
 	ADDL R14, R13
-	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
 	MOVBLZX -1(R11)(CX*1), R14
-	// loops.go:97
 	ADDL R14, R13
-	// loops.go:98
 	MOVBLZX (R11)(CX*1), R14
 	ADDL R14, R13
 	MOVBLZX 1(R11)(CX*1), R14
 	ADDL R14, R13
-	// loops.go:99: out[y*w+x] = uint8(sum / 9)
 	IMUL3L $1821, R13, R13
 	SHRL $14, R13
 	MOVB R13, (R10)(CX*1)
 	SUBQ $42, BX
 	JLT yield2
 resume2:
-	// loops.go:95: for x := 1; x < w-1; x++ {
 	ADDQ $1, CX
 	CMPQ CX, SI
 	JLT l19
@@ -20280,7 +19390,6 @@ TEXT ·lanes_Blur_AVX512(SB), NOSPLIT, $232-48
 	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
 	ADDQ $-2, DI
 	MOVL $1, R8
-	// loops.go:95
 	CMPQ SI, R8
 	MOVQ R8, R9
 	CMOVQGT SI, R9
@@ -20301,7 +19410,6 @@ TEXT ·lanes_Blur_AVX512(SB), NOSPLIT, $232-48
 	MOVL $0, R10
 	SETCC R10
 	LEAQ -127(R9), R15
-	// loops.go:92
 	CMPQ BX, $1
 	JLE l16
 	MOVQ BX, 24(SP)
@@ -20335,14 +19443,12 @@ l1:
 	JCS l19
 	MOVQ p3+24(FP), R10
 	SUBQ SI, R10
-	// loops.go:96
 	CMPQ 32(SP), $1
 	JLE l2
 	CMPQ 32(SP), R10
 	JCC l20
 l2:
 	MOVQ p3+24(FP), R10
-	// loops.go:93
 	SUBQ DI, R10
 	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
 	CMPQ 32(SP), $1
@@ -20351,7 +19457,6 @@ l2:
 	JCC l21
 l3:
 	MOVQ p3+24(FP), R10
-	// loops.go:93
 	SUBQ R9, R10
 	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
 	CMPQ 32(SP), $1
@@ -20374,7 +19479,6 @@ l5:
 	JCC l24
 l6:
 	MOVQ 56(SP), R10
-	// loops.go:95
 	TESTL R10, R10
 	JEQ l12
 	MOVQ SI, R11
@@ -20396,16 +19500,12 @@ l6:
 	TESTL R12, R12
 	JEQ l8
 	MOVQ p2+16(FP), R13
-	// loops.go:96
 	ADDQ SI, R13
 	MOVQ p2+16(FP), R14
-	// loops.go:97
 	ADDQ DI, R14
 	MOVQ p2+16(FP), R15
-	// loops.go:98
 	ADDQ R9, R15
 	MOVQ p0+0(FP), CX
-	// loops.go:99
 	ADDQ DI, CX
 	MOVQ 96(SP), AX
 	MOVL $1, DX
@@ -20510,16 +19610,12 @@ l9:
 	CMPQ R13, $1
 	JCS l11
 	MOVQ p2+16(FP), R14
-	// loops.go:96
 	ADDQ SI, R14
 	MOVQ p2+16(FP), R15
-	// loops.go:97
 	ADDQ DI, R15
 	MOVQ p2+16(FP), CX
-	// loops.go:98
 	ADDQ R9, CX
 	MOVQ p0+0(FP), AX
-	// loops.go:99
 	ADDQ DI, AX
 	MOVQ 48(SP), R9
 	MOVQ $-1, R10
@@ -20527,13 +19623,11 @@ l9:
 	MOVQ DX, R8
 l10:
 	MOVQ R9, R12
-	// loops.go:95
 	SUBQ R8, R12
 	SHLXQ R12, R10, BX
 	CMPQ R12, $63
 	CMOVQHI R11, BX
 	NOTQ BX
-	// loops.go:96
 	KMOVQ BX, K1
 	VMOVDQU8.Z -1(R14)(R8*1), K1, Z2
 	VMOVDQU8.Z (R14)(R8*1), K1, Z3
@@ -20551,15 +19645,12 @@ l10:
 	VPMOVZXBW Y3, Z3
 	VPADDW Z5, Z4, Z4
 	VPADDW Z3, Z2, Z2
-	// loops.go:97
 	VMOVDQU8.Z -1(R15)(R8*1), K1, Z3
-	// loops.go:96
 	VPMOVZXBW Y3, Z5
 	VEXTRACTI64X4 $1, Z3, Y3
 	VPMOVZXBW Y3, Z3
 	VPADDW Z5, Z4, Z4
 	VPADDW Z3, Z2, Z2
-	// loops.go:97
 	VMOVDQU8.Z (R15)(R8*1), K1, Z3
 	VPMOVZXBW Y3, Z5
 	VEXTRACTI64X4 $1, Z3, Y3
@@ -20572,15 +19663,12 @@ l10:
 	VPMOVZXBW Y3, Z3
 	VPADDW Z5, Z4, Z4
 	VPADDW Z3, Z2, Z2
-	// loops.go:98
 	VMOVDQU8.Z -1(CX)(R8*1), K1, Z3
-	// loops.go:97
 	VPMOVZXBW Y3, Z5
 	VEXTRACTI64X4 $1, Z3, Y3
 	VPMOVZXBW Y3, Z3
 	VPADDW Z5, Z4, Z4
 	VPADDW Z3, Z2, Z2
-	// loops.go:98
 	VMOVDQU8.Z (CX)(R8*1), K1, Z3
 	VPMOVZXBW Y3, Z5
 	VEXTRACTI64X4 $1, Z3, Y3
@@ -20593,13 +19681,11 @@ l10:
 	VPMOVZXBW Y3, Z3
 	VPADDW Z5, Z4, Z4
 	VPADDW Z3, Z2, Z2
-	// loops.go:99
 	VPMULHUW Z0, Z4, Z3
 	VPMULHUW Z0, Z2, Z2
 	VPACKUSWB Z2, Z3, Z2
 	VPERMD Z2, Z1, Z2
 	VMOVDQU8 Z2, K1, (AX)(R8*1)
-	// loops.go:95
 	ADDQ $64, R8
 	CMPQ R8, R9
 	JLT l10
@@ -20611,54 +19697,40 @@ l11:
 l12:
 	MOVL $1, DX
 l13:
-	// loops.go:96
 	ADDQ p2+16(FP), SI
 	MOVQ p2+16(FP), R8
-	// loops.go:97
 	ADDQ DI, R8
 	MOVQ p2+16(FP), R9
-	// loops.go:98
 	ADDQ 120(SP), R9
-	// loops.go:99
 	ADDQ p0+0(FP), DI
-	// loops.go:95
 	CMPQ DX, 32(SP)
 	JGE l27
 	MOVQ 32(SP), R10
 	PCALIGN $32
 l14:
-	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
 	MOVBLZX -1(SI)(DX*1), R11
 	MOVBLZX (SI)(DX*1), R12
 	ADDL R12, R11
 	MOVBLZX 1(SI)(DX*1), R12
 	ADDL R12, R11
-	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
 	MOVBLZX -1(R8)(DX*1), R12
-	// loops.go:96
 	ADDL R12, R11
-	// loops.go:97
 	MOVBLZX (R8)(DX*1), R12
 	ADDL R12, R11
 	MOVBLZX 1(R8)(DX*1), R12
 	ADDL R12, R11
-	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
 	MOVBLZX -1(R9)(DX*1), R12
-	// loops.go:97
 	ADDL R12, R11
-	// loops.go:98
 	MOVBLZX (R9)(DX*1), R12
 	ADDL R12, R11
 	MOVBLZX 1(R9)(DX*1), R12
 	ADDL R12, R11
-	// loops.go:99: out[y*w+x] = uint8(sum / 9)
 	IMUL3L $1821, R11, R11
 	SHRL $14, R11
 	MOVB R11, (DI)(DX*1)
 	SUBQ $42, BX
 	JLT yield2
 resume2:
-	// loops.go:95: for x := 1; x < w-1; x++ {
 	ADDQ $1, DX
 	CMPQ DX, R10
 	JLT l14
@@ -20849,7 +19921,6 @@ TEXT ·lanes_Stencil_AVX2(SB), NOSPLIT, $288-56
 	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	ADDQ $-2, DI
 	MOVL $1, R8
-	// loops.go:108
 	CMPQ SI, R8
 	MOVQ R8, R9
 	CMOVQGT SI, R9
@@ -20891,13 +19962,10 @@ TEXT ·lanes_Stencil_AVX2(SB), NOSPLIT, $288-56
 	SETCC R10
 	LEAQ -31(R9), R12
 	MOVQ R12, 96(SP)
-	// loops.go:110
 	VBROADCASTSS p6+48(FP), Y0
 	VBROADCASTSS p7+52(FP), Y1
-	// loops.go:108
 	LEAQ -7(R9), R14
 	LEAQ -8(R9), AX
-	// loops.go:106
 	CMPQ BX, $1
 	JLE l23
 	MOVQ AX, 112(SP)
@@ -20923,7 +19991,6 @@ l2:
 	MOVQ R8, R10
 	// loops.go:109: i := y*w + x
 	IMULQ R15, R10
-	// loops.go:110
 	CMPQ SI, $1
 	JLE l3
 	CMPQ R10, DI
@@ -20973,7 +20040,6 @@ l9:
 	CMPQ R13, p1+8(FP)
 	JCC l31
 l10:
-	// loops.go:108
 	TESTL R11, R11
 	JEQ l19
 	MOVQ 64(SP), R13
@@ -20983,7 +20049,6 @@ l10:
 	TESTL R14, R14
 	JEQ l12
 	MOVQ R10, CX
-	// loops.go:110
 	SHLQ $2, CX
 	LEAQ (R9)(CX*1), DX
 	MOVQ 72(SP), AX
@@ -20996,6 +20061,7 @@ l10:
 	MOVL $1, DI
 	PCALIGN $32
 l11:
+	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	VMOVUPS -4(DX)(DI*4), Y4
 	VADDPS 4(DX)(DI*4), Y4, Y4
 	VADDPS (AX)(DI*4), Y4, Y4
@@ -21038,7 +20104,6 @@ l13:
 	CMPQ DI, 48(SP)
 	JGE l20
 	MOVQ R10, R14
-	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	SHLQ $2, R14
 	LEAQ (R9)(R14*1), CX
 	MOVQ 72(SP), DX
@@ -21052,11 +20117,9 @@ l13:
 	MOVQ 48(SP), R12
 	MOVQ 112(SP), R15
 l14:
-	// loops.go:108
 	CMPQ DI, R9
 	JGE l16
 l15:
-	// loops.go:110
 	VMULPS (CX)(DI*4), Y0, Y4
 	VMOVUPS -4(CX)(DI*4), Y5
 	VADDPS 4(CX)(DI*4), Y5, Y5
@@ -21064,7 +20127,6 @@ l15:
 	VADDPS (AX)(DI*4), Y5, Y5
 	VFMADD231PS Y1, Y5, Y4
 	VMOVUPS Y4, (R14)(DI*4)
-	// loops.go:108
 	ADDQ $8, DI
 	CMPQ DI, R9
 	JLT l15
@@ -21086,7 +20148,6 @@ l18:
 l19:
 	MOVL $1, DI
 l20:
-	// loops.go:110
 	SHLQ $2, R10
 	MOVQ p2+16(FP), R9
 	ADDQ R10, R9
@@ -21097,12 +20158,10 @@ l20:
 	ADDQ R10, R14
 	ADDQ p2+16(FP), R14
 	ADDQ p0+0(FP), R10
-	// loops.go:108
 	CMPQ DI, SI
 	JGE l22
 	PCALIGN $32
 l21:
-	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	VMOVSS -4(R9)(DI*4), X4
 	VADDSS 4(R9)(DI*4), X4, X4
 	VADDSS (R13)(DI*4), X4, X4
@@ -21113,7 +20172,6 @@ l21:
 	SUBQ $22, BX
 	JLT yield2
 resume2:
-	// loops.go:108: for x := 1; x < w-1; x++ {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JLT l21
@@ -21369,7 +20427,6 @@ TEXT ·lanes_Stencil_AVX512(SB), NOSPLIT, $336-56
 	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	ADDQ $-2, DI
 	MOVL $1, R8
-	// loops.go:108
 	CMPQ SI, R8
 	MOVQ R8, R9
 	CMOVQGT SI, R9
@@ -21410,10 +20467,8 @@ TEXT ·lanes_Stencil_AVX512(SB), NOSPLIT, $336-56
 	MOVL $0, R10
 	SETCC R10
 	LEAQ -63(R9), R12
-	// loops.go:110
 	VBROADCASTSS p6+48(FP), Z0
 	VBROADCASTSS p7+52(FP), Z1
-	// loops.go:106
 	CMPQ BX, $1
 	JLE l20
 	MOVQ CX, 72(SP)
@@ -21438,7 +20493,6 @@ l2:
 	MOVQ R8, R9
 	// loops.go:109: i := y*w + x
 	IMULQ p4+32(FP), R9
-	// loops.go:110
 	CMPQ SI, $1
 	JLE l3
 	CMPQ R9, DI
@@ -21491,7 +20545,6 @@ l9:
 	JCC l28
 l10:
 	MOVQ 56(SP), R10
-	// loops.go:108
 	TESTL R10, R10
 	JEQ l16
 	MOVQ 64(SP), R11
@@ -21501,7 +20554,6 @@ l10:
 	TESTL R12, R12
 	JEQ l12
 	MOVQ R9, R13
-	// loops.go:110
 	SHLQ $2, R13
 	MOVQ p2+16(FP), R14
 	ADDQ R13, R14
@@ -21516,6 +20568,7 @@ l10:
 	MOVL $1, DX
 	PCALIGN $32
 l11:
+	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	VMULPS (R14)(DX*4), Z0, Z4
 	VMULPS 64(R14)(DX*4), Z0, Z5
 	VMULPS 128(R14)(DX*4), Z0, Z6
@@ -21560,7 +20613,6 @@ l13:
 	CMPQ R13, $1
 	JCS l15
 	MOVQ R9, R14
-	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	SHLQ $2, R14
 	MOVQ p2+16(FP), R15
 	ADDQ R14, R15
@@ -21577,13 +20629,11 @@ l13:
 	MOVQ DX, SI
 l14:
 	MOVQ DI, R11
-	// loops.go:108
 	SUBQ SI, R11
 	SHLXQ R11, R8, R12
 	CMPQ R11, $63
 	CMOVQHI R10, R12
 	NOTQ R12
-	// loops.go:110
 	KMOVQ R12, K1
 	VMOVDQU32.Z (R15)(SI*4), K1, Z4
 	VMULPS Z4, Z0, Z4
@@ -21596,7 +20646,6 @@ l14:
 	VADDPS Z6, Z5, Z5
 	VFMADD231PS Z1, Z5, Z4
 	VMOVDQU32 Z4, K1, (R14)(SI*4)
-	// loops.go:108
 	ADDQ $16, SI
 	CMPQ SI, DI
 	JLT l14
@@ -21607,7 +20656,6 @@ l15:
 l16:
 	MOVL $1, DX
 l17:
-	// loops.go:110
 	SHLQ $2, R9
 	MOVQ p2+16(FP), SI
 	ADDQ R9, SI
@@ -21618,13 +20666,11 @@ l17:
 	ADDQ R9, R8
 	ADDQ p2+16(FP), R8
 	ADDQ p0+0(FP), R9
-	// loops.go:108
 	CMPQ DX, 32(SP)
 	JGE l31
 	MOVQ 32(SP), R10
 	PCALIGN $32
 l18:
-	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	VMOVSS -4(SI)(DX*4), X4
 	VADDSS 4(SI)(DX*4), X4, X4
 	VADDSS (DI)(DX*4), X4, X4
@@ -21635,7 +20681,6 @@ l18:
 	SUBQ $22, BX
 	JLT yield2
 resume2:
-	// loops.go:108: for x := 1; x < w-1; x++ {
 	ADDQ $1, DX
 	CMPQ DX, R10
 	JLT l18
@@ -21845,7 +20890,6 @@ TEXT ·lanes_Count_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	VMOVD BX, X0
 	VPBROADCASTB X0, Y0
 	MOVQ p1+8(FP), SI
-	// loops.go:119
 	ADDQ $-127, SI
 	MOVQ p0+0(FP), R9
 	VXORPS X2, X2, X2
@@ -21854,7 +20898,6 @@ TEXT ·lanes_Count_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// loops.go:120: if v == value {
 	VPCMPEQB (R9)(R8*1), Y0, Y3
 	VPCMPEQB 32(R9)(R8*1), Y0, Y4
 	VPCMPEQB 64(R9)(R8*1), Y0, Y5
@@ -21887,19 +20930,16 @@ l3:
 	CMPQ BX, $32
 	JCS l5
 	MOVBLZX p2+16(FP), BX
-	// loops.go:120
+	// loops.go:120: if v == value {
 	VMOVD BX, X0
 	VPBROADCASTB X0, Y0
 	MOVQ p1+8(FP), DI
-	// loops.go:119
 	ADDQ $-31, DI
 	MOVQ p0+0(FP), R9
 	VXORPS X2, X2, X2
 	VXORPS X1, X1, X1
 l4:
-	// loops.go:120
 	VPCMPEQB (R9)(R8*1), Y0, Y3
-	// loops.go:119
 	VPSUBB Y3, Y2, Y3
 	VPSADBW Y2, Y3, Y3
 	VPADDQ Y3, Y1, Y1
@@ -21918,11 +20958,9 @@ l5:
 	CMPQ BX, $8
 	JCS l8
 	MOVBLZX p2+16(FP), BX
-	// loops.go:120
 	VMOVD BX, X0
 	VPBROADCASTB X0, X0
 	MOVQ p1+8(FP), DI
-	// loops.go:119
 	ADDQ $-7, DI
 	MOVQ p0+0(FP), R9
 	VXORPS X2, X2, X2
@@ -21930,9 +20968,7 @@ l5:
 	VXORPS X1, X1, X1
 l6:
 	VMOVSD (R9)(R8*1), X4
-	// loops.go:120
 	VPCMPEQB X0, X4, X4
-	// loops.go:119
 	VPSUBB X4, X2, X4
 	VPSADBW X2, X4, X4
 	VPAND Y4, Y3, Y4
@@ -21962,13 +20998,11 @@ l9:
 	MOVQ p1+8(FP), DI
 	MOVQ p0+0(FP), R9
 l10:
-	// loops.go:120
 	CMPB (R9)(R8*1), BL
 	MOVL $0, R10
 	SETEQ R10
 	// loops.go:121: n++
 	ADDQ R10, SI
-	// loops.go:119
 	ADDQ $1, R8
 	CMPQ R8, DI
 	JLT l10
@@ -22057,7 +21091,6 @@ l3:
 	MOVQ p0+0(FP), R10
 l4:
 	MOVQ BX, R11
-	// loops.go:119
 	SUBQ R9, R11
 	SHLXQ R11, SI, R12
 	CMPQ R11, $63
@@ -22116,19 +21149,18 @@ TEXT ·lanes_Filter_AVX2(SB), NOSPLIT, $112-48
 	CMPQ p3+24(FP), $8
 	JCS l11
 	MOVQ p3+24(FP), BX
-	ADDQ $-1, BX
+	// loops.go:128: func filter(out, in []int32, threshold int32) int {
 	SHLQ $2, BX
-	ADDQ $4, BX
-	MOVQ p0+0(FP), SI
-	SUBQ p2+16(FP), SI
-	MOVQ p1+8(FP), DI
-	LEAQ (SI)(DI*4), R8
-	LEAQ 4(SI), R9
-	CMPQ BX, SI
-	JLE l1
-	TESTQ R8, R8
-	JLE l1
-	CMPQ R9, $4
+	MOVQ p1+8(FP), SI
+	LEAQ -1(BX)(SI*4), DI
+	ADDQ $-1, BX
+	MOVQ p0+0(FP), R8
+	SUBQ p2+16(FP), R8
+	SUBQ R8, BX
+	ADDQ $4, R8
+	CMPQ DI, BX
+	JLS l1
+	CMPQ R8, $4
 	JGT l21
 l1:
 	CMPQ p3+24(FP), $32
@@ -22137,9 +21169,8 @@ l1:
 	// loops.go:132: if v > threshold {
 	VMOVD BX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ p3+24(FP), SI
-	// loops.go:131
-	ADDQ $-31, SI
+	MOVQ p3+24(FP), DI
+	ADDQ $-31, DI
 	MOVQ p2+16(FP), R11
 	LEAQ 40(SP), R12
 	LEAQ c1d1fc276ab25<>+0(SB), R13
@@ -22153,10 +21184,11 @@ l1:
 l2:
 	MOVQ CX, R9
 l3:
+	// loops.go:131: for _, v := range in {
 	VMOVUPS (R11)(R10*4), Y2
 	// loops.go:132: if v > threshold {
 	VPCMPGTD Y0, Y2, Y3
-	// loops.go:131: for _, v := range in {
+	// loops.go:131
 	VMOVUPS 32(R11)(R10*4), Y4
 	// loops.go:132
 	VPCMPGTD Y0, Y4, Y5
@@ -22182,10 +21214,10 @@ l3:
 	TESTQ R15, R15
 	JEQ l4
 	// loops.go:133: out[n] = v
-	CMPQ DI, R9
+	CMPQ SI, R9
 	JLS l17
 	LEAQ -1(CX), R15
-	CMPQ DI, R15
+	CMPQ SI, R15
 	JLS l18
 	VMOVMSKPS Y3, R15
 	VPMOVZXBD (R13)(R15*8), Y3
@@ -22273,7 +21305,7 @@ l4:
 resume1:
 	// loops.go:131
 	ADDQ $32, R10
-	CMPQ R10, SI
+	CMPQ R10, DI
 	JLT l2
 	JMP l6
 l5:
@@ -22286,12 +21318,10 @@ l6:
 	CMPQ BX, $8
 	JCS l10
 	MOVL p4+32(FP), BX
-	// loops.go:132
 	VMOVD BX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ p3+24(FP), SI
-	// loops.go:131
-	ADDQ $-7, SI
+	MOVQ p3+24(FP), DI
+	ADDQ $-7, DI
 	MOVQ p2+16(FP), R11
 	LEAQ 40(SP), R12
 	LEAQ c1d1fc276ab25<>+0(SB), R13
@@ -22302,18 +21332,16 @@ l7:
 	MOVQ AX, CX
 l8:
 	VMOVUPS (R11)(R10*4), Y1
-	// loops.go:132: if v > threshold {
 	VPCMPGTD Y0, Y1, Y2
 	VMOVMSKPS Y2, R15
 	POPCNTQ R15, DX
 	LEAQ (CX)(DX*1), AX
 	TESTQ R15, R15
 	JEQ l9
-	// loops.go:133: out[n] = v
-	CMPQ DI, CX
+	CMPQ SI, CX
 	JLS l19
 	LEAQ -1(AX), R9
-	CMPQ DI, R9
+	CMPQ SI, R9
 	JLS l20
 	VPMOVZXBD (R13)(R15*8), Y2
 	VPERMD Y1, Y2, Y1
@@ -22333,13 +21361,11 @@ l8:
 	CMOVQCC R9, R15
 	VEXTRACTPS $3, X2, -4(R15)(DX*4)
 l9:
-	// loops.go:132
 	SUBQ $18, R8
 	JLT yield2
 resume2:
-	// loops.go:131: for _, v := range in {
 	ADDQ $8, R10
-	CMPQ R10, SI
+	CMPQ R10, DI
 	JLT l7
 	CMPQ R10, p3+24(FP)
 	JLT l13
@@ -22369,23 +21395,19 @@ l13:
 	PCALIGN $32
 l14:
 	MOVL (R11)(R10*4), R12
-	// loops.go:132: if v > threshold {
 	CMPL BX, R12
 	MOVL $0, R13
 	SETLT R13
 	CMPL BX, R12
 	JGE l15
-	// loops.go:133: out[n] = v
 	CMPQ DI, AX
 	JLS l22
 	MOVL R12, (R14)(AX*4)
 l15:
-	// loops.go:132
 	SUBQ $12, R8
 	JLT yield3
 resume3:
 	ADDQ R13, AX
-	// loops.go:131: for _, v := range in {
 	ADDQ $1, R10
 	CMPQ R10, SI
 	JLT l14
@@ -22395,22 +21417,22 @@ l16:
 	RET
 l17:
 	XORL R8, R8
-	MOVQ DI, R10
+	MOVQ SI, R10
 	JMP l23
 l18:
 	XORL R8, R8
-	MOVQ DI, R9
-	MOVQ DI, R10
+	MOVQ SI, R9
+	MOVQ SI, R10
 	JMP l23
 l19:
 	XORL R8, R8
 	MOVQ CX, R9
-	MOVQ DI, R10
+	MOVQ SI, R10
 	JMP l23
 l20:
 	XORL R8, R8
-	MOVQ DI, R9
-	MOVQ DI, R10
+	MOVQ SI, R9
+	MOVQ SI, R10
 	JMP l23
 l21:
 	XORL AX, AX
@@ -22430,15 +21452,15 @@ l23:
 	UNDEF
 yield1:
 	MOVQ CX, 56(SP)
-	MOVQ SI, 64(SP)
+	MOVQ DI, 64(SP)
 	MOVQ R10, 72(SP)
 	VMOVUPS Y0, 80(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ 56(SP), CX
 	MOVL p4+32(FP), BX
-	MOVQ 64(SP), SI
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
+	MOVQ 64(SP), DI
 	MOVQ 72(SP), R10
 	MOVQ p2+16(FP), R11
 	LEAQ 40(SP), R12
@@ -22450,15 +21472,15 @@ yield1:
 	JMP resume1
 yield2:
 	MOVQ AX, 56(SP)
-	MOVQ SI, 64(SP)
+	MOVQ DI, 64(SP)
 	MOVQ R10, 72(SP)
 	VMOVUPS Y0, 80(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ 56(SP), AX
 	MOVL p4+32(FP), BX
-	MOVQ 64(SP), SI
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
+	MOVQ 64(SP), DI
 	MOVQ 72(SP), R10
 	MOVQ p2+16(FP), R11
 	LEAQ 40(SP), R12
@@ -22490,39 +21512,38 @@ TEXT ·lanes_Filter_AVX512(SB), NOSPLIT, $120-48
 	CMPQ p3+24(FP), $4
 	JCS l16
 	MOVQ p3+24(FP), BX
-	ADDQ $-1, BX
+	// loops.go:128: func filter(out, in []int32, threshold int32) int {
 	SHLQ $2, BX
-	ADDQ $4, BX
-	MOVQ p0+0(FP), SI
-	SUBQ p2+16(FP), SI
-	MOVQ p1+8(FP), DI
-	LEAQ (SI)(DI*4), R8
-	LEAQ 4(SI), R9
-	CMPQ BX, SI
-	JLE l1
-	TESTQ R8, R8
-	JLE l1
-	CMPQ R9, $4
+	MOVQ p1+8(FP), SI
+	LEAQ -1(BX)(SI*4), DI
+	ADDQ $-1, BX
+	MOVQ p0+0(FP), R8
+	SUBQ p2+16(FP), R8
+	SUBQ R8, BX
+	ADDQ $4, R8
+	CMPQ DI, BX
+	JLS l1
+	CMPQ R8, $4
 	JGT l28
 l1:
 	CMPQ p3+24(FP), $64
 	JCS l5
 	MOVQ p3+24(FP), BX
 	ADDQ $-63, BX
-	MOVL p4+32(FP), SI
+	MOVL p4+32(FP), DI
 	// loops.go:132: if v > threshold {
-	VPBROADCASTD SI, Z0
+	VPBROADCASTD DI, Z0
 	MOVQ BX, 24(SP)
 	MOVQ p2+16(FP), R9
 	MOVQ $-1, R10
 	MOVQ p0+0(FP), R11
-	XORL SI, SI
+	XORL DI, DI
 	XORL R8, R8
 	MOVL $200000, BX
 	JMP l3
 	PCALIGN $32
 l2:
-	MOVQ R15, SI
+	MOVQ R15, DI
 l3:
 	// loops.go:131: for _, v := range in {
 	VMOVUPS (R9)(R8*4), Z1
@@ -22558,14 +21579,14 @@ l3:
 	SHLQ $48, AX
 	ORQ AX, R15
 	POPCNTQ R15, R15
-	ADDQ SI, R15
+	ADDQ DI, R15
 	TESTQ R12, R12
 	JEQ l4
 	// loops.go:133: out[n] = v
-	CMPQ DI, SI
+	CMPQ SI, DI
 	JLS l22
 	LEAQ -1(R15), R12
-	CMPQ DI, R12
+	CMPQ SI, R12
 	JLS l23
 	VPCOMPRESSD.Z Z1, K1, Z1
 	VPCOMPRESSD.Z Z2, K2, Z2
@@ -22575,25 +21596,25 @@ l3:
 	SHLXQ R12, R10, R13
 	NOTQ R13
 	KMOVQ R13, K1
-	VMOVDQU32 Z1, K1, (R11)(SI*4)
-	ADDQ R12, SI
+	VMOVDQU32 Z1, K1, (R11)(DI*4)
+	ADDQ R12, DI
 	POPCNTQ R14, R12
 	SHLXQ R12, R10, R13
 	NOTQ R13
 	KMOVQ R13, K1
-	VMOVDQU32 Z2, K1, (R11)(SI*4)
-	ADDQ R12, SI
+	VMOVDQU32 Z2, K1, (R11)(DI*4)
+	ADDQ R12, DI
 	POPCNTQ CX, R12
 	SHLXQ R12, R10, R13
 	NOTQ R13
 	KMOVQ R13, K1
-	VMOVDQU32 Z3, K1, (R11)(SI*4)
-	ADDQ R12, SI
+	VMOVDQU32 Z3, K1, (R11)(DI*4)
+	ADDQ R12, DI
 	POPCNTQ DX, R12
 	SHLXQ R12, R10, R12
 	NOTQ R12
 	KMOVQ R12, K1
-	VMOVDQU32 Z4, K1, (R11)(SI*4)
+	VMOVDQU32 Z4, K1, (R11)(DI*4)
 l4:
 	// loops.go:132
 	SUBQ $27, BX
@@ -22609,15 +21630,14 @@ l5:
 	XORL R8, R8
 	MOVL $200000, BX
 l6:
-	MOVQ p3+24(FP), SI
-	SUBQ R8, SI
-	CMPQ SI, $16
+	MOVQ p3+24(FP), DI
+	SUBQ R8, DI
+	CMPQ DI, $16
 	JCS l10
 	MOVQ p3+24(FP), R9
 	ADDQ $-15, R9
-	MOVL p4+32(FP), SI
-	// loops.go:132
-	VPBROADCASTD SI, Z0
+	MOVL p4+32(FP), DI
+	VPBROADCASTD DI, Z0
 	MOVQ p2+16(FP), R10
 	MOVQ $-1, R11
 	MOVQ p0+0(FP), R12
@@ -22626,20 +21646,17 @@ l6:
 l7:
 	MOVQ CX, R15
 l8:
-	// loops.go:131: for _, v := range in {
 	VMOVUPS (R10)(R8*4), Z1
-	// loops.go:132: if v > threshold {
 	VPCMPD $1, Z1, Z0, K1
 	KMOVW K1, R13
 	POPCNTQ R13, R14
 	LEAQ (R15)(R14*1), CX
 	TESTQ R13, R13
 	JEQ l9
-	// loops.go:133: out[n] = v
-	CMPQ DI, R15
+	CMPQ SI, R15
 	JLS l24
 	LEAQ -1(CX), R13
-	CMPQ DI, R13
+	CMPQ SI, R13
 	JLS l25
 	VPCOMPRESSD.Z Z1, K1, Z1
 	SHLXQ R14, R11, R13
@@ -22647,11 +21664,9 @@ l8:
 	KMOVQ R13, K1
 	VMOVDQU32 Z1, K1, (R12)(R15*4)
 l9:
-	// loops.go:132
 	SUBQ $19, BX
 	JLT yield2
 resume2:
-	// loops.go:131
 	ADDQ $16, R8
 	CMPQ R8, R9
 	JLT l7
@@ -22659,15 +21674,14 @@ resume2:
 l10:
 	MOVQ R15, CX
 l11:
-	MOVQ p3+24(FP), SI
-	SUBQ R8, SI
-	CMPQ SI, $4
+	MOVQ p3+24(FP), DI
+	SUBQ R8, DI
+	CMPQ DI, $4
 	JCS l15
 	MOVQ p3+24(FP), R9
 	ADDQ $-3, R9
-	MOVL p4+32(FP), SI
-	// loops.go:132
-	VPBROADCASTD SI, X0
+	MOVL p4+32(FP), DI
+	VPBROADCASTD DI, X0
 	MOVQ p2+16(FP), R10
 	MOVQ $-1, R11
 	MOVQ p0+0(FP), R12
@@ -22676,9 +21690,7 @@ l11:
 l12:
 	MOVQ R15, CX
 l13:
-	// loops.go:131: for _, v := range in {
 	VMOVUPS (R10)(R8*4), X1
-	// loops.go:132: if v > threshold {
 	VPCMPD $1, X1, X0, K1
 	KMOVB K1, R13
 	ANDQ $15, R13
@@ -22686,11 +21698,10 @@ l13:
 	LEAQ (CX)(R14*1), R15
 	TESTQ R13, R13
 	JEQ l14
-	// loops.go:133: out[n] = v
-	CMPQ DI, CX
+	CMPQ SI, CX
 	JLS l26
 	LEAQ -1(R15), R13
-	CMPQ DI, R13
+	CMPQ SI, R13
 	JLS l27
 	VPCOMPRESSD.Z X1, K1, X1
 	SHLXQ R14, R11, R13
@@ -22698,11 +21709,9 @@ l13:
 	KMOVQ R13, K1
 	VMOVDQU32 X1, K1, (R12)(CX*4)
 l14:
-	// loops.go:132
 	SUBQ $17, BX
 	JLT yield3
 resume3:
-	// loops.go:131
 	ADDQ $4, R8
 	CMPQ R8, R9
 	JLT l12
@@ -22726,33 +21735,29 @@ l17:
 	CMPQ R8, p3+24(FP)
 	JGE l21
 l18:
-	MOVL p4+32(FP), SI
-	MOVQ p3+24(FP), DI
+	MOVQ p3+24(FP), SI
+	MOVL p4+32(FP), DI
 	MOVQ p1+8(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R12
 	PCALIGN $32
 l19:
 	MOVL (R10)(R8*4), R11
-	// loops.go:132: if v > threshold {
-	CMPL SI, R11
+	CMPL DI, R11
 	MOVL $0, R13
 	SETLT R13
-	CMPL SI, R11
+	CMPL DI, R11
 	JGE l20
-	// loops.go:133: out[n] = v
 	CMPQ R9, R15
 	JLS l29
 	MOVL R11, (R12)(R15*4)
 l20:
-	// loops.go:132
 	SUBQ $12, BX
 	JLT yield4
 resume4:
 	ADDQ R13, R15
-	// loops.go:131: for _, v := range in {
 	ADDQ $1, R8
-	CMPQ R8, DI
+	CMPQ R8, SI
 	JLT l19
 l21:
 	MOVQ R15, r0+40(FP)
@@ -22760,37 +21765,37 @@ l21:
 	RET
 l22:
 	XORL BX, BX
-	MOVQ DI, R8
-	MOVQ SI, R11
+	MOVQ SI, R8
+	MOVQ DI, R11
 	JMP l30
 l23:
 	XORL BX, BX
-	MOVQ DI, SI
-	MOVQ DI, R8
-	MOVQ SI, R11
+	MOVQ SI, DI
+	MOVQ SI, R8
+	MOVQ DI, R11
 	JMP l30
 l24:
 	XORL BX, BX
 	MOVQ R15, R13
-	MOVQ DI, R8
+	MOVQ SI, R8
 	MOVQ R13, R11
 	JMP l30
 l25:
 	XORL BX, BX
-	MOVQ DI, R13
-	MOVQ DI, R8
+	MOVQ SI, R13
+	MOVQ SI, R8
 	MOVQ R13, R11
 	JMP l30
 l26:
 	XORL BX, BX
 	MOVQ CX, R13
-	MOVQ DI, R8
+	MOVQ SI, R8
 	MOVQ R13, R11
 	JMP l30
 l27:
 	XORL BX, BX
-	MOVQ DI, R13
-	MOVQ DI, R8
+	MOVQ SI, R13
+	MOVQ SI, R8
 	MOVQ R13, R11
 	JMP l30
 l28:
@@ -22815,7 +21820,7 @@ yield1:
 	VMOVUPS Z0, 48(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
 	MOVQ 32(SP), R8
 	MOVQ p2+16(FP), R9
 	MOVQ $-1, R10
@@ -22832,8 +21837,8 @@ yield2:
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ 32(SP), CX
-	MOVL p4+32(FP), SI
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
+	MOVL p4+32(FP), DI
 	MOVQ 40(SP), R8
 	MOVQ 48(SP), R9
 	MOVQ p2+16(FP), R10
@@ -22849,8 +21854,8 @@ yield3:
 	VMOVUPS X0, 56(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVL p4+32(FP), SI
-	MOVQ p1+8(FP), DI
+	MOVQ p1+8(FP), SI
+	MOVL p4+32(FP), DI
 	MOVQ 32(SP), R8
 	MOVQ 40(SP), R9
 	MOVQ p2+16(FP), R10
@@ -22866,8 +21871,8 @@ yield4:
 	MOVQ R15, 48(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVL p4+32(FP), SI
-	MOVQ p3+24(FP), DI
+	MOVQ p3+24(FP), SI
+	MOVL p4+32(FP), DI
 	MOVQ 32(SP), R8
 	MOVQ p1+8(FP), R9
 	MOVQ p2+16(FP), R10
@@ -22882,30 +21887,25 @@ TEXT ·lanes_Gather_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ p5+40(FP), BX
 	// loops.go:144: out[i] = table[j]
 	CMPQ p1+8(FP), BX
-	JLT l8
+	JLT l7
 	// loops.go:143: for i, j := range index {
 	CMPQ BX, $8
-	JCS l3
+	JCS l2
 	MOVQ p3+24(FP), SI
 	// loops.go:141: func gather(out, table []float32, index []int32) {
 	SHLQ $2, SI
-	MOVQ p0+0(FP), DI
-	// loops.go:143
-	SUBQ p2+16(FP), DI
-	LEAQ -1(BX), R8
-	SHLQ $2, R8
-	ADDQ $4, R8
-	ADDQ DI, R8
-	MOVQ p0+0(FP), R9
-	SUBQ p4+32(FP), R9
-	ADDQ $-1, R9
-	CMPQ SI, DI
-	JLE l1
-	TESTQ R8, R8
-	JGT l9
-l1:
-	CMPQ R9, $31
-	JCS l9
+	LEAQ -1(SI), DI
+	MOVQ p0+0(FP), R8
+	SUBQ p2+16(FP), R8
+	SUBQ R8, DI
+	LEAQ -1(SI)(BX*4), SI
+	MOVQ p0+0(FP), R8
+	SUBQ p4+32(FP), R8
+	ADDQ $-1, R8
+	CMPQ DI, SI
+	JCS l8
+	CMPQ R8, $31
+	JCS l8
 	LEAQ -7(BX), R9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
@@ -22915,46 +21915,46 @@ l1:
 	XORL R11, R11
 	MOVL $200000, R10
 	PCALIGN $32
-l2:
+l1:
 	// loops.go:144: out[i] = table[j]
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R8, R13
-	JLS l10
+	JLS l9
 	VMOVSS (DI)(R13*4), X1
 	VPBLENDD $254, Y0, Y1, Y1
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R8, R13
-	JLS l11
+	JLS l10
 	VPBROADCASTD (DI)(R13*4), Y2
 	VPBLENDD $2, Y2, Y1, Y1
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R8, R13
-	JLS l12
+	JLS l11
 	VPBROADCASTD (DI)(R13*4), Y2
 	VPBLENDD $4, Y2, Y1, Y1
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R8, R13
-	JLS l13
+	JLS l12
 	VPBROADCASTD (DI)(R13*4), Y2
 	VPBLENDD $8, Y2, Y1, Y1
 	MOVLQSX 16(SI)(R11*4), R13
 	CMPQ R8, R13
-	JLS l14
+	JLS l13
 	VPBROADCASTD (DI)(R13*4), Y2
 	VPBLENDD $16, Y2, Y1, Y1
 	MOVLQSX 20(SI)(R11*4), R13
 	CMPQ R8, R13
-	JLS l15
+	JLS l14
 	VPBROADCASTD (DI)(R13*4), Y2
 	VPBLENDD $32, Y2, Y1, Y1
 	MOVLQSX 24(SI)(R11*4), R13
 	CMPQ R8, R13
-	JLS l16
+	JLS l15
 	VPBROADCASTD (DI)(R13*4), Y2
 	VPBLENDD $64, Y2, Y1, Y1
 	MOVLQSX 28(SI)(R11*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	VPBROADCASTD (DI)(R13*4), Y2
 	VPBLENDD $128, Y2, Y1, Y1
 	VMOVUPS Y1, (R12)(R11*4)
@@ -22964,112 +21964,110 @@ resume1:
 	// loops.go:143: for i, j := range index {
 	ADDQ $8, R11
 	CMPQ R11, R9
-	JLT l2
+	JLT l1
 	CMPQ R11, BX
-	JLT l5
+	JLT l4
 	VZEROUPPER
 	RET
-l3:
+l2:
 	XORL R11, R11
 	MOVL $200000, R10
-l4:
+l3:
 	CMPQ R11, BX
-	JGE l7
-l5:
+	JGE l6
+l4:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
 	MOVQ p0+0(FP), R12
 	PCALIGN $32
-l6:
-	// loops.go:144: out[i] = table[j]
+l5:
 	MOVLQSX (SI)(R11*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R12)(R11*4)
 	SUBQ $9, R10
 	JLT yield2
 resume2:
-	// loops.go:143: for i, j := range index {
 	ADDQ $1, R11
 	CMPQ R11, BX
-	JLT l6
-l7:
+	JLT l5
+l6:
 	VZEROUPPER
 	RET
-l8:
+l7:
 	XORL SI, SI
 	MOVQ p1+8(FP), DI
 	MOVQ DI, R8
 	MOVQ SI, R10
 	MOVQ R8, R9
 	MOVQ DI, R11
-	JMP l19
-l9:
+	JMP l18
+l8:
 	XORL R11, R11
 	MOVL $200000, R10
-	JMP l4
+	JMP l3
+l9:
+	XORL R10, R10
+	MOVQ R13, R11
+	MOVQ R8, R13
+	MOVQ R11, R9
+	MOVQ R13, R11
+	JMP l18
 l10:
 	XORL R10, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	MOVQ R11, R9
 	MOVQ R13, R11
-	JMP l19
+	JMP l18
 l11:
 	XORL R10, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	MOVQ R11, R9
 	MOVQ R13, R11
-	JMP l19
+	JMP l18
 l12:
 	XORL R10, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	MOVQ R11, R9
 	MOVQ R13, R11
-	JMP l19
+	JMP l18
 l13:
 	XORL R10, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	MOVQ R11, R9
 	MOVQ R13, R11
-	JMP l19
+	JMP l18
 l14:
 	XORL R10, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	MOVQ R11, R9
 	MOVQ R13, R11
-	JMP l19
+	JMP l18
 l15:
 	XORL R10, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	MOVQ R11, R9
 	MOVQ R13, R11
-	JMP l19
+	JMP l18
 l16:
 	XORL R10, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	MOVQ R11, R9
 	MOVQ R13, R11
-	JMP l19
+	JMP l18
 l17:
 	XORL R10, R10
-	MOVQ R13, R11
-	MOVQ R8, R13
-	MOVQ R11, R9
-	MOVQ R13, R11
-	JMP l19
-l18:
-	XORL R10, R10
 	MOVQ R8, R11
-l19:
+l18:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -23123,40 +22121,34 @@ TEXT ·lanes_Gather_AVX512(SB), $744-48
 	MOVQ p5+40(FP), BX
 	// loops.go:144: out[i] = table[j]
 	CMPQ p1+8(FP), BX
-	JLT l12
+	JLT l11
 	// loops.go:143: for i, j := range index {
 	CMPQ BX, $1
-	JCS l7
+	JCS l6
 	MOVQ p3+24(FP), SI
 	// loops.go:141: func gather(out, table []float32, index []int32) {
 	SHLQ $2, SI
-	MOVQ p0+0(FP), DI
-	// loops.go:143
-	SUBQ p2+16(FP), DI
-	LEAQ -1(BX), R8
-	SHLQ $2, R8
-	ADDQ $4, R8
-	ADDQ DI, R8
-	MOVQ p0+0(FP), R9
-	SUBQ p4+32(FP), R9
+	LEAQ -1(SI), DI
+	MOVQ p0+0(FP), R8
+	SUBQ p2+16(FP), R8
+	SUBQ R8, DI
+	LEAQ -1(SI)(BX*4), SI
+	MOVQ p0+0(FP), R8
+	SUBQ p4+32(FP), R8
+	ADDQ $-1, R8
+	MOVL $64, R9
+	CMPQ BX, R9
+	CMOVQCS BX, R9
+	SHLQ $2, R9
 	ADDQ $-1, R9
-	MOVL $64, R10
-	CMPQ BX, R10
-	CMOVQCS BX, R10
-	SHLQ $2, R10
-	ADDQ $-1, R10
-	CMPQ SI, DI
-	JLE l1
-	TESTQ R8, R8
-	JGT l13
-l1:
-	CMPQ R9, R10
-	JCS l13
+	CMPQ DI, SI
+	JCS l12
+	CMPQ R8, R9
+	JCS l12
 	CMPQ BX, $64
-	JCS l3
+	JCS l2
 	LEAQ -63(BX), R9
 	MOVL $-2147483648, SI
-	// loops.go:144
 	CMPQ p3+24(FP), SI
 	MOVQ p3+24(FP), DI
 	MOVQ SI, R8
@@ -23170,7 +22162,7 @@ l1:
 	XORL R11, R11
 	MOVL $200000, R10
 	PCALIGN $32
-l2:
+l1:
 	// loops.go:143: for i, j := range index {
 	VMOVUPS (R8)(R11*4), Z2
 	// loops.go:144: out[i] = table[j]
@@ -23192,7 +22184,7 @@ l2:
 	KORW K6, K7, K6
 	KMOVW K6, R14
 	TESTQ R14, R14
-	JNE l14
+	JNE l13
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z6
 	VPGATHERDD (R12)(Z2*4), K2, Z6
@@ -23215,18 +22207,17 @@ resume1:
 	// loops.go:143
 	ADDQ $64, R11
 	CMPQ R11, R9
-	JLT l2
-	JMP l4
-l3:
+	JLT l1
+	JMP l3
+l2:
 	XORL R11, R11
 	MOVL $200000, R10
-l4:
+l3:
 	MOVQ BX, R9
 	SUBQ R11, R9
 	CMPQ R9, $1
-	JCS l6
+	JCS l5
 	MOVL $-2147483648, SI
-	// loops.go:144
 	CMPQ p3+24(FP), SI
 	MOVQ p3+24(FP), DI
 	CMOVQCS DI, SI
@@ -23238,9 +22229,8 @@ l4:
 	MOVQ p0+0(FP), R15
 	VXORPS X1, X1, X1
 	MOVQ R11, R12
-l5:
+l4:
 	MOVQ BX, CX
-	// loops.go:143
 	SUBQ R12, CX
 	SHLXQ CX, SI, DX
 	CMPQ CX, $63
@@ -23248,67 +22238,63 @@ l5:
 	NOTQ DX
 	KMOVQ DX, K1
 	VMOVDQU32.Z (R13)(R12*4), K1, Z2
-	// loops.go:144
 	VPCMPUD $1, Z0, Z2, K2
 	KANDNW K1, K2, K2
 	KMOVW K2, CX
 	TESTQ CX, CX
-	JNE l15
+	JNE l14
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
 	VPGATHERDD (R14)(Z2*4), K2, Z3
 	VMOVDQU32 Z3, K1, (R15)(R12*4)
-	// loops.go:143
 	ADDQ $16, R12
 	CMPQ R12, BX
-	JLT l5
-l6:
+	JLT l4
+l5:
 	CMPQ R9, $1
 	CMOVQCC BX, R11
 	CMPQ R11, BX
-	JLT l9
+	JLT l8
 	VZEROUPPER
 	RET
-l7:
+l6:
 	XORL R11, R11
 	MOVL $200000, R10
-l8:
+l7:
 	CMPQ R11, BX
-	JGE l11
-l9:
+	JGE l10
+l8:
 	MOVQ p3+24(FP), DI
 	MOVQ p4+32(FP), R13
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
 	PCALIGN $32
-l10:
-	// loops.go:144: out[i] = table[j]
+l9:
 	MOVLQSX (R13)(R11*4), R9
 	CMPQ DI, R9
-	JLS l16
+	JLS l15
 	VMOVSS (R14)(R9*4), X0
 	VMOVSS X0, (R15)(R11*4)
 	SUBQ $9, R10
 	JLT yield2
 resume2:
-	// loops.go:143: for i, j := range index {
 	ADDQ $1, R11
 	CMPQ R11, BX
-	JLT l10
-l11:
+	JLT l9
+l10:
 	VZEROUPPER
 	RET
-l12:
+l11:
 	XORL SI, SI
 	MOVQ p1+8(FP), DI
 	MOVQ DI, R8
 	MOVQ DI, R9
-	JMP l17
-l13:
+	JMP l16
+l12:
 	XORL R11, R11
 	MOVL $200000, R10
-	JMP l8
-l14:
+	JMP l7
+l13:
 	VPMOVSXDQ Y2, Z6
 	VEXTRACTI64X4 $1, Z2, Y2
 	VPMOVSXDQ Y2, Z2
@@ -23346,8 +22332,8 @@ l14:
 	MOVQ R11, SI
 	MOVQ R10, R8
 	MOVQ R14, R9
-	JMP l17
-l15:
+	JMP l16
+l14:
 	VPMOVSXDQ Y2, Z3
 	VEXTRACTI64X4 $1, Z2, Y2
 	VPMOVSXDQ Y2, Z2
@@ -23360,12 +22346,12 @@ l15:
 	MOVQ CX, SI
 	MOVQ R12, R8
 	MOVQ DX, R9
-	JMP l17
-l16:
+	JMP l16
+l15:
 	XORL SI, SI
 	MOVQ R9, R8
 	MOVQ DI, R9
-l17:
+l16:
 	MOVQ SI, (SP)
 	MOVQ R8, 8(SP)
 	MOVQ R9, 16(SP)
@@ -23443,11 +22429,8 @@ l1:
 	MOVQ R9, R11
 	CMOVQGT R10, R11
 	MOVQ R12, R13
-	// loops.go:151
 	SHLQ $2, R13
-	// loops.go:152
 	VMOVSS (DI)(R12*4), X0
-	// loops.go:154
 	CMPQ R11, $8
 	JCS l6
 	CMPQ R11, $32
@@ -23506,9 +22489,7 @@ l4:
 	VMOVUPS c6a936d2664b5<>+0(SB), Y1
 l5:
 	VMOVUPS (R14)(CX*4), Y2
-	// loops.go:155
 	VMAXPS Y1, Y2, Y1
-	// loops.go:154
 	ADDQ $8, CX
 	CMPQ CX, R12
 	JLT l5
@@ -23528,9 +22509,7 @@ l7:
 	JGE l9
 l8:
 	VMOVSS (R12)(CX*4), X1
-	// loops.go:155
 	VMAXSS X0, X1, X0
-	// loops.go:154
 	ADDQ $1, CX
 	CMPQ CX, R10
 	JLT l8
@@ -23640,7 +22619,6 @@ l13:
 	CMPQ CX, $8
 	JCS l16
 	LEAQ -7(R11), CX
-	// loops.go:162
 	VBROADCASTSS 16(R15), Y2
 	MOVQ p0+0(FP), DX
 	ADDQ R13, DX
@@ -23655,12 +22633,9 @@ l13:
 	VMOVUPS c5085937af551<>+0(SB), Y11
 	VMOVUPS c418c19e2fd56<>+0(SB), Y3
 l14:
-	// loops.go:161
 	VMOVUPS (R12)(R14*4), Y12
-	// loops.go:162
 	VSUBPS Y2, Y12, Y12
 	VMOVAPS Y4, Y13
-	// loops.go:54
 	VFMADD231PS Y12, Y6, Y13
 	VSUBPS Y4, Y13, Y14
 	VFMADD231PS Y14, Y7, Y12
@@ -23680,11 +22655,8 @@ l14:
 	TESTQ AX, AX
 	JNE l37
 l15:
-	// loops.go:162
 	VMOVUPS Y15, (DX)(R14*4)
-	// loops.go:163
 	VADDPS Y15, Y3, Y3
-	// loops.go:161
 	ADDQ $8, R14
 	CMPQ R14, CX
 	JLT l14
@@ -23704,9 +22676,7 @@ l17:
 	VXORPS X1, X1, X1
 	MOVQ R9, R14
 l18:
-	// loops.go:162
 	ADDQ p0+0(FP), R13
-	// loops.go:161
 	CMPQ R14, R10
 	JGE l40
 	VMOVUPS c1bb6d13b6525<>+0(SB), X2
@@ -23722,10 +22692,8 @@ l18:
 	PCALIGN $32
 l19:
 	VMOVSS (R12)(R14*4), X12
-	// loops.go:162: dst[i] = exp(v - top)
 	VSUBSS X0, X12, X12
 	VMOVAPS X2, X13
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 	VFMADD231SS X4, X12, X13
 	VSUBSS X2, X13, X14
 	VANDPS X5, X14, X15
@@ -23747,14 +22715,11 @@ l19:
 	ADDL CX, DX
 	VMOVD DX, X12
 l20:
-	// loops.go:162
 	VMOVSS X12, (R13)(R14*4)
-	// loops.go:163: sum += dst[i]
 	SUBQ $40, BX
 	JLT yield3
 resume3:
 	VADDSS X12, X1, X1
-	// loops.go:161: for i, v := range src {
 	ADDQ $1, R14
 	CMPQ R14, R10
 	JLT l19
@@ -23801,7 +22766,6 @@ l24:
 l25:
 	VMULPS (R13)(R14*4), Y1, Y12
 	VMOVUPS Y12, (R13)(R14*4)
-	// loops.go:167
 	ADDQ $8, R14
 	CMPQ R14, R11
 	JLT l25
@@ -23812,10 +22776,8 @@ l27:
 	CMPQ R14, R10
 	JGE l29
 l28:
-	// loops.go:168
 	VMULSS (R13)(R14*4), X0, X1
 	VMOVSS X1, (R13)(R14*4)
-	// loops.go:167
 	ADDQ $1, R14
 	CMPQ R14, R10
 	JLT l28
@@ -24197,11 +23159,8 @@ l2:
 	MOVQ DI, R10
 	CMOVQGT R9, R10
 	MOVQ R11, R12
-	// loops.go:151
 	SHLQ $2, R12
-	// loops.go:152
 	VMOVSS (R8)(R11*4), X18
-	// loops.go:154
 	CMPQ R10, $1
 	JCS l7
 	CMPQ R10, $64
@@ -24391,7 +23350,6 @@ l11:
 	CMPQ R13, $1
 	JCS l14
 	LEAQ (R8)(R12*1), R14
-	// loops.go:162
 	VBROADCASTSS X18, Z10
 	MOVQ p0+0(FP), R15
 	ADDQ R12, R15
@@ -24405,7 +23363,6 @@ l11:
 	MOVQ CX, R8
 l12:
 	MOVQ R10, DX
-	// loops.go:161
 	SUBQ R8, DX
 	SHLXQ DX, R11, AX
 	CMPQ DX, $63
@@ -24413,10 +23370,8 @@ l12:
 	NOTQ AX
 	KMOVQ AX, K1
 	VMOVDQU32.Z (R14)(R8*4), K1, Z22
-	// loops.go:162
 	VSUBPS Z10, Z22, Z22
 	VMOVAPS Z2, Z23
-	// loops.go:54
 	VFMADD231PS Z22, Z14, Z23
 	VSUBPS Z2, Z23, Z24
 	VFMADD231PS Z24, Z16, Z22
@@ -24437,9 +23392,7 @@ l12:
 	TESTQ DX, DX
 	JNE l32
 l13:
-	// loops.go:162
 	VMOVDQU32 Z25, K1, (R15)(R8*4)
-	// loops.go:161
 	VADDPS Z25, Z11, K1, Z11
 	ADDQ $16, R8
 	CMPQ R8, R10
@@ -24463,9 +23416,7 @@ l15:
 l16:
 	MOVQ p2+16(FP), R8
 	ADDQ R12, R8
-	// loops.go:162
 	ADDQ p0+0(FP), R12
-	// loops.go:161
 	CMPQ CX, R9
 	JGE l35
 	VMOVUPS cccaf6f183579<>+0(SB), X10
@@ -24476,10 +23427,8 @@ l16:
 	PCALIGN $32
 l17:
 	VMOVSS (R8)(CX*4), X20
-	// loops.go:162: dst[i] = exp(v - top)
 	VSUBSS X18, X20, X20
 	VMOVAPS X1, X21
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 	VFMADD231SS X5, X20, X21
 	VSUBSS X1, X21, X22
 	VANDPS X6, X22, X23
@@ -24501,14 +23450,11 @@ l17:
 	ADDL R11, R13
 	VMOVD R13, X20
 l18:
-	// loops.go:162
 	VMOVSS X20, (R12)(CX*4)
-	// loops.go:163: sum += dst[i]
 	SUBQ $40, BX
 	JLT yield3
 resume3:
 	VADDSS X20, X0, X0
-	// loops.go:161: for i, v := range src {
 	ADDQ $1, CX
 	CMPQ CX, R9
 	JLT l17
@@ -24518,7 +23464,6 @@ l19:
 	JCS l24
 	// loops.go:165: scale := 1 / sum
 	VDIVSS X0, X10, X0
-	// loops.go:167
 	CMPQ R10, $64
 	JCS l21
 	LEAQ -63(R10), R8
@@ -24555,18 +23500,15 @@ l22:
 	MOVQ $-1, R11
 l23:
 	MOVQ R10, R8
-	// loops.go:167
 	SUBQ R9, R8
 	SHLXQ R8, R11, R13
 	CMPQ R8, $63
 	CMOVQHI DI, R13
 	NOTQ R13
-	// loops.go:168
 	KMOVQ R13, K1
 	VMOVDQU32.Z (R12)(R9*4), K1, Z18
 	VMULPS Z0, Z18, Z18
 	VMOVDQU32 Z18, K1, (R12)(R9*4)
-	// loops.go:167
 	ADDQ $16, R9
 	CMPQ R9, R10
 	JLT l23
@@ -24939,7 +23881,6 @@ l1:
 	JCC l9
 l2:
 	VBROADCASTSS p4+32(FP), Y0
-	// vec.go:8
 	TESTQ BX, BX
 	JLE l12
 	MOVQ p0+0(FP), R8
@@ -24948,7 +23889,6 @@ l2:
 	MOVL $200000, SI
 	PCALIGN $32
 l3:
-	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
 	VMOVUPS (R9)(DI*4), Y1
 	VFMADD213PS (R8)(DI*4), Y0, Y1
 	VMOVUPS 32(R9)(DI*4), Y2
@@ -25093,7 +24033,6 @@ l1:
 	JCC l9
 l2:
 	VBROADCASTSS p4+32(FP), Z0
-	// vec.go:8
 	TESTQ BX, BX
 	JLE l12
 	MOVQ p0+0(FP), R8
@@ -25102,7 +24041,6 @@ l2:
 	MOVL $200000, SI
 	PCALIGN $32
 l3:
-	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
 	VMOVUPS (R9)(DI*4), Z1
 	VFMADD213PS (R8)(DI*4), Z0, Z1
 	VMOVUPS 64(R9)(DI*4), Z2
@@ -25259,7 +24197,6 @@ l4:
 	TESTQ DI, DI
 	JLT l12
 l5:
-	// vec.go:24
 	TESTQ BX, BX
 	JLE l7
 	MOVQ p2+16(FP), R8
@@ -25269,7 +24206,6 @@ l5:
 	PCALIGN $32
 l6:
 	MOVQ DI, R10
-	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
 	SHLQ $4, R10
 	VMOVUPS (R8)(R10*8), X0
 	VINSERTI128 $1, 32(R8)(R10*8), Y0, Y0
@@ -25390,7 +24326,6 @@ l4:
 	TESTQ DI, DI
 	JLT l12
 l5:
-	// vec.go:24
 	TESTQ BX, BX
 	JLE l7
 	MOVQ p2+16(FP), R8
@@ -25401,7 +24336,6 @@ l5:
 	PCALIGN $32
 l6:
 	MOVQ DI, R10
-	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
 	SHLQ $4, R10
 	VMOVUPS (R8)(R10*8), Z1
 	VPERMT2D 64(R8)(R10*8), Z0, Z1
@@ -25751,7 +24685,6 @@ TEXT ·lanes_ScatterCompiled_32_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ p1+8(FP), DI
 	CMOVQCS DI, SI
 	VPBROADCASTD SI, Z0
-	// vec.go:34
 	TESTQ BX, BX
 	JLE l2
 	MOVQ p2+16(FP), R9
@@ -25763,7 +24696,6 @@ TEXT ·lanes_ScatterCompiled_32_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
 	CMPQ R12, R8
 	JCS l3
 	LEAQ 31(R8), R13
@@ -25864,12 +24796,10 @@ TEXT ·lanes_BlockStoreCompiled_32_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
 	ADDQ $-31, BX
 	MOVQ p2+16(FP), SI
-	// vec.go:43
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
 	VMOVUPS 64(SI), Y2
 	VMOVUPS 96(SI), Y3
-	// vec.go:44
 	TESTQ BX, BX
 	JLE l2
 	MOVQ p0+0(FP), R8
@@ -25939,10 +24869,8 @@ TEXT ·lanes_BlockStoreCompiled_32_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
 	ADDQ $-31, BX
 	MOVQ p2+16(FP), SI
-	// vec.go:43
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
-	// vec.go:44
 	TESTQ BX, BX
 	JLE l2
 	MOVQ p0+0(FP), R8
@@ -26026,7 +24954,6 @@ l2:
 	TESTQ DI, DI
 	JLT l8
 l3:
-	// vec.go:54
 	TESTQ BX, BX
 	JLE l5
 	MOVQ p2+16(FP), R8
@@ -26035,7 +24962,6 @@ l3:
 	MOVL $200000, SI
 	PCALIGN $32
 l4:
-	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
 	VMOVUPS (R8)(DI*4), Y0
 	VMOVUPS 32(R8)(DI*4), Y1
 	VMOVUPS 64(R8)(DI*4), Y2
@@ -26126,7 +25052,6 @@ l2:
 	TESTQ DI, DI
 	JLT l8
 l3:
-	// vec.go:54
 	TESTQ BX, BX
 	JLE l5
 	MOVQ p2+16(FP), R8
@@ -26135,7 +25060,6 @@ l3:
 	MOVL $200000, SI
 	PCALIGN $32
 l4:
-	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
 	VMOVUPS (R8)(DI*4), Z0
 	VMOVUPS 64(R8)(DI*4), Z1
 	VMOVUPS Z0, (R9)(DI*4)

@@ -19,12 +19,10 @@ TEXT ·lanes_Sgemm_NEON(SB), $992-80
 	// groups.go:21: col, row := it.GlobalID().X, it.GlobalID().Y
 	MOVD (R0), R5
 	MOVD 8(R0), R6
-	// groups.go:18
 	MOVD 176(R0), R7
 	MOVD R7, p9+72(FP)
 	// groups.go:32: c[row*n+col] = sum
 	MOVD 96(R0), R8
-	// groups.go:18
 	CMP $16, R1
 	BNE l6
 	CMP $16, R2
@@ -32,7 +30,6 @@ TEXT ·lanes_Sgemm_NEON(SB), $992-80
 	CMP $1, R3
 	BNE l6
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	// groups.go:23
 	FSTPQ (F0, F0), 64(R4)
 	FSTPQ (F0, F0), 96(R4)
 	FSTPQ (F0, F0), 128(R4)
@@ -78,7 +75,6 @@ TEXT ·lanes_Sgemm_NEON(SB), $992-80
 	MOVD p5+40(FP), R11
 	ADD R10, R11, R10
 	ADD R5<<2, R11, R12
-	// groups.go:23
 	CMP $0, R3
 	BLE l87
 	MOVD p4+32(FP), R15
@@ -810,7 +806,6 @@ l25:
 	MOVD p7+56(FP), R15
 	MOVD p6+48(FP), R19
 l26:
-	// groups.go:24
 	LSL $2, R0, R4
 	MOVD 40(RSP), R5
 	CMP $0, R5
@@ -858,7 +853,6 @@ l30:
 	ADD R9, R0, R25
 	MUL R15, R25, R25
 	MOVD 56(RSP), R5
-	// groups.go:25
 	ADD R5, R25, R2
 	CMP R2, R19
 	BLS l82
@@ -866,7 +860,6 @@ l30:
 	ADD R8, R25, R26
 	CMP R26, R19
 	BLS l83
-	// groups.go:24
 	LSL $6, R9, R23
 	MOVD 752(RSP), R2
 	CBZ R2, l38
@@ -875,20 +868,17 @@ l30:
 	ADD R21<<2, R4, R26
 	ADD R26, R20, R26
 	ADD R23, R7, R2
-	// groups.go:25
 	ADD R25<<2, R6, R8
 	ADD R8, R11, R8
 	MOVD $0, R3
 	PCALIGN $16
 l31:
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
 	ADD R3<<2, R26, R15
 	FLDPQ (R15), (F0, F1)
 	FLDPQ 32(R15), (F2, F3)
 	ADD R3<<2, R2, R15
 	FSTPQ (F0, F1), (R15)
 	FSTPQ (F2, F3), 32(R15)
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
 	ADD R3<<2, R8, R19
 	FLDPQ (R19), (F0, F1)
 	FLDPQ 32(R19), (F2, F3)
@@ -896,7 +886,6 @@ l31:
 	FMOVQ F1, 1040(R15)
 	FMOVQ F2, 1056(R15)
 	FMOVQ F3, 1072(R15)
-	// groups.go:24
 	ADD $16, R3, R3
 	CMP R10, R3
 	BLT l31
@@ -909,7 +898,6 @@ l33:
 	ADD R21<<2, R4, R2
 	ADD R2, R20, R2
 	ADD R23, R7, R8
-	// groups.go:25
 	ADD R25<<2, R6, R26
 	ADD R26, R11, R26
 	MOVD 776(RSP), R11
@@ -917,7 +905,6 @@ l33:
 l34:
 	MOVD R11, R3
 l35:
-	// groups.go:24
 	CMP R12, R3
 	BGE l37
 l36:
@@ -925,11 +912,9 @@ l36:
 	FMOVQ (R15), F0
 	ADD R3<<2, R8, R15
 	FMOVQ F0, (R15)
-	// groups.go:25
 	ADD R3<<2, R26, R19
 	FMOVQ (R19), F0
 	FMOVQ F0, 1024(R15)
-	// groups.go:24
 	ADD $4, R3, R3
 	CMP R12, R3
 	BLT l36
@@ -943,21 +928,17 @@ l39:
 	ADD R21<<2, R4, R11
 	ADD R11, R20, R11
 	ADD R23, R7, R21
-	// groups.go:25
 	ADD R25<<2, R6, R23
 	MOVD p5+40(FP), R25
 	ADD R23, R25, R23
-	// groups.go:24
 	CMP R1, R3
 	BGE l41
 l40:
 	FMOVS (R11)(R3<<2), F0
 	ADD R3<<2, R21, R2
 	FMOVS F0, (R2)
-	// groups.go:25
 	FMOVS (R23)(R3<<2), F0
 	FMOVS F0, 1024(R2)
-	// groups.go:24
 	ADD $1, R3, R3
 	CMP R1, R3
 	BLT l40
@@ -976,7 +957,6 @@ l42:
 	CMP R9, R3
 	BLT l27
 l43:
-	// groups.go:28: sum += ta[y][k] * tb[k][x]
 	CMP $0, R9
 	BLE l91
 	MOVD 48(RSP), R4
@@ -1252,7 +1232,6 @@ l55:
 	SUBS $388, R13
 	BLT yield5
 resume5:
-	// groups.go:23: for t := 0; t < n; t += Tile {
 	ADD $16, R0, R0
 	MOVD 784(RSP), R3
 	CMP R3, R0
@@ -1839,19 +1818,16 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	// groups.go:39: part[l] = in[it.GlobalID().X]
 	MOVD (R0), R4
 	MOVD 96(R0), R5
-	// groups.go:36
 	MOVD 176(R0), R6
 	MOVD R6, p5+40(FP)
 	// groups.go:48: sums[it.GroupID().X] = part[0]
 	MOVD 48(R0), R7
-	// groups.go:36
 	CMP $256, R1
 	BNE l1
 	CMP $1, R2
 	BNE l1
 	CMP $1, R3
 	BNE l1
-	// groups.go:39
 	ADD $255, R4, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
@@ -2196,19 +2172,15 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FMOVS (R6), F0
 	FMOVS 4(R6), F1
 	MOVD p2+16(FP), R3
-	// groups.go:48
 	CMP R7, R3
 	BLS l38
-	// groups.go:43
 	FADDS F1, F0, F0
 	MOVD p1+8(FP), R4
-	// groups.go:48
 	FMOVS F0, (R4)(R7<<2)
 	// groups.go:47: if l == 0 {
 	RET
 l1:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
-	// groups.go:36
 	FSTPQ (F0, F0), (R6)
 	FSTPQ (F0, F0), 32(R6)
 	FSTPQ (F0, F0), 64(R6)
@@ -2241,7 +2213,6 @@ l1:
 	FSTPQ (F0, F0), 928(R6)
 	FSTPQ (F0, F0), 960(R6)
 	FSTPQ (F0, F0), 992(R6)
-	// groups.go:39
 	SUB $1, R1, R5
 	ADD R5, R4, R8
 	MOVD p4+32(FP), R9
@@ -2272,6 +2243,7 @@ l3:
 	MOVD $0, R15
 	PCALIGN $16
 l4:
+	// groups.go:39: part[l] = in[it.GlobalID().X]
 	ADD R15<<2, R4, R19
 	FLDPQ (R19), (F0, F1)
 	FLDPQ 32(R19), (F2, F3)
@@ -2349,15 +2321,12 @@ l18:
 	CMP $256, R4
 	BHS l42
 l19:
-	// groups.go:42
 	CMP $4, R8
 	CSET HS, R4
 	CMP $16, R8
 	CSET HS, R9
 	SUB $15, R8, R10
-	// groups.go:43
 	ADD R5<<2, R6, R11
-	// groups.go:42
 	SUB $3, R8, R12
 	CMP $0, R3
 	BLE l31
@@ -2372,7 +2341,6 @@ l21:
 	MOVD $0, R19
 	PCALIGN $16
 l22:
-	// groups.go:43: part[l] += part[l+step]
 	ADD R19<<2, R6, R20
 	FLDPQ (R20), (F0, F1)
 	ADD R19<<2, R11, R21
@@ -2397,14 +2365,13 @@ l24:
 	CMP $4, R20
 	BLO l27
 l25:
-	// groups.go:43
+	// groups.go:43: part[l] += part[l+step]
 	ADD R19<<2, R6, R20
 	FMOVQ (R20), F0
 	ADD R19<<2, R11, R21
 	FMOVQ (R21), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, (R20)
-	// groups.go:42
 	ADD $4, R19, R19
 	CMP R12, R19
 	BLT l25
@@ -2415,12 +2382,10 @@ l27:
 	CMP R8, R19
 	BGE l29
 l28:
-	// groups.go:43
 	FMOVS (R6)(R19<<2), F0
 	FMOVS (R11)(R19<<2), F1
 	FADDS F1, F0, F0
 	FMOVS F0, (R6)(R19<<2)
-	// groups.go:42
 	ADD $1, R19, R19
 	CMP R8, R19
 	BLT l28
@@ -2685,21 +2650,18 @@ TEXT ·lanes_Scan_NEON(SB), $800-56
 	// groups.go:56: part[l] = in[it.GlobalID().X]
 	MOVD (R0), R4
 	MOVD 96(R0), R5
-	// groups.go:53
 	MOVD 176(R0), R6
 	MOVD R6, 56(RSP)
 	MOVD R6, p5+40(FP)
 	// groups.go:60: if l >= step {
 	MOVD 192(R0), R7
 	MOVD R7, p6+48(FP)
-	// groups.go:53
 	CMP $256, R1
 	BNE l25
 	CMP $1, R2
 	BNE l25
 	CMP $1, R3
 	BNE l25
-	// groups.go:56
 	ADD $255, R4, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
@@ -2823,7 +2785,6 @@ TEXT ·lanes_Scan_NEON(SB), $800-56
 	MOVD $0, R8
 	PCALIGN $16
 l1:
-	// groups.go:60: if l >= step {
 	WORD $0x4e010d02 // dup v2.16b, w8
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
@@ -2871,7 +2832,7 @@ l3:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60
+	// groups.go:60: if l >= step {
 	ADD R8<<2, R7, R9
 	FSTPQ (F3, F4), 64(R9)
 	FSTPQ (F5, F2), 96(R9)
@@ -3045,12 +3006,10 @@ l3:
 	MOVD $0, R8
 	PCALIGN $16
 l4:
-	// groups.go:60: if l >= step {
 	WORD $0x4e010d02 // dup v2.16b, w8
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	// groups.go:61: left = part[l-step]
 	SUB $2, R8, R9
 	CMP $256, R9
 	BHS l104
@@ -3093,14 +3052,12 @@ l6:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60
 	ADD R8<<2, R7, R9
 	FSTPQ (F3, F4), 64(R9)
 	FSTPQ (F5, F2), 96(R9)
 	ADD $16, R8, R8
 	CMP $241, R8
 	BLT l4
-	// groups.go:64: part[l] += left
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3267,12 +3224,10 @@ l6:
 	MOVD $0, R8
 	PCALIGN $16
 l7:
-	// groups.go:60: if l >= step {
 	WORD $0x4e010d02 // dup v2.16b, w8
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	// groups.go:61: left = part[l-step]
 	SUB $4, R8, R9
 	CMP $256, R9
 	BHS l109
@@ -3313,14 +3268,12 @@ l9:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60
 	ADD R8<<2, R7, R9
 	FSTPQ (F3, F4), 64(R9)
 	FSTPQ (F5, F2), 96(R9)
 	ADD $16, R8, R8
 	CMP $241, R8
 	BLT l7
-	// groups.go:64: part[l] += left
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3487,12 +3440,10 @@ l9:
 	MOVD $0, R8
 	PCALIGN $16
 l10:
-	// groups.go:60: if l >= step {
 	WORD $0x4e010d02 // dup v2.16b, w8
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	// groups.go:61: left = part[l-step]
 	SUB $8, R8, R9
 	CMP $256, R9
 	BHS l114
@@ -3533,14 +3484,12 @@ l12:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60
 	ADD R8<<2, R7, R9
 	FSTPQ (F3, F4), 64(R9)
 	FSTPQ (F5, F2), 96(R9)
 	ADD $16, R8, R8
 	CMP $241, R8
 	BLT l10
-	// groups.go:64: part[l] += left
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3707,12 +3656,10 @@ l12:
 	MOVD $0, R8
 	PCALIGN $16
 l13:
-	// groups.go:60: if l >= step {
 	WORD $0x4e010d02 // dup v2.16b, w8
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	// groups.go:61: left = part[l-step]
 	SUB $16, R8, R9
 	SUB $1, R8, R10
 	CMP $256, R9
@@ -3756,14 +3703,12 @@ l15:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60
 	ADD R8<<2, R7, R9
 	FSTPQ (F3, F4), 64(R9)
 	FSTPQ (F5, F2), 96(R9)
 	ADD $16, R8, R8
 	CMP $241, R8
 	BLT l13
-	// groups.go:64: part[l] += left
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3930,12 +3875,10 @@ l15:
 	MOVD $0, R8
 	PCALIGN $16
 l16:
-	// groups.go:60: if l >= step {
 	WORD $0x4e010d02 // dup v2.16b, w8
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	// groups.go:61: left = part[l-step]
 	SUB $32, R8, R9
 	SUB $17, R8, R10
 	CMP $256, R9
@@ -3979,14 +3922,12 @@ l18:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60
 	ADD R8<<2, R7, R9
 	FSTPQ (F3, F4), 64(R9)
 	FSTPQ (F5, F2), 96(R9)
 	ADD $16, R8, R8
 	CMP $241, R8
 	BLT l16
-	// groups.go:64: part[l] += left
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4153,12 +4094,10 @@ l18:
 	MOVD $0, R8
 	PCALIGN $16
 l19:
-	// groups.go:60: if l >= step {
 	WORD $0x4e010d02 // dup v2.16b, w8
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	// groups.go:61: left = part[l-step]
 	SUB $64, R8, R9
 	SUB $49, R8, R10
 	CMP $256, R9
@@ -4202,14 +4141,12 @@ l21:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60
 	ADD R8<<2, R7, R9
 	FSTPQ (F3, F4), 64(R9)
 	FSTPQ (F5, F2), 96(R9)
 	ADD $16, R8, R8
 	CMP $241, R8
 	BLT l19
-	// groups.go:64: part[l] += left
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4376,12 +4313,10 @@ l21:
 	MOVD $0, R8
 	PCALIGN $16
 l22:
-	// groups.go:60: if l >= step {
 	WORD $0x4e010d02 // dup v2.16b, w8
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	// groups.go:61: left = part[l-step]
 	SUB $128, R8, R9
 	SUB $113, R8, R10
 	CMP $256, R9
@@ -4425,14 +4360,12 @@ l24:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60
 	ADD R8<<2, R7, R9
 	FSTPQ (F3, F4), 64(R9)
 	FSTPQ (F5, F2), 96(R9)
 	ADD $16, R8, R8
 	CMP $241, R8
 	BLT l22
-	// groups.go:64: part[l] += left
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 64(R7), (F2, F3)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
@@ -4868,7 +4801,6 @@ l42:
 	CMP $256, R3
 	BHS l143
 l43:
-	// groups.go:60
 	CMP $4, R2
 	CSET HS, R3
 	CMP $16, R2
@@ -4885,9 +4817,7 @@ l43:
 	CSET HS, R11
 	SUB $15, R10, R13
 	MOVD $-4, R14
-	// groups.go:61
 	MADD R14, R6, R0, R15
-	// groups.go:60
 	SUB $3, R10, R20
 	SUB $4, R10, R21
 	MOVD 40(RSP), R22
@@ -4957,11 +4887,9 @@ l56:
 	MOVD R2, R26
 	PCALIGN $16
 l57:
-	// groups.go:61: left = part[l-step]
 	ADD R26<<2, R15, R0
 	FLDPQ (R0), (F0, F1)
 	FLDPQ 32(R0), (F2, F3)
-	// groups.go:60: if l >= step {
 	ADD R26<<2, R25, R0
 	FSTPQ (F0, F1), 64(R0)
 	FSTPQ (F2, F3), 96(R0)
@@ -4981,10 +4909,8 @@ l61:
 	CMP R20, R26
 	BGE l63
 l62:
-	// groups.go:61
 	ADD R26<<2, R15, R0
 	FMOVQ (R0), F0
-	// groups.go:60
 	ADD R26<<2, R25, R0
 	FMOVQ F0, 64(R0)
 	ADD $4, R26, R26
@@ -5000,9 +4926,7 @@ l65:
 	CMP R1, R26
 	BGE l67
 l66:
-	// groups.go:61
 	MOVWU (R15)(R26<<2), R0
-	// groups.go:60
 	ADD R26<<2, R25, R6
 	MOVW R0, 64(R6)
 	ADD $1, R26, R26
@@ -6176,7 +6100,6 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	MOVD 96(R0), R5
 	MOVD 192(R0), R6
 	MOVD R6, p6+48(FP)
-	// groups.go:71
 	MOVD 176(R0), R7
 	MOVD R7, p7+56(FP)
 	CMP $128, R1
@@ -6185,7 +6108,6 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	BNE l6
 	CMP $1, R3
 	BNE l6
-	// groups.go:75
 	ADD $127, R4, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
@@ -6575,7 +6497,6 @@ l1:
 	MOVD $0, R9
 	MOVD $200000, R8
 l2:
-	// groups.go:78
 	ADD R9<<4, R3, R10
 	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
 	ADD $64, R10, R11
@@ -6587,180 +6508,150 @@ l2:
 	FMOVQ F9, 1040(R7)
 	FMOVQ F6, 1536(R7)
 	FMOVQ F10, 1552(R7)
-	// groups.go:78
 	ADD $128, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $192, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 32(R7)
 	FSTPQ (F4, F8), 544(R7)
 	FMOVQ F5, 1056(R7)
 	FMOVQ F9, 1072(R7)
 	FMOVQ F6, 1568(R7)
 	FMOVQ F10, 1584(R7)
-	// groups.go:78
 	ADD $256, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $320, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 64(R7)
 	FSTPQ (F4, F8), 576(R7)
 	FMOVQ F5, 1088(R7)
 	FMOVQ F9, 1104(R7)
 	FMOVQ F6, 1600(R7)
 	FMOVQ F10, 1616(R7)
-	// groups.go:78
 	ADD $384, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $448, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 96(R7)
 	FSTPQ (F4, F8), 608(R7)
 	FMOVQ F5, 1120(R7)
 	FMOVQ F9, 1136(R7)
 	FMOVQ F6, 1632(R7)
 	FMOVQ F10, 1648(R7)
-	// groups.go:78
 	ADD $512, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $576, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 128(R7)
 	FSTPQ (F4, F8), 640(R7)
 	FMOVQ F5, 1152(R7)
 	FMOVQ F9, 1168(R7)
 	FMOVQ F6, 1664(R7)
 	FMOVQ F10, 1680(R7)
-	// groups.go:78
 	ADD $640, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $704, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 160(R7)
 	FSTPQ (F4, F8), 672(R7)
 	FMOVQ F5, 1184(R7)
 	FMOVQ F9, 1200(R7)
 	FMOVQ F6, 1696(R7)
 	FMOVQ F10, 1712(R7)
-	// groups.go:78
 	ADD $768, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $832, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 192(R7)
 	FSTPQ (F4, F8), 704(R7)
 	FMOVQ F5, 1216(R7)
 	FMOVQ F9, 1232(R7)
 	FMOVQ F6, 1728(R7)
 	FMOVQ F10, 1744(R7)
-	// groups.go:78
 	ADD $896, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $960, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 224(R7)
 	FSTPQ (F4, F8), 736(R7)
 	FMOVQ F5, 1248(R7)
 	FMOVQ F9, 1264(R7)
 	FMOVQ F6, 1760(R7)
 	FMOVQ F10, 1776(R7)
-	// groups.go:78
 	ADD $1024, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $1088, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 256(R7)
 	FSTPQ (F4, F8), 768(R7)
 	FMOVQ F5, 1280(R7)
 	FMOVQ F9, 1296(R7)
 	FMOVQ F6, 1792(R7)
 	FMOVQ F10, 1808(R7)
-	// groups.go:78
 	ADD $1152, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $1216, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 288(R7)
 	FSTPQ (F4, F8), 800(R7)
 	FMOVQ F5, 1312(R7)
 	FMOVQ F9, 1328(R7)
 	FMOVQ F6, 1824(R7)
 	FMOVQ F10, 1840(R7)
-	// groups.go:78
 	ADD $1280, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $1344, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 320(R7)
 	FSTPQ (F4, F8), 832(R7)
 	FMOVQ F5, 1344(R7)
 	FMOVQ F9, 1360(R7)
 	FMOVQ F6, 1856(R7)
 	FMOVQ F10, 1872(R7)
-	// groups.go:78
 	ADD $1408, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $1472, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 352(R7)
 	FSTPQ (F4, F8), 864(R7)
 	FMOVQ F5, 1376(R7)
 	FMOVQ F9, 1392(R7)
 	FMOVQ F6, 1888(R7)
 	FMOVQ F10, 1904(R7)
-	// groups.go:78
 	ADD $1536, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $1600, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 384(R7)
 	FSTPQ (F4, F8), 896(R7)
 	FMOVQ F5, 1408(R7)
 	FMOVQ F9, 1424(R7)
 	FMOVQ F6, 1920(R7)
 	FMOVQ F10, 1936(R7)
-	// groups.go:78
 	ADD $1664, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $1728, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 416(R7)
 	FSTPQ (F4, F8), 928(R7)
 	FMOVQ F5, 1440(R7)
 	FMOVQ F9, 1456(R7)
 	FMOVQ F6, 1952(R7)
 	FMOVQ F10, 1968(R7)
-	// groups.go:78
 	ADD $1792, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $1856, R10, R11
 	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	// groups.go:79
 	FSTPQ (F3, F7), 448(R7)
 	FSTPQ (F4, F8), 960(R7)
 	FMOVQ F5, 1472(R7)
 	FMOVQ F9, 1488(R7)
 	FMOVQ F6, 1984(R7)
 	FMOVQ F10, 2000(R7)
-	// groups.go:78
 	ADD $1920, R10, R11
 	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
 	ADD $1984, R10, R10
 	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
-	// groups.go:79
 	FSTPQ (F3, F7), 480(R7)
 	FSTPQ (F4, F8), 992(R7)
 	FMOVQ F5, 1504(R7)
@@ -7293,7 +7184,6 @@ l20:
 	CMP $128, R5
 	BHS l74
 l21:
-	// groups.go:78
 	CMP $8, R1
 	CSET HS, R5
 	SUB $7, R1, R11
@@ -7310,7 +7200,6 @@ l21:
 	FMOVD cccaf6f183579<>+0(SB), F3
 	MOVD $0, R4
 l22:
-	// groups.go:78
 	ADD R4<<4, R13, R14
 	CMP $0, R3
 	BLE l37
@@ -7325,6 +7214,7 @@ l24:
 	MOVD $0, R21
 	PCALIGN $16
 l25:
+	// groups.go:78: q := bodies[t+l]
 	ADD R21<<4, R14, R22
 	WORD $0x4c400ac4 // ld4 {v4.4s-v7.4s}, [x22]
 	ADD $64, R22, R22
@@ -7337,7 +7227,7 @@ l25:
 	FMOVQ F10, 1040(R22)
 	FMOVQ F7, 1536(R22)
 	FMOVQ F11, 1552(R22)
-	// groups.go:78: q := bodies[t+l]
+	// groups.go:78
 	ADD $8, R21, R21
 	CMP R11, R21
 	BLT l25
@@ -7356,13 +7246,11 @@ l29:
 l30:
 	ADD R21<<4, R14, R22
 	WORD $0x4c400ac4 // ld4 {v4.4s-v7.4s}, [x22]
-	// groups.go:79
 	ADD R21<<2, R7, R22
 	FMOVQ F4, (R22)
 	FMOVQ F5, 512(R22)
 	FMOVQ F6, 1024(R22)
 	FMOVQ F7, 1536(R22)
-	// groups.go:78
 	ADD $4, R21, R21
 	CMP R12, R21
 	BLT l30
@@ -7381,13 +7269,11 @@ l34:
 	FMOVS 4(R22), F5
 	FMOVS 8(R22), F6
 	FMOVS 12(R22), F7
-	// groups.go:79
 	ADD R21<<2, R7, R22
 	FMOVS F4, (R22)
 	FMOVS F5, 512(R22)
 	FMOVS F6, 1024(R22)
 	FMOVS F7, 1536(R22)
-	// groups.go:78
 	ADD $1, R21, R21
 	CMP R1, R21
 	BLT l34
@@ -7460,7 +7346,6 @@ l41:
 	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
 	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	// groups.go:83
 	WORD $0x6e36fc56 // fdiv v22.4s, v2.4s, v22.4s
 	WORD $0x6e37fc57 // fdiv v23.4s, v2.4s, v23.4s
 	// groups.go:84: s := mass[j] * inv * inv * inv
@@ -7478,7 +7363,6 @@ l41:
 	WORD $0x4e37ce47 // fmla v7.4s, v18.4s, v23.4s
 	WORD $0x4e36cea8 // fmla v8.4s, v21.4s, v22.4s
 	WORD $0x4e37ce89 // fmla v9.4s, v20.4s, v23.4s
-	// groups.go:81: for j := range NBodyGroup {
 	ADD $1, R25, R25
 	CMP $128, R25
 	BLT l41
@@ -7512,7 +7396,6 @@ l44:
 	MOVD $0, R25
 	PCALIGN $16
 l45:
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
 	ADD R25<<2, R7, R26
 	WORD $0x4d40cb4a // ld1r {v10.4s}, [x26]
 	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
@@ -7522,25 +7405,19 @@ l45:
 	FMOVS 1024(R26), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
 	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
 	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
 	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
 	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	// groups.go:83
 	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
-	// groups.go:84: s := mass[j] * inv * inv * inv
 	FMOVS 1536(R26), F14
 	WORD $0x4f8e91ae // fmul v14.4s, v13.4s, v14.s[0]
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
 	WORD $0x4e2dcd44 // fmla v4.4s, v10.4s, v13.4s
 	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
 	WORD $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
-	// groups.go:81: for j := range NBodyGroup {
 	ADD $1, R25, R25
 	CMP $128, R25
 	BLT l45
@@ -7568,7 +7445,6 @@ l48:
 	MOVD $0, R24
 	PCALIGN $16
 l49:
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
 	ADD R24<<2, R7, R25
 	FMOVS (R25), F10
 	FSUBS F7, F10, F10
@@ -7576,25 +7452,19 @@ l49:
 	FSUBS F8, F11, F11
 	FMOVS 512(R25), F12
 	FSUBS F9, F12, F12
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
 	FMULS F10, F10, F13
 	FMADDS F12, F13, F12, F13
 	FMADDS F11, F13, F11, F13
 	FADDS F0, F13, F13
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	FSQRTS F13, F13
-	// groups.go:83
 	FDIVS F13, F3, F13
-	// groups.go:84: s := mass[j] * inv * inv * inv
 	FMOVS 1536(R25), F14
 	FMULS F13, F14, F14
 	FMULS F13, F14, F14
 	FMULS F13, F14, F13
-	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
 	FMADDS F13, F4, F10, F4
 	FMADDS F13, F5, F12, F5
 	FMADDS F13, F6, F11, F6
-	// groups.go:81: for j := range NBodyGroup {
 	ADD $1, R24, R24
 	CMP $128, R24
 	BLT l49
@@ -8199,7 +8069,6 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	MOVD R4, p5+40(FP)
 	// groups.go:97: l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
 	MOVD 48(R0), R5
-	// groups.go:95
 	CMP $256, R1
 	BNE l4
 	CMP $1, R2
@@ -8240,7 +8109,6 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	FSTPQ (F0, F0), 928(R4)
 	FSTPQ (F0, F0), 960(R4)
 	FSTPQ (F0, F0), 992(R4)
-	// groups.go:97
 	LSL $12, R5, R1
 	MOVD p4+32(FP), R2
 	// groups.go:101: v := in[base+i*GroupSize+l]
@@ -8730,7 +8598,6 @@ l23:
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	ADD $8, R14, R14
 	CMP R7, R14
 	BLT l23
@@ -8743,28 +8610,21 @@ l25:
 l26:
 	ADD R14<<2, R10, R15
 	MOVBU (R15), R19
-	// groups.go:102
 	MOVWU (R4)(R19<<2), R20
 	ADDW $1, R20, R20
-	// groups.go:101
 	MOVBU 1(R15), R21
 	MOVBU 2(R15), R22
 	MOVBU 3(R15), R15
-	// groups.go:102
 	MOVW R20, (R4)(R19<<2)
-	// groups.go:103
 	MOVWU (R4)(R21<<2), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R21<<2)
-	// groups.go:104
 	MOVWU (R4)(R22<<2), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R22<<2)
-	// groups.go:105
 	MOVWU (R4)(R15<<2), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15<<2)
-	// groups.go:101
 	ADD $1, R14, R14
 	CMP R1, R14
 	BLT l26
@@ -9015,7 +8875,6 @@ TEXT ·lanes_Transpose_NEON(SB), NOSPLIT, $208-56
 	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
 	MOVD 56(R0), R4
 	MOVD 48(R0), R5
-	// groups.go:112
 	MOVD 176(R0), R6
 	MOVD R6, p6+48(FP)
 	CMP $16, R1
@@ -9024,7 +8883,6 @@ TEXT ·lanes_Transpose_NEON(SB), NOSPLIT, $208-56
 	BNE l3
 	CMP $1, R3
 	BNE l3
-	// groups.go:115
 	LSL $4, R4, R1
 	LSL $4, R5, R2
 	MOVD p3+24(FP), R3
@@ -9137,7 +8995,6 @@ l4:
 	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
 	LSL $4, R4, R12
 	LSL $4, R5, R13
-	// groups.go:116
 	CMP $4, R1
 	CSET HS, R14
 	CMP $16, R1
@@ -9643,13 +9500,11 @@ TEXT ·lanes_Saxpy_NEON(SB), NOSPLIT, $64-36
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
-	// loops.go:9
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// loops.go:8: for i, v := range x {
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F2, F3)
 	// loops.go:9: y[i] += a * v
@@ -9657,7 +9512,7 @@ l1:
 	FLDPQ (R7), (F4, F5)
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	// loops.go:8
+	// loops.go:8: for i, v := range x {
 	FLDPQ 32(R6), (F2, F3)
 	// loops.go:9
 	FLDPQ 32(R7), (F6, F7)
@@ -9682,18 +9537,14 @@ l3:
 	BLO l6
 	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// loops.go:9
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 l4:
-	// loops.go:8
 	ADD R5<<2, R1, R6
 	FMOVQ (R6), F2
-	// loops.go:9
 	ADD R5<<2, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	FMOVQ F3, (R6)
-	// loops.go:8
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l4
@@ -9713,14 +9564,12 @@ l7:
 	PCALIGN $16
 l8:
 	FMOVS (R1)(R5<<2), F1
-	// loops.go:9: y[i] += a * v
 	FMOVS (R2)(R5<<2), F2
 	FMADDS F1, F2, F0, F1
 	FMOVS F1, (R2)(R5<<2)
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	// loops.go:8: for i, v := range x {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l8
@@ -9790,19 +9639,17 @@ TEXT ·lanes_SaxpyStrict_NEON(SB), NOSPLIT, $64-36
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
-	// loops.go:9
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// loops.go:8: for i, v := range x {
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F2, F3)
 	// loops.go:9: y[i] += a * v
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	// loops.go:8
+	// loops.go:8: for i, v := range x {
 	FLDPQ 32(R6), (F4, F5)
 	// loops.go:9
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
@@ -9833,19 +9680,15 @@ l3:
 	BLO l6
 	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// loops.go:9
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 l4:
-	// loops.go:8
 	ADD R5<<2, R1, R6
 	FMOVQ (R6), F2
-	// loops.go:9
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	ADD R5<<2, R2, R6
 	FMOVQ (R6), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	FMOVQ F2, (R6)
-	// loops.go:8
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l4
@@ -9865,7 +9708,6 @@ l7:
 	PCALIGN $16
 l8:
 	FMOVS (R1)(R5<<2), F1
-	// loops.go:9: y[i] += a * v
 	FMULS F1, F0, F1
 	FMOVS (R2)(R5<<2), F2
 	FADDS F1, F2, F1
@@ -9873,7 +9715,6 @@ l8:
 	SUBS $7, R4
 	BLT yield2
 resume2:
-	// loops.go:8: for i, v := range x {
 	ADD $1, R5, R5
 	CMP R0, R5
 	BLT l8
@@ -9988,11 +9829,9 @@ l3:
 l4:
 	ADD R3<<2, R4, R2
 	FMOVQ (R2), F2
-	// loops.go:23
 	ADD R3<<2, R5, R2
 	FMOVQ (R2), F3
 	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	// loops.go:22
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT l4
@@ -10016,10 +9855,8 @@ l7:
 	MOVD p2+16(FP), R5
 l8:
 	FMOVS (R4)(R3<<2), F1
-	// loops.go:23
 	FMOVS (R5)(R3<<2), F2
 	FMADDS F2, F0, F1, F0
-	// loops.go:22
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -10126,9 +9963,7 @@ l3:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
-	// loops.go:33
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	// loops.go:32
 	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
@@ -10151,9 +9986,7 @@ l5:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
 	FMOVS (R4)(R3), F2
-	// loops.go:33
 	FMOVS (R5)(R3), F3
-	// loops.go:32
 	WORD $0x0e23c042 // smull v2.8h, v2.8b, v3.8b
 	WORD $0x4e602842 // saddlp v2.4s, v2.8h
 	WORD $0x4ec13842 // zip1 v2.2d, v2.2d, v1.2d
@@ -10178,11 +10011,9 @@ l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l10:
-	// loops.go:33
 	MOVB (R4)(R3), R2
 	MOVB (R5)(R3), R6
 	MADDW R6, R1, R2, R1
-	// loops.go:32
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -10272,9 +10103,7 @@ l3:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
-	// loops.go:33
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	// loops.go:32
 	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
 	ADD $16, R3, R3
 	CMP R2, R3
@@ -10295,10 +10124,8 @@ l5:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 l6:
 	FMOVS (R4)(R3), F3
-	// loops.go:33
 	FMOVS (R5)(R3), F4
 	WORD $0x4ea21c45 // mov v5.16b, v2.16b
-	// loops.go:32
 	WORD $0x4e849465 // sdot v5.4s, v3.16b, v4.16b
 	WORD $0x4e0100a3 // tbl v3.16b, {v5.16b}, v1.16b
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -10322,11 +10149,9 @@ l9:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l10:
-	// loops.go:33
 	MOVB (R4)(R3), R2
 	MOVB (R5)(R3), R6
 	MADDW R6, R1, R2, R1
-	// loops.go:32
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -10379,7 +10204,6 @@ TEXT ·lanes_Mandelbrot_NEON(SB), NOSPLIT, $368-56
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+40(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// loops.go:42
 	SUB $3, R2, R7
 	SUB $4, R2, R8
 	MOVD p3+24(FP), R9
@@ -10406,7 +10230,6 @@ TEXT ·lanes_Mandelbrot_NEON(SB), NOSPLIT, $368-56
 	MOVD $0, R10
 	MOVD $200000, R11
 l1:
-	// loops.go:49
 	MUL R0, R10, R15
 	CMP $0, R0
 	BLE l2
@@ -10419,20 +10242,16 @@ l2:
 	CMP R13, R19
 	BHS l26
 l3:
-	// loops.go:43
 	SCVTFS R10, F14
 	FMADDS F12, F13, F14, F14
-	// loops.go:42
 	CBZ R3, l18
 	CBZ R4, l17
 	CBZ R5, l8
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	// loops.go:49
 	ADD R15<<2, R14, R19
 	MOVD $0, R20
 l4:
-	// loops.go:43
 	WORD $0x4e040e90 // dup v16.4s, w20
 	WORD $0x4ea98611 // add v17.4s, v16.4s, v9.4s
 	WORD $0x4eab8610 // add v16.4s, v16.4s, v11.4s
@@ -10511,15 +10330,12 @@ l8:
 l9:
 	CMP R2, R20
 	BGE l19
-	// loops.go:47
 	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	// loops.go:49
 	ADD R15<<2, R14, R19
 	B l11
 l10:
 	MOVD R8, R20
 l11:
-	// loops.go:42
 	CMP R7, R20
 	BGE l16
 l12:
@@ -10529,7 +10345,6 @@ l12:
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	WORD $0x4ea31c71 // mov v17.16b, v3.16b
 	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	// loops.go:46
 	CMP $0, R12
 	BLE l29
 	WORD $0x4ea81d14 // mov v20.16b, v8.16b
@@ -10550,7 +10365,6 @@ l14:
 	WORD $0x6eb0a617 // umaxp v23.4s, v16.4s, v16.4s
 	FMOVD F23, R22
 	CBZ R22, l15
-	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x6e27de96 // fmul v22.4s, v20.4s, v7.4s
 	WORD $0x4e31d6b4 // fadd v20.4s, v21.4s, v17.4s
@@ -10560,15 +10374,12 @@ l14:
 	SUBS $15, R11
 	BLT yield3
 resume3:
-	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	ADD $1, R21, R21
 	CMP R12, R21
 	BLT l13
 l15:
-	// loops.go:49: out[y*w+x] = int32(k)
 	ADD R20<<2, R19, R21
 	FMOVQ F18, (R21)
-	// loops.go:42: for x := range w {
 	ADD $4, R20, R20
 	CMP R7, R20
 	BLT l12
@@ -10582,16 +10393,12 @@ l17:
 l18:
 	MOVD $0, R20
 l19:
-	// loops.go:49
 	ADD R15<<2, R14, R15
-	// loops.go:42
 	CMP R0, R20
 	BGE l23
 l20:
-	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
 	SCVTFS R20, F15
 	FMADDS F0, F2, F15, F15
-	// loops.go:46
 	CMP $0, R12
 	BLE l30
 	WORD $0x4ea81d11 // mov v17.16b, v8.16b
@@ -10604,7 +10411,6 @@ l21:
 	FADDS F19, F18, F20
 	FCMPS F4, F20
 	BHI l22
-	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	SUBS $11, R11
 	BLT yield4
 resume4:
@@ -10612,17 +10418,14 @@ resume4:
 	FMULS F5, F17, F19
 	FADDS F15, F18, F17
 	FMADDS F16, F14, F19, F16
-	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	ADD $1, R19, R19
 	CMP R12, R19
 	BLT l21
 l22:
-	// loops.go:49: out[y*w+x] = int32(k)
 	MOVW R19, (R15)(R20<<2)
 	SUBS $8, R11
 	BLT yield5
 resume5:
-	// loops.go:42: for x := range w {
 	ADD $1, R20, R20
 	CMP R0, R20
 	BLT l20
@@ -11100,9 +10903,7 @@ TEXT ·lanes_BlackScholes_NEON(SB), NOSPLIT, $176-72
 	SUB $3, R0, R3
 	// loops.go:75: spread := vol * sqrt(t)
 	WORD $0x4e040423 // dup v3.4s, v1.s[0]
-	// loops.go:76
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	// loops.go:77
 	WORD $0x4e040445 // dup v5.4s, v2.s[0]
 	FMOVQ F4, 80(RSP)
 	FMOVQ F5, 96(RSP)
@@ -11422,12 +11223,9 @@ l8:
 l9:
 	FMOVD c1bb6d13b6525<>+0(SB), F1
 l10:
-	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
 	FMOVS (R2)(R7<<2), F22
 	FMOVS (R4)(R7<<2), F23
-	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
 	FDIVS F23, F22, F24
-	// loops.go:55: func log(x float32) float32 { return float32(math.Log(float64(x))) }
 	FMOVS F24, R11
 	ADDW $8388608, R11, R12
 	CMPW R3, R12
@@ -11458,22 +11256,15 @@ l11:
 	FMADDS F25, F29, F24, F24
 	FMOVD cca0b26198c10<>+0(SB), F25
 	FMADDS F25, F24, F26, F24
-	// loops.go:74
 	FMOVS (R9)(R7<<2), F26
 	FMOVQ 32(RSP), F29
-	// loops.go:76
 	FMADDS F26, F24, F29, F24
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	FSQRTS F26, F29
 	FMOVS p9+68(FP), F25
-	// loops.go:75: spread := vol * sqrt(t)
 	FMULS F29, F25, F29
-	// loops.go:76
 	FDIVS F29, F24, F24
-	// loops.go:63: tail := 0.39894228 * exp(-0.5*d*d) * poly
 	FMULS F10, F24, F25
 	FMULS F24, F25, F25
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 	FMADDS F2, F1, F25, F31
 	FSUBS F1, F31, F28
 	FABSS F28, F30
@@ -11494,9 +11285,7 @@ l11:
 	FMOVS R11, F30
 l12:
 	FMOVQ 48(RSP), F25
-	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
 	FMULS F26, F25, F26
-	// loops.go:54
 	FMADDS F2, F1, F26, F28
 	FSUBS F1, F28, F31
 	FABSS F31, F25
@@ -11516,12 +11305,9 @@ l12:
 	ADDW R11<<23, R12, R11
 	FMOVS R11, F26
 l13:
-	// loops.go:77
 	FSUBS F29, F24, F25
-	// loops.go:63
 	FMULS F10, F25, F28
 	FMULS F25, F28, F28
-	// loops.go:54
 	FMADDS F2, F1, F28, F29
 	FSUBS F1, F29, F31
 	FABSS F31, F1
@@ -11541,54 +11327,39 @@ l13:
 	ADDW R11<<23, R12, R11
 	FMOVS R11, F29
 l14:
-	// loops.go:77
 	FMULS F26, F23, F23
-	// loops.go:63
 	FMULS F11, F29, F26
-	// loops.go:57: func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
 	FABSS F25, F28
-	// loops.go:61: k := 1 / (1 + 0.2316419*abs(d))
 	FMADDS F12, F0, F28, F28
 	FDIVS F28, F0, F28
-	// loops.go:62: poly := k * (0.31938153 + k*(-0.356563782+k*(1.781477937+k*(-1.821255978+k*1.330274429))))
 	FMADDS F13, F14, F28, F29
 	FMADDS F29, F15, F28, F29
 	FMADDS F29, F16, F28, F29
 	FMADDS F29, F17, F28, F29
 	FMULS F29, F28, F28
-	// loops.go:63
 	FMULS F28, F26, F26
-	// loops.go:65: return 1 - tail
 	FSUBS F26, F0, F28
 	FCMPS F25, F18
 	FCSELS MI, F28, F26, F25
-	// loops.go:63
 	FMULS F11, F30, F26
-	// loops.go:57
 	FABSS F24, F28
-	// loops.go:61
 	FMADDS F12, F0, F28, F28
 	FDIVS F28, F0, F28
-	// loops.go:62
 	FMADDS F13, F14, F28, F29
 	FMADDS F29, F15, F28, F29
 	FMADDS F29, F16, F28, F29
 	FMADDS F29, F17, F28, F29
 	FMULS F29, F28, F28
-	// loops.go:63
 	FMULS F28, F26, F26
-	// loops.go:65
 	FSUBS F26, F0, F28
 	FCMPS F24, F18
 	FCSELS MI, F28, F26, F24
-	// loops.go:77
 	FMULS F24, F22, F22
 	FMSUBS F25, F22, F23, F22
 	FMOVS F22, (R10)(R7<<2)
 	SUBS $185, R5
 	BLT yield2
 resume2:
-	// loops.go:73: for i := range call {
 	ADD $1, R7, R7
 	CMP R0, R7
 	BLT l9
@@ -11955,28 +11726,28 @@ TEXT ·lanes_Gray_NEON(SB), NOSPLIT, $48-32
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	SUB $1, R0, R1
 	LSL $2, R1, R1
-	ADD $2, R1, R2
+	ADD $2, R1, R1
 	CMP $0, R0
 	BLE l1
-	MOVD p3+24(FP), R3
-	CMP R3, R2
-	BHS l14
+	MOVD p3+24(FP), R2
+	CMP R2, R1
+	BHS l13
 l1:
 	// loops.go:84: for i := range out {
 	CMP $4, R0
-	BLO l9
-	ADD $3, R1, R1
+	BLO l8
+	LSL $2, R0, R1
+	SUB $2, R1, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	SUB R2, R3, R4
-	ADD R0, R4, R5
+	SUB R4, R1, R1
+	ADD R0<<2, R0, R4
+	SUB $2, R4, R4
 	CMP R4, R1
-	BLE l2
-	CMP $0, R5
-	BGT l15
-l2:
+	BLO l14
 	CMP $33, R0
-	BLO l4
+	BLO l3
 	SUB $32, R0, R1
 	WORD $0x4f02e5a0 // movi v0.16b, #0x4d
 	WORD $0x4f04e6c1 // movi v1.16b, #0x96
@@ -11986,7 +11757,7 @@ l2:
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
-l3:
+l2:
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	ADD R5<<2, R2, R6
 	WORD $0x4c4000c4 // ld4 {v4.16b-v7.16b}, [x6]
@@ -12017,26 +11788,24 @@ resume1:
 	// loops.go:84: for i := range out {
 	ADD $32, R5, R5
 	CMP R1, R5
-	BLT l3
-	B l5
-l4:
+	BLT l2
+	B l4
+l3:
 	MOVD $0, R5
 	MOVD $200000, R4
-l5:
+l4:
 	SUB R5, R0, R1
 	CMP $17, R1
-	BLO l7
+	BLO l6
 	SUB $16, R0, R1
 	WORD $0x4f02e5a0 // movi v0.16b, #0x4d
 	WORD $0x4f04e6c1 // movi v1.16b, #0x96
 	WORD $0x4f00e7a2 // movi v2.16b, #0x1d
 	MOVD $cdc2e5119d42a<>+0(SB), R16
 	FMOVQ (R16), F3
-l6:
-	// loops.go:85
+l5:
 	ADD R5<<2, R2, R6
 	WORD $0x4c4000c4 // ld4 {v4.16b-v7.16b}, [x6]
-	// loops.go:86
 	WORD $0x2e20c087 // umull v7.8h, v4.8b, v0.8b
 	WORD $0x6e20c084 // umull2 v4.8h, v4.16b, v0.16b
 	WORD $0x2e2180a7 // umlal v7.8h, v5.8b, v1.8b
@@ -12046,14 +11815,13 @@ l6:
 	WORD $0x0e2340e5 // addhn v5.8b, v7.8h, v3.8h
 	WORD $0x4e234085 // addhn2 v5.16b, v4.8h, v3.8h
 	WORD $0x3ca56865 // str q5, [x3,x5]
-	// loops.go:84
 	ADD $16, R5, R5
 	CMP R1, R5
-	BLT l6
-l7:
+	BLT l5
+l6:
 	SUB R5, R0, R1
 	CMP $5, R1
-	BLO l10
+	BLO l9
 	SUB $4, R0, R1
 	MOVD $ccea260d84e4b<>+0(SB), R16
 	FMOVQ (R16), F0
@@ -12065,11 +11833,9 @@ l7:
 	FMOVQ (R16), F4
 	FMOVD c8be1318108a8<>+0(SB), F5
 	FMOVD c0d5e0063732d<>+0(SB), F6
-l8:
-	// loops.go:85
+l7:
 	ADD R5<<2, R2, R6
 	FMOVQ (R6), F7
-	// loops.go:86
 	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
 	WORD $0x4e619d08 // mul v8.8h, v8.8h, v1.8h
 	WORD $0x4e0200e9 // tbl v9.16b, {v7.16b}, v2.16b
@@ -12078,37 +11844,32 @@ l8:
 	WORD $0x4e6594e8 // mla v8.8h, v7.8h, v5.8h
 	WORD $0x0e264107 // addhn v7.8b, v8.8h, v6.8h
 	FMOVS F7, (R3)(R5)
-	// loops.go:84
 	ADD $4, R5, R5
 	CMP R1, R5
-	BLT l8
+	BLT l7
 	CMP R0, R5
-	BLT l11
+	BLT l10
 	RET
-l9:
+l8:
 	MOVD $0, R5
 	MOVD $200000, R4
-l10:
+l9:
 	CMP R0, R5
-	BGE l13
-l11:
+	BGE l12
+l10:
 	MOVD $150, R1
 	MOVD p2+16(FP), R2
 	MOVD $77, R3
 	MOVD $29, R6
 	MOVD p0+0(FP), R7
 	PCALIGN $16
-l12:
-	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
+l11:
 	ADD R5<<2, R2, R8
 	MOVBU (R8), R9
 	MOVBU 1(R8), R10
-	// loops.go:86: out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	MULW R1, R10, R10
 	MADDW R3, R10, R9, R9
-	// loops.go:85
 	MOVBU 2(R8), R8
-	// loops.go:86
 	MADDW R6, R9, R8, R8
 	ADDW $128, R8, R8
 	LSRW $8, R8, R8
@@ -12116,23 +11877,22 @@ l12:
 	SUBS $19, R4
 	BLT yield2
 resume2:
-	// loops.go:84: for i := range out {
 	ADD $1, R5, R5
 	CMP R0, R5
-	BLT l12
-l13:
+	BLT l11
+l12:
 	RET
+l13:
+	MOVD $0, R3
+	B l15
 l14:
-	MOVD $0, R1
-	B l16
-l15:
 	MOVD $0, R5
 	MOVD $200000, R4
-	B l10
-l16:
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R3, 24(RSP)
+	B l9
+l15:
+	MOVD R3, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R2, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
@@ -12174,7 +11934,6 @@ TEXT ·lanes_Blur_NEON(SB), NOSPLIT, $256-48
 	SUB $1, R1, R2
 	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
 	SUB $2, R1, R3
-	// loops.go:95
 	CMP $1, R2
 	MOVD $1, R4
 	CSEL GE, R2, R4, R5
@@ -12196,7 +11955,6 @@ TEXT ·lanes_Blur_NEON(SB), NOSPLIT, $256-48
 	SUB $15, R5, R14
 	SUB $3, R5, R15
 	SUB $4, R5, R19
-	// loops.go:92
 	CMP $1, R0
 	BLE l21
 	MOVD R0, 32(RSP)
@@ -12233,13 +11991,11 @@ l2:
 	CMP R14, R7
 	BLO l24
 	SUB R11, R7, R19
-	// loops.go:96
 	CMP $1, R2
 	BLE l3
 	CMP R19, R2
 	BHS l25
 l3:
-	// loops.go:93
 	SUB R12, R7, R19
 	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
 	CMP $1, R2
@@ -12247,7 +12003,6 @@ l3:
 	CMP R19, R2
 	BHS l26
 l4:
-	// loops.go:93
 	SUB R14, R7, R19
 	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
 	CMP $1, R2
@@ -12269,7 +12024,6 @@ l6:
 	BHS l29
 l7:
 	MOVD 40(RSP), R19
-	// loops.go:95
 	CBZ R19, l17
 	SUB R12, R11, R20
 	MOVD R20, 96(RSP)
@@ -12287,13 +12041,9 @@ l7:
 	BLO l30
 	MOVD 72(RSP), R24
 	CBZ R24, l9
-	// loops.go:96
 	ADD R11, R8, R26
-	// loops.go:97
 	ADD R12, R8, R20
-	// loops.go:98
 	ADD R14, R8, R23
-	// loops.go:99
 	ADD R12, R9, R24
 	MOVD $1, R7
 	PCALIGN $16
@@ -12388,17 +12138,12 @@ l10:
 	SUB R7, R5, R20
 	CMP $16, R20
 	BLO l12
-	// loops.go:96
 	ADD R11, R8, R20
-	// loops.go:97
 	ADD R12, R8, R23
-	// loops.go:98
 	ADD R14, R8, R24
-	// loops.go:99
 	ADD R12, R9, R26
 	MOVD 80(RSP), R1
 l11:
-	// loops.go:96
 	ADD R7, R20, R10
 	FMOVQ -1(R10), F2
 	FMOVQ (R10), F3
@@ -12407,33 +12152,26 @@ l11:
 	FMOVQ 1(R10), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	// loops.go:97
 	ADD R7, R23, R10
 	FMOVQ -1(R10), F3
-	// loops.go:96
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	// loops.go:97
 	FMOVQ (R10), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
 	FMOVQ 1(R10), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	// loops.go:98
 	ADD R7, R24, R10
 	FMOVQ -1(R10), F3
-	// loops.go:97
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	// loops.go:98
 	FMOVQ (R10), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
 	FMOVQ 1(R10), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	// loops.go:99
 	WORD $0x2e60c083 // umull v3.4s, v4.4h, v0.4h
 	WORD $0x6e60c084 // umull2 v4.4s, v4.8h, v0.8h
 	WORD $0x4e445863 // uzp2 v3.8h, v3.8h, v4.8h
@@ -12443,61 +12181,46 @@ l11:
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e212843 // sqxtun2 v3.16b, v2.8h
 	WORD $0x3ca76b43 // str q3, [x26,x7]
-	// loops.go:95
 	ADD $16, R7, R7
 	CMP R1, R7
 	BLT l11
 l12:
 	CMP R5, R7
 	BGE l18
-	// loops.go:96
 	ADD R11, R8, R1
-	// loops.go:97
 	ADD R12, R8, R20
-	// loops.go:98
 	ADD R14, R8, R23
-	// loops.go:99
 	ADD R12, R9, R24
 	MOVD 88(RSP), R26
 l13:
-	// loops.go:95
 	CMP R15, R7
 	BGE l15
 l14:
-	// loops.go:96
 	ADD R7, R1, R10
 	FMOVS -1(R10), F2
 	FMOVS (R10), F3
 	WORD $0x2e230042 // uaddl v2.8h, v2.8b, v3.8b
 	FMOVS 1(R10), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	// loops.go:97
 	ADD R7, R20, R10
 	FMOVS -1(R10), F3
-	// loops.go:96
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	// loops.go:97
 	FMOVS (R10), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
 	FMOVS 1(R10), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	// loops.go:98
 	ADD R7, R23, R10
 	FMOVS -1(R10), F3
-	// loops.go:97
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	// loops.go:98
 	FMOVS (R10), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
 	FMOVS 1(R10), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	// loops.go:99
 	WORD $0x2e61c043 // umull v3.4s, v2.4h, v1.4h
 	WORD $0x6e61c042 // umull2 v2.4s, v2.8h, v1.8h
 	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
 	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
 	FMOVS F2, (R24)(R7)
-	// loops.go:95
 	ADD $4, R7, R7
 	CMP R15, R7
 	BLT l14
@@ -12515,54 +12238,40 @@ l16:
 l17:
 	MOVD $1, R7
 l18:
-	// loops.go:96
 	ADD R11, R8, R1
-	// loops.go:97
 	ADD R12, R8, R11
-	// loops.go:98
 	ADD R14, R8, R14
-	// loops.go:99
 	ADD R12, R9, R12
-	// loops.go:95
 	CMP R2, R7
 	BGE l20
 	PCALIGN $16
 l19:
-	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
 	ADD R7, R1, R20
 	MOVBU -1(R20), R21
 	MOVBU (R20), R22
 	ADDW R22, R21, R21
 	MOVBU 1(R20), R20
 	ADDW R20, R21, R20
-	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
 	ADD R7, R11, R21
 	MOVBU -1(R21), R22
-	// loops.go:96
 	ADDW R22, R20, R20
-	// loops.go:97
 	MOVBU (R21), R22
 	ADDW R22, R20, R20
 	MOVBU 1(R21), R21
 	ADDW R21, R20, R20
-	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
 	ADD R7, R14, R21
 	MOVBU -1(R21), R22
-	// loops.go:97
 	ADDW R22, R20, R20
-	// loops.go:98
 	MOVBU (R21), R22
 	ADDW R22, R20, R20
 	MOVBU 1(R21), R21
 	ADDW R21, R20, R20
-	// loops.go:99: out[y*w+x] = uint8(sum / 9)
 	MULW R6, R20, R20
 	LSRW $14, R20, R20
 	MOVB R20, (R12)(R7)
 	SUBS $42, R0
 	BLT yield2
 resume2:
-	// loops.go:95: for x := 1; x < w-1; x++ {
 	ADD $1, R7, R7
 	CMP R2, R7
 	BLT l19
@@ -12819,7 +12528,6 @@ TEXT ·lanes_Stencil_NEON(SB), NOSPLIT, $224-56
 	SUB $1, R1, R2
 	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	SUB $2, R1, R3
-	// loops.go:108
 	CMP $1, R2
 	MOVD $1, R4
 	CSEL GE, R2, R4, R5
@@ -12855,14 +12563,11 @@ TEXT ·lanes_Stencil_NEON(SB), NOSPLIT, $224-56
 	CSET HS, R6
 	SUB $15, R5, R11
 	FMOVS p6+48(FP), F0
-	// loops.go:110
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p7+52(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	// loops.go:108
 	SUB $3, R5, R12
 	SUB $4, R5, R15
-	// loops.go:106
 	CMP $1, R0
 	BLE l22
 	MOVD R6, 32(RSP)
@@ -12877,7 +12582,6 @@ l1:
 l2:
 	// loops.go:109: i := y*w + x
 	MUL R1, R4, R20
-	// loops.go:110
 	CMP $1, R2
 	BLE l3
 	CMP R15, R20
@@ -12925,12 +12629,10 @@ l9:
 	CMP R19, R21
 	BHS l30
 l10:
-	// loops.go:108
 	CBZ R7, l18
 	CBNZ R10, l31
 	MOVD 32(RSP), R21
 	CBZ R21, l12
-	// loops.go:110
 	ADD R20<<2, R8, R22
 	ADD R20<<2, R13, R23
 	ADD R23, R8, R23
@@ -12940,6 +12642,7 @@ l10:
 	MOVD $1, R26
 	PCALIGN $16
 l11:
+	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	ADD R26<<2, R22, R19
 	FLDPQ (R19), (F4, F5)
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
@@ -12993,7 +12696,6 @@ l12:
 l13:
 	CMP R5, R26
 	BGE l19
-	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	ADD R20<<2, R8, R22
 	ADD R20<<2, R13, R23
 	ADD R23, R8, R23
@@ -13002,11 +12704,9 @@ l13:
 	ADD R20<<2, R9, R25
 	MOVD 40(RSP), R15
 l14:
-	// loops.go:108
 	CMP R12, R26
 	BGE l16
 l15:
-	// loops.go:110
 	ADD R26<<2, R22, R19
 	FMOVQ (R19), F4
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
@@ -13022,7 +12722,6 @@ l15:
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	ADD R26<<2, R25, R19
 	FMOVQ F4, (R19)
-	// loops.go:108
 	ADD $4, R26, R26
 	CMP R12, R26
 	BLT l15
@@ -13038,19 +12737,16 @@ l17:
 l18:
 	MOVD $1, R26
 l19:
-	// loops.go:110
 	ADD R20<<2, R8, R15
 	ADD R20<<2, R13, R21
 	ADD R21, R8, R21
 	ADD R20<<2, R14, R22
 	ADD R22, R8, R22
 	ADD R20<<2, R9, R20
-	// loops.go:108
 	CMP R2, R26
 	BGE l21
 	PCALIGN $16
 l20:
-	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	ADD R26<<2, R15, R23
 	FMOVS -4(R23), F4
 	FMOVS 4(R23), F5
@@ -13066,7 +12762,6 @@ l20:
 	SUBS $22, R6
 	BLT yield2
 resume2:
-	// loops.go:108: for x := 1; x < w-1; x++ {
 	ADD $1, R26, R26
 	CMP R2, R26
 	BLT l20
@@ -13392,16 +13087,12 @@ l3:
 	BLO l5
 	SUB $15, R0, R2
 	MOVBU p2+16(FP), R3
-	// loops.go:120
 	WORD $0x4e010c60 // dup v0.16b, w3
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 l4:
-	// loops.go:119
 	WORD $0x3ce468a2 // ldr q2, [x5,x4]
-	// loops.go:120
 	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
-	// loops.go:119
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
@@ -13419,16 +13110,12 @@ l5:
 	BLO l8
 	SUB $3, R0, R2
 	MOVBU p2+16(FP), R3
-	// loops.go:120
 	WORD $0x4e010c60 // dup v0.16b, w3
 	MOVD p0+0(FP), R5
 	WORD $0x4f00e401 // movi v1.16b, #0x0
 l6:
-	// loops.go:119
 	FMOVS (R5)(R4), F2
-	// loops.go:120
 	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
-	// loops.go:119
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4e602842 // saddlp v2.4s, v2.8h
@@ -13455,12 +13142,10 @@ l9:
 	MOVD p0+0(FP), R5
 l10:
 	MOVBU (R5)(R4), R2
-	// loops.go:120
 	CMPW R3, R2
 	CSET EQ, R2
 	// loops.go:121: n++
 	ADD R2, R1, R1
-	// loops.go:119
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l10
@@ -13489,28 +13174,28 @@ TEXT ·lanes_Filter_NEON(SB), NOSPLIT, $160-48
 	// loops.go:131: for _, v := range in {
 	CMP $4, R0
 	BLO l15
-	SUB $1, R0, R1
-	LSL $2, R1, R1
-	ADD $4, R1, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R4
-	MOVD p1+8(FP), R5
-	ADD R5<<2, R4, R6
-	ADD $4, R4, R7
-	CMP R4, R1
-	BLE l1
-	CMP $0, R6
-	BLE l1
-	CMP $4, R7
+	// loops.go:128: func filter(out, in []int32, threshold int32) int {
+	LSL $2, R0, R1
+	MOVD p1+8(FP), R2
+	ADD R2<<2, R1, R3
+	SUB $1, R3, R3
+	SUB $1, R1, R1
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	SUB R4, R5, R6
+	SUB R6, R1, R1
+	ADD $4, R6, R6
+	CMP R1, R3
+	BLS l1
+	CMP $4, R6
 	BGT l25
 l1:
 	CMP $16, R0
 	BLO l7
 	SUB $15, R0, R1
-	MOVWU p4+32(FP), R4
+	MOVWU p4+32(FP), R3
 	// loops.go:132: if v > threshold {
-	WORD $0x4e040c80 // dup v0.4s, w4
+	WORD $0x4e040c60 // dup v0.4s, w3
 	MOVD $c4f656cb568e3<>+0(SB), R9
 	MOVD $4841987667533046032, R10
 	MOVD $80(RSP), R11
@@ -13525,7 +13210,7 @@ l2:
 	MOVD R13, R8
 l3:
 	// loops.go:131: for _, v := range in {
-	ADD R7<<2, R2, R12
+	ADD R7<<2, R4, R12
 	FLDPQ (R12), (F2, F3)
 	// loops.go:132: if v > threshold {
 	WORD $0x4ea03444 // cmgt v4.4s, v2.4s, v0.4s
@@ -13555,10 +13240,10 @@ l3:
 	FMOVD F4, R14
 	CBZ R14, l6
 	// loops.go:133: out[n] = v
-	CMP R8, R5
+	CMP R8, R2
 	BLS l21
 	SUB $1, R13, R14
-	CMP R14, R5
+	CMP R14, R2
 	BLS l22
 	AND $15, R12, R14
 	ADD R14<<4, R9, R15
@@ -13607,17 +13292,17 @@ l3:
 	ADD R12<<2, R23, R23
 	CMP $16, R23
 	BLT l4
-	ADD R8<<2, R3, R24
+	ADD R8<<2, R5, R24
 	FMOVQ F2, (R24)
 	SUB $16, R23, R23
 	CMP R20, R23
 	CSEL LT, R23, R20, R20
 	ADD R8<<2, R20, R20
-	WORD $0x3cb46863 // str q3, [x3,x20]
+	WORD $0x3cb468a3 // str q3, [x5,x20]
 	CMP R23, R22
 	CSEL LT, R22, R23, R20
 	ADD R8<<2, R20, R20
-	WORD $0x3cb46864 // str q4, [x3,x20]
+	WORD $0x3cb468a4 // str q4, [x5,x20]
 	ADD R14, R8, R8
 	ADD R15, R8, R8
 	ADD R19, R8, R8
@@ -13625,14 +13310,14 @@ l3:
 	ADD R12, R21, R12
 	ADD R12<<2, R11, R12
 	FMOVQ -16(R12), F2
-	ADD R8<<2, R3, R8
+	ADD R8<<2, R5, R8
 	FMOVQ F2, -16(R8)
 	B l6
 l4:
 	CMP $8, R23
 	BLT l5
 	FMOVD 80(RSP), F2
-	ADD R8<<2, R3, R20
+	ADD R8<<2, R5, R20
 	FMOVD F2, (R20)
 	ADD R14, R8, R8
 	ADD R15, R8, R8
@@ -13641,14 +13326,14 @@ l4:
 	ADD R12, R21, R12
 	ADD R12<<2, R11, R12
 	FMOVD -8(R12), F2
-	ADD R8<<2, R3, R8
+	ADD R8<<2, R5, R8
 	FMOVD F2, -8(R8)
 	B l6
 l5:
 	CMP $4, R23
 	BLT l6
 	FMOVS 80(RSP), F2
-	ADD R8<<2, R3, R20
+	ADD R8<<2, R5, R20
 	FMOVS F2, (R20)
 	ADD R14, R8, R8
 	ADD R15, R8, R8
@@ -13657,7 +13342,7 @@ l5:
 	ADD R12, R21, R12
 	ADD R12<<2, R11, R12
 	FMOVS -4(R12), F2
-	ADD R8<<2, R3, R8
+	ADD R8<<2, R5, R8
 	FMOVS F2, -4(R8)
 l6:
 	// loops.go:132
@@ -13678,9 +13363,8 @@ l8:
 	CMP $4, R1
 	BLO l14
 	SUB $3, R0, R1
-	MOVWU p4+32(FP), R4
-	// loops.go:132
-	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVWU p4+32(FP), R3
+	WORD $0x4e040c60 // dup v0.4s, w3
 	MOVD $144(RSP), R8
 	MOVD $c4f656cb568e3<>+0(SB), R9
 	MOVD $4841987667533046032, R10
@@ -13691,10 +13375,8 @@ l8:
 l9:
 	MOVD R14, R13
 l10:
-	// loops.go:131: for _, v := range in {
-	ADD R7<<2, R2, R11
+	ADD R7<<2, R4, R11
 	FMOVQ (R11), F2
-	// loops.go:132: if v > threshold {
 	WORD $0x4ea03443 // cmgt v3.4s, v2.4s, v0.4s
 	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
@@ -13706,11 +13388,10 @@ l10:
 	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
 	FMOVD F3, R15
 	CBZ R15, l13
-	// loops.go:133: out[n] = v
-	CMP R13, R5
+	CMP R13, R2
 	BLS l23
 	SUB $1, R14, R15
-	CMP R15, R5
+	CMP R15, R2
 	BLS l24
 	ADD R11<<4, R9, R11
 	FMOVQ (R11), F3
@@ -13721,36 +13402,34 @@ l10:
 	BLT l11
 	ADD R12<<2, R8, R11
 	FMOVQ -16(R11), F2
-	ADD R14<<2, R3, R11
+	ADD R14<<2, R5, R11
 	FMOVQ F2, -16(R11)
 	B l13
 l11:
 	CMP $8, R11
 	BLT l12
 	FMOVD 144(RSP), F2
-	ADD R13<<2, R3, R11
+	ADD R13<<2, R5, R11
 	FMOVD F2, (R11)
 	ADD R12<<2, R8, R11
 	FMOVD -8(R11), F2
-	ADD R14<<2, R3, R11
+	ADD R14<<2, R5, R11
 	FMOVD F2, -8(R11)
 	B l13
 l12:
 	CMP $4, R11
 	BLT l13
 	FMOVS 144(RSP), F2
-	ADD R13<<2, R3, R11
+	ADD R13<<2, R5, R11
 	FMOVS F2, (R11)
 	ADD R12<<2, R8, R11
 	FMOVS -4(R11), F2
-	ADD R14<<2, R3, R11
+	ADD R14<<2, R5, R11
 	FMOVS F2, -4(R11)
 l13:
-	// loops.go:132
 	SUBS $17, R6
 	BLT yield2
 resume2:
-	// loops.go:131
 	ADD $4, R7, R7
 	CMP R1, R7
 	BLT l9
@@ -13772,29 +13451,25 @@ l16:
 	CMP R0, R7
 	BGE l20
 l17:
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVWU p4+32(FP), R4
-	MOVD p1+8(FP), R5
+	MOVD p1+8(FP), R2
+	MOVWU p4+32(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	PCALIGN $16
 l18:
-	MOVWU (R2)(R7<<2), R1
-	// loops.go:132: if v > threshold {
-	CMPW R1, R4
+	MOVWU (R4)(R7<<2), R1
+	CMPW R1, R3
 	CSET LT, R9
-	CMPW R1, R4
+	CMPW R1, R3
 	BGE l19
-	// loops.go:133: out[n] = v
-	CMP R14, R5
+	CMP R14, R2
 	BLS l26
-	MOVW R1, (R3)(R14<<2)
+	MOVW R1, (R5)(R14<<2)
 l19:
-	// loops.go:132
 	SUBS $12, R6
 	BLT yield3
 resume3:
 	ADD R9, R14, R14
-	// loops.go:131: for _, v := range in {
 	ADD $1, R7, R7
 	CMP R0, R7
 	BLT l18
@@ -13804,23 +13479,23 @@ l20:
 l21:
 	MOVD $0, R6
 	MOVD R8, R7
-	MOVD R5, R8
+	MOVD R2, R8
 	B l27
 l22:
 	MOVD $0, R6
-	MOVD R5, R7
-	MOVD R5, R8
+	MOVD R2, R7
+	MOVD R2, R8
 	B l27
 l23:
 	MOVD $0, R6
 	MOVD R13, R7
-	MOVD R5, R11
+	MOVD R2, R11
 	MOVD R11, R8
 	B l27
 l24:
 	MOVD $0, R6
-	MOVD R5, R7
-	MOVD R5, R11
+	MOVD R2, R7
+	MOVD R2, R11
 	MOVD R11, R8
 	B l27
 l25:
@@ -13831,7 +13506,7 @@ l25:
 l26:
 	MOVD $0, R6
 	MOVD R14, R7
-	MOVD R5, R8
+	MOVD R2, R8
 l27:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
@@ -13846,10 +13521,10 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVWU p4+32(FP), R4
-	MOVD p1+8(FP), R5
+	MOVD p1+8(FP), R2
+	MOVWU p4+32(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD 40(RSP), R7
 	MOVD $c4f656cb568e3<>+0(SB), R9
 	MOVD $4841987667533046032, R10
@@ -13868,10 +13543,10 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVWU p4+32(FP), R4
-	MOVD p1+8(FP), R5
+	MOVD p1+8(FP), R2
+	MOVWU p4+32(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD 40(RSP), R7
 	MOVD $144(RSP), R8
 	MOVD $c4f656cb568e3<>+0(SB), R9
@@ -13888,10 +13563,10 @@ yield3:
 	MOVD R14, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVWU p4+32(FP), R4
-	MOVD p1+8(FP), R5
+	MOVD p1+8(FP), R2
+	MOVWU p4+32(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD 32(RSP), R7
 	MOVD 40(RSP), R9
 	MOVD 48(RSP), R14
@@ -13904,142 +13579,137 @@ TEXT ·lanes_Gather_NEON(SB), NOSPLIT, $48-48
 	MOVD p1+8(FP), R1
 	// loops.go:144: out[i] = table[j]
 	CMP R0, R1
-	BLT l8
+	BLT l7
 	// loops.go:143: for i, j := range index {
 	CMP $4, R0
-	BLO l3
+	BLO l2
 	MOVD p3+24(FP), R1
 	// loops.go:141: func gather(out, table []float32, index []int32) {
 	LSL $2, R1, R2
+	SUB $1, R2, R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	// loops.go:143
 	SUB R3, R4, R5
-	SUB $1, R0, R6
-	LSL $2, R6, R6
-	ADD $4, R6, R6
-	ADD R6, R5, R6
-	MOVD p4+32(FP), R7
-	SUB R7, R4, R8
-	SUB $1, R8, R8
+	SUB R5, R2, R2
+	LSL $2, R0, R5
+	ADD R1<<2, R5, R5
+	SUB $1, R5, R5
+	MOVD p4+32(FP), R6
+	SUB R6, R4, R7
+	SUB $1, R7, R7
 	CMP R5, R2
-	BLE l1
-	CMP $0, R6
-	BGT l9
-l1:
-	CMP $15, R8
-	BLO l9
+	BLO l8
+	CMP $15, R7
+	BLO l8
 	SUB $3, R0, R5
 	MOVD $0, R8
-	MOVD $200000, R6
+	MOVD $200000, R7
 	PCALIGN $16
-l2:
+l1:
 	// loops.go:144: out[i] = table[j]
-	ADD R8<<2, R7, R9
+	ADD R8<<2, R6, R9
 	MOVW (R9), R10
 	CMP R10, R1
-	BLS l10
+	BLS l9
 	MOVW 4(R9), R11
 	CMP R11, R1
-	BLS l11
+	BLS l10
 	FMOVS (R3)(R10<<2), F0
 	FMOVS (R3)(R11<<2), F1
 	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
 	MOVW 8(R9), R10
 	CMP R10, R1
-	BLS l12
+	BLS l11
 	FMOVS (R3)(R10<<2), F1
 	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
 	MOVW 12(R9), R9
 	CMP R9, R1
-	BLS l13
+	BLS l12
 	FMOVS (R3)(R9<<2), F1
 	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
 	ADD R8<<2, R4, R2
 	FMOVQ F0, (R2)
-	SUBS $34, R6
+	SUBS $34, R7
 	BLT yield1
 resume1:
 	// loops.go:143: for i, j := range index {
 	ADD $4, R8, R8
 	CMP R5, R8
-	BLT l2
+	BLT l1
 	CMP R0, R8
-	BLT l5
+	BLT l4
 	RET
-l3:
+l2:
 	MOVD $0, R8
-	MOVD $200000, R6
-l4:
+	MOVD $200000, R7
+l3:
 	CMP R0, R8
-	BGE l7
-l5:
+	BGE l6
+l4:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R7
+	MOVD p4+32(FP), R6
 	PCALIGN $16
-l6:
-	// loops.go:144: out[i] = table[j]
-	MOVW (R7)(R8<<2), R5
+l5:
+	MOVW (R6)(R8<<2), R5
 	CMP R5, R1
-	BLS l14
+	BLS l13
 	FMOVS (R3)(R5<<2), F0
 	FMOVS F0, (R4)(R8<<2)
-	SUBS $9, R6
+	SUBS $9, R7
 	BLT yield2
 resume2:
-	// loops.go:143: for i, j := range index {
 	ADD $1, R8, R8
 	CMP R0, R8
-	BLT l6
-l7:
+	BLT l5
+l6:
 	RET
-l8:
+l7:
 	MOVD $0, R2
 	MOVD R1, R3
 	MOVD R3, R5
-	MOVD R1, R6
-	B l15
-l9:
+	MOVD R1, R7
+	B l14
+l8:
 	MOVD $0, R8
-	MOVD $200000, R6
-	B l4
+	MOVD $200000, R7
+	B l3
+l9:
+	MOVD $0, R2
+	MOVD R10, R7
+	MOVD R1, R8
+	MOVD R7, R5
+	MOVD R8, R7
+	B l14
 l10:
 	MOVD $0, R2
-	MOVD R10, R6
+	MOVD R11, R7
 	MOVD R1, R8
-	MOVD R6, R5
-	MOVD R8, R6
-	B l15
+	MOVD R7, R5
+	MOVD R8, R7
+	B l14
 l11:
 	MOVD $0, R2
-	MOVD R11, R6
+	MOVD R10, R7
 	MOVD R1, R8
-	MOVD R6, R5
-	MOVD R8, R6
-	B l15
+	MOVD R7, R5
+	MOVD R8, R7
+	B l14
 l12:
 	MOVD $0, R2
-	MOVD R10, R6
+	MOVD R9, R7
 	MOVD R1, R8
-	MOVD R6, R5
-	MOVD R8, R6
-	B l15
+	MOVD R7, R5
+	MOVD R8, R7
+	B l14
 l13:
 	MOVD $0, R2
-	MOVD R9, R6
-	MOVD R1, R8
-	MOVD R6, R5
-	MOVD R8, R6
-	B l15
+	MOVD R1, R7
 l14:
-	MOVD $0, R2
-	MOVD R1, R6
-l15:
 	MOVD R2, 8(RSP)
 	MOVD R5, 16(RSP)
-	MOVD R6, 24(RSP)
+	MOVD R7, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
@@ -14051,9 +13721,9 @@ yield1:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
-	MOVD p4+32(FP), R7
+	MOVD p4+32(FP), R6
 	MOVD 40(RSP), R8
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R8, 32(RSP)
@@ -14062,9 +13732,9 @@ yield2:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD p4+32(FP), R7
+	MOVD p4+32(FP), R6
 	MOVD 32(RSP), R8
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B resume2
 
 TEXT ·lanes_Softmax_NEON(SB), NOSPLIT, $224-48
@@ -14131,9 +13801,7 @@ l2:
 	// loops.go:154: for _, v := range src {
 	CMP $0, R13
 	CSEL GE, R13, ZR, R11
-	// loops.go:152
 	FMOVS (R0)(R12<<2), F15
-	// loops.go:154
 	CMP $4, R11
 	BLO l7
 	CMP $16, R11
@@ -14196,9 +13864,7 @@ l5:
 l6:
 	ADD R19<<2, R15, R20
 	FMOVQ (R20), F17
-	// loops.go:155
 	WORD $0x4e30c630 // fmaxnm v16.4s, v17.4s, v16.4s
-	// loops.go:154
 	ADD $4, R19, R19
 	CMP R14, R19
 	BLT l6
@@ -14219,10 +13885,8 @@ l8:
 	BGE l10
 l9:
 	FMOVS (R14)(R19<<2), F16
-	// loops.go:155
 	FCMPS F16, F15
 	FCSELS MI, F16, F15, F15
-	// loops.go:154
 	ADD $1, R19, R19
 	CMP R13, R19
 	BLT l9
@@ -14344,7 +14008,6 @@ l14:
 	CMP $4, R15
 	BLO l18
 	SUB $3, R11, R15
-	// loops.go:162
 	WORD $0x4e0405e5 // dup v5.4s, v15.s[0]
 	ADD R12<<2, R1, R19
 	MOVD $cb6ec4215343f<>+0(SB), R16
@@ -14362,13 +14025,10 @@ l14:
 	MOVD $cdf141773470b<>+0(SB), R16
 	FMOVQ (R16), F6
 l15:
-	// loops.go:161
 	ADD R20<<2, R14, R21
 	FMOVQ (R21), F19
-	// loops.go:162
 	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
 	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
-	// loops.go:54
 	WORD $0x4e2bce74 // fmla v20.4s, v19.4s, v11.4s
 	WORD $0x4eaad695 // fsub v21.4s, v20.4s, v10.4s
 	WORD $0x4e2dceb3 // fmla v19.4s, v21.4s, v13.4s
@@ -14393,12 +14053,9 @@ l15:
 	FMOVD F25, R21
 	CBNZ R21, l37
 l16:
-	// loops.go:162
 	ADD R20<<2, R19, R21
 	FMOVQ F19, (R21)
-	// loops.go:163
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	// loops.go:161
 	ADD $4, R20, R20
 	CMP R15, R20
 	BLT l15
@@ -14412,9 +14069,7 @@ l17:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R20
 l18:
-	// loops.go:162
 	ADD R12<<2, R1, R12
-	// loops.go:161
 	CMP R13, R20
 	BGE l40
 	FMOVD cccaf6f183579<>+0(SB), F5
@@ -14426,9 +14081,7 @@ l18:
 	PCALIGN $16
 l19:
 	FMOVS (R14)(R20<<2), F17
-	// loops.go:162: dst[i] = exp(v - top)
 	FSUBS F15, F17, F17
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 	FMADDS F2, F1, F17, F18
 	FSUBS F1, F18, F19
 	FABSS F19, F20
@@ -14448,14 +14101,11 @@ l19:
 	ADDW R15<<23, R19, R15
 	FMOVS R15, F18
 l20:
-	// loops.go:162
 	FMOVS F18, (R12)(R20<<2)
-	// loops.go:163: sum += dst[i]
 	SUBS $40, R4
 	BLT yield3
 resume3:
 	FADDS F18, F0, F0
-	// loops.go:161: for i, v := range src {
 	ADD $1, R20, R20
 	CMP R13, R20
 	BLT l19
@@ -14504,7 +14154,6 @@ l25:
 	FMOVQ (R14), F17
 	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 	FMOVQ F17, (R14)
-	// loops.go:167
 	ADD $4, R15, R15
 	CMP R11, R15
 	BLT l25
@@ -14515,11 +14164,9 @@ l27:
 	CMP R13, R15
 	BGE l29
 l28:
-	// loops.go:168
 	FMOVS (R12)(R15<<2), F15
 	FMULS F0, F15, F15
 	FMOVS F15, (R12)(R15<<2)
-	// loops.go:167
 	ADD $1, R15, R15
 	CMP R13, R15
 	BLT l28
@@ -14984,7 +14631,6 @@ l1:
 l2:
 	FMOVS p4+32(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// vec.go:8
 	CMP $0, R1
 	BLE l12
 	MOVD p2+16(FP), R4
@@ -14993,7 +14639,6 @@ l2:
 	MOVD $200000, R2
 	PCALIGN $16
 l3:
-	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F2, F3)
 	ADD R3<<2, R5, R7
@@ -15145,7 +14790,6 @@ l4:
 	CMP $0, R0
 	BLT l12
 l5:
-	// vec.go:24
 	CMP $0, R1
 	BLE l7
 	MOVD p2+16(FP), R3
@@ -15154,7 +14798,6 @@ l5:
 	MOVD $200000, R0
 	PCALIGN $16
 l6:
-	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
 	LSL $3, R2, R5
 	ADD R5<<4, R3, R5
 	WORD $0x4c4088a0 // ld2 {v0.4s, v1.4s}, [x5]
@@ -15230,7 +14873,6 @@ TEXT ·lanes_ScatterCompiled_32_int32_NEON(SB), NOSPLIT, $416-48
 	CMP R1, R2
 	CSEL LO, R2, R1, R1
 	WORD $0x4e040c20 // dup v0.4s, w1
-	// vec.go:34
 	CMP $0, R0
 	BLE l3
 	MOVD R0, 32(RSP)
@@ -15246,7 +14888,6 @@ l1:
 l2:
 	MOVD 40(RSP), R0
 	MOVD p3+24(FP), R1
-	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
 	CMP R0, R1
 	BLO l4
 	ADD $31, R0, R3
@@ -15496,12 +15137,10 @@ TEXT ·lanes_BlockStoreCompiled_32_int32_NEON(SB), NOSPLIT, $176-32
 	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
 	SUB $31, R0, R0
 	MOVD p2+16(FP), R1
-	// vec.go:43
 	FLDPQ (R1), (F0, F1)
 	FLDPQ 32(R1), (F2, F3)
 	FLDPQ 64(R1), (F4, F5)
 	FLDPQ 96(R1), (F6, F7)
-	// vec.go:44
 	CMP $0, R0
 	BLE l2
 	MOVD p0+0(FP), R3
@@ -15588,7 +15227,6 @@ l2:
 	CMP $0, R2
 	BLT l8
 l3:
-	// vec.go:54
 	CMP $0, R1
 	BLE l5
 	MOVD p2+16(FP), R3
@@ -15597,7 +15235,6 @@ l3:
 	MOVD $200000, R0
 	PCALIGN $16
 l4:
-	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
 	ADD R2<<2, R3, R5
 	FLDPQ (R5), (F0, F1)
 	FLDPQ 32(R5), (F2, F3)

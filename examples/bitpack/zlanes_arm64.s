@@ -70,7 +70,6 @@ l1:
 	// bitpack.go:57: if shift > 0 {
 	CMP $0, R19
 	BLE l2
-	// bitpack.go:56
 	ADD $8, R7, R19
 	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMP R19, R3
@@ -89,7 +88,6 @@ l1:
 	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 l2:
-	// bitpack.go:61
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	WORD $0x6e076068 // ext v8.16b, v3.16b, v7.16b, #12
@@ -150,14 +148,12 @@ l7:
 	SUBS $79, R4
 	BLT yield1
 resume1:
-	// bitpack.go:55
 	CMP $32, R15
 	CSEL GE, R8, ZR, R5
 	ADD R5, R7, R7
 	CMP $32, R15
 	CSEL GE, R11, ZR, R5
 	ADD R5, R15, R5
-	// bitpack.go:53
 	ADD $8, R6, R6
 	CMP R2, R6
 	BLT l1

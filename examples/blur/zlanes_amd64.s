@@ -36,7 +36,6 @@ l1:
 	MOVQ (BX), R10
 	MOVQ 8(BX), R11
 	MOVQ R11, 32(R15)
-	// kernel.go:27
 	MOVQ 40(BX), R12
 	MOVQ R12, 40(R15)
 	MOVQ 32(BX), R13
@@ -81,7 +80,6 @@ l1:
 	LEAQ (R14)(R9*1), BX
 	MOVQ BX, 152(R15)
 	LEAQ (SI)(R9*1), BX
-	// kernel.go:27
 	TESTQ R12, R12
 	JLE l67
 	MOVQ AX, 88(R15)
@@ -115,25 +113,19 @@ l5:
 	ADDQ 192(R15), BX
 	IMULQ p5+40(FP), BX
 	MOVQ BX, R9
-	// kernel.go:29
 	ADDQ 64(R15), R9
 	MOVQ 184(R15), SI
-	// kernel.go:27
 	ADDQ 192(R15), SI
 	IMULQ 8(R15), SI
-	// kernel.go:29
 	CMPQ p4+32(FP), R9
 	JCS l20
 	MOVQ BX, R10
 	ADDQ 72(R15), R10
 	MOVQ SI, R11
-	// kernel.go:27
 	ADDQ 16(R15), R11
-	// kernel.go:29
 	CMPQ p4+32(FP), R10
 	JCS l21
 	MOVQ p4+32(FP), R12
-	// kernel.go:46
 	SUBQ R9, R12
 	CMPQ R12, $63
 	JLS l22
@@ -223,7 +215,6 @@ l5:
 	ADDQ p3+24(FP), R11
 	ADDQ p3+24(FP), R9
 	MOVQ 8(R15), R12
-	// kernel.go:27
 	TESTQ R12, R12
 	JLE l65
 	MOVQ BX, 200(R15)
@@ -503,17 +494,13 @@ l13:
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	LEAQ (CX)(R14*1), DX
 	MOVQ 56(R15), AX
-	// kernel.go:37
 	ADDQ R12, AX
 	IMULQ R10, AX
-	// kernel.go:40
 	CMPQ DI, DX
 	JCS l60
 	ADDQ 72(R15), CX
 	MOVQ AX, R9
-	// kernel.go:37
 	ADDQ 16(R15), R9
-	// kernel.go:40
 	CMPQ DI, CX
 	JCS l61
 	LEAQ 63(DX), R11
@@ -523,14 +510,12 @@ l13:
 	CMPQ DI, CX
 	JLS l63
 	ADDQ p1+8(FP), DX
-	// kernel.go:37
 	TESTQ R10, R10
 	JLE l15
 	XORL CX, CX
 	PCALIGN $32
 l14:
 	MOVQ CX, AX
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	SHLQ $3, AX
 	MOVQ CX, R9
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
@@ -567,7 +552,7 @@ l14:
 	// kernel.go:39
 	VPADDW Y1, Y3, Y3
 	VPSRLW $8, Y3, Y3
-	// kernel.go:40
+	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	VPACKUSWB Y2, Y3, Y2
 	VPERMQ $216, Y2, Y2
 	// kernel.go:52
@@ -1225,7 +1210,6 @@ TEXT ·lanes_BlurRows_AVX512(SB), NOSPLIT, $304-56
 	MOVQ (BX), R10
 	MOVQ 8(BX), R11
 	MOVQ R11, 56(SP)
-	// kernel.go:27
 	MOVQ 40(BX), R12
 	MOVQ R12, 64(SP)
 	MOVQ 32(BX), R13
@@ -1269,7 +1253,6 @@ TEXT ·lanes_BlurRows_AVX512(SB), NOSPLIT, $304-56
 	LEAQ (R14)(R9*1), R10
 	MOVQ R10, 176(SP)
 	LEAQ (SI)(R9*1), R10
-	// kernel.go:27
 	TESTQ R12, R12
 	JLE l66
 	MOVQ AX, 120(SP)
@@ -1304,25 +1287,19 @@ l4:
 	ADDQ BX, SI
 	IMULQ p5+40(FP), SI
 	MOVQ SI, R9
-	// kernel.go:29
 	ADDQ 88(SP), R9
 	MOVQ 208(SP), DI
-	// kernel.go:27
 	ADDQ BX, DI
 	IMULQ 32(SP), DI
-	// kernel.go:29
 	CMPQ p4+32(FP), R9
 	JCS l19
 	MOVQ SI, R10
 	ADDQ 96(SP), R10
 	MOVQ DI, R11
-	// kernel.go:27
 	ADDQ 40(SP), R11
-	// kernel.go:29
 	CMPQ p4+32(FP), R10
 	JCS l20
 	MOVQ p4+32(FP), R12
-	// kernel.go:46
 	SUBQ R9, R12
 	CMPQ R12, $63
 	JLS l21
@@ -1412,7 +1389,6 @@ l4:
 	ADDQ SI, R12
 	ADDQ p3+24(FP), R12
 	MOVQ 32(SP), R13
-	// kernel.go:27
 	TESTQ R13, R13
 	JLE l64
 	MOVQ SI, 224(SP)
@@ -1424,7 +1400,6 @@ l4:
 	PCALIGN $32
 l5:
 	MOVQ R14, DX
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	SHLQ $3, DX
 	VPMOVZXBW (R9)(DX*8), Z1
 	VPMOVZXBW 32(R9)(DX*8), Z2
@@ -1473,7 +1448,7 @@ l5:
 	MOVQ BX, 240(SP)
 	MOVQ p4+32(FP), BX
 	SUBQ SI, BX
-	// kernel.go:46
+	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	CMPQ BX, $63
 	JLS l40
 	VPMOVZXBW 64(R9)(DX*8), Z1
@@ -1612,17 +1587,13 @@ l12:
 	IMULQ DI, R8
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	LEAQ (R8)(CX*1), DX
-	// kernel.go:37
 	LEAQ (R12)(R14*1), AX
 	IMULQ R9, AX
-	// kernel.go:40
 	CMPQ SI, DX
 	JCS l59
 	ADDQ 96(SP), R8
 	MOVQ AX, BX
-	// kernel.go:37
 	ADDQ 40(SP), BX
-	// kernel.go:40
 	CMPQ SI, R8
 	JCS l60
 	LEAQ 63(DX), R10
@@ -1632,18 +1603,18 @@ l12:
 	CMPQ SI, R8
 	JLS l62
 	ADDQ p1+8(FP), DX
-	// kernel.go:37
 	TESTQ R9, R9
 	JLE l14
 	XORL R8, R8
 	PCALIGN $32
 l13:
 	MOVQ R8, AX
+	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	SHLQ $4, AX
 	VMOVUPS (R15)(AX*8), Z3
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
 	VPADDW 32(R15)(AX*8), Z3, Z3
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// kernel.go:37
 	VMOVUPS 64(R15)(AX*8), Z4
 	// kernel.go:52
 	VPADDW 96(R15)(AX*8), Z4, Z4

@@ -31,7 +31,6 @@ l1:
 	MOVD (R0), R5
 	MOVD 8(R0), R6
 	MOVD R6, 40(RSP)
-	// kernel.go:27
 	MOVD 40(R0), R7
 	MOVD R7, 48(RSP)
 	MOVD 32(R0), R8
@@ -64,7 +63,6 @@ l1:
 	ADD R10, R12, R24
 	ADD R10, R19, R25
 	ADD R12<<1, R10, R26
-	// kernel.go:27
 	CMP $0, R7
 	BLE l64
 	MOVD R5, 32(RSP)
@@ -99,23 +97,17 @@ l3:
 	ADD R6, R9, R10
 	MUL R7, R10, R10
 	MOVD 72(RSP), R11
-	// kernel.go:29
 	ADD R11, R10, R12
 	MOVD 184(RSP), R13
-	// kernel.go:27
 	ADD R6, R13, R14
 	MUL R2, R14, R14
-	// kernel.go:29
 	CMP R12, R5
 	BLO l17
 	MOVD 80(RSP), R15
 	ADD R15, R10, R19
-	// kernel.go:27
 	ADD R3, R14, R20
-	// kernel.go:29
 	CMP R19, R5
 	BLO l18
-	// kernel.go:46
 	SUB R12, R5, R21
 	CMP $63, R21
 	BLS l19
@@ -210,7 +202,6 @@ l3:
 	MOVD 168(RSP), R13
 	ADD R10, R13, R13
 	ADD R13, R19, R13
-	// kernel.go:27
 	CMP $0, R2
 	BLE l62
 	MOVD 32(RSP), R11
@@ -510,16 +501,12 @@ l10:
 	MUL R7, R15, R15
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	ADD R10, R15, R19
-	// kernel.go:37
 	ADD R14, R13, R20
 	MUL R2, R20, R20
-	// kernel.go:40
 	CMP R19, R5
 	BLO l57
 	ADD R11, R15, R15
-	// kernel.go:37
 	ADD R3, R20, R21
-	// kernel.go:40
 	CMP R15, R5
 	BLO l58
 	ADD $63, R19, R22
@@ -529,13 +516,11 @@ l10:
 	CMP R15, R5
 	BLS l60
 	ADD R19, R12, R15
-	// kernel.go:37
 	CMP $0, R2
 	BLE l12
 	MOVD $0, R19
 	PCALIGN $16
 l11:
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	LSL $2, R19, R20
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	LSL $3, R19, R21
@@ -564,7 +549,7 @@ l11:
 	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
 	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
 	WORD $0x4e609464 // mla v4.8h, v3.8h, v0.8h
-	// kernel.go:40
+	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	WORD $0x0e214042 // addhn v2.8b, v2.8h, v1.8h
 	WORD $0x4e214082 // addhn2 v2.16b, v4.8h, v1.8h
 	// kernel.go:37

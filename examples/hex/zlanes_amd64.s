@@ -26,7 +26,6 @@ l1:
 	CMPQ SI, p1+8(FP)
 	JCC l5
 l2:
-	// hex.go:32
 	TESTQ BX, BX
 	JLE l7
 	MOVQ p0+0(FP), R8
@@ -128,7 +127,6 @@ l1:
 	CMPQ SI, p1+8(FP)
 	JCC l5
 l2:
-	// hex.go:32
 	TESTQ BX, BX
 	JLE l7
 	MOVQ p2+16(FP), R8
@@ -293,7 +291,6 @@ l2:
 	JEQ l1
 l3:
 	MOVQ SI, r0+32(FP)
-	// hex.go:45
 	VZEROUPPER
 	RET
 l4:
@@ -419,7 +416,6 @@ l2:
 	JEQ l1
 l3:
 	MOVQ SI, r0+32(FP)
-	// hex.go:45
 	VZEROUPPER
 	RET
 l4:

@@ -27,7 +27,6 @@ l1:
 	CMP R2, R0
 	BHS l5
 l2:
-	// hex.go:32
 	CMP $0, R1
 	BLE l7
 	MOVD p2+16(FP), R3
@@ -196,7 +195,6 @@ l2:
 	BEQ l1
 l3:
 	MOVD R1, r0+32(FP)
-	// hex.go:45
 	RET
 l4:
 	MOVD $0, R0

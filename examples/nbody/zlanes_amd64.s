@@ -22,7 +22,6 @@ TEXT ·lanes_Advance_AVX2(SB), $752-80
 	MOVQ 96(BX), R11
 	MOVQ 192(BX), R12
 	MOVQ R12, p9+72(FP)
-	// kernels.go:24
 	CMPQ SI, $128
 	JNE l7
 	CMPQ DI, $1
@@ -94,7 +93,6 @@ TEXT ·lanes_Advance_AVX2(SB), $752-80
 	VMOVUPS Y0, 1952(R9)
 	VMOVUPS Y0, 1984(R9)
 	VMOVUPS Y0, 2016(R9)
-	// kernels.go:27
 	LEAQ 127(R10), SI
 	CMPQ p4+32(FP), SI
 	JLS l83
@@ -768,7 +766,6 @@ l6:
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMPQ p2+16(FP), SI
 	JLS l103
-	// kernels.go:42
 	IMUL3Q $12, R10, BX
 	ADDQ p5+40(FP), BX
 	MOVQ 40(R15), SI
@@ -776,39 +773,26 @@ l6:
 	PREFETCHT0 (BX)(SI*4)
 	PREFETCHT0 64(BX)(SI*4)
 	PREFETCHT0 128(BX)(SI*4)
-	// kernels.go:48
 	VBROADCASTSS p7+56(FP), Y0
 	VMULPS 64(R12), Y0, Y1
 	VMULPS 96(R12), Y0, Y2
-	// kernels.go:42
 	LEAQ (R10)(R10*2), DI
 	MOVQ p5+40(FP), R9
 	VMOVUPS (R9)(DI*4), X3
-	// kernels.go:48
 	VINSERTI128 $1, 48(R9)(DI*4), Y3, Y3
-	// kernels.go:42
 	VMOVUPS 16(R9)(DI*4), X4
-	// kernels.go:48
 	VINSERTI128 $1, 64(R9)(DI*4), Y4, Y4
-	// kernels.go:42
 	VMOVUPS 32(R9)(DI*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 80(R9)(DI*4), Y5, Y5
 	VPBLENDD $68, Y4, Y3, Y6
 	VPBLENDD $34, Y5, Y6, Y6
 	VPSHUFD $108, Y6, Y6
 	VADDPS Y1, Y6, Y1
-	// kernels.go:42
 	VMOVUPS 96(R9)(DI*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 144(R9)(DI*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 112(R9)(DI*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 160(R9)(DI*4), Y7, Y7
-	// kernels.go:42
 	VMOVUPS 128(R9)(DI*4), X8
-	// kernels.go:48
 	VINSERTI128 $1, 176(R9)(DI*4), Y8, Y8
 	VPBLENDD $68, Y7, Y6, Y9
 	VPBLENDD $34, Y8, Y9, Y9
@@ -845,7 +829,6 @@ l6:
 	VADDPS 20864(R12), Y11, Y11
 	VADDPS 20896(R12), Y12, Y12
 	VMOVUPS c5bae4856af06<>+0(SB), Y13
-	// kernels.go:44
 	VPERMD Y1, Y13, Y14
 	VMOVUPS cfce3a64d4731<>+0(SB), Y15
 	VMOVUPS Y0, 96(R15)
@@ -876,9 +859,7 @@ l6:
 	VPBLENDD $36, Y10, Y2, Y2
 	VPBLENDD $146, Y3, Y8, Y3
 	VPBLENDD $36, Y9, Y3, Y3
-	// kernels.go:42
 	VMOVUPS 25024(R12), Y4
-	// kernels.go:44
 	VPUNPCKLDQ Y4, Y11, Y8
 	VPUNPCKLDQ Y7, Y5, Y9
 	VSHUFPS $238, Y8, Y9, Y10
@@ -892,10 +873,8 @@ l6:
 	VINSERTI128 $1, X7, Y4, Y5
 	VPERM2I128 $49, Y10, Y8, Y8
 	VPERM2I128 $49, Y7, Y4, Y4
-	// kernels.go:42
 	VMOVUPS 25056(R12), Y7
 	VMOVUPS 192(R15), Y10
-	// kernels.go:44
 	VPUNPCKLDQ Y7, Y10, Y11
 	VMOVUPS 128(R15), Y6
 	VPUNPCKLDQ 160(R15), Y6, Y15
@@ -933,41 +912,27 @@ l6:
 	PREFETCHT0 64(R13)(R14*8)
 	PREFETCHT0 128(R13)(R14*8)
 	PREFETCHT0 192(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 192(BX)(SI*4)
 	PREFETCHT0 256(BX)(SI*4)
 	PREFETCHT0 320(BX)(SI*4)
 	VMOVUPS 96(R15), Y0
-	// kernels.go:48
 	VMULPS 128(R12), Y0, Y1
 	VMULPS 160(R12), Y0, Y2
-	// kernels.go:42
 	VMOVUPS 192(R9)(DI*4), X3
-	// kernels.go:48
 	VINSERTI128 $1, 240(R9)(DI*4), Y3, Y3
-	// kernels.go:42
 	VMOVUPS 208(R9)(DI*4), X4
-	// kernels.go:48
 	VINSERTI128 $1, 256(R9)(DI*4), Y4, Y4
-	// kernels.go:42
 	VMOVUPS 224(R9)(DI*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 272(R9)(DI*4), Y5, Y5
 	VPBLENDD $68, Y4, Y3, Y6
 	VPBLENDD $34, Y5, Y6, Y6
 	VPSHUFD $108, Y6, Y6
 	VADDPS Y1, Y6, Y1
-	// kernels.go:42
 	VMOVUPS 288(R9)(DI*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 336(R9)(DI*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 304(R9)(DI*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 352(R9)(DI*4), Y7, Y7
-	// kernels.go:42
 	VMOVUPS 320(R9)(DI*4), X8
-	// kernels.go:48
 	VINSERTI128 $1, 368(R9)(DI*4), Y8, Y8
 	VPBLENDD $68, Y7, Y6, Y9
 	VPBLENDD $34, Y8, Y9, Y9
@@ -1004,7 +969,6 @@ l6:
 	VADDPS 20928(R12), Y11, Y11
 	VADDPS 20960(R12), Y12, Y12
 	VMOVUPS c5bae4856af06<>+0(SB), Y13
-	// kernels.go:44
 	VPERMD Y1, Y13, Y14
 	VMOVUPS cfce3a64d4731<>+0(SB), Y15
 	VPERMD Y9, Y15, Y0
@@ -1034,9 +998,7 @@ l6:
 	VPBLENDD $36, Y10, Y2, Y2
 	VPBLENDD $146, Y3, Y8, Y3
 	VPBLENDD $36, Y9, Y3, Y3
-	// kernels.go:42
 	VMOVUPS 25088(R12), Y4
-	// kernels.go:44
 	VPUNPCKLDQ Y4, Y11, Y8
 	VPUNPCKLDQ Y7, Y5, Y9
 	VSHUFPS $238, Y8, Y9, Y10
@@ -1050,10 +1012,8 @@ l6:
 	VINSERTI128 $1, X7, Y4, Y5
 	VPERM2I128 $49, Y10, Y8, Y8
 	VPERM2I128 $49, Y7, Y4, Y4
-	// kernels.go:42
 	VMOVUPS 25120(R12), Y7
 	VMOVUPS 192(R15), Y10
-	// kernels.go:44
 	VPUNPCKLDQ Y7, Y10, Y11
 	VMOVUPS 128(R15), Y6
 	VPUNPCKLDQ 160(R15), Y6, Y15
@@ -1086,41 +1046,27 @@ l6:
 	PREFETCHT0 320(R13)(R14*8)
 	PREFETCHT0 384(R13)(R14*8)
 	PREFETCHT0 448(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 384(BX)(SI*4)
 	PREFETCHT0 448(BX)(SI*4)
 	PREFETCHT0 512(BX)(SI*4)
 	VMOVUPS 96(R15), Y0
-	// kernels.go:48
 	VMULPS 192(R12), Y0, Y1
 	VMULPS 224(R12), Y0, Y2
-	// kernels.go:42
 	VMOVUPS 384(R9)(DI*4), X3
-	// kernels.go:48
 	VINSERTI128 $1, 432(R9)(DI*4), Y3, Y3
-	// kernels.go:42
 	VMOVUPS 400(R9)(DI*4), X4
-	// kernels.go:48
 	VINSERTI128 $1, 448(R9)(DI*4), Y4, Y4
-	// kernels.go:42
 	VMOVUPS 416(R9)(DI*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 464(R9)(DI*4), Y5, Y5
 	VPBLENDD $68, Y4, Y3, Y6
 	VPBLENDD $34, Y5, Y6, Y6
 	VPSHUFD $108, Y6, Y6
 	VADDPS Y1, Y6, Y1
-	// kernels.go:42
 	VMOVUPS 480(R9)(DI*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 528(R9)(DI*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 496(R9)(DI*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 544(R9)(DI*4), Y7, Y7
-	// kernels.go:42
 	VMOVUPS 512(R9)(DI*4), X8
-	// kernels.go:48
 	VINSERTI128 $1, 560(R9)(DI*4), Y8, Y8
 	VPBLENDD $68, Y7, Y6, Y9
 	VPBLENDD $34, Y8, Y9, Y9
@@ -1157,7 +1103,6 @@ l6:
 	VADDPS 20992(R12), Y11, Y11
 	VADDPS 21024(R12), Y12, Y12
 	VMOVUPS c5bae4856af06<>+0(SB), Y13
-	// kernels.go:44
 	VPERMD Y1, Y13, Y14
 	VMOVUPS cfce3a64d4731<>+0(SB), Y15
 	VPERMD Y9, Y15, Y0
@@ -1187,9 +1132,7 @@ l6:
 	VPBLENDD $36, Y10, Y2, Y2
 	VPBLENDD $146, Y3, Y8, Y3
 	VPBLENDD $36, Y9, Y3, Y3
-	// kernels.go:42
 	VMOVUPS 25152(R12), Y4
-	// kernels.go:44
 	VPUNPCKLDQ Y4, Y11, Y8
 	VPUNPCKLDQ Y7, Y5, Y9
 	VSHUFPS $238, Y8, Y9, Y10
@@ -1203,10 +1146,8 @@ l6:
 	VINSERTI128 $1, X7, Y4, Y5
 	VPERM2I128 $49, Y10, Y8, Y8
 	VPERM2I128 $49, Y7, Y4, Y4
-	// kernels.go:42
 	VMOVUPS 25184(R12), Y7
 	VMOVUPS 192(R15), Y10
-	// kernels.go:44
 	VPUNPCKLDQ Y7, Y10, Y11
 	VMOVUPS 128(R15), Y6
 	VPUNPCKLDQ 160(R15), Y6, Y15
@@ -1239,41 +1180,27 @@ l6:
 	PREFETCHT0 576(R13)(R14*8)
 	PREFETCHT0 640(R13)(R14*8)
 	PREFETCHT0 704(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 576(BX)(SI*4)
 	PREFETCHT0 640(BX)(SI*4)
 	PREFETCHT0 704(BX)(SI*4)
 	VMOVUPS 96(R15), Y0
-	// kernels.go:48
 	VMULPS 256(R12), Y0, Y1
 	VMULPS 288(R12), Y0, Y2
-	// kernels.go:42
 	VMOVUPS 576(R9)(DI*4), X3
-	// kernels.go:48
 	VINSERTI128 $1, 624(R9)(DI*4), Y3, Y3
-	// kernels.go:42
 	VMOVUPS 592(R9)(DI*4), X4
-	// kernels.go:48
 	VINSERTI128 $1, 640(R9)(DI*4), Y4, Y4
-	// kernels.go:42
 	VMOVUPS 608(R9)(DI*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 656(R9)(DI*4), Y5, Y5
 	VPBLENDD $68, Y4, Y3, Y6
 	VPBLENDD $34, Y5, Y6, Y6
 	VPSHUFD $108, Y6, Y6
 	VADDPS Y1, Y6, Y1
-	// kernels.go:42
 	VMOVUPS 672(R9)(DI*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 720(R9)(DI*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 688(R9)(DI*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 736(R9)(DI*4), Y7, Y7
-	// kernels.go:42
 	VMOVUPS 704(R9)(DI*4), X8
-	// kernels.go:48
 	VINSERTI128 $1, 752(R9)(DI*4), Y8, Y8
 	VPBLENDD $68, Y7, Y6, Y9
 	VPBLENDD $34, Y8, Y9, Y9
@@ -1310,7 +1237,6 @@ l6:
 	VADDPS 21056(R12), Y11, Y11
 	VADDPS 21088(R12), Y12, Y12
 	VMOVUPS c5bae4856af06<>+0(SB), Y13
-	// kernels.go:44
 	VPERMD Y1, Y13, Y14
 	VMOVUPS cfce3a64d4731<>+0(SB), Y15
 	VPERMD Y9, Y15, Y0
@@ -1340,9 +1266,7 @@ l6:
 	VPBLENDD $36, Y10, Y2, Y2
 	VPBLENDD $146, Y3, Y8, Y3
 	VPBLENDD $36, Y9, Y3, Y3
-	// kernels.go:42
 	VMOVUPS 25216(R12), Y4
-	// kernels.go:44
 	VPUNPCKLDQ Y4, Y11, Y8
 	VPUNPCKLDQ Y7, Y5, Y9
 	VSHUFPS $238, Y8, Y9, Y10
@@ -1356,10 +1280,8 @@ l6:
 	VINSERTI128 $1, X7, Y4, Y5
 	VPERM2I128 $49, Y10, Y8, Y8
 	VPERM2I128 $49, Y7, Y4, Y4
-	// kernels.go:42
 	VMOVUPS 25248(R12), Y7
 	VMOVUPS 192(R15), Y10
-	// kernels.go:44
 	VPUNPCKLDQ Y7, Y10, Y11
 	VMOVUPS 128(R15), Y6
 	VPUNPCKLDQ 160(R15), Y6, Y15
@@ -1392,41 +1314,27 @@ l6:
 	PREFETCHT0 832(R13)(R14*8)
 	PREFETCHT0 896(R13)(R14*8)
 	PREFETCHT0 960(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 768(BX)(SI*4)
 	PREFETCHT0 832(BX)(SI*4)
 	PREFETCHT0 896(BX)(SI*4)
 	VMOVUPS 96(R15), Y0
-	// kernels.go:48
 	VMULPS 320(R12), Y0, Y1
 	VMULPS 352(R12), Y0, Y2
-	// kernels.go:42
 	VMOVUPS 768(R9)(DI*4), X3
-	// kernels.go:48
 	VINSERTI128 $1, 816(R9)(DI*4), Y3, Y3
-	// kernels.go:42
 	VMOVUPS 784(R9)(DI*4), X4
-	// kernels.go:48
 	VINSERTI128 $1, 832(R9)(DI*4), Y4, Y4
-	// kernels.go:42
 	VMOVUPS 800(R9)(DI*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 848(R9)(DI*4), Y5, Y5
 	VPBLENDD $68, Y4, Y3, Y6
 	VPBLENDD $34, Y5, Y6, Y6
 	VPSHUFD $108, Y6, Y6
 	VADDPS Y1, Y6, Y1
-	// kernels.go:42
 	VMOVUPS 864(R9)(DI*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 912(R9)(DI*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 880(R9)(DI*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 928(R9)(DI*4), Y7, Y7
-	// kernels.go:42
 	VMOVUPS 896(R9)(DI*4), X8
-	// kernels.go:48
 	VINSERTI128 $1, 944(R9)(DI*4), Y8, Y8
 	VPBLENDD $68, Y7, Y6, Y9
 	VPBLENDD $34, Y8, Y9, Y9
@@ -1463,7 +1371,6 @@ l6:
 	VADDPS 21120(R12), Y11, Y11
 	VADDPS 21152(R12), Y12, Y12
 	VMOVUPS c5bae4856af06<>+0(SB), Y13
-	// kernels.go:44
 	VPERMD Y1, Y13, Y14
 	VMOVUPS cfce3a64d4731<>+0(SB), Y15
 	VPERMD Y9, Y15, Y0
@@ -1493,9 +1400,7 @@ l6:
 	VPBLENDD $36, Y10, Y2, Y2
 	VPBLENDD $146, Y3, Y8, Y3
 	VPBLENDD $36, Y9, Y3, Y3
-	// kernels.go:42
 	VMOVUPS 25280(R12), Y4
-	// kernels.go:44
 	VPUNPCKLDQ Y4, Y11, Y8
 	VPUNPCKLDQ Y7, Y5, Y9
 	VSHUFPS $238, Y8, Y9, Y10
@@ -1509,10 +1414,8 @@ l6:
 	VINSERTI128 $1, X7, Y4, Y5
 	VPERM2I128 $49, Y10, Y8, Y8
 	VPERM2I128 $49, Y7, Y4, Y4
-	// kernels.go:42
 	VMOVUPS 25312(R12), Y7
 	VMOVUPS 192(R15), Y10
-	// kernels.go:44
 	VPUNPCKLDQ Y7, Y10, Y11
 	VMOVUPS 128(R15), Y6
 	VPUNPCKLDQ 160(R15), Y6, Y15
@@ -1545,41 +1448,27 @@ l6:
 	PREFETCHT0 1088(R13)(R14*8)
 	PREFETCHT0 1152(R13)(R14*8)
 	PREFETCHT0 1216(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 960(BX)(SI*4)
 	PREFETCHT0 1024(BX)(SI*4)
 	PREFETCHT0 1088(BX)(SI*4)
 	VMOVUPS 96(R15), Y0
-	// kernels.go:48
 	VMULPS 384(R12), Y0, Y1
 	VMULPS 416(R12), Y0, Y2
-	// kernels.go:42
 	VMOVUPS 960(R9)(DI*4), X3
-	// kernels.go:48
 	VINSERTI128 $1, 1008(R9)(DI*4), Y3, Y3
-	// kernels.go:42
 	VMOVUPS 976(R9)(DI*4), X4
-	// kernels.go:48
 	VINSERTI128 $1, 1024(R9)(DI*4), Y4, Y4
-	// kernels.go:42
 	VMOVUPS 992(R9)(DI*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 1040(R9)(DI*4), Y5, Y5
 	VPBLENDD $68, Y4, Y3, Y6
 	VPBLENDD $34, Y5, Y6, Y6
 	VPSHUFD $108, Y6, Y6
 	VADDPS Y1, Y6, Y1
-	// kernels.go:42
 	VMOVUPS 1056(R9)(DI*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 1104(R9)(DI*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 1072(R9)(DI*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 1120(R9)(DI*4), Y7, Y7
-	// kernels.go:42
 	VMOVUPS 1088(R9)(DI*4), X8
-	// kernels.go:48
 	VINSERTI128 $1, 1136(R9)(DI*4), Y8, Y8
 	VPBLENDD $68, Y7, Y6, Y9
 	VPBLENDD $34, Y8, Y9, Y9
@@ -1616,7 +1505,6 @@ l6:
 	VADDPS 21184(R12), Y11, Y11
 	VADDPS 21216(R12), Y12, Y12
 	VMOVUPS c5bae4856af06<>+0(SB), Y13
-	// kernels.go:44
 	VPERMD Y1, Y13, Y14
 	VMOVUPS cfce3a64d4731<>+0(SB), Y15
 	VPERMD Y9, Y15, Y0
@@ -1646,9 +1534,7 @@ l6:
 	VPBLENDD $36, Y10, Y2, Y2
 	VPBLENDD $146, Y3, Y8, Y3
 	VPBLENDD $36, Y9, Y3, Y3
-	// kernels.go:42
 	VMOVUPS 25344(R12), Y4
-	// kernels.go:44
 	VPUNPCKLDQ Y4, Y11, Y8
 	VPUNPCKLDQ Y7, Y5, Y9
 	VSHUFPS $238, Y8, Y9, Y10
@@ -1662,10 +1548,8 @@ l6:
 	VINSERTI128 $1, X7, Y4, Y5
 	VPERM2I128 $49, Y10, Y8, Y8
 	VPERM2I128 $49, Y7, Y4, Y4
-	// kernels.go:42
 	VMOVUPS 25376(R12), Y7
 	VMOVUPS 192(R15), Y10
-	// kernels.go:44
 	VPUNPCKLDQ Y7, Y10, Y11
 	VMOVUPS 128(R15), Y6
 	VPUNPCKLDQ 160(R15), Y6, Y15
@@ -1698,41 +1582,27 @@ l6:
 	PREFETCHT0 1344(R13)(R14*8)
 	PREFETCHT0 1408(R13)(R14*8)
 	PREFETCHT0 1472(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 1152(BX)(SI*4)
 	PREFETCHT0 1216(BX)(SI*4)
 	PREFETCHT0 1280(BX)(SI*4)
 	VMOVUPS 96(R15), Y0
-	// kernels.go:48
 	VMULPS 448(R12), Y0, Y1
 	VMULPS 480(R12), Y0, Y2
-	// kernels.go:42
 	VMOVUPS 1152(R9)(DI*4), X3
-	// kernels.go:48
 	VINSERTI128 $1, 1200(R9)(DI*4), Y3, Y3
-	// kernels.go:42
 	VMOVUPS 1168(R9)(DI*4), X4
-	// kernels.go:48
 	VINSERTI128 $1, 1216(R9)(DI*4), Y4, Y4
-	// kernels.go:42
 	VMOVUPS 1184(R9)(DI*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 1232(R9)(DI*4), Y5, Y5
 	VPBLENDD $68, Y4, Y3, Y6
 	VPBLENDD $34, Y5, Y6, Y6
 	VPSHUFD $108, Y6, Y6
 	VADDPS Y1, Y6, Y1
-	// kernels.go:42
 	VMOVUPS 1248(R9)(DI*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 1296(R9)(DI*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 1264(R9)(DI*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 1312(R9)(DI*4), Y7, Y7
-	// kernels.go:42
 	VMOVUPS 1280(R9)(DI*4), X8
-	// kernels.go:48
 	VINSERTI128 $1, 1328(R9)(DI*4), Y8, Y8
 	VPBLENDD $68, Y7, Y6, Y9
 	VPBLENDD $34, Y8, Y9, Y9
@@ -1769,7 +1639,6 @@ l6:
 	VADDPS 21248(R12), Y11, Y11
 	VADDPS 21280(R12), Y12, Y12
 	VMOVUPS c5bae4856af06<>+0(SB), Y13
-	// kernels.go:44
 	VPERMD Y1, Y13, Y14
 	VMOVUPS cfce3a64d4731<>+0(SB), Y15
 	VPERMD Y9, Y15, Y0
@@ -1799,9 +1668,7 @@ l6:
 	VPBLENDD $36, Y10, Y2, Y2
 	VPBLENDD $146, Y3, Y8, Y3
 	VPBLENDD $36, Y9, Y3, Y3
-	// kernels.go:42
 	VMOVUPS 25408(R12), Y4
-	// kernels.go:44
 	VPUNPCKLDQ Y4, Y11, Y8
 	VPUNPCKLDQ Y7, Y5, Y9
 	VSHUFPS $238, Y8, Y9, Y10
@@ -1815,10 +1682,8 @@ l6:
 	VINSERTI128 $1, X7, Y4, Y5
 	VPERM2I128 $49, Y10, Y8, Y8
 	VPERM2I128 $49, Y7, Y4, Y4
-	// kernels.go:42
 	VMOVUPS 25440(R12), Y7
 	VMOVUPS 192(R15), Y10
-	// kernels.go:44
 	VPUNPCKLDQ Y7, Y10, Y11
 	VMOVUPS 128(R15), Y6
 	VPUNPCKLDQ 160(R15), Y6, Y15
@@ -1851,41 +1716,27 @@ l6:
 	PREFETCHT0 1600(R13)(R14*8)
 	PREFETCHT0 1664(R13)(R14*8)
 	PREFETCHT0 1728(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 1344(BX)(SI*4)
 	PREFETCHT0 1408(BX)(SI*4)
 	PREFETCHT0 1472(BX)(SI*4)
 	VMOVUPS 96(R15), Y0
-	// kernels.go:48
 	VMULPS 512(R12), Y0, Y1
 	VMULPS 544(R12), Y0, Y2
-	// kernels.go:42
 	VMOVUPS 1344(R9)(DI*4), X3
-	// kernels.go:48
 	VINSERTI128 $1, 1392(R9)(DI*4), Y3, Y3
-	// kernels.go:42
 	VMOVUPS 1360(R9)(DI*4), X4
-	// kernels.go:48
 	VINSERTI128 $1, 1408(R9)(DI*4), Y4, Y4
-	// kernels.go:42
 	VMOVUPS 1376(R9)(DI*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 1424(R9)(DI*4), Y5, Y5
 	VPBLENDD $68, Y4, Y3, Y6
 	VPBLENDD $34, Y5, Y6, Y6
 	VPSHUFD $108, Y6, Y6
 	VADDPS Y1, Y6, Y1
-	// kernels.go:42
 	VMOVUPS 1440(R9)(DI*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 1488(R9)(DI*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 1456(R9)(DI*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 1504(R9)(DI*4), Y7, Y7
-	// kernels.go:42
 	VMOVUPS 1472(R9)(DI*4), X8
-	// kernels.go:48
 	VINSERTI128 $1, 1520(R9)(DI*4), Y8, Y8
 	VPBLENDD $68, Y7, Y6, Y9
 	VPBLENDD $34, Y8, Y9, Y9
@@ -1922,7 +1773,6 @@ l6:
 	VADDPS 21312(R12), Y11, Y11
 	VADDPS 21344(R12), Y0, Y0
 	VMOVUPS c5bae4856af06<>+0(SB), Y12
-	// kernels.go:44
 	VPERMD Y1, Y12, Y13
 	VMOVUPS cfce3a64d4731<>+0(SB), Y14
 	VPERMD Y9, Y14, Y15
@@ -1952,9 +1802,7 @@ l6:
 	VPBLENDD $36, Y10, Y2, Y2
 	VPBLENDD $146, Y8, Y9, Y4
 	VPBLENDD $36, Y13, Y4, Y4
-	// kernels.go:42
 	VMOVUPS 25472(R12), Y8
-	// kernels.go:44
 	VPUNPCKLDQ Y8, Y11, Y9
 	VPUNPCKLDQ Y7, Y5, Y10
 	VSHUFPS $238, Y9, Y10, Y13
@@ -1968,10 +1816,8 @@ l6:
 	VINSERTI128 $1, X7, Y5, Y8
 	VPERM2I128 $49, Y13, Y9, Y9
 	VPERM2I128 $49, Y7, Y5, Y5
-	// kernels.go:42
 	VMOVUPS 25504(R12), Y7
 	VMOVUPS 96(R15), Y11
-	// kernels.go:44
 	VPUNPCKLDQ Y7, Y11, Y13
 	VMOVUPS 128(R15), Y6
 	VPUNPCKLDQ 160(R15), Y6, Y14
@@ -2004,7 +1850,6 @@ l6:
 	PREFETCHT0 1856(R13)(R14*8)
 	PREFETCHT0 1920(R13)(R14*8)
 	PREFETCHT0 1984(R13)(R14*8)
-	// kernels.go:42
 	VZEROUPPER
 	RET
 l7:
@@ -2307,7 +2152,6 @@ l25:
 	CMPQ R11, $128
 	JCC l107
 l26:
-	// kernels.go:30
 	CMPQ SI, $8
 	MOVL $0, R11
 	SETCC R11
@@ -2316,10 +2160,8 @@ l26:
 	SETCC R12
 	LEAQ -15(SI), R13
 	MOVQ BX, R10
-	// kernels.go:31
 	SHLQ $4, R10
 	ADDQ p3+24(FP), R10
-	// kernels.go:30
 	LEAQ -7(SI), R14
 	LEAQ -8(SI), CX
 	MOVQ 16(R15), DX
@@ -2366,7 +2208,6 @@ l30:
 	PCALIGN $32
 l31:
 	MOVQ AX, R9
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	SHLQ $1, R9
 	VMOVUPS (R10)(R9*8), Y0
 	VMOVUPS 32(R10)(R9*8), Y1
@@ -2404,7 +2245,7 @@ l35:
 	JGE l37
 l36:
 	MOVQ AX, R9
-	// kernels.go:31
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	SHLQ $1, R9
 	VMOVUPS (R10)(R9*8), Y0
 	VMOVUPS 32(R10)(R9*8), Y1
@@ -2414,7 +2255,6 @@ l36:
 	VMOVUPS Y1, 32(R11)(R9*8)
 	VMOVUPS Y2, 64(R11)(R9*8)
 	VMOVUPS Y3, 96(R11)(R9*8)
-	// kernels.go:30
 	ADDQ $8, AX
 	CMPQ AX, R13
 	JLT l36
@@ -2429,7 +2269,6 @@ l39:
 	JGE l41
 l40:
 	MOVQ AX, R8
-	// kernels.go:31
 	SHLQ $1, R8
 	VMOVSS (R10)(R8*8), X0
 	VMOVSS 4(R10)(R8*8), X1
@@ -2439,7 +2278,6 @@ l40:
 	VMOVSS X1, 4(R11)(R8*8)
 	VMOVSS X2, 8(R11)(R8*8)
 	VMOVSS X3, 12(R11)(R8*8)
-	// kernels.go:30
 	ADDQ $1, AX
 	CMPQ AX, R14
 	JLT l40
@@ -2457,7 +2295,6 @@ l42:
 	CMPQ AX, DX
 	JGE l43
 	LEAQ (R8)(R13*1), R9
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	CMPQ DX, AX
 	JLS l108
 	MOVQ R13, AX
@@ -2473,7 +2310,6 @@ l42:
 	VMOVSS X2, 8(R11)(AX*8)
 	VMOVSS X3, 12(R11)(AX*8)
 l43:
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	ADDQ $1, R13
 	CMPQ R13, SI
 	JLT l42
@@ -2502,7 +2338,6 @@ l46:
 	JCC l110
 l47:
 	MOVQ 16(R15), R12
-	// kernels.go:34
 	TESTQ R12, R12
 	JLE l137
 	MOVQ 72(R15), CX
@@ -2560,7 +2395,6 @@ l52:
 	PCALIGN $32
 l53:
 	MOVQ AX, BX
-	// kernels.go:35: other := tile[j]
 	SHLQ $1, BX
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	VPBROADCASTD (R11)(BX*8), Y6
@@ -2609,7 +2443,6 @@ l53:
 	SUBQ $75, DI
 	JLT yield5
 resume5:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADDQ $1, AX
 	CMPQ AX, R9
 	JLT l53
@@ -2647,28 +2480,23 @@ l57:
 	PCALIGN $32
 l58:
 	MOVQ AX, BX
-	// kernels.go:35: other := tile[j]
 	SHLQ $1, BX
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	VPBROADCASTD (R11)(BX*8), Y7
 	VSUBPS Y4, Y7, Y7
 	VPBROADCASTD 4(R11)(BX*8), Y8
 	VSUBPS Y5, Y8, Y8
 	VPBROADCASTD 8(R11)(BX*8), Y9
 	VSUBPS Y6, Y9, Y9
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
 	VMULPS Y7, Y7, Y10
 	VMULPS Y8, Y8, Y11
 	VADDPS Y11, Y10, Y10
 	VMULPS Y9, Y9, Y11
 	VADDPS Y11, Y10, Y10
 	VADDPS Y0, Y10, Y10
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
 	VSQRTPS Y10, Y11
 	VMULPS Y11, Y10, Y10
 	VPBROADCASTD 12(R11)(BX*8), Y11
 	VDIVPS Y10, Y11, Y10
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	VMULPS Y10, Y7, Y7
 	VADDPS Y7, Y1, Y1
 	VMULPS Y10, Y8, Y7
@@ -2678,7 +2506,6 @@ l58:
 	SUBQ $53, DI
 	JLT yield6
 resume6:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADDQ $1, AX
 	CMPQ AX, R9
 	JLT l58
@@ -2709,48 +2536,33 @@ l62:
 	XORL CX, CX
 	PCALIGN $32
 l63:
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	SUBQ $27, DI
 	JLT yield7
 resume7:
 	MOVQ CX, DX
-	// kernels.go:35: other := tile[j]
 	SHLQ $1, DX
 	VMOVSS (R11)(DX*8), X7
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	VSUBSS X4, X7, X7
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
 	VMULSS X7, X7, X8
-	// kernels.go:35
 	VMOVSS 4(R11)(DX*8), X9
-	// kernels.go:36
 	VSUBSS X5, X9, X9
-	// kernels.go:37
 	VMULSS X9, X9, X10
 	VADDSS X10, X8, X8
-	// kernels.go:35
 	VMOVSS 8(R11)(DX*8), X10
-	// kernels.go:36
 	VSUBSS X6, X10, X10
-	// kernels.go:37
 	VMULSS X10, X10, X11
 	VADDSS X11, X8, X8
 	VADDSS X0, X8, X8
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
 	VSQRTSS X8, X8, X11
 	VMULSS X11, X8, X8
-	// kernels.go:35
 	VMOVSS 12(R11)(DX*8), X11
-	// kernels.go:38
 	VDIVSS X8, X11, X8
-	// kernels.go:48
 	VMULSS X8, X7, X7
 	VADDSS X7, X1, X1
 	VMULSS X8, X9, X7
 	VADDSS X7, X2, X2
 	VMULSS X8, X10, X7
 	VADDSS X7, X3, X3
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADDQ $1, CX
 	CMPQ CX, R9
 	JLT l63
@@ -2793,16 +2605,12 @@ l68:
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMPQ p2+16(FP), BX
 	JLS l112
-	// kernels.go:48
 	VBROADCASTSS p7+56(FP), Y0
-	// kernels.go:42
 	IMUL3Q $12, 32(R15), BX
 	ADDQ p5+40(FP), BX
 	MOVQ p1+8(FP), SI
-	// kernels.go:44
 	ADDQ 288(R15), SI
 	MOVQ 16(R15), R8
-	// kernels.go:42
 	TESTQ R8, R8
 	JLE l82
 	VMOVUPS Y0, 96(R15)
@@ -3007,20 +2815,13 @@ l75:
 	VMOVUPS cfce3a64d4731<>+0(SB), Y2
 	VMOVUPS c94358a1a39f0<>+0(SB), Y3
 l76:
-	// kernels.go:48
 	VMULPS 64(DX)(R14*4), Y0, Y4
-	// kernels.go:42
 	LEAQ (R14)(R14*2), AX
 	VMOVUPS (BX)(AX*4), X5
-	// kernels.go:48
 	VINSERTI128 $1, 48(BX)(AX*4), Y5, Y5
-	// kernels.go:42
 	VMOVUPS 16(BX)(AX*4), X6
-	// kernels.go:48
 	VINSERTI128 $1, 64(BX)(AX*4), Y6, Y6
-	// kernels.go:42
 	VMOVUPS 32(BX)(AX*4), X7
-	// kernels.go:48
 	VINSERTI128 $1, 80(BX)(AX*4), Y7, Y7
 	VPBLENDD $68, Y6, Y5, Y8
 	VPBLENDD $34, Y7, Y8, Y8
@@ -3041,7 +2842,6 @@ l76:
 	VADDPS 16704(DX)(R14*4), Y7, Y7
 	VMULPS Y0, Y5, Y9
 	VADDPS 20864(DX)(R14*4), Y9, Y9
-	// kernels.go:44
 	VPERMD Y4, Y1, Y10
 	VPERMD Y8, Y2, Y11
 	VPERMD Y5, Y3, Y12
@@ -3056,9 +2856,7 @@ l76:
 	VPBLENDD $36, Y10, Y5, Y5
 	MOVQ R14, R8
 	SHLQ $1, R8
-	// kernels.go:42
 	VMOVUPS 25024(DX)(R14*4), Y8
-	// kernels.go:44
 	VPUNPCKLDQ Y8, Y9, Y10
 	VPUNPCKLDQ Y7, Y6, Y11
 	VSHUFPS $238, Y10, Y11, Y12
@@ -3079,7 +2877,6 @@ l76:
 	VMOVUPS Y6, 64(SI)(R8*8)
 	VPERM2I128 $49, Y4, Y5, Y4
 	VMOVUPS Y4, 96(SI)(R8*8)
-	// kernels.go:42
 	ADDQ $8, R14
 	CMPQ R14, CX
 	JLT l76
@@ -3093,7 +2890,6 @@ l78:
 	VMOVSS p7+56(FP), X0
 l79:
 	LEAQ (R14)(R14*2), CX
-	// kernels.go:48
 	VMULSS 64(R11)(R14*4), X0, X1
 	VADDSS (BX)(CX*4), X1, X1
 	VMULSS 4224(R11)(R14*4), X0, X2
@@ -3101,18 +2897,14 @@ l79:
 	VMULSS 8384(R11)(R14*4), X0, X3
 	VADDSS 8(BX)(CX*4), X3, X3
 	MOVQ R14, DX
-	// kernels.go:44
 	SHLQ $1, DX
-	// kernels.go:48
 	VMULSS X0, X1, X4
 	VADDSS 12544(R11)(R14*4), X4, X4
 	VMULSS X0, X2, X5
 	VADDSS 16704(R11)(R14*4), X5, X5
 	VMULSS X0, X3, X6
 	VADDSS 20864(R11)(R14*4), X6, X6
-	// kernels.go:42
 	VMOVSS 25024(R11)(R14*4), X7
-	// kernels.go:44
 	VMOVSS X1, (BX)(CX*4)
 	VMOVSS X2, 4(BX)(CX*4)
 	VMOVSS X3, 8(BX)(CX*4)
@@ -3120,7 +2912,6 @@ l79:
 	VMOVSS X5, 4(SI)(DX*8)
 	VMOVSS X6, 8(SI)(DX*8)
 	VMOVSS X7, 12(SI)(DX*8)
-	// kernels.go:42
 	ADDQ $1, R14
 	CMPQ R14, R9
 	JLT l79
@@ -5257,7 +5048,6 @@ TEXT ·lanes_Advance_AVX512(SB), $1296-80
 	MOVQ 96(BX), R11
 	MOVQ 192(BX), R12
 	MOVQ R12, p9+72(FP)
-	// kernels.go:24
 	CMPQ SI, $128
 	JNE l7
 	CMPQ DI, $1
@@ -5297,7 +5087,6 @@ TEXT ·lanes_Advance_AVX512(SB), $1296-80
 	VMOVUPS Z0, 1856(R9)
 	VMOVUPS Z0, 1920(R9)
 	VMOVUPS Z0, 1984(R9)
-	// kernels.go:27
 	LEAQ 127(R10), SI
 	CMPQ p4+32(FP), SI
 	JLS l61
@@ -5703,7 +5492,6 @@ l6:
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMPQ p2+16(FP), SI
 	JLS l74
-	// kernels.go:42
 	IMUL3Q $12, R10, BX
 	ADDQ p5+40(FP), BX
 	LEAQ (R11)(R11*2), SI
@@ -5713,32 +5501,23 @@ l6:
 	PREFETCHT0 192(BX)(SI*4)
 	PREFETCHT0 256(BX)(SI*4)
 	PREFETCHT0 320(BX)(SI*4)
-	// kernels.go:48
 	VBROADCASTSS p7+56(FP), Z2
 	VMULPS 64(R12), Z2, Z3
 	VMULPS 128(R12), Z2, Z4
-	// kernels.go:42
 	LEAQ (R10)(R10*2), DI
 	MOVQ p5+40(FP), R9
 	VMOVUPS 64(R9)(DI*4), Z5
 	VMOVUPS (R9)(DI*4), Z6
 	KMOVQ c03a85201486a<>+0(SB), K1
-	// kernels.go:48
 	VPBLENDMD Z5, Z6, K1, Z9
-	// kernels.go:42
 	VMOVUPS 128(R9)(DI*4), Z10
 	VMOVUPS c2aecffe34e14<>+0(SB), Z11
-	// kernels.go:48
 	VPERMT2D Z10, Z11, Z9
 	VADDPS Z3, Z9, Z3
-	// kernels.go:42
 	VMOVUPS 256(R9)(DI*4), Z9
 	VMOVUPS 192(R9)(DI*4), Z12
-	// kernels.go:48
 	VPBLENDMD Z9, Z12, K1, Z13
-	// kernels.go:42
 	VMOVUPS 320(R9)(DI*4), Z14
-	// kernels.go:48
 	VPERMT2D Z14, Z11, Z13
 	VADDPS Z4, Z13, Z4
 	VMULPS 4224(R12), Z2, Z13
@@ -5774,7 +5553,6 @@ l6:
 	VADDPS 20928(R12), Z19, Z19
 	VMOVUPS ce0986af4e5b0<>+0(SB), Z20
 	VMOVAPS Z3, Z21
-	// kernels.go:44
 	VPERMT2D Z13, Z20, Z21
 	VMOVUPS c51f84b250929<>+0(SB), Z22
 	VPERMD Z5, Z22, K1, Z21
@@ -5847,34 +5625,24 @@ l6:
 	PREFETCHT0 320(R13)(R14*8)
 	PREFETCHT0 384(R13)(R14*8)
 	PREFETCHT0 448(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 384(BX)(SI*4)
 	PREFETCHT0 448(BX)(SI*4)
 	PREFETCHT0 512(BX)(SI*4)
 	PREFETCHT0 576(BX)(SI*4)
 	PREFETCHT0 640(BX)(SI*4)
 	PREFETCHT0 704(BX)(SI*4)
-	// kernels.go:48
 	VMULPS 192(R12), Z2, Z5
 	VMULPS 256(R12), Z2, Z9
-	// kernels.go:42
 	VMOVUPS 448(R9)(DI*4), Z10
 	VMOVUPS 384(R9)(DI*4), Z12
-	// kernels.go:48
 	VPBLENDMD Z10, Z12, K1, Z13
-	// kernels.go:42
 	VMOVUPS 512(R9)(DI*4), Z14
-	// kernels.go:48
 	VPERMT2D Z14, Z11, Z13
 	VADDPS Z5, Z13, Z5
-	// kernels.go:42
 	VMOVUPS 640(R9)(DI*4), Z13
 	VMOVUPS 576(R9)(DI*4), Z15
-	// kernels.go:48
 	VPBLENDMD Z13, Z15, K1, Z16
-	// kernels.go:42
 	VMOVUPS 704(R9)(DI*4), Z18
-	// kernels.go:48
 	VPERMT2D Z18, Z11, Z16
 	VADDPS Z9, Z16, Z9
 	VMULPS 4352(R12), Z2, Z16
@@ -5906,7 +5674,6 @@ l6:
 	VADDPS 20992(R12), Z21, Z21
 	VADDPS 21056(R12), Z24, Z24
 	VMOVAPS Z5, Z27
-	// kernels.go:44
 	VPERMT2D Z16, Z20, Z27
 	VPERMD Z10, Z22, K1, Z27
 	VMOVAPS Z16, Z28
@@ -5968,34 +5735,24 @@ l6:
 	PREFETCHT0 832(R13)(R14*8)
 	PREFETCHT0 896(R13)(R14*8)
 	PREFETCHT0 960(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 768(BX)(SI*4)
 	PREFETCHT0 832(BX)(SI*4)
 	PREFETCHT0 896(BX)(SI*4)
 	PREFETCHT0 960(BX)(SI*4)
 	PREFETCHT0 1024(BX)(SI*4)
 	PREFETCHT0 1088(BX)(SI*4)
-	// kernels.go:48
 	VMULPS 320(R12), Z2, Z5
 	VMULPS 384(R12), Z2, Z9
-	// kernels.go:42
 	VMOVUPS 832(R9)(DI*4), Z10
 	VMOVUPS 768(R9)(DI*4), Z12
-	// kernels.go:48
 	VPBLENDMD Z10, Z12, K1, Z13
-	// kernels.go:42
 	VMOVUPS 896(R9)(DI*4), Z14
-	// kernels.go:48
 	VPERMT2D Z14, Z11, Z13
 	VADDPS Z5, Z13, Z5
-	// kernels.go:42
 	VMOVUPS 1024(R9)(DI*4), Z13
 	VMOVUPS 960(R9)(DI*4), Z15
-	// kernels.go:48
 	VPBLENDMD Z13, Z15, K1, Z16
-	// kernels.go:42
 	VMOVUPS 1088(R9)(DI*4), Z18
-	// kernels.go:48
 	VPERMT2D Z18, Z11, Z16
 	VADDPS Z9, Z16, Z9
 	VMULPS 4480(R12), Z2, Z16
@@ -6027,7 +5784,6 @@ l6:
 	VADDPS 21120(R12), Z21, Z21
 	VADDPS 21184(R12), Z24, Z24
 	VMOVAPS Z5, Z27
-	// kernels.go:44
 	VPERMT2D Z16, Z20, Z27
 	VPERMD Z10, Z22, K1, Z27
 	VMOVAPS Z16, Z28
@@ -6089,34 +5845,24 @@ l6:
 	PREFETCHT0 1344(R13)(R14*8)
 	PREFETCHT0 1408(R13)(R14*8)
 	PREFETCHT0 1472(R13)(R14*8)
-	// kernels.go:42
 	PREFETCHT0 1152(BX)(SI*4)
 	PREFETCHT0 1216(BX)(SI*4)
 	PREFETCHT0 1280(BX)(SI*4)
 	PREFETCHT0 1344(BX)(SI*4)
 	PREFETCHT0 1408(BX)(SI*4)
 	PREFETCHT0 1472(BX)(SI*4)
-	// kernels.go:48
 	VMULPS 448(R12), Z2, Z5
 	VMULPS 512(R12), Z2, Z9
-	// kernels.go:42
 	VMOVUPS 1216(R9)(DI*4), Z10
 	VMOVUPS 1152(R9)(DI*4), Z12
-	// kernels.go:48
 	VPBLENDMD Z10, Z12, K1, Z13
-	// kernels.go:42
 	VMOVUPS 1280(R9)(DI*4), Z14
-	// kernels.go:48
 	VPERMT2D Z14, Z11, Z13
 	VADDPS Z5, Z13, Z5
-	// kernels.go:42
 	VMOVUPS 1408(R9)(DI*4), Z13
 	VMOVUPS 1344(R9)(DI*4), Z15
-	// kernels.go:48
 	VPBLENDMD Z13, Z15, K1, Z16
-	// kernels.go:42
 	VMOVUPS 1472(R9)(DI*4), Z18
-	// kernels.go:48
 	VPERMT2D Z18, Z11, Z16
 	VADDPS Z9, Z16, Z9
 	VMULPS 4608(R12), Z2, Z16
@@ -6148,7 +5894,6 @@ l6:
 	VADDPS 21248(R12), Z21, Z21
 	VADDPS 21312(R12), Z2, Z2
 	VMOVAPS Z5, Z24
-	// kernels.go:44
 	VPERMT2D Z16, Z20, Z24
 	VPERMD Z10, Z22, K1, Z24
 	VMOVAPS Z16, Z27
@@ -6210,7 +5955,6 @@ l6:
 	PREFETCHT0 1856(R13)(R14*8)
 	PREFETCHT0 1920(R13)(R14*8)
 	PREFETCHT0 1984(R13)(R14*8)
-	// kernels.go:42
 	VZEROUPPER
 	RET
 l7:
@@ -6470,7 +6214,6 @@ l19:
 	CMPQ R11, $128
 	JCC l78
 l20:
-	// kernels.go:30
 	CMPQ SI, $1
 	MOVL $0, R11
 	SETCC R11
@@ -6480,11 +6223,9 @@ l20:
 	LEAQ -31(SI), R13
 	MOVQ R13, 432(SP)
 	MOVQ BX, R10
-	// kernels.go:31
 	SHLQ $4, R10
 	ADDQ p3+24(FP), R10
 	MOVQ 40(SP), R14
-	// kernels.go:30
 	TESTQ R14, R14
 	JLE l97
 	MOVQ SI, 408(SP)
@@ -6523,7 +6264,6 @@ l24:
 	PCALIGN $32
 l25:
 	MOVQ DX, AX
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	SHLQ $1, AX
 	VMOVUPS (R10)(AX*8), Z9
 	VMOVUPS 64(R10)(AX*8), Z10
@@ -6563,7 +6303,7 @@ l28:
 	CMPQ AX, $63
 	CMOVQHI CX, R9
 	NOTQ R9
-	// kernels.go:31
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	KMOVQ R9, K1
 	VPMOVM2B K1, X9
 	VPSHUFB X1, X9, X10
@@ -6616,7 +6356,6 @@ l28:
 	VPSHUFB X8, X9, X9
 	VPMOVB2M X9, K1
 	VMOVDQU32 Z10, K1, 192(R11)(AX*8)
-	// kernels.go:30
 	ADDQ $16, DX
 	CMPQ DX, R13
 	JLT l28
@@ -6635,7 +6374,6 @@ l30:
 	CMPQ AX, DX
 	JGE l31
 	LEAQ (R8)(CX*1), R9
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	CMPQ DX, AX
 	JLS l79
 	MOVQ CX, AX
@@ -6651,7 +6389,6 @@ l30:
 	VMOVSS X11, 8(R11)(AX*8)
 	VMOVSS X12, 12(R11)(AX*8)
 l31:
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	ADDQ $1, CX
 	CMPQ CX, SI
 	JLT l30
@@ -6680,7 +6417,6 @@ l34:
 	JCC l81
 l35:
 	MOVQ 40(SP), R12
-	// kernels.go:34
 	TESTQ R12, R12
 	JLE l99
 	MOVQ 80(SP), R13
@@ -6724,7 +6460,6 @@ l38:
 	PCALIGN $32
 l39:
 	MOVQ AX, BX
-	// kernels.go:35: other := tile[j]
 	SHLQ $1, BX
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	VPBROADCASTD (R11)(BX*8), Z21
@@ -6773,7 +6508,6 @@ l39:
 	SUBQ $119, DI
 	JLT yield5
 resume5:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADDQ $1, AX
 	CMPQ AX, R9
 	JLT l39
@@ -6817,28 +6551,23 @@ l43:
 	PCALIGN $32
 l44:
 	MOVQ AX, BX
-	// kernels.go:35: other := tile[j]
 	SHLQ $1, BX
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	VPBROADCASTD (R11)(BX*8), Z15
 	VSUBPS Z12, Z15, Z15
 	VPBROADCASTD 4(R11)(BX*8), Z16
 	VSUBPS Z13, Z16, Z16
 	VPBROADCASTD 8(R11)(BX*8), Z17
 	VSUBPS Z14, Z17, Z17
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
 	VMULPS Z15, Z15, Z18
 	VMULPS Z16, Z16, Z19
 	VADDPS Z19, Z18, Z18
 	VMULPS Z17, Z17, Z19
 	VADDPS Z19, Z18, Z18
 	VADDPS Z0, Z18, Z18
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
 	VSQRTPS Z18, Z19
 	VMULPS Z19, Z18, Z18
 	VPBROADCASTD 12(R11)(BX*8), Z19
 	VDIVPS Z18, Z19, Z18
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	VMULPS Z18, Z15, Z15
 	VADDPS Z15, Z9, Z9
 	VMULPS Z18, Z16, Z15
@@ -6848,7 +6577,6 @@ l44:
 	SUBQ $75, DI
 	JLT yield6
 resume6:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADDQ $1, AX
 	CMPQ AX, R9
 	JLT l44
@@ -6891,16 +6619,12 @@ l49:
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMPQ p2+16(FP), BX
 	JLS l83
-	// kernels.go:48
 	VBROADCASTSS p7+56(FP), Z0
-	// kernels.go:42
 	IMUL3Q $12, 56(SP), BX
 	ADDQ p5+40(FP), BX
 	MOVQ p1+8(FP), SI
-	// kernels.go:44
 	ADDQ 160(SP), SI
 	MOVQ 40(SP), R8
-	// kernels.go:42
 	TESTQ R8, R8
 	JLE l60
 	MOVQ 24(SP), R9
@@ -7110,7 +6834,6 @@ l57:
 	VMOVDQU32.Z 8(BX)(AX*4), K3, Z29
 	VMOVDQU32.Z 72(BX)(AX*4), K4, Z30
 	VMOVDQU32.Z 136(BX)(AX*4), K5, Z31
-	// kernels.go:48
 	VMULPS Z0, Z15, Z15
 	VPBLENDMD Z24, Z23, K1, Z23
 	VPERMT2D Z25, Z2, Z23
@@ -7130,7 +6853,6 @@ l57:
 	VMULPS Z0, Z17, Z23
 	VADDPS Z23, Z20, Z20
 	VMOVAPS Z15, Z23
-	// kernels.go:44
 	VPERMT2D Z16, Z3, Z23
 	VPERMD Z17, Z4, K1, Z23
 	VPSHUFB X14, X22, X24
@@ -7173,7 +6895,6 @@ l57:
 	VPSHUFB c184f86878b4f<>+0(SB), X22, X16
 	VPMOVB2M X16, K3
 	VMOVDQU32 Z15, K3, 192(SI)(AX*8)
-	// kernels.go:42
 	ADDQ $16, DX
 	CMPQ DX, R9
 	JLT l57
@@ -8607,7 +8328,6 @@ TEXT ·lanes_Expose_AVX2(SB), $496-52
 	VPBROADCASTQ X1, Y1
 	VPSRLQ $32, Y0, Y2
 	VPXOR c6b1b89bd8bab<>+0(SB), Y1, Y1
-	// kernels.go:55
 	CMPQ SI, $8
 	MOVL $0, R12
 	SETCC R12
@@ -8623,10 +8343,8 @@ TEXT ·lanes_Expose_AVX2(SB), $496-52
 	VMULSS c0b329ed09ccb<>+0(SB), X4, X5
 	VBROADCASTSS X5, Y6
 	VXORPS X7, X7, X7
-	// kernels.go:58
 	VCVTSI2SSQ DI, X7, X8
 	VBROADCASTSS X8, Y9
-	// kernels.go:55
 	TESTQ R9, R9
 	JLE l20
 	MOVQ R9, (R15)
@@ -8674,11 +8392,12 @@ l3:
 	PCALIGN $32
 l4:
 	MOVQ DX, AX
+	// kernels.go:55: b := bodies[it.GlobalID().X]
 	SHLQ $1, AX
 	VMOVUPS 64(R8)(AX*8), Y9
 	// kernels.go:56: x, y := (b.x+reach)/(2*reach), (reach-b.y)/(2*reach)
 	VPUNPCKLDQ 96(R8)(AX*8), Y9, Y9
-	// kernels.go:55: b := bodies[it.GlobalID().X]
+	// kernels.go:55
 	VMOVUPS (R8)(AX*8), Y10
 	// kernels.go:56
 	VPUNPCKLDQ 32(R8)(AX*8), Y10, Y10
@@ -8871,12 +8590,10 @@ l15:
 l16:
 	MOVQ DX, CX
 	SHLQ $1, CX
-	// kernels.go:56
 	VADDSS (R8)(CX*8), X9, X14
 	VDIVSS X11, X14, X14
 	VSUBSS 4(R8)(CX*8), X9, X15
 	VDIVSS X11, X15, X15
-	// kernels.go:57
 	VUCOMISS X12, X14
 	JCS l17
 	VUCOMISS X14, X10
@@ -8885,7 +8602,6 @@ l16:
 	JCS l17
 	VUCOMISS X15, X10
 	JLS l17
-	// kernels.go:58
 	VMULSS X13, X15, X15
 	VCVTTSS2SIQ X15, CX
 	IMULQ R12, CX
@@ -8900,7 +8616,6 @@ l16:
 	LOCK
 	ADDL R9, (CX)
 l17:
-	// kernels.go:55
 	ADDQ $1, DX
 	CMPQ DX, SI
 	JLT l16
@@ -9144,7 +8859,6 @@ TEXT ·lanes_Expose_AVX512(SB), $472-52
 	VBROADCASTSS X5, Y6
 	VPBROADCASTQ R13, Z7
 	VPBROADCASTQ p2+16(FP), Z8
-	// kernels.go:55
 	TESTQ R9, R9
 	JLE l21
 	MOVQ DI, 40(SP)
@@ -9189,6 +8903,7 @@ l4:
 	PCALIGN $32
 l5:
 	MOVQ CX, DX
+	// kernels.go:55: b := bodies[it.GlobalID().X]
 	SHLQ $1, DX
 	VMOVUPS 64(R8)(DX*8), Z14
 	VMOVUPS (R8)(DX*8), Z15
@@ -9295,7 +9010,7 @@ l13:
 	SUBQ $100, BX
 	JLT yield1
 resume1:
-	// kernels.go:55: b := bodies[it.GlobalID().X]
+	// kernels.go:55
 	ADDQ $8, CX
 	CMPQ CX, R12
 	JLT l5
@@ -9314,12 +9029,10 @@ l16:
 l17:
 	MOVQ CX, DX
 	SHLQ $1, DX
-	// kernels.go:56
 	VADDSS (R8)(DX*8), X1, X14
 	VDIVSS X2, X14, X14
 	VSUBSS 4(R8)(DX*8), X1, X15
 	VDIVSS X2, X15, X15
-	// kernels.go:57
 	VUCOMISS X4, X14
 	JCS l18
 	VUCOMISS X14, X13
@@ -9328,7 +9041,6 @@ l17:
 	JCS l18
 	VUCOMISS X15, X13
 	JLS l18
-	// kernels.go:58
 	VMULSS X5, X15, X15
 	VCVTTSS2SIQ X15, DX
 	IMULQ R12, DX
@@ -9343,7 +9055,6 @@ l17:
 	LOCK
 	ADDL R9, (DX)
 l18:
-	// kernels.go:55
 	ADDQ $1, CX
 	CMPQ CX, SI
 	JLT l17

@@ -20,7 +20,6 @@ TEXT ·lanes_Advance_NEON(SB), $576-80
 	MOVD 96(R0), R6
 	MOVD 192(R0), R7
 	MOVD R7, p9+72(FP)
-	// kernels.go:24
 	CMP $128, R1
 	BNE l10
 	CMP $1, R2
@@ -31,6 +30,7 @@ TEXT ·lanes_Advance_NEON(SB), $576-80
 	MOVD $0, R1
 	PCALIGN $16
 l1:
+	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
 	ADD R1, R4, R2
 	FSTPQ (F0, F0), (R2)
 	FSTPQ (F0, F0), 32(R2)
@@ -399,17 +399,14 @@ l8:
 	CMP R1, R9
 	BLS l105
 	MOVD $12, R1
-	// kernels.go:42
 	MUL R1, R5, R10
 	MADD R1, R10, R6, R6
 	MOVD p5+40(FP), R12
 	ADD R6, R12, R6
 	ADD R10, R12, R10
 	FMOVS p7+56(FP), F2
-	// kernels.go:48
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD p1+8(FP), R13
-	// kernels.go:44
 	ADD R5<<4, R13, R5
 	ADD R8, R13, R8
 	MOVD $0, R14
@@ -679,16 +676,13 @@ l29:
 	CMP $128, R10
 	BHS l109
 l30:
-	// kernels.go:30
 	CMP $4, R9
 	CSET HS, R10
 	CMP $8, R9
 	CSET HS, R12
 	SUB $7, R9, R13
 	MOVD p3+24(FP), R14
-	// kernels.go:31
 	ADD R0<<4, R14, R15
-	// kernels.go:30
 	SUB $3, R9, R20
 	SUB $4, R9, R21
 	MOVD 32(RSP), R22
@@ -706,7 +700,6 @@ l32:
 	MOVD $0, R3
 	PCALIGN $16
 l33:
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	ADD R3<<4, R15, R25
 	FLDPQ (R25), (F2, F3)
 	FLDPQ 32(R25), (F4, F5)
@@ -734,14 +727,13 @@ l37:
 	CMP R20, R3
 	BGE l39
 l38:
-	// kernels.go:31
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	ADD R3<<4, R15, R25
 	FLDPQ (R25), (F2, F3)
 	FLDPQ 32(R25), (F4, F5)
 	ADD R3<<4, R4, R25
 	FSTPQ (F2, F3), (R25)
 	FSTPQ (F4, F5), 32(R25)
-	// kernels.go:30
 	ADD $4, R3, R3
 	CMP R20, R3
 	BLT l38
@@ -755,7 +747,6 @@ l41:
 	CMP R9, R3
 	BGE l43
 l42:
-	// kernels.go:31
 	ADD R3<<4, R15, R25
 	FMOVS (R25), F2
 	FMOVS 4(R25), F3
@@ -766,7 +757,6 @@ l42:
 	FMOVS F3, 4(R25)
 	FMOVS F4, 8(R25)
 	FMOVS F5, 12(R25)
-	// kernels.go:30
 	ADD $1, R3, R3
 	CMP R9, R3
 	BLT l42
@@ -782,7 +772,6 @@ l44:
 	CMP R8, R3
 	BGE l45
 	ADD R26, R25, R11
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	CMP R3, R8
 	BLS l110
 	ADD R26<<4, R15, R3
@@ -798,7 +787,6 @@ l44:
 	FMOVS F4, 8(R3)
 	FMOVS F5, 12(R3)
 l45:
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	ADD $1, R26, R26
 	CMP R1, R26
 	BLT l44
@@ -824,7 +812,6 @@ l48:
 	CMP $128, R3
 	BHS l112
 l49:
-	// kernels.go:34
 	CMP $0, R22
 	BLE l118
 	MOVD 56(RSP), R9
@@ -862,21 +849,16 @@ l52:
 	MOVD $0, R23
 	PCALIGN $16
 l53:
-	// kernels.go:35: other := tile[j]
 	ADD R23<<4, R4, R24
 	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	WORD $0x4d40cb0e // ld1r {v14.4s}, [x24]
 	WORD $0x4ea8d5cf // fsub v15.4s, v14.4s, v8.4s
 	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	// kernels.go:35
 	FMOVS 4(R24), F16
-	// kernels.go:36
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	// kernels.go:35
 	FMOVS 8(R24), F18
-	// kernels.go:36
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x4eacd653 // fsub v19.4s, v18.4s, v12.4s
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
@@ -898,9 +880,7 @@ l53:
 	WORD $0x6ea1fab7 // fsqrt v23.4s, v21.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	// kernels.go:35
 	FMOVS 12(R24), F22
-	// kernels.go:38
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
 	WORD $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
 	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
@@ -920,7 +900,6 @@ l53:
 	SUBS $53, R19
 	BLT yield5
 resume5:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R23, R23
 	CMP R5, R23
 	BLT l53
@@ -954,37 +933,26 @@ l57:
 	MOVD $0, R23
 	PCALIGN $16
 l58:
-	// kernels.go:35: other := tile[j]
 	ADD R23<<4, R4, R24
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	WORD $0x4d40cb08 // ld1r {v8.4s}, [x24]
 	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	// kernels.go:35
 	FMOVS 4(R24), F9
-	// kernels.go:36
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	// kernels.go:35
 	FMOVS 8(R24), F10
-	// kernels.go:36
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
 	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
 	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
 	WORD $0x6ea1f96c // fsqrt v12.4s, v11.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	// kernels.go:35
 	FMOVS 12(R24), F12
-	// kernels.go:38
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x6e2bdd28 // fmul v8.4s, v9.4s, v11.4s
@@ -994,7 +962,6 @@ l58:
 	SUBS $31, R19
 	BLT yield6
 resume6:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R23, R23
 	CMP R5, R23
 	BLT l58
@@ -1025,47 +992,32 @@ l62:
 	MOVD $0, R21
 	PCALIGN $16
 l63:
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	SUBS $27, R19
 	BLT yield7
 resume7:
-	// kernels.go:35: other := tile[j]
 	ADD R21<<4, R4, R23
 	FMOVS (R23), F8
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
 	FSUBS F5, F8, F8
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
 	FMULS F8, F8, F9
-	// kernels.go:35
 	FMOVS 4(R23), F10
-	// kernels.go:36
 	FSUBS F6, F10, F10
-	// kernels.go:37
 	FMULS F10, F10, F11
 	FADDS F11, F9, F9
-	// kernels.go:35
 	FMOVS 8(R23), F11
-	// kernels.go:36
 	FSUBS F7, F11, F11
-	// kernels.go:37
 	FMULS F11, F11, F12
 	FADDS F12, F9, F9
 	FADDS F0, F9, F9
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
 	FSQRTS F9, F12
 	FMULS F12, F9, F9
-	// kernels.go:35
 	FMOVS 12(R23), F12
-	// kernels.go:38
 	FDIVS F9, F12, F9
-	// kernels.go:48
 	FMULS F9, F8, F8
 	FADDS F8, F2, F2
 	FMULS F9, F10, F8
 	FADDS F8, F3, F3
 	FMULS F9, F11, F8
 	FADDS F8, F4, F4
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R21, R21
 	CMP R5, R21
 	BLT l63
@@ -1108,16 +1060,12 @@ l68:
 	MOVD $12, R0
 	MOVD p5+40(FP), R12
 	MOVD 40(RSP), R5
-	// kernels.go:42
 	MADD R0, R12, R5, R0
 	FMOVS p7+56(FP), F2
-	// kernels.go:48
 	WORD $0x4e040440 // dup v0.4s, v2.s[0]
 	MOVD p1+8(FP), R13
-	// kernels.go:44
 	ADD R5<<4, R13, R3
 	MOVD 32(RSP), R22
-	// kernels.go:42
 	CMP $0, R22
 	BLE l80
 	MOVD 56(RSP), R9
@@ -1145,65 +1093,42 @@ l71:
 	WORD $0x4c404a86 // ld3 {v6.4s-v8.4s}, [x20]
 	ADD R13<<2, R12, R20
 	FLDPQ 64(R20), (F1, F9)
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x4e21d47d // fadd v29.4s, v3.4s, v1.4s
 	WORD $0x4e29d4da // fadd v26.4s, v6.4s, v9.4s
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	FMOVQ 4224(R20), F1
-	// kernels.go:48
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	// kernels.go:42
 	FMOVQ 4240(R20), F3
-	// kernels.go:48
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4e21d49e // fadd v30.4s, v4.4s, v1.4s
 	WORD $0x4e23d4fb // fadd v27.4s, v7.4s, v3.4s
-	// kernels.go:42
 	FMOVQ 8384(R20), F1
-	// kernels.go:48
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	// kernels.go:42
 	FMOVQ 8400(R20), F3
-	// kernels.go:48
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4e21d4bf // fadd v31.4s, v5.4s, v1.4s
 	WORD $0x4e23d51c // fadd v28.4s, v8.4s, v3.4s
 	WORD $0x6e20dfa1 // fmul v1.4s, v29.4s, v0.4s
 	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
-	// kernels.go:42
 	FMOVQ 12544(R20), F4
-	// kernels.go:48
 	WORD $0x4e21d496 // fadd v22.4s, v4.4s, v1.4s
-	// kernels.go:42
 	FMOVQ 12560(R20), F1
-	// kernels.go:48
 	WORD $0x4e23d432 // fadd v18.4s, v1.4s, v3.4s
 	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
 	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
-	// kernels.go:42
 	FMOVQ 16704(R20), F4
-	// kernels.go:48
 	WORD $0x4e21d497 // fadd v23.4s, v4.4s, v1.4s
-	// kernels.go:42
 	FMOVQ 16720(R20), F1
-	// kernels.go:48
 	WORD $0x4e23d433 // fadd v19.4s, v1.4s, v3.4s
 	WORD $0x6e20dfe1 // fmul v1.4s, v31.4s, v0.4s
 	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
-	// kernels.go:42
 	FMOVQ 20864(R20), F4
-	// kernels.go:48
 	WORD $0x4e21d498 // fadd v24.4s, v4.4s, v1.4s
-	// kernels.go:42
 	FMOVQ 20880(R20), F1
-	// kernels.go:48
 	WORD $0x4e23d434 // fadd v20.4s, v1.4s, v3.4s
-	// kernels.go:42
 	FMOVQ 25024(R20), F25
 	FMOVQ 25040(R20), F21
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	WORD $0x4c0049fd // st3 {v29.4s-v31.4s}, [x15]
 	ADD $48, R15, R15
 	WORD $0x4c0049fa // st3 {v26.4s-v28.4s}, [x15]
@@ -1211,7 +1136,6 @@ l71:
 	WORD $0x4c0009f6 // st4 {v22.4s-v25.4s}, [x15]
 	ADD $64, R15, R15
 	WORD $0x4c0009f2 // st4 {v18.4s-v21.4s}, [x15]
-	// kernels.go:42
 	ADD $8, R13, R13
 	CMP R11, R13
 	BLT l71
@@ -1229,41 +1153,27 @@ l74:
 	WORD $0x4c4049e3 // ld3 {v3.4s-v5.4s}, [x15]
 	ADD R13<<2, R12, R20
 	FMOVQ 64(R20), F1
-	// kernels.go:48
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x4e21d47d // fadd v29.4s, v3.4s, v1.4s
-	// kernels.go:42
 	FMOVQ 4224(R20), F1
-	// kernels.go:48
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x4e21d49e // fadd v30.4s, v4.4s, v1.4s
-	// kernels.go:42
 	FMOVQ 8384(R20), F1
-	// kernels.go:48
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x4e21d4bf // fadd v31.4s, v5.4s, v1.4s
 	WORD $0x6e20dfa1 // fmul v1.4s, v29.4s, v0.4s
-	// kernels.go:42
 	FMOVQ 12544(R20), F3
-	// kernels.go:48
 	WORD $0x4e21d479 // fadd v25.4s, v3.4s, v1.4s
 	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
-	// kernels.go:42
 	FMOVQ 16704(R20), F3
-	// kernels.go:48
 	WORD $0x4e21d47a // fadd v26.4s, v3.4s, v1.4s
 	WORD $0x6e20dfe1 // fmul v1.4s, v31.4s, v0.4s
-	// kernels.go:42
 	FMOVQ 20864(R20), F3
-	// kernels.go:48
 	WORD $0x4e21d47b // fadd v27.4s, v3.4s, v1.4s
-	// kernels.go:42
 	FMOVQ 25024(R20), F28
-	// kernels.go:44
 	WORD $0x4c0049fd // st3 {v29.4s-v31.4s}, [x15]
 	ADD R13<<4, R3, R15
 	WORD $0x4c0009f9 // st4 {v25.4s-v28.4s}, [x15]
-	// kernels.go:42
 	ADD $4, R13, R13
 	CMP R14, R13
 	BLT l74
@@ -1278,47 +1188,28 @@ l77:
 	ADD R13<<1, R13, R12
 	ADD R13<<2, R8, R15
 	FMOVS 64(R15), F1
-	// kernels.go:48
 	FMULS F2, F1, F1
-	// kernels.go:42
 	ADD R12<<2, R0, R12
 	FMOVS (R12), F3
-	// kernels.go:48
 	FADDS F1, F3, F1
-	// kernels.go:42
 	FMOVS 4224(R15), F3
-	// kernels.go:48
 	FMULS F2, F3, F3
-	// kernels.go:42
 	FMOVS 4(R12), F4
-	// kernels.go:48
 	FADDS F3, F4, F3
-	// kernels.go:42
 	FMOVS 8384(R15), F4
-	// kernels.go:48
 	FMULS F2, F4, F4
-	// kernels.go:42
 	FMOVS 8(R12), F5
-	// kernels.go:48
 	FADDS F4, F5, F4
 	FMULS F2, F1, F5
-	// kernels.go:42
 	FMOVS 12544(R15), F6
-	// kernels.go:48
 	FADDS F5, F6, F5
 	FMULS F2, F3, F6
-	// kernels.go:42
 	FMOVS 16704(R15), F7
-	// kernels.go:48
 	FADDS F6, F7, F6
 	FMULS F2, F4, F7
-	// kernels.go:42
 	FMOVS 20864(R15), F8
-	// kernels.go:48
 	FADDS F7, F8, F7
-	// kernels.go:42
 	FMOVS 25024(R15), F8
-	// kernels.go:44
 	FMOVS F1, (R12)
 	FMOVS F3, 4(R12)
 	FMOVS F4, 8(R12)
@@ -1327,7 +1218,6 @@ l77:
 	FMOVS F6, 4(R12)
 	FMOVS F7, 8(R12)
 	FMOVS F8, 12(R12)
-	// kernels.go:42
 	ADD $1, R13, R13
 	CMP R1, R13
 	BLT l77
@@ -2489,7 +2379,6 @@ TEXT ·lanes_Expose_NEON(SB), NOSPLIT, $272-52
 	WORD $0x4e080c46 // dup v6.2d, x2
 	MOVD p2+16(FP), R3
 	WORD $0x4e080c67 // dup v7.2d, x3
-	// kernels.go:55
 	CMP $0, R4
 	BLE l15
 	MOVD p1+8(FP), R12
@@ -2513,6 +2402,7 @@ l2:
 	MOVD $0, R20
 	PCALIGN $16
 l3:
+	// kernels.go:55: b := bodies[it.GlobalID().X]
 	ADD R20<<4, R9, R21
 	WORD $0x4c400aab // ld4 {v11.4s-v14.4s}, [x21]
 	// kernels.go:56: x, y := (b.x+reach)/(2*reach), (reach-b.y)/(2*reach)
@@ -2606,7 +2496,7 @@ l7:
 	SUBS $65, R10
 	BLT yield1
 resume1:
-	// kernels.go:55: b := bodies[it.GlobalID().X]
+	// kernels.go:55
 	ADD $4, R20, R20
 	CMP R8, R20
 	BLT l3
@@ -2622,15 +2512,11 @@ l10:
 l11:
 	ADD R20<<4, R9, R21
 	FMOVS (R21), F11
-	// kernels.go:56
 	FADDS F0, F11, F11
 	FDIVS F2, F11, F11
-	// kernels.go:55
 	FMOVS 4(R21), F12
-	// kernels.go:56
 	FSUBS F12, F0, F12
 	FDIVS F2, F12, F12
-	// kernels.go:57
 	FCMPS F11, F8
 	BHI l12
 	FCMPS F10, F11
@@ -2639,7 +2525,6 @@ l11:
 	BHI l12
 	FCMPS F10, F12
 	BPL l12
-	// kernels.go:58
 	FMULS F4, F12, F12
 	FCVTZSS F12, R21
 	MUL R2, R21, R21
@@ -2656,7 +2541,6 @@ l11:
 	STLXRW R16, (R21), R17
 	CBNZW R17, -3(PC)
 l12:
-	// kernels.go:55
 	ADD $1, R20, R20
 	CMP R1, R20
 	BLT l11

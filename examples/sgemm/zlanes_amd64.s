@@ -45,7 +45,6 @@ l1:
 	TESTL R9, R9
 	JEQ l100
 l2:
-	// sgemm.go:50
 	MOVQ 24(BX), R13
 	MOVQ R13, 72(SP)
 	MOVQ (BX), R14
@@ -71,15 +70,12 @@ l3:
 	SUBQ R13, R14
 	CMPQ R14, DI
 	JCS l102
-	// sgemm.go:64
 	LEAQ (R12)(R13*4), R13
 	MOVQ R9, R14
-	// sgemm.go:65
 	SHLQ $4, R14
 	MOVQ R9, R15
 	SHLQ $6, R15
 	ADDQ p9+72(FP), R15
-	// sgemm.go:63
 	TESTQ R8, R8
 	JLE l7
 	XORL CX, CX
@@ -173,7 +169,6 @@ l10:
 	MOVQ DX, AX
 	SHLQ $4, AX
 	LEAQ 15(AX), R11
-	// sgemm.go:68
 	TESTQ R9, R9
 	JLE l98
 	MOVQ AX, 136(SP)
@@ -197,12 +192,10 @@ l11:
 	MOVQ BX, 96(SP)
 l12:
 	MOVQ 80(SP), R9
-	// sgemm.go:80
 	CMPQ 152(SP), R9
 	MOVQ R9, R10
 	CMOVQLT 152(SP), R10
 	MOVQ R10, R11
-	// sgemm.go:81
 	IMULQ 88(SP), R11
 	MOVQ 40(SP), R8
 	TESTQ R8, R8
@@ -253,13 +246,11 @@ l17:
 	JLT l112
 l18:
 	MOVQ 152(SP), SI
-	// sgemm.go:80
 	ADDQ $1, SI
 	CMPQ SI, R9
 	MOVQ R9, R12
 	CMOVQLT SI, R12
 	MOVQ R12, R13
-	// sgemm.go:81
 	IMULQ 88(SP), R13
 	TESTQ R8, R8
 	JLE l19
@@ -309,13 +300,11 @@ l23:
 	JLT l118
 l24:
 	MOVQ 152(SP), SI
-	// sgemm.go:80
 	ADDQ $2, SI
 	CMPQ SI, R9
 	MOVQ R9, R14
 	CMOVQLT SI, R14
 	MOVQ R14, R15
-	// sgemm.go:81
 	IMULQ 88(SP), R15
 	TESTQ R8, R8
 	JLE l25
@@ -365,13 +354,11 @@ l29:
 	JLT l124
 l30:
 	MOVQ 152(SP), SI
-	// sgemm.go:80
 	ADDQ $3, SI
 	CMPQ SI, R9
 	MOVQ R9, CX
 	CMOVQLT SI, CX
 	MOVQ CX, DX
-	// sgemm.go:81
 	IMULQ 88(SP), DX
 	TESTQ R8, R8
 	JLE l31
@@ -421,13 +408,11 @@ l35:
 	JLT l130
 l36:
 	MOVQ 152(SP), SI
-	// sgemm.go:80
 	ADDQ $4, SI
 	CMPQ SI, R9
 	MOVQ R9, AX
 	CMOVQLT SI, AX
 	MOVQ AX, SI
-	// sgemm.go:81
 	IMULQ 88(SP), SI
 	TESTQ R8, R8
 	JLE l37
@@ -477,13 +462,11 @@ l41:
 	JLT l136
 l42:
 	MOVQ 152(SP), DI
-	// sgemm.go:80
 	ADDQ $5, DI
 	CMPQ DI, R9
 	MOVQ R9, BX
 	CMOVQLT DI, BX
 	MOVQ BX, DI
-	// sgemm.go:81
 	IMULQ 88(SP), DI
 	TESTQ R8, R8
 	JLE l43
@@ -563,13 +546,11 @@ l48:
 	MOVQ 96(SP), BX
 l49:
 	MOVQ R9, R12
-	// sgemm.go:70
 	IMULQ R10, R12
 	CMPQ R12, $65536
 	JHI l143
 	MOVQ 32(SP), R14
 	SUBQ R9, R14
-	// sgemm.go:82
 	CMPQ R14, $16
 	JLT l50
 	MOVQ 160(SP), CX
@@ -718,10 +699,8 @@ l60:
 	MOVQ CX, AX
 l61:
 	MOVL $65536, CX
-	// sgemm.go:70
 	SUBQ R12, CX
 	MOVQ 24(SP), R10
-	// sgemm.go:85
 	TESTQ R10, R10
 	JLE l62
 	CMPQ 136(SP), CX
@@ -1602,7 +1581,6 @@ l1:
 	TESTL R9, R9
 	JEQ l83
 l2:
-	// sgemm.go:50
 	MOVQ 24(BX), R13
 	MOVQ R13, 72(SP)
 	MOVQ (BX), R14
@@ -1628,15 +1606,12 @@ l3:
 	SUBQ R13, R14
 	CMPQ R14, DI
 	JCS l85
-	// sgemm.go:64
 	LEAQ (R12)(R13*4), R13
 	MOVQ R9, R14
-	// sgemm.go:65
 	SHLQ $5, R14
 	MOVQ R9, R15
 	SHLQ $7, R15
 	ADDQ p9+72(FP), R15
-	// sgemm.go:63
 	TESTQ R8, R8
 	JLE l7
 	XORL CX, CX
@@ -1727,7 +1702,6 @@ l10:
 	MOVQ DX, AX
 	SHLQ $5, AX
 	LEAQ 31(AX), R11
-	// sgemm.go:68
 	TESTQ R9, R9
 	JLE l81
 	MOVQ AX, 136(SP)
@@ -1751,12 +1725,10 @@ l11:
 	MOVQ BX, 96(SP)
 l12:
 	MOVQ 80(SP), R9
-	// sgemm.go:80
 	CMPQ 152(SP), R9
 	MOVQ R9, R10
 	CMOVQLT 152(SP), R10
 	MOVQ R10, R11
-	// sgemm.go:81
 	IMULQ 88(SP), R11
 	MOVQ 40(SP), R8
 	TESTQ R8, R8
@@ -1807,13 +1779,11 @@ l17:
 	JLT l95
 l18:
 	MOVQ 152(SP), SI
-	// sgemm.go:80
 	ADDQ $1, SI
 	CMPQ SI, R9
 	MOVQ R9, R12
 	CMOVQLT SI, R12
 	MOVQ R12, R13
-	// sgemm.go:81
 	IMULQ 88(SP), R13
 	TESTQ R8, R8
 	JLE l19
@@ -1863,13 +1833,11 @@ l23:
 	JLT l101
 l24:
 	MOVQ 152(SP), SI
-	// sgemm.go:80
 	ADDQ $2, SI
 	CMPQ SI, R9
 	MOVQ R9, R14
 	CMOVQLT SI, R14
 	MOVQ R14, R15
-	// sgemm.go:81
 	IMULQ 88(SP), R15
 	TESTQ R8, R8
 	JLE l25
@@ -1919,13 +1887,11 @@ l29:
 	JLT l107
 l30:
 	MOVQ 152(SP), SI
-	// sgemm.go:80
 	ADDQ $3, SI
 	CMPQ SI, R9
 	MOVQ R9, CX
 	CMOVQLT SI, CX
 	MOVQ CX, DX
-	// sgemm.go:81
 	IMULQ 88(SP), DX
 	TESTQ R8, R8
 	JLE l31
@@ -1975,13 +1941,11 @@ l35:
 	JLT l113
 l36:
 	MOVQ 152(SP), SI
-	// sgemm.go:80
 	ADDQ $4, SI
 	CMPQ SI, R9
 	MOVQ R9, AX
 	CMOVQLT SI, AX
 	MOVQ AX, SI
-	// sgemm.go:81
 	IMULQ 88(SP), SI
 	TESTQ R8, R8
 	JLE l37
@@ -2031,13 +1995,11 @@ l41:
 	JLT l119
 l42:
 	MOVQ 152(SP), DI
-	// sgemm.go:80
 	ADDQ $5, DI
 	CMPQ DI, R9
 	MOVQ R9, BX
 	CMOVQLT DI, BX
 	MOVQ BX, DI
-	// sgemm.go:81
 	IMULQ 88(SP), DI
 	TESTQ R8, R8
 	JLE l43
@@ -2125,13 +2087,11 @@ l49:
 	MOVQ 232(SP), DI
 l50:
 	MOVQ R9, R12
-	// sgemm.go:70
 	IMULQ R10, R12
 	CMPQ R12, $65536
 	JHI l126
 	MOVQ 32(SP), R14
 	SUBQ R9, R14
-	// sgemm.go:82
 	CMPQ R14, $32
 	JLT l51
 	MOVQ 160(SP), CX
@@ -2262,10 +2222,8 @@ l61:
 	MOVQ CX, AX
 l62:
 	MOVL $65536, CX
-	// sgemm.go:70
 	SUBQ R12, CX
 	MOVQ 24(SP), R10
-	// sgemm.go:85
 	TESTQ R10, R10
 	JLE l63
 	CMPQ 136(SP), CX

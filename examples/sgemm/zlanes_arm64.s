@@ -40,7 +40,6 @@ l1:
 	BLE l2
 	CBZ R4, l122
 l2:
-	// sgemm.go:50
 	MOVD 24(R0), R9
 	MOVD (R0), R10
 	MOVD 32(R0), R0
@@ -70,17 +69,13 @@ l3:
 	CMP R2, R20
 	BLO l124
 	LSL $2, R19, R20
-	// sgemm.go:64
 	ADD R19<<2, R13, R19
-	// sgemm.go:65
 	LSL $4, R5, R21
 	ADD R5<<6, R8, R22
-	// sgemm.go:63
 	CMP $0, R3
 	BLE l10
 	MOVD $0, R23
 l4:
-	// sgemm.go:64
 	SUB R23, R2, R24
 	CMP $16, R24
 	BLT l5
@@ -130,7 +125,6 @@ l8:
 	FMOVQ 848(RSP), F5
 	FMOVQ 864(RSP), F6
 l9:
-	// sgemm.go:65
 	MUL R1, R23, R24
 	ADD R21, R24, R25
 	CMP $65536, R25
@@ -144,7 +138,6 @@ l9:
 	SUBS $26, R0
 	BLT yield1
 resume1:
-	// sgemm.go:63
 	ADD $16, R23, R23
 	CMP R3, R23
 	BLT l4
@@ -152,7 +145,6 @@ l10:
 	SUBS $11, R0
 	BLT yield2
 resume2:
-	// sgemm.go:61
 	ADD $1, R5, R5
 	CMP R1, R5
 	BLT l3
@@ -189,7 +181,6 @@ l13:
 	SUB $1, R1, R19
 	LSL $4, R19, R20
 	ADD $15, R20, R21
-	// sgemm.go:68
 	CMP $0, R5
 	BLE l120
 	MOVD R1, 32(RSP)
@@ -215,11 +206,9 @@ l14:
 l15:
 	MOVD 104(RSP), R0
 	MOVD 160(RSP), R4
-	// sgemm.go:80
 	CMP R0, R4
 	CSEL LT, R4, R0, R5
 	MOVD 80(RSP), R6
-	// sgemm.go:81
 	MUL R6, R5, R7
 	MOVD 48(RSP), R3
 	CMP $0, R3
@@ -276,11 +265,9 @@ l20:
 	CMP $0, R10
 	BLT l134
 l21:
-	// sgemm.go:80
 	ADD $1, R4, R10
 	CMP R0, R10
 	CSEL LT, R10, R0, R10
-	// sgemm.go:81
 	MUL R6, R10, R11
 	CMP $0, R3
 	BLE l22
@@ -332,11 +319,9 @@ l26:
 	CMP $0, R12
 	BLT l140
 l27:
-	// sgemm.go:80
 	ADD $2, R4, R12
 	CMP R0, R12
 	CSEL LT, R12, R0, R12
-	// sgemm.go:81
 	MUL R6, R12, R13
 	CMP $0, R3
 	BLE l28
@@ -388,11 +373,9 @@ l32:
 	CMP $0, R14
 	BLT l146
 l33:
-	// sgemm.go:80
 	ADD $3, R4, R14
 	CMP R0, R14
 	CSEL LT, R14, R0, R14
-	// sgemm.go:81
 	MUL R6, R14, R15
 	CMP $0, R3
 	BLE l34
@@ -444,11 +427,9 @@ l38:
 	CMP $0, R19
 	BLT l152
 l39:
-	// sgemm.go:80
 	ADD $4, R4, R19
 	CMP R0, R19
 	CSEL LT, R19, R0, R19
-	// sgemm.go:81
 	MUL R6, R19, R20
 	CMP $0, R3
 	BLE l40
@@ -500,11 +481,9 @@ l44:
 	CMP $0, R21
 	BLT l158
 l45:
-	// sgemm.go:80
 	ADD $5, R4, R21
 	CMP R0, R21
 	CSEL LT, R21, R0, R21
-	// sgemm.go:81
 	MUL R6, R21, R22
 	CMP $0, R3
 	BLE l46
@@ -560,25 +539,15 @@ l51:
 	MOVD p0+0(FP), R24
 	// sgemm.go:82: sums[r], _ = simd.LoadPart[simd.Vec[float32, N]](out[r])
 	ADD R5<<2, R24, R5
-	// sgemm.go:81
 	LSL $2, R10, R25
-	// sgemm.go:82
 	ADD R10<<2, R24, R10
-	// sgemm.go:81
 	LSL $2, R12, R26
-	// sgemm.go:82
 	ADD R12<<2, R24, R12
-	// sgemm.go:81
 	LSL $2, R14, R8
-	// sgemm.go:82
 	ADD R14<<2, R24, R14
-	// sgemm.go:81
 	LSL $2, R19, R2
-	// sgemm.go:82
 	ADD R19<<2, R24, R19
-	// sgemm.go:81
 	LSL $2, R21, R9
-	// sgemm.go:82
 	ADD R21<<2, R24, R21
 	MOVD p3+24(FP), R1
 	// sgemm.go:87: sums[r] = simd.Splat[simd.Vec[float32, N]](in[r][p]).MulAdd(row, sums[r])
@@ -615,16 +584,13 @@ l52:
 	MOVD $1200(RSP), R3
 	MOVD p0+0(FP), R24
 l53:
-	// sgemm.go:70
 	MUL R1, R4, R5
 	CMP $65536, R5
 	BHI l165
 	MOVD 40(RSP), R8
 	SUB R4, R8, R9
 	MOVD 168(RSP), R10
-	// sgemm.go:81
 	ADD R4<<2, R10, R12
-	// sgemm.go:82
 	CMP $16, R9
 	BLT l54
 	MOVD 176(RSP), R14
@@ -676,9 +642,7 @@ l57:
 	FMOVQ 928(RSP), F6
 l58:
 	MOVD 184(RSP), R14
-	// sgemm.go:81
 	ADD R4<<2, R14, R19
-	// sgemm.go:82
 	CMP $16, R9
 	BLT l59
 	MOVD 192(RSP), R21
@@ -730,9 +694,7 @@ l62:
 	FMOVQ 992(RSP), F10
 l63:
 	MOVD 200(RSP), R21
-	// sgemm.go:81
 	ADD R4<<2, R21, R23
-	// sgemm.go:82
 	CMP $16, R9
 	BLT l64
 	MOVD 208(RSP), R25
@@ -784,9 +746,7 @@ l67:
 	FMOVQ 1056(RSP), F14
 l68:
 	MOVD 216(RSP), R24
-	// sgemm.go:81
 	ADD R4<<2, R24, R25
-	// sgemm.go:82
 	CMP $16, R9
 	BLT l69
 	MOVD 224(RSP), R26
@@ -839,9 +799,7 @@ l72:
 	FMOVQ 1120(RSP), F18
 l73:
 	MOVD 232(RSP), R24
-	// sgemm.go:81
 	ADD R4<<2, R24, R26
-	// sgemm.go:82
 	CMP $16, R9
 	BLT l74
 	MOVD 240(RSP), R2
@@ -895,9 +853,7 @@ l77:
 	FMOVQ 1184(RSP), F22
 l78:
 	MOVD 248(RSP), R21
-	// sgemm.go:81
 	ADD R4<<2, R21, R24
-	// sgemm.go:82
 	CMP $16, R9
 	BLT l79
 	MOVD 256(RSP), R2
@@ -951,9 +907,7 @@ l82:
 	FMOVQ 1248(RSP), F26
 l83:
 	MOVD $65536, R2
-	// sgemm.go:70
 	SUB R5, R2, R14
-	// sgemm.go:85
 	CMP $0, R1
 	BLE l84
 	MOVD 144(RSP), R21
