@@ -6813,6 +6813,7 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	CSEL NE, ZR, R7, R7
 	// order.go:35: return T(int32(x) ^ int32(bits))
 	WORD $0x4e040ce0 // dup v0.4s, w7
+	FMOVQ F0, 32(RSP)
 	CMPW $4, R1
 	CSEL HS, R5, R3, R5
 	MOVD R5, p9+64(FP)
@@ -6822,6 +6823,7 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEG R8, R3
 	WORD $0x4e040c61 // dup v1.4s, w3
+	FMOVQ F1, 48(RSP)
 	CMPW $2, R1
 	CSET NE, R3
 	CMPW $4, R1
@@ -6829,6 +6831,7 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	ANDW R9, R3, R9
 	NEG R9, R3
 	WORD $0x4e040c62 // dup v2.4s, w3
+	FMOVQ F2, 64(RSP)
 	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
 	CMPW $1, R1
 	CSET EQ, R10
@@ -6837,8 +6840,6 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	CMP $0, R4
 	BLE l16
 	MOVD p0+0(FP), R1
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
 	MOVD $0, R13
 	MOVD $200000, R12
 	PCALIGN $16
@@ -6847,130 +6848,118 @@ l1:
 	LSR $3, R13, R14
 	CMP R14, R2
 	BLO l11
+	// bitmap.go:54: x := t.x[i]
+	ADD R13<<2, R6, R3
+	FLDPQ (R3), (F0, F1)
+	FMOVQ 32(RSP), F2
+	// order.go:35: return T(int32(x) ^ int32(bits))
+	WORD $0x6e221c03 // eor v3.16b, v0.16b, v2.16b
+	WORD $0x6e221c24 // eor v4.16b, v1.16b, v2.16b
+	// bitmap.go:54
+	FLDPQ 32(R3), (F5, F6)
+	// order.go:35
+	WORD $0x6e221ca7 // eor v7.16b, v5.16b, v2.16b
+	WORD $0x6e221cc8 // eor v8.16b, v6.16b, v2.16b
+	// bitmap.go:54
+	FLDPQ 64(R3), (F9, F10)
+	// order.go:35
+	WORD $0x6e221d2b // eor v11.16b, v9.16b, v2.16b
+	WORD $0x6e221d4c // eor v12.16b, v10.16b, v2.16b
+	// bitmap.go:54
+	FLDPQ 96(R3), (F13, F14)
+	// order.go:35
+	WORD $0x6e221daf // eor v15.16b, v13.16b, v2.16b
+	WORD $0x6e221dd0 // eor v16.16b, v14.16b, v2.16b
+	// bitmap.go:58: y := t.y[i]
+	ADD R13<<2, R5, R3
+	FLDPQ (R3), (F17, F18)
+	// order.go:35
+	WORD $0x6e221e33 // eor v19.16b, v17.16b, v2.16b
+	WORD $0x6e221e54 // eor v20.16b, v18.16b, v2.16b
+	// bitmap.go:58
+	FLDPQ 32(R3), (F21, F22)
+	// order.go:35
+	WORD $0x6e221eb7 // eor v23.16b, v21.16b, v2.16b
+	WORD $0x6e221ed8 // eor v24.16b, v22.16b, v2.16b
+	// bitmap.go:58
+	FLDPQ 64(R3), (F25, F26)
+	// order.go:35
+	WORD $0x6e221f3b // eor v27.16b, v25.16b, v2.16b
+	WORD $0x6e221f5c // eor v28.16b, v26.16b, v2.16b
+	// bitmap.go:58
+	FLDPQ 96(R3), (F29, F30)
+	// order.go:35
+	WORD $0x6e221fbf // eor v31.16b, v29.16b, v2.16b
+	WORD $0x6e221fc2 // eor v2.16b, v30.16b, v2.16b
+	// order.go:65: return int32(x) < int32(y)
+	WORD $0x4ea33663 // cmgt v3.4s, v19.4s, v3.4s
+	WORD $0x4ea43684 // cmgt v4.4s, v20.4s, v4.4s
+	WORD $0x4ea736e7 // cmgt v7.4s, v23.4s, v7.4s
+	WORD $0x4ea83708 // cmgt v8.4s, v24.4s, v8.4s
+	WORD $0x4eab376b // cmgt v11.4s, v27.4s, v11.4s
+	WORD $0x4eac378c // cmgt v12.4s, v28.4s, v12.4s
+	WORD $0x4eaf37ef // cmgt v15.4s, v31.4s, v15.4s
+	WORD $0x4eb03442 // cmgt v2.4s, v2.4s, v16.4s
+	FMOVQ 48(RSP), F16
+	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
+	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
+	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
+	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
+	WORD $0x6ea08e20 // cmeq v0.4s, v17.4s, v0.4s
+	WORD $0x6ea18e41 // cmeq v1.4s, v18.4s, v1.4s
+	WORD $0x6ea58ea5 // cmeq v5.4s, v21.4s, v5.4s
+	WORD $0x6ea68ec6 // cmeq v6.4s, v22.4s, v6.4s
+	WORD $0x6ea98f29 // cmeq v9.4s, v25.4s, v9.4s
+	WORD $0x6eaa8f4a // cmeq v10.4s, v26.4s, v10.4s
+	WORD $0x6ead8fad // cmeq v13.4s, v29.4s, v13.4s
+	WORD $0x6eae8fce // cmeq v14.4s, v30.4s, v14.4s
+	FMOVQ 64(RSP), F16
+	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea51ce3 // orr v3.16b, v7.16b, v5.16b
+	WORD $0x4ea61d04 // orr v4.16b, v8.16b, v6.16b
+	WORD $0x4ea91d65 // orr v5.16b, v11.16b, v9.16b
+	WORD $0x4eaa1d86 // orr v6.16b, v12.16b, v10.16b
+	WORD $0x4ead1de7 // orr v7.16b, v15.16b, v13.16b
+	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
+	// bitmap.go:98: return flags.Pack(&in)
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
+	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
+	WORD $0x4e4618a1 // uzp1 v1.8h, v5.8h, v6.8h
+	WORD $0x4e4218e2 // uzp1 v2.8h, v7.8h, v2.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	// bitmap.go:70
 	SUB R14, R2, R15
 	CMP $3, R15
 	BLS l12
-	// bitmap.go:54: x := t.x[i]
-	ADD R13<<2, R6, R3
-	FLDPQ (R3), (F4, F5)
-	// order.go:35: return T(int32(x) ^ int32(bits))
-	WORD $0x6e201c86 // eor v6.16b, v4.16b, v0.16b
-	// bitmap.go:58: y := t.y[i]
-	ADD R13<<2, R5, R15
-	FLDPQ (R15), (F7, F8)
-	// order.go:35
-	WORD $0x6e201ce9 // eor v9.16b, v7.16b, v0.16b
-	// order.go:65: return int32(x) < int32(y)
-	WORD $0x4ea63526 // cmgt v6.4s, v9.4s, v6.4s
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	// order.go:35
-	WORD $0x6e201ca6 // eor v6.16b, v5.16b, v0.16b
-	WORD $0x6e201d07 // eor v7.16b, v8.16b, v0.16b
-	// order.go:65
-	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
-	// bitmap.go:59
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ea58d05 // cmeq v5.4s, v8.4s, v5.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	// bitmap.go:54
-	FLDPQ 32(R3), (F6, F7)
-	// order.go:35
-	WORD $0x6e201cc8 // eor v8.16b, v6.16b, v0.16b
-	// bitmap.go:58
-	FLDPQ 32(R15), (F9, F10)
-	// order.go:35
-	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
-	// order.go:65
-	WORD $0x4ea83568 // cmgt v8.4s, v11.4s, v8.4s
-	// bitmap.go:59
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x6ea68d26 // cmeq v6.4s, v9.4s, v6.4s
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	// order.go:35
-	WORD $0x6e201ce8 // eor v8.16b, v7.16b, v0.16b
-	WORD $0x6e201d49 // eor v9.16b, v10.16b, v0.16b
-	// order.go:65
-	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
-	// bitmap.go:59
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x6ea78d47 // cmeq v7.4s, v10.4s, v7.4s
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	// bitmap.go:98: return flags.Pack(&in)
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R19
-	// bitmap.go:54
-	FLDPQ 64(R3), (F4, F5)
-	// order.go:35
-	WORD $0x6e201c86 // eor v6.16b, v4.16b, v0.16b
-	// bitmap.go:58
-	FLDPQ 64(R15), (F7, F8)
-	// order.go:35
-	WORD $0x6e201ce9 // eor v9.16b, v7.16b, v0.16b
-	// order.go:65
-	WORD $0x4ea63526 // cmgt v6.4s, v9.4s, v6.4s
-	// bitmap.go:59
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ea48ce4 // cmeq v4.4s, v7.4s, v4.4s
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	// order.go:35
-	WORD $0x6e201ca6 // eor v6.16b, v5.16b, v0.16b
-	WORD $0x6e201d07 // eor v7.16b, v8.16b, v0.16b
-	// order.go:65
-	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
-	// bitmap.go:59
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ea58d05 // cmeq v5.4s, v8.4s, v5.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	// bitmap.go:54
-	FLDPQ 96(R3), (F6, F7)
-	// order.go:35
-	WORD $0x6e201cc8 // eor v8.16b, v6.16b, v0.16b
-	// bitmap.go:58
-	FLDPQ 96(R15), (F9, F10)
-	// order.go:35
-	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
-	// order.go:65
-	WORD $0x4ea83568 // cmgt v8.4s, v11.4s, v8.4s
-	// bitmap.go:59
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x6ea68d26 // cmeq v6.4s, v9.4s, v6.4s
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	// order.go:35
-	WORD $0x6e201ce8 // eor v8.16b, v7.16b, v0.16b
-	WORD $0x6e201d49 // eor v9.16b, v10.16b, v0.16b
-	// order.go:65
-	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
-	// bitmap.go:59
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x6ea78d47 // cmeq v7.4s, v10.4s, v7.4s
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F2
 	// bitmap.go:98
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R3
-	ORR R3<<16, R19, R3
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x4e033800 // zip1 v0.16b, v0.16b, v3.16b
+	WORD $0x4e71b800 // addv h0, v0.8h
+	FMOVS F0, R3
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e013800 // zip1 v0.16b, v0.16b, v1.16b
+	WORD $0x4e71b800 // addv h0, v0.8h
+	FMOVS F0, R15
+	ORR R15<<16, R3, R3
 	// bitmap.go:70
 	EORW R11, R3, R3
 	MOVW R3, (R1)(R14)
@@ -6988,6 +6977,9 @@ l2:
 	CMP R4, R3
 	BGE l17
 	MOVD $0, R12
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F1
+	FMOVQ 64(RSP), F3
 	WORD $0x4f00e404 // movi v4.16b, #0x0
 l3:
 	ADD R3<<2, R6, R13
@@ -7004,8 +6996,8 @@ l3:
 	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	WORD $0x6ea58d25 // cmeq v5.4s, v9.4s, v5.4s
 	WORD $0x6ea68d46 // cmeq v6.4s, v10.4s, v6.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
 	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	// bitmap.go:93: if t.holds(first + j) {
@@ -7018,7 +7010,7 @@ l3:
 	LSR $3, R3, R13
 	CMP R13, R2
 	BLS l13
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
 	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
 	WORD $0x4e71b8a5 // addv h5, v5.8h
@@ -7120,7 +7112,7 @@ l15:
 l16:
 	MOVD p0+0(FP), R1
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
+	FMOVQ (R16), F2
 	B l2
 l17:
 	MOVD $0, R12
@@ -7131,16 +7123,13 @@ l18:
 	MOVD R12, R4
 	B l6
 yield1:
-	MOVD R4, 32(RSP)
-	MOVD R7, 40(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R10, 64(RSP)
-	MOVD R11, 72(RSP)
-	MOVD R13, 80(RSP)
-	FMOVQ F0, 88(RSP)
-	FMOVQ F1, 104(RSP)
-	FMOVQ F2, 120(RSP)
+	MOVD R4, 80(RSP)
+	MOVD R7, 88(RSP)
+	MOVD R8, 96(RSP)
+	MOVD R9, 104(RSP)
+	MOVD R10, 112(RSP)
+	MOVD R11, 120(RSP)
+	MOVD R13, 128(RSP)
 	MOVD p8+56(FP), R17
 	SUB R17, R6
 	MOVD R6, 136(RSP)
@@ -7151,18 +7140,15 @@ yield1:
 	MOVD p3+24(FP), R0
 	MOVD p0+0(FP), R1
 	MOVD p1+8(FP), R2
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R7
-	MOVD 48(RSP), R8
-	MOVD 56(RSP), R9
-	MOVD 64(RSP), R10
-	MOVD 72(RSP), R11
-	MOVD 80(RSP), R13
-	FMOVQ 88(RSP), F0
-	FMOVQ 104(RSP), F1
-	FMOVQ 120(RSP), F2
+	MOVD 80(RSP), R4
+	MOVD 88(RSP), R7
+	MOVD 96(RSP), R8
+	MOVD 104(RSP), R9
+	MOVD 112(RSP), R10
+	MOVD 120(RSP), R11
+	MOVD 128(RSP), R13
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
+	FMOVQ (R16), F2
 	MOVD 136(RSP), R6
 	MOVD p8+56(FP), R17
 	ADD R17, R6
@@ -7840,9 +7826,6 @@ l1:
 	LSR $3, R12, R13
 	CMP R13, R2
 	BLO l11
-	SUB R13, R2, R14
-	CMP $3, R14
-	BLS l12
 	// bitmap.go:54: x := t.x[i]
 	ADD R12<<2, R6, R3
 	FLDPQ (R3), (F3, F4)
@@ -7851,91 +7834,84 @@ l1:
 	FLDPQ (R14), (F5, F6)
 	// order.go:59: return x < y
 	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
+	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
+	// bitmap.go:54
+	FLDPQ 32(R3), (F9, F10)
+	// bitmap.go:58
+	FLDPQ 32(R14), (F11, F12)
+	// order.go:59
+	WORD $0x6ea9e56d // fcmgt v13.4s, v11.4s, v9.4s
+	WORD $0x6eaae58e // fcmgt v14.4s, v12.4s, v10.4s
+	// bitmap.go:54
+	FLDPQ 64(R3), (F15, F16)
+	// bitmap.go:58
+	FLDPQ 64(R14), (F17, F18)
+	// order.go:59
+	WORD $0x6eafe633 // fcmgt v19.4s, v17.4s, v15.4s
+	WORD $0x6eb0e654 // fcmgt v20.4s, v18.4s, v16.4s
+	// bitmap.go:54
+	FLDPQ 96(R3), (F21, F22)
+	// bitmap.go:58
+	FLDPQ 96(R14), (F23, F24)
+	// order.go:59
+	WORD $0x6eb5e6f9 // fcmgt v25.4s, v23.4s, v21.4s
+	WORD $0x6eb6e71a // fcmgt v26.4s, v24.4s, v22.4s
 	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
 	WORD $0x4e23e4a3 // fcmeq v3.4s, v5.4s, v3.4s
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// order.go:59
-	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	// bitmap.go:59
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x4e24e4c4 // fcmeq v4.4s, v6.4s, v4.4s
+	WORD $0x4e29e565 // fcmeq v5.4s, v11.4s, v9.4s
+	WORD $0x4e2ae586 // fcmeq v6.4s, v12.4s, v10.4s
+	WORD $0x4e2fe629 // fcmeq v9.4s, v17.4s, v15.4s
+	WORD $0x4e30e64a // fcmeq v10.4s, v18.4s, v16.4s
+	WORD $0x4e35e6eb // fcmeq v11.4s, v23.4s, v21.4s
+	WORD $0x4e36e70c // fcmeq v12.4s, v24.4s, v22.4s
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:54
-	FLDPQ 32(R3), (F5, F6)
-	// bitmap.go:58
-	FLDPQ 32(R14), (F7, F8)
-	// order.go:59
-	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
-	// bitmap.go:59
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e25e4e5 // fcmeq v5.4s, v7.4s, v5.4s
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	// order.go:59
-	WORD $0x6ea6e507 // fcmgt v7.4s, v8.4s, v6.4s
-	// bitmap.go:59
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e26e506 // fcmeq v6.4s, v8.4s, v6.4s
 	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
+	WORD $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
+	WORD $0x4ea91e67 // orr v7.16b, v19.16b, v9.16b
+	WORD $0x4eaa1e88 // orr v8.16b, v20.16b, v10.16b
+	WORD $0x4eab1f29 // orr v9.16b, v25.16b, v11.16b
+	WORD $0x4eac1f4a // orr v10.16b, v26.16b, v12.16b
 	// bitmap.go:98: return flags.Pack(&in)
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
 	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R15
-	// bitmap.go:54
-	FLDPQ 64(R3), (F3, F4)
-	// bitmap.go:58
-	FLDPQ 64(R14), (F5, F6)
-	// order.go:59
-	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
-	// bitmap.go:59
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e23e4a3 // fcmeq v3.4s, v5.4s, v3.4s
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// order.go:59
-	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	// bitmap.go:59
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4e24e4c4 // fcmeq v4.4s, v6.4s, v4.4s
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:54
-	FLDPQ 96(R3), (F5, F6)
-	// bitmap.go:58
-	FLDPQ 96(R14), (F7, F8)
-	// order.go:59
-	WORD $0x6ea5e4e9 // fcmgt v9.4s, v7.4s, v5.4s
-	// bitmap.go:59
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e25e4e5 // fcmeq v5.4s, v7.4s, v5.4s
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	// order.go:59
-	WORD $0x6ea6e507 // fcmgt v7.4s, v8.4s, v6.4s
-	// bitmap.go:59
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e26e506 // fcmeq v6.4s, v8.4s, v6.4s
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	// bitmap.go:70
+	SUB R13, R2, R14
+	CMP $3, R14
+	BLS l12
 	// bitmap.go:98
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
 	FMOVS F3, R3
-	ORR R3<<16, R15, R3
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R14
+	ORR R14<<16, R3, R3
 	// bitmap.go:70
 	EORW R10, R3, R3
 	MOVW R3, (R1)(R13)
@@ -9803,14 +9779,14 @@ TEXT ·lanes_markEach_float32_NEON(SB), NOSPLIT, $128-37
 	CMPW $1, R0
 	CSET EQ, R1
 	FMOVS p4+32(FP), F0
-	FMOVS p4+32(FP), F2
+	FMOVS p4+32(FP), F1
 	B l5
 l1:
 	// compare.go:52: case c == LessEqual:
 	CMPW $3, R0
 	BNE l2
 	FMOVD c19be2be7abcc<>+0(SB), F0
-	FMOVS p4+32(FP), F2
+	FMOVS p4+32(FP), F1
 	MOVD $0, R1
 	B l5
 l2:
@@ -9818,7 +9794,7 @@ l2:
 	CMPW $5, R0
 	BNE l3
 	FMOVS p4+32(FP), F0
-	FMOVD cbe5d1ebab6ac<>+0(SB), F2
+	FMOVD cbe5d1ebab6ac<>+0(SB), F1
 	MOVD $0, R1
 	B l5
 l3:
@@ -9839,7 +9815,8 @@ l3:
 	// number.go:58: return T(math.Float32frombits(uint32(bits)))
 	FMOVS R0, F2
 	FCMPS F0, F0
-	FCSELS NE, F0, F2, F2
+	FCSELS NE, F0, F2, F0
+	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	FMOVD c19be2be7abcc<>+0(SB), F0
 	MOVD $0, R1
 	B l5
@@ -9858,7 +9835,7 @@ l4:
 	FCMPS F0, F0
 	FCSELS NE, F0, F2, F0
 	FNEGS F0, F0
-	FMOVD cbe5d1ebab6ac<>+0(SB), F2
+	FMOVD cbe5d1ebab6ac<>+0(SB), F1
 	MOVD $0, R1
 l5:
 	MOVD p3+24(FP), R0
@@ -9871,8 +9848,8 @@ l5:
 	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// compare.go:89: return lo <= v && v <= hi
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x4e040423 // dup v3.4s, v1.s[0]
 	// bitmap.go:66: if invert {
 	NEG R1, R5
 	CMP $0, R4
@@ -9893,23 +9870,23 @@ l6:
 	ADD R7<<2, R3, R10
 	FLDPQ (R10), (F5, F6)
 	// compare.go:89: return lo <= v && v <= hi
-	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
-	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
+	WORD $0x6e22e4a7 // fcmge v7.4s, v5.4s, v2.4s
+	WORD $0x6e22e4c8 // fcmge v8.4s, v6.4s, v2.4s
 	// bitmap.go:54
 	FLDPQ 32(R10), (F9, F10)
 	// compare.go:89
-	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
-	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
+	WORD $0x6e22e52b // fcmge v11.4s, v9.4s, v2.4s
+	WORD $0x6e22e54c // fcmge v12.4s, v10.4s, v2.4s
 	// bitmap.go:54
 	FLDPQ 64(R10), (F13, F14)
 	// compare.go:89
-	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
-	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
+	WORD $0x6e22e5af // fcmge v15.4s, v13.4s, v2.4s
+	WORD $0x6e22e5d0 // fcmge v16.4s, v14.4s, v2.4s
 	// bitmap.go:54
 	FLDPQ 96(R10), (F17, F18)
 	// compare.go:89
-	WORD $0x6e21e633 // fcmge v19.4s, v17.4s, v1.4s
-	WORD $0x6e21e654 // fcmge v20.4s, v18.4s, v1.4s
+	WORD $0x6e22e633 // fcmge v19.4s, v17.4s, v2.4s
+	WORD $0x6e22e654 // fcmge v20.4s, v18.4s, v2.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
 	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
 	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
@@ -9970,8 +9947,8 @@ l7:
 l8:
 	ADD R4<<2, R3, R9
 	FLDPQ (R9), (F6, F7)
-	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
+	WORD $0x6e22e4c8 // fcmge v8.4s, v6.4s, v2.4s
+	WORD $0x6e22e4e9 // fcmge v9.4s, v7.4s, v2.4s
 	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
 	WORD $0x6e27e467 // fcmge v7.4s, v3.4s, v7.4s
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
@@ -10008,10 +9985,10 @@ l9:
 	MOVD $1, R6
 	MOVD R7, R5
 l10:
-	FMOVS (R3)(R4<<2), F1
-	FCMPS F1, F0
+	FMOVS (R3)(R4<<2), F2
+	FCMPS F2, F0
 	CSET LS, R9
-	FCMPS F2, F1
+	FCMPS F1, F2
 	CSET LS, R10
 	ANDW R10, R9, R9
 	// bitmap.go:80: if t.holds(i) != invert {
@@ -10115,7 +10092,7 @@ yield1:
 	MOVD $200000, R6
 	B resume1
 
-TEXT ·lanes_markEach_float64_NEON(SB), NOSPLIT, $128-41
+TEXT ·lanes_markEach_float64_NEON(SB), NOSPLIT, $160-41
 	NO_LOCAL_POINTERS
 	MOVBU p5+40(FP), R0
 	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
@@ -10128,14 +10105,14 @@ TEXT ·lanes_markEach_float64_NEON(SB), NOSPLIT, $128-41
 	CMPW $1, R0
 	CSET EQ, R1
 	FMOVD p4+32(FP), F0
-	FMOVD p4+32(FP), F2
+	FMOVD p4+32(FP), F1
 	B l5
 l1:
 	// compare.go:52: case c == LessEqual:
 	CMPW $3, R0
 	BNE l2
 	FMOVD cc23edcb2c598<>+0(SB), F0
-	FMOVD p4+32(FP), F2
+	FMOVD p4+32(FP), F1
 	MOVD $0, R1
 	B l5
 l2:
@@ -10143,7 +10120,7 @@ l2:
 	CMPW $5, R0
 	BNE l3
 	FMOVD p4+32(FP), F0
-	FMOVD cb485bc563149<>+0(SB), F2
+	FMOVD cb485bc563149<>+0(SB), F1
 	MOVD $0, R1
 	B l5
 l3:
@@ -10164,7 +10141,8 @@ l3:
 	// number.go:60: return T(math.Float64frombits(bits))
 	FMOVD R0, F2
 	FCMPD F0, F0
-	FCSELD NE, F0, F2, F2
+	FCSELD NE, F0, F2, F0
+	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 	FMOVD cc23edcb2c598<>+0(SB), F0
 	MOVD $0, R1
 	B l5
@@ -10183,9 +10161,11 @@ l4:
 	FCMPD F0, F0
 	FCSELD NE, F0, F2, F0
 	FNEGD F0, F0
-	FMOVD cb485bc563149<>+0(SB), F2
+	FMOVD cb485bc563149<>+0(SB), F1
 	MOVD $0, R1
 l5:
+	FMOVQ F0, 32(RSP)
+	FMOVQ F1, 48(RSP)
 	MOVD p3+24(FP), R0
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
@@ -10196,16 +10176,16 @@ l5:
 	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// compare.go:89: return lo <= v && v <= hi
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
+	WORD $0x4e080402 // dup v2.2d, v0.d[0]
+	FMOVQ F2, 64(RSP)
+	WORD $0x4e080423 // dup v3.2d, v1.d[0]
+	FMOVQ F3, 80(RSP)
 	// bitmap.go:66: if invert {
 	NEG R1, R5
 	CMP $0, R4
 	BLE l20
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R8
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F4
 	MOVD $0, R7
 	MOVD $200000, R6
 	PCALIGN $16
@@ -10214,168 +10194,152 @@ l6:
 	LSR $3, R7, R9
 	CMP R9, R2
 	BLO l15
+	// bitmap.go:54: x := t.x[i]
+	ADD R7<<3, R3, R10
+	FLDPQ (R10), (F1, F2)
+	FMOVQ 64(RSP), F3
+	// compare.go:89: return lo <= v && v <= hi
+	WORD $0x6e63e424 // fcmge v4.2d, v1.2d, v3.2d
+	WORD $0x6e63e445 // fcmge v5.2d, v2.2d, v3.2d
+	// bitmap.go:54
+	FLDPQ 32(R10), (F6, F7)
+	// compare.go:89
+	WORD $0x6e63e4c8 // fcmge v8.2d, v6.2d, v3.2d
+	WORD $0x6e63e4e9 // fcmge v9.2d, v7.2d, v3.2d
+	// bitmap.go:54
+	FLDPQ 64(R10), (F10, F11)
+	// compare.go:89
+	WORD $0x6e63e54c // fcmge v12.2d, v10.2d, v3.2d
+	WORD $0x6e63e56d // fcmge v13.2d, v11.2d, v3.2d
+	// bitmap.go:54
+	FLDPQ 96(R10), (F14, F15)
+	// compare.go:89
+	WORD $0x6e63e5d0 // fcmge v16.2d, v14.2d, v3.2d
+	WORD $0x6e63e5f1 // fcmge v17.2d, v15.2d, v3.2d
+	// bitmap.go:54
+	FLDPQ 128(R10), (F18, F19)
+	// compare.go:89
+	WORD $0x6e63e654 // fcmge v20.2d, v18.2d, v3.2d
+	WORD $0x6e63e675 // fcmge v21.2d, v19.2d, v3.2d
+	// bitmap.go:54
+	FLDPQ 160(R10), (F22, F23)
+	// compare.go:89
+	WORD $0x6e63e6d8 // fcmge v24.2d, v22.2d, v3.2d
+	WORD $0x6e63e6f9 // fcmge v25.2d, v23.2d, v3.2d
+	// bitmap.go:54
+	FLDPQ 192(R10), (F26, F27)
+	// compare.go:89
+	WORD $0x6e63e75c // fcmge v28.2d, v26.2d, v3.2d
+	WORD $0x6e63e77d // fcmge v29.2d, v27.2d, v3.2d
+	// bitmap.go:54
+	FLDPQ 224(R10), (F30, F31)
+	// compare.go:89
+	WORD $0x6e63e7c0 // fcmge v0.2d, v30.2d, v3.2d
+	WORD $0x6e63e7e3 // fcmge v3.2d, v31.2d, v3.2d
+	FMOVQ F3, 96(RSP)
+	FMOVQ 80(RSP), F3
+	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
+	WORD $0x6e62e462 // fcmge v2.2d, v3.2d, v2.2d
+	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
+	WORD $0x6e67e467 // fcmge v7.2d, v3.2d, v7.2d
+	WORD $0x6e6ae46a // fcmge v10.2d, v3.2d, v10.2d
+	WORD $0x6e6be46b // fcmge v11.2d, v3.2d, v11.2d
+	WORD $0x6e6ee46e // fcmge v14.2d, v3.2d, v14.2d
+	WORD $0x6e6fe46f // fcmge v15.2d, v3.2d, v15.2d
+	WORD $0x6e72e472 // fcmge v18.2d, v3.2d, v18.2d
+	WORD $0x6e73e473 // fcmge v19.2d, v3.2d, v19.2d
+	WORD $0x6e76e476 // fcmge v22.2d, v3.2d, v22.2d
+	WORD $0x6e77e477 // fcmge v23.2d, v3.2d, v23.2d
+	WORD $0x6e7ae47a // fcmge v26.2d, v3.2d, v26.2d
+	WORD $0x6e7be47b // fcmge v27.2d, v3.2d, v27.2d
+	WORD $0x6e7ee47e // fcmge v30.2d, v3.2d, v30.2d
+	WORD $0x6e7fe47f // fcmge v31.2d, v3.2d, v31.2d
+	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
+	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
+	WORD $0x4e261d04 // and v4.16b, v8.16b, v6.16b
+	WORD $0x4e271d25 // and v5.16b, v9.16b, v7.16b
+	WORD $0x4e2a1d86 // and v6.16b, v12.16b, v10.16b
+	WORD $0x4e2b1da7 // and v7.16b, v13.16b, v11.16b
+	WORD $0x4e2e1e08 // and v8.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e29 // and v9.16b, v17.16b, v15.16b
+	WORD $0x4e321e8a // and v10.16b, v20.16b, v18.16b
+	WORD $0x4e331eab // and v11.16b, v21.16b, v19.16b
+	WORD $0x4e361f0c // and v12.16b, v24.16b, v22.16b
+	WORD $0x4e371f2d // and v13.16b, v25.16b, v23.16b
+	WORD $0x4e3a1f8e // and v14.16b, v28.16b, v26.16b
+	WORD $0x4e3b1faf // and v15.16b, v29.16b, v27.16b
+	WORD $0x4e3e1c10 // and v16.16b, v0.16b, v30.16b
+	FMOVQ 96(RSP), F17
+	WORD $0x4e3f1e31 // and v17.16b, v17.16b, v31.16b
+	// bitmap.go:70
 	SUB R9, R2, R10
 	CMP $3, R10
 	BLS l16
-	// bitmap.go:54: x := t.x[i]
-	ADD R7<<3, R3, R10
-	FLDPQ (R10), (F5, F6)
-	// compare.go:89: return lo <= v && v <= hi
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F18
 	// bitmap.go:98: return flags.Pack(&in)
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	// compare.go:89
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<2, R11, R11
-	// bitmap.go:54
-	FLDPQ 32(R10), (F5, F6)
-	// compare.go:89
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<4, R11, R11
-	// compare.go:89
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<6, R11, R11
-	// bitmap.go:54
-	FLDPQ 64(R10), (F5, F6)
-	// compare.go:89
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<8, R11, R11
-	// compare.go:89
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<10, R11, R11
-	// bitmap.go:54
-	FLDPQ 96(R10), (F5, F6)
-	// compare.go:89
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<12, R11, R11
-	// compare.go:89
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<14, R11, R11
-	// bitmap.go:54
-	FLDPQ 128(R10), (F5, F6)
-	// compare.go:89
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<16, R11, R11
-	// compare.go:89
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<18, R11, R11
-	// bitmap.go:54
-	FLDPQ 160(R10), (F5, F6)
-	// compare.go:89
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<20, R11, R11
-	// compare.go:89
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<22, R11, R11
-	// bitmap.go:54
-	FLDPQ 192(R10), (F5, F6)
-	// compare.go:89
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<24, R11, R11
-	// compare.go:89
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	ORR R12<<26, R11, R11
-	// bitmap.go:54
-	FLDPQ 224(R10), (F5, F6)
-	// compare.go:89
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R10
-	ORR R10<<28, R11, R10
-	// compare.go:89
-	WORD $0x6e61e4c5 // fcmge v5.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	// bitmap.go:98
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
+	WORD $0x4e321c21 // and v1.16b, v1.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R10
+	WORD $0x4e321c41 // and v1.16b, v2.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<2, R10, R10
+	WORD $0x4e321c81 // and v1.16b, v4.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<4, R10, R10
+	WORD $0x4e321ca1 // and v1.16b, v5.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<6, R10, R10
+	WORD $0x4e321cc1 // and v1.16b, v6.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<8, R10, R10
+	WORD $0x4e321ce1 // and v1.16b, v7.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<10, R10, R10
+	WORD $0x4e321d01 // and v1.16b, v8.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<12, R10, R10
+	WORD $0x4e321d21 // and v1.16b, v9.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<14, R10, R10
+	WORD $0x4e321d41 // and v1.16b, v10.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<16, R10, R10
+	WORD $0x4e321d61 // and v1.16b, v11.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<18, R10, R10
+	WORD $0x4e321d81 // and v1.16b, v12.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<20, R10, R10
+	WORD $0x4e321da1 // and v1.16b, v13.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<22, R10, R10
+	WORD $0x4e321dc1 // and v1.16b, v14.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<24, R10, R10
+	WORD $0x4e321de1 // and v1.16b, v15.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<26, R10, R10
+	WORD $0x4e321e01 // and v1.16b, v16.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
+	ORR R11<<28, R10, R10
+	WORD $0x4e321e21 // and v1.16b, v17.16b, v18.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R11
 	ORR R11<<30, R10, R10
 	// bitmap.go:70
 	EORW R5, R10, R10
@@ -10394,42 +10358,43 @@ l7:
 	CMP R6, R4
 	BGE l21
 	MOVD $0, R7
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ 64(RSP), F1
+	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F5
+	FMOVQ (R16), F4
 l8:
 	ADD R4<<3, R3, R9
-	FLDPQ (R9), (F6, F7)
+	FLDPQ (R9), (F5, F6)
+	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	FLDPQ 32(R9), (F10, F11)
+	FLDPQ 32(R9), (F9, F10)
+	WORD $0x6e61e52b // fcmge v11.2d, v9.2d, v1.2d
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
-	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
+	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x6e67e467 // fcmge v7.2d, v3.2d, v7.2d
+	WORD $0x6e69e469 // fcmge v9.2d, v3.2d, v9.2d
 	WORD $0x6e6ae46a // fcmge v10.2d, v3.2d, v10.2d
-	WORD $0x6e6be46b // fcmge v11.2d, v3.2d, v11.2d
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	WORD $0x4e2b1da9 // and v9.16b, v13.16b, v11.16b
 	// bitmap.go:93: if t.holds(first + j) {
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
-	WORD $0x4ec438c6 // zip1 v6.2d, v6.2d, v4.2d
-	WORD $0x6e248cc6 // cmeq v6.16b, v6.16b, v4.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
+	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
+	WORD $0x4ec238a5 // zip1 v5.2d, v5.2d, v2.2d
+	WORD $0x6e228ca5 // cmeq v5.16b, v5.16b, v2.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R4, R9
 	CMP R9, R2
 	BLS l17
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
-	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R10
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e71b8a5 // addv h5, v5.8h
+	FMOVS F5, R10
 	ORR R7, R10, R10
 	EORW R5, R10, R10
 	MOVB R10, (R8)(R9)
@@ -10445,12 +10410,14 @@ l9:
 	CMP R0, R4
 	BGE l22
 	MOVD $1, R6
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F1
 	MOVD R7, R5
 l10:
-	FMOVD (R3)(R4<<3), F1
-	FCMPD F1, F0
+	FMOVD (R3)(R4<<3), F2
+	FCMPD F2, F0
 	CSET LS, R9
-	FCMPD F2, F1
+	FCMPD F1, F2
 	CSET LS, R10
 	ANDW R10, R9, R9
 	// bitmap.go:80: if t.holds(i) != invert {
@@ -10526,29 +10493,21 @@ l22:
 	MOVD R7, R5
 	B l11
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R7, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	FMOVQ F3, 112(RSP)
+	MOVD R1, 112(RSP)
+	MOVD R4, 120(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R7, 136(RSP)
+	FMOVQ F3, 144(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
+	MOVD 112(RSP), R1
 	MOVD p1+8(FP), R2
 	MOVD p2+16(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R7
+	MOVD 120(RSP), R4
+	MOVD 128(RSP), R5
+	MOVD 136(RSP), R7
 	MOVD p0+0(FP), R8
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	FMOVQ 112(RSP), F3
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ 144(RSP), F3
 	MOVD $200000, R6
 	B resume1
 
@@ -12536,20 +12495,20 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
-TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $176-48
+TEXT ·lanes_filterIn_int8_NEON(SB), $1232-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l30
+	BNE l33
 	MOVBU p4+32(FP), R1
 	MOVBU p5+33(FP), R2
 	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R1, R2, R4
 	// compare.go:117: for _, v := range x {
 	CMP $4, R0
-	BLO l24
+	BLO l27
 	ADD R0, R0, R2
 	SUB $1, R2, R2
 	SUB $1, R0, R3
@@ -12561,10 +12520,10 @@ TEXT ·lanes_filterIn_int8_NEON(SB), NOSPLIT, $176-48
 	CMP R3, R2
 	BLS l1
 	CMP $1, R7
-	BGT l37
+	BGT l41
 l1:
-	CMP $32, R0
-	BLO l8
+	CMP $256, R0
+	BLO l9
 	SUB $31, R0, R7
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
@@ -12573,20 +12532,21 @@ l1:
 	NEG R2, R3
 	WORD $0x4e010c62 // dup v2.16b, w3
 	MOVD $cfa07edc78e2e<>+0(SB), R3
-	MOVD $112(RSP), R11
+	MOVD $144(RSP), R12
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
+	MOVD $0, R11
 	MOVD $0, R10
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R14, R10
+	MOVD R25, R11
 l3:
 	// compare.go:117: for _, v := range x {
-	ADD R9, R5, R12
-	FLDPQ (R12), (F4, F5)
+	ADD R9, R5, R13
+	FLDPQ (R13), (F4, F5)
 	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208486 // sub v6.16b, v4.16b, v0.16b
 	WORD $0x6e2084a7 // sub v7.16b, v5.16b, v0.16b
@@ -12595,159 +12555,119 @@ l3:
 	// compare.go:118: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x4ea71cc8 // orr v8.16b, v6.16b, v7.16b
 	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
-	WORD $0x4e0938c6 // zip1 v6.16b, v6.16b, v9.16b
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
+	WORD $0x4e0838c6 // zip1 v6.16b, v6.16b, v8.16b
 	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R12
+	FMOVS F6, R13
 	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
 	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R13
-	ORR R13<<16, R12, R14
+	FMOVS F6, R14
+	ORR R14<<16, R13, R13
+	AND $255, R13, R14
 	FMOVD R14, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R14
-	ADD R14, R10, R14
-	WORD $0x6ea8a506 // umaxp v6.4s, v8.4s, v8.4s
-	FMOVD F6, R15
-	CBZ R15, l7
+	FMOVS F6, R15
+	LSR $8, R13, R19
+	AND $255, R19, R19
+	FMOVD R19, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
+	FMOVS F6, R20
+	ADD R20, R15, R21
+	LSR $16, R13, R22
+	AND $255, R22, R22
+	FMOVD R22, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
+	FMOVS F6, R23
+	ADD R23, R21, R21
+	LSR $24, R13, R13
+	FMOVD R13, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
+	FMOVS F6, R24
+	ADD R24, R21, R21
+	ADD R21, R11, R25
 	// compare.go:119: dst[n] = v
-	CMP R10, R0
-	BLS l31
-	SUB $1, R14, R15
-	CMP R15, R0
-	BLS l32
-	AND $255, R12, R15
-	FMOVD (R3)(R15<<3), F6
-	WORD $0x4e060086 // tbl v6.16b, {v4.16b}, v6.16b
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	LSR $8, R12, R12
-	AND $255, R12, R12
-	FMOVD (R3)(R12<<3), F7
-	WORD $0x4e070084 // tbl v4.16b, {v4.16b}, v7.16b
-	AND $255, R13, R19
-	FMOVD (R3)(R19<<3), F7
-	WORD $0x4e0700a7 // tbl v7.16b, {v5.16b}, v7.16b
-	WORD $0x4e1804a5 // dup v5.2d, v5.d[1]
-	LSR $8, R13, R13
-	AND $255, R13, R13
-	FMOVD (R3)(R13<<3), F8
-	WORD $0x4e0800a5 // tbl v5.16b, {v5.16b}, v8.16b
-	FMOVD F6, 112(RSP)
-	FMOVD R15, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R15
-	FMOVD F4, (R11)(R15)
-	FMOVD R12, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R12
-	ADD R12, R15, R20
-	FMOVD F7, (R11)(R20)
-	FMOVD R19, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R19
-	ADD R19, R20, R21
-	FMOVD F5, (R11)(R21)
-	FMOVD R13, F5
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVS F5, R13
-	ADD R13, R21, R21
-	CMP $8, R21
-	BLT l4
-	FMOVD F6, (R6)(R10)
-	SUB $8, R21, R22
-	CMP R22, R15
-	CSEL LT, R15, R22, R23
-	ADD R23, R10, R23
-	FMOVD F4, (R6)(R23)
-	CMP R22, R20
-	CSEL LT, R20, R22, R20
-	ADD R20, R10, R20
-	FMOVD F7, (R6)(R20)
-	ADD R15, R10, R10
-	ADD R12, R10, R10
-	ADD R19, R10, R10
-	ADD R13, R10, R10
-	ADD R21, R11, R12
-	FMOVD -8(R12), F4
-	ADD R10, R6, R10
-	FMOVD F4, -8(R10)
-	B l7
+	CMP R25, R11
+	CSEL HS, R11, R25, R26
+	CMP R26, R0
+	BLO l34
 l4:
-	CMP $4, R21
-	BLT l5
-	FMOVS 112(RSP), F4
-	FMOVS F4, (R6)(R10)
-	ADD R15, R10, R10
-	ADD R12, R10, R10
-	ADD R19, R10, R10
-	ADD R13, R10, R10
-	ADD R21, R11, R12
-	FMOVS -4(R12), F4
-	ADD R10, R6, R10
-	FMOVS F4, -4(R10)
-	B l7
+	FMOVD (R3)(R14<<3), F6
+	WORD $0x4e060086 // tbl v6.16b, {v4.16b}, v6.16b
+	FMOVD F6, (R12)(R10)
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	FMOVD (R3)(R19<<3), F6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	ADD R15, R10, R14
+	FMOVD F4, (R12)(R14)
+	FMOVD (R3)(R22<<3), F4
+	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
+	ADD R20, R14, R14
+	FMOVD F4, (R12)(R14)
+	WORD $0x4e1804a4 // dup v4.2d, v5.d[1]
+	AND $255, R13, R13
+	FMOVD (R3)(R13<<3), F5
+	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
+	ADD R23, R14, R13
+	FMOVD F4, (R12)(R13)
+	// compare.go:117
+	ADD R21, R10, R14
+	CMP $1024, R14
+	BGE l36
+	MOVD $0, R10
 l5:
-	CMP $2, R21
-	BLT l6
-	MOVHU 112(RSP), R20
-	FMOVS R20, F4
-	FMOVS F4, R20
-	MOVH R20, (R6)(R10)
-	ADD R15, R10, R10
-	ADD R12, R10, R10
-	ADD R19, R10, R10
-	ADD R13, R10, R10
-	ADD R21, R11, R12
-	MOVHU -2(R12), R12
-	FMOVS R12, F4
-	ADD R10, R6, R10
-	FMOVS F4, R12
-	MOVH R12, -2(R10)
-	B l7
-l6:
-	CMP $1, R21
-	BLT l7
-	MOVBU 112(RSP), R20
-	FMOVS R20, F4
-	FMOVS F4, R20
-	MOVB R20, (R6)(R10)
-	ADD R15, R10, R10
-	ADD R12, R10, R10
-	ADD R19, R10, R10
-	ADD R13, R10, R10
-	ADD R21, R11, R12
-	MOVBU -1(R12), R12
-	FMOVS R12, F4
-	ADD R10, R6, R10
-	FMOVS F4, R12
-	MOVB R12, -1(R10)
-l7:
-	// compare.go:118
-	SUBS $21, R8
+	SUBS $144, R8
 	BLT yield1
 resume1:
-	// compare.go:117
+	ADD R24, R13, R11
+	ADD R10, R11, R10
 	ADD $32, R9, R9
 	CMP R7, R9
 	BLT l2
-	B l9
+	CMP $16, R10
+	BLT l7
+	SUB $16, R10, R7
+	SUB R10, R25, R11
+	ADD R11, R6, R11
+	CMP $0, R10
+	BLE l10
+	MOVD $0, R13
+l6:
+	CMP R7, R13
+	CSEL LT, R13, R7, R14
+	WORD $0x3cee6980 // ldr q0, [x12,x14]
+	WORD $0x3cae6960 // str q0, [x11,x14]
+	ADD $16, R13, R13
+	CMP R10, R13
+	BLT l6
+	B l10
+l7:
+	SUB R10, R25, R7
+	ADD R7, R6, R7
+	CMP $0, R10
+	BLE l10
+	MOVD $0, R11
 l8:
-	MOVD $0, R14
+	MOVBU (R12)(R11), R13
+	MOVB R13, (R7)(R11)
+	ADD $1, R11, R11
+	CMP R10, R11
+	BLT l8
+	B l10
+l9:
+	MOVD $0, R25
 	MOVD $0, R9
 	MOVD $200000, R8
-l9:
+l10:
 	SUB R9, R0, R2
 	CMP $16, R2
-	BLO l16
+	BLO l18
 	SUB $15, R0, R7
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
@@ -12755,36 +12675,33 @@ l9:
 	NEG R2, R3
 	WORD $0x4e010c62 // dup v2.16b, w3
 	MOVD $cfa07edc78e2e<>+0(SB), R3
-	MOVD $144(RSP), R10
+	MOVD $1200(RSP), R10
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
-	B l11
+	B l12
 	PCALIGN $16
-l10:
-	MOVD R12, R14
 l11:
+	MOVD R12, R25
+l12:
 	WORD $0x3ce968a4 // ldr q4, [x5,x9]
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
-	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R11
-	FMOVD R11, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R12
-	ADD R12, R14, R12
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R13
-	CBZ R13, l15
-	CMP R14, R0
-	BLS l33
-	SUB $1, R12, R13
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
+	WORD $0x4e71b8a5 // addv h5, v5.8h
+	FMOVS F5, R11
+	FMOVD R11, F5
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVS F5, R12
+	ADD R12, R25, R12
+	CMP R12, R25
+	CSEL HS, R25, R12, R13
 	CMP R13, R0
-	BLS l34
+	BLO l37
+l13:
 	AND $255, R11, R13
 	FMOVD (R3)(R13<<3), F5
 	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
@@ -12793,7 +12710,7 @@ l11:
 	AND $255, R11, R11
 	FMOVD (R3)(R11<<3), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	FMOVD F5, 144(RSP)
+	FMOVD F5, 1200(RSP)
 	FMOVD R13, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
@@ -12803,74 +12720,74 @@ l11:
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVS F4, R11
-	ADD R11, R13, R15
-	CMP $8, R15
-	BLT l12
-	FMOVD F5, (R6)(R14)
-	ADD R13, R14, R13
+	ADD R11, R13, R14
+	CMP $8, R14
+	BLT l14
+	FMOVD F5, (R6)(R25)
+	ADD R13, R25, R13
 	ADD R11, R13, R11
-	ADD R15, R10, R13
+	ADD R14, R10, R13
 	FMOVD -8(R13), F4
 	ADD R11, R6, R11
 	FMOVD F4, -8(R11)
-	B l15
-l12:
-	CMP $4, R15
-	BLT l13
-	FMOVS 144(RSP), F4
-	FMOVS F4, (R6)(R14)
-	ADD R13, R14, R13
+	B l17
+l14:
+	CMP $4, R14
+	BLT l15
+	FMOVS 1200(RSP), F4
+	FMOVS F4, (R6)(R25)
+	ADD R13, R25, R13
 	ADD R11, R13, R11
-	ADD R15, R10, R13
+	ADD R14, R10, R13
 	FMOVS -4(R13), F4
 	ADD R11, R6, R11
 	FMOVS F4, -4(R11)
-	B l15
-l13:
-	CMP $2, R15
-	BLT l14
-	MOVHU 144(RSP), R19
-	FMOVS R19, F4
-	FMOVS F4, R19
-	MOVH R19, (R6)(R14)
-	ADD R13, R14, R13
+	B l17
+l15:
+	CMP $2, R14
+	BLT l16
+	MOVHU 1200(RSP), R15
+	FMOVS R15, F4
+	FMOVS F4, R15
+	MOVH R15, (R6)(R25)
+	ADD R13, R25, R13
 	ADD R11, R13, R11
-	ADD R15, R10, R13
+	ADD R14, R10, R13
 	MOVHU -2(R13), R13
 	FMOVS R13, F4
 	ADD R11, R6, R11
 	FMOVS F4, R13
 	MOVH R13, -2(R11)
-	B l15
-l14:
-	CMP $1, R15
-	BLT l15
-	MOVBU 144(RSP), R19
-	FMOVS R19, F4
-	FMOVS F4, R19
-	MOVB R19, (R6)(R14)
-	ADD R13, R14, R13
+	B l17
+l16:
+	CMP $1, R14
+	BLT l17
+	MOVBU 1200(RSP), R15
+	FMOVS R15, F4
+	FMOVS F4, R15
+	MOVB R15, (R6)(R25)
+	ADD R13, R25, R13
 	ADD R11, R13, R11
-	ADD R15, R10, R13
+	ADD R14, R10, R13
 	MOVBU -1(R13), R13
 	FMOVS R13, F4
 	ADD R11, R6, R11
 	FMOVS F4, R13
 	MOVB R13, -1(R11)
-l15:
-	SUBS $17, R8
+l17:
+	SUBS $21, R8
 	BLT yield2
 resume2:
 	ADD $16, R9, R9
 	CMP R7, R9
-	BLT l10
-	B l17
-l16:
-	MOVD R14, R12
-l17:
+	BLT l11
+	B l19
+l18:
+	MOVD R25, R12
+l19:
 	SUB R9, R0, R2
 	CMP $4, R2
-	BLO l23
+	BLO l26
 	SUB $3, R0, R7
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
@@ -12879,51 +12796,49 @@ l17:
 	WORD $0x4e010c62 // dup v2.16b, w3
 	MOVD $4841987667533046032, R3
 	MOVD $c7cba4aaf63c0<>+0(SB), R10
-	MOVD $160(RSP), R11
+	MOVD $1216(RSP), R11
 	FMOVD c24e28b455afc<>+0(SB), F3
-	B l19
+	B l21
 	PCALIGN $16
-l18:
+l20:
 	MOVD R14, R12
-l19:
+l21:
 	FMOVS (R5)(R9), F4
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
-	WORD $0x4e31b8c6 // addv b6, v6.16b
-	FMOVS F6, R13
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e31b8a5 // addv b5, v5.16b
+	FMOVS F5, R13
 	LSL $2, R13, R14
 	LSR R14, R3, R14
 	AND $7, R14, R14
 	ADD R14, R12, R14
-	WORD $0x4e042caf // smov x15, v5.s[0]
-	CBZ R15, l22
-	CMP R12, R0
-	BLS l35
-	SUB $1, R14, R15
+	CMP R14, R12
+	CSEL HS, R12, R14, R15
 	CMP R15, R0
-	BLS l36
+	BLO l39
+l22:
 	AND $255, R13, R13
 	FMOVS (R10)(R13<<2), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVS F4, 160(RSP)
+	FMOVS F4, 1216(RSP)
 	FMOVD R13, F4
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVS F4, R13
 	CMP $4, R13
-	BLT l20
+	BLT l23
 	ADD R13, R12, R12
 	ADD R13, R11, R13
 	FMOVS -4(R13), F4
 	ADD R12, R6, R12
 	FMOVS F4, -4(R12)
-	B l22
-l20:
+	B l25
+l23:
 	CMP $2, R13
-	BLT l21
-	MOVHU 160(RSP), R15
+	BLT l24
+	MOVHU 1216(RSP), R15
 	FMOVS R15, F4
 	FMOVS F4, R15
 	MOVH R15, (R6)(R12)
@@ -12934,11 +12849,11 @@ l20:
 	ADD R12, R6, R12
 	FMOVS F4, R13
 	MOVH R13, -2(R12)
-	B l22
-l21:
+	B l25
+l24:
 	CMP $1, R13
-	BLT l22
-	MOVBU 160(RSP), R15
+	BLT l25
+	MOVBU 1216(RSP), R15
 	FMOVS R15, F4
 	FMOVS F4, R15
 	MOVB R15, (R6)(R12)
@@ -12949,36 +12864,36 @@ l21:
 	ADD R12, R6, R12
 	FMOVS F4, R13
 	MOVB R13, -1(R12)
-l22:
-	SUBS $17, R8
+l25:
+	SUBS $21, R8
 	BLT yield3
 resume3:
 	ADD $4, R9, R9
 	CMP R7, R9
-	BLT l18
+	BLT l20
 	CMP R0, R9
-	BLT l26
+	BLT l29
 	MOVD R14, r0+40(FP)
 	RET
-l23:
+l26:
 	MOVD R12, R14
 	CMP R0, R9
-	BLT l26
+	BLT l29
 	MOVD R14, r0+40(FP)
 	RET
-l24:
+l27:
 	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
-l25:
+l28:
 	CMP R0, R9
-	BGE l29
-l26:
+	BGE l32
+l29:
 	MOVBU p6+34(FP), R2
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	PCALIGN $16
-l27:
+l30:
 	MOVBU (R5)(R9), R7
 	SUBW R1, R7, R3
 	MOVBU R4, R10
@@ -12986,98 +12901,274 @@ l27:
 	CMPW R10, R3
 	CSET LS, R3
 	EORW R2, R3, R10
-	CBZ R10, l28
+	CBZ R10, l31
 	CMP R14, R0
-	BLS l38
+	BLS l42
 	MOVB R7, (R6)(R14)
-l28:
+l31:
 	SUBS $12, R8
 	BLT yield4
 resume4:
 	ADD R10, R14, R14
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l27
-l29:
+	BLT l30
+l32:
 	MOVD R14, r0+40(FP)
 	RET
-l30:
+l33:
 	MOVD $20, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R1, R8
-	B l39
-l31:
-	MOVD $1, R8
-	MOVD R10, R9
-	MOVD R0, R10
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R10, R8
-	B l39
-l32:
-	MOVD $1, R8
-	MOVD R0, R9
-	MOVD R0, R10
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R10, R8
-	B l39
-l33:
-	MOVD $1, R8
-	MOVD R14, R9
-	MOVD R0, R11
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R11, R8
-	B l39
+	B l43
 l34:
+	CMP R25, R11
+	BEQ l35
+	CMP R0, R11
+	BHS l44
+l35:
+	SUB $1, R25, R26
+	CMP R25, R11
+	BEQ l4
+	CMP R0, R26
+	BLO l4
+	B l45
+l36:
+	SUB R10, R11, R10
+	FMOVQ 144(RSP), F4
+	ADD R10, R6, R10
+	FMOVQ F4, (R10)
+	FMOVQ 160(RSP), F4
+	FMOVQ F4, 16(R10)
+	FMOVQ 176(RSP), F4
+	FMOVQ F4, 32(R10)
+	FMOVQ 192(RSP), F4
+	FMOVQ F4, 48(R10)
+	FMOVQ 208(RSP), F4
+	FMOVQ F4, 64(R10)
+	FMOVQ 224(RSP), F4
+	FMOVQ F4, 80(R10)
+	FMOVQ 240(RSP), F4
+	FMOVQ F4, 96(R10)
+	FMOVQ 256(RSP), F4
+	FMOVQ F4, 112(R10)
+	FMOVQ 272(RSP), F4
+	FMOVQ F4, 128(R10)
+	FMOVQ 288(RSP), F4
+	FMOVQ F4, 144(R10)
+	FMOVQ 304(RSP), F4
+	FMOVQ F4, 160(R10)
+	FMOVQ 320(RSP), F4
+	FMOVQ F4, 176(R10)
+	FMOVQ 336(RSP), F4
+	FMOVQ F4, 192(R10)
+	FMOVQ 352(RSP), F4
+	FMOVQ F4, 208(R10)
+	FMOVQ 368(RSP), F4
+	FMOVQ F4, 224(R10)
+	FMOVQ 384(RSP), F4
+	FMOVQ F4, 240(R10)
+	FMOVQ 400(RSP), F4
+	FMOVQ F4, 256(R10)
+	FMOVQ 416(RSP), F4
+	FMOVQ F4, 272(R10)
+	FMOVQ 432(RSP), F4
+	FMOVQ F4, 288(R10)
+	FMOVQ 448(RSP), F4
+	FMOVQ F4, 304(R10)
+	FMOVQ 464(RSP), F4
+	FMOVQ F4, 320(R10)
+	FMOVQ 480(RSP), F4
+	FMOVQ F4, 336(R10)
+	FMOVQ 496(RSP), F4
+	FMOVQ F4, 352(R10)
+	FMOVQ 512(RSP), F4
+	FMOVQ F4, 368(R10)
+	FMOVQ 528(RSP), F4
+	FMOVQ F4, 384(R10)
+	FMOVQ 544(RSP), F4
+	FMOVQ F4, 400(R10)
+	FMOVQ 560(RSP), F4
+	FMOVQ F4, 416(R10)
+	FMOVQ 576(RSP), F4
+	FMOVQ F4, 432(R10)
+	FMOVQ 592(RSP), F4
+	FMOVQ F4, 448(R10)
+	FMOVQ 608(RSP), F4
+	FMOVQ F4, 464(R10)
+	FMOVQ 624(RSP), F4
+	FMOVQ F4, 480(R10)
+	FMOVQ 640(RSP), F4
+	FMOVQ F4, 496(R10)
+	FMOVQ 656(RSP), F4
+	FMOVQ F4, 512(R10)
+	FMOVQ 672(RSP), F4
+	FMOVQ F4, 528(R10)
+	FMOVQ 688(RSP), F4
+	FMOVQ F4, 544(R10)
+	FMOVQ 704(RSP), F4
+	FMOVQ F4, 560(R10)
+	FMOVQ 720(RSP), F4
+	FMOVQ F4, 576(R10)
+	FMOVQ 736(RSP), F4
+	FMOVQ F4, 592(R10)
+	FMOVQ 752(RSP), F4
+	FMOVQ F4, 608(R10)
+	FMOVQ 768(RSP), F4
+	FMOVQ F4, 624(R10)
+	FMOVQ 784(RSP), F4
+	FMOVQ F4, 640(R10)
+	FMOVQ 800(RSP), F4
+	FMOVQ F4, 656(R10)
+	FMOVQ 816(RSP), F4
+	FMOVQ F4, 672(R10)
+	FMOVQ 832(RSP), F4
+	FMOVQ F4, 688(R10)
+	FMOVQ 848(RSP), F4
+	FMOVQ F4, 704(R10)
+	FMOVQ 864(RSP), F4
+	FMOVQ F4, 720(R10)
+	FMOVQ 880(RSP), F4
+	FMOVQ F4, 736(R10)
+	FMOVQ 896(RSP), F4
+	FMOVQ F4, 752(R10)
+	FMOVQ 912(RSP), F4
+	FMOVQ F4, 768(R10)
+	FMOVQ 928(RSP), F4
+	FMOVQ F4, 784(R10)
+	FMOVQ 944(RSP), F4
+	FMOVQ F4, 800(R10)
+	FMOVQ 960(RSP), F4
+	FMOVQ F4, 816(R10)
+	FMOVQ 976(RSP), F4
+	FMOVQ F4, 832(R10)
+	FMOVQ 992(RSP), F4
+	FMOVQ F4, 848(R10)
+	FMOVQ 1008(RSP), F4
+	FMOVQ F4, 864(R10)
+	FMOVQ 1024(RSP), F4
+	FMOVQ F4, 880(R10)
+	FMOVQ 1040(RSP), F4
+	FMOVQ F4, 896(R10)
+	FMOVQ 1056(RSP), F4
+	FMOVQ F4, 912(R10)
+	FMOVQ 1072(RSP), F4
+	FMOVQ F4, 928(R10)
+	FMOVQ 1088(RSP), F4
+	FMOVQ F4, 944(R10)
+	FMOVQ 1104(RSP), F4
+	FMOVQ F4, 960(R10)
+	FMOVQ 1120(RSP), F4
+	FMOVQ F4, 976(R10)
+	FMOVQ 1136(RSP), F4
+	FMOVQ F4, 992(R10)
+	FMOVQ 1152(RSP), F4
+	FMOVQ F4, 1008(R10)
+	FMOVQ 1168(RSP), F4
+	FMOVQ F4, 144(RSP)
+	FMOVQ 1184(RSP), F4
+	FMOVQ F4, 160(RSP)
+	MOVD $-1024, R10
+	B l5
+l37:
+	CMP R12, R25
+	BEQ l38
+	CMP R0, R25
+	BHS l46
+l38:
+	SUB $1, R12, R13
+	CMP R12, R25
+	BEQ l13
+	CMP R0, R13
+	BLO l13
+	B l47
+l39:
+	CMP R14, R12
+	BEQ l40
+	CMP R0, R12
+	BHS l48
+l40:
+	SUB $1, R14, R15
+	CMP R14, R12
+	BEQ l22
+	CMP R0, R15
+	BLO l22
+	B l49
+l41:
+	MOVD $0, R14
+	MOVD $0, R9
+	MOVD $200000, R8
+	B l28
+l42:
+	MOVD $1, R7
+	MOVD R14, R3
+	MOVD R0, R8
+l43:
+	MOVD R7, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l44:
+	MOVD $1, R8
+	MOVD R11, R9
+	MOVD R0, R10
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R10, R8
+	B l43
+l45:
+	MOVD $1, R8
+	MOVD R0, R9
+	MOVD R0, R10
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R10, R8
+	B l43
+l46:
+	MOVD $1, R8
+	MOVD R25, R9
+	MOVD R0, R11
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R11, R8
+	B l43
+l47:
 	MOVD $1, R8
 	MOVD R0, R9
 	MOVD R0, R11
 	MOVD R8, R7
 	MOVD R9, R3
 	MOVD R11, R8
-	B l39
-l35:
+	B l43
+l48:
 	MOVD $1, R8
 	MOVD R12, R9
 	MOVD R0, R12
 	MOVD R8, R7
 	MOVD R9, R3
 	MOVD R12, R8
-	B l39
-l36:
+	B l43
+l49:
 	MOVD $1, R8
 	MOVD R0, R9
 	MOVD R0, R12
 	MOVD R8, R7
 	MOVD R9, R3
 	MOVD R12, R8
-	B l39
-l37:
-	MOVD $0, R14
-	MOVD $0, R9
-	MOVD $200000, R8
-	B l25
-l38:
-	MOVD $1, R7
-	MOVD R14, R3
-	MOVD R0, R8
-l39:
-	MOVD R7, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	B l43
 yield1:
 	MOVD R4, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R9, 48(RSP)
-	MOVD R14, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
+	MOVD R10, 56(RSP)
+	MOVD R13, 64(RSP)
+	MOVD R24, 72(RSP)
+	MOVD R25, 80(RSP)
+	FMOVQ F0, 88(RSP)
+	FMOVQ F1, 104(RSP)
+	FMOVQ F2, 120(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
@@ -13088,11 +13179,14 @@ yield1:
 	MOVD p0+0(FP), R6
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R9
-	MOVD $112(RSP), R11
-	MOVD 56(RSP), R14
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
+	MOVD 56(RSP), R10
+	MOVD $144(RSP), R12
+	MOVD 64(RSP), R13
+	MOVD 72(RSP), R24
+	MOVD 80(RSP), R25
+	FMOVQ 88(RSP), F0
+	FMOVQ 104(RSP), F1
+	FMOVQ 120(RSP), F2
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
 	MOVD $200000, R8
@@ -13115,7 +13209,7 @@ yield2:
 	MOVD p0+0(FP), R6
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R9
-	MOVD $144(RSP), R10
+	MOVD $1200(RSP), R10
 	MOVD 56(RSP), R12
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
@@ -13143,7 +13237,7 @@ yield3:
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R9
 	MOVD $c7cba4aaf63c0<>+0(SB), R10
-	MOVD $160(RSP), R11
+	MOVD $1216(RSP), R11
 	MOVD 56(RSP), R14
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
@@ -13169,20 +13263,20 @@ yield4:
 	MOVD $200000, R8
 	B resume4
 
-TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $192-56
+TEXT ·lanes_filterIn_int32_NEON(SB), $1248-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l21
+	BNE l24
 	MOVWU p4+32(FP), R1
 	MOVWU p5+36(FP), R2
 	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	SUBW R1, R2, R4
 	// compare.go:117: for _, v := range x {
 	CMP $4, R0
-	BLO l15
+	BLO l18
 	// compare.go:113: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	LSL $2, R0, R2
 	ADD R0<<2, R2, R3
@@ -13196,10 +13290,10 @@ TEXT ·lanes_filterIn_int32_NEON(SB), NOSPLIT, $192-56
 	CMP R2, R3
 	BLS l1
 	CMP $4, R7
-	BGT l26
+	BGT l30
 l1:
-	CMP $16, R0
-	BLO l7
+	CMP $128, R0
+	BLO l9
 	SUB $15, R0, R7
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c81 // dup v1.4s, w4
@@ -13207,18 +13301,19 @@ l1:
 	// compare.go:118: if within(v, lo, hi) != outside {
 	NEG R2, R3
 	WORD $0x4e040c62 // dup v2.4s, w3
-	MOVD $c4f656cb568e3<>+0(SB), R3
-	MOVD $4841987667533046032, R11
-	MOVD $112(RSP), R12
+	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $144(RSP), R3
+	MOVD $4841987667533046032, R12
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F3
+	MOVD $0, R11
 	MOVD $0, R10
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R14, R10
+	MOVD R25, R11
 l3:
 	// compare.go:117: for _, v := range x {
 	ADD R9<<2, R5, R13
@@ -13240,148 +13335,122 @@ l3:
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
 	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x4e4718cc // uzp1 v12.8h, v6.8h, v7.8h
-	WORD $0x4e4b194d // uzp1 v13.8h, v10.8h, v11.8h
-	WORD $0x4e0d198c // uzp1 v12.16b, v12.16b, v13.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4eab1d47 // orr v7.16b, v10.16b, v11.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4e231d87 // and v7.16b, v12.16b, v3.16b
-	WORD $0x6e0740ea // ext v10.16b, v7.16b, v7.16b, #8
-	WORD $0x4e0a38e7 // zip1 v7.16b, v7.16b, v10.16b
-	WORD $0x4e71b8e7 // addv h7, v7.8h
-	FMOVS F7, R13
-	FMOVD R13, F7
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x0e31b8e7 // addv b7, v7.8b
-	FMOVS F7, R14
-	ADD R14, R10, R14
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R15
-	CBZ R15, l6
-	// compare.go:119: dst[n] = v
-	CMP R10, R0
-	BLS l22
-	SUB $1, R14, R15
-	CMP R15, R0
-	BLS l23
-	AND $15, R13, R15
-	ADD R15<<4, R3, R19
-	FMOVQ (R19), F6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
+	WORD $0x4e4b1947 // uzp1 v7.8h, v10.8h, v11.8h
+	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
+	WORD $0x4e71b8c6 // addv h6, v6.8h
+	FMOVS F6, R13
+	AND $15, R13, R14
+	LSL $2, R14, R15
+	LSR R15, R12, R15
+	AND $7, R15, R15
 	LSR $4, R13, R19
 	AND $15, R19, R19
-	ADD R19<<4, R3, R20
-	FMOVQ (R20), F6
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	LSR $8, R13, R20
-	AND $15, R20, R20
-	ADD R20<<4, R3, R21
-	FMOVQ (R21), F6
-	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
-	LSR $12, R13, R13
-	AND $15, R13, R13
-	ADD R13<<4, R3, R21
-	FMOVQ (R21), F7
-	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
-	FMOVQ F4, 112(RSP)
-	LSL $2, R15, R15
-	LSR R15, R11, R15
-	AND $7, R15, R15
-	LSL $2, R15, R21
-	ADD R15<<2, R12, R22
-	FMOVQ F5, (R22)
-	LSL $2, R19, R19
-	LSR R19, R11, R19
-	AND $7, R19, R19
-	ADD R19, R15, R22
-	ADD R22<<2, R12, R23
-	FMOVQ F6, (R23)
-	LSL $2, R20, R20
-	LSR R20, R11, R20
+	LSL $2, R19, R20
+	LSR R20, R12, R20
 	AND $7, R20, R20
-	ADD R20, R22, R22
-	ADD R22<<2, R12, R23
-	FMOVQ F7, (R23)
-	LSL $2, R19, R23
-	ADD R15<<2, R23, R23
-	ADD R20<<2, R23, R24
-	LSL $2, R13, R13
-	LSR R13, R11, R13
-	AND $7, R13, R13
-	ADD R13<<2, R24, R24
-	CMP $16, R24
-	BLT l4
-	ADD R10<<2, R6, R25
-	FMOVQ F4, (R25)
-	SUB $16, R24, R24
-	CMP R21, R24
-	CSEL LT, R24, R21, R21
-	ADD R10<<2, R21, R21
-	WORD $0x3cb568c5 // str q5, [x6,x21]
-	CMP R24, R23
-	CSEL LT, R23, R24, R21
-	ADD R10<<2, R21, R21
-	WORD $0x3cb568c6 // str q6, [x6,x21]
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R13, R10, R10
-	ADD R13, R22, R13
-	ADD R13<<2, R12, R13
-	FMOVQ -16(R13), F4
-	ADD R10<<2, R6, R10
-	FMOVQ F4, -16(R10)
-	B l6
+	ADD R20, R15, R21
+	LSR $8, R13, R22
+	AND $15, R22, R22
+	LSL $2, R22, R23
+	LSR R23, R12, R23
+	AND $7, R23, R23
+	ADD R23, R21, R21
+	LSR $12, R13, R13
+	FMOVD R13, F6
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x0e31b8c6 // addv b6, v6.8b
+	FMOVS F6, R24
+	ADD R24, R21, R21
+	ADD R21, R11, R25
+	// compare.go:119: dst[n] = v
+	CMP R25, R11
+	CSEL HS, R11, R25, R26
+	CMP R26, R0
+	BLO l25
 l4:
-	CMP $8, R24
-	BLT l5
-	FMOVD 112(RSP), F4
-	ADD R10<<2, R6, R21
-	FMOVD F4, (R21)
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R13, R10, R10
-	ADD R13, R22, R13
-	ADD R13<<2, R12, R13
-	FMOVD -8(R13), F4
-	ADD R10<<2, R6, R10
-	FMOVD F4, -8(R10)
-	B l6
+	ADD R14<<4, R2, R14
+	FMOVQ (R14), F6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	ADD R10<<2, R3, R14
+	FMOVQ F4, (R14)
+	ADD R19<<4, R2, R14
+	FMOVQ (R14), F4
+	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
+	ADD R15, R10, R14
+	ADD R14<<2, R3, R15
+	FMOVQ F4, (R15)
+	ADD R22<<4, R2, R15
+	FMOVQ (R15), F4
+	WORD $0x4e040104 // tbl v4.16b, {v8.16b}, v4.16b
+	ADD R20, R14, R14
+	ADD R14<<2, R3, R15
+	FMOVQ F4, (R15)
+	AND $15, R13, R13
+	ADD R13<<4, R2, R13
+	FMOVQ (R13), F4
+	WORD $0x4e040124 // tbl v4.16b, {v9.16b}, v4.16b
+	ADD R23, R14, R13
+	ADD R13<<2, R3, R14
+	FMOVQ F4, (R14)
+	// compare.go:117
+	ADD R21, R10, R14
+	CMP $256, R14
+	BGE l27
+	MOVD $0, R10
 l5:
-	CMP $4, R24
-	BLT l6
-	FMOVS 112(RSP), F4
-	ADD R10<<2, R6, R21
-	FMOVS F4, (R21)
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R13, R10, R10
-	ADD R13, R22, R13
-	ADD R13<<2, R12, R13
-	FMOVS -4(R13), F4
-	ADD R10<<2, R6, R10
-	FMOVS F4, -4(R10)
-l6:
-	// compare.go:118
-	SUBS $23, R8
+	SUBS $151, R8
 	BLT yield1
 resume1:
-	// compare.go:117
+	ADD R24, R13, R11
+	ADD R10, R11, R10
 	ADD $16, R9, R9
 	CMP R7, R9
 	BLT l2
-	B l8
+	LSL $2, R10, R7
+	CMP $16, R7
+	BLT l7
+	SUB $16, R7, R11
+	LSL $2, R25, R13
+	SUB R10<<2, R13, R10
+	ADD R10, R6, R10
+	CMP $0, R7
+	BLE l10
+	MOVD $0, R13
+l6:
+	CMP R11, R13
+	CSEL LT, R13, R11, R14
+	WORD $0x3cee6860 // ldr q0, [x3,x14]
+	WORD $0x3cae6940 // str q0, [x10,x14]
+	ADD $16, R13, R13
+	CMP R7, R13
+	BLT l6
+	B l10
 l7:
-	MOVD $0, R14
+	LSL $2, R25, R11
+	SUB R10<<2, R11, R10
+	ADD R10, R6, R10
+	CMP $0, R7
+	BLE l10
+	MOVD $0, R11
+l8:
+	MOVWU (R3)(R11), R13
+	MOVW R13, (R10)(R11)
+	ADD $4, R11, R11
+	CMP R7, R11
+	BLT l8
+	B l10
+l9:
+	MOVD $0, R25
 	MOVD $0, R9
 	MOVD $200000, R8
-l8:
+l10:
 	SUB R9, R0, R2
 	CMP $4, R2
-	BLO l14
+	BLO l17
 	SUB $3, R0, R7
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c81 // dup v1.4s, w4
@@ -13389,172 +13458,367 @@ l8:
 	NEG R2, R3
 	WORD $0x4e040c62 // dup v2.4s, w3
 	MOVD $c4f656cb568e3<>+0(SB), R3
-	MOVD $176(RSP), R10
-	MOVD $4841987667533046032, R11
+	MOVD $1232(RSP), R10
+	MOVD $4841987667533046032, R12
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F3
-	B l10
+	B l12
 	PCALIGN $16
-l9:
-	MOVD R15, R14
-l10:
-	ADD R9<<2, R5, R12
-	FMOVQ (R12), F4
+l11:
+	MOVD R14, R25
+l12:
+	ADD R9<<2, R5, R11
+	FMOVQ (R11), F4
 	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R12
-	LSL $2, R12, R13
-	LSR R13, R11, R13
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R11
+	LSL $2, R11, R13
+	LSR R13, R12, R13
 	AND $7, R13, R13
-	ADD R13, R14, R15
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R19
-	CBZ R19, l13
-	CMP R14, R0
-	BLS l24
-	SUB $1, R15, R19
-	CMP R19, R0
-	BLS l25
-	ADD R12<<4, R3, R12
-	FMOVQ (R12), F5
-	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVQ F4, 176(RSP)
-	LSL $2, R13, R12
-	CMP $16, R12
-	BLT l11
-	ADD R13<<2, R10, R12
-	FMOVQ -16(R12), F4
-	ADD R15<<2, R6, R12
-	FMOVQ F4, -16(R12)
-	B l13
-l11:
-	CMP $8, R12
-	BLT l12
-	FMOVD 176(RSP), F4
-	ADD R14<<2, R6, R12
-	FMOVD F4, (R12)
-	ADD R13<<2, R10, R12
-	FMOVD -8(R12), F4
-	ADD R15<<2, R6, R12
-	FMOVD F4, -8(R12)
-	B l13
-l12:
-	CMP $4, R12
-	BLT l13
-	FMOVS 176(RSP), F4
-	ADD R14<<2, R6, R12
-	FMOVS F4, (R12)
-	ADD R13<<2, R10, R12
-	FMOVS -4(R12), F4
-	ADD R15<<2, R6, R12
-	FMOVS F4, -4(R12)
+	ADD R13, R25, R14
+	CMP R14, R25
+	CSEL HS, R25, R14, R15
+	CMP R15, R0
+	BLO l28
 l13:
-	SUBS $19, R8
+	ADD R11<<4, R3, R11
+	FMOVQ (R11), F5
+	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
+	FMOVQ F4, 1232(RSP)
+	LSL $2, R13, R11
+	CMP $16, R11
+	BLT l14
+	ADD R13<<2, R10, R11
+	FMOVQ -16(R11), F4
+	ADD R14<<2, R6, R11
+	FMOVQ F4, -16(R11)
+	B l16
+l14:
+	CMP $8, R11
+	BLT l15
+	FMOVD 1232(RSP), F4
+	ADD R25<<2, R6, R11
+	FMOVD F4, (R11)
+	ADD R13<<2, R10, R11
+	FMOVD -8(R11), F4
+	ADD R14<<2, R6, R11
+	FMOVD F4, -8(R11)
+	B l16
+l15:
+	CMP $4, R11
+	BLT l16
+	FMOVS 1232(RSP), F4
+	ADD R25<<2, R6, R11
+	FMOVS F4, (R11)
+	ADD R13<<2, R10, R11
+	FMOVS -4(R11), F4
+	ADD R14<<2, R6, R11
+	FMOVS F4, -4(R11)
+l16:
+	SUBS $23, R8
 	BLT yield2
 resume2:
 	ADD $4, R9, R9
 	CMP R7, R9
-	BLT l9
+	BLT l11
 	CMP R0, R9
-	BLT l17
-	MOVD R15, r0+48(FP)
+	BLT l20
+	MOVD R14, r0+48(FP)
 	RET
-l14:
-	MOVD R14, R15
+l17:
+	MOVD R25, R14
 	CMP R0, R9
-	BLT l17
-	MOVD R15, r0+48(FP)
+	BLT l20
+	MOVD R14, r0+48(FP)
 	RET
-l15:
-	MOVD $0, R15
+l18:
+	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
-l16:
+l19:
 	CMP R0, R9
-	BGE l20
-l17:
+	BGE l23
+l20:
 	MOVBU p6+40(FP), R2
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	PCALIGN $16
-l18:
+l21:
 	MOVWU (R5)(R9<<2), R7
 	SUBW R1, R7, R3
 	CMPW R4, R3
 	CSET LS, R3
 	EORW R2, R3, R10
-	CBZ R10, l19
-	CMP R15, R0
-	BLS l27
-	MOVW R7, (R6)(R15<<2)
-l19:
+	CBZ R10, l22
+	CMP R14, R0
+	BLS l31
+	MOVW R7, (R6)(R14<<2)
+l22:
 	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R10, R15, R15
+	ADD R10, R14, R14
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l18
-l20:
-	MOVD R15, r0+48(FP)
+	BLT l21
+l23:
+	MOVD R14, r0+48(FP)
 	RET
-l21:
+l24:
 	MOVD $20, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R1, R8
-	B l28
-l22:
-	MOVD $1, R8
-	MOVD R10, R9
-	MOVD R0, R10
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R10, R8
-	B l28
-l23:
-	MOVD $1, R8
-	MOVD R0, R9
-	MOVD R0, R10
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R10, R8
-	B l28
-l24:
-	MOVD $1, R8
-	MOVD R14, R9
-	MOVD R0, R12
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R12, R8
-	B l28
+	B l32
 l25:
-	MOVD $1, R8
-	MOVD R0, R9
-	MOVD R0, R12
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R12, R8
-	B l28
+	CMP R25, R11
+	BEQ l26
+	CMP R0, R11
+	BHS l33
 l26:
-	MOVD $0, R15
+	SUB $1, R25, R26
+	CMP R25, R11
+	BEQ l4
+	CMP R0, R26
+	BLO l4
+	B l34
+l27:
+	SUB R10, R11, R10
+	FMOVQ 144(RSP), F4
+	ADD R10<<2, R6, R10
+	FMOVQ F4, (R10)
+	FMOVQ 160(RSP), F4
+	FMOVQ F4, 16(R10)
+	FMOVQ 176(RSP), F4
+	FMOVQ F4, 32(R10)
+	FMOVQ 192(RSP), F4
+	FMOVQ F4, 48(R10)
+	FMOVQ 208(RSP), F4
+	FMOVQ F4, 64(R10)
+	FMOVQ 224(RSP), F4
+	FMOVQ F4, 80(R10)
+	FMOVQ 240(RSP), F4
+	FMOVQ F4, 96(R10)
+	FMOVQ 256(RSP), F4
+	FMOVQ F4, 112(R10)
+	FMOVQ 272(RSP), F4
+	FMOVQ F4, 128(R10)
+	FMOVQ 288(RSP), F4
+	FMOVQ F4, 144(R10)
+	FMOVQ 304(RSP), F4
+	FMOVQ F4, 160(R10)
+	FMOVQ 320(RSP), F4
+	FMOVQ F4, 176(R10)
+	FMOVQ 336(RSP), F4
+	FMOVQ F4, 192(R10)
+	FMOVQ 352(RSP), F4
+	FMOVQ F4, 208(R10)
+	FMOVQ 368(RSP), F4
+	FMOVQ F4, 224(R10)
+	FMOVQ 384(RSP), F4
+	FMOVQ F4, 240(R10)
+	FMOVQ 400(RSP), F4
+	FMOVQ F4, 256(R10)
+	FMOVQ 416(RSP), F4
+	FMOVQ F4, 272(R10)
+	FMOVQ 432(RSP), F4
+	FMOVQ F4, 288(R10)
+	FMOVQ 448(RSP), F4
+	FMOVQ F4, 304(R10)
+	FMOVQ 464(RSP), F4
+	FMOVQ F4, 320(R10)
+	FMOVQ 480(RSP), F4
+	FMOVQ F4, 336(R10)
+	FMOVQ 496(RSP), F4
+	FMOVQ F4, 352(R10)
+	FMOVQ 512(RSP), F4
+	FMOVQ F4, 368(R10)
+	FMOVQ 528(RSP), F4
+	FMOVQ F4, 384(R10)
+	FMOVQ 544(RSP), F4
+	FMOVQ F4, 400(R10)
+	FMOVQ 560(RSP), F4
+	FMOVQ F4, 416(R10)
+	FMOVQ 576(RSP), F4
+	FMOVQ F4, 432(R10)
+	FMOVQ 592(RSP), F4
+	FMOVQ F4, 448(R10)
+	FMOVQ 608(RSP), F4
+	FMOVQ F4, 464(R10)
+	FMOVQ 624(RSP), F4
+	FMOVQ F4, 480(R10)
+	FMOVQ 640(RSP), F4
+	FMOVQ F4, 496(R10)
+	FMOVQ 656(RSP), F4
+	FMOVQ F4, 512(R10)
+	FMOVQ 672(RSP), F4
+	FMOVQ F4, 528(R10)
+	FMOVQ 688(RSP), F4
+	FMOVQ F4, 544(R10)
+	FMOVQ 704(RSP), F4
+	FMOVQ F4, 560(R10)
+	FMOVQ 720(RSP), F4
+	FMOVQ F4, 576(R10)
+	FMOVQ 736(RSP), F4
+	FMOVQ F4, 592(R10)
+	FMOVQ 752(RSP), F4
+	FMOVQ F4, 608(R10)
+	FMOVQ 768(RSP), F4
+	FMOVQ F4, 624(R10)
+	FMOVQ 784(RSP), F4
+	FMOVQ F4, 640(R10)
+	FMOVQ 800(RSP), F4
+	FMOVQ F4, 656(R10)
+	FMOVQ 816(RSP), F4
+	FMOVQ F4, 672(R10)
+	FMOVQ 832(RSP), F4
+	FMOVQ F4, 688(R10)
+	FMOVQ 848(RSP), F4
+	FMOVQ F4, 704(R10)
+	FMOVQ 864(RSP), F4
+	FMOVQ F4, 720(R10)
+	FMOVQ 880(RSP), F4
+	FMOVQ F4, 736(R10)
+	FMOVQ 896(RSP), F4
+	FMOVQ F4, 752(R10)
+	FMOVQ 912(RSP), F4
+	FMOVQ F4, 768(R10)
+	FMOVQ 928(RSP), F4
+	FMOVQ F4, 784(R10)
+	FMOVQ 944(RSP), F4
+	FMOVQ F4, 800(R10)
+	FMOVQ 960(RSP), F4
+	FMOVQ F4, 816(R10)
+	FMOVQ 976(RSP), F4
+	FMOVQ F4, 832(R10)
+	FMOVQ 992(RSP), F4
+	FMOVQ F4, 848(R10)
+	FMOVQ 1008(RSP), F4
+	FMOVQ F4, 864(R10)
+	FMOVQ 1024(RSP), F4
+	FMOVQ F4, 880(R10)
+	FMOVQ 1040(RSP), F4
+	FMOVQ F4, 896(R10)
+	FMOVQ 1056(RSP), F4
+	FMOVQ F4, 912(R10)
+	FMOVQ 1072(RSP), F4
+	FMOVQ F4, 928(R10)
+	FMOVQ 1088(RSP), F4
+	FMOVQ F4, 944(R10)
+	FMOVQ 1104(RSP), F4
+	FMOVQ F4, 960(R10)
+	FMOVQ 1120(RSP), F4
+	FMOVQ F4, 976(R10)
+	FMOVQ 1136(RSP), F4
+	FMOVQ F4, 992(R10)
+	FMOVQ 1152(RSP), F4
+	FMOVQ F4, 1008(R10)
+	FMOVQ 1168(RSP), F4
+	FMOVQ F4, 144(RSP)
+	FMOVQ 1184(RSP), F4
+	FMOVQ F4, 160(RSP)
+	FMOVQ 1200(RSP), F4
+	FMOVQ F4, 176(RSP)
+	FMOVQ 1216(RSP), F4
+	FMOVQ F4, 192(RSP)
+	MOVD $-256, R10
+	B l5
+l28:
+	CMP R14, R25
+	BEQ l29
+	CMP R0, R25
+	BHS l35
+l29:
+	SUB $1, R14, R15
+	CMP R14, R25
+	BEQ l13
+	CMP R0, R15
+	BLO l13
+	B l36
+l30:
+	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l16
-l27:
+	B l19
+l31:
 	MOVD $1, R7
-	MOVD R15, R3
+	MOVD R14, R3
 	MOVD R0, R8
-l28:
+l32:
 	MOVD R7, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l33:
+	MOVD $1, R8
+	MOVD R11, R9
+	MOVD R0, R10
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R10, R8
+	B l32
+l34:
+	MOVD $1, R8
+	MOVD R0, R9
+	MOVD R0, R10
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R10, R8
+	B l32
+l35:
+	MOVD $1, R8
+	MOVD R25, R9
+	MOVD R0, R11
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R11, R8
+	B l32
+l36:
+	MOVD $1, R8
+	MOVD R0, R9
+	MOVD R0, R11
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R11, R8
+	B l32
 yield1:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R10, 56(RSP)
+	MOVD R13, 64(RSP)
+	MOVD R24, 72(RSP)
+	MOVD R25, 80(RSP)
+	FMOVQ F0, 88(RSP)
+	FMOVQ F1, 104(RSP)
+	FMOVQ F2, 120(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVWU p4+32(FP), R1
+	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $144(RSP), R3
+	MOVD 32(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
+	MOVD 56(RSP), R10
+	MOVD $4841987667533046032, R12
+	MOVD 64(RSP), R13
+	MOVD 72(RSP), R24
+	MOVD 80(RSP), R25
+	FMOVQ 88(RSP), F0
+	FMOVQ 104(RSP), F1
+	FMOVQ 120(RSP), F2
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $200000, R8
+	B resume1
+yield2:
 	MOVD R4, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R9, 48(RSP)
@@ -13572,37 +13836,9 @@ yield1:
 	MOVD p0+0(FP), R6
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R9
-	MOVD $4841987667533046032, R11
-	MOVD $112(RSP), R12
+	MOVD $1232(RSP), R10
+	MOVD $4841987667533046032, R12
 	MOVD 56(RSP), R14
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R8
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R7, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R15, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVWU p4+32(FP), R1
-	MOVBU p6+40(FP), R2
-	MOVD $c4f656cb568e3<>+0(SB), R3
-	MOVD 32(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD 40(RSP), R7
-	MOVD 48(RSP), R9
-	MOVD $176(RSP), R10
-	MOVD $4841987667533046032, R11
-	MOVD 56(RSP), R15
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
@@ -13614,7 +13850,7 @@ yield3:
 	MOVD R4, 32(RSP)
 	MOVD R9, 40(RSP)
 	MOVD R10, 48(RSP)
-	MOVD R15, 56(RSP)
+	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
@@ -13624,24 +13860,24 @@ yield3:
 	MOVD p0+0(FP), R6
 	MOVD 40(RSP), R9
 	MOVD 48(RSP), R10
-	MOVD 56(RSP), R15
+	MOVD 56(RSP), R14
 	MOVD $200000, R8
 	B resume3
 
-TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $192-64
+TEXT ·lanes_filterIn_int64_NEON(SB), $1248-64
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l19
+	BNE l23
 	MOVD p4+32(FP), R1
 	MOVD p5+40(FP), R2
 	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	SUB R1, R2, R4
 	// compare.go:117: for _, v := range x {
 	CMP $2, R0
-	BLO l13
+	BLO l17
 	// compare.go:113: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	LSL $3, R0, R2
 	ADD R0<<3, R2, R3
@@ -13655,10 +13891,10 @@ TEXT ·lanes_filterIn_int64_NEON(SB), NOSPLIT, $192-64
 	CMP R2, R3
 	BLS l1
 	CMP $8, R7
-	BGT l24
+	BGT l29
 l1:
-	CMP $8, R0
-	BLO l6
+	CMP $64, R0
+	BLO l9
 	SUB $7, R0, R7
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c81 // dup v1.2d, x4
@@ -13666,18 +13902,19 @@ l1:
 	// compare.go:118: if within(v, lo, hi) != outside {
 	NEG R2, R3
 	WORD $0x4e080c62 // dup v2.2d, x3
-	MOVD $cfb2b7c1c6c49<>+0(SB), R3
-	MOVD $4841987667533046032, R11
-	MOVD $112(RSP), R12
+	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $144(RSP), R3
+	MOVD $4841987667533046032, R12
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
+	MOVD $0, R11
 	MOVD $0, R10
 	MOVD $0, R9
 	MOVD $200000, R8
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R14, R10
+	MOVD R25, R11
 l3:
 	// compare.go:117: for _, v := range x {
 	ADD R9<<3, R5, R13
@@ -13699,9 +13936,6 @@ l3:
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
 	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x4ea71ccc // orr v12.16b, v6.16b, v7.16b
-	WORD $0x4eab1d4d // orr v13.16b, v10.16b, v11.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
 	FMOVS F6, R13
@@ -13717,121 +13951,114 @@ l3:
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
 	FMOVS F6, R14
 	ORR R14<<6, R13, R13
+	AND $3, R13, R14
+	LSL $2, R14, R15
+	LSR R15, R12, R15
+	AND $7, R15, R15
+	LSR $2, R13, R19
+	AND $3, R19, R19
+	LSL $2, R19, R20
+	LSR R20, R12, R20
+	AND $7, R20, R20
+	ADD R20, R15, R21
+	LSR $4, R13, R22
+	AND $3, R22, R22
+	LSL $2, R22, R23
+	LSR R23, R12, R23
+	AND $7, R23, R23
+	ADD R23, R21, R21
+	LSR $6, R13, R13
 	FMOVD R13, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R14
-	ADD R14, R10, R14
-	WORD $0x6eaca586 // umaxp v6.4s, v12.4s, v12.4s
-	FMOVD F6, R15
-	CBZ R15, l5
+	FMOVS F6, R24
+	ADD R24, R21, R21
+	ADD R21, R11, R25
 	// compare.go:119: dst[n] = v
-	CMP R10, R0
-	BLS l20
-	SUB $1, R14, R15
-	CMP R15, R0
-	BLS l21
-	AND $3, R13, R15
-	ADD R15<<4, R3, R19
-	FMOVQ (R19), F6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	LSR $2, R13, R19
-	AND $3, R19, R19
-	ADD R19<<4, R3, R20
-	FMOVQ (R20), F6
-	WORD $0x4e0600a5 // tbl v5.16b, {v5.16b}, v6.16b
-	LSR $4, R13, R20
-	AND $3, R20, R20
-	ADD R20<<4, R3, R21
-	FMOVQ (R21), F6
-	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
-	LSR $6, R13, R13
-	AND $3, R13, R13
-	ADD R13<<4, R3, R21
-	FMOVQ (R21), F7
-	WORD $0x4e070127 // tbl v7.16b, {v9.16b}, v7.16b
-	FMOVQ F4, 112(RSP)
-	LSL $2, R15, R15
-	LSR R15, R11, R15
-	AND $7, R15, R15
-	LSL $3, R15, R21
-	ADD R15<<3, R12, R22
-	FMOVQ F5, (R22)
-	LSL $2, R19, R19
-	LSR R19, R11, R19
-	AND $7, R19, R19
-	ADD R19, R15, R22
-	ADD R22<<3, R12, R23
-	FMOVQ F6, (R23)
-	LSL $2, R20, R20
-	LSR R20, R11, R20
-	AND $7, R20, R20
-	ADD R20, R22, R22
-	ADD R22<<3, R12, R23
-	FMOVQ F7, (R23)
-	LSL $3, R19, R23
-	ADD R15<<3, R23, R23
-	ADD R20<<3, R23, R24
-	LSL $2, R13, R13
-	LSR R13, R11, R13
-	AND $7, R13, R13
-	ADD R13<<3, R24, R24
-	CMP $16, R24
-	BLT l4
-	ADD R10<<3, R6, R25
-	FMOVQ F4, (R25)
-	SUB $16, R24, R24
-	CMP R21, R24
-	CSEL LT, R24, R21, R21
-	ADD R10<<3, R21, R21
-	WORD $0x3cb568c5 // str q5, [x6,x21]
-	CMP R24, R23
-	CSEL LT, R23, R24, R21
-	ADD R10<<3, R21, R21
-	WORD $0x3cb568c6 // str q6, [x6,x21]
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R13, R10, R10
-	ADD R13, R22, R13
-	ADD R13<<3, R12, R13
-	FMOVQ -16(R13), F4
-	ADD R10<<3, R6, R10
-	FMOVQ F4, -16(R10)
-	B l5
+	CMP R25, R11
+	CSEL HS, R11, R25, R26
+	CMP R26, R0
+	BLO l24
 l4:
-	CMP $8, R24
-	BLT l5
-	FMOVD 112(RSP), F4
-	ADD R10<<3, R6, R21
-	FMOVD F4, (R21)
-	ADD R15, R10, R10
-	ADD R19, R10, R10
-	ADD R20, R10, R10
-	ADD R13, R10, R10
-	ADD R13, R22, R13
-	ADD R13<<3, R12, R13
-	FMOVD -8(R13), F4
-	ADD R10<<3, R6, R10
-	FMOVD F4, -8(R10)
+	ADD R14<<4, R2, R14
+	FMOVQ (R14), F6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	ADD R10<<3, R3, R14
+	FMOVQ F4, (R14)
+	ADD R19<<4, R2, R14
+	FMOVQ (R14), F4
+	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
+	ADD R15, R10, R14
+	ADD R14<<3, R3, R15
+	FMOVQ F4, (R15)
+	ADD R22<<4, R2, R15
+	FMOVQ (R15), F4
+	WORD $0x4e040104 // tbl v4.16b, {v8.16b}, v4.16b
+	ADD R20, R14, R14
+	ADD R14<<3, R3, R15
+	FMOVQ F4, (R15)
+	AND $3, R13, R13
+	ADD R13<<4, R2, R13
+	FMOVQ (R13), F4
+	WORD $0x4e040124 // tbl v4.16b, {v9.16b}, v4.16b
+	ADD R23, R14, R13
+	ADD R13<<3, R3, R14
+	FMOVQ F4, (R14)
+	// compare.go:117
+	ADD R21, R10, R14
+	CMP $128, R14
+	BGE l26
+	MOVD $0, R10
 l5:
-	// compare.go:118
-	SUBS $23, R8
+	SUBS $151, R8
 	BLT yield1
 resume1:
-	// compare.go:117
+	ADD R24, R13, R11
+	ADD R10, R11, R10
 	ADD $8, R9, R9
 	CMP R7, R9
 	BLT l2
-	B l7
+	LSL $3, R10, R7
+	CMP $16, R7
+	BLT l7
+	SUB $16, R7, R11
+	LSL $3, R25, R13
+	SUB R10<<3, R13, R10
+	ADD R10, R6, R10
+	CMP $0, R7
+	BLE l10
+	MOVD $0, R13
 l6:
-	MOVD $0, R14
+	CMP R11, R13
+	CSEL LT, R13, R11, R14
+	WORD $0x3cee6860 // ldr q0, [x3,x14]
+	WORD $0x3cae6940 // str q0, [x10,x14]
+	ADD $16, R13, R13
+	CMP R7, R13
+	BLT l6
+	B l10
+l7:
+	LSL $3, R25, R11
+	SUB R10<<3, R11, R10
+	ADD R10, R6, R10
+	CMP $0, R7
+	BLE l10
+	MOVD $0, R11
+l8:
+	MOVD (R3)(R11), R13
+	MOVD R13, (R10)(R11)
+	ADD $8, R11, R11
+	CMP R7, R11
+	BLT l8
+	B l10
+l9:
+	MOVD $0, R25
 	MOVD $0, R9
 	MOVD $200000, R8
-l7:
+l10:
 	SUB R9, R0, R2
 	CMP $2, R2
-	BLO l12
+	BLO l16
 	SUB $1, R0, R7
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c81 // dup v1.2d, x4
@@ -13839,160 +14066,355 @@ l7:
 	NEG R2, R3
 	WORD $0x4e080c62 // dup v2.2d, x3
 	MOVD $cfb2b7c1c6c49<>+0(SB), R3
-	MOVD $176(RSP), R10
-	MOVD $4841987667533046032, R11
+	MOVD $1232(RSP), R10
+	MOVD $4841987667533046032, R12
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F3
-	B l9
+	B l12
 	PCALIGN $16
-l8:
-	MOVD R15, R14
-l9:
-	ADD R9<<3, R5, R12
-	FMOVQ (R12), F4
+l11:
+	MOVD R14, R25
+l12:
+	ADD R9<<3, R5, R11
+	FMOVQ (R11), F4
 	WORD $0x6ee08485 // sub v5.2d, v4.2d, v0.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R12
-	LSL $2, R12, R13
-	LSR R13, R11, R13
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVS F5, R11
+	LSL $2, R11, R13
+	LSR R13, R12, R13
 	AND $7, R13, R13
-	ADD R13, R14, R15
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R19
-	CBZ R19, l11
-	CMP R14, R0
-	BLS l22
-	SUB $1, R15, R19
-	CMP R19, R0
-	BLS l23
-	ADD R12<<4, R3, R12
-	FMOVQ (R12), F5
+	ADD R13, R25, R14
+	CMP R14, R25
+	CSEL HS, R25, R14, R15
+	CMP R15, R0
+	BLO l27
+l13:
+	ADD R11<<4, R3, R11
+	FMOVQ (R11), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVQ F4, 176(RSP)
-	LSL $3, R13, R12
-	CMP $16, R12
-	BLT l10
-	ADD R13<<3, R10, R12
-	FMOVQ -16(R12), F4
-	ADD R15<<3, R6, R12
-	FMOVQ F4, -16(R12)
-	B l11
-l10:
-	CMP $8, R12
-	BLT l11
-	FMOVD 176(RSP), F4
-	FMOVD F4, (R6)(R14<<3)
-	ADD R13<<3, R10, R12
-	FMOVD -8(R12), F4
-	ADD R15<<3, R6, R12
-	FMOVD F4, -8(R12)
-l11:
-	SUBS $19, R8
+	FMOVQ F4, 1232(RSP)
+	LSL $3, R13, R11
+	CMP $16, R11
+	BLT l14
+	ADD R13<<3, R10, R11
+	FMOVQ -16(R11), F4
+	ADD R14<<3, R6, R11
+	FMOVQ F4, -16(R11)
+	B l15
+l14:
+	CMP $8, R11
+	BLT l15
+	FMOVD 1232(RSP), F4
+	FMOVD F4, (R6)(R25<<3)
+	ADD R13<<3, R10, R11
+	FMOVD -8(R11), F4
+	ADD R14<<3, R6, R11
+	FMOVD F4, -8(R11)
+l15:
+	SUBS $23, R8
 	BLT yield2
 resume2:
 	ADD $2, R9, R9
 	CMP R7, R9
-	BLT l8
+	BLT l11
 	CMP R0, R9
-	BLT l15
-	MOVD R15, r0+56(FP)
+	BLT l19
+	MOVD R14, r0+56(FP)
 	RET
-l12:
-	MOVD R14, R15
+l16:
+	MOVD R25, R14
 	CMP R0, R9
-	BLT l15
-	MOVD R15, r0+56(FP)
+	BLT l19
+	MOVD R14, r0+56(FP)
 	RET
-l13:
-	MOVD $0, R15
+l17:
+	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
-l14:
+l18:
 	CMP R0, R9
-	BGE l18
-l15:
+	BGE l22
+l19:
 	MOVBU p6+48(FP), R2
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	PCALIGN $16
-l16:
+l20:
 	MOVD (R5)(R9<<3), R7
 	SUB R1, R7, R3
 	CMP R4, R3
 	CSET LS, R3
 	EORW R2, R3, R10
-	CBZ R10, l17
-	CMP R15, R0
-	BLS l25
-	MOVD R7, (R6)(R15<<3)
-l17:
+	CBZ R10, l21
+	CMP R14, R0
+	BLS l30
+	MOVD R7, (R6)(R14<<3)
+l21:
 	SUBS $14, R8
 	BLT yield3
 resume3:
-	ADD R10, R15, R15
+	ADD R10, R14, R14
 	ADD $1, R9, R9
 	CMP R0, R9
-	BLT l16
-l18:
-	MOVD R15, r0+56(FP)
+	BLT l20
+l22:
+	MOVD R14, r0+56(FP)
 	RET
-l19:
+l23:
 	MOVD $20, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R1, R8
-	B l26
-l20:
-	MOVD $1, R8
-	MOVD R10, R9
-	MOVD R0, R10
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R10, R8
-	B l26
-l21:
-	MOVD $1, R8
-	MOVD R0, R9
-	MOVD R0, R10
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R10, R8
-	B l26
-l22:
-	MOVD $1, R8
-	MOVD R14, R9
-	MOVD R0, R12
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R12, R8
-	B l26
-l23:
-	MOVD $1, R8
-	MOVD R0, R9
-	MOVD R0, R12
-	MOVD R8, R7
-	MOVD R9, R3
-	MOVD R12, R8
-	B l26
+	B l31
 l24:
-	MOVD $0, R15
+	CMP R25, R11
+	BEQ l25
+	CMP R0, R11
+	BHS l32
+l25:
+	SUB $1, R25, R26
+	CMP R25, R11
+	BEQ l4
+	CMP R0, R26
+	BLO l4
+	B l33
+l26:
+	SUB R10, R11, R10
+	FMOVQ 144(RSP), F4
+	ADD R10<<3, R6, R10
+	FMOVQ F4, (R10)
+	FMOVQ 160(RSP), F4
+	FMOVQ F4, 16(R10)
+	FMOVQ 176(RSP), F4
+	FMOVQ F4, 32(R10)
+	FMOVQ 192(RSP), F4
+	FMOVQ F4, 48(R10)
+	FMOVQ 208(RSP), F4
+	FMOVQ F4, 64(R10)
+	FMOVQ 224(RSP), F4
+	FMOVQ F4, 80(R10)
+	FMOVQ 240(RSP), F4
+	FMOVQ F4, 96(R10)
+	FMOVQ 256(RSP), F4
+	FMOVQ F4, 112(R10)
+	FMOVQ 272(RSP), F4
+	FMOVQ F4, 128(R10)
+	FMOVQ 288(RSP), F4
+	FMOVQ F4, 144(R10)
+	FMOVQ 304(RSP), F4
+	FMOVQ F4, 160(R10)
+	FMOVQ 320(RSP), F4
+	FMOVQ F4, 176(R10)
+	FMOVQ 336(RSP), F4
+	FMOVQ F4, 192(R10)
+	FMOVQ 352(RSP), F4
+	FMOVQ F4, 208(R10)
+	FMOVQ 368(RSP), F4
+	FMOVQ F4, 224(R10)
+	FMOVQ 384(RSP), F4
+	FMOVQ F4, 240(R10)
+	FMOVQ 400(RSP), F4
+	FMOVQ F4, 256(R10)
+	FMOVQ 416(RSP), F4
+	FMOVQ F4, 272(R10)
+	FMOVQ 432(RSP), F4
+	FMOVQ F4, 288(R10)
+	FMOVQ 448(RSP), F4
+	FMOVQ F4, 304(R10)
+	FMOVQ 464(RSP), F4
+	FMOVQ F4, 320(R10)
+	FMOVQ 480(RSP), F4
+	FMOVQ F4, 336(R10)
+	FMOVQ 496(RSP), F4
+	FMOVQ F4, 352(R10)
+	FMOVQ 512(RSP), F4
+	FMOVQ F4, 368(R10)
+	FMOVQ 528(RSP), F4
+	FMOVQ F4, 384(R10)
+	FMOVQ 544(RSP), F4
+	FMOVQ F4, 400(R10)
+	FMOVQ 560(RSP), F4
+	FMOVQ F4, 416(R10)
+	FMOVQ 576(RSP), F4
+	FMOVQ F4, 432(R10)
+	FMOVQ 592(RSP), F4
+	FMOVQ F4, 448(R10)
+	FMOVQ 608(RSP), F4
+	FMOVQ F4, 464(R10)
+	FMOVQ 624(RSP), F4
+	FMOVQ F4, 480(R10)
+	FMOVQ 640(RSP), F4
+	FMOVQ F4, 496(R10)
+	FMOVQ 656(RSP), F4
+	FMOVQ F4, 512(R10)
+	FMOVQ 672(RSP), F4
+	FMOVQ F4, 528(R10)
+	FMOVQ 688(RSP), F4
+	FMOVQ F4, 544(R10)
+	FMOVQ 704(RSP), F4
+	FMOVQ F4, 560(R10)
+	FMOVQ 720(RSP), F4
+	FMOVQ F4, 576(R10)
+	FMOVQ 736(RSP), F4
+	FMOVQ F4, 592(R10)
+	FMOVQ 752(RSP), F4
+	FMOVQ F4, 608(R10)
+	FMOVQ 768(RSP), F4
+	FMOVQ F4, 624(R10)
+	FMOVQ 784(RSP), F4
+	FMOVQ F4, 640(R10)
+	FMOVQ 800(RSP), F4
+	FMOVQ F4, 656(R10)
+	FMOVQ 816(RSP), F4
+	FMOVQ F4, 672(R10)
+	FMOVQ 832(RSP), F4
+	FMOVQ F4, 688(R10)
+	FMOVQ 848(RSP), F4
+	FMOVQ F4, 704(R10)
+	FMOVQ 864(RSP), F4
+	FMOVQ F4, 720(R10)
+	FMOVQ 880(RSP), F4
+	FMOVQ F4, 736(R10)
+	FMOVQ 896(RSP), F4
+	FMOVQ F4, 752(R10)
+	FMOVQ 912(RSP), F4
+	FMOVQ F4, 768(R10)
+	FMOVQ 928(RSP), F4
+	FMOVQ F4, 784(R10)
+	FMOVQ 944(RSP), F4
+	FMOVQ F4, 800(R10)
+	FMOVQ 960(RSP), F4
+	FMOVQ F4, 816(R10)
+	FMOVQ 976(RSP), F4
+	FMOVQ F4, 832(R10)
+	FMOVQ 992(RSP), F4
+	FMOVQ F4, 848(R10)
+	FMOVQ 1008(RSP), F4
+	FMOVQ F4, 864(R10)
+	FMOVQ 1024(RSP), F4
+	FMOVQ F4, 880(R10)
+	FMOVQ 1040(RSP), F4
+	FMOVQ F4, 896(R10)
+	FMOVQ 1056(RSP), F4
+	FMOVQ F4, 912(R10)
+	FMOVQ 1072(RSP), F4
+	FMOVQ F4, 928(R10)
+	FMOVQ 1088(RSP), F4
+	FMOVQ F4, 944(R10)
+	FMOVQ 1104(RSP), F4
+	FMOVQ F4, 960(R10)
+	FMOVQ 1120(RSP), F4
+	FMOVQ F4, 976(R10)
+	FMOVQ 1136(RSP), F4
+	FMOVQ F4, 992(R10)
+	FMOVQ 1152(RSP), F4
+	FMOVQ F4, 1008(R10)
+	FMOVQ 1168(RSP), F4
+	FMOVQ F4, 144(RSP)
+	FMOVQ 1184(RSP), F4
+	FMOVQ F4, 160(RSP)
+	FMOVQ 1200(RSP), F4
+	FMOVQ F4, 176(RSP)
+	FMOVQ 1216(RSP), F4
+	FMOVQ F4, 192(RSP)
+	MOVD $-128, R10
+	B l5
+l27:
+	CMP R14, R25
+	BEQ l28
+	CMP R0, R25
+	BHS l34
+l28:
+	SUB $1, R14, R15
+	CMP R14, R25
+	BEQ l13
+	CMP R0, R15
+	BLO l13
+	B l35
+l29:
+	MOVD $0, R14
 	MOVD $0, R9
 	MOVD $200000, R8
-	B l14
-l25:
+	B l18
+l30:
 	MOVD $1, R7
-	MOVD R15, R3
+	MOVD R14, R3
 	MOVD R0, R8
-l26:
+l31:
 	MOVD R7, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l32:
+	MOVD $1, R8
+	MOVD R11, R9
+	MOVD R0, R10
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R10, R8
+	B l31
+l33:
+	MOVD $1, R8
+	MOVD R0, R9
+	MOVD R0, R10
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R10, R8
+	B l31
+l34:
+	MOVD $1, R8
+	MOVD R25, R9
+	MOVD R0, R11
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R11, R8
+	B l31
+l35:
+	MOVD $1, R8
+	MOVD R0, R9
+	MOVD R0, R11
+	MOVD R8, R7
+	MOVD R9, R3
+	MOVD R11, R8
+	B l31
 yield1:
+	MOVD R4, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R10, 56(RSP)
+	MOVD R13, 64(RSP)
+	MOVD R24, 72(RSP)
+	MOVD R25, 80(RSP)
+	FMOVQ F0, 88(RSP)
+	FMOVQ F1, 104(RSP)
+	FMOVQ F2, 120(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p4+32(FP), R1
+	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $144(RSP), R3
+	MOVD 32(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
+	MOVD 56(RSP), R10
+	MOVD $4841987667533046032, R12
+	MOVD 64(RSP), R13
+	MOVD 72(RSP), R24
+	MOVD 80(RSP), R25
+	FMOVQ 88(RSP), F0
+	FMOVQ 104(RSP), F1
+	FMOVQ 120(RSP), F2
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $200000, R8
+	B resume1
+yield2:
 	MOVD R4, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R9, 48(RSP)
@@ -14010,37 +14432,9 @@ yield1:
 	MOVD p0+0(FP), R6
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R9
-	MOVD $4841987667533046032, R11
-	MOVD $112(RSP), R12
+	MOVD $1232(RSP), R10
+	MOVD $4841987667533046032, R12
 	MOVD 56(RSP), R14
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R8
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R7, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R15, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R1
-	MOVBU p6+48(FP), R2
-	MOVD $cfb2b7c1c6c49<>+0(SB), R3
-	MOVD 32(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD 40(RSP), R7
-	MOVD 48(RSP), R9
-	MOVD $176(RSP), R10
-	MOVD $4841987667533046032, R11
-	MOVD 56(RSP), R15
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
@@ -14052,7 +14446,7 @@ yield3:
 	MOVD R4, 32(RSP)
 	MOVD R9, 40(RSP)
 	MOVD R10, 48(RSP)
-	MOVD R15, 56(RSP)
+	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
@@ -14062,20 +14456,20 @@ yield3:
 	MOVD p0+0(FP), R6
 	MOVD 40(RSP), R9
 	MOVD 48(RSP), R10
-	MOVD 56(RSP), R15
+	MOVD 56(RSP), R14
 	MOVD $200000, R8
 	B resume3
 
-TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $192-56
+TEXT ·lanes_filterIn_float32_NEON(SB), $1232-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l21
+	BNE l24
 	// compare.go:117: for _, v := range x {
 	CMP $4, R0
-	BLO l15
+	BLO l18
 	// compare.go:113: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	LSL $2, R0, R1
 	ADD R0<<2, R1, R2
@@ -14089,10 +14483,10 @@ TEXT ·lanes_filterIn_float32_NEON(SB), NOSPLIT, $192-56
 	CMP R1, R2
 	BLS l1
 	CMP $4, R5
-	BGT l26
+	BGT l30
 l1:
-	CMP $16, R0
-	BLO l7
+	CMP $128, R0
+	BLO l9
 	SUB $15, R0, R5
 	FMOVS p4+32(FP), F0
 	// compare.go:89: return lo <= v && v <= hi
@@ -14104,26 +14498,27 @@ l1:
 	NEG R1, R2
 	WORD $0x4e040c44 // dup v4.4s, w2
 	MOVD $c4f656cb568e3<>+0(SB), R2
-	MOVD $4841987667533046032, R9
-	MOVD $112(RSP), R10
+	MOVD $128(RSP), R10
+	MOVD $4841987667533046032, R11
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F5
+	MOVD $0, R9
 	MOVD $0, R8
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R12, R8
+	MOVD R24, R9
 l3:
 	// compare.go:117: for _, v := range x {
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F6, F7)
+	ADD R7<<2, R3, R12
+	FLDPQ (R12), (F6, F7)
 	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
 	// compare.go:117
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	// compare.go:89
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
 	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
@@ -14140,148 +14535,122 @@ l3:
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
 	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
-	WORD $0x4e49190e // uzp1 v14.8h, v8.8h, v9.8h
-	WORD $0x4e4d198f // uzp1 v15.8h, v12.8h, v13.8h
-	WORD $0x4e0f19ce // uzp1 v14.16b, v14.16b, v15.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ead1d89 // orr v9.16b, v12.16b, v13.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4e251dc9 // and v9.16b, v14.16b, v5.16b
-	WORD $0x6e09412c // ext v12.16b, v9.16b, v9.16b, #8
-	WORD $0x4e0c3929 // zip1 v9.16b, v9.16b, v12.16b
-	WORD $0x4e71b929 // addv h9, v9.8h
-	FMOVS F9, R11
-	FMOVD R11, F9
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVS F9, R12
-	ADD R12, R8, R12
-	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R13
-	CBZ R13, l6
-	// compare.go:119: dst[n] = v
-	CMP R8, R0
-	BLS l22
-	SUB $1, R12, R13
-	CMP R13, R0
-	BLS l23
-	AND $15, R11, R13
-	ADD R13<<4, R2, R14
-	FMOVQ (R14), F8
-	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	LSR $4, R11, R14
-	AND $15, R14, R14
-	ADD R14<<4, R2, R15
-	FMOVQ (R15), F8
-	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	LSR $8, R11, R15
-	AND $15, R15, R15
-	ADD R15<<4, R2, R19
-	FMOVQ (R19), F8
-	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	LSR $12, R11, R11
-	AND $15, R11, R11
-	ADD R11<<4, R2, R19
-	FMOVQ (R19), F9
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	FMOVQ F6, 112(RSP)
-	LSL $2, R13, R13
-	LSR R13, R9, R13
-	AND $7, R13, R13
-	LSL $2, R13, R19
-	ADD R13<<2, R10, R20
-	FMOVQ F7, (R20)
-	LSL $2, R14, R14
-	LSR R14, R9, R14
+	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
+	WORD $0x4e4d1989 // uzp1 v9.8h, v12.8h, v13.8h
+	WORD $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x6e084109 // ext v9.16b, v8.16b, v8.16b, #8
+	WORD $0x4e093908 // zip1 v8.16b, v8.16b, v9.16b
+	WORD $0x4e71b908 // addv h8, v8.8h
+	FMOVS F8, R12
+	AND $15, R12, R13
+	LSL $2, R13, R14
+	LSR R14, R11, R14
 	AND $7, R14, R14
-	ADD R14, R13, R20
-	ADD R20<<2, R10, R21
-	FMOVQ F8, (R21)
-	LSL $2, R15, R15
-	LSR R15, R9, R15
-	AND $7, R15, R15
-	ADD R15, R20, R20
-	ADD R20<<2, R10, R21
-	FMOVQ F9, (R21)
-	LSL $2, R14, R21
-	ADD R13<<2, R21, R21
-	ADD R15<<2, R21, R22
-	LSL $2, R11, R11
-	LSR R11, R9, R11
-	AND $7, R11, R11
-	ADD R11<<2, R22, R22
-	CMP $16, R22
-	BLT l4
-	ADD R8<<2, R4, R23
-	FMOVQ F6, (R23)
-	SUB $16, R22, R22
-	CMP R19, R22
-	CSEL LT, R22, R19, R19
-	ADD R8<<2, R19, R19
-	WORD $0x3cb36887 // str q7, [x4,x19]
-	CMP R22, R21
-	CSEL LT, R21, R22, R19
-	ADD R8<<2, R19, R19
-	WORD $0x3cb36888 // str q8, [x4,x19]
-	ADD R13, R8, R8
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R11, R8, R8
-	ADD R11, R20, R11
-	ADD R11<<2, R10, R11
-	FMOVQ -16(R11), F6
-	ADD R8<<2, R4, R8
-	FMOVQ F6, -16(R8)
-	B l6
+	LSR $4, R12, R15
+	AND $15, R15, R15
+	LSL $2, R15, R19
+	LSR R19, R11, R19
+	AND $7, R19, R19
+	ADD R19, R14, R20
+	LSR $8, R12, R21
+	AND $15, R21, R21
+	LSL $2, R21, R22
+	LSR R22, R11, R22
+	AND $7, R22, R22
+	ADD R22, R20, R20
+	LSR $12, R12, R12
+	FMOVD R12, F8
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVS F8, R23
+	ADD R23, R20, R20
+	ADD R20, R9, R24
+	// compare.go:119: dst[n] = v
+	CMP R24, R9
+	CSEL HS, R9, R24, R25
+	CMP R25, R0
+	BLO l25
 l4:
-	CMP $8, R22
-	BLT l5
-	FMOVD 112(RSP), F6
-	ADD R8<<2, R4, R19
-	FMOVD F6, (R19)
-	ADD R13, R8, R8
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R11, R8, R8
-	ADD R11, R20, R11
-	ADD R11<<2, R10, R11
-	FMOVD -8(R11), F6
-	ADD R8<<2, R4, R8
-	FMOVD F6, -8(R8)
-	B l6
+	ADD R13<<4, R2, R13
+	FMOVQ (R13), F8
+	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
+	ADD R8<<2, R10, R13
+	FMOVQ F6, (R13)
+	ADD R15<<4, R2, R13
+	FMOVQ (R13), F6
+	WORD $0x4e0600e6 // tbl v6.16b, {v7.16b}, v6.16b
+	ADD R14, R8, R13
+	ADD R13<<2, R10, R14
+	FMOVQ F6, (R14)
+	ADD R21<<4, R2, R14
+	FMOVQ (R14), F6
+	WORD $0x4e060146 // tbl v6.16b, {v10.16b}, v6.16b
+	ADD R19, R13, R13
+	ADD R13<<2, R10, R14
+	FMOVQ F6, (R14)
+	AND $15, R12, R12
+	ADD R12<<4, R2, R12
+	FMOVQ (R12), F6
+	WORD $0x4e060166 // tbl v6.16b, {v11.16b}, v6.16b
+	ADD R22, R13, R12
+	ADD R12<<2, R10, R13
+	FMOVQ F6, (R13)
+	// compare.go:117
+	ADD R20, R8, R13
+	CMP $256, R13
+	BGE l27
+	MOVD $0, R8
 l5:
-	CMP $4, R22
-	BLT l6
-	FMOVS 112(RSP), F6
-	ADD R8<<2, R4, R19
-	FMOVS F6, (R19)
-	ADD R13, R8, R8
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R11, R8, R8
-	ADD R11, R20, R11
-	ADD R11<<2, R10, R11
-	FMOVS -4(R11), F6
-	ADD R8<<2, R4, R8
-	FMOVS F6, -4(R8)
-l6:
-	// compare.go:118
-	SUBS $22, R6
+	SUBS $150, R6
 	BLT yield1
 resume1:
-	// compare.go:117
+	ADD R23, R12, R9
+	ADD R8, R9, R8
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l2
-	B l8
-l7:
+	LSL $2, R8, R5
+	CMP $16, R5
+	BLT l7
+	SUB $16, R5, R9
+	LSL $2, R24, R12
+	SUB R8<<2, R12, R8
+	ADD R8, R4, R8
+	CMP $0, R5
+	BLE l10
 	MOVD $0, R12
+l6:
+	CMP R9, R12
+	CSEL LT, R12, R9, R13
+	WORD $0x3ced6941 // ldr q1, [x10,x13]
+	WORD $0x3cad6901 // str q1, [x8,x13]
+	ADD $16, R12, R12
+	CMP R5, R12
+	BLT l6
+	B l10
+l7:
+	LSL $2, R24, R9
+	SUB R8<<2, R9, R8
+	ADD R8, R4, R8
+	CMP $0, R5
+	BLE l10
+	MOVD $0, R9
+l8:
+	MOVWU (R10)(R9), R12
+	MOVW R12, (R8)(R9)
+	ADD $4, R9, R9
+	CMP R5, R9
+	BLT l8
+	B l10
+l9:
+	MOVD $0, R24
 	MOVD $0, R7
 	MOVD $200000, R6
-l8:
+l10:
 	SUB R7, R0, R1
 	CMP $4, R1
-	BLO l14
+	BLO l17
 	SUB $3, R0, R5
 	FMOVS p4+32(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -14291,101 +14660,98 @@ l8:
 	NEG R1, R2
 	WORD $0x4e040c44 // dup v4.4s, w2
 	MOVD $c4f656cb568e3<>+0(SB), R2
-	MOVD $176(RSP), R8
-	MOVD $4841987667533046032, R9
+	MOVD $1216(RSP), R8
+	MOVD $4841987667533046032, R11
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F5
-	B l10
+	B l12
 	PCALIGN $16
-l9:
-	MOVD R13, R12
-l10:
-	ADD R7<<2, R3, R10
-	FMOVQ (R10), F6
+l11:
+	MOVD R12, R24
+l12:
+	ADD R7<<2, R3, R9
+	FMOVQ (R9), F6
 	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
 	WORD $0x6e26e468 // fcmge v8.4s, v3.4s, v6.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
-	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R10
-	LSL $2, R10, R11
-	LSR R11, R9, R11
-	AND $7, R11, R11
-	ADD R11, R12, R13
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R14
-	CBZ R14, l13
-	CMP R12, R0
-	BLS l24
-	SUB $1, R13, R14
-	CMP R14, R0
-	BLS l25
-	ADD R10<<4, R2, R10
-	FMOVQ (R10), F7
-	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ F6, 176(RSP)
-	LSL $2, R11, R10
-	CMP $16, R10
-	BLT l11
-	ADD R11<<2, R8, R10
-	FMOVQ -16(R10), F6
-	ADD R13<<2, R4, R10
-	FMOVQ F6, -16(R10)
-	B l13
-l11:
-	CMP $8, R10
-	BLT l12
-	FMOVD 176(RSP), F6
-	ADD R12<<2, R4, R10
-	FMOVD F6, (R10)
-	ADD R11<<2, R8, R10
-	FMOVD -8(R10), F6
-	ADD R13<<2, R4, R10
-	FMOVD F6, -8(R10)
-	B l13
-l12:
-	CMP $4, R10
-	BLT l13
-	FMOVS 176(RSP), F6
-	ADD R12<<2, R4, R10
-	FMOVS F6, (R10)
-	ADD R11<<2, R8, R10
-	FMOVS -4(R10), F6
-	ADD R13<<2, R4, R10
-	FMOVS F6, -4(R10)
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R9
+	LSL $2, R9, R10
+	LSR R10, R11, R10
+	AND $7, R10, R10
+	ADD R10, R24, R12
+	CMP R12, R24
+	CSEL HS, R24, R12, R13
+	CMP R13, R0
+	BLO l28
 l13:
-	SUBS $20, R6
+	ADD R9<<4, R2, R9
+	FMOVQ (R9), F7
+	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
+	FMOVQ F6, 1216(RSP)
+	LSL $2, R10, R9
+	CMP $16, R9
+	BLT l14
+	ADD R10<<2, R8, R9
+	FMOVQ -16(R9), F6
+	ADD R12<<2, R4, R9
+	FMOVQ F6, -16(R9)
+	B l16
+l14:
+	CMP $8, R9
+	BLT l15
+	FMOVD 1216(RSP), F6
+	ADD R24<<2, R4, R9
+	FMOVD F6, (R9)
+	ADD R10<<2, R8, R9
+	FMOVD -8(R9), F6
+	ADD R12<<2, R4, R9
+	FMOVD F6, -8(R9)
+	B l16
+l15:
+	CMP $4, R9
+	BLT l16
+	FMOVS 1216(RSP), F6
+	ADD R24<<2, R4, R9
+	FMOVS F6, (R9)
+	ADD R10<<2, R8, R9
+	FMOVS -4(R9), F6
+	ADD R12<<2, R4, R9
+	FMOVS F6, -4(R9)
+l16:
+	SUBS $24, R6
 	BLT yield2
 resume2:
 	ADD $4, R7, R7
 	CMP R5, R7
-	BLT l9
+	BLT l11
 	CMP R0, R7
-	BLT l17
-	MOVD R13, r0+48(FP)
+	BLT l20
+	MOVD R12, r0+48(FP)
 	RET
-l14:
-	MOVD R12, R13
+l17:
+	MOVD R24, R12
 	CMP R0, R7
-	BLT l17
-	MOVD R13, r0+48(FP)
+	BLT l20
+	MOVD R12, r0+48(FP)
 	RET
-l15:
-	MOVD $0, R13
+l18:
+	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
-l16:
+l19:
 	CMP R0, R7
-	BGE l20
-l17:
+	BGE l23
+l20:
 	MOVBU p6+40(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	PCALIGN $16
-l18:
+l21:
 	FMOVS (R3)(R7<<2), F1
 	FCMPS F1, F0
 	CSET LS, R2
@@ -14393,75 +14759,273 @@ l18:
 	CSET LS, R5
 	ANDW R5, R2, R2
 	EORW R1, R2, R5
-	CBZ R5, l19
-	CMP R13, R0
-	BLS l27
-	FMOVS F1, (R4)(R13<<2)
-l19:
+	CBZ R5, l22
+	CMP R12, R0
+	BLS l31
+	FMOVS F1, (R4)(R12<<2)
+l22:
 	SUBS $15, R6
 	BLT yield3
 resume3:
-	ADD R5, R13, R13
+	ADD R5, R12, R12
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l18
-l20:
-	MOVD R13, r0+48(FP)
+	BLT l21
+l23:
+	MOVD R12, r0+48(FP)
 	RET
-l21:
+l24:
 	MOVD $20, R2
 	MOVD R0, R3
 	MOVD R3, R5
 	MOVD R1, R6
-	B l28
-l22:
-	MOVD $1, R6
-	MOVD R8, R7
-	MOVD R0, R8
-	MOVD R6, R2
-	MOVD R7, R5
-	MOVD R8, R6
-	B l28
-l23:
-	MOVD $1, R6
-	MOVD R0, R7
-	MOVD R0, R8
-	MOVD R6, R2
-	MOVD R7, R5
-	MOVD R8, R6
-	B l28
-l24:
-	MOVD $1, R6
-	MOVD R12, R7
-	MOVD R0, R10
-	MOVD R6, R2
-	MOVD R7, R5
-	MOVD R10, R6
-	B l28
+	B l32
 l25:
-	MOVD $1, R6
-	MOVD R0, R7
-	MOVD R0, R10
-	MOVD R6, R2
-	MOVD R7, R5
-	MOVD R10, R6
-	B l28
+	CMP R24, R9
+	BEQ l26
+	CMP R0, R9
+	BHS l33
 l26:
-	MOVD $0, R13
+	SUB $1, R24, R25
+	CMP R24, R9
+	BEQ l4
+	CMP R0, R25
+	BLO l4
+	B l34
+l27:
+	SUB R8, R9, R8
+	FMOVQ 128(RSP), F6
+	ADD R8<<2, R4, R8
+	FMOVQ F6, (R8)
+	FMOVQ 144(RSP), F6
+	FMOVQ F6, 16(R8)
+	FMOVQ 160(RSP), F6
+	FMOVQ F6, 32(R8)
+	FMOVQ 176(RSP), F6
+	FMOVQ F6, 48(R8)
+	FMOVQ 192(RSP), F6
+	FMOVQ F6, 64(R8)
+	FMOVQ 208(RSP), F6
+	FMOVQ F6, 80(R8)
+	FMOVQ 224(RSP), F6
+	FMOVQ F6, 96(R8)
+	FMOVQ 240(RSP), F6
+	FMOVQ F6, 112(R8)
+	FMOVQ 256(RSP), F6
+	FMOVQ F6, 128(R8)
+	FMOVQ 272(RSP), F6
+	FMOVQ F6, 144(R8)
+	FMOVQ 288(RSP), F6
+	FMOVQ F6, 160(R8)
+	FMOVQ 304(RSP), F6
+	FMOVQ F6, 176(R8)
+	FMOVQ 320(RSP), F6
+	FMOVQ F6, 192(R8)
+	FMOVQ 336(RSP), F6
+	FMOVQ F6, 208(R8)
+	FMOVQ 352(RSP), F6
+	FMOVQ F6, 224(R8)
+	FMOVQ 368(RSP), F6
+	FMOVQ F6, 240(R8)
+	FMOVQ 384(RSP), F6
+	FMOVQ F6, 256(R8)
+	FMOVQ 400(RSP), F6
+	FMOVQ F6, 272(R8)
+	FMOVQ 416(RSP), F6
+	FMOVQ F6, 288(R8)
+	FMOVQ 432(RSP), F6
+	FMOVQ F6, 304(R8)
+	FMOVQ 448(RSP), F6
+	FMOVQ F6, 320(R8)
+	FMOVQ 464(RSP), F6
+	FMOVQ F6, 336(R8)
+	FMOVQ 480(RSP), F6
+	FMOVQ F6, 352(R8)
+	FMOVQ 496(RSP), F6
+	FMOVQ F6, 368(R8)
+	FMOVQ 512(RSP), F6
+	FMOVQ F6, 384(R8)
+	FMOVQ 528(RSP), F6
+	FMOVQ F6, 400(R8)
+	FMOVQ 544(RSP), F6
+	FMOVQ F6, 416(R8)
+	FMOVQ 560(RSP), F6
+	FMOVQ F6, 432(R8)
+	FMOVQ 576(RSP), F6
+	FMOVQ F6, 448(R8)
+	FMOVQ 592(RSP), F6
+	FMOVQ F6, 464(R8)
+	FMOVQ 608(RSP), F6
+	FMOVQ F6, 480(R8)
+	FMOVQ 624(RSP), F6
+	FMOVQ F6, 496(R8)
+	FMOVQ 640(RSP), F6
+	FMOVQ F6, 512(R8)
+	FMOVQ 656(RSP), F6
+	FMOVQ F6, 528(R8)
+	FMOVQ 672(RSP), F6
+	FMOVQ F6, 544(R8)
+	FMOVQ 688(RSP), F6
+	FMOVQ F6, 560(R8)
+	FMOVQ 704(RSP), F6
+	FMOVQ F6, 576(R8)
+	FMOVQ 720(RSP), F6
+	FMOVQ F6, 592(R8)
+	FMOVQ 736(RSP), F6
+	FMOVQ F6, 608(R8)
+	FMOVQ 752(RSP), F6
+	FMOVQ F6, 624(R8)
+	FMOVQ 768(RSP), F6
+	FMOVQ F6, 640(R8)
+	FMOVQ 784(RSP), F6
+	FMOVQ F6, 656(R8)
+	FMOVQ 800(RSP), F6
+	FMOVQ F6, 672(R8)
+	FMOVQ 816(RSP), F6
+	FMOVQ F6, 688(R8)
+	FMOVQ 832(RSP), F6
+	FMOVQ F6, 704(R8)
+	FMOVQ 848(RSP), F6
+	FMOVQ F6, 720(R8)
+	FMOVQ 864(RSP), F6
+	FMOVQ F6, 736(R8)
+	FMOVQ 880(RSP), F6
+	FMOVQ F6, 752(R8)
+	FMOVQ 896(RSP), F6
+	FMOVQ F6, 768(R8)
+	FMOVQ 912(RSP), F6
+	FMOVQ F6, 784(R8)
+	FMOVQ 928(RSP), F6
+	FMOVQ F6, 800(R8)
+	FMOVQ 944(RSP), F6
+	FMOVQ F6, 816(R8)
+	FMOVQ 960(RSP), F6
+	FMOVQ F6, 832(R8)
+	FMOVQ 976(RSP), F6
+	FMOVQ F6, 848(R8)
+	FMOVQ 992(RSP), F6
+	FMOVQ F6, 864(R8)
+	FMOVQ 1008(RSP), F6
+	FMOVQ F6, 880(R8)
+	FMOVQ 1024(RSP), F6
+	FMOVQ F6, 896(R8)
+	FMOVQ 1040(RSP), F6
+	FMOVQ F6, 912(R8)
+	FMOVQ 1056(RSP), F6
+	FMOVQ F6, 928(R8)
+	FMOVQ 1072(RSP), F6
+	FMOVQ F6, 944(R8)
+	FMOVQ 1088(RSP), F6
+	FMOVQ F6, 960(R8)
+	FMOVQ 1104(RSP), F6
+	FMOVQ F6, 976(R8)
+	FMOVQ 1120(RSP), F6
+	FMOVQ F6, 992(R8)
+	FMOVQ 1136(RSP), F6
+	FMOVQ F6, 1008(R8)
+	FMOVQ 1152(RSP), F6
+	FMOVQ F6, 128(RSP)
+	FMOVQ 1168(RSP), F6
+	FMOVQ F6, 144(RSP)
+	FMOVQ 1184(RSP), F6
+	FMOVQ F6, 160(RSP)
+	FMOVQ 1200(RSP), F6
+	FMOVQ F6, 176(RSP)
+	MOVD $-256, R8
+	B l5
+l28:
+	CMP R12, R24
+	BEQ l29
+	CMP R0, R24
+	BHS l35
+l29:
+	SUB $1, R12, R13
+	CMP R12, R24
+	BEQ l13
+	CMP R0, R13
+	BLO l13
+	B l36
+l30:
+	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l16
-l27:
+	B l19
+l31:
 	MOVD $1, R2
-	MOVD R13, R5
+	MOVD R12, R5
 	MOVD R0, R6
-l28:
+l32:
 	MOVD R2, 8(RSP)
 	MOVD R5, 16(RSP)
 	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l33:
+	MOVD $1, R6
+	MOVD R9, R7
+	MOVD R0, R8
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R8, R6
+	B l32
+l34:
+	MOVD $1, R6
+	MOVD R0, R7
+	MOVD R0, R8
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R8, R6
+	B l32
+l35:
+	MOVD $1, R6
+	MOVD R24, R7
+	MOVD R0, R9
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R9, R6
+	B l32
+l36:
+	MOVD $1, R6
+	MOVD R0, R7
+	MOVD R0, R9
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R9, R6
+	B l32
 yield1:
+	MOVD R5, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R12, 56(RSP)
+	MOVD R23, 64(RSP)
+	MOVD R24, 72(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F3, 96(RSP)
+	FMOVQ F4, 112(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVBU p6+40(FP), R1
+	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD $128(RSP), R10
+	MOVD $4841987667533046032, R11
+	MOVD 56(RSP), R12
+	MOVD 64(RSP), R23
+	MOVD 72(RSP), R24
+	FMOVS p4+32(FP), F0
+	FMOVQ 80(RSP), F1
+	FMOVS p5+36(FP), F2
+	FMOVQ 96(RSP), F3
+	FMOVQ 112(RSP), F4
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $200000, R6
+	B resume1
+yield2:
 	MOVD R5, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R12, 48(RSP)
@@ -14476,36 +15040,9 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
 	MOVD 40(RSP), R7
-	MOVD $4841987667533046032, R9
-	MOVD $112(RSP), R10
+	MOVD $1216(RSP), R8
+	MOVD $4841987667533046032, R11
 	MOVD 48(RSP), R12
-	FMOVS p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	FMOVS p5+36(FP), F2
-	FMOVQ 72(RSP), F3
-	FMOVQ 88(RSP), F4
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	MOVD R7, 40(RSP)
-	MOVD R13, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
-	FMOVQ F4, 88(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p6+40(FP), R1
-	MOVD $c4f656cb568e3<>+0(SB), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R7
-	MOVD $176(RSP), R8
-	MOVD $4841987667533046032, R9
-	MOVD 48(RSP), R13
 	FMOVS p4+32(FP), F0
 	FMOVQ 56(RSP), F1
 	FMOVS p5+36(FP), F2
@@ -14518,7 +15055,7 @@ yield2:
 yield3:
 	MOVD R5, 32(RSP)
 	MOVD R7, 40(RSP)
-	MOVD R13, 48(RSP)
+	MOVD R12, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+40(FP), R1
@@ -14526,22 +15063,22 @@ yield3:
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
 	MOVD 40(RSP), R7
-	MOVD 48(RSP), R13
+	MOVD 48(RSP), R12
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 	MOVD $200000, R6
 	B resume3
 
-TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $192-64
+TEXT ·lanes_filterIn_float64_NEON(SB), $1232-64
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
-	BNE l19
+	BNE l23
 	// compare.go:117: for _, v := range x {
 	CMP $2, R0
-	BLO l13
+	BLO l17
 	// compare.go:113: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	LSL $3, R0, R1
 	ADD R0<<3, R1, R2
@@ -14555,10 +15092,10 @@ TEXT ·lanes_filterIn_float64_NEON(SB), NOSPLIT, $192-64
 	CMP R1, R2
 	BLS l1
 	CMP $8, R5
-	BGT l24
+	BGT l29
 l1:
-	CMP $8, R0
-	BLO l6
+	CMP $64, R0
+	BLO l9
 	SUB $7, R0, R5
 	FMOVD p4+32(FP), F0
 	// compare.go:89: return lo <= v && v <= hi
@@ -14570,26 +15107,27 @@ l1:
 	NEG R1, R2
 	WORD $0x4e080c44 // dup v4.2d, x2
 	MOVD $cfb2b7c1c6c49<>+0(SB), R2
-	MOVD $4841987667533046032, R9
-	MOVD $112(RSP), R10
+	MOVD $128(RSP), R10
+	MOVD $4841987667533046032, R11
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
+	MOVD $0, R9
 	MOVD $0, R8
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R12, R8
+	MOVD R24, R9
 l3:
 	// compare.go:117: for _, v := range x {
-	ADD R7<<3, R3, R11
-	FLDPQ (R11), (F6, F7)
+	ADD R7<<3, R3, R12
+	FLDPQ (R12), (F6, F7)
 	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
 	// compare.go:117
-	FLDPQ 32(R11), (F10, F11)
+	FLDPQ 32(R12), (F10, F11)
 	// compare.go:89
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
@@ -14606,139 +15144,129 @@ l3:
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
 	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
-	WORD $0x4ea91d0e // orr v14.16b, v8.16b, v9.16b
-	WORD $0x4ead1d8f // orr v15.16b, v12.16b, v13.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R11
+	FMOVS F8, R12
 	WORD $0x4e251d28 // and v8.16b, v9.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R12
-	ORR R12<<2, R11, R11
+	FMOVS F8, R13
+	ORR R13<<2, R12, R12
 	WORD $0x4e251d88 // and v8.16b, v12.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R12
-	ORR R12<<4, R11, R11
+	FMOVS F8, R13
+	ORR R13<<4, R12, R12
 	WORD $0x4e251da8 // and v8.16b, v13.16b, v5.16b
 	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R12
-	ORR R12<<6, R11, R11
-	FMOVD R11, F8
+	FMOVS F8, R13
+	ORR R13<<6, R12, R12
+	AND $3, R12, R13
+	LSL $2, R13, R14
+	LSR R14, R11, R14
+	AND $7, R14, R14
+	LSR $2, R12, R15
+	AND $3, R15, R15
+	LSL $2, R15, R19
+	LSR R19, R11, R19
+	AND $7, R19, R19
+	ADD R19, R14, R20
+	LSR $4, R12, R21
+	AND $3, R21, R21
+	LSL $2, R21, R22
+	LSR R22, R11, R22
+	AND $7, R22, R22
+	ADD R22, R20, R20
+	LSR $6, R12, R12
+	FMOVD R12, F8
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R12
-	ADD R12, R8, R12
-	WORD $0x6eaea5c8 // umaxp v8.4s, v14.4s, v14.4s
-	FMOVD F8, R13
-	CBZ R13, l5
+	FMOVS F8, R23
+	ADD R23, R20, R20
+	ADD R20, R9, R24
 	// compare.go:119: dst[n] = v
-	CMP R8, R0
-	BLS l20
-	SUB $1, R12, R13
-	CMP R13, R0
-	BLS l21
-	AND $3, R11, R13
-	ADD R13<<4, R2, R14
-	FMOVQ (R14), F8
-	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	LSR $2, R11, R14
-	AND $3, R14, R14
-	ADD R14<<4, R2, R15
-	FMOVQ (R15), F8
-	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
-	LSR $4, R11, R15
-	AND $3, R15, R15
-	ADD R15<<4, R2, R19
-	FMOVQ (R19), F8
-	WORD $0x4e080148 // tbl v8.16b, {v10.16b}, v8.16b
-	LSR $6, R11, R11
-	AND $3, R11, R11
-	ADD R11<<4, R2, R19
-	FMOVQ (R19), F9
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	FMOVQ F6, 112(RSP)
-	LSL $2, R13, R13
-	LSR R13, R9, R13
-	AND $7, R13, R13
-	LSL $3, R13, R19
-	ADD R13<<3, R10, R20
-	FMOVQ F7, (R20)
-	LSL $2, R14, R14
-	LSR R14, R9, R14
-	AND $7, R14, R14
-	ADD R14, R13, R20
-	ADD R20<<3, R10, R21
-	FMOVQ F8, (R21)
-	LSL $2, R15, R15
-	LSR R15, R9, R15
-	AND $7, R15, R15
-	ADD R15, R20, R20
-	ADD R20<<3, R10, R21
-	FMOVQ F9, (R21)
-	LSL $3, R14, R21
-	ADD R13<<3, R21, R21
-	ADD R15<<3, R21, R22
-	LSL $2, R11, R11
-	LSR R11, R9, R11
-	AND $7, R11, R11
-	ADD R11<<3, R22, R22
-	CMP $16, R22
-	BLT l4
-	ADD R8<<3, R4, R23
-	FMOVQ F6, (R23)
-	SUB $16, R22, R22
-	CMP R19, R22
-	CSEL LT, R22, R19, R19
-	ADD R8<<3, R19, R19
-	WORD $0x3cb36887 // str q7, [x4,x19]
-	CMP R22, R21
-	CSEL LT, R21, R22, R19
-	ADD R8<<3, R19, R19
-	WORD $0x3cb36888 // str q8, [x4,x19]
-	ADD R13, R8, R8
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R11, R8, R8
-	ADD R11, R20, R11
-	ADD R11<<3, R10, R11
-	FMOVQ -16(R11), F6
-	ADD R8<<3, R4, R8
-	FMOVQ F6, -16(R8)
-	B l5
+	CMP R24, R9
+	CSEL HS, R9, R24, R25
+	CMP R25, R0
+	BLO l24
 l4:
-	CMP $8, R22
-	BLT l5
-	FMOVD 112(RSP), F6
-	ADD R8<<3, R4, R19
-	FMOVD F6, (R19)
-	ADD R13, R8, R8
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R11, R8, R8
-	ADD R11, R20, R11
-	ADD R11<<3, R10, R11
-	FMOVD -8(R11), F6
-	ADD R8<<3, R4, R8
-	FMOVD F6, -8(R8)
+	ADD R13<<4, R2, R13
+	FMOVQ (R13), F8
+	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
+	ADD R8<<3, R10, R13
+	FMOVQ F6, (R13)
+	ADD R15<<4, R2, R13
+	FMOVQ (R13), F6
+	WORD $0x4e0600e6 // tbl v6.16b, {v7.16b}, v6.16b
+	ADD R14, R8, R13
+	ADD R13<<3, R10, R14
+	FMOVQ F6, (R14)
+	ADD R21<<4, R2, R14
+	FMOVQ (R14), F6
+	WORD $0x4e060146 // tbl v6.16b, {v10.16b}, v6.16b
+	ADD R19, R13, R13
+	ADD R13<<3, R10, R14
+	FMOVQ F6, (R14)
+	AND $3, R12, R12
+	ADD R12<<4, R2, R12
+	FMOVQ (R12), F6
+	WORD $0x4e060166 // tbl v6.16b, {v11.16b}, v6.16b
+	ADD R22, R13, R12
+	ADD R12<<3, R10, R13
+	FMOVQ F6, (R13)
+	// compare.go:117
+	ADD R20, R8, R13
+	CMP $128, R13
+	BGE l26
+	MOVD $0, R8
 l5:
-	// compare.go:118
-	SUBS $22, R6
+	SUBS $150, R6
 	BLT yield1
 resume1:
-	// compare.go:117
+	ADD R23, R12, R9
+	ADD R8, R9, R8
 	ADD $8, R7, R7
 	CMP R5, R7
 	BLT l2
-	B l7
-l6:
+	LSL $3, R8, R5
+	CMP $16, R5
+	BLT l7
+	SUB $16, R5, R9
+	LSL $3, R24, R12
+	SUB R8<<3, R12, R8
+	ADD R8, R4, R8
+	CMP $0, R5
+	BLE l10
 	MOVD $0, R12
+l6:
+	CMP R9, R12
+	CSEL LT, R12, R9, R13
+	WORD $0x3ced6941 // ldr q1, [x10,x13]
+	WORD $0x3cad6901 // str q1, [x8,x13]
+	ADD $16, R12, R12
+	CMP R5, R12
+	BLT l6
+	B l10
+l7:
+	LSL $3, R24, R9
+	SUB R8<<3, R9, R8
+	ADD R8, R4, R8
+	CMP $0, R5
+	BLE l10
+	MOVD $0, R9
+l8:
+	MOVD (R10)(R9), R12
+	MOVD R12, (R8)(R9)
+	ADD $8, R9, R9
+	CMP R5, R9
+	BLT l8
+	B l10
+l9:
+	MOVD $0, R24
 	MOVD $0, R7
 	MOVD $200000, R6
-l7:
+l10:
 	SUB R7, R0, R1
 	CMP $2, R1
-	BLO l12
+	BLO l16
 	SUB $1, R0, R5
 	FMOVD p4+32(FP), F0
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
@@ -14748,89 +15276,86 @@ l7:
 	NEG R1, R2
 	WORD $0x4e080c44 // dup v4.2d, x2
 	MOVD $cfb2b7c1c6c49<>+0(SB), R2
-	MOVD $176(RSP), R8
-	MOVD $4841987667533046032, R9
+	MOVD $1216(RSP), R8
+	MOVD $4841987667533046032, R11
 	MOVD $c0c730b69905c<>+0(SB), R16
 	FMOVQ (R16), F5
-	B l9
+	B l12
 	PCALIGN $16
-l8:
-	MOVD R13, R12
-l9:
-	ADD R7<<3, R3, R10
-	FMOVQ (R10), F6
+l11:
+	MOVD R12, R24
+l12:
+	ADD R7<<3, R3, R9
+	FMOVQ (R9), F6
 	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
 	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
-	WORD $0x4e251ce8 // and v8.16b, v7.16b, v5.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R10
-	LSL $2, R10, R11
-	LSR R11, R9, R11
-	AND $7, R11, R11
-	ADD R11, R12, R13
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	FMOVD F7, R14
-	CBZ R14, l11
-	CMP R12, R0
-	BLS l22
-	SUB $1, R13, R14
-	CMP R14, R0
-	BLS l23
-	ADD R10<<4, R2, R10
-	FMOVQ (R10), F7
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4eb1b8e7 // addv s7, v7.4s
+	FMOVS F7, R9
+	LSL $2, R9, R10
+	LSR R10, R11, R10
+	AND $7, R10, R10
+	ADD R10, R24, R12
+	CMP R12, R24
+	CSEL HS, R24, R12, R13
+	CMP R13, R0
+	BLO l27
+l13:
+	ADD R9<<4, R2, R9
+	FMOVQ (R9), F7
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ F6, 176(RSP)
-	LSL $3, R11, R10
-	CMP $16, R10
-	BLT l10
-	ADD R11<<3, R8, R10
-	FMOVQ -16(R10), F6
-	ADD R13<<3, R4, R10
-	FMOVQ F6, -16(R10)
-	B l11
-l10:
-	CMP $8, R10
-	BLT l11
-	FMOVD 176(RSP), F6
-	FMOVD F6, (R4)(R12<<3)
-	ADD R11<<3, R8, R10
-	FMOVD -8(R10), F6
-	ADD R13<<3, R4, R10
-	FMOVD F6, -8(R10)
-l11:
-	SUBS $20, R6
+	FMOVQ F6, 1216(RSP)
+	LSL $3, R10, R9
+	CMP $16, R9
+	BLT l14
+	ADD R10<<3, R8, R9
+	FMOVQ -16(R9), F6
+	ADD R12<<3, R4, R9
+	FMOVQ F6, -16(R9)
+	B l15
+l14:
+	CMP $8, R9
+	BLT l15
+	FMOVD 1216(RSP), F6
+	FMOVD F6, (R4)(R24<<3)
+	ADD R10<<3, R8, R9
+	FMOVD -8(R9), F6
+	ADD R12<<3, R4, R9
+	FMOVD F6, -8(R9)
+l15:
+	SUBS $24, R6
 	BLT yield2
 resume2:
 	ADD $2, R7, R7
 	CMP R5, R7
-	BLT l8
+	BLT l11
 	CMP R0, R7
-	BLT l15
-	MOVD R13, r0+56(FP)
+	BLT l19
+	MOVD R12, r0+56(FP)
 	RET
-l12:
-	MOVD R12, R13
+l16:
+	MOVD R24, R12
 	CMP R0, R7
-	BLT l15
-	MOVD R13, r0+56(FP)
+	BLT l19
+	MOVD R12, r0+56(FP)
 	RET
-l13:
-	MOVD $0, R13
+l17:
+	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
-l14:
+l18:
 	CMP R0, R7
-	BGE l18
-l15:
+	BGE l22
+l19:
 	MOVBU p6+48(FP), R1
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	PCALIGN $16
-l16:
+l20:
 	FMOVD (R3)(R7<<3), F1
 	FCMPD F1, F0
 	CSET LS, R2
@@ -14838,75 +15363,273 @@ l16:
 	CSET LS, R5
 	ANDW R5, R2, R2
 	EORW R1, R2, R5
-	CBZ R5, l17
-	CMP R13, R0
-	BLS l25
-	FMOVD F1, (R4)(R13<<3)
-l17:
+	CBZ R5, l21
+	CMP R12, R0
+	BLS l30
+	FMOVD F1, (R4)(R12<<3)
+l21:
 	SUBS $15, R6
 	BLT yield3
 resume3:
-	ADD R5, R13, R13
+	ADD R5, R12, R12
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l16
-l18:
-	MOVD R13, r0+56(FP)
+	BLT l20
+l22:
+	MOVD R12, r0+56(FP)
 	RET
-l19:
+l23:
 	MOVD $20, R2
 	MOVD R0, R3
 	MOVD R3, R5
 	MOVD R1, R6
-	B l26
-l20:
-	MOVD $1, R6
-	MOVD R8, R7
-	MOVD R0, R8
-	MOVD R6, R2
-	MOVD R7, R5
-	MOVD R8, R6
-	B l26
-l21:
-	MOVD $1, R6
-	MOVD R0, R7
-	MOVD R0, R8
-	MOVD R6, R2
-	MOVD R7, R5
-	MOVD R8, R6
-	B l26
-l22:
-	MOVD $1, R6
-	MOVD R12, R7
-	MOVD R0, R10
-	MOVD R6, R2
-	MOVD R7, R5
-	MOVD R10, R6
-	B l26
-l23:
-	MOVD $1, R6
-	MOVD R0, R7
-	MOVD R0, R10
-	MOVD R6, R2
-	MOVD R7, R5
-	MOVD R10, R6
-	B l26
+	B l31
 l24:
-	MOVD $0, R13
+	CMP R24, R9
+	BEQ l25
+	CMP R0, R9
+	BHS l32
+l25:
+	SUB $1, R24, R25
+	CMP R24, R9
+	BEQ l4
+	CMP R0, R25
+	BLO l4
+	B l33
+l26:
+	SUB R8, R9, R8
+	FMOVQ 128(RSP), F6
+	ADD R8<<3, R4, R8
+	FMOVQ F6, (R8)
+	FMOVQ 144(RSP), F6
+	FMOVQ F6, 16(R8)
+	FMOVQ 160(RSP), F6
+	FMOVQ F6, 32(R8)
+	FMOVQ 176(RSP), F6
+	FMOVQ F6, 48(R8)
+	FMOVQ 192(RSP), F6
+	FMOVQ F6, 64(R8)
+	FMOVQ 208(RSP), F6
+	FMOVQ F6, 80(R8)
+	FMOVQ 224(RSP), F6
+	FMOVQ F6, 96(R8)
+	FMOVQ 240(RSP), F6
+	FMOVQ F6, 112(R8)
+	FMOVQ 256(RSP), F6
+	FMOVQ F6, 128(R8)
+	FMOVQ 272(RSP), F6
+	FMOVQ F6, 144(R8)
+	FMOVQ 288(RSP), F6
+	FMOVQ F6, 160(R8)
+	FMOVQ 304(RSP), F6
+	FMOVQ F6, 176(R8)
+	FMOVQ 320(RSP), F6
+	FMOVQ F6, 192(R8)
+	FMOVQ 336(RSP), F6
+	FMOVQ F6, 208(R8)
+	FMOVQ 352(RSP), F6
+	FMOVQ F6, 224(R8)
+	FMOVQ 368(RSP), F6
+	FMOVQ F6, 240(R8)
+	FMOVQ 384(RSP), F6
+	FMOVQ F6, 256(R8)
+	FMOVQ 400(RSP), F6
+	FMOVQ F6, 272(R8)
+	FMOVQ 416(RSP), F6
+	FMOVQ F6, 288(R8)
+	FMOVQ 432(RSP), F6
+	FMOVQ F6, 304(R8)
+	FMOVQ 448(RSP), F6
+	FMOVQ F6, 320(R8)
+	FMOVQ 464(RSP), F6
+	FMOVQ F6, 336(R8)
+	FMOVQ 480(RSP), F6
+	FMOVQ F6, 352(R8)
+	FMOVQ 496(RSP), F6
+	FMOVQ F6, 368(R8)
+	FMOVQ 512(RSP), F6
+	FMOVQ F6, 384(R8)
+	FMOVQ 528(RSP), F6
+	FMOVQ F6, 400(R8)
+	FMOVQ 544(RSP), F6
+	FMOVQ F6, 416(R8)
+	FMOVQ 560(RSP), F6
+	FMOVQ F6, 432(R8)
+	FMOVQ 576(RSP), F6
+	FMOVQ F6, 448(R8)
+	FMOVQ 592(RSP), F6
+	FMOVQ F6, 464(R8)
+	FMOVQ 608(RSP), F6
+	FMOVQ F6, 480(R8)
+	FMOVQ 624(RSP), F6
+	FMOVQ F6, 496(R8)
+	FMOVQ 640(RSP), F6
+	FMOVQ F6, 512(R8)
+	FMOVQ 656(RSP), F6
+	FMOVQ F6, 528(R8)
+	FMOVQ 672(RSP), F6
+	FMOVQ F6, 544(R8)
+	FMOVQ 688(RSP), F6
+	FMOVQ F6, 560(R8)
+	FMOVQ 704(RSP), F6
+	FMOVQ F6, 576(R8)
+	FMOVQ 720(RSP), F6
+	FMOVQ F6, 592(R8)
+	FMOVQ 736(RSP), F6
+	FMOVQ F6, 608(R8)
+	FMOVQ 752(RSP), F6
+	FMOVQ F6, 624(R8)
+	FMOVQ 768(RSP), F6
+	FMOVQ F6, 640(R8)
+	FMOVQ 784(RSP), F6
+	FMOVQ F6, 656(R8)
+	FMOVQ 800(RSP), F6
+	FMOVQ F6, 672(R8)
+	FMOVQ 816(RSP), F6
+	FMOVQ F6, 688(R8)
+	FMOVQ 832(RSP), F6
+	FMOVQ F6, 704(R8)
+	FMOVQ 848(RSP), F6
+	FMOVQ F6, 720(R8)
+	FMOVQ 864(RSP), F6
+	FMOVQ F6, 736(R8)
+	FMOVQ 880(RSP), F6
+	FMOVQ F6, 752(R8)
+	FMOVQ 896(RSP), F6
+	FMOVQ F6, 768(R8)
+	FMOVQ 912(RSP), F6
+	FMOVQ F6, 784(R8)
+	FMOVQ 928(RSP), F6
+	FMOVQ F6, 800(R8)
+	FMOVQ 944(RSP), F6
+	FMOVQ F6, 816(R8)
+	FMOVQ 960(RSP), F6
+	FMOVQ F6, 832(R8)
+	FMOVQ 976(RSP), F6
+	FMOVQ F6, 848(R8)
+	FMOVQ 992(RSP), F6
+	FMOVQ F6, 864(R8)
+	FMOVQ 1008(RSP), F6
+	FMOVQ F6, 880(R8)
+	FMOVQ 1024(RSP), F6
+	FMOVQ F6, 896(R8)
+	FMOVQ 1040(RSP), F6
+	FMOVQ F6, 912(R8)
+	FMOVQ 1056(RSP), F6
+	FMOVQ F6, 928(R8)
+	FMOVQ 1072(RSP), F6
+	FMOVQ F6, 944(R8)
+	FMOVQ 1088(RSP), F6
+	FMOVQ F6, 960(R8)
+	FMOVQ 1104(RSP), F6
+	FMOVQ F6, 976(R8)
+	FMOVQ 1120(RSP), F6
+	FMOVQ F6, 992(R8)
+	FMOVQ 1136(RSP), F6
+	FMOVQ F6, 1008(R8)
+	FMOVQ 1152(RSP), F6
+	FMOVQ F6, 128(RSP)
+	FMOVQ 1168(RSP), F6
+	FMOVQ F6, 144(RSP)
+	FMOVQ 1184(RSP), F6
+	FMOVQ F6, 160(RSP)
+	FMOVQ 1200(RSP), F6
+	FMOVQ F6, 176(RSP)
+	MOVD $-128, R8
+	B l5
+l27:
+	CMP R12, R24
+	BEQ l28
+	CMP R0, R24
+	BHS l34
+l28:
+	SUB $1, R12, R13
+	CMP R12, R24
+	BEQ l13
+	CMP R0, R13
+	BLO l13
+	B l35
+l29:
+	MOVD $0, R12
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l14
-l25:
+	B l18
+l30:
 	MOVD $1, R2
-	MOVD R13, R5
+	MOVD R12, R5
 	MOVD R0, R6
-l26:
+l31:
 	MOVD R2, 8(RSP)
 	MOVD R5, 16(RSP)
 	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l32:
+	MOVD $1, R6
+	MOVD R9, R7
+	MOVD R0, R8
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R8, R6
+	B l31
+l33:
+	MOVD $1, R6
+	MOVD R0, R7
+	MOVD R0, R8
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R8, R6
+	B l31
+l34:
+	MOVD $1, R6
+	MOVD R24, R7
+	MOVD R0, R9
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R9, R6
+	B l31
+l35:
+	MOVD $1, R6
+	MOVD R0, R7
+	MOVD R0, R9
+	MOVD R6, R2
+	MOVD R7, R5
+	MOVD R9, R6
+	B l31
 yield1:
+	MOVD R5, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R12, 56(RSP)
+	MOVD R23, 64(RSP)
+	MOVD R24, 72(RSP)
+	FMOVQ F1, 80(RSP)
+	FMOVQ F3, 96(RSP)
+	FMOVQ F4, 112(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVBU p6+48(FP), R1
+	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD $128(RSP), R10
+	MOVD $4841987667533046032, R11
+	MOVD 56(RSP), R12
+	MOVD 64(RSP), R23
+	MOVD 72(RSP), R24
+	FMOVD p4+32(FP), F0
+	FMOVQ 80(RSP), F1
+	FMOVD p5+40(FP), F2
+	FMOVQ 96(RSP), F3
+	FMOVQ 112(RSP), F4
+	MOVD $c0c730b69905c<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $200000, R6
+	B resume1
+yield2:
 	MOVD R5, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R12, 48(RSP)
@@ -14921,36 +15644,9 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
 	MOVD 40(RSP), R7
-	MOVD $4841987667533046032, R9
-	MOVD $112(RSP), R10
+	MOVD $1216(RSP), R8
+	MOVD $4841987667533046032, R11
 	MOVD 48(RSP), R12
-	FMOVD p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	FMOVD p5+40(FP), F2
-	FMOVQ 72(RSP), F3
-	FMOVQ 88(RSP), F4
-	MOVD $c0c730b69905c<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	MOVD R7, 40(RSP)
-	MOVD R13, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
-	FMOVQ F4, 88(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD $cfb2b7c1c6c49<>+0(SB), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R7
-	MOVD $176(RSP), R8
-	MOVD $4841987667533046032, R9
-	MOVD 48(RSP), R13
 	FMOVD p4+32(FP), F0
 	FMOVQ 56(RSP), F1
 	FMOVD p5+40(FP), F2
@@ -14963,7 +15659,7 @@ yield2:
 yield3:
 	MOVD R5, 32(RSP)
 	MOVD R7, 40(RSP)
-	MOVD R13, 48(RSP)
+	MOVD R12, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+48(FP), R1
@@ -14971,7 +15667,7 @@ yield3:
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
 	MOVD 40(RSP), R7
-	MOVD 48(RSP), R13
+	MOVD 48(RSP), R12
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	MOVD $200000, R6
@@ -15142,11 +15838,11 @@ TEXT ·lanes_Convert_float32_int64_NEON(SB), NOSPLIT, $64-32
 	SUB $15, R0, R5
 	MOVD $c4fa2b6a52c24<>+0(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3db900f4e3ae<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $c3225d3d42a2e<>+0(SB), R16
-	FMOVQ (R16), F3
+	FMOVQ (R16), F1
+	MOVD $c3db900f4e3ae<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4f00e403 // movi v3.16b, #0x0
 	MOVD $0, R7
 	MOVD $200000, R6
 	PCALIGN $16
@@ -15154,92 +15850,92 @@ l1:
 	// convert.go:29: dst[i] = U(src[i])
 	ADD R7<<3, R2, R8
 	FLDPQ (R8), (F4, F5)
-	WORD $0x4ee18486 // add v6.2d, v4.2d, v1.2d
-	WORD $0x6f4b04c6 // ushr v6.2d, v6.2d, #53
-	WORD $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
-	WORD $0x4e201c87 // and v7.16b, v4.16b, v0.16b
-	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
-	WORD $0x4ea71c87 // orr v7.16b, v4.16b, v7.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
-	WORD $0x4e61d8c4 // scvtf v4.2d, v6.2d
-	WORD $0x4ee184a6 // add v6.2d, v5.2d, v1.2d
-	WORD $0x6f4b04c6 // ushr v6.2d, v6.2d, #53
-	WORD $0x6ee68c46 // cmeq v6.2d, v2.2d, v6.2d
+	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
 	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	FLDPQ 32(R8), (F8, F9)
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
+	FLDPQ 64(R8), (F12, F13)
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
+	FLDPQ 96(R8), (F16, F17)
+	WORD $0x4e201e12 // and v18.16b, v16.16b, v0.16b
+	WORD $0x4e201e33 // and v19.16b, v17.16b, v0.16b
+	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
 	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
+	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
+	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
+	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
+	WORD $0x4ee08652 // add v18.2d, v18.2d, v0.2d
+	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
+	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
 	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	WORD $0x4e61d8c5 // scvtf v5.2d, v6.2d
+	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
+	WORD $0x4eab1d2b // orr v11.16b, v9.16b, v11.16b
+	WORD $0x4eae1d8e // orr v14.16b, v12.16b, v14.16b
+	WORD $0x4eaf1daf // orr v15.16b, v13.16b, v15.16b
+	WORD $0x4eb21e12 // orr v18.16b, v16.16b, v18.16b
+	WORD $0x4eb31e33 // orr v19.16b, v17.16b, v19.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
+	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
+	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
+	WORD $0x4ee28494 // add v20.2d, v4.2d, v2.2d
+	WORD $0x4ee284b5 // add v21.2d, v5.2d, v2.2d
+	WORD $0x4ee28516 // add v22.2d, v8.2d, v2.2d
+	WORD $0x4ee28537 // add v23.2d, v9.2d, v2.2d
+	WORD $0x4ee28598 // add v24.2d, v12.2d, v2.2d
+	WORD $0x4ee285b9 // add v25.2d, v13.2d, v2.2d
+	WORD $0x4ee2861a // add v26.2d, v16.2d, v2.2d
+	WORD $0x4ee2863b // add v27.2d, v17.2d, v2.2d
+	WORD $0x6f4b0694 // ushr v20.2d, v20.2d, #53
+	WORD $0x6f4b06b5 // ushr v21.2d, v21.2d, #53
+	WORD $0x6f4b06d6 // ushr v22.2d, v22.2d, #53
+	WORD $0x6f4b06f7 // ushr v23.2d, v23.2d, #53
+	WORD $0x6f4b0718 // ushr v24.2d, v24.2d, #53
+	WORD $0x6f4b0739 // ushr v25.2d, v25.2d, #53
+	WORD $0x6f4b075a // ushr v26.2d, v26.2d, #53
+	WORD $0x6f4b077b // ushr v27.2d, v27.2d, #53
+	WORD $0x6ef48c74 // cmeq v20.2d, v3.2d, v20.2d
+	WORD $0x6ef58c75 // cmeq v21.2d, v3.2d, v21.2d
+	WORD $0x6ef68c76 // cmeq v22.2d, v3.2d, v22.2d
+	WORD $0x6ef78c77 // cmeq v23.2d, v3.2d, v23.2d
+	WORD $0x6ef88c78 // cmeq v24.2d, v3.2d, v24.2d
+	WORD $0x6ef98c79 // cmeq v25.2d, v3.2d, v25.2d
+	WORD $0x6efa8c7a // cmeq v26.2d, v3.2d, v26.2d
+	WORD $0x6efb8c7b // cmeq v27.2d, v3.2d, v27.2d
+	WORD $0x6e661c94 // bsl v20.16b, v4.16b, v6.16b
+	WORD $0x6e671cb5 // bsl v21.16b, v5.16b, v7.16b
+	WORD $0x6e6a1d16 // bsl v22.16b, v8.16b, v10.16b
+	WORD $0x6e6b1d37 // bsl v23.16b, v9.16b, v11.16b
+	WORD $0x6e6e1d98 // bsl v24.16b, v12.16b, v14.16b
+	WORD $0x6e6f1db9 // bsl v25.16b, v13.16b, v15.16b
+	WORD $0x6e721e1a // bsl v26.16b, v16.16b, v18.16b
+	WORD $0x6e731e3b // bsl v27.16b, v17.16b, v19.16b
+	WORD $0x4e61da84 // scvtf v4.2d, v20.2d
+	WORD $0x4e61daa5 // scvtf v5.2d, v21.2d
+	WORD $0x4e61dac6 // scvtf v6.2d, v22.2d
+	WORD $0x4e61dae7 // scvtf v7.2d, v23.2d
+	WORD $0x4e61db08 // scvtf v8.2d, v24.2d
+	WORD $0x4e61db29 // scvtf v9.2d, v25.2d
+	WORD $0x4e61db4a // scvtf v10.2d, v26.2d
+	WORD $0x4e61db6b // scvtf v11.2d, v27.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x4ee184a7 // add v7.2d, v5.2d, v1.2d
-	WORD $0x6f4b04e7 // ushr v7.2d, v7.2d, #53
-	WORD $0x6ee78c47 // cmeq v7.2d, v2.2d, v7.2d
-	WORD $0x4e201ca8 // and v8.16b, v5.16b, v0.16b
-	WORD $0x4ee08508 // add v8.2d, v8.2d, v0.2d
-	WORD $0x4ea81ca8 // orr v8.16b, v5.16b, v8.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x6e681ca7 // bsl v7.16b, v5.16b, v8.16b
-	WORD $0x4e61d8e5 // scvtf v5.2d, v7.2d
-	WORD $0x4ee184c7 // add v7.2d, v6.2d, v1.2d
-	WORD $0x6f4b04e7 // ushr v7.2d, v7.2d, #53
-	WORD $0x6ee78c47 // cmeq v7.2d, v2.2d, v7.2d
-	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
-	WORD $0x4ee08508 // add v8.2d, v8.2d, v0.2d
-	WORD $0x4ea81cc8 // orr v8.16b, v6.16b, v8.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	WORD $0x4e61d8e6 // scvtf v6.2d, v7.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	FLDPQ 64(R8), (F6, F7)
-	WORD $0x4ee184c8 // add v8.2d, v6.2d, v1.2d
-	WORD $0x6f4b0508 // ushr v8.2d, v8.2d, #53
-	WORD $0x6ee88c48 // cmeq v8.2d, v2.2d, v8.2d
-	WORD $0x4e201cc9 // and v9.16b, v6.16b, v0.16b
-	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
-	WORD $0x4ea91cc9 // orr v9.16b, v6.16b, v9.16b
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x6e691cc8 // bsl v8.16b, v6.16b, v9.16b
-	WORD $0x4e61d906 // scvtf v6.2d, v8.2d
-	WORD $0x4ee184e8 // add v8.2d, v7.2d, v1.2d
-	WORD $0x6f4b0508 // ushr v8.2d, v8.2d, #53
-	WORD $0x6ee88c48 // cmeq v8.2d, v2.2d, v8.2d
-	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
-	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
-	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
-	WORD $0x4e61d907 // scvtf v7.2d, v8.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	FLDPQ 96(R8), (F7, F8)
-	WORD $0x4ee184e9 // add v9.2d, v7.2d, v1.2d
-	WORD $0x6f4b0529 // ushr v9.2d, v9.2d, #53
-	WORD $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
-	WORD $0x4e201cea // and v10.16b, v7.16b, v0.16b
-	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
-	WORD $0x4eaa1cea // orr v10.16b, v7.16b, v10.16b
-	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
-	WORD $0x4e61d927 // scvtf v7.2d, v9.2d
-	WORD $0x4ee18509 // add v9.2d, v8.2d, v1.2d
-	WORD $0x6f4b0529 // ushr v9.2d, v9.2d, #53
-	WORD $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
-	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
-	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
-	WORD $0x4e61d928 // scvtf v8.2d, v9.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
 	ADD R7<<2, R3, R8
+	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	WORD $0x4e6168e5 // fcvtn2 v5.4s, v7.2d
 	FSTPQ (F4, F5), (R8)
-	FSTPQ (F6, F7), 32(R8)
+	WORD $0x0e616904 // fcvtn v4.2s, v8.2d
+	WORD $0x4e616924 // fcvtn2 v4.4s, v9.2d
+	WORD $0x0e616945 // fcvtn v5.2s, v10.2d
+	WORD $0x4e616965 // fcvtn2 v5.4s, v11.2d
+	FSTPQ (F4, F5), 32(R8)
 	SUBS $12, R6
 	BLT yield1
 resume1:
@@ -15260,11 +15956,11 @@ l3:
 	SUB $4, R0, R4
 	MOVD $c4fa2b6a52c24<>+0(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3db900f4e3ae<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $c3225d3d42a2e<>+0(SB), R16
-	FMOVQ (R16), F3
+	FMOVQ (R16), F1
+	MOVD $c3db900f4e3ae<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4f00e403 // movi v3.16b, #0x0
 	B l5
 l4:
 	MOVD R4, R7
@@ -15280,14 +15976,14 @@ l6:
 	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
 	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
 	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4ee18488 // add v8.2d, v4.2d, v1.2d
-	WORD $0x4ee184a9 // add v9.2d, v5.2d, v1.2d
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4ee28488 // add v8.2d, v4.2d, v2.2d
+	WORD $0x4ee284a9 // add v9.2d, v5.2d, v2.2d
 	WORD $0x6f4b0508 // ushr v8.2d, v8.2d, #53
 	WORD $0x6f4b0529 // ushr v9.2d, v9.2d, #53
-	WORD $0x6ee88c48 // cmeq v8.2d, v2.2d, v8.2d
-	WORD $0x6ee98c49 // cmeq v9.2d, v2.2d, v9.2d
+	WORD $0x6ee88c68 // cmeq v8.2d, v3.2d, v8.2d
+	WORD $0x6ee98c69 // cmeq v9.2d, v3.2d, v9.2d
 	WORD $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
 	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
 	WORD $0x4e61d904 // scvtf v4.2d, v8.2d
@@ -15357,11 +16053,11 @@ yield1:
 	MOVD 56(RSP), R7
 	MOVD $c4fa2b6a52c24<>+0(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3db900f4e3ae<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
 	MOVD $c3225d3d42a2e<>+0(SB), R16
-	FMOVQ (R16), F3
+	FMOVQ (R16), F1
+	MOVD $c3db900f4e3ae<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4f00e403 // movi v3.16b, #0x0
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -24691,7 +25387,7 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $48-32
+TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $128-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -24705,99 +25401,157 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $48-32
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
+	CMP $16, R0
+	MOVD $16, R4
 	CSEL LO, R0, R4, R4
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
 	BLO l17
-	CMP $8, R0
+	CMP $16, R0
 	BLO l3
-	SUB $7, R0, R3
+	SUB $15, R0, R3
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F1
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F5
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
 	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F11, F12)
+	FLDPQ (R6), (F6, F7)
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FLDPQ 32(R6), (F10, F11)
+	WORD $0x4ea01c0c // mov v12.16b, v0.16b
+	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
 	WORD $0x4ea01c0d // mov v13.16b, v0.16b
-	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
-	WORD $0x4ea0d5af // fsub v15.4s, v13.4s, v0.4s
-	WORD $0x4ea0d5d0 // fsub v16.4s, v14.4s, v0.4s
-	WORD $0x4e22cdeb // fmla v11.4s, v15.4s, v2.4s
-	WORD $0x4e22ce0c // fmla v12.4s, v16.4s, v2.4s
-	WORD $0x4e23cdeb // fmla v11.4s, v15.4s, v3.4s
-	WORD $0x4e23ce0c // fmla v12.4s, v16.4s, v3.4s
-	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
-	WORD $0x4e24cd71 // fmla v17.4s, v11.4s, v4.4s
-	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
-	WORD $0x4e24cd92 // fmla v18.4s, v12.4s, v4.4s
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD $0x4e2bce33 // fmla v19.4s, v17.4s, v11.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD $0x4e2cce51 // fmla v17.4s, v18.4s, v12.4s
-	WORD $0x4ea91d32 // mov v18.16b, v9.16b
-	WORD $0x4e2bce72 // fmla v18.4s, v19.4s, v11.4s
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e2cce33 // fmla v19.4s, v17.4s, v12.4s
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e2cce72 // fmla v18.4s, v19.4s, v12.4s
-	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
-	WORD $0x4e2bce33 // fmla v19.4s, v17.4s, v11.4s
-	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
-	WORD $0x4e2cce51 // fmla v17.4s, v18.4s, v12.4s
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e2bce72 // fmla v18.4s, v19.4s, v11.4s
-	WORD $0x4ea51cab // mov v11.16b, v5.16b
-	WORD $0x4e2cce2b // fmla v11.4s, v17.4s, v12.4s
-	WORD $0x4f3755ac // shl v12.4s, v13.4s, #23
-	WORD $0x4f3755d1 // shl v17.4s, v14.4s, #23
-	WORD $0x4eac864c // add v12.4s, v18.4s, v12.4s
-	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
-	WORD $0x4ea0f9f3 // fabs v19.4s, v15.4s
-	WORD $0x4ea0fa14 // fabs v20.4s, v16.4s
-	WORD $0x4ea63675 // cmgt v21.4s, v19.4s, v6.4s
-	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
-	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
-	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R6
+	WORD $0x4e22cd6d // fmla v13.4s, v11.4s, v2.4s
+	WORD $0x4ea0d50e // fsub v14.4s, v8.4s, v0.4s
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x4ea135f0 // cmgt v16.4s, v15.4s, v1.4s
+	WORD $0x4ea0d531 // fsub v17.4s, v9.4s, v0.4s
+	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
+	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
+	WORD $0x4ea13654 // cmgt v20.4s, v18.4s, v1.4s
+	WORD $0x4ea0d595 // fsub v21.4s, v12.4s, v0.4s
+	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
+	WORD $0x4eb66673 // smax v19.4s, v19.4s, v22.4s
+	WORD $0x4ea136d7 // cmgt v23.4s, v22.4s, v1.4s
+	WORD $0x4ea0d5b8 // fsub v24.4s, v13.4s, v0.4s
+	WORD $0x4ea0fb19 // fabs v25.4s, v24.4s
+	WORD $0x4eb96673 // smax v19.4s, v19.4s, v25.4s
+	WORD $0x4ea13673 // cmgt v19.4s, v19.4s, v1.4s
+	WORD $0x4ea1373a // cmgt v26.4s, v25.4s, v1.4s
+	WORD $0x4e23cdc6 // fmla v6.4s, v14.4s, v3.4s
+	WORD $0x4e23ce27 // fmla v7.4s, v17.4s, v3.4s
+	WORD $0x4e23ceaa // fmla v10.4s, v21.4s, v3.4s
+	WORD $0x4e23cf0b // fmla v11.4s, v24.4s, v3.4s
+	WORD $0x4e24cdc6 // fmla v6.4s, v14.4s, v4.4s
+	WORD $0x4e24ce27 // fmla v7.4s, v17.4s, v4.4s
+	WORD $0x4e24ceaa // fmla v10.4s, v21.4s, v4.4s
+	WORD $0x4e24cf0b // fmla v11.4s, v24.4s, v4.4s
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4ebb1f7c // mov v28.16b, v27.16b
+	WORD $0x4e25ccdc // fmla v28.4s, v6.4s, v5.4s
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x4e25ccfd // fmla v29.4s, v7.4s, v5.4s
+	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	WORD $0x4e25cd5e // fmla v30.4s, v10.4s, v5.4s
+	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	WORD $0x4e25cd7f // fmla v31.4s, v11.4s, v5.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e26cf9b // fmla v27.4s, v28.4s, v6.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e2acfdd // fmla v29.4s, v30.4s, v10.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4e2bcffe // fmla v30.4s, v31.4s, v11.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e26cf7f // fmla v31.4s, v27.4s, v6.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e27cf9b // fmla v27.4s, v28.4s, v7.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e2acfbc // fmla v28.4s, v29.4s, v10.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e2bcfdd // fmla v29.4s, v30.4s, v11.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4e26cffe // fmla v30.4s, v31.4s, v6.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e27cf7f // fmla v31.4s, v27.4s, v7.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e2acf9b // fmla v27.4s, v28.4s, v10.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e2bcfbc // fmla v28.4s, v29.4s, v11.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e26cfdd // fmla v29.4s, v30.4s, v6.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e2acf7f // fmla v31.4s, v27.4s, v10.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e2bcf9b // fmla v27.4s, v28.4s, v11.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e26cfbc // fmla v28.4s, v29.4s, v6.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F6
+	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x4e2acfe7 // fmla v7.4s, v31.4s, v10.4s
+	WORD $0x4ea61cca // mov v10.16b, v6.16b
+	WORD $0x4e2bcf6a // fmla v10.4s, v27.4s, v11.4s
+	WORD $0x4f375506 // shl v6.4s, v8.4s, #23
+	WORD $0x4f37552b // shl v11.4s, v9.4s, #23
+	WORD $0x4f37559b // shl v27.4s, v12.4s, #23
+	WORD $0x4f3755be // shl v30.4s, v13.4s, #23
+	WORD $0x4ea68786 // add v6.4s, v28.4s, v6.4s
+	WORD $0x4eab87ab // add v11.4s, v29.4s, v11.4s
+	WORD $0x4ebb84fb // add v27.4s, v7.4s, v27.4s
+	WORD $0x4ebe855e // add v30.4s, v10.4s, v30.4s
+	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	FMOVD F19, R6
 	CBNZ R6, l18
 l2:
 	ADD R5<<2, R2, R6
-	FSTPQ (F12, F17), (R6)
-	SUBS $69, R4
+	FSTPQ (F6, F11), (R6)
+	FSTPQ (F27, F30), 32(R6)
+	SUBS $107, R4
 	BLT yield1
 resume1:
 	// math.go:11: for i := range dst {
-	ADD $8, R5, R5
+	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
 	B l4
@@ -24811,17 +25565,17 @@ l4:
 	SUB $4, R0, R6
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F6
 	MOVD $c752616cfdd01<>+0(SB), R16
 	FMOVQ (R16), F7
@@ -24838,28 +25592,28 @@ l6:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F11
 	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
+	WORD $0x4e22cd6c // fmla v12.4s, v11.4s, v2.4s
 	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
-	WORD $0x4e22cdab // fmla v11.4s, v13.4s, v2.4s
-	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
-	WORD $0x4ea71cee // mov v14.16b, v7.16b
-	WORD $0x4e24cd6e // fmla v14.4s, v11.4s, v4.4s
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x4ea91d2e // mov v14.16b, v9.16b
-	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
-	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x4ea51cae // mov v14.16b, v5.16b
-	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
-	WORD $0x4ea51caf // mov v15.16b, v5.16b
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x4f37558b // shl v11.4s, v12.4s, #23
-	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
-	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
-	FMOVD F17, R7
+	WORD $0x4ea135cf // cmgt v15.4s, v14.4s, v1.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4e25cd70 // fmla v16.4s, v11.4s, v5.4s
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	WORD $0x4ea91d30 // mov v16.16b, v9.16b
+	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
+	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
+	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	WORD $0x4f37558b // shl v11.4s, v12.4s, #23
+	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
+	WORD $0x6eafa5f0 // umaxp v16.4s, v15.4s, v15.4s
+	FMOVD F16, R7
 	CBNZ R7, l19
 l7:
 	ADD R5<<2, R2, R7
@@ -24937,51 +25691,107 @@ l17:
 	B l11
 l18:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x6e37ddf8 // fmul v24.4s, v15.4s, v23.4s
-	WORD $0x6e37de19 // fmul v25.4s, v16.4s, v23.4s
-	WORD $0x4f00e41a // movi v26.16b, #0x0
-	WORD $0x6eafe74f // fcmgt v15.4s, v26.4s, v15.4s
-	WORD $0x6eb0e750 // fcmgt v16.4s, v26.4s, v16.4s
+	FMOVQ (R16), F19
+	WORD $0x6e33dddf // fmul v31.4s, v14.4s, v19.4s
+	WORD $0x6e33de25 // fmul v5.4s, v17.4s, v19.4s
+	WORD $0x6e33dea4 // fmul v4.4s, v21.4s, v19.4s
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	WORD $0x4f00e403 // movi v3.16b, #0x0
+	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
+	WORD $0x6eb1e471 // fcmgt v17.4s, v3.4s, v17.4s
+	WORD $0x6eb5e475 // fcmgt v21.4s, v3.4s, v21.4s
+	WORD $0x6eb8e478 // fcmgt v24.4s, v3.4s, v24.4s
 	MOVD $c68a8b04a00bc<>+0(SB), R16
-	FMOVQ (R16), F27
+	FMOVQ (R16), F3
 	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6eaf1f7c // bit v28.16b, v27.16b, v15.16b
+	FMOVQ (R16), F1
+	WORD $0x6eae1c61 // bit v1.16b, v3.16b, v14.16b
 	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x6eb01f7d // bit v29.16b, v27.16b, v16.16b
+	FMOVQ (R16), F0
+	WORD $0x6eb11c60 // bit v0.16b, v3.16b, v17.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x6eb51c62 // bit v2.16b, v3.16b, v21.16b
+	FMOVQ F26, 48(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F26
+	WORD $0x6eb81c7a // bit v26.16b, v3.16b, v24.16b
 	MOVD $cbd2b02981db6<>+0(SB), R16
-	FMOVQ (R16), F30
+	FMOVQ (R16), F3
+	FMOVQ F30, 96(RSP)
 	MOVD $cae645fcf9c1b<>+0(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x6eaf1fdf // bit v31.16b, v30.16b, v15.16b
+	FMOVQ (R16), F30
+	WORD $0x6eae1c7e // bit v30.16b, v3.16b, v14.16b
+	FMOVQ F23, 32(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F23
+	WORD $0x6eb11c77 // bit v23.16b, v3.16b, v17.16b
+	FMOVQ F27, 80(RSP)
 	MOVD $cae645fcf9c1b<>+0(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x6eb01fdb // bit v27.16b, v30.16b, v16.16b
-	WORD $0x4e6f1f0f // bic v15.16b, v24.16b, v15.16b
-	WORD $0x4e701f30 // bic v16.16b, v25.16b, v16.16b
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
+	WORD $0x6eb51c7b // bit v27.16b, v3.16b, v21.16b
+	FMOVQ F11, 64(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x6eb81c6b // bit v11.16b, v3.16b, v24.16b
+	WORD $0x4e6e1fee // bic v14.16b, v31.16b, v14.16b
+	WORD $0x4e711cb1 // bic v17.16b, v5.16b, v17.16b
+	WORD $0x4e751c95 // bic v21.16b, v4.16b, v21.16b
+	WORD $0x4e781e73 // bic v19.16b, v19.16b, v24.16b
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
 	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x4ead864d // add v13.4s, v18.4s, v13.4s
-	WORD $0x4eae856b // add v11.4s, v11.4s, v14.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x4ea88788 // add v8.4s, v28.4s, v8.4s
+	WORD $0x4ea987a9 // add v9.4s, v29.4s, v9.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	MOVD $c4890e4ea5bf6<>+0(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4eae3672 // cmgt v18.4s, v19.4s, v14.4s
-	WORD $0x4eae3693 // cmgt v19.4s, v20.4s, v14.4s
-	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
-	WORD $0x6e6b1e13 // bsl v19.16b, v16.16b, v11.16b
-	WORD $0x6eb51e4c // bit v12.16b, v18.16b, v21.16b
-	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
+	FMOVQ (R16), F12
+	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
+	WORD $0x4eac364f // cmgt v15.4s, v18.4s, v12.4s
+	WORD $0x4eac36d2 // cmgt v18.4s, v22.4s, v12.4s
+	WORD $0x4eac3736 // cmgt v22.4s, v25.4s, v12.4s
+	WORD $0x6e681dcd // bsl v13.16b, v14.16b, v8.16b
+	WORD $0x6e691e2f // bsl v15.16b, v17.16b, v9.16b
+	WORD $0x6e671eb2 // bsl v18.16b, v21.16b, v7.16b
+	WORD $0x6e6a1e76 // bsl v22.16b, v19.16b, v10.16b
+	WORD $0x6eb01da6 // bit v6.16b, v13.16b, v16.16b
+	FMOVQ 64(RSP), F11
+	WORD $0x6eb41deb // bit v11.16b, v15.16b, v20.16b
+	FMOVQ 80(RSP), F27
+	FMOVQ 32(RSP), F7
+	WORD $0x6e7b1e47 // bsl v7.16b, v18.16b, v27.16b
+	FMOVQ 96(RSP), F30
+	FMOVQ 48(RSP), F8
+	WORD $0x6e7e1ec8 // bsl v8.16b, v22.16b, v30.16b
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4ea81d1e // mov v30.16b, v8.16b
 	B l2
 l19:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
+	FMOVQ (R16), F16
+	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
 	WORD $0x4f00e413 // movi v19.16b, #0x0
 	WORD $0x6eade66d // fcmgt v13.4s, v19.4s, v13.4s
 	MOVD $c68a8b04a00bc<>+0(SB), R16
@@ -24997,13 +25807,13 @@ l19:
 	WORD $0x4e6d1e4d // bic v13.16b, v18.16b, v13.16b
 	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
 	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
+	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
 	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
 	MOVD $c4890e4ea5bf6<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	FMOVQ (R16), F17
+	WORD $0x4eb135ce // cmgt v14.4s, v14.4s, v17.4s
 	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
-	WORD $0x6eb01dcb // bit v11.16b, v14.16b, v16.16b
+	WORD $0x6eaf1dcb // bit v11.16b, v14.16b, v15.16b
 	B l7
 l20:
 	SUB R2, R1, R7
@@ -25041,46 +25851,36 @@ l22:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R5, 120(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R5
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F1
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F5
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
+	MOVD R5, 112(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
+	MOVD 112(RSP), R5
 	FMOVD c1bb6d13b6525<>+0(SB), F0
 	FMOVD cccaf6f183579<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -25094,7 +25894,7 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $48-32
+TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $160-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -25108,125 +25908,190 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $48-32
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $4, R0
-	MOVD $4, R4
+	CMP $8, R0
+	MOVD $8, R4
 	CSEL LO, R0, R4, R4
 	LSL $3, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
 	BLO l17
-	CMP $4, R0
+	CMP $8, R0
 	BLO l3
-	SUB $3, R0, R3
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c32add2f61b6f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cbb28369dec29<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c537b588543bf<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c8284117a4d19<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c465f0980b3d6<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
-	FMOVQ (R16), F15
+	SUB $7, R0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
 	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F16, F17)
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
-	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD $0x4e61ce33 // fmla v19.2d, v17.2d, v1.2d
-	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
-	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
-	WORD $0x4e62ce90 // fmla v16.2d, v20.2d, v2.2d
-	WORD $0x4e62ceb1 // fmla v17.2d, v21.2d, v2.2d
-	WORD $0x4e63ce90 // fmla v16.2d, v20.2d, v3.2d
-	WORD $0x4e63ceb1 // fmla v17.2d, v21.2d, v3.2d
-	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
-	WORD $0x4e64ce16 // fmla v22.2d, v16.2d, v4.2d
-	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
-	WORD $0x4e64ce37 // fmla v23.2d, v17.2d, v4.2d
-	WORD $0x6e70de18 // fmul v24.2d, v16.2d, v16.2d
-	WORD $0x6e71de39 // fmul v25.2d, v17.2d, v17.2d
-	WORD $0x4eab1d7a // mov v26.16b, v11.16b
-	WORD $0x4e65ce1a // fmla v26.2d, v16.2d, v5.2d
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD $0x4e65ce3b // fmla v27.2d, v17.2d, v5.2d
-	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	WORD $0x4eac1d96 // mov v22.16b, v12.16b
-	WORD $0x4e66ce16 // fmla v22.2d, v16.2d, v6.2d
-	WORD $0x4eac1d97 // mov v23.16b, v12.16b
-	WORD $0x4e66ce37 // fmla v23.2d, v17.2d, v6.2d
-	WORD $0x4e78cf56 // fmla v22.2d, v26.2d, v24.2d
-	WORD $0x4e79cf77 // fmla v23.2d, v27.2d, v25.2d
-	WORD $0x4ead1dba // mov v26.16b, v13.16b
-	WORD $0x4e67ce1a // fmla v26.2d, v16.2d, v7.2d
-	WORD $0x4ead1dbb // mov v27.16b, v13.16b
-	WORD $0x4e67ce3b // fmla v27.2d, v17.2d, v7.2d
-	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
-	WORD $0x4e70cf56 // fmla v22.2d, v26.2d, v16.2d
-	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
-	WORD $0x4e71cf77 // fmla v23.2d, v27.2d, v17.2d
-	WORD $0x4eaf1df8 // mov v24.16b, v15.16b
-	WORD $0x4e70ced8 // fmla v24.2d, v22.2d, v16.2d
-	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
-	WORD $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
-	WORD $0x4ea81d17 // mov v23.16b, v8.16b
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	WORD $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	WORD $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD $0x4e70cef6 // fmla v22.2d, v23.2d, v16.2d
-	WORD $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD $0x4e71cf10 // fmla v16.2d, v24.2d, v17.2d
-	WORD $0x4f745651 // shl v17.2d, v18.2d, #52
-	WORD $0x4f745677 // shl v23.2d, v19.2d, #52
-	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
-	WORD $0x4ef78617 // add v23.2d, v16.2d, v23.2d
-	WORD $0x4ee0fa98 // fabs v24.2d, v20.2d
-	WORD $0x4ee0fab9 // fabs v25.2d, v21.2d
-	WORD $0x4ee9371a // cmgt v26.2d, v24.2d, v9.2d
-	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
-	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
-	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R6
+	FLDPQ (R6), (F0, F1)
+	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c32add2f61b6f<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x4ea21c44 // mov v4.16b, v2.16b
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	WORD $0x4ea21c45 // mov v5.16b, v2.16b
+	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
+	WORD $0x4ea21c49 // mov v9.16b, v2.16b
+	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
+	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
+	WORD $0x4ee0f86a // fabs v10.2d, v3.2d
+	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4eeb354c // cmgt v12.2d, v10.2d, v11.2d
+	WORD $0x4ee2d4ad // fsub v13.2d, v5.2d, v2.2d
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x4eeb35cf // cmgt v15.2d, v14.2d, v11.2d
+	WORD $0x4eaf1d90 // orr v16.16b, v12.16b, v15.16b
+	WORD $0x4ee2d511 // fsub v17.2d, v8.2d, v2.2d
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x4eeb3653 // cmgt v19.2d, v18.2d, v11.2d
+	WORD $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
+	WORD $0x4ee0f854 // fabs v20.2d, v2.2d
+	WORD $0x4eeb368b // cmgt v11.2d, v20.2d, v11.2d
+	WORD $0x4eab1e75 // orr v21.16b, v19.16b, v11.16b
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	MOVD $c693a74bb8bcc<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
+	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
+	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
+	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
+	MOVD $c595e1150d565<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
+	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
+	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
+	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
+	MOVD $c4cd30f34ea16<>+0(SB), R16
+	FMOVQ (R16), F21
+	MOVD $cbb28369dec29<>+0(SB), R16
+	FMOVQ (R16), F22
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD $0x4e76cc17 // fmla v23.2d, v0.2d, v22.2d
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	WORD $0x4e76cc38 // fmla v24.2d, v1.2d, v22.2d
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	WORD $0x4e76ccd9 // fmla v25.2d, v6.2d, v22.2d
+	WORD $0x4eb51eba // mov v26.16b, v21.16b
+	WORD $0x4e76ccfa // fmla v26.2d, v7.2d, v22.2d
+	WORD $0x6e60dc15 // fmul v21.2d, v0.2d, v0.2d
+	WORD $0x6e61dc36 // fmul v22.2d, v1.2d, v1.2d
+	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
+	WORD $0x6e67dcfc // fmul v28.2d, v7.2d, v7.2d
+	MOVD $cebb0686d76e6<>+0(SB), R16
+	FMOVQ (R16), F29
+	MOVD $c537b588543bf<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	WORD $0x4e7ecc1f // fmla v31.2d, v0.2d, v30.2d
+	FMOVQ F2, 80(RSP)
+	WORD $0x4ebd1fa2 // mov v2.16b, v29.16b
+	WORD $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
+	FMOVQ F3, 32(RSP)
+	WORD $0x4ebd1fa3 // mov v3.16b, v29.16b
+	WORD $0x4e7eccc3 // fmla v3.2d, v6.2d, v30.2d
+	FMOVQ F10, 48(RSP)
+	WORD $0x4ebd1faa // mov v10.16b, v29.16b
+	WORD $0x4e7eccea // fmla v10.2d, v7.2d, v30.2d
+	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
+	WORD $0x4e76cf02 // fmla v2.2d, v24.2d, v22.2d
+	WORD $0x4e7bcf23 // fmla v3.2d, v25.2d, v27.2d
+	WORD $0x4e7ccf4a // fmla v10.2d, v26.2d, v28.2d
+	MOVD $c7e0dbec921d7<>+0(SB), R16
+	FMOVQ (R16), F23
+	MOVD $c8284117a4d19<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	WORD $0x4e78cc19 // fmla v25.2d, v0.2d, v24.2d
+	WORD $0x4eb71efa // mov v26.16b, v23.16b
+	WORD $0x4e78cc3a // fmla v26.2d, v1.2d, v24.2d
+	WORD $0x4eb71efd // mov v29.16b, v23.16b
+	WORD $0x4e78ccdd // fmla v29.2d, v6.2d, v24.2d
+	WORD $0x4eb71efe // mov v30.16b, v23.16b
+	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
+	WORD $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
+	WORD $0x4e76cc5a // fmla v26.2d, v2.2d, v22.2d
+	WORD $0x4e7bcc7d // fmla v29.2d, v3.2d, v27.2d
+	WORD $0x4e7ccd5e // fmla v30.2d, v10.2d, v28.2d
+	MOVD $c34349ceb9e84<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c465f0980b3d6<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	WORD $0x4e63cc0a // fmla v10.2d, v0.2d, v3.2d
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD $0x4e63cc37 // fmla v23.2d, v1.2d, v3.2d
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x4e63ccd8 // fmla v24.2d, v6.2d, v3.2d
+	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	WORD $0x4e63ccff // fmla v31.2d, v7.2d, v3.2d
+	WORD $0x4e75cf2a // fmla v10.2d, v25.2d, v21.2d
+	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
+	WORD $0x4e7bcfb8 // fmla v24.2d, v29.2d, v27.2d
+	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
+	MOVD $cf1ef120f6a08<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	WORD $0x4e60cd43 // fmla v3.2d, v10.2d, v0.2d
+	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	WORD $0x4e61ceea // fmla v10.2d, v23.2d, v1.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e66cf15 // fmla v21.2d, v24.2d, v6.2d
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD $0x4e67cff6 // fmla v22.2d, v31.2d, v7.2d
+	MOVD $c5d5664ce48b4<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD $0x4e60cc77 // fmla v23.2d, v3.2d, v0.2d
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	WORD $0x4e61cd43 // fmla v3.2d, v10.2d, v1.2d
+	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	WORD $0x4e66ceaa // fmla v10.2d, v21.2d, v6.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
+	MOVD $c5f07eef034c5<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD $0x4e60cef6 // fmla v22.2d, v23.2d, v0.2d
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD $0x4e61cc77 // fmla v23.2d, v3.2d, v1.2d
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	WORD $0x4e66cd43 // fmla v3.2d, v10.2d, v6.2d
+	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e60ced5 // fmla v21.2d, v22.2d, v0.2d
+	WORD $0x4ea21c40 // mov v0.16b, v2.16b
+	WORD $0x4e61cee0 // fmla v0.2d, v23.2d, v1.2d
+	WORD $0x4ea21c41 // mov v1.16b, v2.16b
+	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	WORD $0x4e67cd43 // fmla v3.2d, v10.2d, v7.2d
+	WORD $0x4f745482 // shl v2.2d, v4.2d, #52
+	WORD $0x4f7454a6 // shl v6.2d, v5.2d, #52
+	WORD $0x4f745507 // shl v7.2d, v8.2d, #52
+	WORD $0x4f74552a // shl v10.2d, v9.2d, #52
+	WORD $0x4ee286a2 // add v2.2d, v21.2d, v2.2d
+	WORD $0x4ee68406 // add v6.2d, v0.2d, v6.2d
+	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
+	WORD $0x4eea846a // add v10.2d, v3.2d, v10.2d
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R6
 	CBNZ R6, l18
 l2:
 	ADD R5<<3, R2, R6
-	FSTPQ (F17, F23), (R6)
-	SUBS $81, R4
+	FSTPQ (F2, F6), (R6)
+	FSTPQ (F7, F10), 32(R6)
+	SUBS $117, R4
 	BLT yield1
 resume1:
 	// math.go:11: for i := range dst {
-	ADD $4, R5, R5
+	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
 	B l4
@@ -25242,21 +26107,21 @@ l4:
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cbb28369dec29<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c537b588543bf<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c8284117a4d19<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c465f0980b3d6<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F8
 	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c693a74bb8bcc<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c595e1150d565<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cbb28369dec29<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c537b588543bf<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c8284117a4d19<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c465f0980b3d6<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F9
 	MOVD $c4cd30f34ea16<>+0(SB), R16
 	FMOVQ (R16), F10
@@ -25279,34 +26144,34 @@ l6:
 	WORD $0x4ea01c11 // mov v17.16b, v0.16b
 	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
 	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
-	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
-	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e64ce13 // fmla v19.2d, v16.2d, v4.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	WORD $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD $0x4e65ce15 // fmla v21.2d, v16.2d, v5.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e67ce15 // fmla v21.2d, v16.2d, v7.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
-	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	WORD $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
-	WORD $0x4f745630 // shl v16.2d, v17.2d, #52
-	WORD $0x4ef08690 // add v16.2d, v20.2d, v16.2d
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
-	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
-	FMOVD F22, R7
+	WORD $0x4ee23674 // cmgt v20.2d, v19.2d, v2.2d
+	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
+	WORD $0x4e64ce50 // fmla v16.2d, v18.2d, v4.2d
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e65ce15 // fmla v21.2d, v16.2d, v5.2d
+	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
+	WORD $0x4eab1d77 // mov v23.16b, v11.16b
+	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	WORD $0x4e67ce15 // fmla v21.2d, v16.2d, v7.2d
+	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e68ce17 // fmla v23.2d, v16.2d, v8.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	WORD $0x4e70cef5 // fmla v21.2d, v23.2d, v16.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
+	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
+	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
+	WORD $0x4f745630 // shl v16.2d, v17.2d, #52
+	WORD $0x4ef086d0 // add v16.2d, v22.2d, v16.2d
+	WORD $0x6eb4a695 // umaxp v21.4s, v20.4s, v20.4s
+	FMOVD F21, R7
 	CBNZ R7, l19
 l7:
 	ADD R5<<3, R2, R7
@@ -25394,58 +26259,97 @@ l17:
 	MOVD $200000, R4
 	B l11
 l18:
+	FMOVQ 32(RSP), F16
 	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6e7cde9d // fmul v29.2d, v20.2d, v28.2d
-	WORD $0x6e7cdebe // fmul v30.2d, v21.2d, v28.2d
-	WORD $0x4f00e41f // movi v31.16b, #0x0
-	WORD $0x6ef4e7f4 // fcmgt v20.2d, v31.2d, v20.2d
-	WORD $0x6ef5e7f5 // fcmgt v21.2d, v31.2d, v21.2d
+	FMOVQ (R16), F22
+	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
+	WORD $0x6e76ddb8 // fmul v24.2d, v13.2d, v22.2d
+	WORD $0x6e76de39 // fmul v25.2d, v17.2d, v22.2d
+	FMOVQ 80(RSP), F26
+	WORD $0x6e76df5b // fmul v27.2d, v26.2d, v22.2d
+	WORD $0x4f00e41c // movi v28.16b, #0x0
+	WORD $0x6ef0e790 // fcmgt v16.2d, v28.2d, v16.2d
+	WORD $0x6eede78d // fcmgt v13.2d, v28.2d, v13.2d
+	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
+	WORD $0x6efae79a // fcmgt v26.2d, v28.2d, v26.2d
 	MOVD $c72e521b0294a<>+0(SB), R16
+	FMOVQ (R16), F29
+	MOVD $cc72288545dae<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x6eb01fbe // bit v30.16b, v29.16b, v16.16b
+	MOVD $cc72288545dae<>+0(SB), R16
 	FMOVQ (R16), F31
+	WORD $0x6ead1fbf // bit v31.16b, v29.16b, v13.16b
 	MOVD $cc72288545dae<>+0(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x6eb41ffc // bit v28.16b, v31.16b, v20.16b
+	WORD $0x6eb11fbc // bit v28.16b, v29.16b, v17.16b
 	MOVD $cc72288545dae<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x6eb51fe9 // bit v9.16b, v31.16b, v21.16b
+	FMOVQ (R16), F22
+	WORD $0x6eba1fb6 // bit v22.16b, v29.16b, v26.16b
 	MOVD $c273832ff08e8<>+0(SB), R16
-	FMOVQ (R16), F31
+	FMOVQ (R16), F29
+	FMOVQ F10, 128(RSP)
 	MOVD $c8c559ef1298d<>+0(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x6eb41fe8 // bit v8.16b, v31.16b, v20.16b
+	FMOVQ (R16), F10
+	WORD $0x6eb01faa // bit v10.16b, v29.16b, v16.16b
+	FMOVQ F11, 96(RSP)
 	MOVD $c8c559ef1298d<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x6eb51fef // bit v15.16b, v31.16b, v21.16b
-	WORD $0x4e741fb4 // bic v20.16b, v29.16b, v20.16b
-	WORD $0x4e751fd5 // bic v21.16b, v30.16b, v21.16b
-	WORD $0x4efcd652 // fsub v18.2d, v18.2d, v28.2d
-	WORD $0x4ee9d673 // fsub v19.2d, v19.2d, v9.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x4ef286d2 // add v18.2d, v22.2d, v18.2d
-	WORD $0x4ef38610 // add v16.2d, v16.2d, v19.2d
-	WORD $0x6e68de52 // fmul v18.2d, v18.2d, v8.2d
-	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
-	MOVD $c2e13c4964cc7<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x6ead1fab // bit v11.16b, v29.16b, v13.16b
+	FMOVQ F7, 112(RSP)
+	MOVD $c8c559ef1298d<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x6eb11fa7 // bit v7.16b, v29.16b, v17.16b
+	FMOVQ F19, 64(RSP)
+	MOVD $c8c559ef1298d<>+0(SB), R16
 	FMOVQ (R16), F19
-	WORD $0x4ef33716 // cmgt v22.2d, v24.2d, v19.2d
-	WORD $0x4ef33738 // cmgt v24.2d, v25.2d, v19.2d
-	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
-	WORD $0x6e701eb8 // bsl v24.16b, v21.16b, v16.16b
-	WORD $0x6eba1ed1 // bit v17.16b, v22.16b, v26.16b
-	WORD $0x6ebb1f17 // bit v23.16b, v24.16b, v27.16b
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	WORD $0x6eba1fb3 // bit v19.16b, v29.16b, v26.16b
+	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
+	WORD $0x4e6d1f0d // bic v13.16b, v24.16b, v13.16b
+	WORD $0x4e711f31 // bic v17.16b, v25.16b, v17.16b
+	WORD $0x4e7a1f77 // bic v23.16b, v27.16b, v26.16b
+	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
+	WORD $0x4effd4a5 // fsub v5.2d, v5.2d, v31.2d
+	WORD $0x4efcd508 // fsub v8.2d, v8.2d, v28.2d
+	WORD $0x4ef6d529 // fsub v9.2d, v9.2d, v22.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x4ee486a4 // add v4.2d, v21.2d, v4.2d
+	WORD $0x4ee58400 // add v0.2d, v0.2d, v5.2d
+	WORD $0x4ee88421 // add v1.2d, v1.2d, v8.2d
+	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
+	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
+	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	FMOVQ 48(RSP), F5
+	MOVD $c2e13c4964cc7<>+0(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c5d5664ce48b4<>+0(SB), R16
-	FMOVQ (R16), F15
+	WORD $0x4ee834a5 // cmgt v5.2d, v5.2d, v8.2d
+	WORD $0x4ee835c9 // cmgt v9.2d, v14.2d, v8.2d
+	WORD $0x4ee8364b // cmgt v11.2d, v18.2d, v8.2d
+	WORD $0x4ee8368e // cmgt v14.2d, v20.2d, v8.2d
+	WORD $0x6e641e05 // bsl v5.16b, v16.16b, v4.16b
+	WORD $0x6e601da9 // bsl v9.16b, v13.16b, v0.16b
+	WORD $0x6e611e2b // bsl v11.16b, v17.16b, v1.16b
+	WORD $0x6e631eee // bsl v14.16b, v23.16b, v3.16b
+	WORD $0x6eac1ca2 // bit v2.16b, v5.16b, v12.16b
+	WORD $0x6eaf1d26 // bit v6.16b, v9.16b, v15.16b
+	FMOVQ 112(RSP), F7
+	FMOVQ 64(RSP), F0
+	WORD $0x6e671d60 // bsl v0.16b, v11.16b, v7.16b
+	FMOVQ 128(RSP), F10
+	FMOVQ 96(RSP), F1
+	WORD $0x6e6a1dc1 // bsl v1.16b, v14.16b, v10.16b
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD $0x4ea11c2a // mov v10.16b, v1.16b
 	B l2
 l19:
 	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F22
-	WORD $0x6e76de57 // fmul v23.2d, v18.2d, v22.2d
+	FMOVQ (R16), F21
+	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
 	WORD $0x4f00e418 // movi v24.16b, #0x0
 	WORD $0x6ef2e712 // fcmgt v18.2d, v24.2d, v18.2d
 	MOVD $c72e521b0294a<>+0(SB), R16
@@ -25461,13 +26365,13 @@ l19:
 	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
 	WORD $0x4efad631 // fsub v17.2d, v17.2d, v26.2d
 	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef18691 // add v17.2d, v20.2d, v17.2d
+	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
 	WORD $0x6e7cde31 // fmul v17.2d, v17.2d, v28.2d
 	MOVD $c2e13c4964cc7<>+0(SB), R16
-	FMOVQ (R16), F20
-	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
+	FMOVQ (R16), F22
+	WORD $0x4ef63673 // cmgt v19.2d, v19.2d, v22.2d
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
-	WORD $0x6eb51e70 // bit v16.16b, v19.16b, v21.16b
+	WORD $0x6eb41e70 // bit v16.16b, v19.16b, v20.16b
 	B l7
 l20:
 	SUB R2, R1, R7
@@ -25505,56 +26409,24 @@ l22:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R3, 144(RSP)
+	MOVD R5, 152(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c32add2f61b6f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cbb28369dec29<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c537b588543bf<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c8284117a4d19<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c465f0980b3d6<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
-	FMOVQ (R16), F15
+	MOVD 144(RSP), R3
+	MOVD 152(RSP), R5
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
+	MOVD R5, 144(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
+	MOVD 144(RSP), R5
 	FMOVD cb71c272dd5b6<>+0(SB), F0
 	FMOVD c3239b05c38b8<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -25587,27 +26459,27 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $48-32
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
+	CMP $16, R0
+	MOVD $16, R4
 	CSEL LO, R0, R4, R4
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
 	BLO l17
-	CMP $8, R0
+	CMP $16, R0
 	BLO l3
-	SUB $7, R0, R3
-	MOVD $cddecd9cbe984<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F4
+	SUB $15, R0, R3
 	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c28917da07774<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $cb05aab309e3e<>+0(SB), R16
 	FMOVQ (R16), F6
@@ -25621,83 +26493,137 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $48-32
 	FMOVQ (R16), F10
 	MOVD $ccdaffc86216d<>+0(SB), R16
 	FMOVQ (R16), F11
-	MOVD $cb22049aad01b<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c1587ca932707<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c253e1accb8c1<>+0(SB), R16
-	FMOVQ (R16), F15
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// math.go:23: dst[i] = vmath.Log(x[i])
 	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F16, F17)
-	WORD $0x4ea08612 // add v18.4s, v16.4s, v0.4s
-	WORD $0x4ea08633 // add v19.4s, v17.4s, v0.4s
-	WORD $0x4e211e54 // and v20.16b, v18.16b, v1.16b
-	WORD $0x4e211e75 // and v21.16b, v19.16b, v1.16b
-	WORD $0x4ea28694 // add v20.4s, v20.4s, v2.4s
-	WORD $0x4ea286b5 // add v21.4s, v21.4s, v2.4s
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, #23
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
-	WORD $0x4ea48616 // add v22.4s, v16.4s, v4.4s
-	WORD $0x4ea48637 // add v23.4s, v17.4s, v4.4s
-	WORD $0x4eb634b6 // cmgt v22.4s, v5.4s, v22.4s
-	WORD $0x4eb734b7 // cmgt v23.4s, v5.4s, v23.4s
-	WORD $0x4eb71ed8 // orr v24.16b, v22.16b, v23.16b
-	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	FMOVD F24, R6
+	FLDPQ (R6), (F12, F13)
+	WORD $0x4ea1858e // add v14.4s, v12.4s, v1.4s
+	WORD $0x4eae340f // cmgt v15.4s, v0.4s, v14.4s
+	WORD $0x4ea185b0 // add v16.4s, v13.4s, v1.4s
+	WORD $0x4eb06dce // smin v14.4s, v14.4s, v16.4s
+	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
+	FLDPQ 32(R6), (F17, F18)
+	WORD $0x4ea18633 // add v19.4s, v17.4s, v1.4s
+	WORD $0x4eb36dce // smin v14.4s, v14.4s, v19.4s
+	WORD $0x4eb33413 // cmgt v19.4s, v0.4s, v19.4s
+	WORD $0x4ea18654 // add v20.4s, v18.4s, v1.4s
+	WORD $0x4eb46dce // smin v14.4s, v14.4s, v20.4s
+	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
+	WORD $0x4eb43414 // cmgt v20.4s, v0.4s, v20.4s
+	WORD $0x4ea28595 // add v21.4s, v12.4s, v2.4s
+	WORD $0x4ea285b6 // add v22.4s, v13.4s, v2.4s
+	WORD $0x4ea28637 // add v23.4s, v17.4s, v2.4s
+	WORD $0x4ea28658 // add v24.4s, v18.4s, v2.4s
+	WORD $0x4e231eb9 // and v25.16b, v21.16b, v3.16b
+	WORD $0x4e231eda // and v26.16b, v22.16b, v3.16b
+	WORD $0x4e231efb // and v27.16b, v23.16b, v3.16b
+	WORD $0x4e231f1c // and v28.16b, v24.16b, v3.16b
+	WORD $0x4ea48739 // add v25.4s, v25.4s, v4.4s
+	WORD $0x4ea4875a // add v26.4s, v26.4s, v4.4s
+	WORD $0x4ea4877b // add v27.4s, v27.4s, v4.4s
+	WORD $0x4ea4879c // add v28.4s, v28.4s, v4.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
+	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, #23
+	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, #23
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, #23
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
+	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	FMOVD F14, R6
 	CBNZ R6, l18
 l2:
-	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
-	WORD $0x4e26ce90 // fmla v16.4s, v20.4s, v6.4s
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD $0x4e26ceb1 // fmla v17.4s, v21.4s, v6.4s
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
-	WORD $0x4eab1d78 // mov v24.16b, v11.16b
-	WORD $0x4e27ce98 // fmla v24.4s, v20.4s, v7.4s
-	WORD $0x4eab1d79 // mov v25.16b, v11.16b
-	WORD $0x4e27ceb9 // fmla v25.4s, v21.4s, v7.4s
-	WORD $0x4e36ce18 // fmla v24.4s, v16.4s, v22.4s
-	WORD $0x4e37ce39 // fmla v25.4s, v17.4s, v23.4s
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4eac1d91 // mov v17.16b, v12.16b
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e36cf10 // fmla v16.4s, v24.4s, v22.4s
-	WORD $0x4e37cf31 // fmla v17.4s, v25.4s, v23.4s
-	WORD $0x4ead1db8 // mov v24.16b, v13.16b
-	WORD $0x4e34ce18 // fmla v24.4s, v16.4s, v20.4s
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
-	WORD $0x4eae1dd1 // mov v17.16b, v14.16b
-	WORD $0x4e34cf11 // fmla v17.4s, v24.4s, v20.4s
-	WORD $0x4eae1dd8 // mov v24.16b, v14.16b
-	WORD $0x4e35ce18 // fmla v24.4s, v16.4s, v21.4s
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-	WORD $0x4e34ce30 // fmla v16.4s, v17.4s, v20.4s
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4e35cf11 // fmla v17.4s, v24.4s, v21.4s
-	WORD $0x4e30ced4 // fmla v20.4s, v22.4s, v16.4s
-	WORD $0x4e31cef5 // fmla v21.4s, v23.4s, v17.4s
-	WORD $0x4e29ce54 // fmla v20.4s, v18.4s, v9.4s
-	WORD $0x4e29ce75 // fmla v21.4s, v19.4s, v9.4s
+	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
+	WORD $0x4e26cf2c // fmla v12.4s, v25.4s, v6.4s
+	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	WORD $0x4e26cf4d // fmla v13.4s, v26.4s, v6.4s
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	WORD $0x4e26cf6e // fmla v14.4s, v27.4s, v6.4s
+	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
+	WORD $0x4e26cf8f // fmla v15.4s, v28.4s, v6.4s
+	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
+	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf72 // fmul v18.4s, v27.4s, v27.4s
+	WORD $0x6e3cdf93 // fmul v19.4s, v28.4s, v28.4s
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e27cf34 // fmla v20.4s, v25.4s, v7.4s
+	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD $0x4e27cf5d // fmla v29.4s, v26.4s, v7.4s
+	WORD $0x4eab1d7e // mov v30.16b, v11.16b
+	WORD $0x4e27cf7e // fmla v30.4s, v27.4s, v7.4s
+	WORD $0x4eab1d7f // mov v31.16b, v11.16b
+	WORD $0x4e27cf9f // fmla v31.4s, v28.4s, v7.4s
+	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
+	WORD $0x4e31cdbd // fmla v29.4s, v13.4s, v17.4s
+	WORD $0x4e32cdde // fmla v30.4s, v14.4s, v18.4s
+	WORD $0x4e33cdff // fmla v31.4s, v15.4s, v19.4s
+	MOVD $cb22049aad01b<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e28cf2d // fmla v13.4s, v25.4s, v8.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4e28cf4e // fmla v14.4s, v26.4s, v8.4s
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4e28cf6f // fmla v15.4s, v27.4s, v8.4s
+	WORD $0x4e28cf8c // fmla v12.4s, v28.4s, v8.4s
+	WORD $0x4e30ce8d // fmla v13.4s, v20.4s, v16.4s
+	WORD $0x4e31cfae // fmla v14.4s, v29.4s, v17.4s
+	WORD $0x4e32cfcf // fmla v15.4s, v30.4s, v18.4s
+	WORD $0x4e33cfec // fmla v12.4s, v31.4s, v19.4s
+	MOVD $c1587ca932707<>+0(SB), R16
+	FMOVQ (R16), F20
+	WORD $0x4eb41e9d // mov v29.16b, v20.16b
+	WORD $0x4e39cdbd // fmla v29.4s, v13.4s, v25.4s
+	WORD $0x4eb41e8d // mov v13.16b, v20.16b
+	WORD $0x4e3acdcd // fmla v13.4s, v14.4s, v26.4s
+	WORD $0x4eb41e8e // mov v14.16b, v20.16b
+	WORD $0x4e3bcdee // fmla v14.4s, v15.4s, v27.4s
+	WORD $0x4eb41e8f // mov v15.16b, v20.16b
+	WORD $0x4e3ccd8f // fmla v15.4s, v12.4s, v28.4s
+	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	WORD $0x4e39cfb4 // fmla v20.4s, v29.4s, v25.4s
+	WORD $0x4eac1d9d // mov v29.16b, v12.16b
+	WORD $0x4e3acdbd // fmla v29.4s, v13.4s, v26.4s
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e3bcdcd // fmla v13.4s, v14.4s, v27.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
+	MOVD $c253e1accb8c1<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4e39ce8f // fmla v15.4s, v20.4s, v25.4s
+	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	WORD $0x4e3acfb4 // fmla v20.4s, v29.4s, v26.4s
+	WORD $0x4eac1d9d // mov v29.16b, v12.16b
+	WORD $0x4e3bcdbd // fmla v29.4s, v13.4s, v27.4s
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e3ccdcd // fmla v13.4s, v14.4s, v28.4s
+	WORD $0x4e2fce19 // fmla v25.4s, v16.4s, v15.4s
+	WORD $0x4e34ce3a // fmla v26.4s, v17.4s, v20.4s
+	WORD $0x4e3dce5b // fmla v27.4s, v18.4s, v29.4s
+	WORD $0x4e2dce7c // fmla v28.4s, v19.4s, v13.4s
+	WORD $0x4e29ceb9 // fmla v25.4s, v21.4s, v9.4s
+	WORD $0x4e29ceda // fmla v26.4s, v22.4s, v9.4s
+	WORD $0x4e29cefb // fmla v27.4s, v23.4s, v9.4s
+	WORD $0x4e29cf1c // fmla v28.4s, v24.4s, v9.4s
 	ADD R5<<2, R2, R6
-	FSTPQ (F20, F21), (R6)
-	SUBS $82, R4
+	FSTPQ (F25, F26), (R6)
+	FSTPQ (F27, F28), 32(R6)
+	SUBS $126, R4
 	BLT yield1
 resume1:
 	// math.go:22: for i := range dst {
-	ADD $8, R5, R5
+	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
 	B l4
@@ -25709,17 +26635,17 @@ l4:
 	BGE l11
 	SUB $3, R0, R3
 	SUB $4, R0, R6
-	MOVD $cddecd9cbe984<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F4
 	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c28917da07774<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $cb05aab309e3e<>+0(SB), R16
 	FMOVQ (R16), F6
@@ -25747,37 +26673,37 @@ l5:
 l6:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F16
-	WORD $0x4ea08611 // add v17.4s, v16.4s, v0.4s
-	WORD $0x4e211e32 // and v18.16b, v17.16b, v1.16b
-	WORD $0x4ea28652 // add v18.4s, v18.4s, v2.4s
-	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
-	WORD $0x4ea48613 // add v19.4s, v16.4s, v4.4s
-	WORD $0x4eb334b3 // cmgt v19.4s, v5.4s, v19.4s
-	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
+	WORD $0x4ea18611 // add v17.4s, v16.4s, v1.4s
+	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
+	WORD $0x4ea28612 // add v18.4s, v16.4s, v2.4s
+	WORD $0x4e231e53 // and v19.16b, v18.16b, v3.16b
+	WORD $0x4ea48673 // add v19.4s, v19.4s, v4.4s
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
+	WORD $0x6eb1a634 // umaxp v20.4s, v17.4s, v17.4s
 	FMOVD F20, R7
 	CBNZ R7, l19
 l7:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
-	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
-	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+	WORD $0x4e26ce70 // fmla v16.4s, v19.4s, v6.4s
+	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
 	WORD $0x4eab1d74 // mov v20.16b, v11.16b
-	WORD $0x4e27ce54 // fmla v20.4s, v18.4s, v7.4s
-	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
+	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
+	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
 	WORD $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD $0x4e28ce50 // fmla v16.4s, v18.4s, v8.4s
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	WORD $0x4e28ce70 // fmla v16.4s, v19.4s, v8.4s
+	WORD $0x4e31ce90 // fmla v16.4s, v20.4s, v17.4s
 	WORD $0x4ead1db4 // mov v20.16b, v13.16b
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
 	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x4e32ce90 // fmla v16.4s, v20.4s, v18.4s
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
 	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
-	WORD $0x4e29ce32 // fmla v18.4s, v17.4s, v9.4s
+	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
+	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
+	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
 	ADD R5<<2, R2, R7
-	FMOVQ F18, (R7)
+	FMOVQ F19, (R7)
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l6
@@ -25858,61 +26784,113 @@ l17:
 	B l11
 l18:
 	MOVD $c72de0f7530ea<>+0(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x6e38de19 // fmul v25.4s, v16.4s, v24.4s
-	WORD $0x6e38de3a // fmul v26.4s, v17.4s, v24.4s
-	WORD $0x4ea08739 // add v25.4s, v25.4s, v0.4s
-	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
-	WORD $0x4e211f3b // and v27.16b, v25.16b, v1.16b
-	WORD $0x4e211f5c // and v28.16b, v26.16b, v1.16b
-	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
-	WORD $0x4ea2879c // add v28.4s, v28.4s, v2.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, #23
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, #23
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
+	FMOVQ (R16), F14
+	WORD $0x6e2edd9d // fmul v29.4s, v12.4s, v14.4s
+	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
+	WORD $0x6e2ede3f // fmul v31.4s, v17.4s, v14.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	WORD $0x4ea287bd // add v29.4s, v29.4s, v2.4s
+	WORD $0x4ea287de // add v30.4s, v30.4s, v2.4s
+	WORD $0x4ea287ff // add v31.4s, v31.4s, v2.4s
+	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
+	WORD $0x4e231fa2 // and v2.16b, v29.16b, v3.16b
+	WORD $0x4e231fc0 // and v0.16b, v30.16b, v3.16b
+	WORD $0x4e231fe1 // and v1.16b, v31.16b, v3.16b
+	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4f2907bd // sshr v29.4s, v29.4s, #23
+	WORD $0x4f2907de // sshr v30.4s, v30.4s, #23
+	WORD $0x4f2907ff // sshr v31.4s, v31.4s, #23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, #23
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	MOVD $c01d1cb62ced2<>+0(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6eb0e47e // fcmgt v30.4s, v3.4s, v16.4s
-	WORD $0x6eb1e47f // fcmgt v31.4s, v3.4s, v17.4s
-	WORD $0x6e701f3e // bsl v30.16b, v25.16b, v16.16b
-	WORD $0x6e711f5f // bsl v31.16b, v26.16b, v17.16b
-	WORD $0x4f00e419 // movi v25.16b, #0x0
-	WORD $0x4e30e73a // fcmeq v26.4s, v25.4s, v16.4s
-	WORD $0x4e31e73d // fcmeq v29.4s, v25.4s, v17.4s
+	FMOVQ (R16), F4
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6eace4a4 // fcmgt v4.4s, v5.4s, v12.4s
+	WORD $0x6eade4a9 // fcmgt v9.4s, v5.4s, v13.4s
+	WORD $0x6eb1e4a8 // fcmgt v8.4s, v5.4s, v17.4s
+	WORD $0x6eb2e4a5 // fcmgt v5.4s, v5.4s, v18.4s
+	WORD $0x6e6c1fa4 // bsl v4.16b, v29.16b, v12.16b
+	WORD $0x6e6d1fc9 // bsl v9.16b, v30.16b, v13.16b
+	WORD $0x6e711fe8 // bsl v8.16b, v31.16b, v17.16b
+	WORD $0x6e721dc5 // bsl v5.16b, v14.16b, v18.16b
+	WORD $0x4f00e40e // movi v14.16b, #0x0
+	WORD $0x4e2ce5dd // fcmeq v29.4s, v14.4s, v12.4s
+	WORD $0x4e2de5de // fcmeq v30.4s, v14.4s, v13.4s
+	WORD $0x4e31e5df // fcmeq v31.4s, v14.4s, v17.4s
+	WORD $0x4e32e5c7 // fcmeq v7.4s, v14.4s, v18.4s
 	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x6e7e1f1a // bsl v26.16b, v24.16b, v30.16b
-	WORD $0x6e7f1f1d // bsl v29.16b, v24.16b, v31.16b
-	WORD $0x6eb0e730 // fcmgt v16.4s, v25.4s, v16.4s
-	WORD $0x6eb1e731 // fcmgt v17.4s, v25.4s, v17.4s
+	FMOVQ (R16), F11
+	WORD $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
+	WORD $0x6e691d7e // bsl v30.16b, v11.16b, v9.16b
+	WORD $0x6e681d7f // bsl v31.16b, v11.16b, v8.16b
+	WORD $0x6e651d67 // bsl v7.16b, v11.16b, v5.16b
+	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
+	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
+	WORD $0x6eb1e5d1 // fcmgt v17.4s, v14.4s, v17.4s
+	WORD $0x6eb2e5d2 // fcmgt v18.4s, v14.4s, v18.4s
 	MOVD $cef99cfd192ee<>+0(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x6e7a1fd0 // bsl v16.16b, v30.16b, v26.16b
-	WORD $0x6e7d1fd1 // bsl v17.16b, v30.16b, v29.16b
-	WORD $0x6eb61e12 // bit v18.16b, v16.16b, v22.16b
-	WORD $0x6eb71e33 // bit v19.16b, v17.16b, v23.16b
-	WORD $0x6eb61f74 // bit v20.16b, v27.16b, v22.16b
-	WORD $0x6eb71f95 // bit v21.16b, v28.16b, v23.16b
+	FMOVQ (R16), F4
+	WORD $0x6e7d1c8c // bsl v12.16b, v4.16b, v29.16b
+	WORD $0x6e7e1c8d // bsl v13.16b, v4.16b, v30.16b
+	WORD $0x6e7f1c91 // bsl v17.16b, v4.16b, v31.16b
+	WORD $0x6e671c92 // bsl v18.16b, v4.16b, v7.16b
+	WORD $0x6eaf1d95 // bit v21.16b, v12.16b, v15.16b
+	WORD $0x6eb01db6 // bit v22.16b, v13.16b, v16.16b
+	WORD $0x6eb31e37 // bit v23.16b, v17.16b, v19.16b
+	WORD $0x6eb41e58 // bit v24.16b, v18.16b, v20.16b
+	WORD $0x6eaf1c59 // bit v25.16b, v2.16b, v15.16b
+	WORD $0x6eb01c1a // bit v26.16b, v0.16b, v16.16b
+	WORD $0x6eb31c3b // bit v27.16b, v1.16b, v19.16b
+	WORD $0x6eb41c7c // bit v28.16b, v3.16b, v20.16b
+	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c28917da07774<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c0b1f9e424026<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $cba41ae278613<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $ca00ed839445c<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $ccdaffc86216d<>+0(SB), R16
+	FMOVQ (R16), F11
 	B l2
 l19:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F20
 	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
-	WORD $0x4ea086b5 // add v21.4s, v21.4s, v0.4s
-	WORD $0x4e211eb6 // and v22.16b, v21.16b, v1.16b
-	WORD $0x4ea286d6 // add v22.4s, v22.4s, v2.4s
+	WORD $0x4ea286b5 // add v21.4s, v21.4s, v2.4s
+	WORD $0x4e231eb6 // and v22.16b, v21.16b, v3.16b
+	WORD $0x4ea486d6 // add v22.4s, v22.4s, v4.4s
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
 	MOVD $c01d1cb62ced2<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6eb0e478 // fcmgt v24.4s, v3.4s, v16.4s
+	WORD $0x6eb0e4b8 // fcmgt v24.4s, v5.4s, v16.4s
 	WORD $0x6e701eb8 // bsl v24.16b, v21.16b, v16.16b
 	WORD $0x4f00e415 // movi v21.16b, #0x0
 	WORD $0x4e30e6b9 // fcmeq v25.4s, v21.4s, v16.4s
@@ -25923,8 +26901,8 @@ l19:
 	MOVD $cef99cfd192ee<>+0(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
-	WORD $0x6eb31e11 // bit v17.16b, v16.16b, v19.16b
-	WORD $0x6eb31ed2 // bit v18.16b, v22.16b, v19.16b
+	WORD $0x6eb11e12 // bit v18.16b, v16.16b, v17.16b
+	WORD $0x6eb11ed3 // bit v19.16b, v22.16b, v17.16b
 	B l7
 l20:
 	SUB R2, R1, R7
@@ -25970,17 +26948,17 @@ yield1:
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
-	MOVD $cddecd9cbe984<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F4
 	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c28917da07774<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F5
 	MOVD $cb05aab309e3e<>+0(SB), R16
 	FMOVQ (R16), F6
@@ -25994,14 +26972,6 @@ yield1:
 	FMOVQ (R16), F10
 	MOVD $ccdaffc86216d<>+0(SB), R16
 	FMOVQ (R16), F11
-	MOVD $cb22049aad01b<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c1587ca932707<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c253e1accb8c1<>+0(SB), R16
-	FMOVQ (R16), F15
 	MOVD $200000, R4
 	B resume1
 yield2:
@@ -26042,139 +27012,218 @@ TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $48-32
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $4, R0
-	MOVD $4, R4
+	CMP $8, R0
+	MOVD $8, R4
 	CSEL LO, R0, R4, R4
 	LSL $3, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
 	BLO l17
-	CMP $4, R0
+	CMP $8, R0
 	BLO l3
-	SUB $3, R0, R3
-	MOVD $c89bd8db1b7c9<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1f6b3a41c491<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cd5ca1a172707<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ca79009788da6<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c92b727a9ad30<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F5
+	SUB $7, R0, R3
 	MOVD $c3db900f4e3ae<>+0(SB), R16
-	FMOVQ (R16), F6
+	FMOVQ (R16), F0
 	MOVD $c04da841dba41<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cf266388db081<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c606e5166986d<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cb48134004f8e<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c3ee480ac9534<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cce347467a4a1<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c2501e4aa1828<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cec34c8b75888<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c4e37f497644a<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $cb5cb8660244e<>+0(SB), R16
-	FMOVQ (R16), F16
-	MOVD $cadefc1454429<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $c3702bfc8d9d3<>+0(SB), R16
-	FMOVQ (R16), F18
+	FMOVQ (R16), F1
+	MOVD $c89bd8db1b7c9<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c1f6b3a41c491<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd5ca1a172707<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ca79009788da6<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c92b727a9ad30<>+0(SB), R16
+	FMOVQ (R16), F6
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// math.go:23: dst[i] = vmath.Log(x[i])
 	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F19, F20)
-	WORD $0x4ee08675 // add v21.2d, v19.2d, v0.2d
-	WORD $0x4ee08696 // add v22.2d, v20.2d, v0.2d
-	WORD $0x6f4c06b7 // ushr v23.2d, v21.2d, #52
-	WORD $0x6f4c06d8 // ushr v24.2d, v22.2d, #52
-	WORD $0x4ea11ef7 // orr v23.16b, v23.16b, v1.16b
-	WORD $0x4ea11f18 // orr v24.16b, v24.16b, v1.16b
-	WORD $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
-	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
-	WORD $0x4ee386b5 // add v21.2d, v21.2d, v3.2d
-	WORD $0x4ee386d6 // add v22.2d, v22.2d, v3.2d
-	WORD $0x4ee4d6f7 // fsub v23.2d, v23.2d, v4.2d
-	WORD $0x4ee4d718 // fsub v24.2d, v24.2d, v4.2d
-	WORD $0x4ee5d6b5 // fsub v21.2d, v21.2d, v5.2d
-	WORD $0x4ee5d6d6 // fsub v22.2d, v22.2d, v5.2d
-	WORD $0x4ee68679 // add v25.2d, v19.2d, v6.2d
-	WORD $0x4ee6869a // add v26.2d, v20.2d, v6.2d
-	WORD $0x4ef934f9 // cmgt v25.2d, v7.2d, v25.2d
-	WORD $0x4efa34fa // cmgt v26.2d, v7.2d, v26.2d
-	WORD $0x4eba1f3b // orr v27.16b, v25.16b, v26.16b
-	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
-	FMOVD F27, R6
+	FLDPQ (R6), (F7, F8)
+	WORD $0x4ee084e9 // add v9.2d, v7.2d, v0.2d
+	WORD $0x4ee93429 // cmgt v9.2d, v1.2d, v9.2d
+	WORD $0x4ee0850a // add v10.2d, v8.2d, v0.2d
+	WORD $0x4eea342a // cmgt v10.2d, v1.2d, v10.2d
+	WORD $0x4eaa1d2b // orr v11.16b, v9.16b, v10.16b
+	FLDPQ 32(R6), (F12, F13)
+	WORD $0x4ee0858e // add v14.2d, v12.2d, v0.2d
+	WORD $0x4eee342e // cmgt v14.2d, v1.2d, v14.2d
+	WORD $0x4ee085af // add v15.2d, v13.2d, v0.2d
+	WORD $0x4eef342f // cmgt v15.2d, v1.2d, v15.2d
+	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	WORD $0x4ee284f0 // add v16.2d, v7.2d, v2.2d
+	WORD $0x4ee28511 // add v17.2d, v8.2d, v2.2d
+	WORD $0x4ee28592 // add v18.2d, v12.2d, v2.2d
+	WORD $0x4ee285b3 // add v19.2d, v13.2d, v2.2d
+	WORD $0x6f4c0614 // ushr v20.2d, v16.2d, #52
+	WORD $0x6f4c0635 // ushr v21.2d, v17.2d, #52
+	WORD $0x6f4c0656 // ushr v22.2d, v18.2d, #52
+	WORD $0x6f4c0677 // ushr v23.2d, v19.2d, #52
+	WORD $0x4ea31e94 // orr v20.16b, v20.16b, v3.16b
+	WORD $0x4ea31eb5 // orr v21.16b, v21.16b, v3.16b
+	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
+	WORD $0x4ea31ef7 // orr v23.16b, v23.16b, v3.16b
+	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD $0x4ee58610 // add v16.2d, v16.2d, v5.2d
+	WORD $0x4ee58631 // add v17.2d, v17.2d, v5.2d
+	WORD $0x4ee58652 // add v18.2d, v18.2d, v5.2d
+	WORD $0x4ee58673 // add v19.2d, v19.2d, v5.2d
+	WORD $0x4ee6d694 // fsub v20.2d, v20.2d, v6.2d
+	WORD $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
+	WORD $0x4ee6d6d6 // fsub v22.2d, v22.2d, v6.2d
+	WORD $0x4ee6d6f7 // fsub v23.2d, v23.2d, v6.2d
+	MOVD $c5f07eef034c5<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
+	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
+	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R6
 	CBNZ R6, l18
 l2:
-	WORD $0x4e68d6b3 // fadd v19.2d, v21.2d, v8.2d
-	WORD $0x4e68d6d4 // fadd v20.2d, v22.2d, v8.2d
-	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
-	WORD $0x6e74fed4 // fdiv v20.2d, v22.2d, v20.2d
-	WORD $0x6e73de79 // fmul v25.2d, v19.2d, v19.2d
-	WORD $0x6e74de9a // fmul v26.2d, v20.2d, v20.2d
-	WORD $0x6e69debb // fmul v27.2d, v21.2d, v9.2d
-	WORD $0x6e69dedc // fmul v28.2d, v22.2d, v9.2d
-	WORD $0x6e75df7b // fmul v27.2d, v27.2d, v21.2d
-	WORD $0x6e76df9c // fmul v28.2d, v28.2d, v22.2d
-	WORD $0x4ead1dbd // mov v29.16b, v13.16b
-	WORD $0x4e6acf3d // fmla v29.2d, v25.2d, v10.2d
-	WORD $0x4ead1dbe // mov v30.16b, v13.16b
-	WORD $0x4e6acf5e // fmla v30.2d, v26.2d, v10.2d
-	WORD $0x4eae1ddf // mov v31.16b, v14.16b
-	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
-	WORD $0x4eae1ddd // mov v29.16b, v14.16b
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
-	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
-	WORD $0x4eaf1dff // mov v31.16b, v15.16b
-	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
-	WORD $0x4eb01e1d // mov v29.16b, v16.16b
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	WORD $0x4eb01e1e // mov v30.16b, v16.16b
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	WORD $0x4eb11e3f // mov v31.16b, v17.16b
-	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
-	WORD $0x4eb11e3d // mov v29.16b, v17.16b
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	WORD $0x4eb21e5e // mov v30.16b, v18.16b
-	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
-	WORD $0x4eb21e5f // mov v31.16b, v18.16b
-	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
+	MOVD $cf266388db081<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e67d608 // fadd v8.2d, v16.2d, v7.2d
+	WORD $0x4e67d629 // fadd v9.2d, v17.2d, v7.2d
+	WORD $0x4e67d64a // fadd v10.2d, v18.2d, v7.2d
+	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
+	WORD $0x6e68fe08 // fdiv v8.2d, v16.2d, v8.2d
+	WORD $0x6e69fe29 // fdiv v9.2d, v17.2d, v9.2d
+	WORD $0x6e6afe4a // fdiv v10.2d, v18.2d, v10.2d
+	WORD $0x6e67fe67 // fdiv v7.2d, v19.2d, v7.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
+	WORD $0x6e67dcee // fmul v14.2d, v7.2d, v7.2d
+	MOVD $c606e5166986d<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x6e6fde18 // fmul v24.2d, v16.2d, v15.2d
+	WORD $0x6e6fde39 // fmul v25.2d, v17.2d, v15.2d
+	WORD $0x6e6fde5a // fmul v26.2d, v18.2d, v15.2d
+	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	MOVD $c2501e4aa1828<>+0(SB), R16
+	FMOVQ (R16), F27
+	MOVD $cb48134004f8e<>+0(SB), R16
+	FMOVQ (R16), F28
 	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
-	WORD $0x4e7ecf3d // fmla v29.2d, v25.2d, v30.2d
-	WORD $0x4ebc1f99 // mov v25.16b, v28.16b
-	WORD $0x4e7fcf59 // fmla v25.2d, v26.2d, v31.2d
-	WORD $0x6ee0fb7a // fneg v26.2d, v27.2d
-	WORD $0x6ee0fb9b // fneg v27.2d, v28.2d
-	WORD $0x4e7dce7a // fmla v26.2d, v19.2d, v29.2d
-	WORD $0x4e79ce9b // fmla v27.2d, v20.2d, v25.2d
-	WORD $0x4e6bcefa // fmla v26.2d, v23.2d, v11.2d
-	WORD $0x4e6bcf1b // fmla v27.2d, v24.2d, v11.2d
-	WORD $0x4e7ad6b3 // fadd v19.2d, v21.2d, v26.2d
-	WORD $0x4e7bd6d4 // fadd v20.2d, v22.2d, v27.2d
-	WORD $0x4e6ccef3 // fmla v19.2d, v23.2d, v12.2d
-	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
+	WORD $0x4e7ccd7d // fmla v29.2d, v11.2d, v28.2d
+	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	WORD $0x4e7ccd9e // fmla v30.2d, v12.2d, v28.2d
+	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	WORD $0x4e7ccdbf // fmla v31.2d, v13.2d, v28.2d
+	WORD $0x4e7ccddb // fmla v27.2d, v14.2d, v28.2d
+	MOVD $cec34c8b75888<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e6bcfbc // fmla v28.2d, v29.2d, v11.2d
+	MOVD $cec34c8b75888<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e6ccfdd // fmla v29.2d, v30.2d, v12.2d
+	MOVD $cec34c8b75888<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4e6dcffe // fmla v30.2d, v31.2d, v13.2d
+	MOVD $cec34c8b75888<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e6ecf7f // fmla v31.2d, v27.2d, v14.2d
+	MOVD $c4e37f497644a<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e6bcf9b // fmla v27.2d, v28.2d, v11.2d
+	MOVD $c4e37f497644a<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e6ccfbc // fmla v28.2d, v29.2d, v12.2d
+	MOVD $c4e37f497644a<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e6dcfdd // fmla v29.2d, v30.2d, v13.2d
+	MOVD $c4e37f497644a<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4e6ecffe // fmla v30.2d, v31.2d, v14.2d
+	MOVD $cb5cb8660244e<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e6bcf7f // fmla v31.2d, v27.2d, v11.2d
+	MOVD $cb5cb8660244e<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
+	MOVD $cb5cb8660244e<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	MOVD $cb5cb8660244e<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e6ecfdd // fmla v29.2d, v30.2d, v14.2d
+	MOVD $cadefc1454429<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4e6bcffe // fmla v30.2d, v31.2d, v11.2d
+	MOVD $cadefc1454429<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e6ccf7f // fmla v31.2d, v27.2d, v12.2d
+	MOVD $cadefc1454429<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
+	MOVD $cadefc1454429<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
+	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e6bcfdd // fmla v29.2d, v30.2d, v11.2d
+	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4e6ccffe // fmla v30.2d, v31.2d, v12.2d
+	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e6dcf7f // fmla v31.2d, v27.2d, v13.2d
+	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
+	WORD $0x4eb81f1c // mov v28.16b, v24.16b
+	WORD $0x4e7dcd7c // fmla v28.2d, v11.2d, v29.2d
+	WORD $0x4eb91f2b // mov v11.16b, v25.16b
+	WORD $0x4e7ecd8b // fmla v11.2d, v12.2d, v30.2d
+	WORD $0x4eba1f4c // mov v12.16b, v26.16b
+	WORD $0x4e7fcdac // fmla v12.2d, v13.2d, v31.2d
+	WORD $0x4eaf1ded // mov v13.16b, v15.16b
+	WORD $0x4e7bcdcd // fmla v13.2d, v14.2d, v27.2d
+	WORD $0x6ee0fb0e // fneg v14.2d, v24.2d
+	WORD $0x6ee0fb38 // fneg v24.2d, v25.2d
+	WORD $0x6ee0fb59 // fneg v25.2d, v26.2d
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	WORD $0x4e7ccd0e // fmla v14.2d, v8.2d, v28.2d
+	WORD $0x4e6bcd38 // fmla v24.2d, v9.2d, v11.2d
+	WORD $0x4e6ccd59 // fmla v25.2d, v10.2d, v12.2d
+	WORD $0x4e6dccef // fmla v15.2d, v7.2d, v13.2d
+	MOVD $c3ee480ac9534<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4e67ce8e // fmla v14.2d, v20.2d, v7.2d
+	WORD $0x4e67ceb8 // fmla v24.2d, v21.2d, v7.2d
+	WORD $0x4e67ced9 // fmla v25.2d, v22.2d, v7.2d
+	WORD $0x4e67ceef // fmla v15.2d, v23.2d, v7.2d
+	WORD $0x4e6ed607 // fadd v7.2d, v16.2d, v14.2d
+	WORD $0x4e78d628 // fadd v8.2d, v17.2d, v24.2d
+	WORD $0x4e79d649 // fadd v9.2d, v18.2d, v25.2d
+	WORD $0x4e6fd66a // fadd v10.2d, v19.2d, v15.2d
+	MOVD $cce347467a4a1<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e6bce87 // fmla v7.2d, v20.2d, v11.2d
+	WORD $0x4e6bcea8 // fmla v8.2d, v21.2d, v11.2d
+	WORD $0x4e6bcec9 // fmla v9.2d, v22.2d, v11.2d
+	WORD $0x4e6bceea // fmla v10.2d, v23.2d, v11.2d
 	ADD R5<<3, R2, R6
-	FSTPQ (F19, F20), (R6)
-	SUBS $102, R4
+	FSTPQ (F7, F8), (R6)
+	FSTPQ (F9, F10), 32(R6)
+	SUBS $148, R4
 	BLT yield1
 resume1:
 	// math.go:22: for i := range dst {
-	ADD $4, R5, R5
+	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
 	B l4
@@ -26186,21 +27235,21 @@ l4:
 	BGE l11
 	SUB $1, R0, R3
 	SUB $2, R0, R6
-	MOVD $c89bd8db1b7c9<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1f6b3a41c491<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cd5ca1a172707<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ca79009788da6<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c92b727a9ad30<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $c3db900f4e3ae<>+0(SB), R16
-	FMOVQ (R16), F6
+	FMOVQ (R16), F0
 	MOVD $c04da841dba41<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c89bd8db1b7c9<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c1f6b3a41c491<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd5ca1a172707<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ca79009788da6<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c92b727a9ad30<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F7
 	MOVD $cf266388db081<>+0(SB), R16
 	FMOVQ (R16), F8
@@ -26231,42 +27280,42 @@ l6:
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F19
 	WORD $0x4ee08674 // add v20.2d, v19.2d, v0.2d
-	WORD $0x6f4c0695 // ushr v21.2d, v20.2d, #52
-	WORD $0x4ea11eb5 // orr v21.16b, v21.16b, v1.16b
-	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
-	WORD $0x4ee38694 // add v20.2d, v20.2d, v3.2d
-	WORD $0x4ee4d6b5 // fsub v21.2d, v21.2d, v4.2d
-	WORD $0x4ee5d694 // fsub v20.2d, v20.2d, v5.2d
-	WORD $0x4ee68676 // add v22.2d, v19.2d, v6.2d
-	WORD $0x4ef634f6 // cmgt v22.2d, v7.2d, v22.2d
-	WORD $0x6eb6a6d7 // umaxp v23.4s, v22.4s, v22.4s
+	WORD $0x4ef43434 // cmgt v20.2d, v1.2d, v20.2d
+	WORD $0x4ee28675 // add v21.2d, v19.2d, v2.2d
+	WORD $0x6f4c06b6 // ushr v22.2d, v21.2d, #52
+	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x4ee586b5 // add v21.2d, v21.2d, v5.2d
+	WORD $0x4ee6d6d6 // fsub v22.2d, v22.2d, v6.2d
+	WORD $0x4ee7d6b5 // fsub v21.2d, v21.2d, v7.2d
+	WORD $0x6eb4a697 // umaxp v23.4s, v20.4s, v20.4s
 	FMOVD F23, R7
 	CBNZ R7, l19
 l7:
-	WORD $0x4e68d693 // fadd v19.2d, v20.2d, v8.2d
-	WORD $0x6e73fe93 // fdiv v19.2d, v20.2d, v19.2d
-	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
-	WORD $0x6e69de97 // fmul v23.2d, v20.2d, v9.2d
-	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
+	WORD $0x4e68d6b3 // fadd v19.2d, v21.2d, v8.2d
+	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
+	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
+	WORD $0x6e69deb7 // fmul v23.2d, v21.2d, v9.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
 	WORD $0x4ead1db8 // mov v24.16b, v13.16b
-	WORD $0x4e6aced8 // fmla v24.2d, v22.2d, v10.2d
+	WORD $0x4e6ace98 // fmla v24.2d, v20.2d, v10.2d
 	WORD $0x4eae1dd9 // mov v25.16b, v14.16b
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
+	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
 	WORD $0x4eaf1df8 // mov v24.16b, v15.16b
-	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
 	WORD $0x4eb01e19 // mov v25.16b, v16.16b
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
+	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
 	WORD $0x4eb11e38 // mov v24.16b, v17.16b
-	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
 	WORD $0x4eb21e59 // mov v25.16b, v18.16b
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
+	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
 	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
-	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
-	WORD $0x6ee0faf6 // fneg v22.2d, v23.2d
-	WORD $0x4e78ce76 // fmla v22.2d, v19.2d, v24.2d
-	WORD $0x4e6bceb6 // fmla v22.2d, v21.2d, v11.2d
-	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
-	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
+	WORD $0x4e79ce98 // fmla v24.2d, v20.2d, v25.2d
+	WORD $0x6ee0faf4 // fneg v20.2d, v23.2d
+	WORD $0x4e78ce74 // fmla v20.2d, v19.2d, v24.2d
+	WORD $0x4e6bced4 // fmla v20.2d, v22.2d, v11.2d
+	WORD $0x4e74d6b3 // fadd v19.2d, v21.2d, v20.2d
+	WORD $0x4e6cced3 // fmla v19.2d, v22.2d, v12.2d
 	ADD R5<<3, R2, R7
 	FMOVQ F19, (R7)
 	ADD $2, R5, R5
@@ -26360,70 +27409,110 @@ l17:
 	B l11
 l18:
 	MOVD $c42ee390cacd9<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6e7bde7c // fmul v28.2d, v19.2d, v27.2d
-	WORD $0x6e7bde9d // fmul v29.2d, v20.2d, v27.2d
-	WORD $0x4ee0879c // add v28.2d, v28.2d, v0.2d
-	WORD $0x4ee087bd // add v29.2d, v29.2d, v0.2d
-	WORD $0x6f4c079e // ushr v30.2d, v28.2d, #52
-	WORD $0x6f4c07bf // ushr v31.2d, v29.2d, #52
-	WORD $0x4ea11fde // orr v30.16b, v30.16b, v1.16b
-	WORD $0x4ea11fff // orr v31.16b, v31.16b, v1.16b
-	WORD $0x4e221f9c // and v28.16b, v28.16b, v2.16b
-	WORD $0x4e221fbd // and v29.16b, v29.16b, v2.16b
-	WORD $0x4ee3879c // add v28.2d, v28.2d, v3.2d
-	WORD $0x4ee387bd // add v29.2d, v29.2d, v3.2d
-	WORD $0x4ee4d7de // fsub v30.2d, v30.2d, v4.2d
-	WORD $0x4ee4d7ff // fsub v31.2d, v31.2d, v4.2d
-	WORD $0x4ee5d79c // fsub v28.2d, v28.2d, v5.2d
-	WORD $0x4ee5d7bd // fsub v29.2d, v29.2d, v5.2d
-	MOVD $cb48a9bfa001b<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4efbd7de // fsub v30.2d, v30.2d, v27.2d
-	WORD $0x4efbd7ff // fsub v31.2d, v31.2d, v27.2d
-	WORD $0x6ef3e4bb // fcmgt v27.2d, v5.2d, v19.2d
-	WORD $0x6ef4e4a7 // fcmgt v7.2d, v5.2d, v20.2d
-	WORD $0x6e731fdb // bsl v27.16b, v30.16b, v19.16b
-	WORD $0x6e741fe7 // bsl v7.16b, v31.16b, v20.16b
-	WORD $0x4f00e41e // movi v30.16b, #0x0
-	WORD $0x4e73e7df // fcmeq v31.2d, v30.2d, v19.2d
-	WORD $0x4e74e7c6 // fcmeq v6.2d, v30.2d, v20.2d
-	MOVD $c735c9c1d84a5<>+0(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x6e7b1cbf // bsl v31.16b, v5.16b, v27.16b
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	WORD $0x6ef3e7d3 // fcmgt v19.2d, v30.2d, v19.2d
-	WORD $0x6ef4e7d4 // fcmgt v20.2d, v30.2d, v20.2d
-	MOVD $c25f0774e5410<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6e7f1f73 // bsl v19.16b, v27.16b, v31.16b
-	WORD $0x6e661f74 // bsl v20.16b, v27.16b, v6.16b
-	WORD $0x6eb91e77 // bit v23.16b, v19.16b, v25.16b
-	WORD $0x6eba1e98 // bit v24.16b, v20.16b, v26.16b
-	WORD $0x6eb91f95 // bit v21.16b, v28.16b, v25.16b
-	WORD $0x6eba1fb6 // bit v22.16b, v29.16b, v26.16b
+	FMOVQ (R16), F11
+	WORD $0x6e6bdcf8 // fmul v24.2d, v7.2d, v11.2d
+	WORD $0x6e6bdd19 // fmul v25.2d, v8.2d, v11.2d
+	WORD $0x6e6bdd9a // fmul v26.2d, v12.2d, v11.2d
+	WORD $0x6e6bddbb // fmul v27.2d, v13.2d, v11.2d
+	WORD $0x4ee28718 // add v24.2d, v24.2d, v2.2d
+	WORD $0x4ee28739 // add v25.2d, v25.2d, v2.2d
+	WORD $0x4ee2875a // add v26.2d, v26.2d, v2.2d
+	WORD $0x4ee2877b // add v27.2d, v27.2d, v2.2d
+	WORD $0x6f4c071c // ushr v28.2d, v24.2d, #52
+	WORD $0x6f4c073d // ushr v29.2d, v25.2d, #52
+	WORD $0x6f4c075e // ushr v30.2d, v26.2d, #52
+	WORD $0x6f4c077f // ushr v31.2d, v27.2d, #52
+	WORD $0x4ea31f9c // orr v28.16b, v28.16b, v3.16b
+	WORD $0x4ea31fbd // orr v29.16b, v29.16b, v3.16b
+	WORD $0x4ea31fde // orr v30.16b, v30.16b, v3.16b
+	WORD $0x4ea31fff // orr v31.16b, v31.16b, v3.16b
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
+	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
+	WORD $0x4e241f7b // and v27.16b, v27.16b, v4.16b
+	WORD $0x4ee58718 // add v24.2d, v24.2d, v5.2d
+	WORD $0x4ee58739 // add v25.2d, v25.2d, v5.2d
+	WORD $0x4ee5875a // add v26.2d, v26.2d, v5.2d
+	WORD $0x4ee5877b // add v27.2d, v27.2d, v5.2d
+	WORD $0x4ee6d79c // fsub v28.2d, v28.2d, v6.2d
+	WORD $0x4ee6d7bd // fsub v29.2d, v29.2d, v6.2d
+	WORD $0x4ee6d7de // fsub v30.2d, v30.2d, v6.2d
+	WORD $0x4ee6d7ff // fsub v31.2d, v31.2d, v6.2d
 	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c3db900f4e3ae<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4eebd718 // fsub v24.2d, v24.2d, v11.2d
+	WORD $0x4eebd739 // fsub v25.2d, v25.2d, v11.2d
+	WORD $0x4eebd75a // fsub v26.2d, v26.2d, v11.2d
+	WORD $0x4eebd77b // fsub v27.2d, v27.2d, v11.2d
+	MOVD $cb48a9bfa001b<>+0(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c04da841dba41<>+0(SB), R16
-	FMOVQ (R16), F7
+	WORD $0x4ee6d79c // fsub v28.2d, v28.2d, v6.2d
+	WORD $0x4ee6d7bd // fsub v29.2d, v29.2d, v6.2d
+	WORD $0x4ee6d7de // fsub v30.2d, v30.2d, v6.2d
+	WORD $0x4ee6d7ff // fsub v31.2d, v31.2d, v6.2d
+	WORD $0x6ee7e566 // fcmgt v6.2d, v11.2d, v7.2d
+	WORD $0x6ee8e565 // fcmgt v5.2d, v11.2d, v8.2d
+	WORD $0x6eece564 // fcmgt v4.2d, v11.2d, v12.2d
+	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
+	WORD $0x6e671f86 // bsl v6.16b, v28.16b, v7.16b
+	WORD $0x6e681fa5 // bsl v5.16b, v29.16b, v8.16b
+	WORD $0x6e6c1fc4 // bsl v4.16b, v30.16b, v12.16b
+	WORD $0x6e6d1feb // bsl v11.16b, v31.16b, v13.16b
+	WORD $0x4f00e41c // movi v28.16b, #0x0
+	WORD $0x4e67e79d // fcmeq v29.2d, v28.2d, v7.2d
+	WORD $0x4e68e79e // fcmeq v30.2d, v28.2d, v8.2d
+	WORD $0x4e6ce79f // fcmeq v31.2d, v28.2d, v12.2d
+	WORD $0x4e6de783 // fcmeq v3.2d, v28.2d, v13.2d
+	MOVD $c735c9c1d84a5<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x6e661c5d // bsl v29.16b, v2.16b, v6.16b
+	WORD $0x6e651c5e // bsl v30.16b, v2.16b, v5.16b
+	WORD $0x6e641c5f // bsl v31.16b, v2.16b, v4.16b
+	WORD $0x6e6b1c43 // bsl v3.16b, v2.16b, v11.16b
+	WORD $0x6ee7e787 // fcmgt v7.2d, v28.2d, v7.2d
+	WORD $0x6ee8e788 // fcmgt v8.2d, v28.2d, v8.2d
+	WORD $0x6eece78b // fcmgt v11.2d, v28.2d, v12.2d
+	WORD $0x6eede78c // fcmgt v12.2d, v28.2d, v13.2d
+	MOVD $c25f0774e5410<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x6e7d1da7 // bsl v7.16b, v13.16b, v29.16b
+	WORD $0x6e7e1da8 // bsl v8.16b, v13.16b, v30.16b
+	WORD $0x6e7f1dab // bsl v11.16b, v13.16b, v31.16b
+	WORD $0x6e631dac // bsl v12.16b, v13.16b, v3.16b
+	WORD $0x6ea91cf4 // bit v20.16b, v7.16b, v9.16b
+	WORD $0x6eaa1d15 // bit v21.16b, v8.16b, v10.16b
+	WORD $0x6eae1d76 // bit v22.16b, v11.16b, v14.16b
+	WORD $0x6eaf1d97 // bit v23.16b, v12.16b, v15.16b
+	WORD $0x6ea91f10 // bit v16.16b, v24.16b, v9.16b
+	WORD $0x6eaa1f31 // bit v17.16b, v25.16b, v10.16b
+	WORD $0x6eae1f52 // bit v18.16b, v26.16b, v14.16b
+	WORD $0x6eaf1f73 // bit v19.16b, v27.16b, v15.16b
+	MOVD $c89bd8db1b7c9<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c1f6b3a41c491<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd5ca1a172707<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ca79009788da6<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c92b727a9ad30<>+0(SB), R16
+	FMOVQ (R16), F6
 	B l2
 l19:
 	MOVD $c42ee390cacd9<>+0(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e77de78 // fmul v24.2d, v19.2d, v23.2d
-	WORD $0x4ee08718 // add v24.2d, v24.2d, v0.2d
+	WORD $0x4ee28718 // add v24.2d, v24.2d, v2.2d
 	WORD $0x6f4c0719 // ushr v25.2d, v24.2d, #52
-	WORD $0x4ea11f39 // orr v25.16b, v25.16b, v1.16b
-	WORD $0x4e221f18 // and v24.16b, v24.16b, v2.16b
-	WORD $0x4ee38718 // add v24.2d, v24.2d, v3.2d
-	WORD $0x4ee4d739 // fsub v25.2d, v25.2d, v4.2d
-	WORD $0x4ee5d718 // fsub v24.2d, v24.2d, v5.2d
+	WORD $0x4ea31f39 // orr v25.16b, v25.16b, v3.16b
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x4ee58718 // add v24.2d, v24.2d, v5.2d
+	WORD $0x4ee6d739 // fsub v25.2d, v25.2d, v6.2d
+	WORD $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
 	MOVD $cb48a9bfa001b<>+0(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
-	WORD $0x6ef3e4bb // fcmgt v27.2d, v5.2d, v19.2d
+	WORD $0x6ef3e4fb // fcmgt v27.2d, v7.2d, v19.2d
 	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
 	WORD $0x4f00e419 // movi v25.16b, #0x0
 	WORD $0x4e73e73c // fcmeq v28.2d, v25.2d, v19.2d
@@ -26434,8 +27523,8 @@ l19:
 	MOVD $c25f0774e5410<>+0(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e7c1f73 // bsl v19.16b, v27.16b, v28.16b
-	WORD $0x6eb61e75 // bit v21.16b, v19.16b, v22.16b
-	WORD $0x6eb61f14 // bit v20.16b, v24.16b, v22.16b
+	WORD $0x6eb41e76 // bit v22.16b, v19.16b, v20.16b
+	WORD $0x6eb41f15 // bit v21.16b, v24.16b, v20.16b
 	B l7
 l20:
 	SUB R2, R1, R7
@@ -26483,44 +27572,20 @@ yield1:
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
-	MOVD $c89bd8db1b7c9<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1f6b3a41c491<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cd5ca1a172707<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ca79009788da6<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c92b727a9ad30<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $c3db900f4e3ae<>+0(SB), R16
-	FMOVQ (R16), F6
+	FMOVQ (R16), F0
 	MOVD $c04da841dba41<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cf266388db081<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c606e5166986d<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cb48134004f8e<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c3ee480ac9534<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cce347467a4a1<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c2501e4aa1828<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cec34c8b75888<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c4e37f497644a<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $cb5cb8660244e<>+0(SB), R16
-	FMOVQ (R16), F16
-	MOVD $cadefc1454429<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $c3702bfc8d9d3<>+0(SB), R16
-	FMOVQ (R16), F18
+	FMOVQ (R16), F1
+	MOVD $c89bd8db1b7c9<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c1f6b3a41c491<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cd5ca1a172707<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ca79009788da6<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c92b727a9ad30<>+0(SB), R16
+	FMOVQ (R16), F6
 	MOVD $200000, R4
 	B resume1
 yield2:
@@ -26565,16 +27630,16 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $48-32
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
+	CMP $16, R0
+	MOVD $16, R4
 	CSEL LO, R0, R4, R4
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
 	BLO l14
-	CMP $8, R0
+	CMP $16, R0
 	BLO l2
-	SUB $7, R0, R3
+	SUB $15, R0, R3
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
@@ -26599,74 +27664,128 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $48-32
 	FMOVQ (R16), F10
 	MOVD $caf1050bd78e1<>+0(SB), R16
 	FMOVQ (R16), F11
-	MOVD $cf27847fbc603<>+0(SB), R16
-	FMOVQ (R16), F12
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
 	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F13, F14)
+	FLDPQ (R6), (F12, F13)
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
 	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	FLDPQ 32(R6), (F16, F17)
+	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
+	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
+	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
 	WORD $0x4ea2f5ef // fmin v15.4s, v15.4s, v2.4s
-	WORD $0x4ea2f610 // fmin v16.4s, v16.4s, v2.4s
+	WORD $0x4ea2f652 // fmin v18.4s, v18.4s, v2.4s
+	WORD $0x4ea2f673 // fmin v19.4s, v19.4s, v2.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
 	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x4ea11c31 // mov v17.16b, v1.16b
-	WORD $0x4e23cdf1 // fmla v17.4s, v15.4s, v3.4s
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
-	WORD $0x4ea1d633 // fsub v19.4s, v17.4s, v1.4s
-	WORD $0x4ea1d654 // fsub v20.4s, v18.4s, v1.4s
-	WORD $0x4e24ce6f // fmla v15.4s, v19.4s, v4.4s
-	WORD $0x4e24ce90 // fmla v16.4s, v20.4s, v4.4s
-	WORD $0x4e25ce6f // fmla v15.4s, v19.4s, v5.4s
-	WORD $0x4e25ce90 // fmla v16.4s, v20.4s, v5.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x4ea08631 // add v17.4s, v17.4s, v0.4s
-	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e26cdf3 // fmla v19.4s, v15.4s, v6.4s
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e26ce14 // fmla v20.4s, v16.4s, v6.4s
-	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
-	WORD $0x4e2fceb4 // fmla v20.4s, v21.4s, v15.4s
-	WORD $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD $0x4e30ce75 // fmla v21.4s, v19.4s, v16.4s
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
-	WORD $0x6e2fddf5 // fmul v21.4s, v15.4s, v15.4s
-	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
-	WORD $0x4e33ceaf // fmla v15.4s, v21.4s, v19.4s
-	WORD $0x4e34ced0 // fmla v16.4s, v22.4s, v20.4s
-	WORD $0x4ea0d633 // fsub v19.4s, v17.4s, v0.4s
-	WORD $0x4ea0d654 // fsub v20.4s, v18.4s, v0.4s
-	WORD $0x4e31cdf3 // fmla v19.4s, v15.4s, v17.4s
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	WORD $0x4e27d66f // fadd v15.4s, v19.4s, v7.4s
-	WORD $0x4e27d690 // fadd v16.4s, v20.4s, v7.4s
-	WORD $0x6e2ffe6f // fdiv v15.4s, v19.4s, v15.4s
-	WORD $0x6e30fe90 // fdiv v16.4s, v20.4s, v16.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
+	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4e23cdd4 // fmla v20.4s, v14.4s, v3.4s
+	WORD $0x4ea11c35 // mov v21.16b, v1.16b
+	WORD $0x4e23cdf5 // fmla v21.4s, v15.4s, v3.4s
+	WORD $0x4ea11c36 // mov v22.16b, v1.16b
+	WORD $0x4e23ce56 // fmla v22.4s, v18.4s, v3.4s
+	WORD $0x4ea11c37 // mov v23.16b, v1.16b
+	WORD $0x4e23ce77 // fmla v23.4s, v19.4s, v3.4s
+	WORD $0x4ea1d698 // fsub v24.4s, v20.4s, v1.4s
+	WORD $0x4ea1d6b9 // fsub v25.4s, v21.4s, v1.4s
+	WORD $0x4ea1d6da // fsub v26.4s, v22.4s, v1.4s
+	WORD $0x4ea1d6fb // fsub v27.4s, v23.4s, v1.4s
+	WORD $0x4e24cf0e // fmla v14.4s, v24.4s, v4.4s
+	WORD $0x4e24cf2f // fmla v15.4s, v25.4s, v4.4s
+	WORD $0x4e24cf52 // fmla v18.4s, v26.4s, v4.4s
+	WORD $0x4e24cf73 // fmla v19.4s, v27.4s, v4.4s
+	WORD $0x4e25cf0e // fmla v14.4s, v24.4s, v5.4s
+	WORD $0x4e25cf2f // fmla v15.4s, v25.4s, v5.4s
+	WORD $0x4e25cf52 // fmla v18.4s, v26.4s, v5.4s
+	WORD $0x4e25cf73 // fmla v19.4s, v27.4s, v5.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
+	WORD $0x4ea086b5 // add v21.4s, v21.4s, v0.4s
+	WORD $0x4ea086d6 // add v22.4s, v22.4s, v0.4s
+	WORD $0x4ea086f7 // add v23.4s, v23.4s, v0.4s
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e26cdd8 // fmla v24.4s, v14.4s, v6.4s
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e26cdf9 // fmla v25.4s, v15.4s, v6.4s
+	WORD $0x4ea91d3a // mov v26.16b, v9.16b
+	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
+	WORD $0x4ea91d3b // mov v27.16b, v9.16b
+	WORD $0x4e26ce7b // fmla v27.4s, v19.4s, v6.4s
+	WORD $0x4eaa1d5c // mov v28.16b, v10.16b
+	WORD $0x4e2ecf1c // fmla v28.4s, v24.4s, v14.4s
+	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
+	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
+	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
+	WORD $0x4e32cf59 // fmla v25.4s, v26.4s, v18.4s
+	WORD $0x4eaa1d5a // mov v26.16b, v10.16b
+	WORD $0x4e33cf7a // fmla v26.4s, v27.4s, v19.4s
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e2ecf9b // fmla v27.4s, v28.4s, v14.4s
+	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	WORD $0x4e2fcf1c // fmla v28.4s, v24.4s, v15.4s
+	WORD $0x4eab1d78 // mov v24.16b, v11.16b
+	WORD $0x4e32cf38 // fmla v24.4s, v25.4s, v18.4s
+	WORD $0x4eab1d79 // mov v25.16b, v11.16b
+	WORD $0x4e33cf59 // fmla v25.4s, v26.4s, v19.4s
+	MOVD $cf27847fbc603<>+0(SB), R16
+	FMOVQ (R16), F26
+	WORD $0x4eba1f5d // mov v29.16b, v26.16b
+	WORD $0x4e2ecf7d // fmla v29.4s, v27.4s, v14.4s
+	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x4e2fcf9b // fmla v27.4s, v28.4s, v15.4s
+	WORD $0x4eba1f5c // mov v28.16b, v26.16b
+	WORD $0x4e32cf1c // fmla v28.4s, v24.4s, v18.4s
+	WORD $0x4eba1f58 // mov v24.16b, v26.16b
+	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
+	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
+	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	WORD $0x4e3dcf2e // fmla v14.4s, v25.4s, v29.4s
+	WORD $0x4e3bcf4f // fmla v15.4s, v26.4s, v27.4s
+	WORD $0x4e3ccfd2 // fmla v18.4s, v30.4s, v28.4s
+	WORD $0x4e38cff3 // fmla v19.4s, v31.4s, v24.4s
+	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
+	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
+	WORD $0x4ea0d6fb // fsub v27.4s, v23.4s, v0.4s
+	WORD $0x4e34cdd8 // fmla v24.4s, v14.4s, v20.4s
+	WORD $0x4e35cdf9 // fmla v25.4s, v15.4s, v21.4s
+	WORD $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
+	WORD $0x4e27d70e // fadd v14.4s, v24.4s, v7.4s
+	WORD $0x4e27d72f // fadd v15.4s, v25.4s, v7.4s
+	WORD $0x4e27d752 // fadd v18.4s, v26.4s, v7.4s
+	WORD $0x4e27d773 // fadd v19.4s, v27.4s, v7.4s
+	WORD $0x6e2eff0e // fdiv v14.4s, v24.4s, v14.4s
+	WORD $0x6e2fff2f // fdiv v15.4s, v25.4s, v15.4s
+	WORD $0x6e32ff52 // fdiv v18.4s, v26.4s, v18.4s
+	WORD $0x6e33ff73 // fdiv v19.4s, v27.4s, v19.4s
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
 	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
+	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
+	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6e2d1ded // eor v13.16b, v15.16b, v13.16b
-	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
+	WORD $0x6e301e4e // eor v14.16b, v18.16b, v16.16b
+	WORD $0x6e311e6f // eor v15.16b, v19.16b, v17.16b
 	ADD R5<<2, R2, R6
-	FSTPQ (F13, F14), (R6)
-	SUBS $57, R4
+	FSTPQ (F12, F13), (R6)
+	FSTPQ (F14, F15), 32(R6)
+	SUBS $84, R4
 	BLT yield1
 resume1:
 	// math.go:33: for i := range dst {
-	ADD $8, R5, R5
+	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
 	B l3
@@ -26864,8 +27983,6 @@ yield1:
 	FMOVQ (R16), F10
 	MOVD $caf1050bd78e1<>+0(SB), R16
 	FMOVQ (R16), F11
-	MOVD $cf27847fbc603<>+0(SB), R16
-	FMOVQ (R16), F12
 	MOVD $200000, R4
 	B resume1
 yield2:
@@ -26905,16 +28022,16 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $48-32
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $4, R0
-	MOVD $4, R4
+	CMP $8, R0
+	MOVD $8, R4
 	CSEL LO, R0, R4, R4
 	LSL $3, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
 	BLO l14
-	CMP $4, R0
+	CMP $8, R0
 	BLO l2
-	SUB $3, R0, R3
+	SUB $7, R0, R3
 	MOVD $c5f07eef034c5<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>+0(SB), R16
@@ -26929,108 +28046,173 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $48-32
 	FMOVQ (R16), F5
 	MOVD $cf3c58d2c382b<>+0(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c06c76843eef3<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $ce2ec6b11ffd2<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca721e6e0b562<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cf266388db081<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c8a5f16f43d7b<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5ac41f30e531<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce2d2fb65caa5<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $c513d25c9c9b3<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c7b8bfc4ad479<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $c5088316dbb44<>+0(SB), R16
-	FMOVQ (R16), F16
-	MOVD $c19ed4953b4ce<>+0(SB), R16
-	FMOVQ (R16), F17
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// math.go:34: dst[i] = vmath.Tanh(x[i])
 	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F18, F19)
-	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
-	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
-	WORD $0x4ee2f694 // fmin v20.2d, v20.2d, v2.2d
-	WORD $0x4ee2f6b5 // fmin v21.2d, v21.2d, v2.2d
-	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
-	WORD $0x4e75d6b5 // fadd v21.2d, v21.2d, v21.2d
-	WORD $0x4ea11c36 // mov v22.16b, v1.16b
-	WORD $0x4e63ce96 // fmla v22.2d, v20.2d, v3.2d
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
-	WORD $0x4e63ceb7 // fmla v23.2d, v21.2d, v3.2d
-	WORD $0x4ee1d6d8 // fsub v24.2d, v22.2d, v1.2d
-	WORD $0x4ee1d6f9 // fsub v25.2d, v23.2d, v1.2d
-	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
-	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
-	WORD $0x4e65cf14 // fmla v20.2d, v24.2d, v5.2d
-	WORD $0x4e65cf35 // fmla v21.2d, v25.2d, v5.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	WORD $0x4ee086d6 // add v22.2d, v22.2d, v0.2d
-	WORD $0x4ee086f7 // add v23.2d, v23.2d, v0.2d
-	WORD $0x4eac1d98 // mov v24.16b, v12.16b
-	WORD $0x4e66ce98 // fmla v24.2d, v20.2d, v6.2d
-	WORD $0x4eac1d99 // mov v25.16b, v12.16b
-	WORD $0x4e66ceb9 // fmla v25.2d, v21.2d, v6.2d
-	WORD $0x6e74de9a // fmul v26.2d, v20.2d, v20.2d
-	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
-	WORD $0x4ead1dbc // mov v28.16b, v13.16b
-	WORD $0x4e67ce9c // fmla v28.2d, v20.2d, v7.2d
-	WORD $0x4ead1dbd // mov v29.16b, v13.16b
-	WORD $0x4e67cebd // fmla v29.2d, v21.2d, v7.2d
-	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4eae1dd8 // mov v24.16b, v14.16b
-	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
-	WORD $0x4eae1dd9 // mov v25.16b, v14.16b
-	WORD $0x4e68ceb9 // fmla v25.2d, v21.2d, v8.2d
-	WORD $0x4e7acf98 // fmla v24.2d, v28.2d, v26.2d
-	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
-	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
-	WORD $0x4e69ce9c // fmla v28.2d, v20.2d, v9.2d
-	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
-	WORD $0x4e69cebd // fmla v29.2d, v21.2d, v9.2d
-	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4eb01e18 // mov v24.16b, v16.16b
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4eb01e19 // mov v25.16b, v16.16b
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	WORD $0x4eb11e3c // mov v28.16b, v17.16b
-	WORD $0x4e74cf1c // fmla v28.2d, v24.2d, v20.2d
-	WORD $0x4eb11e38 // mov v24.16b, v17.16b
-	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	WORD $0x4e7ccf54 // fmla v20.2d, v26.2d, v28.2d
-	WORD $0x4e78cf75 // fmla v21.2d, v27.2d, v24.2d
-	WORD $0x4ee0d6d8 // fsub v24.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	WORD $0x4e77ceb9 // fmla v25.2d, v21.2d, v23.2d
-	WORD $0x4e6ad714 // fadd v20.2d, v24.2d, v10.2d
-	WORD $0x4e6ad735 // fadd v21.2d, v25.2d, v10.2d
-	WORD $0x6e74ff14 // fdiv v20.2d, v24.2d, v20.2d
-	WORD $0x6e75ff35 // fdiv v21.2d, v25.2d, v21.2d
-	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
-	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
-	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
-	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
+	FLDPQ (R6), (F7, F8)
+	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
+	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
+	FLDPQ 32(R6), (F11, F12)
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
+	WORD $0x4ee2f529 // fmin v9.2d, v9.2d, v2.2d
+	WORD $0x4ee2f54a // fmin v10.2d, v10.2d, v2.2d
+	WORD $0x4ee2f5ad // fmin v13.2d, v13.2d, v2.2d
+	WORD $0x4ee2f5ce // fmin v14.2d, v14.2d, v2.2d
+	WORD $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
+	WORD $0x4e6ad54a // fadd v10.2d, v10.2d, v10.2d
+	WORD $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
+	WORD $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	WORD $0x4ea11c2f // mov v15.16b, v1.16b
+	WORD $0x4e63cd2f // fmla v15.2d, v9.2d, v3.2d
+	WORD $0x4ea11c30 // mov v16.16b, v1.16b
+	WORD $0x4e63cd50 // fmla v16.2d, v10.2d, v3.2d
+	WORD $0x4ea11c31 // mov v17.16b, v1.16b
+	WORD $0x4e63cdb1 // fmla v17.2d, v13.2d, v3.2d
+	WORD $0x4ea11c32 // mov v18.16b, v1.16b
+	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
+	WORD $0x4ee1d5f3 // fsub v19.2d, v15.2d, v1.2d
+	WORD $0x4ee1d614 // fsub v20.2d, v16.2d, v1.2d
+	WORD $0x4ee1d635 // fsub v21.2d, v17.2d, v1.2d
+	WORD $0x4ee1d656 // fsub v22.2d, v18.2d, v1.2d
+	WORD $0x4e64ce69 // fmla v9.2d, v19.2d, v4.2d
+	WORD $0x4e64ce8a // fmla v10.2d, v20.2d, v4.2d
+	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
+	WORD $0x4e64cece // fmla v14.2d, v22.2d, v4.2d
+	WORD $0x4e65ce69 // fmla v9.2d, v19.2d, v5.2d
+	WORD $0x4e65ce8a // fmla v10.2d, v20.2d, v5.2d
+	WORD $0x4e65cead // fmla v13.2d, v21.2d, v5.2d
+	WORD $0x4e65cece // fmla v14.2d, v22.2d, v5.2d
+	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
+	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
+	WORD $0x4ee08631 // add v17.2d, v17.2d, v0.2d
+	WORD $0x4ee08652 // add v18.2d, v18.2d, v0.2d
+	MOVD $c5ac41f30e531<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x4eb31e74 // mov v20.16b, v19.16b
+	WORD $0x4e66cd34 // fmla v20.2d, v9.2d, v6.2d
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD $0x4e66cd55 // fmla v21.2d, v10.2d, v6.2d
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x4e66cdb6 // fmla v22.2d, v13.2d, v6.2d
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x4e66cdd7 // fmla v23.2d, v14.2d, v6.2d
+	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
+	WORD $0x6e6add58 // fmul v24.2d, v10.2d, v10.2d
+	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
+	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
+	MOVD $ce2d2fb65caa5<>+0(SB), R16
+	FMOVQ (R16), F27
+	MOVD $c06c76843eef3<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x4e7ccd3d // fmla v29.2d, v9.2d, v28.2d
+	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	WORD $0x4e7ccd5e // fmla v30.2d, v10.2d, v28.2d
+	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	WORD $0x4e7ccdbf // fmla v31.2d, v13.2d, v28.2d
+	WORD $0x4e7ccddb // fmla v27.2d, v14.2d, v28.2d
+	WORD $0x4e73ce9d // fmla v29.2d, v20.2d, v19.2d
+	WORD $0x4e78cebe // fmla v30.2d, v21.2d, v24.2d
+	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
+	WORD $0x4e7acefb // fmla v27.2d, v23.2d, v26.2d
+	MOVD $c513d25c9c9b3<>+0(SB), R16
+	FMOVQ (R16), F20
+	MOVD $ce2ec6b11ffd2<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4e75cd36 // fmla v22.2d, v9.2d, v21.2d
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
+	WORD $0x4eb41e9c // mov v28.16b, v20.16b
+	WORD $0x4e75cdbc // fmla v28.2d, v13.2d, v21.2d
+	WORD $0x4e75cdd4 // fmla v20.2d, v14.2d, v21.2d
+	WORD $0x4e73cfb6 // fmla v22.2d, v29.2d, v19.2d
+	WORD $0x4e78cfd7 // fmla v23.2d, v30.2d, v24.2d
+	WORD $0x4e79cffc // fmla v28.2d, v31.2d, v25.2d
+	WORD $0x4e7acf74 // fmla v20.2d, v27.2d, v26.2d
+	MOVD $c7b8bfc4ad479<>+0(SB), R16
+	FMOVQ (R16), F21
+	MOVD $ca721e6e0b562<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4eb51ebd // mov v29.16b, v21.16b
+	WORD $0x4e7bcd3d // fmla v29.2d, v9.2d, v27.2d
+	WORD $0x4eb51ebe // mov v30.16b, v21.16b
+	WORD $0x4e7bcd5e // fmla v30.2d, v10.2d, v27.2d
+	WORD $0x4eb51ebf // mov v31.16b, v21.16b
+	WORD $0x4e7bcdbf // fmla v31.2d, v13.2d, v27.2d
+	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
+	WORD $0x4e73cedd // fmla v29.2d, v22.2d, v19.2d
+	WORD $0x4e78cefe // fmla v30.2d, v23.2d, v24.2d
+	WORD $0x4e79cf9f // fmla v31.2d, v28.2d, v25.2d
+	WORD $0x4e7ace95 // fmla v21.2d, v20.2d, v26.2d
+	MOVD $c5088316dbb44<>+0(SB), R16
+	FMOVQ (R16), F20
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4e69cfb6 // fmla v22.2d, v29.2d, v9.2d
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4e6acfd7 // fmla v23.2d, v30.2d, v10.2d
+	WORD $0x4eb41e9b // mov v27.16b, v20.16b
+	WORD $0x4e6dcffb // fmla v27.2d, v31.2d, v13.2d
+	WORD $0x4eb41e9c // mov v28.16b, v20.16b
+	WORD $0x4e6ecebc // fmla v28.2d, v21.2d, v14.2d
+	MOVD $c19ed4953b4ce<>+0(SB), R16
+	FMOVQ (R16), F20
+	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4e6dcf77 // fmla v23.2d, v27.2d, v13.2d
+	WORD $0x4eb41e9b // mov v27.16b, v20.16b
+	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
+	WORD $0x4e75ce69 // fmla v9.2d, v19.2d, v21.2d
+	WORD $0x4e76cf0a // fmla v10.2d, v24.2d, v22.2d
+	WORD $0x4e77cf2d // fmla v13.2d, v25.2d, v23.2d
+	WORD $0x4e7bcf4e // fmla v14.2d, v26.2d, v27.2d
+	WORD $0x4ee0d5f3 // fsub v19.2d, v15.2d, v0.2d
+	WORD $0x4ee0d614 // fsub v20.2d, v16.2d, v0.2d
+	WORD $0x4ee0d635 // fsub v21.2d, v17.2d, v0.2d
+	WORD $0x4ee0d656 // fsub v22.2d, v18.2d, v0.2d
+	WORD $0x4e6fcd33 // fmla v19.2d, v9.2d, v15.2d
+	WORD $0x4e70cd54 // fmla v20.2d, v10.2d, v16.2d
+	WORD $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
+	WORD $0x4e72cdd6 // fmla v22.2d, v14.2d, v18.2d
+	MOVD $cf266388db081<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4e69d66a // fadd v10.2d, v19.2d, v9.2d
+	WORD $0x4e69d68d // fadd v13.2d, v20.2d, v9.2d
+	WORD $0x4e69d6ae // fadd v14.2d, v21.2d, v9.2d
+	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
+	WORD $0x6e6afe6a // fdiv v10.2d, v19.2d, v10.2d
+	WORD $0x6e6dfe8d // fdiv v13.2d, v20.2d, v13.2d
+	WORD $0x6e6efeae // fdiv v14.2d, v21.2d, v14.2d
+	WORD $0x6e69fec9 // fdiv v9.2d, v22.2d, v9.2d
+	MOVD $c8a5f16f43d7b<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
+	WORD $0x6e281da8 // eor v8.16b, v13.16b, v8.16b
+	WORD $0x6e2b1dca // eor v10.16b, v14.16b, v11.16b
+	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
 	ADD R5<<3, R2, R6
-	FSTPQ (F18, F19), (R6)
-	SUBS $67, R4
+	FSTPQ (F7, F8), (R6)
+	FSTPQ (F10, F9), 32(R6)
+	SUBS $99, R4
 	BLT yield1
 resume1:
 	// math.go:33: for i := range dst {
-	ADD $4, R5, R5
+	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
 	B l3
@@ -27245,28 +28427,6 @@ yield1:
 	FMOVQ (R16), F5
 	MOVD $cf3c58d2c382b<>+0(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c06c76843eef3<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $ce2ec6b11ffd2<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca721e6e0b562<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cf266388db081<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c8a5f16f43d7b<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5ac41f30e531<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce2d2fb65caa5<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $c513d25c9c9b3<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c7b8bfc4ad479<>+0(SB), R16
-	FMOVQ (R16), F15
-	MOVD $c5088316dbb44<>+0(SB), R16
-	FMOVQ (R16), F16
-	MOVD $c19ed4953b4ce<>+0(SB), R16
-	FMOVQ (R16), F17
 	MOVD $200000, R4
 	B resume1
 yield2:
@@ -27297,7 +28457,7 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $48-32
+TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -27311,105 +28471,159 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $48-32
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
+	CMP $16, R0
+	MOVD $16, R4
 	CSEL LO, R0, R4, R4
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
 	BLO l17
-	CMP $8, R0
+	CMP $16, R0
 	BLO l3
-	SUB $7, R0, R3
+	SUB $15, R0, R3
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F2
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F5
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F11, F12)
+	FLDPQ (R6), (F6, F7)
+	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
+	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
+	FLDPQ 32(R6), (F10, F11)
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
 	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
-	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
-	WORD $0x4ea11c2f // mov v15.16b, v1.16b
-	WORD $0x4ea2cd6f // fmls v15.4s, v11.4s, v2.4s
-	WORD $0x4ea11c2b // mov v11.16b, v1.16b
-	WORD $0x4ea2cd8b // fmls v11.4s, v12.4s, v2.4s
-	WORD $0x4ea1d5ec // fsub v12.4s, v15.4s, v1.4s
-	WORD $0x4ea1d570 // fsub v16.4s, v11.4s, v1.4s
-	WORD $0x4e23cd8d // fmla v13.4s, v12.4s, v3.4s
-	WORD $0x4e23ce0e // fmla v14.4s, v16.4s, v3.4s
-	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
-	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
-	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
-	WORD $0x4e25cdb1 // fmla v17.4s, v13.4s, v5.4s
-	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
-	WORD $0x4e25cdd2 // fmla v18.4s, v14.4s, v5.4s
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
-	WORD $0x4ea91d32 // mov v18.16b, v9.16b
-	WORD $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e2ece33 // fmla v19.4s, v17.4s, v14.4s
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
-	WORD $0x4ea01c0d // mov v13.16b, v0.16b
-	WORD $0x4e2ece2d // fmla v13.4s, v17.4s, v14.4s
-	WORD $0x4f3755ee // shl v14.4s, v15.4s, #23
-	WORD $0x4f375571 // shl v17.4s, v11.4s, #23
-	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
-	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
-	WORD $0x4ea0f993 // fabs v19.4s, v12.4s
-	WORD $0x4ea0fa14 // fabs v20.4s, v16.4s
-	WORD $0x4ea63675 // cmgt v21.4s, v19.4s, v6.4s
-	WORD $0x4ea63696 // cmgt v22.4s, v20.4s, v6.4s
-	WORD $0x4eb61eb7 // orr v23.16b, v21.16b, v22.16b
-	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R6
+	WORD $0x4ea11c2e // mov v14.16b, v1.16b
+	WORD $0x4ea3ccce // fmls v14.4s, v6.4s, v3.4s
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea3cce6 // fmls v6.4s, v7.4s, v3.4s
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea3cd47 // fmls v7.4s, v10.4s, v3.4s
+	WORD $0x4ea11c2a // mov v10.16b, v1.16b
+	WORD $0x4ea3cd6a // fmls v10.4s, v11.4s, v3.4s
+	WORD $0x4ea1d5cb // fsub v11.4s, v14.4s, v1.4s
+	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
+	WORD $0x4ea235f0 // cmgt v16.4s, v15.4s, v2.4s
+	WORD $0x4ea1d4d1 // fsub v17.4s, v6.4s, v1.4s
+	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
+	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
+	WORD $0x4ea23654 // cmgt v20.4s, v18.4s, v2.4s
+	WORD $0x4ea1d4f5 // fsub v21.4s, v7.4s, v1.4s
+	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
+	WORD $0x4eb66673 // smax v19.4s, v19.4s, v22.4s
+	WORD $0x4ea236d7 // cmgt v23.4s, v22.4s, v2.4s
+	WORD $0x4ea1d558 // fsub v24.4s, v10.4s, v1.4s
+	WORD $0x4ea0fb19 // fabs v25.4s, v24.4s
+	WORD $0x4eb96673 // smax v19.4s, v19.4s, v25.4s
+	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
+	WORD $0x4ea2373a // cmgt v26.4s, v25.4s, v2.4s
+	WORD $0x4e24cd68 // fmla v8.4s, v11.4s, v4.4s
+	WORD $0x4e24ce29 // fmla v9.4s, v17.4s, v4.4s
+	WORD $0x4e24ceac // fmla v12.4s, v21.4s, v4.4s
+	WORD $0x4e24cf0d // fmla v13.4s, v24.4s, v4.4s
+	WORD $0x4e25cd68 // fmla v8.4s, v11.4s, v5.4s
+	WORD $0x4e25ce29 // fmla v9.4s, v17.4s, v5.4s
+	WORD $0x4e25ceac // fmla v12.4s, v21.4s, v5.4s
+	WORD $0x4e25cf0d // fmla v13.4s, v24.4s, v5.4s
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F27
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x4e3ccd1d // fmla v29.4s, v8.4s, v28.4s
+	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	WORD $0x4e3ccd3e // fmla v30.4s, v9.4s, v28.4s
+	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	WORD $0x4e3ccd9f // fmla v31.4s, v12.4s, v28.4s
+	FMOVQ F11, 32(RSP)
+	WORD $0x4ebb1f6b // mov v11.16b, v27.16b
+	WORD $0x4e3ccdab // fmla v11.4s, v13.4s, v28.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4ebb1f7c // mov v28.16b, v27.16b
+	WORD $0x4e28cfbc // fmla v28.4s, v29.4s, v8.4s
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x4e29cfdd // fmla v29.4s, v30.4s, v9.4s
+	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	WORD $0x4e2ccffe // fmla v30.4s, v31.4s, v12.4s
+	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	WORD $0x4e2dcd7f // fmla v31.4s, v11.4s, v13.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e28cf9b // fmla v27.4s, v28.4s, v8.4s
+	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	WORD $0x4e29cfbc // fmla v28.4s, v29.4s, v9.4s
+	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD $0x4e2ccfdd // fmla v29.4s, v30.4s, v12.4s
+	WORD $0x4eab1d7e // mov v30.16b, v11.16b
+	WORD $0x4e2dcffe // fmla v30.4s, v31.4s, v13.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4eab1d7f // mov v31.16b, v11.16b
+	WORD $0x4e28cf7f // fmla v31.4s, v27.4s, v8.4s
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e29cf9b // fmla v27.4s, v28.4s, v9.4s
+	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	WORD $0x4e2ccfbc // fmla v28.4s, v29.4s, v12.4s
+	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD $0x4e2dcfdd // fmla v29.4s, v30.4s, v13.4s
+	WORD $0x4ea01c0b // mov v11.16b, v0.16b
+	WORD $0x4e28cfeb // fmla v11.4s, v31.4s, v8.4s
+	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	WORD $0x4e29cf7e // fmla v30.4s, v27.4s, v9.4s
+	WORD $0x4ea01c1b // mov v27.16b, v0.16b
+	WORD $0x4e2ccf9b // fmla v27.4s, v28.4s, v12.4s
+	WORD $0x4ea01c1c // mov v28.16b, v0.16b
+	WORD $0x4e2dcfbc // fmla v28.4s, v29.4s, v13.4s
+	WORD $0x4ea01c1d // mov v29.16b, v0.16b
+	WORD $0x4e28cd7d // fmla v29.4s, v11.4s, v8.4s
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4e29cfc8 // fmla v8.4s, v30.4s, v9.4s
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
+	WORD $0x4e2ccf69 // fmla v9.4s, v27.4s, v12.4s
+	WORD $0x4ea01c0b // mov v11.16b, v0.16b
+	WORD $0x4e2dcf8b // fmla v11.4s, v28.4s, v13.4s
+	WORD $0x4f3755cc // shl v12.4s, v14.4s, #23
+	WORD $0x4f3754cd // shl v13.4s, v6.4s, #23
+	WORD $0x4f3754fb // shl v27.4s, v7.4s, #23
+	WORD $0x4f37555c // shl v28.4s, v10.4s, #23
+	WORD $0x4eac87ac // add v12.4s, v29.4s, v12.4s
+	WORD $0x4ead850d // add v13.4s, v8.4s, v13.4s
+	WORD $0x4ebb853b // add v27.4s, v9.4s, v27.4s
+	WORD $0x4ebc857c // add v28.4s, v11.4s, v28.4s
+	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	FMOVD F19, R6
 	CBNZ R6, l18
 l2:
-	WORD $0x4e20d5cb // fadd v11.4s, v14.4s, v0.4s
-	WORD $0x4e20d62c // fadd v12.4s, v17.4s, v0.4s
-	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
-	WORD $0x6e2cfc0c // fdiv v12.4s, v0.4s, v12.4s
+	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
+	WORD $0x4e20d5a7 // fadd v7.4s, v13.4s, v0.4s
+	WORD $0x4e20d768 // fadd v8.4s, v27.4s, v0.4s
+	WORD $0x4e20d789 // fadd v9.4s, v28.4s, v0.4s
+	WORD $0x6e26fc06 // fdiv v6.4s, v0.4s, v6.4s
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e28fc08 // fdiv v8.4s, v0.4s, v8.4s
+	WORD $0x6e29fc09 // fdiv v9.4s, v0.4s, v9.4s
 	ADD R5<<2, R2, R6
-	FSTPQ (F11, F12), (R6)
-	SUBS $75, R4
+	FSTPQ (F6, F7), (R6)
+	FSTPQ (F8, F9), 32(R6)
+	SUBS $116, R4
 	BLT yield1
 resume1:
 	// math.go:44: for i := range dst {
-	ADD $8, R5, R5
+	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
 	B l4
@@ -27425,15 +28639,15 @@ l4:
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $cb6ec4215343f<>+0(SB), R16
 	FMOVQ (R16), F6
 	MOVD $c752616cfdd01<>+0(SB), R16
 	FMOVQ (R16), F7
@@ -27451,28 +28665,28 @@ l6:
 	FMOVQ (R7), F11
 	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
 	WORD $0x4ea11c2d // mov v13.16b, v1.16b
-	WORD $0x4ea2cd6d // fmls v13.4s, v11.4s, v2.4s
+	WORD $0x4ea3cd6d // fmls v13.4s, v11.4s, v3.4s
 	WORD $0x4ea1d5ab // fsub v11.4s, v13.4s, v1.4s
-	WORD $0x4e23cd6c // fmla v12.4s, v11.4s, v3.4s
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	WORD $0x4ea71cee // mov v14.16b, v7.16b
-	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4ea91d2e // mov v14.16b, v9.16b
-	WORD $0x4e2ccdee // fmla v14.4s, v15.4s, v12.4s
-	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD $0x4e2ccdee // fmla v14.4s, v15.4s, v12.4s
-	WORD $0x4ea01c0f // mov v15.16b, v0.16b
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4f3755ac // shl v12.4s, v13.4s, #23
-	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
 	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x4ea635d0 // cmgt v16.4s, v14.4s, v6.4s
-	WORD $0x6eb0a611 // umaxp v17.4s, v16.4s, v16.4s
-	FMOVD F17, R7
+	WORD $0x4ea235cf // cmgt v15.4s, v14.4s, v2.4s
+	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
+	WORD $0x4e25cd6c // fmla v12.4s, v11.4s, v5.4s
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4e26cd90 // fmla v16.4s, v12.4s, v6.4s
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	WORD $0x4ea91d30 // mov v16.16b, v9.16b
+	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
+	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	WORD $0x4f3755ac // shl v12.4s, v13.4s, #23
+	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
+	WORD $0x6eafa5f0 // umaxp v16.4s, v15.4s, v15.4s
+	FMOVD F16, R7
 	CBNZ R7, l19
 l7:
 	WORD $0x4e20d58b // fadd v11.4s, v12.4s, v0.4s
@@ -27553,52 +28767,109 @@ l17:
 	MOVD $200000, R4
 	B l11
 l18:
+	FMOVQ 32(RSP), F19
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
-	WORD $0x6e37de19 // fmul v25.4s, v16.4s, v23.4s
-	WORD $0x4f00e41a // movi v26.16b, #0x0
-	WORD $0x6eace74c // fcmgt v12.4s, v26.4s, v12.4s
-	WORD $0x6eb0e750 // fcmgt v16.4s, v26.4s, v16.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
-	FMOVQ (R16), F27
-	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6eac1f7c // bit v28.16b, v27.16b, v12.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x6eb01f7d // bit v29.16b, v27.16b, v16.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
 	FMOVQ (R16), F30
+	WORD $0x6e3ede7f // fmul v31.4s, v19.4s, v30.4s
+	WORD $0x6e3ede25 // fmul v5.4s, v17.4s, v30.4s
+	WORD $0x6e3edea4 // fmul v4.4s, v21.4s, v30.4s
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x6eb3e453 // fcmgt v19.4s, v2.4s, v19.4s
+	WORD $0x6eb1e451 // fcmgt v17.4s, v2.4s, v17.4s
+	WORD $0x6eb5e455 // fcmgt v21.4s, v2.4s, v21.4s
+	WORD $0x6eb8e458 // fcmgt v24.4s, v2.4s, v24.4s
+	MOVD $c68a8b04a00bc<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x6eb31c41 // bit v1.16b, v2.16b, v19.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x6eb11c43 // bit v3.16b, v2.16b, v17.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x6eb51c40 // bit v0.16b, v2.16b, v21.16b
+	FMOVQ F26, 64(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F26
+	WORD $0x6eb81c5a // bit v26.16b, v2.16b, v24.16b
+	MOVD $cbd2b02981db6<>+0(SB), R16
+	FMOVQ (R16), F2
+	FMOVQ F28, 112(RSP)
 	MOVD $cae645fcf9c1b<>+0(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x6eac1fdf // bit v31.16b, v30.16b, v12.16b
+	FMOVQ (R16), F28
+	WORD $0x6eb31c5c // bit v28.16b, v2.16b, v19.16b
+	FMOVQ F23, 48(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F23
+	WORD $0x6eb11c57 // bit v23.16b, v2.16b, v17.16b
+	FMOVQ F27, 96(RSP)
 	MOVD $cae645fcf9c1b<>+0(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x6eb01fdb // bit v27.16b, v30.16b, v16.16b
-	WORD $0x4e6c1f0c // bic v12.16b, v24.16b, v12.16b
-	WORD $0x4e701f30 // bic v16.16b, v25.16b, v16.16b
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
-	WORD $0x4eab85ab // add v11.4s, v13.4s, v11.4s
-	WORD $0x6e3fdded // fmul v13.4s, v15.4s, v31.4s
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x6eb51c5b // bit v27.16b, v2.16b, v21.16b
+	FMOVQ F13, 80(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x6eb81c4d // bit v13.16b, v2.16b, v24.16b
+	WORD $0x4e731ff3 // bic v19.16b, v31.16b, v19.16b
+	WORD $0x4e711cb1 // bic v17.16b, v5.16b, v17.16b
+	WORD $0x4e751c95 // bic v21.16b, v4.16b, v21.16b
+	WORD $0x4e781fd8 // bic v24.16b, v30.16b, v24.16b
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4eae87ae // add v14.4s, v29.4s, v14.4s
+	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
+	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
+	WORD $0x4eaa8568 // add v8.4s, v11.4s, v10.4s
+	WORD $0x6e3cddc9 // fmul v9.4s, v14.4s, v28.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
 	MOVD $c4890e4ea5bf6<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eaf3672 // cmgt v18.4s, v19.4s, v15.4s
-	WORD $0x4eaf3693 // cmgt v19.4s, v20.4s, v15.4s
-	WORD $0x6e6d1d92 // bsl v18.16b, v12.16b, v13.16b
-	WORD $0x6e6b1e13 // bsl v19.16b, v16.16b, v11.16b
-	WORD $0x6eb51e4e // bit v14.16b, v18.16b, v21.16b
-	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
+	FMOVQ (R16), F10
+	WORD $0x4eaa35eb // cmgt v11.4s, v15.4s, v10.4s
+	WORD $0x4eaa364e // cmgt v14.4s, v18.4s, v10.4s
+	WORD $0x4eaa36cf // cmgt v15.4s, v22.4s, v10.4s
+	WORD $0x4eaa3732 // cmgt v18.4s, v25.4s, v10.4s
+	WORD $0x6e691e6b // bsl v11.16b, v19.16b, v9.16b
+	WORD $0x6e661e2e // bsl v14.16b, v17.16b, v6.16b
+	WORD $0x6e671eaf // bsl v15.16b, v21.16b, v7.16b
+	WORD $0x6e681f12 // bsl v18.16b, v24.16b, v8.16b
+	WORD $0x6eb01d6c // bit v12.16b, v11.16b, v16.16b
+	FMOVQ 80(RSP), F13
+	WORD $0x6eb41dcd // bit v13.16b, v14.16b, v20.16b
+	FMOVQ 96(RSP), F27
+	FMOVQ 48(RSP), F6
+	WORD $0x6e7b1de6 // bsl v6.16b, v15.16b, v27.16b
+	FMOVQ 112(RSP), F28
+	FMOVQ 64(RSP), F7
+	WORD $0x6e7c1e47 // bsl v7.16b, v18.16b, v28.16b
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4ea61cdb // mov v27.16b, v6.16b
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
 	B l2
 l19:
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
+	FMOVQ (R16), F16
+	WORD $0x6e30dd72 // fmul v18.4s, v11.4s, v16.4s
 	WORD $0x4f00e413 // movi v19.16b, #0x0
 	WORD $0x6eabe66b // fcmgt v11.4s, v19.4s, v11.4s
 	MOVD $c68a8b04a00bc<>+0(SB), R16
@@ -27614,13 +28885,13 @@ l19:
 	WORD $0x4e6b1e4b // bic v11.16b, v18.16b, v11.16b
 	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
 	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ead862d // add v13.4s, v17.4s, v13.4s
 	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
 	MOVD $c4890e4ea5bf6<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	FMOVQ (R16), F17
+	WORD $0x4eb135ce // cmgt v14.4s, v14.4s, v17.4s
 	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
-	WORD $0x6eb01dcc // bit v12.16b, v14.16b, v16.16b
+	WORD $0x6eaf1dcc // bit v12.16b, v14.16b, v15.16b
 	B l7
 l20:
 	SUB R2, R1, R7
@@ -27658,46 +28929,36 @@ l22:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R3, 128(RSP)
+	MOVD R5, 136(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	MOVD 128(RSP), R3
+	MOVD 136(RSP), R5
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F5
 	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F2
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F5
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
+	MOVD R5, 128(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
+	MOVD 128(RSP), R5
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
 	FMOVD c77b2fa57b159<>+0(SB), F2
@@ -27711,7 +28972,7 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $48-32
+TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $160-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
@@ -27725,131 +28986,204 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $48-32
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	CMP $4, R0
-	MOVD $4, R4
+	CMP $8, R0
+	MOVD $8, R4
 	CSEL LO, R0, R4, R4
 	LSL $3, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
 	BLO l17
-	CMP $4, R0
+	CMP $8, R0
 	BLO l3
-	SUB $3, R0, R3
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c32add2f61b6f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cbb28369dec29<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c537b588543bf<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c8284117a4d19<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c465f0980b3d6<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
-	FMOVQ (R16), F15
+	SUB $7, R0, R3
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F16, F17)
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	WORD $0x4ee2ce14 // fmls v20.2d, v16.2d, v2.2d
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD $0x4ee2ce30 // fmls v16.2d, v17.2d, v2.2d
-	WORD $0x4ee1d691 // fsub v17.2d, v20.2d, v1.2d
-	WORD $0x4ee1d615 // fsub v21.2d, v16.2d, v1.2d
-	WORD $0x4e63ce32 // fmla v18.2d, v17.2d, v3.2d
-	WORD $0x4e63ceb3 // fmla v19.2d, v21.2d, v3.2d
-	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
-	WORD $0x4e64ceb3 // fmla v19.2d, v21.2d, v4.2d
-	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
-	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
-	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
-	WORD $0x4e65ce77 // fmla v23.2d, v19.2d, v5.2d
-	WORD $0x6e72de58 // fmul v24.2d, v18.2d, v18.2d
-	WORD $0x6e73de79 // fmul v25.2d, v19.2d, v19.2d
-	WORD $0x4eab1d7a // mov v26.16b, v11.16b
-	WORD $0x4e66ce5a // fmla v26.2d, v18.2d, v6.2d
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD $0x4e66ce7b // fmla v27.2d, v19.2d, v6.2d
-	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	WORD $0x4eac1d96 // mov v22.16b, v12.16b
-	WORD $0x4e67ce56 // fmla v22.2d, v18.2d, v7.2d
-	WORD $0x4eac1d97 // mov v23.16b, v12.16b
-	WORD $0x4e67ce77 // fmla v23.2d, v19.2d, v7.2d
-	WORD $0x4e78cf56 // fmla v22.2d, v26.2d, v24.2d
-	WORD $0x4e79cf77 // fmla v23.2d, v27.2d, v25.2d
-	WORD $0x4ead1dba // mov v26.16b, v13.16b
-	WORD $0x4e68ce5a // fmla v26.2d, v18.2d, v8.2d
-	WORD $0x4ead1dbb // mov v27.16b, v13.16b
-	WORD $0x4e68ce7b // fmla v27.2d, v19.2d, v8.2d
-	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
-	WORD $0x4e72cf56 // fmla v22.2d, v26.2d, v18.2d
-	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
-	WORD $0x4e73cf77 // fmla v23.2d, v27.2d, v19.2d
-	WORD $0x4eaf1df8 // mov v24.16b, v15.16b
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	WORD $0x4ea01c17 // mov v23.16b, v0.16b
-	WORD $0x4e72cf17 // fmla v23.2d, v24.2d, v18.2d
-	WORD $0x4ea01c18 // mov v24.16b, v0.16b
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4ea01c16 // mov v22.16b, v0.16b
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x4e73cf12 // fmla v18.2d, v24.2d, v19.2d
-	WORD $0x4f745693 // shl v19.2d, v20.2d, #52
-	WORD $0x4f745617 // shl v23.2d, v16.2d, #52
-	WORD $0x4ef386d3 // add v19.2d, v22.2d, v19.2d
-	WORD $0x4ef78657 // add v23.2d, v18.2d, v23.2d
-	WORD $0x4ee0fa38 // fabs v24.2d, v17.2d
-	WORD $0x4ee0fab9 // fabs v25.2d, v21.2d
-	WORD $0x4ee9371a // cmgt v26.2d, v24.2d, v9.2d
-	WORD $0x4ee9373b // cmgt v27.2d, v25.2d, v9.2d
-	WORD $0x4ebb1f5c // orr v28.16b, v26.16b, v27.16b
-	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R6
+	FLDPQ (R6), (F0, F1)
+	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
+	WORD $0x6ee0f823 // fneg v3.2d, v1.2d
+	FLDPQ 32(R6), (F4, F5)
+	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
+	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
+	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $c32add2f61b6f<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x4ee9cc0a // fmls v10.2d, v0.2d, v9.2d
+	WORD $0x4ea81d00 // mov v0.16b, v8.16b
+	WORD $0x4ee9cc20 // fmls v0.2d, v1.2d, v9.2d
+	WORD $0x4ea81d01 // mov v1.16b, v8.16b
+	WORD $0x4ee9cc81 // fmls v1.2d, v4.2d, v9.2d
+	WORD $0x4ea81d04 // mov v4.16b, v8.16b
+	WORD $0x4ee9cca4 // fmls v4.2d, v5.2d, v9.2d
+	WORD $0x4ee8d545 // fsub v5.2d, v10.2d, v8.2d
+	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4eeb352c // cmgt v12.2d, v9.2d, v11.2d
+	WORD $0x4ee8d40d // fsub v13.2d, v0.2d, v8.2d
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x4eeb35cf // cmgt v15.2d, v14.2d, v11.2d
+	WORD $0x4eaf1d90 // orr v16.16b, v12.16b, v15.16b
+	WORD $0x4ee8d431 // fsub v17.2d, v1.2d, v8.2d
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x4eeb3653 // cmgt v19.2d, v18.2d, v11.2d
+	WORD $0x4ee8d488 // fsub v8.2d, v4.2d, v8.2d
+	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
+	WORD $0x4eeb368b // cmgt v11.2d, v20.2d, v11.2d
+	WORD $0x4eab1e75 // orr v21.16b, v19.16b, v11.16b
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	MOVD $c693a74bb8bcc<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4e75cca2 // fmla v2.2d, v5.2d, v21.2d
+	WORD $0x4e75cda3 // fmla v3.2d, v13.2d, v21.2d
+	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
+	WORD $0x4e75cd07 // fmla v7.2d, v8.2d, v21.2d
+	MOVD $c595e1150d565<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4e75cca2 // fmla v2.2d, v5.2d, v21.2d
+	WORD $0x4e75cda3 // fmla v3.2d, v13.2d, v21.2d
+	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
+	WORD $0x4e75cd07 // fmla v7.2d, v8.2d, v21.2d
+	MOVD $c4cd30f34ea16<>+0(SB), R16
+	FMOVQ (R16), F21
+	MOVD $cbb28369dec29<>+0(SB), R16
+	FMOVQ (R16), F22
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD $0x4e76cc57 // fmla v23.2d, v2.2d, v22.2d
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	WORD $0x4e76cc78 // fmla v24.2d, v3.2d, v22.2d
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	WORD $0x4e76ccd9 // fmla v25.2d, v6.2d, v22.2d
+	WORD $0x4eb51eba // mov v26.16b, v21.16b
+	WORD $0x4e76ccfa // fmla v26.2d, v7.2d, v22.2d
+	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
+	WORD $0x6e63dc76 // fmul v22.2d, v3.2d, v3.2d
+	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
+	WORD $0x6e67dcfc // fmul v28.2d, v7.2d, v7.2d
+	MOVD $cebb0686d76e6<>+0(SB), R16
+	FMOVQ (R16), F29
+	MOVD $c537b588543bf<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	WORD $0x4e7ecc5f // fmla v31.2d, v2.2d, v30.2d
+	FMOVQ F5, 32(RSP)
+	WORD $0x4ebd1fa5 // mov v5.16b, v29.16b
+	WORD $0x4e7ecc65 // fmla v5.2d, v3.2d, v30.2d
+	FMOVQ F8, 80(RSP)
+	WORD $0x4ebd1fa8 // mov v8.16b, v29.16b
+	WORD $0x4e7eccc8 // fmla v8.2d, v6.2d, v30.2d
+	FMOVQ F9, 48(RSP)
+	WORD $0x4ebd1fa9 // mov v9.16b, v29.16b
+	WORD $0x4e7ecce9 // fmla v9.2d, v7.2d, v30.2d
+	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
+	WORD $0x4e76cf05 // fmla v5.2d, v24.2d, v22.2d
+	WORD $0x4e7bcf28 // fmla v8.2d, v25.2d, v27.2d
+	WORD $0x4e7ccf49 // fmla v9.2d, v26.2d, v28.2d
+	MOVD $c7e0dbec921d7<>+0(SB), R16
+	FMOVQ (R16), F23
+	MOVD $c8284117a4d19<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	WORD $0x4e78cc59 // fmla v25.2d, v2.2d, v24.2d
+	WORD $0x4eb71efa // mov v26.16b, v23.16b
+	WORD $0x4e78cc7a // fmla v26.2d, v3.2d, v24.2d
+	WORD $0x4eb71efd // mov v29.16b, v23.16b
+	WORD $0x4e78ccdd // fmla v29.2d, v6.2d, v24.2d
+	WORD $0x4eb71efe // mov v30.16b, v23.16b
+	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
+	WORD $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
+	WORD $0x4e76ccba // fmla v26.2d, v5.2d, v22.2d
+	WORD $0x4e7bcd1d // fmla v29.2d, v8.2d, v27.2d
+	WORD $0x4e7ccd3e // fmla v30.2d, v9.2d, v28.2d
+	MOVD $c34349ceb9e84<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c465f0980b3d6<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e68cc77 // fmla v23.2d, v3.2d, v8.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e68ccd8 // fmla v24.2d, v6.2d, v8.2d
+	WORD $0x4ea51cbf // mov v31.16b, v5.16b
+	WORD $0x4e68ccff // fmla v31.2d, v7.2d, v8.2d
+	WORD $0x4e75cf29 // fmla v9.2d, v25.2d, v21.2d
+	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
+	WORD $0x4e7bcfb8 // fmla v24.2d, v29.2d, v27.2d
+	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
+	MOVD $cf1ef120f6a08<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
+	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	WORD $0x4e63cee9 // fmla v9.2d, v23.2d, v3.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e66cf15 // fmla v21.2d, v24.2d, v6.2d
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e67cff6 // fmla v22.2d, v31.2d, v7.2d
+	MOVD $c5d5664ce48b4<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e62cd17 // fmla v23.2d, v8.2d, v2.2d
+	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	WORD $0x4e66cea9 // fmla v9.2d, v21.2d, v6.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
+	MOVD $c5f07eef034c5<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e62cef6 // fmla v22.2d, v23.2d, v2.2d
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e63cd17 // fmla v23.2d, v8.2d, v3.2d
+	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	WORD $0x4e67cea9 // fmla v9.2d, v21.2d, v7.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e62ced5 // fmla v21.2d, v22.2d, v2.2d
+	WORD $0x4ea51ca2 // mov v2.16b, v5.16b
+	WORD $0x4e63cee2 // fmla v2.2d, v23.2d, v3.2d
+	WORD $0x4ea51ca3 // mov v3.16b, v5.16b
+	WORD $0x4e66cd03 // fmla v3.2d, v8.2d, v6.2d
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
+	WORD $0x4f745545 // shl v5.2d, v10.2d, #52
+	WORD $0x4f745407 // shl v7.2d, v0.2d, #52
+	WORD $0x4f745428 // shl v8.2d, v1.2d, #52
+	WORD $0x4f745489 // shl v9.2d, v4.2d, #52
+	WORD $0x4ee586a5 // add v5.2d, v21.2d, v5.2d
+	WORD $0x4ee78447 // add v7.2d, v2.2d, v7.2d
+	WORD $0x4ee88468 // add v8.2d, v3.2d, v8.2d
+	WORD $0x4ee984c9 // add v9.2d, v6.2d, v9.2d
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMOVD F16, R6
 	CBNZ R6, l18
 l2:
-	WORD $0x4e60d670 // fadd v16.2d, v19.2d, v0.2d
-	WORD $0x4e60d6f1 // fadd v17.2d, v23.2d, v0.2d
-	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
-	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
+	MOVD $c5f07eef034c5<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e60d4a1 // fadd v1.2d, v5.2d, v0.2d
+	WORD $0x4e60d4e2 // fadd v2.2d, v7.2d, v0.2d
+	WORD $0x4e60d503 // fadd v3.2d, v8.2d, v0.2d
+	WORD $0x4e60d524 // fadd v4.2d, v9.2d, v0.2d
+	WORD $0x6e61fc01 // fdiv v1.2d, v0.2d, v1.2d
+	WORD $0x6e62fc02 // fdiv v2.2d, v0.2d, v2.2d
+	WORD $0x6e63fc03 // fdiv v3.2d, v0.2d, v3.2d
+	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
 	ADD R5<<3, R2, R6
-	FSTPQ (F16, F17), (R6)
-	SUBS $87, R4
+	FSTPQ (F1, F2), (R6)
+	FSTPQ (F3, F0), 32(R6)
+	SUBS $126, R4
 	BLT yield1
 resume1:
 	// math.go:44: for i := range dst {
-	ADD $4, R5, R5
+	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
 	B l4
@@ -27867,19 +29201,19 @@ l4:
 	FMOVQ (R16), F1
 	MOVD $c32add2f61b6f<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cbb28369dec29<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c537b588543bf<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c8284117a4d19<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c465f0980b3d6<>+0(SB), R16
-	FMOVQ (R16), F8
 	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c693a74bb8bcc<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c595e1150d565<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $cbb28369dec29<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c537b588543bf<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c8284117a4d19<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $c465f0980b3d6<>+0(SB), R16
 	FMOVQ (R16), F9
 	MOVD $c4cd30f34ea16<>+0(SB), R16
 	FMOVQ (R16), F10
@@ -27903,34 +29237,34 @@ l6:
 	WORD $0x4ea11c32 // mov v18.16b, v1.16b
 	WORD $0x4ee2ce12 // fmls v18.2d, v16.2d, v2.2d
 	WORD $0x4ee1d650 // fsub v16.2d, v18.2d, v1.2d
-	WORD $0x4e63ce11 // fmla v17.2d, v16.2d, v3.2d
-	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e65ce33 // fmla v19.2d, v17.2d, v5.2d
-	WORD $0x6e71de34 // fmul v20.2d, v17.2d, v17.2d
-	WORD $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD $0x4e66ce35 // fmla v21.2d, v17.2d, v6.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
-	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
-	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
-	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
-	WORD $0x4f745651 // shl v17.2d, v18.2d, #52
-	WORD $0x4ef18691 // add v17.2d, v20.2d, v17.2d
 	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
-	WORD $0x4ee93675 // cmgt v21.2d, v19.2d, v9.2d
-	WORD $0x6eb5a6b6 // umaxp v22.4s, v21.4s, v21.4s
-	FMOVD F22, R7
+	WORD $0x4ee33674 // cmgt v20.2d, v19.2d, v3.2d
+	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
+	WORD $0x4e65ce11 // fmla v17.2d, v16.2d, v5.2d
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e66ce35 // fmla v21.2d, v17.2d, v6.2d
+	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
+	WORD $0x4eab1d77 // mov v23.16b, v11.16b
+	WORD $0x4e67ce37 // fmla v23.2d, v17.2d, v7.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
+	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e69ce37 // fmla v23.2d, v17.2d, v9.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	WORD $0x4e71cef5 // fmla v21.2d, v23.2d, v17.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	WORD $0x4f745651 // shl v17.2d, v18.2d, #52
+	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
+	WORD $0x6eb4a695 // umaxp v21.4s, v20.4s, v20.4s
+	FMOVD F21, R7
 	CBNZ R7, l19
 l7:
 	WORD $0x4e60d630 // fadd v16.2d, v17.2d, v0.2d
@@ -28022,58 +29356,97 @@ l17:
 	MOVD $200000, R4
 	B l11
 l18:
-	MOVD $ce28b77045029<>+0(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6e7cde3d // fmul v29.2d, v17.2d, v28.2d
-	WORD $0x6e7cdebe // fmul v30.2d, v21.2d, v28.2d
-	WORD $0x4f00e41f // movi v31.16b, #0x0
-	WORD $0x6ef1e7f1 // fcmgt v17.2d, v31.2d, v17.2d
-	WORD $0x6ef5e7f5 // fcmgt v21.2d, v31.2d, v21.2d
-	MOVD $c72e521b0294a<>+0(SB), R16
-	FMOVQ (R16), F31
-	MOVD $cc72288545dae<>+0(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6eb11ffc // bit v28.16b, v31.16b, v17.16b
-	MOVD $cc72288545dae<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x6eb51fe9 // bit v9.16b, v31.16b, v21.16b
-	MOVD $c273832ff08e8<>+0(SB), R16
-	FMOVQ (R16), F31
-	MOVD $c8c559ef1298d<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x6eb11fef // bit v15.16b, v31.16b, v17.16b
-	MOVD $c8c559ef1298d<>+0(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x6eb51fee // bit v14.16b, v31.16b, v21.16b
-	WORD $0x4e711fb1 // bic v17.16b, v29.16b, v17.16b
-	WORD $0x4e751fd5 // bic v21.16b, v30.16b, v21.16b
-	WORD $0x4efcd694 // fsub v20.2d, v20.2d, v28.2d
-	WORD $0x4ee9d610 // fsub v16.2d, v16.2d, v9.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x4ef486d4 // add v20.2d, v22.2d, v20.2d
-	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
-	WORD $0x6e6fde92 // fmul v18.2d, v20.2d, v15.2d
-	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
-	MOVD $c2e13c4964cc7<>+0(SB), R16
-	FMOVQ (R16), F20
-	WORD $0x4ef43716 // cmgt v22.2d, v24.2d, v20.2d
-	WORD $0x4ef43738 // cmgt v24.2d, v25.2d, v20.2d
-	WORD $0x6e721e36 // bsl v22.16b, v17.16b, v18.16b
-	WORD $0x6e701eb8 // bsl v24.16b, v21.16b, v16.16b
-	WORD $0x6eba1ed3 // bit v19.16b, v22.16b, v26.16b
-	WORD $0x6ebb1f17 // bit v23.16b, v24.16b, v27.16b
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cf1ef120f6a08<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
-	FMOVQ (R16), F15
-	B l2
-l19:
+	FMOVQ 32(RSP), F16
 	MOVD $ce28b77045029<>+0(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
+	WORD $0x6e76ddb8 // fmul v24.2d, v13.2d, v22.2d
+	WORD $0x6e76de39 // fmul v25.2d, v17.2d, v22.2d
+	FMOVQ 80(RSP), F26
+	WORD $0x6e76df5b // fmul v27.2d, v26.2d, v22.2d
+	WORD $0x4f00e41c // movi v28.16b, #0x0
+	WORD $0x6ef0e790 // fcmgt v16.2d, v28.2d, v16.2d
+	WORD $0x6eede78d // fcmgt v13.2d, v28.2d, v13.2d
+	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
+	WORD $0x6efae79a // fcmgt v26.2d, v28.2d, v26.2d
+	MOVD $c72e521b0294a<>+0(SB), R16
+	FMOVQ (R16), F29
+	MOVD $cc72288545dae<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x6eb01fbe // bit v30.16b, v29.16b, v16.16b
+	MOVD $cc72288545dae<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x6ead1fbf // bit v31.16b, v29.16b, v13.16b
+	MOVD $cc72288545dae<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x6eb11fbc // bit v28.16b, v29.16b, v17.16b
+	MOVD $cc72288545dae<>+0(SB), R16
+	FMOVQ (R16), F22
+	WORD $0x6eba1fb6 // bit v22.16b, v29.16b, v26.16b
+	MOVD $c273832ff08e8<>+0(SB), R16
+	FMOVQ (R16), F29
+	FMOVQ F9, 128(RSP)
+	MOVD $c8c559ef1298d<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x6eb01fa9 // bit v9.16b, v29.16b, v16.16b
+	FMOVQ F11, 96(RSP)
+	MOVD $c8c559ef1298d<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x6ead1fab // bit v11.16b, v29.16b, v13.16b
+	FMOVQ F8, 112(RSP)
+	MOVD $c8c559ef1298d<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x6eb11fa8 // bit v8.16b, v29.16b, v17.16b
+	FMOVQ F19, 64(RSP)
+	MOVD $c8c559ef1298d<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x6eba1fb3 // bit v19.16b, v29.16b, v26.16b
+	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
+	WORD $0x4e6d1f0d // bic v13.16b, v24.16b, v13.16b
+	WORD $0x4e711f31 // bic v17.16b, v25.16b, v17.16b
+	WORD $0x4e7a1f77 // bic v23.16b, v27.16b, v26.16b
+	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
+	WORD $0x4effd400 // fsub v0.2d, v0.2d, v31.2d
+	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
+	WORD $0x4ef6d484 // fsub v4.2d, v4.2d, v22.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4eea86aa // add v10.2d, v21.2d, v10.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee484c2 // add v2.2d, v6.2d, v4.2d
+	WORD $0x6e69dd43 // fmul v3.2d, v10.2d, v9.2d
+	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	WORD $0x6e73dc42 // fmul v2.2d, v2.2d, v19.2d
+	FMOVQ 48(RSP), F4
+	MOVD $c2e13c4964cc7<>+0(SB), R16
+	FMOVQ (R16), F6
+	WORD $0x4ee63484 // cmgt v4.2d, v4.2d, v6.2d
+	WORD $0x4ee635ca // cmgt v10.2d, v14.2d, v6.2d
+	WORD $0x4ee6364b // cmgt v11.2d, v18.2d, v6.2d
+	WORD $0x4ee6368e // cmgt v14.2d, v20.2d, v6.2d
+	WORD $0x6e631e04 // bsl v4.16b, v16.16b, v3.16b
+	WORD $0x6e601daa // bsl v10.16b, v13.16b, v0.16b
+	WORD $0x6e611e2b // bsl v11.16b, v17.16b, v1.16b
+	WORD $0x6e621eee // bsl v14.16b, v23.16b, v2.16b
+	WORD $0x6eac1c85 // bit v5.16b, v4.16b, v12.16b
+	WORD $0x6eaf1d47 // bit v7.16b, v10.16b, v15.16b
+	FMOVQ 112(RSP), F8
+	FMOVQ 64(RSP), F0
+	WORD $0x6e681d60 // bsl v0.16b, v11.16b, v8.16b
+	FMOVQ 128(RSP), F9
+	FMOVQ 96(RSP), F1
+	WORD $0x6e691dc1 // bsl v1.16b, v14.16b, v9.16b
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	B l2
+l19:
+	MOVD $ce28b77045029<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x6e75de17 // fmul v23.2d, v16.2d, v21.2d
 	WORD $0x4f00e418 // movi v24.16b, #0x0
 	WORD $0x6ef0e710 // fcmgt v16.2d, v24.2d, v16.2d
 	MOVD $c72e521b0294a<>+0(SB), R16
@@ -28089,13 +29462,13 @@ l19:
 	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
 	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4ef28692 // add v18.2d, v20.2d, v18.2d
+	WORD $0x4ef286d2 // add v18.2d, v22.2d, v18.2d
 	WORD $0x6e7cde52 // fmul v18.2d, v18.2d, v28.2d
 	MOVD $c2e13c4964cc7<>+0(SB), R16
-	FMOVQ (R16), F20
-	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
+	FMOVQ (R16), F22
+	WORD $0x4ef63673 // cmgt v19.2d, v19.2d, v22.2d
 	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
-	WORD $0x6eb51e71 // bit v17.16b, v19.16b, v21.16b
+	WORD $0x6eb41e71 // bit v17.16b, v19.16b, v20.16b
 	B l7
 l20:
 	SUB R2, R1, R7
@@ -28133,56 +29506,24 @@ l22:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R3, 144(RSP)
+	MOVD R5, 152(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c5f07eef034c5<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c32add2f61b6f<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c693a74bb8bcc<>+0(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c595e1150d565<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cbb28369dec29<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c537b588543bf<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c8284117a4d19<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c465f0980b3d6<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
-	FMOVQ (R16), F15
+	MOVD 144(RSP), R3
+	MOVD 152(RSP), R5
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
+	MOVD R5, 144(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
+	MOVD 144(RSP), R5
 	FMOVD c3239b05c38b8<>+0(SB), F0
 	FMOVD cb71c272dd5b6<>+0(SB), F1
 	FMOVD ca6355ab422c2<>+0(SB), F2
@@ -31415,41 +32756,39 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	SUBS $46, R2
-	BLT yield1
-resume1:
 	// sum.go:40: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
-	ADD R3, R5, R7
-	FLDPQ (R7), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
+	ADD R3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
 	// sum.go:39: for i := range a {
-	WORD $0x0e23c025 // smull v5.8h, v1.8b, v3.8b
-	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	// sum.go:40
-	FLDPQ 32(R6), (F6, F7)
-	FLDPQ 32(R7), (F8, F9)
-	// sum.go:39
-	WORD $0x0e28c0ca // smull v10.8h, v6.8b, v8.8b
-	WORD $0x4e606945 // sadalp v5.4s, v10.8h
-	WORD $0x0e24c04a // smull v10.8h, v2.8b, v4.8b
-	WORD $0x4e60294a // saddlp v10.4s, v10.8h
-	WORD $0x0e29c0eb // smull v11.8h, v7.8b, v9.8b
-	WORD $0x4e60696a // sadalp v10.4s, v11.8h
-	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
-	WORD $0x4e23c021 // smull2 v1.8h, v1.16b, v3.16b
+	WORD $0x0e25c029 // smull v9.8h, v1.8b, v5.8b
+	WORD $0x4e602929 // saddlp v9.4s, v9.8h
+	WORD $0x4e25c021 // smull2 v1.8h, v1.16b, v5.16b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD $0x4e28c0c3 // smull2 v3.8h, v6.16b, v8.16b
-	WORD $0x4e606861 // sadalp v1.4s, v3.8h
-	WORD $0x4e24c042 // smull2 v2.8h, v2.16b, v4.16b
+	WORD $0x0e26c045 // smull v5.8h, v2.8b, v6.8b
+	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
+	WORD $0x4e26c042 // smull2 v2.8h, v2.16b, v6.16b
 	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	WORD $0x4e29c0e3 // smull2 v3.8h, v7.16b, v9.16b
+	WORD $0x0e27c066 // smull v6.8h, v3.8b, v7.8b
+	WORD $0x4e6068c9 // sadalp v9.4s, v6.8h
+	WORD $0x4e27c063 // smull2 v3.8h, v3.16b, v7.16b
+	WORD $0x4e606861 // sadalp v1.4s, v3.8h
+	WORD $0x0e28c083 // smull v3.8h, v4.8b, v8.8b
+	WORD $0x4e606865 // sadalp v5.4s, v3.8h
+	WORD $0x4e28c083 // smull2 v3.8h, v4.16b, v8.16b
 	WORD $0x4e606862 // sadalp v2.4s, v3.8h
+	WORD $0x4ea58523 // add v3.4s, v9.4s, v5.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
 	WORD $0x4ea11041 // saddw2 v1.2d, v2.2d, v1.4s
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	SUBS $46, R2
+	BLT yield1
+resume1:
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -31718,41 +33057,39 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	SUBS $46, R2
-	BLT yield1
-resume1:
 	// sum.go:40: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
-	ADD R3, R5, R7
-	FLDPQ (R7), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
+	ADD R3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
 	// sum.go:39: for i := range a {
-	WORD $0x2e23c025 // umull v5.8h, v1.8b, v3.8b
-	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
-	// sum.go:40
-	FLDPQ 32(R6), (F6, F7)
-	FLDPQ 32(R7), (F8, F9)
-	// sum.go:39
-	WORD $0x2e28c0ca // umull v10.8h, v6.8b, v8.8b
-	WORD $0x6e606945 // uadalp v5.4s, v10.8h
-	WORD $0x2e24c04a // umull v10.8h, v2.8b, v4.8b
-	WORD $0x6e60294a // uaddlp v10.4s, v10.8h
-	WORD $0x2e29c0eb // umull v11.8h, v7.8b, v9.8b
-	WORD $0x6e60696a // uadalp v10.4s, v11.8h
-	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
-	WORD $0x6e23c021 // umull2 v1.8h, v1.16b, v3.16b
+	WORD $0x2e25c029 // umull v9.8h, v1.8b, v5.8b
+	WORD $0x6e602929 // uaddlp v9.4s, v9.8h
+	WORD $0x6e25c021 // umull2 v1.8h, v1.16b, v5.16b
 	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
-	WORD $0x6e28c0c3 // umull2 v3.8h, v6.16b, v8.16b
-	WORD $0x6e606861 // uadalp v1.4s, v3.8h
-	WORD $0x6e24c042 // umull2 v2.8h, v2.16b, v4.16b
+	WORD $0x2e26c045 // umull v5.8h, v2.8b, v6.8b
+	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
+	WORD $0x6e26c042 // umull2 v2.8h, v2.16b, v6.16b
 	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD $0x6e29c0e3 // umull2 v3.8h, v7.16b, v9.16b
+	WORD $0x2e27c066 // umull v6.8h, v3.8b, v7.8b
+	WORD $0x6e6068c9 // uadalp v9.4s, v6.8h
+	WORD $0x6e27c063 // umull2 v3.8h, v3.16b, v7.16b
+	WORD $0x6e606861 // uadalp v1.4s, v3.8h
+	WORD $0x2e28c083 // umull v3.8h, v4.8b, v8.8b
+	WORD $0x6e606865 // uadalp v5.4s, v3.8h
+	WORD $0x6e28c083 // umull2 v3.8h, v4.16b, v8.16b
 	WORD $0x6e606862 // uadalp v2.4s, v3.8h
+	WORD $0x4ea58523 // add v3.4s, v9.4s, v5.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x2f20a422 // uxtl v2.2d, v1.2s
 	WORD $0x6ea11041 // uaddw2 v1.2d, v2.2d, v1.4s
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	SUBS $46, R2
+	BLT yield1
+resume1:
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -32037,92 +33374,68 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
-	SUBS $75, R2
-	BLT yield1
-resume1:
 	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FLDPQ 32(R6), (F18, F19)
+	FLDPQ 32(R7), (F20, F21)
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:84
-	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	FLDPQ 32(R6), (F16, F17)
-	FLDPQ 32(R7), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:84
-	WORD $0x4e30ce0d // fmla v13.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:84
-	WORD $0x4e30ce0c // fmla v12.4s, v16.4s, v16.4s
+	WORD $0x4e31ce2e // fmla v14.4s, v17.4s, v17.4s
+	WORD $0x4e32ce4d // fmla v13.4s, v18.4s, v18.4s
+	WORD $0x4e33ce6c // fmla v12.4s, v19.4s, v19.4s
 	// accumulate.go:65
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FLDPQ 96(R6), (F18, F19)
+	FLDPQ 96(R7), (F20, F21)
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	// accumulate.go:84
 	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:84
-	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	FLDPQ 96(R6), (F16, F17)
-	FLDPQ 96(R7), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:84
-	WORD $0x4e30ce09 // fmla v9.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:84
-	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
+	WORD $0x4e31ce2a // fmla v10.4s, v17.4s, v17.4s
+	WORD $0x4e32ce49 // fmla v9.4s, v18.4s, v18.4s
+	WORD $0x4e33ce68 // fmla v8.4s, v19.4s, v19.4s
 	// accumulate.go:65
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FLDPQ 160(R6), (F18, F19)
+	FLDPQ 160(R7), (F20, F21)
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	// accumulate.go:84
 	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:84
-	WORD $0x4e30ce06 // fmla v6.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	FLDPQ 160(R6), (F16, F17)
-	FLDPQ 160(R7), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:84
-	WORD $0x4e30ce05 // fmla v5.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:84
-	WORD $0x4e30ce04 // fmla v4.4s, v16.4s, v16.4s
+	WORD $0x4e31ce26 // fmla v6.4s, v17.4s, v17.4s
+	WORD $0x4e32ce45 // fmla v5.4s, v18.4s, v18.4s
+	WORD $0x4e33ce64 // fmla v4.4s, v19.4s, v19.4s
 	// accumulate.go:65
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FLDPQ 224(R6), (F18, F19)
+	FLDPQ 224(R7), (F20, F21)
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	// accumulate.go:84
 	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:84
-	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	FLDPQ 224(R6), (F16, F17)
-	FLDPQ 224(R7), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	// accumulate.go:84
-	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
-	// accumulate.go:65
-	WORD $0x4eb3d630 // fsub v16.4s, v17.4s, v19.4s
-	// accumulate.go:84
-	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
+	WORD $0x4e31ce22 // fmla v2.4s, v17.4s, v17.4s
+	WORD $0x4e32ce41 // fmla v1.4s, v18.4s, v18.4s
+	WORD $0x4e33ce60 // fmla v0.4s, v19.4s, v19.4s
+	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
+	SUBS $75, R2
+	BLT yield1
+resume1:
 	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
@@ -32300,92 +33613,68 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
-	SUBS $75, R2
-	BLT yield1
-resume1:
 	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
+	FLDPQ 32(R6), (F18, F19)
+	FLDPQ 32(R7), (F20, F21)
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
 	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:86
-	WORD $0x4e70ce0e // fmla v14.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	FLDPQ 32(R6), (F16, F17)
-	FLDPQ 32(R7), (F18, F19)
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:86
-	WORD $0x4e70ce0d // fmla v13.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:86
-	WORD $0x4e70ce0c // fmla v12.2d, v16.2d, v16.2d
+	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
+	WORD $0x4e72ce4d // fmla v13.2d, v18.2d, v18.2d
+	WORD $0x4e73ce6c // fmla v12.2d, v19.2d, v19.2d
 	// accumulate.go:65
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
+	FLDPQ 96(R6), (F18, F19)
+	FLDPQ 96(R7), (F20, F21)
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
 	// accumulate.go:86
 	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:86
-	WORD $0x4e70ce0a // fmla v10.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	FLDPQ 96(R6), (F16, F17)
-	FLDPQ 96(R7), (F18, F19)
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:86
-	WORD $0x4e70ce09 // fmla v9.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:86
-	WORD $0x4e70ce08 // fmla v8.2d, v16.2d, v16.2d
+	WORD $0x4e71ce2a // fmla v10.2d, v17.2d, v17.2d
+	WORD $0x4e72ce49 // fmla v9.2d, v18.2d, v18.2d
+	WORD $0x4e73ce68 // fmla v8.2d, v19.2d, v19.2d
 	// accumulate.go:65
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
+	FLDPQ 160(R6), (F18, F19)
+	FLDPQ 160(R7), (F20, F21)
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
 	// accumulate.go:86
 	WORD $0x4e70ce07 // fmla v7.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:86
-	WORD $0x4e70ce06 // fmla v6.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	FLDPQ 160(R6), (F16, F17)
-	FLDPQ 160(R7), (F18, F19)
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:86
-	WORD $0x4e70ce05 // fmla v5.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:86
-	WORD $0x4e70ce04 // fmla v4.2d, v16.2d, v16.2d
+	WORD $0x4e71ce26 // fmla v6.2d, v17.2d, v17.2d
+	WORD $0x4e72ce45 // fmla v5.2d, v18.2d, v18.2d
+	WORD $0x4e73ce64 // fmla v4.2d, v19.2d, v19.2d
 	// accumulate.go:65
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
+	FLDPQ 224(R6), (F18, F19)
+	FLDPQ 224(R7), (F20, F21)
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
 	// accumulate.go:86
 	WORD $0x4e70ce03 // fmla v3.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:86
-	WORD $0x4e70ce02 // fmla v2.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	FLDPQ 224(R6), (F16, F17)
-	FLDPQ 224(R7), (F18, F19)
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	// accumulate.go:86
-	WORD $0x4e70ce01 // fmla v1.2d, v16.2d, v16.2d
-	// accumulate.go:65
-	WORD $0x4ef3d630 // fsub v16.2d, v17.2d, v19.2d
-	// accumulate.go:86
-	WORD $0x4e70ce00 // fmla v0.2d, v16.2d, v16.2d
+	WORD $0x4e71ce22 // fmla v2.2d, v17.2d, v17.2d
+	WORD $0x4e72ce41 // fmla v1.2d, v18.2d, v18.2d
+	WORD $0x4e73ce60 // fmla v0.2d, v19.2d, v19.2d
+	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
+	SUBS $75, R2
+	BLT yield1
+resume1:
 	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3

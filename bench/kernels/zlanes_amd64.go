@@ -531,6 +531,10 @@ func Gray(out, rgba []uint8) {
 	if abi.Checking {
 		defer abi.Check{Function: "kernels.Gray", Names: "out rgba"}.Begin(level, gray, &out, &rgba)()
 	}
+	if level >= abi.AVX512 && abi.ByteDots() {
+		lanes_Gray_AVX512_Dots(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
+		return
+	}
 	if level >= abi.AVX512 {
 		lanes_Gray_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
 		return
@@ -547,6 +551,9 @@ func lanes_Gray_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
 func lanes_Gray_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Gray_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Blur is blur, compiled to vector instructions where the CPU has them.
 func Blur(out, in []uint8, w, h int) {

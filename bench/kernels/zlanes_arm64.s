@@ -749,7 +749,7 @@ l19:
 	CMP R1, R22
 	BLT l19
 l20:
-	SUBS $139, R13
+	SUBS $138, R13
 	BLT yield2
 resume2:
 	ADD $1, R19, R19
@@ -1218,7 +1218,7 @@ l52:
 	CMP R1, R22
 	BLT l52
 l53:
-	SUBS $1792, R13
+	SUBS $1791, R13
 	BLT yield4
 resume4:
 	ADD $1, R19, R19
@@ -1946,222 +1946,145 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FSTPQ (F0, F1), 960(R6)
 	FSTPQ (F2, F3), 992(R6)
 	// groups.go:43: part[l] += part[l+step]
-	FMOVQ (R6), F0
-	FMOVQ 512(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, (R6)
-	FMOVQ 16(R6), F0
-	FMOVQ 528(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R6)
-	FMOVQ 32(R6), F0
-	FMOVQ 544(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R6)
-	FMOVQ 48(R6), F0
-	FMOVQ 560(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 48(R6)
-	FMOVQ 64(R6), F0
-	FMOVQ 576(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 64(R6)
-	FMOVQ 80(R6), F0
-	FMOVQ 592(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R6)
-	FMOVQ 96(R6), F0
-	FMOVQ 608(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 96(R6)
-	FMOVQ 112(R6), F0
-	FMOVQ 624(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R6)
-	FMOVQ 128(R6), F0
-	FMOVQ 640(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 128(R6)
-	FMOVQ 144(R6), F0
-	FMOVQ 656(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R6)
-	FMOVQ 160(R6), F0
-	FMOVQ 672(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 160(R6)
-	FMOVQ 176(R6), F0
-	FMOVQ 688(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R6)
-	FMOVQ 192(R6), F0
-	FMOVQ 704(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 192(R6)
-	FMOVQ 208(R6), F0
-	FMOVQ 720(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R6)
-	FMOVQ 224(R6), F0
-	FMOVQ 736(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 224(R6)
-	FMOVQ 240(R6), F0
-	FMOVQ 752(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R6)
-	FMOVQ 256(R6), F0
-	FMOVQ 768(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ (R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, (R6)
-	FMOVQ 272(R6), F0
-	FMOVQ 784(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 16(R6)
-	FMOVQ 288(R6), F0
-	FMOVQ 800(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 32(R6)
-	FMOVQ 304(R6), F0
-	FMOVQ 816(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 48(R6)
-	FMOVQ 320(R6), F0
-	FMOVQ 832(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 64(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 64(R6)
-	FMOVQ 336(R6), F0
-	FMOVQ 848(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 80(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 80(R6)
-	FMOVQ 352(R6), F0
-	FMOVQ 864(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 96(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 96(R6)
-	FMOVQ 368(R6), F0
-	FMOVQ 880(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 112(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 112(R6)
-	FMOVQ 384(R6), F0
-	FMOVQ 896(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 128(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 128(R6)
-	FMOVQ 400(R6), F0
-	FMOVQ 912(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 144(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 144(R6)
-	FMOVQ 416(R6), F0
-	FMOVQ 928(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 160(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 160(R6)
-	FMOVQ 432(R6), F0
-	FMOVQ 944(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 176(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 176(R6)
-	FMOVQ 448(R6), F0
-	FMOVQ 960(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 192(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 192(R6)
-	FMOVQ 464(R6), F0
-	FMOVQ 976(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 208(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 208(R6)
-	FMOVQ 480(R6), F0
-	FMOVQ 992(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 224(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 224(R6)
-	FMOVQ 496(R6), F0
-	FMOVQ 1008(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 240(R6), F1
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 240(R6)
-	FMOVQ (R6), F0
-	FMOVQ 128(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, (R6)
-	FMOVQ 16(R6), F0
-	FMOVQ 144(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R6)
-	FMOVQ 32(R6), F0
-	FMOVQ 160(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R6)
-	FMOVQ 48(R6), F0
-	FMOVQ 176(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 48(R6)
-	FMOVQ 64(R6), F0
-	FMOVQ 192(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 64(R6)
-	FMOVQ 80(R6), F0
-	FMOVQ 208(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R6)
-	FMOVQ 96(R6), F0
-	FMOVQ 224(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 96(R6)
-	FMOVQ 112(R6), F0
-	FMOVQ 240(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R6)
-	FMOVQ (R6), F0
-	FMOVQ 64(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, (R6)
-	FMOVQ 16(R6), F0
-	FMOVQ 80(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R6)
-	FMOVQ 32(R6), F0
-	FMOVQ 96(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R6)
-	FMOVQ 48(R6), F0
-	FMOVQ 112(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 48(R6)
-	FMOVQ (R6), F0
-	FMOVQ 32(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, (R6)
-	FMOVQ 16(R6), F0
-	FMOVQ 48(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R6)
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 512(R6), (F2, F3)
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 544(R6), (F4, F5)
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	FLDPQ 64(R6), (F0, F1)
+	FLDPQ 576(R6), (F2, F3)
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FLDPQ 96(R6), (F2, F3)
+	FLDPQ 608(R6), (F4, F5)
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 64(R6)
+	FSTPQ (F2, F3), 96(R6)
+	FLDPQ 128(R6), (F0, F1)
+	FLDPQ 640(R6), (F2, F3)
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FLDPQ 160(R6), (F2, F3)
+	FLDPQ 672(R6), (F4, F5)
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 128(R6)
+	FSTPQ (F2, F3), 160(R6)
+	FLDPQ 192(R6), (F0, F1)
+	FLDPQ 704(R6), (F2, F3)
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FLDPQ 224(R6), (F2, F3)
+	FLDPQ 736(R6), (F4, F5)
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), 192(R6)
+	FSTPQ (F2, F3), 224(R6)
+	FLDPQ 256(R6), (F0, F1)
+	FLDPQ 768(R6), (F2, F3)
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FLDPQ 288(R6), (F2, F3)
+	FLDPQ 800(R6), (F4, F5)
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FLDPQ 320(R6), (F4, F5)
+	FLDPQ 832(R6), (F6, F7)
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FLDPQ 352(R6), (F6, F7)
+	FLDPQ 864(R6), (F8, F9)
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FLDPQ 384(R6), (F8, F9)
+	FLDPQ 896(R6), (F10, F11)
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FLDPQ 416(R6), (F10, F11)
+	FLDPQ 928(R6), (F12, F13)
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FLDPQ 448(R6), (F12, F13)
+	FLDPQ 960(R6), (F14, F15)
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FLDPQ 480(R6), (F14, F15)
+	FLDPQ 992(R6), (F16, F17)
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FLDPQ (R6), (F16, F17)
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	FLDPQ 32(R6), (F16, F17)
+	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
+	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	FLDPQ 64(R6), (F0, F1)
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FLDPQ 96(R6), (F2, F3)
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FSTPQ (F0, F1), 64(R6)
+	FSTPQ (F2, F3), 96(R6)
+	FLDPQ 128(R6), (F0, F1)
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FLDPQ 160(R6), (F2, F3)
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FSTPQ (F0, F1), 128(R6)
+	FSTPQ (F2, F3), 160(R6)
+	FLDPQ 192(R6), (F0, F1)
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	FLDPQ 224(R6), (F2, F3)
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FSTPQ (F0, F1), 192(R6)
+	FSTPQ (F2, F3), 224(R6)
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 128(R6), (F2, F3)
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 160(R6), (F4, F5)
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 192(R6), (F6, F7)
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 224(R6), (F8, F9)
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	FSTPQ (F4, F5), 64(R6)
+	FSTPQ (F6, F7), 96(R6)
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 64(R6), (F2, F3)
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 96(R6), (F4, F5)
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FSTPQ (F0, F1), (R6)
 	FLDPQ (R6), (F0, F1)
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, (R6)
@@ -4779,6 +4702,7 @@ l40:
 	MOVD R11, 104(RSP)
 	MOVD R13, 112(RSP)
 	MOVD R14, 120(RSP)
+	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $1, R0
 	B l82
 l41:
@@ -4933,7 +4857,7 @@ l66:
 	CMP R1, R26
 	BLT l66
 l67:
-	SUBS $347, R19
+	SUBS $346, R19
 	BLT yield2
 resume2:
 	ADD $1, R24, R24
@@ -5884,7 +5808,6 @@ yield1:
 	MOVD 224(RSP), R14
 	MOVD 232(RSP), R15
 	MOVD 240(RSP), R20
-	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD 56(RSP), R6
 	MOVD 64(RSP), R7
 	MOVD 248(RSP), R12
@@ -6175,6 +6098,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $448, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FSTPQ (F31, F31), 128(R6)
 	FSTPQ (F31, F31), 160(R6)
 	FMOVQ F31, 4288(R6)
@@ -6217,6 +6141,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $704, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FSTPQ (F31, F31), 192(R6)
 	FSTPQ (F31, F31), 224(R6)
 	FMOVQ F31, 4352(R6)
@@ -6259,6 +6184,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $960, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FSTPQ (F31, F31), 256(R6)
 	FSTPQ (F31, F31), 288(R6)
 	FMOVQ F31, 4416(R6)
@@ -6301,6 +6227,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $1216, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FSTPQ (F31, F31), 320(R6)
 	FSTPQ (F31, F31), 352(R6)
 	FMOVQ F31, 4480(R6)
@@ -6343,6 +6270,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $1472, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FSTPQ (F31, F31), 384(R6)
 	FSTPQ (F31, F31), 416(R6)
 	FMOVQ F31, 4544(R6)
@@ -6385,6 +6313,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $1728, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FSTPQ (F31, F31), 448(R6)
 	FSTPQ (F31, F31), 480(R6)
 	FMOVQ F31, 4608(R6)
@@ -6412,6 +6341,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	PRFM (R9), PLDL1KEEP
 	ADD $1792, R8, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FMOVQ F31, 512(R6)
 	FMOVQ F31, 4672(R6)
 	FMOVQ F31, 8832(R6)
@@ -6423,6 +6353,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	PRFM (R9), PLDL1KEEP
 	ADD $1856, R8, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FMOVQ F31, 528(R6)
 	FMOVQ F31, 4688(R6)
 	FMOVQ F31, 8848(R6)
@@ -6434,6 +6365,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	PRFM (R9), PLDL1KEEP
 	ADD $1920, R8, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	FMOVQ F31, 544(R6)
 	FMOVQ F31, 4704(R6)
 	FMOVQ F31, 8864(R6)
@@ -6746,19 +6678,18 @@ l5:
 	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	CMP R1, R7
 	BLS l71
-	FLDPQ 64(R6), (F28, F1)
+	FLDPQ 64(R6), (F28, F24)
 	FMOVQ 4224(R6), F29
 	FMOVQ 8384(R6), F30
-	FMOVQ 4240(R6), F3
-	FMOVQ 8400(R6), F4
+	FMOVQ 4240(R6), F25
+	FMOVQ 8400(R6), F26
 	MOVD p1+8(FP), R1
 	ADD R4<<4, R1, R4
+	WORD $0x4f00e41f // movi v31.16b, #0x0
 	WORD $0x4c00089c // st4 {v28.4s-v31.4s}, [x4]
 	ADD $64, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
+	WORD $0x4ebf1ffb // mov v27.16b, v31.16b
+	WORD $0x4c000918 // st4 {v24.4s-v27.4s}, [x8]
 	ADD R5<<4, R4, R8
 	PRFM (R8), PLDL1KEEP
 	ADD R5<<4, R4, R8
@@ -7157,7 +7088,7 @@ l16:
 	CMP R1, R24
 	BLT l16
 l17:
-	SUBS $656, R0
+	SUBS $655, R0
 	BLT yield3
 resume3:
 	ADD $1, R21, R21
@@ -7475,7 +7406,7 @@ l49:
 	CMP R1, R23
 	BLT l48
 l50:
-	SUBS $53568, R0
+	SUBS $53567, R0
 	BLT yield6
 resume6:
 	ADD $1, R20, R20
@@ -7699,7 +7630,6 @@ yield1:
 	FMOVQ 88(RSP), F1
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4f00e41f // movi v31.16b, #0x0
 	MOVD 104(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7734,7 +7664,6 @@ yield2:
 	FMOVQ 80(RSP), F1
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4f00e41f // movi v31.16b, #0x0
 	MOVD 96(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -8120,13 +8049,13 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	LSL $14, R5, R1
 	MOVD p3+24(FP), R5
 	MOVD $c9e6bd7377806<>+0(SB), R16
-	FMOVQ (R16), F1
+	FMOVQ (R16), F0
 	MOVD $c9b2ced693e97<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F1
 	MOVD $c0c2bb39442ca<>+0(SB), R16
-	FMOVQ (R16), F3
+	FMOVQ (R16), F2
 	MOVD $c3ae7f6b3756d<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F3
 	MOVD $0, R3
 l1:
 	ADD R3<<10, R1, R6
@@ -8137,142 +8066,142 @@ l2:
 	ADD R7<<2, R6, R8
 	FLDPQ (R8), (F30, F31)
 	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	WORD $0x4e0123c5 // tbl v5.16b, {v30.16b, v31.16b}, v1.16b
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x0e023ca8 // umov w8, v5.h[0]
+	WORD $0x4e0023c4 // tbl v4.16b, {v30.16b, v31.16b}, v0.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x0e023c88 // umov w8, v4.h[0]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e063ca8 // umov w8, v5.h[1]
+	WORD $0x0e063c88 // umov w8, v4.h[1]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e0a3ca8 // umov w8, v5.h[2]
+	WORD $0x0e0a3c88 // umov w8, v4.h[2]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e0e3ca8 // umov w8, v5.h[3]
+	WORD $0x0e0e3c88 // umov w8, v4.h[3]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e123ca8 // umov w8, v5.h[4]
+	WORD $0x0e123c88 // umov w8, v4.h[4]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e163ca8 // umov w8, v5.h[5]
+	WORD $0x0e163c88 // umov w8, v4.h[5]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e1a3ca8 // umov w8, v5.h[6]
+	WORD $0x0e1a3c88 // umov w8, v4.h[6]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e1e3ca8 // umov w8, v5.h[7]
+	WORD $0x0e1e3c88 // umov w8, v4.h[7]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
 	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	WORD $0x4e0223c5 // tbl v5.16b, {v30.16b, v31.16b}, v2.16b
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x0e023ca8 // umov w8, v5.h[0]
+	WORD $0x4e0123c4 // tbl v4.16b, {v30.16b, v31.16b}, v1.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x0e023c88 // umov w8, v4.h[0]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e063ca8 // umov w8, v5.h[1]
+	WORD $0x0e063c88 // umov w8, v4.h[1]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e0a3ca8 // umov w8, v5.h[2]
+	WORD $0x0e0a3c88 // umov w8, v4.h[2]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e0e3ca8 // umov w8, v5.h[3]
+	WORD $0x0e0e3c88 // umov w8, v4.h[3]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e123ca8 // umov w8, v5.h[4]
+	WORD $0x0e123c88 // umov w8, v4.h[4]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e163ca8 // umov w8, v5.h[5]
+	WORD $0x0e163c88 // umov w8, v4.h[5]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e1a3ca8 // umov w8, v5.h[6]
+	WORD $0x0e1a3c88 // umov w8, v4.h[6]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e1e3ca8 // umov w8, v5.h[7]
+	WORD $0x0e1e3c88 // umov w8, v4.h[7]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
 	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	WORD $0x4e0323c5 // tbl v5.16b, {v30.16b, v31.16b}, v3.16b
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x0e023ca8 // umov w8, v5.h[0]
+	WORD $0x4e0223c4 // tbl v4.16b, {v30.16b, v31.16b}, v2.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x0e023c88 // umov w8, v4.h[0]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e063ca8 // umov w8, v5.h[1]
+	WORD $0x0e063c88 // umov w8, v4.h[1]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e0a3ca8 // umov w8, v5.h[2]
+	WORD $0x0e0a3c88 // umov w8, v4.h[2]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e0e3ca8 // umov w8, v5.h[3]
+	WORD $0x0e0e3c88 // umov w8, v4.h[3]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e123ca8 // umov w8, v5.h[4]
+	WORD $0x0e123c88 // umov w8, v4.h[4]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e163ca8 // umov w8, v5.h[5]
+	WORD $0x0e163c88 // umov w8, v4.h[5]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e1a3ca8 // umov w8, v5.h[6]
+	WORD $0x0e1a3c88 // umov w8, v4.h[6]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e1e3ca8 // umov w8, v5.h[7]
+	WORD $0x0e1e3c88 // umov w8, v4.h[7]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
 	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	WORD $0x4e0423c5 // tbl v5.16b, {v30.16b, v31.16b}, v4.16b
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x0e023ca8 // umov w8, v5.h[0]
+	WORD $0x4e0323c4 // tbl v4.16b, {v30.16b, v31.16b}, v3.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x0e023c88 // umov w8, v4.h[0]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e063ca8 // umov w8, v5.h[1]
+	WORD $0x0e063c88 // umov w8, v4.h[1]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e0a3ca8 // umov w8, v5.h[2]
+	WORD $0x0e0a3c88 // umov w8, v4.h[2]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e0e3ca8 // umov w8, v5.h[3]
+	WORD $0x0e0e3c88 // umov w8, v4.h[3]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e123ca8 // umov w8, v5.h[4]
+	WORD $0x0e123c88 // umov w8, v4.h[4]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e163ca8 // umov w8, v5.h[5]
+	WORD $0x0e163c88 // umov w8, v4.h[5]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e1a3ca8 // umov w8, v5.h[6]
+	WORD $0x0e1a3c88 // umov w8, v4.h[6]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
-	WORD $0x0e1e3ca8 // umov w8, v5.h[7]
+	WORD $0x0e1e3c88 // umov w8, v4.h[7]
 	MOVWU (R4)(R8), R9
 	ADDW $1, R9, R9
 	MOVW R9, (R4)(R8)
@@ -8350,6 +8279,7 @@ l4:
 	SUB $4, R1, R11
 	CMP $0, R3
 	BLE l46
+	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R12
 	MOVD $200000, R13
 l5:
@@ -8433,13 +8363,13 @@ l19:
 	SUB $7, R1, R7
 	MOVD p3+24(FP), R9
 	MOVD $c9e6bd7377806<>+0(SB), R16
-	FMOVQ (R16), F1
+	FMOVQ (R16), F0
 	MOVD $c9b2ced693e97<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F1
 	MOVD $c0c2bb39442ca<>+0(SB), R16
-	FMOVQ (R16), F3
+	FMOVQ (R16), F2
 	MOVD $c3ae7f6b3756d<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F3
 	MOVD $0, R8
 l20:
 	ADD R8<<10, R5, R10
@@ -8459,142 +8389,142 @@ l23:
 	ADD R14<<2, R10, R15
 	FLDPQ (R15), (F30, F31)
 	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	WORD $0x4e0123c0 // tbl v0.16b, {v30.16b, v31.16b}, v1.16b
-	WORD $0x4f125400 // shl v0.8h, v0.8h, #2
-	WORD $0x0e023c0f // umov w15, v0.h[0]
+	WORD $0x4e0023c4 // tbl v4.16b, {v30.16b, v31.16b}, v0.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x0e023c8f // umov w15, v4.h[0]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e063c0f // umov w15, v0.h[1]
+	WORD $0x0e063c8f // umov w15, v4.h[1]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e0a3c0f // umov w15, v0.h[2]
+	WORD $0x0e0a3c8f // umov w15, v4.h[2]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e0e3c0f // umov w15, v0.h[3]
+	WORD $0x0e0e3c8f // umov w15, v4.h[3]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e123c0f // umov w15, v0.h[4]
+	WORD $0x0e123c8f // umov w15, v4.h[4]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e163c0f // umov w15, v0.h[5]
+	WORD $0x0e163c8f // umov w15, v4.h[5]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e1a3c0f // umov w15, v0.h[6]
+	WORD $0x0e1a3c8f // umov w15, v4.h[6]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e1e3c0f // umov w15, v0.h[7]
+	WORD $0x0e1e3c8f // umov w15, v4.h[7]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
 	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	WORD $0x4e0223c0 // tbl v0.16b, {v30.16b, v31.16b}, v2.16b
-	WORD $0x4f125400 // shl v0.8h, v0.8h, #2
-	WORD $0x0e023c0f // umov w15, v0.h[0]
+	WORD $0x4e0123c4 // tbl v4.16b, {v30.16b, v31.16b}, v1.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x0e023c8f // umov w15, v4.h[0]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e063c0f // umov w15, v0.h[1]
+	WORD $0x0e063c8f // umov w15, v4.h[1]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e0a3c0f // umov w15, v0.h[2]
+	WORD $0x0e0a3c8f // umov w15, v4.h[2]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e0e3c0f // umov w15, v0.h[3]
+	WORD $0x0e0e3c8f // umov w15, v4.h[3]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e123c0f // umov w15, v0.h[4]
+	WORD $0x0e123c8f // umov w15, v4.h[4]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e163c0f // umov w15, v0.h[5]
+	WORD $0x0e163c8f // umov w15, v4.h[5]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e1a3c0f // umov w15, v0.h[6]
+	WORD $0x0e1a3c8f // umov w15, v4.h[6]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e1e3c0f // umov w15, v0.h[7]
+	WORD $0x0e1e3c8f // umov w15, v4.h[7]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
 	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	WORD $0x4e0323c0 // tbl v0.16b, {v30.16b, v31.16b}, v3.16b
-	WORD $0x4f125400 // shl v0.8h, v0.8h, #2
-	WORD $0x0e023c0f // umov w15, v0.h[0]
+	WORD $0x4e0223c4 // tbl v4.16b, {v30.16b, v31.16b}, v2.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x0e023c8f // umov w15, v4.h[0]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e063c0f // umov w15, v0.h[1]
+	WORD $0x0e063c8f // umov w15, v4.h[1]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e0a3c0f // umov w15, v0.h[2]
+	WORD $0x0e0a3c8f // umov w15, v4.h[2]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e0e3c0f // umov w15, v0.h[3]
+	WORD $0x0e0e3c8f // umov w15, v4.h[3]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e123c0f // umov w15, v0.h[4]
+	WORD $0x0e123c8f // umov w15, v4.h[4]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e163c0f // umov w15, v0.h[5]
+	WORD $0x0e163c8f // umov w15, v4.h[5]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e1a3c0f // umov w15, v0.h[6]
+	WORD $0x0e1a3c8f // umov w15, v4.h[6]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e1e3c0f // umov w15, v0.h[7]
+	WORD $0x0e1e3c8f // umov w15, v4.h[7]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
 	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	WORD $0x4e0423c0 // tbl v0.16b, {v30.16b, v31.16b}, v4.16b
-	WORD $0x4f125400 // shl v0.8h, v0.8h, #2
-	WORD $0x0e023c0f // umov w15, v0.h[0]
+	WORD $0x4e0323c4 // tbl v4.16b, {v30.16b, v31.16b}, v3.16b
+	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
+	WORD $0x0e023c8f // umov w15, v4.h[0]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e063c0f // umov w15, v0.h[1]
+	WORD $0x0e063c8f // umov w15, v4.h[1]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e0a3c0f // umov w15, v0.h[2]
+	WORD $0x0e0a3c8f // umov w15, v4.h[2]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e0e3c0f // umov w15, v0.h[3]
+	WORD $0x0e0e3c8f // umov w15, v4.h[3]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e123c0f // umov w15, v0.h[4]
+	WORD $0x0e123c8f // umov w15, v4.h[4]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e163c0f // umov w15, v0.h[5]
+	WORD $0x0e163c8f // umov w15, v4.h[5]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e1a3c0f // umov w15, v0.h[6]
+	WORD $0x0e1a3c8f // umov w15, v4.h[6]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
-	WORD $0x0e1e3c0f // umov w15, v0.h[7]
+	WORD $0x0e1e3c8f // umov w15, v4.h[7]
 	MOVWU (R4)(R15), R19
 	ADDW $1, R19, R19
 	MOVW R19, (R4)(R15)
@@ -8826,13 +8756,13 @@ yield2:
 	MOVD 88(RSP), R11
 	MOVD 96(RSP), R12
 	MOVD $c9e6bd7377806<>+0(SB), R16
-	FMOVQ (R16), F1
+	FMOVQ (R16), F0
 	MOVD $c9b2ced693e97<>+0(SB), R16
-	FMOVQ (R16), F2
+	FMOVQ (R16), F1
 	MOVD $c0c2bb39442ca<>+0(SB), R16
-	FMOVQ (R16), F3
+	FMOVQ (R16), F2
 	MOVD $c3ae7f6b3756d<>+0(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F3
 	MOVD 104(RSP), R4
 	MOVD p5+40(FP), R17
 	ADD R17, R4
@@ -9911,39 +9841,37 @@ TEXT ·lanes_DotI8_NEON(SB), NOSPLIT, $64-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
+	ADD R3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	FLDPQ 32(R6), (F3, F4)
+	// loops.go:33: sum += int32(v) * int32(y[i])
+	ADD R3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// loops.go:32: for i, v := range x {
+	WORD $0x0e25c029 // smull v9.8h, v1.8b, v5.8b
+	WORD $0x4e602929 // saddlp v9.4s, v9.8h
+	WORD $0x4e25c021 // smull2 v1.8h, v1.16b, v5.16b
+	WORD $0x4e602821 // saddlp v1.4s, v1.8h
+	WORD $0x0e26c045 // smull v5.8h, v2.8b, v6.8b
+	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
+	WORD $0x4e26c042 // smull2 v2.8h, v2.16b, v6.16b
+	WORD $0x4e602842 // saddlp v2.4s, v2.8h
+	WORD $0x0e27c066 // smull v6.8h, v3.8b, v7.8b
+	WORD $0x4e6068c9 // sadalp v9.4s, v6.8h
+	WORD $0x4e27c063 // smull2 v3.8h, v3.16b, v7.16b
+	WORD $0x4e606861 // sadalp v1.4s, v3.8h
+	WORD $0x0e28c083 // smull v3.8h, v4.8b, v8.8b
+	WORD $0x4e606865 // sadalp v5.4s, v3.8h
+	WORD $0x4e28c083 // smull2 v3.8h, v4.16b, v8.16b
+	WORD $0x4e606862 // sadalp v2.4s, v3.8h
+	WORD $0x4ea58523 // add v3.4s, v9.4s, v5.4s
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	SUBS $41, R2
 	BLT yield1
 resume1:
-	ADD R3, R4, R6
-	FLDPQ (R6), (F1, F2)
-	// loops.go:33: sum += int32(v) * int32(y[i])
-	ADD R3, R5, R7
-	FLDPQ (R7), (F3, F4)
-	// loops.go:32: for i, v := range x {
-	WORD $0x0e23c025 // smull v5.8h, v1.8b, v3.8b
-	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	FLDPQ 32(R6), (F6, F7)
-	// loops.go:33
-	FLDPQ 32(R7), (F8, F9)
-	// loops.go:32
-	WORD $0x0e28c0ca // smull v10.8h, v6.8b, v8.8b
-	WORD $0x4e606945 // sadalp v5.4s, v10.8h
-	WORD $0x0e24c04a // smull v10.8h, v2.8b, v4.8b
-	WORD $0x4e60294a // saddlp v10.4s, v10.8h
-	WORD $0x0e29c0eb // smull v11.8h, v7.8b, v9.8b
-	WORD $0x4e60696a // sadalp v10.4s, v11.8h
-	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
-	WORD $0x4e23c021 // smull2 v1.8h, v1.16b, v3.16b
-	WORD $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD $0x4e28c0c3 // smull2 v3.8h, v6.16b, v8.16b
-	WORD $0x4e606861 // sadalp v1.4s, v3.8h
-	WORD $0x4e24c042 // smull2 v2.8h, v2.16b, v4.16b
-	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	WORD $0x4e29c0e3 // smull2 v3.8h, v7.16b, v9.16b
-	WORD $0x4e606862 // sadalp v2.4s, v3.8h
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -10181,7 +10109,7 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
-TEXT ·lanes_Mandelbrot_NEON(SB), NOSPLIT, $368-56
+TEXT ·lanes_Mandelbrot_NEON(SB), $560-56
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	// loops.go:49: out[y*w+x] = int32(k)
@@ -10196,9 +10124,9 @@ TEXT ·lanes_Mandelbrot_NEON(SB), NOSPLIT, $368-56
 	CSEL LO, R2, R4, R2
 	CMP $4, R2
 	CSET HS, R4
-	CMP $8, R2
+	CMP $16, R2
 	CSET HS, R5
-	SUB $7, R2, R6
+	SUB $15, R2, R6
 	FMOVS p7+48(FP), F0
 	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -10209,24 +10137,16 @@ TEXT ·lanes_Mandelbrot_NEON(SB), NOSPLIT, $368-56
 	MOVD p3+24(FP), R9
 	// loops.go:40: for y := range h {
 	CMP $0, R9
-	BLE l24
+	BLE l26
+	FMOVQ F1, 32(RSP)
+	FMOVQ F3, 48(RSP)
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	FMOVD ca30c0c5bb4c1<>+0(SB), F4
-	FMOVD c0b329ed09ccb<>+0(SB), F5
+	FMOVD ca30c0c5bb4c1<>+0(SB), F1
 	MOVD $ccfd5cd0554b9<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	MOVD $cbaed64233981<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4f07e7ea // movi v10.16b, #0xff
-	MOVD $cd338c7cfbd24<>+0(SB), R16
-	FMOVQ (R16), F11
-	FMOVS p8+52(FP), F12
-	FMOVS p6+44(FP), F13
+	FMOVQ (R16), F3
+	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $0, R10
 	MOVD $200000, R11
 l1:
@@ -10234,202 +10154,278 @@ l1:
 	CMP $0, R0
 	BLE l2
 	CMP R13, R15
-	BHS l25
+	BHS l27
 l2:
 	ADD R1, R15, R19
 	CMP $0, R0
 	BLE l3
 	CMP R13, R19
-	BHS l26
+	BHS l28
 l3:
-	SCVTFS R10, F14
-	FMADDS F12, F13, F14, F14
-	CBZ R3, l18
-	CBZ R4, l17
-	CBZ R5, l8
+	SCVTFS R10, F5
+	FMOVS p8+52(FP), F6
+	FMOVS p6+44(FP), F7
+	FMADDS F6, F7, F5, F5
+	CBZ R3, l20
+	CBZ R4, l19
+	CBZ R5, l9
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
+	WORD $0x4e0404a8 // dup v8.4s, v5.s[0]
 	ADD R15<<2, R14, R19
+	FMOVQ F5, 64(RSP)
+	FMOVQ 32(RSP), F5
+	FMOVQ 48(RSP), F6
+	WORD $0x4f07e7e7 // movi v7.16b, #0xff
+	MOVD $cbaed64233981<>+0(SB), R16
+	FMOVQ (R16), F9
 	MOVD $0, R20
+	B l5
 l4:
-	WORD $0x4e040e90 // dup v16.4s, w20
-	WORD $0x4ea98611 // add v17.4s, v16.4s, v9.4s
-	WORD $0x4eab8610 // add v16.4s, v16.4s, v11.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4ea31c72 // mov v18.16b, v3.16b
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4ea31c71 // mov v17.16b, v3.16b
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4f07e7e7 // movi v7.16b, #0xff
+l5:
+	WORD $0x4e040e8a // dup v10.4s, w20
+	WORD $0x4ea9854b // add v11.4s, v10.4s, v9.4s
+	MOVD $cd338c7cfbd24<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4eac854d // add v13.4s, v10.4s, v12.4s
+	MOVD $c058d97007c52<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4eae854f // add v15.4s, v10.4s, v14.4s
+	MOVD $cd393dd458e75<>+0(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e25cd71 // fmla v17.4s, v11.4s, v5.4s
+	WORD $0x4ea61ccb // mov v11.16b, v6.16b
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4ea61ccd // mov v13.16b, v6.16b
+	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	WORD $0x4ea61ccf // mov v15.16b, v6.16b
+	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	CMP $0, R12
-	BLE l28
-	WORD $0x4ea81d19 // mov v25.16b, v8.16b
-	WORD $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD $0x4ea81d17 // mov v23.16b, v8.16b
-	WORD $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD $0x4ea81d15 // mov v21.16b, v8.16b
-	WORD $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
+	BLE l30
+	WORD $0x4ea41c9d // mov v29.16b, v4.16b
+	WORD $0x4ea41c9c // mov v28.16b, v4.16b
+	WORD $0x4ea41c9b // mov v27.16b, v4.16b
+	WORD $0x4ea41c9a // mov v26.16b, v4.16b
+	WORD $0x4ea41c99 // mov v25.16b, v4.16b
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4ea41c97 // mov v23.16b, v4.16b
+	WORD $0x4ea41c96 // mov v22.16b, v4.16b
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4ea41c93 // mov v19.16b, v4.16b
+	WORD $0x4ea41c92 // mov v18.16b, v4.16b
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4ea71cee // mov v14.16b, v7.16b
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
 	MOVD $0, R21
-	B l6
+	B l7
 	PCALIGN $16
-l5:
-	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
-	WORD $0x4ebb1f77 // mov v23.16b, v27.16b
 l6:
-	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
-	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
-	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	WORD $0x4e3cd75e // fadd v30.4s, v26.4s, v28.4s
-	WORD $0x4e3dd77f // fadd v31.4s, v27.4s, v29.4s
-	WORD $0x6e3ee4de // fcmge v30.4s, v6.4s, v30.4s
-	WORD $0x6e3fe4df // fcmge v31.4s, v6.4s, v31.4s
-	WORD $0x4e3e1e73 // and v19.16b, v19.16b, v30.16b
+	WORD $0x4ebe1fdd // mov v29.16b, v30.16b
+	WORD $0x4ebf1ffc // mov v28.16b, v31.16b
+	WORD $0x4ea01c1b // mov v27.16b, v0.16b
+	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
+	WORD $0x4eb81f17 // mov v23.16b, v24.16b
+	WORD $0x4eb91f38 // mov v24.16b, v25.16b
+	WORD $0x4eba1f59 // mov v25.16b, v26.16b
+	WORD $0x4ea11c3a // mov v26.16b, v1.16b
+l7:
+	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
+	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
+	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
+	WORD $0x4e39cf3e // fmla v30.4s, v25.4s, v25.4s
+	WORD $0x4e38cf1f // fmla v31.4s, v24.4s, v24.4s
+	WORD $0x4e37cee0 // fmla v0.4s, v23.4s, v23.4s
+	WORD $0x4e36cec1 // fmla v1.4s, v22.4s, v22.4s
+	WORD $0x6e3ee47e // fcmge v30.4s, v3.4s, v30.4s
+	WORD $0x6e3fe47f // fcmge v31.4s, v3.4s, v31.4s
+	WORD $0x6e20e460 // fcmge v0.4s, v3.4s, v0.4s
+	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
+	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
 	WORD $0x4e3f1e10 // and v16.16b, v16.16b, v31.16b
-	WORD $0x4eb01e7e // orr v30.16b, v19.16b, v16.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4eb01cfe // orr v30.16b, v7.16b, v16.16b
+	WORD $0x4eaa1ddf // orr v31.16b, v14.16b, v10.16b
+	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
 	WORD $0x6ebea7de // umaxp v30.4s, v30.4s, v30.4s
 	FMOVD F30, R22
-	CBZ R22, l7
+	CBZ R22, l8
+	WORD $0x4eb11e3e // mov v30.16b, v17.16b
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e27df3c // fmul v28.4s, v25.4s, v7.4s
-	WORD $0x4e32d759 // fadd v25.4s, v26.4s, v18.4s
-	WORD $0x6e27df1a // fmul v26.4s, v24.4s, v7.4s
-	WORD $0x4e31d778 // fadd v24.4s, v27.4s, v17.4s
-	WORD $0x4eaf1dfb // mov v27.16b, v15.16b
-	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
-	WORD $0x4eaf1df7 // mov v23.16b, v15.16b
-	WORD $0x4e36cf57 // fmla v23.4s, v26.4s, v22.4s
-	WORD $0x6eb386b5 // sub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb9cf3e // fmls v30.4s, v25.4s, v25.4s
+	WORD $0x4eab1d7f // mov v31.16b, v11.16b
+	WORD $0x4eb8cf1f // fmls v31.4s, v24.4s, v24.4s
+	WORD $0x4ead1da0 // mov v0.16b, v13.16b
+	WORD $0x4eb7cee0 // fmls v0.4s, v23.4s, v23.4s
+	WORD $0x4eaf1de1 // mov v1.16b, v15.16b
+	WORD $0x4eb6cec1 // fmls v1.4s, v22.4s, v22.4s
+	WORD $0x4e3dd7a2 // fadd v2.4s, v29.4s, v29.4s
+	WORD $0x4e3dcfbe // fmla v30.4s, v29.4s, v29.4s
+	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
+	WORD $0x4e3ccf9f // fmla v31.4s, v28.4s, v28.4s
+	WORD $0x4e3bd77c // fadd v28.4s, v27.4s, v27.4s
+	WORD $0x4e3bcf60 // fmla v0.4s, v27.4s, v27.4s
+	WORD $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
+	WORD $0x4e3acf41 // fmla v1.4s, v26.4s, v26.4s
+	WORD $0x4ea81d1a // mov v26.16b, v8.16b
+	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
+	WORD $0x4ea81d19 // mov v25.16b, v8.16b
+	WORD $0x4e38cfb9 // fmla v25.4s, v29.4s, v24.4s
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x4e36cf77 // fmla v23.4s, v27.4s, v22.4s
+	WORD $0x6ea786b5 // sub v21.4s, v21.4s, v7.4s
 	WORD $0x6eb08694 // sub v20.4s, v20.4s, v16.4s
-	SUBS $24, R11
+	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
+	WORD $0x6eaa8652 // sub v18.4s, v18.4s, v10.4s
+	SUBS $33, R11
 	BLT yield1
 resume1:
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	ADD $1, R21, R21
 	CMP R12, R21
-	BLT l5
-l7:
+	BLT l6
+l8:
 	// loops.go:49: out[y*w+x] = int32(k)
 	ADD R20<<2, R19, R21
 	FSTPQ (F21, F20), (R21)
-	SUBS $14, R11
+	FSTPQ (F19, F18), 32(R21)
+	SUBS $18, R11
 	BLT yield2
 resume2:
 	// loops.go:42: for x := range w {
-	ADD $8, R20, R20
+	ADD $16, R20, R20
 	CMP R6, R20
 	BLT l4
-	B l9
-l8:
-	MOVD $0, R20
+	B l10
 l9:
-	CMP R2, R20
-	BGE l19
-	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
-	ADD R15<<2, R14, R19
-	B l11
+	FMOVQ F5, 64(RSP)
+	MOVD $0, R20
 l10:
-	MOVD R8, R20
+	CMP R2, R20
+	BGE l18
+	FMOVQ 64(RSP), F5
+	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
+	ADD R15<<2, R14, R19
+	FMOVQ 32(RSP), F7
+	FMOVQ 48(RSP), F8
+	MOVD $cbaed64233981<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4f07e7ea // movi v10.16b, #0xff
+	B l12
 l11:
-	CMP R7, R20
-	BGE l16
+	MOVD R8, R20
 l12:
-	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
-	WORD $0x4e040e90 // dup v16.4s, w20
-	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4ea31c71 // mov v17.16b, v3.16b
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	CMP $0, R12
-	BLE l29
-	WORD $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
-	MOVD $0, R21
-	B l14
-	PCALIGN $16
+	CMP R7, R20
+	BGE l17
 l13:
-	WORD $0x4eb51eb3 // mov v19.16b, v21.16b
+	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
+	WORD $0x4e040e8b // dup v11.4s, w20
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
+	CMP $0, R12
+	BLE l31
+	WORD $0x4ea41c8f // mov v15.16b, v4.16b
+	WORD $0x4ea41c8e // mov v14.16b, v4.16b
+	WORD $0x4ea41c8d // mov v13.16b, v4.16b
+	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	MOVD $0, R21
+	B l15
+	PCALIGN $16
 l14:
-	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
-	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
-	WORD $0x4e36d6b7 // fadd v23.4s, v21.4s, v22.4s
-	WORD $0x6e37e4d7 // fcmge v23.4s, v6.4s, v23.4s
-	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
-	WORD $0x6eb0a617 // umaxp v23.4s, v16.4s, v16.4s
-	FMOVD F23, R22
-	CBZ R22, l15
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e27de96 // fmul v22.4s, v20.4s, v7.4s
-	WORD $0x4e31d6b4 // fadd v20.4s, v21.4s, v17.4s
-	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
-	WORD $0x4e33ced5 // fmla v21.4s, v22.4s, v19.4s
-	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb01e0f // mov v15.16b, v16.16b
+	WORD $0x4eb21e4e // mov v14.16b, v18.16b
+l15:
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	WORD $0x4e2ecdd0 // fmla v16.4s, v14.4s, v14.4s
+	WORD $0x6e30e470 // fcmge v16.4s, v3.4s, v16.4s
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x6eaba570 // umaxp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R22
+	CBZ R22, l16
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x4eaecdd0 // fmls v16.4s, v14.4s, v14.4s
+	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
+	WORD $0x4e2fcdf0 // fmla v16.4s, v15.4s, v15.4s
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
+	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
 	SUBS $15, R11
 	BLT yield3
 resume3:
 	ADD $1, R21, R21
 	CMP R12, R21
-	BLT l13
-l15:
+	BLT l14
+l16:
 	ADD R20<<2, R19, R21
-	FMOVQ F18, (R21)
+	FMOVQ F13, (R21)
 	ADD $4, R20, R20
 	CMP R7, R20
-	BLT l12
-l16:
-	CMP R20, R2
-	BGT l10
-	B l19
+	BLT l13
 l17:
-	MOVD $0, R20
-	B l19
+	CMP R20, R2
+	BGT l11
+	B l21
 l18:
-	MOVD $0, R20
+	FMOVQ 64(RSP), F5
+	B l21
 l19:
+	MOVD $0, R20
+	B l21
+l20:
+	MOVD $0, R20
+l21:
 	ADD R15<<2, R14, R15
 	CMP R0, R20
-	BGE l23
-l20:
-	SCVTFS R20, F15
-	FMADDS F0, F2, F15, F15
+	BGE l33
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>+0(SB), F1
+	FMOVS p5+40(FP), F2
+l22:
+	SCVTFS R20, F6
+	FMADDS F0, F2, F6, F6
 	CMP $0, R12
-	BLE l30
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD $0x4ea81d10 // mov v16.16b, v8.16b
+	BLE l32
+	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	WORD $0x4ea41c87 // mov v7.16b, v4.16b
 	MOVD $0, R19
 	PCALIGN $16
-l21:
-	FMULS F17, F17, F18
-	FMULS F16, F16, F19
-	FADDS F19, F18, F20
-	FCMPS F4, F20
-	BHI l22
+l23:
+	FMULS F8, F8, F9
+	FMADDS F7, F9, F7, F9
+	FCMPS F1, F9
+	BHI l24
 	SUBS $11, R11
 	BLT yield4
 resume4:
-	FSUBS F19, F18, F18
-	FMULS F5, F17, F19
-	FADDS F15, F18, F17
-	FMADDS F16, F14, F19, F16
+	FMSUBS F7, F6, F7, F9
+	FADDS F8, F8, F10
+	FMADDS F8, F9, F8, F8
+	FMADDS F7, F5, F10, F7
 	ADD $1, R19, R19
 	CMP R12, R19
-	BLT l21
-l22:
+	BLT l23
+l24:
 	MOVW R19, (R15)(R20<<2)
 	SUBS $8, R11
 	BLT yield5
 resume5:
 	ADD $1, R20, R20
 	CMP R0, R20
-	BLT l20
-l23:
+	BLT l22
+l25:
 	SUBS $115, R11
 	BLT yield6
 resume6:
@@ -10437,440 +10433,389 @@ resume6:
 	ADD $1, R10, R10
 	CMP R9, R10
 	BLT l1
-l24:
+l26:
 	RET
-l25:
+l27:
 	MOVD $0, R10
 	MOVD R15, R11
 	MOVD R13, R15
-	B l27
-l26:
+	B l29
+l28:
 	SUB R15, R13, R10
 	CMP $0, R10
 	CSEL GE, R10, ZR, R10
 	ADD R10, R15, R11
 	MOVD $0, R10
 	MOVD R13, R15
-l27:
+l29:
 	MOVD R10, 8(RSP)
 	MOVD R11, 16(RSP)
 	MOVD R15, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l28:
-	WORD $0x4ea81d15 // mov v21.16b, v8.16b
-	WORD $0x4ea81d14 // mov v20.16b, v8.16b
-	B l7
-l29:
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	B l15
 l30:
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4ea41c93 // mov v19.16b, v4.16b
+	WORD $0x4ea41c92 // mov v18.16b, v4.16b
+	B l8
+l31:
+	WORD $0x4ea41c8d // mov v13.16b, v4.16b
+	B l16
+l32:
 	MOVD $0, R19
-	B l22
+	B l24
+l33:
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>+0(SB), F1
+	FMOVS p5+40(FP), F2
+	B l25
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R7, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R15, 104(RSP)
-	MOVD R20, 112(RSP)
-	MOVD R21, 120(RSP)
-	FMOVQ F1, 128(RSP)
-	FMOVQ F3, 144(RSP)
-	FMOVQ F14, 160(RSP)
-	FMOVQ F15, 176(RSP)
-	FMOVQ F16, 192(RSP)
-	FMOVQ F17, 208(RSP)
-	FMOVQ F18, 224(RSP)
-	FMOVQ F19, 240(RSP)
-	FMOVQ F20, 256(RSP)
-	FMOVQ F21, 272(RSP)
-	FMOVQ F23, 288(RSP)
-	FMOVQ F24, 304(RSP)
-	FMOVQ F25, 320(RSP)
-	FMOVQ F27, 336(RSP)
+	MOVD R1, 80(RSP)
+	MOVD R2, 88(RSP)
+	MOVD R3, 96(RSP)
+	MOVD R4, 104(RSP)
+	MOVD R5, 112(RSP)
+	MOVD R6, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R8, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R15, 152(RSP)
+	MOVD R20, 160(RSP)
+	MOVD R21, 168(RSP)
+	FMOVQ F0, 176(RSP)
+	FMOVQ F1, 192(RSP)
+	FMOVQ F5, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F7, 240(RSP)
+	FMOVQ F8, 256(RSP)
+	FMOVQ F10, 272(RSP)
+	FMOVQ F11, 288(RSP)
+	FMOVQ F13, 304(RSP)
+	FMOVQ F14, 320(RSP)
+	FMOVQ F15, 336(RSP)
+	FMOVQ F16, 352(RSP)
+	FMOVQ F17, 368(RSP)
+	FMOVQ F18, 384(RSP)
+	FMOVQ F19, 400(RSP)
+	FMOVQ F20, 416(RSP)
+	FMOVQ F21, 432(RSP)
+	FMOVQ F23, 448(RSP)
+	FMOVQ F24, 464(RSP)
+	FMOVQ F25, 480(RSP)
+	FMOVQ F26, 496(RSP)
+	FMOVQ F30, 512(RSP)
+	FMOVQ F31, 528(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R19
-	MOVD R19, 352(RSP)
+	MOVD R19, 544(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R7
-	MOVD 88(RSP), R8
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R2
+	MOVD 96(RSP), R3
+	MOVD 104(RSP), R4
+	MOVD 112(RSP), R5
+	MOVD 120(RSP), R6
+	MOVD 128(RSP), R7
+	MOVD 136(RSP), R8
 	MOVD p3+24(FP), R9
-	MOVD 96(RSP), R10
+	MOVD 144(RSP), R10
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	MOVD 104(RSP), R15
-	MOVD 112(RSP), R20
-	MOVD 120(RSP), R21
-	FMOVS p7+48(FP), F0
-	FMOVQ 128(RSP), F1
-	FMOVS p5+40(FP), F2
-	FMOVQ 144(RSP), F3
-	FMOVD ca30c0c5bb4c1<>+0(SB), F4
-	FMOVD c0b329ed09ccb<>+0(SB), F5
+	MOVD 152(RSP), R15
+	MOVD 160(RSP), R20
+	MOVD 168(RSP), R21
+	FMOVQ 176(RSP), F0
+	FMOVQ 192(RSP), F1
 	MOVD $ccfd5cd0554b9<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ (R16), F3
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ 208(RSP), F5
+	FMOVQ 224(RSP), F6
+	FMOVQ 240(RSP), F7
+	FMOVQ 256(RSP), F8
 	MOVD $cbaed64233981<>+0(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x4f07e7ea // movi v10.16b, #0xff
+	FMOVQ 272(RSP), F10
+	FMOVQ 288(RSP), F11
 	MOVD $cd338c7cfbd24<>+0(SB), R16
-	FMOVQ (R16), F11
-	FMOVS p8+52(FP), F12
-	FMOVS p6+44(FP), F13
-	FMOVQ 160(RSP), F14
-	FMOVQ 176(RSP), F15
-	FMOVQ 192(RSP), F16
-	FMOVQ 208(RSP), F17
-	FMOVQ 224(RSP), F18
-	FMOVQ 240(RSP), F19
-	FMOVQ 256(RSP), F20
-	FMOVQ 272(RSP), F21
-	FMOVQ 288(RSP), F23
-	FMOVQ 304(RSP), F24
-	FMOVQ 320(RSP), F25
-	FMOVQ 336(RSP), F27
-	MOVD 352(RSP), R19
+	FMOVQ (R16), F12
+	FMOVQ 304(RSP), F13
+	FMOVQ 320(RSP), F14
+	FMOVQ 336(RSP), F15
+	FMOVQ 352(RSP), F16
+	FMOVQ 368(RSP), F17
+	FMOVQ 384(RSP), F18
+	FMOVQ 400(RSP), F19
+	FMOVQ 416(RSP), F20
+	FMOVQ 432(RSP), F21
+	FMOVQ 448(RSP), F23
+	FMOVQ 464(RSP), F24
+	FMOVQ 480(RSP), F25
+	FMOVQ 496(RSP), F26
+	FMOVQ 512(RSP), F30
+	FMOVQ 528(RSP), F31
+	MOVD 544(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
 	MOVD $200000, R11
 	B resume1
 yield2:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R7, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R15, 104(RSP)
-	MOVD R20, 112(RSP)
-	FMOVQ F1, 120(RSP)
-	FMOVQ F3, 136(RSP)
-	FMOVQ F14, 152(RSP)
-	FMOVQ F15, 168(RSP)
+	MOVD R1, 80(RSP)
+	MOVD R2, 88(RSP)
+	MOVD R3, 96(RSP)
+	MOVD R4, 104(RSP)
+	MOVD R5, 112(RSP)
+	MOVD R6, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R8, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R15, 152(RSP)
+	MOVD R20, 160(RSP)
+	FMOVQ F5, 168(RSP)
+	FMOVQ F6, 184(RSP)
+	FMOVQ F8, 200(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R19
-	MOVD R19, 184(RSP)
+	MOVD R19, 216(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R7
-	MOVD 88(RSP), R8
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R2
+	MOVD 96(RSP), R3
+	MOVD 104(RSP), R4
+	MOVD 112(RSP), R5
+	MOVD 120(RSP), R6
+	MOVD 128(RSP), R7
+	MOVD 136(RSP), R8
 	MOVD p3+24(FP), R9
-	MOVD 96(RSP), R10
+	MOVD 144(RSP), R10
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	MOVD 104(RSP), R15
-	MOVD 112(RSP), R20
-	FMOVS p7+48(FP), F0
-	FMOVQ 120(RSP), F1
-	FMOVS p5+40(FP), F2
-	FMOVQ 136(RSP), F3
-	FMOVD ca30c0c5bb4c1<>+0(SB), F4
-	FMOVD c0b329ed09ccb<>+0(SB), F5
+	MOVD 152(RSP), R15
+	MOVD 160(RSP), R20
 	MOVD $ccfd5cd0554b9<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ (R16), F3
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ 168(RSP), F5
+	FMOVQ 184(RSP), F6
+	FMOVQ 200(RSP), F8
 	MOVD $cbaed64233981<>+0(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x4f07e7ea // movi v10.16b, #0xff
 	MOVD $cd338c7cfbd24<>+0(SB), R16
-	FMOVQ (R16), F11
-	FMOVS p8+52(FP), F12
-	FMOVS p6+44(FP), F13
-	FMOVQ 152(RSP), F14
-	FMOVQ 168(RSP), F15
-	MOVD 184(RSP), R19
+	FMOVQ (R16), F12
+	MOVD 216(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
 	MOVD $200000, R11
 	B resume2
 yield3:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R7, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R15, 104(RSP)
-	MOVD R20, 112(RSP)
-	MOVD R21, 120(RSP)
-	FMOVQ F1, 128(RSP)
-	FMOVQ F3, 144(RSP)
-	FMOVQ F14, 160(RSP)
-	FMOVQ F15, 176(RSP)
-	FMOVQ F16, 192(RSP)
-	FMOVQ F17, 208(RSP)
-	FMOVQ F18, 224(RSP)
-	FMOVQ F20, 240(RSP)
-	FMOVQ F21, 256(RSP)
+	MOVD R1, 80(RSP)
+	MOVD R2, 88(RSP)
+	MOVD R3, 96(RSP)
+	MOVD R4, 104(RSP)
+	MOVD R5, 112(RSP)
+	MOVD R6, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R8, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R15, 152(RSP)
+	MOVD R20, 160(RSP)
+	MOVD R21, 168(RSP)
+	FMOVQ F5, 176(RSP)
+	FMOVQ F6, 192(RSP)
+	FMOVQ F7, 208(RSP)
+	FMOVQ F8, 224(RSP)
+	FMOVQ F11, 240(RSP)
+	FMOVQ F12, 256(RSP)
+	FMOVQ F13, 272(RSP)
+	FMOVQ F16, 288(RSP)
+	FMOVQ F18, 304(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R19
-	MOVD R19, 272(RSP)
+	MOVD R19, 320(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R7
-	MOVD 88(RSP), R8
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R2
+	MOVD 96(RSP), R3
+	MOVD 104(RSP), R4
+	MOVD 112(RSP), R5
+	MOVD 120(RSP), R6
+	MOVD 128(RSP), R7
+	MOVD 136(RSP), R8
 	MOVD p3+24(FP), R9
-	MOVD 96(RSP), R10
+	MOVD 144(RSP), R10
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	MOVD 104(RSP), R15
-	MOVD 112(RSP), R20
-	MOVD 120(RSP), R21
-	FMOVS p7+48(FP), F0
-	FMOVQ 128(RSP), F1
-	FMOVS p5+40(FP), F2
-	FMOVQ 144(RSP), F3
-	FMOVD ca30c0c5bb4c1<>+0(SB), F4
-	FMOVD c0b329ed09ccb<>+0(SB), F5
+	MOVD 152(RSP), R15
+	MOVD 160(RSP), R20
+	MOVD 168(RSP), R21
 	MOVD $ccfd5cd0554b9<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ (R16), F3
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ 176(RSP), F5
+	FMOVQ 192(RSP), F6
+	FMOVQ 208(RSP), F7
+	FMOVQ 224(RSP), F8
 	MOVD $cbaed64233981<>+0(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x4f07e7ea // movi v10.16b, #0xff
-	MOVD $cd338c7cfbd24<>+0(SB), R16
-	FMOVQ (R16), F11
-	FMOVS p8+52(FP), F12
-	FMOVS p6+44(FP), F13
-	FMOVQ 160(RSP), F14
-	FMOVQ 176(RSP), F15
-	FMOVQ 192(RSP), F16
-	FMOVQ 208(RSP), F17
-	FMOVQ 224(RSP), F18
-	FMOVQ 240(RSP), F20
-	FMOVQ 256(RSP), F21
-	MOVD 272(RSP), R19
+	FMOVQ 240(RSP), F11
+	FMOVQ 256(RSP), F12
+	FMOVQ 272(RSP), F13
+	FMOVQ 288(RSP), F16
+	FMOVQ 304(RSP), F18
+	MOVD 320(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
 	MOVD $200000, R11
 	B resume3
 yield4:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R7, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R19, 104(RSP)
-	MOVD R20, 112(RSP)
-	FMOVQ F1, 120(RSP)
-	FMOVQ F3, 136(RSP)
-	FMOVQ F14, 152(RSP)
-	FMOVQ F15, 168(RSP)
-	FMOVQ F16, 184(RSP)
-	FMOVQ F17, 200(RSP)
-	FMOVQ F18, 216(RSP)
-	FMOVQ F19, 232(RSP)
+	MOVD R1, 80(RSP)
+	MOVD R2, 88(RSP)
+	MOVD R3, 96(RSP)
+	MOVD R4, 104(RSP)
+	MOVD R5, 112(RSP)
+	MOVD R6, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R8, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R19, 152(RSP)
+	MOVD R20, 160(RSP)
+	FMOVQ F5, 168(RSP)
+	FMOVQ F6, 184(RSP)
+	FMOVQ F7, 200(RSP)
+	FMOVQ F8, 216(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R15
-	MOVD R15, 248(RSP)
+	MOVD R15, 232(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R7
-	MOVD 88(RSP), R8
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R2
+	MOVD 96(RSP), R3
+	MOVD 104(RSP), R4
+	MOVD 112(RSP), R5
+	MOVD 120(RSP), R6
+	MOVD 128(RSP), R7
+	MOVD 136(RSP), R8
 	MOVD p3+24(FP), R9
-	MOVD 96(RSP), R10
+	MOVD 144(RSP), R10
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	MOVD 104(RSP), R19
-	MOVD 112(RSP), R20
+	MOVD 152(RSP), R19
+	MOVD 160(RSP), R20
 	FMOVS p7+48(FP), F0
-	FMOVQ 120(RSP), F1
+	FMOVD ca30c0c5bb4c1<>+0(SB), F1
 	FMOVS p5+40(FP), F2
-	FMOVQ 136(RSP), F3
-	FMOVD ca30c0c5bb4c1<>+0(SB), F4
-	FMOVD c0b329ed09ccb<>+0(SB), F5
 	MOVD $ccfd5cd0554b9<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	MOVD $cbaed64233981<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4f07e7ea // movi v10.16b, #0xff
-	MOVD $cd338c7cfbd24<>+0(SB), R16
-	FMOVQ (R16), F11
-	FMOVS p8+52(FP), F12
-	FMOVS p6+44(FP), F13
-	FMOVQ 152(RSP), F14
-	FMOVQ 168(RSP), F15
-	FMOVQ 184(RSP), F16
-	FMOVQ 200(RSP), F17
-	FMOVQ 216(RSP), F18
-	FMOVQ 232(RSP), F19
-	MOVD 248(RSP), R15
+	FMOVQ (R16), F3
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ 168(RSP), F5
+	FMOVQ 184(RSP), F6
+	FMOVQ 200(RSP), F7
+	FMOVQ 216(RSP), F8
+	MOVD 232(RSP), R15
 	MOVD p0+0(FP), R17
 	ADD R17, R15
 	MOVD $200000, R11
 	B resume4
 yield5:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R7, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R20, 104(RSP)
-	FMOVQ F1, 112(RSP)
-	FMOVQ F3, 128(RSP)
-	FMOVQ F14, 144(RSP)
+	MOVD R1, 80(RSP)
+	MOVD R2, 88(RSP)
+	MOVD R3, 96(RSP)
+	MOVD R4, 104(RSP)
+	MOVD R5, 112(RSP)
+	MOVD R6, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R8, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R20, 152(RSP)
+	FMOVQ F5, 160(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R15
-	MOVD R15, 160(RSP)
+	MOVD R15, 176(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R7
-	MOVD 88(RSP), R8
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R2
+	MOVD 96(RSP), R3
+	MOVD 104(RSP), R4
+	MOVD 112(RSP), R5
+	MOVD 120(RSP), R6
+	MOVD 128(RSP), R7
+	MOVD 136(RSP), R8
 	MOVD p3+24(FP), R9
-	MOVD 96(RSP), R10
+	MOVD 144(RSP), R10
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	MOVD 104(RSP), R20
+	MOVD 152(RSP), R20
 	FMOVS p7+48(FP), F0
-	FMOVQ 112(RSP), F1
+	FMOVD ca30c0c5bb4c1<>+0(SB), F1
 	FMOVS p5+40(FP), F2
-	FMOVQ 128(RSP), F3
-	FMOVD ca30c0c5bb4c1<>+0(SB), F4
-	FMOVD c0b329ed09ccb<>+0(SB), F5
 	MOVD $ccfd5cd0554b9<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	MOVD $cbaed64233981<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4f07e7ea // movi v10.16b, #0xff
-	MOVD $cd338c7cfbd24<>+0(SB), R16
-	FMOVQ (R16), F11
-	FMOVS p8+52(FP), F12
-	FMOVS p6+44(FP), F13
-	FMOVQ 144(RSP), F14
-	MOVD 160(RSP), R15
+	FMOVQ (R16), F3
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	FMOVQ 160(RSP), F5
+	MOVD 176(RSP), R15
 	MOVD p0+0(FP), R17
 	ADD R17, R15
 	MOVD $200000, R11
 	B resume5
 yield6:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R7, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	FMOVQ F1, 104(RSP)
-	FMOVQ F3, 120(RSP)
+	MOVD R1, 80(RSP)
+	MOVD R2, 88(RSP)
+	MOVD R3, 96(RSP)
+	MOVD R4, 104(RSP)
+	MOVD R5, 112(RSP)
+	MOVD R6, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R8, 136(RSP)
+	MOVD R10, 144(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R7
-	MOVD 88(RSP), R8
+	MOVD 80(RSP), R1
+	MOVD 88(RSP), R2
+	MOVD 96(RSP), R3
+	MOVD 104(RSP), R4
+	MOVD 112(RSP), R5
+	MOVD 120(RSP), R6
+	MOVD 128(RSP), R7
+	MOVD 136(RSP), R8
 	MOVD p3+24(FP), R9
-	MOVD 96(RSP), R10
+	MOVD 144(RSP), R10
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
 	FMOVS p7+48(FP), F0
-	FMOVQ 104(RSP), F1
+	FMOVD ca30c0c5bb4c1<>+0(SB), F1
 	FMOVS p5+40(FP), F2
-	FMOVQ 120(RSP), F3
-	FMOVD ca30c0c5bb4c1<>+0(SB), F4
-	FMOVD c0b329ed09ccb<>+0(SB), F5
 	MOVD $ccfd5cd0554b9<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	MOVD $cbaed64233981<>+0(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4f07e7ea // movi v10.16b, #0xff
-	MOVD $cd338c7cfbd24<>+0(SB), R16
-	FMOVQ (R16), F11
-	FMOVS p8+52(FP), F12
-	FMOVS p6+44(FP), F13
+	FMOVQ (R16), F3
+	WORD $0x4f00e404 // movi v4.16b, #0x0
 	MOVD $200000, R11
 	B resume6
 
-TEXT ·lanes_BlackScholes_NEON(SB), NOSPLIT, $176-72
+TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
 	CMP R0, R1
-	BLT l16
+	BLT l28
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BLT l17
+	BLT l29
 	MOVD p7+56(FP), R1
 	CMP R0, R1
-	BLT l18
+	BLT l30
 	FMOVD c5ac9fec76485<>+0(SB), F0
 	FMOVS p9+68(FP), F1
 	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
@@ -10883,43 +10828,1034 @@ TEXT ·lanes_BlackScholes_NEON(SB), NOSPLIT, $176-72
 	FMOVQ F2, 48(RSP)
 	// loops.go:73: for i := range call {
 	CMP $4, R0
-	BLO l6
+	BLO l18
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
-	MOVD p4+32(FP), R4
-	SUB R4, R2, R5
-	SUB $1, R5, R5
-	MOVD p6+48(FP), R6
-	SUB R6, R2, R7
-	SUB $1, R7, R7
-	CMP $15, R3
-	BLO l19
-	CMP $15, R5
-	BLO l19
-	CMP $15, R7
-	BLO l19
-	SUB $3, R0, R3
+	CMP $16, R0
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	MOVD p4+32(FP), R5
+	SUB R5, R2, R6
+	SUB $1, R6, R6
+	MOVD p6+48(FP), R7
+	SUB R7, R2, R8
+	SUB $1, R8, R8
+	CMP R4, R3
+	BLO l31
+	CMP R4, R6
+	BLO l31
+	CMP R4, R8
+	BLO l31
+	CMP $16, R0
+	BLO l6
+	SUB $15, R0, R3
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	// loops.go:75: spread := vol * sqrt(t)
-	WORD $0x4e040423 // dup v3.4s, v1.s[0]
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	WORD $0x4e040424 // dup v4.4s, v1.s[0]
 	WORD $0x4e040445 // dup v5.4s, v2.s[0]
+	FMOVQ F3, 64(RSP)
 	FMOVQ F4, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	MOVD $0, R6
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
+	ADD R6<<2, R1, R8
+	FLDPQ (R8), (F0, F1)
+	FMOVQ F0, 112(RSP)
+	FMOVQ F1, 128(RSP)
+	ADD R6<<2, R5, R9
+	FLDPQ (R9), (F2, F3)
+	FMOVQ F3, 160(RSP)
+	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
+	WORD $0x6e22fc04 // fdiv v4.4s, v0.4s, v2.4s
+	MOVD $c28917da07774<>+0(SB), R16
+	FMOVQ (R16), F5
+	// loops.go:55: func log(x float32) float32 { return float32(math.Log(float64(x))) }
+	WORD $0x4ea58486 // add v6.4s, v4.4s, v5.4s
+	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
+	// loops.go:76
+	WORD $0x6e23fc29 // fdiv v9.4s, v1.4s, v3.4s
+	// loops.go:55
+	WORD $0x4ea5852a // add v10.4s, v9.4s, v5.4s
+	WORD $0x4eaa34eb // cmgt v11.4s, v7.4s, v10.4s
+	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
+	// loops.go:74
+	FLDPQ 32(R8), (F10, F12)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F12, 192(RSP)
+	FLDPQ 32(R9), (F13, F14)
+	FMOVQ F13, 208(RSP)
+	FMOVQ F14, 224(RSP)
+	// loops.go:76
+	WORD $0x6e2dfd4f // fdiv v15.4s, v10.4s, v13.4s
+	// loops.go:55
+	WORD $0x4ea585f0 // add v16.4s, v15.4s, v5.4s
+	WORD $0x4eb034f1 // cmgt v17.4s, v7.4s, v16.4s
+	WORD $0x4eb06cc6 // smin v6.4s, v6.4s, v16.4s
+	// loops.go:76
+	WORD $0x6e2efd90 // fdiv v16.4s, v12.4s, v14.4s
+	// loops.go:55
+	WORD $0x4ea58605 // add v5.4s, v16.4s, v5.4s
+	WORD $0x4ea534f2 // cmgt v18.4s, v7.4s, v5.4s
+	WORD $0x4ea56cc5 // smin v5.4s, v6.4s, v5.4s
+	WORD $0x4ea534e5 // cmgt v5.4s, v7.4s, v5.4s
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F6
+	WORD $0x4ea68487 // add v7.4s, v4.4s, v6.4s
+	WORD $0x4f2904f3 // sshr v19.4s, v7.4s, #23
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ea68534 // add v20.4s, v9.4s, v6.4s
+	WORD $0x4f290695 // sshr v21.4s, v20.4s, #23
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4ea685f6 // add v22.4s, v15.4s, v6.4s
+	WORD $0x4f2906d7 // sshr v23.4s, v22.4s, #23
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x4ea68606 // add v6.4s, v16.4s, v6.4s
+	WORD $0x4f2904d8 // sshr v24.4s, v6.4s, #23
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F25
+	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
+	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	FMOVQ (R16), F26
+	WORD $0x4eba84e7 // add v7.4s, v7.4s, v26.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x4eba8694 // add v20.4s, v20.4s, v26.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4eba86d6 // add v22.4s, v22.4s, v26.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
+	WORD $0x4eba84c6 // add v6.4s, v6.4s, v26.4s
+	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
+	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	FMOVD F5, R8
+	CBNZ R8, l32
+l2:
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	MOVD $cb05aab309e3e<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c79ce778d1a84<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	MOVD $c0b1f9e424026<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $ccdaffc86216d<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
+	WORD $0x4e24cd0b // fmla v11.4s, v8.4s, v4.4s
+	MOVD $cba41ae278613<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $cb22049aad01b<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4e28ccef // fmla v15.4s, v7.4s, v8.4s
+	WORD $0x4e24cd6f // fmla v15.4s, v11.4s, v4.4s
+	MOVD $c1587ca932707<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e27cdeb // fmla v11.4s, v15.4s, v7.4s
+	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4e27cd6f // fmla v15.4s, v11.4s, v7.4s
+	MOVD $c253e1accb8c1<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e27cdeb // fmla v11.4s, v15.4s, v7.4s
+	WORD $0x4e2bcc87 // fmla v7.4s, v4.4s, v11.4s
+	MOVD $ca00ed839445c<>+0(SB), R16
+	FMOVQ (R16), F4
+	WORD $0x4e24ce67 // fmla v7.4s, v19.4s, v4.4s
+	// loops.go:74
+	ADD R6<<2, R7, R8
+	FMOVQ (R8), F11
+	FMOVQ 64(RSP), F15
+	// loops.go:76
+	WORD $0x4e2bcde7 // fmla v7.4s, v15.4s, v11.4s
+	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	WORD $0x6ea1f970 // fsqrt v16.4s, v11.4s
+	FMOVQ 80(RSP), F17
+	// loops.go:75: spread := vol * sqrt(t)
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	// loops.go:76
+	WORD $0x6e30fce7 // fdiv v7.4s, v7.4s, v16.4s
+	MOVD $ca6ce1aacec14<>+0(SB), R16
+	FMOVQ (R16), F18
+	// loops.go:63: tail := 0.39894228 * exp(-0.5*d*d) * poly
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F26
+	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
+	WORD $0x4e39ce7a // fmla v26.4s, v19.4s, v25.4s
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
+	WORD $0x4ea0fb9d // fabs v29.4s, v28.4s
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4ebe37bf // cmgt v31.4s, v29.4s, v30.4s
+	FMOVQ F31, 304(RSP)
+	// loops.go:55
+	WORD $0x6e34de9f // fmul v31.4s, v20.4s, v20.4s
+	MOVD $c79ce778d1a84<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e25ce8c // fmla v12.4s, v20.4s, v5.4s
+	MOVD $ccdaffc86216d<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e29ce8e // fmla v14.4s, v20.4s, v9.4s
+	WORD $0x4e3fcd8e // fmla v14.4s, v12.4s, v31.4s
+	MOVD $cb22049aad01b<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e28ce8c // fmla v12.4s, v20.4s, v8.4s
+	WORD $0x4e3fcdcc // fmla v12.4s, v14.4s, v31.4s
+	MOVD $c1587ca932707<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e34cd8e // fmla v14.4s, v12.4s, v20.4s
+	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e34cdcc // fmla v12.4s, v14.4s, v20.4s
+	MOVD $c253e1accb8c1<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e34cd8e // fmla v14.4s, v12.4s, v20.4s
+	WORD $0x4e2ecff4 // fmla v20.4s, v31.4s, v14.4s
+	WORD $0x4e24ceb4 // fmla v20.4s, v21.4s, v4.4s
+	// loops.go:74
+	FMOVQ 16(R8), F12
+	// loops.go:76
+	WORD $0x4e2ccdf4 // fmla v20.4s, v15.4s, v12.4s
+	// loops.go:56
+	WORD $0x6ea1f98e // fsqrt v14.4s, v12.4s
+	// loops.go:75
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	// loops.go:76
+	WORD $0x6e2efe94 // fdiv v20.4s, v20.4s, v14.4s
+	// loops.go:63
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cebf // fmla v31.4s, v21.4s, v25.4s
+	WORD $0x4ebbd7ea // fsub v10.4s, v31.4s, v27.4s
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ebe35a1 // cmgt v1.4s, v13.4s, v30.4s
+	FMOVQ F1, 384(RSP)
+	WORD $0x4ead67a1 // smax v1.4s, v29.4s, v13.4s
+	FMOVQ F13, 368(RSP)
+	// loops.go:55
+	WORD $0x6e36decd // fmul v13.4s, v22.4s, v22.4s
+	FMOVQ F29, 288(RSP)
+	MOVD $c79ce778d1a84<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e25cedd // fmla v29.4s, v22.4s, v5.4s
+	MOVD $ccdaffc86216d<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x4e29cec3 // fmla v3.4s, v22.4s, v9.4s
+	WORD $0x4e2dcfa3 // fmla v3.4s, v29.4s, v13.4s
+	MOVD $cb22049aad01b<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e28cedd // fmla v29.4s, v22.4s, v8.4s
+	WORD $0x4e2dcc7d // fmla v29.4s, v3.4s, v13.4s
+	MOVD $c1587ca932707<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x4e36cfa3 // fmla v3.4s, v29.4s, v22.4s
+	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4e36cc7d // fmla v29.4s, v3.4s, v22.4s
+	MOVD $c253e1accb8c1<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x4e36cfa3 // fmla v3.4s, v29.4s, v22.4s
+	WORD $0x4e23cdb6 // fmla v22.4s, v13.4s, v3.4s
+	WORD $0x4e24cef6 // fmla v22.4s, v23.4s, v4.4s
+	// loops.go:74
+	FMOVQ 32(R8), F3
+	// loops.go:76
+	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
+	// loops.go:56
+	WORD $0x6ea1f86d // fsqrt v13.4s, v3.4s
+	// loops.go:75
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	// loops.go:76
+	WORD $0x6e2dfed6 // fdiv v22.4s, v22.4s, v13.4s
+	// loops.go:63
+	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cefd // fmla v29.4s, v23.4s, v25.4s
+	WORD $0x4ebbd7a0 // fsub v0.4s, v29.4s, v27.4s
+	FMOVQ F2, 144(RSP)
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	FMOVQ F13, 400(RSP)
+	WORD $0x4ebe344d // cmgt v13.4s, v2.4s, v30.4s
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	FMOVQ F2, 448(RSP)
+	// loops.go:55
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	FMOVQ F13, 464(RSP)
+	MOVD $c79ce778d1a84<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e25cccd // fmla v13.4s, v6.4s, v5.4s
+	MOVD $ccdaffc86216d<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
+	WORD $0x4e22cda5 // fmla v5.4s, v13.4s, v2.4s
+	MOVD $cb22049aad01b<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
+	WORD $0x4e22ccad // fmla v13.4s, v5.4s, v2.4s
+	MOVD $c1587ca932707<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e26cda5 // fmla v5.4s, v13.4s, v6.4s
+	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e26ccad // fmla v13.4s, v5.4s, v6.4s
+	MOVD $c253e1accb8c1<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e26cda5 // fmla v5.4s, v13.4s, v6.4s
+	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
+	WORD $0x4e24cf06 // fmla v6.4s, v24.4s, v4.4s
+	// loops.go:74
+	FMOVQ 48(R8), F2
+	// loops.go:76
+	WORD $0x4e22cde6 // fmla v6.4s, v15.4s, v2.4s
+	// loops.go:56
+	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
+	// loops.go:75
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	// loops.go:76
+	WORD $0x6e25fcc6 // fdiv v6.4s, v6.4s, v5.4s
+	// loops.go:63
+	WORD $0x6e32dccd // fmul v13.4s, v6.4s, v18.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x4ebb1f78 // mov v24.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cdb8 // fmla v24.4s, v13.4s, v25.4s
+	WORD $0x4ebbd711 // fsub v17.4s, v24.4s, v27.4s
+	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
+	WORD $0x4ebe35e4 // cmgt v4.4s, v15.4s, v30.4s
+	WORD $0x4eaf6421 // smax v1.4s, v1.4s, v15.4s
+	WORD $0x4ebe3421 // cmgt v1.4s, v1.4s, v30.4s
+	FMOVQ F4, 544(RSP)
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	WORD $0x4e24cf93 // fmla v19.4s, v28.4s, v4.4s
+	FMOVQ F15, 528(RSP)
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4e2fcf93 // fmla v19.4s, v28.4s, v15.4s
+	FMOVQ F28, 272(RSP)
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e3cce68 // fmla v8.4s, v19.4s, v28.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e33cd28 // fmla v8.4s, v9.4s, v19.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e33cd28 // fmla v8.4s, v9.4s, v19.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
+	WORD $0x4e24cd55 // fmla v21.4s, v10.4s, v4.4s
+	WORD $0x4e2fcd55 // fmla v21.4s, v10.4s, v15.4s
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	WORD $0x4e3cceb3 // fmla v19.4s, v21.4s, v28.4s
+	FMOVQ F10, 352(RSP)
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x4e35cd53 // fmla v19.4s, v10.4s, v21.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x4e35cd53 // fmla v19.4s, v10.4s, v21.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
+	WORD $0x4e24cc17 // fmla v23.4s, v0.4s, v4.4s
+	WORD $0x4e2fcc17 // fmla v23.4s, v0.4s, v15.4s
+	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	WORD $0x4e3ccef3 // fmla v19.4s, v23.4s, v28.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x4e37ceb3 // fmla v19.4s, v21.4s, v23.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x4e37ceb3 // fmla v19.4s, v21.4s, v23.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
+	WORD $0x4e24ce2d // fmla v13.4s, v17.4s, v4.4s
+	WORD $0x4e2fce2d // fmla v13.4s, v17.4s, v15.4s
+	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	WORD $0x4e3ccdb3 // fmla v19.4s, v13.4s, v28.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x4e2dcd13 // fmla v19.4s, v8.4s, v13.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x4e2dcd13 // fmla v19.4s, v8.4s, v13.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
+	WORD $0x4f37574d // shl v13.4s, v26.4s, #23
+	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
+	WORD $0x4f3757f3 // shl v19.4s, v31.4s, #23
+	WORD $0x4eb38553 // add v19.4s, v10.4s, v19.4s
+	WORD $0x4f3757b7 // shl v23.4s, v29.4s, #23
+	WORD $0x4eb786b7 // add v23.4s, v21.4s, v23.4s
+	FMOVQ F0, 432(RSP)
+	WORD $0x4f375700 // shl v0.4s, v24.4s, #23
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	FMOVD F1, R8
+	CBNZ R8, l33
+l3:
+	FMOVQ F23, 592(RSP)
+	FMOVQ 96(RSP), F1
+	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
+	WORD $0x6e2bdc28 // fmul v8.4s, v1.4s, v11.4s
+	WORD $0x4ebb1f69 // mov v9.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cd09 // fmla v9.4s, v8.4s, v25.4s
+	WORD $0x4ebbd52a // fsub v10.4s, v9.4s, v27.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ebe3571 // cmgt v17.4s, v11.4s, v30.4s
+	// loops.go:77
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x4ebb1f75 // mov v21.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cd95 // fmla v21.4s, v12.4s, v25.4s
+	WORD $0x4ebbd6b8 // fsub v24.4s, v21.4s, v27.4s
+	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
+	WORD $0x4ebe375d // cmgt v29.4s, v26.4s, v30.4s
+	WORD $0x4eba657f // smax v31.4s, v11.4s, v26.4s
+	// loops.go:77
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ F11, 288(RSP)
+	WORD $0x4ebb1f6b // mov v11.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cc6b // fmla v11.4s, v3.4s, v25.4s
+	FMOVQ F17, 304(RSP)
+	WORD $0x4ebbd571 // fsub v17.4s, v11.4s, v27.4s
+	FMOVQ F26, 368(RSP)
+	WORD $0x4ea0fa3a // fabs v26.4s, v17.4s
+	FMOVQ F29, 384(RSP)
+	WORD $0x4ebe375d // cmgt v29.4s, v26.4s, v30.4s
+	WORD $0x4eba67ff // smax v31.4s, v31.4s, v26.4s
+	// loops.go:77
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ebb1f62 // mov v2.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
+	FMOVQ F26, 432(RSP)
+	WORD $0x4ebbd45a // fsub v26.4s, v2.4s, v27.4s
+	FMOVQ F29, 448(RSP)
+	WORD $0x4ea0fb5d // fabs v29.4s, v26.4s
+	FMOVQ F0, 608(RSP)
+	WORD $0x4ebe37a0 // cmgt v0.4s, v29.4s, v30.4s
+	WORD $0x4ebd67ff // smax v31.4s, v31.4s, v29.4s
+	WORD $0x4ebe37ff // cmgt v31.4s, v31.4s, v30.4s
+	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
+	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
+	FMOVQ F0, 464(RSP)
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e3ccd00 // fmla v0.4s, v8.4s, v28.4s
+	FMOVQ F10, 272(RSP)
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e28cd40 // fmla v0.4s, v10.4s, v8.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e28cd40 // fmla v0.4s, v10.4s, v8.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
+	WORD $0x4e24cf0c // fmla v12.4s, v24.4s, v4.4s
+	WORD $0x4e2fcf0c // fmla v12.4s, v24.4s, v15.4s
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4ea81d00 // mov v0.16b, v8.16b
+	WORD $0x4e3ccd80 // fmla v0.4s, v12.4s, v28.4s
+	FMOVQ F24, 352(RSP)
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e2ccf00 // fmla v0.4s, v24.4s, v12.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e2ccf00 // fmla v0.4s, v24.4s, v12.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
+	WORD $0x4e24ce23 // fmla v3.4s, v17.4s, v4.4s
+	WORD $0x4e2fce23 // fmla v3.4s, v17.4s, v15.4s
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x4e3ccc6c // fmla v12.4s, v3.4s, v28.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e23cc0c // fmla v12.4s, v0.4s, v3.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e23cc0c // fmla v12.4s, v0.4s, v3.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
+	WORD $0x4e24cf41 // fmla v1.4s, v26.4s, v4.4s
+	WORD $0x4e2fcf41 // fmla v1.4s, v26.4s, v15.4s
+	WORD $0x4ea81d03 // mov v3.16b, v8.16b
+	WORD $0x4e3ccc23 // fmla v3.4s, v1.4s, v28.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x4e21cd03 // fmla v3.4s, v8.4s, v1.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x4e21cd03 // fmla v3.4s, v8.4s, v1.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
+	WORD $0x4f375521 // shl v1.4s, v9.4s, #23
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
+	WORD $0x4f3756a3 // shl v3.4s, v21.4s, #23
+	WORD $0x4ea38703 // add v3.4s, v24.4s, v3.4s
+	WORD $0x4f37556c // shl v12.4s, v11.4s, #23
+	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
+	FMOVQ F0, 480(RSP)
+	WORD $0x4f375440 // shl v0.4s, v2.4s, #23
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
+	FMOVD F31, R8
+	CBNZ R8, l34
+l4:
+	// loops.go:77
+	WORD $0x4eb0d4e2 // fsub v2.4s, v7.4s, v16.4s
+	// loops.go:63
+	WORD $0x6e32dc48 // fmul v8.4s, v2.4s, v18.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4ebb1f69 // mov v9.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cd09 // fmla v9.4s, v8.4s, v25.4s
+	WORD $0x4ebbd52a // fsub v10.4s, v9.4s, v27.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ebe3570 // cmgt v16.4s, v11.4s, v30.4s
+	// loops.go:77
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	// loops.go:63
+	WORD $0x6e32ddd1 // fmul v17.4s, v14.4s, v18.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4ebb1f75 // mov v21.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
+	WORD $0x4ebbd6b8 // fsub v24.4s, v21.4s, v27.4s
+	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
+	WORD $0x4ebe375d // cmgt v29.4s, v26.4s, v30.4s
+	WORD $0x4eba657f // smax v31.4s, v11.4s, v26.4s
+	FMOVQ F11, 288(RSP)
+	FMOVQ 400(RSP), F11
+	// loops.go:77
+	WORD $0x4eabd6cb // fsub v11.4s, v22.4s, v11.4s
+	FMOVQ F16, 304(RSP)
+	// loops.go:63
+	WORD $0x6e32dd70 // fmul v16.4s, v11.4s, v18.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	FMOVQ F26, 368(RSP)
+	WORD $0x4ebb1f7a // mov v26.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
+	FMOVQ F29, 384(RSP)
+	WORD $0x4ebbd75d // fsub v29.4s, v26.4s, v27.4s
+	FMOVQ F0, 624(RSP)
+	WORD $0x4ea0fba0 // fabs v0.4s, v29.4s
+	WORD $0x4ebe3417 // cmgt v23.4s, v0.4s, v30.4s
+	WORD $0x4ea067ff // smax v31.4s, v31.4s, v0.4s
+	// loops.go:77
+	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
+	FMOVQ F0, 400(RSP)
+	// loops.go:63
+	WORD $0x6e32dca0 // fmul v0.4s, v5.4s, v18.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ F23, 448(RSP)
+	WORD $0x4ebb1f77 // mov v23.16b, v27.16b
+	// loops.go:54
+	WORD $0x4e39cc17 // fmla v23.4s, v0.4s, v25.4s
+	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
+	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
+	WORD $0x4ebe3772 // cmgt v18.4s, v27.4s, v30.4s
+	WORD $0x4ebb67ff // smax v31.4s, v31.4s, v27.4s
+	WORD $0x4ebe37ff // cmgt v31.4s, v31.4s, v30.4s
+	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
+	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
+	FMOVQ F10, 272(RSP)
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e3ccd0a // fmla v10.4s, v8.4s, v28.4s
+	FMOVQ F18, 480(RSP)
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F18
+	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e28ce4a // fmla v10.4s, v18.4s, v8.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F18
+	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e28ce4a // fmla v10.4s, v18.4s, v8.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F18
+	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
+	WORD $0x4e24cf11 // fmla v17.4s, v24.4s, v4.4s
+	WORD $0x4e2fcf11 // fmla v17.4s, v24.4s, v15.4s
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x4e3cce2a // fmla v10.4s, v17.4s, v28.4s
+	FMOVQ F24, 320(RSP)
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e31cf0a // fmla v10.4s, v24.4s, v17.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e31cf0a // fmla v10.4s, v24.4s, v17.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
+	WORD $0x4e24cfb0 // fmla v16.4s, v29.4s, v4.4s
+	WORD $0x4e2fcfb0 // fmla v16.4s, v29.4s, v15.4s
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x4e3cce0a // fmla v10.4s, v16.4s, v28.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F17
+	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F17
+	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F17
+	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
+	WORD $0x4e24cf20 // fmla v0.4s, v25.4s, v4.4s
+	WORD $0x4e2fcf20 // fmla v0.4s, v25.4s, v15.4s
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x4e3ccc0a // fmla v10.4s, v0.4s, v28.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e20cd0a // fmla v10.4s, v8.4s, v0.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e20cd0a // fmla v10.4s, v8.4s, v0.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
+	WORD $0x4f37552a // shl v10.4s, v9.4s, #23
+	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
+	WORD $0x4f3756b0 // shl v16.4s, v21.4s, #23
+	WORD $0x4eb08710 // add v16.4s, v24.4s, v16.4s
+	WORD $0x4f375740 // shl v0.4s, v26.4s, #23
+	WORD $0x4ea08620 // add v0.4s, v17.4s, v0.4s
+	FMOVQ F9, 240(RSP)
+	WORD $0x4f3756e9 // shl v9.4s, v23.4s, #23
+	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
+	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
+	FMOVD F31, R8
+	CBNZ R8, l35
+l5:
+	FMOVQ 144(RSP), F8
+	// loops.go:77
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x4f00e408 // movi v8.16b, #0x0
+	// loops.go:64: if d > 0 {
+	WORD $0x6ea8e451 // fcmgt v17.4s, v2.4s, v8.4s
+	MOVD $c58d50164b213<>+0(SB), R16
+	FMOVQ (R16), F18
+	// loops.go:63
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	// loops.go:57: func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F21
+	MOVD $c7ebf9a73ef9f<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	// loops.go:61: k := 1 / (1 + 0.2316419*abs(d))
+	WORD $0x4e38cc59 // fmla v25.4s, v2.4s, v24.4s
+	WORD $0x6e39fea2 // fdiv v2.4s, v21.4s, v25.4s
+	MOVD $c059d00fe2d24<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c8058b158cd34<>+0(SB), R16
+	FMOVQ (R16), F26
+	// loops.go:62: poly := k * (0.31938153 + k*(-0.356563782+k*(1.781477937+k*(-1.821255978+k*1.330274429))))
+	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
+	MOVD $c4b4b818b0e78<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e3acc5b // fmla v27.4s, v2.4s, v26.4s
+	MOVD $cdc5cae005a28<>+0(SB), R16
+	FMOVQ (R16), F26
+	WORD $0x4e3bcc5a // fmla v26.4s, v2.4s, v27.4s
+	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e3acc5b // fmla v27.4s, v2.4s, v26.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	// loops.go:63
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	// loops.go:65: return 1 - tail
+	WORD $0x4ea2d6aa // fsub v10.4s, v21.4s, v2.4s
+	WORD $0x6e621d51 // bsl v17.16b, v10.16b, v2.16b
+	// loops.go:64
+	WORD $0x6ea8e4e2 // fcmgt v2.4s, v7.4s, v8.4s
+	// loops.go:63
+	WORD $0x6e32ddaa // fmul v10.4s, v13.4s, v18.4s
+	// loops.go:57
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4eb51ead // mov v13.16b, v21.16b
+	// loops.go:61
+	WORD $0x4e38cced // fmla v13.4s, v7.4s, v24.4s
+	WORD $0x6e2dfea7 // fdiv v7.4s, v21.4s, v13.4s
+	MOVD $c8058b158cd34<>+0(SB), R16
+	FMOVQ (R16), F13
+	// loops.go:62
+	WORD $0x4e39cced // fmla v13.4s, v7.4s, v25.4s
+	MOVD $c4b4b818b0e78<>+0(SB), R16
+	FMOVQ (R16), F26
+	WORD $0x4e2dccfa // fmla v26.4s, v7.4s, v13.4s
+	MOVD $cdc5cae005a28<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e3acced // fmla v13.4s, v7.4s, v26.4s
+	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	FMOVQ (R16), F26
+	WORD $0x4e2dccfa // fmla v26.4s, v7.4s, v13.4s
+	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	// loops.go:63
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	// loops.go:65
+	WORD $0x4ea7d6aa // fsub v10.4s, v21.4s, v7.4s
+	WORD $0x6e671d42 // bsl v2.16b, v10.16b, v7.16b
+	FMOVQ 112(RSP), F7
+	// loops.go:77
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x4eb1cc22 // fmls v2.4s, v1.4s, v17.4s
+	ADD R6<<2, R2, R8
+	FMOVQ F2, (R8)
+	FMOVQ 160(RSP), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	// loops.go:64
+	WORD $0x6ea8e5c2 // fcmgt v2.4s, v14.4s, v8.4s
+	// loops.go:63
+	WORD $0x6e32de03 // fmul v3.4s, v16.4s, v18.4s
+	// loops.go:57
+	WORD $0x4ea0f9c7 // fabs v7.4s, v14.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	// loops.go:61
+	WORD $0x4e38cced // fmla v13.4s, v7.4s, v24.4s
+	WORD $0x6e2dfd47 // fdiv v7.4s, v10.4s, v13.4s
+	MOVD $c8058b158cd34<>+0(SB), R16
+	FMOVQ (R16), F13
+	// loops.go:62
+	WORD $0x4e39cced // fmla v13.4s, v7.4s, v25.4s
+	MOVD $c4b4b818b0e78<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
+	MOVD $cdc5cae005a28<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e2ecced // fmla v13.4s, v7.4s, v14.4s
+	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	// loops.go:63
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	// loops.go:65
+	WORD $0x4ea3d547 // fsub v7.4s, v10.4s, v3.4s
+	WORD $0x6e631ce2 // bsl v2.16b, v7.16b, v3.16b
+	// loops.go:64
+	WORD $0x6ea8e683 // fcmgt v3.4s, v20.4s, v8.4s
+	// loops.go:63
+	WORD $0x6e32de67 // fmul v7.4s, v19.4s, v18.4s
+	// loops.go:57
+	WORD $0x4ea0fa8d // fabs v13.4s, v20.4s
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	// loops.go:61
+	WORD $0x4e38cdae // fmla v14.4s, v13.4s, v24.4s
+	WORD $0x6e2efd4d // fdiv v13.4s, v10.4s, v14.4s
+	MOVD $c8058b158cd34<>+0(SB), R16
+	FMOVQ (R16), F14
+	// loops.go:62
+	WORD $0x4e39cdae // fmla v14.4s, v13.4s, v25.4s
+	MOVD $c4b4b818b0e78<>+0(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	MOVD $cdc5cae005a28<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
+	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	// loops.go:63
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	// loops.go:65
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e671d43 // bsl v3.16b, v10.16b, v7.16b
+	FMOVQ 128(RSP), F7
+	// loops.go:77
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 16(R8)
+	FMOVQ 208(RSP), F1
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	// loops.go:64
+	WORD $0x6ea8e562 // fcmgt v2.4s, v11.4s, v8.4s
+	// loops.go:63
+	WORD $0x6e32dc03 // fmul v3.4s, v0.4s, v18.4s
+	// loops.go:57
+	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	// loops.go:61
+	WORD $0x4e38cceb // fmla v11.4s, v7.4s, v24.4s
+	WORD $0x6e2bfd47 // fdiv v7.4s, v10.4s, v11.4s
+	MOVD $c8058b158cd34<>+0(SB), R16
+	FMOVQ (R16), F11
+	// loops.go:62
+	WORD $0x4e39cceb // fmla v11.4s, v7.4s, v25.4s
+	MOVD $c4b4b818b0e78<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2bccec // fmla v12.4s, v7.4s, v11.4s
+	MOVD $cdc5cae005a28<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
+	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2bccec // fmla v12.4s, v7.4s, v11.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	// loops.go:63
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	// loops.go:65
+	WORD $0x4ea3d547 // fsub v7.4s, v10.4s, v3.4s
+	WORD $0x6e631ce2 // bsl v2.16b, v7.16b, v3.16b
+	// loops.go:64
+	WORD $0x6ea8e6c3 // fcmgt v3.4s, v22.4s, v8.4s
+	FMOVQ 592(RSP), F23
+	// loops.go:63
+	WORD $0x6e32dee7 // fmul v7.4s, v23.4s, v18.4s
+	// loops.go:57
+	WORD $0x4ea0facb // fabs v11.4s, v22.4s
+	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
+	// loops.go:61
+	WORD $0x4e38cd6c // fmla v12.4s, v11.4s, v24.4s
+	WORD $0x6e2cfd4b // fdiv v11.4s, v10.4s, v12.4s
+	MOVD $c8058b158cd34<>+0(SB), R16
+	FMOVQ (R16), F12
+	// loops.go:62
+	WORD $0x4e39cd6c // fmla v12.4s, v11.4s, v25.4s
+	MOVD $c4b4b818b0e78<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	MOVD $cdc5cae005a28<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
+	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	// loops.go:63
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	// loops.go:65
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e671d43 // bsl v3.16b, v10.16b, v7.16b
+	FMOVQ 176(RSP), F7
+	// loops.go:77
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 32(R8)
+	FMOVQ 224(RSP), F1
+	FMOVQ 624(RSP), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	// loops.go:64
+	WORD $0x6ea8e4a2 // fcmgt v2.4s, v5.4s, v8.4s
+	// loops.go:63
+	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	// loops.go:57
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	// loops.go:61
+	WORD $0x4e38cca9 // fmla v9.4s, v5.4s, v24.4s
+	WORD $0x6e29fce5 // fdiv v5.4s, v7.4s, v9.4s
+	MOVD $c8058b158cd34<>+0(SB), R16
+	FMOVQ (R16), F9
+	// loops.go:62
+	WORD $0x4e39cca9 // fmla v9.4s, v5.4s, v25.4s
+	MOVD $c4b4b818b0e78<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
+	MOVD $cdc5cae005a28<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4e2acca9 // fmla v9.4s, v5.4s, v10.4s
+	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	// loops.go:63
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	// loops.go:65
+	WORD $0x4ea3d4e5 // fsub v5.4s, v7.4s, v3.4s
+	WORD $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
+	// loops.go:64
+	WORD $0x6ea8e4c3 // fcmgt v3.4s, v6.4s, v8.4s
+	FMOVQ 608(RSP), F0
+	// loops.go:63
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	// loops.go:57
+	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
+	WORD $0x4ea71ce6 // mov v6.16b, v7.16b
+	// loops.go:61
+	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
+	WORD $0x6e26fce5 // fdiv v5.4s, v7.4s, v6.4s
+	MOVD $c8058b158cd34<>+0(SB), R16
+	FMOVQ (R16), F6
+	// loops.go:62
+	WORD $0x4e39cca6 // fmla v6.4s, v5.4s, v25.4s
+	MOVD $c4b4b818b0e78<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	MOVD $cdc5cae005a28<>+0(SB), R16
+	FMOVQ (R16), F6
+	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
+	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	// loops.go:63
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	// loops.go:65
+	WORD $0x4ea0d4e5 // fsub v5.4s, v7.4s, v0.4s
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	FMOVQ 192(RSP), F0
+	// loops.go:77
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4ea2cc20 // fmls v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 48(R8)
+	SUBS $554, R4
+	BLT yield1
+resume1:
+	// loops.go:73: for i := range call {
+	ADD $16, R6, R6
+	CMP R3, R6
+	BLT l1
+	B l7
+l6:
+	MOVD $0, R6
+	MOVD $200000, R4
+l7:
+	CMP R0, R6
+	BGE l17
+	SUB $3, R0, R3
+	FMOVS p9+68(FP), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVQ 32(RSP), F2
+	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	FMOVQ 48(RSP), F4
+	WORD $0x4e040485 // dup v5.4s, v4.s[0]
+	SUB $4, R0, R8
+	FMOVQ F3, 80(RSP)
 	FMOVQ F5, 96(RSP)
 	MOVD $cf6bb1294da2f<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
 	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F6
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F3
 	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F6
+	MOVD $cb6ec4215343f<>+0(SB), R16
 	FMOVQ (R16), F7
 	MOVD $c7ebf9a73ef9f<>+0(SB), R16
 	FMOVQ (R16), F8
@@ -10938,261 +11874,246 @@ TEXT ·lanes_BlackScholes_NEON(SB), NOSPLIT, $176-72
 	FMOVQ (R16), F15
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F16
-	MOVD $cddecd9cbe984<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
-	FMOVQ (R16), F18
-	MOVD $0, R7
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
-	ADD R7<<2, R6, R8
-	FMOVQ (R8), F19
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	WORD $0x6ea1fa74 // fsqrt v20.4s, v19.4s
-	// loops.go:75: spread := vol * sqrt(t)
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	// loops.go:74
-	ADD R7<<2, R1, R8
-	FMOVQ (R8), F21
-	ADD R7<<2, R4, R8
-	FMOVQ (R8), F22
-	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
-	WORD $0x6e36feb7 // fdiv v23.4s, v21.4s, v22.4s
-	// loops.go:55: func log(x float32) float32 { return float32(math.Log(float64(x))) }
-	WORD $0x4eb186f8 // add v24.4s, v23.4s, v17.4s
-	WORD $0x4e321f19 // and v25.16b, v24.16b, v18.16b
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, #23
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
 	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4ebb86fc // add v28.4s, v23.4s, v27.4s
+	FMOVQ (R16), F17
 	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F18
+l8:
+	CMP R3, R6
+	BGE l46
+l9:
+	ADD R6<<2, R7, R9
+	FMOVQ (R9), F19
+	WORD $0x6ea1fa74 // fsqrt v20.4s, v19.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	ADD R6<<2, R1, R9
+	FMOVQ (R9), F21
+	ADD R6<<2, R5, R9
+	FMOVQ (R9), F22
+	WORD $0x6e36feb7 // fdiv v23.4s, v21.4s, v22.4s
+	WORD $0x4eb186f8 // add v24.4s, v23.4s, v17.4s
+	WORD $0x4eb83658 // cmgt v24.4s, v18.4s, v24.4s
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F25
+	WORD $0x4eb986fa // add v26.4s, v23.4s, v25.4s
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x4e3b1f5c // and v28.16b, v26.16b, v27.16b
+	MOVD $c332bcbbe6cd0<>+0(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4ebc37bc // cmgt v28.4s, v29.4s, v28.4s
-	WORD $0x6ebca79e // umaxp v30.4s, v28.4s, v28.4s
-	FMOVD F30, R8
-	CBNZ R8, l20
-l2:
+	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
+	WORD $0x4f29075a // sshr v26.4s, v26.4s, #23
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
+	WORD $0x6eb8a71e // umaxp v30.4s, v24.4s, v24.4s
+	FMOVD F30, R9
+	CBNZ R9, l36
+l10:
 	MOVD $cb05aab309e3e<>+0(SB), R16
 	FMOVQ (R16), F23
 	MOVD $c79ce778d1a84<>+0(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e37cf3c // fmla v28.4s, v25.4s, v23.4s
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
+	FMOVQ (R16), F24
+	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
+	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
 	MOVD $c0b1f9e424026<>+0(SB), R16
 	FMOVQ (R16), F31
 	MOVD $ccdaffc86216d<>+0(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x4e3fcf37 // fmla v23.4s, v25.4s, v31.4s
-	WORD $0x4e3ecf97 // fmla v23.4s, v28.4s, v30.4s
+	WORD $0x4e3fcf97 // fmla v23.4s, v28.4s, v31.4s
+	WORD $0x4e3ecf17 // fmla v23.4s, v24.4s, v30.4s
 	MOVD $cba41ae278613<>+0(SB), R16
-	FMOVQ (R16), F28
+	FMOVQ (R16), F24
 	MOVD $cb22049aad01b<>+0(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e3ccf3f // fmla v31.4s, v25.4s, v28.4s
+	WORD $0x4e38cf9f // fmla v31.4s, v28.4s, v24.4s
 	WORD $0x4e3eceff // fmla v31.4s, v23.4s, v30.4s
 	MOVD $c1587ca932707<>+0(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x4e39cff7 // fmla v23.4s, v31.4s, v25.4s
+	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
 	MOVD $cdcd77d70ef4c<>+0(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e39ceff // fmla v31.4s, v23.4s, v25.4s
+	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
 	MOVD $c253e1accb8c1<>+0(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x4e39cff7 // fmla v23.4s, v31.4s, v25.4s
-	WORD $0x4e37cfd9 // fmla v25.4s, v30.4s, v23.4s
+	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
+	WORD $0x4e37cfdc // fmla v28.4s, v30.4s, v23.4s
 	MOVD $ca00ed839445c<>+0(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	FMOVQ 80(RSP), F24
-	// loops.go:76
-	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
-	WORD $0x6e34ff39 // fdiv v25.4s, v25.4s, v20.4s
-	// loops.go:57: func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
-	WORD $0x4ea0fb3e // fabs v30.4s, v25.4s
+	WORD $0x4e37cf5c // fmla v28.4s, v26.4s, v23.4s
+	FMOVQ 80(RSP), F26
+	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
+	WORD $0x6e34ff9c // fdiv v28.4s, v28.4s, v20.4s
+	WORD $0x4ea0fb9e // fabs v30.4s, v28.4s
 	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	// loops.go:61: k := 1 / (1 + 0.2316419*abs(d))
 	WORD $0x4e28cfdf // fmla v31.4s, v30.4s, v8.4s
 	WORD $0x6e3ffc1e // fdiv v30.4s, v0.4s, v31.4s
 	MOVD $c8058b158cd34<>+0(SB), R16
 	FMOVQ (R16), F31
-	// loops.go:62: poly := k * (0.31938153 + k*(-0.356563782+k*(1.781477937+k*(-1.821255978+k*1.330274429))))
 	WORD $0x4e29cfdf // fmla v31.4s, v30.4s, v9.4s
 	MOVD $c4b4b818b0e78<>+0(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e3fcfd8 // fmla v24.4s, v30.4s, v31.4s
+	FMOVQ (R16), F26
+	WORD $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
 	MOVD $cdc5cae005a28<>+0(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e38cfdf // fmla v31.4s, v30.4s, v24.4s
+	WORD $0x4e3acfdf // fmla v31.4s, v30.4s, v26.4s
 	MOVD $cc94c3c1c39f9<>+0(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e3fcfd8 // fmla v24.4s, v30.4s, v31.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	// loops.go:63: tail := 0.39894228 * exp(-0.5*d*d) * poly
-	WORD $0x6e2adf3e // fmul v30.4s, v25.4s, v10.4s
-	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
-	WORD $0x4ea11c3f // mov v31.16b, v1.16b
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
-	WORD $0x4e22cfdf // fmla v31.4s, v30.4s, v2.4s
-	WORD $0x4ea1d7f7 // fsub v23.4s, v31.4s, v1.4s
-	WORD $0x4e24cefe // fmla v30.4s, v23.4s, v4.4s
+	FMOVQ (R16), F26
+	WORD $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	WORD $0x4e23cfdf // fmla v31.4s, v30.4s, v3.4s
+	WORD $0x4ea2d7f7 // fsub v23.4s, v31.4s, v2.4s
+	WORD $0x4ea0faf8 // fabs v24.4s, v23.4s
+	FMOVQ F24, 128(RSP)
+	WORD $0x4ea43718 // cmgt v24.4s, v24.4s, v4.4s
 	WORD $0x4e25cefe // fmla v30.4s, v23.4s, v5.4s
-	WORD $0x4ead1dbc // mov v28.16b, v13.16b
-	WORD $0x4e26cfdc // fmla v28.4s, v30.4s, v6.4s
-	WORD $0x4eae1ddd // mov v29.16b, v14.16b
-	WORD $0x4e3ecf9d // fmla v29.4s, v28.4s, v30.4s
-	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
-	WORD $0x4e3ecfbc // fmla v28.4s, v29.4s, v30.4s
-	WORD $0x4eb01e1d // mov v29.16b, v16.16b
-	WORD $0x4e3ecf9d // fmla v29.4s, v28.4s, v30.4s
-	WORD $0x4ea01c1c // mov v28.16b, v0.16b
-	WORD $0x4e3ecfbc // fmla v28.4s, v29.4s, v30.4s
-	WORD $0x4ea01c1d // mov v29.16b, v0.16b
-	WORD $0x4e3ecf9d // fmla v29.4s, v28.4s, v30.4s
-	WORD $0x4f3757fc // shl v28.4s, v31.4s, #23
-	WORD $0x4ebc87bc // add v28.4s, v29.4s, v28.4s
-	WORD $0x4ea0fafe // fabs v30.4s, v23.4s
+	WORD $0x4e26cefe // fmla v30.4s, v23.4s, v6.4s
 	FMOVQ F23, 112(RSP)
-	WORD $0x4ea737d7 // cmgt v23.4s, v30.4s, v7.4s
-	FMOVQ F23, 128(RSP)
-	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R8
-	CBNZ R8, l21
-l3:
-	// loops.go:63
-	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	// loops.go:64: if d > 0 {
-	WORD $0x6eace738 // fcmgt v24.4s, v25.4s, v12.4s
-	// loops.go:65: return 1 - tail
-	WORD $0x4eb7d41c // fsub v28.4s, v0.4s, v23.4s
-	WORD $0x6e771f98 // bsl v24.16b, v28.16b, v23.16b
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e27cfd7 // fmla v23.4s, v30.4s, v7.4s
+	WORD $0x4eae1ddd // mov v29.16b, v14.16b
+	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
+	WORD $0x4eaf1df7 // mov v23.16b, v15.16b
+	WORD $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
+	WORD $0x4eb01e1d // mov v29.16b, v16.16b
+	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
+	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	WORD $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
+	WORD $0x4ea01c1d // mov v29.16b, v0.16b
+	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
+	WORD $0x4f3757f7 // shl v23.4s, v31.4s, #23
+	WORD $0x4eb787b7 // add v23.4s, v29.4s, v23.4s
+	WORD $0x6eb8a71e // umaxp v30.4s, v24.4s, v24.4s
+	FMOVD F30, R9
+	CBNZ R9, l37
+l11:
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x6eace798 // fcmgt v24.4s, v28.4s, v12.4s
+	WORD $0x4eb7d41a // fsub v26.4s, v0.4s, v23.4s
+	WORD $0x6e771f58 // bsl v24.16b, v26.16b, v23.16b
 	FMOVQ 96(RSP), F23
-	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
 	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	// loops.go:54
-	WORD $0x4e22ce7c // fmla v28.4s, v19.4s, v2.4s
-	WORD $0x4ea1d79d // fsub v29.4s, v28.4s, v1.4s
-	WORD $0x4e24cfb3 // fmla v19.4s, v29.4s, v4.4s
-	WORD $0x4e25cfb3 // fmla v19.4s, v29.4s, v5.4s
-	WORD $0x4ead1dbe // mov v30.16b, v13.16b
-	WORD $0x4e26ce7e // fmla v30.4s, v19.4s, v6.4s
-	WORD $0x4eae1ddf // mov v31.16b, v14.16b
-	WORD $0x4e33cfdf // fmla v31.4s, v30.4s, v19.4s
-	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
-	WORD $0x4e33cffe // fmla v30.4s, v31.4s, v19.4s
-	WORD $0x4eb01e1f // mov v31.16b, v16.16b
-	WORD $0x4e33cfdf // fmla v31.4s, v30.4s, v19.4s
-	WORD $0x4ea01c1e // mov v30.16b, v0.16b
-	WORD $0x4e33cffe // fmla v30.4s, v31.4s, v19.4s
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4e33cfdf // fmla v31.4s, v30.4s, v19.4s
-	WORD $0x4f375793 // shl v19.4s, v28.4s, #23
-	WORD $0x4eb387f3 // add v19.4s, v31.4s, v19.4s
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e23ce7a // fmla v26.4s, v19.4s, v3.4s
+	WORD $0x4ea2d75d // fsub v29.4s, v26.4s, v2.4s
 	WORD $0x4ea0fbbe // fabs v30.4s, v29.4s
-	FMOVQ F28, 112(RSP)
-	WORD $0x4ea737dc // cmgt v28.4s, v30.4s, v7.4s
-	FMOVQ F28, 128(RSP)
-	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
-	FMOVD F28, R8
-	CBNZ R8, l22
-l4:
-	// loops.go:77
-	WORD $0x4eb4d734 // fsub v20.4s, v25.4s, v20.4s
-	// loops.go:57
-	WORD $0x4ea0fa99 // fabs v25.4s, v20.4s
+	WORD $0x4ea437df // cmgt v31.4s, v30.4s, v4.4s
+	WORD $0x4e25cfb3 // fmla v19.4s, v29.4s, v5.4s
+	WORD $0x4e26cfb3 // fmla v19.4s, v29.4s, v6.4s
+	FMOVQ F29, 112(RSP)
+	WORD $0x4ead1dbd // mov v29.16b, v13.16b
+	WORD $0x4e27ce7d // fmla v29.4s, v19.4s, v7.4s
+	FMOVQ F30, 128(RSP)
+	WORD $0x4eae1dde // mov v30.16b, v14.16b
+	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
+	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
+	WORD $0x4e33cfdd // fmla v29.4s, v30.4s, v19.4s
+	WORD $0x4eb01e1e // mov v30.16b, v16.16b
+	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
+	WORD $0x4ea01c1d // mov v29.16b, v0.16b
+	WORD $0x4e33cfdd // fmla v29.4s, v30.4s, v19.4s
+	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
+	WORD $0x4f375753 // shl v19.4s, v26.4s, #23
+	WORD $0x4eb387d3 // add v19.4s, v30.4s, v19.4s
+	WORD $0x6ebfa7fd // umaxp v29.4s, v31.4s, v31.4s
+	FMOVD F29, R9
+	CBNZ R9, l38
+l12:
+	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
+	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
 	WORD $0x4ea01c1c // mov v28.16b, v0.16b
-	// loops.go:61
-	WORD $0x4e28cf3c // fmla v28.4s, v25.4s, v8.4s
-	WORD $0x6e3cfc19 // fdiv v25.4s, v0.4s, v28.4s
+	WORD $0x4e28cf5c // fmla v28.4s, v26.4s, v8.4s
+	WORD $0x6e3cfc1a // fdiv v26.4s, v0.4s, v28.4s
 	MOVD $c8058b158cd34<>+0(SB), R16
 	FMOVQ (R16), F28
-	// loops.go:62
-	WORD $0x4e29cf3c // fmla v28.4s, v25.4s, v9.4s
+	WORD $0x4e29cf5c // fmla v28.4s, v26.4s, v9.4s
 	MOVD $c4b4b818b0e78<>+0(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e3ccf3d // fmla v29.4s, v25.4s, v28.4s
+	WORD $0x4e3ccf5d // fmla v29.4s, v26.4s, v28.4s
 	MOVD $cdc5cae005a28<>+0(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e3dcf3c // fmla v28.4s, v25.4s, v29.4s
+	WORD $0x4e3dcf5c // fmla v28.4s, v26.4s, v29.4s
 	MOVD $cc94c3c1c39f9<>+0(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e3ccf3d // fmla v29.4s, v25.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	// loops.go:63
+	WORD $0x4e3ccf5d // fmla v29.4s, v26.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
 	WORD $0x6e2ade9c // fmul v28.4s, v20.4s, v10.4s
 	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	WORD $0x4ea11c3d // mov v29.16b, v1.16b
-	// loops.go:54
-	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
-	WORD $0x4ea1d7be // fsub v30.4s, v29.4s, v1.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	WORD $0x4ea21c5d // mov v29.16b, v2.16b
+	WORD $0x4e23cf9d // fmla v29.4s, v28.4s, v3.4s
+	WORD $0x4ea2d7be // fsub v30.4s, v29.4s, v2.4s
+	WORD $0x4ea0fbdf // fabs v31.4s, v30.4s
+	FMOVQ F31, 128(RSP)
+	WORD $0x4ea437ff // cmgt v31.4s, v31.4s, v4.4s
 	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	WORD $0x4ead1dbf // mov v31.16b, v13.16b
-	WORD $0x4e26cf9f // fmla v31.4s, v28.4s, v6.4s
+	WORD $0x4e26cfdc // fmla v28.4s, v30.4s, v6.4s
+	FMOVQ F30, 112(RSP)
+	WORD $0x4ead1dbe // mov v30.16b, v13.16b
+	WORD $0x4e27cf9e // fmla v30.4s, v28.4s, v7.4s
 	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
-	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
-	WORD $0x4eaf1dff // mov v31.16b, v15.16b
-	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
+	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
+	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
+	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
 	WORD $0x4eb01e17 // mov v23.16b, v16.16b
-	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
-	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
+	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
+	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
 	WORD $0x4ea01c17 // mov v23.16b, v0.16b
-	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
+	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
 	WORD $0x4f3757bc // shl v28.4s, v29.4s, #23
 	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
-	WORD $0x4ea0fbdf // fabs v31.4s, v30.4s
-	FMOVQ F23, 112(RSP)
-	WORD $0x4ea737f7 // cmgt v23.4s, v31.4s, v7.4s
-	FMOVQ F23, 128(RSP)
-	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
-	FMOVD F23, R8
-	CBNZ R8, l23
-l5:
-	// loops.go:63
+	WORD $0x6ebfa7fe // umaxp v30.4s, v31.4s, v31.4s
+	FMOVD F30, R9
+	CBNZ R9, l39
+l13:
 	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	// loops.go:64
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 	WORD $0x6eace694 // fcmgt v20.4s, v20.4s, v12.4s
-	// loops.go:65
-	WORD $0x4eb7d419 // fsub v25.4s, v0.4s, v23.4s
-	WORD $0x6e771f34 // bsl v20.16b, v25.16b, v23.16b
-	// loops.go:77
+	WORD $0x4eb7d41a // fsub v26.4s, v0.4s, v23.4s
+	WORD $0x6e771f54 // bsl v20.16b, v26.16b, v23.16b
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
 	WORD $0x4eb4ce75 // fmls v21.4s, v19.4s, v20.4s
-	ADD R7<<2, R2, R8
-	FMOVQ F21, (R8)
-	SUBS $194, R5
-	BLT yield1
-resume1:
-	// loops.go:73: for i := range call {
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l8
+	ADD R6<<2, R2, R9
+	FMOVQ F21, (R9)
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l9
+l14:
+	CMP R0, R6
+	BLT l40
+	B l16
+l15:
+	MOVD R8, R6
+	B l8
+l16:
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F2
+	CMP R0, R6
+	BLT l20
 	RET
-l6:
-	MOVD $0, R7
-	MOVD $200000, R5
-l7:
-	CMP R0, R7
-	BGE l15
-l8:
+l17:
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F2
+	CMP R0, R6
+	BLT l20
+	RET
+l18:
+	MOVD $0, R6
+	MOVD $200000, R4
+l19:
+	CMP R0, R6
+	BGE l27
+l20:
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD $16777216, R3
-	MOVD p4+32(FP), R4
-	MOVD $3234528013, R6
+	MOVD p4+32(FP), R5
+	MOVD $3234528013, R7
 	MOVD $1060439283, R8
 	MOVD p6+48(FP), R9
 	MOVD p0+0(FP), R10
@@ -11218,26 +12139,26 @@ l8:
 	FMOVD c3097274c0df2<>+0(SB), F19
 	FMOVD c03b6b3ecb6b8<>+0(SB), F20
 	FMOVD cca51b971e8c4<>+0(SB), F21
-	B l10
+	B l22
 	PCALIGN $16
-l9:
+l21:
 	FMOVD c1bb6d13b6525<>+0(SB), F1
-l10:
-	FMOVS (R2)(R7<<2), F22
-	FMOVS (R4)(R7<<2), F23
+l22:
+	FMOVS (R2)(R6<<2), F22
+	FMOVS (R5)(R6<<2), F23
 	FDIVS F23, F22, F24
 	FMOVS F24, R11
 	ADDW $8388608, R11, R12
 	CMPW R3, R12
-	BLT l24
-	ADDW R6, R11, R11
+	BLT l41
+	ADDW R7, R11, R11
 	ASRW $23, R11, R12
 	SCVTFWS R12, F26
 	ANDW $8388607, R11, R11
 	ADDW R8, R11, R11
 	FMOVS R11, F24
 	FSUBS F0, F24, F29
-l11:
+l23:
 	FMULS F29, F29, F24
 	FMADDS F19, F20, F29, F25
 	FMOVD c81aee0a88e81<>+0(SB), F27
@@ -11256,7 +12177,7 @@ l11:
 	FMADDS F25, F29, F24, F24
 	FMOVD cca0b26198c10<>+0(SB), F25
 	FMADDS F25, F24, F26, F24
-	FMOVS (R9)(R7<<2), F26
+	FMOVS (R9)(R6<<2), F26
 	FMOVQ 32(RSP), F29
 	FMADDS F26, F24, F29, F24
 	FSQRTS F26, F29
@@ -11279,11 +12200,11 @@ l11:
 	FMADDS F25, F0, F30, F25
 	FMOVS F25, R12
 	CMPW R1, R11
-	BGT l25
+	BGT l42
 	FMOVS F31, R11
 	ADDW R11<<23, R12, R11
 	FMOVS R11, F30
-l12:
+l24:
 	FMOVQ 48(RSP), F25
 	FMULS F26, F25, F26
 	FMADDS F2, F1, F26, F28
@@ -11300,11 +12221,11 @@ l12:
 	FMADDS F25, F0, F26, F25
 	FMOVS F25, R12
 	CMPW R1, R11
-	BGT l26
+	BGT l43
 	FMOVS F28, R11
 	ADDW R11<<23, R12, R11
 	FMOVS R11, F26
-l13:
+l25:
 	FSUBS F29, F24, F25
 	FMULS F10, F25, F28
 	FMULS F25, F28, F28
@@ -11322,11 +12243,11 @@ l13:
 	FMADDS F28, F0, F1, F28
 	FMOVS F28, R12
 	CMPW R1, R11
-	BGT l27
+	BGT l44
 	FMOVS F29, R11
 	ADDW R11<<23, R12, R11
 	FMOVS R11, F29
-l14:
+l26:
 	FMULS F26, F23, F23
 	FMULS F11, F29, F26
 	FABSS F25, F28
@@ -11356,38 +12277,481 @@ l14:
 	FCSELS MI, F28, F26, F24
 	FMULS F24, F22, F22
 	FMSUBS F25, F22, F23, F22
-	FMOVS F22, (R10)(R7<<2)
-	SUBS $185, R5
+	FMOVS F22, (R10)(R6<<2)
+	SUBS $185, R4
 	BLT yield2
 resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l9
-l15:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l21
+l27:
 	RET
-l16:
+l28:
 	MOVD $0, R2
 	MOVD R1, R3
-	B l28
-l17:
+	B l45
+l29:
 	MOVD $0, R2
 	MOVD R1, R3
-	B l28
-l18:
+	B l45
+l30:
 	MOVD $0, R2
 	MOVD R1, R3
-	B l28
-l19:
-	MOVD $0, R7
-	MOVD $200000, R5
-	B l7
-l20:
+	B l45
+l31:
+	MOVD $0, R6
+	MOVD $200000, R4
+	B l19
+l32:
+	MOVD $c72de0f7530ea<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x6e25dc99 // fmul v25.4s, v4.4s, v5.4s
+	WORD $0x6e25dd3a // fmul v26.4s, v9.4s, v5.4s
+	WORD $0x6e25ddfb // fmul v27.4s, v15.4s, v5.4s
+	WORD $0x6e25de1c // fmul v28.4s, v16.4s, v5.4s
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4ebd8739 // add v25.4s, v25.4s, v29.4s
+	WORD $0x4ebd875a // add v26.4s, v26.4s, v29.4s
+	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
+	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4e3e1f3f // and v31.16b, v25.16b, v30.16b
+	WORD $0x4e3e1f45 // and v5.16b, v26.16b, v30.16b
+	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
+	WORD $0x4e3e1f9e // and v30.16b, v28.16b, v30.16b
+	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4eac87ff // add v31.4s, v31.4s, v12.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	WORD $0x4eac87bd // add v29.4s, v29.4s, v12.4s
+	WORD $0x4eac87de // add v30.4s, v30.4s, v12.4s
+	WORD $0x4f290739 // sshr v25.4s, v25.4s, #23
+	WORD $0x4f29075a // sshr v26.4s, v26.4s, #23
+	WORD $0x4f29077b // sshr v27.4s, v27.4s, #23
+	WORD $0x4f29079c // sshr v28.4s, v28.4s, #23
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
+	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
+	MOVD $c01d1cb62ced2<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
+	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
+	WORD $0x6ea4e58e // fcmgt v14.4s, v12.4s, v4.4s
+	WORD $0x6ea9e58a // fcmgt v10.4s, v12.4s, v9.4s
+	WORD $0x6eafe58d // fcmgt v13.4s, v12.4s, v15.4s
+	WORD $0x6eb0e581 // fcmgt v1.4s, v12.4s, v16.4s
+	WORD $0x6e641f2e // bsl v14.16b, v25.16b, v4.16b
+	WORD $0x6e691f4a // bsl v10.16b, v26.16b, v9.16b
+	WORD $0x6e6f1f6d // bsl v13.16b, v27.16b, v15.16b
+	WORD $0x6e701f81 // bsl v1.16b, v28.16b, v16.16b
+	WORD $0x4f00e419 // movi v25.16b, #0x0
+	WORD $0x4e24e73a // fcmeq v26.4s, v25.4s, v4.4s
+	WORD $0x4e29e73b // fcmeq v27.4s, v25.4s, v9.4s
+	WORD $0x4e2fe73c // fcmeq v28.4s, v25.4s, v15.4s
+	WORD $0x4e30e723 // fcmeq v3.4s, v25.4s, v16.4s
+	MOVD $c61528b82bf2f<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x6e6e1c1a // bsl v26.16b, v0.16b, v14.16b
+	WORD $0x6e6a1c1b // bsl v27.16b, v0.16b, v10.16b
+	WORD $0x6e6d1c1c // bsl v28.16b, v0.16b, v13.16b
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6ea4e721 // fcmgt v1.4s, v25.4s, v4.4s
+	WORD $0x6ea9e724 // fcmgt v4.4s, v25.4s, v9.4s
+	WORD $0x6eafe729 // fcmgt v9.4s, v25.4s, v15.4s
+	WORD $0x6eb0e72a // fcmgt v10.4s, v25.4s, v16.4s
+	MOVD $cef99cfd192ee<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x6e7a1da1 // bsl v1.16b, v13.16b, v26.16b
+	WORD $0x6e7b1da4 // bsl v4.16b, v13.16b, v27.16b
+	WORD $0x6e7c1da9 // bsl v9.16b, v13.16b, v28.16b
+	WORD $0x6e631daa // bsl v10.16b, v13.16b, v3.16b
+	WORD $0x6ea81c33 // bit v19.16b, v1.16b, v8.16b
+	WORD $0x6eab1c95 // bit v21.16b, v4.16b, v11.16b
+	WORD $0x6eb11d37 // bit v23.16b, v9.16b, v17.16b
+	WORD $0x6eb21d58 // bit v24.16b, v10.16b, v18.16b
+	WORD $0x6ea81fe7 // bit v7.16b, v31.16b, v8.16b
+	WORD $0x6eab1cb4 // bit v20.16b, v5.16b, v11.16b
+	WORD $0x6eb11fb6 // bit v22.16b, v29.16b, v17.16b
+	WORD $0x6eb21fc6 // bit v6.16b, v30.16b, v18.16b
+	FMOVQ 112(RSP), F0
+	FMOVQ 128(RSP), F1
+	FMOVQ 160(RSP), F3
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F12
+	FMOVQ 208(RSP), F13
+	FMOVQ 224(RSP), F14
+	B l2
+l33:
+	FMOVQ 272(RSP), F1
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F18
+	FMOVQ F5, 496(RSP)
+	WORD $0x6e32dc25 // fmul v5.4s, v1.4s, v18.4s
+	FMOVQ F6, 512(RSP)
+	FMOVQ 352(RSP), F6
+	FMOVQ F22, 416(RSP)
+	WORD $0x6e32dcd6 // fmul v22.4s, v6.4s, v18.4s
+	FMOVQ F14, 320(RSP)
+	FMOVQ 432(RSP), F14
+	FMOVQ F20, 336(RSP)
+	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	FMOVQ F7, 256(RSP)
+	WORD $0x4f00e407 // movi v7.16b, #0x0
+	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
+	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
+	WORD $0x6eaee4ee // fcmgt v14.4s, v7.4s, v14.4s
+	WORD $0x6eb1e4f1 // fcmgt v17.4s, v7.4s, v17.4s
+	MOVD $c68a8b04a00bc<>+0(SB), R16
+	FMOVQ (R16), F7
+	FMOVQ F16, 240(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x6ea11cf0 // bit v16.16b, v7.16b, v1.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x6ea61cfc // bit v28.16b, v7.16b, v6.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x6eae1cef // bit v15.16b, v7.16b, v14.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F4
+	WORD $0x6eb11ce4 // bit v4.16b, v7.16b, v17.16b
+	MOVD $cbd2b02981db6<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x6ea11cfe // bit v30.16b, v7.16b, v1.16b
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F25
+	WORD $0x6ea61cf9 // bit v25.16b, v7.16b, v6.16b
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x6eae1cfb // bit v27.16b, v7.16b, v14.16b
+	FMOVQ F2, 480(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x6eb11ce2 // bit v2.16b, v7.16b, v17.16b
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x4e661ec5 // bic v5.16b, v22.16b, v6.16b
+	WORD $0x4e6e1e86 // bic v6.16b, v20.16b, v14.16b
+	WORD $0x4e711e4e // bic v14.16b, v18.16b, v17.16b
+	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
+	WORD $0x4ebcd7f1 // fsub v17.4s, v31.4s, v28.4s
+	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
+	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
+	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
+	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
+	WORD $0x6e3edd28 // fmul v8.4s, v9.4s, v30.4s
+	WORD $0x6e39dd49 // fmul v9.4s, v10.4s, v25.4s
+	WORD $0x6e3bddea // fmul v10.4s, v15.4s, v27.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	FMOVQ 288(RSP), F4
+	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
+	FMOVQ 368(RSP), F16
+	WORD $0x4eaf3610 // cmgt v16.4s, v16.4s, v15.4s
+	FMOVQ 448(RSP), F17
+	WORD $0x4eaf3631 // cmgt v17.4s, v17.4s, v15.4s
+	FMOVQ 528(RSP), F18
+	WORD $0x4eaf3652 // cmgt v18.4s, v18.4s, v15.4s
+	WORD $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
+	WORD $0x6e691cb0 // bsl v16.16b, v5.16b, v9.16b
+	WORD $0x6e6a1cd1 // bsl v17.16b, v6.16b, v10.16b
+	WORD $0x6e621dd2 // bsl v18.16b, v14.16b, v2.16b
+	FMOVQ 304(RSP), F1
+	WORD $0x6e6d1c81 // bsl v1.16b, v4.16b, v13.16b
+	FMOVQ 384(RSP), F2
+	WORD $0x6e731e02 // bsl v2.16b, v16.16b, v19.16b
+	FMOVQ 464(RSP), F4
+	WORD $0x6e771e24 // bsl v4.16b, v17.16b, v23.16b
+	FMOVQ 544(RSP), F5
+	WORD $0x6e601e45 // bsl v5.16b, v18.16b, v0.16b
+	FMOVQ 512(RSP), F6
+	FMOVQ 256(RSP), F7
+	FMOVQ 320(RSP), F14
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F15
+	FMOVQ 240(RSP), F16
+	MOVD $ca6ce1aacec14<>+0(SB), R16
+	FMOVQ (R16), F18
+	FMOVQ 336(RSP), F20
+	FMOVQ 416(RSP), F22
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F27
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4ea11c2d // mov v13.16b, v1.16b
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	FMOVQ 480(RSP), F2
+	WORD $0x4ea41c97 // mov v23.16b, v4.16b
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	WORD $0x4ea51ca0 // mov v0.16b, v5.16b
+	FMOVQ 496(RSP), F5
+	B l3
+l34:
+	FMOVQ 272(RSP), F31
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F23
+	FMOVQ F19, 576(RSP)
+	WORD $0x6e37dff3 // fmul v19.4s, v31.4s, v23.4s
+	FMOVQ F13, 560(RSP)
+	FMOVQ 352(RSP), F13
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x6e37de2f // fmul v15.4s, v17.4s, v23.4s
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	WORD $0x4f00e404 // movi v4.16b, #0x0
+	WORD $0x6ebfe49f // fcmgt v31.4s, v4.4s, v31.4s
+	WORD $0x6eade48d // fcmgt v13.4s, v4.4s, v13.4s
+	WORD $0x6eb1e491 // fcmgt v17.4s, v4.4s, v17.4s
+	WORD $0x6ebae49a // fcmgt v26.4s, v4.4s, v26.4s
+	MOVD $c68a8b04a00bc<>+0(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x6ebf1c9e // bit v30.16b, v4.16b, v31.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F25
+	WORD $0x6ead1c99 // bit v25.16b, v4.16b, v13.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x6eb11c9b // bit v27.16b, v4.16b, v17.16b
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F18
+	WORD $0x6eba1c92 // bit v18.16b, v4.16b, v26.16b
+	MOVD $cbd2b02981db6<>+0(SB), R16
+	FMOVQ (R16), F4
+	FMOVQ F5, 496(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x6ebf1c85 // bit v5.16b, v4.16b, v31.16b
+	FMOVQ F6, 512(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F6
+	WORD $0x6ead1c86 // bit v6.16b, v4.16b, v13.16b
+	FMOVQ F22, 416(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F22
+	WORD $0x6eb11c96 // bit v22.16b, v4.16b, v17.16b
+	FMOVQ F14, 320(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x6eba1c8e // bit v14.16b, v4.16b, v26.16b
+	WORD $0x4e7f1e7f // bic v31.16b, v19.16b, v31.16b
+	WORD $0x4e6d1f9c // bic v28.16b, v28.16b, v13.16b
+	WORD $0x4e711def // bic v15.16b, v15.16b, v17.16b
+	WORD $0x4e7a1ef1 // bic v17.16b, v23.16b, v26.16b
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
+	WORD $0x4f3756b2 // shl v18.4s, v21.4s, #23
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
+	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
+	WORD $0x4eb2870a // add v10.4s, v24.4s, v18.4s
+	FMOVQ 480(RSP), F18
+	WORD $0x4eab864b // add v11.4s, v18.4s, v11.4s
+	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x6e36dd68 // fmul v8.4s, v11.4s, v22.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 288(RSP), F9
+	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	FMOVQ 368(RSP), F11
+	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
+	FMOVQ 432(RSP), F14
+	WORD $0x4eaa35ce // cmgt v14.4s, v14.4s, v10.4s
+	WORD $0x4eaa37b2 // cmgt v18.4s, v29.4s, v10.4s
+	WORD $0x6e651fe9 // bsl v9.16b, v31.16b, v5.16b
+	WORD $0x6e661f8b // bsl v11.16b, v28.16b, v6.16b
+	WORD $0x6e681dee // bsl v14.16b, v15.16b, v8.16b
+	WORD $0x6e621e32 // bsl v18.16b, v17.16b, v2.16b
+	FMOVQ 304(RSP), F2
+	WORD $0x6e611d22 // bsl v2.16b, v9.16b, v1.16b
+	FMOVQ 384(RSP), F5
+	WORD $0x6e631d65 // bsl v5.16b, v11.16b, v3.16b
+	FMOVQ 448(RSP), F6
+	WORD $0x6e6c1dc6 // bsl v6.16b, v14.16b, v12.16b
+	FMOVQ 464(RSP), F8
+	WORD $0x6e601e48 // bsl v8.16b, v18.16b, v0.16b
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	FMOVQ 560(RSP), F13
+	FMOVQ 320(RSP), F14
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F15
+	MOVD $ca6ce1aacec14<>+0(SB), R16
+	FMOVQ (R16), F18
+	FMOVQ 576(RSP), F19
+	FMOVQ 416(RSP), F22
+	FMOVQ 592(RSP), F23
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F27
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4ea21c41 // mov v1.16b, v2.16b
+	WORD $0x4ea51ca3 // mov v3.16b, v5.16b
+	FMOVQ 496(RSP), F5
+	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	FMOVQ 512(RSP), F6
+	WORD $0x4ea81d00 // mov v0.16b, v8.16b
+	B l4
+l35:
+	FMOVQ 272(RSP), F31
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x6e3cdfef // fmul v15.4s, v31.4s, v28.4s
+	FMOVQ 320(RSP), F4
+	WORD $0x6e3cdc9e // fmul v30.4s, v4.4s, v28.4s
+	FMOVQ F6, 512(RSP)
+	WORD $0x6e3cdfa6 // fmul v6.4s, v29.4s, v28.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	FMOVQ F5, 464(RSP)
+	WORD $0x4f00e405 // movi v5.16b, #0x0
+	WORD $0x6ebfe4bf // fcmgt v31.4s, v5.4s, v31.4s
+	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
+	WORD $0x6ebde4bd // fcmgt v29.4s, v5.4s, v29.4s
+	WORD $0x6eb9e4b9 // fcmgt v25.4s, v5.4s, v25.4s
+	FMOVQ F22, 416(RSP)
+	MOVD $c68a8b04a00bc<>+0(SB), R16
+	FMOVQ (R16), F22
+	FMOVQ F11, 432(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x6ebf1ecb // bit v11.16b, v22.16b, v31.16b
+	FMOVQ F12, 544(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x6ea41ecc // bit v12.16b, v22.16b, v4.16b
+	FMOVQ F19, 576(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F19
+	WORD $0x6ebd1ed3 // bit v19.16b, v22.16b, v29.16b
+	FMOVQ F20, 336(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F20
+	WORD $0x6eb91ed4 // bit v20.16b, v22.16b, v25.16b
+	MOVD $cbd2b02981db6<>+0(SB), R16
+	FMOVQ (R16), F22
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x6ebf1ec5 // bit v5.16b, v22.16b, v31.16b
+	FMOVQ F14, 352(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x6ea41ece // bit v14.16b, v22.16b, v4.16b
+	FMOVQ F3, 528(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F3
+	WORD $0x6ebd1ec3 // bit v3.16b, v22.16b, v29.16b
+	FMOVQ F13, 560(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x6eb91ecd // bit v13.16b, v22.16b, v25.16b
+	WORD $0x4e7f1def // bic v15.16b, v15.16b, v31.16b
+	WORD $0x4e641fc4 // bic v4.16b, v30.16b, v4.16b
+	WORD $0x4e7d1cc6 // bic v6.16b, v6.16b, v29.16b
+	WORD $0x4e791f99 // bic v25.16b, v28.16b, v25.16b
+	FMOVQ 240(RSP), F28
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x4eab864b // add v11.4s, v18.4s, v11.4s
+	WORD $0x4eb58712 // add v18.4s, v24.4s, v21.4s
+	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	WORD $0x6e2ede4b // fmul v11.4s, v18.4s, v14.4s
+	WORD $0x6e23de2e // fmul v14.4s, v17.4s, v3.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 288(RSP), F17
+	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	FMOVQ (R16), F18
+	WORD $0x4eb23631 // cmgt v17.4s, v17.4s, v18.4s
+	FMOVQ 368(RSP), F20
+	WORD $0x4eb23694 // cmgt v20.4s, v20.4s, v18.4s
+	FMOVQ 400(RSP), F21
+	WORD $0x4eb236b5 // cmgt v21.4s, v21.4s, v18.4s
+	WORD $0x4eb23778 // cmgt v24.4s, v27.4s, v18.4s
+	WORD $0x6e651df1 // bsl v17.16b, v15.16b, v5.16b
+	WORD $0x6e6b1c94 // bsl v20.16b, v4.16b, v11.16b
+	WORD $0x6e6e1cd5 // bsl v21.16b, v6.16b, v14.16b
+	WORD $0x6e681f38 // bsl v24.16b, v25.16b, v8.16b
+	FMOVQ 304(RSP), F4
+	WORD $0x6e6a1e24 // bsl v4.16b, v17.16b, v10.16b
+	FMOVQ 384(RSP), F5
+	WORD $0x6e701e85 // bsl v5.16b, v20.16b, v16.16b
+	FMOVQ 448(RSP), F6
+	WORD $0x6e601ea6 // bsl v6.16b, v21.16b, v0.16b
+	FMOVQ 480(RSP), F8
+	WORD $0x6e691f08 // bsl v8.16b, v24.16b, v9.16b
+	FMOVQ 528(RSP), F3
+	FMOVQ 432(RSP), F11
+	FMOVQ 544(RSP), F12
+	FMOVQ 560(RSP), F13
+	FMOVQ 352(RSP), F14
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F15
+	FMOVQ 576(RSP), F19
+	FMOVQ 336(RSP), F20
+	FMOVQ 416(RSP), F22
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F30
+	WORD $0x4ea41c8a // mov v10.16b, v4.16b
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F4
+	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	FMOVQ 464(RSP), F5
+	WORD $0x4ea61cc0 // mov v0.16b, v6.16b
+	FMOVQ 512(RSP), F6
+	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	B l5
+l36:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6e3edeff // fmul v31.4s, v23.4s, v30.4s
-	WORD $0x4eb187ff // add v31.4s, v31.4s, v17.4s
-	WORD $0x4e321ffe // and v30.16b, v31.16b, v18.16b
-	WORD $0x4eba87de // add v30.4s, v30.4s, v26.4s
+	WORD $0x4eb987ff // add v31.4s, v31.4s, v25.4s
+	WORD $0x4e3b1ffe // and v30.16b, v31.16b, v27.16b
+	WORD $0x4ebd87de // add v30.4s, v30.4s, v29.4s
 	WORD $0x4f2907ff // sshr v31.4s, v31.4s, #23
 	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
 	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
@@ -11404,132 +12768,147 @@ l20:
 	MOVD $cef99cfd192ee<>+0(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x6e7f1fb7 // bsl v23.16b, v29.16b, v31.16b
-	WORD $0x6ebc1ef8 // bit v24.16b, v23.16b, v28.16b
-	WORD $0x6ebc1fd9 // bit v25.16b, v30.16b, v28.16b
-	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F27
-	MOVD $c1a450973ad52<>+0(SB), R16
-	FMOVQ (R16), F29
-	B l2
-l21:
-	FMOVQ 112(RSP), F23
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6e3bdefa // fmul v26.4s, v23.4s, v27.4s
-	WORD $0x6eb7e597 // fcmgt v23.4s, v12.4s, v23.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
-	FMOVQ (R16), F18
-	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x6eb71e51 // bit v17.16b, v18.16b, v23.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
-	FMOVQ (R16), F10
-	FMOVQ F3, 64(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x6eb71d43 // bit v3.16b, v10.16b, v23.16b
-	WORD $0x4e771f57 // bic v23.16b, v26.16b, v23.16b
-	WORD $0x4eb1d7fa // fsub v26.4s, v31.4s, v17.4s
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x4eba87ba // add v26.4s, v29.4s, v26.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4ebd37de // cmgt v30.4s, v30.4s, v29.4s
-	WORD $0x6e7a1efe // bsl v30.16b, v23.16b, v26.16b
-	FMOVQ 128(RSP), F23
-	WORD $0x6e7c1fd7 // bsl v23.16b, v30.16b, v28.16b
-	FMOVQ 64(RSP), F3
-	MOVD $ca6ce1aacec14<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $cddecd9cbe984<>+0(SB), R16
-	FMOVQ (R16), F17
+	WORD $0x6eb81efa // bit v26.16b, v23.16b, v24.16b
+	WORD $0x6eb81fdc // bit v28.16b, v30.16b, v24.16b
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
-	FMOVQ (R16), F18
+	FMOVQ (R16), F27
 	MOVD $c332bcbbe6cd0<>+0(SB), R16
-	FMOVQ (R16), F26
-	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4eb71efc // mov v28.16b, v23.16b
-	B l3
-l22:
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6e3cdfb7 // fmul v23.4s, v29.4s, v28.4s
-	WORD $0x6ebde59d // fcmgt v29.4s, v12.4s, v29.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
-	FMOVQ (R16), F27
-	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x6ebd1f7a // bit v26.16b, v27.16b, v29.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
-	FMOVQ (R16), F18
-	MOVD $cae645fcf9c1b<>+0(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x6ebd1e51 // bit v17.16b, v18.16b, v29.16b
-	WORD $0x4e7d1ef7 // bic v23.16b, v23.16b, v29.16b
-	FMOVQ 112(RSP), F29
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x4eba87fa // add v26.4s, v31.4s, v26.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4ebd37de // cmgt v30.4s, v30.4s, v29.4s
-	WORD $0x6e7a1efe // bsl v30.16b, v23.16b, v26.16b
-	FMOVQ 128(RSP), F23
-	WORD $0x6e731fd7 // bsl v23.16b, v30.16b, v19.16b
-	MOVD $cddecd9cbe984<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
-	FMOVQ (R16), F18
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
-	FMOVQ (R16), F26
-	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4eb71ef3 // mov v19.16b, v23.16b
-	FMOVQ 96(RSP), F23
-	B l4
-l23:
+	B l10
+l37:
+	FMOVQ 112(RSP), F30
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
+	FMOVQ (R16), F27
+	WORD $0x6e3bdfd9 // fmul v25.4s, v30.4s, v27.4s
 	WORD $0x6ebee59e // fcmgt v30.4s, v12.4s, v30.4s
 	MOVD $c68a8b04a00bc<>+0(SB), R16
-	FMOVQ (R16), F7
+	FMOVQ (R16), F18
 	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x6ebe1cf0 // bit v16.16b, v7.16b, v30.16b
+	FMOVQ (R16), F17
+	WORD $0x6ebe1e51 // bit v17.16b, v18.16b, v30.16b
 	MOVD $cbd2b02981db6<>+0(SB), R16
-	FMOVQ (R16), F7
+	FMOVQ (R16), F10
+	FMOVQ F1, 64(RSP)
 	MOVD $cae645fcf9c1b<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x6ebe1cef // bit v15.16b, v7.16b, v30.16b
-	WORD $0x4e7e1ef7 // bic v23.16b, v23.16b, v30.16b
-	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
-	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
-	FMOVQ 112(RSP), F30
-	WORD $0x4ebd87dd // add v29.4s, v30.4s, v29.4s
-	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	FMOVQ (R16), F1
+	WORD $0x6ebe1d41 // bit v1.16b, v10.16b, v30.16b
+	WORD $0x4e7e1f39 // bic v25.16b, v25.16b, v30.16b
+	WORD $0x4eb1d7fe // fsub v30.4s, v31.4s, v17.4s
+	WORD $0x4f3757de // shl v30.4s, v30.4s, #23
+	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	FMOVQ 128(RSP), F30
+	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4ebf37de // cmgt v30.4s, v30.4s, v31.4s
+	WORD $0x6e7d1f3e // bsl v30.16b, v25.16b, v29.16b
+	WORD $0x6eb81fd7 // bit v23.16b, v30.16b, v24.16b
+	FMOVQ 64(RSP), F1
+	MOVD $ca6ce1aacec14<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $c28917da07774<>+0(SB), R16
+	FMOVQ (R16), F17
+	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F18
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F27
+	B l11
+l38:
+	FMOVQ 112(RSP), F29
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F23
+	WORD $0x6e37dfbb // fmul v27.4s, v29.4s, v23.4s
+	WORD $0x6ebde59d // fcmgt v29.4s, v12.4s, v29.4s
+	MOVD $c68a8b04a00bc<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F18
+	WORD $0x6ebd1f32 // bit v18.16b, v25.16b, v29.16b
+	MOVD $cbd2b02981db6<>+0(SB), R16
+	FMOVQ (R16), F17
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x6ebd1e2b // bit v11.16b, v17.16b, v29.16b
+	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x4eba87da // add v26.4s, v30.4s, v26.4s
+	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
+	FMOVQ 128(RSP), F29
 	MOVD $c4890e4ea5bf6<>+0(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4ebe37ff // cmgt v31.4s, v31.4s, v30.4s
-	WORD $0x6e7d1eff // bsl v31.16b, v23.16b, v29.16b
-	FMOVQ 128(RSP), F23
-	WORD $0x6e7c1ff7 // bsl v23.16b, v31.16b, v28.16b
-	MOVD $c5c0cae719841<>+0(SB), R16
+	WORD $0x4ebe37bd // cmgt v29.4s, v29.4s, v30.4s
+	WORD $0x6e7a1f7d // bsl v29.16b, v27.16b, v26.16b
+	WORD $0x6ebf1fb3 // bit v19.16b, v29.16b, v31.16b
+	MOVD $c58d50164b213<>+0(SB), R16
+	FMOVQ (R16), F11
+	MOVD $c28917da07774<>+0(SB), R16
+	FMOVQ (R16), F17
+	MOVD $c1a450973ad52<>+0(SB), R16
+	FMOVQ (R16), F18
+	FMOVQ 96(RSP), F23
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F27
+	B l12
+l39:
+	FMOVQ 112(RSP), F30
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
+	WORD $0x6ebee59e // fcmgt v30.4s, v12.4s, v30.4s
+	MOVD $c68a8b04a00bc<>+0(SB), R16
+	FMOVQ (R16), F15
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x6ebe1dee // bit v14.16b, v15.16b, v30.16b
+	MOVD $cbd2b02981db6<>+0(SB), R16
+	FMOVQ (R16), F15
+	MOVD $cae645fcf9c1b<>+0(SB), R16
 	FMOVQ (R16), F7
+	WORD $0x6ebe1de7 // bit v7.16b, v15.16b, v30.16b
+	WORD $0x4e7e1e1e // bic v30.16b, v16.16b, v30.16b
+	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
+	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
+	WORD $0x4ebd86f7 // add v23.4s, v23.4s, v29.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	FMOVQ 128(RSP), F29
+	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	FMOVQ (R16), F7
+	WORD $0x4ea737bd // cmgt v29.4s, v29.4s, v7.4s
+	WORD $0x6e771fdd // bsl v29.16b, v30.16b, v23.16b
+	WORD $0x6ebf1fbc // bit v28.16b, v29.16b, v31.16b
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F14
 	MOVD $ca0167f7daad3<>+0(SB), R16
 	FMOVQ (R16), F15
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F16
-	WORD $0x4eb71efc // mov v28.16b, v23.16b
-	B l5
-l24:
+	B l13
+l40:
+	SUB R2, R1, R9
+	ADD $15, R9, R9
+	SUB R2, R5, R10
+	ADD $15, R10, R10
+	SUB R2, R7, R11
+	ADD $15, R11, R11
+	CMP $31, R9
+	BLO l16
+	CMP $31, R10
+	BLO l16
+	CMP $31, R11
+	BLO l16
+	B l15
+l41:
 	FMOVD c8aa44c9eaaae<>+0(SB), F25
 	FMULS F25, F24, F26
 	FMOVS F26, R11
-	ADDW R6, R11, R11
+	ADDW R7, R11, R11
 	ASRW $23, R11, R12
 	SCVTFWS R12, F26
 	FMOVD c99b7d5d4bdb4<>+0(SB), F27
@@ -11546,8 +12925,8 @@ l24:
 	ADDW R8, R11, R11
 	FMOVS R11, F29
 	FSUBS F0, F29, F29
-	B l11
-l25:
+	B l23
+l42:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F25
 	FMULS F25, F28, F30
 	FCMPS F18, F28
@@ -11572,8 +12951,8 @@ l25:
 	FMOVD c03b6b3ecb6b8<>+0(SB), F20
 	FMOVD cca51b971e8c4<>+0(SB), F21
 	FMOVD c81aee0a88e81<>+0(SB), F27
-	B l12
-l26:
+	B l24
+l43:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F25
 	FMULS F25, F31, F26
 	FCMPS F18, F31
@@ -11598,8 +12977,8 @@ l26:
 	FMOVD c03b6b3ecb6b8<>+0(SB), F20
 	FMOVD cca51b971e8c4<>+0(SB), F21
 	FMOVD c81aee0a88e81<>+0(SB), F27
-	B l13
-l27:
+	B l25
+l44:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F28
 	FMULS F28, F31, F1
 	FCMPS F18, F31
@@ -11621,77 +13000,57 @@ l27:
 	CMPW R12, R11
 	FCSELS GT, F1, F29, F29
 	FMOVD c21e17d4c7a01<>+0(SB), F9
-	B l14
-l28:
+	B l26
+l45:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l46:
+	MOVD $cddecd9cbe984<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	FMOVQ (R16), F27
+	B l14
 yield1:
-	MOVD R3, 144(RSP)
-	MOVD R7, 152(RSP)
-	FMOVQ F3, 160(RSP)
+	MOVD R3, 640(RSP)
+	MOVD R6, 648(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 144(RSP), R3
-	MOVD p4+32(FP), R4
-	MOVD p6+48(FP), R6
-	MOVD 152(RSP), R7
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ 160(RSP), F3
+	MOVD 640(RSP), R3
+	MOVD p4+32(FP), R5
+	MOVD 648(RSP), R6
+	MOVD p6+48(FP), R7
 	MOVD $ce24e0de3b72a<>+0(SB), R16
 	FMOVQ (R16), F4
+	WORD $0x4f00e408 // movi v8.16b, #0x0
 	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c7ebf9a73ef9f<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c059d00fe2d24<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6ce1aacec14<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c58d50164b213<>+0(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F14
-	MOVD $ca0167f7daad3<>+0(SB), R16
 	FMOVQ (R16), F15
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F16
-	MOVD $cddecd9cbe984<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c58d50164b213<>+0(SB), R16
 	FMOVQ (R16), F18
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
-	FMOVQ (R16), F26
-	MOVD $c28917da07774<>+0(SB), R16
-	FMOVQ (R16), F27
-	MOVD $200000, R5
+	MOVD $c7ebf9a73ef9f<>+0(SB), R16
+	FMOVQ (R16), F24
+	MOVD $c059d00fe2d24<>+0(SB), R16
+	FMOVQ (R16), F25
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F30
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R7, 144(RSP)
+	MOVD R6, 640(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD $1123680256, R1
 	MOVD p2+16(FP), R2
 	MOVD $16777216, R3
-	MOVD p4+32(FP), R4
-	MOVD $3234528013, R6
-	MOVD 144(RSP), R7
+	MOVD p4+32(FP), R5
+	MOVD 640(RSP), R6
+	MOVD $3234528013, R7
 	MOVD $1060439283, R8
 	MOVD p6+48(FP), R9
 	MOVD p0+0(FP), R10
@@ -11717,7 +13076,7 @@ yield2:
 	FMOVD c03b6b3ecb6b8<>+0(SB), F20
 	FMOVD cca51b971e8c4<>+0(SB), F21
 	FMOVD c81aee0a88e81<>+0(SB), F27
-	MOVD $200000, R5
+	MOVD $200000, R4
 	B resume2
 
 TEXT ·lanes_Gray_NEON(SB), NOSPLIT, $48-32
@@ -13168,12 +14527,12 @@ yield1:
 	MOVD $200000, R3
 	B resume1
 
-TEXT ·lanes_Filter_NEON(SB), NOSPLIT, $160-48
+TEXT ·lanes_Filter_NEON(SB), $1200-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	// loops.go:131: for _, v := range in {
 	CMP $4, R0
-	BLO l15
+	BLO l18
 	// loops.go:128: func filter(out, in []int32, threshold int32) int {
 	LSL $2, R0, R1
 	MOVD p1+8(FP), R2
@@ -13188,332 +14547,497 @@ TEXT ·lanes_Filter_NEON(SB), NOSPLIT, $160-48
 	CMP R1, R3
 	BLS l1
 	CMP $4, R6
-	BGT l25
+	BGT l29
 l1:
-	CMP $16, R0
-	BLO l7
+	CMP $128, R0
+	BLO l9
 	SUB $15, R0, R1
 	MOVWU p4+32(FP), R3
 	// loops.go:132: if v > threshold {
 	WORD $0x4e040c60 // dup v0.4s, w3
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $4841987667533046032, R10
-	MOVD $80(RSP), R11
+	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $96(RSP), R11
+	MOVD $4841987667533046032, R12
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F1
+	MOVD $0, R9
 	MOVD $0, R8
 	MOVD $0, R7
 	MOVD $200000, R6
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R13, R8
+	MOVD R25, R9
 l3:
 	// loops.go:131: for _, v := range in {
-	ADD R7<<2, R4, R12
-	FLDPQ (R12), (F2, F3)
+	ADD R7<<2, R4, R13
+	FLDPQ (R13), (F2, F3)
 	// loops.go:132: if v > threshold {
 	WORD $0x4ea03444 // cmgt v4.4s, v2.4s, v0.4s
 	WORD $0x4ea03465 // cmgt v5.4s, v3.4s, v0.4s
 	// loops.go:131
-	FLDPQ 32(R12), (F6, F7)
+	FLDPQ 32(R13), (F6, F7)
 	// loops.go:132
 	WORD $0x4ea034c8 // cmgt v8.4s, v6.4s, v0.4s
 	WORD $0x4ea034e9 // cmgt v9.4s, v7.4s, v0.4s
-	WORD $0x4e45188a // uzp1 v10.8h, v4.8h, v5.8h
-	WORD $0x4e49190b // uzp1 v11.8h, v8.8h, v9.8h
-	WORD $0x4e0b194a // uzp1 v10.16b, v10.16b, v11.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea91d05 // orr v5.16b, v8.16b, v9.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4e211d45 // and v5.16b, v10.16b, v1.16b
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e0838a5 // zip1 v5.16b, v5.16b, v8.16b
-	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R12
-	FMOVD R12, F5
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVS F5, R13
-	ADD R13, R8, R13
-	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	FMOVD F4, R14
-	CBZ R14, l6
-	// loops.go:133: out[n] = v
-	CMP R8, R2
-	BLS l21
-	SUB $1, R13, R14
-	CMP R14, R2
-	BLS l22
-	AND $15, R12, R14
-	ADD R14<<4, R9, R15
-	FMOVQ (R15), F4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	LSR $4, R12, R15
-	AND $15, R15, R15
-	ADD R15<<4, R9, R19
-	FMOVQ (R19), F4
-	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	LSR $8, R12, R19
-	AND $15, R19, R19
-	ADD R19<<4, R9, R20
-	FMOVQ (R20), F4
-	WORD $0x4e0400c4 // tbl v4.16b, {v6.16b}, v4.16b
-	LSR $12, R12, R12
-	AND $15, R12, R12
-	ADD R12<<4, R9, R20
-	FMOVQ (R20), F5
-	WORD $0x4e0500e5 // tbl v5.16b, {v7.16b}, v5.16b
-	FMOVQ F2, 80(RSP)
-	LSL $2, R14, R14
-	LSR R14, R10, R14
-	AND $7, R14, R14
-	LSL $2, R14, R20
-	ADD R14<<2, R11, R21
-	FMOVQ F3, (R21)
-	LSL $2, R15, R15
-	LSR R15, R10, R15
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
+	WORD $0x4e71b884 // addv h4, v4.8h
+	FMOVS F4, R13
+	AND $15, R13, R14
+	LSL $2, R14, R15
+	LSR R15, R12, R15
 	AND $7, R15, R15
-	ADD R15, R14, R21
-	ADD R21<<2, R11, R22
-	FMOVQ F4, (R22)
-	LSL $2, R19, R19
-	LSR R19, R10, R19
-	AND $7, R19, R19
-	ADD R19, R21, R21
-	ADD R21<<2, R11, R22
-	FMOVQ F5, (R22)
-	LSL $2, R15, R22
-	ADD R14<<2, R22, R22
-	ADD R19<<2, R22, R23
-	LSL $2, R12, R12
-	LSR R12, R10, R12
-	AND $7, R12, R12
-	ADD R12<<2, R23, R23
-	CMP $16, R23
-	BLT l4
-	ADD R8<<2, R5, R24
-	FMOVQ F2, (R24)
-	SUB $16, R23, R23
-	CMP R20, R23
-	CSEL LT, R23, R20, R20
-	ADD R8<<2, R20, R20
-	WORD $0x3cb468a3 // str q3, [x5,x20]
-	CMP R23, R22
-	CSEL LT, R22, R23, R20
-	ADD R8<<2, R20, R20
-	WORD $0x3cb468a4 // str q4, [x5,x20]
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R19, R8, R8
-	ADD R12, R8, R8
-	ADD R12, R21, R12
-	ADD R12<<2, R11, R12
-	FMOVQ -16(R12), F2
-	ADD R8<<2, R5, R8
-	FMOVQ F2, -16(R8)
-	B l6
+	LSR $4, R13, R19
+	AND $15, R19, R19
+	LSL $2, R19, R20
+	LSR R20, R12, R20
+	AND $7, R20, R20
+	ADD R20, R15, R21
+	LSR $8, R13, R22
+	AND $15, R22, R22
+	LSL $2, R22, R23
+	LSR R23, R12, R23
+	AND $7, R23, R23
+	ADD R23, R21, R21
+	LSR $12, R13, R13
+	FMOVD R13, F4
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVS F4, R24
+	ADD R24, R21, R21
+	ADD R21, R9, R25
+	// loops.go:133: out[n] = v
+	CMP R25, R9
+	CSEL HS, R9, R25, R26
+	CMP R26, R2
+	BLO l24
 l4:
-	CMP $8, R23
-	BLT l5
-	FMOVD 80(RSP), F2
-	ADD R8<<2, R5, R20
-	FMOVD F2, (R20)
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R19, R8, R8
-	ADD R12, R8, R8
-	ADD R12, R21, R12
-	ADD R12<<2, R11, R12
-	FMOVD -8(R12), F2
-	ADD R8<<2, R5, R8
-	FMOVD F2, -8(R8)
-	B l6
+	ADD R14<<4, R10, R14
+	FMOVQ (R14), F4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	ADD R8<<2, R11, R14
+	FMOVQ F2, (R14)
+	ADD R19<<4, R10, R14
+	FMOVQ (R14), F2
+	WORD $0x4e020062 // tbl v2.16b, {v3.16b}, v2.16b
+	ADD R15, R8, R14
+	ADD R14<<2, R11, R15
+	FMOVQ F2, (R15)
+	ADD R22<<4, R10, R15
+	FMOVQ (R15), F2
+	WORD $0x4e0200c2 // tbl v2.16b, {v6.16b}, v2.16b
+	ADD R20, R14, R14
+	ADD R14<<2, R11, R15
+	FMOVQ F2, (R15)
+	AND $15, R13, R13
+	ADD R13<<4, R10, R13
+	FMOVQ (R13), F2
+	WORD $0x4e0200e2 // tbl v2.16b, {v7.16b}, v2.16b
+	ADD R23, R14, R13
+	ADD R13<<2, R11, R14
+	FMOVQ F2, (R14)
+	// loops.go:131
+	ADD R21, R8, R14
+	CMP $256, R14
+	BGE l26
+	MOVD $0, R8
 l5:
-	CMP $4, R23
-	BLT l6
-	FMOVS 80(RSP), F2
-	ADD R8<<2, R5, R20
-	FMOVS F2, (R20)
-	ADD R14, R8, R8
-	ADD R15, R8, R8
-	ADD R19, R8, R8
-	ADD R12, R8, R8
-	ADD R12, R21, R12
-	ADD R12<<2, R11, R12
-	FMOVS -4(R12), F2
-	ADD R8<<2, R5, R8
-	FMOVS F2, -4(R8)
-l6:
-	// loops.go:132
-	SUBS $19, R6
+	SUBS $147, R6
 	BLT yield1
 resume1:
-	// loops.go:131
+	ADD R24, R13, R9
+	ADD R8, R9, R8
 	ADD $16, R7, R7
 	CMP R1, R7
 	BLT l2
-	B l8
-l7:
+	LSL $2, R8, R1
+	CMP $16, R1
+	BLT l7
+	SUB $16, R1, R9
+	LSL $2, R25, R13
+	SUB R8<<2, R13, R8
+	ADD R8, R5, R8
+	CMP $0, R1
+	BLE l10
 	MOVD $0, R13
+l6:
+	CMP R9, R13
+	CSEL LT, R13, R9, R14
+	WORD $0x3cee6960 // ldr q0, [x11,x14]
+	WORD $0x3cae6900 // str q0, [x8,x14]
+	ADD $16, R13, R13
+	CMP R1, R13
+	BLT l6
+	B l10
+l7:
+	LSL $2, R25, R9
+	SUB R8<<2, R9, R8
+	ADD R8, R5, R8
+	CMP $0, R1
+	BLE l10
+	MOVD $0, R9
+l8:
+	MOVWU (R11)(R9), R13
+	MOVW R13, (R8)(R9)
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT l8
+	B l10
+l9:
+	MOVD $0, R25
 	MOVD $0, R7
 	MOVD $200000, R6
-l8:
+l10:
 	SUB R7, R0, R1
 	CMP $4, R1
-	BLO l14
+	BLO l17
 	SUB $3, R0, R1
 	MOVWU p4+32(FP), R3
 	WORD $0x4e040c60 // dup v0.4s, w3
-	MOVD $144(RSP), R8
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $4841987667533046032, R10
+	MOVD $1184(RSP), R8
+	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $4841987667533046032, R12
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
-	B l10
+	B l12
 	PCALIGN $16
-l9:
-	MOVD R14, R13
-l10:
-	ADD R7<<2, R4, R11
-	FMOVQ (R11), F2
-	WORD $0x4ea03443 // cmgt v3.4s, v2.4s, v0.4s
-	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
-	WORD $0x4eb1b884 // addv s4, v4.4s
-	FMOVS F4, R11
-	LSL $2, R11, R12
-	LSR R12, R10, R12
-	AND $7, R12, R12
-	ADD R12, R13, R14
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	FMOVD F3, R15
-	CBZ R15, l13
-	CMP R13, R2
-	BLS l23
-	SUB $1, R14, R15
-	CMP R15, R2
-	BLS l24
-	ADD R11<<4, R9, R11
-	FMOVQ (R11), F3
-	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
-	FMOVQ F2, 144(RSP)
-	LSL $2, R12, R11
-	CMP $16, R11
-	BLT l11
-	ADD R12<<2, R8, R11
-	FMOVQ -16(R11), F2
-	ADD R14<<2, R5, R11
-	FMOVQ F2, -16(R11)
-	B l13
 l11:
-	CMP $8, R11
-	BLT l12
-	FMOVD 144(RSP), F2
-	ADD R13<<2, R5, R11
-	FMOVD F2, (R11)
-	ADD R12<<2, R8, R11
-	FMOVD -8(R11), F2
-	ADD R14<<2, R5, R11
-	FMOVD F2, -8(R11)
-	B l13
+	MOVD R13, R25
 l12:
-	CMP $4, R11
-	BLT l13
-	FMOVS 144(RSP), F2
-	ADD R13<<2, R5, R11
-	FMOVS F2, (R11)
-	ADD R12<<2, R8, R11
-	FMOVS -4(R11), F2
-	ADD R14<<2, R5, R11
-	FMOVS F2, -4(R11)
+	ADD R7<<2, R4, R9
+	FMOVQ (R9), F2
+	WORD $0x4ea03443 // cmgt v3.4s, v2.4s, v0.4s
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4eb1b863 // addv s3, v3.4s
+	FMOVS F3, R9
+	LSL $2, R9, R11
+	LSR R11, R12, R11
+	AND $7, R11, R11
+	ADD R11, R25, R13
+	CMP R13, R25
+	CSEL HS, R25, R13, R14
+	CMP R14, R2
+	BLO l27
 l13:
-	SUBS $17, R6
+	ADD R9<<4, R10, R9
+	FMOVQ (R9), F3
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	FMOVQ F2, 1184(RSP)
+	LSL $2, R11, R9
+	CMP $16, R9
+	BLT l14
+	ADD R11<<2, R8, R9
+	FMOVQ -16(R9), F2
+	ADD R13<<2, R5, R9
+	FMOVQ F2, -16(R9)
+	B l16
+l14:
+	CMP $8, R9
+	BLT l15
+	FMOVD 1184(RSP), F2
+	ADD R25<<2, R5, R9
+	FMOVD F2, (R9)
+	ADD R11<<2, R8, R9
+	FMOVD -8(R9), F2
+	ADD R13<<2, R5, R9
+	FMOVD F2, -8(R9)
+	B l16
+l15:
+	CMP $4, R9
+	BLT l16
+	FMOVS 1184(RSP), F2
+	ADD R25<<2, R5, R9
+	FMOVS F2, (R9)
+	ADD R11<<2, R8, R9
+	FMOVS -4(R9), F2
+	ADD R13<<2, R5, R9
+	FMOVS F2, -4(R9)
+l16:
+	SUBS $21, R6
 	BLT yield2
 resume2:
 	ADD $4, R7, R7
 	CMP R1, R7
-	BLT l9
+	BLT l11
 	CMP R0, R7
-	BLT l17
-	MOVD R14, r0+40(FP)
+	BLT l20
+	MOVD R13, r0+40(FP)
 	RET
-l14:
-	MOVD R13, R14
+l17:
+	MOVD R25, R13
 	CMP R0, R7
-	BLT l17
-	MOVD R14, r0+40(FP)
+	BLT l20
+	MOVD R13, r0+40(FP)
 	RET
-l15:
-	MOVD $0, R14
+l18:
+	MOVD $0, R13
 	MOVD $0, R7
 	MOVD $200000, R6
-l16:
+l19:
 	CMP R0, R7
-	BGE l20
-l17:
+	BGE l23
+l20:
 	MOVD p1+8(FP), R2
 	MOVWU p4+32(FP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	PCALIGN $16
-l18:
+l21:
 	MOVWU (R4)(R7<<2), R1
 	CMPW R1, R3
 	CSET LT, R9
 	CMPW R1, R3
-	BGE l19
-	CMP R14, R2
-	BLS l26
-	MOVW R1, (R5)(R14<<2)
-l19:
+	BGE l22
+	CMP R13, R2
+	BLS l30
+	MOVW R1, (R5)(R13<<2)
+l22:
 	SUBS $12, R6
 	BLT yield3
 resume3:
-	ADD R9, R14, R14
+	ADD R9, R13, R13
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l18
-l20:
-	MOVD R14, r0+40(FP)
-	RET
-l21:
-	MOVD $0, R6
-	MOVD R8, R7
-	MOVD R2, R8
-	B l27
-l22:
-	MOVD $0, R6
-	MOVD R2, R7
-	MOVD R2, R8
-	B l27
+	BLT l21
 l23:
-	MOVD $0, R6
-	MOVD R13, R7
-	MOVD R2, R11
-	MOVD R11, R8
-	B l27
+	MOVD R13, r0+40(FP)
+	RET
 l24:
-	MOVD $0, R6
-	MOVD R2, R7
-	MOVD R2, R11
-	MOVD R11, R8
-	B l27
+	CMP R25, R9
+	BEQ l25
+	CMP R2, R9
+	BHS l32
 l25:
-	MOVD $0, R14
+	SUB $1, R25, R26
+	CMP R25, R9
+	BEQ l4
+	CMP R2, R26
+	BLO l4
+	B l33
+l26:
+	SUB R8, R9, R8
+	FMOVQ 96(RSP), F2
+	ADD R8<<2, R5, R8
+	FMOVQ F2, (R8)
+	FMOVQ 112(RSP), F2
+	FMOVQ F2, 16(R8)
+	FMOVQ 128(RSP), F2
+	FMOVQ F2, 32(R8)
+	FMOVQ 144(RSP), F2
+	FMOVQ F2, 48(R8)
+	FMOVQ 160(RSP), F2
+	FMOVQ F2, 64(R8)
+	FMOVQ 176(RSP), F2
+	FMOVQ F2, 80(R8)
+	FMOVQ 192(RSP), F2
+	FMOVQ F2, 96(R8)
+	FMOVQ 208(RSP), F2
+	FMOVQ F2, 112(R8)
+	FMOVQ 224(RSP), F2
+	FMOVQ F2, 128(R8)
+	FMOVQ 240(RSP), F2
+	FMOVQ F2, 144(R8)
+	FMOVQ 256(RSP), F2
+	FMOVQ F2, 160(R8)
+	FMOVQ 272(RSP), F2
+	FMOVQ F2, 176(R8)
+	FMOVQ 288(RSP), F2
+	FMOVQ F2, 192(R8)
+	FMOVQ 304(RSP), F2
+	FMOVQ F2, 208(R8)
+	FMOVQ 320(RSP), F2
+	FMOVQ F2, 224(R8)
+	FMOVQ 336(RSP), F2
+	FMOVQ F2, 240(R8)
+	FMOVQ 352(RSP), F2
+	FMOVQ F2, 256(R8)
+	FMOVQ 368(RSP), F2
+	FMOVQ F2, 272(R8)
+	FMOVQ 384(RSP), F2
+	FMOVQ F2, 288(R8)
+	FMOVQ 400(RSP), F2
+	FMOVQ F2, 304(R8)
+	FMOVQ 416(RSP), F2
+	FMOVQ F2, 320(R8)
+	FMOVQ 432(RSP), F2
+	FMOVQ F2, 336(R8)
+	FMOVQ 448(RSP), F2
+	FMOVQ F2, 352(R8)
+	FMOVQ 464(RSP), F2
+	FMOVQ F2, 368(R8)
+	FMOVQ 480(RSP), F2
+	FMOVQ F2, 384(R8)
+	FMOVQ 496(RSP), F2
+	FMOVQ F2, 400(R8)
+	FMOVQ 512(RSP), F2
+	FMOVQ F2, 416(R8)
+	FMOVQ 528(RSP), F2
+	FMOVQ F2, 432(R8)
+	FMOVQ 544(RSP), F2
+	FMOVQ F2, 448(R8)
+	FMOVQ 560(RSP), F2
+	FMOVQ F2, 464(R8)
+	FMOVQ 576(RSP), F2
+	FMOVQ F2, 480(R8)
+	FMOVQ 592(RSP), F2
+	FMOVQ F2, 496(R8)
+	FMOVQ 608(RSP), F2
+	FMOVQ F2, 512(R8)
+	FMOVQ 624(RSP), F2
+	FMOVQ F2, 528(R8)
+	FMOVQ 640(RSP), F2
+	FMOVQ F2, 544(R8)
+	FMOVQ 656(RSP), F2
+	FMOVQ F2, 560(R8)
+	FMOVQ 672(RSP), F2
+	FMOVQ F2, 576(R8)
+	FMOVQ 688(RSP), F2
+	FMOVQ F2, 592(R8)
+	FMOVQ 704(RSP), F2
+	FMOVQ F2, 608(R8)
+	FMOVQ 720(RSP), F2
+	FMOVQ F2, 624(R8)
+	FMOVQ 736(RSP), F2
+	FMOVQ F2, 640(R8)
+	FMOVQ 752(RSP), F2
+	FMOVQ F2, 656(R8)
+	FMOVQ 768(RSP), F2
+	FMOVQ F2, 672(R8)
+	FMOVQ 784(RSP), F2
+	FMOVQ F2, 688(R8)
+	FMOVQ 800(RSP), F2
+	FMOVQ F2, 704(R8)
+	FMOVQ 816(RSP), F2
+	FMOVQ F2, 720(R8)
+	FMOVQ 832(RSP), F2
+	FMOVQ F2, 736(R8)
+	FMOVQ 848(RSP), F2
+	FMOVQ F2, 752(R8)
+	FMOVQ 864(RSP), F2
+	FMOVQ F2, 768(R8)
+	FMOVQ 880(RSP), F2
+	FMOVQ F2, 784(R8)
+	FMOVQ 896(RSP), F2
+	FMOVQ F2, 800(R8)
+	FMOVQ 912(RSP), F2
+	FMOVQ F2, 816(R8)
+	FMOVQ 928(RSP), F2
+	FMOVQ F2, 832(R8)
+	FMOVQ 944(RSP), F2
+	FMOVQ F2, 848(R8)
+	FMOVQ 960(RSP), F2
+	FMOVQ F2, 864(R8)
+	FMOVQ 976(RSP), F2
+	FMOVQ F2, 880(R8)
+	FMOVQ 992(RSP), F2
+	FMOVQ F2, 896(R8)
+	FMOVQ 1008(RSP), F2
+	FMOVQ F2, 912(R8)
+	FMOVQ 1024(RSP), F2
+	FMOVQ F2, 928(R8)
+	FMOVQ 1040(RSP), F2
+	FMOVQ F2, 944(R8)
+	FMOVQ 1056(RSP), F2
+	FMOVQ F2, 960(R8)
+	FMOVQ 1072(RSP), F2
+	FMOVQ F2, 976(R8)
+	FMOVQ 1088(RSP), F2
+	FMOVQ F2, 992(R8)
+	FMOVQ 1104(RSP), F2
+	FMOVQ F2, 1008(R8)
+	FMOVQ 1120(RSP), F2
+	FMOVQ F2, 96(RSP)
+	FMOVQ 1136(RSP), F2
+	FMOVQ F2, 112(RSP)
+	FMOVQ 1152(RSP), F2
+	FMOVQ F2, 128(RSP)
+	FMOVQ 1168(RSP), F2
+	FMOVQ F2, 144(RSP)
+	MOVD $-256, R8
+	B l5
+l27:
+	CMP R13, R25
+	BEQ l28
+	CMP R2, R25
+	BHS l34
+l28:
+	SUB $1, R13, R14
+	CMP R13, R25
+	BEQ l13
+	CMP R2, R14
+	BLO l13
+	B l35
+l29:
+	MOVD $0, R13
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l16
-l26:
+	B l19
+l30:
 	MOVD $0, R6
-	MOVD R14, R7
+	MOVD R13, R7
 	MOVD R2, R8
-l27:
+l31:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l32:
+	MOVD $0, R6
+	MOVD R9, R7
+	MOVD R2, R8
+	B l31
+l33:
+	MOVD $0, R6
+	MOVD R2, R7
+	MOVD R2, R8
+	B l31
+l34:
+	MOVD $0, R6
+	MOVD R25, R7
+	MOVD R2, R9
+	MOVD R9, R8
+	B l31
+l35:
+	MOVD $0, R6
+	MOVD R2, R7
+	MOVD R2, R9
+	MOVD R9, R8
+	B l31
 yield1:
+	MOVD R1, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R13, 56(RSP)
+	MOVD R24, 64(RSP)
+	MOVD R25, 72(RSP)
+	FMOVQ F0, 80(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p1+8(FP), R2
+	MOVWU p4+32(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R8
+	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $96(RSP), R11
+	MOVD $4841987667533046032, R12
+	MOVD 56(RSP), R13
+	MOVD 64(RSP), R24
+	MOVD 72(RSP), R25
+	FMOVQ 80(RSP), F0
+	MOVD $cc692107ef96f<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
 	MOVD R1, 32(RSP)
 	MOVD R7, 40(RSP)
 	MOVD R13, 48(RSP)
@@ -13526,32 +15050,10 @@ yield1:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	MOVD 40(RSP), R7
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $4841987667533046032, R10
-	MOVD $80(RSP), R11
+	MOVD $1184(RSP), R8
+	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $4841987667533046032, R12
 	MOVD 48(RSP), R13
-	FMOVQ 56(RSP), F0
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R7, 40(RSP)
-	MOVD R14, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVWU p4+32(FP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 40(RSP), R7
-	MOVD $144(RSP), R8
-	MOVD $c4f656cb568e3<>+0(SB), R9
-	MOVD $4841987667533046032, R10
-	MOVD 48(RSP), R14
 	FMOVQ 56(RSP), F0
 	MOVD $c42183e5adfb1<>+0(SB), R16
 	FMOVQ (R16), F1
@@ -13560,7 +15062,7 @@ yield2:
 yield3:
 	MOVD R7, 32(RSP)
 	MOVD R9, 40(RSP)
-	MOVD R14, 48(RSP)
+	MOVD R13, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R2
@@ -13569,7 +15071,7 @@ yield3:
 	MOVD p0+0(FP), R5
 	MOVD 32(RSP), R7
 	MOVD 40(RSP), R9
-	MOVD 48(RSP), R14
+	MOVD 48(RSP), R13
 	MOVD $200000, R6
 	B resume3
 
@@ -13608,28 +15110,30 @@ TEXT ·lanes_Gather_NEON(SB), NOSPLIT, $48-48
 l1:
 	// loops.go:144: out[i] = table[j]
 	ADD R8<<2, R6, R9
-	MOVW (R9), R10
-	CMP R10, R1
-	BLS l9
-	MOVW 4(R9), R11
+	MOVD (R9), R10
+	MOVW R10, R11
 	CMP R11, R1
+	BLS l9
+	ASR $32, R10, R10
+	CMP R10, R1
 	BLS l10
-	FMOVS (R3)(R10<<2), F0
-	FMOVS (R3)(R11<<2), F1
+	FMOVS (R3)(R11<<2), F0
+	FMOVS (R3)(R10<<2), F1
 	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	MOVW 8(R9), R10
+	MOVD 8(R9), R9
+	MOVW R9, R10
 	CMP R10, R1
 	BLS l11
 	FMOVS (R3)(R10<<2), F1
 	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	MOVW 12(R9), R9
+	ASR $32, R9, R9
 	CMP R9, R1
 	BLS l12
 	FMOVS (R3)(R9<<2), F1
 	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
 	ADD R8<<2, R4, R2
 	FMOVQ F0, (R2)
-	SUBS $34, R7
+	SUBS $32, R7
 	BLT yield1
 resume1:
 	// loops.go:143: for i, j := range index {
@@ -13677,14 +15181,14 @@ l8:
 	B l3
 l9:
 	MOVD $0, R2
-	MOVD R10, R7
+	MOVD R11, R7
 	MOVD R1, R8
 	MOVD R7, R5
 	MOVD R8, R7
 	B l14
 l10:
 	MOVD $0, R2
-	MOVD R11, R7
+	MOVD R10, R7
 	MOVD R1, R8
 	MOVD R7, R5
 	MOVD R8, R7
@@ -13737,7 +15241,7 @@ yield2:
 	MOVD $200000, R7
 	B resume2
 
-TEXT ·lanes_Softmax_NEON(SB), NOSPLIT, $224-48
+TEXT ·lanes_Softmax_NEON(SB), NOSPLIT, $320-48
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
@@ -13747,61 +15251,40 @@ TEXT ·lanes_Softmax_NEON(SB), NOSPLIT, $224-48
 	MOVD p4+32(FP), R3
 	// loops.go:150: for r := range rows {
 	CMP $0, R3
-	BLE l30
+	BLE l31
 	MOVD $1123680256, R6
 	MOVD p5+40(FP), R7
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
-	MOVD $8, R10
+	MOVD $16, R10
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c5131f87fa6f7<>+0(SB), F5
-	FMOVD c9f5e5a03e807<>+0(SB), F6
-	FMOVD c77c08340a385<>+0(SB), F7
-	FMOVD ce89c6f5d4a84<>+0(SB), F8
-	FMOVD c21e17d4c7a01<>+0(SB), F9
 	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F14
+	FMOVQ (R16), F2
 	MOVD $0, R5
 	MOVD $200000, R4
 	B l2
 l1:
-	WORD $0x4ea51ca0 // mov v0.16b, v5.16b
-	WORD $0x4ea61cc5 // mov v5.16b, v6.16b
-	WORD $0x4ea71ce6 // mov v6.16b, v7.16b
-	WORD $0x4ea81d07 // mov v7.16b, v8.16b
-	WORD $0x4ea91d28 // mov v8.16b, v9.16b
-	WORD $0x4eb01e09 // mov v9.16b, v16.16b
+	WORD $0x4ea41c80 // mov v0.16b, v4.16b
 l2:
 	// loops.go:151: src, dst := in[r*cols:(r+1)*cols], out[r*cols:(r+1)*cols]
 	ADD $1, R5, R11
 	MUL R7, R11, R11
 	CMP R11, R8
-	BLO l31
+	BLO l32
 	MUL R7, R5, R12
 	CMP R12, R11
-	BLO l32
-	CMP R11, R9
 	BLO l33
+	CMP R11, R9
+	BLO l34
 	SUB R12, R11, R13
 	// loops.go:152: top := src[0]
 	CMP $0, R13
-	BLS l34
+	BLS l35
 	// loops.go:154: for _, v := range src {
 	CMP $0, R13
 	CSEL GE, R13, ZR, R11
-	FMOVS (R0)(R12<<2), F15
+	FMOVS (R0)(R12<<2), F3
 	CMP $4, R11
 	BLO l7
 	CMP $16, R11
@@ -13809,26 +15292,26 @@ l2:
 	SUB $15, R11, R14
 	ADD R12<<2, R0, R15
 	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F19
+	FMOVQ (R16), F7
 	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F18
+	FMOVQ (R16), F6
 	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F17
+	FMOVQ (R16), F5
 	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F16
+	FMOVQ (R16), F4
 	MOVD $0, R19
 	PCALIGN $16
 l3:
 	ADD R19<<2, R15, R20
-	FLDPQ (R20), (F20, F21)
+	FLDPQ (R20), (F8, F9)
 	// loops.go:155: if v > top {
-	WORD $0x4e33c693 // fmaxnm v19.4s, v20.4s, v19.4s
-	WORD $0x4e32c6b2 // fmaxnm v18.4s, v21.4s, v18.4s
+	WORD $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
+	WORD $0x4e26c526 // fmaxnm v6.4s, v9.4s, v6.4s
 	// loops.go:154: for _, v := range src {
-	FLDPQ 32(R20), (F20, F21)
+	FLDPQ 32(R20), (F8, F9)
 	// loops.go:155
-	WORD $0x4e31c691 // fmaxnm v17.4s, v20.4s, v17.4s
-	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
+	WORD $0x4e25c505 // fmaxnm v5.4s, v8.4s, v5.4s
+	WORD $0x4e24c524 // fmaxnm v4.4s, v9.4s, v4.4s
 	SUBS $9, R4
 	BLT yield1
 resume1:
@@ -13836,20 +15319,20 @@ resume1:
 	ADD $16, R19, R19
 	CMP R14, R19
 	BLT l3
-	WORD $0x6eb1e674 // fcmgt v20.4s, v19.4s, v17.4s
-	WORD $0x6eb0e655 // fcmgt v21.4s, v18.4s, v16.4s
-	WORD $0x6e711e74 // bsl v20.16b, v19.16b, v17.16b
-	WORD $0x6e701e55 // bsl v21.16b, v18.16b, v16.16b
-	WORD $0x6eb5e690 // fcmgt v16.4s, v20.4s, v21.4s
-	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
-	WORD $0x4e180611 // dup v17.2d, v16.d[1]
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
-	WORD $0x4e0c0650 // dup v16.4s, v18.s[1]
-	WORD $0x6eb0e651 // fcmgt v17.4s, v18.4s, v16.4s
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	FCMPS F17, F15
-	FCSELS MI, F17, F15, F15
+	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
+	WORD $0x6ea4e4c9 // fcmgt v9.4s, v6.4s, v4.4s
+	WORD $0x6e651ce8 // bsl v8.16b, v7.16b, v5.16b
+	WORD $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
+	WORD $0x6ea9e504 // fcmgt v4.4s, v8.4s, v9.4s
+	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
+	WORD $0x4e180485 // dup v5.2d, v4.d[1]
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD $0x4e0c04c4 // dup v4.4s, v6.s[1]
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	FCMPS F5, F3
+	FCSELS MI, F5, F3, F3
 	B l5
 l4:
 	MOVD $0, R19
@@ -13860,22 +15343,22 @@ l5:
 	SUB $3, R11, R14
 	ADD R12<<2, R0, R15
 	MOVD $c61528b82bf2f<>+0(SB), R16
-	FMOVQ (R16), F16
+	FMOVQ (R16), F4
 l6:
 	ADD R19<<2, R15, R20
-	FMOVQ (R20), F17
-	WORD $0x4e30c630 // fmaxnm v16.4s, v17.4s, v16.4s
+	FMOVQ (R20), F5
+	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
 	ADD $4, R19, R19
 	CMP R14, R19
 	BLT l6
-	WORD $0x4e180611 // dup v17.2d, v16.d[1]
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
-	WORD $0x4e0c0650 // dup v16.4s, v18.s[1]
-	WORD $0x6eb0e651 // fcmgt v17.4s, v18.4s, v16.4s
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	FCMPS F17, F15
-	FCSELS MI, F17, F15, F15
+	WORD $0x4e180485 // dup v5.2d, v4.d[1]
+	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD $0x4e0c04c4 // dup v4.4s, v6.s[1]
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	FCMPS F5, F3
+	FCSELS MI, F5, F3, F3
 	B l8
 l7:
 	MOVD $0, R19
@@ -13884,42 +15367,35 @@ l8:
 	CMP R13, R19
 	BGE l10
 l9:
-	FMOVS (R14)(R19<<2), F16
-	FCMPS F16, F15
-	FCSELS MI, F16, F15, F15
+	FMOVS (R14)(R19<<2), F4
+	FCMPS F4, F3
+	FCSELS MI, F4, F3, F3
 	ADD $1, R19, R19
 	CMP R13, R19
 	BLT l9
 l10:
 	// loops.go:161: for i, v := range src {
 	CMP $4, R11
-	BLO l17
-	CMP $8, R11
+	BLO l18
+	CMP $16, R11
 	CSEL LO, R11, R10, R15
 	LSL $2, R15, R15
 	SUB $1, R15, R15
 	CMP R15, R2
-	BLO l35
-	CMP $8, R11
+	BLO l36
+	CMP $16, R11
 	BLO l13
-	SUB $7, R11, R15
+	SUB $15, R11, R15
 	// loops.go:162: dst[i] = exp(v - top)
-	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
+	WORD $0x4e040464 // dup v4.4s, v3.s[0]
 	ADD R12<<2, R1, R19
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F18
-	MOVD $cdf141773470b<>+0(SB), R16
+	FMOVQ F3, 32(RSP)
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c16e5acc3b6db<>+0(SB), R16
 	FMOVQ (R16), F5
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F6
 	MOVD $cdf141773470b<>+0(SB), R16
 	FMOVQ (R16), F0
 	MOVD $0, R20
@@ -13927,683 +15403,752 @@ l10:
 l11:
 	// loops.go:161: for i, v := range src {
 	ADD R20<<2, R14, R21
-	FLDPQ (R21), (F19, F20)
+	FLDPQ (R21), (F7, F8)
 	// loops.go:162: dst[i] = exp(v - top)
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
-	WORD $0x4e2bce75 // fmla v21.4s, v19.4s, v11.4s
-	WORD $0x4eaad6b6 // fsub v22.4s, v21.4s, v10.4s
-	WORD $0x4ea0fad7 // fabs v23.4s, v22.4s
-	WORD $0x4eac36f8 // cmgt v24.4s, v23.4s, v12.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	// loops.go:161
+	FLDPQ 32(R21), (F9, F10)
 	// loops.go:162
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
-	// loops.go:54
-	WORD $0x4e2bce99 // fmla v25.4s, v20.4s, v11.4s
-	WORD $0x4eaad73a // fsub v26.4s, v25.4s, v10.4s
-	WORD $0x4ea0fb5b // fabs v27.4s, v26.4s
-	WORD $0x4eac377c // cmgt v28.4s, v27.4s, v12.4s
-	WORD $0x4ebc1f1d // orr v29.16b, v24.16b, v28.16b
-	WORD $0x4e2dced3 // fmla v19.4s, v22.4s, v13.4s
-	WORD $0x4e2eced3 // fmla v19.4s, v22.4s, v14.4s
-	WORD $0x4ea81d1e // mov v30.16b, v8.16b
-	WORD $0x4e26ce7e // fmla v30.4s, v19.4s, v6.4s
-	WORD $0x4ea91d3f // mov v31.16b, v9.16b
-	WORD $0x4e33cfdf // fmla v31.4s, v30.4s, v19.4s
-	WORD $0x4eb11e3e // mov v30.16b, v17.16b
-	WORD $0x4e33cffe // fmla v30.4s, v31.4s, v19.4s
-	WORD $0x4eb21e5f // mov v31.16b, v18.16b
-	WORD $0x4e33cfdf // fmla v31.4s, v30.4s, v19.4s
-	WORD $0x4ea71cfe // mov v30.16b, v7.16b
-	WORD $0x4e33cffe // fmla v30.4s, v31.4s, v19.4s
-	WORD $0x4ea71cff // mov v31.16b, v7.16b
-	WORD $0x4e33cfdf // fmla v31.4s, v30.4s, v19.4s
-	WORD $0x4e2dcf54 // fmla v20.4s, v26.4s, v13.4s
-	WORD $0x4e2ecf54 // fmla v20.4s, v26.4s, v14.4s
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD $0x4e26ce93 // fmla v19.4s, v20.4s, v6.4s
-	WORD $0x4ea91d3e // mov v30.16b, v9.16b
-	WORD $0x4e34ce7e // fmla v30.4s, v19.4s, v20.4s
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
-	WORD $0x4e34cfd3 // fmla v19.4s, v30.4s, v20.4s
-	WORD $0x4eb21e5e // mov v30.16b, v18.16b
-	WORD $0x4e34ce7e // fmla v30.4s, v19.4s, v20.4s
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e34cfd3 // fmla v19.4s, v30.4s, v20.4s
-	WORD $0x4ea71cfe // mov v30.16b, v7.16b
-	WORD $0x4e34ce7e // fmla v30.4s, v19.4s, v20.4s
-	WORD $0x4f3756b3 // shl v19.4s, v21.4s, #23
-	WORD $0x4eb387f3 // add v19.4s, v31.4s, v19.4s
-	WORD $0x4f375734 // shl v20.4s, v25.4s, #23
-	WORD $0x4eb487d4 // add v20.4s, v30.4s, v20.4s
-	WORD $0x6ebda7bd // umaxp v29.4s, v29.4s, v29.4s
-	FMOVD F29, R21
-	CBNZ R21, l36
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4ea21c4b // mov v11.16b, v2.16b
+	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
+	WORD $0x4e25cceb // fmla v11.4s, v7.4s, v5.4s
+	WORD $0x4ea21c4c // mov v12.16b, v2.16b
+	WORD $0x4e25cd0c // fmla v12.4s, v8.4s, v5.4s
+	WORD $0x4ea21c4d // mov v13.16b, v2.16b
+	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
+	WORD $0x4ea21c4e // mov v14.16b, v2.16b
+	WORD $0x4e25cd4e // fmla v14.4s, v10.4s, v5.4s
+	WORD $0x4ea2d56f // fsub v15.4s, v11.4s, v2.4s
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x4ea13611 // cmgt v17.4s, v16.4s, v1.4s
+	WORD $0x4ea2d592 // fsub v18.4s, v12.4s, v2.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x4eb36614 // smax v20.4s, v16.4s, v19.4s
+	WORD $0x4ea13675 // cmgt v21.4s, v19.4s, v1.4s
+	WORD $0x4ea2d5b6 // fsub v22.4s, v13.4s, v2.4s
+	WORD $0x4ea0fad7 // fabs v23.4s, v22.4s
+	WORD $0x4eb76694 // smax v20.4s, v20.4s, v23.4s
+	WORD $0x4ea136f8 // cmgt v24.4s, v23.4s, v1.4s
+	WORD $0x4ea2d5d9 // fsub v25.4s, v14.4s, v2.4s
+	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
+	WORD $0x4eba6694 // smax v20.4s, v20.4s, v26.4s
+	WORD $0x4ea13694 // cmgt v20.4s, v20.4s, v1.4s
+	WORD $0x4ea1375b // cmgt v27.4s, v26.4s, v1.4s
+	WORD $0x4e26cde7 // fmla v7.4s, v15.4s, v6.4s
+	WORD $0x4e26ce48 // fmla v8.4s, v18.4s, v6.4s
+	WORD $0x4e26cec9 // fmla v9.4s, v22.4s, v6.4s
+	WORD $0x4e26cf2a // fmla v10.4s, v25.4s, v6.4s
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4e3ccde7 // fmla v7.4s, v15.4s, v28.4s
+	WORD $0x4e3cce48 // fmla v8.4s, v18.4s, v28.4s
+	WORD $0x4e3ccec9 // fmla v9.4s, v22.4s, v28.4s
+	WORD $0x4e3ccf2a // fmla v10.4s, v25.4s, v28.4s
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F28
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x4ebc1f9e // mov v30.16b, v28.16b
+	WORD $0x4e3dccfe // fmla v30.4s, v7.4s, v29.4s
+	WORD $0x4ebc1f9f // mov v31.16b, v28.16b
+	WORD $0x4e3dcd1f // fmla v31.4s, v8.4s, v29.4s
+	WORD $0x4ebc1f83 // mov v3.16b, v28.16b
+	WORD $0x4e3dcd23 // fmla v3.4s, v9.4s, v29.4s
+	FMOVQ F15, 80(RSP)
+	WORD $0x4ebc1f8f // mov v15.16b, v28.16b
+	WORD $0x4e3dcd4f // fmla v15.4s, v10.4s, v29.4s
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x4ebc1f9d // mov v29.16b, v28.16b
+	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
+	WORD $0x4ebc1f9e // mov v30.16b, v28.16b
+	WORD $0x4e28cffe // fmla v30.4s, v31.4s, v8.4s
+	WORD $0x4ebc1f9f // mov v31.16b, v28.16b
+	WORD $0x4e29cc7f // fmla v31.4s, v3.4s, v9.4s
+	WORD $0x4ebc1f83 // mov v3.16b, v28.16b
+	WORD $0x4e2acde3 // fmla v3.4s, v15.4s, v10.4s
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
+	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
+	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
+	WORD $0x4e28cfdd // fmla v29.4s, v30.4s, v8.4s
+	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
+	WORD $0x4e29cffe // fmla v30.4s, v31.4s, v9.4s
+	WORD $0x4eaf1dff // mov v31.16b, v15.16b
+	WORD $0x4e2acc7f // fmla v31.4s, v3.4s, v10.4s
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4eaf1de3 // mov v3.16b, v15.16b
+	WORD $0x4e27cf83 // fmla v3.4s, v28.4s, v7.4s
+	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
+	WORD $0x4e28cfbc // fmla v28.4s, v29.4s, v8.4s
+	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
+	WORD $0x4e29cfdd // fmla v29.4s, v30.4s, v9.4s
+	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
+	WORD $0x4e2acffe // fmla v30.4s, v31.4s, v10.4s
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4eaf1dff // mov v31.16b, v15.16b
+	WORD $0x4e27cc7f // fmla v31.4s, v3.4s, v7.4s
+	WORD $0x4eaf1de3 // mov v3.16b, v15.16b
+	WORD $0x4e28cf83 // fmla v3.4s, v28.4s, v8.4s
+	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
+	WORD $0x4e29cfbc // fmla v28.4s, v29.4s, v9.4s
+	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
+	WORD $0x4e2acfdd // fmla v29.4s, v30.4s, v10.4s
+	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
+	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
+	WORD $0x4eaf1de7 // mov v7.16b, v15.16b
+	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
+	WORD $0x4eaf1de8 // mov v8.16b, v15.16b
+	WORD $0x4e29cf88 // fmla v8.4s, v28.4s, v9.4s
+	WORD $0x4eaf1de9 // mov v9.16b, v15.16b
+	WORD $0x4e2acfa9 // fmla v9.4s, v29.4s, v10.4s
+	WORD $0x4f37556a // shl v10.4s, v11.4s, #23
+	WORD $0x4f37558f // shl v15.4s, v12.4s, #23
+	WORD $0x4f3755bc // shl v28.4s, v13.4s, #23
+	WORD $0x4f3755dd // shl v29.4s, v14.4s, #23
+	WORD $0x4eaa87ca // add v10.4s, v30.4s, v10.4s
+	WORD $0x4eaf84ef // add v15.4s, v7.4s, v15.4s
+	WORD $0x4ebc851c // add v28.4s, v8.4s, v28.4s
+	WORD $0x4ebd853d // add v29.4s, v9.4s, v29.4s
+	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
+	FMOVD F20, R21
+	CBNZ R21, l37
 l12:
 	// loops.go:162
 	ADD R20<<2, R19, R21
-	FSTPQ (F19, F20), (R21)
-	// loops.go:163: sum += dst[i]
-	SUBS $74, R4
+	FSTPQ (F10, F15), (R21)
+	FSTPQ (F28, F29), 32(R21)
+	// loops.go:161
+	WORD $0x4e3cd547 // fadd v7.4s, v10.4s, v28.4s
+	WORD $0x4e3dd5e8 // fadd v8.4s, v15.4s, v29.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	SUBS $121, R4
 	BLT yield2
 resume2:
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	// loops.go:161
-	ADD $8, R20, R20
+	ADD $16, R20, R20
 	CMP R15, R20
 	BLT l11
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4e180405 // dup v5.2d, v0.d[1]
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e0c0405 // dup v5.4s, v0.s[1]
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e180404 // dup v4.2d, v0.d[1]
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e0c0404 // dup v4.4s, v0.s[1]
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	B l14
 l13:
+	FMOVQ F3, 32(RSP)
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R20
 l14:
 	SUB R20, R11, R15
 	CMP $4, R15
-	BLO l18
+	BLO l17
 	SUB $3, R11, R15
-	WORD $0x4e0405e5 // dup v5.4s, v15.s[0]
+	FMOVQ 32(RSP), F3
+	WORD $0x4e040461 // dup v1.4s, v3.s[0]
 	ADD R12<<2, R1, R19
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F16
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F18
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c5c0cae719841<>+0(SB), R16
 	FMOVQ (R16), F6
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F7
+	MOVD $cd542aacbf52f<>+0(SB), R16
+	FMOVQ (R16), F8
+	MOVD $cb6ec4215343f<>+0(SB), R16
+	FMOVQ (R16), F9
+	MOVD $cf6bb1294da2f<>+0(SB), R16
+	FMOVQ (R16), F10
+	MOVD $c752616cfdd01<>+0(SB), R16
+	FMOVQ (R16), F11
+	MOVD $c8733967d3299<>+0(SB), R16
+	FMOVQ (R16), F12
+	MOVD $ca0167f7daad3<>+0(SB), R16
+	FMOVQ (R16), F13
+	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	FMOVQ (R16), F14
+	MOVD $cdf141773470b<>+0(SB), R16
+	FMOVQ (R16), F4
 l15:
 	ADD R20<<2, R14, R21
-	FMOVQ (R21), F19
-	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
+	FMOVQ (R21), F15
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD $0x4e25cdf0 // fmla v16.4s, v15.4s, v5.4s
+	WORD $0x4ea2d611 // fsub v17.4s, v16.4s, v2.4s
+	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
+	WORD $0x4ea63653 // cmgt v19.4s, v18.4s, v6.4s
+	WORD $0x4e27ce2f // fmla v15.4s, v17.4s, v7.4s
+	WORD $0x4e28ce2f // fmla v15.4s, v17.4s, v8.4s
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e29cdf4 // fmla v20.4s, v15.4s, v9.4s
+	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
+	WORD $0x4ead1db4 // mov v20.16b, v13.16b
+	WORD $0x4e2fceb4 // fmla v20.4s, v21.4s, v15.4s
+	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
 	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
-	WORD $0x4e2bce74 // fmla v20.4s, v19.4s, v11.4s
-	WORD $0x4eaad695 // fsub v21.4s, v20.4s, v10.4s
-	WORD $0x4e2dceb3 // fmla v19.4s, v21.4s, v13.4s
-	WORD $0x4e2eceb3 // fmla v19.4s, v21.4s, v14.4s
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e27ce76 // fmla v22.4s, v19.4s, v7.4s
-	WORD $0x4eb01e17 // mov v23.16b, v16.16b
-	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	WORD $0x4e33cef6 // fmla v22.4s, v23.4s, v19.4s
-	WORD $0x4eb21e57 // mov v23.16b, v18.16b
-	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
-	WORD $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD $0x4e33cef6 // fmla v22.4s, v23.4s, v19.4s
-	WORD $0x4ea81d17 // mov v23.16b, v8.16b
-	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
-	WORD $0x4f375693 // shl v19.4s, v20.4s, #23
-	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
-	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
-	WORD $0x4eac36d8 // cmgt v24.4s, v22.4s, v12.4s
-	WORD $0x6eb8a719 // umaxp v25.4s, v24.4s, v24.4s
-	FMOVD F25, R21
-	CBNZ R21, l37
+	WORD $0x4e2fceb4 // fmla v20.4s, v21.4s, v15.4s
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
+	WORD $0x4f37560f // shl v15.4s, v16.4s, #23
+	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
+	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
+	FMOVD F20, R21
+	CBNZ R21, l38
 l16:
 	ADD R20<<2, R19, R21
-	FMOVQ F19, (R21)
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ F15, (R21)
+	// loops.go:163: sum += dst[i]
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	ADD $4, R20, R20
 	CMP R15, R20
 	BLT l15
-	WORD $0x4e1804c5 // dup v5.2d, v6.d[1]
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e0c04a6 // dup v6.4s, v5.s[1]
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FADDS F0, F5, F0
-	B l18
+	WORD $0x4e180481 // dup v1.2d, v4.d[1]
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x4e0c0424 // dup v4.4s, v1.s[1]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FADDS F0, F1, F0
+	B l19
 l17:
+	FMOVQ 32(RSP), F3
+	B l19
+l18:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R20
-l18:
+l19:
 	ADD R12<<2, R1, R12
 	CMP R13, R20
-	BGE l40
-	FMOVD cccaf6f183579<>+0(SB), F5
-	FMOVD c5131f87fa6f7<>+0(SB), F6
-	FMOVD c9f5e5a03e807<>+0(SB), F7
-	FMOVD c77c08340a385<>+0(SB), F8
-	FMOVD ce89c6f5d4a84<>+0(SB), F9
-	FMOVD c21e17d4c7a01<>+0(SB), F16
+	BGE l41
+	FMOVD c1bb6d13b6525<>+0(SB), F1
+	FMOVD cccaf6f183579<>+0(SB), F4
+	FMOVD c77b2fa57b159<>+0(SB), F5
+	FMOVD cdeb69fdcfa20<>+0(SB), F6
+	FMOVD cdc4fbd641fe1<>+0(SB), F7
+	FMOVD c5131f87fa6f7<>+0(SB), F8
+	FMOVD c9f5e5a03e807<>+0(SB), F9
+	FMOVD c77c08340a385<>+0(SB), F10
+	FMOVD ce89c6f5d4a84<>+0(SB), F11
+	FMOVD c21e17d4c7a01<>+0(SB), F12
 	PCALIGN $16
-l19:
-	FMOVS (R14)(R20<<2), F17
-	FSUBS F15, F17, F17
-	FMADDS F2, F1, F17, F18
-	FSUBS F1, F18, F19
-	FABSS F19, F20
-	FMOVS F20, R15
-	FMADDS F3, F17, F19, F17
-	FMADDS F4, F17, F19, F17
-	FMADDS F6, F7, F17, F20
-	FMADDS F17, F8, F20, F20
-	FMADDS F17, F9, F20, F20
-	FMADDS F17, F16, F20, F20
-	FMADDS F17, F5, F20, F20
-	FMADDS F17, F5, F20, F17
-	FMOVS F17, R19
-	CMPW R6, R15
-	BGT l38
-	FMOVS F18, R15
-	ADDW R15<<23, R19, R15
-	FMOVS R15, F18
 l20:
-	FMOVS F18, (R12)(R20<<2)
+	FMOVS (R14)(R20<<2), F13
+	FSUBS F3, F13, F13
+	FMADDS F5, F1, F13, F14
+	FSUBS F1, F14, F15
+	FABSS F15, F16
+	FMOVS F16, R15
+	FMADDS F6, F13, F15, F13
+	FMADDS F7, F13, F15, F13
+	FMADDS F8, F9, F13, F16
+	FMADDS F13, F10, F16, F16
+	FMADDS F13, F11, F16, F16
+	FMADDS F13, F12, F16, F16
+	FMADDS F13, F4, F16, F16
+	FMADDS F13, F4, F16, F13
+	FMOVS F13, R19
+	CMPW R6, R15
+	BGT l39
+	FMOVS F14, R15
+	ADDW R15<<23, R19, R15
+	FMOVS R15, F14
+l21:
+	FMOVS F14, (R12)(R20<<2)
 	SUBS $40, R4
 	BLT yield3
 resume3:
-	FADDS F18, F0, F0
+	FADDS F14, F0, F0
 	ADD $1, R20, R20
 	CMP R13, R20
-	BLT l19
-l21:
+	BLT l20
+l22:
 	// loops.go:165: scale := 1 / sum
-	FDIVS F0, F5, F0
+	FDIVS F0, F4, F0
 	// loops.go:167: for i := range dst {
 	CMP $4, R11
-	BLO l26
+	BLO l27
 	CMP $16, R11
-	BLO l23
+	BLO l24
 	SUB $15, R11, R14
 	// loops.go:168: dst[i] *= scale
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	MOVD $0, R15
 	PCALIGN $16
-l22:
+l23:
 	ADD R15<<2, R12, R19
-	FLDPQ (R19), (F17, F18)
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	FLDPQ 32(R19), (F19, F20)
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	FSTPQ (F17, F18), (R19)
-	FSTPQ (F19, F20), 32(R19)
+	FLDPQ (R19), (F13, F14)
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	FLDPQ 32(R19), (F15, F16)
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	FSTPQ (F13, F14), (R19)
+	FSTPQ (F15, F16), 32(R19)
 	SUBS $10, R4
 	BLT yield4
 resume4:
 	// loops.go:167: for i := range dst {
 	ADD $16, R15, R15
 	CMP R14, R15
-	BLT l22
-	B l24
-l23:
-	MOVD $0, R15
+	BLT l23
+	B l25
 l24:
+	MOVD $0, R15
+l25:
 	SUB R15, R11, R14
 	CMP $4, R14
-	BLO l27
+	BLO l28
 	SUB $3, R11, R11
 	// loops.go:168: dst[i] *= scale
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-l25:
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+l26:
 	ADD R15<<2, R12, R14
-	FMOVQ (R14), F17
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	FMOVQ F17, (R14)
+	FMOVQ (R14), F13
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	FMOVQ F13, (R14)
 	ADD $4, R15, R15
 	CMP R11, R15
-	BLT l25
-	B l27
-l26:
-	MOVD $0, R15
+	BLT l26
+	B l28
 l27:
-	CMP R13, R15
-	BGE l29
+	MOVD $0, R15
 l28:
-	FMOVS (R12)(R15<<2), F15
-	FMULS F0, F15, F15
-	FMOVS F15, (R12)(R15<<2)
+	CMP R13, R15
+	BGE l30
+l29:
+	FMOVS (R12)(R15<<2), F3
+	FMULS F0, F3, F3
+	FMOVS F3, (R12)(R15<<2)
 	ADD $1, R15, R15
 	CMP R13, R15
-	BLT l28
-l29:
-	SUBS $595, R4
+	BLT l29
+l30:
+	SUBS $596, R4
 	BLT yield5
 resume5:
 	// loops.go:150: for r := range rows {
 	ADD $1, R5, R5
 	CMP R3, R5
 	BLT l1
-l30:
-	RET
 l31:
+	RET
+l32:
 	MOVD $2, R4
 	MOVD R11, R5
 	MOVD R8, R11
-	B l39
-l32:
+	B l40
+l33:
 	MOVD $1, R4
 	MOVD R12, R5
-	B l39
-l33:
+	B l40
+l34:
 	MOVD $2, R4
 	MOVD R11, R5
 	MOVD R9, R11
-	B l39
-l34:
+	B l40
+l35:
 	MOVD $0, R4
 	MOVD $0, R5
 	MOVD R13, R11
-	B l39
-l35:
+	B l40
+l36:
 	WORD $0x4f00e400 // movi v0.16b, #0x0
 	MOVD $0, R20
-	B l18
-l36:
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x6e3ddec4 // fmul v4.4s, v22.4s, v29.4s
-	WORD $0x6e3ddf43 // fmul v3.4s, v26.4s, v29.4s
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x6eb6e436 // fcmgt v22.4s, v1.4s, v22.4s
-	WORD $0x6ebae43a // fcmgt v26.4s, v1.4s, v26.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ F15, 32(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x6eb61c4f // bit v15.16b, v2.16b, v22.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x6eba1c41 // bit v1.16b, v2.16b, v26.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cae645fcf9c1b<>+0(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x6eb61c5d // bit v29.16b, v2.16b, v22.16b
-	MOVD $cae645fcf9c1b<>+0(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x6eba1c47 // bit v7.16b, v2.16b, v26.16b
-	WORD $0x4e761c96 // bic v22.16b, v4.16b, v22.16b
-	WORD $0x4e7a1c7a // bic v26.16b, v3.16b, v26.16b
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	WORD $0x4eb587f5 // add v21.4s, v31.4s, v21.4s
-	WORD $0x4eb987d9 // add v25.4s, v30.4s, v25.4s
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4ebd36f7 // cmgt v23.4s, v23.4s, v29.4s
-	WORD $0x4ebd377b // cmgt v27.4s, v27.4s, v29.4s
-	WORD $0x6e751ed7 // bsl v23.16b, v22.16b, v21.16b
-	WORD $0x6e791f5b // bsl v27.16b, v26.16b, v25.16b
-	WORD $0x6eb81ef3 // bit v19.16b, v23.16b, v24.16b
-	WORD $0x6ebc1f74 // bit v20.16b, v27.16b, v28.16b
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F7
-	FMOVQ 32(RSP), F15
-	B l12
+	B l19
 l37:
+	FMOVQ 80(RSP), F20
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
-	FMOVQ (R16), F25
-	WORD $0x6e39deba // fmul v26.4s, v21.4s, v25.4s
-	WORD $0x4f00e41b // movi v27.16b, #0x0
-	WORD $0x6eb5e775 // fcmgt v21.4s, v27.4s, v21.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
-	FMOVQ (R16), F28
-	MOVD $cce01496f8a4a<>+0(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x6eb51f9d // bit v29.16b, v28.16b, v21.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
-	FMOVQ (R16), F30
-	MOVD $cae645fcf9c1b<>+0(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x6eb51fdf // bit v31.16b, v30.16b, v21.16b
-	WORD $0x4e751f55 // bic v21.16b, v26.16b, v21.16b
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x4eb486f4 // add v20.4s, v23.4s, v20.4s
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	WORD $0x6e3fde83 // fmul v3.4s, v20.4s, v31.4s
+	WORD $0x6e3fde46 // fmul v6.4s, v18.4s, v31.4s
+	WORD $0x6e3fdec1 // fmul v1.4s, v22.4s, v31.4s
+	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
+	WORD $0x4f00e402 // movi v2.16b, #0x0
+	WORD $0x6eb4e454 // fcmgt v20.4s, v2.4s, v20.4s
+	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
+	WORD $0x6eb6e456 // fcmgt v22.4s, v2.4s, v22.4s
+	WORD $0x6eb9e459 // fcmgt v25.4s, v2.4s, v25.4s
+	MOVD $c68a8b04a00bc<>+0(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x6eb41c45 // bit v5.16b, v2.16b, v20.16b
+	FMOVQ F4, 48(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F4
+	WORD $0x6eb21c44 // bit v4.16b, v2.16b, v18.16b
+	FMOVQ F0, 64(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F0
+	WORD $0x6eb61c40 // bit v0.16b, v2.16b, v22.16b
+	FMOVQ F27, 112(RSP)
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x6eb91c5b // bit v27.16b, v2.16b, v25.16b
+	MOVD $cbd2b02981db6<>+0(SB), R16
+	FMOVQ (R16), F2
+	FMOVQ F29, 160(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F29
+	WORD $0x6eb41c5d // bit v29.16b, v2.16b, v20.16b
+	FMOVQ F24, 96(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F24
+	WORD $0x6eb21c58 // bit v24.16b, v2.16b, v18.16b
+	FMOVQ F28, 144(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F28
+	WORD $0x6eb61c5c // bit v28.16b, v2.16b, v22.16b
+	FMOVQ F15, 128(RSP)
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x6eb91c4f // bit v15.16b, v2.16b, v25.16b
+	WORD $0x4e741c74 // bic v20.16b, v3.16b, v20.16b
+	WORD $0x4e721cd2 // bic v18.16b, v6.16b, v18.16b
+	WORD $0x4e761c36 // bic v22.16b, v1.16b, v22.16b
+	WORD $0x4e791ff9 // bic v25.16b, v31.16b, v25.16b
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD $0x4eab87cb // add v11.4s, v30.4s, v11.4s
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
+	WORD $0x4eae8529 // add v9.4s, v9.4s, v14.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
 	MOVD $c4890e4ea5bf6<>+0(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
-	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
-	WORD $0x6eb81ed3 // bit v19.16b, v22.16b, v24.16b
-	B l16
+	FMOVQ (R16), F12
+	WORD $0x4eac360d // cmgt v13.4s, v16.4s, v12.4s
+	WORD $0x4eac366e // cmgt v14.4s, v19.4s, v12.4s
+	WORD $0x4eac36f0 // cmgt v16.4s, v23.4s, v12.4s
+	WORD $0x4eac3753 // cmgt v19.4s, v26.4s, v12.4s
+	WORD $0x6e6b1e8d // bsl v13.16b, v20.16b, v11.16b
+	WORD $0x6e671e4e // bsl v14.16b, v18.16b, v7.16b
+	WORD $0x6e681ed0 // bsl v16.16b, v22.16b, v8.16b
+	WORD $0x6e691f33 // bsl v19.16b, v25.16b, v9.16b
+	WORD $0x6eb11daa // bit v10.16b, v13.16b, v17.16b
+	FMOVQ 128(RSP), F15
+	WORD $0x6eb51dcf // bit v15.16b, v14.16b, v21.16b
+	FMOVQ 144(RSP), F28
+	FMOVQ 96(RSP), F7
+	WORD $0x6e7c1e07 // bsl v7.16b, v16.16b, v28.16b
+	FMOVQ 160(RSP), F29
+	FMOVQ 112(RSP), F8
+	WORD $0x6e7d1e68 // bsl v8.16b, v19.16b, v29.16b
+	FMOVQ 64(RSP), F0
+	MOVD $c5c0cae719841<>+0(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F2
+	FMOVQ 48(RSP), F4
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F5
+	MOVD $ce24e0de3b72a<>+0(SB), R16
+	FMOVQ (R16), F6
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	WORD $0x4ea81d1d // mov v29.16b, v8.16b
+	B l12
 l38:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F17
-	FMULS F17, F19, F20
-	WORD $0x4f00e415 // movi v21.16b, #0x0
-	FCMPS F21, F19
-	FCSELS MI, F21, F20, F20
-	FCMPS F21, F19
-	FMOVD c3643671cc418<>+0(SB), F22
-	FMOVD c819fd389237e<>+0(SB), F23
-	FCSELS MI, F22, F23, F24
-	FSUBS F24, F18, F18
-	FMOVS F18, R21
+	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	FMOVQ (R16), F20
+	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
+	WORD $0x4f00e417 // movi v23.16b, #0x0
+	WORD $0x6eb1e6f1 // fcmgt v17.4s, v23.4s, v17.4s
+	MOVD $c68a8b04a00bc<>+0(SB), R16
+	FMOVQ (R16), F24
+	MOVD $cce01496f8a4a<>+0(SB), R16
+	FMOVQ (R16), F25
+	WORD $0x6eb11f19 // bit v25.16b, v24.16b, v17.16b
+	MOVD $cbd2b02981db6<>+0(SB), R16
+	FMOVQ (R16), F26
+	MOVD $cae645fcf9c1b<>+0(SB), R16
+	FMOVQ (R16), F27
+	WORD $0x6eb11f5b // bit v27.16b, v26.16b, v17.16b
+	WORD $0x4e711ed1 // bic v17.16b, v22.16b, v17.16b
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x4eb086b0 // add v16.4s, v21.4s, v16.4s
+	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
+	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	FMOVQ (R16), F21
+	WORD $0x4eb53652 // cmgt v18.4s, v18.4s, v21.4s
+	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
+	WORD $0x6eb31e4f // bit v15.16b, v18.16b, v19.16b
+	B l16
+l39:
+	FMOVD cbe5d1ebab6ac<>+0(SB), F13
+	FMULS F13, F15, F16
+	WORD $0x4f00e411 // movi v17.16b, #0x0
+	FCMPS F17, F15
+	FCSELS MI, F17, F16, F16
+	FCMPS F17, F15
+	FMOVD c3643671cc418<>+0(SB), F18
+	FMOVD c819fd389237e<>+0(SB), F19
+	FCSELS MI, F18, F19, F20
+	FSUBS F20, F14, F14
+	FMOVS F14, R21
 	ADDW R21<<23, R19, R19
-	FMOVS R19, F18
-	FCMPS F21, F19
-	FMOVD c209505c08e0d<>+0(SB), F19
-	FMOVD c0c9fa71386c9<>+0(SB), F24
-	FCSELS MI, F19, F24, F25
-	FMULS F25, F18, F18
+	FMOVS R19, F14
+	FCMPS F17, F15
+	FMOVD c209505c08e0d<>+0(SB), F15
+	FMOVD c0c9fa71386c9<>+0(SB), F20
+	FCSELS MI, F15, F20, F21
+	FMULS F21, F14, F14
 	MOVD $1128792064, R19
 	CMPW R19, R15
-	FCSELS GT, F20, F18, F18
-	B l20
-l39:
+	FCSELS GT, F16, F14, F14
+	B l21
+l40:
 	MOVD R4, 8(RSP)
 	MOVD R5, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l40:
-	FMOVD cccaf6f183579<>+0(SB), F5
-	FMOVD c5131f87fa6f7<>+0(SB), F6
-	FMOVD c9f5e5a03e807<>+0(SB), F7
-	FMOVD c77c08340a385<>+0(SB), F8
-	FMOVD ce89c6f5d4a84<>+0(SB), F9
-	FMOVD c21e17d4c7a01<>+0(SB), F16
-	B l21
+l41:
+	FMOVD c1bb6d13b6525<>+0(SB), F1
+	FMOVD cccaf6f183579<>+0(SB), F4
+	FMOVD c77b2fa57b159<>+0(SB), F5
+	FMOVD cdeb69fdcfa20<>+0(SB), F6
+	FMOVD cdc4fbd641fe1<>+0(SB), F7
+	FMOVD c5131f87fa6f7<>+0(SB), F8
+	FMOVD c9f5e5a03e807<>+0(SB), F9
+	FMOVD c77c08340a385<>+0(SB), F10
+	FMOVD ce89c6f5d4a84<>+0(SB), F11
+	FMOVD c21e17d4c7a01<>+0(SB), F12
+	B l22
 yield1:
-	MOVD R2, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R11, 64(RSP)
-	MOVD R12, 72(RSP)
-	MOVD R13, 80(RSP)
-	MOVD R14, 88(RSP)
-	MOVD R19, 96(RSP)
-	FMOVQ F15, 104(RSP)
-	FMOVQ F16, 120(RSP)
-	FMOVQ F17, 136(RSP)
-	FMOVQ F18, 152(RSP)
-	FMOVQ F19, 168(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R5, 184(RSP)
+	MOVD R11, 192(RSP)
+	MOVD R12, 200(RSP)
+	MOVD R13, 208(RSP)
+	MOVD R14, 216(RSP)
+	MOVD R19, 224(RSP)
+	FMOVQ F3, 232(RSP)
+	FMOVQ F4, 248(RSP)
+	FMOVQ F5, 264(RSP)
+	FMOVQ F6, 280(RSP)
+	FMOVQ F7, 296(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R15
-	MOVD R15, 184(RSP)
+	MOVD R15, 312(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
-	MOVD 48(RSP), R2
+	MOVD 176(RSP), R2
 	MOVD p4+32(FP), R3
-	MOVD 56(RSP), R5
+	MOVD 184(RSP), R5
 	MOVD $1123680256, R6
 	MOVD p5+40(FP), R7
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
-	MOVD $8, R10
-	MOVD 64(RSP), R11
-	MOVD 72(RSP), R12
-	MOVD 80(RSP), R13
-	MOVD 88(RSP), R14
-	MOVD 96(RSP), R19
+	MOVD $16, R10
+	MOVD 192(RSP), R11
+	MOVD 200(RSP), R12
+	MOVD 208(RSP), R13
+	MOVD 216(RSP), R14
+	MOVD 224(RSP), R19
 	FMOVD cccaf6f183579<>+0(SB), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c5131f87fa6f7<>+0(SB), F5
-	FMOVD c9f5e5a03e807<>+0(SB), F6
-	FMOVD c77c08340a385<>+0(SB), F7
-	FMOVD ce89c6f5d4a84<>+0(SB), F8
-	FMOVD c21e17d4c7a01<>+0(SB), F9
 	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F14
-	FMOVQ 104(RSP), F15
-	FMOVQ 120(RSP), F16
-	FMOVQ 136(RSP), F17
-	FMOVQ 152(RSP), F18
-	FMOVQ 168(RSP), F19
-	MOVD 184(RSP), R15
+	FMOVQ (R16), F2
+	FMOVQ 232(RSP), F3
+	FMOVQ 248(RSP), F4
+	FMOVQ 264(RSP), F5
+	FMOVQ 280(RSP), F6
+	FMOVQ 296(RSP), F7
+	MOVD 312(RSP), R15
 	MOVD p2+16(FP), R17
 	ADD R17, R15
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R2, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R11, 64(RSP)
-	MOVD R12, 72(RSP)
-	MOVD R13, 80(RSP)
-	MOVD R15, 88(RSP)
-	MOVD R20, 96(RSP)
-	FMOVQ F0, 104(RSP)
-	FMOVQ F5, 120(RSP)
-	FMOVQ F15, 136(RSP)
-	FMOVQ F16, 152(RSP)
-	FMOVQ F19, 168(RSP)
-	FMOVQ F20, 184(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R5, 184(RSP)
+	MOVD R11, 192(RSP)
+	MOVD R12, 200(RSP)
+	MOVD R13, 208(RSP)
+	MOVD R15, 216(RSP)
+	MOVD R20, 224(RSP)
+	FMOVQ F0, 232(RSP)
+	FMOVQ F4, 248(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R14
-	MOVD R14, 200(RSP)
+	MOVD R14, 264(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R19
-	MOVD R19, 208(RSP)
+	MOVD R19, 272(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
-	MOVD 48(RSP), R2
+	MOVD 176(RSP), R2
 	MOVD p4+32(FP), R3
-	MOVD 56(RSP), R5
+	MOVD 184(RSP), R5
 	MOVD $1123680256, R6
 	MOVD p5+40(FP), R7
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
-	MOVD $8, R10
-	MOVD 64(RSP), R11
-	MOVD 72(RSP), R12
-	MOVD 80(RSP), R13
-	MOVD 88(RSP), R15
-	MOVD 96(RSP), R20
-	FMOVQ 104(RSP), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVQ 120(RSP), F5
-	MOVD $cb6ec4215343f<>+0(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c752616cfdd01<>+0(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c8733967d3299<>+0(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F11
+	MOVD $16, R10
+	MOVD 192(RSP), R11
+	MOVD 200(RSP), R12
+	MOVD 208(RSP), R13
+	MOVD 216(RSP), R15
+	MOVD 224(RSP), R20
+	FMOVQ 232(RSP), F0
 	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F12
+	FMOVQ (R16), F1
+	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVQ (R16), F2
+	FMOVQ 248(RSP), F4
+	MOVD $c16e5acc3b6db<>+0(SB), R16
+	FMOVQ (R16), F5
 	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F14
-	FMOVQ 136(RSP), F15
-	FMOVQ 152(RSP), F16
-	MOVD $ca0167f7daad3<>+0(SB), R16
-	FMOVQ (R16), F17
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
-	FMOVQ (R16), F18
-	FMOVQ 168(RSP), F19
-	FMOVQ 184(RSP), F20
-	MOVD 200(RSP), R14
+	FMOVQ (R16), F6
+	MOVD 264(RSP), R14
 	MOVD p2+16(FP), R17
 	ADD R17, R14
-	MOVD 208(RSP), R19
+	MOVD 272(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
 	MOVD $200000, R4
 	B resume2
 yield3:
-	MOVD R2, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R11, 64(RSP)
-	MOVD R13, 72(RSP)
-	MOVD R20, 80(RSP)
-	FMOVQ F0, 88(RSP)
-	FMOVQ F15, 104(RSP)
-	FMOVQ F18, 120(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R5, 184(RSP)
+	MOVD R11, 192(RSP)
+	MOVD R13, 200(RSP)
+	MOVD R20, 208(RSP)
+	FMOVQ F0, 216(RSP)
+	FMOVQ F3, 232(RSP)
+	FMOVQ F14, 248(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R14
-	MOVD R14, 136(RSP)
+	MOVD R14, 264(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R12
-	MOVD R12, 144(RSP)
+	MOVD R12, 272(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
-	MOVD 48(RSP), R2
+	MOVD 176(RSP), R2
 	MOVD p4+32(FP), R3
-	MOVD 56(RSP), R5
+	MOVD 184(RSP), R5
 	MOVD $1123680256, R6
 	MOVD p5+40(FP), R7
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
-	MOVD $8, R10
-	MOVD 64(RSP), R11
-	MOVD 72(RSP), R13
-	MOVD 80(RSP), R20
-	FMOVQ 88(RSP), F0
+	MOVD $16, R10
+	MOVD 192(RSP), R11
+	MOVD 200(RSP), R13
+	MOVD 208(RSP), R20
+	FMOVQ 216(RSP), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD cccaf6f183579<>+0(SB), F5
-	FMOVD c5131f87fa6f7<>+0(SB), F6
-	FMOVD c9f5e5a03e807<>+0(SB), F7
-	FMOVD c77c08340a385<>+0(SB), F8
-	FMOVD ce89c6f5d4a84<>+0(SB), F9
 	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F14
-	FMOVQ 104(RSP), F15
-	FMOVD c21e17d4c7a01<>+0(SB), F16
-	FMOVQ 120(RSP), F18
-	MOVD 136(RSP), R14
+	FMOVQ (R16), F2
+	FMOVQ 232(RSP), F3
+	FMOVD cccaf6f183579<>+0(SB), F4
+	FMOVD c77b2fa57b159<>+0(SB), F5
+	FMOVD cdeb69fdcfa20<>+0(SB), F6
+	FMOVD cdc4fbd641fe1<>+0(SB), F7
+	FMOVD c5131f87fa6f7<>+0(SB), F8
+	FMOVD c9f5e5a03e807<>+0(SB), F9
+	FMOVD c77c08340a385<>+0(SB), F10
+	FMOVD ce89c6f5d4a84<>+0(SB), F11
+	FMOVD c21e17d4c7a01<>+0(SB), F12
+	FMOVQ 248(RSP), F14
+	MOVD 264(RSP), R14
 	MOVD p2+16(FP), R17
 	ADD R17, R14
-	MOVD 144(RSP), R12
+	MOVD 272(RSP), R12
 	MOVD p0+0(FP), R17
 	ADD R17, R12
 	MOVD $200000, R4
 	B resume3
 yield4:
-	MOVD R2, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R11, 64(RSP)
-	MOVD R13, 72(RSP)
-	MOVD R14, 80(RSP)
-	MOVD R15, 88(RSP)
-	FMOVQ F0, 96(RSP)
-	FMOVQ F15, 112(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R5, 184(RSP)
+	MOVD R11, 192(RSP)
+	MOVD R13, 200(RSP)
+	MOVD R14, 208(RSP)
+	MOVD R15, 216(RSP)
+	FMOVQ F0, 224(RSP)
+	FMOVQ F3, 240(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R12
-	MOVD R12, 128(RSP)
+	MOVD R12, 256(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
-	MOVD 48(RSP), R2
+	MOVD 176(RSP), R2
 	MOVD p4+32(FP), R3
-	MOVD 56(RSP), R5
+	MOVD 184(RSP), R5
 	MOVD $1123680256, R6
 	MOVD p5+40(FP), R7
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
-	MOVD $8, R10
-	MOVD 64(RSP), R11
-	MOVD 72(RSP), R13
-	MOVD 80(RSP), R14
-	MOVD 88(RSP), R15
-	FMOVQ 96(RSP), F0
+	MOVD $16, R10
+	MOVD 192(RSP), R11
+	MOVD 200(RSP), R13
+	MOVD 208(RSP), R14
+	MOVD 216(RSP), R15
+	FMOVQ 224(RSP), F0
 	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD cccaf6f183579<>+0(SB), F5
-	FMOVD c5131f87fa6f7<>+0(SB), F6
-	FMOVD c9f5e5a03e807<>+0(SB), F7
-	FMOVD c77c08340a385<>+0(SB), F8
-	FMOVD ce89c6f5d4a84<>+0(SB), F9
 	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F14
-	FMOVQ 112(RSP), F15
-	FMOVD c21e17d4c7a01<>+0(SB), F16
-	MOVD 128(RSP), R12
+	FMOVQ (R16), F2
+	FMOVQ 240(RSP), F3
+	FMOVD cccaf6f183579<>+0(SB), F4
+	FMOVD c77b2fa57b159<>+0(SB), F5
+	FMOVD cdeb69fdcfa20<>+0(SB), F6
+	FMOVD cdc4fbd641fe1<>+0(SB), F7
+	FMOVD c5131f87fa6f7<>+0(SB), F8
+	FMOVD c9f5e5a03e807<>+0(SB), F9
+	FMOVD c77c08340a385<>+0(SB), F10
+	FMOVD ce89c6f5d4a84<>+0(SB), F11
+	FMOVD c21e17d4c7a01<>+0(SB), F12
+	MOVD 256(RSP), R12
 	MOVD p0+0(FP), R17
 	ADD R17, R12
 	MOVD $200000, R4
 	B resume4
 yield5:
-	MOVD R2, 48(RSP)
-	MOVD R5, 56(RSP)
+	MOVD R2, 176(RSP)
+	MOVD R5, 184(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
-	MOVD 48(RSP), R2
+	MOVD 176(RSP), R2
 	MOVD p4+32(FP), R3
-	MOVD 56(RSP), R5
+	MOVD 184(RSP), R5
 	MOVD $1123680256, R6
 	MOVD p5+40(FP), R7
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
-	MOVD $8, R10
+	MOVD $16, R10
 	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD cccaf6f183579<>+0(SB), F5
-	FMOVD c5131f87fa6f7<>+0(SB), F6
-	FMOVD c9f5e5a03e807<>+0(SB), F7
-	FMOVD c77c08340a385<>+0(SB), F8
-	FMOVD ce89c6f5d4a84<>+0(SB), F9
 	MOVD $c16b3b909ec44<>+0(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c16e5acc3b6db<>+0(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5c0cae719841<>+0(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce24e0de3b72a<>+0(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cd542aacbf52f<>+0(SB), R16
-	FMOVQ (R16), F14
-	FMOVD c21e17d4c7a01<>+0(SB), F16
+	FMOVQ (R16), F2
+	FMOVD cccaf6f183579<>+0(SB), F4
+	FMOVD c77b2fa57b159<>+0(SB), F5
+	FMOVD cdeb69fdcfa20<>+0(SB), F6
+	FMOVD cdc4fbd641fe1<>+0(SB), F7
+	FMOVD c5131f87fa6f7<>+0(SB), F8
+	FMOVD c9f5e5a03e807<>+0(SB), F9
+	FMOVD c77c08340a385<>+0(SB), F10
+	FMOVD ce89c6f5d4a84<>+0(SB), F11
+	FMOVD c21e17d4c7a01<>+0(SB), F12
 	MOVD $200000, R4
 	B resume5
 
@@ -14897,25 +16442,26 @@ l2:
 	ADD R0<<2, R2, R3
 	FLDPQ (R3), (F1, F2)
 	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
-	WORD $0x6ea03c44 // cmhs v4.4s, v2.4s, v0.4s
-	WORD $0x4ea41c65 // orr v5.16b, v3.16b, v4.16b
+	WORD $0x6ea26424 // umax v4.4s, v1.4s, v2.4s
+	WORD $0x6ea03c45 // cmhs v5.4s, v2.4s, v0.4s
 	FLDPQ 32(R3), (F6, F7)
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
 	WORD $0x6ea03cc8 // cmhs v8.4s, v6.4s, v0.4s
+	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
 	WORD $0x6ea03ce9 // cmhs v9.4s, v7.4s, v0.4s
-	WORD $0x4ea91d0a // orr v10.16b, v8.16b, v9.16b
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
 	FLDPQ 64(R3), (F10, F11)
+	WORD $0x6eaa6484 // umax v4.4s, v4.4s, v10.4s
 	WORD $0x6ea03d4c // cmhs v12.4s, v10.4s, v0.4s
+	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
 	WORD $0x6ea03d6d // cmhs v13.4s, v11.4s, v0.4s
-	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
-	FLDPQ 96(R3), (F15, F16)
+	FLDPQ 96(R3), (F14, F15)
+	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
+	WORD $0x6ea03dd0 // cmhs v16.4s, v14.4s, v0.4s
+	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
+	WORD $0x6ea03c84 // cmhs v4.4s, v4.4s, v0.4s
 	WORD $0x6ea03df1 // cmhs v17.4s, v15.4s, v0.4s
-	WORD $0x6ea03e12 // cmhs v18.4s, v16.4s, v0.4s
-	WORD $0x4eb21e33 // orr v19.16b, v17.16b, v18.16b
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x4eae1ca5 // orr v5.16b, v5.16b, v14.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R3
+	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	FMOVD F4, R3
 	CBNZ R3, l6
 	FMOVQ F1, 288(RSP)
 	FMOVQ F2, 304(RSP)
@@ -14923,8 +16469,8 @@ l2:
 	FMOVQ F7, 336(RSP)
 	FMOVQ F10, 352(RSP)
 	FMOVQ F11, 368(RSP)
-	FMOVQ F15, 384(RSP)
-	FMOVQ F16, 400(RSP)
+	FMOVQ F14, 384(RSP)
+	FMOVQ F15, 400(RSP)
 	MOVW 288(RSP), R3
 	MOVD p4+32(FP), R4
 	ADD R0<<2, R4, R5
@@ -15045,7 +16591,7 @@ l2:
 	MOVD 128(RSP), R1
 	MOVW R1, (R5)(R0<<2)
 	MOVD 48(RSP), R0
-	SUBS $33, R0
+	SUBS $49, R0
 	BLT yield1
 resume1:
 	MOVD 40(RSP), R1
@@ -15066,11 +16612,11 @@ l5:
 	MOVD R1, R3
 	B l7
 l6:
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
 	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e4d1984 // uzp1 v4.8h, v12.8h, v13.8h
-	WORD $0x4e521a25 // uzp1 v5.8h, v17.8h, v18.8h
+	WORD $0x4e511a05 // uzp1 v5.8h, v16.8h, v17.8h
 	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
 	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F5
@@ -15099,8 +16645,8 @@ l6:
 	FMOVQ F7, 208(RSP)
 	FMOVQ F10, 224(RSP)
 	FMOVQ F11, 240(RSP)
-	FMOVQ F15, 256(RSP)
-	FMOVQ F16, 272(RSP)
+	FMOVQ F14, 256(RSP)
+	FMOVQ F15, 272(RSP)
 	WORD $0x0e043c63 // mov w3, v3.s[0]
 	MOVW R3, R3
 	MOVD $160(RSP), R4
@@ -15297,9 +16843,9 @@ yield1:
 WORDS2(c00cef3048076, 0xbe2a121c, 0x0)
 REPEAT2(c01d1cb62ced2, 0x4270000042700000)
 WORDS2(c03b6b3ecb6b8, 0x3e043fc4, 0x0)
+WORDS2(c058d97007c52, 0x900000008, 0xb0000000a)
 REPEAT2(c059d00fe2d24, 0x3faa466f3faa466f)
 REPEAT2(c0b1f9e424026, 0xbe07a4edbe07a4ed)
-WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
 WORDS2(c0c2bb39442ca, 0xff0eff0aff06ff02, 0xff1eff1aff16ff12)
 WORDS2(c0c9fa71386c9, 0x71800000, 0x0)
 WORDS2(c0d5e0063732d, 0x80008000800080, 0x0)
@@ -15399,7 +16945,6 @@ WORDS2(cbbba07501e02, 0x3fe40778, 0x0)
 REPEAT2(cbd2b02981db6, 0xd8000000d800000)
 WORDS2(cbe45cb2605bf, 0x706050403020100, 0xf0e0d0c0b0a0908)
 WORDS2(cbe5d1ebab6ac, 0x7f800000, 0x0)
-REPEAT2(cc3a6b1f08b0b, 0x4000000040000000)
 REPEAT2(cc692107ef96f, 0x8040201008040201)
 REPEAT2(cc94c3c1c39f9, 0x3ea385fa3ea385fa)
 REPEAT2(cc9f0c78bc4c8, 0x7f8000007f800000)
@@ -15412,6 +16957,7 @@ WORDS2(ccea260d84e4b, 0xff0cff08ff04ff00, 0xffffffffffffffff)
 WORDS2(ccfa370b9783d, 0x1f, 0x0)
 REPEAT2(ccfd5cd0554b9, 0x4080000040800000)
 WORDS2(cd338c7cfbd24, 0x500000004, 0x700000006)
+WORDS2(cd393dd458e75, 0xd0000000c, 0xf0000000e)
 REPEAT2(cd542aacbf52f, 0x3102e3083102e308)
 REPEAT2(cdc2e5119d42a, 0x80008000800080)
 WORDS2(cdc4fbd641fe1, 0x3102e308, 0x0)

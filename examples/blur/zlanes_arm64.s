@@ -521,121 +521,112 @@ l10:
 	MOVD $0, R19
 	PCALIGN $16
 l11:
-	LSL $2, R19, R20
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
-	LSL $3, R19, R21
-	ADD R21<<4, R1, R21
-	FLDPQ (R21), (F2, F3)
-	FLDPQ 16(R21), (F4, F5)
+	LSL $3, R19, R20
+	ADD R20<<4, R1, R20
+	FLDPQ (R20), (F2, F3)
+	FLDPQ 32(R20), (F4, F5)
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x4e658442 // add v2.8h, v2.8h, v5.8h
+	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
+	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
 	// kernel.go:37
-	FMOVQ 8(R21), F5
-	FMOVQ 24(R21), F6
+	FLDPQ 32(R20), (F4, F5)
+	FLDPQ 64(R20), (F6, F7)
 	// kernel.go:52
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x4e658442 // add v2.8h, v2.8h, v5.8h
-	WORD $0x4e609462 // mla v2.8h, v3.8h, v0.8h
+	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
+	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
 	// kernel.go:37
-	FLDPQ 32(R21), (F3, F5)
+	FLDPQ 64(R20), (F6, F7)
+	FLDPQ 96(R20), (F8, F9)
 	// kernel.go:52
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
+	WORD $0x4e6884c6 // add v6.8h, v6.8h, v8.8h
+	WORD $0x4e6984e7 // add v7.8h, v7.8h, v9.8h
 	// kernel.go:37
-	FMOVQ 24(R21), F5
-	FMOVQ 40(R21), F6
+	FLDPQ 96(R20), (F8, F9)
+	FLDPQ 128(R20), (F10, F11)
 	// kernel.go:52
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e609464 // mla v4.8h, v3.8h, v0.8h
+	WORD $0x4e6a8508 // add v8.8h, v8.8h, v10.8h
+	WORD $0x4e6b8529 // add v9.8h, v9.8h, v11.8h
+	// kernel.go:37
+	FMOVQ 8(R20), F10
+	FMOVQ 24(R20), F11
+	// kernel.go:52
+	WORD $0x4e6b854a // add v10.8h, v10.8h, v11.8h
+	// kernel.go:37
+	FMOVQ 24(R20), F11
+	FMOVQ 40(R20), F12
+	// kernel.go:52
+	WORD $0x4e6c856b // add v11.8h, v11.8h, v12.8h
+	// kernel.go:37
+	FMOVQ 40(R20), F12
+	FMOVQ 56(R20), F13
+	// kernel.go:52
+	WORD $0x4e6d858c // add v12.8h, v12.8h, v13.8h
+	// kernel.go:37
+	FMOVQ 56(R20), F13
+	FMOVQ 72(R20), F14
+	// kernel.go:52
+	WORD $0x4e6e85ad // add v13.8h, v13.8h, v14.8h
+	// kernel.go:37
+	FMOVQ 72(R20), F14
+	FMOVQ 88(R20), F15
+	// kernel.go:52
+	WORD $0x4e6f85ce // add v14.8h, v14.8h, v15.8h
+	// kernel.go:37
+	FMOVQ 88(R20), F15
+	FMOVQ 104(R20), F16
+	// kernel.go:52
+	WORD $0x4e7085ef // add v15.8h, v15.8h, v16.8h
+	// kernel.go:37
+	FMOVQ 104(R20), F16
+	FMOVQ 120(R20), F17
+	// kernel.go:52
+	WORD $0x4e718610 // add v16.8h, v16.8h, v17.8h
+	// kernel.go:37
+	FMOVQ 120(R20), F17
+	FMOVQ 136(R20), F18
+	// kernel.go:52
+	WORD $0x4e728631 // add v17.8h, v17.8h, v18.8h
+	WORD $0x4f12554a // shl v10.8h, v10.8h, #2
+	WORD $0x4f12556b // shl v11.8h, v11.8h, #2
+	WORD $0x4f12558c // shl v12.8h, v12.8h, #2
+	WORD $0x4f1255ad // shl v13.8h, v13.8h, #2
+	WORD $0x4f1255ce // shl v14.8h, v14.8h, #2
+	WORD $0x4f1255ef // shl v15.8h, v15.8h, #2
+	WORD $0x4f125610 // shl v16.8h, v16.8h, #2
+	WORD $0x4f125631 // shl v17.8h, v17.8h, #2
+	WORD $0x4e6a8442 // add v2.8h, v2.8h, v10.8h
+	WORD $0x4e6b8463 // add v3.8h, v3.8h, v11.8h
+	WORD $0x4e6c8484 // add v4.8h, v4.8h, v12.8h
+	WORD $0x4e6d84a5 // add v5.8h, v5.8h, v13.8h
+	WORD $0x4e6e84c6 // add v6.8h, v6.8h, v14.8h
+	WORD $0x4e6f84e7 // add v7.8h, v7.8h, v15.8h
+	WORD $0x4e708508 // add v8.8h, v8.8h, v16.8h
+	WORD $0x4e718529 // add v9.8h, v9.8h, v17.8h
+	// kernel.go:37
+	FLDPQ 16(R20), (F10, F11)
+	FLDPQ 48(R20), (F12, F13)
+	FLDPQ 80(R20), (F14, F15)
+	FLDPQ 112(R20), (F16, F17)
+	// kernel.go:52
+	WORD $0x4e609542 // mla v2.8h, v10.8h, v0.8h
+	WORD $0x4e609563 // mla v3.8h, v11.8h, v0.8h
+	WORD $0x4e609584 // mla v4.8h, v12.8h, v0.8h
+	WORD $0x4e6095a5 // mla v5.8h, v13.8h, v0.8h
+	WORD $0x4e6095c6 // mla v6.8h, v14.8h, v0.8h
+	WORD $0x4e6095e7 // mla v7.8h, v15.8h, v0.8h
+	WORD $0x4e609608 // mla v8.8h, v16.8h, v0.8h
+	WORD $0x4e609629 // mla v9.8h, v17.8h, v0.8h
 	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	WORD $0x0e214042 // addhn v2.8b, v2.8h, v1.8h
-	WORD $0x4e214082 // addhn2 v2.16b, v4.8h, v1.8h
-	// kernel.go:37
-	FLDPQ 32(R21), (F3, F4)
-	FLDPQ 48(R21), (F5, F6)
-	// kernel.go:52
-	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
-	// kernel.go:37
-	FMOVQ 40(R21), F6
-	FMOVQ 56(R21), F7
-	// kernel.go:52
-	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
-	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
-	WORD $0x4e609483 // mla v3.8h, v4.8h, v0.8h
-	// kernel.go:37
-	FLDPQ 64(R21), (F4, F6)
-	// kernel.go:52
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	// kernel.go:37
-	FMOVQ 56(R21), F6
-	FMOVQ 72(R21), F7
-	// kernel.go:52
-	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e609485 // mla v5.8h, v4.8h, v0.8h
-	// kernel.go:40
-	WORD $0x0e214063 // addhn v3.8b, v3.8h, v1.8h
+	WORD $0x4e214062 // addhn2 v2.16b, v3.8h, v1.8h
+	WORD $0x0e214083 // addhn v3.8b, v4.8h, v1.8h
 	WORD $0x4e2140a3 // addhn2 v3.16b, v5.8h, v1.8h
-	// kernel.go:37
-	FLDPQ 64(R21), (F4, F5)
-	FLDPQ 80(R21), (F6, F7)
-	// kernel.go:52
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	// kernel.go:37
-	FMOVQ 72(R21), F7
-	FMOVQ 88(R21), F8
-	// kernel.go:52
-	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
-	WORD $0x4f1254e7 // shl v7.8h, v7.8h, #2
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	WORD $0x4e6094a4 // mla v4.8h, v5.8h, v0.8h
-	// kernel.go:37
-	FLDPQ 96(R21), (F5, F7)
-	// kernel.go:52
-	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	// kernel.go:37
-	FMOVQ 88(R21), F7
-	FMOVQ 104(R21), F8
-	// kernel.go:52
-	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
-	WORD $0x4f1254e7 // shl v7.8h, v7.8h, #2
-	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	WORD $0x4e6094a6 // mla v6.8h, v5.8h, v0.8h
-	// kernel.go:40
-	WORD $0x0e214084 // addhn v4.8b, v4.8h, v1.8h
-	WORD $0x4e2140c4 // addhn2 v4.16b, v6.8h, v1.8h
-	// kernel.go:37
-	FLDPQ 96(R21), (F5, F6)
-	FLDPQ 112(R21), (F7, F8)
-	// kernel.go:52
-	WORD $0x4e6884a5 // add v5.8h, v5.8h, v8.8h
-	// kernel.go:37
-	FMOVQ 104(R21), F8
-	FMOVQ 120(R21), F9
-	// kernel.go:52
-	WORD $0x4e698508 // add v8.8h, v8.8h, v9.8h
-	WORD $0x4f125508 // shl v8.8h, v8.8h, #2
-	WORD $0x4e6884a5 // add v5.8h, v5.8h, v8.8h
-	WORD $0x4e6094c5 // mla v5.8h, v6.8h, v0.8h
-	// kernel.go:37
-	FLDPQ 128(R21), (F6, F8)
-	// kernel.go:52
-	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
-	// kernel.go:37
-	FMOVQ 120(R21), F8
-	FMOVQ 136(R21), F9
-	// kernel.go:52
-	WORD $0x4e698508 // add v8.8h, v8.8h, v9.8h
-	WORD $0x4f125508 // shl v8.8h, v8.8h, #2
-	WORD $0x4e6884e7 // add v7.8h, v7.8h, v8.8h
-	WORD $0x4e6094c7 // mla v7.8h, v6.8h, v0.8h
-	// kernel.go:40
-	WORD $0x0e2140a5 // addhn v5.8b, v5.8h, v1.8h
-	WORD $0x4e2140e5 // addhn2 v5.16b, v7.8h, v1.8h
+	WORD $0x0e2140c4 // addhn v4.8b, v6.8h, v1.8h
+	WORD $0x4e2140e4 // addhn2 v4.16b, v7.8h, v1.8h
+	WORD $0x0e214105 // addhn v5.8b, v8.8h, v1.8h
+	WORD $0x4e214125 // addhn2 v5.16b, v9.8h, v1.8h
+	LSL $2, R19, R20
 	ADD R20<<4, R15, R20
 	FSTPQ (F2, F3), (R20)
 	FSTPQ (F4, F5), 32(R20)

@@ -623,7 +623,7 @@ l23:
 	CMP R1, R25
 	BLT l23
 l24:
-	SUBS $691, R19
+	SUBS $690, R19
 	BLT yield3
 resume3:
 	ADD $1, R22, R22
@@ -1029,7 +1029,7 @@ l64:
 	CMP R1, R20
 	BLT l62
 l65:
-	SUBS $520, R19
+	SUBS $519, R19
 	BLT yield8
 resume8:
 	ADD $1, R12, R12
@@ -1527,69 +1527,61 @@ l101:
 l102:
 	WORD $0x4e080594 // dup v20.2d, v12.d[0]
 	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e8b2935 // trn1 v21.4s, v9.4s, v11.4s
-	WORD $0x4e882a36 // trn1 v22.4s, v17.4s, v8.4s
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	ADD R14<<4, R4, R23
-	FMOVQ (R23), F24
-	WORD $0x6e781ef4 // bsl v20.16b, v23.16b, v24.16b
-	FMOVQ F20, (R23)
 	WORD $0x4e18058c // dup v12.2d, v12.d[1]
 	WORD $0x4e8c198c // uzp1 v12.4s, v12.4s, v12.4s
+	WORD $0x4e0805b5 // dup v21.2d, v13.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e1805ad // dup v13.2d, v13.d[1]
+	WORD $0x4e8d19ad // uzp1 v13.4s, v13.4s, v13.4s
+	WORD $0x4e0805d6 // dup v22.2d, v14.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e1805ce // dup v14.2d, v14.d[1]
+	WORD $0x4e8e19ce // uzp1 v14.4s, v14.4s, v14.4s
+	WORD $0x4e0805f7 // dup v23.2d, v15.d[0]
+	WORD $0x4e971af7 // uzp1 v23.4s, v23.4s, v23.4s
+	WORD $0x4e1805ef // dup v15.2d, v15.d[1]
+	WORD $0x4e8f19ef // uzp1 v15.4s, v15.4s, v15.4s
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
 	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	WORD $0x4e8b2938 // trn1 v24.4s, v9.4s, v11.4s
+	WORD $0x4e882a39 // trn1 v25.4s, v17.4s, v8.4s
+	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
+	ADD R14<<4, R4, R23
+	FLDPQ (R23), (F27, F28)
+	WORD $0x6e7b1f54 // bsl v20.16b, v26.16b, v27.16b
 	WORD $0x4e8b6929 // trn2 v9.4s, v9.4s, v11.4s
 	WORD $0x4e886a28 // trn2 v8.4s, v17.4s, v8.4s
 	WORD $0x4ec8392b // zip1 v11.2d, v9.2d, v8.2d
-	FMOVQ 16(R23), F17
-	WORD $0x6e711d6c // bsl v12.16b, v11.16b, v17.16b
-	FMOVQ F12, 16(R23)
-	WORD $0x4e0805ab // dup v11.2d, v13.d[0]
-	WORD $0x4e8b196b // uzp1 v11.4s, v11.4s, v11.4s
-	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	WORD $0x4ed67aac // zip2 v12.2d, v21.2d, v22.2d
-	FMOVQ 32(R23), F17
-	WORD $0x6e711d8b // bsl v11.16b, v12.16b, v17.16b
-	FMOVQ F11, 32(R23)
-	WORD $0x4e1805ab // dup v11.2d, v13.d[1]
-	WORD $0x4e8b196b // uzp1 v11.4s, v11.4s, v11.4s
-	WORD $0x4e08056b // dup v11.2d, v11.d[0]
+	WORD $0x6e7c1d6c // bsl v12.16b, v11.16b, v28.16b
+	WORD $0x4ed97b0b // zip2 v11.2d, v24.2d, v25.2d
+	FLDPQ 32(R23), (F17, F24)
+	WORD $0x6e711d75 // bsl v21.16b, v11.16b, v17.16b
 	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
-	FMOVQ 48(R23), F9
-	WORD $0x6e691d0b // bsl v11.16b, v8.16b, v9.16b
-	FMOVQ F11, 48(R23)
-	WORD $0x4e0805c8 // dup v8.2d, v14.d[0]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e902949 // trn1 v9.4s, v10.4s, v16.4s
-	WORD $0x4e932a4b // trn1 v11.4s, v18.4s, v19.4s
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	FMOVQ 64(R23), F13
-	WORD $0x6e6d1d88 // bsl v8.16b, v12.16b, v13.16b
-	FMOVQ F8, 64(R23)
-	WORD $0x4e1805c8 // dup v8.2d, v14.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x6e781d0d // bsl v13.16b, v8.16b, v24.16b
+	WORD $0x4e902948 // trn1 v8.4s, v10.4s, v16.4s
+	WORD $0x4e932a49 // trn1 v9.4s, v18.4s, v19.4s
+	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
+	FLDPQ 64(R23), (F17, F24)
+	WORD $0x6e711d76 // bsl v22.16b, v11.16b, v17.16b
 	WORD $0x4e90694a // trn2 v10.4s, v10.4s, v16.4s
-	WORD $0x4e936a4c // trn2 v12.4s, v18.4s, v19.4s
-	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
-	FMOVQ 80(R23), F14
-	WORD $0x6e6e1da8 // bsl v8.16b, v13.16b, v14.16b
-	FMOVQ F8, 80(R23)
-	WORD $0x4e0805e8 // dup v8.2d, v15.d[0]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	FMOVQ 96(R23), F11
-	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
-	FMOVQ F8, 96(R23)
-	WORD $0x4e1805e8 // dup v8.2d, v15.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	FMOVQ 112(R23), F10
-	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
-	FMOVQ F8, 112(R23)
+	WORD $0x4e936a4b // trn2 v11.4s, v18.4s, v19.4s
+	WORD $0x4ecb3950 // zip1 v16.2d, v10.2d, v11.2d
+	WORD $0x6e781e0e // bsl v14.16b, v16.16b, v24.16b
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	FLDPQ 96(R23), (F9, F16)
+	WORD $0x6e691d17 // bsl v23.16b, v8.16b, v9.16b
+	WORD $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
+	WORD $0x6e701d0f // bsl v15.16b, v8.16b, v16.16b
+	FSTPQ (F20, F12), (R23)
+	FSTPQ (F21, F13), 32(R23)
+	FSTPQ (F22, F14), 64(R23)
+	FSTPQ (F23, F15), 96(R23)
 l103:
 	ADD $8, R14, R14
 	CMP $121, R14
@@ -1716,9 +1708,9 @@ l116:
 	WORD $0x6ee83448 // cmhi v8.2d, v2.2d, v8.2d
 	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
 	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4eaa1d30 // orr v16.16b, v9.16b, v10.16b
 	WORD $0x4e6b1dcb // bic v11.16b, v14.16b, v11.16b
 	WORD $0x4e681de8 // bic v8.16b, v15.16b, v8.16b
-	WORD $0x4eaa1d30 // orr v16.16b, v9.16b, v10.16b
 	WORD $0x4ea81d71 // orr v17.16b, v11.16b, v8.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
@@ -2369,23 +2361,23 @@ TEXT ·lanes_Expose_NEON(SB), NOSPLIT, $272-52
 	FMOVS p6+48(FP), F0
 	// kernels.go:56: x, y := (b.x+reach)/(2*reach), (reach-b.y)/(2*reach)
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVD c0b329ed09ccb<>+0(SB), F2
-	FMULS F2, F0, F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	FADDS F0, F0, F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	MOVD p5+40(FP), R2
 	// kernels.go:58: esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
-	SCVTFS R2, F4
-	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	WORD $0x4e080c46 // dup v6.2d, x2
+	SCVTFS R2, F3
+	WORD $0x4e040464 // dup v4.4s, v3.s[0]
+	WORD $0x4e080c45 // dup v5.2d, x2
 	MOVD p2+16(FP), R3
-	WORD $0x4e080c67 // dup v7.2d, x3
+	WORD $0x4e080c66 // dup v6.2d, x3
 	CMP $0, R4
 	BLE l15
 	MOVD p1+8(FP), R12
 	MOVD $1, R13
-	WORD $0x4f00e408 // movi v8.16b, #0x0
+	WORD $0x4f00e407 // movi v7.16b, #0x0
 	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F9
+	FMOVQ (R16), F8
+	FMOVS p6+48(FP), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD $0, R11
 	MOVD $200000, R10
@@ -2407,46 +2399,46 @@ l3:
 	WORD $0x4c400aab // ld4 {v11.4s-v14.4s}, [x21]
 	// kernels.go:56: x, y := (b.x+reach)/(2*reach), (reach-b.y)/(2*reach)
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x6e23fd6b // fdiv v11.4s, v11.4s, v3.4s
+	WORD $0x6e22fd6b // fdiv v11.4s, v11.4s, v2.4s
 	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	WORD $0x6e23fd8c // fdiv v12.4s, v12.4s, v3.4s
+	WORD $0x6e22fd8c // fdiv v12.4s, v12.4s, v2.4s
 	// kernels.go:57: if x >= 0 && x < 1 && y >= 0 && y < 1 {
-	WORD $0x6e28e56d // fcmge v13.4s, v11.4s, v8.4s
-	WORD $0x6eabe52e // fcmgt v14.4s, v9.4s, v11.4s
+	WORD $0x6e27e56d // fcmge v13.4s, v11.4s, v7.4s
+	WORD $0x6eabe50e // fcmgt v14.4s, v8.4s, v11.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e28e58e // fcmge v14.4s, v12.4s, v8.4s
+	WORD $0x6e27e58e // fcmge v14.4s, v12.4s, v7.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6eace52e // fcmgt v14.4s, v9.4s, v12.4s
+	WORD $0x6eace50e // fcmgt v14.4s, v8.4s, v12.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	// kernels.go:58: esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
 	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
 	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ea008cf // rev64 v15.4s, v6.4s
+	WORD $0x4ea008af // rev64 v15.4s, v5.4s
 	WORD $0x4eaf9dcf // mul v15.4s, v14.4s, v15.4s
 	WORD $0x6ea029ef // uaddlp v15.2d, v15.4s
 	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
 	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x0ea128d0 // xtn v16.2s, v6.2d
+	WORD $0x0ea128b0 // xtn v16.2s, v5.2d
 	WORD $0x2eb081cf // umlal v15.2d, v14.2s, v16.2s
-	WORD $0x4ea008ce // rev64 v14.4s, v6.4s
+	WORD $0x4ea008ae // rev64 v14.4s, v5.4s
 	WORD $0x4eae9d8e // mul v14.4s, v12.4s, v14.4s
 	WORD $0x6ea029ce // uaddlp v14.2d, v14.4s
 	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
 	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x0ea128d0 // xtn v16.2s, v6.2d
+	WORD $0x0ea128b0 // xtn v16.2s, v5.2d
 	WORD $0x2eb0818e // umlal v14.2d, v12.2s, v16.2s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
 	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
 	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
 	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
-	WORD $0x6eec34ee // cmhi v14.2d, v7.2d, v12.2d
-	WORD $0x6eeb34ef // cmhi v15.2d, v7.2d, v11.2d
+	WORD $0x6eec34ce // cmhi v14.2d, v6.2d, v12.2d
+	WORD $0x6eeb34cf // cmhi v15.2d, v6.2d, v11.2d
 	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
 	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
 	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
@@ -2512,23 +2504,23 @@ l10:
 l11:
 	ADD R20<<4, R9, R21
 	FMOVS (R21), F11
-	FADDS F0, F11, F11
-	FDIVS F2, F11, F11
+	FADDS F9, F11, F11
+	FDIVS F0, F11, F11
 	FMOVS 4(R21), F12
-	FSUBS F12, F0, F12
-	FDIVS F2, F12, F12
-	FCMPS F11, F8
+	FSUBS F12, F9, F12
+	FDIVS F0, F12, F12
+	FCMPS F11, F7
 	BHI l12
 	FCMPS F10, F11
 	BPL l12
-	FCMPS F12, F8
+	FCMPS F12, F7
 	BHI l12
 	FCMPS F10, F12
 	BPL l12
-	FMULS F4, F12, F12
+	FMULS F3, F12, F12
 	FCVTZSS F12, R21
 	MUL R2, R21, R21
-	FMULS F4, F11, F11
+	FMULS F3, F11, F11
 	FCVTZSS F11, R22
 	ADD R22, R21, R23
 	CMP R23, R3
@@ -2617,13 +2609,13 @@ yield1:
 	MOVD R15, 96(RSP)
 	MOVD R19, 104(RSP)
 	MOVD R20, 112(RSP)
-	FMOVQ F1, 120(RSP)
-	FMOVQ F2, 136(RSP)
-	FMOVQ F3, 152(RSP)
-	FMOVQ F4, 168(RSP)
-	FMOVQ F5, 184(RSP)
-	FMOVQ F6, 200(RSP)
-	FMOVQ F7, 216(RSP)
+	FMOVQ F0, 120(RSP)
+	FMOVQ F1, 136(RSP)
+	FMOVQ F2, 152(RSP)
+	FMOVQ F3, 168(RSP)
+	FMOVQ F4, 184(RSP)
+	FMOVQ F5, 200(RSP)
+	FMOVQ F6, 216(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R9
 	MOVD R9, 232(RSP)
@@ -2646,17 +2638,17 @@ yield1:
 	MOVD 96(RSP), R15
 	MOVD 104(RSP), R19
 	MOVD 112(RSP), R20
-	FMOVS p6+48(FP), F0
-	FMOVQ 120(RSP), F1
-	FMOVQ 136(RSP), F2
-	FMOVQ 152(RSP), F3
-	FMOVQ 168(RSP), F4
-	FMOVQ 184(RSP), F5
-	FMOVQ 200(RSP), F6
-	FMOVQ 216(RSP), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ 120(RSP), F0
+	FMOVQ 136(RSP), F1
+	FMOVQ 152(RSP), F2
+	FMOVQ 168(RSP), F3
+	FMOVQ 184(RSP), F4
+	FMOVQ 200(RSP), F5
+	FMOVQ 216(RSP), F6
+	WORD $0x4f00e407 // movi v7.16b, #0x0
 	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F9
+	FMOVQ (R16), F8
+	FMOVS p6+48(FP), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 232(RSP), R9
 	MOVD p3+24(FP), R17
@@ -2673,13 +2665,13 @@ yield2:
 	MOVD R11, 80(RSP)
 	MOVD R14, 88(RSP)
 	MOVD R15, 96(RSP)
-	FMOVQ F1, 104(RSP)
-	FMOVQ F2, 120(RSP)
-	FMOVQ F3, 136(RSP)
-	FMOVQ F4, 152(RSP)
-	FMOVQ F5, 168(RSP)
-	FMOVQ F6, 184(RSP)
-	FMOVQ F7, 200(RSP)
+	FMOVQ F0, 104(RSP)
+	FMOVQ F1, 120(RSP)
+	FMOVQ F2, 136(RSP)
+	FMOVQ F3, 152(RSP)
+	FMOVQ F4, 168(RSP)
+	FMOVQ F5, 184(RSP)
+	FMOVQ F6, 200(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R9
 	MOVD R9, 216(RSP)
@@ -2700,17 +2692,17 @@ yield2:
 	MOVD $1, R13
 	MOVD 88(RSP), R14
 	MOVD 96(RSP), R15
-	FMOVS p6+48(FP), F0
-	FMOVQ 104(RSP), F1
-	FMOVQ 120(RSP), F2
-	FMOVQ 136(RSP), F3
-	FMOVQ 152(RSP), F4
-	FMOVQ 168(RSP), F5
-	FMOVQ 184(RSP), F6
-	FMOVQ 200(RSP), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ 104(RSP), F0
+	FMOVQ 120(RSP), F1
+	FMOVQ 136(RSP), F2
+	FMOVQ 152(RSP), F3
+	FMOVQ 168(RSP), F4
+	FMOVQ 184(RSP), F5
+	FMOVQ 200(RSP), F6
+	WORD $0x4f00e407 // movi v7.16b, #0x0
 	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F9
+	FMOVQ (R16), F8
+	FMOVS p6+48(FP), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 216(RSP), R9
 	MOVD p3+24(FP), R17
@@ -2725,13 +2717,13 @@ yield3:
 	MOVD R7, 64(RSP)
 	MOVD R8, 72(RSP)
 	MOVD R11, 80(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F2, 104(RSP)
-	FMOVQ F3, 120(RSP)
-	FMOVQ F4, 136(RSP)
-	FMOVQ F5, 152(RSP)
-	FMOVQ F6, 168(RSP)
-	FMOVQ F7, 184(RSP)
+	FMOVQ F0, 88(RSP)
+	FMOVQ F1, 104(RSP)
+	FMOVQ F2, 120(RSP)
+	FMOVQ F3, 136(RSP)
+	FMOVQ F4, 152(RSP)
+	FMOVQ F5, 168(RSP)
+	FMOVQ F6, 184(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R9
 	MOVD R9, 200(RSP)
@@ -2750,17 +2742,17 @@ yield3:
 	MOVD 80(RSP), R11
 	MOVD p1+8(FP), R12
 	MOVD $1, R13
-	FMOVS p6+48(FP), F0
-	FMOVQ 88(RSP), F1
-	FMOVQ 104(RSP), F2
-	FMOVQ 120(RSP), F3
-	FMOVQ 136(RSP), F4
-	FMOVQ 152(RSP), F5
-	FMOVQ 168(RSP), F6
-	FMOVQ 184(RSP), F7
-	WORD $0x4f00e408 // movi v8.16b, #0x0
+	FMOVQ 88(RSP), F0
+	FMOVQ 104(RSP), F1
+	FMOVQ 120(RSP), F2
+	FMOVQ 136(RSP), F3
+	FMOVQ 152(RSP), F4
+	FMOVQ 168(RSP), F5
+	FMOVQ 184(RSP), F6
+	WORD $0x4f00e407 // movi v7.16b, #0x0
 	MOVD $cf6bb1294da2f<>+0(SB), R16
-	FMOVQ (R16), F9
+	FMOVQ (R16), F8
+	FMOVS p6+48(FP), F9
 	FMOVD cccaf6f183579<>+0(SB), F10
 	MOVD 200(RSP), R9
 	MOVD p3+24(FP), R17
@@ -2786,7 +2778,6 @@ yield3:
 	GLOBL name<>(SB), RODATA|NOPTR, $32
 
 WORDS2(c02732ced7cd1, 0x39d1b717, 0x0)
-WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
 WORDS2(c0c730b69905c, 0x1, 0x2)
 WORDS2(c3d484babff90, 0x4, 0x5)
 WORDS2(c42183e5adfb1, 0x200000001, 0x800000004)

@@ -372,7 +372,7 @@ L2:
 	mov.f32 %r7, %r11;
 L3:
 	add.rn.f32 %r12, %r6, %r1;
-	mul.rn.f32 %r13, %r1, 0f40000000;
+	add.rn.f32 %r13, %r1, %r1;
 	div.rn.f32 %r14, %r12, %r13;
 	sub.rn.f32 %r15, %r1, %r7;
 	div.rn.f32 %r16, %r15, %r13;

@@ -194,8 +194,20 @@ func (p *printer) Poll(in *mach.Instr, label string) {
 // Label implements mach.Printer.
 func (p *printer) Label(name string) { p.nodes = append(p.nodes, avo.Label(name)) }
 
-// Align implements mach.Printer.
-func (p *printer) Align() { p.raw("PCALIGN", decimal(32)) }
+// Align implements mach.Printer. It goes before the labels of empty blocks,
+// since Go's assembler may never finish a function that jumps to a PCALIGN.
+func (p *printer) Align() {
+	at := len(p.nodes)
+	for ; at > 0; at-- {
+		if _, isInstruction := p.nodes[at-1].(*avo.Instruction); isInstruction {
+			break
+		}
+	}
+	labels := slices.Clone(p.nodes[at:])
+	p.nodes = p.nodes[:at]
+	p.raw("PCALIGN", decimal(32))
+	p.nodes = append(p.nodes, labels...)
+}
 
 // Comment implements mach.Printer.
 func (p *printer) Comment(text string) { p.nodes = append(p.nodes, avo.NewComment(text)) }

@@ -24,9 +24,10 @@ func AVX512() *target.Target {
 func (l *level) target(isa, name string) *target.Target {
 	return &target.Target{
 		ISA: isa, Level: name, Arch: "amd64",
-		VectorBytes: l.vectorBytes, VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex, ByteDots: l.dots,
+		VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex, ByteDots: l.dots,
 		IndexScales: []int64{1, 2, 4, 8},
 		Legalize:    l.legalize, Assemble: l.assemble,
+		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, MultipliesBytes: true},
 	}
 }
 

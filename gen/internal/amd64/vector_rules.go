@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/legalize"
+	"github.com/lanes/lanes/gen/internal/shapes"
 )
 
 // kinds is a set of lane kinds.
@@ -105,9 +106,22 @@ func multipliesPairs(r *legalize.Rewriter, v *ir.Value) bool {
 	case x.Type != y.Type || x.Type.Size() != v.Type.Size():
 		return false
 	case x.Type.Kind == ir.I8:
-		return v.Aux == ir.DotSignedY && r.Width(x).Unsigned+r.Width(y).Signed < 16
+		return v.Aux == ir.DotSignedY && (r.Width(x).Unsigned+r.Width(y).Signed < 16 ||
+			areSmallWeights(x, shapes.FullUnsigned(ir.I8), shapes.Full(ir.I8)) || areSmallWeights(y, shapes.Full(ir.I8), shapes.FullUnsigned(ir.I8)))
 	}
 	return v.Type.Kind == ir.I32 && (v.Aux&ir.DotSignedX != 0 || r.NonNegative(x)) && (v.Aux&ir.DotSignedY != 0 || r.NonNegative(y))
+}
+
+// areSmallWeights reports whether v is a constant, with lanes in own, that VPMADDUBSW never saturates with.
+func areSmallWeights(v *ir.Value, own, factors shapes.Range) bool {
+	if v.Op != ir.Const {
+		return false
+	}
+	weights := make([]int64, len(v.Table))
+	for i, lane := range v.Table {
+		weights[i] = either(own.Lo < 0, ir.I8.Signed(lane), int64(lane))
+	}
+	return shapes.PairsFitShorts(weights, own, factors)
 }
 
 func (l *level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {

@@ -29,8 +29,9 @@ type level struct{ dots bool }
 func (l level) target() *target.Target {
 	return &target.Target{
 		ISA: "neon", Level: "NEON", Arch: "arm64",
-		VectorBytes: vectorBytes, VectorRegisters: vectorRegisters, ByteDots: l.dots, IndexScales: []int64{1, 2, 4, 8, 16},
+		VectorRegisters: vectorRegisters, ByteDots: l.dots, IndexScales: []int64{1, 2, 4, 8, 16},
 		Legalize: l.legalize, Assemble: l.assemble,
+		Traits: target.Traits{VectorBytes: vectorBytes, SlowMaskBits: true},
 	}
 }
 

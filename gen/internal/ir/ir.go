@@ -63,6 +63,14 @@ func NewFunc(name string, pos token.Pos) *Func {
 // NumValues is one more than the largest Value.ID.
 func (f *Func) NumValues() int { return f.values }
 
+// Duplicate returns a value like v, which has no regions, with other arguments. The caller adds it to r.
+func (f *Func) Duplicate(v *Value, r *Region, args []*Value) *Value {
+	duplicate := *v
+	duplicate.ID, duplicate.Region, duplicate.Args = f.values, r, args
+	f.values++
+	return &duplicate
+}
+
 // Region is a list of operations with inputs and outputs.
 type Region struct {
 	Parent *Region

@@ -59,7 +59,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []Pass {
 		{"unread", tiles.DropUnread},
 		{"unmask", func(f *ir.Func) *ir.Func { return tiles.Unmask(f, t) }},
 		{"prefetch", tiles.Prefetch},
-		{"strength", simplify.ReduceStrength},
+		{"strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }},
 		{"preempt", preempt.Run},
 		{"checks", checks.Lower},
 		{"legalize", t.Legalize},

@@ -12,6 +12,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/bounds"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/simplify"
+	"github.com/lanes/lanes/gen/internal/target"
 )
 
 // Param is what Go's types tell of a pointer parameter.
@@ -52,7 +53,7 @@ func lower(f *ir.Func, params []Param) *ir.Func {
 		raiseChecks,
 		mergeLoads,
 		lowerGroups,
-		simplify.ReduceStrength,
+		func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, target.Traits{}) },
 		func(f *ir.Func) *ir.Func { return scalarize(f, params) },
 		narrow,
 		expand,

@@ -132,3 +132,39 @@ func occurrences(in *mach.Instr, v *value) int {
 	}
 	return n
 }
+
+// A burst is a few uses of a vector in close succession, as of a constant by all the registers of a wide value.
+const (
+	leastBurst = 3
+	burstGap   = 2 * 8 // positions between two of its uses
+)
+
+// borrowFor loads the inputs of in that begin a burst, if registers are spare. Folded, each use would be a load.
+func (a *allocator) borrowFor(in *mach.Instr) {
+	for _, r := range in.Inputs() {
+		v := &a.values[r]
+		if v.in != 0 || v.Class != mach.Vector || v.memory().Kind != mach.Memory || a.block.Cold > 0 || a.spare(v.Class) < 2 {
+			continue
+		}
+		last, n := a.pos, 0
+		for _, u := range v.hot[firstFrom(v.hot, a.pos):] {
+			if u.pos > last+burstGap || u.pos >= a.starts[a.block.Index+1] {
+				break
+			}
+			last, n = u.pos, n+1
+		}
+		if n >= leastBurst {
+			a.load(r)
+			a.locked[v.in], v.borrowedTo = false, last
+		}
+	}
+}
+
+func (a *allocator) spare(c mach.Class) (n int) {
+	for _, r := range a.files[c] {
+		if a.isFree(r) {
+			n++
+		}
+	}
+	return n
+}

@@ -9,6 +9,7 @@ import (
 // allocateInstr emits the moves that in needs first, and returns it with physical registers.
 func (a *allocator) allocateInstr(in *mach.Instr) *mach.Instr {
 	a.locked = [mach.FirstVirtual]bool{}
+	a.borrowFor(in)
 	in = a.cheapestForm(in)
 	a.fixRuns(in)
 	placed := slices.Clone(in.Operands)
@@ -24,7 +25,7 @@ func (a *allocator) allocateInstr(in *mach.Instr) *mach.Instr {
 		}
 	}
 	for _, r := range in.Inputs() {
-		if v := &a.values[r]; a.dies(v) {
+		if v := &a.values[r]; a.dies(v) || v.borrowedTo == a.pos && a.regs[v.in].clean {
 			a.release(v)
 		}
 	}

@@ -36,6 +36,8 @@ type value struct {
 	after  *mach.Instr // its definition once allocated, unless it is a parameter
 	stores []*mach.Instr
 	stored float64 // the weight of stores
+
+	borrowedTo int // the use after which it gives back a register that it took for a burst of uses
 }
 
 func (v *value) homed() bool { return v.Home.Kind != mach.None }

@@ -18,21 +18,50 @@ func order(r *ir.Region, registers int) {
 			}
 		})
 	}
-	written := arrange(r, needs, func(v *ir.Value) bool {
+	eager := rareTests(r, needs)
+	written := arrange(r, needs, eager, func(v *ir.Value) bool {
 		return !v.Type.IsVector() || !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Type.IsVector() && arg.Op != ir.Const })
 	})
 	if crowd := pressure(r, written, needs); crowd > registers/2 {
-		if lazy := arrange(r, needs, func(*ir.Value) bool { return true }); pressure(r, lazy, needs) < crowd {
+		lazy := arrange(r, needs, eager, func(*ir.Value) bool { return true })
+		if pressure(r, lazy, needs) < crowd && cycles(r, lazy, needs, registers) < worthRegisters*cycles(r, written, needs, registers) {
 			written = lazy
 		}
 	}
 	r.Ops = written
 }
 
+// worthRegisters is how much slower the lazy order may seem. It leaves registers for a loop's invariants.
+const worthRegisters = 1.1
+
+// rareTests finds the operations that only decide whether a rare branch is taken, and lists them by their inputs.
+// Doing them at once ends those inputs' lives early.
+func rareTests(r *ir.Region, needs map[*ir.Value][]*ir.Value) map[*ir.Value][]*ir.Value {
+	tests, other := map[*ir.Value][]*ir.Value{}, map[*ir.Value]bool{}
+	for _, out := range r.Out {
+		other[out] = true
+	}
+	for _, v := range slices.Backward(r.Ops) {
+		isTest := v.IsPure() && !other[v] && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Type.IsVector() })
+		for i, need := range needs[v] {
+			switch {
+			case isTest:
+				tests[need] = append(tests[need], v)
+			case v.Op == ir.If && v.Regions[0].Role == ir.Cold && i == 0 && need == v.Cond():
+			case v.Type.IsVector() || !v.IsPure() || other[v]:
+				other[need] = true
+			}
+		}
+	}
+	return tests
+}
+
 // arranger lists operations, putting off some until just before their first use.
 type arranger struct {
 	needs   map[*ir.Value][]*ir.Value
+	eager   map[*ir.Value][]*ir.Value // what to place as soon as it can be, by its inputs
 	placed  map[*ir.Value]bool
+	listed  map[*ir.Value]bool // placed, and no longer waiting for its needs
 	list    []*ir.Value
 	waiting []shapes.Access // loads that have been put off
 }
@@ -40,8 +69,8 @@ type arranger struct {
 // maxWaiting keeps the search for clobbered loads linear.
 const maxWaiting = 256
 
-func arrange(r *ir.Region, needs map[*ir.Value][]*ir.Value, mayWait func(*ir.Value) bool) []*ir.Value {
-	a := arranger{needs: needs, placed: map[*ir.Value]bool{}}
+func arrange(r *ir.Region, needs, eager map[*ir.Value][]*ir.Value, mayWait func(*ir.Value) bool) []*ir.Value {
+	a := arranger{needs: needs, eager: eager, placed: map[*ir.Value]bool{}, listed: map[*ir.Value]bool{}}
 	for i, v := range r.Ops {
 		switch {
 		case v.Op == ir.Load && len(a.waiting) < maxWaiting:
@@ -93,7 +122,12 @@ func (a *arranger) place(v *ir.Value) {
 	if !a.placed[v] {
 		a.placed[v] = true
 		a.placeNeeds(v)
-		a.list = append(a.list, v)
+		a.list, a.listed[v] = append(a.list, v), true
+		for _, test := range a.eager[v] {
+			if shapes.All(a.needs[test], func(need *ir.Value) bool { return a.listed[need] || need.Op == ir.Const }) {
+				a.place(test)
+			}
+		}
 	}
 }
 
@@ -106,28 +140,4 @@ func (a *arranger) placeNeeds(v *ir.Value) {
 			}
 		}
 	}
-}
-
-// pressure returns the most vectors of r's own that are live at once in list.
-func pressure(r *ir.Region, list []*ir.Value, needs map[*ir.Value][]*ir.Value) int {
-	live, most := map[*ir.Value]bool{}, 0
-	note := func(v *ir.Value) {
-		if v.Region == r && v.Type.IsVector() && v.Op != ir.Const {
-			live[v] = true
-		}
-	}
-	for _, out := range r.Out {
-		note(out)
-	}
-	for _, v := range slices.Backward(list) {
-		delete(live, v)
-		for _, need := range needs[v] {
-			note(need)
-		}
-		for _, arg := range v.Args {
-			note(arg)
-		}
-		most = max(most, len(live))
-	}
-	return most
 }

@@ -11,6 +11,7 @@ import (
 // Run moves pure operations into the branches that use them, and orders each region
 // so that its vectors fit in so many registers if they can.
 func Run(f *ir.Func, registers int) *ir.Func {
+	recomputeInColdBranches(f)
 	s := sinker{usedIn: make([]*ir.Region, f.NumValues()), arrived: map[*ir.Region][]*ir.Value{}}
 	s.sink(f.Body)
 	s.settle(f.Body, registers)

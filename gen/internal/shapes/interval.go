@@ -95,3 +95,14 @@ func asUnsigned(r Range, k ir.Kind) Range {
 	}
 	return Range{int64(lo), int64(hi)}
 }
+
+// PairsFitShorts reports whether weights lie in own, and each two adjacent ones, times any factors, add up within an I16.
+func PairsFitShorts(weights []int64, own, factors Range) bool {
+	for i := 0; i+1 < len(weights); i += 2 {
+		x, y := Exactly(weights[i]), Exactly(weights[i+1])
+		if !x.Union(y).In(own) || !x.Times(factors).Plus(y.Times(factors)).In(Full(ir.I16)) {
+			return false
+		}
+	}
+	return true
+}

@@ -6,12 +6,14 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/shapes"
+	"github.com/lanes/lanes/gen/internal/target"
 )
 
 // ReduceStrength replaces costly operations by cheaper ones: division by a constant by multiplication,
 // and under Fast a product and sum by an FMA. It runs late, since the analyses read the plain forms.
-func ReduceStrength(f *ir.Func) *ir.Func {
-	c, ranges, uses := NewCopier(f), shapes.RangesOf(f), f.Uses()
+func ReduceStrength(f *ir.Func, traits target.Traits) *ir.Func {
+	c, ranges := NewCopier(f), shapes.RangesOf(f)
+	fuser, usual := newFuser(c, f, traits.FoldsLoads), usualUses(f)
 	c.Visit = func(old *ir.Value) {
 		var v *ir.Value
 		switch {
@@ -21,16 +23,20 @@ func ReduceStrength(f *ir.Func) *ir.Func {
 			if factor, ok := old.Args[1].Bits(); ok && bits.OnesCount64(factor) == 1 {
 				v = c.DoInt(ir.Shl, c.Get(old.Args[0]), int64(bits.TrailingZeros64(factor)))
 			}
+		case (old.Op == ir.MaskAny || old.Op == ir.MaskAll) && usual[old.Args[0].ID] == 1:
+			v = testOfExtremes(c.Builder, old.Op, c.Get(old.Args[0]), traits.VectorBytes)
 		case isLibraryExtreme(old.Op):
 			v = libraryExtreme(c.Builder, old.Op, c.Get(old.Args[0]), c.Get(old.Args[1]))
 		case old.Op == ir.Reduce && isLibraryExtreme(ir.Op(old.Aux)):
 			v = libraryExtremeOfLanes(c.Builder, ir.Op(old.Aux), c.Get(old.Args[0]))
 		case (old.Op == ir.Add || old.Op == ir.Sub) && old.Type.IsVector() && old.Type.Kind == ir.I32:
-			v = weightedFields(c, old)
+			v = weightedFields(c, old, traits.MultipliesBytes)
 		case old.Op == ir.Trunc && old.Type.IsVector():
 			v = packed(c.Builder, old.Type.Kind, c.Get(old.Args[0]), ranges.Of(old.Args[0]))
-		case f.Fast && (old.Op == ir.FAdd || old.Op == ir.FSub):
-			v = fused(c, old, uses)
+		case f.Fast && isSum(old):
+			v = fuser.fuse(old)
+		case old.Op == ir.FMul && old.Args[1].Is(int64(old.Type.Kind.FloatBits(2))):
+			v = c.Do(ir.FAdd, c.Get(old.Args[0]), c.Get(old.Args[0]))
 		case f.Fast && old.Op == ir.FDiv && inLoopWithout(old, old.Args[1]):
 			v = c.Do(ir.FMul, c.Get(old.Args[0]), c.Do(ir.FDiv, c.Float(old.Type, 1), c.Get(old.Args[1])))
 		}
@@ -51,25 +57,6 @@ func inLoopWithout(v, arg *ir.Value) bool {
 		}
 	}
 	return false
-}
-
-func fused(c *ir.Copier, old *ir.Value, uses []int) *ir.Value {
-	// The later product is fused, which leaves the earlier one off the critical path.
-	for _, i := range []int{1, 0} {
-		product := old.Args[i]
-		if product.Op != ir.FMul || uses[product.ID] > 1 || inLoopWithout(old, product) {
-			continue
-		}
-		x, y, z := c.Get(product.Args[0]), c.Get(product.Args[1]), c.Get(old.Args[1-i])
-		switch {
-		case old.Op == ir.FSub && i == 1:
-			x = c.Do(ir.FNeg, x)
-		case old.Op == ir.FSub:
-			z = c.Do(ir.FNeg, z)
-		}
-		return c.Do(ir.FMA, x, y, z)
-	}
-	return nil
 }
 
 // byConstant returns x op divisor without a division, or nil. r is the range of x.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/simplify"
+	"github.com/lanes/lanes/gen/internal/target"
 )
 
 // evaluate computes a value of a function without control flow, whose one parameter is x.
@@ -43,7 +44,7 @@ func TestDivisionByConstantNeedsNoDivision(t *testing.T) {
 					f := ir.NewFunc("divide", 0)
 					b := ir.NewBuilder(f)
 					f.Body.Out = []*ir.Value{b.DoInt(op, b.DoInt(ir.And, b.Param(f.Body, k.Vector(len(x))), mask), divisor)}
-					reduced := simplify.ReduceStrength(f)
+					reduced := simplify.ReduceStrength(f, target.Traits{})
 					require.False(t, reduced.Body.Has(op.Is), "%s", reduced)
 					require.Equal(t, evaluate(t, f.Body.Out[0], x), evaluate(t, reduced.Body.Out[0], x), "%s", f)
 				}

@@ -13,7 +13,6 @@ type Target struct {
 	Level string // the constant in asm/abi, and the suffix of symbols: "AVX2"
 	Arch  string // GOARCH
 
-	VectorBytes     int
 	VectorRegisters int
 	// MaskedTails reports whether masked loads and stores of every width cost about as much as plain ones.
 	MaskedTails bool
@@ -25,12 +24,21 @@ type Target struct {
 	WithDots *Target
 	// IndexScales lists the s for which vector accesses have a free base + index*s + displacement form.
 	IndexScales []int64
+	Traits
 
 	// Legalize rewrites vectors of any length into the types and operations that Assemble takes.
 	// Its input has no Span, Map, Check, marked loop or work-item operation.
 	Legalize func(*ir.Func) *ir.Func
 	// Assemble selects instructions and registers. It keeps the order of operations that it is given.
 	Assemble func(*ir.Func, Link) (*Code, error)
+}
+
+// Traits decide between forms of an expression that cost the same on paper.
+type Traits struct {
+	VectorBytes     int  // 0 if there are no vector registers
+	FoldsLoads      bool // arithmetic may take one operand from memory
+	SlowMaskBits    bool // a mask's bits take several instructions, so the parts of a mask should share them
+	MultipliesBytes bool // one instruction adds adjacent products of unsigned and signed bytes, if 16 bits hold the sums
 }
 
 // Link names the Go functions around one assembly function, all in the user's package.

@@ -76,7 +76,7 @@ func (p *plan) needsActiveLane(v *ir.Value) bool {
 	case v.Op == ir.Store:
 		return p.uniform(v.Args[1])
 	}
-	return v.IsLoop() || v.Op == ir.Check && p.cursorOf(v, v.Args[0]) != nil || v.Op.IsDivision() && !v.IsPure() && !p.varies(v)
+	return v.IsLoop() || v.Op.IsDivision() && !v.IsPure() && !p.varies(v)
 }
 
 // exit is an Exit of the marked loop or of an inner loop that all lanes leave together.

@@ -77,20 +77,28 @@ func (c *cursor) at(p *plan, l shapes.Linear, value *ir.Value, get func(*ir.Valu
 	})
 }
 
+// check tests the first and the last position, unless the positions before and after them show that there is room.
 func (c *cursor) check(e *emitter, v *ir.Value) {
 	position, length := shapes.Decompose(v.Args[1]), e.Get(v.Args[0].Args[1])
-	first, last := c.at(e.plan, position, c.before, e.Get), c.at(e.plan, position, e.DoInt(ir.Sub, c.after, 1), e.Get)
-	for _, test := range [][2]*ir.Value{{first, first}, {last, length}} {
-		e.checkWith(v, e.Do(ir.LtU, test[0], length), func(arg *ir.Value) *ir.Value {
-			if arg == v.Args[1] {
-				return test[1]
-			}
-			return e.Get(arg)
-		})
-	}
+	first, end := c.at(e.plan, position, c.before, e.Get), c.at(e.plan, position, c.after, e.Get)
+	e.Rarely(e.Do(ir.LtU, length, e.Do(ir.MaxU, first, end)), func() []*ir.Value {
+		for _, test := range [][2]*ir.Value{{first, first}, {e.DoInt(ir.Sub, end, 1), length}} {
+			e.checkWith(v, e.Do(ir.Or, e.Do(ir.Eq, first, end), e.Do(ir.LtU, test[0], length)), func(arg *ir.Value) *ir.Value {
+				if arg == v.Args[1] {
+					return test[1]
+				}
+				return e.Get(arg)
+			})
+		}
+		return nil
+	}, nil)
 }
 
 func (c *cursor) store(e *emitter, a *access) {
+	if s := e.spoolOf(func(s *spool) bool { return s.access == a }); s != nil {
+		s.store(e)
+		return
+	}
 	ptr, offset, v := e.Get(a.ptr()), c.at(e.plan, a.Offset, c.before, e.Get), e.stored(a)
 	e.Op(ir.StoreCompress, ir.Type{}, ptr, offset, v, e.active())
 }

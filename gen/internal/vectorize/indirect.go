@@ -63,12 +63,20 @@ func (e *emitter) loadIndirect(a *access, t ir.Type) *ir.Value {
 	at, all := e.address(a), e.Const(t, 0)
 	per := min(e.lanes, e.perRegister(t.Kind))
 	var parts []*ir.Value
+	var position, pair *ir.Value
 	for lane := range e.lanes {
 		if lane%per == 0 {
 			parts = append(parts, e.Slice(all, 0, per))
 		}
-		position := e.Load(index.Type, e.Get(index.ptr()), e.lane(index.Args[1], lane))
-		position = e.Convert(term.Value.Op, ir.I64, position)
+		if index.size != 4 || index.stride != 4 {
+			position = e.Convert(term.Value.Op, ir.I64, e.Load(index.Type, e.Get(index.ptr()), e.lane(index.Args[1], lane)))
+		} else if lane%2 == 0 {
+			// Loads are the limit, so one brings two indices.
+			pair = e.Load(ir.I64.Scalar(), e.Get(index.ptr()), e.lane(index.Args[1], lane))
+			position = e.Convert(term.Value.Op, ir.I64, e.Convert(ir.Trunc, ir.I32, pair))
+		} else {
+			position = e.DoInt(map[ir.Op]ir.Op{ir.SExt: ir.ShrS, ir.ZExt: ir.ShrU}[term.Value.Op], pair, 32)
+		}
 		e.checkWith(check, e.Do(ir.LtU, position, e.Get(check.Args[0].Args[1])), func(arg *ir.Value) *ir.Value {
 			if arg == term.Value {
 				return position

@@ -14,7 +14,7 @@ type lookahead struct {
 	op   ir.Op         // that combines it with term; Invalid if term replaces it
 	term shapes.Linear // of a float or an op other than Add, one value
 
-	before, after *ir.Value // scalars, in the trip being emitted
+	before, gained, after *ir.Value // scalars, in the trip being emitted
 }
 
 func (p *plan) asLookahead(k slot) carrier {
@@ -89,9 +89,13 @@ func (l *lookahead) resolve(e *emitter) bool {
 	running := e.running(l.op, terms)
 	total := e.Extract(running, e.lanes-1)
 	if l.counts(e.plan) {
-		total = e.Resize(ir.ZExt, param.Type.Kind, e.countSet(e.DoInt(ir.Ne, terms, 0)))
+		count := e.countSet
+		if s := e.spoolOf(func(s *spool) bool { return s.lookahead == l }); s != nil {
+			count = func(mask *ir.Value) *ir.Value { return s.count(e, mask) }
+		}
+		total = e.Resize(ir.ZExt, param.Type.Kind, count(e.DoInt(ir.Ne, terms, 0)))
 	}
-	l.after = e.Do(l.op, l.before, total)
+	l.gained, l.after = total, e.Do(l.op, l.before, total)
 	if l.op == ir.Add {
 		e.vectors[param] = e.Do(ir.Sub, e.Do(ir.Add, before, running), terms)
 	} else {

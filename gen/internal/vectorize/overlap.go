@@ -181,15 +181,15 @@ func (p *plan) withNeighbours(a *access) *access {
 
 // mayRepeat reports whether canRepeat can hold.
 func (g *guard) mayRepeat() bool {
-	if len(g.carried) > 0 || g.hasDryRun() || g.needsSlack || g.masksTail() {
+	if len(g.carried) > 0 || g.hasDryRun() || g.needsSlack {
 		return false
 	}
 	// The region is thrown away, so that the real test stays in its cold branch.
-	return !g.Build(ir.Cold, func() []*ir.Value { return []*ir.Value{g.canRepeat()} }).Out[0].Is(0)
+	return !g.Build(ir.Cold, func() []*ir.Value { return []*ir.Value{g.canRepeat(minLanes)} }).Out[0].Is(0)
 }
 
-// canRepeat returns whether running the last iterations a second time changes nothing.
-func (g *guard) canRepeat() *ir.Value {
+// canRepeat returns whether running fewer than so many iterations a second time changes nothing.
+func (g *guard) canRepeat(lanes int) *ir.Value {
 	var windows []window
 	ok := g.Bool(true)
 	for _, load := range g.accesses {
@@ -202,7 +202,7 @@ func (g *guard) canRepeat() *ir.Value {
 			case known:
 				return g.Bool(false)
 			case g.inStep(load, store):
-				windows = append(windows, windowOf(load, store, anyLag, g.widths[len(g.widths)-1]))
+				windows = append(windows, windowOf(load, store, anyLag, lanes))
 			default:
 				ok = g.Do(ir.And, ok, g.apart(load, store))
 			}

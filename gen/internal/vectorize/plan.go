@@ -27,6 +27,7 @@ type plan struct {
 	carried  []carrier
 	steadies []*steady
 	ahead    []*lookahead
+	spools   []*spool
 
 	accesses   []*access
 	accessOf   map[*ir.Value]*access
@@ -59,6 +60,7 @@ func (v *vectorizer) planLoop(loop *ir.Value) (p *plan, err error) {
 	p.findAccesses()
 	p.findDependences()
 	p.chooseWidths()
+	p.findSpools()
 	return p, nil
 }
 

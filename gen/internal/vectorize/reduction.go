@@ -74,14 +74,37 @@ func (p *plan) asReduction(k slot) carrier {
 }
 
 func (r *reduction) start(e *emitter, _ []*ir.Value) []*ir.Value {
-	t := e.wide(e.param(r.slot).Type)
-	return []*ir.Value{e.Bits(t, ir.Identity(r.op, t.Kind))}
+	k, lanes := e.param(r.slot).Type.Kind, e.lanes
+	if r.op == ir.FAdd && !e.whole && e.lanes > 2*e.perRegister(k) && e.work(e.body) >= hidesLatency {
+		lanes = e.perRegister(k)
+	}
+	return []*ir.Value{r.identity(e, lanes)}
 }
 
-func (r *reduction) enter(e *emitter, state []*ir.Value) { e.vectors[e.param(r.slot)] = state[0] }
+// hidesLatency is the work beside which one accumulator is as good as several, and leaves more registers.
+const hidesLatency = 12
+
+func (r *reduction) identity(e *emitter, lanes int) *ir.Value {
+	k := e.param(r.slot).Type.Kind
+	return e.Bits(k.Vector(lanes), ir.Identity(r.op, k))
+}
+
+func (r *reduction) enter(e *emitter, state []*ir.Value) {
+	e.vectors[e.param(r.slot)] = state[0]
+	if state[0].Type.Lanes < e.lanes {
+		e.vectors[e.param(r.slot)] = r.identity(e, e.lanes)
+	}
+}
 
 func (r *reduction) advance(e *emitter, state []*ir.Value) []*ir.Value {
-	return []*ir.Value{e.orElse(e.tail, e.vector(e.next(r.slot)), state[0])}
+	next := e.vector(e.next(r.slot))
+	if next.Type == state[0].Type {
+		return []*ir.Value{e.orElse(e.tail, next, state[0])}
+	}
+	for next.Type != state[0].Type {
+		next = e.halvesCombined(r.op, next)
+	}
+	return []*ir.Value{e.Do(r.op, state[0], next)}
 }
 
 func (r *reduction) finish(e *emitter, state, scalars []*ir.Value) {

@@ -11,8 +11,11 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	last := len(state) - 1
 	start, final := state[last], index == len(g.widths)-1
 	// A constant remainder is cheaper as straight code.
-	if final && index > 0 && g.mayRepeat() && (g.loop.Mode != ir.Items || g.Do(ir.Sub, end, start).Op != ir.Const) {
+	if final && index > 0 && !g.masksTail() && g.mayRepeat() && (g.loop.Mode != ir.Items || g.Do(ir.Sub, end, start).Op != ir.Const) {
 		return g.stageThatStepsBack(lanes, start, end)
+	}
+	if store := g.crookedStore(); index == 0 && !final && store != nil && g.mayRepeat() {
+		return g.stageThatAligns(store, lanes, start, end)
 	}
 	masked, needed := final && g.masksTail(), int64(lanes)
 	if masked {
@@ -20,7 +23,11 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	} else if g.needsSlack {
 		needed++
 	}
-	return g.If(g.Do(ir.LeU, g.Int(needed), g.Do(ir.Sub, end, start)), func() []*ir.Value {
+	least := needed
+	if index == 0 && len(g.spools) > 0 {
+		least *= spoolTrips
+	}
+	return g.If(g.Do(ir.LeU, g.Int(least), g.Do(ir.Sub, end, start)), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
 		var inits []*ir.Value
@@ -63,7 +70,7 @@ func (g *guard) stageThatStepsBack(lanes int, start, end *ir.Value) []*ir.Value 
 				return e.trip(nil, nil)
 			})
 			loop.Mode = ir.Short
-			again := g.Rarely(g.Do(ir.LtS, loop.Final, end), func() []*ir.Value { return []*ir.Value{g.canRepeat()} }, just(g.Bool(false)))
+			again := g.Rarely(g.Do(ir.LtS, loop.Final, end), func() []*ir.Value { return []*ir.Value{g.canRepeat(lanes)} }, just(g.Bool(false)))
 			g.Exit(g.Do(ir.Not, again[0]), loop.Final)
 			return []*ir.Value{g.DoInt(ir.Sub, end, int64(lanes))}
 		})

@@ -123,9 +123,11 @@ func (e *emitter) pairsAdded(x, y *ir.Value) *ir.Value {
 	return e.OpAux(ir.DotAdd, t, ir.DotSignedX|ir.DotSignedY, e.Const(t, 0), x, y)
 }
 
-func (e *emitter) halvesAdded(v *ir.Value) *ir.Value {
+func (e *emitter) halvesAdded(v *ir.Value) *ir.Value { return e.halvesCombined(ir.Add, v) }
+
+func (e *emitter) halvesCombined(op ir.Op, v *ir.Value) *ir.Value {
 	half := v.Type.Lanes / 2
-	return e.Do(ir.Add, e.Slice(v, 0, half), e.Slice(v, half, half))
+	return e.Do(op, e.Slice(v, 0, half), e.Slice(v, half, half))
 }
 
 // widenedTo returns lanes of kind total with the same sum as x.

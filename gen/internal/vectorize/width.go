@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/shapes"
 )
 
 // Lane counts are powers of two.
@@ -18,8 +19,9 @@ const (
 const (
 	fourfoldWork   = 72
 	twofoldWork    = 160
-	wholeRegisters = 8  // of each value, for a loop that one trip takes whole
-	shortTail      = 24 // a loop this cheap gets a further, narrower stage
+	chainedWork    = 640 // fourfold, for a long chain of multiplications
+	wholeRegisters = 8   // of each value, for a loop that one trip takes whole
+	shortTail      = 24  // a loop this cheap gets a further, narrower stage
 )
 
 // laneBytes estimates the size of v's lanes after narrowing.
@@ -126,8 +128,10 @@ func (p *plan) chooseWidths() {
 	case slices.ContainsFunc(p.accesses, func(a *access) bool { return a.indirect != nil }):
 	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && !p.scans():
 		main = 4 * one
+	case !hasLoop && p.isLongChain() && p.workAt(p.body, 4*one) <= chainedWork && !p.scans():
+		main = 4 * one
 	case p.workAt(p.body, 2*one) <= twofoldWork:
-		main = 2 * one
+		main = p.divergentMultiple(one) * one
 	}
 	p.widths = []int{min(main, p.maxLanes)}
 	if p.widths[0] > one || p.masksTail() {
@@ -154,4 +158,53 @@ func (p *plan) fixedTrips() (int, bool) {
 	end, fixedEnd := p.loop.End().Int()
 	n := end - start
 	return int(n), fixedStart && fixedEnd && n >= minLanes && n&(n-1) == 0 && !p.needsSlack && !p.hasDryRun()
+}
+
+// longChain is the number of dependent slow operations from which a core no longer overlaps successive trips by itself.
+const longChain = 8
+
+// isLongChain reports whether the body is bound by latency, on lanes of which a register holds many.
+func (p *plan) isLongChain() bool {
+	depths, deepest := map[*ir.Value]int{}, 0
+	p.eachUsual(p.body, func(v *ir.Value) {
+		for _, arg := range v.Args {
+			for _, source := range append(shapes.Choices(arg), arg) {
+				depths[v] = max(depths[v], depths[source])
+			}
+		}
+		if p.varies(v) && (v.Op == ir.Mul || v.Op == ir.FMul || v.Op == ir.FMA || v.Op == ir.FDiv || v.Op == ir.FSqrt) {
+			depths[v]++
+		}
+		deepest = max(deepest, depths[v])
+	})
+	return deepest >= longChain
+}
+
+// divergentMultiple returns how many registers of each value a trip takes. An inner loop whose lanes
+// leave one by one is a chain from trip to trip, so it gets as many as its state leaves room for.
+func (p *plan) divergentMultiple(one int) int {
+	const temporaries = 4
+	state := 0
+	p.eachUsual(p.body, func(v *ir.Value) {
+		if !v.IsLoop() || !p.diverges(v) {
+			return
+		}
+		registers := 1 // the mask
+		for _, kept := range slices.Concat(v.Body().Params, v.Defs()) {
+			if p.varies(kept) && p.uses[kept.ID] > 0 {
+				registers += 1 + (one*p.laneBytes(kept)-1)/p.target.VectorBytes
+			}
+		}
+		state = max(state, registers)
+	})
+	if state == 0 || p.scans() || p.workAt(p.body, 4*one) > twofoldWork {
+		return 2
+	}
+	switch fit := (p.target.VectorRegisters - temporaries) / state; {
+	case fit >= 4:
+		return 4
+	case fit == 3 && p.loop.Mode == ir.Marked && len(p.carried) == 0 && !p.hasDryRun():
+		return 3
+	}
+	return 2
 }

@@ -1,0 +1,84 @@
+package pitfalls
+
+import "github.com/lanes/lanes/simd/vmath"
+
+// Each kernel here sits on the edge of a rewrite that is made for speed.
+
+// weighBytes has weights that just fit, and just miss, each form of a multiplication of bytes in pairs.
+//
+//lanes:compile WeighBytes
+func weighBytes(out []int32, in []uint8) {
+	//lanes:simd
+	for i := range out {
+		a, b, c, d := int32(in[4*i]), int32(in[4*i+1]), int32(in[4*i+2]), int32(in[4*i+3])
+		out[i] = (127*a + b - 128*c) ^ (127*a+2*b-128*c+d)<<1 ^ (255*a+b+128*c+128*d+7)<<2 ^ (255*a+2*b+c)<<3 ^ (a+b-128*c-d)<<4
+	}
+}
+
+// shiftedSum stores away from the start of its slice, so it steps back to an aligned address.
+//
+//lanes:compile ShiftedSum T=uint8,float64
+func shiftedSum[T uint8 | float64](out, in []T, from int) {
+	//lanes:simd
+	for i := from; i < len(out)-1; i++ {
+		out[i] = in[i] + in[i+1]
+	}
+}
+
+//lanes:compile SumsOfProducts fast
+func sumsOfProducts(out, x, y []float32, c float32) {
+	//lanes:simd
+	for i := range x {
+		p, q := x[i]*x[i], y[i]*c
+		out[4*i], out[4*i+1], out[4*i+2], out[4*i+3] = p+q+c, p-q-c, c-(p-x[i]*y[i]), y[i]+(2*q-x[i]*c)
+	}
+}
+
+// halvings has an inner loop with little state, so a trip takes three or four registers of it.
+//
+//lanes:compile Halvings
+func halvings(out []int32, x, y []float32) {
+	//lanes:simd
+	for i := range out {
+		a, b, k := x[i], y[i], 0
+		for ; k < 40 && a > b; k++ {
+			a, b = float32(a*0.5)-b, b+0.125
+		}
+		out[i] = int32(k)
+	}
+}
+
+// expSum is a long chain with a rare branch, beside a sum.
+//
+//lanes:compile ExpSum fast
+func expSum(out, in []float32) (sum float32) {
+	//lanes:simd
+	for i, v := range in {
+		out[i] = vmath.Exp(v)
+		sum += out[i]
+	}
+	return sum
+}
+
+//lanes:compile LookUp T=int32,uint32
+func lookUp[T int32 | uint32](out, table []float32, index []T) {
+	//lanes:simd
+	for i, j := range index {
+		out[i] = table[j]
+	}
+}
+
+// dropZeros filters in place, from any position.
+//
+//lanes:compile DropZeros
+func dropZeros(s []int16, n int) int {
+	rest := s[n:]
+	//lanes:simd
+	for _, v := range rest {
+		if v != 0 {
+			s[n] = v
+			n++
+		}
+	}
+	return n
+}

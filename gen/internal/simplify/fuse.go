@@ -1,0 +1,88 @@
+package simplify
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// fuser turns the sums of products of a Fast function into FMAs.
+type fuser struct {
+	*ir.Copier
+	uses       []int
+	summed     []int // how many of a value's uses are sums and differences
+	stored     []int // and how many are stores
+	foldsLoads bool
+}
+
+func isSum(v *ir.Value) bool { return v.Op == ir.FAdd || v.Op == ir.FSub }
+
+func newFuser(c *ir.Copier, f *ir.Func, foldsLoads bool) *fuser {
+	u := &fuser{Copier: c, uses: f.Uses(), summed: make([]int, f.NumValues()), stored: make([]int, f.NumValues()), foldsLoads: foldsLoads}
+	f.Body.Walk(func(v *ir.Value) {
+		if isSum(v) {
+			u.summed[v.Args[0].ID]++
+			u.summed[v.Args[1].ID]++
+		} else if v.Op == ir.Store {
+			u.stored[v.Args[2].ID]++
+		}
+	})
+	return u
+}
+
+// isFusable reports whether v is a product that sum may take in. Nothing else may need it rounded.
+func (u *fuser) isFusable(v, sum *ir.Value) bool {
+	return v.Op == ir.FMul && u.uses[v.ID] == u.summed[v.ID] && !inLoopWithout(sum, v)
+}
+
+// fuse returns sum as FMAs, or nil.
+func (u *fuser) fuse(sum *ir.Value) *ir.Value {
+	if v := u.chain(sum); v != nil {
+		return v
+	}
+	// The later product is fused, which leaves the earlier one off the critical path.
+	for _, i := range []int{1, 0} {
+		if product := sum.Args[i]; u.isFusable(product, sum) && !u.onlyMovesMemory(sum, product, sum.Args[1-i]) {
+			return u.multiplyAdd(product, subtracts(sum, i), u.term(sum, 1-i))
+		}
+	}
+	return nil
+}
+
+// chain turns two products and a third term into two FMAs. The term must be at hand early, which an accumulator is not.
+func (u *fuser) chain(sum *ir.Value) *ir.Value {
+	for i, pair := range sum.Args {
+		third := sum.Args[1-i]
+		if !isSum(pair) || u.uses[pair.ID] > 1 || !u.isFusable(pair.Args[0], sum) || !u.isFusable(pair.Args[1], sum) ||
+			third.Op != ir.Load && !inLoopWithout(sum, third) {
+			continue
+		}
+		negate := subtracts(sum, i)
+		return u.multiplyAdd(pair.Args[0], negate, u.multiplyAdd(pair.Args[1], negate != subtracts(pair, 1), u.term(sum, 1-i)))
+	}
+	return nil
+}
+
+// onlyMovesMemory reports whether sum goes from two loads straight to a store. An FMA can read only one of them
+// from memory, so it saves no instruction, and on AMD its third operand competes with the store for a port.
+func (u *fuser) onlyMovesMemory(sum, product, addend *ir.Value) bool {
+	isOperand := func(v *ir.Value) bool { return v.Op == ir.Load && u.uses[v.ID] == 1 }
+	return u.foldsLoads && sum.Type.IsVector() && u.stored[sum.ID] == u.uses[sum.ID] &&
+		isOperand(addend) && (isOperand(product.Args[0]) || isOperand(product.Args[1]))
+}
+
+func subtracts(sum *ir.Value, i int) bool { return sum.Op == ir.FSub && i == 1 }
+
+// term returns what operand i contributes to sum.
+func (u *fuser) term(sum *ir.Value, i int) *ir.Value {
+	return u.negatedIf(subtracts(sum, i), u.Get(sum.Args[i]))
+}
+
+func (u *fuser) negatedIf(negate bool, v *ir.Value) *ir.Value {
+	if negate {
+		return u.Do(ir.FNeg, v)
+	}
+	return v
+}
+
+func (u *fuser) multiplyAdd(product *ir.Value, negate bool, addend *ir.Value) *ir.Value {
+	return u.Do(ir.FMA, u.negatedIf(negate, u.Get(product.Args[0])), u.Get(product.Args[1]), addend)
+}
