@@ -89,7 +89,7 @@ func (m module) generate(patterns ...string) {
 // try runs the go command for this machine, even if the test is emulated. Leading arguments may set variables.
 func (m module) try(args ...string) (string, error) {
 	cmd := exec.Command("go")
-	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOARCH=", "GOWORK=", "LANES_ISA=")
+	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOARCH=", "GOWORK=", "LANES_ISA=", "GOGC=400")
 	for ; strings.Contains(args[0], "="); args = args[1:] {
 		cmd.Env = append(cmd.Env, args[0])
 	}

@@ -23,6 +23,9 @@ import (
 	"github.com/lanes/lanes/gen/internal/target"
 )
 
+// The passes and the interpreter keep little and drop much, as under the lanes command.
+func init() { debug.SetGCPercent(400) }
+
 // Case is a function and the calls to make of it.
 //
 // Results, memory and panics must match bit for bit, except that a NaN which is stored or

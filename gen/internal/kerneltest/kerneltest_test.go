@@ -64,6 +64,7 @@ func chosen(p *kerneltest.Package) []kerneltest.Kernel {
 }
 
 // A kernel's doc comment may say that it must or may be refused, and what the message must match.
+// Keep those in testdata/refused, since a package with a refusal is generated twice.
 var refusal = regexp.MustCompile(`(?m)^(Refused|Right, or refused): (.*)$`)
 
 func judge(t *testing.T, k kerneltest.Kernel, result kerneltest.Result) {
