@@ -84,6 +84,7 @@ func (p *printer) emit(name string, operands ...mach.Operand) {
 		name = unlocked
 	}
 	in := &mach.Instr{Op: name, Operands: slices.DeleteFunc(slices.Clone(operands), func(o mach.Operand) bool { return o.Hidden })}
+	in = p.withBroadcast(in)
 	form := p.formOf(in)
 	if !p.has(form) {
 		panic(ir.Errorf(0, "internal error: no instruction %s in this instruction set", p.describe(in)))
@@ -95,7 +96,7 @@ func (p *printer) emit(name string, operands ...mach.Operand) {
 	for i, o := range in.Operands {
 		converted[i] = p.operand(o, form.samples[i])
 	}
-	p.raw(name, converted...)
+	p.raw(in.Op, converted...)
 }
 
 func (p *printer) operand(o mach.Operand, sample operand.Op) operand.Op {
