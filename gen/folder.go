@@ -3,7 +3,6 @@ package gen
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/digest"
 	"github.com/lanes/lanes/gen/internal/directive"
-	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/load"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/platform"
@@ -83,79 +81,6 @@ func (f *folder) read(path string) {
 
 func (f *folder) hasOutputs() bool {
 	return f.program.IsGenerated(filepath.Join(f.pkg.Dir, twin.TestFile))
-}
-
-// checkDirectives refuses the directives that are malformed or misplaced, and reports whether there is anything to compile.
-func (f *folder) checkDirectives() (marked bool) {
-	cgo := token.NoPos
-	for _, s := range f.sources {
-		for _, spec := range s.syntax.Imports {
-			if spec.Path.Value == `"C"` {
-				cgo = spec.Pos()
-			}
-		}
-	}
-	reached := f.reachable()
-	for _, s := range f.sources {
-		switch first := s.directives.First(); {
-		case !first.IsValid():
-			continue
-		case s.isTest():
-			f.refuse(ir.Errorf(first, "a test file cannot hold directives, since assembly cannot be limited to tests: move the function to another file"))
-			continue
-		case cgo.IsValid():
-			f.refuse(&ir.Error{Pos: first, Message: "a package that uses cgo cannot hold Go assembly: move the function to a package of its own",
-				Other: cgo, OtherMessage: "cgo is imported here"})
-			return false
-		}
-		for _, err := range s.directives.Errors {
-			f.refuse(err)
-		}
-		for _, loop := range s.directives.Loops {
-			if len(s.directives.Errors) == 0 && !reached[loop.Decl.Name.Name] {
-				f.refuse(ir.Errorf(loop.Pos, "no compiled function reaches this loop: put //lanes:compile Name above %s, or above a function that calls it", loop.Decl.Name.Name))
-			}
-		}
-		marked = marked || len(s.directives.Compiles) > 0
-	}
-	return marked
-}
-
-// reachable returns the names that marked functions may call, here or, through what is exported, in other packages.
-func (f *folder) reachable() map[string]bool {
-	bodies, reached := map[string][]ast.Node{}, map[string]bool{}
-	var roots []string
-	for _, s := range f.sources {
-		for _, decl := range s.syntax.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && !s.isTest() {
-				bodies[fn.Name.Name] = append(bodies[fn.Name.Name], fn.Body)
-				if fn.Name.IsExported() && s.syntax.Name.Name != "main" {
-					roots = append(roots, fn.Name.Name)
-				}
-			}
-		}
-		for _, compile := range s.directives.Compiles {
-			roots = append(roots, compile.Decl.Name.Name)
-		}
-	}
-	var reach func(name string)
-	reach = func(name string) {
-		if reached[name] {
-			return
-		}
-		reached[name] = true
-		for _, body := range bodies[name] {
-			for node := range ast.Preorder(body) {
-				if used, ok := node.(*ast.Ident); ok {
-					reach(used.Name)
-				}
-			}
-		}
-	}
-	for _, root := range roots {
-		reach(root)
-	}
-	return reached
 }
 
 func (f *folder) makeUnits() error {

@@ -24,37 +24,6 @@ type Func struct {
 	values int
 }
 
-// Kernel is what a work-item kernel needs of the runtime.
-// A kernel's first parameter points to a groupframe.Frame.
-type Kernel struct {
-	Groups       bool // asks for something of a group
-	StaticLocal  int  // bytes as the kernel reports them, unpadded
-	LocalBytes   int  // bytes of Frame.Local, padded
-	ScratchBytes int  // bytes of Frame.Scratch; set by the barriers pass
-	Arenas       Arenas
-	Tiles        Tiles // set by the barriers pass
-}
-
-// Tiles says of which tiles it is proved that whole sub-groups reach each of their meetings.
-type Tiles uint8
-
-// Each value admits fewer tiles than the one before.
-const (
-	AnyTiles     Tiles = iota
-	AlignedRows        // each row of a tile starts a sub-group
-	AlignedTiles       // and each tile starts at an X that is a multiple of a sub-group's size
-)
-
-// Arenas says how many private arenas a box of items needs.
-type Arenas uint8
-
-// The front end says OneArena; the barriers pass raises it when items' lifetimes overlap.
-const (
-	NoArena Arenas = iota
-	OneArena
-	ArenaPerItem
-)
-
 // NewFunc returns a function with an empty body.
 func NewFunc(name string, pos token.Pos) *Func {
 	return &Func{Name: name, Pos: pos, Body: &Region{}}
@@ -206,64 +175,6 @@ func (r *Region) Contains(v *Value) bool {
 	return in == r
 }
 
-// Walk visits the operations of r and its nested regions in program order, owners first.
-func (r *Region) Walk(visit func(*Value)) {
-	for _, v := range r.Ops {
-		visit(v)
-		for _, inner := range v.Regions {
-			inner.Walk(visit)
-		}
-	}
-}
-
-// Has reports whether match holds for an operation of r or of a nested region.
-func (r *Region) Has(match func(*Value) bool) bool {
-	for _, v := range r.Ops {
-		if v.Has(match) {
-			return true
-		}
-	}
-	return false
-}
-
-// Has reports whether match holds for v or for an operation in its regions.
-func (v *Value) Has(match func(*Value) bool) bool {
-	if match(v) {
-		return true
-	}
-	for _, inner := range v.Regions {
-		if inner.Has(match) {
-			return true
-		}
-	}
-	return false
-}
-
-// Uses counts, by Value.ID, each appearance as an argument or as a region's output.
-func (f *Func) Uses() []int {
-	uses := make([]int, f.values)
-	count := func(values []*Value) {
-		for _, v := range values {
-			uses[v.ID]++
-		}
-	}
-	count(f.Body.Out)
-	f.Body.Walk(func(v *Value) {
-		count(v.Args)
-		for _, r := range v.Regions {
-			count(r.Out)
-		}
-	})
-	return uses
-}
-
-// Size counts the operations of r and of its nested regions.
-func (r *Region) Size() int {
-	n := 0
-	r.Walk(func(*Value) { n++ })
-	return n
-}
-
 // Is reports whether v's operation is op. It suits Region.Has.
 func (op Op) Is(v *Value) bool { return v.Op == op }
 
@@ -276,21 +187,6 @@ func (v *Value) Accessed() Type {
 		return v.Args[2].Type
 	}
 	return v.Type
-}
-
-// EachUse visits every argument of v, and every argument and output in its regions.
-func (v *Value) EachUse(visit func(*Value)) {
-	for _, arg := range v.Args {
-		visit(arg)
-	}
-	for _, r := range v.Regions {
-		for _, op := range r.Ops {
-			op.EachUse(visit)
-		}
-		for _, out := range r.Out {
-			visit(out)
-		}
-	}
 }
 
 // Definer returns the operation that defines v: v itself, or the owner of a Result.

@@ -182,38 +182,3 @@ const (
 	AtomicSwap
 	AtomicCAS
 )
-
-// Scope is the set of items that meet.
-type Scope uint8
-
-// The scopes.
-const (
-	WorkGroup Scope = iota
-	SubGroup
-)
-
-// CollectiveKind is what a Collective computes.
-type CollectiveKind uint8
-
-// The collectives, in the order of evaluation that package esimd documents. The votes are reductions of Bool.
-const (
-	GroupReduce CollectiveKind = iota
-	GroupInclusiveScan
-	GroupExclusiveScan
-	GroupShuffle // the x of the item with the given id in the scope, or its own if there is none
-)
-
-// GroupOp describes a Collective.
-type GroupOp struct {
-	Kind  CollectiveKind
-	Scope Scope
-	Op    Op // of a reduction or scan
-}
-
-// Pack returns g as an Aux.
-func (g GroupOp) Pack() int64 { return int64(g.Kind) | int64(g.Scope)<<8 | int64(g.Op)<<16 }
-
-// GroupOp returns the description of a Collective.
-func (v *Value) GroupOp() GroupOp {
-	return GroupOp{CollectiveKind(v.Aux), Scope(v.Aux >> 8), Op(v.Aux >> 16)}
-}

@@ -195,29 +195,3 @@ func (b *Builder) constant(v *ir.Value) Reg {
 	}
 	return b.MaskBits(bits).Reg
 }
-
-// Synthetic returns an operation that is in no function, for a selector to select.
-func Synthetic(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
-	return &ir.Value{ID: -1, Op: op, Type: t, Args: args}
-}
-
-// Constant returns a Synthetic scalar constant.
-func Constant(k ir.Kind, bits uint64) *ir.Value {
-	v := Synthetic(ir.Const, k.Scalar())
-	v.Table = []uint64{k.Wrap(bits)}
-	return v
-}
-
-// Compute selects a Synthetic lanewise operation, as part of the current one.
-func (b *Builder) Compute(op ir.Op, k ir.Kind, args ...*ir.Value) *ir.Value {
-	v := Synthetic(op, k.Scalar(), args...)
-	b.selector.Select(v)
-	return v
-}
-
-// Wrap returns a Synthetic scalar for the register x.
-func (b *Builder) Wrap(k ir.Kind, x Operand) *ir.Value {
-	v := Synthetic(ir.Param, k.Scalar())
-	b.Define(v, x)
-	return v
-}

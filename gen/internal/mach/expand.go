@@ -30,18 +30,6 @@ func (b *Builder) Expand(v *ir.Value) *ir.Value {
 	panic(ir.Errorf(v.Pos, "internal error: no instruction for %s", v.Describe()))
 }
 
-// selecting is an ir.Arithmetic that selects each operation at once. A comparison waits for what tests it.
-type selecting struct{ *Builder }
-
-func (s selecting) Do(op ir.Op, args ...*ir.Value) *ir.Value {
-	if op.IsCompare() {
-		return Synthetic(op, ir.Bool.Scalar(), args...)
-	}
-	return s.Compute(op, args[len(args)-1].Type.Kind, args...)
-}
-
-func (selecting) Const(t ir.Type, x int64) *ir.Value { return Constant(t.Kind, uint64(x)) }
-
 // ShiftCount returns what to shift by, for hardware that takes a count modulo 32 or 64,
 // and whether count is known to be below the width.
 func (b *Builder) ShiftCount(count *ir.Value) (*ir.Value, bool) {

@@ -1,0 +1,49 @@
+package gen
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/twin"
+)
+
+// check names the twins that are out of date, or the files if no twin is to blame.
+func (f *folder) check() error {
+	changes, err := f.changes()
+	if err != nil {
+		return err
+	}
+	var errs []error
+	var current []string
+	for _, u := range f.units {
+		for _, fn := range u.Functions {
+			current = append(current, fn.Name())
+			if slices.ContainsFunc(changes, func(c change) bool { return c.alters(fn) }) {
+				errs = append(errs, fmt.Errorf("%s: %s, the twin of %s, is out of date: run go generate", u.position(fn.Decl.Name.Pos()), fn.Name(), fn.Func.Name()))
+			}
+		}
+	}
+	for _, c := range changes {
+		for _, name := range twin.Recorded(c.old) {
+			if !slices.Contains(current, name) {
+				errs = append(errs, fmt.Errorf("%s: the twin %s has no source any more: run go generate", f.short(c.path), name))
+			}
+		}
+	}
+	if len(errs) == 0 {
+		for _, c := range changes {
+			errs = append(errs, fmt.Errorf("%s is out of date: run go generate", f.short(c.path)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// alters reports whether the change brings fn's record or some of its assembly.
+func (c change) alters(fn *twin.Function) bool {
+	brings := func(piece string) bool {
+		return bytes.Contains(c.text, []byte(piece)) && !bytes.Contains(c.old, []byte(piece))
+	}
+	return brings(fn.Record()) || slices.ContainsFunc(fn.Variants(), func(v *twin.Variant) bool { return brings(v.Code.Text) })
+}

@@ -1,0 +1,158 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// sequence is the elements of an array, slice or string.
+type sequence struct {
+	first            place
+	length, capacity *ir.Value
+}
+
+// sequenceOf evaluates an operand of an index, slice or range.
+func (l *lowerer) sequenceOf(e ast.Expr) sequence {
+	t := l.typeOf(e)
+	if under[*types.Array](t) != nil {
+		return l.elementsAt(l.placeOf(e))
+	}
+	v := l.expr(e)
+	if isPointer(t) {
+		return l.elementsAt(l.deref(v))
+	}
+	return l.elements(v)
+}
+
+// elementsAt returns the elements of the array at p.
+func (l *lowerer) elementsAt(p place) sequence {
+	n := l.Int(under[*types.Array](p.typ).Len())
+	if !p.indexed {
+		p.root = l.span(p.root, p.offset, l.Int(l.layoutOf(p.typ).size))
+	}
+	p.typ, p.class, p.indexed = types.Unalias(elemOf(p.typ)), elementClass, true
+	return sequence{p, n, n}
+}
+
+// elements returns the elements of a slice or string.
+func (l *lowerer) elements(v value) sequence {
+	p, n := pointee(types.Unalias(elemOf(v.typ)), v.leaves), v.leaves[lenLeaf]
+	p.class, p.indexed, p.floor = elementClass, true, l.floorOf(v)
+	if l.layoutOf(p.typ).size > 0 {
+		l.noteLength(n)
+	}
+	return sequence{p, n, v.leaves[len(v.leaves)-1]}
+}
+
+// bounded returns the first element of s with a root that says how far s reaches.
+func (l *lowerer) bounded(s sequence) place {
+	p := s.first
+	// An array in an element is already under the span of its container, which varies less.
+	if len(p.guards) == 0 || p.root.Op != ir.Span {
+		p.root = l.span(p.root, p.offset, l.scale(s.length, l.layoutOf(p.typ).size))
+	}
+	return p
+}
+
+// element returns s[i] without a check.
+func (l *lowerer) element(s sequence, i *ir.Value) place {
+	p := l.bounded(s)
+	p.offset = l.add(p.offset, l.scale(i, l.layoutOf(p.typ).size))
+	p.guards = append(slices.Clip(p.guards), l.Do(ir.LtU, i, s.length))
+	return p
+}
+
+func (l *lowerer) checkIndex(i, length *ir.Value) {
+	l.check(Site{Kind: Index}, l.Do(ir.LtU, i, length), i, length)
+}
+
+func (l *lowerer) indexed(e *ast.IndexExpr) place {
+	s := l.sequenceOf(e.X)
+	i := l.index(e.Index)
+	l.at(e.Lbrack)
+	l.checkIndex(i, s.length)
+	return l.element(s, i)
+}
+
+// index evaluates an integer as an I64.
+func (l *lowerer) index(e ast.Expr) *ir.Value {
+	if c := l.frame.Info.Types[e].Value; c != nil {
+		return l.constant(intType, c).one()
+	}
+	return l.wide(l.expr(e))
+}
+
+// extension identifies the widening of a narrow integer.
+type extension struct {
+	narrow   *ir.Value
+	unsigned bool
+}
+
+// wide extends an integer to I64.
+func (l *lowerer) wide(v value) *ir.Value {
+	unsigned := isUnsigned(v.typ)
+	if exact := l.widened[extension{v.one(), unsigned}]; exact != nil {
+		return exact
+	}
+	return l.Resize(choose(unsigned, ir.ZExt, ir.SExt), ir.I64, v.one())
+}
+
+func (l *lowerer) slice(e *ast.SliceExpr) value {
+	s := l.sequenceOf(e.X)
+	bound := func(e ast.Expr, omitted *ir.Value) *ir.Value {
+		if e == nil {
+			return omitted
+		}
+		return l.index(e)
+	}
+	lo, hi, limit := bound(e.Low, l.Int(0)), bound(e.High, s.length), bound(e.Max, s.capacity)
+	l.at(e.Lbrack)
+	isSlice := under[*types.Slice](l.typeOf(e.X)) != nil
+	switch {
+	case e.Slice3:
+		l.checkOrder(fault("slice bounds out of range [::%d] with "+choose(isSlice, "capacity", "length")+" %d"), limit, s.capacity)
+		l.checkOrder(fault("slice bounds out of range [:%d:%d]"), hi, limit)
+		l.checkOrder(fault("slice bounds out of range [%d:%d:]"), lo, hi)
+	default:
+		if hi != s.length {
+			l.checkOrder(Site{Kind: choose(isSlice, SliceCap, SliceLen)}, hi, s.capacity)
+		}
+		l.checkOrder(Site{Kind: SliceOrder}, lo, hi)
+	}
+	if isSlice && hi != s.length {
+		l.mayRegrow(s.first.root.Root())
+	}
+	t := l.typeOf(e)
+	leaves := values(s.first.root, l.add(s.first.offset, l.scale(lo, l.layoutOf(s.first.typ).size)), l.sub(hi, lo), l.sub(limit, lo))
+	return l.derive(value{t, leaves[:l.layoutOf(t).count()]})
+}
+
+func (l *lowerer) checkOrder(site Site, a, b *ir.Value) {
+	if a != b && !a.Is(0) {
+		l.check(site, l.Do(ir.LeU, a, b), a, b)
+	}
+}
+
+// mayRegrow notes that a slice of root may come to reach past its length.
+func (l *lowerer) mayRegrow(root *ir.Value) {
+	if l.locals[root] == nil || l.locals[root].layout.pointers {
+		learn(l, l.facts.regrown, choose(root.Op == ir.Param && root.Region.Depth == 0, root.ID, anySlice), true)
+	}
+}
+
+// sliceAsArray returns the array of type t at the start of a slice.
+func (l *lowerer) sliceAsArray(t types.Type, v value, pos token.Pos) place {
+	n, length := l.Int(under[*types.Array](t).Len()), v.leaves[lenLeaf]
+	l.at(pos)
+	l.check(Site{Kind: SliceArray}, l.Do(ir.LeU, n, length), length, n)
+	p := pointee(t, v.leaves)
+	p.root, p.indexed = l.span(p.root, p.offset, l.Int(l.layoutOf(t).size)), true
+	if !n.Is(0) {
+		l.assume(l.notNil(p.root))
+	}
+	return p
+}

@@ -1,0 +1,74 @@
+package ir
+
+// Walk visits the operations of r and its nested regions in program order, owners first.
+func (r *Region) Walk(visit func(*Value)) {
+	for _, v := range r.Ops {
+		visit(v)
+		for _, inner := range v.Regions {
+			inner.Walk(visit)
+		}
+	}
+}
+
+// Has reports whether match holds for an operation of r or of a nested region.
+func (r *Region) Has(match func(*Value) bool) bool {
+	for _, v := range r.Ops {
+		if v.Has(match) {
+			return true
+		}
+	}
+	return false
+}
+
+// Has reports whether match holds for v or for an operation in its regions.
+func (v *Value) Has(match func(*Value) bool) bool {
+	if match(v) {
+		return true
+	}
+	for _, inner := range v.Regions {
+		if inner.Has(match) {
+			return true
+		}
+	}
+	return false
+}
+
+// Uses counts, by Value.ID, each appearance as an argument or as a region's output.
+func (f *Func) Uses() []int {
+	uses := make([]int, f.values)
+	count := func(values []*Value) {
+		for _, v := range values {
+			uses[v.ID]++
+		}
+	}
+	count(f.Body.Out)
+	f.Body.Walk(func(v *Value) {
+		count(v.Args)
+		for _, r := range v.Regions {
+			count(r.Out)
+		}
+	})
+	return uses
+}
+
+// Size counts the operations of r and of its nested regions.
+func (r *Region) Size() int {
+	n := 0
+	r.Walk(func(*Value) { n++ })
+	return n
+}
+
+// EachUse visits every argument of v, and every argument and output in its regions.
+func (v *Value) EachUse(visit func(*Value)) {
+	for _, arg := range v.Args {
+		visit(arg)
+	}
+	for _, r := range v.Regions {
+		for _, op := range r.Ops {
+			op.EachUse(visit)
+		}
+		for _, out := range r.Out {
+			visit(out)
+		}
+	}
+}
