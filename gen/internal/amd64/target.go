@@ -25,8 +25,8 @@ func (l *level) target(isa, name string) *target.Target {
 	return &target.Target{
 		ISA: isa, Level: name, Arch: "amd64",
 		VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex, ByteDots: l.dots,
-		IndexScales: []int64{1, 2, 4, 8},
-		Legalize:    l.legalize, Assemble: l.assemble,
+		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true,
+		Legalize: l.legalize, Assemble: l.assemble,
 		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, MultipliesBytes: true},
 	}
 }
@@ -88,7 +88,7 @@ var alignedBase = mach.Physical(mach.General, 15)
 
 func (m *machine) compile(f *ir.Func, align int) {
 	b := mach.NewBuilder()
-	m.fn, b.Frame.Align = b.Func, align
+	m.fn, b.Frame.Align, b.FloatsAsBits = b.Func, align, true
 	regalloc.Allocate(b.Lower(f, &selector{b, m}), m)
 }
 

@@ -22,6 +22,8 @@ type Selector interface {
 // Builder lowers one function.
 type Builder struct {
 	*Func
+	FloatsAsBits bool // as in target.Target
+
 	selector Selector
 	uses     []int
 	regs     map[*ir.Value]Reg

@@ -25,6 +25,9 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 	if b.block != nil {
 		b.begin(true)
 		for i, v := range f.Body.Out {
+			if k := v.Type.Kind; k.IsFloat() && b.FloatsAsBits {
+				v = b.Compute(ir.Bitcast, ir.IntKind(k.Bits()), v)
+			}
 			b.put(v, b.Frame.result(i, v.Type.Size()))
 		}
 		b.end(&Instr{Op: Return})

@@ -22,6 +22,9 @@ type Target struct {
 	ByteDots bool
 	// WithDots is the same target with ByteDots, or nil.
 	WithDots *Target
+	// FloatsAsBits reports whether a float result is stored and read as an integer. AMD's cores forward that
+	// at no cost, where the load of a float holds up every later load until the result is ready: 5 ns after a sum.
+	FloatsAsBits bool
 	// IndexScales lists the s for which vector accesses have a free base + index*s + displacement form.
 	IndexScales []int64
 	Traits

@@ -1,6 +1,7 @@
 package twin
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -43,17 +44,26 @@ var scalarTypes = map[ir.Kind]string{
 	ir.Bool: "bool", ir.I8: "int8", ir.I16: "int16", ir.I32: "int32", ir.I64: "int", ir.F32: "float32", ir.F64: "float64",
 }
 
-func (v *Variant) stubSignature(pointer string) string {
-	list := func(letter string, values []*ir.Value, roots int) string {
-		text := ""
-		for i := range len(values) + roots {
-			name := pointer
-			if i < len(values) && values[i].Type.Kind != ir.Ptr {
-				name = scalarTypes[values[i].Type.Kind]
-			}
-			text += fmt.Sprintf("%s%d %s, ", letter, i, name)
-		}
-		return "(" + text + ")"
+// resultKind returns the kind that the assembly stores for one of its results.
+func (v *Variant) resultKind(i int) ir.Kind {
+	kind := v.Func.Body.Out[i].Type.Kind
+	if kind.IsFloat() && v.Target.FloatsAsBits {
+		return ir.IntKind(kind.Bits())
 	}
-	return list("p", v.Func.Body.Params, v.Code.Roots) + list("r", v.Func.Body.Out, 0)
+	return kind
+}
+
+func (v *Variant) stubSignature(pointer string) string {
+	var params, results string
+	for i := range len(v.Func.Body.Params) + v.Code.Roots {
+		name := pointer
+		if own := v.Func.Body.Params; i < len(own) && own[i].Type.Kind != ir.Ptr {
+			name = scalarTypes[own[i].Type.Kind]
+		}
+		params += fmt.Sprintf("p%d %s, ", i, name)
+	}
+	for i := range v.Func.Body.Out {
+		results += fmt.Sprintf("r%d %s, ", i, cmp.Or(scalarTypes[v.resultKind(i)], pointer))
+	}
+	return "(" + params + ")(" + results + ")"
 }

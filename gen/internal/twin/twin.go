@@ -66,7 +66,7 @@ func (f *file) callAndReturn(s *signature, instance *Instance, v *Variant, outs 
 	results := slices.Clone(s.results)
 	for out, i := range v.Returned {
 		switch result := &results[i]; {
-		case isTypeParam(result.typ):
+		case isTypeParam(result.typ) || v.resultKind(out) != v.Func.Body.Out[out].Type.Kind:
 			result.name = f.reinterpret(outs[out], result.typeName)
 		case result.typeName == scalarTypes[v.Func.Body.Out[out].Type.Kind]:
 			result.name = outs[out]
