@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/mach"
@@ -69,7 +70,16 @@ func (s *selector) loadVector(v *ir.Value) mach.Operand {
 }
 
 func (s *selector) storeVector(v *ir.Value) {
-	size := v.Args[2].Type.Size()
+	size, x := v.Args[2].Type.Size(), uncast(v.Args[2])
+	if at, half := insertion(x); at == half && size == 2*half && s.UsedOnce(x) && strings.HasPrefix(uncast(x.Args[0]).Name, "VCVT") {
+		// Joining the results of two narrowing conversions would take a turn on the unit that they keep busy.
+		low := s.address(v).Sized(half)
+		high := low
+		high.Imm += int64(half)
+		s.emit("VMOVUPS", s.Reg(x.Args[1]).Sized(half), low)
+		s.emit("VMOVUPS", s.Reg(x.Args[0]).Sized(half), high)
+		return
+	}
 	operands := []mach.Operand{s.Reg(v.Args[2]), s.address(v)}
 	if size < 4 {
 		operands = slices.Insert(operands, 0, mach.Imm(0))

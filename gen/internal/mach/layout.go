@@ -32,6 +32,7 @@ func (f *Func) Layout() []*Block {
 			block.Succs[i] = destination(succ)
 		}
 	}
+	f.shareColdMoves()
 	reached := f.reachable()
 	var line, aside []*Block
 	for _, block := range f.Blocks {

@@ -1,6 +1,9 @@
 package mach
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // maxCopied is the most instructions of a block that are copied to save a jump to it.
 const maxCopied = 3
@@ -28,4 +31,25 @@ func returnsSoon(b *Block) bool { return b.Last().Op == Return && len(b.Instrs) 
 func leadsOut(b *Block) bool {
 	isTest := b.Last().Op == Branch && b.Loop == nil && len(b.Instrs) <= maxCopied
 	return returnsSoon(b) || isTest && slices.ContainsFunc(b.Succs, returnsSoon)
+}
+
+// shareColdMoves lets one block stand for all the cold ones that make the same moves on their way to a panic,
+// as the checks of an unrolled loop do.
+func (f *Func) shareColdMoves() {
+	first, reached := map[string]*Block{}, f.reachable()
+	for _, block := range f.Blocks {
+		for i, succ := range block.Succs {
+			if !reached[block.Index] || succ.Last().Op != Jump || succ.Succs[0].Last().Op != Panic {
+				continue
+			}
+			key := ""
+			for _, in := range succ.Instrs {
+				key += fmt.Sprint(in.Op, in.Operands)
+			}
+			if first[key] == nil {
+				first[key] = succ
+			}
+			block.Succs[i] = first[key]
+		}
+	}
 }
