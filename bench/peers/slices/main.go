@@ -3,7 +3,8 @@
 //	go run -ldflags=-funcalign=64 . [-run regexp] [-rounds n]
 //
 // It prints a Markdown table. A cell has asm's time in nanoseconds, and then each peer's time over
-// asm's, so a ratio above 1 means that asm is faster. The contenders take turns, and the best round counts.
+// asm's, so a ratio above 1 means that asm is faster. A round gives every contender of every cell a turn,
+// so that a busy spell of the machine spoils no cell, and the best round counts. The last lines go by the faster peer.
 package main
 
 import (
@@ -12,6 +13,8 @@ import (
 	"math"
 	"os"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/klauspost/cpuid/v2"
@@ -32,31 +35,50 @@ type contest struct {
 
 func main() {
 	pattern := flag.String("run", "", "time only the operations that match this `regexp`")
-	rounds := flag.Int("rounds", 40, "turns for each contender")
+	rounds := flag.Int("rounds", 100, "turns for each contender")
 	flag.Parse()
 	wanted, err := regexp.Compile(*pattern)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "slices:", err)
 		os.Exit(2)
 	}
+	columns := make([][]*race, len(sizes))
+	for i, n := range sizes {
+		for _, c := range contests(n) {
+			if wanted.MatchString(c.name) {
+				columns[i] = append(columns[i], newRace(c))
+			}
+		}
+	}
+	if len(columns[0]) == 0 || *rounds < 1 {
+		fmt.Fprintln(os.Stderr, "slices: nothing to time: -run must match an operation, and -rounds be at least 1")
+		os.Exit(2)
+	}
+	for range *rounds {
+		for _, r := range slices.Concat(columns...) {
+			r.round()
+		}
+	}
+	printTable(columns)
+	for i, n := range sizes {
+		fmt.Printf("%d: %s\n", n, summary(columns[i]))
+	}
+}
+
+func printTable(columns [][]*race) {
 	fmt.Printf("%s, %s\n\n| Operation |", cpuid.CPU.BrandName, asm.Active())
-	var columns [][]contest
-	rule := "|---|"
 	for _, n := range sizes {
 		fmt.Printf(" %d: ns | vek | simd |", n)
-		columns, rule = append(columns, contests(n)), rule+"--:|--:|--:|"
 	}
-	fmt.Println("\n" + rule)
-	for i, c := range columns[0] {
-		if !wanted.MatchString(c.name) {
-			continue
-		}
-		row := "| " + c.name + " |"
+	fmt.Println("\n|---|" + strings.Repeat("--:|", 3*len(sizes)))
+	for i, first := range columns[0] {
+		row := "| " + first.name + " |"
 		for _, column := range columns {
-			row += cells(column[i].race(*rounds))
+			row += cells(column[i].best)
 		}
 		fmt.Println(row)
 	}
+	fmt.Println()
 }
 
 func cells(best [3]float64) string {
@@ -70,24 +92,50 @@ func cells(best [3]float64) string {
 	return text
 }
 
-// race returns each contender's best time for one call, in nanoseconds.
-func (c contest) race(rounds int) (best [3]float64) {
-	var repeats [3]int
+// tie is about how far two runs of the same code differ.
+const tie = 0.05
+
+func summary(races []*race) string {
+	var logs float64
+	worst, ahead, behind := math.Inf(1), 0, 0
+	for _, r := range races {
+		ratio := min(r.best[1], r.best[2]) / r.best[0]
+		logs, worst = logs+math.Log(ratio), min(worst, ratio)
+		if ratio > 1+tie {
+			ahead++
+		} else if ratio < 1-tie {
+			behind++
+		}
+	}
+	return fmt.Sprintf("geomean %.2f worst %.2f; %d ahead, %d within %.0f%%, %d behind",
+		math.Exp(logs/float64(len(races))), worst, ahead, len(races)-ahead-behind, 100*tie, behind)
+}
+
+// race is a contest under way.
+type race struct {
+	contest
+	repeats [3]int
+	best    [3]float64 // nanoseconds for one call
+}
+
+func newRace(c contest) *race {
+	r := &race{contest: c}
 	for i, call := range c.calls {
-		best[i] = math.Inf(1)
+		r.best[i] = math.Inf(1)
 		if call != nil {
-			repeats[i] = 1 + int(float64(turn)/min(timeOf(call, 10), timeOf(call, 10), timeOf(call, 10)))
+			r.repeats[i] = 1 + int(float64(turn)/min(timeOf(call, 10), timeOf(call, 10), timeOf(call, 10)))
 		}
 	}
-	for range rounds {
-		for i, call := range c.calls {
-			if call != nil {
-				call() // brings back the operands
-				best[i] = min(best[i], timeOf(call, repeats[i]))
-			}
+	return r
+}
+
+func (r *race) round() {
+	for i, call := range r.calls {
+		if call != nil {
+			call() // brings back the operands
+			r.best[i] = min(r.best[i], timeOf(call, r.repeats[i]))
 		}
 	}
-	return best
 }
 
 func timeOf(call func(), repeats int) float64 {
