@@ -2363,16 +2363,16 @@ func lanes_extremeOf_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 bool, p3 bool) (r0
 func lanes_extremeOf_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 bool, p3 bool) (r0 int)
 
 //go:noescape
-func lanes_extremeOf_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 bool) (r0 float32)
+func lanes_extremeOf_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int32)
 
 //go:noescape
-func lanes_extremeOf_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 bool) (r0 float32)
+func lanes_extremeOf_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int32)
 
 //go:noescape
-func lanes_extremeOf_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 bool) (r0 float64)
+func lanes_extremeOf_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int)
 
 //go:noescape
-func lanes_extremeOf_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 bool) (r0 float64)
+func lanes_extremeOf_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int)
 
 // fromHalves is widenHalves, compiled to vector instructions where the CPU has them.
 func fromHalves(dst []float32, src []uint16) {
@@ -2474,20 +2474,20 @@ func dotHalves(a, b []uint16) (result float32) {
 	}
 	if level >= abi.AVX512 {
 		out := lanes_dotHalves_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	if level >= abi.AVX2 {
 		out := lanes_dotHalves_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	return sumHalfProducts(a, b)
 }
 
 //go:noescape
-func lanes_dotHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_dotHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_dotHalves_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_dotHalves_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // dotBrains is sumBrainProducts, compiled to vector instructions where the CPU has them.
 func dotBrains(a, b []uint16) (result float32) {
@@ -2497,20 +2497,20 @@ func dotBrains(a, b []uint16) (result float32) {
 	}
 	if level >= abi.AVX512 {
 		out := lanes_dotBrains_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	if level >= abi.AVX2 {
 		out := lanes_dotBrains_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	return sumBrainProducts(a, b)
 }
 
 //go:noescape
-func lanes_dotBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_dotBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_dotBrains_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_dotBrains_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // Gather sets dst[i] = src[index[i]]. An index out of range panics.
 //
@@ -3196,16 +3196,16 @@ func lanes_Sum_int64_AVX2(p0 unsafe.Pointer, p1 int) (r0 int)
 func lanes_Sum_int64_AVX512(p0 unsafe.Pointer, p1 int) (r0 int)
 
 //go:noescape
-func lanes_Sum_float32_AVX2(p0 unsafe.Pointer, p1 int) (r0 float32)
+func lanes_Sum_float32_AVX2(p0 unsafe.Pointer, p1 int) (r0 int32)
 
 //go:noescape
-func lanes_Sum_float32_AVX512(p0 unsafe.Pointer, p1 int) (r0 float32)
+func lanes_Sum_float32_AVX512(p0 unsafe.Pointer, p1 int) (r0 int32)
 
 //go:noescape
-func lanes_Sum_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 float64)
+func lanes_Sum_float64_AVX2(p0 unsafe.Pointer, p1 int) (r0 int)
 
 //go:noescape
-func lanes_Sum_float64_AVX512(p0 unsafe.Pointer, p1 int) (r0 float64)
+func lanes_Sum_float64_AVX512(p0 unsafe.Pointer, p1 int) (r0 int)
 
 // Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
 // Float products are added in the order of [Sum], each by a fused multiply-add.
@@ -3264,16 +3264,16 @@ func lanes_Dot_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) 
 func lanes_Dot_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_Dot_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_Dot_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_Dot_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_Dot_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_Dot_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+func lanes_Dot_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
-func lanes_Dot_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+func lanes_Dot_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // DotInt8 returns the exact sum of a[i] * b[i].
 //
@@ -3377,16 +3377,16 @@ func SquaredDistance[T Float](a, b []T) (result T) {
 }
 
 //go:noescape
-func lanes_SquaredDistance_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_SquaredDistance_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_SquaredDistance_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_SquaredDistance_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_SquaredDistance_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+func lanes_SquaredDistance_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
-func lanes_SquaredDistance_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+func lanes_SquaredDistance_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // Cosine returns the cosine of the angle between a and b: their dot product over the product of
 // their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
@@ -3421,16 +3421,16 @@ func Cosine[T Float](a, b []T) (result T) {
 }
 
 //go:noescape
-func lanes_Cosine_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_Cosine_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_Cosine_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_Cosine_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_Cosine_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+func lanes_Cosine_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
-func lanes_Cosine_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+func lanes_Cosine_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // hammingBytes is hamming, compiled to vector instructions where the CPU has them.
 func hammingBytes(a, b []uint8) (result int) {

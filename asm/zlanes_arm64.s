@@ -14,7 +14,7 @@ TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $48-48
 	BNE l15
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
 	BLO l10
@@ -30,9 +30,9 @@ TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l17
+	BLO l16
 	CMP R4, R6
-	BLO l17
+	BLO l16
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R3
@@ -96,7 +96,7 @@ l7:
 	BLT l7
 l8:
 	CMP R0, R6
-	BLT l18
+	BLT l17
 	CMP R0, R6
 	BLT l12
 	RET
@@ -130,16 +130,12 @@ l14:
 l15:
 	MOVD $0, R2
 	MOVD R0, R3
-	B l19
+	B l18
 l16:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l19
-l17:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l11
-l18:
+l17:
 	SUB R2, R1, R8
 	ADD $3, R8, R8
 	SUB R2, R5, R9
@@ -149,7 +145,7 @@ l18:
 	CMP $7, R9
 	BLO l11
 	B l9
-l19:
+l18:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -187,7 +183,7 @@ TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:12: for i := range dst {
 	CMP $8, R0
 	BLO l8
@@ -204,9 +200,9 @@ TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R3
@@ -260,7 +256,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -294,16 +290,12 @@ l12:
 l13:
 	MOVD $0, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -313,7 +305,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -351,7 +343,7 @@ TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
 	BLO l8
@@ -368,9 +360,9 @@ TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -424,7 +416,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -458,16 +450,12 @@ l12:
 l13:
 	MOVD $0, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -477,7 +465,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -515,7 +503,7 @@ TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
 	BLO l8
@@ -532,9 +520,9 @@ TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -588,7 +576,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -622,16 +610,12 @@ l12:
 l13:
 	MOVD $0, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -641,7 +625,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -679,7 +663,7 @@ TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:12: for i := range dst {
 	CMP $4, R0
 	BLO l8
@@ -696,9 +680,9 @@ TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -752,7 +736,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -786,16 +770,12 @@ l12:
 l13:
 	MOVD $0, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -805,7 +785,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -843,7 +823,7 @@ TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:12: for i := range dst {
 	CMP $2, R0
 	BLO l8
@@ -860,9 +840,9 @@ TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -916,7 +896,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -950,16 +930,12 @@ l12:
 l13:
 	MOVD $0, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -969,7 +945,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -1007,7 +983,7 @@ TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $48-48
 	BNE l15
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l16
+	BNE l15
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
 	BLO l10
@@ -1023,9 +999,9 @@ TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l17
+	BLO l16
 	CMP R4, R6
-	BLO l17
+	BLO l16
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R3
@@ -1089,7 +1065,7 @@ l7:
 	BLT l7
 l8:
 	CMP R0, R6
-	BLT l18
+	BLT l17
 	CMP R0, R6
 	BLT l12
 	RET
@@ -1123,16 +1099,12 @@ l14:
 l15:
 	MOVD $2, R2
 	MOVD R0, R3
-	B l19
+	B l18
 l16:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l19
-l17:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l11
-l18:
+l17:
 	SUB R2, R1, R8
 	ADD $3, R8, R8
 	SUB R2, R5, R9
@@ -1142,7 +1114,7 @@ l18:
 	CMP $7, R9
 	BLO l11
 	B l9
-l19:
+l18:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -1180,7 +1152,7 @@ TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:24: for i := range dst {
 	CMP $8, R0
 	BLO l8
@@ -1197,9 +1169,9 @@ TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R3
@@ -1253,7 +1225,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -1287,16 +1259,12 @@ l12:
 l13:
 	MOVD $2, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -1306,7 +1274,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -1344,7 +1312,7 @@ TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
 	BLO l8
@@ -1361,9 +1329,9 @@ TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -1417,7 +1385,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -1451,16 +1419,12 @@ l12:
 l13:
 	MOVD $2, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -1470,7 +1434,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -1508,7 +1472,7 @@ TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
 	BLO l8
@@ -1525,9 +1489,9 @@ TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -1581,7 +1545,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -1615,16 +1579,12 @@ l12:
 l13:
 	MOVD $2, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -1634,7 +1594,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -1672,7 +1632,7 @@ TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:24: for i := range dst {
 	CMP $4, R0
 	BLO l8
@@ -1689,9 +1649,9 @@ TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -1745,7 +1705,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -1779,16 +1739,12 @@ l12:
 l13:
 	MOVD $2, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -1798,7 +1754,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -1836,7 +1792,7 @@ TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:24: for i := range dst {
 	CMP $2, R0
 	BLO l8
@@ -1853,9 +1809,9 @@ TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -1909,7 +1865,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -1943,16 +1899,12 @@ l12:
 l13:
 	MOVD $2, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -1962,7 +1914,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -2000,7 +1952,7 @@ TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:36: for i := range dst {
 	CMP $8, R0
 	BLO l8
@@ -2017,9 +1969,9 @@ TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $32, R0
 	BLO l2
 	SUB $31, R0, R3
@@ -2073,7 +2025,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -2107,16 +2059,12 @@ l12:
 l13:
 	MOVD $3, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -2126,7 +2074,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -2164,7 +2112,7 @@ TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
 	BLO l8
@@ -2181,9 +2129,9 @@ TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -2237,7 +2185,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -2271,16 +2219,12 @@ l12:
 l13:
 	MOVD $3, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -2290,7 +2234,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -2328,7 +2272,7 @@ TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:36: for i := range dst {
 	CMP $4, R0
 	BLO l8
@@ -2345,9 +2289,9 @@ TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -2401,7 +2345,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -2435,16 +2379,12 @@ l12:
 l13:
 	MOVD $3, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -2454,7 +2394,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -2492,7 +2432,7 @@ TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:36: for i := range dst {
 	CMP $2, R0
 	BLO l8
@@ -2509,9 +2449,9 @@ TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -2565,7 +2505,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -2599,16 +2539,12 @@ l12:
 l13:
 	MOVD $3, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -2618,7 +2554,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -2656,7 +2592,7 @@ TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:48: for i := range dst {
 	CMP $4, R0
 	BLO l8
@@ -2673,9 +2609,9 @@ TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -2729,7 +2665,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -2763,16 +2699,12 @@ l12:
 l13:
 	MOVD $4, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -2782,7 +2714,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -2820,7 +2752,7 @@ TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $48-48
 	BNE l13
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l14
+	BNE l13
 	// arith.go:48: for i := range dst {
 	CMP $2, R0
 	BLO l8
@@ -2837,9 +2769,9 @@ TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $48-48
 	SUB R5, R2, R6
 	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l15
+	BLO l14
 	CMP R4, R6
-	BLO l15
+	BLO l14
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -2893,7 +2825,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	CMP R0, R6
 	BLT l10
 	RET
@@ -2927,16 +2859,12 @@ l12:
 l13:
 	MOVD $4, R2
 	MOVD R0, R3
-	B l17
+	B l16
 l14:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l17
-l15:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l9
-l16:
+l15:
 	SUB R2, R1, R8
 	ADD $15, R8, R8
 	SUB R2, R5, R9
@@ -2946,7 +2874,7 @@ l16:
 	CMP $31, R9
 	BLO l9
 	B l7
-l17:
+l16:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
@@ -23189,7 +23117,7 @@ TEXT ·lanes_Gather_int32_int32_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23211,21 +23139,21 @@ l1:
 	// indexed.go:26
 	MOVW 4(R8), R9
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:27
 	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 4(R10)
 	// indexed.go:26
 	MOVW 8(R8), R9
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:27
 	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 8(R10)
 	// indexed.go:26
 	MOVW 12(R8), R8
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:27
 	MOVWU (R2)(R8<<2), R8
 	MOVW R8, 12(R10)
@@ -23244,7 +23172,7 @@ l2:
 	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:33: dst[i] = src[at]
 	MOVWU (R2)(R5<<2), R5
 	MOVW R5, (R7)(R4<<2)
@@ -23259,40 +23187,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $31, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $31, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23325,7 +23243,7 @@ TEXT ·lanes_Gather_int32_int64_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23348,7 +23266,7 @@ l1:
 	MOVD 8(R8), R9
 	// indexed.go:26
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:27
 	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 4(R10)
@@ -23356,7 +23274,7 @@ l1:
 	MOVD 16(R8), R9
 	// indexed.go:26
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:27
 	MOVWU (R2)(R9<<2), R9
 	MOVW R9, 8(R10)
@@ -23364,7 +23282,7 @@ l1:
 	MOVD 24(R8), R8
 	// indexed.go:26
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:27
 	MOVWU (R2)(R8<<2), R8
 	MOVW R8, 12(R10)
@@ -23384,7 +23302,7 @@ l2:
 	MOVD (R3)(R4<<3), R5
 	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:33: dst[i] = src[at]
 	MOVWU (R2)(R5<<2), R5
 	MOVW R5, (R7)(R4<<2)
@@ -23399,40 +23317,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $31, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $31, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23465,7 +23373,7 @@ TEXT ·lanes_Gather_int64_int32_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23487,21 +23395,21 @@ l1:
 	// indexed.go:26
 	MOVW 4(R8), R9
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:27
 	MOVD (R2)(R9<<3), R9
 	MOVD R9, 8(R10)
 	// indexed.go:26
 	MOVW 8(R8), R9
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:27
 	MOVD (R2)(R9<<3), R9
 	MOVD R9, 16(R10)
 	// indexed.go:26
 	MOVW 12(R8), R8
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:27
 	MOVD (R2)(R8<<3), R8
 	MOVD R8, 24(R10)
@@ -23520,7 +23428,7 @@ l2:
 	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:33: dst[i] = src[at]
 	MOVD (R2)(R5<<3), R5
 	MOVD R5, (R7)(R4<<3)
@@ -23535,40 +23443,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $31, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $31, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23601,7 +23499,7 @@ TEXT ·lanes_Gather_int64_int64_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23624,7 +23522,7 @@ l1:
 	MOVD 8(R8), R9
 	// indexed.go:26
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:27
 	MOVD (R2)(R9<<3), R9
 	MOVD R9, 8(R10)
@@ -23632,7 +23530,7 @@ l1:
 	MOVD 16(R8), R9
 	// indexed.go:26
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:27
 	MOVD (R2)(R9<<3), R9
 	MOVD R9, 16(R10)
@@ -23640,7 +23538,7 @@ l1:
 	MOVD 24(R8), R8
 	// indexed.go:26
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:27
 	MOVD (R2)(R8<<3), R8
 	MOVD R8, 24(R10)
@@ -23660,7 +23558,7 @@ l2:
 	MOVD (R3)(R4<<3), R5
 	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:33: dst[i] = src[at]
 	MOVD (R2)(R5<<3), R5
 	MOVD R5, (R7)(R4<<3)
@@ -23675,40 +23573,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $31, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $31, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23741,7 +23629,7 @@ TEXT ·lanes_Gather_float32_int32_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l10
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23770,14 +23658,14 @@ l1:
 	// indexed.go:26
 	MOVW 8(R8), R10
 	CMP R10, R1
-	BLS l7
+	BLS l6
 	// indexed.go:27
 	FMOVS (R2)(R10<<2), F0
 	FMOVS F0, 8(R9)
 	// indexed.go:26
 	MOVW 12(R8), R8
 	CMP R8, R1
-	BLS l8
+	BLS l7
 	// indexed.go:27
 	FMOVS (R2)(R8<<2), F0
 	FMOVS F0, 12(R9)
@@ -23796,7 +23684,7 @@ l2:
 	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
-	BLS l9
+	BLS l8
 	// indexed.go:33: dst[i] = src[at]
 	FMOVS (R2)(R5<<2), F0
 	FMOVS F0, (R7)(R4<<2)
@@ -23811,40 +23699,35 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l5:
 	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l6:
 	MOVD $31, R5
 	MOVD R10, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l7:
-	MOVD $31, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l9:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l10:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23877,7 +23760,7 @@ TEXT ·lanes_Gather_float32_int64_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l10
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -23908,7 +23791,7 @@ l1:
 	MOVD 16(R8), R10
 	// indexed.go:26
 	CMP R10, R1
-	BLS l7
+	BLS l6
 	// indexed.go:27
 	FMOVS (R2)(R10<<2), F0
 	FMOVS F0, 8(R9)
@@ -23916,7 +23799,7 @@ l1:
 	MOVD 24(R8), R8
 	// indexed.go:26
 	CMP R8, R1
-	BLS l8
+	BLS l7
 	// indexed.go:27
 	FMOVS (R2)(R8<<2), F0
 	FMOVS F0, 12(R9)
@@ -23936,7 +23819,7 @@ l2:
 	MOVD (R3)(R4<<3), R5
 	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMP R5, R1
-	BLS l9
+	BLS l8
 	// indexed.go:33: dst[i] = src[at]
 	FMOVS (R2)(R5<<2), F0
 	FMOVS F0, (R7)(R4<<2)
@@ -23951,40 +23834,35 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l5:
 	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l6:
 	MOVD $31, R5
 	MOVD R10, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l7:
-	MOVD $31, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l9:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l10:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -24017,7 +23895,7 @@ TEXT ·lanes_Gather_float64_int32_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l10
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -24046,14 +23924,14 @@ l1:
 	// indexed.go:26
 	MOVW 8(R8), R10
 	CMP R10, R1
-	BLS l7
+	BLS l6
 	// indexed.go:27
 	FMOVD (R2)(R10<<3), F0
 	FMOVD F0, 16(R9)
 	// indexed.go:26
 	MOVW 12(R8), R8
 	CMP R8, R1
-	BLS l8
+	BLS l7
 	// indexed.go:27
 	FMOVD (R2)(R8<<3), F0
 	FMOVD F0, 24(R9)
@@ -24072,7 +23950,7 @@ l2:
 	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
-	BLS l9
+	BLS l8
 	// indexed.go:33: dst[i] = src[at]
 	FMOVD (R2)(R5<<3), F0
 	FMOVD F0, (R7)(R4<<3)
@@ -24087,40 +23965,35 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l5:
 	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l6:
 	MOVD $31, R5
 	MOVD R10, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l7:
-	MOVD $31, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l9:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l10:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -24153,7 +24026,7 @@ TEXT ·lanes_Gather_float64_int64_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l10
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -24184,7 +24057,7 @@ l1:
 	MOVD 16(R8), R10
 	// indexed.go:26
 	CMP R10, R1
-	BLS l7
+	BLS l6
 	// indexed.go:27
 	FMOVD (R2)(R10<<3), F0
 	FMOVD F0, 16(R9)
@@ -24192,7 +24065,7 @@ l1:
 	MOVD 24(R8), R8
 	// indexed.go:26
 	CMP R8, R1
-	BLS l8
+	BLS l7
 	// indexed.go:27
 	FMOVD (R2)(R8<<3), F0
 	FMOVD F0, 24(R9)
@@ -24212,7 +24085,7 @@ l2:
 	MOVD (R3)(R4<<3), R5
 	// indexed.go:32: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMP R5, R1
-	BLS l9
+	BLS l8
 	// indexed.go:33: dst[i] = src[at]
 	FMOVD (R2)(R5<<3), F0
 	FMOVD F0, (R7)(R4<<3)
@@ -24227,40 +24100,35 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l5:
 	MOVD $31, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l6:
 	MOVD $31, R5
 	MOVD R10, R6
 	MOVD R1, R8
-	B l10
+	B l9
 l7:
-	MOVD $31, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $31, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l9
+l8:
 	MOVD $31, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l9:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l10:
 	MOVD p3+24(FP), R1
 	MOVD p2+16(FP), R2
 	MOVD p4+32(FP), R3
@@ -24293,7 +24161,7 @@ TEXT ·lanes_Scatter_int32_int32_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24315,21 +24183,21 @@ l1:
 	// indexed.go:54
 	MOVW 4(R8), R9
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:55
 	MOVWU 4(R10), R11
 	MOVW R11, (R2)(R9<<2)
 	// indexed.go:54
 	MOVW 8(R8), R9
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:55
 	MOVWU 8(R10), R11
 	MOVW R11, (R2)(R9<<2)
 	// indexed.go:54
 	MOVW 12(R8), R8
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:55
 	MOVWU 12(R10), R9
 	MOVW R9, (R2)(R8<<2)
@@ -24348,7 +24216,7 @@ l2:
 	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:61: dst[at] = src[i]
 	MOVWU (R7)(R4<<2), R6
 	MOVW R6, (R2)(R5<<2)
@@ -24363,40 +24231,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24429,7 +24287,7 @@ TEXT ·lanes_Scatter_int32_int64_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24452,7 +24310,7 @@ l1:
 	MOVD 8(R8), R9
 	// indexed.go:54
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:55
 	MOVWU 4(R10), R11
 	MOVW R11, (R2)(R9<<2)
@@ -24460,7 +24318,7 @@ l1:
 	MOVD 16(R8), R9
 	// indexed.go:54
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:55
 	MOVWU 8(R10), R11
 	MOVW R11, (R2)(R9<<2)
@@ -24468,7 +24326,7 @@ l1:
 	MOVD 24(R8), R8
 	// indexed.go:54
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:55
 	MOVWU 12(R10), R9
 	MOVW R9, (R2)(R8<<2)
@@ -24488,7 +24346,7 @@ l2:
 	MOVD (R3)(R4<<3), R5
 	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:61: dst[at] = src[i]
 	MOVWU (R7)(R4<<2), R6
 	MOVW R6, (R2)(R5<<2)
@@ -24503,40 +24361,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24569,7 +24417,7 @@ TEXT ·lanes_Scatter_int64_int32_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24591,21 +24439,21 @@ l1:
 	// indexed.go:54
 	MOVW 4(R8), R9
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:55
 	MOVD 8(R10), R11
 	MOVD R11, (R2)(R9<<3)
 	// indexed.go:54
 	MOVW 8(R8), R9
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:55
 	MOVD 16(R10), R11
 	MOVD R11, (R2)(R9<<3)
 	// indexed.go:54
 	MOVW 12(R8), R8
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:55
 	MOVD 24(R10), R9
 	MOVD R9, (R2)(R8<<3)
@@ -24624,7 +24472,7 @@ l2:
 	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:61: dst[at] = src[i]
 	MOVD (R7)(R4<<3), R6
 	MOVD R6, (R2)(R5<<3)
@@ -24639,40 +24487,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24705,7 +24543,7 @@ TEXT ·lanes_Scatter_int64_int64_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24728,7 +24566,7 @@ l1:
 	MOVD 8(R8), R9
 	// indexed.go:54
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:55
 	MOVD 8(R10), R11
 	MOVD R11, (R2)(R9<<3)
@@ -24736,7 +24574,7 @@ l1:
 	MOVD 16(R8), R9
 	// indexed.go:54
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:55
 	MOVD 16(R10), R11
 	MOVD R11, (R2)(R9<<3)
@@ -24744,7 +24582,7 @@ l1:
 	MOVD 24(R8), R8
 	// indexed.go:54
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:55
 	MOVD 24(R10), R9
 	MOVD R9, (R2)(R8<<3)
@@ -24764,7 +24602,7 @@ l2:
 	MOVD (R3)(R4<<3), R5
 	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:61: dst[at] = src[i]
 	MOVD (R7)(R4<<3), R6
 	MOVD R6, (R2)(R5<<3)
@@ -24779,40 +24617,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24845,7 +24673,7 @@ TEXT ·lanes_Scatter_float32_int32_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24867,21 +24695,21 @@ l1:
 	// indexed.go:54
 	MOVW 4(R8), R9
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:55
 	FMOVS 4(R10), F0
 	FMOVS F0, (R2)(R9<<2)
 	// indexed.go:54
 	MOVW 8(R8), R9
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:55
 	FMOVS 8(R10), F0
 	FMOVS F0, (R2)(R9<<2)
 	// indexed.go:54
 	MOVW 12(R8), R8
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:55
 	FMOVS 12(R10), F0
 	FMOVS F0, (R2)(R8<<2)
@@ -24900,7 +24728,7 @@ l2:
 	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:61: dst[at] = src[i]
 	FMOVS (R7)(R4<<2), F0
 	FMOVS F0, (R2)(R5<<2)
@@ -24915,40 +24743,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -24981,7 +24799,7 @@ TEXT ·lanes_Scatter_float32_int64_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -25004,7 +24822,7 @@ l1:
 	MOVD 8(R8), R9
 	// indexed.go:54
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:55
 	FMOVS 4(R10), F0
 	FMOVS F0, (R2)(R9<<2)
@@ -25012,7 +24830,7 @@ l1:
 	MOVD 16(R8), R9
 	// indexed.go:54
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:55
 	FMOVS 8(R10), F0
 	FMOVS F0, (R2)(R9<<2)
@@ -25020,7 +24838,7 @@ l1:
 	MOVD 24(R8), R8
 	// indexed.go:54
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:55
 	FMOVS 12(R10), F0
 	FMOVS F0, (R2)(R8<<2)
@@ -25040,7 +24858,7 @@ l2:
 	MOVD (R3)(R4<<3), R5
 	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:61: dst[at] = src[i]
 	FMOVS (R7)(R4<<2), F0
 	FMOVS F0, (R2)(R5<<2)
@@ -25055,40 +24873,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -25121,7 +24929,7 @@ TEXT ·lanes_Scatter_float64_int32_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -25143,21 +24951,21 @@ l1:
 	// indexed.go:54
 	MOVW 4(R8), R9
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:55
 	FMOVD 8(R10), F0
 	FMOVD F0, (R2)(R9<<3)
 	// indexed.go:54
 	MOVW 8(R8), R9
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:55
 	FMOVD 16(R10), F0
 	FMOVD F0, (R2)(R9<<3)
 	// indexed.go:54
 	MOVW 12(R8), R8
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:55
 	FMOVD 24(R10), F0
 	FMOVD F0, (R2)(R8<<3)
@@ -25176,7 +24984,7 @@ l2:
 	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:61: dst[at] = src[i]
 	FMOVD (R7)(R4<<3), F0
 	FMOVD F0, (R2)(R5<<3)
@@ -25191,40 +24999,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -25257,7 +25055,7 @@ TEXT ·lanes_Scatter_float64_int64_NEON(SB), NOSPLIT, $48-48
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
 	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l11
+	BLE l9
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -25280,7 +25078,7 @@ l1:
 	MOVD 8(R8), R9
 	// indexed.go:54
 	CMP R9, R1
-	BLS l6
+	BLS l5
 	// indexed.go:55
 	FMOVD 8(R10), F0
 	FMOVD F0, (R2)(R9<<3)
@@ -25288,7 +25086,7 @@ l1:
 	MOVD 16(R8), R9
 	// indexed.go:54
 	CMP R9, R1
-	BLS l7
+	BLS l5
 	// indexed.go:55
 	FMOVD 16(R10), F0
 	FMOVD F0, (R2)(R9<<3)
@@ -25296,7 +25094,7 @@ l1:
 	MOVD 24(R8), R8
 	// indexed.go:54
 	CMP R8, R1
-	BLS l8
+	BLS l6
 	// indexed.go:55
 	FMOVD 24(R10), F0
 	FMOVD F0, (R2)(R8<<3)
@@ -25316,7 +25114,7 @@ l2:
 	MOVD (R3)(R4<<3), R5
 	// indexed.go:60: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
-	BLS l9
+	BLS l7
 	// indexed.go:61: dst[at] = src[i]
 	FMOVD (R7)(R4<<3), F0
 	FMOVD F0, (R2)(R5<<3)
@@ -25331,40 +25129,30 @@ l4:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l5:
 	MOVD $33, R5
 	MOVD R9, R6
 	MOVD R1, R8
-	B l10
+	B l8
 l6:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l7:
-	MOVD $33, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l10
-l8:
 	MOVD $33, R5
 	MOVD R8, R6
 	MOVD R1, R8
-	B l10
-l9:
+	B l8
+l7:
 	MOVD $33, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l10:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l11:
+l9:
 	MOVD p1+8(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
@@ -29841,7 +29629,7 @@ l5:
 	// matmul.go:159: x := left[r][p]
 	LSL $2, R1, R11
 	CMP $0, R5
-	BLE l106
+	BLE l98
 	MOVD R3, 80(RSP)
 	MOVD R7, 88(RSP)
 	MOVD R9, 96(RSP)
@@ -29862,7 +29650,7 @@ l7:
 	CSEL LT, R0, R2, R3
 	MOVD 48(RSP), R5
 	CMP $0, R5
-	BLE l105
+	BLE l97
 	MOVD R3, 128(RSP)
 	MOVD $0, R0
 	MOVD R0, 136(RSP)
@@ -29892,7 +29680,7 @@ l9:
 	MOVD 96(RSP), R13
 	// matmul.go:117: for r := range rows {
 	CMP $0, R13
-	BLE l101
+	BLE l93
 	MOVD p12+96(FP), R19
 	MOVD $0, R15
 	MOVD 72(RSP), R14
@@ -30003,7 +29791,7 @@ l17:
 	MOVD p0+0(FP), R15
 	ADD R13, R15, R19
 	CMP $0, R8
-	BLE l102
+	BLE l94
 	MOVD p12+96(FP), R21
 	MOVD 160(RSP), R22
 	MOVD $0, R20
@@ -30189,15 +29977,15 @@ l30:
 	BLO l74
 	SUB R26, R19, R0
 	CMP R25, R0
-	BLO l75
+	BLO l71
 	CBZ R9, l31
 	MOVD 168(RSP), R0
 	MUL R0, R11, R1
 	CMP R1, R20
-	BLO l76
+	BLO l75
 	SUB R1, R20, R10
 	CMP $15, R10
-	BLS l77
+	BLS l76
 	ADD R1<<2, R15, R1
 	MOVD 176(RSP), R10
 	ADD R1, R10, R1
@@ -30215,18 +30003,18 @@ l32:
 	CSEL LT, R22, R0, R1
 	MUL R12, R1, R10
 	CMP R10, R21
-	BLO l78
+	BLO l77
 	SUB R10, R19, R0
 	CMP R25, R0
-	BLO l79
+	BLO l71
 	CBZ R9, l33
 	MOVD 168(RSP), R0
 	MUL R0, R1, R8
 	CMP R8, R20
-	BLO l80
+	BLO l78
 	SUB R8, R20, R5
 	CMP $15, R5
-	BLS l81
+	BLS l79
 	ADD R8<<2, R15, R5
 	MOVD 176(RSP), R8
 	ADD R5, R8, R5
@@ -30244,18 +30032,18 @@ l34:
 	CSEL LT, R22, R0, R5
 	MUL R12, R5, R8
 	CMP R8, R21
-	BLO l82
+	BLO l80
 	SUB R8, R19, R19
 	CMP R25, R19
-	BLO l83
+	BLO l81
 	CBZ R9, l35
 	MOVD 168(RSP), R19
 	MUL R19, R5, R21
 	CMP R21, R20
-	BLO l84
+	BLO l82
 	SUB R21, R20, R22
 	CMP $15, R22
-	BLS l85
+	BLS l83
 	ADD R21<<2, R15, R21
 	MOVD 176(RSP), R22
 	ADD R21, R22, R21
@@ -30286,7 +30074,7 @@ l36:
 	ADD R8, R22, R8
 	// matmul.go:157: for p := range depth {
 	CMP $0, R25
-	BLE l103
+	BLE l95
 	MOVD p12+96(FP), R22
 	MOVD $0, R13
 	PCALIGN $16
@@ -30349,7 +30137,7 @@ l38:
 	// matmul.go:167: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
 	MUL R8, R23, R10
 	CMP R10, R20
-	BLO l86
+	BLO l84
 	MOVD p2+16(FP), R2
 	// matmul.go:100: out, stride := c[i*n+j:], n
 	SUB R7, R2, R4
@@ -30360,7 +30148,7 @@ l38:
 	CSEL LT, R13, R4, R21
 	SUB R10, R21, R4
 	CMP $16, R4
-	BLO l87
+	BLO l85
 	ADD R10<<2, R15, R4
 	MOVD 176(RSP), R10
 	// matmul.go:142: dst[j] = src[j]
@@ -30369,50 +30157,50 @@ l38:
 	FSTPQ (F3, F4), 32(R4)
 	MUL R8, R6, R6
 	CMP R6, R20
-	BLO l88
+	BLO l86
 	SUB R6, R21, R4
 	CMP $16, R4
-	BLO l89
+	BLO l85
 	ADD R6<<2, R15, R4
 	ADD R4, R10, R4
 	FSTPQ (F5, F6), (R4)
 	FSTPQ (F7, F8), 32(R4)
 	MUL R8, R3, R3
 	CMP R3, R20
-	BLO l90
+	BLO l87
 	SUB R3, R21, R4
 	CMP $16, R4
-	BLO l91
+	BLO l85
 	ADD R3<<2, R15, R3
 	ADD R3, R10, R3
 	FSTPQ (F9, F10), (R3)
 	FSTPQ (F11, F12), 32(R3)
 	MUL R8, R11, R3
 	CMP R3, R20
-	BLO l92
+	BLO l87
 	SUB R3, R21, R4
 	CMP $16, R4
-	BLO l93
+	BLO l85
 	ADD R3<<2, R15, R3
 	ADD R3, R10, R3
 	FSTPQ (F13, F14), (R3)
 	FSTPQ (F15, F16), 32(R3)
 	MUL R8, R1, R1
 	CMP R1, R20
-	BLO l94
+	BLO l88
 	SUB R1, R21, R3
 	CMP $16, R3
-	BLO l95
+	BLO l89
 	ADD R1<<2, R15, R1
 	ADD R1, R10, R1
 	FSTPQ (F17, F18), (R1)
 	FSTPQ (F19, F20), 32(R1)
 	MUL R8, R5, R1
 	CMP R1, R20
-	BLO l96
+	BLO l88
 	SUB R1, R21, R3
 	CMP $16, R3
-	BLO l97
+	BLO l89
 	ADD R1<<2, R15, R1
 	ADD R1, R10, R1
 	FSTPQ (F21, F22), (R1)
@@ -30427,7 +30215,7 @@ l38:
 	MOVD 200(RSP), R5
 	// matmul.go:132: for r := range rows {
 	CMP $0, R5
-	BLE l104
+	BLE l96
 	MOVD p10+80(FP), R4
 	MOVD 208(RSP), R11
 	MOVD 160(RSP), R15
@@ -30438,13 +30226,13 @@ l39:
 	CMP $0, R7
 	BLE l40
 	CMP R11, R21
-	BHS l98
+	BHS l90
 l40:
 	ADD R15, R21, R23
 	CMP $0, R7
 	BLE l41
 	CMP R11, R23
-	BHS l99
+	BHS l91
 l41:
 	ADD R6<<6, R22, R23
 	ADD R21<<2, R3, R21
@@ -30524,21 +30312,21 @@ l49:
 	MOVD R0, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l50:
 	MOVD $15, R1
 	MOVD R2, R4
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l51:
 	MOVD $15, R1
 	MOVD R4, R3
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R3, R21
-	B l100
+	B l92
 l52:
 	MOVD $15, R14
 	MOVD R20, R15
@@ -30546,7 +30334,7 @@ l52:
 	MOVD R14, R6
 	MOVD R15, R14
 	MOVD R20, R21
-	B l100
+	B l92
 l53:
 	CMP $0, R21
 	CSEL GE, R21, ZR, R14
@@ -30554,7 +30342,7 @@ l53:
 	MOVD R21, R20
 	MOVD R15, R6
 	MOVD R20, R21
-	B l100
+	B l92
 l54:
 	MOVD $1, R14
 	MOVD R20, R15
@@ -30562,7 +30350,7 @@ l54:
 	MOVD R14, R6
 	MOVD R15, R14
 	MOVD R20, R21
-	B l100
+	B l92
 l55:
 	SUB R20, R7, R14
 	CMP $0, R14
@@ -30572,7 +30360,7 @@ l55:
 	MOVD R7, R20
 	MOVD R15, R6
 	MOVD R20, R21
-	B l100
+	B l92
 l56:
 	MOVD $15, R1
 	MOVD R7, R3
@@ -30580,7 +30368,7 @@ l56:
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l57:
 	MOVD $15, R14
 	MOVD R23, R20
@@ -30588,7 +30376,7 @@ l57:
 	MOVD R14, R6
 	MOVD R20, R14
 	MOVD R23, R21
-	B l100
+	B l92
 l58:
 	CMP $0, R24
 	CSEL GE, R24, ZR, R14
@@ -30596,7 +30384,7 @@ l58:
 	MOVD R24, R23
 	MOVD R20, R6
 	MOVD R23, R21
-	B l100
+	B l92
 l59:
 	MOVD $1, R14
 	MOVD R23, R20
@@ -30604,7 +30392,7 @@ l59:
 	MOVD R14, R6
 	MOVD R20, R14
 	MOVD R23, R21
-	B l100
+	B l92
 l60:
 	SUB R23, R10, R14
 	CMP $0, R14
@@ -30614,7 +30402,7 @@ l60:
 	MOVD R10, R23
 	MOVD R20, R6
 	MOVD R23, R21
-	B l100
+	B l92
 l61:
 	MOVD $15, R1
 	MOVD R19, R3
@@ -30622,7 +30410,7 @@ l61:
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R5, R21
-	B l100
+	B l92
 l62:
 	MOVD $15, R1
 	MOVD R24, R3
@@ -30630,7 +30418,7 @@ l62:
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R5, R21
-	B l100
+	B l92
 l63:
 	MOVD $38, R1
 	MOVD R25, R3
@@ -30638,14 +30426,14 @@ l63:
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R5, R21
-	B l100
+	B l92
 l64:
 	MOVD $15, R1
 	MOVD R20, R4
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l65:
 	CMP $0, R6
 	CSEL GE, R6, ZR, R1
@@ -30655,7 +30443,7 @@ l65:
 	MOVD R3, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l66:
 	MOVD $15, R1
 	MOVD R4, R3
@@ -30663,7 +30451,7 @@ l66:
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l67:
 	MOVD $38, R1
 	MOVD R25, R3
@@ -30671,7 +30459,7 @@ l67:
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l68:
 	MOVD $15, R1
 	MOVD R3, R2
@@ -30679,7 +30467,7 @@ l68:
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l69:
 	CMP $0, R0
 	CSEL GE, R0, ZR, R1
@@ -30689,14 +30477,14 @@ l69:
 	MOVD R3, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l70:
 	MOVD $15, R1
 	MOVD R21, R4
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l71:
 	MOVD $38, R1
 	MOVD R25, R2
@@ -30704,7 +30492,7 @@ l71:
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l72:
 	MOVD $15, R0
 	MOVD R26, R2
@@ -30712,7 +30500,7 @@ l72:
 	MOVD R0, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l73:
 	CMP $0, R11
 	CSEL GE, R11, ZR, R1
@@ -30722,7 +30510,7 @@ l73:
 	MOVD R0, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l74:
 	MOVD $15, R1
 	MOVD R26, R2
@@ -30730,24 +30518,16 @@ l74:
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l75:
-	MOVD $38, R1
-	MOVD R25, R2
-	MOVD R0, R4
-	MOVD R1, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l100
-l76:
 	MOVD $15, R0
 	MOVD R1, R2
 	MOVD R20, R4
 	MOVD R0, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l77:
+	B l92
+l76:
 	CMP $0, R10
 	CSEL GE, R10, ZR, R1
 	MOVD $1, R0
@@ -30756,32 +30536,24 @@ l77:
 	MOVD R0, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l78:
+	B l92
+l77:
 	MOVD $15, R1
 	MOVD R10, R2
 	MOVD R21, R4
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l79:
-	MOVD $38, R1
-	MOVD R25, R2
-	MOVD R0, R4
-	MOVD R1, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l100
-l80:
+	B l92
+l78:
 	MOVD $15, R0
 	MOVD R8, R2
 	MOVD R20, R4
 	MOVD R0, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l81:
+	B l92
+l79:
 	CMP $0, R5
 	CSEL GE, R5, ZR, R1
 	MOVD $1, R0
@@ -30790,32 +30562,32 @@ l81:
 	MOVD R0, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l82:
+	B l92
+l80:
 	MOVD $15, R1
 	MOVD R8, R2
 	MOVD R21, R4
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l83:
+	B l92
+l81:
 	MOVD $38, R1
 	MOVD R25, R2
 	MOVD R19, R4
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l84:
+	B l92
+l82:
 	MOVD $15, R1
 	MOVD R21, R2
 	MOVD R20, R4
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l85:
+	B l92
+l83:
 	CMP $0, R22
 	CSEL GE, R22, ZR, R1
 	MOVD $1, R3
@@ -30824,101 +30596,58 @@ l85:
 	MOVD R3, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l86:
+	B l92
+l84:
 	MOVD $15, R1
 	MOVD R10, R2
 	MOVD R20, R4
 	MOVD R1, R6
 	MOVD R2, R14
 	MOVD R4, R21
-	B l100
-l87:
+	B l92
+l85:
 	MOVD $38, R1
 	MOVD $16, R3
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
-	B l100
-l88:
+	B l92
+l86:
 	MOVD $15, R1
 	MOVD R6, R3
 	MOVD R20, R4
 	MOVD R1, R6
 	MOVD R3, R14
 	MOVD R4, R21
-	B l100
+	B l92
+l87:
+	MOVD $15, R1
+	MOVD R20, R4
+	MOVD R1, R6
+	MOVD R3, R14
+	MOVD R4, R21
+	B l92
+l88:
+	MOVD $15, R3
+	MOVD R20, R4
+	MOVD R3, R6
+	MOVD R1, R14
+	MOVD R4, R21
+	B l92
 l89:
 	MOVD $38, R1
-	MOVD $16, R3
+	MOVD $16, R5
+	MOVD R3, R4
 	MOVD R1, R6
-	MOVD R3, R14
+	MOVD R5, R14
 	MOVD R4, R21
-	B l100
+	B l92
 l90:
-	MOVD $15, R1
-	MOVD R20, R4
-	MOVD R1, R6
-	MOVD R3, R14
-	MOVD R4, R21
-	B l100
-l91:
-	MOVD $38, R1
-	MOVD $16, R3
-	MOVD R1, R6
-	MOVD R3, R14
-	MOVD R4, R21
-	B l100
-l92:
-	MOVD $15, R1
-	MOVD R20, R4
-	MOVD R1, R6
-	MOVD R3, R14
-	MOVD R4, R21
-	B l100
-l93:
-	MOVD $38, R1
-	MOVD $16, R3
-	MOVD R1, R6
-	MOVD R3, R14
-	MOVD R4, R21
-	B l100
-l94:
-	MOVD $15, R3
-	MOVD R20, R4
-	MOVD R3, R6
-	MOVD R1, R14
-	MOVD R4, R21
-	B l100
-l95:
-	MOVD $38, R1
-	MOVD $16, R5
-	MOVD R3, R4
-	MOVD R1, R6
-	MOVD R5, R14
-	MOVD R4, R21
-	B l100
-l96:
-	MOVD $15, R3
-	MOVD R20, R4
-	MOVD R3, R6
-	MOVD R1, R14
-	MOVD R4, R21
-	B l100
-l97:
-	MOVD $38, R1
-	MOVD $16, R5
-	MOVD R3, R4
-	MOVD R1, R6
-	MOVD R5, R14
-	MOVD R4, R21
-	B l100
-l98:
 	MOVD $1, R6
 	MOVD R21, R14
 	MOVD R11, R21
-	B l100
-l99:
+	B l92
+l91:
 	SUB R21, R11, R6
 	CMP $0, R6
 	CSEL GE, R6, ZR, R6
@@ -30928,33 +30657,33 @@ l99:
 	MOVD R14, R0
 	MOVD R6, R14
 	MOVD R0, R6
-l100:
+l92:
 	MOVD R6, 8(RSP)
 	MOVD R14, 16(RSP)
 	MOVD R21, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l101:
+l93:
 	MOVD p12+96(FP), R19
 	MOVD 72(RSP), R14
 	B l16
-l102:
+l94:
 	MOVD p12+96(FP), R21
 	MOVD 160(RSP), R22
 	B l24
-l103:
+l95:
 	MOVD p12+96(FP), R22
 	B l38
-l104:
+l96:
 	MOVD p10+80(FP), R4
 	MOVD 160(RSP), R15
 	MOVD p0+0(FP), R20
 	B l44
-l105:
+l97:
 	MOVD R5, R0
 	MOVD 72(RSP), R14
 	B l46
-l106:
+l98:
 	MOVD 48(RSP), R0
 	MOVD R5, R2
 	MOVD 72(RSP), R14

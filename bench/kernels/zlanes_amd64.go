@@ -434,20 +434,20 @@ func DotF32(x, y []float32) (result float32) {
 	}
 	if level >= abi.AVX512 {
 		out := lanes_DotF32_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	if level >= abi.AVX2 {
 		out := lanes_DotF32_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	return dotF32(x, y)
 }
 
 //go:noescape
-func lanes_DotF32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_DotF32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_DotF32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_DotF32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // DotI8 is dotI8, compiled to vector instructions where the CPU has them.
 func DotI8(x, y []int8) (result int32) {

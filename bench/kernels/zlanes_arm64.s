@@ -4622,7 +4622,7 @@ l25:
 	SUB $3, R1, R13
 	SUB $4, R1, R14
 	CMP $0, R3
-	BLE l154
+	BLE l148
 	MOVD $0, R15
 	MOVD $200000, R19
 l26:
@@ -4746,7 +4746,7 @@ l43:
 	SUB $4, R10, R21
 	MOVD 40(RSP), R22
 	CMP $0, R22
-	BLE l155
+	BLE l149
 	MOVD 64(RSP), R14
 	MOVD 32(RSP), R22
 	MOVD $0, R7
@@ -4871,7 +4871,7 @@ l68:
 l69:
 	// groups.go:64: part[l] += left
 	CMP $0, R23
-	BLE l156
+	BLE l150
 	MOVD 56(RSP), R6
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
@@ -5136,7 +5136,7 @@ l104:
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
 	FMOVD F6, R10
 	CBZ R10, l5
-	B l147
+	B l146
 l105:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
 	FMOVD F4, R9
@@ -5198,7 +5198,7 @@ l109:
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
 	FMOVD F6, R10
 	CBZ R10, l8
-	B l148
+	B l146
 l110:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
 	FMOVD F4, R9
@@ -5258,7 +5258,7 @@ l114:
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
 	FMOVD F6, R10
 	CBZ R10, l11
-	B l149
+	B l146
 l115:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
 	FMOVD F4, R9
@@ -5318,7 +5318,7 @@ l119:
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
 	FMOVD F6, R10
 	CBZ R10, l14
-	B l150
+	B l146
 l120:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
 	FMOVD F4, R9
@@ -5378,7 +5378,7 @@ l124:
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
 	FMOVD F6, R10
 	CBZ R10, l17
-	B l151
+	B l146
 l125:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
 	FMOVD F4, R9
@@ -5438,7 +5438,7 @@ l129:
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
 	FMOVD F6, R10
 	CBZ R10, l20
-	B l152
+	B l146
 l130:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
 	FMOVD F4, R9
@@ -5489,7 +5489,7 @@ l134:
 	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
 	FMOVD F5, R10
 	CBZ R10, l23
-	B l153
+	B l147
 l135:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
 	FMOVD F4, R9
@@ -5617,114 +5617,6 @@ l146:
 	B l145
 l147:
 	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R8, R8
-	MOVD R8, 168(R0)
-	ADD R10, R9, R8
-	MOVD $0, R9
-	MOVD R8, R1
-	MOVD $256, R4
-	MOVD R9, R3
-	B l145
-l148:
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R8, R8
-	MOVD R8, 168(R0)
-	ADD R10, R9, R8
-	MOVD $0, R9
-	MOVD R8, R1
-	MOVD $256, R4
-	MOVD R9, R3
-	B l145
-l149:
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R8, R8
-	MOVD R8, 168(R0)
-	ADD R10, R9, R8
-	MOVD $0, R9
-	MOVD R8, R1
-	MOVD $256, R4
-	MOVD R9, R3
-	B l145
-l150:
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R8, R8
-	MOVD R8, 168(R0)
-	ADD R10, R9, R8
-	MOVD $0, R9
-	MOVD R8, R1
-	MOVD $256, R4
-	MOVD R9, R3
-	B l145
-l151:
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R8, R8
-	MOVD R8, 168(R0)
-	ADD R10, R9, R8
-	MOVD $0, R9
-	MOVD R8, R1
-	MOVD $256, R4
-	MOVD R9, R3
-	B l145
-l152:
-	MOVD $cc692107ef96f<>+0(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R8, R8
-	MOVD R8, 168(R0)
-	ADD R10, R9, R8
-	MOVD $0, R9
-	MOVD R8, R1
-	MOVD $256, R4
-	MOVD R9, R3
-	B l145
-l153:
-	MOVD $cc692107ef96f<>+0(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c82 // and v2.16b, v4.16b, v5.16b
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
@@ -5741,15 +5633,15 @@ l153:
 	MOVD $256, R4
 	MOVD R9, R3
 	B l145
-l154:
+l148:
 	MOVD $200000, R19
 	B l40
-l155:
+l149:
 	MOVD 64(RSP), R14
 	MOVD R22, R23
 	MOVD 32(RSP), R22
 	B l69
-l156:
+l150:
 	MOVD 56(RSP), R6
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
@@ -10812,10 +10704,10 @@ TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	BLT l28
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BLT l29
+	BLT l28
 	MOVD p7+56(FP), R1
 	CMP R0, R1
-	BLT l30
+	BLT l28
 	FMOVD c5ac9fec76485<>+0(SB), F0
 	FMOVS p9+68(FP), F1
 	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
@@ -10845,11 +10737,11 @@ TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	SUB R7, R2, R8
 	SUB $1, R8, R8
 	CMP R4, R3
-	BLO l31
+	BLO l29
 	CMP R4, R6
-	BLO l31
+	BLO l29
 	CMP R4, R8
-	BLO l31
+	BLO l29
 	CMP $16, R0
 	BLO l6
 	SUB $15, R0, R3
@@ -10941,7 +10833,7 @@ l1:
 	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R8
-	CBNZ R8, l32
+	CBNZ R8, l30
 l2:
 	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
 	MOVD $cb05aab309e3e<>+0(SB), R16
@@ -11246,7 +11138,7 @@ l2:
 	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
 	FMOVD F1, R8
-	CBNZ R8, l33
+	CBNZ R8, l31
 l3:
 	FMOVQ F23, 592(RSP)
 	FMOVQ 96(RSP), F1
@@ -11386,7 +11278,7 @@ l3:
 	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
 	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
 	FMOVD F31, R8
-	CBNZ R8, l34
+	CBNZ R8, l32
 l4:
 	// loops.go:77
 	WORD $0x4eb0d4e2 // fsub v2.4s, v7.4s, v16.4s
@@ -11537,7 +11429,7 @@ l4:
 	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
 	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
 	FMOVD F31, R8
-	CBNZ R8, l35
+	CBNZ R8, l33
 l5:
 	FMOVQ 144(RSP), F8
 	// loops.go:77
@@ -11880,7 +11772,7 @@ l7:
 	FMOVQ (R16), F18
 l8:
 	CMP R3, R6
-	BGE l46
+	BGE l44
 l9:
 	ADD R6<<2, R7, R9
 	FMOVQ (R9), F19
@@ -11907,7 +11799,7 @@ l9:
 	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
 	WORD $0x6eb8a71e // umaxp v30.4s, v24.4s, v24.4s
 	FMOVD F30, R9
-	CBNZ R9, l36
+	CBNZ R9, l34
 l10:
 	MOVD $cb05aab309e3e<>+0(SB), R16
 	FMOVQ (R16), F23
@@ -11987,7 +11879,7 @@ l10:
 	WORD $0x4eb787b7 // add v23.4s, v29.4s, v23.4s
 	WORD $0x6eb8a71e // umaxp v30.4s, v24.4s, v24.4s
 	FMOVD F30, R9
-	CBNZ R9, l37
+	CBNZ R9, l35
 l11:
 	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
 	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
@@ -12021,7 +11913,7 @@ l11:
 	WORD $0x4eb387d3 // add v19.4s, v30.4s, v19.4s
 	WORD $0x6ebfa7fd // umaxp v29.4s, v31.4s, v31.4s
 	FMOVD F29, R9
-	CBNZ R9, l38
+	CBNZ R9, l36
 l12:
 	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
 	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
@@ -12068,7 +11960,7 @@ l12:
 	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
 	WORD $0x6ebfa7fe // umaxp v30.4s, v31.4s, v31.4s
 	FMOVD F30, R9
-	CBNZ R9, l39
+	CBNZ R9, l37
 l13:
 	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
 	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
@@ -12085,7 +11977,7 @@ l13:
 	BLT l9
 l14:
 	CMP R0, R6
-	BLT l40
+	BLT l38
 	B l16
 l15:
 	MOVD R8, R6
@@ -12150,7 +12042,7 @@ l22:
 	FMOVS F24, R11
 	ADDW $8388608, R11, R12
 	CMPW R3, R12
-	BLT l41
+	BLT l39
 	ADDW R7, R11, R11
 	ASRW $23, R11, R12
 	SCVTFWS R12, F26
@@ -12200,7 +12092,7 @@ l23:
 	FMADDS F25, F0, F30, F25
 	FMOVS F25, R12
 	CMPW R1, R11
-	BGT l42
+	BGT l40
 	FMOVS F31, R11
 	ADDW R11<<23, R12, R11
 	FMOVS R11, F30
@@ -12221,7 +12113,7 @@ l24:
 	FMADDS F25, F0, F26, F25
 	FMOVS F25, R12
 	CMPW R1, R11
-	BGT l43
+	BGT l41
 	FMOVS F28, R11
 	ADDW R11<<23, R12, R11
 	FMOVS R11, F26
@@ -12243,7 +12135,7 @@ l25:
 	FMADDS F28, F0, F1, F28
 	FMOVS F28, R12
 	CMPW R1, R11
-	BGT l44
+	BGT l42
 	FMOVS F29, R11
 	ADDW R11<<23, R12, R11
 	FMOVS R11, F29
@@ -12289,20 +12181,12 @@ l27:
 l28:
 	MOVD $0, R2
 	MOVD R1, R3
-	B l45
+	B l43
 l29:
-	MOVD $0, R2
-	MOVD R1, R3
-	B l45
-l30:
-	MOVD $0, R2
-	MOVD R1, R3
-	B l45
-l31:
 	MOVD $0, R6
 	MOVD $200000, R4
 	B l19
-l32:
+l30:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x6e25dc99 // fmul v25.4s, v4.4s, v5.4s
@@ -12392,7 +12276,7 @@ l32:
 	FMOVQ 208(RSP), F13
 	FMOVQ 224(RSP), F14
 	B l2
-l33:
+l31:
 	FMOVQ 272(RSP), F1
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F18
@@ -12512,7 +12396,7 @@ l33:
 	WORD $0x4ea51ca0 // mov v0.16b, v5.16b
 	FMOVQ 496(RSP), F5
 	B l3
-l34:
+l32:
 	FMOVQ 272(RSP), F31
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
@@ -12628,7 +12512,7 @@ l34:
 	FMOVQ 512(RSP), F6
 	WORD $0x4ea81d00 // mov v0.16b, v8.16b
 	B l4
-l35:
+l33:
 	FMOVQ 272(RSP), F31
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F28
@@ -12745,7 +12629,7 @@ l35:
 	FMOVQ 512(RSP), F6
 	WORD $0x4ea81d09 // mov v9.16b, v8.16b
 	B l5
-l36:
+l34:
 	MOVD $c72de0f7530ea<>+0(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6e3edeff // fmul v31.4s, v23.4s, v30.4s
@@ -12775,7 +12659,7 @@ l36:
 	MOVD $c332bcbbe6cd0<>+0(SB), R16
 	FMOVQ (R16), F29
 	B l10
-l37:
+l35:
 	FMOVQ 112(RSP), F30
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F27
@@ -12815,7 +12699,7 @@ l37:
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
 	FMOVQ (R16), F27
 	B l11
-l38:
+l36:
 	FMOVQ 112(RSP), F29
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F23
@@ -12854,7 +12738,7 @@ l38:
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
 	FMOVQ (R16), F27
 	B l12
-l39:
+l37:
 	FMOVQ 112(RSP), F30
 	MOVD $cc9f0c78bc4c8<>+0(SB), R16
 	FMOVQ (R16), F16
@@ -12890,7 +12774,7 @@ l39:
 	MOVD $ca6d7bcd28f9d<>+0(SB), R16
 	FMOVQ (R16), F16
 	B l13
-l40:
+l38:
 	SUB R2, R1, R9
 	ADD $15, R9, R9
 	SUB R2, R5, R10
@@ -12904,7 +12788,7 @@ l40:
 	CMP $31, R11
 	BLO l16
 	B l15
-l41:
+l39:
 	FMOVD c8aa44c9eaaae<>+0(SB), F25
 	FMULS F25, F24, F26
 	FMOVS F26, R11
@@ -12926,7 +12810,7 @@ l41:
 	FMOVS R11, F29
 	FSUBS F0, F29, F29
 	B l23
-l42:
+l40:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F25
 	FMULS F25, F28, F30
 	FCMPS F18, F28
@@ -12952,7 +12836,7 @@ l42:
 	FMOVD cca51b971e8c4<>+0(SB), F21
 	FMOVD c81aee0a88e81<>+0(SB), F27
 	B l24
-l43:
+l41:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F25
 	FMULS F25, F31, F26
 	FCMPS F18, F31
@@ -12978,7 +12862,7 @@ l43:
 	FMOVD cca51b971e8c4<>+0(SB), F21
 	FMOVD c81aee0a88e81<>+0(SB), F27
 	B l25
-l44:
+l42:
 	FMOVD cbe5d1ebab6ac<>+0(SB), F28
 	FMULS F28, F31, F1
 	FCMPS F18, F31
@@ -13001,13 +12885,13 @@ l44:
 	FCSELS GT, F1, F29, F29
 	FMOVD c21e17d4c7a01<>+0(SB), F9
 	B l26
-l45:
+l43:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l46:
+l44:
 	MOVD $cddecd9cbe984<>+0(SB), R16
 	FMOVQ (R16), F25
 	MOVD $c1a198ab2b4dd<>+0(SB), R16
@@ -13360,27 +13244,27 @@ l3:
 	CMP $1, R2
 	BLE l4
 	CMP R19, R2
-	BHS l26
+	BHS l25
 l4:
 	SUB R14, R7, R19
 	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
 	CMP $1, R2
 	BLE l5
 	CMP R19, R2
-	BHS l27
+	BHS l25
 l5:
 	// loops.go:99: out[y*w+x] = uint8(sum / 9)
 	ADD $1, R12, R19
 	CMP $1, R2
 	BLE l6
 	CMP R10, R19
-	BHS l28
+	BHS l26
 l6:
 	ADD R3, R12, R20
 	CMP $1, R2
 	BLE l7
 	CMP R10, R20
-	BHS l29
+	BHS l27
 l7:
 	MOVD 40(RSP), R19
 	CBZ R19, l17
@@ -13393,11 +13277,11 @@ l7:
 	SUB R23, R21, R24
 	MOVD 56(RSP), R25
 	CMP R25, R22
-	BLO l30
+	BLO l28
 	MOVD 64(RSP), R22
-	CBNZ R22, l30
+	CBNZ R22, l28
 	CMP R25, R24
-	BLO l30
+	BLO l28
 	MOVD 72(RSP), R24
 	CBZ R24, l9
 	ADD R11, R8, R26
@@ -13585,7 +13469,7 @@ l14:
 	BLT l14
 l15:
 	CMP R5, R7
-	BLT l31
+	BLT l29
 	B l18
 l16:
 	MOVD 40(RSP), R19
@@ -13649,17 +13533,17 @@ l22:
 	MOVD $1, R0
 	MOVD R11, R4
 	MOVD R7, R11
-	B l32
+	B l30
 l23:
 	MOVD $1, R0
 	MOVD R12, R4
 	MOVD R7, R11
-	B l32
+	B l30
 l24:
 	MOVD $1, R0
 	MOVD R14, R4
 	MOVD R7, R11
-	B l32
+	B l30
 l25:
 	SUB $2, R19, R0
 	CMP $0, R0
@@ -13667,29 +13551,13 @@ l25:
 	ADD $2, R0, R4
 	MOVD $0, R0
 	MOVD R19, R11
-	B l32
+	B l30
 l26:
-	SUB $2, R19, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD $2, R0, R4
-	MOVD $0, R0
-	MOVD R19, R11
-	B l32
-l27:
-	SUB $2, R19, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD $2, R0, R4
-	MOVD $0, R0
-	MOVD R19, R11
-	B l32
-l28:
 	MOVD $0, R0
 	MOVD R19, R4
 	MOVD R10, R11
-	B l32
-l29:
+	B l30
+l27:
 	SUB R19, R10, R0
 	CMP $0, R0
 	CSEL GE, R0, ZR, R0
@@ -13697,11 +13565,11 @@ l29:
 	ADD R0, R12, R4
 	MOVD $0, R0
 	MOVD R10, R11
-	B l32
-l30:
+	B l30
+l28:
 	MOVD $1, R7
 	B l18
-l31:
+l29:
 	SUB R9, R8, R10
 	MOVD 96(RSP), R22
 	ADD R22, R10, R25
@@ -13711,9 +13579,9 @@ l31:
 	ADD R19, R10, R10
 	ADD $4, R10, R10
 	CMP $9, R25
-	BLO l33
+	BLO l31
 	CMP $9, R21
-	BLO l34
+	BLO l32
 	CMP $9, R10
 	BHS l16
 	MOVD 40(RSP), R19
@@ -13721,19 +13589,19 @@ l31:
 	MOVD 64(RSP), R22
 	MOVD 56(RSP), R25
 	B l18
-l32:
+l30:
 	MOVD R0, 8(RSP)
 	MOVD R4, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l33:
+l31:
 	MOVD 40(RSP), R19
 	MOVD 48(RSP), R21
 	MOVD 64(RSP), R22
 	MOVD 56(RSP), R25
 	B l18
-l34:
+l32:
 	MOVD 40(RSP), R19
 	MOVD 48(RSP), R21
 	MOVD 64(RSP), R22
@@ -13970,26 +13838,26 @@ l6:
 	CMP $1, R2
 	BLE l7
 	CMP R15, R23
-	BHS l27
+	BHS l25
 l7:
 	ADD R1, R21, R24
 	CMP $1, R2
 	BLE l8
 	CMP R15, R24
-	BHS l28
+	BHS l27
 l8:
 	CMP $1, R2
 	BLE l9
 	CMP R19, R22
-	BHS l29
+	BHS l28
 l9:
 	CMP $1, R2
 	BLE l10
 	CMP R19, R21
-	BHS l30
+	BHS l29
 l10:
 	CBZ R7, l18
-	CBNZ R10, l31
+	CBNZ R10, l30
 	MOVD 32(RSP), R21
 	CBZ R21, l12
 	ADD R20<<2, R8, R22
@@ -14086,7 +13954,7 @@ l15:
 	BLT l15
 l16:
 	CMP R5, R26
-	BLT l32
+	BLT l31
 	B l19
 l17:
 	MOVD p4+32(FP), R1
@@ -14138,7 +14006,7 @@ l23:
 	MOVD $0, R4
 	MOVD R20, R6
 	MOVD R15, R20
-	B l33
+	B l32
 l24:
 	ADD $2, R20, R4
 	SUB R4, R15, R4
@@ -14149,12 +14017,12 @@ l24:
 	ADD $1, R4, R6
 	MOVD $0, R4
 	MOVD R15, R20
-	B l33
+	B l32
 l25:
 	MOVD $0, R4
 	MOVD R23, R6
 	MOVD R15, R20
-	B l33
+	B l32
 l26:
 	SUB R23, R15, R4
 	CMP $0, R4
@@ -14164,13 +14032,8 @@ l26:
 	SUB R1, R4, R6
 	MOVD $0, R4
 	MOVD R15, R20
-	B l33
+	B l32
 l27:
-	MOVD $0, R4
-	MOVD R23, R6
-	MOVD R15, R20
-	B l33
-l28:
 	SUB R23, R15, R4
 	CMP $0, R4
 	CSEL GE, R4, ZR, R4
@@ -14179,13 +14042,13 @@ l28:
 	ADD R1, R4, R6
 	MOVD $0, R4
 	MOVD R15, R20
-	B l33
-l29:
+	B l32
+l28:
 	MOVD $0, R4
 	MOVD R22, R6
 	MOVD R19, R20
-	B l33
-l30:
+	B l32
+l29:
 	SUB R22, R19, R4
 	CMP $0, R4
 	CSEL GE, R4, ZR, R4
@@ -14193,11 +14056,11 @@ l30:
 	ADD R4, R20, R6
 	MOVD $0, R4
 	MOVD R19, R20
-	B l33
-l31:
+	B l32
+l30:
 	MOVD $1, R26
 	B l19
-l32:
+l31:
 	SUB R9, R8, R19
 	ADD $19, R19, R21
 	ADD R13, R19, R1
@@ -14205,25 +14068,25 @@ l32:
 	ADD R14, R19, R19
 	ADD $15, R19, R19
 	CMP $39, R21
-	BLO l34
+	BLO l33
 	CMP $31, R1
-	BLO l35
+	BLO l34
 	CMP $31, R19
 	BHS l17
 	MOVD p4+32(FP), R1
 	MOVD 32(RSP), R21
 	B l19
-l33:
+l32:
 	MOVD R4, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R20, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l34:
+l33:
 	MOVD p4+32(FP), R1
 	MOVD 32(RSP), R21
 	B l19
-l35:
+l34:
 	MOVD p4+32(FP), R1
 	MOVD 32(RSP), R21
 	B l19
@@ -15123,12 +14986,12 @@ l1:
 	MOVD 8(R9), R9
 	MOVW R9, R10
 	CMP R10, R1
-	BLS l11
+	BLS l10
 	FMOVS (R3)(R10<<2), F1
 	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
 	ASR $32, R9, R9
 	CMP R9, R1
-	BLS l12
+	BLS l11
 	FMOVS (R3)(R9<<2), F1
 	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
 	ADD R8<<2, R4, R2
@@ -15158,7 +15021,7 @@ l4:
 l5:
 	MOVW (R6)(R8<<2), R5
 	CMP R5, R1
-	BLS l13
+	BLS l12
 	FMOVS (R3)(R5<<2), F0
 	FMOVS F0, (R4)(R8<<2)
 	SUBS $9, R7
@@ -15174,7 +15037,7 @@ l7:
 	MOVD R1, R3
 	MOVD R3, R5
 	MOVD R1, R7
-	B l14
+	B l13
 l8:
 	MOVD $0, R8
 	MOVD $200000, R7
@@ -15185,32 +15048,25 @@ l9:
 	MOVD R1, R8
 	MOVD R7, R5
 	MOVD R8, R7
-	B l14
+	B l13
 l10:
 	MOVD $0, R2
 	MOVD R10, R7
 	MOVD R1, R8
 	MOVD R7, R5
 	MOVD R8, R7
-	B l14
+	B l13
 l11:
-	MOVD $0, R2
-	MOVD R10, R7
-	MOVD R1, R8
-	MOVD R7, R5
-	MOVD R8, R7
-	B l14
-l12:
 	MOVD $0, R2
 	MOVD R9, R7
 	MOVD R1, R8
 	MOVD R7, R5
 	MOVD R8, R7
-	B l14
-l13:
+	B l13
+l12:
 	MOVD $0, R2
 	MOVD R1, R7
-l14:
+l13:
 	MOVD R2, 8(RSP)
 	MOVD R5, 16(RSP)
 	MOVD R7, 24(RSP)
@@ -16172,12 +16028,12 @@ l1:
 	BLE l2
 	MOVD p1+8(FP), R3
 	CMP R3, R2
-	BHS l9
+	BHS l8
 l2:
 	FMOVS p4+32(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	CMP $0, R1
-	BLE l12
+	BLE l11
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	MOVD $0, R3
@@ -16220,7 +16076,7 @@ l4:
 	BLE l5
 	MOVD p1+8(FP), R6
 	CMP R6, R1
-	BHS l10
+	BHS l9
 l5:
 	// vec.go:11: for ; i < len(x); i++ {
 	CMP R0, R3
@@ -16244,12 +16100,8 @@ l7:
 l8:
 	MOVD $3, R1
 	MOVD R3, R4
-	B l11
+	B l10
 l9:
-	MOVD $3, R1
-	MOVD R3, R4
-	B l11
-l10:
 	SUB R3, R6, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -16257,13 +16109,13 @@ l10:
 	MOVD $0, R1
 	MOVD R6, R3
 	MOVD R3, R4
-l11:
+l10:
 	MOVD R1, 8(RSP)
 	MOVD R2, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
+l11:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	MOVD $0, R3
@@ -16311,29 +16163,29 @@ l1:
 	CMP $0, R1
 	BLE l2
 	CMP R0, R3
-	BHS l9
+	BHS l8
 l2:
 	LSL $4, R2, R0
 	CMP $0, R1
 	BLE l3
 	MOVD p1+8(FP), R3
 	CMP R3, R0
-	BHI l10
+	BHI l9
 l3:
 	CMP $0, R1
 	BLE l4
 	MOVD p1+8(FP), R0
 	CMP $15, R0
-	BLS l11
+	BLS l10
 l4:
 	MOVD p1+8(FP), R0
 	SUB R2<<4, R0, R0
 	CMP $0, R1
 	BLE l5
 	CMP $15, R0
-	BLS l12
+	BLS l10
 	CMP $0, R0
-	BLT l12
+	BLT l10
 l5:
 	CMP $0, R1
 	BLE l7
@@ -16369,28 +16221,18 @@ l8:
 	MOVD $3, R1
 	MOVD R3, R2
 	MOVD R0, R3
-	B l13
+	B l11
 l9:
-	MOVD $3, R1
-	MOVD R3, R2
-	MOVD R0, R3
-	B l13
-l10:
 	MOVD $1, R1
 	MOVD R0, R2
 	MOVD R3, R0
 	MOVD R0, R3
-	B l13
+	B l11
+l10:
+	MOVD $4, R1
+	MOVD $15, R2
+	MOVD R0, R3
 l11:
-	MOVD $4, R1
-	MOVD $15, R2
-	MOVD R0, R3
-	B l13
-l12:
-	MOVD $4, R1
-	MOVD $15, R2
-	MOVD R0, R3
-l13:
 	MOVD R1, 8(RSP)
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -16769,9 +16611,9 @@ l2:
 	CMP $0, R1
 	BLE l3
 	CMP $31, R2
-	BLS l8
+	BLS l7
 	CMP $0, R2
-	BLT l8
+	BLT l7
 l3:
 	CMP $0, R1
 	BLE l5
@@ -16803,17 +16645,12 @@ l5:
 l6:
 	MOVD $1, R1
 	MOVD R2, R3
-	B l9
+	B l8
 l7:
 	MOVD $4, R1
 	MOVD $31, R0
 	MOVD R2, R3
-	B l9
 l8:
-	MOVD $4, R1
-	MOVD $31, R0
-	MOVD R2, R3
-l9:
 	MOVD R1, 8(RSP)
 	MOVD R0, 16(RSP)
 	MOVD R3, 24(RSP)

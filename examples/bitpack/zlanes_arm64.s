@@ -76,7 +76,7 @@ l1:
 	BLO l13
 	ADD $15, R7, R19
 	CMP R19, R3
-	BLS l14
+	BLS l13
 	NEG R5, R5
 	ADD $32, R5, R5
 	CMP $32, R5
@@ -166,7 +166,7 @@ l9:
 	MOVD R1, R4
 	MOVD R2, R5
 	MOVD R3, R6
-	B l15
+	B l14
 l10:
 	MOVD $1, R1
 	MOVD $0, R2
@@ -174,27 +174,22 @@ l10:
 	MOVD R1, R4
 	MOVD R2, R5
 	MOVD R3, R6
-	B l15
+	B l14
 l11:
 	MOVD $2, R4
 	MOVD R7, R5
 	MOVD R3, R6
-	B l15
+	B l14
 l12:
 	MOVD $2, R4
 	MOVD R14, R5
 	MOVD R3, R6
-	B l15
+	B l14
 l13:
 	MOVD $2, R4
 	MOVD R19, R5
 	MOVD R3, R6
-	B l15
 l14:
-	MOVD $2, R4
-	MOVD R19, R5
-	MOVD R3, R6
-l15:
 	MOVD R4, 8(RSP)
 	MOVD R5, 16(RSP)
 	MOVD R6, 24(RSP)

@@ -24,10 +24,10 @@ l1:
 	TESTQ BX, BX
 	JLE l2
 	CMPQ SI, p1+8(FP)
-	JCC l5
+	JCC l4
 l2:
 	TESTQ BX, BX
-	JLE l7
+	JLE l5
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
@@ -66,12 +66,6 @@ l4:
 	MOVL $1, BX
 	MOVQ p1+8(FP), DI
 	MOVQ DI, R8
-	JMP l6
-l5:
-	MOVL $1, BX
-	MOVQ p1+8(FP), DI
-	MOVQ DI, R8
-l6:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -82,7 +76,7 @@ l6:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l7:
+l5:
 	XORL DI, DI
 	MOVQ DI, r0+32(FP)
 	VZEROUPPER
@@ -125,10 +119,10 @@ l1:
 	TESTQ BX, BX
 	JLE l2
 	CMPQ SI, p1+8(FP)
-	JCC l5
+	JCC l4
 l2:
 	TESTQ BX, BX
-	JLE l7
+	JLE l5
 	MOVQ p2+16(FP), R8
 	MOVQ p0+0(FP), R9
 	VMOVUPS c3eb1bd439947<>+0(SB), Y0
@@ -166,12 +160,6 @@ l4:
 	MOVL $1, BX
 	MOVQ p1+8(FP), DI
 	MOVQ DI, R8
-	JMP l6
-l5:
-	MOVL $1, BX
-	MOVQ p1+8(FP), DI
-	MOVQ DI, R8
-l6:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -182,7 +170,7 @@ l6:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l7:
+l5:
 	XORL DI, DI
 	MOVQ DI, r0+32(FP)
 	VZEROUPPER
@@ -242,10 +230,10 @@ l1:
 	VPERMQ $216, Y8, Y8
 	VPOR Y10, Y8, Y8
 	CMPQ R9, SI
-	JCS l6
+	JCS l5
 	LEAQ 31(SI), R11
 	CMPQ R9, R11
-	JLS l7
+	JLS l6
 	VMOVUPS Y8, (R10)(SI*1)
 	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
 	SUBQ $55, BX
@@ -263,7 +251,7 @@ l2:
 	JCS l4
 	ADDQ $63, R11
 	CMPQ R8, R11
-	JLS l5
+	JLS l4
 	VMOVUPS (DI)(SI*2), Y8
 	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	VPADDB Y2, Y8, Y9
@@ -297,21 +285,16 @@ l4:
 	XORL BX, BX
 	MOVQ R11, SI
 	MOVQ R8, R11
-	JMP l8
+	JMP l7
 l5:
-	XORL BX, BX
-	MOVQ R11, SI
-	MOVQ R8, R11
-	JMP l8
+	MOVL $1, BX
+	MOVQ R9, R11
+	JMP l7
 l6:
 	MOVL $1, BX
-	MOVQ R9, R11
-	JMP l8
-l7:
-	MOVL $1, BX
 	MOVQ R11, SI
 	MOVQ R9, R11
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $32
@@ -379,10 +362,10 @@ l1:
 	VPERMD Z10, Z0, Z10
 	VPTERNLOGD $234, Y10, Y1, Y11
 	CMPQ R9, SI
-	JCS l6
+	JCS l5
 	LEAQ 31(SI), R11
 	CMPQ R9, R11
-	JLS l7
+	JLS l6
 	VMOVUPS Y11, (R10)(SI*1)
 	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
 	SUBQ $55, BX
@@ -400,7 +383,7 @@ l2:
 	JCS l4
 	ADDQ $63, R11
 	CMPQ DI, R11
-	JLS l5
+	JLS l4
 	VMOVUPS (R8)(SI*2), Z10
 	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	VPADDB Z2, Z10, Z11
@@ -422,21 +405,16 @@ l4:
 	XORL BX, BX
 	MOVQ R11, SI
 	MOVQ DI, R11
-	JMP l8
+	JMP l7
 l5:
-	XORL BX, BX
-	MOVQ R11, SI
-	MOVQ DI, R11
-	JMP l8
+	MOVL $1, BX
+	MOVQ R9, R11
+	JMP l7
 l6:
 	MOVL $1, BX
-	MOVQ R9, R11
-	JMP l8
-l7:
-	MOVL $1, BX
 	MOVQ R11, SI
 	MOVQ R9, R11
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $32

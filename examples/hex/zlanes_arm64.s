@@ -25,10 +25,10 @@ l1:
 	BLE l2
 	MOVD p1+8(FP), R2
 	CMP R2, R0
-	BHS l5
+	BHS l4
 l2:
 	CMP $0, R1
-	BLE l7
+	BLE l5
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD $c9f9f5111f7b2<>+0(SB), R16
@@ -68,17 +68,12 @@ resume1:
 l4:
 	MOVD $1, R1
 	MOVD R2, R3
-	B l6
-l5:
-	MOVD $1, R1
-	MOVD R2, R3
-l6:
 	MOVD R1, 8(RSP)
 	MOVD R0, 16(RSP)
 	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l7:
+l5:
 	MOVD $0, R2
 	MOVD R2, r0+32(FP)
 	RET
@@ -132,10 +127,10 @@ l1:
 	WORD $0x4e155a88 // uzp2 v8.16b, v20.16b, v21.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	CMP R1, R3
-	BLO l6
+	BLO l5
 	ADD $31, R1, R6
 	CMP R6, R3
-	BLS l7
+	BLS l6
 	ADD R1, R5, R6
 	FSTPQ (F6, F7), (R6)
 	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
@@ -153,7 +148,7 @@ l2:
 	BLO l4
 	ADD $63, R6, R6
 	CMP R6, R2
-	BLS l5
+	BLS l4
 	ADD R1<<1, R4, R6
 	FLDPQ (R6), (F6, F7)
 	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
@@ -200,21 +195,16 @@ l4:
 	MOVD $0, R0
 	MOVD R6, R1
 	MOVD R2, R6
-	B l8
+	B l7
 l5:
-	MOVD $0, R0
-	MOVD R6, R1
-	MOVD R2, R6
-	B l8
+	MOVD $1, R0
+	MOVD R3, R6
+	B l7
 l6:
 	MOVD $1, R0
-	MOVD R3, R6
-	B l8
-l7:
-	MOVD $1, R0
 	MOVD R6, R1
 	MOVD R3, R6
-l8:
+l7:
 	MOVD R0, 8(RSP)
 	MOVD R1, 16(RSP)
 	MOVD R6, 24(RSP)

@@ -23,27 +23,27 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 	}
 	if level >= abi.AVX512 && abi.ByteDots() {
 		out := lanes_Dot_AVX512_Dots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	if level >= abi.AVX512 {
 		out := lanes_Dot_AVX512(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	if level >= abi.AVX2 {
 		out := lanes_Dot_AVX2(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
-		return out
+		return *(*float32)(unsafe.Pointer(&out))
 	}
 	return dot(weights, inputs)
 }
 
 //go:noescape
-func lanes_Dot_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_Dot_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_Dot_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_Dot_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_Dot_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_Dot_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 func lanesYield() { abi.Yield() }
 

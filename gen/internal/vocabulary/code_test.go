@@ -29,6 +29,8 @@ var listings = []listing{
 
 var (
 	frameAddress = regexp.MustCompile(`(?m)^\t.*\bR?SP\b.*`)
+	returnsFloat = regexp.MustCompile(`\) float\d\d [={]`)
+	resultStore  = regexp.MustCompile(`\tVMOV[DQ] X.*\n\tMOV[LQ] \w+, r0\+.*`) // of a float, which leaves as an integer
 	firstLoop    = regexp.MustCompile(`PCALIGN \$\d+\n(\w+):\n`)
 )
 
@@ -85,6 +87,9 @@ func TestCodeIsShortAndStaysInRegisters(t *testing.T) {
 			require.True(t, found, "%s has no %s code", row[0], l.level)
 			function, _, _ := strings.Cut(rest, "\n\n")
 			code, want := hotPart(function), strings.Fields(row[1+column])
+			if returnsFloat.MatchString(row[0]) {
+				code = resultStore.ReplaceAllString(code, "")
+			}
 			limit, err := strconv.Atoi(want[0])
 			require.NoError(t, err)
 			got := l.mnemonics(code)
