@@ -5559,8 +5559,8 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c226b77001033<>+0(SB), R16
+	VMOVI $0, V0.B16
+	MOVD $c226b77001033<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R5
 	MOVD $0, R6
@@ -5609,8 +5609,8 @@ l3:
 	CMP $4, R3
 	BLO l6
 	SUB $3, R0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c226b77001033<>+0(SB), R16
+	VMOVI $0, V0.B16
+	MOVD $c226b77001033<>(SB), R16
 	FMOVQ (R16), F1
 	PCALIGN $16
 l4:
@@ -5685,8 +5685,8 @@ yield1:
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c226b77001033<>+0(SB), R16
+	VMOVI $0, V0.B16
+	MOVD $c226b77001033<>(SB), R16
 	FMOVQ (R16), F1
 	FMOVQ 56(RSP), F2
 	MOVD $200000, R4
@@ -5703,8 +5703,8 @@ yield2:
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $c226b77001033<>+0(SB), R16
+	VMOVI $0, V0.B16
+	MOVD $c226b77001033<>(SB), R16
 	FMOVQ (R16), F1
 	FMOVQ 56(RSP), F2
 	MOVD $200000, R4
@@ -5745,7 +5745,7 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
 	CMP $4, R0
 	BLO l2
 	SUB $3, R0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $200000, R4
@@ -5792,7 +5792,7 @@ l3:
 	CMP $2, R3
 	BLO l6
 	SUB $1, R0, R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	PCALIGN $16
 l4:
 	ADD R6<<3, R1, R7
@@ -5865,7 +5865,7 @@ yield1:
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	FMOVQ 56(RSP), F1
 	MOVD $200000, R4
 	B resume1
@@ -5881,7 +5881,7 @@ yield2:
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	MOVD 48(RSP), R6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	FMOVQ 56(RSP), F1
 	MOVD $200000, R4
 	B resume2
@@ -5910,7 +5910,7 @@ TEXT ·lanes_PrefixSum_float32_NEON(SB), NOSPLIT, $64-32
 	BLE l5
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -5970,7 +5970,7 @@ l4:
 l5:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	AND $-4, R0, R1
 	CMP R0, R1
 	BLT l2
@@ -6002,7 +6002,7 @@ TEXT ·lanes_PrefixSum_float64_NEON(SB), NOSPLIT, $64-32
 	BLE l5
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -6062,7 +6062,7 @@ l4:
 l5:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	AND $-4, R0, R1
 	CMP R0, R1
 	BLT l2
@@ -6137,7 +6137,7 @@ TEXT ·lanes_markPairs_int8_NEON(SB), NOSPLIT, $176-72
 	CMP $0, R4
 	BLE l16
 	MOVD p0+0(FP), R1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R15
 	MOVD $200000, R14
@@ -6207,7 +6207,7 @@ l2:
 	CMP R4, R3
 	BGE l17
 	MOVD $0, R9
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 l3:
 	FMOVD (R6)(R3), F5
 	WORD $0x6e201ca6 // eor v6.16b, v5.16b, v0.16b
@@ -6328,7 +6328,7 @@ l15:
 	UNDEF
 l16:
 	MOVD p0+0(FP), R1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	B l2
 l17:
@@ -6374,7 +6374,7 @@ yield1:
 	FMOVQ 104(RSP), F0
 	FMOVQ 120(RSP), F1
 	FMOVQ 136(RSP), F2
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD 152(RSP), R6
 	MOVD p8+56(FP), R17
@@ -6441,7 +6441,7 @@ TEXT ·lanes_markPairs_int16_NEON(SB), NOSPLIT, $160-72
 	CMP $0, R4
 	BLE l16
 	MOVD p0+0(FP), R1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R13
 	MOVD $200000, R12
@@ -6531,7 +6531,7 @@ l2:
 	CMP R4, R3
 	BGE l17
 	MOVD $0, R12
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 l3:
 	ADD R3<<1, R6, R13
 	FMOVQ (R13), F5
@@ -6656,7 +6656,7 @@ l15:
 	UNDEF
 l16:
 	MOVD p0+0(FP), R1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	B l2
 l17:
@@ -6698,7 +6698,7 @@ yield1:
 	FMOVQ 88(RSP), F0
 	FMOVQ 104(RSP), F1
 	FMOVQ 120(RSP), F2
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD 136(RSP), R6
 	MOVD p8+56(FP), R17
@@ -6874,7 +6874,7 @@ l1:
 	SUB R14, R2, R15
 	CMP $3, R15
 	BLS l12
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	// bitmap.go:98
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -6908,7 +6908,7 @@ l2:
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F1
 	FMOVQ 64(RSP), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 l3:
 	ADD R3<<2, R6, R13
 	FLDPQ (R13), (F5, F6)
@@ -7039,7 +7039,7 @@ l15:
 	UNDEF
 l16:
 	MOVD p0+0(FP), R1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	B l2
 l17:
@@ -7075,7 +7075,7 @@ yield1:
 	MOVD 112(RSP), R10
 	MOVD 120(RSP), R11
 	MOVD 128(RSP), R13
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD 136(RSP), R6
 	MOVD p8+56(FP), R17
@@ -7142,7 +7142,7 @@ TEXT ·lanes_markPairs_int64_NEON(SB), NOSPLIT, $160-72
 	CMP $0, R4
 	BLE l16
 	MOVD p0+0(FP), R1
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R13
 	MOVD $200000, R12
@@ -7493,8 +7493,8 @@ l2:
 	CMP R4, R3
 	BGE l17
 	MOVD $0, R12
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	MOVD $cc692107ef96f<>+0(SB), R16
+	VMOVI $0, V3.B16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F4
 l3:
 	ADD R3<<3, R6, R13
@@ -7684,7 +7684,7 @@ yield1:
 	FMOVQ 88(RSP), F0
 	FMOVQ 104(RSP), F1
 	FMOVQ 120(RSP), F2
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD 136(RSP), R6
 	MOVD p8+56(FP), R17
@@ -7744,7 +7744,7 @@ TEXT ·lanes_markPairs_float32_NEON(SB), NOSPLIT, $128-72
 	CMP $0, R4
 	BLE l16
 	MOVD p0+0(FP), R1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R12
 	MOVD $200000, R11
@@ -7857,7 +7857,7 @@ l2:
 	CMP R4, R3
 	BGE l17
 	MOVD $0, R11
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 l3:
 	ADD R3<<2, R6, R12
 	FLDPQ (R12), (F4, F5)
@@ -7982,7 +7982,7 @@ l15:
 	UNDEF
 l16:
 	MOVD p0+0(FP), R1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	B l2
 l17:
@@ -8020,7 +8020,7 @@ yield1:
 	MOVD 72(RSP), R12
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD 112(RSP), R6
 	MOVD p7+56(FP), R17
@@ -8080,7 +8080,7 @@ TEXT ·lanes_markPairs_float64_NEON(SB), NOSPLIT, $128-72
 	CMP $0, R4
 	BLE l16
 	MOVD p0+0(FP), R1
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R12
 	MOVD $200000, R11
@@ -8335,8 +8335,8 @@ l2:
 	CMP R4, R3
 	BGE l17
 	MOVD $0, R11
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $cc692107ef96f<>+0(SB), R16
+	VMOVI $0, V2.B16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 l3:
 	ADD R3<<3, R6, R12
@@ -8512,7 +8512,7 @@ yield1:
 	MOVD 72(RSP), R12
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD 112(RSP), R6
 	MOVD p7+56(FP), R17
@@ -8586,7 +8586,7 @@ l2:
 	BLE l17
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R9
 	MOVD $200000, R8
@@ -8639,7 +8639,7 @@ l4:
 	CMP R8, R4
 	BGE l18
 	MOVD $0, R9
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 l5:
 	FMOVD (R2)(R4), F4
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
@@ -8740,7 +8740,7 @@ l16:
 l17:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	B l4
 l18:
@@ -8773,7 +8773,7 @@ yield1:
 	MOVD p0+0(FP), R10
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $200000, R8
 	B resume1
@@ -8841,7 +8841,7 @@ l2:
 	BLE l17
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R9
 	MOVD $200000, R8
@@ -8902,7 +8902,7 @@ l4:
 	CMP R8, R4
 	BGE l18
 	MOVD $0, R9
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 l5:
 	ADD R4<<1, R2, R11
 	FMOVQ (R11), F4
@@ -9006,7 +9006,7 @@ l16:
 l17:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	B l4
 l18:
@@ -9039,7 +9039,7 @@ yield1:
 	MOVD p0+0(FP), R10
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $200000, R8
 	B resume1
@@ -9107,7 +9107,7 @@ l2:
 	BLE l17
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R9
 	MOVD $200000, R8
@@ -9186,7 +9186,7 @@ l4:
 	CMP R8, R4
 	BGE l18
 	MOVD $0, R9
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 l5:
 	ADD R4<<2, R2, R11
 	FLDPQ (R11), (F4, F5)
@@ -9291,7 +9291,7 @@ l16:
 l17:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	B l4
 l18:
@@ -9324,7 +9324,7 @@ yield1:
 	MOVD p0+0(FP), R10
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $200000, R8
 	B resume1
@@ -9392,7 +9392,7 @@ l2:
 	BLE l17
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R10
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R9
 	MOVD $200000, R8
@@ -9544,8 +9544,8 @@ l4:
 	CMP R8, R4
 	BGE l18
 	MOVD $0, R9
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $cc692107ef96f<>+0(SB), R16
+	VMOVI $0, V2.B16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 l5:
 	ADD R4<<3, R2, R11
@@ -9689,7 +9689,7 @@ yield1:
 	MOVD p0+0(FP), R10
 	FMOVQ 80(RSP), F0
 	FMOVQ 96(RSP), F1
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $200000, R8
 	B resume1
@@ -9713,7 +9713,7 @@ l1:
 	// compare.go:52: case c == LessEqual:
 	CMPW $3, R0
 	BNE l2
-	FMOVD c19be2be7abcc<>+0(SB), F0
+	FMOVD c19be2be7abcc<>(SB), F0
 	FMOVS p4+32(FP), F1
 	MOVD $0, R1
 	B l5
@@ -9722,7 +9722,7 @@ l2:
 	CMPW $5, R0
 	BNE l3
 	FMOVS p4+32(FP), F0
-	FMOVD cbe5d1ebab6ac<>+0(SB), F1
+	FMOVD cbe5d1ebab6ac<>(SB), F1
 	MOVD $0, R1
 	B l5
 l3:
@@ -9737,15 +9737,15 @@ l3:
 	// compare.go:74: bits := (bitsOf(v) | signBit[T]()) + 1 // after -Inf come the NaNs
 	ORR $2147483648, R0, R0
 	ADD $1, R0, R0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 	FCMPS F0, F1
 	CSEL MI, R1, R0, R0
 	// number.go:58: return T(math.Float32frombits(uint32(bits)))
 	FMOVS R0, F2
 	FCMPS F0, F0
 	FCSELS NE, F0, F2, F0
-	WORD $0x4ea01c01 // mov v1.16b, v0.16b
-	FMOVD c19be2be7abcc<>+0(SB), F0
+	VMOV V0.B16, V1.B16
+	FMOVD c19be2be7abcc<>(SB), F0
 	MOVD $0, R1
 	B l5
 l4:
@@ -9756,14 +9756,14 @@ l4:
 	SUB $1, R0, R1
 	ORR $2147483648, R0, R0
 	ADD $1, R0, R0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 	FCMPS F0, F1
 	CSEL MI, R1, R0, R0
 	FMOVS R0, F2
 	FCMPS F0, F0
 	FCSELS NE, F0, F2, F0
 	FNEGS F0, F0
-	FMOVD cbe5d1ebab6ac<>+0(SB), F1
+	FMOVD cbe5d1ebab6ac<>(SB), F1
 	MOVD $0, R1
 l5:
 	MOVD p3+24(FP), R0
@@ -9784,7 +9784,7 @@ l5:
 	BLE l20
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R8
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F4
 	MOVD $0, R7
 	MOVD $200000, R6
@@ -9871,7 +9871,7 @@ l7:
 	CMP R6, R4
 	BGE l21
 	MOVD $0, R7
-	WORD $0x4f00e405 // movi v5.16b, #0x0
+	VMOVI $0, V5.B16
 l8:
 	ADD R4<<2, R3, R9
 	FLDPQ (R9), (F6, F7)
@@ -9982,7 +9982,7 @@ l19:
 l20:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R8
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F4
 	B l7
 l21:
@@ -10015,7 +10015,7 @@ yield1:
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
 	FMOVQ 112(RSP), F3
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F4
 	MOVD $200000, R6
 	B resume1
@@ -10039,7 +10039,7 @@ l1:
 	// compare.go:52: case c == LessEqual:
 	CMPW $3, R0
 	BNE l2
-	FMOVD cc23edcb2c598<>+0(SB), F0
+	FMOVD cc23edcb2c598<>(SB), F0
 	FMOVD p4+32(FP), F1
 	MOVD $0, R1
 	B l5
@@ -10048,7 +10048,7 @@ l2:
 	CMPW $5, R0
 	BNE l3
 	FMOVD p4+32(FP), F0
-	FMOVD cb485bc563149<>+0(SB), F1
+	FMOVD cb485bc563149<>(SB), F1
 	MOVD $0, R1
 	B l5
 l3:
@@ -10063,15 +10063,15 @@ l3:
 	// compare.go:74: bits := (bitsOf(v) | signBit[T]()) + 1 // after -Inf come the NaNs
 	ORR $-9223372036854775808, R0, R0
 	ADD $1, R0, R0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 	FCMPD F0, F1
 	CSEL MI, R1, R0, R0
 	// number.go:60: return T(math.Float64frombits(bits))
 	FMOVD R0, F2
 	FCMPD F0, F0
 	FCSELD NE, F0, F2, F0
-	WORD $0x4ea01c01 // mov v1.16b, v0.16b
-	FMOVD cc23edcb2c598<>+0(SB), F0
+	VMOV V0.B16, V1.B16
+	FMOVD cc23edcb2c598<>(SB), F0
 	MOVD $0, R1
 	B l5
 l4:
@@ -10082,14 +10082,14 @@ l4:
 	SUB $1, R0, R1
 	ORR $-9223372036854775808, R0, R0
 	ADD $1, R0, R0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 	FCMPD F0, F1
 	CSEL MI, R1, R0, R0
 	FMOVD R0, F2
 	FCMPD F0, F0
 	FCSELD NE, F0, F2, F0
 	FNEGD F0, F0
-	FMOVD cb485bc563149<>+0(SB), F1
+	FMOVD cb485bc563149<>(SB), F1
 	MOVD $0, R1
 l5:
 	FMOVQ F0, 32(RSP)
@@ -10203,7 +10203,7 @@ l6:
 	SUB R9, R2, R10
 	CMP $3, R10
 	BLS l16
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F18
 	// bitmap.go:98: return flags.Pack(&in)
 	WORD $0x4e321c21 // and v1.16b, v1.16b, v18.16b
@@ -10287,8 +10287,8 @@ l7:
 	BGE l21
 	MOVD $0, R7
 	FMOVQ 64(RSP), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	MOVD $cc692107ef96f<>+0(SB), R16
+	VMOVI $0, V2.B16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F4
 l8:
 	ADD R4<<3, R3, R9
@@ -11608,7 +11608,7 @@ TEXT ·lanes_countIn_int8_NEON(SB), NOSPLIT, $96-32
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V2.B16
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
@@ -11656,7 +11656,7 @@ l3:
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V2.B16
 l4:
 	WORD $0x3ce568c3 // ldr q3, [x6,x5]
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
@@ -11680,7 +11680,7 @@ l5:
 	WORD $0x4e010c00 // dup v0.16b, w0
 	WORD $0x4e010c21 // dup v1.16b, w1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V2.B16
 l6:
 	FMOVS (R6)(R5), F3
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
@@ -11759,7 +11759,7 @@ TEXT ·lanes_countIn_int16_NEON(SB), NOSPLIT, $96-32
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V2.B16
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
@@ -11807,8 +11807,8 @@ l3:
 	WORD $0x4e020c00 // dup v0.8h, w0
 	WORD $0x4e020c21 // dup v1.8h, w1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
 l4:
 	ADD R5<<1, R6, R7
 	FMOVQ (R7), F4
@@ -11891,7 +11891,7 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V2.B16
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
@@ -11939,7 +11939,7 @@ l3:
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V2.B16
 l4:
 	ADD R5<<2, R6, R7
 	FMOVQ (R7), F3
@@ -12019,8 +12019,8 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
@@ -12071,8 +12071,8 @@ l3:
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVD p0+0(FP), R6
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
 l4:
 	ADD R5<<3, R6, R7
 	FMOVQ (R7), F4
@@ -12135,7 +12135,7 @@ yield1:
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
 	FMOVQ 72(RSP), F2
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 	MOVD $200000, R4
 	B resume1
 
@@ -12154,7 +12154,7 @@ TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -12209,7 +12209,7 @@ l3:
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 l4:
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F5
@@ -12292,8 +12292,8 @@ TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -12351,8 +12351,8 @@ l3:
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
 l4:
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F6
@@ -12419,7 +12419,7 @@ yield1:
 	FMOVD p3+24(FP), F2
 	FMOVQ 48(RSP), F3
 	FMOVQ 64(RSP), F4
-	WORD $0x4f00e405 // movi v5.16b, #0x0
+	VMOVI $0, V5.B16
 	MOVD $200000, R2
 	B resume1
 
@@ -12459,9 +12459,9 @@ l1:
 	// compare.go:118: if within(v, lo, hi) != outside {
 	NEG R2, R3
 	WORD $0x4e010c62 // dup v2.16b, w3
-	MOVD $cfa07edc78e2e<>+0(SB), R3
+	MOVD $cfa07edc78e2e<>(SB), R3
 	MOVD $144(RSP), R12
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R11
 	MOVD $0, R10
@@ -12602,9 +12602,9 @@ l10:
 	MOVBU p6+34(FP), R2
 	NEG R2, R3
 	WORD $0x4e010c62 // dup v2.16b, w3
-	MOVD $cfa07edc78e2e<>+0(SB), R3
+	MOVD $cfa07edc78e2e<>(SB), R3
 	MOVD $1200(RSP), R10
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	B l12
 	PCALIGN $16
@@ -12723,9 +12723,9 @@ l19:
 	NEG R2, R3
 	WORD $0x4e010c62 // dup v2.16b, w3
 	MOVD $4841987667533046032, R3
-	MOVD $c7cba4aaf63c0<>+0(SB), R10
+	MOVD $c7cba4aaf63c0<>(SB), R10
 	MOVD $1216(RSP), R11
-	FMOVD c24e28b455afc<>+0(SB), F3
+	FMOVD c24e28b455afc<>(SB), F3
 	B l21
 	PCALIGN $16
 l20:
@@ -13101,7 +13101,7 @@ yield1:
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
 	MOVBU p6+34(FP), R2
-	MOVD $cfa07edc78e2e<>+0(SB), R3
+	MOVD $cfa07edc78e2e<>(SB), R3
 	MOVD 32(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -13115,7 +13115,7 @@ yield1:
 	FMOVQ 88(RSP), F0
 	FMOVQ 104(RSP), F1
 	FMOVQ 120(RSP), F2
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $200000, R8
 	B resume1
@@ -13131,7 +13131,7 @@ yield2:
 	MOVD p1+8(FP), R0
 	MOVBU p4+32(FP), R1
 	MOVBU p6+34(FP), R2
-	MOVD $cfa07edc78e2e<>+0(SB), R3
+	MOVD $cfa07edc78e2e<>(SB), R3
 	MOVD 32(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -13142,7 +13142,7 @@ yield2:
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $200000, R8
 	B resume2
@@ -13164,13 +13164,13 @@ yield3:
 	MOVD p0+0(FP), R6
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R9
-	MOVD $c7cba4aaf63c0<>+0(SB), R10
+	MOVD $c7cba4aaf63c0<>(SB), R10
 	MOVD $1216(RSP), R11
 	MOVD 56(RSP), R14
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
-	FMOVD c24e28b455afc<>+0(SB), F3
+	FMOVD c24e28b455afc<>(SB), F3
 	MOVD $200000, R8
 	B resume3
 yield4:
@@ -13229,10 +13229,10 @@ l1:
 	// compare.go:118: if within(v, lo, hi) != outside {
 	NEG R2, R3
 	WORD $0x4e040c62 // dup v2.4s, w3
-	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $c4f656cb568e3<>(SB), R2
 	MOVD $144(RSP), R3
 	MOVD $4841987667533046032, R12
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R11
 	MOVD $0, R10
@@ -13385,10 +13385,10 @@ l10:
 	MOVBU p6+40(FP), R2
 	NEG R2, R3
 	WORD $0x4e040c62 // dup v2.4s, w3
-	MOVD $c4f656cb568e3<>+0(SB), R3
+	MOVD $c4f656cb568e3<>(SB), R3
 	MOVD $1232(RSP), R10
 	MOVD $4841987667533046032, R12
-	MOVD $c42183e5adfb1<>+0(SB), R16
+	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F3
 	B l12
 	PCALIGN $16
@@ -13727,7 +13727,7 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
-	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $c4f656cb568e3<>(SB), R2
 	MOVD $144(RSP), R3
 	MOVD 32(RSP), R4
 	MOVD p2+16(FP), R5
@@ -13742,7 +13742,7 @@ yield1:
 	FMOVQ 88(RSP), F0
 	FMOVQ 104(RSP), F1
 	FMOVQ 120(RSP), F2
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $200000, R8
 	B resume1
@@ -13758,7 +13758,7 @@ yield2:
 	MOVD p1+8(FP), R0
 	MOVWU p4+32(FP), R1
 	MOVBU p6+40(FP), R2
-	MOVD $c4f656cb568e3<>+0(SB), R3
+	MOVD $c4f656cb568e3<>(SB), R3
 	MOVD 32(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -13770,7 +13770,7 @@ yield2:
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
-	MOVD $c42183e5adfb1<>+0(SB), R16
+	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $200000, R8
 	B resume2
@@ -13830,10 +13830,10 @@ l1:
 	// compare.go:118: if within(v, lo, hi) != outside {
 	NEG R2, R3
 	WORD $0x4e080c62 // dup v2.2d, x3
-	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $cfb2b7c1c6c49<>(SB), R2
 	MOVD $144(RSP), R3
 	MOVD $4841987667533046032, R12
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R11
 	MOVD $0, R10
@@ -13993,10 +13993,10 @@ l10:
 	MOVBU p6+48(FP), R2
 	NEG R2, R3
 	WORD $0x4e080c62 // dup v2.2d, x3
-	MOVD $cfb2b7c1c6c49<>+0(SB), R3
+	MOVD $cfb2b7c1c6c49<>(SB), R3
 	MOVD $1232(RSP), R10
 	MOVD $4841987667533046032, R12
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
 	B l12
 	PCALIGN $16
@@ -14323,7 +14323,7 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
-	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $cfb2b7c1c6c49<>(SB), R2
 	MOVD $144(RSP), R3
 	MOVD 32(RSP), R4
 	MOVD p2+16(FP), R5
@@ -14338,7 +14338,7 @@ yield1:
 	FMOVQ 88(RSP), F0
 	FMOVQ 104(RSP), F1
 	FMOVQ 120(RSP), F2
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $200000, R8
 	B resume1
@@ -14354,7 +14354,7 @@ yield2:
 	MOVD p1+8(FP), R0
 	MOVD p4+32(FP), R1
 	MOVBU p6+48(FP), R2
-	MOVD $cfb2b7c1c6c49<>+0(SB), R3
+	MOVD $cfb2b7c1c6c49<>(SB), R3
 	MOVD 32(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
@@ -14366,7 +14366,7 @@ yield2:
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $200000, R8
 	B resume2
@@ -14425,10 +14425,10 @@ l1:
 	// compare.go:118: if within(v, lo, hi) != outside {
 	NEG R1, R2
 	WORD $0x4e040c44 // dup v4.4s, w2
-	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $c4f656cb568e3<>(SB), R2
 	MOVD $128(RSP), R10
 	MOVD $4841987667533046032, R11
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $0, R9
 	MOVD $0, R8
@@ -14587,10 +14587,10 @@ l10:
 	MOVBU p6+40(FP), R1
 	NEG R1, R2
 	WORD $0x4e040c44 // dup v4.4s, w2
-	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $c4f656cb568e3<>(SB), R2
 	MOVD $1216(RSP), R8
 	MOVD $4841987667533046032, R11
-	MOVD $c42183e5adfb1<>+0(SB), R16
+	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F5
 	B l12
 	PCALIGN $16
@@ -14933,7 +14933,7 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+40(FP), R1
-	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $c4f656cb568e3<>(SB), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
@@ -14949,7 +14949,7 @@ yield1:
 	FMOVS p5+36(FP), F2
 	FMOVQ 96(RSP), F3
 	FMOVQ 112(RSP), F4
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $200000, R6
 	B resume1
@@ -14963,7 +14963,7 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+40(FP), R1
-	MOVD $c4f656cb568e3<>+0(SB), R2
+	MOVD $c4f656cb568e3<>(SB), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
@@ -14976,7 +14976,7 @@ yield2:
 	FMOVS p5+36(FP), F2
 	FMOVQ 72(RSP), F3
 	FMOVQ 88(RSP), F4
-	MOVD $c42183e5adfb1<>+0(SB), R16
+	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $200000, R6
 	B resume2
@@ -15034,10 +15034,10 @@ l1:
 	// compare.go:118: if within(v, lo, hi) != outside {
 	NEG R1, R2
 	WORD $0x4e080c44 // dup v4.2d, x2
-	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $cfb2b7c1c6c49<>(SB), R2
 	MOVD $128(RSP), R10
 	MOVD $4841987667533046032, R11
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $0, R9
 	MOVD $0, R8
@@ -15203,10 +15203,10 @@ l10:
 	MOVBU p6+48(FP), R1
 	NEG R1, R2
 	WORD $0x4e080c44 // dup v4.2d, x2
-	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $cfb2b7c1c6c49<>(SB), R2
 	MOVD $1216(RSP), R8
 	MOVD $4841987667533046032, R11
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F5
 	B l12
 	PCALIGN $16
@@ -15537,7 +15537,7 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+48(FP), R1
-	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $cfb2b7c1c6c49<>(SB), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
@@ -15553,7 +15553,7 @@ yield1:
 	FMOVD p5+40(FP), F2
 	FMOVQ 96(RSP), F3
 	FMOVQ 112(RSP), F4
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $200000, R6
 	B resume1
@@ -15567,7 +15567,7 @@ yield2:
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVBU p6+48(FP), R1
-	MOVD $cfb2b7c1c6c49<>+0(SB), R2
+	MOVD $cfb2b7c1c6c49<>(SB), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD 32(RSP), R5
@@ -15580,7 +15580,7 @@ yield2:
 	FMOVD p5+40(FP), F2
 	FMOVQ 72(RSP), F3
 	FMOVQ 88(RSP), F4
-	MOVD $c0c730b69905c<>+0(SB), R16
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $200000, R6
 	B resume2
@@ -15764,13 +15764,13 @@ TEXT ·lanes_Convert_float32_int64_NEON(SB), NOSPLIT, $64-32
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R5
-	MOVD $c4fa2b6a52c24<>+0(SB), R16
+	MOVD $c4fa2b6a52c24<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>+0(SB), R16
+	MOVD $c3225d3d42a2e<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>+0(SB), R16
+	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 	MOVD $0, R7
 	MOVD $200000, R6
 	PCALIGN $16
@@ -15882,13 +15882,13 @@ l3:
 	CMP R1, R4
 	CSET LS, R1
 	SUB $4, R0, R4
-	MOVD $c4fa2b6a52c24<>+0(SB), R16
+	MOVD $c4fa2b6a52c24<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>+0(SB), R16
+	MOVD $c3225d3d42a2e<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>+0(SB), R16
+	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 	B l5
 l4:
 	MOVD R4, R7
@@ -15979,13 +15979,13 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $c4fa2b6a52c24<>+0(SB), R16
+	MOVD $c4fa2b6a52c24<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>+0(SB), R16
+	MOVD $c3225d3d42a2e<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>+0(SB), R16
+	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 	MOVD $200000, R6
 	B resume1
 yield2:
@@ -20859,10 +20859,10 @@ l1:
 	// order.go:31: return T(int8(x) ^ int8(bits))
 	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD p0+0(FP), R5
-	WORD $0x4f03e7e4 // movi v4.16b, #0x7f
-	WORD $0x4f03e7e3 // movi v3.16b, #0x7f
-	WORD $0x4f03e7e2 // movi v2.16b, #0x7f
-	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
+	VMOVI $127, V4.B16
+	VMOVI $127, V3.B16
+	VMOVI $127, V2.B16
+	VMOVI $127, V1.B16
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
@@ -20906,7 +20906,7 @@ l4:
 	SUB $15, R0, R3
 	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD p0+0(FP), R5
-	WORD $0x4f03e7e1 // movi v1.16b, #0x7f
+	VMOVI $127, V1.B16
 l5:
 	WORD $0x3ce468a2 // ldr q2, [x5,x4]
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -20927,7 +20927,7 @@ l6:
 	SUB $3, R0, R3
 	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD p0+0(FP), R5
-	FMOVD ce39e4e98f70f<>+0(SB), F1
+	FMOVD ce39e4e98f70f<>(SB), F1
 l7:
 	FMOVS (R5)(R4), F2
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
@@ -21036,13 +21036,13 @@ l1:
 	// order.go:33: return T(int16(x) ^ int16(bits))
 	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD p0+0(FP), R5
-	MOVD $c5d8ad97f111c<>+0(SB), R16
+	MOVD $c5d8ad97f111c<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $c5d8ad97f111c<>+0(SB), R16
+	MOVD $c5d8ad97f111c<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c5d8ad97f111c<>+0(SB), R16
+	MOVD $c5d8ad97f111c<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c5d8ad97f111c<>+0(SB), R16
+	MOVD $c5d8ad97f111c<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
@@ -21087,7 +21087,7 @@ l4:
 	SUB $7, R0, R3
 	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD p0+0(FP), R5
-	MOVD $c5d8ad97f111c<>+0(SB), R16
+	MOVD $c5d8ad97f111c<>(SB), R16
 	FMOVQ (R16), F1
 l5:
 	ADD R4<<1, R5, R6
@@ -21195,13 +21195,13 @@ l1:
 	// order.go:35: return T(int32(x) ^ int32(bits))
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD p0+0(FP), R5
-	MOVD $cc66856d3622e<>+0(SB), R16
+	MOVD $cc66856d3622e<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cc66856d3622e<>+0(SB), R16
+	MOVD $cc66856d3622e<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cc66856d3622e<>+0(SB), R16
+	MOVD $cc66856d3622e<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $cc66856d3622e<>+0(SB), R16
+	MOVD $cc66856d3622e<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
@@ -21246,7 +21246,7 @@ l4:
 	SUB $3, R0, R3
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD p0+0(FP), R5
-	MOVD $cc66856d3622e<>+0(SB), R16
+	MOVD $cc66856d3622e<>(SB), R16
 	FMOVQ (R16), F1
 l5:
 	ADD R4<<2, R5, R6
@@ -21350,13 +21350,13 @@ l1:
 	// order.go:37: return T(int64(x) ^ int64(bits))
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD p0+0(FP), R5
-	MOVD $c6db4845ea383<>+0(SB), R16
+	MOVD $c6db4845ea383<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $c6db4845ea383<>+0(SB), R16
+	MOVD $c6db4845ea383<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c6db4845ea383<>+0(SB), R16
+	MOVD $c6db4845ea383<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c6db4845ea383<>+0(SB), R16
+	MOVD $c6db4845ea383<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
@@ -21410,7 +21410,7 @@ l4:
 	SUB $1, R0, R3
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD p0+0(FP), R5
-	MOVD $c6db4845ea383<>+0(SB), R16
+	MOVD $c6db4845ea383<>(SB), R16
 	FMOVQ (R16), F1
 l5:
 	ADD R4<<3, R5, R6
@@ -21512,13 +21512,13 @@ l1:
 	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
@@ -21549,12 +21549,12 @@ resume1:
 	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
 	WORD $0x6eb0f800 // fminv s0, v0.4s
-	FMOVD cbe5d1ebab6ac<>+0(SB), F1
+	FMOVD cbe5d1ebab6ac<>(SB), F1
 	FCMPS F0, F1
 	FCSELS MI, F1, F0, F0
 	B l4
 l3:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F0
+	FMOVD cbe5d1ebab6ac<>(SB), F0
 	MOVD $0, R4
 l4:
 	SUB R4, R0, R2
@@ -21563,7 +21563,7 @@ l4:
 	SUB $3, R0, R2
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F2
 l5:
 	ADD R4<<2, R5, R3
@@ -21577,7 +21577,7 @@ l5:
 	FMINS F0, F1, F0
 	B l7
 l6:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F0
+	FMOVD cbe5d1ebab6ac<>(SB), F0
 	MOVD $0, R4
 l7:
 	CMP R0, R4
@@ -21660,13 +21660,13 @@ l1:
 	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R4
 	MOVD $200000, R3
@@ -21698,12 +21698,12 @@ resume1:
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVD cb485bc563149<>+0(SB), F1
+	FMOVD cb485bc563149<>(SB), F1
 	FCMPD F0, F1
 	FCSELD MI, F1, F0, F0
 	B l4
 l3:
-	FMOVD cb485bc563149<>+0(SB), F0
+	FMOVD cb485bc563149<>(SB), F0
 	MOVD $0, R4
 l4:
 	SUB R4, R0, R2
@@ -21712,7 +21712,7 @@ l4:
 	SUB $1, R0, R2
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F2
 l5:
 	ADD R4<<3, R5, R3
@@ -21727,7 +21727,7 @@ l5:
 	FMIND F0, F1, F0
 	B l7
 l6:
-	FMOVD cb485bc563149<>+0(SB), F0
+	FMOVD cb485bc563149<>(SB), F0
 	MOVD $0, R4
 l7:
 	CMP R0, R4
@@ -22268,15 +22268,15 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R5
-	MOVD $ce70dd5de46cc<>+0(SB), R16
+	MOVD $ce70dd5de46cc<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>+0(SB), R16
+	MOVD $c1b897dddd4c1<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
+	MOVD $cc66856d3622e<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>+0(SB), R16
+	MOVD $c06e608ed0c48<>(SB), R16
 	FMOVQ (R16), F4
 	MOVD $0, R7
 	MOVD $200000, R6
@@ -22348,15 +22348,15 @@ l3:
 	CMP R1, R4
 	CSET LS, R1
 	SUB $8, R0, R4
-	MOVD $ce70dd5de46cc<>+0(SB), R16
+	MOVD $ce70dd5de46cc<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>+0(SB), R16
+	MOVD $c1b897dddd4c1<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
+	MOVD $cc66856d3622e<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>+0(SB), R16
+	MOVD $c06e608ed0c48<>(SB), R16
 	FMOVQ (R16), F4
 	B l5
 l4:
@@ -22461,15 +22461,15 @@ yield1:
 	MOVD 40(RSP), R4
 	MOVD 48(RSP), R5
 	MOVD 56(RSP), R7
-	MOVD $ce70dd5de46cc<>+0(SB), R16
+	MOVD $ce70dd5de46cc<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>+0(SB), R16
+	MOVD $c1b897dddd4c1<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>+0(SB), R16
+	MOVD $cc66856d3622e<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>+0(SB), R16
+	MOVD $c06e608ed0c48<>(SB), R16
 	FMOVQ (R16), F4
 	MOVD $200000, R6
 	B resume1
@@ -22501,22 +22501,22 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -22661,8 +22661,8 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
@@ -22722,22 +22722,22 @@ l9:
 l10:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -22803,22 +22803,22 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -22979,8 +22979,8 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
@@ -23042,22 +23042,22 @@ l9:
 l10:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -25199,17 +25199,17 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $128-32
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R3
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -25218,14 +25218,14 @@ l1:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F6, F7)
-	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	VMOV V0.B16, V8.B16
 	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	WORD $0x4ea01c09 // mov v9.16b, v0.16b
+	VMOV V0.B16, V9.B16
 	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
 	FLDPQ 32(R6), (F10, F11)
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
+	VMOV V0.B16, V12.B16
 	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
-	WORD $0x4ea01c0d // mov v13.16b, v0.16b
+	VMOV V0.B16, V13.B16
 	WORD $0x4e22cd6d // fmla v13.4s, v11.4s, v2.4s
 	WORD $0x4ea0d50e // fsub v14.4s, v8.4s, v0.4s
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
@@ -25251,74 +25251,74 @@ l1:
 	WORD $0x4e24ce27 // fmla v7.4s, v17.4s, v4.4s
 	WORD $0x4e24ceaa // fmla v10.4s, v21.4s, v4.4s
 	WORD $0x4e24cf0b // fmla v11.4s, v24.4s, v4.4s
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4ebb1f7c // mov v28.16b, v27.16b
+	VMOV V27.B16, V28.B16
 	WORD $0x4e25ccdc // fmla v28.4s, v6.4s, v5.4s
-	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	VMOV V27.B16, V29.B16
 	WORD $0x4e25ccfd // fmla v29.4s, v7.4s, v5.4s
-	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	VMOV V27.B16, V30.B16
 	WORD $0x4e25cd5e // fmla v30.4s, v10.4s, v5.4s
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	VMOV V27.B16, V31.B16
 	WORD $0x4e25cd7f // fmla v31.4s, v11.4s, v5.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e26cf9b // fmla v27.4s, v28.4s, v6.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e2acfdd // fmla v29.4s, v30.4s, v10.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4e2bcffe // fmla v30.4s, v31.4s, v11.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e26cf7f // fmla v31.4s, v27.4s, v6.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e27cf9b // fmla v27.4s, v28.4s, v7.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e2acfbc // fmla v28.4s, v29.4s, v10.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e2bcfdd // fmla v29.4s, v30.4s, v11.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4e26cffe // fmla v30.4s, v31.4s, v6.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e27cf7f // fmla v31.4s, v27.4s, v7.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e2acf9b // fmla v27.4s, v28.4s, v10.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e2bcfbc // fmla v28.4s, v29.4s, v11.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e26cfdd // fmla v29.4s, v30.4s, v6.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e2acf7f // fmla v31.4s, v27.4s, v10.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e2bcf9b // fmla v27.4s, v28.4s, v11.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e26cfbc // fmla v28.4s, v29.4s, v6.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F6
-	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	VMOV V6.B16, V29.B16
 	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
-	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	VMOV V6.B16, V7.B16
 	WORD $0x4e2acfe7 // fmla v7.4s, v31.4s, v10.4s
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
+	VMOV V6.B16, V10.B16
 	WORD $0x4e2bcf6a // fmla v10.4s, v27.4s, v11.4s
 	WORD $0x4f375506 // shl v6.4s, v8.4s, #23
 	WORD $0x4f37552b // shl v11.4s, v9.4s, #23
@@ -25351,27 +25351,27 @@ l4:
 	BGE l11
 	SUB $3, R0, R3
 	SUB $4, R0, R6
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F10
 l5:
 	CMP R3, R5
@@ -25379,24 +25379,24 @@ l5:
 l6:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F11
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
+	VMOV V0.B16, V12.B16
 	WORD $0x4e22cd6c // fmla v12.4s, v11.4s, v2.4s
 	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x4ea135cf // cmgt v15.4s, v14.4s, v1.4s
 	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
 	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
-	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	VMOV V7.B16, V16.B16
 	WORD $0x4e25cd70 // fmla v16.4s, v11.4s, v5.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	VMOV V8.B16, V17.B16
 	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	WORD $0x4ea91d30 // mov v16.16b, v9.16b
+	VMOV V9.B16, V16.B16
 	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
+	VMOV V10.B16, V17.B16
 	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	VMOV V6.B16, V16.B16
 	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	VMOV V6.B16, V17.B16
 	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
 	WORD $0x4f37558b // shl v11.4s, v12.4s, #23
 	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
@@ -25428,16 +25428,16 @@ l12:
 	MOVD p2+16(FP), R1
 	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
-	FMOVD c1bb6d13b6525<>+0(SB), F0
-	FMOVD cccaf6f183579<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c5131f87fa6f7<>+0(SB), F5
-	FMOVD c9f5e5a03e807<>+0(SB), F6
-	FMOVD c77c08340a385<>+0(SB), F7
-	FMOVD ce89c6f5d4a84<>+0(SB), F8
-	FMOVD c21e17d4c7a01<>+0(SB), F9
+	FMOVD c1bb6d13b6525<>(SB), F0
+	FMOVD cccaf6f183579<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
 	PCALIGN $16
 l13:
 	FMOVS (R1)(R5<<2), F10
@@ -25478,48 +25478,48 @@ l17:
 	MOVD $200000, R4
 	B l11
 l18:
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x6e33dddf // fmul v31.4s, v14.4s, v19.4s
 	WORD $0x6e33de25 // fmul v5.4s, v17.4s, v19.4s
 	WORD $0x6e33dea4 // fmul v4.4s, v21.4s, v19.4s
 	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
 	WORD $0x6eb1e471 // fcmgt v17.4s, v3.4s, v17.4s
 	WORD $0x6eb5e475 // fcmgt v21.4s, v3.4s, v21.4s
 	WORD $0x6eb8e478 // fcmgt v24.4s, v3.4s, v24.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x6eae1c61 // bit v1.16b, v3.16b, v14.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x6eb11c60 // bit v0.16b, v3.16b, v17.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F2
 	WORD $0x6eb51c62 // bit v2.16b, v3.16b, v21.16b
 	FMOVQ F26, 48(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x6eb81c7a // bit v26.16b, v3.16b, v24.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F3
 	FMOVQ F30, 96(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6eae1c7e // bit v30.16b, v3.16b, v14.16b
 	FMOVQ F23, 32(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6eb11c77 // bit v23.16b, v3.16b, v17.16b
 	FMOVQ F27, 80(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6eb51c7b // bit v27.16b, v3.16b, v21.16b
 	FMOVQ F11, 64(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x6eb81c6b // bit v11.16b, v3.16b, v24.16b
 	WORD $0x4e6e1fee // bic v14.16b, v31.16b, v14.16b
@@ -25542,7 +25542,7 @@ l18:
 	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
 	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
 	WORD $0x4eac364f // cmgt v15.4s, v18.4s, v12.4s
@@ -25561,35 +25561,35 @@ l18:
 	FMOVQ 96(RSP), F30
 	FMOVQ 48(RSP), F8
 	WORD $0x6e7e1ec8 // bsl v8.16b, v22.16b, v30.16b
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD $0x4ea81d1e // mov v30.16b, v8.16b
+	VMOV V7.B16, V27.B16
+	VMOV V8.B16, V30.B16
 	B l2
 l19:
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F16
 	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	WORD $0x4f00e413 // movi v19.16b, #0x0
+	VMOVI $0, V19.B16
 	WORD $0x6eade66d // fcmgt v13.4s, v19.4s, v13.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F20
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x6ead1e95 // bit v21.16b, v20.16b, v13.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F22
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6ead1ed7 // bit v23.16b, v22.16b, v13.16b
 	WORD $0x4e6d1e4d // bic v13.16b, v18.16b, v13.16b
@@ -25597,7 +25597,7 @@ l19:
 	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
 	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
 	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x4eb135ce // cmgt v14.4s, v14.4s, v17.4s
 	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
@@ -25610,22 +25610,22 @@ l20:
 	BHS l9
 	B l11
 l21:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F10
+	FMOVD cbe5d1ebab6ac<>(SB), F10
 	FMULS F10, F12, F13
-	WORD $0x4f00e40e // movi v14.16b, #0x0
+	VMOVI $0, V14.B16
 	FCMPS F14, F12
 	FCSELS MI, F14, F13, F13
 	FCMPS F14, F12
-	FMOVD c3643671cc418<>+0(SB), F15
-	FMOVD c819fd389237e<>+0(SB), F16
+	FMOVD c3643671cc418<>(SB), F15
+	FMOVD c819fd389237e<>(SB), F16
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
 	FMOVS F11, R8
 	ADDW R8<<23, R7, R7
 	FMOVS R7, F11
 	FCMPS F14, F12
-	FMOVD c209505c08e0d<>+0(SB), F12
-	FMOVD c0c9fa71386c9<>+0(SB), F17
+	FMOVD c209505c08e0d<>(SB), F12
+	FMOVD c0c9fa71386c9<>(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
 	MOVD $1128792064, R7
@@ -25647,17 +25647,17 @@ yield1:
 	MOVD p0+0(FP), R2
 	MOVD 112(RSP), R3
 	MOVD 120(RSP), R5
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $200000, R4
 	B resume1
@@ -25669,16 +25669,16 @@ yield2:
 	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
 	MOVD 112(RSP), R5
-	FMOVD c1bb6d13b6525<>+0(SB), F0
-	FMOVD cccaf6f183579<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c5131f87fa6f7<>+0(SB), F5
-	FMOVD c9f5e5a03e807<>+0(SB), F6
-	FMOVD c77c08340a385<>+0(SB), F7
-	FMOVD ce89c6f5d4a84<>+0(SB), F8
-	FMOVD c21e17d4c7a01<>+0(SB), F9
+	FMOVD c1bb6d13b6525<>(SB), F0
+	FMOVD cccaf6f183579<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
 	MOVD $200000, R4
 	B resume2
 
@@ -25713,22 +25713,22 @@ l1:
 	// math.go:12: dst[i] = vmath.Exp(x[i])
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F0, F1)
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>+0(SB), R16
+	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4ea21c44 // mov v4.16b, v2.16b
+	VMOV V2.B16, V4.B16
 	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4ea21c45 // mov v5.16b, v2.16b
+	VMOV V2.B16, V5.B16
 	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
 	FLDPQ 32(R6), (F6, F7)
-	WORD $0x4ea21c48 // mov v8.16b, v2.16b
+	VMOV V2.B16, V8.B16
 	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	WORD $0x4ea21c49 // mov v9.16b, v2.16b
+	VMOV V2.B16, V9.B16
 	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
 	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
 	WORD $0x4ee0f86a // fabs v10.2d, v3.2d
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	MOVD $c43ce51a6a8d9<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x4eeb354c // cmgt v12.2d, v10.2d, v11.2d
 	WORD $0x4ee2d4ad // fsub v13.2d, v5.2d, v2.2d
@@ -25743,122 +25743,122 @@ l1:
 	WORD $0x4eeb368b // cmgt v11.2d, v20.2d, v11.2d
 	WORD $0x4eab1e75 // orr v21.16b, v19.16b, v11.16b
 	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	MOVD $c693a74bb8bcc<>+0(SB), R16
+	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
 	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
 	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
 	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
-	MOVD $c595e1150d565<>+0(SB), R16
+	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
 	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
 	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
 	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
-	MOVD $c4cd30f34ea16<>+0(SB), R16
+	MOVD $c4cd30f34ea16<>(SB), R16
 	FMOVQ (R16), F21
-	MOVD $cbb28369dec29<>+0(SB), R16
+	MOVD $cbb28369dec29<>(SB), R16
 	FMOVQ (R16), F22
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	VMOV V21.B16, V23.B16
 	WORD $0x4e76cc17 // fmla v23.2d, v0.2d, v22.2d
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	VMOV V21.B16, V24.B16
 	WORD $0x4e76cc38 // fmla v24.2d, v1.2d, v22.2d
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	VMOV V21.B16, V25.B16
 	WORD $0x4e76ccd9 // fmla v25.2d, v6.2d, v22.2d
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
+	VMOV V21.B16, V26.B16
 	WORD $0x4e76ccfa // fmla v26.2d, v7.2d, v22.2d
 	WORD $0x6e60dc15 // fmul v21.2d, v0.2d, v0.2d
 	WORD $0x6e61dc36 // fmul v22.2d, v1.2d, v1.2d
 	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
 	WORD $0x6e67dcfc // fmul v28.2d, v7.2d, v7.2d
-	MOVD $cebb0686d76e6<>+0(SB), R16
+	MOVD $cebb0686d76e6<>(SB), R16
 	FMOVQ (R16), F29
-	MOVD $c537b588543bf<>+0(SB), R16
+	MOVD $c537b588543bf<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	VMOV V29.B16, V31.B16
 	WORD $0x4e7ecc1f // fmla v31.2d, v0.2d, v30.2d
 	FMOVQ F2, 80(RSP)
-	WORD $0x4ebd1fa2 // mov v2.16b, v29.16b
+	VMOV V29.B16, V2.B16
 	WORD $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
 	FMOVQ F3, 32(RSP)
-	WORD $0x4ebd1fa3 // mov v3.16b, v29.16b
+	VMOV V29.B16, V3.B16
 	WORD $0x4e7eccc3 // fmla v3.2d, v6.2d, v30.2d
 	FMOVQ F10, 48(RSP)
-	WORD $0x4ebd1faa // mov v10.16b, v29.16b
+	VMOV V29.B16, V10.B16
 	WORD $0x4e7eccea // fmla v10.2d, v7.2d, v30.2d
 	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
 	WORD $0x4e76cf02 // fmla v2.2d, v24.2d, v22.2d
 	WORD $0x4e7bcf23 // fmla v3.2d, v25.2d, v27.2d
 	WORD $0x4e7ccf4a // fmla v10.2d, v26.2d, v28.2d
-	MOVD $c7e0dbec921d7<>+0(SB), R16
+	MOVD $c7e0dbec921d7<>(SB), R16
 	FMOVQ (R16), F23
-	MOVD $c8284117a4d19<>+0(SB), R16
+	MOVD $c8284117a4d19<>(SB), R16
 	FMOVQ (R16), F24
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	VMOV V23.B16, V25.B16
 	WORD $0x4e78cc19 // fmla v25.2d, v0.2d, v24.2d
-	WORD $0x4eb71efa // mov v26.16b, v23.16b
+	VMOV V23.B16, V26.B16
 	WORD $0x4e78cc3a // fmla v26.2d, v1.2d, v24.2d
-	WORD $0x4eb71efd // mov v29.16b, v23.16b
+	VMOV V23.B16, V29.B16
 	WORD $0x4e78ccdd // fmla v29.2d, v6.2d, v24.2d
-	WORD $0x4eb71efe // mov v30.16b, v23.16b
+	VMOV V23.B16, V30.B16
 	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
 	WORD $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
 	WORD $0x4e76cc5a // fmla v26.2d, v2.2d, v22.2d
 	WORD $0x4e7bcc7d // fmla v29.2d, v3.2d, v27.2d
 	WORD $0x4e7ccd5e // fmla v30.2d, v10.2d, v28.2d
-	MOVD $c34349ceb9e84<>+0(SB), R16
+	MOVD $c34349ceb9e84<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c465f0980b3d6<>+0(SB), R16
+	MOVD $c465f0980b3d6<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	VMOV V2.B16, V10.B16
 	WORD $0x4e63cc0a // fmla v10.2d, v0.2d, v3.2d
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	VMOV V2.B16, V23.B16
 	WORD $0x4e63cc37 // fmla v23.2d, v1.2d, v3.2d
-	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	VMOV V2.B16, V24.B16
 	WORD $0x4e63ccd8 // fmla v24.2d, v6.2d, v3.2d
-	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	VMOV V2.B16, V31.B16
 	WORD $0x4e63ccff // fmla v31.2d, v7.2d, v3.2d
 	WORD $0x4e75cf2a // fmla v10.2d, v25.2d, v21.2d
 	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
 	WORD $0x4e7bcfb8 // fmla v24.2d, v29.2d, v27.2d
 	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD $cf1ef120f6a08<>+0(SB), R16
+	MOVD $cf1ef120f6a08<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	VMOV V2.B16, V3.B16
 	WORD $0x4e60cd43 // fmla v3.2d, v10.2d, v0.2d
-	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	VMOV V2.B16, V10.B16
 	WORD $0x4e61ceea // fmla v10.2d, v23.2d, v1.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	VMOV V2.B16, V21.B16
 	WORD $0x4e66cf15 // fmla v21.2d, v24.2d, v6.2d
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	VMOV V2.B16, V22.B16
 	WORD $0x4e67cff6 // fmla v22.2d, v31.2d, v7.2d
-	MOVD $c5d5664ce48b4<>+0(SB), R16
+	MOVD $c5d5664ce48b4<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	VMOV V2.B16, V23.B16
 	WORD $0x4e60cc77 // fmla v23.2d, v3.2d, v0.2d
-	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	VMOV V2.B16, V3.B16
 	WORD $0x4e61cd43 // fmla v3.2d, v10.2d, v1.2d
-	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	VMOV V2.B16, V10.B16
 	WORD $0x4e66ceaa // fmla v10.2d, v21.2d, v6.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	VMOV V2.B16, V21.B16
 	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	VMOV V2.B16, V22.B16
 	WORD $0x4e60cef6 // fmla v22.2d, v23.2d, v0.2d
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	VMOV V2.B16, V23.B16
 	WORD $0x4e61cc77 // fmla v23.2d, v3.2d, v1.2d
-	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	VMOV V2.B16, V3.B16
 	WORD $0x4e66cd43 // fmla v3.2d, v10.2d, v6.2d
-	WORD $0x4ea21c4a // mov v10.16b, v2.16b
+	VMOV V2.B16, V10.B16
 	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	VMOV V2.B16, V21.B16
 	WORD $0x4e60ced5 // fmla v21.2d, v22.2d, v0.2d
-	WORD $0x4ea21c40 // mov v0.16b, v2.16b
+	VMOV V2.B16, V0.B16
 	WORD $0x4e61cee0 // fmla v0.2d, v23.2d, v1.2d
-	WORD $0x4ea21c41 // mov v1.16b, v2.16b
+	VMOV V2.B16, V1.B16
 	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
-	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	VMOV V2.B16, V3.B16
 	WORD $0x4e67cd43 // fmla v3.2d, v10.2d, v7.2d
 	WORD $0x4f745482 // shl v2.2d, v4.2d, #52
 	WORD $0x4f7454a6 // shl v6.2d, v5.2d, #52
@@ -25891,37 +25891,37 @@ l4:
 	BGE l11
 	SUB $1, R0, R3
 	SUB $2, R0, R6
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c32add2f61b6f<>+0(SB), R16
+	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	MOVD $c43ce51a6a8d9<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c693a74bb8bcc<>+0(SB), R16
+	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c595e1150d565<>+0(SB), R16
+	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cbb28369dec29<>+0(SB), R16
+	MOVD $cbb28369dec29<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c537b588543bf<>+0(SB), R16
+	MOVD $c537b588543bf<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c8284117a4d19<>+0(SB), R16
+	MOVD $c8284117a4d19<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $c465f0980b3d6<>+0(SB), R16
+	MOVD $c465f0980b3d6<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>+0(SB), R16
+	MOVD $c4cd30f34ea16<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>+0(SB), R16
+	MOVD $cebb0686d76e6<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>+0(SB), R16
+	MOVD $c7e0dbec921d7<>(SB), R16
 	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>+0(SB), R16
+	MOVD $c34349ceb9e84<>(SB), R16
 	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>+0(SB), R16
+	MOVD $cf1ef120f6a08<>(SB), R16
 	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
+	MOVD $c5d5664ce48b4<>(SB), R16
 	FMOVQ (R16), F15
 l5:
 	CMP R3, R5
@@ -25929,32 +25929,32 @@ l5:
 l6:
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F16
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOV V0.B16, V17.B16
 	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
 	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x4ee23674 // cmgt v20.2d, v19.2d, v2.2d
 	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
 	WORD $0x4e64ce50 // fmla v16.2d, v18.2d, v4.2d
-	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	VMOV V10.B16, V21.B16
 	WORD $0x4e65ce15 // fmla v21.2d, v16.2d, v5.2d
 	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
+	VMOV V11.B16, V23.B16
 	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
 	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	VMOV V12.B16, V21.B16
 	WORD $0x4e67ce15 // fmla v21.2d, v16.2d, v7.2d
 	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	VMOV V13.B16, V23.B16
 	WORD $0x4e68ce17 // fmla v23.2d, v16.2d, v8.2d
 	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	VMOV V14.B16, V21.B16
 	WORD $0x4e70cef5 // fmla v21.2d, v23.2d, v16.2d
-	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	VMOV V15.B16, V22.B16
 	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
+	VMOV V9.B16, V21.B16
 	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	VMOV V9.B16, V22.B16
 	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
 	WORD $0x4f745630 // shl v16.2d, v17.2d, #52
 	WORD $0x4ef086d0 // add v16.2d, v22.2d, v16.2d
@@ -25986,21 +25986,21 @@ l12:
 	MOVD p2+16(FP), R1
 	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
-	FMOVD cb71c272dd5b6<>+0(SB), F0
-	FMOVD c3239b05c38b8<>+0(SB), F1
-	FMOVD ca6355ab422c2<>+0(SB), F2
-	FMOVD c5032a9df6ff0<>+0(SB), F3
-	FMOVD c90f242fc9f6b<>+0(SB), F4
-	FMOVD c01dae0543849<>+0(SB), F5
-	FMOVD c571050939241<>+0(SB), F6
-	FMOVD ccb3cae56ae83<>+0(SB), F7
-	FMOVD c28ce442a9ce1<>+0(SB), F8
-	FMOVD c59b24937dffa<>+0(SB), F9
-	FMOVD c3366dd643ded<>+0(SB), F10
-	FMOVD c11fae1ff7d78<>+0(SB), F11
-	FMOVD c37bac6643f48<>+0(SB), F12
-	FMOVD c043e64468c36<>+0(SB), F13
-	FMOVD cbe1d11d67aec<>+0(SB), F14
+	FMOVD cb71c272dd5b6<>(SB), F0
+	FMOVD c3239b05c38b8<>(SB), F1
+	FMOVD ca6355ab422c2<>(SB), F2
+	FMOVD c5032a9df6ff0<>(SB), F3
+	FMOVD c90f242fc9f6b<>(SB), F4
+	FMOVD c01dae0543849<>(SB), F5
+	FMOVD c571050939241<>(SB), F6
+	FMOVD ccb3cae56ae83<>(SB), F7
+	FMOVD c28ce442a9ce1<>(SB), F8
+	FMOVD c59b24937dffa<>(SB), F9
+	FMOVD c3366dd643ded<>(SB), F10
+	FMOVD c11fae1ff7d78<>(SB), F11
+	FMOVD c37bac6643f48<>(SB), F12
+	FMOVD c043e64468c36<>(SB), F13
+	FMOVD cbe1d11d67aec<>(SB), F14
 	PCALIGN $16
 l13:
 	FMOVD (R1)(R5<<3), F15
@@ -26048,48 +26048,48 @@ l17:
 	B l11
 l18:
 	FMOVQ 32(RSP), F16
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
 	WORD $0x6e76ddb8 // fmul v24.2d, v13.2d, v22.2d
 	WORD $0x6e76de39 // fmul v25.2d, v17.2d, v22.2d
 	FMOVQ 80(RSP), F26
 	WORD $0x6e76df5b // fmul v27.2d, v26.2d, v22.2d
-	WORD $0x4f00e41c // movi v28.16b, #0x0
+	VMOVI $0, V28.B16
 	WORD $0x6ef0e790 // fcmgt v16.2d, v28.2d, v16.2d
 	WORD $0x6eede78d // fcmgt v13.2d, v28.2d, v13.2d
 	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
 	WORD $0x6efae79a // fcmgt v26.2d, v28.2d, v26.2d
-	MOVD $c72e521b0294a<>+0(SB), R16
+	MOVD $c72e521b0294a<>(SB), R16
 	FMOVQ (R16), F29
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6eb01fbe // bit v30.16b, v29.16b, v16.16b
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x6ead1fbf // bit v31.16b, v29.16b, v13.16b
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6eb11fbc // bit v28.16b, v29.16b, v17.16b
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6eba1fb6 // bit v22.16b, v29.16b, v26.16b
-	MOVD $c273832ff08e8<>+0(SB), R16
+	MOVD $c273832ff08e8<>(SB), R16
 	FMOVQ (R16), F29
 	FMOVQ F10, 128(RSP)
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x6eb01faa // bit v10.16b, v29.16b, v16.16b
 	FMOVQ F11, 96(RSP)
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x6ead1fab // bit v11.16b, v29.16b, v13.16b
 	FMOVQ F7, 112(RSP)
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x6eb11fa7 // bit v7.16b, v29.16b, v17.16b
 	FMOVQ F19, 64(RSP)
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x6eba1fb3 // bit v19.16b, v29.16b, v26.16b
 	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
@@ -26113,7 +26113,7 @@ l18:
 	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
 	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
 	FMOVQ 48(RSP), F5
-	MOVD $c2e13c4964cc7<>+0(SB), R16
+	MOVD $c2e13c4964cc7<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4ee834a5 // cmgt v5.2d, v5.2d, v8.2d
 	WORD $0x4ee835c9 // cmgt v9.2d, v14.2d, v8.2d
@@ -26131,23 +26131,23 @@ l18:
 	FMOVQ 128(RSP), F10
 	FMOVQ 96(RSP), F1
 	WORD $0x6e6a1dc1 // bsl v1.16b, v14.16b, v10.16b
-	WORD $0x4ea01c07 // mov v7.16b, v0.16b
-	WORD $0x4ea11c2a // mov v10.16b, v1.16b
+	VMOV V0.B16, V7.B16
+	VMOV V1.B16, V10.B16
 	B l2
 l19:
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
-	WORD $0x4f00e418 // movi v24.16b, #0x0
+	VMOVI $0, V24.B16
 	WORD $0x6ef2e712 // fcmgt v18.2d, v24.2d, v18.2d
-	MOVD $c72e521b0294a<>+0(SB), R16
+	MOVD $c72e521b0294a<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
-	MOVD $c273832ff08e8<>+0(SB), R16
+	MOVD $c273832ff08e8<>(SB), R16
 	FMOVQ (R16), F27
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6eb21f7c // bit v28.16b, v27.16b, v18.16b
 	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
@@ -26155,7 +26155,7 @@ l19:
 	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
 	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
 	WORD $0x6e7cde31 // fmul v17.2d, v17.2d, v28.2d
-	MOVD $c2e13c4964cc7<>+0(SB), R16
+	MOVD $c2e13c4964cc7<>(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x4ef63673 // cmgt v19.2d, v19.2d, v22.2d
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
@@ -26168,22 +26168,22 @@ l20:
 	BHS l9
 	B l11
 l21:
-	FMOVD cb485bc563149<>+0(SB), F15
+	FMOVD cb485bc563149<>(SB), F15
 	FMULD F15, F17, F18
-	WORD $0x4f00e413 // movi v19.16b, #0x0
+	VMOVI $0, V19.B16
 	FCMPD F19, F17
 	FCSELD MI, F19, F18, F18
 	FCMPD F19, F17
-	FMOVD c659ad15f5555<>+0(SB), F20
-	FMOVD c3f2f2a9dc013<>+0(SB), F21
+	FMOVD c659ad15f5555<>(SB), F20
+	FMOVD c3f2f2a9dc013<>(SB), F21
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
 	FMOVD F16, R8
 	ADD R8<<52, R7, R7
 	FMOVD R7, F16
 	FCMPD F19, F17
-	FMOVD cc0879c14099b<>+0(SB), F17
-	FMOVD cca42ffa257ea<>+0(SB), F22
+	FMOVD cc0879c14099b<>(SB), F17
+	FMOVD cca42ffa257ea<>(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
 	MOVD $4652552666608566272, R7
@@ -26215,21 +26215,21 @@ yield2:
 	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
 	MOVD 144(RSP), R5
-	FMOVD cb71c272dd5b6<>+0(SB), F0
-	FMOVD c3239b05c38b8<>+0(SB), F1
-	FMOVD ca6355ab422c2<>+0(SB), F2
-	FMOVD c5032a9df6ff0<>+0(SB), F3
-	FMOVD c90f242fc9f6b<>+0(SB), F4
-	FMOVD c01dae0543849<>+0(SB), F5
-	FMOVD c571050939241<>+0(SB), F6
-	FMOVD ccb3cae56ae83<>+0(SB), F7
-	FMOVD c28ce442a9ce1<>+0(SB), F8
-	FMOVD c59b24937dffa<>+0(SB), F9
-	FMOVD c3366dd643ded<>+0(SB), F10
-	FMOVD c11fae1ff7d78<>+0(SB), F11
-	FMOVD c37bac6643f48<>+0(SB), F12
-	FMOVD c043e64468c36<>+0(SB), F13
-	FMOVD cbe1d11d67aec<>+0(SB), F14
+	FMOVD cb71c272dd5b6<>(SB), F0
+	FMOVD c3239b05c38b8<>(SB), F1
+	FMOVD ca6355ab422c2<>(SB), F2
+	FMOVD c5032a9df6ff0<>(SB), F3
+	FMOVD c90f242fc9f6b<>(SB), F4
+	FMOVD c01dae0543849<>(SB), F5
+	FMOVD c571050939241<>(SB), F6
+	FMOVD ccb3cae56ae83<>(SB), F7
+	FMOVD c28ce442a9ce1<>(SB), F8
+	FMOVD c59b24937dffa<>(SB), F9
+	FMOVD c3366dd643ded<>(SB), F10
+	FMOVD c11fae1ff7d78<>(SB), F11
+	FMOVD c37bac6643f48<>(SB), F12
+	FMOVD c043e64468c36<>(SB), F13
+	FMOVD cbe1d11d67aec<>(SB), F14
 	MOVD $200000, R4
 	B resume2
 
@@ -26257,29 +26257,29 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $48-32
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R3
-	MOVD $c1a450973ad52<>+0(SB), R16
+	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c28917da07774<>+0(SB), R16
+	MOVD $c28917da07774<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cb05aab309e3e<>+0(SB), R16
+	MOVD $cb05aab309e3e<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c0b1f9e424026<>+0(SB), R16
+	MOVD $c0b1f9e424026<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>+0(SB), R16
+	MOVD $cba41ae278613<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>+0(SB), R16
+	MOVD $ca00ed839445c<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $c79ce778d1a84<>+0(SB), R16
+	MOVD $c79ce778d1a84<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F11
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -26329,72 +26329,72 @@ l1:
 	FMOVD F14, R6
 	CBNZ R6, l18
 l2:
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
+	VMOV V10.B16, V12.B16
 	WORD $0x4e26cf2c // fmla v12.4s, v25.4s, v6.4s
-	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	VMOV V10.B16, V13.B16
 	WORD $0x4e26cf4d // fmla v13.4s, v26.4s, v6.4s
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	VMOV V10.B16, V14.B16
 	WORD $0x4e26cf6e // fmla v14.4s, v27.4s, v6.4s
-	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
+	VMOV V10.B16, V15.B16
 	WORD $0x4e26cf8f // fmla v15.4s, v28.4s, v6.4s
 	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
 	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
 	WORD $0x6e3bdf72 // fmul v18.4s, v27.4s, v27.4s
 	WORD $0x6e3cdf93 // fmul v19.4s, v28.4s, v28.4s
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	VMOV V11.B16, V20.B16
 	WORD $0x4e27cf34 // fmla v20.4s, v25.4s, v7.4s
-	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	VMOV V11.B16, V29.B16
 	WORD $0x4e27cf5d // fmla v29.4s, v26.4s, v7.4s
-	WORD $0x4eab1d7e // mov v30.16b, v11.16b
+	VMOV V11.B16, V30.B16
 	WORD $0x4e27cf7e // fmla v30.4s, v27.4s, v7.4s
-	WORD $0x4eab1d7f // mov v31.16b, v11.16b
+	VMOV V11.B16, V31.B16
 	WORD $0x4e27cf9f // fmla v31.4s, v28.4s, v7.4s
 	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
 	WORD $0x4e31cdbd // fmla v29.4s, v13.4s, v17.4s
 	WORD $0x4e32cdde // fmla v30.4s, v14.4s, v18.4s
 	WORD $0x4e33cdff // fmla v31.4s, v15.4s, v19.4s
-	MOVD $cb22049aad01b<>+0(SB), R16
+	MOVD $cb22049aad01b<>(SB), R16
 	FMOVQ (R16), F12
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	VMOV V12.B16, V13.B16
 	WORD $0x4e28cf2d // fmla v13.4s, v25.4s, v8.4s
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	VMOV V12.B16, V14.B16
 	WORD $0x4e28cf4e // fmla v14.4s, v26.4s, v8.4s
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	VMOV V12.B16, V15.B16
 	WORD $0x4e28cf6f // fmla v15.4s, v27.4s, v8.4s
 	WORD $0x4e28cf8c // fmla v12.4s, v28.4s, v8.4s
 	WORD $0x4e30ce8d // fmla v13.4s, v20.4s, v16.4s
 	WORD $0x4e31cfae // fmla v14.4s, v29.4s, v17.4s
 	WORD $0x4e32cfcf // fmla v15.4s, v30.4s, v18.4s
 	WORD $0x4e33cfec // fmla v12.4s, v31.4s, v19.4s
-	MOVD $c1587ca932707<>+0(SB), R16
+	MOVD $c1587ca932707<>(SB), R16
 	FMOVQ (R16), F20
-	WORD $0x4eb41e9d // mov v29.16b, v20.16b
+	VMOV V20.B16, V29.B16
 	WORD $0x4e39cdbd // fmla v29.4s, v13.4s, v25.4s
-	WORD $0x4eb41e8d // mov v13.16b, v20.16b
+	VMOV V20.B16, V13.B16
 	WORD $0x4e3acdcd // fmla v13.4s, v14.4s, v26.4s
-	WORD $0x4eb41e8e // mov v14.16b, v20.16b
+	VMOV V20.B16, V14.B16
 	WORD $0x4e3bcdee // fmla v14.4s, v15.4s, v27.4s
-	WORD $0x4eb41e8f // mov v15.16b, v20.16b
+	VMOV V20.B16, V15.B16
 	WORD $0x4e3ccd8f // fmla v15.4s, v12.4s, v28.4s
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	MOVD $cdcd77d70ef4c<>(SB), R16
 	FMOVQ (R16), F12
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	VMOV V12.B16, V20.B16
 	WORD $0x4e39cfb4 // fmla v20.4s, v29.4s, v25.4s
-	WORD $0x4eac1d9d // mov v29.16b, v12.16b
+	VMOV V12.B16, V29.B16
 	WORD $0x4e3acdbd // fmla v29.4s, v13.4s, v26.4s
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	VMOV V12.B16, V13.B16
 	WORD $0x4e3bcdcd // fmla v13.4s, v14.4s, v27.4s
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	VMOV V12.B16, V14.B16
 	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
-	MOVD $c253e1accb8c1<>+0(SB), R16
+	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F12
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	VMOV V12.B16, V15.B16
 	WORD $0x4e39ce8f // fmla v15.4s, v20.4s, v25.4s
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	VMOV V12.B16, V20.B16
 	WORD $0x4e3acfb4 // fmla v20.4s, v29.4s, v26.4s
-	WORD $0x4eac1d9d // mov v29.16b, v12.16b
+	VMOV V12.B16, V29.B16
 	WORD $0x4e3bcdbd // fmla v29.4s, v13.4s, v27.4s
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	VMOV V12.B16, V13.B16
 	WORD $0x4e3ccdcd // fmla v13.4s, v14.4s, v28.4s
 	WORD $0x4e2fce19 // fmla v25.4s, v16.4s, v15.4s
 	WORD $0x4e34ce3a // fmla v26.4s, v17.4s, v20.4s
@@ -26423,37 +26423,37 @@ l4:
 	BGE l11
 	SUB $3, R0, R3
 	SUB $4, R0, R6
-	MOVD $c1a450973ad52<>+0(SB), R16
+	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c28917da07774<>+0(SB), R16
+	MOVD $c28917da07774<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cb05aab309e3e<>+0(SB), R16
+	MOVD $cb05aab309e3e<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c0b1f9e424026<>+0(SB), R16
+	MOVD $c0b1f9e424026<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>+0(SB), R16
+	MOVD $cba41ae278613<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>+0(SB), R16
+	MOVD $ca00ed839445c<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $c79ce778d1a84<>+0(SB), R16
+	MOVD $c79ce778d1a84<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $cb22049aad01b<>+0(SB), R16
+	MOVD $cb22049aad01b<>(SB), R16
 	FMOVQ (R16), F12
-	MOVD $c1587ca932707<>+0(SB), R16
+	MOVD $c1587ca932707<>(SB), R16
 	FMOVQ (R16), F13
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	MOVD $cdcd77d70ef4c<>(SB), R16
 	FMOVQ (R16), F14
-	MOVD $c253e1accb8c1<>+0(SB), R16
+	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F15
 l5:
 	CMP R3, R5
@@ -26473,20 +26473,20 @@ l6:
 	FMOVD F20, R7
 	CBNZ R7, l19
 l7:
-	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
+	VMOV V10.B16, V16.B16
 	WORD $0x4e26ce70 // fmla v16.4s, v19.4s, v6.4s
 	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	VMOV V11.B16, V20.B16
 	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
 	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	VMOV V12.B16, V16.B16
 	WORD $0x4e28ce70 // fmla v16.4s, v19.4s, v8.4s
 	WORD $0x4e31ce90 // fmla v16.4s, v20.4s, v17.4s
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
+	VMOV V13.B16, V20.B16
 	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	VMOV V14.B16, V16.B16
 	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
+	VMOV V15.B16, V20.B16
 	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
 	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
 	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
@@ -26516,17 +26516,17 @@ l12:
 	MOVD $3234528013, R3
 	MOVD $1060439283, R6
 	MOVD p0+0(FP), R7
-	FMOVD cccaf6f183579<>+0(SB), F0
-	FMOVD c3097274c0df2<>+0(SB), F1
-	FMOVD c03b6b3ecb6b8<>+0(SB), F2
-	FMOVD cca51b971e8c4<>+0(SB), F3
-	FMOVD c81aee0a88e81<>+0(SB), F4
-	FMOVD c00cef3048076<>+0(SB), F5
-	FMOVD caede4fb566a8<>+0(SB), F6
-	FMOVD c36522c7bc4e4<>+0(SB), F7
-	FMOVD c0fdb108595a8<>+0(SB), F8
-	FMOVD c871962859990<>+0(SB), F9
-	FMOVD cca0b26198c10<>+0(SB), F10
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c3097274c0df2<>(SB), F1
+	FMOVD c03b6b3ecb6b8<>(SB), F2
+	FMOVD cca51b971e8c4<>(SB), F3
+	FMOVD c81aee0a88e81<>(SB), F4
+	FMOVD c00cef3048076<>(SB), F5
+	FMOVD caede4fb566a8<>(SB), F6
+	FMOVD c36522c7bc4e4<>(SB), F7
+	FMOVD c0fdb108595a8<>(SB), F8
+	FMOVD c871962859990<>(SB), F9
+	FMOVD cca0b26198c10<>(SB), F10
 	PCALIGN $16
 l13:
 	FMOVS (R1)(R5<<2), F11
@@ -26571,7 +26571,7 @@ l17:
 	MOVD $200000, R4
 	B l11
 l18:
-	MOVD $c72de0f7530ea<>+0(SB), R16
+	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x6e2edd9d // fmul v29.4s, v12.4s, v14.4s
 	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
@@ -26601,7 +26601,7 @@ l18:
 	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	MOVD $c01d1cb62ced2<>+0(SB), R16
+	MOVD $c01d1cb62ced2<>(SB), R16
 	FMOVQ (R16), F4
 	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
 	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
@@ -26615,12 +26615,12 @@ l18:
 	WORD $0x6e6d1fc9 // bsl v9.16b, v30.16b, v13.16b
 	WORD $0x6e711fe8 // bsl v8.16b, v31.16b, v17.16b
 	WORD $0x6e721dc5 // bsl v5.16b, v14.16b, v18.16b
-	WORD $0x4f00e40e // movi v14.16b, #0x0
+	VMOVI $0, V14.B16
 	WORD $0x4e2ce5dd // fcmeq v29.4s, v14.4s, v12.4s
 	WORD $0x4e2de5de // fcmeq v30.4s, v14.4s, v13.4s
 	WORD $0x4e31e5df // fcmeq v31.4s, v14.4s, v17.4s
 	WORD $0x4e32e5c7 // fcmeq v7.4s, v14.4s, v18.4s
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
 	WORD $0x6e691d7e // bsl v30.16b, v11.16b, v9.16b
@@ -26630,7 +26630,7 @@ l18:
 	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
 	WORD $0x6eb1e5d1 // fcmgt v17.4s, v14.4s, v17.4s
 	WORD $0x6eb2e5d2 // fcmgt v18.4s, v14.4s, v18.4s
-	MOVD $cef99cfd192ee<>+0(SB), R16
+	MOVD $cef99cfd192ee<>(SB), R16
 	FMOVQ (R16), F4
 	WORD $0x6e7d1c8c // bsl v12.16b, v4.16b, v29.16b
 	WORD $0x6e7e1c8d // bsl v13.16b, v4.16b, v30.16b
@@ -26644,29 +26644,29 @@ l18:
 	WORD $0x6eb01c1a // bit v26.16b, v0.16b, v16.16b
 	WORD $0x6eb31c3b // bit v27.16b, v1.16b, v19.16b
 	WORD $0x6eb41c7c // bit v28.16b, v3.16b, v20.16b
-	MOVD $c1a450973ad52<>+0(SB), R16
+	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c28917da07774<>+0(SB), R16
+	MOVD $c28917da07774<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c0b1f9e424026<>+0(SB), R16
+	MOVD $c0b1f9e424026<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>+0(SB), R16
+	MOVD $cba41ae278613<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>+0(SB), R16
+	MOVD $ca00ed839445c<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F11
 	B l2
 l19:
-	MOVD $c72de0f7530ea<>+0(SB), R16
+	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F20
 	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
 	WORD $0x4ea286b5 // add v21.4s, v21.4s, v2.4s
@@ -26675,18 +26675,18 @@ l19:
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	MOVD $c01d1cb62ced2<>+0(SB), R16
+	MOVD $c01d1cb62ced2<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
 	WORD $0x6eb0e4b8 // fcmgt v24.4s, v5.4s, v16.4s
 	WORD $0x6e701eb8 // bsl v24.16b, v21.16b, v16.16b
-	WORD $0x4f00e415 // movi v21.16b, #0x0
+	VMOVI $0, V21.B16
 	WORD $0x4e30e6b9 // fcmeq v25.4s, v21.4s, v16.4s
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
 	WORD $0x6eb0e6b0 // fcmgt v16.4s, v21.4s, v16.4s
-	MOVD $cef99cfd192ee<>+0(SB), R16
+	MOVD $cef99cfd192ee<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
 	WORD $0x6eb11e12 // bit v18.16b, v16.16b, v17.16b
@@ -26699,22 +26699,22 @@ l20:
 	BHS l9
 	B l11
 l21:
-	FMOVD c8aa44c9eaaae<>+0(SB), F12
+	FMOVD c8aa44c9eaaae<>(SB), F12
 	FMULS F12, F11, F13
 	FMOVS F13, R8
 	ADDW R3, R8, R8
 	ASRW $23, R8, R9
 	SCVTFWS R9, F13
-	FMOVD c99b7d5d4bdb4<>+0(SB), F14
+	FMOVD c99b7d5d4bdb4<>(SB), F14
 	FSUBS F14, F13, F13
 	FCMPS F0, F11
 	FCSELS MI, F13, F11, F13
-	WORD $0x4f00e40f // movi v15.16b, #0x0
+	VMOVI $0, V15.B16
 	FCMPS F15, F11
-	FMOVD c19be2be7abcc<>+0(SB), F16
+	FMOVD c19be2be7abcc<>(SB), F16
 	FCSELS EQ, F16, F13, F13
 	FCMPS F15, F11
-	FMOVD c2ffb157a90d8<>+0(SB), F11
+	FMOVD c2ffb157a90d8<>(SB), F11
 	FCSELS MI, F11, F13, F13
 	ANDW $8388607, R8, R8
 	ADDW R6, R8, R8
@@ -26736,29 +26736,29 @@ yield1:
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
-	MOVD $c1a450973ad52<>+0(SB), R16
+	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c28917da07774<>+0(SB), R16
+	MOVD $c28917da07774<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cb05aab309e3e<>+0(SB), R16
+	MOVD $cb05aab309e3e<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c0b1f9e424026<>+0(SB), R16
+	MOVD $c0b1f9e424026<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>+0(SB), R16
+	MOVD $cba41ae278613<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>+0(SB), R16
+	MOVD $ca00ed839445c<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $c79ce778d1a84<>+0(SB), R16
+	MOVD $c79ce778d1a84<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F11
 	MOVD $200000, R4
 	B resume1
@@ -26772,17 +26772,17 @@ yield2:
 	MOVD 32(RSP), R5
 	MOVD $1060439283, R6
 	MOVD p0+0(FP), R7
-	FMOVD cccaf6f183579<>+0(SB), F0
-	FMOVD c3097274c0df2<>+0(SB), F1
-	FMOVD c03b6b3ecb6b8<>+0(SB), F2
-	FMOVD cca51b971e8c4<>+0(SB), F3
-	FMOVD c81aee0a88e81<>+0(SB), F4
-	FMOVD c00cef3048076<>+0(SB), F5
-	FMOVD caede4fb566a8<>+0(SB), F6
-	FMOVD c36522c7bc4e4<>+0(SB), F7
-	FMOVD c0fdb108595a8<>+0(SB), F8
-	FMOVD c871962859990<>+0(SB), F9
-	FMOVD cca0b26198c10<>+0(SB), F10
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c3097274c0df2<>(SB), F1
+	FMOVD c03b6b3ecb6b8<>(SB), F2
+	FMOVD cca51b971e8c4<>(SB), F3
+	FMOVD c81aee0a88e81<>(SB), F4
+	FMOVD c00cef3048076<>(SB), F5
+	FMOVD caede4fb566a8<>(SB), F6
+	FMOVD c36522c7bc4e4<>(SB), F7
+	FMOVD c0fdb108595a8<>(SB), F8
+	FMOVD c871962859990<>(SB), F9
+	FMOVD cca0b26198c10<>(SB), F10
 	MOVD $200000, R4
 	B resume2
 
@@ -26810,19 +26810,19 @@ TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $48-32
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R3
-	MOVD $c3db900f4e3ae<>+0(SB), R16
+	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c04da841dba41<>+0(SB), R16
+	MOVD $c04da841dba41<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c89bd8db1b7c9<>+0(SB), R16
+	MOVD $c89bd8db1b7c9<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>+0(SB), R16
+	MOVD $c1f6b3a41c491<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>+0(SB), R16
+	MOVD $cd5ca1a172707<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>+0(SB), R16
+	MOVD $ca79009788da6<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>+0(SB), R16
+	MOVD $c92b727a9ad30<>(SB), R16
 	FMOVQ (R16), F6
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -26867,7 +26867,7 @@ l1:
 	WORD $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
 	WORD $0x4ee6d6d6 // fsub v22.2d, v22.2d, v6.2d
 	WORD $0x4ee6d6f7 // fsub v23.2d, v23.2d, v6.2d
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
 	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
@@ -26877,7 +26877,7 @@ l1:
 	FMOVD F11, R6
 	CBNZ R6, l18
 l2:
-	MOVD $cf266388db081<>+0(SB), R16
+	MOVD $cf266388db081<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e67d608 // fadd v8.2d, v16.2d, v7.2d
 	WORD $0x4e67d629 // fadd v9.2d, v17.2d, v7.2d
@@ -26891,7 +26891,7 @@ l2:
 	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
 	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
 	WORD $0x6e67dcee // fmul v14.2d, v7.2d, v7.2d
-	MOVD $c606e5166986d<>+0(SB), R16
+	MOVD $c606e5166986d<>(SB), R16
 	FMOVQ (R16), F15
 	WORD $0x6e6fde18 // fmul v24.2d, v16.2d, v15.2d
 	WORD $0x6e6fde39 // fmul v25.2d, v17.2d, v15.2d
@@ -26901,84 +26901,84 @@ l2:
 	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
 	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	MOVD $c2501e4aa1828<>+0(SB), R16
+	MOVD $c2501e4aa1828<>(SB), R16
 	FMOVQ (R16), F27
-	MOVD $cb48134004f8e<>+0(SB), R16
+	MOVD $cb48134004f8e<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	VMOV V27.B16, V29.B16
 	WORD $0x4e7ccd7d // fmla v29.2d, v11.2d, v28.2d
-	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	VMOV V27.B16, V30.B16
 	WORD $0x4e7ccd9e // fmla v30.2d, v12.2d, v28.2d
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	VMOV V27.B16, V31.B16
 	WORD $0x4e7ccdbf // fmla v31.2d, v13.2d, v28.2d
 	WORD $0x4e7ccddb // fmla v27.2d, v14.2d, v28.2d
-	MOVD $cec34c8b75888<>+0(SB), R16
+	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e6bcfbc // fmla v28.2d, v29.2d, v11.2d
-	MOVD $cec34c8b75888<>+0(SB), R16
+	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e6ccfdd // fmla v29.2d, v30.2d, v12.2d
-	MOVD $cec34c8b75888<>+0(SB), R16
+	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4e6dcffe // fmla v30.2d, v31.2d, v13.2d
-	MOVD $cec34c8b75888<>+0(SB), R16
+	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e6ecf7f // fmla v31.2d, v27.2d, v14.2d
-	MOVD $c4e37f497644a<>+0(SB), R16
+	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e6bcf9b // fmla v27.2d, v28.2d, v11.2d
-	MOVD $c4e37f497644a<>+0(SB), R16
+	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e6ccfbc // fmla v28.2d, v29.2d, v12.2d
-	MOVD $c4e37f497644a<>+0(SB), R16
+	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e6dcfdd // fmla v29.2d, v30.2d, v13.2d
-	MOVD $c4e37f497644a<>+0(SB), R16
+	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4e6ecffe // fmla v30.2d, v31.2d, v14.2d
-	MOVD $cb5cb8660244e<>+0(SB), R16
+	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e6bcf7f // fmla v31.2d, v27.2d, v11.2d
-	MOVD $cb5cb8660244e<>+0(SB), R16
+	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
-	MOVD $cb5cb8660244e<>+0(SB), R16
+	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
-	MOVD $cb5cb8660244e<>+0(SB), R16
+	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e6ecfdd // fmla v29.2d, v30.2d, v14.2d
-	MOVD $cadefc1454429<>+0(SB), R16
+	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4e6bcffe // fmla v30.2d, v31.2d, v11.2d
-	MOVD $cadefc1454429<>+0(SB), R16
+	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e6ccf7f // fmla v31.2d, v27.2d, v12.2d
-	MOVD $cadefc1454429<>+0(SB), R16
+	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	MOVD $cadefc1454429<>+0(SB), R16
+	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e6bcfdd // fmla v29.2d, v30.2d, v11.2d
-	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4e6ccffe // fmla v30.2d, v31.2d, v12.2d
-	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e6dcf7f // fmla v31.2d, v27.2d, v13.2d
-	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
-	WORD $0x4eb81f1c // mov v28.16b, v24.16b
+	VMOV V24.B16, V28.B16
 	WORD $0x4e7dcd7c // fmla v28.2d, v11.2d, v29.2d
-	WORD $0x4eb91f2b // mov v11.16b, v25.16b
+	VMOV V25.B16, V11.B16
 	WORD $0x4e7ecd8b // fmla v11.2d, v12.2d, v30.2d
-	WORD $0x4eba1f4c // mov v12.16b, v26.16b
+	VMOV V26.B16, V12.B16
 	WORD $0x4e7fcdac // fmla v12.2d, v13.2d, v31.2d
-	WORD $0x4eaf1ded // mov v13.16b, v15.16b
+	VMOV V15.B16, V13.B16
 	WORD $0x4e7bcdcd // fmla v13.2d, v14.2d, v27.2d
 	WORD $0x6ee0fb0e // fneg v14.2d, v24.2d
 	WORD $0x6ee0fb38 // fneg v24.2d, v25.2d
@@ -26988,7 +26988,7 @@ l2:
 	WORD $0x4e6bcd38 // fmla v24.2d, v9.2d, v11.2d
 	WORD $0x4e6ccd59 // fmla v25.2d, v10.2d, v12.2d
 	WORD $0x4e6dccef // fmla v15.2d, v7.2d, v13.2d
-	MOVD $c3ee480ac9534<>+0(SB), R16
+	MOVD $c3ee480ac9534<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e67ce8e // fmla v14.2d, v20.2d, v7.2d
 	WORD $0x4e67ceb8 // fmla v24.2d, v21.2d, v7.2d
@@ -26998,7 +26998,7 @@ l2:
 	WORD $0x4e78d628 // fadd v8.2d, v17.2d, v24.2d
 	WORD $0x4e79d649 // fadd v9.2d, v18.2d, v25.2d
 	WORD $0x4e6fd66a // fadd v10.2d, v19.2d, v15.2d
-	MOVD $cce347467a4a1<>+0(SB), R16
+	MOVD $cce347467a4a1<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x4e6bce87 // fmla v7.2d, v20.2d, v11.2d
 	WORD $0x4e6bcea8 // fmla v8.2d, v21.2d, v11.2d
@@ -27023,43 +27023,43 @@ l4:
 	BGE l11
 	SUB $1, R0, R3
 	SUB $2, R0, R6
-	MOVD $c3db900f4e3ae<>+0(SB), R16
+	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c04da841dba41<>+0(SB), R16
+	MOVD $c04da841dba41<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c89bd8db1b7c9<>+0(SB), R16
+	MOVD $c89bd8db1b7c9<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>+0(SB), R16
+	MOVD $c1f6b3a41c491<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>+0(SB), R16
+	MOVD $cd5ca1a172707<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>+0(SB), R16
+	MOVD $ca79009788da6<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>+0(SB), R16
+	MOVD $c92b727a9ad30<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cf266388db081<>+0(SB), R16
+	MOVD $cf266388db081<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c606e5166986d<>+0(SB), R16
+	MOVD $c606e5166986d<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $cb48134004f8e<>+0(SB), R16
+	MOVD $cb48134004f8e<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $c3ee480ac9534<>+0(SB), R16
+	MOVD $c3ee480ac9534<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $cce347467a4a1<>+0(SB), R16
+	MOVD $cce347467a4a1<>(SB), R16
 	FMOVQ (R16), F12
-	MOVD $c2501e4aa1828<>+0(SB), R16
+	MOVD $c2501e4aa1828<>(SB), R16
 	FMOVQ (R16), F13
-	MOVD $cec34c8b75888<>+0(SB), R16
+	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F14
-	MOVD $c4e37f497644a<>+0(SB), R16
+	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F15
-	MOVD $cb5cb8660244e<>+0(SB), R16
+	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F16
-	MOVD $cadefc1454429<>+0(SB), R16
+	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F17
-	MOVD $c3702bfc8d9d3<>+0(SB), R16
+	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F18
 l5:
 	CMP R3, R5
@@ -27085,19 +27085,19 @@ l7:
 	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
 	WORD $0x6e69deb7 // fmul v23.2d, v21.2d, v9.2d
 	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
-	WORD $0x4ead1db8 // mov v24.16b, v13.16b
+	VMOV V13.B16, V24.B16
 	WORD $0x4e6ace98 // fmla v24.2d, v20.2d, v10.2d
-	WORD $0x4eae1dd9 // mov v25.16b, v14.16b
+	VMOV V14.B16, V25.B16
 	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
-	WORD $0x4eaf1df8 // mov v24.16b, v15.16b
+	VMOV V15.B16, V24.B16
 	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
-	WORD $0x4eb01e19 // mov v25.16b, v16.16b
+	VMOV V16.B16, V25.B16
 	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
-	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	VMOV V17.B16, V24.B16
 	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
-	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	VMOV V18.B16, V25.B16
 	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
-	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	VMOV V23.B16, V24.B16
 	WORD $0x4e79ce98 // fmla v24.2d, v20.2d, v25.2d
 	WORD $0x6ee0faf4 // fneg v20.2d, v23.2d
 	WORD $0x4e78ce74 // fmla v20.2d, v19.2d, v24.2d
@@ -27132,19 +27132,19 @@ l12:
 	MOVD $4841369599423283200, R7
 	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
-	FMOVD c1e567b0173e7<>+0(SB), F0
-	FMOVD c3239b05c38b8<>+0(SB), F1
-	FMOVD cd48b908d1d6c<>+0(SB), F2
-	FMOVD c81cc4695ecc7<>+0(SB), F3
-	FMOVD c71d3b833a172<>+0(SB), F4
-	FMOVD caf557b03896b<>+0(SB), F5
-	FMOVD cc0e859d3ceb3<>+0(SB), F6
-	FMOVD cf7aa34df761c<>+0(SB), F7
-	FMOVD ce74667ab1ddc<>+0(SB), F8
-	FMOVD cbfcbc4a946f2<>+0(SB), F9
-	FMOVD c898cbf30b93f<>+0(SB), F10
-	FMOVD c5b7e120b4a41<>+0(SB), F11
-	FMOVD c6a5043dc829e<>+0(SB), F12
+	FMOVD c1e567b0173e7<>(SB), F0
+	FMOVD c3239b05c38b8<>(SB), F1
+	FMOVD cd48b908d1d6c<>(SB), F2
+	FMOVD c81cc4695ecc7<>(SB), F3
+	FMOVD c71d3b833a172<>(SB), F4
+	FMOVD caf557b03896b<>(SB), F5
+	FMOVD cc0e859d3ceb3<>(SB), F6
+	FMOVD cf7aa34df761c<>(SB), F7
+	FMOVD ce74667ab1ddc<>(SB), F8
+	FMOVD cbfcbc4a946f2<>(SB), F9
+	FMOVD c898cbf30b93f<>(SB), F10
+	FMOVD c5b7e120b4a41<>(SB), F11
+	FMOVD c6a5043dc829e<>(SB), F12
 	PCALIGN $16
 l13:
 	FMOVD (R1)(R5<<3), F13
@@ -27196,7 +27196,7 @@ l17:
 	MOVD $200000, R4
 	B l11
 l18:
-	MOVD $c42ee390cacd9<>+0(SB), R16
+	MOVD $c42ee390cacd9<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x6e6bdcf8 // fmul v24.2d, v7.2d, v11.2d
 	WORD $0x6e6bdd19 // fmul v25.2d, v8.2d, v11.2d
@@ -27226,13 +27226,13 @@ l18:
 	WORD $0x4ee6d7bd // fsub v29.2d, v29.2d, v6.2d
 	WORD $0x4ee6d7de // fsub v30.2d, v30.2d, v6.2d
 	WORD $0x4ee6d7ff // fsub v31.2d, v31.2d, v6.2d
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x4eebd718 // fsub v24.2d, v24.2d, v11.2d
 	WORD $0x4eebd739 // fsub v25.2d, v25.2d, v11.2d
 	WORD $0x4eebd75a // fsub v26.2d, v26.2d, v11.2d
 	WORD $0x4eebd77b // fsub v27.2d, v27.2d, v11.2d
-	MOVD $cb48a9bfa001b<>+0(SB), R16
+	MOVD $cb48a9bfa001b<>(SB), R16
 	FMOVQ (R16), F6
 	WORD $0x4ee6d79c // fsub v28.2d, v28.2d, v6.2d
 	WORD $0x4ee6d7bd // fsub v29.2d, v29.2d, v6.2d
@@ -27246,12 +27246,12 @@ l18:
 	WORD $0x6e681fa5 // bsl v5.16b, v29.16b, v8.16b
 	WORD $0x6e6c1fc4 // bsl v4.16b, v30.16b, v12.16b
 	WORD $0x6e6d1feb // bsl v11.16b, v31.16b, v13.16b
-	WORD $0x4f00e41c // movi v28.16b, #0x0
+	VMOVI $0, V28.B16
 	WORD $0x4e67e79d // fcmeq v29.2d, v28.2d, v7.2d
 	WORD $0x4e68e79e // fcmeq v30.2d, v28.2d, v8.2d
 	WORD $0x4e6ce79f // fcmeq v31.2d, v28.2d, v12.2d
 	WORD $0x4e6de783 // fcmeq v3.2d, v28.2d, v13.2d
-	MOVD $c735c9c1d84a5<>+0(SB), R16
+	MOVD $c735c9c1d84a5<>(SB), R16
 	FMOVQ (R16), F2
 	WORD $0x6e661c5d // bsl v29.16b, v2.16b, v6.16b
 	WORD $0x6e651c5e // bsl v30.16b, v2.16b, v5.16b
@@ -27261,7 +27261,7 @@ l18:
 	WORD $0x6ee8e788 // fcmgt v8.2d, v28.2d, v8.2d
 	WORD $0x6eece78b // fcmgt v11.2d, v28.2d, v12.2d
 	WORD $0x6eede78c // fcmgt v12.2d, v28.2d, v13.2d
-	MOVD $c25f0774e5410<>+0(SB), R16
+	MOVD $c25f0774e5410<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x6e7d1da7 // bsl v7.16b, v13.16b, v29.16b
 	WORD $0x6e7e1da8 // bsl v8.16b, v13.16b, v30.16b
@@ -27275,19 +27275,19 @@ l18:
 	WORD $0x6eaa1f31 // bit v17.16b, v25.16b, v10.16b
 	WORD $0x6eae1f52 // bit v18.16b, v26.16b, v14.16b
 	WORD $0x6eaf1f73 // bit v19.16b, v27.16b, v15.16b
-	MOVD $c89bd8db1b7c9<>+0(SB), R16
+	MOVD $c89bd8db1b7c9<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>+0(SB), R16
+	MOVD $c1f6b3a41c491<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>+0(SB), R16
+	MOVD $cd5ca1a172707<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>+0(SB), R16
+	MOVD $ca79009788da6<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>+0(SB), R16
+	MOVD $c92b727a9ad30<>(SB), R16
 	FMOVQ (R16), F6
 	B l2
 l19:
-	MOVD $c42ee390cacd9<>+0(SB), R16
+	MOVD $c42ee390cacd9<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e77de78 // fmul v24.2d, v19.2d, v23.2d
 	WORD $0x4ee28718 // add v24.2d, v24.2d, v2.2d
@@ -27297,18 +27297,18 @@ l19:
 	WORD $0x4ee58718 // add v24.2d, v24.2d, v5.2d
 	WORD $0x4ee6d739 // fsub v25.2d, v25.2d, v6.2d
 	WORD $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
-	MOVD $cb48a9bfa001b<>+0(SB), R16
+	MOVD $cb48a9bfa001b<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
 	WORD $0x6ef3e4fb // fcmgt v27.2d, v7.2d, v19.2d
 	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
-	WORD $0x4f00e419 // movi v25.16b, #0x0
+	VMOVI $0, V25.B16
 	WORD $0x4e73e73c // fcmeq v28.2d, v25.2d, v19.2d
-	MOVD $c735c9c1d84a5<>+0(SB), R16
+	MOVD $c735c9c1d84a5<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
 	WORD $0x6ef3e733 // fcmgt v19.2d, v25.2d, v19.2d
-	MOVD $c25f0774e5410<>+0(SB), R16
+	MOVD $c25f0774e5410<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e7c1f73 // bsl v19.16b, v27.16b, v28.16b
 	WORD $0x6eb41e76 // bit v22.16b, v19.16b, v20.16b
@@ -27321,7 +27321,7 @@ l20:
 	BHS l9
 	B l11
 l21:
-	FMOVD ce02743ed3106<>+0(SB), F14
+	FMOVD ce02743ed3106<>(SB), F14
 	FMULD F14, F13, F15
 	FMOVD F15, R10
 	ADD R6, R10, R10
@@ -27329,16 +27329,16 @@ l21:
 	ORR R7, R11, R11
 	FMOVD R11, F15
 	FSUBD F0, F15, F15
-	FMOVD cbeceaed6c039<>+0(SB), F16
+	FMOVD cbeceaed6c039<>(SB), F16
 	FSUBD F16, F15, F15
 	FCMPD F1, F13
 	FCSELD MI, F15, F13, F15
-	WORD $0x4f00e411 // movi v17.16b, #0x0
+	VMOVI $0, V17.B16
 	FCMPD F17, F13
-	FMOVD cc23edcb2c598<>+0(SB), F18
+	FMOVD cc23edcb2c598<>(SB), F18
 	FCSELD EQ, F18, F15, F15
 	FCMPD F17, F13
-	FMOVD cab8262118cf6<>+0(SB), F13
+	FMOVD cab8262118cf6<>(SB), F13
 	FCSELD MI, F13, F15, F15
 	AND $4503599627370495, R10, R10
 	ADD R8, R10, R10
@@ -27360,19 +27360,19 @@ yield1:
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
-	MOVD $c3db900f4e3ae<>+0(SB), R16
+	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c04da841dba41<>+0(SB), R16
+	MOVD $c04da841dba41<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c89bd8db1b7c9<>+0(SB), R16
+	MOVD $c89bd8db1b7c9<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>+0(SB), R16
+	MOVD $c1f6b3a41c491<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>+0(SB), R16
+	MOVD $cd5ca1a172707<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>+0(SB), R16
+	MOVD $ca79009788da6<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>+0(SB), R16
+	MOVD $c92b727a9ad30<>(SB), R16
 	FMOVQ (R16), F6
 	MOVD $200000, R4
 	B resume1
@@ -27388,19 +27388,19 @@ yield2:
 	MOVD $4841369599423283200, R7
 	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
-	FMOVD c1e567b0173e7<>+0(SB), F0
-	FMOVD c3239b05c38b8<>+0(SB), F1
-	FMOVD cd48b908d1d6c<>+0(SB), F2
-	FMOVD c81cc4695ecc7<>+0(SB), F3
-	FMOVD c71d3b833a172<>+0(SB), F4
-	FMOVD caf557b03896b<>+0(SB), F5
-	FMOVD cc0e859d3ceb3<>+0(SB), F6
-	FMOVD cf7aa34df761c<>+0(SB), F7
-	FMOVD ce74667ab1ddc<>+0(SB), F8
-	FMOVD cbfcbc4a946f2<>+0(SB), F9
-	FMOVD c898cbf30b93f<>+0(SB), F10
-	FMOVD c5b7e120b4a41<>+0(SB), F11
-	FMOVD c6a5043dc829e<>+0(SB), F12
+	FMOVD c1e567b0173e7<>(SB), F0
+	FMOVD c3239b05c38b8<>(SB), F1
+	FMOVD cd48b908d1d6c<>(SB), F2
+	FMOVD c81cc4695ecc7<>(SB), F3
+	FMOVD c71d3b833a172<>(SB), F4
+	FMOVD caf557b03896b<>(SB), F5
+	FMOVD cc0e859d3ceb3<>(SB), F6
+	FMOVD cf7aa34df761c<>(SB), F7
+	FMOVD ce74667ab1ddc<>(SB), F8
+	FMOVD cbfcbc4a946f2<>(SB), F9
+	FMOVD c898cbf30b93f<>(SB), F10
+	FMOVD c5b7e120b4a41<>(SB), F11
+	FMOVD c6a5043dc829e<>(SB), F12
 	MOVD $200000, R4
 	B resume2
 
@@ -27428,29 +27428,29 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $48-32
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c529ed9e45787<>+0(SB), R16
+	MOVD $c529ed9e45787<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $ce14f96fec31d<>+0(SB), R16
+	MOVD $ce14f96fec31d<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c60bae6848fba<>+0(SB), R16
+	MOVD $c60bae6848fba<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $cc97c0acc48e5<>+0(SB), R16
+	MOVD $cc97c0acc48e5<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $caf1050bd78e1<>+0(SB), R16
+	MOVD $caf1050bd78e1<>(SB), R16
 	FMOVQ (R16), F11
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -27472,13 +27472,13 @@ l1:
 	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
 	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
 	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	VMOV V1.B16, V20.B16
 	WORD $0x4e23cdd4 // fmla v20.4s, v14.4s, v3.4s
-	WORD $0x4ea11c35 // mov v21.16b, v1.16b
+	VMOV V1.B16, V21.B16
 	WORD $0x4e23cdf5 // fmla v21.4s, v15.4s, v3.4s
-	WORD $0x4ea11c36 // mov v22.16b, v1.16b
+	VMOV V1.B16, V22.B16
 	WORD $0x4e23ce56 // fmla v22.4s, v18.4s, v3.4s
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
+	VMOV V1.B16, V23.B16
 	WORD $0x4e23ce77 // fmla v23.4s, v19.4s, v3.4s
 	WORD $0x4ea1d698 // fsub v24.4s, v20.4s, v1.4s
 	WORD $0x4ea1d6b9 // fsub v25.4s, v21.4s, v1.4s
@@ -27500,39 +27500,39 @@ l1:
 	WORD $0x4ea086b5 // add v21.4s, v21.4s, v0.4s
 	WORD $0x4ea086d6 // add v22.4s, v22.4s, v0.4s
 	WORD $0x4ea086f7 // add v23.4s, v23.4s, v0.4s
-	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	VMOV V9.B16, V24.B16
 	WORD $0x4e26cdd8 // fmla v24.4s, v14.4s, v6.4s
-	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	VMOV V9.B16, V25.B16
 	WORD $0x4e26cdf9 // fmla v25.4s, v15.4s, v6.4s
-	WORD $0x4ea91d3a // mov v26.16b, v9.16b
+	VMOV V9.B16, V26.B16
 	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
-	WORD $0x4ea91d3b // mov v27.16b, v9.16b
+	VMOV V9.B16, V27.B16
 	WORD $0x4e26ce7b // fmla v27.4s, v19.4s, v6.4s
-	WORD $0x4eaa1d5c // mov v28.16b, v10.16b
+	VMOV V10.B16, V28.B16
 	WORD $0x4e2ecf1c // fmla v28.4s, v24.4s, v14.4s
-	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
+	VMOV V10.B16, V24.B16
 	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
-	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
+	VMOV V10.B16, V25.B16
 	WORD $0x4e32cf59 // fmla v25.4s, v26.4s, v18.4s
-	WORD $0x4eaa1d5a // mov v26.16b, v10.16b
+	VMOV V10.B16, V26.B16
 	WORD $0x4e33cf7a // fmla v26.4s, v27.4s, v19.4s
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	VMOV V11.B16, V27.B16
 	WORD $0x4e2ecf9b // fmla v27.4s, v28.4s, v14.4s
-	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	VMOV V11.B16, V28.B16
 	WORD $0x4e2fcf1c // fmla v28.4s, v24.4s, v15.4s
-	WORD $0x4eab1d78 // mov v24.16b, v11.16b
+	VMOV V11.B16, V24.B16
 	WORD $0x4e32cf38 // fmla v24.4s, v25.4s, v18.4s
-	WORD $0x4eab1d79 // mov v25.16b, v11.16b
+	VMOV V11.B16, V25.B16
 	WORD $0x4e33cf59 // fmla v25.4s, v26.4s, v19.4s
-	MOVD $cf27847fbc603<>+0(SB), R16
+	MOVD $cf27847fbc603<>(SB), R16
 	FMOVQ (R16), F26
-	WORD $0x4eba1f5d // mov v29.16b, v26.16b
+	VMOV V26.B16, V29.B16
 	WORD $0x4e2ecf7d // fmla v29.4s, v27.4s, v14.4s
-	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	VMOV V26.B16, V27.B16
 	WORD $0x4e2fcf9b // fmla v27.4s, v28.4s, v15.4s
-	WORD $0x4eba1f5c // mov v28.16b, v26.16b
+	VMOV V26.B16, V28.B16
 	WORD $0x4e32cf1c // fmla v28.4s, v24.4s, v18.4s
-	WORD $0x4eba1f58 // mov v24.16b, v26.16b
+	VMOV V26.B16, V24.B16
 	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
 	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
 	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
@@ -27585,31 +27585,31 @@ l3:
 	BGE l9
 	SUB $3, R0, R3
 	SUB $4, R0, R6
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c529ed9e45787<>+0(SB), R16
+	MOVD $c529ed9e45787<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $ce14f96fec31d<>+0(SB), R16
+	MOVD $ce14f96fec31d<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c60bae6848fba<>+0(SB), R16
+	MOVD $c60bae6848fba<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $cc97c0acc48e5<>+0(SB), R16
+	MOVD $cc97c0acc48e5<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $caf1050bd78e1<>+0(SB), R16
+	MOVD $caf1050bd78e1<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $cf27847fbc603<>+0(SB), R16
+	MOVD $cf27847fbc603<>(SB), R16
 	FMOVQ (R16), F12
 l4:
 	CMP R3, R5
@@ -27620,20 +27620,20 @@ l5:
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	WORD $0x4ea11c2f // mov v15.16b, v1.16b
+	VMOV V1.B16, V15.B16
 	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
 	WORD $0x4ea1d5f0 // fsub v16.4s, v15.4s, v1.4s
 	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
 	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
 	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
 	WORD $0x4ea085ef // add v15.4s, v15.4s, v0.4s
-	WORD $0x4ea91d30 // mov v16.16b, v9.16b
+	VMOV V9.B16, V16.B16
 	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
+	VMOV V10.B16, V17.B16
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	WORD $0x4eab1d70 // mov v16.16b, v11.16b
+	VMOV V11.B16, V16.B16
 	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	WORD $0x4eac1d91 // mov v17.16b, v12.16b
+	VMOV V12.B16, V17.B16
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
 	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
@@ -27667,18 +27667,18 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD $1065353216, R2
 	MOVD p0+0(FP), R3
-	FMOVD cb9ea4650a4b6<>+0(SB), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c271d8eef2f93<>+0(SB), F5
-	FMOVD ca0f9d5715a82<>+0(SB), F6
-	FMOVD c6dab9e3ac0c8<>+0(SB), F7
-	FMOVD cc8fe6ea328bc<>+0(SB), F8
-	FMOVD c1cc1bbf37672<>+0(SB), F9
-	FMOVD cccaf6f183579<>+0(SB), F10
-	FMOVD c0b329ed09ccb<>+0(SB), F11
+	FMOVD cb9ea4650a4b6<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c271d8eef2f93<>(SB), F5
+	FMOVD ca0f9d5715a82<>(SB), F6
+	FMOVD c6dab9e3ac0c8<>(SB), F7
+	FMOVD cc8fe6ea328bc<>(SB), F8
+	FMOVD c1cc1bbf37672<>(SB), F9
+	FMOVD cccaf6f183579<>(SB), F10
+	FMOVD c0b329ed09ccb<>(SB), F11
 	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F12
@@ -27747,29 +27747,29 @@ yield1:
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c529ed9e45787<>+0(SB), R16
+	MOVD $c529ed9e45787<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $ce14f96fec31d<>+0(SB), R16
+	MOVD $ce14f96fec31d<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>+0(SB), R16
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c60bae6848fba<>+0(SB), R16
+	MOVD $c60bae6848fba<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $cc97c0acc48e5<>+0(SB), R16
+	MOVD $cc97c0acc48e5<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $caf1050bd78e1<>+0(SB), R16
+	MOVD $caf1050bd78e1<>(SB), R16
 	FMOVQ (R16), F11
 	MOVD $200000, R4
 	B resume1
@@ -27781,18 +27781,18 @@ yield2:
 	MOVD $1065353216, R2
 	MOVD p0+0(FP), R3
 	MOVD 32(RSP), R5
-	FMOVD cb9ea4650a4b6<>+0(SB), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c271d8eef2f93<>+0(SB), F5
-	FMOVD ca0f9d5715a82<>+0(SB), F6
-	FMOVD c6dab9e3ac0c8<>+0(SB), F7
-	FMOVD cc8fe6ea328bc<>+0(SB), F8
-	FMOVD c1cc1bbf37672<>+0(SB), F9
-	FMOVD cccaf6f183579<>+0(SB), F10
-	FMOVD c0b329ed09ccb<>+0(SB), F11
+	FMOVD cb9ea4650a4b6<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c271d8eef2f93<>(SB), F5
+	FMOVD ca0f9d5715a82<>(SB), F6
+	FMOVD c6dab9e3ac0c8<>(SB), F7
+	FMOVD cc8fe6ea328bc<>(SB), F8
+	FMOVD c1cc1bbf37672<>(SB), F9
+	FMOVD cccaf6f183579<>(SB), F10
+	FMOVD c0b329ed09ccb<>(SB), F11
 	MOVD $200000, R4
 	B resume2
 
@@ -27820,19 +27820,19 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $48-32
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c32ffabd0ee48<>+0(SB), R16
+	MOVD $c32ffabd0ee48<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>+0(SB), R16
+	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>+0(SB), R16
+	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>+0(SB), R16
+	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cf3c58d2c382b<>+0(SB), R16
+	MOVD $cf3c58d2c382b<>(SB), R16
 	FMOVQ (R16), F6
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -27854,13 +27854,13 @@ l1:
 	WORD $0x4e6ad54a // fadd v10.2d, v10.2d, v10.2d
 	WORD $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
 	WORD $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
-	WORD $0x4ea11c2f // mov v15.16b, v1.16b
+	VMOV V1.B16, V15.B16
 	WORD $0x4e63cd2f // fmla v15.2d, v9.2d, v3.2d
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
+	VMOV V1.B16, V16.B16
 	WORD $0x4e63cd50 // fmla v16.2d, v10.2d, v3.2d
-	WORD $0x4ea11c31 // mov v17.16b, v1.16b
+	VMOV V1.B16, V17.B16
 	WORD $0x4e63cdb1 // fmla v17.2d, v13.2d, v3.2d
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
+	VMOV V1.B16, V18.B16
 	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
 	WORD $0x4ee1d5f3 // fsub v19.2d, v15.2d, v1.2d
 	WORD $0x4ee1d614 // fsub v20.2d, v16.2d, v1.2d
@@ -27882,84 +27882,84 @@ l1:
 	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
 	WORD $0x4ee08631 // add v17.2d, v17.2d, v0.2d
 	WORD $0x4ee08652 // add v18.2d, v18.2d, v0.2d
-	MOVD $c5ac41f30e531<>+0(SB), R16
+	MOVD $c5ac41f30e531<>(SB), R16
 	FMOVQ (R16), F19
-	WORD $0x4eb31e74 // mov v20.16b, v19.16b
+	VMOV V19.B16, V20.B16
 	WORD $0x4e66cd34 // fmla v20.2d, v9.2d, v6.2d
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	VMOV V19.B16, V21.B16
 	WORD $0x4e66cd55 // fmla v21.2d, v10.2d, v6.2d
-	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	VMOV V19.B16, V22.B16
 	WORD $0x4e66cdb6 // fmla v22.2d, v13.2d, v6.2d
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	VMOV V19.B16, V23.B16
 	WORD $0x4e66cdd7 // fmla v23.2d, v14.2d, v6.2d
 	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
 	WORD $0x6e6add58 // fmul v24.2d, v10.2d, v10.2d
 	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
-	MOVD $ce2d2fb65caa5<>+0(SB), R16
+	MOVD $ce2d2fb65caa5<>(SB), R16
 	FMOVQ (R16), F27
-	MOVD $c06c76843eef3<>+0(SB), R16
+	MOVD $c06c76843eef3<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	VMOV V27.B16, V29.B16
 	WORD $0x4e7ccd3d // fmla v29.2d, v9.2d, v28.2d
-	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	VMOV V27.B16, V30.B16
 	WORD $0x4e7ccd5e // fmla v30.2d, v10.2d, v28.2d
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	VMOV V27.B16, V31.B16
 	WORD $0x4e7ccdbf // fmla v31.2d, v13.2d, v28.2d
 	WORD $0x4e7ccddb // fmla v27.2d, v14.2d, v28.2d
 	WORD $0x4e73ce9d // fmla v29.2d, v20.2d, v19.2d
 	WORD $0x4e78cebe // fmla v30.2d, v21.2d, v24.2d
 	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
 	WORD $0x4e7acefb // fmla v27.2d, v23.2d, v26.2d
-	MOVD $c513d25c9c9b3<>+0(SB), R16
+	MOVD $c513d25c9c9b3<>(SB), R16
 	FMOVQ (R16), F20
-	MOVD $ce2ec6b11ffd2<>+0(SB), R16
+	MOVD $ce2ec6b11ffd2<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	VMOV V20.B16, V22.B16
 	WORD $0x4e75cd36 // fmla v22.2d, v9.2d, v21.2d
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	VMOV V20.B16, V23.B16
 	WORD $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
-	WORD $0x4eb41e9c // mov v28.16b, v20.16b
+	VMOV V20.B16, V28.B16
 	WORD $0x4e75cdbc // fmla v28.2d, v13.2d, v21.2d
 	WORD $0x4e75cdd4 // fmla v20.2d, v14.2d, v21.2d
 	WORD $0x4e73cfb6 // fmla v22.2d, v29.2d, v19.2d
 	WORD $0x4e78cfd7 // fmla v23.2d, v30.2d, v24.2d
 	WORD $0x4e79cffc // fmla v28.2d, v31.2d, v25.2d
 	WORD $0x4e7acf74 // fmla v20.2d, v27.2d, v26.2d
-	MOVD $c7b8bfc4ad479<>+0(SB), R16
+	MOVD $c7b8bfc4ad479<>(SB), R16
 	FMOVQ (R16), F21
-	MOVD $ca721e6e0b562<>+0(SB), R16
+	MOVD $ca721e6e0b562<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4eb51ebd // mov v29.16b, v21.16b
+	VMOV V21.B16, V29.B16
 	WORD $0x4e7bcd3d // fmla v29.2d, v9.2d, v27.2d
-	WORD $0x4eb51ebe // mov v30.16b, v21.16b
+	VMOV V21.B16, V30.B16
 	WORD $0x4e7bcd5e // fmla v30.2d, v10.2d, v27.2d
-	WORD $0x4eb51ebf // mov v31.16b, v21.16b
+	VMOV V21.B16, V31.B16
 	WORD $0x4e7bcdbf // fmla v31.2d, v13.2d, v27.2d
 	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
 	WORD $0x4e73cedd // fmla v29.2d, v22.2d, v19.2d
 	WORD $0x4e78cefe // fmla v30.2d, v23.2d, v24.2d
 	WORD $0x4e79cf9f // fmla v31.2d, v28.2d, v25.2d
 	WORD $0x4e7ace95 // fmla v21.2d, v20.2d, v26.2d
-	MOVD $c5088316dbb44<>+0(SB), R16
+	MOVD $c5088316dbb44<>(SB), R16
 	FMOVQ (R16), F20
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	VMOV V20.B16, V22.B16
 	WORD $0x4e69cfb6 // fmla v22.2d, v29.2d, v9.2d
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	VMOV V20.B16, V23.B16
 	WORD $0x4e6acfd7 // fmla v23.2d, v30.2d, v10.2d
-	WORD $0x4eb41e9b // mov v27.16b, v20.16b
+	VMOV V20.B16, V27.B16
 	WORD $0x4e6dcffb // fmla v27.2d, v31.2d, v13.2d
-	WORD $0x4eb41e9c // mov v28.16b, v20.16b
+	VMOV V20.B16, V28.B16
 	WORD $0x4e6ecebc // fmla v28.2d, v21.2d, v14.2d
-	MOVD $c19ed4953b4ce<>+0(SB), R16
+	MOVD $c19ed4953b4ce<>(SB), R16
 	FMOVQ (R16), F20
-	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	VMOV V20.B16, V21.B16
 	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	VMOV V20.B16, V22.B16
 	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	VMOV V20.B16, V23.B16
 	WORD $0x4e6dcf77 // fmla v23.2d, v27.2d, v13.2d
-	WORD $0x4eb41e9b // mov v27.16b, v20.16b
+	VMOV V20.B16, V27.B16
 	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
 	WORD $0x4e75ce69 // fmla v9.2d, v19.2d, v21.2d
 	WORD $0x4e76cf0a // fmla v10.2d, v24.2d, v22.2d
@@ -27973,7 +27973,7 @@ l1:
 	WORD $0x4e70cd54 // fmla v20.2d, v10.2d, v16.2d
 	WORD $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
 	WORD $0x4e72cdd6 // fmla v22.2d, v14.2d, v18.2d
-	MOVD $cf266388db081<>+0(SB), R16
+	MOVD $cf266388db081<>(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x4e69d66a // fadd v10.2d, v19.2d, v9.2d
 	WORD $0x4e69d68d // fadd v13.2d, v20.2d, v9.2d
@@ -27983,7 +27983,7 @@ l1:
 	WORD $0x6e6dfe8d // fdiv v13.2d, v20.2d, v13.2d
 	WORD $0x6e6efeae // fdiv v14.2d, v21.2d, v14.2d
 	WORD $0x6e69fec9 // fdiv v9.2d, v22.2d, v9.2d
-	MOVD $c8a5f16f43d7b<>+0(SB), R16
+	MOVD $c8a5f16f43d7b<>(SB), R16
 	FMOVQ (R16), F15
 	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
 	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
@@ -28012,41 +28012,41 @@ l3:
 	BGE l9
 	SUB $1, R0, R3
 	SUB $2, R0, R6
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c32ffabd0ee48<>+0(SB), R16
+	MOVD $c32ffabd0ee48<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>+0(SB), R16
+	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>+0(SB), R16
+	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>+0(SB), R16
+	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cf3c58d2c382b<>+0(SB), R16
+	MOVD $cf3c58d2c382b<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c06c76843eef3<>+0(SB), R16
+	MOVD $c06c76843eef3<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $ce2ec6b11ffd2<>+0(SB), R16
+	MOVD $ce2ec6b11ffd2<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $ca721e6e0b562<>+0(SB), R16
+	MOVD $ca721e6e0b562<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $cf266388db081<>+0(SB), R16
+	MOVD $cf266388db081<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $c8a5f16f43d7b<>+0(SB), R16
+	MOVD $c8a5f16f43d7b<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $c5ac41f30e531<>+0(SB), R16
+	MOVD $c5ac41f30e531<>(SB), R16
 	FMOVQ (R16), F12
-	MOVD $ce2d2fb65caa5<>+0(SB), R16
+	MOVD $ce2d2fb65caa5<>(SB), R16
 	FMOVQ (R16), F13
-	MOVD $c513d25c9c9b3<>+0(SB), R16
+	MOVD $c513d25c9c9b3<>(SB), R16
 	FMOVQ (R16), F14
-	MOVD $c7b8bfc4ad479<>+0(SB), R16
+	MOVD $c7b8bfc4ad479<>(SB), R16
 	FMOVQ (R16), F15
-	MOVD $c5088316dbb44<>+0(SB), R16
+	MOVD $c5088316dbb44<>(SB), R16
 	FMOVQ (R16), F16
-	MOVD $c19ed4953b4ce<>+0(SB), R16
+	MOVD $c19ed4953b4ce<>(SB), R16
 	FMOVQ (R16), F17
 l4:
 	CMP R3, R5
@@ -28057,28 +28057,28 @@ l5:
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x4ee2f673 // fmin v19.2d, v19.2d, v2.2d
 	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	VMOV V1.B16, V20.B16
 	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
 	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
 	WORD $0x4e64ceb3 // fmla v19.2d, v21.2d, v4.2d
 	WORD $0x4e65ceb3 // fmla v19.2d, v21.2d, v5.2d
 	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
 	WORD $0x4ee08694 // add v20.2d, v20.2d, v0.2d
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	VMOV V12.B16, V21.B16
 	WORD $0x4e66ce75 // fmla v21.2d, v19.2d, v6.2d
 	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
-	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	VMOV V13.B16, V23.B16
 	WORD $0x4e67ce77 // fmla v23.2d, v19.2d, v7.2d
 	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	VMOV V14.B16, V21.B16
 	WORD $0x4e68ce75 // fmla v21.2d, v19.2d, v8.2d
 	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	WORD $0x4eaf1df7 // mov v23.16b, v15.16b
+	VMOV V15.B16, V23.B16
 	WORD $0x4e69ce77 // fmla v23.2d, v19.2d, v9.2d
 	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	VMOV V16.B16, V21.B16
 	WORD $0x4e73cef5 // fmla v21.2d, v23.2d, v19.2d
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	VMOV V17.B16, V23.B16
 	WORD $0x4e73ceb7 // fmla v23.2d, v21.2d, v19.2d
 	WORD $0x4e77ced3 // fmla v19.2d, v22.2d, v23.2d
 	WORD $0x4ee0d695 // fsub v21.2d, v20.2d, v0.2d
@@ -28111,23 +28111,23 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD $4607182418800017408, R2
 	MOVD p0+0(FP), R3
-	FMOVD c6439ba4cf74a<>+0(SB), F0
-	FMOVD cb71c272dd5b6<>+0(SB), F1
-	FMOVD ca6355ab422c2<>+0(SB), F2
-	FMOVD c5032a9df6ff0<>+0(SB), F3
-	FMOVD c90f242fc9f6b<>+0(SB), F4
-	FMOVD c1fb4a9cd4462<>+0(SB), F5
-	FMOVD c4afd5f514b01<>+0(SB), F6
-	FMOVD c652233ac6a37<>+0(SB), F7
-	FMOVD c73d28394633d<>+0(SB), F8
-	FMOVD c94d907a01f4e<>+0(SB), F9
-	FMOVD cb5a2de2f3133<>+0(SB), F10
-	FMOVD c8960fd780712<>+0(SB), F11
-	FMOVD c626a3363a178<>+0(SB), F12
-	FMOVD ce740981ba70b<>+0(SB), F13
-	FMOVD c19754445a083<>+0(SB), F14
-	FMOVD c3239b05c38b8<>+0(SB), F15
-	FMOVD cd48b908d1d6c<>+0(SB), F16
+	FMOVD c6439ba4cf74a<>(SB), F0
+	FMOVD cb71c272dd5b6<>(SB), F1
+	FMOVD ca6355ab422c2<>(SB), F2
+	FMOVD c5032a9df6ff0<>(SB), F3
+	FMOVD c90f242fc9f6b<>(SB), F4
+	FMOVD c1fb4a9cd4462<>(SB), F5
+	FMOVD c4afd5f514b01<>(SB), F6
+	FMOVD c652233ac6a37<>(SB), F7
+	FMOVD c73d28394633d<>(SB), F8
+	FMOVD c94d907a01f4e<>(SB), F9
+	FMOVD cb5a2de2f3133<>(SB), F10
+	FMOVD c8960fd780712<>(SB), F11
+	FMOVD c626a3363a178<>(SB), F12
+	FMOVD ce740981ba70b<>(SB), F13
+	FMOVD c19754445a083<>(SB), F14
+	FMOVD c3239b05c38b8<>(SB), F15
+	FMOVD cd48b908d1d6c<>(SB), F16
 	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F17
@@ -28201,19 +28201,19 @@ yield1:
 	MOVD p0+0(FP), R2
 	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c32ffabd0ee48<>+0(SB), R16
+	MOVD $c32ffabd0ee48<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>+0(SB), R16
+	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>+0(SB), R16
+	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>+0(SB), R16
+	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cf3c58d2c382b<>+0(SB), R16
+	MOVD $cf3c58d2c382b<>(SB), R16
 	FMOVQ (R16), F6
 	MOVD $200000, R4
 	B resume1
@@ -28225,23 +28225,23 @@ yield2:
 	MOVD $4607182418800017408, R2
 	MOVD p0+0(FP), R3
 	MOVD 32(RSP), R5
-	FMOVD c6439ba4cf74a<>+0(SB), F0
-	FMOVD cb71c272dd5b6<>+0(SB), F1
-	FMOVD ca6355ab422c2<>+0(SB), F2
-	FMOVD c5032a9df6ff0<>+0(SB), F3
-	FMOVD c90f242fc9f6b<>+0(SB), F4
-	FMOVD c1fb4a9cd4462<>+0(SB), F5
-	FMOVD c4afd5f514b01<>+0(SB), F6
-	FMOVD c652233ac6a37<>+0(SB), F7
-	FMOVD c73d28394633d<>+0(SB), F8
-	FMOVD c94d907a01f4e<>+0(SB), F9
-	FMOVD cb5a2de2f3133<>+0(SB), F10
-	FMOVD c8960fd780712<>+0(SB), F11
-	FMOVD c626a3363a178<>+0(SB), F12
-	FMOVD ce740981ba70b<>+0(SB), F13
-	FMOVD c19754445a083<>+0(SB), F14
-	FMOVD c3239b05c38b8<>+0(SB), F15
-	FMOVD cd48b908d1d6c<>+0(SB), F16
+	FMOVD c6439ba4cf74a<>(SB), F0
+	FMOVD cb71c272dd5b6<>(SB), F1
+	FMOVD ca6355ab422c2<>(SB), F2
+	FMOVD c5032a9df6ff0<>(SB), F3
+	FMOVD c90f242fc9f6b<>(SB), F4
+	FMOVD c1fb4a9cd4462<>(SB), F5
+	FMOVD c4afd5f514b01<>(SB), F6
+	FMOVD c652233ac6a37<>(SB), F7
+	FMOVD c73d28394633d<>(SB), F8
+	FMOVD c94d907a01f4e<>(SB), F9
+	FMOVD cb5a2de2f3133<>(SB), F10
+	FMOVD c8960fd780712<>(SB), F11
+	FMOVD c626a3363a178<>(SB), F12
+	FMOVD ce740981ba70b<>(SB), F13
+	FMOVD c19754445a083<>(SB), F14
+	FMOVD c3239b05c38b8<>(SB), F15
+	FMOVD cd48b908d1d6c<>(SB), F16
 	MOVD $200000, R4
 	B resume2
 
@@ -28269,17 +28269,17 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $144-32
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R3
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -28293,13 +28293,13 @@ l1:
 	FLDPQ 32(R6), (F10, F11)
 	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
 	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
-	WORD $0x4ea11c2e // mov v14.16b, v1.16b
+	VMOV V1.B16, V14.B16
 	WORD $0x4ea3ccce // fmls v14.4s, v6.4s, v3.4s
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	VMOV V1.B16, V6.B16
 	WORD $0x4ea3cce6 // fmls v6.4s, v7.4s, v3.4s
-	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	VMOV V1.B16, V7.B16
 	WORD $0x4ea3cd47 // fmls v7.4s, v10.4s, v3.4s
-	WORD $0x4ea11c2a // mov v10.16b, v1.16b
+	VMOV V1.B16, V10.B16
 	WORD $0x4ea3cd6a // fmls v10.4s, v11.4s, v3.4s
 	WORD $0x4ea1d5cb // fsub v11.4s, v14.4s, v1.4s
 	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
@@ -28325,64 +28325,64 @@ l1:
 	WORD $0x4e25ce29 // fmla v9.4s, v17.4s, v5.4s
 	WORD $0x4e25ceac // fmla v12.4s, v21.4s, v5.4s
 	WORD $0x4e25cf0d // fmla v13.4s, v24.4s, v5.4s
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F27
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	VMOV V27.B16, V29.B16
 	WORD $0x4e3ccd1d // fmla v29.4s, v8.4s, v28.4s
-	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	VMOV V27.B16, V30.B16
 	WORD $0x4e3ccd3e // fmla v30.4s, v9.4s, v28.4s
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	VMOV V27.B16, V31.B16
 	WORD $0x4e3ccd9f // fmla v31.4s, v12.4s, v28.4s
 	FMOVQ F11, 32(RSP)
-	WORD $0x4ebb1f6b // mov v11.16b, v27.16b
+	VMOV V27.B16, V11.B16
 	WORD $0x4e3ccdab // fmla v11.4s, v13.4s, v28.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4ebb1f7c // mov v28.16b, v27.16b
+	VMOV V27.B16, V28.B16
 	WORD $0x4e28cfbc // fmla v28.4s, v29.4s, v8.4s
-	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	VMOV V27.B16, V29.B16
 	WORD $0x4e29cfdd // fmla v29.4s, v30.4s, v9.4s
-	WORD $0x4ebb1f7e // mov v30.16b, v27.16b
+	VMOV V27.B16, V30.B16
 	WORD $0x4e2ccffe // fmla v30.4s, v31.4s, v12.4s
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2dcd7f // fmla v31.4s, v11.4s, v13.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	VMOV V11.B16, V27.B16
 	WORD $0x4e28cf9b // fmla v27.4s, v28.4s, v8.4s
-	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	VMOV V11.B16, V28.B16
 	WORD $0x4e29cfbc // fmla v28.4s, v29.4s, v9.4s
-	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	VMOV V11.B16, V29.B16
 	WORD $0x4e2ccfdd // fmla v29.4s, v30.4s, v12.4s
-	WORD $0x4eab1d7e // mov v30.16b, v11.16b
+	VMOV V11.B16, V30.B16
 	WORD $0x4e2dcffe // fmla v30.4s, v31.4s, v13.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4eab1d7f // mov v31.16b, v11.16b
+	VMOV V11.B16, V31.B16
 	WORD $0x4e28cf7f // fmla v31.4s, v27.4s, v8.4s
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	VMOV V11.B16, V27.B16
 	WORD $0x4e29cf9b // fmla v27.4s, v28.4s, v9.4s
-	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	VMOV V11.B16, V28.B16
 	WORD $0x4e2ccfbc // fmla v28.4s, v29.4s, v12.4s
-	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	VMOV V11.B16, V29.B16
 	WORD $0x4e2dcfdd // fmla v29.4s, v30.4s, v13.4s
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
+	VMOV V0.B16, V11.B16
 	WORD $0x4e28cfeb // fmla v11.4s, v31.4s, v8.4s
-	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	VMOV V0.B16, V30.B16
 	WORD $0x4e29cf7e // fmla v30.4s, v27.4s, v9.4s
-	WORD $0x4ea01c1b // mov v27.16b, v0.16b
+	VMOV V0.B16, V27.B16
 	WORD $0x4e2ccf9b // fmla v27.4s, v28.4s, v12.4s
-	WORD $0x4ea01c1c // mov v28.16b, v0.16b
+	VMOV V0.B16, V28.B16
 	WORD $0x4e2dcfbc // fmla v28.4s, v29.4s, v13.4s
-	WORD $0x4ea01c1d // mov v29.16b, v0.16b
+	VMOV V0.B16, V29.B16
 	WORD $0x4e28cd7d // fmla v29.4s, v11.4s, v8.4s
-	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	VMOV V0.B16, V8.B16
 	WORD $0x4e29cfc8 // fmla v8.4s, v30.4s, v9.4s
-	WORD $0x4ea01c09 // mov v9.16b, v0.16b
+	VMOV V0.B16, V9.B16
 	WORD $0x4e2ccf69 // fmla v9.4s, v27.4s, v12.4s
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
+	VMOV V0.B16, V11.B16
 	WORD $0x4e2dcf8b // fmla v11.4s, v28.4s, v13.4s
 	WORD $0x4f3755cc // shl v12.4s, v14.4s, #23
 	WORD $0x4f3754cd // shl v13.4s, v6.4s, #23
@@ -28423,27 +28423,27 @@ l4:
 	BGE l11
 	SUB $3, R0, R3
 	SUB $4, R0, R6
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F10
 l5:
 	CMP R3, R5
@@ -28452,24 +28452,24 @@ l6:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F11
 	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4ea11c2d // mov v13.16b, v1.16b
+	VMOV V1.B16, V13.B16
 	WORD $0x4ea3cd6d // fmls v13.4s, v11.4s, v3.4s
 	WORD $0x4ea1d5ab // fsub v11.4s, v13.4s, v1.4s
 	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
 	WORD $0x4ea235cf // cmgt v15.4s, v14.4s, v2.4s
 	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
 	WORD $0x4e25cd6c // fmla v12.4s, v11.4s, v5.4s
-	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	VMOV V7.B16, V16.B16
 	WORD $0x4e26cd90 // fmla v16.4s, v12.4s, v6.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	VMOV V8.B16, V17.B16
 	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	WORD $0x4ea91d30 // mov v16.16b, v9.16b
+	VMOV V9.B16, V16.B16
 	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
+	VMOV V10.B16, V17.B16
 	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOV V0.B16, V16.B16
 	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOV V0.B16, V17.B16
 	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
 	WORD $0x4f3755ac // shl v12.4s, v13.4s, #23
 	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
@@ -28503,16 +28503,16 @@ l12:
 	MOVD p2+16(FP), R1
 	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
-	FMOVD cccaf6f183579<>+0(SB), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c5131f87fa6f7<>+0(SB), F5
-	FMOVD c9f5e5a03e807<>+0(SB), F6
-	FMOVD c77c08340a385<>+0(SB), F7
-	FMOVD ce89c6f5d4a84<>+0(SB), F8
-	FMOVD c21e17d4c7a01<>+0(SB), F9
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
 	PCALIGN $16
 l13:
 	FMOVS (R1)(R5<<2), F10
@@ -28556,48 +28556,48 @@ l17:
 	B l11
 l18:
 	FMOVQ 32(RSP), F19
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6e3ede7f // fmul v31.4s, v19.4s, v30.4s
 	WORD $0x6e3ede25 // fmul v5.4s, v17.4s, v30.4s
 	WORD $0x6e3edea4 // fmul v4.4s, v21.4s, v30.4s
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V2.B16
 	WORD $0x6eb3e453 // fcmgt v19.4s, v2.4s, v19.4s
 	WORD $0x6eb1e451 // fcmgt v17.4s, v2.4s, v17.4s
 	WORD $0x6eb5e455 // fcmgt v21.4s, v2.4s, v21.4s
 	WORD $0x6eb8e458 // fcmgt v24.4s, v2.4s, v24.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x6eb31c41 // bit v1.16b, v2.16b, v19.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F3
 	WORD $0x6eb11c43 // bit v3.16b, v2.16b, v17.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x6eb51c40 // bit v0.16b, v2.16b, v21.16b
 	FMOVQ F26, 64(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x6eb81c5a // bit v26.16b, v2.16b, v24.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVQ F28, 112(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6eb31c5c // bit v28.16b, v2.16b, v19.16b
 	FMOVQ F23, 48(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6eb11c57 // bit v23.16b, v2.16b, v17.16b
 	FMOVQ F27, 96(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6eb51c5b // bit v27.16b, v2.16b, v21.16b
 	FMOVQ F13, 80(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x6eb81c4d // bit v13.16b, v2.16b, v24.16b
 	WORD $0x4e731ff3 // bic v19.16b, v31.16b, v19.16b
@@ -28620,7 +28620,7 @@ l18:
 	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
 	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4eaa35eb // cmgt v11.4s, v15.4s, v10.4s
 	WORD $0x4eaa364e // cmgt v14.4s, v18.4s, v10.4s
@@ -28639,35 +28639,35 @@ l18:
 	FMOVQ 112(RSP), F28
 	FMOVQ 64(RSP), F7
 	WORD $0x6e7c1e47 // bsl v7.16b, v18.16b, v28.16b
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4ea61cdb // mov v27.16b, v6.16b
-	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	VMOV V6.B16, V27.B16
+	VMOV V7.B16, V28.B16
 	B l2
 l19:
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F16
 	WORD $0x6e30dd72 // fmul v18.4s, v11.4s, v16.4s
-	WORD $0x4f00e413 // movi v19.16b, #0x0
+	VMOVI $0, V19.B16
 	WORD $0x6eabe66b // fcmgt v11.4s, v19.4s, v11.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F20
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x6eab1e95 // bit v21.16b, v20.16b, v11.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F22
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6eab1ed7 // bit v23.16b, v22.16b, v11.16b
 	WORD $0x4e6b1e4b // bic v11.16b, v18.16b, v11.16b
@@ -28675,7 +28675,7 @@ l19:
 	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
 	WORD $0x4ead862d // add v13.4s, v17.4s, v13.4s
 	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x4eb135ce // cmgt v14.4s, v14.4s, v17.4s
 	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
@@ -28688,22 +28688,22 @@ l20:
 	BHS l9
 	B l11
 l21:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F10
+	FMOVD cbe5d1ebab6ac<>(SB), F10
 	FMULS F10, F12, F13
-	WORD $0x4f00e40e // movi v14.16b, #0x0
+	VMOVI $0, V14.B16
 	FCMPS F14, F12
 	FCSELS MI, F14, F13, F13
 	FCMPS F14, F12
-	FMOVD c3643671cc418<>+0(SB), F15
-	FMOVD c819fd389237e<>+0(SB), F16
+	FMOVD c3643671cc418<>(SB), F15
+	FMOVD c819fd389237e<>(SB), F16
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
 	FMOVS F11, R8
 	ADDW R8<<23, R7, R7
 	FMOVS R7, F11
 	FCMPS F14, F12
-	FMOVD c209505c08e0d<>+0(SB), F12
-	FMOVD c0c9fa71386c9<>+0(SB), F17
+	FMOVD c209505c08e0d<>(SB), F12
+	FMOVD c0c9fa71386c9<>(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
 	MOVD $1128792064, R7
@@ -28725,17 +28725,17 @@ yield1:
 	MOVD p0+0(FP), R2
 	MOVD 128(RSP), R3
 	MOVD 136(RSP), R5
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $200000, R4
 	B resume1
@@ -28747,16 +28747,16 @@ yield2:
 	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
 	MOVD 128(RSP), R5
-	FMOVD cccaf6f183579<>+0(SB), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c5131f87fa6f7<>+0(SB), F5
-	FMOVD c9f5e5a03e807<>+0(SB), F6
-	FMOVD c77c08340a385<>+0(SB), F7
-	FMOVD ce89c6f5d4a84<>+0(SB), F8
-	FMOVD c21e17d4c7a01<>+0(SB), F9
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
 	MOVD $200000, R4
 	B resume2
 
@@ -28796,21 +28796,21 @@ l1:
 	FLDPQ 32(R6), (F4, F5)
 	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
 	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c32add2f61b6f<>+0(SB), R16
+	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	VMOV V8.B16, V10.B16
 	WORD $0x4ee9cc0a // fmls v10.2d, v0.2d, v9.2d
-	WORD $0x4ea81d00 // mov v0.16b, v8.16b
+	VMOV V8.B16, V0.B16
 	WORD $0x4ee9cc20 // fmls v0.2d, v1.2d, v9.2d
-	WORD $0x4ea81d01 // mov v1.16b, v8.16b
+	VMOV V8.B16, V1.B16
 	WORD $0x4ee9cc81 // fmls v1.2d, v4.2d, v9.2d
-	WORD $0x4ea81d04 // mov v4.16b, v8.16b
+	VMOV V8.B16, V4.B16
 	WORD $0x4ee9cca4 // fmls v4.2d, v5.2d, v9.2d
 	WORD $0x4ee8d545 // fsub v5.2d, v10.2d, v8.2d
 	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	MOVD $c43ce51a6a8d9<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x4eeb352c // cmgt v12.2d, v9.2d, v11.2d
 	WORD $0x4ee8d40d // fsub v13.2d, v0.2d, v8.2d
@@ -28825,122 +28825,122 @@ l1:
 	WORD $0x4eeb368b // cmgt v11.2d, v20.2d, v11.2d
 	WORD $0x4eab1e75 // orr v21.16b, v19.16b, v11.16b
 	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	MOVD $c693a74bb8bcc<>+0(SB), R16
+	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x4e75cca2 // fmla v2.2d, v5.2d, v21.2d
 	WORD $0x4e75cda3 // fmla v3.2d, v13.2d, v21.2d
 	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
 	WORD $0x4e75cd07 // fmla v7.2d, v8.2d, v21.2d
-	MOVD $c595e1150d565<>+0(SB), R16
+	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x4e75cca2 // fmla v2.2d, v5.2d, v21.2d
 	WORD $0x4e75cda3 // fmla v3.2d, v13.2d, v21.2d
 	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
 	WORD $0x4e75cd07 // fmla v7.2d, v8.2d, v21.2d
-	MOVD $c4cd30f34ea16<>+0(SB), R16
+	MOVD $c4cd30f34ea16<>(SB), R16
 	FMOVQ (R16), F21
-	MOVD $cbb28369dec29<>+0(SB), R16
+	MOVD $cbb28369dec29<>(SB), R16
 	FMOVQ (R16), F22
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	VMOV V21.B16, V23.B16
 	WORD $0x4e76cc57 // fmla v23.2d, v2.2d, v22.2d
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	VMOV V21.B16, V24.B16
 	WORD $0x4e76cc78 // fmla v24.2d, v3.2d, v22.2d
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	VMOV V21.B16, V25.B16
 	WORD $0x4e76ccd9 // fmla v25.2d, v6.2d, v22.2d
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
+	VMOV V21.B16, V26.B16
 	WORD $0x4e76ccfa // fmla v26.2d, v7.2d, v22.2d
 	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
 	WORD $0x6e63dc76 // fmul v22.2d, v3.2d, v3.2d
 	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
 	WORD $0x6e67dcfc // fmul v28.2d, v7.2d, v7.2d
-	MOVD $cebb0686d76e6<>+0(SB), R16
+	MOVD $cebb0686d76e6<>(SB), R16
 	FMOVQ (R16), F29
-	MOVD $c537b588543bf<>+0(SB), R16
+	MOVD $c537b588543bf<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	VMOV V29.B16, V31.B16
 	WORD $0x4e7ecc5f // fmla v31.2d, v2.2d, v30.2d
 	FMOVQ F5, 32(RSP)
-	WORD $0x4ebd1fa5 // mov v5.16b, v29.16b
+	VMOV V29.B16, V5.B16
 	WORD $0x4e7ecc65 // fmla v5.2d, v3.2d, v30.2d
 	FMOVQ F8, 80(RSP)
-	WORD $0x4ebd1fa8 // mov v8.16b, v29.16b
+	VMOV V29.B16, V8.B16
 	WORD $0x4e7eccc8 // fmla v8.2d, v6.2d, v30.2d
 	FMOVQ F9, 48(RSP)
-	WORD $0x4ebd1fa9 // mov v9.16b, v29.16b
+	VMOV V29.B16, V9.B16
 	WORD $0x4e7ecce9 // fmla v9.2d, v7.2d, v30.2d
 	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
 	WORD $0x4e76cf05 // fmla v5.2d, v24.2d, v22.2d
 	WORD $0x4e7bcf28 // fmla v8.2d, v25.2d, v27.2d
 	WORD $0x4e7ccf49 // fmla v9.2d, v26.2d, v28.2d
-	MOVD $c7e0dbec921d7<>+0(SB), R16
+	MOVD $c7e0dbec921d7<>(SB), R16
 	FMOVQ (R16), F23
-	MOVD $c8284117a4d19<>+0(SB), R16
+	MOVD $c8284117a4d19<>(SB), R16
 	FMOVQ (R16), F24
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	VMOV V23.B16, V25.B16
 	WORD $0x4e78cc59 // fmla v25.2d, v2.2d, v24.2d
-	WORD $0x4eb71efa // mov v26.16b, v23.16b
+	VMOV V23.B16, V26.B16
 	WORD $0x4e78cc7a // fmla v26.2d, v3.2d, v24.2d
-	WORD $0x4eb71efd // mov v29.16b, v23.16b
+	VMOV V23.B16, V29.B16
 	WORD $0x4e78ccdd // fmla v29.2d, v6.2d, v24.2d
-	WORD $0x4eb71efe // mov v30.16b, v23.16b
+	VMOV V23.B16, V30.B16
 	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
 	WORD $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
 	WORD $0x4e76ccba // fmla v26.2d, v5.2d, v22.2d
 	WORD $0x4e7bcd1d // fmla v29.2d, v8.2d, v27.2d
 	WORD $0x4e7ccd3e // fmla v30.2d, v9.2d, v28.2d
-	MOVD $c34349ceb9e84<>+0(SB), R16
+	MOVD $c34349ceb9e84<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c465f0980b3d6<>+0(SB), R16
+	MOVD $c465f0980b3d6<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	VMOV V5.B16, V9.B16
 	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
-	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	VMOV V5.B16, V23.B16
 	WORD $0x4e68cc77 // fmla v23.2d, v3.2d, v8.2d
-	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	VMOV V5.B16, V24.B16
 	WORD $0x4e68ccd8 // fmla v24.2d, v6.2d, v8.2d
-	WORD $0x4ea51cbf // mov v31.16b, v5.16b
+	VMOV V5.B16, V31.B16
 	WORD $0x4e68ccff // fmla v31.2d, v7.2d, v8.2d
 	WORD $0x4e75cf29 // fmla v9.2d, v25.2d, v21.2d
 	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
 	WORD $0x4e7bcfb8 // fmla v24.2d, v29.2d, v27.2d
 	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD $cf1ef120f6a08<>+0(SB), R16
+	MOVD $cf1ef120f6a08<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	VMOV V5.B16, V8.B16
 	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	VMOV V5.B16, V9.B16
 	WORD $0x4e63cee9 // fmla v9.2d, v23.2d, v3.2d
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	VMOV V5.B16, V21.B16
 	WORD $0x4e66cf15 // fmla v21.2d, v24.2d, v6.2d
-	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	VMOV V5.B16, V22.B16
 	WORD $0x4e67cff6 // fmla v22.2d, v31.2d, v7.2d
-	MOVD $c5d5664ce48b4<>+0(SB), R16
+	MOVD $c5d5664ce48b4<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	VMOV V5.B16, V23.B16
 	WORD $0x4e62cd17 // fmla v23.2d, v8.2d, v2.2d
-	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	VMOV V5.B16, V8.B16
 	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	VMOV V5.B16, V9.B16
 	WORD $0x4e66cea9 // fmla v9.2d, v21.2d, v6.2d
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	VMOV V5.B16, V21.B16
 	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	VMOV V5.B16, V22.B16
 	WORD $0x4e62cef6 // fmla v22.2d, v23.2d, v2.2d
-	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	VMOV V5.B16, V23.B16
 	WORD $0x4e63cd17 // fmla v23.2d, v8.2d, v3.2d
-	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	VMOV V5.B16, V8.B16
 	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	VMOV V5.B16, V9.B16
 	WORD $0x4e67cea9 // fmla v9.2d, v21.2d, v7.2d
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	VMOV V5.B16, V21.B16
 	WORD $0x4e62ced5 // fmla v21.2d, v22.2d, v2.2d
-	WORD $0x4ea51ca2 // mov v2.16b, v5.16b
+	VMOV V5.B16, V2.B16
 	WORD $0x4e63cee2 // fmla v2.2d, v23.2d, v3.2d
-	WORD $0x4ea51ca3 // mov v3.16b, v5.16b
+	VMOV V5.B16, V3.B16
 	WORD $0x4e66cd03 // fmla v3.2d, v8.2d, v6.2d
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	VMOV V5.B16, V6.B16
 	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
 	WORD $0x4f745545 // shl v5.2d, v10.2d, #52
 	WORD $0x4f745407 // shl v7.2d, v0.2d, #52
@@ -28954,7 +28954,7 @@ l1:
 	FMOVD F16, R6
 	CBNZ R6, l18
 l2:
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e60d4a1 // fadd v1.2d, v5.2d, v0.2d
 	WORD $0x4e60d4e2 // fadd v2.2d, v7.2d, v0.2d
@@ -28983,37 +28983,37 @@ l4:
 	BGE l11
 	SUB $1, R0, R3
 	SUB $2, R0, R6
-	MOVD $c5f07eef034c5<>+0(SB), R16
+	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>+0(SB), R16
+	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c32add2f61b6f<>+0(SB), R16
+	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c43ce51a6a8d9<>+0(SB), R16
+	MOVD $c43ce51a6a8d9<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>+0(SB), R16
+	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>+0(SB), R16
+	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cbb28369dec29<>+0(SB), R16
+	MOVD $cbb28369dec29<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c537b588543bf<>+0(SB), R16
+	MOVD $c537b588543bf<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $c8284117a4d19<>+0(SB), R16
+	MOVD $c8284117a4d19<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c465f0980b3d6<>+0(SB), R16
+	MOVD $c465f0980b3d6<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>+0(SB), R16
+	MOVD $c4cd30f34ea16<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>+0(SB), R16
+	MOVD $cebb0686d76e6<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>+0(SB), R16
+	MOVD $c7e0dbec921d7<>(SB), R16
 	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>+0(SB), R16
+	MOVD $c34349ceb9e84<>(SB), R16
 	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>+0(SB), R16
+	MOVD $cf1ef120f6a08<>(SB), R16
 	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>+0(SB), R16
+	MOVD $c5d5664ce48b4<>(SB), R16
 	FMOVQ (R16), F15
 l5:
 	CMP R3, R5
@@ -29022,32 +29022,32 @@ l6:
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F16
 	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
+	VMOV V1.B16, V18.B16
 	WORD $0x4ee2ce12 // fmls v18.2d, v16.2d, v2.2d
 	WORD $0x4ee1d650 // fsub v16.2d, v18.2d, v1.2d
 	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
 	WORD $0x4ee33674 // cmgt v20.2d, v19.2d, v3.2d
 	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
 	WORD $0x4e65ce11 // fmla v17.2d, v16.2d, v5.2d
-	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	VMOV V10.B16, V21.B16
 	WORD $0x4e66ce35 // fmla v21.2d, v17.2d, v6.2d
 	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
+	VMOV V11.B16, V23.B16
 	WORD $0x4e67ce37 // fmla v23.2d, v17.2d, v7.2d
 	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	VMOV V12.B16, V21.B16
 	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
 	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	VMOV V13.B16, V23.B16
 	WORD $0x4e69ce37 // fmla v23.2d, v17.2d, v9.2d
 	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	VMOV V14.B16, V21.B16
 	WORD $0x4e71cef5 // fmla v21.2d, v23.2d, v17.2d
-	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	VMOV V15.B16, V22.B16
 	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	VMOV V0.B16, V21.B16
 	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	VMOV V0.B16, V22.B16
 	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
 	WORD $0x4f745651 // shl v17.2d, v18.2d, #52
 	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
@@ -29081,21 +29081,21 @@ l12:
 	MOVD p2+16(FP), R1
 	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
-	FMOVD c3239b05c38b8<>+0(SB), F0
-	FMOVD cb71c272dd5b6<>+0(SB), F1
-	FMOVD ca6355ab422c2<>+0(SB), F2
-	FMOVD c5032a9df6ff0<>+0(SB), F3
-	FMOVD c90f242fc9f6b<>+0(SB), F4
-	FMOVD c01dae0543849<>+0(SB), F5
-	FMOVD c571050939241<>+0(SB), F6
-	FMOVD ccb3cae56ae83<>+0(SB), F7
-	FMOVD c28ce442a9ce1<>+0(SB), F8
-	FMOVD c59b24937dffa<>+0(SB), F9
-	FMOVD c3366dd643ded<>+0(SB), F10
-	FMOVD c11fae1ff7d78<>+0(SB), F11
-	FMOVD c37bac6643f48<>+0(SB), F12
-	FMOVD c043e64468c36<>+0(SB), F13
-	FMOVD cbe1d11d67aec<>+0(SB), F14
+	FMOVD c3239b05c38b8<>(SB), F0
+	FMOVD cb71c272dd5b6<>(SB), F1
+	FMOVD ca6355ab422c2<>(SB), F2
+	FMOVD c5032a9df6ff0<>(SB), F3
+	FMOVD c90f242fc9f6b<>(SB), F4
+	FMOVD c01dae0543849<>(SB), F5
+	FMOVD c571050939241<>(SB), F6
+	FMOVD ccb3cae56ae83<>(SB), F7
+	FMOVD c28ce442a9ce1<>(SB), F8
+	FMOVD c59b24937dffa<>(SB), F9
+	FMOVD c3366dd643ded<>(SB), F10
+	FMOVD c11fae1ff7d78<>(SB), F11
+	FMOVD c37bac6643f48<>(SB), F12
+	FMOVD c043e64468c36<>(SB), F13
+	FMOVD cbe1d11d67aec<>(SB), F14
 	PCALIGN $16
 l13:
 	FMOVD (R1)(R5<<3), F15
@@ -29145,48 +29145,48 @@ l17:
 	B l11
 l18:
 	FMOVQ 32(RSP), F16
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
 	WORD $0x6e76ddb8 // fmul v24.2d, v13.2d, v22.2d
 	WORD $0x6e76de39 // fmul v25.2d, v17.2d, v22.2d
 	FMOVQ 80(RSP), F26
 	WORD $0x6e76df5b // fmul v27.2d, v26.2d, v22.2d
-	WORD $0x4f00e41c // movi v28.16b, #0x0
+	VMOVI $0, V28.B16
 	WORD $0x6ef0e790 // fcmgt v16.2d, v28.2d, v16.2d
 	WORD $0x6eede78d // fcmgt v13.2d, v28.2d, v13.2d
 	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
 	WORD $0x6efae79a // fcmgt v26.2d, v28.2d, v26.2d
-	MOVD $c72e521b0294a<>+0(SB), R16
+	MOVD $c72e521b0294a<>(SB), R16
 	FMOVQ (R16), F29
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6eb01fbe // bit v30.16b, v29.16b, v16.16b
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x6ead1fbf // bit v31.16b, v29.16b, v13.16b
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6eb11fbc // bit v28.16b, v29.16b, v17.16b
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6eba1fb6 // bit v22.16b, v29.16b, v26.16b
-	MOVD $c273832ff08e8<>+0(SB), R16
+	MOVD $c273832ff08e8<>(SB), R16
 	FMOVQ (R16), F29
 	FMOVQ F9, 128(RSP)
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x6eb01fa9 // bit v9.16b, v29.16b, v16.16b
 	FMOVQ F11, 96(RSP)
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x6ead1fab // bit v11.16b, v29.16b, v13.16b
 	FMOVQ F8, 112(RSP)
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x6eb11fa8 // bit v8.16b, v29.16b, v17.16b
 	FMOVQ F19, 64(RSP)
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x6eba1fb3 // bit v19.16b, v29.16b, v26.16b
 	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
@@ -29210,7 +29210,7 @@ l18:
 	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
 	WORD $0x6e73dc42 // fmul v2.2d, v2.2d, v19.2d
 	FMOVQ 48(RSP), F4
-	MOVD $c2e13c4964cc7<>+0(SB), R16
+	MOVD $c2e13c4964cc7<>(SB), R16
 	FMOVQ (R16), F6
 	WORD $0x4ee63484 // cmgt v4.2d, v4.2d, v6.2d
 	WORD $0x4ee635ca // cmgt v10.2d, v14.2d, v6.2d
@@ -29228,23 +29228,23 @@ l18:
 	FMOVQ 128(RSP), F9
 	FMOVQ 96(RSP), F1
 	WORD $0x6e691dc1 // bsl v1.16b, v14.16b, v9.16b
-	WORD $0x4ea01c08 // mov v8.16b, v0.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
 	B l2
 l19:
-	MOVD $ce28b77045029<>+0(SB), R16
+	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x6e75de17 // fmul v23.2d, v16.2d, v21.2d
-	WORD $0x4f00e418 // movi v24.16b, #0x0
+	VMOVI $0, V24.B16
 	WORD $0x6ef0e710 // fcmgt v16.2d, v24.2d, v16.2d
-	MOVD $c72e521b0294a<>+0(SB), R16
+	MOVD $c72e521b0294a<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $cc72288545dae<>+0(SB), R16
+	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x6eb01f3a // bit v26.16b, v25.16b, v16.16b
-	MOVD $c273832ff08e8<>+0(SB), R16
+	MOVD $c273832ff08e8<>(SB), R16
 	FMOVQ (R16), F27
-	MOVD $c8c559ef1298d<>+0(SB), R16
+	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6eb01f7c // bit v28.16b, v27.16b, v16.16b
 	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
@@ -29252,7 +29252,7 @@ l19:
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
 	WORD $0x4ef286d2 // add v18.2d, v22.2d, v18.2d
 	WORD $0x6e7cde52 // fmul v18.2d, v18.2d, v28.2d
-	MOVD $c2e13c4964cc7<>+0(SB), R16
+	MOVD $c2e13c4964cc7<>(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x4ef63673 // cmgt v19.2d, v19.2d, v22.2d
 	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
@@ -29265,22 +29265,22 @@ l20:
 	BHS l9
 	B l11
 l21:
-	FMOVD cb485bc563149<>+0(SB), F15
+	FMOVD cb485bc563149<>(SB), F15
 	FMULD F15, F17, F18
-	WORD $0x4f00e413 // movi v19.16b, #0x0
+	VMOVI $0, V19.B16
 	FCMPD F19, F17
 	FCSELD MI, F19, F18, F18
 	FCMPD F19, F17
-	FMOVD c659ad15f5555<>+0(SB), F20
-	FMOVD c3f2f2a9dc013<>+0(SB), F21
+	FMOVD c659ad15f5555<>(SB), F20
+	FMOVD c3f2f2a9dc013<>(SB), F21
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
 	FMOVD F16, R8
 	ADD R8<<52, R7, R7
 	FMOVD R7, F16
 	FCMPD F19, F17
-	FMOVD cc0879c14099b<>+0(SB), F17
-	FMOVD cca42ffa257ea<>+0(SB), F22
+	FMOVD cc0879c14099b<>(SB), F17
+	FMOVD cca42ffa257ea<>(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
 	MOVD $4652552666608566272, R7
@@ -29312,21 +29312,21 @@ yield2:
 	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
 	MOVD 144(RSP), R5
-	FMOVD c3239b05c38b8<>+0(SB), F0
-	FMOVD cb71c272dd5b6<>+0(SB), F1
-	FMOVD ca6355ab422c2<>+0(SB), F2
-	FMOVD c5032a9df6ff0<>+0(SB), F3
-	FMOVD c90f242fc9f6b<>+0(SB), F4
-	FMOVD c01dae0543849<>+0(SB), F5
-	FMOVD c571050939241<>+0(SB), F6
-	FMOVD ccb3cae56ae83<>+0(SB), F7
-	FMOVD c28ce442a9ce1<>+0(SB), F8
-	FMOVD c59b24937dffa<>+0(SB), F9
-	FMOVD c3366dd643ded<>+0(SB), F10
-	FMOVD c11fae1ff7d78<>+0(SB), F11
-	FMOVD c37bac6643f48<>+0(SB), F12
-	FMOVD c043e64468c36<>+0(SB), F13
-	FMOVD cbe1d11d67aec<>+0(SB), F14
+	FMOVD c3239b05c38b8<>(SB), F0
+	FMOVD cb71c272dd5b6<>(SB), F1
+	FMOVD ca6355ab422c2<>(SB), F2
+	FMOVD c5032a9df6ff0<>(SB), F3
+	FMOVD c90f242fc9f6b<>(SB), F4
+	FMOVD c01dae0543849<>(SB), F5
+	FMOVD c571050939241<>(SB), F6
+	FMOVD ccb3cae56ae83<>(SB), F7
+	FMOVD c28ce442a9ce1<>(SB), F8
+	FMOVD c59b24937dffa<>(SB), F9
+	FMOVD c3366dd643ded<>(SB), F10
+	FMOVD c11fae1ff7d78<>(SB), F11
+	FMOVD c37bac6643f48<>(SB), F12
+	FMOVD c043e64468c36<>(SB), F13
+	FMOVD cbe1d11d67aec<>(SB), F14
 	MOVD $200000, R4
 	B resume2
 
@@ -29346,7 +29346,7 @@ TEXT ·lanes_multiplyDirectly_NEON(SB), NOSPLIT, $112-88
 	MOVD p2+16(FP), R10
 	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R12
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R2
 	MOVD $200000, R1
 l1:
@@ -29376,7 +29376,7 @@ l2:
 	ADD R19<<2, R6, R20
 	CMP $0, R4
 	BLE l13
-	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	VMOV V0.B16, V1.B16
 	MOVD $0, R21
 	PCALIGN $16
 l3:
@@ -29447,7 +29447,7 @@ l12:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l13:
-	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	VMOV V0.B16, V1.B16
 	B l4
 yield1:
 	MOVD R2, 32(RSP)
@@ -29480,7 +29480,7 @@ yield1:
 	MOVD 40(RSP), R19
 	MOVD 48(RSP), R21
 	MOVD 56(RSP), R22
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	FMOVQ 64(RSP), F1
 	MOVD 80(RSP), R15
 	MOVD p3+24(FP), R17
@@ -29516,7 +29516,7 @@ yield2:
 	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R12
 	MOVD 40(RSP), R19
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 48(RSP), R15
 	MOVD p3+24(FP), R17
 	ADD R17, R15
@@ -29540,7 +29540,7 @@ yield3:
 	MOVD p2+16(FP), R10
 	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R12
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $200000, R1
 	B resume3
 
@@ -29585,7 +29585,7 @@ l1:
 	MOVD R0, 64(RSP)
 	MOVD $200000, R0
 	MOVD R0, 72(RSP)
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	B l3
 l2:
 	MOVD R1, 64(RSP)
@@ -29906,10 +29906,10 @@ l24:
 	FLDPQ 32(R2), (F3, F4)
 	B l26
 l25:
-	WORD $0x4ea01c01 // mov v1.16b, v0.16b
-	WORD $0x4ea01c02 // mov v2.16b, v0.16b
-	WORD $0x4ea01c03 // mov v3.16b, v0.16b
-	WORD $0x4ea01c04 // mov v4.16b, v0.16b
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 l26:
 	CMP $1, R22
 	MOVD $1, R2
@@ -29935,10 +29935,10 @@ l26:
 	FLDPQ 32(R0), (F7, F8)
 	B l28
 l27:
-	WORD $0x4ea01c05 // mov v5.16b, v0.16b
-	WORD $0x4ea01c06 // mov v6.16b, v0.16b
-	WORD $0x4ea01c07 // mov v7.16b, v0.16b
-	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
 l28:
 	CMP $2, R22
 	MOVD $2, R0
@@ -29964,10 +29964,10 @@ l28:
 	FLDPQ 32(R11), (F11, F12)
 	B l30
 l29:
-	WORD $0x4ea01c09 // mov v9.16b, v0.16b
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
 l30:
 	CMP $3, R22
 	MOVD $3, R0
@@ -29993,10 +29993,10 @@ l30:
 	FLDPQ 32(R1), (F15, F16)
 	B l32
 l31:
-	WORD $0x4ea01c0d // mov v13.16b, v0.16b
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD $0x4ea01c0f // mov v15.16b, v0.16b
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
 l32:
 	CMP $4, R22
 	MOVD $4, R0
@@ -30022,10 +30022,10 @@ l32:
 	FLDPQ 32(R5), (F19, F20)
 	B l34
 l33:
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
 l34:
 	CMP $5, R22
 	MOVD $5, R0
@@ -30051,10 +30051,10 @@ l34:
 	FLDPQ 32(R21), (F23, F24)
 	B l36
 l35:
-	WORD $0x4ea01c15 // mov v21.16b, v0.16b
-	WORD $0x4ea01c16 // mov v22.16b, v0.16b
-	WORD $0x4ea01c17 // mov v23.16b, v0.16b
-	WORD $0x4ea01c18 // mov v24.16b, v0.16b
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
 l36:
 	MOVD 112(RSP), R19
 	// matmul.go:159: x := left[r][p]
@@ -30726,7 +30726,7 @@ yield1:
 	MOVD 296(RSP), R15
 	MOVD p12+96(FP), R19
 	MOVD 304(RSP), R22
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 312(RSP), R11
 	MOVD p6+48(FP), R17
 	ADD R17, R11
@@ -30768,7 +30768,7 @@ yield2:
 	MOVD 288(RSP), R13
 	MOVD 296(RSP), R15
 	MOVD p12+96(FP), R19
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 304(RSP), R11
 	MOVD p6+48(FP), R17
 	ADD R17, R11
@@ -30825,7 +30825,7 @@ yield3:
 	MOVD p12+96(FP), R21
 	MOVD 312(RSP), R22
 	MOVD 320(RSP), R25
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 328(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
@@ -30880,7 +30880,7 @@ yield4:
 	MOVD 304(RSP), R20
 	MOVD p12+96(FP), R21
 	MOVD 312(RSP), R22
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 320(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
@@ -30967,7 +30967,7 @@ yield5:
 	MOVD p12+96(FP), R22
 	MOVD 312(RSP), R23
 	MOVD 320(RSP), R25
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	FMOVQ 328(RSP), F1
 	FMOVQ 344(RSP), F2
 	FMOVQ 360(RSP), F3
@@ -31060,7 +31060,7 @@ yield6:
 	MOVD p12+96(FP), R22
 	MOVD 304(RSP), R24
 	MOVD 312(RSP), R25
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 176(RSP), R10
 	MOVD 320(RSP), R23
 	MOVD p12+96(FP), R17
@@ -31110,7 +31110,7 @@ yield7:
 	MOVD p0+0(FP), R20
 	MOVD p12+96(FP), R22
 	MOVD 304(RSP), R25
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 176(RSP), R10
 	MOVD $200000, R14
 	B resume7
@@ -31140,7 +31140,7 @@ yield8:
 	MOVD 248(RSP), R19
 	MOVD p12+96(FP), R22
 	MOVD 256(RSP), R25
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 176(RSP), R10
 	MOVD $200000, R14
 	B resume8
@@ -31148,14 +31148,14 @@ yield9:
 	MOVD R3, 224(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 224(RSP), R3
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $200000, R14
 	B resume9
 yield10:
 	MOVD R0, 224(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 224(RSP), R0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $200000, R14
 	B resume10
 yield11:
@@ -31164,7 +31164,7 @@ yield11:
 	CALL ·lanesYield(SB)
 	MOVD 224(RSP), R0
 	MOVD 232(RSP), R2
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $200000, R14
 	B resume11
 
@@ -31178,7 +31178,7 @@ TEXT ·lanes_Sum_int8_NEON(SB), NOSPLIT, $48-17
 	BLO l2
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -31208,7 +31208,7 @@ l3:
 	BLO l5
 	SUB $15, R0, R2
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
@@ -31224,7 +31224,7 @@ l5:
 	BLO l8
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l6:
 	FMOVS (R4)(R3), F1
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
@@ -31283,7 +31283,7 @@ TEXT ·lanes_Sum_int16_NEON(SB), NOSPLIT, $48-18
 	BLO l2
 	SUB $31, R0, R1
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -31313,7 +31313,7 @@ l3:
 	BLO l6
 	SUB $7, R0, R2
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	ADD R3<<1, R4, R5
 	FMOVQ (R5), F1
@@ -31370,7 +31370,7 @@ TEXT ·lanes_Sum_int32_NEON(SB), NOSPLIT, $48-20
 	BLO l2
 	SUB $15, R0, R1
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -31400,7 +31400,7 @@ l3:
 	BLO l6
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
@@ -31457,7 +31457,7 @@ TEXT ·lanes_Sum_int64_NEON(SB), NOSPLIT, $48-24
 	BLO l2
 	SUB $7, R0, R1
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -31488,7 +31488,7 @@ l3:
 	BLO l6
 	SUB $1, R0, R2
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
@@ -31547,22 +31547,22 @@ TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	CMP $0, R1
 	BLE l9
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -31618,8 +31618,8 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
@@ -31656,22 +31656,22 @@ l8:
 	RET
 l9:
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l10:
 	MOVD p0+0(FP), R4
@@ -31730,22 +31730,22 @@ TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	CMP $0, R1
 	BLE l9
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -31801,8 +31801,8 @@ l2:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	B l4
 l3:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
@@ -31837,22 +31837,22 @@ l8:
 	RET
 l9:
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l10:
 	MOVD p0+0(FP), R4
@@ -31915,7 +31915,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	SUB $15, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -31953,7 +31953,7 @@ l3:
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	ADD R3<<2, R4, R6
 	FMOVQ (R6), F1
@@ -32027,22 +32027,22 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -32123,8 +32123,8 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
@@ -32174,22 +32174,22 @@ l9:
 l10:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -32255,22 +32255,22 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -32351,8 +32351,8 @@ l2:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	B l4
 l3:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
@@ -32400,22 +32400,22 @@ l9:
 l10:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -32480,7 +32480,7 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -32535,7 +32535,7 @@ l3:
 	SUB $15, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
@@ -32560,7 +32560,7 @@ l5:
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l6:
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
@@ -32634,8 +32634,8 @@ TEXT ·lanes_DotInt8_int8_NEON_Dots(SB), NOSPLIT, $64-40
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -32645,10 +32645,10 @@ l1:
 	FLDPQ (R6), (F2, F3)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F4, F5)
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	VMOV V1.B16, V6.B16
 	// sum.go:39: for i := range a {
 	WORD $0x4e849446 // sdot v6.4s, v2.16b, v4.16b
-	WORD $0x4ea11c22 // mov v2.16b, v1.16b
+	VMOV V1.B16, V2.B16
 	WORD $0x4e859462 // sdot v2.4s, v3.16b, v5.16b
 	// sum.go:40
 	FLDPQ 32(R6), (F3, F4)
@@ -32680,12 +32680,12 @@ l3:
 	SUB $15, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	WORD $0x3ce36882 // ldr q2, [x4,x3]
 	WORD $0x3ce368a3 // ldr q3, [x5,x3]
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	VMOV V1.B16, V4.B16
 	WORD $0x4e839444 // sdot v4.4s, v2.16b, v3.16b
 	WORD $0x0f20a482 // sxtl v2.2d, v4.2s
 	WORD $0x4ea41042 // saddw2 v2.2d, v2.2d, v4.4s
@@ -32704,12 +32704,12 @@ l5:
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l6:
 	FMOVS (R4)(R3), F2
 	FMOVS (R5)(R3), F3
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	VMOV V1.B16, V4.B16
 	WORD $0x4e839444 // sdot v4.4s, v2.16b, v3.16b
 	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
 	WORD $0x0ea21000 // saddw v0.2d, v0.2d, v2.2s
@@ -32762,7 +32762,7 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	FMOVQ 48(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 	MOVD $200000, R2
 	B resume1
 
@@ -32781,7 +32781,7 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -32836,7 +32836,7 @@ l3:
 	SUB $15, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
@@ -32861,7 +32861,7 @@ l5:
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l6:
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2
@@ -32935,8 +32935,8 @@ TEXT ·lanes_DotUint8_uint8_NEON_Dots(SB), NOSPLIT, $64-40
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -32946,10 +32946,10 @@ l1:
 	FLDPQ (R6), (F2, F3)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F4, F5)
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	VMOV V1.B16, V6.B16
 	// sum.go:39: for i := range a {
 	WORD $0x6e849446 // udot v6.4s, v2.16b, v4.16b
-	WORD $0x4ea11c22 // mov v2.16b, v1.16b
+	VMOV V1.B16, V2.B16
 	WORD $0x6e859462 // udot v2.4s, v3.16b, v5.16b
 	// sum.go:40
 	FLDPQ 32(R6), (F3, F4)
@@ -32981,12 +32981,12 @@ l3:
 	SUB $15, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	WORD $0x3ce36882 // ldr q2, [x4,x3]
 	WORD $0x3ce368a3 // ldr q3, [x5,x3]
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	VMOV V1.B16, V4.B16
 	WORD $0x6e839444 // udot v4.4s, v2.16b, v3.16b
 	WORD $0x2f20a482 // uxtl v2.2d, v4.2s
 	WORD $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
@@ -33005,12 +33005,12 @@ l5:
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l6:
 	FMOVS (R4)(R3), F2
 	FMOVS (R5)(R3), F3
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	VMOV V1.B16, V4.B16
 	WORD $0x6e839444 // udot v4.4s, v2.16b, v3.16b
 	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
 	WORD $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
@@ -33063,7 +33063,7 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	FMOVQ 48(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 	MOVD $200000, R2
 	B resume1
 
@@ -33083,22 +33083,22 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -33187,8 +33187,8 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
@@ -33241,22 +33241,22 @@ l9:
 l10:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -33322,22 +33322,22 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	BLE l10
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -33426,8 +33426,8 @@ l2:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	B l4
 l3:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
@@ -33478,22 +33478,22 @@ l9:
 l10:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l11:
 	MOVD p0+0(FP), R4
@@ -33559,30 +33559,30 @@ TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $432-36
 	BLE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e417 // movi v23.16b, #0x0
-	WORD $0x4f00e416 // movi v22.16b, #0x0
-	WORD $0x4f00e415 // movi v21.16b, #0x0
-	WORD $0x4f00e414 // movi v20.16b, #0x0
-	WORD $0x4f00e413 // movi v19.16b, #0x0
-	WORD $0x4f00e412 // movi v18.16b, #0x0
-	WORD $0x4f00e411 // movi v17.16b, #0x0
-	WORD $0x4f00e410 // movi v16.16b, #0x0
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V23.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -33658,12 +33658,12 @@ l2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	B l4
 l3:
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// sum.go:86: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
@@ -33717,7 +33717,7 @@ l7:
 	CMP R0, R1
 	BLT l7
 l8:
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 	// sum.go:93: if first == 0 || second == 0 {
 	FCMPS F3, F2
 	BEQ l9
@@ -33728,7 +33728,7 @@ l8:
 	FSQRTS F0, F0
 	FMULS F0, F2, F0
 	FDIVS F0, F1, F0
-	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	VMOV V0.B16, V3.B16
 l9:
 	FMOVS F3, r0+32(FP)
 	RET
@@ -33743,30 +33743,30 @@ l10:
 l11:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e417 // movi v23.16b, #0x0
-	WORD $0x4f00e416 // movi v22.16b, #0x0
-	WORD $0x4f00e415 // movi v21.16b, #0x0
-	WORD $0x4f00e414 // movi v20.16b, #0x0
-	WORD $0x4f00e413 // movi v19.16b, #0x0
-	WORD $0x4f00e412 // movi v18.16b, #0x0
-	WORD $0x4f00e411 // movi v17.16b, #0x0
-	WORD $0x4f00e410 // movi v16.16b, #0x0
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V23.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l12:
 	MOVD p0+0(FP), R4
@@ -33848,30 +33848,30 @@ TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $432-40
 	BLE l11
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e417 // movi v23.16b, #0x0
-	WORD $0x4f00e416 // movi v22.16b, #0x0
-	WORD $0x4f00e415 // movi v21.16b, #0x0
-	WORD $0x4f00e414 // movi v20.16b, #0x0
-	WORD $0x4f00e413 // movi v19.16b, #0x0
-	WORD $0x4f00e412 // movi v18.16b, #0x0
-	WORD $0x4f00e411 // movi v17.16b, #0x0
-	WORD $0x4f00e410 // movi v16.16b, #0x0
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V23.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -33947,12 +33947,12 @@ l2:
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	B l4
 l3:
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l4:
 	// sum.go:86: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-16, R0, R1
@@ -34000,7 +34000,7 @@ l7:
 	CMP R0, R1
 	BLT l7
 l8:
-	WORD $0x4f00e403 // movi v3.16b, #0x0
+	VMOVI $0, V3.B16
 	// sum.go:93: if first == 0 || second == 0 {
 	FCMPD F3, F2
 	BEQ l9
@@ -34011,7 +34011,7 @@ l8:
 	FSQRTD F0, F0
 	FMULD F0, F2, F0
 	FDIVD F0, F1, F0
-	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	VMOV V0.B16, V3.B16
 l9:
 	FMOVD F3, r0+32(FP)
 	RET
@@ -34026,30 +34026,30 @@ l10:
 l11:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e417 // movi v23.16b, #0x0
-	WORD $0x4f00e416 // movi v22.16b, #0x0
-	WORD $0x4f00e415 // movi v21.16b, #0x0
-	WORD $0x4f00e414 // movi v20.16b, #0x0
-	WORD $0x4f00e413 // movi v19.16b, #0x0
-	WORD $0x4f00e412 // movi v18.16b, #0x0
-	WORD $0x4f00e411 // movi v17.16b, #0x0
-	WORD $0x4f00e410 // movi v16.16b, #0x0
-	WORD $0x4f00e40f // movi v15.16b, #0x0
-	WORD $0x4f00e40e // movi v14.16b, #0x0
-	WORD $0x4f00e40d // movi v13.16b, #0x0
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	WORD $0x4f00e40b // movi v11.16b, #0x0
-	WORD $0x4f00e40a // movi v10.16b, #0x0
-	WORD $0x4f00e409 // movi v9.16b, #0x0
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	WORD $0x4f00e407 // movi v7.16b, #0x0
-	WORD $0x4f00e406 // movi v6.16b, #0x0
-	WORD $0x4f00e405 // movi v5.16b, #0x0
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e403 // movi v3.16b, #0x0
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V23.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 l12:
 	MOVD p0+0(FP), R4
@@ -34130,7 +34130,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -34177,7 +34177,7 @@ l3:
 	SUB $15, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
@@ -34200,7 +34200,7 @@ l5:
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l6:
 	FMOVS (R4)(R3), F1
 	FMOVS (R5)(R3), F2

@@ -29,7 +29,7 @@ TEXT ·lanes_Sgemm_NEON(SB), $992-80
 	BNE l6
 	CMP $1, R3
 	BNE l6
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	FSTPQ (F0, F0), 64(R4)
 	FSTPQ (F0, F0), 96(R4)
 	FSTPQ (F0, F0), 128(R4)
@@ -666,7 +666,7 @@ l5:
 	BLT l5
 	RET
 l6:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R8
 	PCALIGN $16
 l7:
@@ -1609,7 +1609,7 @@ yield2:
 	MOVD 928(RSP), R14
 	MOVD 936(RSP), R15
 	MOVD 944(RSP), R19
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 48(RSP), R4
 	MOVD 952(RSP), R7
 	MOVD p9+72(FP), R17
@@ -2103,7 +2103,7 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	// groups.go:47: if l == 0 {
 	RET
 l1:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	FSTPQ (F0, F0), (R6)
 	FSTPQ (F0, F0), 32(R6)
 	FSTPQ (F0, F0), 64(R6)
@@ -2702,8 +2702,8 @@ TEXT ·lanes_Scan_NEON(SB), $800-56
 	FLDPQ 992(R8), (F2, F3)
 	FSTPQ (F0, F1), 960(R6)
 	FSTPQ (F2, F3), 992(R6)
-	WORD $0x4f00e420 // movi v0.16b, #0x1
-	MOVD $cbe45cb2605bf<>+0(SB), R16
+	VMOVI $1, V0.B16
+	MOVD $cbe45cb2605bf<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R8
 	PCALIGN $16
@@ -2925,7 +2925,7 @@ l3:
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
-	WORD $0x4f00e440 // movi v0.16b, #0x2
+	VMOVI $2, V0.B16
 	MOVD $0, R8
 	PCALIGN $16
 l4:
@@ -3143,7 +3143,7 @@ l6:
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
-	WORD $0x4f00e480 // movi v0.16b, #0x4
+	VMOVI $4, V0.B16
 	MOVD $0, R8
 	PCALIGN $16
 l7:
@@ -3359,7 +3359,7 @@ l9:
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
-	WORD $0x4f00e500 // movi v0.16b, #0x8
+	VMOVI $8, V0.B16
 	MOVD $0, R8
 	PCALIGN $16
 l10:
@@ -3575,7 +3575,7 @@ l12:
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
-	WORD $0x4f00e600 // movi v0.16b, #0x10
+	VMOVI $16, V0.B16
 	MOVD $0, R8
 	PCALIGN $16
 l13:
@@ -3794,7 +3794,7 @@ l15:
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
-	WORD $0x4f01e400 // movi v0.16b, #0x20
+	VMOVI $32, V0.B16
 	MOVD $0, R8
 	PCALIGN $16
 l16:
@@ -4013,7 +4013,7 @@ l18:
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
-	WORD $0x4f02e400 // movi v0.16b, #0x40
+	VMOVI $64, V0.B16
 	MOVD $0, R8
 	PCALIGN $16
 l19:
@@ -4232,7 +4232,7 @@ l21:
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
-	WORD $0x4f04e400 // movi v0.16b, #0x80
+	VMOVI $128, V0.B16
 	MOVD $0, R8
 	PCALIGN $16
 l22:
@@ -4570,7 +4570,7 @@ l24:
 	PRFM (R4), PLDL1KEEP
 	RET
 l25:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	// groups.go:53: func scan(it esimd.Item, out, in []int32) {
 	FSTPQ (F4, F4), (R6)
 	FSTPQ (F4, F4), 32(R6)
@@ -4702,7 +4702,7 @@ l40:
 	MOVD R11, 104(RSP)
 	MOVD R13, 112(RSP)
 	MOVD R14, 120(RSP)
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	MOVD $1, R0
 	B l82
 l41:
@@ -5059,13 +5059,13 @@ l98:
 	B l145
 l99:
 	WORD $0x4e020d24 // dup v4.8h, w9
-	MOVD $c6ba866520d5b<>+0(SB), R16
+	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
-	MOVD $c3f7000f8f09c<>+0(SB), R16
+	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	MOVD $cb8a2134e24af<>+0(SB), R16
+	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
 	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
@@ -5087,12 +5087,12 @@ l100:
 	FMOVQ 44(R9), F6
 	B l3
 l101:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ F4, 288(RSP)
 	FMOVQ F4, 304(RSP)
 	FMOVQ F4, 320(RSP)
 	FMOVQ F4, 336(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
@@ -5116,18 +5116,18 @@ l103:
 	FMOVQ 304(RSP), F7
 	FMOVQ 320(RSP), F8
 	FMOVQ 336(RSP), F6
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	B l3
 l104:
 	WORD $0x4e020d24 // dup v4.8h, w9
-	MOVD $c6ba866520d5b<>+0(SB), R16
+	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
-	MOVD $c3f7000f8f09c<>+0(SB), R16
+	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	MOVD $cb8a2134e24af<>+0(SB), R16
+	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
 	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
@@ -5149,12 +5149,12 @@ l105:
 	FMOVQ 40(R9), F6
 	B l6
 l106:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ F4, 352(RSP)
 	FMOVQ F4, 368(RSP)
 	FMOVQ F4, 384(RSP)
 	FMOVQ F4, 400(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
@@ -5178,18 +5178,18 @@ l108:
 	FMOVQ 368(RSP), F7
 	FMOVQ 384(RSP), F8
 	FMOVQ 400(RSP), F6
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	B l6
 l109:
 	WORD $0x4e020d24 // dup v4.8h, w9
-	MOVD $c6ba866520d5b<>+0(SB), R16
+	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
-	MOVD $c3f7000f8f09c<>+0(SB), R16
+	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	MOVD $cb8a2134e24af<>+0(SB), R16
+	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
 	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
@@ -5209,12 +5209,12 @@ l110:
 	FLDPQ 16(R9), (F5, F6)
 	B l9
 l111:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ F4, 416(RSP)
 	FMOVQ F4, 432(RSP)
 	FMOVQ F4, 448(RSP)
 	FMOVQ F4, 464(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
@@ -5238,18 +5238,18 @@ l113:
 	FMOVQ 432(RSP), F7
 	FMOVQ 448(RSP), F8
 	FMOVQ 464(RSP), F6
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	B l9
 l114:
 	WORD $0x4e020d24 // dup v4.8h, w9
-	MOVD $c6ba866520d5b<>+0(SB), R16
+	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
-	MOVD $c3f7000f8f09c<>+0(SB), R16
+	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	MOVD $cb8a2134e24af<>+0(SB), R16
+	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
 	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
@@ -5269,12 +5269,12 @@ l115:
 	FLDPQ (R9), (F5, F6)
 	B l12
 l116:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ F4, 480(RSP)
 	FMOVQ F4, 496(RSP)
 	FMOVQ F4, 512(RSP)
 	FMOVQ F4, 528(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
@@ -5298,18 +5298,18 @@ l118:
 	FMOVQ 496(RSP), F7
 	FMOVQ 512(RSP), F8
 	FMOVQ 528(RSP), F6
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	B l12
 l119:
 	WORD $0x4e020d24 // dup v4.8h, w9
-	MOVD $c6ba866520d5b<>+0(SB), R16
+	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
-	MOVD $c3f7000f8f09c<>+0(SB), R16
+	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	MOVD $cb8a2134e24af<>+0(SB), R16
+	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
 	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
@@ -5329,12 +5329,12 @@ l120:
 	FLDPQ -32(R9), (F5, F6)
 	B l15
 l121:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ F4, 544(RSP)
 	FMOVQ F4, 560(RSP)
 	FMOVQ F4, 576(RSP)
 	FMOVQ F4, 592(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
@@ -5358,18 +5358,18 @@ l123:
 	FMOVQ 560(RSP), F7
 	FMOVQ 576(RSP), F8
 	FMOVQ 592(RSP), F6
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	B l15
 l124:
 	WORD $0x4e020d24 // dup v4.8h, w9
-	MOVD $c6ba866520d5b<>+0(SB), R16
+	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
-	MOVD $c3f7000f8f09c<>+0(SB), R16
+	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	MOVD $cb8a2134e24af<>+0(SB), R16
+	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
 	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
@@ -5389,12 +5389,12 @@ l125:
 	FLDPQ -96(R9), (F5, F6)
 	B l18
 l126:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ F4, 608(RSP)
 	FMOVQ F4, 624(RSP)
 	FMOVQ F4, 640(RSP)
 	FMOVQ F4, 656(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
@@ -5418,18 +5418,18 @@ l128:
 	FMOVQ 624(RSP), F7
 	FMOVQ 640(RSP), F8
 	FMOVQ 656(RSP), F6
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	B l18
 l129:
 	WORD $0x4e020d24 // dup v4.8h, w9
-	MOVD $c6ba866520d5b<>+0(SB), R16
+	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
-	MOVD $c3f7000f8f09c<>+0(SB), R16
+	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
-	MOVD $cb8a2134e24af<>+0(SB), R16
+	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
 	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
@@ -5449,12 +5449,12 @@ l130:
 	FLDPQ -224(R9), (F5, F6)
 	B l21
 l131:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ F4, 672(RSP)
 	FMOVQ F4, 688(RSP)
 	FMOVQ F4, 704(RSP)
 	FMOVQ F4, 720(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
@@ -5478,8 +5478,8 @@ l133:
 	FMOVQ 688(RSP), F7
 	FMOVQ 704(RSP), F8
 	FMOVQ 720(RSP), F6
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	B l21
 l134:
 	WORD $0x4e010d24 // dup v4.16b, w9
@@ -5500,12 +5500,12 @@ l135:
 	FLDPQ -480(R9), (F5, F6)
 	B l24
 l136:
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ F4, 736(RSP)
 	FMOVQ F4, 752(RSP)
 	FMOVQ F4, 768(RSP)
 	FMOVQ F4, 784(RSP)
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
@@ -5529,8 +5529,8 @@ l138:
 	FMOVQ 752(RSP), F7
 	FMOVQ 768(RSP), F8
 	FMOVQ 784(RSP), F6
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x4ea81d05 // mov v5.16b, v8.16b
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
 	B l24
 l139:
 	SUB R4, R7, R1
@@ -5598,7 +5598,7 @@ l145:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l146:
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
@@ -5616,7 +5616,7 @@ l146:
 	MOVD R9, R3
 	B l145
 l147:
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c82 // and v2.16b, v4.16b, v5.16b
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
@@ -5765,7 +5765,7 @@ yield2:
 	MOVD 256(RSP), R22
 	MOVD 264(RSP), R23
 	MOVD 272(RSP), R24
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	MOVD 64(RSP), R14
 	MOVD 280(RSP), R15
 	MOVD p5+40(FP), R17
@@ -5814,7 +5814,7 @@ yield3:
 	MOVD 200(RSP), R13
 	MOVD 208(RSP), R22
 	MOVD 216(RSP), R23
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	MOVD 56(RSP), R6
 	MOVD 64(RSP), R14
 	MOVD $200000, R19
@@ -5855,7 +5855,7 @@ yield4:
 	MOVD 176(RSP), R13
 	MOVD 184(RSP), R22
 	MOVD 192(RSP), R23
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	MOVD 56(RSP), R6
 	MOVD 64(RSP), R14
 	MOVD $200000, R19
@@ -5947,7 +5947,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $192, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 64(R6)
 	FSTPQ (F31, F31), 96(R6)
 	FMOVQ F31, 4224(R6)
@@ -5990,7 +5990,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $448, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 128(R6)
 	FSTPQ (F31, F31), 160(R6)
 	FMOVQ F31, 4288(R6)
@@ -6033,7 +6033,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $704, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 192(R6)
 	FSTPQ (F31, F31), 224(R6)
 	FMOVQ F31, 4352(R6)
@@ -6076,7 +6076,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $960, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 256(R6)
 	FSTPQ (F31, F31), 288(R6)
 	FMOVQ F31, 4416(R6)
@@ -6119,7 +6119,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $1216, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 320(R6)
 	FSTPQ (F31, F31), 352(R6)
 	FMOVQ F31, 4480(R6)
@@ -6162,7 +6162,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $1472, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 384(R6)
 	FSTPQ (F31, F31), 416(R6)
 	FMOVQ F31, 4544(R6)
@@ -6205,7 +6205,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
 	ADD $1728, R8, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 448(R6)
 	FSTPQ (F31, F31), 480(R6)
 	FMOVQ F31, 4608(R6)
@@ -6233,7 +6233,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	PRFM (R9), PLDL1KEEP
 	ADD $1792, R8, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FMOVQ F31, 512(R6)
 	FMOVQ F31, 4672(R6)
 	FMOVQ F31, 8832(R6)
@@ -6245,7 +6245,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	PRFM (R9), PLDL1KEEP
 	ADD $1856, R8, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FMOVQ F31, 528(R6)
 	FMOVQ F31, 4688(R6)
 	FMOVQ F31, 8848(R6)
@@ -6257,7 +6257,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	PRFM (R9), PLDL1KEEP
 	ADD $1920, R8, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	FMOVQ F31, 544(R6)
 	FMOVQ F31, 4704(R6)
 	FMOVQ F31, 8864(R6)
@@ -6316,7 +6316,7 @@ l1:
 	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
 	CMP $0, R2
 	BLE l77
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R9
 	MOVD $200000, R8
@@ -6577,10 +6577,10 @@ l5:
 	FMOVQ 8400(R6), F26
 	MOVD p1+8(FP), R1
 	ADD R4<<4, R1, R4
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	WORD $0x4c00089c // st4 {v28.4s-v31.4s}, [x4]
 	ADD $64, R4, R8
-	WORD $0x4ebf1ffb // mov v27.16b, v31.16b
+	VMOV V31.B16, V27.B16
 	WORD $0x4c000918 // st4 {v24.4s-v27.4s}, [x8]
 	ADD R5<<4, R4, R8
 	PRFM (R8), PLDL1KEEP
@@ -6595,9 +6595,9 @@ l5:
 	ADD $128, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $192, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $128, R8, R8
@@ -6613,9 +6613,9 @@ l5:
 	ADD $256, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $320, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $256, R8, R8
@@ -6631,9 +6631,9 @@ l5:
 	ADD $384, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $448, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $384, R8, R8
@@ -6649,9 +6649,9 @@ l5:
 	ADD $512, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $576, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $512, R8, R8
@@ -6667,9 +6667,9 @@ l5:
 	ADD $640, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $704, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $640, R8, R8
@@ -6685,9 +6685,9 @@ l5:
 	ADD $768, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $832, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $768, R8, R8
@@ -6703,9 +6703,9 @@ l5:
 	ADD $896, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $960, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $896, R8, R8
@@ -6721,9 +6721,9 @@ l5:
 	ADD $1024, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $1088, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $1024, R8, R8
@@ -6739,9 +6739,9 @@ l5:
 	ADD $1152, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $1216, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $1152, R8, R8
@@ -6757,9 +6757,9 @@ l5:
 	ADD $1280, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $1344, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $1280, R8, R8
@@ -6775,9 +6775,9 @@ l5:
 	ADD $1408, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $1472, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $1408, R8, R8
@@ -6793,9 +6793,9 @@ l5:
 	ADD $1536, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $1600, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $1536, R8, R8
@@ -6811,9 +6811,9 @@ l5:
 	ADD $1664, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $1728, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $1664, R8, R8
@@ -6829,9 +6829,9 @@ l5:
 	ADD $1792, R4, R8
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD $1856, R4, R8
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
 	ADD R5<<4, R4, R8
 	ADD $1792, R8, R8
@@ -6847,9 +6847,9 @@ l5:
 	ADD $1920, R4, R6
 	WORD $0x4c0008dc // st4 {v28.4s-v31.4s}, [x6]
 	ADD $1984, R4, R6
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4c0008dc // st4 {v28.4s-v31.4s}, [x6]
 	ADD R5<<4, R4, R6
 	ADD $1920, R6, R6
@@ -6859,7 +6859,7 @@ l5:
 	PRFM (R4), PLDL1KEEP
 	RET
 l6:
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	MOVD $0, R5
 	PCALIGN $16
 l7:
@@ -7018,9 +7018,9 @@ l21:
 	CMP $0, R9
 	BLE l79
 	MOVD R4, 32(RSP)
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>+0(SB), F3
+	FMOVD cccaf6f183579<>(SB), F3
 	MOVD $0, R4
 l22:
 	ADD R4<<4, R13, R14
@@ -7350,7 +7350,7 @@ l56:
 	ADD R19<<4, R4, R20
 	WORD $0x4c000a9c // st4 {v28.4s-v31.4s}, [x20]
 	ADD $64, R20, R20
-	WORD $0x4ebf1fe3 // mov v3.16b, v31.16b
+	VMOV V31.B16, V3.B16
 	WORD $0x4c000a80 // st4 {v0.4s-v3.4s}, [x20]
 	ADD $8, R19, R19
 	CMP R11, R19
@@ -7485,7 +7485,7 @@ l76:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l77:
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
 	B l5
 l78:
@@ -7520,7 +7520,7 @@ yield1:
 	MOVD 80(RSP), R10
 	FMOVS p5+40(FP), F0
 	FMOVQ 88(RSP), F1
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD 104(RSP), R6
 	MOVD p6+48(FP), R17
@@ -7554,7 +7554,7 @@ yield2:
 	MOVD 72(RSP), R9
 	FMOVS p5+40(FP), F0
 	FMOVQ 80(RSP), F1
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD 96(RSP), R6
 	MOVD p6+48(FP), R17
@@ -7605,7 +7605,7 @@ yield3:
 	MOVD 128(RSP), R19
 	MOVD 136(RSP), R20
 	MOVD 144(RSP), R21
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	MOVD 152(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7659,10 +7659,10 @@ yield4:
 	MOVD 136(RSP), R20
 	FMOVS p5+40(FP), F0
 	FMOVQ 144(RSP), F1
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>+0(SB), F3
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	FMOVD cccaf6f183579<>(SB), F3
+	VMOVI $0, V31.B16
 	MOVD 160(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7722,10 +7722,10 @@ yield5:
 	MOVD 160(RSP), R23
 	FMOVS p5+40(FP), F0
 	FMOVQ 168(RSP), F1
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>+0(SB), F3
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	FMOVD cccaf6f183579<>(SB), F3
+	VMOVI $0, V31.B16
 	MOVD 184(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7778,10 +7778,10 @@ yield6:
 	MOVD 144(RSP), R20
 	FMOVS p5+40(FP), F0
 	FMOVQ 152(RSP), F1
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>+0(SB), F3
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	FMOVD cccaf6f183579<>(SB), F3
+	VMOVI $0, V31.B16
 	MOVD 168(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7825,10 +7825,10 @@ yield7:
 	MOVD 120(RSP), R15
 	FMOVS p5+40(FP), F0
 	FMOVQ 128(RSP), F1
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>+0(SB), F3
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	FMOVD cccaf6f183579<>(SB), F3
+	VMOVI $0, V31.B16
 	MOVD 144(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7869,7 +7869,7 @@ yield8:
 	MOVD 112(RSP), R11
 	MOVD 120(RSP), R12
 	MOVD 128(RSP), R15
-	WORD $0x4f00e41f // movi v31.16b, #0x0
+	VMOVI $0, V31.B16
 	MOVD 136(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7896,7 +7896,7 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	BNE l4
 	CMP $1, R3
 	BNE l4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	// groups.go:98: part[l] = 0
 	FSTPQ (F0, F0), (R4)
 	FSTPQ (F0, F0), 32(R4)
@@ -7940,13 +7940,13 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	BLS l37
 	LSL $14, R5, R1
 	MOVD p3+24(FP), R5
-	MOVD $c9e6bd7377806<>+0(SB), R16
+	MOVD $c9e6bd7377806<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c9b2ced693e97<>+0(SB), R16
+	MOVD $c9b2ced693e97<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c0c2bb39442ca<>+0(SB), R16
+	MOVD $c0c2bb39442ca<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c3ae7f6b3756d<>+0(SB), R16
+	MOVD $c3ae7f6b3756d<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R3
 l1:
@@ -8124,7 +8124,7 @@ l3:
 	BLT l3
 	RET
 l4:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	// groups.go:95: func histogram(it esimd.Item, bins []uint32, in [][4]uint8) {
 	FSTPQ (F0, F0), (R4)
 	FSTPQ (F0, F0), 32(R4)
@@ -8171,7 +8171,7 @@ l4:
 	SUB $4, R1, R11
 	CMP $0, R3
 	BLE l46
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R12
 	MOVD $200000, R13
 l5:
@@ -8254,13 +8254,13 @@ l19:
 	CSET HS, R6
 	SUB $7, R1, R7
 	MOVD p3+24(FP), R9
-	MOVD $c9e6bd7377806<>+0(SB), R16
+	MOVD $c9e6bd7377806<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c9b2ced693e97<>+0(SB), R16
+	MOVD $c9b2ced693e97<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c0c2bb39442ca<>+0(SB), R16
+	MOVD $c0c2bb39442ca<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c3ae7f6b3756d<>+0(SB), R16
+	MOVD $c3ae7f6b3756d<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R8
 l20:
@@ -8611,7 +8611,7 @@ yield1:
 	MOVD 104(RSP), R11
 	MOVD 112(RSP), R12
 	MOVD 120(RSP), R14
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD 128(RSP), R4
 	MOVD p5+40(FP), R17
 	ADD R17, R4
@@ -8647,13 +8647,13 @@ yield2:
 	MOVD p3+24(FP), R9
 	MOVD 88(RSP), R11
 	MOVD 96(RSP), R12
-	MOVD $c9e6bd7377806<>+0(SB), R16
+	MOVD $c9e6bd7377806<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c9b2ced693e97<>+0(SB), R16
+	MOVD $c9b2ced693e97<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c0c2bb39442ca<>+0(SB), R16
+	MOVD $c0c2bb39442ca<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c3ae7f6b3756d<>+0(SB), R16
+	MOVD $c3ae7f6b3756d<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD 104(RSP), R4
 	MOVD p5+40(FP), R17
@@ -8795,7 +8795,7 @@ l2:
 	BLT l2
 	RET
 l3:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R7
 	PCALIGN $16
 l4:
@@ -9596,13 +9596,13 @@ TEXT ·lanes_DotF32_NEON(SB), NOSPLIT, $112-36
 	SUB $15, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $0, R3
 	MOVD $200000, R2
@@ -9637,7 +9637,7 @@ resume1:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	B l3
 l2:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 l3:
 	SUB R3, R0, R1
@@ -9646,7 +9646,7 @@ l3:
 	SUB $3, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F1
 l4:
 	ADD R3<<2, R4, R2
@@ -9667,7 +9667,7 @@ l4:
 	FMOVS F0, r0+32(FP)
 	RET
 l5:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 l6:
 	CMP R0, R3
@@ -9728,7 +9728,7 @@ TEXT ·lanes_DotI8_NEON(SB), NOSPLIT, $64-36
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -9780,7 +9780,7 @@ l3:
 	SUB $15, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
@@ -9802,8 +9802,8 @@ l5:
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 l6:
 	FMOVS (R4)(R3), F2
 	FMOVS (R5)(R3), F3
@@ -9877,8 +9877,8 @@ TEXT ·lanes_DotI8_NEON_Dots(SB), NOSPLIT, $64-36
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -9888,10 +9888,10 @@ l1:
 	// loops.go:33: sum += int32(v) * int32(y[i])
 	ADD R3, R5, R7
 	FLDPQ (R7), (F4, F5)
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	VMOV V1.B16, V6.B16
 	// loops.go:32: for i, v := range x {
 	WORD $0x4e849446 // sdot v6.4s, v2.16b, v4.16b
-	WORD $0x4ea11c22 // mov v2.16b, v1.16b
+	VMOV V1.B16, V2.B16
 	WORD $0x4e859462 // sdot v2.4s, v3.16b, v5.16b
 	FLDPQ 32(R6), (F3, F4)
 	// loops.go:33
@@ -9920,7 +9920,7 @@ l3:
 	SUB $15, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 l4:
 	WORD $0x3ce36881 // ldr q1, [x4,x3]
 	WORD $0x3ce368a2 // ldr q2, [x5,x3]
@@ -9938,14 +9938,14 @@ l5:
 	SUB $3, R0, R2
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	MOVD $c237551871fd9<>+0(SB), R16
+	MOVD $c237551871fd9<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4f00e402 // movi v2.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V2.B16
+	VMOVI $0, V0.B16
 l6:
 	FMOVS (R4)(R3), F3
 	FMOVS (R5)(R3), F4
-	WORD $0x4ea21c45 // mov v5.16b, v2.16b
+	VMOV V2.B16, V5.B16
 	WORD $0x4e849465 // sdot v5.4s, v3.16b, v4.16b
 	WORD $0x4e0100a3 // tbl v3.16b, {v5.16b}, v1.16b
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -9997,7 +9997,7 @@ yield1:
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 	FMOVQ 48(RSP), F0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 	MOVD $200000, R2
 	B resume1
 
@@ -10035,10 +10035,10 @@ TEXT ·lanes_Mandelbrot_NEON(SB), $560-56
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	FMOVD ca30c0c5bb4c1<>+0(SB), F1
-	MOVD $ccfd5cd0554b9<>+0(SB), R16
+	FMOVD ca30c0c5bb4c1<>(SB), F1
+	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	MOVD $0, R10
 	MOVD $200000, R11
 l1:
@@ -10067,67 +10067,67 @@ l3:
 	FMOVQ F5, 64(RSP)
 	FMOVQ 32(RSP), F5
 	FMOVQ 48(RSP), F6
-	WORD $0x4f07e7e7 // movi v7.16b, #0xff
-	MOVD $cbaed64233981<>+0(SB), R16
+	VMOVI $255, V7.B16
+	MOVD $cbaed64233981<>(SB), R16
 	FMOVQ (R16), F9
 	MOVD $0, R20
 	B l5
 l4:
-	WORD $0x4f07e7e7 // movi v7.16b, #0xff
+	VMOVI $255, V7.B16
 l5:
 	WORD $0x4e040e8a // dup v10.4s, w20
 	WORD $0x4ea9854b // add v11.4s, v10.4s, v9.4s
-	MOVD $cd338c7cfbd24<>+0(SB), R16
+	MOVD $cd338c7cfbd24<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4eac854d // add v13.4s, v10.4s, v12.4s
-	MOVD $c058d97007c52<>+0(SB), R16
+	MOVD $c058d97007c52<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x4eae854f // add v15.4s, v10.4s, v14.4s
-	MOVD $cd393dd458e75<>+0(SB), R16
+	MOVD $cd393dd458e75<>(SB), R16
 	FMOVQ (R16), F16
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	VMOV V6.B16, V17.B16
 	WORD $0x4e25cd71 // fmla v17.4s, v11.4s, v5.4s
-	WORD $0x4ea61ccb // mov v11.16b, v6.16b
+	VMOV V6.B16, V11.B16
 	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
-	WORD $0x4ea61ccd // mov v13.16b, v6.16b
+	VMOV V6.B16, V13.B16
 	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
-	WORD $0x4ea61ccf // mov v15.16b, v6.16b
+	VMOV V6.B16, V15.B16
 	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	CMP $0, R12
 	BLE l30
-	WORD $0x4ea41c9d // mov v29.16b, v4.16b
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4ea41c9b // mov v27.16b, v4.16b
-	WORD $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD $0x4ea41c99 // mov v25.16b, v4.16b
-	WORD $0x4ea41c98 // mov v24.16b, v4.16b
-	WORD $0x4ea41c97 // mov v23.16b, v4.16b
-	WORD $0x4ea41c96 // mov v22.16b, v4.16b
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4ea41c93 // mov v19.16b, v4.16b
-	WORD $0x4ea41c92 // mov v18.16b, v4.16b
-	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
-	WORD $0x4ea71cee // mov v14.16b, v7.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V27.B16
+	VMOV V4.B16, V26.B16
+	VMOV V4.B16, V25.B16
+	VMOV V4.B16, V24.B16
+	VMOV V4.B16, V23.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V18.B16
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V14.B16
+	VMOV V7.B16, V10.B16
 	MOVD $0, R21
 	B l7
 	PCALIGN $16
 l6:
-	WORD $0x4ebe1fdd // mov v29.16b, v30.16b
-	WORD $0x4ebf1ffc // mov v28.16b, v31.16b
-	WORD $0x4ea01c1b // mov v27.16b, v0.16b
-	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
-	WORD $0x4eb81f17 // mov v23.16b, v24.16b
-	WORD $0x4eb91f38 // mov v24.16b, v25.16b
-	WORD $0x4eba1f59 // mov v25.16b, v26.16b
-	WORD $0x4ea11c3a // mov v26.16b, v1.16b
+	VMOV V30.B16, V29.B16
+	VMOV V31.B16, V28.B16
+	VMOV V0.B16, V27.B16
+	VMOV V23.B16, V22.B16
+	VMOV V24.B16, V23.B16
+	VMOV V25.B16, V24.B16
+	VMOV V26.B16, V25.B16
+	VMOV V1.B16, V26.B16
 l7:
 	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
 	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
@@ -10151,14 +10151,14 @@ l7:
 	WORD $0x6ebea7de // umaxp v30.4s, v30.4s, v30.4s
 	FMOVD F30, R22
 	CBZ R22, l8
-	WORD $0x4eb11e3e // mov v30.16b, v17.16b
+	VMOV V17.B16, V30.B16
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	WORD $0x4eb9cf3e // fmls v30.4s, v25.4s, v25.4s
-	WORD $0x4eab1d7f // mov v31.16b, v11.16b
+	VMOV V11.B16, V31.B16
 	WORD $0x4eb8cf1f // fmls v31.4s, v24.4s, v24.4s
-	WORD $0x4ead1da0 // mov v0.16b, v13.16b
+	VMOV V13.B16, V0.B16
 	WORD $0x4eb7cee0 // fmls v0.4s, v23.4s, v23.4s
-	WORD $0x4eaf1de1 // mov v1.16b, v15.16b
+	VMOV V15.B16, V1.B16
 	WORD $0x4eb6cec1 // fmls v1.4s, v22.4s, v22.4s
 	WORD $0x4e3dd7a2 // fadd v2.4s, v29.4s, v29.4s
 	WORD $0x4e3dcfbe // fmla v30.4s, v29.4s, v29.4s
@@ -10168,13 +10168,13 @@ l7:
 	WORD $0x4e3bcf60 // fmla v0.4s, v27.4s, v27.4s
 	WORD $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
 	WORD $0x4e3acf41 // fmla v1.4s, v26.4s, v26.4s
-	WORD $0x4ea81d1a // mov v26.16b, v8.16b
+	VMOV V8.B16, V26.B16
 	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
-	WORD $0x4ea81d19 // mov v25.16b, v8.16b
+	VMOV V8.B16, V25.B16
 	WORD $0x4e38cfb9 // fmla v25.4s, v29.4s, v24.4s
-	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	VMOV V8.B16, V24.B16
 	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
-	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	VMOV V8.B16, V23.B16
 	WORD $0x4e36cf77 // fmla v23.4s, v27.4s, v22.4s
 	WORD $0x6ea786b5 // sub v21.4s, v21.4s, v7.4s
 	WORD $0x6eb08694 // sub v20.4s, v20.4s, v16.4s
@@ -10211,9 +10211,9 @@ l10:
 	ADD R15<<2, R14, R19
 	FMOVQ 32(RSP), F7
 	FMOVQ 48(RSP), F8
-	MOVD $cbaed64233981<>+0(SB), R16
+	MOVD $cbaed64233981<>(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x4f07e7ea // movi v10.16b, #0xff
+	VMOVI $255, V10.B16
 	B l12
 l11:
 	MOVD R8, R20
@@ -10225,20 +10225,20 @@ l13:
 	WORD $0x4e040e8b // dup v11.4s, w20
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	VMOV V8.B16, V12.B16
 	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
 	CMP $0, R12
 	BLE l31
-	WORD $0x4ea41c8f // mov v15.16b, v4.16b
-	WORD $0x4ea41c8e // mov v14.16b, v4.16b
-	WORD $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V14.B16
+	VMOV V4.B16, V13.B16
+	VMOV V10.B16, V11.B16
 	MOVD $0, R21
 	B l15
 	PCALIGN $16
 l14:
-	WORD $0x4eb01e0f // mov v15.16b, v16.16b
-	WORD $0x4eb21e4e // mov v14.16b, v18.16b
+	VMOV V16.B16, V15.B16
+	VMOV V18.B16, V14.B16
 l15:
 	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
 	WORD $0x4e2ecdd0 // fmla v16.4s, v14.4s, v14.4s
@@ -10247,11 +10247,11 @@ l15:
 	WORD $0x6eaba570 // umaxp v16.4s, v11.4s, v11.4s
 	FMOVD F16, R22
 	CBZ R22, l16
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	VMOV V12.B16, V16.B16
 	WORD $0x4eaecdd0 // fmls v16.4s, v14.4s, v14.4s
 	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
 	WORD $0x4e2fcdf0 // fmla v16.4s, v15.4s, v15.4s
-	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	VMOV V6.B16, V18.B16
 	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
 	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
 	SUBS $15, R11
@@ -10283,15 +10283,15 @@ l21:
 	CMP R0, R20
 	BGE l33
 	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>+0(SB), F1
+	FMOVD ca30c0c5bb4c1<>(SB), F1
 	FMOVS p5+40(FP), F2
 l22:
 	SCVTFS R20, F6
 	FMADDS F0, F2, F6, F6
 	CMP $0, R12
 	BLE l32
-	WORD $0x4ea41c88 // mov v8.16b, v4.16b
-	WORD $0x4ea41c87 // mov v7.16b, v4.16b
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V7.B16
 	MOVD $0, R19
 	PCALIGN $16
 l23:
@@ -10346,20 +10346,20 @@ l29:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l30:
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4ea41c93 // mov v19.16b, v4.16b
-	WORD $0x4ea41c92 // mov v18.16b, v4.16b
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V18.B16
 	B l8
 l31:
-	WORD $0x4ea41c8d // mov v13.16b, v4.16b
+	VMOV V4.B16, V13.B16
 	B l16
 l32:
 	MOVD $0, R19
 	B l24
 l33:
 	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>+0(SB), F1
+	FMOVD ca30c0c5bb4c1<>(SB), F1
 	FMOVS p5+40(FP), F2
 	B l25
 yield1:
@@ -10421,18 +10421,18 @@ yield1:
 	MOVD 168(RSP), R21
 	FMOVQ 176(RSP), F0
 	FMOVQ 192(RSP), F1
-	MOVD $ccfd5cd0554b9<>+0(SB), R16
+	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ 208(RSP), F5
 	FMOVQ 224(RSP), F6
 	FMOVQ 240(RSP), F7
 	FMOVQ 256(RSP), F8
-	MOVD $cbaed64233981<>+0(SB), R16
+	MOVD $cbaed64233981<>(SB), R16
 	FMOVQ (R16), F9
 	FMOVQ 272(RSP), F10
 	FMOVQ 288(RSP), F11
-	MOVD $cd338c7cfbd24<>+0(SB), R16
+	MOVD $cd338c7cfbd24<>(SB), R16
 	FMOVQ (R16), F12
 	FMOVQ 304(RSP), F13
 	FMOVQ 320(RSP), F14
@@ -10489,15 +10489,15 @@ yield2:
 	MOVD p0+0(FP), R14
 	MOVD 152(RSP), R15
 	MOVD 160(RSP), R20
-	MOVD $ccfd5cd0554b9<>+0(SB), R16
+	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ 168(RSP), F5
 	FMOVQ 184(RSP), F6
 	FMOVQ 200(RSP), F8
-	MOVD $cbaed64233981<>+0(SB), R16
+	MOVD $cbaed64233981<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $cd338c7cfbd24<>+0(SB), R16
+	MOVD $cd338c7cfbd24<>(SB), R16
 	FMOVQ (R16), F12
 	MOVD 216(RSP), R19
 	MOVD p0+0(FP), R17
@@ -10547,16 +10547,16 @@ yield3:
 	MOVD 152(RSP), R15
 	MOVD 160(RSP), R20
 	MOVD 168(RSP), R21
-	MOVD $ccfd5cd0554b9<>+0(SB), R16
+	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ 176(RSP), F5
 	FMOVQ 192(RSP), F6
 	FMOVQ 208(RSP), F7
 	FMOVQ 224(RSP), F8
-	MOVD $cbaed64233981<>+0(SB), R16
+	MOVD $cbaed64233981<>(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x4f07e7ea // movi v10.16b, #0xff
+	VMOVI $255, V10.B16
 	FMOVQ 240(RSP), F11
 	FMOVQ 256(RSP), F12
 	FMOVQ 272(RSP), F13
@@ -10604,11 +10604,11 @@ yield4:
 	MOVD 152(RSP), R19
 	MOVD 160(RSP), R20
 	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>+0(SB), F1
+	FMOVD ca30c0c5bb4c1<>(SB), F1
 	FMOVS p5+40(FP), F2
-	MOVD $ccfd5cd0554b9<>+0(SB), R16
+	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ 168(RSP), F5
 	FMOVQ 184(RSP), F6
 	FMOVQ 200(RSP), F7
@@ -10650,11 +10650,11 @@ yield5:
 	MOVD p0+0(FP), R14
 	MOVD 152(RSP), R20
 	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>+0(SB), F1
+	FMOVD ca30c0c5bb4c1<>(SB), F1
 	FMOVS p5+40(FP), F2
-	MOVD $ccfd5cd0554b9<>+0(SB), R16
+	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	FMOVQ 160(RSP), F5
 	MOVD 176(RSP), R15
 	MOVD p0+0(FP), R17
@@ -10687,11 +10687,11 @@ yield6:
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
 	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>+0(SB), F1
+	FMOVD ca30c0c5bb4c1<>(SB), F1
 	FMOVS p5+40(FP), F2
-	MOVD $ccfd5cd0554b9<>+0(SB), R16
+	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	MOVD $200000, R11
 	B resume6
 
@@ -10708,7 +10708,7 @@ TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	MOVD p7+56(FP), R1
 	CMP R0, R1
 	BLT l28
-	FMOVD c5ac9fec76485<>+0(SB), F0
+	FMOVD c5ac9fec76485<>(SB), F0
 	FMOVS p9+68(FP), F1
 	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
 	FMULS F0, F1, F0
@@ -10766,11 +10766,11 @@ l1:
 	FMOVQ F3, 160(RSP)
 	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
 	WORD $0x6e22fc04 // fdiv v4.4s, v0.4s, v2.4s
-	MOVD $c28917da07774<>+0(SB), R16
+	MOVD $c28917da07774<>(SB), R16
 	FMOVQ (R16), F5
 	// loops.go:55: func log(x float32) float32 { return float32(math.Log(float64(x))) }
 	WORD $0x4ea58486 // add v6.4s, v4.4s, v5.4s
-	MOVD $c1a450973ad52<>+0(SB), R16
+	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
 	// loops.go:76
@@ -10799,7 +10799,7 @@ l1:
 	WORD $0x4ea534f2 // cmgt v18.4s, v7.4s, v5.4s
 	WORD $0x4ea56cc5 // smin v5.4s, v6.4s, v5.4s
 	WORD $0x4ea534e5 // cmgt v5.4s, v7.4s, v5.4s
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F6
 	WORD $0x4ea68487 // add v7.4s, v4.4s, v6.4s
 	WORD $0x4f2904f3 // sshr v19.4s, v7.4s, #23
@@ -10813,13 +10813,13 @@ l1:
 	WORD $0x4ea68606 // add v6.4s, v16.4s, v6.4s
 	WORD $0x4f2904d8 // sshr v24.4s, v6.4s, #23
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F25
 	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x4eba84e7 // add v7.4s, v7.4s, v26.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
 	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
@@ -10836,34 +10836,34 @@ l1:
 	CBNZ R8, l30
 l2:
 	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	MOVD $cb05aab309e3e<>+0(SB), R16
+	MOVD $cb05aab309e3e<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c79ce778d1a84<>+0(SB), R16
+	MOVD $c79ce778d1a84<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	MOVD $c0b1f9e424026<>+0(SB), R16
+	MOVD $c0b1f9e424026<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
 	WORD $0x4e24cd0b // fmla v11.4s, v8.4s, v4.4s
-	MOVD $cba41ae278613<>+0(SB), R16
+	MOVD $cba41ae278613<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $cb22049aad01b<>+0(SB), R16
+	MOVD $cb22049aad01b<>(SB), R16
 	FMOVQ (R16), F15
 	WORD $0x4e28ccef // fmla v15.4s, v7.4s, v8.4s
 	WORD $0x4e24cd6f // fmla v15.4s, v11.4s, v4.4s
-	MOVD $c1587ca932707<>+0(SB), R16
+	MOVD $c1587ca932707<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x4e27cdeb // fmla v11.4s, v15.4s, v7.4s
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	MOVD $cdcd77d70ef4c<>(SB), R16
 	FMOVQ (R16), F15
 	WORD $0x4e27cd6f // fmla v15.4s, v11.4s, v7.4s
-	MOVD $c253e1accb8c1<>+0(SB), R16
+	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x4e27cdeb // fmla v11.4s, v15.4s, v7.4s
 	WORD $0x4e2bcc87 // fmla v7.4s, v4.4s, v11.4s
-	MOVD $ca00ed839445c<>+0(SB), R16
+	MOVD $ca00ed839445c<>(SB), R16
 	FMOVQ (R16), F4
 	WORD $0x4e24ce67 // fmla v7.4s, v19.4s, v4.4s
 	// loops.go:74
@@ -10879,45 +10879,45 @@ l2:
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
 	// loops.go:76
 	WORD $0x6e30fce7 // fdiv v7.4s, v7.4s, v16.4s
-	MOVD $ca6ce1aacec14<>+0(SB), R16
+	MOVD $ca6ce1aacec14<>(SB), R16
 	FMOVQ (R16), F18
 	// loops.go:63: tail := 0.39894228 * exp(-0.5*d*d) * poly
 	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F26
 	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 	WORD $0x4e39ce7a // fmla v26.4s, v19.4s, v25.4s
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
 	WORD $0x4ea0fb9d // fabs v29.4s, v28.4s
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4ebe37bf // cmgt v31.4s, v29.4s, v30.4s
 	FMOVQ F31, 304(RSP)
 	// loops.go:55
 	WORD $0x6e34de9f // fmul v31.4s, v20.4s, v20.4s
-	MOVD $c79ce778d1a84<>+0(SB), R16
+	MOVD $c79ce778d1a84<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4e25ce8c // fmla v12.4s, v20.4s, v5.4s
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x4e29ce8e // fmla v14.4s, v20.4s, v9.4s
 	WORD $0x4e3fcd8e // fmla v14.4s, v12.4s, v31.4s
-	MOVD $cb22049aad01b<>+0(SB), R16
+	MOVD $cb22049aad01b<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4e28ce8c // fmla v12.4s, v20.4s, v8.4s
 	WORD $0x4e3fcdcc // fmla v12.4s, v14.4s, v31.4s
-	MOVD $c1587ca932707<>+0(SB), R16
+	MOVD $c1587ca932707<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x4e34cd8e // fmla v14.4s, v12.4s, v20.4s
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	MOVD $cdcd77d70ef4c<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4e34cdcc // fmla v12.4s, v14.4s, v20.4s
-	MOVD $c253e1accb8c1<>+0(SB), R16
+	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x4e34cd8e // fmla v14.4s, v12.4s, v20.4s
 	WORD $0x4e2ecff4 // fmla v20.4s, v31.4s, v14.4s
@@ -10935,7 +10935,7 @@ l2:
 	// loops.go:63
 	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
 	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x4ebb1f7f // mov v31.16b, v27.16b
+	VMOV V27.B16, V31.B16
 	// loops.go:54
 	WORD $0x4e39cebf // fmla v31.4s, v21.4s, v25.4s
 	WORD $0x4ebbd7ea // fsub v10.4s, v31.4s, v27.4s
@@ -10947,24 +10947,24 @@ l2:
 	// loops.go:55
 	WORD $0x6e36decd // fmul v13.4s, v22.4s, v22.4s
 	FMOVQ F29, 288(RSP)
-	MOVD $c79ce778d1a84<>+0(SB), R16
+	MOVD $c79ce778d1a84<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e25cedd // fmla v29.4s, v22.4s, v5.4s
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F3
 	WORD $0x4e29cec3 // fmla v3.4s, v22.4s, v9.4s
 	WORD $0x4e2dcfa3 // fmla v3.4s, v29.4s, v13.4s
-	MOVD $cb22049aad01b<>+0(SB), R16
+	MOVD $cb22049aad01b<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e28cedd // fmla v29.4s, v22.4s, v8.4s
 	WORD $0x4e2dcc7d // fmla v29.4s, v3.4s, v13.4s
-	MOVD $c1587ca932707<>+0(SB), R16
+	MOVD $c1587ca932707<>(SB), R16
 	FMOVQ (R16), F3
 	WORD $0x4e36cfa3 // fmla v3.4s, v29.4s, v22.4s
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	MOVD $cdcd77d70ef4c<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e36cc7d // fmla v29.4s, v3.4s, v22.4s
-	MOVD $c253e1accb8c1<>+0(SB), R16
+	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F3
 	WORD $0x4e36cfa3 // fmla v3.4s, v29.4s, v22.4s
 	WORD $0x4e23cdb6 // fmla v22.4s, v13.4s, v3.4s
@@ -10982,7 +10982,7 @@ l2:
 	// loops.go:63
 	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	VMOV V27.B16, V29.B16
 	// loops.go:54
 	WORD $0x4e39cefd // fmla v29.4s, v23.4s, v25.4s
 	WORD $0x4ebbd7a0 // fsub v0.4s, v29.4s, v27.4s
@@ -10995,24 +10995,24 @@ l2:
 	// loops.go:55
 	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
 	FMOVQ F13, 464(RSP)
-	MOVD $c79ce778d1a84<>+0(SB), R16
+	MOVD $c79ce778d1a84<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x4e25cccd // fmla v13.4s, v6.4s, v5.4s
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
 	WORD $0x4e22cda5 // fmla v5.4s, v13.4s, v2.4s
-	MOVD $cb22049aad01b<>+0(SB), R16
+	MOVD $cb22049aad01b<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
 	WORD $0x4e22ccad // fmla v13.4s, v5.4s, v2.4s
-	MOVD $c1587ca932707<>+0(SB), R16
+	MOVD $c1587ca932707<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e26cda5 // fmla v5.4s, v13.4s, v6.4s
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	MOVD $cdcd77d70ef4c<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x4e26ccad // fmla v13.4s, v5.4s, v6.4s
-	MOVD $c253e1accb8c1<>+0(SB), R16
+	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e26cda5 // fmla v5.4s, v13.4s, v6.4s
 	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
@@ -11030,7 +11030,7 @@ l2:
 	// loops.go:63
 	WORD $0x6e32dccd // fmul v13.4s, v6.4s, v18.4s
 	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4ebb1f78 // mov v24.16b, v27.16b
+	VMOV V27.B16, V24.B16
 	// loops.go:54
 	WORD $0x4e39cdb8 // fmla v24.4s, v13.4s, v25.4s
 	WORD $0x4ebbd711 // fsub v17.4s, v24.4s, v27.4s
@@ -11039,92 +11039,92 @@ l2:
 	WORD $0x4eaf6421 // smax v1.4s, v1.4s, v15.4s
 	WORD $0x4ebe3421 // cmgt v1.4s, v1.4s, v30.4s
 	FMOVQ F4, 544(RSP)
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
 	WORD $0x4e24cf93 // fmla v19.4s, v28.4s, v4.4s
 	FMOVQ F15, 528(RSP)
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F15
 	WORD $0x4e2fcf93 // fmla v19.4s, v28.4s, v15.4s
 	FMOVQ F28, 272(RSP)
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F28
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e3cce68 // fmla v8.4s, v19.4s, v28.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e33cd28 // fmla v8.4s, v9.4s, v19.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e33cd28 // fmla v8.4s, v9.4s, v19.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
 	WORD $0x4e24cd55 // fmla v21.4s, v10.4s, v4.4s
 	WORD $0x4e2fcd55 // fmla v21.4s, v10.4s, v15.4s
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	VMOV V8.B16, V19.B16
 	WORD $0x4e3cceb3 // fmla v19.4s, v21.4s, v28.4s
 	FMOVQ F10, 352(RSP)
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x4e35cd53 // fmla v19.4s, v10.4s, v21.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x4e35cd53 // fmla v19.4s, v10.4s, v21.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
 	WORD $0x4e24cc17 // fmla v23.4s, v0.4s, v4.4s
 	WORD $0x4e2fcc17 // fmla v23.4s, v0.4s, v15.4s
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	VMOV V8.B16, V19.B16
 	WORD $0x4e3ccef3 // fmla v19.4s, v23.4s, v28.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x4e37ceb3 // fmla v19.4s, v21.4s, v23.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x4e37ceb3 // fmla v19.4s, v21.4s, v23.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
 	WORD $0x4e24ce2d // fmla v13.4s, v17.4s, v4.4s
 	WORD $0x4e2fce2d // fmla v13.4s, v17.4s, v15.4s
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	VMOV V8.B16, V19.B16
 	WORD $0x4e3ccdb3 // fmla v19.4s, v13.4s, v28.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x4e2dcd13 // fmla v19.4s, v8.4s, v13.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x4e2dcd13 // fmla v19.4s, v8.4s, v13.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
 	WORD $0x4f37574d // shl v13.4s, v26.4s, #23
@@ -11144,7 +11144,7 @@ l3:
 	FMOVQ 96(RSP), F1
 	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
 	WORD $0x6e2bdc28 // fmul v8.4s, v1.4s, v11.4s
-	WORD $0x4ebb1f69 // mov v9.16b, v27.16b
+	VMOV V27.B16, V9.B16
 	// loops.go:54
 	WORD $0x4e39cd09 // fmla v9.4s, v8.4s, v25.4s
 	WORD $0x4ebbd52a // fsub v10.4s, v9.4s, v27.4s
@@ -11152,7 +11152,7 @@ l3:
 	WORD $0x4ebe3571 // cmgt v17.4s, v11.4s, v30.4s
 	// loops.go:77
 	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x4ebb1f75 // mov v21.16b, v27.16b
+	VMOV V27.B16, V21.B16
 	// loops.go:54
 	WORD $0x4e39cd95 // fmla v21.4s, v12.4s, v25.4s
 	WORD $0x4ebbd6b8 // fsub v24.4s, v21.4s, v27.4s
@@ -11162,7 +11162,7 @@ l3:
 	// loops.go:77
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 	FMOVQ F11, 288(RSP)
-	WORD $0x4ebb1f6b // mov v11.16b, v27.16b
+	VMOV V27.B16, V11.B16
 	// loops.go:54
 	WORD $0x4e39cc6b // fmla v11.4s, v3.4s, v25.4s
 	FMOVQ F17, 304(RSP)
@@ -11174,7 +11174,7 @@ l3:
 	WORD $0x4eba67ff // smax v31.4s, v31.4s, v26.4s
 	// loops.go:77
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ebb1f62 // mov v2.16b, v27.16b
+	VMOV V27.B16, V2.B16
 	// loops.go:54
 	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
 	FMOVQ F26, 432(RSP)
@@ -11188,83 +11188,83 @@ l3:
 	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
 	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
 	FMOVQ F0, 464(RSP)
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e3ccd00 // fmla v0.4s, v8.4s, v28.4s
 	FMOVQ F10, 272(RSP)
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e28cd40 // fmla v0.4s, v10.4s, v8.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e28cd40 // fmla v0.4s, v10.4s, v8.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
 	WORD $0x4e24cf0c // fmla v12.4s, v24.4s, v4.4s
 	WORD $0x4e2fcf0c // fmla v12.4s, v24.4s, v15.4s
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x4ea81d00 // mov v0.16b, v8.16b
+	VMOV V8.B16, V0.B16
 	WORD $0x4e3ccd80 // fmla v0.4s, v12.4s, v28.4s
 	FMOVQ F24, 352(RSP)
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e2ccf00 // fmla v0.4s, v24.4s, v12.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e2ccf00 // fmla v0.4s, v24.4s, v12.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
 	WORD $0x4e24ce23 // fmla v3.4s, v17.4s, v4.4s
 	WORD $0x4e2fce23 // fmla v3.4s, v17.4s, v15.4s
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	VMOV V8.B16, V12.B16
 	WORD $0x4e3ccc6c // fmla v12.4s, v3.4s, v28.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4e23cc0c // fmla v12.4s, v0.4s, v3.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4e23cc0c // fmla v12.4s, v0.4s, v3.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
 	WORD $0x4e24cf41 // fmla v1.4s, v26.4s, v4.4s
 	WORD $0x4e2fcf41 // fmla v1.4s, v26.4s, v15.4s
-	WORD $0x4ea81d03 // mov v3.16b, v8.16b
+	VMOV V8.B16, V3.B16
 	WORD $0x4e3ccc23 // fmla v3.4s, v1.4s, v28.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F3
 	WORD $0x4e21cd03 // fmla v3.4s, v8.4s, v1.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F3
 	WORD $0x4e21cd03 // fmla v3.4s, v8.4s, v1.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
 	WORD $0x4f375521 // shl v1.4s, v9.4s, #23
@@ -11285,7 +11285,7 @@ l4:
 	// loops.go:63
 	WORD $0x6e32dc48 // fmul v8.4s, v2.4s, v18.4s
 	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4ebb1f69 // mov v9.16b, v27.16b
+	VMOV V27.B16, V9.B16
 	// loops.go:54
 	WORD $0x4e39cd09 // fmla v9.4s, v8.4s, v25.4s
 	WORD $0x4ebbd52a // fsub v10.4s, v9.4s, v27.4s
@@ -11296,7 +11296,7 @@ l4:
 	// loops.go:63
 	WORD $0x6e32ddd1 // fmul v17.4s, v14.4s, v18.4s
 	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x4ebb1f75 // mov v21.16b, v27.16b
+	VMOV V27.B16, V21.B16
 	// loops.go:54
 	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
 	WORD $0x4ebbd6b8 // fsub v24.4s, v21.4s, v27.4s
@@ -11312,7 +11312,7 @@ l4:
 	WORD $0x6e32dd70 // fmul v16.4s, v11.4s, v18.4s
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
 	FMOVQ F26, 368(RSP)
-	WORD $0x4ebb1f7a // mov v26.16b, v27.16b
+	VMOV V27.B16, V26.B16
 	// loops.go:54
 	WORD $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
 	FMOVQ F29, 384(RSP)
@@ -11328,7 +11328,7 @@ l4:
 	WORD $0x6e32dca0 // fmul v0.4s, v5.4s, v18.4s
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ F23, 448(RSP)
-	WORD $0x4ebb1f77 // mov v23.16b, v27.16b
+	VMOV V27.B16, V23.B16
 	// loops.go:54
 	WORD $0x4e39cc17 // fmla v23.4s, v0.4s, v25.4s
 	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
@@ -11339,83 +11339,83 @@ l4:
 	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
 	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
 	FMOVQ F10, 272(RSP)
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e3ccd0a // fmla v10.4s, v8.4s, v28.4s
 	FMOVQ F18, 480(RSP)
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F18
 	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e28ce4a // fmla v10.4s, v18.4s, v8.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F18
 	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e28ce4a // fmla v10.4s, v18.4s, v8.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F18
 	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
 	WORD $0x4e24cf11 // fmla v17.4s, v24.4s, v4.4s
 	WORD $0x4e2fcf11 // fmla v17.4s, v24.4s, v15.4s
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	VMOV V8.B16, V10.B16
 	WORD $0x4e3cce2a // fmla v10.4s, v17.4s, v28.4s
 	FMOVQ F24, 320(RSP)
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e31cf0a // fmla v10.4s, v24.4s, v17.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e31cf0a // fmla v10.4s, v24.4s, v17.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
 	WORD $0x4e24cfb0 // fmla v16.4s, v29.4s, v4.4s
 	WORD $0x4e2fcfb0 // fmla v16.4s, v29.4s, v15.4s
-	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	VMOV V8.B16, V10.B16
 	WORD $0x4e3cce0a // fmla v10.4s, v16.4s, v28.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
 	WORD $0x4e24cf20 // fmla v0.4s, v25.4s, v4.4s
 	WORD $0x4e2fcf20 // fmla v0.4s, v25.4s, v15.4s
-	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	VMOV V8.B16, V10.B16
 	WORD $0x4e3ccc0a // fmla v10.4s, v0.4s, v28.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e20cd0a // fmla v10.4s, v8.4s, v0.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e20cd0a // fmla v10.4s, v8.4s, v0.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F8
 	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
 	WORD $0x4f37552a // shl v10.4s, v9.4s, #23
@@ -11434,36 +11434,36 @@ l5:
 	FMOVQ 144(RSP), F8
 	// loops.go:77
 	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	WORD $0x4f00e408 // movi v8.16b, #0x0
+	VMOVI $0, V8.B16
 	// loops.go:64: if d > 0 {
 	WORD $0x6ea8e451 // fcmgt v17.4s, v2.4s, v8.4s
-	MOVD $c58d50164b213<>+0(SB), R16
+	MOVD $c58d50164b213<>(SB), R16
 	FMOVQ (R16), F18
 	// loops.go:63
 	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
 	// loops.go:57: func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F21
-	MOVD $c7ebf9a73ef9f<>+0(SB), R16
+	MOVD $c7ebf9a73ef9f<>(SB), R16
 	FMOVQ (R16), F24
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	VMOV V21.B16, V25.B16
 	// loops.go:61: k := 1 / (1 + 0.2316419*abs(d))
 	WORD $0x4e38cc59 // fmla v25.4s, v2.4s, v24.4s
 	WORD $0x6e39fea2 // fdiv v2.4s, v21.4s, v25.4s
-	MOVD $c059d00fe2d24<>+0(SB), R16
+	MOVD $c059d00fe2d24<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F26
 	// loops.go:62: poly := k * (0.31938153 + k*(-0.356563782+k*(1.781477937+k*(-1.821255978+k*1.330274429))))
 	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3acc5b // fmla v27.4s, v2.4s, v26.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x4e3bcc5a // fmla v26.4s, v2.4s, v27.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3acc5b // fmla v27.4s, v2.4s, v26.4s
 	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
@@ -11478,21 +11478,21 @@ l5:
 	WORD $0x6e32ddaa // fmul v10.4s, v13.4s, v18.4s
 	// loops.go:57
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x4eb51ead // mov v13.16b, v21.16b
+	VMOV V21.B16, V13.B16
 	// loops.go:61
 	WORD $0x4e38cced // fmla v13.4s, v7.4s, v24.4s
 	WORD $0x6e2dfea7 // fdiv v7.4s, v21.4s, v13.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F13
 	// loops.go:62
 	WORD $0x4e39cced // fmla v13.4s, v7.4s, v25.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x4e2dccfa // fmla v26.4s, v7.4s, v13.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x4e3acced // fmla v13.4s, v7.4s, v26.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x4e2dccfa // fmla v26.4s, v7.4s, v13.4s
 	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
@@ -11515,23 +11515,23 @@ l5:
 	WORD $0x6e32de03 // fmul v3.4s, v16.4s, v18.4s
 	// loops.go:57
 	WORD $0x4ea0f9c7 // fabs v7.4s, v14.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
-	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	VMOV V10.B16, V13.B16
 	// loops.go:61
 	WORD $0x4e38cced // fmla v13.4s, v7.4s, v24.4s
 	WORD $0x6e2dfd47 // fdiv v7.4s, v10.4s, v13.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F13
 	// loops.go:62
 	WORD $0x4e39cced // fmla v13.4s, v7.4s, v25.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x4e2ecced // fmla v13.4s, v7.4s, v14.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
 	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
@@ -11546,21 +11546,21 @@ l5:
 	WORD $0x6e32de67 // fmul v7.4s, v19.4s, v18.4s
 	// loops.go:57
 	WORD $0x4ea0fa8d // fabs v13.4s, v20.4s
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	VMOV V10.B16, V14.B16
 	// loops.go:61
 	WORD $0x4e38cdae // fmla v14.4s, v13.4s, v24.4s
 	WORD $0x6e2efd4d // fdiv v13.4s, v10.4s, v14.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F14
 	// loops.go:62
 	WORD $0x4e39cdae // fmla v14.4s, v13.4s, v25.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F16
 	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F16
 	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
 	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
@@ -11582,23 +11582,23 @@ l5:
 	WORD $0x6e32dc03 // fmul v3.4s, v0.4s, v18.4s
 	// loops.go:57
 	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
-	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	VMOV V10.B16, V11.B16
 	// loops.go:61
 	WORD $0x4e38cceb // fmla v11.4s, v7.4s, v24.4s
 	WORD $0x6e2bfd47 // fdiv v7.4s, v10.4s, v11.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F11
 	// loops.go:62
 	WORD $0x4e39cceb // fmla v11.4s, v7.4s, v25.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4e2bccec // fmla v12.4s, v7.4s, v11.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4e2bccec // fmla v12.4s, v7.4s, v11.4s
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
@@ -11614,21 +11614,21 @@ l5:
 	WORD $0x6e32dee7 // fmul v7.4s, v23.4s, v18.4s
 	// loops.go:57
 	WORD $0x4ea0facb // fabs v11.4s, v22.4s
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
+	VMOV V10.B16, V12.B16
 	// loops.go:61
 	WORD $0x4e38cd6c // fmla v12.4s, v11.4s, v24.4s
 	WORD $0x6e2cfd4b // fdiv v11.4s, v10.4s, v12.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F12
 	// loops.go:62
 	WORD $0x4e39cd6c // fmla v12.4s, v11.4s, v25.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
@@ -11651,23 +11651,23 @@ l5:
 	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
 	// loops.go:57
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	VMOV V7.B16, V9.B16
 	// loops.go:61
 	WORD $0x4e38cca9 // fmla v9.4s, v5.4s, v24.4s
 	WORD $0x6e29fce5 // fdiv v5.4s, v7.4s, v9.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F9
 	// loops.go:62
 	WORD $0x4e39cca9 // fmla v9.4s, v5.4s, v25.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x4e2acca9 // fmla v9.4s, v5.4s, v10.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
@@ -11683,21 +11683,21 @@ l5:
 	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
 	// loops.go:57
 	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	WORD $0x4ea71ce6 // mov v6.16b, v7.16b
+	VMOV V7.B16, V6.B16
 	// loops.go:61
 	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
 	WORD $0x6e26fce5 // fdiv v5.4s, v7.4s, v6.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F6
 	// loops.go:62
 	WORD $0x4e39cca6 // fmla v6.4s, v5.4s, v25.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F6
 	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F9
 	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
 	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
@@ -11735,40 +11735,40 @@ l7:
 	SUB $4, R0, R8
 	FMOVQ F3, 80(RSP)
 	FMOVQ F5, 96(RSP)
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $c7ebf9a73ef9f<>+0(SB), R16
+	MOVD $c7ebf9a73ef9f<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $c059d00fe2d24<>+0(SB), R16
+	MOVD $c059d00fe2d24<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $ca6ce1aacec14<>+0(SB), R16
+	MOVD $ca6ce1aacec14<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $c58d50164b213<>+0(SB), R16
+	MOVD $c58d50164b213<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4f00e40c // movi v12.16b, #0x0
-	MOVD $c752616cfdd01<>+0(SB), R16
+	VMOVI $0, V12.B16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F13
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F14
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F15
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F16
-	MOVD $c28917da07774<>+0(SB), R16
+	MOVD $c28917da07774<>(SB), R16
 	FMOVQ (R16), F17
-	MOVD $c1a450973ad52<>+0(SB), R16
+	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F18
 l8:
 	CMP R3, R6
@@ -11785,13 +11785,13 @@ l9:
 	WORD $0x6e36feb7 // fdiv v23.4s, v21.4s, v22.4s
 	WORD $0x4eb186f8 // add v24.4s, v23.4s, v17.4s
 	WORD $0x4eb83658 // cmgt v24.4s, v18.4s, v24.4s
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F25
 	WORD $0x4eb986fa // add v26.4s, v23.4s, v25.4s
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x4e3b1f5c // and v28.16b, v26.16b, v27.16b
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
 	WORD $0x4f29075a // sshr v26.4s, v26.4s, #23
@@ -11801,60 +11801,60 @@ l9:
 	FMOVD F30, R9
 	CBNZ R9, l34
 l10:
-	MOVD $cb05aab309e3e<>+0(SB), R16
+	MOVD $cb05aab309e3e<>(SB), R16
 	FMOVQ (R16), F23
-	MOVD $c79ce778d1a84<>+0(SB), R16
+	MOVD $c79ce778d1a84<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
 	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
-	MOVD $c0b1f9e424026<>+0(SB), R16
+	MOVD $c0b1f9e424026<>(SB), R16
 	FMOVQ (R16), F31
-	MOVD $ccdaffc86216d<>+0(SB), R16
+	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x4e3fcf97 // fmla v23.4s, v28.4s, v31.4s
 	WORD $0x4e3ecf17 // fmla v23.4s, v24.4s, v30.4s
-	MOVD $cba41ae278613<>+0(SB), R16
+	MOVD $cba41ae278613<>(SB), R16
 	FMOVQ (R16), F24
-	MOVD $cb22049aad01b<>+0(SB), R16
+	MOVD $cb22049aad01b<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e38cf9f // fmla v31.4s, v28.4s, v24.4s
 	WORD $0x4e3eceff // fmla v31.4s, v23.4s, v30.4s
-	MOVD $c1587ca932707<>+0(SB), R16
+	MOVD $c1587ca932707<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
-	MOVD $cdcd77d70ef4c<>+0(SB), R16
+	MOVD $cdcd77d70ef4c<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
-	MOVD $c253e1accb8c1<>+0(SB), R16
+	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
 	WORD $0x4e37cfdc // fmla v28.4s, v30.4s, v23.4s
-	MOVD $ca00ed839445c<>+0(SB), R16
+	MOVD $ca00ed839445c<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x4e37cf5c // fmla v28.4s, v26.4s, v23.4s
 	FMOVQ 80(RSP), F26
 	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
 	WORD $0x6e34ff9c // fdiv v28.4s, v28.4s, v20.4s
 	WORD $0x4ea0fb9e // fabs v30.4s, v28.4s
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
+	VMOV V0.B16, V31.B16
 	WORD $0x4e28cfdf // fmla v31.4s, v30.4s, v8.4s
 	WORD $0x6e3ffc1e // fdiv v30.4s, v0.4s, v31.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e29cfdf // fmla v31.4s, v30.4s, v9.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4e3acfdf // fmla v31.4s, v30.4s, v26.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F26
 	WORD $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
 	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
 	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
 	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
-	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	VMOV V2.B16, V31.B16
 	WORD $0x4e23cfdf // fmla v31.4s, v30.4s, v3.4s
 	WORD $0x4ea2d7f7 // fsub v23.4s, v31.4s, v2.4s
 	WORD $0x4ea0faf8 // fabs v24.4s, v23.4s
@@ -11863,17 +11863,17 @@ l10:
 	WORD $0x4e25cefe // fmla v30.4s, v23.4s, v5.4s
 	WORD $0x4e26cefe // fmla v30.4s, v23.4s, v6.4s
 	FMOVQ F23, 112(RSP)
-	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	VMOV V13.B16, V23.B16
 	WORD $0x4e27cfd7 // fmla v23.4s, v30.4s, v7.4s
-	WORD $0x4eae1ddd // mov v29.16b, v14.16b
+	VMOV V14.B16, V29.B16
 	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
-	WORD $0x4eaf1df7 // mov v23.16b, v15.16b
+	VMOV V15.B16, V23.B16
 	WORD $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
-	WORD $0x4eb01e1d // mov v29.16b, v16.16b
+	VMOV V16.B16, V29.B16
 	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
-	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	VMOV V0.B16, V23.B16
 	WORD $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
-	WORD $0x4ea01c1d // mov v29.16b, v0.16b
+	VMOV V0.B16, V29.B16
 	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
 	WORD $0x4f3757f7 // shl v23.4s, v31.4s, #23
 	WORD $0x4eb787b7 // add v23.4s, v29.4s, v23.4s
@@ -11888,7 +11888,7 @@ l11:
 	WORD $0x6e771f58 // bsl v24.16b, v26.16b, v23.16b
 	FMOVQ 96(RSP), F23
 	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
-	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	VMOV V2.B16, V26.B16
 	WORD $0x4e23ce7a // fmla v26.4s, v19.4s, v3.4s
 	WORD $0x4ea2d75d // fsub v29.4s, v26.4s, v2.4s
 	WORD $0x4ea0fbbe // fabs v30.4s, v29.4s
@@ -11896,18 +11896,18 @@ l11:
 	WORD $0x4e25cfb3 // fmla v19.4s, v29.4s, v5.4s
 	WORD $0x4e26cfb3 // fmla v19.4s, v29.4s, v6.4s
 	FMOVQ F29, 112(RSP)
-	WORD $0x4ead1dbd // mov v29.16b, v13.16b
+	VMOV V13.B16, V29.B16
 	WORD $0x4e27ce7d // fmla v29.4s, v19.4s, v7.4s
 	FMOVQ F30, 128(RSP)
-	WORD $0x4eae1dde // mov v30.16b, v14.16b
+	VMOV V14.B16, V30.B16
 	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
-	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
+	VMOV V15.B16, V29.B16
 	WORD $0x4e33cfdd // fmla v29.4s, v30.4s, v19.4s
-	WORD $0x4eb01e1e // mov v30.16b, v16.16b
+	VMOV V16.B16, V30.B16
 	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
-	WORD $0x4ea01c1d // mov v29.16b, v0.16b
+	VMOV V0.B16, V29.B16
 	WORD $0x4e33cfdd // fmla v29.4s, v30.4s, v19.4s
-	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	VMOV V0.B16, V30.B16
 	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
 	WORD $0x4f375753 // shl v19.4s, v26.4s, #23
 	WORD $0x4eb387d3 // add v19.4s, v30.4s, v19.4s
@@ -11917,25 +11917,25 @@ l11:
 l12:
 	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
 	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
-	WORD $0x4ea01c1c // mov v28.16b, v0.16b
+	VMOV V0.B16, V28.B16
 	WORD $0x4e28cf5c // fmla v28.4s, v26.4s, v8.4s
 	WORD $0x6e3cfc1a // fdiv v26.4s, v0.4s, v28.4s
-	MOVD $c8058b158cd34<>+0(SB), R16
+	MOVD $c8058b158cd34<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e29cf5c // fmla v28.4s, v26.4s, v9.4s
-	MOVD $c4b4b818b0e78<>+0(SB), R16
+	MOVD $c4b4b818b0e78<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e3ccf5d // fmla v29.4s, v26.4s, v28.4s
-	MOVD $cdc5cae005a28<>+0(SB), R16
+	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e3dcf5c // fmla v28.4s, v26.4s, v29.4s
-	MOVD $cc94c3c1c39f9<>+0(SB), R16
+	MOVD $cc94c3c1c39f9<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4e3ccf5d // fmla v29.4s, v26.4s, v28.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
 	WORD $0x6e2ade9c // fmul v28.4s, v20.4s, v10.4s
 	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	WORD $0x4ea21c5d // mov v29.16b, v2.16b
+	VMOV V2.B16, V29.B16
 	WORD $0x4e23cf9d // fmla v29.4s, v28.4s, v3.4s
 	WORD $0x4ea2d7be // fsub v30.4s, v29.4s, v2.4s
 	WORD $0x4ea0fbdf // fabs v31.4s, v30.4s
@@ -11944,17 +11944,17 @@ l12:
 	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
 	WORD $0x4e26cfdc // fmla v28.4s, v30.4s, v6.4s
 	FMOVQ F30, 112(RSP)
-	WORD $0x4ead1dbe // mov v30.16b, v13.16b
+	VMOV V13.B16, V30.B16
 	WORD $0x4e27cf9e // fmla v30.4s, v28.4s, v7.4s
-	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	VMOV V14.B16, V23.B16
 	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
-	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
-	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	VMOV V16.B16, V23.B16
 	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
-	WORD $0x4ea01c1e // mov v30.16b, v0.16b
+	VMOV V0.B16, V30.B16
 	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
-	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	VMOV V0.B16, V23.B16
 	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
 	WORD $0x4f3757bc // shl v28.4s, v29.4s, #23
 	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
@@ -12009,32 +12009,32 @@ l20:
 	MOVD $1060439283, R8
 	MOVD p6+48(FP), R9
 	MOVD p0+0(FP), R10
-	FMOVD cccaf6f183579<>+0(SB), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c5131f87fa6f7<>+0(SB), F5
-	FMOVD c9f5e5a03e807<>+0(SB), F6
-	FMOVD c77c08340a385<>+0(SB), F7
-	FMOVD ce89c6f5d4a84<>+0(SB), F8
-	FMOVD c21e17d4c7a01<>+0(SB), F9
-	FMOVD c7bf7a7e1452d<>+0(SB), F10
-	FMOVD c94f6a9589220<>+0(SB), F11
-	FMOVD cec3aad441dbf<>+0(SB), F12
-	FMOVD c6ab9226bbc49<>+0(SB), F13
-	FMOVD c901b10d0bc81<>+0(SB), F14
-	FMOVD cbbba07501e02<>+0(SB), F15
-	FMOVD c68c7762df5c5<>+0(SB), F16
-	FMOVD ced7fc50033a1<>+0(SB), F17
-	WORD $0x4f00e412 // movi v18.16b, #0x0
-	FMOVD c3097274c0df2<>+0(SB), F19
-	FMOVD c03b6b3ecb6b8<>+0(SB), F20
-	FMOVD cca51b971e8c4<>+0(SB), F21
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
+	FMOVD c7bf7a7e1452d<>(SB), F10
+	FMOVD c94f6a9589220<>(SB), F11
+	FMOVD cec3aad441dbf<>(SB), F12
+	FMOVD c6ab9226bbc49<>(SB), F13
+	FMOVD c901b10d0bc81<>(SB), F14
+	FMOVD cbbba07501e02<>(SB), F15
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
 	B l22
 	PCALIGN $16
 l21:
-	FMOVD c1bb6d13b6525<>+0(SB), F1
+	FMOVD c1bb6d13b6525<>(SB), F1
 l22:
 	FMOVS (R2)(R6<<2), F22
 	FMOVS (R5)(R6<<2), F23
@@ -12053,21 +12053,21 @@ l22:
 l23:
 	FMULS F29, F29, F24
 	FMADDS F19, F20, F29, F25
-	FMOVD c81aee0a88e81<>+0(SB), F27
+	FMOVD c81aee0a88e81<>(SB), F27
 	FMADDS F21, F27, F29, F28
 	FMADDS F24, F28, F25, F25
-	FMOVD c00cef3048076<>+0(SB), F28
-	FMOVD caede4fb566a8<>+0(SB), F30
+	FMOVD c00cef3048076<>(SB), F28
+	FMOVD caede4fb566a8<>(SB), F30
 	FMADDS F28, F30, F29, F31
 	FMADDS F24, F31, F25, F25
-	FMOVD c36522c7bc4e4<>+0(SB), F31
+	FMOVD c36522c7bc4e4<>(SB), F31
 	FMADDS F29, F31, F25, F25
-	FMOVD c0fdb108595a8<>+0(SB), F31
+	FMOVD c0fdb108595a8<>(SB), F31
 	FMADDS F29, F31, F25, F25
-	FMOVD c871962859990<>+0(SB), F31
+	FMOVD c871962859990<>(SB), F31
 	FMADDS F29, F31, F25, F25
 	FMADDS F25, F29, F24, F24
-	FMOVD cca0b26198c10<>+0(SB), F25
+	FMOVD cca0b26198c10<>(SB), F25
 	FMADDS F25, F24, F26, F24
 	FMOVS (R9)(R6<<2), F26
 	FMOVQ 32(RSP), F29
@@ -12187,25 +12187,25 @@ l29:
 	MOVD $200000, R4
 	B l19
 l30:
-	MOVD $c72de0f7530ea<>+0(SB), R16
+	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x6e25dc99 // fmul v25.4s, v4.4s, v5.4s
 	WORD $0x6e25dd3a // fmul v26.4s, v9.4s, v5.4s
 	WORD $0x6e25ddfb // fmul v27.4s, v15.4s, v5.4s
 	WORD $0x6e25de1c // fmul v28.4s, v16.4s, v5.4s
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4ebd8739 // add v25.4s, v25.4s, v29.4s
 	WORD $0x4ebd875a // add v26.4s, v26.4s, v29.4s
 	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
 	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4e3e1f3f // and v31.16b, v25.16b, v30.16b
 	WORD $0x4e3e1f45 // and v5.16b, v26.16b, v30.16b
 	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
 	WORD $0x4e3e1f9e // and v30.16b, v28.16b, v30.16b
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4eac87ff // add v31.4s, v31.4s, v12.4s
 	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
@@ -12219,13 +12219,13 @@ l30:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
 	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
 	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
 	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
 	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	MOVD $c01d1cb62ced2<>+0(SB), R16
+	MOVD $c01d1cb62ced2<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
 	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
@@ -12239,12 +12239,12 @@ l30:
 	WORD $0x6e691f4a // bsl v10.16b, v26.16b, v9.16b
 	WORD $0x6e6f1f6d // bsl v13.16b, v27.16b, v15.16b
 	WORD $0x6e701f81 // bsl v1.16b, v28.16b, v16.16b
-	WORD $0x4f00e419 // movi v25.16b, #0x0
+	VMOVI $0, V25.B16
 	WORD $0x4e24e73a // fcmeq v26.4s, v25.4s, v4.4s
 	WORD $0x4e29e73b // fcmeq v27.4s, v25.4s, v9.4s
 	WORD $0x4e2fe73c // fcmeq v28.4s, v25.4s, v15.4s
 	WORD $0x4e30e723 // fcmeq v3.4s, v25.4s, v16.4s
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x6e6e1c1a // bsl v26.16b, v0.16b, v14.16b
 	WORD $0x6e6a1c1b // bsl v27.16b, v0.16b, v10.16b
@@ -12254,7 +12254,7 @@ l30:
 	WORD $0x6ea9e724 // fcmgt v4.4s, v25.4s, v9.4s
 	WORD $0x6eafe729 // fcmgt v9.4s, v25.4s, v15.4s
 	WORD $0x6eb0e72a // fcmgt v10.4s, v25.4s, v16.4s
-	MOVD $cef99cfd192ee<>+0(SB), R16
+	MOVD $cef99cfd192ee<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x6e7a1da1 // bsl v1.16b, v13.16b, v26.16b
 	WORD $0x6e7b1da4 // bsl v4.16b, v13.16b, v27.16b
@@ -12278,7 +12278,7 @@ l30:
 	B l2
 l31:
 	FMOVQ 272(RSP), F1
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F18
 	FMOVQ F5, 496(RSP)
 	WORD $0x6e32dc25 // fmul v5.4s, v1.4s, v18.4s
@@ -12292,39 +12292,39 @@ l31:
 	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
 	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
 	FMOVQ F7, 256(RSP)
-	WORD $0x4f00e407 // movi v7.16b, #0x0
+	VMOVI $0, V7.B16
 	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 	WORD $0x6eaee4ee // fcmgt v14.4s, v7.4s, v14.4s
 	WORD $0x6eb1e4f1 // fcmgt v17.4s, v7.4s, v17.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F7
 	FMOVQ F16, 240(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F16
 	WORD $0x6ea11cf0 // bit v16.16b, v7.16b, v1.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6ea61cfc // bit v28.16b, v7.16b, v6.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F15
 	WORD $0x6eae1cef // bit v15.16b, v7.16b, v14.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F4
 	WORD $0x6eb11ce4 // bit v4.16b, v7.16b, v17.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6ea11cfe // bit v30.16b, v7.16b, v1.16b
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F25
 	WORD $0x6ea61cf9 // bit v25.16b, v7.16b, v6.16b
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6eae1cfb // bit v27.16b, v7.16b, v14.16b
 	FMOVQ F2, 480(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F2
 	WORD $0x6eb11ce2 // bit v2.16b, v7.16b, v17.16b
 	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
@@ -12348,7 +12348,7 @@ l31:
 	WORD $0x6e3bddea // fmul v10.4s, v15.4s, v27.4s
 	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
 	FMOVQ 288(RSP), F4
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F15
 	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
 	FMOVQ 368(RSP), F16
@@ -12372,33 +12372,33 @@ l31:
 	FMOVQ 512(RSP), F6
 	FMOVQ 256(RSP), F7
 	FMOVQ 320(RSP), F14
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F15
 	FMOVQ 240(RSP), F16
-	MOVD $ca6ce1aacec14<>+0(SB), R16
+	MOVD $ca6ce1aacec14<>(SB), R16
 	FMOVQ (R16), F18
 	FMOVQ 336(RSP), F20
 	FMOVQ 416(RSP), F22
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F27
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4ea11c2d // mov v13.16b, v1.16b
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V19.B16
 	FMOVQ 480(RSP), F2
-	WORD $0x4ea41c97 // mov v23.16b, v4.16b
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	VMOV V4.B16, V23.B16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	WORD $0x4ea51ca0 // mov v0.16b, v5.16b
+	VMOV V5.B16, V0.B16
 	FMOVQ 496(RSP), F5
 	B l3
 l32:
 	FMOVQ 272(RSP), F31
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F23
 	FMOVQ F19, 576(RSP)
 	WORD $0x6e37dff3 // fmul v19.4s, v31.4s, v23.4s
@@ -12407,41 +12407,41 @@ l32:
 	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
 	WORD $0x6e37de2f // fmul v15.4s, v17.4s, v23.4s
 	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $0, V4.B16
 	WORD $0x6ebfe49f // fcmgt v31.4s, v4.4s, v31.4s
 	WORD $0x6eade48d // fcmgt v13.4s, v4.4s, v13.4s
 	WORD $0x6eb1e491 // fcmgt v17.4s, v4.4s, v17.4s
 	WORD $0x6ebae49a // fcmgt v26.4s, v4.4s, v26.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6ebf1c9e // bit v30.16b, v4.16b, v31.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F25
 	WORD $0x6ead1c99 // bit v25.16b, v4.16b, v13.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6eb11c9b // bit v27.16b, v4.16b, v17.16b
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F18
 	WORD $0x6eba1c92 // bit v18.16b, v4.16b, v26.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F4
 	FMOVQ F5, 496(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x6ebf1c85 // bit v5.16b, v4.16b, v31.16b
 	FMOVQ F6, 512(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F6
 	WORD $0x6ead1c86 // bit v6.16b, v4.16b, v13.16b
 	FMOVQ F22, 416(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F22
 	WORD $0x6eb11c96 // bit v22.16b, v4.16b, v17.16b
 	FMOVQ F14, 320(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x6eba1c8e // bit v14.16b, v4.16b, v26.16b
 	WORD $0x4e7f1e7f // bic v31.16b, v19.16b, v31.16b
@@ -12466,7 +12466,7 @@ l32:
 	WORD $0x6e36dd68 // fmul v8.4s, v11.4s, v22.4s
 	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	FMOVQ 288(RSP), F9
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F10
 	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
 	FMOVQ 368(RSP), F11
@@ -12486,35 +12486,35 @@ l32:
 	WORD $0x6e6c1dc6 // bsl v6.16b, v14.16b, v12.16b
 	FMOVQ 464(RSP), F8
 	WORD $0x6e601e48 // bsl v8.16b, v18.16b, v0.16b
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
 	FMOVQ 560(RSP), F13
 	FMOVQ 320(RSP), F14
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F15
-	MOVD $ca6ce1aacec14<>+0(SB), R16
+	MOVD $ca6ce1aacec14<>(SB), R16
 	FMOVQ (R16), F18
 	FMOVQ 576(RSP), F19
 	FMOVQ 416(RSP), F22
 	FMOVQ 592(RSP), F23
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F27
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4ea21c41 // mov v1.16b, v2.16b
-	WORD $0x4ea51ca3 // mov v3.16b, v5.16b
+	VMOV V2.B16, V1.B16
+	VMOV V5.B16, V3.B16
 	FMOVQ 496(RSP), F5
-	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	VMOV V6.B16, V12.B16
 	FMOVQ 512(RSP), F6
-	WORD $0x4ea81d00 // mov v0.16b, v8.16b
+	VMOV V8.B16, V0.B16
 	B l4
 l33:
 	FMOVQ 272(RSP), F31
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6e3cdfef // fmul v15.4s, v31.4s, v28.4s
 	FMOVQ 320(RSP), F4
@@ -12523,45 +12523,45 @@ l33:
 	WORD $0x6e3cdfa6 // fmul v6.4s, v29.4s, v28.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
 	FMOVQ F5, 464(RSP)
-	WORD $0x4f00e405 // movi v5.16b, #0x0
+	VMOVI $0, V5.B16
 	WORD $0x6ebfe4bf // fcmgt v31.4s, v5.4s, v31.4s
 	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
 	WORD $0x6ebde4bd // fcmgt v29.4s, v5.4s, v29.4s
 	WORD $0x6eb9e4b9 // fcmgt v25.4s, v5.4s, v25.4s
 	FMOVQ F22, 416(RSP)
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F22
 	FMOVQ F11, 432(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x6ebf1ecb // bit v11.16b, v22.16b, v31.16b
 	FMOVQ F12, 544(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x6ea41ecc // bit v12.16b, v22.16b, v4.16b
 	FMOVQ F19, 576(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F19
 	WORD $0x6ebd1ed3 // bit v19.16b, v22.16b, v29.16b
 	FMOVQ F20, 336(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F20
 	WORD $0x6eb91ed4 // bit v20.16b, v22.16b, v25.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F22
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x6ebf1ec5 // bit v5.16b, v22.16b, v31.16b
 	FMOVQ F14, 352(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x6ea41ece // bit v14.16b, v22.16b, v4.16b
 	FMOVQ F3, 528(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F3
 	WORD $0x6ebd1ec3 // bit v3.16b, v22.16b, v29.16b
 	FMOVQ F13, 560(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F13
 	WORD $0x6eb91ecd // bit v13.16b, v22.16b, v25.16b
 	WORD $0x4e7f1def // bic v15.16b, v15.16b, v31.16b
@@ -12586,7 +12586,7 @@ l33:
 	WORD $0x6e23de2e // fmul v14.4s, v17.4s, v3.4s
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
 	FMOVQ 288(RSP), F17
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F18
 	WORD $0x4eb23631 // cmgt v17.4s, v17.4s, v18.4s
 	FMOVQ 368(RSP), F20
@@ -12611,26 +12611,26 @@ l33:
 	FMOVQ 544(RSP), F12
 	FMOVQ 560(RSP), F13
 	FMOVQ 352(RSP), F14
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F15
 	FMOVQ 576(RSP), F19
 	FMOVQ 336(RSP), F20
 	FMOVQ 416(RSP), F22
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4ea41c8a // mov v10.16b, v4.16b
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	VMOV V4.B16, V10.B16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	VMOV V5.B16, V16.B16
 	FMOVQ 464(RSP), F5
-	WORD $0x4ea61cc0 // mov v0.16b, v6.16b
+	VMOV V6.B16, V0.B16
 	FMOVQ 512(RSP), F6
-	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	VMOV V8.B16, V9.B16
 	B l5
 l34:
-	MOVD $c72de0f7530ea<>+0(SB), R16
+	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6e3edeff // fmul v31.4s, v23.4s, v30.4s
 	WORD $0x4eb987ff // add v31.4s, v31.4s, v25.4s
@@ -12639,41 +12639,41 @@ l34:
 	WORD $0x4f2907ff // sshr v31.4s, v31.4s, #23
 	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
 	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	MOVD $c01d1cb62ced2<>+0(SB), R16
+	MOVD $c01d1cb62ced2<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
 	WORD $0x6eb7e41d // fcmgt v29.4s, v0.4s, v23.4s
 	WORD $0x6e771ffd // bsl v29.16b, v31.16b, v23.16b
 	WORD $0x4e37e59f // fcmeq v31.4s, v12.4s, v23.4s
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e7d1f7f // bsl v31.16b, v27.16b, v29.16b
 	WORD $0x6eb7e597 // fcmgt v23.4s, v12.4s, v23.4s
-	MOVD $cef99cfd192ee<>+0(SB), R16
+	MOVD $cef99cfd192ee<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x6e7f1fb7 // bsl v23.16b, v29.16b, v31.16b
 	WORD $0x6eb81efa // bit v26.16b, v23.16b, v24.16b
 	WORD $0x6eb81fdc // bit v28.16b, v30.16b, v24.16b
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F27
-	MOVD $c332bcbbe6cd0<>+0(SB), R16
+	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F29
 	B l10
 l35:
 	FMOVQ 112(RSP), F30
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e3bdfd9 // fmul v25.4s, v30.4s, v27.4s
 	WORD $0x6ebee59e // fcmgt v30.4s, v12.4s, v30.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F18
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F17
 	WORD $0x6ebe1e51 // bit v17.16b, v18.16b, v30.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F10
 	FMOVQ F1, 64(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x6ebe1d41 // bit v1.16b, v10.16b, v30.16b
 	WORD $0x4e7e1f39 // bic v25.16b, v25.16b, v30.16b
@@ -12682,37 +12682,37 @@ l35:
 	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
 	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
 	FMOVQ 128(RSP), F30
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x4ebf37de // cmgt v30.4s, v30.4s, v31.4s
 	WORD $0x6e7d1f3e // bsl v30.16b, v25.16b, v29.16b
 	WORD $0x6eb81fd7 // bit v23.16b, v30.16b, v24.16b
 	FMOVQ 64(RSP), F1
-	MOVD $ca6ce1aacec14<>+0(SB), R16
+	MOVD $ca6ce1aacec14<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $c28917da07774<>+0(SB), R16
+	MOVD $c28917da07774<>(SB), R16
 	FMOVQ (R16), F17
-	MOVD $c1a450973ad52<>+0(SB), R16
+	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F18
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F27
 	B l11
 l36:
 	FMOVQ 112(RSP), F29
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37dfbb // fmul v27.4s, v29.4s, v23.4s
 	WORD $0x6ebde59d // fcmgt v29.4s, v12.4s, v29.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F18
 	WORD $0x6ebd1f32 // bit v18.16b, v25.16b, v29.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F17
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F11
 	WORD $0x6ebd1e2b // bit v11.16b, v17.16b, v29.16b
 	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
@@ -12721,37 +12721,37 @@ l36:
 	WORD $0x4eba87da // add v26.4s, v30.4s, v26.4s
 	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
 	FMOVQ 128(RSP), F29
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x4ebe37bd // cmgt v29.4s, v29.4s, v30.4s
 	WORD $0x6e7a1f7d // bsl v29.16b, v27.16b, v26.16b
 	WORD $0x6ebf1fb3 // bit v19.16b, v29.16b, v31.16b
-	MOVD $c58d50164b213<>+0(SB), R16
+	MOVD $c58d50164b213<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $c28917da07774<>+0(SB), R16
+	MOVD $c28917da07774<>(SB), R16
 	FMOVQ (R16), F17
-	MOVD $c1a450973ad52<>+0(SB), R16
+	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F18
 	FMOVQ 96(RSP), F23
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F27
 	B l12
 l37:
 	FMOVQ 112(RSP), F30
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F16
 	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
 	WORD $0x6ebee59e // fcmgt v30.4s, v12.4s, v30.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F15
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F14
 	WORD $0x6ebe1dee // bit v14.16b, v15.16b, v30.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F15
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x6ebe1de7 // bit v7.16b, v15.16b, v30.16b
 	WORD $0x4e7e1e1e // bic v30.16b, v16.16b, v30.16b
@@ -12760,18 +12760,18 @@ l37:
 	WORD $0x4ebd86f7 // add v23.4s, v23.4s, v29.4s
 	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
 	FMOVQ 128(RSP), F29
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F7
 	WORD $0x4ea737bd // cmgt v29.4s, v29.4s, v7.4s
 	WORD $0x6e771fdd // bsl v29.16b, v30.16b, v23.16b
 	WORD $0x6ebf1fbc // bit v28.16b, v29.16b, v31.16b
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F14
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F15
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F16
 	B l13
 l38:
@@ -12789,21 +12789,21 @@ l38:
 	BLO l16
 	B l15
 l39:
-	FMOVD c8aa44c9eaaae<>+0(SB), F25
+	FMOVD c8aa44c9eaaae<>(SB), F25
 	FMULS F25, F24, F26
 	FMOVS F26, R11
 	ADDW R7, R11, R11
 	ASRW $23, R11, R12
 	SCVTFWS R12, F26
-	FMOVD c99b7d5d4bdb4<>+0(SB), F27
+	FMOVD c99b7d5d4bdb4<>(SB), F27
 	FSUBS F27, F26, F26
 	FCMPS F0, F24
 	FCSELS MI, F26, F24, F26
 	FCMPS F18, F24
-	FMOVD c19be2be7abcc<>+0(SB), F28
+	FMOVD c19be2be7abcc<>(SB), F28
 	FCSELS EQ, F28, F26, F26
 	FCMPS F18, F24
-	FMOVD c2ffb157a90d8<>+0(SB), F24
+	FMOVD c2ffb157a90d8<>(SB), F24
 	FCSELS MI, F24, F26, F26
 	ANDW $8388607, R11, R11
 	ADDW R8, R11, R11
@@ -12811,79 +12811,79 @@ l39:
 	FSUBS F0, F29, F29
 	B l23
 l40:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F25
+	FMOVD cbe5d1ebab6ac<>(SB), F25
 	FMULS F25, F28, F30
 	FCMPS F18, F28
 	FCSELS MI, F18, F30, F30
 	FCMPS F18, F28
-	FMOVD c3643671cc418<>+0(SB), F21
-	FMOVD c819fd389237e<>+0(SB), F27
+	FMOVD c3643671cc418<>(SB), F21
+	FMOVD c819fd389237e<>(SB), F27
 	FCSELS MI, F21, F27, F19
 	FSUBS F19, F31, F31
 	FMOVS F31, R13
 	ADDW R13<<23, R12, R12
 	FMOVS R12, F31
 	FCMPS F18, F28
-	FMOVD c209505c08e0d<>+0(SB), F28
-	FMOVD c0c9fa71386c9<>+0(SB), F19
+	FMOVD c209505c08e0d<>(SB), F28
+	FMOVD c0c9fa71386c9<>(SB), F19
 	FCSELS MI, F28, F19, F20
 	FMULS F20, F31, F31
 	MOVD $1128792064, R12
 	CMPW R12, R11
 	FCSELS GT, F30, F31, F30
-	FMOVD c3097274c0df2<>+0(SB), F19
-	FMOVD c03b6b3ecb6b8<>+0(SB), F20
-	FMOVD cca51b971e8c4<>+0(SB), F21
-	FMOVD c81aee0a88e81<>+0(SB), F27
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
 	B l24
 l41:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F25
+	FMOVD cbe5d1ebab6ac<>(SB), F25
 	FMULS F25, F31, F26
 	FCMPS F18, F31
 	FCSELS MI, F18, F26, F26
 	FCMPS F18, F31
-	FMOVD c3643671cc418<>+0(SB), F21
-	FMOVD c819fd389237e<>+0(SB), F27
+	FMOVD c3643671cc418<>(SB), F21
+	FMOVD c819fd389237e<>(SB), F27
 	FCSELS MI, F21, F27, F19
 	FSUBS F19, F28, F28
 	FMOVS F28, R13
 	ADDW R13<<23, R12, R12
 	FMOVS R12, F28
 	FCMPS F18, F31
-	FMOVD c209505c08e0d<>+0(SB), F31
-	FMOVD c0c9fa71386c9<>+0(SB), F19
+	FMOVD c209505c08e0d<>(SB), F31
+	FMOVD c0c9fa71386c9<>(SB), F19
 	FCSELS MI, F31, F19, F20
 	FMULS F20, F28, F28
 	MOVD $1128792064, R12
 	CMPW R12, R11
 	FCSELS GT, F26, F28, F26
-	FMOVD c3097274c0df2<>+0(SB), F19
-	FMOVD c03b6b3ecb6b8<>+0(SB), F20
-	FMOVD cca51b971e8c4<>+0(SB), F21
-	FMOVD c81aee0a88e81<>+0(SB), F27
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
 	B l25
 l42:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F28
+	FMOVD cbe5d1ebab6ac<>(SB), F28
 	FMULS F28, F31, F1
 	FCMPS F18, F31
 	FCSELS MI, F18, F1, F1
 	FCMPS F18, F31
-	FMOVD c3643671cc418<>+0(SB), F28
-	FMOVD c819fd389237e<>+0(SB), F9
+	FMOVD c3643671cc418<>(SB), F28
+	FMOVD c819fd389237e<>(SB), F9
 	FCSELS MI, F28, F9, F9
 	FSUBS F9, F29, F29
 	FMOVS F29, R13
 	ADDW R13<<23, R12, R12
 	FMOVS R12, F29
 	FCMPS F18, F31
-	FMOVD c209505c08e0d<>+0(SB), F31
-	FMOVD c0c9fa71386c9<>+0(SB), F9
+	FMOVD c209505c08e0d<>(SB), F31
+	FMOVD c0c9fa71386c9<>(SB), F9
 	FCSELS MI, F31, F9, F9
 	FMULS F9, F29, F29
 	MOVD $1128792064, R12
 	CMPW R12, R11
 	FCSELS GT, F1, F29, F29
-	FMOVD c21e17d4c7a01<>+0(SB), F9
+	FMOVD c21e17d4c7a01<>(SB), F9
 	B l26
 l43:
 	MOVD R2, 8(RSP)
@@ -12892,9 +12892,9 @@ l43:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l44:
-	MOVD $cddecd9cbe984<>+0(SB), R16
+	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $c1a198ab2b4dd<>+0(SB), R16
+	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F27
 	B l14
 yield1:
@@ -12908,20 +12908,20 @@ yield1:
 	MOVD p4+32(FP), R5
 	MOVD 648(RSP), R6
 	MOVD p6+48(FP), R7
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F4
-	WORD $0x4f00e408 // movi v8.16b, #0x0
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	VMOVI $0, V8.B16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F15
-	MOVD $c58d50164b213<>+0(SB), R16
+	MOVD $c58d50164b213<>(SB), R16
 	FMOVQ (R16), F18
-	MOVD $c7ebf9a73ef9f<>+0(SB), R16
+	MOVD $c7ebf9a73ef9f<>(SB), R16
 	FMOVQ (R16), F24
-	MOVD $c059d00fe2d24<>+0(SB), R16
+	MOVD $c059d00fe2d24<>(SB), R16
 	FMOVQ (R16), F25
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F30
 	MOVD $200000, R4
 	B resume1
@@ -12938,28 +12938,28 @@ yield2:
 	MOVD $1060439283, R8
 	MOVD p6+48(FP), R9
 	MOVD p0+0(FP), R10
-	FMOVD cccaf6f183579<>+0(SB), F0
-	FMOVD c77b2fa57b159<>+0(SB), F2
-	FMOVD cdeb69fdcfa20<>+0(SB), F3
-	FMOVD cdc4fbd641fe1<>+0(SB), F4
-	FMOVD c5131f87fa6f7<>+0(SB), F5
-	FMOVD c9f5e5a03e807<>+0(SB), F6
-	FMOVD c77c08340a385<>+0(SB), F7
-	FMOVD ce89c6f5d4a84<>+0(SB), F8
-	FMOVD c21e17d4c7a01<>+0(SB), F9
-	FMOVD c7bf7a7e1452d<>+0(SB), F10
-	FMOVD c94f6a9589220<>+0(SB), F11
-	FMOVD cec3aad441dbf<>+0(SB), F12
-	FMOVD c6ab9226bbc49<>+0(SB), F13
-	FMOVD c901b10d0bc81<>+0(SB), F14
-	FMOVD cbbba07501e02<>+0(SB), F15
-	FMOVD c68c7762df5c5<>+0(SB), F16
-	FMOVD ced7fc50033a1<>+0(SB), F17
-	WORD $0x4f00e412 // movi v18.16b, #0x0
-	FMOVD c3097274c0df2<>+0(SB), F19
-	FMOVD c03b6b3ecb6b8<>+0(SB), F20
-	FMOVD cca51b971e8c4<>+0(SB), F21
-	FMOVD c81aee0a88e81<>+0(SB), F27
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
+	FMOVD c7bf7a7e1452d<>(SB), F10
+	FMOVD c94f6a9589220<>(SB), F11
+	FMOVD cec3aad441dbf<>(SB), F12
+	FMOVD c6ab9226bbc49<>(SB), F13
+	FMOVD c901b10d0bc81<>(SB), F14
+	FMOVD cbbba07501e02<>(SB), F15
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
 	MOVD $200000, R4
 	B resume2
 
@@ -12992,10 +12992,10 @@ l1:
 	CMP $33, R0
 	BLO l3
 	SUB $32, R0, R1
-	WORD $0x4f02e5a0 // movi v0.16b, #0x4d
-	WORD $0x4f04e6c1 // movi v1.16b, #0x96
-	WORD $0x4f00e7a2 // movi v2.16b, #0x1d
-	MOVD $cdc2e5119d42a<>+0(SB), R16
+	VMOVI $77, V0.B16
+	VMOVI $150, V1.B16
+	VMOVI $29, V2.B16
+	MOVD $cdc2e5119d42a<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -13041,10 +13041,10 @@ l4:
 	CMP $17, R1
 	BLO l6
 	SUB $16, R0, R1
-	WORD $0x4f02e5a0 // movi v0.16b, #0x4d
-	WORD $0x4f04e6c1 // movi v1.16b, #0x96
-	WORD $0x4f00e7a2 // movi v2.16b, #0x1d
-	MOVD $cdc2e5119d42a<>+0(SB), R16
+	VMOVI $77, V0.B16
+	VMOVI $150, V1.B16
+	VMOVI $29, V2.B16
+	MOVD $cdc2e5119d42a<>(SB), R16
 	FMOVQ (R16), F3
 l5:
 	ADD R5<<2, R2, R6
@@ -13066,16 +13066,16 @@ l6:
 	CMP $5, R1
 	BLO l9
 	SUB $4, R0, R1
-	MOVD $ccea260d84e4b<>+0(SB), R16
+	MOVD $ccea260d84e4b<>(SB), R16
 	FMOVQ (R16), F0
-	FMOVD c4bfe7d3f1a49<>+0(SB), F1
-	MOVD $c58e2ab620001<>+0(SB), R16
+	FMOVD c4bfe7d3f1a49<>(SB), F1
+	MOVD $c58e2ab620001<>(SB), R16
 	FMOVQ (R16), F2
-	FMOVD ce4643bdd4825<>+0(SB), F3
-	MOVD $c644816603527<>+0(SB), R16
+	FMOVD ce4643bdd4825<>(SB), F3
+	MOVD $c644816603527<>(SB), R16
 	FMOVQ (R16), F4
-	FMOVD c8be1318108a8<>+0(SB), F5
-	FMOVD c0d5e0063732d<>+0(SB), F6
+	FMOVD c8be1318108a8<>(SB), F5
+	FMOVD c0d5e0063732d<>(SB), F6
 l7:
 	ADD R5<<2, R2, R6
 	FMOVQ (R6), F7
@@ -13147,10 +13147,10 @@ yield1:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R5
-	WORD $0x4f02e5a0 // movi v0.16b, #0x4d
-	WORD $0x4f04e6c1 // movi v1.16b, #0x96
-	WORD $0x4f00e7a2 // movi v2.16b, #0x1d
-	MOVD $cdc2e5119d42a<>+0(SB), R16
+	VMOVI $77, V0.B16
+	VMOVI $150, V1.B16
+	VMOVI $29, V2.B16
+	MOVD $cdc2e5119d42a<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $200000, R4
 	B resume1
@@ -13211,9 +13211,9 @@ TEXT ·lanes_Blur_NEON(SB), NOSPLIT, $256-48
 	MOVD $1821, R6
 	MOVD p3+24(FP), R7
 	MOVD p1+8(FP), R10
-	MOVD $c7f04994be8da<>+0(SB), R16
+	MOVD $c7f04994be8da<>(SB), R16
 	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>+0(SB), F1
+	FMOVD c7812e4b0711d<>(SB), F1
 	MOVD $200000, R0
 	B l2
 l1:
@@ -13653,9 +13653,9 @@ yield1:
 	MOVD 200(RSP), R21
 	MOVD 208(RSP), R22
 	MOVD 216(RSP), R25
-	MOVD $c7f04994be8da<>+0(SB), R16
+	MOVD $c7f04994be8da<>(SB), R16
 	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>+0(SB), F1
+	FMOVD c7812e4b0711d<>(SB), F1
 	MOVD 224(RSP), R26
 	MOVD p2+16(FP), R17
 	ADD R17, R26
@@ -13703,9 +13703,9 @@ yield2:
 	MOVD 152(RSP), R13
 	MOVD 160(RSP), R15
 	MOVD 168(RSP), R19
-	MOVD $c7f04994be8da<>+0(SB), R16
+	MOVD $c7f04994be8da<>(SB), R16
 	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>+0(SB), F1
+	FMOVD c7812e4b0711d<>(SB), F1
 	MOVD 176(RSP), R1
 	MOVD p2+16(FP), R17
 	ADD R17, R1
@@ -13739,9 +13739,9 @@ yield3:
 	MOVD 144(RSP), R13
 	MOVD 152(RSP), R15
 	MOVD 160(RSP), R19
-	MOVD $c7f04994be8da<>+0(SB), R16
+	MOVD $c7f04994be8da<>(SB), R16
 	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>+0(SB), F1
+	FMOVD c7812e4b0711d<>(SB), F1
 	MOVD $200000, R0
 	B resume3
 
@@ -14266,7 +14266,7 @@ TEXT ·lanes_Count_NEON(SB), NOSPLIT, $64-32
 	// loops.go:120: if v == value {
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
@@ -14311,7 +14311,7 @@ l3:
 	MOVBU p2+16(FP), R3
 	WORD $0x4e010c60 // dup v0.16b, w3
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 l4:
 	WORD $0x3ce468a2 // ldr q2, [x5,x4]
 	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
@@ -14334,7 +14334,7 @@ l5:
 	MOVBU p2+16(FP), R3
 	WORD $0x4e010c60 // dup v0.16b, w3
 	MOVD p0+0(FP), R5
-	WORD $0x4f00e401 // movi v1.16b, #0x0
+	VMOVI $0, V1.B16
 l6:
 	FMOVS (R5)(R4), F2
 	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
@@ -14418,10 +14418,10 @@ l1:
 	MOVWU p4+32(FP), R3
 	// loops.go:132: if v > threshold {
 	WORD $0x4e040c60 // dup v0.4s, w3
-	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $c4f656cb568e3<>(SB), R10
 	MOVD $96(RSP), R11
 	MOVD $4841987667533046032, R12
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $0, R9
 	MOVD $0, R8
@@ -14563,9 +14563,9 @@ l10:
 	MOVWU p4+32(FP), R3
 	WORD $0x4e040c60 // dup v0.4s, w3
 	MOVD $1184(RSP), R8
-	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $c4f656cb568e3<>(SB), R10
 	MOVD $4841987667533046032, R12
-	MOVD $c42183e5adfb1<>+0(SB), R16
+	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F1
 	B l12
 	PCALIGN $16
@@ -14889,14 +14889,14 @@ yield1:
 	MOVD p0+0(FP), R5
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R8
-	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $c4f656cb568e3<>(SB), R10
 	MOVD $96(RSP), R11
 	MOVD $4841987667533046032, R12
 	MOVD 56(RSP), R13
 	MOVD 64(RSP), R24
 	MOVD 72(RSP), R25
 	FMOVQ 80(RSP), F0
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $200000, R6
 	B resume1
@@ -14914,11 +14914,11 @@ yield2:
 	MOVD p0+0(FP), R5
 	MOVD 40(RSP), R7
 	MOVD $1184(RSP), R8
-	MOVD $c4f656cb568e3<>+0(SB), R10
+	MOVD $c4f656cb568e3<>(SB), R10
 	MOVD $4841987667533046032, R12
 	MOVD 48(RSP), R13
 	FMOVQ 56(RSP), F0
-	MOVD $c42183e5adfb1<>+0(SB), R16
+	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F1
 	MOVD $200000, R6
 	B resume2
@@ -15113,15 +15113,15 @@ TEXT ·lanes_Softmax_NEON(SB), NOSPLIT, $320-48
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
 	MOVD $16, R10
-	FMOVD cccaf6f183579<>+0(SB), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $0, R5
 	MOVD $200000, R4
 	B l2
 l1:
-	WORD $0x4ea41c80 // mov v0.16b, v4.16b
+	VMOV V4.B16, V0.B16
 l2:
 	// loops.go:151: src, dst := in[r*cols:(r+1)*cols], out[r*cols:(r+1)*cols]
 	ADD $1, R5, R11
@@ -15147,13 +15147,13 @@ l2:
 	BLO l4
 	SUB $15, R11, R14
 	ADD R12<<2, R0, R15
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F4
 	MOVD $0, R19
 	PCALIGN $16
@@ -15198,7 +15198,7 @@ l5:
 	BLO l8
 	SUB $3, R11, R14
 	ADD R12<<2, R0, R15
-	MOVD $c61528b82bf2f<>+0(SB), R16
+	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F4
 l6:
 	ADD R19<<2, R15, R20
@@ -15246,13 +15246,13 @@ l10:
 	WORD $0x4e040464 // dup v4.4s, v3.s[0]
 	ADD R12<<2, R1, R19
 	FMOVQ F3, 32(RSP)
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $0, R20
 	PCALIGN $16
@@ -15268,14 +15268,14 @@ l11:
 	// loops.go:162
 	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
 	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	WORD $0x4ea21c4b // mov v11.16b, v2.16b
+	VMOV V2.B16, V11.B16
 	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 	WORD $0x4e25cceb // fmla v11.4s, v7.4s, v5.4s
-	WORD $0x4ea21c4c // mov v12.16b, v2.16b
+	VMOV V2.B16, V12.B16
 	WORD $0x4e25cd0c // fmla v12.4s, v8.4s, v5.4s
-	WORD $0x4ea21c4d // mov v13.16b, v2.16b
+	VMOV V2.B16, V13.B16
 	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	WORD $0x4ea21c4e // mov v14.16b, v2.16b
+	VMOV V2.B16, V14.B16
 	WORD $0x4e25cd4e // fmla v14.4s, v10.4s, v5.4s
 	WORD $0x4ea2d56f // fsub v15.4s, v11.4s, v2.4s
 	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
@@ -15297,72 +15297,72 @@ l11:
 	WORD $0x4e26ce48 // fmla v8.4s, v18.4s, v6.4s
 	WORD $0x4e26cec9 // fmla v9.4s, v22.4s, v6.4s
 	WORD $0x4e26cf2a // fmla v10.4s, v25.4s, v6.4s
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x4e3ccde7 // fmla v7.4s, v15.4s, v28.4s
 	WORD $0x4e3cce48 // fmla v8.4s, v18.4s, v28.4s
 	WORD $0x4e3ccec9 // fmla v9.4s, v22.4s, v28.4s
 	WORD $0x4e3ccf2a // fmla v10.4s, v25.4s, v28.4s
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F28
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4ebc1f9e // mov v30.16b, v28.16b
+	VMOV V28.B16, V30.B16
 	WORD $0x4e3dccfe // fmla v30.4s, v7.4s, v29.4s
-	WORD $0x4ebc1f9f // mov v31.16b, v28.16b
+	VMOV V28.B16, V31.B16
 	WORD $0x4e3dcd1f // fmla v31.4s, v8.4s, v29.4s
-	WORD $0x4ebc1f83 // mov v3.16b, v28.16b
+	VMOV V28.B16, V3.B16
 	WORD $0x4e3dcd23 // fmla v3.4s, v9.4s, v29.4s
 	FMOVQ F15, 80(RSP)
-	WORD $0x4ebc1f8f // mov v15.16b, v28.16b
+	VMOV V28.B16, V15.B16
 	WORD $0x4e3dcd4f // fmla v15.4s, v10.4s, v29.4s
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4ebc1f9d // mov v29.16b, v28.16b
+	VMOV V28.B16, V29.B16
 	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
-	WORD $0x4ebc1f9e // mov v30.16b, v28.16b
+	VMOV V28.B16, V30.B16
 	WORD $0x4e28cffe // fmla v30.4s, v31.4s, v8.4s
-	WORD $0x4ebc1f9f // mov v31.16b, v28.16b
+	VMOV V28.B16, V31.B16
 	WORD $0x4e29cc7f // fmla v31.4s, v3.4s, v9.4s
-	WORD $0x4ebc1f83 // mov v3.16b, v28.16b
+	VMOV V28.B16, V3.B16
 	WORD $0x4e2acde3 // fmla v3.4s, v15.4s, v10.4s
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F15
-	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
+	VMOV V15.B16, V28.B16
 	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
-	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
+	VMOV V15.B16, V29.B16
 	WORD $0x4e28cfdd // fmla v29.4s, v30.4s, v8.4s
-	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
+	VMOV V15.B16, V30.B16
 	WORD $0x4e29cffe // fmla v30.4s, v31.4s, v9.4s
-	WORD $0x4eaf1dff // mov v31.16b, v15.16b
+	VMOV V15.B16, V31.B16
 	WORD $0x4e2acc7f // fmla v31.4s, v3.4s, v10.4s
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F15
-	WORD $0x4eaf1de3 // mov v3.16b, v15.16b
+	VMOV V15.B16, V3.B16
 	WORD $0x4e27cf83 // fmla v3.4s, v28.4s, v7.4s
-	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
+	VMOV V15.B16, V28.B16
 	WORD $0x4e28cfbc // fmla v28.4s, v29.4s, v8.4s
-	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
+	VMOV V15.B16, V29.B16
 	WORD $0x4e29cfdd // fmla v29.4s, v30.4s, v9.4s
-	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
+	VMOV V15.B16, V30.B16
 	WORD $0x4e2acffe // fmla v30.4s, v31.4s, v10.4s
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F15
-	WORD $0x4eaf1dff // mov v31.16b, v15.16b
+	VMOV V15.B16, V31.B16
 	WORD $0x4e27cc7f // fmla v31.4s, v3.4s, v7.4s
-	WORD $0x4eaf1de3 // mov v3.16b, v15.16b
+	VMOV V15.B16, V3.B16
 	WORD $0x4e28cf83 // fmla v3.4s, v28.4s, v8.4s
-	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
+	VMOV V15.B16, V28.B16
 	WORD $0x4e29cfbc // fmla v28.4s, v29.4s, v9.4s
-	WORD $0x4eaf1dfd // mov v29.16b, v15.16b
+	VMOV V15.B16, V29.B16
 	WORD $0x4e2acfdd // fmla v29.4s, v30.4s, v10.4s
-	WORD $0x4eaf1dfe // mov v30.16b, v15.16b
+	VMOV V15.B16, V30.B16
 	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
-	WORD $0x4eaf1de7 // mov v7.16b, v15.16b
+	VMOV V15.B16, V7.B16
 	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	WORD $0x4eaf1de8 // mov v8.16b, v15.16b
+	VMOV V15.B16, V8.B16
 	WORD $0x4e29cf88 // fmla v8.4s, v28.4s, v9.4s
-	WORD $0x4eaf1de9 // mov v9.16b, v15.16b
+	VMOV V15.B16, V9.B16
 	WORD $0x4e2acfa9 // fmla v9.4s, v29.4s, v10.4s
 	WORD $0x4f37556a // shl v10.4s, v11.4s, #23
 	WORD $0x4f37558f // shl v15.4s, v12.4s, #23
@@ -15398,7 +15398,7 @@ resume2:
 	B l14
 l13:
 	FMOVQ F3, 32(RSP)
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R20
 l14:
 	SUB R20, R11, R15
@@ -15408,50 +15408,50 @@ l14:
 	FMOVQ 32(RSP), F3
 	WORD $0x4e040461 // dup v1.4s, v3.s[0]
 	ADD R12<<2, R1, R19
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $cd542aacbf52f<>+0(SB), R16
+	MOVD $cd542aacbf52f<>(SB), R16
 	FMOVQ (R16), F8
-	MOVD $cb6ec4215343f<>+0(SB), R16
+	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD $cf6bb1294da2f<>+0(SB), R16
+	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F10
-	MOVD $c752616cfdd01<>+0(SB), R16
+	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $c8733967d3299<>+0(SB), R16
+	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F12
-	MOVD $ca0167f7daad3<>+0(SB), R16
+	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F13
-	MOVD $ca6d7bcd28f9d<>+0(SB), R16
+	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F14
-	MOVD $cdf141773470b<>+0(SB), R16
+	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F4
 l15:
 	ADD R20<<2, R14, R21
 	FMOVQ (R21), F15
 	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	VMOV V2.B16, V16.B16
 	WORD $0x4e25cdf0 // fmla v16.4s, v15.4s, v5.4s
 	WORD $0x4ea2d611 // fsub v17.4s, v16.4s, v2.4s
 	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
 	WORD $0x4ea63653 // cmgt v19.4s, v18.4s, v6.4s
 	WORD $0x4e27ce2f // fmla v15.4s, v17.4s, v7.4s
 	WORD $0x4e28ce2f // fmla v15.4s, v17.4s, v8.4s
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	VMOV V11.B16, V20.B16
 	WORD $0x4e29cdf4 // fmla v20.4s, v15.4s, v9.4s
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	VMOV V12.B16, V21.B16
 	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
+	VMOV V13.B16, V20.B16
 	WORD $0x4e2fceb4 // fmla v20.4s, v21.4s, v15.4s
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	VMOV V14.B16, V21.B16
 	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
-	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	VMOV V10.B16, V20.B16
 	WORD $0x4e2fceb4 // fmla v20.4s, v21.4s, v15.4s
-	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	VMOV V10.B16, V21.B16
 	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
 	WORD $0x4f37560f // shl v15.4s, v16.4s, #23
 	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
@@ -15476,22 +15476,22 @@ l17:
 	FMOVQ 32(RSP), F3
 	B l19
 l18:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R20
 l19:
 	ADD R12<<2, R1, R12
 	CMP R13, R20
 	BGE l41
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD cccaf6f183579<>+0(SB), F4
-	FMOVD c77b2fa57b159<>+0(SB), F5
-	FMOVD cdeb69fdcfa20<>+0(SB), F6
-	FMOVD cdc4fbd641fe1<>+0(SB), F7
-	FMOVD c5131f87fa6f7<>+0(SB), F8
-	FMOVD c9f5e5a03e807<>+0(SB), F9
-	FMOVD c77c08340a385<>+0(SB), F10
-	FMOVD ce89c6f5d4a84<>+0(SB), F11
-	FMOVD c21e17d4c7a01<>+0(SB), F12
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD cccaf6f183579<>(SB), F4
+	FMOVD c77b2fa57b159<>(SB), F5
+	FMOVD cdeb69fdcfa20<>(SB), F6
+	FMOVD cdc4fbd641fe1<>(SB), F7
+	FMOVD c5131f87fa6f7<>(SB), F8
+	FMOVD c9f5e5a03e807<>(SB), F9
+	FMOVD c77c08340a385<>(SB), F10
+	FMOVD ce89c6f5d4a84<>(SB), F11
+	FMOVD c21e17d4c7a01<>(SB), F12
 	PCALIGN $16
 l20:
 	FMOVS (R14)(R20<<2), F13
@@ -15614,55 +15614,55 @@ l35:
 	MOVD R13, R11
 	B l40
 l36:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R20
 	B l19
 l37:
 	FMOVQ 80(RSP), F20
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F31
 	WORD $0x6e3fde83 // fmul v3.4s, v20.4s, v31.4s
 	WORD $0x6e3fde46 // fmul v6.4s, v18.4s, v31.4s
 	WORD $0x6e3fdec1 // fmul v1.4s, v22.4s, v31.4s
 	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	WORD $0x4f00e402 // movi v2.16b, #0x0
+	VMOVI $0, V2.B16
 	WORD $0x6eb4e454 // fcmgt v20.4s, v2.4s, v20.4s
 	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
 	WORD $0x6eb6e456 // fcmgt v22.4s, v2.4s, v22.4s
 	WORD $0x6eb9e459 // fcmgt v25.4s, v2.4s, v25.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x6eb41c45 // bit v5.16b, v2.16b, v20.16b
 	FMOVQ F4, 48(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F4
 	WORD $0x6eb21c44 // bit v4.16b, v2.16b, v18.16b
 	FMOVQ F0, 64(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F0
 	WORD $0x6eb61c40 // bit v0.16b, v2.16b, v22.16b
 	FMOVQ F27, 112(RSP)
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6eb91c5b // bit v27.16b, v2.16b, v25.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVQ F29, 160(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x6eb41c5d // bit v29.16b, v2.16b, v20.16b
 	FMOVQ F24, 96(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F24
 	WORD $0x6eb21c58 // bit v24.16b, v2.16b, v18.16b
 	FMOVQ F28, 144(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F28
 	WORD $0x6eb61c5c // bit v28.16b, v2.16b, v22.16b
 	FMOVQ F15, 128(RSP)
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F15
 	WORD $0x6eb91c4f // bit v15.16b, v2.16b, v25.16b
 	WORD $0x4e741c74 // bic v20.16b, v3.16b, v20.16b
@@ -15685,7 +15685,7 @@ l37:
 	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
 	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F12
 	WORD $0x4eac360d // cmgt v13.4s, v16.4s, v12.4s
 	WORD $0x4eac366e // cmgt v14.4s, v19.4s, v12.4s
@@ -15705,32 +15705,32 @@ l37:
 	FMOVQ 112(RSP), F8
 	WORD $0x6e7d1e68 // bsl v8.16b, v19.16b, v29.16b
 	FMOVQ 64(RSP), F0
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVQ 48(RSP), F4
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F6
-	WORD $0x4ea71cfc // mov v28.16b, v7.16b
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
+	VMOV V7.B16, V28.B16
+	VMOV V8.B16, V29.B16
 	B l12
 l38:
-	MOVD $cc9f0c78bc4c8<>+0(SB), R16
+	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F20
 	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
-	WORD $0x4f00e417 // movi v23.16b, #0x0
+	VMOVI $0, V23.B16
 	WORD $0x6eb1e6f1 // fcmgt v17.4s, v23.4s, v17.4s
-	MOVD $c68a8b04a00bc<>+0(SB), R16
+	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F24
-	MOVD $cce01496f8a4a<>+0(SB), R16
+	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F25
 	WORD $0x6eb11f19 // bit v25.16b, v24.16b, v17.16b
-	MOVD $cbd2b02981db6<>+0(SB), R16
+	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F26
-	MOVD $cae645fcf9c1b<>+0(SB), R16
+	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6eb11f5b // bit v27.16b, v26.16b, v17.16b
 	WORD $0x4e711ed1 // bic v17.16b, v22.16b, v17.16b
@@ -15738,29 +15738,29 @@ l38:
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
 	WORD $0x4eb086b0 // add v16.4s, v21.4s, v16.4s
 	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	MOVD $c4890e4ea5bf6<>+0(SB), R16
+	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F21
 	WORD $0x4eb53652 // cmgt v18.4s, v18.4s, v21.4s
 	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
 	WORD $0x6eb31e4f // bit v15.16b, v18.16b, v19.16b
 	B l16
 l39:
-	FMOVD cbe5d1ebab6ac<>+0(SB), F13
+	FMOVD cbe5d1ebab6ac<>(SB), F13
 	FMULS F13, F15, F16
-	WORD $0x4f00e411 // movi v17.16b, #0x0
+	VMOVI $0, V17.B16
 	FCMPS F17, F15
 	FCSELS MI, F17, F16, F16
 	FCMPS F17, F15
-	FMOVD c3643671cc418<>+0(SB), F18
-	FMOVD c819fd389237e<>+0(SB), F19
+	FMOVD c3643671cc418<>(SB), F18
+	FMOVD c819fd389237e<>(SB), F19
 	FCSELS MI, F18, F19, F20
 	FSUBS F20, F14, F14
 	FMOVS F14, R21
 	ADDW R21<<23, R19, R19
 	FMOVS R19, F14
 	FCMPS F17, F15
-	FMOVD c209505c08e0d<>+0(SB), F15
-	FMOVD c0c9fa71386c9<>+0(SB), F20
+	FMOVD c209505c08e0d<>(SB), F15
+	FMOVD c0c9fa71386c9<>(SB), F20
 	FCSELS MI, F15, F20, F21
 	FMULS F21, F14, F14
 	MOVD $1128792064, R19
@@ -15774,16 +15774,16 @@ l40:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l41:
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	FMOVD cccaf6f183579<>+0(SB), F4
-	FMOVD c77b2fa57b159<>+0(SB), F5
-	FMOVD cdeb69fdcfa20<>+0(SB), F6
-	FMOVD cdc4fbd641fe1<>+0(SB), F7
-	FMOVD c5131f87fa6f7<>+0(SB), F8
-	FMOVD c9f5e5a03e807<>+0(SB), F9
-	FMOVD c77c08340a385<>+0(SB), F10
-	FMOVD ce89c6f5d4a84<>+0(SB), F11
-	FMOVD c21e17d4c7a01<>+0(SB), F12
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD cccaf6f183579<>(SB), F4
+	FMOVD c77b2fa57b159<>(SB), F5
+	FMOVD cdeb69fdcfa20<>(SB), F6
+	FMOVD cdc4fbd641fe1<>(SB), F7
+	FMOVD c5131f87fa6f7<>(SB), F8
+	FMOVD c9f5e5a03e807<>(SB), F9
+	FMOVD c77c08340a385<>(SB), F10
+	FMOVD ce89c6f5d4a84<>(SB), F11
+	FMOVD c21e17d4c7a01<>(SB), F12
 	B l22
 yield1:
 	MOVD R2, 176(RSP)
@@ -15817,9 +15817,9 @@ yield1:
 	MOVD 208(RSP), R13
 	MOVD 216(RSP), R14
 	MOVD 224(RSP), R19
-	FMOVD cccaf6f183579<>+0(SB), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVQ 232(RSP), F3
 	FMOVQ 248(RSP), F4
@@ -15864,14 +15864,14 @@ yield2:
 	MOVD 216(RSP), R15
 	MOVD 224(RSP), R20
 	FMOVQ 232(RSP), F0
-	MOVD $c5c0cae719841<>+0(SB), R16
+	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVQ 248(RSP), F4
-	MOVD $c16e5acc3b6db<>+0(SB), R16
+	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $ce24e0de3b72a<>+0(SB), R16
+	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F6
 	MOVD 264(RSP), R14
 	MOVD p2+16(FP), R17
@@ -15911,19 +15911,19 @@ yield3:
 	MOVD 200(RSP), R13
 	MOVD 208(RSP), R20
 	FMOVQ 216(RSP), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVD c1bb6d13b6525<>(SB), F1
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVQ 232(RSP), F3
-	FMOVD cccaf6f183579<>+0(SB), F4
-	FMOVD c77b2fa57b159<>+0(SB), F5
-	FMOVD cdeb69fdcfa20<>+0(SB), F6
-	FMOVD cdc4fbd641fe1<>+0(SB), F7
-	FMOVD c5131f87fa6f7<>+0(SB), F8
-	FMOVD c9f5e5a03e807<>+0(SB), F9
-	FMOVD c77c08340a385<>+0(SB), F10
-	FMOVD ce89c6f5d4a84<>+0(SB), F11
-	FMOVD c21e17d4c7a01<>+0(SB), F12
+	FMOVD cccaf6f183579<>(SB), F4
+	FMOVD c77b2fa57b159<>(SB), F5
+	FMOVD cdeb69fdcfa20<>(SB), F6
+	FMOVD cdc4fbd641fe1<>(SB), F7
+	FMOVD c5131f87fa6f7<>(SB), F8
+	FMOVD c9f5e5a03e807<>(SB), F9
+	FMOVD c77c08340a385<>(SB), F10
+	FMOVD ce89c6f5d4a84<>(SB), F11
+	FMOVD c21e17d4c7a01<>(SB), F12
 	FMOVQ 248(RSP), F14
 	MOVD 264(RSP), R14
 	MOVD p2+16(FP), R17
@@ -15961,19 +15961,19 @@ yield4:
 	MOVD 208(RSP), R14
 	MOVD 216(RSP), R15
 	FMOVQ 224(RSP), F0
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVD c1bb6d13b6525<>(SB), F1
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVQ 240(RSP), F3
-	FMOVD cccaf6f183579<>+0(SB), F4
-	FMOVD c77b2fa57b159<>+0(SB), F5
-	FMOVD cdeb69fdcfa20<>+0(SB), F6
-	FMOVD cdc4fbd641fe1<>+0(SB), F7
-	FMOVD c5131f87fa6f7<>+0(SB), F8
-	FMOVD c9f5e5a03e807<>+0(SB), F9
-	FMOVD c77c08340a385<>+0(SB), F10
-	FMOVD ce89c6f5d4a84<>+0(SB), F11
-	FMOVD c21e17d4c7a01<>+0(SB), F12
+	FMOVD cccaf6f183579<>(SB), F4
+	FMOVD c77b2fa57b159<>(SB), F5
+	FMOVD cdeb69fdcfa20<>(SB), F6
+	FMOVD cdc4fbd641fe1<>(SB), F7
+	FMOVD c5131f87fa6f7<>(SB), F8
+	FMOVD c9f5e5a03e807<>(SB), F9
+	FMOVD c77c08340a385<>(SB), F10
+	FMOVD ce89c6f5d4a84<>(SB), F11
+	FMOVD c21e17d4c7a01<>(SB), F12
 	MOVD 256(RSP), R12
 	MOVD p0+0(FP), R17
 	ADD R17, R12
@@ -15993,18 +15993,18 @@ yield5:
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
 	MOVD $16, R10
-	FMOVD c1bb6d13b6525<>+0(SB), F1
-	MOVD $c16b3b909ec44<>+0(SB), R16
+	FMOVD c1bb6d13b6525<>(SB), F1
+	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>+0(SB), F4
-	FMOVD c77b2fa57b159<>+0(SB), F5
-	FMOVD cdeb69fdcfa20<>+0(SB), F6
-	FMOVD cdc4fbd641fe1<>+0(SB), F7
-	FMOVD c5131f87fa6f7<>+0(SB), F8
-	FMOVD c9f5e5a03e807<>+0(SB), F9
-	FMOVD c77c08340a385<>+0(SB), F10
-	FMOVD ce89c6f5d4a84<>+0(SB), F11
-	FMOVD c21e17d4c7a01<>+0(SB), F12
+	FMOVD cccaf6f183579<>(SB), F4
+	FMOVD c77b2fa57b159<>(SB), F5
+	FMOVD cdeb69fdcfa20<>(SB), F6
+	FMOVD cdc4fbd641fe1<>(SB), F7
+	FMOVD c5131f87fa6f7<>(SB), F8
+	FMOVD c9f5e5a03e807<>(SB), F9
+	FMOVD c77c08340a385<>(SB), F10
+	FMOVD ce89c6f5d4a84<>(SB), F11
+	FMOVD c21e17d4c7a01<>(SB), F12
 	MOVD $200000, R4
 	B resume5
 
@@ -16460,7 +16460,7 @@ l6:
 	WORD $0x4e4d1984 // uzp1 v4.8h, v12.8h, v13.8h
 	WORD $0x4e511a05 // uzp1 v5.8h, v16.8h, v17.8h
 	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	MOVD $cc692107ef96f<>+0(SB), R16
+	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
@@ -16479,7 +16479,7 @@ l6:
 	MOVD $-1, R0
 	CSEL NE, R3, R0, R3
 	WORD $0x4e040c63 // dup v3.4s, w3
-	FMOVD ccfa370b9783d<>+0(SB), F4
+	FMOVD ccfa370b9783d<>(SB), F4
 	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
 	FMOVQ F1, 160(RSP)
 	FMOVQ F2, 176(RSP)

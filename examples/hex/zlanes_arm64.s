@@ -31,9 +31,9 @@ l2:
 	BLE l5
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD $c9f9f5111f7b2<>+0(SB), R16
+	MOVD $c9f9f5111f7b2<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4f00e5e1 // movi v1.16b, #0xf
+	VMOVI $15, V1.B16
 	MOVD $0, R2
 	MOVD $200000, R0
 	PCALIGN $16
@@ -85,9 +85,9 @@ yield1:
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD $c9f9f5111f7b2<>+0(SB), R16
+	MOVD $c9f9f5111f7b2<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4f00e5e1 // movi v1.16b, #0xf
+	VMOVI $15, V1.B16
 	MOVD $200000, R0
 	B resume1
 
@@ -97,12 +97,12 @@ TEXT ·lanes_decodeBlocks_NEON(SB), NOSPLIT, $48-40
 	MOVD p1+8(FP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	WORD $0x4f06e600 // movi v0.16b, #0xd0
-	WORD $0x4f01e401 // movi v1.16b, #0x20
-	WORD $0x4f04e7e2 // movi v2.16b, #0x9f
-	WORD $0x4f00e543 // movi v3.16b, #0xa
-	WORD $0x4f00e4c4 // movi v4.16b, #0x6
-	WORD $0x4f05e525 // movi v5.16b, #0xa9
+	VMOVI $208, V0.B16
+	VMOVI $32, V1.B16
+	VMOVI $159, V2.B16
+	VMOVI $10, V3.B16
+	VMOVI $6, V4.B16
+	VMOVI $169, V5.B16
 	MOVD $0, R1
 	MOVD $200000, R0
 	B l2
@@ -218,12 +218,12 @@ yield1:
 	MOVD p1+8(FP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	WORD $0x4f06e600 // movi v0.16b, #0xd0
-	WORD $0x4f01e401 // movi v1.16b, #0x20
-	WORD $0x4f04e7e2 // movi v2.16b, #0x9f
-	WORD $0x4f00e543 // movi v3.16b, #0xa
-	WORD $0x4f00e4c4 // movi v4.16b, #0x6
-	WORD $0x4f05e525 // movi v5.16b, #0xa9
+	VMOVI $208, V0.B16
+	VMOVI $32, V1.B16
+	VMOVI $159, V2.B16
+	VMOVI $10, V3.B16
+	VMOVI $6, V4.B16
+	VMOVI $169, V5.B16
 	MOVD $200000, R0
 	B resume1
 

@@ -17,10 +17,10 @@ TEXT ·lanes_Dot_NEON(SB), NOSPLIT, $80-36
 	BLE l4
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	WORD $0x4f00e5e2 // movi v2.16b, #0xf
-	WORD $0x4f07e703 // movi v3.16b, #0xf8
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $15, V2.B16
+	VMOVI $248, V3.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R2
 	MOVD $200000, R1
 	PCALIGN $16
@@ -91,8 +91,8 @@ l3:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l4:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 yield1:
 	MOVD R2, 32(RSP)
@@ -105,8 +105,8 @@ yield1:
 	MOVD p2+16(FP), R4
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
-	WORD $0x4f00e5e2 // movi v2.16b, #0xf
-	WORD $0x4f07e703 // movi v3.16b, #0xf8
+	VMOVI $15, V2.B16
+	VMOVI $248, V3.B16
 	MOVD $200000, R1
 	B resume1
 
@@ -122,11 +122,11 @@ TEXT ·lanes_Dot_NEON_Dots(SB), NOSPLIT, $80-36
 	BLE l4
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	WORD $0x4f00e5e2 // movi v2.16b, #0xf
-	WORD $0x4f07e703 // movi v3.16b, #0xf8
-	WORD $0x4f00e404 // movi v4.16b, #0x0
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $15, V2.B16
+	VMOVI $248, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	MOVD $0, R2
 	MOVD $200000, R1
 	PCALIGN $16
@@ -146,10 +146,10 @@ l1:
 	ADD R2<<4, R2, R6
 	ADD R6<<1, R4, R6
 	FMOVQ 2(R6), F7
-	WORD $0x4ea41c88 // mov v8.16b, v4.16b
+	VMOV V4.B16, V8.B16
 	WORD $0x4e8794a8 // sdot v8.4s, v5.16b, v7.16b
 	FMOVQ 18(R6), F5
-	WORD $0x4ea41c87 // mov v7.16b, v4.16b
+	VMOV V4.B16, V7.B16
 	WORD $0x4e8594c7 // sdot v7.4s, v6.16b, v5.16b
 	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	WORD $0x4e21d905 // scvtf v5.4s, v8.4s
@@ -191,8 +191,8 @@ l3:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l4:
-	WORD $0x4f00e401 // movi v1.16b, #0x0
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	B l2
 yield1:
 	MOVD R2, 32(RSP)
@@ -205,8 +205,8 @@ yield1:
 	MOVD p2+16(FP), R4
 	FMOVQ 40(RSP), F0
 	FMOVQ 56(RSP), F1
-	WORD $0x4f00e5e2 // movi v2.16b, #0xf
-	WORD $0x4f07e703 // movi v3.16b, #0xf8
-	WORD $0x4f00e404 // movi v4.16b, #0x0
+	VMOVI $15, V2.B16
+	VMOVI $248, V3.B16
+	VMOVI $0, V4.B16
 	MOVD $200000, R1
 	B resume1

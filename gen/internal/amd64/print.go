@@ -62,7 +62,7 @@ func (p *printer) lateFrame(open bool) {
 
 var padding = regexp.MustCompile(`(?m)^(\t[A-Z][\w.]*) +`)
 
-// text returns the function without the padding and blank lines that avo adds.
+// text returns the function without the padding, blank lines and offsets of 0 that avo adds.
 func (p *printer) text() (string, error) {
 	file, fn := avo.NewFile(), avo.NewFunction(p.link.Symbol)
 	fn.Nodes = p.nodes
@@ -70,7 +70,7 @@ func (p *printer) text() (string, error) {
 	printed, err := avoprinter.NewGoAsm(avoprinter.Config{}).Print(file)
 	_, body, _ := strings.Cut(string(printed), "\nTEXT ")
 	_, body, _ = strings.Cut(body, "\n")
-	return p.fn.Header(p.link.Symbol) + padding.ReplaceAllString(strings.ReplaceAll(body, "\n\n", "\n"), "$1 "), err
+	return p.fn.Header(p.link.Symbol) + padding.ReplaceAllString(strings.NewReplacer("\n\n", "\n", "<>+0(", "<>(").Replace(body), "$1 "), err
 }
 
 // raw adds what avo has no form for, or needs none.

@@ -81,8 +81,6 @@ func (w word) spell(syntax string) string {
 			fmt.Fprint(&text, w.regs[strings.IndexRune("DNM", c)])
 		case 'I', 'J':
 			fmt.Fprint(&text, w.imm[c-'I'])
-		case 'X':
-			fmt.Fprintf(&text, "%#x", w.imm[0])
 		case 'T':
 			text.WriteString(arrangement)
 		case 'W':

@@ -56,7 +56,7 @@ func (p *printer) operand(o mach.Operand) string {
 		return "$" + p.operand(o)
 	case o.Area == mach.Pool:
 		p.data[o.Symbol] = p.Pool[o.Symbol]
-		return fmt.Sprintf("%s<>%+d(SB)", o.Symbol, o.Imm)
+		return o.Symbol + "<>" + choose(o.Imm != 0, fmt.Sprintf("%+d", o.Imm), "") + "(SB)"
 	case o.Area == mach.Argument:
 		return fmt.Sprintf("%s+%d(FP)", o.Symbol, p.Frame.Offset(o))
 	case o.Area != mach.Based:
@@ -112,13 +112,15 @@ var (
 	vectorMoves   = map[int]string{4: "FMOVS", 8: "FMOVD", 16: "FMOVQ"}
 )
 
+func allBytes(o mach.Operand) mach.Operand { return named(fmt.Sprintf("V%d.B16", o.Reg.Number())) }
+
 func isVector(o mach.Operand) bool { return o.Kind == mach.Register && o.Reg.Class() == mach.Vector }
 
 func (p *printer) move(from, to mach.Operand) {
 	switch {
 	case from.Kind == mach.Register && to.Kind == mach.Register && from.Reg == to.Reg:
 	case isVector(from) && isVector(to):
-		p.emit("mov.16b", to, from)
+		p.emit("VMOV", allBytes(from), allBytes(to))
 	case isVector(from):
 		p.emit(vectorMoves[to.Size], from, to)
 	case isVector(to) && from.Area == mach.Pool:
@@ -142,7 +144,7 @@ func (p *printer) move(from, to mach.Operand) {
 func (p *printer) constant(from, to mach.Operand) {
 	switch data := p.Pool[from.Symbol]; {
 	case bytes.Count(data, data[:1]) == len(data):
-		p.emit("movi.16b", to, mach.Imm(int64(data[0])))
+		p.emit("VMOVI", mach.Imm(int64(data[0])), allBytes(to))
 	case bytes.Count(data[8:], []byte{0}) == 8:
 		p.emit("FMOVD", from, to)
 	default:

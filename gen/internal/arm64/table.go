@@ -67,9 +67,7 @@ var encodings = map[string]encoding{
 	"eor": {0x2e201c00, same}, "bsl": {0x2e601c00, same}, "bit": {0x2ea01c00, same}, "bif": {0x2ee01c00, same},
 	"mvn": {0x2e205800, unary}, "cnt": {0x0e205800, unary}, "rbit": {0x2e605800, unary},
 	"tbl": {0x0e000000, lookup}, "tbx": {0x0e001000, lookup},
-	"mov":  {0x0ea01c00, layout{syntax: unary.syntax, fields: func(w word) uint32 { return w.regs[1] << 16 }}},
-	"ext":  {0x2e000000, layout{syntax: "vD.T, vN.T, vM.T, #I", fields: func(w word) uint32 { return w.imm[0] << 11 }}},
-	"movi": {0x0f00e400, layout{syntax: "vD.T, #X", fields: func(w word) uint32 { return w.imm[0]>>5<<16 | w.imm[0]&31<<5 }}},
+	"ext": {0x2e000000, layout{syntax: "vD.T, vN.T, vM.T, #I", fields: func(w word) uint32 { return w.imm[0] << 11 }}},
 
 	// These need level.dots.
 	"sdot": {0x0e809400, fours}, "udot": {0x2e809400, fours},

@@ -24,7 +24,7 @@ type listing struct {
 
 var listings = []listing{
 	{"amd64", "AVX2", regexp.MustCompile(`(?m)^\t(V\w+) .*`), regexp.MustCompile(`^\tVMOV([UA]P|DQ|S)`)},
-	{"arm64", "NEON", regexp.MustCompile(`(?m)^\t(?:WORD \S+ // (\w+)|(FCVT\w+)) .*`), regexp.MustCompile(`// (movi|ldr|str|mov v\d+\.16b,) `)},
+	{"arm64", "NEON", regexp.MustCompile(`(?m)^\t(?:WORD \S+ // (\w+)|(FCVT\w+)) .*`), regexp.MustCompile(`// (ldr|str) `)},
 }
 
 var (
