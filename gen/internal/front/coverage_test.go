@@ -29,3 +29,15 @@ func TestAllOfSimdCompiles(t *testing.T) {
 		}
 	}
 }
+
+// A twin cannot name the tables of package math, so a function that reads one does not compile either.
+func TestAllOfMathCompilesUnderFast(t *testing.T) {
+	var refused []string
+	for _, fn := range functionsOf(t, testdata+"maths") {
+		lowered, err := front.New(program(t), fn.Pkg()).Lower(front.Request{Func: fn, Fast: true})
+		if err != nil || slices.ContainsFunc(lowered.Args, func(arg front.Arg) bool { return arg.Global != nil }) {
+			refused = append(refused, fn.Name())
+		}
+	}
+	assert.Empty(t, refused)
+}

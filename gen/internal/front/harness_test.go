@@ -32,7 +32,7 @@ var libraries = []string{
 }
 
 var loadProgram = sync.OnceValues(func() (*load.Program, error) {
-	return load.Packages(load.Config{}, append([]string{testdata + "samples", testdata + "refused", load.ModulePath + "/simd"}, libraries...)...)
+	return load.Packages(load.Config{}, append([]string{testdata + "samples", testdata + "refused", testdata + "maths", load.ModulePath + "/simd"}, libraries...)...)
 })
 
 func program(t *testing.T) *load.Program {

@@ -1,6 +1,7 @@
 package front
 
 import (
+	"encoding/binary"
 	"go/ast"
 	"go/types"
 	"math"
@@ -16,7 +17,10 @@ var exactMath = map[string]ir.Op{
 }
 
 // exactSource lists the other exact functions of math. Their Go source is inlined.
-var exactSource = []string{"Dim", "Frexp", "Ilogb", "Ldexp", "Logb", "Mod", "Modf", "Nextafter", "Nextafter32", "Pow10", "Remainder"}
+var exactSource = []string{"Dim", "Frexp", "Ilogb", "Ldexp", "Logb", "Mod", "Modf", "Nextafter", "Nextafter32", "Remainder"}
+
+// absentMath lists the functions that vmath lacks and whose Go source does not compile.
+var absentMath = []string{"Gamma", "Lgamma", "J0", "J1", "Jn", "Y0", "Y1", "Yn"}
 
 var mathIntrinsics = map[string]intrinsic{
 	"Float32bits": reinterpret, "Float64bits": reinterpret, "Float32frombits": reinterpret, "Float64frombits": reinterpret,
@@ -35,6 +39,7 @@ var mathIntrinsics = map[string]intrinsic{
 	},
 	"Copysign": func(l *lowerer, c *call) []*ir.Value { return values(l.copySign(c.arg(0), c.arg(1))) },
 	"Round":    roundHalfAway,
+	"Pow10":    powerOfTen,
 }
 
 func mathIntrinsic(fn *types.Func) intrinsic {
@@ -78,6 +83,17 @@ func roundHalfAway(l *lowerer, c *call) []*ir.Value {
 	return values(l.Do(ir.FTrunc, l.Do(ir.FAdd, x, l.copySign(l.Float(x.Type, math.Nextafter(0.5, 0)), x))))
 }
 
+// powerOfTen reads a table of its own, since a twin cannot name those of math.
+func powerOfTen(l *lowerer, c *call) []*ir.Value {
+	const zero, infinite = -324, 309
+	var table []byte
+	for n := zero; n <= infinite; n++ {
+		table = binary.LittleEndian.AppendUint64(table, math.Float64bits(math.Pow10(n)))
+	}
+	index := l.DoInt(ir.Sub, l.DoInt(ir.MinS, l.DoInt(ir.MaxS, c.arg(0), zero), infinite), zero)
+	return values(l.Load(ir.F64.Scalar(), l.span(l.Data(table), l.Int(0), l.Int(int64(len(table)))), l.scale(index, 8)))
+}
+
 // vmathCall returns the call of vmath's function of that name on arguments of type t, or nil if there is none.
 func (l *lowerer) vmathCall(name string, t types.Type, pos *call, args []*ir.Value) *call {
 	fn, ok := l.src.Lookup(vmathPath, name).(*types.Func)
@@ -98,14 +114,23 @@ func inexactMath(l *lowerer, c *call) []*ir.Value {
 		args = append(args, c.arg(i))
 	}
 	name := c.fn.Name()
-	ours := l.vmathCall(name, types.Typ[types.Float64], c, args)
+	inVmath := func(name string) *call { return l.vmathCall(name, types.Typ[types.Float64], c, args) }
+	ours := inVmath(name)
 	switch {
+	case slices.Contains(absentMath, name):
+		l.refuse("math.%s does not compile: call it outside the compiled function", name)
 	case !l.request.Fast && ours != nil:
 		l.refuse("math.%s gives different bits on different platforms: call vmath.%[1]s, or add fast to the directive", name)
 	case !l.request.Fast:
 		l.refuse("math.%s gives different bits on different platforms: build it from the functions of vmath, or add fast to the directive", name)
 	case ours != nil:
 		c = ours
+	case name == "Sincos":
+		return values(l.inline(inVmath("Sin")).one(), l.inline(inVmath("Cos")).one())
+	case name == "Hypot": // which is assembly on amd64
+		if portable, ok := l.src.Lookup("math", "hypot").(*types.Func); ok {
+			c.fn = portable
+		}
 	}
 	return l.inline(c).leaves
 }

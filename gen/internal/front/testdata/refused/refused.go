@@ -35,6 +35,7 @@ func Join(s string) int    { return len(s + "x") }                // joining str
 func Bytes(s string) byte  { return []byte(s)[0] }                // converting string to []byte allocates
 func Panic(i int)          { panic(i) }                           // only with a constant
 func Exp(x float64) bool   { return math.Exp(x) > 1 }             // call vmath.Exp, or add fast
+func Gamma(x float64) bool { return math.Gamma(x) > 1 }           // call it outside
 func Assembly(p *int32)    { atomic.AddInt32(p, 1) }              // esimd.AtomicAdd
 func Print(x int)          { fmt.Println(x) }                     // print in the caller
 func Clock()               { time.Sleep(1) }                      // has no Go body
