@@ -11884,25 +11884,30 @@ TEXT ·lanes_countIn_int32_NEON(SB), NOSPLIT, $96-32
 	MOVD p1+8(FP), R2
 	// compare.go:104: for _, v := range x {
 	CMP $4, R2
+	BLO l6
+	MOVD $8589934590, R3
+	CMP R3, R2
+	CSEL LO, R2, R3, R3
+	CMP $4, R3
 	BLO l5
-	CMP $16, R2
+	CMP $16, R3
 	BLO l2
-	SUB $15, R2, R3
+	SUB $15, R3, R4
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R7
 	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	ADD R5<<2, R6, R7
-	FLDPQ (R7), (F3, F4)
+	ADD R6<<2, R7, R8
+	FLDPQ (R8), (F3, F4)
 	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	// compare.go:104: for _, v := range x {
-	FLDPQ 32(R7), (F5, F6)
+	FLDPQ 32(R8), (F5, F6)
 	// compare.go:95
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
@@ -11911,97 +11916,122 @@ l1:
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
 	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
 	// compare.go:104
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
-	SUBS $13, R4
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	SUBS $22, R5
 	BLT yield1
 resume1:
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R6, R6
+	CMP R4, R6
 	BLT l1
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c03 // mov x3, v0.d[0]
+	WORD $0x2f20a440 // uxtl v0.2d, v2.2s
+	WORD $0x6ea21000 // uaddw2 v0.2d, v0.2d, v2.4s
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c04 // mov x4, v0.d[0]
 	B l3
 l2:
-	MOVD $0, R3
-	MOVD $0, R5
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R5, R2, R4
-	CMP $4, R4
-	BLO l6
-	SUB $3, R2, R4
+	SUB R6, R3, R7
+	CMP $4, R7
+	BLO l7
+	SUB $3, R3, R3
 	WORD $0x4e040c00 // dup v0.4s, w0
 	WORD $0x4e040c21 // dup v1.4s, w1
-	MOVD p0+0(FP), R6
+	MOVD p0+0(FP), R7
 	VMOVI $0, V2.B16
 l4:
-	ADD R5<<2, R6, R7
-	FMOVQ (R7), F3
+	ADD R6<<2, R7, R8
+	FMOVQ (R8), F3
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	WORD $0x4e431863 // uzp1 v3.8h, v3.8h, v3.8h
-	WORD $0x4e031863 // uzp1 v3.16b, v3.16b, v3.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	WORD $0x2ea31042 // uaddw v2.2d, v2.2d, v3.2s
-	ADD $4, R5, R5
-	CMP R4, R5
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT l4
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R3, R3
-	CMP R2, R5
-	BLT l7
-	MOVD R3, r0+24(FP)
+	WORD $0x2f20a440 // uxtl v0.2d, v2.2s
+	WORD $0x6ea21000 // uaddw2 v0.2d, v0.2d, v2.4s
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c03 // mov x3, v0.d[0]
+	ADD R3, R4, R4
+	CMP R2, R6
+	BLT l8
+	MOVD R4, r0+24(FP)
 	RET
 l5:
-	MOVD $0, R3
-	MOVD $0, R5
-l6:
-	CMP R2, R5
-	BGE l9
-l7:
-	MOVD p0+0(FP), R6
-l8:
-	MOVWU (R6)(R5<<2), R4
-	SUBW R0, R4, R4
-	CMPW R1, R4
-	CSET LS, R4
-	// compare.go:106: n++
-	ADD R4, R3, R3
-	ADD $1, R5, R5
-	CMP R2, R5
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R2, R6
 	BLT l8
+	MOVD R4, r0+24(FP)
+	RET
+l6:
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+l7:
+	CMP R2, R6
+	BGE l10
+l8:
+	MOVD p0+0(FP), R7
+	PCALIGN $16
 l9:
-	MOVD R3, r0+24(FP)
+	// compare.go:106: n++
+	SUBS $7, R5
+	BLT yield2
+resume2:
+	MOVWU (R7)(R6<<2), R3
+	SUBW R0, R3, R3
+	CMPW R1, R3
+	CSET LS, R3
+	ADD R3, R4, R4
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT l9
+l10:
+	MOVD R4, r0+24(FP)
 	RET
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD R5, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVWU p2+16(FP), R0
 	MOVD 16(RSP), R1
 	MOVD p1+8(FP), R2
 	MOVD 24(RSP), R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R4
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	FMOVQ 80(RSP), F2
+	MOVD $200000, R5
 	B resume1
+yield2:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD R6, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVWU p2+16(FP), R0
+	MOVD 16(RSP), R1
+	MOVD p1+8(FP), R2
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume2
 
 TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	NO_LOCAL_POINTERS
@@ -12012,161 +12042,188 @@ TEXT ·lanes_countIn_int64_NEON(SB), NOSPLIT, $96-40
 	MOVD p1+8(FP), R2
 	// compare.go:104: for _, v := range x {
 	CMP $2, R2
+	BLO l6
+	MOVD $8589934590, R3
+	CMP R3, R2
+	CSEL LO, R2, R3, R3
+	CMP $2, R3
 	BLO l5
-	CMP $8, R2
+	CMP $8, R3
 	BLO l2
-	SUB $7, R2, R3
+	SUB $7, R3, R4
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
-	MOVD p0+0(FP), R6
-	VMOVI $0, V3.B16
+	MOVD p0+0(FP), R7
 	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD $0, R6
+	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	ADD R5<<3, R6, R7
-	FLDPQ (R7), (F4, F5)
+	ADD R6<<3, R7, R8
+	FLDPQ (R8), (F3, F4)
 	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
+	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	// compare.go:104: for _, v := range x {
-	FLDPQ 32(R7), (F6, F7)
+	FLDPQ 32(R8), (F5, F6)
 	// compare.go:97
+	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
+	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
 	// compare.go:104
-	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	SUBS $14, R4
+	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	SUBS $15, R5
 	BLT yield1
 resume1:
-	ADD $8, R5, R5
-	CMP R3, R5
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT l1
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c03 // mov x3, v0.d[0]
+	WORD $0x2f20a440 // uxtl v0.2d, v2.2s
+	WORD $0x6ea21000 // uaddw2 v0.2d, v0.2d, v2.4s
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c04 // mov x4, v0.d[0]
 	B l3
 l2:
-	MOVD $0, R3
-	MOVD $0, R5
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
 l3:
-	SUB R5, R2, R4
-	CMP $2, R4
-	BLO l6
-	SUB $1, R2, R4
+	SUB R6, R3, R7
+	CMP $2, R7
+	BLO l7
+	SUB $1, R3, R3
 	WORD $0x4e080c00 // dup v0.2d, x0
 	WORD $0x4e080c21 // dup v1.2d, x1
-	MOVD p0+0(FP), R6
-	VMOVI $0, V3.B16
+	MOVD p0+0(FP), R7
 	VMOVI $0, V2.B16
 l4:
-	ADD R5<<3, R6, R7
-	FMOVQ (R7), F4
-	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e441884 // uzp1 v4.8h, v4.8h, v4.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x4e602884 // saddlp v4.4s, v4.8h
-	WORD $0x4e833884 // zip1 v4.4s, v4.4s, v3.4s
-	WORD $0x2ea41042 // uaddw v2.2d, v2.2d, v4.2s
-	ADD $2, R5, R5
-	CMP R4, R5
+	ADD R6<<3, R7, R8
+	FMOVQ (R8), F3
+	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
+	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
+	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT l4
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R3, R3
-	CMP R2, R5
-	BLT l7
-	MOVD R3, r0+32(FP)
+	WORD $0x2f20a440 // uxtl v0.2d, v2.2s
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c03 // mov x3, v0.d[0]
+	ADD R3, R4, R4
+	CMP R2, R6
+	BLT l8
+	MOVD R4, r0+32(FP)
 	RET
 l5:
-	MOVD $0, R3
-	MOVD $0, R5
-l6:
-	CMP R2, R5
-	BGE l9
-l7:
-	MOVD p0+0(FP), R6
-l8:
-	MOVD (R6)(R5<<3), R4
-	SUB R0, R4, R4
-	CMP R1, R4
-	CSET LS, R4
-	// compare.go:106: n++
-	ADD R4, R3, R3
-	ADD $1, R5, R5
-	CMP R2, R5
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R2, R6
 	BLT l8
+	MOVD R4, r0+32(FP)
+	RET
+l6:
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+l7:
+	CMP R2, R6
+	BGE l10
+l8:
+	MOVD p0+0(FP), R7
+	PCALIGN $16
 l9:
-	MOVD R3, r0+32(FP)
+	// compare.go:106: n++
+	SUBS $7, R5
+	BLT yield2
+resume2:
+	MOVD (R7)(R6<<3), R3
+	SUB R0, R3, R3
+	CMP R1, R3
+	CSET LS, R3
+	ADD R3, R4, R4
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT l9
+l10:
+	MOVD R4, r0+32(FP)
 	RET
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
-	MOVD R5, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 80(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD 16(RSP), R1
 	MOVD p1+8(FP), R2
 	MOVD 24(RSP), R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	VMOVI $0, V3.B16
-	MOVD $200000, R4
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	FMOVQ 80(RSP), F2
+	MOVD $200000, R5
 	B resume1
+yield2:
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
+	MOVD R6, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p2+16(FP), R0
+	MOVD 16(RSP), R1
+	MOVD p1+8(FP), R2
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume2
 
-TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $80-32
+TEXT ·lanes_countIn_float32_NEON(SB), NOSPLIT, $96-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	// compare.go:104: for _, v := range x {
 	CMP $4, R0
+	BLO l6
+	MOVD $8589934590, R1
+	CMP R1, R0
+	CSEL LO, R0, R1, R1
+	CMP $4, R1
 	BLO l5
-	CMP $16, R0
+	CMP $16, R1
 	BLO l2
-	SUB $15, R0, R1
+	SUB $15, R1, R2
 	FMOVS p2+16(FP), F0
 	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD p0+0(FP), R4
+	MOVD p0+0(FP), R5
 	VMOVI $0, V4.B16
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R4
+	MOVD $200000, R3
 	PCALIGN $16
 l1:
 	// compare.go:104: for _, v := range x {
-	ADD R3<<2, R4, R5
-	FLDPQ (R5), (F5, F6)
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F5, F6)
 	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	// compare.go:104
-	FLDPQ 32(R5), (F9, F10)
+	FLDPQ 32(R6), (F9, F10)
 	// compare.go:89
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
@@ -12179,103 +12236,127 @@ l1:
 	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
 	// compare.go:104
-	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
-	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
-	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
-	WORD $0x6ea068a4 // uadalp v4.2d, v5.4s
-	SUBS $12, R2
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	SUBS $21, R3
 	BLT yield1
 resume1:
-	ADD $16, R3, R3
-	CMP R1, R3
+	ADD $16, R4, R4
+	CMP R2, R4
 	BLT l1
-	WORD $0x4e180481 // dup v1.2d, v4.d[1]
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4e083c21 // mov x1, v1.d[0]
+	WORD $0x2f20a481 // uxtl v1.2d, v4.2s
+	WORD $0x6ea41021 // uaddw2 v1.2d, v1.2d, v4.4s
+	WORD $0x4e180423 // dup v3.2d, v1.d[1]
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4e083c22 // mov x2, v1.d[0]
 	B l3
 l2:
-	MOVD $0, R1
-	MOVD $0, R3
+	MOVD $0, R2
+	MOVD $0, R4
+	MOVD $200000, R3
 l3:
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l6
-	SUB $3, R0, R2
+	SUB R4, R1, R5
+	CMP $4, R5
+	BLO l7
+	SUB $3, R1, R1
 	FMOVS p2+16(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD p0+0(FP), R4
+	MOVD p0+0(FP), R5
 	VMOVI $0, V4.B16
 l4:
-	ADD R3<<2, R4, R5
-	FMOVQ (R5), F5
+	ADD R4<<2, R5, R6
+	FMOVQ (R6), F5
 	WORD $0x6e21e4a6 // fcmge v6.4s, v5.4s, v1.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
 	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x4e4518a5 // uzp1 v5.8h, v5.8h, v5.8h
-	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	WORD $0x2ea51084 // uaddw v4.2d, v4.2d, v5.2s
-	ADD $4, R3, R3
-	CMP R2, R3
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	ADD $4, R4, R4
+	CMP R1, R4
 	BLT l4
-	WORD $0x4e180481 // dup v1.2d, v4.d[1]
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4e083c22 // mov x2, v1.d[0]
-	ADD R2, R1, R1
-	CMP R0, R3
-	BLT l7
-	MOVD R1, r0+24(FP)
+	WORD $0x2f20a481 // uxtl v1.2d, v4.2s
+	WORD $0x6ea41021 // uaddw2 v1.2d, v1.2d, v4.4s
+	WORD $0x4e180423 // dup v3.2d, v1.d[1]
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4e083c21 // mov x1, v1.d[0]
+	ADD R1, R2, R2
+	CMP R0, R4
+	BLT l8
+	MOVD R2, r0+24(FP)
 	RET
 l5:
-	MOVD $0, R1
-	MOVD $0, R3
+	MOVD $0, R2
+	MOVD $0, R4
+	MOVD $200000, R3
+	CMP R0, R4
+	BLT l8
+	MOVD R2, r0+24(FP)
+	RET
 l6:
-	CMP R0, R3
-	BGE l9
+	MOVD $0, R2
+	MOVD $0, R4
+	MOVD $200000, R3
 l7:
-	MOVD p0+0(FP), R4
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
 	FMOVS p2+16(FP), F0
 	FMOVS p3+20(FP), F2
-l8:
-	FMOVS (R4)(R3<<2), F1
-	FCMPS F1, F0
-	CSET LS, R2
-	FCMPS F2, F1
-	CSET LS, R5
-	ANDW R5, R2, R2
-	// compare.go:106: n++
-	ADD R2, R1, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
+	PCALIGN $16
 l9:
-	MOVD R1, r0+24(FP)
+	// compare.go:106: n++
+	SUBS $8, R3
+	BLT yield2
+resume2:
+	FMOVS (R5)(R4<<2), F1
+	FCMPS F1, F0
+	CSET LS, R1
+	FCMPS F2, F1
+	CSET LS, R6
+	ANDW R6, R1, R1
+	ADD R1, R2, R2
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l9
+l10:
+	MOVD R2, r0+24(FP)
 	RET
 yield1:
 	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F1, 32(RSP)
-	FMOVQ F3, 48(RSP)
-	FMOVQ F4, 64(RSP)
+	MOVD R2, 24(RSP)
+	MOVD R4, 32(RSP)
+	FMOVQ F1, 40(RSP)
+	FMOVQ F3, 56(RSP)
+	FMOVQ F4, 72(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
+	MOVD 24(RSP), R2
+	MOVD 32(RSP), R4
+	MOVD p0+0(FP), R5
 	FMOVS p2+16(FP), F0
-	FMOVQ 32(RSP), F1
+	FMOVQ 40(RSP), F1
 	FMOVS p3+20(FP), F2
-	FMOVQ 48(RSP), F3
-	FMOVQ 64(RSP), F4
-	MOVD $200000, R2
+	FMOVQ 56(RSP), F3
+	FMOVQ 72(RSP), F4
+	MOVD $200000, R3
 	B resume1
+yield2:
+	MOVD R2, 16(RSP)
+	MOVD R4, 24(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 16(RSP), R2
+	MOVD 24(RSP), R4
+	MOVD p0+0(FP), R5
+	FMOVS p2+16(FP), F0
+	FMOVS p3+20(FP), F2
+	MOVD $200000, R3
+	B resume2
 
 TEXT ·lanes_countIn_float64_NEON(SB), NOSPLIT, $80-40
 	NO_LOCAL_POINTERS
@@ -29546,41 +29627,41 @@ yield3:
 
 TEXT ·lanes_multiplyBlocks_NEON(SB), $768-112
 	NO_LOCAL_POINTERS
-	MOVD $9223372036854775551, R0
-	MOVD p11+88(FP), R1
-	// matmul.go:92: for p := 0; p < k; p += blockDepth {
-	CMP R0, R1
-	CSEL LT, R1, R0, R0
-	MOVD $9223372036854775549, R2
-	MOVD p9+72(FP), R3
-	// matmul.go:94: for top := 0; top < m; top += blockRows {
+	MOVD p12+96(FP), R0
+	MOVD R0, R1
+	MOVD $9223372036854775791, R2
+	MOVD p10+80(FP), R3
+	// matmul.go:95: for j := 0; j < n; j += width {
 	CMP R2, R3
 	CSEL LT, R3, R2, R2
-	MOVD $9223372036854775791, R4
-	MOVD p10+80(FP), R5
-	// matmul.go:95: for j := 0; j < n; j += width {
+	MOVD $9223372036854775549, R4
+	MOVD p9+72(FP), R5
+	// matmul.go:94: for top := 0; top < m; top += blockRows {
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	MOVD p12+96(FP), R6
-	MOVD R6, R7
+	MOVD $9223372036854775551, R6
+	MOVD p11+88(FP), R7
+	// matmul.go:92: for p := 0; p < k; p += blockDepth {
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
 	// matmul.go:97: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
-	CMP $0, R0
-	BLE l1
+	CBNZ R1, l1
 	CMP $0, R2
 	BLE l1
 	CMP $0, R4
 	BLE l1
-	CBZ R7, l49
+	CMP $0, R6
+	BGT l49
 l1:
-	SUB $1, R4, R7
-	LSR $4, R7, R7
-	LSL $4, R7, R7
-	CMP $0, R0
+	SUB $1, R2, R1
+	LSR $4, R1, R1
+	LSL $4, R1, R8
+	CMP $0, R6
 	BLE l48
-	MOVD R0, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R7, 56(RSP)
+	MOVD R2, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
 	MOVD $0, R0
 	MOVD R0, 64(RSP)
 	MOVD $200000, R0
@@ -29592,45 +29673,46 @@ l2:
 	MOVD R14, 72(RSP)
 l3:
 	MOVD p10+80(FP), R0
-	MOVD 64(RSP), R1
-	MUL R0, R1, R3
-	MOVD 40(RSP), R5
-	CMP $0, R5
-	BLE l4
-	MOVD 48(RSP), R6
+	MOVD 64(RSP), R3
+	MUL R0, R3, R5
+	MOVD p7+56(FP), R1
+	CMP R1, R5
+	BLS l4
+	MOVD 32(RSP), R6
 	CMP $0, R6
 	BLE l4
-	MOVD p7+56(FP), R2
-	CMP R2, R3
-	BHI l50
+	MOVD 40(RSP), R7
+	CMP $0, R7
+	BGT l50
 l4:
 	MOVD 56(RSP), R6
-	ADD R6, R3, R2
-	CMP $0, R5
-	BLE l5
-	MOVD 48(RSP), R7
+	ADD R6, R5, R2
+	CMP R1, R2
+	BLS l5
+	MOVD 32(RSP), R7
 	CMP $0, R7
 	BLE l5
-	MOVD p7+56(FP), R4
-	CMP R4, R2
-	BHI l51
+	MOVD 40(RSP), R8
+	CMP $0, R8
+	BGT l51
 l5:
 	// matmul.go:142: dst[j] = src[j]
-	LSL $2, R3, R7
+	LSL $2, R5, R7
 	MOVD p11+88(FP), R2
 	// matmul.go:93: depth := min(blockDepth, k-p)
-	SUB R1, R2, R4
+	SUB R3, R2, R4
 	CMP $256, R4
 	MOVD $256, R8
 	CSEL LT, R4, R8, R9
 	// matmul.go:105: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
-	CMP $0, R1
+	CMP $0, R3
 	CSET GT, R10
 	// matmul.go:159: x := left[r][p]
-	LSL $2, R1, R11
-	CMP $0, R5
-	BLE l98
-	MOVD R3, 80(RSP)
+	LSL $2, R3, R11
+	MOVD 40(RSP), R12
+	CMP $0, R12
+	BLE l99
+	MOVD R5, 80(RSP)
 	MOVD R7, 88(RSP)
 	MOVD R9, 96(RSP)
 	MOVD R10, 104(RSP)
@@ -29642,15 +29724,15 @@ l6:
 	MOVD R1, 120(RSP)
 	MOVD R14, 72(RSP)
 l7:
-	MOVD 120(RSP), R1
+	MOVD 120(RSP), R0
 	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
-	ADD $258, R1, R0
+	ADD $258, R0, R1
 	MOVD p9+72(FP), R2
-	CMP R2, R0
-	CSEL LT, R0, R2, R3
-	MOVD 48(RSP), R5
+	CMP R2, R1
+	CSEL LT, R1, R2, R3
+	MOVD 32(RSP), R5
 	CMP $0, R5
-	BLE l97
+	BLE l98
 	MOVD R3, 128(RSP)
 	MOVD $0, R0
 	MOVD R0, 136(RSP)
@@ -29659,20 +29741,20 @@ l8:
 	MOVD R6, 136(RSP)
 	MOVD R14, 72(RSP)
 l9:
-	MOVD 136(RSP), R1
-	MOVD p10+80(FP), R0
+	MOVD 136(RSP), R0
+	MOVD p10+80(FP), R1
 	// matmul.go:96: cols := min(width, n-j)
-	SUB R1, R0, R2
+	SUB R0, R1, R2
 	CMP $16, R2
 	MOVD $16, R3
 	CSEL LT, R2, R3, R5
 	MOVD 80(RSP), R6
-	ADD R1, R6, R2
+	ADD R0, R6, R2
 	MOVD p7+56(FP), R4
 	SUB R2, R4, R7
-	LSL $2, R1, R8
+	LSL $2, R0, R8
 	MOVD 88(RSP), R9
-	ADD R1<<2, R9, R10
+	ADD R0<<2, R9, R10
 	MOVD p6+48(FP), R2
 	ADD R10, R2, R11
 	// matmul.go:126: dst[r*width+j] = src[r*stride+j]
@@ -29680,7 +29762,7 @@ l9:
 	MOVD 96(RSP), R13
 	// matmul.go:117: for r := range rows {
 	CMP $0, R13
-	BLE l93
+	BLE l94
 	MOVD p12+96(FP), R19
 	MOVD $0, R15
 	MOVD 72(RSP), R14
@@ -29689,7 +29771,7 @@ l10:
 	CMP $16, R5
 	BNE l11
 	// matmul.go:120: moveRow(row[:width], src[r*stride:])
-	MUL R0, R15, R20
+	MUL R1, R15, R20
 	CMP R20, R7
 	BLO l52
 	SUB R20, R7, R21
@@ -29708,17 +29790,17 @@ l11:
 	ADD R20<<4, R19, R20
 	FSTPQ (F0, F0), (R20)
 	FSTPQ (F0, F0), 32(R20)
-	MUL R0, R15, R20
-	CMP $0, R5
-	BLE l12
+	MUL R1, R15, R20
 	CMP R7, R20
-	BHS l54
+	BLO l12
+	CMP $0, R5
+	BGT l54
 l12:
 	ADD R12, R20, R21
-	CMP $0, R5
-	BLE l13
 	CMP R7, R21
-	BHS l55
+	BLO l13
+	CMP $0, R5
+	BGT l55
 l13:
 	ADD R20<<2, R10, R20
 	ADD R20, R2, R20
@@ -29751,7 +29833,7 @@ resume2:
 l16:
 	// matmul.go:101: if cols < width {
 	CMP $16, R5
-	CSEL LT, R3, R0, R7
+	CSEL LT, R3, R1, R7
 	CMP $16, R5
 	MOVD p0+0(FP), R10
 	CSEL LT, R19, R10, R11
@@ -29761,12 +29843,12 @@ l16:
 	MOVD R8, 152(RSP)
 	MOVD R11, 176(RSP)
 	MOVD R12, 160(RSP)
-	MOVD 120(RSP), R1
+	MOVD 120(RSP), R0
 	B l45
 l17:
-	MOVD p10+80(FP), R0
+	MOVD p10+80(FP), R1
 	// matmul.go:100: out, stride := c[i*n+j:], n
-	MUL R0, R1, R5
+	MUL R1, R0, R5
 	MOVD R5, 192(RSP)
 	MOVD 136(RSP), R6
 	ADD R6, R5, R7
@@ -29775,7 +29857,7 @@ l17:
 	BLO l56
 	MOVD p9+72(FP), R4
 	// matmul.go:99: rows := min(tileRows, m-i)
-	SUB R1, R4, R8
+	SUB R0, R4, R8
 	CMP $6, R8
 	MOVD $6, R9
 	CSEL LT, R8, R9, R8
@@ -29791,7 +29873,7 @@ l17:
 	MOVD p0+0(FP), R15
 	ADD R13, R15, R19
 	CMP $0, R8
-	BLE l94
+	BLE l95
 	MOVD p12+96(FP), R21
 	MOVD 160(RSP), R22
 	MOVD $0, R20
@@ -29799,7 +29881,7 @@ l18:
 	CMP $16, R11
 	BNE l19
 	// matmul.go:120: moveRow(row[:width], src[r*stride:])
-	MUL R0, R20, R23
+	MUL R1, R20, R23
 	CMP R23, R10
 	BLO l57
 	SUB R23, R10, R24
@@ -29822,17 +29904,17 @@ l19:
 	FMOVQ F0, 32784(R23)
 	FMOVQ F0, 32800(R23)
 	FMOVQ F0, 32816(R23)
-	MUL R0, R20, R23
-	CMP $0, R11
-	BLE l20
+	MUL R1, R20, R23
 	CMP R10, R23
-	BHS l59
+	BLO l20
+	CMP $0, R11
+	BGT l59
 l20:
 	ADD R22, R23, R24
-	CMP $0, R11
-	BLE l21
 	CMP R10, R24
-	BHS l60
+	BLO l21
+	CMP $0, R11
+	BGT l60
 l21:
 	ADD R23<<2, R13, R23
 	ADD R23, R15, R23
@@ -29861,7 +29943,7 @@ resume4:
 l24:
 	MOVD p11+88(FP), R12
 	// matmul.go:105: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
-	MUL R12, R1, R13
+	MUL R12, R0, R13
 	MOVD 64(RSP), R15
 	ADD R15, R13, R19
 	MOVD p4+32(FP), R20
@@ -29925,14 +30007,14 @@ l26:
 	MUL R2, R6, R3
 	CMP R3, R20
 	BLO l68
-	SUB R3, R20, R0
-	CMP $15, R0
+	SUB R3, R20, R1
+	CMP $15, R1
 	BLS l69
-	ADD R3<<2, R15, R0
+	ADD R3<<2, R15, R1
 	MOVD 176(RSP), R3
-	ADD R0, R3, R0
-	FLDPQ (R0), (F5, F6)
-	FLDPQ 32(R0), (F7, F8)
+	ADD R1, R3, R1
+	FLDPQ (R1), (F5, F6)
+	FLDPQ 32(R1), (F7, F8)
 	B l28
 l27:
 	VMOV V0.B16, V5.B16
@@ -29941,17 +30023,17 @@ l27:
 	VMOV V0.B16, V8.B16
 l28:
 	CMP $2, R22
-	MOVD $2, R0
-	CSEL LT, R22, R0, R3
+	MOVD $2, R1
+	CSEL LT, R22, R1, R3
 	MUL R12, R3, R2
 	CMP R2, R21
 	BLO l70
-	SUB R2, R19, R0
-	CMP R25, R0
+	SUB R2, R19, R1
+	CMP R25, R1
 	BLO l71
 	CBZ R9, l29
-	MOVD 168(RSP), R0
-	MUL R0, R3, R26
+	MOVD 168(RSP), R1
+	MUL R1, R3, R26
 	CMP R26, R20
 	BLO l72
 	SUB R26, R20, R11
@@ -29970,27 +30052,27 @@ l29:
 	VMOV V0.B16, V12.B16
 l30:
 	CMP $3, R22
-	MOVD $3, R0
-	CSEL LT, R22, R0, R11
+	MOVD $3, R1
+	CSEL LT, R22, R1, R11
 	MUL R12, R11, R26
 	CMP R26, R21
 	BLO l74
-	SUB R26, R19, R0
-	CMP R25, R0
+	SUB R26, R19, R1
+	CMP R25, R1
 	BLO l71
 	CBZ R9, l31
-	MOVD 168(RSP), R0
-	MUL R0, R11, R1
-	CMP R1, R20
+	MOVD 168(RSP), R1
+	MUL R1, R11, R0
+	CMP R0, R20
 	BLO l75
-	SUB R1, R20, R10
+	SUB R0, R20, R10
 	CMP $15, R10
 	BLS l76
-	ADD R1<<2, R15, R1
+	ADD R0<<2, R15, R0
 	MOVD 176(RSP), R10
-	ADD R1, R10, R1
-	FLDPQ (R1), (F13, F14)
-	FLDPQ 32(R1), (F15, F16)
+	ADD R0, R10, R0
+	FLDPQ (R0), (F13, F14)
+	FLDPQ 32(R0), (F15, F16)
 	B l32
 l31:
 	VMOV V0.B16, V13.B16
@@ -30000,21 +30082,21 @@ l31:
 l32:
 	CMP $4, R22
 	MOVD $4, R0
-	CSEL LT, R22, R0, R1
-	MUL R12, R1, R10
-	CMP R10, R21
+	CSEL LT, R22, R0, R10
+	MUL R12, R10, R1
+	CMP R1, R21
 	BLO l77
-	SUB R10, R19, R0
+	SUB R1, R19, R0
 	CMP R25, R0
-	BLO l71
+	BLO l78
 	CBZ R9, l33
 	MOVD 168(RSP), R0
-	MUL R0, R1, R8
+	MUL R0, R10, R8
 	CMP R8, R20
-	BLO l78
+	BLO l79
 	SUB R8, R20, R5
 	CMP $15, R5
-	BLS l79
+	BLS l80
 	ADD R8<<2, R15, R5
 	MOVD 176(RSP), R8
 	ADD R5, R8, R5
@@ -30032,18 +30114,18 @@ l34:
 	CSEL LT, R22, R0, R5
 	MUL R12, R5, R8
 	CMP R8, R21
-	BLO l80
+	BLO l81
 	SUB R8, R19, R19
 	CMP R25, R19
-	BLO l81
+	BLO l82
 	CBZ R9, l35
 	MOVD 168(RSP), R19
 	MUL R19, R5, R21
 	CMP R21, R20
-	BLO l82
+	BLO l83
 	SUB R21, R20, R22
 	CMP $15, R22
-	BLS l83
+	BLS l84
 	ADD R21<<2, R15, R21
 	MOVD 176(RSP), R22
 	ADD R21, R22, R21
@@ -30068,13 +30150,13 @@ l36:
 	ADD R2, R22, R2
 	ADD R26<<2, R13, R24
 	ADD R24, R22, R24
-	ADD R10<<2, R13, R10
-	ADD R10, R22, R10
+	ADD R1<<2, R13, R1
+	ADD R1, R22, R1
 	ADD R8<<2, R13, R8
 	ADD R8, R22, R8
 	// matmul.go:157: for p := range depth {
 	CMP $0, R25
-	BLE l95
+	BLE l96
 	MOVD p12+96(FP), R22
 	MOVD $0, R13
 	PCALIGN $16
@@ -30112,7 +30194,7 @@ l37:
 	WORD $0x4f99138f // fmla v15.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b0 // fmla v16.4s, v29.4s, v25.s[0]
 	// matmul.go:159
-	FMOVS (R10)(R13<<2), F25
+	FMOVS (R1)(R13<<2), F25
 	// matmul.go:162
 	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
 	WORD $0x4f991372 // fmla v18.4s, v27.4s, v25.s[0]
@@ -30135,107 +30217,107 @@ resume5:
 l38:
 	MOVD 168(RSP), R8
 	// matmul.go:167: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
-	MUL R8, R23, R10
-	CMP R10, R20
-	BLO l84
-	MOVD p2+16(FP), R2
+	MUL R8, R23, R13
+	CMP R13, R20
+	BLO l85
+	MOVD p2+16(FP), R1
 	// matmul.go:100: out, stride := c[i*n+j:], n
-	SUB R7, R2, R4
+	SUB R7, R1, R2
 	MOVD 144(RSP), R7
 	// matmul.go:101: if cols < width {
 	CMP $16, R7
-	MOVD $192, R13
-	CSEL LT, R13, R4, R21
-	SUB R10, R21, R4
-	CMP $16, R4
-	BLO l85
-	ADD R10<<2, R15, R4
-	MOVD 176(RSP), R10
+	MOVD $192, R4
+	CSEL LT, R4, R2, R21
+	SUB R13, R21, R23
+	CMP $16, R23
+	BLO l86
+	ADD R13<<2, R15, R2
+	MOVD 176(RSP), R13
 	// matmul.go:142: dst[j] = src[j]
-	ADD R4, R10, R4
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
+	ADD R2, R13, R2
+	FSTPQ (F1, F2), (R2)
+	FSTPQ (F3, F4), 32(R2)
 	MUL R8, R6, R6
 	CMP R6, R20
+	BLO l87
+	SUB R6, R21, R23
+	CMP $16, R23
 	BLO l86
-	SUB R6, R21, R4
-	CMP $16, R4
-	BLO l85
-	ADD R6<<2, R15, R4
-	ADD R4, R10, R4
-	FSTPQ (F5, F6), (R4)
-	FSTPQ (F7, F8), 32(R4)
+	ADD R6<<2, R15, R2
+	ADD R2, R13, R2
+	FSTPQ (F5, F6), (R2)
+	FSTPQ (F7, F8), 32(R2)
 	MUL R8, R3, R3
 	CMP R3, R20
-	BLO l87
-	SUB R3, R21, R4
-	CMP $16, R4
-	BLO l85
-	ADD R3<<2, R15, R3
-	ADD R3, R10, R3
-	FSTPQ (F9, F10), (R3)
-	FSTPQ (F11, F12), 32(R3)
+	BLO l88
+	SUB R3, R21, R6
+	CMP $16, R6
+	BLO l89
+	ADD R3<<2, R15, R2
+	ADD R2, R13, R2
+	FSTPQ (F9, F10), (R2)
+	FSTPQ (F11, F12), 32(R2)
 	MUL R8, R11, R3
 	CMP R3, R20
-	BLO l87
-	SUB R3, R21, R4
-	CMP $16, R4
-	BLO l85
-	ADD R3<<2, R15, R3
-	ADD R3, R10, R3
-	FSTPQ (F13, F14), (R3)
-	FSTPQ (F15, F16), 32(R3)
-	MUL R8, R1, R1
-	CMP R1, R20
 	BLO l88
-	SUB R1, R21, R3
-	CMP $16, R3
+	SUB R3, R21, R6
+	CMP $16, R6
 	BLO l89
-	ADD R1<<2, R15, R1
-	ADD R1, R10, R1
-	FSTPQ (F17, F18), (R1)
-	FSTPQ (F19, F20), 32(R1)
-	MUL R8, R5, R1
-	CMP R1, R20
+	ADD R3<<2, R15, R2
+	ADD R2, R13, R2
+	FSTPQ (F13, F14), (R2)
+	FSTPQ (F15, F16), 32(R2)
+	MUL R8, R10, R3
+	CMP R3, R20
 	BLO l88
-	SUB R1, R21, R3
-	CMP $16, R3
+	SUB R3, R21, R6
+	CMP $16, R6
 	BLO l89
-	ADD R1<<2, R15, R1
-	ADD R1, R10, R1
-	FSTPQ (F21, F22), (R1)
-	FSTPQ (F23, F24), 32(R1)
+	ADD R3<<2, R15, R2
+	ADD R2, R13, R2
+	FSTPQ (F17, F18), (R2)
+	FSTPQ (F19, F20), 32(R2)
+	MUL R8, R5, R3
+	CMP R3, R20
+	BLO l88
+	SUB R3, R21, R5
+	CMP $16, R5
+	BLO l90
+	ADD R3<<2, R15, R2
+	ADD R2, R13, R2
+	FSTPQ (F21, F22), (R2)
+	FSTPQ (F23, F24), 32(R2)
 	// matmul.go:106: if cols < width {
 	CMP $16, R7
 	BGE l44
 	MOVD 192(RSP), R5
-	MOVD 152(RSP), R1
+	MOVD 152(RSP), R3
 	// matmul.go:134: dst[r*stride+j] = src[r*width+j]
-	ADD R5<<2, R1, R3
-	MOVD 200(RSP), R5
+	ADD R5<<2, R3, R5
+	MOVD 200(RSP), R6
 	// matmul.go:132: for r := range rows {
-	CMP $0, R5
-	BLE l96
-	MOVD p10+80(FP), R4
+	CMP $0, R6
+	BLE l97
+	MOVD p10+80(FP), R2
 	MOVD 208(RSP), R11
 	MOVD 160(RSP), R15
 	MOVD p0+0(FP), R20
-	MOVD $0, R6
+	MOVD $0, R10
 l39:
-	MUL R4, R6, R21
-	CMP $0, R7
-	BLE l40
+	MUL R2, R10, R21
 	CMP R11, R21
-	BHS l90
+	BLO l40
+	CMP $0, R7
+	BGT l91
 l40:
 	ADD R15, R21, R23
-	CMP $0, R7
-	BLE l41
 	CMP R11, R23
-	BHS l91
+	BLO l41
+	CMP $0, R7
+	BGT l92
 l41:
-	ADD R6<<6, R22, R23
-	ADD R21<<2, R3, R21
+	ADD R10<<6, R22, R23
+	ADD R21<<2, R5, R21
 	ADD R21, R20, R21
 	// matmul.go:133: for j := range cols {
 	CMP $0, R7
@@ -30259,20 +30341,21 @@ l43:
 	BLT yield7
 resume7:
 	// matmul.go:132: for r := range rows {
-	ADD $1, R6, R6
-	CMP R5, R6
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT l39
 l44:
 	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
 	SUBS $270, R14
 	BLT yield8
 resume8:
-	MOVD 184(RSP), R1
-	ADD $6, R1, R1
+	MOVD 184(RSP), R2
+	ADD $6, R2, R2
+	MOVD R2, R0
 l45:
-	MOVD R1, 184(RSP)
+	MOVD R0, 184(RSP)
 	MOVD 128(RSP), R3
-	CMP R1, R3
+	CMP R0, R3
 	BGT l17
 	SUBS $17, R14
 	BLT yield9
@@ -30280,7 +30363,7 @@ resume9:
 	MOVD 136(RSP), R6
 	// matmul.go:95: for j := 0; j < n; j += width {
 	ADD $16, R6, R6
-	MOVD 48(RSP), R0
+	MOVD 32(RSP), R0
 	CMP R0, R6
 	BLT l8
 l46:
@@ -30300,57 +30383,58 @@ resume11:
 	MOVD 64(RSP), R1
 	// matmul.go:92: for p := 0; p < k; p += blockDepth {
 	ADD $256, R1, R1
-	MOVD 32(RSP), R3
+	MOVD 48(RSP), R3
 	CMP R3, R1
 	BLT l2
 l48:
 	RET
 l49:
-	MOVD $39, R0
+	MOVD $39, R1
 	MOVD $0, R2
 	MOVD $0, R4
-	MOVD R0, R6
+	MOVD R1, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l50:
-	MOVD $15, R1
-	MOVD R2, R4
-	MOVD R1, R6
-	MOVD R3, R14
-	MOVD R4, R21
-	B l92
-l51:
-	MOVD $15, R1
-	MOVD R4, R3
-	MOVD R1, R6
+	MOVD $15, R3
+	MOVD R5, R2
+	MOVD R1, R4
+	MOVD R3, R10
 	MOVD R2, R14
-	MOVD R3, R21
-	B l92
+	MOVD R4, R21
+	B l93
+l51:
+	MOVD $15, R3
+	MOVD R1, R4
+	MOVD R3, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
 l52:
 	MOVD $15, R14
 	MOVD R20, R15
 	MOVD R7, R20
-	MOVD R14, R6
+	MOVD R14, R10
 	MOVD R15, R14
 	MOVD R20, R21
-	B l92
+	B l93
 l53:
 	CMP $0, R21
 	CSEL GE, R21, ZR, R14
 	MOVD $1, R15
 	MOVD R21, R20
-	MOVD R15, R6
+	MOVD R15, R10
 	MOVD R20, R21
-	B l92
+	B l93
 l54:
 	MOVD $1, R14
 	MOVD R20, R15
 	MOVD R7, R20
-	MOVD R14, R6
+	MOVD R14, R10
 	MOVD R15, R14
 	MOVD R20, R21
-	B l92
+	B l93
 l55:
 	SUB R20, R7, R14
 	CMP $0, R14
@@ -30358,41 +30442,41 @@ l55:
 	ADD R14, R20, R14
 	MOVD $1, R15
 	MOVD R7, R20
-	MOVD R15, R6
+	MOVD R15, R10
 	MOVD R20, R21
-	B l92
+	B l93
 l56:
-	MOVD $15, R1
+	MOVD $15, R0
 	MOVD R7, R3
 	MOVD R2, R4
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R3, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l57:
 	MOVD $15, R14
 	MOVD R23, R20
 	MOVD R10, R23
-	MOVD R14, R6
+	MOVD R14, R10
 	MOVD R20, R14
 	MOVD R23, R21
-	B l92
+	B l93
 l58:
 	CMP $0, R24
 	CSEL GE, R24, ZR, R14
 	MOVD $1, R20
 	MOVD R24, R23
-	MOVD R20, R6
+	MOVD R20, R10
 	MOVD R23, R21
-	B l92
+	B l93
 l59:
 	MOVD $1, R14
 	MOVD R23, R20
 	MOVD R10, R23
-	MOVD R14, R6
+	MOVD R14, R10
 	MOVD R20, R14
 	MOVD R23, R21
-	B l92
+	B l93
 l60:
 	SUB R23, R10, R14
 	CMP $0, R14
@@ -30400,296 +30484,305 @@ l60:
 	ADD R14, R23, R14
 	MOVD $1, R20
 	MOVD R10, R23
-	MOVD R20, R6
+	MOVD R20, R10
 	MOVD R23, R21
-	B l92
+	B l93
 l61:
-	MOVD $15, R1
+	MOVD $15, R0
 	MOVD R19, R3
 	MOVD R20, R5
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R3, R14
 	MOVD R5, R21
-	B l92
+	B l93
 l62:
-	MOVD $15, R1
+	MOVD $15, R0
 	MOVD R24, R3
 	MOVD R21, R5
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R3, R14
 	MOVD R5, R21
-	B l92
+	B l93
 l63:
-	MOVD $38, R1
+	MOVD $38, R0
 	MOVD R25, R3
 	MOVD R26, R5
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R3, R14
 	MOVD R5, R21
-	B l92
+	B l93
 l64:
-	MOVD $15, R1
+	MOVD $15, R0
 	MOVD R20, R4
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l65:
 	CMP $0, R6
-	CSEL GE, R6, ZR, R1
+	CSEL GE, R6, ZR, R0
 	MOVD $1, R3
-	MOVD R1, R2
+	MOVD R0, R2
 	MOVD R6, R4
-	MOVD R3, R6
+	MOVD R3, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l66:
-	MOVD $15, R1
+	MOVD $15, R0
 	MOVD R4, R3
 	MOVD R21, R4
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R3, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l67:
-	MOVD $38, R1
+	MOVD $38, R0
 	MOVD R25, R3
 	MOVD R2, R4
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R3, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l68:
-	MOVD $15, R1
+	MOVD $15, R0
 	MOVD R3, R2
 	MOVD R20, R4
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l69:
-	CMP $0, R0
-	CSEL GE, R0, ZR, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R0
 	MOVD $1, R3
-	MOVD R1, R2
-	MOVD R0, R4
-	MOVD R3, R6
+	MOVD R0, R2
+	MOVD R1, R4
+	MOVD R3, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l70:
-	MOVD $15, R1
+	MOVD $15, R0
 	MOVD R21, R4
-	MOVD R1, R6
+	MOVD R0, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l71:
+	MOVD $38, R0
+	MOVD R25, R2
+	MOVD R1, R4
+	MOVD R0, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
+l72:
+	MOVD $15, R1
+	MOVD R26, R2
+	MOVD R20, R4
+	MOVD R1, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
+l73:
+	CMP $0, R11
+	CSEL GE, R11, ZR, R0
+	MOVD $1, R1
+	MOVD R0, R2
+	MOVD R11, R4
+	MOVD R1, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
+l74:
+	MOVD $15, R0
+	MOVD R26, R2
+	MOVD R21, R4
+	MOVD R0, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
+l75:
+	MOVD $15, R1
+	MOVD R0, R2
+	MOVD R20, R4
+	MOVD R1, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
+l76:
+	CMP $0, R10
+	CSEL GE, R10, ZR, R0
+	MOVD $1, R1
+	MOVD R0, R2
+	MOVD R10, R4
+	MOVD R1, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
+l77:
+	MOVD $15, R3
+	MOVD R1, R2
+	MOVD R21, R4
+	MOVD R3, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
+l78:
 	MOVD $38, R1
 	MOVD R25, R2
 	MOVD R0, R4
-	MOVD R1, R6
+	MOVD R1, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
-l72:
-	MOVD $15, R0
-	MOVD R26, R2
-	MOVD R20, R4
-	MOVD R0, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l92
-l73:
-	CMP $0, R11
-	CSEL GE, R11, ZR, R1
-	MOVD $1, R0
-	MOVD R1, R2
-	MOVD R11, R4
-	MOVD R0, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l92
-l74:
-	MOVD $15, R1
-	MOVD R26, R2
-	MOVD R21, R4
-	MOVD R1, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l92
-l75:
-	MOVD $15, R0
-	MOVD R1, R2
-	MOVD R20, R4
-	MOVD R0, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l92
-l76:
-	CMP $0, R10
-	CSEL GE, R10, ZR, R1
-	MOVD $1, R0
-	MOVD R1, R2
-	MOVD R10, R4
-	MOVD R0, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l92
-l77:
-	MOVD $15, R1
-	MOVD R10, R2
-	MOVD R21, R4
-	MOVD R1, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l92
-l78:
-	MOVD $15, R0
-	MOVD R8, R2
-	MOVD R20, R4
-	MOVD R0, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l92
+	B l93
 l79:
-	CMP $0, R5
-	CSEL GE, R5, ZR, R1
-	MOVD $1, R0
-	MOVD R1, R2
-	MOVD R5, R4
-	MOVD R0, R6
+	MOVD $15, R1
+	MOVD R8, R2
+	MOVD R20, R4
+	MOVD R1, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l80:
+	CMP $0, R5
+	CSEL GE, R5, ZR, R0
+	MOVD $1, R1
+	MOVD R0, R2
+	MOVD R5, R4
+	MOVD R1, R10
+	MOVD R2, R14
+	MOVD R4, R21
+	B l93
+l81:
 	MOVD $15, R1
 	MOVD R8, R2
 	MOVD R21, R4
-	MOVD R1, R6
+	MOVD R1, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
-l81:
+	B l93
+l82:
 	MOVD $38, R1
 	MOVD R25, R2
 	MOVD R19, R4
-	MOVD R1, R6
+	MOVD R1, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
-l82:
+	B l93
+l83:
 	MOVD $15, R1
 	MOVD R21, R2
 	MOVD R20, R4
-	MOVD R1, R6
+	MOVD R1, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
-l83:
-	CMP $0, R22
-	CSEL GE, R22, ZR, R1
-	MOVD $1, R3
-	MOVD R1, R2
-	MOVD R22, R4
-	MOVD R3, R6
-	MOVD R2, R14
-	MOVD R4, R21
-	B l92
+	B l93
 l84:
-	MOVD $15, R1
-	MOVD R10, R2
-	MOVD R20, R4
-	MOVD R1, R6
+	CMP $0, R22
+	CSEL GE, R22, ZR, R2
+	MOVD $1, R1
+	MOVD R22, R4
+	MOVD R1, R10
 	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l85:
-	MOVD $38, R1
-	MOVD $16, R3
-	MOVD R1, R6
-	MOVD R3, R14
+	MOVD $15, R1
+	MOVD R13, R2
+	MOVD R20, R4
+	MOVD R1, R10
+	MOVD R2, R14
 	MOVD R4, R21
-	B l92
+	B l93
 l86:
-	MOVD $15, R1
-	MOVD R6, R3
-	MOVD R20, R4
-	MOVD R1, R6
-	MOVD R3, R14
-	MOVD R4, R21
-	B l92
+	MOVD $38, R3
+	MOVD $16, R2
+	MOVD R23, R5
+	MOVD R3, R10
+	MOVD R2, R14
+	MOVD R5, R21
+	B l93
 l87:
-	MOVD $15, R1
-	MOVD R20, R4
-	MOVD R1, R6
-	MOVD R3, R14
-	MOVD R4, R21
-	B l92
-l88:
 	MOVD $15, R3
-	MOVD R20, R4
-	MOVD R3, R6
-	MOVD R1, R14
-	MOVD R4, R21
-	B l92
+	MOVD R6, R2
+	MOVD R20, R5
+	MOVD R3, R10
+	MOVD R2, R14
+	MOVD R5, R21
+	B l93
+l88:
+	MOVD $15, R5
+	MOVD R3, R2
+	MOVD R20, R3
+	MOVD R5, R10
+	MOVD R2, R14
+	MOVD R3, R21
+	B l93
 l89:
-	MOVD $38, R1
-	MOVD $16, R5
-	MOVD R3, R4
-	MOVD R1, R6
-	MOVD R5, R14
-	MOVD R4, R21
-	B l92
+	MOVD $38, R3
+	MOVD $16, R2
+	MOVD R6, R5
+	MOVD R3, R10
+	MOVD R2, R14
+	MOVD R5, R21
+	B l93
 l90:
-	MOVD $1, R6
+	MOVD $38, R3
+	MOVD $16, R2
+	MOVD R3, R10
+	MOVD R2, R14
+	MOVD R5, R21
+	B l93
+l91:
+	MOVD $1, R10
 	MOVD R21, R14
 	MOVD R11, R21
-	B l92
-l91:
-	SUB R21, R11, R6
-	CMP $0, R6
-	CSEL GE, R6, ZR, R6
-	ADD R6, R21, R6
+	B l93
+l92:
+	SUB R21, R11, R10
+	CMP $0, R10
+	CSEL GE, R10, ZR, R10
+	ADD R10, R21, R10
 	MOVD $1, R14
 	MOVD R11, R21
 	MOVD R14, R0
-	MOVD R6, R14
-	MOVD R0, R6
-l92:
-	MOVD R6, 8(RSP)
+	MOVD R10, R14
+	MOVD R0, R10
+l93:
+	MOVD R10, 8(RSP)
 	MOVD R14, 16(RSP)
 	MOVD R21, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l93:
+l94:
 	MOVD p12+96(FP), R19
 	MOVD 72(RSP), R14
 	B l16
-l94:
+l95:
 	MOVD p12+96(FP), R21
 	MOVD 160(RSP), R22
 	B l24
-l95:
+l96:
 	MOVD p12+96(FP), R22
 	B l38
-l96:
-	MOVD p10+80(FP), R4
+l97:
+	MOVD p10+80(FP), R2
 	MOVD 160(RSP), R15
 	MOVD p0+0(FP), R20
 	B l44
-l97:
+l98:
 	MOVD R5, R0
 	MOVD 72(RSP), R14
 	B l46
-l98:
-	MOVD 48(RSP), R0
-	MOVD R5, R2
+l99:
+	MOVD 32(RSP), R0
+	MOVD R12, R2
 	MOVD 72(RSP), R14
 	B l47
 yield1:
-	MOVD R1, 224(RSP)
+	MOVD R0, 224(RSP)
 	MOVD R5, 232(RSP)
 	MOVD R6, 240(RSP)
 	MOVD R7, 248(RSP)
@@ -30710,8 +30803,8 @@ yield1:
 	SUB R17, R21
 	MOVD R21, 328(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 224(RSP), R1
+	MOVD 224(RSP), R0
+	MOVD p10+80(FP), R1
 	MOVD p6+48(FP), R2
 	MOVD $16, R3
 	MOVD p7+56(FP), R4
@@ -30739,7 +30832,7 @@ yield1:
 	MOVD $200000, R14
 	B resume1
 yield2:
-	MOVD R1, 224(RSP)
+	MOVD R0, 224(RSP)
 	MOVD R5, 232(RSP)
 	MOVD R6, 240(RSP)
 	MOVD R7, 248(RSP)
@@ -30753,8 +30846,8 @@ yield2:
 	SUB R17, R11
 	MOVD R11, 304(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 224(RSP), R1
+	MOVD 224(RSP), R0
+	MOVD p10+80(FP), R1
 	MOVD p6+48(FP), R2
 	MOVD $16, R3
 	MOVD p7+56(FP), R4
@@ -30775,7 +30868,7 @@ yield2:
 	MOVD $200000, R14
 	B resume2
 yield3:
-	MOVD R1, 224(RSP)
+	MOVD R0, 224(RSP)
 	MOVD R3, 232(RSP)
 	MOVD R5, 240(RSP)
 	MOVD R6, 248(RSP)
@@ -30806,8 +30899,8 @@ yield3:
 	MOVD 176(RSP), R16
 	ADD R17, R16
 	MOVD R16, 176(RSP)
-	MOVD p10+80(FP), R0
-	MOVD 224(RSP), R1
+	MOVD 224(RSP), R0
+	MOVD p10+80(FP), R1
 	MOVD p1+8(FP), R2
 	MOVD 232(RSP), R3
 	MOVD p9+72(FP), R4
@@ -30838,7 +30931,7 @@ yield3:
 	MOVD $200000, R14
 	B resume3
 yield4:
-	MOVD R1, 224(RSP)
+	MOVD R0, 224(RSP)
 	MOVD R3, 232(RSP)
 	MOVD R5, 240(RSP)
 	MOVD R6, 248(RSP)
@@ -30862,8 +30955,8 @@ yield4:
 	MOVD 176(RSP), R16
 	ADD R17, R16
 	MOVD R16, 176(RSP)
-	MOVD p10+80(FP), R0
-	MOVD 224(RSP), R1
+	MOVD 224(RSP), R0
+	MOVD p10+80(FP), R1
 	MOVD p1+8(FP), R2
 	MOVD 232(RSP), R3
 	MOVD p9+72(FP), R4
@@ -30887,12 +30980,12 @@ yield4:
 	MOVD $200000, R14
 	B resume4
 yield5:
-	MOVD R1, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R5, 240(RSP)
-	MOVD R6, 248(RSP)
-	MOVD R7, 256(RSP)
-	MOVD R9, 264(RSP)
+	MOVD R3, 224(RSP)
+	MOVD R5, 232(RSP)
+	MOVD R6, 240(RSP)
+	MOVD R7, 248(RSP)
+	MOVD R9, 256(RSP)
+	MOVD R10, 264(RSP)
 	MOVD R11, 272(RSP)
 	MOVD R13, 280(RSP)
 	MOVD R15, 288(RSP)
@@ -30937,8 +31030,8 @@ yield5:
 	SUB R17, R24
 	MOVD R24, 736(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R10
-	MOVD R10, 744(RSP)
+	SUB R17, R1
+	MOVD R1, 744(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R8
 	MOVD R8, 752(RSP)
@@ -30952,12 +31045,12 @@ yield5:
 	ADD R17, R16
 	MOVD R16, 176(RSP)
 	MOVD $5, R0
-	MOVD 224(RSP), R1
-	MOVD 232(RSP), R3
-	MOVD 240(RSP), R5
-	MOVD 248(RSP), R6
-	MOVD 256(RSP), R7
-	MOVD 264(RSP), R9
+	MOVD 224(RSP), R3
+	MOVD 232(RSP), R5
+	MOVD 240(RSP), R6
+	MOVD 248(RSP), R7
+	MOVD 256(RSP), R9
+	MOVD 264(RSP), R10
 	MOVD 272(RSP), R11
 	MOVD p11+88(FP), R12
 	MOVD 280(RSP), R13
@@ -31004,28 +31097,28 @@ yield5:
 	MOVD 736(RSP), R24
 	MOVD p3+24(FP), R17
 	ADD R17, R24
-	MOVD 744(RSP), R10
+	MOVD 744(RSP), R1
 	MOVD p3+24(FP), R17
-	ADD R17, R10
+	ADD R17, R1
 	MOVD 752(RSP), R8
 	MOVD p3+24(FP), R17
 	ADD R17, R8
 	MOVD $200000, R14
 	B resume5
 yield6:
-	MOVD R1, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R5, 240(RSP)
-	MOVD R6, 248(RSP)
-	MOVD R7, 256(RSP)
-	MOVD R8, 264(RSP)
-	MOVD R9, 272(RSP)
+	MOVD R3, 224(RSP)
+	MOVD R5, 232(RSP)
+	MOVD R6, 240(RSP)
+	MOVD R7, 248(RSP)
+	MOVD R8, 256(RSP)
+	MOVD R9, 264(RSP)
+	MOVD R10, 272(RSP)
 	MOVD R11, 280(RSP)
 	MOVD R15, 288(RSP)
 	MOVD R19, 296(RSP)
 	MOVD R24, 304(RSP)
 	MOVD R25, 312(RSP)
-	MOVD R10, 176(RSP)
+	MOVD R13, 176(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R23
 	MOVD R23, 320(RSP)
@@ -31042,18 +31135,18 @@ yield6:
 	ADD R17, R16
 	MOVD R16, 176(RSP)
 	MOVD $5, R0
-	MOVD 224(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 232(RSP), R3
-	MOVD p10+80(FP), R4
-	MOVD 240(RSP), R5
-	MOVD 248(RSP), R6
-	MOVD 256(RSP), R7
-	MOVD 264(RSP), R8
-	MOVD 272(RSP), R9
+	MOVD p2+16(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD 224(RSP), R3
+	MOVD $192, R4
+	MOVD 232(RSP), R5
+	MOVD 240(RSP), R6
+	MOVD 248(RSP), R7
+	MOVD 256(RSP), R8
+	MOVD 264(RSP), R9
+	MOVD 272(RSP), R10
 	MOVD 280(RSP), R11
 	MOVD p11+88(FP), R12
-	MOVD $192, R13
 	MOVD 288(RSP), R15
 	MOVD 296(RSP), R19
 	MOVD p0+0(FP), R20
@@ -31061,7 +31154,7 @@ yield6:
 	MOVD 304(RSP), R24
 	MOVD 312(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 176(RSP), R10
+	MOVD 176(RSP), R13
 	MOVD 320(RSP), R23
 	MOVD p12+96(FP), R17
 	ADD R17, R23
@@ -31071,18 +31164,18 @@ yield6:
 	MOVD $200000, R14
 	B resume6
 yield7:
-	MOVD R1, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R5, 240(RSP)
-	MOVD R6, 248(RSP)
-	MOVD R7, 256(RSP)
-	MOVD R8, 264(RSP)
-	MOVD R9, 272(RSP)
+	MOVD R3, 224(RSP)
+	MOVD R5, 232(RSP)
+	MOVD R6, 240(RSP)
+	MOVD R7, 248(RSP)
+	MOVD R8, 256(RSP)
+	MOVD R9, 264(RSP)
+	MOVD R10, 272(RSP)
 	MOVD R11, 280(RSP)
 	MOVD R15, 288(RSP)
 	MOVD R19, 296(RSP)
 	MOVD R25, 304(RSP)
-	MOVD R10, 176(RSP)
+	MOVD R13, 176(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 176(RSP), R16
 	SUB R17, R16
@@ -31093,25 +31186,25 @@ yield7:
 	ADD R17, R16
 	MOVD R16, 176(RSP)
 	MOVD $5, R0
-	MOVD 224(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 232(RSP), R3
-	MOVD p10+80(FP), R4
-	MOVD 240(RSP), R5
-	MOVD 248(RSP), R6
-	MOVD 256(RSP), R7
-	MOVD 264(RSP), R8
-	MOVD 272(RSP), R9
+	MOVD p2+16(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD 224(RSP), R3
+	MOVD $192, R4
+	MOVD 232(RSP), R5
+	MOVD 240(RSP), R6
+	MOVD 248(RSP), R7
+	MOVD 256(RSP), R8
+	MOVD 264(RSP), R9
+	MOVD 272(RSP), R10
 	MOVD 280(RSP), R11
 	MOVD p11+88(FP), R12
-	MOVD $192, R13
 	MOVD 288(RSP), R15
 	MOVD 296(RSP), R19
 	MOVD p0+0(FP), R20
 	MOVD p12+96(FP), R22
 	MOVD 304(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 176(RSP), R10
+	MOVD 176(RSP), R13
 	MOVD $200000, R14
 	B resume7
 yield8:
@@ -31120,7 +31213,7 @@ yield8:
 	MOVD R9, 240(RSP)
 	MOVD R19, 248(RSP)
 	MOVD R25, 256(RSP)
-	MOVD R10, 176(RSP)
+	MOVD R13, 176(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 176(RSP), R16
 	SUB R17, R16
@@ -31131,17 +31224,17 @@ yield8:
 	ADD R17, R16
 	MOVD R16, 176(RSP)
 	MOVD $5, R0
-	MOVD p2+16(FP), R2
+	MOVD p2+16(FP), R1
+	MOVD $192, R4
 	MOVD 224(RSP), R7
 	MOVD 232(RSP), R8
 	MOVD 240(RSP), R9
 	MOVD p11+88(FP), R12
-	MOVD $192, R13
 	MOVD 248(RSP), R19
 	MOVD p12+96(FP), R22
 	MOVD 256(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 176(RSP), R10
+	MOVD 176(RSP), R13
 	MOVD $200000, R14
 	B resume8
 yield9:

@@ -760,25 +760,26 @@ l21:
 	CMP R3, R14
 	BLT l8
 l22:
-	MOVD $9223372036854775791, R14
-	MOVD p7+56(FP), R15
-	CMP R14, R15
-	CSEL LT, R15, R14, R14
 	// groups.go:24: ta[y][x] = a[row*n+t+x]
-	SUB $1, R2, R19
-	CMP $0, R14
-	BLE l23
-	CMP $16, R19
-	BHS l78
+	SUB $1, R2, R14
+	MOVD $9223372036854775791, R15
+	MOVD p7+56(FP), R19
+	// groups.go:23: for t := 0; t < n; t += Tile {
+	CMP R15, R19
+	CSEL LT, R19, R15, R15
+	CMP $16, R14
+	BLO l23
+	CMP $0, R15
+	BGT l78
 l23:
-	SUB $1, R1, R19
-	CMP $0, R14
-	BLE l24
-	CMP $16, R19
-	BHS l79
+	SUB $1, R1, R14
+	CMP $16, R14
+	BLO l24
+	CMP $0, R15
+	BGT l79
 l24:
 	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
-	ADD R19, R5, R20
+	ADD R14, R5, R20
 	MOVD R20, 800(RSP)
 	LSL $2, R5, R21
 	MOVD R21, 808(RSP)
@@ -787,24 +788,23 @@ l24:
 	CSET HS, R25
 	SUB $7, R1, R26
 	MOVD R26, 824(RSP)
-	// groups.go:23: for t := 0; t < n; t += Tile {
-	CMP $0, R14
+	CMP $0, R15
 	BLE l92
 	MOVD R3, 40(RSP)
 	MOVD R4, 48(RSP)
 	MOVD R5, 56(RSP)
 	MOVD R6, 64(RSP)
-	MOVD R14, 784(RSP)
-	MOVD R19, 792(RSP)
+	MOVD R14, 792(RSP)
+	MOVD R15, 784(RSP)
 	MOVD R25, 816(RSP)
-	MOVD p4+32(FP), R3
-	MOVD p6+48(FP), R19
+	MOVD p6+48(FP), R3
+	MOVD p4+32(FP), R15
 	MOVD $0, R0
 	B l26
 l25:
-	MOVD p4+32(FP), R3
-	MOVD p7+56(FP), R15
-	MOVD p6+48(FP), R19
+	MOVD p6+48(FP), R3
+	MOVD p4+32(FP), R15
+	MOVD p7+56(FP), R19
 l26:
 	LSL $2, R0, R4
 	MOVD 40(RSP), R5
@@ -817,10 +817,10 @@ l26:
 	B l28
 l27:
 	MOVD R25, R11
-	MOVD p7+56(FP), R15
-	MOVD p6+48(FP), R19
+	MOVD p4+32(FP), R15
+	MOVD p7+56(FP), R19
 	MOVD R3, R5
-	MOVD p4+32(FP), R3
+	MOVD p6+48(FP), R3
 l28:
 	MOVD R5, 832(RSP)
 	MOVD 32(RSP), R2
@@ -833,32 +833,32 @@ l28:
 	MOVD $0, R9
 	B l30
 l29:
-	MOVD p4+32(FP), R3
+	MOVD p6+48(FP), R3
 	MOVD R25, R11
-	MOVD p7+56(FP), R15
-	MOVD p6+48(FP), R19
+	MOVD p4+32(FP), R15
+	MOVD p7+56(FP), R19
 l30:
 	ADD R9, R14, R21
-	MUL R15, R21, R21
+	MUL R19, R21, R21
 	ADD R0, R21, R25
 	MOVD 840(RSP), R22
 	ADD R9, R22, R23
 	MUL R1, R23, R23
-	CMP R25, R3
+	CMP R25, R15
 	BLS l80
 	MOVD 792(RSP), R24
 	ADD R24, R25, R2
-	CMP R2, R3
+	CMP R2, R15
 	BLS l81
 	ADD R9, R0, R25
-	MUL R15, R25, R25
+	MUL R19, R25, R25
 	MOVD 56(RSP), R5
 	ADD R5, R25, R2
-	CMP R2, R19
+	CMP R2, R3
 	BLS l82
 	MOVD 800(RSP), R8
 	ADD R8, R25, R26
-	CMP R26, R19
+	CMP R26, R3
 	BLS l83
 	LSL $6, R9, R23
 	MOVD 752(RSP), R2
@@ -1244,20 +1244,20 @@ l56:
 	MOVD p1+8(FP), R7
 	MOVD 800(RSP), R9
 	MOVD 760(RSP), R11
-	MOVD p7+56(FP), R15
+	MOVD p7+56(FP), R19
 	MOVD $0, R0
 l57:
 	MOVD R0, 784(RSP)
-	MUL R2, R0, R19
+	MUL R2, R0, R15
 	CMP $0, R2
 	BLE l93
 	MOVD 776(RSP), R21
 	MOVD $0, R20
 l58:
 	ADD R20, R14, R22
-	MUL R15, R22, R25
+	MUL R19, R22, R25
 	ADD R5, R25, R26
-	ADD R20, R19, R22
+	ADD R20, R15, R22
 	MUL R1, R22, R22
 	CMP R26, R3
 	BLS l84
@@ -1333,8 +1333,8 @@ resume6:
 l70:
 	MOVD 784(RSP), R0
 	ADD $1, R0, R0
-	MOVD 40(RSP), R19
-	CMP R19, R0
+	MOVD 40(RSP), R15
+	CMP R15, R0
 	BLT l57
 l71:
 	RET
@@ -1408,10 +1408,10 @@ l80:
 	MOVD R23, 168(R0)
 	MOVD $0, R22
 	MOVD R25, R23
-	MOVD R3, R24
+	MOVD R15, R24
 	B l86
 l81:
-	SUB R25, R3, R5
+	SUB R25, R15, R5
 	CMP $0, R5
 	CSEL GE, R5, ZR, R5
 	ADD R5, R23, R9
@@ -1420,17 +1420,17 @@ l81:
 	ADD R5, R25, R5
 	MOVD $0, R22
 	MOVD R5, R23
-	MOVD R3, R24
+	MOVD R15, R24
 	B l86
 l82:
 	MOVD p0+0(FP), R0
 	MOVD R23, 168(R0)
 	MOVD $0, R22
 	MOVD R2, R23
-	MOVD R19, R24
+	MOVD R3, R24
 	B l86
 l83:
-	SUB R2, R19, R9
+	SUB R2, R3, R9
 	CMP $0, R9
 	CSEL GE, R9, ZR, R9
 	ADD R9, R23, R13
@@ -1440,7 +1440,7 @@ l83:
 	ADD R5, R25, R5
 	MOVD $0, R22
 	MOVD R5, R23
-	MOVD R19, R24
+	MOVD R3, R24
 	B l86
 l84:
 	MOVD p0+0(FP), R0
@@ -1773,7 +1773,7 @@ yield6:
 	MOVD R11, 904(RSP)
 	MOVD R12, 912(RSP)
 	MOVD R14, 920(RSP)
-	MOVD R19, 928(RSP)
+	MOVD R15, 928(RSP)
 	MOVD R20, 936(RSP)
 	MOVD R21, 944(RSP)
 	MOVD R4, 48(RSP)
@@ -1800,8 +1800,8 @@ yield6:
 	MOVD 904(RSP), R11
 	MOVD 912(RSP), R12
 	MOVD 920(RSP), R14
-	MOVD p7+56(FP), R15
-	MOVD 928(RSP), R19
+	MOVD 928(RSP), R15
+	MOVD p7+56(FP), R19
 	MOVD 936(RSP), R20
 	MOVD 944(RSP), R21
 	MOVD 48(RSP), R4
@@ -2232,17 +2232,17 @@ l17:
 	CMP R4, R1
 	CSEL LO, R1, R4, R8
 	// groups.go:43: part[l] += part[l+step]
-	CMP $0, R8
-	BLE l18
 	CMP $256, R5
-	BHS l41
+	BLO l18
+	CMP $0, R8
+	BGT l41
 l18:
 	SUB $1, R8, R4
 	ADD R5, R4, R4
-	CMP $0, R8
-	BLE l19
 	CMP $256, R4
-	BHS l42
+	BLO l19
+	CMP $0, R8
+	BGT l42
 l19:
 	CMP $4, R8
 	CSET HS, R4
@@ -4713,17 +4713,17 @@ l41:
 	CSEL LO, R1, R2, R2
 	// groups.go:61: left = part[l-step]
 	SUB R0, R2, R5
-	CMP R2, R1
-	BLE l42
 	CMP $256, R5
-	BHS l142
+	BLO l42
+	CMP R2, R1
+	BGT l142
 l42:
 	MOVD 72(RSP), R7
 	SUB R0, R7, R3
-	CMP R2, R1
-	BLE l43
 	CMP $256, R3
-	BHS l143
+	BLO l43
+	CMP R2, R1
+	BGT l143
 l43:
 	CMP $4, R2
 	CSET HS, R3
@@ -6305,10 +6305,10 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	LSR $7, R8, R8
 	LSL $7, R8, R8
 	ADD $127, R8, R9
-	CMP $0, R2
-	BLE l1
 	CMP R2, R9
-	BHS l70
+	BLO l1
+	CMP $0, R2
+	BGT l70
 l1:
 	FMOVS p5+40(FP), F0
 	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
@@ -6996,16 +6996,16 @@ l19:
 	LSR $7, R11, R11
 	LSL $7, R11, R11
 	ADD R5, R11, R12
-	CMP $0, R9
-	BLE l20
 	CMP R9, R12
-	BHS l73
+	BLO l20
+	CMP $0, R9
+	BGT l73
 l20:
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
-	CMP $0, R9
-	BLE l21
 	CMP $128, R5
-	BHS l74
+	BLO l21
+	CMP $0, R9
+	BGT l74
 l21:
 	CMP $8, R1
 	CSET HS, R5
@@ -10043,16 +10043,16 @@ TEXT ·lanes_Mandelbrot_NEON(SB), $560-56
 	MOVD $200000, R11
 l1:
 	MUL R0, R10, R15
-	CMP $0, R0
-	BLE l2
 	CMP R13, R15
-	BHS l27
+	BLO l2
+	CMP $0, R0
+	BGT l27
 l2:
 	ADD R1, R15, R19
-	CMP $0, R0
-	BLE l3
 	CMP R13, R19
-	BHS l28
+	BLO l3
+	CMP $0, R0
+	BGT l28
 l3:
 	SCVTFS R10, F5
 	FMOVS p8+52(FP), F6
@@ -12970,11 +12970,11 @@ TEXT ·lanes_Gray_NEON(SB), NOSPLIT, $48-32
 	SUB $1, R0, R1
 	LSL $2, R1, R1
 	ADD $2, R1, R1
-	CMP $0, R0
-	BLE l1
 	MOVD p3+24(FP), R2
 	CMP R2, R1
-	BHS l13
+	BLO l1
+	CMP $0, R0
+	BGT l13
 l1:
 	// loops.go:84: for i := range out {
 	CMP $4, R0
@@ -13234,37 +13234,37 @@ l2:
 	CMP R14, R7
 	BLO l24
 	SUB R11, R7, R19
-	CMP $1, R2
-	BLE l3
 	CMP R19, R2
-	BHS l25
+	BLO l3
+	CMP $1, R2
+	BGT l25
 l3:
 	SUB R12, R7, R19
 	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
-	CMP $1, R2
-	BLE l4
 	CMP R19, R2
-	BHS l25
+	BLO l4
+	CMP $1, R2
+	BGT l25
 l4:
 	SUB R14, R7, R19
 	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
-	CMP $1, R2
-	BLE l5
 	CMP R19, R2
-	BHS l25
+	BLO l5
+	CMP $1, R2
+	BGT l25
 l5:
 	// loops.go:99: out[y*w+x] = uint8(sum / 9)
 	ADD $1, R12, R19
-	CMP $1, R2
-	BLE l6
 	CMP R10, R19
-	BHS l26
+	BLO l6
+	CMP $1, R2
+	BGT l26
 l6:
 	ADD R3, R12, R20
-	CMP $1, R2
-	BLE l7
 	CMP R10, R20
-	BHS l27
+	BLO l7
+	CMP $1, R2
+	BGT l27
 l7:
 	MOVD 40(RSP), R19
 	CBZ R19, l17
@@ -13809,52 +13809,52 @@ l1:
 l2:
 	// loops.go:109: i := y*w + x
 	MUL R1, R4, R20
-	CMP $1, R2
-	BLE l3
 	CMP R15, R20
-	BHS l23
+	BLO l3
+	CMP $1, R2
+	BGT l23
 l3:
 	ADD R3, R20, R21
 	ADD $1, R21, R22
-	CMP $1, R2
-	BLE l4
 	CMP R15, R22
-	BHS l24
+	BLO l4
+	CMP $1, R2
+	BGT l24
 l4:
 	ADD $1, R20, R22
 	SUB R1, R22, R23
-	CMP $1, R2
-	BLE l5
 	CMP R15, R23
-	BHS l25
+	BLO l5
+	CMP $1, R2
+	BGT l25
 l5:
 	SUB $2, R20, R24
-	CMP $1, R2
-	BLE l6
 	CMP R15, R24
-	BHS l26
+	BLO l6
+	CMP $1, R2
+	BGT l26
 l6:
 	ADD R1, R22, R23
-	CMP $1, R2
-	BLE l7
 	CMP R15, R23
-	BHS l25
+	BLO l7
+	CMP $1, R2
+	BGT l25
 l7:
 	ADD R1, R21, R24
-	CMP $1, R2
-	BLE l8
 	CMP R15, R24
-	BHS l27
+	BLO l8
+	CMP $1, R2
+	BGT l27
 l8:
-	CMP $1, R2
-	BLE l9
 	CMP R19, R22
-	BHS l28
-l9:
+	BLO l9
 	CMP $1, R2
-	BLE l10
+	BGT l28
+l9:
 	CMP R19, R21
-	BHS l29
+	BLO l10
+	CMP $1, R2
+	BGT l29
 l10:
 	CBZ R7, l18
 	CBNZ R10, l30
@@ -15113,6 +15113,7 @@ TEXT ·lanes_Softmax_NEON(SB), NOSPLIT, $320-48
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
 	MOVD $16, R10
+	MOVD $1024, R11
 	FMOVD cccaf6f183579<>(SB), F0
 	FMOVD c1bb6d13b6525<>(SB), F1
 	MOVD $c16b3b909ec44<>(SB), R16
@@ -15124,29 +15125,29 @@ l1:
 	VMOV V4.B16, V0.B16
 l2:
 	// loops.go:151: src, dst := in[r*cols:(r+1)*cols], out[r*cols:(r+1)*cols]
-	ADD $1, R5, R11
-	MUL R7, R11, R11
-	CMP R11, R8
+	ADD $1, R5, R12
+	MUL R7, R12, R12
+	CMP R12, R8
 	BLO l32
-	MUL R7, R5, R12
-	CMP R12, R11
+	MUL R7, R5, R13
+	CMP R13, R12
 	BLO l33
-	CMP R11, R9
+	CMP R12, R9
 	BLO l34
-	SUB R12, R11, R13
+	SUB R13, R12, R14
 	// loops.go:152: top := src[0]
-	CMP $0, R13
+	CMP $0, R14
 	BLS l35
 	// loops.go:154: for _, v := range src {
-	CMP $0, R13
-	CSEL GE, R13, ZR, R11
-	FMOVS (R0)(R12<<2), F3
-	CMP $4, R11
+	CMP $0, R14
+	CSEL GE, R14, ZR, R12
+	FMOVS (R0)(R13<<2), F3
+	CMP $4, R12
 	BLO l7
-	CMP $16, R11
+	CMP $16, R12
 	BLO l4
-	SUB $15, R11, R14
-	ADD R12<<2, R0, R15
+	SUB $15, R12, R15
+	ADD R13<<2, R0, R19
 	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F7
 	MOVD $c61528b82bf2f<>(SB), R16
@@ -15155,16 +15156,16 @@ l2:
 	FMOVQ (R16), F5
 	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $0, R19
+	MOVD $0, R20
 	PCALIGN $16
 l3:
-	ADD R19<<2, R15, R20
-	FLDPQ (R20), (F8, F9)
+	ADD R20<<2, R19, R21
+	FLDPQ (R21), (F8, F9)
 	// loops.go:155: if v > top {
 	WORD $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
 	WORD $0x4e26c526 // fmaxnm v6.4s, v9.4s, v6.4s
 	// loops.go:154: for _, v := range src {
-	FLDPQ 32(R20), (F8, F9)
+	FLDPQ 32(R21), (F8, F9)
 	// loops.go:155
 	WORD $0x4e25c505 // fmaxnm v5.4s, v8.4s, v5.4s
 	WORD $0x4e24c524 // fmaxnm v4.4s, v9.4s, v4.4s
@@ -15172,8 +15173,8 @@ l3:
 	BLT yield1
 resume1:
 	// loops.go:154
-	ADD $16, R19, R19
-	CMP R14, R19
+	ADD $16, R20, R20
+	CMP R15, R20
 	BLT l3
 	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
 	WORD $0x6ea4e4c9 // fcmgt v9.4s, v6.4s, v4.4s
@@ -15191,21 +15192,21 @@ resume1:
 	FCSELS MI, F5, F3, F3
 	B l5
 l4:
-	MOVD $0, R19
+	MOVD $0, R20
 l5:
-	SUB R19, R11, R14
-	CMP $4, R14
+	SUB R20, R12, R15
+	CMP $4, R15
 	BLO l8
-	SUB $3, R11, R14
-	ADD R12<<2, R0, R15
+	SUB $3, R12, R15
+	ADD R13<<2, R0, R19
 	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F4
 l6:
-	ADD R19<<2, R15, R20
-	FMOVQ (R20), F5
+	ADD R20<<2, R19, R21
+	FMOVQ (R21), F5
 	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD $4, R19, R19
-	CMP R14, R19
+	ADD $4, R20, R20
+	CMP R15, R20
 	BLT l6
 	WORD $0x4e180485 // dup v5.2d, v4.d[1]
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
@@ -15217,34 +15218,39 @@ l6:
 	FCSELS MI, F5, F3, F3
 	B l8
 l7:
-	MOVD $0, R19
+	MOVD $0, R20
 l8:
-	ADD R12<<2, R0, R14
-	CMP R13, R19
+	ADD R13<<2, R0, R15
+	CMP R14, R20
 	BGE l10
 l9:
-	FMOVS (R14)(R19<<2), F4
+	FMOVS (R15)(R20<<2), F4
 	FCMPS F4, F3
 	FCSELS MI, F4, F3, F3
-	ADD $1, R19, R19
-	CMP R13, R19
+	ADD $1, R20, R20
+	CMP R14, R20
 	BLT l9
 l10:
 	// loops.go:161: for i, v := range src {
-	CMP $4, R11
+	CMP $4, R12
 	BLO l18
-	CMP $16, R11
-	CSEL LO, R11, R10, R15
-	LSL $2, R15, R15
-	SUB $1, R15, R15
-	CMP R15, R2
+	CMP $16, R12
+	CSEL LO, R12, R10, R19
+	LSL $2, R19, R19
+	SUB $1, R19, R19
+	CMP R19, R2
 	BLO l36
-	CMP $16, R11
+	CMP $16, R12
 	BLO l13
-	SUB $15, R11, R15
+	SUB $15, R12, R19
 	// loops.go:162: dst[i] = exp(v - top)
 	WORD $0x4e040464 // dup v4.4s, v3.s[0]
-	ADD R12<<2, R1, R19
+	ADD R13<<2, R1, R20
+	CMP $1024, R12
+	CSEL LO, R12, R11, R21
+	LSL $2, R21, R21
+	ADD R13<<2, R21, R21
+	ADD R21, R0, R21
 	FMOVQ F3, 32(RSP)
 	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
@@ -15254,17 +15260,17 @@ l10:
 	FMOVQ (R16), F6
 	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD $0, R20
+	MOVD $0, R22
 	PCALIGN $16
 l11:
 	// loops.go:161: for i, v := range src {
-	ADD R20<<2, R14, R21
-	FLDPQ (R21), (F7, F8)
+	ADD R22<<2, R15, R23
+	FLDPQ (R23), (F7, F8)
 	// loops.go:162: dst[i] = exp(v - top)
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
 	// loops.go:161
-	FLDPQ 32(R21), (F9, F10)
+	FLDPQ 32(R23), (F9, F10)
 	// loops.go:162
 	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
 	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
@@ -15373,23 +15379,25 @@ l11:
 	WORD $0x4ebc851c // add v28.4s, v8.4s, v28.4s
 	WORD $0x4ebd853d // add v29.4s, v9.4s, v29.4s
 	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
-	FMOVD F20, R21
-	CBNZ R21, l37
+	FMOVD F20, R23
+	CBNZ R23, l37
 l12:
 	// loops.go:162
-	ADD R20<<2, R19, R21
-	FSTPQ (F10, F15), (R21)
-	FSTPQ (F28, F29), 32(R21)
+	ADD R22<<2, R20, R23
+	FSTPQ (F10, F15), (R23)
+	FSTPQ (F28, F29), 32(R23)
 	// loops.go:161
+	ADD R22<<2, R21, R23
+	PRFM (R23), PLDL1KEEP
 	WORD $0x4e3cd547 // fadd v7.4s, v10.4s, v28.4s
 	WORD $0x4e3dd5e8 // fadd v8.4s, v15.4s, v29.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	SUBS $121, R4
+	SUBS $123, R4
 	BLT yield2
 resume2:
-	ADD $16, R20, R20
-	CMP R15, R20
+	ADD $16, R22, R22
+	CMP R19, R22
 	BLT l11
 	WORD $0x4e180404 // dup v4.2d, v0.d[1]
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
@@ -15399,15 +15407,15 @@ resume2:
 l13:
 	FMOVQ F3, 32(RSP)
 	VMOVI $0, V0.B16
-	MOVD $0, R20
+	MOVD $0, R22
 l14:
-	SUB R20, R11, R15
-	CMP $4, R15
+	SUB R22, R12, R19
+	CMP $4, R19
 	BLO l17
-	SUB $3, R11, R15
+	SUB $3, R12, R19
 	FMOVQ 32(RSP), F3
 	WORD $0x4e040461 // dup v1.4s, v3.s[0]
-	ADD R12<<2, R1, R19
+	ADD R13<<2, R1, R20
 	MOVD $c16e5acc3b6db<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $c5c0cae719841<>(SB), R16
@@ -15431,7 +15439,7 @@ l14:
 	MOVD $cdf141773470b<>(SB), R16
 	FMOVQ (R16), F4
 l15:
-	ADD R20<<2, R14, R21
+	ADD R22<<2, R15, R21
 	FMOVQ (R21), F15
 	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
 	VMOV V2.B16, V16.B16
@@ -15459,12 +15467,12 @@ l15:
 	FMOVD F20, R21
 	CBNZ R21, l38
 l16:
-	ADD R20<<2, R19, R21
+	ADD R22<<2, R20, R21
 	FMOVQ F15, (R21)
 	// loops.go:163: sum += dst[i]
 	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	ADD $4, R20, R20
-	CMP R15, R20
+	ADD $4, R22, R22
+	CMP R19, R22
 	BLT l15
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
@@ -15477,10 +15485,10 @@ l17:
 	B l19
 l18:
 	VMOVI $0, V0.B16
-	MOVD $0, R20
+	MOVD $0, R22
 l19:
-	ADD R12<<2, R1, R12
-	CMP R13, R20
+	ADD R13<<2, R1, R13
+	CMP R14, R22
 	BGE l41
 	FMOVD c1bb6d13b6525<>(SB), F1
 	FMOVD cccaf6f183579<>(SB), F4
@@ -15494,12 +15502,12 @@ l19:
 	FMOVD c21e17d4c7a01<>(SB), F12
 	PCALIGN $16
 l20:
-	FMOVS (R14)(R20<<2), F13
+	FMOVS (R15)(R22<<2), F13
 	FSUBS F3, F13, F13
 	FMADDS F5, F1, F13, F14
 	FSUBS F1, F14, F15
 	FABSS F15, F16
-	FMOVS F16, R15
+	FMOVS F16, R19
 	FMADDS F6, F13, F15, F13
 	FMADDS F7, F13, F15, F13
 	FMADDS F8, F9, F13, F16
@@ -15508,84 +15516,84 @@ l20:
 	FMADDS F13, F12, F16, F16
 	FMADDS F13, F4, F16, F16
 	FMADDS F13, F4, F16, F13
-	FMOVS F13, R19
-	CMPW R6, R15
+	FMOVS F13, R20
+	CMPW R6, R19
 	BGT l39
-	FMOVS F14, R15
-	ADDW R15<<23, R19, R15
-	FMOVS R15, F14
+	FMOVS F14, R19
+	ADDW R19<<23, R20, R19
+	FMOVS R19, F14
 l21:
-	FMOVS F14, (R12)(R20<<2)
+	FMOVS F14, (R13)(R22<<2)
 	SUBS $40, R4
 	BLT yield3
 resume3:
 	FADDS F14, F0, F0
-	ADD $1, R20, R20
-	CMP R13, R20
+	ADD $1, R22, R22
+	CMP R14, R22
 	BLT l20
 l22:
 	// loops.go:165: scale := 1 / sum
 	FDIVS F0, F4, F0
 	// loops.go:167: for i := range dst {
-	CMP $4, R11
+	CMP $4, R12
 	BLO l27
-	CMP $16, R11
+	CMP $16, R12
 	BLO l24
-	SUB $15, R11, R14
+	SUB $15, R12, R15
 	// loops.go:168: dst[i] *= scale
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	MOVD $0, R15
+	MOVD $0, R19
 	PCALIGN $16
 l23:
-	ADD R15<<2, R12, R19
-	FLDPQ (R19), (F13, F14)
+	ADD R19<<2, R13, R20
+	FLDPQ (R20), (F13, F14)
 	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
 	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	FLDPQ 32(R19), (F15, F16)
+	FLDPQ 32(R20), (F15, F16)
 	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	FSTPQ (F13, F14), (R19)
-	FSTPQ (F15, F16), 32(R19)
+	FSTPQ (F13, F14), (R20)
+	FSTPQ (F15, F16), 32(R20)
 	SUBS $10, R4
 	BLT yield4
 resume4:
 	// loops.go:167: for i := range dst {
-	ADD $16, R15, R15
-	CMP R14, R15
+	ADD $16, R19, R19
+	CMP R15, R19
 	BLT l23
 	B l25
 l24:
-	MOVD $0, R15
+	MOVD $0, R19
 l25:
-	SUB R15, R11, R14
-	CMP $4, R14
+	SUB R19, R12, R15
+	CMP $4, R15
 	BLO l28
-	SUB $3, R11, R11
+	SUB $3, R12, R12
 	// loops.go:168: dst[i] *= scale
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 l26:
-	ADD R15<<2, R12, R14
-	FMOVQ (R14), F13
+	ADD R19<<2, R13, R15
+	FMOVQ (R15), F13
 	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	FMOVQ F13, (R14)
-	ADD $4, R15, R15
-	CMP R11, R15
+	FMOVQ F13, (R15)
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT l26
 	B l28
 l27:
-	MOVD $0, R15
+	MOVD $0, R19
 l28:
-	CMP R13, R15
+	CMP R14, R19
 	BGE l30
 l29:
-	FMOVS (R12)(R15<<2), F3
+	FMOVS (R13)(R19<<2), F3
 	FMULS F0, F3, F3
-	FMOVS F3, (R12)(R15<<2)
-	ADD $1, R15, R15
-	CMP R13, R15
+	FMOVS F3, (R13)(R19<<2)
+	ADD $1, R19, R19
+	CMP R14, R19
 	BLT l29
 l30:
-	SUBS $596, R4
+	SUBS $598, R4
 	BLT yield5
 resume5:
 	// loops.go:150: for r := range rows {
@@ -15596,26 +15604,26 @@ l31:
 	RET
 l32:
 	MOVD $2, R4
-	MOVD R11, R5
-	MOVD R8, R11
+	MOVD R12, R5
+	MOVD R8, R12
 	B l40
 l33:
 	MOVD $1, R4
-	MOVD R12, R5
+	MOVD R13, R5
 	B l40
 l34:
 	MOVD $2, R4
-	MOVD R11, R5
-	MOVD R9, R11
+	MOVD R12, R5
+	MOVD R9, R12
 	B l40
 l35:
 	MOVD $0, R4
 	MOVD $0, R5
-	MOVD R13, R11
+	MOVD R14, R12
 	B l40
 l36:
 	VMOVI $0, V0.B16
-	MOVD $0, R20
+	MOVD $0, R22
 	B l19
 l37:
 	FMOVQ 80(RSP), F20
@@ -15756,21 +15764,21 @@ l39:
 	FCSELS MI, F18, F19, F20
 	FSUBS F20, F14, F14
 	FMOVS F14, R21
-	ADDW R21<<23, R19, R19
-	FMOVS R19, F14
+	ADDW R21<<23, R20, R20
+	FMOVS R20, F14
 	FCMPS F17, F15
 	FMOVD c209505c08e0d<>(SB), F15
 	FMOVD c0c9fa71386c9<>(SB), F20
 	FCSELS MI, F15, F20, F21
 	FMULS F21, F14, F14
-	MOVD $1128792064, R19
-	CMPW R19, R15
+	MOVD $1128792064, R20
+	CMPW R20, R19
 	FCSELS GT, F16, F14, F14
 	B l21
 l40:
 	MOVD R4, 8(RSP)
 	MOVD R5, 16(RSP)
-	MOVD R11, 24(RSP)
+	MOVD R12, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l41:
@@ -15788,19 +15796,19 @@ l41:
 yield1:
 	MOVD R2, 176(RSP)
 	MOVD R5, 184(RSP)
-	MOVD R11, 192(RSP)
-	MOVD R12, 200(RSP)
-	MOVD R13, 208(RSP)
-	MOVD R14, 216(RSP)
-	MOVD R19, 224(RSP)
+	MOVD R12, 192(RSP)
+	MOVD R13, 200(RSP)
+	MOVD R14, 208(RSP)
+	MOVD R15, 216(RSP)
+	MOVD R20, 224(RSP)
 	FMOVQ F3, 232(RSP)
 	FMOVQ F4, 248(RSP)
 	FMOVQ F5, 264(RSP)
 	FMOVQ F6, 280(RSP)
 	FMOVQ F7, 296(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R15
-	MOVD R15, 312(RSP)
+	SUB R17, R19
+	MOVD R19, 312(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
@@ -15812,11 +15820,12 @@ yield1:
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
 	MOVD $16, R10
-	MOVD 192(RSP), R11
-	MOVD 200(RSP), R12
-	MOVD 208(RSP), R13
-	MOVD 216(RSP), R14
-	MOVD 224(RSP), R19
+	MOVD $1024, R11
+	MOVD 192(RSP), R12
+	MOVD 200(RSP), R13
+	MOVD 208(RSP), R14
+	MOVD 216(RSP), R15
+	MOVD 224(RSP), R20
 	FMOVD cccaf6f183579<>(SB), F0
 	FMOVD c1bb6d13b6525<>(SB), F1
 	MOVD $c16b3b909ec44<>(SB), R16
@@ -15826,27 +15835,30 @@ yield1:
 	FMOVQ 264(RSP), F5
 	FMOVQ 280(RSP), F6
 	FMOVQ 296(RSP), F7
-	MOVD 312(RSP), R15
+	MOVD 312(RSP), R19
 	MOVD p2+16(FP), R17
-	ADD R17, R15
+	ADD R17, R19
 	MOVD $200000, R4
 	B resume1
 yield2:
 	MOVD R2, 176(RSP)
 	MOVD R5, 184(RSP)
-	MOVD R11, 192(RSP)
-	MOVD R12, 200(RSP)
-	MOVD R13, 208(RSP)
-	MOVD R15, 216(RSP)
-	MOVD R20, 224(RSP)
+	MOVD R12, 192(RSP)
+	MOVD R13, 200(RSP)
+	MOVD R14, 208(RSP)
+	MOVD R19, 216(RSP)
+	MOVD R22, 224(RSP)
 	FMOVQ F0, 232(RSP)
 	FMOVQ F4, 248(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R14
-	MOVD R14, 264(RSP)
+	SUB R17, R15
+	MOVD R15, 264(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R19
-	MOVD R19, 272(RSP)
+	SUB R17, R20
+	MOVD R20, 272(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R21
+	MOVD R21, 280(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
@@ -15858,11 +15870,12 @@ yield2:
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
 	MOVD $16, R10
-	MOVD 192(RSP), R11
-	MOVD 200(RSP), R12
-	MOVD 208(RSP), R13
-	MOVD 216(RSP), R15
-	MOVD 224(RSP), R20
+	MOVD $1024, R11
+	MOVD 192(RSP), R12
+	MOVD 200(RSP), R13
+	MOVD 208(RSP), R14
+	MOVD 216(RSP), R19
+	MOVD 224(RSP), R22
 	FMOVQ 232(RSP), F0
 	MOVD $c5c0cae719841<>(SB), R16
 	FMOVQ (R16), F1
@@ -15873,29 +15886,32 @@ yield2:
 	FMOVQ (R16), F5
 	MOVD $ce24e0de3b72a<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD 264(RSP), R14
+	MOVD 264(RSP), R15
 	MOVD p2+16(FP), R17
-	ADD R17, R14
-	MOVD 272(RSP), R19
+	ADD R17, R15
+	MOVD 272(RSP), R20
 	MOVD p0+0(FP), R17
-	ADD R17, R19
+	ADD R17, R20
+	MOVD 280(RSP), R21
+	MOVD p2+16(FP), R17
+	ADD R17, R21
 	MOVD $200000, R4
 	B resume2
 yield3:
 	MOVD R2, 176(RSP)
 	MOVD R5, 184(RSP)
-	MOVD R11, 192(RSP)
-	MOVD R13, 200(RSP)
-	MOVD R20, 208(RSP)
+	MOVD R12, 192(RSP)
+	MOVD R14, 200(RSP)
+	MOVD R22, 208(RSP)
 	FMOVQ F0, 216(RSP)
 	FMOVQ F3, 232(RSP)
 	FMOVQ F14, 248(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R14
-	MOVD R14, 264(RSP)
+	SUB R17, R15
+	MOVD R15, 264(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R12
-	MOVD R12, 272(RSP)
+	SUB R17, R13
+	MOVD R13, 272(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
@@ -15907,9 +15923,10 @@ yield3:
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
 	MOVD $16, R10
-	MOVD 192(RSP), R11
-	MOVD 200(RSP), R13
-	MOVD 208(RSP), R20
+	MOVD $1024, R11
+	MOVD 192(RSP), R12
+	MOVD 200(RSP), R14
+	MOVD 208(RSP), R22
 	FMOVQ 216(RSP), F0
 	FMOVD c1bb6d13b6525<>(SB), F1
 	MOVD $c16b3b909ec44<>(SB), R16
@@ -15925,26 +15942,26 @@ yield3:
 	FMOVD ce89c6f5d4a84<>(SB), F11
 	FMOVD c21e17d4c7a01<>(SB), F12
 	FMOVQ 248(RSP), F14
-	MOVD 264(RSP), R14
+	MOVD 264(RSP), R15
 	MOVD p2+16(FP), R17
-	ADD R17, R14
-	MOVD 272(RSP), R12
+	ADD R17, R15
+	MOVD 272(RSP), R13
 	MOVD p0+0(FP), R17
-	ADD R17, R12
+	ADD R17, R13
 	MOVD $200000, R4
 	B resume3
 yield4:
 	MOVD R2, 176(RSP)
 	MOVD R5, 184(RSP)
-	MOVD R11, 192(RSP)
-	MOVD R13, 200(RSP)
-	MOVD R14, 208(RSP)
-	MOVD R15, 216(RSP)
+	MOVD R12, 192(RSP)
+	MOVD R14, 200(RSP)
+	MOVD R15, 208(RSP)
+	MOVD R19, 216(RSP)
 	FMOVQ F0, 224(RSP)
 	FMOVQ F3, 240(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R12
-	MOVD R12, 256(RSP)
+	SUB R17, R13
+	MOVD R13, 256(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD p0+0(FP), R1
@@ -15956,10 +15973,11 @@ yield4:
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
 	MOVD $16, R10
-	MOVD 192(RSP), R11
-	MOVD 200(RSP), R13
-	MOVD 208(RSP), R14
-	MOVD 216(RSP), R15
+	MOVD $1024, R11
+	MOVD 192(RSP), R12
+	MOVD 200(RSP), R14
+	MOVD 208(RSP), R15
+	MOVD 216(RSP), R19
 	FMOVQ 224(RSP), F0
 	FMOVD c1bb6d13b6525<>(SB), F1
 	MOVD $c16b3b909ec44<>(SB), R16
@@ -15974,9 +15992,9 @@ yield4:
 	FMOVD c77c08340a385<>(SB), F10
 	FMOVD ce89c6f5d4a84<>(SB), F11
 	FMOVD c21e17d4c7a01<>(SB), F12
-	MOVD 256(RSP), R12
+	MOVD 256(RSP), R13
 	MOVD p0+0(FP), R17
-	ADD R17, R12
+	ADD R17, R13
 	MOVD $200000, R4
 	B resume4
 yield5:
@@ -15993,6 +16011,7 @@ yield5:
 	MOVD p3+24(FP), R8
 	MOVD p1+8(FP), R9
 	MOVD $16, R10
+	MOVD $1024, R11
 	FMOVD c1bb6d13b6525<>(SB), F1
 	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F2
@@ -16011,139 +16030,138 @@ yield5:
 TEXT ·lanes_SaxpyVec_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// vec.go:8: for ; i+32 <= len(x); i += 32 {
-	SUB $31, R0, R1
 	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
-	SUB $32, R0, R2
-	LSR $5, R2, R2
-	LSL $5, R2, R2
-	CMP $0, R1
-	BLE l1
+	SUB $32, R0, R1
+	LSR $5, R1, R1
+	LSL $5, R1, R1
+	// vec.go:8: for ; i+32 <= len(x); i += 32 {
+	SUB $31, R0, R2
 	MOVD p1+8(FP), R3
-	CMP R3, R2
-	BHI l8
+	CMP R3, R1
+	BLS l1
+	CMP $0, R2
+	BGT l8
 l1:
-	ADD $31, R2, R2
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R3
-	CMP R3, R2
-	BHS l8
+	ADD $31, R1, R1
+	CMP R3, R1
+	BLO l2
+	CMP $0, R2
+	BGT l8
 l2:
 	FMOVS p4+32(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	CMP $0, R1
+	CMP $0, R2
 	BLE l11
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $0, R4
+	MOVD $200000, R1
 	PCALIGN $16
 l3:
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F2, F3)
-	ADD R3<<2, R5, R7
-	FLDPQ (R7), (F4, F5)
+	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
+	ADD R4<<2, R5, R7
+	FLDPQ (R7), (F2, F3)
+	ADD R4<<2, R6, R8
+	FLDPQ (R8), (F4, F5)
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 32(R7), (F6, F7)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F6, F7)
 	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
 	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	FLDPQ 64(R6), (F2, F3)
-	FLDPQ 64(R7), (F8, F9)
+	FLDPQ 64(R7), (F2, F3)
+	FLDPQ 64(R8), (F8, F9)
 	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
 	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
-	FLDPQ 96(R6), (F2, F3)
-	FLDPQ 96(R7), (F10, F11)
+	FLDPQ 96(R7), (F2, F3)
+	FLDPQ 96(R8), (F10, F11)
 	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
 	WORD $0x4e23cc2b // fmla v11.4s, v1.4s, v3.4s
-	FSTPQ (F4, F5), (R7)
-	FSTPQ (F6, F7), 32(R7)
-	FSTPQ (F8, F9), 64(R7)
-	FSTPQ (F10, F11), 96(R7)
-	SUBS $18, R2
+	FSTPQ (F4, F5), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+	FSTPQ (F10, F11), 96(R8)
+	SUBS $18, R1
 	BLT yield1
 resume1:
 	// vec.go:8: for ; i+32 <= len(x); i += 32 {
-	ADD $32, R3, R3
-	CMP R1, R3
+	ADD $32, R4, R4
+	CMP R2, R4
 	BLT l3
 l4:
 	// vec.go:12: y[i] += a * x[i]
-	SUB $1, R0, R1
-	CMP R3, R0
-	BLE l5
-	MOVD p1+8(FP), R6
-	CMP R6, R1
-	BHS l9
+	SUB $1, R0, R2
+	CMP R3, R2
+	BLO l5
+	CMP R4, R0
+	BGT l9
 l5:
 	// vec.go:11: for ; i < len(x); i++ {
-	CMP R0, R3
+	CMP R0, R4
 	BGE l7
 	PCALIGN $16
 l6:
 	// vec.go:12: y[i] += a * x[i]
-	FMOVS (R4)(R3<<2), F1
-	FMOVS (R5)(R3<<2), F2
+	FMOVS (R5)(R4<<2), F1
+	FMOVS (R6)(R4<<2), F2
 	FMADDS F1, F2, F0, F1
-	FMOVS F1, (R5)(R3<<2)
-	SUBS $6, R2
+	FMOVS F1, (R6)(R4<<2)
+	SUBS $6, R1
 	BLT yield2
 resume2:
 	// vec.go:11: for ; i < len(x); i++ {
-	ADD $1, R3, R3
-	CMP R0, R3
+	ADD $1, R4, R4
+	CMP R0, R4
 	BLT l6
 l7:
 	RET
 l8:
-	MOVD $3, R1
+	MOVD $3, R2
 	MOVD R3, R4
 	B l10
 l9:
-	SUB R3, R6, R1
+	SUB R4, R3, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
-	ADD R1, R3, R2
-	MOVD $0, R1
-	MOVD R6, R3
+	ADD R1, R4, R1
+	MOVD $0, R2
 	MOVD R3, R4
 l10:
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
+	MOVD R2, 8(RSP)
+	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l11:
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $0, R4
+	MOVD $200000, R1
 	B l4
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
+	MOVD R2, 32(RSP)
+	MOVD R4, 40(RSP)
 	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVD 32(RSP), R2
+	MOVD p1+8(FP), R3
+	MOVD 40(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	FMOVS p4+32(FP), F0
 	FMOVQ 48(RSP), F1
-	MOVD $200000, R2
+	MOVD $200000, R1
 	B resume1
 yield2:
-	MOVD R3, 32(RSP)
+	MOVD R4, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVD 32(RSP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R2
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_SelectCompiled_32_int32_16_int32_NEON(SB), NOSPLIT, $48-32
@@ -16154,47 +16172,46 @@ TEXT ·lanes_SelectCompiled_32_int32_16_int32_NEON(SB), NOSPLIT, $48-32
 	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
 	SUB $1, R1, R2
 	LSL $5, R2, R3
-	CMP $0, R1
-	BLE l1
 	CMP R0, R3
-	BHI l8
+	BLS l1
+	CMP $0, R1
+	BGT l9
 l1:
 	ADD $31, R3, R3
-	CMP $0, R1
-	BLE l2
 	CMP R0, R3
-	BHS l8
+	BLO l2
+	CMP $0, R1
+	BGT l9
 l2:
 	LSL $4, R2, R0
-	CMP $0, R1
-	BLE l3
 	MOVD p1+8(FP), R3
 	CMP R3, R0
-	BHI l9
+	BLS l3
+	CMP $0, R1
+	BGT l10
 l3:
+	CMP $15, R3
+	BHI l4
 	CMP $0, R1
-	BLE l4
-	MOVD p1+8(FP), R0
-	CMP $15, R0
-	BLS l10
+	BGT l11
 l4:
-	MOVD p1+8(FP), R0
-	SUB R2<<4, R0, R0
-	CMP $0, R1
-	BLE l5
+	SUB R2<<4, R3, R0
 	CMP $15, R0
-	BLS l10
+	BLS l5
 	CMP $0, R0
-	BLT l10
+	BGE l6
 l5:
 	CMP $0, R1
-	BLE l7
+	BGT l12
+l6:
+	CMP $0, R1
+	BLE l8
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD $0, R2
 	MOVD $200000, R0
 	PCALIGN $16
-l6:
+l7:
 	LSL $3, R2, R5
 	ADD R5<<4, R3, R5
 	WORD $0x4c4088a0 // ld2 {v0.4s, v1.4s}, [x5]
@@ -16214,25 +16231,31 @@ resume1:
 	// vec.go:24: for i := range len(src) / (2 * half) {
 	ADD $1, R2, R2
 	CMP R1, R2
-	BLT l6
-l7:
-	RET
+	BLT l7
 l8:
+	RET
+l9:
 	MOVD $3, R1
 	MOVD R3, R2
 	MOVD R0, R3
-	B l11
-l9:
+	B l13
+l10:
 	MOVD $1, R1
 	MOVD R0, R2
 	MOVD R3, R0
 	MOVD R0, R3
-	B l11
-l10:
+	B l13
+l11:
+	MOVD $4, R1
+	MOVD $15, R2
+	MOVD R3, R0
+	MOVD R0, R3
+	B l13
+l12:
 	MOVD $4, R1
 	MOVD $15, R2
 	MOVD R0, R3
-l11:
+l13:
 	MOVD R1, 8(RSP)
 	MOVD R2, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -16249,7 +16272,7 @@ yield1:
 	MOVD $200000, R0
 	B resume1
 
-TEXT ·lanes_ScatterCompiled_32_int32_NEON(SB), NOSPLIT, $416-48
+TEXT ·lanes_ScatterCompiled_32_int32_NEON(SB), $528-48
 	NO_LOCAL_POINTERS
 	MOVD p5+40(FP), R0
 	// vec.go:34: for i := 0; i+n <= len(src); i += n {
@@ -16305,133 +16328,219 @@ l2:
 	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
 	FMOVD F4, R3
 	CBNZ R3, l6
-	FMOVQ F1, 288(RSP)
-	FMOVQ F2, 304(RSP)
-	FMOVQ F6, 320(RSP)
-	FMOVQ F7, 336(RSP)
-	FMOVQ F10, 352(RSP)
-	FMOVQ F11, 368(RSP)
-	FMOVQ F14, 384(RSP)
-	FMOVQ F15, 400(RSP)
-	MOVW 288(RSP), R3
-	MOVD p4+32(FP), R4
-	ADD R0<<2, R4, R5
-	MOVWU (R5), R6
-	MOVWU 4(R5), R7
-	MOVWU 8(R5), R8
-	MOVWU 12(R5), R9
-	MOVWU 16(R5), R10
-	MOVWU 20(R5), R11
-	MOVWU 24(R5), R12
-	MOVWU 28(R5), R13
-	MOVWU 32(R5), R14
-	MOVWU 36(R5), R15
-	MOVWU 40(R5), R19
-	MOVWU 44(R5), R20
-	MOVWU 48(R5), R21
-	MOVWU 52(R5), R22
-	MOVWU 56(R5), R23
-	MOVWU 60(R5), R24
-	MOVWU 64(R5), R25
-	MOVWU 68(R5), R26
-	MOVWU 72(R5), R4
-	MOVWU 76(R5), R2
-	MOVWU 80(R5), R1
-	MOVWU 84(R5), R0
+	WORD $0x4e083c23 // mov x3, v1.d[0]
+	MOVW R3, R4
+	MOVD p4+32(FP), R5
+	ADD R0<<2, R5, R6
+	MOVWU (R6), R7
+	ASR $32, R3, R3
+	MOVW R3, R3
+	MOVWU 4(R6), R8
+	WORD $0x4e183c29 // mov x9, v1.d[1]
+	MOVW R9, R10
+	MOVWU 8(R6), R11
+	ASR $32, R9, R9
+	MOVW R9, R9
+	MOVWU 12(R6), R12
+	WORD $0x4e083c4d // mov x13, v2.d[0]
+	MOVW R13, R14
+	MOVWU 16(R6), R15
+	ASR $32, R13, R13
+	MOVW R13, R13
+	MOVWU 20(R6), R19
+	WORD $0x4e183c54 // mov x20, v2.d[1]
+	MOVW R20, R21
+	MOVWU 24(R6), R22
+	ASR $32, R20, R20
+	MOVW R20, R20
+	MOVWU 28(R6), R23
+	WORD $0x4e083cd8 // mov x24, v6.d[0]
+	MOVW R24, R25
+	MOVWU 32(R6), R26
+	ASR $32, R24, R24
+	MOVW R24, R24
+	MOVWU 36(R6), R5
+	WORD $0x4e183cc2 // mov x2, v6.d[1]
+	MOVW R2, R1
+	MOVWU 40(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 64(RSP)
+	MOVWU 44(R6), R2
+	MOVD R2, 72(RSP)
+	WORD $0x4e083ce2 // mov x2, v7.d[0]
 	MOVD R0, 56(RSP)
-	MOVWU 88(R5), R0
-	MOVD R0, 64(RSP)
-	MOVWU 92(R5), R0
-	MOVD R0, 72(RSP)
-	MOVWU 96(R5), R0
+	MOVW R2, R0
 	MOVD R0, 80(RSP)
-	MOVWU 100(R5), R0
+	MOVWU 48(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 96(RSP)
+	MOVWU 52(R6), R2
+	MOVD R2, 104(RSP)
+	WORD $0x4e183ce2 // mov x2, v7.d[1]
 	MOVD R0, 88(RSP)
-	MOVWU 104(R5), R0
-	MOVD R0, 96(RSP)
-	MOVWU 108(R5), R0
-	MOVD R0, 104(RSP)
-	MOVWU 112(R5), R0
+	MOVW R2, R0
 	MOVD R0, 112(RSP)
-	MOVWU 116(R5), R0
+	MOVWU 56(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 128(RSP)
+	MOVWU 60(R6), R2
+	MOVD R2, 136(RSP)
+	WORD $0x4e083d42 // mov x2, v10.d[0]
 	MOVD R0, 120(RSP)
-	MOVWU 120(R5), R0
-	MOVWU 124(R5), R5
-	MOVD R5, 128(RSP)
-	MOVD p0+0(FP), R5
-	MOVW R6, (R5)(R3<<2)
-	MOVW 292(RSP), R3
-	MOVW R7, (R5)(R3<<2)
-	MOVW 296(RSP), R3
-	MOVW R8, (R5)(R3<<2)
-	MOVW 300(RSP), R3
-	MOVW R9, (R5)(R3<<2)
-	MOVW 304(RSP), R3
-	MOVW R10, (R5)(R3<<2)
-	MOVW 308(RSP), R3
-	MOVW R11, (R5)(R3<<2)
-	MOVW 312(RSP), R3
-	MOVW R12, (R5)(R3<<2)
-	MOVW 316(RSP), R3
-	MOVW R13, (R5)(R3<<2)
-	MOVW 320(RSP), R3
-	MOVW R14, (R5)(R3<<2)
-	MOVW 324(RSP), R3
-	MOVW R15, (R5)(R3<<2)
-	MOVW 328(RSP), R3
-	MOVW R19, (R5)(R3<<2)
-	MOVW 332(RSP), R3
-	MOVW R20, (R5)(R3<<2)
-	MOVW 336(RSP), R3
-	MOVW R21, (R5)(R3<<2)
-	MOVW 340(RSP), R3
-	MOVW R22, (R5)(R3<<2)
-	MOVW 344(RSP), R3
-	MOVW R23, (R5)(R3<<2)
-	MOVW 348(RSP), R3
-	MOVW R24, (R5)(R3<<2)
-	MOVW 352(RSP), R3
-	MOVW R25, (R5)(R3<<2)
-	MOVW 356(RSP), R3
-	MOVW R26, (R5)(R3<<2)
-	MOVW 360(RSP), R3
-	MOVW R4, (R5)(R3<<2)
-	MOVW 364(RSP), R3
-	MOVW R2, (R5)(R3<<2)
-	MOVW 368(RSP), R2
-	MOVW R1, (R5)(R2<<2)
-	MOVW 372(RSP), R1
-	MOVD 56(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 376(RSP), R1
-	MOVD 64(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 380(RSP), R1
-	MOVD 72(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 384(RSP), R1
-	MOVD 80(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 388(RSP), R1
-	MOVD 88(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 392(RSP), R1
-	MOVD 96(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 396(RSP), R1
-	MOVD 104(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 400(RSP), R1
-	MOVD 112(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 404(RSP), R1
-	MOVD 120(RSP), R2
-	MOVW R2, (R5)(R1<<2)
-	MOVW 408(RSP), R1
-	MOVW R0, (R5)(R1<<2)
-	MOVW 412(RSP), R0
-	MOVD 128(RSP), R1
-	MOVW R1, (R5)(R0<<2)
+	MOVW R2, R0
+	MOVD R0, 144(RSP)
+	MOVWU 64(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 160(RSP)
+	MOVWU 68(R6), R2
+	MOVD R2, 168(RSP)
+	WORD $0x4e183d42 // mov x2, v10.d[1]
+	MOVD R0, 152(RSP)
+	MOVW R2, R0
+	MOVD R0, 176(RSP)
+	MOVWU 72(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 192(RSP)
+	MOVWU 76(R6), R2
+	MOVD R2, 200(RSP)
+	WORD $0x4e083d62 // mov x2, v11.d[0]
+	MOVD R0, 184(RSP)
+	MOVW R2, R0
+	MOVD R0, 208(RSP)
+	MOVWU 80(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 224(RSP)
+	MOVWU 84(R6), R2
+	MOVD R2, 232(RSP)
+	WORD $0x4e183d62 // mov x2, v11.d[1]
+	MOVD R0, 216(RSP)
+	MOVW R2, R0
+	MOVD R0, 240(RSP)
+	MOVWU 88(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 256(RSP)
+	MOVWU 92(R6), R2
+	MOVD R2, 264(RSP)
+	WORD $0x4e083dc2 // mov x2, v14.d[0]
+	MOVD R0, 248(RSP)
+	MOVW R2, R0
+	MOVD R0, 272(RSP)
+	MOVWU 96(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 288(RSP)
+	MOVWU 100(R6), R2
+	MOVD R2, 296(RSP)
+	WORD $0x4e183dc2 // mov x2, v14.d[1]
+	MOVD R0, 280(RSP)
+	MOVW R2, R0
+	MOVD R0, 304(RSP)
+	MOVWU 104(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 320(RSP)
+	MOVWU 108(R6), R2
+	MOVD R2, 328(RSP)
+	WORD $0x4e083de2 // mov x2, v15.d[0]
+	MOVD R0, 312(RSP)
+	MOVW R2, R0
+	MOVD R0, 336(RSP)
+	MOVWU 112(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVD R2, 352(RSP)
+	MOVWU 116(R6), R2
+	MOVD R2, 360(RSP)
+	WORD $0x4e183de2 // mov x2, v15.d[1]
+	MOVD R0, 344(RSP)
+	MOVW R2, R0
+	MOVD R0, 368(RSP)
+	MOVWU 120(R6), R0
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVWU 124(R6), R6
+	MOVD R2, 376(RSP)
+	MOVD p0+0(FP), R2
+	MOVW R7, (R2)(R4<<2)
+	MOVW R8, (R2)(R3<<2)
+	MOVW R11, (R2)(R10<<2)
+	MOVW R12, (R2)(R9<<2)
+	MOVW R15, (R2)(R14<<2)
+	MOVW R19, (R2)(R13<<2)
+	MOVW R22, (R2)(R21<<2)
+	MOVW R23, (R2)(R20<<2)
+	MOVW R26, (R2)(R25<<2)
+	MOVW R5, (R2)(R24<<2)
+	MOVD 56(RSP), R3
+	MOVW R3, (R2)(R1<<2)
+	MOVD 72(RSP), R1
+	MOVD 64(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 88(RSP), R1
+	MOVD 80(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 104(RSP), R1
+	MOVD 96(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 120(RSP), R1
+	MOVD 112(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 136(RSP), R1
+	MOVD 128(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 152(RSP), R1
+	MOVD 144(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 168(RSP), R1
+	MOVD 160(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 184(RSP), R1
+	MOVD 176(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 200(RSP), R1
+	MOVD 192(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 216(RSP), R1
+	MOVD 208(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 232(RSP), R1
+	MOVD 224(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 248(RSP), R1
+	MOVD 240(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 264(RSP), R1
+	MOVD 256(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 280(RSP), R1
+	MOVD 272(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 296(RSP), R1
+	MOVD 288(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 312(RSP), R1
+	MOVD 304(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 328(RSP), R1
+	MOVD 320(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 344(RSP), R1
+	MOVD 336(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 360(RSP), R1
+	MOVD 352(RSP), R3
+	MOVW R1, (R2)(R3<<2)
+	MOVD 368(RSP), R1
+	MOVW R0, (R2)(R1<<2)
+	MOVD 376(RSP), R0
+	MOVW R6, (R2)(R0<<2)
 	MOVD 48(RSP), R0
 	SUBS $49, R0
 	BLT yield1
@@ -16439,8 +16548,8 @@ resume1:
 	MOVD 40(RSP), R1
 	// vec.go:34: for i := 0; i+n <= len(src); i += n {
 	ADD $32, R1, R1
-	MOVD 32(RSP), R2
-	CMP R2, R1
+	MOVD 32(RSP), R3
+	CMP R3, R1
 	BLT l1
 l3:
 	RET
@@ -16481,17 +16590,17 @@ l6:
 	WORD $0x4e040c63 // dup v3.4s, w3
 	FMOVD ccfa370b9783d<>(SB), F4
 	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
-	FMOVQ F1, 160(RSP)
-	FMOVQ F2, 176(RSP)
-	FMOVQ F6, 192(RSP)
-	FMOVQ F7, 208(RSP)
-	FMOVQ F10, 224(RSP)
-	FMOVQ F11, 240(RSP)
-	FMOVQ F14, 256(RSP)
-	FMOVQ F15, 272(RSP)
+	FMOVQ F1, 400(RSP)
+	FMOVQ F2, 416(RSP)
+	FMOVQ F6, 432(RSP)
+	FMOVQ F7, 448(RSP)
+	FMOVQ F10, 464(RSP)
+	FMOVQ F11, 480(RSP)
+	FMOVQ F14, 496(RSP)
+	FMOVQ F15, 512(RSP)
 	WORD $0x0e043c63 // mov w3, v3.s[0]
 	MOVW R3, R3
-	MOVD $160(RSP), R4
+	MOVD $400(RSP), R4
 	FMOVS (R4)(R3<<2), F1
 	WORD $0x0e043c23 // mov w3, v1.s[0]
 	MOVW R3, R3
@@ -16508,10 +16617,10 @@ l7:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 384(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p0+0(FP), R5
-	FMOVQ 144(RSP), F0
+	MOVD p0+0(FP), R2
+	FMOVQ 384(RSP), F0
 	MOVD $200000, R0
 	B resume1
 
@@ -16588,41 +16697,41 @@ yield1:
 TEXT ·lanes_CopyToCompiled_32_int32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// vec.go:54: for i := 0; i+n <= len(src); i += n {
-	SUB $31, R0, R1
 	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
-	SUB $32, R0, R0
-	LSR $5, R0, R0
-	LSL $5, R0, R0
-	CMP $0, R1
-	BLE l1
+	SUB $32, R0, R1
+	LSR $5, R1, R1
+	LSL $5, R1, R1
+	// vec.go:54: for i := 0; i+n <= len(src); i += n {
+	SUB $31, R0, R0
 	MOVD p1+8(FP), R2
-	CMP R2, R0
-	BHI l6
+	CMP R2, R1
+	BLS l1
+	CMP $0, R0
+	BGT l7
 l1:
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R2
 	CMP $31, R2
-	BLS l7
+	BHI l2
+	CMP $0, R0
+	BGT l8
 l2:
-	MOVD p1+8(FP), R2
-	SUB R0, R2, R2
-	CMP $0, R1
-	BLE l3
+	SUB R1, R2, R2
 	CMP $31, R2
-	BLS l7
+	BLS l3
 	CMP $0, R2
-	BLT l7
+	BGE l4
 l3:
-	CMP $0, R1
-	BLE l5
+	CMP $0, R0
+	BGT l8
+l4:
+	CMP $0, R0
+	BLE l6
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD $0, R2
-	MOVD $200000, R0
+	MOVD $200000, R1
 	PCALIGN $16
-l4:
+l5:
+	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
 	ADD R2<<2, R3, R5
 	FLDPQ (R5), (F0, F1)
 	FLDPQ 32(R5), (F2, F3)
@@ -16633,38 +16742,38 @@ l4:
 	FSTPQ (F2, F3), 32(R5)
 	FSTPQ (F4, F5), 64(R5)
 	FSTPQ (F6, F7), 96(R5)
-	SUBS $10, R0
+	SUBS $10, R1
 	BLT yield1
 resume1:
 	// vec.go:54: for i := 0; i+n <= len(src); i += n {
 	ADD $32, R2, R2
-	CMP R1, R2
-	BLT l4
-l5:
-	RET
+	CMP R0, R2
+	BLT l5
 l6:
-	MOVD $1, R1
-	MOVD R2, R3
-	B l8
+	RET
 l7:
-	MOVD $4, R1
-	MOVD $31, R0
+	MOVD $1, R0
 	MOVD R2, R3
+	B l9
 l8:
-	MOVD R1, 8(RSP)
-	MOVD R0, 16(RSP)
+	MOVD $4, R0
+	MOVD $31, R1
+	MOVD R2, R3
+l9:
+	MOVD R0, 8(RSP)
+	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R1, 32(RSP)
+	MOVD R0, 32(RSP)
 	MOVD R2, 40(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R1
+	MOVD 32(RSP), R0
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
-	MOVD $200000, R0
+	MOVD $200000, R1
 	B resume1
 
 #define REPEAT2(name, a) \

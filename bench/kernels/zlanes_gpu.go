@@ -65,7 +65,7 @@ const lanes_Sgemm_PTX = `
 	setp.le.s64 %p1, %d20, 0;
 	add.s64 %d22, %d21, %d15;
 	setp.lt.u64 %p2, %d22, %d6;
-	or.pred %p3, %p1, %p2;
+	or.pred %p3, %p2, %p1;
 	// groups.go:24: ta[y][x] = a[row*n+t+x]
 	@!%p3 bra L1;
 	add.s64 %d23, %d20, -1;
@@ -74,13 +74,13 @@ const lanes_Sgemm_PTX = `
 	add.s64 %d26, %d21, %d25;
 	add.s64 %d27, %d26, %d15;
 	setp.lt.u64 %p4, %d27, %d6;
-	or.pred %p5, %p1, %p4;
+	or.pred %p5, %p4, %p1;
 	@!%p5 bra L2;
 	setp.lt.u32 %p6, %r4, 16;
-	or.pred %p7, %p1, %p6;
+	or.pred %p7, %p6, %p1;
 	@!%p7 bra L3;
 	setp.lt.u32 %p8, %column, 16;
-	or.pred %p9, %p1, %p8;
+	or.pred %p9, %p8, %p1;
 	@!%p9 bra L4;
 	mov.u32 %r6, %ctaid.x;
 	ld.param.u64 %d28, [header];
@@ -792,11 +792,11 @@ const lanes_NBody_PTX = `
 	shl.b64 %d17, %d16, 7;
 	add.s64 %d18, %d17, %d11;
 	setp.lt.u64 %p3, %d18, %d6;
-	or.pred %p4, %p2, %p3;
+	or.pred %p4, %p3, %p2;
 	// groups.go:78: q := bodies[t+l]
 	@!%p4 bra L2;
 	setp.lt.u32 %p5, %column, 128;
-	or.pred %p6, %p2, %p5;
+	or.pred %p6, %p5, %p2;
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
 	@!%p6 bra L3;
 	shl.b64 %d19, %d14, 4;

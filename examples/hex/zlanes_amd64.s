@@ -8,32 +8,32 @@
 TEXT ·lanes_encodeBlocks_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $-31, BX
-	MOVQ p3+24(FP), SI
 	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	ADDQ $-32, SI
-	SHRQ $5, SI
-	SHLQ $6, SI
-	TESTQ BX, BX
-	JLE l1
-	CMPQ SI, p1+8(FP)
-	JHI l4
+	ADDQ $-32, BX
+	SHRQ $5, BX
+	SHLQ $6, BX
+	MOVQ p3+24(FP), SI
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
+	ADDQ $-31, SI
+	CMPQ BX, p1+8(FP)
+	JLS l1
+	TESTQ SI, SI
+	JGT l4
 l1:
-	ADDQ $63, SI
-	TESTQ BX, BX
-	JLE l2
-	CMPQ SI, p1+8(FP)
-	JCC l4
+	ADDQ $63, BX
+	CMPQ BX, p1+8(FP)
+	JCS l2
+	TESTQ SI, SI
+	JGT l4
 l2:
-	TESTQ BX, BX
+	TESTQ SI, SI
 	JLE l5
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
 	VMOVUPS c3eb1bd439947<>(SB), Y0
 	VMOVUPS c9b68d49bb092<>(SB), Y1
 	XORL DI, DI
-	MOVL $200000, SI
+	MOVL $200000, BX
 	PCALIGN $32
 l3:
 	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
@@ -52,25 +52,25 @@ l3:
 	VMOVUPS Y3, (R8)(DI*2)
 	VPERM2I128 $49, Y2, Y4, Y2
 	VMOVUPS Y2, 32(R8)(DI*2)
-	SUBQ $16, SI
+	SUBQ $16, BX
 	JLT yield1
 resume1:
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	ADDQ $32, DI
-	CMPQ DI, BX
+	CMPQ DI, SI
 	JLT l3
 	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
 l4:
-	MOVL $1, BX
+	MOVL $1, SI
 	MOVQ p1+8(FP), DI
 	MOVQ DI, R8
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
-	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
+	MOVQ SI, (SP)
+	MOVQ BX, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
@@ -85,11 +85,11 @@ yield1:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
-	MOVQ BX, 24(SP)
+	MOVQ SI, 24(SP)
 	MOVQ DI, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
+	MOVQ 24(SP), SI
 	MOVQ 32(SP), DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
@@ -97,31 +97,31 @@ yield1:
 	VMOVUPS c9b68d49bb092<>(SB), Y1
 	ADJSP $-40
 	POPQ BP
-	MOVL $200000, SI
+	MOVL $200000, BX
 	JMP resume1
 
 TEXT ·lanes_encodeBlocks_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $-31, BX
-	MOVQ p3+24(FP), SI
 	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	ADDQ $-32, SI
-	SHRQ $5, SI
-	SHLQ $6, SI
-	TESTQ BX, BX
-	JLE l1
-	CMPQ SI, p1+8(FP)
-	JHI l4
+	ADDQ $-32, BX
+	SHRQ $5, BX
+	SHLQ $6, BX
+	MOVQ p3+24(FP), SI
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
+	ADDQ $-31, SI
+	CMPQ BX, p1+8(FP)
+	JLS l1
+	TESTQ SI, SI
+	JGT l4
 l1:
-	ADDQ $63, SI
-	TESTQ BX, BX
-	JLE l2
-	CMPQ SI, p1+8(FP)
-	JCC l4
+	ADDQ $63, BX
+	CMPQ BX, p1+8(FP)
+	JCS l2
+	TESTQ SI, SI
+	JGT l4
 l2:
-	TESTQ BX, BX
+	TESTQ SI, SI
 	JLE l5
 	MOVQ p2+16(FP), R8
 	MOVQ p0+0(FP), R9
@@ -129,7 +129,7 @@ l2:
 	VMOVUPS cb972c557dd8f<>(SB), Z1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
 	XORL DI, DI
-	MOVL $200000, SI
+	MOVL $200000, BX
 	PCALIGN $32
 l3:
 	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
@@ -146,25 +146,25 @@ l3:
 	VPERMD Z3, Z1, Z3
 	VPUNPCKLBW Z3, Z4, Z3
 	VMOVUPS Z3, (R9)(DI*2)
-	SUBQ $16, SI
+	SUBQ $16, BX
 	JLT yield1
 resume1:
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	ADDQ $32, DI
-	CMPQ DI, BX
+	CMPQ DI, SI
 	JLT l3
 	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
 l4:
-	MOVL $1, BX
+	MOVL $1, SI
 	MOVQ p1+8(FP), DI
 	MOVQ DI, R8
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
-	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
+	MOVQ SI, (SP)
+	MOVQ BX, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
@@ -179,11 +179,11 @@ yield1:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
-	MOVQ BX, 24(SP)
+	MOVQ SI, 24(SP)
 	MOVQ DI, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
+	MOVQ 24(SP), SI
 	MOVQ 32(SP), DI
 	MOVQ p2+16(FP), R8
 	MOVQ p0+0(FP), R9
@@ -192,7 +192,7 @@ yield1:
 	VMOVUPS c9b68d49bb092<>(SB), Y2
 	ADJSP $-40
 	POPQ BP
-	MOVL $200000, SI
+	MOVL $200000, BX
 	JMP resume1
 
 TEXT ·lanes_decodeBlocks_AVX2(SB), NOSPLIT|NOFRAME, $0-40

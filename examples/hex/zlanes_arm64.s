@@ -8,26 +8,25 @@
 TEXT ·lanes_encodeBlocks_NEON(SB), NOSPLIT, $48-40
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	SUB $31, R0, R1
 	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	SUB $32, R0, R0
-	LSR $5, R0, R0
-	LSL $6, R0, R0
-	CMP $0, R1
-	BLE l1
+	SUB $32, R0, R1
+	LSR $5, R1, R1
+	LSL $6, R1, R1
+	// hex.go:32: for ; n+32 <= len(src); n += 32 {
+	SUB $31, R0, R0
 	MOVD p1+8(FP), R2
-	CMP R2, R0
-	BHI l4
+	CMP R2, R1
+	BLS l1
+	CMP $0, R0
+	BGT l4
 l1:
-	ADD $63, R0, R0
-	CMP $0, R1
-	BLE l2
-	MOVD p1+8(FP), R2
-	CMP R2, R0
-	BHS l4
+	ADD $63, R1, R1
+	CMP R2, R1
+	BLO l2
+	CMP $0, R0
+	BGT l4
 l2:
-	CMP $0, R1
+	CMP $0, R0
 	BLE l5
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
@@ -35,7 +34,7 @@ l2:
 	FMOVQ (R16), F0
 	VMOVI $15, V1.B16
 	MOVD $0, R2
-	MOVD $200000, R0
+	MOVD $200000, R1
 	PCALIGN $16
 l3:
 	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
@@ -56,20 +55,20 @@ l3:
 	WORD $0x4c0080be // st2 {v30.16b, v31.16b}, [x5]
 	ADD $32, R5, R5
 	WORD $0x4c0080bc // st2 {v28.16b, v29.16b}, [x5]
-	SUBS $16, R0
+	SUBS $16, R1
 	BLT yield1
 resume1:
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	ADD $32, R2, R2
-	CMP R1, R2
+	CMP R0, R2
 	BLT l3
 	MOVD R2, r0+32(FP)
 	RET
 l4:
-	MOVD $1, R1
+	MOVD $1, R0
 	MOVD R2, R3
-	MOVD R1, 8(RSP)
-	MOVD R0, 16(RSP)
+	MOVD R0, 8(RSP)
+	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -78,17 +77,17 @@ l5:
 	MOVD R2, r0+32(FP)
 	RET
 yield1:
-	MOVD R1, 32(RSP)
+	MOVD R0, 32(RSP)
 	MOVD R2, 40(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R1
+	MOVD 32(RSP), R0
 	MOVD 40(RSP), R2
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD $c9f9f5111f7b2<>(SB), R16
 	FMOVQ (R16), F0
 	VMOVI $15, V1.B16
-	MOVD $200000, R0
+	MOVD $200000, R1
 	B resume1
 
 TEXT ·lanes_decodeBlocks_NEON(SB), NOSPLIT, $48-40

@@ -659,22 +659,22 @@ l27:
 	CMP R9, R5
 	CSEL LO, R5, R9, R9
 	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	CMP $0, R9
-	BLE l28
 	CMP R8, R0
-	BHS l107
+	BLO l28
+	CMP $0, R9
+	BGT l107
 l28:
 	SUB $1, R9, R10
 	ADD R10, R0, R12
-	CMP $0, R9
-	BLE l29
 	CMP R8, R12
-	BHS l108
-l29:
+	BLO l29
 	CMP $0, R9
-	BLE l30
+	BGT l108
+l29:
 	CMP $128, R10
-	BHS l109
+	BLO l30
+	CMP $0, R9
+	BGT l109
 l30:
 	CMP $4, R9
 	CSET HS, R10
@@ -807,10 +807,10 @@ l48:
 	CSEL LT, R1, R6, R5
 	// kernels.go:35: other := tile[j]
 	SUB $1, R5, R3
-	CMP $0, R5
-	BLE l49
 	CMP $128, R3
-	BHS l112
+	BLO l49
+	CMP $0, R5
+	BGT l112
 l49:
 	CMP $0, R22
 	BLE l118

@@ -182,7 +182,7 @@ L13:
 	setp.le.s64 %p10, %d33, 0;
 	add.s64 %d34, %d33, -1;
 	setp.lt.u64 %p11, %d34, 128;
-	or.pred %p12, %p10, %p11;
+	or.pred %p12, %p11, %p10;
 	// kernels.go:35: other := tile[j]
 	@!%p12 bra L18;
 	// kernels.go:34: for j := range min(size, len(now)-first) {

@@ -88,8 +88,8 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 	case ir.StoreMasked:
 		return l.evex || v.Args[2].Type.Kind.Size() >= 4
 	case ir.Gather:
-		// Scalar loads beat the instruction when their indices need not be taken out of a register.
-		return k.Size() >= 4 && isScale(v.Aux) && (l.evex || !v.Args[3].Is(1) || indexOf(v).Op != ir.Const && !r.InMemory(indexOf(v)))
+		// Scalar loads beat the AVX2 instruction on AMD, and on Intel since its microcode was mended.
+		return k.Size() >= 4 && isScale(v.Aux) && (l.evex || !v.Args[3].Is(1) || v.Type.Lanes > legalize.UnrolledAccesses)
 	case ir.Scatter:
 		return l.evex && v.Args[2].Type.Kind.Size() >= 4 && isScale(v.Aux)
 	}

@@ -68,7 +68,7 @@ func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) {
 	noTrips := h.Do(ir.LeS, end, start)
 	require := func(holds, reportedTrip *ir.Value) {
 		at := shapes.At(h.Copier, body, reportedTrip)
-		args := []*ir.Value{h.Do(ir.Or, noTrips, holds)}
+		args := []*ir.Value{h.Do(ir.Or, holds, noTrips)}
 		for _, arg := range check.Args[1:] {
 			args = append(args, at.Value(arg))
 		}

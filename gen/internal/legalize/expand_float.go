@@ -114,6 +114,19 @@ func (e expander) toInt(v *ir.Value) *ir.Value {
 		upper := e.DoInt(ir.Xor, e.Convert(ir.FToS, ir.I32, e.doFloat(ir.FSub, x, 0x1p31)), math.MinInt32)
 		return e.Do(ir.Select, e.doFloat(ir.FLt, x, 0x1p31), e.Convert(ir.FToS, ir.I32, x), upper)
 	}
+	if v.Op == ir.FToU {
+		return e.largeToInt(x)
+	}
+	// Go converts to int for an index, and those are small.
+	limit, small := math.Ldexp(1, exactBits-1), func() *ir.Value { return e.smallToInt(e.Do(ir.FTrunc, x)) }
+	if x.Type.Kind == ir.F32 {
+		limit, small = 0x1p31, func() *ir.Value { return e.Convert(ir.SExt, ir.I64, e.Convert(ir.FToS, ir.I32, x)) }
+	}
+	return e.Rarely(e.Any(e.Do(ir.FLe, e.Float(x.Type, limit), e.Do(ir.FAbs, x))),
+		func() []*ir.Value { return []*ir.Value{e.largeToInt(x)} }, func() []*ir.Value { return []*ir.Value{small()} })[0]
+}
+
+func (e expander) largeToInt(x *ir.Value) *ir.Value {
 	// Adding the pivot rounds the upper half to a whole number, and what is left of x is small.
 	whole := e.Convert(ir.FToF, ir.F64, e.Do(ir.FTrunc, x))
 	upper := e.Do(ir.FMA, whole, e.Float(whole.Type, 0x1p-32), e.Float(whole.Type, pivot))

@@ -6,8 +6,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// unrolledAccesses is the most lanes that a gather or a scatter moves without a loop.
-const unrolledAccesses = 64
+// UnrolledAccesses is the most lanes that a gather or a scatter moves without a loop.
+const UnrolledAccesses = 64
 
 // reader returns a lane, whose number is an I64.
 type reader func(i *ir.Value) *ir.Value
@@ -43,14 +43,6 @@ func (e expander) spill(x *ir.Value) *ir.Value {
 	return buffer
 }
 
-// InMemory reports whether x is, extensions apart, a Load that can be read a lane at a time instead.
-func (r *Rewriter) InMemory(x *ir.Value) bool {
-	for isExtension(x) && !r.Shared(x) {
-		x = x.Args[0]
-	}
-	return r.Reloadable(x)
-}
-
 func isExtension(x *ir.Value) bool { return (x.Op == ir.SExt || x.Op == ir.ZExt) && !isMask(x.Args[0]) }
 
 // reader prepares to read lanes of x: either any, or the constant ones of an unrolled loop.
@@ -66,6 +58,17 @@ func (e expander) reader(x *ir.Value, unrolled bool) reader {
 		return func(i *ir.Value) *ir.Value { return e.Reload(x, k.Scalar(), int(i.Table[0])*k.Size()) }
 	case unrolled && (x.Op == ir.Const || x.Type.Lanes <= 2):
 		return func(i *ir.Value) *ir.Value { return e.Extract(x, int(i.Table[0])) }
+	case unrolled && k.IsInt() && k >= ir.I32 && x.Type.Size()%8 == 0:
+		// Taking a word out of a register is slow, and reading it back from a wide store slower.
+		words, perWord := e.As(ir.I64, x), 8/k.Size()
+		return func(i *ir.Value) *ir.Value {
+			lane := int(i.Table[0])
+			word := e.Extract(words, lane/perWord)
+			if lane%perWord != 0 {
+				word = e.DoInt(ir.ShrS, word, 32)
+			}
+			return e.Convert(ir.Trunc, k, word)
+		}
 	}
 	buffer := e.spill(x)
 	return func(i *ir.Value) *ir.Value { return e.Load(k.Scalar(), buffer, e.times(i, k.Size())) }
@@ -186,7 +189,7 @@ func (e expander) storeMasked(v *ir.Value) *ir.Value {
 
 // offsets returns the offset of each lane of a gather or a scatter, and whether to visit them without a loop.
 func (e expander) offsets(v *ir.Value) (at reader, unrolled bool) {
-	unrolled = maskOf(v).Op == ir.Const && maskOf(v).Type.Lanes <= unrolledAccesses
+	unrolled = maskOf(v).Op == ir.Const && maskOf(v).Type.Lanes <= UnrolledAccesses
 	index := e.reader(v.Args[len(v.Args)-2], unrolled)
 	return func(i *ir.Value) *ir.Value {
 		lane := index(i)

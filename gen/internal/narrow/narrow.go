@@ -12,16 +12,23 @@ import (
 
 // Run narrows the vectors of f.
 func Run(f *ir.Func) *ir.Func {
-	n := &narrower{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), demand: demandOf(f), carried: map[*ir.Region][]ir.Kind{}}
+	n := &narrower{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), demand: demandOf(f), carried: map[*ir.Region][]ir.Kind{}, converted: map[*ir.Value]bool{}}
 	n.Visit = n.visit
+	uses := f.Uses()
+	f.Body.Walk(func(v *ir.Value) {
+		if v.Op == ir.SToF && uses[v.Args[0].ID] == 1 {
+			n.converted[v.Args[0]] = true
+		}
+	})
 	return ir.Prune(n.Run(f))
 }
 
 type narrower struct {
 	*ir.Copier
-	ranges  *shapes.Ranges
-	demand  []int
-	carried map[*ir.Region][]ir.Kind
+	ranges    *shapes.Ranges
+	demand    []int
+	converted map[*ir.Value]bool // used only to make floats
+	carried   map[*ir.Region][]ir.Kind
 }
 
 func isIntVector(v *ir.Value) bool { return v.Type.IsVector() && v.Type.Kind.IsInt() }
@@ -123,9 +130,17 @@ func (n *narrower) arithmetic(old *ir.Value) *ir.Value {
 		// No target multiplies bytes as cheaply.
 		least = max(ir.I16, holding(count+1))
 	}
+	if first := args[0]; n.converted[old] && (first.Op == ir.ZExt || first.Op == ir.SExt) && first.Args[0].Op == ir.Load {
+		// A load widens for nothing, and a register does not.
+		least = ir.I32
+	}
 	switch {
 	case (old.Op == ir.ZExt || old.Op == ir.SExt) && args[0].Op == ir.Trunc:
 		return n.extendInPlace(old, args[0])
+	case old.Op == ir.Abs && old.Args[0].Op == ir.Sub:
+		if v := n.distance(old.Args[0]); v != nil {
+			return v
+		}
 	case keepsLowBits(old):
 		k := widest(max(n.needed(old), least), own, args...)
 		return n.Like(old, old.Type.With(k), n.cutAll(k, args)...)
@@ -142,6 +157,21 @@ func (n *narrower) arithmetic(old *ir.Value) *ir.Value {
 		}
 	}
 	return nil
+}
+
+// distance returns the absolute value of a difference in the lanes of its operands, or nil if those are no narrower.
+func (n *narrower) distance(difference *ir.Value) *ir.Value {
+	r, args := n.ranges.Of(difference.Args[0]).Union(n.ranges.Of(difference.Args[1])), n.GetAll(difference.Args)
+	k, _ := r.Narrowest()
+	if k = widest(k, difference.Type.Kind, args...); k == difference.Type.Kind {
+		return nil
+	}
+	most, least := ir.MaxS, ir.MinS
+	if r.Lo >= 0 {
+		most, least = ir.MaxU, ir.MinU
+	}
+	args = n.cutAll(k, args)
+	return n.Convert(ir.ZExt, difference.Type.Kind, n.Do(ir.Sub, n.Do(most, args...), n.Do(least, args...)))
 }
 
 // extendInPlace extends the low part of wide lanes without leaving them.

@@ -181,6 +181,10 @@ func (rs *Ranges) compute(v *ir.Value) Range {
 		return x
 	case ir.ZExt:
 		return asUnsigned(x, v.Args[0].Type.Kind)
+	case ir.Add:
+		if r, ok := rs.blend(v); ok {
+			return r
+		}
 	case ir.PopCount, ir.Clz, ir.Ctz:
 		return Range{0, int64(k.Bits())}
 	case ir.MaskBits:

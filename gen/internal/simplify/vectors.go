@@ -33,6 +33,10 @@ func vectorRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		if x.Op == ir.Bitcast {
 			return b.Op(ir.Bitcast, v.Type, x.Args[0])
 		}
+	case ir.SumAbsDiff:
+		if last.Is(0) && x.Op == ir.Sub && x.Args[0].Op == ir.MaxU && x.Args[1].Op == ir.MinU && slices.Equal(x.Args[0].Args, x.Args[1].Args) {
+			return b.Op(v.Op, v.Type, x.Args[0].Args...)
+		}
 	case ir.MaskAny, ir.MaskAll:
 		return maskTestRules(b, v)
 	case ir.MaskFromBits:

@@ -67,8 +67,11 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 		g.limit(g.tripsWithin(a))
 	}
 	for _, c := range g.carried {
-		if _, stamps := c.(*tracker); stamps {
+		switch c.(type) {
+		case *tracker:
 			g.limit(g.Int(math.MaxInt32))
+		case *laneTally:
+			g.limit(g.Int(laneTallyTrips))
 		}
 	}
 	if g.trips != tested {

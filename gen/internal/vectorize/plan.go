@@ -36,6 +36,7 @@ type plan struct {
 	widths     []int                 // of the vector loops
 	maxLanes   int
 	needsSlack bool // a load reads on into the next iteration's element
+	chained    bool // the body is a long chain of multiplications
 	whole      bool // one trip takes all the iterations
 	unlimited  bool // the guard gives the vector loops every iteration
 

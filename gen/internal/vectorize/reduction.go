@@ -75,7 +75,7 @@ func (p *plan) asReduction(k slot) carrier {
 
 func (r *reduction) start(e *emitter, _ []*ir.Value) []*ir.Value {
 	k, lanes := e.param(r.slot).Type.Kind, e.lanes
-	if r.op == ir.FAdd && !e.whole && e.lanes > 2*e.perRegister(k) && e.work(e.body) >= hidesLatency {
+	if r.sharesRegister(e.plan) && !e.whole && e.lanes > 2*e.perRegister(k) {
 		lanes = e.perRegister(k)
 	}
 	return []*ir.Value{r.identity(e, lanes)}
@@ -83,6 +83,10 @@ func (r *reduction) start(e *emitter, _ []*ir.Value) []*ir.Value {
 
 // hidesLatency is the work beside which one accumulator is as good as several, and leaves more registers.
 const hidesLatency = 12
+
+func (r *reduction) sharesRegister(p *plan) bool {
+	return r.op == ir.FAdd && p.workAt(p.body, p.target.VectorBytes/ir.I32.Size()) >= hidesLatency
+}
 
 func (r *reduction) identity(e *emitter, lanes int) *ir.Value {
 	k := e.param(r.slot).Type.Kind

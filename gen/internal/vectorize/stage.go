@@ -126,6 +126,7 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 	e.mask = e.tail
 	e.ops(e.body)
 	e.Pos = e.loop.Pos
+	e.prefetchNextRow()
 	var next []*ir.Value
 	for k, c := range e.carried {
 		next = append(next, c.advance(e, own[k])...)

@@ -14,6 +14,11 @@ type sum struct {
 	term shapes.Linear
 }
 
+// summed is a sum, or a carrier that is made from one.
+type summed interface{ summedIn() slot }
+
+func (s *sum) summedIn() slot { return s.slot }
+
 // gain returns what an integer gains in each iteration, if that does not depend on the integer itself.
 func (p *plan) gain(k slot) (shapes.Linear, bool) {
 	term := shapes.Decompose(p.next(k)).Minus(shapes.Decompose(p.param(k)))
@@ -100,6 +105,9 @@ func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 		}
 	}
 	k, _ := r.Narrowest()
+	if term != nil && term.Op == ir.PopCount {
+		k = term.Type.Kind // packing the counts would cost more than it saves
+	}
 	return partial{zeroTail(e.Convert(ir.Trunc, min(k, total), e.linear(s.term, total))), r}
 }
 

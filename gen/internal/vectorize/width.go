@@ -12,6 +12,7 @@ const (
 	minLanes        = 2
 	laneByLaneWidth = 8
 	widestLoop      = 256
+	movedLanes      = 16 // the most that a trip gathers and scatters one by one, unless a register holds more
 )
 
 // A trip works on several registers of each value, to hide latency and the loop's own cost,
@@ -41,10 +42,7 @@ func (p *plan) laneBytes(v *ir.Value) int {
 // isVectorWork reports whether v becomes vector instructions on the usual path.
 func (p *plan) isVectorWork(v *ir.Value) bool {
 	for _, c := range p.carried {
-		if s, ok := c.(*sum); ok && p.follows(v, s.slot) {
-			return false
-		}
-		if t, ok := c.(*tally); ok && p.follows(v, t.slot) {
+		if s, ok := c.(summed); ok && p.follows(v, s.summedIn()) {
 			return false
 		}
 	}
@@ -129,9 +127,12 @@ func (p *plan) chooseWidths() {
 	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && !p.scans():
 		main = 4 * one
 	case !hasLoop && p.isLongChain() && p.workAt(p.body, 4*one) <= chainedWork && !p.scans():
-		main = 4 * one
+		main, p.chained = 4*one, true
 	case p.workAt(p.body, 2*one) <= twofoldWork:
 		main = p.divergentMultiple(one) * one
+	}
+	for main > one && main%(2*one) == 0 && (p.accumulators(main) > p.target.VectorRegisters/2 || main*p.laneMoves() > movedLanes) {
+		main /= 2
 	}
 	p.widths = []int{min(main, p.maxLanes)}
 	if p.widths[0] > one || p.masksTail() {
@@ -140,6 +141,26 @@ func (p *plan) chooseWidths() {
 	if one >= 16 && !p.masksTail() && p.workAt(p.body, one/4) <= shortTail {
 		p.widths = append(p.widths, one/4)
 	}
+}
+
+// accumulators returns the registers that the reductions take at so many lanes.
+func (p *plan) accumulators(lanes int) (registers int) {
+	for _, c := range p.carried {
+		if r, ok := c.(*reduction); ok && !r.sharesRegister(p) {
+			registers += lanes * p.param(r.slot).Type.Size() / p.target.VectorBytes
+		}
+	}
+	return registers
+}
+
+// laneMoves counts the gathers and scatters that no instruction does.
+func (p *plan) laneMoves() (n int) {
+	for _, a := range p.accesses {
+		if !a.isEven() && a.table == 0 && p.cursorStoredAt(a) == nil && (a.size < 4 || !p.target.MaskedTails) {
+			n++
+		}
+	}
+	return n
 }
 
 // scans reports whether a running value goes through the lanes, which takes longer the more there are.

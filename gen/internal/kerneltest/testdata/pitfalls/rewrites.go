@@ -82,3 +82,50 @@ func dropZeros(s []int16, n int) int {
 	}
 	return n
 }
+
+// blends has weights that add up to a constant, and one pair that only looks so.
+//
+//lanes:compile Blends
+func blends(out []uint32, x, y, alpha []uint8) {
+	//lanes:simd
+	for i, a := range alpha {
+		p, q, w := uint32(x[i]), uint32(y[i]), uint32(a)
+		out[i] = (p*w+q*(255-w)+127)/255 ^ (p*w+q*uint32(255-a))/255<<8 ^ (p*w+q*(200-w))/255<<16 ^ (p*w+q*(255-p))/255<<20
+	}
+}
+
+//lanes:compile Distances T=uint8,int8,int16
+func distances[T uint8 | int8 | int16](out []int32, x, y []T) (sum int) {
+	//lanes:simd
+	for i, v := range x {
+		d := int32(v) - int32(y[i])
+		if d < 0 {
+			d = -d
+		}
+		out[i] = d
+		sum += int(d)
+	}
+	return sum
+}
+
+// wholeParts converts to int, which has a quick path for small numbers.
+//
+//lanes:compile WholeParts T=float32,float64
+func wholeParts[T float32 | float64](whole []int, back, x []T) {
+	//lanes:simd
+	for i, v := range x {
+		whole[i], back[i] = int(v), T(int(v))
+	}
+}
+
+//lanes:compile CountBetween
+func countBetween(x []float32, lo, hi float32) (all int, few uint8) {
+	//lanes:simd
+	for _, v := range x {
+		if lo < v && v < hi {
+			all++
+			few++
+		}
+	}
+	return all, few
+}

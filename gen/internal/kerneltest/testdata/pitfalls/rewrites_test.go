@@ -44,3 +44,26 @@ func TestDropZeros(t *testing.T) {
 	Check(t, DropZeros, dropZeros, Len(9, 3).In(0, 2), In(0, 3), UpTo(1024))
 	Check(t, DropZeros, dropZeros, Len(9, 3).In(0, 1.01), In(0, 3), UpTo(1024))
 }
+
+func TestBlends(t *testing.T) {
+	ends := Any.Text("\x00\xff\xc8\xc9")
+	Check(t, Blends, blends, UpTo(4099))
+	Check(t, Blends, blends, Any, ends, ends, ends, UpTo(300))
+}
+
+func TestDistances(t *testing.T) {
+	Check(t, Distances[uint8], distances[uint8], UpTo(4099))
+	Check(t, Distances[int8], distances[int8], UpTo(4099))
+	Check(t, Distances[int16], distances[int16], UpTo(4099))
+}
+
+func TestWholeParts(t *testing.T) {
+	for _, limit := range []float64{2, 2.2e9, 2.3e15, 9e18} {
+		Check(t, WholeParts[float32], wholeParts[float32], Any, In(-1, 1), In(-limit, limit), UpTo(40))
+		Check(t, WholeParts[float64], wholeParts[float64], Any, In(-1, 1), In(-limit, limit), UpTo(40))
+	}
+}
+
+func TestCountBetween(t *testing.T) {
+	Check(t, CountBetween, countBetween, In(0, 1), In(0, 0.3), In(0.6, 1))
+}
