@@ -99,6 +99,7 @@ const (
 	Items           // over work-items, whose iterations are independent by the model
 	Short           // makes a few trips at most, so it needs no polls and is not worth unrolling
 	Rows            // over rows of work-items, which are independent too but are not spread
+	Tail            // finishes a vector loop: it mostly makes a few trips, but all of them where the guard refuses
 )
 
 // Zero is the Shuffle pick that gives a zero lane.

@@ -31,7 +31,7 @@ func (v *Value) Describe() string {
 	if v.Table != nil {
 		fmt.Fprintf(&s, " %x", v.Table)
 	}
-	s.WriteString([...]string{Marked: " marked", Bulk: " bulk", Items: " items", Short: " short", Rows: " rows"}[v.Mode])
+	s.WriteString([...]string{Marked: " marked", Bulk: " bulk", Items: " items", Short: " short", Rows: " rows", Tail: " tail"}[v.Mode])
 	return s.String()
 }
 

@@ -124,6 +124,7 @@ type Loop struct {
 	Pos         token.Pos
 	Innermost   bool // has no loop in it but cold ones
 	Short       bool
+	Tail        bool // mostly short, so padding it to an alignment costs more than it gains
 }
 
 // Contains reports whether b is in l or in a loop nested in it.

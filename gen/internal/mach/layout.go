@@ -94,7 +94,7 @@ func rotate(loop *Loop, line []*Block) {
 			}
 		}
 	}
-	blocks[0].Align = loop.Innermost && !loop.Short && loop.Header.Cold == 0
+	blocks[0].Align = loop.Innermost && !loop.Short && !loop.Tail && loop.Header.Cold == 0
 }
 
 // weave puts each aside block after its branch if that has no other successor to fall into, and else at the end.

@@ -29,7 +29,7 @@ func (b *Builder) lowerLoop(v *ir.Value) {
 	if body.Has(ir.Poll.Is) {
 		changing = append(slices.Clip(carried), b.fuel)
 	}
-	b.repeat(&Loop{Pos: v.Pos, Short: v.Mode == ir.Short}, changing, func(again *label) {
+	b.repeat(&Loop{Pos: v.Pos, Short: v.Mode == ir.Short, Tail: v.Mode == ir.Tail}, changing, func(again *label) {
 		b.body, b.exit, again.body = body, done, body
 		if b.region(body.Ops, nil); b.block == nil {
 			return

@@ -72,6 +72,8 @@ func (v *vectorizer) spread(old *ir.Value) {
 	tail := v.scalarLoop(old, state[last], state[:last])
 	if err == nil && p.unlimited && !p.hasDryRun() {
 		tail.Mode = ir.Short
+	} else if err == nil && len(p.widths) > 0 {
+		tail.Mode = ir.Tail
 	}
 	v.SetLoop(old, tail)
 }
