@@ -8,7 +8,6 @@
 TEXT ·lanes_Add_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	CMPQ p5+40(FP), BX
@@ -119,7 +118,6 @@ l12:
 	MOVQ p4+32(FP), R10
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVBLZX (R11)(R8*1), SI
 	MOVBLZX (R10)(R8*1), R9
@@ -210,7 +208,6 @@ yield2:
 TEXT ·lanes_Add_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -309,7 +306,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVBLZX (R12)(R8*1), SI
 	MOVBLZX (R13)(R8*1), R9
@@ -388,7 +384,6 @@ yield2:
 TEXT ·lanes_Add_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	CMPQ p5+40(FP), BX
@@ -500,7 +495,6 @@ l12:
 	MOVQ p4+32(FP), R10
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVWLZX (R11)(R8*2), SI
 	MOVWLZX (R10)(R8*2), R9
@@ -591,7 +585,6 @@ yield2:
 TEXT ·lanes_Add_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -691,7 +684,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVWLZX (R12)(R8*2), SI
 	MOVWLZX (R13)(R8*2), R9
@@ -770,7 +762,6 @@ yield2:
 TEXT ·lanes_Add_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -865,7 +856,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVL (R10)(R8*4), SI
 	ADDL (R11)(R8*4), SI
@@ -955,7 +945,6 @@ yield2:
 TEXT ·lanes_Add_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -1055,7 +1044,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVL (R12)(R8*4), SI
 	ADDL (R13)(R8*4), SI
@@ -1133,7 +1121,6 @@ yield2:
 TEXT ·lanes_Add_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -1228,7 +1215,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVQ (R10)(R8*8), SI
 	ADDQ (R11)(R8*8), SI
@@ -1318,7 +1304,6 @@ yield2:
 TEXT ·lanes_Add_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -1418,7 +1403,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ (R12)(R8*8), SI
 	ADDQ (R13)(R8*8), SI
@@ -1496,7 +1480,6 @@ yield2:
 TEXT ·lanes_Add_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -1591,7 +1574,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X0
 	VADDSS (R11)(R8*4), X0, X0
@@ -1681,7 +1663,6 @@ yield2:
 TEXT ·lanes_Add_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -1781,7 +1762,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X0
 	VADDSS (R13)(R8*4), X0, X0
@@ -1859,7 +1839,6 @@ yield2:
 TEXT ·lanes_Add_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -1954,7 +1933,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSD (R10)(R8*8), X0
 	VADDSD (R11)(R8*8), X0, X0
@@ -2044,7 +2022,6 @@ yield2:
 TEXT ·lanes_Add_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -2144,7 +2121,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	VMOVSD (R12)(R8*8), X0
 	VADDSD (R13)(R8*8), X0, X0
@@ -2222,7 +2198,6 @@ yield2:
 TEXT ·lanes_Sub_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	CMPQ p5+40(FP), BX
@@ -2333,7 +2308,6 @@ l12:
 	MOVQ p4+32(FP), R10
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVBLZX (R11)(R8*1), SI
 	MOVBLZX (R10)(R8*1), R9
@@ -2424,7 +2398,6 @@ yield2:
 TEXT ·lanes_Sub_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -2523,7 +2496,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVBLZX (R12)(R8*1), SI
 	MOVBLZX (R13)(R8*1), R9
@@ -2602,7 +2574,6 @@ yield2:
 TEXT ·lanes_Sub_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	CMPQ p5+40(FP), BX
@@ -2714,7 +2685,6 @@ l12:
 	MOVQ p4+32(FP), R10
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVWLZX (R11)(R8*2), SI
 	MOVWLZX (R10)(R8*2), R9
@@ -2805,7 +2775,6 @@ yield2:
 TEXT ·lanes_Sub_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -2905,7 +2874,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVWLZX (R12)(R8*2), SI
 	MOVWLZX (R13)(R8*2), R9
@@ -2984,7 +2952,6 @@ yield2:
 TEXT ·lanes_Sub_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -3079,7 +3046,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVL (R10)(R8*4), SI
 	SUBL (R11)(R8*4), SI
@@ -3169,7 +3135,6 @@ yield2:
 TEXT ·lanes_Sub_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -3269,7 +3234,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVL (R12)(R8*4), SI
 	SUBL (R13)(R8*4), SI
@@ -3347,7 +3311,6 @@ yield2:
 TEXT ·lanes_Sub_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -3442,7 +3405,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVQ (R10)(R8*8), SI
 	SUBQ (R11)(R8*8), SI
@@ -3532,7 +3494,6 @@ yield2:
 TEXT ·lanes_Sub_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -3632,7 +3593,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ (R12)(R8*8), SI
 	SUBQ (R13)(R8*8), SI
@@ -3710,7 +3670,6 @@ yield2:
 TEXT ·lanes_Sub_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -3805,7 +3764,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X0
 	VSUBSS (R11)(R8*4), X0, X0
@@ -3895,7 +3853,6 @@ yield2:
 TEXT ·lanes_Sub_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -3995,7 +3952,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X0
 	VSUBSS (R13)(R8*4), X0, X0
@@ -4073,7 +4029,6 @@ yield2:
 TEXT ·lanes_Sub_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -4168,7 +4123,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSD (R10)(R8*8), X0
 	VSUBSD (R11)(R8*8), X0, X0
@@ -4258,7 +4212,6 @@ yield2:
 TEXT ·lanes_Sub_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -4358,7 +4311,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	VMOVSD (R12)(R8*8), X0
 	VSUBSD (R13)(R8*8), X0, X0
@@ -4436,7 +4388,6 @@ yield2:
 TEXT ·lanes_Mul_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	CMPQ p5+40(FP), BX
@@ -4548,7 +4499,6 @@ l12:
 	MOVQ p4+32(FP), R10
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVWLZX (R11)(R8*2), SI
 	MOVWLZX (R10)(R8*2), R9
@@ -4639,7 +4589,6 @@ yield2:
 TEXT ·lanes_Mul_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -4739,7 +4688,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVWLZX (R12)(R8*2), SI
 	MOVWLZX (R13)(R8*2), R9
@@ -4818,7 +4766,6 @@ yield2:
 TEXT ·lanes_Mul_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -4913,7 +4860,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVL (R10)(R8*4), SI
 	IMULL (R11)(R8*4), SI
@@ -5003,7 +4949,6 @@ yield2:
 TEXT ·lanes_Mul_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -5103,7 +5048,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVL (R12)(R8*4), SI
 	IMULL (R13)(R8*4), SI
@@ -5181,7 +5125,6 @@ yield2:
 TEXT ·lanes_Mul_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -5276,7 +5219,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X0
 	VMULSS (R11)(R8*4), X0, X0
@@ -5366,7 +5308,6 @@ yield2:
 TEXT ·lanes_Mul_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -5466,7 +5407,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X0
 	VMULSS (R13)(R8*4), X0, X0
@@ -5544,7 +5484,6 @@ yield2:
 TEXT ·lanes_Mul_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -5639,7 +5578,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSD (R10)(R8*8), X0
 	VMULSD (R11)(R8*8), X0, X0
@@ -5729,7 +5667,6 @@ yield2:
 TEXT ·lanes_Mul_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -5829,7 +5766,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	VMOVSD (R12)(R8*8), X0
 	VMULSD (R13)(R8*8), X0, X0
@@ -5907,7 +5843,6 @@ yield2:
 TEXT ·lanes_Div_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -6002,7 +5937,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X0
 	VDIVSS (R11)(R8*4), X0, X0
@@ -6092,7 +6026,6 @@ yield2:
 TEXT ·lanes_Div_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -6192,7 +6125,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X0
 	VDIVSS (R13)(R8*4), X0, X0
@@ -6270,7 +6202,6 @@ yield2:
 TEXT ·lanes_Div_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	CMPQ p5+40(FP), BX
@@ -6365,7 +6296,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p4+32(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSD (R10)(R8*8), X0
 	VDIVSD (R11)(R8*8), X0, X0
@@ -6455,7 +6385,6 @@ yield2:
 TEXT ·lanes_Div_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	CMPQ p5+40(FP), BX
@@ -6555,7 +6484,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p4+32(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	VMOVSD (R12)(R8*8), X0
 	VDIVSD (R13)(R8*8), X0, X0
@@ -6633,7 +6561,6 @@ yield2:
 TEXT ·lanes_AddScalar_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-33
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// arith.go:59: for i := range dst {
@@ -6738,7 +6665,6 @@ l12:
 	MOVBLZX p4+32(FP), SI
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVBLZX (R11)(R9*1), DI
 	ADDL SI, DI
@@ -6819,7 +6745,6 @@ yield2:
 TEXT ·lanes_AddScalar_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-33
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:59: for i := range dst {
@@ -6909,7 +6834,6 @@ l8:
 	MOVBLZX p4+32(FP), DI
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVBLZX (R13)(R9*1), SI
 	ADDL DI, SI
@@ -6983,7 +6907,6 @@ yield2:
 TEXT ·lanes_AddScalar_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-34
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// arith.go:59: for i := range dst {
@@ -7089,7 +7012,6 @@ l12:
 	MOVWLZX p4+32(FP), SI
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVWLZX (R11)(R9*2), DI
 	ADDL SI, DI
@@ -7170,7 +7092,6 @@ yield2:
 TEXT ·lanes_AddScalar_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-34
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:59: for i := range dst {
@@ -7261,7 +7182,6 @@ l8:
 	MOVWLZX p4+32(FP), DI
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVWLZX (R13)(R9*2), SI
 	ADDL DI, SI
@@ -7335,7 +7255,6 @@ yield2:
 TEXT ·lanes_AddScalar_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:59: for i := range dst {
@@ -7423,7 +7342,6 @@ l10:
 	MOVL p4+32(FP), SI
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVQ SI, DI
 	ADDL (R11)(R9*4), DI
@@ -7504,7 +7422,6 @@ yield2:
 TEXT ·lanes_AddScalar_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:59: for i := range dst {
@@ -7595,7 +7512,6 @@ l8:
 	MOVL p4+32(FP), DI
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ DI, SI
 	ADDL (R13)(R9*4), SI
@@ -7669,7 +7585,6 @@ yield2:
 TEXT ·lanes_AddScalar_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:59: for i := range dst {
@@ -7757,7 +7672,6 @@ l10:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVQ SI, DI
 	ADDQ (R11)(R9*8), DI
@@ -7838,7 +7752,6 @@ yield2:
 TEXT ·lanes_AddScalar_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:59: for i := range dst {
@@ -7927,7 +7840,6 @@ l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	MOVQ SI, R9
 	ADDQ (R12)(R8*8), R9
@@ -8000,7 +7912,6 @@ yield2:
 TEXT ·lanes_AddScalar_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:59: for i := range dst {
@@ -8084,7 +7995,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l11:
 	VADDSS (R10)(R8*4), X0, X1
 	VMOVSS X1, (R11)(R8*4)
@@ -8163,7 +8073,6 @@ yield2:
 TEXT ·lanes_AddScalar_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:59: for i := range dst {
@@ -8252,7 +8161,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l9:
 	VADDSS (R12)(R8*4), X0, X1
 	VMOVSS X1, (R13)(R8*4)
@@ -8324,7 +8232,6 @@ yield2:
 TEXT ·lanes_AddScalar_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:59: for i := range dst {
@@ -8408,7 +8315,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVSD p4+32(FP), X0
-	PCALIGN $32
 l11:
 	VADDSD (R10)(R8*8), X0, X1
 	VMOVSD X1, (R11)(R8*8)
@@ -8487,7 +8393,6 @@ yield2:
 TEXT ·lanes_AddScalar_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:59: for i := range dst {
@@ -8576,7 +8481,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVSD p4+32(FP), X0
-	PCALIGN $32
 l9:
 	VADDSD (R12)(R8*8), X0, X1
 	VMOVSD X1, (R13)(R8*8)
@@ -8648,7 +8552,6 @@ yield2:
 TEXT ·lanes_MulScalar_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:76: for i := range dst {
@@ -8736,7 +8639,6 @@ l10:
 	MOVL p4+32(FP), SI
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVQ SI, DI
 	IMULL (R11)(R9*4), DI
@@ -8817,7 +8719,6 @@ yield2:
 TEXT ·lanes_MulScalar_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:76: for i := range dst {
@@ -8908,7 +8809,6 @@ l8:
 	MOVL p4+32(FP), DI
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ DI, SI
 	IMULL (R13)(R9*4), SI
@@ -8982,7 +8882,6 @@ yield2:
 TEXT ·lanes_MulScalar_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:76: for i := range dst {
@@ -9066,7 +8965,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l11:
 	VMULSS (R10)(R8*4), X0, X1
 	VMOVSS X1, (R11)(R8*4)
@@ -9145,7 +9043,6 @@ yield2:
 TEXT ·lanes_MulScalar_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:76: for i := range dst {
@@ -9234,7 +9131,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l9:
 	VMULSS (R12)(R8*4), X0, X1
 	VMOVSS X1, (R13)(R8*4)
@@ -9306,7 +9202,6 @@ yield2:
 TEXT ·lanes_MulScalar_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:76: for i := range dst {
@@ -9390,7 +9285,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVSD p4+32(FP), X0
-	PCALIGN $32
 l11:
 	VMULSD (R10)(R8*8), X0, X1
 	VMOVSD X1, (R11)(R8*8)
@@ -9469,7 +9363,6 @@ yield2:
 TEXT ·lanes_MulScalar_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:76: for i := range dst {
@@ -9558,7 +9451,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVSD p4+32(FP), X0
-	PCALIGN $32
 l9:
 	VMULSD (R12)(R8*8), X0, X1
 	VMOVSD X1, (R13)(R8*8)
@@ -9630,7 +9522,6 @@ yield2:
 TEXT ·lanes_DivScalar_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:87: for i := range dst {
@@ -9719,7 +9610,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X1
 	VDIVSS X0, X1, X1
@@ -9799,7 +9689,6 @@ yield2:
 TEXT ·lanes_DivScalar_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:87: for i := range dst {
@@ -9892,7 +9781,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X1
 	VDIVSS X0, X1, X1
@@ -9965,7 +9853,6 @@ yield2:
 TEXT ·lanes_DivScalar_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:87: for i := range dst {
@@ -10054,7 +9941,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVSD p4+32(FP), X0
-	PCALIGN $32
 l11:
 	VMOVSD (R10)(R8*8), X1
 	VDIVSD X0, X1, X1
@@ -10134,7 +10020,6 @@ yield2:
 TEXT ·lanes_DivScalar_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:87: for i := range dst {
@@ -10227,7 +10112,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVSD p4+32(FP), X0
-	PCALIGN $32
 l9:
 	VMOVSD (R12)(R8*8), X1
 	VDIVSD X0, X1, X1
@@ -10300,7 +10184,6 @@ yield2:
 TEXT ·lanes_Axpy_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p4+32(FP), BX
 	JNE l10
 	// arith.go:98: for i := range x {
@@ -10385,7 +10268,6 @@ l7:
 	MOVL p0+0(FP), SI
 	MOVQ p3+24(FP), R10
 	MOVQ p1+8(FP), R11
-	PCALIGN $32
 l8:
 	MOVQ SI, DI
 	IMULL (R11)(R9*4), DI
@@ -10459,7 +10341,6 @@ yield2:
 TEXT ·lanes_Axpy_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p4+32(FP), BX
 	JNE l11
 	// arith.go:98: for i := range x {
@@ -10556,7 +10437,6 @@ l8:
 	MOVL p0+0(FP), DI
 	MOVQ p3+24(FP), R11
 	MOVQ p1+8(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ DI, SI
 	IMULL (R14)(R9*4), SI
@@ -10630,7 +10510,6 @@ yield2:
 TEXT ·lanes_Axpy_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p4+32(FP), BX
 	JNE l10
 	// arith.go:98: for i := range x {
@@ -10711,7 +10590,6 @@ l7:
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
 	VMOVSS p0+0(FP), X0
-	PCALIGN $32
 l8:
 	VMULSS (R10)(R8*4), X0, X1
 	VADDSS (R9)(R8*4), X1, X1
@@ -10784,7 +10662,6 @@ yield2:
 TEXT ·lanes_Axpy_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p4+32(FP), BX
 	JNE l11
 	// arith.go:98: for i := range x {
@@ -10879,7 +10756,6 @@ l8:
 	MOVQ p3+24(FP), R10
 	MOVQ p1+8(FP), R13
 	VMOVSS p0+0(FP), X0
-	PCALIGN $32
 l9:
 	VMULSS (R13)(R8*4), X0, X1
 	VADDSS (R10)(R8*4), X1, X1
@@ -10952,7 +10828,6 @@ yield2:
 TEXT ·lanes_Axpy_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p4+32(FP), BX
 	JNE l10
 	// arith.go:98: for i := range x {
@@ -11033,7 +10908,6 @@ l7:
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
 	VMOVSD p0+0(FP), X0
-	PCALIGN $32
 l8:
 	VMULSD (R10)(R8*8), X0, X1
 	VADDSD (R9)(R8*8), X1, X1
@@ -11106,7 +10980,6 @@ yield2:
 TEXT ·lanes_Axpy_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p4+32(FP), BX
 	JNE l11
 	// arith.go:98: for i := range x {
@@ -11201,7 +11074,6 @@ l8:
 	MOVQ p3+24(FP), R10
 	MOVQ p1+8(FP), R13
 	VMOVSD p0+0(FP), X0
-	PCALIGN $32
 l9:
 	VMULSD (R13)(R8*8), X0, X1
 	VADDSD (R10)(R8*8), X1, X1
@@ -11274,7 +11146,6 @@ yield2:
 TEXT ·lanes_Abs_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:109: for i := range dst {
@@ -11357,7 +11228,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVUPS c3688c4993644<>(SB), X0
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X1
 	VANDPS X0, X1, X1
@@ -11436,7 +11306,6 @@ yield2:
 TEXT ·lanes_Abs_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:109: for i := range dst {
@@ -11524,7 +11393,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS c3688c4993644<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X1
 	VANDPS X0, X1, X1
@@ -11596,7 +11464,6 @@ yield2:
 TEXT ·lanes_Abs_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:109: for i := range dst {
@@ -11679,7 +11546,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVUPS ccad445de616f<>(SB), X0
-	PCALIGN $32
 l11:
 	VMOVSD (R10)(R8*8), X1
 	VANDPS X0, X1, X1
@@ -11758,7 +11624,6 @@ yield2:
 TEXT ·lanes_Abs_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:109: for i := range dst {
@@ -11846,7 +11711,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS ccad445de616f<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSD (R12)(R8*8), X1
 	VANDPS X0, X1, X1
@@ -11918,7 +11782,6 @@ yield2:
 TEXT ·lanes_Sqrt_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:120: for i := range dst {
@@ -11998,7 +11861,6 @@ l9:
 l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X0
 	VSQRTSS X0, X0, X0
@@ -12075,7 +11937,6 @@ yield2:
 TEXT ·lanes_Sqrt_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:120: for i := range dst {
@@ -12160,7 +12021,6 @@ l7:
 l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X0
 	VSQRTSS X0, X0, X0
@@ -12230,7 +12090,6 @@ yield2:
 TEXT ·lanes_Sqrt_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// arith.go:120: for i := range dst {
@@ -12310,7 +12169,6 @@ l9:
 l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	PCALIGN $32
 l11:
 	VMOVSD (R10)(R8*8), X0
 	VSQRTSD X0, X0, X0
@@ -12387,7 +12245,6 @@ yield2:
 TEXT ·lanes_Sqrt_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// arith.go:120: for i := range dst {
@@ -12472,7 +12329,6 @@ l7:
 l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	VMOVSD (R12)(R8*8), X0
 	VSQRTSD X0, X0, X0
@@ -12542,7 +12398,6 @@ yield2:
 TEXT ·lanes_PrefixSum_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l10
 	// arith.go:145: for i := range x {
@@ -12660,7 +12515,6 @@ l6:
 l7:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	PCALIGN $32
 l8:
 	ADDL (R10)(R9*4), R8
 	MOVL R8, (R11)(R9*4)
@@ -12763,7 +12617,6 @@ yield3:
 TEXT ·lanes_PrefixSum_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l12
 	// arith.go:145: for i := range x {
@@ -12916,7 +12769,6 @@ l8:
 l9:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	PCALIGN $32
 l10:
 	ADDL (R10)(R9*4), R8
 	MOVL R8, (R11)(R9*4)
@@ -13048,7 +12900,6 @@ yield4:
 TEXT ·lanes_PrefixSum_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l10
 	// arith.go:145: for i := range x {
@@ -13158,7 +13009,6 @@ l6:
 l7:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	PCALIGN $32
 l8:
 	ADDQ (R10)(R9*8), R8
 	MOVQ R8, (R11)(R9*8)
@@ -13259,7 +13109,6 @@ yield3:
 TEXT ·lanes_PrefixSum_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l10
 	// arith.go:145: for i := range x {
@@ -13377,7 +13226,6 @@ l6:
 l7:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	PCALIGN $32
 l8:
 	ADDQ (R10)(R9*8), R8
 	MOVQ R8, (R11)(R9*8)
@@ -13485,7 +13333,6 @@ yield3:
 TEXT ·lanes_PrefixSum_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l5
 	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
@@ -13578,7 +13425,6 @@ yield1:
 TEXT ·lanes_PrefixSum_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l5
 	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
@@ -13671,7 +13517,6 @@ yield1:
 TEXT ·lanes_PrefixSum_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l5
 	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
@@ -13764,7 +13609,6 @@ yield1:
 TEXT ·lanes_PrefixSum_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l5
 	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
@@ -13857,11 +13701,9 @@ yield1:
 TEXT ·lanes_markPairs_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -14156,11 +13998,9 @@ yield1:
 TEXT ·lanes_markPairs_int8_AVX512(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -14435,11 +14275,9 @@ yield1:
 TEXT ·lanes_markPairs_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -14753,11 +14591,9 @@ yield1:
 TEXT ·lanes_markPairs_int16_AVX512(SB), NOSPLIT, $192-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -15032,11 +14868,9 @@ yield1:
 TEXT ·lanes_markPairs_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -15377,11 +15211,9 @@ yield1:
 TEXT ·lanes_markPairs_int32_AVX512(SB), NOSPLIT, $192-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -15670,11 +15502,9 @@ yield1:
 TEXT ·lanes_markPairs_int64_AVX2(SB), NOSPLIT, $192-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -16098,11 +15928,9 @@ yield1:
 TEXT ·lanes_markPairs_int64_AVX512(SB), NOSPLIT, $184-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -16416,11 +16244,9 @@ yield1:
 TEXT ·lanes_markPairs_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -16727,11 +16553,9 @@ yield1:
 TEXT ·lanes_markPairs_float32_AVX512(SB), NOSPLIT, $120-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -17000,11 +16824,9 @@ yield1:
 TEXT ·lanes_markPairs_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -17385,11 +17207,9 @@ yield1:
 TEXT ·lanes_markPairs_float64_AVX512(SB), NOSPLIT, $112-72
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l8
 	MOVBLZX p6+48(FP), SI
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB SI, $5
 	JHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -17673,7 +17493,6 @@ yield1:
 TEXT ·lanes_markEach_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-35
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+33(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -17935,7 +17754,6 @@ yield1:
 TEXT ·lanes_markEach_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-35
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+33(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -18187,7 +18005,6 @@ yield1:
 TEXT ·lanes_markEach_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+34(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -18462,7 +18279,6 @@ yield1:
 TEXT ·lanes_markEach_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+34(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -18714,7 +18530,6 @@ yield1:
 TEXT ·lanes_markEach_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-38
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+36(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -19000,7 +18815,6 @@ yield1:
 TEXT ·lanes_markEach_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-38
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+36(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -19261,7 +19075,6 @@ yield1:
 TEXT ·lanes_markEach_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-42
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+40(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -19607,7 +19420,6 @@ yield1:
 TEXT ·lanes_markEach_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-42
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+40(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -19882,7 +19694,6 @@ yield1:
 TEXT ·lanes_markEach_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-37
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+36(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l13
 	// compare.go:50: case c <= NotEqual:
@@ -20192,7 +20003,6 @@ yield1:
 TEXT ·lanes_markEach_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-37
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+36(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l13
 	// compare.go:50: case c <= NotEqual:
@@ -20479,7 +20289,6 @@ yield1:
 TEXT ·lanes_markEach_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-41
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+40(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l13
 	// compare.go:50: case c <= NotEqual:
@@ -20839,7 +20648,6 @@ yield1:
 TEXT ·lanes_markEach_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-41
 	NO_LOCAL_POINTERS
 	MOVBLZX p5+40(FP), BX
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPB BL, $5
 	JHI l13
 	// compare.go:50: case c <= NotEqual:
@@ -21140,7 +20948,6 @@ yield1:
 TEXT ·lanes_clampFloats_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// clamp.go:29: for i, v := range x {
@@ -21235,7 +21042,6 @@ l10:
 	MOVQ p0+0(FP), R11
 	VMOVSS p4+32(FP), X0
 	VMOVSS p5+36(FP), X1
-	PCALIGN $32
 l11:
 	VMAXSS (R10)(R8*4), X0, X2
 	VMINSS X2, X1, X2
@@ -21318,7 +21124,6 @@ yield2:
 TEXT ·lanes_clampFloats_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// clamp.go:29: for i, v := range x {
@@ -21418,7 +21223,6 @@ l8:
 	MOVQ p0+0(FP), R13
 	VMOVSS p4+32(FP), X0
 	VMOVSS p5+36(FP), X1
-	PCALIGN $32
 l9:
 	VMAXSS (R12)(R8*4), X0, X2
 	VMINSS X2, X1, X2
@@ -21494,7 +21298,6 @@ yield2:
 TEXT ·lanes_clampFloats_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// clamp.go:29: for i, v := range x {
@@ -21589,7 +21392,6 @@ l10:
 	MOVQ p0+0(FP), R11
 	VMOVSD p4+32(FP), X0
 	VMOVSD p5+40(FP), X1
-	PCALIGN $32
 l11:
 	VMAXSD (R10)(R8*8), X0, X2
 	VMINSD X2, X1, X2
@@ -21672,7 +21474,6 @@ yield2:
 TEXT ·lanes_clampFloats_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// clamp.go:29: for i, v := range x {
@@ -21772,7 +21573,6 @@ l8:
 	MOVQ p0+0(FP), R13
 	VMOVSD p4+32(FP), X0
 	VMOVSD p5+40(FP), X1
-	PCALIGN $32
 l9:
 	VMAXSD (R12)(R8*8), X0, X2
 	VMINSD X2, X1, X2
@@ -21848,7 +21648,6 @@ yield2:
 TEXT ·lanes_clampFlipped_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-35
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	MOVBLZX p6+34(FP), SI
@@ -21984,7 +21783,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l13:
 	MOVBLZX (R13)(R11*1), R9
 	XORL SI, R9
@@ -22084,7 +21882,6 @@ yield2:
 TEXT ·lanes_clampFlipped_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-35
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	MOVBLZX p6+34(FP), SI
@@ -22195,7 +21992,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), CX
 	MOVQ p2+16(FP), R15
-	PCALIGN $32
 l9:
 	MOVBLZX (R15)(R11*1), R9
 	XORL SI, R9
@@ -22288,7 +22084,6 @@ yield2:
 TEXT ·lanes_clampFlipped_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-38
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	MOVWLZX p6+36(FP), SI
@@ -22425,7 +22220,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l13:
 	MOVWLZX (R13)(R11*2), R9
 	XORL SI, R9
@@ -22525,7 +22319,6 @@ yield2:
 TEXT ·lanes_clampFlipped_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-38
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	MOVWLZX p6+36(FP), SI
@@ -22637,7 +22430,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), CX
 	MOVQ p2+16(FP), R15
-	PCALIGN $32
 l9:
 	MOVWLZX (R15)(R11*2), R9
 	XORL SI, R9
@@ -22730,7 +22522,6 @@ yield2:
 TEXT ·lanes_clampFlipped_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-44
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	MOVL p4+32(FP), SI
@@ -22845,7 +22636,6 @@ l10:
 	MOVL p6+40(FP), R8
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l11:
 	MOVQ R8, R9
 	XORL (R13)(R11*4), R9
@@ -22945,7 +22735,6 @@ yield2:
 TEXT ·lanes_clampFlipped_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-44
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	MOVL p4+32(FP), SI
@@ -23059,7 +22848,6 @@ l8:
 	MOVQ p0+0(FP), CX
 	MOVL p6+40(FP), R9
 	MOVQ p2+16(FP), R15
-	PCALIGN $32
 l9:
 	MOVQ R9, R8
 	XORL (R15)(R11*4), R8
@@ -23152,7 +22940,6 @@ yield2:
 TEXT ·lanes_clampFlipped_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	MOVQ p4+32(FP), SI
@@ -23277,7 +23064,6 @@ l10:
 	MOVQ p6+48(FP), R8
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l11:
 	MOVQ R8, R9
 	XORQ (R13)(R11*8), R9
@@ -23377,7 +23163,6 @@ yield2:
 TEXT ·lanes_clampFlipped_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	MOVQ p4+32(FP), SI
@@ -23489,7 +23274,6 @@ l8:
 	MOVQ p6+48(FP), R8
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	PCALIGN $32
 l9:
 	MOVQ R8, R11
 	XORQ (R14)(R10*8), R11
@@ -24366,7 +24150,6 @@ l8:
 	MOVQ p1+8(FP), DI
 	MOVL p2+16(FP), R8
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l9:
 	// compare.go:106: n++
 	SUBQ $7, R10
@@ -24712,7 +24495,6 @@ l8:
 	MOVQ p1+8(FP), DI
 	MOVQ p2+16(FP), R8
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l9:
 	// compare.go:106: n++
 	SUBQ $7, R10
@@ -25039,7 +24821,6 @@ l8:
 	MOVQ p0+0(FP), R10
 	VMOVSS p3+20(FP), X0
 	VMOVSS p2+16(FP), X1
-	PCALIGN $32
 l9:
 	// compare.go:106: n++
 	SUBQ $8, R8
@@ -25533,7 +25314,6 @@ TEXT ·lanes_filterIn_int8_AVX2(SB), $1456-48
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l36
 	MOVBLZX p4+32(FP), SI
@@ -25998,7 +25778,6 @@ l32:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	MOVQ p1+8(FP), R13
-	PCALIGN $32
 l33:
 	MOVBLZX (R10)(SI*1), R12
 	MOVQ R12, R14
@@ -26288,7 +26067,6 @@ yield4:
 TEXT ·lanes_filterIn_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l22
 	MOVBLZX p4+32(FP), SI
@@ -26629,7 +26407,6 @@ l18:
 	MOVBLZX p6+34(FP), DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l19:
 	MOVBLZX (R13)(R12*1), R10
 	MOVQ R10, R14
@@ -26874,7 +26651,6 @@ TEXT ·lanes_filterIn_int32_AVX2(SB), $1424-56
 	LEAQ 80(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l23
 	MOVL p5+36(FP), R9
@@ -27145,7 +26921,6 @@ l19:
 	MOVL p4+32(FP), R10
 	MOVQ p0+0(FP), R12
 	MOVQ p1+8(FP), R13
-	PCALIGN $32
 l20:
 	MOVL (SI)(BX*4), R11
 	MOVQ R11, R14
@@ -27395,7 +27170,6 @@ yield3:
 TEXT ·lanes_filterIn_int32_AVX512(SB), NOSPLIT, $192-56
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l22
 	MOVL p5+36(FP), R9
@@ -27647,7 +27421,6 @@ l18:
 	MOVBLZX p6+40(FP), R8
 	MOVL p4+32(FP), R10
 	MOVQ p0+0(FP), R11
-	PCALIGN $32
 l19:
 	MOVL (DI)(R12*4), R13
 	MOVQ R13, R14
@@ -27854,7 +27627,6 @@ TEXT ·lanes_filterIn_int64_AVX2(SB), $1424-64
 	LEAQ 80(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l23
 	MOVQ p5+40(FP), R9
@@ -28129,7 +27901,6 @@ l19:
 	MOVQ p4+32(FP), R10
 	MOVQ p0+0(FP), R11
 	MOVQ p1+8(FP), R13
-	PCALIGN $32
 l20:
 	MOVQ (SI)(BX*8), R12
 	MOVQ R12, R14
@@ -28383,7 +28154,6 @@ yield3:
 TEXT ·lanes_filterIn_int64_AVX512(SB), NOSPLIT, $192-64
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l17
 	MOVQ p5+40(FP), R9
@@ -28585,7 +28355,6 @@ l13:
 	MOVBLZX p6+48(FP), R8
 	MOVQ p4+32(FP), R10
 	MOVQ p0+0(FP), R11
-	PCALIGN $32
 l14:
 	MOVQ (DI)(R12*8), R14
 	MOVQ R14, R15
@@ -28747,7 +28516,6 @@ TEXT ·lanes_filterIn_float32_AVX2(SB), $1424-56
 	LEAQ 80(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l21
 	// compare.go:117: for _, v := range x {
@@ -29002,7 +28770,6 @@ l17:
 	MOVQ p1+8(FP), R13
 	VMOVSS p5+36(FP), X0
 	VMOVSS p4+32(FP), X1
-	PCALIGN $32
 l18:
 	VMOVSS (R10)(R9*4), X2
 	VUCOMISS X1, X2
@@ -29247,7 +29014,6 @@ yield3:
 TEXT ·lanes_filterIn_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-56
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l22
 	// compare.go:117: for _, v := range x {
@@ -29489,7 +29255,6 @@ l18:
 	MOVQ p0+0(FP), R8
 	VMOVSS p5+36(FP), X0
 	VMOVSS p4+32(FP), X1
-	PCALIGN $32
 l19:
 	VMOVSS (SI)(R12*4), X2
 	VUCOMISS X1, X2
@@ -29718,7 +29483,6 @@ TEXT ·lanes_filterIn_float64_AVX2(SB), $1424-64
 	LEAQ 80(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l21
 	// compare.go:117: for _, v := range x {
@@ -29969,7 +29733,6 @@ l17:
 	MOVQ p1+8(FP), R13
 	VMOVSD p5+40(FP), X0
 	VMOVSD p4+32(FP), X1
-	PCALIGN $32
 l18:
 	VMOVSD (SI)(R9*8), X2
 	VUCOMISD X1, X2
@@ -30215,7 +29978,6 @@ yield3:
 TEXT ·lanes_filterIn_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-64
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l17
 	// compare.go:117: for _, v := range x {
@@ -30410,7 +30172,6 @@ l13:
 	MOVQ p0+0(FP), R8
 	VMOVSD p5+40(FP), X0
 	VMOVSD p4+32(FP), X1
-	PCALIGN $32
 l14:
 	VMOVSD (SI)(R12*8), X2
 	VUCOMISD X1, X2
@@ -30591,7 +30352,6 @@ yield3:
 TEXT ·lanes_Convert_float32_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -30672,7 +30432,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l11:
 	VCVTSI2SSL (R10)(R8*4), X0, X1
 	VMOVSS X1, (R11)(R8*4)
@@ -30749,7 +30508,6 @@ yield2:
 TEXT ·lanes_Convert_float32_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -30835,7 +30593,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l9:
 	VCVTSI2SSL (R12)(R8*4), X0, X1
 	VMOVSS X1, (R13)(R8*4)
@@ -30905,7 +30662,6 @@ yield2:
 TEXT ·lanes_Convert_float32_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -31165,7 +30921,6 @@ l10:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l11:
 	VCVTSI2SSQ (R11)(R10*8), X0, X1
 	VMOVSS X1, (R12)(R10*4)
@@ -31245,7 +31000,6 @@ yield2:
 TEXT ·lanes_Convert_float32_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -31346,7 +31100,6 @@ l8:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R13
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l9:
 	VCVTSI2SSQ (R10)(R8*8), X0, X1
 	VMOVSS X1, (R13)(R8*4)
@@ -31416,7 +31169,6 @@ yield2:
 TEXT ·lanes_Convert_float64_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -31512,7 +31264,6 @@ l10:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l11:
 	VCVTSI2SDL (R11)(R10*4), X0, X1
 	VMOVSD X1, (R12)(R10*8)
@@ -31586,7 +31337,6 @@ yield2:
 TEXT ·lanes_Convert_float64_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -31686,7 +31436,6 @@ l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l9:
 	VCVTSI2SDL (R13)(R8*4), X0, X1
 	VMOVSD X1, (R10)(R8*8)
@@ -31756,7 +31505,6 @@ yield2:
 TEXT ·lanes_Convert_float64_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -31875,7 +31623,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l11:
 	VCVTSI2SDQ (R10)(R8*8), X0, X1
 	VMOVSD X1, (R11)(R8*8)
@@ -31956,7 +31703,6 @@ yield2:
 TEXT ·lanes_Convert_float64_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -32042,7 +31788,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l9:
 	VCVTSI2SDQ (R12)(R8*8), X0, X1
 	VMOVSD X1, (R13)(R8*8)
@@ -32112,7 +31857,6 @@ yield2:
 TEXT ·lanes_Convert_int32_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -32230,7 +31974,6 @@ l10:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVUPS ce26395935712<>(SB), X0
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X1
 	VCVTTSS2SI X1, R12
@@ -32314,7 +32057,6 @@ yield2:
 TEXT ·lanes_Convert_int32_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -32445,7 +32187,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS ce26395935712<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X1
 	VCVTTSS2SI X1, R9
@@ -32524,7 +32265,6 @@ yield2:
 TEXT ·lanes_Convert_int32_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -32692,7 +32432,6 @@ l10:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
 	VMOVUPS c83e5dc60e903<>(SB), X0
-	PCALIGN $32
 l11:
 	VMOVSD (R11)(R10*8), X1
 	VCVTTSD2SI X1, R8
@@ -32774,7 +32513,6 @@ yield2:
 TEXT ·lanes_Convert_int32_float64_AVX512(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -32947,7 +32685,6 @@ l8:
 	XORL R12, R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS c83e5dc60e903<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSD (R10)(R8*8), X1
 	VCVTTSD2SI X1, R9
@@ -33011,7 +32748,6 @@ yield2:
 TEXT ·lanes_Convert_int64_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -33222,7 +32958,6 @@ l12:
 	MOVQ p0+0(FP), R11
 	MOVQ p2+16(FP), R12
 	VMOVUPS ce36a6e5b4f29<>(SB), X0
-	PCALIGN $32
 l13:
 	VMOVSS (R12)(R10*4), X1
 	VCVTTSS2SIQ X1, R8
@@ -33410,7 +33145,6 @@ yield2:
 TEXT ·lanes_Convert_int64_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -33569,7 +33303,6 @@ l8:
 	XORL R12, R12
 	MOVQ p2+16(FP), R13
 	VMOVUPS ce36a6e5b4f29<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSS (R13)(R8*4), X1
 	VCVTTSS2SIQ X1, R9
@@ -33648,7 +33381,6 @@ yield2:
 TEXT ·lanes_Convert_int64_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -33816,7 +33548,6 @@ l12:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	VMOVUPS c16a3de72c535<>(SB), X0
-	PCALIGN $32
 l13:
 	VMOVSD (R10)(R8*8), X1
 	VCVTTSD2SIQ X1, R12
@@ -33953,7 +33684,6 @@ yield2:
 TEXT ·lanes_Convert_int64_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -34084,7 +33814,6 @@ l8:
 	MOVQ p2+16(FP), R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS c16a3de72c535<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSD (R12)(R8*8), X1
 	VCVTTSD2SIQ X1, R9
@@ -34163,7 +33892,6 @@ yield2:
 TEXT ·lanes_Convert_float32_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -34312,7 +34040,6 @@ l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l13:
 	MOVBQSX (R11)(R10*1), SI
 	VCVTSI2SSL SI, X0, X1
@@ -34387,7 +34114,6 @@ yield2:
 TEXT ·lanes_Convert_float32_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -34533,7 +34259,6 @@ l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l9:
 	MOVBQSX (R13)(R8*1), SI
 	VCVTSI2SSL SI, X0, X1
@@ -34604,7 +34329,6 @@ yield2:
 TEXT ·lanes_Convert_float32_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -34725,7 +34449,6 @@ l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l13:
 	MOVWQSX (R11)(R10*2), SI
 	VCVTSI2SSL SI, X0, X1
@@ -34800,7 +34523,6 @@ yield2:
 TEXT ·lanes_Convert_float32_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -34910,7 +34632,6 @@ l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l9:
 	MOVWQSX (R13)(R8*2), SI
 	VCVTSI2SSL SI, X0, X1
@@ -34981,7 +34702,6 @@ yield2:
 TEXT ·lanes_Convert_float32_uint8_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -35130,7 +34850,6 @@ l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l13:
 	MOVBLZX (R11)(R10*1), SI
 	VCVTSI2SSL SI, X0, X1
@@ -35205,7 +34924,6 @@ yield2:
 TEXT ·lanes_Convert_float32_uint8_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -35351,7 +35069,6 @@ l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l9:
 	MOVBLZX (R13)(R8*1), SI
 	VCVTSI2SSL SI, X0, X1
@@ -35422,7 +35139,6 @@ yield2:
 TEXT ·lanes_Convert_float32_uint16_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -35543,7 +35259,6 @@ l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l13:
 	MOVWLZX (R11)(R10*2), SI
 	VCVTSI2SSL SI, X0, X1
@@ -35618,7 +35333,6 @@ yield2:
 TEXT ·lanes_Convert_float32_uint16_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -35728,7 +35442,6 @@ l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
 	VXORPS X0, X0, X0
-	PCALIGN $32
 l9:
 	MOVWLZX (R13)(R8*2), SI
 	VCVTSI2SSL SI, X0, X1
@@ -35799,7 +35512,6 @@ yield2:
 TEXT ·lanes_Convert_float32_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -35893,7 +35605,6 @@ l9:
 l10:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSD (R11)(R10*8), X0
 	VCVTSD2SS X0, X0, X0
@@ -35963,7 +35674,6 @@ yield2:
 TEXT ·lanes_Convert_float32_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -36063,7 +35773,6 @@ l7:
 l8:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	VMOVSD (R10)(R8*8), X0
 	VCVTSD2SS X0, X0, X0
@@ -36133,7 +35842,6 @@ yield2:
 TEXT ·lanes_Convert_int8_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -36417,7 +36125,6 @@ l12:
 	MOVL $127, R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS ce26395935712<>(SB), X0
-	PCALIGN $32
 l13:
 	VMOVSS (R11)(R10*4), X1
 	VCVTTSS2SI X1, R14
@@ -36507,7 +36214,6 @@ yield2:
 TEXT ·lanes_Convert_int8_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -36801,7 +36507,6 @@ l8:
 	XORL R12, R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS ce26395935712<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSS (R10)(R8*4), X1
 	VCVTTSS2SI X1, R14
@@ -36889,7 +36594,6 @@ yield2:
 TEXT ·lanes_Convert_int16_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -37083,7 +36787,6 @@ l12:
 	MOVL $32767, R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS ce26395935712<>(SB), X0
-	PCALIGN $32
 l13:
 	VMOVSS (R11)(R10*4), X1
 	VCVTTSS2SI X1, R14
@@ -37172,7 +36875,6 @@ yield2:
 TEXT ·lanes_Convert_int16_float32_AVX512(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -37368,7 +37070,6 @@ l8:
 	XORL R12, R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS ce26395935712<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSS (R10)(R8*4), X1
 	VCVTTSS2SI X1, R14
@@ -37442,7 +37143,6 @@ yield2:
 TEXT ·lanes_Convert_uint8_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -37725,7 +37425,6 @@ l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
 	VMOVUPS ce26395935712<>(SB), X0
-	PCALIGN $32
 l13:
 	VMOVSS (R11)(R10*4), X1
 	VCVTTSS2SI X1, R13
@@ -37814,7 +37513,6 @@ yield2:
 TEXT ·lanes_Convert_uint8_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -38107,7 +37805,6 @@ l8:
 	XORL R12, R12
 	MOVQ p0+0(FP), R13
 	VMOVUPS ce26395935712<>(SB), X0
-	PCALIGN $32
 l9:
 	VMOVSS (R10)(R8*4), X1
 	VCVTTSS2SI X1, R11
@@ -38194,7 +37891,6 @@ yield2:
 TEXT ·lanes_Convert_float64_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -38289,7 +37985,6 @@ l9:
 l10:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	VMOVSS (R11)(R10*4), X0
 	VCVTSS2SD X0, X0, X0
@@ -38363,7 +38058,6 @@ yield2:
 TEXT ·lanes_Convert_float64_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -38462,7 +38156,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	VMOVSS (R13)(R8*4), X0
 	VCVTSS2SD X0, X0, X0
@@ -38532,7 +38225,6 @@ yield2:
 TEXT ·lanes_Convert_int32_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -38659,7 +38351,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVBQSX (R11)(R10*1), SI
 	MOVL SI, (R12)(R10*4)
@@ -38732,7 +38423,6 @@ yield2:
 TEXT ·lanes_Convert_int32_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -38857,7 +38547,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	MOVBQSX (R13)(R8*1), SI
 	MOVL SI, (R10)(R8*4)
@@ -38926,7 +38615,6 @@ yield2:
 TEXT ·lanes_Convert_int32_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -39035,7 +38723,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVWQSX (R11)(R10*2), SI
 	MOVL SI, (R12)(R10*4)
@@ -39108,7 +38795,6 @@ yield2:
 TEXT ·lanes_Convert_int32_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -39207,7 +38893,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	MOVWQSX (R13)(R8*2), SI
 	MOVL SI, (R10)(R8*4)
@@ -39276,7 +38961,6 @@ yield2:
 TEXT ·lanes_Convert_int32_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -39371,7 +39055,6 @@ l9:
 l10:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVQ (R11)(R10*8), SI
 	MOVL SI, (R12)(R10*4)
@@ -39444,7 +39127,6 @@ yield2:
 TEXT ·lanes_Convert_int32_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -39545,7 +39227,6 @@ l7:
 l8:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	MOVQ (R10)(R8*8), SI
 	MOVL SI, (R13)(R8*4)
@@ -39615,7 +39296,6 @@ yield2:
 TEXT ·lanes_Convert_int32_uint8_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -39742,7 +39422,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVBLZX (R11)(R10*1), SI
 	MOVL SI, (R12)(R10*4)
@@ -39815,7 +39494,6 @@ yield2:
 TEXT ·lanes_Convert_int32_uint8_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -39940,7 +39618,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	MOVBLZX (R13)(R8*1), SI
 	MOVL SI, (R10)(R8*4)
@@ -40009,7 +39686,6 @@ yield2:
 TEXT ·lanes_Convert_int32_uint16_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -40118,7 +39794,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVWLZX (R11)(R10*2), SI
 	MOVL SI, (R12)(R10*4)
@@ -40191,7 +39866,6 @@ yield2:
 TEXT ·lanes_Convert_int32_uint16_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -40290,7 +39964,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	MOVWLZX (R13)(R8*2), SI
 	MOVL SI, (R10)(R8*4)
@@ -40359,7 +40032,6 @@ yield2:
 TEXT ·lanes_Convert_int8_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -40503,7 +40175,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVL (R11)(R10*4), SI
 	MOVB SI, (R12)(R10*1)
@@ -40578,7 +40249,6 @@ yield2:
 TEXT ·lanes_Convert_int8_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -40715,7 +40385,6 @@ l7:
 l8:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	MOVL (R10)(R8*4), SI
 	MOVB SI, (R13)(R8*1)
@@ -40786,7 +40455,6 @@ yield2:
 TEXT ·lanes_Convert_int16_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -40904,7 +40572,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVL (R11)(R10*4), SI
 	MOVW SI, (R12)(R10*2)
@@ -40978,7 +40645,6 @@ yield2:
 TEXT ·lanes_Convert_int16_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -41087,7 +40753,6 @@ l7:
 l8:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	MOVL (R10)(R8*4), SI
 	MOVW SI, (R13)(R8*2)
@@ -41158,7 +40823,6 @@ yield2:
 TEXT ·lanes_Convert_int64_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// convert.go:26: for i := range dst {
@@ -41253,7 +40917,6 @@ l9:
 l10:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l11:
 	MOVLQSX (R11)(R10*4), SI
 	MOVQ SI, (R12)(R10*8)
@@ -41326,7 +40989,6 @@ yield2:
 TEXT ·lanes_Convert_int64_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -41425,7 +41087,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	MOVLQSX (R13)(R8*4), SI
 	MOVQ SI, (R10)(R8*8)
@@ -41494,7 +41155,6 @@ yield2:
 TEXT ·lanes_Convert_int16_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// convert.go:26: for i := range dst {
@@ -41601,7 +41261,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVBQSX (R11)(R10*1), SI
 	MOVW SI, (R12)(R10*2)
@@ -41674,7 +41333,6 @@ yield2:
 TEXT ·lanes_Convert_int16_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// convert.go:26: for i := range dst {
@@ -41771,7 +41429,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	MOVBQSX (R13)(R8*1), SI
 	MOVW SI, (R10)(R8*2)
@@ -41934,7 +41591,6 @@ l8:
 	MOVBLZX p2+16(FP), BX
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R9
-	PCALIGN $32
 l9:
 	CMPB (R9)(R8*1), BL
 	JEQ l12
@@ -42123,7 +41779,6 @@ l8:
 	MOVQ p1+8(FP), BX
 	MOVBLZX p2+16(FP), SI
 	MOVQ p0+0(FP), R9
-	PCALIGN $32
 l9:
 	CMPB (R9)(R8*1), SI
 	JEQ l12
@@ -42316,7 +41971,6 @@ l8:
 	MOVWLZX p2+16(FP), BX
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R9
-	PCALIGN $32
 l9:
 	CMPW (R9)(R8*2), BX
 	JEQ l12
@@ -42505,7 +42159,6 @@ l8:
 	MOVQ p1+8(FP), BX
 	MOVWLZX p2+16(FP), SI
 	MOVQ p0+0(FP), R9
-	PCALIGN $32
 l9:
 	CMPW (R9)(R8*2), SI
 	JEQ l12
@@ -42674,7 +42327,6 @@ l6:
 	MOVL p2+16(FP), BX
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R9
-	PCALIGN $32
 l7:
 	CMPL (R9)(R8*4), BX
 	JEQ l10
@@ -42845,7 +42497,6 @@ l8:
 	MOVQ p1+8(FP), BX
 	MOVL p2+16(FP), SI
 	MOVQ p0+0(FP), R9
-	PCALIGN $32
 l9:
 	CMPL (R9)(R8*4), SI
 	JEQ l12
@@ -43014,7 +42665,6 @@ l6:
 	MOVQ p2+16(FP), BX
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R9
-	PCALIGN $32
 l7:
 	CMPQ (R9)(R8*8), BX
 	JEQ l10
@@ -43161,7 +42811,6 @@ l6:
 	MOVQ p2+16(FP), BX
 	MOVQ p0+0(FP), R8
 	MOVQ p1+8(FP), R9
-	PCALIGN $32
 l7:
 	CMPQ (R8)(DI*8), BX
 	JEQ l10
@@ -43306,7 +42955,6 @@ l6:
 	MOVQ p1+8(FP), BX
 	MOVQ p0+0(FP), R8
 	VMOVSS p2+16(FP), X0
-	PCALIGN $32
 l7:
 	VUCOMISS (R8)(DI*4), X0
 	JNE 2(PC)
@@ -43473,7 +43121,6 @@ l8:
 	MOVQ p1+8(FP), BX
 	MOVQ p0+0(FP), R8
 	VMOVSS p2+16(FP), X0
-	PCALIGN $32
 l9:
 	VUCOMISS (R8)(DI*4), X0
 	JNE 2(PC)
@@ -43636,7 +43283,6 @@ l6:
 	MOVQ p1+8(FP), BX
 	MOVQ p0+0(FP), R8
 	VMOVSD p2+16(FP), X0
-	PCALIGN $32
 l7:
 	VUCOMISD (R8)(DI*8), X0
 	JNE 2(PC)
@@ -43782,7 +43428,6 @@ l6:
 	MOVQ p1+8(FP), BX
 	MOVQ p0+0(FP), R8
 	VMOVSD p2+16(FP), X0
-	PCALIGN $32
 l7:
 	VUCOMISD (R8)(DI*8), X0
 	JNE 2(PC)
@@ -43866,7 +43511,6 @@ TEXT ·lanes_extremeOf_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-25
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL SI, SI
 	JEQ l13
 	MOVL $23, DI
@@ -44077,7 +43721,6 @@ TEXT ·lanes_extremeOf_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-25
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL SI, SI
 	JEQ l8
 	MOVL $23, DI
@@ -44251,7 +43894,6 @@ TEXT ·lanes_extremeOf_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-26
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL SI, SI
 	JEQ l13
 	MOVL $23, DI
@@ -44456,7 +44098,6 @@ TEXT ·lanes_extremeOf_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-26
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL SI, SI
 	JEQ l8
 	MOVL $23, DI
@@ -44626,7 +44267,6 @@ TEXT ·lanes_extremeOf_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-28
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL SI, SI
 	JEQ l11
 	MOVL $23, DI
@@ -44803,7 +44443,6 @@ TEXT ·lanes_extremeOf_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-28
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL SI, SI
 	JEQ l8
 	MOVL $23, DI
@@ -44969,7 +44608,6 @@ TEXT ·lanes_extremeOf_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL SI, SI
 	JEQ l11
 	MOVL $23, DI
@@ -45161,7 +44799,6 @@ TEXT ·lanes_extremeOf_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL SI, SI
 	JEQ l8
 	MOVL $23, DI
@@ -45407,7 +45044,6 @@ l4:
 	MOVQ p1+8(FP), SI
 	// rough.go:30: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
 	ADDQ $-8, SI
-	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	CMPQ p1+8(FP), SI
 	JLS l36
 	MOVQ p1+8(FP), R8
@@ -45416,6 +45052,7 @@ l4:
 	JLS l37
 	MOVQ p0+0(FP), R9
 	MOVQ p1+8(FP), R8
+	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	VMOVUPS -32(R9)(R8*4), Y2
 	VMAXPS Y1, Y2, Y1
 	VADDPS Y2, Y0, Y0
@@ -45683,7 +45320,6 @@ l26:
 	TESTQ R8, R8
 	JNE l27
 	MOVBLZX p2+16(FP), BX
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL BX, BX
 	JEQ l39
 	MOVL $23, DI
@@ -46089,7 +45725,6 @@ l4:
 	MOVQ p1+8(FP), SI
 	// rough.go:30: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
 	ADDQ $-8, SI
-	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	CMPQ p1+8(FP), SI
 	JLS l32
 	MOVQ p1+8(FP), R8
@@ -46098,6 +45733,7 @@ l4:
 	JLS l33
 	MOVQ p0+0(FP), R9
 	MOVQ p1+8(FP), R8
+	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	VMOVUPS -32(R9)(R8*4), Y2
 	VMAXPS Y1, Y2, Y3
 	VADDPS Y2, Y0, Y2
@@ -46369,7 +46005,6 @@ l24:
 	TESTQ R8, R8
 	JNE l25
 	MOVBLZX p2+16(FP), BX
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL BX, BX
 	JEQ l35
 	MOVL $23, DI
@@ -46763,7 +46398,6 @@ l4:
 	MOVQ p1+8(FP), SI
 	// rough.go:30: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
 	ADDQ $-4, SI
-	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	CMPQ p1+8(FP), SI
 	JLS l36
 	MOVQ p1+8(FP), R8
@@ -46772,6 +46406,7 @@ l4:
 	JLS l37
 	MOVQ p0+0(FP), R9
 	MOVQ p1+8(FP), R8
+	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	VMOVUPS -32(R9)(R8*8), Y2
 	VMAXPD Y1, Y2, Y1
 	VADDPD Y2, Y0, Y0
@@ -47025,7 +46660,6 @@ l26:
 	TESTQ R8, R8
 	JNE l27
 	MOVBLZX p2+16(FP), BX
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL BX, BX
 	JEQ l39
 	MOVL $23, DI
@@ -47423,7 +47057,6 @@ l4:
 	MOVQ p1+8(FP), SI
 	// rough.go:30: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
 	ADDQ $-4, SI
-	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	CMPQ p1+8(FP), SI
 	JLS l32
 	MOVQ p1+8(FP), R8
@@ -47432,6 +47065,7 @@ l4:
 	JLS l33
 	MOVQ p0+0(FP), R9
 	MOVQ p1+8(FP), R8
+	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	VMOVUPS -32(R9)(R8*8), Y2
 	VMAXPD Y1, Y2, Y3
 	VADDPD Y2, Y0, Y2
@@ -47690,7 +47324,6 @@ l24:
 	TESTQ R8, R8
 	JNE l25
 	MOVBLZX p2+16(FP), BX
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	TESTL BX, BX
 	JEQ l35
 	MOVL $23, DI
@@ -47988,7 +47621,6 @@ yield4:
 TEXT ·lanes_fromHalves_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// half.go:40: for i := range dst {
@@ -48097,7 +47729,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVWLZX (R11)(R10*2), SI
 	VMOVD SI, X0
@@ -48172,7 +47803,6 @@ yield2:
 TEXT ·lanes_fromHalves_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// half.go:40: for i := range dst {
@@ -48271,7 +47901,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	MOVWLZX (R13)(R8*2), SI
 	VMOVD SI, X0
@@ -48342,7 +47971,6 @@ yield2:
 TEXT ·lanes_fromBrains_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// half.go:49: for i := range dst {
@@ -48462,7 +48090,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVWLZX (R11)(R10*2), SI
 	SHLL $16, SI
@@ -48536,7 +48163,6 @@ yield2:
 TEXT ·lanes_fromBrains_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// half.go:49: for i := range dst {
@@ -48645,7 +48271,6 @@ l7:
 l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
-	PCALIGN $32
 l9:
 	MOVWLZX (R13)(R8*2), SI
 	SHLL $16, SI
@@ -48715,7 +48340,6 @@ yield2:
 TEXT ·lanes_toHalves_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// half.go:58: for i := range dst {
@@ -48835,7 +48459,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	VMOVSS (R11)(R10*4), X0
 	VCVTPS2PH $0, X0, X0
@@ -48910,7 +48533,6 @@ yield2:
 TEXT ·lanes_toHalves_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// half.go:58: for i := range dst {
@@ -49018,7 +48640,6 @@ l7:
 l8:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	VMOVSS (R10)(R8*4), X0
 	VCVTPS2PH $0, X0, X0
@@ -49089,7 +48710,6 @@ yield2:
 TEXT ·lanes_toBrains_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// half.go:67: for i := range dst {
@@ -49279,7 +48899,6 @@ l11:
 l12:
 	MOVQ p2+16(FP), R11
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l13:
 	MOVL (R11)(R10*4), SI
 	MOVQ SI, DI
@@ -49369,7 +48988,6 @@ yield2:
 TEXT ·lanes_toBrains_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// half.go:67: for i := range dst {
@@ -49534,7 +49152,6 @@ l7:
 l8:
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R13
-	PCALIGN $32
 l9:
 	MOVL (R10)(R8*4), SI
 	MOVQ SI, R9
@@ -49621,7 +49238,6 @@ yield2:
 TEXT ·lanes_dotHalves_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -49816,7 +49432,6 @@ yield1:
 TEXT ·lanes_dotHalves_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -49970,7 +49585,6 @@ yield1:
 TEXT ·lanes_dotBrains_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -50183,7 +49797,6 @@ yield1:
 TEXT ·lanes_dotBrains_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -50347,7 +49960,6 @@ yield1:
 TEXT ·lanes_Gather_int32_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -50473,7 +50085,6 @@ yield1:
 TEXT ·lanes_Gather_int32_int32_AVX512(SB), $744-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:16: for i := range dst {
@@ -50619,7 +50230,6 @@ l8:
 	MOVQ p4+32(FP), R13
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R13)(R11*4), R9
 	CMPQ DI, R9
@@ -50747,7 +50357,6 @@ yield2:
 TEXT ·lanes_Gather_int32_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -50878,7 +50487,6 @@ yield1:
 TEXT ·lanes_Gather_int32_int64_AVX512(SB), $752-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:16: for i := range dst {
@@ -51068,7 +50676,6 @@ l8:
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ (SI)(R11*8), R9
 	CMPQ R8, R9
@@ -51205,7 +50812,6 @@ yield2:
 TEXT ·lanes_Gather_int64_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -51331,7 +50937,6 @@ yield1:
 TEXT ·lanes_Gather_int64_int32_AVX512(SB), $488-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:16: for i := range dst {
@@ -51481,7 +51086,6 @@ l8:
 	MOVQ p3+24(FP), DI
 	MOVQ p2+16(FP), R8
 	MOVQ p4+32(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R15)(R11*4), R9
 	CMPQ DI, R9
@@ -51590,7 +51194,6 @@ yield2:
 TEXT ·lanes_Gather_int64_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -51721,7 +51324,6 @@ yield1:
 TEXT ·lanes_Gather_int64_int64_AVX512(SB), NOSPLIT, $424-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:16: for i := range dst {
@@ -51863,7 +51465,6 @@ l8:
 	MOVQ p4+32(FP), R8
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ (R8)(R11*8), R9
 	CMPQ SI, R9
@@ -51973,7 +51574,6 @@ yield2:
 TEXT ·lanes_Gather_float32_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -52099,7 +51699,6 @@ yield1:
 TEXT ·lanes_Gather_float32_int32_AVX512(SB), $744-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:16: for i := range dst {
@@ -52245,7 +51844,6 @@ l8:
 	MOVQ p4+32(FP), R13
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R13)(R11*4), R9
 	CMPQ DI, R9
@@ -52373,7 +51971,6 @@ yield2:
 TEXT ·lanes_Gather_float32_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -52504,7 +52101,6 @@ yield1:
 TEXT ·lanes_Gather_float32_int64_AVX512(SB), $752-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:16: for i := range dst {
@@ -52694,7 +52290,6 @@ l8:
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ (SI)(R11*8), R9
 	CMPQ R8, R9
@@ -52831,7 +52426,6 @@ yield2:
 TEXT ·lanes_Gather_float64_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -52957,7 +52551,6 @@ yield1:
 TEXT ·lanes_Gather_float64_int32_AVX512(SB), $488-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:16: for i := range dst {
@@ -53107,7 +52700,6 @@ l8:
 	MOVQ p3+24(FP), DI
 	MOVQ p2+16(FP), R8
 	MOVQ p4+32(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R15)(R11*4), R9
 	CMPQ DI, R9
@@ -53216,7 +52808,6 @@ yield2:
 TEXT ·lanes_Gather_float64_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -53347,7 +52938,6 @@ yield1:
 TEXT ·lanes_Gather_float64_int64_AVX512(SB), NOSPLIT, $424-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:16: for i := range dst {
@@ -53489,7 +53079,6 @@ l8:
 	MOVQ p4+32(FP), R8
 	MOVQ p2+16(FP), R13
 	MOVQ p0+0(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ (R8)(R11*8), R9
 	CMPQ SI, R9
@@ -53599,7 +53188,6 @@ yield2:
 TEXT ·lanes_Scatter_int32_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -53725,7 +53313,6 @@ yield1:
 TEXT ·lanes_Scatter_int32_int32_AVX512(SB), $744-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:44: for i := range src {
@@ -53858,7 +53445,6 @@ l8:
 	MOVQ p4+32(FP), R13
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R13)(R11*4), R9
 	CMPQ R8, R9
@@ -53986,7 +53572,6 @@ yield2:
 TEXT ·lanes_Scatter_int32_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -54117,7 +53702,6 @@ yield1:
 TEXT ·lanes_Scatter_int32_int64_AVX512(SB), $752-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:44: for i := range src {
@@ -54296,7 +53880,6 @@ l8:
 	MOVQ p1+8(FP), DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ (SI)(R11*8), R9
 	CMPQ DI, R9
@@ -54432,7 +54015,6 @@ yield2:
 TEXT ·lanes_Scatter_int64_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -54558,7 +54140,6 @@ yield1:
 TEXT ·lanes_Scatter_int64_int32_AVX512(SB), $488-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:44: for i := range src {
@@ -54699,7 +54280,6 @@ l8:
 	MOVQ p1+8(FP), DI
 	MOVQ p2+16(FP), R8
 	MOVQ p4+32(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R15)(R11*4), R9
 	CMPQ DI, R9
@@ -54807,7 +54387,6 @@ yield2:
 TEXT ·lanes_Scatter_int64_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -54938,7 +54517,6 @@ yield1:
 TEXT ·lanes_Scatter_int64_int64_AVX512(SB), NOSPLIT, $424-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:44: for i := range src {
@@ -55069,7 +54647,6 @@ l8:
 	MOVQ p4+32(FP), R13
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	PCALIGN $32
 l9:
 	MOVQ (R13)(R11*8), R9
 	CMPQ R8, R9
@@ -55176,7 +54753,6 @@ yield2:
 TEXT ·lanes_Scatter_float32_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -55302,7 +54878,6 @@ yield1:
 TEXT ·lanes_Scatter_float32_int32_AVX512(SB), $744-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:44: for i := range src {
@@ -55435,7 +55010,6 @@ l8:
 	MOVQ p4+32(FP), R13
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R13)(R11*4), R9
 	CMPQ R8, R9
@@ -55563,7 +55137,6 @@ yield2:
 TEXT ·lanes_Scatter_float32_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -55694,7 +55267,6 @@ yield1:
 TEXT ·lanes_Scatter_float32_int64_AVX512(SB), $752-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:44: for i := range src {
@@ -55873,7 +55445,6 @@ l8:
 	MOVQ p1+8(FP), DI
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R14
-	PCALIGN $32
 l9:
 	MOVQ (SI)(R11*8), R9
 	CMPQ DI, R9
@@ -56009,7 +55580,6 @@ yield2:
 TEXT ·lanes_Scatter_float64_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -56135,7 +55705,6 @@ yield1:
 TEXT ·lanes_Scatter_float64_int32_AVX512(SB), $488-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:44: for i := range src {
@@ -56276,7 +55845,6 @@ l8:
 	MOVQ p1+8(FP), DI
 	MOVQ p2+16(FP), R8
 	MOVQ p4+32(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R15)(R11*4), R9
 	CMPQ DI, R9
@@ -56384,7 +55952,6 @@ yield2:
 TEXT ·lanes_Scatter_float64_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l5
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -56515,7 +56082,6 @@ yield1:
 TEXT ·lanes_Scatter_float64_int64_AVX512(SB), NOSPLIT, $424-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p5+40(FP), BX
 	JNE l11
 	// indexed.go:44: for i := range src {
@@ -56646,7 +56212,6 @@ l8:
 	MOVQ p4+32(FP), R13
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	PCALIGN $32
 l9:
 	MOVQ (R13)(R11*8), R9
 	CMPQ R8, R9
@@ -56753,7 +56318,6 @@ yield2:
 TEXT ·lanes_Exp_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l16
 	// math.go:11: for i := range dst {
@@ -56955,7 +56519,6 @@ l12:
 	VMOVUPS c77c08340a385<>(SB), X8
 	VMOVUPS ce89c6f5d4a84<>(SB), X9
 	VMOVUPS c21e17d4c7a01<>(SB), X10
-	PCALIGN $32
 l13:
 	VMOVSS (R10)(R8*4), X11
 	VMOVAPS X0, X12
@@ -57188,7 +56751,6 @@ yield2:
 TEXT ·lanes_Exp_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l14
 	// math.go:11: for i := range dst {
@@ -57396,7 +56958,6 @@ l10:
 	VMOVUPS c77c08340a385<>(SB), X8
 	VMOVUPS ce89c6f5d4a84<>(SB), X9
 	VMOVUPS c21e17d4c7a01<>(SB), X10
-	PCALIGN $32
 l11:
 	VMOVSS (R12)(R8*4), X11
 	VMOVAPS X0, X12
@@ -57629,7 +57190,6 @@ TEXT ·lanes_Exp_float64_AVX2(SB), NOSPLIT, $112-32
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l16
 	// math.go:11: for i := range dst {
@@ -57873,7 +57433,6 @@ l12:
 	VMOVUPS c571050939241<>(SB), X7
 	VMOVUPS ccb3cae56ae83<>(SB), X8
 	VMOVUPS c28ce442a9ce1<>(SB), X9
-	PCALIGN $32
 l13:
 	VMOVSD (R10)(R8*8), X10
 	VMOVAPS X0, X11
@@ -58104,7 +57663,6 @@ yield2:
 TEXT ·lanes_Exp_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l14
 	// math.go:11: for i := range dst {
@@ -58376,7 +57934,6 @@ l10:
 	VMOVUPS c37bac6643f48<>(SB), X13
 	VMOVUPS c043e64468c36<>(SB), X14
 	VMOVUPS cbe1d11d67aec<>(SB), X15
-	PCALIGN $32
 l11:
 	VMOVSD (R12)(R8*8), X16
 	VMOVAPS X0, X17
@@ -58630,7 +58187,6 @@ TEXT ·lanes_Log_float32_AVX2(SB), NOSPLIT, $272-32
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l16
 	// math.go:22: for i := range dst {
@@ -58869,7 +58425,6 @@ l12:
 	VMOVUPS c36522c7bc4e4<>(SB), X8
 	VMOVUPS c0fdb108595a8<>(SB), X9
 	VMOVUPS c871962859990<>(SB), X10
-	PCALIGN $32
 l13:
 	VMOVSS (R10)(R8*4), X11
 	VMOVD X11, SI
@@ -59112,7 +58667,6 @@ yield2:
 TEXT ·lanes_Log_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l14
 	// math.go:22: for i := range dst {
@@ -59358,7 +58912,6 @@ l10:
 	VMOVUPS c0fdb108595a8<>(SB), X9
 	VMOVUPS c871962859990<>(SB), X10
 	VMOVUPS cca0b26198c10<>(SB), X11
-	PCALIGN $32
 l11:
 	VMOVSS (R12)(R8*4), X12
 	VMOVD X12, SI
@@ -59603,7 +59156,6 @@ TEXT ·lanes_Log_float64_AVX2(SB), NOSPLIT, $368-32
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l16
 	// math.go:22: for i := range dst {
@@ -59856,7 +59408,6 @@ l12:
 	VMOVUPS cf7aa34df761c<>(SB), X7
 	VMOVUPS ce74667ab1ddc<>(SB), X8
 	VMOVUPS cbfcbc4a946f2<>(SB), X9
-	PCALIGN $32
 l13:
 	VMOVSD (R10)(R8*8), X10
 	VMOVQ X10, DX
@@ -60114,7 +59665,6 @@ yield2:
 TEXT ·lanes_Log_float64_AVX512(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l15
 	// math.go:22: for i := range dst {
@@ -60394,7 +59944,6 @@ l11:
 	VMOVUPS c898cbf30b93f<>(SB), X10
 	VMOVUPS c5b7e120b4a41<>(SB), X11
 	VMOVUPS c6a5043dc829e<>(SB), X12
-	PCALIGN $32
 l12:
 	VMOVSD (R12)(R8*8), X13
 	VMOVQ X13, CX
@@ -60626,7 +60175,6 @@ TEXT ·lanes_Tanh_float32_AVX2(SB), NOSPLIT, $208-32
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// math.go:33: for i := range dst {
@@ -60856,7 +60404,6 @@ l10:
 	VMOVUPS c6dab9e3ac0c8<>(SB), X8
 	VMOVUPS cc8fe6ea328bc<>(SB), X9
 	VMOVUPS c1cc1bbf37672<>(SB), X10
-	PCALIGN $32
 l11:
 	VMOVSS (R10)(R8*4), X11
 	VANDPS X2, X11, X12
@@ -60960,7 +60507,6 @@ yield2:
 TEXT ·lanes_Tanh_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l11
 	// math.go:33: for i := range dst {
@@ -61195,7 +60741,6 @@ l8:
 	VMOVUPS c1cc1bbf37672<>(SB), X10
 	VMOVUPS cccaf6f183579<>(SB), X11
 	VMOVUPS c0b329ed09ccb<>(SB), X12
-	PCALIGN $32
 l9:
 	VMOVSS (R12)(R8*4), X13
 	VANDPS X2, X13, X14
@@ -61318,7 +60863,6 @@ TEXT ·lanes_Tanh_float64_AVX2(SB), NOSPLIT, $368-32
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l13
 	// math.go:33: for i := range dst {
@@ -61603,7 +61147,6 @@ l10:
 	VMOVUPS c4afd5f514b01<>(SB), X7
 	VMOVUPS c652233ac6a37<>(SB), X8
 	VMOVUPS c73d28394633d<>(SB), X9
-	PCALIGN $32
 l11:
 	VMOVSD (R10)(R8*8), X10
 	VANDPS X2, X10, X11
@@ -61716,7 +61259,6 @@ yield2:
 TEXT ·lanes_Tanh_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l12
 	// math.go:33: for i := range dst {
@@ -62008,7 +61550,6 @@ l9:
 	VMOVUPS c19754445a083<>(SB), X15
 	VMOVUPS c3239b05c38b8<>(SB), X16
 	VMOVUPS cd48b908d1d6c<>(SB), X17
-	PCALIGN $32
 l10:
 	VMOVSD (R12)(R8*8), X18
 	VANDPS X2, X18, X19
@@ -62139,7 +61680,6 @@ yield2:
 TEXT ·lanes_Sigmoid_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l16
 	// math.go:44: for i := range dst {
@@ -62351,7 +61891,6 @@ l12:
 	VMOVUPS c77c08340a385<>(SB), X8
 	VMOVUPS ce89c6f5d4a84<>(SB), X9
 	VMOVUPS c21e17d4c7a01<>(SB), X10
-	PCALIGN $32
 l13:
 	VMOVSS (R10)(R8*4), X11
 	VMOVAPS X1, X12
@@ -62586,7 +62125,6 @@ yield2:
 TEXT ·lanes_Sigmoid_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l14
 	// math.go:44: for i := range dst {
@@ -62804,7 +62342,6 @@ l10:
 	VMOVUPS c77c08340a385<>(SB), X8
 	VMOVUPS ce89c6f5d4a84<>(SB), X9
 	VMOVUPS c21e17d4c7a01<>(SB), X10
-	PCALIGN $32
 l11:
 	VMOVSS (R12)(R8*4), X11
 	VMOVAPS X1, X12
@@ -63039,7 +62576,6 @@ TEXT ·lanes_Sigmoid_float64_AVX2(SB), NOSPLIT, $144-32
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l16
 	// math.go:44: for i := range dst {
@@ -63296,7 +62832,6 @@ l12:
 	VMOVUPS c571050939241<>(SB), X7
 	VMOVUPS ccb3cae56ae83<>(SB), X8
 	VMOVUPS c28ce442a9ce1<>(SB), X9
-	PCALIGN $32
 l13:
 	VMOVSD (R10)(R8*8), X10
 	VMOVAPS X1, X11
@@ -63530,7 +63065,6 @@ yield2:
 TEXT ·lanes_Sigmoid_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l14
 	// math.go:44: for i := range dst {
@@ -63812,7 +63346,6 @@ l10:
 	VMOVUPS c37bac6643f48<>(SB), X13
 	VMOVUPS c043e64468c36<>(SB), X14
 	VMOVUPS cbe1d11d67aec<>(SB), X15
-	PCALIGN $32
 l11:
 	VMOVSD (R12)(R8*8), X16
 	VMOVAPS X1, X17
@@ -68800,7 +68333,6 @@ yield1:
 TEXT ·lanes_Dot_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l10
 	// sum.go:39: for i := range a {
@@ -68933,7 +68465,6 @@ yield1:
 TEXT ·lanes_Dot_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l7
 	// sum.go:39: for i := range a {
@@ -69063,7 +68594,6 @@ yield1:
 TEXT ·lanes_Dot_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -69243,7 +68773,6 @@ yield1:
 TEXT ·lanes_Dot_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -69393,7 +68922,6 @@ yield1:
 TEXT ·lanes_Dot_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -69571,7 +69099,6 @@ yield1:
 TEXT ·lanes_Dot_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -69719,7 +69246,6 @@ yield1:
 TEXT ·lanes_DotInt8_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l12
 	// sum.go:39: for i := range a {
@@ -69906,7 +69432,6 @@ yield1:
 TEXT ·lanes_DotInt8_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l7
 	// sum.go:39: for i := range a {
@@ -70069,7 +69594,6 @@ yield1:
 TEXT ·lanes_DotInt8_int8_AVX512_Dots(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l7
 	// sum.go:39: for i := range a {
@@ -70241,7 +69765,6 @@ yield1:
 TEXT ·lanes_DotUint8_uint8_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l12
 	// sum.go:39: for i := range a {
@@ -70428,7 +69951,6 @@ yield1:
 TEXT ·lanes_DotUint8_uint8_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l7
 	// sum.go:39: for i := range a {
@@ -70591,7 +70113,6 @@ yield1:
 TEXT ·lanes_DotUint8_uint8_AVX512_Dots(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l7
 	// sum.go:39: for i := range a {
@@ -70763,7 +70284,6 @@ yield1:
 TEXT ·lanes_SquaredDistance_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -70954,7 +70474,6 @@ yield1:
 TEXT ·lanes_SquaredDistance_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -71105,7 +70624,6 @@ yield1:
 TEXT ·lanes_SquaredDistance_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -71294,7 +70812,6 @@ yield1:
 TEXT ·lanes_SquaredDistance_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -71443,7 +70960,6 @@ yield1:
 TEXT ·lanes_Cosine_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l10
 	// sum.go:77: if len(a) >= wide {
@@ -71673,7 +71189,6 @@ yield1:
 TEXT ·lanes_Cosine_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l10
 	// sum.go:77: if len(a) >= wide {
@@ -71875,7 +71390,6 @@ yield1:
 TEXT ·lanes_Cosine_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l10
 	// sum.go:77: if len(a) >= wide {
@@ -72099,7 +71613,6 @@ yield1:
 TEXT ·lanes_Cosine_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMPQ p3+24(FP), BX
 	JNE l10
 	// sum.go:77: if len(a) >= wide {
@@ -72295,7 +71808,6 @@ yield1:
 TEXT ·lanes_hammingBytes_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// sum.go:124: b = b[:len(a)]
 	CMPQ p3+24(FP), BX
 	JCS l12
 	// sum.go:127: for i := range a {
@@ -72504,7 +72016,6 @@ yield1:
 TEXT ·lanes_hammingBytes_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// sum.go:124: b = b[:len(a)]
 	CMPQ p3+24(FP), BX
 	JCS l7
 	// sum.go:127: for i := range a {

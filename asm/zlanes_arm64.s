@@ -9,7 +9,6 @@ TEXT ·lanes_Add_int8_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	MOVD p5+40(FP), R1
@@ -113,7 +112,6 @@ l12:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l13:
 	MOVBU (R1)(R6), R3
 	MOVBU (R5)(R6), R7
@@ -178,7 +176,6 @@ TEXT ·lanes_Add_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -273,7 +270,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	MOVHU (R1)(R6<<1), R3
 	MOVHU (R5)(R6<<1), R7
@@ -338,7 +334,6 @@ TEXT ·lanes_Add_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -433,7 +428,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	MOVWU (R1)(R6<<2), R3
 	MOVWU (R5)(R6<<2), R7
@@ -498,7 +492,6 @@ TEXT ·lanes_Add_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -593,7 +586,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	MOVD (R1)(R6<<3), R3
 	MOVD (R5)(R6<<3), R7
@@ -658,7 +650,6 @@ TEXT ·lanes_Add_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -753,7 +744,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R6<<2), F0
 	FMOVS (R5)(R6<<2), F1
@@ -818,7 +808,6 @@ TEXT ·lanes_Add_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -913,7 +902,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R6<<3), F0
 	FMOVD (R5)(R6<<3), F1
@@ -978,7 +966,6 @@ TEXT ·lanes_Sub_int8_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	MOVD p5+40(FP), R1
@@ -1082,7 +1069,6 @@ l12:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l13:
 	MOVBU (R1)(R6), R3
 	MOVBU (R5)(R6), R7
@@ -1147,7 +1133,6 @@ TEXT ·lanes_Sub_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1242,7 +1227,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	MOVHU (R1)(R6<<1), R3
 	MOVHU (R5)(R6<<1), R7
@@ -1307,7 +1291,6 @@ TEXT ·lanes_Sub_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1402,7 +1385,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	MOVWU (R1)(R6<<2), R3
 	MOVWU (R5)(R6<<2), R7
@@ -1467,7 +1449,6 @@ TEXT ·lanes_Sub_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1562,7 +1543,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	MOVD (R1)(R6<<3), R3
 	MOVD (R5)(R6<<3), R7
@@ -1627,7 +1607,6 @@ TEXT ·lanes_Sub_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1722,7 +1701,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R6<<2), F0
 	FMOVS (R5)(R6<<2), F1
@@ -1787,7 +1765,6 @@ TEXT ·lanes_Sub_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -1882,7 +1859,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R6<<3), F0
 	FMOVD (R5)(R6<<3), F1
@@ -1947,7 +1923,6 @@ TEXT ·lanes_Mul_int16_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2042,7 +2017,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	MOVHU (R1)(R6<<1), R3
 	MOVHU (R5)(R6<<1), R7
@@ -2107,7 +2081,6 @@ TEXT ·lanes_Mul_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2202,7 +2175,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	MOVWU (R1)(R6<<2), R3
 	MOVWU (R5)(R6<<2), R7
@@ -2267,7 +2239,6 @@ TEXT ·lanes_Mul_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2362,7 +2333,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R6<<2), F0
 	FMOVS (R5)(R6<<2), F1
@@ -2427,7 +2397,6 @@ TEXT ·lanes_Mul_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2522,7 +2491,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R6<<3), F0
 	FMOVD (R5)(R6<<3), F1
@@ -2587,7 +2555,6 @@ TEXT ·lanes_Div_float32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2682,7 +2649,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R6<<2), F0
 	FMOVS (R5)(R6<<2), F1
@@ -2747,7 +2713,6 @@ TEXT ·lanes_Div_float64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p5+40(FP), R1
@@ -2842,7 +2807,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R5
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R6<<3), F0
 	FMOVD (R5)(R6<<3), F1
@@ -2907,7 +2871,6 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), NOSPLIT, $64-33
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// arith.go:59: for i := range dst {
@@ -3005,7 +2968,6 @@ l12:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVBU p4+32(FP), R4
-	PCALIGN $16
 l13:
 	MOVBU (R1)(R6), R3
 	ADDW R4, R3, R3
@@ -3067,7 +3029,6 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), NOSPLIT, $64-34
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3154,7 +3115,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVHU p4+32(FP), R4
-	PCALIGN $16
 l11:
 	MOVHU (R1)(R6<<1), R3
 	ADDW R4, R3, R3
@@ -3216,7 +3176,6 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3303,7 +3262,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVWU p4+32(FP), R4
-	PCALIGN $16
 l11:
 	MOVWU (R1)(R6<<2), R3
 	ADDW R4, R3, R3
@@ -3365,7 +3323,6 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3452,7 +3409,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R4
-	PCALIGN $16
 l11:
 	MOVD (R1)(R6<<3), R3
 	ADD R4, R3, R3
@@ -3514,7 +3470,6 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3601,7 +3556,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F1
 	FADDS F0, F1, F1
@@ -3663,7 +3617,6 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:59: for i := range dst {
@@ -3750,7 +3703,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	FMOVD p4+32(FP), F0
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F1
 	FADDD F0, F1, F1
@@ -3812,7 +3764,6 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:76: for i := range dst {
@@ -3899,7 +3850,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	MOVWU p4+32(FP), R4
-	PCALIGN $16
 l11:
 	MOVWU (R1)(R6<<2), R3
 	MULW R4, R3, R3
@@ -3961,7 +3911,6 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:76: for i := range dst {
@@ -4048,7 +3997,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F1
 	FMULS F0, F1, F1
@@ -4110,7 +4058,6 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:76: for i := range dst {
@@ -4197,7 +4144,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	FMOVD p4+32(FP), F0
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F1
 	FMULD F0, F1, F1
@@ -4259,7 +4205,6 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:87: for i := range dst {
@@ -4346,7 +4291,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F1
 	FDIVS F0, F1, F1
@@ -4408,7 +4352,6 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:87: for i := range dst {
@@ -4495,7 +4438,6 @@ l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	FMOVD p4+32(FP), F0
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F1
 	FDIVD F0, F1, F1
@@ -4557,7 +4499,6 @@ TEXT ·lanes_Axpy_int32_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// arith.go:98: for i := range x {
@@ -4638,7 +4579,6 @@ l7:
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	MOVWU p0+0(FP), R4
-	PCALIGN $16
 l8:
 	MOVWU (R1)(R6<<2), R3
 	MOVWU (R2)(R6<<2), R7
@@ -4695,7 +4635,6 @@ TEXT ·lanes_Axpy_float32_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// arith.go:98: for i := range x {
@@ -4781,7 +4720,6 @@ l7:
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVS p0+0(FP), F0
-	PCALIGN $16
 l8:
 	FMOVS (R1)(R5<<2), F1
 	FMULS F1, F0, F1
@@ -4839,7 +4777,6 @@ TEXT ·lanes_Axpy_float64_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// arith.go:98: for i := range x {
@@ -4925,7 +4862,6 @@ l7:
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVD p0+0(FP), F0
-	PCALIGN $16
 l8:
 	FMOVD (R1)(R5<<3), F1
 	FMULD F1, F0, F1
@@ -4983,7 +4919,6 @@ TEXT ·lanes_Abs_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:109: for i := range dst {
@@ -5064,7 +4999,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F0
 	FABSS F0, F0
@@ -5122,7 +5056,6 @@ TEXT ·lanes_Abs_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:109: for i := range dst {
@@ -5203,7 +5136,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F0
 	FABSD F0, F0
@@ -5261,7 +5193,6 @@ TEXT ·lanes_Sqrt_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:120: for i := range dst {
@@ -5342,7 +5273,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F0
 	FSQRTS F0, F0
@@ -5400,7 +5330,6 @@ TEXT ·lanes_Sqrt_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// arith.go:120: for i := range dst {
@@ -5481,7 +5410,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F0
 	FSQRTD F0, F0
@@ -5539,7 +5467,6 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// arith.go:145: for i := range x {
@@ -5645,7 +5572,6 @@ l6:
 l7:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l8:
 	MOVWU (R1)(R6<<2), R3
 	ADDW R3, R5, R5
@@ -5725,7 +5651,6 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), NOSPLIT, $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// arith.go:145: for i := range x {
@@ -5825,7 +5750,6 @@ l6:
 l7:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l8:
 	MOVD (R1)(R6<<3), R3
 	ADD R3, R5, R5
@@ -5901,7 +5825,6 @@ TEXT ·lanes_PrefixSum_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
@@ -5993,7 +5916,6 @@ TEXT ·lanes_PrefixSum_float64_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// arith.go:132: for i := 0; i+stride <= len(x); i += stride {
@@ -6085,11 +6007,9 @@ TEXT ·lanes_markPairs_int8_NEON(SB), NOSPLIT, $176-72
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l8
 	MOVBU p6+48(FP), R1
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R1
 	BHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -6389,11 +6309,9 @@ TEXT ·lanes_markPairs_int16_NEON(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l8
 	MOVBU p6+48(FP), R1
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R1
 	BHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -6713,11 +6631,9 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l8
 	MOVBU p6+48(FP), R1
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R1
 	BHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -7090,11 +7006,9 @@ TEXT ·lanes_markPairs_int64_NEON(SB), NOSPLIT, $160-72
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l8
 	MOVBU p6+48(FP), R1
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R1
 	BHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -7699,11 +7613,9 @@ TEXT ·lanes_markPairs_float32_NEON(SB), NOSPLIT, $128-72
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l8
 	MOVBU p6+48(FP), R1
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R1
 	BHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -8035,11 +7947,9 @@ TEXT ·lanes_markPairs_float64_NEON(SB), NOSPLIT, $128-72
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l8
 	MOVBU p6+48(FP), R1
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R1
 	BHI l9
 	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
@@ -8526,7 +8436,6 @@ yield1:
 TEXT ·lanes_markEach_int8_NEON(SB), NOSPLIT, $112-35
 	NO_LOCAL_POINTERS
 	MOVBU p5+33(FP), R0
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R0
 	BHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -8781,7 +8690,6 @@ yield1:
 TEXT ·lanes_markEach_int16_NEON(SB), NOSPLIT, $112-36
 	NO_LOCAL_POINTERS
 	MOVBU p5+34(FP), R0
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R0
 	BHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -9047,7 +8955,6 @@ yield1:
 TEXT ·lanes_markEach_int32_NEON(SB), NOSPLIT, $112-38
 	NO_LOCAL_POINTERS
 	MOVBU p5+36(FP), R0
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R0
 	BHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -9332,7 +9239,6 @@ yield1:
 TEXT ·lanes_markEach_int64_NEON(SB), NOSPLIT, $112-42
 	NO_LOCAL_POINTERS
 	MOVBU p5+40(FP), R0
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R0
 	BHI l10
 	// compare.go:50: case c <= NotEqual:
@@ -9697,7 +9603,6 @@ yield1:
 TEXT ·lanes_markEach_float32_NEON(SB), NOSPLIT, $128-37
 	NO_LOCAL_POINTERS
 	MOVBU p5+36(FP), R0
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R0
 	BHI l13
 	// compare.go:50: case c <= NotEqual:
@@ -10023,7 +9928,6 @@ yield1:
 TEXT ·lanes_markEach_float64_NEON(SB), NOSPLIT, $160-41
 	NO_LOCAL_POINTERS
 	MOVBU p5+40(FP), R0
-	// compare.go:69: fault.Check(c <= GreaterEqual, op, "unknown Comparison %d", int(c), 0)
 	CMPW $5, R0
 	BHI l13
 	// compare.go:50: case c <= NotEqual:
@@ -10443,7 +10347,6 @@ TEXT ·lanes_clampFloats_float32_NEON(SB), NOSPLIT, $80-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// clamp.go:29: for i, v := range x {
@@ -10556,7 +10459,6 @@ l10:
 	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F1
 	FCMPS F0, F1
@@ -10625,7 +10527,6 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), NOSPLIT, $80-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// clamp.go:29: for i, v := range x {
@@ -10738,7 +10639,6 @@ l10:
 	MOVD p0+0(FP), R2
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F1
 	FCMPD F0, F1
@@ -10807,7 +10707,6 @@ TEXT ·lanes_clampFlipped_int8_NEON(SB), NOSPLIT, $112-35
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	MOVBU p6+34(FP), R1
@@ -10932,7 +10831,6 @@ l11:
 l12:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l13:
 	MOVBU (R4)(R8), R6
 	EORW R1, R6, R6
@@ -11015,7 +10913,6 @@ TEXT ·lanes_clampFlipped_int16_NEON(SB), NOSPLIT, $112-38
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVHU p6+36(FP), R1
@@ -11125,7 +11022,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l11:
 	MOVHU (R4)(R8<<1), R6
 	EORW R1, R6, R6
@@ -11208,7 +11104,6 @@ TEXT ·lanes_clampFlipped_int32_NEON(SB), NOSPLIT, $112-44
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVWU p6+40(FP), R1
@@ -11318,7 +11213,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l11:
 	MOVWU (R4)(R8<<2), R6
 	EORW R1, R6, R6
@@ -11397,7 +11291,6 @@ TEXT ·lanes_clampFlipped_int64_NEON(SB), NOSPLIT, $112-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	MOVD p6+48(FP), R1
@@ -11517,7 +11410,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l11:
 	MOVD (R4)(R8<<3), R6
 	EOR R1, R6, R6
@@ -11981,7 +11873,6 @@ l7:
 	BGE l10
 l8:
 	MOVD p0+0(FP), R7
-	PCALIGN $16
 l9:
 	// compare.go:106: n++
 	SUBS $7, R5
@@ -12139,7 +12030,6 @@ l7:
 	BGE l10
 l8:
 	MOVD p0+0(FP), R7
-	PCALIGN $16
 l9:
 	// compare.go:106: n++
 	SUBS $7, R5
@@ -12306,7 +12196,6 @@ l8:
 	MOVD p0+0(FP), R5
 	FMOVS p2+16(FP), F0
 	FMOVS p3+20(FP), F2
-	PCALIGN $16
 l9:
 	// compare.go:106: n++
 	SUBS $8, R3
@@ -12508,7 +12397,6 @@ TEXT ·lanes_filterIn_int8_NEON(SB), $1232-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l33
 	MOVBU p4+32(FP), R1
@@ -12901,7 +12789,6 @@ l29:
 	MOVBU p6+34(FP), R2
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
-	PCALIGN $16
 l30:
 	MOVBU (R5)(R9), R7
 	SUBW R1, R7, R3
@@ -13276,7 +13163,6 @@ TEXT ·lanes_filterIn_int32_NEON(SB), $1248-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l24
 	MOVWU p4+32(FP), R1
@@ -13554,7 +13440,6 @@ l20:
 	MOVBU p6+40(FP), R2
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
-	PCALIGN $16
 l21:
 	MOVWU (R5)(R9<<2), R7
 	SUBW R1, R7, R3
@@ -13877,7 +13762,6 @@ TEXT ·lanes_filterIn_int64_NEON(SB), $1248-64
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l23
 	MOVD p4+32(FP), R1
@@ -14150,7 +14034,6 @@ l19:
 	MOVBU p6+48(FP), R2
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
-	PCALIGN $16
 l20:
 	MOVD (R5)(R9<<3), R7
 	SUB R1, R7, R3
@@ -14473,7 +14356,6 @@ TEXT ·lanes_filterIn_float32_NEON(SB), $1232-56
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l24
 	// compare.go:117: for _, v := range x {
@@ -14759,7 +14641,6 @@ l20:
 	MOVD p0+0(FP), R4
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
-	PCALIGN $16
 l21:
 	FMOVS (R3)(R7<<2), F1
 	FCMPS F1, F0
@@ -15082,7 +14963,6 @@ TEXT ·lanes_filterIn_float64_NEON(SB), $1232-64
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l23
 	// compare.go:117: for _, v := range x {
@@ -15363,7 +15243,6 @@ l19:
 	MOVD p0+0(FP), R4
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
-	PCALIGN $16
 l20:
 	FMOVD (R3)(R7<<3), F1
 	FCMPD F1, F0
@@ -15686,7 +15565,6 @@ TEXT ·lanes_Convert_float32_int32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -15767,7 +15645,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l11:
 	MOVWU (R1)(R5<<2), R3
 	SCVTFWS R3, F0
@@ -15825,7 +15702,6 @@ TEXT ·lanes_Convert_float32_int64_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -16020,7 +15896,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVD (R2)(R7<<3), R1
 	SCVTFS R1, F0
@@ -16083,7 +15958,6 @@ TEXT ·lanes_Convert_float64_int32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -16184,7 +16058,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVWU (R2)(R7<<2), R1
 	SCVTFWD R1, F0
@@ -16240,7 +16113,6 @@ TEXT ·lanes_Convert_float64_int64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -16321,7 +16193,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l11:
 	MOVD (R1)(R5<<3), R3
 	SCVTFD R3, F0
@@ -16379,7 +16250,6 @@ TEXT ·lanes_Convert_int32_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -16464,7 +16334,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F0
 	FCVTZSSW F0, R3
@@ -16522,7 +16391,6 @@ TEXT ·lanes_Convert_int32_float64_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -16631,7 +16499,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	FMOVD (R2)(R7<<3), F0
 	FCVTZSDW F0, R1
@@ -16687,7 +16554,6 @@ TEXT ·lanes_Convert_int64_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -16811,7 +16677,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	FMOVS (R2)(R7<<2), F0
 	FCVTZSS F0, R1
@@ -16867,7 +16732,6 @@ TEXT ·lanes_Convert_int64_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -16952,7 +16816,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F0
 	FCVTZSD F0, R3
@@ -17010,7 +16873,6 @@ TEXT ·lanes_Convert_float32_int8_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// convert.go:26: for i := range dst {
@@ -17158,7 +17020,6 @@ l11:
 l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l13:
 	MOVB (R2)(R7), R1
 	SCVTFWS R1, F0
@@ -17214,7 +17075,6 @@ TEXT ·lanes_Convert_float32_int16_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -17315,7 +17175,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVH (R2)(R7<<1), R1
 	SCVTFWS R1, F0
@@ -17371,7 +17230,6 @@ TEXT ·lanes_Convert_float32_uint8_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// convert.go:26: for i := range dst {
@@ -17519,7 +17377,6 @@ l11:
 l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l13:
 	MOVBU (R2)(R7), R1
 	SCVTFWS R1, F0
@@ -17575,7 +17432,6 @@ TEXT ·lanes_Convert_float32_uint16_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -17676,7 +17532,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVHU (R2)(R7<<1), R1
 	SCVTFWS R1, F0
@@ -17732,7 +17587,6 @@ TEXT ·lanes_Convert_float32_float64_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -17823,7 +17677,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	FMOVD (R2)(R7<<3), F0
 	FCVTDS F0, F0
@@ -17879,7 +17732,6 @@ TEXT ·lanes_Convert_int8_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// convert.go:26: for i := range dst {
@@ -18046,7 +17898,6 @@ l12:
 	MOVD p2+16(FP), R2
 	MOVD $127, R3
 	MOVD p0+0(FP), R4
-	PCALIGN $16
 l13:
 	FMOVS (R2)(R7<<2), F0
 	FCVTZSSW F0, R5
@@ -18108,7 +17959,6 @@ TEXT ·lanes_Convert_int16_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -18219,7 +18069,6 @@ l10:
 	MOVD p2+16(FP), R2
 	MOVD $4294934528, R3
 	MOVD p0+0(FP), R4
-	PCALIGN $16
 l11:
 	FMOVS (R2)(R7<<2), F0
 	FCVTZSSW F0, R5
@@ -18281,7 +18130,6 @@ TEXT ·lanes_Convert_uint8_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// convert.go:26: for i := range dst {
@@ -18447,7 +18295,6 @@ l12:
 	MOVD $255, R1
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l13:
 	FMOVS (R2)(R7<<2), F0
 	FCVTZSSW F0, R4
@@ -18508,7 +18355,6 @@ TEXT ·lanes_Convert_float64_float32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -18606,7 +18452,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	FMOVS (R2)(R7<<2), F0
 	FCVTSD F0, F0
@@ -18662,7 +18507,6 @@ TEXT ·lanes_Convert_int32_int8_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// convert.go:26: for i := range dst {
@@ -18789,7 +18633,6 @@ l11:
 l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l13:
 	MOVB (R2)(R7), R1
 	MOVW R1, (R3)(R7<<2)
@@ -18844,7 +18687,6 @@ TEXT ·lanes_Convert_int32_int16_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -18935,7 +18777,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVH (R2)(R7<<1), R1
 	MOVW R1, (R3)(R7<<2)
@@ -18990,7 +18831,6 @@ TEXT ·lanes_Convert_int32_int64_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -19076,7 +18916,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVD (R2)(R7<<3), R1
 	MOVW R1, (R3)(R7<<2)
@@ -19131,7 +18970,6 @@ TEXT ·lanes_Convert_int32_uint8_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// convert.go:26: for i := range dst {
@@ -19258,7 +19096,6 @@ l11:
 l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l13:
 	MOVBU (R2)(R7), R1
 	MOVW R1, (R3)(R7<<2)
@@ -19313,7 +19150,6 @@ TEXT ·lanes_Convert_int32_uint16_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -19404,7 +19240,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVHU (R2)(R7<<1), R1
 	MOVW R1, (R3)(R7<<2)
@@ -19459,7 +19294,6 @@ TEXT ·lanes_Convert_int8_int32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// convert.go:26: for i := range dst {
@@ -19572,7 +19406,6 @@ l11:
 l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l13:
 	MOVWU (R2)(R7<<2), R1
 	MOVB R1, (R3)(R7)
@@ -19627,7 +19460,6 @@ TEXT ·lanes_Convert_int16_int32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -19713,7 +19545,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVWU (R2)(R7<<2), R1
 	MOVH R1, (R3)(R7<<1)
@@ -19768,7 +19599,6 @@ TEXT ·lanes_Convert_int64_int32_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// convert.go:26: for i := range dst {
@@ -19859,7 +19689,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVW (R2)(R7<<2), R1
 	MOVD R1, (R3)(R7<<3)
@@ -19914,7 +19743,6 @@ TEXT ·lanes_Convert_int16_int8_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l15
 	// convert.go:26: for i := range dst {
@@ -20015,7 +19843,6 @@ l11:
 l12:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l13:
 	MOVB (R2)(R7), R1
 	MOVH R1, (R3)(R7<<1)
@@ -20158,7 +19985,6 @@ l8:
 	BGE l11
 	MOVBU p2+16(FP), R2
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l9:
 	MOVBU (R5)(R4), R1
 	CMPW R2, R1
@@ -20306,7 +20132,6 @@ l6:
 	BGE l9
 	MOVHU p2+16(FP), R2
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l7:
 	MOVHU (R5)(R4<<1), R1
 	CMPW R2, R1
@@ -20441,7 +20266,6 @@ l6:
 	BGE l9
 	MOVWU p2+16(FP), R2
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l7:
 	MOVWU (R5)(R4<<2), R1
 	CMPW R2, R1
@@ -20576,7 +20400,6 @@ l6:
 	BGE l9
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l7:
 	MOVD (R5)(R4<<3), R1
 	CMP R2, R1
@@ -20711,7 +20534,6 @@ l6:
 	BGE l9
 	MOVD p0+0(FP), R4
 	FMOVS p2+16(FP), F0
-	PCALIGN $16
 l7:
 	FMOVS (R4)(R3<<2), F1
 	FCMPS F0, F1
@@ -20846,7 +20668,6 @@ l6:
 	BGE l9
 	MOVD p0+0(FP), R4
 	FMOVD p2+16(FP), F0
-	PCALIGN $16
 l7:
 	FMOVD (R4)(R3<<3), F1
 	FCMPD F0, F1
@@ -20914,7 +20735,6 @@ TEXT ·lanes_extremeOf_int8_NEON(SB), NOSPLIT, $144-25
 	// extreme.go:68: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	CBZ R1, l13
 	MOVD $23, R2
 	MOVD $0, R3
@@ -21091,7 +20911,6 @@ TEXT ·lanes_extremeOf_int16_NEON(SB), NOSPLIT, $144-26
 	// extreme.go:68: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	CBZ R1, l11
 	MOVD $23, R2
 	MOVD $0, R3
@@ -21250,7 +21069,6 @@ TEXT ·lanes_extremeOf_int32_NEON(SB), NOSPLIT, $144-28
 	// extreme.go:68: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	CBZ R1, l11
 	MOVD $23, R2
 	MOVD $0, R3
@@ -21405,7 +21223,6 @@ TEXT ·lanes_extremeOf_int64_NEON(SB), NOSPLIT, $144-32
 	// extreme.go:68: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	CBZ R1, l11
 	MOVD $23, R2
 	MOVD $0, R3
@@ -21572,7 +21389,6 @@ TEXT ·lanes_extremeOf_float32_NEON(SB), NOSPLIT, $144-28
 	// extreme.go:68: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	CBZ R1, l10
 	MOVD $23, R2
 	MOVD $0, R3
@@ -21720,7 +21536,6 @@ TEXT ·lanes_extremeOf_float64_NEON(SB), NOSPLIT, $144-32
 	// extreme.go:68: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	// extreme.go:69: fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 	CBZ R1, l10
 	MOVD $23, R2
 	MOVD $0, R3
@@ -21868,7 +21683,6 @@ TEXT ·lanes_fromHalves_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// half.go:40: for i := range dst {
@@ -21966,7 +21780,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVHU (R2)(R7<<1), R1
 	FMOVS R1, F0
@@ -22023,7 +21836,6 @@ TEXT ·lanes_fromBrains_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// half.go:49: for i := range dst {
@@ -22124,7 +21936,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	MOVHU (R2)(R7<<1), R1
 	LSLW $16, R1, R1
@@ -22181,7 +21992,6 @@ TEXT ·lanes_toHalves_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// half.go:58: for i := range dst {
@@ -22272,7 +22082,6 @@ l9:
 l10:
 	MOVD p2+16(FP), R2
 	MOVD p0+0(FP), R3
-	PCALIGN $16
 l11:
 	FMOVS (R2)(R7<<2), F0
 	FCVTSH F0, F0
@@ -22329,7 +22138,6 @@ TEXT ·lanes_toBrains_NEON(SB), NOSPLIT, $64-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// half.go:67: for i := range dst {
@@ -22492,7 +22300,6 @@ l10:
 	MOVD p2+16(FP), R2
 	MOVD $2139095040, R3
 	MOVD p0+0(FP), R4
-	PCALIGN $16
 l11:
 	FMOVS (R2)(R7<<2), F0
 	FMOVS F0, R5
@@ -22570,7 +22377,6 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -22872,7 +22678,6 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -23192,7 +22997,6 @@ TEXT ·lanes_Gather_int32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -23318,7 +23122,6 @@ TEXT ·lanes_Gather_int32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -23448,7 +23251,6 @@ TEXT ·lanes_Gather_int64_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -23574,7 +23376,6 @@ TEXT ·lanes_Gather_int64_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -23704,7 +23505,6 @@ TEXT ·lanes_Gather_float32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -23835,7 +23635,6 @@ TEXT ·lanes_Gather_float32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -23970,7 +23769,6 @@ TEXT ·lanes_Gather_float64_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -24101,7 +23899,6 @@ TEXT ·lanes_Gather_float64_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:23: for i := 0; i+stride <= len(dst); i += stride {
@@ -24236,7 +24033,6 @@ TEXT ·lanes_Scatter_int32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -24362,7 +24158,6 @@ TEXT ·lanes_Scatter_int32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -24492,7 +24287,6 @@ TEXT ·lanes_Scatter_int64_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -24618,7 +24412,6 @@ TEXT ·lanes_Scatter_int64_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -24748,7 +24541,6 @@ TEXT ·lanes_Scatter_float32_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -24874,7 +24666,6 @@ TEXT ·lanes_Scatter_float32_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -25004,7 +24795,6 @@ TEXT ·lanes_Scatter_float64_int32_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -25130,7 +24920,6 @@ TEXT ·lanes_Scatter_float64_int64_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l4
 	// indexed.go:51: for i := 0; i+stride <= len(src); i += stride {
@@ -25260,7 +25049,6 @@ TEXT ·lanes_Exp_float32_NEON(SB), NOSPLIT, $128-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:11: for i := range dst {
@@ -25519,7 +25307,6 @@ l12:
 	FMOVD c77c08340a385<>(SB), F7
 	FMOVD ce89c6f5d4a84<>(SB), F8
 	FMOVD c21e17d4c7a01<>(SB), F9
-	PCALIGN $16
 l13:
 	FMOVS (R1)(R5<<2), F10
 	FMADDS F2, F0, F10, F11
@@ -25767,7 +25554,6 @@ TEXT ·lanes_Exp_float64_NEON(SB), NOSPLIT, $160-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:11: for i := range dst {
@@ -26082,7 +25868,6 @@ l12:
 	FMOVD c37bac6643f48<>(SB), F12
 	FMOVD c043e64468c36<>(SB), F13
 	FMOVD cbe1d11d67aec<>(SB), F14
-	PCALIGN $16
 l13:
 	FMOVD (R1)(R5<<3), F15
 	FMADDD F2, F0, F15, F16
@@ -26318,7 +26103,6 @@ TEXT ·lanes_Log_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:22: for i := range dst {
@@ -26608,7 +26392,6 @@ l12:
 	FMOVD c0fdb108595a8<>(SB), F8
 	FMOVD c871962859990<>(SB), F9
 	FMOVD cca0b26198c10<>(SB), F10
-	PCALIGN $16
 l13:
 	FMOVS (R1)(R5<<2), F11
 	FMOVS F11, R8
@@ -26871,7 +26654,6 @@ TEXT ·lanes_Log_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:22: for i := range dst {
@@ -27226,7 +27008,6 @@ l12:
 	FMOVD c898cbf30b93f<>(SB), F10
 	FMOVD c5b7e120b4a41<>(SB), F11
 	FMOVD c6a5043dc829e<>(SB), F12
-	PCALIGN $16
 l13:
 	FMOVD (R1)(R5<<3), F13
 	FMOVD F13, R10
@@ -27489,7 +27270,6 @@ TEXT ·lanes_Tanh_float32_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// math.go:33: for i := range dst {
@@ -27760,7 +27540,6 @@ l10:
 	FMOVD c1cc1bbf37672<>(SB), F9
 	FMOVD cccaf6f183579<>(SB), F10
 	FMOVD c0b329ed09ccb<>(SB), F11
-	PCALIGN $16
 l11:
 	FMOVS (R1)(R5<<2), F12
 	FABSS F12, F13
@@ -27881,7 +27660,6 @@ TEXT ·lanes_Tanh_float64_NEON(SB), NOSPLIT, $48-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l13
 	// math.go:33: for i := range dst {
@@ -28209,7 +27987,6 @@ l10:
 	FMOVD c19754445a083<>(SB), F14
 	FMOVD c3239b05c38b8<>(SB), F15
 	FMOVD cd48b908d1d6c<>(SB), F16
-	PCALIGN $16
 l11:
 	FMOVD (R1)(R5<<3), F17
 	FABSD F17, F18
@@ -28330,7 +28107,6 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), NOSPLIT, $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:44: for i := range dst {
@@ -28594,7 +28370,6 @@ l12:
 	FMOVD c77c08340a385<>(SB), F7
 	FMOVD ce89c6f5d4a84<>(SB), F8
 	FMOVD c21e17d4c7a01<>(SB), F9
-	PCALIGN $16
 l13:
 	FMOVS (R1)(R5<<2), F10
 	FMSUBS F2, F1, F10, F11
@@ -28845,7 +28620,6 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), NOSPLIT, $160-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l16
 	// math.go:44: for i := range dst {
@@ -29177,7 +28951,6 @@ l12:
 	FMOVD c37bac6643f48<>(SB), F12
 	FMOVD c043e64468c36<>(SB), F13
 	FMOVD cbe1d11d67aec<>(SB), F14
-	PCALIGN $16
 l13:
 	FMOVD (R1)(R5<<3), F15
 	FMSUBD F2, F1, F15, F16
@@ -31997,7 +31770,6 @@ TEXT ·lanes_Dot_int32_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// sum.go:39: for i := range a {
@@ -32108,7 +31880,6 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -32336,7 +32107,6 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -32562,7 +32332,6 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l12
 	// sum.go:39: for i := range a {
@@ -32716,7 +32485,6 @@ TEXT ·lanes_DotInt8_int8_NEON_Dots(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l12
 	// sum.go:39: for i := range a {
@@ -32863,7 +32631,6 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l12
 	// sum.go:39: for i := range a {
@@ -33017,7 +32784,6 @@ TEXT ·lanes_DotUint8_uint8_NEON_Dots(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l12
 	// sum.go:39: for i := range a {
@@ -33164,7 +32930,6 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -33403,7 +33168,6 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l9
 	// accumulate.go:31: if len(a) >= wide {
@@ -33640,7 +33404,6 @@ TEXT ·lanes_Cosine_float32_NEON(SB), NOSPLIT, $432-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// sum.go:77: if len(a) >= wide {
@@ -33929,7 +33692,6 @@ TEXT ·lanes_Cosine_float64_NEON(SB), NOSPLIT, $432-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// number.go:69: fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
 	CMP R0, R1
 	BNE l10
 	// sum.go:77: if len(a) >= wide {
@@ -34212,7 +33974,6 @@ TEXT ·lanes_hammingBytes_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// sum.go:124: b = b[:len(a)]
 	CMP R0, R1
 	BLO l12
 	// sum.go:127: for i := range a {

@@ -8,7 +8,6 @@
 TEXT ·lanes_Saxpy_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p0+0(FP), BX
-	// saxpy.go:10: y[i] += a * x[i]
 	MOVQ 24(BX), SI
 	LEAQ -1(SI), DI
 	// saxpy.go:9: i := it.GlobalID().X
@@ -20,6 +19,7 @@ TEXT ·lanes_Saxpy_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	JLS l13
 	CMPQ p3+24(FP), DI
 	JLS l14
+	// saxpy.go:10: y[i] += a * x[i]
 	CMPQ SI, $8
 	MOVL $0, BX
 	SETCC BL
@@ -50,7 +50,6 @@ l2:
 	XORL DX, DX
 	PCALIGN $32
 l3:
-	// saxpy.go:10: y[i] += a * x[i]
 	VMULPS (R12)(DX*4), Y0, Y2
 	VMULPS 32(R12)(DX*4), Y0, Y3
 	VMULPS 64(R12)(DX*4), Y0, Y4
@@ -276,7 +275,6 @@ yield3:
 TEXT ·lanes_Saxpy_AVX512(SB), NOSPLIT, $168-48
 	NO_LOCAL_POINTERS
 	MOVQ p0+0(FP), BX
-	// saxpy.go:10: y[i] += a * x[i]
 	MOVQ 24(BX), SI
 	LEAQ -1(SI), DI
 	// saxpy.go:9: i := it.GlobalID().X
@@ -288,6 +286,7 @@ TEXT ·lanes_Saxpy_AVX512(SB), NOSPLIT, $168-48
 	JLS l10
 	CMPQ p3+24(FP), DI
 	JLS l11
+	// saxpy.go:10: y[i] += a * x[i]
 	CMPQ SI, $64
 	MOVL $0, BX
 	SETCC BL
@@ -314,7 +313,6 @@ l2:
 	MOVQ R14, CX
 	PCALIGN $32
 l3:
-	// saxpy.go:10: y[i] += a * x[i]
 	VMULPS (R11)(CX*4), Z0, Z1
 	VMULPS 64(R11)(CX*4), Z0, Z2
 	VMULPS 128(R11)(CX*4), Z0, Z3

@@ -8,7 +8,6 @@
 TEXT ·lanes_Saxpy_NEON(SB), NOSPLIT, $144-48
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
-	// saxpy.go:10: y[i] += a * x[i]
 	MOVD 24(R0), R1
 	SUB $1, R1, R2
 	// saxpy.go:9: i := it.GlobalID().X
@@ -22,6 +21,7 @@ TEXT ·lanes_Saxpy_NEON(SB), NOSPLIT, $144-48
 	MOVD p3+24(FP), R6
 	CMP R2, R6
 	BLS l14
+	// saxpy.go:10: y[i] += a * x[i]
 	CMP $4, R1
 	CSET HS, R0
 	CMP $16, R1
@@ -48,7 +48,6 @@ l2:
 	MOVD $0, R12
 	PCALIGN $16
 l3:
-	// saxpy.go:10: y[i] += a * x[i]
 	ADD R12<<2, R7, R13
 	FLDPQ (R13), (F2, F3)
 	ADD R12<<2, R3, R14

@@ -3248,10 +3248,10 @@ l32:
 	TESTQ BX, BX
 	JGT l17
 	MOVQ 40(SP), BX
-	// groups.go:48: sums[it.GroupID().X] = part[0]
 	CMPQ p2+16(FP), BX
 	JLS l42
 	MOVQ p1+8(FP), SI
+	// groups.go:48: sums[it.GroupID().X] = part[0]
 	LEAQ (SI)(BX*4), BX
 	MOVQ 32(SP), CX
 	// groups.go:47: if l == 0 {
@@ -3811,10 +3811,10 @@ l24:
 	TESTQ BX, BX
 	JGT l11
 	MOVQ 40(SP), BX
-	// groups.go:48: sums[it.GroupID().X] = part[0]
 	CMPQ p2+16(FP), BX
 	JLS l34
 	MOVQ p1+8(FP), SI
+	// groups.go:48: sums[it.GroupID().X] = part[0]
 	LEAQ (SI)(BX*4), BX
 	MOVQ 32(SP), SI
 	// groups.go:47: if l == 0 {
@@ -4849,9 +4849,9 @@ TEXT ·lanes_Scan_AVX2(SB), NOSPLIT, $360-56
 	VMOVUPS Y1, 928(R11)
 	VMOVUPS Y2, 960(R11)
 	VMOVUPS Y3, 992(R11)
-	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMPQ p2+16(FP), SI
 	JLS l76
+	// groups.go:67: out[it.GlobalID().X] = part[l]
 	VMOVUPS (R11), Y0
 	VMOVUPS 32(R11), Y1
 	VMOVUPS 64(R11), Y2
@@ -5386,10 +5386,10 @@ l59:
 	CMPQ 176(SP), $256
 	JLT l17
 	MOVQ 112(SP), BX
-	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMPQ p2+16(FP), BX
 	JLS l80
 	MOVQ p1+8(FP), BX
+	// groups.go:67: out[it.GlobalID().X] = part[l]
 	ADDQ 144(SP), BX
 	MOVQ 40(SP), SI
 	TESTQ SI, SI
@@ -6220,9 +6220,9 @@ TEXT ·lanes_Scan_AVX512(SB), NOSPLIT, $256-56
 	VMOVUPS Z1, 832(R11)
 	VMOVUPS Z2, 896(R11)
 	VMOVUPS Z4, 960(R11)
-	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMPQ p2+16(FP), SI
 	JLS l48
+	// groups.go:67: out[it.GlobalID().X] = part[l]
 	VMOVUPS (R11), Z0
 	VMOVUPS 64(R11), Z1
 	VMOVUPS 128(R11), Z2
@@ -6652,10 +6652,10 @@ l37:
 	CMPQ 120(SP), $256
 	JLT l11
 	MOVQ 80(SP), BX
-	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMPQ p2+16(FP), BX
 	JLS l52
 	MOVQ p1+8(FP), BX
+	// groups.go:67: out[it.GlobalID().X] = part[l]
 	ADDQ 104(SP), BX
 	MOVQ 40(SP), SI
 	TESTQ SI, SI
@@ -7942,9 +7942,9 @@ resume2:
 	CMPQ CX, R8
 	JLT l2
 l5:
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	CMPQ p2+16(FP), SI
 	JLS l70
+	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	VMOVUPS 4224(R11), Y0
 	VMOVUPS 64(R11), Y1
 	VPUNPCKLDQ Y0, Y1, Y2
@@ -8384,13 +8384,13 @@ l6:
 	VMOVUPS Y0, 1952(R12)
 	VMOVUPS Y0, 1984(R12)
 	VMOVUPS Y0, 2016(R12)
-	// groups.go:75: p := bodies[it.GlobalID().X]
 	LEAQ -1(SI), R13
 	MOVQ R13, 480(R15)
 	LEAQ (R9)(R13*1), R14
 	MOVQ R14, 488(R15)
 	CMPQ p4+32(FP), R14
 	JLS l68
+	// groups.go:75: p := bodies[it.GlobalID().X]
 	CMPQ SI, $8
 	MOVL $0, CX
 	SETCC CL
@@ -9047,10 +9047,10 @@ resume7:
 	JLT l21
 l52:
 	MOVQ 488(R15), BX
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	CMPQ p2+16(FP), BX
 	JLS l73
 	MOVQ p1+8(FP), BX
+	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	ADDQ 512(R15), BX
 	MOVQ 8(R15), R8
 	TESTQ R8, R8
@@ -10187,9 +10187,9 @@ resume1:
 	CMPQ CX, R8
 	JLT l2
 l5:
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	CMPQ p2+16(FP), SI
 	JLS l59
+	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	VMOVUPS 4224(R11), Z1
 	VMOVUPS 64(R11), Z2
 	VMOVUPS cdc4d481f4f19<>(SB), Z3
@@ -10459,13 +10459,13 @@ l6:
 	VMOVUPS Z0, 1856(R12)
 	VMOVUPS Z0, 1920(R12)
 	VMOVUPS Z0, 1984(R12)
-	// groups.go:75: p := bodies[it.GlobalID().X]
 	LEAQ -1(SI), R13
 	MOVQ R13, 1728(R15)
 	LEAQ (R9)(R13*1), R14
 	MOVQ R14, 1736(R15)
 	CMPQ p4+32(FP), R14
 	JLS l57
+	// groups.go:75: p := bodies[it.GlobalID().X]
 	CMPQ SI, $4
 	MOVL $0, R10
 	SETCC R10
@@ -11054,10 +11054,10 @@ resume6:
 	JLT l24
 l46:
 	MOVQ 1736(R15), R8
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	CMPQ p2+16(FP), R8
 	JLS l62
 	MOVQ p1+8(FP), R8
+	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	ADDQ 1760(R15), R8
 	MOVQ 8(R15), R10
 	TESTQ R10, R10
@@ -11669,12 +11669,12 @@ TEXT ·lanes_Histogram_AVX2(SB), NOSPLIT, $136-48
 	VMOVUPS Y0, 992(R9)
 	MOVQ R10, SI
 	SHLQ $12, SI
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMPQ p4+32(FP), SI
 	JLS l33
 	LEAQ 4095(SI), DI
 	CMPQ p4+32(FP), DI
 	JLS l34
+	// groups.go:101: v := in[base+i*GroupSize+l]
 	SHLQ $14, R10
 	MOVQ p3+24(FP), R8
 	XORL DI, DI
@@ -11710,7 +11710,6 @@ resume1:
 	ADDQ $1, DI
 	CMPQ DI, $16
 	JLT l1
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMPQ p2+16(FP), $256
 	JLT l35
 	MOVQ p1+8(FP), DI
@@ -11718,6 +11717,7 @@ resume1:
 	PCALIGN $32
 l3:
 	MOVQ SI, R10
+	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	SHLQ $2, R10
 	ADDQ DI, R10
 	MOVL (R9)(SI*4), R11
@@ -11763,11 +11763,11 @@ l4:
 	VMOVUPS Y0, 928(R9)
 	VMOVUPS Y0, 960(R9)
 	VMOVUPS Y0, 992(R9)
-	// groups.go:98: part[l] = 0
 	LEAQ -1(SI), R11
 	MOVQ R11, 32(SP)
 	CMPQ R11, $256
 	JCC l36
+	// groups.go:98: part[l] = 0
 	CMPQ SI, $8
 	MOVL $0, R12
 	SETCC R12
@@ -11847,7 +11847,6 @@ l19:
 	MOVQ R10, BX
 	// groups.go:97: l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
 	SHLQ $12, BX
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMPQ p4+32(FP), BX
 	JLS l37
 	LEAQ 3840(BX), R12
@@ -11861,6 +11860,7 @@ l19:
 	ADDQ 32(SP), BX
 	CMPQ p4+32(FP), BX
 	JLS l40
+	// groups.go:101: v := in[base+i*GroupSize+l]
 	SHLQ $14, R10
 	MOVQ R10, 24(SP)
 	XORL BX, BX
@@ -11913,9 +11913,9 @@ l26:
 	ADDQ $1, BX
 	CMPQ BX, $16
 	JLT l20
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMPQ p2+16(FP), SI
 	JLT l41
+	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	TESTQ R8, R8
 	JLE l32
 	MOVQ p1+8(FP), R10
@@ -12190,12 +12190,12 @@ TEXT ·lanes_Histogram_AVX512(SB), NOSPLIT, $104-48
 	VMOVUPS Z0, 960(R9)
 	MOVQ R10, SI
 	SHLQ $12, SI
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMPQ p4+32(FP), SI
 	JLS l27
 	LEAQ 4095(SI), DI
 	CMPQ p4+32(FP), DI
 	JLS l28
+	// groups.go:101: v := in[base+i*GroupSize+l]
 	SHLQ $14, R10
 	MOVQ p3+24(FP), R8
 	XORL DI, DI
@@ -12231,7 +12231,6 @@ resume1:
 	ADDQ $1, DI
 	CMPQ DI, $16
 	JLT l1
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMPQ p2+16(FP), $256
 	JLT l29
 	MOVQ p1+8(FP), DI
@@ -12239,6 +12238,7 @@ resume1:
 	PCALIGN $32
 l3:
 	MOVQ SI, R10
+	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	SHLQ $2, R10
 	ADDQ DI, R10
 	MOVL (R9)(SI*4), R11
@@ -12268,11 +12268,11 @@ l4:
 	VMOVUPS Z0, 832(R9)
 	VMOVUPS Z0, 896(R9)
 	VMOVUPS Z0, 960(R9)
-	// groups.go:98: part[l] = 0
 	LEAQ -1(SI), R11
 	MOVQ R11, 32(SP)
 	CMPQ R11, $256
 	JCC l30
+	// groups.go:98: part[l] = 0
 	CMPQ SI, $64
 	MOVL $0, R12
 	SETCC R12
@@ -12337,7 +12337,6 @@ l13:
 	MOVQ 24(SP), BX
 	// groups.go:97: l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
 	SHLQ $12, BX
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMPQ p4+32(FP), BX
 	JLS l31
 	LEAQ 3840(BX), R11
@@ -12352,6 +12351,7 @@ l13:
 	CMPQ p4+32(FP), BX
 	JLS l34
 	MOVQ 24(SP), BX
+	// groups.go:101: v := in[base+i*GroupSize+l]
 	SHLQ $14, BX
 	MOVQ BX, 24(SP)
 l14:
@@ -12403,9 +12403,9 @@ l20:
 	ADDQ $1, R14
 	CMPQ R14, $16
 	JLT l14
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMPQ p2+16(FP), SI
 	JLT l35
+	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	TESTQ R8, R8
 	JLE l26
 	MOVQ p1+8(FP), R11
@@ -12784,11 +12784,11 @@ l3:
 	VMOVUPS Y0, 992(R11)
 	VMOVUPS Y0, 1024(R11)
 	VMOVUPS Y0, 1056(R11)
-	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
 	LEAQ -1(DI), R12
 	MOVQ R12, 56(SP)
 	CMPQ R12, $16
 	JCC l41
+	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
 	LEAQ -1(SI), R13
 	MOVQ R13, 64(SP)
 	CMPQ R13, $17
@@ -12934,12 +12934,12 @@ l19:
 	CMPQ DI, 32(SP)
 	JLT l4
 l20:
-	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
 	CMPQ 64(SP), $16
 	JCC l45
 	CMPQ 56(SP), $17
 	JCC l46
 	MOVQ 40(SP), R9
+	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
 	SHLQ $6, R9
 	MOVQ 32(SP), DI
 	TESTQ DI, DI
@@ -13434,11 +13434,11 @@ l3:
 	VMOVUPS Z1, 896(R11)
 	VMOVUPS Z1, 960(R11)
 	VMOVUPS Z1, 1024(R11)
-	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
 	LEAQ -1(DI), R12
 	MOVQ R12, 56(SP)
 	CMPQ R12, $16
 	JCC l28
+	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
 	LEAQ -1(SI), R13
 	MOVQ R13, 64(SP)
 	CMPQ R13, $17
@@ -13548,12 +13548,12 @@ l11:
 	CMPQ DI, 32(SP)
 	JLT l4
 l12:
-	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
 	CMPQ 64(SP), $16
 	JCC l32
 	CMPQ 56(SP), $17
 	JCC l33
 	MOVQ 40(SP), R9
+	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
 	SHLQ $6, R9
 	MOVQ 32(SP), DI
 	TESTQ DI, DI
@@ -13886,7 +13886,6 @@ TEXT ·lanes_Empty_AVX512(SB), NOSPLIT, $0-8
 TEXT ·lanes_Saxpy_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// loops.go:9: y[i] += a * v
 	CMPQ p1+8(FP), BX
 	JLT l10
 	// loops.go:8: for i, v := range x {
@@ -13905,6 +13904,7 @@ TEXT ·lanes_Saxpy_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	CMPQ BX, $32
 	JCS l2
 	LEAQ -31(BX), SI
+	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Y0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -13912,7 +13912,6 @@ TEXT ·lanes_Saxpy_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// loops.go:9: y[i] += a * v
 	VMULPS (R10)(R8*4), Y0, Y1
 	VMULPS 32(R10)(R8*4), Y0, Y2
 	VMULPS 64(R10)(R8*4), Y0, Y3
@@ -13942,6 +13941,7 @@ l3:
 	CMPQ SI, $8
 	JCS l6
 	LEAQ -7(BX), SI
+	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Y0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -13966,7 +13966,6 @@ l7:
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l8:
 	VMOVSS (R9)(R8*4), X1
 	VFMADD231SS (R10)(R8*4), X0, X1
@@ -14039,7 +14038,6 @@ yield2:
 TEXT ·lanes_Saxpy_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// loops.go:9: y[i] += a * v
 	CMPQ p1+8(FP), BX
 	JLT l11
 	// loops.go:8: for i, v := range x {
@@ -14058,6 +14056,7 @@ TEXT ·lanes_Saxpy_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	CMPQ BX, $64
 	JCS l2
 	LEAQ -63(BX), SI
+	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Z0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -14065,7 +14064,6 @@ TEXT ·lanes_Saxpy_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// loops.go:9: y[i] += a * v
 	VMULPS (R10)(R8*4), Z0, Z1
 	VMULPS 64(R10)(R8*4), Z0, Z2
 	VMULPS 128(R10)(R8*4), Z0, Z3
@@ -14094,6 +14092,7 @@ l3:
 	SUBQ R8, SI
 	CMPQ SI, $1
 	JCS l5
+	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Z0
 	MOVQ p0+0(FP), R10
 	MOVQ $-1, R11
@@ -14132,7 +14131,6 @@ l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l9:
 	VMOVSS (R10)(R8*4), X1
 	VFMADD231SS (R13)(R8*4), X0, X1
@@ -14205,7 +14203,6 @@ yield2:
 TEXT ·lanes_SaxpyStrict_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// loops.go:9: y[i] += a * v
 	CMPQ p1+8(FP), BX
 	JLT l10
 	// loops.go:8: for i, v := range x {
@@ -14224,6 +14221,7 @@ TEXT ·lanes_SaxpyStrict_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	CMPQ BX, $32
 	JCS l2
 	LEAQ -31(BX), SI
+	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Y0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -14231,7 +14229,6 @@ TEXT ·lanes_SaxpyStrict_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// loops.go:9: y[i] += a * v
 	VMULPS (R10)(R8*4), Y0, Y1
 	VMULPS 32(R10)(R8*4), Y0, Y2
 	VMULPS 64(R10)(R8*4), Y0, Y3
@@ -14261,6 +14258,7 @@ l3:
 	CMPQ SI, $8
 	JCS l6
 	LEAQ -7(BX), SI
+	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Y0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -14285,7 +14283,6 @@ l7:
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l8:
 	VMULSS (R10)(R8*4), X0, X1
 	VADDSS (R9)(R8*4), X1, X1
@@ -14358,7 +14355,6 @@ yield2:
 TEXT ·lanes_SaxpyStrict_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// loops.go:9: y[i] += a * v
 	CMPQ p1+8(FP), BX
 	JLT l11
 	// loops.go:8: for i, v := range x {
@@ -14377,6 +14373,7 @@ TEXT ·lanes_SaxpyStrict_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	CMPQ BX, $64
 	JCS l2
 	LEAQ -63(BX), SI
+	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Z0
 	MOVQ p0+0(FP), R9
 	MOVQ p2+16(FP), R10
@@ -14384,7 +14381,6 @@ TEXT ·lanes_SaxpyStrict_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// loops.go:9: y[i] += a * v
 	VMULPS (R10)(R8*4), Z0, Z1
 	VMULPS 64(R10)(R8*4), Z0, Z2
 	VMULPS 128(R10)(R8*4), Z0, Z3
@@ -14413,6 +14409,7 @@ l3:
 	SUBQ R8, SI
 	CMPQ SI, $1
 	JCS l5
+	// loops.go:9: y[i] += a * v
 	VBROADCASTSS p4+32(FP), Z0
 	MOVQ p0+0(FP), R10
 	MOVQ $-1, R11
@@ -14452,7 +14449,6 @@ l8:
 	MOVQ p0+0(FP), R10
 	MOVQ p2+16(FP), R13
 	VMOVSS p4+32(FP), X0
-	PCALIGN $32
 l9:
 	VMULSS (R13)(R8*4), X0, X1
 	VADDSS (R10)(R8*4), X1, X1
@@ -14525,7 +14521,6 @@ yield2:
 TEXT ·lanes_DotF32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// loops.go:23: sum += v * y[i]
 	CMPQ p3+24(FP), BX
 	JLT l10
 	// loops.go:22: for i, v := range x {
@@ -14664,7 +14659,6 @@ yield1:
 TEXT ·lanes_DotF32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// loops.go:23: sum += v * y[i]
 	CMPQ p3+24(FP), BX
 	JLT l7
 	// loops.go:22: for i, v := range x {
@@ -14801,7 +14795,6 @@ yield1:
 TEXT ·lanes_DotI8_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// loops.go:33: sum += int32(v) * int32(y[i])
 	CMPQ p3+24(FP), BX
 	JLT l12
 	// loops.go:32: for i, v := range x {
@@ -14987,7 +14980,6 @@ yield1:
 TEXT ·lanes_DotI8_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// loops.go:33: sum += int32(v) * int32(y[i])
 	CMPQ p3+24(FP), BX
 	JLT l7
 	// loops.go:32: for i, v := range x {
@@ -15146,7 +15138,6 @@ yield1:
 TEXT ·lanes_DotI8_AVX512_Dots(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// loops.go:33: sum += int32(v) * int32(y[i])
 	CMPQ p3+24(FP), BX
 	JLT l7
 	// loops.go:32: for i, v := range x {
@@ -16553,7 +16544,6 @@ TEXT ·lanes_BlackScholes_AVX2(SB), $1040-72
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p1+8(FP), BX
-	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
 	CMPQ p3+24(FP), BX
 	JLT l28
 	CMPQ p5+40(FP), BX
@@ -17507,7 +17497,6 @@ l21:
 	VMOVUPS c3688c4993644<>(SB), X3
 	VMOVUPS c77b2fa57b159<>(SB), X4
 	VMOVUPS cdeb69fdcfa20<>(SB), X5
-	PCALIGN $32
 l22:
 	VMOVSS (R11)(R8*4), X6
 	VMOVSS (R10)(R8*4), X7
@@ -18273,7 +18262,6 @@ TEXT ·lanes_BlackScholes_AVX512(SB), $1040-72
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p1+8(FP), BX
-	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
 	CMPQ p3+24(FP), BX
 	JLT l23
 	CMPQ p5+40(FP), BX
@@ -19197,7 +19185,6 @@ l16:
 	VMOVUPS ced7fc50033a1<>(SB), X19
 	VMOVUPS c3097274c0df2<>(SB), X20
 	VMOVUPS c03b6b3ecb6b8<>(SB), X21
-	PCALIGN $32
 l17:
 	VMOVSS (R12)(R8*4), X22
 	VMOVSS (R13)(R8*4), X23
@@ -20100,7 +20087,6 @@ l10:
 	MOVQ p1+8(FP), SI
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
-	PCALIGN $32
 l11:
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	MOVBLZX (R9)(R8*4), BX
@@ -20361,7 +20347,6 @@ l10:
 	MOVQ p1+8(FP), SI
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
-	PCALIGN $32
 l11:
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	MOVBLZX (R9)(R8*4), BX
@@ -20606,7 +20591,6 @@ l10:
 	MOVQ p1+8(FP), SI
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
-	PCALIGN $32
 l11:
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
 	MOVBLZX (R9)(R8*4), BX
@@ -21092,7 +21076,6 @@ l21:
 	CMPQ R13, 32(SP)
 	JGE l36
 	MOVQ 32(SP), R12
-	PCALIGN $32
 l22:
 	MOVBLZX -1(SI)(R13*1), R14
 	MOVBLZX (SI)(R13*1), R15
@@ -21706,7 +21689,6 @@ l17:
 	CMPQ R13, 32(SP)
 	JGE l29
 	MOVQ 32(SP), R10
-	PCALIGN $32
 l18:
 	MOVBLZX -1(SI)(R13*1), R11
 	MOVBLZX (SI)(R13*1), R12
@@ -22190,7 +22172,6 @@ l21:
 	ADDQ p0+0(FP), R10
 	CMPQ DI, SI
 	JGE l23
-	PCALIGN $32
 l22:
 	VMOVSS -4(R12)(DI*4), X4
 	VADDSS 4(R12)(DI*4), X4, X4
@@ -22736,7 +22717,6 @@ l19:
 	CMPQ CX, 32(SP)
 	JGE l32
 	MOVQ 32(SP), R11
-	PCALIGN $32
 l20:
 	VMOVSS -4(SI)(CX*4), X4
 	VADDSS 4(SI)(CX*4), X4, X4
@@ -23437,7 +23417,6 @@ l17:
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R11
 	MOVQ p1+8(FP), R12
-	PCALIGN $32
 l18:
 	MOVL (R9)(SI*4), R10
 	CMPL BX, R10
@@ -23883,7 +23862,6 @@ l18:
 	MOVL p4+32(FP), R8
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l19:
 	MOVL (R10)(R9*4), R11
 	CMPL R8, R11
@@ -24084,7 +24062,6 @@ yield4:
 TEXT ·lanes_Gather_AVX2(SB), NOSPLIT|NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p5+40(FP), BX
-	// loops.go:144: out[i] = table[j]
 	CMPQ p1+8(FP), BX
 	JLT l7
 	// loops.go:143: for i, j := range index {
@@ -24183,7 +24160,6 @@ l4:
 	MOVQ p4+32(FP), DI
 	MOVQ p3+24(FP), R8
 	MOVQ p0+0(FP), R12
-	PCALIGN $32
 l5:
 	MOVLQSX (DI)(R11*4), R9
 	CMPQ R8, R9
@@ -24280,7 +24256,6 @@ yield2:
 TEXT ·lanes_Gather_AVX512(SB), $744-48
 	NO_LOCAL_POINTERS
 	MOVQ p5+40(FP), BX
-	// loops.go:144: out[i] = table[j]
 	CMPQ p1+8(FP), BX
 	JLT l11
 	// loops.go:143: for i, j := range index {
@@ -24310,6 +24285,7 @@ TEXT ·lanes_Gather_AVX512(SB), $744-48
 	JCS l2
 	LEAQ -63(BX), R9
 	MOVL $-2147483648, SI
+	// loops.go:144: out[i] = table[j]
 	CMPQ p3+24(FP), SI
 	MOVQ p3+24(FP), DI
 	MOVQ SI, R8
@@ -24424,7 +24400,6 @@ l8:
 	MOVQ p4+32(FP), R13
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	PCALIGN $32
 l9:
 	MOVLQSX (R13)(R11*4), R9
 	CMPQ DI, R9
@@ -24911,7 +24886,6 @@ l19:
 	VMOVUPS c9f5e5a03e807<>(SB), X9
 	VMOVUPS c77c08340a385<>(SB), X10
 	VMOVUPS ce89c6f5d4a84<>(SB), X11
-	PCALIGN $32
 l20:
 	VMOVSS (R11)(DI*4), X12
 	VSUBSS X0, X12, X12
@@ -25719,7 +25693,6 @@ l16:
 	VMOVUPS c77c08340a385<>(SB), X21
 	VMOVUPS ce89c6f5d4a84<>(SB), X22
 	VMOVUPS c21e17d4c7a01<>(SB), X23
-	PCALIGN $32
 l17:
 	VMOVSS (R8)(CX*4), X24
 	VSUBSS X15, X24, X24
@@ -27208,13 +27181,13 @@ yield1:
 
 TEXT ·lanes_BlockStoreCompiled_32_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
 	CMPQ p3+24(FP), $31
 	JLS l3
 	MOVQ p1+8(FP), BX
 	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
 	ADDQ $-31, BX
 	MOVQ p2+16(FP), SI
+	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
 	VMOVUPS 64(SI), Y2
@@ -27281,13 +27254,13 @@ yield1:
 
 TEXT ·lanes_BlockStoreCompiled_32_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
 	CMPQ p3+24(FP), $31
 	JLS l3
 	MOVQ p1+8(FP), BX
 	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
 	ADDQ $-31, BX
 	MOVQ p2+16(FP), SI
+	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	TESTQ BX, BX

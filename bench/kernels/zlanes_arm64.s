@@ -2333,10 +2333,10 @@ l32:
 	CMP $0, R5
 	BGT l17
 	MOVD p2+16(FP), R1
-	// groups.go:48: sums[it.GroupID().X] = part[0]
 	CMP R7, R1
 	BLS l43
 	MOVD p1+8(FP), R0
+	// groups.go:48: sums[it.GroupID().X] = part[0]
 	ADD R7<<2, R0, R0
 	// groups.go:47: if l == 0 {
 	CMP $0, R3
@@ -4452,9 +4452,9 @@ l24:
 	FSTPQ (F0, F1), 960(R6)
 	FSTPQ (F2, F3), 992(R6)
 	MOVD p2+16(FP), R7
-	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMP R1, R7
 	BLS l139
+	// groups.go:67: out[it.GlobalID().X] = part[l]
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
 	MOVD p1+8(FP), R1
@@ -4604,7 +4604,6 @@ l25:
 	FSTPQ (F4, F4), 928(R6)
 	FSTPQ (F4, F4), 960(R6)
 	FSTPQ (F4, F4), 992(R6)
-	// groups.go:56: part[l] = in[it.GlobalID().X]
 	SUB $1, R1, R5
 	ADD R5, R4, R8
 	MOVD p4+32(FP), R9
@@ -4612,6 +4611,7 @@ l25:
 	BLS l140
 	CMP $256, R5
 	BHS l141
+	// groups.go:56: part[l] = in[it.GlobalID().X]
 	CMP $4, R1
 	CSET HS, R9
 	CMP $16, R1
@@ -4965,11 +4965,11 @@ l82:
 	BLT l41
 	MOVD 80(RSP), R8
 	MOVD p2+16(FP), R0
-	// groups.go:67: out[it.GlobalID().X] = part[l]
 	CMP R8, R0
 	BLS l144
 	MOVD 48(RSP), R4
 	MOVD p1+8(FP), R0
+	// groups.go:67: out[it.GlobalID().X] = part[l]
 	ADD R4<<2, R0, R0
 	MOVD 40(RSP), R23
 	CMP $0, R23
@@ -6567,9 +6567,9 @@ resume2:
 	BLT l2
 l5:
 	MOVD p2+16(FP), R7
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	CMP R1, R7
 	BLS l71
+	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	FLDPQ 64(R6), (F28, F24)
 	FMOVQ 4224(R6), F29
 	FMOVQ 8384(R6), F30
@@ -6870,12 +6870,12 @@ l7:
 	ADD $64, R5, R5
 	CMP $1985, R5
 	BLT l7
-	// groups.go:75: p := bodies[it.GlobalID().X]
 	SUB $1, R1, R5
 	ADD R5, R4, R8
 	MOVD p4+32(FP), R9
 	CMP R8, R9
 	BLS l72
+	// groups.go:75: p := bodies[it.GlobalID().X]
 	CMP $4, R1
 	CSET HS, R10
 	CMP $17, R1
@@ -7318,11 +7318,11 @@ resume7:
 	BLT l22
 l53:
 	MOVD p2+16(FP), R4
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	CMP R8, R4
 	BLS l75
 	MOVD 32(RSP), R4
 	MOVD p1+8(FP), R7
+	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	ADD R4<<4, R7, R4
 	CMP $0, R3
 	BLE l68
@@ -7932,12 +7932,12 @@ TEXT ·lanes_Histogram_NEON(SB), NOSPLIT, $144-48
 	FSTPQ (F0, F0), 992(R4)
 	LSL $12, R5, R1
 	MOVD p4+32(FP), R2
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMP R1, R2
 	BLS l36
 	ADD $4095, R1, R3
 	CMP R3, R2
 	BLS l37
+	// groups.go:101: v := in[base+i*GroupSize+l]
 	LSL $14, R5, R1
 	MOVD p3+24(FP), R5
 	MOVD $c9e6bd7377806<>(SB), R16
@@ -8106,13 +8106,13 @@ l2:
 	CMP $16, R3
 	BLT l1
 	MOVD p2+16(FP), R1
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMP $256, R1
 	BLT l38
 	MOVD p1+8(FP), R6
 	MOVD $0, R3
 	PCALIGN $16
 l3:
+	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	ADD R3<<2, R6, R7
 	MOVWU (R4)(R3<<2), R8
 	LDAXRW (R7), R9
@@ -8158,10 +8158,10 @@ l4:
 	FSTPQ (F0, F0), 928(R4)
 	FSTPQ (F0, F0), 960(R4)
 	FSTPQ (F0, F0), 992(R4)
-	// groups.go:98: part[l] = 0
 	SUB $1, R1, R6
 	CMP $256, R6
 	BHS l39
+	// groups.go:98: part[l] = 0
 	CMP $4, R1
 	CSET HS, R7
 	CMP $16, R1
@@ -8237,7 +8237,6 @@ l19:
 	// groups.go:97: l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
 	LSL $12, R5, R7
 	MOVD p4+32(FP), R8
-	// groups.go:101: v := in[base+i*GroupSize+l]
 	CMP R7, R8
 	BLS l40
 	ADD $3840, R7, R9
@@ -8249,6 +8248,7 @@ l19:
 	ADD R6, R9, R6
 	CMP R6, R8
 	BLS l43
+	// groups.go:101: v := in[base+i*GroupSize+l]
 	LSL $14, R5, R5
 	CMP $8, R1
 	CSET HS, R6
@@ -8467,9 +8467,9 @@ l29:
 	CMP $16, R8
 	BLT l20
 	MOVD p2+16(FP), R5
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMP R1, R5
 	BLT l44
+	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
 	CMP $0, R3
 	BLE l35
 	MOVD p1+8(FP), R6
@@ -8806,11 +8806,11 @@ l4:
 	ADD $64, R7, R7
 	CMP $1025, R7
 	BLT l4
-	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
 	SUB $1, R2, R8
 	MOVD R8, 48(RSP)
 	CMP $16, R8
 	BHS l41
+	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
 	SUB $1, R1, R9
 	CMP $17, R9
 	BHS l42
@@ -8935,13 +8935,13 @@ l20:
 	CMP R15, R3
 	BLT l5
 l21:
-	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
 	CMP $16, R9
 	BHS l45
 	MOVD 48(RSP), R3
 	CMP $17, R3
 	BHS l46
 	MOVD 40(RSP), R4
+	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
 	LSL $6, R4, R3
 	CMP $0, R15
 	BLE l36
@@ -9301,7 +9301,6 @@ TEXT ·lanes_Saxpy_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R1
-	// loops.go:9: y[i] += a * v
 	CMP R0, R1
 	BLT l10
 	// loops.go:8: for i, v := range x {
@@ -9322,11 +9321,13 @@ TEXT ·lanes_Saxpy_NEON(SB), NOSPLIT, $64-36
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
+	// loops.go:9: y[i] += a * v
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
+	// loops.go:8: for i, v := range x {
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F2, F3)
 	// loops.go:9: y[i] += a * v
@@ -9334,7 +9335,7 @@ l1:
 	FLDPQ (R7), (F4, F5)
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	// loops.go:8: for i, v := range x {
+	// loops.go:8
 	FLDPQ 32(R6), (F2, F3)
 	// loops.go:9
 	FLDPQ 32(R7), (F6, F7)
@@ -9383,7 +9384,6 @@ l7:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
-	PCALIGN $16
 l8:
 	FMOVS (R1)(R5<<2), F1
 	FMOVS (R2)(R5<<2), F2
@@ -9440,7 +9440,6 @@ TEXT ·lanes_SaxpyStrict_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R1
-	// loops.go:9: y[i] += a * v
 	CMP R0, R1
 	BLT l10
 	// loops.go:8: for i, v := range x {
@@ -9461,17 +9460,19 @@ TEXT ·lanes_SaxpyStrict_NEON(SB), NOSPLIT, $64-36
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
+	// loops.go:9: y[i] += a * v
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
+	// loops.go:8: for i, v := range x {
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F2, F3)
 	// loops.go:9: y[i] += a * v
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	// loops.go:8: for i, v := range x {
+	// loops.go:8
 	FLDPQ 32(R6), (F4, F5)
 	// loops.go:9
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
@@ -9527,7 +9528,6 @@ l7:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
 	FMOVS p4+32(FP), F0
-	PCALIGN $16
 l8:
 	FMOVS (R1)(R5<<2), F1
 	FMULS F1, F0, F1
@@ -9585,7 +9585,6 @@ TEXT ·lanes_DotF32_NEON(SB), NOSPLIT, $112-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// loops.go:23: sum += v * y[i]
 	CMP R0, R1
 	BLT l10
 	// loops.go:22: for i, v := range x {
@@ -9717,7 +9716,6 @@ TEXT ·lanes_DotI8_NEON(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// loops.go:33: sum += int32(v) * int32(y[i])
 	CMP R0, R1
 	BLT l12
 	// loops.go:32: for i, v := range x {
@@ -9866,7 +9864,6 @@ TEXT ·lanes_DotI8_NEON_Dots(SB), NOSPLIT, $64-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// loops.go:33: sum += int32(v) * int32(y[i])
 	CMP R0, R1
 	BLT l12
 	// loops.go:32: for i, v := range x {
@@ -10699,7 +10696,6 @@ TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
-	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
 	CMP R0, R1
 	BLT l28
 	MOVD p5+40(FP), R1
@@ -12032,7 +12028,6 @@ l20:
 	FMOVD c03b6b3ecb6b8<>(SB), F20
 	FMOVD cca51b971e8c4<>(SB), F21
 	B l22
-	PCALIGN $16
 l21:
 	FMOVD c1bb6d13b6525<>(SB), F1
 l22:
@@ -13105,7 +13100,6 @@ l10:
 	MOVD $77, R3
 	MOVD $29, R6
 	MOVD p0+0(FP), R7
-	PCALIGN $16
 l11:
 	ADD R5<<2, R2, R8
 	MOVBU (R8), R9
@@ -13487,7 +13481,6 @@ l18:
 	ADD R12, R9, R12
 	CMP R2, R7
 	BGE l20
-	PCALIGN $16
 l19:
 	ADD R7, R1, R20
 	MOVBU -1(R20), R21
@@ -13972,7 +13965,6 @@ l19:
 	ADD R20<<2, R9, R20
 	CMP R2, R26
 	BGE l21
-	PCALIGN $16
 l20:
 	ADD R26<<2, R15, R23
 	FMOVS -4(R23), F4
@@ -14649,7 +14641,6 @@ l20:
 	MOVWU p4+32(FP), R3
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	PCALIGN $16
 l21:
 	MOVWU (R4)(R7<<2), R1
 	CMPW R1, R3
@@ -14942,7 +14933,6 @@ TEXT ·lanes_Gather_NEON(SB), NOSPLIT, $48-48
 	NO_LOCAL_POINTERS
 	MOVD p5+40(FP), R0
 	MOVD p1+8(FP), R1
-	// loops.go:144: out[i] = table[j]
 	CMP R0, R1
 	BLT l7
 	// loops.go:143: for i, j := range index {
@@ -15017,7 +15007,6 @@ l4:
 	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R4
 	MOVD p4+32(FP), R6
-	PCALIGN $16
 l5:
 	MOVW (R6)(R8<<2), R5
 	CMP R5, R1
@@ -15500,7 +15489,6 @@ l19:
 	FMOVD c77c08340a385<>(SB), F10
 	FMOVD ce89c6f5d4a84<>(SB), F11
 	FMOVD c21e17d4c7a01<>(SB), F12
-	PCALIGN $16
 l20:
 	FMOVS (R15)(R22<<2), F13
 	FSUBS F3, F13, F13
@@ -16627,13 +16615,13 @@ yield1:
 TEXT ·lanes_BlockStoreCompiled_32_int32_NEON(SB), NOSPLIT, $176-32
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
 	CMP $31, R0
 	BLS l3
 	MOVD p1+8(FP), R0
 	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
 	SUB $31, R0, R0
 	MOVD p2+16(FP), R1
+	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
 	FLDPQ (R1), (F0, F1)
 	FLDPQ 32(R1), (F2, F3)
 	FLDPQ 64(R1), (F4, F5)

@@ -7,16 +7,15 @@
 
 TEXT ·lanes_Unpack_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// bitpack.go:48: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMPQ p4+32(FP), $1
 	JLT l7
 	CMPQ p4+32(FP), $32
 	JGT l7
 	MOVQ p4+32(FP), BX
-	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	TESTQ BX, BX
 	JLT l8
 	MOVL $32, SI
+	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMPQ BX, SI
 	MOVQ SI, DI
 	CMOVQCS BX, DI
@@ -221,16 +220,15 @@ yield1:
 
 TEXT ·lanes_Unpack_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	// bitpack.go:48: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMPQ p4+32(FP), $1
 	JLT l6
 	CMPQ p4+32(FP), $32
 	JGT l6
 	MOVQ p4+32(FP), BX
-	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	TESTQ BX, BX
 	JLT l7
 	MOVL $32, SI
+	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMPQ BX, SI
 	MOVQ SI, DI
 	CMOVQCS BX, DI

@@ -8,14 +8,13 @@
 TEXT ·lanes_Unpack_NEON(SB), NOSPLIT, $144-40
 	NO_LOCAL_POINTERS
 	MOVD p4+32(FP), R0
-	// bitpack.go:48: panic("bitpack.Unpack: the width is not 1 to 32")
 	CMP $1, R0
 	BLT l9
 	CMP $32, R0
 	BGT l9
-	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMP $0, R0
 	BLT l10
+	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMP $32, R0
 	MOVD $32, R1
 	CSEL LO, R0, R1, R2

@@ -30,7 +30,6 @@ l1:
 	LEAQ -1(DI), R8
 	MOVQ R8, 16(R15)
 	MOVQ R8, R9
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	SHLQ $6, R9
 	// kernel.go:26: at := it.GlobalID().Y*stride + it.GlobalID().X*block
 	MOVQ (BX), R10
@@ -43,13 +42,13 @@ l1:
 	CMPQ R9, $2112
 	JHI l18
 	MOVL $2112, R14
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SUBQ R9, R14
 	CMPQ R14, $63
 	JLS l19
 	TESTQ R14, R14
 	JLT l19
 	MOVQ R10, R9
+	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SHLQ $6, R9
 	MOVQ R9, 64(R15)
 	LEAQ (R10)(R8*1), CX
@@ -80,6 +79,7 @@ l1:
 	LEAQ (R14)(R9*1), BX
 	MOVQ BX, 152(R15)
 	LEAQ (SI)(R9*1), BX
+	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	TESTQ R12, R12
 	JLE l66
 	MOVQ AX, 88(R15)
@@ -428,7 +428,6 @@ l9:
 	CMPQ DI, 40(R15)
 	JLT l2
 l10:
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	CMPQ 56(R15), $4
 	JCS l52
 	MOVQ 56(R15), R9
@@ -463,6 +462,7 @@ l10:
 	TESTQ R9, R9
 	JLT l59
 	MOVQ 40(R15), R9
+	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	TESTQ R9, R9
 	JLE l17
 	MOVQ p2+16(FP), DI
@@ -1192,7 +1192,6 @@ TEXT ·lanes_BlurRows_AVX512(SB), NOSPLIT, $304-56
 	LEAQ -1(DI), R8
 	MOVQ R8, 40(SP)
 	MOVQ R8, R9
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	SHLQ $6, R9
 	// kernel.go:26: at := it.GlobalID().Y*stride + it.GlobalID().X*block
 	MOVQ (BX), R10
@@ -1205,13 +1204,13 @@ TEXT ·lanes_BlurRows_AVX512(SB), NOSPLIT, $304-56
 	CMPQ R9, $2112
 	JHI l17
 	MOVL $2112, R14
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SUBQ R9, R14
 	CMPQ R14, $63
 	JLS l18
 	TESTQ R14, R14
 	JLT l18
 	MOVQ R10, R9
+	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SHLQ $6, R9
 	MOVQ R9, 88(SP)
 	LEAQ (R10)(R8*1), R15
@@ -1241,6 +1240,7 @@ TEXT ·lanes_BlurRows_AVX512(SB), NOSPLIT, $304-56
 	LEAQ (R14)(R9*1), R10
 	MOVQ R10, 176(SP)
 	LEAQ (SI)(R9*1), R10
+	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	TESTQ R12, R12
 	JLE l65
 	MOVQ AX, 120(SP)
@@ -1388,6 +1388,7 @@ l4:
 	PCALIGN $32
 l5:
 	MOVQ R14, DX
+	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	SHLQ $3, DX
 	VPMOVZXBW (R9)(DX*8), Z1
 	VPMOVZXBW 32(R9)(DX*8), Z2
@@ -1436,7 +1437,7 @@ l5:
 	MOVQ BX, 240(SP)
 	MOVQ p4+32(FP), BX
 	SUBQ SI, BX
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// kernel.go:46
 	CMPQ BX, $63
 	JLS l40
 	VPMOVZXBW 64(R9)(DX*8), Z1
@@ -1514,7 +1515,6 @@ l8:
 	CMPQ BX, 64(SP)
 	JLT l1
 l9:
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	CMPQ 80(SP), $4
 	JCS l51
 	MOVQ 80(SP), BX
@@ -1549,6 +1549,7 @@ l9:
 	TESTQ BX, BX
 	JLT l58
 	MOVQ 64(SP), BX
+	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	TESTQ BX, BX
 	JLE l16
 	MOVQ p2+16(FP), SI

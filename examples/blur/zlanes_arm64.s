@@ -25,7 +25,6 @@ l1:
 	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
 	MOVD 24(R0), R2
 	SUB $1, R2, R3
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	LSL $6, R3, R4
 	// kernel.go:26: at := it.GlobalID().Y*stride + it.GlobalID().X*block
 	MOVD (R0), R5
@@ -38,13 +37,13 @@ l1:
 	CMP $2112, R4
 	BHI l15
 	MOVD $2112, R9
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SUB R4, R9, R4
 	MOVD R4, 64(RSP)
 	CMP $63, R4
 	BLS l16
 	CMP $0, R4
 	BLT l16
+	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	LSL $6, R5, R10
 	MOVD R10, 72(RSP)
 	ADD R3, R5, R11
@@ -63,6 +62,7 @@ l1:
 	ADD R10, R12, R24
 	ADD R10, R19, R25
 	ADD R12<<1, R10, R26
+	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	CMP $0, R7
 	BLE l62
 	MOVD R5, 32(RSP)
@@ -446,7 +446,6 @@ l7:
 	BLT l2
 l8:
 	MOVD 64(RSP), R4
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	CMP $4, R4
 	BLO l48
 	CMP $0, R4
@@ -479,6 +478,7 @@ l8:
 	BLS l55
 	CMP $0, R4
 	BLT l55
+	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	CMP $0, R6
 	BLE l14
 	MOVD p2+16(FP), R5

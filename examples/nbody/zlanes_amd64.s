@@ -768,12 +768,11 @@ resume2:
 l6:
 	CMPQ R8, DI
 	JGT l1
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMPQ p6+48(FP), SI
 	JLS l100
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMPQ p2+16(FP), SI
 	JLS l101
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	IMUL3Q $12, R10, BX
 	ADDQ p5+40(FP), BX
 	MOVQ 40(R15), SI
@@ -837,6 +836,7 @@ l6:
 	VADDPS 20864(R12), Y11, Y11
 	VADDPS 20896(R12), Y12, Y12
 	VMOVUPS c5bae4856af06<>(SB), Y13
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	VPERMD Y1, Y13, Y14
 	VMOVUPS cfce3a64d4731<>(SB), Y15
 	VMOVUPS Y0, 96(R15)
@@ -1927,12 +1927,12 @@ l7:
 	VMOVUPS Y0, 1952(R9)
 	VMOVUPS Y0, 1984(R9)
 	VMOVUPS Y0, 2016(R9)
-	// kernels.go:27: own := now[i]
 	LEAQ -1(SI), R11
 	ADDQ R10, R11
 	MOVQ R11, 40(R15)
 	CMPQ p4+32(FP), R11
 	JLS l81
+	// kernels.go:27: own := now[i]
 	CMPQ SI, $8
 	MOVL $0, R13
 	SETCC R13
@@ -2608,16 +2608,16 @@ l66:
 	CMPQ p4+32(FP), BX
 	JGT l23
 	MOVQ 40(R15), BX
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMPQ p6+48(FP), BX
 	JLS l108
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMPQ p2+16(FP), BX
 	JLS l109
 	VBROADCASTSS p7+56(FP), Y0
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	IMUL3Q $12, 32(R15), BX
 	ADDQ p5+40(FP), BX
 	MOVQ p1+8(FP), SI
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	ADDQ 288(R15), SI
 	MOVQ 16(R15), R8
 	TESTQ R8, R8
@@ -5491,12 +5491,11 @@ resume2:
 l6:
 	CMPQ R8, DI
 	JGT l1
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMPQ p6+48(FP), SI
 	JLS l73
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMPQ p2+16(FP), SI
 	JLS l74
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	IMUL3Q $12, R10, BX
 	ADDQ p5+40(FP), BX
 	LEAQ (R11)(R11*2), SI
@@ -5558,6 +5557,7 @@ l6:
 	VADDPS 20928(R12), Z18, Z18
 	VMOVUPS ce0986af4e5b0<>(SB), Z19
 	VMOVAPS Z2, Z20
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	VPERMT2D Z12, Z19, Z20
 	VMOVUPS c51f84b250929<>(SB), Z21
 	VPERMD Z4, Z21, K1, Z20
@@ -6000,12 +6000,12 @@ l7:
 	VMOVUPS Z0, 1856(R9)
 	VMOVUPS Z0, 1920(R9)
 	VMOVUPS Z0, 1984(R9)
-	// kernels.go:27: own := now[i]
 	LEAQ -1(SI), R11
 	ADDQ R10, R11
 	MOVQ R11, 72(SP)
 	CMPQ p4+32(FP), R11
 	JLS l61
+	// kernels.go:27: own := now[i]
 	CMPQ SI, $32
 	MOVL $0, R13
 	SETCC R13
@@ -6625,16 +6625,16 @@ l49:
 	CMPQ p4+32(FP), BX
 	JGT l17
 	MOVQ 72(SP), BX
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMPQ p6+48(FP), BX
 	JLS l81
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMPQ p2+16(FP), BX
 	JLS l82
 	VBROADCASTSS p7+56(FP), Z0
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	IMUL3Q $12, 56(SP), BX
 	ADDQ p5+40(FP), BX
 	MOVQ p1+8(FP), SI
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	ADDQ 160(SP), SI
 	MOVQ 40(SP), R8
 	TESTQ R8, R8
@@ -8301,9 +8301,9 @@ TEXT ·lanes_Expose_AVX2(SB), $496-52
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p0+0(FP), BX
-	// kernels.go:55: b := bodies[it.GlobalID().X]
 	MOVQ 24(BX), SI
 	LEAQ -1(SI), DI
+	// kernels.go:55: b := bodies[it.GlobalID().X]
 	MOVQ (BX), R8
 	ADDQ R8, DI
 	MOVQ 40(BX), R9
@@ -8853,9 +8853,9 @@ yield3:
 TEXT ·lanes_Expose_AVX512(SB), $472-52
 	NO_LOCAL_POINTERS
 	MOVQ p0+0(FP), BX
-	// kernels.go:55: b := bodies[it.GlobalID().X]
 	MOVQ 24(BX), SI
 	LEAQ -1(SI), DI
+	// kernels.go:55: b := bodies[it.GlobalID().X]
 	MOVQ (BX), R8
 	ADDQ R8, DI
 	MOVQ 40(BX), R9

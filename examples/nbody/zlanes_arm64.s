@@ -37,11 +37,11 @@ l1:
 	ADD $64, R1, R1
 	CMP $1985, R1
 	BLT l1
-	// kernels.go:27: own := now[i]
 	ADD $127, R5, R1
 	MOVD p4+32(FP), R2
 	CMP R1, R2
 	BLS l81
+	// kernels.go:27: own := now[i]
 	LSL $4, R6, R3
 	ADD R5<<4, R3, R8
 	MOVD p3+24(FP), R3
@@ -391,14 +391,13 @@ l8:
 	CMP R10, R2
 	BGT l3
 	MOVD p6+48(FP), R4
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMP R1, R4
 	BLS l104
 	MOVD p2+16(FP), R9
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMP R1, R9
 	BLS l105
 	MOVD $12, R1
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	MUL R1, R5, R10
 	MADD R1, R10, R6, R6
 	MOVD p5+40(FP), R12
@@ -407,6 +406,7 @@ l8:
 	FMOVS p7+56(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD p1+8(FP), R13
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	ADD R5<<4, R13, R5
 	ADD R8, R13, R8
 	MOVD $0, R14
@@ -513,12 +513,12 @@ l11:
 	ADD $64, R6, R6
 	CMP $1985, R6
 	BLT l11
-	// kernels.go:27: own := now[i]
 	SUB $1, R1, R6
 	ADD R6, R5, R6
 	MOVD p4+32(FP), R8
 	CMP R6, R8
 	BLS l106
+	// kernels.go:27: own := now[i]
 	CMP $4, R1
 	CSET HS, R9
 	CMP $8, R1
@@ -1050,20 +1050,20 @@ l68:
 	BGT l27
 	MOVD 48(RSP), R6
 	MOVD p6+48(FP), R4
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	CMP R6, R4
 	BLS l113
 	MOVD p2+16(FP), R9
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	CMP R6, R9
 	BLS l114
 	MOVD $12, R0
 	MOVD p5+40(FP), R12
 	MOVD 40(RSP), R5
+	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	MADD R0, R12, R5, R0
 	FMOVS p7+56(FP), F2
 	WORD $0x4e040440 // dup v0.4s, v2.s[0]
 	MOVD p1+8(FP), R13
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	ADD R5<<4, R13, R3
 	MOVD 32(RSP), R22
 	CMP $0, R22
@@ -2341,9 +2341,9 @@ yield10:
 TEXT ·lanes_Expose_NEON(SB), NOSPLIT, $272-52
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
-	// kernels.go:55: b := bodies[it.GlobalID().X]
 	MOVD 24(R0), R1
 	SUB $1, R1, R2
+	// kernels.go:55: b := bodies[it.GlobalID().X]
 	MOVD (R0), R3
 	ADD R2, R3, R2
 	MOVD 40(R0), R4

@@ -8,7 +8,6 @@
 TEXT ·lanes_Dot_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// quantized.go:28: panic("quantized.Dot: the lengths differ")
 	CMPQ p1+8(FP), BX
 	JNE l3
 	// quantized.go:31: for i := range weights {
@@ -119,7 +118,6 @@ yield1:
 TEXT ·lanes_Dot_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// quantized.go:28: panic("quantized.Dot: the lengths differ")
 	CMPQ p1+8(FP), BX
 	JNE l3
 	// quantized.go:31: for i := range weights {
@@ -230,7 +228,6 @@ yield1:
 TEXT ·lanes_Dot_AVX512_Dots(SB), NOSPLIT|NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// quantized.go:28: panic("quantized.Dot: the lengths differ")
 	CMPQ p1+8(FP), BX
 	JNE l3
 	// quantized.go:31: for i := range weights {

@@ -9,7 +9,6 @@ TEXT ·lanes_Dot_NEON(SB), NOSPLIT, $80-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R1
-	// quantized.go:28: panic("quantized.Dot: the lengths differ")
 	CMP R0, R1
 	BNE l3
 	// quantized.go:31: for i := range weights {
@@ -114,7 +113,6 @@ TEXT ·lanes_Dot_NEON_Dots(SB), NOSPLIT, $80-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R1
-	// quantized.go:28: panic("quantized.Dot: the lengths differ")
 	CMP R0, R1
 	BNE l3
 	// quantized.go:31: for i := range weights {

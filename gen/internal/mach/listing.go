@@ -74,7 +74,7 @@ func (l *listing) block(block, next *Block) {
 		l.Label(name)
 	}
 	for i, in := range block.Instrs {
-		if block.Cold == 0 && in.Op != Jump && in.Op != Move {
+		if block.Cold == 0 && in.Op != Jump && in.Op != Move && !isEntryCheck(in, block) {
 			l.comment(in.Pos, block.Loop != nil && l.loops[block.Loop.Pos] == block.Loop)
 		}
 		switch in.Op {
@@ -97,6 +97,11 @@ func (l *listing) block(block, next *Block) {
 			l.Instr(in, block.Instrs[i+1:])
 		}
 	}
+}
+
+// isEntryCheck reports whether in belongs to a test outside all loops that only a rare path fails. Its source is not worth quoting.
+func isEntryCheck(in *Instr, block *Block) bool {
+	return block.Loop == nil && in.Pos == block.Last().Pos && slices.ContainsFunc(block.Succs, func(b *Block) bool { return b.Cold > 0 })
 }
 
 func (l *listing) goTo(to, next *Block) {
