@@ -13,8 +13,6 @@ import (
 const _ = abi.Version1
 
 // Add sets dst[i] = a[i] + b[i].
-//
-// It is add, compiled to vector instructions where the CPU has them.
 func Add[T Number](dst, a, b []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -152,8 +150,6 @@ func lanes_Add_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 func lanes_Add_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Sub sets dst[i] = a[i] - b[i].
-//
-// It is sub, compiled to vector instructions where the CPU has them.
 func Sub[T Number](dst, a, b []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -291,8 +287,6 @@ func lanes_Sub_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 func lanes_Sub_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Mul sets dst[i] = a[i] * b[i].
-//
-// It is mul, compiled to vector instructions where the CPU has them.
 func Mul[T Number](dst, a, b []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -382,8 +376,6 @@ func lanes_Mul_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 func lanes_Mul_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Div sets dst[i] = a[i] / b[i]. Integers are divided one at a time, and a zero divisor panics.
-//
-// It is div, compiled to vector instructions where the CPU has them.
 func Div[T Number](dst, a, b []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -425,8 +417,6 @@ func lanes_Div_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 func lanes_Div_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // AddScalar sets dst[i] = a[i] + s.
-//
-// It is addScalar, compiled to vector instructions where the CPU has them.
 func AddScalar[T Number](dst, a []T, s T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -564,8 +554,6 @@ func lanes_AddScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 func lanes_AddScalar_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
 // MulScalar sets dst[i] = a[i] * s.
-//
-// It is mulScalar, compiled to vector instructions where the CPU has them.
 func MulScalar[T Number](dst, a []T, s T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -631,8 +619,6 @@ func lanes_MulScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 func lanes_MulScalar_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
 // DivScalar sets dst[i] = a[i] / s. Integers are divided one at a time, and a zero divisor panics.
-//
-// It is divScalar, compiled to vector instructions where the CPU has them.
 func DivScalar[T Number](dst, a []T, s T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -674,8 +660,6 @@ func lanes_DivScalar_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 func lanes_DivScalar_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
 // Axpy sets y[i] += a * x[i]. The product is rounded before it is added.
-//
-// It is axpy, compiled to vector instructions where the CPU has them.
 func Axpy[T Number](a T, x, y []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -741,8 +725,6 @@ func lanes_Axpy_float64_AVX2(p0 float64, p1 unsafe.Pointer, p2 int, p3 unsafe.Po
 func lanes_Axpy_float64_AVX512(p0 float64, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
 
 // Abs sets dst[i] to x[i] with its sign bit cleared.
-//
-// It is abs, compiled to vector instructions where the CPU has them.
 func Abs[T Float](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -784,8 +766,6 @@ func lanes_Abs_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 func lanes_Abs_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Sqrt sets dst[i] to the square root of x[i], correctly rounded.
-//
-// It is sqrt, compiled to vector instructions where the CPU has them.
 func Sqrt[T Float](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -827,8 +807,6 @@ func lanes_Sqrt_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 func lanes_Sqrt_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // PrefixSum sets dst[i] = x[0] + ... + x[i]. Floats are added in that order, and so one at a time.
-//
-// It is prefixSum, compiled to vector instructions where the CPU has them.
 func PrefixSum[T Number](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -1558,8 +1536,6 @@ func lanes_filterIn_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 //
 // Compiled code converts int32 to and from every type but uint32, the floats to and from each other and int64,
 // float32 to and from int16 and the 8-bit types, and int8 to int16. Most other pairs run as plain Go.
-//
-// It is convert, compiled to vector instructions where the CPU has them.
 func Convert[U Number, T Number](dst []U, src []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -2096,8 +2072,6 @@ func lanes_Convert_int16_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 func lanes_Convert_int16_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Index returns the index of the first element that equals v, or -1.
-//
-// It is index, compiled to vector instructions where the CPU has them.
 func Index[T Number](x []T, v T) (result int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -2236,8 +2210,6 @@ func lanes_Index_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 float64) (r0 int)
 
 // extremeOf is told whether T is signed, so that integers with and without a sign share their code.
 // Min and Max spell that test out, since with a call of isSigned they would not be inlined.
-//
-// It is extreme, compiled to vector instructions where the CPU has them.
 func extremeOf[T Number](x []T, greatest, signed bool) (result T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -2513,8 +2485,6 @@ func lanes_dotBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) 
 func lanes_dotBrains_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // Gather sets dst[i] = src[index[i]]. An index out of range panics.
-//
-// It is gather, compiled to vector instructions where the CPU has them.
 func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 	level := abi.Active()
 	if abi.Checking {
@@ -2682,8 +2652,6 @@ func lanes_Gather_float64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointe
 func lanes_Gather_float64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
-//
-// It is scatter, compiled to vector instructions where the CPU has them.
 func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
 	level := abi.Active()
 	if abi.Checking {
@@ -2851,8 +2819,6 @@ func lanes_Scatter_float64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Point
 func lanes_Scatter_float64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
-//
-// It is exp, compiled to vector instructions where the CPU has them.
 func Exp[T Float](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -2894,8 +2860,6 @@ func lanes_Exp_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 func lanes_Exp_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Log sets dst[i] = [vmath.Log](x[i]), within 1 ULP of the natural logarithm.
-//
-// It is log, compiled to vector instructions where the CPU has them.
 func Log[T Float](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -2937,8 +2901,6 @@ func lanes_Log_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 func lanes_Log_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Tanh sets dst[i] = [vmath.Tanh](x[i]), within 3 ULP of the hyperbolic tangent.
-//
-// It is tanh, compiled to vector instructions where the CPU has them.
 func Tanh[T Float](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -2980,8 +2942,6 @@ func lanes_Tanh_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 func lanes_Tanh_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
-//
-// It is sigmoid, compiled to vector instructions where the CPU has them.
 func Sigmoid[T Float](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -3069,8 +3029,6 @@ func lanes_multiplyBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Poin
 func lanes_multiplyBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 int, p12 unsafe.Pointer, p13 unsafe.Pointer)
 
 // Sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
-//
-// It is sum, compiled to vector instructions where the CPU has them.
 func Sum[T Number](x []T) (result T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -3209,8 +3167,6 @@ func lanes_Sum_float64_AVX512(p0 unsafe.Pointer, p1 int) (r0 int)
 
 // Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
 // Float products are added in the order of [Sum], each by a fused multiply-add.
-//
-// It is dot, compiled to vector instructions where the CPU has them.
 func Dot[T Number](a, b []T) (result T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -3276,8 +3232,6 @@ func lanes_Dot_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 func lanes_Dot_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // DotInt8 returns the exact sum of a[i] * b[i].
-//
-// It is dotInt8, compiled to vector instructions where the CPU has them.
 func DotInt8[T ~int8](a, b []T) (result int64) {
 	level := abi.Active()
 	if abi.Checking {
@@ -3311,8 +3265,6 @@ func lanes_DotInt8_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 func lanes_DotInt8_int8_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // DotUint8 returns the exact sum of a[i] * b[i].
-//
-// It is dotUint8, compiled to vector instructions where the CPU has them.
 func DotUint8[T ~uint8](a, b []T) (result int64) {
 	level := abi.Active()
 	if abi.Checking {
@@ -3346,8 +3298,6 @@ func lanes_DotUint8_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p
 func lanes_DotUint8_uint8_AVX512_Dots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // SquaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
-//
-// It is squaredDistance, compiled to vector instructions where the CPU has them.
 func SquaredDistance[T Float](a, b []T) (result T) {
 	level := abi.Active()
 	if abi.Checking {
@@ -3390,8 +3340,6 @@ func lanes_SquaredDistance_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.P
 
 // Cosine returns the cosine of the angle between a and b: their dot product over the product of
 // their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
-//
-// It is cosine, compiled to vector instructions where the CPU has them.
 func Cosine[T Float](a, b []T) (result T) {
 	level := abi.Active()
 	if abi.Checking {

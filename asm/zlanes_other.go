@@ -11,78 +11,56 @@ import (
 const _ = abi.Version1
 
 // Add sets dst[i] = a[i] + b[i].
-//
-// It is add, compiled to vector instructions where the CPU has them.
 func Add[T Number](dst, a, b []T) {
 	add[T](dst, a, b)
 }
 
 // Sub sets dst[i] = a[i] - b[i].
-//
-// It is sub, compiled to vector instructions where the CPU has them.
 func Sub[T Number](dst, a, b []T) {
 	sub[T](dst, a, b)
 }
 
 // Mul sets dst[i] = a[i] * b[i].
-//
-// It is mul, compiled to vector instructions where the CPU has them.
 func Mul[T Number](dst, a, b []T) {
 	mul[T](dst, a, b)
 }
 
 // Div sets dst[i] = a[i] / b[i]. Integers are divided one at a time, and a zero divisor panics.
-//
-// It is div, compiled to vector instructions where the CPU has them.
 func Div[T Number](dst, a, b []T) {
 	div[T](dst, a, b)
 }
 
 // AddScalar sets dst[i] = a[i] + s.
-//
-// It is addScalar, compiled to vector instructions where the CPU has them.
 func AddScalar[T Number](dst, a []T, s T) {
 	addScalar[T](dst, a, s)
 }
 
 // MulScalar sets dst[i] = a[i] * s.
-//
-// It is mulScalar, compiled to vector instructions where the CPU has them.
 func MulScalar[T Number](dst, a []T, s T) {
 	mulScalar[T](dst, a, s)
 }
 
 // DivScalar sets dst[i] = a[i] / s. Integers are divided one at a time, and a zero divisor panics.
-//
-// It is divScalar, compiled to vector instructions where the CPU has them.
 func DivScalar[T Number](dst, a []T, s T) {
 	divScalar[T](dst, a, s)
 }
 
 // Axpy sets y[i] += a * x[i]. The product is rounded before it is added.
-//
-// It is axpy, compiled to vector instructions where the CPU has them.
 func Axpy[T Number](a T, x, y []T) {
 	axpy[T](a, x, y)
 }
 
 // Abs sets dst[i] to x[i] with its sign bit cleared.
-//
-// It is abs, compiled to vector instructions where the CPU has them.
 func Abs[T Float](dst, x []T) {
 	abs[T](dst, x)
 }
 
 // Sqrt sets dst[i] to the square root of x[i], correctly rounded.
-//
-// It is sqrt, compiled to vector instructions where the CPU has them.
 func Sqrt[T Float](dst, x []T) {
 	sqrt[T](dst, x)
 }
 
 // PrefixSum sets dst[i] = x[0] + ... + x[i]. Floats are added in that order, and so one at a time.
-//
-// It is prefixSum, compiled to vector instructions where the CPU has them.
 func PrefixSum[T Number](dst, x []T) {
 	prefixSum[T](dst, x)
 }
@@ -122,23 +100,17 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 //
 // Compiled code converts int32 to and from every type but uint32, the floats to and from each other and int64,
 // float32 to and from int16 and the 8-bit types, and int8 to int16. Most other pairs run as plain Go.
-//
-// It is convert, compiled to vector instructions where the CPU has them.
 func Convert[U Number, T Number](dst []U, src []T) {
 	convert[U, T](dst, src)
 }
 
 // Index returns the index of the first element that equals v, or -1.
-//
-// It is index, compiled to vector instructions where the CPU has them.
 func Index[T Number](x []T, v T) (result int) {
 	return index[T](x, v)
 }
 
 // extremeOf is told whether T is signed, so that integers with and without a sign share their code.
 // Min and Max spell that test out, since with a call of isSigned they would not be inlined.
-//
-// It is extreme, compiled to vector instructions where the CPU has them.
 func extremeOf[T Number](x []T, greatest, signed bool) (result T) {
 	return extreme[T](x, greatest, signed)
 }
@@ -174,43 +146,31 @@ func dotBrains(a, b []uint16) (result float32) {
 }
 
 // Gather sets dst[i] = src[index[i]]. An index out of range panics.
-//
-// It is gather, compiled to vector instructions where the CPU has them.
 func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 	gather[T, I](dst, src, index_)
 }
 
 // Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
-//
-// It is scatter, compiled to vector instructions where the CPU has them.
 func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
 	scatter[T, I](dst, src, index_)
 }
 
 // Exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
-//
-// It is exp, compiled to vector instructions where the CPU has them.
 func Exp[T Float](dst, x []T) {
 	exp[T](dst, x)
 }
 
 // Log sets dst[i] = [vmath.Log](x[i]), within 1 ULP of the natural logarithm.
-//
-// It is log, compiled to vector instructions where the CPU has them.
 func Log[T Float](dst, x []T) {
 	log[T](dst, x)
 }
 
 // Tanh sets dst[i] = [vmath.Tanh](x[i]), within 3 ULP of the hyperbolic tangent.
-//
-// It is tanh, compiled to vector instructions where the CPU has them.
 func Tanh[T Float](dst, x []T) {
 	tanh[T](dst, x)
 }
 
 // Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
-//
-// It is sigmoid, compiled to vector instructions where the CPU has them.
 func Sigmoid[T Float](dst, x []T) {
 	sigmoid[T](dst, x)
 }
@@ -226,45 +186,33 @@ func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
 }
 
 // Sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
-//
-// It is sum, compiled to vector instructions where the CPU has them.
 func Sum[T Number](x []T) (result T) {
 	return sum[T](x)
 }
 
 // Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
 // Float products are added in the order of [Sum], each by a fused multiply-add.
-//
-// It is dot, compiled to vector instructions where the CPU has them.
 func Dot[T Number](a, b []T) (result T) {
 	return dot[T](a, b)
 }
 
 // DotInt8 returns the exact sum of a[i] * b[i].
-//
-// It is dotInt8, compiled to vector instructions where the CPU has them.
 func DotInt8[T ~int8](a, b []T) (result int64) {
 	return dotInt8[T](a, b)
 }
 
 // DotUint8 returns the exact sum of a[i] * b[i].
-//
-// It is dotUint8, compiled to vector instructions where the CPU has them.
 func DotUint8[T ~uint8](a, b []T) (result int64) {
 	return dotUint8[T](a, b)
 }
 
 // SquaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
-//
-// It is squaredDistance, compiled to vector instructions where the CPU has them.
 func SquaredDistance[T Float](a, b []T) (result T) {
 	return squaredDistance[T](a, b)
 }
 
 // Cosine returns the cosine of the angle between a and b: their dot product over the product of
 // their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
-//
-// It is cosine, compiled to vector instructions where the CPU has them.
 func Cosine[T Float](a, b []T) (result T) {
 	return cosine[T](a, b)
 }

@@ -402,8 +402,6 @@ func lanes_Saxpy_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 f
 func lanes_Saxpy_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
 // SaxpyStrict rounds the product before it adds.
-//
-// It is saxpyStrict, compiled to vector instructions where the CPU has them.
 func SaxpyStrict(y, x []float32, a float32) {
 	level := abi.Active()
 	if abi.Checking {

@@ -346,8 +346,6 @@ func Saxpy(y, x []float32, a float32) {
 func lanes_Saxpy_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
 // SaxpyStrict rounds the product before it adds.
-//
-// It is saxpyStrict, compiled to vector instructions where the CPU has them.
 func SaxpyStrict(y, x []float32, a float32) {
 	level := abi.Active()
 	if abi.Checking {

@@ -285,8 +285,6 @@ func Saxpy(y, x []float32, a float32) {
 }
 
 // SaxpyStrict rounds the product before it adds.
-//
-// It is saxpyStrict, compiled to vector instructions where the CPU has them.
 func SaxpyStrict(y, x []float32, a float32) {
 	saxpyStrict(y, x, a)
 }

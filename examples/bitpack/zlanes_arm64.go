@@ -13,8 +13,6 @@ import (
 const _ = abi.Version1
 
 // Unpack fills values from what Pack returned. It panics if words is too short.
-//
-// It is unpack, compiled to vector instructions where the CPU has them.
 func Unpack(values, words []uint32, width int) {
 	level := abi.Active()
 	if abi.Checking {

@@ -13,8 +13,6 @@ import (
 const _ = abi.Version1
 
 // encodeBlocks returns the number of bytes that it encoded.
-//
-// It is encode, compiled to vector instructions where the CPU has them.
 func encodeBlocks(dst, src []byte) (n int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -31,8 +29,6 @@ func encodeBlocks(dst, src []byte) (n int) {
 func lanes_encodeBlocks_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // decodeBlocks returns the number of bytes that it decoded. It stops before a block that holds a bad digit.
-//
-// It is decode, compiled to vector instructions where the CPU has them.
 func decodeBlocks(dst, src []byte) (n int) {
 	level := abi.Active()
 	if abi.Checking {

@@ -11,15 +11,11 @@ import (
 const _ = abi.Version1
 
 // encodeBlocks returns the number of bytes that it encoded.
-//
-// It is encode, compiled to vector instructions where the CPU has them.
 func encodeBlocks(dst, src []byte) (n int) {
 	return encode(dst, src)
 }
 
 // decodeBlocks returns the number of bytes that it decoded. It stops before a block that holds a bad digit.
-//
-// It is decode, compiled to vector instructions where the CPU has them.
 func decodeBlocks(dst, src []byte) (n int) {
 	return decode(dst, src)
 }

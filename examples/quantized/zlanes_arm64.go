@@ -14,8 +14,6 @@ const _ = abi.Version1
 
 // Dot returns the dot product of two vectors, with the same bits on every instruction set.
 // It panics if their lengths differ.
-//
-// It is dot, compiled to vector instructions where the CPU has them.
 func Dot(weights []Block4, inputs []Block8) (result float32) {
 	level := abi.Active()
 	if abi.Checking {

@@ -135,17 +135,19 @@ func (s *signature) sourceCall(params []variable) string {
 }
 
 // doc writes the twin's doc comment: the source's own under the twin's name, and then a sentence of ours.
+// A plain function that describes itself needs none about a source that its callers cannot see.
 func (f *file) doc(s *signature, sentence string) {
 	own := s.Decl.Doc.Text()
 	if rest, ok := strings.CutPrefix(own, s.Func.Name()+" "); ok {
 		own = s.Twin + " " + rest
 	}
-	if strings.HasPrefix(own, s.Twin+" ") {
+	switch {
+	case !strings.HasPrefix(own, s.Twin+" "):
+		own = s.Twin + " " + sentence + "\n\n" + own
+	case s.Kernel || s.Func.Exported():
 		own += "\nIt " + sentence
-	} else {
-		own = strings.TrimSpace(s.Twin + " " + sentence + "\n\n" + own)
 	}
-	for line := range strings.SplitSeq(own, "\n") {
+	for line := range strings.SplitSeq(strings.TrimSpace(own), "\n") {
 		f.line("// %s", line)
 	}
 }
