@@ -24,8 +24,16 @@ const (
 	brainProducts
 )
 
+// accumulateFloats is accumulate for a T that is known to be a float.
+func accumulateFloats[T Number](of term, a, b []T) T {
+	if sizeOf[T]() == 4 {
+		return T(accumulate[float32](of, a, b))
+	}
+	return T(accumulate[float64](of, a, b))
+}
+
 // accumulate returns the sum of the terms of a and b, which are equally long.
-func accumulate[T, E Number](of term, a, b []E) T {
+func accumulate[T Float, E Number](of term, a, b []E) T {
 	var sums [wideBytes / 4]T
 	wide, narrow := wideBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
 	if len(a) >= wide {
@@ -47,7 +55,7 @@ func accumulate[T, E Number](of term, a, b []E) T {
 }
 
 // addTerms adds to each sums[j] the term of a[i+j] and b[i+j].
-func addTerms[T, E Number](of term, sums []T, a, b []E, i int) {
+func addTerms[T Float, E Number](of term, sums []T, a, b []E, i int) {
 	switch of {
 	case elements:
 		//lanes:simd
@@ -57,33 +65,25 @@ func addTerms[T, E Number](of term, sums []T, a, b []E, i int) {
 	case products:
 		//lanes:simd
 		for j := range sums {
-			sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
+			sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 		}
 	case squaredGaps:
 		//lanes:simd
 		for j := range sums {
 			gap := T(a[i+j] - b[i+j])
-			sums[j] = fused(gap, gap, sums[j])
+			sums[j] = vmath.FMA(gap, gap, sums[j])
 		}
 	case halfProducts:
 		//lanes:simd
 		for j := range sums {
-			sums[j] = fused(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(uint16(b[i+j]))), sums[j])
+			sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(uint16(b[i+j]))), sums[j])
 		}
 	case brainProducts:
 		//lanes:simd
 		for j := range sums {
-			sums[j] = fused(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(uint16(b[i+j]))), sums[j])
+			sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(uint16(b[i+j]))), sums[j])
 		}
 	}
-}
-
-// fused is [vmath.FMA] for a T that is known to be a float.
-func fused[T Number](x, y, z T) T {
-	if sizeOf[T]() == 4 {
-		return T(vmath.FMA(float32(x), float32(y), float32(z)))
-	}
-	return T(vmath.FMA(float64(x), float64(y), float64(z)))
 }
 
 // fold adds the second n sums to the first n.

@@ -38,7 +38,8 @@ func compare[T Number](bitmap []byte, a, b []T, c Comparison, signed bool) {
 //lanes:compile markEach T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
 func compareScalar[T Number](bitmap []byte, x []T, v T, c Comparison, signed bool) {
 	lo, hi, outside := interval("asm.CompareScalar", c, v, signed)
-	test[T]{x: x, lo: lo, hi: hi}.mark("asm.CompareScalar", bitmap, len(x), outside)
+	t := test[T]{x: x, lo: lo, hi: hi}
+	t.mark("asm.CompareScalar", bitmap, len(x), outside)
 }
 
 // test is a condition on each element of x: that it is from lo to hi, or if paired, that it is less than
@@ -50,7 +51,7 @@ type test[T Number] struct {
 	paired, less, equal bool
 }
 
-func (t test[T]) holds(i int) bool {
+func (t *test[T]) holds(i int) bool {
 	x := t.x[i]
 	if !t.paired {
 		return within(x, t.lo, t.hi)
@@ -60,7 +61,7 @@ func (t test[T]) holds(i int) bool {
 }
 
 // mark sets the bits of the n elements for which t holds, or with invert those of the others.
-func (t test[T]) mark(op string, bitmap []byte, n int, invert bool) {
+func (t *test[T]) mark(op string, bitmap []byte, n int, invert bool) {
 	fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)>>3)
 	var flip uint32
 	if invert {
@@ -85,7 +86,7 @@ func (t test[T]) mark(op string, bitmap []byte, n int, invert bool) {
 }
 
 // bits tests n elements, a constant number.
-func (t test[T]) bits(first, n int) uint32 {
+func (t *test[T]) bits(first, n int) uint32 {
 	var in [flags.Len]uint8
 	//lanes:simd
 	for j := range n {

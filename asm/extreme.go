@@ -69,6 +69,12 @@ func extreme[T Number](x []T, greatest, signed bool) T {
 		fault.Check(greatest, "asm.Min", "the slice is empty", 0, 0)
 		fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
 	}
+	if Active() == PureGo { // where the helpers below would each be a call
+		if greatest {
+			return slices.Max(x)
+		}
+		return slices.Min(x)
+	}
 	// One loop serves all orders. On x86 an exact min of floats takes fewer instructions than an exact max.
 	flip, m := signFlip[T](signed), T(signBit[T]()-1)
 	if isFloat[T]() {

@@ -1,6 +1,10 @@
 package asm
 
-import "math"
+import (
+	"math"
+
+	"github.com/lanes/lanes/simd/vmath"
+)
 
 // hasRoughExtremes reports whether comparing and keeping a float is one instruction, where Go's min is three.
 func hasRoughExtremes() bool { return Active() == AVX2 || Active() == AVX512 }
@@ -36,6 +40,14 @@ func roughExtreme[T Number](x []T, greatest bool) (m, total T) {
 	foldBest(best[:], sums[:], narrow/4, greatest)
 	foldBest(best[:], sums[:], narrow/8, greatest)
 	return best[0], sums[0]
+}
+
+// fused is [vmath.FMA] for a T that is known to be a float.
+func fused[T Number](x, y, z T) T {
+	if sizeOf[T]() == 4 {
+		return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	}
+	return T(vmath.FMA(float64(x), float64(y), float64(z)))
 }
 
 func keep[T Number](m, v T, greatest bool) T {

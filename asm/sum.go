@@ -11,7 +11,7 @@ import (
 //lanes:compile Sum T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
 func sum[T Number](x []T) T {
 	if isFloat[T]() {
-		return accumulate[T](elements, x, x)
+		return accumulateFloats(elements, x, x)
 	}
 	var total T
 	//lanes:simd
@@ -28,7 +28,7 @@ func sum[T Number](x []T) T {
 func dot[T Number](a, b []T) T {
 	sameLength("asm.Dot", len(a), len(b))
 	if isFloat[T]() {
-		return accumulate[T](products, a, b)
+		return accumulateFloats(products, a, b)
 	}
 	return dotAs[T](a, b)
 }
@@ -88,7 +88,7 @@ func cosine[T Float](a, b []T) T {
 	}
 	both, first, second := foldAll(ab[:narrow]), foldAll(aa[:narrow]), foldAll(bb[:narrow])
 	for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-		both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
+		both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i], second)
 	}
 	if first == 0 || second == 0 {
 		return 0
@@ -103,7 +103,7 @@ func addCosineTerms[T Float](ab, aa, bb, a, b []T, i int) {
 	//lanes:simd
 	for j := range ab {
 		x, y := a[i+j], b[i+j]
-		ab[j], aa[j], bb[j] = fused(x, y, ab[j]), fused(x, x, aa[j]), fused(y, y, bb[j])
+		ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	}
 }
 
