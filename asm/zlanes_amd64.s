@@ -13706,7 +13706,7 @@ TEXT ·lanes_markPairs_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
@@ -13725,7 +13725,7 @@ TEXT ·lanes_markPairs_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVQ DI, R10
 	SETCC R10
 	MOVQ R10, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R8
 	VMOVD R8, X2
 	VPBROADCASTB X2, Y3
@@ -13740,7 +13740,7 @@ TEXT ·lanes_markPairs_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NEGQ R11
 	VMOVD R11, X4
 	VPBROADCASTB X4, Y5
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R11
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -13757,7 +13757,7 @@ TEXT ·lanes_markPairs_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVQ DI, R14
 	SETEQ R14
 	MOVQ R14, R15
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R15
 	TESTQ R11, R11
 	JLE l16
@@ -13767,39 +13767,39 @@ TEXT ·lanes_markPairs_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	PCALIGN $32
 l1:
 	MOVQ DI, DX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, DX
 	CMPQ SI, DX
 	JCS l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R13)(DI*1), Y6
 	// order.go:31: return T(int8(x) ^ int8(bits))
 	VPXOR Y6, Y1, Y7
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (R12)(DI*1), Y8
 	// order.go:31
 	VPXOR Y8, Y1, Y9
 	// order.go:61: return int8(x) < int8(y)
 	VPCMPGTB Y7, Y9, Y7
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPAND Y7, Y3, Y7
 	VPCMPEQB Y8, Y6, Y6
 	VPAND Y6, Y5, Y6
 	VPOR Y7, Y6, Y6
 	MOVQ SI, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ DX, AX
 	CMPQ AX, $3
 	JLS l12
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VPMOVMSKB Y6, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R15, AX
 	MOVL AX, (CX)(DX*1)
 	SUBQ $30, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, DI
 	CMPQ DI, R11
 	JLT l1
@@ -13808,7 +13808,7 @@ l2:
 	VPBROADCASTB X2, X1
 	VPBROADCASTB X4, X2
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -13831,7 +13831,7 @@ l3:
 	VPCMPEQB Y4, Y6, Y6
 	VPXOR Y5, Y6, Y6
 	MOVQ BX, DX
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, DX
 	CMPQ SI, DX
 	JLS l13
@@ -13843,11 +13843,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, DI
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, DI
 	CMPQ DI, BX
 	JGE l17
@@ -13869,10 +13869,10 @@ l5:
 	SETEQ R15
 	ANDL R8, R15
 	ORL R15, CX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R14, CX
 	MOVQ DI, R15
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R15
 	SHLXL R15, R11, R15
 	ORL SI, R15
@@ -13882,7 +13882,7 @@ l5:
 	CMPQ DI, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ p1+8(FP), BX
 	JLS l14
@@ -14003,12 +14003,12 @@ TEXT ·lanes_markPairs_int8_AVX512(SB), NOSPLIT, $160-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
 	JNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R9
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -14033,7 +14033,7 @@ TEXT ·lanes_markPairs_int8_AVX512(SB), NOSPLIT, $160-72
 	MOVQ R8, R12
 	SETCC R12
 	MOVQ R12, R13
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R13
 	KMOVQ R13, K1
 	CMPB SI, $2
@@ -14053,7 +14053,7 @@ TEXT ·lanes_markPairs_int8_AVX512(SB), NOSPLIT, $160-72
 	SETEQ CL
 	MOVQ CX, 32(SP)
 	MOVQ CX, DX
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ DX
 	TESTQ R9, R9
 	JLE l16
@@ -14063,42 +14063,42 @@ TEXT ·lanes_markPairs_int8_AVX512(SB), NOSPLIT, $160-72
 	PCALIGN $32
 l1:
 	MOVQ R8, CX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JCS l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R10)(R8*1), Y1
 	// order.go:31: return T(int8(x) ^ int8(bits))
 	VPXORD Y1, Y0, Y2
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (DI)(R8*1), Y3
 	// order.go:31
 	VPXORD Y3, Y0, Y4
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPCMPB $1, Y4, Y2, K1, K3
 	VPCMPB $0, Y3, Y1, K2, K4
 	KORD K3, K4, K3
 	MOVQ SI, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ CX, AX
 	CMPQ AX, $3
 	JLS l12
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVD K3, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL DX, AX
 	MOVL AX, (R14)(CX*1)
 	SUBQ $30, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R8
 	CMPQ R8, R9
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R9
 	ADDQ $-7, R9
@@ -14116,11 +14116,11 @@ l3:
 	VPCMPB $1, X5, X3, K1, K3
 	VPCMPB $0, X4, X2, K2, K4
 	KORB K3, K4, K3
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K3, X2
 	VPTESTMB Y2, Y1, K3
 	MOVQ BX, R13
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R13
 	CMPQ SI, R13
 	JLS l13
@@ -14132,11 +14132,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, R8
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R8
 	CMPQ R8, BX
 	JGE l17
@@ -14161,10 +14161,10 @@ l5:
 	SETEQ R15
 	ANDL R13, R15
 	ORL R15, CX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R14, CX
 	MOVQ R8, R15
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R15
 	SHLXL R15, R9, R15
 	ORL SI, R15
@@ -14174,7 +14174,7 @@ l5:
 	CMPQ R8, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ p1+8(FP), BX
 	JLS l14
@@ -14280,7 +14280,7 @@ TEXT ·lanes_markPairs_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
@@ -14299,7 +14299,7 @@ TEXT ·lanes_markPairs_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVQ DI, R10
 	SETCC R10
 	MOVQ R10, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R8
 	VMOVD R8, X2
 	VPBROADCASTW X2, Y3
@@ -14314,7 +14314,7 @@ TEXT ·lanes_markPairs_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NEGQ R11
 	VMOVD R11, X4
 	VPBROADCASTW X4, Y5
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R11
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -14331,7 +14331,7 @@ TEXT ·lanes_markPairs_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVQ DI, R14
 	SETEQ R14
 	MOVQ R14, R15
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R15
 	TESTQ R11, R11
 	JLE l16
@@ -14341,30 +14341,30 @@ TEXT ·lanes_markPairs_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	PCALIGN $32
 l1:
 	MOVQ DI, DX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, DX
 	CMPQ SI, DX
 	JCS l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R13)(DI*2), Y6
 	// order.go:33: return T(int16(x) ^ int16(bits))
 	VPXOR Y6, Y1, Y7
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(R13)(DI*2), Y8
 	// order.go:33
 	VPXOR Y8, Y1, Y9
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (R12)(DI*2), Y10
 	// order.go:33
 	VPXOR Y10, Y1, Y11
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 32(R12)(DI*2), Y12
 	// order.go:33
 	VPXOR Y12, Y1, Y13
 	// order.go:63: return int16(x) < int16(y)
 	VPCMPGTW Y7, Y11, Y7
 	VPCMPGTW Y9, Y13, Y9
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPAND Y7, Y3, Y7
 	VPAND Y9, Y3, Y9
 	VPCMPEQW Y10, Y6, Y6
@@ -14373,23 +14373,23 @@ l1:
 	VPAND Y8, Y5, Y8
 	VPOR Y7, Y6, Y6
 	VPOR Y9, Y8, Y7
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VPACKSSWB Y7, Y6, Y6
 	VPERMQ $216, Y6, Y6
 	MOVQ SI, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ DX, AX
 	CMPQ AX, $3
 	JLS l12
-	// bitmap.go:98
+	// bitmap.go:99
 	VPMOVMSKB Y6, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R15, AX
 	MOVL AX, (CX)(DX*1)
 	SUBQ $35, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, DI
 	CMPQ DI, R11
 	JLT l1
@@ -14398,7 +14398,7 @@ l2:
 	VPBROADCASTW X2, X1
 	VPBROADCASTW X4, X2
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -14418,13 +14418,13 @@ l3:
 	VPCMPEQW X9, X7, X7
 	VPAND X7, X2, X7
 	VPOR X8, X7, X7
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPSHUFB X3, X7, X7
 	VPAND Y7, Y4, Y7
 	VPCMPEQB Y5, Y7, Y7
 	VPXOR Y6, Y7, Y7
 	MOVQ BX, DX
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, DX
 	CMPQ SI, DX
 	JLS l13
@@ -14436,11 +14436,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, DI
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, DI
 	CMPQ DI, BX
 	JGE l17
@@ -14462,10 +14462,10 @@ l5:
 	SETEQ R15
 	ANDL R8, R15
 	ORL R15, CX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R14, CX
 	MOVQ DI, R15
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R15
 	SHLXL R15, R11, R15
 	ORL SI, R15
@@ -14475,7 +14475,7 @@ l5:
 	CMPQ DI, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ p1+8(FP), BX
 	JLS l14
@@ -14596,12 +14596,12 @@ TEXT ·lanes_markPairs_int16_AVX512(SB), NOSPLIT, $192-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
 	JNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R9
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -14626,7 +14626,7 @@ TEXT ·lanes_markPairs_int16_AVX512(SB), NOSPLIT, $192-72
 	MOVQ R8, R12
 	SETCC R12
 	MOVQ R12, R13
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R13
 	KMOVQ R13, K1
 	CMPB SI, $2
@@ -14646,7 +14646,7 @@ TEXT ·lanes_markPairs_int16_AVX512(SB), NOSPLIT, $192-72
 	SETEQ CL
 	MOVQ CX, 32(SP)
 	MOVQ CX, DX
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ DX
 	TESTQ R9, R9
 	JLE l16
@@ -14656,42 +14656,42 @@ TEXT ·lanes_markPairs_int16_AVX512(SB), NOSPLIT, $192-72
 	PCALIGN $32
 l1:
 	MOVQ R8, CX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JCS l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R10)(R8*2), Z1
 	// order.go:33: return T(int16(x) ^ int16(bits))
 	VPXORD Z1, Z0, Z2
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (DI)(R8*2), Z3
 	// order.go:33
 	VPXORD Z3, Z0, Z4
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPCMPW $1, Z4, Z2, K1, K3
 	VPCMPW $0, Z3, Z1, K2, K4
 	KORD K3, K4, K3
 	MOVQ SI, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ CX, AX
 	CMPQ AX, $3
 	JLS l12
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVD K3, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL DX, AX
 	MOVL AX, (R14)(CX*1)
 	SUBQ $35, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R8
 	CMPQ R8, R9
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R9
 	ADDQ $-7, R9
@@ -14709,11 +14709,11 @@ l3:
 	VPCMPW $1, X5, X3, K1, K3
 	VPCMPW $0, X4, X2, K2, K4
 	KORB K3, K4, K3
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K3, X2
 	VPTESTMB Y2, Y1, K3
 	MOVQ BX, R13
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R13
 	CMPQ SI, R13
 	JLS l13
@@ -14725,11 +14725,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, R8
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R8
 	CMPQ R8, BX
 	JGE l17
@@ -14754,10 +14754,10 @@ l5:
 	SETEQ R15
 	ANDL R13, R15
 	ORL R15, CX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R14, CX
 	MOVQ R8, R15
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R15
 	SHLXL R15, R9, R15
 	ORL SI, R15
@@ -14767,7 +14767,7 @@ l5:
 	CMPQ R8, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ p1+8(FP), BX
 	JLS l14
@@ -14873,7 +14873,7 @@ TEXT ·lanes_markPairs_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
@@ -14892,7 +14892,7 @@ TEXT ·lanes_markPairs_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVQ DI, R10
 	SETCC R10
 	MOVQ R10, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R8
 	VMOVD R8, X1
 	VPBROADCASTD X1, Y1
@@ -14907,7 +14907,7 @@ TEXT ·lanes_markPairs_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NEGQ R11
 	VMOVD R11, X2
 	VPBROADCASTD X2, Y2
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R11
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -14924,7 +14924,7 @@ TEXT ·lanes_markPairs_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVQ DI, R14
 	SETEQ R14
 	MOVQ R14, R15
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R15
 	TESTQ R11, R11
 	JLE l16
@@ -14935,7 +14935,7 @@ TEXT ·lanes_markPairs_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	PCALIGN $32
 l1:
 	MOVQ DI, DX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, DX
 	CMPQ SI, DX
 	JCS l11
@@ -14943,86 +14943,86 @@ l1:
 	SUBQ DX, AX
 	CMPQ AX, $3
 	JLS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS 96(R13)(DI*4), Y4
 	// order.go:35: return T(int32(x) ^ int32(bits))
 	VPXOR Y4, Y0, Y5
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS 96(R12)(DI*4), Y6
 	// order.go:35
 	VPXOR Y6, Y0, Y7
 	// order.go:65: return int32(x) < int32(y)
 	VPCMPGTD Y5, Y7, Y5
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPAND Y5, Y1, Y5
 	VPCMPEQD Y6, Y4, Y4
 	VPAND Y4, Y2, Y4
 	VPOR Y5, Y4, Y4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(R13)(DI*4), Y5
 	// order.go:35
 	VPXOR Y5, Y0, Y6
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 64(R12)(DI*4), Y7
 	// order.go:35
 	VPXOR Y7, Y0, Y8
 	// order.go:65
 	VPCMPGTD Y6, Y8, Y6
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y6, Y1, Y6
 	VPCMPEQD Y7, Y5, Y5
 	VPAND Y5, Y2, Y5
 	VPOR Y6, Y5, Y5
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VPACKSSDW Y4, Y5, Y4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(R13)(DI*4), Y5
 	// order.go:35
 	VPXOR Y5, Y0, Y6
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 32(R12)(DI*4), Y7
 	// order.go:35
 	VPXOR Y7, Y0, Y8
 	// order.go:65
 	VPCMPGTD Y6, Y8, Y6
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y6, Y1, Y6
 	VPCMPEQD Y7, Y5, Y5
 	VPAND Y5, Y2, Y5
 	VPOR Y6, Y5, Y5
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS (R13)(DI*4), Y6
 	// order.go:35
 	VPXOR Y6, Y0, Y7
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS (R12)(DI*4), Y8
 	// order.go:35
 	VPXOR Y8, Y0, Y9
 	// order.go:65
 	VPCMPGTD Y7, Y9, Y7
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y7, Y1, Y7
 	VPCMPEQD Y8, Y6, Y6
 	VPAND Y6, Y2, Y6
 	VPOR Y7, Y6, Y6
-	// bitmap.go:98
+	// bitmap.go:99
 	VPACKSSDW Y5, Y6, Y5
 	VPACKSSWB Y4, Y5, Y4
 	VPERMD Y4, Y3, Y4
 	VPMOVMSKB Y4, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R15, AX
 	MOVL AX, (CX)(DX*1)
 	SUBQ $43, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, DI
 	CMPQ DI, R11
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -15041,7 +15041,7 @@ l3:
 	VPCMPEQD Y8, Y6, Y6
 	VPAND Y6, Y2, Y6
 	VPOR Y7, Y6, Y6
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VEXTRACTI128 $1, Y6, X7
 	VPACKSSDW X7, X6, X6
 	VPACKSSWB X6, X6, X6
@@ -15049,7 +15049,7 @@ l3:
 	VPCMPEQB Y4, Y6, Y6
 	VPXOR Y5, Y6, Y6
 	MOVQ BX, DX
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, DX
 	CMPQ SI, DX
 	JLS l13
@@ -15061,11 +15061,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, DI
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, DI
 	CMPQ DI, BX
 	JGE l17
@@ -15087,10 +15087,10 @@ l5:
 	SETEQ R15
 	ANDL R8, R15
 	ORL R15, CX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R14, CX
 	MOVQ DI, R15
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R15
 	SHLXL R15, R11, R15
 	ORL SI, R15
@@ -15100,7 +15100,7 @@ l5:
 	CMPQ DI, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ p1+8(FP), BX
 	JLS l14
@@ -15216,12 +15216,12 @@ TEXT ·lanes_markPairs_int32_AVX512(SB), NOSPLIT, $192-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
 	JNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R9
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -15247,7 +15247,7 @@ TEXT ·lanes_markPairs_int32_AVX512(SB), NOSPLIT, $192-72
 	SETCC R12
 	MOVQ R12, 24(SP)
 	MOVQ R12, R13
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R13
 	KMOVQ R13, K1
 	CMPB SI, $2
@@ -15267,7 +15267,7 @@ TEXT ·lanes_markPairs_int32_AVX512(SB), NOSPLIT, $192-72
 	SETEQ CL
 	MOVQ CX, 40(SP)
 	MOVQ CX, DX
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ DX
 	TESTQ R9, R9
 	JLE l16
@@ -15277,27 +15277,27 @@ TEXT ·lanes_markPairs_int32_AVX512(SB), NOSPLIT, $192-72
 	PCALIGN $32
 l1:
 	MOVQ R8, R14
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R14
 	CMPQ SI, R14
 	JCS l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R10)(R8*4), Z1
 	// order.go:35: return T(int32(x) ^ int32(bits))
 	VPXORD Z1, Z0, Z2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(R10)(R8*4), Z3
 	// order.go:35
 	VPXORD Z3, Z0, Z4
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (DI)(R8*4), Z5
 	// order.go:35
 	VPXORD Z5, Z0, Z6
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 64(DI)(R8*4), Z7
 	// order.go:35
 	VPXORD Z7, Z0, Z8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPCMPD $1, Z6, Z2, K1, K3
 	VPCMPD $1, Z8, Z4, K1, K4
 	VPCMPD $0, Z5, Z1, K2, K5
@@ -15305,28 +15305,28 @@ l1:
 	KORW K3, K5, K3
 	KORW K4, K6, K4
 	MOVQ SI, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R14, CX
 	CMPQ CX, $3
 	JLS l12
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVW K3, CX
 	KMOVW K4, AX
 	SHLQ $16, AX
 	ORQ AX, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL DX, CX
 	MOVL CX, (R12)(R14*1)
 	SUBQ $43, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R8
 	CMPQ R8, R9
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R9
 	ADDQ $-7, R9
@@ -15344,11 +15344,11 @@ l3:
 	VPCMPD $1, Y5, Y3, K1, K3
 	VPCMPD $0, Y4, Y2, K2, K4
 	KORB K3, K4, K3
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K3, X2
 	VPTESTMB Y2, Y1, K3
 	MOVQ BX, R13
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R13
 	CMPQ SI, R13
 	JLS l13
@@ -15360,11 +15360,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, R8
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R8
 	CMPQ R8, BX
 	JGE l17
@@ -15390,10 +15390,10 @@ l5:
 	SETEQ R15
 	ANDL R13, R15
 	ORL R15, CX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R14, CX
 	MOVQ R8, R15
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R15
 	SHLXL R15, R9, R15
 	ORL SI, R15
@@ -15403,7 +15403,7 @@ l5:
 	CMPQ R8, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ p1+8(FP), BX
 	JLS l14
@@ -15507,7 +15507,7 @@ TEXT ·lanes_markPairs_int64_AVX2(SB), NOSPLIT, $192-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
@@ -15526,7 +15526,7 @@ TEXT ·lanes_markPairs_int64_AVX2(SB), NOSPLIT, $192-72
 	MOVQ DI, R10
 	SETCC R10
 	MOVQ R10, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R8
 	VMOVQ R8, X1
 	VPBROADCASTQ X1, Y1
@@ -15541,7 +15541,7 @@ TEXT ·lanes_markPairs_int64_AVX2(SB), NOSPLIT, $192-72
 	NEGQ R11
 	VMOVQ R11, X2
 	VPBROADCASTQ X2, Y2
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R11
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -15559,7 +15559,7 @@ TEXT ·lanes_markPairs_int64_AVX2(SB), NOSPLIT, $192-72
 	SETEQ R14
 	MOVQ R14, 24(SP)
 	MOVQ R14, R15
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R15
 	TESTQ R11, R11
 	JLE l16
@@ -15569,7 +15569,7 @@ TEXT ·lanes_markPairs_int64_AVX2(SB), NOSPLIT, $192-72
 	PCALIGN $32
 l1:
 	MOVQ DI, CX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JCS l11
@@ -15577,169 +15577,169 @@ l1:
 	SUBQ CX, DX
 	CMPQ DX, $3
 	JLS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R13)(DI*8), Y3
 	// order.go:37: return T(int64(x) ^ int64(bits))
 	VPXOR Y3, Y0, Y4
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (R12)(DI*8), Y5
 	// order.go:37
 	VPXOR Y5, Y0, Y6
 	// order.go:67: return int64(x) < int64(y)
 	VPCMPGTQ Y4, Y6, Y4
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPAND Y4, Y1, Y4
 	VPCMPEQQ Y5, Y3, Y3
 	VPAND Y3, Y2, Y3
 	VPOR Y4, Y3, Y3
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VMOVMSKPD Y3, DX
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(R13)(DI*8), Y3
 	// order.go:37
 	VPXOR Y3, Y0, Y4
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 32(R12)(DI*8), Y5
 	// order.go:37
 	VPXOR Y5, Y0, Y6
 	// order.go:67
 	VPCMPGTQ Y4, Y6, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y1, Y4
 	VPCMPEQQ Y5, Y3, Y3
 	VPAND Y3, Y2, Y3
 	VPOR Y4, Y3, Y3
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y3, AX
 	SHLQ $4, AX
 	ORQ AX, DX
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(R13)(DI*8), Y3
 	// order.go:37
 	VPXOR Y3, Y0, Y4
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 64(R12)(DI*8), Y5
 	// order.go:37
 	VPXOR Y5, Y0, Y6
 	// order.go:67
 	VPCMPGTQ Y4, Y6, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y1, Y4
 	VPCMPEQQ Y5, Y3, Y3
 	VPAND Y3, Y2, Y3
 	VPOR Y4, Y3, Y3
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y3, AX
 	SHLQ $8, AX
 	ORQ AX, DX
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 96(R13)(DI*8), Y3
 	// order.go:37
 	VPXOR Y3, Y0, Y4
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 96(R12)(DI*8), Y5
 	// order.go:37
 	VPXOR Y5, Y0, Y6
 	// order.go:67
 	VPCMPGTQ Y4, Y6, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y1, Y4
 	VPCMPEQQ Y5, Y3, Y3
 	VPAND Y3, Y2, Y3
 	VPOR Y4, Y3, Y3
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y3, AX
 	SHLQ $12, AX
 	ORQ AX, DX
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 128(R13)(DI*8), Y3
 	// order.go:37
 	VPXOR Y3, Y0, Y4
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 128(R12)(DI*8), Y5
 	// order.go:37
 	VPXOR Y5, Y0, Y6
 	// order.go:67
 	VPCMPGTQ Y4, Y6, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y1, Y4
 	VPCMPEQQ Y5, Y3, Y3
 	VPAND Y3, Y2, Y3
 	VPOR Y4, Y3, Y3
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y3, AX
 	SHLQ $16, AX
 	ORQ AX, DX
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 160(R13)(DI*8), Y3
 	// order.go:37
 	VPXOR Y3, Y0, Y4
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 160(R12)(DI*8), Y5
 	// order.go:37
 	VPXOR Y5, Y0, Y6
 	// order.go:67
 	VPCMPGTQ Y4, Y6, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y1, Y4
 	VPCMPEQQ Y5, Y3, Y3
 	VPAND Y3, Y2, Y3
 	VPOR Y4, Y3, Y3
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y3, AX
 	SHLQ $20, AX
 	ORQ AX, DX
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 192(R13)(DI*8), Y3
 	// order.go:37
 	VPXOR Y3, Y0, Y4
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 192(R12)(DI*8), Y5
 	// order.go:37
 	VPXOR Y5, Y0, Y6
 	// order.go:67
 	VPCMPGTQ Y4, Y6, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y1, Y4
 	VPCMPEQQ Y5, Y3, Y3
 	VPAND Y3, Y2, Y3
 	VPOR Y4, Y3, Y3
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y3, AX
 	SHLQ $24, AX
 	ORQ AX, DX
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 224(R13)(DI*8), Y3
 	// order.go:37
 	VPXOR Y3, Y0, Y4
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 224(R12)(DI*8), Y5
 	// order.go:37
 	VPXOR Y5, Y0, Y6
 	// order.go:67
 	VPCMPGTQ Y4, Y6, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y1, Y4
 	VPCMPEQQ Y5, Y3, Y3
 	VPAND Y3, Y2, Y3
 	VPOR Y4, Y3, Y3
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y3, AX
 	SHLQ $28, AX
 	ORQ AX, DX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R15, DX
 	MOVL DX, (R14)(CX*1)
 	SUBQ $59, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, DI
 	CMPQ DI, R11
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -15767,7 +15767,7 @@ l3:
 	VPAND Y8, Y2, Y8
 	VPOR Y7, Y6, Y6
 	VPOR Y9, Y8, Y7
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VSHUFPS $136, Y7, Y6, Y6
 	VPACKSSDW Y6, Y6, Y6
 	VPACKSSWB Y6, Y6, Y6
@@ -15777,7 +15777,7 @@ l3:
 	VPCMPEQB Y4, Y6, Y6
 	VPXOR Y5, Y6, Y6
 	MOVQ BX, CX
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JLS l13
@@ -15789,11 +15789,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, DI
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, DI
 	CMPQ DI, BX
 	JGE l17
@@ -15816,10 +15816,10 @@ l5:
 	SETEQ R15
 	ANDL R8, R15
 	ORL R15, CX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R14, CX
 	MOVQ DI, R15
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R15
 	SHLXL R15, R11, R15
 	ORL SI, R15
@@ -15829,7 +15829,7 @@ l5:
 	CMPQ DI, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ p1+8(FP), BX
 	JLS l14
@@ -15933,12 +15933,12 @@ TEXT ·lanes_markPairs_int64_AVX512(SB), NOSPLIT, $184-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
 	JNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R9
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -15963,7 +15963,7 @@ TEXT ·lanes_markPairs_int64_AVX512(SB), NOSPLIT, $184-72
 	MOVQ R8, R12
 	SETCC R12
 	MOVQ R12, R13
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R13
 	KMOVQ R13, K1
 	KMOVQ K1, 24(SP)
@@ -15984,7 +15984,7 @@ TEXT ·lanes_markPairs_int64_AVX512(SB), NOSPLIT, $184-72
 	SETEQ R14
 	MOVQ R14, 40(SP)
 	MOVQ R14, R15
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R15
 	TESTQ R9, R9
 	JLE l16
@@ -15994,44 +15994,44 @@ TEXT ·lanes_markPairs_int64_AVX512(SB), NOSPLIT, $184-72
 	PCALIGN $32
 l1:
 	MOVQ R8, CX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JCS l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R10)(R8*8), Z1
 	// order.go:37: return T(int64(x) ^ int64(bits))
 	VPXORQ Z1, Z0, Z2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(R10)(R8*8), Z3
 	// order.go:37
 	VPXORQ Z3, Z0, Z4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 128(R10)(R8*8), Z5
 	// order.go:37
 	VPXORQ Z5, Z0, Z6
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 192(R10)(R8*8), Z7
 	// order.go:37
 	VPXORQ Z7, Z0, Z8
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (DI)(R8*8), Z9
 	// order.go:37
 	VPXORQ Z9, Z0, Z10
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 64(DI)(R8*8), Z11
 	// order.go:37
 	VPXORQ Z11, Z0, Z12
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 128(DI)(R8*8), Z13
 	// order.go:37
 	VPXORQ Z13, Z0, Z14
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 192(DI)(R8*8), Z15
 	// order.go:37
 	VPXORQ Z15, Z0, Z16
 	KMOVQ 24(SP), K1
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPCMPQ $1, Z10, Z2, K1, K2
 	VPCMPQ $1, Z12, Z4, K1, K3
 	VPCMPQ $1, Z14, Z6, K1, K4
@@ -16048,11 +16048,11 @@ l1:
 	KMOVQ 48(SP), K4
 	KORB K4, K6, K4
 	MOVQ SI, DX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ CX, DX
 	CMPQ DX, $3
 	JLS l12
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVB K2, DX
 	KMOVB K1, AX
 	SHLQ $8, AX
@@ -16063,19 +16063,19 @@ l1:
 	KMOVB K4, AX
 	SHLQ $24, AX
 	ORQ AX, DX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R15, DX
 	MOVL DX, (R14)(CX*1)
 	SUBQ $59, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R8
 	CMPQ R8, R9
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R9
 	ADDQ $-7, R9
@@ -16092,11 +16092,11 @@ l3:
 	VPCMPQ $1, Z5, Z3, K1, K3
 	VPCMPQ $0, Z4, Z2, K2, K4
 	KORB K3, K4, K3
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K3, X2
 	VPTESTMB Y2, Y1, K3
 	MOVQ BX, CX
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JLS l13
@@ -16108,11 +16108,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, R8
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R8
 	CMPQ R8, BX
 	JGE l17
@@ -16136,10 +16136,10 @@ l5:
 	SETEQ R15
 	ANDL R13, R15
 	ORL R15, CX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R14, CX
 	MOVQ R8, R15
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R15
 	SHLXL R15, R9, R15
 	ORL SI, R15
@@ -16149,7 +16149,7 @@ l5:
 	CMPQ R8, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ p1+8(FP), BX
 	JLS l14
@@ -16249,7 +16249,7 @@ TEXT ·lanes_markPairs_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
@@ -16259,7 +16259,7 @@ TEXT ·lanes_markPairs_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVL $0, R9
 	SETCC R9
 	MOVQ R9, DI
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ DI
 	VMOVD DI, X0
 	VPBROADCASTD X0, Y0
@@ -16274,7 +16274,7 @@ TEXT ·lanes_markPairs_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NEGQ R8
 	VMOVD R8, X1
 	VPBROADCASTD X1, Y1
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R10
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -16291,7 +16291,7 @@ TEXT ·lanes_markPairs_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVL $0, R12
 	SETEQ R12
 	MOVQ R12, R13
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R13
 	TESTQ R10, R10
 	JLE l16
@@ -16303,7 +16303,7 @@ TEXT ·lanes_markPairs_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	PCALIGN $32
 l1:
 	MOVQ R15, DX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, DX
 	CMPQ SI, DX
 	JCS l11
@@ -16311,70 +16311,70 @@ l1:
 	SUBQ DX, AX
 	CMPQ AX, $3
 	JLS l12
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS 96(R11)(R15*4), Y3
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS 96(R8)(R15*4), Y4
 	// order.go:59: return x < y
 	VCMPPS $1, Y3, Y4, Y5
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPAND Y5, Y0, Y5
 	VCMPPS $0, Y3, Y4, Y3
 	VPAND Y3, Y1, Y3
 	VPOR Y5, Y3, Y3
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 64(R11)(R15*4), Y4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(R8)(R15*4), Y5
 	// order.go:59
 	VCMPPS $1, Y4, Y5, Y6
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y6, Y0, Y6
 	VCMPPS $0, Y4, Y5, Y4
 	VPAND Y4, Y1, Y4
 	VPOR Y6, Y4, Y4
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VPACKSSDW Y3, Y4, Y3
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 32(R11)(R15*4), Y4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(R8)(R15*4), Y5
 	// order.go:59
 	VCMPPS $1, Y4, Y5, Y6
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y6, Y0, Y6
 	VCMPPS $0, Y4, Y5, Y4
 	VPAND Y4, Y1, Y4
 	VPOR Y6, Y4, Y4
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS (R11)(R15*4), Y5
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS (R8)(R15*4), Y6
 	// order.go:59
 	VCMPPS $1, Y5, Y6, Y7
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y7, Y0, Y7
 	VCMPPS $0, Y5, Y6, Y5
 	VPAND Y5, Y1, Y5
 	VPOR Y7, Y5, Y5
-	// bitmap.go:98
+	// bitmap.go:99
 	VPACKSSDW Y4, Y5, Y4
 	VPACKSSWB Y3, Y4, Y3
 	VPERMD Y3, Y2, Y3
 	VPMOVMSKB Y3, AX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R13, AX
 	MOVL AX, (CX)(DX*1)
 	SUBQ $33, R14
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R15
 	CMPQ R15, R10
 	JLT l1
 l2:
 	MOVQ BX, R10
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, R10
 	LEAQ -7(BX), R14
 	CMPQ R10, R14
@@ -16390,7 +16390,7 @@ l3:
 	VCMPPS $0, Y5, Y6, Y5
 	VPAND Y5, Y1, Y5
 	VPOR Y7, Y5, Y5
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VEXTRACTI128 $1, Y5, X6
 	VPACKSSDW X6, X5, X5
 	VPACKSSWB X5, X5, X5
@@ -16398,7 +16398,7 @@ l3:
 	VPCMPEQB Y3, Y5, Y5
 	VPXOR Y4, Y5, Y5
 	MOVQ R10, R15
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R15
 	CMPQ SI, R15
 	JLS l13
@@ -16409,11 +16409,11 @@ l3:
 	CMPQ R10, R14
 	JLT l3
 l4:
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l17
@@ -16433,10 +16433,10 @@ l5:
 	CMOVQPS R14, AX
 	ANDL DI, AX
 	ORL AX, DX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R12, DX
 	MOVQ R10, AX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, AX
 	SHLXL AX, R15, AX
 	ORL R13, AX
@@ -16446,7 +16446,7 @@ l5:
 	CMPQ R10, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ SI, BX
 	JLS l14
@@ -16558,12 +16558,12 @@ TEXT ·lanes_markPairs_float32_AVX512(SB), NOSPLIT, $120-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
 	JNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R9
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -16580,7 +16580,7 @@ TEXT ·lanes_markPairs_float32_AVX512(SB), NOSPLIT, $120-72
 	MOVL $0, R11
 	SETCC R11
 	MOVQ R11, R12
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R12
 	KMOVQ R12, K1
 	CMPB SI, $2
@@ -16600,7 +16600,7 @@ TEXT ·lanes_markPairs_float32_AVX512(SB), NOSPLIT, $120-72
 	SETEQ R14
 	MOVQ R14, 32(SP)
 	MOVQ R14, R15
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R15
 	TESTQ R9, R9
 	JLE l16
@@ -16611,49 +16611,49 @@ TEXT ·lanes_markPairs_float32_AVX512(SB), NOSPLIT, $120-72
 	PCALIGN $32
 l1:
 	MOVQ R14, CX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JCS l11
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (R10)(R14*4), Z0
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R14*4), Z1
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VCMPPS $1, Z0, Z1, K1, K3
-	// bitmap.go:58
-	VMOVUPS 64(R10)(R14*4), Z2
-	// bitmap.go:54
-	VMOVUPS 64(DI)(R14*4), Z3
 	// bitmap.go:59
+	VMOVUPS 64(R10)(R14*4), Z2
+	// bitmap.go:55
+	VMOVUPS 64(DI)(R14*4), Z3
+	// bitmap.go:60
 	VCMPPS $1, Z2, Z3, K1, K4
 	VCMPPS $0, Z0, Z1, K2, K5
 	VCMPPS $0, Z2, Z3, K2, K6
 	KORW K3, K5, K3
 	KORW K4, K6, K4
 	MOVQ SI, DX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ CX, DX
 	CMPQ DX, $3
 	JLS l12
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVW K3, DX
 	KMOVW K4, AX
 	SHLQ $16, AX
 	ORQ AX, DX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R15, DX
 	MOVL DX, (R8)(CX*1)
 	SUBQ $33, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R14
 	CMPQ R14, R9
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R9
 	ADDQ $-7, R9
@@ -16668,11 +16668,11 @@ l3:
 	VCMPPS $1, Y1, Y2, K1, K3
 	VCMPPS $0, Y1, Y2, K2, K4
 	KORB K3, K4, K3
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K3, X1
 	VPTESTMB Y1, Y0, K3
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ SI, R12
 	JLS l13
@@ -16684,11 +16684,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, R9
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R9
 	CMPQ R9, BX
 	JGE l17
@@ -16711,10 +16711,10 @@ l5:
 	CMOVQPS R13, AX
 	ANDL R15, AX
 	ORL AX, DX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL CX, DX
 	MOVQ R9, AX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, AX
 	SHLXL AX, R14, AX
 	ORL R12, AX
@@ -16724,7 +16724,7 @@ l5:
 	CMPQ R9, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ SI, BX
 	JLS l14
@@ -16829,7 +16829,7 @@ TEXT ·lanes_markPairs_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
@@ -16839,7 +16839,7 @@ TEXT ·lanes_markPairs_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVL $0, R9
 	SETCC R9
 	MOVQ R9, DI
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ DI
 	VMOVQ DI, X0
 	VPBROADCASTQ X0, Y0
@@ -16854,7 +16854,7 @@ TEXT ·lanes_markPairs_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	NEGQ R8
 	VMOVQ R8, X1
 	VPBROADCASTQ X1, Y1
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R10
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -16871,7 +16871,7 @@ TEXT ·lanes_markPairs_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	MOVL $0, R12
 	SETEQ R12
 	MOVQ R12, R13
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R13
 	TESTQ R10, R10
 	JLE l16
@@ -16882,7 +16882,7 @@ TEXT ·lanes_markPairs_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-72
 	PCALIGN $32
 l1:
 	MOVQ R14, CX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JCS l11
@@ -16890,137 +16890,137 @@ l1:
 	SUBQ CX, DX
 	CMPQ DX, $3
 	JLS l12
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (R11)(R14*8), Y2
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R8)(R14*8), Y3
 	// order.go:59: return x < y
 	VCMPPD $1, Y2, Y3, Y4
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VPAND Y4, Y0, Y4
 	VCMPPD $0, Y2, Y3, Y2
 	VPAND Y2, Y1, Y2
 	VPOR Y4, Y2, Y2
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VMOVMSKPD Y2, DX
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 32(R11)(R14*8), Y2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(R8)(R14*8), Y3
 	// order.go:59
 	VCMPPD $1, Y2, Y3, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y0, Y4
 	VCMPPD $0, Y2, Y3, Y2
 	VPAND Y2, Y1, Y2
 	VPOR Y4, Y2, Y2
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y2, AX
 	SHLQ $4, AX
 	ORQ AX, DX
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 64(R11)(R14*8), Y2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(R8)(R14*8), Y3
 	// order.go:59
 	VCMPPD $1, Y2, Y3, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y0, Y4
 	VCMPPD $0, Y2, Y3, Y2
 	VPAND Y2, Y1, Y2
 	VPOR Y4, Y2, Y2
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y2, AX
 	SHLQ $8, AX
 	ORQ AX, DX
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 96(R11)(R14*8), Y2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 96(R8)(R14*8), Y3
 	// order.go:59
 	VCMPPD $1, Y2, Y3, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y0, Y4
 	VCMPPD $0, Y2, Y3, Y2
 	VPAND Y2, Y1, Y2
 	VPOR Y4, Y2, Y2
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y2, AX
 	SHLQ $12, AX
 	ORQ AX, DX
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 128(R11)(R14*8), Y2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 128(R8)(R14*8), Y3
 	// order.go:59
 	VCMPPD $1, Y2, Y3, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y0, Y4
 	VCMPPD $0, Y2, Y3, Y2
 	VPAND Y2, Y1, Y2
 	VPOR Y4, Y2, Y2
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y2, AX
 	SHLQ $16, AX
 	ORQ AX, DX
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 160(R11)(R14*8), Y2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 160(R8)(R14*8), Y3
 	// order.go:59
 	VCMPPD $1, Y2, Y3, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y0, Y4
 	VCMPPD $0, Y2, Y3, Y2
 	VPAND Y2, Y1, Y2
 	VPOR Y4, Y2, Y2
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y2, AX
 	SHLQ $20, AX
 	ORQ AX, DX
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 192(R11)(R14*8), Y2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 192(R8)(R14*8), Y3
 	// order.go:59
 	VCMPPD $1, Y2, Y3, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y0, Y4
 	VCMPPD $0, Y2, Y3, Y2
 	VPAND Y2, Y1, Y2
 	VPOR Y4, Y2, Y2
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y2, AX
 	SHLQ $24, AX
 	ORQ AX, DX
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 224(R11)(R14*8), Y2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 224(R8)(R14*8), Y3
 	// order.go:59
 	VCMPPD $1, Y2, Y3, Y4
-	// bitmap.go:59
+	// bitmap.go:60
 	VPAND Y4, Y0, Y4
 	VCMPPD $0, Y2, Y3, Y2
 	VPAND Y2, Y1, Y2
 	VPOR Y4, Y2, Y2
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y2, AX
 	SHLQ $28, AX
 	ORQ AX, DX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R13, DX
 	MOVL DX, (R15)(CX*1)
 	SUBQ $41, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R14
 	CMPQ R14, R10
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R10
 	ADDQ $-7, R10
@@ -17044,7 +17044,7 @@ l3:
 	VPAND Y6, Y1, Y6
 	VPOR Y7, Y5, Y5
 	VPOR Y10, Y6, Y6
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VSHUFPS $136, Y6, Y5, Y5
 	VPACKSSDW Y5, Y5, Y5
 	VPACKSSWB Y5, Y5, Y5
@@ -17054,7 +17054,7 @@ l3:
 	VPCMPEQB Y3, Y5, Y5
 	VPXOR Y4, Y5, Y5
 	MOVQ BX, R14
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R14
 	CMPQ SI, R14
 	JLS l13
@@ -17066,11 +17066,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l17
@@ -17090,10 +17090,10 @@ l5:
 	CMOVQPS R14, AX
 	ANDL DI, AX
 	ORL AX, DX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R12, DX
 	MOVQ R10, AX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, AX
 	SHLXL AX, CX, AX
 	ORL R13, AX
@@ -17103,7 +17103,7 @@ l5:
 	CMPQ R10, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ SI, BX
 	JLS l14
@@ -17212,12 +17212,12 @@ TEXT ·lanes_markPairs_float64_AVX512(SB), NOSPLIT, $112-72
 	MOVBLZX p6+48(FP), SI
 	CMPB SI, $5
 	JHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	LEAQ 7(BX), R8
 	SHRQ $3, R8
 	CMPQ R8, p1+8(FP)
 	JNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	LEAQ -31(BX), R9
 	// bitmap.go:32: if c >= Greater {
 	CMPB SI, $4
@@ -17234,7 +17234,7 @@ TEXT ·lanes_markPairs_float64_AVX512(SB), NOSPLIT, $112-72
 	MOVL $0, R11
 	SETCC R11
 	MOVQ R11, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEGQ R8
 	KMOVQ R8, K1
 	KMOVQ K1, 24(SP)
@@ -17254,7 +17254,7 @@ TEXT ·lanes_markPairs_float64_AVX512(SB), NOSPLIT, $112-72
 	MOVL $0, R12
 	SETEQ R12
 	MOVQ R12, R13
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R13
 	TESTQ R9, R9
 	JLE l16
@@ -17265,34 +17265,34 @@ TEXT ·lanes_markPairs_float64_AVX512(SB), NOSPLIT, $112-72
 	PCALIGN $32
 l1:
 	MOVQ R14, CX
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, CX
 	CMPQ SI, CX
 	JCS l11
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	VMOVUPS (R10)(R14*8), Z0
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R14*8), Z1
 	KMOVQ 24(SP), K1
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	VCMPPD $1, Z0, Z1, K1, K2
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 64(R10)(R14*8), Z2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R14*8), Z3
-	// bitmap.go:59
+	// bitmap.go:60
 	VCMPPD $1, Z2, Z3, K1, K3
-	// bitmap.go:58
+	// bitmap.go:59
 	VMOVUPS 128(R10)(R14*8), Z4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 128(DI)(R14*8), Z5
-	// bitmap.go:59
+	// bitmap.go:60
 	VCMPPD $1, Z4, Z5, K1, K4
-	// bitmap.go:58
-	VMOVUPS 192(R10)(R14*8), Z6
-	// bitmap.go:54
-	VMOVUPS 192(DI)(R14*8), Z7
 	// bitmap.go:59
+	VMOVUPS 192(R10)(R14*8), Z6
+	// bitmap.go:55
+	VMOVUPS 192(DI)(R14*8), Z7
+	// bitmap.go:60
 	VCMPPD $1, Z6, Z7, K1, K5
 	KMOVQ 32(SP), K6
 	VCMPPD $0, Z0, Z1, K6, K7
@@ -17306,11 +17306,11 @@ l1:
 	KMOVQ 40(SP), K4
 	KORB K4, K6, K4
 	MOVQ SI, DX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ CX, DX
 	CMPQ DX, $3
 	JLS l12
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVB K2, DX
 	KMOVB K1, AX
 	SHLQ $8, AX
@@ -17321,19 +17321,19 @@ l1:
 	KMOVB K4, AX
 	SHLQ $24, AX
 	ORQ AX, DX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R13, DX
 	MOVL DX, (R15)(CX*1)
 	SUBQ $41, BX
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R14
 	CMPQ R14, R9
 	JLT l1
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R9
 	ADDQ $-7, R9
@@ -17348,11 +17348,11 @@ l3:
 	VCMPPD $1, Z1, Z2, K1, K3
 	VCMPPD $0, Z1, Z2, K2, K4
 	KORB K3, K4, K3
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K3, X1
 	VPTESTMB Y1, Y0, K3
 	MOVQ BX, R14
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R14
 	CMPQ SI, R14
 	JLS l13
@@ -17364,11 +17364,11 @@ l3:
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l7
 	MOVQ BX, R9
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R9
 	CMPQ R9, BX
 	JGE l17
@@ -17389,10 +17389,10 @@ l5:
 	CMOVQPS R14, AX
 	ANDL R8, AX
 	ORL AX, DX
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL R12, DX
 	MOVQ R9, AX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, AX
 	SHLXL AX, CX, AX
 	ORL R13, AX
@@ -17402,7 +17402,7 @@ l5:
 	CMPQ R9, BX
 	JLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ SI, BX
 	JLS l14
@@ -17540,7 +17540,7 @@ l1:
 	ANDL BX, SI
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
@@ -17552,10 +17552,10 @@ l2:
 	VMOVD R9, X2
 	VPBROADCASTB X2, Y3
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	MOVQ SI, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R10
 	TESTQ BX, BX
 	JLE l17
@@ -17567,30 +17567,30 @@ l2:
 	PCALIGN $32
 l3:
 	MOVQ R12, R15
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R15
 	CMPQ DI, R15
 	JCS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R13)(R12*1), Y4
 	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	VPSUBB Y1, Y4, Y4
 	VPMINUB Y3, Y4, Y5
 	VPCMPEQB Y4, Y5, Y4
 	MOVQ DI, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R15, CX
 	CMPQ CX, $3
 	JLS l13
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VPMOVMSKB Y4, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R10, CX
 	MOVL CX, (R14)(R15*1)
 	SUBQ $18, R11
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R12
 	CMPQ R12, BX
 	JLT l3
@@ -17598,7 +17598,7 @@ l4:
 	VPBROADCASTB X0, X0
 	VPBROADCASTB X2, X1
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -17616,7 +17616,7 @@ l5:
 	VPCMPEQB Y3, Y5, Y5
 	VPXOR Y4, Y5, Y5
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ DI, R12
 	JLS l14
@@ -17628,11 +17628,11 @@ l5:
 	JLT l5
 l6:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l9
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l18
@@ -17644,10 +17644,10 @@ l7:
 	CMPB R15, R9
 	MOVL $0, R15
 	SETLS R15
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R15
 	MOVQ R10, CX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, CX
 	SHLXL CX, R12, CX
 	ORL R11, CX
@@ -17657,7 +17657,7 @@ l7:
 	CMPQ R10, BX
 	JLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ DI, BX
 	JLS l15
@@ -17801,20 +17801,20 @@ l1:
 	ANDL BX, SI
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
 	JNE l11
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	VPBROADCASTB R8, Y0
 	SUBL R8, R9
 	VPBROADCASTB R9, Y1
 	MOVQ SI, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R10
 	TESTQ BX, BX
 	JLE l17
@@ -17826,35 +17826,35 @@ l2:
 	PCALIGN $32
 l3:
 	MOVQ R12, R15
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R15
 	CMPQ DI, R15
 	JCS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R13)(R12*1), Y2
 	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	VPSUBB Y0, Y2, Y2
 	VPCMPUB $2, Y1, Y2, K1
 	MOVQ DI, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R15, CX
 	CMPQ CX, $3
 	JLS l13
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVD K1, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R10, CX
 	MOVL CX, (R14)(R15*1)
 	SUBQ $18, R11
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R12
 	CMPQ R12, BX
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -17867,11 +17867,11 @@ l5:
 	VMOVSD (R13)(BX*1), X3
 	VPSUBB X0, X3, X3
 	VPCMPUB $2, X1, X3, K1
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K1, X3
 	VPTESTMB Y3, Y2, K1
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ DI, R12
 	JLS l14
@@ -17883,11 +17883,11 @@ l5:
 	JLT l5
 l6:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l9
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l18
@@ -17899,10 +17899,10 @@ l7:
 	CMPB R15, R9
 	MOVL $0, R15
 	SETLS R15
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R15
 	MOVQ R10, CX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, CX
 	SHLXL CX, R12, CX
 	ORL R11, CX
@@ -17912,7 +17912,7 @@ l7:
 	CMPQ R10, BX
 	JLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ DI, BX
 	JLS l15
@@ -18052,7 +18052,7 @@ l1:
 	ANDL BX, SI
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
@@ -18064,10 +18064,10 @@ l2:
 	VMOVD R9, X2
 	VPBROADCASTW X2, Y3
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	MOVQ SI, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R10
 	TESTQ BX, BX
 	JLE l17
@@ -18079,15 +18079,15 @@ l2:
 	PCALIGN $32
 l3:
 	MOVQ R12, R15
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R15
 	CMPQ R13, R15
 	JCS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R12*2), Y4
 	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
 	VPSUBW Y1, Y4, Y4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(DI)(R12*2), Y5
 	// compare.go:93
 	VPSUBW Y1, Y5, Y5
@@ -18095,23 +18095,23 @@ l3:
 	VPCMPEQW Y4, Y6, Y4
 	VPMINUW Y3, Y5, Y6
 	VPCMPEQW Y5, Y6, Y5
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VPACKSSWB Y5, Y4, Y4
 	VPERMQ $216, Y4, Y4
 	MOVQ R13, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R15, CX
 	CMPQ CX, $3
 	JLS l13
-	// bitmap.go:98
+	// bitmap.go:99
 	VPMOVMSKB Y4, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R10, CX
 	MOVL CX, (R14)(R15*1)
 	SUBQ $21, R11
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R12
 	CMPQ R12, BX
 	JLT l3
@@ -18119,7 +18119,7 @@ l4:
 	VPBROADCASTW X0, X0
 	VPBROADCASTW X2, X1
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -18134,13 +18134,13 @@ l5:
 	VPSUBW X0, X6, X6
 	VPMINUW X1, X6, X7
 	VPCMPEQW X6, X7, X6
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPSHUFB X2, X6, X6
 	VPAND Y6, Y3, Y6
 	VPCMPEQB Y4, Y6, Y6
 	VPXOR Y5, Y6, Y6
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ R13, R12
 	JLS l14
@@ -18152,11 +18152,11 @@ l5:
 	JLT l5
 l6:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l9
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l18
@@ -18168,10 +18168,10 @@ l7:
 	CMPW R15, R9
 	MOVL $0, R15
 	SETLS R15
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R15
 	MOVQ R10, CX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, CX
 	SHLXL CX, R12, CX
 	ORL R11, CX
@@ -18181,7 +18181,7 @@ l7:
 	CMPQ R10, BX
 	JLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R13, BX
 	JLS l15
@@ -18326,20 +18326,20 @@ l1:
 	ANDL BX, SI
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
 	JNE l11
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
 	VPBROADCASTW R8, Z0
 	SUBL R8, R9
 	VPBROADCASTW R9, Z1
 	MOVQ SI, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R10
 	TESTQ BX, BX
 	JLE l17
@@ -18351,35 +18351,35 @@ l2:
 	PCALIGN $32
 l3:
 	MOVQ R12, R15
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R15
 	CMPQ DI, R15
 	JCS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (R13)(R12*2), Z2
 	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
 	VPSUBW Z0, Z2, Z2
 	VPCMPUW $2, Z1, Z2, K1
 	MOVQ DI, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R15, CX
 	CMPQ CX, $3
 	JLS l13
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVD K1, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R10, CX
 	MOVL CX, (R14)(R15*1)
 	SUBQ $21, R11
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R12
 	CMPQ R12, BX
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -18392,11 +18392,11 @@ l5:
 	VMOVUPS (R13)(BX*2), X3
 	VPSUBW X0, X3, X3
 	VPCMPUW $2, X1, X3, K1
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K1, X3
 	VPTESTMB Y3, Y2, K1
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ DI, R12
 	JLS l14
@@ -18408,11 +18408,11 @@ l5:
 	JLT l5
 l6:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l9
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l18
@@ -18424,10 +18424,10 @@ l7:
 	CMPW R15, R9
 	MOVL $0, R15
 	SETLS R15
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R15
 	MOVQ R10, CX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, CX
 	SHLXL CX, R12, CX
 	ORL R11, CX
@@ -18437,7 +18437,7 @@ l7:
 	CMPQ R10, BX
 	JLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ DI, BX
 	JLS l15
@@ -18577,7 +18577,7 @@ l1:
 	ANDL BX, SI
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
@@ -18589,10 +18589,10 @@ l2:
 	VMOVD R9, X1
 	VPBROADCASTD X1, Y1
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	MOVQ SI, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R10
 	TESTQ BX, BX
 	JLE l17
@@ -18605,23 +18605,23 @@ l2:
 	PCALIGN $32
 l3:
 	MOVQ R12, R15
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R15
 	CMPQ R13, R15
 	JCS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R12*4), Y3
 	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	VPSUBD Y0, Y3, Y3
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(DI)(R12*4), Y4
 	// compare.go:95
 	VPSUBD Y0, Y4, Y4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R12*4), Y5
 	// compare.go:95
 	VPSUBD Y0, Y5, Y5
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 96(DI)(R12*4), Y6
 	// compare.go:95
 	VPSUBD Y0, Y6, Y6
@@ -18633,31 +18633,31 @@ l3:
 	VPCMPEQD Y5, Y7, Y5
 	VPMINUD Y1, Y6, Y7
 	VPCMPEQD Y6, Y7, Y6
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSDW Y6, Y5, Y4
 	VPACKSSWB Y4, Y3, Y3
 	VPERMD Y3, Y2, Y3
 	MOVQ R13, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R15, CX
 	CMPQ CX, $3
 	JLS l13
-	// bitmap.go:98
+	// bitmap.go:99
 	VPMOVMSKB Y3, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R10, CX
 	MOVL CX, (R14)(R15*1)
 	SUBQ $25, R11
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R12
 	CMPQ R12, BX
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -18671,7 +18671,7 @@ l5:
 	VPSUBD Y0, Y5, Y5
 	VPMINUD Y1, Y5, Y6
 	VPCMPEQD Y5, Y6, Y5
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VEXTRACTI128 $1, Y5, X6
 	VPACKSSDW X6, X5, X5
 	VPACKSSWB X5, X5, X5
@@ -18679,7 +18679,7 @@ l5:
 	VPCMPEQB Y3, Y5, Y5
 	VPXOR Y4, Y5, Y5
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ R13, R12
 	JLS l14
@@ -18691,11 +18691,11 @@ l5:
 	JLT l5
 l6:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l9
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l18
@@ -18707,10 +18707,10 @@ l7:
 	CMPL R15, R9
 	MOVL $0, R15
 	SETLS R15
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R15
 	MOVQ R10, CX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, CX
 	SHLXL CX, R12, CX
 	ORL R11, CX
@@ -18720,7 +18720,7 @@ l7:
 	CMPQ R10, BX
 	JLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R13, BX
 	JLS l15
@@ -18862,20 +18862,20 @@ l1:
 	ANDL BX, SI
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
 	JNE l11
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	VPBROADCASTD R8, Z0
 	SUBL R8, R9
 	VPBROADCASTD R9, Z1
 	MOVQ SI, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R10
 	TESTQ BX, BX
 	JLE l17
@@ -18887,43 +18887,43 @@ l2:
 	PCALIGN $32
 l3:
 	MOVQ R12, R15
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R15
 	CMPQ R13, R15
 	JCS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R12*4), Z2
 	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	VPSUBD Z0, Z2, Z2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R12*4), Z3
 	// compare.go:95
 	VPSUBD Z0, Z3, Z3
 	VPCMPUD $2, Z1, Z2, K1
 	VPCMPUD $2, Z1, Z3, K2
 	MOVQ R13, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R15, CX
 	CMPQ CX, $3
 	JLS l13
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVW K1, CX
 	KMOVW K2, DX
 	SHLQ $16, DX
 	ORQ DX, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R10, CX
 	MOVL CX, (R14)(R15*1)
 	SUBQ $25, R11
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R12
 	CMPQ R12, BX
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -18936,11 +18936,11 @@ l5:
 	VMOVUPS (DI)(BX*4), Y3
 	VPSUBD Y0, Y3, Y3
 	VPCMPUD $2, Y1, Y3, K1
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K1, X3
 	VPTESTMB Y3, Y2, K1
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ R13, R12
 	JLS l14
@@ -18952,11 +18952,11 @@ l5:
 	JLT l5
 l6:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l9
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l18
@@ -18968,10 +18968,10 @@ l7:
 	CMPL R15, R9
 	MOVL $0, R15
 	SETLS R15
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R15
 	MOVQ R10, CX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, CX
 	SHLXL CX, R12, CX
 	ORL R11, CX
@@ -18981,7 +18981,7 @@ l7:
 	CMPQ R10, BX
 	JLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R13, BX
 	JLS l15
@@ -19122,7 +19122,7 @@ l1:
 	ANDL BX, SI
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
@@ -19135,10 +19135,10 @@ l2:
 	VPBROADCASTQ X1, Y1
 	VPXOR c6b1b89bd8bab<>(SB), Y1, Y1
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	MOVQ SI, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R10
 	TESTQ BX, BX
 	JLE l17
@@ -19152,39 +19152,39 @@ l2:
 	PCALIGN $32
 l3:
 	MOVQ R12, R15
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R15
 	CMPQ R13, R15
 	JCS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R12*8), Y4
 	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	VPSUBQ Y0, Y4, Y4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(DI)(R12*8), Y5
 	// compare.go:97
 	VPSUBQ Y0, Y5, Y5
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R12*8), Y6
 	// compare.go:97
 	VPSUBQ Y0, Y6, Y6
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 96(DI)(R12*8), Y7
 	// compare.go:97
 	VPSUBQ Y0, Y7, Y7
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 128(DI)(R12*8), Y8
 	// compare.go:97
 	VPSUBQ Y0, Y8, Y8
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 160(DI)(R12*8), Y9
 	// compare.go:97
 	VPSUBQ Y0, Y9, Y9
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 192(DI)(R12*8), Y10
 	// compare.go:97
 	VPSUBQ Y0, Y10, Y10
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 224(DI)(R12*8), Y11
 	// compare.go:97
 	VPSUBQ Y0, Y11, Y11
@@ -19213,11 +19213,11 @@ l3:
 	VPCMPGTQ Y1, Y11, Y11
 	VPXOR Y3, Y11, Y11
 	MOVQ R13, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R15, CX
 	CMPQ CX, $3
 	JLS l13
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VMOVMSKPD Y4, CX
 	VMOVMSKPD Y5, DX
 	SHLQ $4, DX
@@ -19240,19 +19240,19 @@ l3:
 	VMOVMSKPD Y11, DX
 	SHLQ $28, DX
 	ORQ DX, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R10, CX
 	MOVL CX, (R14)(R15*1)
 	SUBQ $33, R11
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R12
 	CMPQ R12, BX
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -19271,7 +19271,7 @@ l5:
 	VPXOR Y7, Y2, Y7
 	VPCMPGTQ Y1, Y7, Y7
 	VPXOR Y3, Y7, Y7
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VSHUFPS $136, Y7, Y6, Y6
 	VPACKSSDW Y6, Y6, Y6
 	VPACKSSWB Y6, Y6, Y6
@@ -19281,7 +19281,7 @@ l5:
 	VPCMPEQB Y5, Y6, Y6
 	VPXOR Y3, Y6, Y6
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ R13, R12
 	JLS l14
@@ -19293,11 +19293,11 @@ l5:
 	JLT l5
 l6:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l9
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l18
@@ -19309,10 +19309,10 @@ l7:
 	CMPQ R15, R9
 	MOVL $0, R15
 	SETLS R15
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R15
 	MOVQ R10, CX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, CX
 	SHLXL CX, R12, CX
 	ORL R11, CX
@@ -19322,7 +19322,7 @@ l7:
 	CMPQ R10, BX
 	JLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R13, BX
 	JLS l15
@@ -19467,20 +19467,20 @@ l1:
 	ANDL BX, SI
 l2:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
 	JNE l11
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	VPBROADCASTQ R8, Z0
 	SUBQ R8, R9
 	VPBROADCASTQ R9, Z1
 	MOVQ SI, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R10
 	TESTQ BX, BX
 	JLE l17
@@ -19492,23 +19492,23 @@ l2:
 	PCALIGN $32
 l3:
 	MOVQ R12, R15
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R15
 	CMPQ R13, R15
 	JCS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R12*8), Z2
 	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	VPSUBQ Z0, Z2, Z2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R12*8), Z3
 	// compare.go:97
 	VPSUBQ Z0, Z3, Z3
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 128(DI)(R12*8), Z4
 	// compare.go:97
 	VPSUBQ Z0, Z4, Z4
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 192(DI)(R12*8), Z5
 	// compare.go:97
 	VPSUBQ Z0, Z5, Z5
@@ -19517,11 +19517,11 @@ l3:
 	VPCMPUQ $2, Z1, Z4, K3
 	VPCMPUQ $2, Z1, Z5, K4
 	MOVQ R13, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R15, CX
 	CMPQ CX, $3
 	JLS l13
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVB K1, CX
 	KMOVB K2, DX
 	SHLQ $8, DX
@@ -19532,19 +19532,19 @@ l3:
 	KMOVB K4, DX
 	SHLQ $24, DX
 	ORQ DX, CX
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R10, CX
 	MOVL CX, (R14)(R15*1)
 	SUBQ $33, R11
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R12
 	CMPQ R12, BX
 	JLT l3
 l4:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R11
 	ADDQ $-7, R11
@@ -19555,11 +19555,11 @@ l5:
 	VMOVUPS (DI)(BX*8), Z3
 	VPSUBQ Z0, Z3, Z3
 	VPCMPUQ $2, Z1, Z3, K1
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K1, X3
 	VPTESTMB Y3, Y2, K1
 	MOVQ BX, R12
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R12
 	CMPQ R13, R12
 	JLS l14
@@ -19571,11 +19571,11 @@ l5:
 	JLT l5
 l6:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l9
 	MOVQ BX, R10
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R10
 	CMPQ R10, BX
 	JGE l18
@@ -19587,10 +19587,10 @@ l7:
 	CMPQ R15, R9
 	MOVL $0, R15
 	SETLS R15
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R15
 	MOVQ R10, CX
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, CX
 	SHLXL CX, R12, CX
 	ORL R11, CX
@@ -19600,7 +19600,7 @@ l7:
 	CMPQ R10, BX
 	JLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R13, BX
 	JLS l15
@@ -19764,19 +19764,19 @@ l4:
 	XORL SI, SI
 l5:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
 	JNE l14
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	// compare.go:89: return lo <= v && v <= hi
 	VBROADCASTSS X0, Y2
 	VBROADCASTSS X1, Y3
 	MOVQ SI, R9
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R9
 	TESTQ BX, BX
 	JLE l20
@@ -19789,23 +19789,23 @@ l5:
 	PCALIGN $32
 l6:
 	MOVQ R11, R13
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l15
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R11*4), Y5
 	// compare.go:89: return lo <= v && v <= hi
 	VCMPPS $2, Y5, Y2, Y6
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(DI)(R11*4), Y7
 	// compare.go:89
 	VCMPPS $2, Y7, Y2, Y8
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R11*4), Y9
 	// compare.go:89
 	VCMPPS $2, Y9, Y2, Y10
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 96(DI)(R11*4), Y11
 	// compare.go:89
 	VCMPPS $2, Y11, Y2, Y12
@@ -19817,31 +19817,31 @@ l6:
 	VPAND Y8, Y7, Y6
 	VPAND Y10, Y9, Y7
 	VPAND Y12, Y11, Y8
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
 	VPACKSSWB Y6, Y5, Y5
 	VPERMD Y5, Y4, Y5
 	MOVQ R8, R14
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R13, R14
 	CMPQ R14, $3
 	JLS l16
-	// bitmap.go:98
+	// bitmap.go:99
 	VPMOVMSKB Y5, R14
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R9, R14
 	MOVL R14, (R12)(R13*1)
 	SUBQ $24, R10
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R11
 	CMPQ R11, BX
 	JLT l6
 l7:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R10
 	ADDQ $-7, R10
@@ -19855,7 +19855,7 @@ l8:
 	VCMPPS $2, Y7, Y2, Y8
 	VCMPPS $2, Y3, Y7, Y7
 	VPAND Y8, Y7, Y7
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VEXTRACTI128 $1, Y7, X8
 	VPACKSSDW X8, X7, X7
 	VPACKSSWB X7, X7, X7
@@ -19863,7 +19863,7 @@ l8:
 	VPCMPEQB Y5, Y7, Y7
 	VPXOR Y6, Y7, Y7
 	MOVQ BX, R11
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R11
 	CMPQ R8, R11
 	JLS l17
@@ -19875,11 +19875,11 @@ l8:
 	JLT l8
 l9:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l12
 	MOVQ BX, R9
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R9
 	CMPQ R9, BX
 	JGE l21
@@ -19894,10 +19894,10 @@ l10:
 	MOVL $0, R14
 	SETCC R14
 	ANDL R14, R13
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R13
 	MOVQ R9, R14
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R14
 	SHLXL R14, R11, R14
 	ORL R10, R14
@@ -19907,7 +19907,7 @@ l10:
 	CMPQ R9, BX
 	JLT l10
 l11:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R8, BX
 	JLS l18
@@ -20073,19 +20073,19 @@ l4:
 	XORL SI, SI
 l5:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
 	JNE l14
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	// compare.go:89: return lo <= v && v <= hi
 	VBROADCASTSS X1, Z2
 	VBROADCASTSS X0, Z3
 	MOVQ SI, R9
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R9
 	TESTQ BX, BX
 	JLE l20
@@ -20097,43 +20097,43 @@ l5:
 	PCALIGN $32
 l6:
 	MOVQ R11, R13
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l15
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R11*4), Z4
 	// compare.go:89: return lo <= v && v <= hi
 	VCMPPS $2, Z2, Z4, K1
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R11*4), Z5
 	// compare.go:89
 	VCMPPS $2, Z2, Z5, K2
 	VCMPPS $2, Z4, Z3, K1, K1
 	VCMPPS $2, Z5, Z3, K2, K2
 	MOVQ R8, R14
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R13, R14
 	CMPQ R14, $3
 	JLS l16
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVW K1, R14
 	KMOVW K2, R15
 	SHLQ $16, R15
 	ORQ R15, R14
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R9, R14
 	MOVL R14, (R12)(R13*1)
 	SUBQ $24, R10
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R11
 	CMPQ R11, BX
 	JLT l6
 l7:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R10
 	ADDQ $-7, R10
@@ -20146,11 +20146,11 @@ l8:
 	VMOVUPS (DI)(BX*4), Y5
 	VCMPPS $2, Y2, Y5, K1
 	VCMPPS $2, Y5, Y3, K1, K1
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K1, X5
 	VPTESTMB Y5, Y4, K1
 	MOVQ BX, R11
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R11
 	CMPQ R8, R11
 	JLS l17
@@ -20162,11 +20162,11 @@ l8:
 	JLT l8
 l9:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l12
 	MOVQ BX, R9
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R9
 	CMPQ R9, BX
 	JGE l21
@@ -20181,10 +20181,10 @@ l10:
 	MOVL $0, R14
 	SETCC R14
 	ANDL R14, R13
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R13
 	MOVQ R9, R14
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R14
 	SHLXL R14, R11, R14
 	ORL R10, R14
@@ -20194,7 +20194,7 @@ l10:
 	CMPQ R9, BX
 	JLT l10
 l11:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R8, BX
 	JLS l18
@@ -20359,19 +20359,19 @@ l4:
 	XORL SI, SI
 l5:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
 	JNE l14
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	// compare.go:89: return lo <= v && v <= hi
 	VPBROADCASTQ X0, Y2
 	VPBROADCASTQ X1, Y3
 	MOVQ SI, R9
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R9
 	TESTQ BX, BX
 	JLE l20
@@ -20383,7 +20383,7 @@ l5:
 	PCALIGN $32
 l6:
 	MOVQ R11, R13
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l15
@@ -20391,97 +20391,97 @@ l6:
 	SUBQ R13, R14
 	CMPQ R14, $3
 	JLS l16
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R11*8), Y4
 	// compare.go:89: return lo <= v && v <= hi
 	VCMPPD $2, Y4, Y2, Y5
 	VCMPPD $2, Y3, Y4, Y4
 	VPAND Y5, Y4, Y4
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	VMOVMSKPD Y4, R14
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 32(DI)(R11*8), Y4
 	// compare.go:89
 	VCMPPD $2, Y4, Y2, Y5
 	VCMPPD $2, Y3, Y4, Y4
 	VPAND Y5, Y4, Y4
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y4, R15
 	SHLQ $4, R15
 	ORQ R15, R14
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R11*8), Y4
 	// compare.go:89
 	VCMPPD $2, Y4, Y2, Y5
 	VCMPPD $2, Y3, Y4, Y4
 	VPAND Y5, Y4, Y4
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y4, R15
 	SHLQ $8, R15
 	ORQ R15, R14
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 96(DI)(R11*8), Y4
 	// compare.go:89
 	VCMPPD $2, Y4, Y2, Y5
 	VCMPPD $2, Y3, Y4, Y4
 	VPAND Y5, Y4, Y4
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y4, R15
 	SHLQ $12, R15
 	ORQ R15, R14
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 128(DI)(R11*8), Y4
 	// compare.go:89
 	VCMPPD $2, Y4, Y2, Y5
 	VCMPPD $2, Y3, Y4, Y4
 	VPAND Y5, Y4, Y4
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y4, R15
 	SHLQ $16, R15
 	ORQ R15, R14
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 160(DI)(R11*8), Y4
 	// compare.go:89
 	VCMPPD $2, Y4, Y2, Y5
 	VCMPPD $2, Y3, Y4, Y4
 	VPAND Y5, Y4, Y4
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y4, R15
 	SHLQ $20, R15
 	ORQ R15, R14
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 192(DI)(R11*8), Y4
 	// compare.go:89
 	VCMPPD $2, Y4, Y2, Y5
 	VCMPPD $2, Y3, Y4, Y4
 	VPAND Y5, Y4, Y4
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y4, R15
 	SHLQ $24, R15
 	ORQ R15, R14
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 224(DI)(R11*8), Y4
 	// compare.go:89
 	VCMPPD $2, Y4, Y2, Y5
 	VCMPPD $2, Y3, Y4, Y4
 	VPAND Y5, Y4, Y4
-	// bitmap.go:98
+	// bitmap.go:99
 	VMOVMSKPD Y4, R15
 	SHLQ $28, R15
 	ORQ R15, R14
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R9, R14
 	MOVL R14, (R12)(R13*1)
 	SUBQ $28, R10
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R11
 	CMPQ R11, BX
 	JLT l6
 l7:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R10
 	ADDQ $-7, R10
@@ -20499,7 +20499,7 @@ l8:
 	VCMPPD $2, Y3, Y9, Y9
 	VPAND Y8, Y7, Y7
 	VPAND Y10, Y9, Y8
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VSHUFPS $136, Y8, Y7, Y7
 	VPACKSSDW Y7, Y7, Y7
 	VPACKSSWB Y7, Y7, Y7
@@ -20509,7 +20509,7 @@ l8:
 	VPCMPEQB Y5, Y7, Y7
 	VPXOR Y6, Y7, Y7
 	MOVQ BX, R11
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R11
 	CMPQ R8, R11
 	JLS l17
@@ -20521,11 +20521,11 @@ l8:
 	JLT l8
 l9:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l12
 	MOVQ BX, R9
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R9
 	CMPQ R9, BX
 	JGE l21
@@ -20540,10 +20540,10 @@ l10:
 	MOVL $0, R14
 	SETCC R14
 	ANDL R14, R13
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R13
 	MOVQ R9, R14
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R14
 	SHLXL R14, R11, R14
 	ORL R10, R14
@@ -20553,7 +20553,7 @@ l10:
 	CMPQ R9, BX
 	JLT l10
 l11:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R8, BX
 	JLS l18
@@ -20718,19 +20718,19 @@ l4:
 	XORL SI, SI
 l5:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADDQ $7, BX
 	SHRQ $3, BX
 	CMPQ BX, p1+8(FP)
 	JNE l14
 	MOVQ p3+24(FP), BX
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $-31, BX
 	// compare.go:89: return lo <= v && v <= hi
 	VPBROADCASTQ X1, Z2
 	VPBROADCASTQ X0, Z3
 	MOVQ SI, R9
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEGQ R9
 	TESTQ BX, BX
 	JLE l20
@@ -20742,23 +20742,23 @@ l5:
 	PCALIGN $32
 l6:
 	MOVQ R11, R13
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l15
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	VMOVUPS (DI)(R11*8), Z4
 	// compare.go:89: return lo <= v && v <= hi
 	VCMPPD $2, Z2, Z4, K1
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 64(DI)(R11*8), Z5
 	// compare.go:89
 	VCMPPD $2, Z2, Z5, K2
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 128(DI)(R11*8), Z6
 	// compare.go:89
 	VCMPPD $2, Z2, Z6, K3
-	// bitmap.go:54
+	// bitmap.go:55
 	VMOVUPS 192(DI)(R11*8), Z7
 	// compare.go:89
 	VCMPPD $2, Z2, Z7, K4
@@ -20767,11 +20767,11 @@ l6:
 	VCMPPD $2, Z6, Z3, K3, K3
 	VCMPPD $2, Z7, Z3, K4, K4
 	MOVQ R8, R14
-	// bitmap.go:70
+	// bitmap.go:71
 	SUBQ R13, R14
 	CMPQ R14, $3
 	JLS l16
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	KMOVB K1, R14
 	KMOVB K2, R15
 	SHLQ $8, R15
@@ -20782,19 +20782,19 @@ l6:
 	KMOVB K4, R15
 	SHLQ $24, R15
 	ORQ R15, R14
-	// bitmap.go:70
+	// bitmap.go:71
 	XORL R9, R14
 	MOVL R14, (R12)(R13*1)
 	SUBQ $28, R10
 	JLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADDQ $32, R11
 	CMPQ R11, BX
 	JLT l6
 l7:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	ANDQ $-32, BX
 	MOVQ p3+24(FP), R10
 	ADDQ $-7, R10
@@ -20805,11 +20805,11 @@ l8:
 	VMOVUPS (DI)(BX*8), Z5
 	VCMPPD $2, Z2, Z5, K1
 	VCMPPD $2, Z5, Z3, K1, K1
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	VPMOVM2B K1, X5
 	VPTESTMB Y5, Y4, K1
 	MOVQ BX, R11
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	SHRQ $3, R11
 	CMPQ R8, R11
 	JLS l17
@@ -20821,11 +20821,11 @@ l8:
 	JLT l8
 l9:
 	MOVQ p3+24(FP), BX
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	TESTQ $7, BX
 	JEQ l12
 	MOVQ BX, R9
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	ANDQ $-8, R9
 	CMPQ R9, BX
 	JGE l21
@@ -20840,10 +20840,10 @@ l10:
 	MOVL $0, R14
 	SETCC R14
 	ANDL R14, R13
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	XORL SI, R13
 	MOVQ R9, R14
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	ANDQ $7, R14
 	SHLXL R14, R11, R14
 	ORL R10, R14
@@ -20853,7 +20853,7 @@ l10:
 	CMPQ R9, BX
 	JLT l10
 l11:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	SHRQ $3, BX
 	CMPQ R8, BX
 	JLS l18
@@ -43527,9 +43527,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:17: case !wanted:
 	NEGQ R8
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ BX, $8
 	JCS l9
 	CMPQ BX, $128
@@ -43559,7 +43559,7 @@ l2:
 	SUBQ $16, R9
 	JLT yield1
 resume1:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $128, R10
 	CMPQ R10, R8
 	JLT l2
@@ -43737,9 +43737,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:17: case !wanted:
 	NEGQ R8
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ BX, $1
 	JCS l6
 	CMPQ BX, $256
@@ -43768,7 +43768,7 @@ l2:
 	SUBQ $28, R9
 	JLT yield1
 resume1:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $256, R10
 	CMPQ R10, R8
 	JLT l2
@@ -43910,9 +43910,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:17: case !wanted:
 	NEGQ R8
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ BX, $4
 	JCS l9
 	CMPQ BX, $64
@@ -43942,7 +43942,7 @@ l2:
 	SUBQ $17, R9
 	JLT yield1
 resume1:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $64, R10
 	CMPQ R10, R8
 	JLT l2
@@ -44114,9 +44114,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:17: case !wanted:
 	NEGQ R8
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ BX, $1
 	JCS l6
 	CMPQ BX, $128
@@ -44145,7 +44145,7 @@ l2:
 	SUBQ $29, R9
 	JLT yield1
 resume1:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $128, R10
 	CMPQ R10, R8
 	JLT l2
@@ -44283,9 +44283,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:17: case !wanted:
 	NEGQ R8
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ BX, $8
 	JCS l7
 	CMPQ BX, $32
@@ -44315,7 +44315,7 @@ l2:
 	SUBQ $17, R9
 	JLT yield1
 resume1:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $32, R10
 	CMPQ R10, R8
 	JLT l2
@@ -44459,9 +44459,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:17: case !wanted:
 	NEGQ R8
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ BX, $1
 	JCS l6
 	CMPQ BX, $64
@@ -44490,7 +44490,7 @@ l2:
 	SUBQ $29, R9
 	JLT yield1
 resume1:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $64, R10
 	CMPQ R10, R8
 	JLT l2
@@ -44624,9 +44624,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:17: case !wanted:
 	NEGQ R8
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ BX, $4
 	JCS l7
 	CMPQ BX, $16
@@ -44668,7 +44668,7 @@ resume1:
 	// order.go:52
 	VPCMPGTQ Y1, Y5, Y6
 	VBLENDVPD Y6, Y1, Y5, Y1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $16, R10
 	CMPQ R10, R8
 	JLT l2
@@ -44815,9 +44815,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:17: case !wanted:
 	NEGQ R8
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ BX, $1
 	JCS l6
 	CMPQ BX, $32
@@ -44846,7 +44846,7 @@ l2:
 	SUBQ $29, R9
 	JLT yield1
 resume1:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $32, R10
 	CMPQ R10, R8
 	JLT l2
@@ -44962,11 +44962,11 @@ TEXT ·lanes_extremeOf_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-28
 	// extreme.go:56: if greatest {
 	TESTL BX, BX
 	JEQ l7
-	// rough.go:19: if len(x) >= wide {
+	// rough.go:23: if len(x) >= wide {
 	CMPQ p1+8(FP), $64
 	JLT l3
 	MOVQ p1+8(FP), SI
-	// rough.go:20: for i := 0; i+wide <= len(x); i += wide {
+	// rough.go:24: for i := 0; i+wide <= len(x); i += wide {
 	ADDQ $-63, SI
 	TESTQ SI, SI
 	JLE l41
@@ -44983,39 +44983,39 @@ TEXT ·lanes_extremeOf_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-28
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// rough.go:23: a, b := x[i+j], x[i+half+j]
+	// rough.go:27: a, b := x[i+j], x[i+half+j]
 	VMOVUPS (R9)(R8*4), Y8
-	// rough.go:42: if greatest && v > m || !greatest && v < m {
+	// rough.go:54: if greatest && v > m || !greatest && v < m {
 	VMAXPS Y7, Y8, Y7
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 32(R9)(R8*4), Y9
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Y6, Y9, Y6
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 64(R9)(R8*4), Y10
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Y5, Y10, Y5
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 96(R9)(R8*4), Y11
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Y4, Y11, Y4
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 128(R9)(R8*4), Y12
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Y7, Y12, Y7
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 160(R9)(R8*4), Y13
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Y6, Y13, Y6
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 192(R9)(R8*4), Y14
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Y5, Y14, Y5
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 224(R9)(R8*4), Y15
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Y4, Y15, Y4
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// rough.go:48: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS Y8, Y12, Y3
 	VFMADD231PS Y9, Y13, Y2
 	VFMADD231PS Y10, Y14, Y1
@@ -45023,7 +45023,7 @@ l1:
 	SUBQ $28, DI
 	JLT yield1
 resume1:
-	// rough.go:20: for i := 0; i+wide <= len(x); i += wide {
+	// rough.go:24: for i := 0; i+wide <= len(x); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -45042,7 +45042,7 @@ l3:
 	MOVL $200000, DI
 l4:
 	MOVQ p1+8(FP), SI
-	// rough.go:30: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
+	// rough.go:34: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
 	ADDQ $-8, SI
 	CMPQ p1+8(FP), SI
 	JLS l36
@@ -45052,12 +45052,12 @@ l4:
 	JLS l37
 	MOVQ p0+0(FP), R9
 	MOVQ p1+8(FP), R8
-	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
+	// rough.go:63: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	VMOVUPS -32(R9)(R8*4), Y2
 	VMAXPS Y1, Y2, Y1
 	VADDPS Y2, Y0, Y0
 	MOVQ R8, R10
-	// rough.go:32: for i := len(x) &^ (wide - 1); i < last; i += narrow {
+	// rough.go:36: for i := len(x) &^ (wide - 1); i < last; i += narrow {
 	ANDQ $-64, R10
 	CMPQ R10, SI
 	JGE l6
@@ -45078,13 +45078,13 @@ l6:
 	VPSRLDQ $8, X1, X2
 	VMAXPS X1, X2, X1
 	VPSRLQ $32, X0, X2
-	// rough.go:59: best[j] = keep(best[j], best[n+j], greatest)
+	// rough.go:71: best[j] = keep(best[j], best[n+j], greatest)
 	VPSRLQ $32, X1, X3
 	VMAXSS X1, X3, X1
 	VADDSS X2, X0, X0
 	JMP l14
 l7:
-	// rough.go:19: if len(x) >= wide {
+	// rough.go:23: if len(x) >= wide {
 	CMPQ p1+8(FP), $64
 	JLT l10
 	MOVQ p1+8(FP), SI
@@ -45196,12 +45196,12 @@ l14:
 	MOVL $-2147483648, SI
 	MOVL $0, R10
 	CMOVQNE SI, R10
-	// rough.go:69: for _, v := range x {
+	// rough.go:81: for _, v := range x {
 	CMPQ R8, $8
 	JCS l19
 	CMPQ R8, $32
 	JCS l16
-	// rough.go:70: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:82: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VMOVD R10, X1
 	VPBROADCASTD X1, Y1
 	LEAQ -31(R8), R11
@@ -45216,7 +45216,7 @@ l15:
 	VXORPS 32(R9)(R12*4), Y1, Y8
 	VXORPS 64(R9)(R12*4), Y1, Y9
 	VXORPS 96(R9)(R12*4), Y1, Y10
-	// rough.go:71: narrow |= uint32(bits)
+	// rough.go:83: narrow |= uint32(bits)
 	VPOR Y6, Y7, Y6
 	VPOR Y5, Y8, Y5
 	VPOR Y4, Y9, Y4
@@ -45224,7 +45224,7 @@ l15:
 	SUBQ $22, DI
 	JLT yield3
 resume3:
-	// rough.go:69: for _, v := range x {
+	// rough.go:81: for _, v := range x {
 	ADDQ $32, R12
 	CMPQ R12, R11
 	JLT l15
@@ -45247,7 +45247,7 @@ l17:
 	SUBQ R12, R13
 	CMPQ R13, $8
 	JCS l20
-	// rough.go:70: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:82: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VMOVD R10, X1
 	VPBROADCASTD X1, Y1
 	LEAQ -7(R8), R13
@@ -45282,7 +45282,7 @@ l21:
 	CMPQ R12, R8
 	JLT l21
 l22:
-	// rough.go:76: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
+	// rough.go:88: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
 	MOVL R11, R11
 	ANDQ SI, R11
 	XORQ R10, R11
@@ -45333,7 +45333,7 @@ l27:
 	MOVL $-2147483648, SI
 	MOVL $0, BX
 	CMOVQNE SI, BX
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ R8, $8
 	JCS l32
 	CMPQ R8, $32
@@ -45378,7 +45378,7 @@ resume4:
 	VMINPS Y1, Y5, Y6
 	VMINPS Y5, Y1, Y1
 	VORPS Y6, Y1, Y1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $32, R9
 	CMPQ R9, SI
 	JLT l28
@@ -45661,11 +45661,11 @@ TEXT ·lanes_extremeOf_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-28
 	// extreme.go:56: if greatest {
 	TESTL BX, BX
 	JEQ l7
-	// rough.go:19: if len(x) >= wide {
+	// rough.go:23: if len(x) >= wide {
 	CMPQ p1+8(FP), $64
 	JLT l3
 	MOVQ p1+8(FP), SI
-	// rough.go:20: for i := 0; i+wide <= len(x); i += wide {
+	// rough.go:24: for i := 0; i+wide <= len(x); i += wide {
 	ADDQ $-63, SI
 	TESTQ SI, SI
 	JLE l37
@@ -45678,29 +45678,29 @@ TEXT ·lanes_extremeOf_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-28
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// rough.go:23: a, b := x[i+j], x[i+half+j]
+	// rough.go:27: a, b := x[i+j], x[i+half+j]
 	VMOVUPS (R9)(R8*4), Z4
-	// rough.go:42: if greatest && v > m || !greatest && v < m {
+	// rough.go:54: if greatest && v > m || !greatest && v < m {
 	VMAXPS Z3, Z4, Z3
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 64(R9)(R8*4), Z5
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Z2, Z5, Z2
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 128(R9)(R8*4), Z6
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Z3, Z6, Z3
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 192(R9)(R8*4), Z7
-	// rough.go:42
+	// rough.go:54
 	VMAXPS Z2, Z7, Z2
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// rough.go:48: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS Z4, Z6, Z1
 	VFMADD231PS Z5, Z7, Z0
 	SUBQ $28, DI
 	JLT yield1
 resume1:
-	// rough.go:20: for i := 0; i+wide <= len(x); i += wide {
+	// rough.go:24: for i := 0; i+wide <= len(x); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -45713,7 +45713,7 @@ l2:
 	VEXTRACTI64X4 $1, Z1, Y3
 	VMAXPS Y1, Y3, Y3
 	KMOVQ c15f87faf5948<>(SB), K1
-	// rough.go:59: best[j] = keep(best[j], best[n+j], greatest)
+	// rough.go:71: best[j] = keep(best[j], best[n+j], greatest)
 	VPBLENDMD Z1, Z3, K1, Z1
 	VPBLENDMD Z0, Z2, K1, Z0
 	JMP l4
@@ -45723,7 +45723,7 @@ l3:
 	MOVL $200000, DI
 l4:
 	MOVQ p1+8(FP), SI
-	// rough.go:30: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
+	// rough.go:34: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
 	ADDQ $-8, SI
 	CMPQ p1+8(FP), SI
 	JLS l32
@@ -45733,12 +45733,12 @@ l4:
 	JLS l33
 	MOVQ p0+0(FP), R9
 	MOVQ p1+8(FP), R8
-	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
+	// rough.go:63: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	VMOVUPS -32(R9)(R8*4), Y2
 	VMAXPS Y1, Y2, Y3
 	VADDPS Y2, Y0, Y2
 	KMOVQ c15f87faf5948<>(SB), K1
-	// rough.go:32: for i := len(x) &^ (wide - 1); i < last; i += narrow {
+	// rough.go:36: for i := len(x) &^ (wide - 1); i < last; i += narrow {
 	VPBLENDMD Z1, Z3, K1, Z1
 	VPBLENDMD Z0, Z2, K1, Z0
 	MOVQ R8, R10
@@ -45769,7 +45769,7 @@ l6:
 	VADDSS X2, X0, X0
 	JMP l14
 l7:
-	// rough.go:19: if len(x) >= wide {
+	// rough.go:23: if len(x) >= wide {
 	CMPQ p1+8(FP), $64
 	JLT l10
 	MOVQ p1+8(FP), SI
@@ -45875,13 +45875,13 @@ l14:
 	MOVL $-2147483648, SI
 	MOVL $0, R10
 	CMOVQNE SI, R10
-	// rough.go:69: for _, v := range x {
+	// rough.go:81: for _, v := range x {
 	CMPQ R8, $1
 	JCS l19
 	CMPQ R8, $64
 	JCS l16
 	LEAQ -63(R8), R11
-	// rough.go:70: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:82: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VPBROADCASTD R10, Z1
 	VXORPS X6, X6, X6
 	VXORPS X5, X5, X5
@@ -45890,26 +45890,26 @@ l14:
 	XORL R12, R12
 	PCALIGN $32
 l15:
-	// rough.go:69: for _, v := range x {
+	// rough.go:81: for _, v := range x {
 	VMOVUPS (R9)(R12*4), Z7
-	// rough.go:71: narrow |= uint32(bits)
+	// rough.go:83: narrow |= uint32(bits)
 	VPTERNLOGD $246, Z1, Z7, Z6
-	// rough.go:69
+	// rough.go:81
 	VMOVUPS 64(R9)(R12*4), Z7
-	// rough.go:71
+	// rough.go:83
 	VPTERNLOGD $246, Z1, Z7, Z5
-	// rough.go:69
+	// rough.go:81
 	VMOVUPS 128(R9)(R12*4), Z7
-	// rough.go:71
+	// rough.go:83
 	VPTERNLOGD $246, Z1, Z7, Z4
-	// rough.go:69
+	// rough.go:81
 	VMOVUPS 192(R9)(R12*4), Z7
-	// rough.go:71
+	// rough.go:83
 	VPTERNLOGD $246, Z1, Z7, Z3
 	SUBQ $38, DI
 	JLT yield3
 resume3:
-	// rough.go:69
+	// rough.go:81
 	ADDQ $64, R12
 	CMPQ R12, R11
 	JLT l15
@@ -45933,7 +45933,7 @@ l17:
 	SUBQ R12, R13
 	CMPQ R13, $1
 	JCS l20
-	// rough.go:70: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:82: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VPBROADCASTD R10, Z1
 	MOVQ $-1, R13
 	XORL R14, R14
@@ -45967,7 +45967,7 @@ l18:
 l19:
 	XORL R11, R11
 l20:
-	// rough.go:76: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
+	// rough.go:88: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
 	MOVL R11, R11
 	ANDQ SI, R11
 	XORQ R10, R11
@@ -46018,7 +46018,7 @@ l25:
 	MOVL $-2147483648, SI
 	MOVL $0, BX
 	CMOVQNE SI, BX
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ R8, $1
 	JCS l30
 	CMPQ R8, $64
@@ -46054,7 +46054,7 @@ l26:
 	SUBQ $47, DI
 	JLT yield4
 resume4:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $64, R9
 	CMPQ R9, SI
 	JLT l26
@@ -46316,11 +46316,11 @@ TEXT ·lanes_extremeOf_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	// extreme.go:56: if greatest {
 	TESTL BX, BX
 	JEQ l7
-	// rough.go:19: if len(x) >= wide {
+	// rough.go:23: if len(x) >= wide {
 	CMPQ p1+8(FP), $32
 	JLT l3
 	MOVQ p1+8(FP), SI
-	// rough.go:20: for i := 0; i+wide <= len(x); i += wide {
+	// rough.go:24: for i := 0; i+wide <= len(x); i += wide {
 	ADDQ $-31, SI
 	TESTQ SI, SI
 	JLE l41
@@ -46337,39 +46337,39 @@ TEXT ·lanes_extremeOf_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// rough.go:23: a, b := x[i+j], x[i+half+j]
+	// rough.go:27: a, b := x[i+j], x[i+half+j]
 	VMOVUPS (R9)(R8*8), Y8
-	// rough.go:42: if greatest && v > m || !greatest && v < m {
+	// rough.go:54: if greatest && v > m || !greatest && v < m {
 	VMAXPD Y7, Y8, Y7
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 32(R9)(R8*8), Y9
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Y6, Y9, Y6
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 64(R9)(R8*8), Y10
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Y5, Y10, Y5
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 96(R9)(R8*8), Y11
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Y4, Y11, Y4
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 128(R9)(R8*8), Y12
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Y7, Y12, Y7
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 160(R9)(R8*8), Y13
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Y6, Y13, Y6
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 192(R9)(R8*8), Y14
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Y5, Y14, Y5
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 224(R9)(R8*8), Y15
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Y4, Y15, Y4
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// rough.go:50: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	VFMADD231PD Y8, Y12, Y3
 	VFMADD231PD Y9, Y13, Y2
 	VFMADD231PD Y10, Y14, Y1
@@ -46377,7 +46377,7 @@ l1:
 	SUBQ $28, DI
 	JLT yield1
 resume1:
-	// rough.go:20: for i := 0; i+wide <= len(x); i += wide {
+	// rough.go:24: for i := 0; i+wide <= len(x); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
@@ -46396,7 +46396,7 @@ l3:
 	MOVL $200000, DI
 l4:
 	MOVQ p1+8(FP), SI
-	// rough.go:30: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
+	// rough.go:34: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
 	ADDQ $-4, SI
 	CMPQ p1+8(FP), SI
 	JLS l36
@@ -46406,12 +46406,12 @@ l4:
 	JLS l37
 	MOVQ p0+0(FP), R9
 	MOVQ p1+8(FP), R8
-	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
+	// rough.go:63: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	VMOVUPS -32(R9)(R8*8), Y2
 	VMAXPD Y1, Y2, Y1
 	VADDPD Y2, Y0, Y0
 	MOVQ R8, R10
-	// rough.go:32: for i := len(x) &^ (wide - 1); i < last; i += narrow {
+	// rough.go:36: for i := len(x) &^ (wide - 1); i < last; i += narrow {
 	ANDQ $-32, R10
 	CMPQ R10, SI
 	JGE l6
@@ -46428,13 +46428,13 @@ l6:
 	VEXTRACTI128 $1, Y1, X2
 	VMAXPD X1, X2, X1
 	VPSRLDQ $8, X0, X2
-	// rough.go:59: best[j] = keep(best[j], best[n+j], greatest)
+	// rough.go:71: best[j] = keep(best[j], best[n+j], greatest)
 	VPSRLDQ $8, X1, X3
 	VMAXSD X1, X3, X1
 	VADDSD X2, X0, X0
 	JMP l14
 l7:
-	// rough.go:19: if len(x) >= wide {
+	// rough.go:23: if len(x) >= wide {
 	CMPQ p1+8(FP), $32
 	JLT l10
 	MOVQ p1+8(FP), SI
@@ -46542,12 +46542,12 @@ l14:
 	MOVQ $-9223372036854775808, SI
 	MOVL $0, R10
 	CMOVQNE SI, R10
-	// rough.go:69: for _, v := range x {
+	// rough.go:81: for _, v := range x {
 	CMPQ R8, $4
 	JCS l19
 	CMPQ R8, $16
 	JCS l16
-	// rough.go:70: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:82: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VMOVQ R10, X1
 	VPBROADCASTQ X1, Y1
 	LEAQ -15(R8), R11
@@ -46562,7 +46562,7 @@ l15:
 	VXORPS 32(R9)(R12*8), Y1, Y8
 	VXORPS 64(R9)(R12*8), Y1, Y9
 	VXORPS 96(R9)(R12*8), Y1, Y10
-	// rough.go:73: wide |= bits
+	// rough.go:85: wide |= bits
 	VPOR Y6, Y7, Y6
 	VPOR Y5, Y8, Y5
 	VPOR Y4, Y9, Y4
@@ -46570,7 +46570,7 @@ l15:
 	SUBQ $22, DI
 	JLT yield3
 resume3:
-	// rough.go:69: for _, v := range x {
+	// rough.go:81: for _, v := range x {
 	ADDQ $16, R12
 	CMPQ R12, R11
 	JLT l15
@@ -46591,7 +46591,7 @@ l17:
 	SUBQ R12, R13
 	CMPQ R13, $4
 	JCS l20
-	// rough.go:70: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:82: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VMOVQ R10, X1
 	VPBROADCASTQ X1, Y1
 	LEAQ -3(R8), R13
@@ -46623,7 +46623,7 @@ l21:
 	CMPQ R12, R8
 	JLT l21
 l22:
-	// rough.go:76: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
+	// rough.go:88: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
 	ANDQ SI, R11
 	XORQ R10, R11
 	// number.go:60: return T(math.Float64frombits(bits))
@@ -46673,7 +46673,7 @@ l27:
 	MOVQ $-9223372036854775808, SI
 	MOVL $0, BX
 	CMOVQNE SI, BX
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ R8, $4
 	JCS l32
 	CMPQ R8, $16
@@ -46718,7 +46718,7 @@ resume4:
 	VMINPD Y1, Y5, Y6
 	VMINPD Y5, Y1, Y1
 	VORPS Y6, Y1, Y1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $16, R9
 	CMPQ R9, SI
 	JLT l28
@@ -46993,11 +46993,11 @@ TEXT ·lanes_extremeOf_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	// extreme.go:56: if greatest {
 	TESTL BX, BX
 	JEQ l7
-	// rough.go:19: if len(x) >= wide {
+	// rough.go:23: if len(x) >= wide {
 	CMPQ p1+8(FP), $32
 	JLT l3
 	MOVQ p1+8(FP), SI
-	// rough.go:20: for i := 0; i+wide <= len(x); i += wide {
+	// rough.go:24: for i := 0; i+wide <= len(x); i += wide {
 	ADDQ $-31, SI
 	TESTQ SI, SI
 	JLE l37
@@ -47010,29 +47010,29 @@ TEXT ·lanes_extremeOf_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// rough.go:23: a, b := x[i+j], x[i+half+j]
+	// rough.go:27: a, b := x[i+j], x[i+half+j]
 	VMOVUPS (R9)(R8*8), Z4
-	// rough.go:42: if greatest && v > m || !greatest && v < m {
+	// rough.go:54: if greatest && v > m || !greatest && v < m {
 	VMAXPD Z3, Z4, Z3
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 64(R9)(R8*8), Z5
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Z2, Z5, Z2
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 128(R9)(R8*8), Z6
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Z3, Z6, Z3
-	// rough.go:23
+	// rough.go:27
 	VMOVUPS 192(R9)(R8*8), Z7
-	// rough.go:42
+	// rough.go:54
 	VMAXPD Z2, Z7, Z2
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// rough.go:50: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	VFMADD231PD Z4, Z6, Z1
 	VFMADD231PD Z5, Z7, Z0
 	SUBQ $28, DI
 	JLT yield1
 resume1:
-	// rough.go:20: for i := 0; i+wide <= len(x); i += wide {
+	// rough.go:24: for i := 0; i+wide <= len(x); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
@@ -47045,7 +47045,7 @@ l2:
 	VEXTRACTI64X4 $1, Z1, Y3
 	VMAXPD Y1, Y3, Y3
 	KMOVQ c15f87faf5948<>(SB), K1
-	// rough.go:59: best[j] = keep(best[j], best[n+j], greatest)
+	// rough.go:71: best[j] = keep(best[j], best[n+j], greatest)
 	VPBLENDMD Z1, Z3, K1, Z1
 	VPBLENDMD Z0, Z2, K1, Z0
 	JMP l4
@@ -47055,7 +47055,7 @@ l3:
 	MOVL $200000, DI
 l4:
 	MOVQ p1+8(FP), SI
-	// rough.go:30: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
+	// rough.go:34: last := len(x) - narrow // this block overlaps the one before, and leaves no tail
 	ADDQ $-4, SI
 	CMPQ p1+8(FP), SI
 	JLS l32
@@ -47065,12 +47065,12 @@ l4:
 	JLS l33
 	MOVQ p0+0(FP), R9
 	MOVQ p1+8(FP), R8
-	// rough.go:51: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
+	// rough.go:63: best[j], sums[j] = keep(best[j], x[i+j], greatest), sums[j]+x[i+j]
 	VMOVUPS -32(R9)(R8*8), Y2
 	VMAXPD Y1, Y2, Y3
 	VADDPD Y2, Y0, Y2
 	KMOVQ c15f87faf5948<>(SB), K1
-	// rough.go:32: for i := len(x) &^ (wide - 1); i < last; i += narrow {
+	// rough.go:36: for i := len(x) &^ (wide - 1); i < last; i += narrow {
 	VPBLENDMD Z1, Z3, K1, Z1
 	VPBLENDMD Z0, Z2, K1, Z0
 	MOVQ R8, R10
@@ -47097,7 +47097,7 @@ l6:
 	VADDSD X2, X0, X0
 	JMP l14
 l7:
-	// rough.go:19: if len(x) >= wide {
+	// rough.go:23: if len(x) >= wide {
 	CMPQ p1+8(FP), $32
 	JLT l10
 	MOVQ p1+8(FP), SI
@@ -47199,13 +47199,13 @@ l14:
 	MOVQ $-9223372036854775808, SI
 	MOVL $0, R10
 	CMOVQNE SI, R10
-	// rough.go:69: for _, v := range x {
+	// rough.go:81: for _, v := range x {
 	CMPQ R8, $1
 	JCS l19
 	CMPQ R8, $32
 	JCS l16
 	LEAQ -31(R8), R11
-	// rough.go:70: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:82: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VPBROADCASTQ R10, Z1
 	VXORPS X6, X6, X6
 	VXORPS X5, X5, X5
@@ -47214,26 +47214,26 @@ l14:
 	XORL R12, R12
 	PCALIGN $32
 l15:
-	// rough.go:69: for _, v := range x {
+	// rough.go:81: for _, v := range x {
 	VMOVUPS (R9)(R12*8), Z7
-	// rough.go:73: wide |= bits
+	// rough.go:85: wide |= bits
 	VPTERNLOGD $246, Z1, Z7, Z6
-	// rough.go:69
+	// rough.go:81
 	VMOVUPS 64(R9)(R12*8), Z7
-	// rough.go:73
+	// rough.go:85
 	VPTERNLOGD $246, Z1, Z7, Z5
-	// rough.go:69
+	// rough.go:81
 	VMOVUPS 128(R9)(R12*8), Z7
-	// rough.go:73
+	// rough.go:85
 	VPTERNLOGD $246, Z1, Z7, Z4
-	// rough.go:69
+	// rough.go:81
 	VMOVUPS 192(R9)(R12*8), Z7
-	// rough.go:73
+	// rough.go:85
 	VPTERNLOGD $246, Z1, Z7, Z3
 	SUBQ $38, DI
 	JLT yield3
 resume3:
-	// rough.go:69
+	// rough.go:81
 	ADDQ $32, R12
 	CMPQ R12, R11
 	JLT l15
@@ -47255,7 +47255,7 @@ l17:
 	SUBQ R12, R13
 	CMPQ R13, $1
 	JCS l20
-	// rough.go:70: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:82: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VPBROADCASTQ R10, Z1
 	MOVQ $-1, R13
 	XORL R14, R14
@@ -47287,7 +47287,7 @@ l18:
 l19:
 	XORL R11, R11
 l20:
-	// rough.go:76: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
+	// rough.go:88: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
 	ANDQ SI, R11
 	XORQ R10, R11
 	// number.go:60: return T(math.Float64frombits(bits))
@@ -47337,7 +47337,7 @@ l25:
 	MOVQ $-9223372036854775808, SI
 	MOVL $0, BX
 	CMOVQNE SI, BX
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMPQ R8, $1
 	JCS l30
 	CMPQ R8, $32
@@ -47373,7 +47373,7 @@ l26:
 	SUBQ $47, DI
 	JLT yield4
 resume4:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADDQ $32, R9
 	CMPQ R9, SI
 	JLT l26
@@ -49240,10 +49240,10 @@ TEXT ·lanes_dotHalves_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -49261,51 +49261,35 @@ TEXT ·lanes_dotHalves_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// accumulate.go:79: sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(ui
 	SUBQ $39, DI
 	JLT yield1
 resume1:
-	// accumulate.go:71: sums[j] = fused(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(uint16
 	VCVTPH2PS (R9)(R8*2), Y8
 	VCVTPH2PS (R10)(R8*2), Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y7
-	// accumulate.go:71
 	VCVTPH2PS 16(R9)(R8*2), Y8
 	VCVTPH2PS 16(R10)(R8*2), Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y6
-	// accumulate.go:71
 	VCVTPH2PS 32(R9)(R8*2), Y8
 	VCVTPH2PS 32(R10)(R8*2), Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y5
-	// accumulate.go:71
 	VCVTPH2PS 48(R9)(R8*2), Y8
 	VCVTPH2PS 48(R10)(R8*2), Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y4
-	// accumulate.go:71
 	VCVTPH2PS 64(R9)(R8*2), Y8
 	VCVTPH2PS 64(R10)(R8*2), Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y3
-	// accumulate.go:71
 	VCVTPH2PS 80(R9)(R8*2), Y8
 	VCVTPH2PS 80(R10)(R8*2), Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y2
-	// accumulate.go:71
 	VCVTPH2PS 96(R9)(R8*2), Y8
 	VCVTPH2PS 96(R10)(R8*2), Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y1
-	// accumulate.go:71
 	VCVTPH2PS 112(R9)(R8*2), Y8
 	VCVTPH2PS 112(R10)(R8*2), Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y0
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -49323,7 +49307,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -49345,7 +49329,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
@@ -49434,10 +49418,10 @@ TEXT ·lanes_dotHalves_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -49451,7 +49435,7 @@ TEXT ·lanes_dotHalves_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:71: sums[j] = fused(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(uint16
+	// accumulate.go:79: sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(ui
 	VCVTPH2PS (R9)(R8*2), Z4
 	VCVTPH2PS 32(R9)(R8*2), Z5
 	VCVTPH2PS 64(R9)(R8*2), Z6
@@ -49460,7 +49444,6 @@ l1:
 	VCVTPH2PS 32(R10)(R8*2), Z9
 	VCVTPH2PS 64(R10)(R8*2), Z10
 	VCVTPH2PS 96(R10)(R8*2), Z11
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS Z4, Z8, Z3
 	VFMADD231PS Z5, Z9, Z2
 	VFMADD231PS Z6, Z10, Z1
@@ -49468,7 +49451,7 @@ l1:
 	SUBQ $39, DI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -49486,7 +49469,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -49510,7 +49493,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
@@ -49587,10 +49570,10 @@ TEXT ·lanes_dotBrains_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -49608,67 +49591,51 @@ TEXT ·lanes_dotBrains_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// accumulate.go:84: sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(
 	SUBQ $75, DI
 	JLT yield1
 resume1:
-	// accumulate.go:76: sums[j] = fused(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(uint
 	VPMOVZXWD (R9)(R8*2), Y8
 	VPSLLD $16, Y8, Y8
 	VPMOVZXWD (R10)(R8*2), Y9
 	VPSLLD $16, Y9, Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y7
-	// accumulate.go:76
 	VPMOVZXWD 16(R9)(R8*2), Y8
 	VPSLLD $16, Y8, Y8
 	VPMOVZXWD 16(R10)(R8*2), Y9
 	VPSLLD $16, Y9, Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y6
-	// accumulate.go:76
 	VPMOVZXWD 32(R9)(R8*2), Y8
 	VPSLLD $16, Y8, Y8
 	VPMOVZXWD 32(R10)(R8*2), Y9
 	VPSLLD $16, Y9, Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y5
-	// accumulate.go:76
 	VPMOVZXWD 48(R9)(R8*2), Y8
 	VPSLLD $16, Y8, Y8
 	VPMOVZXWD 48(R10)(R8*2), Y9
 	VPSLLD $16, Y9, Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y4
-	// accumulate.go:76
 	VPMOVZXWD 64(R9)(R8*2), Y8
 	VPSLLD $16, Y8, Y8
 	VPMOVZXWD 64(R10)(R8*2), Y9
 	VPSLLD $16, Y9, Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y3
-	// accumulate.go:76
 	VPMOVZXWD 80(R9)(R8*2), Y8
 	VPSLLD $16, Y8, Y8
 	VPMOVZXWD 80(R10)(R8*2), Y9
 	VPSLLD $16, Y9, Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y2
-	// accumulate.go:76
 	VPMOVZXWD 96(R9)(R8*2), Y8
 	VPSLLD $16, Y8, Y8
 	VPMOVZXWD 96(R10)(R8*2), Y9
 	VPSLLD $16, Y9, Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y1
-	// accumulate.go:76
 	VPMOVZXWD 112(R9)(R8*2), Y8
 	VPSLLD $16, Y8, Y8
 	VPMOVZXWD 112(R10)(R8*2), Y9
 	VPSLLD $16, Y9, Y9
-	// accumulate.go:84
 	VFMADD231PS Y8, Y9, Y0
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -49686,7 +49653,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -49710,7 +49677,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
@@ -49799,10 +49766,10 @@ TEXT ·lanes_dotBrains_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -49816,7 +49783,7 @@ TEXT ·lanes_dotBrains_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:76: sums[j] = fused(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(uint
+	// accumulate.go:84: sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(
 	VPMOVZXWD (R9)(R8*2), Z4
 	VPMOVZXWD 32(R9)(R8*2), Z5
 	VPMOVZXWD 64(R9)(R8*2), Z6
@@ -49833,7 +49800,6 @@ l1:
 	VPSLLD $16, Z9, Z9
 	VPSLLD $16, Z10, Z10
 	VPSLLD $16, Z11, Z11
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS Z4, Z8, Z3
 	VFMADD231PS Z5, Z9, Z2
 	VFMADD231PS Z6, Z10, Z1
@@ -49841,7 +49807,7 @@ l1:
 	SUBQ $75, DI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -49859,7 +49825,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -49885,7 +49851,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
@@ -67836,11 +67802,11 @@ yield1:
 
 TEXT ·lanes_Sum_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-20
 	NO_LOCAL_POINTERS
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ p1+8(FP), $64
 	JLT l3
 	MOVQ p1+8(FP), BX
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $-63, BX
 	TESTQ BX, BX
 	JLE l9
@@ -67857,7 +67823,7 @@ TEXT ·lanes_Sum_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-20
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// accumulate.go:55: sums[j] += T(a[i+j])
+	// accumulate.go:63: sums[j] += T(a[i+j])
 	VADDPS (R8)(DI*4), Y7, Y7
 	VADDPS 32(R8)(DI*4), Y6, Y6
 	VADDPS 64(R8)(DI*4), Y5, Y5
@@ -67869,7 +67835,7 @@ l1:
 	SUBQ $20, SI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, DI
 	CMPQ DI, BX
 	JLT l1
@@ -67887,7 +67853,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ p1+8(FP), BX
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, BX
 	MOVQ p1+8(FP), SI
 	ADDQ $-7, SI
@@ -67907,7 +67873,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ p1+8(FP), BX
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, BX
 	CMPQ BX, p1+8(FP)
 	JGE l8
@@ -67970,11 +67936,11 @@ yield1:
 
 TEXT ·lanes_Sum_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-20
 	NO_LOCAL_POINTERS
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ p1+8(FP), $64
 	JLT l3
 	MOVQ p1+8(FP), BX
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $-63, BX
 	TESTQ BX, BX
 	JLE l9
@@ -67987,7 +67953,7 @@ TEXT ·lanes_Sum_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-20
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// accumulate.go:55: sums[j] += T(a[i+j])
+	// accumulate.go:63: sums[j] += T(a[i+j])
 	VADDPS (R8)(DI*4), Z3, Z3
 	VADDPS 64(R8)(DI*4), Z2, Z2
 	VADDPS 128(R8)(DI*4), Z1, Z1
@@ -67995,7 +67961,7 @@ l1:
 	SUBQ $20, SI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, DI
 	CMPQ DI, BX
 	JLT l1
@@ -68013,7 +67979,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ p1+8(FP), BX
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, BX
 	MOVQ p1+8(FP), SI
 	ADDQ $-7, SI
@@ -68035,7 +68001,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ p1+8(FP), BX
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, BX
 	CMPQ BX, p1+8(FP)
 	JGE l8
@@ -68086,11 +68052,11 @@ yield1:
 
 TEXT ·lanes_Sum_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-24
 	NO_LOCAL_POINTERS
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ p1+8(FP), $32
 	JLT l3
 	MOVQ p1+8(FP), BX
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $-31, BX
 	TESTQ BX, BX
 	JLE l9
@@ -68107,7 +68073,7 @@ TEXT ·lanes_Sum_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-24
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// accumulate.go:55: sums[j] += T(a[i+j])
+	// accumulate.go:63: sums[j] += T(a[i+j])
 	VADDPD (R8)(DI*8), Y7, Y7
 	VADDPD 32(R8)(DI*8), Y6, Y6
 	VADDPD 64(R8)(DI*8), Y5, Y5
@@ -68119,7 +68085,7 @@ l1:
 	SUBQ $20, SI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
@@ -68137,7 +68103,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ p1+8(FP), BX
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, BX
 	MOVQ p1+8(FP), SI
 	ADDQ $-3, SI
@@ -68155,7 +68121,7 @@ l6:
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ p1+8(FP), BX
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, BX
 	CMPQ BX, p1+8(FP)
 	JGE l8
@@ -68218,11 +68184,11 @@ yield1:
 
 TEXT ·lanes_Sum_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-24
 	NO_LOCAL_POINTERS
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ p1+8(FP), $32
 	JLT l3
 	MOVQ p1+8(FP), BX
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $-31, BX
 	TESTQ BX, BX
 	JLE l9
@@ -68235,7 +68201,7 @@ TEXT ·lanes_Sum_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-24
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// accumulate.go:55: sums[j] += T(a[i+j])
+	// accumulate.go:63: sums[j] += T(a[i+j])
 	VADDPD (R8)(DI*8), Z3, Z3
 	VADDPD 64(R8)(DI*8), Z2, Z2
 	VADDPD 128(R8)(DI*8), Z1, Z1
@@ -68243,7 +68209,7 @@ l1:
 	SUBQ $20, SI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
@@ -68261,7 +68227,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ p1+8(FP), BX
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, BX
 	MOVQ p1+8(FP), SI
 	ADDQ $-3, SI
@@ -68281,7 +68247,7 @@ l6:
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ p1+8(FP), BX
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, BX
 	CMPQ BX, p1+8(FP)
 	JGE l8
@@ -68596,10 +68562,10 @@ TEXT ·lanes_Dot_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -68617,42 +68583,27 @@ TEXT ·lanes_Dot_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:60: sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
+	// accumulate.go:68: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 	VMOVUPS (R9)(R8*4), Y8
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS (R10)(R8*4), Y8, Y7
-	// accumulate.go:60
 	VMOVUPS 32(R9)(R8*4), Y8
-	// accumulate.go:84
 	VFMADD231PS 32(R10)(R8*4), Y8, Y6
-	// accumulate.go:60
 	VMOVUPS 64(R9)(R8*4), Y8
-	// accumulate.go:84
 	VFMADD231PS 64(R10)(R8*4), Y8, Y5
-	// accumulate.go:60
 	VMOVUPS 96(R9)(R8*4), Y8
-	// accumulate.go:84
 	VFMADD231PS 96(R10)(R8*4), Y8, Y4
-	// accumulate.go:60
 	VMOVUPS 128(R9)(R8*4), Y8
-	// accumulate.go:84
 	VFMADD231PS 128(R10)(R8*4), Y8, Y3
-	// accumulate.go:60
 	VMOVUPS 160(R9)(R8*4), Y8
-	// accumulate.go:84
 	VFMADD231PS 160(R10)(R8*4), Y8, Y2
-	// accumulate.go:60
 	VMOVUPS 192(R9)(R8*4), Y8
-	// accumulate.go:84
 	VFMADD231PS 192(R10)(R8*4), Y8, Y1
-	// accumulate.go:60
 	VMOVUPS 224(R9)(R8*4), Y8
-	// accumulate.go:84
 	VFMADD231PS 224(R10)(R8*4), Y8, Y0
 	SUBQ $29, DI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -68670,7 +68621,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -68691,7 +68642,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
@@ -68775,10 +68726,10 @@ TEXT ·lanes_Dot_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -68792,26 +68743,19 @@ TEXT ·lanes_Dot_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:60: sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
+	// accumulate.go:68: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 	VMOVUPS (R9)(R8*4), Z4
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS (R10)(R8*4), Z4, Z3
-	// accumulate.go:60
 	VMOVUPS 64(R9)(R8*4), Z4
-	// accumulate.go:84
 	VFMADD231PS 64(R10)(R8*4), Z4, Z2
-	// accumulate.go:60
 	VMOVUPS 128(R9)(R8*4), Z4
-	// accumulate.go:84
 	VFMADD231PS 128(R10)(R8*4), Z4, Z1
-	// accumulate.go:60
 	VMOVUPS 192(R9)(R8*4), Z4
-	// accumulate.go:84
 	VFMADD231PS 192(R10)(R8*4), Z4, Z0
 	SUBQ $29, DI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -68829,7 +68773,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -68852,7 +68796,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
@@ -68924,10 +68868,10 @@ TEXT ·lanes_Dot_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $32
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -31(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -68945,42 +68889,27 @@ TEXT ·lanes_Dot_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:60: sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
+	// accumulate.go:68: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 	VMOVUPS (R9)(R8*8), Y8
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	VFMADD231PD (R10)(R8*8), Y8, Y7
-	// accumulate.go:60
 	VMOVUPS 32(R9)(R8*8), Y8
-	// accumulate.go:86
 	VFMADD231PD 32(R10)(R8*8), Y8, Y6
-	// accumulate.go:60
 	VMOVUPS 64(R9)(R8*8), Y8
-	// accumulate.go:86
 	VFMADD231PD 64(R10)(R8*8), Y8, Y5
-	// accumulate.go:60
 	VMOVUPS 96(R9)(R8*8), Y8
-	// accumulate.go:86
 	VFMADD231PD 96(R10)(R8*8), Y8, Y4
-	// accumulate.go:60
 	VMOVUPS 128(R9)(R8*8), Y8
-	// accumulate.go:86
 	VFMADD231PD 128(R10)(R8*8), Y8, Y3
-	// accumulate.go:60
 	VMOVUPS 160(R9)(R8*8), Y8
-	// accumulate.go:86
 	VFMADD231PD 160(R10)(R8*8), Y8, Y2
-	// accumulate.go:60
 	VMOVUPS 192(R9)(R8*8), Y8
-	// accumulate.go:86
 	VFMADD231PD 192(R10)(R8*8), Y8, Y1
-	// accumulate.go:60
 	VMOVUPS 224(R9)(R8*8), Y8
-	// accumulate.go:86
 	VFMADD231PD 224(R10)(R8*8), Y8, Y0
 	SUBQ $29, DI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
@@ -68998,7 +68927,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, SI
 	LEAQ -3(BX), DI
 	CMPQ SI, DI
@@ -69017,7 +68946,7 @@ l6:
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, SI
 	CMPQ SI, BX
 	JGE l8
@@ -69101,10 +69030,10 @@ TEXT ·lanes_Dot_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $32
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -31(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -69118,26 +69047,19 @@ TEXT ·lanes_Dot_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:60: sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
+	// accumulate.go:68: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 	VMOVUPS (R9)(R8*8), Z4
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	VFMADD231PD (R10)(R8*8), Z4, Z3
-	// accumulate.go:60
 	VMOVUPS 64(R9)(R8*8), Z4
-	// accumulate.go:86
 	VFMADD231PD 64(R10)(R8*8), Z4, Z2
-	// accumulate.go:60
 	VMOVUPS 128(R9)(R8*8), Z4
-	// accumulate.go:86
 	VFMADD231PD 128(R10)(R8*8), Z4, Z1
-	// accumulate.go:60
 	VMOVUPS 192(R9)(R8*8), Z4
-	// accumulate.go:86
 	VFMADD231PD 192(R10)(R8*8), Z4, Z0
 	SUBQ $29, DI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
@@ -69155,7 +69077,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, SI
 	LEAQ -3(BX), DI
 	CMPQ SI, DI
@@ -69176,7 +69098,7 @@ l6:
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, SI
 	CMPQ SI, BX
 	JGE l8
@@ -70286,10 +70208,10 @@ TEXT ·lanes_SquaredDistance_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -70307,51 +70229,51 @@ TEXT ·lanes_SquaredDistance_float32_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// accumulate.go:74: sums[j] = vmath.FMA(gap, gap, sums[j])
 	SUBQ $38, DI
 	JLT yield1
 resume1:
-	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
+	// accumulate.go:73: gap := T(a[i+j] - b[i+j])
 	VMOVUPS (R9)(R8*4), Y8
 	VSUBPS (R10)(R8*4), Y8, Y8
-	// accumulate.go:84
+	// accumulate.go:74
 	VFMADD231PS Y8, Y8, Y7
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 32(R9)(R8*4), Y8
 	VSUBPS 32(R10)(R8*4), Y8, Y8
-	// accumulate.go:84
+	// accumulate.go:74
 	VFMADD231PS Y8, Y8, Y6
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 64(R9)(R8*4), Y8
 	VSUBPS 64(R10)(R8*4), Y8, Y8
-	// accumulate.go:84
+	// accumulate.go:74
 	VFMADD231PS Y8, Y8, Y5
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 96(R9)(R8*4), Y8
 	VSUBPS 96(R10)(R8*4), Y8, Y8
-	// accumulate.go:84
+	// accumulate.go:74
 	VFMADD231PS Y8, Y8, Y4
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 128(R9)(R8*4), Y8
 	VSUBPS 128(R10)(R8*4), Y8, Y8
-	// accumulate.go:84
+	// accumulate.go:74
 	VFMADD231PS Y8, Y8, Y3
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 160(R9)(R8*4), Y8
 	VSUBPS 160(R10)(R8*4), Y8, Y8
-	// accumulate.go:84
+	// accumulate.go:74
 	VFMADD231PS Y8, Y8, Y2
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 192(R9)(R8*4), Y8
 	VSUBPS 192(R10)(R8*4), Y8, Y8
-	// accumulate.go:84
+	// accumulate.go:74
 	VFMADD231PS Y8, Y8, Y1
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 224(R9)(R8*4), Y8
 	VSUBPS 224(R10)(R8*4), Y8, Y8
-	// accumulate.go:84
+	// accumulate.go:74
 	VFMADD231PS Y8, Y8, Y0
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -70369,7 +70291,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -70391,7 +70313,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
@@ -70476,10 +70398,10 @@ TEXT ·lanes_SquaredDistance_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $64
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -63(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -70493,7 +70415,7 @@ TEXT ·lanes_SquaredDistance_float32_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
+	// accumulate.go:73: gap := T(a[i+j] - b[i+j])
 	VMOVUPS (R9)(R8*4), Z4
 	VSUBPS (R10)(R8*4), Z4, Z4
 	VMOVUPS 64(R9)(R8*4), Z5
@@ -70502,7 +70424,7 @@ l1:
 	VSUBPS 128(R10)(R8*4), Z6, Z6
 	VMOVUPS 192(R9)(R8*4), Z7
 	VSUBPS 192(R10)(R8*4), Z7, Z7
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// accumulate.go:74: sums[j] = vmath.FMA(gap, gap, sums[j])
 	VFMADD231PS Z4, Z4, Z3
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z1
@@ -70510,7 +70432,7 @@ l1:
 	SUBQ $38, DI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -70528,7 +70450,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-64, SI
 	LEAQ -7(BX), DI
 	CMPQ SI, DI
@@ -70540,7 +70462,6 @@ l5:
 	VMOVUPS (R9)(SI*4), Y1
 	VSUBPS (R10)(SI*4), Y1, Y1
 	VFMADD213PS Y0, Y1, Y1
-	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
 	VPBLENDMD Z0, Z1, K1, Z0
 	ADDQ $8, SI
 	CMPQ SI, DI
@@ -70553,7 +70474,7 @@ l6:
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-8, SI
 	CMPQ SI, BX
 	JGE l8
@@ -70626,10 +70547,10 @@ TEXT ·lanes_SquaredDistance_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $32
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -31(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -70647,51 +70568,51 @@ TEXT ·lanes_SquaredDistance_float64_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// accumulate.go:74: sums[j] = vmath.FMA(gap, gap, sums[j])
 	SUBQ $38, DI
 	JLT yield1
 resume1:
-	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
+	// accumulate.go:73: gap := T(a[i+j] - b[i+j])
 	VMOVUPS (R9)(R8*8), Y8
 	VSUBPD (R10)(R8*8), Y8, Y8
-	// accumulate.go:86
+	// accumulate.go:74
 	VFMADD231PD Y8, Y8, Y7
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 32(R9)(R8*8), Y8
 	VSUBPD 32(R10)(R8*8), Y8, Y8
-	// accumulate.go:86
+	// accumulate.go:74
 	VFMADD231PD Y8, Y8, Y6
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 64(R9)(R8*8), Y8
 	VSUBPD 64(R10)(R8*8), Y8, Y8
-	// accumulate.go:86
+	// accumulate.go:74
 	VFMADD231PD Y8, Y8, Y5
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 96(R9)(R8*8), Y8
 	VSUBPD 96(R10)(R8*8), Y8, Y8
-	// accumulate.go:86
+	// accumulate.go:74
 	VFMADD231PD Y8, Y8, Y4
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 128(R9)(R8*8), Y8
 	VSUBPD 128(R10)(R8*8), Y8, Y8
-	// accumulate.go:86
+	// accumulate.go:74
 	VFMADD231PD Y8, Y8, Y3
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 160(R9)(R8*8), Y8
 	VSUBPD 160(R10)(R8*8), Y8, Y8
-	// accumulate.go:86
+	// accumulate.go:74
 	VFMADD231PD Y8, Y8, Y2
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 192(R9)(R8*8), Y8
 	VSUBPD 192(R10)(R8*8), Y8, Y8
-	// accumulate.go:86
+	// accumulate.go:74
 	VFMADD231PD Y8, Y8, Y1
-	// accumulate.go:65
+	// accumulate.go:73
 	VMOVUPS 224(R9)(R8*8), Y8
 	VSUBPD 224(R10)(R8*8), Y8, Y8
-	// accumulate.go:86
+	// accumulate.go:74
 	VFMADD231PD Y8, Y8, Y0
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
@@ -70709,7 +70630,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, SI
 	LEAQ -3(BX), DI
 	CMPQ SI, DI
@@ -70729,7 +70650,7 @@ l6:
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, SI
 	CMPQ SI, BX
 	JGE l8
@@ -70814,10 +70735,10 @@ TEXT ·lanes_SquaredDistance_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMPQ BX, $32
 	JLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	LEAQ -31(BX), SI
 	TESTQ SI, SI
 	JLE l10
@@ -70831,7 +70752,7 @@ TEXT ·lanes_SquaredDistance_float64_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
+	// accumulate.go:73: gap := T(a[i+j] - b[i+j])
 	VMOVUPS (R9)(R8*8), Z4
 	VSUBPD (R10)(R8*8), Z4, Z4
 	VMOVUPS 64(R9)(R8*8), Z5
@@ -70840,7 +70761,7 @@ l1:
 	VSUBPD 128(R10)(R8*8), Z6, Z6
 	VMOVUPS 192(R9)(R8*8), Z7
 	VSUBPD 192(R10)(R8*8), Z7, Z7
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// accumulate.go:74: sums[j] = vmath.FMA(gap, gap, sums[j])
 	VFMADD231PD Z4, Z4, Z3
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z1
@@ -70848,7 +70769,7 @@ l1:
 	SUBQ $38, DI
 	JLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
@@ -70866,7 +70787,7 @@ l3:
 	VXORPS X0, X0, X0
 l4:
 	MOVQ BX, SI
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	ANDQ $-32, SI
 	LEAQ -3(BX), DI
 	CMPQ SI, DI
@@ -70878,7 +70799,6 @@ l5:
 	VMOVUPS (R9)(SI*8), Y1
 	VSUBPD (R10)(SI*8), Y1, Y1
 	VFMADD213PD Y0, Y1, Y1
-	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
 	VPBLENDMD Z0, Z1, K1, Z0
 	ADDQ $4, SI
 	CMPQ SI, DI
@@ -70889,7 +70809,7 @@ l6:
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	ANDQ $-4, SI
 	CMPQ SI, BX
 	JGE l8
@@ -70990,12 +70910,12 @@ l1:
 	// sum.go:105: x, y := a[i+j], b[i+j]
 	VMOVUPS (R9)(R8*4), Y12
 	VMOVUPS (R10)(R8*4), Y13
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// sum.go:106: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	VFMADD231PS Y12, Y13, Y11
 	// sum.go:105
 	VMOVUPS 32(R9)(R8*4), Y14
 	VMOVUPS 32(R10)(R8*4), Y15
-	// accumulate.go:84
+	// sum.go:106
 	VFMADD231PS Y14, Y15, Y10
 	VFMADD231PS Y12, Y12, Y9
 	VFMADD231PS Y14, Y14, Y8
@@ -71004,12 +70924,12 @@ l1:
 	// sum.go:105
 	VMOVUPS 64(R9)(R8*4), Y12
 	VMOVUPS 64(R10)(R8*4), Y13
-	// accumulate.go:84
+	// sum.go:106
 	VFMADD231PS Y12, Y13, Y5
 	// sum.go:105
 	VMOVUPS 96(R9)(R8*4), Y14
 	VMOVUPS 96(R10)(R8*4), Y15
-	// accumulate.go:84
+	// sum.go:106
 	VFMADD231PS Y14, Y15, Y4
 	VFMADD231PS Y12, Y12, Y3
 	VFMADD231PS Y14, Y14, Y2
@@ -71081,7 +71001,7 @@ l6:
 	CMPQ SI, BX
 	JGE l8
 l7:
-	// sum.go:91: both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
+	// sum.go:91: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	VMOVSS (R9)(SI*4), X3
 	VMOVSS (R10)(SI*4), X4
 	VFMADD231SS X4, X3, X1
@@ -71213,14 +71133,14 @@ l1:
 	// sum.go:105: x, y := a[i+j], b[i+j]
 	VMOVUPS (R9)(R8*4), Z6
 	VMOVUPS (R10)(R8*4), Z7
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// sum.go:106: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	VFMADD231PS Z6, Z7, Z5
 	VFMADD231PS Z6, Z6, Z4
 	VFMADD231PS Z7, Z7, Z3
 	// sum.go:105
 	VMOVUPS 64(R9)(R8*4), Z6
 	VMOVUPS 64(R10)(R8*4), Z7
-	// accumulate.go:84
+	// sum.go:106
 	VFMADD231PS Z6, Z7, Z2
 	VFMADD231PS Z6, Z6, Z1
 	VFMADD231PS Z7, Z7, Z0
@@ -71268,7 +71188,6 @@ l5:
 	VFMADD231PS Y3, Y4, Y5
 	VFMADD213PS Y1, Y3, Y3
 	VFMADD213PS Y0, Y4, Y4
-	// sum.go:106: ab[j], aa[j], bb[j] = fused(x, y, ab[j]), fused(x, x, aa[j]), fused(y, y, bb[j])
 	VPBLENDMD Z2, Z5, K1, Z2
 	VPBLENDMD Z1, Z3, K1, Z1
 	VPBLENDMD Z0, Z4, K1, Z0
@@ -71300,7 +71219,7 @@ l6:
 	CMPQ SI, BX
 	JGE l8
 l7:
-	// sum.go:91: both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
+	// sum.go:91: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	VMOVSS (R9)(SI*4), X3
 	VMOVSS (R10)(SI*4), X4
 	VFMADD231SS X4, X3, X2
@@ -71420,12 +71339,12 @@ l1:
 	// sum.go:105: x, y := a[i+j], b[i+j]
 	VMOVUPS (R9)(R8*8), Y12
 	VMOVUPS (R10)(R8*8), Y13
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// sum.go:106: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	VFMADD231PD Y12, Y13, Y11
 	// sum.go:105
 	VMOVUPS 32(R9)(R8*8), Y14
 	VMOVUPS 32(R10)(R8*8), Y15
-	// accumulate.go:86
+	// sum.go:106
 	VFMADD231PD Y14, Y15, Y10
 	VFMADD231PD Y12, Y12, Y9
 	VFMADD231PD Y14, Y14, Y8
@@ -71434,12 +71353,12 @@ l1:
 	// sum.go:105
 	VMOVUPS 64(R9)(R8*8), Y12
 	VMOVUPS 64(R10)(R8*8), Y13
-	// accumulate.go:86
+	// sum.go:106
 	VFMADD231PD Y12, Y13, Y5
 	// sum.go:105
 	VMOVUPS 96(R9)(R8*8), Y14
 	VMOVUPS 96(R10)(R8*8), Y15
-	// accumulate.go:86
+	// sum.go:106
 	VFMADD231PD Y14, Y15, Y4
 	VFMADD231PD Y12, Y12, Y3
 	VFMADD231PD Y14, Y14, Y2
@@ -71505,7 +71424,7 @@ l6:
 	CMPQ SI, BX
 	JGE l8
 l7:
-	// sum.go:91: both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
+	// sum.go:91: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	VMOVSD (R9)(SI*8), X3
 	VMOVSD (R10)(SI*8), X4
 	VFMADD231SD X4, X3, X1
@@ -71637,14 +71556,14 @@ l1:
 	// sum.go:105: x, y := a[i+j], b[i+j]
 	VMOVUPS (R9)(R8*8), Z6
 	VMOVUPS (R10)(R8*8), Z7
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// sum.go:106: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	VFMADD231PD Z6, Z7, Z5
 	VFMADD231PD Z6, Z6, Z4
 	VFMADD231PD Z7, Z7, Z3
 	// sum.go:105
 	VMOVUPS 64(R9)(R8*8), Z6
 	VMOVUPS 64(R10)(R8*8), Z7
-	// accumulate.go:86
+	// sum.go:106
 	VFMADD231PD Z6, Z7, Z2
 	VFMADD231PD Z6, Z6, Z1
 	VFMADD231PD Z7, Z7, Z0
@@ -71692,7 +71611,6 @@ l5:
 	VFMADD231PD Y3, Y4, Y5
 	VFMADD213PD Y1, Y3, Y3
 	VFMADD213PD Y0, Y4, Y4
-	// sum.go:106: ab[j], aa[j], bb[j] = fused(x, y, ab[j]), fused(x, x, aa[j]), fused(y, y, bb[j])
 	VPBLENDMD Z2, Z5, K1, Z2
 	VPBLENDMD Z1, Z3, K1, Z1
 	VPBLENDMD Z0, Z4, K1, Z0
@@ -71718,7 +71636,7 @@ l6:
 	CMPQ SI, BX
 	JGE l8
 l7:
-	// sum.go:91: both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
+	// sum.go:91: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	VMOVSD (R9)(SI*8), X3
 	VMOVSD (R10)(SI*8), X4
 	VFMADD231SD X4, X3, X2

@@ -6012,13 +6012,13 @@ TEXT ·lanes_markPairs_int8_NEON(SB), NOSPLIT, $176-72
 	MOVBU p6+48(FP), R1
 	CMPW $5, R1
 	BHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
 	LSR $3, R2, R4
 	MOVD p1+8(FP), R2
 	CMP R2, R4
 	BNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// bitmap.go:32: if c >= Greater {
 	CMPW $4, R1
@@ -6039,7 +6039,7 @@ TEXT ·lanes_markPairs_int8_NEON(SB), NOSPLIT, $176-72
 	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
 	CMPW $2, R1
 	CSET HS, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEG R8, R9
 	WORD $0x4e010d21 // dup v1.16b, w9
 	CMPW $2, R1
@@ -6052,7 +6052,7 @@ TEXT ·lanes_markPairs_int8_NEON(SB), NOSPLIT, $176-72
 	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
 	CMPW $1, R1
 	CSET EQ, R12
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R12, R13
 	CMP $0, R4
 	BLE l16
@@ -6063,17 +6063,17 @@ TEXT ·lanes_markPairs_int8_NEON(SB), NOSPLIT, $176-72
 	MOVD $200000, R14
 	PCALIGN $16
 l1:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R15, R19
 	CMP R19, R2
 	BLO l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R15, R6, R3
 	FLDPQ (R3), (F4, F5)
 	// order.go:31: return T(int8(x) ^ int8(bits))
 	WORD $0x6e201c86 // eor v6.16b, v4.16b, v0.16b
 	WORD $0x6e201ca7 // eor v7.16b, v5.16b, v0.16b
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	ADD R15, R5, R3
 	FLDPQ (R3), (F8, F9)
 	// order.go:31
@@ -6082,7 +6082,7 @@ l1:
 	// order.go:61: return int8(x) < int8(y)
 	WORD $0x4e263546 // cmgt v6.16b, v10.16b, v6.16b
 	WORD $0x4e273567 // cmgt v7.16b, v11.16b, v7.16b
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
 	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
 	WORD $0x6e248d04 // cmeq v4.16b, v8.16b, v4.16b
@@ -6091,11 +6091,11 @@ l1:
 	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
 	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R19, R2, R20
 	CMP $3, R20
 	BLS l12
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
 	WORD $0x4e063884 // zip1 v4.16b, v4.16b, v6.16b
@@ -6107,18 +6107,18 @@ l1:
 	WORD $0x4e71b884 // addv h4, v4.8h
 	FMOVS F4, R20
 	ORR R20<<16, R3, R3
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R13, R3, R3
 	MOVW R3, (R1)(R19)
 	SUBS $30, R14
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R15, R15
 	CMP R4, R15
 	BLT l1
 l2:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R3
 	SUB $7, R0, R4
 	WORD $0x4e010ce0 // dup v0.16b, w7
@@ -6141,7 +6141,7 @@ l3:
 	WORD $0x4ec438a5 // zip1 v5.2d, v5.2d, v4.2d
 	WORD $0x6e248ca5 // cmeq v5.16b, v5.16b, v4.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R3, R11
 	CMP R11, R2
 	BLS l13
@@ -6156,11 +6156,11 @@ l3:
 	ADD $8, R3, R3
 	CMP R4, R3
 	BLT l3
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R3
 	CBZ R3, l7
 l4:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
 	BGE l18
@@ -6180,9 +6180,9 @@ l5:
 	CSET EQ, R13
 	ANDW R10, R13, R13
 	ORRW R13, R14, R13
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R12, R13, R13
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R3, R14
 	LSLW R14, R11, R14
 	ORRW R14, R4, R14
@@ -6192,7 +6192,7 @@ l5:
 	CMP R0, R3
 	BLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R2
 	BLS l14
@@ -6314,13 +6314,13 @@ TEXT ·lanes_markPairs_int16_NEON(SB), NOSPLIT, $160-72
 	MOVBU p6+48(FP), R1
 	CMPW $5, R1
 	BHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
 	LSR $3, R2, R4
 	MOVD p1+8(FP), R2
 	CMP R2, R4
 	BNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// bitmap.go:32: if c >= Greater {
 	CMPW $4, R1
@@ -6341,7 +6341,7 @@ TEXT ·lanes_markPairs_int16_NEON(SB), NOSPLIT, $160-72
 	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
 	CMPW $2, R1
 	CSET HS, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEG R8, R3
 	WORD $0x4e020c61 // dup v1.8h, w3
 	CMPW $2, R1
@@ -6354,7 +6354,7 @@ TEXT ·lanes_markPairs_int16_NEON(SB), NOSPLIT, $160-72
 	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
 	CMPW $1, R1
 	CSET EQ, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R10, R11
 	CMP $0, R4
 	BLE l16
@@ -6365,28 +6365,28 @@ TEXT ·lanes_markPairs_int16_NEON(SB), NOSPLIT, $160-72
 	MOVD $200000, R12
 	PCALIGN $16
 l1:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R13, R14
 	CMP R14, R2
 	BLO l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R13<<1, R6, R3
 	FLDPQ (R3), (F4, F5)
 	// order.go:33: return T(int16(x) ^ int16(bits))
 	WORD $0x6e201c86 // eor v6.16b, v4.16b, v0.16b
 	WORD $0x6e201ca7 // eor v7.16b, v5.16b, v0.16b
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R3), (F8, F9)
 	// order.go:33
 	WORD $0x6e201d0a // eor v10.16b, v8.16b, v0.16b
 	WORD $0x6e201d2b // eor v11.16b, v9.16b, v0.16b
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	ADD R13<<1, R5, R3
 	FLDPQ (R3), (F12, F13)
 	// order.go:33
 	WORD $0x6e201d8e // eor v14.16b, v12.16b, v0.16b
 	WORD $0x6e201daf // eor v15.16b, v13.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 32(R3), (F16, F17)
 	// order.go:33
 	WORD $0x6e201e12 // eor v18.16b, v16.16b, v0.16b
@@ -6396,7 +6396,7 @@ l1:
 	WORD $0x4e6735e7 // cmgt v7.8h, v15.8h, v7.8h
 	WORD $0x4e6a364a // cmgt v10.8h, v18.8h, v10.8h
 	WORD $0x4e6b366b // cmgt v11.8h, v19.8h, v11.8h
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
 	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
 	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
@@ -6413,14 +6413,14 @@ l1:
 	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD $0x4ea81d46 // orr v6.16b, v10.16b, v8.16b
 	WORD $0x4ea91d67 // orr v7.16b, v11.16b, v9.16b
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
 	WORD $0x4e0718c5 // uzp1 v5.16b, v6.16b, v7.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R14, R2, R15
 	CMP $3, R15
 	BLS l12
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
 	WORD $0x4e063884 // zip1 v4.16b, v4.16b, v6.16b
@@ -6432,18 +6432,18 @@ l1:
 	WORD $0x4e71b884 // addv h4, v4.8h
 	FMOVS F4, R15
 	ORR R15<<16, R3, R3
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R11, R3, R3
 	MOVW R3, (R1)(R14)
 	SUBS $35, R12
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R13, R13
 	CMP R4, R13
 	BLT l1
 l2:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R3
 	SUB $7, R0, R4
 	CMP R4, R3
@@ -6462,12 +6462,12 @@ l3:
 	WORD $0x6e658ce5 // cmeq v5.8h, v7.8h, v5.8h
 	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
 	WORD $0x4ec438a5 // zip1 v5.2d, v5.2d, v4.2d
 	WORD $0x6e248ca5 // cmeq v5.16b, v5.16b, v4.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R3, R13
 	CMP R13, R2
 	BLS l13
@@ -6482,11 +6482,11 @@ l3:
 	ADD $8, R3, R3
 	CMP R4, R3
 	BLT l3
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R3
 	CBZ R3, l7
 l4:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
 	BGE l18
@@ -6506,9 +6506,9 @@ l5:
 	CSET EQ, R13
 	ANDW R9, R13, R13
 	ORRW R13, R14, R13
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R10, R13, R13
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R3, R14
 	LSLW R14, R11, R14
 	ORRW R14, R4, R14
@@ -6518,7 +6518,7 @@ l5:
 	CMP R0, R3
 	BLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R2
 	BLS l14
@@ -6636,13 +6636,13 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	MOVBU p6+48(FP), R1
 	CMPW $5, R1
 	BHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
 	LSR $3, R2, R4
 	MOVD p1+8(FP), R2
 	CMP R2, R4
 	BNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// bitmap.go:32: if c >= Greater {
 	CMPW $4, R1
@@ -6664,7 +6664,7 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
 	CMPW $2, R1
 	CSET HS, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEG R8, R3
 	WORD $0x4e040c61 // dup v1.4s, w3
 	FMOVQ F1, 48(RSP)
@@ -6679,7 +6679,7 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
 	CMPW $1, R1
 	CSET EQ, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R10, R11
 	CMP $0, R4
 	BLE l16
@@ -6688,49 +6688,49 @@ TEXT ·lanes_markPairs_int32_NEON(SB), NOSPLIT, $160-72
 	MOVD $200000, R12
 	PCALIGN $16
 l1:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R13, R14
 	CMP R14, R2
 	BLO l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R13<<2, R6, R3
 	FLDPQ (R3), (F0, F1)
 	FMOVQ 32(RSP), F2
 	// order.go:35: return T(int32(x) ^ int32(bits))
 	WORD $0x6e221c03 // eor v3.16b, v0.16b, v2.16b
 	WORD $0x6e221c24 // eor v4.16b, v1.16b, v2.16b
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R3), (F5, F6)
 	// order.go:35
 	WORD $0x6e221ca7 // eor v7.16b, v5.16b, v2.16b
 	WORD $0x6e221cc8 // eor v8.16b, v6.16b, v2.16b
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 64(R3), (F9, F10)
 	// order.go:35
 	WORD $0x6e221d2b // eor v11.16b, v9.16b, v2.16b
 	WORD $0x6e221d4c // eor v12.16b, v10.16b, v2.16b
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 96(R3), (F13, F14)
 	// order.go:35
 	WORD $0x6e221daf // eor v15.16b, v13.16b, v2.16b
 	WORD $0x6e221dd0 // eor v16.16b, v14.16b, v2.16b
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	ADD R13<<2, R5, R3
 	FLDPQ (R3), (F17, F18)
 	// order.go:35
 	WORD $0x6e221e33 // eor v19.16b, v17.16b, v2.16b
 	WORD $0x6e221e54 // eor v20.16b, v18.16b, v2.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 32(R3), (F21, F22)
 	// order.go:35
 	WORD $0x6e221eb7 // eor v23.16b, v21.16b, v2.16b
 	WORD $0x6e221ed8 // eor v24.16b, v22.16b, v2.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 64(R3), (F25, F26)
 	// order.go:35
 	WORD $0x6e221f3b // eor v27.16b, v25.16b, v2.16b
 	WORD $0x6e221f5c // eor v28.16b, v26.16b, v2.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 96(R3), (F29, F30)
 	// order.go:35
 	WORD $0x6e221fbf // eor v31.16b, v29.16b, v2.16b
@@ -6745,7 +6745,7 @@ l1:
 	WORD $0x4eaf37ef // cmgt v15.4s, v31.4s, v15.4s
 	WORD $0x4eb03442 // cmgt v2.4s, v2.4s, v16.4s
 	FMOVQ 48(RSP), F16
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
 	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
 	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
@@ -6779,20 +6779,20 @@ l1:
 	WORD $0x4eaa1d86 // orr v6.16b, v12.16b, v10.16b
 	WORD $0x4ead1de7 // orr v7.16b, v15.16b, v13.16b
 	WORD $0x4eae1c42 // orr v2.16b, v2.16b, v14.16b
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x4e4618a1 // uzp1 v1.8h, v5.8h, v6.8h
 	WORD $0x4e4218e2 // uzp1 v2.8h, v7.8h, v2.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R14, R2, R15
 	CMP $3, R15
 	BLS l12
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
 	WORD $0x4e033800 // zip1 v0.16b, v0.16b, v3.16b
@@ -6804,18 +6804,18 @@ l1:
 	WORD $0x4e71b800 // addv h0, v0.8h
 	FMOVS F0, R15
 	ORR R15<<16, R3, R3
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R11, R3, R3
 	MOVW R3, (R1)(R14)
 	SUBS $43, R12
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R13, R13
 	CMP R4, R13
 	BLT l1
 l2:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R3
 	SUB $7, R0, R4
 	CMP R4, R3
@@ -6844,13 +6844,13 @@ l3:
 	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
 	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
 	WORD $0x4e0518a5 // uzp1 v5.16b, v5.16b, v5.16b
 	WORD $0x4ec438a5 // zip1 v5.2d, v5.2d, v4.2d
 	WORD $0x6e248ca5 // cmeq v5.16b, v5.16b, v4.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R3, R13
 	CMP R13, R2
 	BLS l13
@@ -6865,11 +6865,11 @@ l3:
 	ADD $8, R3, R3
 	CMP R4, R3
 	BLT l3
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R3
 	CBZ R3, l7
 l4:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
 	BGE l18
@@ -6887,9 +6887,9 @@ l5:
 	CSET EQ, R13
 	ANDW R9, R13, R13
 	ORRW R13, R14, R13
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R10, R13, R13
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R3, R14
 	LSLW R14, R11, R14
 	ORRW R14, R4, R14
@@ -6899,7 +6899,7 @@ l5:
 	CMP R0, R3
 	BLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R2
 	BLS l14
@@ -7011,13 +7011,13 @@ TEXT ·lanes_markPairs_int64_NEON(SB), NOSPLIT, $160-72
 	MOVBU p6+48(FP), R1
 	CMPW $5, R1
 	BHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
 	LSR $3, R2, R4
 	MOVD p1+8(FP), R2
 	CMP R2, R4
 	BNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// bitmap.go:32: if c >= Greater {
 	CMPW $4, R1
@@ -7038,7 +7038,7 @@ TEXT ·lanes_markPairs_int64_NEON(SB), NOSPLIT, $160-72
 	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
 	CMPW $2, R1
 	CSET HS, R8
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEG R8, R3
 	WORD $0x4e080c61 // dup v1.2d, x3
 	CMPW $2, R1
@@ -7051,7 +7051,7 @@ TEXT ·lanes_markPairs_int64_NEON(SB), NOSPLIT, $160-72
 	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
 	CMPW $1, R1
 	CSET EQ, R10
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R10, R11
 	CMP $0, R4
 	BLE l16
@@ -7062,346 +7062,346 @@ TEXT ·lanes_markPairs_int64_NEON(SB), NOSPLIT, $160-72
 	MOVD $200000, R12
 	PCALIGN $16
 l1:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R13, R14
 	CMP R14, R2
 	BLO l11
 	SUB R14, R2, R15
 	CMP $3, R15
 	BLS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R13<<3, R6, R3
 	FMOVQ (R3), F4
 	// order.go:37: return T(int64(x) ^ int64(bits))
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	ADD R13<<3, R5, R15
 	FMOVQ (R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67: return int64(x) < int64(y)
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 16(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 16(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<2, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 32(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 32(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<4, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 48(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 48(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<6, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 64(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 64(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<8, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 80(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 80(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<10, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 96(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 96(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<12, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 112(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 112(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<14, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 128(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 128(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<16, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 144(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 144(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<18, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 160(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 160(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<20, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 176(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 176(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<22, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 192(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 192(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<24, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 208(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 208(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<26, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 224(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 224(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R20
 	ORR R20<<28, R19, R19
-	// bitmap.go:54
+	// bitmap.go:55
 	FMOVQ 240(R3), F4
 	// order.go:37
 	WORD $0x6e201c85 // eor v5.16b, v4.16b, v0.16b
-	// bitmap.go:58
+	// bitmap.go:59
 	FMOVQ 240(R15), F6
 	// order.go:37
 	WORD $0x6e201cc7 // eor v7.16b, v6.16b, v0.16b
 	// order.go:67
 	WORD $0x4ee534e5 // cmgt v5.2d, v7.2d, v5.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4eb1b884 // addv s4, v4.4s
 	FMOVS F4, R3
 	ORR R3<<30, R19, R3
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R11, R3, R3
 	MOVW R3, (R1)(R14)
 	SUBS $59, R12
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R13, R13
 	CMP R4, R13
 	BLT l1
 l2:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R3
 	SUB $7, R0, R4
 	CMP R4, R3
@@ -7445,7 +7445,7 @@ l3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x4ea91d67 // orr v7.16b, v11.16b, v9.16b
 	WORD $0x4eaa1d88 // orr v8.16b, v12.16b, v10.16b
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
 	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
@@ -7453,7 +7453,7 @@ l3:
 	WORD $0x4ec338a5 // zip1 v5.2d, v5.2d, v3.2d
 	WORD $0x6e238ca5 // cmeq v5.16b, v5.16b, v3.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R3, R13
 	CMP R13, R2
 	BLS l13
@@ -7468,11 +7468,11 @@ l3:
 	ADD $8, R3, R3
 	CMP R4, R3
 	BLT l3
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R3
 	CBZ R3, l7
 l4:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
 	BGE l18
@@ -7490,9 +7490,9 @@ l5:
 	CSET EQ, R13
 	ANDW R9, R13, R13
 	ORRW R13, R14, R13
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R10, R13, R13
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R3, R14
 	LSLW R14, R11, R14
 	ORRW R14, R4, R14
@@ -7502,7 +7502,7 @@ l5:
 	CMP R0, R3
 	BLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R2
 	BLS l14
@@ -7618,13 +7618,13 @@ TEXT ·lanes_markPairs_float32_NEON(SB), NOSPLIT, $128-72
 	MOVBU p6+48(FP), R1
 	CMPW $5, R1
 	BHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
 	LSR $3, R2, R4
 	MOVD p1+8(FP), R2
 	CMP R2, R4
 	BNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// bitmap.go:32: if c >= Greater {
 	CMPW $4, R1
@@ -7638,7 +7638,7 @@ TEXT ·lanes_markPairs_float32_NEON(SB), NOSPLIT, $128-72
 	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
 	CMPW $2, R1
 	CSET HS, R7
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEG R7, R3
 	WORD $0x4e040c60 // dup v0.4s, w3
 	CMPW $2, R1
@@ -7651,7 +7651,7 @@ TEXT ·lanes_markPairs_float32_NEON(SB), NOSPLIT, $128-72
 	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
 	CMPW $1, R1
 	CSET EQ, R9
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R9, R10
 	CMP $0, R4
 	BLE l16
@@ -7662,41 +7662,41 @@ TEXT ·lanes_markPairs_float32_NEON(SB), NOSPLIT, $128-72
 	MOVD $200000, R11
 	PCALIGN $16
 l1:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R12, R13
 	CMP R13, R2
 	BLO l11
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R12<<2, R6, R3
 	FLDPQ (R3), (F3, F4)
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	ADD R12<<2, R5, R14
 	FLDPQ (R14), (F5, F6)
 	// order.go:59: return x < y
 	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
 	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R3), (F9, F10)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 32(R14), (F11, F12)
 	// order.go:59
 	WORD $0x6ea9e56d // fcmgt v13.4s, v11.4s, v9.4s
 	WORD $0x6eaae58e // fcmgt v14.4s, v12.4s, v10.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 64(R3), (F15, F16)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 64(R14), (F17, F18)
 	// order.go:59
 	WORD $0x6eafe633 // fcmgt v19.4s, v17.4s, v15.4s
 	WORD $0x6eb0e654 // fcmgt v20.4s, v18.4s, v16.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 96(R3), (F21, F22)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 96(R14), (F23, F24)
 	// order.go:59
 	WORD $0x6eb5e6f9 // fcmgt v25.4s, v23.4s, v21.4s
 	WORD $0x6eb6e71a // fcmgt v26.4s, v24.4s, v22.4s
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
@@ -7729,18 +7729,18 @@ l1:
 	WORD $0x4eaa1e88 // orr v8.16b, v20.16b, v10.16b
 	WORD $0x4eab1f29 // orr v9.16b, v25.16b, v11.16b
 	WORD $0x4eac1f4a // orr v10.16b, v26.16b, v12.16b
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
 	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
 	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
 	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R13, R2, R14
 	CMP $3, R14
 	BLS l12
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
@@ -7752,18 +7752,18 @@ l1:
 	WORD $0x4e71b863 // addv h3, v3.8h
 	FMOVS F3, R14
 	ORR R14<<16, R3, R3
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R10, R3, R3
 	MOVW R3, (R1)(R13)
 	SUBS $33, R11
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R12, R12
 	CMP R4, R12
 	BLT l1
 l2:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R3
 	SUB $7, R0, R4
 	CMP R4, R3
@@ -7785,13 +7785,13 @@ l3:
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
 	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
 	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
 	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R3, R12
 	CMP R12, R2
 	BLS l13
@@ -7806,11 +7806,11 @@ l3:
 	ADD $8, R3, R3
 	CMP R4, R3
 	BLT l3
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R3
 	CBZ R3, l7
 l4:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
 	BGE l18
@@ -7826,9 +7826,9 @@ l5:
 	CSET EQ, R13
 	ANDW R8, R13, R13
 	ORRW R13, R12, R12
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R9, R12, R12
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R3, R13
 	LSLW R13, R10, R13
 	ORRW R13, R4, R13
@@ -7838,7 +7838,7 @@ l5:
 	CMP R0, R3
 	BLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R2
 	BLS l14
@@ -7952,13 +7952,13 @@ TEXT ·lanes_markPairs_float64_NEON(SB), NOSPLIT, $128-72
 	MOVBU p6+48(FP), R1
 	CMPW $5, R1
 	BHI l9
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
 	LSR $3, R2, R4
 	MOVD p1+8(FP), R2
 	CMP R2, R4
 	BNE l10
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// bitmap.go:32: if c >= Greater {
 	CMPW $4, R1
@@ -7972,7 +7972,7 @@ TEXT ·lanes_markPairs_float64_NEON(SB), NOSPLIT, $128-72
 	// bitmap.go:28: t := test[T]{paired: true, x: a, y: b, less: c >= Less, equal: c != Less && c != Greater}
 	CMPW $2, R1
 	CSET HS, R7
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	NEG R7, R3
 	WORD $0x4e080c60 // dup v0.2d, x3
 	CMPW $2, R1
@@ -7985,7 +7985,7 @@ TEXT ·lanes_markPairs_float64_NEON(SB), NOSPLIT, $128-72
 	// bitmap.go:35: t.mark("asm.Compare", bitmap, len(a), c == NotEqual)
 	CMPW $1, R1
 	CSET EQ, R9
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R9, R10
 	CMP $0, R4
 	BLE l16
@@ -7996,250 +7996,250 @@ TEXT ·lanes_markPairs_float64_NEON(SB), NOSPLIT, $128-72
 	MOVD $200000, R11
 	PCALIGN $16
 l1:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R12, R13
 	CMP R13, R2
 	BLO l11
 	SUB R13, R2, R14
 	CMP $3, R14
 	BLS l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R12<<3, R6, R3
 	FLDPQ (R3), (F3, F4)
-	// bitmap.go:58: y := t.y[i]
+	// bitmap.go:59: y := t.y[i]
 	ADD R12<<3, R5, R14
 	FLDPQ (R14), (F5, F6)
 	// order.go:59: return x < y
 	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
-	// bitmap.go:59: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
+	// bitmap.go:60: return lessSigned(flipped(x, t.flip), flipped(y, t.flip)) && t.less || x == y && t.equal
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R15
 	// order.go:59
 	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<2, R15, R15
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R3), (F3, F4)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 32(R14), (F5, F6)
 	// order.go:59
 	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<4, R15, R15
 	// order.go:59
 	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<6, R15, R15
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 64(R3), (F3, F4)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 64(R14), (F5, F6)
 	// order.go:59
 	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<8, R15, R15
 	// order.go:59
 	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<10, R15, R15
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 96(R3), (F3, F4)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 96(R14), (F5, F6)
 	// order.go:59
 	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<12, R15, R15
 	// order.go:59
 	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<14, R15, R15
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 128(R3), (F3, F4)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 128(R14), (F5, F6)
 	// order.go:59
 	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<16, R15, R15
 	// order.go:59
 	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<18, R15, R15
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 160(R3), (F3, F4)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 160(R14), (F5, F6)
 	// order.go:59
 	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<20, R15, R15
 	// order.go:59
 	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<22, R15, R15
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 192(R3), (F3, F4)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 192(R14), (F5, F6)
 	// order.go:59
 	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<24, R15, R15
 	// order.go:59
 	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R19
 	ORR R19<<26, R15, R15
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 224(R3), (F3, F4)
-	// bitmap.go:58
+	// bitmap.go:59
 	FLDPQ 224(R14), (F5, F6)
 	// order.go:59
 	WORD $0x6ee3e4a7 // fcmgt v7.2d, v5.2d, v3.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R3
 	ORR R3<<28, R15, R3
 	// order.go:59
 	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	// bitmap.go:59
+	// bitmap.go:60
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R14
 	ORR R14<<30, R3, R3
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R10, R3, R3
 	MOVW R3, (R1)(R13)
 	SUBS $41, R11
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R12, R12
 	CMP R4, R12
 	BLT l1
 l2:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R3
 	SUB $7, R0, R4
 	CMP R4, R3
@@ -8275,7 +8275,7 @@ l3:
 	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
 	WORD $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
 	WORD $0x4ea71de7 // orr v7.16b, v15.16b, v7.16b
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
@@ -8283,7 +8283,7 @@ l3:
 	WORD $0x4ec23884 // zip1 v4.2d, v4.2d, v2.2d
 	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R3, R12
 	CMP R12, R2
 	BLS l13
@@ -8298,11 +8298,11 @@ l3:
 	ADD $8, R3, R3
 	CMP R4, R3
 	BLT l3
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R3
 	CBZ R3, l7
 l4:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
 	BGE l18
@@ -8318,9 +8318,9 @@ l5:
 	CSET EQ, R13
 	ANDW R8, R13, R13
 	ORRW R13, R12, R12
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R9, R12, R12
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R3, R13
 	LSLW R13, R10, R13
 	ORRW R13, R4, R13
@@ -8330,7 +8330,7 @@ l5:
 	CMP R0, R3
 	BLT l5
 l6:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R2
 	BLS l14
@@ -8477,19 +8477,19 @@ l1:
 	ANDW R0, R1, R1
 l2:
 	MOVD p3+24(FP), R0
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R4
 	LSR $3, R4, R4
 	MOVD p1+8(FP), R5
 	CMP R5, R4
 	BNE l11
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x4e010c60 // dup v0.16b, w3
 	SUBW R3, R2, R6
 	WORD $0x4e010cc1 // dup v1.16b, w6
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R1, R7
 	CMP $0, R4
 	BLE l17
@@ -8501,11 +8501,11 @@ l2:
 	MOVD $200000, R8
 	PCALIGN $16
 l3:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R9, R11
 	CMP R11, R5
 	BLO l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R9, R2, R12
 	FLDPQ (R12), (F3, F4)
 	// compare.go:91: return uint8(v-lo) <= uint8(hi-lo)
@@ -8513,11 +8513,11 @@ l3:
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R11, R5, R12
 	CMP $3, R12
 	BLS l13
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
@@ -8529,18 +8529,18 @@ l3:
 	WORD $0x4e71b863 // addv h3, v3.8h
 	FMOVS F3, R13
 	ORR R13<<16, R12, R12
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R7, R12, R12
 	MOVW R12, (R10)(R11)
 	SUBS $18, R8
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R9, R9
 	CMP R4, R9
 	BLT l3
 l4:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R4
 	SUB $7, R0, R8
 	WORD $0x4e010c60 // dup v0.16b, w3
@@ -8556,7 +8556,7 @@ l5:
 	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
 	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R4, R11
 	CMP R11, R5
 	BLS l14
@@ -8571,11 +8571,11 @@ l5:
 	ADD $8, R4, R4
 	CMP R8, R4
 	BLT l5
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R4
 	CBZ R4, l9
 l6:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R4
 	CMP R0, R4
 	BGE l19
@@ -8588,9 +8588,9 @@ l7:
 	MOVBU R11, R11
 	CMPW R12, R11
 	CSET LS, R11
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R1, R11, R11
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R4, R12
 	LSLW R12, R8, R12
 	ORRW R12, R7, R12
@@ -8600,7 +8600,7 @@ l7:
 	CMP R0, R4
 	BLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R5
 	BLS l15
@@ -8731,19 +8731,19 @@ l1:
 	ANDW R0, R1, R1
 l2:
 	MOVD p3+24(FP), R0
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R4
 	LSR $3, R4, R4
 	MOVD p1+8(FP), R5
 	CMP R5, R4
 	BNE l11
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x4e020c60 // dup v0.8h, w3
 	SUBW R3, R2, R6
 	WORD $0x4e020cc1 // dup v1.8h, w6
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R1, R7
 	CMP $0, R4
 	BLE l17
@@ -8755,17 +8755,17 @@ l2:
 	MOVD $200000, R8
 	PCALIGN $16
 l3:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R9, R11
 	CMP R11, R5
 	BLO l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R9<<1, R2, R12
 	FLDPQ (R12), (F3, F4)
 	// compare.go:93: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R12), (F5, F6)
 	// compare.go:93
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
@@ -8774,14 +8774,14 @@ l3:
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R11, R5, R12
 	CMP $3, R12
 	BLS l13
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
@@ -8793,18 +8793,18 @@ l3:
 	WORD $0x4e71b863 // addv h3, v3.8h
 	FMOVS F3, R13
 	ORR R13<<16, R12, R12
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R7, R12, R12
 	MOVW R12, (R10)(R11)
 	SUBS $21, R8
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R9, R9
 	CMP R4, R9
 	BLT l3
 l4:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R4
 	SUB $7, R0, R8
 	CMP R8, R4
@@ -8816,12 +8816,12 @@ l5:
 	FMOVQ (R11), F4
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
 	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
 	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R4, R11
 	CMP R11, R5
 	BLS l14
@@ -8836,11 +8836,11 @@ l5:
 	ADD $8, R4, R4
 	CMP R8, R4
 	BLT l5
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R4
 	CBZ R4, l9
 l6:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R4
 	CMP R0, R4
 	BGE l19
@@ -8853,9 +8853,9 @@ l7:
 	MOVHU R11, R11
 	CMPW R12, R11
 	CSET LS, R11
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R1, R11, R11
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R4, R12
 	LSLW R12, R8, R12
 	ORRW R12, R7, R12
@@ -8865,7 +8865,7 @@ l7:
 	CMP R0, R4
 	BLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R5
 	BLS l15
@@ -8996,19 +8996,19 @@ l1:
 	ANDW R0, R1, R1
 l2:
 	MOVD p3+24(FP), R0
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R4
 	LSR $3, R4, R4
 	MOVD p1+8(FP), R5
 	CMP R5, R4
 	BNE l11
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x4e040c60 // dup v0.4s, w3
 	SUBW R3, R2, R6
 	WORD $0x4e040cc1 // dup v1.4s, w6
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R1, R7
 	CMP $0, R4
 	BLE l17
@@ -9020,27 +9020,27 @@ l2:
 	MOVD $200000, R8
 	PCALIGN $16
 l3:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R9, R11
 	CMP R11, R5
 	BLO l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R9<<2, R2, R12
 	FLDPQ (R12), (F3, F4)
 	// compare.go:95: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R12), (F5, F6)
 	// compare.go:95
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 64(R12), (F7, F8)
 	// compare.go:95
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
 	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 96(R12), (F9, F10)
 	// compare.go:95
 	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
@@ -9053,18 +9053,18 @@ l3:
 	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
 	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
 	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
 	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
 	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
 	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R11, R5, R12
 	CMP $3, R12
 	BLS l13
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
@@ -9076,18 +9076,18 @@ l3:
 	WORD $0x4e71b863 // addv h3, v3.8h
 	FMOVS F3, R13
 	ORR R13<<16, R12, R12
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R7, R12, R12
 	MOVW R12, (R10)(R11)
 	SUBS $25, R8
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R9, R9
 	CMP R4, R9
 	BLT l3
 l4:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R4
 	SUB $7, R0, R8
 	CMP R8, R4
@@ -9101,13 +9101,13 @@ l5:
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
 	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
 	WORD $0x6e238c84 // cmeq v4.16b, v4.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R4, R11
 	CMP R11, R5
 	BLS l14
@@ -9122,11 +9122,11 @@ l5:
 	ADD $8, R4, R4
 	CMP R8, R4
 	BLT l5
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R4
 	CBZ R4, l9
 l6:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R4
 	CMP R0, R4
 	BGE l19
@@ -9137,9 +9137,9 @@ l7:
 	SUBW R3, R11, R11
 	CMPW R6, R11
 	CSET LS, R11
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R1, R11, R11
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R4, R12
 	LSLW R12, R8, R12
 	ORRW R12, R7, R12
@@ -9149,7 +9149,7 @@ l7:
 	CMP R0, R4
 	BLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R5
 	BLS l15
@@ -9280,19 +9280,19 @@ l1:
 	ANDW R0, R1, R1
 l2:
 	MOVD p3+24(FP), R0
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R4
 	LSR $3, R4, R4
 	MOVD p1+8(FP), R5
 	CMP R5, R4
 	BNE l11
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x4e080c60 // dup v0.2d, x3
 	SUB R3, R2, R6
 	WORD $0x4e080cc1 // dup v1.2d, x6
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R1, R7
 	CMP $0, R4
 	BLE l17
@@ -9304,47 +9304,47 @@ l2:
 	MOVD $200000, R8
 	PCALIGN $16
 l3:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R9, R11
 	CMP R11, R5
 	BLO l12
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R9<<3, R2, R12
 	FLDPQ (R12), (F3, F4)
 	// compare.go:97: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R12), (F5, F6)
 	// compare.go:97
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 64(R12), (F7, F8)
 	// compare.go:97
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
 	WORD $0x6ee08508 // sub v8.2d, v8.2d, v0.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 96(R12), (F9, F10)
 	// compare.go:97
 	WORD $0x6ee08529 // sub v9.2d, v9.2d, v0.2d
 	WORD $0x6ee0854a // sub v10.2d, v10.2d, v0.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 128(R12), (F11, F12)
 	// compare.go:97
 	WORD $0x6ee0856b // sub v11.2d, v11.2d, v0.2d
 	WORD $0x6ee0858c // sub v12.2d, v12.2d, v0.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 160(R12), (F13, F14)
 	// compare.go:97
 	WORD $0x6ee085ad // sub v13.2d, v13.2d, v0.2d
 	WORD $0x6ee085ce // sub v14.2d, v14.2d, v0.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 192(R12), (F15, F16)
 	// compare.go:97
 	WORD $0x6ee085ef // sub v15.2d, v15.2d, v0.2d
 	WORD $0x6ee08610 // sub v16.2d, v16.2d, v0.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 224(R12), (F17, F18)
 	// compare.go:97
 	WORD $0x6ee08631 // sub v17.2d, v17.2d, v0.2d
@@ -9365,11 +9365,11 @@ l3:
 	WORD $0x6ef03c30 // cmhs v16.2d, v1.2d, v16.2d
 	WORD $0x6ef13c31 // cmhs v17.2d, v1.2d, v17.2d
 	WORD $0x6ef23c32 // cmhs v18.2d, v1.2d, v18.2d
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R11, R5, R12
 	CMP $3, R12
 	BLS l13
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R12
@@ -9433,18 +9433,18 @@ l3:
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R13
 	ORR R13<<30, R12, R12
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R7, R12, R12
 	MOVW R12, (R10)(R11)
 	SUBS $33, R8
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R9, R9
 	CMP R4, R9
 	BLT l3
 l4:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R4
 	SUB $7, R0, R8
 	CMP R8, R4
@@ -9465,7 +9465,7 @@ l5:
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
 	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8718c5 // uzp1 v5.4s, v6.4s, v7.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
@@ -9473,7 +9473,7 @@ l5:
 	WORD $0x4ec23884 // zip1 v4.2d, v4.2d, v2.2d
 	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R4, R11
 	CMP R11, R5
 	BLS l14
@@ -9488,11 +9488,11 @@ l5:
 	ADD $8, R4, R4
 	CMP R8, R4
 	BLT l5
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R4
 	CBZ R4, l9
 l6:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R4
 	CMP R0, R4
 	BGE l19
@@ -9503,9 +9503,9 @@ l7:
 	SUB R3, R11, R11
 	CMP R6, R11
 	CSET LS, R11
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R1, R11, R11
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R4, R12
 	LSLW R12, R8, R12
 	ORRW R12, R7, R12
@@ -9515,7 +9515,7 @@ l7:
 	CMP R0, R4
 	BLT l7
 l8:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R5
 	BLS l15
@@ -9672,18 +9672,18 @@ l4:
 	MOVD $0, R1
 l5:
 	MOVD p3+24(FP), R0
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
 	LSR $3, R2, R3
 	MOVD p1+8(FP), R2
 	CMP R2, R3
 	BNE l14
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x4e040423 // dup v3.4s, v1.s[0]
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R1, R5
 	CMP $0, R4
 	BLE l20
@@ -9695,27 +9695,27 @@ l5:
 	MOVD $200000, R6
 	PCALIGN $16
 l6:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R7, R9
 	CMP R9, R2
 	BLO l15
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R7<<2, R3, R10
 	FLDPQ (R10), (F5, F6)
 	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e22e4a7 // fcmge v7.4s, v5.4s, v2.4s
 	WORD $0x6e22e4c8 // fcmge v8.4s, v6.4s, v2.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R10), (F9, F10)
 	// compare.go:89
 	WORD $0x6e22e52b // fcmge v11.4s, v9.4s, v2.4s
 	WORD $0x6e22e54c // fcmge v12.4s, v10.4s, v2.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 64(R10), (F13, F14)
 	// compare.go:89
 	WORD $0x6e22e5af // fcmge v15.4s, v13.4s, v2.4s
 	WORD $0x6e22e5d0 // fcmge v16.4s, v14.4s, v2.4s
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 96(R10), (F17, F18)
 	// compare.go:89
 	WORD $0x6e22e633 // fcmge v19.4s, v17.4s, v2.4s
@@ -9736,18 +9736,18 @@ l6:
 	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
 	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
 	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
 	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
 	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
 	WORD $0x4e4a1926 // uzp1 v6.8h, v9.8h, v10.8h
 	WORD $0x4e4c1967 // uzp1 v7.8h, v11.8h, v12.8h
 	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R9, R2, R10
 	CMP $3, R10
 	BLS l16
-	// bitmap.go:98
+	// bitmap.go:99
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
 	WORD $0x4e0738a5 // zip1 v5.16b, v5.16b, v7.16b
@@ -9759,18 +9759,18 @@ l6:
 	WORD $0x4e71b8a5 // addv h5, v5.8h
 	FMOVS F5, R11
 	ORR R11<<16, R10, R10
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R5, R10, R10
 	MOVW R10, (R8)(R9)
 	SUBS $24, R6
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R7, R7
 	CMP R4, R7
 	BLT l6
 l7:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R4
 	SUB $7, R0, R6
 	CMP R6, R4
@@ -9786,13 +9786,13 @@ l8:
 	WORD $0x6e27e467 // fcmge v7.4s, v3.4s, v7.4s
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
 	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
 	WORD $0x4ec538c6 // zip1 v6.2d, v6.2d, v5.2d
 	WORD $0x6e258cc6 // cmeq v6.16b, v6.16b, v5.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R4, R9
 	CMP R9, R2
 	BLS l17
@@ -9807,11 +9807,11 @@ l8:
 	ADD $8, R4, R4
 	CMP R6, R4
 	BLT l8
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R4
 	CBZ R4, l12
 l9:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R4
 	CMP R0, R4
 	BGE l22
@@ -9824,9 +9824,9 @@ l10:
 	FCMPS F1, F2
 	CSET LS, R10
 	ANDW R10, R9, R9
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R1, R9, R9
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R4, R10
 	LSLW R10, R6, R10
 	ORRW R10, R5, R10
@@ -9836,7 +9836,7 @@ l10:
 	CMP R0, R4
 	BLT l10
 l11:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R2
 	BLS l18
@@ -9999,20 +9999,20 @@ l5:
 	FMOVQ F0, 32(RSP)
 	FMOVQ F1, 48(RSP)
 	MOVD p3+24(FP), R0
-	// bitmap.go:64: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:65: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R2
 	LSR $3, R2, R3
 	MOVD p1+8(FP), R2
 	CMP R2, R3
 	BNE l14
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	SUB $31, R0, R4
 	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x4e080402 // dup v2.2d, v0.d[0]
 	FMOVQ F2, 64(RSP)
 	WORD $0x4e080423 // dup v3.2d, v1.d[0]
 	FMOVQ F3, 80(RSP)
-	// bitmap.go:66: if invert {
+	// bitmap.go:67: if invert {
 	NEG R1, R5
 	CMP $0, R4
 	BLE l20
@@ -10022,48 +10022,48 @@ l5:
 	MOVD $200000, R6
 	PCALIGN $16
 l6:
-	// bitmap.go:70: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
+	// bitmap.go:71: binary.LittleEndian.PutUint32(bitmap[i>>3:], t.bits(i, flags.Len)^flip)
 	LSR $3, R7, R9
 	CMP R9, R2
 	BLO l15
-	// bitmap.go:54: x := t.x[i]
+	// bitmap.go:55: x := t.x[i]
 	ADD R7<<3, R3, R10
 	FLDPQ (R10), (F1, F2)
 	FMOVQ 64(RSP), F3
 	// compare.go:89: return lo <= v && v <= hi
 	WORD $0x6e63e424 // fcmge v4.2d, v1.2d, v3.2d
 	WORD $0x6e63e445 // fcmge v5.2d, v2.2d, v3.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 32(R10), (F6, F7)
 	// compare.go:89
 	WORD $0x6e63e4c8 // fcmge v8.2d, v6.2d, v3.2d
 	WORD $0x6e63e4e9 // fcmge v9.2d, v7.2d, v3.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 64(R10), (F10, F11)
 	// compare.go:89
 	WORD $0x6e63e54c // fcmge v12.2d, v10.2d, v3.2d
 	WORD $0x6e63e56d // fcmge v13.2d, v11.2d, v3.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 96(R10), (F14, F15)
 	// compare.go:89
 	WORD $0x6e63e5d0 // fcmge v16.2d, v14.2d, v3.2d
 	WORD $0x6e63e5f1 // fcmge v17.2d, v15.2d, v3.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 128(R10), (F18, F19)
 	// compare.go:89
 	WORD $0x6e63e654 // fcmge v20.2d, v18.2d, v3.2d
 	WORD $0x6e63e675 // fcmge v21.2d, v19.2d, v3.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 160(R10), (F22, F23)
 	// compare.go:89
 	WORD $0x6e63e6d8 // fcmge v24.2d, v22.2d, v3.2d
 	WORD $0x6e63e6f9 // fcmge v25.2d, v23.2d, v3.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 192(R10), (F26, F27)
 	// compare.go:89
 	WORD $0x6e63e75c // fcmge v28.2d, v26.2d, v3.2d
 	WORD $0x6e63e77d // fcmge v29.2d, v27.2d, v3.2d
-	// bitmap.go:54
+	// bitmap.go:55
 	FLDPQ 224(R10), (F30, F31)
 	// compare.go:89
 	WORD $0x6e63e7c0 // fcmge v0.2d, v30.2d, v3.2d
@@ -10103,13 +10103,13 @@ l6:
 	WORD $0x4e3e1c10 // and v16.16b, v0.16b, v30.16b
 	FMOVQ 96(RSP), F17
 	WORD $0x4e3f1e31 // and v17.16b, v17.16b, v31.16b
-	// bitmap.go:70
+	// bitmap.go:71
 	SUB R9, R2, R10
 	CMP $3, R10
 	BLS l16
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F18
-	// bitmap.go:98: return flags.Pack(&in)
+	// bitmap.go:99: return flags.Pack(&in)
 	WORD $0x4e321c21 // and v1.16b, v1.16b, v18.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R10
@@ -10173,18 +10173,18 @@ l6:
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R11
 	ORR R11<<30, R10, R10
-	// bitmap.go:70
+	// bitmap.go:71
 	EORW R5, R10, R10
 	MOVW R10, (R8)(R9)
 	SUBS $28, R6
 	BLT yield1
 resume1:
-	// bitmap.go:69: for i := 0; i+flags.Len <= n; i += flags.Len {
+	// bitmap.go:70: for i := 0; i+flags.Len <= n; i += flags.Len {
 	ADD $32, R7, R7
 	CMP R4, R7
 	BLT l6
 l7:
-	// bitmap.go:72: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
+	// bitmap.go:73: for i := n &^ (flags.Len - 1); i+8 <= n; i += 8 {
 	AND $-32, R0, R4
 	SUB $7, R0, R6
 	CMP R6, R4
@@ -10210,7 +10210,7 @@ l8:
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// bitmap.go:93: if t.holds(first + j) {
+	// bitmap.go:94: if t.holds(first + j) {
 	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
 	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
@@ -10218,7 +10218,7 @@ l8:
 	WORD $0x4ec238a5 // zip1 v5.2d, v5.2d, v2.2d
 	WORD $0x6e228ca5 // cmeq v5.16b, v5.16b, v2.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	// bitmap.go:73: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
+	// bitmap.go:74: bitmap[i>>3] = byte(t.bits(i, 8) ^ flip)
 	LSR $3, R4, R9
 	CMP R9, R2
 	BLS l17
@@ -10233,11 +10233,11 @@ l8:
 	ADD $8, R4, R4
 	CMP R6, R4
 	BLT l8
-	// bitmap.go:75: if n&7 == 0 {
+	// bitmap.go:76: if n&7 == 0 {
 	AND $7, R0, R4
 	CBZ R4, l12
 l9:
-	// bitmap.go:79: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:80: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R4
 	CMP R0, R4
 	BGE l22
@@ -10252,9 +10252,9 @@ l10:
 	FCMPD F1, F2
 	CSET LS, R10
 	ANDW R10, R9, R9
-	// bitmap.go:80: if t.holds(i) != invert {
+	// bitmap.go:81: if t.holds(i) != invert {
 	EORW R1, R9, R9
-	// bitmap.go:81: last |= 1 << (i & 7)
+	// bitmap.go:82: last |= 1 << (i & 7)
 	AND $7, R4, R10
 	LSLW R10, R6, R10
 	ORRW R10, R5, R10
@@ -10264,7 +10264,7 @@ l10:
 	CMP R0, R4
 	BLT l10
 l11:
-	// bitmap.go:84: bitmap[n>>3] = last
+	// bitmap.go:85: bitmap[n>>3] = last
 	LSR $3, R0, R0
 	CMP R0, R2
 	BLS l18
@@ -20749,9 +20749,9 @@ l1:
 	MOVBU p2+16(FP), R2
 	// order.go:17: case !wanted:
 	NEG R2, R2
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $64, R0
@@ -20768,13 +20768,13 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADD R4, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// order.go:31: return T(int8(x) ^ int8(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:79
+	// extreme.go:85
 	FLDPQ 32(R6), (F7, F8)
 	// order.go:31
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -20787,7 +20787,7 @@ l2:
 	SUBS $10, R3
 	BLT yield1
 resume1:
-	// extreme.go:79
+	// extreme.go:85
 	ADD $64, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -20925,9 +20925,9 @@ l1:
 	MOVBU p2+16(FP), R2
 	// order.go:17: case !wanted:
 	NEG R2, R2
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMP $8, R0
 	BLO l6
 	CMP $32, R0
@@ -20948,13 +20948,13 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADD R4<<1, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// order.go:33: return T(int16(x) ^ int16(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:79
+	// extreme.go:85
 	FLDPQ 32(R6), (F7, F8)
 	// order.go:33
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -20967,7 +20967,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:79
+	// extreme.go:85
 	ADD $32, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -21083,9 +21083,9 @@ l1:
 	MOVBU p2+16(FP), R2
 	// order.go:17: case !wanted:
 	NEG R2, R2
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	CMP $16, R0
@@ -21106,13 +21106,13 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// order.go:35: return T(int32(x) ^ int32(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:79
+	// extreme.go:85
 	FLDPQ 32(R6), (F7, F8)
 	// order.go:35
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -21125,7 +21125,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:79
+	// extreme.go:85
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -21237,9 +21237,9 @@ l1:
 	MOVBU p2+16(FP), R2
 	// order.go:17: case !wanted:
 	NEG R2, R2
-	// extreme.go:77: flip ^= mirror[T](greatest)
+	// extreme.go:83: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMP $2, R0
 	BLO l6
 	CMP $8, R0
@@ -21260,13 +21260,13 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// order.go:37: return T(int64(x) ^ int64(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:79
+	// extreme.go:85
 	FLDPQ 32(R6), (F7, F8)
 	// order.go:37
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -21283,7 +21283,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:79
+	// extreme.go:85
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -21400,7 +21400,7 @@ l1:
 	CMPW $0, R1
 	MOVD $2147483648, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	CMP $16, R0
@@ -21421,7 +21421,7 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
@@ -21438,7 +21438,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:79
+	// extreme.go:85
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -21547,7 +21547,7 @@ l1:
 	CMPW $0, R1
 	MOVD $-9223372036854775808, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	CMP $2, R0
 	BLO l6
 	CMP $8, R0
@@ -21568,7 +21568,7 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:79: for _, v := range x {
+	// extreme.go:85: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
@@ -21585,7 +21585,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:79
+	// extreme.go:85
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -22379,10 +22379,10 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -22408,125 +22408,93 @@ TEXT ·lanes_dotHalves_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// accumulate.go:79: sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(ui
 	SUBS $39, R2
 	BLT yield1
 resume1:
-	// accumulate.go:71: sums[j] = fused(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(uint16
 	ADD R3<<1, R4, R6
 	FMOVD (R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	ADD R3<<1, R5, R7
 	FMOVD (R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 8(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 8(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 16(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 16(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce0d // fmla v13.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 24(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 24(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 32(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 32(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce0b // fmla v11.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 40(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 40(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce0a // fmla v10.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 48(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 48(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 56(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 56(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce08 // fmla v8.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 64(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 64(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce07 // fmla v7.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 72(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 72(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce06 // fmla v6.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 80(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 80(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce05 // fmla v5.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 88(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 88(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce04 // fmla v4.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 96(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 96(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce03 // fmla v3.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 104(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 104(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce02 // fmla v2.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 112(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 112(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce01 // fmla v1.4s, v16.4s, v17.4s
-	// accumulate.go:71
 	FMOVD 120(R6), F16
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	FMOVD 120(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	// accumulate.go:84
 	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -22551,7 +22519,7 @@ l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l4:
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -22580,7 +22548,7 @@ l6:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -22680,10 +22648,10 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -22709,11 +22677,10 @@ TEXT ·lanes_dotBrains_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// accumulate.go:84: sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(
 	SUBS $75, R2
 	BLT yield1
 resume1:
-	// accumulate.go:76: sums[j] = fused(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(uint
 	ADD R3<<1, R4, R6
 	FMOVQ (R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
@@ -22722,128 +22689,97 @@ resume1:
 	FMOVQ (R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	// accumulate.go:84
 	WORD $0x4e33ce2f // fmla v15.4s, v17.4s, v19.4s
-	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:84
 	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	// accumulate.go:76
 	FMOVQ 16(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 16(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	// accumulate.go:84
 	WORD $0x4e33ce2d // fmla v13.4s, v17.4s, v19.4s
-	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:84
 	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
-	// accumulate.go:76
 	FMOVQ 32(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 32(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	// accumulate.go:84
 	WORD $0x4e33ce2b // fmla v11.4s, v17.4s, v19.4s
-	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:84
 	WORD $0x4e31ce0a // fmla v10.4s, v16.4s, v17.4s
-	// accumulate.go:76
 	FMOVQ 48(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 48(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	// accumulate.go:84
 	WORD $0x4e33ce29 // fmla v9.4s, v17.4s, v19.4s
-	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:84
 	WORD $0x4e31ce08 // fmla v8.4s, v16.4s, v17.4s
-	// accumulate.go:76
 	FMOVQ 64(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 64(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	// accumulate.go:84
 	WORD $0x4e33ce27 // fmla v7.4s, v17.4s, v19.4s
-	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:84
 	WORD $0x4e31ce06 // fmla v6.4s, v16.4s, v17.4s
-	// accumulate.go:76
 	FMOVQ 80(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 80(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	// accumulate.go:84
 	WORD $0x4e33ce25 // fmla v5.4s, v17.4s, v19.4s
-	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:84
 	WORD $0x4e31ce04 // fmla v4.4s, v16.4s, v17.4s
-	// accumulate.go:76
 	FMOVQ 96(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 96(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	// accumulate.go:84
 	WORD $0x4e33ce23 // fmla v3.4s, v17.4s, v19.4s
-	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:84
 	WORD $0x4e31ce02 // fmla v2.4s, v16.4s, v17.4s
-	// accumulate.go:76
 	FMOVQ 112(R6), F16
 	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	FMOVQ 112(R7), F18
 	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
 	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	// accumulate.go:84
 	WORD $0x4e33ce21 // fmla v1.4s, v17.4s, v19.4s
-	// accumulate.go:76
 	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
 	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	// accumulate.go:84
 	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -22868,7 +22804,7 @@ l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l4:
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -22899,7 +22835,7 @@ l6:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -31405,10 +31341,10 @@ yield1:
 TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l9
@@ -31433,7 +31369,7 @@ TEXT ·lanes_Sum_float32_NEON(SB), NOSPLIT, $288-20
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:55: sums[j] += T(a[i+j])
+	// accumulate.go:63: sums[j] += T(a[i+j])
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
@@ -31462,7 +31398,7 @@ l1:
 	SUBS $51, R2
 	BLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -31487,7 +31423,7 @@ l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l4:
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -31507,7 +31443,7 @@ l6:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -31588,10 +31524,10 @@ yield1:
 TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l9
@@ -31616,7 +31552,7 @@ TEXT ·lanes_Sum_float64_NEON(SB), NOSPLIT, $288-24
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:55: sums[j] += T(a[i+j])
+	// accumulate.go:63: sums[j] += T(a[i+j])
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
@@ -31645,7 +31581,7 @@ l1:
 	SUBS $51, R2
 	BLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -31670,7 +31606,7 @@ l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l4:
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -31688,7 +31624,7 @@ l6:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -31882,10 +31818,10 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -31911,61 +31847,45 @@ TEXT ·lanes_Dot_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:60: sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
+	// accumulate.go:68: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F18, F19)
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	WORD $0x4e32ce0f // fmla v15.4s, v16.4s, v18.4s
 	WORD $0x4e33ce2e // fmla v14.4s, v17.4s, v19.4s
-	// accumulate.go:60
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	// accumulate.go:84
 	WORD $0x4e32ce0d // fmla v13.4s, v16.4s, v18.4s
 	WORD $0x4e33ce2c // fmla v12.4s, v17.4s, v19.4s
-	// accumulate.go:60
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
-	// accumulate.go:84
 	WORD $0x4e32ce0b // fmla v11.4s, v16.4s, v18.4s
 	WORD $0x4e33ce2a // fmla v10.4s, v17.4s, v19.4s
-	// accumulate.go:60
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
-	// accumulate.go:84
 	WORD $0x4e32ce09 // fmla v9.4s, v16.4s, v18.4s
 	WORD $0x4e33ce28 // fmla v8.4s, v17.4s, v19.4s
-	// accumulate.go:60
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
-	// accumulate.go:84
 	WORD $0x4e32ce07 // fmla v7.4s, v16.4s, v18.4s
 	WORD $0x4e33ce26 // fmla v6.4s, v17.4s, v19.4s
-	// accumulate.go:60
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
-	// accumulate.go:84
 	WORD $0x4e32ce05 // fmla v5.4s, v16.4s, v18.4s
 	WORD $0x4e33ce24 // fmla v4.4s, v17.4s, v19.4s
-	// accumulate.go:60
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
-	// accumulate.go:84
 	WORD $0x4e32ce03 // fmla v3.4s, v16.4s, v18.4s
 	WORD $0x4e33ce22 // fmla v2.4s, v17.4s, v19.4s
-	// accumulate.go:60
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
-	// accumulate.go:84
 	WORD $0x4e32ce01 // fmla v1.4s, v16.4s, v18.4s
 	WORD $0x4e33ce20 // fmla v0.4s, v17.4s, v19.4s
-	// accumulate.go:60
 	SUBS $63, R2
 	BLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -31990,7 +31910,7 @@ l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l4:
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -32013,7 +31933,7 @@ l6:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -32109,10 +32029,10 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -32138,61 +32058,45 @@ TEXT ·lanes_Dot_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:60: sums[j] = fused(T(a[i+j]), T(b[i+j]), sums[j])
+	// accumulate.go:68: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F18, F19)
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	WORD $0x4e72ce0f // fmla v15.2d, v16.2d, v18.2d
 	WORD $0x4e73ce2e // fmla v14.2d, v17.2d, v19.2d
-	// accumulate.go:60
 	FLDPQ 32(R6), (F16, F17)
 	FLDPQ 32(R7), (F18, F19)
-	// accumulate.go:86
 	WORD $0x4e72ce0d // fmla v13.2d, v16.2d, v18.2d
 	WORD $0x4e73ce2c // fmla v12.2d, v17.2d, v19.2d
-	// accumulate.go:60
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
-	// accumulate.go:86
 	WORD $0x4e72ce0b // fmla v11.2d, v16.2d, v18.2d
 	WORD $0x4e73ce2a // fmla v10.2d, v17.2d, v19.2d
-	// accumulate.go:60
 	FLDPQ 96(R6), (F16, F17)
 	FLDPQ 96(R7), (F18, F19)
-	// accumulate.go:86
 	WORD $0x4e72ce09 // fmla v9.2d, v16.2d, v18.2d
 	WORD $0x4e73ce28 // fmla v8.2d, v17.2d, v19.2d
-	// accumulate.go:60
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
-	// accumulate.go:86
 	WORD $0x4e72ce07 // fmla v7.2d, v16.2d, v18.2d
 	WORD $0x4e73ce26 // fmla v6.2d, v17.2d, v19.2d
-	// accumulate.go:60
 	FLDPQ 160(R6), (F16, F17)
 	FLDPQ 160(R7), (F18, F19)
-	// accumulate.go:86
 	WORD $0x4e72ce05 // fmla v5.2d, v16.2d, v18.2d
 	WORD $0x4e73ce24 // fmla v4.2d, v17.2d, v19.2d
-	// accumulate.go:60
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
-	// accumulate.go:86
 	WORD $0x4e72ce03 // fmla v3.2d, v16.2d, v18.2d
 	WORD $0x4e73ce22 // fmla v2.2d, v17.2d, v19.2d
-	// accumulate.go:60
 	FLDPQ 224(R6), (F16, F17)
 	FLDPQ 224(R7), (F18, F19)
-	// accumulate.go:86
 	WORD $0x4e72ce01 // fmla v1.2d, v16.2d, v18.2d
 	WORD $0x4e73ce20 // fmla v0.2d, v17.2d, v19.2d
-	// accumulate.go:60
 	SUBS $63, R2
 	BLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -32217,7 +32121,7 @@ l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l4:
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -32238,7 +32142,7 @@ l6:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -32932,10 +32836,10 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMP $64, R0
 	BLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -32961,7 +32865,7 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), NOSPLIT, $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
+	// accumulate.go:73: gap := T(a[i+j] - b[i+j])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
@@ -32972,12 +32876,12 @@ l1:
 	FLDPQ 32(R7), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// accumulate.go:74: sums[j] = vmath.FMA(gap, gap, sums[j])
 	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
 	WORD $0x4e31ce2e // fmla v14.4s, v17.4s, v17.4s
 	WORD $0x4e32ce4d // fmla v13.4s, v18.4s, v18.4s
 	WORD $0x4e33ce6c // fmla v12.4s, v19.4s, v19.4s
-	// accumulate.go:65
+	// accumulate.go:73
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
@@ -32986,12 +32890,12 @@ l1:
 	FLDPQ 96(R7), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:84
+	// accumulate.go:74
 	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
 	WORD $0x4e31ce2a // fmla v10.4s, v17.4s, v17.4s
 	WORD $0x4e32ce49 // fmla v9.4s, v18.4s, v18.4s
 	WORD $0x4e33ce68 // fmla v8.4s, v19.4s, v19.4s
-	// accumulate.go:65
+	// accumulate.go:73
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
@@ -33000,12 +32904,12 @@ l1:
 	FLDPQ 160(R7), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:84
+	// accumulate.go:74
 	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
 	WORD $0x4e31ce26 // fmla v6.4s, v17.4s, v17.4s
 	WORD $0x4e32ce45 // fmla v5.4s, v18.4s, v18.4s
 	WORD $0x4e33ce64 // fmla v4.4s, v19.4s, v19.4s
-	// accumulate.go:65
+	// accumulate.go:73
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
@@ -33014,16 +32918,15 @@ l1:
 	FLDPQ 224(R7), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:84
+	// accumulate.go:74
 	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
 	WORD $0x4e31ce22 // fmla v2.4s, v17.4s, v17.4s
 	WORD $0x4e32ce41 // fmla v1.4s, v18.4s, v18.4s
 	WORD $0x4e33ce60 // fmla v0.4s, v19.4s, v19.4s
-	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
 	SUBS $75, R2
 	BLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -33048,7 +32951,7 @@ l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l4:
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -33073,7 +32976,7 @@ l6:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -33170,10 +33073,10 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:31: if len(a) >= wide {
+	// accumulate.go:39: if len(a) >= wide {
 	CMP $32, R0
 	BLT l3
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	CMP $0, R1
 	BLE l10
@@ -33199,7 +33102,7 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), NOSPLIT, $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:65: gap := T(a[i+j] - b[i+j])
+	// accumulate.go:73: gap := T(a[i+j] - b[i+j])
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
@@ -33210,12 +33113,12 @@ l1:
 	FLDPQ 32(R7), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// accumulate.go:74: sums[j] = vmath.FMA(gap, gap, sums[j])
 	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
 	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
 	WORD $0x4e72ce4d // fmla v13.2d, v18.2d, v18.2d
 	WORD $0x4e73ce6c // fmla v12.2d, v19.2d, v19.2d
-	// accumulate.go:65
+	// accumulate.go:73
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
@@ -33224,12 +33127,12 @@ l1:
 	FLDPQ 96(R7), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:86
+	// accumulate.go:74
 	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
 	WORD $0x4e71ce2a // fmla v10.2d, v17.2d, v17.2d
 	WORD $0x4e72ce49 // fmla v9.2d, v18.2d, v18.2d
 	WORD $0x4e73ce68 // fmla v8.2d, v19.2d, v19.2d
-	// accumulate.go:65
+	// accumulate.go:73
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
@@ -33238,12 +33141,12 @@ l1:
 	FLDPQ 160(R7), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:86
+	// accumulate.go:74
 	WORD $0x4e70ce07 // fmla v7.2d, v16.2d, v16.2d
 	WORD $0x4e71ce26 // fmla v6.2d, v17.2d, v17.2d
 	WORD $0x4e72ce45 // fmla v5.2d, v18.2d, v18.2d
 	WORD $0x4e73ce64 // fmla v4.2d, v19.2d, v19.2d
-	// accumulate.go:65
+	// accumulate.go:73
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
@@ -33252,16 +33155,15 @@ l1:
 	FLDPQ 224(R7), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:86
+	// accumulate.go:74
 	WORD $0x4e70ce03 // fmla v3.2d, v16.2d, v16.2d
 	WORD $0x4e71ce22 // fmla v2.2d, v17.2d, v17.2d
 	WORD $0x4e72ce41 // fmla v1.2d, v18.2d, v18.2d
 	WORD $0x4e73ce60 // fmla v0.2d, v19.2d, v19.2d
-	// accumulate.go:66: sums[j] = fused(gap, gap, sums[j])
 	SUBS $75, R2
 	BLT yield1
 resume1:
-	// accumulate.go:32: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:40: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -33286,7 +33188,7 @@ l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l4:
-	// accumulate.go:39: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -33309,7 +33211,7 @@ l6:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:43: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -33448,13 +33350,13 @@ l1:
 	FLDPQ (R6), (F24, F25)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F26, F27)
-	// accumulate.go:84: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// sum.go:106: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	WORD $0x4e3acf17 // fmla v23.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf36 // fmla v22.4s, v25.4s, v27.4s
 	// sum.go:105
 	FLDPQ 32(R6), (F28, F29)
 	FLDPQ 32(R7), (F30, F31)
-	// accumulate.go:84
+	// sum.go:106
 	WORD $0x4e3ecf95 // fmla v21.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfb4 // fmla v20.4s, v29.4s, v31.4s
 	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
@@ -33468,13 +33370,13 @@ l1:
 	// sum.go:105
 	FLDPQ 64(R6), (F24, F25)
 	FLDPQ 64(R7), (F26, F27)
-	// accumulate.go:84
+	// sum.go:106
 	WORD $0x4e3acf0b // fmla v11.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
 	// sum.go:105
 	FLDPQ 96(R6), (F28, F29)
 	FLDPQ 96(R7), (F30, F31)
-	// accumulate.go:84
+	// sum.go:106
 	WORD $0x4e3ecf89 // fmla v9.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfa8 // fmla v8.4s, v29.4s, v31.4s
 	WORD $0x4e38cf07 // fmla v7.4s, v24.4s, v24.4s
@@ -33563,7 +33465,7 @@ l6:
 	CMP R0, R1
 	BGE l8
 l7:
-	// sum.go:91: both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
+	// sum.go:91: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	FMOVS (R4)(R1<<2), F3
 	FMOVS (R5)(R1<<2), F4
 	FMADDS F4, F1, F3, F1
@@ -33736,13 +33638,13 @@ l1:
 	FLDPQ (R6), (F24, F25)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F26, F27)
-	// accumulate.go:86: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// sum.go:106: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	WORD $0x4e7acf17 // fmla v23.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf36 // fmla v22.2d, v25.2d, v27.2d
 	// sum.go:105
 	FLDPQ 32(R6), (F28, F29)
 	FLDPQ 32(R7), (F30, F31)
-	// accumulate.go:86
+	// sum.go:106
 	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfb4 // fmla v20.2d, v29.2d, v31.2d
 	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
@@ -33756,13 +33658,13 @@ l1:
 	// sum.go:105
 	FLDPQ 64(R6), (F24, F25)
 	FLDPQ 64(R7), (F26, F27)
-	// accumulate.go:86
+	// sum.go:106
 	WORD $0x4e7acf0b // fmla v11.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
 	// sum.go:105
 	FLDPQ 96(R6), (F28, F29)
 	FLDPQ 96(R7), (F30, F31)
-	// accumulate.go:86
+	// sum.go:106
 	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfa8 // fmla v8.2d, v29.2d, v31.2d
 	WORD $0x4e78cf07 // fmla v7.2d, v24.2d, v24.2d
@@ -33845,7 +33747,7 @@ l6:
 	CMP R0, R1
 	BGE l8
 l7:
-	// sum.go:91: both, first, second = fused(a[i], b[i], both), fused(a[i], a[i], first), fused(b[i], b[i], second)
+	// sum.go:91: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	FMOVD (R4)(R1<<3), F3
 	FMOVD (R5)(R1<<3), F4
 	FMADDD F4, F1, F3, F1
