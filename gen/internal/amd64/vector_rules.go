@@ -46,7 +46,7 @@ func (l *level) hasRow(op ir.Op, k ir.Kind) bool {
 
 // legalize is the level's Target.Legalize.
 func (l *level) legalize(f *ir.Func) *ir.Func {
-	return l.lower(legalize.Run(f, l.rules()))
+	return l.lower(legalize.Run(estimateRoots(f), l.rules()))
 }
 
 func (l *level) rules() legalize.Rules {
@@ -59,7 +59,7 @@ func (l *level) rules() legalize.Rules {
 func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 	k, from := v.Type.Kind, v.Args[0].Type
 	switch v.Op {
-	case ir.FMA, ir.FNeg, ir.FFloor, ir.FCeil, ir.FTrunc, ir.FRoundEven, ir.FToF, ir.F16ToF32, ir.F32ToF16, ir.SumAbsDiff:
+	case ir.FMA, ir.FNeg, ir.FFloor, ir.FCeil, ir.FTrunc, ir.FRoundEven, ir.FInverseRoot, ir.FToF, ir.F16ToF32, ir.F32ToF16, ir.SumAbsDiff:
 		return true
 	case ir.Mul:
 		return k != ir.I8

@@ -47,18 +47,40 @@ func (u *fuser) fuse(sum *ir.Value) *ir.Value {
 	return nil
 }
 
-// chain turns two products and a third term into two FMAs. The term must be at hand early, which an accumulator is not.
+// chain turns a sum of products and a further term into FMAs alone. The term must be at hand early, which an accumulator is not.
 func (u *fuser) chain(sum *ir.Value) *ir.Value {
-	for i, pair := range sum.Args {
-		third := sum.Args[1-i]
-		if !isSum(pair) || u.uses[pair.ID] > 1 || !u.isFusable(pair.Args[0], sum) || !u.isFusable(pair.Args[1], sum) ||
-			third.Op != ir.Load && !inLoopWithout(sum, third) {
-			continue
+	for i, products := range sum.Args {
+		if term := sum.Args[1-i]; isSum(products) && (term.Op == ir.Load || inLoopWithout(sum, term)) && u.allProducts(products, sum, maxChain) {
+			return u.addAll(products, subtracts(sum, i), u.term(sum, 1-i))
 		}
-		negate := subtracts(sum, i)
-		return u.multiplyAdd(pair.Args[0], negate, u.multiplyAdd(pair.Args[1], negate != subtracts(pair, 1), u.term(sum, 1-i)))
 	}
 	return nil
+}
+
+// maxChain is the most products in a chain, enough for a distance in four dimensions.
+const maxChain = 4
+
+func (u *fuser) allProducts(v, sum *ir.Value, most int) bool {
+	if !isSum(v) {
+		return u.isFusable(v, sum)
+	}
+	return most > 1 && u.uses[v.ID] == 1 && u.isFusable(v.Args[1], sum) && u.allProducts(v.Args[0], sum, most-1)
+}
+
+func (u *fuser) addAll(v *ir.Value, negate bool, addend *ir.Value) *ir.Value {
+	if !isSum(v) {
+		return u.multiplyAdd(v, negate, addend)
+	}
+	return u.addAll(v.Args[0], negate, u.multiplyAdd(v.Args[1], negate != subtracts(v, 1), addend))
+}
+
+// squareQuotient returns x*q*q as x*(q*q) if q is a quotient, so that less waits for it; or else nil.
+func (u *fuser) squareQuotient(v *ir.Value) *ir.Value {
+	product, q := v.Args[0], v.Args[1]
+	if q.Op != ir.FDiv || product.Op != ir.FMul || product.Args[1] != q || u.uses[product.ID] > 1 {
+		return nil
+	}
+	return u.Do(ir.FMul, u.Get(product.Args[0]), u.Do(ir.FMul, u.Get(q), u.Get(q)))
 }
 
 // onlyMovesMemory reports whether sum goes from two loads straight to a store. An FMA can read only one of them
