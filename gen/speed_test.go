@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -53,6 +54,7 @@ func (m module) addCopy(folder string, files []string, suffix string) (kernels i
 
 // BenchmarkGenerate times lanes gen, from loading a package to writing its files, on one to four copies of the same kernels.
 func BenchmarkGenerate(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // as the command does
 	for _, kernels := range []int{50, 100, 200} {
 		b.Run(fmt.Sprint("kernels=", kernels), func(b *testing.B) {
 			m, written := emptyModule(b), 0

@@ -71,6 +71,7 @@ TEXT ·lanes_Sgemm_NEON(SB), $992-80
 	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
 	ADD $15, R5, R9
 	LSL $2, R5, R10
+	// groups.go:24: ta[y][x] = a[row*n+t+x]
 	ADD R2<<6, R10, R10
 	MOVD p5+40(FP), R11
 	ADD R10, R11, R10
@@ -83,13 +84,15 @@ TEXT ·lanes_Sgemm_NEON(SB), $992-80
 	MOVD $0, R14
 	MOVD $200000, R13
 l1:
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
 	ADD R14<<2, R20, R21
 	MOVD $0, R22
 	PCALIGN $16
 l2:
 	ADD R22, R6, R23
 	MUL R2, R23, R23
+	ADD R23<<2, R21, R24
+	ADD $64, R24, R24
+	PRFM (R24), PLDL1KEEP
 	ADD R14, R23, R24
 	LSL $4, R22, R25
 	CMP R24, R15
@@ -107,8 +110,7 @@ l2:
 	CMP R25, R19
 	BLS l75
 	// groups.go:24: ta[y][x] = a[row*n+t+x]
-	ADD R23<<2, R21, R24
-	ADD $64, R24, R24
+	ADD R26<<2, R10, R24
 	PRFM (R24), PLDL1KEEP
 	LSL $2, R22, R24
 	ADD R23<<2, R21, R23
@@ -118,8 +120,6 @@ l2:
 	FSTPQ (F0, F1), (R23)
 	FSTPQ (F2, F3), 32(R23)
 	// groups.go:25
-	ADD R26<<2, R10, R24
-	PRFM (R24), PLDL1KEEP
 	ADD R26<<2, R12, R24
 	FLDPQ (R24), (F0, F1)
 	FLDPQ 32(R24), (F2, F3)
@@ -633,18 +633,20 @@ resume1:
 	CMP R3, R14
 	BLT l1
 l4:
-	MOVD p1+8(FP), R3
 	// groups.go:32: c[row*n+col] = sum
-	ADD R5<<2, R3, R7
-	LSL $2, R8, R8
-	ADD R5<<2, R8, R8
-	ADD R8, R3, R8
+	LSL $2, R8, R3
+	ADD R5<<2, R3, R3
+	MOVD p1+8(FP), R7
+	ADD R3, R7, R3
+	ADD R5<<2, R7, R8
 	MOVD p2+16(FP), R12
 	MOVD $0, R10
 	PCALIGN $16
 l5:
 	ADD R10, R6, R13
 	MUL R2, R13, R13
+	ADD R13<<2, R3, R14
+	PRFM (R14), PLDL1KEEP
 	ADD R5, R13, R14
 	LSL $4, R10, R21
 	CMP R14, R12
@@ -656,11 +658,9 @@ l5:
 	ADD R14<<4, R4, R14
 	FLDPQ 64(R14), (F0, F1)
 	FLDPQ 96(R14), (F2, F3)
-	ADD R13<<2, R7, R14
-	FSTPQ (F0, F1), (R14)
-	FSTPQ (F2, F3), 32(R14)
 	ADD R13<<2, R8, R13
-	PRFM (R13), PLDL1KEEP
+	FSTPQ (F0, F1), (R13)
+	FSTPQ (F2, F3), 32(R13)
 	ADD $1, R10, R10
 	CMP $16, R10
 	BLT l5
@@ -1828,121 +1828,94 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	BNE l1
 	CMP $1, R3
 	BNE l1
-	ADD $255, R4, R1
-	MOVD p4+32(FP), R2
-	CMP R1, R2
-	BLS l37
 	MOVD p3+24(FP), R1
-	ADD R4<<2, R1, R3
-	ADD R5<<2, R3, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ (R3), (F0, F1)
-	FLDPQ 32(R3), (F2, F3)
+	ADD R4<<2, R1, R2
+	ADD R5<<4, R2, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $255, R4, R3
+	MOVD p4+32(FP), R8
+	CMP R3, R8
+	BLS l37
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
-	ADD R5<<2, R3, R4
-	ADD $64, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 64(R3), (F0, F1)
-	FLDPQ 96(R3), (F2, F3)
+	FLDPQ 64(R2), (F0, F1)
+	FLDPQ 96(R2), (F2, F3)
 	FSTPQ (F0, F1), 64(R6)
 	FSTPQ (F2, F3), 96(R6)
-	ADD R5<<2, R3, R4
-	ADD $128, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 128(R3), (F0, F1)
-	FLDPQ 160(R3), (F2, F3)
+	ADD R5<<4, R2, R3
+	ADD $64, R3, R3
+	PRFM (R3), PLDL1KEEP
+	FLDPQ 128(R2), (F0, F1)
+	FLDPQ 160(R2), (F2, F3)
 	FSTPQ (F0, F1), 128(R6)
 	FSTPQ (F2, F3), 160(R6)
-	ADD R5<<2, R3, R4
-	ADD $192, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 192(R3), (F0, F1)
-	FLDPQ 224(R3), (F2, F3)
+	FLDPQ 192(R2), (F0, F1)
+	FLDPQ 224(R2), (F2, F3)
 	FSTPQ (F0, F1), 192(R6)
 	FSTPQ (F2, F3), 224(R6)
-	ADD R5<<2, R3, R4
-	ADD $256, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 256(R3), (F0, F1)
-	FLDPQ 288(R3), (F2, F3)
+	FLDPQ 256(R2), (F0, F1)
+	FLDPQ 288(R2), (F2, F3)
 	FSTPQ (F0, F1), 256(R6)
 	FSTPQ (F2, F3), 288(R6)
-	ADD R5<<2, R3, R4
-	ADD $320, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 320(R3), (F0, F1)
-	FLDPQ 352(R3), (F2, F3)
+	ADD R5<<4, R2, R3
+	ADD $128, R3, R3
+	PRFM (R3), PLDL1KEEP
+	FLDPQ 320(R2), (F0, F1)
+	FLDPQ 352(R2), (F2, F3)
 	FSTPQ (F0, F1), 320(R6)
 	FSTPQ (F2, F3), 352(R6)
-	ADD R5<<2, R3, R4
-	ADD $384, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 384(R3), (F0, F1)
-	FLDPQ 416(R3), (F2, F3)
+	FLDPQ 384(R2), (F0, F1)
+	FLDPQ 416(R2), (F2, F3)
 	FSTPQ (F0, F1), 384(R6)
 	FSTPQ (F2, F3), 416(R6)
-	ADD R5<<2, R3, R4
-	ADD $448, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 448(R3), (F0, F1)
-	FLDPQ 480(R3), (F2, F3)
+	ADD R5<<4, R2, R3
+	ADD $192, R3, R3
+	PRFM (R3), PLDL1KEEP
+	FLDPQ 448(R2), (F0, F1)
+	FLDPQ 480(R2), (F2, F3)
 	FSTPQ (F0, F1), 448(R6)
 	FSTPQ (F2, F3), 480(R6)
-	ADD R5<<2, R3, R4
-	ADD $512, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 512(R3), (F0, F1)
-	FLDPQ 544(R3), (F2, F3)
+	FLDPQ 512(R2), (F0, F1)
+	FLDPQ 544(R2), (F2, F3)
 	FSTPQ (F0, F1), 512(R6)
 	FSTPQ (F2, F3), 544(R6)
-	ADD R5<<2, R3, R4
-	ADD $576, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 576(R3), (F0, F1)
-	FLDPQ 608(R3), (F2, F3)
+	FLDPQ 576(R2), (F0, F1)
+	FLDPQ 608(R2), (F2, F3)
 	FSTPQ (F0, F1), 576(R6)
 	FSTPQ (F2, F3), 608(R6)
-	ADD R5<<2, R3, R4
-	ADD $640, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 640(R3), (F0, F1)
-	FLDPQ 672(R3), (F2, F3)
+	ADD R5<<4, R2, R3
+	ADD $256, R3, R3
+	PRFM (R3), PLDL1KEEP
+	FLDPQ 640(R2), (F0, F1)
+	FLDPQ 672(R2), (F2, F3)
 	FSTPQ (F0, F1), 640(R6)
 	FSTPQ (F2, F3), 672(R6)
-	ADD R5<<2, R3, R4
-	ADD $704, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 704(R3), (F0, F1)
-	FLDPQ 736(R3), (F2, F3)
+	FLDPQ 704(R2), (F0, F1)
+	FLDPQ 736(R2), (F2, F3)
 	FSTPQ (F0, F1), 704(R6)
 	FSTPQ (F2, F3), 736(R6)
-	ADD R5<<2, R3, R4
-	ADD $768, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 768(R3), (F0, F1)
-	FLDPQ 800(R3), (F2, F3)
+	FLDPQ 768(R2), (F0, F1)
+	FLDPQ 800(R2), (F2, F3)
 	FSTPQ (F0, F1), 768(R6)
 	FSTPQ (F2, F3), 800(R6)
-	ADD R5<<2, R3, R4
-	ADD $832, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 832(R3), (F0, F1)
-	FLDPQ 864(R3), (F2, F3)
+	ADD R5<<4, R2, R3
+	ADD $320, R3, R3
+	PRFM (R3), PLDL1KEEP
+	FLDPQ 832(R2), (F0, F1)
+	FLDPQ 864(R2), (F2, F3)
 	FSTPQ (F0, F1), 832(R6)
 	FSTPQ (F2, F3), 864(R6)
-	ADD R5<<2, R3, R4
-	ADD $896, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 896(R3), (F0, F1)
-	FLDPQ 928(R3), (F2, F3)
+	FLDPQ 896(R2), (F0, F1)
+	FLDPQ 928(R2), (F2, F3)
 	FSTPQ (F0, F1), 896(R6)
 	FSTPQ (F2, F3), 928(R6)
-	ADD R5<<2, R3, R4
-	ADD $960, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 960(R3), (F0, F1)
-	FLDPQ 992(R3), (F2, F3)
+	ADD R5<<4, R2, R3
+	ADD $384, R3, R3
+	PRFM (R3), PLDL1KEEP
+	FLDPQ 960(R2), (F0, F1)
+	FLDPQ 992(R2), (F2, F3)
 	FSTPQ (F0, F1), 960(R6)
 	FSTPQ (F2, F3), 992(R6)
 	// groups.go:43: part[l] += part[l+step]
@@ -1956,6 +1929,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
+	ADD R5<<4, R2, R3
+	ADD $448, R3, R3
+	PRFM (R3), PLDL1KEEP
 	FLDPQ 64(R6), (F0, F1)
 	FLDPQ 576(R6), (F2, F3)
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
@@ -1974,6 +1950,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FLDPQ 672(R6), (F4, F5)
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	ADD R5<<4, R2, R3
+	ADD $512, R3, R3
+	PRFM (R3), PLDL1KEEP
 	FSTPQ (F0, F1), 128(R6)
 	FSTPQ (F2, F3), 160(R6)
 	FLDPQ 192(R6), (F0, F1)
@@ -1986,6 +1965,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FSTPQ (F0, F1), 192(R6)
 	FSTPQ (F2, F3), 224(R6)
+	ADD R5<<4, R2, R3
+	ADD $576, R3, R3
+	PRFM (R3), PLDL1KEEP
 	FLDPQ 256(R6), (F0, F1)
 	FLDPQ 768(R6), (F2, F3)
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
@@ -2002,6 +1984,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FLDPQ 864(R6), (F8, F9)
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	ADD R5<<4, R2, R3
+	ADD $640, R3, R3
+	PRFM (R3), PLDL1KEEP
 	FLDPQ 384(R6), (F8, F9)
 	FLDPQ 896(R6), (F10, F11)
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
@@ -2018,6 +2003,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FLDPQ 992(R6), (F16, F17)
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	ADD R5<<4, R2, R3
+	ADD $704, R3, R3
+	PRFM (R3), PLDL1KEEP
 	FLDPQ (R6), (F16, F17)
 	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
 	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
@@ -2034,6 +2022,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FSTPQ (F0, F1), 64(R6)
 	FSTPQ (F2, F3), 96(R6)
+	ADD R5<<4, R2, R3
+	ADD $768, R3, R3
+	PRFM (R3), PLDL1KEEP
 	FLDPQ 128(R6), (F0, F1)
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
@@ -2048,6 +2039,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FLDPQ 224(R6), (F2, F3)
 	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	ADD R5<<4, R2, R3
+	ADD $832, R3, R3
+	PRFM (R3), PLDL1KEEP
 	FSTPQ (F0, F1), 192(R6)
 	FSTPQ (F2, F3), 224(R6)
 	FLDPQ (R6), (F0, F1)
@@ -2066,6 +2060,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FLDPQ 224(R6), (F8, F9)
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	ADD R5<<4, R2, R3
+	ADD $896, R3, R3
+	PRFM (R3), PLDL1KEEP
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
 	FSTPQ (F4, F5), 64(R6)
@@ -2078,6 +2075,9 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FLDPQ 96(R6), (F4, F5)
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	ADD R5<<4, R2, R2
+	ADD $960, R2, R2
+	PRFM (R2), PLDL1KEEP
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
 	FLDPQ (R6), (F0, F1)
@@ -2094,12 +2094,12 @@ TEXT ·lanes_Reduce_NEON(SB), NOSPLIT, $144-48
 	FMOVD F0, (R6)
 	FMOVS (R6), F0
 	FMOVS 4(R6), F1
-	MOVD p2+16(FP), R3
-	CMP R7, R3
+	MOVD p2+16(FP), R2
+	CMP R7, R2
 	BLS l38
 	FADDS F1, F0, F0
-	MOVD p1+8(FP), R4
-	FMOVS F0, (R4)(R7<<2)
+	MOVD p1+8(FP), R3
+	FMOVS F0, (R3)(R7<<2)
 	// groups.go:47: if l == 0 {
 	RET
 l1:
@@ -2365,21 +2365,20 @@ resume4:
 l36:
 	RET
 l37:
-	SUB R4, R2, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R4, R1
+	SUB R4, R8, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	MOVD R2, 168(R0)
+	ADD R2, R4, R2
 	MOVD $0, R3
-	MOVD R2, R4
+	MOVD R8, R4
 	B l44
 l38:
 	MOVD ZR, 168(R0)
-	MOVD $0, R5
-	MOVD R7, R6
-	MOVD R3, R4
-	MOVD R5, R3
-	MOVD R6, R1
+	MOVD $0, R3
+	MOVD R7, R5
+	MOVD R2, R4
+	MOVD R5, R2
 	B l44
 l39:
 	SUB R4, R9, R1
@@ -2388,6 +2387,7 @@ l39:
 	MOVD R1, 168(R0)
 	ADD R1, R4, R1
 	MOVD $0, R3
+	MOVD R1, R2
 	MOVD R9, R4
 	B l44
 l40:
@@ -2396,12 +2396,11 @@ l40:
 	MOVD $0, R3
 	MOVD $256, R2
 	MOVD $256, R4
-	MOVD R2, R1
 	B l44
 l41:
 	MOVD ZR, 168(R0)
 	MOVD $0, R3
-	MOVD R5, R1
+	MOVD R5, R2
 	MOVD $256, R4
 	B l44
 l42:
@@ -2412,19 +2411,18 @@ l42:
 	MOVD R8, 168(R0)
 	ADD R5, R8, R5
 	MOVD $0, R3
-	MOVD R5, R1
+	MOVD R5, R2
 	MOVD $256, R5
 	MOVD R5, R4
 	B l44
 l43:
 	MOVD ZR, 168(R0)
 	MOVD $0, R3
-	MOVD R7, R0
+	MOVD R7, R2
 	MOVD R1, R4
-	MOVD R0, R1
 l44:
 	MOVD R3, 8(RSP)
-	MOVD R1, 16(RSP)
+	MOVD R2, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -2585,141 +2583,96 @@ TEXT ·lanes_Scan_NEON(SB), $800-56
 	BNE l25
 	CMP $1, R3
 	BNE l25
-	ADD $255, R4, R1
-	MOVD p4+32(FP), R2
-	CMP R1, R2
+	MOVD p3+24(FP), R1
+	ADD R4<<2, R1, R2
+	ADD R5<<3, R2, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $255, R4, R3
+	MOVD p4+32(FP), R8
+	CMP R3, R8
 	BLS l98
-	MOVD p3+24(FP), R3
-	ADD R4<<2, R3, R8
-	ADD R5<<2, R8, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ (R8), (F0, F1)
-	FLDPQ 32(R8), (F2, F3)
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
-	ADD R5<<2, R8, R9
-	ADD $64, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 64(R8), (F0, F1)
-	FLDPQ 96(R8), (F2, F3)
+	FLDPQ 64(R2), (F0, F1)
+	FLDPQ 96(R2), (F2, F3)
 	FSTPQ (F0, F1), 64(R6)
 	FSTPQ (F2, F3), 96(R6)
-	ADD R5<<2, R8, R9
-	ADD $128, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 128(R8), (F0, F1)
-	FLDPQ 160(R8), (F2, F3)
+	FLDPQ 128(R2), (F0, F1)
+	FLDPQ 160(R2), (F2, F3)
 	FSTPQ (F0, F1), 128(R6)
 	FSTPQ (F2, F3), 160(R6)
-	ADD R5<<2, R8, R9
-	ADD $192, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 192(R8), (F0, F1)
-	FLDPQ 224(R8), (F2, F3)
+	FLDPQ 192(R2), (F0, F1)
+	FLDPQ 224(R2), (F2, F3)
 	FSTPQ (F0, F1), 192(R6)
 	FSTPQ (F2, F3), 224(R6)
-	ADD R5<<2, R8, R9
-	ADD $256, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 256(R8), (F0, F1)
-	FLDPQ 288(R8), (F2, F3)
+	FLDPQ 256(R2), (F0, F1)
+	FLDPQ 288(R2), (F2, F3)
 	FSTPQ (F0, F1), 256(R6)
 	FSTPQ (F2, F3), 288(R6)
-	ADD R5<<2, R8, R9
-	ADD $320, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 320(R8), (F0, F1)
-	FLDPQ 352(R8), (F2, F3)
+	FLDPQ 320(R2), (F0, F1)
+	FLDPQ 352(R2), (F2, F3)
 	FSTPQ (F0, F1), 320(R6)
 	FSTPQ (F2, F3), 352(R6)
-	ADD R5<<2, R8, R9
-	ADD $384, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 384(R8), (F0, F1)
-	FLDPQ 416(R8), (F2, F3)
+	FLDPQ 384(R2), (F0, F1)
+	FLDPQ 416(R2), (F2, F3)
 	FSTPQ (F0, F1), 384(R6)
 	FSTPQ (F2, F3), 416(R6)
-	ADD R5<<2, R8, R9
-	ADD $448, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 448(R8), (F0, F1)
-	FLDPQ 480(R8), (F2, F3)
+	FLDPQ 448(R2), (F0, F1)
+	FLDPQ 480(R2), (F2, F3)
 	FSTPQ (F0, F1), 448(R6)
 	FSTPQ (F2, F3), 480(R6)
-	ADD R5<<2, R8, R9
-	ADD $512, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 512(R8), (F0, F1)
-	FLDPQ 544(R8), (F2, F3)
+	FLDPQ 512(R2), (F0, F1)
+	FLDPQ 544(R2), (F2, F3)
 	FSTPQ (F0, F1), 512(R6)
 	FSTPQ (F2, F3), 544(R6)
-	ADD R5<<2, R8, R9
-	ADD $576, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 576(R8), (F0, F1)
-	FLDPQ 608(R8), (F2, F3)
+	FLDPQ 576(R2), (F0, F1)
+	FLDPQ 608(R2), (F2, F3)
 	FSTPQ (F0, F1), 576(R6)
 	FSTPQ (F2, F3), 608(R6)
-	ADD R5<<2, R8, R9
-	ADD $640, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 640(R8), (F0, F1)
-	FLDPQ 672(R8), (F2, F3)
+	FLDPQ 640(R2), (F0, F1)
+	FLDPQ 672(R2), (F2, F3)
 	FSTPQ (F0, F1), 640(R6)
 	FSTPQ (F2, F3), 672(R6)
-	ADD R5<<2, R8, R9
-	ADD $704, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 704(R8), (F0, F1)
-	FLDPQ 736(R8), (F2, F3)
+	FLDPQ 704(R2), (F0, F1)
+	FLDPQ 736(R2), (F2, F3)
 	FSTPQ (F0, F1), 704(R6)
 	FSTPQ (F2, F3), 736(R6)
-	ADD R5<<2, R8, R9
-	ADD $768, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 768(R8), (F0, F1)
-	FLDPQ 800(R8), (F2, F3)
+	FLDPQ 768(R2), (F0, F1)
+	FLDPQ 800(R2), (F2, F3)
 	FSTPQ (F0, F1), 768(R6)
 	FSTPQ (F2, F3), 800(R6)
-	ADD R5<<2, R8, R9
-	ADD $832, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 832(R8), (F0, F1)
-	FLDPQ 864(R8), (F2, F3)
+	FLDPQ 832(R2), (F0, F1)
+	FLDPQ 864(R2), (F2, F3)
 	FSTPQ (F0, F1), 832(R6)
 	FSTPQ (F2, F3), 864(R6)
-	ADD R5<<2, R8, R9
-	ADD $896, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 896(R8), (F0, F1)
-	FLDPQ 928(R8), (F2, F3)
+	FLDPQ 896(R2), (F0, F1)
+	FLDPQ 928(R2), (F2, F3)
 	FSTPQ (F0, F1), 896(R6)
 	FSTPQ (F2, F3), 928(R6)
-	ADD R5<<2, R8, R9
-	ADD $960, R9, R9
-	PRFM (R9), PLDL1KEEP
-	FLDPQ 960(R8), (F0, F1)
-	FLDPQ 992(R8), (F2, F3)
+	FLDPQ 960(R2), (F0, F1)
+	FLDPQ 992(R2), (F2, F3)
 	FSTPQ (F0, F1), 960(R6)
 	FSTPQ (F2, F3), 992(R6)
 	VMOVI $1, V0.B16
 	MOVD $cbe45cb2605bf<>(SB), R16
 	FMOVQ (R16), F1
-	MOVD $0, R8
+	MOVD $0, R9
 	PCALIGN $16
 l1:
-	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e010d22 // dup v2.16b, w9
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
 	// groups.go:61: left = part[l-step]
-	SUB $1, R8, R9
-	CMP $256, R9
+	SUB $1, R9, R10
+	CMP $256, R10
 	BHS l99
 l2:
-	LSL $2, R8, R9
-	SUB $4, R9, R9
-	CMP $961, R9
+	LSL $2, R9, R10
+	SUB $4, R10, R10
+	CMP $961, R10
 	BHS l100
 	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
@@ -2731,14 +2684,14 @@ l2:
 	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R8<<2, R6, R9
-	FMOVQ -4(R9), F3
+	ADD R9<<2, R6, R10
+	FMOVQ -4(R10), F3
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 12(R9), F4
+	FMOVQ 12(R10), F4
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ 28(R9), F5
+	FMOVQ 28(R10), F5
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	FMOVQ 44(R9), F6
+	FMOVQ 44(R10), F6
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 l3:
 	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
@@ -2756,13 +2709,22 @@ l3:
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
 	// groups.go:60: if l >= step {
-	ADD R8<<2, R7, R9
-	FSTPQ (F3, F4), 64(R9)
-	FSTPQ (F5, F2), 96(R9)
-	ADD $16, R8, R8
-	CMP $241, R8
+	ADD R9<<2, R7, R10
+	FSTPQ (F3, F4), 64(R10)
+	FSTPQ (F5, F2), 96(R10)
+	ADD $16, R9, R9
+	CMP $241, R9
 	BLT l1
 	// groups.go:64: part[l] += left
+	ADD R5<<3, R2, R9
+	ADD $64, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<3, R2, R9
+	ADD $128, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<3, R2, R9
+	ADD $192, R9, R9
+	PRFM (R9), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -2853,6 +2815,9 @@ l3:
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
+	ADD R5<<3, R2, R9
+	ADD $256, R9, R9
+	PRFM (R9), PLDL1KEEP
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -2926,20 +2891,20 @@ l3:
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $2, V0.B16
-	MOVD $0, R8
+	MOVD $0, R9
 	PCALIGN $16
 l4:
-	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e010d22 // dup v2.16b, w9
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	SUB $2, R8, R9
-	CMP $256, R9
+	SUB $2, R9, R10
+	CMP $256, R10
 	BHS l104
 l5:
-	LSL $2, R8, R9
-	SUB $8, R9, R9
-	CMP $961, R9
+	LSL $2, R9, R10
+	SUB $8, R10, R10
+	CMP $961, R10
 	BHS l105
 	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
@@ -2951,14 +2916,14 @@ l5:
 	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R8<<2, R6, R9
-	FMOVQ -8(R9), F3
+	ADD R9<<2, R6, R10
+	FMOVQ -8(R10), F3
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 8(R9), F4
+	FMOVQ 8(R10), F4
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ 24(R9), F5
+	FMOVQ 24(R10), F5
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	FMOVQ 40(R9), F6
+	FMOVQ 40(R10), F6
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 l6:
 	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
@@ -2975,12 +2940,21 @@ l6:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	ADD R8<<2, R7, R9
-	FSTPQ (F3, F4), 64(R9)
-	FSTPQ (F5, F2), 96(R9)
-	ADD $16, R8, R8
-	CMP $241, R8
+	ADD R9<<2, R7, R10
+	FSTPQ (F3, F4), 64(R10)
+	FSTPQ (F5, F2), 96(R10)
+	ADD $16, R9, R9
+	CMP $241, R9
 	BLT l4
+	ADD R5<<3, R2, R9
+	ADD $320, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<3, R2, R9
+	ADD $384, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<3, R2, R9
+	ADD $448, R9, R9
+	PRFM (R9), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3101,6 +3075,9 @@ l6:
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
+	ADD R5<<3, R2, R9
+	ADD $512, R9, R9
+	PRFM (R9), PLDL1KEEP
 	FLDPQ 768(R6), (F0, F2)
 	FLDPQ 832(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3144,20 +3121,20 @@ l6:
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $4, V0.B16
-	MOVD $0, R8
+	MOVD $0, R9
 	PCALIGN $16
 l7:
-	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e010d22 // dup v2.16b, w9
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	SUB $4, R8, R9
-	CMP $256, R9
+	SUB $4, R9, R10
+	CMP $256, R10
 	BHS l109
 l8:
-	LSL $2, R8, R9
-	SUB $16, R9, R9
-	CMP $961, R9
+	LSL $2, R9, R10
+	SUB $16, R10, R10
+	CMP $961, R10
 	BHS l110
 	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
@@ -3169,11 +3146,11 @@ l8:
 	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R8<<2, R6, R9
-	FLDPQ -16(R9), (F3, F8)
+	ADD R9<<2, R6, R10
+	FLDPQ -16(R10), (F3, F8)
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
-	FLDPQ 16(R9), (F5, F8)
+	FLDPQ 16(R10), (F5, F8)
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
 l9:
@@ -3191,12 +3168,18 @@ l9:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	ADD R8<<2, R7, R9
-	FSTPQ (F3, F4), 64(R9)
-	FSTPQ (F5, F2), 96(R9)
-	ADD $16, R8, R8
-	CMP $241, R8
+	ADD R9<<2, R7, R10
+	FSTPQ (F3, F4), 64(R10)
+	FSTPQ (F5, F2), 96(R10)
+	ADD $16, R9, R9
+	CMP $241, R9
 	BLT l7
+	ADD R5<<3, R2, R9
+	ADD $576, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<3, R2, R9
+	ADD $640, R9, R9
+	PRFM (R9), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3207,6 +3190,9 @@ l9:
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 	FSTPQ (F0, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
+	ADD R5<<3, R2, R9
+	ADD $704, R9, R9
+	PRFM (R9), PLDL1KEEP
 	FLDPQ 64(R6), (F0, F2)
 	FLDPQ 128(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3337,6 +3323,9 @@ l9:
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
+	ADD R5<<3, R2, R9
+	ADD $768, R9, R9
+	PRFM (R9), PLDL1KEEP
 	FLDPQ 896(R6), (F0, F2)
 	FLDPQ 960(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3360,20 +3349,20 @@ l9:
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $8, V0.B16
-	MOVD $0, R8
+	MOVD $0, R9
 	PCALIGN $16
 l10:
-	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e010d22 // dup v2.16b, w9
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	SUB $8, R8, R9
-	CMP $256, R9
+	SUB $8, R9, R10
+	CMP $256, R10
 	BHS l114
 l11:
-	LSL $2, R8, R9
-	SUB $32, R9, R9
-	CMP $961, R9
+	LSL $2, R9, R10
+	SUB $32, R10, R10
+	CMP $961, R10
 	BHS l115
 	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
@@ -3385,11 +3374,11 @@ l11:
 	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R8<<2, R6, R9
-	FLDPQ -32(R9), (F3, F8)
+	ADD R9<<2, R6, R10
+	FLDPQ -32(R10), (F3, F8)
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
-	FLDPQ (R9), (F5, F8)
+	FLDPQ (R10), (F5, F8)
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
 l12:
@@ -3407,12 +3396,18 @@ l12:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	ADD R8<<2, R7, R9
-	FSTPQ (F3, F4), 64(R9)
-	FSTPQ (F5, F2), 96(R9)
-	ADD $16, R8, R8
-	CMP $241, R8
+	ADD R9<<2, R7, R10
+	FSTPQ (F3, F4), 64(R10)
+	FSTPQ (F5, F2), 96(R10)
+	ADD $16, R9, R9
+	CMP $241, R9
 	BLT l10
+	ADD R5<<3, R2, R9
+	ADD $832, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<3, R2, R9
+	ADD $896, R9, R9
+	PRFM (R9), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3451,6 +3446,9 @@ l12:
 	FLDPQ 288(R7), (F5, F6)
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD R5<<3, R2, R2
+	ADD $960, R2, R2
+	PRFM (R2), PLDL1KEEP
 	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
 	FLDPQ 256(R6), (F0, F2)
@@ -3576,23 +3574,23 @@ l12:
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $16, V0.B16
-	MOVD $0, R8
+	MOVD $0, R9
 	PCALIGN $16
 l13:
-	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e010d22 // dup v2.16b, w9
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	SUB $16, R8, R9
-	SUB $1, R8, R10
-	CMP $256, R9
+	SUB $16, R9, R2
+	SUB $1, R9, R10
+	CMP $256, R2
 	BHS l119
 	CMP $256, R10
 	BHS l119
 l14:
-	LSL $2, R8, R9
-	SUB $64, R9, R9
-	CMP $961, R9
+	LSL $2, R9, R2
+	SUB $64, R2, R2
+	CMP $961, R2
 	BHS l120
 	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
@@ -3604,11 +3602,11 @@ l14:
 	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R8<<2, R6, R9
-	FLDPQ -64(R9), (F3, F8)
+	ADD R9<<2, R6, R2
+	FLDPQ -64(R2), (F3, F8)
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
-	FLDPQ -32(R9), (F5, F8)
+	FLDPQ -32(R2), (F5, F8)
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
 l15:
@@ -3626,12 +3624,22 @@ l15:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	ADD R8<<2, R7, R9
-	FSTPQ (F3, F4), 64(R9)
-	FSTPQ (F5, F2), 96(R9)
-	ADD $16, R8, R8
-	CMP $241, R8
+	ADD R9<<2, R7, R2
+	FSTPQ (F3, F4), 64(R2)
+	FSTPQ (F5, F2), 96(R2)
+	ADD $16, R9, R9
+	CMP $241, R9
 	BLT l13
+	MOVD p1+8(FP), R2
+	ADD R4<<2, R2, R9
+	ADD R5<<3, R9, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<3, R9, R10
+	ADD $64, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<3, R9, R10
+	ADD $128, R10, R10
+	PRFM (R10), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3682,6 +3690,9 @@ l15:
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
+	ADD R5<<3, R9, R10
+	ADD $192, R10, R10
+	PRFM (R10), PLDL1KEEP
 	FLDPQ 320(R6), (F0, F2)
 	FLDPQ 384(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3795,23 +3806,23 @@ l15:
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $32, V0.B16
-	MOVD $0, R8
+	MOVD $0, R10
 	PCALIGN $16
 l16:
-	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e010d42 // dup v2.16b, w10
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	SUB $32, R8, R9
-	SUB $17, R8, R10
-	CMP $256, R9
+	SUB $32, R10, R11
+	SUB $17, R10, R12
+	CMP $256, R11
 	BHS l124
-	CMP $256, R10
+	CMP $256, R12
 	BHS l124
 l17:
-	LSL $2, R8, R9
-	SUB $128, R9, R9
-	CMP $961, R9
+	LSL $2, R10, R11
+	SUB $128, R11, R11
+	CMP $961, R11
 	BHS l125
 	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
@@ -3823,11 +3834,11 @@ l17:
 	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R8<<2, R6, R9
-	FLDPQ -128(R9), (F3, F8)
+	ADD R10<<2, R6, R11
+	FLDPQ -128(R11), (F3, F8)
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
-	FLDPQ -96(R9), (F5, F8)
+	FLDPQ -96(R11), (F5, F8)
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
 l18:
@@ -3845,12 +3856,21 @@ l18:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	ADD R8<<2, R7, R9
-	FSTPQ (F3, F4), 64(R9)
-	FSTPQ (F5, F2), 96(R9)
-	ADD $16, R8, R8
-	CMP $241, R8
+	ADD R10<<2, R7, R11
+	FSTPQ (F3, F4), 64(R11)
+	FSTPQ (F5, F2), 96(R11)
+	ADD $16, R10, R10
+	CMP $241, R10
 	BLT l16
+	ADD R5<<3, R9, R10
+	ADD $256, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<3, R9, R10
+	ADD $320, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<3, R9, R10
+	ADD $384, R10, R10
+	PRFM (R10), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -3921,6 +3941,9 @@ l18:
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
+	ADD R5<<3, R9, R10
+	ADD $448, R10, R10
+	PRFM (R10), PLDL1KEEP
 	FLDPQ 448(R6), (F0, F2)
 	FLDPQ 512(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4014,23 +4037,23 @@ l18:
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $64, V0.B16
-	MOVD $0, R8
+	MOVD $0, R10
 	PCALIGN $16
 l19:
-	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e010d42 // dup v2.16b, w10
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	SUB $64, R8, R9
-	SUB $49, R8, R10
-	CMP $256, R9
+	SUB $64, R10, R11
+	SUB $49, R10, R12
+	CMP $256, R11
 	BHS l129
-	CMP $256, R10
+	CMP $256, R12
 	BHS l129
 l20:
-	LSL $2, R8, R9
-	SUB $256, R9, R9
-	CMP $961, R9
+	LSL $2, R10, R11
+	SUB $256, R11, R11
+	CMP $961, R11
 	BHS l130
 	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
@@ -4042,11 +4065,11 @@ l20:
 	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R8<<2, R6, R9
-	FLDPQ -256(R9), (F3, F8)
+	ADD R10<<2, R6, R11
+	FLDPQ -256(R11), (F3, F8)
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
-	FLDPQ -224(R9), (F5, F8)
+	FLDPQ -224(R11), (F5, F8)
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
 l21:
@@ -4064,12 +4087,21 @@ l21:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	ADD R8<<2, R7, R9
-	FSTPQ (F3, F4), 64(R9)
-	FSTPQ (F5, F2), 96(R9)
-	ADD $16, R8, R8
-	CMP $241, R8
+	ADD R10<<2, R7, R11
+	FSTPQ (F3, F4), 64(R11)
+	FSTPQ (F5, F2), 96(R11)
+	ADD $16, R10, R10
+	CMP $241, R10
 	BLT l19
+	ADD R5<<3, R9, R10
+	ADD $512, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<3, R9, R10
+	ADD $576, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<3, R9, R10
+	ADD $640, R10, R10
+	PRFM (R10), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4160,6 +4192,9 @@ l21:
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
+	ADD R5<<3, R9, R10
+	ADD $704, R10, R10
+	PRFM (R10), PLDL1KEEP
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
@@ -4233,23 +4268,23 @@ l21:
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $128, V0.B16
-	MOVD $0, R8
+	MOVD $0, R10
 	PCALIGN $16
 l22:
-	WORD $0x4e010d02 // dup v2.16b, w8
+	WORD $0x4e010d42 // dup v2.16b, w10
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
 	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	SUB $128, R8, R9
-	SUB $113, R8, R10
-	CMP $256, R9
+	SUB $128, R10, R11
+	SUB $113, R10, R12
+	CMP $256, R11
 	BHS l134
-	CMP $256, R10
+	CMP $256, R12
 	BHS l134
 l23:
-	LSL $2, R8, R9
-	SUB $512, R9, R9
-	CMP $961, R9
+	LSL $2, R10, R11
+	SUB $512, R11, R11
+	CMP $961, R11
 	BHS l135
 	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
@@ -4261,11 +4296,11 @@ l23:
 	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R8<<2, R6, R9
-	FLDPQ -512(R9), (F3, F8)
+	ADD R10<<2, R6, R11
+	FLDPQ -512(R11), (F3, F8)
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
-	FLDPQ -480(R9), (F5, F8)
+	FLDPQ -480(R11), (F5, F8)
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
 l24:
@@ -4283,12 +4318,21 @@ l24:
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	ADD R8<<2, R7, R9
-	FSTPQ (F3, F4), 64(R9)
-	FSTPQ (F5, F2), 96(R9)
-	ADD $16, R8, R8
-	CMP $241, R8
+	ADD R10<<2, R7, R11
+	FSTPQ (F3, F4), 64(R11)
+	FSTPQ (F5, F2), 96(R11)
+	ADD $16, R10, R10
+	CMP $241, R10
 	BLT l22
+	ADD R5<<3, R9, R10
+	ADD $768, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<3, R9, R10
+	ADD $832, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<3, R9, R10
+	ADD $896, R10, R10
+	PRFM (R10), PLDL1KEEP
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 64(R7), (F2, F3)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
@@ -4397,6 +4441,9 @@ l24:
 	FLDPQ 736(R7), (F4, F5)
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD R5<<3, R9, R5
+	ADD $960, R5, R5
+	PRFM (R5), PLDL1KEEP
 	FSTPQ (F0, F1), 640(R6)
 	FSTPQ (F2, F3), 672(R6)
 	FLDPQ 704(R6), (F0, F1)
@@ -4451,123 +4498,74 @@ l24:
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	FSTPQ (F0, F1), 960(R6)
 	FSTPQ (F2, F3), 992(R6)
-	MOVD p2+16(FP), R7
-	CMP R1, R7
+	MOVD p2+16(FP), R5
+	CMP R3, R5
 	BLS l139
 	// groups.go:67: out[it.GlobalID().X] = part[l]
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	MOVD p1+8(FP), R1
-	ADD R4<<2, R1, R4
-	FSTPQ (F0, F1), (R4)
-	FSTPQ (F2, F3), 32(R4)
-	ADD R5<<2, R4, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), (R9)
+	FSTPQ (F2, F3), 32(R9)
 	FLDPQ 64(R6), (F0, F1)
 	FLDPQ 96(R6), (F2, F3)
-	FSTPQ (F0, F1), 64(R4)
-	FSTPQ (F2, F3), 96(R4)
-	ADD R5<<2, R4, R8
-	ADD $64, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 64(R9)
+	FSTPQ (F2, F3), 96(R9)
 	FLDPQ 128(R6), (F0, F1)
 	FLDPQ 160(R6), (F2, F3)
-	FSTPQ (F0, F1), 128(R4)
-	FSTPQ (F2, F3), 160(R4)
-	ADD R5<<2, R4, R8
-	ADD $128, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 128(R9)
+	FSTPQ (F2, F3), 160(R9)
 	FLDPQ 192(R6), (F0, F1)
 	FLDPQ 224(R6), (F2, F3)
-	FSTPQ (F0, F1), 192(R4)
-	FSTPQ (F2, F3), 224(R4)
-	ADD R5<<2, R4, R8
-	ADD $192, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 192(R9)
+	FSTPQ (F2, F3), 224(R9)
 	FLDPQ 256(R6), (F0, F1)
 	FLDPQ 288(R6), (F2, F3)
-	FSTPQ (F0, F1), 256(R4)
-	FSTPQ (F2, F3), 288(R4)
-	ADD R5<<2, R4, R8
-	ADD $256, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 256(R9)
+	FSTPQ (F2, F3), 288(R9)
 	FLDPQ 320(R6), (F0, F1)
 	FLDPQ 352(R6), (F2, F3)
-	FSTPQ (F0, F1), 320(R4)
-	FSTPQ (F2, F3), 352(R4)
-	ADD R5<<2, R4, R8
-	ADD $320, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 320(R9)
+	FSTPQ (F2, F3), 352(R9)
 	FLDPQ 384(R6), (F0, F1)
 	FLDPQ 416(R6), (F2, F3)
-	FSTPQ (F0, F1), 384(R4)
-	FSTPQ (F2, F3), 416(R4)
-	ADD R5<<2, R4, R8
-	ADD $384, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 384(R9)
+	FSTPQ (F2, F3), 416(R9)
 	FLDPQ 448(R6), (F0, F1)
 	FLDPQ 480(R6), (F2, F3)
-	FSTPQ (F0, F1), 448(R4)
-	FSTPQ (F2, F3), 480(R4)
-	ADD R5<<2, R4, R8
-	ADD $448, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 448(R9)
+	FSTPQ (F2, F3), 480(R9)
 	FLDPQ 512(R6), (F0, F1)
 	FLDPQ 544(R6), (F2, F3)
-	FSTPQ (F0, F1), 512(R4)
-	FSTPQ (F2, F3), 544(R4)
-	ADD R5<<2, R4, R8
-	ADD $512, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 512(R9)
+	FSTPQ (F2, F3), 544(R9)
 	FLDPQ 576(R6), (F0, F1)
 	FLDPQ 608(R6), (F2, F3)
-	FSTPQ (F0, F1), 576(R4)
-	FSTPQ (F2, F3), 608(R4)
-	ADD R5<<2, R4, R8
-	ADD $576, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 576(R9)
+	FSTPQ (F2, F3), 608(R9)
 	FLDPQ 640(R6), (F0, F1)
 	FLDPQ 672(R6), (F2, F3)
-	FSTPQ (F0, F1), 640(R4)
-	FSTPQ (F2, F3), 672(R4)
-	ADD R5<<2, R4, R8
-	ADD $640, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 640(R9)
+	FSTPQ (F2, F3), 672(R9)
 	FLDPQ 704(R6), (F0, F1)
 	FLDPQ 736(R6), (F2, F3)
-	FSTPQ (F0, F1), 704(R4)
-	FSTPQ (F2, F3), 736(R4)
-	ADD R5<<2, R4, R8
-	ADD $704, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 704(R9)
+	FSTPQ (F2, F3), 736(R9)
 	FLDPQ 768(R6), (F0, F1)
 	FLDPQ 800(R6), (F2, F3)
-	FSTPQ (F0, F1), 768(R4)
-	FSTPQ (F2, F3), 800(R4)
-	ADD R5<<2, R4, R8
-	ADD $768, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 768(R9)
+	FSTPQ (F2, F3), 800(R9)
 	FLDPQ 832(R6), (F0, F1)
 	FLDPQ 864(R6), (F2, F3)
-	FSTPQ (F0, F1), 832(R4)
-	FSTPQ (F2, F3), 864(R4)
-	ADD R5<<2, R4, R8
-	ADD $832, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 832(R9)
+	FSTPQ (F2, F3), 864(R9)
 	FLDPQ 896(R6), (F0, F1)
 	FLDPQ 928(R6), (F2, F3)
-	FSTPQ (F0, F1), 896(R4)
-	FSTPQ (F2, F3), 928(R4)
-	ADD R5<<2, R4, R8
-	ADD $896, R8, R8
-	PRFM (R8), PLDL1KEEP
+	FSTPQ (F0, F1), 896(R9)
+	FSTPQ (F2, F3), 928(R9)
 	FLDPQ 960(R6), (F0, F1)
 	FLDPQ 992(R6), (F2, F3)
-	FSTPQ (F0, F1), 960(R4)
-	FSTPQ (F2, F3), 992(R4)
-	ADD R5<<2, R4, R4
-	ADD $960, R4, R4
-	PRFM (R4), PLDL1KEEP
+	FSTPQ (F0, F1), 960(R9)
+	FSTPQ (F2, F3), 992(R9)
 	RET
 l25:
 	VMOVI $0, V4.B16
@@ -4622,7 +4620,7 @@ l25:
 	SUB $3, R1, R13
 	SUB $4, R1, R14
 	CMP $0, R3
-	BLE l148
+	BLE l150
 	MOVD $0, R15
 	MOVD $200000, R19
 l26:
@@ -4710,31 +4708,31 @@ l41:
 	CMP $0, R0
 	CSEL GE, R0, ZR, R2
 	CMP R2, R1
-	CSEL LO, R1, R2, R2
+	CSEL LO, R1, R2, R5
 	// groups.go:61: left = part[l-step]
-	SUB R0, R2, R5
-	CMP $256, R5
+	SUB R0, R5, R7
+	CMP $256, R7
 	BLO l42
-	CMP R2, R1
+	CMP R5, R1
 	BGT l142
 l42:
-	MOVD 72(RSP), R7
-	SUB R0, R7, R3
-	CMP $256, R3
+	MOVD 72(RSP), R8
+	SUB R0, R8, R2
+	CMP $256, R2
 	BLO l43
-	CMP R2, R1
+	CMP R5, R1
 	BGT l143
 l43:
-	CMP $4, R2
+	CMP $4, R5
+	CSET HS, R2
+	CMP $16, R5
 	CSET HS, R3
-	CMP $16, R2
-	CSET HS, R4
-	SUB $15, R2, R5
-	SUB $3, R2, R8
-	SUB $4, R2, R9
-	CMP R1, R2
-	CSEL GE, R2, R1, R10
-	SUB R2, R10, R11
+	SUB $15, R5, R4
+	SUB $3, R5, R7
+	SUB $4, R5, R9
+	CMP R1, R5
+	CSEL GE, R5, R1, R10
+	SUB R5, R10, R11
 	CMP $4, R11
 	CSET HS, R12
 	CMP $16, R11
@@ -4746,20 +4744,20 @@ l43:
 	SUB $4, R10, R21
 	MOVD 40(RSP), R22
 	CMP $0, R22
-	BLE l149
+	BLE l151
 	MOVD 64(RSP), R14
 	MOVD 32(RSP), R22
-	MOVD $0, R7
+	MOVD $0, R8
 l44:
-	MUL R22, R7, R23
+	MUL R22, R8, R23
 	CMP $0, R22
 	BLE l68
 	MOVD $0, R24
 l45:
 	ADD R24, R23, R25
 	MUL R1, R25, R25
-	CBZ R3, l53
-	CBZ R4, l47
+	CBZ R2, l53
+	CBZ R3, l47
 	ADD R25<<2, R14, R26
 	MOVD $0, R0
 	PCALIGN $16
@@ -4768,47 +4766,47 @@ l46:
 	FSTPQ (F4, F4), 64(R6)
 	FSTPQ (F4, F4), 96(R6)
 	ADD $16, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT l46
 	B l48
 l47:
 	MOVD $0, R0
 l48:
-	CMP R2, R0
+	CMP R5, R0
 	BGE l54
 	ADD R25<<2, R14, R26
 	B l50
 l49:
 	MOVD R9, R0
 l50:
-	CMP R8, R0
+	CMP R7, R0
 	BGE l52
 l51:
 	ADD R0<<2, R26, R6
 	FMOVQ F4, 64(R6)
 	ADD $4, R0, R0
-	CMP R8, R0
+	CMP R7, R0
 	BLT l51
 l52:
-	CMP R0, R2
+	CMP R0, R5
 	BGT l49
 	B l54
 l53:
 	MOVD $0, R0
 l54:
 	ADD R25<<2, R14, R25
-	CMP R2, R0
+	CMP R5, R0
 	BGE l56
 l55:
 	ADD R0<<2, R25, R26
 	MOVW ZR, 64(R26)
 	ADD $1, R0, R0
-	CMP R2, R0
+	CMP R5, R0
 	BLT l55
 l56:
 	CBZ R12, l64
 	CBZ R11, l58
-	MOVD R2, R26
+	MOVD R5, R26
 	PCALIGN $16
 l57:
 	ADD R26<<2, R15, R0
@@ -4822,7 +4820,7 @@ l57:
 	BLT l57
 	B l59
 l58:
-	MOVD R2, R26
+	MOVD R5, R26
 l59:
 	CMP R10, R26
 	BLT l61
@@ -4845,7 +4843,7 @@ l63:
 	BGT l60
 	B l65
 l64:
-	MOVD R2, R26
+	MOVD R5, R26
 l65:
 	CMP R1, R26
 	BGE l67
@@ -4864,14 +4862,14 @@ resume2:
 	CMP R22, R24
 	BLT l45
 l68:
-	ADD $1, R7, R7
+	ADD $1, R8, R8
 	MOVD 40(RSP), R23
-	CMP R23, R7
+	CMP R23, R8
 	BLT l44
 l69:
 	// groups.go:64: part[l] += left
 	CMP $0, R23
-	BLE l150
+	BLE l152
 	MOVD 56(RSP), R6
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
@@ -4968,9 +4966,9 @@ l82:
 	CMP R8, R0
 	BLS l144
 	MOVD 48(RSP), R4
-	MOVD p1+8(FP), R0
+	MOVD p1+8(FP), R2
 	// groups.go:67: out[it.GlobalID().X] = part[l]
-	ADD R4<<2, R0, R0
+	ADD R4<<2, R2, R0
 	MOVD 40(RSP), R23
 	CMP $0, R23
 	BLE l97
@@ -5049,16 +5047,16 @@ l96:
 l97:
 	RET
 l98:
-	SUB R4, R2, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R4, R1
+	SUB R4, R8, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	MOVD R2, 168(R0)
+	ADD R2, R4, R2
 	MOVD $0, R3
-	MOVD R2, R4
+	MOVD R8, R4
 	B l145
 l99:
-	WORD $0x4e020d24 // dup v4.8h, w9
+	WORD $0x4e020d44 // dup v4.8h, w10
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
@@ -5072,19 +5070,19 @@ l99:
 	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
-	FMOVD F6, R10
-	CBZ R10, l2
+	FMOVD F6, R11
+	CBZ R11, l2
 	B l146
 l100:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
-	CMN $1, R9
+	FMOVD F4, R10
+	CMN $1, R10
 	BNE l101
-	ADD R8<<2, R6, R9
-	FMOVQ -4(R9), F3
-	FMOVQ 12(R9), F4
-	FMOVQ 28(R9), F5
-	FMOVQ 44(R9), F6
+	ADD R9<<2, R6, R10
+	FMOVQ -4(R10), F3
+	FMOVQ 12(R10), F4
+	FMOVQ 28(R10), F5
+	FMOVQ 44(R10), F6
 	B l3
 l101:
 	VMOVI $0, V4.B16
@@ -5098,20 +5096,20 @@ l101:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	ADD R8<<2, R6, R10
-	MOVD $288(RSP), R11
+	FMOVS F3, R10
+	ADD R9<<2, R6, R11
+	MOVD $288(RSP), R12
 	B l103
 l102:
-	RBIT R9, R12
-	CLZ R12, R12
-	ADD R12<<2, R10, R13
-	MOVWU -4(R13), R13
-	MOVW R13, (R11)(R12<<2)
-	SUB $1, R9, R12
-	AND R12, R9, R9
+	RBIT R10, R13
+	CLZ R13, R13
+	ADD R13<<2, R11, R14
+	MOVWU -4(R14), R14
+	MOVW R14, (R12)(R13<<2)
+	SUB $1, R10, R13
+	AND R13, R10, R10
 l103:
-	CBNZ R9, l102
+	CBNZ R10, l102
 	FMOVQ 288(RSP), F3
 	FMOVQ 304(RSP), F7
 	FMOVQ 320(RSP), F8
@@ -5120,7 +5118,7 @@ l103:
 	VMOV V8.B16, V5.B16
 	B l3
 l104:
-	WORD $0x4e020d24 // dup v4.8h, w9
+	WORD $0x4e020d44 // dup v4.8h, w10
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
@@ -5134,19 +5132,19 @@ l104:
 	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
-	FMOVD F6, R10
-	CBZ R10, l5
+	FMOVD F6, R11
+	CBZ R11, l5
 	B l146
 l105:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
-	CMN $1, R9
+	FMOVD F4, R10
+	CMN $1, R10
 	BNE l106
-	ADD R8<<2, R6, R9
-	FMOVQ -8(R9), F3
-	FMOVQ 8(R9), F4
-	FMOVQ 24(R9), F5
-	FMOVQ 40(R9), F6
+	ADD R9<<2, R6, R10
+	FMOVQ -8(R10), F3
+	FMOVQ 8(R10), F4
+	FMOVQ 24(R10), F5
+	FMOVQ 40(R10), F6
 	B l6
 l106:
 	VMOVI $0, V4.B16
@@ -5160,20 +5158,20 @@ l106:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	ADD R8<<2, R6, R10
-	MOVD $352(RSP), R11
+	FMOVS F3, R10
+	ADD R9<<2, R6, R11
+	MOVD $352(RSP), R12
 	B l108
 l107:
-	RBIT R9, R12
-	CLZ R12, R12
-	ADD R12<<2, R10, R13
-	MOVWU -8(R13), R13
-	MOVW R13, (R11)(R12<<2)
-	SUB $1, R9, R12
-	AND R12, R9, R9
+	RBIT R10, R13
+	CLZ R13, R13
+	ADD R13<<2, R11, R14
+	MOVWU -8(R14), R14
+	MOVW R14, (R12)(R13<<2)
+	SUB $1, R10, R13
+	AND R13, R10, R10
 l108:
-	CBNZ R9, l107
+	CBNZ R10, l107
 	FMOVQ 352(RSP), F3
 	FMOVQ 368(RSP), F7
 	FMOVQ 384(RSP), F8
@@ -5182,7 +5180,7 @@ l108:
 	VMOV V8.B16, V5.B16
 	B l6
 l109:
-	WORD $0x4e020d24 // dup v4.8h, w9
+	WORD $0x4e020d44 // dup v4.8h, w10
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
@@ -5196,17 +5194,17 @@ l109:
 	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
-	FMOVD F6, R10
-	CBZ R10, l8
+	FMOVD F6, R11
+	CBZ R11, l8
 	B l146
 l110:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
-	CMN $1, R9
+	FMOVD F4, R10
+	CMN $1, R10
 	BNE l111
-	ADD R8<<2, R6, R9
-	FLDPQ -16(R9), (F3, F4)
-	FLDPQ 16(R9), (F5, F6)
+	ADD R9<<2, R6, R10
+	FLDPQ -16(R10), (F3, F4)
+	FLDPQ 16(R10), (F5, F6)
 	B l9
 l111:
 	VMOVI $0, V4.B16
@@ -5220,20 +5218,20 @@ l111:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	ADD R8<<2, R6, R10
-	MOVD $416(RSP), R11
+	FMOVS F3, R10
+	ADD R9<<2, R6, R11
+	MOVD $416(RSP), R12
 	B l113
 l112:
-	RBIT R9, R12
-	CLZ R12, R12
-	ADD R12<<2, R10, R13
-	MOVWU -16(R13), R13
-	MOVW R13, (R11)(R12<<2)
-	SUB $1, R9, R12
-	AND R12, R9, R9
+	RBIT R10, R13
+	CLZ R13, R13
+	ADD R13<<2, R11, R14
+	MOVWU -16(R14), R14
+	MOVW R14, (R12)(R13<<2)
+	SUB $1, R10, R13
+	AND R13, R10, R10
 l113:
-	CBNZ R9, l112
+	CBNZ R10, l112
 	FMOVQ 416(RSP), F3
 	FMOVQ 432(RSP), F7
 	FMOVQ 448(RSP), F8
@@ -5242,7 +5240,7 @@ l113:
 	VMOV V8.B16, V5.B16
 	B l9
 l114:
-	WORD $0x4e020d24 // dup v4.8h, w9
+	WORD $0x4e020d44 // dup v4.8h, w10
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
@@ -5256,17 +5254,17 @@ l114:
 	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
-	FMOVD F6, R10
-	CBZ R10, l11
+	FMOVD F6, R11
+	CBZ R11, l11
 	B l146
 l115:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
-	CMN $1, R9
+	FMOVD F4, R10
+	CMN $1, R10
 	BNE l116
-	ADD R8<<2, R6, R9
-	FLDPQ -32(R9), (F3, F4)
-	FLDPQ (R9), (F5, F6)
+	ADD R9<<2, R6, R10
+	FLDPQ -32(R10), (F3, F4)
+	FLDPQ (R10), (F5, F6)
 	B l12
 l116:
 	VMOVI $0, V4.B16
@@ -5280,20 +5278,20 @@ l116:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	ADD R8<<2, R6, R10
-	MOVD $480(RSP), R11
+	FMOVS F3, R10
+	ADD R9<<2, R6, R11
+	MOVD $480(RSP), R12
 	B l118
 l117:
-	RBIT R9, R12
-	CLZ R12, R12
-	ADD R12<<2, R10, R13
-	MOVWU -32(R13), R13
-	MOVW R13, (R11)(R12<<2)
-	SUB $1, R9, R12
-	AND R12, R9, R9
+	RBIT R10, R13
+	CLZ R13, R13
+	ADD R13<<2, R11, R14
+	MOVWU -32(R14), R14
+	MOVW R14, (R12)(R13<<2)
+	SUB $1, R10, R13
+	AND R13, R10, R10
 l118:
-	CBNZ R9, l117
+	CBNZ R10, l117
 	FMOVQ 480(RSP), F3
 	FMOVQ 496(RSP), F7
 	FMOVQ 512(RSP), F8
@@ -5302,7 +5300,7 @@ l118:
 	VMOV V8.B16, V5.B16
 	B l12
 l119:
-	WORD $0x4e020d24 // dup v4.8h, w9
+	WORD $0x4e020c44 // dup v4.8h, w2
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
@@ -5318,15 +5316,15 @@ l119:
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
 	FMOVD F6, R10
 	CBZ R10, l14
-	B l146
+	B l147
 l120:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
-	CMN $1, R9
+	FMOVD F4, R2
+	CMN $1, R2
 	BNE l121
-	ADD R8<<2, R6, R9
-	FLDPQ -64(R9), (F3, F4)
-	FLDPQ -32(R9), (F5, F6)
+	ADD R9<<2, R6, R2
+	FLDPQ -64(R2), (F3, F4)
+	FLDPQ -32(R2), (F5, F6)
 	B l15
 l121:
 	VMOVI $0, V4.B16
@@ -5340,20 +5338,20 @@ l121:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	ADD R8<<2, R6, R10
+	FMOVS F3, R2
+	ADD R9<<2, R6, R10
 	MOVD $544(RSP), R11
 	B l123
 l122:
-	RBIT R9, R12
+	RBIT R2, R12
 	CLZ R12, R12
 	ADD R12<<2, R10, R13
 	MOVWU -64(R13), R13
 	MOVW R13, (R11)(R12<<2)
-	SUB $1, R9, R12
-	AND R12, R9, R9
+	SUB $1, R2, R12
+	AND R12, R2, R2
 l123:
-	CBNZ R9, l122
+	CBNZ R2, l122
 	FMOVQ 544(RSP), F3
 	FMOVQ 560(RSP), F7
 	FMOVQ 576(RSP), F8
@@ -5362,7 +5360,7 @@ l123:
 	VMOV V8.B16, V5.B16
 	B l15
 l124:
-	WORD $0x4e020d24 // dup v4.8h, w9
+	WORD $0x4e020d64 // dup v4.8h, w11
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
@@ -5376,17 +5374,17 @@ l124:
 	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
-	FMOVD F6, R10
-	CBZ R10, l17
-	B l146
+	FMOVD F6, R12
+	CBZ R12, l17
+	B l148
 l125:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
-	CMN $1, R9
+	FMOVD F4, R11
+	CMN $1, R11
 	BNE l126
-	ADD R8<<2, R6, R9
-	FLDPQ -128(R9), (F3, F4)
-	FLDPQ -96(R9), (F5, F6)
+	ADD R10<<2, R6, R11
+	FLDPQ -128(R11), (F3, F4)
+	FLDPQ -96(R11), (F5, F6)
 	B l18
 l126:
 	VMOVI $0, V4.B16
@@ -5400,20 +5398,20 @@ l126:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	ADD R8<<2, R6, R10
-	MOVD $608(RSP), R11
+	FMOVS F3, R11
+	ADD R10<<2, R6, R12
+	MOVD $608(RSP), R13
 	B l128
 l127:
-	RBIT R9, R12
-	CLZ R12, R12
-	ADD R12<<2, R10, R13
-	MOVWU -128(R13), R13
-	MOVW R13, (R11)(R12<<2)
-	SUB $1, R9, R12
-	AND R12, R9, R9
+	RBIT R11, R14
+	CLZ R14, R14
+	ADD R14<<2, R12, R15
+	MOVWU -128(R15), R15
+	MOVW R15, (R13)(R14<<2)
+	SUB $1, R11, R14
+	AND R14, R11, R11
 l128:
-	CBNZ R9, l127
+	CBNZ R11, l127
 	FMOVQ 608(RSP), F3
 	FMOVQ 624(RSP), F7
 	FMOVQ 640(RSP), F8
@@ -5422,7 +5420,7 @@ l128:
 	VMOV V8.B16, V5.B16
 	B l18
 l129:
-	WORD $0x4e020d24 // dup v4.8h, w9
+	WORD $0x4e020d64 // dup v4.8h, w11
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
@@ -5436,17 +5434,17 @@ l129:
 	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
-	FMOVD F6, R10
-	CBZ R10, l20
-	B l146
+	FMOVD F6, R12
+	CBZ R12, l20
+	B l148
 l130:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
-	CMN $1, R9
+	FMOVD F4, R11
+	CMN $1, R11
 	BNE l131
-	ADD R8<<2, R6, R9
-	FLDPQ -256(R9), (F3, F4)
-	FLDPQ -224(R9), (F5, F6)
+	ADD R10<<2, R6, R11
+	FLDPQ -256(R11), (F3, F4)
+	FLDPQ -224(R11), (F5, F6)
 	B l21
 l131:
 	VMOVI $0, V4.B16
@@ -5460,20 +5458,20 @@ l131:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	ADD R8<<2, R6, R10
-	MOVD $672(RSP), R11
+	FMOVS F3, R11
+	ADD R10<<2, R6, R12
+	MOVD $672(RSP), R13
 	B l133
 l132:
-	RBIT R9, R12
-	CLZ R12, R12
-	ADD R12<<2, R10, R13
-	MOVWU -256(R13), R13
-	MOVW R13, (R11)(R12<<2)
-	SUB $1, R9, R12
-	AND R12, R9, R9
+	RBIT R11, R14
+	CLZ R14, R14
+	ADD R14<<2, R12, R15
+	MOVWU -256(R15), R15
+	MOVW R15, (R13)(R14<<2)
+	SUB $1, R11, R14
+	AND R14, R11, R11
 l133:
-	CBNZ R9, l132
+	CBNZ R11, l132
 	FMOVQ 672(RSP), F3
 	FMOVQ 688(RSP), F7
 	FMOVQ 704(RSP), F8
@@ -5482,22 +5480,22 @@ l133:
 	VMOV V8.B16, V5.B16
 	B l21
 l134:
-	WORD $0x4e010d24 // dup v4.16b, w9
+	WORD $0x4e010d64 // dup v4.16b, w11
 	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
 	WORD $0x6e243404 // cmhi v4.16b, v0.16b, v4.16b
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R10
-	CBZ R10, l23
-	B l147
+	FMOVD F5, R12
+	CBZ R12, l23
+	B l149
 l135:
 	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R9
-	CMN $1, R9
+	FMOVD F4, R11
+	CMN $1, R11
 	BNE l136
-	ADD R8<<2, R6, R9
-	FLDPQ -512(R9), (F3, F4)
-	FLDPQ -480(R9), (F5, F6)
+	ADD R10<<2, R6, R11
+	FLDPQ -512(R11), (F3, F4)
+	FLDPQ -480(R11), (F5, F6)
 	B l24
 l136:
 	VMOVI $0, V4.B16
@@ -5511,20 +5509,20 @@ l136:
 	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
 	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R9
-	ADD R8<<2, R6, R10
-	MOVD $736(RSP), R11
+	FMOVS F3, R11
+	ADD R10<<2, R6, R12
+	MOVD $736(RSP), R13
 	B l138
 l137:
-	RBIT R9, R12
-	CLZ R12, R12
-	ADD R12<<2, R10, R13
-	MOVWU -512(R13), R13
-	MOVW R13, (R11)(R12<<2)
-	SUB $1, R9, R12
-	AND R12, R9, R9
+	RBIT R11, R14
+	CLZ R14, R14
+	ADD R14<<2, R12, R15
+	MOVWU -512(R15), R15
+	MOVW R15, (R13)(R14<<2)
+	SUB $1, R11, R14
+	AND R14, R11, R11
 l138:
-	CBNZ R9, l137
+	CBNZ R11, l137
 	FMOVQ 736(RSP), F3
 	FMOVQ 752(RSP), F7
 	FMOVQ 768(RSP), F8
@@ -5533,14 +5531,15 @@ l138:
 	VMOV V8.B16, V5.B16
 	B l24
 l139:
-	SUB R4, R7, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R4, R1
-	MOVD $0, R5
-	MOVD R7, R4
-	MOVD R5, R3
+	SUB R4, R5, R3
+	CMP $0, R3
+	CSEL GE, R3, ZR, R3
+	MOVD R3, 168(R0)
+	ADD R3, R4, R4
+	MOVD $0, R3
+	MOVD R4, R6
+	MOVD R5, R4
+	MOVD R6, R2
 	B l145
 l140:
 	SUB R4, R9, R1
@@ -5549,6 +5548,7 @@ l140:
 	MOVD R1, 168(R0)
 	ADD R1, R4, R1
 	MOVD $0, R3
+	MOVD R1, R2
 	MOVD R9, R4
 	B l145
 l141:
@@ -5557,29 +5557,27 @@ l141:
 	MOVD $0, R3
 	MOVD $256, R2
 	MOVD $256, R4
-	MOVD R2, R1
 	B l145
 l142:
 	MOVD p0+0(FP), R0
-	MOVD R2, 168(R0)
+	MOVD R5, 168(R0)
 	MOVD $0, R3
-	MOVD R5, R1
+	MOVD R7, R2
 	MOVD $256, R4
 	B l145
 l143:
-	MOVD $256, R3
-	SUB R5, R3, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD R4, R2, R2
+	MOVD $256, R2
+	SUB R7, R2, R3
+	CMP $0, R3
+	CSEL GE, R3, ZR, R3
+	ADD R3, R5, R3
 	MOVD p0+0(FP), R4
-	MOVD R2, 168(R4)
-	SUB R0, R2, R0
-	MOVD $0, R2
-	MOVD R0, R1
-	MOVD $256, R0
-	MOVD R2, R3
-	MOVD R0, R4
+	MOVD R3, 168(R4)
+	SUB R0, R3, R0
+	MOVD $0, R3
+	MOVD $256, R5
+	MOVD R0, R2
+	MOVD R5, R4
 	B l145
 l144:
 	MOVD 48(RSP), R4
@@ -5590,10 +5588,11 @@ l144:
 	MOVD R1, 168(R2)
 	ADD R1, R4, R1
 	MOVD $0, R3
+	MOVD R1, R2
 	MOVD R0, R4
 l145:
 	MOVD R3, 8(RSP)
-	MOVD R1, 16(RSP)
+	MOVD R2, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -5604,44 +5603,75 @@ l146:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R11
+	RBIT R11, R11
+	CLZ R11, R11
+	ADD R11, R9, R9
+	MOVD R9, 168(R0)
+	ADD R11, R10, R9
+	MOVD $0, R3
+	MOVD R9, R2
+	MOVD $256, R4
+	B l145
+l147:
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
 	FMOVS F3, R10
 	RBIT R10, R10
 	CLZ R10, R10
-	ADD R10, R8, R8
-	MOVD R8, 168(R0)
-	ADD R10, R9, R8
-	MOVD $0, R9
-	MOVD R8, R1
+	ADD R10, R9, R9
+	MOVD R9, 168(R0)
+	ADD R10, R2, R2
+	MOVD $0, R3
 	MOVD $256, R4
-	MOVD R9, R3
 	B l145
-l147:
+l148:
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F2
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R12
+	RBIT R12, R12
+	CLZ R12, R12
+	ADD R12, R10, R10
+	MOVD R10, 168(R0)
+	ADD R12, R11, R10
+	MOVD $0, R3
+	MOVD $256, R4
+	MOVD R10, R2
+	B l145
+l149:
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x4e251c82 // and v2.16b, v4.16b, v5.16b
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
 	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R10
-	RBIT R10, R10
-	CLZ R10, R10
-	ADD R10, R8, R8
-	MOVD R8, 168(R0)
-	ADD R10, R9, R8
-	MOVD $0, R9
-	MOVD R8, R1
+	FMOVS F2, R12
+	RBIT R12, R12
+	CLZ R12, R12
+	ADD R12, R10, R10
+	MOVD R10, 168(R0)
+	ADD R12, R11, R10
+	MOVD $0, R3
 	MOVD $256, R4
-	MOVD R9, R3
+	MOVD R10, R2
 	B l145
-l148:
+l150:
 	MOVD $200000, R19
 	B l40
-l149:
+l151:
 	MOVD 64(RSP), R14
 	MOVD R22, R23
 	MOVD 32(RSP), R22
 	B l69
-l150:
+l152:
 	MOVD 56(RSP), R6
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
@@ -5923,29 +5953,20 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	BNE l6
 	CMP $1, R3
 	BNE l6
-	ADD $127, R4, R1
-	MOVD p4+32(FP), R2
-	CMP R1, R2
+	MOVD p3+24(FP), R1
+	ADD R4<<4, R1, R2
+	ADD R5<<4, R2, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $127, R4, R3
+	MOVD p4+32(FP), R8
+	CMP R3, R8
 	BLS l69
-	MOVD p3+24(FP), R3
-	ADD R4<<4, R3, R8
-	ADD R5<<4, R8, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $64, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $128, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $192, R9, R9
-	PRFM (R9), PLDL1KEEP
-	WORD $0x4c400900 // ld4 {v0.4s-v3.4s}, [x8]
-	ADD $64, R8, R9
+	WORD $0x4c400840 // ld4 {v0.4s-v3.4s}, [x2]
+	ADD $64, R2, R9
 	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $128, R8, R9
+	ADD $128, R2, R9
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $192, R8, R9
+	ADD $192, R2, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 64(R6)
@@ -5970,25 +5991,13 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVQ F5, 20880(R6)
 	FMOVQ F8, 20896(R6)
 	FMOVQ F11, 20912(R6)
-	ADD R5<<4, R8, R9
-	ADD $256, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $320, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $384, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $448, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $256, R8, R9
+	ADD $256, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $320, R8, R9
+	ADD $320, R2, R9
 	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $384, R8, R9
+	ADD $384, R2, R9
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $448, R8, R9
+	ADD $448, R2, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 128(R6)
@@ -6013,25 +6022,13 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVQ F5, 20944(R6)
 	FMOVQ F8, 20960(R6)
 	FMOVQ F11, 20976(R6)
-	ADD R5<<4, R8, R9
-	ADD $512, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $576, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $640, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $704, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $512, R8, R9
+	ADD $512, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $576, R8, R9
+	ADD $576, R2, R9
 	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $640, R8, R9
+	ADD $640, R2, R9
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $704, R8, R9
+	ADD $704, R2, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 192(R6)
@@ -6056,25 +6053,13 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVQ F5, 21008(R6)
 	FMOVQ F8, 21024(R6)
 	FMOVQ F11, 21040(R6)
-	ADD R5<<4, R8, R9
-	ADD $768, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $832, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $896, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $960, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $768, R8, R9
+	ADD $768, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $832, R8, R9
+	ADD $832, R2, R9
 	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $896, R8, R9
+	ADD $896, R2, R9
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $960, R8, R9
+	ADD $960, R2, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 256(R6)
@@ -6099,25 +6084,13 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVQ F5, 21072(R6)
 	FMOVQ F8, 21088(R6)
 	FMOVQ F11, 21104(R6)
-	ADD R5<<4, R8, R9
-	ADD $1024, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1088, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1152, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1216, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $1024, R8, R9
+	ADD $1024, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $1088, R8, R9
+	ADD $1088, R2, R9
 	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $1152, R8, R9
+	ADD $1152, R2, R9
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $1216, R8, R9
+	ADD $1216, R2, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 320(R6)
@@ -6142,25 +6115,13 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVQ F5, 21136(R6)
 	FMOVQ F8, 21152(R6)
 	FMOVQ F11, 21168(R6)
-	ADD R5<<4, R8, R9
-	ADD $1280, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1344, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1408, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1472, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $1280, R8, R9
+	ADD $1280, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $1344, R8, R9
+	ADD $1344, R2, R9
 	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $1408, R8, R9
+	ADD $1408, R2, R9
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $1472, R8, R9
+	ADD $1472, R2, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 384(R6)
@@ -6185,25 +6146,13 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVQ F5, 21200(R6)
 	FMOVQ F8, 21216(R6)
 	FMOVQ F11, 21232(R6)
-	ADD R5<<4, R8, R9
-	ADD $1536, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1600, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1664, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R8, R9
-	ADD $1728, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $1536, R8, R9
+	ADD $1536, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $1600, R8, R9
+	ADD $1600, R2, R9
 	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $1664, R8, R9
+	ADD $1664, R2, R9
 	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $1728, R8, R9
+	ADD $1728, R2, R9
 	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
 	VMOVI $0, V31.B16
 	FSTPQ (F31, F31), 448(R6)
@@ -6228,10 +6177,7 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVQ F5, 21264(R6)
 	FMOVQ F8, 21280(R6)
 	FMOVQ F11, 21296(R6)
-	ADD R5<<4, R8, R9
-	ADD $1792, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $1792, R8, R9
+	ADD $1792, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
 	VMOVI $0, V31.B16
 	FMOVQ F31, 512(R6)
@@ -6240,60 +6186,52 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVQ F0, 12992(R6)
 	FMOVQ F1, 17152(R6)
 	FMOVQ F2, 21312(R6)
-	ADD R5<<4, R8, R9
-	ADD $1856, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $1856, R8, R9
+	ADD $1856, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	VMOVI $0, V31.B16
 	FMOVQ F31, 528(R6)
 	FMOVQ F31, 4688(R6)
 	FMOVQ F31, 8848(R6)
 	FMOVQ F0, 13008(R6)
 	FMOVQ F1, 17168(R6)
 	FMOVQ F2, 21328(R6)
-	ADD R5<<4, R8, R9
-	ADD $1920, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $1920, R8, R9
+	ADD $1920, R2, R9
 	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	VMOVI $0, V31.B16
 	FMOVQ F31, 544(R6)
 	FMOVQ F31, 4704(R6)
 	FMOVQ F31, 8864(R6)
 	FMOVQ F0, 13024(R6)
 	FMOVQ F1, 17184(R6)
 	FMOVQ F2, 21344(R6)
-	FMOVS 1984(R8), F0
-	FMOVS 1988(R8), F1
-	FMOVS 1992(R8), F2
+	FMOVS 1984(R2), F0
+	FMOVS 1988(R2), F1
+	FMOVS 1992(R2), F2
 	FMOVS F31, 560(R6)
 	FMOVS F31, 4720(R6)
 	FMOVS F31, 8880(R6)
 	FMOVS F0, 13040(R6)
 	FMOVS F1, 17200(R6)
 	FMOVS F2, 21360(R6)
-	FMOVS 2000(R8), F0
-	FMOVS 2004(R8), F1
-	FMOVS 2008(R8), F2
+	FMOVS 2000(R2), F0
+	FMOVS 2004(R2), F1
+	FMOVS 2008(R2), F2
 	FMOVS F31, 564(R6)
 	FMOVS F31, 4724(R6)
 	FMOVS F31, 8884(R6)
 	FMOVS F0, 13044(R6)
 	FMOVS F1, 17204(R6)
 	FMOVS F2, 21364(R6)
-	FMOVS 2016(R8), F0
-	FMOVS 2020(R8), F1
-	FMOVS 2024(R8), F2
+	FMOVS 2016(R2), F0
+	FMOVS 2020(R2), F1
+	FMOVS 2024(R2), F2
 	FMOVS F31, 568(R6)
 	FMOVS F31, 4728(R6)
 	FMOVS F31, 8888(R6)
 	FMOVS F0, 13048(R6)
 	FMOVS F1, 17208(R6)
 	FMOVS F2, 21368(R6)
-	FMOVS 2032(R8), F0
-	FMOVS 2036(R8), F1
-	FMOVS 2040(R8), F2
+	FMOVS 2032(R2), F0
+	FMOVS 2036(R2), F1
+	FMOVS 2040(R2), F2
 	FMOVS F31, 572(R6)
 	FMOVS F31, 4732(R6)
 	FMOVS F31, 8892(R6)
@@ -6301,30 +6239,30 @@ TEXT ·lanes_NBody_NEON(SB), NOSPLIT, $208-64
 	FMOVS F1, 17212(R6)
 	FMOVS F2, 21372(R6)
 	// groups.go:78: q := bodies[t+l]
-	SUB $1, R2, R8
-	LSR $7, R8, R8
-	LSL $7, R8, R8
-	ADD $127, R8, R9
-	CMP R2, R9
+	SUB $1, R8, R9
+	LSR $7, R9, R9
+	LSL $7, R9, R9
+	ADD $127, R9, R10
+	CMP R8, R10
 	BLO l1
-	CMP $0, R2
+	CMP $0, R8
 	BGT l70
 l1:
 	FMOVS p5+40(FP), F0
 	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	CMP $0, R2
+	CMP $0, R8
 	BLE l77
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
-	MOVD $0, R9
-	MOVD $200000, R8
+	MOVD $0, R10
+	MOVD $200000, R9
 l2:
-	ADD R9<<4, R3, R10
-	WORD $0x4c400943 // ld4 {v3.4s-v6.4s}, [x10]
-	ADD $64, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD R10<<4, R1, R11
+	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
+	ADD $64, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
 	FSTPQ (F3, F7), (R7)
 	FSTPQ (F4, F8), 512(R7)
@@ -6332,196 +6270,196 @@ l2:
 	FMOVQ F9, 1040(R7)
 	FMOVQ F6, 1536(R7)
 	FMOVQ F10, 1552(R7)
-	ADD $128, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $192, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $128, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $192, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 32(R7)
 	FSTPQ (F4, F8), 544(R7)
 	FMOVQ F5, 1056(R7)
 	FMOVQ F9, 1072(R7)
 	FMOVQ F6, 1568(R7)
 	FMOVQ F10, 1584(R7)
-	ADD $256, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $320, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $256, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $320, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 64(R7)
 	FSTPQ (F4, F8), 576(R7)
 	FMOVQ F5, 1088(R7)
 	FMOVQ F9, 1104(R7)
 	FMOVQ F6, 1600(R7)
 	FMOVQ F10, 1616(R7)
-	ADD $384, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $448, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $384, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $448, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 96(R7)
 	FSTPQ (F4, F8), 608(R7)
 	FMOVQ F5, 1120(R7)
 	FMOVQ F9, 1136(R7)
 	FMOVQ F6, 1632(R7)
 	FMOVQ F10, 1648(R7)
-	ADD $512, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $576, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $512, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $576, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 128(R7)
 	FSTPQ (F4, F8), 640(R7)
 	FMOVQ F5, 1152(R7)
 	FMOVQ F9, 1168(R7)
 	FMOVQ F6, 1664(R7)
 	FMOVQ F10, 1680(R7)
-	ADD $640, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $704, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $640, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $704, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 160(R7)
 	FSTPQ (F4, F8), 672(R7)
 	FMOVQ F5, 1184(R7)
 	FMOVQ F9, 1200(R7)
 	FMOVQ F6, 1696(R7)
 	FMOVQ F10, 1712(R7)
-	ADD $768, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $832, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $768, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $832, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 192(R7)
 	FSTPQ (F4, F8), 704(R7)
 	FMOVQ F5, 1216(R7)
 	FMOVQ F9, 1232(R7)
 	FMOVQ F6, 1728(R7)
 	FMOVQ F10, 1744(R7)
-	ADD $896, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $960, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $896, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $960, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 224(R7)
 	FSTPQ (F4, F8), 736(R7)
 	FMOVQ F5, 1248(R7)
 	FMOVQ F9, 1264(R7)
 	FMOVQ F6, 1760(R7)
 	FMOVQ F10, 1776(R7)
-	ADD $1024, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $1088, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $1024, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $1088, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 256(R7)
 	FSTPQ (F4, F8), 768(R7)
 	FMOVQ F5, 1280(R7)
 	FMOVQ F9, 1296(R7)
 	FMOVQ F6, 1792(R7)
 	FMOVQ F10, 1808(R7)
-	ADD $1152, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $1216, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $1152, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $1216, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 288(R7)
 	FSTPQ (F4, F8), 800(R7)
 	FMOVQ F5, 1312(R7)
 	FMOVQ F9, 1328(R7)
 	FMOVQ F6, 1824(R7)
 	FMOVQ F10, 1840(R7)
-	ADD $1280, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $1344, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $1280, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $1344, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 320(R7)
 	FSTPQ (F4, F8), 832(R7)
 	FMOVQ F5, 1344(R7)
 	FMOVQ F9, 1360(R7)
 	FMOVQ F6, 1856(R7)
 	FMOVQ F10, 1872(R7)
-	ADD $1408, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $1472, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $1408, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $1472, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 352(R7)
 	FSTPQ (F4, F8), 864(R7)
 	FMOVQ F5, 1376(R7)
 	FMOVQ F9, 1392(R7)
 	FMOVQ F6, 1888(R7)
 	FMOVQ F10, 1904(R7)
-	ADD $1536, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $1600, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $1536, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $1600, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 384(R7)
 	FSTPQ (F4, F8), 896(R7)
 	FMOVQ F5, 1408(R7)
 	FMOVQ F9, 1424(R7)
 	FMOVQ F6, 1920(R7)
 	FMOVQ F10, 1936(R7)
-	ADD $1664, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $1728, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $1664, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $1728, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 416(R7)
 	FSTPQ (F4, F8), 928(R7)
 	FMOVQ F5, 1440(R7)
 	FMOVQ F9, 1456(R7)
 	FMOVQ F6, 1952(R7)
 	FMOVQ F10, 1968(R7)
-	ADD $1792, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $1856, R10, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
+	ADD $1792, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $1856, R11, R12
+	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
 	FSTPQ (F3, F7), 448(R7)
 	FSTPQ (F4, F8), 960(R7)
 	FMOVQ F5, 1472(R7)
 	FMOVQ F9, 1488(R7)
 	FMOVQ F6, 1984(R7)
 	FMOVQ F10, 2000(R7)
-	ADD $1920, R10, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $1984, R10, R10
-	WORD $0x4c400947 // ld4 {v7.4s-v10.4s}, [x10]
+	ADD $1920, R11, R12
+	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
+	ADD $1984, R11, R11
+	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
 	FSTPQ (F3, F7), 480(R7)
 	FSTPQ (F4, F8), 992(R7)
 	FMOVQ F5, 1504(R7)
 	FMOVQ F9, 1520(R7)
 	FMOVQ F6, 2016(R7)
 	FMOVQ F10, 2032(R7)
-	MOVD $0, R10
+	MOVD $0, R11
 l3:
 	// groups.go:81: for j := range NBodyGroup {
-	ADD R10<<2, R6, R11
-	FLDPQ 64(R11), (F3, F4)
-	FMOVQ 4224(R11), F5
-	FMOVQ 4240(R11), F6
-	FMOVQ 8384(R11), F7
-	FMOVQ 8400(R11), F8
-	FMOVQ 12544(R11), F9
-	FMOVQ 12560(R11), F10
-	FMOVQ 16704(R11), F11
-	FMOVQ 16720(R11), F12
-	FMOVQ 20864(R11), F13
-	FMOVQ 20880(R11), F14
-	MOVD $0, R12
+	ADD R11<<2, R6, R12
+	FLDPQ 64(R12), (F3, F4)
+	FMOVQ 4224(R12), F5
+	FMOVQ 4240(R12), F6
+	FMOVQ 8384(R12), F7
+	FMOVQ 8400(R12), F8
+	FMOVQ 12544(R12), F9
+	FMOVQ 12560(R12), F10
+	FMOVQ 16704(R12), F11
+	FMOVQ 16720(R12), F12
+	FMOVQ 20864(R12), F13
+	FMOVQ 20880(R12), F14
+	MOVD $0, R13
 	PCALIGN $16
 l4:
 	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ADD R12<<2, R7, R13
-	WORD $0x4d40c9af // ld1r {v15.4s}, [x13]
+	ADD R13<<2, R7, R14
+	WORD $0x4d40c9cf // ld1r {v15.4s}, [x14]
 	WORD $0x4ea9d5f0 // fsub v16.4s, v15.4s, v9.4s
 	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	FMOVS 512(R13), F17
+	FMOVS 512(R14), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
 	WORD $0x4eabd632 // fsub v18.4s, v17.4s, v11.4s
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	FMOVS 1024(R13), F19
+	FMOVS 1024(R14), F19
 	WORD $0x4e040673 // dup v19.4s, v19.s[0]
 	WORD $0x4eadd674 // fsub v20.4s, v19.4s, v13.4s
 	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	VMOV V1.B16, V21.B16
 	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
+	WORD $0x4e34ce95 // fmla v21.4s, v20.4s, v20.4s
+	VMOV V1.B16, V22.B16
+	WORD $0x4e33ce76 // fmla v22.4s, v19.4s, v19.4s
 	WORD $0x4e32ce55 // fmla v21.4s, v18.4s, v18.4s
 	WORD $0x4e31ce36 // fmla v22.4s, v17.4s, v17.4s
-	WORD $0x4e34ce95 // fmla v21.4s, v20.4s, v20.4s
-	WORD $0x4e33ce76 // fmla v22.4s, v19.4s, v19.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x4e30ce15 // fmla v21.4s, v16.4s, v16.4s
+	WORD $0x4e2fcdf6 // fmla v22.4s, v15.4s, v15.4s
 	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
 	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
@@ -6529,11 +6467,11 @@ l4:
 	WORD $0x6e35fc55 // fdiv v21.4s, v2.4s, v21.4s
 	WORD $0x6e36fc56 // fdiv v22.4s, v2.4s, v22.4s
 	// groups.go:84: s := mass[j] * inv * inv * inv
-	FMOVS 1536(R13), F23
+	FMOVS 1536(R14), F23
 	WORD $0x4f9792b8 // fmul v24.4s, v21.4s, v23.s[0]
 	WORD $0x4f9792d7 // fmul v23.4s, v22.4s, v23.s[0]
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
 	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
@@ -6544,30 +6482,217 @@ l4:
 	WORD $0x4e35ce87 // fmla v7.4s, v20.4s, v21.4s
 	WORD $0x4e36ce68 // fmla v8.4s, v19.4s, v22.4s
 	// groups.go:81: for j := range NBodyGroup {
-	ADD $1, R12, R12
-	CMP $128, R12
+	ADD $1, R13, R13
+	CMP $128, R13
 	BLT l4
-	FSTPQ (F3, F4), 64(R11)
-	FMOVQ F5, 4224(R11)
-	FMOVQ F6, 4240(R11)
-	FMOVQ F7, 8384(R11)
-	FMOVQ F8, 8400(R11)
-	SUBS $6040, R8
+	FSTPQ (F3, F4), 64(R12)
+	FMOVQ F5, 4224(R12)
+	FMOVQ F6, 4240(R12)
+	FMOVQ F7, 8384(R12)
+	FMOVQ F8, 8400(R12)
+	SUBS $5784, R9
 	BLT yield1
 resume1:
-	ADD $8, R10, R10
-	CMP $121, R10
+	ADD $8, R11, R11
+	CMP $121, R11
 	BLT l3
-	SUBS $290, R8
+	SUBS $290, R9
 	BLT yield2
 resume2:
 	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	ADD $128, R9, R9
-	CMP R2, R9
+	ADD $128, R10, R10
+	CMP R8, R10
 	BLT l2
 l5:
-	MOVD p2+16(FP), R7
-	CMP R1, R7
+	ADD R5<<4, R2, R7
+	ADD $64, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $128, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $192, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $256, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $320, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $384, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $448, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $512, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $576, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $640, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $704, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $768, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $832, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $896, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $960, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1024, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1088, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1152, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1216, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1280, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1344, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1408, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1472, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1536, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1600, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1664, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1728, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1792, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R7
+	ADD $1856, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R5<<4, R2, R2
+	ADD $1920, R2, R2
+	PRFM (R2), PLDL1KEEP
+	MOVD p1+8(FP), R2
+	ADD R4<<4, R2, R7
+	ADD R5<<4, R7, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $64, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $128, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $192, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $256, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $320, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $384, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $448, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $512, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $576, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $640, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $704, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $768, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $832, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $896, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $960, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1024, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1088, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1152, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1216, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1280, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1344, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1408, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1472, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1536, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1600, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1664, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1728, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1792, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1856, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R9
+	ADD $1920, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD R5<<4, R7, R5
+	ADD $1984, R5, R5
+	PRFM (R5), PLDL1KEEP
+	MOVD p2+16(FP), R5
+	CMP R3, R5
 	BLS l71
 	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
 	FLDPQ 64(R6), (F28, F24)
@@ -6575,298 +6700,201 @@ l5:
 	FMOVQ 8384(R6), F30
 	FMOVQ 4240(R6), F25
 	FMOVQ 8400(R6), F26
-	MOVD p1+8(FP), R1
-	ADD R4<<4, R1, R4
-	VMOVI $0, V31.B16
-	WORD $0x4c00089c // st4 {v28.4s-v31.4s}, [x4]
-	ADD $64, R4, R8
-	VMOV V31.B16, V27.B16
-	WORD $0x4c000918 // st4 {v24.4s-v27.4s}, [x8]
-	ADD R5<<4, R4, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $64, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 96(R6), (F28, F1)
-	FMOVQ 4256(R6), F29
-	FMOVQ 8416(R6), F30
+	VMOVI $0, V27.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
+	ADD $64, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 96(R6), (F24, F1)
+	FMOVQ 4256(R6), F25
+	FMOVQ 8416(R6), F26
 	FMOVQ 4272(R6), F3
 	FMOVQ 8432(R6), F4
-	ADD $128, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $192, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $128, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $192, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 128(R6), (F28, F1)
-	FMOVQ 4288(R6), F29
-	FMOVQ 8448(R6), F30
+	ADD $128, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $192, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 128(R6), (F24, F1)
+	FMOVQ 4288(R6), F25
+	FMOVQ 8448(R6), F26
 	FMOVQ 4304(R6), F3
 	FMOVQ 8464(R6), F4
-	ADD $256, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $320, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $256, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $320, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 160(R6), (F28, F1)
-	FMOVQ 4320(R6), F29
-	FMOVQ 8480(R6), F30
+	ADD $256, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $320, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 160(R6), (F24, F1)
+	FMOVQ 4320(R6), F25
+	FMOVQ 8480(R6), F26
 	FMOVQ 4336(R6), F3
 	FMOVQ 8496(R6), F4
-	ADD $384, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $448, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $384, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $448, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 192(R6), (F28, F1)
-	FMOVQ 4352(R6), F29
-	FMOVQ 8512(R6), F30
+	ADD $384, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $448, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 192(R6), (F24, F1)
+	FMOVQ 4352(R6), F25
+	FMOVQ 8512(R6), F26
 	FMOVQ 4368(R6), F3
 	FMOVQ 8528(R6), F4
-	ADD $512, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $576, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $512, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $576, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 224(R6), (F28, F1)
-	FMOVQ 4384(R6), F29
-	FMOVQ 8544(R6), F30
+	ADD $512, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $576, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 224(R6), (F24, F1)
+	FMOVQ 4384(R6), F25
+	FMOVQ 8544(R6), F26
 	FMOVQ 4400(R6), F3
 	FMOVQ 8560(R6), F4
-	ADD $640, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $704, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $640, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $704, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 256(R6), (F28, F1)
-	FMOVQ 4416(R6), F29
-	FMOVQ 8576(R6), F30
+	ADD $640, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $704, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 256(R6), (F24, F1)
+	FMOVQ 4416(R6), F25
+	FMOVQ 8576(R6), F26
 	FMOVQ 4432(R6), F3
 	FMOVQ 8592(R6), F4
-	ADD $768, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $832, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $768, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $832, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 288(R6), (F28, F1)
-	FMOVQ 4448(R6), F29
-	FMOVQ 8608(R6), F30
+	ADD $768, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $832, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 288(R6), (F24, F1)
+	FMOVQ 4448(R6), F25
+	FMOVQ 8608(R6), F26
 	FMOVQ 4464(R6), F3
 	FMOVQ 8624(R6), F4
-	ADD $896, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $960, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $896, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $960, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 320(R6), (F28, F1)
-	FMOVQ 4480(R6), F29
-	FMOVQ 8640(R6), F30
+	ADD $896, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $960, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 320(R6), (F24, F1)
+	FMOVQ 4480(R6), F25
+	FMOVQ 8640(R6), F26
 	FMOVQ 4496(R6), F3
 	FMOVQ 8656(R6), F4
-	ADD $1024, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $1088, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $1024, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $1088, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 352(R6), (F28, F1)
-	FMOVQ 4512(R6), F29
-	FMOVQ 8672(R6), F30
+	ADD $1024, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $1088, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 352(R6), (F24, F1)
+	FMOVQ 4512(R6), F25
+	FMOVQ 8672(R6), F26
 	FMOVQ 4528(R6), F3
 	FMOVQ 8688(R6), F4
-	ADD $1152, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $1216, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $1152, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $1216, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 384(R6), (F28, F1)
-	FMOVQ 4544(R6), F29
-	FMOVQ 8704(R6), F30
+	ADD $1152, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $1216, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 384(R6), (F24, F1)
+	FMOVQ 4544(R6), F25
+	FMOVQ 8704(R6), F26
 	FMOVQ 4560(R6), F3
 	FMOVQ 8720(R6), F4
-	ADD $1280, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $1344, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $1280, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $1344, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 416(R6), (F28, F1)
-	FMOVQ 4576(R6), F29
-	FMOVQ 8736(R6), F30
+	ADD $1280, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $1344, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 416(R6), (F24, F1)
+	FMOVQ 4576(R6), F25
+	FMOVQ 8736(R6), F26
 	FMOVQ 4592(R6), F3
 	FMOVQ 8752(R6), F4
-	ADD $1408, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $1472, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $1408, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $1472, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 448(R6), (F28, F1)
-	FMOVQ 4608(R6), F29
-	FMOVQ 8768(R6), F30
+	ADD $1408, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $1472, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 448(R6), (F24, F1)
+	FMOVQ 4608(R6), F25
+	FMOVQ 8768(R6), F26
 	FMOVQ 4624(R6), F3
 	FMOVQ 8784(R6), F4
-	ADD $1536, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $1600, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $1536, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $1600, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 480(R6), (F28, F1)
-	FMOVQ 4640(R6), F29
-	FMOVQ 8800(R6), F30
+	ADD $1536, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $1600, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 480(R6), (F24, F1)
+	FMOVQ 4640(R6), F25
+	FMOVQ 8800(R6), F26
 	FMOVQ 4656(R6), F3
 	FMOVQ 8816(R6), F4
-	ADD $1664, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $1728, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $1664, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $1728, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 512(R6), (F28, F1)
-	FMOVQ 4672(R6), F29
-	FMOVQ 8832(R6), F30
+	ADD $1664, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $1728, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 512(R6), (F24, F1)
+	FMOVQ 4672(R6), F25
+	FMOVQ 8832(R6), F26
 	FMOVQ 4688(R6), F3
 	FMOVQ 8848(R6), F4
-	ADD $1792, R4, R8
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD $1856, R4, R8
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c00091c // st4 {v28.4s-v31.4s}, [x8]
-	ADD R5<<4, R4, R8
-	ADD $1792, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R5<<4, R4, R8
-	ADD $1856, R8, R8
-	PRFM (R8), PLDL1KEEP
-	FLDPQ 544(R6), (F28, F1)
-	FMOVQ 4704(R6), F29
-	FMOVQ 8864(R6), F30
+	ADD $1792, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $1856, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	FLDPQ 544(R6), (F24, F1)
+	FMOVQ 4704(R6), F25
+	FMOVQ 8864(R6), F26
 	FMOVQ 4720(R6), F3
 	FMOVQ 8880(R6), F4
-	ADD $1920, R4, R6
-	WORD $0x4c0008dc // st4 {v28.4s-v31.4s}, [x6]
-	ADD $1984, R4, R6
-	VMOV V1.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4c0008dc // st4 {v28.4s-v31.4s}, [x6]
-	ADD R5<<4, R4, R6
-	ADD $1920, R6, R6
-	PRFM (R6), PLDL1KEEP
-	ADD R5<<4, R4, R4
-	ADD $1984, R4, R4
-	PRFM (R4), PLDL1KEEP
+	ADD $1920, R7, R3
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
+	ADD $1984, R7, R3
+	VMOV V1.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V4.B16, V26.B16
+	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
 	RET
 l6:
-	VMOVI $0, V31.B16
+	VMOVI $0, V27.B16
 	MOVD $0, R5
 	PCALIGN $16
 l7:
 	// groups.go:71: func nbody(it esimd.Item, acc, bodies []Vec4, soft float32) {
 	ADD R5, R7, R8
-	FSTPQ (F31, F31), (R8)
-	FSTPQ (F31, F31), 32(R8)
+	FSTPQ (F27, F27), (R8)
+	FSTPQ (F27, F27), 32(R8)
 	ADD $64, R5, R5
 	CMP $1985, R5
 	BLT l7
@@ -6911,16 +6939,16 @@ l10:
 	ADD $192, R25, R25
 	WORD $0x4c400b29 // ld4 {v9.4s-v12.4s}, [x25]
 	ADD R24<<2, R23, R25
-	FSTPQ (F31, F31), 64(R25)
-	FSTPQ (F31, F31), 96(R25)
-	FMOVQ F31, 4224(R25)
-	FMOVQ F31, 4240(R25)
-	FMOVQ F31, 4256(R25)
-	FMOVQ F31, 4272(R25)
-	FMOVQ F31, 8384(R25)
-	FMOVQ F31, 8400(R25)
-	FMOVQ F31, 8416(R25)
-	FMOVQ F31, 8432(R25)
+	FSTPQ (F27, F27), 64(R25)
+	FSTPQ (F27, F27), 96(R25)
+	FMOVQ F27, 4224(R25)
+	FMOVQ F27, 4240(R25)
+	FMOVQ F27, 4256(R25)
+	FMOVQ F27, 4272(R25)
+	FMOVQ F27, 8384(R25)
+	FMOVQ F27, 8400(R25)
+	FMOVQ F27, 8416(R25)
+	FMOVQ F27, 8432(R25)
 	FMOVQ F0, 12544(R25)
 	FMOVQ F3, 12560(R25)
 	FMOVQ F6, 12576(R25)
@@ -6948,9 +6976,9 @@ l13:
 	ADD R24<<4, R14, R25
 	WORD $0x4c400b20 // ld4 {v0.4s-v3.4s}, [x25]
 	ADD R24<<2, R23, R25
-	FMOVQ F31, 64(R25)
-	FMOVQ F31, 4224(R25)
-	FMOVQ F31, 8384(R25)
+	FMOVQ F27, 64(R25)
+	FMOVQ F27, 4224(R25)
+	FMOVQ F27, 8384(R25)
 	FMOVQ F0, 12544(R25)
 	FMOVQ F1, 16704(R25)
 	FMOVQ F2, 20864(R25)
@@ -6970,9 +6998,9 @@ l16:
 	FMOVS 4(R23), F1
 	FMOVS 8(R23), F2
 	ADD R24<<2, R22, R23
-	FMOVS F31, 64(R23)
-	FMOVS F31, 4224(R23)
-	FMOVS F31, 8384(R23)
+	FMOVS F27, 64(R23)
+	FMOVS F27, 4224(R23)
+	FMOVS F27, 8384(R23)
 	FMOVS F0, 12544(R23)
 	FMOVS F1, 16704(R23)
 	FMOVS F2, 20864(R23)
@@ -7157,15 +7185,15 @@ l41:
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x4eaed695 // fsub v21.4s, v20.4s, v14.4s
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	VMOV V1.B16, V22.B16
 	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x4e35ceb6 // fmla v22.4s, v21.4s, v21.4s
+	VMOV V1.B16, V23.B16
+	WORD $0x4e34ce97 // fmla v23.4s, v20.4s, v20.4s
 	WORD $0x4e33ce76 // fmla v22.4s, v19.4s, v19.4s
 	WORD $0x4e32ce57 // fmla v23.4s, v18.4s, v18.4s
-	WORD $0x4e35ceb6 // fmla v22.4s, v21.4s, v21.4s
-	WORD $0x4e34ce97 // fmla v23.4s, v20.4s, v20.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e31ce36 // fmla v22.4s, v17.4s, v17.4s
+	WORD $0x4e30ce17 // fmla v23.4s, v16.4s, v16.4s
 	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
 	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
@@ -7175,8 +7203,8 @@ l41:
 	FMOVS 1536(R26), F24
 	WORD $0x4f9892d9 // fmul v25.4s, v22.4s, v24.s[0]
 	WORD $0x4f9892f8 // fmul v24.4s, v23.4s, v24.s[0]
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
 	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
 	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
@@ -7194,7 +7222,7 @@ l41:
 	FMOVQ F7, 4240(R24)
 	FMOVQ F8, 8384(R24)
 	FMOVQ F9, 8400(R24)
-	SUBS $6041, R0
+	SUBS $5785, R0
 	BLT yield5
 resume5:
 	ADD $8, R23, R23
@@ -7228,15 +7256,15 @@ l45:
 	FMOVS 1024(R26), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
+	VMOV V1.B16, V13.B16
 	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
+	WORD $0x4e2acd4d // fmla v13.4s, v10.4s, v10.4s
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
 	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
 	FMOVS 1536(R26), F14
 	WORD $0x4f8e91ae // fmul v14.4s, v13.4s, v14.s[0]
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
 	WORD $0x4e2dcd44 // fmla v4.4s, v10.4s, v13.4s
 	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
@@ -7263,31 +7291,30 @@ l48:
 	FMOVS 4224(R22), F5
 	FMOVS 8384(R22), F6
 	FMOVS 12544(R22), F7
-	FMOVS 20864(R22), F8
-	FMOVS 16704(R22), F9
+	FMOVS 16704(R22), F8
+	FMOVS 20864(R22), F9
 	MOVD $0, R24
 	PCALIGN $16
 l49:
 	ADD R24<<2, R7, R25
 	FMOVS (R25), F10
 	FSUBS F7, F10, F10
-	FMOVS 1024(R25), F11
+	FMOVS 512(R25), F11
 	FSUBS F8, F11, F11
-	FMOVS 512(R25), F12
+	FMOVS 1024(R25), F12
 	FSUBS F9, F12, F12
-	FMULS F10, F10, F13
-	FMADDS F12, F13, F12, F13
+	FMADDS F12, F0, F12, F13
 	FMADDS F11, F13, F11, F13
-	FADDS F0, F13, F13
+	FMADDS F10, F13, F10, F13
 	FSQRTS F13, F13
 	FDIVS F13, F3, F13
 	FMOVS 1536(R25), F14
 	FMULS F13, F14, F14
-	FMULS F13, F14, F14
+	FMULS F13, F13, F13
 	FMULS F13, F14, F13
 	FMADDS F13, F4, F10, F4
-	FMADDS F13, F5, F12, F5
-	FMADDS F13, F6, F11, F6
+	FMADDS F13, F5, F11, F5
+	FMADDS F13, F6, F12, F6
 	ADD $1, R24, R24
 	CMP $128, R24
 	BLT l49
@@ -7298,7 +7325,7 @@ l49:
 	CMP R1, R23
 	BLT l48
 l50:
-	SUBS $53567, R0
+	SUBS $51519, R0
 	BLT yield6
 resume6:
 	ADD $1, R20, R20
@@ -7342,15 +7369,15 @@ l55:
 	PCALIGN $16
 l56:
 	ADD R19<<2, R14, R20
-	FLDPQ 64(R20), (F28, F0)
-	FMOVQ 4224(R20), F29
-	FMOVQ 8384(R20), F30
+	FLDPQ 64(R20), (F24, F0)
+	FMOVQ 4224(R20), F25
+	FMOVQ 8384(R20), F26
 	FMOVQ 4240(R20), F1
 	FMOVQ 8400(R20), F2
 	ADD R19<<4, R4, R20
-	WORD $0x4c000a9c // st4 {v28.4s-v31.4s}, [x20]
+	WORD $0x4c000a98 // st4 {v24.4s-v27.4s}, [x20]
 	ADD $64, R20, R20
-	VMOV V31.B16, V3.B16
+	VMOV V27.B16, V3.B16
 	WORD $0x4c000a80 // st4 {v0.4s-v3.4s}, [x20]
 	ADD $8, R19, R19
 	CMP R11, R19
@@ -7370,11 +7397,11 @@ l60:
 	BGE l62
 l61:
 	ADD R19<<2, R14, R20
-	FMOVQ 64(R20), F28
-	FMOVQ 4224(R20), F29
-	FMOVQ 8384(R20), F30
+	FMOVQ 64(R20), F24
+	FMOVQ 4224(R20), F25
+	FMOVQ 8384(R20), F26
 	ADD R19<<4, R4, R20
-	WORD $0x4c000a9c // st4 {v28.4s-v31.4s}, [x20]
+	WORD $0x4c000a98 // st4 {v24.4s-v27.4s}, [x20]
 	ADD $4, R19, R19
 	CMP R12, R19
 	BLT l61
@@ -7397,7 +7424,7 @@ l65:
 	FMOVS F0, (R14)
 	FMOVS F1, 4(R14)
 	FMOVS F2, 8(R14)
-	FMOVS F31, 12(R14)
+	FMOVS F27, 12(R14)
 	ADD $1, R19, R19
 	CMP R1, R19
 	BLT l65
@@ -7415,31 +7442,31 @@ l67:
 l68:
 	RET
 l69:
-	SUB R4, R2, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R4, R1
+	SUB R4, R8, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	MOVD R2, 168(R0)
+	ADD R2, R4, R2
 	MOVD $0, R3
-	MOVD R2, R4
+	MOVD R8, R4
 	B l76
 l70:
-	SUB R8, R2, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R5
-	MOVD R2, R1
-	MOVD R2, R4
-	MOVD R5, R3
+	SUB R9, R8, R2
+	MOVD R2, 168(R0)
+	MOVD $0, R3
+	MOVD R8, R2
+	MOVD R8, R4
 	B l76
 l71:
-	SUB R4, R7, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R4, R1
-	MOVD $0, R5
-	MOVD R7, R4
-	MOVD R5, R3
+	SUB R4, R5, R3
+	CMP $0, R3
+	CSEL GE, R3, ZR, R3
+	MOVD R3, 168(R0)
+	ADD R3, R4, R4
+	MOVD $0, R3
+	MOVD R4, R6
+	MOVD R5, R4
+	MOVD R6, R2
 	B l76
 l72:
 	SUB R4, R9, R1
@@ -7448,6 +7475,7 @@ l72:
 	MOVD R1, 168(R0)
 	ADD R1, R4, R1
 	MOVD $0, R3
+	MOVD R1, R2
 	MOVD R9, R4
 	B l76
 l73:
@@ -7455,18 +7483,16 @@ l73:
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
 	MOVD $0, R3
-	MOVD R9, R0
+	MOVD R9, R2
 	MOVD R9, R4
-	MOVD R0, R1
 	B l76
 l74:
 	MOVD $128, R0
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
 	MOVD $0, R3
-	MOVD $128, R0
+	MOVD $128, R2
 	MOVD $128, R4
-	MOVD R0, R1
 	B l76
 l75:
 	MOVD 32(RSP), R0
@@ -7477,10 +7503,10 @@ l75:
 	MOVD R1, 168(R2)
 	ADD R1, R0, R0
 	MOVD $0, R3
-	MOVD R0, R1
+	MOVD R0, R2
 l76:
 	MOVD R3, 8(RSP)
-	MOVD R1, 16(RSP)
+	MOVD R2, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
@@ -7495,11 +7521,11 @@ l79:
 	MOVD R4, 32(RSP)
 	B l53
 yield1:
-	MOVD R1, 48(RSP)
+	MOVD R3, 48(RSP)
 	MOVD R4, 56(RSP)
 	MOVD R5, 64(RSP)
-	MOVD R9, 72(RSP)
-	MOVD R10, 80(RSP)
+	MOVD R10, 72(RSP)
+	MOVD R11, 80(RSP)
 	FMOVQ F1, 88(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R6
@@ -7507,17 +7533,20 @@ yield1:
 	MOVD p7+56(FP), R17
 	SUB R17, R7
 	MOVD R7, 112(RSP)
-	MOVD p0+0(FP), R8
-	MOVD R8, 8(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 120(RSP)
+	MOVD p0+0(FP), R9
+	MOVD R9, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p0+0(FP), R0
-	MOVD 48(RSP), R1
-	MOVD p4+32(FP), R2
-	MOVD p3+24(FP), R3
+	MOVD p3+24(FP), R1
+	MOVD 48(RSP), R3
 	MOVD 56(RSP), R4
 	MOVD 64(RSP), R5
-	MOVD 72(RSP), R9
-	MOVD 80(RSP), R10
+	MOVD p4+32(FP), R8
+	MOVD 72(RSP), R10
+	MOVD 80(RSP), R11
 	FMOVS p5+40(FP), F0
 	FMOVQ 88(RSP), F1
 	MOVD $cf6bb1294da2f<>(SB), R16
@@ -7528,13 +7557,16 @@ yield1:
 	MOVD 112(RSP), R7
 	MOVD p7+56(FP), R17
 	ADD R17, R7
-	MOVD $200000, R8
+	MOVD 120(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD $200000, R9
 	B resume1
 yield2:
-	MOVD R1, 48(RSP)
+	MOVD R3, 48(RSP)
 	MOVD R4, 56(RSP)
 	MOVD R5, 64(RSP)
-	MOVD R9, 72(RSP)
+	MOVD R10, 72(RSP)
 	FMOVQ F1, 80(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R6
@@ -7542,16 +7574,19 @@ yield2:
 	MOVD p7+56(FP), R17
 	SUB R17, R7
 	MOVD R7, 104(RSP)
-	MOVD p0+0(FP), R8
-	MOVD R8, 8(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 112(RSP)
+	MOVD p0+0(FP), R9
+	MOVD R9, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
 	MOVD p0+0(FP), R0
-	MOVD 48(RSP), R1
-	MOVD p4+32(FP), R2
-	MOVD p3+24(FP), R3
+	MOVD p3+24(FP), R1
+	MOVD 48(RSP), R3
 	MOVD 56(RSP), R4
 	MOVD 64(RSP), R5
-	MOVD 72(RSP), R9
+	MOVD p4+32(FP), R8
+	MOVD 72(RSP), R10
 	FMOVS p5+40(FP), F0
 	FMOVQ 80(RSP), F1
 	MOVD $cf6bb1294da2f<>(SB), R16
@@ -7562,7 +7597,10 @@ yield2:
 	MOVD 104(RSP), R7
 	MOVD p7+56(FP), R17
 	ADD R17, R7
-	MOVD $200000, R8
+	MOVD 112(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD $200000, R9
 	B resume2
 yield3:
 	MOVD R1, 48(RSP)
@@ -7605,7 +7643,7 @@ yield3:
 	MOVD 128(RSP), R19
 	MOVD 136(RSP), R20
 	MOVD 144(RSP), R21
-	VMOVI $0, V31.B16
+	VMOVI $0, V27.B16
 	MOVD 152(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7662,7 +7700,7 @@ yield4:
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>(SB), F3
-	VMOVI $0, V31.B16
+	VMOVI $0, V27.B16
 	MOVD 160(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7725,7 +7763,7 @@ yield5:
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>(SB), F3
-	VMOVI $0, V31.B16
+	VMOVI $0, V27.B16
 	MOVD 184(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7781,7 +7819,7 @@ yield6:
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>(SB), F3
-	VMOVI $0, V31.B16
+	VMOVI $0, V27.B16
 	MOVD 168(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7828,7 +7866,7 @@ yield7:
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVD cccaf6f183579<>(SB), F3
-	VMOVI $0, V31.B16
+	VMOVI $0, V27.B16
 	MOVD 144(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -7869,7 +7907,7 @@ yield8:
 	MOVD 112(RSP), R11
 	MOVD 120(RSP), R12
 	MOVD 128(RSP), R15
-	VMOVI $0, V31.B16
+	VMOVI $0, V27.B16
 	MOVD 136(RSP), R6
 	MOVD p6+48(FP), R17
 	ADD R17, R6
@@ -8706,57 +8744,61 @@ TEXT ·lanes_Transpose_NEON(SB), NOSPLIT, $208-56
 	CMP $1, R3
 	BNE l3
 	LSL $4, R4, R1
-	LSL $4, R5, R2
-	MOVD p3+24(FP), R3
+	MOVD p3+24(FP), R2
 	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
-	ADD R5<<6, R3, R5
-	MOVD p4+32(FP), R8
-	MOVD p5+40(FP), R9
-	MOVD $0, R7
+	ADD R5<<6, R2, R3
+	LSL $4, R5, R5
+	LSL $6, R4, R4
+	MOVD p5+40(FP), R7
+	ADD R7<<6, R4, R8
+	MOVD p1+8(FP), R9
+	ADD R8, R9, R8
+	MOVD p4+32(FP), R11
+	MOVD $0, R10
 	PCALIGN $16
 l1:
-	ADD R7, R1, R10
-	MUL R9, R10, R10
-	ADD R2, R10, R11
-	LSL $4, R7, R12
-	CMP R11, R8
+	ADD R10, R1, R12
+	MUL R7, R12, R12
+	ADD R12<<2, R3, R13
+	ADD $64, R13, R13
+	PRFM (R13), PLDL1KEEP
+	ADD R5, R12, R13
+	LSL $4, R10, R14
+	CMP R13, R11
 	BLS l37
-	ADD $15, R11, R12
-	CMP R12, R8
+	ADD R10, R5, R14
+	MUL R7, R14, R14
+	ADD R14<<2, R8, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $15, R13, R14
+	CMP R14, R11
 	BLS l38
-	ADD R10<<2, R5, R11
-	ADD $64, R11, R11
-	PRFM (R11), PLDL1KEEP
-	ADD R7<<4, R7, R11
-	ADD R10<<2, R5, R10
-	FLDPQ (R10), (F0, F1)
-	FLDPQ 32(R10), (F2, F3)
-	ADD R11<<2, R6, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	ADD $1, R7, R7
-	CMP $16, R7
+	ADD R10<<4, R10, R13
+	ADD R12<<2, R3, R12
+	FLDPQ (R12), (F0, F1)
+	FLDPQ 32(R12), (F2, F3)
+	ADD R13<<2, R6, R12
+	FSTPQ (F0, F1), (R12)
+	FSTPQ (F2, F3), 32(R12)
+	ADD $1, R10, R10
+	CMP $16, R10
 	BLT l1
 	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
-	LSL $6, R4, R4
-	MOVD p1+8(FP), R5
-	ADD R4, R5, R12
-	ADD R9<<6, R4, R4
-	ADD R4, R5, R4
-	MOVD p2+16(FP), R7
-	MOVD $0, R13
+	ADD R4, R9, R3
+	MOVD p2+16(FP), R8
+	MOVD $0, R4
 	PCALIGN $16
 l2:
-	ADD R13, R2, R10
-	MUL R9, R10, R14
+	ADD R4, R5, R10
+	MUL R7, R10, R14
 	ADD R1, R14, R15
-	LSL $4, R13, R10
-	CMP R15, R7
+	LSL $4, R4, R10
+	CMP R15, R8
 	BLS l39
 	ADD $15, R15, R10
-	CMP R10, R7
+	CMP R10, R8
 	BLS l40
-	ADD R13<<2, R6, R10
+	ADD R4<<2, R6, R10
 	FMOVS (R10), F0
 	FMOVS 68(R10), F1
 	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
@@ -8785,13 +8827,11 @@ l2:
 	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
 	FMOVS 1020(R10), F4
 	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	ADD R14<<2, R12, R10
+	ADD R14<<2, R3, R10
 	FSTPQ (F0, F1), (R10)
 	FSTPQ (F2, F3), 32(R10)
-	ADD R14<<2, R4, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $1, R13, R13
-	CMP $16, R13
+	ADD $1, R4, R4
+	CMP $16, R4
 	BLT l2
 	RET
 l3:
@@ -8806,17 +8846,17 @@ l4:
 	ADD $64, R7, R7
 	CMP $1025, R7
 	BLT l4
-	SUB $1, R2, R8
-	MOVD R8, 48(RSP)
-	CMP $16, R8
+	SUB $1, R2, R7
+	MOVD R7, 48(RSP)
+	CMP $16, R7
 	BHS l41
 	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
-	SUB $1, R1, R9
-	CMP $17, R9
+	SUB $1, R1, R8
+	CMP $17, R8
 	BHS l42
 	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
-	LSL $4, R4, R12
-	LSL $4, R5, R13
+	LSL $4, R4, R9
+	LSL $4, R5, R11
 	CMP $4, R1
 	CSET HS, R14
 	CMP $16, R1
@@ -8831,15 +8871,15 @@ l4:
 	BLE l51
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD p3+24(FP), R4
-	MOVD p5+40(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD $68, R10
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R7
+	MOVD p5+40(FP), R10
+	MOVD $68, R12
 	MOVD $0, R3
 	MOVD $200000, R0
 	B l6
 l5:
-	MOVD $68, R10
+	MOVD $68, R12
 l6:
 	MOVD R3, 72(RSP)
 	MUL R2, R3, R15
@@ -8849,24 +8889,24 @@ l6:
 	MOVD $0, R21
 	B l8
 l7:
-	MOVD $68, R10
+	MOVD $68, R12
 l8:
-	ADD R21, R12, R11
-	MUL R7, R11, R23
-	ADD R13, R23, R24
-	ADD R21, R15, R11
-	MUL R1, R11, R25
-	CMP R24, R8
+	ADD R21, R9, R13
+	MUL R10, R13, R23
+	ADD R11, R23, R24
+	ADD R21, R15, R13
+	MUL R1, R13, R25
+	CMP R24, R4
 	BLS l43
-	ADD R9, R24, R11
-	CMP R11, R8
+	ADD R8, R24, R13
+	CMP R13, R4
 	BLS l44
-	MUL R10, R21, R11
+	MUL R12, R21, R13
 	CBZ R14, l16
 	CBZ R22, l10
 	ADD R23<<2, R5, R24
-	ADD R24, R4, R24
-	ADD R11, R6, R25
+	ADD R24, R7, R24
+	ADD R13, R6, R25
 	MOVD $0, R26
 	PCALIGN $16
 l9:
@@ -8886,12 +8926,12 @@ l11:
 	CMP R1, R26
 	BGE l17
 	ADD R23<<2, R5, R24
-	ADD R24, R4, R24
-	ADD R11, R6, R25
-	MOVD 64(RSP), R10
+	ADD R24, R7, R24
+	ADD R13, R6, R25
+	MOVD 64(RSP), R12
 	B l13
 l12:
-	MOVD R10, R26
+	MOVD R12, R26
 l13:
 	CMP R20, R26
 	BGE l15
@@ -8910,14 +8950,14 @@ l15:
 l16:
 	MOVD $0, R26
 l17:
-	ADD R23<<2, R5, R10
-	ADD R10, R4, R10
-	ADD R11, R6, R11
+	ADD R23<<2, R5, R12
+	ADD R12, R7, R12
+	ADD R13, R6, R13
 	CMP R1, R26
 	BGE l19
 l18:
-	FMOVS (R10)(R26<<2), F0
-	FMOVS F0, (R11)(R26<<2)
+	FMOVS (R12)(R26<<2), F0
+	FMOVS F0, (R13)(R26<<2)
 	ADD $1, R26, R26
 	CMP R1, R26
 	BLT l18
@@ -8935,7 +8975,7 @@ l20:
 	CMP R15, R3
 	BLT l5
 l21:
-	CMP $16, R9
+	CMP $16, R8
 	BHS l45
 	MOVD 48(RSP), R3
 	CMP $17, R3
@@ -8946,8 +8986,8 @@ l21:
 	CMP $0, R15
 	BLE l36
 	MOVD p2+16(FP), R5
-	MOVD p1+8(FP), R8
-	MOVD 64(RSP), R10
+	MOVD p1+8(FP), R7
+	MOVD 64(RSP), R12
 	MOVD $0, R4
 l22:
 	MUL R2, R4, R15
@@ -8955,26 +8995,26 @@ l22:
 	BLE l35
 	MOVD $0, R21
 l23:
-	ADD R21, R13, R11
-	MUL R7, R11, R23
-	ADD R12, R23, R24
-	ADD R21, R15, R11
-	MUL R1, R11, R25
+	ADD R21, R11, R13
+	MUL R10, R13, R23
+	ADD R9, R23, R24
+	ADD R21, R15, R13
+	MUL R1, R13, R25
 	CMP R24, R5
 	BLS l47
-	ADD R9, R24, R11
-	CMP R11, R5
+	ADD R8, R24, R13
+	CMP R13, R5
 	BLS l48
 	CBZ R14, l31
 	CBZ R22, l25
-	ADD R21<<2, R6, R11
+	ADD R21<<2, R6, R13
 	ADD R23<<2, R3, R24
-	ADD R24, R8, R24
+	ADD R24, R7, R24
 	MOVD $0, R25
 	PCALIGN $16
 l24:
 	ADD R25<<4, R25, R26
-	ADD R26<<2, R11, R26
+	ADD R26<<2, R13, R26
 	FMOVS (R26), F0
 	FMOVS 68(R26), F1
 	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
@@ -9015,18 +9055,18 @@ l25:
 l26:
 	CMP R1, R25
 	BGE l32
-	ADD R21<<2, R6, R11
+	ADD R21<<2, R6, R13
 	ADD R23<<2, R3, R24
-	ADD R24, R8, R24
+	ADD R24, R7, R24
 	B l28
 l27:
-	MOVD R10, R25
+	MOVD R12, R25
 l28:
 	CMP R20, R25
 	BGE l30
 l29:
 	ADD R25<<4, R25, R26
-	ADD R26<<2, R11, R26
+	ADD R26<<2, R13, R26
 	FMOVS (R26), F0
 	FMOVS 68(R26), F1
 	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
@@ -9046,14 +9086,14 @@ l30:
 l31:
 	MOVD $0, R25
 l32:
-	ADD R21<<2, R6, R11
+	ADD R21<<2, R6, R13
 	ADD R23<<2, R3, R23
-	ADD R23, R8, R23
+	ADD R23, R7, R23
 	CMP R1, R25
 	BGE l34
 l33:
 	ADD R25<<4, R25, R24
-	FMOVS (R11)(R24<<2), F0
+	FMOVS (R13)(R24<<2), F0
 	FMOVS F0, (R23)(R25<<2)
 	ADD $1, R25, R25
 	CMP R1, R25
@@ -9067,87 +9107,88 @@ resume2:
 	BLT l23
 l35:
 	ADD $1, R4, R4
-	MOVD 32(RSP), R11
-	CMP R11, R4
+	MOVD 32(RSP), R13
+	CMP R13, R4
 	BLT l22
 l36:
 	RET
 l37:
-	MOVD R12, 168(R0)
-	MOVD $0, R7
-	MOVD R11, R10
-	MOVD R8, R11
-	MOVD R7, R3
-	MOVD R10, R21
+	MOVD R14, 168(R0)
+	MOVD $0, R10
+	MOVD R13, R12
+	MOVD R11, R13
+	MOVD R10, R3
+	MOVD R12, R21
 	B l49
 l38:
-	SUB R11, R8, R10
-	CMP $0, R10
-	CSEL GE, R10, ZR, R10
-	ADD R7<<4, R10, R7
-	MOVD R7, 168(R0)
-	ADD R10, R11, R10
-	MOVD $0, R7
-	MOVD R8, R11
-	MOVD R7, R3
-	MOVD R10, R21
+	SUB R13, R11, R12
+	CMP $0, R12
+	CSEL GE, R12, ZR, R12
+	ADD R10<<4, R12, R10
+	MOVD R10, 168(R0)
+	ADD R12, R13, R12
+	MOVD $0, R10
+	MOVD R11, R13
+	MOVD R10, R3
+	MOVD R12, R21
 	B l49
 l39:
 	MOVD R10, 168(R0)
-	MOVD $0, R13
-	MOVD R15, R10
-	MOVD R7, R11
-	MOVD R13, R3
-	MOVD R10, R21
+	MOVD $0, R10
+	MOVD R15, R12
+	MOVD R8, R13
+	MOVD R10, R3
+	MOVD R12, R21
 	B l49
 l40:
-	SUB R15, R7, R10
+	SUB R15, R8, R10
 	CMP $0, R10
 	CSEL GE, R10, ZR, R10
-	ADD R13<<4, R10, R11
-	MOVD R11, 168(R0)
-	ADD R10, R15, R10
-	MOVD $0, R13
-	MOVD R7, R11
-	MOVD R13, R3
-	MOVD R10, R21
+	ADD R4<<4, R10, R4
+	MOVD R4, 168(R0)
+	ADD R10, R15, R4
+	MOVD $0, R10
+	MOVD R4, R12
+	MOVD R8, R13
+	MOVD R10, R3
+	MOVD R12, R21
 	B l49
 l41:
 	LSL $4, R1, R1
 	MOVD R1, 168(R0)
-	MOVD $0, R7
-	MOVD $16, R10
-	MOVD $16, R11
-	MOVD R7, R3
-	MOVD R10, R21
+	MOVD $0, R10
+	MOVD $16, R12
+	MOVD $16, R13
+	MOVD R10, R3
+	MOVD R12, R21
 	B l49
 l42:
 	MOVD $17, R1
 	MOVD R1, 168(R0)
-	MOVD $0, R7
-	MOVD $17, R10
-	MOVD $17, R11
-	MOVD R7, R3
-	MOVD R10, R21
+	MOVD $0, R10
+	MOVD $17, R12
+	MOVD $17, R13
+	MOVD R10, R3
+	MOVD R12, R21
 	B l49
 l43:
 	MOVD p0+0(FP), R0
 	MOVD R25, 168(R0)
 	MOVD $0, R3
 	MOVD R24, R21
-	MOVD R8, R11
+	MOVD R4, R13
 	B l49
 l44:
-	SUB R24, R8, R0
+	SUB R24, R4, R0
 	CMP $0, R0
 	CSEL GE, R0, ZR, R0
 	ADD R0, R25, R3
-	MOVD p0+0(FP), R11
-	MOVD R3, 168(R11)
+	MOVD p0+0(FP), R13
+	MOVD R3, 168(R13)
 	ADD R0, R24, R0
 	MOVD $0, R3
-	MOVD R8, R21
-	MOVD R21, R11
+	MOVD R4, R21
+	MOVD R21, R13
 	MOVD R0, R21
 	B l49
 l45:
@@ -9155,47 +9196,47 @@ l45:
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
 	MOVD $0, R0
-	MOVD $16, R10
-	MOVD $16, R11
+	MOVD $16, R12
+	MOVD $16, R13
 	MOVD R0, R3
-	MOVD R10, R21
+	MOVD R12, R21
 	B l49
 l46:
 	ADD R1<<4, R1, R0
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
 	MOVD $0, R0
-	MOVD $17, R10
-	MOVD $17, R11
+	MOVD $17, R12
+	MOVD $17, R13
 	MOVD R0, R3
-	MOVD R10, R21
+	MOVD R12, R21
 	B l49
 l47:
 	MOVD p0+0(FP), R0
 	MOVD R25, 168(R0)
 	MOVD $0, R21
-	MOVD R24, R10
-	MOVD R5, R11
+	MOVD R24, R12
+	MOVD R5, R13
 	MOVD R21, R3
-	MOVD R10, R21
+	MOVD R12, R21
 	B l49
 l48:
 	SUB R24, R5, R0
 	CMP $0, R0
 	CSEL GE, R0, ZR, R0
-	ADD R0, R25, R11
+	ADD R0, R25, R13
 	MOVD p0+0(FP), R21
-	MOVD R11, 168(R21)
+	MOVD R13, 168(R21)
 	ADD R0, R24, R0
 	MOVD $0, R23
-	MOVD R0, R10
-	MOVD R5, R11
+	MOVD R0, R12
+	MOVD R5, R13
 	MOVD R23, R3
-	MOVD R10, R21
+	MOVD R12, R21
 l49:
 	MOVD R3, 8(RSP)
 	MOVD R21, 16(RSP)
-	MOVD R11, 24(RSP)
+	MOVD R13, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l50:
@@ -9204,7 +9245,7 @@ l50:
 l51:
 	MOVD R3, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD p5+40(FP), R7
+	MOVD p5+40(FP), R10
 	MOVD R15, R22
 	MOVD R3, R15
 	MOVD $200000, R0
@@ -9213,9 +9254,9 @@ yield1:
 	MOVD R1, 80(RSP)
 	MOVD R2, 88(RSP)
 	MOVD R5, 96(RSP)
-	MOVD R9, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R13, 120(RSP)
+	MOVD R8, 104(RSP)
+	MOVD R9, 112(RSP)
+	MOVD R11, 120(RSP)
 	MOVD R14, 128(RSP)
 	MOVD R15, 136(RSP)
 	MOVD R19, 144(RSP)
@@ -9230,13 +9271,13 @@ yield1:
 	CALL ·lanesYieldInKernel(SB)
 	MOVD 80(RSP), R1
 	MOVD 88(RSP), R2
-	MOVD p3+24(FP), R4
+	MOVD p4+32(FP), R4
 	MOVD 96(RSP), R5
-	MOVD p5+40(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD 104(RSP), R9
-	MOVD 112(RSP), R12
-	MOVD 120(RSP), R13
+	MOVD p3+24(FP), R7
+	MOVD 104(RSP), R8
+	MOVD 112(RSP), R9
+	MOVD p5+40(FP), R10
+	MOVD 120(RSP), R11
 	MOVD 128(RSP), R14
 	MOVD 136(RSP), R15
 	MOVD 144(RSP), R19
@@ -9253,10 +9294,10 @@ yield2:
 	MOVD R2, 88(RSP)
 	MOVD R3, 96(RSP)
 	MOVD R4, 104(RSP)
-	MOVD R9, 112(RSP)
-	MOVD R10, 120(RSP)
-	MOVD R12, 128(RSP)
-	MOVD R13, 136(RSP)
+	MOVD R8, 112(RSP)
+	MOVD R9, 120(RSP)
+	MOVD R11, 128(RSP)
+	MOVD R12, 136(RSP)
 	MOVD R14, 144(RSP)
 	MOVD R15, 152(RSP)
 	MOVD R19, 160(RSP)
@@ -9274,12 +9315,12 @@ yield2:
 	MOVD 96(RSP), R3
 	MOVD 104(RSP), R4
 	MOVD p2+16(FP), R5
-	MOVD p5+40(FP), R7
-	MOVD p1+8(FP), R8
-	MOVD 112(RSP), R9
-	MOVD 120(RSP), R10
-	MOVD 128(RSP), R12
-	MOVD 136(RSP), R13
+	MOVD p1+8(FP), R7
+	MOVD 112(RSP), R8
+	MOVD 120(RSP), R9
+	MOVD p5+40(FP), R10
+	MOVD 128(RSP), R11
+	MOVD 136(RSP), R12
 	MOVD 144(RSP), R14
 	MOVD 152(RSP), R15
 	MOVD 160(RSP), R19
@@ -10032,8 +10073,11 @@ TEXT ·lanes_Mandelbrot_NEON(SB), $560-56
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	FMOVD ca30c0c5bb4c1<>(SB), F1
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVD c0b329ed09ccb<>(SB), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	MOVD $0, R10
@@ -10065,28 +10109,28 @@ l3:
 	FMOVQ 32(RSP), F5
 	FMOVQ 48(RSP), F6
 	VMOVI $255, V7.B16
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
 	MOVD $0, R20
 	B l5
 l4:
 	VMOVI $255, V7.B16
 l5:
-	WORD $0x4e040e8a // dup v10.4s, w20
-	WORD $0x4ea9854b // add v11.4s, v10.4s, v9.4s
+	WORD $0x4e040e89 // dup v9.4s, w20
+	MOVD $cbaed64233981<>(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4eaa852b // add v11.4s, v9.4s, v10.4s
 	MOVD $cd338c7cfbd24<>(SB), R16
 	FMOVQ (R16), F12
-	WORD $0x4eac854d // add v13.4s, v10.4s, v12.4s
+	WORD $0x4eac852d // add v13.4s, v9.4s, v12.4s
 	MOVD $c058d97007c52<>(SB), R16
 	FMOVQ (R16), F14
-	WORD $0x4eae854f // add v15.4s, v10.4s, v14.4s
+	WORD $0x4eae852f // add v15.4s, v9.4s, v14.4s
 	MOVD $cd393dd458e75<>(SB), R16
 	FMOVQ (R16), F16
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	VMOV V6.B16, V17.B16
 	WORD $0x4e25cd71 // fmla v17.4s, v11.4s, v5.4s
 	VMOV V6.B16, V11.B16
@@ -10094,11 +10138,10 @@ l5:
 	VMOV V6.B16, V13.B16
 	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
 	VMOV V6.B16, V15.B16
-	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
+	WORD $0x4e25cd2f // fmla v15.4s, v9.4s, v5.4s
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	CMP $0, R12
 	BLE l30
-	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V28.B16
 	VMOV V4.B16, V27.B16
 	VMOV V4.B16, V26.B16
@@ -10110,73 +10153,74 @@ l5:
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V18.B16
-	VMOV V7.B16, V16.B16
+	VMOV V4.B16, V16.B16
 	VMOV V7.B16, V14.B16
-	VMOV V7.B16, V10.B16
+	VMOV V7.B16, V12.B16
+	VMOV V7.B16, V9.B16
 	MOVD $0, R21
 	B l7
 	PCALIGN $16
 l6:
-	VMOV V30.B16, V29.B16
-	VMOV V31.B16, V28.B16
-	VMOV V0.B16, V27.B16
+	VMOV V29.B16, V28.B16
+	VMOV V30.B16, V27.B16
+	VMOV V31.B16, V26.B16
+	VMOV V22.B16, V21.B16
 	VMOV V23.B16, V22.B16
 	VMOV V24.B16, V23.B16
 	VMOV V25.B16, V24.B16
-	VMOV V26.B16, V25.B16
-	VMOV V1.B16, V26.B16
+	VMOV V0.B16, V25.B16
 l7:
-	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
-	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
-	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
-	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
-	WORD $0x4e39cf3e // fmla v30.4s, v25.4s, v25.4s
-	WORD $0x4e38cf1f // fmla v31.4s, v24.4s, v24.4s
-	WORD $0x4e37cee0 // fmla v0.4s, v23.4s, v23.4s
-	WORD $0x4e36cec1 // fmla v1.4s, v22.4s, v22.4s
-	WORD $0x6e3ee47e // fcmge v30.4s, v3.4s, v30.4s
-	WORD $0x6e3fe47f // fcmge v31.4s, v3.4s, v31.4s
-	WORD $0x6e20e460 // fcmge v0.4s, v3.4s, v0.4s
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
-	WORD $0x4e3f1e10 // and v16.16b, v16.16b, v31.16b
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4eb01cfe // orr v30.16b, v7.16b, v16.16b
-	WORD $0x4eaa1ddf // orr v31.16b, v14.16b, v10.16b
-	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	WORD $0x6ebea7de // umaxp v30.4s, v30.4s, v30.4s
-	FMOVD F30, R22
+	WORD $0x6e3cdf9d // fmul v29.4s, v28.4s, v28.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
+	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
+	WORD $0x4e38cf1d // fmla v29.4s, v24.4s, v24.4s
+	WORD $0x4e37cefe // fmla v30.4s, v23.4s, v23.4s
+	WORD $0x4e36cedf // fmla v31.4s, v22.4s, v22.4s
+	WORD $0x4e35cea0 // fmla v0.4s, v21.4s, v21.4s
+	WORD $0x6e3de45d // fcmge v29.4s, v2.4s, v29.4s
+	WORD $0x6e3ee45e // fcmge v30.4s, v2.4s, v30.4s
+	WORD $0x6e3fe45f // fcmge v31.4s, v2.4s, v31.4s
+	WORD $0x6e20e440 // fcmge v0.4s, v2.4s, v0.4s
+	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
+	WORD $0x4e3e1dce // and v14.16b, v14.16b, v30.16b
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4eae1cfd // orr v29.16b, v7.16b, v14.16b
+	WORD $0x4ea91d9e // orr v30.16b, v12.16b, v9.16b
+	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
+	WORD $0x6ebda7bd // umaxp v29.4s, v29.4s, v29.4s
+	FMOVD F29, R22
 	CBZ R22, l8
-	VMOV V17.B16, V30.B16
+	VMOV V17.B16, V29.B16
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
-	WORD $0x4eb9cf3e // fmls v30.4s, v25.4s, v25.4s
-	VMOV V11.B16, V31.B16
-	WORD $0x4eb8cf1f // fmls v31.4s, v24.4s, v24.4s
-	VMOV V13.B16, V0.B16
-	WORD $0x4eb7cee0 // fmls v0.4s, v23.4s, v23.4s
-	VMOV V15.B16, V1.B16
-	WORD $0x4eb6cec1 // fmls v1.4s, v22.4s, v22.4s
-	WORD $0x4e3dd7a2 // fadd v2.4s, v29.4s, v29.4s
-	WORD $0x4e3dcfbe // fmla v30.4s, v29.4s, v29.4s
-	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
-	WORD $0x4e3ccf9f // fmla v31.4s, v28.4s, v28.4s
-	WORD $0x4e3bd77c // fadd v28.4s, v27.4s, v27.4s
-	WORD $0x4e3bcf60 // fmla v0.4s, v27.4s, v27.4s
-	WORD $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
-	WORD $0x4e3acf41 // fmla v1.4s, v26.4s, v26.4s
-	VMOV V8.B16, V26.B16
-	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
+	WORD $0x4eb8cf1d // fmls v29.4s, v24.4s, v24.4s
+	VMOV V11.B16, V30.B16
+	WORD $0x4eb7cefe // fmls v30.4s, v23.4s, v23.4s
+	VMOV V13.B16, V31.B16
+	WORD $0x4eb6cedf // fmls v31.4s, v22.4s, v22.4s
+	VMOV V15.B16, V0.B16
+	WORD $0x4eb5cea0 // fmls v0.4s, v21.4s, v21.4s
+	WORD $0x6e23df81 // fmul v1.4s, v28.4s, v3.4s
+	WORD $0x4e3ccf9d // fmla v29.4s, v28.4s, v28.4s
+	WORD $0x6e23df7c // fmul v28.4s, v27.4s, v3.4s
+	WORD $0x4e3bcf7e // fmla v30.4s, v27.4s, v27.4s
+	WORD $0x6e23df5b // fmul v27.4s, v26.4s, v3.4s
+	WORD $0x4e3acf5f // fmla v31.4s, v26.4s, v26.4s
+	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
+	WORD $0x4e39cf20 // fmla v0.4s, v25.4s, v25.4s
 	VMOV V8.B16, V25.B16
-	WORD $0x4e38cfb9 // fmla v25.4s, v29.4s, v24.4s
+	WORD $0x4e38cc39 // fmla v25.4s, v1.4s, v24.4s
 	VMOV V8.B16, V24.B16
 	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
 	VMOV V8.B16, V23.B16
 	WORD $0x4e36cf77 // fmla v23.4s, v27.4s, v22.4s
-	WORD $0x6ea786b5 // sub v21.4s, v21.4s, v7.4s
-	WORD $0x6eb08694 // sub v20.4s, v20.4s, v16.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x4e35cf56 // fmla v22.4s, v26.4s, v21.4s
+	WORD $0x6ea78694 // sub v20.4s, v20.4s, v7.4s
 	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
-	WORD $0x6eaa8652 // sub v18.4s, v18.4s, v10.4s
+	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
+	WORD $0x6ea98610 // sub v16.4s, v16.4s, v9.4s
 	SUBS $33, R11
 	BLT yield1
 resume1:
@@ -10187,8 +10231,8 @@ resume1:
 l8:
 	// loops.go:49: out[y*w+x] = int32(k)
 	ADD R20<<2, R19, R21
-	FSTPQ (F21, F20), (R21)
-	FSTPQ (F19, F18), 32(R21)
+	FSTPQ (F20, F19), (R21)
+	FSTPQ (F18, F16), 32(R21)
 	SUBS $18, R11
 	BLT yield2
 resume2:
@@ -10208,9 +10252,9 @@ l10:
 	ADD R15<<2, R14, R19
 	FMOVQ 32(RSP), F7
 	FMOVQ 48(RSP), F8
+	VMOVI $255, V9.B16
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	VMOVI $255, V10.B16
+	FMOVQ (R16), F10
 	B l12
 l11:
 	MOVD R8, R20
@@ -10220,7 +10264,7 @@ l12:
 l13:
 	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
 	WORD $0x4e040e8b // dup v11.4s, w20
-	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	WORD $0x4eaa856b // add v11.4s, v11.4s, v10.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	VMOV V8.B16, V12.B16
 	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
@@ -10229,7 +10273,7 @@ l13:
 	VMOV V4.B16, V15.B16
 	VMOV V4.B16, V14.B16
 	VMOV V4.B16, V13.B16
-	VMOV V10.B16, V11.B16
+	VMOV V9.B16, V11.B16
 	MOVD $0, R21
 	B l15
 	PCALIGN $16
@@ -10239,14 +10283,14 @@ l14:
 l15:
 	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
 	WORD $0x4e2ecdd0 // fmla v16.4s, v14.4s, v14.4s
-	WORD $0x6e30e470 // fcmge v16.4s, v3.4s, v16.4s
+	WORD $0x6e30e450 // fcmge v16.4s, v2.4s, v16.4s
 	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
 	WORD $0x6eaba570 // umaxp v16.4s, v11.4s, v11.4s
 	FMOVD F16, R22
 	CBZ R22, l16
 	VMOV V12.B16, V16.B16
 	WORD $0x4eaecdd0 // fmls v16.4s, v14.4s, v14.4s
-	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
+	WORD $0x6e23ddf1 // fmul v17.4s, v15.4s, v3.4s
 	WORD $0x4e2fcdf0 // fmla v16.4s, v15.4s, v15.4s
 	VMOV V6.B16, V18.B16
 	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
@@ -10279,30 +10323,31 @@ l21:
 	ADD R15<<2, R14, R15
 	CMP R0, R20
 	BGE l33
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
-	FMOVS p5+40(FP), F2
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVD c0b329ed09ccb<>(SB), F1
+	FMOVS p7+48(FP), F6
+	FMOVS p5+40(FP), F7
 l22:
-	SCVTFS R20, F6
-	FMADDS F0, F2, F6, F6
+	SCVTFS R20, F8
+	FMADDS F6, F7, F8, F8
 	CMP $0, R12
 	BLE l32
-	VMOV V4.B16, V8.B16
-	VMOV V4.B16, V7.B16
+	VMOV V4.B16, V10.B16
+	VMOV V4.B16, V9.B16
 	MOVD $0, R19
 	PCALIGN $16
 l23:
-	FMULS F8, F8, F9
-	FMADDS F7, F9, F7, F9
-	FCMPS F1, F9
+	FMULS F10, F10, F11
+	FMADDS F9, F11, F9, F11
+	FCMPS F0, F11
 	BHI l24
 	SUBS $11, R11
 	BLT yield4
 resume4:
-	FMSUBS F7, F6, F7, F9
-	FADDS F8, F8, F10
-	FMADDS F8, F9, F8, F8
-	FMADDS F7, F5, F10, F7
+	FMSUBS F9, F8, F9, F11
+	FMULS F1, F10, F12
+	FMADDS F10, F11, F10, F10
+	FMADDS F9, F5, F12, F9
 	ADD $1, R19, R19
 	CMP R12, R19
 	BLT l23
@@ -10343,10 +10388,10 @@ l29:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l30:
-	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V16.B16
 	B l8
 l31:
 	VMOV V4.B16, V13.B16
@@ -10355,9 +10400,10 @@ l32:
 	MOVD $0, R19
 	B l24
 l33:
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
-	FMOVS p5+40(FP), F2
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVD c0b329ed09ccb<>(SB), F1
+	FMOVS p7+48(FP), F6
+	FMOVS p5+40(FP), F7
 	B l25
 yield1:
 	MOVD R1, 80(RSP)
@@ -10373,13 +10419,13 @@ yield1:
 	MOVD R20, 160(RSP)
 	MOVD R21, 168(RSP)
 	FMOVQ F0, 176(RSP)
-	FMOVQ F1, 192(RSP)
-	FMOVQ F5, 208(RSP)
-	FMOVQ F6, 224(RSP)
-	FMOVQ F7, 240(RSP)
-	FMOVQ F8, 256(RSP)
-	FMOVQ F10, 272(RSP)
-	FMOVQ F11, 288(RSP)
+	FMOVQ F5, 192(RSP)
+	FMOVQ F6, 208(RSP)
+	FMOVQ F7, 224(RSP)
+	FMOVQ F8, 240(RSP)
+	FMOVQ F9, 256(RSP)
+	FMOVQ F11, 272(RSP)
+	FMOVQ F12, 288(RSP)
 	FMOVQ F13, 304(RSP)
 	FMOVQ F14, 320(RSP)
 	FMOVQ F15, 336(RSP)
@@ -10388,11 +10434,11 @@ yield1:
 	FMOVQ F18, 384(RSP)
 	FMOVQ F19, 400(RSP)
 	FMOVQ F20, 416(RSP)
-	FMOVQ F21, 432(RSP)
+	FMOVQ F22, 432(RSP)
 	FMOVQ F23, 448(RSP)
 	FMOVQ F24, 464(RSP)
 	FMOVQ F25, 480(RSP)
-	FMOVQ F26, 496(RSP)
+	FMOVQ F29, 496(RSP)
 	FMOVQ F30, 512(RSP)
 	FMOVQ F31, 528(RSP)
 	MOVD p0+0(FP), R17
@@ -10417,20 +10463,20 @@ yield1:
 	MOVD 160(RSP), R20
 	MOVD 168(RSP), R21
 	FMOVQ 176(RSP), F0
-	FMOVQ 192(RSP), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
-	FMOVQ 208(RSP), F5
-	FMOVQ 224(RSP), F6
-	FMOVQ 240(RSP), F7
-	FMOVQ 256(RSP), F8
+	FMOVQ 192(RSP), F5
+	FMOVQ 208(RSP), F6
+	FMOVQ 224(RSP), F7
+	FMOVQ 240(RSP), F8
+	FMOVQ 256(RSP), F9
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	FMOVQ 272(RSP), F10
-	FMOVQ 288(RSP), F11
-	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F12
+	FMOVQ (R16), F10
+	FMOVQ 272(RSP), F11
+	FMOVQ 288(RSP), F12
 	FMOVQ 304(RSP), F13
 	FMOVQ 320(RSP), F14
 	FMOVQ 336(RSP), F15
@@ -10439,11 +10485,11 @@ yield1:
 	FMOVQ 384(RSP), F18
 	FMOVQ 400(RSP), F19
 	FMOVQ 416(RSP), F20
-	FMOVQ 432(RSP), F21
+	FMOVQ 432(RSP), F22
 	FMOVQ 448(RSP), F23
 	FMOVQ 464(RSP), F24
 	FMOVQ 480(RSP), F25
-	FMOVQ 496(RSP), F26
+	FMOVQ 496(RSP), F29
 	FMOVQ 512(RSP), F30
 	FMOVQ 528(RSP), F31
 	MOVD 544(RSP), R19
@@ -10487,15 +10533,15 @@ yield2:
 	MOVD 152(RSP), R15
 	MOVD 160(RSP), R20
 	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 168(RSP), F5
 	FMOVQ 184(RSP), F6
 	FMOVQ 200(RSP), F8
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F12
+	FMOVQ (R16), F10
 	MOVD 216(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
@@ -10545,15 +10591,17 @@ yield3:
 	MOVD 160(RSP), R20
 	MOVD 168(RSP), R21
 	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 176(RSP), F5
 	FMOVQ 192(RSP), F6
 	FMOVQ 208(RSP), F7
 	FMOVQ 224(RSP), F8
+	VMOVI $255, V9.B16
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	VMOVI $255, V10.B16
+	FMOVQ (R16), F10
 	FMOVQ 240(RSP), F11
 	FMOVQ 256(RSP), F12
 	FMOVQ 272(RSP), F13
@@ -10577,9 +10625,9 @@ yield4:
 	MOVD R19, 152(RSP)
 	MOVD R20, 160(RSP)
 	FMOVQ F5, 168(RSP)
-	FMOVQ F6, 184(RSP)
-	FMOVQ F7, 200(RSP)
-	FMOVQ F8, 216(RSP)
+	FMOVQ F8, 184(RSP)
+	FMOVQ F9, 200(RSP)
+	FMOVQ F10, 216(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R15
 	MOVD R15, 232(RSP)
@@ -10600,16 +10648,19 @@ yield4:
 	MOVD p0+0(FP), R14
 	MOVD 152(RSP), R19
 	MOVD 160(RSP), R20
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
-	FMOVS p5+40(FP), F2
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVD c0b329ed09ccb<>(SB), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 168(RSP), F5
-	FMOVQ 184(RSP), F6
-	FMOVQ 200(RSP), F7
-	FMOVQ 216(RSP), F8
+	FMOVS p7+48(FP), F6
+	FMOVS p5+40(FP), F7
+	FMOVQ 184(RSP), F8
+	FMOVQ 200(RSP), F9
+	FMOVQ 216(RSP), F10
 	MOVD 232(RSP), R15
 	MOVD p0+0(FP), R17
 	ADD R17, R15
@@ -10646,13 +10697,16 @@ yield5:
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
 	MOVD 152(RSP), R20
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
-	FMOVS p5+40(FP), F2
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVD c0b329ed09ccb<>(SB), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 160(RSP), F5
+	FMOVS p7+48(FP), F6
+	FMOVS p5+40(FP), F7
 	MOVD 176(RSP), R15
 	MOVD p0+0(FP), R17
 	ADD R17, R15
@@ -10683,12 +10737,15 @@ yield6:
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
-	FMOVS p5+40(FP), F2
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVD c0b329ed09ccb<>(SB), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
+	FMOVS p7+48(FP), F6
+	FMOVS p5+40(FP), F7
 	MOVD $200000, R11
 	B resume6
 
@@ -16780,6 +16837,7 @@ WORDS2(c03b6b3ecb6b8, 0x3e043fc4, 0x0)
 WORDS2(c058d97007c52, 0x900000008, 0xb0000000a)
 REPEAT2(c059d00fe2d24, 0x3faa466f3faa466f)
 REPEAT2(c0b1f9e424026, 0xbe07a4edbe07a4ed)
+WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
 WORDS2(c0c2bb39442ca, 0xff0eff0aff06ff02, 0xff1eff1aff16ff12)
 WORDS2(c0c9fa71386c9, 0x71800000, 0x0)
 WORDS2(c0d5e0063732d, 0x80008000800080, 0x0)
@@ -16879,6 +16937,7 @@ WORDS2(cbbba07501e02, 0x3fe40778, 0x0)
 REPEAT2(cbd2b02981db6, 0xd8000000d800000)
 WORDS2(cbe45cb2605bf, 0x706050403020100, 0xf0e0d0c0b0a0908)
 WORDS2(cbe5d1ebab6ac, 0x7f800000, 0x0)
+REPEAT2(cc3a6b1f08b0b, 0x4000000040000000)
 REPEAT2(cc692107ef96f, 0x8040201008040201)
 REPEAT2(cc94c3c1c39f9, 0x3ea385fa3ea385fa)
 REPEAT2(cc9f0c78bc4c8, 0x7f8000007f800000)

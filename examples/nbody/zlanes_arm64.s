@@ -52,13 +52,13 @@ l1:
 l2:
 	ADD R11<<4, R9, R12
 	PRFM (R12), PLDL1KEEP
-	ADD R11<<4, R9, R12
-	ADD $64, R12, R12
-	PRFM (R12), PLDL1KEEP
 	ADD R11<<4, R10, R12
 	WORD $0x4c400981 // ld4 {v1.4s-v4.4s}, [x12]
 	ADD $64, R12, R12
 	WORD $0x4c400985 // ld4 {v5.4s-v8.4s}, [x12]
+	ADD R11<<4, R9, R12
+	ADD $64, R12, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R11<<2, R7, R12
 	FSTPQ (F0, F0), 64(R12)
 	FMOVQ F0, 4224(R12)
@@ -406,9 +406,9 @@ l8:
 	FMOVS p7+56(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD p1+8(FP), R13
+	ADD R8, R13, R8
 	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	ADD R5<<4, R13, R5
-	ADD R8, R13, R8
 	MOVD $0, R14
 	PCALIGN $16
 l9:
@@ -440,6 +440,8 @@ l9:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e24d4be // fadd v30.4s, v5.4s, v4.4s
 	WORD $0x4e27d51b // fadd v27.4s, v8.4s, v7.4s
+	ADD R14<<4, R8, R20
+	PRFM (R20), PLDL1KEEP
 	// kernels.go:42
 	FMOVQ 8384(R19), F4
 	// kernels.go:48
@@ -480,10 +482,14 @@ l9:
 	FMOVQ 20880(R19), F4
 	// kernels.go:48
 	WORD $0x4e25d494 // fadd v20.4s, v4.4s, v5.4s
+	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	ADD R14<<4, R8, R20
+	ADD $64, R20, R20
+	PRFM (R20), PLDL1KEEP
 	// kernels.go:42
 	FMOVQ 25024(R19), F25
 	FMOVQ 25040(R19), F21
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	// kernels.go:44
 	WORD $0x4c0049fd // st3 {v29.4s-v31.4s}, [x15]
 	ADD $48, R15, R15
 	WORD $0x4c0049fa // st3 {v26.4s-v28.4s}, [x15]
@@ -491,11 +497,6 @@ l9:
 	WORD $0x4c0009f6 // st4 {v22.4s-v25.4s}, [x15]
 	ADD $64, R15, R15
 	WORD $0x4c0009f2 // st4 {v18.4s-v21.4s}, [x15]
-	ADD R14<<4, R8, R15
-	PRFM (R15), PLDL1KEEP
-	ADD R14<<4, R8, R15
-	ADD $64, R15, R15
-	PRFM (R15), PLDL1KEEP
 	// kernels.go:42
 	ADD $8, R14, R14
 	CMP $121, R14
