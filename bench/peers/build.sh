@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds one shared object per peer, and the ceilings program, in OUTDIR.
+# Builds one shared object per peer, and one that probes the machine's ceilings, in OUTDIR.
 # $ISPC, $CLANG and $GCC override the compilers.
 set -eu
 
@@ -34,7 +34,7 @@ fi
 grep -qs pocl "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}"/* || lacks 'PoCL: apt-get install pocl-opencl-icd'
 [ -z "$missing" ] || { echo "some peers are missing; to install them on Debian:$missing" >&2; exit 1; }
 
-mkdir -p "$1"
+mkdir -p "$1/ceilings"
 out=$(realpath "$1")
 cd "$(dirname "$0")/native"
 
@@ -86,5 +86,5 @@ link pocl -lOpenCL
 "$gcc" -O2 -fPIC -Wall -c openblas.c -o "$out/openblas.o"
 link openblas -lopenblas
 
-"$gcc" -O2 -march=native -Wall ceilings.c -o "$out/ceilings"
+"$gcc" -O2 -march=native -shared -fPIC -Wall ceilings.c -o "$out/ceilings/probes.so"
 echo "$stamp" >"$out/stamp"

@@ -31,7 +31,7 @@ var (
 
 var tables = []*table{
 	{name: "loops", summarized: true, benchmarks: suite.Loops},
-	{name: "groups", summarized: true, benchmarks: suite.Groups, rival: "pocl"},
+	{name: "groups", summarized: true, benchmarks: suite.Groups, rival: "pocl", cores: runtime.GOMAXPROCS(0)},
 	{name: "Vec", benchmarks: []suite.Benchmark{suite.VecSgemm}, rival: "openblas"},
 	{name: "others", benchmarks: slices.Concat(suite.Variants, []suite.Benchmark{suite.Empty})},
 }
@@ -58,11 +58,16 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	probes, err := openPeer(filepath.Join(*peersFlag, "ceilings"), "probes")
+	if err != nil {
+		return err
+	}
 	var failures []error
 	for _, t := range tables {
 		for _, b := range t.benchmarks {
 			if selected.MatchString(b.Name) {
 				r := newRow(b, peers)
+				r.ceilings = ceilingsOf(r.problem, probes, max(t.cores, 1))
 				failures = append(failures, r.verify())
 				r.measure(*budget)
 				t.rows = append(t.rows, r)

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"time"
@@ -26,6 +28,7 @@ type row struct {
 	name       string
 	problem    suite.Problem
 	contenders []*contender
+	ceilings   []*contender
 }
 
 // A contender is one cell of a table.
@@ -100,6 +103,7 @@ func (r *row) measure(budget time.Duration) {
 		return
 	}
 	right := slices.DeleteFunc(slices.Clone(r.contenders), func(c *contender) bool { return c.err != nil })
+	right = append(right, r.ceilings...)
 	runtime.GC()
 	for _, c := range right {
 		c.run(1)
@@ -109,8 +113,9 @@ func (r *row) measure(budget time.Duration) {
 	}
 	start := time.Now()
 	for round := 0; round < minRounds || time.Since(start) < budget; round++ {
-		for i := range right {
-			c := right[(round+i)%len(right)]
+		// In a fixed order, whoever follows the slowest would always find the shared cache coldest.
+		rand.Shuffle(len(right), reflect.Swapper(right))
+		for _, c := range right {
 			c.run(1) // do not inherit another contender's cache contents
 			c.samples = append(c.samples, float64(c.sample())/float64(c.times))
 		}

@@ -14,6 +14,7 @@ type table struct {
 	benchmarks []suite.Benchmark
 	rival      string // whom we are compared with; the best peer of each row if empty
 	except     string // a peer that is left out of the comparison
+	cores      int    // that its kernels run on, if more than one
 	summarized bool
 	rows       []*row
 }
@@ -50,9 +51,9 @@ func (t *table) print() {
 			}
 		}
 	}
-	fmt.Printf("\n| %s | ratio | %s |\n|---|---|%s\n", t.name, strings.Join(columns, " | "), strings.Repeat("--:|", len(columns)))
+	fmt.Printf("\n| %s | ratio | share | %s |\n|---|---|---|%s\n", t.name, strings.Join(columns, " | "), strings.Repeat("--:|", len(columns)))
 	for _, r := range t.rows {
-		cells := []string{r.name, ""}
+		cells := []string{r.name, "", r.share()}
 		if ratio, ok := t.ratio(r); ok {
 			cells[1] = fmt.Sprintf("%.2f× %s", ratio, t.best(r).name)
 		}

@@ -76,7 +76,7 @@ func gravity(full int) func(*maker) Problem {
 		}
 		r := esimd.Over(n).Tile(kernels.NBodyGroup)
 		return Problem{
-			Symbol: "peer_nbody", Args: []any{acc, bodies, n, soft}, Bytes: 32 * n,
+			Symbol: "peer_nbody", Args: []any{acc, bodies, n, soft}, Bytes: 32 * n, Flops: 20 * n * n,
 			Twin:   func() { must(kernels.NBody(background, m.queue, r, acc, bodies, soft)) },
 			serial: func() { nbody(acc, bodies, soft) },
 			check:  within(out, 2e-5, 0),
@@ -89,7 +89,7 @@ func product(twin func(q *esimd.Queue, c, a, b []float32, n int)) func(*maker) P
 		n := m.size(512, 48)
 		a, b, c := floats(m, n*n, -1, 1), floats(m, n*n, -1, 1), zeros[float32](m, n*n)
 		return Problem{
-			Symbol: "peer_sgemm", Args: []any{c, a, b, n}, Bytes: 12 * n * n,
+			Symbol: "peer_sgemm", Args: []any{c, a, b, n}, Bytes: 12 * n * n, Flops: 2 * n * n * n,
 			Twin:   func() { twin(m.queue, c, a, b, n) },
 			serial: func() { sgemm(c, a, b, n) },
 			check:  within(c, 2e-4, 0),

@@ -35,9 +35,14 @@ var Loops = []Benchmark{
 		const x0, y0 float32 = -2, -1
 		w, h := m.size(768, 93), m.size(512, 64)
 		dx, dy := 3/float32(w), 2/float32(h)
-		out := zeros[int32](m, w*h)
+		out, steps := zeros[int32](m, w*h), 0
+		kernels.Mandelbrot(out, w, h, limit, x0, y0, dx, dy)
+		for _, count := range out {
+			steps += int(count)
+		}
+		clear(out)
 		return Problem{
-			Symbol: "peer_mandelbrot", Args: []any{out, w, h, limit, x0, y0, dx, dy}, Bytes: 4 * w * h,
+			Symbol: "peer_mandelbrot", Args: []any{out, w, h, limit, x0, y0, dx, dy}, Bytes: 4 * w * h, Flops: 8 * steps,
 			Twin:  func() { kernels.Mandelbrot(out, w, h, limit, x0, y0, dx, dy) },
 			check: mostlyExact(out, 0.005), // rounding changes the count near the set's edge
 		}
@@ -52,7 +57,7 @@ var Loops = []Benchmark{
 			strike[i] *= spot[i]
 		}
 		return Problem{
-			Symbol: "peer_black_scholes", Args: []any{out, spot, strike, years, n, rate, vol}, Bytes: 16 * n,
+			Symbol: "peer_black_scholes", Args: []any{out, spot, strike, years, n, rate, vol}, Bytes: 16 * n, Flops: 126 * n,
 			Twin:  func() { kernels.BlackScholes(out, spot, strike, years, rate, vol) },
 			check: within(out, 1e-4, 0),
 		}
@@ -120,7 +125,7 @@ var Loops = []Benchmark{
 		rows, cols := m.size(64, 3), m.size(1024, 211)
 		in, out := floats(m, rows*cols, -8, 8), zeros[float32](m, rows*cols)
 		return Problem{
-			Symbol: "peer_softmax", Args: []any{out, in, rows, cols}, Bytes: 8 * rows * cols,
+			Symbol: "peer_softmax", Args: []any{out, in, rows, cols}, Bytes: 8 * rows * cols, Flops: 24 * rows * cols,
 			Twin:  func() { kernels.Softmax(out, in, rows, cols) },
 			check: within(out, 0, 2e-5),
 		}

@@ -26,6 +26,7 @@ type Problem struct {
 	Symbol string // the function of ../../peers/native/peers.h
 	Args   []any  // its arguments: ints, float32s and slices
 	Bytes  int    // read and written by one run
+	Flops  int    // of one run, where they matter; an exp or a log counts as 20, and any other operation as 1
 
 	Twin func() // the compiled kernel
 	Std  func() // Go's standard library, if it has the kernel
