@@ -27,7 +27,7 @@ func (l *level) target(isa, name string) *target.Target {
 		VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex, ByteDots: l.dots,
 		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true,
 		Legalize: l.legalize, Assemble: l.assemble,
-		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, MultipliesBytes: true},
+		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, WidensAcross: true, MultipliesBytes: true},
 	}
 }
 

@@ -76,7 +76,7 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 	case ir.UToF, ir.FToU:
 		return l.evex
 	case ir.DotAdd:
-		return l.sumsFours(v) && v.Aux == ir.DotSignedY || multipliesPairs(r, v)
+		return l.sumsFours(v) && v.Aux == ir.DotSignedY || isSignedByteDot(v) || multipliesPairs(r, v)
 	case ir.Permute, ir.Lookup:
 		return either(k == ir.I8, from.Lanes <= blockBytes, l.evex || k.Size() == 4)
 	case ir.Compress:

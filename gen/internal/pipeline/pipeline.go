@@ -60,6 +60,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []Pass {
 		{"unmask", func(f *ir.Func) *ir.Func { return tiles.Unmask(f, t) }},
 		{"prefetch", tiles.Prefetch},
 		{"strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }},
+		{"parity", func(f *ir.Func) *ir.Func { return narrow.ByParity(f, t.Traits) }},
 		{"preempt", preempt.Run},
 		{"checks", checks.Lower},
 		{"legalize", t.Legalize},

@@ -222,6 +222,12 @@ func arithmetic(v *ir.Value, x, y Range) Range {
 		return x.Plus(y.Negated())
 	case ir.Mul:
 		return x.Times(y)
+	case ir.MulHiU:
+		if k < ir.I32 {
+			_, mostX := x.Unsigned(k)
+			_, mostY := y.Unsigned(k)
+			return Range{0, int64(mostX * mostY >> k.Bits())}
+		}
 	case ir.Neg:
 		return x.Negated()
 	case ir.Not:

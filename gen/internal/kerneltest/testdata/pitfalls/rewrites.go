@@ -129,3 +129,18 @@ func countBetween(x []float32, lo, hi float32) (all int, few uint8) {
 	}
 	return all, few
 }
+
+// sharpen widens bytes only to narrow them again, so its even and odd lanes go apart, and its loads share their bytes.
+//
+//lanes:compile Sharpen T=uint8,int8
+func sharpen[T uint8 | int8](wrapped, clamped []uint8, in []T, gain int8) {
+	//lanes:simd
+	for i := range wrapped {
+		a, b, c, d, e := int16(in[i]), int16(in[i+1]), int16(in[i+2]), int16(in[i+3]), int16(in[i+4])
+		sum := 5*c - a - b - d - e
+		if sum > 700 {
+			sum = int16(gain)
+		}
+		wrapped[i], clamped[i] = uint8(sum>>1), uint8(min(max(sum, 0), 255))
+	}
+}

@@ -67,3 +67,8 @@ func TestWholeParts(t *testing.T) {
 func TestCountBetween(t *testing.T) {
 	Check(t, CountBetween, countBetween, In(0, 1), In(0, 0.3), In(0.6, 1))
 }
+
+func TestSharpen(t *testing.T) {
+	Check(t, Sharpen[uint8], sharpen[uint8], Any, Any, Len(1, 4), UpTo(4099))
+	Check(t, Sharpen[int8], sharpen[int8], Any, Any, Len(1, 4), UpTo(4099))
+}
