@@ -18,6 +18,9 @@ TEXT ·lanes_Dot_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 	VMOVUPS cf23138325689<>(SB), X1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
 	VMOVUPS c7871e4b3ad17<>(SB), Y3
+	VMOVUPS cbd75a82b9957<>(SB), Y4
+	VMOVUPS c17a7384bf1c5<>(SB), Y5
+	VPCMPEQD Y6, Y6, Y6
 	VXORPS X0, X0, X0
 	XORL DI, DI
 	MOVL $200000, SI
@@ -25,39 +28,36 @@ TEXT ·lanes_Dot_AVX2(SB), NOSPLIT|NOFRAME, $0-36
 l1:
 	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	LEAQ (DI)(DI*8), R10
-	VMOVUPS 2(R8)(R10*2), X4
+	VMOVUPS 2(R8)(R10*2), X7
 	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	VPSRLW $4, X4, X5
-	VPAND X5, X1, X5
-	VINSERTI128 $1, X5, Y4, Y4
-	VPAND Y4, Y2, Y4
+	VPSRLW $4, X7, X8
+	VPAND X8, X1, X8
+	VINSERTI128 $1, X8, Y7, Y7
+	VPAND Y7, Y2, Y7
 	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	VPADDB Y3, Y4, Y4
+	VPADDB Y3, Y7, Y7
 	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	VPSLLW $8, Y4, Y5
-	VPSRAW $8, Y5, Y5
+	VPAND Y7, Y4, Y8
 	IMUL3Q $17, DI, R11
-	VMOVUPS 2(R9)(R11*2), Y6
-	VPSLLW $8, Y6, Y7
-	VPSRAW $8, Y7, Y7
-	VPMADDWD Y7, Y5, Y5
-	VPSRAW $8, Y4, Y4
-	VPSRAW $8, Y6, Y6
-	VPMADDWD Y6, Y4, Y4
-	VPADDD Y4, Y5, Y4
+	VMOVUPS 2(R9)(R11*2), Y9
+	VPMADDUBSW Y9, Y8, Y8
+	VPAND Y7, Y5, Y7
+	VPMADDUBSW Y9, Y7, Y7
+	VPSUBW Y7, Y8, Y7
+	VPMADDWD Y6, Y7, Y7
 	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	VCVTDQ2PS Y4, Y4
+	VCVTDQ2PS Y7, Y7
 	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVWLZX (R8)(R10*2), R10
-	VMOVD R10, X5
-	VCVTPH2PS X5, X5
+	VMOVD R10, X8
+	VCVTPH2PS X8, X8
 	MOVWLZX (R9)(R11*2), R10
-	VMOVD R10, X6
-	VCVTPH2PS X6, X6
-	VMULSS X6, X5, X5
+	VMOVD R10, X9
+	VCVTPH2PS X9, X9
+	VMULSS X9, X8, X8
 	// quantized.go:38
-	VBROADCASTSS X5, Y5
-	VFMADD231PS Y4, Y5, Y0
+	VBROADCASTSS X8, Y8
+	VFMADD231PS Y7, Y8, Y0
 	SUBQ $32, SI
 	JLT yield1
 resume1:
@@ -110,6 +110,9 @@ yield1:
 	VMOVUPS cf23138325689<>(SB), X1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
 	VMOVUPS c7871e4b3ad17<>(SB), Y3
+	VMOVUPS cbd75a82b9957<>(SB), Y4
+	VMOVUPS c17a7384bf1c5<>(SB), Y5
+	VPCMPEQD Y6, Y6, Y6
 	ADJSP $-64
 	POPQ BP
 	MOVL $200000, SI
@@ -128,6 +131,9 @@ TEXT ·lanes_Dot_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 	VMOVUPS cf23138325689<>(SB), X1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
 	VMOVUPS c7871e4b3ad17<>(SB), Y3
+	VMOVUPS cbd75a82b9957<>(SB), Y4
+	VMOVUPS c17a7384bf1c5<>(SB), Y5
+	VPCMPEQD Y6, Y6, Y6
 	VXORPS X0, X0, X0
 	XORL DI, DI
 	MOVL $200000, SI
@@ -135,39 +141,36 @@ TEXT ·lanes_Dot_AVX512(SB), NOSPLIT|NOFRAME, $0-36
 l1:
 	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	LEAQ (DI)(DI*8), R10
-	VMOVUPS 2(R8)(R10*2), X4
+	VMOVUPS 2(R8)(R10*2), X7
 	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	VPSRLW $4, X4, X5
-	VPANDD X5, X1, X5
-	VINSERTI32X4 $1, X5, Y4, Y4
-	VPANDD Y4, Y2, Y4
+	VPSRLW $4, X7, X8
+	VPANDD X8, X1, X8
+	VINSERTI32X4 $1, X8, Y7, Y7
+	VPANDD Y7, Y2, Y7
 	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	VPADDB Y3, Y4, Y4
+	VPADDB Y3, Y7, Y7
 	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	VPSLLW $8, Y4, Y5
-	VPSRAW $8, Y5, Y5
+	VPANDD Y7, Y4, Y8
 	IMUL3Q $17, DI, R11
-	VMOVUPS 2(R9)(R11*2), Y6
-	VPSLLW $8, Y6, Y7
-	VPSRAW $8, Y7, Y7
-	VPMADDWD Y7, Y5, Y5
-	VPSRAW $8, Y4, Y4
-	VPSRAW $8, Y6, Y6
-	VPMADDWD Y6, Y4, Y4
-	VPADDD Y4, Y5, Y4
+	VMOVUPS 2(R9)(R11*2), Y9
+	VPMADDUBSW Y9, Y8, Y8
+	VPANDD Y7, Y5, Y7
+	VPMADDUBSW Y9, Y7, Y7
+	VPSUBW Y7, Y8, Y7
+	VPMADDWD Y6, Y7, Y7
 	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	VCVTDQ2PS Y4, Y4
+	VCVTDQ2PS Y7, Y7
 	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVWLZX (R8)(R10*2), R10
-	VMOVD R10, X5
-	VCVTPH2PS X5, X5
+	VMOVD R10, X8
+	VCVTPH2PS X8, X8
 	MOVWLZX (R9)(R11*2), R10
-	VMOVD R10, X6
-	VCVTPH2PS X6, X6
-	VMULSS X6, X5, X5
+	VMOVD R10, X9
+	VCVTPH2PS X9, X9
+	VMULSS X9, X8, X8
 	// quantized.go:38
-	VBROADCASTSS X5, Y5
-	VFMADD231PS Y4, Y5, Y0
+	VBROADCASTSS X8, Y8
+	VFMADD231PS Y7, Y8, Y0
 	SUBQ $32, SI
 	JLT yield1
 resume1:
@@ -220,6 +223,9 @@ yield1:
 	VMOVUPS cf23138325689<>(SB), X1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
 	VMOVUPS c7871e4b3ad17<>(SB), Y3
+	VMOVUPS cbd75a82b9957<>(SB), Y4
+	VMOVUPS c17a7384bf1c5<>(SB), Y5
+	VPCMPEQD Y6, Y6, Y6
 	ADJSP $-64
 	POPQ BP
 	MOVL $200000, SI
@@ -348,6 +354,7 @@ yield1:
 	DATA name<>+24(SB)/8, $a; \
 	GLOBL name<>(SB), RODATA|NOPTR, $32
 
+REPEAT4(c17a7384bf1c5, 0x7f7f7f7f7f7f7f7f)
 REPEAT4(c7871e4b3ad17, 0xf8f8f8f8f8f8f8f8)
 REPEAT4(c9b68d49bb092, 0xf0f0f0f0f0f0f0f)
 REPEAT4(cbd75a82b9957, 0x8080808080808080)
