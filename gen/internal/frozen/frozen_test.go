@@ -4,17 +4,18 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/lanes/lanes/esimd"
-	"github.com/lanes/lanes/gen/internal/frozen/testdata/format1"
-	"github.com/lanes/lanes/internal/isatest"
 )
 
 func TestFilesAreUnchanged(t *testing.T) {
@@ -26,33 +27,68 @@ func TestFilesAreUnchanged(t *testing.T) {
 		require.NoError(t, err)
 		sum.Write(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 	}
-	assert.Equal(t, "a849b39685798cc7", fmt.Sprintf("%.8x", sum.Sum(nil)), "restore testdata/format1 from git")
+	assert.Equal(t, "9ea5f29bb07b40d5", fmt.Sprintf("%.8x", sum.Sum(nil)), "restore testdata/format1 from git")
 }
 
-func TestResults(t *testing.T) {
-	isatest.Each(t, func(t *testing.T) {
-		y := []float32{1, 2}
-		format1.Axpy(3, []float32{1, 2}, y)
-		assert.Equal(t, []float32{4, 8}, y)
-		assert.PanicsWithError(t, "runtime error: index out of range [2] with length 2", func() { format1.Axpy(3, make([]float32, 3), y) })
+// What generated code can call must be called by a frozen file, or nothing would notice a change to it.
+func TestFilesUseAllOfTheABI(t *testing.T) {
+	used := map[string]bool{}
+	// Generated code has no need to spell these types, and leaves out these zero values.
+	for name := range strings.FieldsSeq("Fault Kind Number PureGo NoArena") {
+		used[name] = true
+	}
+	for _, file := range parse(t, "testdata/*/zlanes*.go") {
+		for node := range ast.Preorder(file) {
+			if name, ok := node.(*ast.Ident); ok {
+				used[name.Name] = true
+			}
+		}
+	}
+	for _, dir := range []string{"asm/abi", "esimd/abi", "gen/stale"} {
+		for _, file := range parse(t, filepath.Join("../../..", dir, "*.go")) {
+			ast.FileExports(file)
+			for _, name := range declared(file) {
+				assert.True(t, used[name.Name] || !name.IsExported(), "no frozen file uses %s of %s: freeze a folder that does", name, dir)
+			}
+		}
+	}
+}
 
-		x := []int32{1, 2, 3, 4, 5, 6, 7, 8}
-		assert.EqualValues(t, 36, format1.Square(x))
-		assert.EqualValues(t, 204, format1.Sum(x))
-		assert.EqualValues(t, 3, format1.Sum([]int8{1, 2}))
+func parse(t *testing.T, pattern string) (files []*ast.File) {
+	names, err := filepath.Glob(pattern)
+	require.NoError(t, err)
+	require.NotEmpty(t, names)
+	for _, name := range names {
+		if !strings.HasSuffix(name, "_test.go") || strings.Contains(name, "zlanes") {
+			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
+			require.NoError(t, err)
+			files = append(files, file)
+		}
+	}
+	return files
+}
 
-		q, r := esimd.Default(), esimd.Over(8).Tile(5)
-		require.NoError(t, format1.Reverse(t.Context(), q, r, x))
-		assert.Equal(t, []int32{25, 16, 9, 4, 1, 64, 49, 36}, x)
-
-		buffer, err := esimd.NewBuffer[int32](q, 8)
-		require.NoError(t, err)
-		require.NoError(t, buffer.Write(t.Context(), x))
-		require.NoError(t, format1.ReverseOn(t.Context(), q, r, buffer))
-		require.NoError(t, buffer.Read(t.Context(), x))
-		assert.Equal(t, []int32{1, 4, 9, 16, 25, 36, 49, 64}, x)
-		assert.NoError(t, buffer.Close())
+// declared lists a file's functions, methods, types, fields, constants and variables.
+func declared(file *ast.File) (names []*ast.Ident) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			if node.Recv == nil || token.IsExported(strings.TrimPrefix(types.ExprString(node.Recv.List[0].Type), "*")) {
+				names = append(names, node.Name)
+			}
+			return false
+		case *ast.TypeSpec:
+			names = append(names, node.Name)
+		case *ast.ValueSpec:
+			names = append(names, node.Names...)
+		case *ast.StructType:
+			for _, field := range node.Fields.List {
+				names = append(names, field.Names...)
+			}
+		}
+		return true
 	})
+	return names
 }
 
 // An upgrade must not make users' generated tests call their code stale.

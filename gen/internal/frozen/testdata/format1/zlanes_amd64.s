@@ -5,52 +5,35 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Axpy_AVX2(SB), NOSPLIT, $72-40
+TEXT ·lanes_Axpy_AVX2(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), BX
-	// kernels.go:13: y[i] += float32(a * x[i])
-	ADDQ $-1, BX
-	MOVQ p2+16(FP), SI
-	TESTQ SI, SI
-	JLE l1
-	CMPQ BX, p4+32(FP)
-	JCC l11
-l1:
+	CMPQ p4+32(FP), BX
+	JLT l10
 	// kernels.go:12: for i := range x {
-	CMPQ SI, $8
-	JCS l7
-	MOVQ p3+24(FP), BX
-	SUBQ p1+8(FP), BX
-	ADDQ $-1, BX
+	CMPQ BX, $8
+	JCS l5
+	MOVQ p3+24(FP), SI
+	SUBQ p1+8(FP), SI
+	ADDQ $-1, SI
 	MOVL $32, DI
-	CMPQ SI, DI
-	MOVQ DI, R8
-	CMOVQCS SI, R8
-	SUBQ R8, DI
+	CMPQ BX, DI
+	CMOVQCS BX, DI
 	SHLQ $2, DI
-	MOVL $127, R8
-	SUBQ DI, R8
-	CMPQ BX, R8
-	JCC l2
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l8
-l2:
-	CMPQ SI, $32
-	JCS l4
-	LEAQ -31(SI), BX
-	// kernels.go:13
+	ADDQ $-1, DI
+	CMPQ SI, DI
+	JCS l11
+	CMPQ BX, $32
+	JCS l2
+	LEAQ -31(BX), SI
+	// kernels.go:13: y[i] += float32(a * x[i])
 	VBROADCASTSS p0+0(FP), Y0
-	// kernels.go:12
-	TESTQ BX, BX
-	JLE l12
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
 	XORL R8, R8
 	MOVL $200000, DI
 	PCALIGN $32
-l3:
-	// kernels.go:13: y[i] += float32(a * x[i])
+l1:
 	VMULPS (R10)(R8*4), Y0, Y1
 	VMULPS 32(R10)(R8*4), Y0, Y2
 	VMULPS 64(R10)(R8*4), Y0, Y3
@@ -68,150 +51,141 @@ l3:
 resume1:
 	// kernels.go:12: for i := range x {
 	ADDQ $32, R8
-	CMPQ R8, BX
-	JLT l3
-	JMP l5
-l4:
+	CMPQ R8, SI
+	JLT l1
+	JMP l3
+l2:
 	XORL R8, R8
 	MOVL $200000, DI
-l5:
-	MOVQ SI, BX
-	SUBQ R8, BX
-	CMPQ BX, $8
-	JCS l8
-	LEAQ -7(SI), BX
-	// kernels.go:13
+l3:
+	MOVQ BX, SI
+	SUBQ R8, SI
+	CMPQ SI, $8
+	JCS l6
+	LEAQ -7(BX), SI
+	// kernels.go:13: y[i] += float32(a * x[i])
 	VBROADCASTSS p0+0(FP), Y0
-	// kernels.go:12
-	CMPQ R8, BX
-	JGE l13
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
-l6:
-	// kernels.go:13
+l4:
 	VMULPS (R10)(R8*4), Y0, Y1
 	VADDPS (R9)(R8*4), Y1, Y1
 	VMOVUPS Y1, (R9)(R8*4)
-	// kernels.go:12
 	ADDQ $8, R8
+	CMPQ R8, SI
+	JLT l4
 	CMPQ R8, BX
-	JLT l6
-	JMP l8
-l7:
+	JLT l7
+	VZEROUPPER
+	RET
+l5:
 	XORL R8, R8
 	MOVL $200000, DI
-l8:
-	CMPQ R8, SI
-	JGE l10
+l6:
+	CMPQ R8, BX
+	JGE l9
+l7:
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
 	VMOVSS p0+0(FP), X0
-	PCALIGN $32
-l9:
-	// kernels.go:13: y[i] += float32(a * x[i])
+l8:
 	VMULSS (R10)(R8*4), X0, X1
 	VADDSS (R9)(R8*4), X1, X1
 	VMOVSS X1, (R9)(R8*4)
 	SUBQ $7, DI
 	JLT yield2
 resume2:
-	// kernels.go:12: for i := range x {
 	ADDQ $1, R8
-	CMPQ R8, SI
-	JLT l9
-l10:
+	CMPQ R8, BX
+	JLT l8
+l9:
 	VZEROUPPER
 	RET
+l10:
+	XORL SI, SI
+	MOVQ p4+32(FP), DI
+	MOVQ DI, R8
+	JMP l12
 l11:
-	MOVQ p4+32(FP), BX
-	MOVQ BX, 8(SP)
-	MOVQ BX, 16(SP)
-	MOVQ $0, (SP)
+	XORL R8, R8
+	MOVL $200000, DI
+	JMP l6
+l12:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $72
+	MOVQ SI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ DI, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l12:
-	MOVQ p3+24(FP), R9
-	MOVQ p1+8(FP), R10
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l5
-l13:
-	MOVQ p3+24(FP), R9
-	MOVQ p1+8(FP), R10
-	JMP l8
+	ADJSP $-80
 yield1:
-	MOVQ BX, 24(SP)
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $72
+	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VMOVUPS Y0, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ p2+16(FP), SI
+	MOVQ p2+16(FP), BX
+	MOVQ 24(SP), SI
 	MOVQ 32(SP), R8
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
 	VMOVUPS 40(SP), Y0
+	ADJSP $-72
+	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $72
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p2+16(FP), SI
+	MOVQ p2+16(FP), BX
 	MOVQ 24(SP), R8
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
 	VMOVSS p0+0(FP), X0
+	ADJSP $-72
+	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
 
-TEXT ·lanes_Axpy_AVX512(SB), NOSPLIT, $104-40
+TEXT ·lanes_Axpy_AVX512(SB), NOSPLIT|NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p2+16(FP), BX
-	// kernels.go:13: y[i] += float32(a * x[i])
-	ADDQ $-1, BX
-	MOVQ p2+16(FP), SI
-	TESTQ SI, SI
-	JLE l1
-	CMPQ BX, p4+32(FP)
-	JCC l12
-l1:
+	CMPQ p4+32(FP), BX
+	JLT l11
 	// kernels.go:12: for i := range x {
-	CMPQ SI, $1
-	JCS l8
-	MOVQ p3+24(FP), BX
-	SUBQ p1+8(FP), BX
-	ADDQ $-1, BX
+	CMPQ BX, $1
+	JCS l6
+	MOVQ p3+24(FP), SI
+	SUBQ p1+8(FP), SI
+	ADDQ $-1, SI
 	MOVL $64, DI
-	CMPQ SI, DI
-	MOVQ DI, R8
-	CMOVQCS SI, R8
-	SUBQ R8, DI
+	CMPQ BX, DI
+	CMOVQCS BX, DI
 	SHLQ $2, DI
-	MOVL $255, R8
-	SUBQ DI, R8
-	CMPQ BX, R8
-	JCC l2
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l9
-l2:
-	CMPQ SI, $64
-	JCS l4
-	LEAQ -63(SI), BX
-	// kernels.go:13
+	ADDQ $-1, DI
+	CMPQ SI, DI
+	JCS l12
+	CMPQ BX, $64
+	JCS l2
+	LEAQ -63(BX), SI
+	// kernels.go:13: y[i] += float32(a * x[i])
 	VBROADCASTSS p0+0(FP), Z0
-	// kernels.go:12
-	TESTQ BX, BX
-	JLE l13
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
 	XORL R8, R8
 	MOVL $200000, DI
 	PCALIGN $32
-l3:
-	// kernels.go:13: y[i] += float32(a * x[i])
+l1:
 	VMULPS (R10)(R8*4), Z0, Z1
 	VMULPS 64(R10)(R8*4), Z0, Z2
 	VMULPS 128(R10)(R8*4), Z0, Z3
@@ -229,132 +203,137 @@ l3:
 resume1:
 	// kernels.go:12: for i := range x {
 	ADDQ $64, R8
-	CMPQ R8, BX
-	JLT l3
-	JMP l5
-l4:
+	CMPQ R8, SI
+	JLT l1
+	JMP l3
+l2:
 	XORL R8, R8
 	MOVL $200000, DI
-l5:
-	MOVQ SI, BX
-	SUBQ R8, BX
-	CMPQ BX, $1
-	JCS l7
-	// kernels.go:13
+l3:
+	MOVQ BX, SI
+	SUBQ R8, SI
+	CMPQ SI, $1
+	JCS l5
+	// kernels.go:13: y[i] += float32(a * x[i])
 	VBROADCASTSS p0+0(FP), Z0
-	// kernels.go:12
-	CMPQ R8, SI
-	JGE l14
 	MOVQ p3+24(FP), R10
 	MOVQ $-1, R11
 	XORL R12, R12
 	MOVQ p1+8(FP), R13
 	MOVQ R8, R9
-l6:
-	MOVQ SI, R14
+l4:
+	MOVQ BX, R14
 	SUBQ R9, R14
 	SHLXQ R14, R11, R15
 	CMPQ R14, $63
 	CMOVQHI R12, R15
 	NOTQ R15
-	// kernels.go:13
 	KMOVQ R15, K1
 	VMOVDQU32.Z (R10)(R9*4), K1, Z1
 	VMOVDQU32.Z (R13)(R9*4), K1, Z2
 	VMULPS Z2, Z0, Z2
 	VADDPS Z2, Z1, Z1
 	VMOVDQU32 Z1, K1, (R10)(R9*4)
-	// kernels.go:12
 	ADDQ $16, R9
-	CMPQ R9, SI
-	JLT l6
-l7:
-	CMPQ BX, $1
-	CMOVQCC SI, R8
-	JMP l9
-l8:
+	CMPQ R9, BX
+	JLT l4
+l5:
+	CMPQ SI, $1
+	CMOVQCC BX, R8
+	CMPQ R8, BX
+	JLT l8
+	VZEROUPPER
+	RET
+l6:
 	XORL R8, R8
 	MOVL $200000, DI
-l9:
-	CMPQ R8, SI
-	JGE l11
+l7:
+	CMPQ R8, BX
+	JGE l10
+l8:
 	MOVQ p3+24(FP), R10
 	MOVQ p1+8(FP), R13
 	VMOVSS p0+0(FP), X0
-	PCALIGN $32
-l10:
-	// kernels.go:13: y[i] += float32(a * x[i])
+l9:
 	VMULSS (R13)(R8*4), X0, X1
 	VADDSS (R10)(R8*4), X1, X1
 	VMOVSS X1, (R10)(R8*4)
 	SUBQ $7, DI
 	JLT yield2
 resume2:
-	// kernels.go:12: for i := range x {
 	ADDQ $1, R8
-	CMPQ R8, SI
-	JLT l10
-l11:
+	CMPQ R8, BX
+	JLT l9
+l10:
 	VZEROUPPER
 	RET
+l11:
+	XORL SI, SI
+	MOVQ p4+32(FP), DI
+	MOVQ DI, R8
+	JMP l13
 l12:
-	MOVQ p4+32(FP), BX
-	MOVQ BX, 8(SP)
-	MOVQ BX, 16(SP)
-	MOVQ $0, (SP)
+	XORL R8, R8
+	MOVL $200000, DI
+	JMP l7
+l13:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ SI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ DI, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l13:
-	MOVQ p3+24(FP), R9
-	MOVQ p1+8(FP), R10
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l5
-l14:
-	MOVQ p3+24(FP), R10
-	XORL R12, R12
-	MOVQ p1+8(FP), R13
-	JMP l7
+	ADJSP $-112
 yield1:
-	MOVQ BX, 24(SP)
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VMOVUPS Z0, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ p2+16(FP), SI
+	MOVQ p2+16(FP), BX
+	MOVQ 24(SP), SI
 	MOVQ 32(SP), R8
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
 	VMOVUPS 40(SP), Z0
+	ADJSP $-104
+	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p2+16(FP), SI
+	MOVQ p2+16(FP), BX
 	MOVQ 24(SP), R8
 	MOVQ p3+24(FP), R10
 	MOVQ p1+8(FP), R13
 	VMOVSS p0+0(FP), X0
+	ADJSP $-104
+	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
 
-TEXT ·lanes_Square_AVX2(SB), NOSPLIT, $24-20
+TEXT ·lanes_Square_AVX2(SB), NOSPLIT|NOFRAME, $0-20
 	NO_LOCAL_POINTERS
-	// kernels.go:19: v := simd.Load[simd.I32x8](x)
 	CMPQ p1+8(FP), $7
 	JLS l1
 	MOVQ p0+0(FP), BX
+	// kernels.go:19: v := simd.Load[simd.I32x8](x)
 	VMOVUPS (BX), Y0
 	// kernels.go:20: v.Mul(v).CopyTo(x)
 	VPMULLD Y0, Y0, Y0
-	// kernels.go:19
 	VMOVUPS (BX), X1
 	VMOVUPS 16(BX), X2
-	// kernels.go:20
 	VMOVUPS Y0, (BX)
 	// kernels.go:21: return v.Sum()
 	VPADDD X2, X1, X0
@@ -367,27 +346,31 @@ TEXT ·lanes_Square_AVX2(SB), NOSPLIT, $24-20
 	VZEROUPPER
 	RET
 l1:
-	MOVQ $7, 8(SP)
-	MOVQ p1+8(FP), BX
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
+	MOVL $1, BX
+	MOVL $7, SI
+	MOVQ p1+8(FP), DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ DI, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+	ADJSP $-32
 
-TEXT ·lanes_Square_AVX512(SB), NOSPLIT, $24-20
+TEXT ·lanes_Square_AVX512(SB), NOSPLIT|NOFRAME, $0-20
 	NO_LOCAL_POINTERS
-	// kernels.go:19: v := simd.Load[simd.I32x8](x)
 	CMPQ p1+8(FP), $7
 	JLS l1
 	MOVQ p0+0(FP), BX
+	// kernels.go:19: v := simd.Load[simd.I32x8](x)
 	VMOVUPS (BX), Y0
 	// kernels.go:20: v.Mul(v).CopyTo(x)
 	VPMULLD Y0, Y0, Y0
-	// kernels.go:19
 	VMOVUPS (BX), X1
 	VMOVUPS 16(BX), X2
-	// kernels.go:20
 	VMOVUPS Y0, (BX)
 	// kernels.go:21: return v.Sum()
 	VPADDD X2, X1, X0
@@ -400,119 +383,109 @@ TEXT ·lanes_Square_AVX512(SB), NOSPLIT, $24-20
 	VZEROUPPER
 	RET
 l1:
-	MOVQ $7, 8(SP)
-	MOVQ p1+8(FP), BX
-	MOVQ BX, 16(SP)
-	MOVQ $1, (SP)
+	MOVL $1, BX
+	MOVL $7, SI
+	MOVQ p1+8(FP), DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ DI, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
+	ADJSP $-32
 
-TEXT ·lanes_Reverse_AVX2(SB), NOSPLIT, $136-32
+TEXT ·lanes_Reverse_AVX2(SB), NOSPLIT, $120-32
 	NO_LOCAL_POINTERS
 	MOVQ p0+0(FP), BX
 	// kernels.go:25: func ReverseSource(it esimd.Item, x []int32) {
 	MOVQ 24(BX), SI
 	MOVQ 32(BX), DI
 	MOVQ 40(BX), R8
-	MOVQ 176(BX), R9
-	MOVQ R9, p3+24(FP)
 	// kernels.go:27: i, l := it.GlobalID().X, it.LocalID().X
-	MOVQ (BX), R10
-	// kernels.go:25
+	MOVQ (BX), R9
+	// kernels.go:28: tile[l] = x[i]
+	MOVQ 96(BX), R10
+	MOVQ 176(BX), R11
+	MOVQ R11, p3+24(FP)
 	CMPQ SI, $32
 	JNE l1
 	CMPQ DI, $1
 	JNE l1
 	CMPQ R8, $1
 	JNE l1
-	VXORPS X0, X0, X0
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y0, 32(R9)
-	VMOVUPS Y0, 64(R9)
-	VMOVUPS Y0, 96(R9)
-	// kernels.go:28: tile[l] = x[i]
-	LEAQ 31(R10), SI
+	LEAQ 31(R9), SI
 	CMPQ p2+16(FP), SI
 	JLS l32
+	MOVQ R9, SI
+	SHLQ $2, SI
+	ADDQ p1+8(FP), SI
+	PREFETCHT0 (SI)(R10*4)
+	PREFETCHT0 64(SI)(R10*4)
+	VMOVUPS cdf905b7279f2<>(SB), Y0
 	MOVQ p1+8(FP), SI
-	VMOVUPS (SI)(R10*4), Y1
-	VMOVUPS 32(SI)(R10*4), Y2
-	VMOVUPS 64(SI)(R10*4), Y3
-	VMOVUPS 96(SI)(R10*4), Y4
-	VMOVUPS Y1, (R9)
-	VMOVUPS Y2, 32(R9)
-	VMOVUPS Y3, 64(R9)
-	VMOVUPS Y4, 96(R9)
-	VMOVUPS cdf905b7279f2<>+0(SB), Y5
 	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
-	VPERMD Y4, Y5, Y4
-	VMOVUPS Y4, (SI)(R10*4)
-	VPERMD Y3, Y5, Y3
-	VMOVUPS Y3, 32(SI)(R10*4)
-	VPERMD Y2, Y5, Y2
-	VMOVUPS Y2, 64(SI)(R10*4)
-	VPERMD Y1, Y5, Y1
-	VMOVUPS Y1, 96(SI)(R10*4)
-	JMP l31
+	VPERMD 96(SI)(R9*4), Y0, Y1
+	VPERMD 64(SI)(R9*4), Y0, Y2
+	VPERMD 32(SI)(R9*4), Y0, Y3
+	VPERMD (SI)(R9*4), Y0, Y0
+	VMOVUPS Y1, (SI)(R9*4)
+	VMOVUPS Y2, 32(SI)(R9*4)
+	VMOVUPS Y3, 64(SI)(R9*4)
+	VMOVUPS Y0, 96(SI)(R9*4)
+	VZEROUPPER
+	RET
 l1:
 	VXORPS X0, X0, X0
-	// kernels.go:25
-	VMOVUPS Y0, (R9)
-	VMOVUPS Y0, 32(R9)
-	VMOVUPS Y0, 64(R9)
-	VMOVUPS Y0, 96(R9)
-	// kernels.go:28
-	LEAQ -1(SI), R11
-	LEAQ (R10)(R11*1), R12
-	CMPQ p2+16(FP), R12
-	JLS l33
-	CMPQ R11, $32
-	JCC l34
+	VMOVUPS Y0, (R11)
+	VMOVUPS Y0, 32(R11)
+	VMOVUPS Y0, 64(R11)
+	VMOVUPS Y0, 96(R11)
+	LEAQ -1(SI), R12
+	LEAQ (R9)(R12*1), R10
+	CMPQ p2+16(FP), R10
+	JLS l32
+	CMPQ R12, $32
+	JCC l33
 	CMPQ SI, $8
 	MOVL $0, BX
 	SETCC BL
 	CMPQ SI, $32
-	MOVL $0, R11
-	SETCC R11
+	MOVL $0, R10
+	SETCC R10
 	LEAQ -31(SI), R12
 	MOVQ p1+8(FP), R13
-	LEAQ (R13)(R10*4), R10
-	TESTQ $7, SI
-	MOVL $0, R13
-	SETNE R13
-	ANDL BX, R13
+	LEAQ (R13)(R9*4), R9
+	LEAQ -7(SI), R13
 	LEAQ -8(SI), R14
-	MOVQ R14, 40(SP)
 	TESTQ R8, R8
-	JLE l40
-	MOVQ R8, 32(SP)
+	JLE l35
+	MOVQ R8, 24(SP)
 	XORL R8, R8
-	MOVL $200000, R14
+	MOVL $200000, R15
 l2:
-	MOVQ R8, 48(SP)
 	TESTQ DI, DI
-	JLE l39
-	MOVQ 40(SP), CX
-	XORL R15, R15
+	JLE l15
+	XORL CX, CX
 l3:
 	TESTL BX, BX
 	JEQ l11
-	TESTL R11, R11
+	TESTL R10, R10
 	JEQ l5
-	TESTQ R12, R12
-	JLE l38
 	XORL DX, DX
 	PCALIGN $32
 l4:
-	VMOVUPS (R10)(DX*4), Y0
-	VMOVUPS 32(R10)(DX*4), Y1
-	VMOVUPS 64(R10)(DX*4), Y2
-	VMOVUPS 96(R10)(DX*4), Y3
-	VMOVUPS Y0, (R9)(DX*4)
-	VMOVUPS Y1, 32(R9)(DX*4)
-	VMOVUPS Y2, 64(R9)(DX*4)
-	VMOVUPS Y3, 96(R9)(DX*4)
+	// kernels.go:28: tile[l] = x[i]
+	VMOVUPS (R9)(DX*4), Y0
+	VMOVUPS 32(R9)(DX*4), Y1
+	VMOVUPS 64(R9)(DX*4), Y2
+	VMOVUPS 96(R9)(DX*4), Y3
+	VMOVUPS Y0, (R11)(DX*4)
+	VMOVUPS Y1, 32(R11)(DX*4)
+	VMOVUPS Y2, 64(R11)(DX*4)
+	VMOVUPS Y3, 96(R11)(DX*4)
 	ADDQ $32, DX
 	CMPQ DX, R12
 	JLT l4
@@ -520,131 +493,100 @@ l4:
 l5:
 	XORL DX, DX
 l6:
-	TESTL R13, R13
-	JNE l35
-	MOVL $8, AX
-l7:
-	MOVQ SI, R8
-	SUBQ DX, R8
-	CMPQ AX, R8
-	JHI l10
-	MOVQ SI, R8
-	SUBQ AX, R8
-	ADDQ $1, R8
-	CMPQ DX, R8
-	JGE l9
-l8:
-	CMPQ DX, CX
-	MOVQ CX, AX
-	CMOVQLT DX, AX
-	VMOVUPS (R10)(AX*4), Y0
-	VMOVUPS Y0, (R9)(AX*4)
-	ADDQ $8, DX
-	CMPQ DX, R8
-	JLT l8
-l9:
 	CMPQ DX, SI
-	MOVQ SI, AX
-	CMOVQLT DX, AX
+	JLT l8
 	JMP l12
+l7:
+	MOVQ R14, DX
+l8:
+	CMPQ DX, R13
+	JGE l10
+l9:
+	VMOVUPS (R9)(DX*4), Y0
+	VMOVUPS Y0, (R11)(DX*4)
+	ADDQ $8, DX
+	CMPQ DX, R13
+	JLT l9
 l10:
-	MOVQ DX, AX
+	CMPQ SI, DX
+	JGT l7
 	JMP l12
 l11:
-	XORL AX, AX
+	XORL DX, DX
 l12:
-	CMPQ AX, SI
+	CMPQ DX, SI
 	JGE l14
 l13:
-	MOVL (R10)(AX*4), DX
-	MOVL DX, (R9)(AX*4)
-	ADDQ $1, AX
-	CMPQ AX, SI
+	MOVL (R9)(DX*4), AX
+	MOVL AX, (R11)(DX*4)
+	ADDQ $1, DX
+	CMPQ DX, SI
 	JLT l13
 l14:
-	SUBQ $193, R14
+	SUBQ $183, R15
 	JLT yield1
 resume1:
-	ADDQ $1, R15
-	CMPQ R15, DI
+	ADDQ $1, CX
+	CMPQ CX, DI
 	JLT l3
 l15:
-	MOVQ 48(SP), R8
 	ADDQ $1, R8
-	CMPQ R8, 32(SP)
+	CMPQ R8, 24(SP)
 	JLT l2
 l16:
 	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
-	LEAQ (R9)(SI*4), R8
-	MOVQ 32(SP), R9
-	TESTQ R9, R9
+	LEAQ (R11)(SI*4), R8
+	MOVQ 24(SP), R11
+	TESTQ R11, R11
 	JLE l31
-	MOVQ DI, 24(SP)
-	VMOVUPS cdf905b7279f2<>+0(SB), Y0
-	XORL DI, DI
+	VMOVUPS cdf905b7279f2<>(SB), Y0
+	XORL R11, R11
 l17:
-	MOVQ DI, 48(SP)
-	MOVQ 24(SP), R9
-	TESTQ R9, R9
-	JLE l42
-	MOVQ 40(SP), CX
-	XORL R9, R9
+	TESTQ DI, DI
+	JLE l30
+	XORL CX, CX
 l18:
 	TESTL BX, BX
 	JEQ l26
-	TESTL R11, R11
+	TESTL R10, R10
 	JEQ l20
-	TESTQ R12, R12
-	JLE l41
-	XORL R15, R15
+	XORL DX, DX
 	PCALIGN $32
 l19:
-	IMUL3Q $-1, R15, DX
-	VPERMD -32(R8)(DX*4), Y0, Y1
-	VPERMD -64(R8)(DX*4), Y0, Y2
-	VPERMD -96(R8)(DX*4), Y0, Y3
-	VPERMD -128(R8)(DX*4), Y0, Y4
-	VMOVUPS Y1, (R10)(R15*4)
-	VMOVUPS Y2, 32(R10)(R15*4)
-	VMOVUPS Y3, 64(R10)(R15*4)
-	VMOVUPS Y4, 96(R10)(R15*4)
-	ADDQ $32, R15
-	CMPQ R15, R12
+	IMUL3Q $-1, DX, AX
+	VPERMD -32(R8)(AX*4), Y0, Y1
+	VPERMD -64(R8)(AX*4), Y0, Y2
+	VPERMD -96(R8)(AX*4), Y0, Y3
+	VPERMD -128(R8)(AX*4), Y0, Y4
+	VMOVUPS Y1, (R9)(DX*4)
+	VMOVUPS Y2, 32(R9)(DX*4)
+	VMOVUPS Y3, 64(R9)(DX*4)
+	VMOVUPS Y4, 96(R9)(DX*4)
+	ADDQ $32, DX
+	CMPQ DX, R12
 	JLT l19
 	JMP l21
 l20:
-	XORL R15, R15
+	XORL DX, DX
 l21:
-	TESTL R13, R13
-	JNE l36
-	MOVL $8, DX
-l22:
-	MOVQ SI, AX
-	SUBQ R15, AX
-	CMPQ DX, AX
-	JHI l25
-	MOVQ SI, AX
-	SUBQ DX, AX
-	ADDQ $1, AX
-	CMPQ R15, AX
-	JGE l24
-l23:
-	CMPQ R15, CX
-	MOVQ CX, DX
-	CMOVQLT R15, DX
-	IMUL3Q $-1, DX, DI
-	VPERMD -32(R8)(DI*4), Y0, Y1
-	VMOVUPS Y1, (R10)(DX*4)
-	ADDQ $8, R15
-	CMPQ R15, AX
+	CMPQ DX, SI
 	JLT l23
-l24:
-	CMPQ R15, SI
-	MOVQ SI, DX
-	CMOVQLT R15, DX
 	JMP l27
+l22:
+	MOVQ R14, DX
+l23:
+	CMPQ DX, R13
+	JGE l25
+l24:
+	IMUL3Q $-1, DX, AX
+	VPERMD -32(R8)(AX*4), Y0, Y1
+	VMOVUPS Y1, (R9)(DX*4)
+	ADDQ $8, DX
+	CMPQ DX, R13
+	JLT l24
 l25:
-	MOVQ R15, DX
+	CMPQ SI, DX
+	JGT l22
 	JMP l27
 l26:
 	XORL DX, DX
@@ -652,148 +594,122 @@ l27:
 	CMPQ DX, SI
 	JGE l29
 l28:
-	IMUL3Q $-1, DX, R15
-	MOVL -4(R8)(R15*4), R15
-	MOVL R15, (R10)(DX*4)
+	IMUL3Q $-1, DX, AX
+	MOVL -4(R8)(AX*4), AX
+	MOVL AX, (R9)(DX*4)
 	ADDQ $1, DX
 	CMPQ DX, SI
 	JLT l28
 l29:
-	SUBQ $289, R14
+	SUBQ $279, R15
 	JLT yield2
 resume2:
-	ADDQ $1, R9
-	CMPQ R9, 24(SP)
+	ADDQ $1, CX
+	CMPQ CX, DI
 	JLT l18
 l30:
-	MOVQ 48(SP), DI
-	ADDQ $1, DI
-	CMPQ DI, 32(SP)
+	ADDQ $1, R11
+	CMPQ R11, 24(SP)
 	JLT l17
 l31:
 	VZEROUPPER
 	RET
 l32:
 	MOVQ p2+16(FP), SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	XORL DI, DI
 	CMPQ SI, DI
 	MOVQ DI, R8
 	CMOVQGT SI, R8
 	MOVQ R8, 168(BX)
-	ADDQ R8, R10
-	MOVQ R10, 8(SP)
-	MOVQ p2+16(FP), SI
-	MOVQ SI, 16(SP)
-	MOVQ $0, (SP)
-	JMP l37
+	ADDQ R8, R9
+	XORL SI, SI
+	MOVQ R9, R8
+	MOVQ p2+16(FP), R9
+	MOVQ R9, R10
+	JMP l34
 l33:
-	MOVQ p2+16(FP), SI
-	SUBQ R10, SI
-	XORL DI, DI
-	CMPQ SI, DI
-	MOVQ DI, R8
-	CMOVQGT SI, R8
-	MOVQ R8, 168(BX)
-	ADDQ R8, R10
-	MOVQ R10, 8(SP)
-	MOVQ p2+16(FP), SI
-	MOVQ SI, 16(SP)
-	MOVQ $0, (SP)
-	JMP l37
-l34:
 	MOVQ $32, 168(BX)
-	MOVQ $32, 8(SP)
-	MOVQ $32, 16(SP)
-	MOVQ $0, (SP)
-	JMP l37
-l35:
-	MOVL $1, AX
-	JMP l7
-l36:
-	MOVL $1, DX
-	JMP l22
-l37:
+	XORL SI, SI
+	MOVL $32, R8
+	MOVL $32, R10
+l34:
+	MOVQ SI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ R10, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l38:
-	XORL DX, DX
-	JMP l6
-l39:
-	MOVQ 40(SP), CX
-	JMP l15
-l40:
-	MOVQ R8, 32(SP)
-	MOVQ R14, CX
-	MOVL $200000, R14
+l35:
+	MOVQ R8, 24(SP)
+	MOVL $200000, R15
 	JMP l16
-l41:
-	XORL R15, R15
-	JMP l21
-l42:
-	MOVQ 40(SP), CX
-	JMP l30
 yield1:
-	MOVQ CX, 56(SP)
-	MOVQ BX, 64(SP)
-	MOVQ SI, 72(SP)
-	MOVQ DI, 80(SP)
-	MOVQ R11, 88(SP)
-	MOVQ R12, 96(SP)
-	MOVQ R13, 104(SP)
-	MOVQ R15, 112(SP)
-	SUBQ p3+24(FP), R9
-	MOVQ R9, 120(SP)
-	SUBQ p1+8(FP), R10
-	MOVQ R10, 128(SP)
-	MOVQ p0+0(FP), R14
-	MOVQ R14, (SP)
+	MOVQ CX, 32(SP)
+	MOVQ BX, 40(SP)
+	MOVQ SI, 48(SP)
+	MOVQ DI, 56(SP)
+	MOVQ R8, 64(SP)
+	MOVQ R10, 72(SP)
+	MOVQ R12, 80(SP)
+	MOVQ R13, 88(SP)
+	MOVQ R14, 96(SP)
+	SUBQ p3+24(FP), R11
+	MOVQ R11, 104(SP)
+	SUBQ p1+8(FP), R9
+	MOVQ R9, 112(SP)
+	MOVQ p0+0(FP), R15
+	MOVQ R15, (SP)
 	VZEROUPPER
 	CALL ·lanesYieldInKernel(SB)
-	MOVQ 56(SP), CX
-	MOVQ 64(SP), BX
-	MOVQ 72(SP), SI
-	MOVQ 80(SP), DI
-	MOVQ 88(SP), R11
-	MOVQ 96(SP), R12
-	MOVQ 104(SP), R13
-	MOVQ 112(SP), R15
-	MOVQ 120(SP), R9
-	ADDQ p3+24(FP), R9
-	MOVQ 128(SP), R10
-	ADDQ p1+8(FP), R10
-	MOVL $200000, R14
+	MOVQ 32(SP), CX
+	MOVQ 40(SP), BX
+	MOVQ 48(SP), SI
+	MOVQ 56(SP), DI
+	MOVQ 64(SP), R8
+	MOVQ 72(SP), R10
+	MOVQ 80(SP), R12
+	MOVQ 88(SP), R13
+	MOVQ 96(SP), R14
+	MOVQ 104(SP), R11
+	ADDQ p3+24(FP), R11
+	MOVQ 112(SP), R9
+	ADDQ p1+8(FP), R9
+	MOVL $200000, R15
 	JMP resume1
 yield2:
-	MOVQ CX, 56(SP)
-	MOVQ BX, 64(SP)
-	MOVQ SI, 72(SP)
-	MOVQ R9, 80(SP)
-	MOVQ R11, 88(SP)
-	MOVQ R12, 96(SP)
-	MOVQ R13, 104(SP)
-	SUBQ p1+8(FP), R10
-	MOVQ R10, 112(SP)
+	MOVQ CX, 32(SP)
+	MOVQ BX, 40(SP)
+	MOVQ SI, 48(SP)
+	MOVQ DI, 56(SP)
+	MOVQ R10, 64(SP)
+	MOVQ R11, 72(SP)
+	MOVQ R12, 80(SP)
+	MOVQ R13, 88(SP)
+	MOVQ R14, 96(SP)
+	SUBQ p1+8(FP), R9
+	MOVQ R9, 104(SP)
 	SUBQ p3+24(FP), R8
-	MOVQ R8, 120(SP)
-	MOVQ p0+0(FP), R14
-	MOVQ R14, (SP)
+	MOVQ R8, 112(SP)
+	MOVQ p0+0(FP), R15
+	MOVQ R15, (SP)
 	VZEROUPPER
 	CALL ·lanesYieldInKernel(SB)
-	MOVQ 56(SP), CX
-	MOVQ 64(SP), BX
-	MOVQ 72(SP), SI
-	MOVQ 80(SP), R9
-	MOVQ 88(SP), R11
-	MOVQ 96(SP), R12
-	MOVQ 104(SP), R13
-	VMOVUPS cdf905b7279f2<>+0(SB), Y0
-	MOVQ 112(SP), R10
-	ADDQ p1+8(FP), R10
-	MOVQ 120(SP), R8
+	MOVQ 32(SP), CX
+	MOVQ 40(SP), BX
+	MOVQ 48(SP), SI
+	MOVQ 56(SP), DI
+	MOVQ 64(SP), R10
+	MOVQ 72(SP), R11
+	MOVQ 80(SP), R12
+	MOVQ 88(SP), R13
+	MOVQ 96(SP), R14
+	VMOVUPS cdf905b7279f2<>(SB), Y0
+	MOVQ 104(SP), R9
+	ADDQ p1+8(FP), R9
+	MOVQ 112(SP), R8
 	ADDQ p3+24(FP), R8
-	MOVL $200000, R14
+	MOVL $200000, R15
 	JMP resume2
 
 TEXT ·lanes_Reverse_AVX512(SB), NOSPLIT, $96-32
@@ -803,56 +719,53 @@ TEXT ·lanes_Reverse_AVX512(SB), NOSPLIT, $96-32
 	MOVQ 24(BX), SI
 	MOVQ 32(BX), DI
 	MOVQ 40(BX), R8
-	MOVQ 176(BX), R9
-	MOVQ R9, p3+24(FP)
 	// kernels.go:27: i, l := it.GlobalID().X, it.LocalID().X
-	MOVQ (BX), R10
-	// kernels.go:25
+	MOVQ (BX), R9
+	// kernels.go:28: tile[l] = x[i]
+	MOVQ 96(BX), R10
+	MOVQ 176(BX), R11
+	MOVQ R11, p3+24(FP)
 	CMPQ SI, $32
 	JNE l1
 	CMPQ DI, $1
 	JNE l1
 	CMPQ R8, $1
 	JNE l1
-	VXORPS X0, X0, X0
-	VMOVUPS Z0, (R9)
-	VMOVUPS Z0, 64(R9)
-	// kernels.go:28: tile[l] = x[i]
-	LEAQ 31(R10), SI
+	LEAQ 31(R9), SI
 	CMPQ p2+16(FP), SI
 	JLS l20
+	MOVQ R9, SI
+	SHLQ $2, SI
+	ADDQ p1+8(FP), SI
+	PREFETCHT0 (SI)(R10*4)
+	PREFETCHT0 64(SI)(R10*4)
 	MOVQ p1+8(FP), SI
-	VMOVUPS (SI)(R10*4), Z1
-	VMOVUPS 64(SI)(R10*4), Z2
-	VMOVUPS Z1, (R9)
-	VMOVUPS Z2, 64(R9)
-	VMOVUPS c3ac9d4367d0b<>+0(SB), Z3
+	VMOVUPS c3ac9d4367d0b<>(SB), Z0
 	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
-	VPERMD Z2, Z3, Z2
-	VMOVUPS Z2, (SI)(R10*4)
-	VPERMD Z1, Z3, Z1
-	VMOVUPS Z1, 64(SI)(R10*4)
-	JMP l19
+	VPERMD 64(SI)(R9*4), Z0, Z1
+	VPERMD (SI)(R9*4), Z0, Z2
+	VMOVUPS Z1, (SI)(R9*4)
+	VMOVUPS Z2, 64(SI)(R9*4)
+	VZEROUPPER
+	RET
 l1:
 	VXORPS X0, X0, X0
-	// kernels.go:25
-	VMOVUPS Z0, (R9)
-	VMOVUPS Z0, 64(R9)
-	// kernels.go:28
-	LEAQ -1(SI), R11
-	LEAQ (R10)(R11*1), R12
-	CMPQ p2+16(FP), R12
-	JLS l21
-	CMPQ R11, $32
-	JCC l22
+	VMOVUPS Z0, (R11)
+	VMOVUPS Z0, 64(R11)
+	LEAQ -1(SI), R12
+	LEAQ (R9)(R12*1), R10
+	CMPQ p2+16(FP), R10
+	JLS l20
+	CMPQ R12, $32
+	JCC l21
 	CMPQ SI, $64
 	MOVL $0, BX
 	SETCC BL
-	LEAQ -63(SI), R11
+	LEAQ -63(SI), R10
 	MOVQ p1+8(FP), R12
-	LEAQ (R12)(R10*4), R10
+	LEAQ (R12)(R9*4), R9
 	TESTQ R8, R8
-	JLE l25
+	JLE l23
 	MOVQ R8, 24(SP)
 	MOVQ $-1, R13
 	XORL R14, R14
@@ -865,21 +778,20 @@ l2:
 l3:
 	TESTL BX, BX
 	JEQ l5
-	TESTQ R11, R11
-	JLE l24
 	MOVQ R14, CX
 	PCALIGN $32
 l4:
-	VMOVUPS (R10)(CX*4), Z0
-	VMOVUPS 64(R10)(CX*4), Z1
-	VMOVUPS 128(R10)(CX*4), Z2
-	VMOVUPS 192(R10)(CX*4), Z3
-	VMOVUPS Z0, (R9)(CX*4)
-	VMOVUPS Z1, 64(R9)(CX*4)
-	VMOVUPS Z2, 128(R9)(CX*4)
-	VMOVUPS Z3, 192(R9)(CX*4)
+	// kernels.go:28: tile[l] = x[i]
+	VMOVUPS (R9)(CX*4), Z0
+	VMOVUPS 64(R9)(CX*4), Z1
+	VMOVUPS 128(R9)(CX*4), Z2
+	VMOVUPS 192(R9)(CX*4), Z3
+	VMOVUPS Z0, (R11)(CX*4)
+	VMOVUPS Z1, 64(R11)(CX*4)
+	VMOVUPS Z2, 128(R11)(CX*4)
+	VMOVUPS Z3, 192(R11)(CX*4)
 	ADDQ $64, CX
-	CMPQ CX, R11
+	CMPQ CX, R10
 	JLT l4
 	JMP l6
 l5:
@@ -889,8 +801,6 @@ l6:
 	SUBQ CX, DX
 	CMPQ DX, $1
 	JCS l8
-	CMPQ CX, SI
-	JGE l8
 l7:
 	MOVQ SI, DX
 	SUBQ CX, DX
@@ -899,8 +809,8 @@ l7:
 	CMOVQHI R14, AX
 	NOTQ AX
 	KMOVQ AX, K1
-	VMOVDQU32.Z (R10)(CX*4), K1, Z0
-	VMOVDQU32 Z0, K1, (R9)(CX*4)
+	VMOVDQU32.Z (R9)(CX*4), K1, Z0
+	VMOVDQU32 Z0, K1, (R11)(CX*4)
 	ADDQ $16, CX
 	CMPQ CX, SI
 	JLT l7
@@ -917,13 +827,13 @@ l9:
 	JLT l2
 l10:
 	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
-	LEAQ (R9)(SI*4), R8
-	MOVQ 24(SP), R9
-	TESTQ R9, R9
+	LEAQ (R11)(SI*4), R8
+	MOVQ 24(SP), R11
+	TESTQ R11, R11
 	JLE l19
-	VMOVUPS c3ac9d4367d0b<>+0(SB), Z0
-	VMOVUPS c1f919296baf1<>+0(SB), X1
-	MOVQ R14, R9
+	VMOVUPS c3ac9d4367d0b<>(SB), Z0
+	VMOVUPS c1f919296baf1<>(SB), X1
+	MOVQ R14, R11
 l11:
 	TESTQ DI, DI
 	JLE l18
@@ -931,8 +841,6 @@ l11:
 l12:
 	TESTL BX, BX
 	JEQ l14
-	TESTQ R11, R11
-	JLE l26
 	MOVQ R14, CX
 	PCALIGN $32
 l13:
@@ -941,12 +849,12 @@ l13:
 	VPERMD -128(R8)(DX*4), Z0, Z3
 	VPERMD -192(R8)(DX*4), Z0, Z4
 	VPERMD -256(R8)(DX*4), Z0, Z5
-	VMOVUPS Z2, (R10)(CX*4)
-	VMOVUPS Z3, 64(R10)(CX*4)
-	VMOVUPS Z4, 128(R10)(CX*4)
-	VMOVUPS Z5, 192(R10)(CX*4)
+	VMOVUPS Z2, (R9)(CX*4)
+	VMOVUPS Z3, 64(R9)(CX*4)
+	VMOVUPS Z4, 128(R9)(CX*4)
+	VMOVUPS Z5, 192(R9)(CX*4)
 	ADDQ $64, CX
-	CMPQ CX, R11
+	CMPQ CX, R10
 	JLT l13
 	JMP l15
 l14:
@@ -956,8 +864,6 @@ l15:
 	SUBQ CX, DX
 	CMPQ DX, $1
 	JCS l17
-	CMPQ CX, SI
-	JGE l17
 l16:
 	MOVQ SI, DX
 	SUBQ CX, DX
@@ -972,7 +878,7 @@ l16:
 	IMUL3Q $-1, CX, DX
 	VMOVDQU32.Z -64(R8)(DX*4), K2, Z2
 	VPERMD Z2, Z0, Z2
-	VMOVDQU32 Z2, K1, (R10)(CX*4)
+	VMOVDQU32 Z2, K1, (R9)(CX*4)
 	ADDQ $16, CX
 	CMPQ CX, SI
 	JLT l16
@@ -984,72 +890,55 @@ resume2:
 	CMPQ R15, DI
 	JLT l12
 l18:
-	ADDQ $1, R9
-	CMPQ R9, 24(SP)
+	ADDQ $1, R11
+	CMPQ R11, 24(SP)
 	JLT l11
 l19:
 	VZEROUPPER
 	RET
 l20:
 	MOVQ p2+16(FP), SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	XORL DI, DI
 	CMPQ SI, DI
 	MOVQ DI, R8
 	CMOVQGT SI, R8
 	MOVQ R8, 168(BX)
-	ADDQ R8, R10
-	MOVQ R10, 8(SP)
-	MOVQ p2+16(FP), SI
-	MOVQ SI, 16(SP)
-	MOVQ $0, (SP)
-	JMP l23
+	ADDQ R8, R9
+	XORL SI, SI
+	MOVQ R9, R8
+	MOVQ p2+16(FP), R9
+	MOVQ R9, R10
+	JMP l22
 l21:
-	MOVQ p2+16(FP), SI
-	SUBQ R10, SI
-	XORL DI, DI
-	CMPQ SI, DI
-	MOVQ DI, R8
-	CMOVQGT SI, R8
-	MOVQ R8, 168(BX)
-	ADDQ R8, R10
-	MOVQ R10, 8(SP)
-	MOVQ p2+16(FP), SI
-	MOVQ SI, 16(SP)
-	MOVQ $0, (SP)
-	JMP l23
-l22:
 	MOVQ $32, 168(BX)
-	MOVQ $32, 8(SP)
-	MOVQ $32, 16(SP)
-	MOVQ $0, (SP)
-l23:
+	XORL SI, SI
+	MOVL $32, R8
+	MOVL $32, R10
+l22:
+	MOVQ SI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ R10, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l24:
-	MOVQ R14, CX
-	JMP l6
-l25:
+l23:
 	MOVQ R8, 24(SP)
 	MOVQ $-1, R13
 	XORL R14, R14
 	MOVL $200000, R12
 	JMP l10
-l26:
-	MOVQ R14, CX
-	JMP l15
 yield1:
 	MOVQ BX, 32(SP)
 	MOVQ SI, 40(SP)
 	MOVQ DI, 48(SP)
 	MOVQ R8, 56(SP)
-	MOVQ R11, 64(SP)
+	MOVQ R10, 64(SP)
 	MOVQ R15, 72(SP)
-	SUBQ p3+24(FP), R9
-	MOVQ R9, 80(SP)
-	SUBQ p1+8(FP), R10
-	MOVQ R10, 88(SP)
+	SUBQ p3+24(FP), R11
+	MOVQ R11, 80(SP)
+	SUBQ p1+8(FP), R9
+	MOVQ R9, 88(SP)
 	MOVQ p0+0(FP), R12
 	MOVQ R12, (SP)
 	VZEROUPPER
@@ -1058,25 +947,25 @@ yield1:
 	MOVQ 40(SP), SI
 	MOVQ 48(SP), DI
 	MOVQ 56(SP), R8
-	MOVQ 64(SP), R11
+	MOVQ 64(SP), R10
 	MOVQ $-1, R13
 	XORL R14, R14
 	MOVQ 72(SP), R15
-	MOVQ 80(SP), R9
-	ADDQ p3+24(FP), R9
-	MOVQ 88(SP), R10
-	ADDQ p1+8(FP), R10
+	MOVQ 80(SP), R11
+	ADDQ p3+24(FP), R11
+	MOVQ 88(SP), R9
+	ADDQ p1+8(FP), R9
 	MOVL $200000, R12
 	JMP resume1
 yield2:
 	MOVQ BX, 32(SP)
 	MOVQ SI, 40(SP)
 	MOVQ DI, 48(SP)
-	MOVQ R9, 56(SP)
+	MOVQ R10, 56(SP)
 	MOVQ R11, 64(SP)
 	MOVQ R15, 72(SP)
-	SUBQ p1+8(FP), R10
-	MOVQ R10, 80(SP)
+	SUBQ p1+8(FP), R9
+	MOVQ R9, 80(SP)
 	SUBQ p3+24(FP), R8
 	MOVQ R8, 88(SP)
 	MOVQ p0+0(FP), R12
@@ -1086,31 +975,29 @@ yield2:
 	MOVQ 32(SP), BX
 	MOVQ 40(SP), SI
 	MOVQ 48(SP), DI
-	MOVQ 56(SP), R9
+	MOVQ 56(SP), R10
 	MOVQ 64(SP), R11
 	MOVQ $-1, R13
 	XORL R14, R14
 	MOVQ 72(SP), R15
-	VMOVUPS c3ac9d4367d0b<>+0(SB), Z0
-	VMOVUPS c1f919296baf1<>+0(SB), X1
-	MOVQ 80(SP), R10
-	ADDQ p1+8(FP), R10
+	VMOVUPS c3ac9d4367d0b<>(SB), Z0
+	VMOVUPS c1f919296baf1<>(SB), X1
+	MOVQ 80(SP), R9
+	ADDQ p1+8(FP), R9
 	MOVQ 88(SP), R8
 	ADDQ p3+24(FP), R8
 	MOVL $200000, R12
 	JMP resume2
 
-TEXT ·lanes_Sum_int32_AVX2(SB), NOSPLIT, $56-20
+TEXT ·lanes_Sum_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-20
 	NO_LOCAL_POINTERS
 	// kernels.go:36: for _, v := range x {
 	CMPQ p1+8(FP), $8
-	JCS l7
+	JCS l5
 	CMPQ p1+8(FP), $32
-	JCS l3
+	JCS l2
 	MOVQ p1+8(FP), BX
 	ADDQ $-31, BX
-	TESTQ BX, BX
-	JLE l11
 	MOVQ p0+0(FP), R8
 	VXORPS X0, X0, X0
 	XORL DI, DI
@@ -1129,7 +1016,6 @@ resume1:
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
-l2:
 	VEXTRACTI128 $1, Y0, X1
 	VPADDD X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -1137,27 +1023,24 @@ l2:
 	VPSRLQ $32, X0, X1
 	VPADDD X1, X0, X0
 	VMOVD X0, BX
-	JMP l4
-l3:
+	JMP l3
+l2:
 	XORL BX, BX
 	XORL DI, DI
-l4:
+l3:
 	MOVQ p1+8(FP), SI
 	SUBQ DI, SI
 	CMPQ SI, $8
-	JCS l8
+	JCS l6
 	MOVQ p1+8(FP), SI
 	ADDQ $-7, SI
-	CMPQ DI, SI
-	JGE l12
 	MOVQ p0+0(FP), R8
 	VXORPS X0, X0, X0
-l5:
+l4:
 	VPADDD (R8)(DI*4), Y0, Y0
 	ADDQ $8, DI
 	CMPQ DI, SI
-	JLT l5
-l6:
+	JLT l4
 	VEXTRACTI128 $1, Y0, X1
 	VPADDD X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -1166,36 +1049,35 @@ l6:
 	VPADDD X1, X0, X0
 	VMOVD X0, SI
 	ADDL SI, BX
-	JMP l8
-l7:
+	CMPQ DI, p1+8(FP)
+	JLT l7
+	MOVL BX, r0+16(FP)
+	VZEROUPPER
+	RET
+l5:
 	XORL BX, BX
 	XORL DI, DI
-l8:
+l6:
 	CMPQ DI, p1+8(FP)
-	JGE l10
+	JGE l9
+l7:
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R8
-l9:
+l8:
 	// kernels.go:37: sum += v
 	ADDL (R8)(DI*4), BX
 	// kernels.go:36: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
-	JLT l9
-l10:
+	JLT l8
+l9:
 	MOVL BX, r0+16(FP)
 	VZEROUPPER
 	RET
-l11:
-	MOVQ p0+0(FP), R8
-	VXORPS X0, X0, X0
-	XORL DI, DI
-	JMP l2
-l12:
-	MOVQ p0+0(FP), R8
-	VXORPS X0, X0, X0
-	JMP l6
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $56
 	MOVQ BX, 8(SP)
 	MOVQ DI, 16(SP)
 	VMOVUPS Y0, 24(SP)
@@ -1205,20 +1087,20 @@ yield1:
 	MOVQ 16(SP), DI
 	MOVQ p0+0(FP), R8
 	VMOVUPS 24(SP), Y0
+	ADJSP $-56
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_Sum_int32_AVX512(SB), NOSPLIT, $88-20
+TEXT ·lanes_Sum_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-20
 	NO_LOCAL_POINTERS
 	// kernels.go:36: for _, v := range x {
 	CMPQ p1+8(FP), $1
-	JCS l7
+	JCS l5
 	CMPQ p1+8(FP), $64
-	JCS l3
+	JCS l2
 	MOVQ p1+8(FP), BX
 	ADDQ $-63, BX
-	TESTQ BX, BX
-	JLE l9
 	MOVQ p0+0(FP), R8
 	VXORPS X0, X0, X0
 	XORL DI, DI
@@ -1237,7 +1119,6 @@ resume1:
 	ADDQ $64, DI
 	CMPQ DI, BX
 	JLT l1
-l2:
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPADDD Y1, Y0, Y0
 	VEXTRACTI32X4 $1, Y0, X1
@@ -1247,23 +1128,21 @@ l2:
 	VPSRLQ $32, X0, X1
 	VPADDD X1, X0, X0
 	VMOVD X0, BX
-	JMP l4
-l3:
+	JMP l3
+l2:
 	XORL BX, BX
 	XORL DI, DI
-l4:
+l3:
 	MOVQ p1+8(FP), SI
 	SUBQ DI, SI
 	CMPQ SI, $1
-	JCS l8
-	CMPQ DI, p1+8(FP)
-	JGE l10
+	JCS l6
 	MOVQ p1+8(FP), SI
 	MOVQ $-1, R8
 	XORL R9, R9
 	MOVQ p0+0(FP), R10
 	VXORPS X0, X0, X0
-l5:
+l4:
 	MOVQ SI, R11
 	SUBQ DI, R11
 	SHLXQ R11, R8, R12
@@ -1276,8 +1155,7 @@ l5:
 	VPADDD Z1, Z0, Z0
 	ADDQ $16, DI
 	CMPQ DI, SI
-	JLT l5
-l6:
+	JLT l4
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPADDD Y1, Y0, Y0
 	VEXTRACTI32X4 $1, Y0, X1
@@ -1288,23 +1166,19 @@ l6:
 	VPADDD X1, X0, X0
 	VMOVD X0, SI
 	ADDL SI, BX
-	JMP l8
-l7:
-	XORL BX, BX
-l8:
 	MOVL BX, r0+16(FP)
 	VZEROUPPER
 	RET
-l9:
-	MOVQ p0+0(FP), R8
-	VXORPS X0, X0, X0
-	XORL DI, DI
-	JMP l2
-l10:
-	XORL R9, R9
-	VXORPS X0, X0, X0
-	JMP l6
+l5:
+	XORL BX, BX
+l6:
+	MOVL BX, r0+16(FP)
+	VZEROUPPER
+	RET
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
 	MOVQ BX, 8(SP)
 	MOVQ DI, 16(SP)
 	VMOVUPS Z0, 24(SP)
@@ -1314,20 +1188,20 @@ yield1:
 	MOVQ 16(SP), DI
 	MOVQ p0+0(FP), R8
 	VMOVUPS 24(SP), Z0
+	ADJSP $-88
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_Sum_int64_AVX2(SB), NOSPLIT, $56-24
+TEXT ·lanes_Sum_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-24
 	NO_LOCAL_POINTERS
 	// kernels.go:36: for _, v := range x {
 	CMPQ p1+8(FP), $4
-	JCS l7
+	JCS l5
 	CMPQ p1+8(FP), $16
-	JCS l3
+	JCS l2
 	MOVQ p1+8(FP), BX
 	ADDQ $-15, BX
-	TESTQ BX, BX
-	JLE l11
 	MOVQ p0+0(FP), R8
 	VXORPS X0, X0, X0
 	XORL DI, DI
@@ -1346,69 +1220,64 @@ resume1:
 	ADDQ $16, DI
 	CMPQ DI, BX
 	JLT l1
-l2:
 	VEXTRACTI128 $1, Y0, X1
 	VPADDQ X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VPADDQ X1, X0, X0
 	VMOVQ X0, BX
-	JMP l4
-l3:
+	JMP l3
+l2:
 	XORL BX, BX
 	XORL DI, DI
-l4:
+l3:
 	MOVQ p1+8(FP), SI
 	SUBQ DI, SI
 	CMPQ SI, $4
-	JCS l8
+	JCS l6
 	MOVQ p1+8(FP), SI
 	ADDQ $-3, SI
-	CMPQ DI, SI
-	JGE l12
 	MOVQ p0+0(FP), R8
 	VXORPS X0, X0, X0
-l5:
+l4:
 	VPADDQ (R8)(DI*8), Y0, Y0
 	ADDQ $4, DI
 	CMPQ DI, SI
-	JLT l5
-l6:
+	JLT l4
 	VEXTRACTI128 $1, Y0, X1
 	VPADDQ X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VPADDQ X1, X0, X0
 	VMOVQ X0, SI
 	ADDQ SI, BX
-	JMP l8
-l7:
+	CMPQ DI, p1+8(FP)
+	JLT l7
+	MOVQ BX, r0+16(FP)
+	VZEROUPPER
+	RET
+l5:
 	XORL BX, BX
 	XORL DI, DI
-l8:
+l6:
 	CMPQ DI, p1+8(FP)
-	JGE l10
+	JGE l9
+l7:
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R8
-l9:
+l8:
 	// kernels.go:37: sum += v
 	ADDQ (R8)(DI*8), BX
 	// kernels.go:36: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
-	JLT l9
-l10:
+	JLT l8
+l9:
 	MOVQ BX, r0+16(FP)
 	VZEROUPPER
 	RET
-l11:
-	MOVQ p0+0(FP), R8
-	VXORPS X0, X0, X0
-	XORL DI, DI
-	JMP l2
-l12:
-	MOVQ p0+0(FP), R8
-	VXORPS X0, X0, X0
-	JMP l6
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $56
 	MOVQ BX, 8(SP)
 	MOVQ DI, 16(SP)
 	VMOVUPS Y0, 24(SP)
@@ -1418,20 +1287,20 @@ yield1:
 	MOVQ 16(SP), DI
 	MOVQ p0+0(FP), R8
 	VMOVUPS 24(SP), Y0
+	ADJSP $-56
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_Sum_int64_AVX512(SB), NOSPLIT, $88-24
+TEXT ·lanes_Sum_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-24
 	NO_LOCAL_POINTERS
 	// kernels.go:36: for _, v := range x {
 	CMPQ p1+8(FP), $1
-	JCS l7
+	JCS l5
 	CMPQ p1+8(FP), $32
-	JCS l3
+	JCS l2
 	MOVQ p1+8(FP), BX
 	ADDQ $-31, BX
-	TESTQ BX, BX
-	JLE l9
 	MOVQ p0+0(FP), R8
 	VXORPS X0, X0, X0
 	XORL DI, DI
@@ -1450,7 +1319,6 @@ resume1:
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
-l2:
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPADDQ Y1, Y0, Y0
 	VEXTRACTI32X4 $1, Y0, X1
@@ -1458,23 +1326,21 @@ l2:
 	VPSRLDQ $8, X0, X1
 	VPADDQ X1, X0, X0
 	VMOVQ X0, BX
-	JMP l4
-l3:
+	JMP l3
+l2:
 	XORL BX, BX
 	XORL DI, DI
-l4:
+l3:
 	MOVQ p1+8(FP), SI
 	SUBQ DI, SI
 	CMPQ SI, $1
-	JCS l8
-	CMPQ DI, p1+8(FP)
-	JGE l10
+	JCS l6
 	MOVQ p1+8(FP), SI
 	MOVQ $-1, R8
 	XORL R9, R9
 	MOVQ p0+0(FP), R10
 	VXORPS X0, X0, X0
-l5:
+l4:
 	MOVQ SI, R11
 	SUBQ DI, R11
 	SHLXQ R11, R8, R12
@@ -1487,8 +1353,7 @@ l5:
 	VPADDQ Z1, Z0, Z0
 	ADDQ $8, DI
 	CMPQ DI, SI
-	JLT l5
-l6:
+	JLT l4
 	VEXTRACTI64X4 $1, Z0, Y1
 	VPADDQ Y1, Y0, Y0
 	VEXTRACTI32X4 $1, Y0, X1
@@ -1497,23 +1362,19 @@ l6:
 	VPADDQ X1, X0, X0
 	VMOVQ X0, SI
 	ADDQ SI, BX
-	JMP l8
-l7:
-	XORL BX, BX
-l8:
 	MOVQ BX, r0+16(FP)
 	VZEROUPPER
 	RET
-l9:
-	MOVQ p0+0(FP), R8
-	VXORPS X0, X0, X0
-	XORL DI, DI
-	JMP l2
-l10:
-	XORL R9, R9
-	VXORPS X0, X0, X0
-	JMP l6
+l5:
+	XORL BX, BX
+l6:
+	MOVQ BX, r0+16(FP)
+	VZEROUPPER
+	RET
 yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
 	MOVQ BX, 8(SP)
 	MOVQ DI, 16(SP)
 	VMOVUPS Z0, 24(SP)
@@ -1523,8 +1384,3541 @@ yield1:
 	MOVQ 16(SP), DI
 	MOVQ p0+0(FP), R8
 	VMOVUPS 24(SP), Z0
+	ADJSP $-88
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
+
+TEXT ·lanes_First_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-17
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	TESTQ BX, BX
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVBLZX (BX), BX
+	MOVB BL, r0+16(FP)
+	RET
+l1:
+	XORL SI, SI
+	XORL DI, DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ BX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_First_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-17
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	TESTQ BX, BX
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVBLZX (BX), BX
+	MOVB BL, r0+16(FP)
+	RET
+l1:
+	XORL SI, SI
+	XORL DI, DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ BX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_First_int16_AVX2(SB), NOSPLIT|NOFRAME, $0-18
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	TESTQ BX, BX
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVWLZX (BX), BX
+	MOVW BX, r0+16(FP)
+	RET
+l1:
+	XORL SI, SI
+	XORL DI, DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ BX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_First_int16_AVX512(SB), NOSPLIT|NOFRAME, $0-18
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	TESTQ BX, BX
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVWLZX (BX), BX
+	MOVW BX, r0+16(FP)
+	RET
+l1:
+	XORL SI, SI
+	XORL DI, DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ BX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_First_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-20
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	TESTQ BX, BX
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVL (BX), BX
+	MOVL BX, r0+16(FP)
+	RET
+l1:
+	XORL SI, SI
+	XORL DI, DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ BX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_First_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-20
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	TESTQ BX, BX
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVL (BX), BX
+	MOVL BX, r0+16(FP)
+	RET
+l1:
+	XORL SI, SI
+	XORL DI, DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ BX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_First_int64_AVX2(SB), NOSPLIT|NOFRAME, $0-24
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	TESTQ BX, BX
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVQ (BX), BX
+	MOVQ BX, r0+16(FP)
+	RET
+l1:
+	XORL SI, SI
+	XORL DI, DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ BX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_First_int64_AVX512(SB), NOSPLIT|NOFRAME, $0-24
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	TESTQ BX, BX
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVQ (BX), BX
+	MOVQ BX, r0+16(FP)
+	RET
+l1:
+	XORL SI, SI
+	XORL DI, DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ BX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_Second_simd_Float16_AVX2(SB), NOSPLIT|NOFRAME, $0-24
+	NO_LOCAL_POINTERS
+	CMPQ p1+8(FP), $1
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:46: func SecondSource[T any](x []T) T { return x[1] }
+	MOVWLZX 2(BX), BX
+	MOVQ p2+16(FP), SI
+	MOVW BX, (SI)
+	RET
+l1:
+	XORL BX, BX
+	MOVL $1, SI
+	MOVQ p1+8(FP), DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ DI, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_Second_simd_Float16_AVX512(SB), NOSPLIT|NOFRAME, $0-24
+	NO_LOCAL_POINTERS
+	CMPQ p1+8(FP), $1
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:46: func SecondSource[T any](x []T) T { return x[1] }
+	MOVWLZX 2(BX), BX
+	MOVQ p2+16(FP), SI
+	MOVW BX, (SI)
+	RET
+l1:
+	XORL BX, BX
+	MOVL $1, SI
+	MOVQ p1+8(FP), DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ DI, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_Second_2_int8_AVX2(SB), NOSPLIT|NOFRAME, $0-24
+	NO_LOCAL_POINTERS
+	CMPQ p1+8(FP), $1
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:46: func SecondSource[T any](x []T) T { return x[1] }
+	MOVBLZX 2(BX), SI
+	MOVBLZX 3(BX), BX
+	MOVQ p2+16(FP), DI
+	MOVB SI, (DI)
+	MOVB BL, 1(DI)
+	RET
+l1:
+	XORL BX, BX
+	MOVL $1, SI
+	MOVQ p1+8(FP), DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ DI, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_Second_2_int8_AVX512(SB), NOSPLIT|NOFRAME, $0-24
+	NO_LOCAL_POINTERS
+	CMPQ p1+8(FP), $1
+	JLS l1
+	MOVQ p0+0(FP), BX
+	// kernels.go:46: func SecondSource[T any](x []T) T { return x[1] }
+	MOVBLZX 2(BX), SI
+	MOVBLZX 3(BX), BX
+	MOVQ p2+16(FP), DI
+	MOVB SI, (DI)
+	MOVB BL, 1(DI)
+	RET
+l1:
+	XORL BX, BX
+	MOVL $1, SI
+	MOVQ p1+8(FP), DI
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ DI, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_Dot_AVX2(SB), NOSPLIT, $0-24
+	MOVQ p0+0(FP), BX
+	// kernels.go:49: func DotSource(a, b simd.I8x16) simd.I32x4 { return simd.DotAdd(simd.I32x4{}, a, b) }
+	VMOVUPS (BX), X0
+	VPSLLW $8, X0, X1
+	VPSRAW $8, X1, X1
+	MOVQ p1+8(FP), BX
+	VMOVUPS (BX), X2
+	VPSLLW $8, X2, X3
+	VPSRAW $8, X3, X3
+	VPMADDWD X3, X1, X1
+	VPSRAW $8, X0, X0
+	VPSRAW $8, X2, X2
+	VPMADDWD X2, X0, X0
+	VPADDD X0, X1, X0
+	MOVQ p2+16(FP), BX
+	VMOVUPS X0, (BX)
+	RET
+
+TEXT ·lanes_Dot_AVX512(SB), NOSPLIT, $0-24
+	MOVQ p0+0(FP), BX
+	// kernels.go:49: func DotSource(a, b simd.I8x16) simd.I32x4 { return simd.DotAdd(simd.I32x4{}, a, b) }
+	VMOVUPS (BX), X0
+	VPSLLW $8, X0, X1
+	VPSRAW $8, X1, X1
+	MOVQ p1+8(FP), BX
+	VMOVUPS (BX), X2
+	VPSLLW $8, X2, X3
+	VPSRAW $8, X3, X3
+	VPMADDWD X3, X1, X1
+	VPSRAW $8, X0, X0
+	VPSRAW $8, X2, X2
+	VPMADDWD X2, X0, X0
+	VPADDD X0, X1, X0
+	MOVQ p2+16(FP), BX
+	VMOVUPS X0, (BX)
+	RET
+
+TEXT ·lanes_Dot_AVX512_Dots(SB), NOSPLIT, $0-24
+	MOVQ p0+0(FP), BX
+	VMOVUPS c4e972baaee2a<>(SB), X0
+	// kernels.go:49: func DotSource(a, b simd.I8x16) simd.I32x4 { return simd.DotAdd(simd.I32x4{}, a, b) }
+	VPXORD (BX), X0, X1
+	MOVQ p1+8(FP), BX
+	VMOVUPS (BX), X2
+	VXORPS X3, X3, X3
+	VPDPBUSD X2, X1, X3
+	VXORPS X1, X1, X1
+	VPDPBUSD X2, X0, X1
+	VPSUBD X1, X3, X0
+	MOVQ p2+16(FP), BX
+	VMOVUPS X0, (BX)
+	RET
+
+TEXT ·lanes_Grid_Total_AVX2(SB), NOSPLIT|NOFRAME, $0-44
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	MOVQ BX, SI
+	// kernels.go:60: for _, row := range g.Rows {
+	TESTQ SI, SI
+	JEQ l1
+	MOVQ (BX), DI
+	MOVQ 8(BX), BX
+	JMP l2
+l1:
+	XORL DI, DI
+	XORL BX, BX
+l2:
+	MOVQ DI, p3+24(FP)
+	TESTQ SI, SI
+	JNE l3
+	MOVQ p1+8(FP), SI
+	TESTQ SI, SI
+	JGT l10
+l3:
+	MOVQ p1+8(FP), SI
+	// kernels.go:59: for range repeat {
+	TESTQ SI, SI
+	JLE l11
+	VXORPS X0, X0, X0
+	XORL R8, R8
+	MOVL $200000, R9
+l4:
+	TESTQ BX, BX
+	JLE l8
+	XORL R10, R10
+l5:
+	LEAQ (R10)(R10*2), R11
+	MOVQ 8(DI)(R11*8), R12
+	MOVQ (DI)(R11*8), R13
+	MOVQ R13, p4+32(FP)
+	// kernels.go:61: for _, v := range row {
+	CMPQ 8(DI)(R11*8), $0
+	JLE l7
+	XORL R11, R11
+	PCALIGN $32
+l6:
+	// kernels.go:62: total += v
+	SUBQ $4, R9
+	JLT yield1
+resume1:
+	VADDSS (R13)(R11*4), X0, X0
+	// kernels.go:61: for _, v := range row {
+	ADDQ $1, R11
+	CMPQ R11, R12
+	JLT l6
+l7:
+	SUBQ $9, R9
+	JLT yield2
+resume2:
+	// kernels.go:60: for _, row := range g.Rows {
+	ADDQ $1, R10
+	CMPQ R10, BX
+	JLT l5
+l8:
+	SUBQ $2, R9
+	JLT yield3
+resume3:
+	// kernels.go:59: for range repeat {
+	ADDQ $1, R8
+	CMPQ R8, SI
+	JLT l4
+l9:
+	MOVQ p2+16(FP), BX
+	// kernels.go:66: return total * Weight
+	VMULSS (BX), X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+40(FP)
+	RET
+l10:
+	MOVL $2, R8
+	XORL R9, R9
+	XORL R10, R10
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ R8, (SP)
+	MOVQ R9, 8(SP)
+	MOVQ R10, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-104
+l11:
+	VXORPS X0, X0, X0
+	JMP l9
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ BX, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R10, 40(SP)
+	MOVQ R11, 48(SP)
+	MOVQ R12, 56(SP)
+	VMOVUPS X0, 64(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 80(SP)
+	SUBQ p4+32(FP), R13
+	MOVQ R13, 88(SP)
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), BX
+	MOVQ p1+8(FP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R10
+	MOVQ 48(SP), R11
+	MOVQ 56(SP), R12
+	VMOVUPS 64(SP), X0
+	MOVQ 80(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 88(SP), R13
+	ADDQ p4+32(FP), R13
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, R9
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ BX, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R10, 40(SP)
+	VMOVUPS X0, 48(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 64(SP)
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), BX
+	MOVQ p1+8(FP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R10
+	VMOVUPS 48(SP), X0
+	MOVQ 64(SP), DI
+	ADDQ p3+24(FP), DI
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, R9
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ BX, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS X0, 40(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 56(SP)
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), BX
+	MOVQ p1+8(FP), SI
+	MOVQ 32(SP), R8
+	VMOVUPS 40(SP), X0
+	MOVQ 56(SP), DI
+	ADDQ p3+24(FP), DI
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, R9
+	JMP resume3
+
+TEXT ·lanes_Grid_Total_AVX512(SB), NOSPLIT|NOFRAME, $0-44
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	MOVQ BX, SI
+	// kernels.go:60: for _, row := range g.Rows {
+	TESTQ SI, SI
+	JEQ l1
+	MOVQ (BX), DI
+	MOVQ 8(BX), BX
+	JMP l2
+l1:
+	XORL DI, DI
+	XORL BX, BX
+l2:
+	MOVQ DI, p3+24(FP)
+	TESTQ SI, SI
+	JNE l3
+	MOVQ p1+8(FP), SI
+	TESTQ SI, SI
+	JGT l10
+l3:
+	MOVQ p1+8(FP), SI
+	// kernels.go:59: for range repeat {
+	TESTQ SI, SI
+	JLE l11
+	VXORPS X0, X0, X0
+	XORL R8, R8
+	MOVL $200000, R9
+l4:
+	TESTQ BX, BX
+	JLE l8
+	XORL R10, R10
+l5:
+	LEAQ (R10)(R10*2), R11
+	MOVQ 8(DI)(R11*8), R12
+	MOVQ (DI)(R11*8), R13
+	MOVQ R13, p4+32(FP)
+	// kernels.go:61: for _, v := range row {
+	CMPQ 8(DI)(R11*8), $0
+	JLE l7
+	XORL R11, R11
+	PCALIGN $32
+l6:
+	// kernels.go:62: total += v
+	SUBQ $4, R9
+	JLT yield1
+resume1:
+	VADDSS (R13)(R11*4), X0, X0
+	// kernels.go:61: for _, v := range row {
+	ADDQ $1, R11
+	CMPQ R11, R12
+	JLT l6
+l7:
+	SUBQ $9, R9
+	JLT yield2
+resume2:
+	// kernels.go:60: for _, row := range g.Rows {
+	ADDQ $1, R10
+	CMPQ R10, BX
+	JLT l5
+l8:
+	SUBQ $2, R9
+	JLT yield3
+resume3:
+	// kernels.go:59: for range repeat {
+	ADDQ $1, R8
+	CMPQ R8, SI
+	JLT l4
+l9:
+	MOVQ p2+16(FP), BX
+	// kernels.go:66: return total * Weight
+	VMULSS (BX), X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+40(FP)
+	RET
+l10:
+	MOVL $2, R8
+	XORL R9, R9
+	XORL R10, R10
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ R8, (SP)
+	MOVQ R9, 8(SP)
+	MOVQ R10, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-104
+l11:
+	VXORPS X0, X0, X0
+	JMP l9
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ BX, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R10, 40(SP)
+	MOVQ R11, 48(SP)
+	MOVQ R12, 56(SP)
+	VMOVUPS X0, 64(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 80(SP)
+	SUBQ p4+32(FP), R13
+	MOVQ R13, 88(SP)
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), BX
+	MOVQ p1+8(FP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R10
+	MOVQ 48(SP), R11
+	MOVQ 56(SP), R12
+	VMOVUPS 64(SP), X0
+	MOVQ 80(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 88(SP), R13
+	ADDQ p4+32(FP), R13
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, R9
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ BX, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R10, 40(SP)
+	VMOVUPS X0, 48(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 64(SP)
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), BX
+	MOVQ p1+8(FP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R10
+	VMOVUPS 48(SP), X0
+	MOVQ 64(SP), DI
+	ADDQ p3+24(FP), DI
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, R9
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ BX, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS X0, 40(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 56(SP)
+	CALL ·lanesYield(SB)
+	MOVQ 24(SP), BX
+	MOVQ p1+8(FP), SI
+	MOVQ 32(SP), R8
+	VMOVUPS 40(SP), X0
+	MOVQ 56(SP), DI
+	ADDQ p3+24(FP), DI
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, R9
+	JMP resume3
+
+TEXT ·lanes_Fail_AVX2(SB), NOSPLIT|NOFRAME, $0-60
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// kernels.go:72: case 0:
+	TESTQ BX, BX
+	JNE l1
+	MOVQ p6+48(FP), SI
+	CMPQ p2+16(FP), SI
+	JLS l12
+	MOVQ p1+8(FP), DI
+	// kernels.go:73: return x[n]
+	MOVL (DI)(SI*4), R8
+	MOVL R8, r0+56(FP)
+	// kernels.go:91: panic("no such way")
+	RET
+l1:
+	// kernels.go:74: case 1:
+	CMPQ BX, $1
+	JNE l2
+	MOVQ p6+48(FP), SI
+	CMPQ p3+24(FP), SI
+	JCS l13
+	MOVQ SI, R8
+	MOVL R8, r0+56(FP)
+	RET
+l2:
+	// kernels.go:76: case 2:
+	CMPQ BX, $2
+	JNE l3
+	MOVQ p6+48(FP), SI
+	CMPQ p4+32(FP), SI
+	JCS l14
+	MOVQ SI, R8
+	MOVL R8, r0+56(FP)
+	RET
+l3:
+	// kernels.go:78: case 3:
+	CMPQ BX, $3
+	JNE l4
+	CMPQ p3+24(FP), $1
+	JCS l15
+	CMPQ p6+48(FP), $1
+	JHI l16
+	MOVL $1, R8
+	// kernels.go:79: return int32(len(x[n:1]))
+	SUBQ p6+48(FP), R8
+	MOVL R8, r0+56(FP)
+	RET
+l4:
+	// kernels.go:80: case 4:
+	CMPQ BX, $4
+	JNE l5
+	CMPQ p2+16(FP), $9
+	JCS l17
+	MOVQ p1+8(FP), SI
+	// kernels.go:81: return (*[9]int32)(x)[0]
+	MOVL (SI), R8
+	MOVL R8, r0+56(FP)
+	RET
+l5:
+	// kernels.go:82: case 5:
+	CMPQ BX, $5
+	JNE l7
+	MOVQ p2+16(FP), SI
+	TESTQ SI, SI
+	JLS l18
+	MOVQ p6+48(FP), R9
+	// kernels.go:83: return x[0] / int32(n-9)
+	ADDQ $-9, R9
+	TESTL R9, R9
+	JEQ l19
+	MOVQ p1+8(FP), DI
+	MOVL (DI), R8
+	CMPL R9, $-1
+	JEQ l20
+	MOVQ R8, AX
+	CDQ
+	MOVQ R8, AX
+	IDIVL R9
+l6:
+	MOVQ AX, R8
+	MOVL R8, r0+56(FP)
+	RET
+l7:
+	// kernels.go:84: case 6:
+	CMPQ BX, $6
+	JNE l8
+	MOVQ p2+16(FP), SI
+	TESTQ SI, SI
+	JLS l18
+	MOVQ p6+48(FP), R9
+	// kernels.go:85: return x[0] << -n
+	NEGQ R9
+	TESTQ R9, R9
+	JLT l21
+	MOVL $32, DI
+	CMPQ R9, DI
+	CMOVQCS R9, DI
+	MOVQ p1+8(FP), R9
+	SHLXL DI, (R9), R8
+	CMPL DI, $31
+	MOVL $0, DI
+	CMOVQHI DI, R8
+	MOVL R8, r0+56(FP)
+	RET
+l8:
+	// kernels.go:86: case 7:
+	CMPQ BX, $7
+	JNE l9
+	MOVQ p5+40(FP), SI
+	MOVQ SI, DI
+	TESTQ DI, DI
+	JEQ l22
+	// kernels.go:87: return *p
+	MOVL (SI), R8
+	MOVL R8, r0+56(FP)
+	RET
+l9:
+	// kernels.go:88: case 8:
+	CMPQ BX, $8
+	JNE l10
+	CMPQ p2+16(FP), $7
+	JLS l23
+	MOVQ p1+8(FP), SI
+	// kernels.go:89: return simd.Load[simd.I32x8](x).Sum()
+	VMOVUPS (SI), X0
+	VPADDD 16(SI), X0, X0
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VPADDD X1, X0, X0
+	VMOVD X0, R8
+	CMPQ BX, $8
+	JNE l11
+	MOVL R8, r0+56(FP)
+	RET
+l10:
+	CMPQ BX, $8
+	JEQ l25
+l11:
+	MOVL $9, DI
+	XORL R8, R8
+	XORL R10, R10
+	JMP l24
+	MOVL R8, r0+56(FP)
+	RET
+l12:
+	XORL DI, DI
+	MOVQ SI, R8
+	MOVQ p2+16(FP), R9
+	MOVQ R9, R10
+	JMP l24
+l13:
+	MOVL $3, DI
+	MOVQ SI, R8
+	MOVQ p3+24(FP), R9
+	MOVQ R9, R10
+	JMP l24
+l14:
+	MOVL $4, DI
+	MOVQ SI, R8
+	MOVQ p4+32(FP), R9
+	MOVQ R9, R10
+	JMP l24
+l15:
+	MOVL $3, DI
+	MOVL $1, R8
+	MOVQ p3+24(FP), SI
+	MOVQ SI, R10
+	JMP l24
+l16:
+	MOVL $5, DI
+	MOVQ p6+48(FP), SI
+	MOVQ SI, R8
+	MOVL $1, R10
+	JMP l24
+l17:
+	MOVL $6, DI
+	MOVQ p2+16(FP), SI
+	MOVQ SI, R8
+	MOVL $9, R10
+	JMP l24
+l18:
+	XORL DI, DI
+	XORL R8, R8
+	MOVQ SI, R10
+	JMP l24
+l19:
+	MOVL $7, DI
+	XORL R8, R8
+	XORL R10, R10
+	JMP l24
+l20:
+	NEGL R8
+	MOVQ R8, AX
+	JMP l6
+l21:
+	MOVL $8, DI
+	XORL R8, R8
+	XORL R10, R10
+	JMP l24
+l22:
+	MOVL $2, DI
+	XORL R8, R8
+	XORL R10, R10
+	JMP l24
+l23:
+	MOVL $1, DI
+	MOVL $7, R8
+	MOVQ p2+16(FP), SI
+	MOVQ SI, R10
+l24:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ DI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ R10, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+l25:
+	XORL R8, R8
+	MOVL R8, r0+56(FP)
+	RET
+
+TEXT ·lanes_Fail_AVX512(SB), NOSPLIT|NOFRAME, $0-60
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// kernels.go:72: case 0:
+	TESTQ BX, BX
+	JNE l1
+	MOVQ p6+48(FP), SI
+	CMPQ p2+16(FP), SI
+	JLS l12
+	MOVQ p1+8(FP), DI
+	// kernels.go:73: return x[n]
+	MOVL (DI)(SI*4), R8
+	MOVL R8, r0+56(FP)
+	// kernels.go:91: panic("no such way")
+	RET
+l1:
+	// kernels.go:74: case 1:
+	CMPQ BX, $1
+	JNE l2
+	MOVQ p6+48(FP), SI
+	CMPQ p3+24(FP), SI
+	JCS l13
+	MOVQ SI, R8
+	MOVL R8, r0+56(FP)
+	RET
+l2:
+	// kernels.go:76: case 2:
+	CMPQ BX, $2
+	JNE l3
+	MOVQ p6+48(FP), SI
+	CMPQ p4+32(FP), SI
+	JCS l14
+	MOVQ SI, R8
+	MOVL R8, r0+56(FP)
+	RET
+l3:
+	// kernels.go:78: case 3:
+	CMPQ BX, $3
+	JNE l4
+	CMPQ p3+24(FP), $1
+	JCS l15
+	CMPQ p6+48(FP), $1
+	JHI l16
+	MOVL $1, R8
+	// kernels.go:79: return int32(len(x[n:1]))
+	SUBQ p6+48(FP), R8
+	MOVL R8, r0+56(FP)
+	RET
+l4:
+	// kernels.go:80: case 4:
+	CMPQ BX, $4
+	JNE l5
+	CMPQ p2+16(FP), $9
+	JCS l17
+	MOVQ p1+8(FP), SI
+	// kernels.go:81: return (*[9]int32)(x)[0]
+	MOVL (SI), R8
+	MOVL R8, r0+56(FP)
+	RET
+l5:
+	// kernels.go:82: case 5:
+	CMPQ BX, $5
+	JNE l7
+	MOVQ p2+16(FP), SI
+	TESTQ SI, SI
+	JLS l18
+	MOVQ p6+48(FP), R9
+	// kernels.go:83: return x[0] / int32(n-9)
+	ADDQ $-9, R9
+	TESTL R9, R9
+	JEQ l19
+	MOVQ p1+8(FP), DI
+	MOVL (DI), R8
+	CMPL R9, $-1
+	JEQ l20
+	MOVQ R8, AX
+	CDQ
+	MOVQ R8, AX
+	IDIVL R9
+l6:
+	MOVQ AX, R8
+	MOVL R8, r0+56(FP)
+	RET
+l7:
+	// kernels.go:84: case 6:
+	CMPQ BX, $6
+	JNE l8
+	MOVQ p2+16(FP), SI
+	TESTQ SI, SI
+	JLS l18
+	MOVQ p6+48(FP), R9
+	// kernels.go:85: return x[0] << -n
+	NEGQ R9
+	TESTQ R9, R9
+	JLT l21
+	MOVL $32, DI
+	CMPQ R9, DI
+	CMOVQCS R9, DI
+	MOVQ p1+8(FP), R9
+	SHLXL DI, (R9), R8
+	CMPL DI, $31
+	MOVL $0, DI
+	CMOVQHI DI, R8
+	MOVL R8, r0+56(FP)
+	RET
+l8:
+	// kernels.go:86: case 7:
+	CMPQ BX, $7
+	JNE l9
+	MOVQ p5+40(FP), SI
+	MOVQ SI, DI
+	TESTQ DI, DI
+	JEQ l22
+	// kernels.go:87: return *p
+	MOVL (SI), R8
+	MOVL R8, r0+56(FP)
+	RET
+l9:
+	// kernels.go:88: case 8:
+	CMPQ BX, $8
+	JNE l10
+	CMPQ p2+16(FP), $7
+	JLS l23
+	MOVQ p1+8(FP), SI
+	// kernels.go:89: return simd.Load[simd.I32x8](x).Sum()
+	VMOVUPS (SI), X0
+	VPADDD 16(SI), X0, X0
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VPADDD X1, X0, X0
+	VMOVD X0, R8
+	CMPQ BX, $8
+	JNE l11
+	MOVL R8, r0+56(FP)
+	RET
+l10:
+	CMPQ BX, $8
+	JEQ l25
+l11:
+	MOVL $9, DI
+	XORL R8, R8
+	XORL R10, R10
+	JMP l24
+	MOVL R8, r0+56(FP)
+	RET
+l12:
+	XORL DI, DI
+	MOVQ SI, R8
+	MOVQ p2+16(FP), R9
+	MOVQ R9, R10
+	JMP l24
+l13:
+	MOVL $3, DI
+	MOVQ SI, R8
+	MOVQ p3+24(FP), R9
+	MOVQ R9, R10
+	JMP l24
+l14:
+	MOVL $4, DI
+	MOVQ SI, R8
+	MOVQ p4+32(FP), R9
+	MOVQ R9, R10
+	JMP l24
+l15:
+	MOVL $3, DI
+	MOVL $1, R8
+	MOVQ p3+24(FP), SI
+	MOVQ SI, R10
+	JMP l24
+l16:
+	MOVL $5, DI
+	MOVQ p6+48(FP), SI
+	MOVQ SI, R8
+	MOVL $1, R10
+	JMP l24
+l17:
+	MOVL $6, DI
+	MOVQ p2+16(FP), SI
+	MOVQ SI, R8
+	MOVL $9, R10
+	JMP l24
+l18:
+	XORL DI, DI
+	XORL R8, R8
+	MOVQ SI, R10
+	JMP l24
+l19:
+	MOVL $7, DI
+	XORL R8, R8
+	XORL R10, R10
+	JMP l24
+l20:
+	NEGL R8
+	MOVQ R8, AX
+	JMP l6
+l21:
+	MOVL $8, DI
+	XORL R8, R8
+	XORL R10, R10
+	JMP l24
+l22:
+	MOVL $2, DI
+	XORL R8, R8
+	XORL R10, R10
+	JMP l24
+l23:
+	MOVL $1, DI
+	MOVL $7, R8
+	MOVQ p2+16(FP), SI
+	MOVQ SI, R10
+l24:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ DI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ R10, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+l25:
+	XORL R8, R8
+	MOVL R8, r0+56(FP)
+	RET
+
+TEXT ·lanes_Place_AVX2(SB), NOSPLIT, $320-24
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// launchers.go:16: for _, d := range [...]esimd.Dim3{it.GlobalID(), it.TileDim(), it.GroupID(), it.GroupRange(), it.Loc
+	MOVQ 24(BX), SI
+	// launchers.go:19: simd.Splat[simd.X1[int]](sum).CopyTo(out[it.GlobalLinearID():])
+	LEAQ -1(SI), DI
+	MOVQ (BX), R8
+	LEAQ (R8)(DI*1), R9
+	MOVQ R8, R10
+	SHLQ $3, R10
+	// launchers.go:17: sum = ((sum*31+d.X)*31+d.Y)*31 + d.Z
+	IMUL3Q $31, 144(BX), R11
+	MOVQ 40(BX), R12
+	MOVQ 16(BX), R13
+	MOVQ 128(BX), R14
+	MOVQ 32(BX), R15
+	MOVQ 8(BX), CX
+	MOVQ 120(BX), DX
+	MOVQ 48(BX), AX
+	MOVQ AX, 112(SP)
+	MOVQ 56(BX), AX
+	MOVQ AX, 120(SP)
+	MOVQ 64(BX), AX
+	MOVQ AX, 128(SP)
+	MOVQ 72(BX), AX
+	MOVQ AX, 136(SP)
+	MOVQ 80(BX), AX
+	MOVQ AX, 144(SP)
+	MOVQ 88(BX), AX
+	MOVQ AX, 152(SP)
+	MOVQ 96(BX), AX
+	MOVQ AX, 160(SP)
+	MOVQ 104(BX), AX
+	MOVQ AX, 168(SP)
+	MOVQ 112(BX), AX
+	MOVQ 136(BX), BX
+	TESTQ R12, R12
+	JLE l8
+	MOVQ AX, 176(SP)
+	MOVQ CX, 96(SP)
+	MOVQ DX, 104(SP)
+	MOVQ BX, 184(SP)
+	MOVQ DI, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R9, 40(SP)
+	MOVQ R10, 48(SP)
+	MOVQ R11, 56(SP)
+	MOVQ R12, 64(SP)
+	MOVQ R13, 72(SP)
+	MOVQ R14, 80(SP)
+	MOVQ R15, 88(SP)
+	XORL DI, DI
+	MOVL $200000, BX
+	JMP l2
+l1:
+	MOVQ R9, DI
+	MOVQ R13, BX
+l2:
+	MOVQ DI, 192(SP)
+	MOVQ 72(SP), R8
+	ADDQ DI, R8
+	MOVQ R8, R9
+	IMULQ 80(SP), R9
+	MOVQ DI, R10
+	IMULQ 88(SP), R10
+	MOVQ 88(SP), R11
+	TESTQ R11, R11
+	JLE l15
+	MOVQ R8, 208(SP)
+	MOVQ R9, 216(SP)
+	MOVQ R10, 224(SP)
+	MOVQ 104(SP), R9
+	MOVQ 32(SP), R10
+	MOVQ 56(SP), R12
+	XORL R8, R8
+	JMP l4
+l3:
+	MOVQ 104(SP), R9
+	MOVQ R14, R8
+	MOVQ R13, BX
+l4:
+	MOVQ R8, 232(SP)
+	MOVQ BX, 200(SP)
+	MOVQ 96(SP), R13
+	ADDQ R8, R13
+	MOVQ 216(SP), R14
+	ADDQ R13, R14
+	IMULQ R9, R14
+	LEAQ (R14)(R10*1), R15
+	MOVQ 224(SP), CX
+	ADDQ R8, CX
+	IMULQ SI, CX
+	CMPQ p2+16(FP), R15
+	JCS l9
+	MOVQ R14, DX
+	ADDQ 40(SP), DX
+	MOVQ CX, AX
+	ADDQ 24(SP), AX
+	CMPQ p2+16(FP), DX
+	JCS l10
+	MOVQ p2+16(FP), DI
+	SUBQ R15, DI
+	TESTQ DI, DI
+	JLS l11
+	TESTQ DI, DI
+	JLT l11
+	MOVQ p2+16(FP), R15
+	SUBQ DX, R15
+	TESTQ R15, R15
+	JLS l12
+	TESTQ R15, R15
+	JLT l12
+	MOVQ 48(SP), R15
+	LEAQ (R15)(R14*8), R14
+	ADDQ p1+8(FP), R14
+	TESTQ SI, SI
+	JLE l14
+	MOVQ 112(SP), AX
+	MOVQ 208(SP), CX
+	MOVQ 64(SP), DX
+	MOVQ 128(SP), BX
+	MOVQ 120(SP), DI
+	MOVQ 136(SP), R8
+	XORL R15, R15
+	PCALIGN $32
+l5:
+	LEAQ (R10)(R15*1), R9
+	ADDQ R12, R9
+	IMUL3Q $31, R9, R9
+	ADDQ R13, R9
+	IMUL3Q $31, R9, R9
+	ADDQ CX, R9
+	IMUL3Q $31, R9, R9
+	ADDQ SI, R9
+	IMUL3Q $31, R9, R9
+	ADDQ R11, R9
+	IMUL3Q $31, R9, R9
+	ADDQ DX, R9
+	IMUL3Q $31, R9, R9
+	ADDQ AX, R9
+	IMUL3Q $31, R9, R9
+	ADDQ DI, R9
+	IMUL3Q $31, R9, R9
+	ADDQ BX, R9
+	IMUL3Q $31, R9, R9
+	ADDQ R8, R9
+	IMUL3Q $31, R9, R9
+	ADDQ 144(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 152(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 160(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 168(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 176(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 104(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 80(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 184(SP), R9
+	// launchers.go:19: simd.Splat[simd.X1[int]](sum).CopyTo(out[it.GlobalLinearID():])
+	VMOVQ R9, X0
+	VMOVSD X0, (R14)(R15*8)
+	// launchers.go:17: sum = ((sum*31+d.X)*31+d.Y)*31 + d.Z
+	ADDQ $1, R15
+	CMPQ R15, SI
+	JLT l5
+l6:
+	MOVQ 200(SP), R13
+	SUBQ $2712, R13
+	JLT yield1
+resume1:
+	MOVQ 232(SP), R14
+	ADDQ $1, R14
+	CMPQ R14, R11
+	JLT l3
+l7:
+	MOVQ 192(SP), R9
+	ADDQ $1, R9
+	CMPQ R9, DX
+	JLT l1
+l8:
+	RET
+l9:
+	MOVQ p0+0(FP), BX
+	MOVQ CX, 168(BX)
+	MOVL $5, DI
+	MOVQ R15, R8
+	MOVQ p2+16(FP), R13
+	MOVQ R13, R14
+	JMP l13
+l10:
+	MOVQ p0+0(FP), BX
+	MOVQ AX, 168(BX)
+	MOVL $5, DI
+	MOVQ DX, R8
+	MOVQ p2+16(FP), R13
+	MOVQ R13, R14
+	JMP l13
+l11:
+	MOVQ p0+0(FP), BX
+	MOVQ CX, 168(BX)
+	MOVL $10, R13
+	XORL R8, R8
+	MOVQ DI, R14
+	MOVQ R13, DI
+	JMP l13
+l12:
+	MOVQ p0+0(FP), BX
+	MOVQ AX, 168(BX)
+	MOVL $10, DI
+	XORL R8, R8
+	MOVQ R15, R14
+l13:
+	MOVQ DI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ R14, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l14:
+	MOVQ 112(SP), AX
+	MOVQ 208(SP), CX
+	MOVQ 64(SP), DX
+	MOVQ 128(SP), BX
+	MOVQ 120(SP), DI
+	MOVQ 136(SP), R8
+	JMP l6
+l15:
+	MOVQ 112(SP), AX
+	MOVQ 64(SP), DX
+	MOVQ 120(SP), DI
+	MOVQ 136(SP), R8
+	MOVQ 32(SP), R10
+	MOVQ 56(SP), R12
+	MOVQ BX, R13
+	MOVQ 128(SP), BX
+	JMP l7
+yield1:
+	MOVQ AX, 240(SP)
+	MOVQ CX, 248(SP)
+	MOVQ DX, 256(SP)
+	MOVQ BX, 264(SP)
+	MOVQ SI, 272(SP)
+	MOVQ DI, 280(SP)
+	MOVQ R8, 288(SP)
+	MOVQ R10, 296(SP)
+	MOVQ R11, 304(SP)
+	MOVQ R12, 312(SP)
+	MOVQ p0+0(FP), R13
+	MOVQ R13, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 240(SP), AX
+	MOVQ 248(SP), CX
+	MOVQ 256(SP), DX
+	MOVQ 264(SP), BX
+	MOVQ 272(SP), SI
+	MOVQ 280(SP), DI
+	MOVQ 288(SP), R8
+	MOVQ 296(SP), R10
+	MOVQ 304(SP), R11
+	MOVQ 312(SP), R12
+	MOVL $200000, R13
+	JMP resume1
+
+TEXT ·lanes_Place_AVX512(SB), NOSPLIT, $320-24
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// launchers.go:16: for _, d := range [...]esimd.Dim3{it.GlobalID(), it.TileDim(), it.GroupID(), it.GroupRange(), it.Loc
+	MOVQ 24(BX), SI
+	// launchers.go:19: simd.Splat[simd.X1[int]](sum).CopyTo(out[it.GlobalLinearID():])
+	LEAQ -1(SI), DI
+	MOVQ (BX), R8
+	LEAQ (R8)(DI*1), R9
+	MOVQ R8, R10
+	SHLQ $3, R10
+	// launchers.go:17: sum = ((sum*31+d.X)*31+d.Y)*31 + d.Z
+	IMUL3Q $31, 144(BX), R11
+	MOVQ 40(BX), R12
+	MOVQ 16(BX), R13
+	MOVQ 128(BX), R14
+	MOVQ 32(BX), R15
+	MOVQ 8(BX), CX
+	MOVQ 120(BX), DX
+	MOVQ 48(BX), AX
+	MOVQ AX, 112(SP)
+	MOVQ 56(BX), AX
+	MOVQ AX, 120(SP)
+	MOVQ 64(BX), AX
+	MOVQ AX, 128(SP)
+	MOVQ 72(BX), AX
+	MOVQ AX, 136(SP)
+	MOVQ 80(BX), AX
+	MOVQ AX, 144(SP)
+	MOVQ 88(BX), AX
+	MOVQ AX, 152(SP)
+	MOVQ 96(BX), AX
+	MOVQ AX, 160(SP)
+	MOVQ 104(BX), AX
+	MOVQ AX, 168(SP)
+	MOVQ 112(BX), AX
+	MOVQ 136(BX), BX
+	TESTQ R12, R12
+	JLE l8
+	MOVQ AX, 176(SP)
+	MOVQ CX, 96(SP)
+	MOVQ DX, 104(SP)
+	MOVQ BX, 184(SP)
+	MOVQ DI, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R9, 40(SP)
+	MOVQ R10, 48(SP)
+	MOVQ R11, 56(SP)
+	MOVQ R12, 64(SP)
+	MOVQ R13, 72(SP)
+	MOVQ R14, 80(SP)
+	MOVQ R15, 88(SP)
+	XORL DI, DI
+	MOVL $200000, BX
+	JMP l2
+l1:
+	MOVQ R9, DI
+	MOVQ R13, BX
+l2:
+	MOVQ DI, 192(SP)
+	MOVQ 72(SP), R8
+	ADDQ DI, R8
+	MOVQ R8, R9
+	IMULQ 80(SP), R9
+	MOVQ DI, R10
+	IMULQ 88(SP), R10
+	MOVQ 88(SP), R11
+	TESTQ R11, R11
+	JLE l15
+	MOVQ R8, 208(SP)
+	MOVQ R9, 216(SP)
+	MOVQ R10, 224(SP)
+	MOVQ 104(SP), R9
+	MOVQ 32(SP), R10
+	MOVQ 56(SP), R12
+	XORL R8, R8
+	JMP l4
+l3:
+	MOVQ 104(SP), R9
+	MOVQ R14, R8
+	MOVQ R13, BX
+l4:
+	MOVQ R8, 232(SP)
+	MOVQ BX, 200(SP)
+	MOVQ 96(SP), R13
+	ADDQ R8, R13
+	MOVQ 216(SP), R14
+	ADDQ R13, R14
+	IMULQ R9, R14
+	LEAQ (R14)(R10*1), R15
+	MOVQ 224(SP), CX
+	ADDQ R8, CX
+	IMULQ SI, CX
+	CMPQ p2+16(FP), R15
+	JCS l9
+	MOVQ R14, DX
+	ADDQ 40(SP), DX
+	MOVQ CX, AX
+	ADDQ 24(SP), AX
+	CMPQ p2+16(FP), DX
+	JCS l10
+	MOVQ p2+16(FP), DI
+	SUBQ R15, DI
+	TESTQ DI, DI
+	JLS l11
+	TESTQ DI, DI
+	JLT l11
+	MOVQ p2+16(FP), R15
+	SUBQ DX, R15
+	TESTQ R15, R15
+	JLS l12
+	TESTQ R15, R15
+	JLT l12
+	MOVQ 48(SP), R15
+	LEAQ (R15)(R14*8), R14
+	ADDQ p1+8(FP), R14
+	TESTQ SI, SI
+	JLE l14
+	MOVQ 112(SP), AX
+	MOVQ 208(SP), CX
+	MOVQ 64(SP), DX
+	MOVQ 128(SP), BX
+	MOVQ 120(SP), DI
+	MOVQ 136(SP), R8
+	XORL R15, R15
+	PCALIGN $32
+l5:
+	LEAQ (R10)(R15*1), R9
+	ADDQ R12, R9
+	IMUL3Q $31, R9, R9
+	ADDQ R13, R9
+	IMUL3Q $31, R9, R9
+	ADDQ CX, R9
+	IMUL3Q $31, R9, R9
+	ADDQ SI, R9
+	IMUL3Q $31, R9, R9
+	ADDQ R11, R9
+	IMUL3Q $31, R9, R9
+	ADDQ DX, R9
+	IMUL3Q $31, R9, R9
+	ADDQ AX, R9
+	IMUL3Q $31, R9, R9
+	ADDQ DI, R9
+	IMUL3Q $31, R9, R9
+	ADDQ BX, R9
+	IMUL3Q $31, R9, R9
+	ADDQ R8, R9
+	IMUL3Q $31, R9, R9
+	ADDQ 144(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 152(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 160(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 168(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 176(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 104(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 80(SP), R9
+	IMUL3Q $31, R9, R9
+	ADDQ 184(SP), R9
+	// launchers.go:19: simd.Splat[simd.X1[int]](sum).CopyTo(out[it.GlobalLinearID():])
+	VMOVQ R9, X0
+	VMOVSD X0, (R14)(R15*8)
+	// launchers.go:17: sum = ((sum*31+d.X)*31+d.Y)*31 + d.Z
+	ADDQ $1, R15
+	CMPQ R15, SI
+	JLT l5
+l6:
+	MOVQ 200(SP), R13
+	SUBQ $2712, R13
+	JLT yield1
+resume1:
+	MOVQ 232(SP), R14
+	ADDQ $1, R14
+	CMPQ R14, R11
+	JLT l3
+l7:
+	MOVQ 192(SP), R9
+	ADDQ $1, R9
+	CMPQ R9, DX
+	JLT l1
+l8:
+	RET
+l9:
+	MOVQ p0+0(FP), BX
+	MOVQ CX, 168(BX)
+	MOVL $5, DI
+	MOVQ R15, R8
+	MOVQ p2+16(FP), R13
+	MOVQ R13, R14
+	JMP l13
+l10:
+	MOVQ p0+0(FP), BX
+	MOVQ AX, 168(BX)
+	MOVL $5, DI
+	MOVQ DX, R8
+	MOVQ p2+16(FP), R13
+	MOVQ R13, R14
+	JMP l13
+l11:
+	MOVQ p0+0(FP), BX
+	MOVQ CX, 168(BX)
+	MOVL $10, R13
+	XORL R8, R8
+	MOVQ DI, R14
+	MOVQ R13, DI
+	JMP l13
+l12:
+	MOVQ p0+0(FP), BX
+	MOVQ AX, 168(BX)
+	MOVL $10, DI
+	XORL R8, R8
+	MOVQ R15, R14
+l13:
+	MOVQ DI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ R14, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l14:
+	MOVQ 112(SP), AX
+	MOVQ 208(SP), CX
+	MOVQ 64(SP), DX
+	MOVQ 128(SP), BX
+	MOVQ 120(SP), DI
+	MOVQ 136(SP), R8
+	JMP l6
+l15:
+	MOVQ 112(SP), AX
+	MOVQ 64(SP), DX
+	MOVQ 120(SP), DI
+	MOVQ 136(SP), R8
+	MOVQ 32(SP), R10
+	MOVQ 56(SP), R12
+	MOVQ BX, R13
+	MOVQ 128(SP), BX
+	JMP l7
+yield1:
+	MOVQ AX, 240(SP)
+	MOVQ CX, 248(SP)
+	MOVQ DX, 256(SP)
+	MOVQ BX, 264(SP)
+	MOVQ SI, 272(SP)
+	MOVQ DI, 280(SP)
+	MOVQ R8, 288(SP)
+	MOVQ R10, 296(SP)
+	MOVQ R11, 304(SP)
+	MOVQ R12, 312(SP)
+	MOVQ p0+0(FP), R13
+	MOVQ R13, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 240(SP), AX
+	MOVQ 248(SP), CX
+	MOVQ 256(SP), DX
+	MOVQ 264(SP), BX
+	MOVQ 272(SP), SI
+	MOVQ 280(SP), DI
+	MOVQ 288(SP), R8
+	MOVQ 296(SP), R10
+	MOVQ 304(SP), R11
+	MOVQ 312(SP), R12
+	MOVL $200000, R13
+	JMP resume1
+
+TEXT ·lanes_Swap_AVX2(SB), NOSPLIT, $152-48
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// launchers.go:25: func SwapSource(it esimd.Item, x []int32) {
+	MOVQ 144(BX), SI
+	MOVQ 184(BX), DI
+	MOVQ DI, p3+24(FP)
+	CMPQ SI, $8
+	JCS l10
+	CMPQ SI, $128
+	JCS l2
+	LEAQ -127(SI), R8
+	VXORPS X0, X0, X0
+	XORL R10, R10
+	MOVL $200000, R9
+	PCALIGN $32
+l1:
+	VMOVUPS Y0, (DI)(R10*1)
+	VMOVUPS Y0, 32(DI)(R10*1)
+	VMOVUPS Y0, 64(DI)(R10*1)
+	VMOVUPS Y0, 96(DI)(R10*1)
+	SUBQ $2, R9
+	JLT yield1
+resume1:
+	ADDQ $128, R10
+	CMPQ R10, R8
+	JLT l1
+	JMP l3
+l2:
+	XORL R10, R10
+	MOVL $200000, R9
+l3:
+	MOVQ SI, R8
+	SUBQ R10, R8
+	CMPQ R8, $32
+	JCS l5
+	LEAQ -31(SI), R8
+	VXORPS X0, X0, X0
+l4:
+	VMOVUPS Y0, (DI)(R10*1)
+	ADDQ $32, R10
+	CMPQ R10, R8
+	JLT l4
+l5:
+	CMPQ R10, SI
+	JGE l11
+	LEAQ -7(SI), R8
+	LEAQ -8(SI), R11
+	VXORPS X0, X0, X0
+	JMP l7
+l6:
+	MOVQ R11, R10
+l7:
+	CMPQ R10, R8
+	JGE l9
+l8:
+	VMOVSD X0, (DI)(R10*1)
+	ADDQ $8, R10
+	CMPQ R10, R8
+	JLT l8
+l9:
+	CMPQ SI, R10
+	JGT l6
+	JMP l11
+l10:
+	XORL R10, R10
+	MOVL $200000, R9
+l11:
+	CMPQ R10, SI
+	JGE l13
+l12:
+	MOVB $0, (DI)(R10*1)
+	ADDQ $1, R10
+	CMPQ R10, SI
+	JLT l12
+l13:
+	CMPQ SI, $8
+	JLT l26
+	MOVQ 152(BX), SI
+	// launchers.go:27: i, l := it.GlobalID().X, it.LocalID().X
+	MOVQ (BX), R10
+	MOVQ R10, 24(SP)
+	// launchers.go:28: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVQ 200(BX), R11
+	MOVQ R11, p4+32(FP)
+	CMPQ SI, $4
+	JLT l27
+	MOVQ 24(BX), R12
+	LEAQ -1(R12), R13
+	LEAQ (R10)(R13*1), R14
+	MOVQ R14, 40(SP)
+	MOVQ 40(BX), R15
+	MOVQ R15, 48(SP)
+	MOVQ 32(BX), CX
+	MOVQ CX, 56(SP)
+	MOVQ 160(BX), DX
+	MOVQ DX, 64(SP)
+	// launchers.go:30: shared[l], own[0] = v.Lane(0), 100*v.Lane(0)
+	MOVQ 192(BX), AX
+	MOVQ AX, 72(SP)
+	MOVQ AX, p5+40(FP)
+	CMPQ p2+16(FP), R14
+	JCS l28
+	MOVQ p2+16(FP), SI
+	SUBQ R10, SI
+	MOVQ SI, 80(SP)
+	TESTQ SI, SI
+	JLS l29
+	TESTQ SI, SI
+	JLT l29
+	MOVQ p2+16(FP), R8
+	SUBQ R14, R8
+	TESTQ R8, R8
+	JLS l30
+	TESTQ R8, R8
+	JLT l30
+	CMPQ R13, $2
+	JCC l31
+	MOVQ p1+8(FP), R8
+	// launchers.go:29: v := simd.Load[simd.X1[int32]](x[i:])
+	LEAQ (R8)(R10*4), R13
+	TESTQ R15, R15
+	JLE l36
+	XORL BX, BX
+l14:
+	MOVQ BX, 88(SP)
+	MOVQ BX, SI
+	IMULQ 56(SP), SI
+	MOVQ 56(SP), R10
+	TESTQ R10, R10
+	JLE l35
+	MOVQ SI, 96(SP)
+	MOVQ 64(SP), R10
+	MOVQ 72(SP), R14
+	XORL SI, SI
+l15:
+	MOVQ 96(SP), R8
+	ADDQ SI, R8
+	IMULQ R12, R8
+	LEAQ (R14)(R8*4), R15
+	TESTQ R12, R12
+	JLE l17
+	XORL CX, CX
+	PCALIGN $32
+l16:
+	// launchers.go:28: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	LEAQ (R8)(CX*1), DX
+	IMULQ R10, DX
+	MOVL $0, (R11)(DX*1)
+	// launchers.go:29: v := simd.Load[simd.X1[int32]](x[i:])
+	MOVL (R13)(CX*4), AX
+	// launchers.go:30: shared[l], own[0] = v.Lane(0), 100*v.Lane(0)
+	MOVL AX, (DI)(CX*4)
+	IMUL3L $100, AX, BX
+	MOVL BX, (R11)(DX*1)
+	MOVL AX, 64(R15)(CX*4)
+	// launchers.go:28
+	ADDQ $1, CX
+	CMPQ CX, R12
+	JLT l16
+l17:
+	SUBQ $1220, R9
+	JLT yield2
+resume2:
+	ADDQ $1, SI
+	CMPQ SI, 56(SP)
+	JLT l15
+l18:
+	MOVQ 88(SP), BX
+	ADDQ $1, BX
+	CMPQ BX, 48(SP)
+	JLT l14
+l19:
+	MOVQ 40(SP), BX
+	CMPQ p2+16(FP), BX
+	JLS l32
+	MOVQ 48(SP), BX
+	// launchers.go:32: x[i] = own[0] + 10*v.Lane(0) + shared[l^1]
+	TESTQ BX, BX
+	JLE l25
+	MOVQ R12, 32(SP)
+	XORL BX, BX
+l20:
+	MOVQ BX, 24(SP)
+	MOVQ BX, R10
+	IMULQ 56(SP), R10
+	MOVQ 56(SP), R12
+	TESTQ R12, R12
+	JLE l37
+	MOVQ R10, 40(SP)
+	MOVQ 32(SP), R12
+	MOVQ 64(SP), R14
+	XORL R10, R10
+l21:
+	MOVQ 40(SP), SI
+	ADDQ R10, SI
+	IMULQ R12, SI
+	MOVQ 72(SP), R15
+	LEAQ (R15)(SI*4), CX
+	TESTQ R12, R12
+	JLE l23
+	XORL R15, R15
+	PCALIGN $32
+l22:
+	MOVQ R15, DX
+	XORQ $1, DX
+	LEAQ (SI)(R15*1), R8
+	MOVL 64(CX)(R15*4), AX
+	MOVQ R8, BX
+	IMULQ R14, BX
+	MOVL (R11)(BX*1), BX
+	CMPQ DX, $2
+	JCC l33
+	IMUL3L $10, AX, R8
+	ADDL R8, BX
+	ADDL (DI)(DX*4), BX
+	MOVL BX, (R13)(R15*4)
+	ADDQ $1, R15
+	CMPQ R15, R12
+	JLT l22
+l23:
+	SUBQ $1348, R9
+	JLT yield3
+resume3:
+	ADDQ $1, R10
+	CMPQ R10, 56(SP)
+	JLT l21
+l24:
+	MOVQ 24(SP), BX
+	ADDQ $1, BX
+	CMPQ BX, 48(SP)
+	JLT l20
+l25:
+	VZEROUPPER
+	RET
+l26:
+	MOVQ $0, 168(BX)
+	MOVL $11, DI
+	MOVL $8, R8
+	JMP l34
+l27:
+	MOVQ $0, 168(BX)
+	MOVL $12, DI
+	MOVL $4, R8
+	JMP l34
+l28:
+	MOVQ R13, 168(BX)
+	MOVL $5, DI
+	MOVQ R14, R8
+	MOVQ p2+16(FP), R9
+	MOVQ R9, SI
+	JMP l34
+l29:
+	MOVQ $0, 168(BX)
+	MOVL $1, DI
+	XORL R8, R8
+	JMP l34
+l30:
+	MOVQ R13, 168(BX)
+	MOVL $1, DI
+	XORL R9, R9
+	MOVQ R8, SI
+	MOVQ R9, R8
+	JMP l34
+l31:
+	MOVQ $2, 168(BX)
+	XORL DI, DI
+	MOVL $2, R8
+	MOVL $2, SI
+	JMP l34
+l32:
+	XORL BX, BX
+	CMPQ 80(SP), BX
+	MOVQ BX, SI
+	CMOVQGT 80(SP), SI
+	MOVQ p0+0(FP), DI
+	MOVQ SI, 168(DI)
+	ADDQ 24(SP), SI
+	XORL R9, R9
+	MOVQ SI, R8
+	MOVQ p2+16(FP), R10
+	MOVQ R10, SI
+	MOVQ R9, DI
+	JMP l34
+l33:
+	MOVQ p0+0(FP), BX
+	MOVQ R8, 168(BX)
+	XORL DI, DI
+	MOVQ DX, R8
+	MOVL $2, SI
+l34:
+	MOVQ DI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ SI, 16(SP)
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+l35:
+	MOVQ 64(SP), R10
+	MOVQ 72(SP), R14
+	JMP l18
+l36:
+	MOVQ DX, R10
+	MOVQ AX, R14
+	JMP l19
+l37:
+	MOVQ 32(SP), R12
+	MOVQ 64(SP), R14
+	JMP l24
+yield1:
+	MOVQ SI, 104(SP)
+	MOVQ R8, 112(SP)
+	MOVQ R10, 120(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 128(SP)
+	MOVQ p0+0(FP), R9
+	MOVQ R9, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 104(SP), SI
+	MOVQ 112(SP), R8
+	MOVQ 120(SP), R10
+	VXORPS X0, X0, X0
+	MOVQ 128(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVL $200000, R9
+	JMP resume1
+yield2:
+	MOVQ SI, 104(SP)
+	MOVQ R10, 112(SP)
+	MOVQ R12, 120(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 128(SP)
+	SUBQ p4+32(FP), R11
+	MOVQ R11, 136(SP)
+	MOVQ R14, 72(SP)
+	SUBQ p1+8(FP), R13
+	MOVQ R13, 144(SP)
+	MOVQ p5+40(FP), AX
+	SUBQ AX, 72(SP)
+	MOVQ p0+0(FP), R9
+	MOVQ R9, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p5+40(FP), AX
+	ADDQ AX, 72(SP)
+	MOVQ 104(SP), SI
+	MOVQ 112(SP), R10
+	MOVQ 120(SP), R12
+	MOVQ 128(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 136(SP), R11
+	ADDQ p4+32(FP), R11
+	MOVQ 72(SP), R14
+	MOVQ 144(SP), R13
+	ADDQ p1+8(FP), R13
+	MOVL $200000, R9
+	JMP resume2
+yield3:
+	MOVQ R10, 104(SP)
+	MOVQ R12, 112(SP)
+	MOVQ R14, 120(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 128(SP)
+	SUBQ p4+32(FP), R11
+	MOVQ R11, 136(SP)
+	SUBQ p1+8(FP), R13
+	MOVQ R13, 144(SP)
+	MOVQ p5+40(FP), AX
+	SUBQ AX, 72(SP)
+	MOVQ p0+0(FP), R9
+	MOVQ R9, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p5+40(FP), AX
+	ADDQ AX, 72(SP)
+	MOVQ 104(SP), R10
+	MOVQ 112(SP), R12
+	MOVQ 120(SP), R14
+	MOVQ 128(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 136(SP), R11
+	ADDQ p4+32(FP), R11
+	MOVQ 144(SP), R13
+	ADDQ p1+8(FP), R13
+	MOVL $200000, R9
+	JMP resume3
+
+TEXT ·lanes_Swap_AVX512(SB), NOSPLIT, $152-48
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// launchers.go:25: func SwapSource(it esimd.Item, x []int32) {
+	MOVQ 144(BX), SI
+	MOVQ 184(BX), DI
+	MOVQ DI, p3+24(FP)
+	CMPQ SI, $1
+	JCS l5
+	CMPQ SI, $256
+	JCS l2
+	LEAQ -255(SI), R8
+	VXORPS X0, X0, X0
+	XORL R10, R10
+	MOVL $200000, R9
+	PCALIGN $32
+l1:
+	VMOVUPS Z0, (DI)(R10*1)
+	VMOVUPS Z0, 64(DI)(R10*1)
+	VMOVUPS Z0, 128(DI)(R10*1)
+	VMOVUPS Z0, 192(DI)(R10*1)
+	SUBQ $2, R9
+	JLT yield1
+resume1:
+	ADDQ $256, R10
+	CMPQ R10, R8
+	JLT l1
+	JMP l3
+l2:
+	XORL R10, R10
+	MOVL $200000, R9
+l3:
+	MOVQ SI, R8
+	SUBQ R10, R8
+	CMPQ R8, $1
+	JCS l6
+	MOVQ $-1, R8
+	XORL R11, R11
+	VXORPS X0, X0, X0
+l4:
+	MOVQ SI, R12
+	SUBQ R10, R12
+	SHLXQ R12, R8, R13
+	CMPQ R12, $63
+	CMOVQHI R11, R13
+	NOTQ R13
+	KMOVQ R13, K1
+	VMOVDQU8 Z0, K1, (DI)(R10*1)
+	ADDQ $64, R10
+	CMPQ R10, SI
+	JLT l4
+	JMP l6
+l5:
+	MOVL $200000, R9
+l6:
+	CMPQ SI, $8
+	JLT l19
+	MOVQ 152(BX), SI
+	// launchers.go:27: i, l := it.GlobalID().X, it.LocalID().X
+	MOVQ (BX), R10
+	MOVQ R10, 24(SP)
+	// launchers.go:28: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVQ 200(BX), R11
+	MOVQ R11, p4+32(FP)
+	CMPQ SI, $4
+	JLT l20
+	MOVQ 24(BX), R12
+	LEAQ -1(R12), R13
+	LEAQ (R10)(R13*1), R14
+	MOVQ R14, 40(SP)
+	MOVQ 40(BX), R15
+	MOVQ R15, 48(SP)
+	MOVQ 32(BX), CX
+	MOVQ CX, 56(SP)
+	MOVQ 160(BX), DX
+	MOVQ DX, 64(SP)
+	// launchers.go:30: shared[l], own[0] = v.Lane(0), 100*v.Lane(0)
+	MOVQ 192(BX), AX
+	MOVQ AX, 72(SP)
+	MOVQ AX, p5+40(FP)
+	CMPQ p2+16(FP), R14
+	JCS l21
+	MOVQ p2+16(FP), SI
+	SUBQ R10, SI
+	MOVQ SI, 80(SP)
+	TESTQ SI, SI
+	JLS l22
+	TESTQ SI, SI
+	JLT l22
+	MOVQ p2+16(FP), R8
+	SUBQ R14, R8
+	TESTQ R8, R8
+	JLS l23
+	TESTQ R8, R8
+	JLT l23
+	CMPQ R13, $2
+	JCC l24
+	MOVQ p1+8(FP), R8
+	// launchers.go:29: v := simd.Load[simd.X1[int32]](x[i:])
+	LEAQ (R8)(R10*4), R13
+	TESTQ R15, R15
+	JLE l29
+	XORL BX, BX
+l7:
+	MOVQ BX, 88(SP)
+	MOVQ BX, SI
+	IMULQ 56(SP), SI
+	MOVQ 56(SP), R10
+	TESTQ R10, R10
+	JLE l28
+	MOVQ SI, 96(SP)
+	MOVQ 64(SP), R10
+	MOVQ 72(SP), R14
+	XORL SI, SI
+l8:
+	MOVQ 96(SP), R8
+	ADDQ SI, R8
+	IMULQ R12, R8
+	LEAQ (R14)(R8*4), R15
+	TESTQ R12, R12
+	JLE l10
+	XORL CX, CX
+	PCALIGN $32
+l9:
+	// launchers.go:28: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	LEAQ (R8)(CX*1), DX
+	IMULQ R10, DX
+	MOVL $0, (R11)(DX*1)
+	// launchers.go:29: v := simd.Load[simd.X1[int32]](x[i:])
+	MOVL (R13)(CX*4), AX
+	// launchers.go:30: shared[l], own[0] = v.Lane(0), 100*v.Lane(0)
+	MOVL AX, (DI)(CX*4)
+	IMUL3L $100, AX, BX
+	MOVL BX, (R11)(DX*1)
+	MOVL AX, 64(R15)(CX*4)
+	// launchers.go:28
+	ADDQ $1, CX
+	CMPQ CX, R12
+	JLT l9
+l10:
+	SUBQ $1220, R9
+	JLT yield2
+resume2:
+	ADDQ $1, SI
+	CMPQ SI, 56(SP)
+	JLT l8
+l11:
+	MOVQ 88(SP), BX
+	ADDQ $1, BX
+	CMPQ BX, 48(SP)
+	JLT l7
+l12:
+	MOVQ 40(SP), BX
+	CMPQ p2+16(FP), BX
+	JLS l25
+	MOVQ 48(SP), BX
+	// launchers.go:32: x[i] = own[0] + 10*v.Lane(0) + shared[l^1]
+	TESTQ BX, BX
+	JLE l18
+	MOVQ R12, 32(SP)
+	XORL BX, BX
+l13:
+	MOVQ BX, 24(SP)
+	MOVQ BX, R10
+	IMULQ 56(SP), R10
+	MOVQ 56(SP), R12
+	TESTQ R12, R12
+	JLE l30
+	MOVQ R10, 40(SP)
+	MOVQ 32(SP), R12
+	MOVQ 64(SP), R14
+	XORL R10, R10
+l14:
+	MOVQ 40(SP), SI
+	ADDQ R10, SI
+	IMULQ R12, SI
+	MOVQ 72(SP), R15
+	LEAQ (R15)(SI*4), CX
+	TESTQ R12, R12
+	JLE l16
+	XORL R15, R15
+	PCALIGN $32
+l15:
+	MOVQ R15, DX
+	XORQ $1, DX
+	LEAQ (SI)(R15*1), R8
+	MOVL 64(CX)(R15*4), AX
+	MOVQ R8, BX
+	IMULQ R14, BX
+	MOVL (R11)(BX*1), BX
+	CMPQ DX, $2
+	JCC l26
+	IMUL3L $10, AX, R8
+	ADDL R8, BX
+	ADDL (DI)(DX*4), BX
+	MOVL BX, (R13)(R15*4)
+	ADDQ $1, R15
+	CMPQ R15, R12
+	JLT l15
+l16:
+	SUBQ $1348, R9
+	JLT yield3
+resume3:
+	ADDQ $1, R10
+	CMPQ R10, 56(SP)
+	JLT l14
+l17:
+	MOVQ 24(SP), BX
+	ADDQ $1, BX
+	CMPQ BX, 48(SP)
+	JLT l13
+l18:
+	VZEROUPPER
+	RET
+l19:
+	MOVQ $0, 168(BX)
+	MOVL $11, DI
+	MOVL $8, R8
+	JMP l27
+l20:
+	MOVQ $0, 168(BX)
+	MOVL $12, DI
+	MOVL $4, R8
+	JMP l27
+l21:
+	MOVQ R13, 168(BX)
+	MOVL $5, DI
+	MOVQ R14, R8
+	MOVQ p2+16(FP), R9
+	MOVQ R9, SI
+	JMP l27
+l22:
+	MOVQ $0, 168(BX)
+	MOVL $1, DI
+	XORL R8, R8
+	JMP l27
+l23:
+	MOVQ R13, 168(BX)
+	MOVL $1, DI
+	XORL R9, R9
+	MOVQ R8, SI
+	MOVQ R9, R8
+	JMP l27
+l24:
+	MOVQ $2, 168(BX)
+	XORL DI, DI
+	MOVL $2, R8
+	MOVL $2, SI
+	JMP l27
+l25:
+	XORL R11, R11
+	CMPQ 80(SP), R11
+	MOVQ R11, BX
+	CMOVQGT 80(SP), BX
+	MOVQ p0+0(FP), SI
+	MOVQ BX, 168(SI)
+	ADDQ 24(SP), BX
+	XORL DI, DI
+	MOVQ BX, R8
+	MOVQ p2+16(FP), BX
+	MOVQ BX, SI
+	JMP l27
+l26:
+	MOVQ p0+0(FP), BX
+	MOVQ R8, 168(BX)
+	XORL DI, DI
+	MOVQ DX, R8
+	MOVL $2, SI
+l27:
+	MOVQ DI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ SI, 16(SP)
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+l28:
+	MOVQ 64(SP), R10
+	MOVQ 72(SP), R14
+	JMP l11
+l29:
+	MOVQ DX, R10
+	MOVQ AX, R14
+	JMP l12
+l30:
+	MOVQ 32(SP), R12
+	MOVQ 64(SP), R14
+	JMP l17
+yield1:
+	MOVQ SI, 104(SP)
+	MOVQ R8, 112(SP)
+	MOVQ R10, 120(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 128(SP)
+	MOVQ p0+0(FP), R9
+	MOVQ R9, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 104(SP), SI
+	MOVQ 112(SP), R8
+	MOVQ 120(SP), R10
+	VXORPS X0, X0, X0
+	MOVQ 128(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVL $200000, R9
+	JMP resume1
+yield2:
+	MOVQ SI, 104(SP)
+	MOVQ R10, 112(SP)
+	MOVQ R12, 120(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 128(SP)
+	SUBQ p4+32(FP), R11
+	MOVQ R11, 136(SP)
+	MOVQ R14, 72(SP)
+	SUBQ p1+8(FP), R13
+	MOVQ R13, 144(SP)
+	MOVQ p5+40(FP), AX
+	SUBQ AX, 72(SP)
+	MOVQ p0+0(FP), R9
+	MOVQ R9, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p5+40(FP), AX
+	ADDQ AX, 72(SP)
+	MOVQ 104(SP), SI
+	MOVQ 112(SP), R10
+	MOVQ 120(SP), R12
+	MOVQ 128(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 136(SP), R11
+	ADDQ p4+32(FP), R11
+	MOVQ 72(SP), R14
+	MOVQ 144(SP), R13
+	ADDQ p1+8(FP), R13
+	MOVL $200000, R9
+	JMP resume2
+yield3:
+	MOVQ R10, 104(SP)
+	MOVQ R12, 112(SP)
+	MOVQ R14, 120(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 128(SP)
+	SUBQ p4+32(FP), R11
+	MOVQ R11, 136(SP)
+	SUBQ p1+8(FP), R13
+	MOVQ R13, 144(SP)
+	MOVQ p5+40(FP), AX
+	SUBQ AX, 72(SP)
+	MOVQ p0+0(FP), R9
+	MOVQ R9, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p5+40(FP), AX
+	ADDQ AX, 72(SP)
+	MOVQ 104(SP), R10
+	MOVQ 112(SP), R12
+	MOVQ 120(SP), R14
+	MOVQ 128(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 136(SP), R11
+	ADDQ p4+32(FP), R11
+	MOVQ 144(SP), R13
+	ADDQ p1+8(FP), R13
+	MOVL $200000, R9
+	JMP resume3
+
+TEXT ·lanes_Mix_int32_AVX2(SB), NOSPLIT|NOFRAME, $0-80
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	MOVQ 152(BX), SI
+	// launchers.go:42: i := it.GlobalID().X
+	MOVQ (BX), DI
+	// launchers.go:43: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVQ 200(BX), R8
+	MOVQ R8, p9+72(FP)
+	CMPQ SI, $4
+	JLT l7
+	MOVQ p6+48(FP), SI
+	MOVQ SI, R9
+	MOVQ p8+64(FP), R10
+	// launchers.go:44: own[0] = Bias[0] + shift.Get(it)
+	MOVL (R10), R10
+	TESTQ R9, R9
+	JEQ l8
+	MOVQ 24(BX), R9
+	LEAQ -1(R9), R11
+	LEAQ (DI)(R11*1), R12
+	MOVQ 40(BX), R13
+	MOVQ 32(BX), R14
+	CMPQ p5+40(FP), R12
+	JLS l9
+	CMPQ p2+16(FP), R12
+	JCS l10
+	MOVQ p2+16(FP), R15
+	SUBQ DI, R15
+	TESTQ R15, R15
+	JLS l11
+	TESTQ R15, R15
+	JLT l11
+	MOVQ p2+16(FP), R15
+	SUBQ R12, R15
+	TESTQ R15, R15
+	JLS l12
+	TESTQ R15, R15
+	JLT l12
+	ADDL p7+56(FP), R10
+	MOVQ p4+32(FP), BX
+	// launchers.go:46: simd.Splat[simd.X1[T]](scale*T(text[i]) + T(own[0])).CopyTo(out[i:])
+	ADDQ DI, BX
+	MOVQ p1+8(FP), R11
+	LEAQ (R11)(DI*4), DI
+	TESTQ R13, R13
+	JLE l6
+	MOVL p3+24(FP), R15
+	XORL R11, R11
+	MOVL $200000, R12
+l1:
+	TESTQ R14, R14
+	JLE l5
+	XORL CX, CX
+l2:
+	TESTQ R9, R9
+	JLE l4
+	XORL DX, DX
+	PCALIGN $32
+l3:
+	// launchers.go:43: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVL $0, (R8)
+	// launchers.go:44: own[0] = Bias[0] + shift.Get(it)
+	MOVL R10, (R8)
+	MOVL $7, AX
+	// launchers.go:45: esimd.AtomicSwap(count, 7)
+	XCHGL AX, (SI)
+	// launchers.go:46: simd.Splat[simd.X1[T]](scale*T(text[i]) + T(own[0])).CopyTo(out[i:])
+	MOVBLZX (BX)(DX*1), AX
+	IMULL R15, AX
+	ADDL (R8), AX
+	VMOVD AX, X0
+	VMOVSS X0, (DI)(DX*4)
+	SUBQ $14, R12
+	JLT yield1
+resume1:
+	// launchers.go:43
+	ADDQ $1, DX
+	CMPQ DX, R9
+	JLT l3
+l4:
+	SUBQ $2, R12
+	JLT yield2
+resume2:
+	ADDQ $1, CX
+	CMPQ CX, R14
+	JLT l2
+l5:
+	SUBQ $2, R12
+	JLT yield3
+resume3:
+	ADDQ $1, R11
+	CMPQ R11, R13
+	JLT l1
+l6:
+	RET
+l7:
+	MOVQ $0, 168(BX)
+	MOVL $12, DI
+	MOVL $4, R8
+	JMP l13
+l8:
+	MOVQ $0, 168(BX)
+	MOVL $2, DI
+	XORL R8, R8
+	XORL R9, R9
+	MOVQ R9, SI
+	JMP l13
+l9:
+	MOVQ p5+40(FP), R8
+	SUBQ DI, R8
+	XORL R9, R9
+	CMPQ R8, R9
+	MOVQ R9, R10
+	CMOVQGT R8, R10
+	MOVQ R10, 168(BX)
+	ADDQ R10, DI
+	XORL R10, R10
+	MOVQ DI, R8
+	MOVQ p5+40(FP), R11
+	MOVQ R10, DI
+	MOVQ R11, SI
+	JMP l13
+l10:
+	MOVQ R11, 168(BX)
+	MOVL $5, DI
+	MOVQ R12, R8
+	MOVQ p2+16(FP), R9
+	MOVQ R9, R10
+	MOVQ R10, SI
+	JMP l13
+l11:
+	MOVQ $0, 168(BX)
+	MOVL $10, DI
+	XORL R8, R8
+	MOVQ R15, R9
+	MOVQ R9, SI
+	JMP l13
+l12:
+	MOVQ R11, 168(BX)
+	MOVL $10, DI
+	XORL R8, R8
+	MOVQ R15, BX
+	MOVQ BX, SI
+l13:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ DI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ SI, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-112
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ CX, 24(SP)
+	MOVQ DX, 32(SP)
+	MOVQ R9, 40(SP)
+	MOVQ R10, 48(SP)
+	MOVQ R11, 56(SP)
+	MOVQ R13, 64(SP)
+	MOVQ R14, 72(SP)
+	SUBQ p9+72(FP), R8
+	MOVQ R8, 80(SP)
+	SUBQ p4+32(FP), BX
+	MOVQ BX, 88(SP)
+	SUBQ p1+8(FP), DI
+	MOVQ DI, 96(SP)
+	MOVQ p0+0(FP), R12
+	MOVQ R12, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 24(SP), CX
+	MOVQ 32(SP), DX
+	MOVQ p6+48(FP), SI
+	MOVQ 40(SP), R9
+	MOVQ 48(SP), R10
+	MOVQ 56(SP), R11
+	MOVQ 64(SP), R13
+	MOVQ 72(SP), R14
+	MOVL p3+24(FP), R15
+	MOVQ 80(SP), R8
+	ADDQ p9+72(FP), R8
+	MOVQ 88(SP), BX
+	ADDQ p4+32(FP), BX
+	MOVQ 96(SP), DI
+	ADDQ p1+8(FP), DI
+	ADJSP $-104
+	POPQ BP
+	MOVL $200000, R12
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ CX, 24(SP)
+	MOVQ R9, 32(SP)
+	MOVQ R10, 40(SP)
+	MOVQ R11, 48(SP)
+	MOVQ R13, 56(SP)
+	MOVQ R14, 64(SP)
+	SUBQ p9+72(FP), R8
+	MOVQ R8, 72(SP)
+	SUBQ p4+32(FP), BX
+	MOVQ BX, 80(SP)
+	SUBQ p1+8(FP), DI
+	MOVQ DI, 88(SP)
+	MOVQ p0+0(FP), R12
+	MOVQ R12, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 24(SP), CX
+	MOVQ p6+48(FP), SI
+	MOVQ 32(SP), R9
+	MOVQ 40(SP), R10
+	MOVQ 48(SP), R11
+	MOVQ 56(SP), R13
+	MOVQ 64(SP), R14
+	MOVL p3+24(FP), R15
+	MOVQ 72(SP), R8
+	ADDQ p9+72(FP), R8
+	MOVQ 80(SP), BX
+	ADDQ p4+32(FP), BX
+	MOVQ 88(SP), DI
+	ADDQ p1+8(FP), DI
+	ADJSP $-104
+	POPQ BP
+	MOVL $200000, R12
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ R9, 24(SP)
+	MOVQ R10, 32(SP)
+	MOVQ R11, 40(SP)
+	MOVQ R13, 48(SP)
+	MOVQ R14, 56(SP)
+	SUBQ p9+72(FP), R8
+	MOVQ R8, 64(SP)
+	SUBQ p4+32(FP), BX
+	MOVQ BX, 72(SP)
+	SUBQ p1+8(FP), DI
+	MOVQ DI, 80(SP)
+	MOVQ p0+0(FP), R12
+	MOVQ R12, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p6+48(FP), SI
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R10
+	MOVQ 40(SP), R11
+	MOVQ 48(SP), R13
+	MOVQ 56(SP), R14
+	MOVL p3+24(FP), R15
+	MOVQ 64(SP), R8
+	ADDQ p9+72(FP), R8
+	MOVQ 72(SP), BX
+	ADDQ p4+32(FP), BX
+	MOVQ 80(SP), DI
+	ADDQ p1+8(FP), DI
+	ADJSP $-104
+	POPQ BP
+	MOVL $200000, R12
+	JMP resume3
+
+TEXT ·lanes_Mix_int32_AVX512(SB), NOSPLIT|NOFRAME, $0-80
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	MOVQ 152(BX), SI
+	// launchers.go:42: i := it.GlobalID().X
+	MOVQ (BX), DI
+	// launchers.go:43: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVQ 200(BX), R8
+	MOVQ R8, p9+72(FP)
+	CMPQ SI, $4
+	JLT l7
+	MOVQ p6+48(FP), SI
+	MOVQ SI, R9
+	MOVQ p8+64(FP), R10
+	// launchers.go:44: own[0] = Bias[0] + shift.Get(it)
+	MOVL (R10), R10
+	TESTQ R9, R9
+	JEQ l8
+	MOVQ 24(BX), R9
+	LEAQ -1(R9), R11
+	LEAQ (DI)(R11*1), R12
+	MOVQ 40(BX), R13
+	MOVQ 32(BX), R14
+	CMPQ p5+40(FP), R12
+	JLS l9
+	CMPQ p2+16(FP), R12
+	JCS l10
+	MOVQ p2+16(FP), R15
+	SUBQ DI, R15
+	TESTQ R15, R15
+	JLS l11
+	TESTQ R15, R15
+	JLT l11
+	MOVQ p2+16(FP), R15
+	SUBQ R12, R15
+	TESTQ R15, R15
+	JLS l12
+	TESTQ R15, R15
+	JLT l12
+	ADDL p7+56(FP), R10
+	MOVQ p4+32(FP), BX
+	// launchers.go:46: simd.Splat[simd.X1[T]](scale*T(text[i]) + T(own[0])).CopyTo(out[i:])
+	ADDQ DI, BX
+	MOVQ p1+8(FP), R11
+	LEAQ (R11)(DI*4), DI
+	TESTQ R13, R13
+	JLE l6
+	MOVL p3+24(FP), R15
+	XORL R11, R11
+	MOVL $200000, R12
+l1:
+	TESTQ R14, R14
+	JLE l5
+	XORL CX, CX
+l2:
+	TESTQ R9, R9
+	JLE l4
+	XORL DX, DX
+	PCALIGN $32
+l3:
+	// launchers.go:43: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVL $0, (R8)
+	// launchers.go:44: own[0] = Bias[0] + shift.Get(it)
+	MOVL R10, (R8)
+	MOVL $7, AX
+	// launchers.go:45: esimd.AtomicSwap(count, 7)
+	XCHGL AX, (SI)
+	// launchers.go:46: simd.Splat[simd.X1[T]](scale*T(text[i]) + T(own[0])).CopyTo(out[i:])
+	MOVBLZX (BX)(DX*1), AX
+	IMULL R15, AX
+	ADDL (R8), AX
+	VMOVD AX, X0
+	VMOVSS X0, (DI)(DX*4)
+	SUBQ $14, R12
+	JLT yield1
+resume1:
+	// launchers.go:43
+	ADDQ $1, DX
+	CMPQ DX, R9
+	JLT l3
+l4:
+	SUBQ $2, R12
+	JLT yield2
+resume2:
+	ADDQ $1, CX
+	CMPQ CX, R14
+	JLT l2
+l5:
+	SUBQ $2, R12
+	JLT yield3
+resume3:
+	ADDQ $1, R11
+	CMPQ R11, R13
+	JLT l1
+l6:
+	RET
+l7:
+	MOVQ $0, 168(BX)
+	MOVL $12, DI
+	MOVL $4, R8
+	JMP l13
+l8:
+	MOVQ $0, 168(BX)
+	MOVL $2, DI
+	XORL R8, R8
+	XORL R9, R9
+	MOVQ R9, SI
+	JMP l13
+l9:
+	MOVQ p5+40(FP), R8
+	SUBQ DI, R8
+	XORL R9, R9
+	CMPQ R8, R9
+	MOVQ R9, R10
+	CMOVQGT R8, R10
+	MOVQ R10, 168(BX)
+	ADDQ R10, DI
+	XORL R10, R10
+	MOVQ DI, R8
+	MOVQ p5+40(FP), R11
+	MOVQ R10, DI
+	MOVQ R11, SI
+	JMP l13
+l10:
+	MOVQ R11, 168(BX)
+	MOVL $5, DI
+	MOVQ R12, R8
+	MOVQ p2+16(FP), R9
+	MOVQ R9, R10
+	MOVQ R10, SI
+	JMP l13
+l11:
+	MOVQ $0, 168(BX)
+	MOVL $10, DI
+	XORL R8, R8
+	MOVQ R15, R9
+	MOVQ R9, SI
+	JMP l13
+l12:
+	MOVQ R11, 168(BX)
+	MOVL $10, DI
+	XORL R8, R8
+	MOVQ R15, BX
+	MOVQ BX, SI
+l13:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ DI, (SP)
+	MOVQ R8, 8(SP)
+	MOVQ SI, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-112
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ CX, 24(SP)
+	MOVQ DX, 32(SP)
+	MOVQ R9, 40(SP)
+	MOVQ R10, 48(SP)
+	MOVQ R11, 56(SP)
+	MOVQ R13, 64(SP)
+	MOVQ R14, 72(SP)
+	SUBQ p9+72(FP), R8
+	MOVQ R8, 80(SP)
+	SUBQ p4+32(FP), BX
+	MOVQ BX, 88(SP)
+	SUBQ p1+8(FP), DI
+	MOVQ DI, 96(SP)
+	MOVQ p0+0(FP), R12
+	MOVQ R12, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 24(SP), CX
+	MOVQ 32(SP), DX
+	MOVQ p6+48(FP), SI
+	MOVQ 40(SP), R9
+	MOVQ 48(SP), R10
+	MOVQ 56(SP), R11
+	MOVQ 64(SP), R13
+	MOVQ 72(SP), R14
+	MOVL p3+24(FP), R15
+	MOVQ 80(SP), R8
+	ADDQ p9+72(FP), R8
+	MOVQ 88(SP), BX
+	ADDQ p4+32(FP), BX
+	MOVQ 96(SP), DI
+	ADDQ p1+8(FP), DI
+	ADJSP $-104
+	POPQ BP
+	MOVL $200000, R12
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ CX, 24(SP)
+	MOVQ R9, 32(SP)
+	MOVQ R10, 40(SP)
+	MOVQ R11, 48(SP)
+	MOVQ R13, 56(SP)
+	MOVQ R14, 64(SP)
+	SUBQ p9+72(FP), R8
+	MOVQ R8, 72(SP)
+	SUBQ p4+32(FP), BX
+	MOVQ BX, 80(SP)
+	SUBQ p1+8(FP), DI
+	MOVQ DI, 88(SP)
+	MOVQ p0+0(FP), R12
+	MOVQ R12, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 24(SP), CX
+	MOVQ p6+48(FP), SI
+	MOVQ 32(SP), R9
+	MOVQ 40(SP), R10
+	MOVQ 48(SP), R11
+	MOVQ 56(SP), R13
+	MOVQ 64(SP), R14
+	MOVL p3+24(FP), R15
+	MOVQ 72(SP), R8
+	ADDQ p9+72(FP), R8
+	MOVQ 80(SP), BX
+	ADDQ p4+32(FP), BX
+	MOVQ 88(SP), DI
+	ADDQ p1+8(FP), DI
+	ADJSP $-104
+	POPQ BP
+	MOVL $200000, R12
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $104
+	MOVQ R9, 24(SP)
+	MOVQ R10, 32(SP)
+	MOVQ R11, 40(SP)
+	MOVQ R13, 48(SP)
+	MOVQ R14, 56(SP)
+	SUBQ p9+72(FP), R8
+	MOVQ R8, 64(SP)
+	SUBQ p4+32(FP), BX
+	MOVQ BX, 72(SP)
+	SUBQ p1+8(FP), DI
+	MOVQ DI, 80(SP)
+	MOVQ p0+0(FP), R12
+	MOVQ R12, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p6+48(FP), SI
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R10
+	MOVQ 40(SP), R11
+	MOVQ 48(SP), R13
+	MOVQ 56(SP), R14
+	MOVL p3+24(FP), R15
+	MOVQ 64(SP), R8
+	ADDQ p9+72(FP), R8
+	MOVQ 72(SP), BX
+	ADDQ p4+32(FP), BX
+	MOVQ 80(SP), DI
+	ADDQ p1+8(FP), DI
+	ADJSP $-104
+	POPQ BP
+	MOVL $200000, R12
+	JMP resume3
+
+TEXT ·lanes_Spin_AVX2(SB), NOSPLIT|NOFRAME, $0-24
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// launchers.go:53: for v := (simd.X1[int32]{}); v.Lane(0) >= 0; {
+	MOVQ 40(BX), SI
+	MOVQ 32(BX), DI
+	MOVQ 24(BX), R8
+	CMPQ 40(BX), $0
+	JLE l8
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	VXORPS X0, X0, X0
+	XORL R9, R9
+	MOVL $200000, R10
+l1:
+	TESTQ DI, DI
+	JLE l7
+	XORL R13, R13
+l2:
+	TESTQ R8, R8
+	JLE l6
+	XORL R14, R14
+l3:
+	VMOVAPS X0, X1
+	JMP l5
+	PCALIGN $32
+l4:
+	// launchers.go:54: v = simd.Load[simd.X1[int32]](x)
+	TESTQ R12, R12
+	JLS l9
+	VMOVSS (R11), X1
+	// launchers.go:55: v.CopyTo(x)
+	VMOVSS X1, (R11)
+	SUBQ $7, R10
+	JLT yield1
+resume1:
+l5:
+	// launchers.go:53: for v := (simd.X1[int32]{}); v.Lane(0) >= 0; {
+	VMOVD X1, R15
+	TESTL R15, R15
+	JGE l4
+	SUBQ $3, R10
+	JLT yield2
+resume2:
+	ADDQ $1, R14
+	CMPQ R14, R8
+	JLT l3
+l6:
+	SUBQ $4, R10
+	JLT yield3
+resume3:
+	ADDQ $1, R13
+	CMPQ R13, DI
+	JLT l2
+l7:
+	SUBQ $3, R10
+	JLT yield4
+resume4:
+	ADDQ $1, R9
+	CMPQ R9, SI
+	JLT l1
+l8:
+	RET
+l9:
+	IMULQ DI, R9
+	ADDQ R13, R9
+	IMULQ R8, R9
+	ADDQ R14, R9
+	MOVQ R9, 168(BX)
+	MOVL $1, R15
+	XORL CX, CX
+	MOVQ R12, DX
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ R15, (SP)
+	MOVQ CX, 8(SP)
+	MOVQ DX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-96
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ R13, 56(SP)
+	MOVQ R14, 64(SP)
+	VMOVUPS X1, 72(SP)
+	MOVQ p0+0(FP), R10
+	MOVQ R10, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	MOVQ 56(SP), R13
+	MOVQ 64(SP), R14
+	VXORPS X0, X0, X0
+	VMOVUPS 72(SP), X1
+	ADJSP $-88
+	POPQ BP
+	MOVL $200000, R10
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ R13, 56(SP)
+	MOVQ R14, 64(SP)
+	MOVQ p0+0(FP), R10
+	MOVQ R10, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	MOVQ 56(SP), R13
+	MOVQ 64(SP), R14
+	VXORPS X0, X0, X0
+	ADJSP $-88
+	POPQ BP
+	MOVL $200000, R10
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ R13, 56(SP)
+	MOVQ p0+0(FP), R10
+	MOVQ R10, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	MOVQ 56(SP), R13
+	VXORPS X0, X0, X0
+	ADJSP $-88
+	POPQ BP
+	MOVL $200000, R10
+	JMP resume3
+yield4:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ p0+0(FP), R10
+	MOVQ R10, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	VXORPS X0, X0, X0
+	ADJSP $-88
+	POPQ BP
+	MOVL $200000, R10
+	JMP resume4
+
+TEXT ·lanes_Spin_AVX512(SB), NOSPLIT|NOFRAME, $0-24
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// launchers.go:53: for v := (simd.X1[int32]{}); v.Lane(0) >= 0; {
+	MOVQ 40(BX), SI
+	MOVQ 32(BX), DI
+	MOVQ 24(BX), R8
+	CMPQ 40(BX), $0
+	JLE l8
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	VXORPS X0, X0, X0
+	XORL R9, R9
+	MOVL $200000, R10
+l1:
+	TESTQ DI, DI
+	JLE l7
+	XORL R13, R13
+l2:
+	TESTQ R8, R8
+	JLE l6
+	XORL R14, R14
+l3:
+	VMOVAPS X0, X1
+	JMP l5
+	PCALIGN $32
+l4:
+	// launchers.go:54: v = simd.Load[simd.X1[int32]](x)
+	TESTQ R12, R12
+	JLS l9
+	VMOVSS (R11), X1
+	// launchers.go:55: v.CopyTo(x)
+	VMOVSS X1, (R11)
+	SUBQ $7, R10
+	JLT yield1
+resume1:
+l5:
+	// launchers.go:53: for v := (simd.X1[int32]{}); v.Lane(0) >= 0; {
+	VMOVD X1, R15
+	TESTL R15, R15
+	JGE l4
+	SUBQ $3, R10
+	JLT yield2
+resume2:
+	ADDQ $1, R14
+	CMPQ R14, R8
+	JLT l3
+l6:
+	SUBQ $4, R10
+	JLT yield3
+resume3:
+	ADDQ $1, R13
+	CMPQ R13, DI
+	JLT l2
+l7:
+	SUBQ $3, R10
+	JLT yield4
+resume4:
+	ADDQ $1, R9
+	CMPQ R9, SI
+	JLT l1
+l8:
+	RET
+l9:
+	IMULQ DI, R9
+	ADDQ R13, R9
+	IMULQ R8, R9
+	ADDQ R14, R9
+	MOVQ R9, 168(BX)
+	MOVL $1, R15
+	XORL CX, CX
+	MOVQ R12, DX
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ R15, (SP)
+	MOVQ CX, 8(SP)
+	MOVQ DX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-96
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ R13, 56(SP)
+	MOVQ R14, 64(SP)
+	VMOVUPS X1, 72(SP)
+	MOVQ p0+0(FP), R10
+	MOVQ R10, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	MOVQ 56(SP), R13
+	MOVQ 64(SP), R14
+	VXORPS X0, X0, X0
+	VMOVUPS 72(SP), X1
+	ADJSP $-88
+	POPQ BP
+	MOVL $200000, R10
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ R13, 56(SP)
+	MOVQ R14, 64(SP)
+	MOVQ p0+0(FP), R10
+	MOVQ R10, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	MOVQ 56(SP), R13
+	MOVQ 64(SP), R14
+	VXORPS X0, X0, X0
+	ADJSP $-88
+	POPQ BP
+	MOVL $200000, R10
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ R13, 56(SP)
+	MOVQ p0+0(FP), R10
+	MOVQ R10, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	MOVQ 56(SP), R13
+	VXORPS X0, X0, X0
+	ADJSP $-88
+	POPQ BP
+	MOVL $200000, R10
+	JMP resume3
+yield4:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $88
+	MOVQ SI, 24(SP)
+	MOVQ DI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ p0+0(FP), R10
+	MOVQ R10, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ p0+0(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ p1+8(FP), R11
+	MOVQ p2+16(FP), R12
+	VXORPS X0, X0, X0
+	ADJSP $-88
+	POPQ BP
+	MOVL $200000, R10
+	JMP resume4
+
+TEXT ·lanes_Warps_AVX2(SB), NOSPLIT, $88-24
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// launchers.go:63: i := it.GlobalID().X
+	MOVQ (BX), SI
+	MOVQ p1+8(FP), DI
+	// launchers.go:66: simd.Splat[simd.X1[int32]](1).CopyTo(x[i:])
+	LEAQ (DI)(SI*4), DI
+	// launchers.go:65: it.SubGroup().Barrier()
+	MOVQ 40(BX), R8
+	MOVQ 32(BX), R9
+	MOVQ 24(BX), R10
+	CMPQ 40(BX), $0
+	JLE l7
+	MOVQ R8, 24(SP)
+	MOVQ p2+16(FP), R11
+	VMOVUPS c4cbbd8ca5215<>(SB), X0
+	XORL R8, R8
+	MOVL $200000, BX
+l1:
+	MOVQ R8, R12
+	IMULQ R9, R12
+	TESTQ R9, R9
+	JLE l6
+	XORL R13, R13
+l2:
+	LEAQ (R12)(R13*1), R14
+	IMULQ R10, R14
+	TESTQ R10, R10
+	JLE l5
+	XORL R15, R15
+	PCALIGN $32
+l3:
+	LEAQ (SI)(R15*1), CX
+	MOVQ CX, DX
+	SHRQ $5, DX
+	CMPQ DX, $1
+	JNE l4
+	LEAQ (R14)(R15*1), DX
+	// launchers.go:66: simd.Splat[simd.X1[int32]](1).CopyTo(x[i:])
+	CMPQ R11, CX
+	JCS l8
+	MOVQ R11, AX
+	SUBQ CX, AX
+	TESTQ AX, AX
+	JLS l9
+	VMOVSS X0, (DI)(R15*4)
+l4:
+	// launchers.go:65: it.SubGroup().Barrier()
+	ADDQ $1, R15
+	CMPQ R15, R10
+	JLT l3
+l5:
+	SUBQ $964, BX
+	JLT yield1
+resume1:
+	ADDQ $1, R13
+	CMPQ R13, R9
+	JLT l2
+l6:
+	ADDQ $1, R8
+	CMPQ R8, 24(SP)
+	JLT l1
+l7:
+	RET
+l8:
+	MOVQ p0+0(FP), R15
+	MOVQ DX, 168(R15)
+	MOVL $5, DX
+	MOVQ R11, AX
+	JMP l10
+l9:
+	MOVQ p0+0(FP), R15
+	MOVQ DX, 168(R15)
+	MOVL $10, DX
+	XORL CX, CX
+l10:
+	MOVQ DX, (SP)
+	MOVQ CX, 8(SP)
+	MOVQ AX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVQ SI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ R10, 56(SP)
+	MOVQ R12, 64(SP)
+	MOVQ R13, 72(SP)
+	SUBQ p1+8(FP), DI
+	MOVQ DI, 80(SP)
+	MOVQ p0+0(FP), BX
+	MOVQ BX, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 32(SP), SI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ 56(SP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ 64(SP), R12
+	MOVQ 72(SP), R13
+	VMOVUPS c4cbbd8ca5215<>(SB), X0
+	MOVQ 80(SP), DI
+	ADDQ p1+8(FP), DI
+	MOVL $200000, BX
+	JMP resume1
+
+TEXT ·lanes_Warps_AVX512(SB), NOSPLIT, $88-24
+	NO_LOCAL_POINTERS
+	MOVQ p0+0(FP), BX
+	// launchers.go:63: i := it.GlobalID().X
+	MOVQ (BX), SI
+	MOVQ p1+8(FP), DI
+	// launchers.go:66: simd.Splat[simd.X1[int32]](1).CopyTo(x[i:])
+	LEAQ (DI)(SI*4), DI
+	// launchers.go:65: it.SubGroup().Barrier()
+	MOVQ 40(BX), R8
+	MOVQ 32(BX), R9
+	MOVQ 24(BX), R10
+	CMPQ 40(BX), $0
+	JLE l7
+	MOVQ R8, 24(SP)
+	MOVQ p2+16(FP), R11
+	VMOVUPS c4cbbd8ca5215<>(SB), X0
+	XORL R8, R8
+	MOVL $200000, BX
+l1:
+	MOVQ R8, R12
+	IMULQ R9, R12
+	TESTQ R9, R9
+	JLE l6
+	XORL R13, R13
+l2:
+	LEAQ (R12)(R13*1), R14
+	IMULQ R10, R14
+	TESTQ R10, R10
+	JLE l5
+	XORL R15, R15
+	PCALIGN $32
+l3:
+	LEAQ (SI)(R15*1), CX
+	MOVQ CX, DX
+	SHRQ $5, DX
+	CMPQ DX, $1
+	JNE l4
+	LEAQ (R14)(R15*1), DX
+	// launchers.go:66: simd.Splat[simd.X1[int32]](1).CopyTo(x[i:])
+	CMPQ R11, CX
+	JCS l8
+	MOVQ R11, AX
+	SUBQ CX, AX
+	TESTQ AX, AX
+	JLS l9
+	VMOVSS X0, (DI)(R15*4)
+l4:
+	// launchers.go:65: it.SubGroup().Barrier()
+	ADDQ $1, R15
+	CMPQ R15, R10
+	JLT l3
+l5:
+	SUBQ $964, BX
+	JLT yield1
+resume1:
+	ADDQ $1, R13
+	CMPQ R13, R9
+	JLT l2
+l6:
+	ADDQ $1, R8
+	CMPQ R8, 24(SP)
+	JLT l1
+l7:
+	RET
+l8:
+	MOVQ p0+0(FP), R15
+	MOVQ DX, 168(R15)
+	MOVL $5, DX
+	MOVQ R11, AX
+	JMP l10
+l9:
+	MOVQ p0+0(FP), R15
+	MOVQ DX, 168(R15)
+	MOVL $10, DX
+	XORL CX, CX
+l10:
+	MOVQ DX, (SP)
+	MOVQ CX, 8(SP)
+	MOVQ AX, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVQ SI, 32(SP)
+	MOVQ R8, 40(SP)
+	MOVQ R9, 48(SP)
+	MOVQ R10, 56(SP)
+	MOVQ R12, 64(SP)
+	MOVQ R13, 72(SP)
+	SUBQ p1+8(FP), DI
+	MOVQ DI, 80(SP)
+	MOVQ p0+0(FP), BX
+	MOVQ BX, (SP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 32(SP), SI
+	MOVQ 40(SP), R8
+	MOVQ 48(SP), R9
+	MOVQ 56(SP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ 64(SP), R12
+	MOVQ 72(SP), R13
+	VMOVUPS c4cbbd8ca5215<>(SB), X0
+	MOVQ 80(SP), DI
+	ADDQ p1+8(FP), DI
+	MOVL $200000, BX
+	JMP resume1
+
+#define REPEAT2(name, a) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $a; \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
 
 #define WORDS2(name, a, b) \
 	DATA name<>+0(SB)/8, $a; \
@@ -1551,4 +4945,6 @@ yield1:
 
 WORDS2(c1f919296baf1, 0x8090a0b0c0d0e0f, 0x1020304050607)
 WORDS8(c3ac9d4367d0b, 0xe0000000f, 0xc0000000d, 0xa0000000b, 0x800000009, 0x600000007, 0x400000005, 0x200000003, 0x1)
+WORDS2(c4cbbd8ca5215, 0x1, 0x0)
+REPEAT2(c4e972baaee2a, 0x8080808080808080)
 WORDS4(cdf905b7279f2, 0x600000007, 0x400000005, 0x200000003, 0x1)

@@ -11,6 +11,7 @@ import (
 	"github.com/lanes/lanes/asm/abi"
 	"github.com/lanes/lanes/esimd"
 	launch "github.com/lanes/lanes/esimd/abi"
+	"github.com/lanes/lanes/simd"
 )
 
 const _ = abi.Version1
@@ -115,6 +116,376 @@ func lanes_Sum_int32_NEON(p0 unsafe.Pointer, p1 int) (r0 int32)
 //go:noescape
 func lanes_Sum_int64_NEON(p0 unsafe.Pointer, p1 int) (r0 int)
 
+// First is FirstSource, compiled to vector instructions where the CPU has them.
+func First[T simd.Integer | simd.Float](x []T) (result T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "format1.First", Names: "x result"}.Begin(level, FirstSource[T], &x, &result)()
+	}
+	switch {
+	case abi.KindOf[T]() == abi.Int8:
+		if level >= abi.NEON {
+			out := lanes_First_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Int16:
+		if level >= abi.NEON {
+			out := lanes_First_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Int32:
+		if level >= abi.NEON {
+			out := lanes_First_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Int64:
+		if level >= abi.NEON {
+			out := lanes_First_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Uint8:
+		if level >= abi.NEON {
+			out := lanes_First_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Uint16:
+		if level >= abi.NEON {
+			out := lanes_First_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Uint32:
+		if level >= abi.NEON {
+			out := lanes_First_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Uint64:
+		if level >= abi.NEON {
+			out := lanes_First_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Float32:
+		if level >= abi.NEON {
+			out := lanes_First_float32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	case abi.KindOf[T]() == abi.Float64:
+		if level >= abi.NEON {
+			out := lanes_First_float64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
+			return *(*T)(unsafe.Pointer(&out))
+		}
+	}
+	return FirstSource[T](x)
+}
+
+//go:noescape
+func lanes_First_int8_NEON(p0 unsafe.Pointer, p1 int) (r0 int8)
+
+//go:noescape
+func lanes_First_int16_NEON(p0 unsafe.Pointer, p1 int) (r0 int16)
+
+//go:noescape
+func lanes_First_int32_NEON(p0 unsafe.Pointer, p1 int) (r0 int32)
+
+//go:noescape
+func lanes_First_int64_NEON(p0 unsafe.Pointer, p1 int) (r0 int)
+
+//go:noescape
+func lanes_First_float32_NEON(p0 unsafe.Pointer, p1 int) (r0 float32)
+
+//go:noescape
+func lanes_First_float64_NEON(p0 unsafe.Pointer, p1 int) (r0 float64)
+
+// Second is SecondSource, compiled to vector instructions where the CPU has them.
+func Second[T any](x []T) (result T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "format1.Second", Names: "x result"}.Begin(level, SecondSource[T], &x, &result)()
+	}
+	switch any((func(T))(nil)).(type) {
+	case func(simd.Float16):
+		if level >= abi.NEON {
+			lanes_Second_simd_Float16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(&result))
+			return result
+		}
+	case func([2]int8):
+		if level >= abi.NEON {
+			lanes_Second_2_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(&result))
+			return result
+		}
+	}
+	return SecondSource[T](x)
+}
+
+//go:noescape
+func lanes_Second_simd_Float16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer)
+
+//go:noescape
+func lanes_Second_2_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer)
+
+// Dot is DotSource, compiled to vector instructions where the CPU has them.
+func Dot(a, b simd.I8x16) (result simd.I32x4) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "format1.Dot", Names: "a b result"}.Begin(level, DotSource, &a, &b, &result)()
+	}
+	if level >= abi.NEON && abi.ByteDots() {
+		lanes_Dot_NEON_Dots(unsafe.Pointer(&a), unsafe.Pointer(&b), unsafe.Pointer(&result))
+		return result
+	}
+	if level >= abi.NEON {
+		lanes_Dot_NEON(unsafe.Pointer(&a), unsafe.Pointer(&b), unsafe.Pointer(&result))
+		return result
+	}
+	return DotSource(a, b)
+}
+
+//go:noescape
+func lanes_Dot_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer)
+
+//go:noescape
+func lanes_Dot_NEON_Dots(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer)
+
+// Total is TotalSource, compiled to vector instructions where the CPU has them.
+func (g *Grid) Total(repeat int) (total float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "format1.Grid.Total", Names: "Weight g repeat total", Approximate: true, Globals: []any{&Weight}}.Begin(level, (*Grid).TotalSource, &g, &repeat, &total)()
+	}
+	if level >= abi.NEON {
+		out := lanes_Grid_Total_NEON(unsafe.Pointer(g), repeat, unsafe.Pointer(&Weight), nil, nil)
+		return out
+	}
+	return g.TotalSource(repeat)
+}
+
+//go:noescape
+func lanes_Grid_Total_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer) (r0 float32)
+
+// Fail is FailSource, compiled to vector instructions where the CPU has them.
+func Fail(how int, x []int32, s string, p *int32, n int) (result int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "format1.Fail", Names: "how x s p n result"}.Begin(level, FailSource, &how, &x, &s, &p, &n, &result)()
+	}
+	if level >= abi.NEON {
+		out := lanes_Fail_NEON(how, unsafe.Pointer(unsafe.SliceData(x)), len(x), cap(x), len(s), unsafe.Pointer(p), n)
+		return out
+	}
+	return FailSource(how, x, s, p, n)
+}
+
+//go:noescape
+func lanes_Fail_NEON(p0 int, p1 unsafe.Pointer, p2 int, p3 int, p4 int, p5 unsafe.Pointer, p6 int) (r0 int32)
+
+// Place reads every size and id of the frame.
+//
+// It runs PlaceSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Place(ctx context.Context, q *esimd.Queue, r esimd.Range, out []int) error {
+	return lanes_Place_kernel.Launch(ctx, q, r, lanes_Place_args{out})
+}
+
+// PlaceOn is Place with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func PlaceOn(ctx context.Context, q *esimd.Queue, r esimd.Range, out *esimd.Buffer[int]) error {
+	var on launch.Buffers
+	return lanes_Place_kernel.LaunchOn(ctx, q, r, lanes_Place_args{launch.Elements(&on, q, out)}, &on)
+}
+
+type lanes_Place_args struct {
+	out []int
+}
+
+func lanes_Place_item(it esimd.Item, args *lanes_Place_args) {
+	PlaceSource(it, args.out)
+}
+
+var lanes_Place_kernel = launch.Kernel[lanes_Place_args]{
+	Name:   "Place",
+	Source: lanes_Place_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Place_args]{
+		PTX:         lanes_Place_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Place_args) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+		},
+	},
+	Check: abi.Check{Function: "format1.Place", Names: "out"},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Place_args) {
+		lanes_Place_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out))
+	},
+}
+
+//go:noescape
+func lanes_Place_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int)
+
+// Swap uses the dynamic segment, an arena for each item, and scratch memory.
+//
+// It runs SwapSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Swap(ctx context.Context, q *esimd.Queue, r esimd.Range, x []int32) error {
+	return lanes_Swap_kernel.Launch(ctx, q, r, lanes_Swap_args{x})
+}
+
+// SwapOn is Swap with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func SwapOn(ctx context.Context, q *esimd.Queue, r esimd.Range, x *esimd.Buffer[int32]) error {
+	var on launch.Buffers
+	return lanes_Swap_kernel.LaunchOn(ctx, q, r, lanes_Swap_args{launch.Elements(&on, q, x)}, &on)
+}
+
+type lanes_Swap_args struct {
+	x []int32
+}
+
+func lanes_Swap_item(it esimd.Item, args *lanes_Swap_args) {
+	SwapSource(it, args.x)
+}
+
+var lanes_Swap_kernel = launch.Kernel[lanes_Swap_args]{
+	Name:   "Swap",
+	Source: lanes_Swap_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 4160, Arenas: launch.ArenaPerItem},
+	GPU: &launch.GPU[lanes_Swap_args]{
+		PTX:         lanes_Swap_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Swap_args) {
+			launch.PassData(to, 0, args.x, true)
+			launch.PassLen(to, 0, len(args.x))
+		},
+	},
+	Check: abi.Check{Function: "format1.Swap", Names: "x"},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Swap_args) {
+		lanes_Swap_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.x)), len(args.x), nil, nil, nil)
+	},
+}
+
+//go:noescape
+func lanes_Swap_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer)
+
+// Mix takes one argument of each sort.
+//
+// It runs MixSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Mix[T int32 | int64](ctx context.Context, q *esimd.Queue, r esimd.Range, out []T, scale T, text string, count *int32, shift *esimd.SpecConst[int32]) error {
+	var kernel any
+	switch any((func(T))(nil)).(type) {
+	case func(int32):
+		kernel = &lanes_Mix_int32_kernel
+	default:
+		kernel = &launch.Kernel[lanes_Mix_args[T]]{Name: "Mix", Source: lanes_Mix_item[T]}
+	}
+	return kernel.(*launch.Kernel[lanes_Mix_args[T]]).Launch(ctx, q, r, lanes_Mix_args[T]{out, scale, text, count, shift})
+}
+
+// MixOn is Mix with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func MixOn[T int32 | int64](ctx context.Context, q *esimd.Queue, r esimd.Range, out *esimd.Buffer[T], scale T, text string, count *int32, shift *esimd.SpecConst[int32]) error {
+	var on launch.Buffers
+	var kernel any
+	switch any((func(T))(nil)).(type) {
+	case func(int32):
+		kernel = &lanes_Mix_int32_kernel
+	default:
+		kernel = &launch.Kernel[lanes_Mix_args[T]]{Name: "Mix", Source: lanes_Mix_item[T]}
+	}
+	return kernel.(*launch.Kernel[lanes_Mix_args[T]]).LaunchOn(ctx, q, r, lanes_Mix_args[T]{launch.Elements(&on, q, out), scale, text, count, shift}, &on)
+}
+
+type lanes_Mix_args[T int32 | int64] struct {
+	out   []T
+	scale T
+	text  string
+	count *int32
+	shift *esimd.SpecConst[int32]
+}
+
+func lanes_Mix_item[T int32 | int64](it esimd.Item, args *lanes_Mix_args[T]) {
+	MixSource[T](it, args.out, args.scale, args.text, args.count, args.shift)
+}
+
+var lanes_Mix_int32_kernel = launch.Kernel[lanes_Mix_args[int32]]{
+	Name:   "Mix",
+	Source: lanes_Mix_item[int32],
+	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.OneArena},
+	GPU: &launch.GPU[lanes_Mix_args[int32]]{
+		PTX:         lanes_Mix_int32_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Mix_args[int32]) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+			launch.PassValue(to, args.scale)
+			launch.PassString(to, string(args.text))
+			launch.PassLen(to, launch.NoBuffer, len(args.text))
+			launch.PassPointer(to, args.count, true)
+			launch.PassSpec(to, args.shift)
+			launch.PassValue(to, Bias)
+		},
+	},
+	Check: abi.Check{Function: "format1.Mix", Names: "Bias out scale text count shift", Unordered: true, Globals: []any{&Bias}},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Mix_args[int32]) {
+		lanes_Mix_int32_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), int32(args.scale), unsafe.Pointer(unsafe.StringData(string(args.text))), len(args.text), unsafe.Pointer(args.count), int32(launch.Spec(box, args.shift)), unsafe.Pointer(&Bias), nil)
+	},
+}
+
+//go:noescape
+func lanes_Mix_int32_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 int32, p4 unsafe.Pointer, p5 int, p6 unsafe.Pointer, p7 int32, p8 unsafe.Pointer, p9 unsafe.Pointer)
+
+// Spin ends only when its launch does.
+//
+// It runs SpinSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Spin(ctx context.Context, q *esimd.Queue, r esimd.Range, x []int32) error {
+	return lanes_Spin_kernel.Launch(ctx, q, r, lanes_Spin_args{x})
+}
+
+type lanes_Spin_args struct {
+	x []int32
+}
+
+func lanes_Spin_item(arg esimd.Item, args *lanes_Spin_args) {
+	SpinSource(arg, args.x)
+}
+
+var lanes_Spin_kernel = launch.Kernel[lanes_Spin_args]{
+	Name:   "Spin",
+	Source: lanes_Spin_item,
+	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
+	Check:  abi.Check{Function: "format1.Spin", Names: "x"},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Spin_args) {
+		lanes_Spin_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.x)), len(args.x))
+	},
+}
+
+//go:noescape
+func lanes_Spin_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int)
+
+// Warps has code that is only right for tiles that start a sub-group.
+//
+// It runs WarpsSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Warps(ctx context.Context, q *esimd.Queue, r esimd.Range, x []int32) error {
+	return lanes_Warps_kernel.Launch(ctx, q, r, lanes_Warps_args{x})
+}
+
+type lanes_Warps_args struct {
+	x []int32
+}
+
+func lanes_Warps_item(it esimd.Item, args *lanes_Warps_args) {
+	WarpsSource(it, args.x)
+}
+
+var lanes_Warps_kernel = launch.Kernel[lanes_Warps_args]{
+	Name:   "Warps",
+	Source: lanes_Warps_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena, AlignedRows: true, AlignedTiles: true},
+	Check:  abi.Check{Function: "format1.Warps", Names: "x"},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Warps_args) {
+		lanes_Warps_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.x)), len(args.x))
+	},
+}
+
+//go:noescape
+func lanes_Warps_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int)
+
 func lanesYield() { abi.Yield() }
 
 func lanesYieldInKernel(frame unsafe.Pointer) { launch.Yield(frame) }
@@ -125,5 +496,27 @@ func lanesPanic(site, a, b int) {
 		abi.Panic(abi.Index, a, b)
 	case 1:
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
+	case 2:
+		abi.Panic(abi.Nil, a, b)
+	case 3:
+		abi.Panic(abi.SliceCap, a, b)
+	case 4:
+		abi.Panic(abi.SliceLen, a, b)
+	case 5:
+		abi.Panic(abi.SliceOrder, a, b)
+	case 6:
+		abi.Panic(abi.SliceArray, a, b)
+	case 7:
+		abi.Panic(abi.Divide, a, b)
+	case 8:
+		abi.Panic(abi.Shift, a, b)
+	case 9:
+		panic(string("no such way"))
+	case 10:
+		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
+	case 11:
+		abi.PanicText("esimd: no room for %d more bytes in a dynamic segment of %d bytes; raise its size with Range.WithLocal", a, b)
+	case 12:
+		abi.PanicText("privmem: no room for %d more bytes in an arena of %d bytes; raise its size with Range.WithPrivate", a, b)
 	}
 }

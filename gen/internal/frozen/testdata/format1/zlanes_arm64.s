@@ -8,47 +8,33 @@
 TEXT ·lanes_Axpy_NEON(SB), NOSPLIT, $64-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
-	// kernels.go:13: y[i] += float32(a * x[i])
-	SUB $1, R0, R1
-	CMP $0, R0
-	BLE l1
-	MOVD p4+32(FP), R2
-	CMP R2, R1
-	BHS l11
-l1:
+	MOVD p4+32(FP), R1
+	CMP R0, R1
+	BLT l10
 	// kernels.go:12: for i := range x {
 	CMP $4, R0
-	BLO l7
+	BLO l5
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	SUB R1, R2, R3
 	SUB $1, R3, R3
 	CMP $16, R0
 	MOVD $16, R4
-	CSEL LO, R0, R4, R5
-	SUB R5, R4, R4
-	MOVD $63, R5
-	SUB R4<<2, R5, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
 	CMP R4, R3
-	BHS l2
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l2:
+	BLO l11
 	CMP $16, R0
-	BLO l4
+	BLO l2
 	SUB $15, R0, R3
 	FMOVS p0+0(FP), F0
-	// kernels.go:13
+	// kernels.go:13: y[i] += float32(a * x[i])
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// kernels.go:12
-	CMP $0, R3
-	BLE l12
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
-l3:
-	// kernels.go:13: y[i] += float32(a * x[i])
+l1:
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
@@ -71,24 +57,20 @@ resume1:
 	// kernels.go:12: for i := range x {
 	ADD $16, R5, R5
 	CMP R3, R5
-	BLT l3
-	B l5
-l4:
+	BLT l1
+	B l3
+l2:
 	MOVD $0, R5
 	MOVD $200000, R4
-l5:
+l3:
 	SUB R5, R0, R3
 	CMP $4, R3
-	BLO l8
+	BLO l6
 	SUB $3, R0, R3
 	FMOVS p0+0(FP), F0
-	// kernels.go:13
+	// kernels.go:13: y[i] += float32(a * x[i])
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// kernels.go:12
-	CMP R3, R5
-	BGE l8
-l6:
-	// kernels.go:13
+l4:
 	ADD R5<<2, R1, R6
 	FMOVQ (R6), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
@@ -96,23 +78,23 @@ l6:
 	FMOVQ (R6), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	FMOVQ F2, (R6)
-	// kernels.go:12
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT l6
-	B l8
-l7:
+	BLT l4
+	CMP R0, R5
+	BLT l7
+	RET
+l5:
 	MOVD $0, R5
 	MOVD $200000, R4
-l8:
+l6:
 	CMP R0, R5
-	BGE l10
+	BGE l9
+l7:
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
 	FMOVS p0+0(FP), F0
-	PCALIGN $16
-l9:
-	// kernels.go:13: y[i] += float32(a * x[i])
+l8:
 	FMOVS (R1)(R5<<2), F1
 	FMULS F1, F0, F1
 	FMOVS (R2)(R5<<2), F2
@@ -121,22 +103,25 @@ l9:
 	SUBS $7, R4
 	BLT yield2
 resume2:
-	// kernels.go:12: for i := range x {
 	ADD $1, R5, R5
 	CMP R0, R5
-	BLT l9
-l10:
+	BLT l8
+l9:
 	RET
+l10:
+	MOVD $0, R2
+	MOVD R1, R3
+	B l12
 l11:
-	MOVD R2, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD ZR, 8(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l12:
 	MOVD $0, R5
 	MOVD $200000, R4
-	B l5
+	B l6
+l12:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
 yield1:
 	MOVD R3, 32(RSP)
 	MOVD R5, 40(RSP)
@@ -165,10 +150,10 @@ yield2:
 TEXT ·lanes_Square_NEON(SB), NOSPLIT, $32-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// kernels.go:19: v := simd.Load[simd.I32x8](x)
 	CMP $7, R0
 	BLS l1
 	MOVD p0+0(FP), R0
+	// kernels.go:19: v := simd.Load[simd.I32x8](x)
 	FLDPQ (R0), (F0, F1)
 	// kernels.go:20: v.Mul(v).CopyTo(x)
 	WORD $0x4ea09c02 // mul v2.4s, v0.4s, v0.4s
@@ -181,11 +166,11 @@ TEXT ·lanes_Square_NEON(SB), NOSPLIT, $32-20
 	MOVW R0, r0+16(FP)
 	RET
 l1:
-	MOVD $7, R16
-	MOVD R16, 16(RSP)
+	MOVD $1, R1
+	MOVD $7, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
 	MOVD R0, 24(RSP)
-	MOVD $1, R16
-	MOVD R16, 8(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 
@@ -196,100 +181,90 @@ TEXT ·lanes_Reverse_NEON(SB), NOSPLIT, $128-32
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
 	MOVD 40(R0), R3
-	MOVD 176(R0), R4
-	MOVD R4, p3+24(FP)
 	// kernels.go:27: i, l := it.GlobalID().X, it.LocalID().X
-	MOVD (R0), R5
-	// kernels.go:25
+	MOVD (R0), R4
+	// kernels.go:28: tile[l] = x[i]
+	MOVD 96(R0), R5
+	MOVD 176(R0), R6
+	MOVD R6, p3+24(FP)
 	CMP $32, R1
 	BNE l1
 	CMP $1, R2
 	BNE l1
 	CMP $1, R3
 	BNE l1
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	// kernels.go:28: tile[l] = x[i]
-	ADD $31, R5, R1
+	ADD $31, R4, R1
 	MOVD p2+16(FP), R2
 	CMP R1, R2
-	BLS l30
+	BLS l32
 	MOVD p1+8(FP), R1
-	ADD R5<<2, R1, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FLDPQ 64(R3), (F5, F6)
-	FLDPQ 96(R3), (F7, F8)
-	FSTPQ (F1, F2), (R4)
-	FSTPQ (F3, F4), 32(R4)
-	FSTPQ (F5, F6), 64(R4)
-	FSTPQ (F7, F8), 96(R4)
-	MOVD $c10f74dafc826<>+0(SB), R16
-	FMOVQ (R16), F9
+	ADD R4<<2, R1, R3
+	ADD R5<<2, R3, R4
+	PRFM (R4), PLDL1KEEP
+	ADD R5<<2, R3, R4
+	ADD $64, R4, R4
+	PRFM (R4), PLDL1KEEP
+	FLDPQ 96(R3), (F0, F1)
+	MOVD $c10f74dafc826<>(SB), R16
+	FMOVQ (R16), F2
 	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
-	WORD $0x4e090108 // tbl v8.16b, {v8.16b}, v9.16b
-	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	FSTPQ (F8, F7), (R3)
-	WORD $0x4e0900c6 // tbl v6.16b, {v6.16b}, v9.16b
-	WORD $0x4e0900a5 // tbl v5.16b, {v5.16b}, v9.16b
-	FSTPQ (F6, F5), 32(R3)
-	WORD $0x4e090084 // tbl v4.16b, {v4.16b}, v9.16b
-	WORD $0x4e090063 // tbl v3.16b, {v3.16b}, v9.16b
-	FSTPQ (F4, F3), 64(R3)
-	WORD $0x4e090042 // tbl v2.16b, {v2.16b}, v9.16b
-	WORD $0x4e090021 // tbl v1.16b, {v1.16b}, v9.16b
-	FSTPQ (F2, F1), 96(R3)
-	B l29
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	FLDPQ 64(R3), (F3, F4)
+	WORD $0x4e020084 // tbl v4.16b, {v4.16b}, v2.16b
+	WORD $0x4e020063 // tbl v3.16b, {v3.16b}, v2.16b
+	FLDPQ 32(R3), (F5, F6)
+	WORD $0x4e0200c6 // tbl v6.16b, {v6.16b}, v2.16b
+	WORD $0x4e0200a5 // tbl v5.16b, {v5.16b}, v2.16b
+	FLDPQ (R3), (F7, F8)
+	WORD $0x4e020108 // tbl v8.16b, {v8.16b}, v2.16b
+	WORD $0x4e0200e2 // tbl v2.16b, {v7.16b}, v2.16b
+	FSTPQ (F1, F0), (R3)
+	FSTPQ (F4, F3), 32(R3)
+	FSTPQ (F6, F5), 64(R3)
+	FSTPQ (F8, F2), 96(R3)
+	RET
 l1:
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	// kernels.go:25
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	// kernels.go:28
-	SUB $1, R1, R6
-	ADD R6, R5, R7
+	VMOVI $0, V0.B16
+	FSTPQ (F0, F0), (R6)
+	FSTPQ (F0, F0), 32(R6)
+	FSTPQ (F0, F0), 64(R6)
+	FSTPQ (F0, F0), 96(R6)
+	SUB $1, R1, R5
+	ADD R5, R4, R7
 	MOVD p2+16(FP), R8
 	CMP R7, R8
-	BLS l31
-	CMP $32, R6
-	BHS l32
+	BLS l33
+	CMP $32, R5
+	BHS l34
 	CMP $4, R1
 	CSET HS, R0
 	CMP $16, R1
-	CSET HS, R6
+	CSET HS, R5
 	SUB $15, R1, R7
 	MOVD p1+8(FP), R8
-	ADD R5<<2, R8, R5
-	AND $3, R1, R8
-	CMP $0, R8
-	CSET NE, R8
-	ANDW R0, R8, R8
+	ADD R4<<2, R8, R4
+	SUB $3, R1, R8
 	SUB $4, R1, R9
 	CMP $0, R3
-	BLE l37
+	BLE l36
 	MOVD $0, R10
 	MOVD $200000, R11
 l2:
 	CMP $0, R2
-	BLE l14
+	BLE l15
 	MOVD $0, R12
 l3:
-	CBZ R0, l10
-	CBZ R6, l5
-	CMP $0, R7
-	BLE l36
+	CBZ R0, l11
+	CBZ R5, l5
 	MOVD $0, R13
 	PCALIGN $16
 l4:
-	ADD R13<<2, R5, R14
+	// kernels.go:28: tile[l] = x[i]
+	ADD R13<<2, R4, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
-	ADD R13<<2, R4, R14
+	ADD R13<<2, R6, R14
 	FSTPQ (F0, F1), (R14)
 	FSTPQ (F2, F3), 32(R14)
 	ADD $16, R13, R13
@@ -299,243 +274,184 @@ l4:
 l5:
 	MOVD $0, R13
 l6:
-	CBNZ R8, l33
-	MOVD $4, R14
-l7:
-	SUB R13, R1, R15
-	CMP R15, R14
-	BHI l11
-	SUB R14, R1, R14
-	ADD $1, R14, R14
-	CMP R14, R13
-	BGE l9
-l8:
-	CMP R9, R13
-	CSEL LT, R13, R9, R15
-	ADD R15<<2, R5, R19
-	FMOVQ (R19), F0
-	ADD R15<<2, R4, R15
-	FMOVQ F0, (R15)
-	ADD $4, R13, R13
-	CMP R14, R13
+	CMP R1, R13
 	BLT l8
+	B l12
+l7:
+	MOVD R9, R13
+l8:
+	CMP R8, R13
+	BGE l10
 l9:
-	CMP R1, R13
-	CSEL LT, R13, R1, R13
-	B l11
+	ADD R13<<2, R4, R14
+	FMOVQ (R14), F0
+	ADD R13<<2, R6, R14
+	FMOVQ F0, (R14)
+	ADD $4, R13, R13
+	CMP R8, R13
+	BLT l9
 l10:
-	MOVD $0, R13
+	CMP R13, R1
+	BGT l7
+	B l12
 l11:
-	CMP R1, R13
-	BGE l13
+	MOVD $0, R13
 l12:
-	MOVWU (R5)(R13<<2), R14
-	MOVW R14, (R4)(R13<<2)
+	CMP R1, R13
+	BGE l14
+l13:
+	MOVWU (R4)(R13<<2), R14
+	MOVW R14, (R6)(R13<<2)
 	ADD $1, R13, R13
 	CMP R1, R13
-	BLT l12
-l13:
-	SUBS $169, R11
+	BLT l13
+l14:
+	SUBS $159, R11
 	BLT yield1
 resume1:
 	ADD $1, R12, R12
 	CMP R2, R12
 	BLT l3
-l14:
+l15:
 	ADD $1, R10, R10
 	CMP R3, R10
 	BLT l2
-l15:
 	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
-	ADD R1<<2, R4, R4
+	ADD R1<<2, R6, R6
 	CMP $0, R3
-	BLE l29
+	BLE l31
+l16:
 	MOVD $-1, R12
-	MOVD $c10f74dafc826<>+0(SB), R16
+	MOVD $c10f74dafc826<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $0, R10
-l16:
-	CMP $0, R2
-	BLE l28
-	MOVD $0, R13
 l17:
-	CBZ R0, l24
-	CBZ R6, l19
-	CMP $0, R7
-	BLE l38
+	CMP $0, R2
+	BLE l30
+	MOVD $0, R13
+l18:
+	CBZ R0, l26
+	CBZ R5, l20
 	MOVD $0, R14
 	PCALIGN $16
-l18:
+l19:
 	MUL R12, R14, R15
-	ADD R15<<2, R4, R15
+	ADD R15<<2, R6, R15
 	FLDPQ -32(R15), (F1, F2)
 	WORD $0x4e000042 // tbl v2.16b, {v2.16b}, v0.16b
 	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
 	FLDPQ -64(R15), (F3, F4)
 	WORD $0x4e000084 // tbl v4.16b, {v4.16b}, v0.16b
 	WORD $0x4e000063 // tbl v3.16b, {v3.16b}, v0.16b
-	ADD R14<<2, R5, R15
+	ADD R14<<2, R4, R15
 	FSTPQ (F2, F1), (R15)
 	FSTPQ (F4, F3), 32(R15)
 	ADD $16, R14, R14
 	CMP R7, R14
-	BLT l18
-	B l20
-l19:
-	MOVD $0, R14
+	BLT l19
+	B l21
 l20:
-	CBNZ R8, l34
-	MOVD $4, R15
-l21:
-	SUB R14, R1, R19
-	CMP R19, R15
-	BHI l25
-	SUB R15, R1, R15
-	ADD $1, R15, R15
-	CMP R15, R14
-	BGE l23
-l22:
-	CMP R9, R14
-	CSEL LT, R14, R9, R19
-	MUL R12, R19, R20
-	ADD R20<<2, R4, R20
-	FMOVQ -16(R20), F1
-	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
-	ADD R19<<2, R5, R19
-	FMOVQ F1, (R19)
-	ADD $4, R14, R14
-	CMP R15, R14
-	BLT l22
-l23:
-	CMP R1, R14
-	CSEL LT, R14, R1, R14
-	B l25
-l24:
 	MOVD $0, R14
-l25:
+l21:
 	CMP R1, R14
-	BGE l27
-l26:
+	BLT l23
+	B l27
+l22:
+	MOVD R9, R14
+l23:
+	CMP R8, R14
+	BGE l25
+l24:
 	MUL R12, R14, R15
-	ADD R15<<2, R4, R15
+	ADD R15<<2, R6, R15
+	FMOVQ -16(R15), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	ADD R14<<2, R4, R15
+	FMOVQ F1, (R15)
+	ADD $4, R14, R14
+	CMP R8, R14
+	BLT l24
+l25:
+	CMP R14, R1
+	BGT l22
+	B l27
+l26:
+	MOVD $0, R14
+l27:
+	CMP R1, R14
+	BGE l29
+l28:
+	MUL R12, R14, R15
+	ADD R15<<2, R6, R15
 	MOVWU -4(R15), R15
-	MOVW R15, (R5)(R14<<2)
+	MOVW R15, (R4)(R14<<2)
 	ADD $1, R14, R14
 	CMP R1, R14
-	BLT l26
-l27:
-	SUBS $241, R11
+	BLT l28
+l29:
+	SUBS $231, R11
 	BLT yield2
 resume2:
 	ADD $1, R13, R13
 	CMP R2, R13
-	BLT l17
-l28:
+	BLT l18
+l30:
 	ADD $1, R10, R10
 	CMP R3, R10
-	BLT l16
-l29:
-	RET
-l30:
-	SUB R5, R2, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R5, R1
-	MOVD R1, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l35
+	BLT l17
 l31:
-	SUB R5, R8, R1
+	RET
+l32:
+	SUB R4, R2, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
-	ADD R1, R5, R1
-	MOVD R1, 16(RSP)
-	MOVD R8, 24(RSP)
-	MOVD ZR, 8(RSP)
-	B l35
-l32:
-	MOVD $32, R1
-	MOVD R1, 168(R0)
-	MOVD $32, R16
-	MOVD R16, 16(RSP)
-	MOVD $32, R16
-	MOVD R16, 24(RSP)
-	MOVD ZR, 8(RSP)
+	ADD R1, R4, R1
+	MOVD $0, R3
+	MOVD R2, R4
 	B l35
 l33:
-	MOVD $1, R14
-	B l7
+	SUB R4, R8, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD R1, 168(R0)
+	ADD R1, R4, R1
+	MOVD $0, R3
+	MOVD R8, R4
+	B l35
 l34:
-	MOVD $1, R15
-	B l21
+	MOVD $32, R1
+	MOVD R1, 168(R0)
+	MOVD $0, R3
+	MOVD $32, R1
+	MOVD $32, R4
 l35:
+	MOVD R3, 8(RSP)
+	MOVD R1, 16(RSP)
+	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 l36:
-	MOVD $0, R13
-	B l6
-l37:
 	MOVD $200000, R11
-	B l15
-l38:
-	MOVD $0, R14
-	B l20
+	ADD R1<<2, R6, R6
+	CMP $0, R3
+	BGT l16
+	RET
 yield1:
 	MOVD R0, 32(RSP)
 	MOVD R1, 40(RSP)
 	MOVD R2, 48(RSP)
 	MOVD R3, 56(RSP)
-	MOVD R6, 64(RSP)
+	MOVD R5, 64(RSP)
 	MOVD R7, 72(RSP)
 	MOVD R8, 80(RSP)
 	MOVD R9, 88(RSP)
 	MOVD R10, 96(RSP)
 	MOVD R12, 104(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R4
-	MOVD R4, 112(RSP)
+	SUB R17, R6
+	MOVD R6, 112(RSP)
 	MOVD p1+8(FP), R17
-	SUB R17, R5
-	MOVD R5, 120(RSP)
-	MOVD p0+0(FP), R11
-	MOVD R11, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R1
-	MOVD 48(RSP), R2
-	MOVD 56(RSP), R3
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R7
-	MOVD 80(RSP), R8
-	MOVD 88(RSP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R12
-	MOVD 112(RSP), R4
-	MOVD p3+24(FP), R17
-	ADD R17, R4
-	MOVD 120(RSP), R5
-	MOVD p1+8(FP), R17
-	ADD R17, R5
-	MOVD $200000, R11
-	B resume1
-yield2:
-	MOVD R0, 32(RSP)
-	MOVD R1, 40(RSP)
-	MOVD R2, 48(RSP)
-	MOVD R3, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R9, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R13, 104(RSP)
-	MOVD p1+8(FP), R17
-	SUB R17, R5
-	MOVD R5, 112(RSP)
-	MOVD p3+24(FP), R17
 	SUB R17, R4
 	MOVD R4, 120(RSP)
 	MOVD p0+0(FP), R11
@@ -545,21 +461,59 @@ yield2:
 	MOVD 40(RSP), R1
 	MOVD 48(RSP), R2
 	MOVD 56(RSP), R3
-	MOVD 64(RSP), R6
+	MOVD 64(RSP), R5
+	MOVD 72(RSP), R7
+	MOVD 80(RSP), R8
+	MOVD 88(RSP), R9
+	MOVD 96(RSP), R10
+	MOVD 104(RSP), R12
+	MOVD 112(RSP), R6
+	MOVD p3+24(FP), R17
+	ADD R17, R6
+	MOVD 120(RSP), R4
+	MOVD p1+8(FP), R17
+	ADD R17, R4
+	MOVD $200000, R11
+	B resume1
+yield2:
+	MOVD R0, 32(RSP)
+	MOVD R1, 40(RSP)
+	MOVD R2, 48(RSP)
+	MOVD R3, 56(RSP)
+	MOVD R5, 64(RSP)
+	MOVD R7, 72(RSP)
+	MOVD R8, 80(RSP)
+	MOVD R9, 88(RSP)
+	MOVD R10, 96(RSP)
+	MOVD R13, 104(RSP)
+	MOVD p1+8(FP), R17
+	SUB R17, R4
+	MOVD R4, 112(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R6
+	MOVD R6, 120(RSP)
+	MOVD p0+0(FP), R11
+	MOVD R11, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD 32(RSP), R0
+	MOVD 40(RSP), R1
+	MOVD 48(RSP), R2
+	MOVD 56(RSP), R3
+	MOVD 64(RSP), R5
 	MOVD 72(RSP), R7
 	MOVD 80(RSP), R8
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
 	MOVD $-1, R12
 	MOVD 104(RSP), R13
-	MOVD $c10f74dafc826<>+0(SB), R16
+	MOVD $c10f74dafc826<>(SB), R16
 	FMOVQ (R16), F0
-	MOVD 112(RSP), R5
+	MOVD 112(RSP), R4
 	MOVD p1+8(FP), R17
-	ADD R17, R5
-	MOVD 120(RSP), R4
-	MOVD p3+24(FP), R17
 	ADD R17, R4
+	MOVD 120(RSP), R6
+	MOVD p3+24(FP), R17
+	ADD R17, R6
 	MOVD $200000, R11
 	B resume2
 
@@ -568,14 +522,12 @@ TEXT ·lanes_Sum_int32_NEON(SB), NOSPLIT, $48-20
 	MOVD p1+8(FP), R0
 	// kernels.go:36: for _, v := range x {
 	CMP $4, R0
-	BLO l7
+	BLO l5
 	CMP $16, R0
-	BLO l3
+	BLO l2
 	SUB $15, R0, R1
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -593,61 +545,52 @@ resume1:
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c01 // mov w1, v0.s[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $4, R2
-	BLO l8
+	BLO l6
 	SUB $3, R0, R2
-	CMP R2, R3
-	BGE l12
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+	VMOVI $0, V0.B16
+l4:
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD $4, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x0e043c02 // mov w2, v0.s[0]
 	ADDW R2, R1, R1
-	B l8
-l7:
+	CMP R0, R3
+	BLT l7
+	MOVW R1, r0+16(FP)
+	RET
+l5:
 	MOVD $0, R1
 	MOVD $0, R3
-l8:
+l6:
 	CMP R0, R3
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R4
-l9:
+l8:
 	MOVWU (R4)(R3<<2), R2
 	// kernels.go:37: sum += v
 	ADDW R2, R1, R1
 	// kernels.go:36: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVW R1, r0+16(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l12:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -666,14 +609,12 @@ TEXT ·lanes_Sum_int64_NEON(SB), NOSPLIT, $48-24
 	MOVD p1+8(FP), R0
 	// kernels.go:36: for _, v := range x {
 	CMP $2, R0
-	BLO l7
+	BLO l5
 	CMP $8, R0
-	BLO l3
+	BLO l2
 	SUB $7, R0, R1
-	CMP $0, R1
-	BLE l11
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
+	VMOVI $0, V0.B16
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
@@ -691,63 +632,54 @@ resume1:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
-l2:
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c01 // mov x1, v0.d[0]
-	B l4
-l3:
+	B l3
+l2:
 	MOVD $0, R1
 	MOVD $0, R3
-l4:
+l3:
 	SUB R3, R0, R2
 	CMP $2, R2
-	BLO l8
+	BLO l6
 	SUB $1, R0, R2
-	CMP R2, R3
-	BGE l12
 	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-l5:
+	VMOVI $0, V0.B16
+l4:
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	ADD $2, R3, R3
 	CMP R2, R3
-	BLT l5
-l6:
+	BLT l4
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c02 // mov x2, v0.d[0]
 	ADD R2, R1, R1
-	B l8
-l7:
+	CMP R0, R3
+	BLT l7
+	MOVD R1, r0+16(FP)
+	RET
+l5:
 	MOVD $0, R1
 	MOVD $0, R3
-l8:
+l6:
 	CMP R0, R3
-	BGE l10
+	BGE l9
+l7:
 	MOVD p0+0(FP), R4
-l9:
+l8:
 	MOVD (R4)(R3<<3), R2
 	// kernels.go:37: sum += v
 	ADD R2, R1, R1
 	// kernels.go:36: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l9
-l10:
+	BLT l8
+l9:
 	MOVD R1, r0+16(FP)
 	RET
-l11:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	MOVD $0, R3
-	B l2
-l12:
-	MOVD p0+0(FP), R4
-	WORD $0x4f00e400 // movi v0.16b, #0x0
-	B l6
 yield1:
 	MOVD R1, 16(RSP)
 	MOVD R3, 24(RSP)
@@ -761,9 +693,1721 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
+TEXT ·lanes_First_int8_NEON(SB), NOSPLIT, $32-17
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $0, R0
+	BLS l1
+	MOVD p0+0(FP), R0
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVBU (R0), R0
+	MOVB R0, r0+16(FP)
+	RET
+l1:
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R0, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
+TEXT ·lanes_First_int16_NEON(SB), NOSPLIT, $32-18
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $0, R0
+	BLS l1
+	MOVD p0+0(FP), R0
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVHU (R0), R0
+	MOVH R0, r0+16(FP)
+	RET
+l1:
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R0, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
+TEXT ·lanes_First_int32_NEON(SB), NOSPLIT, $32-20
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $0, R0
+	BLS l1
+	MOVD p0+0(FP), R0
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVWU (R0), R0
+	MOVW R0, r0+16(FP)
+	RET
+l1:
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R0, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
+TEXT ·lanes_First_int64_NEON(SB), NOSPLIT, $32-24
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $0, R0
+	BLS l1
+	MOVD p0+0(FP), R0
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	MOVD (R0), R0
+	MOVD R0, r0+16(FP)
+	RET
+l1:
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R0, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
+TEXT ·lanes_First_float32_NEON(SB), NOSPLIT, $32-20
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $0, R0
+	BLS l1
+	MOVD p0+0(FP), R0
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	FMOVS (R0), F0
+	FMOVS F0, r0+16(FP)
+	RET
+l1:
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R0, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
+TEXT ·lanes_First_float64_NEON(SB), NOSPLIT, $32-24
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $0, R0
+	BLS l1
+	MOVD p0+0(FP), R0
+	// kernels.go:43: func FirstSource[T simd.Integer | simd.Float](x []T) T { return x[0] }
+	FMOVD (R0), F0
+	FMOVD F0, r0+16(FP)
+	RET
+l1:
+	MOVD $0, R1
+	MOVD $0, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R0, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
+TEXT ·lanes_Second_simd_Float16_NEON(SB), NOSPLIT, $32-24
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $1, R0
+	BLS l1
+	MOVD p0+0(FP), R0
+	// kernels.go:46: func SecondSource[T any](x []T) T { return x[1] }
+	MOVHU 2(R0), R0
+	MOVD p2+16(FP), R1
+	MOVH R0, (R1)
+	RET
+l1:
+	MOVD $0, R1
+	MOVD $1, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R0, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
+TEXT ·lanes_Second_2_int8_NEON(SB), NOSPLIT, $32-24
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $1, R0
+	BLS l1
+	MOVD p0+0(FP), R0
+	// kernels.go:46: func SecondSource[T any](x []T) T { return x[1] }
+	MOVBU 2(R0), R1
+	MOVBU 3(R0), R0
+	MOVD p2+16(FP), R2
+	MOVB R1, (R2)
+	MOVB R0, 1(R2)
+	RET
+l1:
+	MOVD $0, R1
+	MOVD $1, R2
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R0, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
+TEXT ·lanes_Dot_NEON(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	// kernels.go:49: func DotSource(a, b simd.I8x16) simd.I32x4 { return simd.DotAdd(simd.I32x4{}, a, b) }
+	FMOVQ (R0), F0
+	MOVD p1+8(FP), R0
+	FMOVQ (R0), F1
+	WORD $0x0e21c002 // smull v2.8h, v0.8b, v1.8b
+	WORD $0x4e21c000 // smull2 v0.8h, v0.16b, v1.16b
+	WORD $0x4e602841 // saddlp v1.4s, v2.8h
+	WORD $0x4e602800 // saddlp v0.4s, v0.8h
+	WORD $0x4ea0bc20 // addp v0.4s, v1.4s, v0.4s
+	MOVD p2+16(FP), R0
+	FMOVQ F0, (R0)
+	RET
+
+TEXT ·lanes_Dot_NEON_Dots(SB), NOSPLIT, $8-24
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	// kernels.go:49: func DotSource(a, b simd.I8x16) simd.I32x4 { return simd.DotAdd(simd.I32x4{}, a, b) }
+	FMOVQ (R0), F0
+	MOVD p1+8(FP), R0
+	FMOVQ (R0), F1
+	VMOVI $0, V2.B16
+	WORD $0x4e819402 // sdot v2.4s, v0.16b, v1.16b
+	MOVD p2+16(FP), R0
+	FMOVQ F2, (R0)
+	RET
+
+TEXT ·lanes_Grid_Total_NEON(SB), NOSPLIT, $112-44
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	MOVD R0, R1
+	// kernels.go:60: for _, row := range g.Rows {
+	CBZ R1, l1
+	MOVD (R0), R2
+	MOVD 8(R0), R0
+	B l2
+l1:
+	MOVD $0, R2
+	MOVD $0, R0
+l2:
+	MOVD R2, p3+24(FP)
+	CBNZ R1, l3
+	MOVD p1+8(FP), R1
+	CMP $0, R1
+	BGT l10
+l3:
+	MOVD p1+8(FP), R1
+	// kernels.go:59: for range repeat {
+	CMP $0, R1
+	BLE l11
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R4
+l4:
+	CMP $0, R0
+	BLE l8
+	MOVD $0, R5
+l5:
+	ADD R5<<1, R5, R6
+	ADD R6<<3, R2, R6
+	MOVD 8(R6), R7
+	MOVD (R6), R6
+	MOVD R6, p4+32(FP)
+	// kernels.go:61: for _, v := range row {
+	CMP $0, R7
+	BLE l7
+	MOVD $0, R8
+	PCALIGN $16
+l6:
+	// kernels.go:62: total += v
+	SUBS $4, R4
+	BLT yield1
+resume1:
+	// kernels.go:61: for _, v := range row {
+	FMOVS (R6)(R8<<2), F1
+	// kernels.go:62
+	FADDS F1, F0, F0
+	// kernels.go:61
+	ADD $1, R8, R8
+	CMP R7, R8
+	BLT l6
+l7:
+	SUBS $9, R4
+	BLT yield2
+resume2:
+	// kernels.go:60: for _, row := range g.Rows {
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l5
+l8:
+	SUBS $2, R4
+	BLT yield3
+resume3:
+	// kernels.go:59: for range repeat {
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT l4
+l9:
+	MOVD p2+16(FP), R0
+	// kernels.go:66: return total * Weight
+	FMOVS (R0), F1
+	FMULS F1, F0, F0
+	FMOVS F0, r0+40(FP)
+	RET
+l10:
+	MOVD $2, R3
+	MOVD $0, R4
+	MOVD $0, R5
+	MOVD R3, 8(RSP)
+	MOVD R4, 16(RSP)
+	MOVD R5, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l11:
+	VMOVI $0, V0.B16
+	B l9
+yield1:
+	MOVD R0, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R7, 56(RSP)
+	MOVD R8, 64(RSP)
+	FMOVQ F0, 72(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 88(RSP)
+	MOVD p4+32(FP), R17
+	SUB R17, R6
+	MOVD R6, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 32(RSP), R0
+	MOVD p1+8(FP), R1
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R5
+	MOVD 56(RSP), R7
+	MOVD 64(RSP), R8
+	FMOVQ 72(RSP), F0
+	MOVD 88(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD 96(RSP), R6
+	MOVD p4+32(FP), R17
+	ADD R17, R6
+	MOVD $200000, R4
+	B resume1
+yield2:
+	MOVD R0, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R5, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 72(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 32(RSP), R0
+	MOVD p1+8(FP), R1
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R5
+	FMOVQ 56(RSP), F0
+	MOVD 72(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD $200000, R4
+	B resume2
+yield3:
+	MOVD R0, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 32(RSP), R0
+	MOVD p1+8(FP), R1
+	MOVD 40(RSP), R3
+	FMOVQ 48(RSP), F0
+	MOVD 64(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD $200000, R4
+	B resume3
+
+TEXT ·lanes_Fail_NEON(SB), NOSPLIT, $32-60
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	// kernels.go:72: case 0:
+	CBNZ R0, l1
+	MOVD p6+48(FP), R1
+	MOVD p2+16(FP), R2
+	CMP R1, R2
+	BLS l11
+	MOVD p1+8(FP), R3
+	// kernels.go:73: return x[n]
+	MOVWU (R3)(R1<<2), R4
+	MOVW R4, r0+56(FP)
+	// kernels.go:91: panic("no such way")
+	RET
+l1:
+	// kernels.go:74: case 1:
+	CMP $1, R0
+	BNE l2
+	MOVD p6+48(FP), R1
+	MOVD p3+24(FP), R2
+	CMP R1, R2
+	BLO l12
+	MOVD R1, R4
+	MOVW R4, r0+56(FP)
+	RET
+l2:
+	// kernels.go:76: case 2:
+	CMP $2, R0
+	BNE l3
+	MOVD p6+48(FP), R1
+	MOVD p4+32(FP), R2
+	CMP R1, R2
+	BLO l13
+	MOVD R1, R4
+	MOVW R4, r0+56(FP)
+	RET
+l3:
+	// kernels.go:78: case 3:
+	CMP $3, R0
+	BNE l4
+	MOVD p3+24(FP), R1
+	CMP $1, R1
+	BLO l14
+	MOVD p6+48(FP), R1
+	CMP $1, R1
+	BHI l15
+	MOVD $1, R2
+	// kernels.go:79: return int32(len(x[n:1]))
+	SUB R1, R2, R4
+	MOVW R4, r0+56(FP)
+	RET
+l4:
+	// kernels.go:80: case 4:
+	CMP $4, R0
+	BNE l5
+	MOVD p2+16(FP), R1
+	CMP $9, R1
+	BLO l16
+	MOVD p1+8(FP), R2
+	// kernels.go:81: return (*[9]int32)(x)[0]
+	MOVWU (R2), R4
+	MOVW R4, r0+56(FP)
+	RET
+l5:
+	// kernels.go:82: case 5:
+	CMP $5, R0
+	BNE l6
+	MOVD p2+16(FP), R1
+	CMP $0, R1
+	BLS l17
+	MOVD p6+48(FP), R2
+	// kernels.go:83: return x[0] / int32(n-9)
+	SUB $9, R2, R6
+	CBZW R6, l18
+	MOVD p1+8(FP), R3
+	MOVWU (R3), R4
+	SDIVW R6, R4, R4
+	MOVW R4, r0+56(FP)
+	RET
+l6:
+	// kernels.go:84: case 6:
+	CMP $6, R0
+	BNE l7
+	MOVD p2+16(FP), R1
+	CMP $0, R1
+	BLS l17
+	MOVD p6+48(FP), R2
+	// kernels.go:85: return x[0] << -n
+	NEG R2, R2
+	CMP $0, R2
+	BLT l19
+	CMP $32, R2
+	MOVD $32, R3
+	CSEL LO, R2, R3, R2
+	MOVD p1+8(FP), R3
+	MOVWU (R3), R4
+	LSLW R2, R4, R4
+	CMPW $31, R2
+	CSEL LS, R4, ZR, R4
+	MOVW R4, r0+56(FP)
+	RET
+l7:
+	// kernels.go:86: case 7:
+	CMP $7, R0
+	BNE l8
+	MOVD p5+40(FP), R1
+	MOVD R1, R2
+	CBZ R2, l20
+	// kernels.go:87: return *p
+	MOVWU (R1), R4
+	MOVW R4, r0+56(FP)
+	RET
+l8:
+	// kernels.go:88: case 8:
+	CMP $8, R0
+	BNE l9
+	MOVD p2+16(FP), R1
+	CMP $7, R1
+	BLS l21
+	MOVD p1+8(FP), R1
+	// kernels.go:89: return simd.Load[simd.I32x8](x).Sum()
+	FLDPQ (R1), (F0, F1)
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x0e043c04 // mov w4, v0.s[0]
+	CMP $8, R0
+	BNE l10
+	MOVW R4, r0+56(FP)
+	RET
+l9:
+	CMP $8, R0
+	BEQ l23
+l10:
+	MOVD $9, R3
+	MOVD $0, R4
+	MOVD $0, R5
+	B l22
+	MOVW R4, r0+56(FP)
+	RET
+l11:
+	MOVD $0, R3
+	MOVD R1, R4
+	MOVD R2, R5
+	B l22
+l12:
+	MOVD $3, R3
+	MOVD R1, R4
+	MOVD R2, R5
+	B l22
+l13:
+	MOVD $4, R3
+	MOVD R1, R4
+	MOVD R2, R5
+	B l22
+l14:
+	MOVD $3, R3
+	MOVD $1, R4
+	MOVD R1, R5
+	B l22
+l15:
+	MOVD $5, R3
+	MOVD R1, R4
+	MOVD $1, R5
+	B l22
+l16:
+	MOVD $6, R3
+	MOVD R1, R4
+	MOVD $9, R5
+	B l22
+l17:
+	MOVD $0, R3
+	MOVD $0, R4
+	MOVD R1, R5
+	B l22
+l18:
+	MOVD $7, R3
+	MOVD $0, R4
+	MOVD $0, R5
+	B l22
+l19:
+	MOVD $8, R3
+	MOVD $0, R4
+	MOVD $0, R5
+	B l22
+l20:
+	MOVD $2, R3
+	MOVD $0, R4
+	MOVD $0, R5
+	B l22
+l21:
+	MOVD $1, R3
+	MOVD $7, R4
+	MOVD R1, R5
+l22:
+	MOVD R3, 8(RSP)
+	MOVD R4, 16(RSP)
+	MOVD R5, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l23:
+	MOVD $0, R4
+	MOVW R4, r0+56(FP)
+	RET
+
+TEXT ·lanes_Place_NEON(SB), NOSPLIT, $320-24
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	// launchers.go:16: for _, d := range [...]esimd.Dim3{it.GlobalID(), it.TileDim(), it.GroupID(), it.GroupRange(), it.Loc
+	MOVD 24(R0), R1
+	// launchers.go:19: simd.Splat[simd.X1[int]](sum).CopyTo(out[it.GlobalLinearID():])
+	SUB $1, R1, R2
+	MOVD (R0), R3
+	ADD R2, R3, R4
+	LSL $3, R3, R5
+	// launchers.go:14: func PlaceSource(it esimd.Item, out []int) {
+	MOVD 144(R0), R6
+	MOVD $31, R7
+	// launchers.go:17: sum = ((sum*31+d.X)*31+d.Y)*31 + d.Z
+	MUL R7, R6, R6
+	MOVD 40(R0), R8
+	MOVD 16(R0), R9
+	MOVD 128(R0), R10
+	MOVD R10, 64(RSP)
+	MOVD 32(R0), R11
+	MOVD 8(R0), R12
+	MOVD 120(R0), R13
+	MOVD 48(R0), R14
+	MOVD 56(R0), R15
+	MOVD 64(R0), R19
+	MOVD 72(R0), R20
+	MOVD 80(R0), R21
+	MOVD 88(R0), R22
+	MOVD 96(R0), R23
+	MOVD 104(R0), R24
+	MOVD 112(R0), R25
+	MOVD 136(R0), R26
+	CMP $0, R8
+	BLE l8
+	MOVD R2, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R12, 72(RSP)
+	MOVD R20, 80(RSP)
+	MOVD R21, 88(RSP)
+	MOVD R22, 96(RSP)
+	MOVD R23, 104(RSP)
+	MOVD R24, 112(RSP)
+	MOVD R25, 120(RSP)
+	MOVD R26, 128(RSP)
+	MOVD p2+16(FP), R4
+	MOVD $0, R2
+	MOVD $200000, R0
+	B l2
+l1:
+	MOVD p2+16(FP), R4
+	MOVD R5, R2
+l2:
+	MOVD R2, 136(RSP)
+	MOVD 56(RSP), R5
+	ADD R2, R5, R9
+	MUL R10, R9, R12
+	MUL R11, R2, R20
+	CMP $0, R11
+	BLE l15
+	MOVD R12, 144(RSP)
+	MOVD R20, 152(RSP)
+	MOVD 80(RSP), R12
+	MOVD 88(RSP), R20
+	MOVD 96(RSP), R21
+	MOVD 104(RSP), R22
+	MOVD $0, R5
+	B l4
+l3:
+	MOVD p2+16(FP), R4
+l4:
+	MOVD R5, 160(RSP)
+	MOVD 72(RSP), R23
+	ADD R5, R23, R24
+	MOVD 144(RSP), R25
+	ADD R24, R25, R26
+	MUL R13, R26, R26
+	ADD R3, R26, R2
+	MOVD 152(RSP), R10
+	ADD R5, R10, R10
+	MUL R1, R10, R10
+	CMP R2, R4
+	BLO l9
+	MOVD 40(RSP), R25
+	ADD R25, R26, R25
+	MOVD 32(RSP), R23
+	MOVD R10, 168(RSP)
+	ADD R23, R10, R10
+	CMP R25, R4
+	BLO l10
+	SUB R2, R4, R2
+	CMP $0, R2
+	BLS l11
+	CMP $0, R2
+	BLT l11
+	SUB R25, R4, R25
+	CMP $0, R25
+	BLS l12
+	CMP $0, R25
+	BLT l12
+	MOVD 48(RSP), R25
+	ADD R26<<3, R25, R26
+	MOVD p1+8(FP), R2
+	ADD R26, R2, R26
+	CMP $0, R1
+	BLE l14
+	MOVD 120(RSP), R2
+	MOVD 128(RSP), R4
+	MOVD 64(RSP), R10
+	MOVD 112(RSP), R25
+	MOVD $0, R23
+	PCALIGN $16
+l5:
+	ADD R23, R3, R5
+	ADD R5, R6, R5
+	MADD R7, R24, R5, R5
+	MADD R7, R9, R5, R5
+	MADD R7, R1, R5, R5
+	MADD R7, R11, R5, R5
+	MADD R7, R8, R5, R5
+	MADD R7, R14, R5, R5
+	MADD R7, R15, R5, R5
+	MADD R7, R19, R5, R5
+	MADD R7, R12, R5, R5
+	MADD R7, R20, R5, R5
+	MADD R7, R21, R5, R5
+	MADD R7, R22, R5, R5
+	MADD R7, R25, R5, R5
+	MADD R7, R2, R5, R5
+	MADD R7, R13, R5, R5
+	MADD R7, R10, R5, R5
+	MADD R7, R4, R5, R5
+	// launchers.go:19: simd.Splat[simd.X1[int]](sum).CopyTo(out[it.GlobalLinearID():])
+	WORD $0x4e080ca0 // dup v0.2d, x5
+	FMOVD F0, (R26)(R23<<3)
+	// launchers.go:17: sum = ((sum*31+d.X)*31+d.Y)*31 + d.Z
+	ADD $1, R23, R23
+	CMP R1, R23
+	BLT l5
+l6:
+	SUBS $2712, R0
+	BLT yield1
+resume1:
+	MOVD 160(RSP), R5
+	ADD $1, R5, R5
+	CMP R11, R5
+	BLT l3
+l7:
+	MOVD 136(RSP), R5
+	ADD $1, R5, R5
+	CMP R8, R5
+	BLT l1
+l8:
+	RET
+l9:
+	MOVD p0+0(FP), R0
+	MOVD R10, 168(R0)
+	MOVD $5, R5
+	MOVD R4, R23
+	B l13
+l10:
+	MOVD p0+0(FP), R0
+	MOVD R10, 168(R0)
+	MOVD $5, R5
+	MOVD R25, R2
+	MOVD R4, R23
+	B l13
+l11:
+	MOVD 168(RSP), R0
+	MOVD p0+0(FP), R5
+	MOVD R0, 168(R5)
+	MOVD $10, R0
+	MOVD $0, R24
+	MOVD R2, R23
+	MOVD R0, R5
+	MOVD R24, R2
+	B l13
+l12:
+	MOVD p0+0(FP), R0
+	MOVD R10, 168(R0)
+	MOVD $10, R5
+	MOVD $0, R2
+	MOVD R25, R23
+l13:
+	MOVD R5, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R23, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l14:
+	MOVD 120(RSP), R2
+	MOVD 128(RSP), R4
+	MOVD 64(RSP), R10
+	MOVD 112(RSP), R25
+	B l6
+l15:
+	MOVD 120(RSP), R2
+	MOVD 128(RSP), R4
+	MOVD 80(RSP), R12
+	MOVD 88(RSP), R20
+	MOVD 96(RSP), R21
+	MOVD 104(RSP), R22
+	MOVD 112(RSP), R25
+	B l7
+yield1:
+	MOVD R1, 176(RSP)
+	MOVD R2, 184(RSP)
+	MOVD R3, 192(RSP)
+	MOVD R4, 200(RSP)
+	MOVD R6, 208(RSP)
+	MOVD R8, 216(RSP)
+	MOVD R9, 224(RSP)
+	MOVD R10, 232(RSP)
+	MOVD R11, 240(RSP)
+	MOVD R12, 248(RSP)
+	MOVD R13, 256(RSP)
+	MOVD R14, 264(RSP)
+	MOVD R15, 272(RSP)
+	MOVD R19, 280(RSP)
+	MOVD R20, 288(RSP)
+	MOVD R21, 296(RSP)
+	MOVD R22, 304(RSP)
+	MOVD R25, 312(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD 176(RSP), R1
+	MOVD 184(RSP), R2
+	MOVD 192(RSP), R3
+	MOVD 200(RSP), R4
+	MOVD 208(RSP), R6
+	MOVD $31, R7
+	MOVD 216(RSP), R8
+	MOVD 224(RSP), R9
+	MOVD 232(RSP), R10
+	MOVD 240(RSP), R11
+	MOVD 248(RSP), R12
+	MOVD 256(RSP), R13
+	MOVD 264(RSP), R14
+	MOVD 272(RSP), R15
+	MOVD 280(RSP), R19
+	MOVD 288(RSP), R20
+	MOVD 296(RSP), R21
+	MOVD 304(RSP), R22
+	MOVD 312(RSP), R25
+	MOVD $200000, R0
+	B resume1
+
+TEXT ·lanes_Swap_NEON(SB), NOSPLIT, $144-48
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	// launchers.go:25: func SwapSource(it esimd.Item, x []int32) {
+	MOVD 144(R0), R1
+	MOVD 184(R0), R2
+	MOVD R2, p3+24(FP)
+	CMP $4, R1
+	BLO l10
+	CMP $64, R1
+	BLO l2
+	SUB $63, R1, R3
+	VMOVI $0, V0.B16
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	ADD R5, R2, R6
+	FSTPQ (F0, F0), (R6)
+	FSTPQ (F0, F0), 32(R6)
+	SUBS $2, R4
+	BLT yield1
+resume1:
+	ADD $64, R5, R5
+	CMP R3, R5
+	BLT l1
+	B l3
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+l3:
+	SUB R5, R1, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R1, R3
+	VMOVI $0, V0.B16
+l4:
+	WORD $0x3ca56840 // str q0, [x2,x5]
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l4
+l5:
+	CMP R1, R5
+	BGE l11
+	SUB $3, R1, R3
+	SUB $4, R1, R6
+	VMOVI $0, V0.B16
+	B l7
+l6:
+	MOVD R6, R5
+l7:
+	CMP R3, R5
+	BGE l9
+l8:
+	FMOVS F0, (R2)(R5)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l8
+l9:
+	CMP R5, R1
+	BGT l6
+	B l11
+l10:
+	MOVD $0, R5
+	MOVD $200000, R4
+l11:
+	CMP R1, R5
+	BGE l13
+l12:
+	MOVB ZR, (R2)(R5)
+	ADD $1, R5, R5
+	CMP R1, R5
+	BLT l12
+l13:
+	CMP $8, R1
+	BLT l26
+	MOVD 152(R0), R1
+	// launchers.go:27: i, l := it.GlobalID().X, it.LocalID().X
+	MOVD (R0), R5
+	// launchers.go:28: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVD 200(R0), R6
+	MOVD R6, p4+32(FP)
+	CMP $4, R1
+	BLT l27
+	MOVD 24(R0), R7
+	SUB $1, R7, R8
+	ADD R8, R5, R9
+	MOVD 40(R0), R10
+	MOVD 32(R0), R11
+	MOVD 160(R0), R12
+	// launchers.go:30: shared[l], own[0] = v.Lane(0), 100*v.Lane(0)
+	MOVD 192(R0), R13
+	MOVD R13, p5+40(FP)
+	MOVD p2+16(FP), R1
+	CMP R9, R1
+	BLO l28
+	SUB R5, R1, R14
+	CMP $0, R14
+	BLS l29
+	CMP $0, R14
+	BLT l29
+	SUB R9, R1, R15
+	CMP $0, R15
+	BLS l30
+	CMP $0, R15
+	BLT l30
+	CMP $2, R8
+	BHS l31
+	MOVD p1+8(FP), R3
+	// launchers.go:29: v := simd.Load[simd.X1[int32]](x[i:])
+	ADD R5<<2, R3, R8
+	CMP $0, R10
+	BLE l19
+	MOVD $100, R15
+	MOVD $0, R3
+l14:
+	MUL R11, R3, R19
+	CMP $0, R11
+	BLE l18
+	MOVD $0, R20
+l15:
+	ADD R20, R19, R21
+	MUL R7, R21, R21
+	ADD R21<<2, R13, R22
+	CMP $0, R7
+	BLE l17
+	MOVD $0, R23
+	PCALIGN $16
+l16:
+	// launchers.go:28: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	ADD R23, R21, R24
+	MUL R12, R24, R24
+	MOVW ZR, (R6)(R24)
+	// launchers.go:29: v := simd.Load[simd.X1[int32]](x[i:])
+	MOVWU (R8)(R23<<2), R25
+	// launchers.go:30: shared[l], own[0] = v.Lane(0), 100*v.Lane(0)
+	MOVW R25, (R2)(R23<<2)
+	MULW R15, R25, R26
+	MOVW R26, (R6)(R24)
+	ADD R23<<2, R22, R24
+	MOVW R25, 64(R24)
+	// launchers.go:28
+	ADD $1, R23, R23
+	CMP R7, R23
+	BLT l16
+l17:
+	SUBS $1220, R4
+	BLT yield2
+resume2:
+	ADD $1, R20, R20
+	CMP R11, R20
+	BLT l15
+l18:
+	ADD $1, R3, R3
+	CMP R10, R3
+	BLT l14
+l19:
+	CMP R9, R1
+	BLS l32
+	// launchers.go:32: x[i] = own[0] + 10*v.Lane(0) + shared[l^1]
+	CMP $0, R10
+	BLE l25
+	MOVD $10, R1
+	MOVD $0, R5
+l20:
+	MUL R11, R5, R9
+	CMP $0, R11
+	BLE l24
+	MOVD $0, R14
+l21:
+	ADD R14, R9, R3
+	MUL R7, R3, R15
+	ADD R15<<2, R13, R19
+	CMP $0, R7
+	BLE l23
+	MOVD $0, R20
+	PCALIGN $16
+l22:
+	EOR $1, R20, R21
+	ADD R20, R15, R3
+	ADD R20<<2, R19, R22
+	MOVWU 64(R22), R22
+	MUL R12, R3, R23
+	MOVWU (R6)(R23), R23
+	CMP $2, R21
+	BHS l33
+	MADDW R1, R23, R22, R3
+	MOVWU (R2)(R21<<2), R21
+	ADDW R21, R3, R3
+	MOVW R3, (R8)(R20<<2)
+	ADD $1, R20, R20
+	CMP R7, R20
+	BLT l22
+l23:
+	SUBS $1348, R4
+	BLT yield3
+resume3:
+	ADD $1, R14, R14
+	CMP R11, R14
+	BLT l21
+l24:
+	ADD $1, R5, R5
+	CMP R10, R5
+	BLT l20
+l25:
+	RET
+l26:
+	MOVD ZR, 168(R0)
+	MOVD $11, R2
+	MOVD $8, R3
+	MOVD R1, R20
+	B l34
+l27:
+	MOVD ZR, 168(R0)
+	MOVD $12, R2
+	MOVD $4, R3
+	MOVD R1, R20
+	B l34
+l28:
+	MOVD R8, 168(R0)
+	MOVD $5, R2
+	MOVD R9, R3
+	MOVD R1, R4
+	MOVD R4, R20
+	B l34
+l29:
+	MOVD ZR, 168(R0)
+	MOVD $1, R2
+	MOVD $0, R3
+	MOVD R14, R4
+	MOVD R4, R20
+	B l34
+l30:
+	MOVD R8, 168(R0)
+	MOVD $1, R2
+	MOVD $0, R3
+	MOVD R15, R4
+	MOVD R4, R20
+	B l34
+l31:
+	MOVD $2, R2
+	MOVD R2, 168(R0)
+	MOVD $0, R2
+	MOVD $2, R3
+	MOVD $2, R4
+	MOVD R4, R20
+	B l34
+l32:
+	CMP $0, R14
+	CSEL GE, R14, ZR, R2
+	MOVD R2, 168(R0)
+	ADD R2, R5, R3
+	MOVD $0, R2
+	MOVD R1, R20
+	B l34
+l33:
+	MOVD R3, 168(R0)
+	MOVD $0, R2
+	MOVD R21, R3
+	MOVD $2, R20
+l34:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R20, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R5, 48(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 56(RSP)
+	MOVD p0+0(FP), R4
+	MOVD R4, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R5
+	VMOVI $0, V0.B16
+	MOVD 56(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	MOVD R3, 32(RSP)
+	MOVD R5, 40(RSP)
+	MOVD R7, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R11, 72(RSP)
+	MOVD R12, 80(RSP)
+	MOVD R14, 88(RSP)
+	MOVD R19, 96(RSP)
+	MOVD R20, 104(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 112(RSP)
+	MOVD p4+32(FP), R17
+	SUB R17, R6
+	MOVD R6, 120(RSP)
+	MOVD p5+40(FP), R17
+	SUB R17, R13
+	MOVD R13, 128(RSP)
+	MOVD p1+8(FP), R17
+	SUB R17, R8
+	MOVD R8, 136(RSP)
+	MOVD p0+0(FP), R4
+	MOVD R4, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD 32(RSP), R3
+	MOVD 40(RSP), R5
+	MOVD 48(RSP), R7
+	MOVD 56(RSP), R9
+	MOVD 64(RSP), R10
+	MOVD 72(RSP), R11
+	MOVD 80(RSP), R12
+	MOVD 88(RSP), R14
+	MOVD $100, R15
+	MOVD 96(RSP), R19
+	MOVD 104(RSP), R20
+	MOVD 112(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD 120(RSP), R6
+	MOVD p4+32(FP), R17
+	ADD R17, R6
+	MOVD 128(RSP), R13
+	MOVD p5+40(FP), R17
+	ADD R17, R13
+	MOVD 136(RSP), R8
+	MOVD p1+8(FP), R17
+	ADD R17, R8
+	MOVD $200000, R4
+	B resume2
+yield3:
+	MOVD R5, 32(RSP)
+	MOVD R7, 40(RSP)
+	MOVD R9, 48(RSP)
+	MOVD R10, 56(RSP)
+	MOVD R11, 64(RSP)
+	MOVD R12, 72(RSP)
+	MOVD R14, 80(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 88(RSP)
+	MOVD p4+32(FP), R17
+	SUB R17, R6
+	MOVD R6, 96(RSP)
+	MOVD p5+40(FP), R17
+	SUB R17, R13
+	MOVD R13, 104(RSP)
+	MOVD p1+8(FP), R17
+	SUB R17, R8
+	MOVD R8, 112(RSP)
+	MOVD p0+0(FP), R4
+	MOVD R4, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD $10, R1
+	MOVD 32(RSP), R5
+	MOVD 40(RSP), R7
+	MOVD 48(RSP), R9
+	MOVD 56(RSP), R10
+	MOVD 64(RSP), R11
+	MOVD 72(RSP), R12
+	MOVD 80(RSP), R14
+	MOVD 88(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD 96(RSP), R6
+	MOVD p4+32(FP), R17
+	ADD R17, R6
+	MOVD 104(RSP), R13
+	MOVD p5+40(FP), R17
+	ADD R17, R13
+	MOVD 112(RSP), R8
+	MOVD p1+8(FP), R17
+	ADD R17, R8
+	MOVD $200000, R4
+	B resume3
+
+TEXT ·lanes_Mix_int32_NEON(SB), NOSPLIT, $112-80
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	MOVD 152(R0), R1
+	// launchers.go:42: i := it.GlobalID().X
+	MOVD (R0), R2
+	// launchers.go:43: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVD 200(R0), R3
+	MOVD R3, p9+72(FP)
+	CMP $4, R1
+	BLT l7
+	MOVD p6+48(FP), R1
+	MOVD R1, R4
+	MOVD p8+64(FP), R5
+	// launchers.go:44: own[0] = Bias[0] + shift.Get(it)
+	MOVWU (R5), R5
+	CBZ R4, l8
+	MOVD 24(R0), R4
+	SUB $1, R4, R6
+	ADD R6, R2, R7
+	MOVD 40(R0), R8
+	MOVD 32(R0), R9
+	MOVD p5+40(FP), R10
+	CMP R7, R10
+	BLS l9
+	MOVD p2+16(FP), R10
+	CMP R7, R10
+	BLO l10
+	SUB R2, R10, R11
+	CMP $0, R11
+	BLS l11
+	CMP $0, R11
+	BLT l11
+	SUB R7, R10, R7
+	CMP $0, R7
+	BLS l12
+	CMP $0, R7
+	BLT l12
+	MOVWU p7+56(FP), R0
+	ADDW R0, R5, R0
+	MOVD p4+32(FP), R5
+	// launchers.go:46: simd.Splat[simd.X1[T]](scale*T(text[i]) + T(own[0])).CopyTo(out[i:])
+	ADD R2, R5, R5
+	MOVD p1+8(FP), R6
+	ADD R2<<2, R6, R2
+	CMP $0, R8
+	BLE l6
+	MOVD $7, R10
+	MOVWU p3+24(FP), R11
+	MOVD $0, R6
+	MOVD $200000, R7
+l1:
+	CMP $0, R9
+	BLE l5
+	MOVD $0, R12
+l2:
+	CMP $0, R4
+	BLE l4
+	MOVD $0, R13
+	PCALIGN $16
+l3:
+	// launchers.go:43: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	MOVW ZR, (R3)
+	// launchers.go:44: own[0] = Bias[0] + shift.Get(it)
+	MOVW R0, (R3)
+	// launchers.go:45: esimd.AtomicSwap(count, 7)
+	LDAXRW (R1), R14
+	STLXRW R10, (R1), R17
+	CBNZW R17, -2(PC)
+	// launchers.go:46: simd.Splat[simd.X1[T]](scale*T(text[i]) + T(own[0])).CopyTo(out[i:])
+	MOVBU (R5)(R13), R14
+	MOVWU (R3), R15
+	MADDW R14, R15, R11, R14
+	WORD $0x4e040dc0 // dup v0.4s, w14
+	FMOVS F0, (R2)(R13<<2)
+	SUBS $14, R7
+	BLT yield1
+resume1:
+	// launchers.go:43
+	ADD $1, R13, R13
+	CMP R4, R13
+	BLT l3
+l4:
+	SUBS $2, R7
+	BLT yield2
+resume2:
+	ADD $1, R12, R12
+	CMP R9, R12
+	BLT l2
+l5:
+	SUBS $2, R7
+	BLT yield3
+resume3:
+	ADD $1, R6, R6
+	CMP R8, R6
+	BLT l1
+l6:
+	RET
+l7:
+	MOVD ZR, 168(R0)
+	MOVD $12, R2
+	MOVD $4, R3
+	B l13
+l8:
+	MOVD ZR, 168(R0)
+	MOVD $2, R2
+	MOVD $0, R3
+	MOVD $0, R4
+	MOVD R4, R1
+	B l13
+l9:
+	SUB R2, R10, R3
+	CMP $0, R3
+	CSEL GE, R3, ZR, R3
+	MOVD R3, 168(R0)
+	ADD R3, R2, R3
+	MOVD $0, R2
+	MOVD R10, R4
+	MOVD R4, R1
+	B l13
+l10:
+	MOVD R6, 168(R0)
+	MOVD $5, R2
+	MOVD R7, R3
+	MOVD R10, R4
+	MOVD R4, R1
+	B l13
+l11:
+	MOVD ZR, 168(R0)
+	MOVD $10, R2
+	MOVD $0, R3
+	MOVD R11, R4
+	MOVD R4, R1
+	B l13
+l12:
+	MOVD R6, 168(R0)
+	MOVD $10, R2
+	MOVD $0, R3
+	MOVD R7, R0
+	MOVD R0, R1
+l13:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R0, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
+	MOVD R9, 64(RSP)
+	MOVD R12, 72(RSP)
+	MOVD R13, 80(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R3
+	MOVD R3, 88(RSP)
+	MOVD p4+32(FP), R17
+	SUB R17, R5
+	MOVD R5, 96(RSP)
+	MOVD p1+8(FP), R17
+	SUB R17, R2
+	MOVD R2, 104(RSP)
+	MOVD p0+0(FP), R7
+	MOVD R7, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD 32(RSP), R0
+	MOVD p6+48(FP), R1
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
+	MOVD 64(RSP), R9
+	MOVD $7, R10
+	MOVWU p3+24(FP), R11
+	MOVD 72(RSP), R12
+	MOVD 80(RSP), R13
+	MOVD 88(RSP), R3
+	MOVD p9+72(FP), R17
+	ADD R17, R3
+	MOVD 96(RSP), R5
+	MOVD p4+32(FP), R17
+	ADD R17, R5
+	MOVD 104(RSP), R2
+	MOVD p1+8(FP), R17
+	ADD R17, R2
+	MOVD $200000, R7
+	B resume1
+yield2:
+	MOVD R0, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
+	MOVD R9, 64(RSP)
+	MOVD R12, 72(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R3
+	MOVD R3, 80(RSP)
+	MOVD p4+32(FP), R17
+	SUB R17, R5
+	MOVD R5, 88(RSP)
+	MOVD p1+8(FP), R17
+	SUB R17, R2
+	MOVD R2, 96(RSP)
+	MOVD p0+0(FP), R7
+	MOVD R7, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD 32(RSP), R0
+	MOVD p6+48(FP), R1
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
+	MOVD 64(RSP), R9
+	MOVD $7, R10
+	MOVWU p3+24(FP), R11
+	MOVD 72(RSP), R12
+	MOVD 80(RSP), R3
+	MOVD p9+72(FP), R17
+	ADD R17, R3
+	MOVD 88(RSP), R5
+	MOVD p4+32(FP), R17
+	ADD R17, R5
+	MOVD 96(RSP), R2
+	MOVD p1+8(FP), R17
+	ADD R17, R2
+	MOVD $200000, R7
+	B resume2
+yield3:
+	MOVD R0, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	MOVD R8, 56(RSP)
+	MOVD R9, 64(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R3
+	MOVD R3, 72(RSP)
+	MOVD p4+32(FP), R17
+	SUB R17, R5
+	MOVD R5, 80(RSP)
+	MOVD p1+8(FP), R17
+	SUB R17, R2
+	MOVD R2, 88(RSP)
+	MOVD p0+0(FP), R7
+	MOVD R7, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD 32(RSP), R0
+	MOVD p6+48(FP), R1
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD 56(RSP), R8
+	MOVD 64(RSP), R9
+	MOVD $7, R10
+	MOVWU p3+24(FP), R11
+	MOVD 72(RSP), R3
+	MOVD p9+72(FP), R17
+	ADD R17, R3
+	MOVD 80(RSP), R5
+	MOVD p4+32(FP), R17
+	ADD R17, R5
+	MOVD 88(RSP), R2
+	MOVD p1+8(FP), R17
+	ADD R17, R2
+	MOVD $200000, R7
+	B resume3
+
+TEXT ·lanes_Spin_NEON(SB), NOSPLIT, $96-24
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	// launchers.go:53: for v := (simd.X1[int32]{}); v.Lane(0) >= 0; {
+	MOVD 40(R0), R1
+	MOVD 32(R0), R2
+	MOVD 24(R0), R3
+	CMP $0, R1
+	BLE l8
+	MOVD p1+8(FP), R6
+	MOVD p2+16(FP), R7
+	VMOVI $0, V0.B16
+	MOVD $0, R4
+	MOVD $200000, R5
+l1:
+	CMP $0, R2
+	BLE l7
+	MOVD $0, R8
+l2:
+	CMP $0, R3
+	BLE l6
+	MOVD $0, R9
+l3:
+	VMOV V0.B16, V1.B16
+	B l5
+	PCALIGN $16
+l4:
+	// launchers.go:54: v = simd.Load[simd.X1[int32]](x)
+	CMP $0, R7
+	BLS l9
+	FMOVS (R6), F1
+	// launchers.go:55: v.CopyTo(x)
+	FMOVS F1, (R6)
+	SUBS $7, R5
+	BLT yield1
+resume1:
+l5:
+	// launchers.go:53: for v := (simd.X1[int32]{}); v.Lane(0) >= 0; {
+	WORD $0x0e043c2a // mov w10, v1.s[0]
+	CMPW $0, R10
+	BGE l4
+	SUBS $3, R5
+	BLT yield2
+resume2:
+	ADD $1, R9, R9
+	CMP R3, R9
+	BLT l3
+l6:
+	SUBS $4, R5
+	BLT yield3
+resume3:
+	ADD $1, R8, R8
+	CMP R2, R8
+	BLT l2
+l7:
+	SUBS $3, R5
+	BLT yield4
+resume4:
+	ADD $1, R4, R4
+	CMP R1, R4
+	BLT l1
+l8:
+	RET
+l9:
+	MADD R2, R8, R4, R5
+	MADD R3, R9, R5, R5
+	MOVD R5, 168(R0)
+	MOVD $1, R10
+	MOVD $0, R11
+	MOVD R7, R12
+	MOVD R10, 8(RSP)
+	MOVD R11, 16(RSP)
+	MOVD R12, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R3, 48(RSP)
+	MOVD R4, 56(RSP)
+	MOVD R8, 64(RSP)
+	MOVD R9, 72(RSP)
+	FMOVQ F1, 80(RSP)
+	MOVD p0+0(FP), R5
+	MOVD R5, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R3
+	MOVD 56(RSP), R4
+	MOVD p1+8(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD 64(RSP), R8
+	MOVD 72(RSP), R9
+	VMOVI $0, V0.B16
+	FMOVQ 80(RSP), F1
+	MOVD $200000, R5
+	B resume1
+yield2:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R3, 48(RSP)
+	MOVD R4, 56(RSP)
+	MOVD R8, 64(RSP)
+	MOVD R9, 72(RSP)
+	MOVD p0+0(FP), R5
+	MOVD R5, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R3
+	MOVD 56(RSP), R4
+	MOVD p1+8(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD 64(RSP), R8
+	MOVD 72(RSP), R9
+	VMOVI $0, V0.B16
+	MOVD $200000, R5
+	B resume2
+yield3:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R3, 48(RSP)
+	MOVD R4, 56(RSP)
+	MOVD R8, 64(RSP)
+	MOVD p0+0(FP), R5
+	MOVD R5, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R3
+	MOVD 56(RSP), R4
+	MOVD p1+8(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD 64(RSP), R8
+	VMOVI $0, V0.B16
+	MOVD $200000, R5
+	B resume3
+yield4:
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R3, 48(RSP)
+	MOVD R4, 56(RSP)
+	MOVD p0+0(FP), R5
+	MOVD R5, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R3
+	MOVD 56(RSP), R4
+	MOVD p1+8(FP), R6
+	MOVD p2+16(FP), R7
+	VMOVI $0, V0.B16
+	MOVD $200000, R5
+	B resume4
+
+TEXT ·lanes_Warps_NEON(SB), NOSPLIT, $96-24
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	// launchers.go:63: i := it.GlobalID().X
+	MOVD (R0), R1
+	MOVD p1+8(FP), R2
+	// launchers.go:66: simd.Splat[simd.X1[int32]](1).CopyTo(x[i:])
+	ADD R1<<2, R2, R2
+	// launchers.go:65: it.SubGroup().Barrier()
+	MOVD 40(R0), R3
+	MOVD 32(R0), R4
+	MOVD 24(R0), R5
+	CMP $0, R3
+	BLE l7
+	MOVD p2+16(FP), R8
+	FMOVD c4cbbd8ca5215<>(SB), F0
+	MOVD $0, R7
+	MOVD $200000, R6
+l1:
+	MUL R4, R7, R9
+	CMP $0, R4
+	BLE l6
+	MOVD $0, R10
+l2:
+	ADD R10, R9, R11
+	MUL R5, R11, R11
+	CMP $0, R5
+	BLE l5
+	MOVD $0, R12
+	PCALIGN $16
+l3:
+	ADD R12, R1, R13
+	LSR $5, R13, R14
+	CMP $1, R14
+	BNE l4
+	ADD R12, R11, R14
+	// launchers.go:66: simd.Splat[simd.X1[int32]](1).CopyTo(x[i:])
+	CMP R13, R8
+	BLO l8
+	SUB R13, R8, R15
+	CMP $0, R15
+	BLS l9
+	FMOVS F0, (R2)(R12<<2)
+l4:
+	// launchers.go:65: it.SubGroup().Barrier()
+	ADD $1, R12, R12
+	CMP R5, R12
+	BLT l3
+l5:
+	SUBS $964, R6
+	BLT yield1
+resume1:
+	ADD $1, R10, R10
+	CMP R4, R10
+	BLT l2
+l6:
+	ADD $1, R7, R7
+	CMP R3, R7
+	BLT l1
+l7:
+	RET
+l8:
+	MOVD R14, 168(R0)
+	MOVD $5, R12
+	MOVD R8, R14
+	B l10
+l9:
+	MOVD R14, 168(R0)
+	MOVD $10, R12
+	MOVD $0, R13
+	MOVD R15, R14
+l10:
+	MOVD R12, 8(RSP)
+	MOVD R13, 16(RSP)
+	MOVD R14, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R5, 56(RSP)
+	MOVD R7, 64(RSP)
+	MOVD R9, 72(RSP)
+	MOVD R10, 80(RSP)
+	MOVD p1+8(FP), R17
+	SUB R17, R2
+	MOVD R2, 88(RSP)
+	MOVD p0+0(FP), R6
+	MOVD R6, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	MOVD p0+0(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD 56(RSP), R5
+	MOVD 64(RSP), R7
+	MOVD p2+16(FP), R8
+	MOVD 72(RSP), R9
+	MOVD 80(RSP), R10
+	FMOVD c4cbbd8ca5215<>(SB), F0
+	MOVD 88(RSP), R2
+	MOVD p1+8(FP), R17
+	ADD R17, R2
+	MOVD $200000, R6
+	B resume1
+
 #define WORDS2(name, a, b) \
 	DATA name<>+0(SB)/8, $a; \
 	DATA name<>+8(SB)/8, $b; \
 	GLOBL name<>(SB), RODATA|NOPTR, $16
 
 WORDS2(c10f74dafc826, 0xb0a09080f0e0d0c, 0x302010007060504)
+WORDS2(c4cbbd8ca5215, 0x1, 0x0)

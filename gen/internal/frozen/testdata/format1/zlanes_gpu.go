@@ -126,3 +126,425 @@ L2: call fail, (%d4, %d5, %d6, %d7, 0, %d8, 32); ret;
 L8: call fail, (%d4, %d5, %d6, %d7, 0, %d22, 32); ret;
 }
 `
+
+const lanes_Place_PTX = `
+.version 6.3
+.target sm_70
+.address_size 64
+
+.extern .shared .align 16 .b8 group[];
+.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
+{
+	.reg .pred %late;
+	.reg .b32 %id<5>;
+	.reg .b64 %before;
+	atom.global.exch.b64 %before, [%stop], %mark;
+	setp.eq.s64 %late, %before, %mark;
+	@%late exit;
+	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
+	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
+	st.global.u64 [%to+32], %first;
+	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
+	exit;
+}
+
+.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[16])
+{
+	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
+	mov.u32 %column, %tid.x;
+	mov.u32 %row, %tid.y;
+	ld.param.u32 %rowScale, [header+168];
+	ld.param.u32 %size0, [header+24];
+	ld.param.u32 %size1, [header+32];
+	ld.param.u32 %size2, [header+40];
+	mov.u32 %skew, 15;
+	.reg .pred %p<3>;
+	.reg .b32 %r<13>;
+	.reg .b64 %d<82>;
+	ld.param.u64 %d1, [args];
+	cvta.to.global.u64 %d2, %d1;
+	ld.param.u64 %d3, [args+8];
+	ld.param.u64 %d4, [header+184];
+	ld.param.u64 %d5, [header+192];
+	ld.param.u64 %d6, [header+200];
+	ld.param.u64 %d7, [header+208];
+	cvt.u64.u32 %d8, %column;
+	mul.lo.s32 %r1, %row, %rowScale;
+	shr.u32 %r2, %r1, 20;
+	mul.lo.s32 %r3, %r2, %size1;
+	sub.s32 %r4, %row, %r3;
+	cvt.u64.u32 %d9, %r4;
+	mul.lo.s32 %r5, %row, %rowScale;
+	shr.u32 %r6, %r5, 20;
+	cvt.u64.u32 %d10, %r6;
+	mov.u32 %r7, %ctaid.x;
+	ld.param.u64 %d11, [header];
+	mad.wide.u32 %d12, %r7, %size0, %d11;
+	mov.u32 %r8, %ctaid.y;
+	ld.param.u64 %d13, [header+8];
+	mad.wide.u32 %d14, %r8, %size1, %d13;
+	mov.u32 %r9, %ctaid.z;
+	ld.param.u64 %d15, [header+16];
+	mad.wide.u32 %d16, %r9, %size2, %d15;
+	add.s64 %d17, %d12, %d8;
+	add.s64 %d18, %d14, %d9;
+	add.s64 %d19, %d16, %d10;
+	ld.param.u64 %d20, [header+120];
+	ld.param.u64 %d21, [header+128];
+	mul.lo.s64 %d22, %d19, %d21;
+	add.s64 %d23, %d22, %d18;
+	mul.lo.s64 %d24, %d23, %d20;
+	add.s64 %d25, %d24, %d17;
+	setp.le.u64 %p1, %d25, %d3;
+	// launchers.go:19: simd.Splat[simd.X1[int]](sum).CopyTo(out[it.GlobalLinearID():])
+	@!%p1 bra L1;
+	sub.s64 %d26, %d3, %d25;
+	setp.lt.u64 %p2, 0, %d26;
+	@!%p2 bra L2;
+	ld.param.u64 %d27, [header+144];
+	cvt.u64.u32 %d28, %size0;
+	cvt.u64.u32 %d29, %size1;
+	cvt.u64.u32 %d30, %size2;
+	mov.u32 %r10, %ctaid.x;
+	ld.param.u64 %d31, [header+48];
+	mad.wide.u32 %d32, %r10, 1, %d31;
+	mov.u32 %r11, %ctaid.y;
+	ld.param.u64 %d33, [header+56];
+	mad.wide.u32 %d34, %r11, 1, %d33;
+	mov.u32 %r12, %ctaid.z;
+	ld.param.u64 %d35, [header+64];
+	mad.wide.u32 %d36, %r12, 1, %d35;
+	ld.param.u64 %d37, [header+72];
+	ld.param.u64 %d38, [header+80];
+	ld.param.u64 %d39, [header+88];
+	ld.param.u64 %d40, [header+96];
+	ld.param.u64 %d41, [header+104];
+	ld.param.u64 %d42, [header+112];
+	ld.param.u64 %d43, [header+136];
+	mul.lo.s64 %d44, %d27, 31;
+	add.s64 %d45, %d44, %d17;
+	mul.lo.s64 %d46, %d45, 31;
+	add.s64 %d47, %d46, %d18;
+	mul.lo.s64 %d48, %d47, 31;
+	add.s64 %d49, %d48, %d19;
+	mul.lo.s64 %d50, %d49, 31;
+	add.s64 %d51, %d50, %d28;
+	mul.lo.s64 %d52, %d51, 31;
+	add.s64 %d53, %d52, %d29;
+	mul.lo.s64 %d54, %d53, 31;
+	add.s64 %d55, %d54, %d30;
+	mul.lo.s64 %d56, %d55, 31;
+	add.s64 %d57, %d56, %d32;
+	mul.lo.s64 %d58, %d57, 31;
+	add.s64 %d59, %d58, %d34;
+	mul.lo.s64 %d60, %d59, 31;
+	add.s64 %d61, %d60, %d36;
+	mul.lo.s64 %d62, %d61, 31;
+	add.s64 %d63, %d62, %d37;
+	mul.lo.s64 %d64, %d63, 31;
+	add.s64 %d65, %d64, %d38;
+	mul.lo.s64 %d66, %d65, 31;
+	add.s64 %d67, %d66, %d39;
+	mul.lo.s64 %d68, %d67, 31;
+	add.s64 %d69, %d68, %d40;
+	mul.lo.s64 %d70, %d69, 31;
+	add.s64 %d71, %d70, %d41;
+	mul.lo.s64 %d72, %d71, 31;
+	add.s64 %d73, %d72, %d42;
+	mul.lo.s64 %d74, %d73, 31;
+	add.s64 %d75, %d74, %d20;
+	mul.lo.s64 %d76, %d75, 31;
+	add.s64 %d77, %d76, %d21;
+	mul.lo.s64 %d78, %d77, 31;
+	add.s64 %d79, %d78, %d43;
+	shl.b64 %d80, %d25, 3;
+	add.s64 %d81, %d2, %d80;
+	st.global.u64 [%d81], %d79;
+	ret;
+L1: call fail, (%d4, %d5, %d6, %d7, 5, %d25, %d3); ret;
+L2: call fail, (%d4, %d5, %d6, %d7, 10, 0, %d26); ret;
+}
+`
+
+const lanes_Swap_PTX = `
+.version 6.3
+.target sm_70
+.address_size 64
+
+.extern .shared .align 16 .b8 group[];
+.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
+{
+	.reg .pred %late;
+	.reg .b32 %id<5>;
+	.reg .b64 %before;
+	atom.global.exch.b64 %before, [%stop], %mark;
+	setp.eq.s64 %late, %before, %mark;
+	@%late exit;
+	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
+	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
+	st.global.u64 [%to+32], %first;
+	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
+	exit;
+}
+
+.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[16])
+{
+	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
+	mov.u32 %column, %tid.x;
+	mov.u32 %row, %tid.y;
+	ld.param.u32 %rowScale, [header+168];
+	ld.param.u32 %size0, [header+24];
+	ld.param.u32 %size1, [header+32];
+	ld.param.u32 %size2, [header+40];
+	mov.u32 %skew, 15;
+	.reg .pred %p<11>;
+	.reg .b32 %r<51>;
+	.reg .b64 %d<32>;
+	ld.param.u64 %d1, [args];
+	cvta.to.global.u64 %d2, %d1;
+	ld.param.u64 %d3, [args+8];
+	ld.param.u64 %d4, [header+184];
+	ld.param.u64 %d5, [header+192];
+	ld.param.u64 %d6, [header+200];
+	ld.param.u64 %d7, [header+208];
+	ld.param.u64 %d8, [header+144];
+	setp.le.s64 %p1, 8, %d8;
+	// launchers.go:26: shared := esimd.LocalSlice[int32](it, 2)
+	@!%p1 bra L1;
+	ld.param.u64 %d9, [header+152];
+	setp.le.s64 %p2, 4, %d9;
+	// launchers.go:28: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	@!%p2 bra L2;
+	cvt.u64.u32 %d10, %column;
+	mov.u32 %r1, %ctaid.x;
+	ld.param.u64 %d11, [header];
+	mad.wide.u32 %d12, %r1, %size0, %d11;
+	add.s64 %d13, %d12, %d10;
+	setp.le.u64 %p3, %d13, %d3;
+	// launchers.go:29: v := simd.Load[simd.X1[int32]](x[i:])
+	@!%p3 bra L3;
+	sub.s64 %d14, %d3, %d13;
+	setp.lt.u64 %p4, 0, %d14;
+	@!%p4 bra L4;
+	setp.lt.u32 %p5, %column, 2;
+	// launchers.go:30: shared[l], own[0] = v.Lane(0), 100*v.Lane(0)
+	@!%p5 bra L5;
+	ld.param.u64 %d15, [header+176];
+	mov.u32 %r2, %ctaid.z;
+	mov.u32 %r3, %nctaid.y;
+	mov.u32 %r4, %ctaid.y;
+	mad.lo.s32 %r5, %r2, %r3, %r4;
+	mov.u32 %r6, %nctaid.x;
+	mov.u32 %r7, %ctaid.x;
+	mad.lo.s32 %r8, %r5, %r6, %r7;
+	mov.u32 %r9, %ntid.y;
+	mov.u32 %r10, %tid.y;
+	mad.lo.s32 %r11, %r8, %r9, %r10;
+	mov.u32 %r12, %ntid.x;
+	mov.u32 %r13, %tid.x;
+	mad.lo.s32 %r14, %r11, %r12, %r13;
+	cvt.u64.u32 %d16, %r14;
+	ld.param.u64 %d17, [header+160];
+	mul.lo.s64 %d18, %d16, %d17;
+	add.s64 %d19, %d15, %d18;
+	// launchers.go:28: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	st.global.u32 [%d19], 0;
+	shl.b64 %d20, %d13, 2;
+	add.s64 %d21, %d2, %d20;
+	// launchers.go:29: v := simd.Load[simd.X1[int32]](x[i:])
+	ld.global.u32 %r15, [%d21];
+	mul.lo.s32 %r16, %r15, 100;
+	shl.b32 %r17, %column, 2;
+	mul.lo.s32 %r18, %row, %rowScale;
+	shr.u32 %r19, %r18, 20;
+	cvt.u64.u32 %d22, %r19;
+	cvt.u64.u32 %d23, %size1;
+	mul.lo.s32 %r20, %r19, %size1;
+	mul.lo.s32 %r21, %row, %rowScale;
+	shr.u32 %r22, %r21, 20;
+	mul.lo.s32 %r23, %r22, %size1;
+	sub.s32 %r24, %row, %r23;
+	cvt.u64.u32 %d24, %r24;
+	add.s32 %r25, %r20, %r24;
+	cvt.u64.u32 %d25, %size0;
+	mul.lo.s32 %r26, %r25, %size0;
+	add.s32 %r27, %r26, %column;
+	and.b32 %r28, %r27, 1023;
+	shl.b32 %r29, %r28, 4;
+	mul.lo.s32 %r30, %size0, %size1;
+	cvt.u64.u32 %d26, %size2;
+	mul.lo.s32 %r31, %r30, %size2;
+	shl.b32 %r32, %r31, 4;
+	cvt.u32.u64 %r33, %d8;
+	setp.lt.s32 %p6, %r29, %r33;
+	// launchers.go:30: shared[l], own[0] = v.Lane(0), 100*v.Lane(0)
+	@!%p6 bra L6;
+	cvt.s64.s32 %d27, %r29;
+	mov.u32 %r34, group;
+	add.s32 %r35, %r34, %r29;
+	st.shared.v4.u32 [%r35], {0, 0, 0, 0};
+L6:
+	setp.lt.s32 %p7, %r32, %r33;
+	@!%p7 bra L7;
+	mov.b32 %r36, %r29;
+L9:
+	add.s32 %r37, %r36, %r32;
+	setp.le.s32 %p8, %r33, %r37;
+	@!%p8 bra L10;
+	bra L8;
+L10:
+	cvt.s64.s32 %d28, %r37;
+	mov.u32 %r38, group;
+	add.s32 %r39, %r38, %r37;
+	st.shared.v4.u32 [%r39], {0, 0, 0, 0};
+	mov.b32 %r36, %r37;
+	bra L9;
+L8:
+L7:
+	bar.sync 0;
+	cvt.s64.s32 %d29, %r17;
+	mov.u32 %r40, group;
+	add.s32 %r41, %r40, %r17;
+	st.shared.u32 [%r41], %r15;
+	st.global.u32 [%d19], %r16;
+	// launchers.go:31: it.Barrier()
+	bar.sync 0;
+	xor.b32 %r42, %column, 1;
+	cvt.u64.u32 %d30, %r42;
+	setp.lt.u32 %p9, %r42, 2;
+	// launchers.go:32: x[i] = own[0] + 10*v.Lane(0) + shared[l^1]
+	@!%p9 bra L11;
+	setp.lt.u64 %p10, %d13, %d3;
+	@!%p10 bra L12;
+	ld.global.u32 %r43, [%d19];
+	mul.lo.s32 %r44, %r15, 10;
+	add.s32 %r45, %r43, %r44;
+	shl.b32 %r46, %r42, 2;
+	cvt.s64.s32 %d31, %r46;
+	mov.u32 %r47, group;
+	add.s32 %r48, %r47, %r46;
+	ld.shared.u32 %r49, [%r48];
+	add.s32 %r50, %r45, %r49;
+	st.global.u32 [%d21], %r50;
+	ret;
+L1: call fail, (%d4, %d5, %d6, %d7, 11, 8, %d8); ret;
+L2: call fail, (%d4, %d5, %d6, %d7, 12, 4, %d9); ret;
+L3: call fail, (%d4, %d5, %d6, %d7, 5, %d13, %d3); ret;
+L4: call fail, (%d4, %d5, %d6, %d7, 1, 0, %d14); ret;
+L5: call fail, (%d4, %d5, %d6, %d7, 0, %d10, 2); ret;
+L11: call fail, (%d4, %d5, %d6, %d7, 0, %d30, 2); ret;
+L12: call fail, (%d4, %d5, %d6, %d7, 0, %d13, %d3); ret;
+}
+`
+
+const lanes_Mix_int32_PTX = `
+.version 6.3
+.target sm_70
+.address_size 64
+
+.extern .shared .align 16 .b8 group[];
+.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
+{
+	.reg .pred %late;
+	.reg .b32 %id<5>;
+	.reg .b64 %before;
+	atom.global.exch.b64 %before, [%stop], %mark;
+	setp.eq.s64 %late, %before, %mark;
+	@%late exit;
+	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
+	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
+	st.global.u64 [%to+32], %first;
+	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
+	exit;
+}
+
+.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[64])
+{
+	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
+	mov.u32 %column, %tid.x;
+	mov.u32 %row, %tid.y;
+	ld.param.u32 %rowScale, [header+168];
+	ld.param.u32 %size0, [header+24];
+	ld.param.u32 %size1, [header+32];
+	ld.param.u32 %size2, [header+40];
+	mov.u32 %skew, 15;
+	.reg .pred %p<6>;
+	.reg .b32 %r<24>;
+	.reg .b64 %d<28>;
+	ld.param.u64 %d1, [args];
+	cvta.to.global.u64 %d2, %d1;
+	ld.param.u64 %d3, [args+8];
+	ld.param.u32 %r1, [args+16];
+	ld.param.u64 %d4, [args+24];
+	cvta.to.global.u64 %d5, %d4;
+	ld.param.u64 %d6, [args+32];
+	ld.param.u64 %d7, [args+40];
+	cvta.to.global.u64 %d8, %d7;
+	ld.param.u32 %r2, [args+48];
+	ld.param.u64 %d9, [header+184];
+	ld.param.u64 %d10, [header+192];
+	ld.param.u64 %d11, [header+200];
+	ld.param.u64 %d12, [header+208];
+	ld.param.u64 %d13, [header+152];
+	setp.le.s64 %p1, 4, %d13;
+	// launchers.go:43: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	@!%p1 bra L1;
+	setp.ne.s64 %p2, %d7, 0;
+	// launchers.go:45: esimd.AtomicSwap(count, 7)
+	@!%p2 bra L2;
+	cvt.u64.u32 %d14, %column;
+	mov.u32 %r3, %ctaid.x;
+	ld.param.u64 %d15, [header];
+	mad.wide.u32 %d16, %r3, %size0, %d15;
+	add.s64 %d17, %d16, %d14;
+	ld.param.u64 %d18, [header+176];
+	mov.u32 %r4, %ctaid.z;
+	mov.u32 %r5, %nctaid.y;
+	mov.u32 %r6, %ctaid.y;
+	mad.lo.s32 %r7, %r4, %r5, %r6;
+	mov.u32 %r8, %nctaid.x;
+	mov.u32 %r9, %ctaid.x;
+	mad.lo.s32 %r10, %r7, %r8, %r9;
+	mov.u32 %r11, %ntid.y;
+	mov.u32 %r12, %tid.y;
+	mad.lo.s32 %r13, %r10, %r11, %r12;
+	mov.u32 %r14, %ntid.x;
+	mov.u32 %r15, %tid.x;
+	mad.lo.s32 %r16, %r13, %r14, %r15;
+	cvt.u64.u32 %d19, %r16;
+	ld.param.u64 %d20, [header+160];
+	mul.lo.s64 %d21, %d19, %d20;
+	add.s64 %d22, %d18, %d21;
+	// launchers.go:43: own := privmem.Alloc[int32](it.Private(), 1, 0)
+	st.global.u32 [%d22], 0;
+	// launchers.go:44: own[0] = Bias[0] + shift.Get(it)
+	ld.param.u32 %r17, [args+56];
+	add.s32 %r18, %r17, %r2;
+	st.global.u32 [%d22], %r18;
+	add.s64 %d23, %d8, 0;
+	// launchers.go:45: esimd.AtomicSwap(count, 7)
+	atom.global.exch.b32 %r19, [%d23], 7;
+	setp.lt.u64 %p3, %d17, %d6;
+	// launchers.go:46: simd.Splat[simd.X1[T]](scale*T(text[i]) + T(own[0])).CopyTo(out[i:])
+	@!%p3 bra L3;
+	setp.le.u64 %p4, %d17, %d3;
+	@!%p4 bra L4;
+	sub.s64 %d24, %d3, %d17;
+	setp.lt.u64 %p5, 0, %d24;
+	@!%p5 bra L5;
+	add.s64 %d25, %d5, %d17;
+	ld.global.u8 %r20, [%d25];
+	mul.lo.s32 %r21, %r1, %r20;
+	ld.global.u32 %r22, [%d22];
+	add.s32 %r23, %r21, %r22;
+	shl.b64 %d26, %d17, 2;
+	add.s64 %d27, %d2, %d26;
+	st.global.u32 [%d27], %r23;
+	ret;
+L1: call fail, (%d9, %d10, %d11, %d12, 12, 4, %d13); ret;
+L2: call fail, (%d9, %d10, %d11, %d12, 2, 0, 0); ret;
+L3: call fail, (%d9, %d10, %d11, %d12, 0, %d17, %d6); ret;
+L4: call fail, (%d9, %d10, %d11, %d12, 5, %d17, %d3); ret;
+L5: call fail, (%d9, %d10, %d11, %d12, 10, 0, %d24); ret;
+}
+`

@@ -10,6 +10,7 @@ import (
 	"github.com/lanes/lanes/asm/abi"
 	"github.com/lanes/lanes/esimd"
 	launch "github.com/lanes/lanes/esimd/abi"
+	"github.com/lanes/lanes/simd"
 )
 
 const _ = abi.Version1
@@ -63,11 +64,232 @@ func Sum[T int8 | int32 | int64](x []T) (sum T) {
 	return SumSource[T](x)
 }
 
+// First is FirstSource, compiled to vector instructions where the CPU has them.
+func First[T simd.Integer | simd.Float](x []T) (result T) {
+	return FirstSource[T](x)
+}
+
+// Second is SecondSource, compiled to vector instructions where the CPU has them.
+func Second[T any](x []T) (result T) {
+	return SecondSource[T](x)
+}
+
+// Dot is DotSource, compiled to vector instructions where the CPU has them.
+func Dot(a, b simd.I8x16) (result simd.I32x4) {
+	return DotSource(a, b)
+}
+
+// Total is TotalSource, compiled to vector instructions where the CPU has them.
+func (g *Grid) Total(repeat int) (total float32) {
+	return g.TotalSource(repeat)
+}
+
+// Fail is FailSource, compiled to vector instructions where the CPU has them.
+func Fail(how int, x []int32, s string, p *int32, n int) (result int32) {
+	return FailSource(how, x, s, p, n)
+}
+
+// Place reads every size and id of the frame.
+//
+// It runs PlaceSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Place(ctx context.Context, q *esimd.Queue, r esimd.Range, out []int) error {
+	return lanes_Place_kernel.Launch(ctx, q, r, lanes_Place_args{out})
+}
+
+// PlaceOn is Place with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func PlaceOn(ctx context.Context, q *esimd.Queue, r esimd.Range, out *esimd.Buffer[int]) error {
+	var on launch.Buffers
+	return lanes_Place_kernel.LaunchOn(ctx, q, r, lanes_Place_args{launch.Elements(&on, q, out)}, &on)
+}
+
+type lanes_Place_args struct {
+	out []int
+}
+
+func lanes_Place_item(it esimd.Item, args *lanes_Place_args) {
+	PlaceSource(it, args.out)
+}
+
+var lanes_Place_kernel = launch.Kernel[lanes_Place_args]{
+	Name:   "Place",
+	Source: lanes_Place_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Place_args]{
+		PTX:         lanes_Place_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Place_args) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+		},
+	},
+}
+
+// Swap uses the dynamic segment, an arena for each item, and scratch memory.
+//
+// It runs SwapSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Swap(ctx context.Context, q *esimd.Queue, r esimd.Range, x []int32) error {
+	return lanes_Swap_kernel.Launch(ctx, q, r, lanes_Swap_args{x})
+}
+
+// SwapOn is Swap with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func SwapOn(ctx context.Context, q *esimd.Queue, r esimd.Range, x *esimd.Buffer[int32]) error {
+	var on launch.Buffers
+	return lanes_Swap_kernel.LaunchOn(ctx, q, r, lanes_Swap_args{launch.Elements(&on, q, x)}, &on)
+}
+
+type lanes_Swap_args struct {
+	x []int32
+}
+
+func lanes_Swap_item(it esimd.Item, args *lanes_Swap_args) {
+	SwapSource(it, args.x)
+}
+
+var lanes_Swap_kernel = launch.Kernel[lanes_Swap_args]{
+	Name:   "Swap",
+	Source: lanes_Swap_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 4160, Arenas: launch.ArenaPerItem},
+	GPU: &launch.GPU[lanes_Swap_args]{
+		PTX:         lanes_Swap_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Swap_args) {
+			launch.PassData(to, 0, args.x, true)
+			launch.PassLen(to, 0, len(args.x))
+		},
+	},
+}
+
+// Mix takes one argument of each sort.
+//
+// It runs MixSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Mix[T int32 | int64](ctx context.Context, q *esimd.Queue, r esimd.Range, out []T, scale T, text string, count *int32, shift *esimd.SpecConst[int32]) error {
+	var kernel any
+	switch any((func(T))(nil)).(type) {
+	case func(int32):
+		kernel = &lanes_Mix_int32_kernel
+	default:
+		kernel = &launch.Kernel[lanes_Mix_args[T]]{Name: "Mix", Source: lanes_Mix_item[T]}
+	}
+	return kernel.(*launch.Kernel[lanes_Mix_args[T]]).Launch(ctx, q, r, lanes_Mix_args[T]{out, scale, text, count, shift})
+}
+
+// MixOn is Mix with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func MixOn[T int32 | int64](ctx context.Context, q *esimd.Queue, r esimd.Range, out *esimd.Buffer[T], scale T, text string, count *int32, shift *esimd.SpecConst[int32]) error {
+	var on launch.Buffers
+	var kernel any
+	switch any((func(T))(nil)).(type) {
+	case func(int32):
+		kernel = &lanes_Mix_int32_kernel
+	default:
+		kernel = &launch.Kernel[lanes_Mix_args[T]]{Name: "Mix", Source: lanes_Mix_item[T]}
+	}
+	return kernel.(*launch.Kernel[lanes_Mix_args[T]]).LaunchOn(ctx, q, r, lanes_Mix_args[T]{launch.Elements(&on, q, out), scale, text, count, shift}, &on)
+}
+
+type lanes_Mix_args[T int32 | int64] struct {
+	out   []T
+	scale T
+	text  string
+	count *int32
+	shift *esimd.SpecConst[int32]
+}
+
+func lanes_Mix_item[T int32 | int64](it esimd.Item, args *lanes_Mix_args[T]) {
+	MixSource[T](it, args.out, args.scale, args.text, args.count, args.shift)
+}
+
+var lanes_Mix_int32_kernel = launch.Kernel[lanes_Mix_args[int32]]{
+	Name:   "Mix",
+	Source: lanes_Mix_item[int32],
+	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.OneArena},
+	GPU: &launch.GPU[lanes_Mix_args[int32]]{
+		PTX:         lanes_Mix_int32_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Mix_args[int32]) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+			launch.PassValue(to, args.scale)
+			launch.PassString(to, string(args.text))
+			launch.PassLen(to, launch.NoBuffer, len(args.text))
+			launch.PassPointer(to, args.count, true)
+			launch.PassSpec(to, args.shift)
+			launch.PassValue(to, Bias)
+		},
+	},
+}
+
+// Spin ends only when its launch does.
+//
+// It runs SpinSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Spin(ctx context.Context, q *esimd.Queue, r esimd.Range, x []int32) error {
+	return lanes_Spin_kernel.Launch(ctx, q, r, lanes_Spin_args{x})
+}
+
+type lanes_Spin_args struct {
+	x []int32
+}
+
+func lanes_Spin_item(arg esimd.Item, args *lanes_Spin_args) {
+	SpinSource(arg, args.x)
+}
+
+var lanes_Spin_kernel = launch.Kernel[lanes_Spin_args]{
+	Name:   "Spin",
+	Source: lanes_Spin_item,
+	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
+}
+
+// Warps has code that is only right for tiles that start a sub-group.
+//
+// It runs WarpsSource for each work-item of r, compiled to vector instructions where the CPU has them.
+func Warps(ctx context.Context, q *esimd.Queue, r esimd.Range, x []int32) error {
+	return lanes_Warps_kernel.Launch(ctx, q, r, lanes_Warps_args{x})
+}
+
+type lanes_Warps_args struct {
+	x []int32
+}
+
+func lanes_Warps_item(it esimd.Item, args *lanes_Warps_args) {
+	WarpsSource(it, args.x)
+}
+
+var lanes_Warps_kernel = launch.Kernel[lanes_Warps_args]{
+	Name:   "Warps",
+	Source: lanes_Warps_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena, AlignedRows: true, AlignedTiles: true},
+}
+
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
 		abi.Panic(abi.Index, a, b)
 	case 1:
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
+	case 2:
+		abi.Panic(abi.Nil, a, b)
+	case 3:
+		abi.Panic(abi.SliceCap, a, b)
+	case 4:
+		abi.Panic(abi.SliceLen, a, b)
+	case 5:
+		abi.Panic(abi.SliceOrder, a, b)
+	case 6:
+		abi.Panic(abi.SliceArray, a, b)
+	case 7:
+		abi.Panic(abi.Divide, a, b)
+	case 8:
+		abi.Panic(abi.Shift, a, b)
+	case 9:
+		panic(string("no such way"))
+	case 10:
+		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
+	case 11:
+		abi.PanicText("esimd: no room for %d more bytes in a dynamic segment of %d bytes; raise its size with Range.WithLocal", a, b)
+	case 12:
+		abi.PanicText("privmem: no room for %d more bytes in an arena of %d bytes; raise its size with Range.WithPrivate", a, b)
 	}
 }

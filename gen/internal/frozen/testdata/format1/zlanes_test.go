@@ -14,6 +14,17 @@ func TestLanesUpToDate(t *testing.T) {
 		{Name: "Square", Digest: "fb75bc37f43632a2", From: "SquareSource"},
 		{Name: "Reverse", Digest: "e5f271b35269d429", From: "ReverseSource"},
 		{Name: "Sum", Digest: "aa47107f3fb90a5d", From: "SumSource"},
+		{Name: "First", Digest: "a1e7171138f8c8e6", From: "FirstSource"},
+		{Name: "Second", Digest: "3727a768d3d5ad25", From: "SecondSource"},
+		{Name: "Dot", Digest: "bfa3f0b93d6a6f3c", From: "DotSource"},
+		{Name: "Grid.Total", Digest: "ed7b927d6089b965", From: "Grid Grid.TotalSource Weight"},
+		{Name: "Fail", Digest: "c8dc5ddba823a62a", From: "FailSource"},
+		{Name: "Place", Digest: "d34e052f5910bb3b", From: "PlaceSource"},
+		{Name: "Swap", Digest: "10e6954b8188733d", From: "SwapSource"},
+		{Name: "Mix", Digest: "e1ed5590594efdfd", From: "Bias MixSource"},
+		{Name: "Spin", Digest: "20c5df16e25e1a9a", From: "SpinSource"},
+		{Name: "Warps", Digest: "d2355056d376997e", From: "WarpsSource"},
+		{Name: "Tagged", Digest: "7113122f49e5ee8e", From: "TaggedSource"},
 	}...); err != nil {
 		t.Fatal(err)
 	}
