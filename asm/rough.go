@@ -11,7 +11,7 @@ func hasRoughExtremes() bool { return Active() == AVX2 || Active() == AVX512 }
 
 // roughExtreme finds the extreme of at least narrowBytes of floats, but for NaNs and the sign of a zero.
 // Beside it comes a total that is NaN if an element is, and seldom otherwise. One multiply-add takes two
-// registers into it, on a unit that would be idle.
+// registers into it, which is quicker than two additions.
 func roughExtreme[T Number](x []T, greatest bool) (m, total T) {
 	wide, narrow := wideBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
 	var best, sums [wideBytes / 4 / 2]T

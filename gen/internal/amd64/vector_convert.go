@@ -1,9 +1,11 @@
 package amd64
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/legalize"
 )
 
 // formats holds how the names of conversions spell each kind. I16 is a half-precision float there.
@@ -146,4 +148,20 @@ func (l *lowerer) toIntClamped(v *ir.Value) *ir.Value {
 	x, t := v.Args[0], v.Type
 	tooLarge, isNumber := l.Op(ir.FLe, t, l.Float(x.Type, 0x1p31), x), l.Op(ir.FEq, t, x, x)
 	return l.Do(ir.And, l.Do(ir.Xor, l.Op(ir.FToS, t, x), tooLarge), isNumber)
+}
+
+// clampedIfNeeded converts several registers without clamping, and clamps only if a lane then holds the least integer,
+// which is what x86 gives for NaN and out of range. It returns nil where one test would not serve several registers.
+func (l *level) clampedIfNeeded(r *legalize.Rewriter, v *ir.Value) *ir.Value {
+	lanes := l.vectorBytes / ir.I32.Size()
+	if v.Type.Kind != ir.I32 || v.Type.Lanes <= lanes || v.Type.Lanes%lanes != 0 || r.Current().Role == ir.Cold {
+		return nil
+	}
+	plain := r.Convert(ir.FToS, ir.I32, v.Args[0])
+	least := r.Slice(plain, 0, lanes)
+	for first := lanes; first < v.Type.Lanes; first += lanes {
+		least = r.Do(ir.MinS, least, r.Slice(plain, first, lanes))
+	}
+	return r.Rarely(r.Any(r.DoInt(ir.Eq, least, math.MinInt32)),
+		func() []*ir.Value { return []*ir.Value{r.Like(v, v.Type, v.Args...)} }, func() []*ir.Value { return []*ir.Value{plain} })[0]
 }

@@ -131,6 +131,8 @@ func (l *level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 			return turned
 		}
 		return r.FlipFactor(v, either[int64](v.Aux == 0, ir.DotSignedY, ir.DotSignedX))
+	case ir.FToSSat:
+		return l.clampedIfNeeded(r, v)
 	case ir.Gather, ir.Scatter:
 		if data := either(v.Op == ir.Gather, v, v.Args[2]); data.Type.Kind.Size() >= 4 && !isScale(v.Aux) {
 			return rescaled(r, v)
