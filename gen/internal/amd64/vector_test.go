@@ -8,9 +8,9 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/amd64"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/irtest"
 	"github.com/lanes/lanes/gen/internal/legalize/vectortest"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/test/irtest"
 )
 
 var vectorSeed = flag.Uint64("vectorseed", 1, "picks the lengths, shuffles and inputs of TestVectors")

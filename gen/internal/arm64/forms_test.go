@@ -11,8 +11,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/arm64"
 	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/irtest"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/test/irtest"
 )
 
 // form is an expression for which there is a special instruction.

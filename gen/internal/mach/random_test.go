@@ -10,9 +10,9 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/irtest"
 	"github.com/lanes/lanes/gen/internal/mach"
 	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/test/irtest"
 )
 
 var programs = flag.Int("programs", 24, "how many random programs to run on each target")

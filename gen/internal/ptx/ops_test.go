@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/irtest"
+	"github.com/lanes/lanes/gen/internal/test/irtest"
 )
 
 var (

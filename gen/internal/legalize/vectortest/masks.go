@@ -2,7 +2,7 @@ package vectortest
 
 import (
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/irtest"
+	"github.com/lanes/lanes/gen/internal/test/irtest"
 )
 
 // anyMask returns one of the ways to come by a mask.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/irtest"
+	"github.com/lanes/lanes/gen/internal/test/irtest"
 )
 
 // calls is how many inputs each case has.

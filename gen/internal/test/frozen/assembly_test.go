@@ -1,0 +1,39 @@
+//go:build !race && !purego && (amd64 || arm64)
+
+package frozen
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/lanes/lanes/asm"
+	"github.com/lanes/lanes/esimd"
+	"github.com/lanes/lanes/gen/internal/test/differ"
+	"github.com/lanes/lanes/gen/internal/test/frozen/testdata/format1"
+)
+
+// Check also proves that each instruction set runs its own assembly.
+func TestAssemblyMatchesItsSource(t *testing.T) {
+	differ.Check(t, format1.Axpy, format1.AxpySource)
+	differ.Check(t, format1.Square, format1.SquareSource, differ.Len(1, 8))
+	differ.Check(t, format1.Reverse, format1.ReverseSource, differ.Tile(32))
+	differ.Check(t, format1.Sum[int32], format1.SumSource[int32])
+	differ.Check(t, format1.Sum[int64], format1.SumSource[int64])
+	differ.Check(t, format1.First[int8], format1.FirstSource[int8], differ.Len(1, 1))
+	differ.Check(t, format1.First[uint16], format1.FirstSource[uint16], differ.Len(1, 1))
+	differ.Check(t, format1.First[float32], format1.FirstSource[float32], differ.Len(1, 1))
+	differ.Check(t, format1.Second[[2]int8], format1.SecondSource[[2]int8], differ.Len(1, 2))
+}
+
+// Only assembly can be stopped inside an item.
+func TestAssemblyYieldsToItsLaunch(t *testing.T) {
+	if asm.Active() == asm.PureGo {
+		t.Skip("launchers run their source")
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	assert.ErrorIs(t, format1.Spin(ctx, esimd.Default(), esimd.Over(1), []int32{0}), context.DeadlineExceeded)
+}

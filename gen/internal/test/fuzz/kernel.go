@@ -1,0 +1,182 @@
+package fuzz
+
+import (
+	"fmt"
+	"go/format"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/test/scratch"
+)
+
+// node is a piece of source. The fields other than text and kids say how it may shrink.
+type node struct {
+	text string // with a hole for each kid
+	kids []*node
+
+	typ      string // of an expression that is not constant, which any other of its type may replace
+	simplest *node  // of such an expression
+	optional bool   // a statement that may go
+	declares string // what must then be unused
+	unwraps  bool   // a statement that one of its blocks may replace
+}
+
+const (
+	hole = "¤"
+	// own ends the names of a kernel's declarations. It becomes a suffix that no other in the package has.
+	own = "_own"
+)
+
+func text(format string, args ...any) *node { return &node{text: fmt.Sprintf(format, args...)} }
+
+func compose(text string, kids ...*node) *node { return &node{text: text, kids: kids} }
+
+func block(statements ...*node) *node {
+	return compose(strings.Repeat(hole+"\n", len(statements)), statements...)
+}
+
+func (n *node) mayGo() *node {
+	n.optional = true
+	return n
+}
+
+// edits maps nodes to what stands in their place; nil for nothing.
+type edits map[*node]*node
+
+func (e edits) resolve(n *node) *node {
+	for {
+		replacement, edited := e[n]
+		if !edited {
+			return n
+		}
+		n = replacement
+	}
+}
+
+func (e edits) render(n *node) string {
+	if n = e.resolve(n); n == nil {
+		return ""
+	}
+	var s strings.Builder
+	for i, part := range strings.Split(n.text, hole) {
+		if s.WriteString(part); i < len(n.kids) {
+			s.WriteString(e.render(n.kids[i]))
+		}
+	}
+	return s.String()
+}
+
+// shape says what a parameter holds for a size n. The zero shape is any value, or n of them.
+type shape struct {
+	per, extra int  // per*n + extra is its length, or its value
+	indices    bool // its elements are below n
+}
+
+// String returns the differ.Arg.
+func (s shape) String() string {
+	switch {
+	case s.indices:
+		return "Any.Below(1, 0)"
+	case s == shape{}:
+		return "Any"
+	}
+	return fmt.Sprintf("Len(%d, %d)", s.per, s.extra)
+}
+
+// named is a parameter, a result or a declaration. It is left out unless its name is used.
+type named struct {
+	name  string
+	typ   string
+	shape shape // of a parameter
+	decl  *node
+}
+
+// Kernel is a random marked function.
+type Kernel struct {
+	Seed uint64
+
+	isItem          bool
+	tile            []int // nil without groups
+	params, results []*named
+	decls           []*named // each uses only earlier ones
+	body            *node
+	options         []string // for differ.Check
+	edits           edits
+}
+
+var (
+	word      = regexp.MustCompile(`\w+`)
+	label     = regexp.MustCompile(`(?m)^(loop\d+):\n`)
+	emptyLine = regexp.MustCompile(`\n\n+`)
+)
+
+func wordsOf(source string) map[string]int {
+	counts := map[string]int{}
+	for _, w := range word.FindAllString(source, -1) {
+		counts[w]++
+	}
+	return counts
+}
+
+// render returns the declarations, and the arguments of differ.Check that follow the two functions.
+func (k *Kernel) render() (source string, options []string) {
+	body := emptyLine.ReplaceAllString(k.edits.render(k.body), "\n")
+	used := wordsOf(body)
+	isUnused := func(n *named) bool { return used[n.name] == 0 }
+	var params, results []string
+	if k.isItem {
+		params = append(params, "it esimd.Item")
+	}
+	for _, p := range slices.DeleteFunc(slices.Clone(k.params), isUnused) {
+		params, options = append(params, p.name+" "+p.typ), append(options, p.shape.String())
+	}
+	for _, r := range slices.DeleteFunc(slices.Clone(k.results), isUnused) {
+		results = append(results, r.name+" "+r.typ)
+	}
+	source = fmt.Sprintf("//lanes:compile Kernel%s\nfunc kernel%[1]s(%s) (%s) {\n%s\nreturn\n}\n",
+		own, strings.Join(params, ", "), strings.Join(results, ", "), strings.TrimSpace(body))
+	used = wordsOf(source)
+	for _, d := range slices.Backward(k.decls) {
+		if !isUnused(d) {
+			source += "\n" + emptyLine.ReplaceAllString(k.edits.render(d.decl), "\n") + "\n"
+			used = wordsOf(source)
+		}
+	}
+	source = label.ReplaceAllStringFunc(source, func(line string) string {
+		if used[strings.TrimSuffix(line, ":\n")] == 1 {
+			return ""
+		}
+		return line
+	})
+	return source, append(options, k.options...)
+}
+
+var importPaths = [][2]string{
+	{"binary", "encoding/binary"}, {"math", "math"}, {"bits", "math/bits"},
+	{"esimd", scratch.Lanes + "/esimd"}, {"simd", scratch.Lanes + "/simd"}, {"vmath", scratch.Lanes + "/simd/vmath"},
+}
+
+// source returns the kernel's file, and its test. Its twin is named Kernel and suffix.
+func (k *Kernel) source(suffix string) (file, test string) {
+	decls, options := k.render()
+	file = fmt.Sprintf("package %s\n\n", packageName)
+	used := wordsOf(strings.ReplaceAll(decls, "//lanes:simd", ""))
+	for _, imported := range importPaths {
+		if used[imported[0]] > 0 {
+			file += fmt.Sprintf("import %q\n", imported[1])
+		}
+	}
+	file += "\n" + strings.ReplaceAll(decls, own, suffix)
+	// If it does not parse, the tool says why.
+	if formatted, err := format.Source([]byte(file)); err == nil {
+		file = string(formatted)
+	}
+	return file, fmt.Sprintf("func TestKernel%s(t *testing.T) { Check(t, Kernel%[1]s, kernel%[1]s, %s) }\n", suffix, strings.Join(options, ", "))
+}
+
+// String returns the kernel's file, and its test in a comment.
+func (k *Kernel) String() string {
+	file, test := k.source(fmt.Sprint(k.Seed))
+	return file + "\n// " + test
+}
