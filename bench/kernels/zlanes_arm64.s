@@ -6470,8 +6470,8 @@ l4:
 	FMOVS 1536(R14), F23
 	WORD $0x4f9792b8 // fmul v24.4s, v21.4s, v23.s[0]
 	WORD $0x4f9792d7 // fmul v23.4s, v22.4s, v23.s[0]
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
 	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
@@ -7203,8 +7203,8 @@ l41:
 	FMOVS 1536(R26), F24
 	WORD $0x4f9892d9 // fmul v25.4s, v22.4s, v24.s[0]
 	WORD $0x4f9892f8 // fmul v24.4s, v23.4s, v24.s[0]
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
 	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
 	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
 	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
@@ -7264,7 +7264,7 @@ l45:
 	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
 	FMOVS 1536(R26), F14
 	WORD $0x4f8e91ae // fmul v14.4s, v13.4s, v14.s[0]
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
 	WORD $0x4e2dcd44 // fmla v4.4s, v10.4s, v13.4s
 	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
@@ -7310,7 +7310,7 @@ l49:
 	FDIVS F13, F3, F13
 	FMOVS 1536(R25), F14
 	FMULS F13, F14, F14
-	FMULS F13, F13, F13
+	FMULS F13, F14, F14
 	FMULS F13, F14, F13
 	FMADDS F13, F4, F10, F4
 	FMADDS F13, F5, F11, F5
@@ -10073,11 +10073,8 @@ TEXT ·lanes_Mandelbrot_NEON(SB), $560-56
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVD c0b329ed09ccb<>(SB), F1
+	FMOVD ca30c0c5bb4c1<>(SB), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	MOVD $0, R10
@@ -10109,28 +10106,28 @@ l3:
 	FMOVQ 32(RSP), F5
 	FMOVQ 48(RSP), F6
 	VMOVI $255, V7.B16
+	MOVD $cbaed64233981<>(SB), R16
+	FMOVQ (R16), F9
 	MOVD $0, R20
 	B l5
 l4:
 	VMOVI $255, V7.B16
 l5:
-	WORD $0x4e040e89 // dup v9.4s, w20
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4eaa852b // add v11.4s, v9.4s, v10.4s
+	WORD $0x4e040e8a // dup v10.4s, w20
+	WORD $0x4ea9854b // add v11.4s, v10.4s, v9.4s
 	MOVD $cd338c7cfbd24<>(SB), R16
 	FMOVQ (R16), F12
-	WORD $0x4eac852d // add v13.4s, v9.4s, v12.4s
+	WORD $0x4eac854d // add v13.4s, v10.4s, v12.4s
 	MOVD $c058d97007c52<>(SB), R16
 	FMOVQ (R16), F14
-	WORD $0x4eae852f // add v15.4s, v9.4s, v14.4s
+	WORD $0x4eae854f // add v15.4s, v10.4s, v14.4s
 	MOVD $cd393dd458e75<>(SB), R16
 	FMOVQ (R16), F16
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	VMOV V6.B16, V17.B16
 	WORD $0x4e25cd71 // fmla v17.4s, v11.4s, v5.4s
 	VMOV V6.B16, V11.B16
@@ -10138,10 +10135,11 @@ l5:
 	VMOV V6.B16, V13.B16
 	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
 	VMOV V6.B16, V15.B16
-	WORD $0x4e25cd2f // fmla v15.4s, v9.4s, v5.4s
+	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	CMP $0, R12
 	BLE l30
+	VMOV V4.B16, V29.B16
 	VMOV V4.B16, V28.B16
 	VMOV V4.B16, V27.B16
 	VMOV V4.B16, V26.B16
@@ -10153,74 +10151,73 @@ l5:
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V16.B16
+	VMOV V7.B16, V16.B16
 	VMOV V7.B16, V14.B16
-	VMOV V7.B16, V12.B16
-	VMOV V7.B16, V9.B16
+	VMOV V7.B16, V10.B16
 	MOVD $0, R21
 	B l7
 	PCALIGN $16
 l6:
-	VMOV V29.B16, V28.B16
-	VMOV V30.B16, V27.B16
-	VMOV V31.B16, V26.B16
-	VMOV V22.B16, V21.B16
+	VMOV V30.B16, V29.B16
+	VMOV V31.B16, V28.B16
+	VMOV V0.B16, V27.B16
 	VMOV V23.B16, V22.B16
 	VMOV V24.B16, V23.B16
 	VMOV V25.B16, V24.B16
-	VMOV V0.B16, V25.B16
+	VMOV V26.B16, V25.B16
+	VMOV V1.B16, V26.B16
 l7:
-	WORD $0x6e3cdf9d // fmul v29.4s, v28.4s, v28.4s
-	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
-	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
-	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
-	WORD $0x4e38cf1d // fmla v29.4s, v24.4s, v24.4s
-	WORD $0x4e37cefe // fmla v30.4s, v23.4s, v23.4s
-	WORD $0x4e36cedf // fmla v31.4s, v22.4s, v22.4s
-	WORD $0x4e35cea0 // fmla v0.4s, v21.4s, v21.4s
-	WORD $0x6e3de45d // fcmge v29.4s, v2.4s, v29.4s
-	WORD $0x6e3ee45e // fcmge v30.4s, v2.4s, v30.4s
-	WORD $0x6e3fe45f // fcmge v31.4s, v2.4s, v31.4s
-	WORD $0x6e20e440 // fcmge v0.4s, v2.4s, v0.4s
-	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
-	WORD $0x4e3e1dce // and v14.16b, v14.16b, v30.16b
-	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4eae1cfd // orr v29.16b, v7.16b, v14.16b
-	WORD $0x4ea91d9e // orr v30.16b, v12.16b, v9.16b
-	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	WORD $0x6ebda7bd // umaxp v29.4s, v29.4s, v29.4s
-	FMOVD F29, R22
+	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
+	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
+	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
+	WORD $0x4e39cf3e // fmla v30.4s, v25.4s, v25.4s
+	WORD $0x4e38cf1f // fmla v31.4s, v24.4s, v24.4s
+	WORD $0x4e37cee0 // fmla v0.4s, v23.4s, v23.4s
+	WORD $0x4e36cec1 // fmla v1.4s, v22.4s, v22.4s
+	WORD $0x6e3ee47e // fcmge v30.4s, v3.4s, v30.4s
+	WORD $0x6e3fe47f // fcmge v31.4s, v3.4s, v31.4s
+	WORD $0x6e20e460 // fcmge v0.4s, v3.4s, v0.4s
+	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
+	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	WORD $0x4e3f1e10 // and v16.16b, v16.16b, v31.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4eb01cfe // orr v30.16b, v7.16b, v16.16b
+	WORD $0x4eaa1ddf // orr v31.16b, v14.16b, v10.16b
+	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
+	WORD $0x6ebea7de // umaxp v30.4s, v30.4s, v30.4s
+	FMOVD F30, R22
 	CBZ R22, l8
-	VMOV V17.B16, V29.B16
+	VMOV V17.B16, V30.B16
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
-	WORD $0x4eb8cf1d // fmls v29.4s, v24.4s, v24.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4eb7cefe // fmls v30.4s, v23.4s, v23.4s
-	VMOV V13.B16, V31.B16
-	WORD $0x4eb6cedf // fmls v31.4s, v22.4s, v22.4s
-	VMOV V15.B16, V0.B16
-	WORD $0x4eb5cea0 // fmls v0.4s, v21.4s, v21.4s
-	WORD $0x6e23df81 // fmul v1.4s, v28.4s, v3.4s
-	WORD $0x4e3ccf9d // fmla v29.4s, v28.4s, v28.4s
-	WORD $0x6e23df7c // fmul v28.4s, v27.4s, v3.4s
-	WORD $0x4e3bcf7e // fmla v30.4s, v27.4s, v27.4s
-	WORD $0x6e23df5b // fmul v27.4s, v26.4s, v3.4s
-	WORD $0x4e3acf5f // fmla v31.4s, v26.4s, v26.4s
-	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
-	WORD $0x4e39cf20 // fmla v0.4s, v25.4s, v25.4s
+	WORD $0x4eb9cf3e // fmls v30.4s, v25.4s, v25.4s
+	VMOV V11.B16, V31.B16
+	WORD $0x4eb8cf1f // fmls v31.4s, v24.4s, v24.4s
+	VMOV V13.B16, V0.B16
+	WORD $0x4eb7cee0 // fmls v0.4s, v23.4s, v23.4s
+	VMOV V15.B16, V1.B16
+	WORD $0x4eb6cec1 // fmls v1.4s, v22.4s, v22.4s
+	WORD $0x4e3dd7a2 // fadd v2.4s, v29.4s, v29.4s
+	WORD $0x4e3dcfbe // fmla v30.4s, v29.4s, v29.4s
+	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
+	WORD $0x4e3ccf9f // fmla v31.4s, v28.4s, v28.4s
+	WORD $0x4e3bd77c // fadd v28.4s, v27.4s, v27.4s
+	WORD $0x4e3bcf60 // fmla v0.4s, v27.4s, v27.4s
+	WORD $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
+	WORD $0x4e3acf41 // fmla v1.4s, v26.4s, v26.4s
+	VMOV V8.B16, V26.B16
+	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
 	VMOV V8.B16, V25.B16
-	WORD $0x4e38cc39 // fmla v25.4s, v1.4s, v24.4s
+	WORD $0x4e38cfb9 // fmla v25.4s, v29.4s, v24.4s
 	VMOV V8.B16, V24.B16
 	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
 	VMOV V8.B16, V23.B16
 	WORD $0x4e36cf77 // fmla v23.4s, v27.4s, v22.4s
-	VMOV V8.B16, V22.B16
-	WORD $0x4e35cf56 // fmla v22.4s, v26.4s, v21.4s
-	WORD $0x6ea78694 // sub v20.4s, v20.4s, v7.4s
+	WORD $0x6ea786b5 // sub v21.4s, v21.4s, v7.4s
+	WORD $0x6eb08694 // sub v20.4s, v20.4s, v16.4s
 	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
-	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
-	WORD $0x6ea98610 // sub v16.4s, v16.4s, v9.4s
+	WORD $0x6eaa8652 // sub v18.4s, v18.4s, v10.4s
 	SUBS $33, R11
 	BLT yield1
 resume1:
@@ -10231,8 +10228,8 @@ resume1:
 l8:
 	// loops.go:49: out[y*w+x] = int32(k)
 	ADD R20<<2, R19, R21
-	FSTPQ (F20, F19), (R21)
-	FSTPQ (F18, F16), 32(R21)
+	FSTPQ (F21, F20), (R21)
+	FSTPQ (F19, F18), 32(R21)
 	SUBS $18, R11
 	BLT yield2
 resume2:
@@ -10252,9 +10249,9 @@ l10:
 	ADD R15<<2, R14, R19
 	FMOVQ 32(RSP), F7
 	FMOVQ 48(RSP), F8
-	VMOVI $255, V9.B16
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F9
+	VMOVI $255, V10.B16
 	B l12
 l11:
 	MOVD R8, R20
@@ -10264,7 +10261,7 @@ l12:
 l13:
 	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
 	WORD $0x4e040e8b // dup v11.4s, w20
-	WORD $0x4eaa856b // add v11.4s, v11.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	VMOV V8.B16, V12.B16
 	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
@@ -10273,7 +10270,7 @@ l13:
 	VMOV V4.B16, V15.B16
 	VMOV V4.B16, V14.B16
 	VMOV V4.B16, V13.B16
-	VMOV V9.B16, V11.B16
+	VMOV V10.B16, V11.B16
 	MOVD $0, R21
 	B l15
 	PCALIGN $16
@@ -10283,14 +10280,14 @@ l14:
 l15:
 	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
 	WORD $0x4e2ecdd0 // fmla v16.4s, v14.4s, v14.4s
-	WORD $0x6e30e450 // fcmge v16.4s, v2.4s, v16.4s
+	WORD $0x6e30e470 // fcmge v16.4s, v3.4s, v16.4s
 	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
 	WORD $0x6eaba570 // umaxp v16.4s, v11.4s, v11.4s
 	FMOVD F16, R22
 	CBZ R22, l16
 	VMOV V12.B16, V16.B16
 	WORD $0x4eaecdd0 // fmls v16.4s, v14.4s, v14.4s
-	WORD $0x6e23ddf1 // fmul v17.4s, v15.4s, v3.4s
+	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
 	WORD $0x4e2fcdf0 // fmla v16.4s, v15.4s, v15.4s
 	VMOV V6.B16, V18.B16
 	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
@@ -10323,31 +10320,30 @@ l21:
 	ADD R15<<2, R14, R15
 	CMP R0, R20
 	BGE l33
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVD c0b329ed09ccb<>(SB), F1
-	FMOVS p7+48(FP), F6
-	FMOVS p5+40(FP), F7
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>(SB), F1
+	FMOVS p5+40(FP), F2
 l22:
-	SCVTFS R20, F8
-	FMADDS F6, F7, F8, F8
+	SCVTFS R20, F6
+	FMADDS F0, F2, F6, F6
 	CMP $0, R12
 	BLE l32
-	VMOV V4.B16, V10.B16
-	VMOV V4.B16, V9.B16
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V7.B16
 	MOVD $0, R19
 	PCALIGN $16
 l23:
-	FMULS F10, F10, F11
-	FMADDS F9, F11, F9, F11
-	FCMPS F0, F11
+	FMULS F8, F8, F9
+	FMADDS F7, F9, F7, F9
+	FCMPS F1, F9
 	BHI l24
 	SUBS $11, R11
 	BLT yield4
 resume4:
-	FMSUBS F9, F8, F9, F11
-	FMULS F1, F10, F12
-	FMADDS F10, F11, F10, F10
-	FMADDS F9, F5, F12, F9
+	FMSUBS F7, F6, F7, F9
+	FADDS F8, F8, F10
+	FMADDS F8, F9, F8, F8
+	FMADDS F7, F5, F10, F7
 	ADD $1, R19, R19
 	CMP R12, R19
 	BLT l23
@@ -10388,10 +10384,10 @@ l29:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l30:
+	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V16.B16
 	B l8
 l31:
 	VMOV V4.B16, V13.B16
@@ -10400,10 +10396,9 @@ l32:
 	MOVD $0, R19
 	B l24
 l33:
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVD c0b329ed09ccb<>(SB), F1
-	FMOVS p7+48(FP), F6
-	FMOVS p5+40(FP), F7
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>(SB), F1
+	FMOVS p5+40(FP), F2
 	B l25
 yield1:
 	MOVD R1, 80(RSP)
@@ -10419,13 +10414,13 @@ yield1:
 	MOVD R20, 160(RSP)
 	MOVD R21, 168(RSP)
 	FMOVQ F0, 176(RSP)
-	FMOVQ F5, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	FMOVQ F7, 224(RSP)
-	FMOVQ F8, 240(RSP)
-	FMOVQ F9, 256(RSP)
-	FMOVQ F11, 272(RSP)
-	FMOVQ F12, 288(RSP)
+	FMOVQ F1, 192(RSP)
+	FMOVQ F5, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F7, 240(RSP)
+	FMOVQ F8, 256(RSP)
+	FMOVQ F10, 272(RSP)
+	FMOVQ F11, 288(RSP)
 	FMOVQ F13, 304(RSP)
 	FMOVQ F14, 320(RSP)
 	FMOVQ F15, 336(RSP)
@@ -10434,11 +10429,11 @@ yield1:
 	FMOVQ F18, 384(RSP)
 	FMOVQ F19, 400(RSP)
 	FMOVQ F20, 416(RSP)
-	FMOVQ F22, 432(RSP)
+	FMOVQ F21, 432(RSP)
 	FMOVQ F23, 448(RSP)
 	FMOVQ F24, 464(RSP)
 	FMOVQ F25, 480(RSP)
-	FMOVQ F29, 496(RSP)
+	FMOVQ F26, 496(RSP)
 	FMOVQ F30, 512(RSP)
 	FMOVQ F31, 528(RSP)
 	MOVD p0+0(FP), R17
@@ -10463,20 +10458,20 @@ yield1:
 	MOVD 160(RSP), R20
 	MOVD 168(RSP), R21
 	FMOVQ 176(RSP), F0
+	FMOVQ 192(RSP), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
-	FMOVQ 192(RSP), F5
-	FMOVQ 208(RSP), F6
-	FMOVQ 224(RSP), F7
-	FMOVQ 240(RSP), F8
-	FMOVQ 256(RSP), F9
+	FMOVQ 208(RSP), F5
+	FMOVQ 224(RSP), F6
+	FMOVQ 240(RSP), F7
+	FMOVQ 256(RSP), F8
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F10
-	FMOVQ 272(RSP), F11
-	FMOVQ 288(RSP), F12
+	FMOVQ (R16), F9
+	FMOVQ 272(RSP), F10
+	FMOVQ 288(RSP), F11
+	MOVD $cd338c7cfbd24<>(SB), R16
+	FMOVQ (R16), F12
 	FMOVQ 304(RSP), F13
 	FMOVQ 320(RSP), F14
 	FMOVQ 336(RSP), F15
@@ -10485,11 +10480,11 @@ yield1:
 	FMOVQ 384(RSP), F18
 	FMOVQ 400(RSP), F19
 	FMOVQ 416(RSP), F20
-	FMOVQ 432(RSP), F22
+	FMOVQ 432(RSP), F21
 	FMOVQ 448(RSP), F23
 	FMOVQ 464(RSP), F24
 	FMOVQ 480(RSP), F25
-	FMOVQ 496(RSP), F29
+	FMOVQ 496(RSP), F26
 	FMOVQ 512(RSP), F30
 	FMOVQ 528(RSP), F31
 	MOVD 544(RSP), R19
@@ -10533,15 +10528,15 @@ yield2:
 	MOVD 152(RSP), R15
 	MOVD 160(RSP), R20
 	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 168(RSP), F5
 	FMOVQ 184(RSP), F6
 	FMOVQ 200(RSP), F8
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F9
+	MOVD $cd338c7cfbd24<>(SB), R16
+	FMOVQ (R16), F12
 	MOVD 216(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
@@ -10591,17 +10586,15 @@ yield3:
 	MOVD 160(RSP), R20
 	MOVD 168(RSP), R21
 	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 176(RSP), F5
 	FMOVQ 192(RSP), F6
 	FMOVQ 208(RSP), F7
 	FMOVQ 224(RSP), F8
-	VMOVI $255, V9.B16
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F9
+	VMOVI $255, V10.B16
 	FMOVQ 240(RSP), F11
 	FMOVQ 256(RSP), F12
 	FMOVQ 272(RSP), F13
@@ -10625,9 +10618,9 @@ yield4:
 	MOVD R19, 152(RSP)
 	MOVD R20, 160(RSP)
 	FMOVQ F5, 168(RSP)
-	FMOVQ F8, 184(RSP)
-	FMOVQ F9, 200(RSP)
-	FMOVQ F10, 216(RSP)
+	FMOVQ F6, 184(RSP)
+	FMOVQ F7, 200(RSP)
+	FMOVQ F8, 216(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R15
 	MOVD R15, 232(RSP)
@@ -10648,19 +10641,16 @@ yield4:
 	MOVD p0+0(FP), R14
 	MOVD 152(RSP), R19
 	MOVD 160(RSP), R20
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVD c0b329ed09ccb<>(SB), F1
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>(SB), F1
+	FMOVS p5+40(FP), F2
 	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 168(RSP), F5
-	FMOVS p7+48(FP), F6
-	FMOVS p5+40(FP), F7
-	FMOVQ 184(RSP), F8
-	FMOVQ 200(RSP), F9
-	FMOVQ 216(RSP), F10
+	FMOVQ 184(RSP), F6
+	FMOVQ 200(RSP), F7
+	FMOVQ 216(RSP), F8
 	MOVD 232(RSP), R15
 	MOVD p0+0(FP), R17
 	ADD R17, R15
@@ -10697,16 +10687,13 @@ yield5:
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
 	MOVD 152(RSP), R20
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVD c0b329ed09ccb<>(SB), F1
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>(SB), F1
+	FMOVS p5+40(FP), F2
 	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 160(RSP), F5
-	FMOVS p7+48(FP), F6
-	FMOVS p5+40(FP), F7
 	MOVD 176(RSP), R15
 	MOVD p0+0(FP), R17
 	ADD R17, R15
@@ -10737,15 +10724,12 @@ yield6:
 	MOVD p4+32(FP), R12
 	MOVD p1+8(FP), R13
 	MOVD p0+0(FP), R14
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVD c0b329ed09ccb<>(SB), F1
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>(SB), F1
+	FMOVS p5+40(FP), F2
 	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc3a6b1f08b0b<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
-	FMOVS p7+48(FP), F6
-	FMOVS p5+40(FP), F7
 	MOVD $200000, R11
 	B resume6
 
@@ -16837,7 +16821,6 @@ WORDS2(c03b6b3ecb6b8, 0x3e043fc4, 0x0)
 WORDS2(c058d97007c52, 0x900000008, 0xb0000000a)
 REPEAT2(c059d00fe2d24, 0x3faa466f3faa466f)
 REPEAT2(c0b1f9e424026, 0xbe07a4edbe07a4ed)
-WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
 WORDS2(c0c2bb39442ca, 0xff0eff0aff06ff02, 0xff1eff1aff16ff12)
 WORDS2(c0c9fa71386c9, 0x71800000, 0x0)
 WORDS2(c0d5e0063732d, 0x80008000800080, 0x0)
@@ -16937,7 +16920,6 @@ WORDS2(cbbba07501e02, 0x3fe40778, 0x0)
 REPEAT2(cbd2b02981db6, 0xd8000000d800000)
 WORDS2(cbe45cb2605bf, 0x706050403020100, 0xf0e0d0c0b0a0908)
 WORDS2(cbe5d1ebab6ac, 0x7f800000, 0x0)
-REPEAT2(cc3a6b1f08b0b, 0x4000000040000000)
 REPEAT2(cc692107ef96f, 0x8040201008040201)
 REPEAT2(cc94c3c1c39f9, 0x3ea385fa3ea385fa)
 REPEAT2(cc9f0c78bc4c8, 0x7f8000007f800000)

@@ -926,8 +926,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r66, [%r54+1536];
 	mul.rn.f32 %r67, %r66, %r65;
-	mul.rn.f32 %r68, %r65, %r65;
-	mul.rn.f32 %r69, %r67, %r68;
+	mul.rn.f32 %r68, %r67, %r65;
+	mul.rn.f32 %r69, %r68, %r65;
 	fma.rn.f32 %r70, %r56, %r69, %r48;
 	fma.rn.f32 %r71, %r58, %r69, %r49;
 	fma.rn.f32 %r72, %r60, %r69, %r50;
@@ -946,8 +946,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r84, [%r54+1540];
 	mul.rn.f32 %r85, %r84, %r83;
-	mul.rn.f32 %r86, %r83, %r83;
-	mul.rn.f32 %r87, %r85, %r86;
+	mul.rn.f32 %r86, %r85, %r83;
+	mul.rn.f32 %r87, %r86, %r83;
 	fma.rn.f32 %r88, %r74, %r87, %r70;
 	fma.rn.f32 %r89, %r76, %r87, %r71;
 	fma.rn.f32 %r90, %r78, %r87, %r72;
@@ -966,8 +966,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r102, [%r54+1544];
 	mul.rn.f32 %r103, %r102, %r101;
-	mul.rn.f32 %r104, %r101, %r101;
-	mul.rn.f32 %r105, %r103, %r104;
+	mul.rn.f32 %r104, %r103, %r101;
+	mul.rn.f32 %r105, %r104, %r101;
 	fma.rn.f32 %r106, %r92, %r105, %r88;
 	fma.rn.f32 %r107, %r94, %r105, %r89;
 	fma.rn.f32 %r108, %r96, %r105, %r90;
@@ -986,8 +986,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r120, [%r54+1548];
 	mul.rn.f32 %r121, %r120, %r119;
-	mul.rn.f32 %r122, %r119, %r119;
-	mul.rn.f32 %r123, %r121, %r122;
+	mul.rn.f32 %r122, %r121, %r119;
+	mul.rn.f32 %r123, %r122, %r119;
 	fma.rn.f32 %r124, %r110, %r123, %r106;
 	fma.rn.f32 %r125, %r112, %r123, %r107;
 	fma.rn.f32 %r126, %r114, %r123, %r108;
@@ -1006,8 +1006,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r138, [%r54+1552];
 	mul.rn.f32 %r139, %r138, %r137;
-	mul.rn.f32 %r140, %r137, %r137;
-	mul.rn.f32 %r141, %r139, %r140;
+	mul.rn.f32 %r140, %r139, %r137;
+	mul.rn.f32 %r141, %r140, %r137;
 	fma.rn.f32 %r142, %r128, %r141, %r124;
 	fma.rn.f32 %r143, %r130, %r141, %r125;
 	fma.rn.f32 %r144, %r132, %r141, %r126;
@@ -1026,8 +1026,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r156, [%r54+1556];
 	mul.rn.f32 %r157, %r156, %r155;
-	mul.rn.f32 %r158, %r155, %r155;
-	mul.rn.f32 %r159, %r157, %r158;
+	mul.rn.f32 %r158, %r157, %r155;
+	mul.rn.f32 %r159, %r158, %r155;
 	fma.rn.f32 %r160, %r146, %r159, %r142;
 	fma.rn.f32 %r161, %r148, %r159, %r143;
 	fma.rn.f32 %r162, %r150, %r159, %r144;
@@ -1046,8 +1046,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r174, [%r54+1560];
 	mul.rn.f32 %r175, %r174, %r173;
-	mul.rn.f32 %r176, %r173, %r173;
-	mul.rn.f32 %r177, %r175, %r176;
+	mul.rn.f32 %r176, %r175, %r173;
+	mul.rn.f32 %r177, %r176, %r173;
 	fma.rn.f32 %r178, %r164, %r177, %r160;
 	fma.rn.f32 %r179, %r166, %r177, %r161;
 	fma.rn.f32 %r180, %r168, %r177, %r162;
@@ -1066,8 +1066,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r192, [%r54+1564];
 	mul.rn.f32 %r193, %r192, %r191;
-	mul.rn.f32 %r194, %r191, %r191;
-	mul.rn.f32 %r195, %r193, %r194;
+	mul.rn.f32 %r194, %r193, %r191;
+	mul.rn.f32 %r195, %r194, %r191;
 	fma.rn.f32 %r196, %r182, %r195, %r178;
 	fma.rn.f32 %r197, %r184, %r195, %r179;
 	fma.rn.f32 %r198, %r186, %r195, %r180;
@@ -1086,8 +1086,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r210, [%r54+1568];
 	mul.rn.f32 %r211, %r210, %r209;
-	mul.rn.f32 %r212, %r209, %r209;
-	mul.rn.f32 %r213, %r211, %r212;
+	mul.rn.f32 %r212, %r211, %r209;
+	mul.rn.f32 %r213, %r212, %r209;
 	fma.rn.f32 %r214, %r200, %r213, %r196;
 	fma.rn.f32 %r215, %r202, %r213, %r197;
 	fma.rn.f32 %r216, %r204, %r213, %r198;
@@ -1106,8 +1106,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r228, [%r54+1572];
 	mul.rn.f32 %r229, %r228, %r227;
-	mul.rn.f32 %r230, %r227, %r227;
-	mul.rn.f32 %r231, %r229, %r230;
+	mul.rn.f32 %r230, %r229, %r227;
+	mul.rn.f32 %r231, %r230, %r227;
 	fma.rn.f32 %r232, %r218, %r231, %r214;
 	fma.rn.f32 %r233, %r220, %r231, %r215;
 	fma.rn.f32 %r234, %r222, %r231, %r216;
@@ -1126,8 +1126,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r246, [%r54+1576];
 	mul.rn.f32 %r247, %r246, %r245;
-	mul.rn.f32 %r248, %r245, %r245;
-	mul.rn.f32 %r249, %r247, %r248;
+	mul.rn.f32 %r248, %r247, %r245;
+	mul.rn.f32 %r249, %r248, %r245;
 	fma.rn.f32 %r250, %r236, %r249, %r232;
 	fma.rn.f32 %r251, %r238, %r249, %r233;
 	fma.rn.f32 %r252, %r240, %r249, %r234;
@@ -1146,8 +1146,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r264, [%r54+1580];
 	mul.rn.f32 %r265, %r264, %r263;
-	mul.rn.f32 %r266, %r263, %r263;
-	mul.rn.f32 %r267, %r265, %r266;
+	mul.rn.f32 %r266, %r265, %r263;
+	mul.rn.f32 %r267, %r266, %r263;
 	fma.rn.f32 %r268, %r254, %r267, %r250;
 	fma.rn.f32 %r269, %r256, %r267, %r251;
 	fma.rn.f32 %r270, %r258, %r267, %r252;
@@ -1166,8 +1166,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r282, [%r54+1584];
 	mul.rn.f32 %r283, %r282, %r281;
-	mul.rn.f32 %r284, %r281, %r281;
-	mul.rn.f32 %r285, %r283, %r284;
+	mul.rn.f32 %r284, %r283, %r281;
+	mul.rn.f32 %r285, %r284, %r281;
 	fma.rn.f32 %r286, %r272, %r285, %r268;
 	fma.rn.f32 %r287, %r274, %r285, %r269;
 	fma.rn.f32 %r288, %r276, %r285, %r270;
@@ -1186,8 +1186,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r300, [%r54+1588];
 	mul.rn.f32 %r301, %r300, %r299;
-	mul.rn.f32 %r302, %r299, %r299;
-	mul.rn.f32 %r303, %r301, %r302;
+	mul.rn.f32 %r302, %r301, %r299;
+	mul.rn.f32 %r303, %r302, %r299;
 	fma.rn.f32 %r304, %r290, %r303, %r286;
 	fma.rn.f32 %r305, %r292, %r303, %r287;
 	fma.rn.f32 %r306, %r294, %r303, %r288;
@@ -1206,8 +1206,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r318, [%r54+1592];
 	mul.rn.f32 %r319, %r318, %r317;
-	mul.rn.f32 %r320, %r317, %r317;
-	mul.rn.f32 %r321, %r319, %r320;
+	mul.rn.f32 %r320, %r319, %r317;
+	mul.rn.f32 %r321, %r320, %r317;
 	fma.rn.f32 %r322, %r308, %r321, %r304;
 	fma.rn.f32 %r323, %r310, %r321, %r305;
 	fma.rn.f32 %r324, %r312, %r321, %r306;
@@ -1226,8 +1226,8 @@ L16:
 	// groups.go:84: s := mass[j] * inv * inv * inv
 	ld.shared.f32 %r336, [%r54+1596];
 	mul.rn.f32 %r337, %r336, %r335;
-	mul.rn.f32 %r338, %r335, %r335;
-	mul.rn.f32 %r339, %r337, %r338;
+	mul.rn.f32 %r338, %r337, %r335;
+	mul.rn.f32 %r339, %r338, %r335;
 	fma.rn.f32 %r340, %r326, %r339, %r322;
 	fma.rn.f32 %r341, %r328, %r339, %r323;
 	fma.rn.f32 %r342, %r330, %r339, %r324;

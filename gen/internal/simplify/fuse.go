@@ -74,15 +74,6 @@ func (u *fuser) addAll(v *ir.Value, negate bool, addend *ir.Value) *ir.Value {
 	return u.addAll(v.Args[0], negate, u.multiplyAdd(v.Args[1], negate != subtracts(v, 1), addend))
 }
 
-// squareQuotient returns x*q*q as x*(q*q) if q is a quotient, so that less waits for it; or else nil.
-func (u *fuser) squareQuotient(v *ir.Value) *ir.Value {
-	product, q := v.Args[0], v.Args[1]
-	if q.Op != ir.FDiv || product.Op != ir.FMul || product.Args[1] != q || u.uses[product.ID] > 1 {
-		return nil
-	}
-	return u.Do(ir.FMul, u.Get(product.Args[0]), u.Do(ir.FMul, u.Get(q), u.Get(q)))
-}
-
 // onlyMovesMemory reports whether sum goes from two loads straight to a store. An FMA can read only one of them
 // from memory, so it saves no instruction, and on AMD its third operand competes with the store for a port.
 func (u *fuser) onlyMovesMemory(sum, product, addend *ir.Value) bool {

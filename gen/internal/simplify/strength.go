@@ -35,8 +35,6 @@ func ReduceStrength(f *ir.Func, traits target.Traits) *ir.Func {
 			v = packed(c.Builder, old.Type.Kind, c.Get(old.Args[0]), ranges.Of(old.Args[0]))
 		case f.Fast && isSum(old):
 			v = fuser.fuse(old)
-		case f.Fast && old.Op == ir.FMul:
-			v = fuser.squareQuotient(old)
 		case old.Op == ir.FMul && old.Args[1].Is(int64(old.Type.Kind.FloatBits(2))):
 			v = c.Do(ir.FAdd, c.Get(old.Args[0]), c.Get(old.Args[0]))
 		case f.Fast && old.Op == ir.FDiv && inLoopWithout(old, old.Args[1]):
