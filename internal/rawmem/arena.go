@@ -12,15 +12,21 @@ import (
 // minBlock is the first block of an arena that grows.
 const minBlock = 4 << 10
 
+// margin is the width of a vector, which a Block owns and has written on either side. The inactive lanes of a masked
+// access may lie there, and x86 takes hundreds of cycles over those if their page has never been touched.
+// It also keeps a pointer to the block's end inside the allocation.
+const margin = 64
+
 // Block is reusable memory that starts at a multiple of groupframe.Align.
 type Block struct{ bytes []byte }
 
 // Reserve returns the start of at least size bytes. If the block has to grow it moves; the old bytes stay valid.
 func (b *Block) Reserve(size int) unsafe.Pointer {
 	if b.bytes == nil || len(b.bytes) < size {
-		// The spare byte keeps a pointer to the block's end inside the allocation.
-		raw := make([]byte, size+groupframe.Align)
-		b.bytes = raw[Padding(uintptr(unsafe.Pointer(&raw[0])), groupframe.Align):][:size]
+		raw := make([]byte, margin+groupframe.Align+size+margin)
+		start := margin + Padding(uintptr(unsafe.Pointer(&raw[margin])), groupframe.Align)
+		raw[start-margin], raw[start+size+margin-1] = 1, 1
+		b.bytes = raw[start:][:size]
 	}
 	return unsafe.Pointer(unsafe.SliceData(b.bytes))
 }
