@@ -406,7 +406,6 @@ TEXT ·lanes_Reverse_AVX2(SB), NOSPLIT, $120-32
 	MOVQ 40(BX), R8
 	// kernels.go:27: i, l := it.GlobalID().X, it.LocalID().X
 	MOVQ (BX), R9
-	// kernels.go:28: tile[l] = x[i]
 	MOVQ 96(BX), R10
 	MOVQ 176(BX), R11
 	MOVQ R11, p3+24(FP)
@@ -416,17 +415,18 @@ TEXT ·lanes_Reverse_AVX2(SB), NOSPLIT, $120-32
 	JNE l1
 	CMPQ R8, $1
 	JNE l1
-	LEAQ 31(R9), SI
-	CMPQ p2+16(FP), SI
-	JLS l32
 	MOVQ R9, SI
 	SHLQ $2, SI
 	ADDQ p1+8(FP), SI
-	PREFETCHT0 (SI)(R10*4)
-	PREFETCHT0 64(SI)(R10*4)
+	SHLQ $1, R10
+	PREFETCHT0 (SI)(R10*8)
+	LEAQ 31(R9), DI
+	CMPQ p2+16(FP), DI
+	JLS l32
+	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
+	PREFETCHT0 64(SI)(R10*8)
 	VMOVUPS cdf905b7279f2<>(SB), Y0
 	MOVQ p1+8(FP), SI
-	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
 	VPERMD 96(SI)(R9*4), Y0, Y1
 	VPERMD 64(SI)(R9*4), Y0, Y2
 	VPERMD 32(SI)(R9*4), Y0, Y3
@@ -449,6 +449,7 @@ l1:
 	JLS l32
 	CMPQ R12, $32
 	JCC l33
+	// kernels.go:28: tile[l] = x[i]
 	CMPQ SI, $8
 	MOVL $0, BX
 	SETCC BL
@@ -477,7 +478,6 @@ l3:
 	XORL DX, DX
 	PCALIGN $32
 l4:
-	// kernels.go:28: tile[l] = x[i]
 	VMOVUPS (R9)(DX*4), Y0
 	VMOVUPS 32(R9)(DX*4), Y1
 	VMOVUPS 64(R9)(DX*4), Y2
@@ -721,7 +721,6 @@ TEXT ·lanes_Reverse_AVX512(SB), NOSPLIT, $96-32
 	MOVQ 40(BX), R8
 	// kernels.go:27: i, l := it.GlobalID().X, it.LocalID().X
 	MOVQ (BX), R9
-	// kernels.go:28: tile[l] = x[i]
 	MOVQ 96(BX), R10
 	MOVQ 176(BX), R11
 	MOVQ R11, p3+24(FP)
@@ -731,17 +730,18 @@ TEXT ·lanes_Reverse_AVX512(SB), NOSPLIT, $96-32
 	JNE l1
 	CMPQ R8, $1
 	JNE l1
-	LEAQ 31(R9), SI
-	CMPQ p2+16(FP), SI
-	JLS l20
 	MOVQ R9, SI
 	SHLQ $2, SI
 	ADDQ p1+8(FP), SI
-	PREFETCHT0 (SI)(R10*4)
-	PREFETCHT0 64(SI)(R10*4)
+	SHLQ $1, R10
+	PREFETCHT0 (SI)(R10*8)
+	LEAQ 31(R9), DI
+	CMPQ p2+16(FP), DI
+	JLS l20
+	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
+	PREFETCHT0 64(SI)(R10*8)
 	MOVQ p1+8(FP), SI
 	VMOVUPS c3ac9d4367d0b<>(SB), Z0
-	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
 	VPERMD 64(SI)(R9*4), Z0, Z1
 	VPERMD (SI)(R9*4), Z0, Z2
 	VMOVUPS Z1, (SI)(R9*4)
@@ -758,6 +758,7 @@ l1:
 	JLS l20
 	CMPQ R12, $32
 	JCC l21
+	// kernels.go:28: tile[l] = x[i]
 	CMPQ SI, $64
 	MOVL $0, BX
 	SETCC BL
@@ -781,7 +782,6 @@ l3:
 	MOVQ R14, CX
 	PCALIGN $32
 l4:
-	// kernels.go:28: tile[l] = x[i]
 	VMOVUPS (R9)(CX*4), Z0
 	VMOVUPS 64(R9)(CX*4), Z1
 	VMOVUPS 128(R9)(CX*4), Z2
@@ -1677,17 +1677,14 @@ TEXT ·lanes_Dot_AVX2(SB), NOSPLIT, $0-24
 	MOVQ p0+0(FP), BX
 	// kernels.go:49: func DotSource(a, b simd.I8x16) simd.I32x4 { return simd.DotAdd(simd.I32x4{}, a, b) }
 	VMOVUPS (BX), X0
-	VPSLLW $8, X0, X1
-	VPSRAW $8, X1, X1
+	VPAND c4e972baaee2a<>(SB), X0, X1
 	MOVQ p1+8(FP), BX
 	VMOVUPS (BX), X2
-	VPSLLW $8, X2, X3
-	VPSRAW $8, X3, X3
-	VPMADDWD X3, X1, X1
-	VPSRAW $8, X0, X0
-	VPSRAW $8, X2, X2
-	VPMADDWD X2, X0, X0
-	VPADDD X0, X1, X0
+	VPMADDUBSW X2, X1, X1
+	VPAND c87dcde7fa6df<>(SB), X0, X0
+	VPMADDUBSW X2, X0, X0
+	VPSUBW X0, X1, X0
+	VPMADDWD c5ac6a5945f16<>(SB), X0, X0
 	MOVQ p2+16(FP), BX
 	VMOVUPS X0, (BX)
 	RET
@@ -1696,17 +1693,14 @@ TEXT ·lanes_Dot_AVX512(SB), NOSPLIT, $0-24
 	MOVQ p0+0(FP), BX
 	// kernels.go:49: func DotSource(a, b simd.I8x16) simd.I32x4 { return simd.DotAdd(simd.I32x4{}, a, b) }
 	VMOVUPS (BX), X0
-	VPSLLW $8, X0, X1
-	VPSRAW $8, X1, X1
+	VPANDD c4e972baaee2a<>(SB), X0, X1
 	MOVQ p1+8(FP), BX
 	VMOVUPS (BX), X2
-	VPSLLW $8, X2, X3
-	VPSRAW $8, X3, X3
-	VPMADDWD X3, X1, X1
-	VPSRAW $8, X0, X0
-	VPSRAW $8, X2, X2
-	VPMADDWD X2, X0, X0
-	VPADDD X0, X1, X0
+	VPMADDUBSW X2, X1, X1
+	VPANDD c87dcde7fa6df<>(SB), X0, X0
+	VPMADDUBSW X2, X0, X0
+	VPSUBW X0, X1, X0
+	VPMADDWD c5ac6a5945f16<>(SB), X0, X0
 	MOVQ p2+16(FP), BX
 	VMOVUPS X0, (BX)
 	RET
@@ -4947,4 +4941,6 @@ WORDS2(c1f919296baf1, 0x8090a0b0c0d0e0f, 0x1020304050607)
 WORDS8(c3ac9d4367d0b, 0xe0000000f, 0xc0000000d, 0xa0000000b, 0x800000009, 0x600000007, 0x400000005, 0x200000003, 0x1)
 WORDS2(c4cbbd8ca5215, 0x1, 0x0)
 REPEAT2(c4e972baaee2a, 0x8080808080808080)
+REPEAT2(c5ac6a5945f16, 0xffffffffffffffff)
+REPEAT2(c87dcde7fa6df, 0x7f7f7f7f7f7f7f7f)
 WORDS4(cdf905b7279f2, 0x600000007, 0x400000005, 0x200000003, 0x1)

@@ -183,7 +183,6 @@ TEXT ·lanes_Reverse_NEON(SB), NOSPLIT, $128-32
 	MOVD 40(R0), R3
 	// kernels.go:27: i, l := it.GlobalID().X, it.LocalID().X
 	MOVD (R0), R4
-	// kernels.go:28: tile[l] = x[i]
 	MOVD 96(R0), R5
 	MOVD 176(R0), R6
 	MOVD R6, p3+24(FP)
@@ -193,36 +192,37 @@ TEXT ·lanes_Reverse_NEON(SB), NOSPLIT, $128-32
 	BNE l1
 	CMP $1, R3
 	BNE l1
-	ADD $31, R4, R1
-	MOVD p2+16(FP), R2
-	CMP R1, R2
-	BLS l32
 	MOVD p1+8(FP), R1
-	ADD R4<<2, R1, R3
-	ADD R5<<2, R3, R4
-	PRFM (R4), PLDL1KEEP
-	ADD R5<<2, R3, R4
-	ADD $64, R4, R4
-	PRFM (R4), PLDL1KEEP
-	FLDPQ 96(R3), (F0, F1)
+	ADD R4<<2, R1, R2
+	ADD R5<<4, R2, R3
+	PRFM (R3), PLDL1KEEP
+	ADD $31, R4, R3
+	MOVD p2+16(FP), R6
+	CMP R3, R6
+	BLS l32
+	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
+	ADD R5<<4, R2, R3
+	ADD $64, R3, R3
+	PRFM (R3), PLDL1KEEP
+	// kernels.go:28: tile[l] = x[i]
+	FLDPQ 96(R2), (F0, F1)
 	MOVD $c10f74dafc826<>(SB), R16
 	FMOVQ (R16), F2
-	// kernels.go:30: x[i] = tile[it.TileDim().X-1-l]
 	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	FLDPQ 64(R3), (F3, F4)
+	FLDPQ 64(R2), (F3, F4)
 	WORD $0x4e020084 // tbl v4.16b, {v4.16b}, v2.16b
 	WORD $0x4e020063 // tbl v3.16b, {v3.16b}, v2.16b
-	FLDPQ 32(R3), (F5, F6)
+	FLDPQ 32(R2), (F5, F6)
 	WORD $0x4e0200c6 // tbl v6.16b, {v6.16b}, v2.16b
 	WORD $0x4e0200a5 // tbl v5.16b, {v5.16b}, v2.16b
-	FLDPQ (R3), (F7, F8)
+	FLDPQ (R2), (F7, F8)
 	WORD $0x4e020108 // tbl v8.16b, {v8.16b}, v2.16b
 	WORD $0x4e0200e2 // tbl v2.16b, {v7.16b}, v2.16b
-	FSTPQ (F1, F0), (R3)
-	FSTPQ (F4, F3), 32(R3)
-	FSTPQ (F6, F5), 64(R3)
-	FSTPQ (F8, F2), 96(R3)
+	FSTPQ (F1, F0), (R2)
+	FSTPQ (F4, F3), 32(R2)
+	FSTPQ (F6, F5), 64(R2)
+	FSTPQ (F8, F2), 96(R2)
 	RET
 l1:
 	VMOVI $0, V0.B16
@@ -260,7 +260,6 @@ l3:
 	MOVD $0, R13
 	PCALIGN $16
 l4:
-	// kernels.go:28: tile[l] = x[i]
 	ADD R13<<2, R4, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
@@ -402,13 +401,13 @@ l30:
 l31:
 	RET
 l32:
-	SUB R4, R2, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R4, R1
+	SUB R4, R6, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	MOVD R2, 168(R0)
+	ADD R2, R4, R2
 	MOVD $0, R3
-	MOVD R2, R4
+	MOVD R6, R4
 	B l35
 l33:
 	SUB R4, R8, R1
@@ -417,17 +416,18 @@ l33:
 	MOVD R1, 168(R0)
 	ADD R1, R4, R1
 	MOVD $0, R3
+	MOVD R1, R2
 	MOVD R8, R4
 	B l35
 l34:
 	MOVD $32, R1
 	MOVD R1, 168(R0)
 	MOVD $0, R3
-	MOVD $32, R1
+	MOVD $32, R2
 	MOVD $32, R4
 l35:
 	MOVD R3, 8(RSP)
-	MOVD R1, 16(RSP)
+	MOVD R2, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
