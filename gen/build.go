@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lanes/lanes/gen/internal/load"
-	"github.com/lanes/lanes/gen/internal/platform"
+	"github.com/lanes/lanes/gen/internal/source/load"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 )
 
 // session is one run of the compiler over some packages.

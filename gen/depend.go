@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/digest"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/source/digest"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
 

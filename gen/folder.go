@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanes/lanes/gen/internal/digest"
-	"github.com/lanes/lanes/gen/internal/directive"
-	"github.com/lanes/lanes/gen/internal/load"
 	"github.com/lanes/lanes/gen/internal/pipeline"
-	"github.com/lanes/lanes/gen/internal/platform"
+	"github.com/lanes/lanes/gen/internal/source/digest"
+	"github.com/lanes/lanes/gen/internal/source/directive"
+	"github.com/lanes/lanes/gen/internal/source/load"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
 

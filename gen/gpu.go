@@ -4,10 +4,10 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/backend/ptx"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/load"
-	"github.com/lanes/lanes/gen/internal/ptx"
+	"github.com/lanes/lanes/gen/internal/source/load"
 	"github.com/lanes/lanes/gen/internal/twin"
 	"github.com/lanes/lanes/internal/isa"
 )

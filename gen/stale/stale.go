@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/lanes/lanes/gen/internal/digest"
+	"github.com/lanes/lanes/gen/internal/source/digest"
 )
 
 // Twin records the source that one twin was compiled from.

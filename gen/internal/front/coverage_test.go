@@ -11,7 +11,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/front/testdata/samples"
-	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/source/load"
 )
 
 func TestAllOfSimdCompiles(t *testing.T) {

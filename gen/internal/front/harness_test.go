@@ -19,9 +19,9 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/front/testdata/samples"
-	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
+	"github.com/lanes/lanes/gen/internal/source/load"
 )
 
 const testdata = load.ModulePath + "/gen/internal/front/testdata/"

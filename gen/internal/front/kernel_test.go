@@ -9,8 +9,8 @@ import (
 
 	"github.com/lanes/lanes/esimd"
 	"github.com/lanes/lanes/gen/internal/front/testdata/samples"
-	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/internal/groupframe"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/gen/internal/front/testdata/samples"
-	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
 )
 
 func TestPlainGoKeepsItsMeaning(t *testing.T) {

@@ -3,7 +3,7 @@ package front
 import (
 	"go/ast"
 
-	"github.com/lanes/lanes/gen/internal/directive"
+	"github.com/lanes/lanes/gen/internal/source/directive"
 )
 
 func (l *lowerer) isMarked(s ast.Stmt) bool { return l.marks[l.frame.Syntax][s] }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/source/load"
 )
 
 // functionsOf lists the functions and methods of a package.

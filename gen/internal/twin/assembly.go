@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/platform"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 )
 
 // assembly returns the .s file of an architecture.

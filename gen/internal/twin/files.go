@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	_ "github.com/lanes/lanes/esimd/abi" // so that go mod vendor copies what generated files import
-	"github.com/lanes/lanes/gen/internal/load"
-	"github.com/lanes/lanes/gen/internal/platform"
+	"github.com/lanes/lanes/gen/internal/source/load"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 	_ "github.com/lanes/lanes/gen/stale" // likewise
 )
 

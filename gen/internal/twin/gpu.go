@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lanes/lanes/gen/internal/backend/ptx"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ptx"
 )
 
 // GPUCode is an Instance on a GPU.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/front"
-	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/source/load"
 )
 
 // signature is a marked function's, with a usable name for everything in it.

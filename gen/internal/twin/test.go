@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/source/load"
 )
 
 // TestFile is the name of the generated test.

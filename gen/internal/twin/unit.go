@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/load"
-	"github.com/lanes/lanes/gen/internal/platform"
-	"github.com/lanes/lanes/gen/internal/target"
-	"github.com/lanes/lanes/gen/internal/vectorize"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize"
+	"github.com/lanes/lanes/gen/internal/source/load"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 )
 
 // Unit is the marked functions of a package that share a build constraint, and so a set of generated files.

@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/front"
-	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
+	"github.com/lanes/lanes/gen/internal/source/load"
 	"github.com/lanes/lanes/gen/internal/test/irtest"
 	"github.com/lanes/lanes/internal/groupframe"
 )

@@ -9,14 +9,14 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/load"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/pipeline"
-	"github.com/lanes/lanes/gen/internal/target"
+	"github.com/lanes/lanes/gen/internal/source/load"
 	"github.com/lanes/lanes/gen/internal/test/kerneltest"
 	"github.com/lanes/lanes/gen/internal/test/scratch"
-	"github.com/lanes/lanes/gen/internal/vectorize"
 )
 
 // blamePrefix starts the output of a failure whose pass is known.

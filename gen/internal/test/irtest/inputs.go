@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
 )
 
 // Edges returns the lanes of kind k on which operations tend to go wrong.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/target"
 	"github.com/lanes/lanes/gen/internal/test/irtest/replay"
 	"github.com/lanes/lanes/gen/internal/test/scratch"
 )

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/interp"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/test/irtest/replay"
 )
 

@@ -9,43 +9,43 @@ type fault struct {
 // Each fault leaves the IR well formed and most results right, as real ones do.
 var faults = []fault{
 	{
-		"simplify/strength.go", "signed division by a power of two rounds down",
+		"pass/simplify/strength.go", "signed division by a power of two rounds down",
 		"b.DoInt(ir.And, sign, int64(d-1))", "b.DoInt(ir.And, sign, int64(d-2))",
 	},
 	{
-		"shapes/interval.go", "a range on both sides of zero keeps its ends when read as unsigned",
+		"ir/shapes/interval.go", "a range on both sides of zero keeps its ends when read as unsigned",
 		"if r.Lo < 0 && r.Hi >= 0 {", "if r.Lo < 0 && r.Hi < r.Lo {",
 	},
 	{
-		"bounds/bounds.go", "a hoisted check misses the last trip",
+		"pass/bounds/bounds.go", "a hoisted check misses the last trip",
 		"last = h.DoInt(ir.Sub, end, 1)", "last = h.Do(ir.MaxS, start, h.DoInt(ir.Sub, end, 2))",
 	},
 	{
-		"split/split.go", "a loop is cut at < where its test says <=",
+		"pass/split/split.go", "a loop is cut at < where its test says <=",
 		"cuts[1] = until(test.Op, bound)", "cuts[1] = until(ir.LtS, bound)",
 	},
 	{
-		"barriers/collective.go", "a collective counts one item too many in a partial sub-group",
+		"pass/barriers/collective.go", "a collective counts one item too many in a partial sub-group",
 		"w.DoInt(ir.MinS, n, subGroup)", "w.DoInt(ir.MinS, w.DoInt(ir.Add, n, 1), subGroup)",
 	},
 	{
-		"vectorize/overlap.go", "the overlap test covers half a vector",
+		"pass/vectorize/overlap.go", "the overlap test covers half a vector",
 		"windowOf(t.a, t.b, l, g.widths[0])", "windowOf(t.a, t.b, l, g.widths[0]/2)",
 	},
 	{
-		"narrow/demand.go", "a right shift needs no more bits than its result",
+		"pass/narrow/demand.go", "a right shift needs no more bits than its result",
 		"d.need(v.Args[0], n+count)", "d.need(v.Args[0], max(n, count))",
 	},
 	{
-		"legalize/expand_int.go", "a narrow shift by its width or more leaves a bit",
+		"pass/legalize/expand_int.go", "a narrow shift by its width or more leaves a bit",
 		"if v.Op != ir.ShrS {", "if v.Op == ir.ShrS {",
 	},
 	{
-		"regalloc/slots.go", "a spill slot is reused halfway through its value's life",
+		"backend/regalloc/slots.go", "a spill slot is reused halfway through its value's life",
 		"slots[i].until, offsets[id] = life.to,", "slots[i].until, offsets[id] = (life.from+life.to)/2,",
 	},
 	{
-		"amd64/cond.go", "a scalar NaN equals itself",
+		"backend/amd64/cond.go", "a scalar NaN equals itself",
 		"return s.choose(unordered, x, s.choose(notEqual, x, y))", "return s.choose(notEqual, x, y)",
 	},
 }

@@ -1,0 +1,184 @@
+package amd64
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/lanes/lanes/gen/internal/backend/mach"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+var (
+	ax = mach.Physical(mach.General, 0)
+	cx = mach.Physical(mach.General, 1)
+	dx = mach.Physical(mach.General, 2)
+)
+
+func (s *selector) integer(v *ir.Value) mach.Operand {
+	k, x, y := v.Type.Kind, v.Args[0], v.Args[len(v.Args)-1]
+	switch v.Op {
+	case ir.Add, ir.PtrAdd:
+		return s.add(k, x, y)
+	case ir.Sub, ir.PtrDiff:
+		if c, ok := y.Int(); ok && v.Op == ir.Sub {
+			return s.add(k, x, mach.Constant(k, uint64(-c)))
+		}
+		return s.alu("SUB", k, s.Reg(x), s.whole(y))
+	case ir.Addr:
+		return s.Copy(mach.General, s.Reg(x))
+	case ir.And:
+		return s.and(k, x, y)
+	case ir.Or, ir.Xor:
+		return s.Bounded(s.alu(twoAddress[v.Op], k, s.whole(x), s.source(y)), s.widest(k, x, y))
+	case ir.AndNot:
+		return s.Bounded(s.result(k, s.gp("ANDN"+wide(k), s.whole(x), s.Reg(y))), s.BitsOf(x))
+	case ir.Not:
+		if k == ir.Bool {
+			return s.alu("XOR", k, s.Reg(x), mach.Imm(1))
+		}
+		return s.result(k, s.update("NOT"+wide(k), s.Reg(x)))
+	case ir.Neg:
+		return s.result(k, s.update("NEG"+wide(k), s.Reg(x)))
+	case ir.Abs:
+		return s.choose(negative, s.Reg(x), s.update("NEG"+exact(k), s.Reg(x)))
+	case ir.Mul:
+		return s.multiply(k, x, y)
+	case ir.MulHiS, ir.MulHiU:
+		return s.multiplyHigh(v)
+	case ir.DivS, ir.DivU, ir.RemS, ir.RemU:
+		return s.divide(v)
+	case ir.Shl, ir.ShrS, ir.ShrU:
+		return s.shift(v)
+	case ir.RotL:
+		return s.rotate(k, x, y)
+	case ir.MinS, ir.MinU, ir.MaxS, ir.MaxU:
+		s.emit("CMP"+exact(k), s.Reg(x), s.Reg(y))
+		keepsX := map[ir.Op]mach.Cond{ir.MinS: less, ir.MinU: below, ir.MaxS: greater, ir.MaxU: above}[v.Op]
+		return s.choose(keepsX, s.Reg(x), s.Reg(y))
+	case ir.AddSatS, ir.AddSatU, ir.SubSatS, ir.SubSatU:
+		return s.saturate(v)
+	case ir.PopCount, ir.Clz, ir.Ctz, ir.ByteSwap:
+		return s.countBits(v)
+	}
+	return s.Reg(s.Expand(v))
+}
+
+// widest returns how many bits of x or y may be set once they are operands of an instruction.
+func (s *selector) widest(k ir.Kind, x, y *ir.Value) int {
+	if c, ok := y.Int(); ok && c < 0 {
+		return max(k.Bits(), 32)
+	}
+	return max(s.BitsOf(x), s.BitsOf(y))
+}
+
+// add uses LEA where that does the work of two instructions.
+func (s *selector) add(k ir.Kind, x, y *ir.Value) mach.Operand {
+	var disp int64
+	if c, ok := y.Int(); ok && s.Absorbs(x, ir.Add) && x.Args[1].Op != ir.Const && s.FoldableLoad(x.Args[1]) == nil {
+		x, y, disp = x.Args[0], x.Args[1], c
+	}
+	for _, pair := range [][2]*ir.Value{{x, y}, {y, x}} {
+		if !s.Absorbs(pair[1], ir.Mul) && !s.Absorbs(pair[1], ir.Shl) || pair[0].Op == ir.Const {
+			continue
+		}
+		if offset := s.SplitOffset(pair[1], disp, isScale); offset.Scale > 1 {
+			if at, ok := s.sum(pair[0], offset); ok {
+				return s.result(k, s.gp("LEA"+wide(k), at))
+			}
+		}
+	}
+	if disp == 0 {
+		return s.alu("ADD", k, s.whole(x), s.source(y))
+	}
+	if at, ok := s.sum(x, mach.Offset{Index: y, Scale: 1, Disp: disp}); ok {
+		return s.result(k, s.gp("LEA"+wide(k), at))
+	}
+	return s.alu("ADD", k, s.alu("ADD", k, s.Reg(x), s.Reg(y)), s.source(mach.Constant(k, uint64(disp))))
+}
+
+func (s *selector) and(k ir.Kind, x, y *ir.Value) mach.Operand {
+	bound := min(s.BitsOf(x), s.widest(k, y, y))
+	switch mask, _ := y.Bits(); {
+	case mask == math.MaxUint8 || mask == math.MaxUint16 || mask == math.MaxUint32:
+		return s.Bounded(s.gp(zeroExtensions[bits.Len64(mask)/8], s.rm(x)), bits.Len64(mask))
+	case s.Absorbs(y, ir.Add) && y.Args[0] == x && y.Args[1].Is(-1), s.Absorbs(y, ir.Sub) && y.Args[0] == x && y.Args[1].Is(1):
+		return s.result(k, s.gp("BLSR"+wide(k), s.Reg(x)))
+	}
+	return s.Bounded(s.alu("AND", k, s.whole(x), s.source(y)), bound)
+}
+
+func (s *selector) multiply(k ir.Kind, x, y *ir.Value) mach.Operand {
+	switch c, ok := y.Int(); {
+	case ok && c > 0 && c&(c-1) == 0:
+		return s.shiftLeft(k, x, bits.TrailingZeros64(uint64(c)))
+	case ok && (c == 3 || c == 5 || c == 9):
+		return s.result(k, s.gp("LEA"+wide(k), mach.Through(s.Reg(x)).Indexed(s.Reg(x), int(c-1))))
+	case ok && mach.FitsInt32(c):
+		return s.result(k, s.gp("IMUL3"+wide(k), mach.Imm(c), s.whole(x)))
+	}
+	return s.alu("IMUL", k, s.whole(x), s.whole(y))
+}
+
+func (s *selector) multiplyHigh(v *ir.Value) mach.Operand {
+	k, x, y := v.Type.Kind, v.Args[0], v.Args[1]
+	high := s.Temp(mach.General, 8)
+	switch {
+	case k == ir.I64 && v.Op == ir.MulHiU:
+		s.emit("MULXQ", s.rm(x), s.Temp(mach.General, 8), high, s.Reg(y).Pinned(dx))
+	case k == ir.I64:
+		s.emit("IMULQ", s.rm(x), s.Tie(s.Reg(y)).Pinned(ax), high.Pinned(dx))
+	default:
+		extend := s.unsigned
+		if v.Op == ir.MulHiS {
+			extend = s.signed
+		}
+		product := s.update("IMULQ", extend(y), extend(x))
+		return s.Bounded(s.update("SHRQ", mach.Imm(int64(k.Bits())), product), 64-k.Bits())
+	}
+	return high.Value()
+}
+
+func (s *selector) divide(v *ir.Value) mach.Operand {
+	k, signed, remainder := v.Type.Kind, v.Op == ir.DivS || v.Op == ir.RemS, v.Op == ir.RemS || v.Op == ir.RemU
+	x, y := s.extended(v.Args[0], signed), s.extended(v.Args[1], signed)
+	y.Load = nil
+	divide := func() []mach.Operand {
+		name, high := "DIV", s.Integer(0)
+		if signed {
+			name, high = "IDIV", s.Temp(mach.General, 8)
+			s.emit(map[string]string{"L": "CDQ", "Q": "CQO"}[wide(k)], x.Pinned(ax), high.Pinned(dx))
+		}
+		quotient, rest := s.Tie(x).Pinned(ax), s.Tie(high).Pinned(dx)
+		s.emit(name+wide(k), y, quotient, rest)
+		if remainder {
+			return []mach.Operand{s.result(k, rest.Value())}
+		}
+		return []mach.Operand{s.result(k, quotient.Value())}
+	}
+	if c, constant := v.Args[1].Int(); !signed || k.Size() < 4 || constant && c != -1 || s.BitsOf(v.Args[1]) < k.Bits() {
+		return divide()[0]
+	}
+	// The least value over -1 would trap.
+	s.emit("CMP"+wide(k), y, mach.Imm(-1))
+	return s.Reg(s.Unlikely(branchOn(equal), func() []mach.Operand {
+		if remainder {
+			return []mach.Operand{s.Integer(0)}
+		}
+		return []mach.Operand{s.result(k, s.update("NEG"+wide(k), x.Value()))}
+	}, divide, v.Type)[0])
+}
+
+func (s *selector) saturate(v *ir.Value) mach.Operand {
+	k, x, y := v.Type.Kind, v.Args[0], v.Args[1]
+	name, cond, limit := "ADD", below, s.Integer(-1)
+	if v.Op == ir.SubSatS || v.Op == ir.SubSatU {
+		name, limit = "SUB", s.Integer(0)
+	}
+	if v.Op == ir.AddSatS || v.Op == ir.SubSatS {
+		sign := s.Compute(ir.ShrS, k, x, mach.Constant(k, uint64(k.Bits()-1)))
+		cond, limit = overflow, s.Reg(s.Compute(ir.Xor, k, sign, mach.Constant(k, uint64(k.MaxInt()))))
+	}
+	wrapped := s.Tie(s.Reg(x))
+	s.emit(name+exact(k), s.Reg(y), wrapped).Rigid = true
+	return s.choose(cond, limit, wrapped)
+}

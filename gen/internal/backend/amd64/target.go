@@ -1,0 +1,120 @@
+// Package amd64 is the x86-64 back end.
+package amd64
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/backend/mach"
+	"github.com/lanes/lanes/gen/internal/backend/regalloc"
+	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// AVX2 returns the target for AVX2 with FMA, F16C, BMI1, BMI2, LZCNT and POPCNT.
+func AVX2() *target.Target { return avx2.target("avx2", "AVX2") }
+
+// AVX512 returns the target that adds AVX-512 F, CD, BW, DQ and VL to AVX2. WithDots adds VNNI.
+func AVX512() *target.Target {
+	t := avx512.target("avx512", "AVX512")
+	t.WithDots = avx512Dots.target(t.ISA, t.Level)
+	return t
+}
+
+func (l *level) target(isa, name string) *target.Target {
+	return &target.Target{
+		ISA: isa, Level: name, Arch: "amd64",
+		VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex, ByteDots: l.dots,
+		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true,
+		Legalize: l.legalize, Assemble: l.assemble,
+		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, WidensAcross: true, MultipliesBytes: true},
+	}
+}
+
+// level is one of the instruction sets.
+type level struct {
+	vectorBytes     int
+	vectorRegisters int
+	evex            bool     // AVX-512: mask registers, and only instructions that reach all 32 vector registers
+	dots            bool     // VPDPBUSD
+	features        []string // as avo spells them
+}
+
+var avx2 = &level{
+	vectorBytes:     32,
+	vectorRegisters: 16,
+	features:        []string{"CMOV", "MMX+", "SSE", "AVX", "AVX2", "FMA3", "F16C", "BMI", "BMI2", "LZCNT", "POPCNT"},
+}
+
+var avx512 = &level{
+	vectorBytes:     64,
+	vectorRegisters: 32,
+	evex:            true,
+	features:        append(slices.Clip(avx2.features), "AVX512F", "AVX512CD", "AVX512BW", "AVX512DQ", "AVX512VL"),
+}
+
+const dotsFeature = "AVX512VNNI"
+
+var avx512Dots = func() *level {
+	l := *avx512
+	l.dots, l.features = true, append(slices.Clip(l.features), dotsFeature)
+	return &l
+}()
+
+// machine is a level, and what has been learnt of its instructions while compiling fn.
+type machine struct {
+	*level
+	fn     *mach.Func
+	forms  map[signature]*form
+	traits map[string]traits
+}
+
+// generalOrder leaves out SP and BP, and has last the registers that some instructions insist on.
+var generalOrder = []int{3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 1, 2, 0}
+
+// Registers implements regalloc.Machine.
+func (m *machine) Registers(c mach.Class) []mach.Reg {
+	switch c {
+	case mach.General:
+		return slices.DeleteFunc(mach.PhysicalList(c, generalOrder...), func(r mach.Reg) bool { return r == alignedBase && m.fn.Frame.Align > 0 })
+	case mach.Vector:
+		return mach.PhysicalRange(c, 0, m.vectorRegisters)
+	}
+	return mach.PhysicalRange(c, 1, 8) // K0 cannot mask
+}
+
+// alignedBase points to the aligned part of the frame, if there is one.
+var alignedBase = mach.Physical(mach.General, 15)
+
+func (m *machine) compile(f *ir.Func, align int) {
+	b := mach.NewBuilder()
+	m.fn, b.Frame.Align, b.FloatsAsBits = b.Func, align, true
+	regalloc.Allocate(b.Lower(f, &selector{b, m}), m)
+}
+
+// loopsOverFrame reports whether a loop moves wide vectors to or from the frame,
+// where they would often straddle two cache lines.
+func loopsOverFrame(f *mach.Func) bool {
+	return slices.ContainsFunc(f.Blocks, func(block *mach.Block) bool {
+		return block.Loop != nil && block.Cold == 0 && slices.ContainsFunc(block.Instrs, func(in *mach.Instr) bool {
+			return isWide(in) && slices.ContainsFunc(in.Operands, func(o mach.Operand) bool { return o.Area >= mach.Slots })
+		})
+	})
+}
+
+func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err error) {
+	defer ir.Catch(&err)
+	m := &machine{level: l, forms: map[signature]*form{}, traits: map[string]traits{}}
+	if m.compile(f, 0); loopsOverFrame(m.fn) {
+		m.compile(f, l.vectorBytes)
+	}
+	fn := m.fn
+	fn.Frame.Late = fn.Frame.MayBeLate()
+	p := &printer{machine: m, link: link, data: map[string][]byte{}, needs: map[string]bool{}, wide: usesWideRegisters(fn)}
+	p.alignFrame()
+	fn.Print(p, link.Line)
+	code = &target.Code{Data: p.data, Roots: fn.Frame.Roots, Spills: fn.Spills(), Features: slices.Sorted(maps.Keys(p.needs))}
+	code.NeedsDots = p.needs[dotsFeature]
+	code.Text, err = p.text()
+	return code, err
+}

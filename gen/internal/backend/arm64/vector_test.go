@@ -1,0 +1,112 @@
+package arm64_test
+
+import (
+	"encoding/binary"
+	"flag"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/arch/arm64/arm64asm"
+
+	"github.com/lanes/lanes/gen/internal/backend/arm64"
+	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/legalize/vectortest"
+	"github.com/lanes/lanes/gen/internal/test/irtest"
+)
+
+var vectorSeed = flag.Uint64("vectorseed", 1, "picks the lengths, shuffles and inputs of TestVectors")
+
+var (
+	wordLine = regexp.MustCompile(`WORD \$0x(\w+) // (.*)`)
+	reserved = regexp.MustCompile(`(?m)^\t[A-Z].*\b[Rxw](18|27|28|29|30)\b`)
+	factors  = regexp.MustCompile(`(, v\d+)\.4s`)
+	// twice matches an ORR of a register with itself, which is also written as a move.
+	twice = regexp.MustCompile(`^orr (\S+ )(\S+), (\S+)$`)
+)
+
+// checkText decodes every word, and compares it with its comment.
+func checkText(t *testing.T, text string) {
+	t.Helper()
+	assert.Empty(t, reserved.FindString(text))
+	for _, match := range wordLine.FindAllStringSubmatch(text, -1) {
+		bits, err := strconv.ParseUint(match[1], 16, 32)
+		require.NoError(t, err)
+		if m := twice.FindStringSubmatch(match[2]); m != nil && m[2] == m[3] {
+			match[2] = "mov " + m[1] + m[2]
+		}
+		require.Equal(t, match[2], decode(t, uint32(bits)), match[0])
+	}
+}
+
+// decode returns the text of a word. arm64asm lacks SDOT and UDOT, which are one bit away from MLA and MLS.
+func decode(t *testing.T, bits uint32) string {
+	const dotMask, dot, toMultiply = 0xdfe0fc00, 0x4e809400, 1 << 21
+	if bits&dotMask == dot {
+		return strings.NewReplacer("mla", "sdot", "mls", "udot").Replace(factors.ReplaceAllString(decode(t, bits|toMultiply), "$1.16b"))
+	}
+	decoded, err := arm64asm.Decode(binary.LittleEndian.AppendUint32(nil, bits))
+	require.NoError(t, err, "%#x", bits)
+	return arm64asm.GNUSyntax(decoded)
+}
+
+// The words are those that llvm-mc 19 assembles.
+func TestDotsDecode(t *testing.T) {
+	assert.Equal(t, "sdot v1.4s, v2.16b, v31.16b", decode(t, 0x4e9f9441))
+	assert.Equal(t, "udot v30.4s, v17.16b, v4.16b", decode(t, 0x6e84963e))
+}
+
+// checked returns the target, which also checks each text that it assembles and adds it to all.
+func checked(t *testing.T, tgt *target.Target, all *strings.Builder) *target.Target {
+	assemble := tgt.Assemble
+	tgt.Assemble = func(f *ir.Func, link target.Link) (*target.Code, error) {
+		code, err := assemble(f, link)
+		if err == nil {
+			checkText(t, code.Text)
+			assert.Equal(t, strings.Contains(code.Text, "dot v"), code.NeedsDots)
+			assert.True(t, tgt.ByteDots || !code.NeedsDots)
+			all.WriteString(code.Text)
+		}
+		return code, err
+	}
+	return tgt
+}
+
+func TestVectors(t *testing.T) {
+	var all strings.Builder
+	cases := vectortest.Cases(*vectorSeed)
+	for _, f := range allForms() {
+		cases = append(cases, f.testCase())
+	}
+	defer func() {
+		if *vectorSeed != 1 {
+			return
+		}
+		for _, name := range arm64.Mnemonics() {
+			assert.True(t, strings.Contains(all.String(), "// "+name+" ") || strings.Contains(all.String(), "// "+name+"2 "), "no case has %s", name)
+		}
+	}()
+	t.Run("ARMv8.0", func(t *testing.T) { irtest.Run(t, checked(t, arm64.NEON(), &all), cases) })
+	t.Run("dots", func(t *testing.T) {
+		irtest.Run(t, checked(t, arm64.NEON().WithDots, &all), vectortest.ByteDots(*vectorSeed))
+	})
+}
+
+func TestCommittedWordsMatchTheirComments(t *testing.T) {
+	err := filepath.WalkDir("../../../..", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, "_arm64.s") {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		checkText(t, string(text))
+		return err
+	})
+	require.NoError(t, err)
+}

@@ -1,0 +1,35 @@
+package shapes_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// Bounds checks are dropped on the word of these ranges, so each must hold every value that can occur.
+func TestRangesHoldEveryResult(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 40000 {
+		k, op := ir.I8+ir.Kind(r.IntN(4)), ir.Add+ir.Op(r.IntN(int(ir.BitReverse-ir.Add+1)))
+		f := ir.NewFunc("ranges", 0)
+		b := ir.NewBuilder(f)
+		var args []*ir.Value
+		var lanes [][]uint64
+		for range op.Arity() {
+			x, y := k.Signed(r.Uint64())>>r.IntN(k.Bits()), k.Signed(r.Uint64())>>r.IntN(k.Bits())
+			lo, hi := min(x, y), max(x, y)
+			args = append(args, b.DoInt(ir.MinS, b.DoInt(ir.MaxS, b.Param(f.Body, k.Scalar()), lo), hi))
+			inside := min(max([]int64{lo, hi, 0, -1, 1, lo/2 + hi/2}[r.IntN(6)], lo), hi)
+			lanes = append(lanes, []uint64{k.Wrap(uint64(inside))})
+		}
+		v := b.Do(op, args...)
+		if result, ok := ir.Eval(v, lanes); ok {
+			found := shapes.RangesOf(f).Of(v)
+			require.True(t, shapes.Exactly(k.Signed(result[0])).In(found), "%s%x gives %x, outside %v", f, lanes, result, found)
+		}
+	}
+}

@@ -1,0 +1,76 @@
+// Package address splits each address into a pointer that is computed outside the innermost loop,
+// one scaled index, and a displacement.
+package address
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// maxDisplacement leaves room for the back end to add the offset of a piece or a frame slot.
+const maxDisplacement = math.MaxInt32 / 4
+
+// Run rewrites the accesses of f for a target that can scale an index by scales.
+func Run(f *ir.Func, scales []int64) *ir.Func {
+	c := ir.NewCopier(f)
+	c.Visit = func(old *ir.Value) {
+		if !old.Op.Reads() && !old.Op.Writes() && old.Op != ir.Prefetch {
+			c.Copy(old)
+			return
+		}
+		model, args := *old, c.GetAll(old.Args)
+		access := shapes.AccessOf(&ir.Value{Op: old.Op, Aux: old.Aux, Args: args})
+		base, index := split(access.Offset, c.Current().Loop())
+		usable := scales
+		if !access.IsContiguous() {
+			usable = nil
+		} else if model.Aux = 0; max(base.Const, -base.Const) <= maxDisplacement {
+			model.Aux, base.Const = base.Const, 0
+		}
+		args[0], args[1] = advance(c.Builder, args[0], base), scaled(c.Builder, index, usable)
+		if args[1] == nil {
+			args[0], args[1] = advance(c.Builder, args[0], index), c.Int(0)
+		}
+		c.Set(old, c.Like(&model, old.Type, args...))
+	}
+	return ir.Prune(c.Run(f))
+}
+
+// split takes as the index what changes in loop; failing that, the term that is computed last.
+func split(offset shapes.Linear, loop *ir.Region) (base, index shapes.Linear) {
+	moves := func(v *ir.Value) bool { return v == offset.Terms[len(offset.Terms)-1].Value }
+	if loop != nil {
+		moves = loop.Contains
+	}
+	index, base = offset.Split(moves)
+	return base, index
+}
+
+func advance(b *ir.Builder, ptr *ir.Value, by shapes.Linear) *ir.Value {
+	if len(by.Terms) == 0 && by.Const == 0 {
+		return ptr
+	}
+	return b.Op(ir.PtrAdd, ptr.Type, ptr, by.Build(b, ir.I64.Scalar(), shapes.Itself))
+}
+
+// scaled returns index with the greatest usable scale factored out, or nil if there is none.
+func scaled(b *ir.Builder, index shapes.Linear, scales []int64) *ir.Value {
+	common, _ := index.Factored()
+	for _, scale := range slices.Backward(slices.Sorted(slices.Values(scales))) {
+		if common%scale != 0 {
+			continue
+		}
+		for i := range index.Terms {
+			index.Terms[i].Scale /= scale
+		}
+		v := index.Build(b, ir.I64.Scalar(), shapes.Itself)
+		if scale > 1 {
+			v = b.DoInt(ir.Mul, v, scale)
+		}
+		return v
+	}
+	return nil
+}

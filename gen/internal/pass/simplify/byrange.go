@@ -1,0 +1,133 @@
+package simplify
+
+import (
+	"math/bits"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// byRange returns a simpler value for old that its operands' ranges allow, or nil.
+func (p *pass) byRange(old *ir.Value) *ir.Value {
+	if !old.Op.Lanewise() || !old.Args[0].Type.Kind.IsInt() {
+		return nil
+	}
+	arg := func(i int) *ir.Value { return p.Get(old.Args[i]) }
+	k := old.Args[0].Type.Kind
+	x, y := p.ranges.Of(old.Args[0]), p.ranges.Of(old.Args[len(old.Args)-1])
+	if r := p.ranges.Of(old); r.Lo == r.Hi && old.Type.Kind.IsInt() {
+		return p.Const(old.Type, r.Lo)
+	}
+	switch old.Op {
+	case ir.Eq, ir.Ne:
+		if x.Hi < y.Lo || y.Hi < x.Lo {
+			return p.truth(old, old.Op == ir.Ne)
+		}
+	case ir.LtS, ir.LeS, ir.LtU, ir.LeU:
+		if p.ordered(old.Op, old.Args[0], old.Args[1]) {
+			return p.truth(old, true)
+		}
+		if p.ordered(shapes.Inverse(old.Op), old.Args[1], old.Args[0]) {
+			return p.truth(old, false)
+		}
+	case ir.MinS, ir.MaxS, ir.MinU, ir.MaxU:
+		return p.extremeByRange(old)
+	case ir.DivS, ir.RemS, ir.ShrS:
+		if x.Lo >= 0 && (y.Lo >= 0 || old.Op == ir.ShrS) {
+			unsigned, _ := old.Op.Unsigned()
+			return p.Do(unsigned, arg(0), arg(1))
+		}
+	case ir.Abs:
+		if x.Lo >= 0 {
+			return arg(0)
+		}
+	case ir.And:
+		if mask, ok := old.Args[1].Bits(); ok && x.Lo >= 0 && bits.TrailingZeros64(^mask) >= bits.Len64(uint64(x.Hi)) {
+			return arg(0)
+		}
+	case ir.SExt, ir.ZExt:
+		if cut := old.Args[0]; cut.Op == ir.Trunc {
+			whole := p.ranges.Of(cut.Args[0])
+			if old.Op == ir.SExt && whole.In(shapes.Full(k)) || old.Op == ir.ZExt && whole.In(shapes.FullUnsigned(k)) {
+				return p.Resize(old.Op, old.Type.Kind, p.Get(cut.Args[0]))
+			}
+		}
+	case ir.UToF:
+		if x.Lo >= 0 {
+			return p.Op(ir.SToF, old.Type, arg(0))
+		}
+	}
+	return nil
+}
+
+func (p *pass) truth(like *ir.Value, holds bool) *ir.Value {
+	if holds {
+		return p.Const(like.Type, -1)
+	}
+	return p.Const(like.Type, 0)
+}
+
+func (p *pass) extremeByRange(old *ir.Value) *ir.Value {
+	order, isMax := ir.LeS, old.Op == ir.MaxS || old.Op == ir.MaxU
+	if old.Op == ir.MinU || old.Op == ir.MaxU {
+		order = ir.LeU
+	}
+	for i, x := range old.Args {
+		if y := old.Args[1-i]; p.ordered(order, x, y) {
+			if isMax {
+				return p.Get(y)
+			}
+			return p.Get(x)
+		}
+	}
+	return nil
+}
+
+// ordered reports whether x op y provably holds, where op is an ordering.
+func (p *pass) ordered(op ir.Op, x, y *ir.Value) bool {
+	xr, yr := p.ranges.Of(x), p.ranges.Of(y)
+	strict := op == ir.LtS || op == ir.LtU
+	if op == ir.LtU || op == ir.LeU {
+		_, xHi := xr.Unsigned(x.Type.Kind)
+		yLo, _ := yr.Unsigned(x.Type.Kind)
+		if xHi < yLo || xHi == yLo && !strict {
+			return true
+		}
+		if xr.Lo < 0 {
+			return false
+		}
+	} else if xr.Hi < yr.Lo || xr.Hi == yr.Lo && !strict {
+		return true
+	}
+	least := int64(0)
+	if strict {
+		least = 1
+	}
+	return x.Type == ir.I64.Scalar() && p.gapAtLeast(x, y, least)
+}
+
+// moderate holds the values whose sums and differences do not wrap.
+var moderate = shapes.Range{Lo: -1 << 61, Hi: 1 << 61}
+
+// gapAtLeast reports whether y - x is provably at least least.
+// It knows that a For's counter is below its end, which holds wherever the counter is in scope.
+func (p *pass) gapAtLeast(x, y *ir.Value, least int64) bool {
+	if x.Op == ir.Param && x == x.Region.Index && x.Region.Owner.End() == y {
+		return true
+	}
+	if !p.ranges.Of(x).In(moderate) || !p.ranges.Of(y).In(moderate) {
+		return false
+	}
+	gap := shapes.Decompose(y).Minus(shapes.Decompose(x))
+	for _, t := range gap.Terms {
+		if i := t.Value; t.Scale == -1 && i == i.Region.Index && p.ranges.Of(i.Region.Owner.End()).In(moderate) {
+			slack := shapes.Decompose(i.Region.Owner.End()).Minus(shapes.Decompose(i))
+			slack.Const--
+			if r := p.ranges.OfLinear(gap.Minus(slack)); r.Lo >= least && r.In(moderate) {
+				return true
+			}
+		}
+	}
+	r := p.ranges.OfLinear(gap)
+	return r.Lo >= least && r.In(moderate)
+}

@@ -1,0 +1,89 @@
+// Package simplify makes a function smaller and more regular without changing what it computes.
+package simplify
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// maxRounds bounds Run; each level of nested constant loops may take a round.
+const maxRounds = 8
+
+// Run simplifies f until nothing more changes.
+func Run(f *ir.Func) *ir.Func {
+	f = ir.Prune(f)
+	for range maxRounds {
+		before := f.Body.Size()
+		p := newPass(f)
+		f = ir.Prune(p.Run(f))
+		if promoted := promoteAllocas(f); promoted != nil {
+			f = ir.Prune(promoted)
+		} else if !p.reshaped && f.Body.Size() == before {
+			break
+		}
+	}
+	return f
+}
+
+// NewCopier returns a copier of f that applies the algebraic rules to all that it builds.
+func NewCopier(f *ir.Func) *ir.Copier {
+	c := ir.NewCopier(f)
+	c.Simplify = Rules
+	return c
+}
+
+// pass is one round: a copy that uses the old function's ranges and what holds on the current path.
+type pass struct {
+	*ir.Copier
+	ranges   *shapes.Ranges
+	facts    facts
+	memory   []remembered
+	reshaped bool // control flow changed, so another round may find more
+}
+
+func newPass(f *ir.Func) *pass {
+	p := &pass{Copier: NewCopier(f), ranges: shapes.RangesOf(f), facts: facts{known: map[*ir.Value]bool{}, undo: map[*ir.Value][]renamed{}}}
+	p.Visit = p.visit
+	return p
+}
+
+func (p *pass) visit(old *ir.Value) {
+	switch old.Op {
+	case ir.If:
+		p.branch(old)
+	case ir.For, ir.Loop:
+		p.loop(old)
+	case ir.Map:
+		p.scoped(func() { p.Copy(old) })
+	case ir.Exit:
+		cond := p.decided(p.Get(old.Cond()))
+		p.Exit(cond, p.GetAll(old.Carried())...)
+		p.learn(cond, false)
+	case ir.Check:
+		args := p.GetAll(old.Args)
+		if args[0] = p.decided(args[0]); !args[0].Is(1) {
+			p.Like(old, old.Type, args...)
+			p.learn(args[0], true)
+		}
+	case ir.Load:
+		p.load(old)
+	default:
+		if v := p.byRange(old); v != nil {
+			p.Set(old, v)
+			return
+		}
+		p.Copy(old)
+		p.track(old)
+		if old.Op == ir.Length {
+			p.facts.lengths = append(p.facts.lengths, old)
+		}
+	}
+}
+
+// scoped runs build, which adds a region, and then forgets what was learnt in it.
+func (p *pass) scoped(build func()) {
+	facts, memory := len(p.facts.order), p.memory
+	build()
+	p.forgetFrom(facts)
+	p.memory = memory
+}

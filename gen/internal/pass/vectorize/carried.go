@@ -1,0 +1,220 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// carrier is the vector form of one or more of the loop's carried values. It has a state, which a
+// vector loop carries in their place.
+type carrier interface {
+	// start returns the state, given the scalar values of all that the old loop carries.
+	start(e *emitter, scalars []*ir.Value) []*ir.Value
+	// enter gives the old parameters their lanes.
+	enter(e *emitter, state []*ir.Value)
+	// advance returns the state after the body.
+	advance(e *emitter, state []*ir.Value) []*ir.Value
+	// finish updates the scalar values.
+	finish(e *emitter, state, scalars []*ir.Value)
+}
+
+// slot is one of the old loop's carried values.
+type slot int
+
+const maxCarried = 64
+
+func (p *plan) param(k slot) *ir.Value { return p.body.Params[k] }
+
+func (p *plan) next(k slot) *ir.Value { return p.body.Out[k] }
+
+func (p *plan) follows(v *ir.Value, k slot) bool { return p.depends[v]>>k&1 != 0 }
+
+func (p *plan) classifyCarried() {
+	if len(p.body.Params) > maxCarried {
+		panic(ir.Errorf(p.loop.Pos, "a marked loop may carry at most %d values; split it in two", maxCarried))
+	}
+	p.findDepends()
+	var taken uint64
+	for k := range slot(len(p.body.Params)) {
+		if t := p.asTracker(k); t != nil && taken&t.members == 0 {
+			p.carried, taken = append(p.carried, t), taken|t.members
+		}
+	}
+	for k := range slot(len(p.body.Params)) {
+		if taken>>k&1 == 0 {
+			p.carried = append(p.carried, p.classify(k))
+		}
+	}
+	p.orderLookaheads()
+}
+
+func (p *plan) classify(k slot) carrier {
+	t := p.param(k).Type
+	if t.Kind == ir.Ptr || t.IsVector() {
+		panic(ir.Errorf(p.next(k).Pos, "a slice, pointer or Vec cannot be carried across a marked loop; carry an index or a number"))
+	}
+	if c := p.asSum(k); c != nil {
+		return c
+	}
+	if c := p.asReduction(k); c != nil {
+		return c
+	}
+	if c := p.asLatch(k); c != nil {
+		return c
+	}
+	if c := p.asLastChoice(k); c != nil {
+		return c
+	}
+	if c := p.asLookahead(k); c != nil {
+		return c
+	}
+	if c := p.asSteady(k); c != nil {
+		return c
+	}
+	panic(p.recurrence(k))
+}
+
+func (p *plan) recurrence(k slot) *ir.Error {
+	err := ir.Errorf(p.next(k).Definer().Pos, "this value depends on itself from one iteration of the marked loop to the next, in a way that lanes cannot share; "+
+		"only counters, sums, products, and, or, xor, min, max (with values kept beside them) and running sums can be carried; mark another loop")
+	err.Other, err.OtherMessage = p.loop.Pos, "the marked loop"
+	return err
+}
+
+// needFast refuses to reorder float arithmetic unasked.
+func (p *plan) needFast(op ir.Op, k slot) {
+	if (op == ir.FAdd || op == ir.FMul) && !p.Func.Fast {
+		panic(ir.Errorf(p.next(k).Definer().Pos, "a float sum or product across a marked loop rounds differently in lanes; "+
+			"add fast to the //lanes:compile directive, or sum in a simd.Vec"))
+	}
+}
+
+func (p *plan) findDepends() {
+	p.depends = map[*ir.Value]uint64{}
+	for k, param := range p.body.Params {
+		p.depends[param] = 1 << k
+	}
+	for changed := true; changed; {
+		changed = false
+		add := func(v *ir.Value, more uint64) {
+			changed = changed || more&^p.depends[v] != 0
+			p.depends[v] |= more
+		}
+		p.body.Walk(func(v *ir.Value) {
+			switch {
+			case v.Op == ir.If:
+				for _, result := range v.Results {
+					add(result, p.depends[v.Cond()]|p.dependsOf(shapes.Choices(result)...))
+				}
+			case v.IsLoop():
+				for _, def := range v.Defs() {
+					add(def, p.loopControl(v))
+				}
+				for k, param := range v.Body().Params {
+					add(param, p.dependsOf(v.Args[k], v.Body().Out[k]))
+					add(v.Results[k], p.dependsOf(append(exitValues(v, k), param)...))
+				}
+			case v.Op == ir.Store && p.isPrivate(v.Args[0]):
+				add(v.Args[0].Root(), p.dependsOf(v.Args...)|p.controlOf(v))
+			default:
+				add(v, p.dependsOf(v.Args...))
+				for _, store := range p.storesSeenBy(v) {
+					add(v, p.dependsOf(store.Args...)|p.controlOf(store))
+				}
+			}
+		})
+	}
+}
+
+func exitValues(loop *ir.Value, k int) []*ir.Value {
+	var values []*ir.Value
+	for _, exit := range loop.Exits() {
+		values = append(values, exit.Args[k])
+	}
+	return values
+}
+
+func (p *plan) dependsOf(values ...*ir.Value) (bits uint64) {
+	for _, v := range values {
+		bits |= p.depends[v]
+	}
+	return bits
+}
+
+// loopControl returns the carried values that decide how long an inner loop runs.
+func (p *plan) loopControl(loop *ir.Value) uint64 {
+	bits := p.dependsOf(loop.Args[len(loop.Results):]...)
+	for _, exit := range loop.Exits() {
+		bits |= p.depends[exit.Cond()]
+	}
+	return bits
+}
+
+// controlOf returns the carried values that decide whether v runs.
+func (p *plan) controlOf(v *ir.Value) (bits uint64) {
+	for r := v.Region; r != p.body; r = r.Parent {
+		if r.Owner.Op == ir.If {
+			bits |= p.depends[r.Owner.Cond()]
+		} else {
+			bits |= p.loopControl(r.Owner)
+		}
+	}
+	return bits
+}
+
+// observed reports whether anything but their own next values sees the given carried values in the course of the loop.
+// What an Exit passes on does not count: a trip that exits is left to the scalar loop.
+func (p *plan) observed(members uint64) bool {
+	for k, out := range p.body.Out {
+		if members>>k&1 == 0 && p.depends[out]&members != 0 {
+			return true
+		}
+	}
+	return p.body.Has(func(v *ir.Value) bool {
+		switch {
+		case v.Op == ir.Exit && v.Region == p.body:
+			return p.depends[v.Cond()]&members != 0
+		case v.IsLoop():
+			return (p.loopControl(v)|p.controlOf(v))&members != 0
+		}
+		return v.Op.HasEffect() && !p.hoisted[v] && (p.dependsOf(v.Args...)|p.controlOf(v))&members != 0
+	})
+}
+
+// readsEarly reports whether a dry run may act on what a load gives.
+func (p *plan) readsEarly(load *access) bool {
+	if !p.hasDryRun() {
+		return false
+	}
+	var wanted []*ir.Value
+	for _, exit := range p.loop.Exits() {
+		wanted = append(wanted, exit.Cond())
+	}
+	for _, l := range p.ahead {
+		wanted = append(wanted, l.inputs()...)
+	}
+	for _, s := range p.steadies {
+		wanted = append(wanted, p.next(s.slot))
+	}
+	seen := set{}
+	var feeds func(v *ir.Value) bool
+	feeds = func(v *ir.Value) bool {
+		if v = v.Definer(); seen[v] || !p.body.Contains(v) {
+			return false
+		}
+		seen[v] = true
+		found := v == load.Value || v.Op == ir.Load && p.isPrivate(v.Args[0])
+		v.EachUse(func(used *ir.Value) { found = found || feeds(used) })
+		for _, store := range p.storesSeenBy(v) {
+			found = found || feeds(store)
+		}
+		// A store counts only in the lanes that reach it.
+		for r := v.Region; v.Op == ir.Store && r != p.body; r = r.Parent {
+			found = found || feeds(r.Owner)
+		}
+		return found
+	}
+	return slices.ContainsFunc(wanted, feeds)
+}

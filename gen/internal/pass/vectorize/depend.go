@@ -1,0 +1,200 @@
+package vectorize
+
+import (
+	"math/bits"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// A vector loop makes one access for all its lanes before the next access for any. This file finds the
+// pairs of accesses for which that could change the result, and proves each harmless, leaves it to a
+// test at run time, or refuses the loop.
+
+// overlapTest is a pair of accesses, the first no later in the body, that the guard must test.
+type overlapTest struct {
+	a, b *access
+	// For a pair that moves in step: the ranges of m for which a, m iterations after b, must not touch b's bytes.
+	lags []lags
+}
+
+// lags is a range of differences between the iterations of one trip.
+type lags uint8
+
+const (
+	later         lags = iota // 1 to lanes-1
+	earlier                   // -(lanes-1) to -1
+	earlierOrSame             // -(lanes-1) to 0
+	same                      // 0
+	anyLag                    // -(lanes-1) to lanes-1
+)
+
+func (l lags) bounds(lanes int) (lo, hi int64) {
+	most := int64(lanes - 1)
+	switch l {
+	case later:
+		return 1, most
+	case earlier:
+		return -most, -1
+	case earlierOrSame:
+		return -most, 0
+	case anyLag:
+		return -most, most
+	}
+	return 0, 0
+}
+
+func (p *plan) findDependences() {
+	for i, a := range p.accesses {
+		for _, b := range p.accesses[i:] {
+			// Atomics promise no order.
+			if (a.Op.Writes() || b.Op.Writes()) && p.mayMeet(a, b) && (a.Op != ir.Atomic || b.Op != ir.Atomic) {
+				p.depend(a, b)
+			}
+		}
+	}
+}
+
+// mayMeet reports whether two accesses, in different iterations, could touch the same byte.
+// No store meets the load of a pointer, since compiled code stores none.
+func (p *plan) mayMeet(a, b *access) bool {
+	return shapes.MayAlias(a.ptr(), b.ptr()) && !p.isPrivate(a.ptr()) && !p.isPrivate(b.ptr()) &&
+		a.Type.Kind != ir.Ptr && b.Type.Kind != ir.Ptr
+}
+
+// inStep reports whether two accesses keep one distance, which the guard can compute.
+func (p *plan) inStep(a, b *access) bool {
+	steady := func(x *access) bool {
+		return x.isEven() && x.IsContiguous() && p.isInvariant(x.ptr().Root()) && p.isOfCounter(x.Args[1])
+	}
+	return steady(a) && steady(b) && a.stride == b.stride && a.stride != 0 && isGentle(a.stride)
+}
+
+// repeat reports whether both accesses lie in one inner loop, so that each also runs after the other.
+func (p *plan) repeat(a, b *access) bool {
+	for r := a.Region; r != p.body; r = r.Parent {
+		if r.Role == ir.Repeat && r.Contains(b.Value) {
+			return true
+		}
+	}
+	return false
+}
+
+// swapped reports whether the vector code changes the order of the two within one iteration.
+func (p *plan) swapped(a, b *access) bool {
+	return a.doneAt().ID > b.doneAt().ID || p.misses(b, a) || p.repeat(a, b) && p.misses(a, b)
+}
+
+// misses reports whether a load may be made without a store that should have come before it.
+func (p *plan) misses(load, store *access) bool {
+	return load.Op == ir.Load && store.Op.Writes() && (p.invariant[load.Value] || !p.readsBack(load.Value, store.Value) && p.readsEarly(load))
+}
+
+func (p *plan) lagsOf(a, b *access) []lags {
+	switch swapped := p.swapped(a, b); {
+	case p.loop.Mode == ir.Items && swapped:
+		return []lags{same}
+	case p.loop.Mode == ir.Items:
+		return nil
+	case swapped && !p.hasDryRun() && !p.repeat(a, b):
+		return []lags{earlierOrSame}
+	case swapped:
+		return []lags{later, earlierOrSame}
+	case p.repeat(a, b) || a.doneAt() == b.doneAt() && a != b:
+		return []lags{later, earlier}
+	}
+	return []lags{later}
+}
+
+func (p *plan) depend(a, b *access) {
+	lags := p.lagsOf(a, b)
+	distance, known := b.Distance(a.Access)
+	switch {
+	case lags == nil, a == b && !p.repeat(a, b), areOtherFields(a, b):
+	case known && p.inStep(a, b):
+		p.limitByDistance(a, b, distance, lags)
+	case p.inStep(a, b):
+		p.test(overlapTest{a, b, lags})
+	case known && a.isEven() && a.stride == 0 && p.isInvariant(a.Args[1]):
+		if !a.Apart(b.Access) {
+			p.refuseDependence(a, b)
+		}
+	case p.canTest(a, b):
+		p.test(overlapTest{a: a, b: b})
+	case a.Op == ir.Load && p.canTestLate(a, b):
+		p.lateTests[a] = append(p.lateTests[a], b)
+	case b.Op == ir.Load && p.canTestLate(b, a):
+		p.lateTests[b] = append(p.lateTests[b], a)
+	default:
+		p.refuseDependence(a, b)
+	}
+}
+
+func (p *plan) test(t overlapTest) {
+	p.tests = append(p.tests, t)
+	p.note(p.loop, OverlapTest)
+}
+
+// areOtherFields reports whether two accesses into one array take different fields, of whichever elements.
+func areOtherFields(a, b *access) bool {
+	if a.ptr().Root() != b.ptr().Root() || !a.IsContiguous() || !b.IsContiguous() {
+		return false
+	}
+	fixed := func(l shapes.Linear) shapes.Linear {
+		_, outer := l.Split(func(v *ir.Value) bool { return v.Region.Loop() != nil })
+		return outer
+	}
+	moving := shapes.Linear{Terms: append(a.Offset.Minus(fixed(a.Offset)).Terms, b.Offset.Minus(fixed(b.Offset)).Terms...)}
+	element, _ := moving.Factored()
+	distance, ok := fixed(b.Offset).Distance(fixed(a.Offset))
+	distance = (distance%element + element) % element
+	return ok && distance >= a.size && distance+b.size <= element
+}
+
+// limitByDistance narrows the loop until no lanes of a trip meet.
+func (p *plan) limitByDistance(a, b *access, distance int64, all []lags) {
+	for _, l := range all {
+		lo, hi := l.bounds(widestLoop)
+		for m := lo; m <= hi; m++ {
+			if gap := distance - a.stride*m; gap <= -b.size || gap >= a.size {
+				continue
+			}
+			if max(m, -m) < minLanes {
+				p.refuseDependence(a, b)
+			}
+			p.maxLanes = min(p.maxLanes, 1<<(bits.Len64(uint64(max(m, -m)))-1))
+		}
+	}
+}
+
+func (p *plan) canTest(a, b *access) bool {
+	if p.motionOf(a) != nil && p.motionOf(b) != nil || p.trailingCursor(a, b) != nil {
+		return a != b || p.motionOf(a).across
+	}
+	sameSlice := a.ptr().Root() == b.ptr().Root() && (p.spanOf(a) == p.spanOf(b) || p.spanOf(a) == nil || p.spanOf(b) == nil)
+	return p.hasExtent(a) && p.hasExtent(b) && !sameSlice
+}
+
+func (p *plan) canTestLate(load, store *access) bool {
+	return p.hasExtent(store) && !p.isInvariant(load.ptr().Root()) &&
+		(p.varies(load.ptr()) || load.ptr().Op == ir.Span && shapes.All(load.ptr().Args, p.uniform))
+}
+
+func (p *plan) refuseDependence(a, b *access) {
+	if !a.Op.Writes() {
+		a, b = b, a
+	}
+	advice := "write to another slice, carry a sum or extreme in a local variable"
+	if a != b && a.Args[1] == b.Args[1] && p.isInvariant(a.ptr().Root()) && p.motionOf(a) == nil {
+		advice = "for a histogram use esimd.AtomicAdd in a work-item kernel"
+	}
+	err := &ir.Error{
+		Pos: a.Pos, Other: b.Pos, OtherMessage: "another iteration may read it here",
+		Message: "iterations of a marked loop depend on each other through the element that this line writes; " +
+			advice + ", or leave this loop unmarked",
+	}
+	if b.Op.Writes() {
+		err.OtherMessage = "another iteration may write it here"
+	}
+	panic(err)
+}

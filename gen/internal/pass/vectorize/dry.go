@@ -1,0 +1,102 @@
+package vectorize
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// dry is the state of a pass through the body that stores nothing and cannot panic.
+// Where the real pass would exit or panic, it leaves the vector loop with the trip undone.
+type dry struct {
+	carried []*ir.Value
+	failed  *ir.Value            // a Bool in the frame, since a check may lie deep in branches
+	shaky   bool                 // failed may be set, so a load or a division has to look first
+	shadows map[*ir.Value]shadow // by load
+}
+
+func (e *emitter) dryRun(carried []*ir.Value) {
+	e.dry = &dry{carried: carried, failed: e.Alloca(1), shadows: e.newShadows()}
+	e.Store(e.dry.failed, e.Int(0), e.Bool(false))
+	for _, v := range e.body.Ops {
+		e.op(v)
+		if e.dry.shaky {
+			e.Exit(e.hasFailed(), carried...)
+			e.Store(e.dry.failed, e.Int(0), e.Bool(false))
+			e.dry.shaky = false
+		}
+	}
+	e.dry = nil
+}
+
+func (e *emitter) hasFailed() *ir.Value { return e.Load(ir.Bool.Scalar(), e.dry.failed, e.Int(0)) }
+
+func (e *emitter) failIf(cond *ir.Value) {
+	e.Store(e.dry.failed, e.Int(0), e.Do(ir.Or, e.hasFailed(), cond))
+	e.dry.shaky = true
+}
+
+// unlessFailed computes what could fault after a check that has failed.
+func (e *emitter) unlessFailed(t ir.Type, compute func() *ir.Value) *ir.Value {
+	if e.dry == nil || !e.dry.shaky {
+		return compute()
+	}
+	return e.If(e.hasFailed(),
+		func() []*ir.Value { return []*ir.Value{e.Const(t, 0)} },
+		func() []*ir.Value { return []*ir.Value{compute()} })[0]
+}
+
+// shadow stands in for the stores that a dry run skips, for a load of the iteration's own element.
+// Both are Allocas, which simplify turns into values.
+type shadow struct{ lanes, written *ir.Value }
+
+// readsBack reports whether a load is of the very element that a store may have written in the same iteration.
+func (p *plan) readsBack(load, store *ir.Value) bool {
+	if load.Op != ir.Load || store.Op != ir.Store || load.Type != store.Accessed() || !p.varies(load) || p.isPrivate(load.Args[0]) {
+		return false
+	}
+	d, known := shapes.AccessOf(load).Distance(shapes.AccessOf(store))
+	return known && d == 0 && p.isOfCounter(load.Args[1]) && (store.ID < load.ID || load.Region.Loop() != p.body)
+}
+
+func (p *plan) storesSeenBy(load *ir.Value) (stores []*ir.Value) {
+	if load.Op == ir.Load {
+		p.body.Walk(func(v *ir.Value) {
+			if p.readsBack(load, v) {
+				stores = append(stores, v)
+			}
+		})
+	}
+	return stores
+}
+
+func (e *emitter) newShadows() map[*ir.Value]shadow {
+	shadows := map[*ir.Value]shadow{}
+	for _, a := range e.accesses {
+		if len(e.storesSeenBy(a.Value)) > 0 {
+			s := shadow{e.Alloca(e.wide(a.Type).Size()), e.Alloca(e.lanes)}
+			e.Store(s.written, e.Int(0), e.Const(ir.Bool.Vector(e.lanes), 0))
+			shadows[a.Value] = s
+		}
+	}
+	return shadows
+}
+
+func (e *emitter) storeShadow(store *ir.Value) {
+	for _, a := range e.accesses {
+		if s, ok := e.dry.shadows[a.Value]; ok && e.readsBack(a.Value, store) {
+			v, mask := e.vector(store.Args[2]), e.active()
+			e.Store(s.lanes, e.Int(0), e.Do(ir.Select, mask, v, e.Load(v.Type, s.lanes, e.Int(0))))
+			e.Store(s.written, e.Int(0), e.Do(ir.Or, mask, e.Load(mask.Type, s.written, e.Int(0))))
+		}
+	}
+}
+
+func (e *emitter) loadShadow(load *ir.Value) {
+	if e.dry == nil {
+		return
+	}
+	if s, ok := e.dry.shadows[load]; ok {
+		v := e.vectors[load]
+		e.vectors[load] = e.Do(ir.Select, e.Load(v.Type.With(ir.Bool), s.written, e.Int(0)), e.Load(v.Type, s.lanes, e.Int(0)), v)
+	}
+}

@@ -1,0 +1,136 @@
+package vectorize
+
+import (
+	"math"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// guard works out, before the vector loops, how many iterations they may take.
+type guard struct {
+	*plan
+	state []*ir.Value // the carried values, then the counter
+	start *ir.Value
+	first shapes.Substitute // the body's values in the first iteration
+	trips *ir.Value         // unsigned
+}
+
+// vectorLoops adds the guard and the vector loops. It takes and returns the carried values and the counter.
+func (p *plan) vectorLoops(state []*ir.Value) []*ir.Value {
+	if len(p.widths) == 0 {
+		return state
+	}
+	start := state[len(state)-1]
+	all := p.Do(ir.Sub, p.Do(ir.MaxS, start, p.Get(p.loop.End())), start)
+	g := &guard{plan: p, state: state, start: start, first: shapes.At(p.Copier, p.body, start), trips: all}
+	var steps []*ir.Value
+	p.body.Walk(func(v *ir.Value) {
+		if p.invariant[v] || p.hoisted[v] {
+			steps = append(steps, v)
+		}
+	})
+	return g.ifWorthwhile(func() []*ir.Value { return g.run(steps, all) })
+}
+
+// leastTrips is the fewest iterations that go to the vector loops.
+func (g *guard) leastTrips() int {
+	if g.masksTail() {
+		return 1
+	}
+	return g.widths[len(g.widths)-1]
+}
+
+func (g *guard) ifWorthwhile(body func() []*ir.Value) []*ir.Value {
+	return g.If(g.Do(ir.LeU, g.Int(int64(g.leastTrips())), g.trips), body, func() []*ir.Value { return g.state })
+}
+
+// run takes the invariants and hoisted tests in order. A load waits for the tests before it.
+func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
+	for i, v := range steps {
+		g.Pos = v.Pos
+		switch {
+		case v.Op == ir.Check:
+			g.limit(g.tripsWhile(v.Args[0]))
+		case v.Op == ir.Exit:
+			g.limit(g.tripsBefore(v.Cond()))
+		case !v.IsPure() && g.trips != tested:
+			return g.ifWorthwhile(func() []*ir.Value { return g.run(steps[i:], g.trips) })
+		default:
+			g.Copy(v)
+			g.first.With[v] = g.Get(v)
+		}
+	}
+	g.Pos = g.loop.Pos
+	g.alignExchanges()
+	for _, a := range g.assumed {
+		g.limit(g.tripsWithin(a))
+	}
+	for _, c := range g.carried {
+		switch c.(type) {
+		case *tracker:
+			g.limit(g.Int(math.MaxInt32))
+		case *laneTally:
+			g.limit(g.Int(laneTallyTrips))
+		}
+	}
+	if g.trips != tested {
+		return g.ifWorthwhile(g.unlessOverlapping)
+	}
+	return g.unlessOverlapping()
+}
+
+func (g *guard) unlessOverlapping() []*ir.Value {
+	overlaps := g.overlaps()
+	g.unlimited = overlaps.Is(0) && g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
+	return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)
+}
+
+func (g *guard) stages() []*ir.Value {
+	end := g.Do(ir.Add, g.start, g.trips)
+	state := g.state
+	for i, lanes := range g.widths {
+		state = g.stage(i, lanes, state, end)
+	}
+	return state
+}
+
+func (g *guard) limit(trips *ir.Value) {
+	if trips.Op == ir.Select && trips.Args[1].Is(0) && trips.Args[2].Is(shapes.Forever) {
+		g.trips = g.Do(ir.Select, trips.Args[0], g.Int(0), g.trips)
+		return
+	}
+	g.trips = g.Do(ir.MinU, g.trips, trips)
+}
+
+func (g *guard) foreverIf(cond *ir.Value) *ir.Value {
+	return g.Do(ir.Select, cond, g.Int(shapes.Forever), g.Int(0))
+}
+
+func (g *guard) tripsWhile(ok *ir.Value) *ir.Value {
+	switch {
+	case g.uniform(ok):
+		return g.foreverIf(g.first.Value(ok))
+	case ok.Op == ir.And:
+		return g.Do(ir.MinU, g.tripsWhile(ok.Args[0]), g.tripsWhile(ok.Args[1]))
+	case ok.Op == ir.Or:
+		return g.Do(ir.MaxU, g.tripsWhile(ok.Args[0]), g.tripsWhile(ok.Args[1]))
+	}
+	return g.tripsOrdered(ok.Op, ok.Args[0], ok.Args[1])
+}
+
+func (g *guard) tripsBefore(cond *ir.Value) *ir.Value {
+	if g.uniform(cond) {
+		return g.foreverIf(g.Do(ir.Not, g.first.Value(cond)))
+	}
+	return g.tripsOrdered(shapes.Inverse(cond.Op), cond.Args[1], cond.Args[0])
+}
+
+func (g *guard) tripsOrdered(op ir.Op, x, y *ir.Value) *ir.Value {
+	return shapes.TripsWhile(g.Builder, op, g.first.Value(x), g.first.Value(y), g.shapes[x].stride, g.shapes[y].stride)
+}
+
+func (g *guard) tripsWithin(a assumption) *ir.Value {
+	above := g.DoInt(ir.Sub, g.first.Value(a.value), a.in.Lo)
+	return shapes.TripsWhile(g.Builder, ir.LeU, above, g.Int(a.in.Hi-a.in.Lo), g.shapes[a.value].stride, 0)
+}

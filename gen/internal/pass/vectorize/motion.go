@@ -1,0 +1,110 @@
+package vectorize
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// motion is an access whose offset is linear, with invariant factors, in the counter and in those of
+// inner loops with invariant bounds: a walk along rows or columns.
+type motion struct {
+	*access
+	inner  []*ir.Value // the inner loops whose counters it follows
+	across bool        // it follows the marked loop's counter
+}
+
+// motionOf returns nil if a is no motion.
+func (p *plan) motionOf(a *access) *motion {
+	m := &motion{access: a}
+	seen := set{}
+	var linear func(v *ir.Value) bool
+	linear = func(v *ir.Value) bool {
+		if p.isInvariant(v) || seen[v] {
+			return true
+		}
+		seen[v] = true
+		_, scales := shapes.Factor(v)
+		switch loop := v.Region.Owner; {
+		case v == p.body.Index || p.ofCounter[v] && !p.varies(v):
+			m.across = true
+			return true
+		case v == v.Region.Index:
+			m.inner = append(m.inner, loop)
+			return p.isInvariant(loop.Start()) && p.isInvariant(loop.End())
+		case v.Op == ir.Mul:
+			return slices.ContainsFunc(v.Args, p.isInvariant) && shapes.All(v.Args, linear)
+		}
+		return (scales || v.Op == ir.Add || v.Op == ir.Sub) && shapes.All(v.Args, linear)
+	}
+	if !p.isInvariant(a.ptr().Root()) || !linear(a.Args[1]) {
+		return nil
+	}
+	return m
+}
+
+// offsetAt returns m's offset in the first trip of every loop, except that counter, if not nil, is one further.
+func (g *guard) offsetAt(m *motion, counter *ir.Value) *ir.Value {
+	at := shapes.At(g.Copier, g.body, g.start)
+	for v := range maps.Keys(g.first.With) {
+		if g.invariant[v] {
+			at.With[v] = g.Get(v)
+		}
+	}
+	for _, loop := range m.inner {
+		at.With[loop.Body().Index] = g.Get(loop.Start())
+	}
+	if counter != nil {
+		at.With[counter] = g.DoInt(ir.Add, at.With[counter], 1)
+	}
+	return at.Value(m.Args[1])
+}
+
+func (g *guard) slope(m *motion, counter *ir.Value) *ir.Value {
+	if counter == g.body.Index && m.isEven() {
+		return g.Int(m.stride)
+	}
+	return g.Do(ir.Sub, g.offsetAt(m, counter), g.offsetAt(m, nil))
+}
+
+// footprint returns what m touches in the first iteration.
+func (g *guard) footprint(m *motion) extent {
+	first := g.offsetAt(m, nil)
+	x := extent{g.Get(m.ptr().Root()), first, g.DoInt(ir.Add, first, m.size)}
+	for _, loop := range m.inner {
+		steps := g.DoInt(ir.MaxS, g.DoInt(ir.Sub, g.Do(ir.Sub, g.Get(loop.End()), g.Get(loop.Start())), 1), 0)
+		x = g.stretched(x, g.Do(ir.Mul, g.slope(m, loop.Body().Index), steps))
+	}
+	return x
+}
+
+// keepToThemselves returns whether each iteration has a row, or a column, of its own in both motions.
+func (g *guard) keepToThemselves(x, y *motion) *ir.Value {
+	step := g.slope(x, g.body.Index)
+	alike, width := g.Do(ir.Eq, step, g.slope(y, g.body.Index)), g.Do(ir.Abs, step)
+	if alike.Is(0) {
+		return alike
+	}
+	xs, ys := g.footprint(x), g.footprint(y)
+	shift := g.between(xs.ptr, ys.ptr)
+	lo, hi := g.Do(ir.MinS, xs.lo, g.Do(ir.Add, shift, ys.lo)), g.Do(ir.MaxS, xs.hi, g.Do(ir.Add, shift, ys.hi))
+	rows := g.Do(ir.LeS, g.Do(ir.Sub, hi, lo), width)
+
+	// For columns, everything else must move by whole rows, each at least as wide as a trip.
+	apart := g.Do(ir.Add, shift, g.Do(ir.Sub, g.offsetAt(y, nil), g.offsetAt(x, nil)))
+	var pitches []*ir.Value
+	for _, m := range []*motion{x, y} {
+		for _, loop := range m.inner {
+			pitches = append(pitches, g.slope(m, loop.Body().Index))
+		}
+	}
+	pitch := g.DoInt(ir.MaxU, g.Do(ir.Abs, append(pitches, apart)[0]), 1)
+	lanes := g.DoInt(ir.MinU, g.trips, int64(g.widths[0]))
+	columns := g.Do(ir.And, g.Do(ir.LeS, g.Do(ir.Mul, width, lanes), pitch), g.Do(ir.LeS, g.Int(max(x.size, y.size)), width))
+	for _, move := range append(pitches, apart)[1:] {
+		columns = g.Do(ir.And, columns, g.DoInt(ir.Eq, g.Do(ir.RemU, g.Do(ir.Abs, move), pitch), 0))
+	}
+	return g.Do(ir.And, alike, g.Do(ir.Or, rows, columns))
+}

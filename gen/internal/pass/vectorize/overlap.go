@@ -1,0 +1,243 @@
+package vectorize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// window is an open interval in which the distance between two addresses must not lie.
+// It is that of a full trip; fewer iterations narrow it, so that short slices may lie side by side.
+type window struct {
+	from, to *ir.Value // old roots
+	terms    shapes.Linear
+	lo, hi   int64
+	lanes    int
+	// What each lane less adds to lo, and takes from hi.
+	loStep, hiStep int64
+}
+
+// overlaps returns whether any of the plan's tests fails.
+func (g *guard) overlaps() *ir.Value {
+	failed := g.Bool(false)
+	var windows []window
+	for _, t := range g.tests {
+		if t.lags == nil {
+			failed = g.Do(ir.Or, failed, g.Do(ir.Not, g.independent(t.a, t.b)))
+		}
+		for _, l := range t.lags {
+			windows = append(windows, windowOf(t.a, t.b, l, g.widths[0]))
+		}
+	}
+	return g.Do(ir.Or, failed, g.inWindows(windows))
+}
+
+func (g *guard) inWindows(windows []window) *ir.Value {
+	failed := g.Bool(false)
+	for _, w := range merged(windows) {
+		from, to := g.Get(w.from), g.Get(w.to)
+		offset := w.terms.Build(g.Builder, ir.I64.Scalar(), g.first.Value)
+		// How far the distance is inside the window, counted from the end that does not move, if one does not.
+		var inside *ir.Value
+		if w.hiStep == 0 {
+			inside = g.DoInt(ir.Add, g.Do(ir.Sub, g.between(to, from), offset), w.hi-1)
+		} else {
+			inside = g.Do(ir.Add, g.Do(ir.Add, g.between(from, to), offset), g.narrowed(w, -w.lo-1, w.loStep))
+		}
+		failed = g.Do(ir.Or, failed, g.Do(ir.LtU, inside, g.narrowed(w, w.hi-w.lo-1, w.loStep+w.hiStep)))
+	}
+	return failed
+}
+
+// narrowed returns full, less step for each of a window's lanes that has no iteration.
+func (g *guard) narrowed(w window, full, step int64) *ir.Value {
+	if w.lanes <= g.leastTrips() {
+		return g.Int(full)
+	}
+	used := g.DoInt(ir.MinU, g.trips, int64(w.lanes))
+	return g.DoInt(ir.Add, g.DoInt(ir.Mul, used, step), full-int64(w.lanes)*step)
+}
+
+func windowOf(a, b *access, l lags, lanes int) window {
+	flipped := a.ptr().Root().ID > b.ptr().Root().ID
+	ends := func(lanes int) (lo, hi int64) {
+		first, last := l.bounds(lanes)
+		lo, hi = min(a.stride*first, a.stride*last)-b.size, max(a.stride*first, a.stride*last)+a.size
+		if flipped {
+			return -hi, -lo
+		}
+		return lo, hi
+	}
+	lo, hi := ends(lanes)
+	widerLo, widerHi := ends(lanes + 1)
+	if flipped {
+		a, b = b, a
+	}
+	distance := b.Offset.Minus(a.Offset)
+	return window{
+		from: a.ptr().Root(), to: b.ptr().Root(), terms: shapes.Linear{Terms: distance.Terms},
+		lo: lo - distance.Const, hi: hi - distance.Const, lanes: lanes, loStep: lo - widerLo, hiStep: widerHi - hi,
+	}
+}
+
+// merged joins the windows on one distance that overlap.
+func merged(windows []window) []window {
+	slices.SortStableFunc(windows, func(x, y window) int { return cmp.Compare(x.lo, y.lo) })
+	var joined []window
+	for _, w := range windows {
+		i := slices.IndexFunc(joined, func(old window) bool {
+			return old.from == w.from && old.to == w.to && slices.Equal(old.terms.Terms, w.terms.Terms) &&
+				old.loStep == w.loStep && old.hiStep == w.hiStep && w.lo < old.hi
+		})
+		if i < 0 {
+			joined = append(joined, w)
+		} else {
+			joined[i].hi = max(joined[i].hi, w.hi)
+		}
+	}
+	return joined
+}
+
+// between returns the bytes from one new pointer to another.
+func (p *plan) between(from, to *ir.Value) *ir.Value {
+	if from.Root() == to.Root() {
+		return p.Int(0)
+	}
+	return p.Op(ir.PtrDiff, ir.I64.Scalar(), to.Root(), from.Root())
+}
+
+// extent is the offsets lo to hi of a new pointer.
+type extent struct{ ptr, lo, hi *ir.Value }
+
+func (p *plan) disjoint(x, y extent) *ir.Value {
+	shift := p.between(x.ptr, y.ptr)
+	if !shift.Is(0) {
+		// The shifts at which they meet are a run, so one comparison tells.
+		tidy := func(v *ir.Value) *ir.Value { return shapes.Decompose(v).Build(p.Builder, v.Type, shapes.Itself) }
+		last := p.DoInt(ir.Sub, p.Do(ir.Sub, x.hi, y.lo), 1)
+		return p.Do(ir.LeU, tidy(p.Do(ir.Sub, last, p.Do(ir.Sub, x.lo, y.hi))), p.Do(ir.Sub, tidy(last), shift))
+	}
+	return p.Do(ir.Or, p.Do(ir.LeS, x.hi, y.lo), p.Do(ir.LeS, y.hi, x.lo))
+}
+
+// spanOf returns the narrowest invariant Span that an access stays in, or nil.
+func (p *plan) spanOf(a *access) *ir.Value {
+	for ptr := a.ptr(); ptr.Op == ir.Span; ptr = ptr.Args[0] {
+		if p.isInvariant(ptr) {
+			return ptr
+		}
+	}
+	return nil
+}
+
+func (p *plan) hasExtent(a *access) bool { return p.motionOf(a) != nil || p.spanOf(a) != nil }
+
+// extentOf returns all that an access may touch in the iterations that the guard admits.
+func (g *guard) extentOf(a *access) extent {
+	m := g.motionOf(a)
+	if m == nil {
+		span := g.Get(g.spanOf(a))
+		return extent{span, span.Args[1], span.Args[2]}
+	}
+	x, slope := g.footprint(m), g.slope(m, g.body.Index)
+	travel := g.Do(ir.Mul, slope, g.DoInt(ir.Sub, g.trips, 1))
+	switch step, known := slope.Int(); {
+	case !known:
+		return g.stretched(x, travel)
+	case step > 0:
+		x.hi = g.Do(ir.Add, x.hi, travel)
+	default:
+		x.lo = g.Do(ir.Add, x.lo, travel)
+	}
+	return x
+}
+
+// apart returns whether two accesses touch no byte in common. Between different slices each stands for
+// its neighbours too, so that their tests are one.
+func (g *guard) apart(a, b *access) *ir.Value {
+	if a == b || !g.hasExtent(a) || !g.hasExtent(b) {
+		return g.Bool(false)
+	}
+	if a.ptr().Root() != b.ptr().Root() {
+		a, b = g.withNeighbours(a), g.withNeighbours(b)
+	}
+	if a.ID > b.ID {
+		a, b = b, a
+	}
+	return g.disjoint(g.extentOf(a), g.extentOf(b))
+}
+
+func (p *plan) withNeighbours(a *access) *access {
+	near := p.neighbours(a)
+	if len(near) == 0 || p.motionOf(a) == nil {
+		return a
+	}
+	hull := *near[0]
+	hull.size += near[len(near)-1].Offset.Const - hull.Offset.Const
+	return &hull
+}
+
+// mayRepeat reports whether canRepeat can hold.
+func (g *guard) mayRepeat() bool {
+	if len(g.carried) > 0 || g.hasDryRun() || g.needsSlack {
+		return false
+	}
+	// The region is thrown away, so that the real test stays in its cold branch.
+	return !g.Build(ir.Cold, func() []*ir.Value { return []*ir.Value{g.canRepeat(minLanes)} }).Out[0].Is(0)
+}
+
+// canRepeat returns whether running fewer than so many iterations a second time changes nothing.
+func (g *guard) canRepeat(lanes int) *ir.Value {
+	var windows []window
+	ok := g.Bool(true)
+	for _, load := range g.accesses {
+		for _, store := range g.accesses {
+			_, known := load.Distance(store.Access)
+			switch {
+			case store.Op == ir.Atomic || store.exchange != nil:
+				return g.Bool(false)
+			case !load.Op.Reads() || !store.Op.Writes() || !g.mayMeet(load, store):
+			case known:
+				return g.Bool(false)
+			case g.inStep(load, store):
+				windows = append(windows, windowOf(load, store, anyLag, lanes))
+			default:
+				ok = g.Do(ir.And, ok, g.apart(load, store))
+			}
+		}
+	}
+	return g.Do(ir.AndNot, ok, g.inWindows(windows))
+}
+
+func (g *guard) stretched(x extent, by *ir.Value) extent {
+	return extent{x.ptr, g.Do(ir.Add, x.lo, g.DoInt(ir.MinS, by, 0)), g.Do(ir.Add, x.hi, g.DoInt(ir.MaxS, by, 0))}
+}
+
+// independent returns whether two accesses that do not move in step are sure not to meet across lanes.
+func (g *guard) independent(a, b *access) *ir.Value {
+	safe := g.apart(a, b)
+	if c := g.trailingCursor(a, b); c != nil {
+		return g.Do(ir.Or, safe, c.startsBehind(g, a, b))
+	}
+	if x, y := g.motionOf(a), g.motionOf(b); x != nil && y != nil && x.across && y.across && !g.swapped(a, b) {
+		safe = g.Do(ir.Or, safe, g.keepToThemselves(x, y))
+	}
+	return safe
+}
+
+func (e *emitter) testSpanLate(a *access) {
+	if e.dry != nil && len(e.lateTests[a]) > 0 {
+		span := e.Get(a.ptr())
+		e.testLate(a, extent{span, span.Args[1], span.Args[2]})
+	}
+}
+
+// testLate gives the trip up if a load from a slice that the loop itself picks may meet a store.
+func (e *emitter) testLate(load *access, at extent) {
+	for _, store := range e.lateTests[load] {
+		e.note(e.loop, OverlapTest)
+		e.failIf(e.Do(ir.Not, e.disjoint(at, e.guard.extentOf(store))))
+	}
+}

@@ -1,0 +1,231 @@
+package vectorize
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/shapes"
+)
+
+// Lane counts are powers of two.
+const (
+	minLanes        = 2
+	laneByLaneWidth = 8
+	widestLoop      = 256
+	movedLanes      = 16 // the most that a trip gathers and scatters one by one, unless a register holds more
+)
+
+// A trip works on several registers of each value, to hide latency and the loop's own cost,
+// as long as its vector instructions number at most these.
+const (
+	fourfoldWork   = 72
+	twofoldWork    = 160
+	chainedWork    = 640 // fourfold, for a long chain of multiplications
+	wholeRegisters = 8   // of each value, for a loop that one trip takes whole
+	shortTail      = 24  // a loop this cheap gets a further, narrower stage
+)
+
+// laneBytes estimates the size of v's lanes after narrowing.
+func (p *plan) laneBytes(v *ir.Value) int {
+	switch t := v.Accessed(); {
+	case v.Op.IsCompare():
+		return max(p.laneBytes(v.Args[0]), p.laneBytes(v.Args[1]))
+	case t.Kind == ir.Void || t.Kind == ir.Bool || !p.varies(v) && !v.Op.Writes():
+		return 1
+	case !t.Kind.IsInt() || v.Op.Reads() || v.Op.Writes():
+		return t.Size()
+	}
+	k, _ := p.ranges.Of(v).Narrowest()
+	return min(k.Size(), v.Type.Size(), ir.I32.Size())
+}
+
+// isVectorWork reports whether v becomes vector instructions on the usual path.
+func (p *plan) isVectorWork(v *ir.Value) bool {
+	for _, c := range p.carried {
+		if s, ok := c.(summed); ok && p.follows(v, s.summedIn()) {
+			return false
+		}
+	}
+	if v.Op.IsCompare() && !p.isEdge(v) || v.Op.Writes() {
+		return true
+	}
+	return p.varies(v) && !v.Op.IsCompare() && !v.Op.IsConvert()
+}
+
+func (p *plan) eachUsual(r *ir.Region, visit func(*ir.Value)) {
+	for _, v := range r.Ops {
+		visit(v)
+		for _, inner := range v.Regions {
+			if inner.Role != ir.Cold {
+				p.eachUsual(inner, visit)
+			}
+		}
+	}
+}
+
+// Weights of operations that take several instructions, or many cycles, for each register.
+const (
+	gatherWork = 8
+	divideWork = 6
+)
+
+// workAt estimates the instructions that r takes at so many lanes.
+func (p *plan) workAt(r *ir.Region, lanes int) (work int) {
+	p.eachUsual(r, func(v *ir.Value) {
+		if !p.isVectorWork(v) {
+			return
+		}
+		weight := 1
+		if a := p.accessOf[v]; a != nil && a.table == 0 && (!a.isEven() || a.stride > maxFields*a.size) {
+			weight = gatherWork
+		} else if a != nil && a.isInterleaved() {
+			weight = int(a.stride / a.size)
+		} else if v.Op == ir.FDiv || v.Op == ir.FSqrt || v.Op.IsDivision() && !v.IsPure() {
+			weight = divideWork
+		}
+		work += weight * (1 + (lanes*p.laneBytes(v)-1)/p.target.VectorBytes)
+	})
+	return work
+}
+
+func (e *emitter) work(r *ir.Region) int {
+	return e.workAt(r, min(e.lanes, e.target.VectorBytes/ir.I32.Size()))
+}
+
+func (p *plan) chooseWidths() {
+	narrowest, widest, atomics, hasLoop := ir.I64.Size(), 1, 0, false
+	p.eachUsual(p.body, func(v *ir.Value) {
+		hasLoop = hasLoop || v.IsLoop()
+		if v.Op == ir.Atomic {
+			atomics++
+		}
+		if p.isVectorWork(v) {
+			widest = max(widest, p.laneBytes(v))
+			if v.Op.Reads() || v.Op.Writes() || v.Type.Kind.IsFloat() {
+				narrowest = min(narrowest, p.laneBytes(v))
+			}
+		}
+	})
+	narrowest = min(narrowest, max(widest, ir.I32.Size()))
+	// One register of the narrowest values, unless the widest would then take more than four.
+	one := min(p.target.VectorBytes/narrowest, 4*p.target.VectorBytes/widest, p.maxLanes)
+	if atomics > 0 {
+		one = min(one, laneByLaneWidth)
+		if p.loop.Mode == ir.Items && p.workAt(p.body, one) < 2*atomics*one {
+			p.note(p.loop, LeftScalar)
+			return
+		}
+	}
+	if n, ok := p.fixedTrips(); ok && atomics == 0 && n <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.body, n) <= twofoldWork {
+		p.widths, p.whole = []int{n}, true
+		return
+	}
+	main := one
+	switch {
+	case atomics > 0:
+	case slices.ContainsFunc(p.accesses, func(a *access) bool { return a.indirect != nil }):
+	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && !p.scans():
+		main = 4 * one
+	case !hasLoop && p.isLongChain() && p.workAt(p.body, 4*one) <= chainedWork && !p.scans():
+		main, p.chained = 4*one, true
+	case p.workAt(p.body, 2*one) <= twofoldWork:
+		main = p.divergentMultiple(one) * one
+	}
+	for main > one && main%(2*one) == 0 && (p.accumulators(main) > p.target.VectorRegisters/2 || main*p.laneMoves() > movedLanes) {
+		main /= 2
+	}
+	p.widths = []int{min(main, p.maxLanes)}
+	if p.widths[0] > one || p.masksTail() {
+		p.widths = append(p.widths, one)
+	}
+	if one >= 16 && !p.masksTail() && p.workAt(p.body, one/4) <= shortTail {
+		p.widths = append(p.widths, one/4)
+	}
+}
+
+// accumulators returns the registers that the reductions take at so many lanes.
+func (p *plan) accumulators(lanes int) (registers int) {
+	for _, c := range p.carried {
+		if r, ok := c.(*reduction); ok && !r.sharesRegister(p) {
+			registers += lanes * p.param(r.slot).Type.Size() / p.target.VectorBytes
+		}
+	}
+	return registers
+}
+
+// laneMoves counts the gathers and scatters that no instruction does.
+func (p *plan) laneMoves() (n int) {
+	for _, a := range p.accesses {
+		if !a.isEven() && a.table == 0 && p.cursorStoredAt(a) == nil && (a.size < 4 || !p.target.MaskedTails) {
+			n++
+		}
+	}
+	return n
+}
+
+// scans reports whether a running value goes through the lanes, which takes longer the more there are.
+func (p *plan) scans() bool {
+	for _, l := range p.ahead {
+		if l.op != ir.Invalid && !l.counts(p) {
+			return true
+		}
+	}
+	return false
+}
+
+// fixedTrips returns the loop's trip count, if that is a constant which one vector trip could take.
+func (p *plan) fixedTrips() (int, bool) {
+	start, fixedStart := p.loop.Start().Int()
+	end, fixedEnd := p.loop.End().Int()
+	n := end - start
+	return int(n), fixedStart && fixedEnd && n >= minLanes && n&(n-1) == 0 && !p.needsSlack && !p.hasDryRun()
+}
+
+// longChain is the number of dependent slow operations from which a core no longer overlaps successive trips by itself.
+const longChain = 8
+
+// isLongChain reports whether the body is bound by latency, on lanes of which a register holds many.
+func (p *plan) isLongChain() bool {
+	depths, deepest := map[*ir.Value]int{}, 0
+	p.eachUsual(p.body, func(v *ir.Value) {
+		for _, arg := range v.Args {
+			for _, source := range append(shapes.Choices(arg), arg) {
+				depths[v] = max(depths[v], depths[source])
+			}
+		}
+		if p.varies(v) && (v.Op == ir.Mul || v.Op == ir.FMul || v.Op == ir.FMA || v.Op == ir.FDiv || v.Op == ir.FSqrt) {
+			depths[v]++
+		}
+		deepest = max(deepest, depths[v])
+	})
+	return deepest >= longChain
+}
+
+// divergentMultiple returns how many registers of each value a trip takes. An inner loop whose lanes
+// leave one by one is a chain from trip to trip, so it gets as many as its state leaves room for.
+func (p *plan) divergentMultiple(one int) int {
+	const temporaries = 4
+	state := 0
+	p.eachUsual(p.body, func(v *ir.Value) {
+		if !v.IsLoop() || !p.diverges(v) {
+			return
+		}
+		registers := 1 // the mask
+		for _, kept := range slices.Concat(v.Body().Params, v.Defs()) {
+			if p.varies(kept) && p.uses[kept.ID] > 0 {
+				registers += 1 + (one*p.laneBytes(kept)-1)/p.target.VectorBytes
+			}
+		}
+		state = max(state, registers)
+	})
+	if state == 0 || p.scans() || p.workAt(p.body, 4*one) > twofoldWork {
+		return 2
+	}
+	switch fit := (p.target.VectorRegisters - temporaries) / state; {
+	case fit >= 4:
+		return 4
+	case fit == 3 && p.loop.Mode == ir.Marked && len(p.carried) == 0 && !p.hasDryRun():
+		return 3
+	}
+	return 2
+}
