@@ -19,8 +19,8 @@ import (
 // variedKernels lists, by folder, files that hold 50 kernels: 23 loops, and 27 over work-items, of which 7 are for GPUs too.
 var variedKernels = map[string][]string{
 	"../bench/kernels":                      {"loops.go", "groups.go"},
-	"internal/kerneltest/testdata/everyday": {"columns.go"},
-	"internal/kerneltest/testdata/groups":   {"barriers.go", "ids.go"},
+	"internal/test/kerneltest/testdata/everyday": {"columns.go"},
+	"internal/test/kerneltest/testdata/groups":   {"barriers.go", "ids.go"},
 }
 
 var (
