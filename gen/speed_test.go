@@ -18,7 +18,7 @@ import (
 
 // variedKernels lists, by folder, files that hold 50 kernels: 23 loops, and 27 over work-items, of which 7 are for GPUs too.
 var variedKernels = map[string][]string{
-	"../bench/kernels":                      {"loops.go", "groups.go"},
+	"../bench/kernels":                           {"loops.go", "groups.go"},
 	"internal/test/kerneltest/testdata/everyday": {"columns.go"},
 	"internal/test/kerneltest/testdata/groups":   {"barriers.go", "ids.go"},
 }
