@@ -34,9 +34,9 @@ func integerContests(r *rand.Rand, n int) []contest {
 	return []contest{
 		{"Add int32", [3]func(){func() { asm.Add(dst32, a32, b32) }, nil, func() { i32.Add(dst32, a32, b32) }}},
 		{"Sub int32", [3]func(){func() { asm.Sub(dst32, a32, b32) }, nil, func() { i32.Sub(dst32, a32, b32) }}},
-		{"Sum int32", [3]func(){func() { sinkInt = int(asm.Sum(a32)) }, nil, func() { sinkInt = int(i32.Sum(a32)) }}},
+		{"Sum int32", [3]func(){func() { SinkInt = int(asm.Sum(a32)) }, nil, func() { SinkInt = int(i32.Sum(a32)) }}},
 		{"Clamp int8", [3]func(){func() { asm.Clamp(dst8, a8, 1, 2) }, nil, func() { i8.Clamp(dst8, a8, 1, 2) }}},
-		{"DotInt8", [3]func(){func() { sinkInt = int(asm.DotInt8(a8, b8)) }, nil, func() { sinkInt = int(i8.DotProduct(a8, b8)) }}},
+		{"DotInt8", [3]func(){func() { SinkInt = int(asm.DotInt8(a8, b8)) }, nil, func() { SinkInt = int(i8.DotProduct(a8, b8)) }}},
 	}
 }
 
@@ -67,6 +67,6 @@ func conversionContests(r *rand.Rand, n int) []contest {
 		{"Convert float64 to float32", [3]func(){func() { asm.Convert(toFloat32, float64s) }, func() { vek.ToFloat32_Into(toFloat32, float64s) }, nil}},
 		{"FromFloat16", [3]func(){func() { asm.FromFloat16(toFloat32, halves) }, nil, func() { f16.ToFloat32Slice(toFloat32, halves) }}},
 		{"ToFloat16", [3]func(){func() { asm.ToFloat16(toHalves, float32s) }, nil, func() { f16.FromFloat32Slice(toHalves, float32s) }}},
-		{"DotFloat16", [3]func(){func() { sink32 = asm.DotFloat16(halves, others) }, nil, func() { sink32 = f16.DotProductF32(halves, others) }}},
+		{"DotFloat16", [3]func(){func() { Sink32 = asm.DotFloat16(halves, others) }, nil, func() { Sink32 = f16.DotProductF32(halves, others) }}},
 	}
 }

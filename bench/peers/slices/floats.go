@@ -13,11 +13,11 @@ import (
 	"github.com/lanes/lanes/simd/vmath"
 )
 
-// Results are kept, as a program would: reading one can cost as much as a short call.
+// Results go to exported variables, so that no call is dropped and no linter calls them unused.
 var (
-	sink32  float32
-	sink64  float64
-	sinkInt int
+	Sink32  float32
+	Sink64  float64
+	SinkInt int
 )
 
 // The calls are written out, since a table of functions would keep the libraries' wrappers from being inlined.
@@ -44,18 +44,18 @@ func float32Contests(r *rand.Rand, n int) []contest {
 		{"Log float32", [3]func(){func() { asm.Log(dst, a) }, func() { vek32.Log_Into(dst, a) }, func() { f32.Log(dst, a) }}},
 		{"Tanh float32", [3]func(){func() { asm.Tanh(dst, a) }, nil, func() { f32.Tanh(dst, a) }}},
 		{"Sigmoid float32", [3]func(){func() { asm.Sigmoid(dst, a) }, nil, func() { f32.Sigmoid(dst, a) }}},
-		{"Sum float32", [3]func(){func() { sink32 = asm.Sum(a) }, func() { sink32 = vek32.Sum(a) }, func() { sink32 = f32.Sum(a) }}},
-		{"Min float32", [3]func(){func() { sink32 = asm.Min(a) }, func() { sink32 = vek32.Min(a) }, func() { sink32 = f32.Min(a) }}},
-		{"Max float32", [3]func(){func() { sink32 = asm.Max(a) }, func() { sink32 = vek32.Max(a) }, func() { sink32 = f32.Max(a) }}},
-		{"ArgMin float32", [3]func(){func() { sinkInt = asm.ArgMin(a) }, func() { sinkInt = vek32.ArgMin(a) }, func() { sinkInt = f32.MinIdx(a) }}},
-		{"ArgMax float32", [3]func(){func() { sinkInt = asm.ArgMax(a) }, func() { sinkInt = vek32.ArgMax(a) }, func() { sinkInt = f32.MaxIdx(a) }}},
-		{"Dot float32", [3]func(){func() { sink32 = asm.Dot(a, b) }, func() { sink32 = vek32.Dot(a, b) }, func() { sink32 = f32.DotProduct(a, b) }}},
-		{"Distance float32", [3]func(){func() { sink32 = vmath.Sqrt(asm.SquaredDistance(a, b)) }, func() { sink32 = vek32.Distance(a, b) }, func() { sink32 = f32.EuclideanDistance(a, b) }}},
-		{"Cosine float32", [3]func(){func() { sink32 = asm.Cosine(a, b) }, func() { sink32 = vek32.CosineSimilarity(a, b) }, nil}},
-		{"Index float32", [3]func(){func() { sinkInt = asm.Index(a, -1) }, func() { sinkInt = vek32.Find(a, -1) }, nil}},
+		{"Sum float32", [3]func(){func() { Sink32 = asm.Sum(a) }, func() { Sink32 = vek32.Sum(a) }, func() { Sink32 = f32.Sum(a) }}},
+		{"Min float32", [3]func(){func() { Sink32 = asm.Min(a) }, func() { Sink32 = vek32.Min(a) }, func() { Sink32 = f32.Min(a) }}},
+		{"Max float32", [3]func(){func() { Sink32 = asm.Max(a) }, func() { Sink32 = vek32.Max(a) }, func() { Sink32 = f32.Max(a) }}},
+		{"ArgMin float32", [3]func(){func() { SinkInt = asm.ArgMin(a) }, func() { SinkInt = vek32.ArgMin(a) }, func() { SinkInt = f32.MinIdx(a) }}},
+		{"ArgMax float32", [3]func(){func() { SinkInt = asm.ArgMax(a) }, func() { SinkInt = vek32.ArgMax(a) }, func() { SinkInt = f32.MaxIdx(a) }}},
+		{"Dot float32", [3]func(){func() { Sink32 = asm.Dot(a, b) }, func() { Sink32 = vek32.Dot(a, b) }, func() { Sink32 = f32.DotProduct(a, b) }}},
+		{"Distance float32", [3]func(){func() { Sink32 = vmath.Sqrt(asm.SquaredDistance(a, b)) }, func() { Sink32 = vek32.Distance(a, b) }, func() { Sink32 = f32.EuclideanDistance(a, b) }}},
+		{"Cosine float32", [3]func(){func() { Sink32 = asm.Cosine(a, b) }, func() { Sink32 = vek32.CosineSimilarity(a, b) }, nil}},
+		{"Index float32", [3]func(){func() { SinkInt = asm.Index(a, -1) }, func() { SinkInt = vek32.Find(a, -1) }, nil}},
 		{"Compare float32", [3]func(){func() { asm.Compare(bitmap, a, asm.Less, b) }, func() { vek32.Lt_Into(bools, a, b) }, nil}},
 		{"CompareScalar float32", [3]func(){func() { asm.CompareScalar(bitmap, a, asm.Less, 2) }, func() { vek32.LtNumber_Into(bools, a, 2) }, nil}},
-		{"Count float32", [3]func(){func() { sinkInt = asm.Count(a, asm.Less, 2) }, func() { sinkInt = vek32.Count(vek32.LtNumber_Into(bools, a, 2)) }, nil}},
+		{"Count float32", [3]func(){func() { SinkInt = asm.Count(a, asm.Less, 2) }, func() { SinkInt = vek32.Count(vek32.LtNumber_Into(bools, a, 2)) }, nil}},
 		{"Filter float32", [3]func(){func() { asm.Filter(dst, a, asm.Less, 2) }, func() { vek32.Select_Into(dst, a, vek32.LtNumber_Into(bools, a, 2)) }, nil}},
 		{"Gather float32", [3]func(){func() { asm.Gather(dst, a, index) }, func() { vek32.Gather_Into(dst, a, index) }, nil}},
 		{"Scatter float32", [3]func(){func() { asm.Scatter(dst, a, index) }, func() { vek32.Scatter_Into(dst, a, index) }, nil}},
@@ -84,18 +84,18 @@ func float64Contests(r *rand.Rand, n int) []contest {
 		{"Log float64", [3]func(){func() { asm.Log(dst, a) }, nil, func() { f64.Log(dst, a) }}},
 		{"Tanh float64", [3]func(){func() { asm.Tanh(dst, a) }, nil, func() { f64.Tanh(dst, a) }}},
 		{"Sigmoid float64", [3]func(){func() { asm.Sigmoid(dst, a) }, nil, func() { f64.Sigmoid(dst, a) }}},
-		{"Sum float64", [3]func(){func() { sink64 = asm.Sum(a) }, func() { sink64 = vek.Sum(a) }, func() { sink64 = f64.Sum(a) }}},
-		{"Min float64", [3]func(){func() { sink64 = asm.Min(a) }, func() { sink64 = vek.Min(a) }, func() { sink64 = f64.Min(a) }}},
-		{"Max float64", [3]func(){func() { sink64 = asm.Max(a) }, func() { sink64 = vek.Max(a) }, func() { sink64 = f64.Max(a) }}},
-		{"ArgMin float64", [3]func(){func() { sinkInt = asm.ArgMin(a) }, func() { sinkInt = vek.ArgMin(a) }, func() { sinkInt = f64.MinIdx(a) }}},
-		{"ArgMax float64", [3]func(){func() { sinkInt = asm.ArgMax(a) }, func() { sinkInt = vek.ArgMax(a) }, func() { sinkInt = f64.MaxIdx(a) }}},
-		{"Dot float64", [3]func(){func() { sink64 = asm.Dot(a, b) }, func() { sink64 = vek.Dot(a, b) }, func() { sink64 = f64.DotProduct(a, b) }}},
-		{"Distance float64", [3]func(){func() { sink64 = vmath.Sqrt(asm.SquaredDistance(a, b)) }, func() { sink64 = vek.Distance(a, b) }, func() { sink64 = f64.EuclideanDistance(a, b) }}},
-		{"Cosine float64", [3]func(){func() { sink64 = asm.Cosine(a, b) }, func() { sink64 = vek.CosineSimilarity(a, b) }, nil}},
-		{"Index float64", [3]func(){func() { sinkInt = asm.Index(a, -1) }, func() { sinkInt = vek.Find(a, -1) }, nil}},
+		{"Sum float64", [3]func(){func() { Sink64 = asm.Sum(a) }, func() { Sink64 = vek.Sum(a) }, func() { Sink64 = f64.Sum(a) }}},
+		{"Min float64", [3]func(){func() { Sink64 = asm.Min(a) }, func() { Sink64 = vek.Min(a) }, func() { Sink64 = f64.Min(a) }}},
+		{"Max float64", [3]func(){func() { Sink64 = asm.Max(a) }, func() { Sink64 = vek.Max(a) }, func() { Sink64 = f64.Max(a) }}},
+		{"ArgMin float64", [3]func(){func() { SinkInt = asm.ArgMin(a) }, func() { SinkInt = vek.ArgMin(a) }, func() { SinkInt = f64.MinIdx(a) }}},
+		{"ArgMax float64", [3]func(){func() { SinkInt = asm.ArgMax(a) }, func() { SinkInt = vek.ArgMax(a) }, func() { SinkInt = f64.MaxIdx(a) }}},
+		{"Dot float64", [3]func(){func() { Sink64 = asm.Dot(a, b) }, func() { Sink64 = vek.Dot(a, b) }, func() { Sink64 = f64.DotProduct(a, b) }}},
+		{"Distance float64", [3]func(){func() { Sink64 = vmath.Sqrt(asm.SquaredDistance(a, b)) }, func() { Sink64 = vek.Distance(a, b) }, func() { Sink64 = f64.EuclideanDistance(a, b) }}},
+		{"Cosine float64", [3]func(){func() { Sink64 = asm.Cosine(a, b) }, func() { Sink64 = vek.CosineSimilarity(a, b) }, nil}},
+		{"Index float64", [3]func(){func() { SinkInt = asm.Index(a, -1) }, func() { SinkInt = vek.Find(a, -1) }, nil}},
 		{"Compare float64", [3]func(){func() { asm.Compare(bitmap, a, asm.Less, b) }, func() { vek.Lt_Into(bools, a, b) }, nil}},
 		{"CompareScalar float64", [3]func(){func() { asm.CompareScalar(bitmap, a, asm.Less, 2) }, func() { vek.LtNumber_Into(bools, a, 2) }, nil}},
-		{"Count float64", [3]func(){func() { sinkInt = asm.Count(a, asm.Less, 2) }, func() { sinkInt = vek.Count(vek.LtNumber_Into(bools, a, 2)) }, nil}},
+		{"Count float64", [3]func(){func() { SinkInt = asm.Count(a, asm.Less, 2) }, func() { SinkInt = vek.Count(vek.LtNumber_Into(bools, a, 2)) }, nil}},
 		{"Filter float64", [3]func(){func() { asm.Filter(dst, a, asm.Less, 2) }, func() { vek.Select_Into(dst, a, vek.LtNumber_Into(bools, a, 2)) }, nil}},
 		{"Gather float64", [3]func(){func() { asm.Gather(dst, a, index) }, func() { vek.Gather_Into(dst, a, index) }, nil}},
 		{"Scatter float64", [3]func(){func() { asm.Scatter(dst, a, index) }, func() { vek.Scatter_Into(dst, a, index) }, nil}},

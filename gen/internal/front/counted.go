@@ -40,7 +40,8 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	}
 	op, lp := l.repeat(p)
 	if c == nil {
-		if l.isMarked(s) && l.late == nil {
+		// A loop that always leaves on its first trip never moves its counter, and has nothing to spread.
+		if l.isMarked(s) && lp.repeats && l.late == nil {
 			l.late = l.errorf("a //lanes:simd loop must be counted, but %s: write it as `for i := a; i < b; i += c` with a constant c, or as a range", why)
 		}
 		return

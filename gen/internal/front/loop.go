@@ -14,6 +14,7 @@ type loop struct {
 	frame   *frame
 	body    *ir.Region
 	marked  bool
+	repeats bool      // a trip may be followed by another
 	outward []*target // those that leave the loop
 	inside  []cell    // the cells from outside the loop, as a trip finds them
 	exits   []exit
@@ -87,9 +88,9 @@ func (l *lowerer) trip(p plan, lp *loop, slots []int) {
 	l.block(p.body.List)
 	l.popTarget()
 	l.at(p.stmt.Pos())
-	repeats := !isSet(l.cells, lp.outward)
+	lp.repeats = !isSet(l.cells, lp.outward)
 	l.takeExits()
-	if !repeats {
+	if !lp.repeats {
 		lp.body.Out = slices.Clone(lp.body.Params)
 		return
 	}

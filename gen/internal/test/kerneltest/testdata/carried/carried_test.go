@@ -42,6 +42,7 @@ func TestChaseUntil(t *testing.T)     { Check(t, ChaseUntil, chaseUntil, Any.Bel
 func TestFindCell(t *testing.T)       { Check(t, FindCell, findCell, Len(0, 3)) }
 func TestFirstComposite(t *testing.T) { Check(t, FirstComposite, firstComposite) }
 func TestFilterUntil(t *testing.T)    { Check(t, FilterUntil, filterUntil) }
+func TestLeavesAtOnce(t *testing.T)   { Check(t, LeavesAtOnce, leavesAtOnce) }
 func TestValidate(t *testing.T)       { Check(t, Validate, validate) }
 
 func TestReadAhead(t *testing.T)     { Check(t, ReadAhead, readAhead) }

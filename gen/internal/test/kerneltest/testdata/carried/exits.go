@@ -162,3 +162,16 @@ func addUntil(sums, x []int32, kept []int32) int {
 	}
 	return -1
 }
+
+//lanes:compile LeavesAtOnce
+func leavesAtOnce(x []int32) (first int32) {
+	//lanes:simd
+	for i := 1; i < len(x); i += 3 {
+		if i <= 9 {
+			first = x[i]
+			break
+		}
+		x[i]++
+	}
+	return first
+}
