@@ -25,7 +25,6 @@ func (g *guard) crookedStore() *access {
 // stageThatAligns is the first stage of a loop that carries nothing. After one trip it steps back to where
 // the store is aligned, provided that repeating those iterations changes nothing.
 func (g *guard) stageThatAligns(store *access, lanes int, start, end *ir.Value) []*ir.Value {
-	just := func(v *ir.Value) func() []*ir.Value { return func() []*ir.Value { return []*ir.Value{v} } }
 	width, count := int64(lanes), g.Do(ir.Sub, end, start)
 	return g.If(g.Do(ir.LeU, g.Int(width), count), func() []*ir.Value {
 		e := g.newEmitter(lanes)

@@ -60,7 +60,6 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 // stageThatStepsBack is the last stage of a loop that carries nothing. If less than a trip is left over, the loop
 // runs once more from a trip before the end, provided that repeating those iterations changes nothing.
 func (g *guard) stageThatStepsBack(lanes int, start, end *ir.Value) []*ir.Value {
-	just := func(v *ir.Value) func() []*ir.Value { return func() []*ir.Value { return []*ir.Value{v} } }
 	return g.If(g.Do(ir.LtS, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
@@ -78,6 +77,9 @@ func (g *guard) stageThatStepsBack(lanes int, start, end *ir.Value) []*ir.Value 
 		return passes.Results
 	}, just(start))
 }
+
+// just returns the arm of a branch that only yields v.
+func just(v *ir.Value) func() []*ir.Value { return func() []*ir.Value { return []*ir.Value{v} } }
 
 // apportion cuts values into runs of the given lengths.
 func apportion(values []*ir.Value, counts []int) [][]*ir.Value {

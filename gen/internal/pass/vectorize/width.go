@@ -7,7 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
-// Lane counts are powers of two.
+// Lane counts are powers of two, but for the three registers that divergentMultiple may choose.
 const (
 	minLanes        = 2
 	laneByLaneWidth = 8
