@@ -12,6 +12,8 @@ const maxKept = 32 << 20
 type Box struct {
 	frame  groupframe.Frame // first, so that a pointer to it is a pointer to the Box
 	launch *launch
+	runner *runner // nil unless it can pause
+	polls  int64   // of a runner, in the present box
 
 	local, dynamic, scratch, private rawmem.Block
 
@@ -88,6 +90,7 @@ func (b *Box) runRow(id [3]int64, n int64) bool {
 	}
 	for compiled := l.kernel.Compiled; !l.mayHalt() || !l.halted(); b.place(0, f.GroupID[0]+1) {
 		if compiled != nil {
+			b.polls = 0
 			compiled.RunBox(b)
 		} else {
 			b.runSource()
@@ -126,8 +129,11 @@ func (b *Box) culprit() Dim3 {
 	return dim3(id)
 }
 
-// Poll unwinds the running item if its launch has failed or been cancelled.
+// Poll may let another box take a turn. It unwinds the running item if its launch has failed or been cancelled.
 func (b *Box) Poll() {
+	if b.runner != nil {
+		b.runner.poll()
+	}
 	if b.launch.halted() {
 		panic(abort{})
 	}

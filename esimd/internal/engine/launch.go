@@ -69,6 +69,7 @@ type launch struct {
 	_         cacheLine
 	unclaimed atomic.Int64 // boxes
 	gate      gate
+	relay     relay
 }
 
 func newLaunch(q *Queue) *launch {
@@ -151,7 +152,8 @@ func (l *launch) run(queueWorkers int) error {
 	if l.kernel.Compiled != nil {
 		l.box.work(l)
 		l.box.leave()
-	} else {
+	}
+	if l.kernel.Compiled == nil || l.relay.hasPaused() {
 		l.standIn.work(l)
 	}
 	if seats > 0 {

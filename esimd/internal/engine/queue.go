@@ -7,7 +7,7 @@
 //
 // Compiled boxes run on the caller's own goroutine. Go source runs on a stand-in goroutine instead,
 // because source may call runtime.Goexit, and the caller may be locked to a thread, where it cannot resume
-// pooled coroutines.
+// pooled coroutines. For that reason the stand-in also takes the caller's turns at paused boxes.
 package engine
 
 import (
@@ -49,6 +49,7 @@ type Queue struct {
 	closed  bool
 	stopped chan struct{} // closed once the queue is closed and nothing runs
 
+	spares     spares
 	goroutines sync.WaitGroup
 }
 

@@ -3,6 +3,7 @@ package engine
 // A role is a goroutine's way of coming by launches to work on.
 type role interface {
 	next() *launch // nil when the goroutine should end
+	runCompiled(l *launch)
 	done(l *launch)
 }
 
@@ -25,7 +26,12 @@ func (q *Queue) serve(r role, b *Box) {
 			if l == nil {
 				break
 			}
-			b.work(l)
+			if l.kernel.Compiled == nil {
+				b.work(l)
+			} else {
+				r.runCompiled(l)
+				r.done(l)
+			}
 		}
 		b.closeFibers()
 		dismissed = true
@@ -34,8 +40,9 @@ func (q *Queue) serve(r role, b *Box) {
 
 // A helper joins any launch that has boxes and a seat left.
 type helper struct {
-	queue *Queue
-	wake  chan struct{}
+	queue  *Queue
+	wake   chan struct{}
+	runner *runner // nil until it needs one
 }
 
 // post tells the helpers of a launch with so many seats, waking or starting some if fewer than limit are awake.
@@ -61,17 +68,33 @@ func (h *helper) next() *launch {
 	for {
 		seen := q.posted.Load()
 		for _, l := range *q.launches.Load() {
-			if l.unclaimed.Load() > 0 && l.gate.enter() {
+			if (l.unclaimed.Load() > 0 || l.relay.hasPaused()) && l.gate.enter() {
 				return l
 			}
 		}
 		if !q.spin(func() bool { return q.posted.Load() != seen }) && !h.park(seen) {
+			h.closeRunners()
 			return nil
 		}
 	}
 }
 
+func (h *helper) runCompiled(l *launch) {
+	if h.runner == nil {
+		h.runner = h.queue.spares.get()
+	}
+	h.runner = l.takeTurns(h.runner)
+}
+
 func (h *helper) done(l *launch) { l.gate.leave() }
+
+// closeRunners also ends the spare ones, since the goroutine that closes the queue may be locked to a thread.
+func (h *helper) closeRunners() {
+	if h.runner != nil {
+		h.runner.stop()
+	}
+	h.queue.spares.close()
+}
 
 // park sleeps until there is a launch later than seen. It reports false if the queue stops instead.
 func (h *helper) park(seen uint64) bool {
@@ -94,7 +117,7 @@ func (h *helper) park(seen uint64) bool {
 	}
 }
 
-// A standIn does the caller's share of a launch of Go source, while the caller waits.
+// A standIn does the caller's share of a launch's Go source or paused boxes, while the caller waits.
 type standIn struct {
 	start    chan *launch
 	finished chan struct{}
@@ -110,6 +133,8 @@ func (s *standIn) work(l *launch) {
 }
 
 func (s *standIn) next() *launch { return <-s.start }
+
+func (s *standIn) runCompiled(l *launch) { l.finishPaused() }
 
 func (s *standIn) done(*launch) { s.finished <- struct{}{} }
 

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"iter"
+	"sync"
+)
+
+// A runner works on a launch's compiled boxes in a coroutine, so that it can pause in one and go on on another core.
+// Only the queue's own goroutines may resume or close it.
+type runner struct {
+	box   Box
+	next  func() (paused, ok bool)
+	stop  func()
+	yield func(paused bool) bool
+}
+
+func newRunner() *runner {
+	r := new(runner)
+	r.box.runner = r
+	r.next, r.stop = iter.Pull(func(yield func(bool) bool) {
+		r.yield = yield
+		for more := true; more; more = yield(false) {
+			r.box.work(r.box.launch)
+			r.box.leave()
+		}
+	})
+	return r
+}
+
+// resume goes on with the paused box, if there is one, and then claims more of l's. It reports whether it has paused again.
+func (r *runner) resume(l *launch) (paused bool) {
+	r.box.launch = l
+	paused, _ = r.next()
+	return paused
+}
+
+func (r *runner) poll() {
+	if r.box.polls++; r.box.launch.mustGiveWay(r.box.polls) {
+		r.yield(true)
+	}
+}
+
+// spares holds the idle runners that no helper has.
+type spares struct {
+	mu   sync.Mutex
+	idle []*runner
+}
+
+func (s *spares) get() *runner {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.idle) == 0 {
+		return newRunner()
+	}
+	return pop(&s.idle)
+}
+
+func (s *spares) put(r *runner) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.idle = append(s.idle, r)
+}
+
+func (s *spares) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(s.idle) > 0 {
+		pop(&s.idle).stop()
+	}
+}
