@@ -124,25 +124,27 @@ func sqrt[T Float](dst, x []T) {
 	}
 }
 
-// prefixSum sets dst[i] = x[0] + ... + x[i]. Floats are added in that order, and so one at a time.
-//
-//lanes:compile PrefixSum T=int32,int64,uint32,uint64,float32,float64
+// PrefixSum sets dst[i] = x[0] + ... + x[i]. Floats are added in that order, and so one at a time.
+func PrefixSum[T Number](dst, x []T) {
+	inline(func() {
+		if !isFloat[T]() {
+			prefixSumOfIntegers(dst, x)
+			return
+		}
+		sameLength("asm.PrefixSum", len(dst), len(x))
+		var total T
+		dst = dst[:len(x)]
+		for i, v := range x {
+			total += v
+			dst[i] = total
+		}
+	})
+}
+
+//lanes:compile prefixSumOfIntegers T=int32,int64,uint32,uint64
 func prefixSum[T Number](dst, x []T) {
 	sameLength("asm.PrefixSum", len(dst), len(x))
 	var total T
-	if isFloat[T]() {
-		for i := 0; i+stride <= len(x); i += stride {
-			for j := range stride {
-				total += x[i+j]
-				dst[i+j] = total
-			}
-		}
-		for i := len(x) &^ (stride - 1); i < len(x); i++ {
-			total += x[i]
-			dst[i] = total
-		}
-		return
-	}
 	//lanes:simd
 	for i := range x {
 		total += x[i]

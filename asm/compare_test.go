@@ -51,6 +51,25 @@ func TestExtremesFindOneOddElement(t *testing.T) {
 	})
 }
 
+func TestIndexComparesFloatsAsGoDoes(t *testing.T) {
+	isatest.Each(t, func(t *testing.T) {
+		indexOfSpecials[float32](t)
+		indexOfSpecials[float64](t)
+	})
+}
+
+func indexOfSpecials[T asm.Float](t *testing.T) {
+	for _, held := range specials {
+		for at := 0; at < 150; at += 7 {
+			x := slices.Repeat([]T{77}, 150)
+			x[at] = T(held)
+			for _, sought := range specials {
+				assert.Equal(t, slices.Index(x, T(sought)), asm.Index(x, T(sought)), "%v among %v", sought, held)
+			}
+		}
+	}
+}
+
 // The quick pass takes these for NaNs, and must not say so.
 func TestExtremesOfInfinities(t *testing.T) {
 	x := slices.Repeat([]float64{0, math.Inf(1), -1e300, math.Inf(-1), 1e300}, 40)

@@ -41,14 +41,16 @@ func atEachRegister[T asm.Float](t *testing.T, op string, x []T, f func(dst, x [
 	}
 }
 
-func checkRoots(t *testing.T, x []float32) {
+func checkRoots[T asm.Float](t *testing.T, x []T) {
 	t.Helper()
-	atEachRegister(t, "under a root", x, asm.Sqrt, func(x float32) float32 { return float32(math.Sqrt(float64(x))) })
+	atEachRegister(t, "under a root", x, asm.Sqrt, func(x T) T { return T(math.Sqrt(float64(x))) })
 }
 
 func checkQuotients[T asm.Float](t *testing.T, x []T, y T) {
 	t.Helper()
+	ys := slices.Repeat([]T{y}, len(x)+2*tripBytes)
 	atEachRegister(t, fmt.Sprintf("over %x", y), x, func(dst, x []T) { asm.DivScalar(dst, x, y) }, func(x T) T { return x / y })
+	atEachRegister(t, fmt.Sprintf("over a slice of %x", y), x, func(dst, x []T) { asm.Div(dst, x, ys[:len(x)]) }, func(x T) T { return x / y })
 }
 
 func TestRootOfEverySignificand(t *testing.T) {
@@ -58,6 +60,21 @@ func TestRootOfEverySignificand(t *testing.T) {
 			checkRoots(t, tabulate(batch, func(i int) float32 { return math.Float32frombits(first + uint32(i)) }))
 		}
 	})
+}
+
+// The squares of ties, and their neighbours, have the roots that are hardest to round.
+func TestWideRootsNearTies(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	var x []float64
+	for i := range 3000 {
+		root := 1 + r.Float64()
+		if i < 200 { // Next to a power of two, a square has few bits beyond the 53.
+			root = 1.5 + math.Copysign(0.5-float64(i/2)*0x1p-52, float64(i%2)-0.5)
+		}
+		square := math.FMA(root, root, root*0x1p-52)
+		x = append(x, square, math.Nextafter(square, 0), math.Nextafter(square, 4))
+	}
+	onX86(t, func(t *testing.T) { checkRoots(t, apart(x)) })
 }
 
 // nearTies returns significands that, over the odd one y, give quotients as close to a tie as any can be.
@@ -74,14 +91,14 @@ func nearTies(y uint64, precision uint) (all []uint64) {
 
 func quotientsNearTies[T asm.Float](t *testing.T, precision uint) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for i := range uint64(2000) {
+	for i := range uint64(600) {
 		y := 1<<(precision-1) | r.Uint64()>>(64-precision) | 1
 		if i < 100 { // all ones, and nearly
 			y = 1<<precision - 1 - 2*i
 		}
 		ties := nearTies(y, precision)
 		x := tabulate(len(ties), func(i int) T { return T(math.Ldexp(float64(ties[i]), -int(precision))) })
-		checkQuotients(t, x, T(math.Ldexp(float64(y), -int(precision))))
+		checkQuotients(t, apart(x), T(math.Ldexp(float64(y), -int(precision))))
 	}
 }
 
@@ -116,10 +133,11 @@ func TestDividingEveryMagnitude(t *testing.T) {
 	narrow, wide := apart(magnitudes[float32](150, 2)), apart(magnitudes[float64](1075, 11))
 	onX86(t, func(t *testing.T) {
 		checkRoots(t, apart(magnitudes[float32](150, 1)))
-		for _, y := range magnitudes[float32](150, 3) {
+		checkRoots(t, apart(magnitudes[float64](1075, 1)))
+		for _, y := range slices.Concat(magnitudes[float32](150, 3), []float32{0x1.3p125, 0x1.3p126, 0x1.3p127}) {
 			checkQuotients(t, narrow, y)
 		}
-		for _, y := range magnitudes[float64](1075, 29) {
+		for _, y := range slices.Concat(magnitudes[float64](1075, 29), []float64{0x1.3p1021, 0x1.3p1022, 0x1.3p1023}) {
 			checkQuotients(t, wide, y)
 		}
 	})

@@ -44,7 +44,7 @@
 //  4. The sums are halved again until one is left, and the last elements are added to it in turn.
 //
 // The dot products of 16-bit floats count in float32 elements. [Cosine] keeps three sums, and so its
-// larger blocks have 128 bytes. These orders mostly round less than a plain loop does.
+// larger blocks have 128 bytes; it skips steps 1 and 2 unless there are two. These orders mostly round less than a plain loop does.
 package asm
 
 //go:generate go tool lanes gen

@@ -40,18 +40,15 @@ func roughExtreme[T Number](x []T, greatest bool) (m T, sure bool) {
 		foldBest(wideBest[:half/2], wideBest[:], greatest)
 		foldBest(best[:narrow], wideBest[:], greatest)
 		foldTwice(sums[:narrow], wideSums[:])
+		if len(x)&(wide-1) != 0 {
+			keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
+		}
 	} else {
 		//lanes:simd
 		for j := range narrow {
 			best[j], sums[j] = x[j], x[j]
 		}
-	}
-	if len(x)&(wide-1) != 0 {
-		last := len(x) - narrow // this block overlaps the one before, and leaves no tail
-		keepAndAdd(best[:narrow], sums[:], x, last, greatest)
-		for i := len(x) &^ (wide - 1); i < last; i += narrow {
-			keepAndAdd(best[:narrow], sums[:], x, i, greatest)
-		}
+		keepRest(best[:narrow], sums[:], x, narrow, greatest)
 	}
 	foldBest(best[:narrow/2], best[:], greatest)
 	foldBest(best[:narrow/4], best[:], greatest)
@@ -85,6 +82,15 @@ func keep[T Number](to, best, x []T, i int, greatest bool) {
 }
 
 func foldBest[T Number](to, from []T, greatest bool) { keep(to, from, from, len(to), greatest) }
+
+// keepRest takes the elements from first on. Its last block overlaps the one before, and so leaves no tail.
+func keepRest[T Number](best, sums, x []T, first int, greatest bool) {
+	last := len(x) - len(best)
+	keepAndAdd(best, sums, x, last, greatest)
+	for i := first; i < last; i += len(best) {
+		keepAndAdd(best, sums, x, i, greatest)
+	}
+}
 
 func keepAndAdd[T Number](best, sums, x []T, i int, greatest bool) {
 	keep(best, best, x, i, greatest)

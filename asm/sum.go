@@ -74,7 +74,7 @@ func cosine[T Float](a, b []T) T {
 	sameLength("asm.Cosine", len(a), len(b))
 	var ab, aa, bb [narrowBytes / 4]T
 	wide, narrow := cosineBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
-	if half := wide / 2; len(a) >= wide {
+	if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
 		var wideAB, wideAA, wideBB [cosineBytes / 4]T
 		for i := 0; i+wide <= len(a); i += wide {
 			// By halves, or the operands would crowd the sums out of AVX2's registers.
@@ -84,9 +84,13 @@ func cosine[T Float](a, b []T) T {
 		foldTwice(ab[:narrow], wideAB[:])
 		foldTwice(aa[:narrow], wideAA[:])
 		foldTwice(bb[:narrow], wideBB[:])
-	}
-	for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-		addCosineTerms(ab[:narrow], aa[:narrow], bb[:narrow], a, b, i)
+		for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+			addCosineTerms(ab[:narrow], aa[:narrow], bb[:narrow], a, b, i)
+		}
+	} else {
+		for i := 0; i+narrow <= len(a); i += narrow {
+			addCosineTerms(ab[:narrow], aa[:narrow], bb[:narrow], a, b, i)
+		}
 	}
 	both, first, second := foldAll(ab[:narrow]), foldAll(aa[:narrow]), foldAll(bb[:narrow])
 	for i := len(a) &^ (narrow - 1); i < len(a); i++ {

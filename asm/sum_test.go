@@ -59,7 +59,7 @@ func sums[T asm.Number](c *trial) {
 }
 
 func TestDistances(t *testing.T) {
-	check(t, "2ad6707136de6b80", distances[float32], distances[float64], distances[celsius])
+	check(t, "89529fffc49f9374", distances[float32], distances[float64], distances[celsius])
 }
 
 func distances[T asm.Float](c *trial) {
@@ -67,7 +67,11 @@ func distances[T asm.Float](c *trial) {
 	gaps := tabulate(c.n, func(i int) T { return a[i] - b[i] })
 	equalOne(c, "SquaredDistance", orderedDot(gaps, gaps), asm.SquaredDistance(a, b))
 	root := func(x T) T { return T(math.Sqrt(float64(x))) }
-	ab, aa, bb := stagedDot(a, b, 128, 32), stagedDot(a, a, 128, 32), stagedDot(b, b, 128, 32)
+	blocks := []int{128, 32}
+	if c.n*size[T]() < 2*blocks[0] {
+		blocks = blocks[1:]
+	}
+	ab, aa, bb := stagedDot(a, b, blocks...), stagedDot(a, a, blocks...), stagedDot(b, b, blocks...)
 	var want T
 	if product := float64(T(aa * bb)); product > 0x1p-100 && !math.IsInf(product, 0) {
 		want = ab / root(T(product))

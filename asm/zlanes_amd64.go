@@ -728,20 +728,20 @@ func lanes_Sqrt_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 //go:noescape
 func lanes_Sqrt_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
-// PrefixSum sets dst[i] = x[0] + ... + x[i]. Floats are added in that order, and so one at a time.
-func PrefixSum[T Number](dst, x []T) {
+// prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
+func prefixSumOfIntegers[T Number](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.PrefixSum", Names: "dst x"}.Begin(level, prefixSum[T], &dst, &x)()
+		defer abi.Check{Function: "asm.prefixSumOfIntegers", Names: "dst x"}.Begin(level, prefixSum[T], &dst, &x)()
 	}
 	lanesInline0(func() {
 		switch kind := abi.KindOf[T](); {
 		case kind == abi.Int32, kind == abi.Uint32:
 			lanesInline1(func() {
 				if level >= abi.AVX512 {
-					lanes_PrefixSum_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+					lanes_prefixSumOfIntegers_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 				} else if level >= abi.AVX2 {
-					lanes_PrefixSum_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+					lanes_prefixSumOfIntegers_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 				} else {
 					prefixSum[T](dst, x)
 				}
@@ -749,29 +749,9 @@ func PrefixSum[T Number](dst, x []T) {
 		case kind == abi.Int64, kind == abi.Uint64:
 			lanesInline1(func() {
 				if level >= abi.AVX512 {
-					lanes_PrefixSum_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+					lanes_prefixSumOfIntegers_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 				} else if level >= abi.AVX2 {
-					lanes_PrefixSum_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					prefixSum[T](dst, x)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_PrefixSum_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_PrefixSum_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					prefixSum[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_PrefixSum_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_PrefixSum_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+					lanes_prefixSumOfIntegers_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 				} else {
 					prefixSum[T](dst, x)
 				}
@@ -783,28 +763,16 @@ func PrefixSum[T Number](dst, x []T) {
 }
 
 //go:noescape
-func lanes_PrefixSum_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_prefixSumOfIntegers_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_PrefixSum_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_prefixSumOfIntegers_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_PrefixSum_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_prefixSumOfIntegers_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_PrefixSum_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_PrefixSum_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_PrefixSum_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_PrefixSum_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_PrefixSum_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_prefixSumOfIntegers_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // markEqual is compareEqual, compiled to vector instructions where the CPU has them.
 func markEqual[T Number](bitmap []byte, a, b []T, invert bool) {
@@ -3466,367 +3434,355 @@ func lanesPanic(site, a, b int) {
 //line number.go:76
 		abi.PanicText("runtime error: asm.PrefixSum: slice lengths differ: %d and %d", a, b)
 	case 21:
-//line arith.go:148
+//line arith.go:150
 		abi.Panic(abi.Index, a, b)
 	case 22:
-//line arith.go:149
+//line arith.go:151
 		abi.Panic(abi.Index, a, b)
 	case 23:
-//line arith.go:136
-		abi.Panic(abi.Index, a, b)
-	case 24:
-//line arith.go:137
-		abi.Panic(abi.Index, a, b)
-	case 25:
-//line arith.go:141
-		abi.Panic(abi.Index, a, b)
-	case 26:
-//line arith.go:142
-		abi.Panic(abi.Index, a, b)
-	case 27:
 //line number.go:76
 		abi.PanicText("runtime error: asm.Compare: slice lengths differ: %d and %d", a, b)
-	case 28:
+	case 24:
 //line bitmap.go:106
 		abi.PanicText("runtime error: asm.Compare: the bitmap has %d bytes, and needs %d", a, b)
-	case 29:
+	case 25:
 //line bitmap.go:91
 		abi.Panic(abi.Index, a, b)
-	case 30:
+	case 26:
 //line bitmap.go:157
 		abi.Panic(abi.Index, a, b)
-	case 31:
+	case 27:
 //line bitmap.go:121
 		abi.Panic(abi.SliceOrder, a, b)
-	case 32:
+	case 28:
 //line bitmap.go:121
 		abi.Panic(abi.Index, a, b)
-	case 33:
+	case 29:
 //line bitmap.go:135
 		abi.Panic(abi.Index, a, b)
-	case 34:
+	case 30:
 //line bitmap.go:143
 		abi.Panic(abi.Shift, a, b)
-	case 35:
+	case 31:
 //line bitmap.go:146
 		abi.Panic(abi.Index, a, b)
-	case 36:
+	case 32:
 //line bitmap.go:117
 		abi.Panic(abi.SliceOrder, a, b)
-	case 37:
+	case 33:
 //line bitmap.go:117
 		abi.Panic(abi.Index, a, b)
-	case 38:
+	case 34:
 //line bitmap.go:93
 		abi.Panic(abi.Index, a, b)
-	case 39:
+	case 35:
 //line bitmap.go:95
 		abi.Panic(abi.Index, a, b)
-	case 40:
+	case 36:
 //line bitmap.go:106
 		abi.PanicText("runtime error: asm.CompareScalar: the bitmap has %d bytes, and needs %d", a, b)
-	case 41:
+	case 37:
 //line bitmap.go:97
 		abi.Panic(abi.Index, a, b)
-	case 42:
+	case 38:
 //line number.go:76
 		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
-	case 43:
+	case 39:
 //line clamp.go:48
 		abi.Panic(abi.Index, a, b)
-	case 44:
+	case 40:
 //line clamp.go:57
 		abi.Panic(abi.Index, a, b)
-	case 45:
+	case 41:
 //line number.go:76
 		abi.PanicText("runtime error: asm.Filter: slice lengths differ: %d and %d", a, b)
-	case 46:
+	case 42:
 //line compare.go:125
 		abi.Panic(abi.Index, a, b)
-	case 47:
+	case 43:
 //line number.go:76
 		abi.PanicText("runtime error: asm.Convert: slice lengths differ: %d and %d", a, b)
-	case 48:
+	case 44:
 //line convert.go:29
 		abi.Panic(abi.Index, a, b)
-	case 49:
+	case 45:
 //line convert.go:31
 		abi.Panic(abi.Index, a, b)
-	case 50:
+	case 46:
 //line convert.go:33
 		abi.Panic(abi.Index, a, b)
-	case 51:
+	case 47:
 //line rough.go:29
 		abi.Panic(abi.Index, a, b)
-	case 52:
-//line rough.go:79
+	case 48:
+//line rough.go:76
 		abi.Panic(abi.Index, a, b)
-	case 53:
+	case 49:
 //line rough.go:36
 		abi.Panic(abi.Index, a, b)
-	case 54:
-//line rough.go:80
+	case 50:
+//line rough.go:77
 		abi.Panic(abi.Index, a, b)
-	case 55:
-//line rough.go:82
+	case 51:
+//line rough.go:79
 		abi.Panic(abi.Index, a, b)
-	case 56:
+	case 52:
 //line accumulate.go:93
 		abi.Panic(abi.Index, a, b)
-	case 57:
-//line rough.go:46
+	case 53:
+//line rough.go:99
 		abi.Panic(abi.Index, a, b)
-	case 58:
-//line rough.go:93
+	case 54:
+//line rough.go:49
 		abi.Panic(abi.Index, a, b)
-	case 59:
+	case 55:
 //line extreme.go:85
 		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
-	case 60:
+	case 56:
 //line extreme.go:86
 		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
-	case 61:
+	case 57:
 //line extreme.go:63
 		abi.Panic(abi.Index, a, b)
-	case 62:
+	case 58:
 //line extreme.go:51
+		abi.Panic(abi.Index, a, b)
+	case 59:
+//line number.go:76
+		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
+	case 60:
+//line half.go:41
+		abi.Panic(abi.Index, a, b)
+	case 61:
+//line number.go:76
+		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
+	case 62:
+//line half.go:50
 		abi.Panic(abi.Index, a, b)
 	case 63:
 //line number.go:76
-		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
 	case 64:
-//line half.go:41
+//line half.go:59
 		abi.Panic(abi.Index, a, b)
 	case 65:
 //line number.go:76
-		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
 	case 66:
-//line half.go:50
+//line half.go:68
 		abi.Panic(abi.Index, a, b)
 	case 67:
 //line number.go:76
-		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
 	case 68:
-//line half.go:59
+//line accumulate.go:79
 		abi.Panic(abi.Index, a, b)
 	case 69:
 //line number.go:76
-		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
 	case 70:
-//line half.go:68
+//line accumulate.go:84
 		abi.Panic(abi.Index, a, b)
 	case 71:
 //line number.go:76
-		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
-	case 72:
-//line accumulate.go:79
-		abi.Panic(abi.Index, a, b)
-	case 73:
-//line number.go:76
-		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
-	case 74:
-//line accumulate.go:84
-		abi.Panic(abi.Index, a, b)
-	case 75:
-//line number.go:76
 		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
-	case 76:
+	case 72:
 //line indexed.go:28
 		abi.Panic(abi.Index, a, b)
-	case 77:
+	case 73:
 //line indexed.go:29
 		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 78:
+	case 74:
 //line indexed.go:30
 		abi.Panic(abi.Index, a, b)
-	case 79:
+	case 75:
 //line indexed.go:34
 		abi.Panic(abi.Index, a, b)
-	case 80:
+	case 76:
 //line indexed.go:35
 		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 81:
+	case 77:
 //line indexed.go:36
 		abi.Panic(abi.Index, a, b)
-	case 82:
+	case 78:
 //line indexed.go:20
 		abi.Panic(abi.Index, a, b)
-	case 83:
+	case 79:
 //line indexed.go:21
 		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 84:
+	case 80:
 //line indexed.go:22
 		abi.Panic(abi.Index, a, b)
-	case 85:
+	case 81:
 //line number.go:76
 		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
-	case 86:
+	case 82:
 //line indexed.go:47
 		abi.Panic(abi.Index, a, b)
-	case 87:
+	case 83:
 //line indexed.go:48
 		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
-	case 88:
+	case 84:
 //line indexed.go:49
 		abi.Panic(abi.Index, a, b)
-	case 89:
+	case 85:
 //line indexed.go:53
 		abi.Panic(abi.Index, a, b)
-	case 90:
+	case 86:
 //line indexed.go:54
 		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
-	case 91:
+	case 87:
 //line indexed.go:55
+		abi.Panic(abi.Index, a, b)
+	case 88:
+//line number.go:76
+		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
+	case 89:
+//line math.go:12
+		abi.Panic(abi.Index, a, b)
+	case 90:
+//line number.go:76
+		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
+	case 91:
+//line math.go:23
 		abi.Panic(abi.Index, a, b)
 	case 92:
 //line number.go:76
-		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
+		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
 	case 93:
-//line math.go:12
+//line math.go:34
 		abi.Panic(abi.Index, a, b)
 	case 94:
 //line number.go:76
-		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
-	case 95:
-//line math.go:23
-		abi.Panic(abi.Index, a, b)
-	case 96:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
-	case 97:
-//line math.go:34
-		abi.Panic(abi.Index, a, b)
-	case 98:
-//line number.go:76
 		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
-	case 99:
+	case 95:
 //line math.go:45
 		abi.Panic(abi.Index, a, b)
-	case 100:
+	case 96:
 //line matmul.go:70
 		abi.Panic(abi.SliceOrder, a, b)
-	case 101:
+	case 97:
 //line matmul.go:70
 		abi.Panic(abi.SliceCap, a, b)
-	case 102:
+	case 98:
 //line matmul.go:74
 		abi.Panic(abi.Index, a, b)
-	case 103:
+	case 99:
 //line matmul.go:76
 		abi.Panic(abi.Index, a, b)
-	case 104:
+	case 100:
 //line matmul.go:97
 		abi.Panic(abi.Nil, a, b)
-	case 105:
+	case 101:
 //line matmul.go:97
 		abi.Panic(abi.SliceOrder, a, b)
-	case 106:
+	case 102:
 //line matmul.go:120
 		abi.Panic(abi.SliceOrder, a, b)
-	case 107:
+	case 103:
 //line matmul.go:138
 		abi.Panic(abi.Index, a, b)
+	case 104:
+//line matmul.go:121
+		abi.Panic(abi.SliceOrder, a, b)
+	case 105:
+//line matmul.go:121
+		abi.Panic(abi.SliceCap, a, b)
+	case 106:
+//line matmul.go:124
+		abi.Panic(abi.SliceOrder, a, b)
+	case 107:
+//line matmul.go:124
+		abi.Panic(abi.SliceCap, a, b)
 	case 108:
-//line matmul.go:121
-		abi.Panic(abi.SliceOrder, a, b)
+//line matmul.go:125
+		abi.Panic(abi.SliceCap, a, b)
 	case 109:
-//line matmul.go:121
-		abi.Panic(abi.SliceCap, a, b)
+//line matmul.go:125
+		abi.Panic(abi.SliceOrder, a, b)
 	case 110:
-//line matmul.go:124
-		abi.Panic(abi.SliceOrder, a, b)
-	case 111:
-//line matmul.go:124
-		abi.Panic(abi.SliceCap, a, b)
-	case 112:
-//line matmul.go:125
-		abi.Panic(abi.SliceCap, a, b)
-	case 113:
-//line matmul.go:125
-		abi.Panic(abi.SliceOrder, a, b)
-	case 114:
 //line matmul.go:100
 		abi.Panic(abi.SliceOrder, a, b)
-	case 115:
+	case 111:
 //line matmul.go:105
 		abi.Panic(abi.SliceOrder, a, b)
-	case 116:
+	case 112:
 //line matmul.go:148
 		abi.Panic(abi.SliceOrder, a, b)
-	case 117:
+	case 113:
 //line matmul.go:148
 		abi.Panic(abi.SliceCap, a, b)
-	case 118:
+	case 114:
 //line matmul.go:148
 		abi.Panic(abi.Index, a, b)
-	case 119:
+	case 115:
 //line matmul.go:150
 		abi.Panic(abi.SliceOrder, a, b)
-	case 120:
+	case 116:
 //line matmul.go:155
 		abi.Panic(abi.Index, a, b)
-	case 121:
+	case 117:
 //line matmul.go:158
 		abi.Panic(abi.Index, a, b)
-	case 122:
+	case 118:
 //line matmul.go:163
 		abi.Panic(abi.SliceOrder, a, b)
-	case 123:
+	case 119:
 //line matmul.go:163
 		abi.Panic(abi.SliceCap, a, b)
-	case 124:
+	case 120:
 //line matmul.go:163
 		abi.Panic(abi.Index, a, b)
-	case 125:
+	case 121:
 //line matmul.go:131
 		abi.Panic(abi.SliceOrder, a, b)
-	case 126:
+	case 122:
 //line matmul.go:131
 		abi.Panic(abi.SliceCap, a, b)
-	case 127:
+	case 123:
 //line accumulate.go:63
 		abi.Panic(abi.Index, a, b)
-	case 128:
+	case 124:
 //line number.go:76
 		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
-	case 129:
+	case 125:
 //line sum.go:40
 		abi.Panic(abi.Index, a, b)
-	case 130:
+	case 126:
 //line accumulate.go:68
 		abi.Panic(abi.Index, a, b)
-	case 131:
+	case 127:
 //line number.go:76
 		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
-	case 132:
+	case 128:
 //line number.go:76
 		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
-	case 133:
+	case 129:
 //line number.go:76
 		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
-	case 134:
+	case 130:
 //line accumulate.go:73
 		abi.Panic(abi.Index, a, b)
-	case 135:
+	case 131:
 //line accumulate.go:74
 		abi.Panic(abi.Index, a, b)
-	case 136:
+	case 132:
 //line number.go:76
 		abi.PanicText("runtime error: asm.Cosine: slice lengths differ: %d and %d", a, b)
-	case 137:
-//line sum.go:110
+	case 133:
+//line sum.go:114
 		abi.Panic(abi.Index, a, b)
-	case 138:
-//line sum.go:111
+	case 134:
+//line sum.go:115
 		abi.Panic(abi.Index, a, b)
-	case 139:
-//line sum.go:93
+	case 135:
+//line sum.go:97
 		abi.Panic(abi.Index, a, b)
-	case 140:
-//line sum.go:123
-		abi.Panic(abi.SliceCap, a, b)
-	case 141:
+	case 136:
 //line sum.go:127
+		abi.Panic(abi.SliceCap, a, b)
+	case 137:
+//line sum.go:131
 		abi.Panic(abi.Index, a, b)
 	}
 }

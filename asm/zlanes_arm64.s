@@ -5460,13 +5460,13 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_PrefixSum_int32_NEON(SB), $80-32
+TEXT ·lanes_prefixSumOfIntegers_int32_NEON(SB), $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l10
-	// arith.go:147: for i := range x {
+	// arith.go:149: for i := range x {
 	CMP $4, R0
 	BLO l5
 	MOVD p2+16(FP), R1
@@ -5491,15 +5491,15 @@ TEXT ·lanes_PrefixSum_int32_NEON(SB), $80-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:148: total += x[i]
+	// arith.go:150: total += x[i]
 	ADD R6<<2, R1, R7
 	FLDPQ (R7), (F2, F3)
-	// arith.go:149: dst[i] = total
+	// arith.go:151: dst[i] = total
 	WORD $0x4e822804 // trn1 v4.4s, v0.4s, v2.4s
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	// arith.go:148
+	// arith.go:150
 	FMOVQ 12(R7), F4
-	// arith.go:149
+	// arith.go:151
 	WORD $0x4e846804 // trn2 v4.4s, v0.4s, v4.4s
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD $0x4e010044 // tbl v4.16b, {v2.16b}, v1.16b
@@ -5519,7 +5519,7 @@ l1:
 resume1:
 	WORD $0x0e1c3c47 // mov w7, v2.s[3]
 	ADDW R7, R5, R5
-	// arith.go:147: for i := range x {
+	// arith.go:149: for i := range x {
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -5648,13 +5648,13 @@ yield3:
 	MOVD $200000, R4
 	B resume3
 
-TEXT ·lanes_PrefixSum_int64_NEON(SB), $80-32
+TEXT ·lanes_prefixSumOfIntegers_int64_NEON(SB), $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l10
-	// arith.go:147: for i := range x {
+	// arith.go:149: for i := range x {
 	CMP $2, R0
 	BLO l5
 	MOVD p2+16(FP), R1
@@ -5677,18 +5677,18 @@ TEXT ·lanes_PrefixSum_int64_NEON(SB), $80-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:148: total += x[i]
+	// arith.go:150: total += x[i]
 	ADD R6<<3, R1, R7
 	FMOVD (R7), F1
-	// arith.go:149: dst[i] = total
+	// arith.go:151: dst[i] = total
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
-	// arith.go:148
+	// arith.go:150
 	FLDPQ (R7), (F2, F3)
-	// arith.go:149
+	// arith.go:151
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	// arith.go:148
+	// arith.go:150
 	FMOVD 16(R7), F2
-	// arith.go:149
+	// arith.go:151
 	WORD $0x4ec23802 // zip1 v2.2d, v0.2d, v2.2d
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee08423 // add v3.2d, v1.2d, v0.2d
@@ -5704,7 +5704,7 @@ l1:
 resume1:
 	WORD $0x4e183c27 // mov x7, v1.d[1]
 	ADD R7, R5, R5
-	// arith.go:147: for i := range x {
+	// arith.go:149: for i := range x {
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -5825,188 +5825,6 @@ yield3:
 	MOVD 40(RSP), R6
 	MOVD $200000, R4
 	B resume3
-
-TEXT ·lanes_PrefixSum_float32_NEON(SB), $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l3
-	// arith.go:134: for i := 0; i+stride <= len(x); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l4
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// arith.go:136: total += x[i+j]
-	ADD R3<<2, R4, R6
-	FMOVS (R6), F1
-	FADDS F1, F0, F0
-	// arith.go:137: dst[i+j] = total
-	ADD R3<<2, R5, R7
-	FMOVS F0, (R7)
-	// arith.go:136
-	FMOVS 4(R6), F1
-	FADDS F1, F0, F0
-	// arith.go:137
-	FMOVS F0, 4(R7)
-	// arith.go:136
-	FMOVS 8(R6), F1
-	FADDS F1, F0, F0
-	// arith.go:137
-	FMOVS F0, 8(R7)
-	// arith.go:136
-	FMOVS 12(R6), F1
-	FADDS F1, F0, F0
-	// arith.go:137
-	FMOVS F0, 12(R7)
-	SUBS $20, R2
-	BLT yield1
-resume1:
-	// arith.go:134: for i := 0; i+stride <= len(x); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l1
-	// arith.go:140: for i := len(x) &^ (stride - 1); i < len(x); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l2
-	RET
-l2:
-	// arith.go:141: total += x[i]
-	FMOVS (R4)(R1<<2), F1
-	FADDS F1, F0, F0
-	// arith.go:142: dst[i] = total
-	FMOVS F0, (R5)(R1<<2)
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l2
-	RET
-l3:
-	MOVD $20, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l4:
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	VMOVI $0, V0.B16
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l2
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_PrefixSum_float64_NEON(SB), $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l3
-	// arith.go:134: for i := 0; i+stride <= len(x); i += stride {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l4
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// arith.go:136: total += x[i+j]
-	ADD R3<<3, R4, R6
-	FMOVD (R6), F1
-	FADDD F1, F0, F0
-	// arith.go:137: dst[i+j] = total
-	ADD R3<<3, R5, R7
-	FMOVD F0, (R7)
-	// arith.go:136
-	FMOVD 8(R6), F1
-	FADDD F1, F0, F0
-	// arith.go:137
-	FMOVD F0, 8(R7)
-	// arith.go:136
-	FMOVD 16(R6), F1
-	FADDD F1, F0, F0
-	// arith.go:137
-	FMOVD F0, 16(R7)
-	// arith.go:136
-	FMOVD 24(R6), F1
-	FADDD F1, F0, F0
-	// arith.go:137
-	FMOVD F0, 24(R7)
-	SUBS $20, R2
-	BLT yield1
-resume1:
-	// arith.go:134: for i := 0; i+stride <= len(x); i += stride {
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l1
-	// arith.go:140: for i := len(x) &^ (stride - 1); i < len(x); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l2
-	RET
-l2:
-	// arith.go:141: total += x[i]
-	FMOVD (R4)(R1<<3), F1
-	FADDD F1, F0, F0
-	// arith.go:142: dst[i] = total
-	FMOVD F0, (R5)(R1<<3)
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l2
-	RET
-l3:
-	MOVD $20, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l4:
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	VMOVI $0, V0.B16
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l2
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R2
-	B resume1
 
 TEXT ·lanes_markEqual_int8_NEON(SB), $64-49
 	NO_LOCAL_POINTERS
@@ -6147,31 +5965,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l11:
-	MOVD $31, R6
+	MOVD $27, R6
 	MOVD R10, R7
 	MOVD R2, R10
 	B l15
 l12:
-	MOVD $32, R6
+	MOVD $28, R6
 	MOVD $3, R7
 	MOVD R11, R10
 	B l15
 l13:
-	MOVD $33, R10
+	MOVD $29, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
@@ -6179,7 +5997,7 @@ l13:
 	MOVD R3, R7
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
@@ -6366,31 +6184,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l11:
-	MOVD $31, R6
+	MOVD $27, R6
 	MOVD R10, R7
 	MOVD R2, R10
 	B l15
 l12:
-	MOVD $32, R6
+	MOVD $28, R6
 	MOVD $3, R7
 	MOVD R11, R10
 	B l15
 l13:
-	MOVD $33, R10
+	MOVD $29, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
@@ -6398,7 +6216,7 @@ l13:
 	MOVD R3, R7
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
@@ -6602,31 +6420,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l11:
-	MOVD $31, R6
+	MOVD $27, R6
 	MOVD R10, R7
 	MOVD R2, R10
 	B l15
 l12:
-	MOVD $32, R6
+	MOVD $28, R6
 	MOVD $3, R7
 	MOVD R11, R10
 	B l15
 l13:
-	MOVD $33, R10
+	MOVD $29, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
@@ -6634,7 +6452,7 @@ l13:
 	MOVD R3, R7
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
@@ -6864,31 +6682,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l11:
-	MOVD $36, R6
+	MOVD $32, R6
 	MOVD R10, R7
 	MOVD R2, R10
 	B l15
 l12:
-	MOVD $37, R6
+	MOVD $33, R6
 	MOVD $1, R7
 	MOVD R11, R10
 	B l15
 l13:
-	MOVD $33, R10
+	MOVD $29, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
@@ -6896,7 +6714,7 @@ l13:
 	MOVD R3, R7
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
@@ -7100,31 +6918,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l11:
-	MOVD $31, R6
+	MOVD $27, R6
 	MOVD R10, R7
 	MOVD R2, R10
 	B l15
 l12:
-	MOVD $32, R6
+	MOVD $28, R6
 	MOVD $3, R7
 	MOVD R11, R10
 	B l15
 l13:
-	MOVD $33, R10
+	MOVD $29, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
@@ -7132,7 +6950,7 @@ l13:
 	MOVD R3, R7
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
@@ -7362,31 +7180,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l11:
-	MOVD $36, R6
+	MOVD $32, R6
 	MOVD R10, R7
 	MOVD R2, R10
 	B l15
 l12:
-	MOVD $37, R6
+	MOVD $33, R6
 	MOVD $1, R7
 	MOVD R11, R10
 	B l15
 l13:
-	MOVD $33, R10
+	MOVD $29, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
@@ -7394,7 +7212,7 @@ l13:
 	MOVD R3, R7
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
@@ -7594,31 +7412,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
 	B l15
 l11:
-	MOVD $31, R7
+	MOVD $27, R7
 	MOVD R11, R8
 	MOVD R2, R11
 	B l15
 l12:
-	MOVD $32, R7
+	MOVD $28, R7
 	MOVD $3, R8
 	MOVD R12, R11
 	B l15
 l13:
-	MOVD $33, R11
+	MOVD $29, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
@@ -7626,7 +7444,7 @@ l13:
 	MOVD R3, R8
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
@@ -7847,31 +7665,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
 	B l15
 l11:
-	MOVD $31, R7
+	MOVD $27, R7
 	MOVD R11, R8
 	MOVD R2, R11
 	B l15
 l12:
-	MOVD $32, R7
+	MOVD $28, R7
 	MOVD $3, R8
 	MOVD R12, R11
 	B l15
 l13:
-	MOVD $33, R11
+	MOVD $29, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
@@ -7879,7 +7697,7 @@ l13:
 	MOVD R3, R8
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
@@ -8133,31 +7951,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
 	B l15
 l11:
-	MOVD $31, R7
+	MOVD $27, R7
 	MOVD R11, R8
 	MOVD R2, R11
 	B l15
 l12:
-	MOVD $32, R7
+	MOVD $28, R7
 	MOVD $3, R8
 	MOVD R12, R11
 	B l15
 l13:
-	MOVD $33, R11
+	MOVD $29, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
@@ -8165,7 +7983,7 @@ l13:
 	MOVD R3, R8
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
@@ -8449,31 +8267,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
 	B l15
 l11:
-	MOVD $36, R7
+	MOVD $32, R7
 	MOVD R11, R8
 	MOVD R2, R11
 	B l15
 l12:
-	MOVD $37, R7
+	MOVD $33, R7
 	MOVD $1, R8
 	MOVD R12, R11
 	B l15
 l13:
-	MOVD $33, R11
+	MOVD $29, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
@@ -8481,7 +8299,7 @@ l13:
 	MOVD R3, R8
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
@@ -8696,31 +8514,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l11:
-	MOVD $31, R6
+	MOVD $27, R6
 	MOVD R10, R7
 	MOVD R2, R10
 	B l15
 l12:
-	MOVD $32, R6
+	MOVD $28, R6
 	MOVD $3, R7
 	MOVD R11, R10
 	B l15
 l13:
-	MOVD $33, R10
+	MOVD $29, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
@@ -8728,7 +8546,7 @@ l13:
 	MOVD R3, R7
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
@@ -8965,31 +8783,31 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
 	B l15
 l11:
-	MOVD $36, R6
+	MOVD $32, R6
 	MOVD R10, R7
 	MOVD R2, R10
 	B l15
 l12:
-	MOVD $37, R6
+	MOVD $33, R6
 	MOVD $1, R7
 	MOVD R11, R10
 	B l15
 l13:
-	MOVD $33, R10
+	MOVD $29, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
@@ -8997,7 +8815,7 @@ l13:
 	MOVD R3, R7
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
@@ -9192,37 +9010,37 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l15
 l11:
-	MOVD $31, R5
+	MOVD $27, R5
 	MOVD R8, R6
 	MOVD R2, R8
 	B l15
 l12:
-	MOVD $32, R5
+	MOVD $28, R5
 	MOVD $3, R6
 	MOVD R9, R8
 	B l15
 l13:
-	MOVD $33, R8
+	MOVD $29, R8
 	MOVD R2, R1
 	MOVD R8, R5
 	MOVD R1, R8
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R5
@@ -9440,37 +9258,37 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $27, R2
+	MOVD $23, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l15
 l10:
-	MOVD $28, R4
+	MOVD $24, R4
 	MOVD R2, R3
 	MOVD R4, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l15
 l11:
-	MOVD $36, R5
+	MOVD $32, R5
 	MOVD R8, R6
 	MOVD R2, R8
 	B l15
 l12:
-	MOVD $37, R5
+	MOVD $33, R5
 	MOVD $1, R6
 	MOVD R9, R8
 	B l15
 l13:
-	MOVD $33, R8
+	MOVD $29, R8
 	MOVD R2, R1
 	MOVD R8, R5
 	MOVD R1, R8
 	B l15
 l14:
-	MOVD $35, R4
+	MOVD $31, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R5
@@ -9653,29 +9471,29 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $40, R3
+	MOVD $36, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
 	B l14
 l10:
-	MOVD $31, R7
+	MOVD $27, R7
 	MOVD R11, R8
 	MOVD R2, R11
 	B l14
 l11:
-	MOVD $32, R7
+	MOVD $28, R7
 	MOVD $3, R8
 	MOVD R12, R11
 	B l14
 l12:
-	MOVD $33, R3
+	MOVD $29, R3
 	MOVD R2, R11
 	MOVD R3, R7
 	B l14
 l13:
-	MOVD $35, R3
+	MOVD $31, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
@@ -9877,29 +9695,29 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $40, R3
+	MOVD $36, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
 	B l14
 l10:
-	MOVD $31, R7
+	MOVD $27, R7
 	MOVD R11, R8
 	MOVD R2, R11
 	B l14
 l11:
-	MOVD $32, R7
+	MOVD $28, R7
 	MOVD $3, R8
 	MOVD R12, R11
 	B l14
 l12:
-	MOVD $33, R3
+	MOVD $29, R3
 	MOVD R2, R11
 	MOVD R3, R7
 	B l14
 l13:
-	MOVD $35, R3
+	MOVD $31, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
@@ -10123,29 +9941,29 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $40, R3
+	MOVD $36, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
 	B l14
 l10:
-	MOVD $31, R7
+	MOVD $27, R7
 	MOVD R11, R8
 	MOVD R2, R11
 	B l14
 l11:
-	MOVD $32, R7
+	MOVD $28, R7
 	MOVD $3, R8
 	MOVD R12, R11
 	B l14
 l12:
-	MOVD $33, R3
+	MOVD $29, R3
 	MOVD R2, R11
 	MOVD R3, R7
 	B l14
 l13:
-	MOVD $35, R3
+	MOVD $31, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
@@ -10396,29 +10214,29 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $40, R3
+	MOVD $36, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
 	B l14
 l10:
-	MOVD $36, R7
+	MOVD $32, R7
 	MOVD R11, R8
 	MOVD R2, R11
 	B l14
 l11:
-	MOVD $37, R7
+	MOVD $33, R7
 	MOVD $1, R8
 	MOVD R12, R11
 	B l14
 l12:
-	MOVD $33, R3
+	MOVD $29, R3
 	MOVD R2, R11
 	MOVD R3, R7
 	B l14
 l13:
-	MOVD $35, R3
+	MOVD $31, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
@@ -10652,29 +10470,29 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $40, R3
+	MOVD $36, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R9
 	B l14
 l10:
-	MOVD $31, R7
+	MOVD $27, R7
 	MOVD R9, R8
 	MOVD R2, R9
 	B l14
 l11:
-	MOVD $32, R7
+	MOVD $28, R7
 	MOVD $3, R8
 	MOVD R10, R9
 	B l14
 l12:
-	MOVD $33, R3
+	MOVD $29, R3
 	MOVD R2, R9
 	MOVD R3, R7
 	B l14
 l13:
-	MOVD $35, R3
+	MOVD $31, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
@@ -10937,29 +10755,29 @@ l7:
 l8:
 	RET
 l9:
-	MOVD $40, R3
+	MOVD $36, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R9
 	B l14
 l10:
-	MOVD $36, R7
+	MOVD $32, R7
 	MOVD R9, R8
 	MOVD R2, R9
 	B l14
 l11:
-	MOVD $37, R7
+	MOVD $33, R7
 	MOVD $1, R8
 	MOVD R10, R9
 	B l14
 l12:
-	MOVD $33, R3
+	MOVD $29, R3
 	MOVD R2, R9
 	MOVD R3, R7
 	B l14
 l13:
-	MOVD $35, R3
+	MOVD $31, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
@@ -11131,7 +10949,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $42, R2
+	MOVD $38, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -11310,7 +11128,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $42, R2
+	MOVD $38, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -11513,7 +11331,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $42, R2
+	MOVD $38, R2
 	MOVD R0, R3
 	B l17
 l15:
@@ -11703,7 +11521,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $42, R2
+	MOVD $38, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -11889,7 +11707,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $42, R2
+	MOVD $38, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -12085,7 +11903,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $42, R2
+	MOVD $38, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -13539,7 +13357,7 @@ l35:
 	MOVD R25, r0+40(FP)
 	RET
 l36:
-	MOVD $45, R2
+	MOVD $41, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R1, R8
@@ -13723,7 +13541,7 @@ l44:
 	MOVD $200000, R8
 	B l31
 l45:
-	MOVD $46, R7
+	MOVD $42, R7
 	MOVD R25, R3
 	MOVD R0, R8
 l46:
@@ -13733,7 +13551,7 @@ l46:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l47:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R11, R9
 	MOVD R0, R10
 	MOVD R8, R7
@@ -13741,7 +13559,7 @@ l47:
 	MOVD R10, R8
 	B l46
 l48:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R0, R9
 	MOVD R0, R10
 	MOVD R8, R7
@@ -13749,7 +13567,7 @@ l48:
 	MOVD R10, R8
 	B l46
 l49:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R25, R9
 	MOVD R0, R11
 	MOVD R8, R7
@@ -13757,7 +13575,7 @@ l49:
 	MOVD R11, R8
 	B l46
 l50:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R0, R9
 	MOVD R0, R11
 	MOVD R8, R7
@@ -13765,7 +13583,7 @@ l50:
 	MOVD R11, R8
 	B l46
 l51:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R12, R9
 	MOVD R0, R12
 	MOVD R8, R7
@@ -13773,7 +13591,7 @@ l51:
 	MOVD R12, R8
 	B l46
 l52:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R0, R9
 	MOVD R0, R12
 	MOVD R8, R7
@@ -14192,7 +14010,7 @@ l23:
 	MOVD R25, r0+48(FP)
 	RET
 l24:
-	MOVD $45, R2
+	MOVD $41, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R1, R8
@@ -14368,7 +14186,7 @@ l30:
 	MOVD $200000, R8
 	B l19
 l31:
-	MOVD $46, R7
+	MOVD $42, R7
 	MOVD R25, R3
 	MOVD R0, R8
 l32:
@@ -14378,7 +14196,7 @@ l32:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l33:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R11, R9
 	MOVD R0, R10
 	MOVD R8, R7
@@ -14386,7 +14204,7 @@ l33:
 	MOVD R10, R8
 	B l32
 l34:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R0, R9
 	MOVD R0, R10
 	MOVD R8, R7
@@ -14394,7 +14212,7 @@ l34:
 	MOVD R10, R8
 	B l32
 l35:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R25, R9
 	MOVD R0, R11
 	MOVD R8, R7
@@ -14402,7 +14220,7 @@ l35:
 	MOVD R11, R8
 	B l32
 l36:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R0, R9
 	MOVD R0, R11
 	MOVD R8, R7
@@ -14790,7 +14608,7 @@ l22:
 	MOVD R25, r0+56(FP)
 	RET
 l23:
-	MOVD $45, R2
+	MOVD $41, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R1, R8
@@ -14966,7 +14784,7 @@ l29:
 	MOVD $200000, R8
 	B l18
 l30:
-	MOVD $46, R7
+	MOVD $42, R7
 	MOVD R25, R3
 	MOVD R0, R8
 l31:
@@ -14976,7 +14794,7 @@ l31:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l32:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R11, R9
 	MOVD R0, R10
 	MOVD R8, R7
@@ -14984,7 +14802,7 @@ l32:
 	MOVD R10, R8
 	B l31
 l33:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R0, R9
 	MOVD R0, R10
 	MOVD R8, R7
@@ -14992,7 +14810,7 @@ l33:
 	MOVD R10, R8
 	B l31
 l34:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R25, R9
 	MOVD R0, R11
 	MOVD R8, R7
@@ -15000,7 +14818,7 @@ l34:
 	MOVD R11, R8
 	B l31
 l35:
-	MOVD $46, R8
+	MOVD $42, R8
 	MOVD R0, R9
 	MOVD R0, R11
 	MOVD R8, R7
@@ -15403,7 +15221,7 @@ l23:
 	MOVD R24, r0+48(FP)
 	RET
 l24:
-	MOVD $45, R2
+	MOVD $41, R2
 	MOVD R0, R3
 	MOVD R3, R5
 	MOVD R1, R6
@@ -15579,7 +15397,7 @@ l30:
 	MOVD $200000, R6
 	B l19
 l31:
-	MOVD $46, R2
+	MOVD $42, R2
 	MOVD R24, R5
 	MOVD R0, R6
 l32:
@@ -15589,7 +15407,7 @@ l32:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l33:
-	MOVD $46, R6
+	MOVD $42, R6
 	MOVD R9, R7
 	MOVD R0, R8
 	MOVD R6, R2
@@ -15597,7 +15415,7 @@ l33:
 	MOVD R8, R6
 	B l32
 l34:
-	MOVD $46, R6
+	MOVD $42, R6
 	MOVD R0, R7
 	MOVD R0, R8
 	MOVD R6, R2
@@ -15605,7 +15423,7 @@ l34:
 	MOVD R8, R6
 	B l32
 l35:
-	MOVD $46, R6
+	MOVD $42, R6
 	MOVD R24, R7
 	MOVD R0, R9
 	MOVD R6, R2
@@ -15613,7 +15431,7 @@ l35:
 	MOVD R9, R6
 	B l32
 l36:
-	MOVD $46, R6
+	MOVD $42, R6
 	MOVD R0, R7
 	MOVD R0, R9
 	MOVD R6, R2
@@ -16009,7 +15827,7 @@ l22:
 	MOVD R24, r0+56(FP)
 	RET
 l23:
-	MOVD $45, R2
+	MOVD $41, R2
 	MOVD R0, R3
 	MOVD R3, R5
 	MOVD R1, R6
@@ -16185,7 +16003,7 @@ l29:
 	MOVD $200000, R6
 	B l18
 l30:
-	MOVD $46, R2
+	MOVD $42, R2
 	MOVD R24, R5
 	MOVD R0, R6
 l31:
@@ -16195,7 +16013,7 @@ l31:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l32:
-	MOVD $46, R6
+	MOVD $42, R6
 	MOVD R9, R7
 	MOVD R0, R8
 	MOVD R6, R2
@@ -16203,7 +16021,7 @@ l32:
 	MOVD R8, R6
 	B l31
 l33:
-	MOVD $46, R6
+	MOVD $42, R6
 	MOVD R0, R7
 	MOVD R0, R8
 	MOVD R6, R2
@@ -16211,7 +16029,7 @@ l33:
 	MOVD R8, R6
 	B l31
 l34:
-	MOVD $46, R6
+	MOVD $42, R6
 	MOVD R24, R7
 	MOVD R0, R9
 	MOVD R6, R2
@@ -16219,7 +16037,7 @@ l34:
 	MOVD R9, R6
 	B l31
 l35:
-	MOVD $46, R6
+	MOVD $42, R6
 	MOVD R0, R7
 	MOVD R0, R9
 	MOVD R6, R2
@@ -16396,7 +16214,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -16646,7 +16464,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -16790,7 +16608,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -16920,7 +16738,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -17060,7 +16878,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -17224,7 +17042,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -17372,7 +17190,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -17506,7 +17324,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -17648,7 +17466,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -17785,7 +17603,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -17921,7 +17739,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -18058,7 +17876,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -18198,7 +18016,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -18424,7 +18242,7 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l17
 l16:
@@ -18590,7 +18408,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -18817,7 +18635,7 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l17
 l16:
@@ -18953,7 +18771,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -19083,7 +18901,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -19214,7 +19032,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -19348,7 +19166,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -19478,7 +19296,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -19609,7 +19427,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -19776,7 +19594,7 @@ resume2:
 l14:
 	RET
 l15:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l17
 l16:
@@ -19910,7 +19728,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -20041,7 +19859,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -20169,7 +19987,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $47, R2
+	MOVD $43, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -20213,7 +20031,7 @@ TEXT ·lanes_locateFloat_float32_NEON(SB), $144-32
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l27
-	MOVD $60, R2
+	MOVD $56, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l30
@@ -20480,7 +20298,7 @@ l26:
 	MOVD R1, r0+24(FP)
 	RET
 l27:
-	MOVD $59, R2
+	MOVD $55, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l30
@@ -20609,7 +20427,7 @@ TEXT ·lanes_locateFloat_float64_NEON(SB), $144-32
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l27
-	MOVD $60, R2
+	MOVD $56, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l30
@@ -20878,7 +20696,7 @@ l26:
 	MOVD R1, r0+24(FP)
 	RET
 l27:
-	MOVD $59, R2
+	MOVD $55, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l30
@@ -22338,7 +22156,7 @@ TEXT ·lanes_extremeOf_int8_NEON(SB), $144-25
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l13
-	MOVD $60, R2
+	MOVD $56, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l14
@@ -22483,7 +22301,7 @@ l12:
 	MOVB R0, r0+24(FP)
 	RET
 l13:
-	MOVD $59, R2
+	MOVD $55, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l14:
@@ -22522,7 +22340,7 @@ TEXT ·lanes_extremeOf_int16_NEON(SB), $144-26
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $60, R2
+	MOVD $56, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -22647,7 +22465,7 @@ l10:
 	MOVH R0, r0+24(FP)
 	RET
 l11:
-	MOVD $59, R2
+	MOVD $55, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -22686,7 +22504,7 @@ TEXT ·lanes_extremeOf_int32_NEON(SB), $144-28
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $60, R2
+	MOVD $56, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -22807,7 +22625,7 @@ l10:
 	MOVW R0, r0+24(FP)
 	RET
 l11:
-	MOVD $59, R2
+	MOVD $55, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -22846,7 +22664,7 @@ TEXT ·lanes_extremeOf_int64_NEON(SB), $144-32
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $60, R2
+	MOVD $56, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -22979,7 +22797,7 @@ l10:
 	MOVD R0, r0+24(FP)
 	RET
 l11:
-	MOVD $59, R2
+	MOVD $55, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23018,7 +22836,7 @@ TEXT ·lanes_extremeOf_float32_NEON(SB), $144-28
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $60, R2
+	MOVD $56, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -23141,7 +22959,7 @@ l10:
 	FMOVS F0, r0+24(FP)
 	RET
 l11:
-	MOVD $59, R2
+	MOVD $55, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23180,7 +22998,7 @@ TEXT ·lanes_extremeOf_float64_NEON(SB), $144-32
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $60, R2
+	MOVD $56, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -23305,7 +23123,7 @@ l10:
 	FMOVD F0, r0+24(FP)
 	RET
 l11:
-	MOVD $59, R2
+	MOVD $55, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23436,7 +23254,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $63, R2
+	MOVD $59, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -23574,7 +23392,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $65, R2
+	MOVD $61, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -23715,7 +23533,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $67, R2
+	MOVD $63, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -23937,7 +23755,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $69, R2
+	MOVD $65, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -24190,7 +24008,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $71, R2
+	MOVD $67, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -24463,7 +24281,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $73, R2
+	MOVD $69, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -24588,24 +24406,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $75, R2
+	MOVD $71, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $80, R4
+	MOVD $76, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -24717,24 +24535,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $75, R2
+	MOVD $71, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $80, R4
+	MOVD $76, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -24842,24 +24660,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $75, R2
+	MOVD $71, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $80, R4
+	MOVD $76, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -24971,24 +24789,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $75, R2
+	MOVD $71, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $80, R4
+	MOVD $76, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25096,29 +24914,29 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $75, R2
+	MOVD $71, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l8
 l4:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l8
 l5:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R10, R6
 	MOVD R1, R8
 	B l8
 l6:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l8
 l7:
-	MOVD $80, R4
+	MOVD $76, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25230,29 +25048,29 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $75, R2
+	MOVD $71, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l8
 l4:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l8
 l5:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R10, R6
 	MOVD R1, R8
 	B l8
 l6:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l8
 l7:
-	MOVD $80, R4
+	MOVD $76, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25360,29 +25178,29 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $75, R2
+	MOVD $71, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l8
 l4:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l8
 l5:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R10, R6
 	MOVD R1, R8
 	B l8
 l6:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l8
 l7:
-	MOVD $80, R4
+	MOVD $76, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25494,29 +25312,29 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $75, R2
+	MOVD $71, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l8
 l4:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l8
 l5:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R10, R6
 	MOVD R1, R8
 	B l8
 l6:
-	MOVD $77, R5
+	MOVD $73, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l8
 l7:
-	MOVD $80, R4
+	MOVD $76, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25624,24 +25442,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $85, R2
+	MOVD $81, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $90, R4
+	MOVD $86, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25753,24 +25571,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $85, R2
+	MOVD $81, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $90, R4
+	MOVD $86, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25878,24 +25696,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $85, R2
+	MOVD $81, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $90, R4
+	MOVD $86, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26007,24 +25825,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $85, R2
+	MOVD $81, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $90, R4
+	MOVD $86, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26132,24 +25950,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $85, R2
+	MOVD $81, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $90, R4
+	MOVD $86, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26261,24 +26079,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $85, R2
+	MOVD $81, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $90, R4
+	MOVD $86, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26386,24 +26204,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $85, R2
+	MOVD $81, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $90, R4
+	MOVD $86, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26515,24 +26333,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $85, R2
+	MOVD $81, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $87, R5
+	MOVD $83, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $90, R4
+	MOVD $86, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26855,7 +26673,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $92, R2
+	MOVD $88, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -27421,7 +27239,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $92, R2
+	MOVD $88, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -27942,7 +27760,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $94, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -28564,7 +28382,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $94, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -29092,7 +28910,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $96, R2
+	MOVD $92, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -29543,7 +29361,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $96, R2
+	MOVD $92, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -29914,7 +29732,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $98, R2
+	MOVD $94, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -30500,7 +30318,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $98, R2
+	MOVD $94, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -30784,27 +30602,27 @@ resume3:
 l6:
 	RET
 l7:
-	MOVD $100, R1
+	MOVD $96, R1
 	MOVD R13, R2
 	MOVD R7, R13
 	B l12
 l8:
-	MOVD $101, R1
+	MOVD $97, R1
 	MOVD R4, R2
 	MOVD R14, R13
 	B l12
 l9:
-	MOVD $100, R1
+	MOVD $96, R1
 	MOVD R14, R2
 	MOVD R9, R13
 	B l12
 l10:
-	MOVD $101, R1
+	MOVD $97, R1
 	MOVD R3, R2
 	MOVD R15, R13
 	B l12
 l11:
-	MOVD $102, R1
+	MOVD $98, R1
 	MOVD R13, R2
 	MOVD R5, R13
 l12:
@@ -31883,7 +31701,7 @@ resume11:
 l72:
 	RET
 l73:
-	MOVD $104, R1
+	MOVD $100, R1
 	MOVD $0, R2
 	MOVD $0, R4
 	MOVD R1, R0
@@ -31891,7 +31709,7 @@ l73:
 	MOVD R4, R5
 	B l123
 l74:
-	MOVD $105, R3
+	MOVD $101, R3
 	MOVD R5, R2
 	MOVD R1, R4
 	MOVD R3, R0
@@ -31899,14 +31717,14 @@ l74:
 	MOVD R4, R5
 	B l123
 l75:
-	MOVD $105, R3
+	MOVD $101, R3
 	MOVD R1, R4
 	MOVD R3, R0
 	MOVD R2, R3
 	MOVD R4, R5
 	B l123
 l76:
-	MOVD $106, R0
+	MOVD $102, R0
 	MOVD R9, R3
 	MOVD R7, R9
 	MOVD R9, R5
@@ -31914,7 +31732,7 @@ l76:
 l77:
 	CMP $0, R15
 	CSEL GE, R15, ZR, R0
-	MOVD $107, R3
+	MOVD $103, R3
 	MOVD R15, R9
 	MOVD R9, R5
 	MOVD R3, R1
@@ -31922,12 +31740,12 @@ l77:
 	MOVD R1, R0
 	B l123
 l78:
-	MOVD $112, R0
+	MOVD $108, R0
 	MOVD R5, R3
 	MOVD R9, R5
 	B l123
 l79:
-	MOVD $113, R0
+	MOVD $109, R0
 	MOVD R9, R3
 	MOVD R7, R9
 	MOVD R9, R5
@@ -31941,32 +31759,32 @@ l81:
 	BLO l21
 	B l124
 l82:
-	MOVD $114, R0
+	MOVD $110, R0
 	MOVD R8, R3
 	MOVD R2, R4
 	MOVD R4, R5
 	B l123
 l83:
-	MOVD $106, R0
+	MOVD $102, R0
 	MOVD R10, R3
 	MOVD R11, R5
 	B l123
 l84:
 	CMP $0, R20
 	CSEL GE, R20, ZR, R0
-	MOVD $107, R3
+	MOVD $103, R3
 	MOVD R20, R5
 	MOVD R3, R1
 	MOVD R0, R3
 	MOVD R1, R0
 	B l123
 l85:
-	MOVD $112, R0
+	MOVD $108, R0
 	MOVD R12, R3
 	MOVD R10, R5
 	B l123
 l86:
-	MOVD $113, R0
+	MOVD $109, R0
 	MOVD R10, R3
 	MOVD R11, R5
 	B l123
@@ -31983,48 +31801,48 @@ l88:
 	MOVD 216(RSP), R26
 	B l38
 l89:
-	MOVD $115, R0
+	MOVD $111, R0
 	MOVD R7, R3
 	MOVD R2, R4
 	MOVD R4, R5
 	B l123
 l90:
-	MOVD $116, R0
+	MOVD $112, R0
 	MOVD R14, R3
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l91:
-	MOVD $117, R0
+	MOVD $113, R0
 	MOVD R25, R3
 	MOVD R15, R5
 	B l123
 l92:
-	MOVD $119, R0
+	MOVD $115, R0
 	MOVD R26, R3
 	MOVD R19, R5
 	B l123
 l93:
 	CMP $0, R22
 	CSEL GE, R22, ZR, R0
-	MOVD $107, R3
+	MOVD $103, R3
 	MOVD R22, R5
 	MOVD R3, R1
 	MOVD R0, R3
 	MOVD R1, R0
 	B l123
 l94:
-	MOVD $116, R0
+	MOVD $112, R0
 	MOVD R26, R3
 	MOVD R8, R5
 	B l123
 l95:
-	MOVD $117, R0
+	MOVD $113, R0
 	MOVD R25, R3
 	MOVD R22, R5
 	B l123
 l96:
-	MOVD $119, R0
+	MOVD $115, R0
 	MOVD R4, R3
 	MOVD R19, R4
 	MOVD R4, R5
@@ -32032,7 +31850,7 @@ l96:
 l97:
 	CMP $0, R2
 	CSEL GE, R2, ZR, R0
-	MOVD $107, R3
+	MOVD $103, R3
 	MOVD R2, R4
 	MOVD R4, R5
 	MOVD R3, R1
@@ -32040,19 +31858,19 @@ l97:
 	MOVD R1, R0
 	B l123
 l98:
-	MOVD $116, R0
+	MOVD $112, R0
 	MOVD R4, R3
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l99:
-	MOVD $117, R0
+	MOVD $113, R0
 	MOVD R25, R3
 	MOVD R2, R4
 	MOVD R4, R5
 	B l123
 l100:
-	MOVD $119, R0
+	MOVD $115, R0
 	MOVD R6, R2
 	MOVD R19, R4
 	MOVD R2, R3
@@ -32061,7 +31879,7 @@ l100:
 l101:
 	CMP $0, R3
 	CSEL GE, R3, ZR, R0
-	MOVD $107, R5
+	MOVD $103, R5
 	MOVD R0, R2
 	MOVD R3, R4
 	MOVD R5, R0
@@ -32069,12 +31887,12 @@ l101:
 	MOVD R4, R5
 	B l123
 l102:
-	MOVD $116, R0
+	MOVD $112, R0
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l103:
-	MOVD $119, R0
+	MOVD $115, R0
 	MOVD R15, R2
 	MOVD R19, R4
 	MOVD R2, R3
@@ -32083,7 +31901,7 @@ l103:
 l104:
 	CMP $0, R12
 	CSEL GE, R12, ZR, R0
-	MOVD $107, R3
+	MOVD $103, R3
 	MOVD R0, R2
 	MOVD R12, R4
 	MOVD R3, R0
@@ -32091,13 +31909,13 @@ l104:
 	MOVD R4, R5
 	B l123
 l105:
-	MOVD $116, R0
+	MOVD $112, R0
 	MOVD R15, R3
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l106:
-	MOVD $119, R0
+	MOVD $115, R0
 	MOVD R20, R2
 	MOVD R19, R4
 	MOVD R2, R3
@@ -32106,7 +31924,7 @@ l106:
 l107:
 	CMP $0, R11
 	CSEL GE, R11, ZR, R0
-	MOVD $107, R3
+	MOVD $103, R3
 	MOVD R0, R2
 	MOVD R11, R4
 	MOVD R3, R0
@@ -32114,19 +31932,19 @@ l107:
 	MOVD R4, R5
 	B l123
 l108:
-	MOVD $116, R0
+	MOVD $112, R0
 	MOVD R11, R3
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l109:
-	MOVD $117, R0
+	MOVD $113, R0
 	MOVD R25, R3
 	MOVD R7, R4
 	MOVD R4, R5
 	B l123
 l110:
-	MOVD $119, R0
+	MOVD $115, R0
 	MOVD R8, R3
 	MOVD R19, R4
 	MOVD R4, R5
@@ -32134,7 +31952,7 @@ l110:
 l111:
 	CMP $0, R20
 	CSEL GE, R20, ZR, R0
-	MOVD $107, R3
+	MOVD $103, R3
 	MOVD R20, R4
 	MOVD R4, R5
 	MOVD R3, R1
@@ -32142,48 +31960,48 @@ l111:
 	MOVD R1, R0
 	B l123
 l112:
-	MOVD $122, R0
+	MOVD $118, R0
 	MOVD R8, R3
 	MOVD R19, R4
 	MOVD R4, R5
 	B l123
 l113:
-	MOVD $123, R0
+	MOVD $119, R0
 	MOVD $16, R3
 	MOVD R26, R5
 	B l123
 l114:
-	MOVD $122, R0
+	MOVD $118, R0
 	MOVD R8, R3
 	MOVD R19, R5
 	B l123
 l115:
-	MOVD $123, R0
+	MOVD $119, R0
 	MOVD $16, R3
 	MOVD R24, R5
 	B l123
 l116:
-	MOVD $123, R0
+	MOVD $119, R0
 	MOVD $16, R3
 	MOVD R22, R5
 	B l123
 l117:
-	MOVD $122, R0
+	MOVD $118, R0
 	MOVD R6, R3
 	MOVD R19, R5
 	B l123
 l118:
-	MOVD $123, R0
+	MOVD $119, R0
 	MOVD $16, R3
 	MOVD R8, R5
 	B l123
 l119:
-	MOVD $125, R0
+	MOVD $121, R0
 	MOVD R19, R3
 	MOVD R11, R5
 	B l123
 l120:
-	MOVD $126, R0
+	MOVD $122, R0
 	MOVD R15, R3
 	MOVD R20, R5
 	B l123
@@ -33514,7 +33332,7 @@ l9:
 	MOVW R1, r0+32(FP)
 	RET
 l10:
-	MOVD $128, R2
+	MOVD $124, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -33681,7 +33499,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $128, R2
+	MOVD $124, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -33874,7 +33692,7 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD $128, R2
+	MOVD $124, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34064,7 +33882,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $131, R2
+	MOVD $127, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34216,7 +34034,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $131, R2
+	MOVD $127, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34377,7 +34195,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $132, R2
+	MOVD $128, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34529,7 +34347,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $132, R2
+	MOVD $128, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34723,7 +34541,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $133, R2
+	MOVD $129, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34942,7 +34760,7 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD $133, R2
+	MOVD $129, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34999,9 +34817,9 @@ TEXT ·lanes_Cosine_float32_NEON(SB), $432-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l13
-	// sum.go:77: if half := wide / 2; len(a) >= wide {
-	CMP $32, R0
-	BLT l2
+	// sum.go:77: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	CMP $64, R0
+	BLT l3
 	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	MOVD p0+0(FP), R4
@@ -35034,18 +34852,18 @@ TEXT ·lanes_Cosine_float32_NEON(SB), $432-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:110: x, y := a[i+j], b[i+j]
+	// sum.go:114: x, y := a[i+j], b[i+j]
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F24, F25)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F26, F27)
-	// sum.go:111: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	// sum.go:115: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	WORD $0x4e3acf17 // fmla v23.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf36 // fmla v22.4s, v25.4s, v27.4s
-	// sum.go:110
+	// sum.go:114
 	FLDPQ 32(R6), (F28, F29)
 	FLDPQ 32(R7), (F30, F31)
-	// sum.go:111
+	// sum.go:115
 	WORD $0x4e3ecf95 // fmla v21.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfb4 // fmla v20.4s, v29.4s, v31.4s
 	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
@@ -35056,16 +34874,16 @@ l1:
 	WORD $0x4e3bcf6e // fmla v14.4s, v27.4s, v27.4s
 	WORD $0x4e3ecfcd // fmla v13.4s, v30.4s, v30.4s
 	WORD $0x4e3fcfec // fmla v12.4s, v31.4s, v31.4s
-	// sum.go:110
+	// sum.go:114
 	FLDPQ 64(R6), (F24, F25)
 	FLDPQ 64(R7), (F26, F27)
-	// sum.go:111
+	// sum.go:115
 	WORD $0x4e3acf0b // fmla v11.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
-	// sum.go:110
+	// sum.go:114
 	FLDPQ 96(R6), (F28, F29)
 	FLDPQ 96(R7), (F30, F31)
-	// sum.go:111
+	// sum.go:115
 	WORD $0x4e3ecf89 // fmla v9.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfa8 // fmla v8.4s, v29.4s, v31.4s
 	WORD $0x4e38cf07 // fmla v7.4s, v24.4s, v24.4s
@@ -35102,23 +34920,12 @@ resume1:
 	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	B l3
-l2:
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// sum.go:88: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// sum.go:87: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
 	BGE l5
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l4:
+l2:
 	ADD R1<<2, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<2, R5, R3
@@ -35131,6 +34938,35 @@ l4:
 	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
 	ADD $8, R1, R1
 	CMP R2, R1
+	BLT l2
+	B l5
+l3:
+	// sum.go:91: for i := 0; i+narrow <= len(a); i += narrow {
+	SUB $7, R0, R1
+	CMP $0, R1
+	BLE l14
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R2
+l4:
+	ADD R2<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R2<<2, R5, R3
+	FLDPQ (R3), (F6, F7)
+	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
+	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
+	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
+	ADD $8, R2, R2
+	CMP R1, R2
 	BLT l4
 l5:
 	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
@@ -35148,14 +34984,14 @@ l5:
 	FADDS F2, F3, F2
 	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
 	FADDS F3, F0, F0
-	// sum.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// sum.go:96: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l7
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l6:
-	// sum.go:93: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	// sum.go:97: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	FMOVS (R4)(R1<<2), F3
 	FMOVS (R5)(R1<<2), F4
 	FMADDS F4, F1, F3, F1
@@ -35164,18 +35000,18 @@ l6:
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l6
-	// sum.go:95: if product := T(first * second); isPositiveNormal(product) {
+	// sum.go:99: if product := T(first * second); isPositiveNormal(product) {
 	FMULS F0, F2, F3
 	FMOVD c0ce6440066e3<>(SB), F4
 	FCMPS F3, F4
 	BLS l8
 	VMOVI $0, V3.B16
-	// sum.go:98: if first == 0 || second == 0 {
+	// sum.go:102: if first == 0 || second == 0 {
 	FCMPS F3, F2
 	BNE l10
 	VMOV V3.B16, V0.B16
 	FMOVS F0, r0+32(FP)
-	// sum.go:101: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:105: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	RET
 l7:
 	FMULS F0, F2, F3
@@ -35186,7 +35022,7 @@ l8:
 	FMOVD cb2580fda3232<>(SB), F4
 	FCMPS F4, F3
 	BHI l9
-	// sum.go:96: return both / vmath.Sqrt(product)
+	// sum.go:100: return both / vmath.Sqrt(product)
 	FSQRTS F3, F0
 	FDIVS F0, F1, F0
 	FMOVS F0, r0+32(FP)
@@ -35210,13 +35046,21 @@ l12:
 	FMOVS F0, r0+32(FP)
 	RET
 l13:
-	MOVD $136, R2
+	MOVD $132, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	B l5
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -35283,9 +35127,9 @@ TEXT ·lanes_Cosine_float64_NEON(SB), $432-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l13
-	// sum.go:77: if half := wide / 2; len(a) >= wide {
-	CMP $16, R0
-	BLT l2
+	// sum.go:77: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	CMP $32, R0
+	BLT l3
 	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
 	SUB $15, R0, R1
 	MOVD p0+0(FP), R4
@@ -35318,18 +35162,18 @@ TEXT ·lanes_Cosine_float64_NEON(SB), $432-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:110: x, y := a[i+j], b[i+j]
+	// sum.go:114: x, y := a[i+j], b[i+j]
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F24, F25)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F26, F27)
-	// sum.go:111: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	// sum.go:115: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	WORD $0x4e7acf17 // fmla v23.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf36 // fmla v22.2d, v25.2d, v27.2d
-	// sum.go:110
+	// sum.go:114
 	FLDPQ 32(R6), (F28, F29)
 	FLDPQ 32(R7), (F30, F31)
-	// sum.go:111
+	// sum.go:115
 	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfb4 // fmla v20.2d, v29.2d, v31.2d
 	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
@@ -35340,16 +35184,16 @@ l1:
 	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
 	WORD $0x4e7ecfcd // fmla v13.2d, v30.2d, v30.2d
 	WORD $0x4e7fcfec // fmla v12.2d, v31.2d, v31.2d
-	// sum.go:110
+	// sum.go:114
 	FLDPQ 64(R6), (F24, F25)
 	FLDPQ 64(R7), (F26, F27)
-	// sum.go:111
+	// sum.go:115
 	WORD $0x4e7acf0b // fmla v11.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
-	// sum.go:110
+	// sum.go:114
 	FLDPQ 96(R6), (F28, F29)
 	FLDPQ 96(R7), (F30, F31)
-	// sum.go:111
+	// sum.go:115
 	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfa8 // fmla v8.2d, v29.2d, v31.2d
 	WORD $0x4e78cf07 // fmla v7.2d, v24.2d, v24.2d
@@ -35386,23 +35230,12 @@ resume1:
 	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	B l3
-l2:
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// sum.go:88: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// sum.go:87: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-16, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
 	BGE l5
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l4:
+l2:
 	ADD R1<<3, R4, R3
 	FLDPQ (R3), (F2, F3)
 	ADD R1<<3, R5, R3
@@ -35415,6 +35248,35 @@ l4:
 	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
 	ADD $4, R1, R1
 	CMP R2, R1
+	BLT l2
+	B l5
+l3:
+	// sum.go:91: for i := 0; i+narrow <= len(a); i += narrow {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l14
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R2
+l4:
+	ADD R2<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R2<<3, R5, R3
+	FLDPQ (R3), (F6, F7)
+	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
+	ADD $4, R2, R2
+	CMP R1, R2
 	BLT l4
 l5:
 	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
@@ -35426,14 +35288,14 @@ l5:
 	FADDD F2, F3, F2
 	WORD $0x4e180403 // dup v3.2d, v0.d[1]
 	FADDD F3, F0, F0
-	// sum.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// sum.go:96: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l7
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
 l6:
-	// sum.go:93: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	// sum.go:97: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	FMOVD (R4)(R1<<3), F3
 	FMOVD (R5)(R1<<3), F4
 	FMADDD F4, F1, F3, F1
@@ -35442,18 +35304,18 @@ l6:
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l6
-	// sum.go:95: if product := T(first * second); isPositiveNormal(product) {
+	// sum.go:99: if product := T(first * second); isPositiveNormal(product) {
 	FMULD F0, F2, F3
 	FMOVD ca33d1b6ad53c<>(SB), F4
 	FCMPD F3, F4
 	BLS l8
 	VMOVI $0, V3.B16
-	// sum.go:98: if first == 0 || second == 0 {
+	// sum.go:102: if first == 0 || second == 0 {
 	FCMPD F3, F2
 	BNE l10
 	VMOV V3.B16, V0.B16
 	FMOVD F0, r0+32(FP)
-	// sum.go:101: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
+	// sum.go:105: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
 	RET
 l7:
 	FMULD F0, F2, F3
@@ -35464,7 +35326,7 @@ l8:
 	FMOVD cc23624400a31<>(SB), F4
 	FCMPD F4, F3
 	BHI l9
-	// sum.go:96: return both / vmath.Sqrt(product)
+	// sum.go:100: return both / vmath.Sqrt(product)
 	FSQRTD F3, F0
 	FDIVD F0, F1, F0
 	FMOVD F0, r0+32(FP)
@@ -35488,13 +35350,21 @@ l12:
 	FMOVD F0, r0+32(FP)
 	RET
 l13:
-	MOVD $136, R2
+	MOVD $132, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	B l5
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -35561,7 +35431,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BLO l12
-	// sum.go:126: for i := range a {
+	// sum.go:130: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -35574,7 +35444,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:127: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:131: n += bits.OnesCount8(a[i] ^ b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
@@ -35589,7 +35459,7 @@ l1:
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	// sum.go:126: for i := range a {
+	// sum.go:130: for i := range a {
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
@@ -35691,7 +35561,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $140, R2
+	MOVD $136, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)

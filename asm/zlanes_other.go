@@ -60,8 +60,8 @@ func Sqrt[T Float](dst, x []T) {
 	sqrt[T](dst, x)
 }
 
-// PrefixSum sets dst[i] = x[0] + ... + x[i]. Floats are added in that order, and so one at a time.
-func PrefixSum[T Number](dst, x []T) {
+// prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
+func prefixSumOfIntegers[T Number](dst, x []T) {
 	prefixSum[T](dst, x)
 }
 

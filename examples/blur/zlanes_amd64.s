@@ -518,32 +518,33 @@ l14:
 	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	SHLQ $4, R9
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	VPMULLW 48(SI)(R9*8), Y0, Y2
+	LEAQ (SI)(R9*8), R11
+	VPMULLW 48(R11), Y0, Y2
 	// kernel.go:37
 	VMOVUPS 40(SI)(R9*8), Y3
 	// kernel.go:52
-	VPADDW 56(SI)(R9*8), Y3, Y3
+	VPADDW 56(R11), Y3, Y3
 	VPSLLW $2, Y3, Y3
 	// kernel.go:37
 	VMOVUPS 32(SI)(R9*8), Y4
 	// kernel.go:52
-	VPADDW 64(SI)(R9*8), Y4, Y4
+	VPADDW 64(R11), Y4, Y4
 	VPADDW Y3, Y4, Y3
 	VPADDW Y2, Y3, Y2
 	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
 	VPADDW Y1, Y2, Y2
 	VPSRLW $8, Y2, Y2
 	// kernel.go:52
-	VPMULLW 16(SI)(R9*8), Y0, Y3
+	VPMULLW 16(R11), Y0, Y3
 	// kernel.go:37
 	VMOVUPS 8(SI)(R9*8), Y4
 	// kernel.go:52
-	VPADDW 24(SI)(R9*8), Y4, Y4
+	VPADDW 24(R11), Y4, Y4
 	VPSLLW $2, Y4, Y4
 	// kernel.go:37
 	VMOVUPS (SI)(R9*8), Y5
 	// kernel.go:52
-	VPADDW 32(SI)(R9*8), Y5, Y5
+	VPADDW 32(R11), Y5, Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
 	// kernel.go:39
@@ -553,32 +554,32 @@ l14:
 	VPACKUSWB Y2, Y3, Y2
 	VPERMQ $216, Y2, Y2
 	// kernel.go:52
-	VPMULLW 112(SI)(R9*8), Y0, Y3
+	VPMULLW 112(R11), Y0, Y3
 	// kernel.go:37
 	VMOVUPS 104(SI)(R9*8), Y4
 	// kernel.go:52
-	VPADDW 120(SI)(R9*8), Y4, Y4
+	VPADDW 120(R11), Y4, Y4
 	VPSLLW $2, Y4, Y4
 	// kernel.go:37
 	VMOVUPS 96(SI)(R9*8), Y5
 	// kernel.go:52
-	VPADDW 128(SI)(R9*8), Y5, Y5
+	VPADDW 128(R11), Y5, Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
 	// kernel.go:39
 	VPADDW Y1, Y3, Y3
 	VPSRLW $8, Y3, Y3
 	// kernel.go:52
-	VPMULLW 80(SI)(R9*8), Y0, Y4
+	VPMULLW 80(R11), Y0, Y4
 	// kernel.go:37
 	VMOVUPS 72(SI)(R9*8), Y5
 	// kernel.go:52
-	VPADDW 88(SI)(R9*8), Y5, Y5
+	VPADDW 88(R11), Y5, Y5
 	VPSLLW $2, Y5, Y5
 	// kernel.go:37
 	VMOVUPS 64(SI)(R9*8), Y6
 	// kernel.go:52
-	VPADDW 96(SI)(R9*8), Y6, Y6
+	VPADDW 96(R11), Y6, Y6
 	VPADDW Y5, Y6, Y5
 	VPADDW Y4, Y5, Y4
 	// kernel.go:39
@@ -1602,25 +1603,26 @@ l13:
 	SHLQ $4, AX
 	VMOVUPS (R15)(AX*8), Z3
 	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	VPADDW 32(R15)(AX*8), Z3, Z3
+	LEAQ (R15)(AX*8), BX
+	VPADDW 32(BX), Z3, Z3
 	// kernel.go:37
 	VMOVUPS 64(R15)(AX*8), Z4
 	// kernel.go:52
-	VPADDW 96(R15)(AX*8), Z4, Z4
+	VPADDW 96(BX), Z4, Z4
 	// kernel.go:37
 	VMOVUPS 8(R15)(AX*8), Z5
 	// kernel.go:52
-	VPADDW 24(R15)(AX*8), Z5, Z5
+	VPADDW 24(BX), Z5, Z5
 	// kernel.go:37
 	VMOVUPS 72(R15)(AX*8), Z6
 	// kernel.go:52
-	VPADDW 88(R15)(AX*8), Z6, Z6
+	VPADDW 88(BX), Z6, Z6
 	VPSLLW $2, Z5, Z5
 	VPSLLW $2, Z6, Z6
 	VPADDW Z5, Z3, Z3
 	VPADDW Z6, Z4, Z4
-	VPMULLW 16(R15)(AX*8), Z0, Z5
-	VPMULLW 80(R15)(AX*8), Z0, Z6
+	VPMULLW 16(BX), Z0, Z5
+	VPMULLW 80(BX), Z0, Z6
 	VPADDW Z5, Z3, Z3
 	VPADDW Z6, Z4, Z4
 	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)

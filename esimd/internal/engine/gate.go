@@ -16,6 +16,8 @@ const (
 
 func (g *gate) open(seats int) { g.state.Store(int64(seats) * gateSeat) }
 
+func (g *gate) freeSeats() int64 { return g.state.Load() / gateSeat }
+
 func (g *gate) enter() bool {
 	for {
 		state := g.state.Load()

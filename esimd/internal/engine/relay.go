@@ -75,10 +75,10 @@ func (p *plan) boxesMayMove() bool {
 	return needs.LocalBytes+needs.ScratchBytes+int(p.frame.DynamicSize)+p.privateBytes(needs.Arenas) <= maxMoved
 }
 
-// inLastRound reports whether some boxes have not begun, and no more than there are workers.
+// inLastRound reports whether some boxes have not begun, and no more than two for each worker are unfinished.
 func (l *launch) inLastRound() bool {
 	left := l.unclaimed.Load()
-	return left > 0 && left <= int64(l.workers)
+	return left > 0 && left <= int64(l.workers)+l.gate.freeSeats()
 }
 
 // mustGiveWay reports whether a box that has polled so often should pause for another.

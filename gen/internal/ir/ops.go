@@ -112,8 +112,11 @@ const (
 	MaskAll      // (mask)
 	MaskBits     // (mask of up to 64 lanes) as an I64, lane 0 in bit 0
 	MaskFromBits // (I64)
-	FInverseRoot // of F32 vectors: 1/sqrt(x) to 14 bits. Only AVX-512's Legalize makes it.
 	Native       // the target's instruction Name, after legalize; the target defines its arguments, Aux and Table
+
+	// Only amd64's Legalize makes these estimates. They have 14 bits with AVX-512. With AVX2 they are of F32, have 11, and flush subnormals.
+	FInverse     // 1/x
+	FInverseRoot // 1/sqrt(x)
 
 	Alloca  // Aux bytes in the frame, 8-byte aligned, holding anything each time it is reached
 	Data    // read-only bytes, one in each entry of Table

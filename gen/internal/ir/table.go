@@ -99,6 +99,7 @@ var table = [numOps]opInfo{
 	FTrunc:     {"ftrunc", 1, onFloats, 0, unaryFloat(math.Trunc)},
 	FRoundEven: {"froundeven", 1, onFloats, 0, unaryFloat(math.RoundToEven)},
 
+	FInverse:     {"finverse", 1, onFloats, 0, unaryFloat(func(x float64) float64 { return 1 / x })},
 	FInverseRoot: {"finverseroot", 1, onFloats, 0, unaryFloat(func(x float64) float64 { return 1 / math.Sqrt(x) })},
 
 	Eq:     {"eq", 2, compares, commutes, test(func(_ Kind, x, y uint64) bool { return x == y })},

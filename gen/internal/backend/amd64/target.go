@@ -89,7 +89,8 @@ var alignedBase = mach.Physical(mach.General, 15)
 func (m *machine) compile(f *ir.Func, align int) {
 	b := mach.NewBuilder()
 	m.fn, b.Frame.Align, b.FloatsAsBits = b.Func, align, true
-	regalloc.Allocate(b.Lower(f, &selector{b, m}), m)
+	shareAddresses(b.Lower(f, &selector{b, m}))
+	regalloc.Allocate(m.fn, m)
 }
 
 // loopsOverFrame reports whether a loop moves wide vectors to or from the frame,

@@ -6,49 +6,98 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-const exponentUnit = 1 << 23
+// Each detour returns its results, and the lanes in which they are sure to be the divider's.
 
-// root refines the root of a float32 and half its inverse together, and corrects the root by its remainder.
-// It starts from the operand's bits, since the CPU's estimates differ between makers.
-// No bound proves that it rounds correctly: a test of package asm tries every significand.
-func (s sharing) root() detour {
-	const seed, steps = 0x5f378000, 3
-	return detour{
-		least: 0x1p-64, limit: s.Float(ir.F32.Scalar(), math.Inf(1)),
-		key:    s.bits,
-		divide: func(x *ir.Value) *ir.Value { return s.Do(ir.FSqrt, x) },
-		multiply: func(x *ir.Value) *ir.Value {
-			halved := s.DoInt(ir.ShrU, s.bits(x), 1)
-			guess := func(seed int64) *ir.Value {
-				return s.Convert(ir.Bitcast, ir.F32, s.Do(ir.Sub, s.Const(halved.Type, seed), halved))
-			}
-			root, halfInverse := s.Do(ir.FMul, x, guess(seed)), guess(seed-exponentUnit)
-			for range steps {
-				miss := s.shortfall(s.Float(x.Type, 0.5), root, halfInverse)
-				root, halfInverse = s.Do(ir.FMA, root, miss, root), s.Do(ir.FMA, halfInverse, miss, halfInverse)
-			}
-			return s.Do(ir.FMA, s.shortfall(x, root, root), halfInverse, root)
-		},
-	}
+// roots corrects a rough root by its remainder twice: with a little less than half its inverse, and with a little more.
+// The true root lies between the two, so if they round alike, it rounds as they do, whatever the CPU's estimate was.
+// An operand that is negative, -0 or infinite leaves a NaN.
+func (s sharing) roots(xs registers) (results registers, sure *ir.Value) {
+	k := xs[0].Type.Kind
+	// The step, in last places, is more than the error of the inverse.
+	step := either[int64](k == ir.F64, 1<<27, either[int64](s.evex, 1<<10, 3<<11)+1<<6)
+	unit := int64(k.FloatBits(2) - k.FloatBits(1))
+	sure = s.noneTiny(xs, s.highExponent(k))
+	results = each(xs, func(x *ir.Value) *ir.Value {
+		nonzero := s.Convert(ir.Bitcast, k, s.DoInt(ir.MaxU, s.bits(x), unit))
+		estimate := s.Do(ir.FInverseRoot, nonzero)
+		root, halfInverse := s.Do(ir.FMul, x, estimate), s.stepped(estimate, -unit)
+		if k == ir.F64 {
+			miss := s.shortfall(s.Float(x.Type, 0.5), root, halfInverse)
+			root, halfInverse = s.Do(ir.FMA, root, miss, root), s.Do(ir.FMA, halfInverse, miss, halfInverse)
+		}
+		root = s.Do(ir.FMA, s.shortfall(x, root, root), halfInverse, root)
+		remainder := s.shortfall(x, root, root)
+		corrected := func(step int64) *ir.Value { return s.Do(ir.FMA, remainder, s.stepped(halfInverse, step), root) }
+		sure = s.Do(ir.And, sure, s.Do(ir.FEq, corrected(-step), corrected(step)))
+		return corrected(-step)
+	})
+	return results, sure
 }
 
-// quotientBy corrects x * (1/y) by its remainder. That rounds correctly unless something overflows or underflows
+// quotientsBy corrects x * (1/y) by its remainder. That rounds correctly unless something underflows or overflows
 // (Brisebarre, Muller and Raina, "Accelerating correctly rounded floating-point division when the divisor is known
-// in advance", 2004), and keeps the sign of a zero if y is positive. For any other y, no lane is within the limit.
-func (s sharing) quotientBy(y *ir.Value) detour {
+// in advance", 2004), and an overflow leaves a NaN. A zero keeps its sign if y is positive. For any other y, no lane is sure.
+func (s sharing) quotientsBy(xs registers, y *ir.Value) (results registers, sure *ir.Value) {
 	reach := either(y.Type.Kind == ir.F32, 32, 320)
 	power := func(exponent int) *ir.Value { return s.Float(y.Type, math.Ldexp(1, exponent)) }
 	moderate := s.Do(ir.And, s.Do(ir.FLe, power(-reach), y), s.Do(ir.FLe, y, power(reach)))
 	divisor, inverse := s.Splat(y, s.lanes), s.Splat(s.Do(ir.FDiv, power(0), y), s.lanes)
-	return detour{
-		least: math.Ldexp(1, -2*reach), limit: s.Do(ir.Select, moderate, power(2*reach), s.Float(y.Type, 0)),
-		key:    func(x *ir.Value) *ir.Value { return s.DoInt(ir.And, s.bits(x), s.bits(x).Type.Kind.MaxInt()) },
-		divide: func(x *ir.Value) *ir.Value { return s.Do(ir.FDiv, x, divisor) },
-		multiply: func(x *ir.Value) *ir.Value {
-			rough := s.Do(ir.FMul, x, inverse)
-			return s.shortfall(rough, s.Do(ir.FMA, rough, divisor, s.Do(ir.FNeg, x)), inverse)
-		},
+	results = each(xs, func(x *ir.Value) *ir.Value {
+		rough := s.Do(ir.FMul, x, inverse)
+		return s.shortfall(rough, s.Do(ir.FMA, rough, divisor, s.Do(ir.FNeg, x)), inverse)
+	})
+	high, total := s.highExponent(y.Type.Kind), s.fold(ir.FAdd, results)
+	sure = s.noneTiny(xs, s.Do(ir.Select, moderate, high, s.Const(high.Type, 0)))
+	return results, s.Do(ir.And, sure, s.Do(ir.FEq, total, total))
+}
+
+// quotients brackets x/y as roots does a root. An overflow, or a y that is 0 or infinite, leaves a NaN.
+func (s sharing) quotients(xs, ys registers) (results registers, sure *ir.Value) {
+	k := xs[0].Type.Kind
+	// The lesser inverse falls short by the margin, which is more than its errors. The step, in last places, is over twice that.
+	margin, step := either(k == ir.F32, 0x1p-21, 0x1p-40), either[int64](k == ir.F32, 1<<5, 1<<15)
+	sure = s.noneTiny(xs, s.highExponent(k))
+	for i, x := range xs {
+		estimate := s.Do(ir.FInverse, ys[i])
+		miss := s.shortfall(s.Float(x.Type, 1-margin), ys[i], estimate)
+		if k == ir.F64 {
+			miss = s.Do(ir.FMA, miss, miss, miss)
+		}
+		less := s.Do(ir.FMA, estimate, miss, estimate)
+		rough := s.Do(ir.FMul, x, less)
+		remainder := s.shortfall(x, rough, ys[i])
+		quotient := s.Do(ir.FMA, remainder, less, rough)
+		if sure = s.Do(ir.And, sure, s.Do(ir.FEq, quotient, s.Do(ir.FMA, remainder, s.stepped(less, step), rough))); !s.evex {
+			sure = s.Do(ir.And, sure, s.Do(ir.FNe, estimate, s.Float(x.Type, 0)))
+		}
+		sign := s.DoInt(ir.And, s.bits(rough), ir.IntKind(k.Bits()).MinInt()) // which a zero may have lost
+		results = append(results, s.Convert(ir.Bitcast, k, s.Do(ir.Or, s.bits(quotient), sign)))
 	}
+	return results, sure
+}
+
+// highExponent returns the two highest bits of a float's exponent. With either, its remainder cannot underflow.
+func (s sharing) highExponent(k ir.Kind) *ir.Value {
+	return s.Const(ir.IntKind(k.Bits()).Scalar(), 3<<(k.Bits()-3))
+}
+
+// noneTiny returns the lanes in which the float before each x has one of the high bits. Before a zero comes a NaN.
+func (s sharing) noneTiny(xs registers, high *ir.Value) *ir.Value {
+	keys := each(xs, func(x *ir.Value) *ir.Value {
+		return s.Do(ir.And, s.DoInt(ir.Add, s.bits(x), -1), s.Splat(high, s.lanes))
+	})
+	hasAny := func(key *ir.Value) *ir.Value { return s.DoInt(ir.Ne, key, 0) }
+	if s.evex {
+		return s.fold(ir.And, each(keys, hasAny))
+	}
+	t := keys[0].Type
+	words := each(keys, func(key *ir.Value) *ir.Value { return s.Op(ir.Bitcast, ir.I32.Vector(t.Size()/4), key) })
+	return hasAny(s.Op(ir.Bitcast, t, s.fold(ir.MinU, words)))
+}
+
+// stepped moves floats away from 0 by so many last places.
+func (s sharing) stepped(x *ir.Value, places int64) *ir.Value {
+	return s.Convert(ir.Bitcast, x.Type.Kind, s.DoInt(ir.Add, s.bits(x), places))
 }
 
 // shortfall returns goal - x*y, rounded once.

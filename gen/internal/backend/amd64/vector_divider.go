@@ -3,7 +3,7 @@ package amd64
 import "github.com/lanes/lanes/gen/internal/ir"
 
 // A loop that does little but divide waits for the divider, while the multipliers are idle. So some registers of each
-// trip go by multiply-adds that give the same bits. If one of their lanes is very small or large, the divider takes them too.
+// trip go by multiply-adds that give the same bits. If one of their lanes is in doubt, the divider takes them too.
 const (
 	sharedRegisters = 4 // of each value in such a trip
 	maxOtherWork    = 6 // vector operations beside the divider's
@@ -11,106 +11,122 @@ const (
 
 // relieveDivider shares out the work of the loops that are bound by the divider.
 func (l *level) relieveDivider(f *ir.Func) *ir.Func {
-	shared := map[*ir.Value]bool{}
+	detoured := map[*ir.Value]int{}
 	f.Body.Walk(func(v *ir.Value) {
-		if l.canShare(v) && isBottleneck(v) {
-			shared[v] = true
+		if n := l.detouredRegisters(v); n > 0 {
+			detoured[v] = n
 		}
 	})
-	if len(shared) == 0 {
+	if len(detoured) == 0 {
 		return f
 	}
 	c := ir.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
-		if !shared[old] {
+		if detoured[old] == 0 {
 			c.Copy(old)
 			return
 		}
 		c.Pos = old.Pos
-		s, args := sharing{Builder: c.Builder, lanes: l.vectorBytes / old.Type.Kind.Size()}, c.GetAll(old.Args)
-		// The shares are what keeps both units busy on Zen 3 and on Golden Cove.
-		if old.Op == ir.FSqrt {
-			c.Set(old, s.share(args[0], either(l.evex, 2, 3), s.root()))
-		} else {
-			c.Set(old, s.share(args[0], 1, s.quotientBy(c.Extract(args[1], 0))))
-		}
+		s := sharing{Builder: c.Builder, level: l, lanes: l.vectorBytes / old.Type.Kind.Size()}
+		c.Set(old, s.share(old, c.GetAll(old.Args), sharedRegisters-detoured[old]))
 	}
 	return ir.Prune(c.Run(f))
 }
 
-func (l *level) canShare(v *ir.Value) bool {
-	return (v.Op == ir.FSqrt && v.Type.Kind == ir.F32 || v.Op == ir.FDiv && hasSteadyDivisor(v)) &&
-		v.Type.Size() == sharedRegisters*l.vectorBytes && v.Region.Role == ir.Repeat
+// detouredRegisters returns how many of v's go round the divider. The counts keep both units busy on Zen 3, Zen 4 and Golden Cove.
+func (l *level) detouredRegisters(v *ir.Value) int {
+	if v.Op != ir.FDiv && v.Op != ir.FSqrt || v.Type.Size() != sharedRegisters*l.vectorBytes || v.Region.Role != ir.Repeat {
+		return 0
+	}
+	work, narrow := otherWork(v), v.Type.Kind == ir.F32
+	switch {
+	case work > maxOtherWork:
+		return 0
+	case v.Op == ir.FSqrt:
+		return either(l.evex || narrow, 2, 0)
+	case hasSteadyDivisor(v):
+		return either(l.evex && !narrow && work == 0, 4, 3)
+	case l.evex:
+		return either(narrow && work > 0, 1, 2)
+	}
+	return either(narrow, 1, 0)
 }
 
 func hasSteadyDivisor(v *ir.Value) bool {
+	if v.Op != ir.FDiv {
+		return false
+	}
 	_, fixed := v.Args[1].Bits()
 	return fixed || v.Args[1].Op == ir.Splat && !v.Region.Contains(v.Args[1])
 }
 
-func isBottleneck(v *ir.Value) bool {
-	work := 0
+// otherWork counts the vector operations beside v. It is over maxOtherWork wherever a detour would not pay.
+func otherWork(v *ir.Value) (work int) {
 	v.Region.Walk(func(other *ir.Value) {
 		switch {
 		case other == v:
 		case other.Op == ir.FDiv || other.Op == ir.FSqrt || other.IsLoop():
 			work += maxOtherWork + 1
-		case v.Op == ir.FSqrt && other.Type.IsVector() && other.Type.Kind == ir.Bool:
-			work += maxOtherWork + 1 // lanes that a condition leaves out may be negative, and the choice of way unpredictable
+		case !hasSteadyDivisor(v) && other.Type.IsVector() && other.Type.Kind == ir.Bool:
+			work += maxOtherWork + 1 // lanes that a condition leaves out may be negative or 0, and the choice of way unpredictable
 		case other.Type.IsVector() && other.Op != ir.Load:
 			work++
 		}
 	})
-	return work <= maxOtherWork
+	return work
 }
 
 // sharing builds an operation register by register.
 type sharing struct {
 	*ir.Builder
+	*level
 	lanes int
 }
 
-type lanewise func(x *ir.Value) *ir.Value
+// registers is a vector that has been cut up.
+type registers = []*ir.Value
 
-// detour is a way round the divider. Multiply gives what divide does in the lanes whose key is 0,
-// or lies between the bits of least and those of limit.
-type detour struct {
-	divide, multiply, key lanewise
-	least                 float64
-	limit                 *ir.Value
-}
-
-// share gives the first so many registers of x to the divider, and takes the detour for the others.
-func (s sharing) share(x *ir.Value, divided int, d detour) *ir.Value {
-	registers := func(f lanewise, first, end int) (results []*ir.Value) {
+// share gives the first so many registers of the operation old to the divider, and takes a detour for the others.
+func (s sharing) share(old *ir.Value, args []*ir.Value, divided int) *ir.Value {
+	part := func(x *ir.Value, r int) *ir.Value { return s.Slice(x, r*s.lanes, s.lanes) }
+	late := func(x *ir.Value) (parts registers) {
+		for r := divided; r < sharedRegisters; r++ {
+			parts = append(parts, part(x, r))
+		}
+		return parts
+	}
+	divide := func(first, end int) (results registers) {
 		for r := first; r < end; r++ {
-			results = append(results, f(s.Slice(x, r*s.lanes, s.lanes)))
+			results = append(results, s.Do(old.Op, each(args, func(x *ir.Value) *ir.Value { return part(x, r) })...))
 		}
 		return results
 	}
-	early := registers(d.divide, 0, divided)
-	late := s.Rarely(s.anyOutside(registers(d.key, divided, sharedRegisters), x.Type.Kind.FloatBits(d.least), s.bits(d.limit)),
-		func() []*ir.Value { return registers(d.divide, divided, sharedRegisters) },
-		func() []*ir.Value { return registers(d.multiply, divided, sharedRegisters) })
-	return s.Shuffle(ir.Picks(x.Type.Lanes, 0, 1), append(early, late...)...)
+	early := divide(0, divided)
+	var detoured registers
+	var sure *ir.Value
+	switch {
+	case old.Op == ir.FSqrt:
+		detoured, sure = s.roots(late(args[0]))
+	case hasSteadyDivisor(old):
+		detoured, sure = s.quotientsBy(late(args[0]), s.Extract(args[1], 0))
+	default:
+		detoured, sure = s.quotients(late(args[0]), late(args[1]))
+	}
+	rest := s.Rarely(s.Do(ir.Not, s.All(sure)), func() registers { return divide(divided, sharedRegisters) }, func() registers { return detoured })
+	return s.Shuffle(ir.Picks(old.Type.Lanes, 0, 1), append(early, rest...)...)
 }
 
-// anyOutside goes by the upper 32 bits of each key, which hold the exponent.
-func (s sharing) anyOutside(keys []*ir.Value, least uint64, limit *ir.Value) *ir.Value {
-	t := keys[0].Type
-	var zeroLast []*ir.Value // in signed order
-	for _, key := range keys {
-		zeroLast = append(zeroLast, s.DoInt(ir.Add, key, t.Kind.MaxInt()))
+func each(all registers, f func(*ir.Value) *ir.Value) (results registers) {
+	for _, x := range all {
+		results = append(results, f(x))
 	}
-	extreme := func(op ir.Op, all []*ir.Value) *ir.Value {
-		asWords := func(v *ir.Value) *ir.Value { return s.Op(ir.Bitcast, ir.I32.Vector(t.Size()/4), v) }
-		words := asWords(all[0])
-		for _, v := range all[1:] {
-			words = s.Do(op, words, asWords(v))
-		}
-		return s.Op(ir.Bitcast, t, words)
+	return results
+}
+
+func (s sharing) fold(op ir.Op, all registers) *ir.Value {
+	result := all[0]
+	for _, x := range all[1:] {
+		result = s.Do(op, result, x)
 	}
-	below := either(t.Kind == ir.I32, ir.LtU, ir.LtS) // a float64's key has no sign
-	small := s.Do(ir.LtS, extreme(ir.MinS, zeroLast), s.Bits(t, least+uint64(t.Kind.MaxInt())+1))
-	return s.Do(ir.Not, s.All(s.Do(ir.AndNot, s.Do(below, extreme(ir.MaxU, keys), s.Splat(limit, s.lanes)), small)))
+	return result
 }

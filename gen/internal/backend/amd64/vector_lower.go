@@ -79,8 +79,10 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 		const quiet = 8
 		mode := slices.Index([]ir.Op{ir.FRoundEven, ir.FFloor, ir.FCeil, ir.FTrunc}, v.Op)
 		return l.immediate(either(l.evex, "VRNDSCALE", "VROUND")+packedSuffix(v.Type.Kind), v.Type, quiet|mode, v.Args[0])
+	case ir.FInverse:
+		return l.instr(either(l.evex, "VRCP14", "VRCP")+packedSuffix(v.Type.Kind), v.Type, v.Args[0])
 	case ir.FInverseRoot:
-		return l.instr("VRSQRT14PS", v.Type, v.Args[0])
+		return l.instr(either(l.evex, "VRSQRT14", "VRSQRT")+packedSuffix(v.Type.Kind), v.Type, v.Args[0])
 	case ir.FToSSat:
 		return l.toIntClamped(v)
 	case ir.Select:

@@ -2,6 +2,8 @@ package amd64
 
 import "github.com/lanes/lanes/gen/internal/ir"
 
+const exponentUnit = 1 << 23
+
 // dividerBound is the most float operations for each root with which a region still waits for the divider.
 const dividerBound = 24
 

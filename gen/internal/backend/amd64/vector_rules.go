@@ -60,7 +60,7 @@ func (l *level) rules() legalize.Rules {
 func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 	k, from := v.Type.Kind, v.Args[0].Type
 	switch v.Op {
-	case ir.FMA, ir.FNeg, ir.FFloor, ir.FCeil, ir.FTrunc, ir.FRoundEven, ir.FInverseRoot, ir.FToF, ir.F16ToF32, ir.F32ToF16, ir.SumAbsDiff:
+	case ir.FMA, ir.FNeg, ir.FFloor, ir.FCeil, ir.FTrunc, ir.FRoundEven, ir.FInverse, ir.FInverseRoot, ir.FToF, ir.F16ToF32, ir.F32ToF16, ir.SumAbsDiff:
 		return true
 	case ir.Mul:
 		return k != ir.I8

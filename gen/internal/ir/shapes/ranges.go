@@ -48,6 +48,43 @@ func (rs *Ranges) Trips(loop *ir.Value) int64 {
 	return (span.Hi-1)/loop.Aux + 1
 }
 
+// TripsInPlace is Trips, but also heeds the branches around the loop, such as a test that a slice is short.
+func (rs *Ranges) TripsInPlace(loop *ir.Value) int64 {
+	trips := rs.Trips(loop)
+	if trips == math.MaxInt64 {
+		return trips
+	}
+	span := Decompose(loop.End()).Minus(Decompose(loop.Start()))
+	for arm := loop.Region; arm.Owner != nil; arm = arm.Parent {
+		if gap, most, ok := rs.boundIn(arm); ok {
+			if hi := rs.OfLinear(span.Minus(gap)).Plus(Exactly(most)).Hi; hi < math.MaxInt32 {
+				trips = min(trips, max(hi+loop.Aux-1, 0)/loop.Aux)
+			}
+		}
+	}
+	return trips
+}
+
+// boundIn returns a difference, and the most that it is in an arm of a branch.
+func (rs *Ranges) boundIn(arm *ir.Region) (gap Linear, most int64, ok bool) {
+	if arm.Owner.Op != ir.If {
+		return gap, 0, false
+	}
+	cond := arm.Owner.Cond()
+	if cond.Op != ir.LtS && cond.Op != ir.LeS || cond.Args[0].Type != ir.I64.Scalar() {
+		return gap, 0, false
+	}
+	x, y, strict := Decompose(cond.Args[0]), Decompose(cond.Args[1]), cond.Op == ir.LtS
+	if arm != arm.Owner.Regions[0] {
+		x, y, strict = y, x, !strict
+	}
+	if strict {
+		most = -1
+	}
+	mayWrap := rs.OfLinear(x).Plus(rs.OfLinear(y).Negated()) == unbounded
+	return x.Minus(y), most, !mayWrap
+}
+
 // withoutRounding is OfLinear, but knows that a number rounded down to a multiple, as by n &^ 7, lies just below the number.
 func (rs *Ranges) withoutRounding(l Linear) Range {
 	r := rs.OfLinear(l)

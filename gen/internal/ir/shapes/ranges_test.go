@@ -33,3 +33,28 @@ func TestRangesHoldEveryResult(t *testing.T) {
 		}
 	}
 }
+
+// A loop that is taken for short does not poll.
+func TestTripsInPlaceHeedTheBranchAround(t *testing.T) {
+	for _, c := range []struct {
+		op          ir.Op
+		limitFirst  bool
+		then, other int64
+	}{{ir.LtS, false, 8, 64}, {ir.LeS, false, 9, 64}, {ir.LtS, true, 64, 9}, {ir.LeS, true, 64, 8}} {
+		f := ir.NewFunc("trips", 0)
+		b := ir.NewBuilder(f)
+		x, y := b.Convert(ir.ZExt, ir.I64, b.Param(f.Body, ir.I8.Scalar())), b.Int(33)
+		var loops []*ir.Value
+		n := x
+		arm := func() []*ir.Value {
+			loops = append(loops, b.For(b.Int(0), n, 4, nil, func(*ir.Value, []*ir.Value) []*ir.Value { return nil }))
+			return nil
+		}
+		if c.limitFirst {
+			x, y = y, x
+		}
+		b.If(b.Do(c.op, x, y), arm, arm)
+		ranges := shapes.RangesOf(f)
+		require.Equal(t, [2]int64{c.then, c.other}, [2]int64{ranges.TripsInPlace(loops[0]), ranges.TripsInPlace(loops[1])}, "%+v", c)
+	}
+}

@@ -117,13 +117,17 @@ func (e expander) toInt(v *ir.Value) *ir.Value {
 	if v.Op == ir.FToU {
 		return e.largeToInt(x)
 	}
-	// Go converts to int for an index, and those are small.
+	return e.smallOr(x, func() *ir.Value { return e.largeToInt(x) })
+}
+
+// smallOr converts x to I64 if every lane is small, as an index is, and otherwise takes the other way.
+func (e expander) smallOr(x *ir.Value, other func() *ir.Value) *ir.Value {
 	limit, small := math.Ldexp(1, exactBits-1), func() *ir.Value { return e.smallToInt(e.Do(ir.FTrunc, x)) }
 	if x.Type.Kind == ir.F32 {
 		limit, small = 0x1p31, func() *ir.Value { return e.Convert(ir.SExt, ir.I64, e.Convert(ir.FToS, ir.I32, x)) }
 	}
-	return e.Rarely(e.Any(e.Do(ir.FLe, e.Float(x.Type, limit), e.Do(ir.FAbs, x))),
-		func() []*ir.Value { return []*ir.Value{e.largeToInt(x)} }, func() []*ir.Value { return []*ir.Value{small()} })[0]
+	return e.Rarely(e.Do(ir.Not, e.All(e.doFloat(ir.FLt, e.Do(ir.FAbs, x), limit))),
+		func() []*ir.Value { return []*ir.Value{other()} }, func() []*ir.Value { return []*ir.Value{small()} })[0]
 }
 
 func (e expander) largeToInt(x *ir.Value) *ir.Value {
@@ -136,14 +140,23 @@ func (e expander) largeToInt(x *ir.Value) *ir.Value {
 
 func (e expander) toIntClamped(v *ir.Value) *ir.Value {
 	x, k := v.Args[0], v.Type.Kind
-	convert, least, most, limit := ir.FToU, 0.0, int64(-1), math.Ldexp(1, k.Bits())
+	if v.Op == ir.FToSSat && k == ir.I64 && !e.takes(&ir.Value{Op: ir.FToS, Type: v.Type, Args: v.Args}) {
+		return e.smallOr(x, func() *ir.Value { return e.clamped(v, e.largeToInt) })
+	}
+	return e.clamped(v, func(x *ir.Value) *ir.Value { return e.Convert(choose(isSigned(v.Op), ir.FToS, ir.FToU), k, x) })
+}
+
+// clamped is the saturating conversion v, by one that only takes numbers in range.
+func (e expander) clamped(v *ir.Value, convert func(*ir.Value) *ir.Value) *ir.Value {
+	x, k := v.Args[0], v.Type.Kind
+	least, most, limit := 0.0, int64(-1), math.Ldexp(1, k.Bits())
 	if isSigned(v.Op) {
-		convert, least, most, limit = ir.FToS, -limit/2, k.MaxInt(), limit/2
+		least, most, limit = -limit/2, k.MaxInt(), limit/2
 		x = e.Do(ir.Select, e.Do(ir.FEq, x, x), x, e.Float(x.Type, 0))
 	}
 	x = e.doFloat(ir.FGreater, x, least)
 	if x.Type.Kind.Bits() > k.Bits() {
-		return e.Convert(convert, k, e.doFloat(ir.FLesser, x, limit-1))
+		return convert(e.doFloat(ir.FLesser, x, limit-1))
 	}
-	return e.Do(ir.Select, e.doFloat(ir.FLt, x, limit), e.Convert(convert, k, x), e.Const(v.Type, most))
+	return e.Do(ir.Select, e.doFloat(ir.FLt, x, limit), convert(x), e.Const(v.Type, most))
 }

@@ -44,7 +44,7 @@ func (p *poller) cost(r *ir.Region) int64 {
 			total += trip
 		case v.Mode == ir.Short:
 			total += trip * shortTrips
-		case v.Op == ir.For && p.ranges.Trips(v) <= unpolledCost/trip:
+		case v.Op == ir.For && p.ranges.TripsInPlace(v) <= unpolledCost/trip:
 			total += trip * p.likelyTrips(v)
 		default:
 			p.tripCost[v] = trip
@@ -55,7 +55,7 @@ func (p *poller) cost(r *ir.Region) int64 {
 
 // likelyTrips discounts a bound that comes from ranges alone: charging all of it would yield far too often.
 func (p *poller) likelyTrips(loop *ir.Value) int64 {
-	trips := p.ranges.Trips(loop)
+	trips := p.ranges.TripsInPlace(loop)
 	if loop.Start().Op == ir.Const && loop.End().Op == ir.Const {
 		return trips
 	}
@@ -64,7 +64,7 @@ func (p *poller) likelyTrips(loop *ir.Value) int64 {
 
 func (p *poller) visit(old *ir.Value) {
 	cost, polls := p.tripCost[old]
-	if !polls && old.Op == ir.For && old.End().Op != ir.Const && p.ranges.Trips(old) <= shortTrips {
+	if !polls && old.Op == ir.For && old.End().Op != ir.Const && p.ranges.TripsInPlace(old) <= shortTrips {
 		// It takes up a remainder. Padding it to an alignment would cost more than it gains.
 		p.Copy(old)
 		p.Get(old.Final).Owner.Mode = ir.Short

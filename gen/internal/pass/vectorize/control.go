@@ -85,8 +85,7 @@ func (e *emitter) exit(v *ir.Value) {
 	case v.Region != e.body:
 		e.Exit(e.Get(v.Cond()), e.allAs(v.Region.Params, v.Args)...)
 	case e.dry != nil && e.seeks:
-		e.leaving = e.vector(v.Cond())
-		e.Exit(e.Any(e.leaving), e.leaving)
+		e.seek(v.Cond())
 	case e.dry != nil && !e.isUnknown(v.Cond()):
 		e.Exit(e.Any(e.vector(v.Cond())), e.dry.carried...)
 	}

@@ -22,8 +22,8 @@ type emitter struct {
 	dry     *dry
 	unknown uint64 // the carried values that a dry run has to do without
 
-	seeks   bool      // the loop is a search, and carries out of it the lanes that take its exit
-	leaving *ir.Value // those lanes
+	seeks    bool      // the loop is a search
+	findings *ir.Value // of its trip
 }
 
 func (p *plan) newEmitter(lanes int) *emitter {

@@ -32,6 +32,9 @@ func (p *plan) vectorLoops(state []*ir.Value) []*ir.Value {
 			steps = append(steps, v)
 		}
 	})
+	if p.loop.Mode == ir.Marked && p.leastTrips() == 1 && !slices.ContainsFunc(steps, func(v *ir.Value) bool { return !v.IsPure() }) {
+		return g.run(steps, all) // each stage tests that it has a trip
+	}
 	return g.ifWorthwhile(func() []*ir.Value { return g.run(steps, all) })
 }
 
@@ -90,8 +93,19 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 
 func (g *guard) unlessOverlapping() []*ir.Value {
 	overlaps := g.overlaps()
-	g.unlimited = overlaps.Is(0) && g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
-	return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)
+	takesAll := g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
+	g.unlimited, g.complete = takesAll && overlaps.Is(0), takesAll && g.masksTail() && g.leastTrips() == 1
+	if !g.complete || overlaps.Op == ir.Const {
+		g.complete = g.complete && g.unlimited
+		return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)
+	}
+	// The vector loops come first, since the scalar one replaces the guard's copies of the invariants.
+	vector := g.Build(ir.Branch, g.stages)
+	return g.IfOf(overlaps, g.Build(ir.Cold, func() []*ir.Value {
+		loop := g.scalarLoop(g.loop, g.start, g.state[:len(g.state)-1])
+		loop.Mode = ir.Tail
+		return append(slices.Clone(loop.Results), loop.Final)
+	}), vector).Results
 }
 
 func (g *guard) stages() []*ir.Value {
@@ -109,7 +123,7 @@ func (g *guard) stagesFrom(index int, state []*ir.Value, end *ir.Value) []*ir.Va
 	}
 	unfinished := g.Do(ir.LtS, state[len(state)-1], end)
 	next := g.If(unfinished, func() []*ir.Value { return g.stagesFrom(index, state, end) }, func() []*ir.Value { return state })
-	if g.masksTail() {
+	if g.masksTail() && g.searchExit() == nil {
 		return append(slices.Clone(next[:len(next)-1]), end)
 	}
 	return next

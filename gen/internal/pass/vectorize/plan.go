@@ -39,6 +39,7 @@ type plan struct {
 	chained    bool // the body is a long chain of multiplications
 	whole      bool // one trip takes all the iterations
 	unlimited  bool // the guard gives the vector loops every iteration, if there are leastTrips
+	complete   bool // the guard and what it holds leave no iteration undone
 
 	notes []Note
 }

@@ -27,25 +27,98 @@ func (p *plan) searchExit() *ir.Value {
 // searchStage is stage for a loop with a searchExit. A lane that takes it gives the results, and leaves no iteration to run.
 func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *ir.Value) []*ir.Value {
 	lanes, start := g.widths[index], state[len(state)-1]
-	return g.If(g.Do(ir.LeU, g.Int(int64(lanes)), g.Do(ir.Sub, end, start)), func() []*ir.Value {
+	masked := index == len(g.widths)-1 && g.masksTail()
+	needed := int64(lanes)
+	if masked {
+		needed = 1
+	}
+	return g.If(g.hasTrips(index, needed, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard, e.seeks = g, true
-		last, none := g.DoInt(ir.Sub, end, int64(lanes-1)), g.Const(ir.Bool.Vector(lanes), 0)
+		last, none := g.DoInt(ir.Sub, end, needed-1), g.Const(e.findingsOf(exit.Cond()), 0)
 		loop := g.For(start, last, int64(lanes), []*ir.Value{none}, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 			g.Set(g.body.Index, i)
+			if masked {
+				e.tail = e.firstLanes(g.Do(ir.Sub, end, i))
+				e.mask = e.tail
+			}
 			for _, s := range g.steadies {
 				s.start(e, g.state)
 				s.enter(e, nil)
 			}
 			e.dryRun(carried)
-			return []*ir.Value{e.leaving}
+			return []*ir.Value{e.findings}
 		})
 		if loop.Entered = true; index > 0 {
 			loop.Mode = ir.Short
 		}
+		reached := loop.Final
+		if masked {
+			reached = end
+		}
 		return g.Rarely(g.Do(ir.LtS, loop.Final, last), func() []*ir.Value {
-			g.Set(g.body.Index, g.Do(ir.Add, loop.Final, e.firstSet(loop.Results[0])))
+			g.Set(g.body.Index, g.Do(ir.Add, loop.Final, e.firstSet(e.found(loop.Results[0]))))
 			return append(g.GetAll(exit.Carried()), g.Get(g.loop.End()))
-		}, func() []*ir.Value { return append(slices.Clone(state[:len(state)-1]), loop.Final) })
+		}, func() []*ir.Value { return append(slices.Clone(state[:len(state)-1]), reached) })
 	}, func() []*ir.Value { return state })
+}
+
+// A search carries its last trip's findings out of the loop. They are the lanes that take the exit, or else integers that
+// are 0 in those lanes. AMD's cores fill a mask register slowly, and the least of several registers needs only one.
+const leastDifferenced = 4 // registers
+
+// findingsOf returns the type of the findings of a search for cond.
+func (e *emitter) findingsOf(cond *ir.Value) ir.Type {
+	if e.target.MaskRegisters && (cond.Op == ir.Eq || cond.Op == ir.FEq && slices.ContainsFunc(cond.Args, e.uniform)) {
+		k := cond.Args[0].Type.Kind
+		if (k.IsInt() || k.IsFloat()) && e.lanes*k.Size() == leastDifferenced*e.target.VectorBytes {
+			return ir.IntKind(k.Bits()).Vector(e.lanes)
+		}
+	}
+	return ir.Bool.Vector(e.lanes)
+}
+
+// seek leaves a search's loop if cond holds in any lane.
+func (e *emitter) seek(cond *ir.Value) {
+	if e.findingsOf(cond).Kind == ir.Bool {
+		if e.findings = e.vector(cond); e.tail != nil {
+			e.findings = e.Do(ir.And, e.findings, e.tail)
+		}
+		e.Exit(e.Any(e.findings), e.findings)
+		return
+	}
+	e.findings = e.difference(cond.Args[0], cond.Args[1])
+	least := e.findings
+	for lanes := e.lanes / 2; lanes >= e.lanes/leastDifferenced; lanes /= 2 {
+		least = e.Do(ir.MinU, e.Slice(least, 0, lanes), e.Slice(least, lanes, lanes))
+	}
+	e.Exit(e.Any(e.found(least)), e.findings)
+}
+
+func (e *emitter) found(findings *ir.Value) *ir.Value {
+	if findings.Type.Kind == ir.Bool {
+		return findings
+	}
+	return e.DoInt(ir.Eq, findings, 0)
+}
+
+// difference returns integers that are 0 where x == y. Of floats, one must be uniform.
+func (e *emitter) difference(x, y *ir.Value) *ir.Value {
+	if x.Type.Kind.IsInt() {
+		return e.Do(ir.Xor, e.vector(x), e.vector(y))
+	}
+	if !e.uniform(y) {
+		x, y = y, x
+	}
+	// The sign of a zero does not count, and no bits are those of a NaN.
+	k, register := ir.IntKind(x.Type.Kind.Bits()), e.lanes/leastDifferenced
+	sought := e.Splat(e.Get(y), register)
+	isZero, word := e.Do(ir.FEq, sought, e.Float(sought.Type, 0)), func(c int64) *ir.Value { return e.Const(k.Vector(register), c) }
+	counted := e.Do(ir.Select, e.Do(ir.FEq, sought, sought), word(-1), word(0))
+	counted = e.Do(ir.Select, isZero, word(k.MaxInt()), counted)
+	pattern := e.Do(ir.Select, isZero, word(0), e.Convert(ir.Bitcast, k, sought))
+	repeated := func(v *ir.Value) *ir.Value {
+		return e.Shuffle(ir.Picks(e.lanes, 0, 1), slices.Repeat([]*ir.Value{v}, leastDifferenced)...)
+	}
+	return e.Do(ir.Xor, e.Do(ir.And, e.Convert(ir.Bitcast, k, e.vector(x)), repeated(counted)), repeated(pattern))
 }

@@ -32,11 +32,7 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	if index == 0 && len(g.spools) > 0 {
 		least *= spoolTrips
 	}
-	enough := g.Do(ir.LeU, g.Int(least), g.Do(ir.Sub, end, start))
-	if least == 1 && index > 0 && g.loop.Mode == ir.Marked {
-		enough = g.Bool(true)
-	}
-	return g.If(enough, func() []*ir.Value {
+	return g.If(g.hasTrips(index, least, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
 		var inits []*ir.Value
@@ -64,6 +60,14 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		}
 		return next
 	}, func() []*ir.Value { return state })
+}
+
+// hasTrips tests that at least so many iterations are left for a stage. In a marked loop, stagesFrom has found one.
+func (g *guard) hasTrips(index int, least int64, start, end *ir.Value) *ir.Value {
+	if least == 1 && index > 0 && g.loop.Mode == ir.Marked {
+		return g.Bool(true)
+	}
+	return g.Do(ir.LeU, g.Int(least), g.Do(ir.Sub, end, start))
 }
 
 // stageThatStepsBack is the last stage of a loop that carries nothing. If less than a trip is left over, the loop
@@ -110,7 +114,8 @@ func (p *plan) mayExit() bool {
 }
 
 func (p *plan) masksTail() bool {
-	return p.target.MaskedTails && !p.whole && !p.hasDryRun() && !p.needsSlack && len(p.spools) == 0 && !slices.ContainsFunc(p.accesses, p.isGatheredByLanes)
+	return p.target.MaskedTails && !p.whole && (!p.hasDryRun() || p.searchExit() != nil) &&
+		!p.needsSlack && len(p.spools) == 0 && !slices.ContainsFunc(p.accesses, p.isGatheredByLanes)
 }
 
 // trip adds one trip of a vector loop, and returns the next trip's carried values.

@@ -63,7 +63,7 @@ func (v *vectorizer) spread(old *ir.Value) {
 		if old.Mode != ir.Bulk {
 			v.report(p.report())
 		}
-		if p.unlimited && p.masksTail() && p.leastTrips() == 1 {
+		if p.complete {
 			v.SetAll(old.Defs(), state)
 			return
 		}
