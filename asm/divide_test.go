@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -62,18 +63,20 @@ func TestRootOfEverySignificand(t *testing.T) {
 	})
 }
 
-// The squares of ties, and their neighbours, have the roots that are hardest to round.
-func TestWideRootsNearTies(t *testing.T) {
-	r := rand.New(rand.NewPCG(5, 6))
-	var x []float64
-	for i := range 3000 {
-		root := 1 + r.Float64()
-		if i < 200 { // Next to a power of two, a square has few bits beyond the 53.
-			root = 1.5 + math.Copysign(0.5-float64(i/2)*0x1p-52, float64(i%2)-0.5)
-		}
-		square := math.FMA(root, root, root*0x1p-52)
-		x = append(x, square, math.Nextafter(square, 0), math.Nextafter(square, 4))
+// squareNearTie returns the float that the square of some tie exceeds by only miss, in units of its 108th bit. Miss is 1 modulo 8.
+func squareNearTie(miss int64) float64 {
+	tie := uint64(1)
+	for bit := 3; bit < 55; bit++ {
+		tie += (tie*tie - uint64(miss)) & (1 << bit) >> 1
 	}
+	tie = max(tie, 1<<54-tie)
+	high, low := bits.Mul64(tie, tie)
+	low, borrow := bits.Sub64(low, uint64(miss), 0)
+	return float64(high-uint64(miss>>63)-borrow)*0x1p64 + float64(low)
+}
+
+func TestWideRootsNearTies(t *testing.T) {
+	x := tabulate(1000, func(i int) float64 { return squareNearTie(1 + 8*int64(i-500)) })
 	onX86(t, func(t *testing.T) { checkRoots(t, apart(x)) })
 }
 
@@ -134,11 +137,21 @@ func TestDividingEveryMagnitude(t *testing.T) {
 	onX86(t, func(t *testing.T) {
 		checkRoots(t, apart(magnitudes[float32](150, 1)))
 		checkRoots(t, apart(magnitudes[float64](1075, 1)))
-		for _, y := range slices.Concat(magnitudes[float32](150, 3), []float32{0x1.3p125, 0x1.3p126, 0x1.3p127}) {
+		for _, y := range magnitudes[float32](150, 3) {
 			checkQuotients(t, narrow, y)
 		}
-		for _, y := range slices.Concat(magnitudes[float64](1075, 29), []float64{0x1.3p1021, 0x1.3p1022, 0x1.3p1023}) {
+		for _, y := range magnitudes[float64](1075, 29) {
 			checkQuotients(t, wide, y)
+		}
+	})
+}
+
+// The inverses of these are subnormal, and AVX2 estimates them as 0.
+func TestHugeDivisors(t *testing.T) {
+	onX86(t, func(t *testing.T) {
+		for _, scale := range []float64{1, 2, 4} {
+			checkQuotients(t, tabulate(300, func(i int) float32 { return float32(i+1) * 0x1p-16 }), float32(scale*0x1.3p125))
+			checkQuotients(t, tabulate(300, func(i int) float64 { return float64(i+1) * 0x1p-16 }), scale*0x1.3p1021)
 		}
 	})
 }
