@@ -421,8 +421,7 @@ TEXT ·lanes_Add_int16_AVX2(SB), NOFRAME, $0-48
 	MOVL $64, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -658,8 +657,7 @@ TEXT ·lanes_Add_int16_AVX512(SB), NOFRAME, $0-48
 	MOVL $128, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -2671,8 +2669,7 @@ TEXT ·lanes_Sub_int16_AVX2(SB), NOFRAME, $0-48
 	MOVL $64, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -2908,8 +2905,7 @@ TEXT ·lanes_Sub_int16_AVX512(SB), NOFRAME, $0-48
 	MOVL $128, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -4521,8 +4517,7 @@ TEXT ·lanes_Mul_int16_AVX2(SB), NOFRAME, $0-48
 	MOVL $64, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -4758,8 +4753,7 @@ TEXT ·lanes_Mul_int16_AVX512(SB), NOFRAME, $0-48
 	MOVL $128, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -7231,8 +7225,7 @@ TEXT ·lanes_AddScalar_int16_AVX2(SB), NOFRAME, $0-34
 	MOVL $64, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	CMPQ SI, DI
 	JCS l15
 	CMPQ BX, $64
@@ -7453,8 +7446,7 @@ TEXT ·lanes_AddScalar_int16_AVX512(SB), NOFRAME, $0-34
 	MOVL $128, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	CMPQ SI, DI
 	JCS l7
 	// arith.go:59: for i := range dst {
@@ -24569,8 +24561,7 @@ TEXT ·lanes_clampFlipped_int16_AVX2(SB), NOFRAME, $0-38
 	MOVL $64, R10
 	CMPQ BX, R10
 	CMOVQCS BX, R10
-	SHLQ $1, R10
-	ADDQ $-1, R10
+	LEAQ -1(R10)(R10*1), R10
 	CMPQ R9, R10
 	JCS l15
 	CMPQ BX, $64
@@ -24836,8 +24827,7 @@ TEXT ·lanes_clampFlipped_int16_AVX512(SB), NOFRAME, $0-38
 	MOVL $128, DI
 	CMPQ BX, DI
 	CMOVQCS BX, DI
-	SHLQ $1, DI
-	ADDQ $-1, DI
+	LEAQ -1(DI)(DI*1), DI
 	MOVWLZX p6+36(FP), R8
 	MOVWLZX p4+32(FP), R9
 	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
@@ -27861,10 +27851,11 @@ TEXT ·lanes_filterIn_int8_AVX2(SB), $1456-48
 	CMPQ BX, $8
 	JCS l31
 	LEAQ -1(BX)(BX*1), DI
-	LEAQ -1(BX), R8
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(BX)(R8*1), R8
 	MOVQ p0+0(FP), R10
 	SUBQ p2+16(FP), R10
-	SUBQ R10, R8
 	ADDQ $1, R10
 	CMPQ DI, R8
 	JLS l1
@@ -28674,10 +28665,11 @@ TEXT ·lanes_filterIn_int8_AVX512(SB), NOFRAME, $0-48
 	CMPQ BX, $16
 	JCS l17
 	LEAQ -1(BX)(BX*1), DI
-	LEAQ -1(BX), R8
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(BX)(R8*1), R8
 	MOVQ p0+0(FP), R10
 	SUBQ p2+16(FP), R10
-	SUBQ R10, R8
 	ADDQ $1, R10
 	CMPQ DI, R8
 	JLS l1
@@ -29282,10 +29274,11 @@ TEXT ·lanes_filterIn_int32_AVX2(SB), $1424-56
 	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	SHLQ $2, SI
 	LEAQ -1(SI)(SI*1), DI
-	ADDQ $-1, SI
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(SI)(R8*1), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, SI
 	ADDQ $4, R8
 	CMPQ DI, SI
 	JLS l1
@@ -29827,10 +29820,11 @@ TEXT ·lanes_filterIn_int32_AVX512(SB), $192-56
 	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	SHLQ $2, SI
 	LEAQ -1(SI)(SI*1), DI
-	ADDQ $-1, SI
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(SI)(R8*1), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, SI
 	ADDQ $4, R8
 	CMPQ DI, SI
 	JLS l1
@@ -30322,10 +30316,11 @@ TEXT ·lanes_filterIn_int64_AVX2(SB), $1424-64
 	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	SHLQ $3, SI
 	LEAQ -1(SI)(SI*1), DI
-	ADDQ $-1, SI
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(SI)(R8*1), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, SI
 	ADDQ $8, R8
 	CMPQ DI, SI
 	JLS l1
@@ -30875,10 +30870,11 @@ TEXT ·lanes_filterIn_int64_AVX512(SB), $192-64
 	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	SHLQ $3, SI
 	LEAQ -1(SI)(SI*1), DI
-	ADDQ $-1, SI
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(SI)(R8*1), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, SI
 	ADDQ $8, R8
 	CMPQ DI, SI
 	JLS l1
@@ -31252,10 +31248,11 @@ TEXT ·lanes_filterIn_float32_AVX2(SB), $1424-56
 	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	SHLQ $2, SI
 	LEAQ -1(SI)(SI*1), DI
-	ADDQ $-1, SI
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(SI)(R8*1), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, SI
 	ADDQ $4, R8
 	CMPQ DI, SI
 	JLS l1
@@ -31786,10 +31783,11 @@ TEXT ·lanes_filterIn_float32_AVX512(SB), NOFRAME, $0-56
 	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	SHLQ $2, SI
 	LEAQ -1(SI)(SI*1), DI
-	ADDQ $-1, SI
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(SI)(R8*1), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, SI
 	ADDQ $4, R8
 	CMPQ DI, SI
 	JLS l1
@@ -32277,10 +32275,11 @@ TEXT ·lanes_filterIn_float64_AVX2(SB), $1424-64
 	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	SHLQ $3, SI
 	LEAQ -1(SI)(SI*1), DI
-	ADDQ $-1, SI
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(SI)(R8*1), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, SI
 	ADDQ $8, R8
 	CMPQ DI, SI
 	JLS l1
@@ -32804,10 +32803,11 @@ TEXT ·lanes_filterIn_float64_AVX512(SB), NOFRAME, $0-64
 	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	SHLQ $3, SI
 	LEAQ -1(SI)(SI*1), DI
-	ADDQ $-1, SI
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(SI)(R8*1), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, SI
 	ADDQ $8, R8
 	CMPQ DI, SI
 	JLS l1
@@ -33481,12 +33481,9 @@ TEXT ·lanes_Convert_float32_int64_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -33809,12 +33806,9 @@ TEXT ·lanes_Convert_float32_int64_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -33964,12 +33958,9 @@ TEXT ·lanes_Convert_float64_int32_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $4
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -34127,12 +34118,9 @@ TEXT ·lanes_Convert_float64_int32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -35006,12 +34994,9 @@ TEXT ·lanes_Convert_int32_float64_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l8
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -35249,12 +35234,9 @@ TEXT ·lanes_Convert_int32_float64_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l7
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -35488,12 +35470,9 @@ TEXT ·lanes_Convert_int64_float32_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $4
 	JCS l9
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -35757,12 +35736,9 @@ TEXT ·lanes_Convert_int64_float32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -36424,12 +36400,10 @@ TEXT ·lanes_Convert_float32_int8_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l13
 	CMPQ BX, $32
@@ -36594,12 +36568,10 @@ TEXT ·lanes_Convert_float32_int8_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l7
 	// convert.go:26: for i := range dst {
@@ -36738,12 +36710,9 @@ TEXT ·lanes_Convert_float32_int16_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -36910,12 +36879,9 @@ TEXT ·lanes_Convert_float32_int16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -37056,12 +37022,10 @@ TEXT ·lanes_Convert_float32_uint8_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l13
 	CMPQ BX, $32
@@ -37226,12 +37190,10 @@ TEXT ·lanes_Convert_float32_uint8_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l7
 	// convert.go:26: for i := range dst {
@@ -37370,12 +37332,9 @@ TEXT ·lanes_Convert_float32_uint16_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -37542,12 +37501,9 @@ TEXT ·lanes_Convert_float32_uint16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -37688,12 +37644,9 @@ TEXT ·lanes_Convert_float32_float64_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -37854,12 +37807,9 @@ TEXT ·lanes_Convert_float32_float64_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -38010,14 +37960,10 @@ TEXT ·lanes_Convert_int8_float32_AVX2(SB), $176-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l12
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l18
 	CMPQ BX, $128
@@ -38399,14 +38345,10 @@ TEXT ·lanes_Convert_int8_float32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l8
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l9
 	// convert.go:26: for i := range dst {
@@ -38786,12 +38728,9 @@ TEXT ·lanes_Convert_int16_float32_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $4
 	JCS l12
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -39085,12 +39024,9 @@ TEXT ·lanes_Convert_int16_float32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l8
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -39367,14 +39303,10 @@ TEXT ·lanes_Convert_uint8_float32_AVX2(SB), $176-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l12
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l18
 	CMPQ BX, $128
@@ -39754,14 +39686,10 @@ TEXT ·lanes_Convert_uint8_float32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l8
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l9
 	// convert.go:26: for i := range dst {
@@ -40139,12 +40067,9 @@ TEXT ·lanes_Convert_float64_float32_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $4
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -40301,12 +40226,9 @@ TEXT ·lanes_Convert_float64_float32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -40440,12 +40362,10 @@ TEXT ·lanes_Convert_int32_int8_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l13
 	CMPQ BX, $32
@@ -40599,12 +40519,10 @@ TEXT ·lanes_Convert_int32_int8_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l7
 	// convert.go:26: for i := range dst {
@@ -40735,12 +40653,9 @@ TEXT ·lanes_Convert_int32_int16_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -40896,12 +40811,9 @@ TEXT ·lanes_Convert_int32_int16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -41034,12 +40946,9 @@ TEXT ·lanes_Convert_int32_int64_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -41205,12 +41114,9 @@ TEXT ·lanes_Convert_int32_int64_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -41361,12 +41267,10 @@ TEXT ·lanes_Convert_int32_uint8_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l13
 	CMPQ BX, $32
@@ -41520,12 +41424,10 @@ TEXT ·lanes_Convert_int32_uint8_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l7
 	// convert.go:26: for i := range dst {
@@ -41656,12 +41558,9 @@ TEXT ·lanes_Convert_int32_uint16_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -41817,12 +41716,9 @@ TEXT ·lanes_Convert_int32_uint16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -41955,14 +41851,10 @@ TEXT ·lanes_Convert_int8_int32_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $8
 	JCS l10
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l16
 	CMPQ BX, $128
@@ -42189,14 +42081,10 @@ TEXT ·lanes_Convert_int8_int32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*4), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
+	LEAQ -1(BX)(BX*4), DI
 	CMPQ SI, DI
 	JCS l7
 	// convert.go:26: for i := range dst {
@@ -42383,12 +42271,9 @@ TEXT ·lanes_Convert_int16_int32_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $4
 	JCS l10
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -42605,12 +42490,9 @@ TEXT ·lanes_Convert_int16_int32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -42770,12 +42652,9 @@ TEXT ·lanes_Convert_int64_int32_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $4
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -42931,12 +42810,9 @@ TEXT ·lanes_Convert_int64_int32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -43069,12 +42945,10 @@ TEXT ·lanes_Convert_int16_int8_AVX2(SB), NOFRAME, $0-32
 	// convert.go:26: for i := range dst {
 	CMPQ BX, $4
 	JCS l10
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*2), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*2), DI
 	CMPQ SI, DI
 	JCS l16
 	CMPQ BX, $64
@@ -43268,12 +43142,10 @@ TEXT ·lanes_Convert_int16_int8_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	LEAQ -1(BX), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
-	LEAQ (BX)(BX*2), DI
-	ADDQ $-1, DI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(BX)(SI*1), SI
+	LEAQ -1(BX)(BX*2), DI
 	CMPQ SI, DI
 	JCS l7
 	// convert.go:26: for i := range dst {
@@ -53757,12 +53629,9 @@ TEXT ·lanes_fromHalves_AVX2(SB), NOFRAME, $0-32
 	// half.go:40: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -53920,12 +53789,9 @@ TEXT ·lanes_fromHalves_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -54060,12 +53926,9 @@ TEXT ·lanes_fromBrains_AVX2(SB), NOFRAME, $0-32
 	// half.go:49: for i := range dst {
 	CMPQ BX, $8
 	JCS l7
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -54230,12 +54093,9 @@ TEXT ·lanes_fromBrains_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $1, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*2), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -54374,12 +54234,9 @@ TEXT ·lanes_toHalves_AVX2(SB), NOFRAME, $0-32
 	// half.go:58: for i := range dst {
 	CMPQ BX, $4
 	JCS l10
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -54600,12 +54457,9 @@ TEXT ·lanes_toHalves_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -54763,12 +54617,9 @@ TEXT ·lanes_toBrains_AVX2(SB), NOFRAME, $0-32
 	// half.go:67: for i := range dst {
 	CMPQ BX, $4
 	JCS l10
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -55038,12 +54889,9 @@ TEXT ·lanes_toBrains_AVX512(SB), NOFRAME, $0-32
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p2+16(FP), DI
-	SUBQ DI, SI
+	MOVQ p2+16(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $6, BX, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
@@ -56106,10 +55954,9 @@ TEXT ·lanes_Gather_int32_int32_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), SI
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $2, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -56495,10 +56342,9 @@ TEXT ·lanes_Gather_int32_int32_AVX512_FastGathers(SB), $744-48
 	MOVQ p3+24(FP), SI
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $2, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -56990,21 +56836,17 @@ TEXT ·lanes_Gather_int32_int64_AVX512(SB), NOFRAME, $0-48
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l8
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	SUBQ DI, SI
+	MOVQ p4+32(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $2, R8
-	LEAQ -1(R8), R9
-	MOVQ p0+0(FP), R10
-	SUBQ p2+16(FP), R10
-	SUBQ R10, R9
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
 	JCS l13
@@ -57370,21 +57212,17 @@ TEXT ·lanes_Gather_int32_int64_AVX512_FastGathers(SB), $752-48
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l4
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	SUBQ DI, SI
+	MOVQ p4+32(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $2, R8
-	LEAQ -1(R8), R9
-	MOVQ p0+0(FP), R10
-	SUBQ p2+16(FP), R10
-	SUBQ R10, R9
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
 	JCS l9
@@ -57924,21 +57762,17 @@ TEXT ·lanes_Gather_int64_int32_AVX512(SB), NOFRAME, $0-48
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l8
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	SUBQ DI, SI
+	MOVQ p4+32(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $3, R8
-	LEAQ -1(R8), R9
-	MOVQ p0+0(FP), R10
-	SUBQ p2+16(FP), R10
-	SUBQ R10, R9
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
 	JCS l13
@@ -58314,21 +58148,17 @@ TEXT ·lanes_Gather_int64_int32_AVX512_FastGathers(SB), $488-48
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l4
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	SUBQ DI, SI
+	MOVQ p4+32(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $3, R8
-	LEAQ -1(R8), R9
-	MOVQ p0+0(FP), R10
-	SUBQ p2+16(FP), R10
-	SUBQ R10, R9
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
 	JCS l9
@@ -58798,10 +58628,9 @@ TEXT ·lanes_Gather_int64_int64_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), SI
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $3, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*8), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -59089,10 +58918,9 @@ TEXT ·lanes_Gather_int64_int64_AVX512_FastGathers(SB), $424-48
 	MOVQ p3+24(FP), SI
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $3, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*8), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -59568,10 +59396,9 @@ TEXT ·lanes_Gather_float32_int32_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), SI
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $2, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -59957,10 +59784,9 @@ TEXT ·lanes_Gather_float32_int32_AVX512_FastGathers(SB), $744-48
 	MOVQ p3+24(FP), SI
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $2, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -60452,21 +60278,17 @@ TEXT ·lanes_Gather_float32_int64_AVX512(SB), NOFRAME, $0-48
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l8
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	SUBQ DI, SI
+	MOVQ p4+32(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $2, R8
-	LEAQ -1(R8), R9
-	MOVQ p0+0(FP), R10
-	SUBQ p2+16(FP), R10
-	SUBQ R10, R9
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
 	JCS l13
@@ -60832,21 +60654,17 @@ TEXT ·lanes_Gather_float32_int64_AVX512_FastGathers(SB), $752-48
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l4
-	MOVQ BX, SI
-	SHLQ $3, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	SUBQ DI, SI
+	MOVQ p4+32(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $2, R8
-	LEAQ -1(R8), R9
-	MOVQ p0+0(FP), R10
-	SUBQ p2+16(FP), R10
-	SUBQ R10, R9
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
 	JCS l9
@@ -61386,21 +61204,17 @@ TEXT ·lanes_Gather_float64_int32_AVX512(SB), NOFRAME, $0-48
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l8
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	SUBQ DI, SI
+	MOVQ p4+32(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $3, R8
-	LEAQ -1(R8), R9
-	MOVQ p0+0(FP), R10
-	SUBQ p2+16(FP), R10
-	SUBQ R10, R9
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
 	JCS l13
@@ -61776,21 +61590,17 @@ TEXT ·lanes_Gather_float64_int32_AVX512_FastGathers(SB), $488-48
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l4
-	MOVQ BX, SI
-	SHLQ $2, SI
-	ADDQ $-1, SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	SUBQ DI, SI
+	MOVQ p4+32(FP), SI
+	SUBQ p0+0(FP), SI
+	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $3, R8
-	LEAQ -1(R8), R9
-	MOVQ p0+0(FP), R10
-	SUBQ p2+16(FP), R10
-	SUBQ R10, R9
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
 	JCS l9
@@ -62260,10 +62070,9 @@ TEXT ·lanes_Gather_float64_int64_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), SI
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $3, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*8), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -62551,10 +62360,9 @@ TEXT ·lanes_Gather_float64_int64_AVX512_FastGathers(SB), $424-48
 	MOVQ p3+24(FP), SI
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
 	SHLQ $3, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*8), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8

@@ -20680,15 +20680,11 @@ l1:
 	// loops.go:84: for i := range out {
 	CMPQ p1+8(FP), $8
 	JCS l9
-	MOVQ p1+8(FP), BX
-	SHLQ $2, BX
-	ADDQ $-2, BX
-	MOVQ p0+0(FP), SI
-	SUBQ p2+16(FP), SI
-	SUBQ SI, BX
+	MOVQ p2+16(FP), BX
+	SUBQ p0+0(FP), BX
 	MOVQ p1+8(FP), SI
-	LEAQ (SI)(SI*4), DI
-	ADDQ $-2, DI
+	LEAQ -2(BX)(SI*4), BX
+	LEAQ -2(SI)(SI*4), DI
 	CMPQ BX, DI
 	JCS l15
 	CMPQ SI, $65
@@ -20959,15 +20955,11 @@ l1:
 	// loops.go:84: for i := range out {
 	CMPQ p1+8(FP), $16
 	JCS l9
-	MOVQ p1+8(FP), BX
-	SHLQ $2, BX
-	ADDQ $-2, BX
-	MOVQ p0+0(FP), SI
-	SUBQ p2+16(FP), SI
-	SUBQ SI, BX
+	MOVQ p2+16(FP), BX
+	SUBQ p0+0(FP), BX
 	MOVQ p1+8(FP), SI
-	LEAQ (SI)(SI*4), DI
-	ADDQ $-2, DI
+	LEAQ -2(BX)(SI*4), BX
+	LEAQ -2(SI)(SI*4), DI
 	CMPQ BX, DI
 	JCS l15
 	CMPQ SI, $129
@@ -21236,15 +21228,11 @@ l1:
 	// loops.go:84: for i := range out {
 	CMPQ p1+8(FP), $16
 	JCS l9
-	MOVQ p1+8(FP), BX
-	SHLQ $2, BX
-	ADDQ $-2, BX
-	MOVQ p0+0(FP), SI
-	SUBQ p2+16(FP), SI
-	SUBQ SI, BX
+	MOVQ p2+16(FP), BX
+	SUBQ p0+0(FP), BX
 	MOVQ p1+8(FP), SI
-	LEAQ (SI)(SI*4), DI
-	ADDQ $-2, DI
+	LEAQ -2(BX)(SI*4), BX
+	LEAQ -2(SI)(SI*4), DI
 	CMPQ BX, DI
 	JCS l15
 	CMPQ SI, $129
@@ -21534,9 +21522,7 @@ TEXT ·lanes_Blur_AVX2(SB), $336-48
 	SETCC R10
 	MOVQ p2+16(FP), DX
 	SUBQ p0+0(FP), DX
-	MOVQ R13, AX
-	SHLQ $1, AX
-	ADDQ $1, AX
+	LEAQ 1(R13)(R13*1), AX
 	MOVQ R13, 72(SP)
 	LEAQ (DX)(R13*1), R13
 	CMPQ R13, AX
@@ -22210,9 +22196,7 @@ TEXT ·lanes_Blur_AVX512(SB), $240-48
 	SETCC R11
 	MOVQ p2+16(FP), CX
 	SUBQ p0+0(FP), CX
-	MOVQ R12, DX
-	SHLQ $1, DX
-	ADDQ $1, DX
+	LEAQ 1(R12)(R12*1), DX
 	LEAQ (CX)(R12*1), AX
 	CMPQ AX, DX
 	MOVL $0, AX
@@ -24081,10 +24065,11 @@ TEXT ·lanes_Filter_AVX2(SB), $1360-48
 	SHLQ $2, BX
 	MOVQ p1+8(FP), SI
 	LEAQ -1(BX)(SI*4), DI
-	ADDQ $-1, BX
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(BX)(R8*1), BX
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, BX
 	ADDQ $4, R8
 	CMPQ DI, BX
 	JLS l1
@@ -24569,10 +24554,11 @@ TEXT ·lanes_Filter_AVX512(SB), NOFRAME, $0-48
 	SHLQ $2, BX
 	MOVQ p1+8(FP), SI
 	LEAQ -1(BX)(SI*4), DI
-	ADDQ $-1, BX
+	MOVQ p2+16(FP), R8
+	SUBQ p0+0(FP), R8
+	LEAQ -1(BX)(R8*1), BX
 	MOVQ p0+0(FP), R8
 	SUBQ p2+16(FP), R8
-	SUBQ R8, BX
 	ADDQ $4, R8
 	CMPQ DI, BX
 	JLS l1
@@ -25011,10 +24997,9 @@ TEXT ·lanes_Gather_AVX2(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), SI
 	// loops.go:141: func gather(out, table []float32, index []int32) {
 	SHLQ $2, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -25205,10 +25190,9 @@ TEXT ·lanes_Gather_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), SI
 	// loops.go:141: func gather(out, table []float32, index []int32) {
 	SHLQ $2, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
@@ -25502,10 +25486,9 @@ TEXT ·lanes_Gather_AVX512_FastGathers(SB), $744-48
 	MOVQ p3+24(FP), SI
 	// loops.go:141: func gather(out, table []float32, index []int32) {
 	SHLQ $2, SI
-	LEAQ -1(SI), DI
-	MOVQ p0+0(FP), R8
-	SUBQ p2+16(FP), R8
-	SUBQ R8, DI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
 	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8

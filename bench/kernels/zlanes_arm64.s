@@ -13062,19 +13062,18 @@ l1:
 	// loops.go:84: for i := range out {
 	CMP $4, R0
 	BLO l9
-	LSL $2, R0, R1
-	SUB $2, R1, R1
+	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	SUB R2, R3, R4
-	SUB R4, R1, R1
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $2, R3, R3
 	ADD R0<<2, R0, R4
 	SUB $2, R4, R4
-	CMP R4, R1
+	CMP R4, R3
 	BLO l15
 	CMP $33, R0
 	BLO l3
-	SUB $32, R0, R1
+	SUB $32, R0, R3
 	VMOVI $77, V0.B16
 	VMOVI $150, V1.B16
 	VMOVI $29, V2.B16
@@ -13106,14 +13105,14 @@ l2:
 	WORD $0x4e234085 // addhn2 v5.16b, v4.8h, v3.8h
 	WORD $0x0e234164 // addhn v4.8b, v11.8h, v3.8h
 	WORD $0x4e2340e4 // addhn2 v4.16b, v7.8h, v3.8h
-	ADD R5, R3, R6
+	ADD R5, R1, R6
 	FSTPQ (F5, F4), (R6)
 	SUBS $46, R4
 	BLT yield1
 resume1:
 	// loops.go:84: for i := range out {
 	ADD $32, R5, R5
-	CMP R1, R5
+	CMP R3, R5
 	BLT l2
 	CMP R0, R5
 	BLT l4
@@ -13124,10 +13123,10 @@ l3:
 	CMP R0, R5
 	BGE l13
 l4:
-	SUB R5, R0, R1
-	CMP $17, R1
+	SUB R5, R0, R3
+	CMP $17, R3
 	BLO l6
-	SUB $16, R0, R1
+	SUB $16, R0, R3
 	VMOVI $77, V0.B16
 	VMOVI $150, V1.B16
 	VMOVI $29, V2.B16
@@ -13144,9 +13143,9 @@ l5:
 	WORD $0x6e2280c4 // umlal2 v4.8h, v6.16b, v2.16b
 	WORD $0x0e2340e5 // addhn v5.8b, v7.8h, v3.8h
 	WORD $0x4e234085 // addhn2 v5.16b, v4.8h, v3.8h
-	WORD $0x3ca56865 // str q5, [x3,x5]
+	WORD $0x3ca56825 // str q5, [x1,x5]
 	ADD $16, R5, R5
-	CMP R1, R5
+	CMP R3, R5
 	BLT l5
 	CMP R0, R5
 	BLT l7
@@ -13155,10 +13154,10 @@ l6:
 	CMP R0, R5
 	BGE l13
 l7:
-	SUB R5, R0, R1
-	CMP $5, R1
+	SUB R5, R0, R3
+	CMP $5, R3
 	BLO l10
-	SUB $4, R0, R1
+	SUB $4, R0, R3
 	MOVD $ccea260d84e4b<>(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c4bfe7d3f1a49<>(SB), F1
@@ -13179,9 +13178,9 @@ l8:
 	WORD $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
 	WORD $0x4e6594e8 // mla v8.8h, v7.8h, v5.8h
 	WORD $0x0e264107 // addhn v7.8b, v8.8h, v6.8h
-	FMOVS F7, (R3)(R5)
+	FMOVS F7, (R1)(R5)
 	ADD $4, R5, R5
-	CMP R1, R5
+	CMP R3, R5
 	BLT l8
 	CMP R0, R5
 	BLT l11
@@ -13231,13 +13230,13 @@ l16:
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
-	MOVD R1, 32(RSP)
+	MOVD R3, 32(RSP)
 	MOVD R5, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
+	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVD 32(RSP), R3
 	MOVD 40(RSP), R5
 	VMOVI $77, V0.B16
 	VMOVI $150, V1.B16
@@ -14515,15 +14514,16 @@ TEXT ·lanes_Filter_NEON(SB), $1200-48
 	// loops.go:128: func filter(out, in []int32, threshold int32) int {
 	LSL $2, R0, R1
 	MOVD p1+8(FP), R2
-	ADD R2<<2, R1, R3
-	SUB $1, R3, R3
+	ADD R2<<2, R1, R1
 	SUB $1, R1, R1
+	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	SUB R4, R5, R6
-	SUB R6, R1, R1
+	SUB R3, R4, R5
+	ADD R0<<2, R5, R5
+	SUB $1, R5, R5
+	SUB R4, R3, R6
 	ADD $4, R6, R6
-	CMP R1, R3
+	CMP R5, R1
 	BLS l1
 	CMP $4, R6
 	BGT l29
@@ -14531,9 +14531,9 @@ l1:
 	CMP $128, R0
 	BLO l9
 	SUB $15, R0, R1
-	MOVWU p4+32(FP), R3
+	MOVWU p4+32(FP), R5
 	// loops.go:132: if v > threshold {
-	WORD $0x4e040c60 // dup v0.4s, w3
+	WORD $0x4e040ca0 // dup v0.4s, w5
 	MOVD $c4f656cb568e3<>(SB), R10
 	MOVD $96(RSP), R11
 	MOVD $4841987667533046032, R12
@@ -14640,7 +14640,7 @@ resume1:
 	SUB $16, R1, R9
 	LSL $2, R25, R13
 	SUB R8<<2, R13, R8
-	ADD R8, R5, R8
+	ADD R8, R3, R8
 	CMP $0, R1
 	BLE l10
 	MOVD $0, R13
@@ -14659,7 +14659,7 @@ l6:
 l7:
 	LSL $2, R25, R9
 	SUB R8<<2, R9, R8
-	ADD R8, R5, R8
+	ADD R8, R3, R8
 	CMP $0, R1
 	BLE l10
 	MOVD $0, R9
@@ -14685,8 +14685,8 @@ l11:
 	CMP $4, R1
 	BLO l19
 	SUB $3, R0, R1
-	MOVWU p4+32(FP), R3
-	WORD $0x4e040c60 // dup v0.4s, w3
+	MOVWU p4+32(FP), R5
+	WORD $0x4e040ca0 // dup v0.4s, w5
 	MOVD $1184(RSP), R8
 	MOVD $c4f656cb568e3<>(SB), R10
 	MOVD $4841987667533046032, R12
@@ -14721,29 +14721,29 @@ l14:
 	BLT l15
 	ADD R11<<2, R8, R9
 	FMOVQ -16(R9), F2
-	ADD R13<<2, R5, R9
+	ADD R13<<2, R3, R9
 	FMOVQ F2, -16(R9)
 	B l17
 l15:
 	CMP $8, R9
 	BLT l16
 	FMOVD 1184(RSP), F2
-	ADD R25<<2, R5, R9
+	ADD R25<<2, R3, R9
 	FMOVD F2, (R9)
 	ADD R11<<2, R8, R9
 	FMOVD -8(R9), F2
-	ADD R13<<2, R5, R9
+	ADD R13<<2, R3, R9
 	FMOVD F2, -8(R9)
 	B l17
 l16:
 	CMP $4, R9
 	BLT l17
 	FMOVS 1184(RSP), F2
-	ADD R25<<2, R5, R9
+	ADD R25<<2, R3, R9
 	FMOVS F2, (R9)
 	ADD R11<<2, R8, R9
 	FMOVS -4(R9), F2
-	ADD R13<<2, R5, R9
+	ADD R13<<2, R3, R9
 	FMOVS F2, -4(R9)
 l17:
 	SUBS $21, R6
@@ -14766,18 +14766,18 @@ l19:
 	BGE l23
 l20:
 	MOVD p1+8(FP), R2
-	MOVWU p4+32(FP), R3
+	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVWU p4+32(FP), R5
 l21:
 	MOVWU (R4)(R7<<2), R1
-	CMPW R1, R3
+	CMPW R1, R5
 	CSET LT, R9
-	CMPW R1, R3
+	CMPW R1, R5
 	BGE l22
 	CMP R25, R2
 	BLS l30
-	MOVW R1, (R5)(R25<<2)
+	MOVW R1, (R3)(R25<<2)
 l22:
 	SUBS $12, R6
 	BLT yield3
@@ -14804,7 +14804,7 @@ l25:
 l26:
 	SUB R8, R9, R8
 	FMOVQ 96(RSP), F2
-	ADD R8<<2, R5, R8
+	ADD R8<<2, R3, R8
 	FMOVQ F2, (R8)
 	FMOVQ 112(RSP), F2
 	FMOVQ F2, 16(R8)
@@ -15003,9 +15003,9 @@ yield1:
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p1+8(FP), R2
-	MOVWU p4+32(FP), R3
+	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVWU p4+32(FP), R5
 	MOVD 40(RSP), R7
 	MOVD 48(RSP), R8
 	MOVD $c4f656cb568e3<>(SB), R10
@@ -15028,9 +15028,9 @@ yield2:
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p1+8(FP), R2
-	MOVWU p4+32(FP), R3
+	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVWU p4+32(FP), R5
 	MOVD 40(RSP), R7
 	MOVD $1184(RSP), R8
 	MOVD $c4f656cb568e3<>(SB), R10
@@ -15048,9 +15048,9 @@ yield3:
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R2
-	MOVWU p4+32(FP), R3
+	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVWU p4+32(FP), R5
 	MOVD 32(RSP), R7
 	MOVD 40(RSP), R9
 	MOVD 48(RSP), R25
@@ -15066,21 +15066,20 @@ TEXT ·lanes_Gather_NEON(SB), $48-48
 	// loops.go:143: for i, j := range index {
 	CMP $4, R0
 	BLO l2
-	MOVD p3+24(FP), R1
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	MOVD p3+24(FP), R4
+	ADD R4<<2, R3, R3
+	SUB $1, R3, R3
 	// loops.go:141: func gather(out, table []float32, index []int32) {
-	LSL $2, R1, R2
-	SUB $1, R2, R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	SUB R3, R4, R5
-	SUB R5, R2, R2
 	LSL $2, R0, R5
-	ADD R1<<2, R5, R5
+	ADD R4<<2, R5, R5
 	SUB $1, R5, R5
 	MOVD p4+32(FP), R6
-	SUB R6, R4, R7
+	SUB R6, R1, R7
 	SUB $1, R7, R7
-	CMP R5, R2
+	CMP R5, R3
 	BLO l8
 	CMP $15, R7
 	BLO l8
@@ -15093,27 +15092,27 @@ l1:
 	ADD R8<<2, R6, R9
 	MOVD (R9), R10
 	MOVW R10, R11
-	CMP R11, R1
+	CMP R11, R4
 	BLS l9
 	ASR $32, R10, R10
-	CMP R10, R1
+	CMP R10, R4
 	BLS l10
-	FMOVS (R3)(R11<<2), F0
-	FMOVS (R3)(R10<<2), F1
+	FMOVS (R2)(R11<<2), F0
+	FMOVS (R2)(R10<<2), F1
 	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
 	MOVD 8(R9), R9
 	MOVW R9, R10
-	CMP R10, R1
+	CMP R10, R4
 	BLS l10
-	FMOVS (R3)(R10<<2), F1
+	FMOVS (R2)(R10<<2), F1
 	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
 	ASR $32, R9, R9
-	CMP R9, R1
+	CMP R9, R4
 	BLS l11
-	FMOVS (R3)(R9<<2), F1
+	FMOVS (R2)(R9<<2), F1
 	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R8<<2, R4, R2
-	FMOVQ F0, (R2)
+	ADD R8<<2, R1, R3
+	FMOVQ F0, (R3)
 	SUBS $32, R7
 	BLT yield1
 resume1:
@@ -15131,16 +15130,16 @@ l3:
 	CMP R0, R8
 	BGE l6
 l4:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p3+24(FP), R4
 	MOVD p4+32(FP), R6
 l5:
 	MOVW (R6)(R8<<2), R5
-	CMP R5, R1
+	CMP R5, R4
 	BLS l12
-	FMOVS (R3)(R5<<2), F0
-	FMOVS F0, (R4)(R8<<2)
+	FMOVS (R2)(R5<<2), F0
+	FMOVS F0, (R1)(R8<<2)
 	SUBS $9, R7
 	BLT yield2
 resume2:
@@ -15152,41 +15151,39 @@ l6:
 l7:
 	MOVD $39, R2
 	MOVD R1, R3
-	MOVD R3, R5
-	MOVD R1, R7
+	MOVD R2, R7
+	MOVD R1, R5
 	B l13
 l8:
 	MOVD $0, R8
 	MOVD $200000, R7
 	B l3
 l9:
-	MOVD $39, R2
-	MOVD R11, R7
-	MOVD R1, R8
-	MOVD R7, R5
-	MOVD R8, R7
+	MOVD $39, R7
+	MOVD R11, R3
+	MOVD R4, R8
+	MOVD R8, R5
 	B l13
 l10:
-	MOVD $39, R2
-	MOVD R10, R7
-	MOVD R1, R8
-	MOVD R7, R5
-	MOVD R8, R7
+	MOVD $39, R7
+	MOVD R10, R3
+	MOVD R4, R8
+	MOVD R8, R5
 	B l13
 l11:
-	MOVD $39, R2
-	MOVD R9, R7
-	MOVD R1, R8
-	MOVD R7, R5
-	MOVD R8, R7
+	MOVD $39, R7
+	MOVD R9, R3
+	MOVD R4, R8
+	MOVD R8, R5
 	B l13
 l12:
-	MOVD $39, R2
-	MOVD R1, R7
+	MOVD $39, R7
+	MOVD R5, R3
+	MOVD R4, R5
 l13:
-	MOVD R2, 8(RSP)
-	MOVD R5, 16(RSP)
-	MOVD R7, 24(RSP)
+	MOVD R7, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R5, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
@@ -15194,9 +15191,9 @@ yield1:
 	MOVD R8, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p5+40(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p3+24(FP), R4
 	MOVD 32(RSP), R5
 	MOVD p4+32(FP), R6
 	MOVD 40(RSP), R8
@@ -15206,9 +15203,9 @@ yield2:
 	MOVD R8, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p5+40(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p3+24(FP), R4
 	MOVD p4+32(FP), R6
 	MOVD 32(RSP), R8
 	MOVD $200000, R7

@@ -1,13 +1,16 @@
 // Slices compares package asm with github.com/viterin/vek and github.com/tphakala/simd:
 //
-//	go run -ldflags=-funcalign=64 . [-run regexp] [-rounds n]
+//	go run -ldflags=-funcalign=64 . [-run regexp] [-rounds n] [-placings n]
 //
 // It prints a Markdown table. A cell has asm's time in nanoseconds, and then each peer's time over
 // asm's, so a ratio above 1 means that asm is faster. A round gives every contender of every cell a turn,
-// so that a busy spell of the machine spoils no cell, and the best round counts. The last lines go by the faster peer.
+// so that a busy spell of the machine spoils no cell, and the best round counts. Where the operands happen to lie can
+// change a cell by a third, so each is run with several sets of them, and the median ratio counts. That ratio and the last
+// lines go by the faster peer.
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -36,27 +39,25 @@ type contest struct {
 
 func main() {
 	pattern := flag.String("run", "", "time only the operations that match this `regexp`")
-	rounds := flag.Int("rounds", 100, "turns for each contender")
+	rounds := flag.Int("rounds", 60, "turns for each contender with each set of operands")
+	placings := flag.Int("placings", 5, "sets of operands")
 	flag.Parse()
 	wanted, err := regexp.Compile(*pattern)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "slices:", err)
 		os.Exit(2)
 	}
-	columns := make([][]*race, len(sizes))
+	columns := make([][]cell, len(sizes))
 	for i, n := range sizes {
-		for _, c := range contests(n) {
-			if wanted.MatchString(c.name) {
-				columns[i] = append(columns[i], newRace(c))
-			}
-		}
+		columns[i] = newCells(n, *placings, wanted)
 	}
 	if len(columns[0]) == 0 || *rounds < 1 {
-		fmt.Fprintln(os.Stderr, "slices: nothing to time: -run must match an operation, and -rounds be at least 1")
+		fmt.Fprintln(os.Stderr, "slices: nothing to time: -run must match an operation, and -rounds and -placings be at least 1")
 		os.Exit(2)
 	}
+	races := slices.Concat(slices.Concat(columns...)...)
 	for range *rounds {
-		for _, r := range slices.Concat(columns...) {
+		for _, r := range races {
 			r.round()
 		}
 	}
@@ -66,23 +67,43 @@ func main() {
 	}
 }
 
-func printTable(columns [][]*race) {
+// A cell has a race for each set of operands.
+type cell []*race
+
+func newCells(n, placings int, wanted *regexp.Regexp) (cells []cell) {
+	for placing := range placings {
+		chosen := slices.DeleteFunc(contests(n), func(c contest) bool { return !wanted.MatchString(c.name) })
+		if placing == 0 {
+			cells = make([]cell, len(chosen))
+		}
+		for i, c := range chosen {
+			cells[i] = append(cells[i], newRace(c))
+		}
+	}
+	return cells
+}
+
+func (c cell) median() *race {
+	return slices.SortedFunc(slices.Values(c), func(x, y *race) int { return cmp.Compare(x.ratio(), y.ratio()) })[(len(c)-1)/2]
+}
+
+func printTable(columns [][]cell) {
 	fmt.Printf("%s, %s\n\n| Operation |", cpuid.CPU.BrandName, asm.Active())
 	for _, n := range sizes {
 		fmt.Printf(" %d: ns | vek | simd |", n)
 	}
 	fmt.Println("\n|---|" + strings.Repeat("--:|", 3*len(sizes)))
 	for i, first := range columns[0] {
-		row := "| " + first.name + " |"
+		row := "| " + first[0].name + " |"
 		for _, column := range columns {
-			row += cells(column[i].best)
+			row += figures(column[i].median().best)
 		}
 		fmt.Println(row)
 	}
 	fmt.Println()
 }
 
-func cells(best [3]float64) string {
+func figures(best [3]float64) string {
 	text := fmt.Sprintf(" %.1f |", best[0])
 	for _, peer := range best[1:] {
 		if !math.IsInf(peer, 1) {
@@ -96,11 +117,11 @@ func cells(best [3]float64) string {
 // tie is about how far two runs of the same code differ.
 const tie = 0.05
 
-func summary(races []*race) string {
+func summary(cells []cell) string {
 	var logs float64
 	worst, ahead, behind := math.Inf(1), 0, 0
-	for _, r := range races {
-		ratio := min(r.best[1], r.best[2]) / r.best[0]
+	for _, c := range cells {
+		ratio := c.median().ratio()
 		logs, worst = logs+math.Log(ratio), min(worst, ratio)
 		if ratio > 1+tie {
 			ahead++
@@ -109,7 +130,7 @@ func summary(races []*race) string {
 		}
 	}
 	return fmt.Sprintf("geomean %.2f worst %.2f; %d ahead, %d within %.0f%%, %d behind",
-		math.Exp(logs/float64(len(races))), worst, ahead, len(races)-ahead-behind, 100*tie, behind)
+		math.Exp(logs/float64(len(cells))), worst, ahead, len(cells)-ahead-behind, 100*tie, behind)
 }
 
 // race is a contest under way.
@@ -129,6 +150,8 @@ func newRace(c contest) *race {
 	}
 	return r
 }
+
+func (r *race) ratio() float64 { return min(r.best[1], r.best[2]) / r.best[0] }
 
 // round shuffles the contenders, since the first finds the caches colder than the last does.
 func (r *race) round() {

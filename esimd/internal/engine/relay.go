@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"sync"
 	"sync/atomic"
 )
 
@@ -19,7 +18,7 @@ const (
 
 // A relay holds a launch's paused runners. While it has any, some goroutine is in finishPaused or takeTurns, which will resume them.
 type relay struct {
-	mu     sync.Mutex
+	mu     spinLock
 	paused []*runner    // the least advanced last
 	due    atomic.Int64 // the polls at which a box gives way; 0 if none is paused
 }

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"iter"
-	"sync"
-)
+import "iter"
 
 // A runner works on a launch's compiled boxes in a coroutine, so that it can pause in one and go on on another core.
 // Only the queue's own goroutines may resume or close it.
@@ -42,7 +39,7 @@ func (r *runner) poll() {
 
 // spares holds the idle runners that no helper has.
 type spares struct {
-	mu   sync.Mutex
+	mu   spinLock
 	idle []*runner
 }
 

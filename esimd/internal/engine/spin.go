@@ -2,6 +2,7 @@ package engine
 
 import (
 	"runtime"
+	"sync"
 	"time"
 )
 
@@ -14,6 +15,8 @@ const (
 	// yieldTime spaces the yields, since each takes a lock that all threads share.
 	yieldTime    = 20 * time.Microsecond
 	pollsPerLook = 1000 // at the clock
+
+	pollsBeforeSleep = 50_000 // on a lock
 )
 
 // spin polls ready for a moment, and reports whether it came true. It gives way to other goroutines as it goes.
@@ -37,6 +40,18 @@ func (q *Queue) spin(ready func() bool) bool {
 		}
 	}
 	return true
+}
+
+// A spinLock guards a few instructions that many workers reach at once. One that slept on it would come back a millisecond late.
+type spinLock struct{ sync.Mutex }
+
+func (l *spinLock) Lock() {
+	for range pollsBeforeSleep / pollsPerLook {
+		if poll(l.TryLock) {
+			return
+		}
+	}
+	l.Mutex.Lock()
 }
 
 func poll(ready func() bool) bool {

@@ -84,6 +84,13 @@ func (s *selector) widest(k ir.Kind, x, y *ir.Value) int {
 
 // add uses LEA where that does the work of two instructions.
 func (s *selector) add(k ir.Kind, x, y *ir.Value) mach.Operand {
+	if c, ok := y.Int(); ok && (s.Absorbs(x, ir.Mul) || s.Absorbs(x, ir.Shl)) {
+		if times := s.SplitOffset(x, c, func(factor int64) bool { return isScale(factor - 1) }); times.Scale > 1 {
+			if at, ok := s.sum(times.Index, mach.Offset{Index: times.Index, Scale: times.Scale - 1, Disp: c}); ok {
+				return s.result(k, s.gp("LEA"+wide(k), at))
+			}
+		}
+	}
 	var disp int64
 	if c, ok := y.Int(); ok && s.Absorbs(x, ir.Add) && x.Args[1].Op != ir.Const && s.FoldableLoad(x.Args[1]) == nil {
 		x, y, disp = x.Args[0], x.Args[1], c

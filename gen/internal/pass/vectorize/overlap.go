@@ -113,12 +113,12 @@ func (p *plan) between(from, to *ir.Value) *ir.Value {
 type extent struct{ ptr, lo, hi *ir.Value }
 
 func (p *plan) disjoint(x, y extent) *ir.Value {
-	shift := p.between(x.ptr, y.ptr)
+	shift := p.between(y.ptr, x.ptr)
 	if !shift.Is(0) {
 		// The shifts at which they meet are a run, so one comparison tells.
 		tidy := func(v *ir.Value) *ir.Value { return shapes.Decompose(v).Build(p.Builder, v.Type, shapes.Itself) }
 		last := p.DoInt(ir.Sub, p.Do(ir.Sub, x.hi, y.lo), 1)
-		return p.Do(ir.LeU, tidy(p.Do(ir.Sub, last, p.Do(ir.Sub, x.lo, y.hi))), p.Do(ir.Sub, tidy(last), shift))
+		return p.Do(ir.LeU, tidy(p.Do(ir.Sub, last, p.Do(ir.Sub, x.lo, y.hi))), tidy(p.Do(ir.Add, last, shift)))
 	}
 	return p.Do(ir.Or, p.Do(ir.LeS, x.hi, y.lo), p.Do(ir.LeS, y.hi, x.lo))
 }
