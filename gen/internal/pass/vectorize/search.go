@@ -87,12 +87,12 @@ func (e *emitter) seek(cond *ir.Value) {
 		e.Exit(e.Any(e.findings), e.findings)
 		return
 	}
-	e.findings = e.difference(cond.Args[0], cond.Args[1])
-	least := e.findings
+	least, possible := e.difference(cond.Args[0], cond.Args[1])
+	e.findings = least
 	for lanes := e.lanes / 2; lanes >= e.lanes/leastDifferenced; lanes /= 2 {
 		least = e.Do(ir.MinU, e.Slice(least, 0, lanes), e.Slice(least, lanes, lanes))
 	}
-	e.Exit(e.Any(e.found(least)), e.findings)
+	e.Exit(e.Any(e.Do(ir.And, e.found(least), possible)), e.findings)
 }
 
 func (e *emitter) found(findings *ir.Value) *ir.Value {
@@ -102,23 +102,20 @@ func (e *emitter) found(findings *ir.Value) *ir.Value {
 	return e.DoInt(ir.Eq, findings, 0)
 }
 
-// difference returns integers that are 0 where x == y. Of floats, one must be uniform.
-func (e *emitter) difference(x, y *ir.Value) *ir.Value {
+// difference returns integers that are 0 where x == y, and a register's mask that is false if they are never equal.
+// Of floats, one must be uniform.
+func (e *emitter) difference(x, y *ir.Value) (difference, possible *ir.Value) {
+	register := e.lanes / leastDifferenced
 	if x.Type.Kind.IsInt() {
-		return e.Do(ir.Xor, e.vector(x), e.vector(y))
+		return e.Do(ir.Xor, e.vector(x), e.vector(y)), e.Const(ir.Bool.Vector(register), 1)
 	}
 	if !e.uniform(y) {
 		x, y = y, x
 	}
-	// The sign of a zero does not count, and no bits are those of a NaN.
-	k, register := ir.IntKind(x.Type.Kind.Bits()), e.lanes/leastDifferenced
-	sought := e.Splat(e.Get(y), register)
-	isZero, word := e.Do(ir.FEq, sought, e.Float(sought.Type, 0)), func(c int64) *ir.Value { return e.Const(k.Vector(register), c) }
-	counted := e.Do(ir.Select, e.Do(ir.FEq, sought, sought), word(-1), word(0))
-	counted = e.Do(ir.Select, isZero, word(k.MaxInt()), counted)
-	pattern := e.Do(ir.Select, isZero, word(0), e.Convert(ir.Bitcast, k, sought))
-	repeated := func(v *ir.Value) *ir.Value {
-		return e.Shuffle(ir.Picks(e.lanes, 0, 1), slices.Repeat([]*ir.Value{v}, leastDifferenced)...)
-	}
-	return e.Do(ir.Xor, e.Do(ir.And, e.Convert(ir.Bitcast, k, e.vector(x)), repeated(counted)), repeated(pattern))
+	k, sought := ir.IntKind(x.Type.Kind.Bits()), e.Splat(e.Get(y), register)
+	bits := func(old *ir.Value) *ir.Value { return e.Convert(ir.Bitcast, k, e.vector(old)) }
+	// The sign of a zero does not count.
+	counted := e.Do(ir.Select, e.Do(ir.FEq, sought, e.Float(sought.Type, 0)), e.Const(k.Vector(register), k.MaxInt()), e.Const(k.Vector(register), -1))
+	counted = e.Shuffle(ir.Picks(e.lanes, 0, 1), slices.Repeat([]*ir.Value{counted}, leastDifferenced)...)
+	return e.Do(ir.And, e.Do(ir.Xor, bits(x), bits(y)), counted), e.Do(ir.FEq, sought, sought)
 }
