@@ -13,7 +13,7 @@ import (
 	"github.com/lanes/lanes/internal/isatest"
 )
 
-// On amd64 the last registers of each trip go round the divider. So each operand is tried at the end of a trip,
+// On amd64 some registers of each trip go round the divider. So each operand is tried in each register of a trip,
 // which is 128 bytes with AVX2 and 256 with AVX-512.
 const tripBytes, registerBytes = 256, 32
 

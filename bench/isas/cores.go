@@ -11,7 +11,7 @@ import (
 	"github.com/lanes/lanes/esimd"
 )
 
-const coreRounds = 5
+const coreRounds = 11
 
 // compareCores times launches, one straight after another, on one core and on all. The machine's own limit
 // is what the cores get done when each runs a problem of its own, and none waits for another.

@@ -20,7 +20,7 @@ import (
 
 func main() {
 	pattern := flag.String("run", "", "run only the benchmarks that match this `regexp`")
-	budget := flag.Duration("time", time.Second, "time spent on each line of the first table, and on each of the 15 turns of a line of the second")
+	budget := flag.Duration("time", time.Second, "time spent on each line of the first table, and on each of the 33 turns of a line of the second")
 	flag.Parse()
 	log.SetFlags(0)
 	wanted, err := regexp.Compile(*pattern)

@@ -1,6 +1,10 @@
 package amd64
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
 
 // A loop that does little but divide waits for the divider, while the multipliers are idle. So some registers of each
 // trip go by multiply-adds that give the same bits. If one of their lanes is in doubt, the divider takes them too.
@@ -28,7 +32,7 @@ func (l *level) relieveDivider(f *ir.Func) *ir.Func {
 		}
 		c.Pos = old.Pos
 		s := sharing{Builder: c.Builder, level: l, lanes: l.vectorBytes / old.Type.Kind.Size()}
-		c.Set(old, s.share(old, c.GetAll(old.Args), sharedRegisters-detoured[old]))
+		c.Set(old, s.share(old, c.GetAll(old.Args), detoured[old]))
 	}
 	return ir.Prune(c.Run(f))
 }
@@ -86,34 +90,35 @@ type sharing struct {
 // registers is a vector that has been cut up.
 type registers = []*ir.Value
 
-// share gives the first so many registers of the operation old to the divider, and takes a detour for the others.
-func (s sharing) share(old *ir.Value, args []*ir.Value, divided int) *ir.Value {
+// share takes a detour for the first so many registers of the operation old, and gives the others to the divider.
+// The detour's test comes before their use, so this way round a trip reads its memory in order.
+func (s sharing) share(old *ir.Value, args []*ir.Value, detoured int) *ir.Value {
 	part := func(x *ir.Value, r int) *ir.Value { return s.Slice(x, r*s.lanes, s.lanes) }
-	late := func(x *ir.Value) (parts registers) {
-		for r := divided; r < sharedRegisters; r++ {
+	first := func(x *ir.Value) (parts registers) {
+		for r := range detoured {
 			parts = append(parts, part(x, r))
 		}
 		return parts
 	}
-	divide := func(first, end int) (results registers) {
-		for r := first; r < end; r++ {
+	divide := func(from, to int) (results registers) {
+		for r := from; r < to; r++ {
 			results = append(results, s.Do(old.Op, each(args, func(x *ir.Value) *ir.Value { return part(x, r) })...))
 		}
 		return results
 	}
-	early := divide(0, divided)
-	var detoured registers
+	var results registers
 	var sure *ir.Value
 	switch {
 	case old.Op == ir.FSqrt:
-		detoured, sure = s.roots(late(args[0]))
+		results, sure = s.roots(first(args[0]))
 	case hasSteadyDivisor(old):
-		detoured, sure = s.quotientsBy(late(args[0]), s.Extract(args[1], 0))
+		results, sure = s.quotientsBy(first(args[0]), s.Extract(args[1], 0))
 	default:
-		detoured, sure = s.quotients(late(args[0]), late(args[1]))
+		results, sure = s.quotients(first(args[0]), first(args[1]))
 	}
-	rest := s.Rarely(s.Do(ir.Not, s.All(sure)), func() registers { return divide(divided, sharedRegisters) }, func() registers { return detoured })
-	return s.Shuffle(ir.Picks(old.Type.Lanes, 0, 1), append(early, rest...)...)
+	divided := divide(detoured, sharedRegisters)
+	checked := s.Rarely(s.Do(ir.Not, s.All(sure)), func() registers { return divide(0, detoured) }, func() registers { return results })
+	return s.Shuffle(ir.Picks(old.Type.Lanes, 0, 1), slices.Concat(checked, divided)...)
 }
 
 func each(all registers, f func(*ir.Value) *ir.Value) (results registers) {
