@@ -1150,129 +1150,184 @@ func lanes_markWithin_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 //go:noescape
 func lanes_markWithin_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
 
-// clampFloats is limit, compiled to vector instructions where the CPU has them.
-func clampFloats[T Number](dst, x []T, lo, hi T) {
+// clampInRange is limit, compiled to vector instructions where the CPU has them.
+func clampInRange[T Number](dst, x []T, lo, hi T) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.clampFloats", Names: "dst x lo hi"}.Begin(level, limit[T], &dst, &x, &lo, &hi)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_clampFloats_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(lo), float32(hi))
-				} else if level >= abi.AVX2 {
-					lanes_clampFloats_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(lo), float32(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_clampFloats_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(lo), float64(hi))
-				} else if level >= abi.AVX2 {
-					lanes_clampFloats_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(lo), float64(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		default:
-			limit[T](dst, x, lo, hi)
-		}
-	})
-}
-
-//go:noescape
-func lanes_clampFloats_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32)
-
-//go:noescape
-func lanes_clampFloats_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32)
-
-//go:noescape
-func lanes_clampFloats_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64)
-
-//go:noescape
-func lanes_clampFloats_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64)
-
-// clampFlipped is limitFlipped, compiled to vector instructions where the CPU has them.
-func clampFlipped[T Integer](dst, x []T, lo, hi, flip T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.clampFlipped", Names: "dst x lo hi flip"}.Begin(level, limitFlipped[T], &dst, &x, &lo, &hi, &flip)()
+		defer abi.Check{Function: "asm.clampInRange", Names: "dst x lo hi"}.Begin(level, limit[T], &dst, &x, &lo, &hi)()
 	}
 	lanesInline0(func() {
 		switch kind := abi.KindOf[T](); {
 		case kind == abi.Int8:
 			lanesInline1(func() {
 				if level >= abi.AVX512 {
-					lanes_clampFlipped_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi), int8(flip))
+					lanes_clampInRange_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi))
 				} else if level >= abi.AVX2 {
-					lanes_clampFlipped_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi), int8(flip))
+					lanes_clampInRange_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi))
 				} else {
-					limitFlipped[T](dst, x, lo, hi, flip)
+					limit[T](dst, x, lo, hi)
 				}
 			})
 		case kind == abi.Int16:
 			lanesInline1(func() {
 				if level >= abi.AVX512 {
-					lanes_clampFlipped_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi), int16(flip))
+					lanes_clampInRange_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi))
 				} else if level >= abi.AVX2 {
-					lanes_clampFlipped_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi), int16(flip))
+					lanes_clampInRange_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi))
 				} else {
-					limitFlipped[T](dst, x, lo, hi, flip)
+					limit[T](dst, x, lo, hi)
 				}
 			})
 		case kind == abi.Int32:
 			lanesInline1(func() {
 				if level >= abi.AVX512 {
-					lanes_clampFlipped_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi), int32(flip))
+					lanes_clampInRange_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi))
 				} else if level >= abi.AVX2 {
-					lanes_clampFlipped_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi), int32(flip))
+					lanes_clampInRange_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi))
 				} else {
-					limitFlipped[T](dst, x, lo, hi, flip)
+					limit[T](dst, x, lo, hi)
 				}
 			})
 		case kind == abi.Int64:
 			lanesInline1(func() {
 				if level >= abi.AVX512 {
-					lanes_clampFlipped_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi), int(flip))
+					lanes_clampInRange_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi))
 				} else if level >= abi.AVX2 {
-					lanes_clampFlipped_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi), int(flip))
+					lanes_clampInRange_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi))
 				} else {
-					limitFlipped[T](dst, x, lo, hi, flip)
+					limit[T](dst, x, lo, hi)
+				}
+			})
+		case kind == abi.Uint8:
+			lanesInline1(func() {
+				if level >= abi.AVX512 {
+					lanes_clampInRange_uint8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi))
+				} else if level >= abi.AVX2 {
+					lanes_clampInRange_uint8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi))
+				} else {
+					limit[T](dst, x, lo, hi)
+				}
+			})
+		case kind == abi.Uint16:
+			lanesInline1(func() {
+				if level >= abi.AVX512 {
+					lanes_clampInRange_uint16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi))
+				} else if level >= abi.AVX2 {
+					lanes_clampInRange_uint16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi))
+				} else {
+					limit[T](dst, x, lo, hi)
+				}
+			})
+		case kind == abi.Uint32:
+			lanesInline1(func() {
+				if level >= abi.AVX512 {
+					lanes_clampInRange_uint32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi))
+				} else if level >= abi.AVX2 {
+					lanes_clampInRange_uint32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi))
+				} else {
+					limit[T](dst, x, lo, hi)
+				}
+			})
+		case kind == abi.Uint64:
+			lanesInline1(func() {
+				if level >= abi.AVX512 {
+					lanes_clampInRange_uint64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi))
+				} else if level >= abi.AVX2 {
+					lanes_clampInRange_uint64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi))
+				} else {
+					limit[T](dst, x, lo, hi)
 				}
 			})
 		default:
-			limitFlipped[T](dst, x, lo, hi, flip)
+			lanesInline1(func() {
+				switch {
+				case kind == abi.Float32:
+					lanesInline2(func() {
+						if level >= abi.AVX512 {
+							lanes_clampInRange_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(lo), float32(hi))
+						} else if level >= abi.AVX2 {
+							lanes_clampInRange_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(lo), float32(hi))
+						} else {
+							limit[T](dst, x, lo, hi)
+						}
+					})
+				case kind == abi.Float64:
+					lanesInline2(func() {
+						if level >= abi.AVX512 {
+							lanes_clampInRange_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(lo), float64(hi))
+						} else if level >= abi.AVX2 {
+							lanes_clampInRange_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(lo), float64(hi))
+						} else {
+							limit[T](dst, x, lo, hi)
+						}
+					})
+				default:
+					limit[T](dst, x, lo, hi)
+				}
+			})
 		}
 	})
 }
 
 //go:noescape
-func lanes_clampFlipped_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 int8)
+func lanes_clampInRange_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8)
 
 //go:noescape
-func lanes_clampFlipped_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 int8)
+func lanes_clampInRange_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8)
 
 //go:noescape
-func lanes_clampFlipped_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 int16)
+func lanes_clampInRange_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16)
 
 //go:noescape
-func lanes_clampFlipped_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 int16)
+func lanes_clampInRange_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16)
 
 //go:noescape
-func lanes_clampFlipped_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 int32)
+func lanes_clampInRange_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32)
 
 //go:noescape
-func lanes_clampFlipped_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 int32)
+func lanes_clampInRange_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32)
 
 //go:noescape
-func lanes_clampFlipped_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 int)
+func lanes_clampInRange_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
 
 //go:noescape
-func lanes_clampFlipped_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 int)
+func lanes_clampInRange_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
+
+//go:noescape
+func lanes_clampInRange_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8)
+
+//go:noescape
+func lanes_clampInRange_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8)
+
+//go:noescape
+func lanes_clampInRange_uint16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16)
+
+//go:noescape
+func lanes_clampInRange_uint16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16)
+
+//go:noescape
+func lanes_clampInRange_uint32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32)
+
+//go:noescape
+func lanes_clampInRange_uint32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32)
+
+//go:noescape
+func lanes_clampInRange_uint64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
+
+//go:noescape
+func lanes_clampInRange_uint64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
+
+//go:noescape
+func lanes_clampInRange_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32)
+
+//go:noescape
+func lanes_clampInRange_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32)
+
+//go:noescape
+func lanes_clampInRange_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64)
+
+//go:noescape
+func lanes_clampInRange_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64)
 
 // countIn is count, compiled to vector instructions where the CPU has them.
 func countIn[T Number](x []T, lo, hi T) (result int) {
@@ -3488,10 +3543,10 @@ func lanesPanic(site, a, b int) {
 //line number.go:76
 		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
 	case 39:
-//line clamp.go:48
+//line clamp.go:27
 		abi.Panic(abi.Index, a, b)
 	case 40:
-//line clamp.go:57
+//line clamp.go:36
 		abi.Panic(abi.Index, a, b)
 	case 41:
 //line number.go:76

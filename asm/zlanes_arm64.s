@@ -10821,13 +10821,1409 @@ yield1:
 	MOVD $200000, R7
 	B resume1
 
-TEXT ·lanes_clampFloats_float32_NEON(SB), $80-40
+TEXT ·lanes_clampInRange_int8_NEON(SB), $80-34
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l14
+	// clamp.go:25: for i, v := range x {
+	CMP $4, R0
+	BLO l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $64, R0
+	MOVD $64, R4
+	CSEL LO, R0, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l15
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R3
+	MOVBU p4+32(FP), R4
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e010c80 // dup v0.16b, w4
+	MOVBU p5+33(FP), R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// clamp.go:25: for i, v := range x {
+	ADD R7, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
+	WORD $0x4e206463 // smax v3.16b, v3.16b, v0.16b
+	// clamp.go:25
+	FLDPQ 32(R8), (F4, F5)
+	// clamp.go:27
+	WORD $0x4e206484 // smax v4.16b, v4.16b, v0.16b
+	WORD $0x4e2064a5 // smax v5.16b, v5.16b, v0.16b
+	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
+	WORD $0x4e216c63 // smin v3.16b, v3.16b, v1.16b
+	WORD $0x4e216c84 // smin v4.16b, v4.16b, v1.16b
+	WORD $0x4e216ca5 // smin v5.16b, v5.16b, v1.16b
+	ADD R7, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $11, R6
+	BLT yield1
+resume1:
+	// clamp.go:25
+	ADD $64, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l13
+l3:
+	SUB R7, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+	MOVBU p4+32(FP), R4
+	WORD $0x4e010c80 // dup v0.16b, w4
+	MOVBU p5+33(FP), R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+l4:
+	WORD $0x3ce76822 // ldr q2, [x1,x7]
+	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
+	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
+	WORD $0x3ca76842 // str q2, [x2,x7]
+	ADD $16, R7, R7
+	CMP R3, R7
+	BLT l4
+	CMP R0, R7
+	BLT l6
+	RET
+l5:
+	CMP R0, R7
+	BGE l13
+l6:
+	SUB $3, R0, R3
+	MOVBU p4+32(FP), R4
+	WORD $0x4e010c80 // dup v0.16b, w4
+	MOVBU p5+33(FP), R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	SUB $4, R0, R8
+l7:
+	CMP R3, R7
+	BGE l9
+l8:
+	FMOVS (R1)(R7), F2
+	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
+	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
+	FMOVS F2, (R2)(R7)
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l8
+l9:
+	CMP R0, R7
+	BLT l16
+	RET
+l10:
+	MOVD $0, R7
+	MOVD $200000, R6
+l11:
+	CMP R0, R7
+	BGE l13
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVBU p4+32(FP), R4
+	MOVBU p5+33(FP), R5
+l12:
+	MOVBU (R1)(R7), R3
+	MOVB R4, R8
+	MOVB (R1)(R7), R9
+	CMPW R8, R9
+	CSEL GE, R3, R4, R3
+	MOVB R5, R8
+	MOVB R3, R9
+	CMPW R8, R9
+	CSEL LT, R3, R5, R3
+	MOVB R3, (R2)(R7)
+	SUBS $5, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l13:
+	RET
+l14:
+	MOVD $38, R2
+	MOVD R0, R3
+	B l17
+l15:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l11
+l16:
+	SUB R2, R1, R9
+	ADD $3, R9, R9
+	CMP $7, R9
+	BLO l11
+	B l18
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l18:
+	MOVD R8, R7
+	B l7
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R7, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVBU p4+32(FP), R4
+	MOVBU p5+33(FP), R5
+	MOVD 40(RSP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVBU p4+32(FP), R4
+	MOVBU p5+33(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_int16_NEON(SB), $80-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:41: for i, v := range x {
+	// clamp.go:25: for i, v := range x {
+	CMP $8, R0
+	BLO l7
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $32, R0
+	MOVD $32, R4
+	CSEL LO, R0, R4, R4
+	LSL $1, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l12
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R3
+	MOVHU p4+32(FP), R4
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e020c80 // dup v0.8h, w4
+	MOVHU p5+34(FP), R5
+	WORD $0x4e020ca1 // dup v1.8h, w5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// clamp.go:25: for i, v := range x {
+	ADD R7<<1, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
+	WORD $0x4e606463 // smax v3.8h, v3.8h, v0.8h
+	// clamp.go:25
+	FLDPQ 32(R8), (F4, F5)
+	// clamp.go:27
+	WORD $0x4e606484 // smax v4.8h, v4.8h, v0.8h
+	WORD $0x4e6064a5 // smax v5.8h, v5.8h, v0.8h
+	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
+	WORD $0x4e616c63 // smin v3.8h, v3.8h, v1.8h
+	WORD $0x4e616c84 // smin v4.8h, v4.8h, v1.8h
+	WORD $0x4e616ca5 // smin v5.8h, v5.8h, v1.8h
+	ADD R7<<1, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// clamp.go:25
+	ADD $32, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l10
+l3:
+	SUB $7, R0, R3
+	MOVHU p4+32(FP), R4
+	WORD $0x4e020c80 // dup v0.8h, w4
+	MOVHU p5+34(FP), R5
+	WORD $0x4e020ca1 // dup v1.8h, w5
+	SUB $8, R0, R8
+l4:
+	CMP R3, R7
+	BGE l6
+l5:
+	ADD R7<<1, R1, R9
+	FMOVQ (R9), F2
+	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
+	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
+	ADD R7<<1, R2, R9
+	FMOVQ F2, (R9)
+	ADD $8, R7, R7
+	CMP R3, R7
+	BLT l5
+l6:
+	CMP R0, R7
+	BLT l13
+	RET
+l7:
+	MOVD $0, R7
+	MOVD $200000, R6
+l8:
+	CMP R0, R7
+	BGE l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVHU p4+32(FP), R4
+	MOVHU p5+34(FP), R5
+l9:
+	MOVHU (R1)(R7<<1), R3
+	MOVH R4, R8
+	MOVH (R1)(R7<<1), R9
+	CMPW R8, R9
+	CSEL GE, R3, R4, R3
+	MOVH R5, R8
+	MOVH R3, R9
+	CMPW R8, R9
+	CSEL LT, R3, R5, R3
+	MOVH R3, (R2)(R7<<1)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l9
+l10:
+	RET
+l11:
+	MOVD $38, R2
+	MOVD R0, R3
+	B l14
+l12:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l8
+l13:
+	SUB R2, R1, R9
+	ADD $15, R9, R9
+	CMP $31, R9
+	BLO l8
+	B l15
+l14:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l15:
+	MOVD R8, R7
+	B l4
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R7, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVHU p4+32(FP), R4
+	MOVHU p5+34(FP), R5
+	MOVD 40(RSP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVHU p4+32(FP), R4
+	MOVHU p5+34(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_int32_NEON(SB), $80-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	// clamp.go:25: for i, v := range x {
+	CMP $4, R0
+	BLO l7
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $16, R0
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l12
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R3
+	MOVWU p4+32(FP), R4
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVWU p5+36(FP), R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// clamp.go:25: for i, v := range x {
+	ADD R7<<2, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
+	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
+	// clamp.go:25
+	FLDPQ 32(R8), (F4, F5)
+	// clamp.go:27
+	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
+	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
+	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
+	WORD $0x4ea16c63 // smin v3.4s, v3.4s, v1.4s
+	WORD $0x4ea16c84 // smin v4.4s, v4.4s, v1.4s
+	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
+	ADD R7<<2, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// clamp.go:25
+	ADD $16, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l10
+l3:
+	SUB $3, R0, R3
+	MOVWU p4+32(FP), R4
+	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVWU p5+36(FP), R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	SUB $4, R0, R8
+l4:
+	CMP R3, R7
+	BGE l6
+l5:
+	ADD R7<<2, R1, R9
+	FMOVQ (R9), F2
+	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
+	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
+	ADD R7<<2, R2, R9
+	FMOVQ F2, (R9)
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l5
+l6:
+	CMP R0, R7
+	BLT l13
+	RET
+l7:
+	MOVD $0, R7
+	MOVD $200000, R6
+l8:
+	CMP R0, R7
+	BGE l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVWU p4+32(FP), R4
+	MOVWU p5+36(FP), R5
+l9:
+	MOVWU (R1)(R7<<2), R3
+	CMPW R4, R3
+	CSEL GE, R3, R4, R3
+	CMPW R5, R3
+	CSEL LT, R3, R5, R3
+	MOVW R3, (R2)(R7<<2)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l9
+l10:
+	RET
+l11:
+	MOVD $38, R2
+	MOVD R0, R3
+	B l14
+l12:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l8
+l13:
+	SUB R2, R1, R9
+	ADD $15, R9, R9
+	CMP $31, R9
+	BLO l8
+	B l15
+l14:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l15:
+	MOVD R8, R7
+	B l4
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R7, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVWU p4+32(FP), R4
+	MOVWU p5+36(FP), R5
+	MOVD 40(RSP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVWU p4+32(FP), R4
+	MOVWU p5+36(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_int64_NEON(SB), $80-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	// clamp.go:25: for i, v := range x {
+	CMP $2, R0
+	BLO l7
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $8, R0
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l12
+	CMP $8, R0
+	BLO l2
+	SUB $7, R0, R3
+	MOVD p4+32(FP), R4
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD p5+40(FP), R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// clamp.go:25: for i, v := range x {
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
+	WORD $0x4ee03465 // cmgt v5.2d, v3.2d, v0.2d
+	// clamp.go:25
+	FLDPQ 32(R8), (F6, F7)
+	// clamp.go:27
+	WORD $0x4ee034c8 // cmgt v8.2d, v6.2d, v0.2d
+	WORD $0x4ee034e9 // cmgt v9.2d, v7.2d, v0.2d
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
+	WORD $0x6e601ce9 // bsl v9.16b, v7.16b, v0.16b
+	WORD $0x4ee43422 // cmgt v2.2d, v1.2d, v4.2d
+	WORD $0x4ee53423 // cmgt v3.2d, v1.2d, v5.2d
+	WORD $0x4ee83426 // cmgt v6.2d, v1.2d, v8.2d
+	WORD $0x4ee93427 // cmgt v7.2d, v1.2d, v9.2d
+	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	WORD $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
+	WORD $0x6e611d27 // bsl v7.16b, v9.16b, v1.16b
+	ADD R7<<3, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// clamp.go:25
+	ADD $8, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l10
+l3:
+	SUB $1, R0, R3
+	MOVD p4+32(FP), R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD p5+40(FP), R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	SUB $2, R0, R8
+l4:
+	CMP R3, R7
+	BGE l6
+l5:
+	ADD R7<<3, R1, R9
+	FMOVQ (R9), F2
+	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x4ee33422 // cmgt v2.2d, v1.2d, v3.2d
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	ADD R7<<3, R2, R9
+	FMOVQ F2, (R9)
+	ADD $2, R7, R7
+	CMP R3, R7
+	BLT l5
+l6:
+	CMP R0, R7
+	BLT l13
+	RET
+l7:
+	MOVD $0, R7
+	MOVD $200000, R6
+l8:
+	CMP R0, R7
+	BGE l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R4
+	MOVD p5+40(FP), R5
+l9:
+	MOVD (R1)(R7<<3), R3
+	CMP R4, R3
+	CSEL GE, R3, R4, R3
+	CMP R5, R3
+	CSEL LT, R3, R5, R3
+	MOVD R3, (R2)(R7<<3)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l9
+l10:
+	RET
+l11:
+	MOVD $38, R2
+	MOVD R0, R3
+	B l14
+l12:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l8
+l13:
+	SUB R2, R1, R9
+	ADD $15, R9, R9
+	CMP $31, R9
+	BLO l8
+	B l15
+l14:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l15:
+	MOVD R8, R7
+	B l4
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R7, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVD p4+32(FP), R4
+	MOVD p5+40(FP), R5
+	MOVD 40(RSP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R4
+	MOVD p5+40(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_uint8_NEON(SB), $80-34
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l14
+	// clamp.go:25: for i, v := range x {
+	CMP $4, R0
+	BLO l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $64, R0
+	MOVD $64, R4
+	CSEL LO, R0, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l15
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R3
+	MOVBU p4+32(FP), R4
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e010c80 // dup v0.16b, w4
+	MOVBU p5+33(FP), R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// clamp.go:25: for i, v := range x {
+	ADD R7, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
+	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
+	// clamp.go:25
+	FLDPQ 32(R8), (F4, F5)
+	// clamp.go:27
+	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
+	WORD $0x6e2064a5 // umax v5.16b, v5.16b, v0.16b
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
+	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
+	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
+	ADD R7, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $11, R6
+	BLT yield1
+resume1:
+	// clamp.go:25
+	ADD $64, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l13
+l3:
+	SUB R7, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+	MOVBU p4+32(FP), R4
+	WORD $0x4e010c80 // dup v0.16b, w4
+	MOVBU p5+33(FP), R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+l4:
+	WORD $0x3ce76822 // ldr q2, [x1,x7]
+	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x3ca76842 // str q2, [x2,x7]
+	ADD $16, R7, R7
+	CMP R3, R7
+	BLT l4
+	CMP R0, R7
+	BLT l6
+	RET
+l5:
+	CMP R0, R7
+	BGE l13
+l6:
+	SUB $3, R0, R3
+	MOVBU p4+32(FP), R4
+	WORD $0x4e010c80 // dup v0.16b, w4
+	MOVBU p5+33(FP), R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	SUB $4, R0, R8
+l7:
+	CMP R3, R7
+	BGE l9
+l8:
+	FMOVS (R1)(R7), F2
+	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	FMOVS F2, (R2)(R7)
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l8
+l9:
+	CMP R0, R7
+	BLT l16
+	RET
+l10:
+	MOVD $0, R7
+	MOVD $200000, R6
+l11:
+	CMP R0, R7
+	BGE l13
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVBU p4+32(FP), R4
+	MOVBU p5+33(FP), R5
+l12:
+	MOVBU (R1)(R7), R3
+	CMPW R4, R3
+	CSEL HS, R3, R4, R3
+	CMPW R5, R3
+	CSEL LO, R3, R5, R3
+	MOVB R3, (R2)(R7)
+	SUBS $5, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l13:
+	RET
+l14:
+	MOVD $38, R2
+	MOVD R0, R3
+	B l17
+l15:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l11
+l16:
+	SUB R2, R1, R9
+	ADD $3, R9, R9
+	CMP $7, R9
+	BLO l11
+	B l18
+l17:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l18:
+	MOVD R8, R7
+	B l7
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R7, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVBU p4+32(FP), R4
+	MOVBU p5+33(FP), R5
+	MOVD 40(RSP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVBU p4+32(FP), R4
+	MOVBU p5+33(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_uint16_NEON(SB), $80-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	// clamp.go:25: for i, v := range x {
+	CMP $8, R0
+	BLO l7
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $32, R0
+	MOVD $32, R4
+	CSEL LO, R0, R4, R4
+	LSL $1, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l12
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R3
+	MOVHU p4+32(FP), R4
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e020c80 // dup v0.8h, w4
+	MOVHU p5+34(FP), R5
+	WORD $0x4e020ca1 // dup v1.8h, w5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// clamp.go:25: for i, v := range x {
+	ADD R7<<1, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
+	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
+	// clamp.go:25
+	FLDPQ 32(R8), (F4, F5)
+	// clamp.go:27
+	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
+	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
+	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
+	WORD $0x6e616c63 // umin v3.8h, v3.8h, v1.8h
+	WORD $0x6e616c84 // umin v4.8h, v4.8h, v1.8h
+	WORD $0x6e616ca5 // umin v5.8h, v5.8h, v1.8h
+	ADD R7<<1, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// clamp.go:25
+	ADD $32, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l10
+l3:
+	SUB $7, R0, R3
+	MOVHU p4+32(FP), R4
+	WORD $0x4e020c80 // dup v0.8h, w4
+	MOVHU p5+34(FP), R5
+	WORD $0x4e020ca1 // dup v1.8h, w5
+	SUB $8, R0, R8
+l4:
+	CMP R3, R7
+	BGE l6
+l5:
+	ADD R7<<1, R1, R9
+	FMOVQ (R9), F2
+	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
+	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
+	ADD R7<<1, R2, R9
+	FMOVQ F2, (R9)
+	ADD $8, R7, R7
+	CMP R3, R7
+	BLT l5
+l6:
+	CMP R0, R7
+	BLT l13
+	RET
+l7:
+	MOVD $0, R7
+	MOVD $200000, R6
+l8:
+	CMP R0, R7
+	BGE l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVHU p4+32(FP), R4
+	MOVHU p5+34(FP), R5
+l9:
+	MOVHU (R1)(R7<<1), R3
+	CMPW R4, R3
+	CSEL HS, R3, R4, R3
+	CMPW R5, R3
+	CSEL LO, R3, R5, R3
+	MOVH R3, (R2)(R7<<1)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l9
+l10:
+	RET
+l11:
+	MOVD $38, R2
+	MOVD R0, R3
+	B l14
+l12:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l8
+l13:
+	SUB R2, R1, R9
+	ADD $15, R9, R9
+	CMP $31, R9
+	BLO l8
+	B l15
+l14:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l15:
+	MOVD R8, R7
+	B l4
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R7, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVHU p4+32(FP), R4
+	MOVHU p5+34(FP), R5
+	MOVD 40(RSP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVHU p4+32(FP), R4
+	MOVHU p5+34(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_uint32_NEON(SB), $80-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	// clamp.go:25: for i, v := range x {
+	CMP $4, R0
+	BLO l7
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $16, R0
+	MOVD $16, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l12
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R3
+	MOVWU p4+32(FP), R4
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVWU p5+36(FP), R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// clamp.go:25: for i, v := range x {
+	ADD R7<<2, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
+	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
+	// clamp.go:25
+	FLDPQ 32(R8), (F4, F5)
+	// clamp.go:27
+	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
+	WORD $0x6ea064a5 // umax v5.4s, v5.4s, v0.4s
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	WORD $0x6ea16c63 // umin v3.4s, v3.4s, v1.4s
+	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
+	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
+	ADD R7<<2, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// clamp.go:25
+	ADD $16, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l10
+l3:
+	SUB $3, R0, R3
+	MOVWU p4+32(FP), R4
+	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVWU p5+36(FP), R5
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	SUB $4, R0, R8
+l4:
+	CMP R3, R7
+	BGE l6
+l5:
+	ADD R7<<2, R1, R9
+	FMOVQ (R9), F2
+	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	ADD R7<<2, R2, R9
+	FMOVQ F2, (R9)
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l5
+l6:
+	CMP R0, R7
+	BLT l13
+	RET
+l7:
+	MOVD $0, R7
+	MOVD $200000, R6
+l8:
+	CMP R0, R7
+	BGE l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVWU p4+32(FP), R4
+	MOVWU p5+36(FP), R5
+l9:
+	MOVWU (R1)(R7<<2), R3
+	CMPW R4, R3
+	CSEL HS, R3, R4, R3
+	CMPW R5, R3
+	CSEL LO, R3, R5, R3
+	MOVW R3, (R2)(R7<<2)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l9
+l10:
+	RET
+l11:
+	MOVD $38, R2
+	MOVD R0, R3
+	B l14
+l12:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l8
+l13:
+	SUB R2, R1, R9
+	ADD $15, R9, R9
+	CMP $31, R9
+	BLO l8
+	B l15
+l14:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l15:
+	MOVD R8, R7
+	B l4
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R7, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVWU p4+32(FP), R4
+	MOVWU p5+36(FP), R5
+	MOVD 40(RSP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVWU p4+32(FP), R4
+	MOVWU p5+36(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_uint64_NEON(SB), $80-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	// clamp.go:25: for i, v := range x {
+	CMP $2, R0
+	BLO l7
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $8, R0
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l12
+	CMP $8, R0
+	BLO l2
+	SUB $7, R0, R3
+	MOVD p4+32(FP), R4
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD p5+40(FP), R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// clamp.go:25: for i, v := range x {
+	ADD R7<<3, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	WORD $0x6ee03444 // cmhi v4.2d, v2.2d, v0.2d
+	WORD $0x6ee03465 // cmhi v5.2d, v3.2d, v0.2d
+	// clamp.go:25
+	FLDPQ 32(R8), (F6, F7)
+	// clamp.go:27
+	WORD $0x6ee034c8 // cmhi v8.2d, v6.2d, v0.2d
+	WORD $0x6ee034e9 // cmhi v9.2d, v7.2d, v0.2d
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
+	WORD $0x6e601ce9 // bsl v9.16b, v7.16b, v0.16b
+	WORD $0x6ee43422 // cmhi v2.2d, v1.2d, v4.2d
+	WORD $0x6ee53423 // cmhi v3.2d, v1.2d, v5.2d
+	WORD $0x6ee83426 // cmhi v6.2d, v1.2d, v8.2d
+	WORD $0x6ee93427 // cmhi v7.2d, v1.2d, v9.2d
+	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	WORD $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
+	WORD $0x6e611d27 // bsl v7.16b, v9.16b, v1.16b
+	ADD R7<<3, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	// clamp.go:25
+	ADD $8, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l10
+l3:
+	SUB $1, R0, R3
+	MOVD p4+32(FP), R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD p5+40(FP), R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	SUB $2, R0, R8
+l4:
+	CMP R3, R7
+	BGE l6
+l5:
+	ADD R7<<3, R1, R9
+	FMOVQ (R9), F2
+	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6ee33422 // cmhi v2.2d, v1.2d, v3.2d
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	ADD R7<<3, R2, R9
+	FMOVQ F2, (R9)
+	ADD $2, R7, R7
+	CMP R3, R7
+	BLT l5
+l6:
+	CMP R0, R7
+	BLT l13
+	RET
+l7:
+	MOVD $0, R7
+	MOVD $200000, R6
+l8:
+	CMP R0, R7
+	BGE l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R4
+	MOVD p5+40(FP), R5
+l9:
+	MOVD (R1)(R7<<3), R3
+	CMP R4, R3
+	CSEL HS, R3, R4, R3
+	CMP R5, R3
+	CSEL LO, R3, R5, R3
+	MOVD R3, (R2)(R7<<3)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l9
+l10:
+	RET
+l11:
+	MOVD $38, R2
+	MOVD R0, R3
+	B l14
+l12:
+	MOVD $0, R7
+	MOVD $200000, R6
+	B l8
+l13:
+	SUB R2, R1, R9
+	ADD $15, R9, R9
+	CMP $31, R9
+	BLO l8
+	B l15
+l14:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l15:
+	MOVD R8, R7
+	B l4
+yield1:
+	MOVD R3, 32(RSP)
+	MOVD R7, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD 32(RSP), R3
+	MOVD p4+32(FP), R4
+	MOVD p5+40(FP), R5
+	MOVD 40(RSP), R7
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R7, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R4
+	MOVD p5+40(FP), R5
+	MOVD 32(RSP), R7
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_float32_NEON(SB), $80-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	// clamp.go:25: for i, v := range x {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -10845,31 +12241,31 @@ TEXT ·lanes_clampFloats_float32_NEON(SB), $80-40
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
-	// clamp.go:42: if v < lo {
+	// clamp.go:30: if v < lo {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
-	// clamp.go:45: if v > hi {
+	// clamp.go:33: if v > hi {
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// clamp.go:41: for i, v := range x {
+	// clamp.go:25: for i, v := range x {
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F4, F5)
-	// clamp.go:42: if v < lo {
+	// clamp.go:30: if v < lo {
 	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
 	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
-	// clamp.go:41
+	// clamp.go:25
 	FLDPQ 32(R6), (F8, F9)
-	// clamp.go:42
+	// clamp.go:30
 	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
 	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
 	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
 	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
 	WORD $0x6e691c2b // bsl v11.16b, v1.16b, v9.16b
-	// clamp.go:45: if v > hi {
+	// clamp.go:33: if v > hi {
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
 	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
 	WORD $0x6ea3e548 // fcmgt v8.4s, v10.4s, v3.4s
@@ -10878,14 +12274,14 @@ l1:
 	WORD $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
-	// clamp.go:48: dst[i] = v
+	// clamp.go:36: dst[i] = v
 	ADD R5<<2, R2, R6
 	FSTPQ (F4, F5), (R6)
 	FSTPQ (F8, F9), 32(R6)
 	SUBS $12, R4
 	BLT yield1
 resume1:
-	// clamp.go:41
+	// clamp.go:25
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -11000,13 +12396,13 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_clampFloats_float64_NEON(SB), $80-48
+TEXT ·lanes_clampInRange_float64_NEON(SB), $80-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:41: for i, v := range x {
+	// clamp.go:25: for i, v := range x {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -11024,31 +12420,31 @@ TEXT ·lanes_clampFloats_float64_NEON(SB), $80-48
 	BLO l2
 	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
-	// clamp.go:42: if v < lo {
+	// clamp.go:30: if v < lo {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
-	// clamp.go:45: if v > hi {
+	// clamp.go:33: if v > hi {
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// clamp.go:41: for i, v := range x {
+	// clamp.go:25: for i, v := range x {
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F4, F5)
-	// clamp.go:42: if v < lo {
+	// clamp.go:30: if v < lo {
 	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
 	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
-	// clamp.go:41
+	// clamp.go:25
 	FLDPQ 32(R6), (F8, F9)
-	// clamp.go:42
+	// clamp.go:30
 	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
 	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
 	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
 	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
 	WORD $0x6e691c2b // bsl v11.16b, v1.16b, v9.16b
-	// clamp.go:45: if v > hi {
+	// clamp.go:33: if v > hi {
 	WORD $0x6ee3e4c4 // fcmgt v4.2d, v6.2d, v3.2d
 	WORD $0x6ee3e4e5 // fcmgt v5.2d, v7.2d, v3.2d
 	WORD $0x6ee3e548 // fcmgt v8.2d, v10.2d, v3.2d
@@ -11057,14 +12453,14 @@ l1:
 	WORD $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
-	// clamp.go:48: dst[i] = v
+	// clamp.go:36: dst[i] = v
 	ADD R5<<3, R2, R6
 	FSTPQ (F4, F5), (R6)
 	FSTPQ (F8, F9), 32(R6)
 	SUBS $12, R4
 	BLT yield1
 resume1:
-	// clamp.go:41
+	// clamp.go:25
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -11177,789 +12573,6 @@ yield2:
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_clampFlipped_int8_NEON(SB), $112-35
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	MOVBU p6+34(FP), R1
-	MOVBU p4+32(FP), R2
-	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
-	EORW R1, R2, R2
-	MOVBU p5+33(FP), R3
-	EORW R1, R3, R3
-	// clamp.go:56: for i, v := range x {
-	CMP $4, R0
-	BLO l10
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	SUB R4, R5, R6
-	SUB $1, R6, R6
-	CMP $64, R0
-	MOVD $64, R7
-	CSEL LO, R0, R7, R7
-	SUB $1, R7, R7
-	CMP R7, R6
-	BLO l15
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R6
-	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c41 // dup v1.16b, w2
-	WORD $0x4e010c62 // dup v2.16b, w3
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	ADD R8, R4, R9
-	FLDPQ (R9), (F3, F4)
-	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:56: for i, v := range x {
-	FLDPQ 32(R9), (F5, F6)
-	// clamp.go:57
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
-	WORD $0x4e216484 // smax v4.16b, v4.16b, v1.16b
-	WORD $0x4e2164a5 // smax v5.16b, v5.16b, v1.16b
-	WORD $0x4e2164c6 // smax v6.16b, v6.16b, v1.16b
-	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
-	WORD $0x4e226c84 // smin v4.16b, v4.16b, v2.16b
-	WORD $0x4e226ca5 // smin v5.16b, v5.16b, v2.16b
-	WORD $0x4e226cc6 // smin v6.16b, v6.16b, v2.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R8, R5, R9
-	FSTPQ (F3, F4), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	SUBS $17, R7
-	BLT yield1
-resume1:
-	// clamp.go:56
-	ADD $64, R8, R8
-	CMP R6, R8
-	BLT l1
-	CMP R0, R8
-	BLT l3
-	RET
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
-	CMP R0, R8
-	BGE l13
-l3:
-	SUB R8, R0, R6
-	CMP $16, R6
-	BLO l5
-	SUB $15, R0, R6
-	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c41 // dup v1.16b, w2
-	WORD $0x4e010c62 // dup v2.16b, w3
-l4:
-	WORD $0x3ce86883 // ldr q3, [x4,x8]
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
-	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x3ca868a3 // str q3, [x5,x8]
-	ADD $16, R8, R8
-	CMP R6, R8
-	BLT l4
-	CMP R0, R8
-	BLT l6
-	RET
-l5:
-	CMP R0, R8
-	BGE l13
-l6:
-	SUB $3, R0, R6
-	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c41 // dup v1.16b, w2
-	WORD $0x4e010c62 // dup v2.16b, w3
-	SUB $4, R0, R9
-l7:
-	CMP R6, R8
-	BGE l9
-l8:
-	FMOVS (R4)(R8), F3
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4e216463 // smax v3.16b, v3.16b, v1.16b
-	WORD $0x4e226c63 // smin v3.16b, v3.16b, v2.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	FMOVS F3, (R5)(R8)
-	ADD $4, R8, R8
-	CMP R6, R8
-	BLT l8
-l9:
-	CMP R0, R8
-	BLT l16
-	RET
-l10:
-	MOVD $0, R8
-	MOVD $200000, R7
-l11:
-	CMP R0, R8
-	BGE l13
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-l12:
-	MOVBU (R4)(R8), R6
-	EORW R1, R6, R6
-	MOVB R2, R9
-	MOVB R6, R10
-	CMPW R9, R10
-	CSEL GE, R6, R2, R6
-	MOVB R3, R9
-	MOVB R6, R10
-	CMPW R9, R10
-	CSEL LT, R6, R3, R6
-	EORW R1, R6, R6
-	MOVB R6, (R5)(R8)
-	SUBS $7, R7
-	BLT yield2
-resume2:
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD $38, R2
-	MOVD R0, R3
-	B l17
-l15:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l11
-l16:
-	SUB R5, R4, R10
-	ADD $3, R10, R10
-	CMP $7, R10
-	BLO l11
-	B l18
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R9, R8
-	B l7
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p6+34(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R8, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p6+34(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R8
-	MOVD $200000, R7
-	B resume2
-
-TEXT ·lanes_clampFlipped_int16_NEON(SB), $112-38
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVHU p6+36(FP), R1
-	MOVHU p4+32(FP), R2
-	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
-	EORW R1, R2, R2
-	MOVHU p5+34(FP), R3
-	EORW R1, R3, R3
-	// clamp.go:56: for i, v := range x {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	SUB R4, R5, R6
-	SUB $1, R6, R6
-	CMP $32, R0
-	MOVD $32, R7
-	CSEL LO, R0, R7, R7
-	LSL $1, R7, R7
-	SUB $1, R7, R7
-	CMP R7, R6
-	BLO l12
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R6
-	WORD $0x4e020c20 // dup v0.8h, w1
-	WORD $0x4e020c41 // dup v1.8h, w2
-	WORD $0x4e020c62 // dup v2.8h, w3
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	ADD R8<<1, R4, R9
-	FLDPQ (R9), (F3, F4)
-	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:56: for i, v := range x {
-	FLDPQ 32(R9), (F5, F6)
-	// clamp.go:57
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4e616463 // smax v3.8h, v3.8h, v1.8h
-	WORD $0x4e616484 // smax v4.8h, v4.8h, v1.8h
-	WORD $0x4e6164a5 // smax v5.8h, v5.8h, v1.8h
-	WORD $0x4e6164c6 // smax v6.8h, v6.8h, v1.8h
-	WORD $0x4e626c63 // smin v3.8h, v3.8h, v2.8h
-	WORD $0x4e626c84 // smin v4.8h, v4.8h, v2.8h
-	WORD $0x4e626ca5 // smin v5.8h, v5.8h, v2.8h
-	WORD $0x4e626cc6 // smin v6.8h, v6.8h, v2.8h
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R8<<1, R5, R9
-	FSTPQ (F3, F4), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	SUBS $18, R7
-	BLT yield1
-resume1:
-	// clamp.go:56
-	ADD $32, R8, R8
-	CMP R6, R8
-	BLT l1
-	CMP R0, R8
-	BLT l3
-	RET
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
-	CMP R0, R8
-	BGE l10
-l3:
-	SUB $7, R0, R6
-	WORD $0x4e020c20 // dup v0.8h, w1
-	WORD $0x4e020c41 // dup v1.8h, w2
-	WORD $0x4e020c62 // dup v2.8h, w3
-	SUB $8, R0, R9
-l4:
-	CMP R6, R8
-	BGE l6
-l5:
-	ADD R8<<1, R4, R10
-	FMOVQ (R10), F3
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4e616463 // smax v3.8h, v3.8h, v1.8h
-	WORD $0x4e626c63 // smin v3.8h, v3.8h, v2.8h
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R8<<1, R5, R10
-	FMOVQ F3, (R10)
-	ADD $8, R8, R8
-	CMP R6, R8
-	BLT l5
-l6:
-	CMP R0, R8
-	BLT l13
-	RET
-l7:
-	MOVD $0, R8
-	MOVD $200000, R7
-l8:
-	CMP R0, R8
-	BGE l10
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-l9:
-	MOVHU (R4)(R8<<1), R6
-	EORW R1, R6, R6
-	MOVH R2, R9
-	MOVH R6, R10
-	CMPW R9, R10
-	CSEL GE, R6, R2, R6
-	MOVH R3, R9
-	MOVH R6, R10
-	CMPW R9, R10
-	CSEL LT, R6, R3, R6
-	EORW R1, R6, R6
-	MOVH R6, (R5)(R8<<1)
-	SUBS $8, R7
-	BLT yield2
-resume2:
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $38, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l8
-l13:
-	SUB R5, R4, R10
-	ADD $15, R10, R10
-	CMP $31, R10
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R9, R8
-	B l4
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVHU p6+36(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R8, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVHU p6+36(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R8
-	MOVD $200000, R7
-	B resume2
-
-TEXT ·lanes_clampFlipped_int32_NEON(SB), $112-44
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVWU p6+40(FP), R1
-	MOVWU p4+32(FP), R2
-	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
-	EORW R1, R2, R2
-	MOVWU p5+36(FP), R3
-	EORW R1, R3, R3
-	// clamp.go:56: for i, v := range x {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	SUB R4, R5, R6
-	SUB $1, R6, R6
-	CMP $16, R0
-	MOVD $16, R7
-	CSEL LO, R0, R7, R7
-	LSL $2, R7, R7
-	SUB $1, R7, R7
-	CMP R7, R6
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R6
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4e040c41 // dup v1.4s, w2
-	WORD $0x4e040c62 // dup v2.4s, w3
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	ADD R8<<2, R4, R9
-	FLDPQ (R9), (F3, F4)
-	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:56: for i, v := range x {
-	FLDPQ 32(R9), (F5, F6)
-	// clamp.go:57
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
-	WORD $0x4ea16484 // smax v4.4s, v4.4s, v1.4s
-	WORD $0x4ea164a5 // smax v5.4s, v5.4s, v1.4s
-	WORD $0x4ea164c6 // smax v6.4s, v6.4s, v1.4s
-	WORD $0x4ea26c63 // smin v3.4s, v3.4s, v2.4s
-	WORD $0x4ea26c84 // smin v4.4s, v4.4s, v2.4s
-	WORD $0x4ea26ca5 // smin v5.4s, v5.4s, v2.4s
-	WORD $0x4ea26cc6 // smin v6.4s, v6.4s, v2.4s
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R8<<2, R5, R9
-	FSTPQ (F3, F4), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	SUBS $18, R7
-	BLT yield1
-resume1:
-	// clamp.go:56
-	ADD $16, R8, R8
-	CMP R6, R8
-	BLT l1
-	CMP R0, R8
-	BLT l3
-	RET
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
-	CMP R0, R8
-	BGE l10
-l3:
-	SUB $3, R0, R6
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4e040c41 // dup v1.4s, w2
-	WORD $0x4e040c62 // dup v2.4s, w3
-	SUB $4, R0, R9
-l4:
-	CMP R6, R8
-	BGE l6
-l5:
-	ADD R8<<2, R4, R10
-	FMOVQ (R10), F3
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
-	WORD $0x4ea26c63 // smin v3.4s, v3.4s, v2.4s
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R8<<2, R5, R10
-	FMOVQ F3, (R10)
-	ADD $4, R8, R8
-	CMP R6, R8
-	BLT l5
-l6:
-	CMP R0, R8
-	BLT l13
-	RET
-l7:
-	MOVD $0, R8
-	MOVD $200000, R7
-l8:
-	CMP R0, R8
-	BGE l10
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-l9:
-	MOVWU (R4)(R8<<2), R6
-	EORW R1, R6, R6
-	CMPW R2, R6
-	CSEL GE, R6, R2, R6
-	CMPW R3, R6
-	CSEL LT, R6, R3, R6
-	EORW R1, R6, R6
-	MOVW R6, (R5)(R8<<2)
-	SUBS $8, R7
-	BLT yield2
-resume2:
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $38, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l8
-l13:
-	SUB R5, R4, R10
-	ADD $15, R10, R10
-	CMP $31, R10
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R9, R8
-	B l4
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVWU p6+40(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R8, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVWU p6+40(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R8
-	MOVD $200000, R7
-	B resume2
-
-TEXT ·lanes_clampFlipped_int64_NEON(SB), $112-56
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p6+48(FP), R1
-	MOVD p4+32(FP), R2
-	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
-	EOR R1, R2, R2
-	MOVD p5+40(FP), R3
-	EOR R1, R3, R3
-	// clamp.go:56: for i, v := range x {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	SUB R4, R5, R6
-	SUB $1, R6, R6
-	CMP $8, R0
-	MOVD $8, R7
-	CSEL LO, R0, R7, R7
-	LSL $3, R7, R7
-	SUB $1, R7, R7
-	CMP R7, R6
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R6
-	WORD $0x4e080c20 // dup v0.2d, x1
-	WORD $0x4e080c41 // dup v1.2d, x2
-	WORD $0x4e080c62 // dup v2.2d, x3
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	ADD R8<<3, R4, R9
-	FLDPQ (R9), (F3, F4)
-	// clamp.go:57: dst[i] = min(max(v^flip, lo^flip), hi^flip) ^ flip
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	// clamp.go:56: for i, v := range x {
-	FLDPQ 32(R9), (F5, F6)
-	// clamp.go:57
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4ee13467 // cmgt v7.2d, v3.2d, v1.2d
-	WORD $0x4ee13488 // cmgt v8.2d, v4.2d, v1.2d
-	WORD $0x4ee134a9 // cmgt v9.2d, v5.2d, v1.2d
-	WORD $0x4ee134ca // cmgt v10.2d, v6.2d, v1.2d
-	WORD $0x6e611c67 // bsl v7.16b, v3.16b, v1.16b
-	WORD $0x6e611c88 // bsl v8.16b, v4.16b, v1.16b
-	WORD $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
-	WORD $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD $0x4ee73443 // cmgt v3.2d, v2.2d, v7.2d
-	WORD $0x4ee83444 // cmgt v4.2d, v2.2d, v8.2d
-	WORD $0x4ee93445 // cmgt v5.2d, v2.2d, v9.2d
-	WORD $0x4eea3446 // cmgt v6.2d, v2.2d, v10.2d
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R8<<3, R5, R9
-	FSTPQ (F3, F4), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	SUBS $18, R7
-	BLT yield1
-resume1:
-	// clamp.go:56
-	ADD $8, R8, R8
-	CMP R6, R8
-	BLT l1
-	CMP R0, R8
-	BLT l3
-	RET
-l2:
-	MOVD $0, R8
-	MOVD $200000, R7
-	CMP R0, R8
-	BGE l10
-l3:
-	SUB $1, R0, R6
-	WORD $0x4e080c20 // dup v0.2d, x1
-	WORD $0x4e080c41 // dup v1.2d, x2
-	WORD $0x4e080c62 // dup v2.2d, x3
-	SUB $2, R0, R9
-l4:
-	CMP R6, R8
-	BGE l6
-l5:
-	ADD R8<<3, R4, R10
-	FMOVQ (R10), F3
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x4ee43443 // cmgt v3.2d, v2.2d, v4.2d
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R8<<3, R5, R10
-	FMOVQ F3, (R10)
-	ADD $2, R8, R8
-	CMP R6, R8
-	BLT l5
-l6:
-	CMP R0, R8
-	BLT l13
-	RET
-l7:
-	MOVD $0, R8
-	MOVD $200000, R7
-l8:
-	CMP R0, R8
-	BGE l10
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-l9:
-	MOVD (R4)(R8<<3), R6
-	EOR R1, R6, R6
-	CMP R2, R6
-	CSEL GE, R6, R2, R6
-	CMP R3, R6
-	CSEL LT, R6, R3, R6
-	EOR R1, R6, R6
-	MOVD R6, (R5)(R8<<3)
-	SUBS $8, R7
-	BLT yield2
-resume2:
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $38, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l8
-l13:
-	SUB R5, R4, R10
-	ADD $15, R10, R10
-	CMP $31, R10
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R9, R8
-	B l4
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p6+48(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R8, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p6+48(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD 48(RSP), R8
-	MOVD $200000, R7
 	B resume2
 
 TEXT ·lanes_countIn_int8_NEON(SB), $96-32

@@ -85,14 +85,9 @@ func markWithin[T Number](bitmap []byte, x []T, lo, hi T, invert bool) {
 	compareWithin[T](bitmap, x, lo, hi, invert)
 }
 
-// clampFloats is limit, compiled to vector instructions where the CPU has them.
-func clampFloats[T Number](dst, x []T, lo, hi T) {
+// clampInRange is limit, compiled to vector instructions where the CPU has them.
+func clampInRange[T Number](dst, x []T, lo, hi T) {
 	limit[T](dst, x, lo, hi)
-}
-
-// clampFlipped is limitFlipped, compiled to vector instructions where the CPU has them.
-func clampFlipped[T Integer](dst, x []T, lo, hi, flip T) {
-	limitFlipped[T](dst, x, lo, hi, flip)
 }
 
 // countIn is count, compiled to vector instructions where the CPU has them.

@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,8 +27,12 @@ func shareAddresses(f *mach.Func) {
 		if block.Loop == nil || block.Cold > 0 {
 			continue
 		}
-		end := slices.IndexFunc(block.Instrs, func(in *mach.Instr) bool { return in.Op == mach.Poll || in == block.Last() })
-		block.Instrs = slices.Concat(withSums(f, block.Instrs[:end]), block.Instrs[end:])
+		var instrs []*mach.Instr
+		for rest := block.Instrs; len(rest) > 0; {
+			end := 1 + slices.IndexFunc(rest, func(in *mach.Instr) bool { return in.Op == mach.Poll || in == block.Last() })
+			instrs, rest = append(instrs, withSums(f, rest[:end])...), rest[end:]
+		}
+		block.Instrs = instrs
 	}
 }
 
@@ -53,10 +58,13 @@ func withSums(f *mach.Func, instrs []*mach.Instr) (out []*mach.Instr) {
 	return out
 }
 
-// indexedSource returns the indexed memory that a vector instruction combines with a register, or nil.
+// onlyMoves matches the vector instructions that do nothing to what they load.
+var onlyMoves = regexp.MustCompile(`^V(MOV|P?BROADCAST|P?MASKMOV)`)
+
+// indexedSource returns the indexed memory that a vector instruction computes with, or nil.
 func indexedSource(f *mach.Func, in *mach.Instr) (*mach.Operand, indexedBase) {
 	i := slices.IndexFunc(in.Operands, func(o mach.Operand) bool { return o.Kind == mach.Memory })
-	if i < 0 || i+2 >= len(in.Operands) || !strings.HasPrefix(in.Op, "V") {
+	if i < 0 || i == len(in.Operands)-1 || !strings.HasPrefix(in.Op, "V") || onlyMoves.MatchString(in.Op) {
 		return nil, indexedBase{}
 	}
 	at := &in.Operands[i]

@@ -132,6 +132,10 @@ func (e *emitter) pairsAdded(x, y *ir.Value) *ir.Value {
 	return e.OpAux(ir.DotAdd, t, ir.DotSignedX|ir.DotSignedY, e.Const(t, 0), x, y)
 }
 
+func (e *emitter) halvesOfLanesAdded(v *ir.Value) *ir.Value {
+	return e.Do(ir.Add, e.DoInt(ir.And, v, 1<<32-1), e.DoInt(ir.ShrU, v, 32))
+}
+
 func (e *emitter) halvesAdded(v *ir.Value) *ir.Value { return e.halvesCombined(ir.Add, v) }
 
 func (e *emitter) halvesCombined(op ir.Op, v *ir.Value) *ir.Value {
@@ -154,6 +158,14 @@ func (e *emitter) widenedTo(total ir.Kind, x partial) *ir.Value {
 		return e.Op(ir.Bitcast, total.Vector(lanes/total.Size()), eights)
 	case k == ir.I16 && x.In(shapes.Full(k)) && lanes%2 == 0:
 		x = partial{e.pairsAdded(x.v, e.Const(x.v.Type, 1)), x.Times(two)}
+	case k == ir.I32 && e.target.WidensAcross && lanes == e.perRegister(k) && e.lanes > lanes:
+		// A trip that has been folded to one register has kept the shuffle unit busy, so its pairs are added where they lie.
+		const bias = 1 << 31
+		pairs := e.Op(ir.Bitcast, ir.I64.Vector(lanes/2), x.v)
+		if unsigned {
+			return e.halvesOfLanesAdded(pairs)
+		}
+		return e.DoInt(ir.Sub, e.halvesOfLanesAdded(e.DoInt(ir.Xor, pairs, bias|-bias<<32)), 2*bias)
 	case unsigned:
 		x.v = e.Convert(ir.ZExt, k+1, x.v)
 	default:
