@@ -62,7 +62,7 @@ func (p *plan) shapeRegion(r *ir.Region, open bool) {
 		case v.Op == ir.Check:
 			ok := v.Args[0]
 			p.hoisted[v] = open && ok.Op != ir.Const && p.isLinearTest(ok, p.isOfCounter)
-			open = open && (p.hoisted[v] || !p.isEdge(ok) || ok.Op == ir.Const)
+			open = open && (p.hoisted[v] || !p.isEdge(ok))
 		case v.Op == ir.Exit:
 			// What follows an exit at an edge may have lost its checks to that test.
 			open = open && (r == p.body && p.limitsCounter(v) || !p.isEdge(v.Cond()))
