@@ -13,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/barriers"
 	"github.com/lanes/lanes/gen/internal/pass/bounds"
 	"github.com/lanes/lanes/gen/internal/pass/checks"
+	"github.com/lanes/lanes/gen/internal/pass/leadin"
 	"github.com/lanes/lanes/gen/internal/pass/narrow"
 	"github.com/lanes/lanes/gen/internal/pass/preempt"
 	"github.com/lanes/lanes/gen/internal/pass/schedule"
@@ -41,6 +42,7 @@ func Shared() []Pass {
 		{"storable", simplify.RefuseUnstorable},
 		{"barriers", barriers.Run},
 		{"simplify", simplify.Run},
+		{"leadin", leadin.Run},
 		{"unread", tiles.DropUnread},
 		{"split", split.Run},
 		{"bounds", bounds.Hoist},

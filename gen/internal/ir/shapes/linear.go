@@ -88,6 +88,15 @@ func (l Linear) Minus(m Linear) Linear {
 	return diff
 }
 
+// Times returns l times a constant.
+func (l Linear) Times(factor int64) Linear {
+	product := Linear{Const: l.Const * factor}
+	for _, t := range l.Terms {
+		product.add(t.Value, t.Scale*factor)
+	}
+	return product
+}
+
 // Distance returns l - m if that is a constant.
 func (l Linear) Distance(m Linear) (int64, bool) {
 	return l.Const - m.Const, slices.Equal(l.Terms, m.Terms)

@@ -27,24 +27,24 @@ func (p *plan) cursorIn(r *ir.Region, l shapes.Linear) (*cursor, int64) {
 
 // countsRunsOf reports whether term is 1 in the iterations that run r, and 0 in all others.
 func (p *plan) countsRunsOf(term *ir.Value, r *ir.Region) bool {
-	var path []condition
+	var path []shapes.Condition
 	for ; r != p.body; r = r.Parent {
 		if r.Owner.Op != ir.If {
 			return false
 		}
-		path = append(path, conjuncts(r.Owner.Cond(), r == r.Owner.Regions[0])...)
+		path = append(path, shapes.Conjuncts(r.Owner.Cond(), r == r.Owner.Regions[0])...)
 	}
-	var when []condition
+	var when []shapes.Condition
 	for !term.Is(1) {
 		choices := shapes.Choices(term)
 		i := slices.IndexFunc(choices, func(v *ir.Value) bool { return v.Is(0) })
 		switch {
 		case term.Op == ir.ZExt && term.Args[0].Type.Kind == ir.Bool:
-			return sameSet(path, append(when, conjuncts(term.Args[0], true)...))
+			return sameSet(path, append(when, shapes.Conjuncts(term.Args[0], true)...))
 		case i < 0:
 			return false
 		}
-		when, term = append(when, conjuncts(term.Definer().Args[0], i == 1)...), choices[1-i]
+		when, term = append(when, shapes.Conjuncts(term.Definer().Args[0], i == 1)...), choices[1-i]
 	}
 	return sameSet(path, when)
 }

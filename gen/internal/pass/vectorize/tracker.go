@@ -15,94 +15,37 @@ type tracker struct {
 	members uint64
 	slots   []slot // the key first, if there is one
 	keyed   bool
-	order   condition   // under which the key is replaced
-	when    []condition // all that must hold
+	order   shapes.Condition   // under which the key is replaced
+	when    []shapes.Condition // all that must hold
 }
 
-// condition is x op y, or the Bool x if op is Invalid, or its negation if op is Not.
-type condition struct {
-	op   ir.Op
-	x, y *ir.Value
+func (p *plan) sees(c shapes.Condition, members uint64) bool {
+	return p.dependsOf(c.X, c.Y)&members != 0
 }
-
-// conjuncts returns conditions that together say that cond is holds.
-func conjuncts(cond *ir.Value, holds bool) []condition {
-	switch {
-	case cond.Op == ir.Not:
-		return conjuncts(cond.Args[0], !holds)
-	case cond.Op == ir.And && holds, cond.Op == ir.Or && !holds:
-		return append(conjuncts(cond.Args[0], holds), conjuncts(cond.Args[1], holds)...)
-	case cond.Op.IsCompare() && holds:
-		return comparison(cond.Op, cond.Args[0], cond.Args[1])
-	case shapes.Inverse(cond.Op) != ir.Invalid:
-		return comparison(shapes.Inverse(cond.Op), cond.Args[1], cond.Args[0])
-	case holds:
-		return []condition{{x: cond}}
-	}
-	return []condition{{op: ir.Not, x: cond}}
-}
-
-// comparison spells a test for equality in one way, so that equal conditions compare equal.
-func comparison(op ir.Op, x, y *ir.Value) []condition {
-	if op.Commutes() && x.ID > y.ID {
-		x, y = y, x
-	}
-	return []condition{{op, x, y}}
-}
-
-// strictOrders gives the test under which an extreme takes a new value, and whether that is the smaller one.
-var strictOrders = map[ir.Op]struct {
-	test    ir.Op
-	smaller bool
-}{
-	ir.MinS: {ir.LtS, true}, ir.MinU: {ir.LtU, true}, ir.FLesser: {ir.FLt, true},
-	ir.MaxS: {ir.LtS, false}, ir.MaxU: {ir.LtU, false}, ir.FGreater: {ir.FLt, false},
-}
-
-// replacement reads v as: value if all of when hold, and otherwise kept.
-func replacement(v, kept *ir.Value) (when []condition, value *ir.Value) {
-	if choices := shapes.Choices(v); slices.Contains(choices, kept) {
-		taken := 1 - slices.Index(choices, kept)
-		when, value = replacement(choices[taken], kept)
-		return append(conjuncts(v.Definer().Args[0], taken == 0), when...), value
-	}
-	if order, ok := strictOrders[v.Op]; ok && (v.Args[1] == kept || v.Args[0] == kept && v.Op.Commutes()) {
-		value = v.Args[1-slices.Index(v.Args, kept)]
-		if order.smaller {
-			return []condition{{order.test, value, kept}}, value
-		}
-		return []condition{{order.test, kept, value}}, value
-	}
-	return nil, v
-}
-
-func (p *plan) sees(c condition, members uint64) bool { return p.dependsOf(c.x, c.y)&members != 0 }
 
 var loosened = map[ir.Op]ir.Op{ir.LtS: ir.LeS, ir.LtU: ir.LeU}
 
 // asTracker returns the group whose key is k, or nil.
 func (p *plan) asTracker(k slot) *tracker {
 	key := p.param(k)
-	when, value := replacement(p.next(k), key)
+	when, value := shapes.Replacement(p.next(k), key)
 	t := &tracker{members: 1 << k, slots: []slot{k}, keyed: true, when: when}
 	for j := range slot(len(p.body.Params)) {
 		if j != k && p.follows(p.next(j), k) {
 			t.members, t.slots = t.members|1<<j, append(t.slots, j)
 		}
 	}
-	isOrder := func(c condition) bool {
-		return (shapes.IsOrdering(c.op) || c.op == ir.FLt || c.op == ir.FLe) && (c.x == key && c.y == value || c.x == value && c.y == key)
-	}
+	isOrder := func(c shapes.Condition) bool { return c.Orders(key, value) || c.Orders(value, key) }
 	i := slices.IndexFunc(when, isOrder)
 	// An extreme alone is a plain reduction, except that strict floats must keep the first of two zeros.
 	if i < 0 || len(t.slots) == 1 && (key.Type.Kind.IsInt() || p.Func.Fast) && p.asReduction(k) != nil || p.observed(t.members) {
 		return nil
 	}
 	for _, j := range t.slots {
-		own, value := replacement(p.next(j), p.param(j))
-		if j != k && slices.Contains(own, condition{loosened[when[i].op], when[i].x, when[i].y}) {
+		own, value := shapes.Replacement(p.next(j), p.param(j))
+		if j != k && slices.Contains(own, shapes.Condition{Op: loosened[when[i].Op], X: when[i].X, Y: when[i].Y}) {
 			// An integer extreme does not say how it breaks ties, so what is kept beside it does.
-			when[i].op = loosened[when[i].op]
+			when[i].Op = loosened[when[i].Op]
 		}
 		if j != k && !sameSet(own, when) || p.depends[value]&t.members != 0 || value.Type.Kind == ir.Ptr {
 			return nil
@@ -110,31 +53,26 @@ func (p *plan) asTracker(k slot) *tracker {
 	}
 	t.order = when[i]
 	others := slices.DeleteFunc(slices.Clone(when), isOrder)
-	if slices.ContainsFunc(others, func(c condition) bool { return p.sees(c, t.members) }) {
+	if slices.ContainsFunc(others, func(c shapes.Condition) bool { return p.sees(c, t.members) }) {
 		return nil
 	}
 	return t
 }
 
-func sameSet(a, b []condition) bool {
-	lacks := func(list []condition) func(condition) bool {
-		return func(c condition) bool { return !slices.Contains(list, c) }
+func sameSet(a, b []shapes.Condition) bool {
+	lacks := func(list []shapes.Condition) func(shapes.Condition) bool {
+		return func(c shapes.Condition) bool { return !slices.Contains(list, c) }
 	}
 	return !slices.ContainsFunc(a, lacks(b)) && !slices.ContainsFunc(b, lacks(a))
 }
 
 func (p *plan) asLastChoice(k slot) carrier {
-	when, value := replacement(p.next(k), p.param(k))
-	circular := p.follows(value, k) || slices.ContainsFunc(when, func(c condition) bool { return p.sees(c, 1<<k) })
+	when, value := shapes.Replacement(p.next(k), p.param(k))
+	circular := p.follows(value, k) || slices.ContainsFunc(when, func(c shapes.Condition) bool { return p.sees(c, 1<<k) })
 	if when == nil || circular || p.observed(1<<k) {
 		return nil
 	}
 	return &tracker{members: 1 << k, slots: []slot{k}, when: when}
-}
-
-// isStrict reports whether the earliest of equal keys wins.
-func (t *tracker) isStrict() bool {
-	return t.order.op == ir.LtS || t.order.op == ir.LtU || t.order.op == ir.FLt
 }
 
 const neverUpdated = -1
@@ -157,8 +95,8 @@ func (t *tracker) enter(e *emitter, state []*ir.Value) {
 		e.vectors[e.param(k)] = state[i]
 	}
 	for _, c := range t.when {
-		e.export(c.x)
-		e.export(c.y)
+		e.export(c.X)
+		e.export(c.Y)
 	}
 }
 
@@ -191,14 +129,14 @@ func (e *emitter) exported(v *ir.Value) *ir.Value {
 	return e.vector(v)
 }
 
-func (e *emitter) holds(c condition) *ir.Value {
-	switch c.op {
+func (e *emitter) holds(c shapes.Condition) *ir.Value {
+	switch c.Op {
 	case ir.Invalid:
-		return e.exported(c.x)
+		return e.exported(c.X)
 	case ir.Not:
-		return e.Do(ir.Not, e.exported(c.x))
+		return e.Do(ir.Not, e.exported(c.X))
 	}
-	return e.Do(c.op, e.exported(c.x), e.exported(c.y))
+	return e.Do(c.Op, e.exported(c.X), e.exported(c.Y))
 }
 
 // bestOf gives, for an ordering, the reductions that find the least and the greatest key.
@@ -219,7 +157,7 @@ func (t *tracker) finish(e *emitter, state, scalars []*ir.Value) {
 			candidates = e.Do(ir.And, candidates, t.isBest(e, state[0]))
 		}
 		settle, loser := ir.MaxS, int64(neverUpdated)
-		if t.isStrict() {
+		if t.order.IsStrict() { // the earliest of equal keys wins
 			settle, loser = ir.MinS, math.MaxInt32
 		}
 		stamp := e.Reduce(settle, e.Do(ir.Select, candidates, stamps, e.Const(stamps.Type, loser)))
@@ -236,9 +174,9 @@ func (t *tracker) finish(e *emitter, state, scalars []*ir.Value) {
 }
 
 func (t *tracker) isBest(e *emitter, keys *ir.Value) *ir.Value {
-	best, equal := bestOf[t.order.op][0], ir.Eq
-	if t.order.x == e.param(t.slots[0]) {
-		best = bestOf[t.order.op][1]
+	best, equal := bestOf[t.order.Op][0], ir.Eq
+	if t.order.X == e.param(t.slots[0]) {
+		best = bestOf[t.order.Op][1]
 	}
 	if keys.Type.Kind.IsFloat() {
 		equal = ir.FEq

@@ -79,6 +79,8 @@ func Generate(seed uint64) *Kernel {
 	switch seed % 16 {
 	case 3:
 		kind = g.edgeKernel
+	case 7:
+		kind = g.extremeKernel
 	case 11:
 		kind = g.habitKernel
 	}
@@ -132,12 +134,17 @@ func (g *generator) first(statement *node) { *g.start = *block(append(g.start.ki
 // argument returns a parameter of the scalar type t.
 func (g *generator) argument(t typ) string {
 	if g.inHelper {
-		return fmt.Sprintf("zero%s[%s]()", g.shared("zero", "[T any]() (zero T) { return }"), t)
+		return g.zero(t)
 	}
 	if g.scalars[t] == nil {
 		g.scalars[t] = g.param("p", t.String(), shape{})
 	}
 	return g.scalars[t].name
+}
+
+// zero is a constant to our compiler, but not to Go's.
+func (g *generator) zero(t typ) string {
+	return fmt.Sprintf("zero%s[%s]()", g.shared("zero", "[T any]() (zero T) { return }"), t)
 }
 
 // shared declares a fixed function once, and returns the end of its name.

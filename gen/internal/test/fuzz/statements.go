@@ -198,12 +198,22 @@ func (g *generator) exit() *node {
 	case g.inHelper:
 		return compose("if ¤ {\nreturn\n}", g.condition())
 	case g.has(mayPanic) && g.chance(3):
-		return compose("if ¤ {\npanic(\"stop\")\n}", rarely)
+		return compose("if ¤ {\n¤\n}", rarely, g.sureFailure())
 	case g.marked == "":
 		return compose("if ¤ {\nreturn\n}", rarely)
 	}
 	t := g.numberType()
 	return compose(fmt.Sprintf("if ¤ {\n%s = ¤\n%s\n}", g.result(t), pick(g, "return", "break "+g.marked)), rarely, g.value(t))
+}
+
+// sureFailure is a statement that the compiler knows to panic, and that would fault if it went on.
+func (g *generator) sureFailure() *node {
+	if g.chance(2) {
+		return text("panic(\"stop\")")
+	}
+	zero := g.zero(intType)
+	value := pick(g, "n/"+zero, g.newSlice("int", 1, 0)+"["+zero+"-1]", g.param("a", "*[4]int", shape{}).name+"["+zero+"+4]")
+	return text("if %s == n {\npanic(\"stop\")\n}", value)
 }
 
 // crowd declares more values than there are registers.
