@@ -44,7 +44,7 @@ func (p *plan) classifyCarried() {
 	var taken uint64
 	for k := range slot(len(p.body.Params)) {
 		if t := p.asTracker(k); t != nil && taken&t.members == 0 {
-			p.carried, taken = append(p.carried, t), taken|t.members
+			p.carried, taken = append(p.carried, t.carrier(p)), taken|t.members
 		}
 	}
 	for k := range slot(len(p.body.Params)) {

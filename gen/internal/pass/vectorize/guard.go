@@ -79,7 +79,7 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 	}
 	for _, c := range g.carried {
 		switch c.(type) {
-		case *tracker:
+		case *stamped:
 			g.limit(g.Int(math.MaxInt32))
 		case *laneTally:
 			g.limit(g.Int(laneTallyTrips))

@@ -1,7 +1,6 @@
 package vectorize
 
 import (
-	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -9,8 +8,7 @@ import (
 )
 
 // tracker is a group of values that are replaced together on some iterations: the best so far and what
-// is kept beside it, or just the last to meet a condition. Each lane tracks its own iterations and stamps
-// its latest update with the counter; after the loop the stamps settle ties as the source would.
+// is kept beside it, or just the last to meet a condition.
 type tracker struct {
 	members uint64
 	slots   []slot // the key first, if there is one
@@ -72,27 +70,37 @@ func (p *plan) asLastChoice(k slot) carrier {
 	if when == nil || circular || p.observed(1<<k) {
 		return nil
 	}
-	return &tracker{members: 1 << k, slots: []slot{k}, when: when}
+	return (&tracker{members: 1 << k, slots: []slot{k}, when: when}).carrier(p)
 }
 
-const neverUpdated = -1
+// carrier chooses the vector form. Stamps are 32 bits wide, which would waste most of a trip over narrower lanes.
+func (t *tracker) carrier(p *plan) carrier {
+	size := 0
+	for _, c := range t.when {
+		if c.Y == nil {
+			size = max(size, p.maskBytes(c.X))
+		} else {
+			size = max(size, p.laneBytes(c.X), p.laneBytes(c.Y))
+		}
+	}
+	if size < ir.I32.Size() {
+		return &leader{t}
+	}
+	return &stamped{tracker: t}
+}
 
-// The state is the members, then the stamps, then the stamps that this trip would give.
-func (t *tracker) start(e *emitter, scalars []*ir.Value) []*ir.Value {
-	var state []*ir.Value
+// recomputed returns what replaces member k, if that follows from the counter and so needs no lanes of its own.
+func (t *tracker) recomputed(p *plan, k slot) *ir.Value {
+	if _, value := shapes.Replacement(p.next(k), p.param(k)); (!t.keyed || k != t.slots[0]) && shapes.OfCounter(p.body)(value) {
+		return value
+	}
+	return nil
+}
+
+// open gives the members' parameters zeros, and keeps the conditions at hand for updated.
+func (t *tracker) open(e *emitter) {
 	for _, k := range t.slots {
-		state = append(state, e.Const(e.wide(e.param(k).Type), 0))
-	}
-	if t.keyed {
-		state[0] = e.Splat(scalars[t.slots[0]], e.lanes)
-	}
-	stamps := ir.I32.Vector(e.lanes)
-	return append(state, e.Const(stamps, neverUpdated), e.Steps(stamps, 1))
-}
-
-func (t *tracker) enter(e *emitter, state []*ir.Value) {
-	for i, k := range t.slots {
-		e.vectors[e.param(k)] = state[i]
+		e.vectors[e.param(k)] = e.Const(e.wide(e.param(k).Type), 0)
 	}
 	for _, c := range t.when {
 		e.export(c.X)
@@ -100,17 +108,23 @@ func (t *tracker) enter(e *emitter, state []*ir.Value) {
 	}
 }
 
-func (t *tracker) advance(e *emitter, state []*ir.Value) []*ir.Value {
-	var next []*ir.Value
-	for i, k := range t.slots {
-		next = append(next, e.orElse(e.tail, e.vector(e.next(k)), state[i]))
-	}
-	updated := e.orElse(e.tail, e.Const(ir.Bool.Vector(e.lanes), 1), e.Const(ir.Bool.Vector(e.lanes), 0))
+// updated returns the lanes in which this trip replaces the members.
+func (t *tracker) updated(e *emitter) *ir.Value {
+	masks := ir.Bool.Vector(e.lanes)
+	updated := e.orElse(e.tail, e.Const(masks, 1), e.Const(masks, 0))
 	for _, c := range t.when {
 		updated = e.Do(ir.And, updated, e.holds(c))
 	}
-	stamps, now := state[len(t.slots)], state[len(t.slots)+1]
-	return append(next, e.Do(ir.Select, updated, now, stamps), e.DoInt(ir.Add, now, int64(e.lanes)))
+	return updated
+}
+
+// tiled repeats a register to fill the lanes, which takes no instruction.
+func (e *emitter) tiled(v *ir.Value) *ir.Value {
+	picks := make([]uint64, e.lanes)
+	for lane := range picks {
+		picks[lane] = uint64(lane % v.Type.Lanes)
+	}
+	return e.Shuffle(picks, v)
 }
 
 // export arranges for a value that is computed inside a branch to be had after it, as zero if the branch is skipped.
@@ -145,41 +159,16 @@ var bestOf = map[ir.Op][2]ir.Op{
 	ir.FLt: {ir.FLesser, ir.FGreater}, ir.FLe: {ir.FLesser, ir.FGreater},
 }
 
-func (t *tracker) finish(e *emitter, state, scalars []*ir.Value) {
-	stamps := state[len(t.slots)]
-	candidates := e.DoInt(ir.Ne, stamps, neverUpdated)
-	var before []*ir.Value
-	for _, k := range t.slots {
-		before = append(before, scalars[k])
+func (t *tracker) best(e *emitter, keys *ir.Value) *ir.Value {
+	if t.order.X == e.param(t.slots[0]) {
+		return e.Reduce(bestOf[t.order.Op][1], keys)
 	}
-	after := e.If(e.Any(candidates), func() []*ir.Value {
-		if t.keyed {
-			candidates = e.Do(ir.And, candidates, t.isBest(e, state[0]))
-		}
-		settle, loser := ir.MaxS, int64(neverUpdated)
-		if t.order.IsStrict() { // the earliest of equal keys wins
-			settle, loser = ir.MinS, math.MaxInt32
-		}
-		stamp := e.Reduce(settle, e.Do(ir.Select, candidates, stamps, e.Const(stamps.Type, loser)))
-		lane := e.Convert(ir.ZExt, ir.I64, e.DoInt(ir.And, stamp, int64(e.lanes-1)))
-		var winners []*ir.Value
-		for i := range t.slots {
-			winners = append(winners, e.pick(state[i], lane))
-		}
-		return winners
-	}, func() []*ir.Value { return before })
-	for i, k := range t.slots {
-		scalars[k] = after[i]
-	}
+	return e.Reduce(bestOf[t.order.Op][0], keys)
 }
 
-func (t *tracker) isBest(e *emitter, keys *ir.Value) *ir.Value {
-	best, equal := bestOf[t.order.Op][0], ir.Eq
-	if t.order.X == e.param(t.slots[0]) {
-		best = bestOf[t.order.Op][1]
-	}
+func (e *emitter) equalTo(keys, key *ir.Value) *ir.Value {
 	if keys.Type.Kind.IsFloat() {
-		equal = ir.FEq
+		return e.Do(ir.FEq, keys, e.Splat(key, e.lanes))
 	}
-	return e.Do(equal, keys, e.Splat(e.Reduce(best, keys), e.lanes))
+	return e.Do(ir.Eq, keys, e.Splat(key, e.lanes))
 }

@@ -179,11 +179,16 @@ func (p *plan) widening() int {
 	return int(min(max(stored/loaded, 1), 4))
 }
 
-// accumulators returns the registers that the reductions take at so many lanes.
+// accumulators returns the registers that the reductions and stamped values take at so many lanes.
 func (p *plan) accumulators(lanes int) (registers int) {
 	for _, c := range p.carried {
-		if r, ok := c.(*reduction); ok && !r.sharesRegister(p) {
-			registers += lanes * p.param(r.slot).Type.Size() / p.target.VectorBytes
+		switch c := c.(type) {
+		case *reduction:
+			if !c.sharesRegister(p) {
+				registers += lanes * p.param(c.slot).Type.Size() / p.target.VectorBytes
+			}
+		case *stamped:
+			registers += lanes * c.bytesPerLane(p) / p.target.VectorBytes
 		}
 	}
 	return registers
