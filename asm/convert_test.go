@@ -2,7 +2,10 @@ package asm_test
 
 import (
 	"math"
+	"slices"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/internal/isatest"
@@ -30,6 +33,23 @@ func convertTo[U, T asm.Number](c *trial, x []T) {
 	asm.Convert(dst, x)
 	equal(c, "Convert", tabulate(c.n, func(i int) U { return simd.Cast[U](x[i]) }), dst)
 	c.taken--
+}
+
+// Small integers take a shorter way to float32, so each magnitude fills a slice of its own.
+func TestConvertEachMagnitude(t *testing.T) {
+	isatest.Each(t, func(t *testing.T) {
+		for power := range 64 {
+			for _, near := range []int64{1 << power, -1 << power, 1<<power + 1<<power>>24} { // the last is a tie
+				for step := int64(-1); step <= 1; step++ {
+					x, got := near+step, make([]float32, 40)
+					asm.Convert(got, slices.Repeat([]int64{x}, len(got)))
+					require.Equal(t, slices.Repeat([]float32{float32(x)}, len(got)), got, x)
+					asm.Convert(got, slices.Repeat([]uint64{uint64(x)}, len(got)))
+					require.Equal(t, slices.Repeat([]float32{float32(uint64(x))}, len(got)), got, uint64(x))
+				}
+			}
+		}
+	})
 }
 
 type smallFloat interface {

@@ -88,13 +88,23 @@ func (e expander) toFloat(v *ir.Value) *ir.Value {
 	case need <= exactBits:
 		return e.Convert(ir.FToF, to, e.smallToFloat(x))
 	case to == ir.F32:
-		return e.Convert(ir.FToF, to, e.Convert(v.Op, ir.F64, e.roundToOdd(x, signed)))
+		return e.Convert(ir.FToF, to, e.towardFloat32(v.Op, x))
 	}
 	// Each half becomes the fraction of a float. Taking the exponents' worth away is exact, so only the sum rounds.
 	bias := choose(signed, 0x1p84+0x1p63, 0x1p84)
 	upper := e.As(to, e.DoInt(ir.Xor, e.field(x, 1, 32, false), int64(math.Float64bits(bias))))
 	lower := e.As(to, e.DoInt(ir.Or, e.half(x, 0), int64(math.Float64bits(0x1p52))))
 	return e.Do(ir.FAdd, e.doFloat(ir.FSub, upper, bias+0x1p52), lower)
+}
+
+// towardFloat32 converts I64s to float64s that have the same nearest float32.
+func (e expander) towardFloat32(op ir.Op, x *ir.Value) *ir.Value {
+	large := func() []*ir.Value { return []*ir.Value{e.Convert(op, ir.F64, e.roundToOdd(x, isSigned(op)))} }
+	if e.takes(&ir.Value{Op: op, Type: x.Type.With(ir.F64), Args: []*ir.Value{x}}) {
+		return large()[0]
+	}
+	beyond := e.shifted(ir.ShrU, e.DoInt(ir.Add, x, choose[int64](isSigned(op), 1<<(exactBits-1), 0)), exactBits)
+	return e.Rarely(e.Do(ir.Not, e.All(e.DoInt(ir.Eq, beyond, 0))), large, func() []*ir.Value { return []*ir.Value{e.smallToFloat(x)} })[0]
 }
 
 // roundToOdd cuts large I64s to what a float64 holds, in a way that leaves their nearest float32 the same.
