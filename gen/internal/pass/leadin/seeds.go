@@ -122,11 +122,15 @@ func sentinel(param *ir.Value, least int64, ranges *shapes.Ranges) gate {
 	})
 	values, _ := assume(param.Region, g.tests).outcomes(param)
 	for _, v := range values {
-		moving, isLine := lineOf(v, param.Region)
+		wide := v
+		if v.Op == ir.Trunc {
+			wide = v.Args[0]
+		}
+		moving, isLine := lineOf(wide, param.Region)
 		switch {
 		case ranges.Of(v).Lo >= least, isTestedAbove(param, v, least-1):
 		case isLine:
-			g.facts = append(g.facts, onEveryTrip(ir.LeS, constant(least), moving))
+			g.facts = append(g.facts, onEveryTrip(ir.LeS, constant(least), moving), onEveryTrip(ir.LeS, moving, constant(v.Type.Kind.MaxInt())))
 		case len(values) == 1 && gainsAtMostOne(param, v, ranges):
 			g.facts = append(g.facts, func(h *handover) *ir.Value {
 				room := h.Do(ir.Sub, h.Const(param.Type, param.Type.Kind.MaxInt()), h.Get(param))

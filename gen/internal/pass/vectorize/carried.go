@@ -86,7 +86,8 @@ func (p *plan) classify(k slot) carrier {
 
 func (p *plan) recurrence(k slot) *ir.Error {
 	err := ir.Errorf(p.next(k).Definer().Pos, "this value depends on itself from one iteration of the marked loop to the next, in a way that lanes cannot share; "+
-		"only counters, sums, products, and, or, xor, min, max (with values kept beside them) and running sums can be carried; mark another loop")
+		"what can be carried is a counter, a sum, a product, and, or, xor, an extreme (with values kept beside it) or the last match; "+
+		"use break to find a first match, or mark another loop")
 	err.Other, err.OtherMessage = p.loop.Pos, "the marked loop"
 	return err
 }

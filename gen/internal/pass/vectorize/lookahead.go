@@ -11,38 +11,65 @@ import (
 // or simply the previous iteration's value. A dry run computes what each lane contributes first.
 type lookahead struct {
 	slot
-	op   ir.Op         // that combines it with term; Invalid if term replaces it
-	term shapes.Linear // of a float or an op other than Add, one value
+	op    ir.Op         // that combines it with term; Invalid if term replaces it
+	term  shapes.Linear // of a float or an op other than Add, one value or a constant
+	gates []gate        // all that must hold for term to count; only with an op other than Add
 
 	before, gained, after *ir.Value // scalars, in the trip being emitted
 }
 
+// gate says that cond is holds.
+type gate struct {
+	cond  *ir.Value
+	holds bool
+}
+
 func (p *plan) asLookahead(k slot) carrier {
-	l, next := &lookahead{slot: k}, p.next(k)
+	l, param := &lookahead{slot: k}, p.param(k)
 	only := func(v *ir.Value) shapes.Linear { return shapes.Linear{Terms: []shapes.Term{{Value: v, Scale: 1}}} }
-	i := slices.Index(next.Args, p.param(k))
+	next := p.next(k)
+	for next.Op == ir.Select && slices.Contains(next.Args[1:], param) && !p.follows(next.Args[0], k) {
+		holds := next.Args[2] == param
+		l.gates = append(l.gates, gate{next.Args[0], holds})
+		if holds {
+			next = next.Args[1]
+		} else {
+			next = next.Args[2]
+		}
+	}
+	i := slices.Index(next.Args, param)
 	gain, gains := p.gain(k)
 	switch {
-	case !p.follows(next, k):
-		l.term = only(next)
+	case !p.follows(p.next(k), k):
+		l.term = only(p.next(k))
 	case gains:
-		l.op, l.term = ir.Add, gain
-	case i >= 0 && len(next.Args) == 2 && p.combiner(next, i) == next.Op && !p.follows(next.Args[1-i], k):
+		l.op, l.term, l.gates = ir.Add, gain, nil
+	case i < 0 || next.Op == ir.Add:
+		return nil
+	case next.Op == ir.Not || next.Op == ir.Neg:
+		l.op, l.term = p.combiner(next, i), shapes.Linear{Const: -1}
+	case len(next.Args) == 2 && !p.follows(next.Args[1-i], k) && (p.combiner(next, i) == next.Op || i == 1 && keepsFirst(next.Op)):
 		l.op, l.term = next.Op, only(next.Args[1-i])
 		p.needFast(l.op, k)
 	default:
 		return nil
 	}
-	if p.observed(1 << k) {
+	if p.observed(1<<k) || l.op != ir.Invalid {
 		p.ahead = append(p.ahead, l)
 	}
 	return l
 }
 
+// keepsFirst reports whether op gives its second operand, the earlier one, for a tie or a NaN.
+func keepsFirst(op ir.Op) bool { return op == ir.FLesser || op == ir.FGreater }
+
 func (l *lookahead) inputs() []*ir.Value {
 	var inputs []*ir.Value
 	for _, t := range l.term.Terms {
 		inputs = append(inputs, t.Value)
+	}
+	for _, g := range l.gates {
+		inputs = append(inputs, g.cond)
 	}
 	return inputs
 }
@@ -86,6 +113,10 @@ func (l *lookahead) resolve(e *emitter) bool {
 		e.vectors[param], l.after = e.shiftedUp(terms, 1, before), e.Extract(terms, e.lanes-1)
 		return true
 	}
+	identity := e.Bits(terms.Type, ir.Identity(l.op, terms.Type.Kind))
+	if terms = e.Do(ir.Select, l.counted(e), terms, identity); keepsFirst(l.op) {
+		terms = e.Do(l.op, terms, identity) // without its NaNs the scan may take any order
+	}
 	running := e.running(l.op, terms)
 	total := e.Extract(running, e.lanes-1)
 	if l.counts(e.plan) {
@@ -95,40 +126,32 @@ func (l *lookahead) resolve(e *emitter) bool {
 		}
 		total = e.Resize(ir.ZExt, param.Type.Kind, count(e.DoInt(ir.Ne, terms, 0)))
 	}
-	l.gained, l.after = total, e.Do(l.op, l.before, total)
+	l.gained, l.after = total, e.combined(l.op, l.before, total)
 	if l.op == ir.Add {
 		e.vectors[param] = e.Do(ir.Sub, e.Do(ir.Add, before, running), terms)
 	} else {
-		e.vectors[param] = e.shiftedUp(e.Do(l.op, before, running), 1, before)
+		e.vectors[param] = e.shiftedUp(e.combined(l.op, before, running), 1, before)
 	}
 	return true
+}
+
+// counted returns the lanes that pass the gates.
+func (l *lookahead) counted(e *emitter) *ir.Value {
+	mask := e.Const(ir.Bool.Vector(e.lanes), 1)
+	for _, g := range l.gates {
+		if g.holds {
+			mask = e.Do(ir.And, mask, e.vector(g.cond))
+		} else {
+			mask = e.Do(ir.AndNot, mask, e.vector(g.cond))
+		}
+	}
+	return mask
 }
 
 // counts reports whether the value gains 0 or 1 in each iteration.
 func (l *lookahead) counts(p *plan) bool {
 	term := soleTerm(l.term)
 	return l.op == ir.Add && term != nil && p.ranges.Of(term).In(shapes.Range{Hi: 1})
-}
-
-// shiftedUp moves the lanes of v up by n, with the last lanes of fill below them.
-func (e *emitter) shiftedUp(v *ir.Value, n int, fill *ir.Value) *ir.Value {
-	return e.Shuffle(ir.Picks(v.Type.Lanes, v.Type.Lanes-n, 1), fill, v)
-}
-
-// running returns the inclusive scan of v. It doubles the size of scanned blocks, adding the last lane of
-// each lower half to the upper half, which keeps most shuffles inside a part of a register.
-func (e *emitter) running(op ir.Op, v *ir.Value) *ir.Value {
-	identity := e.Bits(v.Type, ir.Identity(op, v.Type.Kind))
-	for half := 1; half < e.lanes; half *= 2 {
-		picks := ir.Picks(e.lanes, e.lanes, 1)
-		for lane := range picks {
-			if lane&half != 0 {
-				picks[lane] = uint64(lane&^(half-1) - 1)
-			}
-		}
-		v = e.Do(op, e.Shuffle(picks, v, identity), v)
-	}
-	return v
 }
 
 func (l *lookahead) advance(e *emitter, _ []*ir.Value) []*ir.Value {

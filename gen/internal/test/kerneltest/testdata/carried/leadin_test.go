@@ -27,6 +27,8 @@ func TestSeededByFlag(t *testing.T)  { Check(t, SeededByFlag, seededByFlag) }
 func TestSeededFirst(t *testing.T)   { Check(t, SeededFirst, seededFirst) }
 func TestLeastPositive(t *testing.T) { Check(t, LeastPositive, leastPositive, Any, In(-1, 1)) }
 
+func TestSeededByNarrowIndex(t *testing.T) { Check(t, SeededByNarrowIndex, seededByNarrowIndex) }
+
 func TestChainedBounds(t *testing.T) {
 	Check(t, ChainedBounds[int8], chainedBounds[int8])
 	Check(t, ChainedBounds[uint32], chainedBounds[uint32])

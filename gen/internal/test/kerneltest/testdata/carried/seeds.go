@@ -39,6 +39,20 @@ func seededByLabel(x []int32, first int) (int, int32) {
 	return label, m
 }
 
+// A narrow index turns negative, and opens the gate again.
+//
+//lanes:compile SeededByNarrowIndex
+func seededByNarrowIndex(x []float32) (at int8, m float32) {
+	at = -1
+	//lanes:simd
+	for i, v := range x {
+		if at < 0 || v > m {
+			at, m = int8(i), v
+		}
+	}
+	return at, m
+}
+
 //lanes:compile SeededByFlag
 func seededByFlag(x []float32, stop float32, found bool) (least float32, _ bool, end int) {
 	//lanes:simd
