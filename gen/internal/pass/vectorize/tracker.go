@@ -39,12 +39,15 @@ func (p *plan) asTracker(k slot) *tracker {
 	if i < 0 || len(t.slots) == 1 && (key.Type.Kind.IsInt() || p.Func.Fast) && p.asReduction(k) != nil || p.observed(t.members) {
 		return nil
 	}
+	if len(t.slots) > 1 {
+		// An integer extreme does not say how it breaks ties. The first value beside it does, and the others must agree.
+		own, _ := shapes.Replacement(p.next(t.slots[1]), p.param(t.slots[1]))
+		if loose := (shapes.Condition{Op: loosened[when[i].Op], X: when[i].X, Y: when[i].Y}); slices.Contains(own, loose) {
+			when[i] = loose
+		}
+	}
 	for _, j := range t.slots {
 		own, value := shapes.Replacement(p.next(j), p.param(j))
-		if j != k && slices.Contains(own, shapes.Condition{Op: loosened[when[i].Op], X: when[i].X, Y: when[i].Y}) {
-			// An integer extreme does not say how it breaks ties, so what is kept beside it does.
-			when[i].Op = loosened[when[i].Op]
-		}
 		if j != k && !sameSet(own, when) || p.depends[value]&t.members != 0 || value.Type.Kind == ir.Ptr {
 			return nil
 		}

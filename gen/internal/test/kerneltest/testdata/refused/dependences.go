@@ -51,3 +51,22 @@ func sumInMemory(total *int32, a []int32) {
 		*total += v
 	}
 }
+
+// The two indices settle ties in opposite ways.
+//
+// Right, or refused: depends on itself
+//
+//lanes:compile FirstAndLastGreatest
+func firstAndLastGreatest(x []int32, greatest int32) (first, last int) {
+	//lanes:simd
+	for i, v := range x {
+		if v > greatest {
+			first = i
+		}
+		if v >= greatest {
+			last = i
+		}
+		greatest = max(greatest, v)
+	}
+	return first, last
+}

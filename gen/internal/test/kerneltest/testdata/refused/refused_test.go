@@ -13,3 +13,7 @@ func TestScaleByFirst(t *testing.T)   { Check(t, ScaleByFirst, scaleByFirst) }
 func TestSumInMemory(t *testing.T)    { Check(t, SumInMemory, sumInMemory) }
 func TestRollingHash(t *testing.T)    { Check(t, RollingHash, rollingHash) }
 func TestUnevenBarriers(t *testing.T) { Check(t, UnevenBarriers, unevenBarriers, Tile(4), Arbitrary()) }
+
+func TestFirstAndLastGreatest(t *testing.T) {
+	Check(t, FirstAndLastGreatest, firstAndLastGreatest, In(0, 5), In(0, 5))
+}
