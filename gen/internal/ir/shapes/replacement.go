@@ -14,11 +14,26 @@ type Condition struct {
 
 // Orders reports whether c says that x is below y, or at most y.
 func (c Condition) Orders(x, y *ir.Value) bool {
-	return c.X == x && c.Y == y && (IsOrdering(c.Op) || c.Op == ir.FLt || c.Op == ir.FLe)
+	return c.X == x && c.Y == y && Family(c.Op) != ir.Invalid
 }
 
 // IsStrict reports whether c is an ordering that equal values fail.
-func (c Condition) IsStrict() bool { return c.Op == ir.LtS || c.Op == ir.LtU || c.Op == ir.FLt }
+func (c Condition) IsStrict() bool { return Loosened(c.Op) != ir.Invalid }
+
+var loosened = map[ir.Op]ir.Op{ir.LtS: ir.LeS, ir.LtU: ir.LeU, ir.FLt: ir.FLe}
+
+// Loosened returns the at-most that goes with a less-than, or Invalid.
+func Loosened(op ir.Op) ir.Op { return loosened[op] }
+
+// Family returns the less-than that orders numbers as op does: signed, unsigned or as floats. It is Invalid if op is no ordering.
+func Family(op ir.Op) ir.Op {
+	for strict, loose := range loosened {
+		if op == strict || op == loose {
+			return strict
+		}
+	}
+	return ir.Invalid
+}
 
 // Conjuncts returns conditions that together say that cond is holds.
 func Conjuncts(cond *ir.Value, holds bool) []Condition {

@@ -54,31 +54,24 @@ func exclusion(body *ir.Region, these, those []shapes.Condition) fact {
 	return nil
 }
 
-// families gives, for an ordering, the at-most and the below of the same sort of numbers.
-var families = map[ir.Op][2]ir.Op{
-	ir.LtS: {ir.LeS, ir.LtS}, ir.LeS: {ir.LeS, ir.LtS}, ir.LtU: {ir.LeU, ir.LtU}, ir.LeU: {ir.LeU, ir.LtU},
-	ir.FLt: {ir.FLe, ir.FLt}, ir.FLe: {ir.FLe, ir.FLt},
-}
-
 // keptApart is exclusion for v < lo and hi < v.
 func keptApart(body *ir.Region, below, above shapes.Condition) fact {
-	orders, ok := families[below.Op]
-	lo, hi := below.Y, above.X
-	if !ok || orders != families[above.Op] || below.X != above.Y || !slices.Contains(body.Params, lo) || !slices.Contains(body.Params, hi) {
+	family, lo, hi := shapes.Family(below.Op), below.Y, above.X
+	if family == ir.Invalid || family != shapes.Family(above.Op) || below.X != above.Y || !slices.Contains(body.Params, lo) || !slices.Contains(body.Params, hi) {
 		return nil
 	}
 	moves := func(param *ir.Value, down bool) bool {
 		when, value := shapes.Replacement(next(param), param)
 		return slices.ContainsFunc(when, func(c shapes.Condition) bool {
-			return families[c.Op] == orders && (down && c.Orders(value, param) || !down && c.Orders(param, value))
+			return shapes.Family(c.Op) == family && (down && c.Orders(value, param) || !down && c.Orders(param, value))
 		})
 	}
 	if !moves(lo, true) || !moves(hi, false) {
 		return nil
 	}
-	op := orders[0]
-	if !below.IsStrict() && !above.IsStrict() {
-		op = orders[1]
+	op := family
+	if below.IsStrict() || above.IsStrict() {
+		op = shapes.Loosened(op)
 	}
 	return func(h *handover) *ir.Value { return h.Do(op, h.Get(lo), h.Get(hi)) }
 }

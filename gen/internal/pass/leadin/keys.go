@@ -38,7 +38,7 @@ func keyOf(index *ir.Value) (found *key) {
 	}
 	m := newMirror(index, candidates[0])
 	body.Walk(func(v *ir.Value) {
-		if _, orders := families[v.Op]; !orders || v.Type.IsVector() || v.Region.Loop() != body || found != nil {
+		if shapes.Family(v.Op) == ir.Invalid || v.Type.IsVector() || v.Region.Loop() != body || found != nil {
 			return
 		}
 		for side, held := range v.Args {

@@ -21,8 +21,6 @@ func (p *plan) sees(c shapes.Condition, members uint64) bool {
 	return p.dependsOf(c.X, c.Y)&members != 0
 }
 
-var loosened = map[ir.Op]ir.Op{ir.LtS: ir.LeS, ir.LtU: ir.LeU}
-
 // asTracker returns the group whose key is k, or nil.
 func (p *plan) asTracker(k slot) *tracker {
 	key := p.param(k)
@@ -39,10 +37,10 @@ func (p *plan) asTracker(k slot) *tracker {
 	if i < 0 || len(t.slots) == 1 && (key.Type.Kind.IsInt() || p.Func.Fast) && p.asReduction(k) != nil || p.observed(t.members) {
 		return nil
 	}
-	if len(t.slots) > 1 {
+	if len(t.slots) > 1 && key.Type.Kind.IsInt() {
 		// An integer extreme does not say how it breaks ties. The first value beside it does, and the others must agree.
 		own, _ := shapes.Replacement(p.next(t.slots[1]), p.param(t.slots[1]))
-		if loose := (shapes.Condition{Op: loosened[when[i].Op], X: when[i].X, Y: when[i].Y}); slices.Contains(own, loose) {
+		if loose := (shapes.Condition{Op: shapes.Loosened(when[i].Op), X: when[i].X, Y: when[i].Y}); slices.Contains(own, loose) {
 			when[i] = loose
 		}
 	}
@@ -53,9 +51,13 @@ func (p *plan) asTracker(k slot) *tracker {
 		}
 	}
 	t.order = when[i]
-	others := slices.DeleteFunc(slices.Clone(when), isOrder)
-	if slices.ContainsFunc(others, func(c shapes.Condition) bool { return p.sees(c, t.members) }) {
-		return nil
+	for _, c := range when {
+		switch sameWay := c.Orders(t.order.X, t.order.Y) && shapes.Family(c.Op) == shapes.Family(t.order.Op); {
+		case sameWay && c.IsStrict():
+			t.order = c
+		case !sameWay && p.sees(c, t.members):
+			return nil
+		}
 	}
 	return t
 }

@@ -135,3 +135,9 @@ func TestBestValid(t *testing.T) {
 	Check(t, BestValid[float32], bestValid[float32])
 	Check(t, BestValid[int64], bestValid[int64])
 }
+
+func TestComparedTwice(t *testing.T) {
+	Check(t, ComparedTwice[uint8], comparedTwice[uint8], In(0, 5))
+	Check(t, ComparedTwice[uint32], comparedTwice[uint32], In(0, 5))
+	Check(t, ComparedTwice[float32], comparedTwice[float32])
+}

@@ -110,3 +110,18 @@ func cheapestOpen(costs []int32, closed []bool, least int32) (at int) {
 	}
 	return at
 }
+
+// Of the two tests the strict one settles ties.
+//
+//lanes:compile ComparedTwice T=uint8,uint32,float32
+func comparedTwice[T number](x []T, valid []bool, least T) (at int) {
+	//lanes:simd
+	for i, v := range x {
+		if v <= least {
+			if valid[i] && v < least {
+				least, at = v, i
+			}
+		}
+	}
+	return at
+}
