@@ -16,14 +16,20 @@ import (
 var arch = flag.String("arch", runtime.GOARCH, "the architecture to run the kernels on")
 
 func TestFixedBatch(t *testing.T) {
-	kernels := Batch(0, 30)
+	kernels := append(Batch(Generate, 0, 30), Batch(Tangle, 0, 30)...)
 	results, err := On(*arch)(t.Context(), kernels)
 	require.NoError(t, err)
+	excused := 0
 	for i, result := range results {
-		if result.Status == kerneltest.NotRun {
+		switch k := kernels[i]; {
+		case result.Status == kerneltest.NotRun:
 			t.Skip(result.Output)
+		case k.Excuses(result):
+			excused++
+		default:
+			assert.Equal(t, kerneltest.Passed, result.Status,
+				"%s\nto shrink it: go run ./gen/internal/test/fuzz/campaign -count 1 -first %d -tangles=%t", result.Output, k.Seed, k.tangled)
 		}
-		assert.Equal(t, kerneltest.Passed, result.Status,
-			"%s\nto shrink it: go run ./gen/internal/test/fuzz/campaign -count 1 -first %d", result.Output, kernels[i].Seed)
 	}
+	assert.Less(t, excused, 20, "most tangles should compile")
 }

@@ -39,30 +39,20 @@ var extremeForms = []string{
 
 func (g *generator) extreme() *node {
 	t, form := g.numberType(), pick(g, extremeForms...)
-	fresh := func(typ, first string) func() string {
-		return func() string {
-			r := &named{name: g.name("r"), typ: typ}
-			g.kernel.results = append(g.kernel.results, r)
-			g.first(text("%s = %s", r.name, first))
-			return r.name
-		}
-	}
 	key := pick(g, "@[#]", "@[#]", "-@[#]", "max(@[#], "+g.argument(t)+")")
 	key = strings.ReplaceAll(key, "@", g.newSlice(t.elem, 1, 0))
 	for _, index := range []string{"i", "BEST", "NEXT", "AT"} {
 		form = strings.ReplaceAll(form, "KEY("+index+")", strings.ReplaceAll(key, "#", index))
 	}
 	form = strings.NewReplacer("OP", pick(g, "<", ">", "<=", ">="), "UP", pick(g, ">", ">="), "DOWN", pick(g, "<", "<=")).Replace(form)
-	value := func() string { return g.result(t) }
-	for _, v := range []struct {
-		word    string
-		declare func() string
-	}{
-		{"BEST", fresh("int", "0")}, {"NEXT", fresh("int", "n / 2")}, {"AT", fresh("int", "-1")},
-		{"FOUND", fresh("bool", "false")}, {"LO", value}, {"HI", value},
-	} {
-		if strings.Contains(form, v.word) {
-			form = strings.ReplaceAll(form, v.word, v.declare())
+	for _, v := range [][3]string{{"BEST", "int", "0"}, {"NEXT", "int", "n / 2"}, {"AT", "int", "-1"}, {"FOUND", "bool", "false"}} {
+		if strings.Contains(form, v[0]) {
+			form = strings.ReplaceAll(form, v[0], g.resultFrom(v[1], v[2]))
+		}
+	}
+	for _, word := range []string{"LO", "HI"} {
+		if strings.Contains(form, word) {
+			form = strings.ReplaceAll(form, word, g.result(t))
 		}
 	}
 	if g.chance(3) {

@@ -24,11 +24,11 @@ const (
 	testHeader  = "package " + packageName + "\n\nimport (\n\t\"testing\"\n\n\t. \"" + scratch.Lanes + "/gen/internal/test/differ\"\n)\n\n"
 )
 
-// Batch returns the kernels of count seeds from first.
-func Batch(first uint64, count int) []*Kernel {
+// Batch returns what generate, which is Generate or Tangle, gives for count seeds from first.
+func Batch(generate func(seed uint64) *Kernel, first uint64, count int) []*Kernel {
 	kernels := make([]*Kernel, count)
 	for i := range kernels {
-		kernels[i] = Generate(first + uint64(i))
+		kernels[i] = generate(first + uint64(i))
 	}
 	return kernels
 }

@@ -31,7 +31,7 @@ func TestShrinkKeepsTheFailure(t *testing.T) {
 		return results, nil
 	}
 	shrunk := 0
-	for _, k := range Batch(0, 20) {
+	for _, k := range Batch(Generate, 0, 20) {
 		if source, _ := k.render(); strings.Contains(source, fault) && len(source) < 2000 {
 			small, _ := Shrink(t.Context(), test, k, kerneltest.Result{Status: kerneltest.Failed})
 			assert.Contains(t, small.String(), fault)

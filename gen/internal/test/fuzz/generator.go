@@ -61,20 +61,21 @@ type generator struct {
 	start   *node // statements that come before all others
 }
 
+func newGenerator(seed uint64) *generator {
+	k := &Kernel{Seed: seed, options: []string{"Arbitrary()"}, params: []*named{{name: "n", typ: "int", shape: shape{per: 1}}}}
+	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), kernel: k, scalars: map[typ]*named{}, start: block()}
+}
+
 // Generate returns the kernel for a seed. It is valid Go, has no race, and has one right answer
 // on every platform, so a refusal or a difference is a fault of the compiler.
 func Generate(seed uint64) *Kernel {
-	g := &generator{
-		Rand: rand.New(rand.NewPCG(seed, 0)), kernel: &Kernel{Seed: seed, options: []string{"Arbitrary()"}},
-		scalars: map[typ]*named{}, start: block(),
-	}
+	g := newGenerator(seed)
 	g.features = feature(g.Uint32()) &^ (feature(g.Uint32()|g.Uint32()) & (mayPanic | pressure))
 	g.budget = 2 + g.IntN(pick(g, 4, 12, 24))
 	g.types = []typ{pick(g, integers...)}
 	for range g.IntN(4) {
 		g.types = append(g.types, pick(g, pick(g, integers...), pick(g, floats...)))
 	}
-	g.kernel.params = []*named{{name: "n", typ: "int", shape: shape{per: 1}}}
 	kind := pick(g, g.loopKernel, g.loopKernel, g.loopKernel, g.itemKernel, g.vectorKernel)
 	switch seed % 16 {
 	case 3:
@@ -126,6 +127,14 @@ func (g *generator) result(t typ) string {
 	r := &named{name: g.name("r"), typ: t.String()}
 	g.kernel.results = append(g.kernel.results, r)
 	g.first(text("%s = %s", r.name, pick(g, g.argument(t), g.literal(t))).mayGo())
+	return r.name
+}
+
+// resultFrom adds a result that starts at first, however the kernel shrinks.
+func (g *generator) resultFrom(typ, first string) string {
+	r := &named{name: g.name("r"), typ: typ}
+	g.kernel.results = append(g.kernel.results, r)
+	g.first(text("%s = %s", r.name, first))
 	return r.name
 }
 

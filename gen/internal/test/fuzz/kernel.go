@@ -97,6 +97,7 @@ type Kernel struct {
 	Seed uint64
 
 	isItem          bool
+	tangled         bool
 	tile            []int // nil without groups
 	params, results []*named
 	decls           []*named // each uses only earlier ones

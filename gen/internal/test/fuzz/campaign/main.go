@@ -25,16 +25,19 @@ var (
 	shrinks = flag.Int("shrinks", 2, "failures to shrink for each symptom")
 	limit   = flag.Duration("limit", 2*time.Minute, "time to spend shrinking one failure")
 	stages  = flag.Bool("stages", false, "interpret the IR after each pass instead of running machine code")
+	tangles = flag.Bool("tangles", false, "test loops of tangled carried values, which may be refused")
 	show    = flag.Bool("print", false, "print the kernels instead of testing them")
 )
 
 type campaign struct {
-	test fuzz.Tester
+	generate func(seed uint64) *fuzz.Kernel
+	test     fuzz.Tester
 
 	mu       sync.Mutex
 	statuses map[kerneltest.Status]int
 	symptoms map[string]int
 	broken   bool // some batch could not be tested
+	excused  int
 }
 
 func main() {
@@ -42,20 +45,24 @@ func main() {
 	if *count < 1 || *batch < 1 || *jobs < 1 || flag.NArg() > 0 {
 		log.Fatal("-count, -batch and -jobs must be positive, and there are no other arguments")
 	}
+	generate := fuzz.Generate
+	if *tangles {
+		generate = fuzz.Tangle
+	}
 	if *show {
-		for _, k := range fuzz.Batch(*first, *count) {
+		for _, k := range fuzz.Batch(generate, *first, *count) {
 			fmt.Println(k)
 		}
 		return
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	c := &campaign{test: fuzz.On(*arch), statuses: map[kerneltest.Status]int{}, symptoms: map[string]int{}}
+	c := &campaign{generate: generate, test: fuzz.On(*arch), statuses: map[kerneltest.Status]int{}, symptoms: map[string]int{}}
 	if *stages {
 		c.test = fuzz.Stages(*arch)
 	}
 	c.run(ctx)
 	stop()
-	if c.broken || c.statuses[kerneltest.Passed]+c.statuses[kerneltest.NotRun] < *count {
+	if c.broken || c.statuses[kerneltest.Passed]+c.statuses[kerneltest.NotRun]+c.excused < *count {
 		os.Exit(1)
 	}
 }
@@ -66,7 +73,7 @@ func (c *campaign) run(ctx context.Context) {
 	for done := 0; done < *count && ctx.Err() == nil; done += *batch {
 		slots <- struct{}{}
 		wg.Go(func() {
-			c.runBatch(ctx, fuzz.Batch(*first+uint64(done), min(*batch, *count-done)))
+			c.runBatch(ctx, fuzz.Batch(c.generate, *first+uint64(done), min(*batch, *count-done)))
 			<-slots
 		})
 	}
@@ -83,6 +90,10 @@ func (c *campaign) runBatch(ctx context.Context, kernels []*fuzz.Kernel) {
 	}
 	for i, result := range results {
 		if c.statuses[result.Status]++; result.Status == kerneltest.Passed || result.Status == kerneltest.NotRun {
+			continue
+		}
+		if kernels[i].Excuses(result) {
+			c.excused++
 			continue
 		}
 		symptom := fuzz.Symptom(result)

@@ -95,7 +95,7 @@ func (f fault) search(ctx context.Context, m *scratch.Module) (_ *fuzz.Kernel, e
 		return nil, fmt.Errorf("the faulty compiler does not build: %w", err)
 	}
 	for done := 0; done < *count; done += *batch {
-		kernels := fuzz.Batch(*first+uint64(done), min(*batch, *count-done))
+		kernels := fuzz.Batch(fuzz.Generate, *first+uint64(done), min(*batch, *count-done))
 		results, err := test(ctx, kernels)
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
