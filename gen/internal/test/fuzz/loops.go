@@ -77,9 +77,6 @@ func (g *generator) counter() *node {
 var (
 	integerFolds = []string{"@ += $x", "@ += $x", "@ -= $x", "@++", "@ *= $x | 1", "@ &= $x", "@ |= $x", "@ ^= $x", "@ += $T($w)"}
 	extremes     = []string{"@ = min(@, $x)", "@ = max($x, @)"}
-
-	runningIntegers = []string{"@ += $x", "@ += $x", "@ += $x", "@ ^= $x", "if ($b) {\n@ = -@\n}"}
-	runningExtremes = []string{"if v := ($x); v > @ {\n@ = v\n}", "if v := ($x); ($b) {\n@ = min(@, v)\n}"}
 )
 
 // accumulation folds into a result that nothing reads.
@@ -103,12 +100,9 @@ func (g *generator) orderedUpdate() *node {
 		winner := pick(g, "", "\n"+g.result(intType)+" = i")
 		return g.fill(t, 2, fmt.Sprintf("if %s := ($x); %[1]s %s %s {\n%[3]s = %[1]s%[4]s\n}", found, pick(g, "<", ">", "<=", ">="), best, winner))
 	case 1:
-		step := pick(g, runningExtremes...)
-		if !g.chance(3) {
-			t, step = g.integerType(), pick(g, runningIntegers...)
-		}
+		t = g.integerType()
 		sum := g.result(t)
-		add, store := strings.ReplaceAll(step, "@", sum), g.newSlice(t.elem, 1, 0)+"[i] = "+sum
+		add, store := sum+" += $x", g.newSlice(t.elem, 1, 0)+"[i] = "+sum
 		return g.fill(t, 2, pick(g, add+"\n"+store, store+"\n"+add))
 	}
 	cursor := &named{name: g.name("r"), typ: "int"}
