@@ -4,9 +4,9 @@
 //
 //	go run ./gen/internal/test/fuzz/campaign -count 20000
 //
-// Add -arch arm64 for NEON under qemu, or -stages to interpret the IR after each pass, which
-// builds nothing and names the pass at fault, or -tangles for loops that may be refused. With LANES_TEST_SAVE=folder the test programs are built
-// there and not run; on another machine they need no arguments and no files.
+// Add -arch arm64 for NEON under qemu, -tangles for loops that may be refused, or -stages to interpret
+// the IR after each pass, which builds nothing and names the pass at fault. With LANES_TEST_SAVE=folder the
+// test programs are built there and not run; on another machine they need no arguments and no files.
 package fuzz
 
 import (
