@@ -9,7 +9,7 @@ import (
 
 // findExclusions drops the else from "if v < lo {...} else if v > hi {...}". Once lo <= hi, no v meets both
 // conditions, and the two only move apart.
-func findExclusions(loop *ir.Value, _ *shapes.Ranges) rewrite {
+func findExclusions(loop *ir.Value) rewrite {
 	body := loop.Body()
 	needless, facts := map[*ir.Value]*ir.Value{}, []fact(nil)
 	body.Walk(func(v *ir.Value) {

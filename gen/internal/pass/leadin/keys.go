@@ -17,7 +17,7 @@ type key struct {
 	facts         []fact
 }
 
-func findKeys(loop *ir.Value, _ *shapes.Ranges) rewrite {
+func findKeys(loop *ir.Value) rewrite {
 	var keys []*key
 	for _, param := range loop.Body().Params {
 		if k := keyOf(param); k != nil {

@@ -15,27 +15,15 @@ import (
 // rewrite builds a lead-in and the rest of one loop.
 type rewrite func(*handover)
 
-// finders return the rewrite of a marked loop, or nil. Each may uncover work for those after it.
-var finders = []func(loop *ir.Value, ranges *shapes.Ranges) rewrite{findSeeds, findKeys, findExclusions}
-
-// Run returns f with a lead-in before each marked loop that needs one.
+// Run returns f with a lead-in before each marked loop that needs one. Each rewrite may uncover work for the next.
 func Run(f *ir.Func) *ir.Func {
-	for _, find := range finders {
-		loops := candidates(f)
-		if len(loops) == 0 {
-			break
-		}
-		ranges, rewrites := shapes.RangesOf(f), map[*ir.Value]rewrite{}
-		for _, loop := range loops {
-			if r := find(loop, ranges); r != nil {
-				rewrites[loop] = r
-			}
-		}
-		if len(rewrites) > 0 {
-			f = simplify.Run(apply(f, rewrites))
-		}
+	if len(candidates(f)) == 0 {
+		return f
 	}
-	return f
+	ranges := shapes.RangesOf(f)
+	f = rewriteAll(f, func(loop *ir.Value) rewrite { return findSeeds(loop, ranges) })
+	f = rewriteAll(f, findKeys)
+	return rewriteAll(f, findExclusions)
 }
 
 // candidates returns the marked loops that carry values. It leaves out nested marks, which mean nothing.
@@ -55,7 +43,17 @@ func candidates(f *ir.Func) (loops []*ir.Value) {
 	return loops
 }
 
-func apply(f *ir.Func, rewrites map[*ir.Value]rewrite) *ir.Func {
+// rewriteAll rewrites the loops for which find does not give nil.
+func rewriteAll(f *ir.Func, find func(loop *ir.Value) rewrite) *ir.Func {
+	rewrites := map[*ir.Value]rewrite{}
+	for _, loop := range candidates(f) {
+		if r := find(loop); r != nil {
+			rewrites[loop] = r
+		}
+	}
+	if len(rewrites) == 0 {
+		return f
+	}
 	c := simplify.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
 		if r := rewrites[old]; r != nil {
@@ -64,5 +62,5 @@ func apply(f *ir.Func, rewrites map[*ir.Value]rewrite) *ir.Func {
 			c.Copy(old)
 		}
 	}
-	return c.Run(f)
+	return simplify.Run(c.Run(f))
 }

@@ -29,7 +29,7 @@ func (m *mirror) repeats(v *ir.Value) bool {
 	if v.Op == ir.Load {
 		return !m.body.Has(func(other *ir.Value) bool { return shapes.Clobbers(other, v.Args[0]) })
 	}
-	return v.Op != ir.Param && v.Op != ir.Result && v.Regions == nil && (v.IsPure() || v.Op.IsDivision())
+	return v.IsPure() || v.Op.IsDivision()
 }
 
 // reflects reports whether x is a function of the index alone, and y is that function of the candidate.

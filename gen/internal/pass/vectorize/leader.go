@@ -47,7 +47,7 @@ func (l *leader) advance(e *emitter, state []*ir.Value) []*ir.Value {
 		lane := settle(candidates)
 		at := shapes.At(e.Copier, e.body, e.Do(ir.Add, e.Get(e.body.Index), lane))
 		for i, k := range l.slots {
-			switch value := l.recomputed(e.plan, k); {
+			switch value := l.recomputed[k]; {
 			case value != nil:
 				winners = append(winners, at.Value(value))
 			case i == 0 && l.keyed && best.Type.Kind.IsInt(): // equal floats may be zeros of either sign

@@ -11,17 +11,11 @@ import (
 // or simply the previous iteration's value. A dry run computes what each lane contributes first.
 type lookahead struct {
 	slot
-	op    ir.Op         // that combines it with term; Invalid if term replaces it
-	term  shapes.Linear // of a float or an op other than Add, one value or a constant
-	gates []gate        // all that must hold for term to count; only with an op other than Add
+	op    ir.Op              // that combines it with term; Invalid if term replaces it
+	term  shapes.Linear      // of a float or an op other than Add, one value or a constant
+	gates []shapes.Condition // all that must hold for term to count; only with an op other than Add
 
 	before, gained, after *ir.Value // scalars, in the trip being emitted
-}
-
-// gate says that cond is holds.
-type gate struct {
-	cond  *ir.Value
-	holds bool
 }
 
 func (p *plan) asLookahead(k slot) carrier {
@@ -29,13 +23,8 @@ func (p *plan) asLookahead(k slot) carrier {
 	only := func(v *ir.Value) shapes.Linear { return shapes.Linear{Terms: []shapes.Term{{Value: v, Scale: 1}}} }
 	next := p.next(k)
 	for next.Op == ir.Select && slices.Contains(next.Args[1:], param) && !p.follows(next.Args[0], k) {
-		holds := next.Args[2] == param
-		l.gates = append(l.gates, gate{next.Args[0], holds})
-		if holds {
-			next = next.Args[1]
-		} else {
-			next = next.Args[2]
-		}
+		taken := 1 - slices.Index(next.Args[1:], param)
+		l.gates, next = append(l.gates, shapes.Conjuncts(next.Args[0], taken == 0)...), next.Args[1+taken]
 	}
 	i := slices.Index(next.Args, param)
 	gain, gains := p.gain(k)
@@ -69,7 +58,9 @@ func (l *lookahead) inputs() []*ir.Value {
 		inputs = append(inputs, t.Value)
 	}
 	for _, g := range l.gates {
-		inputs = append(inputs, g.cond)
+		if inputs = append(inputs, g.X); g.Y != nil {
+			inputs = append(inputs, g.Y)
+		}
 	}
 	return inputs
 }
@@ -114,7 +105,7 @@ func (l *lookahead) resolve(e *emitter) bool {
 		return true
 	}
 	identity := e.Bits(terms.Type, ir.Identity(l.op, terms.Type.Kind))
-	if terms = e.Do(ir.Select, l.counted(e), terms, identity); keepsFirst(l.op) {
+	if terms = e.Do(ir.Select, e.allHold(l.gates), terms, identity); keepsFirst(l.op) {
 		terms = e.Do(l.op, terms, identity) // without its NaNs the scan may take any order
 	}
 	running := e.running(l.op, terms)
@@ -133,19 +124,6 @@ func (l *lookahead) resolve(e *emitter) bool {
 		e.vectors[param] = e.shiftedUp(e.combined(l.op, before, running), 1, before)
 	}
 	return true
-}
-
-// counted returns the lanes that pass the gates.
-func (l *lookahead) counted(e *emitter) *ir.Value {
-	mask := e.Const(ir.Bool.Vector(e.lanes), 1)
-	for _, g := range l.gates {
-		if g.holds {
-			mask = e.Do(ir.And, mask, e.vector(g.cond))
-		} else {
-			mask = e.Do(ir.AndNot, mask, e.vector(g.cond))
-		}
-	}
-	return mask
 }
 
 // counts reports whether the value gains 0 or 1 in each iteration.

@@ -14,14 +14,11 @@ import (
 // Its state is the members that need lanes, then the stamps, then one register of this trip's stamp.
 type stamped struct {
 	*tracker
-	origin *ir.Value // the counter where the vector loop being emitted starts
+	inLanes []slot
+	origin  *ir.Value // the counter where the vector loop being emitted starts
 }
 
 const neverUpdated = -1
-
-func (s *stamped) inLanes(p *plan) []slot {
-	return slices.DeleteFunc(slices.Clone(s.slots), func(k slot) bool { return s.recomputed(p, k) != nil })
-}
 
 // stampKind is as wide as the mask that chooses among stamps.
 func (s *stamped) stampKind(p *plan) ir.Kind {
@@ -33,7 +30,7 @@ func (s *stamped) stampKind(p *plan) ir.Kind {
 
 func (s *stamped) bytesPerLane(p *plan) int {
 	size := s.stampKind(p).Size()
-	for _, k := range s.inLanes(p) {
+	for _, k := range s.inLanes {
 		size += p.param(k).Type.Size()
 	}
 	return size
@@ -41,7 +38,7 @@ func (s *stamped) bytesPerLane(p *plan) int {
 
 func (s *stamped) start(e *emitter, scalars []*ir.Value) (state []*ir.Value) {
 	s.origin = scalars[len(scalars)-1]
-	for _, k := range s.inLanes(e.plan) {
+	for _, k := range s.inLanes {
 		state = append(state, e.Const(e.wide(e.param(k).Type), 0))
 	}
 	if s.keyed {
@@ -53,13 +50,13 @@ func (s *stamped) start(e *emitter, scalars []*ir.Value) (state []*ir.Value) {
 
 func (s *stamped) enter(e *emitter, state []*ir.Value) {
 	s.open(e)
-	for i, k := range s.inLanes(e.plan) {
+	for i, k := range s.inLanes {
 		e.vectors[e.param(k)] = state[i]
 	}
 }
 
 func (s *stamped) advance(e *emitter, state []*ir.Value) (next []*ir.Value) {
-	for i, k := range s.inLanes(e.plan) {
+	for i, k := range s.inLanes {
 		next = append(next, e.orElse(e.tail, e.vector(e.next(k)), state[i]))
 	}
 	stamps, now := state[len(next)], state[len(next)+1]
@@ -67,8 +64,7 @@ func (s *stamped) advance(e *emitter, state []*ir.Value) (next []*ir.Value) {
 }
 
 func (s *stamped) finish(e *emitter, state, scalars []*ir.Value) {
-	inLanes := s.inLanes(e.plan)
-	stamps := e.Resize(ir.SExt, ir.I32, state[len(inLanes)])
+	stamps := e.Resize(ir.SExt, ir.I32, state[len(s.inLanes)])
 	candidates := e.DoInt(ir.Ne, stamps, neverUpdated)
 	var before []*ir.Value
 	for _, k := range s.slots {
@@ -86,10 +82,10 @@ func (s *stamped) finish(e *emitter, state, scalars []*ir.Value) {
 		winner := e.Convert(ir.ZExt, ir.I64, e.Reduce(settle, e.Do(ir.Select, candidates, iterations, e.Const(stamps.Type, loser))))
 		at := shapes.At(e.Copier, e.body, e.Do(ir.Add, s.origin, winner))
 		for _, k := range s.slots {
-			if i := slices.Index(inLanes, k); i >= 0 {
+			if i := slices.Index(s.inLanes, k); i >= 0 {
 				winners = append(winners, e.pick(state[i], e.DoInt(ir.And, winner, int64(e.lanes-1))))
 			} else {
-				winners = append(winners, at.Value(s.recomputed(e.plan, k)))
+				winners = append(winners, at.Value(s.recomputed[k]))
 			}
 		}
 		return winners

@@ -15,6 +15,8 @@ type tracker struct {
 	keyed   bool
 	order   shapes.Condition   // under which the key is replaced
 	when    []shapes.Condition // all that must hold
+	// recomputed holds what replaces each member that follows from the counter, and so needs no lanes of its own.
+	recomputed map[slot]*ir.Value
 }
 
 func (p *plan) sees(c shapes.Condition, members uint64) bool {
@@ -80,6 +82,15 @@ func (p *plan) asLastChoice(k slot) carrier {
 
 // carrier chooses the vector form. Stamps are 32 bits wide, which would waste most of a trip over narrower lanes.
 func (t *tracker) carrier(p *plan) carrier {
+	ofCounter, inLanes := shapes.OfCounter(p.body), []slot(nil)
+	t.recomputed = map[slot]*ir.Value{}
+	for i, k := range t.slots {
+		if _, value := shapes.Replacement(p.next(k), p.param(k)); ofCounter(value) && (i > 0 || !t.keyed) {
+			t.recomputed[k] = value
+		} else {
+			inLanes = append(inLanes, k)
+		}
+	}
 	size := 0
 	for _, c := range t.when {
 		if c.Y == nil {
@@ -91,15 +102,7 @@ func (t *tracker) carrier(p *plan) carrier {
 	if size < ir.I32.Size() {
 		return &leader{t}
 	}
-	return &stamped{tracker: t}
-}
-
-// recomputed returns what replaces member k, if that follows from the counter and so needs no lanes of its own.
-func (t *tracker) recomputed(p *plan, k slot) *ir.Value {
-	if _, value := shapes.Replacement(p.next(k), p.param(k)); (!t.keyed || k != t.slots[0]) && shapes.OfCounter(p.body)(value) {
-		return value
-	}
-	return nil
+	return &stamped{tracker: t, inLanes: inLanes}
 }
 
 // open gives the members' parameters zeros, and keeps the conditions at hand for updated.
@@ -115,12 +118,15 @@ func (t *tracker) open(e *emitter) {
 
 // updated returns the lanes in which this trip replaces the members.
 func (t *tracker) updated(e *emitter) *ir.Value {
-	masks := ir.Bool.Vector(e.lanes)
-	updated := e.orElse(e.tail, e.Const(masks, 1), e.Const(masks, 0))
-	for _, c := range t.when {
-		updated = e.Do(ir.And, updated, e.holds(c))
+	return e.orElse(e.tail, e.allHold(t.when), e.Const(ir.Bool.Vector(e.lanes), 0))
+}
+
+func (e *emitter) allHold(conditions []shapes.Condition) *ir.Value {
+	mask := e.Const(ir.Bool.Vector(e.lanes), 1)
+	for _, c := range conditions {
+		mask = e.Do(ir.And, mask, e.holds(c))
 	}
-	return updated
+	return mask
 }
 
 // tiled repeats a register to fill the lanes, which takes no instruction.

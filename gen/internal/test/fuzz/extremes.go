@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,8 +17,7 @@ func (g *generator) extremeKernel() *node {
 	}
 	if g.chance(3) {
 		exit := g.fill(g.numberType(), 1, fmt.Sprintf("if %s[i]%%61 == 7 && ($b) {\n%s\n}", g.newSlice(g.types[0].elem, 1, 0), pick(g, "break", "return")))
-		at := g.IntN(len(body) + 1)
-		body = append(body[:at:at], append([]*node{exit.mayGo()}, body[at:]...)...)
+		body = slices.Insert(body, g.IntN(len(body)+1), exit.mayGo())
 	}
 	return compose("//lanes:simd\n"+pick(g, markedHeads...)+" {\n_ = i\n¤}", block(body...))
 }
