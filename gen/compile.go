@@ -60,8 +60,12 @@ func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]*type
 		}
 		*inlined = append(*inlined, lowered.Inlined...)
 		variants := rest
-		if lowered.UsesISA {
+		foreign := slices.IndexFunc(rest, func(v *twin.Variant) bool { return v.Target.Arch != rest[0].Target.Arch })
+		switch {
+		case lowered.UsesISA:
 			variants = rest[:1]
+		case lowered.UsesArch && foreign >= 0:
+			variants = rest[:foreign]
 		}
 		rest = rest[len(variants):]
 		u.spawn(func() { u.attempt(f, instance, func() error { return u.prepare(f, instance, lowered, variants) }) })

@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 func (l *lowerer) conversion(e *ast.CallExpr) value {
@@ -54,9 +55,19 @@ func (l *lowerer) convertNumber(to, from types.Type, x *ir.Value) *ir.Value {
 		return l.Convert(ir.SToF, kind, l.Resize(extend, ir.I32, x))
 	case kind.IsFloat():
 		return l.Convert(choose(isUnsigned(from), ir.UToF, ir.SToF), kind, x)
-	case kind == ir.I64 && isUnsigned(to):
-		return l.Convert(ir.FToU, kind, x)
+	}
+	return l.floatToInteger(to, x)
+}
+
+// floatToInteger gives what the Go compiler's code does, also for a NaN or a value that does not fit.
+// That converts to int32 for the smaller types and to int64 for uint32, and drops the upper bits.
+// arm64's instructions clamp, and amd64's give the least integer. A GPU follows amd64, its usual host.
+func (l *lowerer) floatToInteger(to types.Type, x *ir.Value) *ir.Value {
+	l.out.UsesArch = true
+	kind, clamps := kindOf(to), l.request.ISA == isa.NEON.String()
+	if kind == ir.I64 && isUnsigned(to) {
+		return l.Convert(choose(clamps, ir.FToUSat, ir.FToU), kind, x)
 	}
 	through := choose(kind == ir.I64 || kind == ir.I32 && isUnsigned(to), ir.I64, ir.I32)
-	return l.Resize(ir.SExt, kind, l.Convert(ir.FToS, through, x))
+	return l.Resize(ir.SExt, kind, l.Convert(choose(clamps, ir.FToSSat, ir.FToS), through, x))
 }

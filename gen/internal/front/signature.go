@@ -25,8 +25,10 @@ type Lowered struct {
 	Returned []int
 	// Inlined lists every function whose source was used, the marked one first.
 	Inlined []*types.Func
-	// UsesISA reports whether the code depends on Request.ISA. If not, it serves every target.
+	// UsesISA reports whether the code depends on Request.ISA. If not, it serves every target of its GOARCH.
 	UsesISA bool
+	// UsesArch reports whether the code depends on the GOARCH of Request.ISA.
+	UsesArch bool
 }
 
 // Arg is one flat argument of the assembly: a part of a parameter, a result or a package variable.

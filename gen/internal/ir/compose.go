@@ -1,5 +1,7 @@
 package ir
 
+import "math"
+
 // Arithmetic is what a formula is written with: a Builder, or a back end's stand-in for one.
 type Arithmetic interface {
 	Do(op Op, args ...*Value) *Value
@@ -44,4 +46,15 @@ func Clamp(a Arithmetic, op Op, to Kind, x *Value) *Value {
 		lo, hi = 0, 2*hi+1
 	}
 	return a.Do(MinS, a.Do(MaxS, x, a.Const(x.Type, lo)), a.Const(x.Type, hi))
+}
+
+// FromSaturating computes op, which is FToS or FToU, of type t. It is for targets whose own conversions clamp:
+// saturate gives FToSSat or FToUSat of x, and may give anything for a NaN.
+func FromSaturating(a Arithmetic, op Op, t Type, x *Value, saturate func(Op) *Value) *Value {
+	below := func(limit float64) *Value { return a.Do(FLt, x, a.Const(x.Type, int64(x.Type.Kind.FloatBits(limit)))) }
+	least := a.Const(t, t.Kind.MinInt())
+	if op == FToS {
+		return a.Do(Select, below(math.Ldexp(1, t.Kind.Bits()-1)), saturate(FToSSat), least)
+	}
+	return a.Do(Select, below(0), saturate(FToSSat), a.Do(Select, below(0x1p64), saturate(FToUSat), least))
 }

@@ -115,6 +115,18 @@ func intToFloat[I int64 | uint64](to Kind, x I) uint64 {
 	return math.Float64bits(float64(x))
 }
 
+func truncateOrLeast(k, to Kind, x, _, _ uint64) uint64 {
+	fits := k.Float(x) < math.Ldexp(1, to.Bits()-1)
+	return pick(fits, floatToSigned(k, to, x, 0, 0), uint64(to.MinInt()))
+}
+
+func truncateWrapping(k, to Kind, x, _, _ uint64) uint64 {
+	if f := k.Float(x); f >= 0 && f < 0x1p64 {
+		return uint64(f)
+	}
+	return truncateOrLeast(k, to, x, 0, 0)
+}
+
 func floatToSigned(k, to Kind, x, _, _ uint64) uint64 {
 	f := k.Float(x)
 	switch {

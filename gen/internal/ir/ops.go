@@ -89,9 +89,9 @@ const (
 	NarrowU // signed to a narrower unsigned integer, clamping
 	SToF    // from I32 or I64
 	UToF
-	FToS // to I32 or I64, toward zero; out of range gives some value and never traps
-	FToU
-	FToSSat // as FToS, clamping; NaN is 0
+	FToS    // to I32 or I64, toward zero; NaN and what does not fit give the least integer, as on amd64
+	FToU    // to I64: x modulo 2^64 if -2^63 <= x < 2^64, and otherwise 2^63, as Go's uint64(x) on amd64
+	FToSSat // to I32 or I64, toward zero and clamping; NaN is 0, as on arm64
 	FToUSat
 	FToF
 	F16ToF32 // from the bits in an I16

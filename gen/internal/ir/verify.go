@@ -89,6 +89,8 @@ func convertible(op Op, from, to Kind) bool {
 		return (from == I32 || from == I64) && to.IsFloat()
 	case FToF:
 		return from.IsFloat() && to.IsFloat() && from != to
+	case FToU:
+		return from.IsFloat() && to == I64
 	case F16ToF32:
 		return from == I16 && to == F32
 	case F32ToF16:

@@ -24,9 +24,13 @@ func (l *lowerer) convert(v *ir.Value) *ir.Value {
 			return l.instr("VPMOVM2"+laneSuffix(to), v.Type, x)
 		}
 		name = either(v.Op == ir.SExt, "VPMOVSX", "VPMOVZX") + laneSuffix(from) + laneSuffix(to)
+	case ir.FToS:
+		name = "VCVTT" + formats[from] + "2" + formats[to]
+	case ir.FToUSat:
+		// The instruction gives the greatest integer for whatever does not fit, so NaN and negatives become 0 first.
+		name, x = "VCVTT"+formats[from]+"2U"+formats[to], l.Do(ir.FGreater, x, l.Float(x.Type, 0))
 	default:
-		name = either(v.Op == ir.FToS || v.Op == ir.FToU, "VCVTT", "VCVT") +
-			either(v.Op == ir.UToF, "U", "") + formats[from] + "2" + either(v.Op == ir.FToU, "U", "") + formats[to]
+		name = "VCVT" + either(v.Op == ir.UToF, "U", "") + formats[from] + "2" + formats[to]
 	}
 	if from.Size() < to.Size() {
 		return l.expanding(name, v.Type, x, registerOf(v)*from.Size()/to.Size())

@@ -74,7 +74,7 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 		return l.evex || from.Kind != ir.I64 && k != ir.I64
 	case ir.FToSSat:
 		return !l.evex && from.Kind == ir.F32 && k == ir.I32
-	case ir.UToF, ir.FToU:
+	case ir.UToF, ir.FToUSat:
 		return l.evex
 	case ir.DotAdd:
 		return l.sumsFours(v) && v.Aux == ir.DotSignedY || isSignedByteDot(v) || multipliesPairs(r, v)

@@ -54,7 +54,9 @@ func (l level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		if from == ir.I32 && k == ir.F64 {
 			return r.Convert(v.Op, k, r.Convert(choose(v.Op == ir.SToF, ir.SExt, ir.ZExt), ir.I64, x))
 		}
-	case ir.FToS, ir.FToU, ir.FToSSat, ir.FToUSat:
+	case ir.FToS, ir.FToU:
+		return ir.FromSaturating(r, v.Op, v.Type, x, func(op ir.Op) *ir.Value { return r.Convert(op, k, x) })
+	case ir.FToSSat, ir.FToUSat:
 		return expandToInt(r, v)
 	case ir.Shl, ir.ShrS, ir.ShrU:
 		return prepareShift(r, v)
@@ -96,10 +98,8 @@ func expandToInt(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		return r.Convert(v.Op, k, r.Convert(ir.FToF, ir.F64, x))
 	case v.Op == ir.FToSSat:
 		return r.Convert(ir.NarrowS, k, r.Convert(v.Op, ir.I64, x))
-	case v.Op == ir.FToUSat:
-		return r.Convert(ir.NarrowU, k, r.Convert(ir.FToSSat, ir.I64, x))
 	}
-	return r.Convert(ir.Trunc, k, r.Convert(v.Op, ir.I64, x))
+	return r.Convert(ir.NarrowU, k, r.Convert(ir.FToSSat, ir.I64, x))
 }
 
 // prepared is the Aux of a shift whose count is below 128, as the instructions need.

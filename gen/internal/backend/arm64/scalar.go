@@ -27,7 +27,7 @@ var floatMnemonics = map[ir.Op]string{
 	ir.FAdd: "FADD", ir.FSub: "FSUB", ir.FMul: "FMUL", ir.FDiv: "FDIV", ir.FMin: "FMIN", ir.FMax: "FMAX",
 	ir.FNeg: "FNEG", ir.FAbs: "FABS", ir.FSqrt: "FSQRT",
 	ir.FFloor: "FRINTM", ir.FCeil: "FRINTP", ir.FTrunc: "FRINTZ", ir.FRoundEven: "FRINTN",
-	ir.SToF: "SCVTF", ir.UToF: "UCVTF", ir.FToS: "FCVTZS", ir.FToSSat: "FCVTZS", ir.FToU: "FCVTZU", ir.FToUSat: "FCVTZU",
+	ir.SToF: "SCVTF", ir.UToF: "UCVTF", ir.FToSSat: "FCVTZS", ir.FToUSat: "FCVTZU",
 }
 
 func (s *selector) float(v *ir.Value) mach.Operand {
@@ -65,7 +65,7 @@ func (s *selector) convert(v *ir.Value) mach.Operand {
 		return s.Bounded(s.into(mach.ClassOf(v.Type), "FMOV"+precision(to), s.Reg(x)), to.Bits())
 	case ir.SToF, ir.UToF:
 		return s.fp(sized(floatMnemonics[v.Op], from)+precision(to), s.Reg(x))
-	case ir.FToS, ir.FToU, ir.FToSSat, ir.FToUSat:
+	case ir.FToSSat, ir.FToUSat:
 		return s.alu(floatMnemonics[v.Op]+precision(from), to, s.Reg(x))
 	case ir.FToF:
 		return s.fp("FCVT"+precision(from)+precision(to), s.Reg(x))

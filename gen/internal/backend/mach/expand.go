@@ -15,6 +15,8 @@ func (b *Builder) Expand(v *ir.Value) *ir.Value {
 	switch v.Op {
 	case ir.NarrowS, ir.NarrowU:
 		return ir.Clamp(a, v.Op, v.Type.Kind, x)
+	case ir.FToS, ir.FToU:
+		return ir.FromSaturating(a, v.Op, v.Type, x, func(op ir.Op) *ir.Value { return b.Compute(op, v.Type.Kind, x) })
 	case ir.BitReverse:
 		by := func(op ir.Op, x *ir.Value, c uint64) *ir.Value { return a.Do(op, x, Constant(x.Type.Kind, c)) }
 		x = a.Do(ir.ByteSwap, x)

@@ -72,13 +72,8 @@ func takes(op ir.Op, from, to ir.Kind) bool {
 
 // apply adds op, with operands for which its result is defined.
 func apply(b *ir.Builder, op ir.Op, to ir.Kind, x, y *ir.Value) *ir.Value {
-	switch limit := float64(to.Wrap(^uint64(0))>>8) * 255; {
-	case op.IsDivision():
+	if op.IsDivision() {
 		y = b.Do(ir.Select, b.DoInt(ir.Eq, y, 0), b.Const(y.Type, 3), y)
-	case op == ir.FToS:
-		x = b.Do(ir.FLesser, b.Do(ir.FGreater, x, b.Float(x.Type, -limit/2)), b.Float(x.Type, limit/2))
-	case op == ir.FToU:
-		x = b.Do(ir.FLesser, b.Do(ir.FGreater, x, b.Float(x.Type, 0)), b.Float(x.Type, limit))
 	}
 	return b.Op(op, to.Scalar(), []*ir.Value{x, y, x}[:op.Arity()]...)
 }

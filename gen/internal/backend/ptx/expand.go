@@ -71,6 +71,8 @@ func (e expander) composed(op ir.Op, t ir.Type, x, y *ir.Value) *ir.Value {
 		return e.Convert(ir.Trunc, k, swapped)
 	case ir.NarrowS, ir.NarrowU:
 		return e.Op(ir.Trunc, t, ir.Clamp(expanding{e}, op, t.Kind, x))
+	case ir.FToS, ir.FToU:
+		return ir.FromSaturating(e, op, t, x, func(op ir.Op) *ir.Value { return e.Op(op, t, x) })
 	case ir.FToSSat, ir.FToUSat: // PTX clamps, but gives some NaNs the least integer.
 		return e.Do(ir.Select, e.Do(ir.FEq, x, x), e.Op(op, t, x), e.Const(t, 0))
 	case ir.FAbs: // PTX's abs and neg may leave the sign of a NaN, which code that reads its bits relies on.

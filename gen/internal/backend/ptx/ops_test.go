@@ -78,8 +78,6 @@ func (s *sample) defined(op ir.Op, to ir.Kind, x, y, z *ir.Value) *ir.Value {
 	switch {
 	case op.IsDivision():
 		y = s.Do(ir.Select, s.DoInt(ir.Eq, y, 0), s.Const(y.Type, 3), y)
-	case op == ir.FToS, op == ir.FToU:
-		x = s.Do(ir.FLesser, s.Do(ir.FAbs, x), s.Float(x.Type, 1e9))
 	case op == ir.F32ToF16:
 		x = s.Do(ir.Select, s.Do(ir.FEq, x, x), x, s.Float(x.Type, 1))
 	}

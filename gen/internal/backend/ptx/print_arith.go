@@ -139,9 +139,9 @@ func (p *printer) convert(v *ir.Value, x string) string {
 		return cvt(".rn", 'f', 's')
 	case ir.UToF:
 		return cvt(".rn", 'f', 'u')
-	case ir.FToS, ir.FToSSat:
+	case ir.FToSSat:
 		return cvt(".rzi", 's', 'f')
-	case ir.FToU, ir.FToUSat:
+	case ir.FToUSat:
 		return cvt(".rzi", 'u', 'f')
 	case ir.FToF:
 		if to == ir.F32 {

@@ -76,6 +76,9 @@ func (e expander) smallToFloat(x *ir.Value) *ir.Value {
 
 func (e expander) toFloat(v *ir.Value) *ir.Value {
 	x, to, signed := v.Args[0], v.Type.Kind, isSigned(v.Op)
+	if whole := e.roundTrip(v); whole != nil {
+		return whole
+	}
 	need := e.Width(x).As(signed)
 	switch {
 	case need <= choose(signed, 32, 31):
@@ -113,60 +116,4 @@ func (e expander) roundToOdd(x *ir.Value, signed bool) *ir.Value {
 	odd := e.DoInt(ir.And, e.Do(ir.Or, x, e.DoInt(ir.Add, e.DoInt(ir.And, x, lost), lost)), ^lost)
 	top := e.shifted(ir.ShrU, e.DoInt(ir.Add, x, choose[int64](signed, 1<<52, 0)), 53)
 	return e.Do(ir.Select, e.DoInt(ir.Eq, top, 0), x, odd)
-}
-
-func (e expander) toInt(v *ir.Value) *ir.Value {
-	x := v.Args[0]
-	if v.Type.Kind == ir.I32 {
-		if x.Type.Kind == ir.F64 {
-			return e.wrapToI32(x)
-		}
-		upper := e.DoInt(ir.Xor, e.Convert(ir.FToS, ir.I32, e.doFloat(ir.FSub, x, 0x1p31)), math.MinInt32)
-		return e.Do(ir.Select, e.doFloat(ir.FLt, x, 0x1p31), e.Convert(ir.FToS, ir.I32, x), upper)
-	}
-	if v.Op == ir.FToU {
-		return e.largeToInt(x)
-	}
-	return e.smallOr(x, func() *ir.Value { return e.largeToInt(x) })
-}
-
-// smallOr converts x to I64 if every lane is small, as an index is, and otherwise takes the other way.
-func (e expander) smallOr(x *ir.Value, other func() *ir.Value) *ir.Value {
-	limit, small := math.Ldexp(1, exactBits-1), func() *ir.Value { return e.smallToInt(e.Do(ir.FTrunc, x)) }
-	if x.Type.Kind == ir.F32 {
-		limit, small = 0x1p31, func() *ir.Value { return e.Convert(ir.SExt, ir.I64, e.Convert(ir.FToS, ir.I32, x)) }
-	}
-	return e.Rarely(e.Do(ir.Not, e.All(e.doFloat(ir.FLt, e.Do(ir.FAbs, x), limit))),
-		func() []*ir.Value { return []*ir.Value{other()} }, func() []*ir.Value { return []*ir.Value{small()} })[0]
-}
-
-func (e expander) largeToInt(x *ir.Value) *ir.Value {
-	// Adding the pivot rounds the upper half to a whole number, and what is left of x is small.
-	whole := e.Convert(ir.FToF, ir.F64, e.Do(ir.FTrunc, x))
-	upper := e.Do(ir.FMA, whole, e.Float(whole.Type, 0x1p-32), e.Float(whole.Type, pivot))
-	lower := e.Do(ir.FMA, e.doFloat(ir.FSub, upper, pivot), e.Float(whole.Type, -0x1p32), whole)
-	return e.Do(ir.Add, e.shifted(ir.Shl, e.As(ir.I64, upper), 32), e.smallToInt(lower))
-}
-
-func (e expander) toIntClamped(v *ir.Value) *ir.Value {
-	x, k := v.Args[0], v.Type.Kind
-	if v.Op == ir.FToSSat && k == ir.I64 && !e.takes(&ir.Value{Op: ir.FToS, Type: v.Type, Args: v.Args}) {
-		return e.smallOr(x, func() *ir.Value { return e.clamped(v, e.largeToInt) })
-	}
-	return e.clamped(v, func(x *ir.Value) *ir.Value { return e.Convert(choose(isSigned(v.Op), ir.FToS, ir.FToU), k, x) })
-}
-
-// clamped is the saturating conversion v, by one that only takes numbers in range.
-func (e expander) clamped(v *ir.Value, convert func(*ir.Value) *ir.Value) *ir.Value {
-	x, k := v.Args[0], v.Type.Kind
-	least, most, limit := 0.0, int64(-1), math.Ldexp(1, k.Bits())
-	if isSigned(v.Op) {
-		least, most, limit = -limit/2, k.MaxInt(), limit/2
-		x = e.Do(ir.Select, e.Do(ir.FEq, x, x), x, e.Float(x.Type, 0))
-	}
-	x = e.doFloat(ir.FGreater, x, least)
-	if x.Type.Kind.Bits() > k.Bits() {
-		return convert(e.doFloat(ir.FLesser, x, limit-1))
-	}
-	return e.Do(ir.Select, e.doFloat(ir.FLt, x, limit), convert(x), e.Const(v.Type, most))
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func isSigned(op ir.Op) bool {
-	return op == ir.ShrS || op == ir.MulHiS || op == ir.DivS || op == ir.RemS || op == ir.SToF || op == ir.FToS || op == ir.FToSSat
+	return op == ir.ShrS || op == ir.MulHiS || op == ir.DivS || op == ir.RemS || op == ir.SToF || op == ir.FToSSat
 }
 
 func (e expander) shifted(op ir.Op, x *ir.Value, count int) *ir.Value {
@@ -93,7 +93,7 @@ func (e expander) divide(v *ir.Value) *ir.Value {
 	switch {
 	case need < 32:
 		q := quotient(ir.I32, choose(need < 24, ir.F32, ir.F64), ir.SToF)
-		return e.Resize(ir.SExt, k, e.Convert(ir.FToS, ir.I32, q))
+		return e.Resize(ir.SExt, k, e.fittingToI32(q))
 	case need <= exactBits:
 		q := quotient(k, ir.F64, choose(signed, ir.SToF, ir.UToF))
 		if k == ir.I32 {

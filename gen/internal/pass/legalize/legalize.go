@@ -20,7 +20,7 @@
 // instructions. A Select has a mask, never a scalar, and does not choose between masks.
 //
 // The expansions rest on a few more, for which Has must hold: shifts by a Splat or a constant,
-// except ShrS of I64; Mul, except of I8; float arithmetic; SToF from I32; FToS to I32; and
+// except ShrS of I64; Mul, except of I8; float arithmetic; SToF from I32; FToS or FToSSat to I32; and
 // Permute of up to 16 I8. Whatever has no expansion is done lane by lane.
 package legalize
 

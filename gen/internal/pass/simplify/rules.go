@@ -204,11 +204,6 @@ func convertRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		if x.Op == ir.SExt || x.Op == ir.ZExt || x.Op == ir.Trunc {
 			return b.Resize(x.Op, to, x.Args[0])
 		}
-	case ir.SToF:
-		if x.Op == ir.FToS && x.Args[0].Type == v.Type {
-			// Adding zero turns -0 into the +0 that an integer gives.
-			return b.Do(ir.FAdd, b.Do(ir.FTrunc, x.Args[0]), b.Float(v.Type, 0))
-		}
 	case ir.FToF:
 		if to == ir.F32 {
 			return inSingle(b, x)

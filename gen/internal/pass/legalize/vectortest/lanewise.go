@@ -166,7 +166,7 @@ func (s *suite) invariants() {
 func (s *suite) conversions() {
 	convert := func(op ir.Op, from, to ir.Kind) {
 		for _, n := range []int{64 / min(from.Size(), to.Size()), s.length()} {
-			s.add(func(b *builder) { b.check(b.Convert(op, to, b.vectorOf(from.Vector(n), inRange(op, from, to)))) }, op, from.Vector(n), to)
+			s.add(func(b *builder) { b.check(b.Convert(op, to, b.vector(from.Vector(n)))) }, op, from.Vector(n), to)
 		}
 	}
 	for _, from := range ints {
@@ -184,7 +184,9 @@ func (s *suite) conversions() {
 			convert(ir.SToF, k, float)
 			convert(ir.UToF, k, float)
 			for op := ir.FToS; op <= ir.FToUSat; op++ {
-				convert(op, float, k)
+				if op != ir.FToU || k == ir.I64 {
+					convert(op, float, k)
+				}
 			}
 		}
 		convert(ir.FToF, float, ir.F32+ir.F64-float)
@@ -198,22 +200,5 @@ func (s *suite) conversions() {
 				b.check(b.Op(ir.Bitcast, to.Vector(bytes/to.Size()), b.vector(from.Vector(bytes/from.Size()))))
 			}, ir.Bitcast, from, to, bytes)
 		}
-	}
-}
-
-// inRange keeps a conversion from giving some value.
-func inRange(op ir.Op, from, to ir.Kind) lanes {
-	if op != ir.FToS && op != ir.FToU {
-		return anyLanes
-	}
-	least, limit := 0.0, math.Ldexp(1, to.Bits())
-	if op == ir.FToS {
-		least, limit = -limit/2, limit/2
-	}
-	return func(_ int, x uint64) uint64 {
-		if f := from.Float(x); f >= least && f < limit {
-			return x
-		}
-		return from.FloatBits(limit) - 1
 	}
 }
