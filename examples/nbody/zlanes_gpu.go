@@ -331,9 +331,9 @@ const lanes_Expose_PTX = `
 	ld.param.u32 %size1, [header+32];
 	ld.param.u32 %size2, [header+40];
 	mov.u32 %skew, 15;
-	.reg .pred %p<11>;
+	.reg .pred %p<13>;
 	.reg .b32 %r<21>;
-	.reg .b64 %d<24>;
+	.reg .b64 %d<26>;
 	ld.param.u64 %d1, [args];
 	cvta.to.global.u64 %d2, %d1;
 	ld.param.u64 %d3, [args+8];
@@ -387,20 +387,24 @@ L3:
 	@!%p9 bra L4;
 	cvt.rn.f32.s64 %r17, %d7;
 	mul.rn.f32 %r18, %r16, %r17;
+	setp.lt.f32 %p10, %r18, 0f5F000000;
 	cvt.rzi.s64.f32 %d18, %r18;
-	mul.lo.s64 %d19, %d18, %d7;
+	selp.b64 %d19, %d18, 0x8000000000000000, %p10;
+	mul.lo.s64 %d20, %d19, %d7;
 	mul.rn.f32 %r19, %r14, %r17;
-	cvt.rzi.s64.f32 %d20, %r19;
-	add.s64 %d21, %d19, %d20;
-	setp.lt.u64 %p10, %d21, %d3;
+	setp.lt.f32 %p11, %r19, 0f5F000000;
+	cvt.rzi.s64.f32 %d21, %r19;
+	selp.b64 %d22, %d21, 0x8000000000000000, %p11;
+	add.s64 %d23, %d20, %d22;
+	setp.lt.u64 %p12, %d23, %d3;
 	// kernels.go:58: esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
-	@!%p10 bra L5;
-	shl.b64 %d22, %d21, 2;
-	add.s64 %d23, %d2, %d22;
-	atom.global.add.u32 %r20, [%d23], 1;
+	@!%p12 bra L5;
+	shl.b64 %d24, %d23, 2;
+	add.s64 %d25, %d2, %d24;
+	atom.global.add.u32 %r20, [%d25], 1;
 L4:
 	ret;
 L1: call fail, (%d8, %d9, %d10, %d11, 5, %d15, %d6); ret;
-L5: call fail, (%d8, %d9, %d10, %d11, 6, %d21, %d3); ret;
+L5: call fail, (%d8, %d9, %d10, %d11, 6, %d23, %d3); ret;
 }
 `
