@@ -112,6 +112,7 @@ const (
 	MaskAll      // (mask)
 	MaskBits     // (mask of up to 64 lanes) as an I64, lane 0 in bit 0
 	MaskFromBits // (I64)
+	Active       // (outer, cond) their And, as the lanes that are iterations which get here. Only vectorize makes it, and simplify removes it.
 	Native       // the target's instruction Name, after legalize; the target defines its arguments, Aux and Table
 
 	// Only amd64's Legalize makes these estimates. They have 14 bits with AVX-512. With AVX2 they are of F32, have 11, and flush subnormals.
@@ -127,8 +128,8 @@ const (
 
 	// The first two arguments are a pointer and an I64 offset, with no alignment. Except where
 	// it is a scale or an AtomicKind, Aux is added to the offset; it is 0 until legalize.
-	// Inactive lanes touch no memory and read as 0. Only scalar Bools are in memory, and a Ptr is
-	// stored only in an Alloca that simplify then removes.
+	// Inactive lanes touch no memory. They read as 0, or as poison if the mask HasActive.
+	// Only scalar Bools are in memory, and a Ptr is stored only in an Alloca that simplify then removes.
 	Load          // (ptr, offset)
 	Store         // (ptr, offset, x)
 	LoadMasked    // (ptr, offset, mask)
@@ -148,6 +149,9 @@ const (
 	// Check is (ok, a, b): unless the scalar ok holds, panic at site Aux with the I64s a and b.
 	// In a kernel the barriers pass appends the item's linear id. The checks pass turns it into a Panic.
 	Check
+	// Precheck is (ok): unless ok holds, a later Check that names it as a guard is sure to fail, or the source panics sooner.
+	// By itself it does nothing. Gone after vectorize.
+	Precheck
 	Panic // (a, b) calls the package's panic function with Aux, a and b; does not return
 	Poll  // (cost) spends an I64 of fuel, about one for each instruction, and yields when it has run out
 

@@ -144,6 +144,7 @@ var table = [numOps]opInfo{
 	MaskAll:      {name: "maskall", args: 1},
 	MaskBits:     {name: "maskbits", args: 1},
 	MaskFromBits: {name: "maskfrombits", args: 1},
+	Active:       {name: "active", args: 2},
 	Native:       {name: "native", args: -1},
 
 	Alloca:  {name: "alloca", flags: pinned},
@@ -169,9 +170,10 @@ var table = [numOps]opInfo{
 	Exit: {name: "exit", args: -1, flags: pinned},
 	Map:  {name: "map", args: -1, flags: pinned},
 
-	Check: {name: "check", args: -1, flags: effect},
-	Panic: {name: "panic", args: 2, flags: effect},
-	Poll:  {name: "poll", args: 1, flags: effect},
+	Check:    {name: "check", args: -1, flags: effect},
+	Precheck: {name: "precheck", args: 1, flags: effect},
+	Panic:    {name: "panic", args: 2, flags: effect},
+	Poll:     {name: "poll", args: 1, flags: effect},
 
 	LocalID:     {name: "localid"},
 	BoxField:    {name: "boxfield"},

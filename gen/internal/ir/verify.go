@@ -153,6 +153,8 @@ func vectorWellTyped(v *Value) bool {
 		return t == Bool.Scalar() && isMask(arg(0), arg(0).Lanes)
 	case MaskBits:
 		return t == I64.Scalar() && isMask(arg(0), min(arg(0).Lanes, 64))
+	case Active:
+		return t.Kind == Bool && t.IsVector() && allOfType(v.Args, t)
 	case MaskFromBits:
 		return arg(0) == I64.Scalar() && isMask(t, min(t.Lanes, 64))
 	}
@@ -173,6 +175,8 @@ func controlWellTyped(v *Value) bool {
 		return loop != nil && loop.IsLoop() && v.Cond().Type == Bool.Scalar() && sameTypes(v.Carried(), loop.Results)
 	case Check:
 		return len(v.Args) >= 3 && v.Args[0].Type == Bool.Scalar() && allOfType(v.Args[1:], I64.Scalar())
+	case Precheck:
+		return v.Args[0].Type == Bool.Scalar()
 	case Panic, Poll:
 		return allOfType(v.Args, I64.Scalar())
 	case Span, PtrAdd:

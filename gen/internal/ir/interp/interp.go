@@ -201,8 +201,14 @@ func (t *thread) operate(v *ir.Value, args []Value) Value {
 		return Value{}
 	case ir.Panic:
 		raise(v, args)
-	case ir.Poll, ir.Prefetch:
+	case ir.Poll, ir.Prefetch, ir.Precheck:
 		return Value{}
+	case ir.Active:
+		lanes := slices.Clone(args[0].Lanes)
+		for i := range lanes {
+			lanes[i] &= args[1].Lanes[i]
+		}
+		return Bits(lanes...)
 	case ir.Alloca, ir.Data, ir.Span, ir.PtrAdd, ir.PtrDiff, ir.Addr:
 		return pointerOp(v, args)
 	case ir.BoxField:
