@@ -64,7 +64,7 @@ func (l *lowerer) resolve(e *ast.CallExpr) *call {
 	}
 	switch selection := info.Selections[selector]; {
 	case selection == nil:
-		c.fn, c.typeArgs, c.args = fn.Origin(), l.concreteList(info.Instances[name].TypeArgs), l.evaluate(e.Args...)
+		c.fn, c.args = fn.Origin(), l.evaluate(e.Args...)
 	case selection.Kind() == types.MethodExpr:
 		args := l.evaluate(e.Args...)
 		l.bindMethod(c, fn, l.copyOf(e.Lparen, l.as(l.typeOf(selector.X), args[0])))
@@ -74,6 +74,8 @@ func (l *lowerer) resolve(e *ast.CallExpr) *call {
 		l.bindMethod(c, fn, l.placeOf(selector.X))
 		c.args = append(c.args, l.evaluate(e.Args...)...)
 	}
+	// A generic method's own type arguments follow its receiver's.
+	c.typeArgs = append(c.typeArgs, l.concreteList(info.Instances[name].TypeArgs)...)
 	return c
 }
 

@@ -47,17 +47,28 @@ func (l *lowerer) literal(t types.Type, e *ast.CompositeLit) value {
 }
 
 func (l *lowerer) fieldsOf(s *types.Struct, e *ast.CompositeLit) []member {
-	fields := slices.Collect(s.Fields())
-	offsets := sizes.Offsetsof(fields)
 	var members []member
 	for i, element := range e.Elts {
+		path := []int{i}
 		if keyed, ok := element.(*ast.KeyValueExpr); ok {
-			i = slices.IndexFunc(fields, func(f *types.Var) bool { return f.Name() == keyed.Key.(*ast.Ident).Name })
+			// The key may be a promoted field, though never one behind a pointer.
+			key := l.frame.Info.Uses[keyed.Key.(*ast.Ident)]
+			_, path, _ = types.LookupFieldOrMethod(s, false, key.Pkg(), key.Name())
 			element = keyed.Value
 		}
-		members = append(members, member{offsets[i], l.as(types.Unalias(fields[i].Type()), l.expr(element))})
+		t, offset := fieldAt(s, path)
+		members = append(members, member{offset, l.as(t, l.expr(element))})
 	}
 	return members
+}
+
+// fieldAt returns the type and offset of the field that path selects, through nested structs.
+func fieldAt(t types.Type, path []int) (_ types.Type, offset int64) {
+	for _, i := range path {
+		fields := slices.Collect(under[*types.Struct](t).Fields())
+		t, offset = types.Unalias(fields[i].Type()), offset+sizes.Offsetsof(fields)[i]
+	}
+	return t, offset
 }
 
 // sliceOf returns a slice of a fresh array in the frame.

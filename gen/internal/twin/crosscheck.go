@@ -11,9 +11,9 @@ import (
 
 // crossCheck writes the comparison with the source, which the Go compiler drops unless the tag lanescheck is set.
 func (f *file) crossCheck(s *signature, level string) {
-	source := s.Func.Name() + s.typeArgs()
+	source := s.instanceName()
 	if s.receivers == 1 {
-		source = "(" + s.params[0].typeName + ")." + s.Func.Name()
+		source = "(" + s.params[0].typeName + ")." + source
 	}
 	vars := slices.Concat(s.params, s.results)
 	f.line("if %s.Checking {\ndefer %s.Begin(%s, %s, %s)()\n}",

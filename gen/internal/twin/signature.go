@@ -66,7 +66,7 @@ func (f *file) signature(fn *Function) *signature {
 }
 
 func (s *signature) receiverType() string {
-	name := load.ReceiverType(s.Func).Obj().Name() + s.typeArgs()
+	name := load.ReceiverType(s.Func).Obj().Name() + brackets(strings.Join(s.typeParams[:s.receiverTypeParams()], ", "))
 	if _, ok := types.Unalias(s.Func.Signature().Recv().Type()).(*types.Pointer); ok {
 		return "*" + name
 	}
@@ -76,11 +76,22 @@ func (s *signature) receiverType() string {
 // typeArgs returns the type parameters as arguments: "[T, U]", or "".
 func (s *signature) typeArgs() string { return brackets(strings.Join(s.typeParams, ", ")) }
 
-// typeParamList declares the type parameters. The last comma keeps [P *T] from being read as an array.
-func (f *file) typeParamList(s *signature) string {
+// receiverTypeParams counts the first of s.typeParams, which the receiver declares.
+func (s *signature) receiverTypeParams() int { return s.Func.Signature().RecvTypeParams().Len() }
+
+// instanceName returns the marked function's name, with the type parameters that are not the receiver's as arguments.
+func (s *signature) instanceName() string {
+	return s.Func.Name() + brackets(strings.Join(s.typeParams[s.receiverTypeParams():], ", "))
+}
+
+// typeParamList declares all the type parameters.
+func (f *file) typeParamList(s *signature) string { return f.typeParamsFrom(s, 0) }
+
+// typeParamsFrom declares the type parameters from the first on. The last comma keeps [P *T] from being read as an array.
+func (f *file) typeParamsFrom(s *signature, first int) string {
 	list := ""
-	for i, param := range front.TypeParams(s.Func) {
-		list += s.typeParams[i] + " " + f.typeName(param.Constraint()) + ","
+	for i, param := range front.TypeParams(s.Func)[first:] {
+		list += s.typeParams[first+i] + " " + f.typeName(param.Constraint()) + ","
 	}
 	return brackets(list)
 }
@@ -103,10 +114,9 @@ func (f *file) open(s *signature, params []variable, results string) {
 
 func (f *file) openAs(name string, s *signature, params []variable, results string) {
 	if s.receivers == 1 {
-		f.line("func (%s) %s(%s) (%s) {", declarations(s.params[:1]), name, declarations(params), results)
-	} else {
-		f.line("func %s%s(%s) (%s) {", name, f.typeParamList(s), declarations(params), results)
+		name = "(" + declarations(s.params[:1]) + ") " + name
 	}
+	f.line("func %s%s(%s) (%s) {", name, f.typeParamsFrom(s, s.receiverTypeParams()), declarations(params), results)
 }
 
 // declarations lists variables, with one type for neighbours that share it.
@@ -129,9 +139,9 @@ func (s *signature) sourceCall(params []variable) string {
 		args += "..."
 	}
 	if s.receivers == 1 {
-		return fmt.Sprintf("%s.%s(%s)", params[0].name, s.Func.Name(), args)
+		return fmt.Sprintf("%s.%s(%s)", params[0].name, s.instanceName(), args)
 	}
-	return fmt.Sprintf("%s%s(%s)", s.Func.Name(), s.typeArgs(), args)
+	return fmt.Sprintf("%s(%s)", s.instanceName(), args)
 }
 
 // doc writes the twin's doc comment: the source's own under the twin's name, and then a sentence of ours.

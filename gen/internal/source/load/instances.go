@@ -21,22 +21,23 @@ func (m *Mark) Signature(args []types.Type) *types.Signature {
 }
 
 func (m *Mark) instantiate(args []types.Type) (*types.Signature, error) {
+	signature := m.Func.Signature()
+	if n := signature.RecvTypeParams().Len(); n > 0 {
+		receiver, err := types.Instantiate(nil, ReceiverType(m.Func).Origin(), args[:n], true)
+		if err != nil {
+			return nil, err
+		}
+		method, _, _ := types.LookupFieldOrMethod(receiver, true, m.Func.Pkg(), m.Func.Name())
+		signature, args = method.(*types.Func).Signature(), args[n:]
+	}
 	if len(args) == 0 {
-		return m.Func.Signature(), nil
+		return signature, nil
 	}
-	var generic types.Type = m.Func.Signature()
-	if named := ReceiverType(m.Func); named != nil {
-		generic = named.Origin()
-	}
-	instance, err := types.Instantiate(nil, generic, args, true)
+	instance, err := types.Instantiate(nil, signature, args, true)
 	if err != nil {
 		return nil, err
 	}
-	if signature, ok := instance.(*types.Signature); ok {
-		return signature, nil
-	}
-	method, _, _ := types.LookupFieldOrMethod(instance, true, m.Func.Pkg(), m.Func.Name())
-	return method.(*types.Func).Signature(), nil
+	return instance.(*types.Signature), nil
 }
 
 // instances returns the combinations that a directive and its repetitions give, each once.
