@@ -14,7 +14,7 @@ type Copier struct {
 // NewCopier starts a new function with the name, flags and parameters of old.
 func NewCopier(old *Func) *Copier {
 	f := NewFunc(old.Name, old.Pos)
-	f.Fast = old.Fast
+	f.Fast, f.LoosePanics = old.Fast, old.LoosePanics
 	if old.Kernel != nil {
 		kernel := *old.Kernel
 		f.Kernel = &kernel

@@ -20,6 +20,9 @@ type Func struct {
 	Body   *Region // Params are the flat scalar arguments, Out the scalar results
 	Fast   bool    // float arithmetic may be fused and reordered
 	Kernel *Kernel // nil for a plain function
+	// LoosePanics says that where the source panics, another panic may be raised and memory is unspecified.
+	// Vectorize sets it for a marked loop whose inner loop stores before a check that depends on data.
+	LoosePanics bool
 
 	values int
 }
