@@ -3,9 +3,10 @@
 //	func TestGray(t *testing.T) { differ.Check(t, Gray, gray, differ.Any, differ.Len(4, 0)) }
 //
 // Check makes arguments by reflection: every size from 0 to 130 and some large ones, edge values,
-// slices against guard pages on either side, unaligned, overlapping and too short. On each
-// instruction set, results and memory must match bit for bit, with all NaNs equal, or both must
-// panic. A launcher is compared with ParallelFor of its source, over ranges with partial tiles.
+// slices against guard pages on either side, unaligned, too short, nil, and overlapping, also
+// under two types. On each instruction set, results and memory must match bit for bit, with all NaNs
+// equal. After a panic, so must its text and the memory. A launcher is compared with ParallelFor of
+// its source, over ranges with partial tiles; if that panics, it need only panic too.
 package differ
 
 import (
@@ -21,6 +22,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/klauspost/cpuid/v2"
 
@@ -28,6 +30,9 @@ import (
 	"github.com/lanes/lanes/internal/guard"
 	"github.com/lanes/lanes/internal/isa"
 )
+
+// Strict turns on nil arguments, overlap between types, and the exact comparison after a panic.
+var Strict = false
 
 // Check fails the test unless twin does what source does. It must not run in parallel with other tests.
 func Check(t testing.TB, twin, source any, options ...Option) {
@@ -55,12 +60,16 @@ func cpuHasVectors() bool {
 func Compare(twin, source any, options ...Option) error {
 	c := newChecker(twin, source, options)
 	defer isa.Swap(isa.Active())
+	dog := startWatchdog()
+	defer dog.stop()
 	tried, finished := 0, 0
 	for i, t := range c.trials {
 		t.seed = uint64(i)
 		in := newInputs(t, c.params, c.args)
 		before := snapshot(in.segments)
+		start := time.Now()
 		want := c.call(in, c.callSource)
+		took := time.Since(start)
 		if t.n > 0 && t.flaw == sound {
 			if tried++; want.panicked == nil {
 				finished++
@@ -71,8 +80,14 @@ func Compare(twin, source any, options ...Option) error {
 				copy(in.segments[j].bytes, s.bytes)
 			}
 			isa.Swap(level)
-			if diff := c.compare(t, c.call(in, c.callTwin), want); diff != "" {
-				return fmt.Errorf("%s%s, %s: %s\narguments:%s", level, forms, t, diff, in.describe(before))
+			failure := func(what string) error {
+				return fmt.Errorf("%s%s, %s: %s\narguments:%s", level, forms, t, what, in.describe(before))
+			}
+			dog.watch(&watched{took, failure})
+			got := c.call(in, c.callTwin)
+			dog.watch(nil)
+			if diff := c.compare(t, got, want); diff != "" {
+				return failure(diff)
 			}
 			return nil
 		}
@@ -149,6 +164,7 @@ func (c *checker) callTwin(in *inputs) ([]reflect.Value, error) {
 
 func (c *checker) call(in *inputs, f func(*inputs) ([]reflect.Value, error)) (o outcome) {
 	var results []reflect.Value
+	canary := cleanCanary // on the stack above the twin's frame, where an overrun of a local array lands
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if r := recover(); r != nil {
@@ -156,6 +172,7 @@ func (c *checker) call(in *inputs, f func(*inputs) ([]reflect.Value, error)) (o 
 				o.stack = debug.Stack()
 			}
 		}
+		o.smashed = !isClean(&canary)
 		o.state = append(snapshot(in.segments), resultSegments(results)...)
 	}()
 	results, err := f(in)
@@ -164,6 +181,13 @@ func (c *checker) call(in *inputs, f func(*inputs) ([]reflect.Value, error)) (o 
 	}
 	return outcome{panicked: err}
 }
+
+var cleanCanary [4096]byte
+
+// isClean is not inlined, or the Go compiler could tell that nothing writes the canary.
+//
+//go:noinline
+func isClean(canary *[len(cleanCanary)]byte) bool { return *canary == cleanCanary }
 
 // assemblyFrame matches a function in a stack trace that is in an assembly file.
 var assemblyFrame = regexp.MustCompile(`(?i)(avx2|avx512|neon)\w*\(.*\)\n\t.*\.s:\d+`)

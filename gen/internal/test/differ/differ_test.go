@@ -36,9 +36,19 @@ func TestFaultsAreFound(t *testing.T) {
 	for want, twin := range map[string]func(dst, src []float32) int{
 		"n=77.*result0": func(dst, src []float32) int { return negate(dst, src) + len(dst)/77 },
 		"overlapping":   func(dst, src []float32) int { return negate(dst, slices.Clone(src)) },
-		"guard page":    func(dst, src []float32) int { sink += *beside(src, len(src)); return negate(dst, src) },
-		"bytes around":  func(dst, src []float32) int { *beside(dst, -1) = 0; return negate(dst, src) },
-		"panic is":      func(dst, src []float32) int { return negate(dst[:min(len(dst), len(src))], src) },
+		"guard page": func(dst, src []float32) int {
+			if src != nil {
+				sink += *beside(src, len(src))
+			}
+			return negate(dst, src)
+		},
+		"bytes around": func(dst, src []float32) int {
+			if len(dst) > 0 {
+				*beside(dst, -1) = 0
+			}
+			return negate(dst, src)
+		},
+		"panic is": func(dst, src []float32) int { return negate(dst[:min(len(dst), len(src))], src) },
 		`is 0 .*want -0`: func(dst, src []float32) int {
 			for i := range dst {
 				dst[i] = 0 - src[i]
@@ -48,6 +58,75 @@ func TestFaultsAreFound(t *testing.T) {
 	} {
 		assert.Regexp(t, want, Compare(twin, negate))
 	}
+}
+
+func beStrict(t *testing.T) {
+	needsVectorLevel(t)
+	was := Strict
+	Strict = true
+	t.Cleanup(func() { Strict = was })
+}
+
+func TestPanicsAreComparedExactly(t *testing.T) {
+	beStrict(t)
+	for want, twin := range map[string]func(dst, src []float32) int{
+		"after the panic": func(dst, src []float32) int {
+			if len(src) < len(dst) {
+				_ = src[len(src)]
+			}
+			return negate(dst, src)
+		},
+		"panic is other": func(dst, src []float32) int {
+			if n := negate(dst[:min(len(dst), len(src))], src); n < len(dst) {
+				panic("other")
+			}
+			return len(dst)
+		},
+	} {
+		assert.ErrorContains(t, Compare(twin, negate), want)
+		assert.NoError(t, Compare(twin, negate, AnyPanic()))
+	}
+}
+
+func TestViewsOfTwoTypesOverlap(t *testing.T) {
+	beStrict(t)
+	fill := func(dst []int16, p *uint64) {
+		for i := range dst {
+			dst[i] += int16(*p)
+		}
+	}
+	loadsOnce := func(dst []int16, p *uint64) {
+		if len(dst) > 0 {
+			x := *p
+			fill(dst, &x)
+		}
+	}
+	assert.ErrorContains(t, Compare(loadsOnce, fill), "overlapping")
+}
+
+func TestAStoreCanChangeALength(t *testing.T) {
+	beStrict(t)
+	source := func(rows [][]byte, words []int) int {
+		words[1] = 0
+		return len(rows[0])
+	}
+	loadsFirst := func(rows [][]byte, words []int) int {
+		n := len(rows[0])
+		words[1] = 0
+		return n
+	}
+	assert.ErrorContains(t, Compare(loadsFirst, source, Len(0, 1), Len(0, 3).Headers(), AnyPanic()), "overlapping: result0")
+}
+
+func TestPointersAreSometimesNil(t *testing.T) {
+	beStrict(t)
+	source := func(x []int8, p *int8) (sum int8) {
+		for range x {
+			sum += *p
+		}
+		return sum
+	}
+	assert.ErrorContains(t, Compare(func(x []int8, p *int8) int8 { return int8(len(x)) * *p }, source), "nil pointer")
 }
 
 func TestNaNsAreEqual(t *testing.T) {

@@ -1,14 +1,10 @@
 package differ
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"unsafe"
-
-	"github.com/lanes/lanes/internal/guard"
 )
 
 // segment is memory without pointers that a kernel can reach.
@@ -27,7 +23,9 @@ type view struct {
 	arg    Arg
 	length int
 	spare  int // capacity beyond the length
-	first  int // its first element in the block that it shares
+	block  int // which it may share
+	offset int // in its block, in bytes
+	isNil  bool
 }
 
 // inputs is the arguments of one trial.
@@ -35,9 +33,11 @@ type inputs struct {
 	drawer
 	trial    trial
 	args     []reflect.Value
+	nests    []reflect.Value // the slices whose elements hold pointers
 	views    []*view
 	segments []segment
 	blocks   int
+	headers  reflect.Value // the last [][]T, if any
 }
 
 func newInputs(t trial, params []reflect.Type, specs []Arg) *inputs {
@@ -55,8 +55,11 @@ func newInputs(t trial, params []reflect.Type, specs []Arg) *inputs {
 		}
 		in.args = append(in.args, v)
 	}
-	if t.flaw == shortSlice {
+	switch t.flaw {
+	case shortSlice:
 		in.shorten()
+	case missing:
+		in.omit()
 	}
 	for _, sharing := range in.groupViews() {
 		in.place(sharing)
@@ -68,11 +71,20 @@ func bytesOf(v reflect.Value) []byte {
 	return unsafe.Slice((*byte)(v.Addr().UnsafePointer()), v.Type().Size())
 }
 
-func (in *inputs) build(name string, v reflect.Value, a Arg) {
-	t, length := v.Type(), in.n
+// lengthOf draws the length of a slice or string, or the value of an integer that stands for one.
+func (in *inputs) lengthOf(a Arg) int {
+	length := in.n
 	if a.length != nil {
 		length = a.length.at(in.n)
 	}
+	if a.atMost {
+		return []int{0, 0, min(1, length), in.IntN(min(length, 8) + 1), in.IntN(length + 1), length, length, length}[in.IntN(8)]
+	}
+	return length
+}
+
+func (in *inputs) build(name string, v reflect.Value, a Arg) {
+	t, length := v.Type(), in.lengthOf(a)
 	if l := layoutOf(t); l != nil {
 		if in.fill(a, l, bytesOf(v)); a.length != nil && (v.CanInt() || v.CanUint()) {
 			l.leaves[0].set(bytesOf(v), uint64(length))
@@ -84,22 +96,9 @@ func (in *inputs) build(name string, v reflect.Value, a Arg) {
 	case reflect.String:
 		in.views = append(in.views, &view{name: name, value: v, elem: reflect.TypeFor[byte](), arg: a, length: length})
 	case reflect.Pointer:
-		if layoutOf(t.Elem()) != nil {
-			in.views = append(in.views, &view{name: name, value: v, elem: t.Elem(), arg: a, length: 1})
-			return
-		}
-		v.Set(reflect.New(t.Elem()))
-		in.build(name, v.Elem(), a)
+		in.buildPointer(name, v, a)
 	case reflect.Slice:
-		if layoutOf(t.Elem()) != nil {
-			in.views = append(in.views, &view{name: name, value: v, elem: t.Elem(), arg: a, length: length})
-			return
-		}
-		v.Set(reflect.MakeSlice(t, length, length))
-		a.length = a.rows
-		for i := range length {
-			in.build(fmt.Sprintf("%s[%d]", name, i), v.Index(i), a)
-		}
+		in.buildSlice(name, v, a, length)
 	case reflect.Struct:
 		for field, value := range v.Fields() {
 			in.build(name+"."+field.Name, reflect.NewAt(field.Type, value.Addr().UnsafePointer()).Elem(), a)
@@ -109,8 +108,53 @@ func (in *inputs) build(name string, v reflect.Value, a Arg) {
 	}
 }
 
+func (in *inputs) buildPointer(name string, v reflect.Value, a Arg) {
+	switch elem := v.Type().Elem(); {
+	case a.orNil && in.IntN(3) == 0:
+	case layoutOf(elem) != nil:
+		in.views = append(in.views, &view{name: name, value: v, elem: elem, arg: a, length: 1})
+	default:
+		v.Set(reflect.New(elem))
+		in.build(name, v.Elem(), a)
+	}
+}
+
+func (in *inputs) buildSlice(name string, v reflect.Value, a Arg, length int) {
+	elem := v.Type().Elem()
+	switch {
+	case a.headers && in.headers.IsValid() && in.trial.placement == overlapped:
+		words := in.headers.Len() * headerWords
+		v.Set(reflect.SliceAt(elem, in.headers.UnsafePointer(), words))
+		in.segments = append(in.segments, segment{name: name, layout: layoutOf(elem), bytes: unsafe.Slice((*byte)(v.UnsafePointer()), words*int(elem.Size()))})
+	case layoutOf(elem) != nil:
+		in.views = append(in.views, &view{name: name, value: v, elem: elem, arg: a, length: length, isNil: length == 0 && in.IntN(2) == 0})
+	case length > 0 || in.IntN(2) == 0:
+		v.Set(reflect.MakeSlice(v.Type(), length, length))
+		in.nests = append(in.nests, v)
+		if elem.Kind() == reflect.Slice && layoutOf(elem.Elem()) != nil {
+			in.headers = v
+		}
+		// Rows of one length let whole vectors go the same way.
+		a.length, a.atMost = a.rows, a.ragged
+		if a.ragged && in.IntN(2) == 0 {
+			a.length, a.atMost = &linear{extra: in.lengthOf(a)}, false
+		}
+		for i := range length {
+			in.build(fmt.Sprintf("%s[%d]", name, i), v.Index(i), a)
+		}
+	}
+}
+
+// headerWords is the size of a slice's header: its data, length and capacity.
+const headerWords = 3
+
 // shorten cuts one slice, and may leave it the capacity, which only a reslice can reach.
 func (in *inputs) shorten() {
+	if len(in.nests) > 0 && in.IntN(4) == 0 {
+		v := in.nests[in.IntN(len(in.nests))]
+		v.SetLen(in.IntN(v.Len() + 1))
+		return
+	}
 	if len(in.views) == 0 {
 		return
 	}
@@ -123,91 +167,17 @@ func (in *inputs) shorten() {
 	v.spare = cut * (in.IntN(3) / 2)
 }
 
-// groupViews returns the views that share each block.
-func (in *inputs) groupViews() [][]*view {
-	var groups [][]*view
+// omit makes some slices and pointers nil: a few, or most.
+func (in *inputs) omit() {
+	oneIn := 1 + in.IntN(len(in.args)+1)
 	for _, v := range in.views {
-		i := -1
-		if in.trial.placement == overlapped && v.value.Kind() != reflect.String && in.IntN(5) > 0 {
-			// An index is not mixed with data, or nearly every trial would panic.
-			i = slices.IndexFunc(groups, func(g []*view) bool {
-				return g[0].elem == v.elem && g[0].value.Kind() != reflect.String && (g[0].arg.below == nil) == (v.arg.below == nil)
-			})
+		if in.IntN(oneIn) == 0 {
+			v.length, v.isNil = 0, true
 		}
-		if i < 0 {
-			groups = append(groups, []*view{v})
-			continue
+	}
+	for _, v := range in.nests {
+		if in.IntN(oneIn) == 0 {
+			v.SetZero()
 		}
-		moved := groups[i][0]
-		if in.IntN(2) == 0 {
-			moved = v
-		}
-		moved.first = []int{0, 0, 1, 1 + in.IntN(4), in.IntN(70), in.IntN(v.length + groups[i][0].length + 1)}[in.IntN(6)]
-		groups[i] = append(groups[i], v)
-	}
-	return groups
-}
-
-const fenceSize = 128
-
-var regions []*guard.Region // by block; trials reuse them
-
-func (in *inputs) nextRegion(size int) *guard.Region {
-	i := in.blocks
-	if in.blocks++; i == len(regions) {
-		regions = append(regions, guard.NewRegion(size))
-	} else if len(regions[i].Bytes) < size {
-		regions[i].Free()
-		regions[i] = guard.NewRegion(size)
-	}
-	return regions[i]
-}
-
-// place gives one block to views of the same element type.
-func (in *inputs) place(views []*view) {
-	l := layoutOf(views[0].elem)
-	end := func(v *view) int { return v.first + v.length + v.spare }
-	size := l.size * end(slices.MaxFunc(views, func(a, b *view) int { return cmp.Compare(end(a), end(b)) }))
-	side, before, after := guard.End, fenceSize, 0
-	switch in.trial.placement {
-	case atStart:
-		side, before, after = guard.Start, 0, fenceSize
-	case inside:
-		after = fenceSize + in.IntN(64)&^(l.align-1)
-	}
-	block := in.nextRegion(before+size+after).At(side, before+size+after)
-	for _, fence := range [][]byte{block[:before], block[before+size:]} {
-		for i := range fence {
-			fence[i] = byte(0x55 + i)
-		}
-		in.segments = append(in.segments, segment{"the bytes around " + views[0].name, layoutOf(reflect.TypeFor[byte]()), fence, true})
-	}
-	base := unsafe.Add(unsafe.Pointer(unsafe.SliceData(block)), before)
-	if in.trial.placement == unmapped {
-		base = guard.Unmapped(size)
-	}
-	elems := block[before:][:size]
-	if len(views) > 1 {
-		in.fill(views[0].arg, l, elems)
-	}
-	for _, v := range views {
-		own := elems[v.first*l.size : end(v)*l.size]
-		in.fill(v.arg, l, own)
-		if v.arg.below != nil && in.trial.flaw == wildIndex && v.length > 0 {
-			l.leaves[0].set(own[in.IntN(v.length)*l.size:], in.outside(v.arg.below.at(in.n)))
-		}
-		in.segments = append(in.segments, segment{name: v.name, layout: l, bytes: own})
-		v.pointAt(unsafe.Add(base, v.first*l.size))
-	}
-}
-
-func (v *view) pointAt(p unsafe.Pointer) {
-	switch v.value.Kind() {
-	case reflect.String:
-		v.value.SetString(unsafe.String((*byte)(p), v.length))
-	case reflect.Pointer:
-		v.value.Set(reflect.NewAt(v.elem, p))
-	default:
-		v.value.Set(reflect.SliceAt(v.elem, p, v.length+v.spare).Slice(0, v.length))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -20,6 +21,8 @@ type leaf struct {
 type layout struct {
 	size, align int
 	leaves      []leaf
+	soleKind    reflect.Kind // of all the leaves, or Invalid if they differ
+	integral    bool         // all the leaves are integers
 }
 
 var infinities = map[string]uint64{
@@ -34,11 +37,22 @@ func layoutOf(t reflect.Type) *layout {
 		return known.(*layout)
 	}
 	l := &layout{size: int(t.Size()), align: t.Align()}
-	if !l.add(t, "", 0) {
+	if l.add(t, "", 0) {
+		l.classify()
+	} else {
 		l = nil
 	}
 	layouts.Store(t, l)
 	return l
+}
+
+func (l *layout) classify() {
+	l.integral = !slices.ContainsFunc(l.leaves, func(f leaf) bool { return f.infinity != 0 || f.kind == reflect.Bool })
+	// A small float has the kind of an integer or a struct, and is neither.
+	differs := func(f leaf) bool { return f.kind != l.leaves[0].kind || f.infinity != infinities[f.kind.String()] }
+	if len(l.leaves) > 0 && !slices.ContainsFunc(l.leaves, differs) {
+		l.soleKind = l.leaves[0].kind
+	}
 }
 
 func (l *layout) add(t reflect.Type, path string, offset int) bool {

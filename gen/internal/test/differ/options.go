@@ -11,6 +11,7 @@ type config struct {
 	tolerance float64
 	arbitrary bool
 	sameText  bool
+	anyPanic  bool
 	tilings   []tiling
 	wholeOnly bool
 	adjust    func(esimd.Range) esimd.Range
@@ -29,6 +30,8 @@ type Arg struct {
 	alphabet     string
 	sorted       bool
 	value        any
+
+	atMost, ragged, orNil, strays, punned, headers bool
 }
 
 func (a Arg) apply(c *config) { c.args = append(c.args, a) }
@@ -78,6 +81,43 @@ func (a Arg) Rows(per, extra int) Arg {
 	return a
 }
 
+// AtMost makes the length, or the integer, a limit: it is often less, or 0.
+func (a Arg) AtMost() Arg {
+	a.atMost = true
+	return a
+}
+
+// Ragged is AtMost for each inner slice of a [][]T.
+func (a Arg) Ragged() Arg {
+	a.ragged = true
+	return a
+}
+
+// OrNil makes a pointer nil in a third of the trials.
+func (a Arg) OrNil() Arg {
+	a.orNil = true
+	return a
+}
+
+// Strays puts one of the indices of Below out of range in half of the trials, for a kernel that tests them.
+func (a Arg) Strays() Arg {
+	a.strays = true
+	return a
+}
+
+// Punned lets floats share memory with other kinds of number, as integers always may. The kernel must store no NaN in them.
+func (a Arg) Punned() Arg {
+	a.punned = true
+	return a
+}
+
+// Headers makes an []int, where slices overlap, a view of the headers of the last [][]T before it: row k's length is at 3*k+1.
+// The kernel may lower such a length as far as 0, and must store nothing else.
+func (a Arg) Headers() Arg {
+	a.headers = true
+	return a
+}
+
 type setting func(*config)
 
 func (s setting) apply(c *config) { s(c) }
@@ -88,10 +128,14 @@ func UpTo(n int) Option { return setting(func(c *config) { c.maxSize = n }) }
 // Within lets floats differ by tolerance times the larger of 1 and their size, for a kernel marked fast.
 func Within(tolerance float64) Option { return setting(func(c *config) { c.tolerance = tolerance }) }
 
-// Arbitrary is for random kernels: they may panic in every trial, or for two reasons at once.
+// Arbitrary is for random kernels: they may panic in every trial.
 func Arbitrary() Option { return setting(func(c *config) { c.arbitrary = true }) }
 
-// SameText demands that the twin's panic has the very text of the source's, in every trial.
+// AnyPanic relaxes the comparison after a panic: both must panic, but the values and the arguments' memory may differ.
+// It is for a marked loop whose inner loop stores before a check that depends on data. A launcher needs no option.
+func AnyPanic() Option { return setting(func(c *config) { c.anyPanic = true }) }
+
+// SameText demands that even a launcher's panic has the very text of the source's, in every trial.
 func SameText() Option { return setting(func(c *config) { c.sameText = true }) }
 
 // tiling is a number of dimensions, and a tile of as many or none.

@@ -17,6 +17,7 @@ type outcome struct {
 	state    []segment // memory, then results
 	panicked any       // or the error of a launch
 	stack    []byte    // where it panicked
+	smashed  bool      // it changed the canary
 }
 
 func snapshot(segments []segment) []segment {
@@ -56,21 +57,27 @@ func samePanic(got, want any) bool {
 }
 
 // compare describes the first way in which got differs from want, or returns "".
-func (c *config) compare(t trial, got, want outcome) string {
-	// Lanes that fail for different reasons may be found in another order than the source finds them.
-	anyReason := c.arbitrary || t.flaw != sound
+func (c *checker) compare(t trial, got, want outcome) string {
+	exact := Strict && !c.isLauncher && !c.anyPanic
+	// Otherwise lanes that fail for different reasons may be found in another order than the source finds them.
+	anyReason := !exact && (c.arbitrary || c.anyPanic || t.flaw != sound)
 	switch {
 	case got.faulted():
 		return fmt.Sprintf("it touched a guard page\n%s", got.stack)
+	case got.smashed:
+		return "it wrote to its caller's stack"
 	case (got.panicked == nil) != (want.panicked == nil), !anyReason && !samePanic(got.panicked, want.panicked),
-		c.sameText && fmt.Sprint(got.panicked) != fmt.Sprint(want.panicked):
+		(exact || c.sameText) && fmt.Sprint(got.panicked) != fmt.Sprint(want.panicked):
 		return fmt.Sprintf("the twin's panic is %v, and the source's is %v", got.panicked, want.panicked)
 	}
 	for i, w := range want.state {
-		if want.panicked != nil && !w.fence {
+		if want.panicked != nil && !exact && !w.fence {
 			continue
 		}
-		if diff := w.diff(got.state[i], c.tolerance); diff != "" {
+		diff := w.diff(got.state[i], c.tolerance)
+		if diff != "" && want.panicked != nil {
+			return fmt.Sprintf("after the panic %q, %s", fmt.Sprint(want.panicked), diff)
+		} else if diff != "" {
 			return diff
 		}
 	}
@@ -115,9 +122,11 @@ func (in *inputs) describe(before []segment) string {
 			fmt.Fprintf(&s, "\n  %s", seg)
 		}
 	}
-	for _, v := range in.views {
-		if in.trial.placement == overlapped || v.spare > 0 {
-			fmt.Fprintf(&s, "\n  %s is [%d:%d:%d] of its block", v.name, v.first, v.first+v.length, v.first+v.length+v.spare)
+	for _, v := range in.views[:min(len(in.views), 48)] {
+		if v.isNil {
+			fmt.Fprintf(&s, "\n  %s is nil", v.name)
+		} else if in.trial.placement == overlapped || v.spare > 0 {
+			fmt.Fprintf(&s, "\n  %s starts at byte %d of block %d, with length %d and capacity %d", v.name, v.offset, v.block, v.length, v.length+v.spare)
 		}
 	}
 	return s.String()

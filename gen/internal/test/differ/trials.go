@@ -13,7 +13,7 @@ const (
 	atEnd      placement = iota // against the guard page after them
 	atStart                     // against the one before
 	inside                      // at some alignment, between bytes that must not change
-	overlapped                  // slices of one type share memory
+	overlapped                  // slices and pointers share memory
 	unmapped                    // in a guard page, so that the first access shows which code made it
 )
 
@@ -24,6 +24,7 @@ const (
 	sound flaw = iota
 	shortSlice
 	wildIndex
+	missing // some slices and pointers are nil
 )
 
 type trial struct {
@@ -39,7 +40,7 @@ type trial struct {
 func (t trial) String() string {
 	text := fmt.Sprintf("n=%d, slices %s%s", t.n,
 		[...]string{"before a guard page", "after a guard page", "unaligned", "overlapping", "unmapped"}[t.placement],
-		[...]string{"", ", one too short", ", one index out of range"}[t.flaw])
+		[...]string{"", ", one too short", ", one index out of range", ", some nil"}[t.flaw])
 	if t.items != nil {
 		text += fmt.Sprintf(", Over%v.Tile%v", t.items, t.tile)
 	}
@@ -60,6 +61,9 @@ func (c *config) plainTrials() []trial {
 			trial{n: n, placement: atStart + placement(n%2)},
 			trial{n: n, placement: overlapped},
 			trial{n: n, placement: placement(n % 3), flaw: shortSlice + flaw(n%4/3)})
+		if Strict && (n < 4 || n%4 == 0) {
+			trials = append(trials, trial{n: n, flaw: missing}, trial{n: n / 8, flaw: missing}, trial{n: n, placement: overlapped})
+		}
 	}
 	for i, n := range largeSizes {
 		if n <= c.maxSize {
