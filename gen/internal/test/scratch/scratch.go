@@ -177,4 +177,10 @@ func (p *Program) Run(ctx context.Context, args ...string) (string, error) {
 }
 
 // NotRun reports whether err says that a program was never started, for a reason that is no failure.
-func NotRun(err error) bool { return errors.Is(err, ErrSaved) || errors.Is(err, ErrNoEmulator) }
+// In CI a missing emulator is one, or an architecture could go untested while every check passes.
+func NotRun(err error) bool {
+	return errors.Is(err, ErrSaved) || errors.Is(err, ErrNoEmulator) && !InCI()
+}
+
+// InCI reports whether the tests run under continuous integration, which by custom sets CI.
+func InCI() bool { return os.Getenv("CI") != "" }
