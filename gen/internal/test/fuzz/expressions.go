@@ -45,7 +45,7 @@ var placeholder = regexp.MustCompile(`\$\w`)
 //	$T t            $E its element     $B its bits             $N its lanes
 //	$x one of t     $k that, or $c     $c a constant, not 0    $e one of t's element
 //	$b a bool       $m a mask          $s a constant count     $l a constant lane
-//	$n an integer   $a a number        $w any integer type     $f a float that fits any integer
+//	$n an integer   $a a number        $w any integer type     $f a number to convert to an integer
 //	$v a vector of t's lanes           $i one of integers
 func (g *generator) fill(t typ, depth int, template string) *node {
 	n := &node{}
@@ -98,7 +98,9 @@ func (g *generator) operand(t typ, depth int, letter byte) *node {
 	case 'i':
 		t = g.integerType().times(t.lanes)
 	case 'f':
-		if t = g.numberType(); t.class == float {
+		if t = g.numberType(); t.class == float && g.has(wildFloats) {
+			g.kernel.cpuOnly = true
+		} else if t.class == float {
 			const fits = "[T float32 | float64](x T) T {\nif x > -1 && x < 127.5 {\nreturn x\n}\nreturn 3\n}"
 			return compose("fits"+g.shared("fits", fits)+"("+hole+")", g.expression(t, depth))
 		}

@@ -4,8 +4,9 @@
 //
 //	go run ./gen/internal/test/fuzz/campaign -count 20000
 //
-// Add -arch arm64 for NEON under qemu, -tangles for loops that may be refused, or -stages to interpret
-// the IR after each pass, which builds nothing and names the pass at fault. With LANES_TEST_SAVE=folder the
+// Add -quick to list the failures without shrinking them, -kind for one family of kernels, -tangles for
+// loops that may be refused, -arch arm64 for NEON under qemu, or -stages to interpret the IR after each
+// pass, which builds nothing and names the pass at fault. With LANES_TEST_SAVE=folder the
 // test programs are built there and not run; on another machine they need no arguments and no files.
 package fuzz
 
@@ -14,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/test/kerneltest"
 	"github.com/lanes/lanes/gen/internal/test/scratch"
@@ -21,7 +23,7 @@ import (
 
 const (
 	packageName = "random"
-	testHeader  = "package " + packageName + "\n\nimport (\n\t\"testing\"\n\n\t. \"" + scratch.Lanes + "/gen/internal/test/differ\"\n)\n\n"
+	testHeader  = "package " + packageName + "\n\nimport (\n\t\"testing\"\n\n\t. \"" + scratch.Lanes + "/gen/internal/test/differ\"\n)\n\nfunc init() { Strict = true }\n\n"
 )
 
 // Batch returns what generate, which is Generate or Tangle, gives for count seeds from first.
@@ -36,7 +38,7 @@ func Batch(generate func(seed uint64) *Kernel, first uint64, count int) []*Kerne
 // Tester gives a result for each kernel.
 type Tester func(context.Context, []*Kernel) ([]kerneltest.Result, error)
 
-// On returns a Tester that compiles kernels for arch and runs them. One call builds one program.
+// On returns a Tester that compiles kernels for arch and runs them.
 func On(arch string) Tester {
 	return compiled(arch, func(p *kerneltest.Package) *kerneltest.Package { return p })
 }
@@ -45,14 +47,39 @@ func On(arch string) Tester {
 func OnGPU() Tester { return compiled(runtime.GOARCH, (*kerneltest.Package).OnGPU) }
 
 func compiled(arch string, adjust func(*kerneltest.Package) *kerneltest.Package) Tester {
-	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, _ map[string]*Kernel) (map[string]kerneltest.Result, error) {
+	return doubtfulApart(inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, _ map[string]*Kernel) (map[string]kerneltest.Result, error) {
+		// The tool then spends no time on the other architecture.
+		for name, text := range files {
+			files[name] = "//go:build " + arch + "\n\n" + text
+		}
 		p, err := kerneltest.Parse(packageName, files)
 		if err != nil {
 			return nil, err
 		}
 		report, err := kerneltest.Run(ctx, m, arch, adjust(p), p.Kernels)
 		return report.Results, err
-	})
+	}))
+}
+
+// doubtfulApart tests the kernels that may be refused by themselves, since one refusal has a whole package generated again.
+func doubtfulApart(test Tester) Tester {
+	return func(ctx context.Context, kernels []*Kernel) ([]kerneltest.Result, error) {
+		results := make([]kerneltest.Result, len(kernels))
+		for _, doubtful := range []bool{false, true} {
+			part := slices.DeleteFunc(slices.Clone(kernels), func(k *Kernel) bool { return k.mayBeRefused != doubtful })
+			if len(part) == 0 {
+				continue
+			}
+			found, err := test(ctx, part)
+			if err != nil {
+				return nil, err
+			}
+			for i, k := range part {
+				results[slices.Index(kernels, k)] = found[i]
+			}
+		}
+		return results, nil
+	}
 }
 
 // packageTester tests the files of one package. Its kernels and its results are keyed by twin.

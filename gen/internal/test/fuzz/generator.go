@@ -21,6 +21,8 @@ const (
 	pressure
 	libraries
 	mayPanic
+	risks
+	wildFloats // they are converted to integers that they need not fit
 )
 
 // variable is a name or an expression that is in scope.
@@ -53,6 +55,7 @@ type generator struct {
 	names    int
 	budget   int // statements left
 	habits   bool
+	running  *variable // a sum that guards may test, or nil
 
 	scalars map[typ]*named
 	slices  []*slice
@@ -67,26 +70,18 @@ func newGenerator(seed uint64) *generator {
 }
 
 // Generate returns the kernel for a seed. It is valid Go, has no race, and has one right answer
-// on every platform, so a refusal or a difference is a fault of the compiler.
+// on each GOARCH, so a difference is a fault of the compiler. So is a refusal, unless Excuses allows it.
 func Generate(seed uint64) *Kernel {
 	g := newGenerator(seed)
-	g.features = feature(g.Uint32()) &^ (feature(g.Uint32()|g.Uint32()) & (mayPanic | pressure))
+	g.features = feature(g.Uint32()) &^ (feature(g.Uint32()|g.Uint32()) & (mayPanic | pressure | wildFloats))
 	g.budget = 2 + g.IntN(pick(g, 4, 12, 24))
 	g.types = []typ{pick(g, integers...)}
 	for range g.IntN(4) {
 		g.types = append(g.types, pick(g, pick(g, integers...), pick(g, floats...)))
 	}
-	kind := pick(g, g.loopKernel, g.loopKernel, g.loopKernel, g.itemKernel, g.vectorKernel)
-	switch seed % 16 {
-	case 3:
-		kind = g.edgeKernel
-	case 7:
-		kind = g.extremeKernel
-	case 11:
-		kind = g.habitKernel
-	}
-	g.kernel.body = block(g.start, kind())
-	if g.lanes > 0 || !g.chance(8) {
+	g.kernel.Kind = KindOf(seed)
+	g.kernel.body = block(g.start, makers[g.kernel.Kind](g))
+	if g.lanes > 0 || g.kernel.small || !g.chance(8) {
 		g.kernel.options = append(g.kernel.options, "UpTo(300)")
 	}
 	return g.kernel

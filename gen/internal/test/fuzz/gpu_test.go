@@ -20,7 +20,7 @@ func TestBatchOnGPU(t *testing.T) {
 	gputest.UnlessSaved(t, scratch.SaveVar)
 	var kernels []*Kernel
 	for seed := uint64(0); len(kernels) < *gpuKernels; seed++ {
-		if k := Generate(seed); k.isItem {
+		if k := Generate(seed); k.isItem && !k.cpuOnly {
 			kernels = append(kernels, k)
 		}
 	}

@@ -89,7 +89,7 @@ func (k *Kernel) box(n int) (frame groupframe.Frame, items int) {
 
 func (r *run) argument(t types.Type, s shape) map[front.Part]interp.Value {
 	length := r.n
-	if s.per+s.extra > 0 {
+	if s.hasLength() {
 		length = s.per*r.n + s.extra
 	}
 	if types.Identical(t, types.Typ[types.String]) {
@@ -102,7 +102,7 @@ func (r *run) argument(t types.Type, s shape) map[front.Part]interp.Value {
 		size := interp.Int(int64(length))
 		return map[front.Part]interp.Value{front.Data: r.elements(t.Elem(), length, s), front.Len: size, front.Cap: size}
 	}
-	if s != (shape{}) {
+	if s.hasLength() {
 		return map[front.Part]interp.Value{front.Scalar: interp.Int(int64(length))}
 	}
 	return map[front.Part]interp.Value{front.Scalar: interp.Bits(r.draw(kindOf(t), s))}
@@ -121,8 +121,11 @@ func kindOf(t types.Type) ir.Kind {
 }
 
 func (r *run) draw(k ir.Kind, s shape) uint64 {
-	if s.indices {
-		return r.random.Uint64N(uint64(r.n))
+	switch {
+	case s.is(below):
+		return r.random.Uint64N(uint64(max(s.per*r.n+s.extra, 1)))
+	case s.is(small):
+		return r.random.Uint64N(maxSmall + 1)
 	}
 	return irtest.Lanes(r.random, k, 1)[0]
 }

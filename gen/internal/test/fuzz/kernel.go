@@ -24,6 +24,7 @@ type node struct {
 
 const (
 	hole = "¤"
+	mark = "//lanes:simd\n"
 	// own ends the names of a kernel's declarations. It becomes a suffix that no other in the package has.
 	own = "_own"
 )
@@ -31,6 +32,9 @@ const (
 func text(format string, args ...any) *node { return &node{text: fmt.Sprintf(format, args...)} }
 
 func compose(text string, kids ...*node) *node { return &node{text: text, kids: kids} }
+
+// replaceAt puts name in place of each @ in a template.
+func replaceAt(template, name string) string { return strings.ReplaceAll(template, "@", name) }
 
 func block(statements ...*node) *node {
 	return compose(strings.Repeat(hole+"\n", len(statements)), statements...)
@@ -67,23 +71,6 @@ func (e edits) render(n *node) string {
 	return s.String()
 }
 
-// shape says what a parameter holds for a size n. The zero shape is any value, or n of them.
-type shape struct {
-	per, extra int  // per*n + extra is its length, or its value
-	indices    bool // its elements are below n
-}
-
-// String returns the differ.Arg.
-func (s shape) String() string {
-	switch {
-	case s.indices:
-		return "Any.Below(1, 0)"
-	case s == shape{}:
-		return "Any"
-	}
-	return fmt.Sprintf("Len(%d, %d)", s.per, s.extra)
-}
-
 // named is a parameter, a result or a declaration. It is left out unless its name is used.
 type named struct {
 	name  string
@@ -95,9 +82,15 @@ type named struct {
 // Kernel is a random marked function.
 type Kernel struct {
 	Seed uint64
+	Kind Kind
+	// AnyPanic has machine code pass if it panics where the source does, whatever the value and the memory.
+	AnyPanic bool
 
 	isItem          bool
-	tangled         bool
+	mayBeRefused    bool // for a dependence between iterations
+	cpuOnly         bool // it may have nil arguments, or convert floats that do not fit
+	fast            bool
+	small           bool  // n must stay at 300 or less
 	tile            []int // nil without groups
 	params, results []*named
 	decls           []*named // each uses only earlier ones
@@ -135,8 +128,12 @@ func (k *Kernel) render() (source string, options []string) {
 	for _, r := range slices.DeleteFunc(slices.Clone(k.results), isUnused) {
 		results = append(results, r.name+" "+r.typ)
 	}
-	source = fmt.Sprintf("//lanes:compile Kernel%s\nfunc kernel%[1]s(%s) (%s) {\n%s\nreturn\n}\n",
-		own, strings.Join(params, ", "), strings.Join(results, ", "), strings.TrimSpace(body))
+	twin := "Kernel" + own
+	if k.fast {
+		twin += " fast"
+	}
+	source = fmt.Sprintf("//lanes:compile %s\nfunc kernel%s(%s) (%s) {\n%s\nreturn\n}\n",
+		twin, own, strings.Join(params, ", "), strings.Join(results, ", "), strings.TrimSpace(body))
 	used = wordsOf(source)
 	for _, d := range slices.Backward(k.decls) {
 		if !isUnused(d) {
@@ -172,6 +169,9 @@ func (k *Kernel) source(suffix string) (file, test string) {
 	// If it does not parse, the tool says why.
 	if formatted, err := format.Source([]byte(file)); err == nil {
 		file = string(formatted)
+	}
+	if k.AnyPanic || storesBeforeChecking(file) {
+		options = append(options, "AnyPanic()")
 	}
 	return file, fmt.Sprintf("func TestKernel%s(t *testing.T) { Check(t, Kernel%[1]s, kernel%[1]s, %s) }\n", suffix, strings.Join(options, ", "))
 }

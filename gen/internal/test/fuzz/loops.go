@@ -51,14 +51,14 @@ func (g *generator) markedLoop() *node {
 			g.declare(round, intType, false)
 		}
 		// Without its mark the loop tests the scalar code.
-		mark := "//lanes:simd\n"
-		if g.chance(10) {
-			mark = ""
+		directive := mark
+		if g.chance(6) {
+			directive = ""
 		}
 		g.marked, g.indexed, g.mayReturn = g.name("loop"), true, true
 		g.declare("i", intType, false)
 		g.budget += 2
-		head := mark + g.marked + ":\n" + pick(g, markedHeads...) + " {\n_ = i\n¤}"
+		head := directive + g.marked + ":\n" + pick(g, markedHeads...) + " {\n_ = i\n¤}"
 		return compose(wrapper, compose(head, g.observed(func() *node { return block(g.counter(), g.crowd(), g.statements(g.budget+1)) })))
 	})
 }

@@ -99,7 +99,7 @@ func (g *generator) gather(t typ) string {
 
 // indices returns a slice of n indices below n.
 func (g *generator) indices() string {
-	return g.param("a", pick(g, "[]int32", "[]int", "[]uint32"), shape{indices: true}).name
+	return g.param("a", pick(g, "[]int32", "[]int", "[]uint32"), shape{per: 1, traits: below}).name
 }
 
 // store writes x to memory, or combines it with what is there.

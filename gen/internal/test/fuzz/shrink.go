@@ -60,6 +60,19 @@ func Shrink(ctx context.Context, test Tester, k *Kernel, failure kerneltest.Resu
 
 var particulars = regexp.MustCompile(`^\S+\.go:[\d:]+ |\w*\d\w*`)
 
+var testPosition = regexp.MustCompile(`^\w+_test\.go:\d+: `)
+
+// Headline returns the first line of a failure that says what happened.
+func Headline(r kerneltest.Result) string {
+	for line := range strings.Lines(r.Output) {
+		line = testPosition.ReplaceAllString(strings.TrimSpace(line), "")
+		if line != "" && !strings.HasPrefix(line, "exit status ") {
+			return line
+		}
+	}
+	return ""
+}
+
 // Symptom is what the failures of one fault tend to share.
 func Symptom(r kerneltest.Result) string {
 	line, _, _ := strings.Cut(r.Output, "\n")

@@ -65,7 +65,7 @@ func (k *Kernel) stages(compiler *front.Compiler, fn *types.Func, t *target.Targ
 			result = blame(kerneltest.Refused, fmt.Sprintf("%v\n%.3000s", r, debug.Stack()))
 		}
 	}()
-	lowered, err := compiler.Lower(front.Request{Func: fn, ISA: t.ISA})
+	lowered, err := compiler.Lower(front.Request{Func: fn, Fast: k.fast, ISA: t.ISA})
 	if err != nil {
 		return blame(kerneltest.Refused, err)
 	}

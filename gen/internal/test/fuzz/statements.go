@@ -50,6 +50,7 @@ func (g *generator) statement() *node {
 	mayNest := g.depth < maxDepth && g.budget > 0
 	add(g.indexed, g.plainStore, g.plainStore)
 	add(g.indexed && g.has(branches) && g.depth == 0, g.edgeStore, g.edgeStore)
+	add(g.has(risks) && g.indexed && g.lanes == 0 && mayNest, g.guarded)
 	add(g.has(aggregates), g.aggregate)
 	add(g.has(branches) && mayNest, g.ifStatement, g.ifStatement, g.switchStatement)
 	add(g.has(innerLoops) && mayNest && len(g.loops) < 2, g.innerLoop)

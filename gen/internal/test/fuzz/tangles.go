@@ -29,7 +29,7 @@ func Tangle(seed uint64) *Kernel {
 	}
 	head := fmt.Sprintf("//lanes:simd\n%s {\nv, w := %s, %s\n_, _ = v, w\n¤}", pick(g, markedHeads...), element(), element())
 	g.kernel.body = block(g.start, compose(head, t.statements(4, 0)))
-	g.kernel.options, g.kernel.tangled = append(g.kernel.options, "UpTo(600)"), true
+	g.kernel.options, g.kernel.Kind, g.kernel.mayBeRefused = append(g.kernel.options, "UpTo(600)"), tangleKind, true
 	return g.kernel
 }
 
@@ -37,7 +37,7 @@ var dependence = regexp.MustCompile(`depends on itself|depend on each other`)
 
 // Excuses reports whether a result is a refusal that k may meet.
 func (k *Kernel) Excuses(r kerneltest.Result) bool {
-	return k.tangled && r.Status == kerneltest.Refused && dependence.MatchString(r.Output)
+	return k.mayBeRefused && r.Status == kerneltest.Refused && dependence.MatchString(r.Output)
 }
 
 type tangler struct {

@@ -1,0 +1,27 @@
+package fuzz
+
+// Kind names a family of kernels.
+type Kind string
+
+// Seeds take these in turn, so a short batch has them all.
+var rotation = []Kind{
+	"loop", "guard", "item", "edge", "view", "loop", "guard", "extreme", "fast", "vector",
+	"loop", "habit", "guard", "search", "view", "guard", "guard", "item", "conversion", "sentinel",
+	"loop", "guard", "vector", "fast", "view",
+}
+
+// tangleKind is that of every kernel from Tangle.
+const tangleKind Kind = "tangle"
+
+var makers = map[Kind]func(*generator) *node{
+	"loop": (*generator).loopKernel, "guard": (*generator).guardKernel, "item": (*generator).itemKernel,
+	"edge": (*generator).edgeKernel, "view": (*generator).viewKernel, "extreme": (*generator).extremeKernel,
+	"fast": (*generator).fastKernel, "vector": (*generator).vectorKernel, "habit": (*generator).habitKernel,
+	"search": (*generator).searchKernel, "conversion": (*generator).conversionKernel, "sentinel": (*generator).sentinelKernel,
+}
+
+// KindOf returns the kind of kernel that Generate gives for a seed.
+func KindOf(seed uint64) Kind { return rotation[seed%uint64(len(rotation))] }
+
+// Exists reports whether Generate makes kernels of this kind.
+func (k Kind) Exists() bool { return makers[k] != nil }
