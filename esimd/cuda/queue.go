@@ -120,6 +120,8 @@ func (q *queue) do(ctx context.Context, work func() error) (err error) {
 }
 
 // A wait that can be cancelled spins at first, and then sleeps for a small share of the time that has passed.
+// The clock only saves CPU time. In a bubble of testing/synctest it stands still, so the wait spins to its end,
+// and no deadline passes while the device works.
 const (
 	spinFor    = 2 * time.Millisecond
 	sleepShare = 32

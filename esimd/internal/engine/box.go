@@ -18,10 +18,11 @@ type Box struct {
 	local, dynamic, scratch, private rawmem.Block
 
 	// The rest serves Go source only.
-	locals  locals
-	direct  Item    // each item in turn, on the worker's own stack
-	pool    []*Item // items with fibers, by local linear id
-	members []*Item // the group's items once one has had to wait, else empty
+	locals   locals
+	direct   Item // each item in turn, on the worker's own stack
+	pool     itemPool
+	borrowed []*Item // from pool, until the box leaves its launch
+	members  []*Item // the group's items once one has had to wait, else empty
 }
 
 // work runs batches of l's boxes until none is left or l halts. It must be followed by leave, even after Goexit.
@@ -157,10 +158,10 @@ func (b *Box) leave() {
 	if l.privateBytes(OneArena) > maxKept {
 		b.direct.arena = rawmem.Arena{}
 	}
-	if l.tiled && l.privateBytes(ArenaPerItem) > maxKept {
-		for _, it := range b.pool {
-			it.arena = rawmem.Arena{}
-		}
+	if b.borrowed != nil {
+		clear(b.members[:len(b.borrowed)]) // or it would keep alive the items that the pool drops
+		b.borrowed = nil
+		b.pool.giveBack(l.privateBytes(ArenaPerItem) > maxKept)
 	}
 	b.launch = nil
 }

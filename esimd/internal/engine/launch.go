@@ -72,9 +72,15 @@ type launch struct {
 	relay     relay
 }
 
-func newLaunch(q *Queue) *launch {
-	return &launch{queue: q, box: new(Box), gate: gate{empty: make(chan struct{}, 1)}}
+// equip makes what l needs to work with other goroutines. That waits for a launch that is known to be in the right bubble.
+func (l *launch) equip() {
+	l.gate.empty = make(chan struct{}, 1)
+	l.standIn = standIn{start: make(chan *launch, 1), finished: make(chan struct{}, 1)}
+	l.queue.serve(&l.standIn, l.box)
+	l.queue.scheduleTrim()
 }
+
+func (l *launch) isEquipped() bool { return l.standIn.start != nil }
 
 // Launch runs k for every item of r. When it returns, no item is running.
 func (q *Queue) Launch(ctx context.Context, r *Range, k Kernel) error {
@@ -102,6 +108,9 @@ func (q *Queue) Launch(ctx context.Context, r *Range, k Kernel) error {
 	workers := q.workers()
 	l.kernel, l.ctx, l.cancelled = k, ctx, ctx.Done()
 	l.cut(r, global, workers)
+	if !l.ignoresBubbles(workers) && inBubble() {
+		return l.runInBubble(workers)
+	}
 	return l.run(workers)
 }
 
@@ -144,6 +153,9 @@ func (r *Range) describe(f *groupframe.Frame, global, box [3]int) int64 {
 func (l *launch) run(queueWorkers int) error {
 	l.unclaimed.Store(l.boxes)
 	seats := l.workers - 1
+	if !l.isEquipped() && (seats > 0 || l.kernel.Compiled == nil) {
+		l.equip()
+	}
 	if seats > 0 {
 		l.queue.shared.Add(1)
 		l.gate.open(seats)

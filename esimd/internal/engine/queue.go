@@ -29,7 +29,7 @@ type Config struct {
 	Report    func(Fault) error // makes the public error for a panic
 }
 
-// Queue owns the goroutines and memory that launches reuse.
+// Queue owns the goroutines and memory that launches reuse. It has no channel of its own, since it may be made in a bubble.
 type Queue struct {
 	config Config
 	device Device // nil on the CPU
@@ -38,16 +38,20 @@ type Queue struct {
 	launches atomic.Pointer[[]*launch]
 	_        cacheLine
 	posted   atomic.Uint64
+	stopped  atomic.Bool // the queue is closed and nothing runs
 	_        cacheLine
+	helpers  atomic.Int64 // started so far
 	awake    atomic.Int64 // helpers that are not parked
 	shared   atomic.Int64 // launches in progress that have seats for helpers
 
 	mu      sync.Mutex
-	idle    []*launch
+	idle    []*launch // the last to be used last
+	unused  int       // idle[:unused] have not been used since the last trim
+	alarm   alarm     // for trim
 	running int
 	parked  []*helper
 	closed  bool
-	stopped chan struct{} // closed once the queue is closed and nothing runs
+	onStop  sync.Cond // for Close, outside bubbles
 
 	spares     spares
 	goroutines sync.WaitGroup
@@ -58,7 +62,8 @@ type cacheLine [64]byte
 
 // NewQueue returns a queue. It starts goroutines only as launches need them.
 func NewQueue(config Config) *Queue {
-	q := &Queue{config: config, stopped: make(chan struct{})}
+	q := &Queue{config: config}
+	q.onStop.L = &q.mu
 	q.launches.Store(new([]*launch))
 	return q
 }
@@ -70,7 +75,7 @@ func (q *Queue) workers() int {
 	return runtime.GOMAXPROCS(0)
 }
 
-func (q *Queue) made() bool { return q != nil && q.stopped != nil }
+func (q *Queue) made() bool { return q != nil && q.onStop.L != nil }
 
 // usable reports what is wrong with the arguments that every call has.
 func (q *Queue) usable(ctx context.Context) error {
@@ -107,9 +112,10 @@ func (q *Queue) acquire() (*launch, error) {
 	}
 	q.running++
 	if len(q.idle) > 0 {
+		q.unused = min(q.unused, len(q.idle)-1)
 		return pop(&q.idle), nil
 	}
-	l := newLaunch(q)
+	l := &launch{queue: q, box: new(Box)}
 	q.launches.Store(new(append(slices.Clip(*q.launches.Load()), l)))
 	return l, nil
 }
@@ -121,14 +127,19 @@ func (q *Queue) release(l *launch) {
 	if len(q.idle) < maxIdle {
 		q.idle = append(q.idle, l)
 	} else {
-		l.standIn.dismiss()
-		others := slices.DeleteFunc(slices.Clone(*q.launches.Load()), func(other *launch) bool { return other == l })
-		q.launches.Store(&others)
+		q.discard(l)
 	}
 	q.running--
 	if q.closed && q.running == 0 {
 		q.stop()
 	}
+}
+
+// discard forgets a record that no launch is using. The lock is held.
+func (q *Queue) discard(l *launch) {
+	l.standIn.dismiss()
+	others := slices.DeleteFunc(slices.Clone(*q.launches.Load()), func(other *launch) bool { return other == l })
+	q.launches.Store(&others)
 }
 
 // Close refuses further launches, lets those in progress finish, and ends the queue's goroutines.
@@ -139,9 +150,13 @@ func (q *Queue) Close() error {
 	if q.device != nil {
 		return q.device.Close()
 	}
-	if q.config.Permanent {
-		return nil
+	if !q.config.Permanent {
+		q.shutDown()
 	}
+	return nil
+}
+
+func (q *Queue) shutDown() {
 	q.mu.Lock()
 	busy := q.running > 0
 	if !q.closed && !busy {
@@ -150,16 +165,33 @@ func (q *Queue) Close() error {
 	q.closed = true
 	q.mu.Unlock()
 	if busy && insideKernel() {
-		return nil // The caller's own launch may be one of them. The last to finish stops the queue.
+		return // The caller's own launch may be one of them. The last to finish stops the queue.
 	}
-	<-q.stopped
+	q.awaitStop()
 	q.goroutines.Wait()
-	return nil
+}
+
+func (q *Queue) awaitStop() {
+	if inBubble() {
+		q.awaitStopInBubble()
+		return
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for !q.stopped.Load() {
+		q.onStop.Wait()
+	}
 }
 
 // stop tells every goroutine to end. The lock is held, and no launch is running or can start.
 func (q *Queue) stop() {
-	close(q.stopped)
+	q.stopped.Store(true)
+	q.onStop.Broadcast()
+	q.posted.Add(1) // ends the helpers' spin
+	for _, h := range q.parked {
+		close(h.wake)
+	}
+	q.alarm.stop()
 	for _, l := range q.idle {
 		l.standIn.dismiss()
 	}

@@ -76,10 +76,10 @@ func (b *Box) runDirect() {
 // enlist fills members. The item at linear id direct is the one running; those before it have returned.
 func (b *Box) enlist(direct int) {
 	n, size := b.size(), dim3(b.frame.Size)
-	for len(b.pool) < n {
-		b.pool = append(b.pool, &Item{box: b})
+	if len(b.borrowed) < n {
+		b.borrowed = b.pool.borrow(b, n)
 	}
-	b.members = append(b.members, b.pool[:n]...)
+	b.members = append(b.members, b.borrowed[:n]...)
 	var id Dim3
 	for linear, it := range b.members {
 		it.begin(id, linear)
@@ -215,10 +215,4 @@ func (b *Box) unwind() {
 		it.operand, it.cells = nil, nil // They may point into the caller's memory.
 	}
 	b.members = b.members[:0]
-}
-
-func (b *Box) closeFibers() {
-	for _, it := range b.pool {
-		it.fiber.close()
-	}
 }

@@ -3,40 +3,32 @@ package engine
 import (
 	"runtime"
 	"sync"
-	"time"
 )
 
 // Go wakes its threads one after another, so the last of 15 parked helpers can join a launch a millisecond late.
 // It then finishes late, the others park while they wait for it, and the next launch fares the same.
 // Hence nobody parks at once while a launch is finishing.
+//
+// A spin is measured in rounds of polls, since the clock stands still in a bubble and ticks coarsely on Windows.
 const (
-	finishTime = time.Millisecond      // the longest spin while a launch is in progress
-	idleTime   = 50 * time.Microsecond // the longest beyond that, for the next launch
-	// yieldTime spaces the yields, since each takes a lock that all threads share.
-	yieldTime    = 20 * time.Microsecond
-	pollsPerLook = 1000 // at the clock
-
-	pollsBeforeSleep = 50_000 // on a lock
+	finishRounds = 640 // the longest spin while a launch is in progress
+	idleRounds   = 32  // the longest beyond that, for the next launch
+	yieldRounds  = 13  // between yields, since each takes a lock that all threads share
+	lockRounds   = 50  // before sleeping on a lock
 )
 
 // spin polls ready for a moment, and reports whether it came true. It gives way to other goroutines as it goes.
 func (q *Queue) spin(ready func() bool) bool {
-	if poll(ready) {
-		return true
-	}
-	start := time.Now()
-	var busy, yielded time.Duration // since start
-	for !poll(ready) {
-		now := time.Since(start)
+	busy := 0 // the last round in which a launch was in progress
+	for round := 1; !poll(ready); round++ {
 		if q.shared.Load() > 0 {
-			busy = min(now, finishTime)
+			busy = min(round, finishRounds)
 		}
-		if now > busy+idleTime {
+		if round > busy+idleRounds {
 			return false
 		}
-		if now > yielded+yieldTime {
+		if round%yieldRounds == 0 {
 			runtime.Gosched()
-			yielded = now
 		}
 	}
 	return true
@@ -46,7 +38,7 @@ func (q *Queue) spin(ready func() bool) bool {
 type spinLock struct{ sync.Mutex }
 
 func (l *spinLock) Lock() {
-	for range pollsBeforeSleep / pollsPerLook {
+	for range lockRounds {
 		if poll(l.TryLock) {
 			return
 		}
@@ -55,7 +47,7 @@ func (l *spinLock) Lock() {
 }
 
 func poll(ready func() bool) bool {
-	for range pollsPerLook {
+	for range pollsPerRound {
 		if ready() {
 			return true
 		}

@@ -10,6 +10,7 @@ type role interface {
 // serve starts a goroutine that works on r's launches with b. If a kernel ends it with runtime.Goexit,
 // another takes over where it left off.
 func (q *Queue) serve(r role, b *Box) {
+	successor := b.launch != nil // read here, since the caller goes on to use a new stand-in's box
 	q.goroutines.Go(func() {
 		dismissed := false
 		defer func() {
@@ -17,25 +18,27 @@ func (q *Queue) serve(r role, b *Box) {
 				q.serve(r, b)
 			}
 		}()
-		for {
-			if l := b.launch; l != nil {
-				b.leave()
-				r.done(l)
-			}
-			l := r.next()
-			if l == nil {
-				break
-			}
+		if successor {
+			finishSource(r, b)
+		}
+		for l := r.next(); l != nil; l = r.next() {
 			if l.kernel.Compiled == nil {
 				b.work(l)
+				finishSource(r, b)
 			} else {
 				r.runCompiled(l)
 				r.done(l)
 			}
 		}
-		b.closeFibers()
+		b.pool.close()
 		dismissed = true
 	})
+}
+
+func finishSource(r role, b *Box) {
+	l := b.launch
+	b.leave()
+	r.done(l)
 }
 
 // A helper joins any launch that has boxes and a seat left.
@@ -58,6 +61,7 @@ func (q *Queue) post(seats, limit int) {
 		if len(q.parked) > 0 {
 			pop(&q.parked).wake <- struct{}{}
 		} else {
+			q.helpers.Add(1)
 			q.serve(&helper{queue: q, wake: make(chan struct{}, 1)}, new(Box))
 		}
 	}
@@ -72,9 +76,13 @@ func (h *helper) next() *launch {
 				return l
 			}
 		}
-		if !q.spin(func() bool { return q.posted.Load() != seen }) && !h.park(seen) {
+		// stop sets stopped and then changes posted, so a helper that misses the one sees the other.
+		if q.stopped.Load() {
 			h.closeRunners()
 			return nil
+		}
+		if !q.spin(func() bool { return q.posted.Load() != seen }) {
+			h.park(seen)
 		}
 	}
 }
@@ -96,8 +104,8 @@ func (h *helper) closeRunners() {
 	h.queue.spares.close()
 }
 
-// park sleeps until there is a launch later than seen. It reports false if the queue stops instead.
-func (h *helper) park(seen uint64) bool {
+// park sleeps until there is a launch later than seen, or the queue stops.
+func (h *helper) park(seen uint64) {
 	q := h.queue
 	q.mu.Lock()
 	// post changes posted and then reads awake. Doing the reverse here means that one side sees the other.
@@ -105,16 +113,11 @@ func (h *helper) park(seen uint64) bool {
 	if q.posted.Load() != seen {
 		q.awake.Add(1)
 		q.mu.Unlock()
-		return true
+		return
 	}
 	q.parked = append(q.parked, h)
 	q.mu.Unlock()
-	select {
-	case <-h.wake:
-		return true
-	case <-q.stopped:
-		return false
-	}
+	<-h.wake
 }
 
 // A standIn does the caller's share of a launch's Go source or paused boxes, while the caller waits.
@@ -124,10 +127,6 @@ type standIn struct {
 }
 
 func (s *standIn) work(l *launch) {
-	if s.start == nil {
-		s.start, s.finished = make(chan *launch, 1), make(chan struct{}, 1)
-		l.queue.serve(s, l.box)
-	}
 	s.start <- l
 	<-s.finished
 }
