@@ -14,7 +14,7 @@ const (
 )
 
 // Available lists what this CPU can run in this build, from PureGo to the best.
-// With -tags purego or -race that is PureGo alone.
+// With -tags purego or -race that is PureGo alone. A feature that $GODEBUG turns off, as cpu.avx2=off does, counts as missing.
 func Available() []ISA {
 	var all []ISA
 	for _, level := range isa.Available() {

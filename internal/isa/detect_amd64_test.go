@@ -31,6 +31,12 @@ func TestOneMissingFeatureRulesOutItsLevel(t *testing.T) {
 	}
 }
 
+func TestGODEBUGReachesEveryFeature(t *testing.T) {
+	for _, feature := range slices.Concat(Features[AVX2], Features[AVX512], []cpuid.FeatureID{ByteDotFeature}) {
+		assert.Contains(t, allowed, feature)
+	}
+}
+
 func TestGathersAreFastOnlyOnIntelWithFP16(t *testing.T) {
 	fast := func(vendor cpuid.Vendor, more ...cpuid.FeatureID) bool {
 		cpu := cpuWithout()

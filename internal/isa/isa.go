@@ -84,7 +84,7 @@ func Find(name string) (Level, error) {
 		return PureGo, fmt.Errorf("unknown ISA %q (known: %s)", name, strings.Join(names[:], ", "))
 	}
 	if !slices.Contains(available, Level(i)) {
-		return PureGo, fmt.Errorf("ISA %q is not available on this CPU in this build (available: %v)", name, available)
+		return PureGo, fmt.Errorf("ISA %q is not available on this CPU, in this build or with this GODEBUG (available: %v)", name, available)
 	}
 	return Level(i), nil
 }
