@@ -45,6 +45,12 @@
 //
 // The dot products of 16-bit floats count in float32 elements. [Cosine] keeps three sums, and so its
 // larger blocks have 128 bytes; it skips steps 1 and 2 unless there are two. These orders mostly round less than a plain loop does.
+//
+// # Overflow and underflow
+//
+// [Cosine] and [Softmax] take finite elements of any magnitude. Every other function that is defined by a formula
+// computes that formula, in the order above, and overflows or underflows where one of its steps does: a running sum can
+// overflow though the total would fit, and [Sigmoid] is 0 where its true value is below the reciprocal of the largest float.
 package asm
 
 //go:generate go tool lanes gen

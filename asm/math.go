@@ -56,5 +56,5 @@ func Softmax[T Float](dst, x []T) {
 	}
 	AddScalar(dst, x, -Max(x))
 	Exp(dst, dst)
-	MulScalar(dst, dst, 1/Sum(dst))
+	MulScalar(dst, dst, 1/Sum(dst)) // The sum is from 1 to len(x), so its reciprocal is normal.
 }

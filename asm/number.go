@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/simd/vmath"
 )
 
 // Integer is Go's integer types, and the named types over them.
@@ -45,12 +46,21 @@ func integerLimits[T Number]() (lo, hi T) {
 
 func signBit[T Number]() uint64 { return 1 << (8*sizeOf[T]() - 1) }
 
-func isPositiveNormal[T Float](x T) bool {
+func leastNormal[T Float]() T { return ofFormat[T](0x1p-126, 0x1p-1022) }
+
+func largestFinite[T Float]() T { return ofFormat[T](math.MaxFloat32, math.MaxFloat64) }
+
+// ofFormat returns the constant for T's format.
+func ofFormat[T Float](single float32, double float64) T {
 	if sizeOf[T]() == 4 {
-		return x >= 0x1p-126 && x <= math.MaxFloat32
+		return T(single)
 	}
-	return float64(x) >= 0x1p-1022 && float64(x) <= math.MaxFloat64
+	return T(double)
 }
+
+func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+
+func isPositiveNormal[T Float](x T) bool { return x >= leastNormal[T]() && x <= largestFinite[T]() }
 
 // bitsOf returns the encoding of a float.
 func bitsOf[T Number](x T) uint64 {

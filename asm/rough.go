@@ -50,15 +50,13 @@ func roughExtreme[T Number](x []T, greatest bool) (m T, sure bool) {
 		}
 		keepRest(best[:narrow], sums[:], x, narrow, greatest)
 	}
-	foldBest(best[:narrow/2], best[:], greatest)
-	foldBest(best[:narrow/4], best[:], greatest)
-	foldBest(best[:narrow/8], best[:], greatest)
+	m = bestOf(best[:narrow], greatest)
 	suspect := false
 	//lanes:simd
 	for _, sum := range sums[:narrow] {
 		suspect = suspect || sum != sum
 	}
-	return best[0], !suspect
+	return m, !suspect
 }
 
 // fused is [vmath.FMA] for a T that is known to be a float.
@@ -82,6 +80,14 @@ func keep[T Number](to, best, x []T, i int, greatest bool) {
 }
 
 func foldBest[T Number](to, from []T, greatest bool) { keep(to, from, from, len(to), greatest) }
+
+// bestOf returns the extreme of up to 8 elements, which it changes.
+func bestOf[T Number](x []T, greatest bool) T {
+	foldBest(x[:len(x)/2], x, greatest)
+	foldBest(x[:len(x)/4], x, greatest)
+	foldBest(x[:len(x)/8], x, greatest)
+	return x[0]
+}
 
 // keepRest takes the elements from first on. Its last block overlaps the one before, and so leaves no tail.
 func keepRest[T Number](best, sums, x []T, first int, greatest bool) {
