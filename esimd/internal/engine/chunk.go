@@ -16,7 +16,7 @@ func chunk(global [3]int, workers, limit int) [3]int {
 	items = min(items, limit)
 	// Whole vectors are worth a coarser cut, but a few items may each be long: every worker gets two chunks.
 	for _, grain := range [...]int{256, 32, 8} {
-		if grain <= limit && total/grain >= 2*workers {
+		if grain <= limit && total >= 2*workers*grain {
 			items = max(items, grain)
 			if items < global[0] {
 				items &^= grain - 1
@@ -32,10 +32,21 @@ func boxOf(global [3]int, items int) [3]int {
 	var box [3]int
 	for d, size := range global {
 		box[d] = min(items, size)
-		items /= box[d]
+		items = quotient(items, box[d])
 	}
 	return box
 }
 
 // ceilDiv divides a positive n, rounding up, without overflow.
-func ceilDiv(n, d int) int { return (n-1)/d + 1 }
+func ceilDiv(n, d int) int { return quotient(n-1, d) + 1 }
+
+// quotient is n/d for n >= 0 and d > 0. Most dimensions of most launches are 1, and a launch is short enough for divisions to show.
+func quotient(n, d int) int {
+	switch {
+	case d == 1:
+		return n
+	case n < d:
+		return 0
+	}
+	return n / d
+}

@@ -92,7 +92,7 @@ func (r *Range) items(needs *Needs) (global [3]int, err error) {
 		if r.countsGroups {
 			unit = r.tile[d]
 		}
-		if size > math.MaxInt/total/unit {
+		if size > quotient(quotient(math.MaxInt, total), unit) {
 			return global, invalid("size %v: the number of items overflows an int", r.extent)
 		}
 		global[d] = size * unit
