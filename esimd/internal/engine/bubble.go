@@ -11,7 +11,7 @@ import "time"
 // The value of the clock plays no part.
 func inBubble() bool {
 	now := time.Now()
-	return now == now.Round(0)
+	return now == now.Round(0) //nolint:staticcheck // Equal would ignore the missing reading.
 }
 
 // ignoresBubbles reports whether l may use its queue's goroutines from any bubble, which saves the cost of inBubble.

@@ -103,11 +103,15 @@ func (p *itemPool) close() {
 func (q *Queue) scheduleTrim() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.alarm.set(q)
+	if q.hasSurplus() {
+		q.alarm.set(q)
+	}
 }
 
-// trim discards the launch records that no launch took in the last period, with their stand-ins.
-// It keeps one, so that a program that launches from one goroutine needs no timer.
+// hasSurplus leaves one record out of account, so that a program that launches from one goroutine needs no timer.
+func (q *Queue) hasSurplus() bool { return len(*q.launches.Load()) > 1 }
+
+// trim discards the launch records that no launch took in the last period, with their stand-ins, but keeps one.
 func (q *Queue) trim() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -117,7 +121,7 @@ func (q *Queue) trim() {
 	}
 	q.idle = slices.Delete(q.idle, 0, surplus)
 	q.unused, q.alarm.pending = len(q.idle), false
-	if len(*q.launches.Load()) > 1 {
+	if q.hasSurplus() {
 		q.alarm.set(q)
 	}
 }
