@@ -39,11 +39,17 @@ func cosine[T Float](a, b []T) T {
 	for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 		both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i], second)
 	}
+	product, lesser := T(first*second), second
+	if first < second {
+		lesser = first
+	}
+	if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+		return both / vmath.Sqrt(product)
+	}
 	// A step that underflows is off by 2^-24 of the least normal number at most. That is lost in the rounding of a
 	// sum which is clear of underflow. In a smaller dot product it remains, and is divided by the lengths:
 	// their product must then be 2^-24 or more.
-	product, least := T(first*second), clearOfUnderflow[T]()
-	if first >= least && second >= least && (product >= 0x1p-48 || vmath.Abs(both) >= least) {
+	if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= least) {
 		if isPositiveNormal(product) {
 			return both / vmath.Sqrt(product)
 		}

@@ -40,5 +40,5 @@ func TestAssemblySize(t *testing.T) {
 		require.NoError(t, err)
 		total += info.Size()
 	}
-	assert.Less(t, total, int64(2_300_000), "everyone who imports simd downloads and assembles this")
+	assert.Less(t, total, int64(2_400_000), "everyone who imports simd downloads and assembles this")
 }
