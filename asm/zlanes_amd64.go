@@ -2006,6 +2006,61 @@ func lanes_Convert_int16_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 //go:noescape
 func lanes_Convert_int16_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+// Cosine returns the cosine of the angle between a and b: their dot product over the product of
+// their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
+//
+// The elements may have any finite magnitude. Where the sums would overflow or underflow, it reads a and b twice more
+// and scales them. Underflow moves the result by less than its rounding, or than the least normal T for each element.
+func Cosine[T Float](a, b []T) (result T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Cosine", Names: "a b result"}.Begin(level, cosine[T], &a, &b, &result)()
+	}
+	lanesInline0(func() {
+		switch kind := abi.KindOf[T](); {
+		case kind == abi.Float32:
+			lanesInline1(func() {
+				if level >= abi.AVX512 {
+					out := lanes_Cosine_float32_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+					result = *(*T)(unsafe.Pointer(&out))
+				} else if level >= abi.AVX2 {
+					out := lanes_Cosine_float32_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+					result = *(*T)(unsafe.Pointer(&out))
+				} else {
+					result = cosine[T](a, b)
+				}
+			})
+		case kind == abi.Float64:
+			lanesInline1(func() {
+				if level >= abi.AVX512 {
+					out := lanes_Cosine_float64_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+					result = *(*T)(unsafe.Pointer(&out))
+				} else if level >= abi.AVX2 {
+					out := lanes_Cosine_float64_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+					result = *(*T)(unsafe.Pointer(&out))
+				} else {
+					result = cosine[T](a, b)
+				}
+			})
+		default:
+			result = cosine[T](a, b)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_Cosine_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+//go:noescape
+func lanes_Cosine_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+//go:noescape
+func lanes_Cosine_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_Cosine_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
 // locateFloat is one kernel, since a float that goes from one call to the next holds up the second.
 func locateFloat[T Number](x []T, greatest bool) (at int) {
 	level := abi.Active()
@@ -3323,58 +3378,6 @@ func lanes_SquaredDistance_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Poi
 //go:noescape
 func lanes_SquaredDistance_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
-// Cosine returns the cosine of the angle between a and b: their dot product over the product of
-// their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
-func Cosine[T Float](a, b []T) (result T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Cosine", Names: "a b result"}.Begin(level, cosine[T], &a, &b, &result)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					out := lanes_Cosine_float32_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else if level >= abi.AVX2 {
-					out := lanes_Cosine_float32_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = cosine[T](a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					out := lanes_Cosine_float64_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else if level >= abi.AVX2 {
-					out := lanes_Cosine_float64_AVX2(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = cosine[T](a, b)
-				}
-			})
-		default:
-			result = cosine[T](a, b)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_Cosine_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
-
-//go:noescape
-func lanes_Cosine_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
-
-//go:noescape
-func lanes_Cosine_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
-
-//go:noescape
-func lanes_Cosine_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
-
 // hammingBytes is hamming, compiled to vector instructions where the CPU has them.
 func hammingBytes(a, b []uint8) (result int) {
 	level := abi.Active()
@@ -3426,67 +3429,67 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Add: slice lengths differ: %d and %d", a, b)
 	case 1:
 //line arith.go:13
 		abi.Panic(abi.Index, a, b)
 	case 2:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Sub: slice lengths differ: %d and %d", a, b)
 	case 3:
 //line arith.go:25
 		abi.Panic(abi.Index, a, b)
 	case 4:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Mul: slice lengths differ: %d and %d", a, b)
 	case 5:
 //line arith.go:37
 		abi.Panic(abi.Index, a, b)
 	case 6:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Div: slice lengths differ: %d and %d", a, b)
 	case 7:
 //line arith.go:49
 		abi.Panic(abi.Index, a, b)
 	case 8:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.AddScalar: slice lengths differ: %d and %d", a, b)
 	case 9:
 //line arith.go:60
 		abi.Panic(abi.Index, a, b)
 	case 10:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.MulScalar: slice lengths differ: %d and %d", a, b)
 	case 11:
 //line arith.go:79
 		abi.Panic(abi.Index, a, b)
 	case 12:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.DivScalar: slice lengths differ: %d and %d", a, b)
 	case 13:
 //line arith.go:90
 		abi.Panic(abi.Index, a, b)
 	case 14:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Axpy: slice lengths differ: %d and %d", a, b)
 	case 15:
 //line arith.go:101
 		abi.Panic(abi.Index, a, b)
 	case 16:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Abs: slice lengths differ: %d and %d", a, b)
 	case 17:
 //line arith.go:112
 		abi.Panic(abi.Index, a, b)
 	case 18:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Sqrt: slice lengths differ: %d and %d", a, b)
 	case 19:
 //line arith.go:123
 		abi.Panic(abi.Index, a, b)
 	case 20:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.PrefixSum: slice lengths differ: %d and %d", a, b)
 	case 21:
 //line arith.go:150
@@ -3495,7 +3498,7 @@ func lanesPanic(site, a, b int) {
 //line arith.go:151
 		abi.Panic(abi.Index, a, b)
 	case 23:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Compare: slice lengths differ: %d and %d", a, b)
 	case 24:
 //line bitmap.go:106
@@ -3540,7 +3543,7 @@ func lanesPanic(site, a, b int) {
 //line bitmap.go:97
 		abi.Panic(abi.Index, a, b)
 	case 38:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
 	case 39:
 //line clamp.go:27
@@ -3549,13 +3552,13 @@ func lanesPanic(site, a, b int) {
 //line clamp.go:36
 		abi.Panic(abi.Index, a, b)
 	case 41:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Filter: slice lengths differ: %d and %d", a, b)
 	case 42:
 //line compare.go:125
 		abi.Panic(abi.Index, a, b)
 	case 43:
-//line number.go:76
+//line number.go:86
 		abi.PanicText("runtime error: asm.Convert: slice lengths differ: %d and %d", a, b)
 	case 44:
 //line convert.go:29
@@ -3567,277 +3570,292 @@ func lanesPanic(site, a, b int) {
 //line convert.go:33
 		abi.Panic(abi.Index, a, b)
 	case 47:
-//line rough.go:29
-		abi.Panic(abi.Index, a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.Cosine: slice lengths differ: %d and %d", a, b)
 	case 48:
-//line rough.go:76
+//line cosine.go:76
 		abi.Panic(abi.Index, a, b)
 	case 49:
-//line rough.go:36
+//line cosine.go:77
 		abi.Panic(abi.Index, a, b)
 	case 50:
-//line rough.go:77
-		abi.Panic(abi.Index, a, b)
-	case 51:
-//line rough.go:79
-		abi.Panic(abi.Index, a, b)
-	case 52:
 //line accumulate.go:93
 		abi.Panic(abi.Index, a, b)
+	case 51:
+//line cosine.go:40
+		abi.Panic(abi.Index, a, b)
+	case 52:
+//line cosine.go:88
+		abi.Panic(abi.Index, a, b)
 	case 53:
-//line rough.go:99
+//line rough.go:74
 		abi.Panic(abi.Index, a, b)
 	case 54:
-//line rough.go:49
+//line rough.go:75
 		abi.Panic(abi.Index, a, b)
 	case 55:
-//line extreme.go:85
-		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
+//line rough.go:77
+		abi.Panic(abi.Index, a, b)
 	case 56:
-//line extreme.go:86
-		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
+//line cosine.go:93
+		abi.Panic(abi.Index, a, b)
 	case 57:
-//line extreme.go:63
+//line cosine.go:113
 		abi.Panic(abi.Index, a, b)
 	case 58:
-//line extreme.go:51
+//line cosine.go:114
 		abi.Panic(abi.Index, a, b)
 	case 59:
-//line number.go:76
-		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
+//line cosine.go:119
+		abi.Panic(abi.Index, a, b)
 	case 60:
-//line half.go:41
+//line rough.go:29
 		abi.Panic(abi.Index, a, b)
 	case 61:
-//line number.go:76
-		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
+//line rough.go:36
+		abi.Panic(abi.Index, a, b)
 	case 62:
-//line half.go:50
+//line rough.go:105
 		abi.Panic(abi.Index, a, b)
 	case 63:
-//line number.go:76
-		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
-	case 64:
-//line half.go:59
+//line rough.go:49
 		abi.Panic(abi.Index, a, b)
+	case 64:
+//line extreme.go:85
+		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
 	case 65:
-//line number.go:76
-		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
+//line extreme.go:86
+		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
 	case 66:
-//line half.go:68
+//line extreme.go:63
 		abi.Panic(abi.Index, a, b)
 	case 67:
-//line number.go:76
-		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
+//line extreme.go:51
+		abi.Panic(abi.Index, a, b)
 	case 68:
-//line accumulate.go:79
-		abi.Panic(abi.Index, a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
 	case 69:
-//line number.go:76
-		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
+//line half.go:41
+		abi.Panic(abi.Index, a, b)
 	case 70:
-//line accumulate.go:84
-		abi.Panic(abi.Index, a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
 	case 71:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
+//line half.go:50
+		abi.Panic(abi.Index, a, b)
 	case 72:
-//line indexed.go:28
-		abi.Panic(abi.Index, a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
 	case 73:
-//line indexed.go:29
-		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 74:
-//line indexed.go:30
+//line half.go:59
 		abi.Panic(abi.Index, a, b)
+	case 74:
+//line number.go:86
+		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
 	case 75:
-//line indexed.go:34
+//line half.go:68
 		abi.Panic(abi.Index, a, b)
 	case 76:
-//line indexed.go:35
-		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
 	case 77:
-//line indexed.go:36
+//line accumulate.go:79
 		abi.Panic(abi.Index, a, b)
 	case 78:
-//line indexed.go:20
-		abi.Panic(abi.Index, a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
 	case 79:
-//line indexed.go:21
-		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
+//line accumulate.go:84
+		abi.Panic(abi.Index, a, b)
 	case 80:
-//line indexed.go:22
-		abi.Panic(abi.Index, a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
 	case 81:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
-	case 82:
-//line indexed.go:47
+//line indexed.go:28
 		abi.Panic(abi.Index, a, b)
+	case 82:
+//line indexed.go:29
+		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
 	case 83:
-//line indexed.go:48
-		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
+//line indexed.go:30
+		abi.Panic(abi.Index, a, b)
 	case 84:
-//line indexed.go:49
+//line indexed.go:34
 		abi.Panic(abi.Index, a, b)
 	case 85:
-//line indexed.go:53
-		abi.Panic(abi.Index, a, b)
+//line indexed.go:35
+		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
 	case 86:
-//line indexed.go:54
-		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
+//line indexed.go:36
+		abi.Panic(abi.Index, a, b)
 	case 87:
-//line indexed.go:55
+//line indexed.go:20
 		abi.Panic(abi.Index, a, b)
 	case 88:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
+//line indexed.go:21
+		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
 	case 89:
-//line math.go:12
+//line indexed.go:22
 		abi.Panic(abi.Index, a, b)
 	case 90:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
 	case 91:
-//line math.go:23
+//line indexed.go:47
 		abi.Panic(abi.Index, a, b)
 	case 92:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
+//line indexed.go:48
+		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
 	case 93:
-//line math.go:34
+//line indexed.go:49
 		abi.Panic(abi.Index, a, b)
 	case 94:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
-	case 95:
-//line math.go:45
+//line indexed.go:53
 		abi.Panic(abi.Index, a, b)
+	case 95:
+//line indexed.go:54
+		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
 	case 96:
-//line matmul.go:70
-		abi.Panic(abi.SliceOrder, a, b)
+//line indexed.go:55
+		abi.Panic(abi.Index, a, b)
 	case 97:
-//line matmul.go:70
-		abi.Panic(abi.SliceCap, a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
 	case 98:
-//line matmul.go:74
+//line math.go:12
 		abi.Panic(abi.Index, a, b)
 	case 99:
+//line number.go:86
+		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
+	case 100:
+//line math.go:23
+		abi.Panic(abi.Index, a, b)
+	case 101:
+//line number.go:86
+		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
+	case 102:
+//line math.go:34
+		abi.Panic(abi.Index, a, b)
+	case 103:
+//line number.go:86
+		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
+	case 104:
+//line math.go:45
+		abi.Panic(abi.Index, a, b)
+	case 105:
+//line matmul.go:70
+		abi.Panic(abi.SliceOrder, a, b)
+	case 106:
+//line matmul.go:70
+		abi.Panic(abi.SliceCap, a, b)
+	case 107:
+//line matmul.go:74
+		abi.Panic(abi.Index, a, b)
+	case 108:
 //line matmul.go:76
 		abi.Panic(abi.Index, a, b)
-	case 100:
+	case 109:
 //line matmul.go:97
 		abi.Panic(abi.Nil, a, b)
-	case 101:
+	case 110:
 //line matmul.go:97
 		abi.Panic(abi.SliceOrder, a, b)
-	case 102:
+	case 111:
 //line matmul.go:120
 		abi.Panic(abi.SliceOrder, a, b)
-	case 103:
+	case 112:
 //line matmul.go:138
 		abi.Panic(abi.Index, a, b)
-	case 104:
-//line matmul.go:121
-		abi.Panic(abi.SliceOrder, a, b)
-	case 105:
-//line matmul.go:121
-		abi.Panic(abi.SliceCap, a, b)
-	case 106:
-//line matmul.go:124
-		abi.Panic(abi.SliceOrder, a, b)
-	case 107:
-//line matmul.go:124
-		abi.Panic(abi.SliceCap, a, b)
-	case 108:
-//line matmul.go:125
-		abi.Panic(abi.SliceCap, a, b)
-	case 109:
-//line matmul.go:125
-		abi.Panic(abi.SliceOrder, a, b)
-	case 110:
-//line matmul.go:100
-		abi.Panic(abi.SliceOrder, a, b)
-	case 111:
-//line matmul.go:105
-		abi.Panic(abi.SliceOrder, a, b)
-	case 112:
-//line matmul.go:148
-		abi.Panic(abi.SliceOrder, a, b)
 	case 113:
-//line matmul.go:148
-		abi.Panic(abi.SliceCap, a, b)
+//line matmul.go:121
+		abi.Panic(abi.SliceOrder, a, b)
 	case 114:
-//line matmul.go:148
-		abi.Panic(abi.Index, a, b)
+//line matmul.go:121
+		abi.Panic(abi.SliceCap, a, b)
 	case 115:
-//line matmul.go:150
+//line matmul.go:124
 		abi.Panic(abi.SliceOrder, a, b)
 	case 116:
-//line matmul.go:155
-		abi.Panic(abi.Index, a, b)
+//line matmul.go:124
+		abi.Panic(abi.SliceCap, a, b)
 	case 117:
-//line matmul.go:158
-		abi.Panic(abi.Index, a, b)
+//line matmul.go:125
+		abi.Panic(abi.SliceCap, a, b)
 	case 118:
-//line matmul.go:163
+//line matmul.go:125
 		abi.Panic(abi.SliceOrder, a, b)
 	case 119:
-//line matmul.go:163
-		abi.Panic(abi.SliceCap, a, b)
+//line matmul.go:100
+		abi.Panic(abi.SliceOrder, a, b)
 	case 120:
-//line matmul.go:163
-		abi.Panic(abi.Index, a, b)
+//line matmul.go:105
+		abi.Panic(abi.SliceOrder, a, b)
 	case 121:
-//line matmul.go:131
+//line matmul.go:148
 		abi.Panic(abi.SliceOrder, a, b)
 	case 122:
-//line matmul.go:131
+//line matmul.go:148
 		abi.Panic(abi.SliceCap, a, b)
 	case 123:
-//line accumulate.go:63
+//line matmul.go:148
 		abi.Panic(abi.Index, a, b)
 	case 124:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
+//line matmul.go:150
+		abi.Panic(abi.SliceOrder, a, b)
 	case 125:
-//line sum.go:40
+//line matmul.go:155
 		abi.Panic(abi.Index, a, b)
 	case 126:
-//line accumulate.go:68
+//line matmul.go:158
 		abi.Panic(abi.Index, a, b)
 	case 127:
-//line number.go:76
-		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
+//line matmul.go:163
+		abi.Panic(abi.SliceOrder, a, b)
 	case 128:
-//line number.go:76
-		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
+//line matmul.go:163
+		abi.Panic(abi.SliceCap, a, b)
 	case 129:
-//line number.go:76
-		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
+//line matmul.go:163
+		abi.Panic(abi.Index, a, b)
 	case 130:
-//line accumulate.go:73
-		abi.Panic(abi.Index, a, b)
+//line matmul.go:131
+		abi.Panic(abi.SliceOrder, a, b)
 	case 131:
-//line accumulate.go:74
-		abi.Panic(abi.Index, a, b)
+//line matmul.go:131
+		abi.Panic(abi.SliceCap, a, b)
 	case 132:
-//line number.go:76
-		abi.PanicText("runtime error: asm.Cosine: slice lengths differ: %d and %d", a, b)
-	case 133:
-//line sum.go:114
+//line accumulate.go:63
 		abi.Panic(abi.Index, a, b)
+	case 133:
+//line number.go:86
+		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
 	case 134:
-//line sum.go:115
+//line sum.go:36
 		abi.Panic(abi.Index, a, b)
 	case 135:
-//line sum.go:97
+//line accumulate.go:68
 		abi.Panic(abi.Index, a, b)
 	case 136:
-//line sum.go:127
-		abi.Panic(abi.SliceCap, a, b)
+//line number.go:86
+		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
 	case 137:
-//line sum.go:131
+//line number.go:86
+		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
+	case 138:
+//line number.go:86
+		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
+	case 139:
+//line accumulate.go:73
+		abi.Panic(abi.Index, a, b)
+	case 140:
+//line accumulate.go:74
+		abi.Panic(abi.Index, a, b)
+	case 141:
+//line sum.go:73
+		abi.Panic(abi.SliceCap, a, b)
+	case 142:
+//line sum.go:77
 		abi.Panic(abi.Index, a, b)
 	}
 }

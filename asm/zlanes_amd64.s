@@ -44805,6 +44805,2316 @@ yield2:
 	MOVL $200000, SI
 	JMP resume2
 
+TEXT ·lanes_Cosine_float32_AVX2(SB), NOFRAME, $0-36
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	CMPQ p3+24(FP), BX
+	JNE l24
+	// cosine.go:20: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	CMPQ BX, $64
+	JLT l3
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	LEAQ -31(BX), SI
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VXORPS X11, X11, X11
+	VXORPS X10, X10, X10
+	VXORPS X9, X9, X9
+	VXORPS X8, X8, X8
+	VXORPS X7, X7, X7
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	XORL R8, R8
+	MOVL $200000, DI
+	PCALIGN $32
+l1:
+	// cosine.go:76: x, y := a[i+j], b[i+j]
+	VMOVUPS (R9)(R8*4), Y12
+	VMOVUPS (R10)(R8*4), Y13
+	// cosine.go:77: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	VFMADD231PS Y12, Y13, Y11
+	// cosine.go:76
+	VMOVUPS 32(R9)(R8*4), Y14
+	VMOVUPS 32(R10)(R8*4), Y15
+	// cosine.go:77
+	VFMADD231PS Y14, Y15, Y10
+	VFMADD231PS Y12, Y12, Y9
+	VFMADD231PS Y14, Y14, Y8
+	VFMADD231PS Y13, Y13, Y7
+	VFMADD231PS Y15, Y15, Y6
+	// cosine.go:76
+	VMOVUPS 64(R9)(R8*4), Y12
+	VMOVUPS 64(R10)(R8*4), Y13
+	// cosine.go:77
+	VFMADD231PS Y12, Y13, Y5
+	// cosine.go:76
+	VMOVUPS 96(R9)(R8*4), Y14
+	VMOVUPS 96(R10)(R8*4), Y15
+	// cosine.go:77
+	VFMADD231PS Y14, Y15, Y4
+	VFMADD231PS Y12, Y12, Y3
+	VFMADD231PS Y14, Y14, Y2
+	VFMADD231PS Y13, Y13, Y1
+	VFMADD231PS Y15, Y15, Y0
+	SUBQ $33, DI
+	JLT yield1
+resume1:
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	ADDQ $32, R8
+	CMPQ R8, SI
+	JLT l1
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	VADDPS Y5, Y11, Y5
+	VADDPS Y4, Y10, Y4
+	VADDPS Y4, Y5, Y4
+	VADDPS Y3, Y9, Y3
+	VADDPS Y2, Y8, Y2
+	VADDPS Y2, Y3, Y2
+	VADDPS Y1, Y7, Y1
+	VADDPS Y0, Y6, Y0
+	VADDPS Y0, Y1, Y0
+	MOVQ BX, SI
+	// cosine.go:30: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	ANDQ $-32, SI
+	LEAQ -7(BX), R8
+	CMPQ SI, R8
+	JGE l6
+l2:
+	VMOVUPS (R9)(SI*4), Y1
+	VMOVUPS (R10)(SI*4), Y3
+	VFMADD231PS Y1, Y3, Y4
+	VFMADD231PS Y1, Y1, Y2
+	VFMADD231PS Y3, Y3, Y0
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JGE l6
+	VMOVUPS (R9)(SI*4), Y1
+	VMOVUPS (R10)(SI*4), Y3
+	VFMADD231PS Y1, Y3, Y4
+	VFMADD231PS Y1, Y1, Y2
+	VFMADD231PS Y3, Y3, Y0
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JGE l6
+	VMOVUPS (R9)(SI*4), Y1
+	VMOVUPS (R10)(SI*4), Y3
+	VFMADD231PS Y1, Y3, Y4
+	VFMADD231PS Y1, Y1, Y2
+	VFMADD231PS Y3, Y3, Y0
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JLT l2
+	JMP l6
+l3:
+	// cosine.go:34: for i := 0; i+narrow <= len(a); i += narrow {
+	LEAQ -7(BX), SI
+	TESTQ SI, SI
+	JLE l25
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VXORPS X4, X4, X4
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	XORL DI, DI
+l4:
+	VMOVUPS (R9)(DI*4), Y1
+	VMOVUPS (R10)(DI*4), Y3
+	VFMADD231PS Y1, Y3, Y4
+	VFMADD231PS Y1, Y1, Y2
+	VFMADD231PS Y3, Y3, Y0
+	ADDQ $8, DI
+	CMPQ DI, SI
+	JGE l5
+	VMOVUPS (R9)(DI*4), Y1
+	VMOVUPS (R10)(DI*4), Y3
+	VFMADD231PS Y1, Y3, Y4
+	VFMADD231PS Y1, Y1, Y2
+	VFMADD231PS Y3, Y3, Y0
+	ADDQ $8, DI
+	CMPQ DI, SI
+	JGE l5
+	VMOVUPS (R9)(DI*4), Y1
+	VMOVUPS (R10)(DI*4), Y3
+	VFMADD231PS Y1, Y3, Y4
+	VFMADD231PS Y1, Y1, Y2
+	VFMADD231PS Y3, Y3, Y0
+	ADDQ $8, DI
+	CMPQ DI, SI
+	JLT l4
+l5:
+	MOVL $200000, DI
+l6:
+	VEXTRACTI128 $1, Y4, X1
+	VADDPS X1, X4, X1
+	VPSRLDQ $8, X1, X3
+	VADDPS X3, X1, X1
+	VPSRLQ $32, X1, X3
+	VEXTRACTI128 $1, Y2, X4
+	VADDPS X4, X2, X2
+	VPSRLDQ $8, X2, X4
+	VADDPS X4, X2, X2
+	VPSRLQ $32, X2, X4
+	VEXTRACTI128 $1, Y0, X5
+	VADDPS X5, X0, X0
+	VPSRLDQ $8, X0, X5
+	VADDPS X5, X0, X0
+	VPSRLQ $32, X0, X5
+	VADDSS X3, X1, X1
+	VADDSS X4, X2, X2
+	VADDSS X5, X0, X0
+	MOVQ BX, SI
+	// cosine.go:39: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	ANDQ $-8, SI
+	CMPQ SI, BX
+	JGE l8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	MOVQ SI, R8
+l7:
+	// cosine.go:40: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	VMOVSS (R9)(R8*4), X3
+	VMOVSS (R10)(R8*4), X4
+	VFMADD231SS X4, X3, X1
+	VFMADD231SS X3, X3, X2
+	VFMADD231SS X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	VMOVSS (R9)(R8*4), X3
+	VMOVSS (R10)(R8*4), X4
+	VFMADD231SS X4, X3, X1
+	VFMADD231SS X3, X3, X2
+	VFMADD231SS X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	VMOVSS (R9)(R8*4), X3
+	VMOVSS (R10)(R8*4), X4
+	VFMADD231SS X4, X3, X1
+	VFMADD231SS X3, X3, X2
+	VFMADD231SS X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l7
+l8:
+	// cosine.go:43: if first < second {
+	VMINSS X0, X2, X3
+	// cosine.go:42: product, lesser := T(first*second), second
+	VMULSS X0, X2, X4
+	// cosine.go:46: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	VUCOMISS c20d2156bf234<>(SB), X3
+	JCS l9
+	VMOVUPS cb2580fda3232<>(SB), X5
+	VUCOMISS X4, X5
+	JCS l9
+	// cosine.go:47: return both / vmath.Sqrt(product)
+	VSQRTSS X4, X4, X0
+	VDIVSS X0, X1, X0
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l9:
+	// cosine.go:52: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	VANDPS c3688c4993644<>(SB), X1, X5
+	VUCOMISS c209505c08e0d<>(SB), X3
+	JCS l12
+	VUCOMISS c294b0774dfef<>(SB), X4
+	JCC l10
+	VUCOMISS c209505c08e0d<>(SB), X5
+	JCS l12
+l10:
+	// cosine.go:53: if isPositiveNormal(product) {
+	VUCOMISS c0ce6440066e3<>(SB), X4
+	JCS l11
+	VMOVUPS cb2580fda3232<>(SB), X3
+	VUCOMISS X4, X3
+	JCS l11
+	// cosine.go:54: return both / vmath.Sqrt(product)
+	VSQRTSS X4, X4, X0
+	VDIVSS X0, X1, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l11:
+	// cosine.go:56: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	VSQRTSS X2, X2, X3
+	VSQRTSS X0, X0, X4
+	VMULSS X4, X3, X3
+	// number.go:61: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	VANDPS c3688c4993644<>(SB), X3, X4
+	VMOVUPS cb2580fda3232<>(SB), X6
+	VUCOMISS X4, X6
+	MOVL $0, R8
+	SETCC R8
+	VUCOMISS X5, X6
+	MOVL $0, R9
+	SETCC R9
+	ANDL R9, R8
+	TESTL R8, R8
+	JEQ l12
+	// cosine.go:57: return both / lengths
+	VDIVSS X3, X1, X1
+	TESTL R8, R8
+	JNE l26
+l12:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	LEAQ -7(BX), R8
+	TESTQ R8, R8
+	JLE l27
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS c2270a8180ede<>(SB), Y4
+	VXORPS X3, X3, X3
+	VXORPS X1, X1, X1
+	XORL R9, R9
+	PCALIGN $32
+l13:
+	// cosine.go:99: if size := vmath.Abs(x); size > best {
+	VANDPS (R10)(R9*4), Y4, Y5
+	VMAXPS Y3, Y5, Y3
+	VANDPS (R11)(R9*4), Y4, Y5
+	VMAXPS Y1, Y5, Y1
+	SUBQ $14, DI
+	JLT yield2
+resume2:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	ADDQ $8, R9
+	CMPQ R9, R8
+	JLT l13
+l14:
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	VEXTRACTI128 $1, Y3, X4
+	VMAXPS X4, X3, X3
+	VPSRLDQ $8, X3, X4
+	VMAXPS X4, X3, X3
+	VPSRLQ $32, X3, X4
+	VEXTRACTI128 $1, Y1, X5
+	VMAXPS X5, X1, X1
+	VPSRLDQ $8, X1, X5
+	VMAXPS X5, X1, X1
+	VPSRLQ $32, X1, X5
+	VMAXSS X4, X3, X3
+	VMAXSS X5, X1, X1
+	// cosine.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	CMPQ SI, BX
+	JGE l16
+	VMOVUPS c3688c4993644<>(SB), X4
+l15:
+	// cosine.go:93: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	VMOVSS (R10)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X3, X5, X3
+	VMOVSS (R11)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X1, X5, X1
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JGE l16
+	VMOVSS (R10)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X3, X5, X3
+	VMOVSS (R11)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X1, X5, X1
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JGE l16
+	VMOVSS (R10)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X3, X5, X3
+	VMOVSS (R11)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X1, X5, X1
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JLT l15
+	VXORPS X4, X4, X4
+	// cosine.go:61: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	VUCOMISS X2, X4
+	JNE l17
+	JPS l17
+	VUCOMISS X3, X4
+	JNE l17
+	JPS l17
+	VMOVAPS X4, X0
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l16:
+	VXORPS X4, X4, X4
+	VUCOMISS X2, X4
+	JNE l17
+	JPS l17
+	VUCOMISS X3, X4
+	JNE 2(PC)
+	JPC l18
+l17:
+	VUCOMISS X0, X4
+	JNE l19
+	JPS l19
+	VUCOMISS X1, X4
+	JNE l19
+	JPS l19
+l18:
+	VMOVAPS X4, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l19:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	LEAQ -3(BX), SI
+	// cosine.go:108: scaleA, scaleB := inversePower(float64(largestA)), inversePower(float64(largestB))
+	VCVTSS2SD X3, X3, X0
+	// cosine.go:129: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	VMOVQ X0, R8
+	MOVQ $9218868437227405312, R9
+	ANDQ R9, R8
+	MOVQ $4503599627370496, R12
+	CMPQ R8, R12
+	MOVQ R12, R13
+	CMOVQHI R8, R13
+	MOVQ R9, R8
+	SUBQ R13, R8
+	VMOVQ R8, X0
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	VPBROADCASTQ X0, Y2
+	VCVTSS2SD X1, X1, X1
+	VMOVQ X1, R8
+	ANDQ R9, R8
+	CMPQ R8, R12
+	CMOVQHI R8, R12
+	SUBQ R12, R9
+	VMOVQ R9, X1
+	VPBROADCASTQ X1, Y3
+	TESTQ SI, SI
+	JLE l28
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	XORL R8, R8
+	PCALIGN $32
+l20:
+	VCVTPS2PD (R10)(R8*4), Y7
+	VMULPD Y2, Y7, Y7
+	VCVTPS2PD (R11)(R8*4), Y8
+	VMULPD Y3, Y8, Y8
+	// cosine.go:114: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	VFMADD231PD Y7, Y8, Y6
+	VFMADD231PD Y7, Y7, Y5
+	VFMADD231PD Y8, Y8, Y4
+	SUBQ $18, DI
+	JLT yield3
+resume3:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	ADDQ $4, R8
+	CMPQ R8, SI
+	JLT l20
+l21:
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	VEXTRACTI128 $1, Y6, X2
+	VADDPD X2, X6, X2
+	VPSRLDQ $8, X2, X3
+	VEXTRACTI128 $1, Y5, X6
+	VADDPD X6, X5, X5
+	VPSRLDQ $8, X5, X6
+	VEXTRACTI128 $1, Y4, X7
+	VADDPD X7, X4, X4
+	VPSRLDQ $8, X4, X7
+	VADDSD X3, X2, X2
+	VADDSD X6, X5, X3
+	VADDSD X7, X4, X4
+	MOVQ BX, SI
+	// cosine.go:118: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	ANDQ $-4, SI
+	CMPQ SI, BX
+	JGE l23
+l22:
+	// cosine.go:119: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	VMOVSS (R10)(SI*4), X5
+	VCVTSS2SD X5, X5, X5
+	VMULSD X0, X5, X5
+	VMOVSS (R11)(SI*4), X6
+	VCVTSS2SD X6, X6, X6
+	VMULSD X1, X6, X6
+	// cosine.go:120: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	VFMADD231SD X6, X5, X2
+	VFMADD231SD X5, X5, X3
+	VFMADD231SD X6, X6, X4
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JLT l22
+l23:
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMULSD X4, X3, X0
+	VSQRTSD X0, X0, X0
+	VDIVSD X0, X2, X0
+	VCVTSD2SS X0, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l24:
+	MOVL $47, SI
+	MOVQ BX, DI
+	MOVQ p3+24(FP), R8
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-432
+l25:
+	VXORPS X4, X4, X4
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	JMP l5
+l26:
+	VMOVAPS X1, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l27:
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VXORPS X3, X3, X3
+	VXORPS X1, X1, X1
+	JMP l14
+l28:
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	JMP l21
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS Y0, 40(SP)
+	VMOVUPS Y1, 72(SP)
+	VMOVUPS Y2, 104(SP)
+	VMOVUPS Y3, 136(SP)
+	VMOVUPS Y4, 168(SP)
+	VMOVUPS Y5, 200(SP)
+	VMOVUPS Y6, 232(SP)
+	VMOVUPS Y7, 264(SP)
+	VMOVUPS Y8, 296(SP)
+	VMOVUPS Y9, 328(SP)
+	VMOVUPS Y10, 360(SP)
+	VMOVUPS Y11, 392(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VMOVUPS 40(SP), Y0
+	VMOVUPS 72(SP), Y1
+	VMOVUPS 104(SP), Y2
+	VMOVUPS 136(SP), Y3
+	VMOVUPS 168(SP), Y4
+	VMOVUPS 200(SP), Y5
+	VMOVUPS 232(SP), Y6
+	VMOVUPS 264(SP), Y7
+	VMOVUPS 296(SP), Y8
+	VMOVUPS 328(SP), Y9
+	VMOVUPS 360(SP), Y10
+	VMOVUPS 392(SP), Y11
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R9, 40(SP)
+	VMOVUPS X0, 48(SP)
+	VMOVUPS Y1, 64(SP)
+	VMOVUPS X2, 96(SP)
+	VMOVUPS Y3, 112(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS 48(SP), X0
+	VMOVUPS 64(SP), Y1
+	VMOVUPS 96(SP), X2
+	VMOVUPS 112(SP), Y3
+	VMOVUPS c2270a8180ede<>(SB), Y4
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS X0, 40(SP)
+	VMOVUPS X1, 56(SP)
+	VMOVUPS Y2, 72(SP)
+	VMOVUPS Y3, 104(SP)
+	VMOVUPS Y4, 136(SP)
+	VMOVUPS Y5, 168(SP)
+	VMOVUPS Y6, 200(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS 40(SP), X0
+	VMOVUPS 56(SP), X1
+	VMOVUPS 72(SP), Y2
+	VMOVUPS 104(SP), Y3
+	VMOVUPS 136(SP), Y4
+	VMOVUPS 168(SP), Y5
+	VMOVUPS 200(SP), Y6
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume3
+
+TEXT ·lanes_Cosine_float32_AVX512(SB), NOFRAME, $0-36
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	CMPQ p3+24(FP), BX
+	JNE l24
+	// cosine.go:20: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	CMPQ BX, $64
+	JLT l3
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	LEAQ -31(BX), SI
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	XORL R8, R8
+	MOVL $200000, DI
+	PCALIGN $32
+l1:
+	// cosine.go:76: x, y := a[i+j], b[i+j]
+	VMOVUPS (R9)(R8*4), Z6
+	VMOVUPS (R10)(R8*4), Z7
+	// cosine.go:77: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	VFMADD231PS Z6, Z7, Z5
+	VFMADD231PS Z6, Z6, Z4
+	VFMADD231PS Z7, Z7, Z3
+	// cosine.go:76
+	VMOVUPS 64(R9)(R8*4), Z6
+	VMOVUPS 64(R10)(R8*4), Z7
+	// cosine.go:77
+	VFMADD231PS Z6, Z7, Z2
+	VFMADD231PS Z6, Z6, Z1
+	VFMADD231PS Z7, Z7, Z0
+	SUBQ $33, DI
+	JLT yield1
+resume1:
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	ADDQ $32, R8
+	CMPQ R8, SI
+	JLT l1
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	VADDPS Z2, Z5, Z2
+	VEXTRACTI64X4 $1, Z2, Y5
+	VADDPS Y5, Y2, Y2
+	VADDPS Z1, Z4, Z1
+	VEXTRACTI64X4 $1, Z1, Y4
+	VADDPS Y4, Y1, Y1
+	VADDPS Z0, Z3, Z0
+	VEXTRACTI64X4 $1, Z0, Y3
+	VADDPS Y3, Y0, Y0
+	MOVQ BX, SI
+	// cosine.go:30: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	ANDQ $-32, SI
+	LEAQ -7(BX), R8
+	CMPQ SI, R8
+	JGE l6
+l2:
+	VMOVUPS (R9)(SI*4), Y3
+	VMOVUPS (R10)(SI*4), Y4
+	VFMADD231PS Y3, Y4, Y2
+	VFMADD231PS Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y0
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JGE l6
+	VMOVUPS (R9)(SI*4), Y3
+	VMOVUPS (R10)(SI*4), Y4
+	VFMADD231PS Y3, Y4, Y2
+	VFMADD231PS Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y0
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JGE l6
+	VMOVUPS (R9)(SI*4), Y3
+	VMOVUPS (R10)(SI*4), Y4
+	VFMADD231PS Y3, Y4, Y2
+	VFMADD231PS Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y0
+	ADDQ $8, SI
+	CMPQ SI, R8
+	JLT l2
+	JMP l6
+l3:
+	// cosine.go:34: for i := 0; i+narrow <= len(a); i += narrow {
+	LEAQ -7(BX), SI
+	TESTQ SI, SI
+	JLE l25
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	XORL DI, DI
+l4:
+	VMOVUPS (R9)(DI*4), Y3
+	VMOVUPS (R10)(DI*4), Y4
+	VFMADD231PS Y3, Y4, Y2
+	VFMADD231PS Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y0
+	ADDQ $8, DI
+	CMPQ DI, SI
+	JGE l5
+	VMOVUPS (R9)(DI*4), Y3
+	VMOVUPS (R10)(DI*4), Y4
+	VFMADD231PS Y3, Y4, Y2
+	VFMADD231PS Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y0
+	ADDQ $8, DI
+	CMPQ DI, SI
+	JGE l5
+	VMOVUPS (R9)(DI*4), Y3
+	VMOVUPS (R10)(DI*4), Y4
+	VFMADD231PS Y3, Y4, Y2
+	VFMADD231PS Y3, Y3, Y1
+	VFMADD231PS Y4, Y4, Y0
+	ADDQ $8, DI
+	CMPQ DI, SI
+	JLT l4
+l5:
+	MOVL $200000, DI
+l6:
+	VEXTRACTI32X4 $1, Y2, X3
+	VADDPS X3, X2, X2
+	VPSRLDQ $8, X2, X3
+	VADDPS X3, X2, X2
+	VPSRLQ $32, X2, X3
+	VEXTRACTI32X4 $1, Y1, X4
+	VADDPS X4, X1, X1
+	VPSRLDQ $8, X1, X4
+	VADDPS X4, X1, X1
+	VPSRLQ $32, X1, X4
+	VEXTRACTI32X4 $1, Y0, X5
+	VADDPS X5, X0, X0
+	VPSRLDQ $8, X0, X5
+	VADDPS X5, X0, X0
+	VPSRLQ $32, X0, X5
+	VADDSS X3, X2, X2
+	VADDSS X4, X1, X1
+	VADDSS X5, X0, X0
+	MOVQ BX, SI
+	// cosine.go:39: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	ANDQ $-8, SI
+	CMPQ SI, BX
+	JGE l8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	MOVQ SI, R8
+l7:
+	// cosine.go:40: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	VMOVSS (R9)(R8*4), X3
+	VMOVSS (R10)(R8*4), X4
+	VFMADD231SS X4, X3, X2
+	VFMADD231SS X3, X3, X1
+	VFMADD231SS X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	VMOVSS (R9)(R8*4), X3
+	VMOVSS (R10)(R8*4), X4
+	VFMADD231SS X4, X3, X2
+	VFMADD231SS X3, X3, X1
+	VFMADD231SS X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	VMOVSS (R9)(R8*4), X3
+	VMOVSS (R10)(R8*4), X4
+	VFMADD231SS X4, X3, X2
+	VFMADD231SS X3, X3, X1
+	VFMADD231SS X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l7
+l8:
+	// cosine.go:43: if first < second {
+	VMINSS X0, X1, X3
+	// cosine.go:42: product, lesser := T(first*second), second
+	VMULSS X0, X1, X4
+	// cosine.go:46: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	VUCOMISS c20d2156bf234<>(SB), X3
+	JCS l9
+	VMOVUPS cb2580fda3232<>(SB), X5
+	VUCOMISS X4, X5
+	JCS l9
+	// cosine.go:47: return both / vmath.Sqrt(product)
+	VSQRTSS X4, X4, X0
+	VDIVSS X0, X2, X0
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l9:
+	// cosine.go:52: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	VANDPS c3688c4993644<>(SB), X2, X5
+	VUCOMISS c209505c08e0d<>(SB), X3
+	JCS l12
+	VUCOMISS c294b0774dfef<>(SB), X4
+	JCC l10
+	VUCOMISS c209505c08e0d<>(SB), X5
+	JCS l12
+l10:
+	// cosine.go:53: if isPositiveNormal(product) {
+	VUCOMISS c0ce6440066e3<>(SB), X4
+	JCS l11
+	VMOVUPS cb2580fda3232<>(SB), X3
+	VUCOMISS X4, X3
+	JCS l11
+	// cosine.go:54: return both / vmath.Sqrt(product)
+	VSQRTSS X4, X4, X0
+	VDIVSS X0, X2, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l11:
+	// cosine.go:56: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	VSQRTSS X1, X1, X3
+	VSQRTSS X0, X0, X4
+	VMULSS X4, X3, X3
+	// number.go:61: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	VANDPS c3688c4993644<>(SB), X3, X4
+	VMOVUPS cb2580fda3232<>(SB), X6
+	VUCOMISS X4, X6
+	MOVL $0, R8
+	SETCC R8
+	VUCOMISS X5, X6
+	MOVL $0, R9
+	SETCC R9
+	ANDL R9, R8
+	TESTL R8, R8
+	JEQ l12
+	// cosine.go:57: return both / lengths
+	VDIVSS X3, X2, X2
+	TESTL R8, R8
+	JNE l26
+l12:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	LEAQ -7(BX), R8
+	TESTQ R8, R8
+	JLE l27
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS c2270a8180ede<>(SB), Y4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	XORL R9, R9
+	PCALIGN $32
+l13:
+	// cosine.go:99: if size := vmath.Abs(x); size > best {
+	VPANDD (R10)(R9*4), Y4, Y5
+	VMAXPS Y3, Y5, Y3
+	VPANDD (R11)(R9*4), Y4, Y5
+	VMAXPS Y2, Y5, Y2
+	SUBQ $14, DI
+	JLT yield2
+resume2:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	ADDQ $8, R9
+	CMPQ R9, R8
+	JLT l13
+l14:
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	VEXTRACTI32X4 $1, Y3, X4
+	VMAXPS X4, X3, X3
+	VPSRLDQ $8, X3, X4
+	VMAXPS X4, X3, X3
+	VPSRLQ $32, X3, X4
+	VEXTRACTI32X4 $1, Y2, X5
+	VMAXPS X5, X2, X2
+	VPSRLDQ $8, X2, X5
+	VMAXPS X5, X2, X2
+	VPSRLQ $32, X2, X5
+	VMAXSS X4, X3, X3
+	VMAXSS X5, X2, X2
+	// cosine.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	CMPQ SI, BX
+	JGE l16
+	VMOVUPS c3688c4993644<>(SB), X4
+l15:
+	// cosine.go:93: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	VMOVSS (R10)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X3, X5, X3
+	VMOVSS (R11)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X2, X5, X2
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JGE l16
+	VMOVSS (R10)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X3, X5, X3
+	VMOVSS (R11)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X2, X5, X2
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JGE l16
+	VMOVSS (R10)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X3, X5, X3
+	VMOVSS (R11)(SI*4), X5
+	VANDPS X4, X5, X5
+	VMAXSS X2, X5, X2
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JLT l15
+	VXORPS X4, X4, X4
+	// cosine.go:61: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	VUCOMISS X1, X4
+	JNE l17
+	JPS l17
+	VUCOMISS X3, X4
+	JNE l17
+	JPS l17
+	VMOVAPS X4, X0
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l16:
+	VXORPS X4, X4, X4
+	VUCOMISS X1, X4
+	JNE l17
+	JPS l17
+	VUCOMISS X3, X4
+	JNE 2(PC)
+	JPC l18
+l17:
+	VUCOMISS X0, X4
+	JNE l19
+	JPS l19
+	VUCOMISS X2, X4
+	JNE l19
+	JPS l19
+l18:
+	VMOVAPS X4, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l19:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	LEAQ -3(BX), SI
+	// cosine.go:108: scaleA, scaleB := inversePower(float64(largestA)), inversePower(float64(largestB))
+	VCVTSS2SD X3, X3, X0
+	// cosine.go:129: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	VMOVQ X0, R8
+	MOVQ $9218868437227405312, R9
+	ANDQ R9, R8
+	MOVQ $4503599627370496, R12
+	CMPQ R8, R12
+	MOVQ R12, R13
+	CMOVQHI R8, R13
+	MOVQ R9, R8
+	SUBQ R13, R8
+	VMOVQ R8, X0
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	VPBROADCASTQ X0, Y1
+	VCVTSS2SD X2, X2, X2
+	VMOVQ X2, R8
+	ANDQ R9, R8
+	CMPQ R8, R12
+	CMOVQHI R8, R12
+	SUBQ R12, R9
+	VMOVQ R9, X2
+	VPBROADCASTQ X2, Y3
+	TESTQ SI, SI
+	JLE l28
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	XORL R8, R8
+	PCALIGN $32
+l20:
+	VCVTPS2PD (R10)(R8*4), Y7
+	VMULPD Y1, Y7, Y7
+	VCVTPS2PD (R11)(R8*4), Y8
+	VMULPD Y3, Y8, Y8
+	// cosine.go:114: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	VFMADD231PD Y7, Y8, Y6
+	VFMADD231PD Y7, Y7, Y5
+	VFMADD231PD Y8, Y8, Y4
+	SUBQ $18, DI
+	JLT yield3
+resume3:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	ADDQ $4, R8
+	CMPQ R8, SI
+	JLT l20
+l21:
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	VEXTRACTI32X4 $1, Y6, X1
+	VADDPD X1, X6, X1
+	VPSRLDQ $8, X1, X3
+	VEXTRACTI32X4 $1, Y5, X6
+	VADDPD X6, X5, X5
+	VPSRLDQ $8, X5, X6
+	VEXTRACTI32X4 $1, Y4, X7
+	VADDPD X7, X4, X4
+	VPSRLDQ $8, X4, X7
+	VADDSD X3, X1, X1
+	VADDSD X6, X5, X3
+	VADDSD X7, X4, X4
+	MOVQ BX, SI
+	// cosine.go:118: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	ANDQ $-4, SI
+	CMPQ SI, BX
+	JGE l23
+l22:
+	// cosine.go:119: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	VMOVSS (R10)(SI*4), X5
+	VCVTSS2SD X5, X5, X5
+	VMULSD X0, X5, X5
+	VMOVSS (R11)(SI*4), X6
+	VCVTSS2SD X6, X6, X6
+	VMULSD X2, X6, X6
+	// cosine.go:120: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	VFMADD231SD X6, X5, X1
+	VFMADD231SD X5, X5, X3
+	VFMADD231SD X6, X6, X4
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JLT l22
+l23:
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMULSD X4, X3, X0
+	VSQRTSD X0, X0, X0
+	VDIVSD X0, X1, X0
+	VCVTSD2SS X0, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l24:
+	MOVL $47, SI
+	MOVQ BX, DI
+	MOVQ p3+24(FP), R8
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-432
+l25:
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP l5
+l26:
+	VMOVAPS X2, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l27:
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	JMP l14
+l28:
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	JMP l21
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS Z0, 40(SP)
+	VMOVUPS Z1, 104(SP)
+	VMOVUPS Z2, 168(SP)
+	VMOVUPS Z3, 232(SP)
+	VMOVUPS Z4, 296(SP)
+	VMOVUPS Z5, 360(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VMOVUPS 40(SP), Z0
+	VMOVUPS 104(SP), Z1
+	VMOVUPS 168(SP), Z2
+	VMOVUPS 232(SP), Z3
+	VMOVUPS 296(SP), Z4
+	VMOVUPS 360(SP), Z5
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R9, 40(SP)
+	VMOVUPS X0, 48(SP)
+	VMOVUPS X1, 64(SP)
+	VMOVUPS Y2, 80(SP)
+	VMOVUPS Y3, 112(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS 48(SP), X0
+	VMOVUPS 64(SP), X1
+	VMOVUPS 80(SP), Y2
+	VMOVUPS 112(SP), Y3
+	VMOVUPS c2270a8180ede<>(SB), Y4
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS X0, 40(SP)
+	VMOVUPS Y1, 56(SP)
+	VMOVUPS X2, 88(SP)
+	VMOVUPS Y3, 104(SP)
+	VMOVUPS Y4, 136(SP)
+	VMOVUPS Y5, 168(SP)
+	VMOVUPS Y6, 200(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS 40(SP), X0
+	VMOVUPS 56(SP), Y1
+	VMOVUPS 88(SP), X2
+	VMOVUPS 104(SP), Y3
+	VMOVUPS 136(SP), Y4
+	VMOVUPS 168(SP), Y5
+	VMOVUPS 200(SP), Y6
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume3
+
+TEXT ·lanes_Cosine_float64_AVX2(SB), NOFRAME, $0-40
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	CMPQ p3+24(FP), BX
+	JNE l24
+	// cosine.go:20: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	CMPQ BX, $32
+	JLT l3
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	LEAQ -15(BX), SI
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VXORPS X11, X11, X11
+	VXORPS X10, X10, X10
+	VXORPS X9, X9, X9
+	VXORPS X8, X8, X8
+	VXORPS X7, X7, X7
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	XORL R8, R8
+	MOVL $200000, DI
+	PCALIGN $32
+l1:
+	// cosine.go:76: x, y := a[i+j], b[i+j]
+	VMOVUPS (R9)(R8*8), Y12
+	VMOVUPS (R10)(R8*8), Y13
+	// cosine.go:77: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	VFMADD231PD Y12, Y13, Y11
+	// cosine.go:76
+	VMOVUPS 32(R9)(R8*8), Y14
+	VMOVUPS 32(R10)(R8*8), Y15
+	// cosine.go:77
+	VFMADD231PD Y14, Y15, Y10
+	VFMADD231PD Y12, Y12, Y9
+	VFMADD231PD Y14, Y14, Y8
+	VFMADD231PD Y13, Y13, Y7
+	VFMADD231PD Y15, Y15, Y6
+	// cosine.go:76
+	VMOVUPS 64(R9)(R8*8), Y12
+	VMOVUPS 64(R10)(R8*8), Y13
+	// cosine.go:77
+	VFMADD231PD Y12, Y13, Y5
+	// cosine.go:76
+	VMOVUPS 96(R9)(R8*8), Y14
+	VMOVUPS 96(R10)(R8*8), Y15
+	// cosine.go:77
+	VFMADD231PD Y14, Y15, Y4
+	VFMADD231PD Y12, Y12, Y3
+	VFMADD231PD Y14, Y14, Y2
+	VFMADD231PD Y13, Y13, Y1
+	VFMADD231PD Y15, Y15, Y0
+	SUBQ $33, DI
+	JLT yield1
+resume1:
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	ADDQ $16, R8
+	CMPQ R8, SI
+	JLT l1
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	VADDPD Y5, Y11, Y5
+	VADDPD Y4, Y10, Y4
+	VADDPD Y4, Y5, Y4
+	VADDPD Y3, Y9, Y3
+	VADDPD Y2, Y8, Y2
+	VADDPD Y2, Y3, Y2
+	VADDPD Y1, Y7, Y1
+	VADDPD Y0, Y6, Y0
+	VADDPD Y0, Y1, Y0
+	MOVQ BX, SI
+	// cosine.go:30: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	ANDQ $-16, SI
+	LEAQ -3(BX), R8
+	CMPQ SI, R8
+	JGE l6
+l2:
+	VMOVUPS (R9)(SI*8), Y1
+	VMOVUPS (R10)(SI*8), Y3
+	VFMADD231PD Y1, Y3, Y4
+	VFMADD231PD Y1, Y1, Y2
+	VFMADD231PD Y3, Y3, Y0
+	ADDQ $4, SI
+	CMPQ SI, R8
+	JGE l6
+	VMOVUPS (R9)(SI*8), Y1
+	VMOVUPS (R10)(SI*8), Y3
+	VFMADD231PD Y1, Y3, Y4
+	VFMADD231PD Y1, Y1, Y2
+	VFMADD231PD Y3, Y3, Y0
+	ADDQ $4, SI
+	CMPQ SI, R8
+	JGE l6
+	VMOVUPS (R9)(SI*8), Y1
+	VMOVUPS (R10)(SI*8), Y3
+	VFMADD231PD Y1, Y3, Y4
+	VFMADD231PD Y1, Y1, Y2
+	VFMADD231PD Y3, Y3, Y0
+	ADDQ $4, SI
+	CMPQ SI, R8
+	JLT l2
+	JMP l6
+l3:
+	// cosine.go:34: for i := 0; i+narrow <= len(a); i += narrow {
+	LEAQ -3(BX), SI
+	TESTQ SI, SI
+	JLE l25
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VXORPS X4, X4, X4
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	XORL DI, DI
+l4:
+	VMOVUPS (R9)(DI*8), Y1
+	VMOVUPS (R10)(DI*8), Y3
+	VFMADD231PD Y1, Y3, Y4
+	VFMADD231PD Y1, Y1, Y2
+	VFMADD231PD Y3, Y3, Y0
+	ADDQ $4, DI
+	CMPQ DI, SI
+	JGE l5
+	VMOVUPS (R9)(DI*8), Y1
+	VMOVUPS (R10)(DI*8), Y3
+	VFMADD231PD Y1, Y3, Y4
+	VFMADD231PD Y1, Y1, Y2
+	VFMADD231PD Y3, Y3, Y0
+	ADDQ $4, DI
+	CMPQ DI, SI
+	JGE l5
+	VMOVUPS (R9)(DI*8), Y1
+	VMOVUPS (R10)(DI*8), Y3
+	VFMADD231PD Y1, Y3, Y4
+	VFMADD231PD Y1, Y1, Y2
+	VFMADD231PD Y3, Y3, Y0
+	ADDQ $4, DI
+	CMPQ DI, SI
+	JLT l4
+l5:
+	MOVL $200000, DI
+l6:
+	VEXTRACTI128 $1, Y4, X1
+	VADDPD X1, X4, X1
+	VPSRLDQ $8, X1, X3
+	VEXTRACTI128 $1, Y2, X4
+	VADDPD X4, X2, X2
+	VPSRLDQ $8, X2, X4
+	VEXTRACTI128 $1, Y0, X5
+	VADDPD X5, X0, X0
+	VPSRLDQ $8, X0, X5
+	VADDSD X3, X1, X1
+	VADDSD X4, X2, X2
+	VADDSD X5, X0, X0
+	MOVQ BX, SI
+	// cosine.go:39: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	ANDQ $-4, SI
+	CMPQ SI, BX
+	JGE l8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	MOVQ SI, R8
+l7:
+	// cosine.go:40: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	VMOVSD (R9)(R8*8), X3
+	VMOVSD (R10)(R8*8), X4
+	VFMADD231SD X4, X3, X1
+	VFMADD231SD X3, X3, X2
+	VFMADD231SD X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	VMOVSD (R9)(R8*8), X3
+	VMOVSD (R10)(R8*8), X4
+	VFMADD231SD X4, X3, X1
+	VFMADD231SD X3, X3, X2
+	VFMADD231SD X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	VMOVSD (R9)(R8*8), X3
+	VMOVSD (R10)(R8*8), X4
+	VFMADD231SD X4, X3, X1
+	VFMADD231SD X3, X3, X2
+	VFMADD231SD X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l7
+l8:
+	// cosine.go:43: if first < second {
+	VMINSD X0, X2, X3
+	// cosine.go:42: product, lesser := T(first*second), second
+	VMULSD X0, X2, X4
+	// cosine.go:46: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	VUCOMISD c4404fefd6d1e<>(SB), X3
+	JCS l9
+	VMOVUPS cc23624400a31<>(SB), X5
+	VUCOMISD X4, X5
+	JCS l9
+	// cosine.go:47: return both / vmath.Sqrt(product)
+	VSQRTSD X4, X4, X0
+	VDIVSD X0, X1, X0
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l9:
+	// cosine.go:52: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	VANDPS ccad445de616f<>(SB), X1, X5
+	VUCOMISD cf253011a5bfe<>(SB), X3
+	JCS l12
+	VUCOMISD c2cd5fe0a917e<>(SB), X4
+	JCC l10
+	VUCOMISD cf253011a5bfe<>(SB), X5
+	JCS l12
+l10:
+	// cosine.go:53: if isPositiveNormal(product) {
+	VUCOMISD ca33d1b6ad53c<>(SB), X4
+	JCS l11
+	VMOVUPS cc23624400a31<>(SB), X3
+	VUCOMISD X4, X3
+	JCS l11
+	// cosine.go:54: return both / vmath.Sqrt(product)
+	VSQRTSD X4, X4, X0
+	VDIVSD X0, X1, X0
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l11:
+	// cosine.go:56: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	VSQRTSD X2, X2, X3
+	VSQRTSD X0, X0, X4
+	VMULSD X4, X3, X3
+	// number.go:61: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	VANDPS ccad445de616f<>(SB), X3, X4
+	VMOVUPS cc23624400a31<>(SB), X6
+	VUCOMISD X4, X6
+	MOVL $0, R8
+	SETCC R8
+	VUCOMISD X5, X6
+	MOVL $0, R9
+	SETCC R9
+	ANDL R9, R8
+	TESTL R8, R8
+	JEQ l12
+	// cosine.go:57: return both / lengths
+	VDIVSD X3, X1, X1
+	TESTL R8, R8
+	JNE l26
+l12:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	LEAQ -3(BX), R8
+	TESTQ R8, R8
+	JLE l27
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS c7b72fbbcff08<>(SB), Y4
+	VXORPS X3, X3, X3
+	VXORPS X1, X1, X1
+	XORL R9, R9
+	PCALIGN $32
+l13:
+	// cosine.go:99: if size := vmath.Abs(x); size > best {
+	VANDPS (R10)(R9*8), Y4, Y5
+	VMAXPD Y3, Y5, Y3
+	VANDPS (R11)(R9*8), Y4, Y5
+	VMAXPD Y1, Y5, Y1
+	SUBQ $14, DI
+	JLT yield2
+resume2:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	ADDQ $4, R9
+	CMPQ R9, R8
+	JLT l13
+l14:
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	VEXTRACTI128 $1, Y3, X4
+	VMAXPD X4, X3, X3
+	VPSRLDQ $8, X3, X4
+	VEXTRACTI128 $1, Y1, X5
+	VMAXPD X5, X1, X1
+	VPSRLDQ $8, X1, X5
+	VMAXSD X4, X3, X3
+	VMAXSD X5, X1, X1
+	// cosine.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	CMPQ SI, BX
+	JGE l16
+	VMOVUPS ccad445de616f<>(SB), X4
+	MOVQ SI, R9
+l15:
+	// cosine.go:93: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	VMOVSD (R10)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X3, X5, X3
+	VMOVSD (R11)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X1, X5, X1
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l16
+	VMOVSD (R10)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X3, X5, X3
+	VMOVSD (R11)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X1, X5, X1
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l16
+	VMOVSD (R10)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X3, X5, X3
+	VMOVSD (R11)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X1, X5, X1
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l15
+	VXORPS X4, X4, X4
+	// cosine.go:61: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	VUCOMISD X2, X4
+	JNE l17
+	JPS l17
+	VUCOMISD X3, X4
+	JNE l17
+	JPS l17
+	VMOVAPS X4, X0
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l16:
+	VXORPS X4, X4, X4
+	VUCOMISD X2, X4
+	JNE l17
+	JPS l17
+	VUCOMISD X3, X4
+	JNE 2(PC)
+	JPC l18
+l17:
+	VUCOMISD X0, X4
+	JNE l19
+	JPS l19
+	VUCOMISD X1, X4
+	JNE l19
+	JPS l19
+l18:
+	VMOVAPS X4, X0
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l19:
+	// cosine.go:129: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	VMOVQ X3, R9
+	MOVQ $9218868437227405312, R12
+	ANDQ R12, R9
+	MOVQ $4503599627370496, R13
+	CMPQ R9, R13
+	MOVQ R13, R14
+	CMOVQHI R9, R14
+	MOVQ R12, R9
+	SUBQ R14, R9
+	VMOVQ R9, X0
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	VPBROADCASTQ X0, Y2
+	VMOVQ X1, R9
+	ANDQ R12, R9
+	CMPQ R9, R13
+	CMOVQHI R9, R13
+	SUBQ R13, R12
+	VMOVQ R12, X1
+	VPBROADCASTQ X1, Y3
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	TESTQ R8, R8
+	JLE l28
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	XORL R9, R9
+	PCALIGN $32
+l20:
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	VMULPD (R10)(R9*8), Y2, Y7
+	VMULPD (R11)(R9*8), Y3, Y8
+	// cosine.go:114: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	VFMADD231PD Y7, Y8, Y6
+	VFMADD231PD Y7, Y7, Y5
+	VFMADD231PD Y8, Y8, Y4
+	SUBQ $16, DI
+	JLT yield3
+resume3:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	ADDQ $4, R9
+	CMPQ R9, R8
+	JLT l20
+l21:
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	VEXTRACTI128 $1, Y6, X2
+	VADDPD X2, X6, X2
+	VPSRLDQ $8, X2, X3
+	VEXTRACTI128 $1, Y5, X6
+	VADDPD X6, X5, X5
+	VPSRLDQ $8, X5, X6
+	VEXTRACTI128 $1, Y4, X7
+	VADDPD X7, X4, X4
+	VPSRLDQ $8, X4, X7
+	VADDSD X3, X2, X2
+	VADDSD X6, X5, X3
+	VADDSD X7, X4, X4
+	// cosine.go:118: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	CMPQ SI, BX
+	JGE l23
+l22:
+	// cosine.go:119: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	VMULSD (R10)(SI*8), X0, X5
+	VMULSD (R11)(SI*8), X1, X6
+	// cosine.go:120: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	VFMADD231SD X6, X5, X2
+	VFMADD231SD X5, X5, X3
+	VFMADD231SD X6, X6, X4
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JGE l23
+	VMULSD (R10)(SI*8), X0, X5
+	VMULSD (R11)(SI*8), X1, X6
+	VFMADD231SD X6, X5, X2
+	VFMADD231SD X5, X5, X3
+	VFMADD231SD X6, X6, X4
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JGE l23
+	VMULSD (R10)(SI*8), X0, X5
+	VMULSD (R11)(SI*8), X1, X6
+	VFMADD231SD X6, X5, X2
+	VFMADD231SD X5, X5, X3
+	VFMADD231SD X6, X6, X4
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JLT l22
+l23:
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMULSD X4, X3, X0
+	VSQRTSD X0, X0, X0
+	VDIVSD X0, X2, X0
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l24:
+	MOVL $47, SI
+	MOVQ BX, DI
+	MOVQ p3+24(FP), R8
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-432
+l25:
+	VXORPS X4, X4, X4
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	JMP l5
+l26:
+	VMOVAPS X1, X0
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l27:
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VXORPS X3, X3, X3
+	VXORPS X1, X1, X1
+	JMP l14
+l28:
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	JMP l21
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS Y0, 40(SP)
+	VMOVUPS Y1, 72(SP)
+	VMOVUPS Y2, 104(SP)
+	VMOVUPS Y3, 136(SP)
+	VMOVUPS Y4, 168(SP)
+	VMOVUPS Y5, 200(SP)
+	VMOVUPS Y6, 232(SP)
+	VMOVUPS Y7, 264(SP)
+	VMOVUPS Y8, 296(SP)
+	VMOVUPS Y9, 328(SP)
+	VMOVUPS Y10, 360(SP)
+	VMOVUPS Y11, 392(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VMOVUPS 40(SP), Y0
+	VMOVUPS 72(SP), Y1
+	VMOVUPS 104(SP), Y2
+	VMOVUPS 136(SP), Y3
+	VMOVUPS 168(SP), Y4
+	VMOVUPS 200(SP), Y5
+	VMOVUPS 232(SP), Y6
+	VMOVUPS 264(SP), Y7
+	VMOVUPS 296(SP), Y8
+	VMOVUPS 328(SP), Y9
+	VMOVUPS 360(SP), Y10
+	VMOVUPS 392(SP), Y11
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R9, 40(SP)
+	VMOVUPS X0, 48(SP)
+	VMOVUPS Y1, 64(SP)
+	VMOVUPS X2, 96(SP)
+	VMOVUPS Y3, 112(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS 48(SP), X0
+	VMOVUPS 64(SP), Y1
+	VMOVUPS 96(SP), X2
+	VMOVUPS 112(SP), Y3
+	VMOVUPS c7b72fbbcff08<>(SB), Y4
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R9, 40(SP)
+	VMOVUPS X0, 48(SP)
+	VMOVUPS X1, 64(SP)
+	VMOVUPS Y2, 80(SP)
+	VMOVUPS Y3, 112(SP)
+	VMOVUPS Y4, 144(SP)
+	VMOVUPS Y5, 176(SP)
+	VMOVUPS Y6, 208(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS 48(SP), X0
+	VMOVUPS 64(SP), X1
+	VMOVUPS 80(SP), Y2
+	VMOVUPS 112(SP), Y3
+	VMOVUPS 144(SP), Y4
+	VMOVUPS 176(SP), Y5
+	VMOVUPS 208(SP), Y6
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume3
+
+TEXT ·lanes_Cosine_float64_AVX512(SB), NOFRAME, $0-40
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	CMPQ p3+24(FP), BX
+	JNE l24
+	// cosine.go:20: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	CMPQ BX, $32
+	JLT l3
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	LEAQ -15(BX), SI
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	XORL R8, R8
+	MOVL $200000, DI
+	PCALIGN $32
+l1:
+	// cosine.go:76: x, y := a[i+j], b[i+j]
+	VMOVUPS (R9)(R8*8), Z6
+	VMOVUPS (R10)(R8*8), Z7
+	// cosine.go:77: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	VFMADD231PD Z6, Z7, Z5
+	VFMADD231PD Z6, Z6, Z4
+	VFMADD231PD Z7, Z7, Z3
+	// cosine.go:76
+	VMOVUPS 64(R9)(R8*8), Z6
+	VMOVUPS 64(R10)(R8*8), Z7
+	// cosine.go:77
+	VFMADD231PD Z6, Z7, Z2
+	VFMADD231PD Z6, Z6, Z1
+	VFMADD231PD Z7, Z7, Z0
+	SUBQ $33, DI
+	JLT yield1
+resume1:
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	ADDQ $16, R8
+	CMPQ R8, SI
+	JLT l1
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	VADDPD Z2, Z5, Z2
+	VEXTRACTI64X4 $1, Z2, Y5
+	VADDPD Y5, Y2, Y2
+	VADDPD Z1, Z4, Z1
+	VEXTRACTI64X4 $1, Z1, Y4
+	VADDPD Y4, Y1, Y1
+	VADDPD Z0, Z3, Z0
+	VEXTRACTI64X4 $1, Z0, Y3
+	VADDPD Y3, Y0, Y0
+	MOVQ BX, SI
+	// cosine.go:30: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	ANDQ $-16, SI
+	LEAQ -3(BX), R8
+	CMPQ SI, R8
+	JGE l6
+l2:
+	VMOVUPS (R9)(SI*8), Y3
+	VMOVUPS (R10)(SI*8), Y4
+	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD Y3, Y3, Y1
+	VFMADD231PD Y4, Y4, Y0
+	ADDQ $4, SI
+	CMPQ SI, R8
+	JGE l6
+	VMOVUPS (R9)(SI*8), Y3
+	VMOVUPS (R10)(SI*8), Y4
+	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD Y3, Y3, Y1
+	VFMADD231PD Y4, Y4, Y0
+	ADDQ $4, SI
+	CMPQ SI, R8
+	JGE l6
+	VMOVUPS (R9)(SI*8), Y3
+	VMOVUPS (R10)(SI*8), Y4
+	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD Y3, Y3, Y1
+	VFMADD231PD Y4, Y4, Y0
+	ADDQ $4, SI
+	CMPQ SI, R8
+	JLT l2
+	JMP l6
+l3:
+	// cosine.go:34: for i := 0; i+narrow <= len(a); i += narrow {
+	LEAQ -3(BX), SI
+	TESTQ SI, SI
+	JLE l25
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	XORL DI, DI
+l4:
+	VMOVUPS (R9)(DI*8), Y3
+	VMOVUPS (R10)(DI*8), Y4
+	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD Y3, Y3, Y1
+	VFMADD231PD Y4, Y4, Y0
+	ADDQ $4, DI
+	CMPQ DI, SI
+	JGE l5
+	VMOVUPS (R9)(DI*8), Y3
+	VMOVUPS (R10)(DI*8), Y4
+	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD Y3, Y3, Y1
+	VFMADD231PD Y4, Y4, Y0
+	ADDQ $4, DI
+	CMPQ DI, SI
+	JGE l5
+	VMOVUPS (R9)(DI*8), Y3
+	VMOVUPS (R10)(DI*8), Y4
+	VFMADD231PD Y3, Y4, Y2
+	VFMADD231PD Y3, Y3, Y1
+	VFMADD231PD Y4, Y4, Y0
+	ADDQ $4, DI
+	CMPQ DI, SI
+	JLT l4
+l5:
+	MOVL $200000, DI
+l6:
+	VEXTRACTI32X4 $1, Y2, X3
+	VADDPD X3, X2, X2
+	VPSRLDQ $8, X2, X3
+	VEXTRACTI32X4 $1, Y1, X4
+	VADDPD X4, X1, X1
+	VPSRLDQ $8, X1, X4
+	VEXTRACTI32X4 $1, Y0, X5
+	VADDPD X5, X0, X0
+	VPSRLDQ $8, X0, X5
+	VADDSD X3, X2, X2
+	VADDSD X4, X1, X1
+	VADDSD X5, X0, X0
+	MOVQ BX, SI
+	// cosine.go:39: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	ANDQ $-4, SI
+	CMPQ SI, BX
+	JGE l8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	MOVQ SI, R8
+l7:
+	// cosine.go:40: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	VMOVSD (R9)(R8*8), X3
+	VMOVSD (R10)(R8*8), X4
+	VFMADD231SD X4, X3, X2
+	VFMADD231SD X3, X3, X1
+	VFMADD231SD X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	VMOVSD (R9)(R8*8), X3
+	VMOVSD (R10)(R8*8), X4
+	VFMADD231SD X4, X3, X2
+	VFMADD231SD X3, X3, X1
+	VFMADD231SD X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	VMOVSD (R9)(R8*8), X3
+	VMOVSD (R10)(R8*8), X4
+	VFMADD231SD X4, X3, X2
+	VFMADD231SD X3, X3, X1
+	VFMADD231SD X4, X4, X0
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l7
+l8:
+	// cosine.go:43: if first < second {
+	VMINSD X0, X1, X3
+	// cosine.go:42: product, lesser := T(first*second), second
+	VMULSD X0, X1, X4
+	// cosine.go:46: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	VUCOMISD c4404fefd6d1e<>(SB), X3
+	JCS l9
+	VMOVUPS cc23624400a31<>(SB), X5
+	VUCOMISD X4, X5
+	JCS l9
+	// cosine.go:47: return both / vmath.Sqrt(product)
+	VSQRTSD X4, X4, X0
+	VDIVSD X0, X2, X0
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l9:
+	// cosine.go:52: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	VANDPS ccad445de616f<>(SB), X2, X5
+	VUCOMISD cf253011a5bfe<>(SB), X3
+	JCS l12
+	VUCOMISD c2cd5fe0a917e<>(SB), X4
+	JCC l10
+	VUCOMISD cf253011a5bfe<>(SB), X5
+	JCS l12
+l10:
+	// cosine.go:53: if isPositiveNormal(product) {
+	VUCOMISD ca33d1b6ad53c<>(SB), X4
+	JCS l11
+	VMOVUPS cc23624400a31<>(SB), X3
+	VUCOMISD X4, X3
+	JCS l11
+	// cosine.go:54: return both / vmath.Sqrt(product)
+	VSQRTSD X4, X4, X0
+	VDIVSD X0, X2, X0
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l11:
+	// cosine.go:56: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	VSQRTSD X1, X1, X3
+	VSQRTSD X0, X0, X4
+	VMULSD X4, X3, X3
+	// number.go:61: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	VANDPS ccad445de616f<>(SB), X3, X4
+	VMOVUPS cc23624400a31<>(SB), X6
+	VUCOMISD X4, X6
+	MOVL $0, R8
+	SETCC R8
+	VUCOMISD X5, X6
+	MOVL $0, R9
+	SETCC R9
+	ANDL R9, R8
+	TESTL R8, R8
+	JEQ l12
+	// cosine.go:57: return both / lengths
+	VDIVSD X3, X2, X2
+	TESTL R8, R8
+	JNE l26
+l12:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	LEAQ -3(BX), R8
+	TESTQ R8, R8
+	JLE l27
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS c7b72fbbcff08<>(SB), Y4
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	XORL R9, R9
+	PCALIGN $32
+l13:
+	// cosine.go:99: if size := vmath.Abs(x); size > best {
+	VPANDQ (R10)(R9*8), Y4, Y5
+	VMAXPD Y3, Y5, Y3
+	VPANDQ (R11)(R9*8), Y4, Y5
+	VMAXPD Y2, Y5, Y2
+	SUBQ $14, DI
+	JLT yield2
+resume2:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	ADDQ $4, R9
+	CMPQ R9, R8
+	JLT l13
+l14:
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	VEXTRACTI32X4 $1, Y3, X4
+	VMAXPD X4, X3, X3
+	VPSRLDQ $8, X3, X4
+	VEXTRACTI32X4 $1, Y2, X5
+	VMAXPD X5, X2, X2
+	VPSRLDQ $8, X2, X5
+	VMAXSD X4, X3, X3
+	VMAXSD X5, X2, X2
+	// cosine.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	CMPQ SI, BX
+	JGE l16
+	VMOVUPS ccad445de616f<>(SB), X4
+	MOVQ SI, R9
+l15:
+	// cosine.go:93: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	VMOVSD (R10)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X3, X5, X3
+	VMOVSD (R11)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X2, X5, X2
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l16
+	VMOVSD (R10)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X3, X5, X3
+	VMOVSD (R11)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X2, X5, X2
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l16
+	VMOVSD (R10)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X3, X5, X3
+	VMOVSD (R11)(R9*8), X5
+	VANDPS X4, X5, X5
+	VMAXSD X2, X5, X2
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l15
+	VXORPS X4, X4, X4
+	// cosine.go:61: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	VUCOMISD X1, X4
+	JNE l17
+	JPS l17
+	VUCOMISD X3, X4
+	JNE l17
+	JPS l17
+	VMOVAPS X4, X0
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l16:
+	VXORPS X4, X4, X4
+	VUCOMISD X1, X4
+	JNE l17
+	JPS l17
+	VUCOMISD X3, X4
+	JNE 2(PC)
+	JPC l18
+l17:
+	VUCOMISD X0, X4
+	JNE l19
+	JPS l19
+	VUCOMISD X2, X4
+	JNE l19
+	JPS l19
+l18:
+	VMOVAPS X4, X0
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l19:
+	// cosine.go:129: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	VMOVQ X3, R9
+	MOVQ $9218868437227405312, R12
+	ANDQ R12, R9
+	MOVQ $4503599627370496, R13
+	CMPQ R9, R13
+	MOVQ R13, R14
+	CMOVQHI R9, R14
+	MOVQ R12, R9
+	SUBQ R14, R9
+	VMOVQ R9, X0
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	VPBROADCASTQ X0, Y1
+	VMOVQ X2, R9
+	ANDQ R12, R9
+	CMPQ R9, R13
+	CMOVQHI R9, R13
+	SUBQ R13, R12
+	VMOVQ R12, X2
+	VPBROADCASTQ X2, Y3
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	TESTQ R8, R8
+	JLE l28
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	XORL R9, R9
+	PCALIGN $32
+l20:
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	VMULPD (R10)(R9*8), Y1, Y7
+	VMULPD (R11)(R9*8), Y3, Y8
+	// cosine.go:114: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	VFMADD231PD Y7, Y8, Y6
+	VFMADD231PD Y7, Y7, Y5
+	VFMADD231PD Y8, Y8, Y4
+	SUBQ $16, DI
+	JLT yield3
+resume3:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	ADDQ $4, R9
+	CMPQ R9, R8
+	JLT l20
+l21:
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	VEXTRACTI32X4 $1, Y6, X1
+	VADDPD X1, X6, X1
+	VPSRLDQ $8, X1, X3
+	VEXTRACTI32X4 $1, Y5, X6
+	VADDPD X6, X5, X5
+	VPSRLDQ $8, X5, X6
+	VEXTRACTI32X4 $1, Y4, X7
+	VADDPD X7, X4, X4
+	VPSRLDQ $8, X4, X7
+	VADDSD X3, X1, X1
+	VADDSD X6, X5, X3
+	VADDSD X7, X4, X4
+	// cosine.go:118: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	CMPQ SI, BX
+	JGE l23
+l22:
+	// cosine.go:119: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	VMULSD (R10)(SI*8), X0, X5
+	VMULSD (R11)(SI*8), X2, X6
+	// cosine.go:120: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	VFMADD231SD X6, X5, X1
+	VFMADD231SD X5, X5, X3
+	VFMADD231SD X6, X6, X4
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JGE l23
+	VMULSD (R10)(SI*8), X0, X5
+	VMULSD (R11)(SI*8), X2, X6
+	VFMADD231SD X6, X5, X1
+	VFMADD231SD X5, X5, X3
+	VFMADD231SD X6, X6, X4
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JGE l23
+	VMULSD (R10)(SI*8), X0, X5
+	VMULSD (R11)(SI*8), X2, X6
+	VFMADD231SD X6, X5, X1
+	VFMADD231SD X5, X5, X3
+	VFMADD231SD X6, X6, X4
+	ADDQ $1, SI
+	CMPQ SI, BX
+	JLT l22
+l23:
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	VMULSD X4, X3, X0
+	VSQRTSD X0, X0, X0
+	VDIVSD X0, X1, X0
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l24:
+	MOVL $47, SI
+	MOVQ BX, DI
+	MOVQ p3+24(FP), R8
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-432
+l25:
+	VXORPS X2, X2, X2
+	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
+	JMP l5
+l26:
+	VMOVAPS X2, X0
+	VMOVQ X0, BX
+	MOVQ BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l27:
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	JMP l14
+l28:
+	VXORPS X6, X6, X6
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	JMP l21
+yield1:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	VMOVUPS Z0, 40(SP)
+	VMOVUPS Z1, 104(SP)
+	VMOVUPS Z2, 168(SP)
+	VMOVUPS Z3, 232(SP)
+	VMOVUPS Z4, 296(SP)
+	VMOVUPS Z5, 360(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ p0+0(FP), R9
+	MOVQ p2+16(FP), R10
+	VMOVUPS 40(SP), Z0
+	VMOVUPS 104(SP), Z1
+	VMOVUPS 168(SP), Z2
+	VMOVUPS 232(SP), Z3
+	VMOVUPS 296(SP), Z4
+	VMOVUPS 360(SP), Z5
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume1
+yield2:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R9, 40(SP)
+	VMOVUPS X0, 48(SP)
+	VMOVUPS X1, 64(SP)
+	VMOVUPS Y2, 80(SP)
+	VMOVUPS Y3, 112(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS 48(SP), X0
+	VMOVUPS 64(SP), X1
+	VMOVUPS 80(SP), Y2
+	VMOVUPS 112(SP), Y3
+	VMOVUPS c7b72fbbcff08<>(SB), Y4
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume2
+yield3:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $424
+	MOVQ SI, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R9, 40(SP)
+	VMOVUPS X0, 48(SP)
+	VMOVUPS Y1, 64(SP)
+	VMOVUPS X2, 96(SP)
+	VMOVUPS Y3, 112(SP)
+	VMOVUPS Y4, 144(SP)
+	VMOVUPS Y5, 176(SP)
+	VMOVUPS Y6, 208(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p1+8(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), R8
+	MOVQ 40(SP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p2+16(FP), R11
+	VMOVUPS 48(SP), X0
+	VMOVUPS 64(SP), Y1
+	VMOVUPS 96(SP), X2
+	VMOVUPS 112(SP), Y3
+	VMOVUPS 144(SP), Y4
+	VMOVUPS 176(SP), Y5
+	VMOVUPS 208(SP), Y6
+	ADJSP $-424
+	POPQ BP
+	MOVL $200000, DI
+	JMP resume3
+
 TEXT ·lanes_locateFloat_float32_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	// rough.go:9: if isFloat[T]() && onX86() && len(x) >= narrowBytes/sizeOf[T]() {
@@ -44841,7 +47151,7 @@ TEXT ·lanes_locateFloat_float32_AVX2(SB), NOFRAME, $0-32
 	MOVL $200000, R8
 	PCALIGN $32
 l1:
-	// rough.go:76: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	LEAQ (SI)(R9*4), R10
 	VMAXPS (R10), Y1, Y1
 	VMAXPS 32(R10), Y4, Y4
@@ -44851,7 +47161,7 @@ l1:
 	VMAXPS 160(R10), Y3, Y3
 	VMAXPS 192(R10), Y6, Y6
 	VMAXPS 224(R10), Y9, Y9
-	// rough.go:67: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// rough.go:65: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS Y1, Y0, Y2
 	VFMADD231PS Y4, Y3, Y5
 	VFMADD231PS Y7, Y6, Y8
@@ -44880,14 +47190,14 @@ l2:
 	TESTQ $63, DI
 	JEQ l7
 	VMAXPS -32(SI)(DI*4), Y0, Y0
-	// rough.go:99: sums[j] += m
+	// rough.go:105: sums[j] += m
 	VADDPS Y0, Y1, Y1
 	MOVQ DI, R9
 	// rough.go:44: keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
 	ANDQ $-64, R9
-	// rough.go:88: last := len(x) - len(best)
+	// rough.go:94: last := len(x) - len(best)
 	LEAQ -8(DI), R10
-	// rough.go:90: for i := first; i < last; i += len(best) {
+	// rough.go:96: for i := first; i < last; i += len(best) {
 	CMPQ R9, R10
 	JGE l7
 l3:
@@ -44952,15 +47262,15 @@ l7:
 	VPSRLDQ $8, X0, X2
 	VMAXPS X2, X0, X0
 	VPSRLQ $32, X0, X2
-	// rough.go:59: suspect = suspect || sum != sum
+	// rough.go:57: suspect = suspect || sum != sum
 	VCMPPS $4, Y1, Y1, Y1
 	VMAXSS X2, X0, X0
-	// rough.go:58: for _, sum := range sums[:narrow] {
+	// rough.go:56: for _, sum := range sums[:narrow] {
 	VMOVMSKPS Y1, R9
 	TESTQ R9, R9
 	MOVL $0, R10
 	SETNE R10
-	// rough.go:61: return best[0], !suspect
+	// rough.go:59: return m, !suspect
 	XORL $1, R10
 	TESTQ R9, R9
 	JNE l17
@@ -45128,7 +47438,7 @@ l17:
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
 	JEQ l45
-	MOVL $56, SI
+	MOVL $65, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l48
@@ -45275,10 +47585,10 @@ l25:
 	JGE l27
 	MOVQ p0+0(FP), R10
 l26:
-	// number.go:58: return uint64(math.Float32bits(float32(x)))
+	// number.go:68: return uint64(math.Float32bits(float32(x)))
 	MOVL (R10)(R9*4), BX
 	XORQ SI, BX
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	VMOVD BX, X1
 	VMINSS X0, X1, X2
 	VMINSS X1, X0, X0
@@ -45485,7 +47795,7 @@ l44:
 	VZEROUPPER
 	RET
 l45:
-	MOVL $55, SI
+	MOVL $64, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l48
@@ -45745,13 +48055,13 @@ TEXT ·lanes_locateFloat_float32_AVX512(SB), NOFRAME, $0-32
 	MOVL $200000, R8
 	PCALIGN $32
 l1:
-	// rough.go:76: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	LEAQ (SI)(R9*4), R10
 	VMAXPS (R10), Z1, Z1
 	VMAXPS 64(R10), Z4, Z4
 	VMAXPS 128(R10), Z0, Z0
 	VMAXPS 192(R10), Z3, Z3
-	// rough.go:67: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// rough.go:65: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS Z1, Z0, Z2
 	VFMADD231PS Z4, Z3, Z5
 	SUBQ $35, R8
@@ -45776,14 +48086,14 @@ l2:
 	TESTQ $63, DI
 	JEQ l7
 	VMAXPS -32(SI)(DI*4), Y0, Y0
-	// rough.go:99: sums[j] += m
+	// rough.go:105: sums[j] += m
 	VADDPS Y0, Y1, Y1
 	MOVQ DI, R9
 	// rough.go:44: keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
 	ANDQ $-64, R9
-	// rough.go:88: last := len(x) - len(best)
+	// rough.go:94: last := len(x) - len(best)
 	LEAQ -8(DI), R10
-	// rough.go:90: for i := first; i < last; i += len(best) {
+	// rough.go:96: for i := first; i < last; i += len(best) {
 	CMPQ R9, R10
 	JGE l7
 l3:
@@ -45848,15 +48158,15 @@ l7:
 	VPSRLDQ $8, X0, X2
 	VMAXPS X2, X0, X0
 	VPSRLQ $32, X0, X2
-	// rough.go:59: suspect = suspect || sum != sum
+	// rough.go:57: suspect = suspect || sum != sum
 	VCMPPS $4, Y1, Y1, K1
 	VMAXSS X2, X0, X0
-	// rough.go:58: for _, sum := range sums[:narrow] {
+	// rough.go:56: for _, sum := range sums[:narrow] {
 	KMOVB K1, R9
 	TESTQ R9, R9
 	MOVL $0, R10
 	SETNE R10
-	// rough.go:61: return best[0], !suspect
+	// rough.go:59: return m, !suspect
 	XORL $1, R10
 	TESTQ R9, R9
 	JNE l17
@@ -46010,7 +48320,7 @@ l17:
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
 	JEQ l37
-	MOVL $56, SI
+	MOVL $65, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l40
@@ -46133,10 +48443,10 @@ l22:
 	VMINSS X0, X1, X0
 	VORPS X2, X0, X0
 l23:
-	// number.go:58: return uint64(math.Float32bits(float32(x)))
+	// number.go:68: return uint64(math.Float32bits(float32(x)))
 	VMOVD X0, BX
 	XORQ SI, BX
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	VMOVD BX, X0
 	// extreme.go:46: isNumber = m == m
 	VUCOMISS X0, X0
@@ -46268,7 +48578,7 @@ l36:
 	VZEROUPPER
 	RET
 l37:
-	MOVL $55, SI
+	MOVL $64, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l40
@@ -46488,7 +48798,7 @@ TEXT ·lanes_locateFloat_float64_AVX2(SB), NOFRAME, $0-32
 	MOVL $200000, R8
 	PCALIGN $32
 l1:
-	// rough.go:76: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	LEAQ (SI)(R9*8), R10
 	VMAXPD (R10), Y1, Y1
 	VMAXPD 32(R10), Y4, Y4
@@ -46498,7 +48808,7 @@ l1:
 	VMAXPD 160(R10), Y3, Y3
 	VMAXPD 192(R10), Y6, Y6
 	VMAXPD 224(R10), Y9, Y9
-	// rough.go:69: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// rough.go:67: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	VFMADD231PD Y1, Y0, Y2
 	VFMADD231PD Y4, Y3, Y5
 	VFMADD231PD Y7, Y6, Y8
@@ -46527,14 +48837,14 @@ l2:
 	TESTQ $31, DI
 	JEQ l7
 	VMAXPD -32(SI)(DI*8), Y0, Y0
-	// rough.go:99: sums[j] += m
+	// rough.go:105: sums[j] += m
 	VADDPD Y0, Y1, Y1
 	MOVQ DI, R9
 	// rough.go:44: keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
 	ANDQ $-32, R9
-	// rough.go:88: last := len(x) - len(best)
+	// rough.go:94: last := len(x) - len(best)
 	LEAQ -4(DI), R10
-	// rough.go:90: for i := first; i < last; i += len(best) {
+	// rough.go:96: for i := first; i < last; i += len(best) {
 	CMPQ R9, R10
 	JGE l7
 l3:
@@ -46597,15 +48907,15 @@ l7:
 	VEXTRACTI128 $1, Y0, X2
 	VMAXPD X2, X0, X0
 	VPSRLDQ $8, X0, X2
-	// rough.go:59: suspect = suspect || sum != sum
+	// rough.go:57: suspect = suspect || sum != sum
 	VCMPPD $4, Y1, Y1, Y1
 	VMAXSD X2, X0, X0
-	// rough.go:58: for _, sum := range sums[:narrow] {
+	// rough.go:56: for _, sum := range sums[:narrow] {
 	VMOVMSKPD Y1, R9
 	TESTQ R9, R9
 	MOVL $0, R10
 	SETNE R10
-	// rough.go:61: return best[0], !suspect
+	// rough.go:59: return m, !suspect
 	XORL $1, R10
 	TESTQ R9, R9
 	JNE l17
@@ -46771,7 +49081,7 @@ l17:
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
 	JEQ l45
-	MOVL $56, SI
+	MOVL $65, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l48
@@ -46912,7 +49222,7 @@ l25:
 l26:
 	MOVQ SI, BX
 	XORQ (R10)(R9*8), BX
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	VMOVQ BX, X1
 	VMINSD X0, X1, X2
 	VMINSD X1, X0, X0
@@ -46938,7 +49248,7 @@ l26:
 	ADDQ $1, R9
 	CMPQ R9, DI
 	JLT l26
-	// number.go:60: return math.Float64bits(float64(x))
+	// number.go:70: return math.Float64bits(float64(x))
 	VMOVQ X0, BX
 	XORQ SI, BX
 	VMOVQ BX, X0
@@ -47120,7 +49430,7 @@ l44:
 	VZEROUPPER
 	RET
 l45:
-	MOVL $55, SI
+	MOVL $64, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l48
@@ -47384,13 +49694,13 @@ TEXT ·lanes_locateFloat_float64_AVX512(SB), NOFRAME, $0-32
 	MOVL $200000, R8
 	PCALIGN $32
 l1:
-	// rough.go:76: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	LEAQ (SI)(R9*8), R10
 	VMAXPD (R10), Z1, Z1
 	VMAXPD 64(R10), Z4, Z4
 	VMAXPD 128(R10), Z0, Z0
 	VMAXPD 192(R10), Z3, Z3
-	// rough.go:69: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// rough.go:67: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	VFMADD231PD Z1, Z0, Z2
 	VFMADD231PD Z4, Z3, Z5
 	SUBQ $35, R8
@@ -47415,14 +49725,14 @@ l2:
 	TESTQ $31, DI
 	JEQ l7
 	VMAXPD -32(SI)(DI*8), Y0, Y0
-	// rough.go:99: sums[j] += m
+	// rough.go:105: sums[j] += m
 	VADDPD Y0, Y1, Y1
 	MOVQ DI, R9
 	// rough.go:44: keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
 	ANDQ $-32, R9
-	// rough.go:88: last := len(x) - len(best)
+	// rough.go:94: last := len(x) - len(best)
 	LEAQ -4(DI), R10
-	// rough.go:90: for i := first; i < last; i += len(best) {
+	// rough.go:96: for i := first; i < last; i += len(best) {
 	CMPQ R9, R10
 	JGE l7
 l3:
@@ -47485,15 +49795,15 @@ l7:
 	VEXTRACTI32X4 $1, Y0, X2
 	VMAXPD X2, X0, X0
 	VPSRLDQ $8, X0, X2
-	// rough.go:59: suspect = suspect || sum != sum
+	// rough.go:57: suspect = suspect || sum != sum
 	VCMPPD $4, Y1, Y1, K1
 	VMAXSD X2, X0, X0
-	// rough.go:58: for _, sum := range sums[:narrow] {
+	// rough.go:56: for _, sum := range sums[:narrow] {
 	KMOVB K1, R9
 	TESTQ $15, R9
 	MOVL $0, R10
 	SETNE R10
-	// rough.go:61: return best[0], !suspect
+	// rough.go:59: return m, !suspect
 	XORL $1, R10
 	TESTQ $15, R9
 	JNE l17
@@ -47645,7 +49955,7 @@ l17:
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
 	JEQ l37
-	MOVL $56, SI
+	MOVL $65, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l40
@@ -47760,10 +50070,10 @@ l22:
 	VMINSD X0, X1, X0
 	VORPS X2, X0, X0
 l23:
-	// number.go:60: return math.Float64bits(float64(x))
+	// number.go:70: return math.Float64bits(float64(x))
 	VMOVQ X0, BX
 	XORQ SI, BX
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	VMOVQ BX, X0
 	// extreme.go:46: isNumber = m == m
 	VUCOMISD X0, X0
@@ -47895,7 +50205,7 @@ l36:
 	VZEROUPPER
 	RET
 l37:
-	MOVL $55, SI
+	MOVL $64, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l40
@@ -50548,7 +52858,7 @@ TEXT ·lanes_extremeOf_int8_AVX2(SB), NOFRAME, $0-25
 	MOVBLZX p2+16(FP), SI
 	TESTL SI, SI
 	JEQ l18
-	MOVL $56, DI
+	MOVL $65, DI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l19
@@ -50779,7 +53089,7 @@ l17:
 	VZEROUPPER
 	RET
 l18:
-	MOVL $55, DI
+	MOVL $64, DI
 	XORL R8, R8
 	XORL R9, R9
 l19:
@@ -50831,7 +53141,7 @@ TEXT ·lanes_extremeOf_int8_AVX512(SB), NOFRAME, $0-25
 	MOVBLZX p2+16(FP), SI
 	TESTL SI, SI
 	JEQ l7
-	MOVL $56, DI
+	MOVL $65, DI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l8
@@ -50944,7 +53254,7 @@ l6:
 	VZEROUPPER
 	RET
 l7:
-	MOVL $55, DI
+	MOVL $64, DI
 	XORL R8, R8
 	XORL R9, R9
 l8:
@@ -50996,7 +53306,7 @@ TEXT ·lanes_extremeOf_int16_AVX2(SB), NOFRAME, $0-26
 	MOVBLZX p2+16(FP), SI
 	TESTL SI, SI
 	JEQ l18
-	MOVL $56, DI
+	MOVL $65, DI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l19
@@ -51221,7 +53531,7 @@ l17:
 	VZEROUPPER
 	RET
 l18:
-	MOVL $55, DI
+	MOVL $64, DI
 	XORL R8, R8
 	XORL R9, R9
 l19:
@@ -51273,7 +53583,7 @@ TEXT ·lanes_extremeOf_int16_AVX512(SB), NOFRAME, $0-26
 	MOVBLZX p2+16(FP), SI
 	TESTL SI, SI
 	JEQ l7
-	MOVL $56, DI
+	MOVL $65, DI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l8
@@ -51382,7 +53692,7 @@ l6:
 	VZEROUPPER
 	RET
 l7:
-	MOVL $55, DI
+	MOVL $64, DI
 	XORL R8, R8
 	XORL R9, R9
 l8:
@@ -51434,7 +53744,7 @@ TEXT ·lanes_extremeOf_int32_AVX2(SB), NOFRAME, $0-28
 	MOVBLZX p2+16(FP), SI
 	TESTL SI, SI
 	JEQ l14
-	MOVL $56, DI
+	MOVL $65, DI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l15
@@ -51602,7 +53912,7 @@ l13:
 	VZEROUPPER
 	RET
 l14:
-	MOVL $55, DI
+	MOVL $64, DI
 	XORL R8, R8
 	XORL R9, R9
 l15:
@@ -51654,7 +53964,7 @@ TEXT ·lanes_extremeOf_int32_AVX512(SB), NOFRAME, $0-28
 	MOVBLZX p2+16(FP), SI
 	TESTL SI, SI
 	JEQ l7
-	MOVL $56, DI
+	MOVL $65, DI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l8
@@ -51759,7 +54069,7 @@ l6:
 	VZEROUPPER
 	RET
 l7:
-	MOVL $55, DI
+	MOVL $64, DI
 	XORL R8, R8
 	XORL R9, R9
 l8:
@@ -51811,7 +54121,7 @@ TEXT ·lanes_extremeOf_int64_AVX2(SB), NOFRAME, $0-32
 	MOVBLZX p2+16(FP), SI
 	TESTL SI, SI
 	JEQ l14
-	MOVL $56, DI
+	MOVL $65, DI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l15
@@ -51997,7 +54307,7 @@ l13:
 	VZEROUPPER
 	RET
 l14:
-	MOVL $55, DI
+	MOVL $64, DI
 	XORL R8, R8
 	XORL R9, R9
 l15:
@@ -52049,7 +54359,7 @@ TEXT ·lanes_extremeOf_int64_AVX512(SB), NOFRAME, $0-32
 	MOVBLZX p2+16(FP), SI
 	TESTL SI, SI
 	JEQ l7
-	MOVL $56, DI
+	MOVL $65, DI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l8
@@ -52150,7 +54460,7 @@ l6:
 	VZEROUPPER
 	RET
 l7:
-	MOVL $55, DI
+	MOVL $64, DI
 	XORL R8, R8
 	XORL R9, R9
 l8:
@@ -52229,7 +54539,7 @@ TEXT ·lanes_extremeOf_float32_AVX2(SB), NOFRAME, $0-28
 	MOVL $200000, R8
 	PCALIGN $32
 l1:
-	// rough.go:76: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	LEAQ (SI)(R9*4), R10
 	VMAXPS (R10), Y1, Y1
 	VMAXPS 32(R10), Y4, Y4
@@ -52239,7 +54549,7 @@ l1:
 	VMAXPS 160(R10), Y3, Y3
 	VMAXPS 192(R10), Y6, Y6
 	VMAXPS 224(R10), Y9, Y9
-	// rough.go:67: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// rough.go:65: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS Y1, Y0, Y2
 	VFMADD231PS Y4, Y3, Y5
 	VFMADD231PS Y7, Y6, Y8
@@ -52268,14 +54578,14 @@ l2:
 	TESTQ $63, DI
 	JEQ l7
 	VMAXPS -32(SI)(DI*4), Y0, Y0
-	// rough.go:99: sums[j] += m
+	// rough.go:105: sums[j] += m
 	VADDPS Y0, Y1, Y1
 	MOVQ DI, R9
 	// rough.go:44: keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
 	ANDQ $-64, R9
-	// rough.go:88: last := len(x) - len(best)
+	// rough.go:94: last := len(x) - len(best)
 	LEAQ -8(DI), R10
-	// rough.go:90: for i := first; i < last; i += len(best) {
+	// rough.go:96: for i := first; i < last; i += len(best) {
 	CMPQ R9, R10
 	JGE l7
 l3:
@@ -52340,12 +54650,12 @@ l7:
 	VPSRLDQ $8, X0, X2
 	VMAXPS X2, X0, X0
 	VPSRLQ $32, X0, X2
-	// rough.go:59: suspect = suspect || sum != sum
+	// rough.go:57: suspect = suspect || sum != sum
 	VCMPPS $4, Y1, Y1, Y1
 	VMAXSS X2, X0, X0
-	// rough.go:58: for _, sum := range sums[:narrow] {
+	// rough.go:56: for _, sum := range sums[:narrow] {
 	VMOVMSKPS Y1, R9
-	// rough.go:61: return best[0], !suspect
+	// rough.go:59: return m, !suspect
 	TESTQ R9, R9
 	JNE l27
 	VXORPS X1, X1, X1
@@ -52353,7 +54663,7 @@ l7:
 	VUCOMISS X0, X1
 	JNE 2(PC)
 	JPC l17
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	VMOVD X0, BX
 	MOVL BX, r0+24(FP)
 	VZEROUPPER
@@ -52508,12 +54818,12 @@ l17:
 	MOVL $-2147483648, R9
 	MOVL $0, R10
 	CMOVQNE R9, R10
-	// rough.go:109: for _, v := range x {
+	// rough.go:115: for _, v := range x {
 	CMPQ DI, $8
 	JCS l23
 	CMPQ DI, $32
 	JCS l19
-	// rough.go:110: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:116: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VMOVD R10, X0
 	VPBROADCASTD X0, Y0
 	LEAQ -31(DI), R11
@@ -52529,7 +54839,7 @@ l18:
 	VXORPS 32(R13), Y0, Y6
 	VXORPS 64(R13), Y0, Y7
 	VXORPS 96(R13), Y0, Y8
-	// rough.go:111: narrow |= uint32(bits)
+	// rough.go:117: narrow |= uint32(bits)
 	VPOR Y4, Y5, Y4
 	VPOR Y3, Y6, Y3
 	VPOR Y2, Y7, Y2
@@ -52537,7 +54847,7 @@ l18:
 	SUBQ $22, R8
 	JLT yield3
 resume3:
-	// rough.go:109: for _, v := range x {
+	// rough.go:115: for _, v := range x {
 	ADDQ $32, R12
 	CMPQ R12, R11
 	JLT l18
@@ -52553,11 +54863,11 @@ resume3:
 	VMOVD X0, R8
 	CMPQ R12, DI
 	JLT l20
-	// rough.go:116: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
+	// rough.go:122: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
 	MOVL R8, R8
 	ANDQ R9, R8
 	XORQ R10, R8
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	VMOVD R8, X0
 	VMOVD X0, BX
 	MOVL BX, r0+24(FP)
@@ -52573,7 +54883,7 @@ l20:
 	SUBQ R12, R11
 	CMPQ R11, $8
 	JCS l24
-	// rough.go:110: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:116: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VMOVD R10, X0
 	VPBROADCASTD X0, Y0
 	LEAQ -7(DI), R11
@@ -52625,7 +54935,7 @@ l24:
 	CMPQ R12, DI
 	JGE l26
 l25:
-	// number.go:58: return uint64(math.Float32bits(float32(x)))
+	// number.go:68: return uint64(math.Float32bits(float32(x)))
 	MOVL (SI)(R12*4), R11
 	XORQ R10, R11
 	ORL R11, R8
@@ -52667,7 +54977,7 @@ l27:
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
 	JEQ l39
-	MOVL $56, SI
+	MOVL $65, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l40
@@ -52753,10 +55063,10 @@ resume4:
 	VMINSS X0, X1, X0
 	CMPQ R9, DI
 	JLT l31
-	// number.go:58: return uint64(math.Float32bits(float32(x)))
+	// number.go:68: return uint64(math.Float32bits(float32(x)))
 	VMOVD X0, SI
 	XORQ BX, SI
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	VMOVD SI, X0
 	VMOVD X0, BX
 	MOVL BX, r0+24(FP)
@@ -52869,7 +55179,7 @@ l38:
 	VZEROUPPER
 	RET
 l39:
-	MOVL $55, SI
+	MOVL $64, SI
 	XORL R8, R8
 	XORL R9, R9
 l40:
@@ -53058,13 +55368,13 @@ TEXT ·lanes_extremeOf_float32_AVX512(SB), NOFRAME, $0-28
 	MOVL $200000, R8
 	PCALIGN $32
 l1:
-	// rough.go:76: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	LEAQ (SI)(R9*4), R10
 	VMAXPS (R10), Z1, Z1
 	VMAXPS 64(R10), Z4, Z4
 	VMAXPS 128(R10), Z0, Z0
 	VMAXPS 192(R10), Z3, Z3
-	// rough.go:67: return T(vmath.FMA(float32(x), float32(y), float32(z)))
+	// rough.go:65: return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	VFMADD231PS Z1, Z0, Z2
 	VFMADD231PS Z4, Z3, Z5
 	SUBQ $35, R8
@@ -53089,14 +55399,14 @@ l2:
 	TESTQ $63, DI
 	JEQ l7
 	VMAXPS -32(SI)(DI*4), Y0, Y0
-	// rough.go:99: sums[j] += m
+	// rough.go:105: sums[j] += m
 	VADDPS Y0, Y1, Y1
 	MOVQ DI, R9
 	// rough.go:44: keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
 	ANDQ $-64, R9
-	// rough.go:88: last := len(x) - len(best)
+	// rough.go:94: last := len(x) - len(best)
 	LEAQ -8(DI), R10
-	// rough.go:90: for i := first; i < last; i += len(best) {
+	// rough.go:96: for i := first; i < last; i += len(best) {
 	CMPQ R9, R10
 	JGE l7
 l3:
@@ -53161,12 +55471,12 @@ l7:
 	VPSRLDQ $8, X0, X2
 	VMAXPS X2, X0, X0
 	VPSRLQ $32, X0, X2
-	// rough.go:59: suspect = suspect || sum != sum
+	// rough.go:57: suspect = suspect || sum != sum
 	VCMPPS $4, Y1, Y1, K1
 	VMAXSS X2, X0, X0
-	// rough.go:58: for _, sum := range sums[:narrow] {
+	// rough.go:56: for _, sum := range sums[:narrow] {
 	KMOVB K1, R9
-	// rough.go:61: return best[0], !suspect
+	// rough.go:59: return m, !suspect
 	TESTQ R9, R9
 	JNE l23
 	VXORPS X1, X1, X1
@@ -53174,7 +55484,7 @@ l7:
 	VUCOMISS X0, X1
 	JNE 2(PC)
 	JPC l17
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	VMOVD X0, BX
 	MOVL BX, r0+24(FP)
 	VZEROUPPER
@@ -53315,11 +55625,11 @@ l17:
 	MOVL $-2147483648, R9
 	MOVL $0, R10
 	CMOVQNE R9, R10
-	// rough.go:109: for _, v := range x {
+	// rough.go:115: for _, v := range x {
 	CMPQ DI, $64
 	JCS l19
 	LEAQ -63(DI), R11
-	// rough.go:110: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:116: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VPBROADCASTD R10, Z0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -53328,26 +55638,26 @@ l17:
 	XORL R12, R12
 	PCALIGN $32
 l18:
-	// rough.go:109: for _, v := range x {
+	// rough.go:115: for _, v := range x {
 	VMOVUPS (SI)(R12*4), Z5
-	// rough.go:111: narrow |= uint32(bits)
+	// rough.go:117: narrow |= uint32(bits)
 	VPTERNLOGD $246, Z0, Z5, Z4
-	// rough.go:109
+	// rough.go:115
 	VMOVUPS 64(SI)(R12*4), Z5
-	// rough.go:111
+	// rough.go:117
 	VPTERNLOGD $246, Z0, Z5, Z3
-	// rough.go:109
+	// rough.go:115
 	VMOVUPS 128(SI)(R12*4), Z5
-	// rough.go:111
+	// rough.go:117
 	VPTERNLOGD $246, Z0, Z5, Z2
-	// rough.go:109
+	// rough.go:115
 	VMOVUPS 192(SI)(R12*4), Z5
-	// rough.go:111
+	// rough.go:117
 	VPTERNLOGD $246, Z0, Z5, Z1
 	SUBQ $38, R8
 	JLT yield3
 resume3:
-	// rough.go:109
+	// rough.go:115
 	ADDQ $64, R12
 	CMPQ R12, R11
 	JLT l18
@@ -53364,11 +55674,11 @@ resume3:
 	VMOVD X0, R8
 	CMPQ R12, DI
 	JLT l20
-	// rough.go:116: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
+	// rough.go:122: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
 	MOVL R8, R8
 	ANDQ R9, R8
 	XORQ R10, R8
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	VMOVD R8, X0
 	VMOVD X0, BX
 	MOVL BX, r0+24(FP)
@@ -53380,7 +55690,7 @@ l19:
 	CMPQ R12, DI
 	JGE l22
 l20:
-	// rough.go:110: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:116: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VPBROADCASTD R10, Z0
 	MOVQ $-1, R11
 	VXORPS X1, X1, X1
@@ -53423,7 +55733,7 @@ l23:
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
 	JEQ l30
-	MOVL $56, SI
+	MOVL $65, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l31
@@ -53502,11 +55812,11 @@ resume4:
 	VMINSS X0, X1, X0
 	CMPQ R9, DI
 	JLT l27
-	// number.go:58: return uint64(math.Float32bits(float32(x)))
+	// number.go:68: return uint64(math.Float32bits(float32(x)))
 	VMOVD X0, SI
 	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
 	XORQ BX, SI
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	VMOVD SI, X0
 	VMOVD X0, BX
 	MOVL BX, r0+24(FP)
@@ -53564,7 +55874,7 @@ l29:
 	VZEROUPPER
 	RET
 l30:
-	MOVL $55, SI
+	MOVL $64, SI
 	XORL R8, R8
 	XORL R9, R9
 l31:
@@ -53735,7 +56045,7 @@ TEXT ·lanes_extremeOf_float64_AVX2(SB), NOFRAME, $0-32
 	MOVL $200000, R8
 	PCALIGN $32
 l1:
-	// rough.go:76: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	LEAQ (SI)(R9*8), R10
 	VMAXPD (R10), Y1, Y1
 	VMAXPD 32(R10), Y4, Y4
@@ -53745,7 +56055,7 @@ l1:
 	VMAXPD 160(R10), Y3, Y3
 	VMAXPD 192(R10), Y6, Y6
 	VMAXPD 224(R10), Y9, Y9
-	// rough.go:69: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// rough.go:67: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	VFMADD231PD Y1, Y0, Y2
 	VFMADD231PD Y4, Y3, Y5
 	VFMADD231PD Y7, Y6, Y8
@@ -53774,14 +56084,14 @@ l2:
 	TESTQ $31, DI
 	JEQ l7
 	VMAXPD -32(SI)(DI*8), Y0, Y0
-	// rough.go:99: sums[j] += m
+	// rough.go:105: sums[j] += m
 	VADDPD Y0, Y1, Y1
 	MOVQ DI, R9
 	// rough.go:44: keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
 	ANDQ $-32, R9
-	// rough.go:88: last := len(x) - len(best)
+	// rough.go:94: last := len(x) - len(best)
 	LEAQ -4(DI), R10
-	// rough.go:90: for i := first; i < last; i += len(best) {
+	// rough.go:96: for i := first; i < last; i += len(best) {
 	CMPQ R9, R10
 	JGE l7
 l3:
@@ -53844,12 +56154,12 @@ l7:
 	VEXTRACTI128 $1, Y0, X2
 	VMAXPD X2, X0, X0
 	VPSRLDQ $8, X0, X2
-	// rough.go:59: suspect = suspect || sum != sum
+	// rough.go:57: suspect = suspect || sum != sum
 	VCMPPD $4, Y1, Y1, Y1
 	VMAXSD X2, X0, X0
-	// rough.go:58: for _, sum := range sums[:narrow] {
+	// rough.go:56: for _, sum := range sums[:narrow] {
 	VMOVMSKPD Y1, R9
-	// rough.go:61: return best[0], !suspect
+	// rough.go:59: return m, !suspect
 	TESTQ R9, R9
 	JNE l27
 	VXORPS X1, X1, X1
@@ -53857,7 +56167,7 @@ l7:
 	VUCOMISD X0, X1
 	JNE 2(PC)
 	JPC l17
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	VMOVQ X0, BX
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
@@ -54010,12 +56320,12 @@ l17:
 	MOVQ $-9223372036854775808, R9
 	MOVL $0, R10
 	CMOVQNE R9, R10
-	// rough.go:109: for _, v := range x {
+	// rough.go:115: for _, v := range x {
 	CMPQ DI, $4
 	JCS l23
 	CMPQ DI, $16
 	JCS l19
-	// rough.go:110: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:116: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VMOVQ R10, X0
 	VPBROADCASTQ X0, Y0
 	LEAQ -15(DI), R11
@@ -54031,7 +56341,7 @@ l18:
 	VXORPS 32(R13), Y0, Y6
 	VXORPS 64(R13), Y0, Y7
 	VXORPS 96(R13), Y0, Y8
-	// rough.go:113: wide |= bits
+	// rough.go:119: wide |= bits
 	VPOR Y4, Y5, Y4
 	VPOR Y3, Y6, Y3
 	VPOR Y2, Y7, Y2
@@ -54039,7 +56349,7 @@ l18:
 	SUBQ $22, R8
 	JLT yield3
 resume3:
-	// rough.go:109: for _, v := range x {
+	// rough.go:115: for _, v := range x {
 	ADDQ $16, R12
 	CMPQ R12, R11
 	JLT l18
@@ -54053,10 +56363,10 @@ resume3:
 	VMOVQ X0, R8
 	CMPQ R12, DI
 	JLT l20
-	// rough.go:116: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
+	// rough.go:122: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
 	ANDQ R9, R8
 	XORQ R10, R8
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	VMOVQ R8, X0
 	VMOVQ X0, BX
 	MOVQ BX, r0+24(FP)
@@ -54072,7 +56382,7 @@ l20:
 	SUBQ R12, R11
 	CMPQ R11, $4
 	JCS l24
-	// rough.go:110: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:116: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VMOVQ R10, X0
 	VPBROADCASTQ X0, Y0
 	LEAQ -3(DI), R11
@@ -54161,7 +56471,7 @@ l27:
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
 	JEQ l39
-	MOVL $56, SI
+	MOVL $65, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l40
@@ -54243,10 +56553,10 @@ resume4:
 	VMINSD X0, X1, X0
 	CMPQ R9, DI
 	JLT l31
-	// number.go:60: return math.Float64bits(float64(x))
+	// number.go:70: return math.Float64bits(float64(x))
 	VMOVQ X0, SI
 	XORQ BX, SI
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	VMOVQ SI, X0
 	VMOVQ X0, BX
 	MOVQ BX, r0+24(FP)
@@ -54355,7 +56665,7 @@ l38:
 	VZEROUPPER
 	RET
 l39:
-	MOVL $55, SI
+	MOVL $64, SI
 	XORL R8, R8
 	XORL R9, R9
 l40:
@@ -54544,13 +56854,13 @@ TEXT ·lanes_extremeOf_float64_AVX512(SB), NOFRAME, $0-32
 	MOVL $200000, R8
 	PCALIGN $32
 l1:
-	// rough.go:76: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	LEAQ (SI)(R9*8), R10
 	VMAXPD (R10), Z1, Z1
 	VMAXPD 64(R10), Z4, Z4
 	VMAXPD 128(R10), Z0, Z0
 	VMAXPD 192(R10), Z3, Z3
-	// rough.go:69: return T(vmath.FMA(float64(x), float64(y), float64(z)))
+	// rough.go:67: return T(vmath.FMA(float64(x), float64(y), float64(z)))
 	VFMADD231PD Z1, Z0, Z2
 	VFMADD231PD Z4, Z3, Z5
 	SUBQ $35, R8
@@ -54575,14 +56885,14 @@ l2:
 	TESTQ $31, DI
 	JEQ l7
 	VMAXPD -32(SI)(DI*8), Y0, Y0
-	// rough.go:99: sums[j] += m
+	// rough.go:105: sums[j] += m
 	VADDPD Y0, Y1, Y1
 	MOVQ DI, R9
 	// rough.go:44: keepRest(best[:narrow], sums[:], x, len(x)&^(wide-1), greatest)
 	ANDQ $-32, R9
-	// rough.go:88: last := len(x) - len(best)
+	// rough.go:94: last := len(x) - len(best)
 	LEAQ -4(DI), R10
-	// rough.go:90: for i := first; i < last; i += len(best) {
+	// rough.go:96: for i := first; i < last; i += len(best) {
 	CMPQ R9, R10
 	JGE l7
 l3:
@@ -54645,12 +56955,12 @@ l7:
 	VEXTRACTI32X4 $1, Y0, X2
 	VMAXPD X2, X0, X0
 	VPSRLDQ $8, X0, X2
-	// rough.go:59: suspect = suspect || sum != sum
+	// rough.go:57: suspect = suspect || sum != sum
 	VCMPPD $4, Y1, Y1, K1
 	VMAXSD X2, X0, X0
-	// rough.go:58: for _, sum := range sums[:narrow] {
+	// rough.go:56: for _, sum := range sums[:narrow] {
 	KMOVB K1, R9
-	// rough.go:61: return best[0], !suspect
+	// rough.go:59: return m, !suspect
 	TESTQ $15, R9
 	JNE l23
 	VXORPS X1, X1, X1
@@ -54658,7 +56968,7 @@ l7:
 	VUCOMISD X0, X1
 	JNE 2(PC)
 	JPC l17
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	VMOVQ X0, BX
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
@@ -54797,11 +57107,11 @@ l17:
 	MOVQ $-9223372036854775808, R9
 	MOVL $0, R10
 	CMOVQNE R9, R10
-	// rough.go:109: for _, v := range x {
+	// rough.go:115: for _, v := range x {
 	CMPQ DI, $32
 	JCS l19
 	LEAQ -31(DI), R11
-	// rough.go:110: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:116: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VPBROADCASTQ R10, Z0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -54810,26 +57120,26 @@ l17:
 	XORL R12, R12
 	PCALIGN $32
 l18:
-	// rough.go:109: for _, v := range x {
+	// rough.go:115: for _, v := range x {
 	VMOVUPS (SI)(R12*8), Z5
-	// rough.go:113: wide |= bits
+	// rough.go:119: wide |= bits
 	VPTERNLOGD $246, Z0, Z5, Z4
-	// rough.go:109
+	// rough.go:115
 	VMOVUPS 64(SI)(R12*8), Z5
-	// rough.go:113
+	// rough.go:119
 	VPTERNLOGD $246, Z0, Z5, Z3
-	// rough.go:109
+	// rough.go:115
 	VMOVUPS 128(SI)(R12*8), Z5
-	// rough.go:113
+	// rough.go:119
 	VPTERNLOGD $246, Z0, Z5, Z2
-	// rough.go:109
+	// rough.go:115
 	VMOVUPS 192(SI)(R12*8), Z5
-	// rough.go:113
+	// rough.go:119
 	VPTERNLOGD $246, Z0, Z5, Z1
 	SUBQ $38, R8
 	JLT yield3
 resume3:
-	// rough.go:109
+	// rough.go:115
 	ADDQ $32, R12
 	CMPQ R12, R11
 	JLT l18
@@ -54844,10 +57154,10 @@ resume3:
 	VMOVQ X0, R8
 	CMPQ R12, DI
 	JLT l20
-	// rough.go:116: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
+	// rough.go:122: return fromBits[T]((wide|uint64(narrow))&signBit[T]() ^ flip)
 	ANDQ R9, R8
 	XORQ R10, R8
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	VMOVQ R8, X0
 	VMOVQ X0, BX
 	MOVQ BX, r0+24(FP)
@@ -54859,7 +57169,7 @@ l19:
 	CMPQ R12, DI
 	JGE l22
 l20:
-	// rough.go:110: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+	// rough.go:116: if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
 	VPBROADCASTQ R10, Z0
 	MOVQ $-1, R11
 	VXORPS X1, X1, X1
@@ -54899,7 +57209,7 @@ l23:
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
 	JEQ l30
-	MOVL $56, SI
+	MOVL $65, SI
 	XORL R8, R8
 	XORL R9, R9
 	JMP l31
@@ -54974,11 +57284,11 @@ resume4:
 	VMINSD X0, X1, X0
 	CMPQ R9, DI
 	JLT l27
-	// number.go:60: return math.Float64bits(float64(x))
+	// number.go:70: return math.Float64bits(float64(x))
 	VMOVQ X0, SI
 	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
 	XORQ BX, SI
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	VMOVQ SI, X0
 	VMOVQ X0, BX
 	MOVQ BX, r0+24(FP)
@@ -55032,7 +57342,7 @@ l29:
 	VZEROUPPER
 	RET
 l30:
-	MOVL $55, SI
+	MOVL $64, SI
 	XORL R8, R8
 	XORL R9, R9
 l31:
@@ -55277,7 +57587,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $59, SI
+	MOVL $68, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -55397,7 +57707,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $59, SI
+	MOVL $68, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l9
@@ -55583,7 +57893,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $61, SI
+	MOVL $70, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -55708,7 +58018,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $61, SI
+	MOVL $70, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l9
@@ -55948,7 +58258,7 @@ l14:
 	VZEROUPPER
 	RET
 l15:
-	MOVL $63, SI
+	MOVL $72, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l17
@@ -56090,7 +58400,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $63, SI
+	MOVL $72, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l9
@@ -56375,7 +58685,7 @@ l14:
 	VZEROUPPER
 	RET
 l15:
-	MOVL $65, SI
+	MOVL $74, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l17
@@ -56579,7 +58889,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $65, SI
+	MOVL $74, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l9
@@ -56798,7 +59108,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $67, SI
+	MOVL $76, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -56960,7 +59270,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $67, SI
+	MOVL $76, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -57148,7 +59458,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $69, SI
+	MOVL $78, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -57318,7 +59628,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $69, SI
+	MOVL $78, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -57444,7 +59754,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -57452,12 +59762,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -57763,7 +60073,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -57779,17 +60089,17 @@ l13:
 	MOVL $200000, R10
 	JMP l6
 l14:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R14, R11
 	MOVQ R8, R13
 	JMP l22
 l15:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	JMP l22
 l16:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R15, R14
 	MOVQ R8, R15
 	MOVQ R11, R10
@@ -57797,7 +60107,7 @@ l16:
 	MOVQ R15, R13
 	JMP l22
 l17:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R8, R15
 	MOVQ R11, R10
 	MOVQ R14, R11
@@ -57811,17 +60121,17 @@ l18:
 	JCS l6
 	JMP l23
 l19:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R9, R11
 	JMP l22
 l20:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R8, R13
 	JMP l22
 l21:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -58083,7 +60393,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R12
@@ -58149,7 +60459,7 @@ l11:
 	ORQ R12, R10
 	TZCNTQ R10, R10
 	MOVQ 104(SP)(R10*8), R10
-	MOVL $79, R12
+	MOVL $88, R12
 	MOVQ R11, R13
 	JMP l15
 l12:
@@ -58160,18 +60470,18 @@ l12:
 	VMOVUPS Z2, 680(SP)
 	TZCNTQ R10, R10
 	MOVQ 616(SP)(R10*8), R10
-	MOVL $79, R12
+	MOVL $88, R12
 	MOVQ R11, R13
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R11, R13
 	MOVQ R10, BX
 	MOVQ R12, R10
 	MOVQ BX, R12
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R11, R12
 	MOVQ R12, R13
 	MOVQ R9, R12
@@ -58183,7 +60493,7 @@ l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l16:
-	MOVL $79, R9
+	MOVL $88, R9
 	MOVQ R12, R10
 	MOVQ R11, R12
 	MOVQ R12, R13
@@ -58329,7 +60639,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -58337,12 +60647,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -58643,7 +60953,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -58659,24 +60969,24 @@ l13:
 	MOVL $200000, R10
 	JMP l6
 l14:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	JMP l21
 l15:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R14, R11
 	MOVQ R8, R13
 	JMP l21
 l16:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R8, R15
 	MOVQ R11, R10
 	MOVQ R14, R11
 	MOVQ R15, R13
 	JMP l21
 l17:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R15, R14
 	MOVQ R8, R15
 	MOVQ R11, R10
@@ -58684,17 +60994,17 @@ l17:
 	MOVQ R15, R13
 	JMP l21
 l18:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R9, R11
 	JMP l21
 l19:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R8, R13
 	JMP l21
 l20:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -59007,7 +61317,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R11
@@ -59079,7 +61389,7 @@ l11:
 	ORQ R11, R10
 	TZCNTQ R10, R10
 	MOVQ 112(SP)(R10*8), R10
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ p3+24(FP), R12
 	MOVQ R12, R13
 	JMP l15
@@ -59092,18 +61402,18 @@ l12:
 	ORQ R11, R10
 	TZCNTQ R10, R10
 	MOVQ 624(SP)(R10*8), R10
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ p3+24(FP), R12
 	MOVQ R12, R13
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R12, R10
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R11, R12
 	MOVQ R9, R11
 	MOVQ R12, R13
@@ -59115,7 +61425,7 @@ l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l16:
-	MOVL $79, R9
+	MOVL $88, R9
 	MOVQ R12, R10
 	MOVQ R11, R12
 	MOVQ R9, R11
@@ -59255,7 +61565,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -59263,12 +61573,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -59579,7 +61889,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -59595,17 +61905,17 @@ l13:
 	MOVL $200000, R10
 	JMP l6
 l14:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R14, R11
 	MOVQ R8, R13
 	JMP l21
 l15:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	JMP l21
 l16:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R15, R14
 	MOVQ R8, R15
 	MOVQ R11, R10
@@ -59613,24 +61923,24 @@ l16:
 	MOVQ R15, R13
 	JMP l21
 l17:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R8, R15
 	MOVQ R11, R10
 	MOVQ R14, R11
 	MOVQ R15, R13
 	JMP l21
 l18:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R9, R11
 	JMP l21
 l19:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R8, R13
 	JMP l21
 l20:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -59893,7 +62203,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R12
@@ -59939,7 +62249,7 @@ l11:
 	ORQ R12, R10
 	TZCNTQ R10, R10
 	MOVQ 104(SP)(R10*8), R10
-	MOVL $79, R12
+	MOVL $88, R12
 	MOVQ R11, R13
 	JMP l15
 l12:
@@ -59949,18 +62259,18 @@ l12:
 	VMOVUPS Z3, 424(SP)
 	TZCNTQ R13, R10
 	MOVQ 360(SP)(R10*8), R10
-	MOVL $79, R12
+	MOVL $88, R12
 	MOVQ R11, R13
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R11, R13
 	MOVQ R10, BX
 	MOVQ R12, R10
 	MOVQ BX, R12
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R11, R12
 	MOVQ R12, R13
 	MOVQ R9, R12
@@ -59972,7 +62282,7 @@ l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l16:
-	MOVL $79, R9
+	MOVL $88, R9
 	MOVQ R12, R10
 	MOVQ R11, R12
 	MOVQ R12, R13
@@ -60118,7 +62428,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -60126,12 +62436,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -60364,7 +62674,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -60380,27 +62690,27 @@ l9:
 	MOVL $200000, R10
 	JMP l2
 l10:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	JMP l15
 l11:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R14, R11
 	MOVQ R8, R13
 	JMP l15
 l12:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R9, R11
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R8, R13
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -60665,7 +62975,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R11
@@ -60715,7 +63025,7 @@ l11:
 	ORQ R11, R10
 	TZCNTQ R10, R10
 	MOVQ 104(SP)(R10*8), R10
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ p3+24(FP), R12
 	MOVQ R12, R13
 	JMP l15
@@ -60723,18 +63033,18 @@ l12:
 	VMOVUPS Z2, 360(SP)
 	TZCNTQ R10, R10
 	MOVQ 360(SP)(R10*8), R10
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ p3+24(FP), R12
 	MOVQ R12, R13
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R12, R10
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R11, R12
 	MOVQ R9, R11
 	MOVQ R12, R13
@@ -60746,7 +63056,7 @@ l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l16:
-	MOVL $79, R9
+	MOVL $88, R9
 	MOVQ R12, R10
 	MOVQ R11, R12
 	MOVQ R9, R11
@@ -60886,7 +63196,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -60894,12 +63204,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -61205,7 +63515,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -61221,17 +63531,17 @@ l13:
 	MOVL $200000, R10
 	JMP l6
 l14:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R14, R11
 	MOVQ R8, R13
 	JMP l22
 l15:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	JMP l22
 l16:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R15, R14
 	MOVQ R8, R15
 	MOVQ R11, R10
@@ -61239,7 +63549,7 @@ l16:
 	MOVQ R15, R13
 	JMP l22
 l17:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R8, R15
 	MOVQ R11, R10
 	MOVQ R14, R11
@@ -61253,17 +63563,17 @@ l18:
 	JCS l6
 	JMP l23
 l19:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R9, R11
 	JMP l22
 l20:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R8, R13
 	JMP l22
 l21:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -61525,7 +63835,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R12
@@ -61591,7 +63901,7 @@ l11:
 	ORQ R12, R10
 	TZCNTQ R10, R10
 	MOVQ 104(SP)(R10*8), R10
-	MOVL $79, R12
+	MOVL $88, R12
 	MOVQ R11, R13
 	JMP l15
 l12:
@@ -61602,18 +63912,18 @@ l12:
 	VMOVUPS Z2, 680(SP)
 	TZCNTQ R10, R10
 	MOVQ 616(SP)(R10*8), R10
-	MOVL $79, R12
+	MOVL $88, R12
 	MOVQ R11, R13
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R11, R13
 	MOVQ R10, BX
 	MOVQ R12, R10
 	MOVQ BX, R12
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R11, R12
 	MOVQ R12, R13
 	MOVQ R9, R12
@@ -61625,7 +63935,7 @@ l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l16:
-	MOVL $79, R9
+	MOVL $88, R9
 	MOVQ R12, R10
 	MOVQ R11, R12
 	MOVQ R12, R13
@@ -61771,7 +64081,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -61779,12 +64089,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -62085,7 +64395,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -62101,24 +64411,24 @@ l13:
 	MOVL $200000, R10
 	JMP l6
 l14:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	JMP l21
 l15:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R14, R11
 	MOVQ R8, R13
 	JMP l21
 l16:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R8, R15
 	MOVQ R11, R10
 	MOVQ R14, R11
 	MOVQ R15, R13
 	JMP l21
 l17:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R15, R14
 	MOVQ R8, R15
 	MOVQ R11, R10
@@ -62126,17 +64436,17 @@ l17:
 	MOVQ R15, R13
 	JMP l21
 l18:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R9, R11
 	JMP l21
 l19:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R8, R13
 	JMP l21
 l20:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -62449,7 +64759,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R11
@@ -62521,7 +64831,7 @@ l11:
 	ORQ R11, R10
 	TZCNTQ R10, R10
 	MOVQ 112(SP)(R10*8), R10
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ p3+24(FP), R12
 	MOVQ R12, R13
 	JMP l15
@@ -62534,18 +64844,18 @@ l12:
 	ORQ R11, R10
 	TZCNTQ R10, R10
 	MOVQ 624(SP)(R10*8), R10
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ p3+24(FP), R12
 	MOVQ R12, R13
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R12, R10
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R11, R12
 	MOVQ R9, R11
 	MOVQ R12, R13
@@ -62557,7 +64867,7 @@ l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l16:
-	MOVL $79, R9
+	MOVL $88, R9
 	MOVQ R12, R10
 	MOVQ R11, R12
 	MOVQ R9, R11
@@ -62697,7 +65007,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -62705,12 +65015,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -63021,7 +65331,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -63037,17 +65347,17 @@ l13:
 	MOVL $200000, R10
 	JMP l6
 l14:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R14, R11
 	MOVQ R8, R13
 	JMP l21
 l15:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	JMP l21
 l16:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R15, R14
 	MOVQ R8, R15
 	MOVQ R11, R10
@@ -63055,24 +65365,24 @@ l16:
 	MOVQ R15, R13
 	JMP l21
 l17:
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ R8, R15
 	MOVQ R11, R10
 	MOVQ R14, R11
 	MOVQ R15, R13
 	JMP l21
 l18:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R9, R11
 	JMP l21
 l19:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R8, R13
 	JMP l21
 l20:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -63335,7 +65645,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R12
@@ -63381,7 +65691,7 @@ l11:
 	ORQ R12, R10
 	TZCNTQ R10, R10
 	MOVQ 104(SP)(R10*8), R10
-	MOVL $79, R12
+	MOVL $88, R12
 	MOVQ R11, R13
 	JMP l15
 l12:
@@ -63391,18 +65701,18 @@ l12:
 	VMOVUPS Z3, 424(SP)
 	TZCNTQ R13, R10
 	MOVQ 360(SP)(R10*8), R10
-	MOVL $79, R12
+	MOVL $88, R12
 	MOVQ R11, R13
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R11, R13
 	MOVQ R10, BX
 	MOVQ R12, R10
 	MOVQ BX, R12
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R11, R12
 	MOVQ R12, R13
 	MOVQ R9, R12
@@ -63414,7 +65724,7 @@ l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l16:
-	MOVL $79, R9
+	MOVL $88, R9
 	MOVQ R12, R10
 	MOVQ R11, R12
 	MOVQ R12, R13
@@ -63560,7 +65870,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -63568,12 +65878,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -63806,7 +66116,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -63822,27 +66132,27 @@ l9:
 	MOVL $200000, R10
 	JMP l2
 l10:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R13, R11
 	MOVQ R8, R13
 	JMP l15
 l11:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R14, R11
 	MOVQ R8, R13
 	JMP l15
 l12:
-	MOVL $79, R10
+	MOVL $88, R10
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R9, R11
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R8, R13
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R8, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -64107,7 +66417,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $71, SI
+	MOVL $80, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R11
@@ -64157,7 +66467,7 @@ l11:
 	ORQ R11, R10
 	TZCNTQ R10, R10
 	MOVQ 104(SP)(R10*8), R10
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ p3+24(FP), R12
 	MOVQ R12, R13
 	JMP l15
@@ -64165,18 +66475,18 @@ l12:
 	VMOVUPS Z2, 360(SP)
 	TZCNTQ R10, R10
 	MOVQ 360(SP)(R10*8), R10
-	MOVL $79, R11
+	MOVL $88, R11
 	MOVQ p3+24(FP), R12
 	MOVQ R12, R13
 	JMP l15
 l13:
-	MOVL $73, R10
+	MOVL $82, R10
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R12, R10
 	JMP l15
 l14:
-	MOVL $76, R9
+	MOVL $85, R9
 	MOVQ R11, R12
 	MOVQ R9, R11
 	MOVQ R12, R13
@@ -64188,7 +66498,7 @@ l15:
 	CALL ·lanesPanic(SB)
 	UNDEF
 l16:
-	MOVL $79, R9
+	MOVL $88, R9
 	MOVQ R12, R10
 	MOVQ R11, R12
 	MOVQ R9, R11
@@ -64328,7 +66638,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -64336,12 +66646,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -64473,7 +66783,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -64481,12 +66791,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -64623,7 +66933,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -64631,12 +66941,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -64773,7 +67083,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -64781,12 +67091,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -64918,7 +67228,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -64926,12 +67236,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -65063,7 +67373,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -65071,12 +67381,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -65213,7 +67523,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -65221,12 +67531,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -65363,7 +67673,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -65371,12 +67681,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -65508,7 +67818,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -65516,12 +67826,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -65653,7 +67963,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -65661,12 +67971,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -65803,7 +68113,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -65811,12 +68121,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -65953,7 +68263,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -65961,12 +68271,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -66098,7 +68408,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -66106,12 +68416,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -66243,7 +68553,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -66251,12 +68561,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -66393,7 +68703,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -66401,12 +68711,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -66543,7 +68853,7 @@ l2:
 l3:
 	RET
 l4:
-	MOVL $81, SI
+	MOVL $90, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
@@ -66551,12 +68861,12 @@ l4:
 	MOVQ R8, R13
 	JMP l7
 l5:
-	MOVL $83, R10
+	MOVL $92, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l7
 l6:
-	MOVL $86, R9
+	MOVL $95, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
@@ -66836,7 +69146,7 @@ l13:
 	VZEROUPPER
 	RET
 l14:
-	MOVL $88, SI
+	MOVL $97, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l20
@@ -67212,7 +69522,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $88, SI
+	MOVL $97, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -67741,7 +70051,7 @@ l13:
 	VZEROUPPER
 	RET
 l14:
-	MOVL $88, SI
+	MOVL $97, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l20
@@ -68164,7 +70474,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $88, SI
+	MOVL $97, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -68711,7 +71021,7 @@ l13:
 	VZEROUPPER
 	RET
 l14:
-	MOVL $90, SI
+	MOVL $99, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l20
@@ -69129,7 +71439,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $90, SI
+	MOVL $99, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -69681,7 +71991,7 @@ l13:
 	VZEROUPPER
 	RET
 l14:
-	MOVL $90, SI
+	MOVL $99, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l20
@@ -70136,7 +72446,7 @@ l8:
 	VZEROUPPER
 	RET
 l9:
-	MOVL $90, SI
+	MOVL $99, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l15
@@ -70654,7 +72964,7 @@ l10:
 	VZEROUPPER
 	RET
 l11:
-	MOVL $92, SI
+	MOVL $101, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -70921,7 +73231,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $92, SI
+	MOVL $101, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l9
@@ -71387,7 +73697,7 @@ l10:
 	VZEROUPPER
 	RET
 l11:
-	MOVL $92, SI
+	MOVL $101, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -71705,7 +74015,7 @@ l6:
 	VZEROUPPER
 	RET
 l7:
-	MOVL $92, SI
+	MOVL $101, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l10
@@ -72102,7 +74412,7 @@ l13:
 	VZEROUPPER
 	RET
 l14:
-	MOVL $94, SI
+	MOVL $103, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l20
@@ -72488,7 +74798,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $94, SI
+	MOVL $103, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -73034,7 +75344,7 @@ l13:
 	VZEROUPPER
 	RET
 l14:
-	MOVL $94, SI
+	MOVL $103, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l20
@@ -73468,7 +75778,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $94, SI
+	MOVL $103, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	JMP l14
@@ -73826,27 +76136,27 @@ resume3:
 l6:
 	RET
 l7:
-	MOVL $96, BX
+	MOVL $105, BX
 	MOVQ R12, SI
 	MOVQ p4+32(FP), R12
 	MOVQ R12, R13
 	JMP l12
 l8:
-	MOVL $97, BX
+	MOVL $106, BX
 	MOVQ DI, SI
 	JMP l12
 l9:
-	MOVL $96, BX
+	MOVL $105, BX
 	MOVQ R14, SI
 	MOVQ p1+8(FP), R12
 	MOVQ R12, R13
 	JMP l12
 l10:
-	MOVL $97, BX
+	MOVL $106, BX
 	MOVQ R8, SI
 	JMP l12
 l11:
-	MOVL $98, BX
+	MOVL $107, BX
 	MOVQ AX, SI
 	MOVQ R9, R13
 l12:
@@ -74033,27 +76343,27 @@ resume3:
 l6:
 	RET
 l7:
-	MOVL $96, BX
+	MOVL $105, BX
 	MOVQ R12, SI
 	MOVQ p4+32(FP), R12
 	MOVQ R12, R13
 	JMP l12
 l8:
-	MOVL $97, BX
+	MOVL $106, BX
 	MOVQ DI, SI
 	JMP l12
 l9:
-	MOVL $96, BX
+	MOVL $105, BX
 	MOVQ R14, SI
 	MOVQ p1+8(FP), R12
 	MOVQ R12, R13
 	JMP l12
 l10:
-	MOVL $97, BX
+	MOVL $106, BX
 	MOVQ R8, SI
 	JMP l12
 l11:
-	MOVL $98, BX
+	MOVL $107, BX
 	MOVQ AX, SI
 	MOVQ R9, R13
 l12:
@@ -75149,23 +77459,23 @@ l66:
 	VZEROUPPER
 	RET
 l67:
-	MOVL $100, SI
+	MOVL $109, SI
 	XORL DI, DI
 	XORL R9, R9
 	JMP l116
 l68:
-	MOVL $101, SI
+	MOVL $110, SI
 	MOVQ BX, DI
 	MOVQ p7+56(FP), BX
 	MOVQ BX, R9
 	JMP l116
 l69:
-	MOVL $101, SI
+	MOVL $110, SI
 	MOVQ p7+56(FP), BX
 	MOVQ BX, R9
 	JMP l116
 l70:
-	MOVL $102, BX
+	MOVL $111, BX
 	MOVQ R11, DI
 	MOVQ R10, R11
 	MOVQ BX, SI
@@ -75176,19 +77486,19 @@ l71:
 	CMPQ R13, BX
 	MOVQ BX, DI
 	CMOVQGT R13, DI
-	MOVL $103, R11
+	MOVL $112, R11
 	MOVQ R11, SI
 	MOVQ R13, R9
 	JMP l116
 l72:
-	MOVL $108, BX
+	MOVL $117, BX
 	MOVQ R8, DI
 	MOVQ R13, R11
 	MOVQ BX, SI
 	MOVQ R11, R9
 	JMP l116
 l73:
-	MOVL $109, BX
+	MOVL $118, BX
 	MOVQ R11, DI
 	MOVQ R10, R11
 	MOVQ BX, SI
@@ -75205,13 +77515,13 @@ l75:
 	MOVQ 208(SP), R15
 	JMP l19
 l76:
-	MOVL $110, SI
+	MOVL $119, SI
 	MOVQ R11, DI
 	MOVQ p1+8(FP), BX
 	MOVQ BX, R9
 	JMP l116
 l77:
-	MOVL $102, BX
+	MOVL $111, BX
 	MOVQ R12, DI
 	MOVQ R13, R8
 	MOVQ BX, SI
@@ -75222,20 +77532,20 @@ l78:
 	CMPQ R14, BX
 	MOVQ BX, DI
 	CMOVQGT R14, DI
-	MOVL $103, R8
+	MOVL $112, R8
 	MOVQ R14, R12
 	MOVQ R8, SI
 	MOVQ R12, R9
 	JMP l116
 l79:
-	MOVL $108, BX
+	MOVL $117, BX
 	MOVQ R10, DI
 	MOVQ R12, R8
 	MOVQ BX, SI
 	MOVQ R8, R9
 	JMP l116
 l80:
-	MOVL $109, BX
+	MOVL $118, BX
 	MOVQ R12, DI
 	MOVQ R13, R8
 	MOVQ BX, SI
@@ -75252,25 +77562,25 @@ l82:
 	MOVQ 208(SP), R11
 	JMP l33
 l83:
-	MOVL $111, SI
+	MOVL $120, SI
 	MOVQ R10, DI
 	MOVQ p4+32(FP), BX
 	MOVQ BX, R9
 	JMP l116
 l84:
-	MOVL $112, BX
+	MOVL $121, BX
 	MOVQ R15, DI
 	MOVQ R11, R9
 	MOVQ BX, SI
 	JMP l116
 l85:
-	MOVL $113, BX
+	MOVL $122, BX
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ BX, SI
 	JMP l116
 l86:
-	MOVL $115, BX
+	MOVL $124, BX
 	MOVQ DX, R8
 	MOVQ R10, R9
 	MOVQ BX, SI
@@ -75280,25 +77590,25 @@ l87:
 	CMPQ DI, SI
 	MOVQ SI, BX
 	CMOVQGT DI, BX
-	MOVL $103, R8
+	MOVL $112, R8
 	MOVQ DI, R9
 	MOVQ R8, SI
 	MOVQ BX, DI
 	JMP l116
 l88:
-	MOVL $112, BX
+	MOVL $121, BX
 	MOVQ R11, R9
 	MOVQ BX, SI
 	JMP l116
 l89:
-	MOVL $113, BX
+	MOVL $122, BX
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ SI, R9
 	MOVQ BX, SI
 	JMP l116
 l90:
-	MOVL $115, BX
+	MOVL $124, BX
 	MOVQ SI, DI
 	MOVQ R10, R9
 	MOVQ BX, SI
@@ -75308,39 +77618,39 @@ l91:
 	CMPQ R13, BX
 	MOVQ BX, DI
 	CMOVQGT R13, DI
-	MOVL $103, SI
+	MOVL $112, SI
 	MOVQ R13, R9
 	JMP l116
 l92:
-	MOVL $112, BX
+	MOVL $121, BX
 	MOVQ SI, DI
 	MOVQ R11, R9
 	MOVQ BX, SI
 	JMP l116
 l93:
-	MOVL $113, SI
+	MOVL $122, SI
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ DX, R9
 	JMP l116
 l94:
-	MOVL $115, SI
+	MOVL $124, SI
 	MOVQ DX, DI
 	MOVQ R10, R9
 	JMP l116
 l95:
-	MOVL $112, SI
+	MOVL $121, SI
 	MOVQ R13, DI
 	MOVQ R11, R9
 	JMP l116
 l96:
-	MOVL $113, SI
+	MOVL $122, SI
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ R14, R9
 	JMP l116
 l97:
-	MOVL $115, SI
+	MOVL $124, SI
 	MOVQ R14, DI
 	MOVQ R10, R9
 	JMP l116
@@ -75349,38 +77659,38 @@ l98:
 	CMPQ DX, BX
 	MOVQ BX, DI
 	CMOVQGT DX, DI
-	MOVL $103, SI
+	MOVL $112, SI
 	MOVQ DX, R9
 	JMP l116
 l99:
-	MOVL $112, SI
+	MOVL $121, SI
 	MOVQ R14, DI
 	MOVQ R11, R9
 	JMP l116
 l100:
-	MOVL $113, SI
+	MOVL $122, SI
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ BX, R9
 	JMP l116
 l101:
-	MOVL $115, SI
+	MOVL $124, SI
 	MOVQ BX, DI
 	MOVQ R10, R9
 	JMP l116
 l102:
-	MOVL $112, SI
+	MOVL $121, SI
 	MOVQ R12, DI
 	MOVQ R11, R9
 	JMP l116
 l103:
-	MOVL $113, SI
+	MOVL $122, SI
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ CX, R9
 	JMP l116
 l104:
-	MOVL $115, SI
+	MOVL $124, SI
 	MOVQ R11, DI
 	MOVQ R10, R9
 	JMP l116
@@ -75389,52 +77699,52 @@ l105:
 	CMPQ CX, BX
 	MOVQ BX, DI
 	CMOVQGT CX, DI
-	MOVL $103, SI
+	MOVL $112, SI
 	MOVQ CX, R9
 	JMP l116
 l106:
-	MOVL $118, SI
+	MOVL $127, SI
 	MOVQ R8, DI
 	MOVQ R10, R9
 	JMP l116
 l107:
-	MOVL $119, BX
+	MOVL $128, BX
 	MOVL $16, DI
 	MOVQ R15, R9
 	MOVQ BX, SI
 	JMP l116
 l108:
-	MOVL $118, BX
+	MOVL $127, BX
 	MOVQ R15, DI
 	MOVQ R10, R9
 	MOVQ BX, SI
 	JMP l116
 l109:
-	MOVL $119, BX
+	MOVL $128, BX
 	MOVL $16, DI
 	MOVQ CX, R9
 	MOVQ BX, SI
 	JMP l116
 l110:
-	MOVL $118, R8
+	MOVL $127, R8
 	MOVQ BX, DI
 	MOVQ R10, R9
 	MOVQ R8, SI
 	JMP l116
 l111:
-	MOVL $119, BX
+	MOVL $128, BX
 	MOVL $16, DI
 	MOVQ R14, R9
 	MOVQ BX, SI
 	JMP l116
 l112:
-	MOVL $121, SI
+	MOVL $130, SI
 	MOVQ R14, DI
 	MOVQ 296(SP), R13
 	MOVQ R13, R9
 	JMP l116
 l113:
-	MOVL $122, SI
+	MOVL $131, SI
 	MOVQ R10, DI
 	JMP l116
 l114:
@@ -76655,26 +78965,26 @@ l47:
 	VZEROUPPER
 	RET
 l48:
-	MOVL $100, SI
+	MOVL $109, SI
 	XORL DI, DI
 	XORL R9, R9
 	MOVQ R9, BX
 	JMP l97
 l49:
-	MOVL $101, SI
+	MOVL $110, SI
 	MOVQ BX, DI
 	MOVQ p7+56(FP), BX
 	MOVQ BX, R9
 	MOVQ R9, BX
 	JMP l97
 l50:
-	MOVL $101, SI
+	MOVL $110, SI
 	MOVQ p7+56(FP), BX
 	MOVQ BX, R9
 	MOVQ R9, BX
 	JMP l97
 l51:
-	MOVL $102, BX
+	MOVL $111, BX
 	MOVQ R14, DI
 	MOVQ R10, R14
 	MOVQ BX, SI
@@ -76685,19 +78995,19 @@ l52:
 	CMPQ R15, BX
 	MOVQ BX, DI
 	CMOVQGT R15, DI
-	MOVL $103, R14
+	MOVL $112, R14
 	MOVQ R14, SI
 	MOVQ R15, BX
 	JMP l97
 l53:
-	MOVL $108, BX
+	MOVL $117, BX
 	MOVQ R8, DI
 	MOVQ R15, R14
 	MOVQ BX, SI
 	MOVQ R14, BX
 	JMP l97
 l54:
-	MOVL $109, BX
+	MOVL $118, BX
 	MOVQ R14, DI
 	MOVQ R10, R14
 	MOVQ BX, SI
@@ -76721,14 +79031,14 @@ resume9:
 	JLT l56
 	JMP l15
 l57:
-	MOVL $110, SI
+	MOVL $119, SI
 	MOVQ R10, DI
 	MOVQ p1+8(FP), BX
 	MOVQ BX, R9
 	MOVQ R9, BX
 	JMP l97
 l58:
-	MOVL $102, BX
+	MOVL $111, BX
 	MOVQ R15, DI
 	MOVQ R12, R8
 	MOVQ BX, SI
@@ -76739,20 +79049,20 @@ l59:
 	CMPQ DX, BX
 	MOVQ BX, DI
 	CMOVQGT DX, DI
-	MOVL $103, R8
+	MOVL $112, R8
 	MOVQ DX, R15
 	MOVQ R8, SI
 	MOVQ R15, BX
 	JMP l97
 l60:
-	MOVL $108, BX
+	MOVL $117, BX
 	MOVQ R10, DI
 	MOVQ R15, R8
 	MOVQ BX, SI
 	MOVQ R8, BX
 	JMP l97
 l61:
-	MOVL $109, BX
+	MOVL $118, BX
 	MOVQ R15, DI
 	MOVQ R12, R8
 	MOVQ BX, SI
@@ -76776,28 +79086,28 @@ resume10:
 	JLT l63
 	JMP l23
 l64:
-	MOVL $111, SI
+	MOVL $120, SI
 	MOVQ R10, DI
 	MOVQ p4+32(FP), BX
 	MOVQ BX, R9
 	MOVQ R9, BX
 	JMP l97
 l65:
-	MOVL $112, BX
+	MOVL $121, BX
 	MOVQ R15, DI
 	MOVQ R11, R9
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l66:
-	MOVL $113, BX
+	MOVL $122, BX
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l67:
-	MOVL $115, BX
+	MOVL $124, BX
 	MOVQ DX, R8
 	MOVQ R10, R9
 	MOVQ BX, SI
@@ -76808,20 +79118,20 @@ l68:
 	CMPQ DI, SI
 	MOVQ SI, BX
 	CMOVQGT DI, BX
-	MOVL $103, R8
+	MOVL $112, R8
 	MOVQ DI, R9
 	MOVQ R8, SI
 	MOVQ BX, DI
 	MOVQ R9, BX
 	JMP l97
 l69:
-	MOVL $112, BX
+	MOVL $121, BX
 	MOVQ R11, R9
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l70:
-	MOVL $113, BX
+	MOVL $122, BX
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ SI, R9
@@ -76829,7 +79139,7 @@ l70:
 	MOVQ R9, BX
 	JMP l97
 l71:
-	MOVL $115, BX
+	MOVL $124, BX
 	MOVQ SI, DI
 	MOVQ R10, R9
 	MOVQ BX, SI
@@ -76840,45 +79150,45 @@ l72:
 	CMPQ R12, BX
 	MOVQ BX, DI
 	CMOVQGT R12, DI
-	MOVL $103, SI
+	MOVL $112, SI
 	MOVQ R12, R9
 	MOVQ R9, BX
 	JMP l97
 l73:
-	MOVL $112, BX
+	MOVL $121, BX
 	MOVQ SI, DI
 	MOVQ R11, R9
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l74:
-	MOVL $113, SI
+	MOVL $122, SI
 	MOVQ 120(SP), BX
 	MOVQ BX, DI
 	MOVQ DX, R9
 	MOVQ R9, BX
 	JMP l97
 l75:
-	MOVL $115, SI
+	MOVL $124, SI
 	MOVQ DX, DI
 	MOVQ R10, R9
 	MOVQ R9, BX
 	JMP l97
 l76:
-	MOVL $112, SI
+	MOVL $121, SI
 	MOVQ R12, DI
 	MOVQ R11, R9
 	MOVQ R9, BX
 	JMP l97
 l77:
-	MOVL $113, SI
+	MOVL $122, SI
 	MOVQ 120(SP), BX
 	MOVQ BX, DI
 	MOVQ R14, R9
 	MOVQ R9, BX
 	JMP l97
 l78:
-	MOVL $115, SI
+	MOVL $124, SI
 	MOVQ R14, DI
 	MOVQ R10, R9
 	MOVQ R9, BX
@@ -76888,44 +79198,44 @@ l79:
 	CMPQ DX, BX
 	MOVQ BX, DI
 	CMOVQGT DX, DI
-	MOVL $103, SI
+	MOVL $112, SI
 	MOVQ DX, R9
 	MOVQ R9, BX
 	JMP l97
 l80:
-	MOVL $112, SI
+	MOVL $121, SI
 	MOVQ R14, DI
 	MOVQ R11, R9
 	MOVQ R9, BX
 	JMP l97
 l81:
-	MOVL $113, SI
+	MOVL $122, SI
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ BX, R9
 	MOVQ R9, BX
 	JMP l97
 l82:
-	MOVL $115, SI
+	MOVL $124, SI
 	MOVQ BX, DI
 	MOVQ R10, R9
 	MOVQ R9, BX
 	JMP l97
 l83:
-	MOVL $112, SI
+	MOVL $121, SI
 	MOVQ R13, DI
 	MOVQ R11, R9
 	MOVQ R9, BX
 	JMP l97
 l84:
-	MOVL $113, SI
+	MOVL $122, SI
 	MOVQ 120(SP), R8
 	MOVQ R8, DI
 	MOVQ CX, R9
 	MOVQ R9, BX
 	JMP l97
 l85:
-	MOVL $115, SI
+	MOVL $124, SI
 	MOVQ R11, DI
 	MOVQ R10, R9
 	MOVQ R9, BX
@@ -76935,59 +79245,59 @@ l86:
 	CMPQ CX, SI
 	MOVQ SI, DI
 	CMOVQGT CX, DI
-	MOVL $103, R8
+	MOVL $112, R8
 	MOVQ CX, R9
 	MOVQ R8, SI
 	MOVQ R9, BX
 	JMP l97
 l87:
-	MOVL $118, SI
+	MOVL $127, SI
 	MOVQ R8, DI
 	MOVQ R10, R9
 	MOVQ R9, BX
 	JMP l97
 l88:
-	MOVL $119, BX
+	MOVL $128, BX
 	MOVL $32, DI
 	MOVQ R14, R9
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l89:
-	MOVL $118, BX
+	MOVL $127, BX
 	MOVQ R14, DI
 	MOVQ R10, R9
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l90:
-	MOVL $119, BX
+	MOVL $128, BX
 	MOVL $32, DI
 	MOVQ R15, R9
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l91:
-	MOVL $118, BX
+	MOVL $127, BX
 	MOVQ DX, DI
 	MOVQ R10, R9
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l92:
-	MOVL $119, BX
+	MOVL $128, BX
 	MOVL $32, DI
 	MOVQ R12, R9
 	MOVQ BX, SI
 	MOVQ R9, BX
 	JMP l97
 l93:
-	MOVL $121, SI
+	MOVL $130, SI
 	MOVQ R15, DI
 	MOVQ R12, BX
 	JMP l97
 l94:
-	MOVL $122, SI
+	MOVL $131, SI
 	MOVQ R14, DI
 	MOVQ AX, BX
 	JMP l97
@@ -77326,7 +79636,7 @@ yield11:
 
 TEXT ·lanes_Sum_int8_AVX2(SB), NOFRAME, $0-17
 	NO_LOCAL_POINTERS
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMPQ p1+8(FP), $8
 	JCS l9
 	CMPQ p1+8(FP), $128
@@ -77468,9 +79778,9 @@ l11:
 	MOVQ p0+0(FP), R8
 l12:
 	MOVBLZX (R8)(DI*1), R9
-	// sum.go:19: total += v
+	// sum.go:15: total += v
 	ADDL R9, BX
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JGE l13
@@ -77513,7 +79823,7 @@ yield1:
 
 TEXT ·lanes_Sum_int8_AVX512(SB), NOFRAME, $0-17
 	NO_LOCAL_POINTERS
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMPQ p1+8(FP), $256
 	JCS l2
 	MOVQ p1+8(FP), BX
@@ -77613,7 +79923,7 @@ yield1:
 
 TEXT ·lanes_Sum_int16_AVX2(SB), NOFRAME, $0-18
 	NO_LOCAL_POINTERS
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMPQ p1+8(FP), $4
 	JCS l9
 	CMPQ p1+8(FP), $64
@@ -77749,9 +80059,9 @@ l11:
 	MOVQ p0+0(FP), R8
 l12:
 	MOVWLZX (R8)(DI*2), R9
-	// sum.go:19: total += v
+	// sum.go:15: total += v
 	ADDL R9, BX
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JGE l13
@@ -77794,7 +80104,7 @@ yield1:
 
 TEXT ·lanes_Sum_int16_AVX512(SB), NOFRAME, $0-18
 	NO_LOCAL_POINTERS
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMPQ p1+8(FP), $128
 	JCS l2
 	MOVQ p1+8(FP), BX
@@ -77890,7 +80200,7 @@ yield1:
 
 TEXT ·lanes_Sum_int32_AVX2(SB), NOFRAME, $0-20
 	NO_LOCAL_POINTERS
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMPQ p1+8(FP), $8
 	JCS l6
 	CMPQ p1+8(FP), $32
@@ -77982,9 +80292,9 @@ l8:
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R8
 l9:
-	// sum.go:19: total += v
+	// sum.go:15: total += v
 	ADDL (R8)(DI*4), BX
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JGE l10
@@ -78024,7 +80334,7 @@ yield1:
 
 TEXT ·lanes_Sum_int32_AVX512(SB), NOFRAME, $0-20
 	NO_LOCAL_POINTERS
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMPQ p1+8(FP), $64
 	JCS l2
 	MOVQ p1+8(FP), BX
@@ -78116,7 +80426,7 @@ yield1:
 
 TEXT ·lanes_Sum_int64_AVX2(SB), NOFRAME, $0-24
 	NO_LOCAL_POINTERS
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMPQ p1+8(FP), $4
 	JCS l6
 	CMPQ p1+8(FP), $16
@@ -78204,9 +80514,9 @@ l8:
 	MOVQ p1+8(FP), SI
 	MOVQ p0+0(FP), R8
 l9:
-	// sum.go:19: total += v
+	// sum.go:15: total += v
 	ADDQ (R8)(DI*8), BX
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	ADDQ $1, DI
 	CMPQ DI, SI
 	JGE l10
@@ -78246,7 +80556,7 @@ yield1:
 
 TEXT ·lanes_Sum_int64_AVX512(SB), NOFRAME, $0-24
 	NO_LOCAL_POINTERS
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMPQ p1+8(FP), $32
 	JCS l2
 	MOVQ p1+8(FP), BX
@@ -78869,7 +81179,7 @@ TEXT ·lanes_Dot_int32_AVX2(SB), NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l11
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMPQ BX, $8
 	JCS l6
 	CMPQ BX, $32
@@ -78882,7 +81192,7 @@ TEXT ·lanes_Dot_int32_AVX2(SB), NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	VMOVUPS (R9)(R8*4), Y1
 	LEAQ (R10)(R8*4), R11
 	VPMULLD (R11), Y1, Y1
@@ -78892,7 +81202,7 @@ l1:
 	VPMULLD 64(R11), Y3, Y3
 	VMOVUPS 96(R9)(R8*4), Y4
 	VPMULLD 96(R11), Y4, Y4
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	VPADDD Y3, Y1, Y1
 	VPADDD Y4, Y2, Y2
 	VPADDD Y2, Y1, Y1
@@ -79007,7 +81317,7 @@ l10:
 	VZEROUPPER
 	RET
 l11:
-	MOVL $124, SI
+	MOVL $133, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -79044,7 +81354,7 @@ TEXT ·lanes_Dot_int32_AVX512(SB), NOFRAME, $0-36
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMPQ BX, $64
 	JCS l2
 	LEAQ -63(BX), SI
@@ -79055,7 +81365,7 @@ TEXT ·lanes_Dot_int32_AVX512(SB), NOFRAME, $0-36
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	VMOVUPS (R9)(R8*4), Z1
 	LEAQ (R10)(R8*4), R11
 	VPMULLD (R11), Z1, Z1
@@ -79065,7 +81375,7 @@ l1:
 	VPMULLD 128(R11), Z3, Z3
 	VMOVUPS 192(R9)(R8*4), Z4
 	VPMULLD 192(R11), Z4, Z4
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	VPADDD Z3, Z1, Z1
 	VPADDD Z4, Z2, Z2
 	VPADDD Z2, Z1, Z1
@@ -79127,7 +81437,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $124, SI
+	MOVL $133, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -79290,7 +81600,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $124, SI
+	MOVL $133, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -79453,7 +81763,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $124, SI
+	MOVL $133, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -79620,7 +81930,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $124, SI
+	MOVL $133, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -79781,7 +82091,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $124, SI
+	MOVL $133, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -79824,7 +82134,7 @@ TEXT ·lanes_DotInt8_int8_AVX2(SB), NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l13
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMPQ BX, $8
 	JCS l8
 	CMPQ BX, $128
@@ -79993,12 +82303,12 @@ l10:
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 l11:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	MOVBQSX (R10)(R8*1), DI
 	MOVBQSX (R9)(R8*1), R11
 	IMULQ R11, DI
 	ADDQ DI, SI
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JGE l12
@@ -80021,7 +82331,7 @@ l12:
 	VZEROUPPER
 	RET
 l13:
-	MOVL $127, SI
+	MOVL $136, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -80061,7 +82371,7 @@ TEXT ·lanes_DotInt8_int8_AVX512(SB), NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMPQ BX, $256
 	JCS l2
 	LEAQ -255(BX), SI
@@ -80149,11 +82459,11 @@ l4:
 	MOVQ BX, R11
 	SUBQ R8, R11
 	BZHIQ R11, DI, R11
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	KMOVQ R11, K1
 	VMOVDQU8.Z (R10)(R8*1), K1, Z4
 	VMOVDQU8.Z (R9)(R8*1), K1, Z5
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	VMOVDQU8.Z Z4, K1, Z4
 	VPMOVSXBW Y4, Z6
 	VEXTRACTI64X4 $1, Z4, Y4
@@ -80186,7 +82496,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $127, SI
+	MOVL $136, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -80226,7 +82536,7 @@ TEXT ·lanes_DotInt8_int8_AVX512_ByteDots(SB), NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMPQ BX, $256
 	JCS l2
 	LEAQ -255(BX), SI
@@ -80247,25 +82557,25 @@ l1:
 	VPXORD 64(R11), Z1, Z7
 	VPXORD 128(R11), Z1, Z8
 	VPXORD 192(R11), Z1, Z9
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	VMOVUPS (R9)(R8*1), Z10
 	VMOVAPS Z2, Z11
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	VPDPBUSD Z10, Z6, Z11
-	// sum.go:40
+	// sum.go:36
 	VMOVUPS 64(R9)(R8*1), Z6
 	VMOVAPS Z2, Z12
-	// sum.go:39
+	// sum.go:35
 	VPDPBUSD Z6, Z7, Z12
-	// sum.go:40
+	// sum.go:36
 	VMOVUPS 128(R9)(R8*1), Z7
 	VMOVAPS Z2, Z13
-	// sum.go:39
+	// sum.go:35
 	VPDPBUSD Z7, Z8, Z13
-	// sum.go:40
+	// sum.go:36
 	VMOVUPS 192(R9)(R8*1), Z8
 	VMOVAPS Z2, Z14
-	// sum.go:39
+	// sum.go:35
 	VPDPBUSD Z8, Z9, Z14
 	VMOVAPS Z2, Z9
 	VPDPBUSD Z10, Z1, Z9
@@ -80357,7 +82667,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $127, SI
+	MOVL $136, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -80399,7 +82709,7 @@ TEXT ·lanes_DotUint8_uint8_AVX2(SB), NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l13
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMPQ BX, $8
 	JCS l8
 	CMPQ BX, $128
@@ -80560,12 +82870,12 @@ l10:
 	MOVQ p2+16(FP), R9
 	MOVQ p0+0(FP), R10
 l11:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	MOVBLZX (R10)(R8*1), DI
 	MOVBLZX (R9)(R8*1), R11
 	IMULQ R11, DI
 	ADDQ DI, SI
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	ADDQ $1, R8
 	CMPQ R8, BX
 	JGE l12
@@ -80588,7 +82898,7 @@ l12:
 	VZEROUPPER
 	RET
 l13:
-	MOVL $128, SI
+	MOVL $137, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -80626,7 +82936,7 @@ TEXT ·lanes_DotUint8_uint8_AVX512(SB), NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMPQ BX, $256
 	JCS l2
 	LEAQ -255(BX), SI
@@ -80708,11 +83018,11 @@ l4:
 	MOVQ BX, R11
 	SUBQ R8, R11
 	BZHIQ R11, DI, R11
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	KMOVQ R11, K1
 	VMOVDQU8.Z (R10)(R8*1), K1, Z2
 	VMOVDQU8.Z (R9)(R8*1), K1, Z3
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	VMOVDQU8.Z Z2, K1, Z2
 	VPMOVZXBW Y2, Z4
 	VEXTRACTI64X4 $1, Z2, Y2
@@ -80743,7 +83053,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $128, SI
+	MOVL $137, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -80781,7 +83091,7 @@ TEXT ·lanes_DotUint8_uint8_AVX512_ByteDots(SB), NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JNE l6
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMPQ BX, $256
 	JCS l2
 	LEAQ -255(BX), SI
@@ -80800,25 +83110,25 @@ l1:
 	VPXORD 64(R11), Z1, Z5
 	VPXORD 128(R11), Z1, Z6
 	VPXORD 192(R11), Z1, Z7
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	VMOVUPS (R9)(R8*1), Z8
 	VMOVAPS Z2, Z9
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	VPDPBUSD Z4, Z8, Z9
-	// sum.go:40
+	// sum.go:36
 	VMOVUPS 64(R9)(R8*1), Z4
 	VMOVAPS Z2, Z10
-	// sum.go:39
+	// sum.go:35
 	VPDPBUSD Z5, Z4, Z10
-	// sum.go:40
+	// sum.go:36
 	VMOVUPS 128(R9)(R8*1), Z5
 	VMOVAPS Z2, Z11
-	// sum.go:39
+	// sum.go:35
 	VPDPBUSD Z6, Z5, Z11
-	// sum.go:40
+	// sum.go:36
 	VMOVUPS 192(R9)(R8*1), Z6
 	VMOVAPS Z2, Z12
-	// sum.go:39
+	// sum.go:35
 	VPDPBUSD Z7, Z6, Z12
 	VMOVAPS Z2, Z7
 	VPDPBUSD Z1, Z8, Z7
@@ -80904,7 +83214,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $128, SI
+	MOVL $137, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -81102,7 +83412,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $129, SI
+	MOVL $138, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -81278,7 +83588,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $129, SI
+	MOVL $138, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -81477,7 +83787,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $129, SI
+	MOVL $138, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -81651,7 +83961,7 @@ l7:
 	VZEROUPPER
 	RET
 l8:
-	MOVL $129, SI
+	MOVL $138, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -81689,1164 +83999,12 @@ yield1:
 	MOVL $200000, DI
 	JMP resume1
 
-TEXT ·lanes_Cosine_float32_AVX2(SB), NOFRAME, $0-36
-	NO_LOCAL_POINTERS
-	MOVQ p1+8(FP), BX
-	CMPQ p3+24(FP), BX
-	JNE l13
-	// sum.go:77: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
-	CMPQ BX, $64
-	JLT l3
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	LEAQ -31(BX), SI
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VXORPS X11, X11, X11
-	VXORPS X10, X10, X10
-	VXORPS X9, X9, X9
-	VXORPS X8, X8, X8
-	VXORPS X7, X7, X7
-	VXORPS X6, X6, X6
-	VXORPS X5, X5, X5
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
-	PCALIGN $32
-l1:
-	// sum.go:114: x, y := a[i+j], b[i+j]
-	VMOVUPS (R9)(R8*4), Y12
-	VMOVUPS (R10)(R8*4), Y13
-	// sum.go:115: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
-	VFMADD231PS Y12, Y13, Y11
-	// sum.go:114
-	VMOVUPS 32(R9)(R8*4), Y14
-	VMOVUPS 32(R10)(R8*4), Y15
-	// sum.go:115
-	VFMADD231PS Y14, Y15, Y10
-	VFMADD231PS Y12, Y12, Y9
-	VFMADD231PS Y14, Y14, Y8
-	VFMADD231PS Y13, Y13, Y7
-	VFMADD231PS Y15, Y15, Y6
-	// sum.go:114
-	VMOVUPS 64(R9)(R8*4), Y12
-	VMOVUPS 64(R10)(R8*4), Y13
-	// sum.go:115
-	VFMADD231PS Y12, Y13, Y5
-	// sum.go:114
-	VMOVUPS 96(R9)(R8*4), Y14
-	VMOVUPS 96(R10)(R8*4), Y15
-	// sum.go:115
-	VFMADD231PS Y14, Y15, Y4
-	VFMADD231PS Y12, Y12, Y3
-	VFMADD231PS Y14, Y14, Y2
-	VFMADD231PS Y13, Y13, Y1
-	VFMADD231PS Y15, Y15, Y0
-	SUBQ $33, DI
-	JLT yield1
-resume1:
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	ADDQ $32, R8
-	CMPQ R8, SI
-	JLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
-	VADDPS Y5, Y11, Y5
-	VADDPS Y4, Y10, Y4
-	VADDPS Y4, Y5, Y4
-	VADDPS Y3, Y9, Y3
-	VADDPS Y2, Y8, Y2
-	VADDPS Y2, Y3, Y2
-	VADDPS Y1, Y7, Y1
-	VADDPS Y0, Y6, Y0
-	VADDPS Y0, Y1, Y0
-	MOVQ BX, SI
-	// sum.go:87: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	ANDQ $-32, SI
-	LEAQ -7(BX), DI
-	CMPQ SI, DI
-	JGE l5
-l2:
-	VMOVUPS (R9)(SI*4), Y1
-	VMOVUPS (R10)(SI*4), Y3
-	VFMADD231PS Y1, Y3, Y4
-	VFMADD231PS Y1, Y1, Y2
-	VFMADD231PS Y3, Y3, Y0
-	ADDQ $8, SI
-	CMPQ SI, DI
-	JGE l5
-	VMOVUPS (R9)(SI*4), Y1
-	VMOVUPS (R10)(SI*4), Y3
-	VFMADD231PS Y1, Y3, Y4
-	VFMADD231PS Y1, Y1, Y2
-	VFMADD231PS Y3, Y3, Y0
-	ADDQ $8, SI
-	CMPQ SI, DI
-	JGE l5
-	VMOVUPS (R9)(SI*4), Y1
-	VMOVUPS (R10)(SI*4), Y3
-	VFMADD231PS Y1, Y3, Y4
-	VFMADD231PS Y1, Y1, Y2
-	VFMADD231PS Y3, Y3, Y0
-	ADDQ $8, SI
-	CMPQ SI, DI
-	JLT l2
-	JMP l5
-l3:
-	// sum.go:91: for i := 0; i+narrow <= len(a); i += narrow {
-	LEAQ -7(BX), SI
-	TESTQ SI, SI
-	JLE l14
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VXORPS X4, X4, X4
-	VXORPS X2, X2, X2
-	VXORPS X0, X0, X0
-	XORL DI, DI
-l4:
-	VMOVUPS (R9)(DI*4), Y1
-	VMOVUPS (R10)(DI*4), Y3
-	VFMADD231PS Y1, Y3, Y4
-	VFMADD231PS Y1, Y1, Y2
-	VFMADD231PS Y3, Y3, Y0
-	ADDQ $8, DI
-	CMPQ DI, SI
-	JGE l5
-	VMOVUPS (R9)(DI*4), Y1
-	VMOVUPS (R10)(DI*4), Y3
-	VFMADD231PS Y1, Y3, Y4
-	VFMADD231PS Y1, Y1, Y2
-	VFMADD231PS Y3, Y3, Y0
-	ADDQ $8, DI
-	CMPQ DI, SI
-	JGE l5
-	VMOVUPS (R9)(DI*4), Y1
-	VMOVUPS (R10)(DI*4), Y3
-	VFMADD231PS Y1, Y3, Y4
-	VFMADD231PS Y1, Y1, Y2
-	VFMADD231PS Y3, Y3, Y0
-	ADDQ $8, DI
-	CMPQ DI, SI
-	JLT l4
-l5:
-	VEXTRACTI128 $1, Y4, X1
-	VADDPS X1, X4, X1
-	VPSRLDQ $8, X1, X3
-	VADDPS X3, X1, X1
-	VPSRLQ $32, X1, X3
-	VEXTRACTI128 $1, Y2, X4
-	VADDPS X4, X2, X2
-	VPSRLDQ $8, X2, X4
-	VADDPS X4, X2, X2
-	VPSRLQ $32, X2, X4
-	VEXTRACTI128 $1, Y0, X5
-	VADDPS X5, X0, X0
-	VPSRLDQ $8, X0, X5
-	VADDPS X5, X0, X0
-	VPSRLQ $32, X0, X5
-	VADDSS X3, X1, X1
-	VADDSS X4, X2, X2
-	VADDSS X5, X0, X0
-	MOVQ BX, SI
-	// sum.go:96: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	ANDQ $-8, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-l6:
-	// sum.go:97: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
-	VMOVSS (R9)(SI*4), X3
-	VMOVSS (R10)(SI*4), X4
-	VFMADD231SS X4, X3, X1
-	VFMADD231SS X3, X3, X2
-	VFMADD231SS X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	VMOVSS (R9)(SI*4), X3
-	VMOVSS (R10)(SI*4), X4
-	VFMADD231SS X4, X3, X1
-	VFMADD231SS X3, X3, X2
-	VFMADD231SS X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	VMOVSS (R9)(SI*4), X3
-	VMOVSS (R10)(SI*4), X4
-	VFMADD231SS X4, X3, X1
-	VFMADD231SS X3, X3, X2
-	VFMADD231SS X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-	// sum.go:99: if product := T(first * second); isPositiveNormal(product) {
-	VMULSS X0, X2, X3
-	VUCOMISS c0ce6440066e3<>(SB), X3
-	JCC l8
-	VXORPS X3, X3, X3
-	// sum.go:102: if first == 0 || second == 0 {
-	VUCOMISS X2, X3
-	JNE l10
-	JPS l10
-	VMOVAPS X3, X0
-	// sum.go:105: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l7:
-	VMULSS X0, X2, X3
-	VUCOMISS c0ce6440066e3<>(SB), X3
-	JCS l9
-l8:
-	VMOVUPS cb2580fda3232<>(SB), X4
-	VUCOMISS X3, X4
-	JCS l9
-	// sum.go:100: return both / vmath.Sqrt(product)
-	VSQRTSS X3, X3, X0
-	VDIVSS X0, X1, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l9:
-	VXORPS X3, X3, X3
-	VUCOMISS X2, X3
-	JNE 2(PC)
-	JPC l11
-l10:
-	VUCOMISS X0, X3
-	JNE l12
-	JPS l12
-l11:
-	VMOVAPS X3, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l12:
-	VSQRTSS X2, X2, X2
-	VSQRTSS X0, X0, X0
-	VMULSS X0, X2, X0
-	VDIVSS X0, X1, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l13:
-	MOVL $132, SI
-	MOVQ BX, DI
-	MOVQ p3+24(FP), R8
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-432
-l14:
-	VXORPS X4, X4, X4
-	VXORPS X2, X2, X2
-	VXORPS X0, X0, X0
-	JMP l5
-yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	VMOVUPS Y0, 40(SP)
-	VMOVUPS Y1, 72(SP)
-	VMOVUPS Y2, 104(SP)
-	VMOVUPS Y3, 136(SP)
-	VMOVUPS Y4, 168(SP)
-	VMOVUPS Y5, 200(SP)
-	VMOVUPS Y6, 232(SP)
-	VMOVUPS Y7, 264(SP)
-	VMOVUPS Y8, 296(SP)
-	VMOVUPS Y9, 328(SP)
-	VMOVUPS Y10, 360(SP)
-	VMOVUPS Y11, 392(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VMOVUPS 40(SP), Y0
-	VMOVUPS 72(SP), Y1
-	VMOVUPS 104(SP), Y2
-	VMOVUPS 136(SP), Y3
-	VMOVUPS 168(SP), Y4
-	VMOVUPS 200(SP), Y5
-	VMOVUPS 232(SP), Y6
-	VMOVUPS 264(SP), Y7
-	VMOVUPS 296(SP), Y8
-	VMOVUPS 328(SP), Y9
-	VMOVUPS 360(SP), Y10
-	VMOVUPS 392(SP), Y11
-	ADJSP $-424
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume1
-
-TEXT ·lanes_Cosine_float32_AVX512(SB), NOFRAME, $0-36
-	NO_LOCAL_POINTERS
-	MOVQ p1+8(FP), BX
-	CMPQ p3+24(FP), BX
-	JNE l13
-	// sum.go:77: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
-	CMPQ BX, $64
-	JLT l3
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	LEAQ -31(BX), SI
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VXORPS X5, X5, X5
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
-	PCALIGN $32
-l1:
-	// sum.go:114: x, y := a[i+j], b[i+j]
-	VMOVUPS (R9)(R8*4), Z6
-	VMOVUPS (R10)(R8*4), Z7
-	// sum.go:115: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
-	VFMADD231PS Z6, Z7, Z5
-	VFMADD231PS Z6, Z6, Z4
-	VFMADD231PS Z7, Z7, Z3
-	// sum.go:114
-	VMOVUPS 64(R9)(R8*4), Z6
-	VMOVUPS 64(R10)(R8*4), Z7
-	// sum.go:115
-	VFMADD231PS Z6, Z7, Z2
-	VFMADD231PS Z6, Z6, Z1
-	VFMADD231PS Z7, Z7, Z0
-	SUBQ $33, DI
-	JLT yield1
-resume1:
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	ADDQ $32, R8
-	CMPQ R8, SI
-	JLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
-	VADDPS Z2, Z5, Z2
-	VEXTRACTI64X4 $1, Z2, Y5
-	VADDPS Y5, Y2, Y2
-	VADDPS Z1, Z4, Z1
-	VEXTRACTI64X4 $1, Z1, Y4
-	VADDPS Y4, Y1, Y1
-	VADDPS Z0, Z3, Z0
-	VEXTRACTI64X4 $1, Z0, Y3
-	VADDPS Y3, Y0, Y0
-	MOVQ BX, SI
-	// sum.go:87: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	ANDQ $-32, SI
-	LEAQ -7(BX), DI
-	CMPQ SI, DI
-	JGE l5
-l2:
-	VMOVUPS (R9)(SI*4), Y3
-	VMOVUPS (R10)(SI*4), Y4
-	VFMADD231PS Y3, Y4, Y2
-	VFMADD231PS Y3, Y3, Y1
-	VFMADD231PS Y4, Y4, Y0
-	ADDQ $8, SI
-	CMPQ SI, DI
-	JGE l5
-	VMOVUPS (R9)(SI*4), Y3
-	VMOVUPS (R10)(SI*4), Y4
-	VFMADD231PS Y3, Y4, Y2
-	VFMADD231PS Y3, Y3, Y1
-	VFMADD231PS Y4, Y4, Y0
-	ADDQ $8, SI
-	CMPQ SI, DI
-	JGE l5
-	VMOVUPS (R9)(SI*4), Y3
-	VMOVUPS (R10)(SI*4), Y4
-	VFMADD231PS Y3, Y4, Y2
-	VFMADD231PS Y3, Y3, Y1
-	VFMADD231PS Y4, Y4, Y0
-	ADDQ $8, SI
-	CMPQ SI, DI
-	JLT l2
-	JMP l5
-l3:
-	// sum.go:91: for i := 0; i+narrow <= len(a); i += narrow {
-	LEAQ -7(BX), SI
-	TESTQ SI, SI
-	JLE l14
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	XORL DI, DI
-l4:
-	VMOVUPS (R9)(DI*4), Y3
-	VMOVUPS (R10)(DI*4), Y4
-	VFMADD231PS Y3, Y4, Y2
-	VFMADD231PS Y3, Y3, Y1
-	VFMADD231PS Y4, Y4, Y0
-	ADDQ $8, DI
-	CMPQ DI, SI
-	JGE l5
-	VMOVUPS (R9)(DI*4), Y3
-	VMOVUPS (R10)(DI*4), Y4
-	VFMADD231PS Y3, Y4, Y2
-	VFMADD231PS Y3, Y3, Y1
-	VFMADD231PS Y4, Y4, Y0
-	ADDQ $8, DI
-	CMPQ DI, SI
-	JGE l5
-	VMOVUPS (R9)(DI*4), Y3
-	VMOVUPS (R10)(DI*4), Y4
-	VFMADD231PS Y3, Y4, Y2
-	VFMADD231PS Y3, Y3, Y1
-	VFMADD231PS Y4, Y4, Y0
-	ADDQ $8, DI
-	CMPQ DI, SI
-	JLT l4
-l5:
-	VEXTRACTI32X4 $1, Y2, X3
-	VADDPS X3, X2, X2
-	VPSRLDQ $8, X2, X3
-	VADDPS X3, X2, X2
-	VPSRLQ $32, X2, X3
-	VEXTRACTI32X4 $1, Y1, X4
-	VADDPS X4, X1, X1
-	VPSRLDQ $8, X1, X4
-	VADDPS X4, X1, X1
-	VPSRLQ $32, X1, X4
-	VEXTRACTI32X4 $1, Y0, X5
-	VADDPS X5, X0, X0
-	VPSRLDQ $8, X0, X5
-	VADDPS X5, X0, X0
-	VPSRLQ $32, X0, X5
-	VADDSS X3, X2, X2
-	VADDSS X4, X1, X1
-	VADDSS X5, X0, X0
-	MOVQ BX, SI
-	// sum.go:96: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	ANDQ $-8, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-l6:
-	// sum.go:97: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
-	VMOVSS (R9)(SI*4), X3
-	VMOVSS (R10)(SI*4), X4
-	VFMADD231SS X4, X3, X2
-	VFMADD231SS X3, X3, X1
-	VFMADD231SS X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	VMOVSS (R9)(SI*4), X3
-	VMOVSS (R10)(SI*4), X4
-	VFMADD231SS X4, X3, X2
-	VFMADD231SS X3, X3, X1
-	VFMADD231SS X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	VMOVSS (R9)(SI*4), X3
-	VMOVSS (R10)(SI*4), X4
-	VFMADD231SS X4, X3, X2
-	VFMADD231SS X3, X3, X1
-	VFMADD231SS X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-	// sum.go:99: if product := T(first * second); isPositiveNormal(product) {
-	VMULSS X0, X1, X3
-	VUCOMISS c0ce6440066e3<>(SB), X3
-	JCC l8
-	VXORPS X3, X3, X3
-	// sum.go:102: if first == 0 || second == 0 {
-	VUCOMISS X1, X3
-	JNE l10
-	JPS l10
-	VMOVAPS X3, X0
-	// sum.go:105: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l7:
-	VMULSS X0, X1, X3
-	VUCOMISS c0ce6440066e3<>(SB), X3
-	JCS l9
-l8:
-	VMOVUPS cb2580fda3232<>(SB), X4
-	VUCOMISS X3, X4
-	JCS l9
-	// sum.go:100: return both / vmath.Sqrt(product)
-	VSQRTSS X3, X3, X0
-	VDIVSS X0, X2, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l9:
-	VXORPS X3, X3, X3
-	VUCOMISS X1, X3
-	JNE 2(PC)
-	JPC l11
-l10:
-	VUCOMISS X0, X3
-	JNE l12
-	JPS l12
-l11:
-	VMOVAPS X3, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l12:
-	VSQRTSS X1, X1, X1
-	VSQRTSS X0, X0, X0
-	VMULSS X0, X1, X0
-	VDIVSS X0, X2, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l13:
-	MOVL $132, SI
-	MOVQ BX, DI
-	MOVQ p3+24(FP), R8
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-432
-l14:
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP l5
-yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	VMOVUPS Z0, 40(SP)
-	VMOVUPS Z1, 104(SP)
-	VMOVUPS Z2, 168(SP)
-	VMOVUPS Z3, 232(SP)
-	VMOVUPS Z4, 296(SP)
-	VMOVUPS Z5, 360(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VMOVUPS 40(SP), Z0
-	VMOVUPS 104(SP), Z1
-	VMOVUPS 168(SP), Z2
-	VMOVUPS 232(SP), Z3
-	VMOVUPS 296(SP), Z4
-	VMOVUPS 360(SP), Z5
-	ADJSP $-424
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume1
-
-TEXT ·lanes_Cosine_float64_AVX2(SB), NOFRAME, $0-40
-	NO_LOCAL_POINTERS
-	MOVQ p1+8(FP), BX
-	CMPQ p3+24(FP), BX
-	JNE l13
-	// sum.go:77: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
-	CMPQ BX, $32
-	JLT l3
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	LEAQ -15(BX), SI
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VXORPS X11, X11, X11
-	VXORPS X10, X10, X10
-	VXORPS X9, X9, X9
-	VXORPS X8, X8, X8
-	VXORPS X7, X7, X7
-	VXORPS X6, X6, X6
-	VXORPS X5, X5, X5
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
-	PCALIGN $32
-l1:
-	// sum.go:114: x, y := a[i+j], b[i+j]
-	VMOVUPS (R9)(R8*8), Y12
-	VMOVUPS (R10)(R8*8), Y13
-	// sum.go:115: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
-	VFMADD231PD Y12, Y13, Y11
-	// sum.go:114
-	VMOVUPS 32(R9)(R8*8), Y14
-	VMOVUPS 32(R10)(R8*8), Y15
-	// sum.go:115
-	VFMADD231PD Y14, Y15, Y10
-	VFMADD231PD Y12, Y12, Y9
-	VFMADD231PD Y14, Y14, Y8
-	VFMADD231PD Y13, Y13, Y7
-	VFMADD231PD Y15, Y15, Y6
-	// sum.go:114
-	VMOVUPS 64(R9)(R8*8), Y12
-	VMOVUPS 64(R10)(R8*8), Y13
-	// sum.go:115
-	VFMADD231PD Y12, Y13, Y5
-	// sum.go:114
-	VMOVUPS 96(R9)(R8*8), Y14
-	VMOVUPS 96(R10)(R8*8), Y15
-	// sum.go:115
-	VFMADD231PD Y14, Y15, Y4
-	VFMADD231PD Y12, Y12, Y3
-	VFMADD231PD Y14, Y14, Y2
-	VFMADD231PD Y13, Y13, Y1
-	VFMADD231PD Y15, Y15, Y0
-	SUBQ $33, DI
-	JLT yield1
-resume1:
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	ADDQ $16, R8
-	CMPQ R8, SI
-	JLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
-	VADDPD Y5, Y11, Y5
-	VADDPD Y4, Y10, Y4
-	VADDPD Y4, Y5, Y4
-	VADDPD Y3, Y9, Y3
-	VADDPD Y2, Y8, Y2
-	VADDPD Y2, Y3, Y2
-	VADDPD Y1, Y7, Y1
-	VADDPD Y0, Y6, Y0
-	VADDPD Y0, Y1, Y0
-	MOVQ BX, SI
-	// sum.go:87: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	ANDQ $-16, SI
-	LEAQ -3(BX), DI
-	CMPQ SI, DI
-	JGE l5
-l2:
-	VMOVUPS (R9)(SI*8), Y1
-	VMOVUPS (R10)(SI*8), Y3
-	VFMADD231PD Y1, Y3, Y4
-	VFMADD231PD Y1, Y1, Y2
-	VFMADD231PD Y3, Y3, Y0
-	ADDQ $4, SI
-	CMPQ SI, DI
-	JGE l5
-	VMOVUPS (R9)(SI*8), Y1
-	VMOVUPS (R10)(SI*8), Y3
-	VFMADD231PD Y1, Y3, Y4
-	VFMADD231PD Y1, Y1, Y2
-	VFMADD231PD Y3, Y3, Y0
-	ADDQ $4, SI
-	CMPQ SI, DI
-	JGE l5
-	VMOVUPS (R9)(SI*8), Y1
-	VMOVUPS (R10)(SI*8), Y3
-	VFMADD231PD Y1, Y3, Y4
-	VFMADD231PD Y1, Y1, Y2
-	VFMADD231PD Y3, Y3, Y0
-	ADDQ $4, SI
-	CMPQ SI, DI
-	JLT l2
-	JMP l5
-l3:
-	// sum.go:91: for i := 0; i+narrow <= len(a); i += narrow {
-	LEAQ -3(BX), SI
-	TESTQ SI, SI
-	JLE l14
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VXORPS X4, X4, X4
-	VXORPS X2, X2, X2
-	VXORPS X0, X0, X0
-	XORL DI, DI
-l4:
-	VMOVUPS (R9)(DI*8), Y1
-	VMOVUPS (R10)(DI*8), Y3
-	VFMADD231PD Y1, Y3, Y4
-	VFMADD231PD Y1, Y1, Y2
-	VFMADD231PD Y3, Y3, Y0
-	ADDQ $4, DI
-	CMPQ DI, SI
-	JGE l5
-	VMOVUPS (R9)(DI*8), Y1
-	VMOVUPS (R10)(DI*8), Y3
-	VFMADD231PD Y1, Y3, Y4
-	VFMADD231PD Y1, Y1, Y2
-	VFMADD231PD Y3, Y3, Y0
-	ADDQ $4, DI
-	CMPQ DI, SI
-	JGE l5
-	VMOVUPS (R9)(DI*8), Y1
-	VMOVUPS (R10)(DI*8), Y3
-	VFMADD231PD Y1, Y3, Y4
-	VFMADD231PD Y1, Y1, Y2
-	VFMADD231PD Y3, Y3, Y0
-	ADDQ $4, DI
-	CMPQ DI, SI
-	JLT l4
-l5:
-	VEXTRACTI128 $1, Y4, X1
-	VADDPD X1, X4, X1
-	VPSRLDQ $8, X1, X3
-	VEXTRACTI128 $1, Y2, X4
-	VADDPD X4, X2, X2
-	VPSRLDQ $8, X2, X4
-	VEXTRACTI128 $1, Y0, X5
-	VADDPD X5, X0, X0
-	VPSRLDQ $8, X0, X5
-	VADDSD X3, X1, X1
-	VADDSD X4, X2, X2
-	VADDSD X5, X0, X0
-	MOVQ BX, SI
-	// sum.go:96: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-l6:
-	// sum.go:97: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
-	VMOVSD (R9)(SI*8), X3
-	VMOVSD (R10)(SI*8), X4
-	VFMADD231SD X4, X3, X1
-	VFMADD231SD X3, X3, X2
-	VFMADD231SD X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	VMOVSD (R9)(SI*8), X3
-	VMOVSD (R10)(SI*8), X4
-	VFMADD231SD X4, X3, X1
-	VFMADD231SD X3, X3, X2
-	VFMADD231SD X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	VMOVSD (R9)(SI*8), X3
-	VMOVSD (R10)(SI*8), X4
-	VFMADD231SD X4, X3, X1
-	VFMADD231SD X3, X3, X2
-	VFMADD231SD X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-	// sum.go:99: if product := T(first * second); isPositiveNormal(product) {
-	VMULSD X0, X2, X3
-	VUCOMISD ca33d1b6ad53c<>(SB), X3
-	JCC l8
-	VXORPS X3, X3, X3
-	// sum.go:102: if first == 0 || second == 0 {
-	VUCOMISD X2, X3
-	JNE l10
-	JPS l10
-	VMOVAPS X3, X0
-	// sum.go:105: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-	VMOVQ X0, BX
-	MOVQ BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l7:
-	VMULSD X0, X2, X3
-	VUCOMISD ca33d1b6ad53c<>(SB), X3
-	JCS l9
-l8:
-	VMOVUPS cc23624400a31<>(SB), X4
-	VUCOMISD X3, X4
-	JCS l9
-	// sum.go:100: return both / vmath.Sqrt(product)
-	VSQRTSD X3, X3, X0
-	VDIVSD X0, X1, X0
-	VMOVQ X0, BX
-	MOVQ BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l9:
-	VXORPS X3, X3, X3
-	VUCOMISD X2, X3
-	JNE 2(PC)
-	JPC l11
-l10:
-	VUCOMISD X0, X3
-	JNE l12
-	JPS l12
-l11:
-	VMOVAPS X3, X0
-	VMOVQ X0, BX
-	MOVQ BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l12:
-	VSQRTSD X2, X2, X2
-	VSQRTSD X0, X0, X0
-	VMULSD X0, X2, X0
-	VDIVSD X0, X1, X0
-	VMOVQ X0, BX
-	MOVQ BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l13:
-	MOVL $132, SI
-	MOVQ BX, DI
-	MOVQ p3+24(FP), R8
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-432
-l14:
-	VXORPS X4, X4, X4
-	VXORPS X2, X2, X2
-	VXORPS X0, X0, X0
-	JMP l5
-yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	VMOVUPS Y0, 40(SP)
-	VMOVUPS Y1, 72(SP)
-	VMOVUPS Y2, 104(SP)
-	VMOVUPS Y3, 136(SP)
-	VMOVUPS Y4, 168(SP)
-	VMOVUPS Y5, 200(SP)
-	VMOVUPS Y6, 232(SP)
-	VMOVUPS Y7, 264(SP)
-	VMOVUPS Y8, 296(SP)
-	VMOVUPS Y9, 328(SP)
-	VMOVUPS Y10, 360(SP)
-	VMOVUPS Y11, 392(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VMOVUPS 40(SP), Y0
-	VMOVUPS 72(SP), Y1
-	VMOVUPS 104(SP), Y2
-	VMOVUPS 136(SP), Y3
-	VMOVUPS 168(SP), Y4
-	VMOVUPS 200(SP), Y5
-	VMOVUPS 232(SP), Y6
-	VMOVUPS 264(SP), Y7
-	VMOVUPS 296(SP), Y8
-	VMOVUPS 328(SP), Y9
-	VMOVUPS 360(SP), Y10
-	VMOVUPS 392(SP), Y11
-	ADJSP $-424
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume1
-
-TEXT ·lanes_Cosine_float64_AVX512(SB), NOFRAME, $0-40
-	NO_LOCAL_POINTERS
-	MOVQ p1+8(FP), BX
-	CMPQ p3+24(FP), BX
-	JNE l13
-	// sum.go:77: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
-	CMPQ BX, $32
-	JLT l3
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	LEAQ -15(BX), SI
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VXORPS X5, X5, X5
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
-	PCALIGN $32
-l1:
-	// sum.go:114: x, y := a[i+j], b[i+j]
-	VMOVUPS (R9)(R8*8), Z6
-	VMOVUPS (R10)(R8*8), Z7
-	// sum.go:115: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
-	VFMADD231PD Z6, Z7, Z5
-	VFMADD231PD Z6, Z6, Z4
-	VFMADD231PD Z7, Z7, Z3
-	// sum.go:114
-	VMOVUPS 64(R9)(R8*8), Z6
-	VMOVUPS 64(R10)(R8*8), Z7
-	// sum.go:115
-	VFMADD231PD Z6, Z7, Z2
-	VFMADD231PD Z6, Z6, Z1
-	VFMADD231PD Z7, Z7, Z0
-	SUBQ $33, DI
-	JLT yield1
-resume1:
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	ADDQ $16, R8
-	CMPQ R8, SI
-	JLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
-	VADDPD Z2, Z5, Z2
-	VEXTRACTI64X4 $1, Z2, Y5
-	VADDPD Y5, Y2, Y2
-	VADDPD Z1, Z4, Z1
-	VEXTRACTI64X4 $1, Z1, Y4
-	VADDPD Y4, Y1, Y1
-	VADDPD Z0, Z3, Z0
-	VEXTRACTI64X4 $1, Z0, Y3
-	VADDPD Y3, Y0, Y0
-	MOVQ BX, SI
-	// sum.go:87: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	ANDQ $-16, SI
-	LEAQ -3(BX), DI
-	CMPQ SI, DI
-	JGE l5
-l2:
-	VMOVUPS (R9)(SI*8), Y3
-	VMOVUPS (R10)(SI*8), Y4
-	VFMADD231PD Y3, Y4, Y2
-	VFMADD231PD Y3, Y3, Y1
-	VFMADD231PD Y4, Y4, Y0
-	ADDQ $4, SI
-	CMPQ SI, DI
-	JGE l5
-	VMOVUPS (R9)(SI*8), Y3
-	VMOVUPS (R10)(SI*8), Y4
-	VFMADD231PD Y3, Y4, Y2
-	VFMADD231PD Y3, Y3, Y1
-	VFMADD231PD Y4, Y4, Y0
-	ADDQ $4, SI
-	CMPQ SI, DI
-	JGE l5
-	VMOVUPS (R9)(SI*8), Y3
-	VMOVUPS (R10)(SI*8), Y4
-	VFMADD231PD Y3, Y4, Y2
-	VFMADD231PD Y3, Y3, Y1
-	VFMADD231PD Y4, Y4, Y0
-	ADDQ $4, SI
-	CMPQ SI, DI
-	JLT l2
-	JMP l5
-l3:
-	// sum.go:91: for i := 0; i+narrow <= len(a); i += narrow {
-	LEAQ -3(BX), SI
-	TESTQ SI, SI
-	JLE l14
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	XORL DI, DI
-l4:
-	VMOVUPS (R9)(DI*8), Y3
-	VMOVUPS (R10)(DI*8), Y4
-	VFMADD231PD Y3, Y4, Y2
-	VFMADD231PD Y3, Y3, Y1
-	VFMADD231PD Y4, Y4, Y0
-	ADDQ $4, DI
-	CMPQ DI, SI
-	JGE l5
-	VMOVUPS (R9)(DI*8), Y3
-	VMOVUPS (R10)(DI*8), Y4
-	VFMADD231PD Y3, Y4, Y2
-	VFMADD231PD Y3, Y3, Y1
-	VFMADD231PD Y4, Y4, Y0
-	ADDQ $4, DI
-	CMPQ DI, SI
-	JGE l5
-	VMOVUPS (R9)(DI*8), Y3
-	VMOVUPS (R10)(DI*8), Y4
-	VFMADD231PD Y3, Y4, Y2
-	VFMADD231PD Y3, Y3, Y1
-	VFMADD231PD Y4, Y4, Y0
-	ADDQ $4, DI
-	CMPQ DI, SI
-	JLT l4
-l5:
-	VEXTRACTI32X4 $1, Y2, X3
-	VADDPD X3, X2, X2
-	VPSRLDQ $8, X2, X3
-	VEXTRACTI32X4 $1, Y1, X4
-	VADDPD X4, X1, X1
-	VPSRLDQ $8, X1, X4
-	VEXTRACTI32X4 $1, Y0, X5
-	VADDPD X5, X0, X0
-	VPSRLDQ $8, X0, X5
-	VADDSD X3, X2, X2
-	VADDSD X4, X1, X1
-	VADDSD X5, X0, X0
-	MOVQ BX, SI
-	// sum.go:96: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-l6:
-	// sum.go:97: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
-	VMOVSD (R9)(SI*8), X3
-	VMOVSD (R10)(SI*8), X4
-	VFMADD231SD X4, X3, X2
-	VFMADD231SD X3, X3, X1
-	VFMADD231SD X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	VMOVSD (R9)(SI*8), X3
-	VMOVSD (R10)(SI*8), X4
-	VFMADD231SD X4, X3, X2
-	VFMADD231SD X3, X3, X1
-	VFMADD231SD X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	VMOVSD (R9)(SI*8), X3
-	VMOVSD (R10)(SI*8), X4
-	VFMADD231SD X4, X3, X2
-	VFMADD231SD X3, X3, X1
-	VFMADD231SD X4, X4, X0
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-	// sum.go:99: if product := T(first * second); isPositiveNormal(product) {
-	VMULSD X0, X1, X3
-	VUCOMISD ca33d1b6ad53c<>(SB), X3
-	JCC l8
-	VXORPS X3, X3, X3
-	// sum.go:102: if first == 0 || second == 0 {
-	VUCOMISD X1, X3
-	JNE l10
-	JPS l10
-	VMOVAPS X3, X0
-	// sum.go:105: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-	VMOVQ X0, BX
-	MOVQ BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l7:
-	VMULSD X0, X1, X3
-	VUCOMISD ca33d1b6ad53c<>(SB), X3
-	JCS l9
-l8:
-	VMOVUPS cc23624400a31<>(SB), X4
-	VUCOMISD X3, X4
-	JCS l9
-	// sum.go:100: return both / vmath.Sqrt(product)
-	VSQRTSD X3, X3, X0
-	VDIVSD X0, X2, X0
-	VMOVQ X0, BX
-	MOVQ BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l9:
-	VXORPS X3, X3, X3
-	VUCOMISD X1, X3
-	JNE 2(PC)
-	JPC l11
-l10:
-	VUCOMISD X0, X3
-	JNE l12
-	JPS l12
-l11:
-	VMOVAPS X3, X0
-	VMOVQ X0, BX
-	MOVQ BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l12:
-	VSQRTSD X1, X1, X1
-	VSQRTSD X0, X0, X0
-	VMULSD X0, X1, X0
-	VDIVSD X0, X2, X0
-	VMOVQ X0, BX
-	MOVQ BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l13:
-	MOVL $132, SI
-	MOVQ BX, DI
-	MOVQ p3+24(FP), R8
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-432
-l14:
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP l5
-yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	VMOVUPS Z0, 40(SP)
-	VMOVUPS Z1, 104(SP)
-	VMOVUPS Z2, 168(SP)
-	VMOVUPS Z3, 232(SP)
-	VMOVUPS Z4, 296(SP)
-	VMOVUPS Z5, 360(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p0+0(FP), R9
-	MOVQ p2+16(FP), R10
-	VMOVUPS 40(SP), Z0
-	VMOVUPS 104(SP), Z1
-	VMOVUPS 168(SP), Z2
-	VMOVUPS 232(SP), Z3
-	VMOVUPS 296(SP), Z4
-	VMOVUPS 360(SP), Z5
-	ADJSP $-424
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume1
-
 TEXT ·lanes_hammingBytes_AVX2(SB), NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JCS l12
-	// sum.go:130: for i := range a {
+	// sum.go:76: for i := range a {
 	CMPQ BX, $8
 	JCS l7
 	CMPQ BX, $128
@@ -82865,7 +84023,7 @@ l1:
 	SUBQ $40, DI
 	JLT yield1
 resume1:
-	// sum.go:131: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:77: n += bits.OnesCount8(a[i] ^ b[i])
 	VMOVUPS 96(R9)(R8*1), Y4
 	LEAQ (R10)(R8*1), R11
 	VPXOR 96(R11), Y4, Y4
@@ -82883,9 +84041,9 @@ resume1:
 	VPAND Y5, Y2, Y5
 	VPSHUFB Y5, Y1, Y5
 	VPADDB Y6, Y5, Y5
-	// sum.go:130: for i := range a {
+	// sum.go:76: for i := range a {
 	VPADDB Y4, Y5, Y4
-	// sum.go:131
+	// sum.go:77
 	VMOVUPS 64(R9)(R8*1), Y5
 	VPXOR 64(R11), Y5, Y5
 	VPSRLW $4, Y5, Y6
@@ -82902,7 +84060,7 @@ resume1:
 	VPAND Y6, Y2, Y6
 	VPSHUFB Y6, Y1, Y6
 	VPADDB Y7, Y6, Y6
-	// sum.go:130
+	// sum.go:76
 	VPADDB Y5, Y6, Y5
 	VPADDB Y4, Y5, Y4
 	VPSADBW Y3, Y4, Y4
@@ -83038,7 +84196,7 @@ l11:
 	VZEROUPPER
 	RET
 l12:
-	MOVL $136, SI
+	MOVL $141, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -83078,7 +84236,7 @@ TEXT ·lanes_hammingBytes_AVX512(SB), NOFRAME, $0-40
 	MOVQ p1+8(FP), BX
 	CMPQ p3+24(FP), BX
 	JCS l6
-	// sum.go:130: for i := range a {
+	// sum.go:76: for i := range a {
 	CMPQ BX, $256
 	JCS l2
 	LEAQ -255(BX), SI
@@ -83092,7 +84250,7 @@ TEXT ·lanes_hammingBytes_AVX512(SB), NOFRAME, $0-40
 	MOVL $200000, DI
 	PCALIGN $32
 l1:
-	// sum.go:131: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:77: n += bits.OnesCount8(a[i] ^ b[i])
 	VMOVUPS (R9)(R8*1), Z4
 	LEAQ (R10)(R8*1), R11
 	VPXORD (R11), Z4, Z4
@@ -83126,7 +84284,7 @@ l1:
 	VPADDB Z5, Z9, Z5
 	VPADDB Z6, Z10, Z6
 	VPADDB Z7, Z11, Z7
-	// sum.go:130: for i := range a {
+	// sum.go:76: for i := range a {
 	VPADDB Z6, Z4, Z4
 	VPADDB Z7, Z5, Z5
 	VPADDB Z5, Z4, Z4
@@ -83195,7 +84353,7 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	MOVL $136, SI
+	MOVL $141, SI
 	MOVQ BX, DI
 	MOVQ p3+24(FP), R8
 	PUSHQ BP
@@ -83581,6 +84739,7 @@ WORDS2(c1fb4a9cd4462, 0x3e5af7b69fd14a8f, 0x0)
 WORDS2(c200584e06fca, 0xd0c090805040100, 0x8080808080808080)
 WORDS2(c203f6e57b346, 0xc3e0000000000000, 0x0)
 WORDS2(c209505c08e0d, 0xd800000, 0x0)
+WORDS2(c20d2156bf234, 0x33800000, 0x0)
 WORDS2(c21e17d4c7a01, 0x3efffffe, 0x0)
 WORDS2(c222eaf71094f, 0xff000000ff, 0x0)
 REPEAT4(c2270a8180ede, 0x7fffffff7fffffff)
@@ -83598,10 +84757,12 @@ REPEAT4(c27bdb3bf149f, 0xbefffffcbefffffc)
 WORDS2(c28a0b143daa1, 0x3fb8aa3b3fb8aa3b, 0x0)
 WORDS2(c28ce442a9ce1, 0x3efa0199a771a1a6, 0x0)
 WORDS2(c2929dc8aaef0, 0x3e4cd2163e4cd216, 0x0)
+WORDS2(c294b0774dfef, 0x27800000, 0x0)
 REPEAT4(c29ae7a528983, 0x408fe80000000000)
 REPEAT4(c2a1993f1a725, 0x3fe5555555555593)
 REPEAT4(c2adf4a672dc2, 0x4530000080000000)
 WORDS2(c2b280119e61f, 0x3ab5448d3ab5448d, 0x0)
+WORDS2(c2cd5fe0a917e, 0x3cf0000000000000, 0x0)
 REPEAT4(c2f5ba283aa9f, 0x3efa0199a771a1a6)
 WORDS2(c2ffb157a90d8, 0x7fc00000, 0x0)
 REPEAT4(c303d68e342bb, 0x40000000400000)
@@ -83627,6 +84788,7 @@ WORDS4(c3f41425439d6, 0xffffffffffffffff, 0x0, 0x0, 0x0)
 REPEAT4(c4011c5f5bd43, 0x95f619980c433)
 WORDS2(c407f67af5283, 0x80000000800000, 0x0)
 REPEAT4(c418c19e2fd56, 0x8000000080000000)
+WORDS2(c4404fefd6d1e, 0x3e70000000000000, 0x0)
 WORDS2(c44d869ea8977, 0x3eaaaaa83eaaaaa8, 0x0)
 WORDS2(c4572b9b88221, 0x6000000060000000, 0x0)
 REPEAT4(c4672c5006804, 0x7180000071800000)
@@ -83894,6 +85056,7 @@ REPEAT4(ceb351f1401bb, 0xbf317218bf317218)
 WORDS2(cec581884ca13, 0xbf317218bf317218, 0x0)
 WORDS2(cef4d32fcbbe1, 0x3c0911f43c0911f4, 0x0)
 REPEAT4(cf2105e9694c9, 0x3e4cd2163e4cd216)
+WORDS2(cf253011a5bfe, 0x1b0000000000000, 0x0)
 WORDS2(cf25d3943bb15, 0x4348000043480000, 0x0)
 WORDS2(cf31e69f4ef36, 0x6000000000000000, 0x0)
 WORDS2(cf559e8df198a, 0x3f7ffff83f7ffff8, 0x0)

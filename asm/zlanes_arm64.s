@@ -20630,6 +20630,1206 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
+TEXT ·lanes_Cosine_float32_NEON(SB), $432-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l25
+	// cosine.go:20: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	CMP $64, R0
+	BLT l3
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	SUB $31, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V23.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// cosine.go:76: x, y := a[i+j], b[i+j]
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F24, F25)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F26, F27)
+	// cosine.go:77: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	WORD $0x4e3acf17 // fmla v23.4s, v24.4s, v26.4s
+	WORD $0x4e3bcf36 // fmla v22.4s, v25.4s, v27.4s
+	// cosine.go:76
+	FLDPQ 32(R6), (F28, F29)
+	FLDPQ 32(R7), (F30, F31)
+	// cosine.go:77
+	WORD $0x4e3ecf95 // fmla v21.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfb4 // fmla v20.4s, v29.4s, v31.4s
+	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
+	WORD $0x4e39cf32 // fmla v18.4s, v25.4s, v25.4s
+	WORD $0x4e3ccf91 // fmla v17.4s, v28.4s, v28.4s
+	WORD $0x4e3dcfb0 // fmla v16.4s, v29.4s, v29.4s
+	WORD $0x4e3acf4f // fmla v15.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf6e // fmla v14.4s, v27.4s, v27.4s
+	WORD $0x4e3ecfcd // fmla v13.4s, v30.4s, v30.4s
+	WORD $0x4e3fcfec // fmla v12.4s, v31.4s, v31.4s
+	// cosine.go:76
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 64(R7), (F26, F27)
+	// cosine.go:77
+	WORD $0x4e3acf0b // fmla v11.4s, v24.4s, v26.4s
+	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
+	// cosine.go:76
+	FLDPQ 96(R6), (F28, F29)
+	FLDPQ 96(R7), (F30, F31)
+	// cosine.go:77
+	WORD $0x4e3ecf89 // fmla v9.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfa8 // fmla v8.4s, v29.4s, v31.4s
+	WORD $0x4e38cf07 // fmla v7.4s, v24.4s, v24.4s
+	WORD $0x4e39cf26 // fmla v6.4s, v25.4s, v25.4s
+	WORD $0x4e3ccf85 // fmla v5.4s, v28.4s, v28.4s
+	WORD $0x4e3dcfa4 // fmla v4.4s, v29.4s, v29.4s
+	WORD $0x4e3acf43 // fmla v3.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf62 // fmla v2.4s, v27.4s, v27.4s
+	WORD $0x4e3ecfc1 // fmla v1.4s, v30.4s, v30.4s
+	WORD $0x4e3fcfe0 // fmla v0.4s, v31.4s, v31.4s
+	SUBS $33, R2
+	BLT yield1
+resume1:
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT l1
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
+	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	// cosine.go:30: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-32, R0, R1
+	SUB $7, R0, R3
+	CMP R3, R1
+	BGE l6
+l2:
+	ADD R1<<2, R4, R6
+	FLDPQ (R6), (F2, F3)
+	ADD R1<<2, R5, R6
+	FLDPQ (R6), (F6, F7)
+	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
+	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
+	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT l2
+	B l6
+l3:
+	// cosine.go:34: for i := 0; i+narrow <= len(a); i += narrow {
+	SUB $7, R0, R1
+	CMP $0, R1
+	BLE l26
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R2
+l4:
+	ADD R2<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R2<<2, R5, R3
+	FLDPQ (R3), (F6, F7)
+	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
+	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
+	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
+	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
+	ADD $8, R2, R2
+	CMP R1, R2
+	BLT l4
+l5:
+	MOVD $200000, R2
+l6:
+	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
+	WORD $0x4e180443 // dup v3.2d, v2.d[1]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e24d4a3 // fadd v3.4s, v5.4s, v4.4s
+	WORD $0x4e180464 // dup v4.2d, v3.d[1]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e180401 // dup v1.2d, v0.d[1]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e0c0441 // dup v1.4s, v2.s[1]
+	FADDS F1, F2, F1
+	WORD $0x4e0c0462 // dup v2.4s, v3.s[1]
+	FADDS F2, F3, F2
+	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
+	FADDS F3, F0, F0
+	// cosine.go:39: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
+	BGE l8
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD R1, R3
+l7:
+	// cosine.go:40: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	FMOVS (R4)(R3<<2), F3
+	FMOVS (R5)(R3<<2), F4
+	FMADDS F4, F1, F3, F1
+	FMADDS F3, F2, F3, F2
+	FMADDS F4, F0, F4, F0
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+l8:
+	// cosine.go:43: if first < second {
+	FCMPS F0, F2
+	FCSELS MI, F2, F0, F3
+	// cosine.go:42: product, lesser := T(first*second), second
+	FMULS F0, F2, F4
+	FMOVD c20d2156bf234<>(SB), F5
+	// cosine.go:46: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	FCMPS F3, F5
+	BHI l9
+	FMOVD cb2580fda3232<>(SB), F5
+	FCMPS F5, F4
+	BHI l9
+	// cosine.go:47: return both / vmath.Sqrt(product)
+	FSQRTS F4, F0
+	FDIVS F0, F1, F0
+	FMOVS F0, r0+32(FP)
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	RET
+l9:
+	// cosine.go:52: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	FABSS F1, F5
+	FMOVD c209505c08e0d<>(SB), F6
+	FCMPS F3, F6
+	BHI l13
+	FMOVD c294b0774dfef<>(SB), F3
+	FCMPS F4, F3
+	BLS l10
+	FCMPS F5, F6
+	BHI l13
+l10:
+	FMOVD c0ce6440066e3<>(SB), F3
+	// cosine.go:53: if isPositiveNormal(product) {
+	FCMPS F4, F3
+	BHI l11
+	FMOVD cb2580fda3232<>(SB), F3
+	FCMPS F3, F4
+	BHI l11
+	// cosine.go:54: return both / vmath.Sqrt(product)
+	FSQRTS F4, F0
+	FDIVS F0, F1, F0
+	FMOVS F0, r0+32(FP)
+	RET
+l11:
+	// cosine.go:56: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	FSQRTS F2, F3
+	FSQRTS F0, F4
+	FMULS F4, F3, F3
+	// number.go:61: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	FABSS F3, F4
+	FMOVD cb2580fda3232<>(SB), F6
+	FCMPS F6, F4
+	CSET LS, R3
+	FCMPS F6, F5
+	CSET LS, R4
+	ANDW R4, R3, R3
+	CBZ R3, l12
+	// cosine.go:57: return both / lengths
+	FDIVS F3, F1, F1
+	CBZ R3, l13
+	VMOV V1.B16, V0.B16
+	FMOVS F0, r0+32(FP)
+	RET
+l12:
+	CBNZ R3, l27
+l13:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	SUB $7, R0, R3
+	CMP $0, R3
+	BLE l28
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V1.B16
+	MOVD $0, R4
+	PCALIGN $16
+l14:
+	// cosine.go:88: bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
+	ADD R4<<2, R5, R7
+	FLDPQ (R7), (F6, F7)
+	// cosine.go:99: if size := vmath.Abs(x); size > best {
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea5e4c8 // fcmgt v8.4s, v6.4s, v5.4s
+	WORD $0x6ea4e4e9 // fcmgt v9.4s, v7.4s, v4.4s
+	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
+	WORD $0x6ea91ce4 // bit v4.16b, v7.16b, v9.16b
+	// cosine.go:88
+	ADD R4<<2, R6, R7
+	FLDPQ (R7), (F6, F7)
+	// cosine.go:99
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea3e4c8 // fcmgt v8.4s, v6.4s, v3.4s
+	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
+	WORD $0x6ea81cc3 // bit v3.16b, v6.16b, v8.16b
+	WORD $0x6ea91ce1 // bit v1.16b, v7.16b, v9.16b
+	SUBS $14, R2
+	BLT yield2
+resume2:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	ADD $8, R4, R4
+	CMP R3, R4
+	BLT l14
+l15:
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD $0x4e1804c4 // dup v4.2d, v6.d[1]
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD $0x4e180481 // dup v1.2d, v4.d[1]
+	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
+	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
+	WORD $0x4e0c04a1 // dup v1.4s, v5.s[1]
+	FCMPS F5, F1
+	FCSELS MI, F5, F1, F1
+	WORD $0x4e0c0464 // dup v4.4s, v3.s[1]
+	FCMPS F3, F4
+	FCSELS MI, F3, F4, F3
+	// cosine.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	CMP R0, R1
+	BGE l17
+l16:
+	// cosine.go:93: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	FMOVS (R5)(R1<<2), F4
+	FABSS F4, F4
+	FCMPS F4, F1
+	FCSELS MI, F4, F1, F1
+	FMOVS (R6)(R1<<2), F4
+	FABSS F4, F4
+	FCMPS F4, F3
+	FCSELS MI, F4, F3, F3
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l16
+	VMOVI $0, V4.B16
+	// cosine.go:61: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	FCMPS F4, F2
+	BNE l18
+	FCMPS F4, F1
+	BNE l18
+	VMOV V4.B16, V0.B16
+	FMOVS F0, r0+32(FP)
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	RET
+l17:
+	VMOVI $0, V4.B16
+	FCMPS F4, F2
+	BNE l18
+	FCMPS F4, F1
+	BEQ l19
+l18:
+	FCMPS F4, F0
+	BNE l20
+	FCMPS F4, F3
+	BNE l20
+l19:
+	VMOV V4.B16, V0.B16
+	FMOVS F0, r0+32(FP)
+	RET
+l20:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	SUB $3, R0, R1
+	// cosine.go:108: scaleA, scaleB := inversePower(float64(largestA)), inversePower(float64(largestB))
+	FCVTSD F1, F0
+	// cosine.go:129: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	FMOVD F0, R3
+	AND $9218868437227405312, R3, R3
+	MOVD $4503599627370496, R4
+	CMP R4, R3
+	CSEL HS, R3, R4, R3
+	MOVD $9218868437227405312, R7
+	SUB R3, R7, R3
+	FMOVD R3, F0
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	FCVTSD F3, F2
+	FMOVD F2, R3
+	AND $9218868437227405312, R3, R3
+	CMP R4, R3
+	CSEL HS, R3, R4, R3
+	SUB R3, R7, R3
+	FMOVD R3, F2
+	WORD $0x4e080443 // dup v3.2d, v2.d[0]
+	CMP $0, R1
+	BLE l29
+	VMOV V4.B16, V10.B16
+	VMOV V4.B16, V9.B16
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V7.B16
+	VMOV V4.B16, V6.B16
+	VMOV V4.B16, V5.B16
+	MOVD $0, R3
+	PCALIGN $16
+l21:
+	ADD R3<<2, R5, R4
+	FMOVD (R4), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 8(R4), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
+	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
+	ADD R3<<2, R6, R4
+	FMOVD (R4), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 8(R4), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e63ddad // fmul v13.2d, v13.2d, v3.2d
+	WORD $0x6e63ddce // fmul v14.2d, v14.2d, v3.2d
+	// cosine.go:114: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
+	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
+	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
+	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdc5 // fmla v5.2d, v14.2d, v14.2d
+	SUBS $18, R2
+	BLT yield3
+resume3:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l21
+l22:
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
+	WORD $0x4e67d503 // fadd v3.2d, v8.2d, v7.2d
+	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
+	WORD $0x4e180425 // dup v5.2d, v1.d[1]
+	FADDD F5, F1, F1
+	WORD $0x4e180465 // dup v5.2d, v3.d[1]
+	FADDD F5, F3, F3
+	WORD $0x4e180485 // dup v5.2d, v4.d[1]
+	FADDD F5, F4, F4
+	// cosine.go:118: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l24
+l23:
+	// cosine.go:119: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	FMOVS (R5)(R1<<2), F5
+	FCVTSD F5, F5
+	FMULD F0, F5, F5
+	FMOVS (R6)(R1<<2), F6
+	FCVTSD F6, F6
+	FMULD F2, F6, F6
+	// cosine.go:120: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	FMADDD F6, F1, F5, F1
+	FMADDD F5, F3, F5, F3
+	FMADDD F6, F4, F6, F4
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l23
+l24:
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	FMULD F4, F3, F0
+	FSQRTD F0, F0
+	FDIVD F0, F1, F0
+	FCVTDS F0, F0
+	FMOVS F0, r0+32(FP)
+	RET
+l25:
+	MOVD $47, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l26:
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	B l5
+l27:
+	VMOVI $0, V0.B16
+	FMOVS F0, r0+32(FP)
+	RET
+l28:
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V1.B16
+	B l15
+l29:
+	VMOV V4.B16, V10.B16
+	VMOV V4.B16, V9.B16
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V7.B16
+	VMOV V4.B16, V6.B16
+	VMOV V4.B16, V5.B16
+	B l22
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 80(RSP)
+	FMOVQ F3, 96(RSP)
+	FMOVQ F4, 112(RSP)
+	FMOVQ F5, 128(RSP)
+	FMOVQ F6, 144(RSP)
+	FMOVQ F7, 160(RSP)
+	FMOVQ F8, 176(RSP)
+	FMOVQ F9, 192(RSP)
+	FMOVQ F10, 208(RSP)
+	FMOVQ F11, 224(RSP)
+	FMOVQ F12, 240(RSP)
+	FMOVQ F13, 256(RSP)
+	FMOVQ F14, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F16, 304(RSP)
+	FMOVQ F17, 320(RSP)
+	FMOVQ F18, 336(RSP)
+	FMOVQ F19, 352(RSP)
+	FMOVQ F20, 368(RSP)
+	FMOVQ F21, 384(RSP)
+	FMOVQ F22, 400(RSP)
+	FMOVQ F23, 416(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	FMOVQ 80(RSP), F2
+	FMOVQ 96(RSP), F3
+	FMOVQ 112(RSP), F4
+	FMOVQ 128(RSP), F5
+	FMOVQ 144(RSP), F6
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F8
+	FMOVQ 192(RSP), F9
+	FMOVQ 208(RSP), F10
+	FMOVQ 224(RSP), F11
+	FMOVQ 240(RSP), F12
+	FMOVQ 256(RSP), F13
+	FMOVQ 272(RSP), F14
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F16
+	FMOVQ 320(RSP), F17
+	FMOVQ 336(RSP), F18
+	FMOVQ 352(RSP), F19
+	FMOVQ 368(RSP), F20
+	FMOVQ 384(RSP), F21
+	FMOVQ 400(RSP), F22
+	FMOVQ 416(RSP), F23
+	MOVD $200000, R2
+	B resume1
+yield2:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F4, 120(RSP)
+	FMOVQ F5, 136(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	FMOVQ 120(RSP), F4
+	FMOVQ 136(RSP), F5
+	MOVD $200000, R2
+	B resume2
+yield3:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 80(RSP)
+	FMOVQ F3, 96(RSP)
+	FMOVQ F5, 112(RSP)
+	FMOVQ F6, 128(RSP)
+	FMOVQ F7, 144(RSP)
+	FMOVQ F8, 160(RSP)
+	FMOVQ F9, 176(RSP)
+	FMOVQ F10, 192(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	FMOVQ 80(RSP), F2
+	FMOVQ 96(RSP), F3
+	VMOVI $0, V4.B16
+	FMOVQ 112(RSP), F5
+	FMOVQ 128(RSP), F6
+	FMOVQ 144(RSP), F7
+	FMOVQ 160(RSP), F8
+	FMOVQ 176(RSP), F9
+	FMOVQ 192(RSP), F10
+	MOVD $200000, R2
+	B resume3
+
+TEXT ·lanes_Cosine_float64_NEON(SB), $432-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l25
+	// cosine.go:20: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	CMP $32, R0
+	BLT l3
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	SUB $15, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V23.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// cosine.go:76: x, y := a[i+j], b[i+j]
+	ADD R3<<3, R4, R6
+	FLDPQ (R6), (F24, F25)
+	ADD R3<<3, R5, R7
+	FLDPQ (R7), (F26, F27)
+	// cosine.go:77: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	WORD $0x4e7acf17 // fmla v23.2d, v24.2d, v26.2d
+	WORD $0x4e7bcf36 // fmla v22.2d, v25.2d, v27.2d
+	// cosine.go:76
+	FLDPQ 32(R6), (F28, F29)
+	FLDPQ 32(R7), (F30, F31)
+	// cosine.go:77
+	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfb4 // fmla v20.2d, v29.2d, v31.2d
+	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
+	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
+	WORD $0x4e7ccf91 // fmla v17.2d, v28.2d, v28.2d
+	WORD $0x4e7dcfb0 // fmla v16.2d, v29.2d, v29.2d
+	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
+	WORD $0x4e7ecfcd // fmla v13.2d, v30.2d, v30.2d
+	WORD $0x4e7fcfec // fmla v12.2d, v31.2d, v31.2d
+	// cosine.go:76
+	FLDPQ 64(R6), (F24, F25)
+	FLDPQ 64(R7), (F26, F27)
+	// cosine.go:77
+	WORD $0x4e7acf0b // fmla v11.2d, v24.2d, v26.2d
+	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
+	// cosine.go:76
+	FLDPQ 96(R6), (F28, F29)
+	FLDPQ 96(R7), (F30, F31)
+	// cosine.go:77
+	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfa8 // fmla v8.2d, v29.2d, v31.2d
+	WORD $0x4e78cf07 // fmla v7.2d, v24.2d, v24.2d
+	WORD $0x4e79cf26 // fmla v6.2d, v25.2d, v25.2d
+	WORD $0x4e7ccf85 // fmla v5.2d, v28.2d, v28.2d
+	WORD $0x4e7dcfa4 // fmla v4.2d, v29.2d, v29.2d
+	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf62 // fmla v2.2d, v27.2d, v27.2d
+	WORD $0x4e7ecfc1 // fmla v1.2d, v30.2d, v30.2d
+	WORD $0x4e7fcfe0 // fmla v0.2d, v31.2d, v31.2d
+	SUBS $33, R2
+	BLT yield1
+resume1:
+	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
+	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
+	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
+	WORD $0x4e68d688 // fadd v8.2d, v20.2d, v8.2d
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
+	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
+	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
+	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
+	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
+	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	// cosine.go:30: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-16, R0, R1
+	SUB $3, R0, R3
+	CMP R3, R1
+	BGE l6
+l2:
+	ADD R1<<3, R4, R6
+	FLDPQ (R6), (F2, F3)
+	ADD R1<<3, R5, R6
+	FLDPQ (R6), (F6, F7)
+	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
+	ADD $4, R1, R1
+	CMP R3, R1
+	BLT l2
+	B l6
+l3:
+	// cosine.go:34: for i := 0; i+narrow <= len(a); i += narrow {
+	SUB $3, R0, R1
+	CMP $0, R1
+	BLE l26
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R2
+l4:
+	ADD R2<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R2<<3, R5, R3
+	FLDPQ (R3), (F6, F7)
+	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
+	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT l4
+l5:
+	MOVD $200000, R2
+l6:
+	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
+	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x4e180441 // dup v1.2d, v2.d[1]
+	FADDD F1, F2, F1
+	WORD $0x4e180462 // dup v2.2d, v3.d[1]
+	FADDD F2, F3, F2
+	WORD $0x4e180403 // dup v3.2d, v0.d[1]
+	FADDD F3, F0, F0
+	// cosine.go:39: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l8
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD R1, R3
+l7:
+	// cosine.go:40: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	FMOVD (R4)(R3<<3), F3
+	FMOVD (R5)(R3<<3), F4
+	FMADDD F4, F1, F3, F1
+	FMADDD F3, F2, F3, F2
+	FMADDD F4, F0, F4, F0
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+l8:
+	// cosine.go:43: if first < second {
+	FCMPD F0, F2
+	FCSELD MI, F2, F0, F3
+	// cosine.go:42: product, lesser := T(first*second), second
+	FMULD F0, F2, F4
+	FMOVD c4404fefd6d1e<>(SB), F5
+	// cosine.go:46: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	FCMPD F3, F5
+	BHI l9
+	FMOVD cc23624400a31<>(SB), F5
+	FCMPD F5, F4
+	BHI l9
+	// cosine.go:47: return both / vmath.Sqrt(product)
+	FSQRTD F4, F0
+	FDIVD F0, F1, F0
+	FMOVD F0, r0+32(FP)
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	RET
+l9:
+	// cosine.go:52: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	FABSD F1, F5
+	FMOVD cf253011a5bfe<>(SB), F6
+	FCMPD F3, F6
+	BHI l13
+	FMOVD c2cd5fe0a917e<>(SB), F3
+	FCMPD F4, F3
+	BLS l10
+	FCMPD F5, F6
+	BHI l13
+l10:
+	FMOVD ca33d1b6ad53c<>(SB), F3
+	// cosine.go:53: if isPositiveNormal(product) {
+	FCMPD F4, F3
+	BHI l11
+	FMOVD cc23624400a31<>(SB), F3
+	FCMPD F3, F4
+	BHI l11
+	// cosine.go:54: return both / vmath.Sqrt(product)
+	FSQRTD F4, F0
+	FDIVD F0, F1, F0
+	FMOVD F0, r0+32(FP)
+	RET
+l11:
+	// cosine.go:56: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	FSQRTD F2, F3
+	FSQRTD F0, F4
+	FMULD F4, F3, F3
+	// number.go:61: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	FABSD F3, F4
+	FMOVD cc23624400a31<>(SB), F6
+	FCMPD F6, F4
+	CSET LS, R3
+	FCMPD F6, F5
+	CSET LS, R4
+	ANDW R4, R3, R3
+	CBZ R3, l12
+	// cosine.go:57: return both / lengths
+	FDIVD F3, F1, F1
+	CBZ R3, l13
+	VMOV V1.B16, V0.B16
+	FMOVD F0, r0+32(FP)
+	RET
+l12:
+	CBNZ R3, l27
+l13:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	SUB $3, R0, R3
+	CMP $0, R3
+	BLE l28
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V1.B16
+	MOVD $0, R4
+	PCALIGN $16
+l14:
+	// cosine.go:88: bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
+	ADD R4<<3, R5, R7
+	FLDPQ (R7), (F6, F7)
+	// cosine.go:99: if size := vmath.Abs(x); size > best {
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x6ee5e4c8 // fcmgt v8.2d, v6.2d, v5.2d
+	WORD $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
+	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
+	WORD $0x6ea91ce4 // bit v4.16b, v7.16b, v9.16b
+	// cosine.go:88
+	ADD R4<<3, R6, R7
+	FLDPQ (R7), (F6, F7)
+	// cosine.go:99
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x6ee3e4c8 // fcmgt v8.2d, v6.2d, v3.2d
+	WORD $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
+	WORD $0x6ea81cc3 // bit v3.16b, v6.16b, v8.16b
+	WORD $0x6ea91ce1 // bit v1.16b, v7.16b, v9.16b
+	SUBS $14, R2
+	BLT yield2
+resume2:
+	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	ADD $4, R4, R4
+	CMP R3, R4
+	BLT l14
+l15:
+	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD $0x6ee1e464 // fcmgt v4.2d, v3.2d, v1.2d
+	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD $0x4e1804c1 // dup v1.2d, v6.d[1]
+	FCMPD F6, F1
+	FCSELD MI, F6, F1, F1
+	WORD $0x4e180483 // dup v3.2d, v4.d[1]
+	FCMPD F4, F3
+	FCSELD MI, F4, F3, F3
+	// cosine.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	CMP R0, R1
+	BGE l17
+	MOVD R1, R4
+l16:
+	// cosine.go:93: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	FMOVD (R5)(R4<<3), F4
+	FABSD F4, F4
+	FCMPD F4, F1
+	FCSELD MI, F4, F1, F1
+	FMOVD (R6)(R4<<3), F4
+	FABSD F4, F4
+	FCMPD F4, F3
+	FCSELD MI, F4, F3, F3
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l16
+	VMOVI $0, V4.B16
+	// cosine.go:61: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	FCMPD F4, F2
+	BNE l18
+	FCMPD F4, F1
+	BNE l18
+	VMOV V4.B16, V0.B16
+	FMOVD F0, r0+32(FP)
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	RET
+l17:
+	VMOVI $0, V4.B16
+	FCMPD F4, F2
+	BNE l18
+	FCMPD F4, F1
+	BEQ l19
+l18:
+	FCMPD F4, F0
+	BNE l20
+	FCMPD F4, F3
+	BNE l20
+l19:
+	VMOV V4.B16, V0.B16
+	FMOVD F0, r0+32(FP)
+	RET
+l20:
+	// cosine.go:129: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	FMOVD F1, R4
+	AND $9218868437227405312, R4, R4
+	MOVD $4503599627370496, R7
+	CMP R7, R4
+	CSEL HS, R4, R7, R4
+	MOVD $9218868437227405312, R8
+	SUB R4, R8, R4
+	FMOVD R4, F0
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	FMOVD F3, R4
+	AND $9218868437227405312, R4, R4
+	CMP R7, R4
+	CSEL HS, R4, R7, R4
+	SUB R4, R8, R4
+	FMOVD R4, F2
+	WORD $0x4e080443 // dup v3.2d, v2.d[0]
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	CMP $0, R3
+	BLE l29
+	VMOV V4.B16, V10.B16
+	VMOV V4.B16, V9.B16
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V7.B16
+	VMOV V4.B16, V6.B16
+	VMOV V4.B16, V5.B16
+	MOVD $0, R4
+	PCALIGN $16
+l21:
+	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	ADD R4<<3, R5, R7
+	FLDPQ (R7), (F11, F12)
+	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
+	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
+	ADD R4<<3, R6, R7
+	FLDPQ (R7), (F13, F14)
+	WORD $0x6e63ddad // fmul v13.2d, v13.2d, v3.2d
+	WORD $0x6e63ddce // fmul v14.2d, v14.2d, v3.2d
+	// cosine.go:114: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
+	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
+	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
+	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdc5 // fmla v5.2d, v14.2d, v14.2d
+	SUBS $16, R2
+	BLT yield3
+resume3:
+	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	ADD $4, R4, R4
+	CMP R3, R4
+	BLT l21
+l22:
+	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
+	WORD $0x4e67d503 // fadd v3.2d, v8.2d, v7.2d
+	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
+	WORD $0x4e180425 // dup v5.2d, v1.d[1]
+	FADDD F5, F1, F1
+	WORD $0x4e180465 // dup v5.2d, v3.d[1]
+	FADDD F5, F3, F3
+	WORD $0x4e180485 // dup v5.2d, v4.d[1]
+	FADDD F5, F4, F4
+	// cosine.go:118: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	CMP R0, R1
+	BGE l24
+l23:
+	// cosine.go:119: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	FMOVD (R5)(R1<<3), F5
+	FMULD F0, F5, F5
+	FMOVD (R6)(R1<<3), F6
+	FMULD F2, F6, F6
+	// cosine.go:120: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	FMADDD F6, F1, F5, F1
+	FMADDD F5, F3, F5, F3
+	FMADDD F6, F4, F6, F4
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l23
+l24:
+	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	FMULD F4, F3, F0
+	FSQRTD F0, F0
+	FDIVD F0, F1, F0
+	FMOVD F0, r0+32(FP)
+	RET
+l25:
+	MOVD $47, R2
+	MOVD R0, R3
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l26:
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	B l5
+l27:
+	VMOVI $0, V0.B16
+	FMOVD F0, r0+32(FP)
+	RET
+l28:
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V1.B16
+	B l15
+l29:
+	VMOV V4.B16, V10.B16
+	VMOV V4.B16, V9.B16
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V7.B16
+	VMOV V4.B16, V6.B16
+	VMOV V4.B16, V5.B16
+	B l22
+yield1:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 80(RSP)
+	FMOVQ F3, 96(RSP)
+	FMOVQ F4, 112(RSP)
+	FMOVQ F5, 128(RSP)
+	FMOVQ F6, 144(RSP)
+	FMOVQ F7, 160(RSP)
+	FMOVQ F8, 176(RSP)
+	FMOVQ F9, 192(RSP)
+	FMOVQ F10, 208(RSP)
+	FMOVQ F11, 224(RSP)
+	FMOVQ F12, 240(RSP)
+	FMOVQ F13, 256(RSP)
+	FMOVQ F14, 272(RSP)
+	FMOVQ F15, 288(RSP)
+	FMOVQ F16, 304(RSP)
+	FMOVQ F17, 320(RSP)
+	FMOVQ F18, 336(RSP)
+	FMOVQ F19, 352(RSP)
+	FMOVQ F20, 368(RSP)
+	FMOVQ F21, 384(RSP)
+	FMOVQ F22, 400(RSP)
+	FMOVQ F23, 416(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	FMOVQ 80(RSP), F2
+	FMOVQ 96(RSP), F3
+	FMOVQ 112(RSP), F4
+	FMOVQ 128(RSP), F5
+	FMOVQ 144(RSP), F6
+	FMOVQ 160(RSP), F7
+	FMOVQ 176(RSP), F8
+	FMOVQ 192(RSP), F9
+	FMOVQ 208(RSP), F10
+	FMOVQ 224(RSP), F11
+	FMOVQ 240(RSP), F12
+	FMOVQ 256(RSP), F13
+	FMOVQ 272(RSP), F14
+	FMOVQ 288(RSP), F15
+	FMOVQ 304(RSP), F16
+	FMOVQ 320(RSP), F17
+	FMOVQ 336(RSP), F18
+	FMOVQ 352(RSP), F19
+	FMOVQ 368(RSP), F20
+	FMOVQ 384(RSP), F21
+	FMOVQ 400(RSP), F22
+	FMOVQ 416(RSP), F23
+	MOVD $200000, R2
+	B resume1
+yield2:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F4, 120(RSP)
+	FMOVQ F5, 136(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	FMOVQ 120(RSP), F4
+	FMOVQ 136(RSP), F5
+	MOVD $200000, R2
+	B resume2
+yield3:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	FMOVQ F0, 56(RSP)
+	FMOVQ F1, 72(RSP)
+	FMOVQ F2, 88(RSP)
+	FMOVQ F3, 104(RSP)
+	FMOVQ F5, 120(RSP)
+	FMOVQ F6, 136(RSP)
+	FMOVQ F7, 152(RSP)
+	FMOVQ F8, 168(RSP)
+	FMOVQ F9, 184(RSP)
+	FMOVQ F10, 200(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD 48(RSP), R4
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	FMOVQ 56(RSP), F0
+	FMOVQ 72(RSP), F1
+	FMOVQ 88(RSP), F2
+	FMOVQ 104(RSP), F3
+	VMOVI $0, V4.B16
+	FMOVQ 120(RSP), F5
+	FMOVQ 136(RSP), F6
+	FMOVQ 152(RSP), F7
+	FMOVQ 168(RSP), F8
+	FMOVQ 184(RSP), F9
+	FMOVQ 200(RSP), F10
+	MOVD $200000, R2
+	B resume3
+
 TEXT ·lanes_locateFloat_float32_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
@@ -20637,7 +21837,7 @@ TEXT ·lanes_locateFloat_float32_NEON(SB), $144-32
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l27
-	MOVD $56, R2
+	MOVD $65, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l30
@@ -20733,10 +21933,10 @@ l7:
 	MOVD p0+0(FP), R5
 l8:
 	FMOVS (R5)(R4<<2), F1
-	// number.go:58: return uint64(math.Float32bits(float32(x)))
+	// number.go:68: return uint64(math.Float32bits(float32(x)))
 	FMOVS F1, R2
 	EOR R1, R2, R2
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	FMOVS R2, F1
 	FMINS F1, F0, F0
 	ADD $1, R4, R4
@@ -20904,7 +22104,7 @@ l26:
 	MOVD R1, r0+24(FP)
 	RET
 l27:
-	MOVD $55, R2
+	MOVD $64, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l30
@@ -21033,7 +22233,7 @@ TEXT ·lanes_locateFloat_float64_NEON(SB), $144-32
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l27
-	MOVD $56, R2
+	MOVD $65, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l30
@@ -21131,10 +22331,10 @@ l7:
 	MOVD p0+0(FP), R5
 l8:
 	FMOVD (R5)(R4<<3), F1
-	// number.go:60: return math.Float64bits(float64(x))
+	// number.go:70: return math.Float64bits(float64(x))
 	FMOVD F1, R2
 	EOR R1, R2, R2
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	FMOVD R2, F1
 	FMIND F1, F0, F0
 	ADD $1, R4, R4
@@ -21302,7 +22502,7 @@ l26:
 	MOVD R1, r0+24(FP)
 	RET
 l27:
-	MOVD $55, R2
+	MOVD $64, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l30
@@ -22762,7 +23962,7 @@ TEXT ·lanes_extremeOf_int8_NEON(SB), $144-25
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l13
-	MOVD $56, R2
+	MOVD $65, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l14
@@ -22907,7 +24107,7 @@ l12:
 	MOVB R0, r0+24(FP)
 	RET
 l13:
-	MOVD $55, R2
+	MOVD $64, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l14:
@@ -22946,7 +24146,7 @@ TEXT ·lanes_extremeOf_int16_NEON(SB), $144-26
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $56, R2
+	MOVD $65, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -23071,7 +24271,7 @@ l10:
 	MOVH R0, r0+24(FP)
 	RET
 l11:
-	MOVD $55, R2
+	MOVD $64, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23110,7 +24310,7 @@ TEXT ·lanes_extremeOf_int32_NEON(SB), $144-28
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $56, R2
+	MOVD $65, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -23231,7 +24431,7 @@ l10:
 	MOVW R0, r0+24(FP)
 	RET
 l11:
-	MOVD $55, R2
+	MOVD $64, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23270,7 +24470,7 @@ TEXT ·lanes_extremeOf_int64_NEON(SB), $144-32
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $56, R2
+	MOVD $65, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -23403,7 +24603,7 @@ l10:
 	MOVD R0, r0+24(FP)
 	RET
 l11:
-	MOVD $55, R2
+	MOVD $64, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23442,7 +24642,7 @@ TEXT ·lanes_extremeOf_float32_NEON(SB), $144-28
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $56, R2
+	MOVD $65, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -23503,10 +24703,10 @@ resume1:
 	FCSELS MI, F1, F0, F0
 	CMP R0, R4
 	BLT l4
-	// number.go:58: return uint64(math.Float32bits(float32(x)))
+	// number.go:68: return uint64(math.Float32bits(float32(x)))
 	FMOVS F0, R0
 	EOR R1, R0, R0
-	// number.go:65: return T(math.Float32frombits(uint32(bits)))
+	// number.go:75: return T(math.Float32frombits(uint32(bits)))
 	FMOVS R0, F0
 	FMOVS F0, r0+24(FP)
 	RET
@@ -23565,7 +24765,7 @@ l10:
 	FMOVS F0, r0+24(FP)
 	RET
 l11:
-	MOVD $55, R2
+	MOVD $64, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23604,7 +24804,7 @@ TEXT ·lanes_extremeOf_float64_NEON(SB), $144-32
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $56, R2
+	MOVD $65, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
@@ -23666,10 +24866,10 @@ resume1:
 	FCSELD MI, F1, F0, F0
 	CMP R0, R4
 	BLT l4
-	// number.go:60: return math.Float64bits(float64(x))
+	// number.go:70: return math.Float64bits(float64(x))
 	FMOVD F0, R0
 	EOR R1, R0, R0
-	// number.go:67: return T(math.Float64frombits(bits))
+	// number.go:77: return T(math.Float64frombits(bits))
 	FMOVD R0, F0
 	FMOVD F0, r0+24(FP)
 	RET
@@ -23729,7 +24929,7 @@ l10:
 	FMOVD F0, r0+24(FP)
 	RET
 l11:
-	MOVD $55, R2
+	MOVD $64, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23859,7 +25059,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $59, R2
+	MOVD $68, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -23996,7 +25196,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $61, R2
+	MOVD $70, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -24136,7 +25336,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $63, R2
+	MOVD $72, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -24357,7 +25557,7 @@ resume2:
 l11:
 	RET
 l12:
-	MOVD $65, R2
+	MOVD $74, R2
 	MOVD R0, R3
 	B l14
 l13:
@@ -24610,7 +25810,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $67, R2
+	MOVD $76, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -24883,7 +26083,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $69, R2
+	MOVD $78, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -25008,24 +26208,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $71, R2
+	MOVD $80, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $76, R4
+	MOVD $85, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25137,24 +26337,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $71, R2
+	MOVD $80, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $76, R4
+	MOVD $85, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25262,24 +26462,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $71, R2
+	MOVD $80, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $76, R4
+	MOVD $85, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25391,24 +26591,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $71, R2
+	MOVD $80, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $76, R4
+	MOVD $85, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25516,29 +26716,29 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $71, R2
+	MOVD $80, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l8
 l4:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l8
 l5:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R10, R6
 	MOVD R1, R8
 	B l8
 l6:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l8
 l7:
-	MOVD $76, R4
+	MOVD $85, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25650,29 +26850,29 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $71, R2
+	MOVD $80, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l8
 l4:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l8
 l5:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R10, R6
 	MOVD R1, R8
 	B l8
 l6:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l8
 l7:
-	MOVD $76, R4
+	MOVD $85, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25780,29 +26980,29 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $71, R2
+	MOVD $80, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l8
 l4:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l8
 l5:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R10, R6
 	MOVD R1, R8
 	B l8
 l6:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l8
 l7:
-	MOVD $76, R4
+	MOVD $85, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -25914,29 +27114,29 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $71, R2
+	MOVD $80, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l8
 l4:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l8
 l5:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R10, R6
 	MOVD R1, R8
 	B l8
 l6:
-	MOVD $73, R5
+	MOVD $82, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l8
 l7:
-	MOVD $76, R4
+	MOVD $85, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26044,24 +27244,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $81, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $86, R4
+	MOVD $95, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26173,24 +27373,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $81, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $86, R4
+	MOVD $95, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26298,24 +27498,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $81, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $86, R4
+	MOVD $95, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26427,24 +27627,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $81, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $86, R4
+	MOVD $95, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26552,24 +27752,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $81, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $86, R4
+	MOVD $95, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26681,24 +27881,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $81, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $86, R4
+	MOVD $95, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26806,24 +28006,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $81, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $86, R4
+	MOVD $95, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26935,24 +28135,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $81, R2
+	MOVD $90, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $83, R5
+	MOVD $92, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $86, R4
+	MOVD $95, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -27275,7 +28475,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $88, R2
+	MOVD $97, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -27841,7 +29041,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $88, R2
+	MOVD $97, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -28362,7 +29562,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $90, R2
+	MOVD $99, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -28984,7 +30184,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $90, R2
+	MOVD $99, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -29512,7 +30712,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $92, R2
+	MOVD $101, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -29963,7 +31163,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $92, R2
+	MOVD $101, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -30334,7 +31534,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $94, R2
+	MOVD $103, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -30920,7 +32120,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $94, R2
+	MOVD $103, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -31204,27 +32404,27 @@ resume3:
 l6:
 	RET
 l7:
-	MOVD $96, R1
+	MOVD $105, R1
 	MOVD R13, R2
 	MOVD R7, R13
 	B l12
 l8:
-	MOVD $97, R1
+	MOVD $106, R1
 	MOVD R4, R2
 	MOVD R14, R13
 	B l12
 l9:
-	MOVD $96, R1
+	MOVD $105, R1
 	MOVD R14, R2
 	MOVD R9, R13
 	B l12
 l10:
-	MOVD $97, R1
+	MOVD $106, R1
 	MOVD R3, R2
 	MOVD R15, R13
 	B l12
 l11:
-	MOVD $98, R1
+	MOVD $107, R1
 	MOVD R13, R2
 	MOVD R5, R13
 l12:
@@ -32303,7 +33503,7 @@ resume11:
 l72:
 	RET
 l73:
-	MOVD $100, R1
+	MOVD $109, R1
 	MOVD $0, R2
 	MOVD $0, R4
 	MOVD R1, R0
@@ -32311,7 +33511,7 @@ l73:
 	MOVD R4, R5
 	B l123
 l74:
-	MOVD $101, R3
+	MOVD $110, R3
 	MOVD R5, R2
 	MOVD R1, R4
 	MOVD R3, R0
@@ -32319,14 +33519,14 @@ l74:
 	MOVD R4, R5
 	B l123
 l75:
-	MOVD $101, R3
+	MOVD $110, R3
 	MOVD R1, R4
 	MOVD R3, R0
 	MOVD R2, R3
 	MOVD R4, R5
 	B l123
 l76:
-	MOVD $102, R0
+	MOVD $111, R0
 	MOVD R9, R3
 	MOVD R7, R9
 	MOVD R9, R5
@@ -32334,7 +33534,7 @@ l76:
 l77:
 	CMP $0, R15
 	CSEL GE, R15, ZR, R0
-	MOVD $103, R3
+	MOVD $112, R3
 	MOVD R15, R9
 	MOVD R9, R5
 	MOVD R3, R1
@@ -32342,12 +33542,12 @@ l77:
 	MOVD R1, R0
 	B l123
 l78:
-	MOVD $108, R0
+	MOVD $117, R0
 	MOVD R5, R3
 	MOVD R9, R5
 	B l123
 l79:
-	MOVD $109, R0
+	MOVD $118, R0
 	MOVD R9, R3
 	MOVD R7, R9
 	MOVD R9, R5
@@ -32361,32 +33561,32 @@ l81:
 	BLO l21
 	B l124
 l82:
-	MOVD $110, R0
+	MOVD $119, R0
 	MOVD R8, R3
 	MOVD R2, R4
 	MOVD R4, R5
 	B l123
 l83:
-	MOVD $102, R0
+	MOVD $111, R0
 	MOVD R10, R3
 	MOVD R11, R5
 	B l123
 l84:
 	CMP $0, R20
 	CSEL GE, R20, ZR, R0
-	MOVD $103, R3
+	MOVD $112, R3
 	MOVD R20, R5
 	MOVD R3, R1
 	MOVD R0, R3
 	MOVD R1, R0
 	B l123
 l85:
-	MOVD $108, R0
+	MOVD $117, R0
 	MOVD R12, R3
 	MOVD R10, R5
 	B l123
 l86:
-	MOVD $109, R0
+	MOVD $118, R0
 	MOVD R10, R3
 	MOVD R11, R5
 	B l123
@@ -32403,48 +33603,48 @@ l88:
 	MOVD 216(RSP), R26
 	B l38
 l89:
-	MOVD $111, R0
+	MOVD $120, R0
 	MOVD R7, R3
 	MOVD R2, R4
 	MOVD R4, R5
 	B l123
 l90:
-	MOVD $112, R0
+	MOVD $121, R0
 	MOVD R14, R3
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l91:
-	MOVD $113, R0
+	MOVD $122, R0
 	MOVD R25, R3
 	MOVD R15, R5
 	B l123
 l92:
-	MOVD $115, R0
+	MOVD $124, R0
 	MOVD R26, R3
 	MOVD R19, R5
 	B l123
 l93:
 	CMP $0, R22
 	CSEL GE, R22, ZR, R0
-	MOVD $103, R3
+	MOVD $112, R3
 	MOVD R22, R5
 	MOVD R3, R1
 	MOVD R0, R3
 	MOVD R1, R0
 	B l123
 l94:
-	MOVD $112, R0
+	MOVD $121, R0
 	MOVD R26, R3
 	MOVD R8, R5
 	B l123
 l95:
-	MOVD $113, R0
+	MOVD $122, R0
 	MOVD R25, R3
 	MOVD R22, R5
 	B l123
 l96:
-	MOVD $115, R0
+	MOVD $124, R0
 	MOVD R4, R3
 	MOVD R19, R4
 	MOVD R4, R5
@@ -32452,7 +33652,7 @@ l96:
 l97:
 	CMP $0, R2
 	CSEL GE, R2, ZR, R0
-	MOVD $103, R3
+	MOVD $112, R3
 	MOVD R2, R4
 	MOVD R4, R5
 	MOVD R3, R1
@@ -32460,19 +33660,19 @@ l97:
 	MOVD R1, R0
 	B l123
 l98:
-	MOVD $112, R0
+	MOVD $121, R0
 	MOVD R4, R3
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l99:
-	MOVD $113, R0
+	MOVD $122, R0
 	MOVD R25, R3
 	MOVD R2, R4
 	MOVD R4, R5
 	B l123
 l100:
-	MOVD $115, R0
+	MOVD $124, R0
 	MOVD R6, R2
 	MOVD R19, R4
 	MOVD R2, R3
@@ -32481,7 +33681,7 @@ l100:
 l101:
 	CMP $0, R3
 	CSEL GE, R3, ZR, R0
-	MOVD $103, R5
+	MOVD $112, R5
 	MOVD R0, R2
 	MOVD R3, R4
 	MOVD R5, R0
@@ -32489,12 +33689,12 @@ l101:
 	MOVD R4, R5
 	B l123
 l102:
-	MOVD $112, R0
+	MOVD $121, R0
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l103:
-	MOVD $115, R0
+	MOVD $124, R0
 	MOVD R15, R2
 	MOVD R19, R4
 	MOVD R2, R3
@@ -32503,7 +33703,7 @@ l103:
 l104:
 	CMP $0, R12
 	CSEL GE, R12, ZR, R0
-	MOVD $103, R3
+	MOVD $112, R3
 	MOVD R0, R2
 	MOVD R12, R4
 	MOVD R3, R0
@@ -32511,13 +33711,13 @@ l104:
 	MOVD R4, R5
 	B l123
 l105:
-	MOVD $112, R0
+	MOVD $121, R0
 	MOVD R15, R3
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l106:
-	MOVD $115, R0
+	MOVD $124, R0
 	MOVD R20, R2
 	MOVD R19, R4
 	MOVD R2, R3
@@ -32526,7 +33726,7 @@ l106:
 l107:
 	CMP $0, R11
 	CSEL GE, R11, ZR, R0
-	MOVD $103, R3
+	MOVD $112, R3
 	MOVD R0, R2
 	MOVD R11, R4
 	MOVD R3, R0
@@ -32534,19 +33734,19 @@ l107:
 	MOVD R4, R5
 	B l123
 l108:
-	MOVD $112, R0
+	MOVD $121, R0
 	MOVD R11, R3
 	MOVD R8, R4
 	MOVD R4, R5
 	B l123
 l109:
-	MOVD $113, R0
+	MOVD $122, R0
 	MOVD R25, R3
 	MOVD R7, R4
 	MOVD R4, R5
 	B l123
 l110:
-	MOVD $115, R0
+	MOVD $124, R0
 	MOVD R8, R3
 	MOVD R19, R4
 	MOVD R4, R5
@@ -32554,7 +33754,7 @@ l110:
 l111:
 	CMP $0, R20
 	CSEL GE, R20, ZR, R0
-	MOVD $103, R3
+	MOVD $112, R3
 	MOVD R20, R4
 	MOVD R4, R5
 	MOVD R3, R1
@@ -32562,48 +33762,48 @@ l111:
 	MOVD R1, R0
 	B l123
 l112:
-	MOVD $118, R0
+	MOVD $127, R0
 	MOVD R8, R3
 	MOVD R19, R4
 	MOVD R4, R5
 	B l123
 l113:
-	MOVD $119, R0
+	MOVD $128, R0
 	MOVD $16, R3
 	MOVD R26, R5
 	B l123
 l114:
-	MOVD $118, R0
+	MOVD $127, R0
 	MOVD R8, R3
 	MOVD R19, R5
 	B l123
 l115:
-	MOVD $119, R0
+	MOVD $128, R0
 	MOVD $16, R3
 	MOVD R24, R5
 	B l123
 l116:
-	MOVD $119, R0
+	MOVD $128, R0
 	MOVD $16, R3
 	MOVD R22, R5
 	B l123
 l117:
-	MOVD $118, R0
+	MOVD $127, R0
 	MOVD R6, R3
 	MOVD R19, R5
 	B l123
 l118:
-	MOVD $119, R0
+	MOVD $128, R0
 	MOVD $16, R3
 	MOVD R8, R5
 	B l123
 l119:
-	MOVD $121, R0
+	MOVD $130, R0
 	MOVD R19, R3
 	MOVD R11, R5
 	B l123
 l120:
-	MOVD $122, R0
+	MOVD $131, R0
 	MOVD R15, R3
 	MOVD R20, R5
 	B l123
@@ -33117,7 +34317,7 @@ yield11:
 TEXT ·lanes_Sum_int8_NEON(SB), $48-17
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -33204,9 +34404,9 @@ l9:
 	MOVD p0+0(FP), R4
 l10:
 	MOVBU (R4)(R3), R2
-	// sum.go:19: total += v
+	// sum.go:15: total += v
 	ADDW R2, R1, R1
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -33229,7 +34429,7 @@ yield1:
 TEXT ·lanes_Sum_int16_NEON(SB), $48-18
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMP $8, R0
 	BLO l5
 	CMP $32, R0
@@ -33296,9 +34496,9 @@ l7:
 	MOVD p0+0(FP), R4
 l8:
 	MOVHU (R4)(R3<<1), R2
-	// sum.go:19: total += v
+	// sum.go:15: total += v
 	ADDW R2, R1, R1
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -33321,7 +34521,7 @@ yield1:
 TEXT ·lanes_Sum_int32_NEON(SB), $48-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMP $4, R0
 	BLO l5
 	CMP $16, R0
@@ -33388,9 +34588,9 @@ l7:
 	MOVD p0+0(FP), R4
 l8:
 	MOVWU (R4)(R3<<2), R2
-	// sum.go:19: total += v
+	// sum.go:15: total += v
 	ADDW R2, R1, R1
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -33413,7 +34613,7 @@ yield1:
 TEXT ·lanes_Sum_int64_NEON(SB), $48-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	CMP $2, R0
 	BLO l5
 	CMP $8, R0
@@ -33482,9 +34682,9 @@ l7:
 	MOVD p0+0(FP), R4
 l8:
 	MOVD (R4)(R3<<3), R2
-	// sum.go:19: total += v
+	// sum.go:15: total += v
 	ADD R2, R1, R1
-	// sum.go:18: for _, v := range x {
+	// sum.go:14: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -33846,7 +35046,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), $64-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l10
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMP $4, R0
 	BLO l5
 	CMP $16, R0
@@ -33859,7 +35059,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), $64-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3<<2, R5, R7
@@ -33868,7 +35068,7 @@ l1:
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R7), (F5, F6)
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	WORD $0x4ea59461 // mla v1.4s, v3.4s, v5.4s
 	WORD $0x4ea69482 // mla v2.4s, v4.4s, v6.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
@@ -33934,7 +35134,7 @@ l9:
 	MOVW R1, r0+32(FP)
 	RET
 l10:
-	MOVD $124, R2
+	MOVD $133, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34101,7 +35301,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $124, R2
+	MOVD $133, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34294,7 +35494,7 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD $124, R2
+	MOVD $133, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34351,7 +35551,7 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l12
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -34364,14 +35564,14 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	FLDPQ 32(R6), (F3, F4)
 	ADD R3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	WORD $0x0e25c029 // smull v9.8h, v1.8b, v5.8b
 	WORD $0x4e602929 // saddlp v9.4s, v9.8h
 	WORD $0x4e25c021 // smull2 v1.8h, v1.16b, v5.16b
@@ -34484,7 +35684,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $127, R2
+	MOVD $136, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34511,7 +35711,7 @@ TEXT ·lanes_DotInt8_int8_NEON_ByteDots(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l12
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -34525,20 +35725,20 @@ TEXT ·lanes_DotInt8_int8_NEON_ByteDots(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F2, F3)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F4, F5)
 	VMOV V1.B16, V6.B16
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	WORD $0x4e849446 // sdot v6.4s, v2.16b, v4.16b
 	VMOV V1.B16, V2.B16
 	WORD $0x4e859462 // sdot v2.4s, v3.16b, v5.16b
-	// sum.go:40
+	// sum.go:36
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R7), (F5, F7)
-	// sum.go:39
+	// sum.go:35
 	WORD $0x4e859466 // sdot v6.4s, v3.16b, v5.16b
 	WORD $0x4e879482 // sdot v2.4s, v4.16b, v7.16b
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
@@ -34636,7 +35836,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $127, R2
+	MOVD $136, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34664,7 +35864,7 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l12
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -34677,14 +35877,14 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	FLDPQ 32(R6), (F3, F4)
 	ADD R3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	WORD $0x2e25c029 // umull v9.8h, v1.8b, v5.8b
 	WORD $0x6e602929 // uaddlp v9.4s, v9.8h
 	WORD $0x6e25c021 // umull2 v1.8h, v1.16b, v5.16b
@@ -34797,7 +35997,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $128, R2
+	MOVD $137, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -34824,7 +36024,7 @@ TEXT ·lanes_DotUint8_uint8_NEON_ByteDots(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l12
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -34838,20 +36038,20 @@ TEXT ·lanes_DotUint8_uint8_NEON_ByteDots(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:40: total += S(a[i]) * S(b[i])
+	// sum.go:36: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F2, F3)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F4, F5)
 	VMOV V1.B16, V6.B16
-	// sum.go:39: for i := range a {
+	// sum.go:35: for i := range a {
 	WORD $0x6e849446 // udot v6.4s, v2.16b, v4.16b
 	VMOV V1.B16, V2.B16
 	WORD $0x6e859462 // udot v2.4s, v3.16b, v5.16b
-	// sum.go:40
+	// sum.go:36
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R7), (F5, F7)
-	// sum.go:39
+	// sum.go:35
 	WORD $0x6e859466 // udot v6.4s, v3.16b, v5.16b
 	WORD $0x6e879482 // udot v2.4s, v4.16b, v7.16b
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
@@ -34949,7 +36149,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $128, R2
+	MOVD $137, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -35143,7 +36343,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $129, R2
+	MOVD $138, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -35362,7 +36562,7 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD $129, R2
+	MOVD $138, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -35410,620 +36610,6 @@ yield1:
 	FMOVQ 256(RSP), F13
 	FMOVQ 272(RSP), F14
 	FMOVQ 288(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Cosine_float32_NEON(SB), $432-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l13
-	// sum.go:77: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
-	CMP $64, R0
-	BLT l3
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	SUB $31, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V23.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// sum.go:114: x, y := a[i+j], b[i+j]
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F24, F25)
-	ADD R3<<2, R5, R7
-	FLDPQ (R7), (F26, F27)
-	// sum.go:115: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
-	WORD $0x4e3acf17 // fmla v23.4s, v24.4s, v26.4s
-	WORD $0x4e3bcf36 // fmla v22.4s, v25.4s, v27.4s
-	// sum.go:114
-	FLDPQ 32(R6), (F28, F29)
-	FLDPQ 32(R7), (F30, F31)
-	// sum.go:115
-	WORD $0x4e3ecf95 // fmla v21.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfb4 // fmla v20.4s, v29.4s, v31.4s
-	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
-	WORD $0x4e39cf32 // fmla v18.4s, v25.4s, v25.4s
-	WORD $0x4e3ccf91 // fmla v17.4s, v28.4s, v28.4s
-	WORD $0x4e3dcfb0 // fmla v16.4s, v29.4s, v29.4s
-	WORD $0x4e3acf4f // fmla v15.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf6e // fmla v14.4s, v27.4s, v27.4s
-	WORD $0x4e3ecfcd // fmla v13.4s, v30.4s, v30.4s
-	WORD $0x4e3fcfec // fmla v12.4s, v31.4s, v31.4s
-	// sum.go:114
-	FLDPQ 64(R6), (F24, F25)
-	FLDPQ 64(R7), (F26, F27)
-	// sum.go:115
-	WORD $0x4e3acf0b // fmla v11.4s, v24.4s, v26.4s
-	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
-	// sum.go:114
-	FLDPQ 96(R6), (F28, F29)
-	FLDPQ 96(R7), (F30, F31)
-	// sum.go:115
-	WORD $0x4e3ecf89 // fmla v9.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfa8 // fmla v8.4s, v29.4s, v31.4s
-	WORD $0x4e38cf07 // fmla v7.4s, v24.4s, v24.4s
-	WORD $0x4e39cf26 // fmla v6.4s, v25.4s, v25.4s
-	WORD $0x4e3ccf85 // fmla v5.4s, v28.4s, v28.4s
-	WORD $0x4e3dcfa4 // fmla v4.4s, v29.4s, v29.4s
-	WORD $0x4e3acf43 // fmla v3.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf62 // fmla v2.4s, v27.4s, v27.4s
-	WORD $0x4e3ecfc1 // fmla v1.4s, v30.4s, v30.4s
-	WORD $0x4e3fcfe0 // fmla v0.4s, v31.4s, v31.4s
-	SUBS $33, R2
-	BLT yield1
-resume1:
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
-	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
-	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
-	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
-	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
-	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	// sum.go:87: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-32, R0, R1
-	SUB $7, R0, R2
-	CMP R2, R1
-	BGE l5
-l2:
-	ADD R1<<2, R4, R3
-	FLDPQ (R3), (F2, F3)
-	ADD R1<<2, R5, R3
-	FLDPQ (R3), (F6, F7)
-	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
-	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
-	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
-	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
-	ADD $8, R1, R1
-	CMP R2, R1
-	BLT l2
-	B l5
-l3:
-	// sum.go:91: for i := 0; i+narrow <= len(a); i += narrow {
-	SUB $7, R0, R1
-	CMP $0, R1
-	BLE l14
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R2
-l4:
-	ADD R2<<2, R4, R3
-	FLDPQ (R3), (F2, F3)
-	ADD R2<<2, R5, R3
-	FLDPQ (R3), (F6, F7)
-	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
-	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
-	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
-	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT l4
-l5:
-	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
-	WORD $0x4e180443 // dup v3.2d, v2.d[1]
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e24d4a3 // fadd v3.4s, v5.4s, v4.4s
-	WORD $0x4e180464 // dup v4.2d, v3.d[1]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0441 // dup v1.4s, v2.s[1]
-	FADDS F1, F2, F1
-	WORD $0x4e0c0462 // dup v2.4s, v3.s[1]
-	FADDS F2, F3, F2
-	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
-	FADDS F3, F0, F0
-	// sum.go:96: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-8, R0, R1
-	CMP R0, R1
-	BGE l7
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l6:
-	// sum.go:97: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
-	FMOVS (R4)(R1<<2), F3
-	FMOVS (R5)(R1<<2), F4
-	FMADDS F4, F1, F3, F1
-	FMADDS F3, F2, F3, F2
-	FMADDS F4, F0, F4, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l6
-	// sum.go:99: if product := T(first * second); isPositiveNormal(product) {
-	FMULS F0, F2, F3
-	FMOVD c0ce6440066e3<>(SB), F4
-	FCMPS F3, F4
-	BLS l8
-	VMOVI $0, V3.B16
-	// sum.go:102: if first == 0 || second == 0 {
-	FCMPS F3, F2
-	BNE l10
-	VMOV V3.B16, V0.B16
-	FMOVS F0, r0+32(FP)
-	// sum.go:105: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-	RET
-l7:
-	FMULS F0, F2, F3
-	FMOVD c0ce6440066e3<>(SB), F4
-	FCMPS F3, F4
-	BHI l9
-l8:
-	FMOVD cb2580fda3232<>(SB), F4
-	FCMPS F4, F3
-	BHI l9
-	// sum.go:100: return both / vmath.Sqrt(product)
-	FSQRTS F3, F0
-	FDIVS F0, F1, F0
-	FMOVS F0, r0+32(FP)
-	RET
-l9:
-	VMOVI $0, V3.B16
-	FCMPS F3, F2
-	BEQ l11
-l10:
-	FCMPS F3, F0
-	BNE l12
-l11:
-	VMOV V3.B16, V0.B16
-	FMOVS F0, r0+32(FP)
-	RET
-l12:
-	FSQRTS F2, F2
-	FSQRTS F0, F0
-	FMULS F0, F2, F0
-	FDIVS F0, F1, F0
-	FMOVS F0, r0+32(FP)
-	RET
-l13:
-	MOVD $132, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l14:
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	B l5
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	FMOVQ F16, 304(RSP)
-	FMOVQ F17, 320(RSP)
-	FMOVQ F18, 336(RSP)
-	FMOVQ F19, 352(RSP)
-	FMOVQ F20, 368(RSP)
-	FMOVQ F21, 384(RSP)
-	FMOVQ F22, 400(RSP)
-	FMOVQ F23, 416(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	FMOVQ 304(RSP), F16
-	FMOVQ 320(RSP), F17
-	FMOVQ 336(RSP), F18
-	FMOVQ 352(RSP), F19
-	FMOVQ 368(RSP), F20
-	FMOVQ 384(RSP), F21
-	FMOVQ 400(RSP), F22
-	FMOVQ 416(RSP), F23
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Cosine_float64_NEON(SB), $432-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l13
-	// sum.go:77: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
-	CMP $32, R0
-	BLT l3
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	SUB $15, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V23.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// sum.go:114: x, y := a[i+j], b[i+j]
-	ADD R3<<3, R4, R6
-	FLDPQ (R6), (F24, F25)
-	ADD R3<<3, R5, R7
-	FLDPQ (R7), (F26, F27)
-	// sum.go:115: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
-	WORD $0x4e7acf17 // fmla v23.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf36 // fmla v22.2d, v25.2d, v27.2d
-	// sum.go:114
-	FLDPQ 32(R6), (F28, F29)
-	FLDPQ 32(R7), (F30, F31)
-	// sum.go:115
-	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
-	WORD $0x4e7fcfb4 // fmla v20.2d, v29.2d, v31.2d
-	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
-	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
-	WORD $0x4e7ccf91 // fmla v17.2d, v28.2d, v28.2d
-	WORD $0x4e7dcfb0 // fmla v16.2d, v29.2d, v29.2d
-	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
-	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
-	WORD $0x4e7ecfcd // fmla v13.2d, v30.2d, v30.2d
-	WORD $0x4e7fcfec // fmla v12.2d, v31.2d, v31.2d
-	// sum.go:114
-	FLDPQ 64(R6), (F24, F25)
-	FLDPQ 64(R7), (F26, F27)
-	// sum.go:115
-	WORD $0x4e7acf0b // fmla v11.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
-	// sum.go:114
-	FLDPQ 96(R6), (F28, F29)
-	FLDPQ 96(R7), (F30, F31)
-	// sum.go:115
-	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
-	WORD $0x4e7fcfa8 // fmla v8.2d, v29.2d, v31.2d
-	WORD $0x4e78cf07 // fmla v7.2d, v24.2d, v24.2d
-	WORD $0x4e79cf26 // fmla v6.2d, v25.2d, v25.2d
-	WORD $0x4e7ccf85 // fmla v5.2d, v28.2d, v28.2d
-	WORD $0x4e7dcfa4 // fmla v4.2d, v29.2d, v29.2d
-	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
-	WORD $0x4e7bcf62 // fmla v2.2d, v27.2d, v27.2d
-	WORD $0x4e7ecfc1 // fmla v1.2d, v30.2d, v30.2d
-	WORD $0x4e7fcfe0 // fmla v0.2d, v31.2d, v31.2d
-	SUBS $33, R2
-	BLT yield1
-resume1:
-	// sum.go:79: for i := 0; i+wide <= len(a); i += wide {
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
-	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
-	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
-	WORD $0x4e68d688 // fadd v8.2d, v20.2d, v8.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
-	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	// sum.go:87: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-16, R0, R1
-	SUB $3, R0, R2
-	CMP R2, R1
-	BGE l5
-l2:
-	ADD R1<<3, R4, R3
-	FLDPQ (R3), (F2, F3)
-	ADD R1<<3, R5, R3
-	FLDPQ (R3), (F6, F7)
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
-	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
-	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
-	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
-	ADD $4, R1, R1
-	CMP R2, R1
-	BLT l2
-	B l5
-l3:
-	// sum.go:91: for i := 0; i+narrow <= len(a); i += narrow {
-	SUB $3, R0, R1
-	CMP $0, R1
-	BLE l14
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R2
-l4:
-	ADD R2<<3, R4, R3
-	FLDPQ (R3), (F2, F3)
-	ADD R2<<3, R5, R3
-	FLDPQ (R3), (F6, F7)
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
-	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
-	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
-	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
-	ADD $4, R2, R2
-	CMP R1, R2
-	BLT l4
-l5:
-	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
-	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e180441 // dup v1.2d, v2.d[1]
-	FADDD F1, F2, F1
-	WORD $0x4e180462 // dup v2.2d, v3.d[1]
-	FADDD F2, F3, F2
-	WORD $0x4e180403 // dup v3.2d, v0.d[1]
-	FADDD F3, F0, F0
-	// sum.go:96: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l7
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l6:
-	// sum.go:97: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
-	FMOVD (R4)(R1<<3), F3
-	FMOVD (R5)(R1<<3), F4
-	FMADDD F4, F1, F3, F1
-	FMADDD F3, F2, F3, F2
-	FMADDD F4, F0, F4, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l6
-	// sum.go:99: if product := T(first * second); isPositiveNormal(product) {
-	FMULD F0, F2, F3
-	FMOVD ca33d1b6ad53c<>(SB), F4
-	FCMPD F3, F4
-	BLS l8
-	VMOVI $0, V3.B16
-	// sum.go:102: if first == 0 || second == 0 {
-	FCMPD F3, F2
-	BNE l10
-	VMOV V3.B16, V0.B16
-	FMOVD F0, r0+32(FP)
-	// sum.go:105: return both / (vmath.Sqrt(first) * vmath.Sqrt(second))
-	RET
-l7:
-	FMULD F0, F2, F3
-	FMOVD ca33d1b6ad53c<>(SB), F4
-	FCMPD F3, F4
-	BHI l9
-l8:
-	FMOVD cc23624400a31<>(SB), F4
-	FCMPD F4, F3
-	BHI l9
-	// sum.go:100: return both / vmath.Sqrt(product)
-	FSQRTD F3, F0
-	FDIVD F0, F1, F0
-	FMOVD F0, r0+32(FP)
-	RET
-l9:
-	VMOVI $0, V3.B16
-	FCMPD F3, F2
-	BEQ l11
-l10:
-	FCMPD F3, F0
-	BNE l12
-l11:
-	VMOV V3.B16, V0.B16
-	FMOVD F0, r0+32(FP)
-	RET
-l12:
-	FSQRTD F2, F2
-	FSQRTD F0, F0
-	FMULD F0, F2, F0
-	FDIVD F0, F1, F0
-	FMOVD F0, r0+32(FP)
-	RET
-l13:
-	MOVD $132, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l14:
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	B l5
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	FMOVQ F16, 304(RSP)
-	FMOVQ F17, 320(RSP)
-	FMOVQ F18, 336(RSP)
-	FMOVQ F19, 352(RSP)
-	FMOVQ F20, 368(RSP)
-	FMOVQ F21, 384(RSP)
-	FMOVQ F22, 400(RSP)
-	FMOVQ F23, 416(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	FMOVQ 304(RSP), F16
-	FMOVQ 320(RSP), F17
-	FMOVQ 336(RSP), F18
-	FMOVQ 352(RSP), F19
-	FMOVQ 368(RSP), F20
-	FMOVQ 384(RSP), F21
-	FMOVQ 400(RSP), F22
-	FMOVQ 416(RSP), F23
 	MOVD $200000, R2
 	B resume1
 
@@ -36033,7 +36619,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BLO l12
-	// sum.go:130: for i := range a {
+	// sum.go:76: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -36046,7 +36632,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:131: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:77: n += bits.OnesCount8(a[i] ^ b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
@@ -36061,7 +36647,7 @@ l1:
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	// sum.go:130: for i := range a {
+	// sum.go:76: for i := range a {
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
@@ -36163,7 +36749,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $136, R2
+	MOVD $141, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -36236,6 +36822,7 @@ WORDS2(c1e567b0173e7, 0x43300000000003ff, 0x0)
 REPEAT2(c1f6b3a41c491, 0x4330000000000000)
 WORDS2(c1fb4a9cd4462, 0x3e5af7b69fd14a8f, 0x0)
 WORDS2(c209505c08e0d, 0xd800000, 0x0)
+WORDS2(c20d2156bf234, 0x33800000, 0x0)
 WORDS2(c21e17d4c7a01, 0x3efffffe, 0x0)
 WORDS2(c226b77001033, 0xffffffffffffffff, 0x706050407060504)
 WORDS2(c24e28b455afc, 0x8040201, 0x0)
@@ -36246,6 +36833,8 @@ WORDS2(c271d8eef2f93, 0x3ab5efc0, 0x0)
 REPEAT2(c273832ff08e8, 0x39b0000000000000)
 REPEAT2(c28917da07774, 0x80000000800000)
 WORDS2(c28ce442a9ce1, 0x3efa0199a771a1a6, 0x0)
+WORDS2(c294b0774dfef, 0x27800000, 0x0)
+WORDS2(c2cd5fe0a917e, 0x3cf0000000000000, 0x0)
 REPEAT2(c2e13c4964cc7, 0x4091300000000000)
 WORDS2(c2ffb157a90d8, 0x7fc00000, 0x0)
 WORDS2(c3097274c0df2, 0xbd9c3564, 0x0)
@@ -36267,6 +36856,7 @@ REPEAT2(c3ff6f76d5cba, 0x4338000000000000)
 WORDS2(c42183e5adfb1, 0x200000001, 0x800000004)
 REPEAT2(c42ee390cacd9, 0x43b0000000000000)
 REPEAT2(c43ce51a6a8d9, 0x408fe80000000000)
+WORDS2(c4404fefd6d1e, 0x3e70000000000000, 0x0)
 REPEAT2(c465f0980b3d6, 0x3f81111111124ce1)
 REPEAT2(c4890e4ea5bf6, 0x4348000043480000)
 WORDS2(c4afd5f514b01, 0x3e928a33f78d5c15, 0x0)
@@ -36426,6 +37016,7 @@ REPEAT2(cebb0686d76e6, 0x3efa0199a771a1a6)
 REPEAT2(cec34c8b75888, 0x3fc74664b807a77b)
 REPEAT2(cef99cfd192ee, 0x7fc000007fc00000)
 REPEAT2(cf1ef120f6a08, 0x3fc555555555550f)
+WORDS2(cf253011a5bfe, 0x1b0000000000000, 0x0)
 REPEAT2(cf266388db081, 0x4000000000000000)
 REPEAT2(cf27847fbc603, 0x3effffff3effffff)
 REPEAT2(cf3c58d2c382b, 0x3e5af7b69fd14a8f)

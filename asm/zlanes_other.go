@@ -109,6 +109,15 @@ func Convert[U Number, T Number](dst []U, src []T) {
 	convert[U, T](dst, src)
 }
 
+// Cosine returns the cosine of the angle between a and b: their dot product over the product of
+// their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
+//
+// The elements may have any finite magnitude. Where the sums would overflow or underflow, it reads a and b twice more
+// and scales them. Underflow moves the result by less than its rounding, or than the least normal T for each element.
+func Cosine[T Float](a, b []T) (result T) {
+	return cosine[T](a, b)
+}
+
 // locateFloat is one kernel, since a float that goes from one call to the next holds up the second.
 func locateFloat[T Number](x []T, greatest bool) (at int) {
 	return findExtreme[T](x, greatest)
@@ -218,12 +227,6 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 // SquaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
 func SquaredDistance[T Float](a, b []T) (result T) {
 	return squaredDistance[T](a, b)
-}
-
-// Cosine returns the cosine of the angle between a and b: their dot product over the product of
-// their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
-func Cosine[T Float](a, b []T) (result T) {
-	return cosine[T](a, b)
 }
 
 // hammingBytes is hamming, compiled to vector instructions where the CPU has them.

@@ -29,9 +29,10 @@ func TestLanesUpToDate(t *testing.T) {
 		{Name: "countIn", Digest: "e73a4ca663ef9d82", From: "count isFloat sizeOf within"},
 		{Name: "filterIn", Digest: "5021c3cdbb396317", From: "filter isFloat sameLength sizeOf within"},
 		{Name: "Convert", Digest: "30832db6ca1ae1b3", From: "convert integerLimits isFloat isSigned sameLength sizeOf truncate"},
-		{Name: "locateFloat", Digest: "a5928c79291a93ee", From: "AVX2 AVX512 ISA NEON PureGo bitsOf exactExtreme findExtreme flipped fold foldBest foldTwice fromBits fused index isFloat keep keepAndAdd keepRest minSigned mirror narrowBytes onX86 quickExtreme roughExtreme signBit signFlip sizeOf wideBytes"},
+		{Name: "Cosine", Digest: "343f2c3333ac8d65", From: "addCosineTerms bestOf clearOfUnderflow cosine cosineBytes cosineOfAnyLengths fold foldAll foldBest foldTwice inversePower isFinite isPositiveNormal keep largerMagnitude largestFinite largestMagnitudes leastNormal narrowBytes ofFormat sameLength sizeOf wideBytes"},
+		{Name: "locateFloat", Digest: "c060995e932889c4", From: "AVX2 AVX512 ISA NEON PureGo bestOf bitsOf exactExtreme findExtreme flipped fold foldBest foldTwice fromBits fused index isFloat keep keepAndAdd keepRest minSigned mirror narrowBytes onX86 quickExtreme roughExtreme signBit signFlip sizeOf wideBytes"},
 		{Name: "Index", Digest: "08432337a0397c66", From: "index"},
-		{Name: "extremeOf", Digest: "c0c0cd5795a66712", From: "AVX2 AVX512 ISA NEON PureGo bitsOf exactExtreme extreme flipped fold foldBest foldTwice fromBits fused isFloat keep keepAndAdd keepRest minSigned mirror narrowBytes onX86 quickExtreme roughExtreme signBit signFlip sizeOf wideBytes winningZero"},
+		{Name: "extremeOf", Digest: "1fc5bb1ed0c8cff1", From: "AVX2 AVX512 ISA NEON PureGo bestOf bitsOf exactExtreme extreme flipped fold foldBest foldTwice fromBits fused isFloat keep keepAndAdd keepRest minSigned mirror narrowBytes onX86 quickExtreme roughExtreme signBit signFlip sizeOf wideBytes winningZero"},
 		{Name: "fromHalves", Digest: "3e16e9dcc09eeaf5", From: "sameLength widenHalves"},
 		{Name: "fromBrains", Digest: "b01bc90e7b24ee8e", From: "sameLength widenBrains"},
 		{Name: "toHalves", Digest: "6f1edc18d9e386d2", From: "roundToHalves sameLength"},
@@ -51,7 +52,6 @@ func TestLanesUpToDate(t *testing.T) {
 		{Name: "DotInt8", Digest: "16c80d7dcd4973ab", From: "dotAs dotInt8 sameLength"},
 		{Name: "DotUint8", Digest: "7399b8f8a6bb1a6c", From: "dotAs dotUint8 sameLength"},
 		{Name: "SquaredDistance", Digest: "b6fa6383d4675a7a", From: "accumulate addTerms brainProducts elements fold foldAll foldTwice halfProducts narrowBytes products sameLength sizeOf squaredDistance squaredGaps term wideBytes"},
-		{Name: "Cosine", Digest: "6ddc14792878d20e", From: "addCosineTerms cosine cosineBytes fold foldAll foldTwice isPositiveNormal narrowBytes sameLength sizeOf wideBytes"},
 		{Name: "hammingBytes", Digest: "1cea2d86778fe1f3", From: "hamming"},
 	}...); err != nil {
 		t.Fatal(err)
