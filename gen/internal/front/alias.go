@@ -216,7 +216,7 @@ type watch struct {
 }
 
 func (l *lowerer) watching(evaluate func()) *watch {
-	w := &watch{outer: len(l.cells)}
+	w := &watch{outer: l.cells.len}
 	l.watches = append(l.watches, w)
 	evaluate()
 	l.watches = l.watches[:len(l.watches)-1]

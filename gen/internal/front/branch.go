@@ -24,22 +24,22 @@ func (l *lowerer) pushTarget(tok token.Token, label string, pos token.Pos) {
 // popTarget arrives at the innermost target.
 func (l *lowerer) popTarget() {
 	last := len(l.frame.targets) - 1
-	l.cells[l.frame.targets[last].flag].value = l.Bool(false)
+	l.cells.set(l.frame.targets[last].flag, l.Bool(false))
 	l.frame.targets = l.frame.targets[:last]
 }
 
 func (l *lowerer) jump(tok token.Token, label string) {
 	for _, t := range slices.Backward(l.frame.targets) {
 		if t.token == tok && (label == "" || t.label == label) {
-			l.cells[t.flag].value = l.Bool(true)
+			l.cells.set(t.flag, l.Bool(true))
 			return
 		}
 	}
 }
 
 // isSet reports whether, in the given cells, one of the targets is certainly being jumped to.
-func isSet(cells []cell, targets []*target) bool {
-	return slices.ContainsFunc(targets, func(t *target) bool { return cells[t.flag].value.Is(1) })
+func isSet(cells cellTable, targets []*target) bool {
+	return slices.ContainsFunc(targets, func(t *target) bool { return cells.value(t.flag).Is(1) })
 }
 
 // unlessLeft lowers what runs only if no jump is under way.
@@ -50,12 +50,12 @@ func (l *lowerer) unlessLeft(body func()) {
 	l.takeExits()
 	left := l.Bool(false)
 	for _, t := range l.frame.targets {
-		left = l.or(left, l.cells[t.flag].value)
+		left = l.or(left, l.cells.value(t.flag))
 	}
 	l.fork(left, func() {
 		for _, t := range l.frame.targets {
-			if l.cells[t.flag].value == left {
-				l.cells[t.flag].value = l.Bool(true)
+			if l.cells.value(t.flag) == left {
+				l.cells.set(t.flag, l.Bool(true))
 			}
 		}
 	}, func() {
@@ -67,12 +67,12 @@ func (l *lowerer) unlessLeft(body func()) {
 // clearFlags notes that none of the targets, which include the return, is being jumped to.
 func (l *lowerer) clearFlags(targets []*target) {
 	for _, t := range targets {
-		l.cells[t.flag].value = l.Bool(false)
+		l.cells.set(t.flag, l.Bool(false))
 	}
 	for _, result := range l.frame.results {
 		if first := l.cellsAt(result); first >= 0 {
 			for i := range l.layoutOf(result.typ).leaves {
-				l.cells[first+i].value = nil
+				l.cells.set(first+i, nil)
 			}
 		}
 	}
@@ -81,11 +81,11 @@ func (l *lowerer) clearFlags(targets []*target) {
 // arm is one branch of an If that is still to be added, and the cells at its end.
 type arm struct {
 	region *ir.Region
-	cells  []cell
+	cells  cellTable
 }
 
 func (l *lowerer) newArm(role ir.Role, body func()) *arm {
-	a := &arm{l.Build(role, nil), slices.Clone(l.cells)}
+	a := &arm{l.Build(role, nil), l.cells}
 	l.extend(a, body)
 	return a
 }
@@ -145,15 +145,15 @@ func (l *lowerer) branch(cond *ir.Value, role ir.Role, then, otherwise, rest fun
 // join adds the If of two arms, and merges their cells.
 func (l *lowerer) join(cond *ir.Value, a, b *arm) {
 	var merged []int
-	for i := range l.cells {
-		x, y := a.cells[i].value, b.cells[i].value
+	for _, i := range l.cells.changedIn(a.cells, b.cells) {
+		x, y := a.cells.value(i), b.cells.value(i)
 		switch {
 		case x == y, y == nil && !a.region.Contains(x):
-			l.cells[i].value = x
+			l.cells.set(i, x)
 		case x == nil && !b.region.Contains(y):
-			l.cells[i].value = y
+			l.cells.set(i, y)
 		case x != nil && y != nil && x.Type == cond.Type && y.Type == cond.Type && x.Op == ir.Const && y.Op == ir.Const:
-			l.cells[i].value = choose(x.Is(1), cond, l.not(cond))
+			l.cells.set(i, choose(x.Is(1), cond, l.not(cond)))
 		default:
 			merged = append(merged, i)
 			t := widest(x, y)
@@ -162,6 +162,6 @@ func (l *lowerer) join(cond *ir.Value, a, b *arm) {
 		}
 	}
 	for k, result := range l.IfOf(cond, a.region, b.region).Results {
-		l.cells[merged[k]].value = result
+		l.cells.set(merged[k], result)
 	}
 }

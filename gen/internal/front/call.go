@@ -7,13 +7,6 @@ import (
 	"slices"
 )
 
-// The limits of inlining, for one marked function.
-const (
-	maxDepth  = 64
-	maxCalls  = 20_000
-	maxValues = 500_000
-)
-
 // call is a call whose callee is known and whose arguments are evaluated.
 type call struct {
 	fn       *types.Func // an origin
@@ -137,10 +130,9 @@ func (l *lowerer) inline(c *call) value {
 			l.refuse("recursion does not compile, and %s calls itself: use a loop", c.fn.Name())
 		}
 	}
-	if l.calls++; depth > maxDepth || l.calls > maxCalls || l.Func.NumValues() > maxValues {
-		l.stale = false // more facts would not make it smaller
-		l.refuse("too much to inline (the limits are %d calls, %d deep, and %d operations): use loops, or compile smaller functions",
-			maxCalls, maxDepth, maxValues)
+	l.calls++
+	if depth > maxDepth || l.calls > maxCalls {
+		l.refuseSize("too much to inline (the limits are %d calls, %d deep): use loops, or compile smaller functions", maxCalls, maxDepth)
 	}
 	l.enter(obtain(l.frame.calls, c.pos, newInstance), c.fn, decl, c.typeArgs)
 	params := Parameters(c.fn.Signature())

@@ -40,9 +40,9 @@ func (l *lowerer) allocate(key variableKey, t types.Type) place {
 	// The offsets of pointers lie in a second copy of the variable.
 	root := l.Alloca(int(max(choose(lay.pointers, 2*lay.size, lay.size), 1)))
 	l.locals[root] = v
-	v.firstHeader = len(l.cells)
+	v.firstHeader = l.cells.len
 	if !v.inMemory && !lay.large {
-		v.first = len(l.cells)
+		v.first = l.cells.len
 	}
 	for i, lf := range lay.leaves {
 		isHeader := v.first < 0 && lf.class == headerClass && !v.headersInMemory
@@ -50,7 +50,7 @@ func (l *lowerer) allocate(key variableKey, t types.Type) place {
 			v.headers = append(v.headers, lf)
 		}
 		if isHeader || v.first >= 0 {
-			l.cells = append(l.cells, cell{slot: slot{v.variable, i}})
+			l.addCell(cell{slot: slot{v.variable, i}})
 		}
 	}
 	return place{typ: t, root: root, offset: l.Int(0), class: anyClass}
@@ -121,8 +121,14 @@ func (l *lowerer) headerCell(owner *local, offset *ir.Value, lf leaf) int {
 
 // newFlag returns the index of a fresh Bool cell that is false.
 func (l *lowerer) newFlag(key variableKey) int {
-	l.cells = append(l.cells, cell{slot{l.variable(key), 0}, l.Bool(false)})
-	return len(l.cells) - 1
+	return l.addCell(cell{slot{l.variable(key), 0}, l.Bool(false)})
+}
+
+func (l *lowerer) addCell(c cell) int {
+	i := l.cells.add(c)
+	l.cellsOf[c.slot] = append(l.cellsOf[c.slot], i)
+	l.steps++
+	return i
 }
 
 // cellsAt returns the index of the first cell that p stands for, or -1 if p is in memory.
@@ -146,7 +152,7 @@ func (l *lowerer) cellsAt(p place) int {
 func (l *lowerer) readCells(first int, leaves []leaf) []*ir.Value {
 	read := make([]*ir.Value, len(leaves))
 	for i, lf := range leaves {
-		if read[i] = l.cells[first+i].value; read[i] == nil {
+		if read[i] = l.cells.value(first + i); read[i] == nil {
 			read[i] = l.Const(lf.typ, 0)
 		}
 		for _, w := range l.watches {
@@ -158,7 +164,8 @@ func (l *lowerer) readCells(first int, leaves []leaf) []*ir.Value {
 
 func (l *lowerer) writeCells(first int, leaves []*ir.Value) {
 	for i, v := range leaves {
-		l.cells[first+i].value = v
+		l.cells.set(first+i, v)
+		l.carryWritten(first + i)
 	}
 	for _, w := range l.watches {
 		w.effects = w.effects || first < w.outer

@@ -92,9 +92,9 @@ func (l *lowerer) equalAt(p, q place) *ir.Value {
 
 // firstFailing returns the least i below n for which ok is false, or n.
 func (l *lowerer) firstFailing(n *ir.Value, ok func(i *ir.Value) *ir.Value) *ir.Value {
-	cells := len(l.cells)
+	cells := l.cells.len
 	loop := l.upTo(n, func(i *ir.Value) { l.Exit(l.not(ok(i))) })
-	l.cells = l.cells[:cells]
+	l.cells.len = cells
 	return loop.Final
 }
 

@@ -30,6 +30,10 @@ type Compiler struct {
 	layouts   map[types.Type]*layout
 	marks     map[*ast.FuncDecl]map[ast.Stmt]bool
 	instances *types.Context
+
+	siteIndices map[siteKey][]int // some are left from passes that were thrown away
+	offsets     map[*types.Struct][]int64
+	changed     map[*ast.FuncDecl]map[types.Object]bool
 }
 
 // New returns a compiler for the functions of pkg.
@@ -37,6 +41,7 @@ func New(src Source, pkg *types.Package) *Compiler {
 	return &Compiler{
 		src: src, pkg: pkg, layouts: map[types.Type]*layout{},
 		marks: map[*ast.FuncDecl]map[ast.Stmt]bool{}, instances: types.NewContext(),
+		siteIndices: map[siteKey][]int{}, offsets: map[*types.Struct][]int64{}, changed: map[*ast.FuncDecl]map[types.Object]bool{},
 	}
 }
 
@@ -48,6 +53,7 @@ func New(src Source, pkg *types.Package) *Compiler {
 func (c *Compiler) Lower(r Request) (*Lowered, error) {
 	known := &facts{root: newInstance(), regrown: map[int]bool{}}
 	for {
+		known.passes++
 		sites := len(c.sites)
 		l := newLowerer(c, r, known)
 		err := l.pass()

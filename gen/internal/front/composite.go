@@ -56,17 +56,17 @@ func (l *lowerer) fieldsOf(s *types.Struct, e *ast.CompositeLit) []member {
 			_, path, _ = types.LookupFieldOrMethod(s, false, key.Pkg(), key.Name())
 			element = keyed.Value
 		}
-		t, offset := fieldAt(s, path)
+		t, offset := l.fieldAt(s, path)
 		members = append(members, member{offset, l.as(t, l.expr(element))})
 	}
 	return members
 }
 
 // fieldAt returns the type and offset of the field that path selects, through nested structs.
-func fieldAt(t types.Type, path []int) (_ types.Type, offset int64) {
+func (c *Compiler) fieldAt(t types.Type, path []int) (_ types.Type, offset int64) {
 	for _, i := range path {
-		fields := slices.Collect(under[*types.Struct](t).Fields())
-		t, offset = types.Unalias(fields[i].Type()), offset+sizes.Offsetsof(fields)[i]
+		s := under[*types.Struct](t)
+		t, offset = types.Unalias(s.Field(i).Type()), offset+c.fieldOffset(s, i)
 	}
 	return t, offset
 }

@@ -35,7 +35,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	p.tail = func(lp *loop) {
 		l.stmt(s.Post)
 		if t != nil {
-			l.learnStep(known, lp.inside[t.cell].value, l.cells[t.cell].value)
+			l.learnStep(known, lp.inside.value(t.cell), l.cells.value(t.cell))
 		}
 	}
 	op, lp := l.repeat(p)
@@ -46,7 +46,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 		}
 		return
 	}
-	if slices.ContainsFunc(lp.exits, func(e exit) bool { return e.cells[t.cell].value != lp.inside[t.cell].value }) {
+	if slices.ContainsFunc(lp.exits, func(e exit) bool { return e.cells.value(t.cell) != lp.inside.value(t.cell) }) {
 		l.uncount(known, "its body assigns the counter")
 	}
 	if c.stopped != nil {
@@ -106,7 +106,7 @@ func (l *lowerer) findCounter(e ast.Expr, known *loopFacts) (cell int, subtracte
 		return cell, subtracted != (sum.Op == token.SUB)
 	}
 	if p, ok := l.frame.vars[l.variableOf(e)]; ok && has(p.typ, types.IsInteger) {
-		if cell = l.cellsAt(p); cell >= 0 && known.carried[l.cells[cell].slot] {
+		if cell = l.cellsAt(p); cell >= 0 && known.carried[l.cells.at(cell).slot] {
 			return cell, false
 		}
 	}
@@ -141,12 +141,12 @@ func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, strin
 		l.uncount(known, "its condition has effects")
 		return nil, known.uncounted
 	}
-	changing := slices.DeleteFunc(w.cells, func(i int) bool { return i >= w.outer || !known.carried[l.cells[i].slot] })
+	changing := slices.DeleteFunc(w.cells, func(i int) bool { return i >= w.outer || !known.carried[l.cells.at(i).slot] })
 	if len(changing) > 1 || known.changes(w.loads) {
 		return nil, "its body may change the bound (copy the bound to a variable before the loop)"
 	}
 	return l.countOf(progression{
-		typ: sides[0].typ, op: t.op, counter: l.cells[t.cell].value, moving: sides[0].one(), bound: sides[1].one(),
+		typ: sides[0].typ, op: t.op, counter: l.cells.value(t.cell), moving: sides[0].one(), bound: sides[1].one(),
 		step: known.step, reversed: t.reversed,
 	}, marked)
 }

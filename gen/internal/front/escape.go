@@ -77,13 +77,16 @@ func origins(v *ir.Value, seen []*ir.Value) []*ir.Value {
 
 // isReadOnly reports whether the current function never changes obj or takes its address.
 func (l *lowerer) isReadOnly(obj *types.Var) bool {
-	info, readOnly := l.frame.Info, true
-	ast.Inspect(l.frame.Syntax.Body, func(n ast.Node) bool {
-		changed := func(e ast.Expr) bool { id := baseOf(e); return id != nil && info.Uses[id] == obj }
-		readOnly = readOnly && !slices.ContainsFunc(mayChange(info, n), changed)
-		return readOnly
-	})
-	return readOnly
+	decl, info := l.frame.Syntax, l.frame.Info
+	if l.changed[decl] == nil {
+		l.changed[decl] = map[types.Object]bool{}
+		for n := range ast.Preorder(decl.Body) {
+			for _, e := range mayChange(info, n) {
+				l.changed[decl][info.Uses[baseOf(e)]] = true
+			}
+		}
+	}
+	return !l.changed[decl][obj]
 }
 
 // mayChange lists the operands that n assigns or takes the address of.

@@ -68,6 +68,7 @@ func (l *lowerer) expr(e ast.Expr) value {
 		return l.expr(paren.X)
 	}
 	l.at(e.Pos())
+	l.spend(1)
 	switch tv := l.frame.Info.Types[e]; {
 	case tv.IsNil():
 		return value{typ: types.Typ[types.UntypedNil]}
@@ -146,8 +147,8 @@ func (l *lowerer) operand(op token.Token, e ast.Expr) value {
 // shortCircuit returns x && y() or x || y().
 func (l *lowerer) shortCircuit(isAnd bool, x *ir.Value, y func() *ir.Value) *ir.Value {
 	result := l.newFlag(variableKey{l.frame.pos, -2})
-	l.cells[result].value = l.Bool(!isAnd)
-	right := func() { v := y(); l.cells[result].value = v }
+	l.cells.set(result, l.Bool(!isAnd))
+	right := func() { l.cells.set(result, y()) }
 	l.fork(x, choose(isAnd, right, nil), choose(isAnd, nil, right))
-	return l.cells[result].value
+	return l.cells.value(result)
 }

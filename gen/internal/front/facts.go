@@ -10,6 +10,9 @@ type facts struct {
 	root *instance
 	// regrown holds the IDs of the slice parameters that may be resliced past their length, or anySlice.
 	regrown map[int]bool
+	// keepsNesting says that long chains are not to be cut.
+	keepsNesting bool
+	passes       int
 }
 
 const anySlice = -1

@@ -106,6 +106,14 @@ func (c *Compiler) split(lay *layout, t types.Type) {
 	}
 }
 
+// fieldOffset returns where the i-th field of s lies.
+func (c *Compiler) fieldOffset(s *types.Struct, i int) int64 {
+	if c.offsets[s] == nil {
+		c.offsets[s] = sizes.Offsetsof(slices.Collect(s.Fields()))
+	}
+	return c.offsets[s][i]
+}
+
 // include adds a field or an element.
 func (lay *layout) include(part *layout, offset int64, class string) {
 	lay.pointers, lay.masks, lay.private = lay.pointers || part.pointers, lay.masks || part.masks, lay.private || part.private

@@ -16,14 +16,14 @@ type loop struct {
 	marked  bool
 	repeats bool      // a trip may be followed by another
 	outward []*target // those that leave the loop
-	inside  []cell    // the cells from outside the loop, as a trip finds them
+	inside  cellTable // the cells from outside the loop, as a trip finds them
 	exits   []exit
 }
 
 // exit is an Exit that is still to be given its values.
 type exit struct {
 	op    *ir.Value
-	cells []cell
+	cells cellTable
 }
 
 // plan says how to lower a loop.
@@ -47,22 +47,19 @@ func (l *lowerer) loopFacts(s ast.Stmt) *loopFacts {
 func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	l.pushTarget(token.BREAK, p.label, p.stmt.Pos())
 	lp := &loop{marked: l.isMarked(p.stmt), loopFacts: l.loopFacts(p.stmt), frame: l.frame, outward: slices.Clone(l.frame.targets)}
-	before := slices.Clone(l.cells)
+	before := l.cells
 	lp.body = l.Open(ir.Repeat)
 	l.loops = append(l.loops, lp)
-	var slots []int
-	for i, c := range before {
-		if lp.carried[c.slot] && i != p.counter && c.value != nil {
-			slots = append(slots, i)
-			l.cells[i].value = l.Param(lp.body, lp.typeOf(c))
-		}
+	slots := l.carriedCells(lp, p.counter)
+	for _, i := range slots {
+		l.cells.set(i, l.Param(lp.body, lp.typeOf(before.at(i))))
 	}
 	if p.start != nil {
 		if index := l.Index(lp.body); p.counter >= 0 {
-			l.cells[p.counter].value = p.count(index)
+			l.cells.set(p.counter, p.count(index))
 		}
 	}
-	lp.inside = slices.Clone(l.cells)
+	lp.inside = l.cells
 	l.trip(p, lp, slots)
 	l.loops = l.loops[:len(l.loops)-1]
 	l.Close()
@@ -71,6 +68,36 @@ func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	op := l.finish(p, lp, slots)
 	l.popTarget()
 	return op, lp
+}
+
+// carriedCells lists, in order, the cells that lp is known to carry, its counter apart.
+func (l *lowerer) carriedCells(lp *loop, counter int) []int {
+	var carried []int
+	for s := range lp.carried {
+		for _, i := range l.cellsOf[s] {
+			if i < l.cells.len && i != counter && l.cells.at(i).slot == s && l.cells.value(i) != nil {
+				carried = append(carried, i)
+			}
+		}
+	}
+	slices.Sort(carried)
+	return slices.Compact(carried)
+}
+
+// optimisticPasses is how long a cell that is set to the value that it has counts as unchanged.
+// Each pass finds only one more variable of a delay line, a = b; b = c; ..., that starts with equal values.
+const optimisticPasses = 16
+
+// carryWritten lets the open loops carry a cell that is written, once optimism has gone on too long.
+func (l *lowerer) carryWritten(i int) {
+	if l.facts.passes <= optimisticPasses {
+		return
+	}
+	for _, lp := range l.loops {
+		if i < lp.inside.len && lp.inside.value(i) != nil {
+			learn(l, lp.carried, lp.inside.at(i).slot, true)
+		}
+	}
 }
 
 // typeOf returns the type in which the loop holds c.
@@ -99,43 +126,53 @@ func (l *lowerer) trip(p plan, lp *loop, slots []int) {
 	}
 	l.at(p.stmt.Pos())
 	l.settleMasks(lp)
-	for i, c := range lp.inside {
-		if l.cells[i].value != c.value && c.value != nil {
+	for _, i := range lp.inside.changedIn(l.cells) {
+		if c := lp.inside.at(i); c.value != nil {
 			learn(l, lp.carried, c.slot, true)
 		}
 	}
 	for _, i := range slots {
-		lp.body.Out = append(lp.body.Out, l.cells[i].value)
+		lp.body.Out = append(lp.body.Out, l.cells.value(i))
 	}
 }
 
 // settleMasks gives each mask that the loop changes one width, wherever a trip ends.
 func (l *lowerer) settleMasks(lp *loop) {
-	for i, c := range lp.inside {
-		v := l.cells[i].value
-		if v == nil || v == c.value || v.Type.Kind != ir.Bool {
+	changed := lp.inside.changedIn(l.cells)
+	l.spend(len(changed))
+	for _, i := range changed {
+		c, v := lp.inside.at(i), l.cells.value(i)
+		if v == nil || v.Type.Kind != ir.Bool {
 			continue
 		}
 		if t := widest(c.value, v); t.IsVector() && lp.maskLanes[c.slot] == 0 {
 			learn(l, lp.maskLanes, c.slot, t.Lanes)
 		}
-		l.cells[i].value = l.like(v, lp.typeOf(l.cells[i]))
+		l.cells.set(i, l.like(v, lp.typeOf(l.cells.at(i))))
 	}
 }
 
 // finish adds the loop. Cells that only change on the way out get slots too.
 func (l *lowerer) finish(p plan, lp *loop, slots []int) *ir.Value {
-	for i, c := range lp.inside {
-		var changed []*ir.Value
+	atExits := make([]cellTable, len(lp.exits))
+	for k, e := range lp.exits {
+		atExits[k] = e.cells
+	}
+	carried, candidates := slots, lp.inside.changedIn(atExits...)
+	l.spend((len(slots) + len(candidates)) * len(lp.exits))
+	for _, i := range candidates {
+		c := lp.inside.at(i)
+		_, isCarried := slices.BinarySearch(carried, i)
+		var changed []*ir.Value // the first two values that differ
 		for _, e := range lp.exits {
-			if v := e.cells[i].value; v != c.value && v != nil && !slices.Contains(changed, v) {
+			if v := e.cells.value(i); v != c.value && v != nil && len(changed) < 2 && !slices.Contains(changed, v) {
 				changed = append(changed, v)
 			}
 		}
 		switch {
-		case len(changed) == 0 || i == p.counter || slices.Contains(slots, i):
+		case len(changed) == 0 || i == p.counter || isCarried:
 		case c.value == nil && len(changed) == 1 && !lp.body.Contains(changed[0]):
-			l.cells[i].value = changed[0]
+			l.cells.set(i, changed[0])
 		default:
 			slots = append(slots, i)
 			lp.body.Out = append(lp.body.Out, l.Param(lp.body, changed[0].Type))
@@ -143,12 +180,12 @@ func (l *lowerer) finish(p plan, lp *loop, slots []int) *ir.Value {
 	}
 	inits := make([]*ir.Value, len(slots))
 	for k, i := range slots {
-		inits[k] = l.like(l.cells[i].value, lp.body.Params[k].Type)
+		inits[k] = l.like(l.cells.value(i), lp.body.Params[k].Type)
 	}
 	for _, e := range lp.exits {
 		args := slices.Clone(inits)
 		for k, i := range slots {
-			if v := e.cells[i].value; v != nil && v != l.cells[i].value || lp.inside[i].value == lp.body.Params[k] && v.Type == inits[k].Type {
+			if v := e.cells.value(i); v != nil && v != l.cells.value(i) || lp.inside.value(i) == lp.body.Params[k] && v.Type == inits[k].Type {
 				args[k] = v
 			}
 		}
@@ -156,7 +193,7 @@ func (l *lowerer) finish(p plan, lp *loop, slots []int) *ir.Value {
 	}
 	op := l.addLoop(p, lp, inits)
 	for k, i := range slots {
-		l.cells[i].value = op.Results[k]
+		l.cells.set(i, op.Results[k])
 	}
 	return op
 }
@@ -170,7 +207,7 @@ func (l *lowerer) addLoop(p plan, lp *loop, inits []*ir.Value) *ir.Value {
 		op.Mode = ir.Marked
 	}
 	if p.counter >= 0 {
-		l.cells[p.counter].value = p.count(op.Final)
+		l.cells.set(p.counter, p.count(op.Final))
 	}
 	return op
 }
@@ -184,7 +221,7 @@ func (l *lowerer) exitTargets() []*target {
 }
 
 // exitIf leaves the innermost loop with the present cells, and goes on with those in staying.
-func (l *lowerer) exitIf(cond *ir.Value, staying []cell) {
+func (l *lowerer) exitIf(cond *ir.Value, staying cellTable) {
 	lp := l.loops[len(l.loops)-1]
 	if !cond.Is(0) {
 		l.settleMasks(lp)
@@ -193,17 +230,17 @@ func (l *lowerer) exitIf(cond *ir.Value, staying []cell) {
 	l.cells = staying
 }
 
-func (l *lowerer) exitUnless(cond *ir.Value) { l.exitIf(l.not(cond), slices.Clone(l.cells)) }
+func (l *lowerer) exitUnless(cond *ir.Value) { l.exitIf(l.not(cond), l.cells) }
 
 // takeExits turns the jumps that leave the loop into Exits, if this is its top level.
 func (l *lowerer) takeExits() {
 	targets := l.exitTargets()
 	for _, t := range targets {
-		if cond := l.cells[t.flag].value; !cond.Is(0) {
-			l.cells[t.flag].value = l.Bool(false)
-			staying := slices.Clone(l.cells)
+		if cond := l.cells.value(t.flag); !cond.Is(0) {
+			l.cells.set(t.flag, l.Bool(false))
+			staying := l.cells
 			for _, other := range targets {
-				l.cells[other.flag].value = l.Bool(other == t)
+				l.cells.set(other.flag, l.Bool(other == t))
 			}
 			l.exitIf(cond, staying)
 		}
@@ -215,7 +252,10 @@ func (l *lowerer) takeExits() {
 
 // exitThrough leaves the loop by way of a, if cond holds.
 func (l *lowerer) exitThrough(cond *ir.Value, a *arm) {
-	staying := slices.Clone(l.cells)
-	l.join(cond, a, &arm{l.Build(ir.Branch, nil), make([]cell, len(l.cells))})
+	staying, irrelevant := l.cells, l.cells
+	for _, i := range staying.changedIn(a.cells) {
+		irrelevant.set(i, nil)
+	}
+	l.join(cond, a, &arm{l.Build(ir.Branch, nil), irrelevant})
 	l.exitIf(cond, staying)
 }

@@ -32,8 +32,12 @@ type lowerer struct {
 
 	frame *frame
 	calls int
-	cells []cell
+	steps int
+	cells cellTable
 	loops []*loop // the open ones, outermost first, across inlined calls
+
+	cellsOf  map[slot][]int // every index that a slot has had; branches use indices again
+	cutChain bool           // a long chain was cut into runs
 
 	locals  map[*ir.Value]*local // by Alloca
 	globals map[*types.Var]*ir.Value
@@ -70,7 +74,7 @@ func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 	f.Fast = r.Fast
 	return &lowerer{
 		Compiler: c, Builder: ir.NewBuilder(f), request: r, facts: known, out: &Lowered{Func: f},
-		locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},
+		cellsOf: map[slot][]int{}, locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},
 		checked: map[*ir.Value]*ir.Region{}, derived: map[reference]*ir.Region{},
 		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]*ir.Region{}, widened: map[extension]*ir.Value{},
 	}
@@ -81,6 +85,10 @@ func (l *lowerer) pass() (err error) {
 	l.function()
 	if !l.stale {
 		l.findEscapes(ir.Prune(l.Func))
+	}
+	if l.late != nil && l.cutChain && !l.stale {
+		// The end of a run may be what an address outlives.
+		l.facts.keepsNesting, l.stale = true, true
 	}
 	if l.late != nil {
 		return l.late

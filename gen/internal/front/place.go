@@ -91,9 +91,9 @@ func (l *lowerer) follow(p place, path []int) place {
 }
 
 func (l *lowerer) field(p place, i int) place {
-	fields := slices.Collect(under[*types.Struct](p.typ).Fields())
-	p.typ, p.class = types.Unalias(fields[i].Type()), "."+fields[i].Name()
-	p.offset = l.add(p.offset, l.Int(sizes.Offsetsof(fields)[i]))
+	s := under[*types.Struct](p.typ)
+	p.typ, p.class = types.Unalias(s.Field(i).Type()), "."+s.Field(i).Name()
+	p.offset = l.add(p.offset, l.Int(l.fieldOffset(s, i)))
 	return p
 }
 

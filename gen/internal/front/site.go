@@ -44,6 +44,27 @@ func (s Site) equal(t Site) bool {
 	return s.Kind != Constant || types.Identical(s.Type, t.Type) && constant.Compare(s.Value, token.EQL, t.Value)
 }
 
+// siteKey is the part of a Site that a map can compare.
+type siteKey struct {
+	text, file string
+	line       int
+}
+
+// indexOf returns the number of a site, and adds it if it is new.
+func (c *Compiler) indexOf(s Site) int {
+	key := siteKey{s.Text, s.File, s.Line}
+	for _, i := range c.siteIndices[key] {
+		if i < len(c.sites) && c.sites[i].equal(s) {
+			return i
+		}
+	}
+	if !slices.Contains(c.siteIndices[key], len(c.sites)) {
+		c.siteIndices[key] = append(c.siteIndices[key], len(c.sites))
+	}
+	c.sites = append(c.sites, s)
+	return len(c.sites) - 1
+}
+
 // fault returns the site of a runtime.Error.
 func fault(text string) Site { return Site{Kind: Fault, Text: "runtime error: " + text} }
 
@@ -56,10 +77,7 @@ func (l *lowerer) check(site Site, ok, a, b *ir.Value) {
 		at := l.src.Fset().PositionFor(l.Pos, false)
 		site.File, site.Line = filepath.Base(at.Filename), at.Line
 	}
-	index := slices.IndexFunc(l.sites, site.equal)
-	if index < 0 {
-		index, l.sites = len(l.sites), append(l.sites, site)
-	}
+	index := l.indexOf(site)
 	l.Check(int64(index), ok, a, b)
 	l.assume(ok)
 }

@@ -8,21 +8,6 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-func (l *lowerer) block(list []ast.Stmt) {
-	if len(list) == 0 {
-		return
-	}
-	l.unlessLeft(func() {
-		rest := func() { l.block(list[1:]) }
-		if s, ok := list[0].(*ast.IfStmt); ok {
-			l.ifStmt(s, rest)
-			return
-		}
-		l.stmt(list[0])
-		rest()
-	})
-}
-
 func (l *lowerer) stmt(s ast.Stmt) { l.labeled(s, "") }
 
 func (l *lowerer) labeled(s ast.Stmt, label string) {
@@ -30,6 +15,7 @@ func (l *lowerer) labeled(s ast.Stmt, label string) {
 		return
 	}
 	l.at(s.Pos())
+	l.spend(1)
 	switch s := s.(type) {
 	case *ast.EmptyStmt:
 	case *ast.LabeledStmt:
@@ -98,6 +84,11 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
 // ifStmt lowers s, then the rest of its block.
 func (l *lowerer) ifStmt(s *ast.IfStmt, rest func()) {
 	l.stmt(s.Init)
+	if choices, last := l.longElseIf(s); choices != nil {
+		l.firstOf(s.Pos(), choices, func() { l.stmt(last) })
+		rest()
+		return
+	}
 	cond := l.condition(s.Cond)
 	l.at(s.Pos())
 	if site, ok := l.onlyPanics(s.Body); ok {

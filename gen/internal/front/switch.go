@@ -19,21 +19,23 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) {
 	if slices.ContainsFunc(s.Body.List, fallsThrough) {
 		l.fallingClauses(s.Body.List, matches)
 	} else {
-		l.clauses(s.Body.List, 0, matches)
+		l.clauses(s, matches)
 	}
 	l.popTarget()
 }
 
-// clauses lowers the cases of a switch from the i-th on, and then its default.
-func (l *lowerer) clauses(all []ast.Stmt, i int, matches func(ast.Expr) *ir.Value) {
-	if i == len(all) {
-		if i = slices.IndexFunc(all, isDefault); i >= 0 {
-			l.block(all[i].(*ast.CaseClause).Body)
+// clauses lowers the cases of a switch, and then its default.
+func (l *lowerer) clauses(s *ast.SwitchStmt, matches func(ast.Expr) *ir.Value) {
+	var choices []choice
+	var otherwise []ast.Stmt
+	for _, clause := range s.Body.List {
+		if body := clause.(*ast.CaseClause).Body; isDefault(clause) {
+			otherwise = body
+		} else {
+			choices = append(choices, choice{func() *ir.Value { return l.orMatches(l.Bool(false), clause, matches) }, body})
 		}
-		return
 	}
-	match := l.orMatches(l.Bool(false), all[i], matches)
-	l.branch(match, ir.Branch, func() { l.block(all[i].(*ast.CaseClause).Body) }, func() { l.clauses(all, i+1, matches) }, func() {})
+	l.firstOf(s.Pos(), choices, func() { l.block(otherwise) })
 }
 
 // orMatches returns whether matched holds, or else a case of clause matches.

@@ -77,6 +77,9 @@ func (b *Builder) armLabels(roles [2]ir.Role, values []*ir.Value) [2]*label {
 	return arms
 }
 
+// maxThreaded bounds a chain of Ifs that branch straight to one another. Each label in it takes the results of all before it.
+const maxThreaded = 16
+
 // conditional lowers the If that ops starts with, and returns the operations that remain.
 // Where its result decides the If or Exit that comes next, each arm branches there by itself.
 func (b *Builder) conditional(ops []*ir.Value, tail func()) []*ir.Value {
@@ -84,10 +87,13 @@ func (b *Builder) conditional(ops []*ir.Value, tail func()) []*ir.Value {
 	arms := b.armLabels(rolesOf(v), nil)
 	b.branch(v.Cond(), arms[0], arms[1])
 	var results []*ir.Value
-	for {
+	for threaded := 0; ; threaded++ {
 		b.place = outer
 		results = slices.Concat(results, v.Results)
 		next, rest := b.decided(v, ops[1:])
+		if threaded == maxThreaded {
+			next, rest = nil, ops[1:]
+		}
 		if next == nil && len(rest) == 0 && tail != nil {
 			b.arms(v, arms, tail)
 			return nil
