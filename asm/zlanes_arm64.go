@@ -2212,7 +2212,7 @@ func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
-			lanes_multiplyBlocks_NEON(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), m, n, k, unsafe.Pointer(s), nil)
+			lanes_multiplyBlocks_NEON(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), m, n, k, unsafe.Pointer(s), nil, nil)
 		} else {
 			matMul(c, a, b, m, n, k, s)
 		}
@@ -2220,7 +2220,7 @@ func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
 }
 
 //go:noescape
-func lanes_multiplyBlocks_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 int, p12 unsafe.Pointer, p13 unsafe.Pointer)
+func lanes_multiplyBlocks_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 int, p12 unsafe.Pointer, p13 unsafe.Pointer, p14 unsafe.Pointer)
 
 // Sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
 func Sum[T Number](x []T) (result T) {
@@ -2697,22 +2697,22 @@ func lanesPanic(site, a, b int) {
 //line rough.go:36
 		abi.Panic(abi.Index, a, b)
 	case 62:
-//line rough.go:105
-		abi.Panic(abi.Index, a, b)
-	case 63:
 //line rough.go:49
 		abi.Panic(abi.Index, a, b)
-	case 64:
+	case 63:
 //line extreme.go:85
 		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
-	case 65:
+	case 64:
 //line extreme.go:86
 		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
-	case 66:
+	case 65:
 //line extreme.go:63
 		abi.Panic(abi.Index, a, b)
-	case 67:
+	case 66:
 //line extreme.go:51
+		abi.Panic(abi.Index, a, b)
+	case 67:
+//line rough.go:105
 		abi.Panic(abi.Index, a, b)
 	case 68:
 //line number.go:86

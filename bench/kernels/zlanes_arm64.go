@@ -829,45 +829,42 @@ func lanesPanic(site, a, b int) {
 //line loops.go:152
 		abi.Panic(abi.Index, a, b)
 	case 43:
-//line loops.go:162
-		abi.Panic(abi.Index, a, b)
-	case 44:
 //line loops.go:168
 		abi.Panic(abi.Index, a, b)
-	case 45:
+	case 44:
 //line vec.go:9
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 46:
+	case 45:
 //line vec.go:12
 		abi.Panic(abi.Index, a, b)
+	case 46:
+//line vec.go:25
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
 	case 47:
 //line vec.go:25
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+		abi.Panic(abi.SliceOrder, a, b)
 	case 48:
 //line vec.go:25
-		abi.Panic(abi.SliceOrder, a, b)
-	case 49:
-//line vec.go:25
 		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
-	case 50:
+	case 49:
 //line vec.go:35
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 51:
+	case 50:
 //line vec.go:35
 		abi.PanicText("runtime error: simd.Scatter: index %d out of range with length %d", a, b)
-	case 52:
+	case 51:
 //line vec.go:43
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
-	case 53:
+	case 52:
 //line vec.go:45
 		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
-	case 54:
+	case 53:
 //line vec.go:55
 		abi.Panic(abi.SliceOrder, a, b)
-	case 55:
+	case 54:
 //line vec.go:55
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
-	case 56:
+	case 55:
 //line vec.go:55
 		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
 	}

@@ -9368,32 +9368,32 @@ TEXT ·lanes_Saxpy_NEON(SB), $64-36
 	// loops.go:8: for i, v := range x {
 	CMP $4, R0
 	BLO l5
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R4
+	SUB R5, R4, R1
+	SUB $1, R1, R1
 	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l11
+	MOVD $16, R2
+	CSEL LO, R0, R2, R2
+	LSL $2, R2, R2
+	SUB $1, R2, R2
+	CMP R2, R1
+	BLO l13
 	CMP $16, R0
 	BLO l2
-	SUB $15, R0, R3
+	SUB $15, R0, R1
 	FMOVS p4+32(FP), F0
 	// loops.go:9: y[i] += a * v
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
 	// loops.go:8: for i, v := range x {
-	ADD R5<<2, R1, R6
+	ADD R3<<2, R5, R6
 	FLDPQ (R6), (F2, F3)
 	// loops.go:9: y[i] += a * v
-	ADD R5<<2, R2, R7
+	ADD R3<<2, R4, R7
 	FLDPQ (R7), (F4, F5)
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
@@ -9405,102 +9405,144 @@ l1:
 	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
 	FSTPQ (F4, F5), (R7)
 	FSTPQ (F6, F7), 32(R7)
-	SUBS $12, R4
+	SUBS $12, R2
 	BLT yield1
 resume1:
 	// loops.go:8
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R3, R3
+	CMP R1, R3
 	BLT l1
-	CMP R0, R5
+	CMP R0, R3
 	BLT l3
 	RET
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R0, R3
 	BGE l9
 l3:
-	SUB R5, R0, R3
-	CMP $4, R3
+	SUB R3, R0, R1
+	CMP $4, R1
 	BLO l6
-	SUB $3, R0, R3
+	SUB $3, R0, R1
 	FMOVS p4+32(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 l4:
-	ADD R5<<2, R1, R6
+	ADD R3<<2, R5, R6
 	FMOVQ (R6), F2
-	ADD R5<<2, R2, R6
+	ADD R3<<2, R4, R6
 	FMOVQ (R6), F3
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	FMOVQ F3, (R6)
-	ADD $4, R5, R5
-	CMP R3, R5
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l4
-	CMP R0, R5
+	CMP R0, R3
 	BLT l7
 	RET
 l5:
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD $0, R3
+	MOVD $200000, R2
 l6:
-	CMP R0, R5
+	CMP R0, R3
 	BGE l9
 l7:
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	FMOVS p4+32(FP), F0
 l8:
-	FMOVS (R1)(R5<<2), F1
-	FMOVS (R2)(R5<<2), F2
+	FMOVS (R5)(R3<<2), F1
+	FMOVS (R4)(R3<<2), F2
 	FMADDS F1, F2, F0, F1
-	FMOVS F1, (R2)(R5<<2)
-	SUBS $6, R4
+	FMOVS F1, (R4)(R3<<2)
+	SUBS $6, R2
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R3, R3
+	CMP R0, R3
 	BLT l8
 l9:
 	RET
 l10:
-	MOVD $24, R2
-	MOVD R1, R3
-	B l12
+	CMP $0, R0
+	BLE l16
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	MOVD $0, R3
+	MOVD $200000, R2
 l11:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l6
+	CMP R3, R1
+	BLS l15
+	FMOVS (R5)(R3<<2), F1
+	FMOVS (R4)(R3<<2), F2
+	FMADDS F1, F2, F0, F1
+	FMOVS F1, (R4)(R3<<2)
+	SUBS $8, R2
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l11
 l12:
+	MOVD $24, R2
+	MOVD $0, R3
+	MOVD $0, R6
+	B l14
+l13:
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l6
+l14:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $24, R2
+	MOVD R1, R6
+	B l14
+l16:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	B l12
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	FMOVS p4+32(FP), F0
 	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
+	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
+	MOVD R3, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
+	MOVD 32(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R4
+	MOVD $200000, R2
 	B resume2
+yield3:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD 32(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	MOVD $200000, R2
+	B resume3
 
 TEXT ·lanes_SaxpyStrict_NEON(SB), $64-36
 	NO_LOCAL_POINTERS
@@ -9511,29 +9553,29 @@ TEXT ·lanes_SaxpyStrict_NEON(SB), $64-36
 	// loops.go:8: for i, v := range x {
 	CMP $4, R0
 	BLO l5
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R4
+	SUB R5, R4, R1
+	SUB $1, R1, R1
 	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l11
+	MOVD $16, R2
+	CSEL LO, R0, R2, R2
+	LSL $2, R2, R2
+	SUB $1, R2, R2
+	CMP R2, R1
+	BLO l13
 	CMP $16, R0
 	BLO l2
-	SUB $15, R0, R3
+	SUB $15, R0, R1
 	FMOVS p4+32(FP), F0
 	// loops.go:9: y[i] += a * v
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
 	// loops.go:8: for i, v := range x {
-	ADD R5<<2, R1, R6
+	ADD R3<<2, R5, R6
 	FLDPQ (R6), (F2, F3)
 	// loops.go:9: y[i] += a * v
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
@@ -9543,7 +9585,7 @@ l1:
 	// loops.go:9
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	ADD R5<<2, R2, R6
+	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F6, F7)
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
@@ -9552,104 +9594,147 @@ l1:
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
 	FSTPQ (F2, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	SUBS $15, R4
+	SUBS $15, R2
 	BLT yield1
 resume1:
 	// loops.go:8
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R3, R3
+	CMP R1, R3
 	BLT l1
-	CMP R0, R5
+	CMP R0, R3
 	BLT l3
 	RET
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R0, R3
 	BGE l9
 l3:
-	SUB R5, R0, R3
-	CMP $4, R3
+	SUB R3, R0, R1
+	CMP $4, R1
 	BLO l6
-	SUB $3, R0, R3
+	SUB $3, R0, R1
 	FMOVS p4+32(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 l4:
-	ADD R5<<2, R1, R6
+	ADD R3<<2, R5, R6
 	FMOVQ (R6), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD R5<<2, R2, R6
+	ADD R3<<2, R4, R6
 	FMOVQ (R6), F3
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	FMOVQ F2, (R6)
-	ADD $4, R5, R5
-	CMP R3, R5
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l4
-	CMP R0, R5
+	CMP R0, R3
 	BLT l7
 	RET
 l5:
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD $0, R3
+	MOVD $200000, R2
 l6:
-	CMP R0, R5
+	CMP R0, R3
 	BGE l9
 l7:
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	FMOVS p4+32(FP), F0
 l8:
-	FMOVS (R1)(R5<<2), F1
+	FMOVS (R5)(R3<<2), F1
 	FMULS F1, F0, F1
-	FMOVS (R2)(R5<<2), F2
+	FMOVS (R4)(R3<<2), F2
 	FADDS F1, F2, F1
-	FMOVS F1, (R2)(R5<<2)
-	SUBS $7, R4
+	FMOVS F1, (R4)(R3<<2)
+	SUBS $7, R2
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R3, R3
+	CMP R0, R3
 	BLT l8
 l9:
 	RET
 l10:
-	MOVD $24, R2
-	MOVD R1, R3
-	B l12
+	CMP $0, R0
+	BLE l16
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	MOVD $0, R3
+	MOVD $200000, R2
 l11:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l6
+	CMP R3, R1
+	BLS l15
+	FMOVS (R5)(R3<<2), F1
+	FMULS F1, F0, F1
+	FMOVS (R4)(R3<<2), F2
+	FADDS F1, F2, F1
+	FMOVS F1, (R4)(R3<<2)
+	SUBS $9, R2
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l11
 l12:
+	MOVD $24, R2
+	MOVD $0, R3
+	MOVD $0, R6
+	B l14
+l13:
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l6
+l14:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l15:
+	MOVD $24, R2
+	MOVD R1, R6
+	B l14
+l16:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	B l12
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	FMOVS p4+32(FP), F0
 	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
+	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
+	MOVD R3, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
+	MOVD 32(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
 	FMOVS p4+32(FP), F0
-	MOVD $200000, R4
+	MOVD $200000, R2
 	B resume2
+yield3:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD 32(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	MOVD $200000, R2
+	B resume3
 
 TEXT ·lanes_DotF32_NEON(SB), $112-36
 	NO_LOCAL_POINTERS
@@ -9704,6 +9789,8 @@ resume1:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VMOVI $0, V1.B16
+	FADDS F1, F0, F0
 	CMP R0, R3
 	BLT l3
 	FMOVS F0, r0+32(FP)
@@ -9760,13 +9847,33 @@ l9:
 	FMOVS F0, r0+32(FP)
 	RET
 l10:
+	CMP $0, R0
+	BLE l12
+	MOVD $0, R3
+	MOVD $200000, R2
+l11:
+	CMP R3, R1
+	BLS l14
+	SUBS $3, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l11
+l12:
 	MOVD $25, R2
-	MOVD R1, R3
+	MOVD $0, R3
+	MOVD $0, R4
+l13:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l14:
+	MOVD $25, R2
+	MOVD R1, R4
+	B l13
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -9786,6 +9893,14 @@ yield1:
 	FMOVQ 96(RSP), F3
 	MOVD $200000, R2
 	B resume1
+yield2:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD 32(RSP), R3
+	MOVD $200000, R2
+	B resume2
 
 TEXT ·lanes_DotI8_NEON(SB), $64-36
 	NO_LOCAL_POINTERS
@@ -9921,13 +10036,33 @@ l11:
 	MOVW R1, r0+32(FP)
 	RET
 l12:
+	CMP $0, R0
+	BLE l14
+	MOVD $0, R3
+	MOVD $200000, R2
+l13:
+	CMP R3, R1
+	BLS l16
+	SUBS $3, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l13
+l14:
 	MOVD $26, R2
-	MOVD R1, R3
+	MOVD $0, R3
+	MOVD $0, R4
+l15:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l16:
+	MOVD $26, R2
+	MOVD R1, R4
+	B l15
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -9941,6 +10076,14 @@ yield1:
 	FMOVQ 48(RSP), F0
 	MOVD $200000, R2
 	B resume1
+yield2:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD 32(RSP), R3
+	MOVD $200000, R2
+	B resume2
 
 TEXT ·lanes_DotI8_NEON_ByteDots(SB), $64-36
 	NO_LOCAL_POINTERS
@@ -10065,13 +10208,33 @@ l11:
 	MOVW R1, r0+32(FP)
 	RET
 l12:
+	CMP $0, R0
+	BLE l14
+	MOVD $0, R3
+	MOVD $200000, R2
+l13:
+	CMP R3, R1
+	BLS l16
+	SUBS $3, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l13
+l14:
 	MOVD $26, R2
-	MOVD R1, R3
+	MOVD $0, R3
+	MOVD $0, R4
+l15:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l16:
+	MOVD $26, R2
+	MOVD R1, R4
+	B l15
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R3, 40(RSP)
@@ -10086,6 +10249,14 @@ yield1:
 	VMOVI $0, V1.B16
 	MOVD $200000, R2
 	B resume1
+yield2:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD 32(RSP), R3
+	MOVD $200000, R2
+	B resume2
 
 TEXT ·lanes_Mandelbrot_NEON(SB), $560-56
 	NO_LOCAL_POINTERS
@@ -10129,21 +10300,21 @@ TEXT ·lanes_Mandelbrot_NEON(SB), $560-56
 	MOVD $200000, R11
 l1:
 	MUL R0, R10, R15
+	ADD R1, R15, R19
+	SCVTFS R10, F5
+	FMOVS p8+52(FP), F6
+	FMOVS p6+44(FP), F7
+	FMADDS F6, F7, F5, F5
 	CMP R13, R15
 	BLO l2
 	CMP $0, R0
 	BGT l26
 l2:
-	ADD R1, R15, R19
 	CMP R13, R19
 	BLO l3
 	CMP $0, R0
-	BGT l27
+	BGT l26
 l3:
-	SCVTFS R10, F5
-	FMOVS p8+52(FP), F6
-	FMOVS p6+44(FP), F7
-	FMADDS F6, F7, F5, F5
 	CBZ R3, l19
 	CBZ R4, l18
 	CBZ R5, l9
@@ -10151,45 +10322,42 @@ l3:
 	WORD $0x4e0404a8 // dup v8.4s, v5.s[0]
 	ADD R15<<2, R14, R19
 	FMOVQ F5, 64(RSP)
-	FMOVQ 32(RSP), F5
-	FMOVQ 48(RSP), F6
-	VMOVI $255, V7.B16
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F1
+	VMOVI $255, V2.B16
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
+	FMOVQ (R16), F5
 	MOVD $0, R20
 	B l5
 l4:
-	VMOVI $255, V7.B16
+	VMOVI $255, V2.B16
 l5:
-	WORD $0x4e040e8a // dup v10.4s, w20
-	WORD $0x4ea9854b // add v11.4s, v10.4s, v9.4s
+	WORD $0x4e040e86 // dup v6.4s, w20
+	WORD $0x4ea584c7 // add v7.4s, v6.4s, v5.4s
 	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4eac854d // add v13.4s, v10.4s, v12.4s
+	FMOVQ (R16), F9
+	WORD $0x4ea984ca // add v10.4s, v6.4s, v9.4s
 	MOVD $c058d97007c52<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4eae854f // add v15.4s, v10.4s, v14.4s
+	FMOVQ (R16), F11
+	WORD $0x4eab84cc // add v12.4s, v6.4s, v11.4s
 	MOVD $cd393dd458e75<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ (R16), F13
+	WORD $0x4ead84c6 // add v6.4s, v6.4s, v13.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	VMOV V6.B16, V17.B16
-	WORD $0x4e25cd71 // fmla v17.4s, v11.4s, v5.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x4e20ccee // fmla v14.4s, v7.4s, v0.4s
+	VMOV V1.B16, V7.B16
+	WORD $0x4e20cd47 // fmla v7.4s, v10.4s, v0.4s
+	VMOV V1.B16, V10.B16
+	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
+	VMOV V1.B16, V12.B16
+	WORD $0x4e20cccc // fmla v12.4s, v6.4s, v0.4s
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	CMP $0, R12
-	BLE l29
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V27.B16
+	BLE l34
 	VMOV V4.B16, V26.B16
 	VMOV V4.B16, V25.B16
 	VMOV V4.B16, V24.B16
@@ -10198,75 +10366,82 @@ l5:
 	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V19.B16
-	VMOV V4.B16, V18.B16
-	VMOV V7.B16, V16.B16
-	VMOV V7.B16, V14.B16
-	VMOV V7.B16, V10.B16
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V13.B16
+	VMOV V4.B16, V11.B16
+	VMOV V4.B16, V6.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V16.B16
 	MOVD $0, R21
 	B l7
 	PCALIGN $16
 l6:
-	VMOV V30.B16, V29.B16
-	VMOV V31.B16, V28.B16
-	VMOV V0.B16, V27.B16
+	VMOV V27.B16, V26.B16
+	VMOV V28.B16, V25.B16
+	VMOV V29.B16, V24.B16
+	VMOV V20.B16, V19.B16
+	VMOV V21.B16, V20.B16
+	VMOV V22.B16, V21.B16
 	VMOV V23.B16, V22.B16
-	VMOV V24.B16, V23.B16
-	VMOV V25.B16, V24.B16
-	VMOV V26.B16, V25.B16
-	VMOV V1.B16, V26.B16
+	VMOV V30.B16, V23.B16
 l7:
-	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
-	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
-	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
-	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
-	WORD $0x4e39cf3e // fmla v30.4s, v25.4s, v25.4s
-	WORD $0x4e38cf1f // fmla v31.4s, v24.4s, v24.4s
-	WORD $0x4e37cee0 // fmla v0.4s, v23.4s, v23.4s
-	WORD $0x4e36cec1 // fmla v1.4s, v22.4s, v22.4s
+	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
+	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
+	WORD $0x4e36cedb // fmla v27.4s, v22.4s, v22.4s
+	WORD $0x4e35cebc // fmla v28.4s, v21.4s, v21.4s
+	WORD $0x4e34ce9d // fmla v29.4s, v20.4s, v20.4s
+	WORD $0x4e33ce7e // fmla v30.4s, v19.4s, v19.4s
+	WORD $0x6e3be47b // fcmge v27.4s, v3.4s, v27.4s
+	WORD $0x6e3ce47c // fcmge v28.4s, v3.4s, v28.4s
+	WORD $0x6e3de47d // fcmge v29.4s, v3.4s, v29.4s
 	WORD $0x6e3ee47e // fcmge v30.4s, v3.4s, v30.4s
-	WORD $0x6e3fe47f // fcmge v31.4s, v3.4s, v31.4s
-	WORD $0x6e20e460 // fcmge v0.4s, v3.4s, v0.4s
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
-	WORD $0x4e3f1e10 // and v16.16b, v16.16b, v31.16b
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4eb01cfe // orr v30.16b, v7.16b, v16.16b
-	WORD $0x4eaa1ddf // orr v31.16b, v14.16b, v10.16b
-	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	WORD $0x6ebea7de // umaxp v30.4s, v30.4s, v30.4s
-	FMOVD F30, R22
+	WORD $0x4e3b1c5b // and v27.16b, v2.16b, v27.16b
+	WORD $0x4e3c1e5c // and v28.16b, v18.16b, v28.16b
+	WORD $0x4e3d1e3d // and v29.16b, v17.16b, v29.16b
+	WORD $0x4e3e1e1e // and v30.16b, v16.16b, v30.16b
+	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
+	WORD $0x4e3c1e52 // and v18.16b, v18.16b, v28.16b
+	WORD $0x4e3d1e31 // and v17.16b, v17.16b, v29.16b
+	WORD $0x4e3e1e10 // and v16.16b, v16.16b, v30.16b
+	WORD $0x4eb21c5b // orr v27.16b, v2.16b, v18.16b
+	WORD $0x4eb01e3c // orr v28.16b, v17.16b, v16.16b
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
+	FMOVD F27, R22
 	CBZ R22, l8
-	VMOV V17.B16, V30.B16
+	VMOV V14.B16, V27.B16
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
-	WORD $0x4eb9cf3e // fmls v30.4s, v25.4s, v25.4s
-	VMOV V11.B16, V31.B16
-	WORD $0x4eb8cf1f // fmls v31.4s, v24.4s, v24.4s
-	VMOV V13.B16, V0.B16
-	WORD $0x4eb7cee0 // fmls v0.4s, v23.4s, v23.4s
-	VMOV V15.B16, V1.B16
-	WORD $0x4eb6cec1 // fmls v1.4s, v22.4s, v22.4s
-	WORD $0x4e3dd7a2 // fadd v2.4s, v29.4s, v29.4s
-	WORD $0x4e3dcfbe // fmla v30.4s, v29.4s, v29.4s
-	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
-	WORD $0x4e3ccf9f // fmla v31.4s, v28.4s, v28.4s
-	WORD $0x4e3bd77c // fadd v28.4s, v27.4s, v27.4s
-	WORD $0x4e3bcf60 // fmla v0.4s, v27.4s, v27.4s
-	WORD $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
-	WORD $0x4e3acf41 // fmla v1.4s, v26.4s, v26.4s
-	VMOV V8.B16, V26.B16
-	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
-	VMOV V8.B16, V25.B16
-	WORD $0x4e38cfb9 // fmla v25.4s, v29.4s, v24.4s
-	VMOV V8.B16, V24.B16
-	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
+	WORD $0x4eb6cedb // fmls v27.4s, v22.4s, v22.4s
+	VMOV V7.B16, V28.B16
+	WORD $0x4eb5cebc // fmls v28.4s, v21.4s, v21.4s
+	VMOV V10.B16, V29.B16
+	WORD $0x4eb4ce9d // fmls v29.4s, v20.4s, v20.4s
+	VMOV V12.B16, V30.B16
+	WORD $0x4eb3ce7e // fmls v30.4s, v19.4s, v19.4s
+	WORD $0x4e3ad75f // fadd v31.4s, v26.4s, v26.4s
+	WORD $0x4e3acf5b // fmla v27.4s, v26.4s, v26.4s
+	WORD $0x4e39d73a // fadd v26.4s, v25.4s, v25.4s
+	WORD $0x4e39cf3c // fmla v28.4s, v25.4s, v25.4s
+	WORD $0x4e38d719 // fadd v25.4s, v24.4s, v24.4s
+	WORD $0x4e38cf1d // fmla v29.4s, v24.4s, v24.4s
+	WORD $0x4e37d6f8 // fadd v24.4s, v23.4s, v23.4s
+	WORD $0x4e37cefe // fmla v30.4s, v23.4s, v23.4s
 	VMOV V8.B16, V23.B16
-	WORD $0x4e36cf77 // fmla v23.4s, v27.4s, v22.4s
-	WORD $0x6ea786b5 // sub v21.4s, v21.4s, v7.4s
-	WORD $0x6eb08694 // sub v20.4s, v20.4s, v16.4s
-	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
-	WORD $0x6eaa8652 // sub v18.4s, v18.4s, v10.4s
-	SUBS $33, R11
+	WORD $0x4e36cff7 // fmla v23.4s, v31.4s, v22.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x4e35cf56 // fmla v22.4s, v26.4s, v21.4s
+	VMOV V8.B16, V21.B16
+	WORD $0x4e34cf35 // fmla v21.4s, v25.4s, v20.4s
+	VMOV V8.B16, V20.B16
+	WORD $0x4e33cf14 // fmla v20.4s, v24.4s, v19.4s
+	WORD $0x6ea285ef // sub v15.4s, v15.4s, v2.4s
+	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
+	WORD $0x6eb1856b // sub v11.4s, v11.4s, v17.4s
+	WORD $0x6eb084c6 // sub v6.4s, v6.4s, v16.4s
+	SUBS $34, R11
 	BLT yield1
 resume1:
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
@@ -10276,9 +10451,9 @@ resume1:
 l8:
 	// loops.go:49: out[y*w+x] = int32(k)
 	ADD R20<<2, R19, R21
-	FSTPQ (F21, F20), (R21)
-	FSTPQ (F19, F18), 32(R21)
-	SUBS $18, R11
+	FSTPQ (F15, F13), (R21)
+	FSTPQ (F11, F6), 32(R21)
+	SUBS $52, R11
 	BLT yield2
 resume2:
 	// loops.go:42: for x := range w {
@@ -10293,51 +10468,52 @@ l10:
 	CMP R2, R20
 	BGE l17
 	FMOVQ 64(RSP), F5
-	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
+	WORD $0x4e0404a0 // dup v0.4s, v5.s[0]
 	ADD R15<<2, R14, R19
-	FMOVQ 32(RSP), F7
-	FMOVQ 48(RSP), F8
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	VMOVI $255, V10.B16
+	FMOVQ (R16), F1
+	FMOVQ 32(RSP), F2
+	FMOVQ 48(RSP), F6
+	VMOVI $255, V7.B16
 l11:
 	CMP R7, R20
 	BGE l16
 l12:
 	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
-	WORD $0x4e040e8b // dup v11.4s, w20
-	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOV V8.B16, V12.B16
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
+	WORD $0x4e040e88 // dup v8.4s, w20
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	VMOV V6.B16, V9.B16
+	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
 	CMP $0, R12
-	BLE l30
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V14.B16
-	VMOV V4.B16, V13.B16
-	VMOV V10.B16, V11.B16
+	BLE l35
+	VMOV V4.B16, V12.B16
+	VMOV V4.B16, V11.B16
+	VMOV V4.B16, V8.B16
+	VMOV V7.B16, V10.B16
 	MOVD $0, R21
 	B l14
 	PCALIGN $16
 l13:
-	VMOV V16.B16, V15.B16
-	VMOV V18.B16, V14.B16
+	VMOV V13.B16, V12.B16
+	VMOV V15.B16, V11.B16
 l14:
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
-	WORD $0x4e2ecdd0 // fmla v16.4s, v14.4s, v14.4s
-	WORD $0x6e30e470 // fcmge v16.4s, v3.4s, v16.4s
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x6eaba570 // umaxp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R22
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
+	WORD $0x6e2de46d // fcmge v13.4s, v3.4s, v13.4s
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x6eaaa54d // umaxp v13.4s, v10.4s, v10.4s
+	FMOVD F13, R22
 	CBZ R22, l15
-	VMOV V12.B16, V16.B16
-	WORD $0x4eaecdd0 // fmls v16.4s, v14.4s, v14.4s
-	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
-	WORD $0x4e2fcdf0 // fmla v16.4s, v15.4s, v15.4s
-	VMOV V6.B16, V18.B16
-	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
-	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
-	SUBS $15, R11
+	VMOV V9.B16, V13.B16
+	WORD $0x4eabcd6d // fmls v13.4s, v11.4s, v11.4s
+	WORD $0x4e2cd58e // fadd v14.4s, v12.4s, v12.4s
+	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
+	VMOV V0.B16, V15.B16
+	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
+	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	SUBS $16, R11
 	BLT yield3
 resume3:
 	ADD $1, R21, R21
@@ -10345,14 +10521,14 @@ resume3:
 	BLT l13
 l15:
 	ADD R20<<2, R19, R21
-	FMOVQ F13, (R21)
+	FMOVQ F8, (R21)
 	ADD $4, R20, R20
 	CMP R7, R20
 	BLT l12
 l16:
 	CMP R20, R2
 	BLE l20
-	B l31
+	B l36
 l17:
 	FMOVQ 64(RSP), F5
 	B l20
@@ -10364,7 +10540,7 @@ l19:
 l20:
 	ADD R15<<2, R14, R15
 	CMP R0, R20
-	BGE l33
+	BGE l38
 	FMOVS p7+48(FP), F0
 	FMOVD ca30c0c5bb4c1<>(SB), F1
 	FMOVS p5+40(FP), F2
@@ -10372,7 +10548,7 @@ l21:
 	SCVTFS R20, F6
 	FMADDS F0, F2, F6, F6
 	CMP $0, R12
-	BLE l32
+	BLE l37
 	VMOV V4.B16, V8.B16
 	VMOV V4.B16, V7.B16
 	MOVD $0, R19
@@ -10394,14 +10570,14 @@ resume4:
 	BLT l22
 l23:
 	MOVW R19, (R15)(R20<<2)
-	SUBS $8, R11
+	SUBS $19, R11
 	BLT yield5
 resume5:
 	ADD $1, R20, R20
 	CMP R0, R20
 	BLT l21
 l24:
-	SUBS $115, R11
+	SUBS $243, R11
 	BLT yield6
 resume6:
 	// loops.go:40: for y := range h {
@@ -10411,39 +10587,78 @@ resume6:
 l25:
 	RET
 l26:
-	MOVD $27, R10
-	MOVD R15, R11
-	MOVD R13, R15
-	B l28
+	ADD R15<<2, R14, R10
+	CMP $0, R0
+	BLE l30
+	MOVD $0, R19
 l27:
-	SUB R15, R13, R10
-	CMP $0, R10
-	CSEL GE, R10, ZR, R10
-	ADD R10, R15, R11
-	MOVD $27, R10
-	MOVD R13, R15
+	SCVTFS R19, F8
+	FMADDS F0, F2, F8, F8
+	CMP $0, R12
+	BLE l33
+	VMOV V4.B16, V10.B16
+	VMOV V4.B16, V9.B16
+	MOVD $0, R20
 l28:
+	FMULS F10, F10, F11
+	FMADDS F9, F11, F9, F11
+	FCMPS F1, F11
+	BHI l29
+	SUBS $11, R11
+	BLT yield7
+resume7:
+	FMSUBS F9, F8, F9, F11
+	FADDS F10, F10, F12
+	FMADDS F10, F11, F10, F10
+	FMADDS F9, F5, F12, F9
+	ADD $1, R20, R20
+	CMP R12, R20
+	BLT l28
+l29:
+	ADD R19, R15, R21
+	CMP R21, R13
+	BLS l32
+	MOVW R20, (R10)(R19<<2)
+	SUBS $21, R11
+	BLT yield8
+resume8:
+	ADD $1, R19, R19
+	CMP R0, R19
+	BLT l27
+l30:
+	MOVD $27, R10
+	MOVD $0, R11
+	MOVD $0, R15
+l31:
 	MOVD R10, 8(RSP)
 	MOVD R11, 16(RSP)
 	MOVD R15, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l29:
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V19.B16
-	VMOV V4.B16, V18.B16
-	B l8
-l30:
+l32:
+	MOVD $27, R10
+	MOVD R21, R11
+	MOVD R13, R15
+	B l31
+l33:
+	MOVD $0, R20
+	B l29
+l34:
+	VMOV V4.B16, V15.B16
 	VMOV V4.B16, V13.B16
+	VMOV V4.B16, V11.B16
+	VMOV V4.B16, V6.B16
+	B l8
+l35:
+	VMOV V4.B16, V8.B16
 	B l15
-l31:
+l36:
 	MOVD R8, R20
 	B l11
-l32:
+l37:
 	MOVD $0, R19
 	B l23
-l33:
+l38:
 	FMOVS p7+48(FP), F0
 	FMOVD ca30c0c5bb4c1<>(SB), F1
 	FMOVS p5+40(FP), F2
@@ -10463,27 +10678,27 @@ yield1:
 	MOVD R21, 168(RSP)
 	FMOVQ F0, 176(RSP)
 	FMOVQ F1, 192(RSP)
-	FMOVQ F5, 208(RSP)
+	FMOVQ F2, 208(RSP)
 	FMOVQ F6, 224(RSP)
 	FMOVQ F7, 240(RSP)
 	FMOVQ F8, 256(RSP)
 	FMOVQ F10, 272(RSP)
 	FMOVQ F11, 288(RSP)
-	FMOVQ F13, 304(RSP)
-	FMOVQ F14, 320(RSP)
-	FMOVQ F15, 336(RSP)
-	FMOVQ F16, 352(RSP)
-	FMOVQ F17, 368(RSP)
-	FMOVQ F18, 384(RSP)
-	FMOVQ F19, 400(RSP)
+	FMOVQ F12, 304(RSP)
+	FMOVQ F13, 320(RSP)
+	FMOVQ F14, 336(RSP)
+	FMOVQ F15, 352(RSP)
+	FMOVQ F16, 368(RSP)
+	FMOVQ F17, 384(RSP)
+	FMOVQ F18, 400(RSP)
 	FMOVQ F20, 416(RSP)
 	FMOVQ F21, 432(RSP)
-	FMOVQ F23, 448(RSP)
-	FMOVQ F24, 464(RSP)
-	FMOVQ F25, 480(RSP)
-	FMOVQ F26, 496(RSP)
-	FMOVQ F30, 512(RSP)
-	FMOVQ F31, 528(RSP)
+	FMOVQ F22, 448(RSP)
+	FMOVQ F23, 464(RSP)
+	FMOVQ F27, 480(RSP)
+	FMOVQ F28, 496(RSP)
+	FMOVQ F29, 512(RSP)
+	FMOVQ F30, 528(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R19
 	MOVD R19, 544(RSP)
@@ -10507,34 +10722,34 @@ yield1:
 	MOVD 168(RSP), R21
 	FMOVQ 176(RSP), F0
 	FMOVQ 192(RSP), F1
+	FMOVQ 208(RSP), F2
 	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
-	FMOVQ 208(RSP), F5
+	MOVD $cbaed64233981<>(SB), R16
+	FMOVQ (R16), F5
 	FMOVQ 224(RSP), F6
 	FMOVQ 240(RSP), F7
 	FMOVQ 256(RSP), F8
-	MOVD $cbaed64233981<>(SB), R16
+	MOVD $cd338c7cfbd24<>(SB), R16
 	FMOVQ (R16), F9
 	FMOVQ 272(RSP), F10
 	FMOVQ 288(RSP), F11
-	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F12
-	FMOVQ 304(RSP), F13
-	FMOVQ 320(RSP), F14
-	FMOVQ 336(RSP), F15
-	FMOVQ 352(RSP), F16
-	FMOVQ 368(RSP), F17
-	FMOVQ 384(RSP), F18
-	FMOVQ 400(RSP), F19
+	FMOVQ 304(RSP), F12
+	FMOVQ 320(RSP), F13
+	FMOVQ 336(RSP), F14
+	FMOVQ 352(RSP), F15
+	FMOVQ 368(RSP), F16
+	FMOVQ 384(RSP), F17
+	FMOVQ 400(RSP), F18
 	FMOVQ 416(RSP), F20
 	FMOVQ 432(RSP), F21
-	FMOVQ 448(RSP), F23
-	FMOVQ 464(RSP), F24
-	FMOVQ 480(RSP), F25
-	FMOVQ 496(RSP), F26
-	FMOVQ 512(RSP), F30
-	FMOVQ 528(RSP), F31
+	FMOVQ 448(RSP), F22
+	FMOVQ 464(RSP), F23
+	FMOVQ 480(RSP), F27
+	FMOVQ 496(RSP), F28
+	FMOVQ 512(RSP), F29
+	FMOVQ 528(RSP), F30
 	MOVD 544(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
@@ -10552,8 +10767,8 @@ yield2:
 	MOVD R10, 144(RSP)
 	MOVD R15, 152(RSP)
 	MOVD R20, 160(RSP)
-	FMOVQ F5, 168(RSP)
-	FMOVQ F6, 184(RSP)
+	FMOVQ F0, 168(RSP)
+	FMOVQ F1, 184(RSP)
 	FMOVQ F8, 200(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R19
@@ -10575,16 +10790,16 @@ yield2:
 	MOVD p0+0(FP), R14
 	MOVD 152(RSP), R15
 	MOVD 160(RSP), R20
+	FMOVQ 168(RSP), F0
+	FMOVQ 184(RSP), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
-	FMOVQ 168(RSP), F5
-	FMOVQ 184(RSP), F6
-	FMOVQ 200(RSP), F8
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
+	FMOVQ (R16), F5
+	FMOVQ 200(RSP), F8
 	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F12
+	FMOVQ (R16), F9
 	MOVD 216(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
@@ -10603,15 +10818,15 @@ yield3:
 	MOVD R15, 152(RSP)
 	MOVD R20, 160(RSP)
 	MOVD R21, 168(RSP)
-	FMOVQ F5, 176(RSP)
-	FMOVQ F6, 192(RSP)
-	FMOVQ F7, 208(RSP)
-	FMOVQ F8, 224(RSP)
-	FMOVQ F11, 240(RSP)
-	FMOVQ F12, 256(RSP)
-	FMOVQ F13, 272(RSP)
-	FMOVQ F16, 288(RSP)
-	FMOVQ F18, 304(RSP)
+	FMOVQ F0, 176(RSP)
+	FMOVQ F2, 192(RSP)
+	FMOVQ F5, 208(RSP)
+	FMOVQ F6, 224(RSP)
+	FMOVQ F8, 240(RSP)
+	FMOVQ F9, 256(RSP)
+	FMOVQ F10, 272(RSP)
+	FMOVQ F13, 288(RSP)
+	FMOVQ F15, 304(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R19
 	MOVD R19, 320(RSP)
@@ -10633,21 +10848,21 @@ yield3:
 	MOVD 152(RSP), R15
 	MOVD 160(RSP), R20
 	MOVD 168(RSP), R21
+	FMOVQ 176(RSP), F0
+	MOVD $cbaed64233981<>(SB), R16
+	FMOVQ (R16), F1
+	FMOVQ 192(RSP), F2
 	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
-	FMOVQ 176(RSP), F5
-	FMOVQ 192(RSP), F6
-	FMOVQ 208(RSP), F7
-	FMOVQ 224(RSP), F8
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	VMOVI $255, V10.B16
-	FMOVQ 240(RSP), F11
-	FMOVQ 256(RSP), F12
-	FMOVQ 272(RSP), F13
-	FMOVQ 288(RSP), F16
-	FMOVQ 304(RSP), F18
+	FMOVQ 208(RSP), F5
+	FMOVQ 224(RSP), F6
+	VMOVI $255, V7.B16
+	FMOVQ 240(RSP), F8
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F10
+	FMOVQ 288(RSP), F13
+	FMOVQ 304(RSP), F15
 	MOVD 320(RSP), R19
 	MOVD p0+0(FP), R17
 	ADD R17, R19
@@ -10780,19 +10995,75 @@ yield6:
 	VMOVI $0, V4.B16
 	MOVD $200000, R11
 	B resume6
+yield7:
+	MOVD R15, 80(RSP)
+	MOVD R19, 88(RSP)
+	MOVD R20, 96(RSP)
+	FMOVQ F5, 104(RSP)
+	FMOVQ F8, 120(RSP)
+	FMOVQ F9, 136(RSP)
+	FMOVQ F10, 152(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R10
+	MOVD R10, 168(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p2+16(FP), R0
+	MOVD p3+24(FP), R9
+	MOVD p4+32(FP), R12
+	MOVD p1+8(FP), R13
+	MOVD p0+0(FP), R14
+	MOVD 80(RSP), R15
+	MOVD 88(RSP), R19
+	MOVD 96(RSP), R20
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>(SB), F1
+	FMOVS p5+40(FP), F2
+	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F3
+	VMOVI $0, V4.B16
+	FMOVQ 104(RSP), F5
+	FMOVS p8+52(FP), F6
+	FMOVS p6+44(FP), F7
+	FMOVQ 120(RSP), F8
+	FMOVQ 136(RSP), F9
+	FMOVQ 152(RSP), F10
+	MOVD 168(RSP), R10
+	MOVD p0+0(FP), R17
+	ADD R17, R10
+	MOVD $200000, R11
+	B resume7
+yield8:
+	MOVD R15, 80(RSP)
+	MOVD R19, 88(RSP)
+	FMOVQ F5, 96(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R10
+	MOVD R10, 112(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p2+16(FP), R0
+	MOVD p3+24(FP), R9
+	MOVD p4+32(FP), R12
+	MOVD p1+8(FP), R13
+	MOVD p0+0(FP), R14
+	MOVD 80(RSP), R15
+	MOVD 88(RSP), R19
+	FMOVS p7+48(FP), F0
+	FMOVD ca30c0c5bb4c1<>(SB), F1
+	FMOVS p5+40(FP), F2
+	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F3
+	VMOVI $0, V4.B16
+	FMOVQ 96(RSP), F5
+	FMOVS p8+52(FP), F6
+	FMOVS p6+44(FP), F7
+	MOVD 112(RSP), R10
+	MOVD p0+0(FP), R17
+	ADD R17, R10
+	MOVD $200000, R11
+	B resume8
 
 TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BLT l27
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BLT l27
-	MOVD p7+56(FP), R1
-	CMP R0, R1
-	BLT l27
 	FMOVD c5ac9fec76485<>(SB), F0
 	FMOVS p9+68(FP), F1
 	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
@@ -10803,33 +11074,43 @@ TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
 	FNEGS F2, F2
 	FMOVQ F2, 48(RSP)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	CMP R0, R1
+	BGT l27
+	MOVD p5+40(FP), R2
+	CMP R2, R1
+	BGT l27
+	MOVD p7+56(FP), R3
+	CMP R3, R1
+	BGT l27
 	// loops.go:73: for i := range call {
-	CMP $4, R0
+	CMP $4, R1
 	BLO l17
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R13
+	SUB R7, R13, R0
+	SUB $1, R0, R0
+	CMP $16, R1
+	MOVD $16, R2
+	CSEL LO, R1, R2, R2
+	LSL $2, R2, R2
+	SUB $1, R2, R2
+	MOVD p4+32(FP), R8
+	SUB R8, R13, R3
 	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
+	MOVD p6+48(FP), R12
+	SUB R12, R13, R4
 	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	MOVD p6+48(FP), R7
-	SUB R7, R2, R8
-	SUB $1, R8, R8
-	CMP R4, R3
-	BLO l28
-	CMP R4, R6
-	BLO l28
-	CMP R4, R8
-	BLO l28
-	CMP $16, R0
+	CMP R2, R0
+	BLO l35
+	CMP R2, R3
+	BLO l35
+	CMP R2, R4
+	BLO l35
+	CMP $16, R1
 	BLO l6
-	SUB $15, R0, R3
+	SUB $15, R1, R0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	// loops.go:75: spread := vol * sqrt(t)
 	WORD $0x4e040424 // dup v4.4s, v1.s[0]
@@ -10837,17 +11118,17 @@ TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	FMOVQ F3, 64(RSP)
 	FMOVQ F4, 80(RSP)
 	FMOVQ F5, 96(RSP)
-	MOVD $0, R6
-	MOVD $200000, R4
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
 	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
-	ADD R6<<2, R1, R8
-	FLDPQ (R8), (F0, F1)
+	ADD R3<<2, R7, R4
+	FLDPQ (R4), (F0, F1)
 	FMOVQ F0, 112(RSP)
 	FMOVQ F1, 128(RSP)
-	ADD R6<<2, R5, R9
-	FLDPQ (R9), (F2, F3)
+	ADD R3<<2, R8, R5
+	FLDPQ (R5), (F2, F3)
 	FMOVQ F3, 160(RSP)
 	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
 	WORD $0x6e22fc04 // fdiv v4.4s, v0.4s, v2.4s
@@ -10865,10 +11146,10 @@ l1:
 	WORD $0x4eaa34eb // cmgt v11.4s, v7.4s, v10.4s
 	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
 	// loops.go:74
-	FLDPQ 32(R8), (F10, F12)
+	FLDPQ 32(R4), (F10, F12)
 	FMOVQ F10, 176(RSP)
 	FMOVQ F12, 192(RSP)
-	FLDPQ 32(R9), (F13, F14)
+	FLDPQ 32(R5), (F13, F14)
 	FMOVQ F13, 208(RSP)
 	FMOVQ F14, 224(RSP)
 	// loops.go:76
@@ -10917,8 +11198,8 @@ l1:
 	WORD $0x4eba84c6 // add v6.4s, v6.4s, v26.4s
 	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
 	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R8
-	CBNZ R8, l29
+	FMOVD F5, R4
+	CBNZ R4, l36
 l2:
 	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
 	MOVD $cb05aab309e3e<>(SB), R16
@@ -10952,8 +11233,8 @@ l2:
 	FMOVQ (R16), F4
 	WORD $0x4e24ce67 // fmla v7.4s, v19.4s, v4.4s
 	// loops.go:74
-	ADD R6<<2, R7, R8
-	FMOVQ (R8), F11
+	ADD R3<<2, R12, R4
+	FMOVQ (R4), F11
 	FMOVQ 64(RSP), F15
 	// loops.go:76
 	WORD $0x4e2bcde7 // fmla v7.4s, v15.4s, v11.4s
@@ -11008,7 +11289,7 @@ l2:
 	WORD $0x4e2ecff4 // fmla v20.4s, v31.4s, v14.4s
 	WORD $0x4e24ceb4 // fmla v20.4s, v21.4s, v4.4s
 	// loops.go:74
-	FMOVQ 16(R8), F12
+	FMOVQ 16(R4), F12
 	// loops.go:76
 	WORD $0x4e2ccdf4 // fmla v20.4s, v15.4s, v12.4s
 	// loops.go:56
@@ -11055,7 +11336,7 @@ l2:
 	WORD $0x4e23cdb6 // fmla v22.4s, v13.4s, v3.4s
 	WORD $0x4e24cef6 // fmla v22.4s, v23.4s, v4.4s
 	// loops.go:74
-	FMOVQ 32(R8), F3
+	FMOVQ 32(R4), F3
 	// loops.go:76
 	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
 	// loops.go:56
@@ -11103,7 +11384,7 @@ l2:
 	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
 	WORD $0x4e24cf06 // fmla v6.4s, v24.4s, v4.4s
 	// loops.go:74
-	FMOVQ 48(R8), F2
+	FMOVQ 48(R4), F2
 	// loops.go:76
 	WORD $0x4e22cde6 // fmla v6.4s, v15.4s, v2.4s
 	// loops.go:56
@@ -11222,8 +11503,8 @@ l2:
 	WORD $0x4f375700 // shl v0.4s, v24.4s, #23
 	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R8
-	CBNZ R8, l30
+	FMOVD F1, R4
+	CBNZ R4, l37
 l3:
 	FMOVQ F23, 592(RSP)
 	FMOVQ 96(RSP), F1
@@ -11362,8 +11643,8 @@ l3:
 	WORD $0x4f375440 // shl v0.4s, v2.4s, #23
 	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
 	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
-	FMOVD F31, R8
-	CBNZ R8, l31
+	FMOVD F31, R4
+	CBNZ R4, l38
 l4:
 	// loops.go:77
 	WORD $0x4eb0d4e2 // fsub v2.4s, v7.4s, v16.4s
@@ -11513,19 +11794,19 @@ l4:
 	WORD $0x4f3756e9 // shl v9.4s, v23.4s, #23
 	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
 	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
-	FMOVD F31, R8
-	CBNZ R8, l32
+	FMOVD F31, R4
+	CBNZ R4, l39
 l5:
 	FMOVQ 144(RSP), F8
 	// loops.go:77
 	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	VMOVI $0, V8.B16
+	VMOVI $0, V18.B16
 	// loops.go:64: if d > 0 {
-	WORD $0x6ea8e451 // fcmgt v17.4s, v2.4s, v8.4s
+	WORD $0x6eb2e448 // fcmgt v8.4s, v2.4s, v18.4s
 	MOVD $c58d50164b213<>(SB), R16
-	FMOVQ (R16), F18
+	FMOVQ (R16), F17
 	// loops.go:63
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
 	// loops.go:57: func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
 	MOVD $cf6bb1294da2f<>(SB), R16
@@ -11556,11 +11837,11 @@ l5:
 	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
 	// loops.go:65: return 1 - tail
 	WORD $0x4ea2d6aa // fsub v10.4s, v21.4s, v2.4s
-	WORD $0x6e621d51 // bsl v17.16b, v10.16b, v2.16b
+	WORD $0x6e621d48 // bsl v8.16b, v10.16b, v2.16b
 	// loops.go:64
-	WORD $0x6ea8e4e2 // fcmgt v2.4s, v7.4s, v8.4s
+	WORD $0x6eb2e4e2 // fcmgt v2.4s, v7.4s, v18.4s
 	// loops.go:63
-	WORD $0x6e32ddaa // fmul v10.4s, v13.4s, v18.4s
+	WORD $0x6e31ddaa // fmul v10.4s, v13.4s, v17.4s
 	// loops.go:57
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
 	VMOV V21.B16, V13.B16
@@ -11589,183 +11870,183 @@ l5:
 	FMOVQ 112(RSP), F7
 	// loops.go:77
 	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	WORD $0x4eb1cc22 // fmls v2.4s, v1.4s, v17.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F2, (R8)
+	WORD $0x4ea8cc22 // fmls v2.4s, v1.4s, v8.4s
+	ADD R3<<2, R13, R4
+	FMOVQ F2, (R4)
 	FMOVQ 160(RSP), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	// loops.go:64
-	WORD $0x6ea8e5c2 // fcmgt v2.4s, v14.4s, v8.4s
+	WORD $0x6eb2e5c2 // fcmgt v2.4s, v14.4s, v18.4s
 	// loops.go:63
-	WORD $0x6e32de03 // fmul v3.4s, v16.4s, v18.4s
+	WORD $0x6e31de03 // fmul v3.4s, v16.4s, v17.4s
 	// loops.go:57
 	WORD $0x4ea0f9c7 // fabs v7.4s, v14.4s
 	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	VMOV V10.B16, V13.B16
+	FMOVQ (R16), F8
+	VMOV V8.B16, V10.B16
 	// loops.go:61
-	WORD $0x4e38cced // fmla v13.4s, v7.4s, v24.4s
-	WORD $0x6e2dfd47 // fdiv v7.4s, v10.4s, v13.4s
+	WORD $0x4e38ccea // fmla v10.4s, v7.4s, v24.4s
+	WORD $0x6e2afd07 // fdiv v7.4s, v8.4s, v10.4s
 	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F13
+	FMOVQ (R16), F10
 	// loops.go:62
-	WORD $0x4e39cced // fmla v13.4s, v7.4s, v25.4s
+	WORD $0x4e39ccea // fmla v10.4s, v7.4s, v25.4s
 	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
-	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F13
-	WORD $0x4e2ecced // fmla v13.4s, v7.4s, v14.4s
+	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e2dccea // fmla v10.4s, v7.4s, v13.4s
 	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	FMOVQ (R16), F13
+	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	// loops.go:63
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	// loops.go:65
-	WORD $0x4ea3d547 // fsub v7.4s, v10.4s, v3.4s
+	WORD $0x4ea3d507 // fsub v7.4s, v8.4s, v3.4s
 	WORD $0x6e631ce2 // bsl v2.16b, v7.16b, v3.16b
 	// loops.go:64
-	WORD $0x6ea8e683 // fcmgt v3.4s, v20.4s, v8.4s
+	WORD $0x6eb2e683 // fcmgt v3.4s, v20.4s, v18.4s
 	// loops.go:63
-	WORD $0x6e32de67 // fmul v7.4s, v19.4s, v18.4s
+	WORD $0x6e31de67 // fmul v7.4s, v19.4s, v17.4s
 	// loops.go:57
-	WORD $0x4ea0fa8d // fabs v13.4s, v20.4s
-	VMOV V10.B16, V14.B16
+	WORD $0x4ea0fa8a // fabs v10.4s, v20.4s
+	VMOV V8.B16, V13.B16
 	// loops.go:61
-	WORD $0x4e38cdae // fmla v14.4s, v13.4s, v24.4s
-	WORD $0x6e2efd4d // fdiv v13.4s, v10.4s, v14.4s
+	WORD $0x4e38cd4d // fmla v13.4s, v10.4s, v24.4s
+	WORD $0x6e2dfd0a // fdiv v10.4s, v8.4s, v13.4s
 	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F14
+	FMOVQ (R16), F13
 	// loops.go:62
-	WORD $0x4e39cdae // fmla v14.4s, v13.4s, v25.4s
+	WORD $0x4e39cd4d // fmla v13.4s, v10.4s, v25.4s
 	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F14
-	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
+	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
 	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ (R16), F14
+	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
 	// loops.go:63
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	// loops.go:65
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e671d43 // bsl v3.16b, v10.16b, v7.16b
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6e671d03 // bsl v3.16b, v8.16b, v7.16b
 	FMOVQ 128(RSP), F7
 	// loops.go:77
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 16(R8)
+	FMOVQ F3, 16(R4)
 	FMOVQ 208(RSP), F1
 	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	// loops.go:64
-	WORD $0x6ea8e562 // fcmgt v2.4s, v11.4s, v8.4s
+	WORD $0x6eb2e562 // fcmgt v2.4s, v11.4s, v18.4s
 	// loops.go:63
-	WORD $0x6e32dc03 // fmul v3.4s, v0.4s, v18.4s
+	WORD $0x6e31dc03 // fmul v3.4s, v0.4s, v17.4s
 	// loops.go:57
 	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
 	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	VMOV V10.B16, V11.B16
+	FMOVQ (R16), F8
+	VMOV V8.B16, V10.B16
 	// loops.go:61
-	WORD $0x4e38cceb // fmla v11.4s, v7.4s, v24.4s
-	WORD $0x6e2bfd47 // fdiv v7.4s, v10.4s, v11.4s
+	WORD $0x4e38ccea // fmla v10.4s, v7.4s, v24.4s
+	WORD $0x6e2afd07 // fdiv v7.4s, v8.4s, v10.4s
 	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F11
+	FMOVQ (R16), F10
 	// loops.go:62
-	WORD $0x4e39cceb // fmla v11.4s, v7.4s, v25.4s
+	WORD $0x4e39ccea // fmla v10.4s, v7.4s, v25.4s
 	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2bccec // fmla v12.4s, v7.4s, v11.4s
-	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4e2ccceb // fmla v11.4s, v7.4s, v12.4s
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
 	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2bccec // fmla v12.4s, v7.4s, v11.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ (R16), F11
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	// loops.go:63
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	// loops.go:65
-	WORD $0x4ea3d547 // fsub v7.4s, v10.4s, v3.4s
+	WORD $0x4ea3d507 // fsub v7.4s, v8.4s, v3.4s
 	WORD $0x6e631ce2 // bsl v2.16b, v7.16b, v3.16b
 	// loops.go:64
-	WORD $0x6ea8e6c3 // fcmgt v3.4s, v22.4s, v8.4s
+	WORD $0x6eb2e6c3 // fcmgt v3.4s, v22.4s, v18.4s
 	FMOVQ 592(RSP), F23
 	// loops.go:63
-	WORD $0x6e32dee7 // fmul v7.4s, v23.4s, v18.4s
+	WORD $0x6e31dee7 // fmul v7.4s, v23.4s, v17.4s
 	// loops.go:57
-	WORD $0x4ea0facb // fabs v11.4s, v22.4s
-	VMOV V10.B16, V12.B16
+	WORD $0x4ea0faca // fabs v10.4s, v22.4s
+	VMOV V8.B16, V11.B16
 	// loops.go:61
-	WORD $0x4e38cd6c // fmla v12.4s, v11.4s, v24.4s
-	WORD $0x6e2cfd4b // fdiv v11.4s, v10.4s, v12.4s
+	WORD $0x4e38cd4b // fmla v11.4s, v10.4s, v24.4s
+	WORD $0x6e2bfd0a // fdiv v10.4s, v8.4s, v11.4s
 	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F12
+	FMOVQ (R16), F11
 	// loops.go:62
-	WORD $0x4e39cd6c // fmla v12.4s, v11.4s, v25.4s
+	WORD $0x4e39cd4b // fmla v11.4s, v10.4s, v25.4s
 	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F12
-	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
 	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVQ (R16), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	// loops.go:63
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	// loops.go:65
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e671d43 // bsl v3.16b, v10.16b, v7.16b
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6e671d03 // bsl v3.16b, v8.16b, v7.16b
 	FMOVQ 176(RSP), F7
 	// loops.go:77
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 32(R8)
+	FMOVQ F3, 32(R4)
 	FMOVQ 224(RSP), F1
 	FMOVQ 624(RSP), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	// loops.go:64
-	WORD $0x6ea8e4a2 // fcmgt v2.4s, v5.4s, v8.4s
+	WORD $0x6eb2e4a2 // fcmgt v2.4s, v5.4s, v18.4s
 	// loops.go:63
-	WORD $0x6e32dd23 // fmul v3.4s, v9.4s, v18.4s
+	WORD $0x6e31dd23 // fmul v3.4s, v9.4s, v17.4s
 	// loops.go:57
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F7
-	VMOV V7.B16, V9.B16
+	VMOV V7.B16, V8.B16
 	// loops.go:61
-	WORD $0x4e38cca9 // fmla v9.4s, v5.4s, v24.4s
-	WORD $0x6e29fce5 // fdiv v5.4s, v7.4s, v9.4s
+	WORD $0x4e38cca8 // fmla v8.4s, v5.4s, v24.4s
+	WORD $0x6e28fce5 // fdiv v5.4s, v7.4s, v8.4s
 	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F9
+	FMOVQ (R16), F8
 	// loops.go:62
-	WORD $0x4e39cca9 // fmla v9.4s, v5.4s, v25.4s
+	WORD $0x4e39cca8 // fmla v8.4s, v5.4s, v25.4s
 	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x4e2acca9 // fmla v9.4s, v5.4s, v10.4s
+	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F8
+	WORD $0x4e29cca8 // fmla v8.4s, v5.4s, v9.4s
 	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ (R16), F9
+	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
 	// loops.go:63
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	// loops.go:65
 	WORD $0x4ea3d4e5 // fsub v5.4s, v7.4s, v3.4s
 	WORD $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
 	// loops.go:64
-	WORD $0x6ea8e4c3 // fcmgt v3.4s, v6.4s, v8.4s
+	WORD $0x6eb2e4c3 // fcmgt v3.4s, v6.4s, v18.4s
 	FMOVQ 608(RSP), F0
 	// loops.go:63
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
 	// loops.go:57
 	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
 	VMOV V7.B16, V6.B16
@@ -11777,15 +12058,15 @@ l5:
 	// loops.go:62
 	WORD $0x4e39cca6 // fmla v6.4s, v5.4s, v25.4s
 	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
+	FMOVQ (R16), F8
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
 	MOVD $cdc5cae005a28<>(SB), R16
 	FMOVQ (R16), F6
-	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
+	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
 	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ (R16), F8
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	// loops.go:63
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	// loops.go:65
@@ -11795,35 +12076,35 @@ l5:
 	// loops.go:77
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x4ea2cc20 // fmls v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 48(R8)
-	SUBS $554, R4
+	FMOVQ F0, 48(R4)
+	SUBS $554, R2
 	BLT yield1
 resume1:
 	// loops.go:73: for i := range call {
-	ADD $16, R6, R6
-	CMP R3, R6
+	ADD $16, R3, R3
+	CMP R0, R3
 	BLT l1
-	CMP R0, R6
+	CMP R1, R3
 	BLT l7
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F2
-	CMP R0, R6
+	CMP R1, R3
 	BLT l19
 	RET
 l6:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R1, R3
 	BGE l16
 l7:
-	SUB $3, R0, R3
+	SUB $3, R1, R0
 	FMOVS p9+68(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVQ 32(RSP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	FMOVQ 48(RSP), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	SUB $4, R0, R8
+	SUB $4, R1, R4
 	FMOVQ F3, 80(RSP)
 	FMOVQ F5, 96(RSP)
 	MOVD $cf6bb1294da2f<>(SB), R16
@@ -11848,34 +12129,34 @@ l7:
 	FMOVQ (R16), F10
 	MOVD $c58d50164b213<>(SB), R16
 	FMOVQ (R16), F11
-	VMOVI $0, V12.B16
 	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F13
+	FMOVQ (R16), F12
 	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F14
+	FMOVQ (R16), F13
 	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F15
+	FMOVQ (R16), F14
 	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F16
+	FMOVQ (R16), F15
 	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F17
+	FMOVQ (R16), F16
 	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F18
+	FMOVQ (R16), F17
+	VMOVI $0, V18.B16
 l8:
-	CMP R3, R6
+	CMP R0, R3
 	BGE l14
 l9:
-	ADD R6<<2, R7, R9
-	FMOVQ (R9), F19
+	ADD R3<<2, R12, R5
+	FMOVQ (R5), F19
 	WORD $0x6ea1fa74 // fsqrt v20.4s, v19.4s
 	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	ADD R6<<2, R1, R9
-	FMOVQ (R9), F21
-	ADD R6<<2, R5, R9
-	FMOVQ (R9), F22
+	ADD R3<<2, R7, R5
+	FMOVQ (R5), F21
+	ADD R3<<2, R8, R5
+	FMOVQ (R5), F22
 	WORD $0x6e36feb7 // fdiv v23.4s, v21.4s, v22.4s
-	WORD $0x4eb186f8 // add v24.4s, v23.4s, v17.4s
-	WORD $0x4eb83658 // cmgt v24.4s, v18.4s, v24.4s
+	WORD $0x4eb086f8 // add v24.4s, v23.4s, v16.4s
+	WORD $0x4eb83638 // cmgt v24.4s, v17.4s, v24.4s
 	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F25
 	WORD $0x4eb986fa // add v26.4s, v23.4s, v25.4s
@@ -11889,8 +12170,8 @@ l9:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
 	WORD $0x6eb8a71e // umaxp v30.4s, v24.4s, v24.4s
-	FMOVD F30, R9
-	CBNZ R9, l33
+	FMOVD F30, R5
+	CBNZ R5, l40
 l10:
 	MOVD $cb05aab309e3e<>(SB), R16
 	FMOVQ (R16), F23
@@ -11954,13 +12235,13 @@ l10:
 	WORD $0x4e25cefe // fmla v30.4s, v23.4s, v5.4s
 	WORD $0x4e26cefe // fmla v30.4s, v23.4s, v6.4s
 	FMOVQ F23, 112(RSP)
-	VMOV V13.B16, V23.B16
+	VMOV V12.B16, V23.B16
 	WORD $0x4e27cfd7 // fmla v23.4s, v30.4s, v7.4s
-	VMOV V14.B16, V29.B16
+	VMOV V13.B16, V29.B16
 	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
-	VMOV V15.B16, V23.B16
+	VMOV V14.B16, V23.B16
 	WORD $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
-	VMOV V16.B16, V29.B16
+	VMOV V15.B16, V29.B16
 	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
 	VMOV V0.B16, V23.B16
 	WORD $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
@@ -11969,12 +12250,12 @@ l10:
 	WORD $0x4f3757f7 // shl v23.4s, v31.4s, #23
 	WORD $0x4eb787b7 // add v23.4s, v29.4s, v23.4s
 	WORD $0x6eb8a71e // umaxp v30.4s, v24.4s, v24.4s
-	FMOVD F30, R9
-	CBNZ R9, l34
+	FMOVD F30, R5
+	CBNZ R5, l41
 l11:
 	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
 	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6eace798 // fcmgt v24.4s, v28.4s, v12.4s
+	WORD $0x6eb2e798 // fcmgt v24.4s, v28.4s, v18.4s
 	WORD $0x4eb7d41a // fsub v26.4s, v0.4s, v23.4s
 	WORD $0x6e771f58 // bsl v24.16b, v26.16b, v23.16b
 	FMOVQ 96(RSP), F23
@@ -11987,14 +12268,14 @@ l11:
 	WORD $0x4e25cfb3 // fmla v19.4s, v29.4s, v5.4s
 	WORD $0x4e26cfb3 // fmla v19.4s, v29.4s, v6.4s
 	FMOVQ F29, 112(RSP)
-	VMOV V13.B16, V29.B16
+	VMOV V12.B16, V29.B16
 	WORD $0x4e27ce7d // fmla v29.4s, v19.4s, v7.4s
 	FMOVQ F30, 128(RSP)
-	VMOV V14.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
-	VMOV V15.B16, V29.B16
+	VMOV V14.B16, V29.B16
 	WORD $0x4e33cfdd // fmla v29.4s, v30.4s, v19.4s
-	VMOV V16.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
 	VMOV V0.B16, V29.B16
 	WORD $0x4e33cfdd // fmla v29.4s, v30.4s, v19.4s
@@ -12003,8 +12284,8 @@ l11:
 	WORD $0x4f375753 // shl v19.4s, v26.4s, #23
 	WORD $0x4eb387d3 // add v19.4s, v30.4s, v19.4s
 	WORD $0x6ebfa7fd // umaxp v29.4s, v31.4s, v31.4s
-	FMOVD F29, R9
-	CBNZ R9, l35
+	FMOVD F29, R5
+	CBNZ R5, l42
 l12:
 	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
 	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
@@ -12035,13 +12316,13 @@ l12:
 	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
 	WORD $0x4e26cfdc // fmla v28.4s, v30.4s, v6.4s
 	FMOVQ F30, 112(RSP)
-	VMOV V13.B16, V30.B16
+	VMOV V12.B16, V30.B16
 	WORD $0x4e27cf9e // fmla v30.4s, v28.4s, v7.4s
-	VMOV V14.B16, V23.B16
+	VMOV V13.B16, V23.B16
 	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
-	VMOV V15.B16, V30.B16
+	VMOV V14.B16, V30.B16
 	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
-	VMOV V16.B16, V23.B16
+	VMOV V15.B16, V23.B16
 	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
 	VMOV V0.B16, V30.B16
 	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
@@ -12050,52 +12331,52 @@ l12:
 	WORD $0x4f3757bc // shl v28.4s, v29.4s, #23
 	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
 	WORD $0x6ebfa7fe // umaxp v30.4s, v31.4s, v31.4s
-	FMOVD F30, R9
-	CBNZ R9, l36
+	FMOVD F30, R5
+	CBNZ R5, l43
 l13:
 	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
 	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6eace694 // fcmgt v20.4s, v20.4s, v12.4s
+	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
 	WORD $0x4eb7d41a // fsub v26.4s, v0.4s, v23.4s
 	WORD $0x6e771f54 // bsl v20.16b, v26.16b, v23.16b
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
 	WORD $0x4eb4ce75 // fmls v21.4s, v19.4s, v20.4s
-	ADD R6<<2, R2, R9
-	FMOVQ F21, (R9)
-	ADD $4, R6, R6
-	CMP R3, R6
+	ADD R3<<2, R13, R5
+	FMOVQ F21, (R5)
+	ADD $4, R3, R3
+	CMP R0, R3
 	BLT l9
 l14:
-	CMP R0, R6
-	BLT l37
+	CMP R1, R3
+	BLT l44
 l15:
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F2
-	CMP R0, R6
+	CMP R1, R3
 	BLT l19
 	RET
 l16:
 	FMOVQ 32(RSP), F0
 	FMOVQ 48(RSP), F2
-	CMP R0, R6
+	CMP R1, R3
 	BLT l19
 	RET
 l17:
-	MOVD $0, R6
-	MOVD $200000, R4
+	MOVD $0, R3
+	MOVD $200000, R2
 l18:
-	CMP R0, R6
+	CMP R1, R3
 	BGE l26
 l19:
-	MOVD $1123680256, R1
-	MOVD p2+16(FP), R2
-	MOVD $16777216, R3
-	MOVD p4+32(FP), R5
-	MOVD $3234528013, R7
-	MOVD $1060439283, R8
-	MOVD p6+48(FP), R9
-	MOVD p0+0(FP), R10
+	MOVD $1123680256, R4
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $16777216, R9
+	MOVD $3234528013, R10
+	MOVD $1060439283, R11
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
 	FMOVD cccaf6f183579<>(SB), F0
 	FMOVD c1bb6d13b6525<>(SB), F1
 	FMOVD c77b2fa57b159<>(SB), F2
@@ -12122,19 +12403,19 @@ l19:
 l20:
 	FMOVD c1bb6d13b6525<>(SB), F1
 l21:
-	FMOVS (R2)(R6<<2), F22
-	FMOVS (R5)(R6<<2), F23
+	FMOVS (R7)(R3<<2), F22
+	FMOVS (R8)(R3<<2), F23
 	FDIVS F23, F22, F24
-	FMOVS F24, R11
-	ADDW $8388608, R11, R12
-	CMPW R3, R12
-	BLT l38
-	ADDW R7, R11, R11
-	ASRW $23, R11, R12
-	SCVTFWS R12, F26
-	ANDW $8388607, R11, R11
-	ADDW R8, R11, R11
-	FMOVS R11, F24
+	FMOVS F24, R0
+	ADDW $8388608, R0, R5
+	CMPW R9, R5
+	BLT l45
+	ADDW R10, R0, R0
+	ASRW $23, R0, R5
+	SCVTFWS R5, F26
+	ANDW $8388607, R0, R0
+	ADDW R11, R0, R0
+	FMOVS R0, F24
 	FSUBS F0, F24, F29
 l22:
 	FMULS F29, F29, F24
@@ -12155,7 +12436,7 @@ l22:
 	FMADDS F25, F29, F24, F24
 	FMOVD cca0b26198c10<>(SB), F25
 	FMADDS F25, F24, F26, F24
-	FMOVS (R9)(R6<<2), F26
+	FMOVS (R12)(R3<<2), F26
 	FMOVQ 32(RSP), F29
 	FMADDS F26, F24, F29, F24
 	FSQRTS F26, F29
@@ -12167,7 +12448,7 @@ l22:
 	FMADDS F2, F1, F25, F31
 	FSUBS F1, F31, F28
 	FABSS F28, F30
-	FMOVS F30, R11
+	FMOVS F30, R0
 	FMADDS F3, F25, F28, F25
 	FMADDS F4, F25, F28, F25
 	FMADDS F5, F6, F25, F30
@@ -12176,19 +12457,19 @@ l22:
 	FMADDS F25, F9, F30, F30
 	FMADDS F25, F0, F30, F30
 	FMADDS F25, F0, F30, F25
-	FMOVS F25, R12
-	CMPW R1, R11
-	BGT l39
-	FMOVS F31, R11
-	ADDW R11<<23, R12, R11
-	FMOVS R11, F30
+	FMOVS F25, R5
+	CMPW R4, R0
+	BGT l46
+	FMOVS F31, R0
+	ADDW R0<<23, R5, R0
+	FMOVS R0, F30
 l23:
 	FMOVQ 48(RSP), F25
 	FMULS F26, F25, F26
 	FMADDS F2, F1, F26, F28
 	FSUBS F1, F28, F31
 	FABSS F31, F25
-	FMOVS F25, R11
+	FMOVS F25, R0
 	FMADDS F3, F26, F31, F25
 	FMADDS F4, F25, F31, F25
 	FMADDS F5, F6, F25, F26
@@ -12197,12 +12478,12 @@ l23:
 	FMADDS F25, F9, F26, F26
 	FMADDS F25, F0, F26, F26
 	FMADDS F25, F0, F26, F25
-	FMOVS F25, R12
-	CMPW R1, R11
-	BGT l40
-	FMOVS F28, R11
-	ADDW R11<<23, R12, R11
-	FMOVS R11, F26
+	FMOVS F25, R5
+	CMPW R4, R0
+	BGT l47
+	FMOVS F28, R0
+	ADDW R0<<23, R5, R0
+	FMOVS R0, F26
 l24:
 	FSUBS F29, F24, F25
 	FMULS F10, F25, F28
@@ -12210,7 +12491,7 @@ l24:
 	FMADDS F2, F1, F28, F29
 	FSUBS F1, F29, F31
 	FABSS F31, F1
-	FMOVS F1, R11
+	FMOVS F1, R0
 	FMADDS F3, F28, F31, F28
 	FMADDS F4, F28, F31, F28
 	FMADDS F5, F6, F28, F1
@@ -12219,12 +12500,12 @@ l24:
 	FMADDS F28, F9, F1, F1
 	FMADDS F28, F0, F1, F1
 	FMADDS F28, F0, F1, F28
-	FMOVS F28, R12
-	CMPW R1, R11
-	BGT l41
-	FMOVS F29, R11
-	ADDW R11<<23, R12, R11
-	FMOVS R11, F29
+	FMOVS F28, R5
+	CMPW R4, R0
+	BGT l48
+	FMOVS F29, R0
+	ADDW R0<<23, R5, R0
+	FMOVS R0, F29
 l25:
 	FMULS F26, F23, F23
 	FMULS F11, F29, F26
@@ -12255,24 +12536,212 @@ l25:
 	FCSELS MI, F28, F26, F24
 	FMULS F24, F22, F22
 	FMSUBS F25, F22, F23, F22
-	FMOVS F22, (R10)(R6<<2)
-	SUBS $185, R4
+	FMOVS F22, (R13)(R3<<2)
+	SUBS $185, R2
 	BLT yield2
 resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R3, R3
+	CMP R1, R3
 	BLT l20
 l26:
 	RET
 l27:
-	MOVD $28, R2
-	MOVD R1, R3
-	B l42
+	CMP $0, R1
+	BLE l57
+	MOVD $1123680256, R4
+	MOVD p5+40(FP), R5
+	MOVD p7+56(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $16777216, R9
+	MOVD $3234528013, R10
+	MOVD $1060439283, R11
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
+	FMOVD c7bf7a7e1452d<>(SB), F10
+	FMOVD c94f6a9589220<>(SB), F11
+	FMOVD cec3aad441dbf<>(SB), F12
+	FMOVD c6ab9226bbc49<>(SB), F13
+	FMOVD c901b10d0bc81<>(SB), F14
+	FMOVD cbbba07501e02<>(SB), F15
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l29
 l28:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l18
+	FMOVD c1bb6d13b6525<>(SB), F1
 l29:
+	CMP R3, R0
+	BLS l50
+	CMP R3, R5
+	BLS l51
+	CMP R3, R6
+	BLS l52
+	FMOVS (R7)(R3<<2), F22
+	FMOVS (R8)(R3<<2), F23
+	FDIVS F23, F22, F24
+	FMOVS F24, R14
+	ADDW $8388608, R14, R15
+	CMPW R9, R15
+	BLT l53
+	ADDW R10, R14, R14
+	ASRW $23, R14, R15
+	SCVTFWS R15, F26
+	ANDW $8388607, R14, R14
+	ADDW R11, R14, R14
+	FMOVS R14, F24
+	FSUBS F0, F24, F29
+l30:
+	FMULS F29, F29, F24
+	FMADDS F19, F20, F29, F25
+	FMOVD c81aee0a88e81<>(SB), F27
+	FMADDS F21, F27, F29, F28
+	FMADDS F24, F28, F25, F25
+	FMOVD c00cef3048076<>(SB), F28
+	FMOVD caede4fb566a8<>(SB), F30
+	FMADDS F28, F30, F29, F31
+	FMADDS F24, F31, F25, F25
+	FMOVD c36522c7bc4e4<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMOVD c0fdb108595a8<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMOVD c871962859990<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMADDS F25, F29, F24, F24
+	FMOVD cca0b26198c10<>(SB), F25
+	FMADDS F25, F24, F26, F24
+	FMOVS (R12)(R3<<2), F26
+	FMOVQ 32(RSP), F29
+	FMADDS F26, F24, F29, F24
+	FSQRTS F26, F29
+	FMOVS p9+68(FP), F25
+	FMULS F29, F25, F29
+	FDIVS F29, F24, F24
+	FMULS F10, F24, F25
+	FMULS F24, F25, F25
+	FMADDS F2, F1, F25, F31
+	FSUBS F1, F31, F28
+	FABSS F28, F30
+	FMOVS F30, R14
+	FMADDS F3, F25, F28, F25
+	FMADDS F4, F25, F28, F25
+	FMADDS F5, F6, F25, F30
+	FMADDS F25, F7, F30, F30
+	FMADDS F25, F8, F30, F30
+	FMADDS F25, F9, F30, F30
+	FMADDS F25, F0, F30, F30
+	FMADDS F25, F0, F30, F25
+	FMOVS F25, R15
+	CMPW R4, R14
+	BGT l54
+	FMOVS F31, R14
+	ADDW R14<<23, R15, R14
+	FMOVS R14, F30
+l31:
+	FMOVQ 48(RSP), F25
+	FMULS F26, F25, F26
+	FMADDS F2, F1, F26, F28
+	FSUBS F1, F28, F31
+	FABSS F31, F25
+	FMOVS F25, R14
+	FMADDS F3, F26, F31, F25
+	FMADDS F4, F25, F31, F25
+	FMADDS F5, F6, F25, F26
+	FMADDS F25, F7, F26, F26
+	FMADDS F25, F8, F26, F26
+	FMADDS F25, F9, F26, F26
+	FMADDS F25, F0, F26, F26
+	FMADDS F25, F0, F26, F25
+	FMOVS F25, R15
+	CMPW R4, R14
+	BGT l55
+	FMOVS F28, R14
+	ADDW R14<<23, R15, R14
+	FMOVS R14, F26
+l32:
+	FSUBS F29, F24, F25
+	FMULS F10, F25, F28
+	FMULS F25, F28, F28
+	FMADDS F2, F1, F28, F29
+	FSUBS F1, F29, F31
+	FABSS F31, F1
+	FMOVS F1, R14
+	FMADDS F3, F28, F31, F28
+	FMADDS F4, F28, F31, F28
+	FMADDS F5, F6, F28, F1
+	FMADDS F28, F7, F1, F1
+	FMADDS F28, F8, F1, F1
+	FMADDS F28, F9, F1, F1
+	FMADDS F28, F0, F1, F1
+	FMADDS F28, F0, F1, F28
+	FMOVS F28, R15
+	CMPW R4, R14
+	BGT l56
+	FMOVS F29, R14
+	ADDW R14<<23, R15, R14
+	FMOVS R14, F29
+l33:
+	FMULS F26, F23, F23
+	FMULS F11, F29, F26
+	FABSS F25, F28
+	FMADDS F12, F0, F28, F28
+	FDIVS F28, F0, F28
+	FMADDS F13, F14, F28, F29
+	FMADDS F29, F15, F28, F29
+	FMADDS F29, F16, F28, F29
+	FMADDS F29, F17, F28, F29
+	FMULS F29, F28, F28
+	FMULS F28, F26, F26
+	FSUBS F26, F0, F28
+	FCMPS F25, F18
+	FCSELS MI, F28, F26, F25
+	FMULS F11, F30, F26
+	FABSS F24, F28
+	FMADDS F12, F0, F28, F28
+	FDIVS F28, F0, F28
+	FMADDS F13, F14, F28, F29
+	FMADDS F29, F15, F28, F29
+	FMADDS F29, F16, F28, F29
+	FMADDS F29, F17, F28, F29
+	FMULS F29, F28, F28
+	FMULS F28, F26, F26
+	FSUBS F26, F0, F28
+	FCMPS F24, F18
+	FCSELS MI, F28, F26, F24
+	FMULS F24, F22, F22
+	FMSUBS F25, F22, F23, F22
+	FMOVS F22, (R13)(R3<<2)
+	SUBS $191, R2
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT l28
+l34:
+	MOVD $28, R2
+	MOVD $0, R3
+	MOVD $0, R14
+	B l49
+l35:
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l18
+l36:
 	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F5
 	WORD $0x6e25dc99 // fmul v25.4s, v4.4s, v5.4s
@@ -12362,7 +12831,7 @@ l29:
 	FMOVQ 208(RSP), F13
 	FMOVQ 224(RSP), F14
 	B l2
-l30:
+l37:
 	FMOVQ 272(RSP), F1
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F18
@@ -12482,7 +12951,7 @@ l30:
 	VMOV V5.B16, V0.B16
 	FMOVQ 496(RSP), F5
 	B l3
-l31:
+l38:
 	FMOVQ 272(RSP), F31
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F23
@@ -12598,7 +13067,7 @@ l31:
 	FMOVQ 512(RSP), F6
 	VMOV V8.B16, V0.B16
 	B l4
-l32:
+l39:
 	FMOVQ 272(RSP), F31
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F28
@@ -12715,7 +13184,7 @@ l32:
 	FMOVQ 512(RSP), F6
 	VMOV V8.B16, V9.B16
 	B l5
-l33:
+l40:
 	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F30
 	WORD $0x6e3edeff // fmul v31.4s, v23.4s, v30.4s
@@ -12730,11 +13199,11 @@ l33:
 	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
 	WORD $0x6eb7e41d // fcmgt v29.4s, v0.4s, v23.4s
 	WORD $0x6e771ffd // bsl v29.16b, v31.16b, v23.16b
-	WORD $0x4e37e59f // fcmeq v31.4s, v12.4s, v23.4s
+	WORD $0x4e37e65f // fcmeq v31.4s, v18.4s, v23.4s
 	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e7d1f7f // bsl v31.16b, v27.16b, v29.16b
-	WORD $0x6eb7e597 // fcmgt v23.4s, v12.4s, v23.4s
+	WORD $0x6eb7e657 // fcmgt v23.4s, v18.4s, v23.4s
 	MOVD $cef99cfd192ee<>(SB), R16
 	FMOVQ (R16), F29
 	WORD $0x6e7f1fb7 // bsl v23.16b, v29.16b, v31.16b
@@ -12745,17 +13214,17 @@ l33:
 	MOVD $c332bcbbe6cd0<>(SB), R16
 	FMOVQ (R16), F29
 	B l10
-l34:
+l41:
 	FMOVQ 112(RSP), F30
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F27
 	WORD $0x6e3bdfd9 // fmul v25.4s, v30.4s, v27.4s
-	WORD $0x6ebee59e // fcmgt v30.4s, v12.4s, v30.4s
+	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
 	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F18
-	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F17
-	WORD $0x6ebe1e51 // bit v17.16b, v18.16b, v30.16b
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x6ebe1e30 // bit v16.16b, v17.16b, v30.16b
 	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F10
 	FMOVQ F1, 64(RSP)
@@ -12763,7 +13232,7 @@ l34:
 	FMOVQ (R16), F1
 	WORD $0x6ebe1d41 // bit v1.16b, v10.16b, v30.16b
 	WORD $0x4e7e1f39 // bic v25.16b, v25.16b, v30.16b
-	WORD $0x4eb1d7fe // fsub v30.4s, v31.4s, v17.4s
+	WORD $0x4eb0d7fe // fsub v30.4s, v31.4s, v16.4s
 	WORD $0x4f3757de // shl v30.4s, v30.4s, #23
 	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
 	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
@@ -12777,32 +13246,32 @@ l34:
 	MOVD $ca6ce1aacec14<>(SB), R16
 	FMOVQ (R16), F10
 	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F17
+	FMOVQ (R16), F16
 	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F18
+	FMOVQ (R16), F17
 	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F25
 	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F27
 	B l11
-l35:
+l42:
 	FMOVQ 112(RSP), F29
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F23
 	WORD $0x6e37dfbb // fmul v27.4s, v29.4s, v23.4s
-	WORD $0x6ebde59d // fcmgt v29.4s, v12.4s, v29.4s
+	WORD $0x6ebde65d // fcmgt v29.4s, v18.4s, v29.4s
 	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F25
 	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F18
-	WORD $0x6ebd1f32 // bit v18.16b, v25.16b, v29.16b
-	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F17
+	WORD $0x6ebd1f31 // bit v17.16b, v25.16b, v29.16b
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F16
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x6ebd1e2b // bit v11.16b, v17.16b, v29.16b
+	WORD $0x6ebd1e0b // bit v11.16b, v16.16b, v29.16b
 	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
 	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
 	WORD $0x4eba87da // add v26.4s, v30.4s, v26.4s
 	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
@@ -12815,33 +13284,33 @@ l35:
 	MOVD $c58d50164b213<>(SB), R16
 	FMOVQ (R16), F11
 	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F17
+	FMOVQ (R16), F16
 	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F18
+	FMOVQ (R16), F17
 	FMOVQ 96(RSP), F23
 	MOVD $cddecd9cbe984<>(SB), R16
 	FMOVQ (R16), F25
 	MOVD $c1a198ab2b4dd<>(SB), R16
 	FMOVQ (R16), F27
 	B l12
-l36:
+l43:
 	FMOVQ 112(RSP), F30
 	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
-	WORD $0x6ebee59e // fcmgt v30.4s, v12.4s, v30.4s
+	FMOVQ (R16), F15
+	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
+	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
 	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F15
-	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F14
-	WORD $0x6ebe1dee // bit v14.16b, v15.16b, v30.16b
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x6ebe1dcd // bit v13.16b, v14.16b, v30.16b
 	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F15
+	FMOVQ (R16), F14
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x6ebe1de7 // bit v7.16b, v15.16b, v30.16b
-	WORD $0x4e7e1e1e // bic v30.16b, v16.16b, v30.16b
-	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
+	WORD $0x6ebe1dc7 // bit v7.16b, v14.16b, v30.16b
+	WORD $0x4e7e1dfe // bic v30.16b, v15.16b, v30.16b
+	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
 	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
 	WORD $0x4ebd86f7 // add v23.4s, v23.4s, v29.4s
 	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
@@ -12854,33 +13323,33 @@ l36:
 	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F7
 	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F14
+	FMOVQ (R16), F13
 	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F15
+	FMOVQ (R16), F14
 	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F16
+	FMOVQ (R16), F15
 	B l13
-l37:
-	SUB R2, R1, R9
+l44:
+	SUB R13, R7, R5
+	ADD $15, R5, R5
+	SUB R13, R8, R6
+	ADD $15, R6, R6
+	SUB R13, R12, R9
 	ADD $15, R9, R9
-	SUB R2, R5, R10
-	ADD $15, R10, R10
-	SUB R2, R7, R11
-	ADD $15, R11, R11
+	CMP $31, R5
+	BLO l15
+	CMP $31, R6
+	BLO l15
 	CMP $31, R9
 	BLO l15
-	CMP $31, R10
-	BLO l15
-	CMP $31, R11
-	BLO l15
-	B l43
-l38:
+	B l58
+l45:
 	FMOVD c8aa44c9eaaae<>(SB), F25
 	FMULS F25, F24, F26
-	FMOVS F26, R11
-	ADDW R7, R11, R11
-	ASRW $23, R11, R12
-	SCVTFWS R12, F26
+	FMOVS F26, R0
+	ADDW R10, R0, R0
+	ASRW $23, R0, R5
+	SCVTFWS R5, F26
 	FMOVD c99b7d5d4bdb4<>(SB), F27
 	FSUBS F27, F26, F26
 	FCMPS F0, F24
@@ -12891,12 +13360,12 @@ l38:
 	FCMPS F18, F24
 	FMOVD c2ffb157a90d8<>(SB), F24
 	FCSELS MI, F24, F26, F26
-	ANDW $8388607, R11, R11
-	ADDW R8, R11, R11
-	FMOVS R11, F29
+	ANDW $8388607, R0, R0
+	ADDW R11, R0, R0
+	FMOVS R0, F29
 	FSUBS F0, F29, F29
 	B l22
-l39:
+l46:
 	FMOVD cbe5d1ebab6ac<>(SB), F25
 	FMULS F25, F28, F30
 	FCMPS F18, F28
@@ -12906,23 +13375,23 @@ l39:
 	FMOVD c819fd389237e<>(SB), F27
 	FCSELS MI, F21, F27, F19
 	FSUBS F19, F31, F31
-	FMOVS F31, R13
-	ADDW R13<<23, R12, R12
-	FMOVS R12, F31
+	FMOVS F31, R6
+	ADDW R6<<23, R5, R5
+	FMOVS R5, F31
 	FCMPS F18, F28
 	FMOVD c209505c08e0d<>(SB), F28
 	FMOVD c0c9fa71386c9<>(SB), F19
 	FCSELS MI, F28, F19, F20
 	FMULS F20, F31, F31
-	MOVD $1128792064, R12
-	CMPW R12, R11
+	MOVD $1128792064, R5
+	CMPW R5, R0
 	FCSELS GT, F30, F31, F30
 	FMOVD c3097274c0df2<>(SB), F19
 	FMOVD c03b6b3ecb6b8<>(SB), F20
 	FMOVD cca51b971e8c4<>(SB), F21
 	FMOVD c81aee0a88e81<>(SB), F27
 	B l23
-l40:
+l47:
 	FMOVD cbe5d1ebab6ac<>(SB), F25
 	FMULS F25, F31, F26
 	FCMPS F18, F31
@@ -12932,23 +13401,23 @@ l40:
 	FMOVD c819fd389237e<>(SB), F27
 	FCSELS MI, F21, F27, F19
 	FSUBS F19, F28, F28
-	FMOVS F28, R13
-	ADDW R13<<23, R12, R12
-	FMOVS R12, F28
+	FMOVS F28, R6
+	ADDW R6<<23, R5, R5
+	FMOVS R5, F28
 	FCMPS F18, F31
 	FMOVD c209505c08e0d<>(SB), F31
 	FMOVD c0c9fa71386c9<>(SB), F19
 	FCSELS MI, F31, F19, F20
 	FMULS F20, F28, F28
-	MOVD $1128792064, R12
-	CMPW R12, R11
+	MOVD $1128792064, R5
+	CMPW R5, R0
 	FCSELS GT, F26, F28, F26
 	FMOVD c3097274c0df2<>(SB), F19
 	FMOVD c03b6b3ecb6b8<>(SB), F20
 	FMOVD cca51b971e8c4<>(SB), F21
 	FMOVD c81aee0a88e81<>(SB), F27
 	B l24
-l41:
+l48:
 	FMOVD cbe5d1ebab6ac<>(SB), F28
 	FMULS F28, F31, F1
 	FCMPS F18, F31
@@ -12958,69 +13427,143 @@ l41:
 	FMOVD c819fd389237e<>(SB), F9
 	FCSELS MI, F28, F9, F9
 	FSUBS F9, F29, F29
-	FMOVS F29, R13
-	ADDW R13<<23, R12, R12
-	FMOVS R12, F29
+	FMOVS F29, R6
+	ADDW R6<<23, R5, R5
+	FMOVS R5, F29
 	FCMPS F18, F31
 	FMOVD c209505c08e0d<>(SB), F31
 	FMOVD c0c9fa71386c9<>(SB), F9
 	FCSELS MI, F31, F9, F9
 	FMULS F9, F29, F29
-	MOVD $1128792064, R12
-	CMPW R12, R11
+	MOVD $1128792064, R5
+	CMPW R5, R0
 	FCSELS GT, F1, F29, F29
 	FMOVD c21e17d4c7a01<>(SB), F9
 	B l25
-l42:
+l49:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
+	MOVD R14, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l43:
-	MOVD R8, R6
-	B l8
-yield1:
-	MOVD R3, 640(RSP)
-	MOVD R6, 648(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 640(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 648(RSP), R6
-	MOVD p6+48(FP), R7
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	VMOVI $0, V8.B16
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F15
-	MOVD $c58d50164b213<>(SB), R16
-	FMOVQ (R16), F18
-	MOVD $c7ebf9a73ef9f<>(SB), R16
-	FMOVQ (R16), F24
-	MOVD $c059d00fe2d24<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F30
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 640(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $1123680256, R1
-	MOVD p2+16(FP), R2
-	MOVD $16777216, R3
-	MOVD p4+32(FP), R5
-	MOVD 640(RSP), R6
-	MOVD $3234528013, R7
-	MOVD $1060439283, R8
-	MOVD p6+48(FP), R9
-	MOVD p0+0(FP), R10
+l50:
+	MOVD $28, R2
+	MOVD R0, R14
+	B l49
+l51:
+	MOVD $28, R2
+	MOVD R5, R14
+	B l49
+l52:
+	MOVD $28, R2
+	MOVD R6, R14
+	B l49
+l53:
+	FMOVD c8aa44c9eaaae<>(SB), F25
+	FMULS F25, F24, F26
+	FMOVS F26, R14
+	ADDW R10, R14, R14
+	ASRW $23, R14, R15
+	SCVTFWS R15, F26
+	FMOVD c99b7d5d4bdb4<>(SB), F27
+	FSUBS F27, F26, F26
+	FCMPS F0, F24
+	FCSELS MI, F26, F24, F26
+	FCMPS F18, F24
+	FMOVD c19be2be7abcc<>(SB), F28
+	FCSELS EQ, F28, F26, F26
+	FCMPS F18, F24
+	FMOVD c2ffb157a90d8<>(SB), F24
+	FCSELS MI, F24, F26, F26
+	ANDW $8388607, R14, R14
+	ADDW R11, R14, R14
+	FMOVS R14, F29
+	FSUBS F0, F29, F29
+	B l30
+l54:
+	FMOVD cbe5d1ebab6ac<>(SB), F25
+	FMULS F25, F28, F30
+	FCMPS F18, F28
+	FCSELS MI, F18, F30, F30
+	FCMPS F18, F28
+	FMOVD c3643671cc418<>(SB), F21
+	FMOVD c819fd389237e<>(SB), F27
+	FCSELS MI, F21, F27, F19
+	FSUBS F19, F31, F31
+	FMOVS F31, R19
+	ADDW R19<<23, R15, R15
+	FMOVS R15, F31
+	FCMPS F18, F28
+	FMOVD c209505c08e0d<>(SB), F28
+	FMOVD c0c9fa71386c9<>(SB), F19
+	FCSELS MI, F28, F19, F20
+	FMULS F20, F31, F31
+	MOVD $1128792064, R15
+	CMPW R15, R14
+	FCSELS GT, F30, F31, F30
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	B l31
+l55:
+	FMOVD cbe5d1ebab6ac<>(SB), F25
+	FMULS F25, F31, F26
+	FCMPS F18, F31
+	FCSELS MI, F18, F26, F26
+	FCMPS F18, F31
+	FMOVD c3643671cc418<>(SB), F21
+	FMOVD c819fd389237e<>(SB), F27
+	FCSELS MI, F21, F27, F19
+	FSUBS F19, F28, F28
+	FMOVS F28, R19
+	ADDW R19<<23, R15, R15
+	FMOVS R15, F28
+	FCMPS F18, F31
+	FMOVD c209505c08e0d<>(SB), F31
+	FMOVD c0c9fa71386c9<>(SB), F19
+	FCSELS MI, F31, F19, F20
+	FMULS F20, F28, F28
+	MOVD $1128792064, R15
+	CMPW R15, R14
+	FCSELS GT, F26, F28, F26
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	B l32
+l56:
+	FMOVD cbe5d1ebab6ac<>(SB), F28
+	FMULS F28, F31, F1
+	FCMPS F18, F31
+	FCSELS MI, F18, F1, F1
+	FCMPS F18, F31
+	FMOVD c3643671cc418<>(SB), F28
+	FMOVD c819fd389237e<>(SB), F9
+	FCSELS MI, F28, F9, F9
+	FSUBS F9, F29, F29
+	FMOVS F29, R19
+	ADDW R19<<23, R15, R15
+	FMOVS R15, F29
+	FCMPS F18, F31
+	FMOVD c209505c08e0d<>(SB), F31
+	FMOVD c0c9fa71386c9<>(SB), F9
+	FCSELS MI, F31, F9, F9
+	FMULS F9, F29, F29
+	MOVD $1128792064, R15
+	CMPW R15, R14
+	FCSELS GT, F1, F29, F29
+	FMOVD c21e17d4c7a01<>(SB), F9
+	B l33
+l57:
+	MOVD $1123680256, R4
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $16777216, R9
+	MOVD $3234528013, R10
+	MOVD $1060439283, R11
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
 	FMOVD cccaf6f183579<>(SB), F0
 	FMOVD c77b2fa57b159<>(SB), F2
 	FMOVD cdeb69fdcfa20<>(SB), F3
@@ -13043,8 +13586,115 @@ yield2:
 	FMOVD c03b6b3ecb6b8<>(SB), F20
 	FMOVD cca51b971e8c4<>(SB), F21
 	FMOVD c81aee0a88e81<>(SB), F27
-	MOVD $200000, R4
+	B l34
+l58:
+	MOVD R4, R3
+	B l8
+yield1:
+	MOVD R0, 640(RSP)
+	MOVD R3, 648(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 640(RSP), R0
+	MOVD p1+8(FP), R1
+	MOVD 648(RSP), R3
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cd542aacbf52f<>(SB), R16
+	FMOVQ (R16), F15
+	MOVD $c58d50164b213<>(SB), R16
+	FMOVQ (R16), F17
+	VMOVI $0, V18.B16
+	MOVD $c7ebf9a73ef9f<>(SB), R16
+	FMOVQ (R16), F24
+	MOVD $c059d00fe2d24<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F30
+	MOVD $200000, R2
+	B resume1
+yield2:
+	MOVD R3, 640(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R1
+	MOVD 640(RSP), R3
+	MOVD $1123680256, R4
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $16777216, R9
+	MOVD $3234528013, R10
+	MOVD $1060439283, R11
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
+	FMOVD c7bf7a7e1452d<>(SB), F10
+	FMOVD c94f6a9589220<>(SB), F11
+	FMOVD cec3aad441dbf<>(SB), F12
+	FMOVD c6ab9226bbc49<>(SB), F13
+	FMOVD c901b10d0bc81<>(SB), F14
+	FMOVD cbbba07501e02<>(SB), F15
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	MOVD $200000, R2
 	B resume2
+yield3:
+	MOVD R3, 640(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD 640(RSP), R3
+	MOVD $1123680256, R4
+	MOVD p5+40(FP), R5
+	MOVD p7+56(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $16777216, R9
+	MOVD $3234528013, R10
+	MOVD $1060439283, R11
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
+	FMOVD c7bf7a7e1452d<>(SB), F10
+	FMOVD c94f6a9589220<>(SB), F11
+	FMOVD cec3aad441dbf<>(SB), F12
+	FMOVD c6ab9226bbc49<>(SB), F13
+	FMOVD c901b10d0bc81<>(SB), F14
+	FMOVD cbbba07501e02<>(SB), F15
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	MOVD $200000, R2
+	B resume3
 
 TEXT ·lanes_Gray_NEON(SB), $48-32
 	NO_LOCAL_POINTERS
@@ -13062,32 +13712,32 @@ l1:
 	// loops.go:84: for i := range out {
 	CMP $4, R0
 	BLO l9
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $2, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $2, R4, R4
-	CMP R4, R3
-	BLO l15
+	MOVD p0+0(FP), R8
+	MOVD p2+16(FP), R4
+	SUB R8, R4, R1
+	ADD R0<<2, R1, R1
+	SUB $2, R1, R1
+	ADD R0<<2, R0, R2
+	SUB $2, R2, R2
+	CMP R2, R1
+	BLO l16
 	CMP $33, R0
 	BLO l3
-	SUB $32, R0, R3
+	SUB $32, R0, R1
 	VMOVI $77, V0.B16
 	VMOVI $150, V1.B16
 	VMOVI $29, V2.B16
 	MOVD $cdc2e5119d42a<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l2:
 	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
-	ADD R5<<2, R2, R6
-	WORD $0x4c4000c4 // ld4 {v4.16b-v7.16b}, [x6]
-	ADD $64, R6, R6
-	WORD $0x4c4000c7 // ld4 {v7.16b-v10.16b}, [x6]
+	ADD R3<<2, R4, R5
+	WORD $0x4c4000a4 // ld4 {v4.16b-v7.16b}, [x5]
+	ADD $64, R5, R5
+	WORD $0x4c4000a7 // ld4 {v7.16b-v10.16b}, [x5]
 	// loops.go:86: out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
 	WORD $0x2e20c08a // umull v10.8h, v4.8b, v0.8b
 	WORD $0x6e20c084 // umull2 v4.8h, v4.16b, v0.16b
@@ -13105,36 +13755,36 @@ l2:
 	WORD $0x4e234085 // addhn2 v5.16b, v4.8h, v3.8h
 	WORD $0x0e234164 // addhn v4.8b, v11.8h, v3.8h
 	WORD $0x4e2340e4 // addhn2 v4.16b, v7.8h, v3.8h
-	ADD R5, R1, R6
-	FSTPQ (F5, F4), (R6)
-	SUBS $46, R4
+	ADD R3, R8, R5
+	FSTPQ (F5, F4), (R5)
+	SUBS $46, R2
 	BLT yield1
 resume1:
 	// loops.go:84: for i := range out {
-	ADD $32, R5, R5
-	CMP R3, R5
+	ADD $32, R3, R3
+	CMP R1, R3
 	BLT l2
-	CMP R0, R5
+	CMP R0, R3
 	BLT l4
 	RET
 l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R0, R3
 	BGE l13
 l4:
-	SUB R5, R0, R3
-	CMP $17, R3
+	SUB R3, R0, R1
+	CMP $17, R1
 	BLO l6
-	SUB $16, R0, R3
+	SUB $16, R0, R1
 	VMOVI $77, V0.B16
 	VMOVI $150, V1.B16
 	VMOVI $29, V2.B16
 	MOVD $cdc2e5119d42a<>(SB), R16
 	FMOVQ (R16), F3
 l5:
-	ADD R5<<2, R2, R6
-	WORD $0x4c4000c4 // ld4 {v4.16b-v7.16b}, [x6]
+	ADD R3<<2, R4, R5
+	WORD $0x4c4000a4 // ld4 {v4.16b-v7.16b}, [x5]
 	WORD $0x2e20c087 // umull v7.8h, v4.8b, v0.8b
 	WORD $0x6e20c084 // umull2 v4.8h, v4.16b, v0.16b
 	WORD $0x2e2180a7 // umlal v7.8h, v5.8b, v1.8b
@@ -13143,21 +13793,21 @@ l5:
 	WORD $0x6e2280c4 // umlal2 v4.8h, v6.16b, v2.16b
 	WORD $0x0e2340e5 // addhn v5.8b, v7.8h, v3.8h
 	WORD $0x4e234085 // addhn2 v5.16b, v4.8h, v3.8h
-	WORD $0x3ca56825 // str q5, [x1,x5]
-	ADD $16, R5, R5
-	CMP R3, R5
+	WORD $0x3ca36905 // str q5, [x8,x3]
+	ADD $16, R3, R3
+	CMP R1, R3
 	BLT l5
-	CMP R0, R5
+	CMP R0, R3
 	BLT l7
 	RET
 l6:
-	CMP R0, R5
+	CMP R0, R3
 	BGE l13
 l7:
-	SUB R5, R0, R3
-	CMP $5, R3
+	SUB R3, R0, R1
+	CMP $5, R1
 	BLO l10
-	SUB $4, R0, R3
+	SUB $4, R0, R1
 	MOVD $ccea260d84e4b<>(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c4bfe7d3f1a49<>(SB), F1
@@ -13169,8 +13819,8 @@ l7:
 	FMOVD c8be1318108a8<>(SB), F5
 	FMOVD c0d5e0063732d<>(SB), F6
 l8:
-	ADD R5<<2, R2, R6
-	FMOVQ (R6), F7
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F7
 	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
 	WORD $0x4e619d08 // mul v8.8h, v8.8h, v1.8h
 	WORD $0x4e0200e9 // tbl v9.16b, {v7.16b}, v2.16b
@@ -13178,85 +13828,143 @@ l8:
 	WORD $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
 	WORD $0x4e6594e8 // mla v8.8h, v7.8h, v5.8h
 	WORD $0x0e264107 // addhn v7.8b, v8.8h, v6.8h
-	FMOVS F7, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
+	FMOVS F7, (R8)(R3)
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l8
-	CMP R0, R5
+	CMP R0, R3
 	BLT l11
 	RET
 l9:
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD $0, R3
+	MOVD $200000, R2
 l10:
-	CMP R0, R5
+	CMP R0, R3
 	BGE l13
 l11:
-	MOVD $150, R1
-	MOVD p2+16(FP), R2
-	MOVD $77, R3
-	MOVD $29, R6
-	MOVD p0+0(FP), R7
+	MOVD p2+16(FP), R4
+	MOVD $150, R5
+	MOVD $77, R6
+	MOVD $29, R7
+	MOVD p0+0(FP), R8
 l12:
-	ADD R5<<2, R2, R8
-	MOVBU (R8), R9
-	MOVBU 1(R8), R10
-	MULW R1, R10, R10
-	MADDW R3, R10, R9, R9
-	MOVBU 2(R8), R8
-	MADDW R6, R9, R8, R8
-	ADDW $128, R8, R8
-	LSRW $8, R8, R8
-	MOVB R8, (R7)(R5)
-	SUBS $19, R4
+	ADD R3<<2, R4, R1
+	MOVBU (R1), R9
+	MOVBU 1(R1), R10
+	MULW R5, R10, R10
+	MADDW R6, R10, R9, R9
+	MOVBU 2(R1), R1
+	MADDW R7, R9, R1, R1
+	ADDW $128, R1, R1
+	LSRW $8, R1, R1
+	MOVB R1, (R8)(R3)
+	SUBS $19, R2
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R3, R3
+	CMP R0, R3
 	BLT l12
 l13:
 	RET
 l14:
-	MOVD $30, R3
-	B l16
+	MOVD p2+16(FP), R4
+	MOVD $150, R5
+	MOVD $77, R6
+	MOVD $29, R7
+	MOVD p0+0(FP), R8
+	MOVD $0, R3
+	MOVD $200000, R1
 l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
+	LSL $2, R3, R9
+	CMP R9, R2
+	BLS l18
+	ADD $1, R9, R10
+	CMP R10, R2
+	BLS l19
+	ADD $2, R9, R9
+	CMP R9, R2
+	BLS l18
+	ADD R3<<2, R4, R9
+	MOVBU (R9), R10
+	MOVBU 1(R9), R11
+	MULW R5, R11, R11
+	MADDW R6, R11, R10, R10
+	MOVBU 2(R9), R9
+	MADDW R7, R10, R9, R9
+	ADDW $128, R9, R9
+	LSRW $8, R9, R9
+	MOVB R9, (R8)(R3)
+	SUBS $25, R1
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l15
+	MOVD $30, R1
+	MOVD $0, R3
+	MOVD $0, R9
+	B l17
 l16:
-	MOVD R3, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R2, 24(RSP)
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l10
+l17:
+	MOVD R1, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R9, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l18:
+	MOVD $30, R1
+	MOVD R9, R3
+	MOVD R2, R9
+	B l17
+l19:
+	MOVD $30, R1
+	MOVD R10, R3
+	MOVD R2, R9
+	B l17
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R8
 	VMOVI $77, V0.B16
 	VMOVI $150, V1.B16
 	VMOVI $29, V2.B16
 	MOVD $cdc2e5119d42a<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R4
+	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
+	MOVD R3, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $150, R1
-	MOVD p2+16(FP), R2
-	MOVD $77, R3
-	MOVD 32(RSP), R5
-	MOVD $29, R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R4
+	MOVD 32(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD $150, R5
+	MOVD $77, R6
+	MOVD $29, R7
+	MOVD p0+0(FP), R8
+	MOVD $200000, R2
 	B resume2
+yield3:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R2
+	MOVD 32(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD $150, R5
+	MOVD $77, R6
+	MOVD $29, R7
+	MOVD p0+0(FP), R8
+	MOVD $200000, R1
+	B resume3
 
 TEXT ·lanes_Blur_NEON(SB), $256-48
 	NO_LOCAL_POINTERS
@@ -13309,7 +14017,7 @@ TEXT ·lanes_Blur_NEON(SB), $256-48
 	B l2
 l1:
 	MOVD p4+32(FP), R1
-	MOVD R15, R6
+	MOVD R14, R6
 	MOVD p3+24(FP), R10
 	MOVD p1+8(FP), R11
 l2:
@@ -13326,37 +14034,34 @@ l2:
 	CMP R15, R10
 	BLO l23
 	SUB R12, R10, R19
+	SUB R14, R10, R20
+	SUB R15, R10, R21
+	ADD $1, R14, R22
+	ADD R3, R14, R23
 	CMP R19, R2
 	BLO l3
 	CMP $1, R2
 	BGT l24
 l3:
-	SUB R14, R10, R19
-	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
-	CMP R19, R2
+	CMP R20, R2
 	BLO l4
 	CMP $1, R2
-	BGT l25
+	BGT l24
 l4:
-	SUB R15, R10, R19
-	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
-	CMP R19, R2
+	CMP R21, R2
 	BLO l5
 	CMP $1, R2
-	BGT l26
+	BGT l24
 l5:
-	// loops.go:99: out[y*w+x] = uint8(sum / 9)
-	ADD $1, R14, R19
-	CMP R11, R19
+	CMP R11, R22
 	BLO l6
 	CMP $1, R2
-	BGT l27
+	BGT l24
 l6:
-	ADD R3, R14, R20
-	CMP R11, R20
+	CMP R11, R23
 	BLO l7
 	CMP $1, R2
-	BGT l28
+	BGT l24
 l7:
 	CBZ R7, l16
 	SUB R14, R12, R19
@@ -13368,16 +14073,19 @@ l7:
 	SUB R22, R20, R23
 	MOVD 48(RSP), R24
 	CMP R24, R21
-	BLO l29
+	BLO l27
 	MOVD 56(RSP), R21
-	CBNZ R21, l29
+	CBNZ R21, l27
 	CMP R24, R23
-	BLO l29
+	BLO l27
 	MOVD 64(RSP), R23
 	CBZ R23, l9
 	ADD R12, R8, R25
+	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
 	ADD R14, R8, R26
+	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
 	ADD R15, R8, R19
+	// loops.go:99: out[y*w+x] = uint8(sum / 9)
 	ADD R14, R9, R22
 	MOVD $1, R10
 	PCALIGN $16
@@ -13471,41 +14179,41 @@ l9:
 l10:
 	CMP R5, R10
 	BGE l17
-	SUB R10, R5, R19
-	CMP $16, R19
+	SUB R10, R5, R11
+	CMP $16, R11
 	BLO l12
-	ADD R12, R8, R19
-	ADD R14, R8, R22
-	ADD R15, R8, R25
-	ADD R14, R9, R26
+	ADD R12, R8, R11
+	ADD R14, R8, R19
+	ADD R15, R8, R22
+	ADD R14, R9, R25
 	MOVD 72(RSP), R1
 l11:
-	ADD R10, R19, R11
-	FMOVQ -1(R11), F2
-	FMOVQ (R11), F3
+	ADD R10, R11, R26
+	FMOVQ -1(R26), F2
+	FMOVQ (R26), F3
 	WORD $0x2e230044 // uaddl v4.8h, v2.8b, v3.8b
 	WORD $0x6e230042 // uaddl2 v2.8h, v2.16b, v3.16b
-	FMOVQ 1(R11), F3
+	FMOVQ 1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	ADD R10, R22, R11
-	FMOVQ -1(R11), F3
+	ADD R10, R19, R26
+	FMOVQ -1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	FMOVQ (R11), F3
+	FMOVQ (R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	FMOVQ 1(R11), F3
+	FMOVQ 1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	ADD R10, R25, R11
-	FMOVQ -1(R11), F3
+	ADD R10, R22, R26
+	FMOVQ -1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	FMOVQ (R11), F3
+	FMOVQ (R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	FMOVQ 1(R11), F3
+	FMOVQ 1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
 	WORD $0x2e60c083 // umull v3.4s, v4.4h, v0.4h
@@ -13516,7 +14224,7 @@ l11:
 	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e212843 // sqxtun2 v3.16b, v2.8h
-	WORD $0x3caa6b43 // str q3, [x26,x10]
+	WORD $0x3caa6b23 // str q3, [x25,x10]
 	ADD $16, R10, R10
 	CMP R1, R10
 	BLT l11
@@ -13524,81 +14232,81 @@ l12:
 	CMP R5, R10
 	BGE l17
 	ADD R12, R8, R1
-	ADD R14, R8, R19
-	ADD R15, R8, R22
-	ADD R14, R9, R25
+	ADD R14, R8, R11
+	ADD R15, R8, R19
+	ADD R14, R9, R22
 	MOVD 80(RSP), R6
-	MOVD 88(RSP), R26
+	MOVD 88(RSP), R25
 l13:
 	CMP R6, R10
 	BGE l15
 l14:
-	ADD R10, R1, R11
-	FMOVS -1(R11), F2
-	FMOVS (R11), F3
+	ADD R10, R1, R26
+	FMOVS -1(R26), F2
+	FMOVS (R26), F3
 	WORD $0x2e230042 // uaddl v2.8h, v2.8b, v3.8b
-	FMOVS 1(R11), F3
+	FMOVS 1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	ADD R10, R19, R11
-	FMOVS -1(R11), F3
+	ADD R10, R11, R26
+	FMOVS -1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	FMOVS (R11), F3
+	FMOVS (R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	FMOVS 1(R11), F3
+	FMOVS 1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	ADD R10, R22, R11
-	FMOVS -1(R11), F3
+	ADD R10, R19, R26
+	FMOVS -1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	FMOVS (R11), F3
+	FMOVS (R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	FMOVS 1(R11), F3
+	FMOVS 1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
 	WORD $0x2e61c043 // umull v3.4s, v2.4h, v1.4h
 	WORD $0x6e61c042 // umull2 v2.4s, v2.8h, v1.8h
 	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
 	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
-	FMOVS F2, (R25)(R10)
+	FMOVS F2, (R22)(R10)
 	ADD $4, R10, R10
 	CMP R6, R10
 	BLT l14
 l15:
 	CMP R5, R10
-	BLT l30
+	BLT l28
 	B l17
 l16:
 	MOVD $1, R10
 l17:
 	ADD R12, R8, R1
 	ADD R14, R8, R6
-	ADD R15, R8, R12
-	ADD R14, R9, R14
+	ADD R15, R8, R11
+	ADD R14, R9, R12
 	CMP R2, R10
-	BGE l35
-	MOVD $1821, R15
+	BGE l43
+	MOVD $1821, R14
 l18:
-	ADD R10, R1, R19
+	ADD R10, R1, R15
+	MOVBU -1(R15), R19
+	MOVBU (R15), R20
+	ADDW R20, R19, R19
+	MOVBU 1(R15), R15
+	ADDW R15, R19, R15
+	ADD R10, R6, R19
 	MOVBU -1(R19), R20
-	MOVBU (R19), R21
-	ADDW R21, R20, R20
+	ADDW R20, R15, R15
+	MOVBU (R19), R20
+	ADDW R20, R15, R15
 	MOVBU 1(R19), R19
-	ADDW R19, R20, R19
-	ADD R10, R6, R20
-	MOVBU -1(R20), R21
-	ADDW R21, R19, R19
-	MOVBU (R20), R21
-	ADDW R21, R19, R19
-	MOVBU 1(R20), R20
-	ADDW R20, R19, R19
-	ADD R10, R12, R20
-	MOVBU -1(R20), R21
-	ADDW R21, R19, R19
-	MOVBU (R20), R21
-	ADDW R21, R19, R19
-	MOVBU 1(R20), R20
-	ADDW R20, R19, R19
-	MULW R15, R19, R19
-	LSRW $14, R19, R19
-	MOVB R19, (R14)(R10)
+	ADDW R19, R15, R15
+	ADD R10, R11, R19
+	MOVBU -1(R19), R20
+	ADDW R20, R15, R15
+	MOVBU (R19), R20
+	ADDW R20, R15, R15
+	MOVBU 1(R19), R19
+	ADDW R19, R15, R15
+	MULW R14, R15, R15
+	LSRW $14, R15, R15
+	MOVB R15, (R12)(R10)
 	SUBS $42, R0
 	BLT yield2
 resume2:
@@ -13606,7 +14314,7 @@ resume2:
 	CMP R2, R10
 	BLT l18
 l19:
-	SUBS $863, R0
+	SUBS $853, R0
 	BLT yield3
 resume3:
 	// loops.go:92: for y := 1; y < h-1; y++ {
@@ -13620,105 +14328,179 @@ l21:
 	MOVD $32, R0
 	MOVD R12, R4
 	MOVD R10, R12
-	B l31
+	B l29
 l22:
 	MOVD $32, R0
 	MOVD R14, R4
 	MOVD R10, R12
-	B l31
+	B l29
 l23:
 	MOVD $32, R0
 	MOVD R15, R4
 	MOVD R10, R12
-	B l31
+	B l29
 l24:
-	SUB $2, R19, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD $2, R0, R4
-	MOVD $33, R0
-	MOVD R19, R12
-	B l31
+	ADD R12, R8, R22
+	ADD R14, R8, R23
+	ADD R15, R8, R15
+	ADD R14, R9, R24
+	CMP $1, R2
+	BLE l26
+	MOVD $1, R25
 l25:
-	SUB $2, R19, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD $2, R0, R4
-	MOVD $34, R0
-	MOVD R19, R12
-	B l31
+	SUB $1, R25, R26
+	CMP R26, R19
+	BLS l30
+	CMP R25, R19
+	BLS l31
+	ADD $1, R25, R4
+	CMP R4, R19
+	BLS l32
+	CMP R26, R20
+	BLS l33
+	CMP R25, R20
+	BLS l34
+	CMP R4, R20
+	BLS l35
+	CMP R26, R21
+	BLS l36
+	CMP R25, R21
+	BLS l37
+	CMP R4, R21
+	BLS l38
+	ADD R25, R14, R4
+	CMP R4, R11
+	BLS l39
+	ADD R25, R22, R4
+	MOVBU -1(R4), R12
+	MOVBU (R4), R26
+	ADDW R26, R12, R12
+	MOVBU 1(R4), R4
+	ADDW R4, R12, R4
+	ADD R25, R23, R12
+	MOVBU -1(R12), R26
+	ADDW R26, R4, R4
+	MOVBU (R12), R26
+	ADDW R26, R4, R4
+	MOVBU 1(R12), R12
+	ADDW R12, R4, R4
+	ADD R25, R15, R12
+	MOVBU -1(R12), R26
+	ADDW R26, R4, R4
+	MOVBU (R12), R26
+	ADDW R26, R4, R4
+	MOVBU 1(R12), R12
+	ADDW R12, R4, R4
+	MULW R6, R4, R4
+	LSRW $14, R4, R4
+	MOVB R4, (R24)(R25)
+	SUBS $62, R0
+	BLT yield4
+resume4:
+	ADD $1, R25, R25
+	CMP R2, R25
+	BLT l25
 l26:
-	SUB $2, R19, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD $2, R0, R4
-	MOVD $35, R0
-	MOVD R19, R12
-	B l31
+	MOVD $33, R0
+	MOVD $0, R4
+	MOVD $0, R12
+	B l29
 l27:
-	MOVD $36, R0
-	MOVD R19, R4
-	MOVD R11, R12
-	B l31
-l28:
-	SUB R19, R11, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD $1, R0, R0
-	ADD R0, R14, R4
-	MOVD $36, R0
-	MOVD R11, R12
-	B l31
-l29:
 	MOVD $1, R10
 	B l17
-l30:
-	SUB R9, R8, R11
+l28:
+	SUB R9, R8, R26
 	MOVD 96(RSP), R23
-	ADD R23, R11, R21
+	ADD R23, R26, R21
 	ADD $4, R21, R21
-	ADD $4, R11, R24
+	ADD $4, R26, R24
 	MOVD 104(RSP), R20
-	ADD R20, R11, R11
-	ADD $4, R11, R11
+	ADD R20, R26, R26
+	ADD $4, R26, R26
 	CMP $9, R21
-	BLO l33
+	BLO l41
 	CMP $9, R24
-	BLO l34
-	CMP $9, R11
-	BHS l32
+	BLO l42
+	CMP $9, R26
+	BHS l40
 	MOVD 40(RSP), R20
 	MOVD 56(RSP), R21
 	MOVD 64(RSP), R23
 	MOVD 48(RSP), R24
 	B l17
-l31:
+l29:
 	MOVD R0, 8(RSP)
 	MOVD R4, 16(RSP)
 	MOVD R12, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l30:
+	MOVD $33, R0
+	MOVD R26, R4
+	MOVD R19, R12
+	B l29
+l31:
+	MOVD $33, R0
+	MOVD R25, R4
+	MOVD R19, R12
+	B l29
 l32:
-	MOVD 40(RSP), R20
-	MOVD 56(RSP), R21
-	MOVD 64(RSP), R23
-	MOVD 48(RSP), R24
-	MOVD R26, R10
-	B l13
+	MOVD $33, R0
+	MOVD R19, R12
+	B l29
 l33:
-	MOVD 40(RSP), R20
-	MOVD 56(RSP), R21
-	MOVD 64(RSP), R23
-	MOVD 48(RSP), R24
-	B l17
+	MOVD $34, R0
+	MOVD R26, R4
+	MOVD R20, R12
+	B l29
 l34:
+	MOVD $34, R0
+	MOVD R25, R4
+	MOVD R20, R12
+	B l29
+l35:
+	MOVD $34, R0
+	MOVD R20, R12
+	B l29
+l36:
+	MOVD $35, R0
+	MOVD R26, R4
+	MOVD R21, R12
+	B l29
+l37:
+	MOVD $35, R0
+	MOVD R25, R4
+	MOVD R21, R12
+	B l29
+l38:
+	MOVD $35, R0
+	MOVD R21, R12
+	B l29
+l39:
+	MOVD $36, R0
+	MOVD R11, R12
+	B l29
+l40:
+	MOVD 40(RSP), R20
+	MOVD 56(RSP), R21
+	MOVD 64(RSP), R23
+	MOVD 48(RSP), R24
+	MOVD R25, R10
+	B l13
+l41:
 	MOVD 40(RSP), R20
 	MOVD 56(RSP), R21
 	MOVD 64(RSP), R23
 	MOVD 48(RSP), R24
 	B l17
-l35:
-	MOVD $1821, R15
+l42:
+	MOVD 40(RSP), R20
+	MOVD 56(RSP), R21
+	MOVD 64(RSP), R23
+	MOVD 48(RSP), R24
+	B l17
+l43:
+	MOVD $1821, R14
 	B l19
 yield1:
 	MOVD R2, 112(RSP)
@@ -13798,11 +14580,11 @@ yield2:
 	SUB R17, R6
 	MOVD R6, 176(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R12
-	MOVD R12, 184(RSP)
+	SUB R17, R11
+	MOVD R11, 184(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 192(RSP)
+	SUB R17, R12
+	MOVD R12, 192(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 112(RSP), R2
 	MOVD 120(RSP), R3
@@ -13813,7 +14595,7 @@ yield2:
 	MOVD p0+0(FP), R9
 	MOVD 152(RSP), R10
 	MOVD 160(RSP), R13
-	MOVD $1821, R15
+	MOVD $1821, R14
 	MOVD $c7f04994be8da<>(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c7812e4b0711d<>(SB), F1
@@ -13823,12 +14605,12 @@ yield2:
 	MOVD 176(RSP), R6
 	MOVD p2+16(FP), R17
 	ADD R17, R6
-	MOVD 184(RSP), R12
+	MOVD 184(RSP), R11
 	MOVD p2+16(FP), R17
-	ADD R17, R12
-	MOVD 192(RSP), R14
+	ADD R17, R11
+	MOVD 192(RSP), R12
 	MOVD p0+0(FP), R17
-	ADD R17, R14
+	ADD R17, R12
 	MOVD $200000, R0
 	B resume2
 yield3:
@@ -13847,14 +14629,63 @@ yield3:
 	MOVD p2+16(FP), R8
 	MOVD p0+0(FP), R9
 	MOVD 152(RSP), R13
-	MOVD $1821, R15
+	MOVD $1821, R14
 	MOVD $c7f04994be8da<>(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c7812e4b0711d<>(SB), F1
 	MOVD $200000, R0
 	B resume3
+yield4:
+	MOVD R2, 112(RSP)
+	MOVD R14, 120(RSP)
+	MOVD R19, 128(RSP)
+	MOVD R20, 136(RSP)
+	MOVD R21, 144(RSP)
+	MOVD R25, 152(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R22
+	MOVD R22, 160(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R23
+	MOVD R23, 168(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R15
+	MOVD R15, 176(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R24
+	MOVD R24, 184(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R1
+	MOVD 112(RSP), R2
+	MOVD $1821, R6
+	MOVD p2+16(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD p3+24(FP), R10
+	MOVD p1+8(FP), R11
+	MOVD 120(RSP), R14
+	MOVD 128(RSP), R19
+	MOVD 136(RSP), R20
+	MOVD 144(RSP), R21
+	MOVD 152(RSP), R25
+	MOVD $c7f04994be8da<>(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c7812e4b0711d<>(SB), F1
+	MOVD 160(RSP), R22
+	MOVD p2+16(FP), R17
+	ADD R17, R22
+	MOVD 168(RSP), R23
+	MOVD p2+16(FP), R17
+	ADD R17, R23
+	MOVD 176(RSP), R15
+	MOVD p2+16(FP), R17
+	ADD R17, R15
+	MOVD 184(RSP), R24
+	MOVD p0+0(FP), R17
+	ADD R17, R24
+	MOVD $200000, R0
+	B resume4
 
-TEXT ·lanes_Stencil_NEON(SB), $224-56
+TEXT ·lanes_Stencil_NEON(SB), $240-56
 	NO_LOCAL_POINTERS
 	MOVD p5+40(FP), R0
 	// loops.go:106: for y := 1; y < h-1; y++ {
@@ -13864,502 +14695,552 @@ TEXT ·lanes_Stencil_NEON(SB), $224-56
 	SUB $1, R1, R2
 	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
 	SUB $2, R1, R3
+	MOVD $-4, R4
+	MUL R4, R1, R4
+	LSL $2, R1, R5
 	CMP $1, R2
-	MOVD $1, R4
-	CSEL GE, R2, R4, R5
-	SUB $1, R5, R6
-	CMP $4, R6
-	CSET HS, R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	SUB R8, R9, R10
-	ADD $3, R10, R11
-	CMP $16, R6
-	MOVD $16, R12
-	CSEL LO, R6, R12, R12
-	LSL $2, R12, R12
-	ADD $7, R12, R13
-	CMP R13, R11
-	CSET LO, R11
-	MOVD $-4, R13
-	MUL R13, R1, R13
-	SUB R13, R10, R14
+	MOVD $1, R6
+	CSEL GE, R2, R6, R7
+	SUB $1, R7, R8
+	CMP $4, R8
+	CSET HS, R9
+	MOVD p2+16(FP), R10
+	MOVD p0+0(FP), R11
+	SUB R10, R11, R12
+	ADD $3, R12, R13
+	CMP $16, R8
+	MOVD $16, R14
+	CSEL LO, R8, R14, R14
+	LSL $2, R14, R14
+	ADD $7, R14, R15
+	CMP R15, R13
+	CSET LO, R13
+	SUB R4, R12, R15
+	SUB $1, R15, R15
 	SUB $1, R14, R14
+	CMP R14, R15
+	CSET LO, R15
+	ORRW R15, R13, R13
+	SUB R1<<2, R12, R12
 	SUB $1, R12, R12
-	CMP R12, R14
-	CSET LO, R14
-	ORRW R14, R11, R11
-	LSL $2, R1, R14
-	SUB R1<<2, R10, R10
-	SUB $1, R10, R10
-	CMP R12, R10
-	CSET LO, R10
-	ORRW R10, R11, R10
-	CMP $16, R6
-	CSET HS, R6
-	SUB $15, R5, R11
+	CMP R14, R12
+	CSET LO, R12
+	ORRW R12, R13, R12
+	CMP $16, R8
+	CSET HS, R8
+	SUB $15, R7, R13
 	FMOVS p6+48(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p7+52(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	SUB $3, R5, R12
-	SUB $4, R5, R15
+	SUB $3, R7, R14
+	SUB $4, R7, R15
 	CMP $1, R0
 	BLE l21
-	MOVD R6, 32(RSP)
-	MOVD R15, 40(RSP)
-	MOVD p3+24(FP), R15
-	MOVD p1+8(FP), R19
-	MOVD $200000, R6
+	MOVD R8, 40(RSP)
+	MOVD R12, 32(RSP)
+	MOVD R15, 48(RSP)
+	MOVD p3+24(FP), R12
+	MOVD p1+8(FP), R15
+	MOVD $200000, R8
 	B l2
 l1:
-	MOVD p3+24(FP), R15
-	MOVD p1+8(FP), R19
+	MOVD p3+24(FP), R12
+	MOVD p1+8(FP), R15
 l2:
 	// loops.go:109: i := y*w + x
-	MUL R1, R4, R20
-	CMP R15, R20
+	MUL R1, R6, R19
+	ADD R3, R19, R20
+	ADD $1, R20, R21
+	ADD $1, R19, R22
+	SUB R1, R22, R23
+	SUB $2, R19, R24
+	ADD R1, R22, R25
+	ADD R1, R20, R26
+	CMP R12, R19
 	BLO l3
 	CMP $1, R2
 	BGT l22
 l3:
-	ADD R3, R20, R21
-	ADD $1, R21, R22
-	CMP R15, R22
+	CMP R12, R21
 	BLO l4
 	CMP $1, R2
-	BGT l23
+	BGT l22
 l4:
-	ADD $1, R20, R22
-	SUB R1, R22, R23
-	CMP R15, R23
+	CMP R12, R23
 	BLO l5
 	CMP $1, R2
-	BGT l24
+	BGT l22
 l5:
-	SUB $2, R20, R24
-	CMP R15, R24
+	CMP R12, R24
 	BLO l6
 	CMP $1, R2
-	BGT l25
+	BGT l22
 l6:
-	ADD R1, R22, R23
-	CMP R15, R23
+	CMP R12, R25
 	BLO l7
 	CMP $1, R2
-	BGT l24
+	BGT l22
 l7:
-	ADD R1, R21, R24
-	CMP R15, R24
+	CMP R12, R26
 	BLO l8
 	CMP $1, R2
-	BGT l26
+	BGT l22
 l8:
-	CMP R19, R22
+	CMP R15, R22
 	BLO l9
 	CMP $1, R2
-	BGT l27
+	BGT l22
 l9:
-	CMP R19, R21
+	CMP R15, R20
 	BLO l10
 	CMP $1, R2
-	BGT l28
+	BGT l22
 l10:
-	CBZ R7, l17
-	CBNZ R10, l29
-	MOVD 32(RSP), R21
+	CBZ R9, l17
+	MOVD 32(RSP), R20
+	CBNZ R20, l25
+	MOVD 40(RSP), R21
 	CBZ R21, l12
-	ADD R20<<2, R8, R22
-	ADD R20<<2, R13, R23
-	ADD R23, R8, R23
-	ADD R20<<2, R14, R24
-	ADD R24, R8, R24
-	ADD R20<<2, R9, R25
-	MOVD $1, R26
+	ADD R19<<2, R10, R22
+	ADD R19<<2, R4, R23
+	ADD R23, R10, R23
+	ADD R19<<2, R5, R24
+	ADD R24, R10, R24
+	ADD R19<<2, R11, R25
+	MOVD $1, R15
 	PCALIGN $16
 l11:
 	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
-	ADD R26<<2, R22, R19
-	FLDPQ (R19), (F4, F5)
+	ADD R15<<2, R22, R26
+	FLDPQ (R26), (F4, F5)
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FLDPQ 32(R19), (F6, F7)
+	FLDPQ 32(R26), (F6, F7)
 	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
 	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	FMOVQ -4(R19), F8
-	FMOVQ 4(R19), F9
+	FMOVQ -4(R26), F8
+	FMOVQ 4(R26), F9
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 12(R19), F9
-	FMOVQ 20(R19), F10
+	FMOVQ 12(R26), F9
+	FMOVQ 20(R26), F10
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 28(R19), F10
-	FMOVQ 36(R19), F11
+	FMOVQ 28(R26), F10
+	FMOVQ 36(R26), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 44(R19), F11
-	FMOVQ 52(R19), F12
+	FMOVQ 44(R26), F11
+	FMOVQ 52(R26), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R26<<2, R23, R19
-	FLDPQ (R19), (F12, F13)
+	ADD R15<<2, R23, R26
+	FLDPQ (R26), (F12, F13)
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FLDPQ 32(R19), (F12, F13)
+	FLDPQ 32(R26), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	ADD R26<<2, R24, R19
-	FLDPQ (R19), (F12, F13)
+	ADD R15<<2, R24, R26
+	FLDPQ (R26), (F12, F13)
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FLDPQ 32(R19), (F12, F13)
+	FLDPQ 32(R26), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
 	WORD $0x4e29cc65 // fmla v5.4s, v3.4s, v9.4s
 	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
 	WORD $0x4e2bcc67 // fmla v7.4s, v3.4s, v11.4s
-	ADD R26<<2, R25, R19
-	FSTPQ (F4, F5), (R19)
-	FSTPQ (F6, F7), 32(R19)
-	SUBS $38, R6
+	ADD R15<<2, R25, R26
+	FSTPQ (F4, F5), (R26)
+	FSTPQ (F6, F7), 32(R26)
+	SUBS $38, R8
 	BLT yield1
 resume1:
 	// loops.go:108: for x := 1; x < w-1; x++ {
-	ADD $16, R26, R26
-	CMP R11, R26
+	ADD $16, R15, R15
+	CMP R13, R15
 	BLT l11
 	B l13
 l12:
-	MOVD $1, R26
+	MOVD $1, R15
 l13:
-	CMP R5, R26
+	CMP R7, R15
 	BGE l18
-	ADD R20<<2, R8, R22
-	ADD R20<<2, R13, R23
-	ADD R23, R8, R23
-	ADD R20<<2, R14, R24
-	ADD R24, R8, R24
-	ADD R20<<2, R9, R25
-	MOVD 40(RSP), R15
+	ADD R19<<2, R10, R22
+	ADD R19<<2, R4, R23
+	ADD R23, R10, R23
+	ADD R19<<2, R5, R24
+	ADD R24, R10, R24
+	ADD R19<<2, R11, R25
+	MOVD 48(RSP), R12
 l14:
-	CMP R12, R26
+	CMP R14, R15
 	BGE l16
 l15:
-	ADD R26<<2, R22, R19
-	FMOVQ (R19), F4
+	ADD R15<<2, R22, R26
+	FMOVQ (R26), F4
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVQ -4(R19), F5
-	FMOVQ 4(R19), F6
+	FMOVQ -4(R26), F5
+	FMOVQ 4(R26), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD R26<<2, R23, R19
-	FMOVQ (R19), F6
+	ADD R15<<2, R23, R26
+	FMOVQ (R26), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD R26<<2, R24, R19
-	FMOVQ (R19), F6
+	ADD R15<<2, R24, R26
+	FMOVQ (R26), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	ADD R26<<2, R25, R19
-	FMOVQ F4, (R19)
-	ADD $4, R26, R26
-	CMP R12, R26
+	ADD R15<<2, R25, R26
+	FMOVQ F4, (R26)
+	ADD $4, R15, R15
+	CMP R14, R15
 	BLT l15
 l16:
-	CMP R5, R26
-	BLT l30
+	CMP R7, R15
+	BLT l26
 	B l18
 l17:
-	MOVD $1, R26
+	MOVD $1, R15
 l18:
-	ADD R20<<2, R8, R15
-	ADD R20<<2, R13, R21
-	ADD R21, R8, R21
-	ADD R20<<2, R14, R22
-	ADD R22, R8, R22
-	ADD R20<<2, R9, R20
-	CMP R2, R26
+	ADD R19<<2, R10, R12
+	ADD R19<<2, R4, R20
+	ADD R20, R10, R20
+	ADD R19<<2, R5, R21
+	ADD R21, R10, R21
+	ADD R19<<2, R11, R19
+	CMP R2, R15
 	BGE l20
 l19:
-	ADD R26<<2, R15, R23
-	FMOVS -4(R23), F4
-	FMOVS 4(R23), F5
+	ADD R15<<2, R12, R22
+	FMOVS -4(R22), F4
+	FMOVS 4(R22), F5
 	FADDS F5, F4, F4
-	FMOVS (R21)(R26<<2), F5
+	FMOVS (R20)(R15<<2), F5
 	FADDS F5, F4, F4
-	FMOVS (R22)(R26<<2), F5
+	FMOVS (R21)(R15<<2), F5
 	FADDS F5, F4, F4
-	FMOVS (R23), F5
+	FMOVS (R22), F5
 	FMULS F5, F0, F5
 	FMADDS F4, F5, F2, F4
-	FMOVS F4, (R20)(R26<<2)
-	SUBS $22, R6
+	FMOVS F4, (R19)(R15<<2)
+	SUBS $22, R8
 	BLT yield2
 resume2:
-	ADD $1, R26, R26
-	CMP R2, R26
+	ADD $1, R15, R15
+	CMP R2, R15
 	BLT l19
 l20:
-	SUBS $234, R6
+	SUBS $217, R8
 	BLT yield3
 resume3:
 	// loops.go:106: for y := 1; y < h-1; y++ {
-	ADD $1, R4, R4
-	CMP R0, R4
+	ADD $1, R6, R6
+	CMP R0, R6
 	BLT l1
 l21:
 	RET
 l22:
-	MOVD $37, R4
-	MOVD R20, R6
-	MOVD R15, R20
-	B l31
+	ADD R19<<2, R10, R6
+	ADD R19<<2, R4, R20
+	ADD R20, R10, R20
+	ADD R19<<2, R5, R21
+	ADD R21, R10, R21
+	ADD R19<<2, R11, R22
+	CMP $1, R2
+	BLE l24
+	MOVD $1, R23
 l23:
-	ADD $2, R20, R4
-	SUB R4, R15, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $1, R4, R4
-	ADD R4, R20, R4
-	ADD $1, R4, R6
-	MOVD $37, R4
-	MOVD R15, R20
-	B l31
+	ADD R23, R19, R24
+	CMP R24, R12
+	BLS l28
+	SUB $1, R24, R25
+	CMP R25, R12
+	BLS l29
+	ADD $1, R24, R25
+	CMP R25, R12
+	BLS l29
+	SUB R1, R24, R25
+	CMP R25, R12
+	BLS l29
+	ADD R1, R24, R25
+	CMP R25, R12
+	BLS l29
+	CMP R24, R15
+	BLS l30
+	ADD R23<<2, R6, R24
+	FMOVS -4(R24), F4
+	FMOVS 4(R24), F5
+	FADDS F5, F4, F4
+	FMOVS (R20)(R23<<2), F5
+	FADDS F5, F4, F4
+	FMOVS (R21)(R23<<2), F5
+	FADDS F5, F4, F4
+	FMOVS (R24), F5
+	FMULS F5, F0, F5
+	FMADDS F4, F5, F2, F4
+	FMOVS F4, (R22)(R23<<2)
+	SUBS $34, R8
+	BLT yield4
+resume4:
+	ADD $1, R23, R23
+	CMP R2, R23
+	BLT l23
 l24:
-	MOVD $37, R4
-	MOVD R23, R6
-	MOVD R15, R20
-	B l31
+	MOVD $37, R8
+	MOVD $0, R23
+	MOVD $0, R24
+	B l27
 l25:
-	SUB R23, R15, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $1, R4, R4
-	ADD R4, R20, R4
-	SUB R1, R4, R6
-	MOVD $37, R4
-	MOVD R15, R20
-	B l31
+	MOVD $1, R15
+	B l18
 l26:
-	SUB R23, R15, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $1, R4, R4
-	ADD R4, R20, R4
-	ADD R1, R4, R6
-	MOVD $37, R4
-	MOVD R15, R20
-	B l31
-l27:
-	MOVD $37, R4
-	MOVD R22, R6
-	MOVD R19, R20
-	B l31
-l28:
-	SUB R22, R19, R4
-	CMP $0, R4
-	CSEL GE, R4, ZR, R4
-	ADD $1, R4, R4
-	ADD R4, R20, R6
-	MOVD $37, R4
-	MOVD R19, R20
-	B l31
-l29:
-	MOVD $1, R26
-	B l18
-l30:
-	SUB R9, R8, R19
-	ADD $19, R19, R21
-	ADD R13, R19, R1
-	ADD $15, R1, R1
-	ADD R14, R19, R19
-	ADD $15, R19, R19
+	SUB R11, R10, R26
+	ADD $19, R26, R21
+	ADD R4, R26, R20
+	ADD $15, R20, R20
+	ADD R5, R26, R26
+	ADD $15, R26, R26
 	CMP $39, R21
+	BLO l32
+	CMP $31, R20
 	BLO l33
-	CMP $31, R1
-	BLO l34
-	CMP $31, R19
-	BHS l32
-	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R21
+	CMP $31, R26
+	BHS l31
+	MOVD 32(RSP), R20
+	MOVD 40(RSP), R21
 	B l18
-l31:
-	MOVD R4, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R20, 24(RSP)
+l27:
+	MOVD R8, 8(RSP)
+	MOVD R23, 16(RSP)
+	MOVD R24, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l32:
-	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R21
-	MOVD R15, R26
+l28:
+	MOVD $37, R8
+	MOVD R24, R23
+	MOVD R12, R24
+	B l27
+l29:
+	MOVD $37, R8
+	MOVD R25, R23
+	MOVD R12, R24
+	B l27
+l30:
+	MOVD $37, R8
+	MOVD R24, R23
+	MOVD R15, R24
+	B l27
+l31:
+	MOVD 32(RSP), R20
+	MOVD 40(RSP), R21
+	MOVD R12, R15
 	B l14
-l33:
-	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R21
+l32:
+	MOVD 32(RSP), R20
+	MOVD 40(RSP), R21
 	B l18
-l34:
-	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R21
+l33:
+	MOVD 32(RSP), R20
+	MOVD 40(RSP), R21
 	B l18
 yield1:
-	MOVD R0, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	MOVD R7, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R13, 120(RSP)
-	MOVD R14, 128(RSP)
-	MOVD R20, 136(RSP)
-	MOVD R21, 144(RSP)
-	MOVD R26, 152(RSP)
-	FMOVQ F1, 160(RSP)
-	FMOVQ F3, 176(RSP)
+	MOVD R0, 64(RSP)
+	MOVD R2, 72(RSP)
+	MOVD R3, 80(RSP)
+	MOVD R4, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R9, 120(RSP)
+	MOVD R13, 128(RSP)
+	MOVD R14, 136(RSP)
+	MOVD R15, 144(RSP)
+	MOVD R19, 152(RSP)
+	MOVD R20, 160(RSP)
+	MOVD R21, 168(RSP)
+	FMOVQ F1, 176(RSP)
+	FMOVQ F3, 192(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R22
-	MOVD R22, 192(RSP)
+	MOVD R22, 208(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R23
-	MOVD R23, 200(RSP)
+	MOVD R23, 216(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R24
-	MOVD R24, 208(RSP)
+	MOVD R24, 224(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R25
-	MOVD R25, 216(RSP)
+	MOVD R25, 232(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 48(RSP), R0
+	MOVD 64(RSP), R0
 	MOVD p4+32(FP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD 120(RSP), R13
-	MOVD 128(RSP), R14
-	MOVD p3+24(FP), R15
-	MOVD 136(RSP), R20
-	MOVD 144(RSP), R21
-	MOVD 152(RSP), R26
+	MOVD 72(RSP), R2
+	MOVD 80(RSP), R3
+	MOVD 88(RSP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R9
+	MOVD p2+16(FP), R10
+	MOVD p0+0(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD 128(RSP), R13
+	MOVD 136(RSP), R14
+	MOVD 144(RSP), R15
+	MOVD 152(RSP), R19
+	MOVD 160(RSP), R20
+	MOVD 168(RSP), R21
 	FMOVS p6+48(FP), F0
-	FMOVQ 160(RSP), F1
+	FMOVQ 176(RSP), F1
 	FMOVS p7+52(FP), F2
-	FMOVQ 176(RSP), F3
-	MOVD 192(RSP), R22
+	FMOVQ 192(RSP), F3
+	MOVD 208(RSP), R22
 	MOVD p2+16(FP), R17
 	ADD R17, R22
-	MOVD 200(RSP), R23
+	MOVD 216(RSP), R23
 	MOVD p2+16(FP), R17
 	ADD R17, R23
-	MOVD 208(RSP), R24
+	MOVD 224(RSP), R24
 	MOVD p2+16(FP), R17
 	ADD R17, R24
-	MOVD 216(RSP), R25
+	MOVD 232(RSP), R25
 	MOVD p0+0(FP), R17
 	ADD R17, R25
-	MOVD $200000, R6
+	MOVD $200000, R8
 	B resume1
 yield2:
-	MOVD R0, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	MOVD R7, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R13, 120(RSP)
-	MOVD R14, 128(RSP)
-	MOVD R26, 136(RSP)
-	FMOVQ F1, 144(RSP)
-	FMOVQ F3, 160(RSP)
+	MOVD R0, 64(RSP)
+	MOVD R2, 72(RSP)
+	MOVD R3, 80(RSP)
+	MOVD R4, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R9, 120(RSP)
+	MOVD R13, 128(RSP)
+	MOVD R14, 136(RSP)
+	MOVD R15, 144(RSP)
+	FMOVQ F1, 152(RSP)
+	FMOVQ F3, 168(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R15
-	MOVD R15, 176(RSP)
+	SUB R17, R12
+	MOVD R12, 184(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R20
+	MOVD R20, 192(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R21
-	MOVD R21, 184(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R22
-	MOVD R22, 192(RSP)
+	MOVD R21, 200(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 200(RSP)
+	SUB R17, R19
+	MOVD R19, 208(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 48(RSP), R0
+	MOVD 64(RSP), R0
 	MOVD p4+32(FP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD 120(RSP), R13
-	MOVD 128(RSP), R14
-	MOVD 136(RSP), R26
+	MOVD 72(RSP), R2
+	MOVD 80(RSP), R3
+	MOVD 88(RSP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R9
+	MOVD p2+16(FP), R10
+	MOVD p0+0(FP), R11
+	MOVD 128(RSP), R13
+	MOVD 136(RSP), R14
+	MOVD 144(RSP), R15
+	FMOVS p6+48(FP), F0
+	FMOVQ 152(RSP), F1
+	FMOVS p7+52(FP), F2
+	FMOVQ 168(RSP), F3
+	MOVD 184(RSP), R12
+	MOVD p2+16(FP), R17
+	ADD R17, R12
+	MOVD 192(RSP), R20
+	MOVD p2+16(FP), R17
+	ADD R17, R20
+	MOVD 200(RSP), R21
+	MOVD p2+16(FP), R17
+	ADD R17, R21
+	MOVD 208(RSP), R19
+	MOVD p0+0(FP), R17
+	ADD R17, R19
+	MOVD $200000, R8
+	B resume2
+yield3:
+	MOVD R0, 64(RSP)
+	MOVD R2, 72(RSP)
+	MOVD R3, 80(RSP)
+	MOVD R4, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R9, 120(RSP)
+	MOVD R13, 128(RSP)
+	MOVD R14, 136(RSP)
+	FMOVQ F1, 144(RSP)
+	FMOVQ F3, 160(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 64(RSP), R0
+	MOVD p4+32(FP), R1
+	MOVD 72(RSP), R2
+	MOVD 80(RSP), R3
+	MOVD 88(RSP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R9
+	MOVD p2+16(FP), R10
+	MOVD p0+0(FP), R11
+	MOVD 128(RSP), R13
+	MOVD 136(RSP), R14
 	FMOVS p6+48(FP), F0
 	FMOVQ 144(RSP), F1
 	FMOVS p7+52(FP), F2
 	FMOVQ 160(RSP), F3
-	MOVD 176(RSP), R15
+	MOVD $200000, R8
+	B resume3
+yield4:
+	MOVD R2, 64(RSP)
+	MOVD R19, 72(RSP)
+	MOVD R23, 80(RSP)
 	MOVD p2+16(FP), R17
-	ADD R17, R15
-	MOVD 184(RSP), R21
+	SUB R17, R6
+	MOVD R6, 88(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R20
+	MOVD R20, 96(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R21
+	MOVD R21, 104(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R22
+	MOVD R22, 112(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R1
+	MOVD 64(RSP), R2
+	MOVD p2+16(FP), R10
+	MOVD p0+0(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p1+8(FP), R15
+	MOVD 72(RSP), R19
+	MOVD 80(RSP), R23
+	FMOVS p6+48(FP), F0
+	FMOVS p7+52(FP), F2
+	MOVD 88(RSP), R6
+	MOVD p2+16(FP), R17
+	ADD R17, R6
+	MOVD 96(RSP), R20
+	MOVD p2+16(FP), R17
+	ADD R17, R20
+	MOVD 104(RSP), R21
 	MOVD p2+16(FP), R17
 	ADD R17, R21
-	MOVD 192(RSP), R22
-	MOVD p2+16(FP), R17
-	ADD R17, R22
-	MOVD 200(RSP), R20
+	MOVD 112(RSP), R22
 	MOVD p0+0(FP), R17
-	ADD R17, R20
-	MOVD $200000, R6
-	B resume2
-yield3:
-	MOVD R0, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	MOVD R7, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R13, 120(RSP)
-	MOVD R14, 128(RSP)
-	FMOVQ F1, 136(RSP)
-	FMOVQ F3, 152(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 48(RSP), R0
-	MOVD p4+32(FP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD 120(RSP), R13
-	MOVD 128(RSP), R14
-	FMOVS p6+48(FP), F0
-	FMOVQ 136(RSP), F1
-	FMOVS p7+52(FP), F2
-	FMOVQ 152(RSP), F3
-	MOVD $200000, R6
-	B resume3
+	ADD R17, R22
+	MOVD $200000, R8
+	B resume4
 
 TEXT ·lanes_Count_NEON(SB), $64-32
 	NO_LOCAL_POINTERS
@@ -14510,7 +15391,7 @@ TEXT ·lanes_Filter_NEON(SB), $1200-48
 	MOVD p3+24(FP), R0
 	// loops.go:131: for _, v := range in {
 	CMP $4, R0
-	BLO l18
+	BLO l17
 	// loops.go:128: func filter(out, in []int32, threshold int32) int {
 	LSL $2, R0, R1
 	MOVD p1+8(FP), R2
@@ -14526,7 +15407,7 @@ TEXT ·lanes_Filter_NEON(SB), $1200-48
 	CMP R5, R1
 	BLS l1
 	CMP $4, R6
-	BGT l29
+	BGT l24
 l1:
 	CMP $128, R0
 	BLO l9
@@ -14594,8 +15475,7 @@ l3:
 	CMP R25, R9
 	CSEL HS, R9, R25, R26
 	CMP R26, R2
-	BLO l24
-l4:
+	BLO l5
 	ADD R14<<4, R10, R14
 	FMOVQ (R14), F4
 	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
@@ -14623,10 +15503,10 @@ l4:
 	// loops.go:131
 	ADD R21, R8, R14
 	CMP $256, R14
-	BGE l26
+	BGE l23
 	MOVD $0, R8
-l5:
-	SUBS $147, R6
+l4:
+	SUBS $138, R6
 	BLT yield1
 resume1:
 	ADD R24, R13, R9
@@ -14634,56 +15514,58 @@ resume1:
 	ADD $16, R7, R7
 	CMP R1, R7
 	BLT l2
+	MOVD R25, R9
+l5:
 	LSL $2, R8, R1
 	CMP $16, R1
 	BLT l7
-	SUB $16, R1, R9
-	LSL $2, R25, R13
+	SUB $16, R1, R13
+	LSL $2, R9, R14
+	SUB R8<<2, R14, R8
+	ADD R8, R3, R8
+	CMP $0, R1
+	BLE l10
+	MOVD $0, R14
+l6:
+	CMP R13, R14
+	CSEL LT, R14, R13, R15
+	WORD $0x3cef6960 // ldr q0, [x11,x15]
+	WORD $0x3caf6900 // str q0, [x8,x15]
+	ADD $16, R14, R14
+	CMP R1, R14
+	BLT l6
+	CMP R0, R7
+	BLT l11
+	MOVD R9, r0+40(FP)
+	RET
+l7:
+	LSL $2, R9, R13
 	SUB R8<<2, R13, R8
 	ADD R8, R3, R8
 	CMP $0, R1
 	BLE l10
 	MOVD $0, R13
-l6:
-	CMP R9, R13
-	CSEL LT, R13, R9, R14
-	WORD $0x3cee6960 // ldr q0, [x11,x14]
-	WORD $0x3cae6900 // str q0, [x8,x14]
-	ADD $16, R13, R13
-	CMP R1, R13
-	BLT l6
-	CMP R0, R7
-	BLT l11
-	MOVD R25, r0+40(FP)
-	RET
-l7:
-	LSL $2, R25, R9
-	SUB R8<<2, R9, R8
-	ADD R8, R3, R8
-	CMP $0, R1
-	BLE l10
-	MOVD $0, R9
 l8:
-	MOVWU (R11)(R9), R13
-	MOVW R13, (R8)(R9)
-	ADD $4, R9, R9
-	CMP R1, R9
+	MOVWU (R11)(R13), R14
+	MOVW R14, (R8)(R13)
+	ADD $4, R13, R13
+	CMP R1, R13
 	BLT l8
 	CMP R0, R7
 	BLT l11
-	MOVD R25, r0+40(FP)
+	MOVD R9, r0+40(FP)
 	RET
 l9:
-	MOVD $0, R25
+	MOVD $0, R9
 	MOVD $0, R7
 	MOVD $200000, R6
 l10:
 	CMP R0, R7
-	BGE l23
+	BGE l22
 l11:
 	SUB R7, R0, R1
 	CMP $4, R1
-	BLO l19
+	BLO l18
 	SUB $3, R0, R1
 	MOVWU p4+32(FP), R5
 	WORD $0x4e040ca0 // dup v0.4s, w5
@@ -14695,113 +15577,100 @@ l11:
 	B l13
 	PCALIGN $16
 l12:
-	MOVD R13, R25
+	MOVD R14, R9
 l13:
-	ADD R7<<2, R4, R9
-	FMOVQ (R9), F2
+	ADD R7<<2, R4, R11
+	FMOVQ (R11), F2
 	WORD $0x4ea03443 // cmgt v3.4s, v2.4s, v0.4s
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R9
-	LSL $2, R9, R11
-	LSR R11, R12, R11
-	AND $7, R11, R11
-	ADD R11, R25, R13
-	CMP R13, R25
-	CSEL HS, R25, R13, R14
-	CMP R14, R2
-	BLO l27
-l14:
-	ADD R9<<4, R10, R9
-	FMOVQ (R9), F3
+	FMOVS F3, R11
+	LSL $2, R11, R13
+	LSR R13, R12, R13
+	AND $7, R13, R13
+	ADD R13, R9, R14
+	CMP R14, R9
+	CSEL HS, R9, R14, R15
+	CMP R15, R2
+	BLO l18
+	ADD R11<<4, R10, R11
+	FMOVQ (R11), F3
 	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
 	FMOVQ F2, 1184(RSP)
-	LSL $2, R11, R9
-	CMP $16, R9
-	BLT l15
-	ADD R11<<2, R8, R9
+	LSL $2, R13, R11
+	CMP $16, R11
+	BLT l14
+	ADD R13<<2, R8, R9
 	FMOVQ -16(R9), F2
-	ADD R13<<2, R3, R9
+	ADD R14<<2, R3, R9
 	FMOVQ F2, -16(R9)
-	B l17
-l15:
-	CMP $8, R9
-	BLT l16
+	B l16
+l14:
+	CMP $8, R11
+	BLT l15
 	FMOVD 1184(RSP), F2
-	ADD R25<<2, R3, R9
+	ADD R9<<2, R3, R9
 	FMOVD F2, (R9)
-	ADD R11<<2, R8, R9
+	ADD R13<<2, R8, R9
 	FMOVD -8(R9), F2
-	ADD R13<<2, R3, R9
+	ADD R14<<2, R3, R9
 	FMOVD F2, -8(R9)
-	B l17
-l16:
-	CMP $4, R9
-	BLT l17
+	B l16
+l15:
+	CMP $4, R11
+	BLT l16
 	FMOVS 1184(RSP), F2
-	ADD R25<<2, R3, R9
+	ADD R9<<2, R3, R9
 	FMOVS F2, (R9)
-	ADD R11<<2, R8, R9
+	ADD R13<<2, R8, R9
 	FMOVS -4(R9), F2
-	ADD R13<<2, R3, R9
+	ADD R14<<2, R3, R9
 	FMOVS F2, -4(R9)
-l17:
-	SUBS $21, R6
+l16:
+	SUBS $12, R6
 	BLT yield2
 resume2:
 	ADD $4, R7, R7
 	CMP R1, R7
 	BLT l12
-	MOVD R13, R25
+	MOVD R14, R9
 	CMP R0, R7
-	BLT l20
-	MOVD R25, r0+40(FP)
+	BLT l19
+	MOVD R9, r0+40(FP)
 	RET
-l18:
-	MOVD $0, R25
+l17:
+	MOVD $0, R9
 	MOVD $0, R7
 	MOVD $200000, R6
-l19:
+l18:
 	CMP R0, R7
-	BGE l23
-l20:
+	BGE l22
+l19:
 	MOVD p1+8(FP), R2
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
 	MOVWU p4+32(FP), R5
-l21:
+l20:
 	MOVWU (R4)(R7<<2), R1
 	CMPW R1, R5
-	CSET LT, R9
+	CSET LT, R8
 	CMPW R1, R5
-	BGE l22
-	CMP R25, R2
-	BLS l30
-	MOVW R1, (R3)(R25<<2)
-l22:
+	BGE l21
+	CMP R9, R2
+	BLS l25
+	MOVW R1, (R3)(R9<<2)
+l21:
 	SUBS $12, R6
 	BLT yield3
 resume3:
-	ADD R9, R25, R25
+	ADD R8, R9, R9
 	ADD $1, R7, R7
 	CMP R0, R7
-	BLT l21
-l23:
-	MOVD R25, r0+40(FP)
+	BLT l20
+l22:
+	MOVD R9, r0+40(FP)
 	RET
-l24:
-	CMP R25, R9
-	BEQ l25
-	CMP R2, R9
-	BHS l32
-l25:
-	SUB $1, R25, R26
-	CMP R25, R9
-	BEQ l4
-	CMP R2, R26
-	BLO l4
-	B l33
-l26:
+l23:
 	SUB R8, R9, R8
 	FMOVQ 96(RSP), F2
 	ADD R8<<2, R3, R8
@@ -14941,56 +15810,21 @@ l26:
 	FMOVQ 1168(RSP), F2
 	FMOVQ F2, 144(RSP)
 	MOVD $-256, R8
-	B l5
-l27:
-	CMP R13, R25
-	BEQ l28
-	CMP R2, R25
-	BHS l34
-l28:
-	SUB $1, R13, R14
-	CMP R13, R25
-	BEQ l14
-	CMP R2, R14
-	BLO l14
-	B l35
-l29:
-	MOVD $0, R25
+	B l4
+l24:
+	MOVD $0, R9
 	MOVD $0, R7
 	MOVD $200000, R6
-	B l19
-l30:
-	MOVD $38, R6
-	MOVD R25, R7
-	MOVD R2, R8
-l31:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R8, 24(RSP)
+	B l18
+l25:
+	MOVD $38, R1
+	MOVD R9, R8
+	MOVD R2, R10
+	MOVD R1, 8(RSP)
+	MOVD R8, 16(RSP)
+	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l32:
-	MOVD $38, R6
-	MOVD R9, R7
-	MOVD R2, R8
-	B l31
-l33:
-	MOVD $38, R6
-	MOVD R2, R7
-	MOVD R2, R8
-	B l31
-l34:
-	MOVD $38, R6
-	MOVD R25, R7
-	MOVD R2, R9
-	MOVD R9, R8
-	B l31
-l35:
-	MOVD $38, R6
-	MOVD R2, R7
-	MOVD R2, R9
-	MOVD R9, R8
-	B l31
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R7, 40(RSP)
@@ -15022,7 +15856,7 @@ yield1:
 yield2:
 	MOVD R1, 32(RSP)
 	MOVD R7, 40(RSP)
-	MOVD R13, 48(RSP)
+	MOVD R14, 48(RSP)
 	FMOVQ F0, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
@@ -15035,7 +15869,7 @@ yield2:
 	MOVD $1184(RSP), R8
 	MOVD $c4f656cb568e3<>(SB), R10
 	MOVD $4841987667533046032, R12
-	MOVD 48(RSP), R13
+	MOVD 48(RSP), R14
 	FMOVQ 56(RSP), F0
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F1
@@ -15043,8 +15877,8 @@ yield2:
 	B resume2
 yield3:
 	MOVD R7, 32(RSP)
-	MOVD R9, 40(RSP)
-	MOVD R25, 48(RSP)
+	MOVD R8, 40(RSP)
+	MOVD R9, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R2
@@ -15052,8 +15886,8 @@ yield3:
 	MOVD p2+16(FP), R4
 	MOVWU p4+32(FP), R5
 	MOVD 32(RSP), R7
-	MOVD 40(RSP), R9
-	MOVD 48(RSP), R25
+	MOVD 40(RSP), R8
+	MOVD 48(RSP), R9
 	MOVD $200000, R6
 	B resume3
 
@@ -15066,150 +15900,181 @@ TEXT ·lanes_Gather_NEON(SB), $48-48
 	// loops.go:143: for i, j := range index {
 	CMP $4, R0
 	BLO l2
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	MOVD p3+24(FP), R4
-	ADD R4<<2, R3, R3
-	SUB $1, R3, R3
+	MOVD p0+0(FP), R7
+	MOVD p2+16(FP), R6
+	SUB R7, R6, R1
+	MOVD p3+24(FP), R5
+	ADD R5<<2, R1, R1
+	SUB $1, R1, R1
 	// loops.go:141: func gather(out, table []float32, index []int32) {
-	LSL $2, R0, R5
-	ADD R4<<2, R5, R5
-	SUB $1, R5, R5
-	MOVD p4+32(FP), R6
-	SUB R6, R1, R7
-	SUB $1, R7, R7
-	CMP R5, R3
-	BLO l8
-	CMP $15, R7
-	BLO l8
-	SUB $3, R0, R5
-	MOVD $0, R8
-	MOVD $200000, R7
+	LSL $2, R0, R2
+	ADD R5<<2, R2, R2
+	SUB $1, R2, R2
+	MOVD p4+32(FP), R4
+	SUB R4, R7, R3
+	SUB $1, R3, R3
+	CMP R2, R1
+	BLO l10
+	CMP $15, R3
+	BLO l10
+	SUB $3, R0, R1
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
 	// loops.go:144: out[i] = table[j]
-	ADD R8<<2, R6, R9
-	MOVD (R9), R10
-	MOVW R10, R11
-	CMP R11, R4
-	BLS l9
-	ASR $32, R10, R10
-	CMP R10, R4
-	BLS l10
-	FMOVS (R2)(R11<<2), F0
-	FMOVS (R2)(R10<<2), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	MOVD 8(R9), R9
+	ADD R3<<2, R4, R8
+	MOVD (R8), R9
 	MOVW R9, R10
-	CMP R10, R4
-	BLS l10
-	FMOVS (R2)(R10<<2), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	CMP R10, R5
+	BLS l3
 	ASR $32, R9, R9
-	CMP R9, R4
-	BLS l11
-	FMOVS (R2)(R9<<2), F1
+	CMP R9, R5
+	BLS l3
+	FMOVS (R6)(R10<<2), F0
+	FMOVS (R6)(R9<<2), F1
+	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	MOVD 8(R8), R8
+	MOVW R8, R9
+	CMP R9, R5
+	BLS l3
+	FMOVS (R6)(R9<<2), F1
+	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	ASR $32, R8, R8
+	CMP R8, R5
+	BLS l3
+	FMOVS (R6)(R8<<2), F1
 	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R8<<2, R1, R3
-	FMOVQ F0, (R3)
-	SUBS $32, R7
+	ADD R3<<2, R7, R8
+	FMOVQ F0, (R8)
+	SUBS $32, R2
 	BLT yield1
 resume1:
 	// loops.go:143: for i, j := range index {
-	ADD $4, R8, R8
-	CMP R5, R8
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT l1
-	CMP R0, R8
+	CMP R0, R3
 	BLT l4
 	RET
 l2:
-	MOVD $0, R8
-	MOVD $200000, R7
+	MOVD $0, R3
+	MOVD $200000, R2
 l3:
-	CMP R0, R8
+	CMP R0, R3
 	BGE l6
 l4:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p3+24(FP), R4
-	MOVD p4+32(FP), R6
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
 l5:
-	MOVW (R6)(R8<<2), R5
-	CMP R5, R4
-	BLS l12
-	FMOVS (R2)(R5<<2), F0
-	FMOVS F0, (R1)(R8<<2)
-	SUBS $9, R7
+	MOVW (R4)(R3<<2), R1
+	CMP R1, R5
+	BLS l11
+	FMOVS (R6)(R1<<2), F0
+	FMOVS F0, (R7)(R3<<2)
+	SUBS $9, R2
 	BLT yield2
 resume2:
-	ADD $1, R8, R8
-	CMP R0, R8
+	ADD $1, R3, R3
+	CMP R0, R3
 	BLT l5
 l6:
 	RET
 l7:
+	CMP $0, R0
+	BLE l15
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $0, R3
+	MOVD $200000, R2
+l8:
+	MOVW (R4)(R3<<2), R8
+	CMP R8, R5
+	BLS l13
+	CMP R3, R1
+	BLS l14
+	FMOVS (R6)(R8<<2), F0
+	FMOVS F0, (R7)(R3<<2)
+	SUBS $11, R2
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l8
+l9:
+	MOVD $39, R2
+	MOVD $0, R3
+	MOVD $0, R8
+	B l12
+l10:
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l3
+l11:
 	MOVD $39, R2
 	MOVD R1, R3
-	MOVD R2, R7
-	MOVD R1, R5
-	B l13
-l8:
-	MOVD $0, R8
-	MOVD $200000, R7
-	B l3
-l9:
-	MOVD $39, R7
-	MOVD R11, R3
-	MOVD R4, R8
-	MOVD R8, R5
-	B l13
-l10:
-	MOVD $39, R7
-	MOVD R10, R3
-	MOVD R4, R8
-	MOVD R8, R5
-	B l13
-l11:
-	MOVD $39, R7
-	MOVD R9, R3
-	MOVD R4, R8
-	MOVD R8, R5
-	B l13
+	MOVD R5, R8
 l12:
-	MOVD $39, R7
-	MOVD R5, R3
-	MOVD R4, R5
-l13:
-	MOVD R7, 8(RSP)
+	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
-	MOVD R5, 24(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l13:
+	MOVD $39, R2
+	MOVD R8, R3
+	MOVD R5, R8
+	B l12
+l14:
+	MOVD $39, R2
+	MOVD R1, R8
+	B l12
+l15:
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	B l9
 yield1:
-	MOVD R5, 32(RSP)
-	MOVD R8, 40(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p5+40(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p3+24(FP), R4
-	MOVD 32(RSP), R5
-	MOVD p4+32(FP), R6
-	MOVD 40(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R8, 32(RSP)
+	MOVD R3, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p5+40(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p3+24(FP), R4
-	MOVD p4+32(FP), R6
-	MOVD 32(RSP), R8
-	MOVD $200000, R7
+	MOVD 32(RSP), R3
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R2
 	B resume2
+yield3:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p5+40(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD 32(RSP), R3
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R2
+	B resume3
 
 TEXT ·lanes_Softmax_NEON(SB), $320-48
 	NO_LOCAL_POINTERS
@@ -15519,6 +16384,8 @@ resume2:
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e0c0404 // dup v4.4s, v0.s[1]
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	VMOVI $0, V4.B16
+	FADDS F4, F0, F0
 	B l14
 l13:
 	FMOVQ F3, 32(RSP)
@@ -15715,7 +16582,7 @@ l30:
 	CMP R14, R19
 	BLT l30
 l31:
-	SUBS $607, R4
+	SUBS $608, R4
 	BLT yield5
 resume5:
 	// loops.go:150: for r := range rows {
@@ -16158,14 +17025,14 @@ TEXT ·lanes_SaxpyVec_NEON(SB), $64-36
 	LSL $5, R1, R1
 	// vec.go:8: for ; i+32 <= len(x); i += 32 {
 	SUB $31, R0, R2
-	MOVD p1+8(FP), R3
-	CMP R3, R1
+	ADD $31, R1, R3
+	MOVD p1+8(FP), R4
+	CMP R4, R1
 	BLS l1
 	CMP $0, R2
 	BGT l7
 l1:
-	ADD $31, R1, R1
-	CMP R3, R1
+	CMP R4, R3
 	BLO l2
 	CMP $0, R2
 	BGT l7
@@ -16173,17 +17040,17 @@ l2:
 	FMOVS p4+32(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	CMP $0, R2
-	BLE l10
+	BLE l16
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
-	MOVD $0, R4
+	MOVD $0, R3
 	MOVD $200000, R1
 	PCALIGN $16
 l3:
 	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
-	ADD R4<<2, R5, R7
+	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F2, F3)
-	ADD R4<<2, R6, R8
+	ADD R3<<2, R6, R8
 	FLDPQ (R8), (F4, F5)
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
@@ -16207,75 +17074,145 @@ l3:
 	BLT yield1
 resume1:
 	// vec.go:8: for ; i+32 <= len(x); i += 32 {
-	ADD $32, R4, R4
-	CMP R2, R4
+	ADD $32, R3, R3
+	CMP R2, R3
 	BLT l3
 	// vec.go:12: y[i] += a * x[i]
 	SUB $1, R0, R2
-	CMP R3, R2
+	CMP R4, R2
 	BHS l4
 	// vec.go:11: for ; i < len(x); i++ {
-	CMP R0, R4
+	CMP R0, R3
 	BLT l5
 	RET
 l4:
-	CMP R4, R0
-	BGT l8
-	CMP R0, R4
+	CMP R3, R0
+	BGT l10
+	CMP R0, R3
 	BGE l6
 	PCALIGN $16
 l5:
 	// vec.go:12: y[i] += a * x[i]
-	FMOVS (R5)(R4<<2), F1
-	FMOVS (R6)(R4<<2), F2
+	FMOVS (R5)(R3<<2), F1
+	FMOVS (R6)(R3<<2), F2
 	FMADDS F1, F2, F0, F1
-	FMOVS F1, (R6)(R4<<2)
+	FMOVS F1, (R6)(R3<<2)
 	SUBS $6, R1
 	BLT yield2
 resume2:
 	// vec.go:11: for ; i < len(x); i++ {
-	ADD $1, R4, R4
-	CMP R0, R4
+	ADD $1, R3, R3
+	CMP R0, R3
 	BLT l5
 l6:
 	RET
 l7:
-	MOVD $45, R2
-	MOVD R3, R4
-	B l9
-l8:
-	SUB R4, R3, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	ADD R1, R4, R1
-	MOVD $46, R2
-	MOVD R3, R4
-l9:
-	MOVD R2, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l10:
+	FMOVS p4+32(FP), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	CMP $0, R2
+	BLE l15
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
-	MOVD $0, R4
+	MOVD $0, R3
+	MOVD $200000, R1
+l8:
+	CMP R3, R4
+	BLO l12
+	ADD $31, R3, R7
+	CMP R7, R4
+	BLS l13
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F2, F3)
+	ADD R3<<2, R6, R8
+	FLDPQ (R8), (F4, F5)
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F6, F7)
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
+	FLDPQ 64(R7), (F2, F3)
+	FLDPQ 64(R8), (F8, F9)
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
+	FLDPQ 96(R7), (F2, F3)
+	FLDPQ 96(R8), (F10, F11)
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	WORD $0x4e23cc2b // fmla v11.4s, v1.4s, v3.4s
+	FSTPQ (F4, F5), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+	FSTPQ (F10, F11), 96(R8)
+	SUBS $23, R1
+	BLT yield3
+resume3:
+	ADD $32, R3, R3
+	CMP R2, R3
+	BLT l8
+l9:
+	MOVD $44, R1
+	MOVD $0, R3
+	MOVD $0, R7
+	B l11
+l10:
+	CMP R3, R4
+	BLS l14
+	FMOVS (R5)(R3<<2), F1
+	FMOVS (R6)(R3<<2), F2
+	FMADDS F1, F2, F0, F1
+	FMOVS F1, (R6)(R3<<2)
+	SUBS $8, R1
+	BLT yield4
+resume4:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l10
+	MOVD $45, R1
+	MOVD $0, R3
+	MOVD $0, R7
+l11:
+	MOVD R1, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R7, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l12:
+	MOVD $44, R1
+	MOVD R4, R7
+	B l11
+l13:
+	MOVD $44, R1
+	MOVD R7, R3
+	MOVD R4, R7
+	B l11
+l14:
+	MOVD $45, R1
+	MOVD R4, R7
+	B l11
+l15:
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	B l9
+l16:
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $0, R3
 	MOVD $200000, R1
 	SUB $1, R0, R2
-	CMP R3, R2
+	CMP R4, R2
 	BHS l4
-	CMP R0, R4
+	CMP R0, R3
 	BLT l5
 	RET
 yield1:
 	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
+	MOVD R3, 40(RSP)
 	FMOVQ F1, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R2
-	MOVD p1+8(FP), R3
-	MOVD 40(RSP), R4
+	MOVD 40(RSP), R3
+	MOVD p1+8(FP), R4
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	FMOVS p4+32(FP), F0
@@ -16283,15 +17220,41 @@ yield1:
 	MOVD $200000, R1
 	B resume1
 yield2:
-	MOVD R4, 32(RSP)
+	MOVD R3, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R4
+	MOVD 32(RSP), R3
 	MOVD p2+16(FP), R5
 	MOVD p0+0(FP), R6
 	FMOVS p4+32(FP), F0
 	MOVD $200000, R1
 	B resume2
+yield3:
+	MOVD R2, 32(RSP)
+	MOVD R3, 40(RSP)
+	FMOVQ F1, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R3
+	MOVD p1+8(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVS p4+32(FP), F0
+	FMOVQ 48(RSP), F1
+	MOVD $200000, R1
+	B resume3
+yield4:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R3
+	MOVD p1+8(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVS p4+32(FP), F0
+	MOVD $200000, R1
+	B resume4
 
 TEXT ·lanes_SelectCompiled_32_int32_16_int32_NEON(SB), $48-32
 	NO_LOCAL_POINTERS
@@ -16301,60 +17264,60 @@ TEXT ·lanes_SelectCompiled_32_int32_16_int32_NEON(SB), $48-32
 	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
 	SUB $1, R1, R2
 	LSL $5, R2, R3
+	ADD $31, R3, R4
+	LSL $4, R2, R5
+	MOVD p1+8(FP), R6
+	SUB R2<<4, R6, R2
 	CMP R0, R3
 	BLS l1
 	CMP $0, R1
 	BGT l9
 l1:
-	ADD $31, R3, R3
-	CMP R0, R3
+	CMP R0, R4
 	BLO l2
 	CMP $0, R1
 	BGT l9
 l2:
-	LSL $4, R2, R0
-	MOVD p1+8(FP), R3
-	CMP R3, R0
+	CMP R6, R5
 	BLS l3
 	CMP $0, R1
-	BGT l10
+	BGT l9
 l3:
-	CMP $15, R3
+	CMP $15, R6
 	BHI l4
 	CMP $0, R1
-	BGT l11
+	BGT l9
 l4:
-	SUB R2<<4, R3, R0
-	CMP $15, R0
+	CMP $15, R2
 	BLS l5
-	CMP $0, R0
+	CMP $0, R2
 	BGE l6
 l5:
 	CMP $0, R1
-	BGT l12
+	BGT l9
 	RET
 l6:
 	CMP $0, R1
 	BLE l8
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD $0, R2
 	MOVD $200000, R0
 	PCALIGN $16
 l7:
-	LSL $3, R2, R5
-	ADD R5<<4, R3, R5
-	WORD $0x4c4088a0 // ld2 {v0.4s, v1.4s}, [x5]
-	ADD $32, R5, R6
+	LSL $3, R2, R3
+	ADD R3<<4, R4, R3
+	WORD $0x4c408860 // ld2 {v0.4s, v1.4s}, [x3]
+	ADD $32, R3, R6
 	WORD $0x4c4088c2 // ld2 {v2.4s, v3.4s}, [x6]
-	ADD $64, R5, R6
+	ADD $64, R3, R6
 	WORD $0x4c4088c4 // ld2 {v4.4s, v5.4s}, [x6]
-	ADD $96, R5, R5
-	WORD $0x4c4088a6 // ld2 {v6.4s, v7.4s}, [x5]
-	LSL $2, R2, R5
-	ADD R5<<4, R4, R5
-	FSTPQ (F1, F3), (R5)
-	FSTPQ (F5, F7), 32(R5)
+	ADD $96, R3, R3
+	WORD $0x4c408866 // ld2 {v6.4s, v7.4s}, [x3]
+	LSL $2, R2, R3
+	ADD R3<<4, R5, R3
+	FSTPQ (F1, F3), (R3)
+	FSTPQ (F5, F7), 32(R3)
 	SUBS $13, R0
 	BLT yield1
 resume1:
@@ -16365,74 +17328,399 @@ resume1:
 l8:
 	RET
 l9:
-	MOVD $47, R1
-	MOVD R3, R2
-	MOVD R0, R3
-	B l13
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $0, R3
+	MOVD $200000, R2
 l10:
-	MOVD $48, R1
-	MOVD R0, R2
-	MOVD R3, R0
-	MOVD R0, R3
-	B l13
+	LSL $5, R3, R7
+	CMP R7, R0
+	BLO l12
+	ADD $31, R7, R7
+	CMP R7, R0
+	BLS l12
+	LSL $3, R3, R7
+	ADD R7<<4, R4, R7
+	WORD $0x4c4088e0 // ld2 {v0.4s, v1.4s}, [x7]
+	ADD $32, R7, R8
+	WORD $0x4c408902 // ld2 {v2.4s, v3.4s}, [x8]
+	ADD $64, R7, R8
+	WORD $0x4c408904 // ld2 {v4.4s, v5.4s}, [x8]
+	ADD $96, R7, R7
+	WORD $0x4c4088e6 // ld2 {v6.4s, v7.4s}, [x7]
+	LSL $4, R3, R7
+	CMP R7, R6
+	BLO l13
+	SUB R3<<4, R6, R7
+	CMP $15, R7
+	BLS l14
+	LSL $2, R3, R7
+	ADD R7<<4, R5, R7
+	FSTPQ (F1, F3), (R7)
+	FSTPQ (F5, F7), 32(R7)
+	SUBS $25, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT l10
+	MOVD $46, R2
+	MOVD $0, R3
+	MOVD $0, R7
 l11:
-	MOVD $49, R1
-	MOVD $15, R2
-	MOVD R3, R0
-	MOVD R0, R3
-	B l13
-l12:
-	MOVD $49, R1
-	MOVD $15, R2
-	MOVD R0, R3
-l13:
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R7, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l12:
+	MOVD $46, R2
+	MOVD R7, R3
+	MOVD R0, R7
+	B l11
+l13:
+	MOVD $47, R2
+	MOVD R7, R3
+	MOVD R6, R7
+	B l11
+l14:
+	MOVD $48, R2
+	MOVD $15, R3
+	B l11
 yield1:
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R1
 	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD $200000, R0
 	B resume1
+yield2:
+	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p1+8(FP), R6
+	MOVD $200000, R2
+	B resume2
 
-TEXT ·lanes_ScatterCompiled_32_int32_NEON(SB), $528-48
+TEXT ·lanes_ScatterCompiled_32_int32_NEON(SB), $656-48
 	NO_LOCAL_POINTERS
 	MOVD p5+40(FP), R0
+	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
+	SUB $32, R0, R1
+	LSR $5, R1, R1
+	LSL $5, R1, R1
 	// vec.go:34: for i := 0; i+n <= len(src); i += n {
 	SUB $31, R0, R0
-	MOVD $2147483648, R1
-	MOVD p1+8(FP), R2
-	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
-	CMP R1, R2
-	CSEL LO, R2, R1, R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	CMP $0, R0
-	BLE l3
 	MOVD R0, 32(RSP)
+	ADD $31, R1, R2
+	MOVD $2147483648, R3
+	MOVD p1+8(FP), R4
+	CMP R3, R4
+	CSEL LO, R4, R3, R3
+	MOVD p3+24(FP), R5
+	CMP R5, R1
+	BLS l1
+	CMP $0, R0
+	BGT l6
+l1:
+	CMP R5, R2
+	BLO l2
+	CMP $0, R0
+	BGT l6
+l2:
+	WORD $0x4e040c60 // dup v0.4s, w3
+	CMP $0, R0
+	BLE l5
 	MOVD $0, R0
 	MOVD R0, 40(RSP)
 	MOVD $200000, R0
 	MOVD R0, 48(RSP)
-	B l2
+	B l4
 	PCALIGN $16
-l1:
+l3:
 	MOVD R1, 40(RSP)
 	MOVD R0, 48(RSP)
-l2:
+l4:
+	MOVD 40(RSP), R1
+	MOVD p2+16(FP), R0
+	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
+	ADD R1<<2, R0, R2
+	FLDPQ (R2), (F1, F2)
+	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
+	WORD $0x6ea26424 // umax v4.4s, v1.4s, v2.4s
+	WORD $0x6ea03c45 // cmhs v5.4s, v2.4s, v0.4s
+	FLDPQ 32(R2), (F6, F7)
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	WORD $0x6ea03cc8 // cmhs v8.4s, v6.4s, v0.4s
+	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
+	WORD $0x6ea03ce9 // cmhs v9.4s, v7.4s, v0.4s
+	FLDPQ 64(R2), (F10, F11)
+	WORD $0x6eaa6484 // umax v4.4s, v4.4s, v10.4s
+	WORD $0x6ea03d4c // cmhs v12.4s, v10.4s, v0.4s
+	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
+	WORD $0x6ea03d6d // cmhs v13.4s, v11.4s, v0.4s
+	FLDPQ 96(R2), (F14, F15)
+	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
+	WORD $0x6ea03dd0 // cmhs v16.4s, v14.4s, v0.4s
+	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
+	WORD $0x6ea03c84 // cmhs v4.4s, v4.4s, v0.4s
+	WORD $0x6ea03df1 // cmhs v17.4s, v15.4s, v0.4s
+	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	FMOVD F4, R2
+	CBNZ R2, l10
+	WORD $0x4e083c22 // mov x2, v1.d[0]
+	MOVW R2, R3
+	MOVD p4+32(FP), R4
+	ADD R1<<2, R4, R5
+	MOVWU (R5), R6
+	ASR $32, R2, R2
+	MOVW R2, R2
+	MOVWU 4(R5), R7
+	WORD $0x4e183c28 // mov x8, v1.d[1]
+	MOVW R8, R9
+	MOVWU 8(R5), R10
+	ASR $32, R8, R8
+	MOVW R8, R8
+	MOVWU 12(R5), R11
+	WORD $0x4e083c4c // mov x12, v2.d[0]
+	MOVW R12, R13
+	MOVWU 16(R5), R14
+	ASR $32, R12, R12
+	MOVW R12, R12
+	MOVWU 20(R5), R15
+	WORD $0x4e183c53 // mov x19, v2.d[1]
+	MOVW R19, R20
+	MOVWU 24(R5), R21
+	ASR $32, R19, R19
+	MOVW R19, R19
+	MOVWU 28(R5), R22
+	WORD $0x4e083cd7 // mov x23, v6.d[0]
+	MOVW R23, R24
+	MOVWU 32(R5), R25
+	ASR $32, R23, R23
+	MOVW R23, R23
+	MOVWU 36(R5), R26
+	WORD $0x4e183cc4 // mov x4, v6.d[1]
+	MOVW R4, R0
+	MOVWU 40(R5), R1
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 64(RSP)
+	MOVWU 44(R5), R4
+	MOVD R4, 72(RSP)
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	MOVD R0, 56(RSP)
+	MOVW R4, R0
+	MOVD R0, 80(RSP)
+	MOVWU 48(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 96(RSP)
+	MOVWU 52(R5), R4
+	MOVD R4, 104(RSP)
+	WORD $0x4e183ce4 // mov x4, v7.d[1]
+	MOVD R0, 88(RSP)
+	MOVW R4, R0
+	MOVD R0, 112(RSP)
+	MOVWU 56(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 128(RSP)
+	MOVWU 60(R5), R4
+	MOVD R4, 136(RSP)
+	WORD $0x4e083d44 // mov x4, v10.d[0]
+	MOVD R0, 120(RSP)
+	MOVW R4, R0
+	MOVD R0, 144(RSP)
+	MOVWU 64(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 160(RSP)
+	MOVWU 68(R5), R4
+	MOVD R4, 168(RSP)
+	WORD $0x4e183d44 // mov x4, v10.d[1]
+	MOVD R0, 152(RSP)
+	MOVW R4, R0
+	MOVD R0, 176(RSP)
+	MOVWU 72(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 192(RSP)
+	MOVWU 76(R5), R4
+	MOVD R4, 200(RSP)
+	WORD $0x4e083d64 // mov x4, v11.d[0]
+	MOVD R0, 184(RSP)
+	MOVW R4, R0
+	MOVD R0, 208(RSP)
+	MOVWU 80(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 224(RSP)
+	MOVWU 84(R5), R4
+	MOVD R4, 232(RSP)
+	WORD $0x4e183d64 // mov x4, v11.d[1]
+	MOVD R0, 216(RSP)
+	MOVW R4, R0
+	MOVD R0, 240(RSP)
+	MOVWU 88(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 256(RSP)
+	MOVWU 92(R5), R4
+	MOVD R4, 264(RSP)
+	WORD $0x4e083dc4 // mov x4, v14.d[0]
+	MOVD R0, 248(RSP)
+	MOVW R4, R0
+	MOVD R0, 272(RSP)
+	MOVWU 96(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 288(RSP)
+	MOVWU 100(R5), R4
+	MOVD R4, 296(RSP)
+	WORD $0x4e183dc4 // mov x4, v14.d[1]
+	MOVD R0, 280(RSP)
+	MOVW R4, R0
+	MOVD R0, 304(RSP)
+	MOVWU 104(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 320(RSP)
+	MOVWU 108(R5), R4
+	MOVD R4, 328(RSP)
+	WORD $0x4e083de4 // mov x4, v15.d[0]
+	MOVD R0, 312(RSP)
+	MOVW R4, R0
+	MOVD R0, 336(RSP)
+	MOVWU 112(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVD R4, 352(RSP)
+	MOVWU 116(R5), R4
+	MOVD R4, 360(RSP)
+	WORD $0x4e183de4 // mov x4, v15.d[1]
+	MOVD R0, 344(RSP)
+	MOVW R4, R0
+	MOVD R0, 368(RSP)
+	MOVWU 120(R5), R0
+	ASR $32, R4, R4
+	MOVW R4, R4
+	MOVWU 124(R5), R5
+	MOVD R4, 376(RSP)
+	MOVD p0+0(FP), R4
+	MOVW R6, (R4)(R3<<2)
+	MOVW R7, (R4)(R2<<2)
+	MOVW R10, (R4)(R9<<2)
+	MOVW R11, (R4)(R8<<2)
+	MOVW R14, (R4)(R13<<2)
+	MOVW R15, (R4)(R12<<2)
+	MOVW R21, (R4)(R20<<2)
+	MOVW R22, (R4)(R19<<2)
+	MOVW R25, (R4)(R24<<2)
+	MOVW R26, (R4)(R23<<2)
+	MOVD 56(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 72(RSP), R1
+	MOVD 64(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 88(RSP), R1
+	MOVD 80(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 104(RSP), R1
+	MOVD 96(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 120(RSP), R1
+	MOVD 112(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 136(RSP), R1
+	MOVD 128(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 152(RSP), R1
+	MOVD 144(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 168(RSP), R1
+	MOVD 160(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 184(RSP), R1
+	MOVD 176(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 200(RSP), R1
+	MOVD 192(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 216(RSP), R1
+	MOVD 208(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 232(RSP), R1
+	MOVD 224(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 248(RSP), R1
+	MOVD 240(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 264(RSP), R1
+	MOVD 256(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 280(RSP), R1
+	MOVD 272(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 296(RSP), R1
+	MOVD 288(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 312(RSP), R1
+	MOVD 304(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 328(RSP), R1
+	MOVD 320(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 344(RSP), R1
+	MOVD 336(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 360(RSP), R1
+	MOVD 352(RSP), R2
+	MOVW R1, (R4)(R2<<2)
+	MOVD 368(RSP), R1
+	MOVW R0, (R4)(R1<<2)
+	MOVD 376(RSP), R0
+	MOVW R5, (R4)(R0<<2)
+	MOVD 48(RSP), R0
+	SUBS $44, R0
+	BLT yield1
+resume1:
+	MOVD 40(RSP), R1
+	// vec.go:34: for i := 0; i+n <= len(src); i += n {
+	ADD $32, R1, R1
+	MOVD 32(RSP), R2
+	CMP R2, R1
+	BLT l3
+l5:
+	RET
+l6:
+	WORD $0x4e040c60 // dup v0.4s, w3
+	CMP $0, R0
+	BLE l15
+	MOVD $0, R0
+	MOVD R0, 40(RSP)
+	MOVD $200000, R0
+	MOVD R0, 48(RSP)
+	B l8
+l7:
+	MOVD R1, 40(RSP)
+	MOVD R0, 48(RSP)
+l8:
 	MOVD 40(RSP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
-	BLO l4
+	BLO l12
 	ADD $31, R0, R3
 	CMP R3, R1
-	BLS l5
+	BLS l13
 	MOVD p2+16(FP), R2
 	ADD R0<<2, R2, R3
 	FLDPQ (R3), (F1, F2)
@@ -16457,7 +17745,7 @@ l2:
 	WORD $0x6ea03df1 // cmhs v17.4s, v15.4s, v0.4s
 	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
 	FMOVD F4, R3
-	CBNZ R3, l6
+	CBNZ R3, l14
 	WORD $0x4e083c23 // mov x3, v1.d[0]
 	MOVW R3, R4
 	MOVD p4+32(FP), R5
@@ -16673,26 +17961,86 @@ l2:
 	MOVW R6, (R2)(R0<<2)
 	MOVD 48(RSP), R0
 	SUBS $49, R0
-	BLT yield1
-resume1:
+	BLT yield2
+resume2:
 	MOVD 40(RSP), R1
-	// vec.go:34: for i := 0; i+n <= len(src); i += n {
 	ADD $32, R1, R1
-	MOVD 32(RSP), R3
-	CMP R3, R1
-	BLT l1
-l3:
-	RET
-l4:
+	MOVD 32(RSP), R4
+	CMP R4, R1
+	BLT l7
+l9:
+	MOVD $49, R1
+	MOVD $0, R0
+	MOVD $0, R3
+	MOVD R1, R2
+	MOVD R0, R4
+	MOVD R3, R6
+	B l11
+l10:
+	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
+	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e4d1984 // uzp1 v4.8h, v12.8h, v13.8h
+	WORD $0x4e511a05 // uzp1 v5.8h, v16.8h, v17.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
+	WORD $0x4e083863 // zip1 v3.16b, v3.16b, v8.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R1
+	WORD $0x4e251c83 // and v3.16b, v4.16b, v5.16b
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
+	WORD $0x4e71b863 // addv h3, v3.8h
+	FMOVS F3, R2
+	ORR R2<<16, R1, R1
+	RBIT R1, R2
+	CLZ R2, R2
+	CMP $0, R1
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R2
+	WORD $0x4e040c43 // dup v3.4s, w2
+	FMOVD ccfa370b9783d<>(SB), F4
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	FMOVQ F1, 528(RSP)
+	FMOVQ F2, 544(RSP)
+	FMOVQ F6, 560(RSP)
+	FMOVQ F7, 576(RSP)
+	FMOVQ F10, 592(RSP)
+	FMOVQ F11, 608(RSP)
+	FMOVQ F14, 624(RSP)
+	FMOVQ F15, 640(RSP)
+	WORD $0x0e043c62 // mov w2, v3.s[0]
+	MOVW R2, R2
+	MOVD $528(RSP), R3
+	FMOVS (R3)(R2<<2), F1
+	WORD $0x0e043c22 // mov w2, v1.s[0]
+	MOVW R2, R4
 	MOVD $50, R2
+	MOVD p1+8(FP), R5
+	MOVD R5, R6
+l11:
+	MOVD R2, 8(RSP)
+	MOVD R4, 16(RSP)
+	MOVD R6, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l12:
+	MOVD $49, R2
 	MOVD R1, R3
-	B l7
-l5:
-	MOVD $50, R2
+	MOVD R0, R4
+	MOVD R3, R6
+	B l11
+l13:
+	MOVD $49, R2
 	MOVD R3, R0
 	MOVD R1, R3
-	B l7
-l6:
+	MOVD R0, R4
+	MOVD R3, R6
+	B l11
+l14:
 	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
 	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
@@ -16734,25 +18082,31 @@ l6:
 	FMOVS (R4)(R3<<2), F1
 	WORD $0x0e043c23 // mov w3, v1.s[0]
 	MOVW R3, R3
-	MOVD $51, R5
+	MOVD $50, R5
 	MOVD R3, R6
 	MOVD p1+8(FP), R7
 	MOVD R7, R3
 	MOVD R5, R2
-	MOVD R6, R0
-l7:
-	MOVD R2, 8(RSP)
-	MOVD R0, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	MOVD R6, R4
+	MOVD R3, R6
+	B l11
+l15:
+	MOVD p0+0(FP), R2
+	B l9
 yield1:
+	FMOVQ F0, 384(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p0+0(FP), R4
+	FMOVQ 384(RSP), F0
+	MOVD $200000, R0
+	B resume1
+yield2:
 	FMOVQ F0, 384(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p0+0(FP), R2
 	FMOVQ 384(RSP), F0
 	MOVD $200000, R0
-	B resume1
+	B resume2
 
 TEXT ·lanes_BlockStoreCompiled_32_int32_NEON(SB), $176-32
 	NO_LOCAL_POINTERS
@@ -16791,7 +18145,7 @@ resume1:
 l2:
 	RET
 l3:
-	MOVD $52, R1
+	MOVD $51, R1
 	MOVD $31, R2
 	MOVD R1, 8(RSP)
 	MOVD R2, 16(RSP)
@@ -16834,6 +18188,7 @@ TEXT ·lanes_CopyToCompiled_32_int32_NEON(SB), $48-32
 	// vec.go:54: for i := 0; i+n <= len(src); i += n {
 	SUB $31, R0, R0
 	MOVD p1+8(FP), R2
+	SUB R1, R2, R3
 	CMP R2, R1
 	BLS l1
 	CMP $0, R0
@@ -16842,37 +18197,36 @@ l1:
 	CMP $31, R2
 	BHI l2
 	CMP $0, R0
-	BGT l8
+	BGT l7
 l2:
-	SUB R1, R2, R2
-	CMP $31, R2
+	CMP $31, R3
 	BLS l3
-	CMP $0, R2
+	CMP $0, R3
 	BGE l4
 l3:
 	CMP $0, R0
-	BGT l8
+	BGT l7
 	RET
 l4:
 	CMP $0, R0
 	BLE l6
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD $0, R2
 	MOVD $200000, R1
 	PCALIGN $16
 l5:
 	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
-	ADD R2<<2, R3, R5
-	FLDPQ (R5), (F0, F1)
-	FLDPQ 32(R5), (F2, F3)
-	FLDPQ 64(R5), (F4, F5)
-	FLDPQ 96(R5), (F6, F7)
-	ADD R2<<2, R4, R5
-	FSTPQ (F0, F1), (R5)
-	FSTPQ (F2, F3), 32(R5)
-	FSTPQ (F4, F5), 64(R5)
-	FSTPQ (F6, F7), 96(R5)
+	ADD R2<<2, R4, R3
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	FLDPQ 64(R3), (F4, F5)
+	FLDPQ 96(R3), (F6, F7)
+	ADD R2<<2, R5, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	FSTPQ (F4, F5), 64(R3)
+	FSTPQ (F6, F7), 96(R3)
 	SUBS $10, R1
 	BLT yield1
 resume1:
@@ -16883,29 +18237,70 @@ resume1:
 l6:
 	RET
 l7:
-	MOVD $54, R0
-	MOVD R2, R3
-	B l9
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $0, R3
+	MOVD $200000, R1
 l8:
-	MOVD $56, R0
-	MOVD $31, R1
-	MOVD R2, R3
+	CMP R3, R2
+	BLO l10
+	SUB R3, R2, R6
+	CMP $31, R6
+	BLS l11
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 96(R6), (F6, F7)
+	ADD R3<<2, R5, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	FSTPQ (F4, F5), 64(R6)
+	FSTPQ (F6, F7), 96(R6)
+	SUBS $15, R1
+	BLT yield2
+resume2:
+	ADD $32, R3, R3
+	CMP R0, R3
+	BLT l8
+	MOVD $53, R1
+	MOVD $0, R3
+	MOVD $0, R6
 l9:
-	MOVD R0, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD R1, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l10:
+	MOVD $53, R1
+	MOVD R2, R6
+	B l9
+l11:
+	MOVD $55, R1
+	MOVD $31, R3
+	B l9
 yield1:
 	MOVD R0, 32(RSP)
 	MOVD R2, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R0
 	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD $200000, R1
 	B resume1
+yield2:
+	MOVD R0, 32(RSP)
+	MOVD R3, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 32(RSP), R0
+	MOVD p1+8(FP), R2
+	MOVD 40(RSP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $200000, R1
+	B resume2
 
 #define REPEAT2(name, a) \
 	DATA name<>+0(SB)/8, $a; \

@@ -14,14 +14,14 @@ TEXT ·lanes_encodeBlocks_NEON(SB), $48-40
 	LSL $6, R1, R1
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	SUB $31, R0, R0
-	MOVD p1+8(FP), R2
-	CMP R2, R1
+	ADD $63, R1, R2
+	MOVD p1+8(FP), R3
+	CMP R3, R1
 	BLS l1
 	CMP $0, R0
 	BGT l5
 l1:
-	ADD $63, R1, R1
-	CMP R2, R1
+	CMP R3, R2
 	BLO l3
 	CMP $0, R0
 	BGT l5
@@ -32,8 +32,8 @@ l2:
 l3:
 	CMP $0, R0
 	BLE l2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD $c9f9f5111f7b2<>(SB), R16
 	FMOVQ (R16), F0
 	VMOVI $15, V1.B16
@@ -42,8 +42,8 @@ l3:
 	PCALIGN $16
 l4:
 	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
-	ADD R2, R3, R5
-	FLDPQ (R5), (F2, F3)
+	ADD R2, R4, R3
+	FLDPQ (R3), (F2, F3)
 	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	WORD $0x6f0c0444 // ushr v4.16b, v2.16b, #4
 	WORD $0x6f0c0465 // ushr v5.16b, v3.16b, #4
@@ -55,10 +55,10 @@ l4:
 	WORD $0x4e02001f // tbl v31.16b, {v0.16b}, v2.16b
 	WORD $0x4e03001d // tbl v29.16b, {v0.16b}, v3.16b
 	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	ADD R2<<1, R4, R5
-	WORD $0x4c0080be // st2 {v30.16b, v31.16b}, [x5]
-	ADD $32, R5, R5
-	WORD $0x4c0080bc // st2 {v28.16b, v29.16b}, [x5]
+	ADD R2<<1, R5, R3
+	WORD $0x4c00807e // st2 {v30.16b, v31.16b}, [x3]
+	ADD $32, R3, R3
+	WORD $0x4c00807c // st2 {v28.16b, v29.16b}, [x3]
 	SUBS $16, R1
 	BLT yield1
 resume1:
@@ -69,26 +69,81 @@ resume1:
 	MOVD R2, r0+32(FP)
 	RET
 l5:
-	MOVD $1, R0
-	MOVD R2, R3
-	MOVD R0, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $c9f9f5111f7b2<>(SB), R16
+	FMOVQ (R16), F0
+	VMOVI $15, V1.B16
+	MOVD $0, R2
+	MOVD $200000, R1
+l6:
+	ADD R2, R4, R6
+	FLDPQ (R6), (F2, F3)
+	WORD $0x6f0c0444 // ushr v4.16b, v2.16b, #4
+	WORD $0x6f0c0465 // ushr v5.16b, v3.16b, #4
+	WORD $0x4e04001e // tbl v30.16b, {v0.16b}, v4.16b
+	WORD $0x4e05001c // tbl v28.16b, {v0.16b}, v5.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e02001f // tbl v31.16b, {v0.16b}, v2.16b
+	WORD $0x4e03001d // tbl v29.16b, {v0.16b}, v3.16b
+	LSL $1, R2, R6
+	CMP R6, R3
+	BLO l8
+	ADD $63, R6, R6
+	CMP R6, R3
+	BLS l8
+	ADD R2<<1, R5, R6
+	WORD $0x4c0080de // st2 {v30.16b, v31.16b}, [x6]
+	ADD $32, R6, R6
+	WORD $0x4c0080dc // st2 {v28.16b, v29.16b}, [x6]
+	SUBS $21, R1
+	BLT yield2
+resume2:
+	ADD $32, R2, R2
+	CMP R0, R2
+	BLT l6
+	MOVD $1, R1
+	MOVD $0, R2
+	MOVD $0, R6
+l7:
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R6, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l8:
+	MOVD $1, R1
+	MOVD R6, R2
+	MOVD R3, R6
+	B l7
 yield1:
 	MOVD R0, 32(RSP)
 	MOVD R2, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD 32(RSP), R0
 	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
 	MOVD $c9f9f5111f7b2<>(SB), R16
 	FMOVQ (R16), F0
 	VMOVI $15, V1.B16
 	MOVD $200000, R1
 	B resume1
+yield2:
+	MOVD R0, 32(RSP)
+	MOVD R2, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 32(RSP), R0
+	MOVD 40(RSP), R2
+	MOVD p1+8(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $c9f9f5111f7b2<>(SB), R16
+	FMOVQ (R16), F0
+	VMOVI $15, V1.B16
+	MOVD $200000, R1
+	B resume2
 
 TEXT ·lanes_decodeBlocks_NEON(SB), $48-40
 	NO_LOCAL_POINTERS

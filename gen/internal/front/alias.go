@@ -7,8 +7,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// Go's types say which stores can change a load, and the IR does not. So loads of slice headers,
-// fields and package variables leave their loops here.
+// Loads of slice headers, fields and package variables leave their loops here, if their types say that no store in
+// the loop changes them. Types only suggest that, since one memory may be viewed as two: overlap.go tests it.
 
 // access is a kind of memory. Its class is one of those below, ".name" for a field, or a package variable's name.
 type access struct {
@@ -62,7 +62,28 @@ func (l *lowerer) wrote(stores ...access) {
 	}
 }
 
-// changes reports whether the loop may change any of the loads.
+// synchronize records a barrier or a collective in the open loops.
+func (l *lowerer) synchronize() {
+	l.wrote(anything)
+	for _, lp := range l.loops {
+		l.noteUntestable(lp)
+	}
+}
+
+// mayHoist reports whether loads may be made in front of a loop, provided that their addresses pass a test there.
+func (l *lowerer) mayHoist(f *loopFacts, loads []access) bool {
+	if l.cautious || f.untestable {
+		return len(f.stores) == 0
+	}
+	return !f.changes(loads)
+}
+
+// mayChange reports whether the loop may change p, whatever the types.
+func (l *lowerer) mayChange(f *loopFacts, p place) bool {
+	return f.changes(l.accesses(p)) || len(f.stores) > 0 && l.isShared(p.root)
+}
+
+// changes reports whether the types let the loop change any of the loads.
 func (f *loopFacts) changes(loads []access) bool {
 	for stored := range f.stores {
 		if slices.ContainsFunc(loads, stored.overlaps) {
@@ -70,35 +91,6 @@ func (f *loopFacts) changes(loads []access) bool {
 		}
 	}
 	return false
-}
-
-// reference identifies a pointer or a slice.
-type reference struct{ root, offset, length *ir.Value }
-
-func referenceOf(v value) reference {
-	r := reference{root: v.leaves[rootLeaf], offset: v.leaves[offsetLeaf]}
-	if len(v.leaves) > lenLeaf {
-		r.length = v.leaves[lenLeaf]
-	}
-	return r
-}
-
-// derive notes that only the checks so far make v valid, though its leaves may be computed earlier.
-func (l *lowerer) derive(v value) value {
-	if r := referenceOf(v); !encloses(l.derived[r], l.Current()) {
-		l.derived[r] = l.Current()
-	}
-	return v
-}
-
-// floorOf returns the depth of the outermost region in which v, if it exists there, is valid.
-func (l *lowerer) floorOf(v value) int {
-	for r := l.derived[referenceOf(v)]; r != nil; r = r.Parent {
-		if encloses(r, l.Current()) {
-			return r.Depth
-		}
-	}
-	return 0
 }
 
 // hoistKey identifies a load in front of a loop.
@@ -112,20 +104,26 @@ type hoistKey struct {
 // loadEarly reads p in front of the outermost loop that cannot change it, or else here.
 func (l *lowerer) loadEarly(p place) []*ir.Value {
 	leaves := l.layoutOf(p.typ).leaves
-	// Outside the frame, no header is ever stored. Elements may be viewed as other types.
+	// A header outside the frame is changed only through a view of another type.
 	loads := slices.DeleteFunc(l.accesses(p), func(a access) bool { return a.class == headerClass })
-	lp := l.loopAround(p.floor, append(values(p.root, p.offset), p.guards...), loads...)
-	if lp == nil || len(leaves) == 0 || l.locals[p.root.Root()] != nil || len(loads) > 0 && (p.indexed || leaves[0].typ.IsVector()) {
+	used := append(values(p.root, p.offset), p.conds...)
+	if len(leaves) == 0 || l.locals[p.root.Root()] != nil || len(loads) > 0 && (p.indexed || leaves[0].typ.IsVector()) {
 		return l.describe(p, l.loadLeaves(p))
 	}
-	if l.layoutOf(p.typ).pointers && l.mayDifferByLane(append(values(p.root, p.offset), p.guards...)) {
+	after := slices.Clone(used)
+	for _, g := range p.guards {
+		after = append(after, g.At)
+	}
+	lp := l.loopAround(after, func(lp *loop) bool { return l.mayHoist(lp.loopFacts, loads) })
+	if lp == nil || l.layoutOf(p.typ).pointers && l.mayDifferByLane(used) {
 		return l.describe(p, l.loadLeaves(p))
 	}
+	l.noteUnchanged(lp, p)
 	key := hoistKey{lp, p.root, p.offset, l.Bool(true), leaves[0], len(leaves)}
 	l.inFrontOf(lp, func() {
-		for _, g := range p.guards {
-			if !l.holds(g, l.Current()) {
-				key.guard = l.and(key.guard, g)
+		for _, cond := range p.conds {
+			if !l.holds(cond) {
+				key.guard = l.and(key.guard, cond)
 			}
 		}
 		if l.hoisted[key] == nil {
@@ -164,8 +162,9 @@ func (l *lowerer) mayDifferByLane(values []*ir.Value) bool {
 	return slices.ContainsFunc(values, differs)
 }
 
-// loopAround returns the outermost open loop below depth that changes neither the values nor the loads, or nil.
-func (l *lowerer) loopAround(depth int, used []*ir.Value, loads ...access) *loop {
+// loopAround returns the outermost open loop that suits and that all the values precede, or nil.
+func (l *lowerer) loopAround(used []*ir.Value, suits func(*loop) bool) *loop {
+	depth := 0
 	for _, v := range used {
 		depth = max(depth, v.Region.Depth)
 	}
@@ -175,7 +174,7 @@ func (l *lowerer) loopAround(depth int, used []*ir.Value, loads ...access) *loop
 		}
 	}
 	for _, lp := range l.loops {
-		if lp.body.Depth > depth && !lp.changes(loads) {
+		if lp.body.Depth > depth && suits(lp) {
 			return lp
 		}
 	}
@@ -212,6 +211,7 @@ type watch struct {
 	outer   int // the number of cells before it
 	cells   []int
 	loads   []access
+	places  []place // of the loads
 	effects bool
 }
 

@@ -56,7 +56,9 @@ func (l *lowerer) apply(op ir.Op, x, y *ir.Value) *ir.Value {
 			l.require(Site{Kind: Divide}, l.Bool(false))
 			return y
 		}
-		l.require(Site{Kind: Divide}, l.all(l.DoInt(ir.Ne, y, 0)))
+		ok := l.all(l.DoInt(ir.Ne, y, 0))
+		l.require(Site{Kind: Divide}, ok)
+		return l.Guarded(l.InBounds().With(l.guardsOfCond(ok)), func() *ir.Value { return l.Do(op, x, y) })
 	}
 	return l.Do(op, x, y)
 }

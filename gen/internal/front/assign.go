@@ -41,14 +41,18 @@ func (l *lowerer) assignStmt(s *ast.AssignStmt) {
 }
 
 // assign finds all the targets, then sets or declares them from left to right.
+// A target that is out of range or behind a nil pointer panics only once those before it are set.
 func (l *lowerer) assign(targets []ast.Expr, assigned []value) {
 	places, positions := make([]place, len(targets)), make([]token.Pos, len(targets))
+	checks := make([][]func(), len(targets))
 	for i, e := range targets {
 		if isBlank(e) {
 			continue
 		}
 		if l.defined(e) == nil {
+			l.deferred = &checks[i]
 			places[i] = l.placeOf(e)
+			l.deferred = nil
 			positions[i] = l.frame.pos
 		}
 		if i > 0 && places[0].root != nil || i > 1 {
@@ -56,6 +60,9 @@ func (l *lowerer) assign(targets []ast.Expr, assigned []value) {
 		}
 	}
 	for i, e := range targets {
+		for _, check := range checks[i] {
+			check()
+		}
 		if places[i].root != nil {
 			l.at(positions[i])
 			l.store(places[i], assigned[i])
@@ -64,6 +71,21 @@ func (l *lowerer) assign(targets []ast.Expr, assigned []value) {
 			l.declare(l.defined(e), assigned[i])
 		}
 	}
+}
+
+// raiseDeferred makes the checks that have been put off, since memory is about to be read on the way to a target.
+func (l *lowerer) raiseDeferred() {
+	waiting := l.deferred
+	if waiting == nil {
+		return
+	}
+	pos := l.frame.pos
+	l.deferred = nil
+	for _, check := range *waiting {
+		check()
+	}
+	l.deferred, *waiting = waiting, nil
+	l.at(pos)
 }
 
 // defined returns the variable that e declares, or nil.

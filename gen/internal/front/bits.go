@@ -55,8 +55,10 @@ func binaryIntrinsic(name string) intrinsic {
 			return x
 		}
 		bytes := l.elements(c.args[1])
-		l.checkIndex(l.Int(int64(kind.Size()-1)), bytes.length)
-		p := l.bounded(bytes)
+		last := l.Int(int64(kind.Size() - 1))
+		l.checkIndex(last, bytes.length)
+		p := l.bounded(bytes).where(l.Do(ir.LtU, last, bytes.length))
+		defer l.guardedBy(p)()
 		if !put {
 			l.willLoad(p)
 			return values(ordered(l.Load(kind.Scalar(), p.root, p.offset)))

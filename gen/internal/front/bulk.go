@@ -80,7 +80,7 @@ func (l *lowerer) distance(p, pOffset, q, qOffset *ir.Value) *ir.Value {
 }
 
 func (l *lowerer) storeLarge(p place, v value) {
-	lay, src := l.layoutOf(p.typ), pointee(p.typ, v.leaves)
+	lay, src := l.layoutOf(p.typ), l.pointee(p.typ, v.leaves)
 	isZero := src.root.Op == ir.Const
 	switch byLeaf := lay.pointers || lay.masks; {
 	case byLeaf && lay.unlisted():
@@ -131,7 +131,7 @@ func (t table) put(offset int64, lay *layout, v value) bool {
 func (l *lowerer) asTable(v value) (place, bool) {
 	lay := l.layoutOf(v.typ)
 	if lay.large {
-		return pointee(v.typ, v.leaves), v.leaves[rootLeaf].Root().Op == ir.Data
+		return l.pointee(v.typ, v.leaves), v.leaves[rootLeaf].Root().Op == ir.Data
 	}
 	if lay.size == 0 {
 		return place{}, false
@@ -140,5 +140,5 @@ func (l *lowerer) asTable(v value) (place, bool) {
 	if !bytes.put(0, lay, v) {
 		return place{}, false
 	}
-	return pointee(v.typ, values(l.Data(bytes), l.Int(0))), true
+	return l.fixedPlace(v.typ, l.Data(bytes)), true
 }

@@ -53,7 +53,7 @@ func (l *lowerer) allocate(key variableKey, t types.Type) place {
 			l.addCell(cell{slot: slot{v.variable, i}})
 		}
 	}
-	return place{typ: t, root: root, offset: l.Int(0), class: anyClass}
+	return l.fixedPlace(t, root)
 }
 
 func (l *lowerer) variable(key variableKey) *variable {
@@ -63,7 +63,7 @@ func (l *lowerer) variable(key variableKey) *variable {
 // temporary returns a place that holds v, for reading only.
 func (l *lowerer) temporary(pos token.Pos, v value) place {
 	if l.layoutOf(v.typ).large && v.leaves[rootLeaf].Op != ir.Const {
-		return pointee(v.typ, v.leaves)
+		return l.pointee(v.typ, v.leaves)
 	}
 	return l.copyOf(pos, v)
 }
@@ -93,12 +93,12 @@ func (l *lowerer) declare(obj *types.Var, v value) {
 	}
 	// A variable in memory that never changes need not be filled here.
 	table, isConstant := l.asTable(v)
-	switch lp := l.loopAround(0, v.leaves); {
+	switch lp := l.loopAround(v.leaves, func(*loop) bool { return true }); {
 	case isConstant:
 		l.frame.vars[obj] = table
 	case lay.large && !lay.pointers && !l.frame.writes && v.leaves[rootLeaf].Op != ir.Const:
 		l.frame.shares = true
-		l.frame.vars[obj] = place{typ: v.typ, root: v.leaves[rootLeaf], offset: v.leaves[offsetLeaf], class: anyClass, floor: l.Current().Depth}
+		l.frame.vars[obj] = l.pointee(v.typ, v.leaves)
 	case lp != nil && !lay.large && !lay.pointers && !lay.masks:
 		l.inFrontOf(lp, initialize)
 	default:

@@ -94,7 +94,9 @@ func (l *lowerer) assemble(pos token.Pos, t types.Type, members []member) value 
 	whole := l.allocate(variableKey{pos, -3}, t)
 	l.store(whole, l.zero(t))
 	for _, m := range members {
-		l.store(pointee(m.typ, values(whole.root, l.Int(m.offset))), m.value)
+		part := whole
+		part.typ, part.offset = m.typ, l.Int(m.offset)
+		l.store(part, m.value)
 	}
 	return l.load(whole)
 }

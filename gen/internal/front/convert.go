@@ -35,7 +35,7 @@ func (l *lowerer) conversion(e *ast.CallExpr) value {
 		return scalar(t, l.convertNumber(t, x.typ, x.one()))
 	case fromSlice && isPointer(t):
 		p := l.sliceAsArray(elemOf(t), x, e.Pos())
-		return l.derive(value{t, values(p.root, p.offset)})
+		return l.derive(value{t, values(p.root, p.offset)}, p)
 	case fromSlice && under[*types.Array](t) != nil:
 		return l.load(l.sliceAsArray(t, x, e.Pos()))
 	}

@@ -21,37 +21,41 @@ type test struct {
 func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	l.stmt(s.Init)
 	known, conds := l.loopFacts(s), conjuncts(s.Cond)
-	p := plan{stmt: s, label: label, body: s.Body, counter: -1}
+	uncounted := plan{stmt: s, label: label, body: s.Body, counter: -1}
+	uncounted.head = func(*ir.Value) { l.enterTrip(s, conds) }
+	uncounted.tail = func(*loop) { l.stmt(s.Post) }
+	p := uncounted
 	t, why := l.findTest(conds, known)
 	var c *count
 	if why == "" {
 		c, why = l.measure(t, known, l.isMarked(s))
 	}
 	if c != nil {
-		conds = conds[1:]
-		p.start, p.end, p.step, p.counter, p.count = c.start, c.end, c.step, t.cell, c.counter
+		p.start, p.end, p.step, p.counter, p.count, p.bound = c.start, c.end, c.step, t.cell, c.counter, c.loads
+		p.head = func(*ir.Value) { l.enterTrip(s, conds[1:]) }
 	}
-	p.head = func(*ir.Value) { l.enterTrip(s, conds) }
-	p.tail = func(lp *loop) {
-		l.stmt(s.Post)
-		if t != nil {
+	if t != nil {
+		p.tail = func(lp *loop) {
+			l.stmt(s.Post)
 			l.learnStep(known, lp.inside.value(t.cell), l.cells.value(t.cell))
 		}
 	}
-	op, lp := l.repeat(p)
-	if c == nil {
-		// A loop that always leaves on its first trip never moves its counter, and has nothing to spread.
-		if l.isMarked(s) && lp.repeats && l.late == nil {
-			l.late = l.errorf("a //lanes:simd loop must be counted, but %s: write it as `for i := a; i < b; i += c` with a constant c, or as a range", why)
+	l.repeatOrCautiously(p, uncounted, func(op *ir.Value, lp *loop) {
+		if c == nil {
+			// A loop that always leaves on its first trip never moves its counter, and has nothing to spread.
+			if l.isMarked(s) && lp.repeats && l.late == nil {
+				l.late = l.errorf("a //lanes:simd loop must be counted, but %s: write it as `for i := a; i < b; i += c` with a constant c, or as a range", why)
+			}
+			return
 		}
-		return
-	}
-	if slices.ContainsFunc(lp.exits, func(e exit) bool { return e.cells.value(t.cell) != lp.inside.value(t.cell) }) {
-		l.uncount(known, "its body assigns the counter")
-	}
-	if c.stopped != nil {
-		l.require(fault("the counter of a //lanes:simd loop overflowed"), l.or(l.Do(ir.LtS, op.Final, c.end), c.stopped(op.Final)))
-	}
+		if slices.ContainsFunc(lp.exits, func(e exit) bool { return e.cells.value(t.cell) != lp.inside.value(t.cell) }) {
+			l.uncount(known, "its body assigns the counter")
+		}
+		if c.stopped != nil { // a counter that has wrapped goes round again, one iteration at a time
+			wrapped := l.and(l.Do(ir.LeS, c.end, op.Final), l.not(c.stopped(op.Final)))
+			l.join(wrapped, l.newArm(ir.Cold, func() { l.repeatCautiously(uncounted) }), l.newArm(ir.Branch, nil))
+		}
+	})
 }
 
 // enterTrip tests the conditions that are not part of the count.
@@ -142,11 +146,15 @@ func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, strin
 		return nil, known.uncounted
 	}
 	changing := slices.DeleteFunc(w.cells, func(i int) bool { return i >= w.outer || !known.carried[l.cells.at(i).slot] })
-	if len(changing) > 1 || known.changes(w.loads) {
+	if len(changing) > 1 || w.loads != nil && !l.mayHoist(known, w.loads) {
 		return nil, "its body may change the bound (copy the bound to a variable before the loop)"
 	}
-	return l.countOf(progression{
+	c, why := l.countOf(progression{
 		typ: sides[0].typ, op: t.op, counter: l.cells.value(t.cell), moving: sides[0].one(), bound: sides[1].one(),
 		step: known.step, reversed: t.reversed,
 	}, marked)
+	if c != nil {
+		c.loads = w.places
+	}
+	return c, why
 }

@@ -79,7 +79,7 @@ func (l *lowerer) arguments(index int, t types.Type) []*ir.Value {
 
 // object returns the place of a whole t at root.
 func (l *lowerer) object(t types.Type, root *ir.Value) place {
-	return pointee(t, values(l.span(root, l.Int(0), l.Int(l.layoutOf(t).size)), l.Int(0)))
+	return l.fixedPlace(t, l.span(root, l.Int(0), l.Int(l.layoutOf(t).size)))
 }
 
 // receive declares a parameter, given what arguments returned for it.

@@ -36,13 +36,13 @@ func (l *lowerer) groupSize(scope ir.Scope) *ir.Value {
 }
 
 func (l *lowerer) barrier(scope ir.Scope) []*ir.Value {
-	l.wrote(anything)
+	l.synchronize()
 	l.OpAux(ir.Barrier, ir.Type{}, int64(scope))
 	return nil
 }
 
 func (l *lowerer) collective(op ir.GroupOp, args ...*ir.Value) *ir.Value {
-	l.wrote(anything)
+	l.synchronize()
 	return l.OpAux(ir.Collective, args[0].Type, op.Pack(), args...)
 }
 

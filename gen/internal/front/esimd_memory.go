@@ -56,7 +56,7 @@ func (l *lowerer) padding(at, align *ir.Value) *ir.Value {
 
 func localSlice(l *lowerer, c *call) []*ir.Value {
 	l.needWholeGroup(c)
-	_, lay := l.pointerFree(c)
+	t, lay := l.pointerFree(c)
 	n, at := c.arg(1), l.kernel.dynamic
 	if differsByItem(n, map[*ir.Value]bool{}) {
 		l.refuse("every item must ask esimd.LocalSlice for the same length: compute it from parameters and the group's sizes")
@@ -66,7 +66,8 @@ func localSlice(l *lowerer, c *call) []*ir.Value {
 	bytes := l.takeBytes(misuse("esimd: no room for %d more bytes in a dynamic segment of %d bytes; raise its size with Range.WithLocal"),
 		n, lay.size, at, l.boxField(ir.I64, dynamicSizeField))
 	l.kernel.dynamic = l.add(at, bytes)
-	return values(l.span(l.boxField(ir.Ptr, dynamicField), at, bytes), at, n, n)
+	piece := values(l.span(l.boxField(ir.Ptr, dynamicField), at, bytes), at, n, n)
+	return l.derive(value{types.NewSlice(t), piece}, l.pointee(t, piece)).leaves
 }
 
 // differsByItem reports whether v is computed from an item's own id.
@@ -124,7 +125,8 @@ func allocPrivate(l *lowerer, c *call) []*ir.Value {
 	l.writeCells(l.kernel.private, values(l.add(at, bytes)))
 
 	offset := l.add(arena, at)
-	piece := l.derive(value{types.NewSlice(t), values(l.span(root, offset, bytes), offset, n, n)})
+	piece := value{types.NewSlice(t), values(l.span(root, offset, bytes), offset, n, n)}
+	l.derive(piece, l.pointee(t, piece.leaves))
 	l.fill(l.writable(piece).first, n)
 	return piece.leaves
 }

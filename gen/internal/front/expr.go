@@ -60,6 +60,10 @@ func (l *lowerer) isOrdered(e ast.Expr) bool {
 func (l *lowerer) condition(e ast.Expr) *ir.Value { return l.evaluate(e)[0].one() }
 
 func (l *lowerer) expr(e ast.Expr) value {
+	if waiting := l.deferred; waiting != nil { // an operand of a target is evaluated at once
+		l.deferred = nil
+		defer func() { l.deferred = waiting }()
+	}
 	if v, ok := l.frame.ordered[e]; ok {
 		delete(l.frame.ordered, e)
 		return v

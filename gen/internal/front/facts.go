@@ -54,11 +54,12 @@ type slot struct {
 
 // loopFacts is what is known of one loop.
 type loopFacts struct {
-	carried   map[slot]bool
-	maskLanes map[slot]int
-	stores    map[access]bool
-	step      int64  // of the counter; 0 while unknown
-	uncounted string // why the loop cannot be a For
+	carried    map[slot]bool
+	maskLanes  map[slot]int
+	stores     map[access]bool
+	untestable bool   // what it stores to cannot be told in front of it
+	step       int64  // of the counter; 0 while unknown
+	uncounted  string // why the loop cannot be a For
 }
 
 func newLoopFacts() *loopFacts {

@@ -40,19 +40,20 @@ func (l *lowerer) elementsAt(p place) sequence {
 
 // elements returns the elements of a slice or string.
 func (l *lowerer) elements(v value) sequence {
-	p, n := pointee(types.Unalias(elemOf(v.typ)), v.leaves), v.leaves[lenLeaf]
-	p.class, p.indexed, p.floor = elementClass, true, l.floorOf(v)
-	if l.layoutOf(p.typ).size > 0 {
+	p, n := l.pointee(types.Unalias(elemOf(v.typ)), v.leaves), v.leaves[lenLeaf]
+	size, capacity := l.layoutOf(p.typ).size, v.leaves[len(v.leaves)-1]
+	p.class, p.indexed, p.provenance = elementClass, true, l.provenanceOf(v, l.scale(capacity, size))
+	if size > 0 {
 		l.noteLength(n)
 	}
-	return sequence{p, n, v.leaves[len(v.leaves)-1]}
+	return sequence{p, n, capacity}
 }
 
 // bounded returns the first element of s with a root that says how far s reaches.
 func (l *lowerer) bounded(s sequence) place {
 	p := s.first
 	// An array in an element is already under the span of its container, which varies less.
-	if len(p.guards) == 0 || p.root.Op != ir.Span {
+	if len(p.conds) == 0 || p.root.Op != ir.Span {
 		p.root = l.span(p.root, p.offset, l.scale(s.length, l.layoutOf(p.typ).size))
 	}
 	return p
@@ -62,7 +63,12 @@ func (l *lowerer) bounded(s sequence) place {
 func (l *lowerer) element(s sequence, i *ir.Value) place {
 	p := l.bounded(s)
 	p.offset = l.add(p.offset, l.scale(i, l.layoutOf(p.typ).size))
-	p.guards = append(slices.Clip(p.guards), l.Do(ir.LtU, i, s.length))
+	return p.where(l.Do(ir.LtU, i, s.length))
+}
+
+// where returns p, to be accessed only where cond holds.
+func (p place) where(cond *ir.Value) place {
+	p.conds = append(slices.Clip(p.conds), cond)
 	return p
 }
 
@@ -112,29 +118,35 @@ func (l *lowerer) slice(e *ast.SliceExpr) value {
 	lo, hi, limit := bound(e.Low, l.Int(0)), bound(e.High, s.length), bound(e.Max, s.capacity)
 	l.at(e.Lbrack)
 	isSlice := under[*types.Slice](l.typeOf(e.X)) != nil
+	from := s.first
+	check := func(site Site, a, b *ir.Value) { from = from.where(l.checkOrder(site, a, b)) }
 	switch {
 	case e.Slice3:
-		l.checkOrder(fault("slice bounds out of range [::%d] with "+choose(isSlice, "capacity", "length")+" %d"), limit, s.capacity)
-		l.checkOrder(fault("slice bounds out of range [:%d:%d]"), hi, limit)
-		l.checkOrder(fault("slice bounds out of range [%d:%d:]"), lo, hi)
+		check(fault("slice bounds out of range [::%d] with "+choose(isSlice, "capacity", "length")+" %d"), limit, s.capacity)
+		check(fault("slice bounds out of range [:%d:%d]"), hi, limit)
+		check(fault("slice bounds out of range [%d:%d:]"), lo, hi)
 	default:
 		if hi != s.length {
-			l.checkOrder(Site{Kind: choose(isSlice, SliceCap, SliceLen)}, hi, s.capacity)
+			check(Site{Kind: choose(isSlice, SliceCap, SliceLen)}, hi, s.capacity)
 		}
-		l.checkOrder(Site{Kind: SliceOrder}, lo, hi)
+		check(Site{Kind: SliceOrder}, lo, hi)
 	}
 	if isSlice && hi != s.length {
 		l.mayRegrow(s.first.root.Root())
 	}
 	t := l.typeOf(e)
 	leaves := values(s.first.root, l.add(s.first.offset, l.scale(lo, l.layoutOf(s.first.typ).size)), l.sub(hi, lo), l.sub(limit, lo))
-	return l.derive(value{t, leaves[:l.layoutOf(t).count()]})
+	return l.derive(value{t, leaves[:l.layoutOf(t).count()]}, from)
 }
 
-func (l *lowerer) checkOrder(site Site, a, b *ir.Value) {
-	if a != b && !a.Is(0) {
-		l.check(site, l.Do(ir.LeU, a, b), a, b)
+// checkOrder checks that a is at most b, and returns that condition.
+func (l *lowerer) checkOrder(site Site, a, b *ir.Value) *ir.Value {
+	if a == b || a.Is(0) {
+		return l.Bool(true)
 	}
+	ok := l.Do(ir.LeU, a, b)
+	l.check(site, ok, a, b)
+	return ok
 }
 
 // mayRegrow notes that a slice of root may come to reach past its length.
@@ -148,11 +160,12 @@ func (l *lowerer) mayRegrow(root *ir.Value) {
 func (l *lowerer) sliceAsArray(t types.Type, v value, pos token.Pos) place {
 	n, length := l.Int(under[*types.Array](t).Len()), v.leaves[lenLeaf]
 	l.at(pos)
-	l.check(Site{Kind: SliceArray}, l.Do(ir.LeU, n, length), length, n)
-	p := pointee(t, v.leaves)
-	p.root, p.indexed = l.span(p.root, p.offset, l.Int(l.layoutOf(t).size)), true
+	ok := l.Do(ir.LeU, n, length)
+	l.check(Site{Kind: SliceArray}, ok, length, n)
+	p := l.elements(v).first.where(ok)
+	p.typ, p.class, p.root = t, anyClass, l.span(p.root, p.offset, l.Int(l.layoutOf(t).size))
 	if !n.Is(0) {
-		l.assume(l.notNil(p.root))
+		l.assume(l.notNil(p.root), l.guardsOf(p))
 	}
 	return p
 }

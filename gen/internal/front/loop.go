@@ -18,6 +18,9 @@ type loop struct {
 	outward []*target // those that leave the loop
 	inside  cellTable // the cells from outside the loop, as a trip finds them
 	exits   []exit
+
+	written, unchanged []bounds // in memory that the caller shares
+	tests              []apart  // left to it by the loops inside
 }
 
 // exit is an Exit that is still to be given its values.
@@ -36,6 +39,7 @@ type plan struct {
 	counter    int                             // the cell that follows the For's index, or -1
 	count      func(index *ir.Value) *ir.Value // the counter's value
 	head       func(index *ir.Value)           // starts each trip
+	bound      []place                         // what the count was loaded from
 	tail       func(lp *loop)                  // ends each trip that does not leave the loop
 }
 
@@ -47,6 +51,9 @@ func (l *lowerer) loopFacts(s ast.Stmt) *loopFacts {
 func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	l.pushTarget(token.BREAK, p.label, p.stmt.Pos())
 	lp := &loop{marked: l.isMarked(p.stmt), loopFacts: l.loopFacts(p.stmt), frame: l.frame, outward: slices.Clone(l.frame.targets)}
+	for _, read := range p.bound {
+		l.noteUnchanged(lp, read)
+	}
 	before := l.cells
 	lp.body = l.Open(ir.Repeat)
 	l.loops = append(l.loops, lp)

@@ -49,9 +49,14 @@ func holds(f *ir.Func, op ir.Op) bool {
 	return f.Body.Has(func(v *ir.Value) bool { return v.Op == op })
 }
 
+// isCold reports whether v lies in a branch that is rarely taken, such as the cautious copy of a loop.
+func isCold(v *ir.Value) bool {
+	return v.Region.Owner != nil && (v.Region.Role == ir.Cold || isCold(v.Region.Owner))
+}
+
 func TestCountedLoopsBecomeFor(t *testing.T) {
 	forEach(t, samples.Counted, func(t *testing.T, s subject) {
-		require.False(t, holds(s.Func, ir.Loop), "%s", s.Func)
+		require.False(t, s.Func.Body.Has(func(v *ir.Value) bool { return v.Op == ir.Loop && !isCold(v) }), "%s", s.Func)
 		s.Func.Body.Walk(func(v *ir.Value) { require.True(t, v.Mode != ir.Marked || v.Aux == 1) })
 	})
 }

@@ -44,8 +44,11 @@ type lowerer struct {
 	watches []*watch
 	kernel  kernelState
 
-	checked map[*ir.Value]*ir.Region // conditions, and where they are known to hold
-	derived map[reference]*ir.Region // pointers and slices, and where checks made them valid
+	cautious bool      // in a cold copy of a loop, which assumes nothing of memory and has no marks
+	deferred *[]func() // if set, takes the checks of an assignment's target, which wait for its turn
+
+	checked map[*ir.Value]ir.Guards // conditions, and what makes them true
+	derived map[reference]derivation
 	hoisted map[hoistKey][]*ir.Value
 	lengths map[*ir.Value]*ir.Region // numbers, and where they are known to be lengths
 	widened map[extension]*ir.Value
@@ -75,7 +78,7 @@ func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 	return &lowerer{
 		Compiler: c, Builder: ir.NewBuilder(f), request: r, facts: known, out: &Lowered{Func: f},
 		cellsOf: map[slot][]int{}, locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},
-		checked: map[*ir.Value]*ir.Region{}, derived: map[reference]*ir.Region{},
+		checked: map[*ir.Value]ir.Guards{}, derived: map[reference]derivation{},
 		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]*ir.Region{}, widened: map[extension]*ir.Value{},
 	}
 }

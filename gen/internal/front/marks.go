@@ -6,7 +6,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/source/directive"
 )
 
-func (l *lowerer) isMarked(s ast.Stmt) bool { return l.marks[l.frame.Syntax][s] }
+func (l *lowerer) isMarked(s ast.Stmt) bool { return !l.cautious && l.marks[l.frame.Syntax][s] }
 
 // findMarks finds the marked loops of the current function, which may be another package's, and refuses a mark that stands anywhere else.
 func (l *lowerer) findMarks() {

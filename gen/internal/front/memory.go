@@ -12,14 +12,19 @@ type place struct {
 	root, offset *ir.Value
 	class        string // of the leaves that have none of their own
 	indexed      bool   // lies in an element of a slice or array
-	// The place may be read wherever the guards hold, in regions from depth floor inward.
-	guards []*ir.Value
-	floor  int
+	provenance
+	// The place may be accessed after the guards of its provenance, wherever these conditions hold.
+	conds []*ir.Value
 }
 
-// pointee returns the place that a pointer's leaves name.
-func pointee(t types.Type, pointer []*ir.Value) place {
-	return place{typ: t, root: pointer[rootLeaf], offset: pointer[offsetLeaf], class: anyClass}
+// pointee returns the place that a pointer's leaves name. For all that is known, it is valid only from here on.
+func (l *lowerer) pointee(t types.Type, pointer []*ir.Value) place {
+	return place{typ: t, root: pointer[rootLeaf], offset: pointer[offsetLeaf], class: anyClass, provenance: provenance{guards: l.Here()}}
+}
+
+// fixedPlace returns the place of a whole t that exists wherever its root does.
+func (l *lowerer) fixedPlace(t types.Type, root *ir.Value) place {
+	return place{typ: t, root: root, offset: l.Int(0), class: anyClass, provenance: provenance{guards: l.always()}}
 }
 
 func (l *lowerer) span(root, from, bytes *ir.Value) *ir.Value {
@@ -30,6 +35,7 @@ func (l *lowerer) span(root, from, bytes *ir.Value) *ir.Value {
 }
 
 func (l *lowerer) load(p place) value {
+	l.raiseDeferred()
 	lay := l.usable(p.typ)
 	if first := l.cellsAt(p); first >= 0 {
 		return value{p.typ, l.readCells(first, lay.leaves)}
@@ -47,13 +53,14 @@ func (l *lowerer) load(p place) value {
 // willLoad records a read of memory like p.
 func (l *lowerer) willLoad(p place) {
 	for _, w := range l.watches {
-		w.loads = append(w.loads, l.accesses(p)...)
+		w.loads, w.places = append(w.loads, l.accesses(p)...), append(w.places, p)
 	}
 }
 
 // loadLeaves reads p from memory.
 func (l *lowerer) loadLeaves(p place) []*ir.Value {
 	leaves, owner := l.layoutOf(p.typ).leaves, l.locals[p.root.Root()]
+	defer l.guardedBy(p)()
 	loaded := make([]*ir.Value, len(leaves))
 	for i, lf := range leaves {
 		at := l.add(p.offset, l.Int(lf.offset))
@@ -100,9 +107,11 @@ func (l *lowerer) willStore(p place) {
 		}
 	}
 	l.wrote(l.accesses(p)...)
+	l.noteStore(p)
 }
 
 func (l *lowerer) storeLeaves(p place, stored []*ir.Value) {
+	defer l.guardedBy(p)()
 	owner := l.locals[p.root.Root()]
 	for i, lf := range l.layoutOf(p.typ).leaves {
 		at := l.add(p.offset, l.Int(lf.offset))

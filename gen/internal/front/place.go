@@ -76,7 +76,9 @@ func (l *lowerer) global(obj *types.Var) place {
 		})))
 	}
 	root := obtain(l.globals, obj, func() *ir.Value { return l.argument(Arg{Part: Address, Global: obj}, ir.Ptr) })
-	return place{typ: t, root: l.span(root, l.Int(0), l.Int(lay.size)), offset: l.Int(0), class: obj.Name()}
+	p := l.object(t, root)
+	p.class = obj.Name()
+	return p
 }
 
 // follow selects fields, through pointers where it meets them.
@@ -114,21 +116,23 @@ func (l *lowerer) deref(pointer value) place {
 	if specType(pointer.typ) != nil {
 		l.refuse("a SpecConst can only be read with Get")
 	}
-	p := pointee(types.Unalias(elemOf(pointer.typ)), pointer.leaves)
-	p.guards, p.floor = values(l.notNil(p.root)), l.floorOf(pointer)
-	l.require(Site{Kind: Nil}, p.guards[0])
+	p := l.target(pointer)
+	l.require(Site{Kind: Nil}, p.conds[0])
 	if p.root.Op != ir.Span && p.root.Op != ir.Alloca {
 		p.root = l.span(p.root, p.offset, l.Int(l.layoutOf(p.typ).size))
 	}
-	p.indexed = l.derived[referenceOf(pointer)] != nil
+	p.indexed = l.derived[referenceOf(pointer)].indexed
+	return p
+}
+
+// target returns what a pointer points to unless it is nil.
+func (l *lowerer) target(pointer value) place {
+	p := l.pointee(types.Unalias(elemOf(pointer.typ)), pointer.leaves)
+	p.conds, p.provenance = values(l.notNil(p.root)), l.provenanceOf(pointer, l.Int(l.layoutOf(p.typ).size))
 	return p
 }
 
 func (l *lowerer) addressOf(p place) value {
-	pointer := value{types.NewPointer(p.typ), values(p.root, p.offset)}
-	l.assume(l.notNil(p.root))
-	if p.indexed {
-		l.derive(pointer)
-	}
-	return pointer
+	l.assume(l.notNil(p.root), l.guardsOf(p))
+	return l.derive(value{types.NewPointer(p.typ), values(p.root, p.offset)}, p)
 }

@@ -31,14 +31,15 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		var element value
 		if !isBlank(s.Value) {
 			l.at(s.Value.Pos())
-			for _, guard := range elements.first.guards {
-				l.require(Site{Kind: Nil}, guard)
+			for _, cond := range elements.first.conds {
+				l.require(Site{Kind: Nil}, cond)
 			}
+			l.assume(l.Do(ir.LtU, i, elements.length), l.InBounds())
 			element = l.load(l.element(elements, i))
 		}
 		l.assignRanged(s, scalar(keyType, l.narrow(keyType, i, true)), element)
 	}
-	l.repeat(p)
+	l.repeatOrCautiously(p, p, nil)
 }
 
 func (l *lowerer) assignRanged(s *ast.RangeStmt, key, element value) {
@@ -76,23 +77,19 @@ func (l *lowerer) rangedElements(s *ast.RangeStmt) sequence {
 	t := l.typeOf(x)
 	switch {
 	case isPointer(t): // a nil pointer panics only once an element is read
-		pointer := l.expr(x)
-		p := pointee(elemOf(t), pointer.leaves)
-		p.guards, p.floor = values(l.notNil(p.root)), l.floorOf(pointer)
-		return l.elementsAt(p)
+		return l.elementsAt(l.target(l.expr(x)))
 	case under[*types.Array](t) == nil:
 		return l.elements(l.expr(x))
 	}
 	// The loop sees a copy of an array, which is needed only if the loop may change the original.
 	p := l.placeOf(x)
-	if l.cellsAt(p) >= 0 || l.loopFacts(s).changes(l.accesses(p)) {
+	if l.cellsAt(p) >= 0 || l.mayChange(l.loopFacts(s), p) {
 		array := l.load(p)
 		constants, ok := l.asTable(array)
 		if p = constants; !ok {
 			p = l.copyOf(s.Range, array)
 		}
 	}
-	p.guards = nil
-	p.floor = l.Current().Depth
+	p.guards, p.conds = l.guardsOf(p), nil
 	return l.elementsAt(p)
 }

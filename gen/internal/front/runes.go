@@ -14,13 +14,14 @@ func (l *lowerer) rangeOverRunes(s *ast.RangeStmt, label string) {
 	}
 	text := l.elements(l.evaluate(s.X)[0])
 	next := l.copyOf(s.Range, l.zero(intType))
-	l.repeat(plan{stmt: s, label: label, body: s.Body, counter: -1, head: func(*ir.Value) {
+	p := plan{stmt: s, label: label, body: s.Body, counter: -1, head: func(*ir.Value) {
 		at := l.load(next).one()
 		l.exitUnless(l.Do(ir.LtS, at, text.length))
 		r, size := l.decodeRune(text, at)
 		l.store(next, scalar(intType, l.add(at, size)))
 		l.assignRanged(s, scalar(intType, at), scalar(types.Typ[types.Rune], l.Convert(ir.Trunc, ir.I32, r)))
-	}})
+	}}
+	l.repeatOrCautiously(p, p, nil)
 }
 
 // decodeRune returns the code point at a byte of text and its size, or U+FFFD and 1, as I64s.

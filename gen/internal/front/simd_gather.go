@@ -116,6 +116,7 @@ var atomicKinds = map[string]struct{ signed, unsigned ir.AtomicKind }{
 func (l *lowerer) atomic(name string, p place, operands []*ir.Value) *ir.Value {
 	kind, op := kindOf(p.typ), choose(isUnsigned(p.typ), atomicKinds[name].unsigned, atomicKinds[name].signed)
 	l.wrote(anything)
+	l.noteStore(p)
 	if len(operands) == 0 {
 		if p.root.Root().Op == ir.Data {
 			return l.Load(kind.Scalar(), p.root, p.offset)

@@ -70,32 +70,26 @@ func fault(text string) Site { return Site{Kind: Fault, Text: "runtime error: " 
 
 // check panics at site unless ok holds.
 func (l *lowerer) check(site Site, ok, a, b *ir.Value) {
-	if l.holds(ok, l.Current()) {
+	if l.deferred != nil {
+		pos := l.frame.pos
+		*l.deferred = append(*l.deferred, func() {
+			l.at(pos)
+			l.check(site, ok, a, b)
+		})
+		return
+	}
+	if l.holds(ok) {
 		return
 	}
 	if l.pkg.Scope().Innermost(l.Pos) != nil {
 		at := l.src.Fset().PositionFor(l.Pos, false)
 		site.File, site.Line = filepath.Base(at.Filename), at.Line
 	}
-	index := l.indexOf(site)
-	l.Check(int64(index), ok, a, b)
-	l.assume(ok)
+	l.assume(ok, l.OpAux(ir.Check, ir.Type{}, int64(l.indexOf(site)), ok, a, b).Passed())
 }
 
 // require is check for a site that reports no numbers.
 func (l *lowerer) require(site Site, ok *ir.Value) { l.check(site, ok, l.Int(0), l.Int(0)) }
-
-// assume notes that cond is true for the rest of the current region.
-func (l *lowerer) assume(cond *ir.Value) {
-	if cond.Op != ir.Const && !l.holds(cond, l.Current()) {
-		l.checked[cond] = l.Current()
-	}
-}
-
-// holds reports whether cond is known to be true at the present end of region r.
-func (l *lowerer) holds(cond *ir.Value, r *ir.Region) bool {
-	return cond.Is(1) || encloses(l.checked[cond], r)
-}
 
 // encloses reports whether inner is outer or lies in it.
 func encloses(outer, inner *ir.Region) bool {

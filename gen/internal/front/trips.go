@@ -28,6 +28,7 @@ type count struct {
 	start, end *ir.Value
 	step       int64
 	counter    func(index *ir.Value) *ir.Value
+	loads      []place // that its bound was read from
 	// stopped, if set, tells whether the condition fails at an index, as it does at the end unless the counter wrapped.
 	stopped func(index *ir.Value) *ir.Value
 }

@@ -11,6 +11,8 @@ import (
 type Builder struct {
 	Func *Func
 	Pos  token.Pos // given to new values
+	// Guards are given to new operations that need some. If nil, they get Here.
+	Guards Guards
 	// Simplify, if set, sees each operation before it is added, and may return a value to use instead.
 	Simplify func(b *Builder, v *Value) *Value
 
@@ -119,7 +121,14 @@ func (b *Builder) home(v *Value) *Region {
 }
 
 func (b *Builder) place(v *Value, r *Region) *Value {
+	if v.NeedsGuard() {
+		v.Guards = b.Guards
+		if v.Guards == nil {
+			v.Guards = b.Here()
+		}
+	}
 	r.Ops = append(r.Ops, b.define(v, r))
+	r.noteGuard(v)
 	return v
 }
 

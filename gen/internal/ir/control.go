@@ -5,7 +5,7 @@ import "slices"
 // Open starts a region nested in the current one, and adds to it until Close.
 // The closed region is then given to IfOf, ForOf, LoopOf or MapOf.
 func (b *Builder) Open(role Role) *Region {
-	b.region = &Region{Parent: b.region, Role: role, Depth: b.region.Depth + 1, open: true}
+	b.region = b.Func.newRegion(b.region, role)
 	return b.region
 }
 
@@ -19,6 +19,33 @@ func (b *Builder) Close() {
 func (b *Builder) Reopen(r *Region) {
 	r.open = true
 	b.region = r
+}
+
+// Enclose moves first, and what has been added to the current region since, into a closed branch.
+func (b *Builder) Enclose(first *Value) *Region {
+	outer, at := b.region, slices.Index(b.region.Ops, first)
+	inner := b.Func.newRegion(outer, Branch)
+	inner.Ops, inner.open = slices.Clone(outer.Ops[at:]), false
+	outer.Ops, outer.latest = outer.Ops[:at], outer.Entry
+	if at > 0 {
+		outer.latest = outer.Ops[at-1].latest
+	}
+	for _, v := range inner.Ops {
+		v.Region = inner
+		for _, def := range v.Defs() {
+			def.Region = inner
+		}
+		for _, r := range v.Regions {
+			r.Parent = inner
+		}
+		inner.noteGuard(v)
+	}
+	inner.Walk(func(v *Value) {
+		for _, r := range v.Regions {
+			r.Depth++
+		}
+	})
+	return inner
 }
 
 // Param adds an input to r.

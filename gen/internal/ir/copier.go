@@ -8,7 +8,12 @@ type Copier struct {
 	// Visit is called for each operation of the old function, at any depth. It is Copy unless set.
 	Visit func(old *Value)
 
-	copies []*Value // by the old ID
+	// Assumed guards all that is copied, while the copy relies on a fact that the old function did not.
+	Assumed Guards
+
+	copies  []*Value // by the old ID
+	handed  map[*Value]handover
+	mirrors map[*Region]*Region // the old region that a new one is entered in place of
 }
 
 // NewCopier starts a new function with the name, flags and parameters of old.
@@ -19,7 +24,8 @@ func NewCopier(old *Func) *Copier {
 		kernel := *old.Kernel
 		f.Kernel = &kernel
 	}
-	c := &Copier{Builder: NewBuilder(f), copies: make([]*Value, old.values)}
+	c := &Copier{Builder: NewBuilder(f), copies: make([]*Value, old.values), handed: map[*Value]handover{}}
+	c.mirrors = map[*Region]*Region{f.Body: old.Body}
 	c.Pos = old.Pos
 	c.Visit = c.Copy
 	for _, p := range old.Body.Params {
@@ -64,15 +70,68 @@ func (c *Copier) SetAll(old, values []*Value) {
 
 // Inline visits the operations of an old region, whose inputs are set, and returns its outputs.
 func (c *Copier) Inline(old *Region) []*Value {
+	if c.mirrors[c.region] == old {
+		return c.InlineUnder(c.region.Entry.Passed(), old)
+	}
+	return c.InlineUnder(c.Here(), old)
+}
+
+// InlineUnder is Inline where guards imply all that entering the old region did.
+func (c *Copier) InlineUnder(guards Guards, old *Region) []*Value {
+	c.Hand(old.Entry, guards)
 	c.VisitAll(old.Ops)
 	return c.GetAll(old.Out)
 }
 
-// VisitAll visits old operations in order.
+// Mirror is Build for a region that is entered just when old is.
+func (c *Copier) Mirror(old *Region, body func() []*Value) *Region {
+	return c.Build(old.Role, func() []*Value {
+		c.enter(old)
+		return body()
+	})
+}
+
+func (c *Copier) enter(old *Region) {
+	c.mirrors[c.region] = old
+	c.Hand(old.Entry, c.region.Entry.Passed())
+}
+
+// CopyArm returns a copy of a branch of an If.
+func (c *Copier) CopyArm(old *Region) *Region {
+	return c.Mirror(old, func() []*Value { return c.Inline(old) })
+}
+
+// VisitAll visits old operations in order. What a visit adds has the guards of the old operation.
 func (c *Copier) VisitAll(old []*Value) {
+	outer := c.Guards
 	for _, v := range old {
-		c.Pos = v.Pos
+		c.Pos, c.Guards = v.Pos, c.GuardsOf(v)
+		if !v.mayGuard() {
+			c.Visit(v)
+			continue
+		}
+		delete(c.handed, v)
 		c.Visit(v)
+		if _, ok := c.handed[v]; !ok {
+			c.Hand(v, c.Here())
+		}
+	}
+	c.Guards = outer
+}
+
+// VisitUnder is VisitAll for operations that are cut off from those before them,
+// at a place where all that guarded them from outside holds.
+func (c *Copier) VisitUnder(old []*Value) {
+	before := map[*Value]handover{}
+	for _, g := range OuterGuards(old) {
+		if _, seen := before[g.At]; !seen {
+			before[g.At] = c.handed[g.At]
+			c.Hand(g.At, c.Here())
+		}
+	}
+	c.VisitAll(old)
+	for at, h := range before {
+		c.handed[at] = h
 	}
 }
 
@@ -81,9 +140,12 @@ func (c *Copier) Copy(old *Value) {
 	args := c.GetAll(old.Args)
 	switch old.Op {
 	case If:
-		then, otherwise := old.Regions[0], old.Regions[1]
-		c.SetAll(old.Results, c.branch(args[0], [2]Role{then.Role, otherwise.Role},
-			func() []*Value { return c.Inline(then) }, func() []*Value { return c.Inline(otherwise) }))
+		if cond := args[0]; cond.Op == Const { // only the ranges of counters can have decided it
+			c.SetAll(old.Results, c.InlineUnder(c.InBounds(), old.Regions[1-cond.Table[0]]))
+		} else {
+			then, otherwise := c.CopyArm(old.Regions[0]), c.CopyArm(old.Regions[1])
+			c.SetAll(old.Results, c.IfOf(cond, then, otherwise).Results)
+		}
 	case For:
 		n := len(old.Results)
 		loop := c.CopyFor(old, args[n], args[n+1], args[:n])
@@ -96,9 +158,22 @@ func (c *Copier) Copy(old *Value) {
 	case Map:
 		c.Set(old, c.MapOf(args, c.copyBody(old.Body())))
 	case Exit:
-		c.Exit(args[len(args)-1], args[:len(args)-1]...)
+		c.HandTo(old, c.Exit(args[len(args)-1], args[:len(args)-1]...))
 	default:
-		c.Set(old, c.Like(old, old.Type, args...))
+		v := c.Guarded(c.GuardsOf(old), func() *Value { return c.Like(old, old.Type, args...) })
+		c.Set(old, v)
+		if old.Op.IsCheck() {
+			c.HandTo(old, v)
+		}
+	}
+}
+
+// HandTo hands the users of an old check or Exit to its copy, which is nil if its condition has folded.
+func (c *Copier) HandTo(old, v *Value) {
+	if v == nil {
+		c.Hand(old, c.InBounds())
+	} else {
+		c.Hand(old, v.Passed())
 	}
 }
 
@@ -118,7 +193,7 @@ func (c *Copier) SetLoop(old, loop *Value) {
 }
 
 func (c *Copier) copyBody(old *Region) *Region {
-	return c.Build(old.Role, func() []*Value {
+	return c.Mirror(old, func() []*Value {
 		if old.Index != nil {
 			c.Set(old.Index, c.Index(c.region))
 		}
@@ -130,14 +205,18 @@ func (c *Copier) copyBody(old *Region) *Region {
 // Rebuild adds a loop with the bounds and mode of old, but with other carried values and another body.
 // It sets old's counter and Final; the caller sets its parameters and results.
 func (c *Copier) Rebuild(old *Value, inits []*Value, body func(carried []*Value) []*Value) *Value {
+	trip := func(carried []*Value) []*Value {
+		c.enter(old.Body())
+		return body(carried)
+	}
 	if old.Op == Loop {
-		loop := c.Loop(inits, body)
+		loop := c.Loop(inits, trip)
 		loop.Mode = old.Mode
 		return loop
 	}
 	loop := c.For(c.Get(old.Start()), c.Get(old.End()), old.Aux, inits, func(i *Value, carried []*Value) []*Value {
 		c.Set(old.Body().Index, i)
-		return body(carried)
+		return trip(carried)
 	})
 	loop.Mode, loop.Entered = old.Mode, old.Entered
 	c.Set(old.Final, loop.Final)

@@ -7,6 +7,8 @@
 // An address is a pointer and a byte offset. Until the address pass, every pointer is a root:
 // a valid Go pointer that the collector may be shown, or a Span of one.
 //
+// An operation that can fault names its Guards: the checks, branches and loops that make it safe.
+//
 // Passes do not edit a function. They copy it through a Builder, which folds constants,
 // shares common subexpressions and hoists invariants as it goes.
 package ir
@@ -29,7 +31,20 @@ type Func struct {
 
 // NewFunc returns a function with an empty body.
 func NewFunc(name string, pos token.Pos) *Func {
-	return &Func{Name: name, Pos: pos, Body: &Region{}}
+	f := &Func{Name: name, Pos: pos}
+	f.Body = f.newRegion(nil, Branch)
+	return f
+}
+
+func (f *Func) newRegion(parent *Region, role Role) *Region {
+	r := &Region{Parent: parent, Role: role, open: true}
+	if parent != nil {
+		r.Depth = parent.Depth + 1
+	}
+	r.Entry = &Value{ID: f.values, Op: Entry, Region: r}
+	r.latest = r.Entry
+	f.values++
+	return r
 }
 
 // NumValues is one more than the largest Value.ID.
@@ -49,12 +64,15 @@ type Region struct {
 	Owner  *Value // the If, For, Loop or Map; nil for a function's body and while being built
 	Role   Role
 	Depth  int
+	Entry  *Value // stands for its start in a Guard
 	Params []*Value
 	Index  *Value // a For's counter
 	Ops    []*Value
 	Out    []*Value
 
-	open bool
+	open   bool
+	panics bool   // it holds a check
+	latest *Value // the last point so far that a Guard can name
 }
 
 // Role is how often a region runs, compared with its parent.
@@ -73,8 +91,10 @@ type Value struct {
 	Op   Op
 	Type Type
 	Args []*Value
-	Aux  int64
-	Name string // of a Native
+	// Guards make it safe, if it NeedsGuard. They are no uses.
+	Guards Guards
+	Aux    int64
+	Name   string // of a Native
 	// Table holds a Const's lanes, zero-extended; a Shuffle's picks; or a Data's bytes.
 	Table  []uint64
 	Region *Region // where it is defined
@@ -89,6 +109,8 @@ type Value struct {
 	Entered bool // a For whose start is below its end wherever it is reached
 
 	Owner *Value // of a Result
+
+	latest *Value // its region's, just after it
 }
 
 // LoopMode is what is known of a For.

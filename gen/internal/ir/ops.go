@@ -9,6 +9,7 @@ const (
 	Invalid Op = iota
 
 	Param  // a region's input, or a For's counter
+	Entry  // the start of a region
 	Result // an output of Owner
 	Const  // Table. Constants live in the function's body; the back end makes them where they are needed.
 
@@ -149,8 +150,9 @@ const (
 	// Check is (ok, a, b): unless the scalar ok holds, panic at site Aux with the I64s a and b.
 	// In a kernel the barriers pass appends the item's linear id. The checks pass turns it into a Panic.
 	Check
-	// Precheck is (ok): unless ok holds, a later Check that names it as a guard is sure to fail, or the source panics sooner.
-	// By itself it does nothing. Gone after vectorize.
+	// Implied is a Check that cannot fail if the Prechecks among its guards held. A Precheck is a Check that does nothing:
+	// where it fails, the code is sure to panic no later than such an Implied. Both are gone after vectorize.
+	Implied
 	Precheck
 	Panic // (a, b) calls the package's panic function with Aux, a and b; does not return
 	Poll  // (cost) spends an I64 of fuel, about one for each instruction, and yields when it has run out
@@ -167,6 +169,9 @@ const (
 
 // MaxLength bounds the size of any object.
 const MaxLength = 1 << 48
+
+// NeverEmpty is the Aux of an Active that always has a set lane.
+const NeverEmpty = 1
 
 // Flags in the Aux of a DotAdd.
 const (

@@ -21,7 +21,13 @@ func (v *Value) Describe() string {
 	if defs := v.Defs(); len(defs) > 0 {
 		fmt.Fprintf(&s, "%s = ", typed(defs))
 	}
+	if v.mayGuard() && v.latest == v {
+		fmt.Fprintf(&s, "g%d: ", v.ID)
+	}
 	fmt.Fprintf(&s, "%s%v", v.Op, v.Args)
+	if v.Guards != nil {
+		fmt.Fprintf(&s, " after%v", v.Guards)
+	}
 	if v.Name != "" {
 		s.WriteString(" " + v.Name)
 	}
@@ -33,6 +39,18 @@ func (v *Value) Describe() string {
 	}
 	s.WriteString([...]string{Marked: " marked", Bulk: " bulk", Items: " items", Short: " short", Rows: " rows", Tail: " tail"}[v.Mode])
 	return s.String()
+}
+
+// String gives g7 for what the operation labelled so tests, g7* for all that holds after it, and g7/v9 for the lanes of v9.
+func (g Guard) String() string {
+	s := fmt.Sprint("g", g.At.ID)
+	if g.All {
+		s += "*"
+	}
+	if g.Lanes != nil {
+		s += "/" + g.Lanes.String()
+	}
+	return s
 }
 
 // Defs returns the values that operation v defines in its own region.
@@ -71,7 +89,7 @@ func (r *Region) print(s *strings.Builder, indent string) {
 	if len(r.Params) > 0 {
 		fmt.Fprintf(s, " (%s)", typed(r.Params))
 	}
-	s.WriteString(" {\n")
+	fmt.Fprintf(s, " g%d: {\n", r.Entry.ID)
 	for _, v := range r.Ops {
 		if _, printedInPlace := v.Bits(); printedInPlace {
 			continue

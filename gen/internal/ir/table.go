@@ -40,6 +40,7 @@ type opInfo struct {
 
 var table = [numOps]opInfo{
 	Param:  {name: "param", flags: pinned},
+	Entry:  {name: "entry", flags: pinned},
 	Result: {name: "result", flags: pinned},
 	Const:  {name: "const"},
 
@@ -171,7 +172,8 @@ var table = [numOps]opInfo{
 	Map:  {name: "map", args: -1, flags: pinned},
 
 	Check:    {name: "check", args: -1, flags: effect},
-	Precheck: {name: "precheck", args: 1, flags: effect},
+	Implied:  {name: "implied", args: 3, flags: effect},
+	Precheck: {name: "precheck", args: 3, flags: effect},
 	Panic:    {name: "panic", args: 2, flags: effect},
 	Poll:     {name: "poll", args: 1, flags: effect},
 

@@ -5,20 +5,34 @@ import (
 	"slices"
 )
 
-// Verify reports the first operation of f that is ill-typed or uses a value out of scope.
+// Verify reports the first operation of f that is ill-typed, uses a value out of scope, or has strayed from its guards.
 func Verify(f *Func) error {
-	return verifyRegion(f.Body, map[*Value]bool{})
+	return (&scope{byID: make([]*Value, f.values)}).verifyRegion(f.Body)
 }
 
-func verifyRegion(r *Region, inScope map[*Value]bool) error {
-	defined := slices.Clone(r.Params)
+// scope is what precedes an operation on every path to it.
+type scope struct {
+	byID     []*Value
+	order    []*Value
+	occupied []*Value // masks that have a set lane
+}
+
+func (s *scope) has(v *Value) bool { return v.ID < len(s.byID) && s.byID[v.ID] == v }
+
+func (s *scope) add(values ...*Value) {
+	for _, v := range values {
+		s.byID[v.ID] = v
+	}
+	s.order = append(s.order, values...)
+}
+
+func (s *scope) verifyRegion(r *Region) error {
+	s.add(r.Entry)
+	s.add(r.Params...)
 	if r.Index != nil {
-		defined = append(defined, r.Index)
+		s.add(r.Index)
 	}
-	for _, v := range defined {
-		inScope[v] = true
-	}
-	outOfScope := func(v *Value) bool { return !inScope[v] }
+	outOfScope := func(v *Value) bool { return !s.has(v) }
 	for _, v := range r.Ops {
 		if slices.ContainsFunc(v.Args, outOfScope) {
 			return fmt.Errorf("%s: an argument is out of scope", v.Describe())
@@ -26,23 +40,41 @@ func verifyRegion(r *Region, inScope map[*Value]bool) error {
 		if n := v.Op.Arity(); v.Region != r || n >= 0 && n != len(v.Args) || !wellTyped(v) {
 			return fmt.Errorf("%s: ill-formed, with arguments %s", v.Describe(), typed(v.Args))
 		}
-		for _, inner := range v.Regions {
-			if err := verifyRegion(inner, inScope); err != nil {
+		if err := s.verifyGuards(v); err != nil {
+			return fmt.Errorf("%s: %w", v.Describe(), err)
+		}
+		for i := range v.Regions {
+			if err := s.verifyInner(v, i); err != nil {
 				return err
 			}
 		}
-		for _, def := range v.Defs() {
-			inScope[def] = true
-			defined = append(defined, def)
+		if v.Op == Exit {
+			s.learn(v.Cond(), false)
+		}
+		s.add(v)
+		if v.Regions != nil {
+			s.add(v.Defs()...)
 		}
 	}
 	if slices.ContainsFunc(r.Out, outOfScope) {
 		return fmt.Errorf("out %v: a value is out of scope", r.Out)
 	}
-	for _, v := range defined {
-		delete(inScope, v)
-	}
 	return nil
+}
+
+func (s *scope) verifyInner(owner *Value, i int) error {
+	values, masks := len(s.order), len(s.occupied)
+	if owner.Op == If {
+		s.learn(owner.Cond(), i == 0)
+	} else if owner.IsLoop() {
+		s.learnCarried(owner)
+	}
+	err := s.verifyRegion(owner.Regions[i])
+	for _, v := range s.order[values:] {
+		s.byID[v.ID] = nil
+	}
+	s.order, s.occupied = s.order[:values], s.occupied[:masks]
+	return err
 }
 
 func sameTypes(a, b []*Value) bool {
@@ -173,10 +205,8 @@ func controlWellTyped(v *Value) bool {
 	case Exit:
 		loop := v.Region.Owner
 		return loop != nil && loop.IsLoop() && v.Cond().Type == Bool.Scalar() && sameTypes(v.Carried(), loop.Results)
-	case Check:
+	case Check, Implied, Precheck:
 		return len(v.Args) >= 3 && v.Args[0].Type == Bool.Scalar() && allOfType(v.Args[1:], I64.Scalar())
-	case Precheck:
-		return v.Args[0].Type == Bool.Scalar()
 	case Panic, Poll:
 		return allOfType(v.Args, I64.Scalar())
 	case Span, PtrAdd:

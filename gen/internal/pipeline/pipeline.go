@@ -54,7 +54,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []Pass {
 	return []Pass{
 		{"vectorize", func(f *ir.Func) *ir.Func { return vectorize.Run(f, t, reports) }},
 		{"simplify", simplify.Run},
-		{"bounds", bounds.Hoist},
+		{"bounds", bounds.HoistInKernel},
 		{"jam", func(f *ir.Func) *ir.Func { return tiles.Jam(f, t) }},
 		{"narrow", narrow.Run},
 		{"simplify", simplify.Run},

@@ -33,10 +33,12 @@ func unrollFixedLoops(f *ir.Func) *ir.Func {
 		at := slices.Index(body.Ops, exit)
 		for trip := 0; ; trip++ {
 			c.SetAll(body.Params, carried)
+			c.Hand(body.Entry, c.Here())
 			c.VisitAll(body.Ops[:at])
 			if trip == trips {
 				break
 			}
+			c.HandTo(exit, nil)
 			c.VisitAll(body.Ops[at+1:])
 			carried = c.GetAll(body.Out)
 		}

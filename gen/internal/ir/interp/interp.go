@@ -194,7 +194,7 @@ func (t *thread) operate(v *ir.Value, args []Value) Value {
 	switch v.Op {
 	case ir.Map:
 		return t.mapLanes(v, args)
-	case ir.Check:
+	case ir.Check, ir.Implied:
 		if args[0].Int() == 0 {
 			raise(v, args[1:])
 		}

@@ -45,19 +45,13 @@ func Run(f *ir.Func) *ir.Func {
 // overItems returns the function that runs f for a box, in loops of the given mode. All items reach each meeting of f.
 func overItems(f *ir.Func, mode ir.LoopMode) *ir.Func {
 	s := &splitter{
-		Copier: simplify.NewCopier(f), varying: findVarying(f), unmet: f.Uses(), mode: mode,
+		Copier: simplify.NewCopier(f), varying: findVarying(f), unmet: f.Uses(), mode: mode, meets: f.Body.Has(meets),
 		outer: map[*ir.Value]bool{}, recompute: map[*ir.Value]int{},
 		slots: map[*ir.Value]int64{}, successor: map[*ir.Value]*ir.Value{}, offered: map[*ir.Value]int64{},
 	}
-	if kernel := s.Func.Kernel; kernel.Arenas != ir.NoArena && (s.mode == ir.Items || f.Body.Has(meets)) {
+	if kernel := s.Func.Kernel; kernel.Arenas != ir.NoArena && (s.mode == ir.Items || s.meets) {
 		kernel.Arenas = ir.ArenaPerItem
 	}
-	s.lengths = map[*ir.Value]bool{}
-	f.Body.Walk(func(v *ir.Value) {
-		if v.Op == ir.Length {
-			s.lengths[v.Args[0]] = true
-		}
-	})
 	s.Visit = s.copyOp
 	s.setOuter(f.Body.Params...)
 	s.zeroLocalMemory(f)
@@ -69,9 +63,9 @@ func overItems(f *ir.Func, mode ir.LoopMode) *ir.Func {
 type splitter struct {
 	*ir.Copier
 	varying Varying
-	mode    ir.LoopMode        // of the loops over items
-	lengths map[*ir.Value]bool // the operands of Length
-	unmet   []int              // by ID, the uses that are not emitted yet
+	mode    ir.LoopMode // of the loops over items
+	meets   bool        // the kernel has a barrier or a collective
+	unmet   []int       // by ID, the uses that are not emitted yet
 
 	// Where an old value is found outside its own segment.
 	outer     map[*ir.Value]bool  // in the Copier
@@ -107,8 +101,10 @@ func (s *splitter) sequence(r *ir.Region) {
 		case v.Has(meets):
 			s.loop(v)
 		case s.runsOnce(v):
-			s.copyOp(v)
-			s.setOuter(v.Defs()...)
+			s.once(v)
+		case s.meets && s.isShared(v) && slices.ContainsFunc(v.Defs(), isPointer): // a pointer cannot be kept in scratch memory
+			s.flush(nil)
+			s.once(v)
 		case s.standsAlone(v):
 			s.flush(nil)
 			s.pending = append(s.pending, v)
@@ -119,15 +115,29 @@ func (s *splitter) sequence(r *ir.Region) {
 	}
 }
 
-// runsOnce reports whether v can be done once for the group, ahead of the pending segment.
-func (s *splitter) runsOnce(v *ir.Value) bool {
+func (s *splitter) once(v *ir.Value) {
+	s.VisitUnder([]*ir.Value{v})
+	s.setOuter(v.Defs()...)
+}
+
+func isPointer(v *ir.Value) bool { return v.Type.Kind == ir.Ptr }
+
+// isShared reports whether v can be done once for the group.
+func (s *splitter) isShared(v *ir.Value) bool {
 	ready := true
 	v.EachUse(func(used *ir.Value) { ready = ready && (s.outer[used] || used.Region.Depth > v.Region.Depth) })
-	return ready && !v.Has(func(op *ir.Value) bool {
-		// No compiled code stores a pointer or a slice's length, so their loads can always go first.
-		isHeader := op.Type.Kind == ir.Ptr || s.lengths[op]
-		return s.varying[op] || op.Op.Writes() || op.Op.Reads() && !isHeader && s.pendingClobbers(op.Args[0])
-	})
+	return ready && !v.Has(func(op *ir.Value) bool { return s.varying[op] || op.Op.Writes() })
+}
+
+// runsOnce reports whether v can be done once for the group, ahead of the pending segment.
+func (s *splitter) runsOnce(v *ir.Value) bool {
+	return s.isShared(v) && !slices.ContainsFunc(ir.OuterGuards([]*ir.Value{v}), s.isPending) &&
+		!v.Has(func(op *ir.Value) bool { return op.Op.Reads() && s.pendingClobbers(op.Args[0]) })
+}
+
+// isPending reports whether a guard rests on the pending segment.
+func (s *splitter) isPending(g ir.Guard) bool {
+	return slices.ContainsFunc(s.pending, func(v *ir.Value) bool { return v == g.At || g.All && v.Has(ir.Check.Is) })
 }
 
 func (s *splitter) pendingClobbers(ptr *ir.Value) bool {

@@ -67,7 +67,7 @@ func (l *lifter) guarded(active *ir.Value, ops []*ir.Value) {
 		}
 	}
 	l.SetAll(defs, l.If(active, func() []*ir.Value {
-		l.VisitAll(work)
+		l.VisitUnder(work)
 		return l.GetAll(defs)
 	}, l.zeros(defs)))
 	l.VisitAll(pure)

@@ -103,7 +103,7 @@ func (s *splitter) segment(ops []*ir.Value, moves []move) {
 	for _, m := range moves {
 		s.fetch(m.value)
 	}
-	s.VisitAll(ops)
+	s.VisitUnder(ops)
 	for _, m := range moves {
 		s.storeElement(m.slot, s.item.linear, s.Get(m.value))
 	}
@@ -166,7 +166,7 @@ func (s *splitter) copyOp(old *ir.Value) {
 		if s.item != nil {
 			id = s.item.linear
 		}
-		s.Like(old, old.Type, append(s.GetAll(old.Args), id)...)
+		s.HandTo(old, s.Like(old, old.Type, append(s.GetAll(old.Args), id)...))
 	case old.Op == ir.Collective:
 		s.Set(old, s.shuffled(old))
 	case s.isSharedAlloca(old):

@@ -171,7 +171,7 @@ func (t *turner) turned(w *walk) []*ir.Value {
 		next := t.If(t.Do(ir.LtU, own, t.Do(ir.Sub, end, at)), func() []*ir.Value {
 			t.SetAll(body.Params, carried)
 			t.Set(w.counter, t.Do(ir.Add, at, own))
-			t.VisitAll(slices.DeleteFunc(slices.Clone(body.Ops), ir.Exit.Is))
+			t.VisitUnder(slices.DeleteFunc(slices.Clone(body.Ops), ir.Exit.Is))
 			return t.GetAll(body.Out)
 		}, func() []*ir.Value { return carried })
 		t.barrier()

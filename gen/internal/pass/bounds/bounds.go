@@ -2,7 +2,9 @@
 //
 // A check that every trip reaches, in a loop that cannot end early, is sure to panic if it fails on
 // any trip. When its index is linear in the counter, testing the first and the last trip decides that.
-// The panic then comes before the loop's stores, which the promise on panics allows.
+//
+// In a work-item kernel that test simply panics. Elsewhere the panic and the stores before it must be the
+// source's, so the test is a Precheck: where it fails, a cold copy of the loop runs with its checks.
 package bounds
 
 import (
@@ -19,7 +21,7 @@ const maxLevels = 3
 // Hoist moves the checks of f outward, one level of loops at a time.
 func Hoist(f *ir.Func) *ir.Func {
 	for range maxLevels {
-		h := &hoister{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), moved: map[*ir.Value]bool{}}
+		h := &hoister{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), moved: map[*ir.Value]ir.Guards{}}
 		h.Visit = h.visit
 		hoisted := h.Run(f)
 		if len(h.moved) == 0 {
@@ -27,56 +29,84 @@ func Hoist(f *ir.Func) *ir.Func {
 		}
 		f = simplify.Run(hoisted)
 	}
-	return f
+	return version(f)
+}
+
+// HoistInKernel is Hoist for vector code. Only a kernel's still has checks that it can move.
+func HoistInKernel(f *ir.Func) *ir.Func {
+	if f.Kernel == nil {
+		return f
+	}
+	return Hoist(f)
 }
 
 type hoister struct {
 	*ir.Copier
 	ranges *shapes.Ranges
-	moved  map[*ir.Value]bool
+	moved  map[*ir.Value]ir.Guards // the tests that stand for a check, in front of its loop
 }
 
 func (h *hoister) visit(old *ir.Value) {
-	if old.Op == ir.For && !old.Body().Has(mayLeaveFirst(old)) {
-		body := old.Body()
-		recomputable := shapes.OfCounter(body)
-		checks := slices.DeleteFunc(slices.Clone(body.Ops), func(v *ir.Value) bool {
-			return v.Op != ir.Check || !shapes.All(v.Args, recomputable) || !shapes.Monotone(v.Args[0], body)
-		})
-		for _, v := range checks {
-			h.Pos = v.Pos
-			h.hoist(v, old, checks)
-			h.moved[v] = true
+	tests := h.moved[old]
+	if tests == nil {
+		if old.Op == ir.For && !old.Body().Has(h.mayLeaveFirst(old)) {
+			h.hoistFrom(old)
 		}
-		h.Pos = old.Pos
-	}
-	if !h.moved[old] {
 		h.Copy(old)
+		return
 	}
+	// The tests pass for a loop without trips, so they make nothing safe outside it.
+	guards := tests.With(h.InBounds())
+	if old.Op == ir.Check && h.Func.Kernel == nil {
+		guards = h.Guarded(guards, func() *ir.Value { return h.OpAux(ir.Implied, old.Type, old.Aux, h.GetAll(old.Args)...) }).Passed()
+	}
+	h.Hand(old, guards)
 }
 
-// mayLeaveFirst matches an exit, and a call of panic, whose value must not be replaced by another.
-func mayLeaveFirst(loop *ir.Value) func(*ir.Value) bool {
+func (h *hoister) hoistFrom(loop *ir.Value) {
+	body := loop.Body()
+	recomputable := shapes.OfCounter(body)
+	checks := slices.DeleteFunc(slices.Clone(body.Ops), func(v *ir.Value) bool {
+		return v.Op != ir.Check && v.Op != ir.Precheck || !shapes.All(v.Args, recomputable) || !shapes.Monotone(v.Args[0], body)
+	})
+	// One check's test may stand for another's, so each has them all as its guards.
+	var tests ir.Guards
+	for _, v := range checks {
+		h.Pos = v.Pos
+		tests = append(tests, h.hoist(v, loop, checks)...)
+	}
+	for _, v := range checks {
+		h.moved[v] = tests
+	}
+	h.Pos = loop.Pos
+}
+
+// mayLeaveFirst matches an exit, and in a kernel a call of panic, whose value must not be replaced by another.
+func (h *hoister) mayLeaveFirst(loop *ir.Value) func(*ir.Value) bool {
 	return func(v *ir.Value) bool {
-		return v.Op == ir.Exit && v.Region == loop.Body() || v.Op == ir.Check && v.Args[0].Is(0)
+		return v.Op == ir.Exit && v.Region == loop.Body() || h.Func.Kernel != nil && v.Op == ir.Check && v.Args[0].Is(0)
 	}
 }
 
-func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) {
+// hoist adds the tests for one of all the checks that leave a loop, and returns them.
+func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) (tests ir.Guards) {
 	body, ok := loop.Body(), check.Args[0]
 	start, end := h.Get(loop.Start()), h.Get(loop.End())
-	noTrips := h.Do(ir.LeS, end, start)
+	noTrips, test := h.Do(ir.LeS, end, start), ir.Precheck
+	if h.Func.Kernel != nil {
+		test = ir.Check
+	}
 	require := func(holds, reportedTrip *ir.Value) {
 		at := shapes.At(h.Copier, body, reportedTrip)
 		args := []*ir.Value{h.Do(ir.Or, holds, noTrips)}
 		for _, arg := range check.Args[1:] {
 			args = append(args, at.Value(arg))
 		}
-		h.Like(check, check.Type, args...)
+		tests = append(tests, h.OpAux(test, check.Type, check.Aux, args...).Passed()...)
 	}
 	if !body.Contains(ok) {
 		require(h.Get(ok), start)
-		return
+		return tests
 	}
 
 	span := h.DoInt(ir.Sub, h.Do(ir.Sub, end, start), 1)
@@ -88,7 +118,7 @@ func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) {
 		require(h.holds(ok, body, start, h.Bool(true)), start)
 	}
 	if isOutdone(check, all, 1) {
-		return
+		return tests
 	}
 	atLast := h.holds(ok, body, last, h.DoInt(ir.LtU, span, ir.MaxLength))
 	if slope, _ := shapes.Slope(ok.Args[0], body); ok.Op == ir.LtU && slope == 1 && loop.Aux == 1 && !body.Contains(ok.Args[1]) {
@@ -100,6 +130,7 @@ func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) {
 		last = h.Do(ir.Add, start, h.DoInt(ir.MaxS, room, 0))
 	}
 	require(atLast, last)
+	return tests
 }
 
 // isOutdone reports whether another check has the same bound and an index that is a little further on,

@@ -104,7 +104,7 @@ func carryThrough(h *handover, old *ir.Value, keys []*carriedKey) {
 		}
 	}
 	arm := func(r *ir.Region) *ir.Region {
-		return h.Build(r.Role, func() []*ir.Value {
+		return h.Mirror(r, func() []*ir.Value {
 			out := h.Inline(r)
 			eachIndex(func(k *carriedKey, j int) { out = append(out, k.of(h, r.Out[j])) })
 			return out

@@ -128,7 +128,7 @@ func (r *Rewriter) Reload(load *ir.Value, t ir.Type, offset int) *ir.Value {
 	if v := r.reloads[key]; v != nil {
 		return v
 	}
-	v := r.OpAux(ir.Load, t, load.Aux+int64(offset), load.Args...)
+	v := r.Guarded(load.Guards, func() *ir.Value { return r.OpAux(ir.Load, t, load.Aux+int64(offset), load.Args...) })
 	here, home := r.Current(), load.Region
 	here.Ops = here.Ops[:len(here.Ops)-1]
 	clobbers := func(op *ir.Value) bool {

@@ -64,7 +64,7 @@ func (s *splitter) loop(v *ir.Value) {
 }
 
 func (s *splitter) region(old *ir.Region, inits []*ir.Value) *ir.Region {
-	return s.Build(old.Role, func() []*ir.Value {
+	return s.Mirror(old, func() []*ir.Value {
 		r := s.Current()
 		if old.Index != nil {
 			s.Set(old.Index, s.Index(r))

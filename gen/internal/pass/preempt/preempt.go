@@ -2,6 +2,8 @@
 package preempt
 
 import (
+	"math"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
@@ -11,6 +13,7 @@ import (
 const (
 	unpolledCost = 1 << 16 // the most that a loop may spend between polls
 	shortTrips   = 8       // assumed of an ir.Short loop
+	discount     = 16
 	registerSize = 32
 )
 
@@ -28,38 +31,56 @@ type poller struct {
 	tripCost map[*ir.Value]int64 // of the loops that must poll
 }
 
-// cost returns what r spends that no poll inside it accounts for.
-func (p *poller) cost(r *ir.Region) int64 {
-	total := int64(1)
+// spending is what some code spends that no poll inside it accounts for.
+type spending struct {
+	most int64
+	// likely is what it is charged. Charging all that ranges allow would yield far too often, but
+	// likely >= most/discount at any depth of nesting, so the polls are at most that much further apart.
+	likely int64
+}
+
+func (s spending) plus(t spending) spending { return spending{s.most + t.most, s.likely + t.likely} }
+
+func (s spending) times(n int64) spending { return spending{s.most * n, s.likely * n} }
+
+func (p *poller) cost(r *ir.Region) spending {
+	total := spending{1, 1}
 	for _, v := range r.Ops {
-		total += 1 + int64(v.Type.Size()/registerSize)
+		own := 1 + int64(v.Type.Size()/registerSize)
+		total = total.plus(spending{own, own})
 		if v.Op == ir.If {
-			total += max(p.cost(v.Regions[0]), p.cost(v.Regions[1]))
-		}
-		if !v.IsLoop() {
-			continue
-		}
-		switch trip := p.cost(v.Body()); {
-		case v.Mode == ir.Short && v.Op == ir.Loop: // it seldom makes a second trip
-			total += trip
-		case v.Mode == ir.Short:
-			total += trip * shortTrips
-		case v.Op == ir.For && p.ranges.TripsInPlace(v) <= unpolledCost/trip:
-			total += trip * p.likelyTrips(v)
-		default:
-			p.tripCost[v] = trip
+			then, otherwise := p.cost(v.Regions[0]), p.cost(v.Regions[1])
+			total = total.plus(spending{max(then.most, otherwise.most), max(then.likely, otherwise.likely)})
+		} else if v.IsLoop() {
+			total = total.plus(p.loopCost(v))
 		}
 	}
 	return total
 }
 
-// likelyTrips discounts a bound that comes from ranges alone: charging all of it would yield far too often.
-func (p *poller) likelyTrips(loop *ir.Value) int64 {
-	trips := p.ranges.TripsInPlace(loop)
-	if loop.Start().Op == ir.Const && loop.End().Op == ir.Const {
-		return trips
+// loopCost also decides whether the loop must poll.
+func (p *poller) loopCost(loop *ir.Value) spending {
+	trip, trips := p.cost(loop.Body()), int64(math.MaxInt64)
+	switch {
+	case loop.Mode == ir.Short && loop.Op == ir.Loop: // it seldom makes a second trip
+		return trip
+	case loop.Mode == ir.Short:
+		trips = shortTrips
+	case loop.Op == ir.For:
+		trips = p.ranges.TripsInPlace(loop)
 	}
-	return min(trips, max(shortTrips, trips/16))
+	if trips > unpolledCost/trip.most {
+		p.tripCost[loop] = trip.likely
+		if len(loop.Exits()) > 0 { // the trip that exits does not get to its poll
+			return trip
+		}
+		return spending{}
+	}
+	all := trip.times(trips)
+	if loop.Start().Op != ir.Const || loop.End().Op != ir.Const {
+		all.likely = max(trip.likely*min(trips, shortTrips), all.most/discount)
+	}
+	return all
 }
 
 func (p *poller) visit(old *ir.Value) {

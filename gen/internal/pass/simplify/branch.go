@@ -11,13 +11,14 @@ import (
 const maxFlattened = 8
 
 func (p *pass) branch(old *ir.Value) {
-	cond, arms := p.decided(p.Get(old.Cond())), [2]*ir.Region(old.Regions)
+	cond, why := p.decided(p.Get(old.Cond()))
+	arms := [2]*ir.Region(old.Regions)
 	if cond.Op == ir.Not {
 		cond, arms = cond.Args[0], [2]*ir.Region{arms[1], arms[0]}
 	}
 	switch {
 	case cond.Op == ir.Const:
-		p.SetAll(old.Results, p.Inline(arms[1-cond.Table[0]]))
+		p.SetAll(old.Results, p.InlineUnder(why.guards, arms[1-cond.Table[0]]))
 		p.reshaped = true
 	case !shortCircuits(cond, arms[0]) && cheap(arms[0]) && cheap(arms[1]) && len(arms[0].Ops)+len(arms[1].Ops) <= maxFlattened:
 		then, otherwise := p.Inline(arms[0]), p.Inline(arms[1])
@@ -29,14 +30,19 @@ func (p *pass) branch(old *ir.Value) {
 		var copies [2]*ir.Region
 		for i, arm := range arms {
 			p.scoped(func() {
-				copies[i] = p.Build(arm.Role, func() []*ir.Value {
-					p.learn(cond, i == 0)
+				copies[i] = p.Mirror(arm, func() []*ir.Value {
+					p.learn(cond, i == 0, reason{guards: p.Current().Entry.Passed()})
 					return p.Inline(arm)
 				})
 			})
 		}
 		p.forgetClobbered(old)
 		p.SetAll(old.Results, p.merge(cond, copies[0], copies[1]))
+		for i, arm := range copies {
+			if slices.ContainsFunc(arm.Ops, alwaysPanics) {
+				p.learn(cond, i != 0, reason{arm.Owner.Passed(), isLate(old.Cond(), old.Region)})
+			}
+		}
 	}
 }
 
@@ -69,10 +75,10 @@ func (p *pass) merge(cond *ir.Value, then, otherwise *ir.Region) []*ir.Value {
 			p.Close()
 		}
 	}
-	store := takeCommonStore(then, otherwise, outer)
+	stored, offset := takeCommonStore(then, otherwise, outer)
 	results := slices.Clone(p.IfOf(cond, then, otherwise).Results)
-	if store != nil {
-		p.Store(store.Args[0], store.Offset.Build(p.Builder, ir.I64.Scalar(), shapes.Itself), results[len(shared)])
+	if stored != nil {
+		p.Store(stored, offset.Build(p.Builder, ir.I64.Scalar(), shapes.Itself), results[len(shared)])
 		p.reshaped = true
 	}
 	for k := range shared {
@@ -87,8 +93,8 @@ func (p *pass) merge(cond *ir.Value, then, otherwise *ir.Region) []*ir.Value {
 }
 
 // takeCommonStore removes a store to one address with which both arms end, and makes its value
-// their last output. One store of a blend is far cheaper than two masked ones.
-func takeCommonStore(then, otherwise *ir.Region, outer func(*ir.Value) bool) *shapes.Access {
+// their last output. It returns that address, or nil. One store of a blend is far cheaper than two masked ones.
+func takeCommonStore(then, otherwise *ir.Region, outer func(*ir.Value) bool) (ptr *ir.Value, offset shapes.Linear) {
 	var last [2]shapes.Access
 	for i, arm := range []*ir.Region{then, otherwise} {
 		for _, v := range arm.Ops {
@@ -97,19 +103,29 @@ func takeCommonStore(then, otherwise *ir.Region, outer func(*ir.Value) bool) *sh
 			}
 		}
 		if last[i].Value == nil || last[i].Op != ir.Store || !outer(last[i].Args[0]) {
-			return nil
+			return nil, offset
 		}
 		last[i] = shapes.AccessOf(last[i].Value)
 	}
 	_, inner := last[0].Offset.Split(outer)
 	if d, ok := last[0].Distance(last[1]); !ok || d != 0 || len(inner.Terms) > 0 || last[0].Accessed() != last[1].Accessed() {
-		return nil
+		return nil, offset
 	}
 	for _, store := range last {
 		arm := store.Region
 		arm.Ops, arm.Out = slices.DeleteFunc(arm.Ops, func(v *ir.Value) bool { return v == store.Value }), append(arm.Out, store.Args[2])
 	}
-	return &last[0]
+	return commonSpan(last[0].Args[0], last[1].Args[0]), last[0].Offset
+}
+
+// commonSpan returns the narrowest pointer from which two of one root are derived. What it promises holds for both.
+func commonSpan(p, q *ir.Value) *ir.Value {
+	for from := q; from != p; from = from.Args[0] {
+		if from == q.Root() {
+			return commonSpan(p.Args[0], q)
+		}
+	}
+	return p
 }
 
 // sharedSum writes x and y as one sum of usable values plus a rest each, if a loop's carried value is in that sum.

@@ -63,6 +63,8 @@ func findCells(f *ir.Func) map[*ir.Value][]cell {
 		switch {
 		case v.Op == ir.Span:
 			return
+		case usesCopy(v):
+			used = used[2:]
 		case (v.Op == ir.Load || v.Op == ir.Store) && v.Args[1].Op == ir.Const:
 			accesses[v.Args[0].Root()] = append(accesses[v.Args[0].Root()], v)
 			used = used[2:]

@@ -24,7 +24,7 @@ func floatRules(b *ir.Builder, v *ir.Value) *ir.Value {
 			return b.Do(ir.FAbs, x.Args[0])
 		}
 	case ir.FAdd:
-		if isConst && c == 0 && (math.Signbit(c) || b.Func.Fast) {
+		if isConst && c == 0 && math.Signbit(c) {
 			return x
 		}
 	case ir.FMul:
@@ -33,7 +33,8 @@ func floatRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		}
 	case ir.FDiv:
 		fraction, exponent := math.Frexp(c)
-		if isConst && exponent > -120 && exponent < 120 && (math.Abs(fraction) == 0.5 || b.Func.Fast && math.Abs(fraction) > 0.5) {
+		// Only a power of two has an exact reciprocal.
+		if isConst && exponent > -120 && exponent < 120 && math.Abs(fraction) == 0.5 {
 			return b.Do(ir.FMul, x, b.Float(v.Type, 1/c))
 		}
 	case ir.FMin, ir.FMax:

@@ -37,27 +37,31 @@ func ordering(cond *ir.Value) (x, y shifted, gap int64, ok bool) {
 }
 
 // least returns the least that s can be on this path, as after a test like len(x) >= 8.
-func (f *facts) least(s shifted) int64 {
-	var least int64
+func (f *facts) least(s shifted) (least int64, why reason) {
 	for _, cond := range f.order {
-		if s.length == nil || len(cond.Args) != 2 || cond.Args[1] != s.length || !f.known[cond] {
+		if s.length == nil || len(cond.Args) != 2 || cond.Args[1] != s.length || !f.known[cond].holds {
 			continue
 		}
-		if x, _, gap, ok := ordering(cond); ok && x.length == nil && x.by >= 0 {
-			least = max(least, x.by+gap)
+		if x, _, gap, ok := ordering(cond); ok && x.length == nil && x.by >= 0 && x.by+gap > least {
+			least, why = x.by+gap, f.known[cond].reason
 		}
 	}
-	return least + s.by
+	return least + s.by, why
 }
 
-// followsFromLeast reports whether cond holds because a length is long enough.
-func (f *facts) followsFromLeast(cond *ir.Value) bool {
+// followsFromLeast reports whether cond holds because a length is long enough, and how that is known.
+func (f *facts) followsFromLeast(cond *ir.Value) (reason, bool) {
 	x, y, gap, ok := ordering(cond)
-	switch {
-	case !ok, (cond.Op == ir.LtU || cond.Op == ir.LeU) && f.least(x) < 0:
-		return false
-	case x.length == nil:
-		return x.by+gap <= f.least(y)
+	if !ok {
+		return reason{}, false
 	}
-	return x.length == y.length && x.by+gap <= y.by
+	least, why := f.least(x)
+	switch {
+	case (cond.Op == ir.LtU || cond.Op == ir.LeU) && least < 0:
+		return why, false
+	case x.length == nil:
+		least, why = f.least(y)
+		return why, x.by+gap <= least
+	}
+	return why, x.length == y.length && x.by+gap <= y.by
 }

@@ -27,7 +27,7 @@ func (p *pass) loop(old *ir.Value) {
 	p.forgetClobbered(old)
 	var body *ir.Region
 	p.scoped(func() {
-		body = p.Build(ir.Repeat, func() []*ir.Value {
+		body = p.Mirror(oldBody, func() []*ir.Value {
 			if old.Op == ir.For {
 				p.Set(oldBody.Index, p.Index(p.Current()))
 			}
@@ -71,7 +71,7 @@ func (p *pass) finishLoop(old *ir.Value, inits []*ir.Value, body *ir.Region) *ir
 	}
 	loop := p.ForOf(p.Get(old.Start()), p.Get(old.End()), old.Aux, inits, body)
 	loop.Mode, loop.Entered = old.Mode, old.Entered
-	if old.Mode == ir.Plain && p.Func.Kernel == nil && p.decided(p.Do(ir.LtS, loop.Start(), loop.End())).Is(1) {
+	if old.Mode == ir.Plain && p.Func.Kernel == nil && p.isKnown(p.Do(ir.LtS, loop.Start(), loop.End()), true) {
 		loop.Entered = true
 	}
 	p.SetLoop(old, loop)

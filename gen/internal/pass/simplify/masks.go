@@ -11,7 +11,7 @@ import (
 func findMaskCells(f *ir.Func, cells map[*ir.Value][]cell) map[cell]ir.Type {
 	masks, uses := map[cell]ir.Type{}, f.Uses()
 	f.Body.Walk(func(v *ir.Value) {
-		if v.Op == ir.MaskFromBits && v.Args[0].Op == ir.Load && cells[v.Args[0].Args[0].Root()] != nil {
+		if v.Op == ir.MaskFromBits && v.Args[0].Op == ir.Load && !usesCopy(v.Args[0]) && cells[v.Args[0].Args[0].Root()] != nil {
 			if c := cellOf(v.Args[0]); masks[c] == v.Type || masks[c] == (ir.Type{}) {
 				masks[c] = v.Type
 				uses[v.Args[0].ID]--
@@ -21,7 +21,7 @@ func findMaskCells(f *ir.Func, cells map[*ir.Value][]cell) map[cell]ir.Type {
 	for c := range masks {
 		whole := slices.Contains(cells[c.alloca], c)
 		f.Body.Walk(func(v *ir.Value) {
-			if (v.Op == ir.Load || v.Op == ir.Store) && v.Args[0].Root() == c.alloca && cellOf(v).overlaps(c) && !storesZero(v) {
+			if (v.Op == ir.Load || v.Op == ir.Store) && v.Args[0].Root() == c.alloca && !usesCopy(v) && cellOf(v).overlaps(c) && !storesZero(v) {
 				whole = whole && cellOf(v) == c && (v.Op == ir.Store || uses[v.ID] == 0)
 			}
 		})

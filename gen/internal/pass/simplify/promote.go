@@ -12,7 +12,8 @@ type promoter struct {
 	cells   map[*ir.Value][]cell
 	masks   map[cell]ir.Type
 	values  map[cell]*ir.Value
-	carried []cell // by the innermost loop
+	copies  map[*ir.Value]*ir.Value // of old Allocas, in the doomed branch that is being copied
+	carried []cell                  // by the innermost loop
 }
 
 // promoteAllocas returns f without the Allocas that can live in registers, or nil if there are none.
@@ -22,7 +23,7 @@ func promoteAllocas(f *ir.Func) *ir.Func {
 		return nil
 	}
 	p := &promoter{Copier: NewCopier(f), cells: cells, masks: findMaskCells(f, cells), values: map[cell]*ir.Value{}}
-	p.Visit = p.visit
+	p.Visit, p.copies = p.visit, map[*ir.Value]*ir.Value{}
 	return p.Run(f)
 }
 
@@ -31,19 +32,23 @@ func (p *promoter) promoted(v *ir.Value) bool {
 		return false
 	}
 	_, ok := p.cells[v.Args[0].Root()]
-	return ok
+	return ok && p.copies[v.Args[0].Root()] == nil
 }
 
 func (p *promoter) visit(old *ir.Value) {
 	switch {
 	case p.promoted(old):
 		p.access(old)
+	case (old.Op == ir.Load || old.Op == ir.Store) && p.copies[old.Args[0].Root()] != nil:
+		args := p.GetAll(old.Args)
+		args[0] = p.copies[old.Args[0].Root()]
+		p.Set(old, p.Like(old, old.Type, args...))
 	case old.Op == ir.If:
 		p.branch(old)
 	case old.IsLoop():
 		p.loop(old)
 	case old.Op == ir.Exit:
-		p.Exit(p.Get(old.Cond()), p.with(p.GetAll(old.Carried()), p.carried)...)
+		p.HandTo(old, p.Exit(p.Get(old.Cond()), p.with(p.GetAll(old.Carried()), p.carried)...))
 	default:
 		for _, c := range p.cells[old] {
 			p.values[c] = p.zero(c)
@@ -57,7 +62,7 @@ func (p *promoter) written(old *ir.Value) []cell {
 	var written []cell
 	for _, r := range old.Regions {
 		r.Walk(func(v *ir.Value) {
-			if v.Op != ir.Store || !p.promoted(v) || r.Contains(v.Args[0].Root()) {
+			if v.Op != ir.Store || !p.promoted(v) || usesCopy(v) || r.Contains(v.Args[0].Root()) {
 				return
 			}
 			for _, c := range p.cells[v.Args[0].Root()] {
@@ -91,7 +96,17 @@ func (p *promoter) branch(old *ir.Value) {
 	before := p.with(nil, cells)
 	arm := func(r *ir.Region) *ir.Region {
 		p.assign(nil, cells, before)
-		return p.Build(r.Role, func() []*ir.Value { return p.with(p.Inline(r), cells) })
+		return p.Mirror(r, func() []*ir.Value {
+			var copied []*ir.Value
+			if isDoomed(r) {
+				copied = p.materialize(r)
+			}
+			out := p.with(p.Inline(r), cells)
+			for _, alloca := range copied {
+				delete(p.copies, alloca)
+			}
+			return out
+		})
 	}
 	p.assign(old.Results, cells, p.IfOf(p.Get(old.Cond()), arm(old.Regions[0]), arm(old.Regions[1])).Results)
 }

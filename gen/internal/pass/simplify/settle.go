@@ -12,7 +12,7 @@ const maxSettleDepth = 4
 // "if found { x = y; break }" has not broken, x is as it was, however deep the test lay.
 func (p *pass) settled(v *ir.Value, depth int) *ir.Value {
 	if v.Op == ir.Select {
-		if cond := p.decided(v.Args[0]); cond.Op == ir.Const && !cond.Type.IsVector() {
+		if cond, _ := p.decided(v.Args[0]); cond.Op == ir.Const && !cond.Type.IsVector() {
 			return p.settled(v.Args[2-cond.Table[0]], depth)
 		}
 	}
@@ -72,18 +72,18 @@ func waysOut(v *ir.Value) []way {
 func (p *pass) assumeWay(owner *ir.Value, w way) bool {
 	possible := true
 	assume := func(cond *ir.Value, holds bool) {
-		if known := p.decided(cond); known.Op == ir.Const && known.Is(1) != holds {
+		if p.isKnown(cond, !holds) {
 			possible = false
 		}
-		p.learn(cond, holds)
+		p.learn(cond, holds, reason{})
 	}
 	if w.always {
 		return true
 	}
 	assume(w.cond, w.holds)
 	for j, result := range owner.Results {
-		if holds, ok := p.facts.known[result]; ok {
-			assume(w.results[j], holds)
+		if f, ok := p.facts.known[result]; ok {
+			assume(w.results[j], f.holds)
 		}
 	}
 	return possible

@@ -43,7 +43,7 @@ type pass struct {
 }
 
 func newPass(f *ir.Func) *pass {
-	p := &pass{Copier: NewCopier(f), ranges: shapes.RangesOf(f), facts: facts{known: map[*ir.Value]bool{}, undo: map[*ir.Value][]renamed{}}}
+	p := &pass{Copier: NewCopier(f), ranges: shapes.RangesOf(f), facts: newFacts()}
 	p.Visit = p.visit
 	return p
 }
@@ -57,17 +57,13 @@ func (p *pass) visit(old *ir.Value) {
 	case ir.Map:
 		p.scoped(func() { p.Copy(old) })
 	case ir.Exit:
-		cond := p.decided(p.Get(old.Cond()))
-		p.Exit(cond, p.GetAll(old.Carried())...)
-		p.learn(cond, false)
-	case ir.Check:
-		args := p.GetAll(old.Args)
-		if args[0] = p.decided(args[0]); !args[0].Is(1) {
-			p.Like(old, old.Type, args...)
-			p.learn(args[0], true)
-		}
+		p.exit(old)
+	case ir.Check, ir.Implied, ir.Precheck:
+		p.check(old)
 	case ir.Load:
 		p.load(old)
+	case ir.Active:
+		p.Set(old, p.Do(ir.And, p.GetAll(old.Args)...))
 	default:
 		if v := p.byRange(old); v != nil {
 			p.Set(old, v)
@@ -83,8 +79,8 @@ func (p *pass) visit(old *ir.Value) {
 
 // scoped runs build, which adds a region, and then forgets what was learnt in it.
 func (p *pass) scoped(build func()) {
-	facts, memory := len(p.facts.order), p.memory
+	facts, memory, assumed := len(p.facts.order), p.memory, p.Assumed
 	build()
 	p.forgetFrom(facts)
-	p.memory = memory
+	p.memory, p.Assumed = memory, assumed
 }

@@ -37,8 +37,6 @@ func ReduceStrength(f *ir.Func, traits target.Traits) *ir.Func {
 			v = fuser.fuse(old)
 		case old.Op == ir.FMul && old.Args[1].Is(int64(old.Type.Kind.FloatBits(2))):
 			v = c.Do(ir.FAdd, c.Get(old.Args[0]), c.Get(old.Args[0]))
-		case f.Fast && old.Op == ir.FDiv && inLoopWithout(old, old.Args[1]):
-			v = c.Do(ir.FMul, c.Get(old.Args[0]), c.Do(ir.FDiv, c.Float(old.Type, 1), c.Get(old.Args[1])))
 		}
 		if v == nil {
 			c.Copy(old)

@@ -36,7 +36,7 @@ func (p *pass) unroll(old *ir.Value) bool {
 	for ; first < last; first += old.Aux {
 		p.Set(body.Index, p.Int(first))
 		p.SetAll(body.Params, values)
-		values = p.Inline(body)
+		values = p.InlineUnder(p.InBounds(), body)
 	}
 	p.SetAll(old.Results, values)
 	p.Set(old.Final, p.Int(first))
@@ -80,6 +80,8 @@ func worthUnrolling(loop *ir.Value, trips, size int) bool {
 		return false
 	case trips == 1:
 		return true
+	case doomedAround(loop, nil) != nil:
+		return false
 	case body.Has(func(v *ir.Value) bool { return isLongMarked(v) || v.Op == ir.Barrier || v.Op == ir.Collective }):
 		return false
 	case size <= neededSize && counterPicksRegisters(body, trips):

@@ -24,12 +24,15 @@ func (p *pass) unwind(old *ir.Value) bool {
 	values := p.GetAll(old.Args)
 	for trip := 0; ; trip++ {
 		p.SetAll(body.Params, values)
+		p.Hand(body.Entry, p.InBounds())
 		for _, v := range body.Ops {
 			if v == exit && trip == trips {
 				p.SetAll(old.Results, p.GetAll(v.Carried()))
 				return true
 			}
-			if v.Op != ir.Exit {
+			if v.Op == ir.Exit {
+				p.HandTo(v, nil)
+			} else {
 				p.VisitAll([]*ir.Value{v})
 			}
 		}

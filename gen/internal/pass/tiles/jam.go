@@ -118,6 +118,7 @@ func (j jam) bind(old, values []*ir.Value) {
 }
 
 func (j jam) region(old *ir.Region) {
+	j.Guards = nil // each row keeps its order, and so stays behind all that guarded it
 	for _, v := range old.Ops {
 		j.Pos = v.Pos
 		if v.Op != ir.For {

@@ -55,6 +55,10 @@ func (p *plan) findAccesses() {
 			p.accesses, p.accessOf[v] = append(p.accesses, a), a
 		}
 	})
+}
+
+// planAccesses picks the way in which each access is made.
+func (p *plan) planAccesses() {
 	for _, a := range p.accesses {
 		switch {
 		case p.isPrivate(a.ptr()):

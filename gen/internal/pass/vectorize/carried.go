@@ -1,8 +1,6 @@
 package vectorize
 
 import (
-	"slices"
-
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
@@ -111,6 +109,9 @@ func (p *plan) findDepends() {
 			changed = changed || more&^p.depends[v] != 0
 			p.depends[v] |= more
 		}
+		if !p.ignoresPanics {
+			p.findTested(p.body)
+		}
 		p.body.Walk(func(v *ir.Value) {
 			switch {
 			case v.Op == ir.If:
@@ -126,9 +127,12 @@ func (p *plan) findDepends() {
 					add(v.Results[k], p.dependsOf(append(exitValues(v, k), param)...))
 				}
 			case v.Op == ir.Store && p.isPrivate(v.Args[0]):
-				add(v.Args[0].Root(), p.dependsOf(v.Args...)|p.controlOf(v))
+				add(v.Args[0].Root(), p.dependsOf(v.Args...)|p.controlOf(v)|p.guardDepends(v))
 			default:
 				add(v, p.dependsOf(v.Args...))
+				if v.Type.Kind != ir.Void { // a dry run can do without a store, so only what gives a value waits for its guards
+					add(v, p.guardDepends(v))
+				}
 				for _, store := range p.storesSeenBy(v) {
 					add(v, p.dependsOf(store.Args...)|p.controlOf(store))
 				}
@@ -190,40 +194,4 @@ func (p *plan) observed(members uint64) bool {
 		}
 		return v.Op.HasEffect() && !p.hoisted[v] && (p.dependsOf(v.Args...)|p.controlOf(v))&members != 0
 	})
-}
-
-// readsEarly reports whether a dry run may act on what a load gives.
-func (p *plan) readsEarly(load *access) bool {
-	if !p.hasDryRun() {
-		return false
-	}
-	var wanted []*ir.Value
-	for _, exit := range p.loop.Exits() {
-		wanted = append(wanted, exit.Cond())
-	}
-	for _, l := range p.ahead {
-		wanted = append(wanted, l.inputs()...)
-	}
-	for _, s := range p.steadies {
-		wanted = append(wanted, p.next(s.slot))
-	}
-	seen := set{}
-	var feeds func(v *ir.Value) bool
-	feeds = func(v *ir.Value) bool {
-		if v = v.Definer(); seen[v] || !p.body.Contains(v) {
-			return false
-		}
-		seen[v] = true
-		found := v == load.Value || v.Op == ir.Load && p.isPrivate(v.Args[0])
-		v.EachUse(func(used *ir.Value) { found = found || feeds(used) })
-		for _, store := range p.storesSeenBy(v) {
-			found = found || feeds(store)
-		}
-		// A store counts only in the lanes that reach it.
-		for r := v.Region; v.Op == ir.Store && r != p.body; r = r.Parent {
-			found = found || feeds(r.Owner)
-		}
-		return found
-	}
-	return slices.ContainsFunc(wanted, feeds)
 }

@@ -7,13 +7,16 @@ import (
 // check tests the active lanes. Where the lanes that pass are adjacent, it tests the two outermost as scalars.
 func (e *emitter) check(v *ir.Value) {
 	ok := v.Args[0]
+	if e.checking == checksAhead && e.dry == nil && !e.dependsOnData(v) {
+		return // the dry run has made it, and no race can change that
+	}
 	if ok.Op != ir.Const {
 		e.note(v, CheckInLoop)
 	}
 	if e.isIndirectCheck(v) {
 		return
 	}
-	if c := e.cursorOf(v, ok); c != nil && e.dry == nil {
+	if c := e.cursorOf(v, ok); c != nil {
 		c.check(e, v)
 		return
 	}
@@ -31,20 +34,12 @@ func (e *emitter) check(v *ir.Value) {
 			e.checkLanes(v)
 			return nil
 		}, nil)
-	case e.dry != nil:
+	case e.trial != nil:
 		e.failIf(e.Do(ir.Not, e.Do(ir.And, first, last)))
 	default:
-		e.checkWith(v, first, func(arg *ir.Value) *ir.Value { return e.lane(arg, 0) })
-		e.checkWith(v, last, func(arg *ir.Value) *ir.Value { return e.lane(arg, e.lanes-1) })
+		e.raise(v, first, func(arg *ir.Value) *ir.Value { return e.lane(arg, 0) })
+		e.raise(v, last, func(arg *ir.Value) *ir.Value { return e.lane(arg, e.lanes-1) })
 	}
-}
-
-func (e *emitter) checkWith(v, ok *ir.Value, value func(arg *ir.Value) *ir.Value) {
-	args := []*ir.Value{ok}
-	for _, arg := range v.Args[1:] {
-		args = append(args, value(arg))
-	}
-	e.Like(v, v.Type, args...)
 }
 
 // inOneLane evaluates a linear test. A bound that moves must not be negative, or it would pass as unsigned.
@@ -65,13 +60,13 @@ func (e *emitter) inOneLane(ok *ir.Value, lane int) *ir.Value {
 
 func (e *emitter) checkLanes(v *ir.Value) {
 	bad := e.Do(ir.AndNot, e.active(), e.vector(v.Args[0]))
-	if e.dry != nil {
+	if e.trial != nil {
 		e.failIf(e.Any(bad))
 		return
 	}
 	e.Rarely(e.Any(bad), func() []*ir.Value {
 		lane := e.firstSet(bad)
-		e.checkWith(v, e.Bool(false), func(arg *ir.Value) *ir.Value { return e.laneAt(arg, lane) })
+		e.raise(v, e.Bool(false), func(arg *ir.Value) *ir.Value { return e.laneAt(arg, lane) })
 		return nil
 	}, nil)
 }

@@ -12,11 +12,10 @@ const skipCost = 24
 func (e *emitter) branch(v *ir.Value) {
 	then, otherwise := v.Regions[0], v.Regions[1]
 	switch {
-	case e.isUnknown(v.Cond()):
 	case e.uniform(v.Cond()):
 		arm := func(r *ir.Region) *ir.Region {
 			return e.Build(r.Role, func() []*ir.Value {
-				e.ops(r)
+				e.region(r)
 				return e.allAs(v.Results, r.Out)
 			})
 		}
@@ -38,10 +37,10 @@ func (e *emitter) branch(v *ir.Value) {
 func (e *emitter) arm(r *ir.Region, cond *ir.Value, others []*ir.Value, likely bool) []*ir.Value {
 	outer := e.mask
 	defer func() { e.mask = outer }()
-	mask := e.Do(ir.And, e.active(), cond)
+	mask := e.within(cond)
 	run := func() []*ir.Value {
 		e.mask = mask
-		e.ops(r)
+		e.region(r)
 		var outs []*ir.Value
 		for k, out := range r.Out {
 			outs = append(outs, e.vector(out))
@@ -74,7 +73,7 @@ func (p *plan) needsActiveLane(v *ir.Value) bool {
 	case v.Op == ir.Load:
 		return !p.speculative[v] && p.uniform(v.Args[1]) || p.accessOf[v] != nil && p.accessOf[v].table > 0
 	case v.Op == ir.Store:
-		return p.uniform(v.Args[1])
+		return p.accessOf[v].isEven() && p.accessOf[v].stride == 0
 	}
 	return v.IsLoop() || v.Op.IsDivision() && !v.IsPure() && !p.varies(v)
 }
@@ -84,26 +83,22 @@ func (e *emitter) exit(v *ir.Value) {
 	switch {
 	case v.Region != e.body:
 		e.Exit(e.Get(v.Cond()), e.allAs(v.Region.Params, v.Args)...)
-	case e.dry != nil && e.seeks:
+	case e.dry != nil && e.seeks.IsVector():
 		e.seek(v.Cond())
-	case e.dry != nil && !e.isUnknown(v.Cond()):
-		e.Exit(e.Any(e.vector(v.Cond())), e.dry.carried...)
+	case e.dry != nil:
+		e.trial.leave(e.Any(e.vector(v.Cond())))
 	}
 }
 
 func (e *emitter) innerLoop(v *ir.Value) {
 	body := v.Body()
-	if e.loopControl(v)&e.unknown != 0 {
-		return
-	}
 	if e.diverges(v) {
 		e.divergentLoop(v)
 		return
 	}
 	trip := func(carried []*ir.Value) []*ir.Value {
 		e.bind(body.Params, carried)
-		e.ops(body)
-		e.leaveIfFailed(carried)
+		e.inInnerLoop(v, func(cond *ir.Value) { e.Exit(cond, carried...) }, func() { e.region(body) })
 		return e.allAs(body.Params, body.Out)
 	}
 	inits := e.allAs(body.Params, v.Args)
@@ -115,12 +110,6 @@ func (e *emitter) innerLoop(v *ir.Value) {
 		e.Set(body.Index, i)
 		return trip(carried)
 	}).Defs())
-}
-
-func (e *emitter) leaveIfFailed(carried []*ir.Value) {
-	if e.dry != nil && e.dry.shaky {
-		e.Exit(e.hasFailed(), carried...)
-	}
 }
 
 // divergent is an inner loop that runs until its last lane has left. Lanes that have left go on
@@ -181,25 +170,28 @@ func (d *divergent) keep(old []*ir.Value) {
 
 func (d *divergent) leave(lanes *ir.Value, old []*ir.Value) {
 	d.keep(old)
-	d.mask = d.Do(ir.AndNot, d.mask, lanes)
+	d.mask = d.within(d.Do(ir.AndNot, d.mask, lanes))
 	d.Exit(d.Do(ir.Not, d.Any(d.mask)), d.state(d.current)...)
 }
 
 func (d *divergent) trip(carried []*ir.Value) []*ir.Value {
 	body := d.old.Body()
 	d.enter(carried)
-	if d.boundsDiverge(d.old) {
-		d.leave(d.Do(ir.LeS, d.vector(d.old.End()), d.vector(body.Index)), body.Params)
-	}
-	for _, v := range body.Ops {
-		if v.Op == ir.Exit {
+	d.inInnerLoop(d.old, func(cond *ir.Value) { d.Exit(cond, carried...) }, func() {
+		if d.boundsDiverge(d.old) {
+			d.leave(d.Do(ir.LeS, d.vector(d.old.End()), d.vector(body.Index)), body.Params)
+		}
+		d.passed(body.Entry)
+		for _, v := range body.Ops {
+			if v.Op != ir.Exit {
+				d.op(v)
+				continue
+			}
 			d.Pos = v.Pos
 			d.leave(d.vector(v.Cond()), v.Carried())
-		} else {
-			d.op(v)
+			d.passed(v)
 		}
-	}
-	d.leaveIfFailed(d.state(d.current))
+	})
 	next := d.allAs(body.Params, body.Out)
 	if d.boundsDiverge(d.old) {
 		next = append(next, d.DoInt(ir.Add, d.current[len(next)], d.old.Aux))

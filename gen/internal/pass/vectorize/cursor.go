@@ -81,9 +81,14 @@ func (c *cursor) at(p *plan, l shapes.Linear, value *ir.Value, get func(*ir.Valu
 func (c *cursor) check(e *emitter, v *ir.Value) {
 	position, length := shapes.Decompose(v.Args[1]), e.Get(v.Args[0].Args[1])
 	first, end := c.at(e.plan, position, c.before, e.Get), c.at(e.plan, position, c.after, e.Get)
-	e.Rarely(e.Do(ir.LtU, length, e.Do(ir.MaxU, first, end)), func() []*ir.Value {
+	beyond := e.Do(ir.LtU, length, e.Do(ir.MaxU, first, end))
+	if e.trial != nil {
+		e.failIf(beyond)
+		return
+	}
+	e.Rarely(beyond, func() []*ir.Value {
 		for _, test := range [][2]*ir.Value{{first, first}, {e.DoInt(ir.Sub, end, 1), length}} {
-			e.checkWith(v, e.Do(ir.Or, e.Do(ir.Eq, first, end), e.Do(ir.LtU, test[0], length)), func(arg *ir.Value) *ir.Value {
+			e.raise(v, e.Do(ir.Or, e.Do(ir.Eq, first, end), e.Do(ir.LtU, test[0], length)), func(arg *ir.Value) *ir.Value {
 				if arg == v.Args[1] {
 					return test[1]
 				}
@@ -100,7 +105,7 @@ func (c *cursor) store(e *emitter, a *access) {
 		return
 	}
 	ptr, offset, v := e.Get(a.ptr()), c.at(e.plan, a.Offset, c.before, e.Get), e.stored(a)
-	e.Op(ir.StoreCompress, ir.Type{}, ptr, offset, v, e.active())
+	e.guarded(ir.StoreCompress, ir.Type{}, 0, operands(ptr, offset, v, e.active()), a)
 }
 
 // trailingCursor returns the count at which store writes, if it moves no faster than an earlier load, as

@@ -45,6 +45,9 @@ func (l lags) bounds(lanes int) (lo, hi int64) {
 }
 
 func (p *plan) findDependences() {
+	if p.hasDryRun() {
+		p.early = p.backwardSlice(p.wanted()...)
+	}
 	for i, a := range p.accesses {
 		for _, b := range p.accesses[i:] {
 			// Atomics promise no order.
@@ -56,7 +59,7 @@ func (p *plan) findDependences() {
 }
 
 // mayMeet reports whether two accesses, in different iterations, could touch the same byte.
-// No store meets the load of a pointer, since compiled code stores none.
+// No store meets the load of a pointer: Go does not let one be written as a number, past the collector.
 func (p *plan) mayMeet(a, b *access) bool {
 	return shapes.MayAlias(a.ptr(), b.ptr()) && !p.isPrivate(a.ptr()) && !p.isPrivate(b.ptr()) &&
 		a.Type.Kind != ir.Ptr && b.Type.Kind != ir.Ptr
@@ -87,7 +90,7 @@ func (p *plan) swapped(a, b *access) bool {
 
 // misses reports whether a load may be made without a store that should have come before it.
 func (p *plan) misses(load, store *access) bool {
-	return load.Op == ir.Load && store.Op.Writes() && (p.invariant[load.Value] || !p.readsBack(load.Value, store.Value) && p.readsEarly(load))
+	return load.Op == ir.Load && store.Op.Writes() && (p.invariant[load.Value] || !p.readsBack(load.Value, store.Value) && p.early[load.Value])
 }
 
 func (p *plan) lagsOf(a, b *access) []lags {

@@ -8,41 +8,14 @@ import (
 // dry is the state of a pass through the body that stores nothing and cannot panic.
 // Where the real pass would exit or panic, it leaves the vector loop with the trip undone.
 type dry struct {
-	carried []*ir.Value
-	failed  *ir.Value            // a Bool in the frame, since a check may lie deep in branches
-	shaky   bool                 // failed may be set, so a load or a division has to look first
 	shadows map[*ir.Value]shadow // by load
 }
 
 func (e *emitter) dryRun(carried []*ir.Value) {
-	e.dry = &dry{carried: carried, failed: e.Alloca(1), shadows: e.newShadows()}
-	e.Store(e.dry.failed, e.Int(0), e.Bool(false))
-	for _, v := range e.body.Ops {
-		e.op(v)
-		if e.dry.shaky {
-			e.Exit(e.hasFailed(), carried...)
-			e.Store(e.dry.failed, e.Int(0), e.Bool(false))
-			e.dry.shaky = false
-		}
-	}
-	e.dry = nil
-}
-
-func (e *emitter) hasFailed() *ir.Value { return e.Load(ir.Bool.Scalar(), e.dry.failed, e.Int(0)) }
-
-func (e *emitter) failIf(cond *ir.Value) {
-	e.Store(e.dry.failed, e.Int(0), e.Do(ir.Or, e.hasFailed(), cond))
-	e.dry.shaky = true
-}
-
-// unlessFailed computes what could fault after a check that has failed.
-func (e *emitter) unlessFailed(t ir.Type, compute func() *ir.Value) *ir.Value {
-	if e.dry == nil || !e.dry.shaky {
-		return compute()
-	}
-	return e.If(e.hasFailed(),
-		func() []*ir.Value { return []*ir.Value{e.Const(t, 0)} },
-		func() []*ir.Value { return []*ir.Value{compute()} })[0]
+	e.dry = &dry{shadows: e.newShadows()}
+	e.startTrial(carried)
+	e.region(e.body)
+	e.dry, e.trial = nil, nil
 }
 
 // shadow stands in for the stores that a dry run skips, for a load of the iteration's own element.

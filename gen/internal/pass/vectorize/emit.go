@@ -19,10 +19,11 @@ type emitter struct {
 
 	tail    *ir.Value // the lanes that are iterations; nil for all
 	mask    *ir.Value // the lanes that are active; nil for all. Scalar effects run only if one is.
+	trial   *trial
 	dry     *dry
 	unknown uint64 // the carried values that a dry run has to do without
 
-	seeks    bool      // the loop is a search
+	seeks    ir.Type   // of the findings, if the loop is a search
 	findings *ir.Value // of its trip
 }
 
@@ -106,24 +107,54 @@ func (e *emitter) orElse(mask, v, otherwise *ir.Value) *ir.Value {
 	return e.Do(ir.Select, mask, v, otherwise)
 }
 
+// contribution returns what the iterations of a trip give to a carried value: v, and in the other lanes nothing.
+func (e *emitter) contribution(v, nothing *ir.Value) *ir.Value { return e.orElse(e.tail, v, nothing) }
+
 // linear returns every lane of a linear form of old values.
 func (e *emitter) linear(l shapes.Linear, k ir.Kind) *ir.Value {
 	return l.Build(e.Builder, k.Vector(e.lanes), e.vector)
 }
 
-func (e *emitter) ops(r *ir.Region) {
+// region emits r, which the active lanes enter.
+func (e *emitter) region(r *ir.Region) {
+	e.passed(r.Entry)
 	for _, v := range r.Ops {
 		e.op(v)
-		for _, def := range v.Defs() {
-			if cell := e.exports[def]; cell != nil && e.dry == nil {
-				e.Store(cell, e.Int(0), e.vector(def))
-			}
+	}
+}
+
+// op emits v, unless a dry run has to do without it.
+func (e *emitter) op(v *ir.Value) {
+	if e.isSkipped(v) {
+		return
+	}
+	e.Pos = v.Pos
+	e.widen(v)
+	e.settle()
+	if v.Op.IsCheck() || v.Op == ir.Exit || v.Regions != nil {
+		e.passed(v)
+	}
+	for _, def := range v.Defs() {
+		if cell := e.exports[def]; cell != nil && e.dry == nil {
+			e.Store(cell, e.Int(0), e.vector(def))
 		}
 	}
 }
 
-func (e *emitter) op(v *ir.Value) {
-	e.Pos = v.Pos
+// isSkipped reports whether v needs a carried value that the dry run does not know.
+func (e *emitter) isSkipped(v *ir.Value) bool {
+	switch {
+	case e.hoisted[v]:
+		return false
+	case v.Regions != nil:
+		return e.steering(v)&e.unknown != 0
+	case v.Op == ir.Exit:
+		return e.isUnknown(v.Cond())
+	}
+	return e.isUnknown(v) || slices.ContainsFunc(v.Args, e.isUnknown)
+}
+
+func (e *emitter) widen(v *ir.Value) {
 	switch {
 	case e.invariant[v] && e.loop != nil || e.hoisted[v]:
 	case v.Op == ir.If:
@@ -132,8 +163,7 @@ func (e *emitter) op(v *ir.Value) {
 		e.innerLoop(v)
 	case v.Op == ir.Exit:
 		e.exit(v)
-	case e.isUnknown(v) || slices.ContainsFunc(v.Args, e.isUnknown):
-	case v.Op == ir.Check:
+	case v.Op.IsCheck():
 		e.check(v)
 	case v.Op == ir.Alloca:
 		e.Set(v, e.Alloca(int(v.Aux)*e.lanes))
@@ -177,14 +207,16 @@ func (e *emitter) lanewise(v *ir.Value) {
 }
 
 func (e *emitter) divide(v *ir.Value) {
-	if !e.varies(v) {
-		e.Set(v, e.unlessFailed(v.Type, func() *ir.Value { return e.Like(v, v.Type, e.GetAll(v.Args)...) }))
-		return
-	}
-	e.vectors[v] = e.unlessFailed(e.wide(v.Type), func() *ir.Value {
+	switch {
+	case !e.varies(v):
+		e.Set(v, e.unlessFailed(v.Type, func() *ir.Value { return e.like(v, v.Type, e.GetAll(v.Args)...) }))
+	case e.vector(v.Args[1]).Is(0): // no lane gets past its check
+		e.vectors[v] = e.vector(v.Args[1])
+	default:
 		divisor := e.vector(v.Args[1])
-		return e.Do(v.Op, e.vector(v.Args[0]), e.orElse(e.mask, divisor, e.Const(divisor.Type, 1)))
-	})
+		divisor = e.orElse(e.mask, divisor, e.Const(divisor.Type, 1))
+		e.vectors[v] = e.unlessFailed(divisor.Type, func() *ir.Value { return e.like(v, divisor.Type, e.vector(v.Args[0]), divisor) })
+	}
 }
 
 // laneByLane does an operation that has no vector form once for each active lane, in order.
@@ -218,7 +250,7 @@ func (e *emitter) inLane(v *ir.Value, lane int, args []*ir.Value) []*ir.Value {
 	runs := e.Bool(true)
 	if !v.IsPure() {
 		runs = e.Extract(e.active(), lane)
-		if e.dry != nil && e.dry.shaky {
+		if e.isUnsure() {
 			runs = e.Do(ir.AndNot, runs, e.hasFailed())
 		}
 	}
@@ -226,7 +258,8 @@ func (e *emitter) inLane(v *ir.Value, lane int, args []*ir.Value) []*ir.Value {
 		if e.dry != nil && v.Op == ir.Load {
 			e.testLate(e.accessOf[v], extent{args[0], args[1], e.DoInt(ir.Add, args[1], int64(v.Type.Size()))})
 		}
-		if result := e.Like(v, v.Type, args...); v.Type.Kind != ir.Void {
+		result := e.like(v, v.Type, args...)
+		if v.Type.Kind != ir.Void {
 			return []*ir.Value{result}
 		}
 		return nil

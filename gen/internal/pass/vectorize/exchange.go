@@ -64,12 +64,12 @@ func (e *emitter) blockAddress(a *access) (ptr, offset *ir.Value) {
 
 func (e *emitter) loadExchanged(a *access, t ir.Type) *ir.Value {
 	ptr, offset := e.blockAddress(a)
-	return e.exchanged(a, e.Op(ir.LoadMasked, t, ptr, offset, e.exchanged(a, e.active())))
+	return e.exchanged(a, e.loadMasked(a, t, ptr, offset, e.exchanged(a, e.active())))
 }
 
 func (e *emitter) storeExchanged(a *access) {
 	ptr, offset := e.blockAddress(a)
-	e.storeMasked(a, ptr, offset, e.exchanged(a, e.stored(a)), e.exchanged(a, e.active()))
+	e.storeMasked(ptr, offset, e.exchanged(a, e.stored(a)), e.exchanged(a, e.active()), a)
 }
 
 // checkExchanged reports whether v checks an exchange's index, and then looks at the lanes only if the block's end fails.

@@ -88,11 +88,11 @@ func (e *emitter) storeFields(fields []*access) {
 	}
 	store := func(v, mask *ir.Value) {
 		if c != nil {
-			e.Op(ir.StoreCompress, ir.Type{}, e.Get(a.ptr()), c.at(e.plan, a.Offset, c.before, e.Get), v, mask)
+			e.guarded(ir.StoreCompress, ir.Type{}, 0, operands(e.Get(a.ptr()), c.at(e.plan, a.Offset, c.before, e.Get), v, mask), fields...)
 			return
 		}
 		at := e.address(a)
-		e.storeMasked(a, at.ptr, at.offset, v, mask)
+		e.storeMasked(at.ptr, at.offset, v, mask, fields...)
 	}
 	if len(fields) == width && e.asWord(a) {
 		words := e.Const(ir.IntKind(8*int(a.stride)).Vector(e.lanes), 0)

@@ -15,6 +15,7 @@ type guard struct {
 	start  *ir.Value
 	first  shapes.Substitute // the body's values in the first iteration
 	trips  *ir.Value         // unsigned
+	limits []*ir.Value       // the old checks and exits that have limited trips since the last load
 	proven []*ir.Value       // tests that hold wherever the vector loops run
 }
 
@@ -28,7 +29,7 @@ func (p *plan) vectorLoops(state []*ir.Value) []*ir.Value {
 	g := &guard{plan: p, state: state, start: start, first: shapes.At(p.Copier, p.body, start), trips: all}
 	var steps []*ir.Value
 	p.body.Walk(func(v *ir.Value) {
-		if p.invariant[v] || p.hoisted[v] {
+		if p.invariant[v] || p.hoisted[v] && v.Op != ir.Implied {
 			steps = append(steps, v)
 		}
 	})
@@ -61,14 +62,16 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 	for i, v := range steps {
 		g.Pos = v.Pos
 		switch {
-		case v.Op == ir.Check:
+		case v.Op.IsCheck():
 			g.limit(g.tripsWhile(v.Args[0]))
+			g.limits = append(g.limits, v)
 		case v.Op == ir.Exit:
 			g.limit(g.tripsBefore(v.Cond()))
+			g.limits = append(g.limits, v)
 		case !v.IsPure() && g.trips != tested:
 			return g.ifWorthwhile(func() []*ir.Value { return g.run(steps[i:], g.trips) })
 		default:
-			g.Copy(v)
+			g.hoist(v)
 			g.first.With[v] = g.Get(v)
 		}
 	}
@@ -94,7 +97,7 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 func (g *guard) unlessOverlapping() []*ir.Value {
 	overlaps := g.overlaps()
 	takesAll := g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
-	g.unlimited, g.complete = takesAll && overlaps.Is(0), takesAll && g.masksTail() && g.leastTrips() == 1
+	g.unlimited, g.complete = takesAll && overlaps.Is(0), takesAll && g.masksTail() && g.leastTrips() == 1 && !g.mayGiveUp()
 	if !g.complete || overlaps.Op == ir.Const {
 		g.complete = g.complete && g.unlimited
 		return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)
@@ -122,8 +125,13 @@ func (g *guard) stagesFrom(index int, state []*ir.Value, end *ir.Value) []*ir.Va
 		return g.stagesFrom(index, state, end)
 	}
 	unfinished := g.Do(ir.LtS, state[len(state)-1], end)
+	if g.checking == checksInOrder && !g.hasDryRun() {
+		// If a whole trip is left then it was given up, and the scalar loop is to take over.
+		left := g.Do(ir.Sub, end, state[len(state)-1])
+		unfinished = g.DoInt(ir.LtU, g.DoInt(ir.Sub, left, 1), g.needed(g.widths[index-1])-1)
+	}
 	next := g.If(unfinished, func() []*ir.Value { return g.stagesFrom(index, state, end) }, func() []*ir.Value { return state })
-	if g.masksTail() && g.searchExit() == nil {
+	if g.masksTail() && !g.mayGiveUp() {
 		return append(slices.Clone(next[:len(next)-1]), end)
 	}
 	return next

@@ -80,7 +80,7 @@ func (e *emitter) loadIndirect(a *access, t ir.Type) *ir.Value {
 		} else {
 			position = e.DoInt(map[ir.Op]ir.Op{ir.SExt: ir.ShrS, ir.ZExt: ir.ShrU}[term.Value.Op], pair, 32)
 		}
-		e.checkWith(check, e.Do(ir.LtU, position, e.Get(check.Args[0].Args[1])), func(arg *ir.Value) *ir.Value {
+		e.raise(check, e.Do(ir.LtU, position, e.Get(check.Args[0].Args[1])), func(arg *ir.Value) *ir.Value {
 			if arg == term.Value {
 				return position
 			}

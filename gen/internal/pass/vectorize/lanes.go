@@ -66,5 +66,6 @@ func (e *emitter) countSet(mask *ir.Value) *ir.Value {
 // firstLanes returns the mask of the lanes below n, which is positive and less than widestLoop.
 func (e *emitter) firstLanes(n *ir.Value) *ir.Value {
 	beyond := e.Do(ir.Shl, e.Int(-1), e.DoInt(ir.And, n, widestLoop-1))
-	return e.Op(ir.MaskFromBits, ir.Bool.Vector(e.lanes), e.Do(ir.Not, beyond))
+	t := ir.Bool.Vector(e.lanes)
+	return e.OpAux(ir.Active, t, ir.NeverEmpty, e.Const(t, 1), e.Op(ir.MaskFromBits, t, e.Do(ir.Not, beyond)))
 }

@@ -36,7 +36,7 @@ func (l *leader) advance(e *emitter, state []*ir.Value) []*ir.Value {
 		var best *ir.Value
 		if l.keyed {
 			key := l.slots[0]
-			keys := e.orElse(e.tail, e.vector(e.next(key)), e.vector(e.param(key)))
+			keys := e.contribution(e.vector(e.next(key)), e.vector(e.param(key)))
 			best = l.best(e, keys)
 			candidates = e.Do(ir.And, candidates, e.equalTo(keys, best))
 		}

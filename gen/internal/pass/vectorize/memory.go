@@ -1,6 +1,7 @@
 package vectorize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -78,10 +79,13 @@ func (e *emitter) memory(v *ir.Value) {
 	case v.Op == ir.Atomic || e.varies(v.Args[0]) || v.Type.Kind == ir.Ptr && e.varies(v):
 		e.laneByLane(v)
 	case v.Op == ir.Store:
-		e.store(a)
+		e.unlessFailed(v.Type, func() *ir.Value {
+			e.store(a)
+			return nil
+		})
 	case !e.varies(v):
 		e.testSpanLate(a)
-		e.Set(v, e.unlessFailed(v.Type, func() *ir.Value { return e.Load(v.Type, e.Get(v.Args[0]), e.Get(v.Args[1])) }))
+		e.Set(v, e.unlessFailed(v.Type, func() *ir.Value { return e.like(v, v.Type, e.GetAll(v.Args)...) }))
 	default:
 		e.testSpanLate(a)
 		t := inMemory(v.Type.Kind).Vector(e.lanes)
@@ -103,15 +107,18 @@ func (e *emitter) lastLaneOffset(at address) *ir.Value {
 
 func (e *emitter) load(a *access, t ir.Type) *ir.Value {
 	at, mask := e.address(a), e.active()
-	if e.speculative[a.Value] && a.isEven() && !e.isPrivate(a.ptr()) || a.column > 0 && len(a.Offset.Terms) == 0 {
-		mask = e.orElse(e.tail, e.Const(mask.Type, 1), e.Const(mask.Type, 0))
+	if a.column > 0 && len(a.Offset.Terms) == 0 && a.Offset.Const >= 0 && a.Offset.Const+a.size <= a.ptr().Root().Aux {
+		return e.Load(t, at.ptr, at.offset) // every lane has that element
+	}
+	if e.speculative[a.Value] && a.isEven() && !e.isPrivate(a.ptr()) {
+		mask = cmp.Or(e.tail, e.Const(mask.Type, 1))
 	}
 	switch {
 	case at.steps(a.size):
-		return e.Op(ir.LoadMasked, t, at.ptr, at.offset, mask)
+		return e.loadMasked(a, t, at.ptr, at.offset, mask)
 	case at.steps(-a.size):
 		e.note(a.Value, Interleaved)
-		return e.reversed(e.Op(ir.LoadMasked, t, at.ptr, e.lastLaneOffset(at), e.reversed(mask)))
+		return e.reversed(e.loadMasked(a, t, at.ptr, e.lastLaneOffset(at), e.reversed(mask)))
 	case a.isInterleaved() && !e.isPrivate(a.ptr()) && (mask.Is(1) || e.target.MaskedTails):
 		e.note(a.Value, Interleaved)
 		return e.loadField(a, at, t, mask)
@@ -125,7 +132,11 @@ func (e *emitter) load(a *access, t ir.Type) *ir.Value {
 		return e.loadIndirect(a, t)
 	}
 	index, scale := e.index(at)
-	return e.OpAux(ir.Gather, t, scale, at.ptr, at.offset, index, mask)
+	return e.guarded(ir.Gather, t, scale, operands(at.ptr, at.offset, index, mask), a)
+}
+
+func (e *emitter) loadMasked(a *access, t ir.Type, ptr, offset, mask *ir.Value) *ir.Value {
+	return e.guarded(ir.LoadMasked, t, 0, operands(ptr, offset, mask), a)
 }
 
 // asWord reports whether an element of so many bytes is better taken apart by shifts than by shuffles.
@@ -141,17 +152,17 @@ func (e *emitter) loadField(a *access, at address, t ir.Type, mask *ir.Value) *i
 		for lane := range e.lanes {
 			picks[lane*fields] = uint64(lane)
 		}
-		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.Op(ir.LoadMasked, t.Kind.Vector(len(picks)), at.ptr, at.offset, e.Shuffle(picks, mask)))
+		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.loadMasked(a, t.Kind.Vector(len(picks)), at.ptr, at.offset, e.Shuffle(picks, mask)))
 	}
 	if a.lead < 0 {
-		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.Load(t.Kind.Vector((e.lanes-1)*fields+1), at.ptr, at.offset))
+		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.like(a.Value, t.Kind.Vector((e.lanes-1)*fields+1), at.ptr, at.offset))
 	}
 	first := e.DoInt(ir.Sub, at.offset, a.lead)
 	if e.asWord(a) {
-		words := e.Load(t.With(ir.IntKind(8*int(a.stride))), at.ptr, first)
+		words := e.like(a.Value, t.With(ir.IntKind(8*int(a.stride))), at.ptr, first)
 		return e.Convert(ir.Trunc, t.Kind, e.DoInt(ir.ShrU, words, 8*a.lead))
 	}
-	return e.Shuffle(ir.Picks(e.lanes, int(a.lead/a.size), fields), e.Load(t.Kind.Vector(e.lanes*fields), at.ptr, first))
+	return e.Shuffle(ir.Picks(e.lanes, int(a.lead/a.size), fields), e.like(a.Value, t.Kind.Vector(e.lanes*fields), at.ptr, first))
 }
 
 func (e *emitter) lookUp(a *access, t ir.Type) *ir.Value {
@@ -162,6 +173,7 @@ func (e *emitter) lookUp(a *access, t ir.Type) *ir.Value {
 		position.Terms[i].Scale /= a.size
 	}
 	index := e.Resize(ir.SExt, ir.IntKind(t.Kind.Bits()), e.linear(position, ir.I64))
+	// An active lane has passed the guards, so the whole table is there.
 	table := e.Load(t.Kind.Vector(int(a.table/a.size)), span, span.Args[1])
 	if a.size == 1 {
 		return e.Op(ir.Lookup, t, table, index)
@@ -174,11 +186,12 @@ func (e *emitter) stored(a *access) *ir.Value {
 	return e.Convert(ir.ZExt, inMemory(v.Type.Kind), v)
 }
 
-func (e *emitter) storeMasked(a *access, ptr, offset, v, mask *ir.Value) {
+// storeMasked makes the old stores, which are to the fields of one element if there are several.
+func (e *emitter) storeMasked(ptr, offset, v, mask *ir.Value, old ...*access) {
 	if e.mask != e.tail {
-		e.note(a.Value, MaskedStore)
+		e.note(old[0].Value, MaskedStore)
 	}
-	e.Op(ir.StoreMasked, ir.Type{}, ptr, offset, v, mask)
+	e.guarded(ir.StoreMasked, ir.Type{}, 0, operands(ptr, offset, v, mask), old...)
 }
 
 func (e *emitter) store(a *access) {
@@ -196,14 +209,14 @@ func (e *emitter) store(a *access) {
 	case a.exchange != nil:
 		e.storeExchanged(a)
 	case at.steps(0) && e.mask == nil:
-		e.Store(at.ptr, at.offset, e.lane(a.Args[2], e.lanes-1))
+		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.lane(a.Args[2], e.lanes-1))
 	case at.steps(0):
-		e.Store(at.ptr, at.offset, e.laneAt(a.Args[2], e.lastSet(e.mask)))
+		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.laneAt(a.Args[2], e.lastSet(e.mask)))
 	case at.steps(a.size):
-		e.storeMasked(a, at.ptr, at.offset, e.stored(a), e.active())
+		e.storeMasked(at.ptr, at.offset, e.stored(a), e.active(), a)
 	case at.steps(-a.size):
 		e.note(a.Value, Interleaved)
-		e.storeMasked(a, at.ptr, e.lastLaneOffset(at), e.reversed(e.stored(a)), e.reversed(e.active()))
+		e.storeMasked(at.ptr, e.lastLaneOffset(at), e.reversed(e.stored(a)), e.reversed(e.active()), a)
 	default:
 		e.scatter(a)
 	}
@@ -213,5 +226,5 @@ func (e *emitter) scatter(a *access) {
 	e.note(a.Value, Scatter)
 	at := e.address(a)
 	index, scale := e.index(at)
-	e.OpAux(ir.Scatter, ir.Type{}, scale, at.ptr, at.offset, e.stored(a), index, e.active())
+	e.guarded(ir.Scatter, ir.Type{}, scale, operands(at.ptr, at.offset, e.stored(a), index, e.active()), a)
 }

@@ -182,7 +182,7 @@ func (p *plan) withNeighbours(a *access) *access {
 
 // mayRepeat reports whether canRepeat can hold.
 func (g *guard) mayRepeat() bool {
-	if len(g.carried) > 0 || g.hasDryRun() || g.needsSlack {
+	if len(g.carried) > 0 || g.mayGiveUp() || g.needsSlack {
 		return false
 	}
 	// The region is thrown away, so that the real test stays in its cold branch.

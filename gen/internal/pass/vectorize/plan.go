@@ -21,13 +21,20 @@ type plan struct {
 	assumed   []assumption
 
 	hoisted     set // checks that the guard answers for
+	admitted    set // points at the top of the body up to which it answers for all
 	speculative set // loads that cannot fault in any lane, active or not
 
-	depends  map[*ir.Value]uint64 // the carried values that a value follows from, as bits
-	carried  []carrier
-	steadies []*steady
-	ahead    []*lookahead
-	spools   []*spool
+	checking              checking
+	ignoresPanics         bool // it is made only to tell whether they are all that stands in the way
+	early                 set  // what a dry run acts on
+	budgeted, budgetedDry set  // inner loops whose trips are counted
+
+	depends            map[*ir.Value]uint64 // the carried values that a value follows from, as bits
+	tested, testedUpTo map[*ir.Value]uint64 // those that a check or an exit tests; and all in its region up to it
+	carried            []carrier
+	steadies           []*steady
+	ahead              []*lookahead
+	spools             []*spool
 
 	accesses   []*access
 	accessOf   map[*ir.Value]*access
@@ -48,22 +55,40 @@ func (v *vectorizer) newPlan(body *ir.Region) *plan {
 	return &plan{
 		vectorizer: v, body: body, maxLanes: widestLoop,
 		shapes: map[*ir.Value]shape{}, invariant: set{}, ofCounter: set{}, hoisted: set{}, speculative: set{},
+		admitted: set{}, budgeted: set{}, budgetedDry: set{}, tested: map[*ir.Value]uint64{}, testedUpTo: map[*ir.Value]uint64{},
 		accessOf: map[*ir.Value]*access{}, lateTests: map[*access][]*access{},
 	}
 }
 
-func (v *vectorizer) planLoop(loop *ir.Value) (p *plan, err error) {
-	defer ir.Catch(&err)
+// planLoop leaves a loop scalar if only the order of its panics keeps it from the lanes.
+func (v *vectorizer) planLoop(loop *ir.Value) (*plan, error) {
+	p := v.newPlan(loop.Body())
+	if p.analyse(loop) == nil {
+		return p, nil
+	}
 	p = v.newPlan(loop.Body())
+	p.ignoresPanics = true
+	if err := p.analyse(loop); err != nil {
+		return nil, err
+	}
+	p.widths, p.notes = nil, []Note{{loop.Pos, KeptForPanics}}
+	return p, nil
+}
+
+func (p *plan) analyse(loop *ir.Value) (err error) {
+	defer ir.Catch(&err)
 	p.loop = loop
 	p.findShapes()
 	p.refuseUnspreadable()
-	p.classifyCarried()
 	p.findAccesses()
+	p.checking = p.findChecking()
+	p.classifyCarried()
+	p.planAccesses()
 	p.findDependences()
+	p.findBudgets()
 	p.chooseWidths()
 	p.findSpools()
-	return p, nil
+	return nil
 }
 
 func (p *plan) refuseUnspreadable() {

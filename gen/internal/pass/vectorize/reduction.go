@@ -103,8 +103,9 @@ func (r *reduction) enter(e *emitter, state []*ir.Value) {
 func (r *reduction) advance(e *emitter, state []*ir.Value) []*ir.Value {
 	next := e.vector(e.next(r.slot))
 	if next.Type == state[0].Type {
-		return []*ir.Value{e.orElse(e.tail, next, state[0])}
+		return []*ir.Value{e.contribution(next, state[0])}
 	}
+	next = e.contribution(next, r.identity(e, e.lanes))
 	for next.Type != state[0].Type {
 		next = e.halvesCombined(r.op, next)
 	}

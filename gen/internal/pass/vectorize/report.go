@@ -30,17 +30,21 @@ const (
 	OverlapTest
 	LaneByLane
 	LeftScalar
+	KeptForPanics
+	LargeArrays
 )
 
 var noteTexts = [...]struct{ what, advice string }{
-	Gather:      {"gather", "index by the counter plus an invariant, or keep each field in a slice of its own"},
-	Scatter:     {"scatter", "store at the counter plus an invariant, or write every field of the element"},
-	Interleaved: {"interleaved or reversed access, done with shuffles", ""},
-	MaskedStore: {"masked store", "store on every iteration, choosing the value instead of guarding the store"},
-	CheckInLoop: {"check left in the loop", "index an array by a value that cannot exceed it (a byte, x&(N-1)), and divide or shift by an invariant"},
-	OverlapTest: {"overlap is tested at run time, and overlapping slices run one iteration at a time", ""},
-	LaneByLane:  {"done one lane at a time", "keep atomics and per-lane choices of slice out of the hot loop"},
-	LeftScalar:  {"left scalar, since it is mostly atomics", ""},
+	Gather:        {"gather", "index by the counter plus an invariant, or keep each field in a slice of its own"},
+	Scatter:       {"scatter", "store at the counter plus an invariant, or write every field of the element"},
+	Interleaved:   {"interleaved or reversed access, done with shuffles", ""},
+	MaskedStore:   {"masked store", "store on every iteration, choosing the value instead of guarding the store"},
+	CheckInLoop:   {"check left in the loop", "index an array by a value that cannot exceed it (a byte, x&(N-1)), and divide or shift by an invariant"},
+	OverlapTest:   {"overlap is tested at run time, and overlapping slices run one iteration at a time", ""},
+	LaneByLane:    {"done one lane at a time", "keep atomics and per-lane choices of slice out of the hot loop"},
+	LeftScalar:    {"left scalar, since it is mostly atomics", ""},
+	KeptForPanics: {"left scalar, since a check depends on what an earlier iteration stores or carries", "index by a value that needs no check"},
+	LargeArrays:   {"each lane has its own copy of the loop's arrays, whose size limits the lanes", "declare smaller arrays in the loop"},
 }
 
 func (k NoteKind) String() string { return noteTexts[k].what }

@@ -34,8 +34,8 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 	}
 	return g.If(g.hasTrips(index, needed, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
-		e.guard, e.seeks = g, true
-		last, none := g.DoInt(ir.Sub, end, needed-1), g.Const(e.findingsOf(exit.Cond()), 0)
+		e.guard, e.seeks = g, e.findingsOf(exit.Cond(), masked)
+		last, none := g.DoInt(ir.Sub, end, needed-1), g.Const(e.seeks, 0)
 		loop := g.For(start, last, int64(lanes), []*ir.Value{none}, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 			g.Set(g.body.Index, i)
 			if masked {
@@ -68,8 +68,8 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 const leastDifferenced = 4 // registers
 
 // findingsOf returns the type of the findings of a search for cond.
-func (e *emitter) findingsOf(cond *ir.Value) ir.Type {
-	if e.target.MaskRegisters && (cond.Op == ir.Eq || cond.Op == ir.FEq && slices.ContainsFunc(cond.Args, e.uniform)) {
+func (e *emitter) findingsOf(cond *ir.Value, masked bool) ir.Type {
+	if e.target.MaskRegisters && !masked && (cond.Op == ir.Eq || cond.Op == ir.FEq && slices.ContainsFunc(cond.Args, e.uniform)) {
 		k := cond.Args[0].Type.Kind
 		if (k.IsInt() || k.IsFloat()) && e.lanes*k.Size() == leastDifferenced*e.target.VectorBytes {
 			return ir.IntKind(k.Bits()).Vector(e.lanes)
@@ -80,10 +80,8 @@ func (e *emitter) findingsOf(cond *ir.Value) ir.Type {
 
 // seek leaves a search's loop if cond holds in any lane.
 func (e *emitter) seek(cond *ir.Value) {
-	if e.findingsOf(cond).Kind == ir.Bool {
-		if e.findings = e.vector(cond); e.tail != nil {
-			e.findings = e.Do(ir.And, e.findings, e.tail)
-		}
+	if e.seeks.Kind == ir.Bool {
+		e.findings = e.contribution(e.vector(cond), e.Const(e.seeks, 0))
 		e.Exit(e.Any(e.findings), e.findings)
 		return
 	}

@@ -50,29 +50,33 @@ func (p *plan) findShapes() {
 	p.assumeSmallCounters()
 }
 
-// shapeRegion analyses r. Code is open if nothing
-// but the guard's own tests protects its loads, so that they are safe in every lane that the guard admits.
+// shapeRegion analyses r. Code is open unless it lies behind a test of the counter or of a uniform value, as
+// x[i-1] does behind i > 0. Its checks may then fail in iterations that do not reach them, so the guard leaves them alone.
 func (p *plan) shapeRegion(r *ir.Region, open bool) {
+	admitted := r == p.body && open
 	for _, v := range r.Ops {
 		switch {
 		case v.Op == ir.If:
 			p.shapeIf(v, open)
 		case v.IsLoop():
 			p.shapeLoop(v, open)
-		case v.Op == ir.Check:
+		case v.Op == ir.Implied:
+			p.hoisted[v] = true
+		case v.Op.IsCheck():
 			ok := v.Args[0]
 			p.hoisted[v] = open && ok.Op != ir.Const && p.isLinearTest(ok, p.isOfCounter)
 			open = open && (p.hoisted[v] || !p.isEdge(ok))
 		case v.Op == ir.Exit:
-			// What follows an exit at an edge may have lost its checks to that test.
 			open = open && (r == p.body && p.limitsCounter(v) || !p.isEdge(v.Cond()))
 		default:
-			movable := v.IsPure() || open && (v.Op == ir.Load && !p.isPrivate(v.Args[0]) || v.Op.IsDivision())
+			movable := v.IsPure() || open && (v.Op == ir.Load && !p.isPrivate(v.Args[0]) || v.Op.IsDivision()) && p.isSafeInGuard(v)
 			p.invariant[v] = movable && shapes.All(v.Args, p.isInvariant)
 			p.ofCounter[v] = v.IsPure() && shapes.All(v.Args, p.isOfCounter)
-			p.speculative[v] = open && v.Op == ir.Load && !p.spanVaries(v.Args[0])
+			p.speculative[v] = open && v.Op == ir.Load && !p.spanVaries(v.Args[0]) && p.isSpeculable(v)
 			p.shapes[v] = p.shapeOf(v, open)
 		}
+		admitted = admitted && !v.Has(p.mayFail) && (v.Op != ir.Exit || p.hoisted[v])
+		p.admitted[v] = admitted
 	}
 }
 
@@ -144,7 +148,7 @@ func (p *plan) shapeLoop(v *ir.Value, open bool) {
 	if v.Op == ir.For {
 		p.shapes[body.Index] = p.shapes[v.Start()]
 	}
-	// A loop that ends on the lanes' data protects no load; one that ends on bounds may.
+	// A bound that differs by lane is a test of the counter too.
 	bodyOpen := open && (v.Op == ir.Loop || !p.boundsDiverge(v))
 	for changed := true; changed; {
 		changed = false

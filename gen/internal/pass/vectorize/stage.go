@@ -22,11 +22,9 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 			return g.stageThatAligns(store, lanes, start, end)
 		}
 	}
-	masked, needed := final && g.masksTail(), int64(lanes)
+	masked, needed := final && g.masksTail(), g.needed(lanes)
 	if masked {
 		needed = 1
-	} else if g.needsSlack {
-		needed++
 	}
 	least := needed
 	if index == 0 && len(g.spools) > 0 {
@@ -48,11 +46,17 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 			}
 			return e.trip(carried, counts)
 		})
-		if loop.Entered = true; index > 0 && len(g.ahead) == 0 && len(g.lateTests) == 0 { // what stopped a wider trip also stops these
+		loop.Entered = true
+		if index > 0 && !g.givesUpInVain() {
 			loop.Mode = ir.Short
 		}
 		next := slices.Clone(state)
-		if next[last] = loop.Final; masked {
+		switch {
+		case !masked:
+			next[last] = loop.Final
+		case g.mayGiveUp():
+			next[last] = g.Do(ir.MinS, loop.Final, end)
+		default:
 			next[last] = end
 		}
 		for k, own := range apportion(loop.Results, counts) {
@@ -60,6 +64,19 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		}
 		return next
 	}, func() []*ir.Value { return state })
+}
+
+// needed returns the iterations that must be left for a trip without a mask.
+func (p *plan) needed(lanes int) int64 {
+	if p.needsSlack {
+		return int64(lanes) + 1
+	}
+	return int64(lanes)
+}
+
+// givesUpInVain reports whether a dry run may give a trip up that a narrower one can take, and many after it.
+func (p *plan) givesUpInVain() bool {
+	return p.hasDryRun() && (len(p.ahead) > 0 || len(p.lateTests) > 0 || p.checking != noChecks || len(p.budgetedDry) > 0)
 }
 
 // hasTrips tests that at least so many iterations are left for a stage. In a marked loop, stagesFrom has found one.
@@ -106,7 +123,12 @@ func apportion(values []*ir.Value, counts []int) [][]*ir.Value {
 // hasDryRun reports whether a trip first goes through the body without storing,
 // to learn whether it must be left to the scalar loop, or what its lanes carry to one another.
 func (p *plan) hasDryRun() bool {
-	return len(p.ahead) > 0 || len(p.lateTests) > 0 || p.mayExit()
+	return len(p.ahead) > 0 || p.testsTrips()
+}
+
+// testsTrips reports whether a dry run that knows all the carried values decides if a trip is taken.
+func (p *plan) testsTrips() bool {
+	return len(p.lateTests) > 0 || p.checking == checksAhead || p.mayExit()
 }
 
 func (p *plan) mayExit() bool {
@@ -133,14 +155,18 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 		waiting = slices.DeleteFunc(waiting, func(l *lookahead) bool { return l.resolve(e) })
 	}
 	e.unknown = 0
-	if e.mayExit() || len(e.lateTests) > 0 {
+	if e.testsTrips() {
 		e.dryRun(carried)
 	}
 	for _, s := range e.steadies {
 		e.Exit(s.changes(e), carried...)
 	}
 	e.mask = e.tail
-	e.ops(e.body)
+	if e.checking == checksInOrder {
+		e.startTrial(carried)
+	}
+	e.region(e.body)
+	e.trial = nil
 	e.Pos = e.loop.Pos
 	e.prefetchNextRow()
 	var next []*ir.Value

@@ -57,7 +57,7 @@ func (s *stamped) enter(e *emitter, state []*ir.Value) {
 
 func (s *stamped) advance(e *emitter, state []*ir.Value) (next []*ir.Value) {
 	for i, k := range s.inLanes {
-		next = append(next, e.orElse(e.tail, e.vector(e.next(k)), state[i]))
+		next = append(next, e.contribution(e.vector(e.next(k)), state[i]))
 	}
 	stamps, now := state[len(next)], state[len(next)+1]
 	return append(next, e.Do(ir.Select, s.updated(e), e.tiled(now), stamps), e.DoInt(ir.Add, now, int64(e.lanes)))

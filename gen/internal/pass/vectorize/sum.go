@@ -80,7 +80,7 @@ var two = shapes.Exactly(2)
 
 // firstLanes returns the trip's terms, by the cheapest means that their form allows.
 func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
-	zeroTail := func(v *ir.Value) *ir.Value { return e.orElse(e.tail, v, e.Const(v.Type, 0)) }
+	zeroTail := func(v *ir.Value) *ir.Value { return e.contribution(v, e.Const(v.Type, 0)) }
 	term, r := soleTerm(s.term), e.ranges.OfLinear(s.term).Union(shapes.Exactly(0))
 	isShort := func(v *ir.Value) bool { return e.ranges.Of(v).In(shapes.Full(ir.I16)) }
 	switch {

@@ -40,11 +40,12 @@ func (t *tally) start(_ *emitter, scalars []*ir.Value) []*ir.Value {
 	return []*ir.Value{scalars[t.slot]}
 }
 
+func (t *tally) counted(e *emitter) *ir.Value {
+	return e.contribution(e.vector(t.condition), e.Const(ir.Bool.Vector(e.lanes), 0))
+}
+
 func (t *tally) advance(e *emitter, state []*ir.Value) []*ir.Value {
-	mask := e.vector(t.condition)
-	if e.tail != nil {
-		mask = e.Do(ir.And, mask, e.tail)
-	}
+	mask := t.counted(e)
 	return []*ir.Value{e.Do(ir.Add, state[0], e.Convert(ir.Trunc, state[0].Type.Kind, e.countSet(mask)))}
 }
 
@@ -61,7 +62,7 @@ func (t *laneTally) start(e *emitter, _ []*ir.Value) []*ir.Value {
 }
 
 func (t *laneTally) advance(e *emitter, state []*ir.Value) []*ir.Value {
-	v := e.Convert(ir.SExt, ir.I32, e.vector(t.condition))
+	v := e.Convert(ir.SExt, ir.I32, t.counted(e))
 	for v.Type != state[0].Type {
 		v = e.halvesAdded(v)
 	}

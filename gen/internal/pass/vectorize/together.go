@@ -11,7 +11,7 @@ import (
 // which need no mask of their own. It takes and returns the values of d.params.
 func (d *divergent) together(values []*ir.Value) []*ir.Value {
 	counter, end, ops := d.countedByLane()
-	if counter == nil || d.loop == nil || d.loop.Mode != ir.Items || d.dry != nil || d.old.Body().Has((*ir.Value).IsLoop) {
+	if counter == nil || d.loop == nil || d.loop.Mode != ir.Items || d.trial != nil || d.old.Body().Has((*ir.Value).IsLoop) {
 		return values
 	}
 	body := d.old.Body()
@@ -20,6 +20,9 @@ func (d *divergent) together(values []*ir.Value) []*ir.Value {
 		first, last := d.lane(counter, 0), d.lane(counter, d.lanes-1)
 		d.Exit(d.Do(ir.LeS, d.Get(end), last), carried...)
 		d.Exit(d.Do(ir.LtS, last, first), carried...)
+		for _, at := range append(d.old.Exits(), body.Entry) {
+			d.passed(at)
+		}
 		for _, v := range ops {
 			d.op(v)
 		}

@@ -118,7 +118,7 @@ func (t *tracker) open(e *emitter) {
 
 // updated returns the lanes in which this trip replaces the members.
 func (t *tracker) updated(e *emitter) *ir.Value {
-	return e.orElse(e.tail, e.allHold(t.when), e.Const(ir.Bool.Vector(e.lanes), 0))
+	return e.contribution(e.allHold(t.when), e.Const(ir.Bool.Vector(e.lanes), 0))
 }
 
 func (e *emitter) allHold(conditions []shapes.Condition) *ir.Value {

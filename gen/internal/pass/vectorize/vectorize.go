@@ -4,6 +4,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/shapes"
+	"github.com/lanes/lanes/gen/internal/pass/bounds"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
@@ -32,6 +33,7 @@ func (v *vectorizer) visit(old *ir.Value) {
 	switch {
 	case old.Op == ir.Map:
 		v.mapLanes(old)
+	case bounds.Restore(v.Copier, old): // the scalar loop makes each check in its place
 	case old.Op != ir.For:
 		v.Copy(old)
 	case !old.Spreads() || v.scalar || v.ranges.Trips(old) < minLanes:
@@ -60,6 +62,7 @@ func (v *vectorizer) spread(old *ir.Value) {
 	state := append(v.GetAll(old.Carried()), v.Get(old.Start()))
 	if err == nil {
 		state = p.vectorLoops(state)
+		v.Func.LoosePanics = v.Func.LoosePanics || p.checking == checksPanic && len(p.widths) > 0
 		if old.Mode != ir.Bulk {
 			v.report(p.report())
 		}
@@ -70,7 +73,7 @@ func (v *vectorizer) spread(old *ir.Value) {
 	}
 	last := len(state) - 1
 	tail := v.scalarLoop(old, state[last], state[:last])
-	if err == nil && p.unlimited && !p.hasDryRun() {
+	if err == nil && p.unlimited && !p.mayGiveUp() {
 		tail.Mode = ir.Short
 	} else if err == nil && len(p.widths) > 0 {
 		tail.Mode = ir.Tail
@@ -84,10 +87,11 @@ func (v *vectorizer) mapLanes(old *ir.Value) {
 	p.findShapes()
 	p.refuseUnspreadable()
 	p.findAccesses()
+	p.planAccesses()
 	e := p.newEmitter(old.Type.Lanes)
 	for k, param := range p.body.Params {
 		e.vectors[param] = v.Get(old.Args[k])
 	}
-	e.ops(p.body)
+	e.region(p.body)
 	v.Set(old, e.vector(p.body.Out[0]))
 }

@@ -92,7 +92,30 @@ func (e *emitter) work(r *ir.Region) int {
 	return e.workAt(r, min(e.lanes, e.target.VectorBytes/ir.I32.Size()))
 }
 
+// maxPrivateBytes bounds what the lanes of one trip take of the frame.
+const maxPrivateBytes = 1 << 20
+
+// limitByFrame narrows the loop until each lane's copies of its arrays fit.
+func (p *plan) limitByFrame() {
+	bytes := 0
+	p.body.Walk(func(v *ir.Value) {
+		if v.Op == ir.Alloca {
+			bytes += int(v.Aux)
+		}
+	})
+	for p.maxLanes > 1 && p.maxLanes*bytes > maxPrivateBytes {
+		p.maxLanes /= 2
+	}
+	if p.maxLanes*ir.I32.Size() < p.target.VectorBytes && 2*p.maxLanes*bytes > maxPrivateBytes {
+		p.note(p.loop, LargeArrays)
+	}
+}
+
 func (p *plan) chooseWidths() {
+	p.limitByFrame()
+	if p.maxLanes < minLanes {
+		return
+	}
 	narrowest, widest, atomics, hasLoop := ir.I64.Size(), 1, 0, false
 	p.eachUsual(p.body, func(v *ir.Value) {
 		hasLoop = hasLoop || v.IsLoop()

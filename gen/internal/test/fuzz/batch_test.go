@@ -5,7 +5,6 @@ package fuzz
 import (
 	"flag"
 	"runtime"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,15 +16,8 @@ import (
 
 var arch = flag.String("arch", runtime.GOARCH, "the architecture to run the kernels on")
 
-// miscompiled lists the seeds of Generate that the compiler gets wrong. While there are any, panics are compared loosely too.
-var miscompiled = []uint64{4, 14, 23, 24, 29, 40, 44, 48, 49}
-
 func TestFixedBatch(t *testing.T) {
-	kernels := slices.DeleteFunc(Batch(Generate, 0, 50), func(k *Kernel) bool { return slices.Contains(miscompiled, k.Seed) })
-	kernels = append(kernels, Batch(Tangle, 0, 30)...)
-	for _, k := range kernels {
-		k.AnyPanic = len(miscompiled) > 0
-	}
+	kernels := append(Batch(Generate, 0, 50), Batch(Tangle, 0, 30)...)
 	results, err := On(*arch)(t.Context(), kernels)
 	require.NoError(t, err)
 	excused := 0
