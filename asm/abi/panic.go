@@ -20,6 +20,10 @@ const (
 	Divide
 	Shift
 	Nil
+	Slice3Cap  // x[::a] where cap(x) is b
+	Slice3Len  // x[::a] where x is an array of length b
+	Slice3High // x[:a:b]
+	Slice3Low  // x[a:b:]
 )
 
 // Variables, so that the faults are left to run time.
@@ -31,7 +35,14 @@ var (
 // Panic commits the fault in Go, so that the value and its message are the runtime's own.
 //
 //go:noinline
-func Panic(f Fault, a, b int) {
+func Panic(f Fault, a, b int) { commit(f, a, b) }
+
+// PanicUnsigned is Panic where the source's a has an unsigned type.
+//
+//go:noinline
+func PanicUnsigned(f Fault, a, b int) { commit(f, uint(a), b) }
+
+func commit[I int | uint](f Fault, a I, b int) {
 	switch f {
 	case Index:
 		_ = make([]struct{}, b)[a]
@@ -39,21 +50,32 @@ func Panic(f Fault, a, b int) {
 		_ = make([]struct{}, b)[:a]
 	case SliceOrder:
 		_ = make([]struct{}, max(b, 0))[a:b]
+	case Slice3Cap:
+		_ = make([]struct{}, b)[:0:a]
+	case Slice3High:
+		_ = make([]struct{}, b)[:a:b]
+	case Slice3Low:
+		_ = make([]struct{}, b)[a:b:b]
 	case Divide:
-		_ = a / zero
+		_ = b / zero
 	case Shift:
 		_ = a << (zero - 1)
 	case Nil:
 		_ = *nowhere
-	case SliceLen: // these two would need a string or an array of that length
+	case SliceLen: // these three would need a string or an array of that length
 		if a < 0 {
-			Panic(SliceCap, a, b)
+			commit(SliceCap, a, b)
 		}
-		PanicText("runtime error: slice bounds out of range [:%d] with length %d", a, b)
+		PanicText("runtime error: slice bounds out of range [:%u] with length %d", int(a), b)
+	case Slice3Len:
+		if a < 0 {
+			commit(Slice3Cap, a, b)
+		}
+		PanicText("runtime error: slice bounds out of range [::%u] with length %d", int(a), b)
 	case SliceArray:
-		PanicText("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", a, b)
+		PanicText("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", int(a), b)
 	}
-	PanicText("runtime error: compiled code reported a fault that Go does not have: %d, %d", a, b)
+	PanicText("runtime error: compiled code reported a fault that Go does not have: %d, %d", int(a), b)
 }
 
 // PanicText raises a runtime.Error with the given text, in which a and b stand for the first and second %d.

@@ -56,8 +56,9 @@ func binaryIntrinsic(name string) intrinsic {
 		}
 		bytes := l.elements(c.args[1])
 		last := l.Int(int64(kind.Size() - 1))
-		l.checkIndex(last, bytes.length)
-		p := l.bounded(bytes).where(l.Do(ir.LtU, last, bytes.length))
+		fits := l.Do(ir.LtU, last, bytes.length)
+		l.check(Site{Kind: Index}, fits, last, bytes.length)
+		p := l.bounded(bytes).where(fits)
 		defer l.guardedBy(p)()
 		if !put {
 			l.willLoad(p)

@@ -72,15 +72,17 @@ func (p place) where(cond *ir.Value) place {
 	return p
 }
 
-func (l *lowerer) checkIndex(i, length *ir.Value) {
-	l.check(Site{Kind: Index}, l.Do(ir.LtU, i, length), i, length)
+// siteOf returns the site at which the index e, which may be omitted, is out of range.
+func (l *lowerer) siteOf(kind SiteKind, e ast.Expr) Site {
+	isVariable := e != nil && l.frame.Info.Types[e].Value == nil
+	return Site{Kind: kind, Unsigned: isVariable && isUnsigned(l.typeOf(e)) && kindOf(l.typeOf(e)) == ir.I64}
 }
 
 func (l *lowerer) indexed(e *ast.IndexExpr) place {
 	s := l.sequenceOf(e.X)
 	i := l.index(e.Index)
 	l.at(e.Lbrack)
-	l.checkIndex(i, s.length)
+	l.check(l.siteOf(Index, e.Index), l.Do(ir.LtU, i, s.length), i, s.length)
 	return l.element(s, i)
 }
 
@@ -122,14 +124,14 @@ func (l *lowerer) slice(e *ast.SliceExpr) value {
 	check := func(site Site, a, b *ir.Value) { from = from.where(l.checkOrder(site, a, b)) }
 	switch {
 	case e.Slice3:
-		check(fault("slice bounds out of range [::%d] with "+choose(isSlice, "capacity", "length")+" %d"), limit, s.capacity)
-		check(fault("slice bounds out of range [:%d:%d]"), hi, limit)
-		check(fault("slice bounds out of range [%d:%d:]"), lo, hi)
+		check(l.siteOf(choose(isSlice, Slice3Cap, Slice3Len), e.Max), limit, s.capacity)
+		check(l.siteOf(Slice3High, e.High), hi, limit)
+		check(l.siteOf(Slice3Low, e.Low), lo, hi)
 	default:
 		if hi != s.length {
-			check(Site{Kind: choose(isSlice, SliceCap, SliceLen)}, hi, s.capacity)
+			check(l.siteOf(choose(isSlice, SliceCap, SliceLen), e.High), hi, s.capacity)
 		}
-		check(Site{Kind: SliceOrder}, lo, hi)
+		check(l.siteOf(SliceOrder, e.Low), lo, hi)
 	}
 	if isSlice && hi != s.length {
 		l.mayRegrow(s.first.root.Root())

@@ -12,12 +12,13 @@ import (
 
 // Site is one way to panic, on one line. A failed Check supplies two integers, a and b.
 type Site struct {
-	Kind  SiteKind
-	Text  string         // of a Fault
-	Value constant.Value // of a Constant
-	Type  types.Type     // of a Constant: a basic type, or a named one
-	File  string         // in the package's folder; empty for another package's
-	Line  int
+	Kind     SiteKind
+	Unsigned bool           // a has an unsigned type of 64 bits, and is printed so
+	Text     string         // of a Fault
+	Value    constant.Value // of a Constant
+	Type     types.Type     // of a Constant: a basic type, or a named one
+	File     string         // in the package's folder; empty for another package's
+	Line     int
 }
 
 // SiteKind says what a Site raises.
@@ -29,6 +30,10 @@ const (
 	SliceCap                   // x[:a] where cap(x) is b
 	SliceLen                   // x[:a] where x is a string or an array of length b
 	SliceOrder                 // x[a:b] where a is negative or above b
+	Slice3Cap                  // x[::a] where cap(x) is b
+	Slice3Len                  // x[::a] where x is an array of length b
+	Slice3High                 // x[:a:b] where a is negative or above b
+	Slice3Low                  // x[a:b:] likewise
 	SliceArray                 // a slice of length a converted to an array of length b
 	Divide                     // an integer division by zero
 	Shift                      // a negative shift count
@@ -38,7 +43,7 @@ const (
 )
 
 func (s Site) equal(t Site) bool {
-	if s.Kind != t.Kind || s.Text != t.Text || s.File != t.File || s.Line != t.Line {
+	if s.Kind != t.Kind || s.Unsigned != t.Unsigned || s.Text != t.Text || s.File != t.File || s.Line != t.Line {
 		return false
 	}
 	return s.Kind != Constant || types.Identical(s.Type, t.Type) && constant.Compare(s.Value, token.EQL, t.Value)

@@ -13,6 +13,7 @@ import (
 var faults = map[front.SiteKind]string{
 	front.Index: "Index", front.SliceCap: "SliceCap", front.SliceLen: "SliceLen", front.SliceOrder: "SliceOrder",
 	front.SliceArray: "SliceArray", front.Divide: "Divide", front.Shift: "Shift", front.Nil: "Nil",
+	front.Slice3Cap: "Slice3Cap", front.Slice3Len: "Slice3Len", front.Slice3High: "Slice3High", front.Slice3Low: "Slice3Low",
 }
 
 // callbacks writes the Go functions that the assembly calls.
@@ -59,7 +60,11 @@ func (f *file) raise(site front.Site, a, b string) {
 	case front.Fault:
 		f.line("%s.PanicText(%q, %s, %s)", f.asmABI(), site.Text, a, b)
 	default:
-		f.line("%s.Panic(%[1]s.%s, %s, %s)", f.asmABI(), faults[site.Kind], a, b)
+		raise := "Panic"
+		if site.Unsigned {
+			raise = "PanicUnsigned"
+		}
+		f.line("%s.%s(%[1]s.%[3]s, %s, %s)", f.asmABI(), raise, faults[site.Kind], a, b)
 	}
 }
 

@@ -75,6 +75,34 @@ func pair(x []int32, p *point, i int) {
 	x[0], x[i], p.X, x[1] = 1, 2, 3, 4
 }
 
+// Go prints a negative index without the length, and an unsigned one as such.
+//
+//lanes:compile Messages
+func messages(x []int32, a *[4]int32, s string, way uint8, i, j, k int) int {
+	u, v, w := uint(i), uint64(j), uintptr(k)
+	switch way % 10 {
+	case 0:
+		return int(x[i])
+	case 1:
+		return int(x[u])
+	case 2:
+		return len(x[i:j])
+	case 3:
+		return len(x[u:v])
+	case 4:
+		return len(s[i:j])
+	case 5:
+		return len(s[u:v])
+	case 6:
+		return cap(x[i:j:k])
+	case 7:
+		return cap(x[u:v:w])
+	case 8:
+		return cap(a[i:j:k])
+	}
+	return cap(a[u:v:w])
+}
+
 // The counter wraps, and the loop goes on.
 //
 //lanes:compile RoundAgain

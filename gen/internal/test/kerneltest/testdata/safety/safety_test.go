@@ -195,6 +195,18 @@ func TestPair(t *testing.T) {
 	Check(t, Pair, pair, Len(0, 3).AtMost(), Any.OrNil(), In(-1, 3), Arbitrary())
 }
 
+func TestMessages(t *testing.T) {
+	x, a := make([]int32, 2, 4), new([4]int32)
+	edges := []int{-1, 0, 1, 3, 5}
+	all := func(call func([]int32, *[4]int32, string, uint8, int, int, int) int) (texts []string) {
+		for n := range 10 * 125 {
+			texts = append(texts, panicOf(func() { call(x, a, "abcd", uint8(n/125), edges[n%5], edges[n/5%5], edges[n/25%5]) }))
+		}
+		return texts
+	}
+	gives(t, all(messages), func() []string { return all(Messages) })
+}
+
 func TestRoundAgain(t *testing.T) {
 	gives(t, 106, func() int {
 		x := slices.Repeat([]uint8{1}, 256)
