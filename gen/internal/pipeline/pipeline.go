@@ -63,6 +63,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []Pass {
 		{"prefetch", tiles.Prefetch},
 		{"strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }},
 		{"parity", func(f *ir.Func) *ir.Func { return narrow.ByParity(f, t.Traits) }},
+		{"frame", refuseLargeFrame},
 		{"preempt", preempt.Run},
 		{"checks", checks.Lower},
 		{"legalize", t.Legalize},

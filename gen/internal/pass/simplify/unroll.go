@@ -80,7 +80,7 @@ func worthUnrolling(loop *ir.Value, trips, size int) bool {
 		return false
 	case trips == 1:
 		return true
-	case doomedAround(loop, nil) != nil:
+	case doomedAround(loop, nil) != nil, body.Has(isLargeArray):
 		return false
 	case body.Has(func(v *ir.Value) bool { return isLongMarked(v) || v.Op == ir.Barrier || v.Op == ir.Collective }):
 		return false
@@ -91,6 +91,9 @@ func worthUnrolling(loop *ir.Value, trips, size int) bool {
 	}
 	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)
 }
+
+// isLargeArray reports whether v is a variable that is too large to have once for each trip.
+func isLargeArray(v *ir.Value) bool { return v.Op == ir.Alloca && v.Aux > 1<<14 }
 
 // isLongMarked reports whether v is a marked loop that will still be a loop once it is vectorised.
 func isLongMarked(v *ir.Value) bool {

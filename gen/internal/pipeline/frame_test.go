@@ -1,0 +1,26 @@
+package pipeline
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+func TestFrameIsBounded(t *testing.T) {
+	const mebibyte = 1 << 20
+	f := ir.NewFunc("roomy", 0)
+	b := ir.NewBuilder(f)
+	for range maxFrame / mebibyte {
+		b.Alloca(mebibyte)
+	}
+	passes := []Pass{{Name: "frame", Run: refuseLargeFrame}}
+	_, err := Apply(f, passes)
+	require.NoError(t, err)
+	b.Pos = 7
+	b.Alloca(1)
+	_, err = Apply(f, passes)
+	require.ErrorContains(t, err, "the variables of roomy take over 256 MiB of stack")
+	require.Equal(t, b.Pos, err.(*ir.Error).Pos)
+}
