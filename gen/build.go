@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lanes/lanes/gen/internal/source/depend"
 	"github.com/lanes/lanes/gen/internal/source/load"
 	"github.com/lanes/lanes/gen/internal/source/platform"
 )
@@ -19,6 +20,8 @@ type session struct {
 	faults  faults
 	workers sync.WaitGroup
 	slots   chan struct{} // one for each worker that may run
+
+	declarations depend.Sources
 }
 
 // build compiles the packages that patterns match.
@@ -34,16 +37,13 @@ func build(dir string, patterns []string) ([]*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{dir: dir, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	s := &session{dir: dir, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), declarations: depend.Sources{}}
 	defer s.workers.Wait()
 	var folders []*folder
 	for _, pkg := range program.Roots {
 		folder, err := s.scan(program, pkg)
 		if err != nil {
 			return nil, err
-		}
-		for _, unit := range folder.units {
-			unit.compile()
 		}
 		folders = append(folders, folder)
 	}
@@ -92,6 +92,7 @@ type view struct {
 	*session
 	program *load.Program
 	pkg     *load.Package
+	arch    string // unless it is the default
 }
 
 // on returns the same package as another platform sees it.
@@ -103,7 +104,11 @@ func (v view) on(p platform.Platform) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	return view{v.session, program, program.Roots[0]}, nil
+	other := view{session: v.session, program: program, pkg: program.Roots[0]}
+	if p.GOARCH != "amd64" {
+		other.arch = p.GOARCH
+	}
+	return other, nil
 }
 
 func (v view) position(pos token.Pos) token.Position {

@@ -17,11 +17,14 @@ func (f *folder) check() error {
 	}
 	var errs []error
 	var current []string
+	named := map[string]bool{} // a twin may be in a unit for each architecture
 	for _, u := range f.units {
 		for _, fn := range u.Functions {
 			current = append(current, fn.Name())
-			if slices.ContainsFunc(changes, func(c change) bool { return c.alters(fn) }) {
-				errs = append(errs, fmt.Errorf("%s: %s, the twin of %s, is out of date: run go generate", u.position(fn.Decl.Name.Pos()), fn.Name(), fn.Func.Name()))
+			at := u.position(fn.Decl.Name.Pos())
+			if !named[at.String()+fn.Name()] && slices.ContainsFunc(changes, func(c change) bool { return c.alters(fn) }) {
+				named[at.String()+fn.Name()] = true
+				errs = append(errs, fmt.Errorf("%s: %s, the twin of %s, is out of date: run go generate", at, fn.Name(), fn.Func.Name()))
 			}
 		}
 	}
@@ -45,5 +48,6 @@ func (c change) alters(fn *twin.Function) bool {
 	brings := func(piece string) bool {
 		return bytes.Contains(c.text, []byte(piece)) && !bytes.Contains(c.old, []byte(piece))
 	}
-	return brings(fn.Record()) || slices.ContainsFunc(fn.Variants(), func(v *twin.Variant) bool { return brings(v.Code.Text) })
+	return slices.ContainsFunc(fn.Records(), brings) ||
+		slices.ContainsFunc(fn.Variants(), func(v *twin.Variant) bool { return brings(v.Code.Text) })
 }

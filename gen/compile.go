@@ -3,7 +3,6 @@ package gen
 import (
 	"fmt"
 	"go/token"
-	"go/types"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,19 +10,12 @@ import (
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pipeline"
+	"github.com/lanes/lanes/gen/internal/source/depend"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
 
-// unit is the functions that share a build constraint, on a platform that meets it.
-type unit struct {
-	view
-	*twin.Unit
-	folder *folder
-	front  *front.Compiler
-}
-
-// compile lowers the unit's functions in order, since that numbers their panics, and leaves the rest to workers.
-func (u *unit) compile() {
+// lowerAll lowers the unit's functions in order, since that numbers their panics, and leaves the rest for start.
+func (u *unit) lowerAll() {
 	for _, err := range u.pkg.Errors {
 		u.refuse(err)
 	}
@@ -31,24 +23,28 @@ func (u *unit) compile() {
 		u.refuse(err)
 	}
 	u.front = front.New(u.program, u.pkg.Types)
+	analyzer := depend.New(u.program, u.pkg.Types, u.front, u.declarations)
 	for _, f := range u.Functions {
 		if f.GPU && !f.Kernel {
 			u.refuse(ir.Errorf(f.Pos, "gpu is for work-item kernels: make esimd.Item the first parameter, or remove the option"))
 			continue
 		}
-		inlined := []*types.Func{f.Func}
+		var inlined []front.Inlining
 		for _, instance := range f.Instances {
 			if !u.attempt(f, instance, func() error { return u.lower(f, instance, &inlined) }) {
 				break // the other instances would mostly say the same
 			}
 		}
-		u.attempt(f, f.Instances[0], func() error { return u.recordSource(f, inlined) })
+		u.attempt(f, f.Instances[0], func() error {
+			f.Assumes = analyzer.Analyze(f.Mark, inlined, u.builds(f))
+			return u.recordSources(f)
+		})
 	}
 	u.Sites = u.front.Sites()
 }
 
-// lower starts the compiling of an instance's variants. They share one lowering, unless it depends on the ISA.
-func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]*types.Func) error {
+// lower queues the compiling of an instance's variants. They share one lowering, unless it depends on the ISA.
+func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]front.Inlining) error {
 	for rest := instance.Variants; len(rest) > 0; {
 		sites := len(u.front.Sites())
 		lowered, err := u.front.Lower(front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: rest[0].Target.ISA})
@@ -58,7 +54,7 @@ func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]*type
 		if err := u.CheckReach(f, lowered.Args, u.front.Sites()[sites:]); err != nil {
 			return err
 		}
-		*inlined = append(*inlined, lowered.Inlined...)
+		*inlined = append(*inlined, lowered.Inlinings...)
 		variants := rest
 		foreign := slices.IndexFunc(rest, func(v *twin.Variant) bool { return v.Target.Arch != rest[0].Target.Arch })
 		switch {
@@ -68,7 +64,7 @@ func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]*type
 			variants = rest[:foreign]
 		}
 		rest = rest[len(variants):]
-		u.spawn(func() { u.attempt(f, instance, func() error { return u.prepare(f, instance, lowered, variants) }) })
+		u.queue(func() { u.attempt(f, instance, func() error { return u.prepare(f, instance, lowered, variants) }) })
 	}
 	if f.GPU {
 		return u.lowerForGPU(f, instance, inlined)

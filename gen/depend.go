@@ -1,61 +1,63 @@
 package gen
 
 import (
-	"go/ast"
-	"go/types"
+	"cmp"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/source/digest"
+	"github.com/lanes/lanes/gen/internal/source/load"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
 
-// recordSource notes the declarations of its own package that f was compiled from. It refuses
-// one that differs between platforms, because the same assembly runs on all of them.
-func (u *unit) recordSource(f *twin.Function, inlined []*types.Func) error {
-	from := map[string]bool{}
-	var add func(object types.Object)
-	add = func(object types.Object) {
-		if _, isFunc := object.(*types.Func); isFunc || object == nil || object.Parent() != u.Package.Scope() || from[object.Name()] {
-			return
-		}
-		from[object.Name()] = true
-		for _, word := range u.folder.tokens.Mentions(object.Name()) {
-			add(u.Package.Scope().Lookup(word))
-		}
+// builds returns those that run the code which u has for f.
+func (u *unit) builds(f *twin.Function) platform.Constraint {
+	runs := platform.Constraint("!purego && !race")
+	if f.GPU {
+		runs = runs.Or(twin.GPUHosts)
 	}
-	for _, fn := range inlined {
-		if fn.Pkg() != u.Package {
-			continue
-		}
-		if decl, ok := u.program.Decl(fn); ok {
-			from[digest.FuncName(decl.Syntax)] = true
-			for _, used := range decl.Info.Uses {
-				add(used)
-			}
-		}
-	}
-	for _, instance := range f.Instances {
-		for _, word := range digest.Tokens([]byte(instance.Label())) {
-			add(u.Package.Scope().Lookup(word))
-		}
-	}
-	f.From = slices.Sorted(maps.Keys(from))
-	f.Digest = u.folder.tokens.Sum(f.From)
+	return u.Constraint.And(platform.Constraint(strings.Join(u.arches, " || "))).And(runs).And("!gccgo")
+}
 
-	for _, name := range f.From {
-		var elsewhere ast.Node
-		everywhere := false
-		for _, s := range u.folder.sources {
-			if node := s.declares[name]; node != nil && !s.isTest() {
-				elsewhere, everywhere = node, everywhere || u.Constraint.Implies(s.constraint)
-			}
+// recordSources notes, for the generated test, the declarations that f was compiled from.
+func (u *unit) recordSources(f *twin.Function) error {
+	for pkg, keys := range f.Assumes.Declarations {
+		source, err := u.declarations.Read(pkg.Dir)
+		if err != nil {
+			return err
 		}
-		if elsewhere != nil && !everywhere {
-			return ir.Errorf(f.Decl.Name.Pos(), "%s uses %s, which depends on the platform (%s): declare it once, or give both files the same build constraint",
-				f.Func.Name(), name, u.folder.position(elsewhere.Pos()))
-		}
+		from := slices.Sorted(maps.Keys(keys))
+		f.Sources = append(f.Sources, twin.Source{Package: u.locate(pkg), From: from, Digest: source.Sum(from)})
 	}
+	slices.SortFunc(f.Sources, func(a, b twin.Source) int { return cmp.Compare(a.Package, b.Package) })
 	return nil
+}
+
+// locate returns a stale.Twin.Package. A module's folders stay together wherever it is copied.
+func (u *unit) locate(pkg *load.Package) string {
+	relative, err := filepath.Rel(u.pkg.Dir, pkg.Dir)
+	if err != nil || pkg.Module() != u.pkg.Module() {
+		return pkg.Types.Path()
+	}
+	if relative != "." && filepath.IsLocal(relative) {
+		return "./" + filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(relative)
+}
+
+// refuseConflict refuses a function whose code would be wrong in a build that the Go compiler lets pass.
+func (u *unit) refuseConflict(f *twin.Function) {
+	if f.Assumes == nil || f.Assumes.Conflict == nil {
+		return
+	}
+	conflict := f.Assumes.Conflict
+	at := conflict.Position
+	at.Filename = u.short(at.Filename)
+	u.refuse(ir.Errorf(f.Decl.Name.Pos(), "%s uses %s, which depends on the platform or on build tags: "+
+		"declare it once, or give the file of %[1]s a build constraint that leaves one declaration", f.Func.Name(), conflict.Name),
+		fmt.Sprintf("\n\t%s: this one is for %s", at, conflict.Constraint))
 }

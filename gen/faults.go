@@ -43,6 +43,9 @@ func (v view) refuse(err *ir.Error, notes ...string) {
 	if err.Other.IsValid() {
 		notes = slices.Insert(notes, 0, v.note(err.Other, err.OtherMessage))
 	}
+	if v.arch != "" {
+		notes = append(notes, "\n\twith the declarations of GOARCH="+v.arch)
+	}
 	v.faults.mu.Lock()
 	defer v.faults.mu.Unlock()
 	v.faults.list = append(v.faults.list, fault{v.position(err.Pos), err.Message, strings.Join(notes, "")})

@@ -3,13 +3,10 @@ package gen
 import (
 	"fmt"
 	"go/ast"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/source/digest"
 	"github.com/lanes/lanes/gen/internal/source/directive"
 	"github.com/lanes/lanes/gen/internal/source/load"
@@ -21,7 +18,6 @@ import (
 type folder struct {
 	view
 	sources   []*source
-	tokens    *digest.Source
 	generated []string // the names of the files that an earlier run wrote
 	units     []*unit
 }
@@ -37,9 +33,9 @@ type source struct {
 
 func (s *source) isTest() bool { return strings.HasSuffix(s.path, "_test.go") }
 
-// scan reads a package's directory and sorts its marked functions into units.
+// scan reads a package's directory and starts the compiling of its marked functions.
 func (s *session) scan(program *load.Program, pkg *load.Package) (*folder, error) {
-	f := &folder{view: view{s, program, pkg}}
+	f := &folder{view: view{session: s, program: program, pkg: pkg}}
 	if !pkg.Editable() {
 		return nil, fmt.Errorf("%s is not a package of the current module or workspace", pkg.Types.Path())
 	}
@@ -58,10 +54,7 @@ func (s *session) scan(program *load.Program, pkg *load.Package) (*folder, error
 	if !f.checkDirectives() {
 		return f, nil
 	}
-	if f.tokens, err = digest.Read(pkg.Dir); err != nil {
-		return nil, err
-	}
-	return f, f.makeUnits()
+	return f, f.compile()
 }
 
 func (f *folder) read(path string) {
@@ -81,32 +74,4 @@ func (f *folder) read(path string) {
 
 func (f *folder) hasOutputs() bool {
 	return f.program.IsGenerated(filepath.Join(f.pkg.Dir, twin.TestFile))
-}
-
-func (f *folder) makeUnits() error {
-	var declared []string
-	marked := map[platform.Constraint][]string{}
-	for _, s := range f.sources {
-		declared = slices.AppendSeq(declared, maps.Keys(s.declares))
-		for _, compile := range s.directives.Compiles {
-			if !s.isTest() {
-				declared, marked[s.constraint] = append(declared, compile.Names()...), append(marked[s.constraint], s.path)
-			}
-		}
-	}
-	for _, constraint := range slices.Sorted(maps.Keys(marked)) {
-		where, _ := constraint.Satisfy()
-		view, err := f.on(where)
-		if err != nil {
-			return err
-		}
-		u := &unit{view: view, folder: f, Unit: twin.NewUnit(view.pkg.Types, constraint, pipeline.Targets(), declared)}
-		for _, mark := range view.pkg.Marks {
-			if slices.Contains(marked[constraint], view.program.Fset().File(mark.Pos).Name()) {
-				u.Add(mark)
-			}
-		}
-		f.units = append(f.units, u)
-	}
-	return nil
 }

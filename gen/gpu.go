@@ -12,8 +12,8 @@ import (
 	"github.com/lanes/lanes/internal/isa"
 )
 
-// lowerForGPU starts the compiling of an instance to PTX.
-func (u *unit) lowerForGPU(f *twin.Function, instance *twin.Instance, inlined *[]*types.Func) error {
+// lowerForGPU queues the compiling of an instance to PTX.
+func (u *unit) lowerForGPU(f *twin.Function, instance *twin.Instance, inlined *[]front.Inlining) error {
 	sites := len(u.front.Sites())
 	lowered, err := u.front.Lower(front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: isa.PureGo.String()})
 	if err != nil {
@@ -22,8 +22,8 @@ func (u *unit) lowerForGPU(f *twin.Function, instance *twin.Instance, inlined *[
 	if err := u.CheckReach(f, lowered.Args, u.front.Sites()[sites:]); err != nil {
 		return err
 	}
-	*inlined = append(*inlined, lowered.Inlined...)
-	u.spawn(func() { u.attempt(f, instance, func() error { return u.compileForGPU(f, instance, lowered) }) })
+	*inlined = append(*inlined, lowered.Inlinings...)
+	u.queue(func() { u.attempt(f, instance, func() error { return u.compileForGPU(f, instance, lowered) }) })
 	return nil
 }
 

@@ -44,6 +44,8 @@ func emptyModule(t testing.TB) module {
 
 var cgo = flag.Bool("cgo", false, "run the tests that need a C compiler, each of which compiles the runtime once more")
 
+var cross = flag.Bool("cross", false, "also build for other platforms and experiments, which needs qemu-aarch64 and a C compiler")
+
 func newCgoModule(t *testing.T) module {
 	if !*cgo {
 		t.Skip("needs -cgo")

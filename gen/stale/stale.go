@@ -6,30 +6,42 @@ package stale
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/source/digest"
 )
 
-// Twin records the source that one twin was compiled from.
+// Twin records the source in one package that a twin was compiled from.
 type Twin struct {
 	Name   string
 	Digest string
 	From   string // the names of the declarations, separated by spaces
+	// Package is where they are: a folder of the same module, as "." or "../helper", or else an import path.
+	// If it is empty they are in the current directory, and Digest covers their tokens alone.
+	Package string
 }
 
-// Check reports the twins whose source, in the current directory, has changed.
+// Check reports the twins whose source, in the current directory or in other packages, has changed.
 // A test binary that runs away from its source has nothing to compare, and gets nil.
 func Check(twins ...Twin) error {
 	// Package asm reads this before go test watches the environment, so a change would not void a cached result.
 	os.Getenv("LANES_ISA")
-	source, err := digest.Read(".")
-	if err != nil || source.Empty() {
+	own, err := digest.Read(".")
+	if err != nil || own.Empty() {
 		return err
 	}
+	sources := map[string]source{"": own}
 	var changed []string
 	for _, twin := range twins {
-		if source.Sum(strings.Fields(twin.From)) != twin.Digest {
+		if _, read := sources[twin.Package]; !read {
+			sources[twin.Package], err = readPackage(twin.Package)
+			if err != nil {
+				return err
+			}
+		}
+		source := sources[twin.Package]
+		if source != nil && source.Sum(strings.Fields(twin.From)) != twin.Digest && !slices.Contains(changed, twin.Name) {
 			changed = append(changed, twin.Name)
 		}
 	}

@@ -178,6 +178,7 @@ func (l *lowerer) enter(known *instance, fn *types.Func, decl Decl, typeArgs []t
 		l.out.Inlined = append(l.out.Inlined, fn)
 	}
 	l.frame = f
+	l.noteInlining()
 	l.findMarks()
 	l.at(fn.Pos())
 }

@@ -25,6 +25,8 @@ type Lowered struct {
 	Returned []int
 	// Inlined lists every function whose source was used, the marked one first.
 	Inlined []*types.Func
+	// Inlinings lists the same functions, once for each list of type arguments.
+	Inlinings []Inlining
 	// UsesISA reports whether the code depends on Request.ISA. If not, it serves every target of its GOARCH.
 	UsesISA bool
 	// UsesArch reports whether the code depends on the GOARCH of Request.ISA.

@@ -25,7 +25,7 @@ func (f *file) callbacks() {
 	f.panicFunction()
 }
 
-// panicFunction writes the function that raises the value of a failed check. It ends its file,
+// panicFunction writes the function that raises the value of a failed check. Only the assertions follow it,
 // since its line directives, which put the source's line in a stack trace, hold for all that follows.
 func (f *file) panicFunction() {
 	if len(f.Sites) == 0 {

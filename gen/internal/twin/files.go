@@ -24,30 +24,48 @@ type Files map[string][]byte
 func (u *Unit) Write(files Files) error {
 	for _, f := range u.Functions {
 		f.share()
-	}
-	stem := load.GeneratedPrefix + u.suffix + "_"
-	if u.usesGPU() {
-		if err := u.ptxFile().save(files, stem+"gpu.go", u.Constraint); err != nil {
-			return err
-		}
-	}
-	var arches []string
-	for _, t := range u.Targets {
-		arches = append(arches, t.Arch)
+		f.hidden = u.hiddenRoots(f)
 	}
 	var elsewhere platform.Constraint
-	for _, arch := range slices.Compact(arches) {
-		constraint := u.Constraint.And(onArch(arch))
-		files[stem+arch+".s"] = u.assembly(arch, constraint)
-		if err := u.goFile(arch).save(files, stem+arch+".go", constraint); err != nil {
+	for _, arch := range Arches(u.Targets) {
+		constraint := u.Constraint.And(platform.Constraint(arch)).And(u.sourceOnly().Not())
+		files[u.fileName(arch, "")+".s"] = u.assembly(arch, constraint)
+		if err := u.goFile(arch).save(files, u.fileName(arch, "")+".go", constraint); err != nil {
 			return err
 		}
 		elsewhere = elsewhere.And(platform.Constraint(arch).Not())
 	}
 	if elsewhere != "" {
-		elsewhere = elsewhere.Or("purego")
+		elsewhere = elsewhere.Or(u.sourceOnly())
 	}
-	return u.goFile("").save(files, stem+"other.go", u.Constraint.And(elsewhere))
+	if u.usesGPU() {
+		if err := u.writeForGPU(files); err != nil {
+			return err
+		}
+	}
+	return u.goFile("").save(files, u.fileName("other", u.Only)+".go", u.served().And(elsewhere))
+}
+
+// sourceOnly returns the builds that leave out the assembly on every architecture.
+// Twins run their source under the race detector, so no assertion may stop such a build.
+func (u *Unit) sourceOnly() platform.Constraint {
+	if slices.ContainsFunc(u.Functions, func(f *Function) bool { return f.Assumes.ByRace }) {
+		return "purego || race"
+	}
+	return "purego"
+}
+
+func (u *Unit) fileName(role, arch string) string {
+	return strings.TrimSuffix(load.GeneratedPrefix+u.suffix+"_"+role+"_"+arch, "_")
+}
+
+// served returns the builds that take their twins from u.
+func (u *Unit) served() platform.Constraint {
+	c := u.Constraint.And(platform.Constraint(u.Only))
+	for _, arch := range u.Except {
+		c = c.And(platform.Constraint(arch).Not())
+	}
+	return c
 }
 
 // goFile returns the twins for an architecture, or for "" those that only run the source.
@@ -61,11 +79,15 @@ func (u *Unit) goFile(arch string) *file {
 			f.twin(fn)
 		}
 		f.stubs(fn)
+		if arch != "" || fn.GPU {
+			f.declareFits(fn)
+		}
 	}
 	if arch != "" {
 		f.declareInliners()
 		f.exportQueries()
 		f.callbacks()
+		f.assertions(u.Functions)
 	} else if u.usesGPU() {
 		f.panicFunction()
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/ptx"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 )
 
 // GPUCode is an Instance on a GPU.
@@ -21,6 +22,19 @@ type GPUCode struct {
 
 func (u *Unit) usesGPU() bool {
 	return slices.ContainsFunc(u.Functions, func(fn *Function) bool { return fn.GPU })
+}
+
+// GPUHosts is where a GPU can run kernels.
+const GPUHosts platform.Constraint = "linux && (amd64 || arm64)"
+
+// writeForGPU adds the PTX, and its assertions for the builds that have no assembly to bring them.
+func (u *Unit) writeForGPU(files Files) error {
+	if err := u.ptxFile().save(files, u.fileName("gpu", u.Only)+".go", u.served()); err != nil {
+		return err
+	}
+	f := u.newFile(u.Package.Name(), "")
+	f.assertions(slices.DeleteFunc(slices.Clone(u.Functions), func(fn *Function) bool { return !fn.GPU }))
+	return f.save(files, u.fileName("gpu_purego", u.Only)+".go", u.served().And(GPUHosts).And(u.sourceOnly()))
 }
 
 // ptxFile returns the PTX of all kernels, which every platform shares. Instances with the same code share it too.
@@ -69,7 +83,8 @@ func (f *file) openOnBuffers(s *signature, leading, fields []variable) string {
 func (f *file) gpuField(s *signature, instance *Instance, params []variable, args, argsType string) {
 	abi, code := f.esimdABI(), instance.GPU
 	target := maps.Clone(s.scope).fresh("to")
-	f.line("GPU: &%s.GPU[%s]{\nPTX: %s,\nSharedBytes: %d,", abi, argsType, instance.ptx, code.SharedBytes)
+	before, after := f.ifFits(s.Function)
+	f.line("GPU: %s&%s.GPU[%s]{\nPTX: %s,\nSharedBytes: %d,", before, abi, argsType, instance.ptx, code.SharedBytes)
 	if len(f.Sites) > 0 {
 		f.line("Panic: %s,", f.panics)
 	}
@@ -80,7 +95,7 @@ func (f *file) gpuField(s *signature, instance *Instance, params []variable, arg
 			f.line("%s.%s(%s, %s)", abi, function, target, operands)
 		}
 	}
-	f.line("},\n},")
+	f.line("},\n}%s,", after)
 }
 
 // pass returns the function of esimd/abi that passes an argument, and its operands.

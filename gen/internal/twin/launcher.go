@@ -73,9 +73,10 @@ func (f *file) launcher(fn *Function) {
 		}
 		if f.arch != "" {
 			f.line("Check: %s,", f.check(fn, fields))
-			f.line("Compiled: func(%s uint32, %s *%s.Box, %s *%s%s) {", level, box, f.esimdABI(), args, argsType, typeArgs)
+			before, after := f.ifFits(fn)
+			f.line("Compiled: %sfunc(%s uint32, %s *%s.Box, %s *%s%s) {", before, level, box, f.esimdABI(), args, argsType, typeArgs)
 			f.runBox(instance.on(f.arch), params, level, box)
-			f.line("},")
+			f.line("}%s,", after)
 		}
 		f.line("}\n")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/source/depend"
 )
 
 // needed lists the predeclared names that generated files use.
@@ -35,7 +36,7 @@ func (u *Unit) CheckReach(f *Function, args []front.Arg, sites []front.Site) *ir
 		}
 	}
 	for _, object := range objects {
-		if !u.reaches(object) {
+		if !u.visible().CanName(object) {
 			err := ir.Errorf(f.Decl.Name.Pos(), "%s uses %s.%s, which generated code in package %s cannot name: export it, or pass it as an argument",
 				f.Func.Name(), object.Pkg().Name(), object.Name(), u.Package.Name())
 			err.Other, err.OtherMessage = object.Pos(), object.Name()+" is declared here"
@@ -45,17 +46,4 @@ func (u *Unit) CheckReach(f *Function, args []front.Arg, sites []front.Site) *ir
 	return nil
 }
 
-func (u *Unit) reaches(object types.Object) bool {
-	pkg := object.Pkg()
-	if object.Parent() != pkg.Scope() {
-		return false
-	}
-	if pkg == u.Package {
-		return true
-	}
-	path := "/" + pkg.Path() + "/"
-	if i := strings.LastIndex(path, "/internal/"); i >= 0 && (i == 0 || !strings.HasPrefix("/"+u.Package.Path()+"/", path[:i+1])) {
-		return false
-	}
-	return object.Exported()
-}
+func (u *Unit) visible() depend.Names { return depend.Names{Package: u.Package} }

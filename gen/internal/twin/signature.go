@@ -56,11 +56,11 @@ func (f *file) signature(fn *Function) *signature {
 		if param == fn.Func.Signature().Recv() {
 			s.params, s.receivers = append(s.params, variable{declare(param.Name(), "recv"), s.receiverType(), param.Type()}), 1
 		} else {
-			s.params = append(s.params, variable{declare(param.Name(), "arg"), f.typeName(param.Type()), param.Type()})
+			s.params = append(s.params, variable{declare(param.Name(), "arg"), f.declaredType(fn, param), param.Type()})
 		}
 	}
 	for result := range fn.Func.Signature().Results().Variables() {
-		s.results = append(s.results, variable{declare(result.Name(), "result"), f.typeName(result.Type()), result.Type()})
+		s.results = append(s.results, variable{declare(result.Name(), "result"), f.declaredType(fn, result), result.Type()})
 	}
 	return s
 }

@@ -52,9 +52,12 @@ type dispatch struct {
 }
 
 func (d *dispatch) chooseLevel(instance *Instance) string {
-	text := ""
+	text, fits := "", ""
+	if len(d.hidden) > 0 {
+		fits = " && " + d.fits
+	}
 	for _, v := range instance.on(d.arch) {
-		text += fmt.Sprintf("if %s {\n%s\n} else ", d.canRun(v, d.level), d.callAssembly(instance, v))
+		text += fmt.Sprintf("if %s%s {\n%s\n} else ", d.canRun(v, d.level), fits, d.callAssembly(instance, v))
 	}
 	return text + "{\n" + d.callSource() + "\n}"
 }
@@ -145,7 +148,7 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 
 func (f *file) pointer(expr string) string { return f.unsafe() + ".Pointer(" + expr + ")" }
 
-func (f *file) global(v *types.Var) string {
+func (f *file) global(v types.Object) string {
 	return strings.TrimPrefix(f.qualifier(v.Pkg())+"."+v.Name(), ".")
 }
 

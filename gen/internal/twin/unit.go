@@ -13,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize"
+	"github.com/lanes/lanes/gen/internal/source/depend"
 	"github.com/lanes/lanes/gen/internal/source/load"
 	"github.com/lanes/lanes/gen/internal/source/platform"
 )
@@ -24,6 +25,10 @@ type Unit struct {
 	Targets    []*target.Target // those that the constraint allows
 	Functions  []*Function
 	Sites      []front.Site
+	// Only is the architecture that the unit is limited to, and Except those that it leaves to such units.
+	// Both are empty unless declarations differ between architectures.
+	Only   string
+	Except []string
 
 	names                  names // at package level: the user's on any platform, and ours
 	suffix                 string
@@ -35,11 +40,12 @@ type Unit struct {
 type Function struct {
 	*load.Mark
 	Instances []*Instance
-	// From names the declarations of its package that the code was made from, and Digest hashes them.
-	From   []string
-	Digest string
+	Assumes   *depend.Set
+	Sources   []Source
 
-	stem string
+	stem   string
+	hidden []hiddenRoot
+	fits   string // the variable that says whether those are as they were
 }
 
 // Instance is a Function with its type parameters bound.
@@ -73,7 +79,7 @@ func NewUnit(pkg *types.Package, constraint platform.Constraint, targets []*targ
 		u.names[name] = true
 	}
 	for _, t := range targets {
-		if _, ok := constraint.And(onArch(t.Arch)).Satisfy(); ok {
+		if _, ok := constraint.And(OnArch(t.Arch)).Satisfy(); ok {
 			u.Targets = append(u.Targets, t)
 		}
 	}
@@ -87,8 +93,17 @@ func NewUnit(pkg *types.Package, constraint platform.Constraint, targets []*targ
 	return u
 }
 
-// onArch is when the assembly for an architecture is built.
-func onArch(arch string) platform.Constraint { return platform.Constraint(arch).And("!purego") }
+// Arches returns the architectures of targets, each once.
+func Arches(targets []*target.Target) []string {
+	var arches []string
+	for _, t := range targets {
+		arches = append(arches, t.Arch)
+	}
+	return slices.Compact(arches)
+}
+
+// OnArch is when the assembly for an architecture is built.
+func OnArch(arch string) platform.Constraint { return platform.Constraint(arch).And("!purego") }
 
 var notInName = regexp.MustCompile(`[^\pL\p{Nd}]+`)
 
@@ -96,6 +111,7 @@ var notInName = regexp.MustCompile(`[^\pL\p{Nd}]+`)
 func (u *Unit) Add(mark *load.Mark) *Function {
 	f := &Function{Mark: mark}
 	f.stem = u.names.fresh("lanes_" + strings.ReplaceAll(f.Name(), ".", "_"))
+	f.fits = u.names.fresh(f.stem + "_fits")
 	link := target.Link{Panic: u.panics, Yield: u.yield}
 	if mark.Kernel {
 		link.Yield = u.yieldIn

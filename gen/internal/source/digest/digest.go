@@ -15,7 +15,8 @@ import (
 	"strings"
 )
 
-// Source holds the tokens of each top-level declaration by its name, which for a method is Type.name.
+// Source is what a record without a package is checked against; Package sees more.
+// It holds the tokens of each top-level declaration by its name, which for a method is Type.name.
 // A name has several declarations if they are for different platforms.
 type Source struct{ decls map[string][][]string }
 
@@ -123,9 +124,6 @@ func Tokens(text []byte) []string {
 
 // Empty reports whether nothing is declared.
 func (s *Source) Empty() bool { return len(s.decls) == 0 }
-
-// Mentions returns the tokens of the declarations of name, among them every name that they use.
-func (s *Source) Mentions(name string) []string { return slices.Concat(s.decls[name]...) }
 
 // Sum hashes the named declarations.
 func (s *Source) Sum(names []string) string {

@@ -2,6 +2,7 @@ package load
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -61,15 +62,46 @@ func (p *Program) checkBody(f *function) *ir.Error {
 		return typeError(err)
 	}
 	f.restoreObjects()
-	if len(f.pkg.Errors) > 0 {
-		// The checker is silent about uses of a broken declaration.
-		for _, used := range f.info.Uses {
-			if _, isVar := used.(*types.Var); isVar && used.Type() == types.Typ[types.Invalid] {
+	return p.checkKnown(f)
+}
+
+// checkKnown refuses the uses of a broken or opaque declaration, about which the checker is silent.
+func (p *Program) checkKnown(f *function) *ir.Error {
+	for node := range ast.Preorder(f.syntax) {
+		name, ok := node.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		switch used := f.info.Uses[name].(type) {
+		case *types.PkgName:
+			if path := used.Imported().Path(); p.isOpaque(path) {
+				return ir.Errorf(name.Pos(), "compiled code cannot use package %s: use it in the caller", path)
+			}
+		case *types.Var, *types.Const, *types.TypeName:
+			if used.Type().Underlying() != types.Typ[types.Invalid] {
+				continue
+			}
+			if len(f.pkg.Errors) > 0 {
 				return f.pkg.Errors[0]
 			}
+			return UnknownType(name.Pos(), name.Name)
 		}
 	}
 	return nil
+}
+
+// UnknownType is the refusal of something whose declaration is broken or opaque.
+func UnknownType(pos token.Pos, what string) *ir.Error {
+	return ir.Errorf(pos, "the type of %s comes from cgo, from a package that the default settings leave out, "+
+		"or from a broken declaration: give compiled code plain Go types", what)
+}
+
+// IsTwin reports whether a directive declares fn.
+func (p *Program) IsTwin(fn *types.Func) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	f := p.funcs[fn.Origin()]
+	return f != nil && f.object != fn.Origin()
 }
 
 // receiverField returns the receiver as a parameter, unless its type cannot be written there.

@@ -27,6 +27,7 @@ func (p *Program) declareMentioned(pkg *Package, file *ast.File, node ast.Node) 
 	ast.Inspect(node, visit)
 	for _, spec := range file.Imports {
 		path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+		pkg.partial = pkg.partial || p.isOpaque(path)
 		imported, err := importer{p, pkg}.find(path)
 		if err != nil {
 			continue // the type checker reports it
@@ -37,8 +38,17 @@ func (p *Program) declareMentioned(pkg *Package, file *ast.File, node ast.Node) 
 		}
 		if mentioned[name] {
 			p.declare(imported)
+			pkg.partial = pkg.partial || imported.partial && imported.Module() != ""
 		}
 	}
+}
+
+// isOpaque reports whether an import is sound though its declarations cannot be read: it is cgo's "C", or all its files
+// are for other settings, as those of simd/archsimd are. What comes from it has an invalid type, and only compiled
+// code that needs such a type is refused.
+func (p *Program) isOpaque(path string) bool {
+	pkg := p.packages[path]
+	return path == "C" || pkg != nil && len(pkg.listing.GoFiles) == 0 && len(pkg.listing.IgnoredFiles) > 0
 }
 
 // importer hands out packages whether or not they are declared yet.

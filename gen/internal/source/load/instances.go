@@ -135,11 +135,16 @@ func (p *Program) evalTypes(pkg *Package, mark *Mark, texts []string) ([]types.T
 			return nil, ir.Errorf(mark.Pos, "%s is not a type", text)
 		}
 		p.declareMentioned(pkg, file, expr)
-		info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+		info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}}
 		// As an element type it must be neither a value, a constraint nor a generic type.
 		slice := &ast.ArrayType{Elt: expr}
 		if err := types.CheckExpr(p.fset, pkg.Types, file.Name.Pos(), slice, info); err != nil {
 			return nil, ir.Errorf(mark.Pos, "in the type list: %s", typeError(err).Message)
+		}
+		for node := range ast.Preorder(expr) {
+			if name, ok := node.(*ast.Ident); ok && info.Uses[name] != nil {
+				mark.Listed = append(mark.Listed, info.Uses[name])
+			}
 		}
 		entry := info.TypeOf(expr)
 		if slices.ContainsFunc(entries, func(other types.Type) bool { return types.Identical(other, entry) }) {

@@ -54,13 +54,17 @@ type Program struct {
 
 // Packages loads the packages that patterns match. Faults in their source are left in Package.Errors.
 func Packages(config Config, patterns ...string) (*Program, error) {
+	cgo := "CGO_ENABLED=1" // listing files needs no C compiler
+	if config.Platform.NoCgo {
+		cgo = "CGO_ENABLED=0"
+	}
 	listed, err := packages.Load(&packages.Config{
 		Mode:       packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule,
 		Dir:        config.Dir,
 		Overlay:    config.Overlay,
 		BuildFlags: []string{"-tags=" + config.Platform.Tags},
 		Env: append(os.Environ(), "GOOS="+cmp.Or(config.Platform.GOOS, "linux"), "GOARCH="+cmp.Or(config.Platform.GOARCH, "amd64"),
-			"GOAMD64=v1", "GOARM64=v8.0", "GOEXPERIMENT=", "CGO_ENABLED=0", "GOPACKAGESDRIVER=off"),
+			"GOAMD64=v1", "GOARM64=v8.0", "GOEXPERIMENT=", cgo, "GOPACKAGESDRIVER=off"),
 	}, append([]string{vmathPath}, patterns...)...)
 	if err != nil {
 		return nil, err
@@ -103,6 +107,9 @@ func (p *Program) Lookup(pkgPath, name string) types.Object {
 	}
 	return p.declare(pkg).Types.Scope().Lookup(name)
 }
+
+// Package returns the package that holds the objects of pkg.
+func (p *Program) Package(pkg *types.Package) *Package { return p.packages[pkg.Path()] }
 
 // Line returns the text of the line that holds pos, without the space around it.
 func (p *Program) Line(pos token.Pos) string {

@@ -19,6 +19,10 @@ type Mark struct {
 	Kernel bool // its first parameter is an esimd.Item
 	// Instances holds the type arguments to compile for. A function that is not generic has one empty entry.
 	Instances [][]types.Type
+	// Listed holds what the names in its type lists refer to.
+	Listed []types.Object
+	// Uses resolves the names in its signature.
+	Uses map[*ast.Ident]types.Object
 
 	twinName *ast.Ident
 }
@@ -33,10 +37,10 @@ const (
 // What a twin looks like depends on types, so the package is first checked without them.
 func (p *Program) withTwins(pkg *Package, compiles []*directive.Compile) []*ast.File {
 	draft := types.NewPackage(pkg.Types.Path(), pkg.Types.Name())
-	defs, _ := p.check(pkg, draft, pkg.Files)
+	info, _ := p.check(pkg, draft, pkg.Files)
 	taken := map[string]bool{}
 	for _, compile := range compiles {
-		fn, ok := defs[compile.Decl.Name].(*types.Func)
+		fn, ok := info.Defs[compile.Decl.Name].(*types.Func)
 		if !ok {
 			continue // redeclared, which the second check reports
 		}
@@ -192,7 +196,7 @@ func (p *Program) hiddenImport(name, path string) ast.Decl {
 // resolveMarks completes pkg.Marks once the package is checked, and drops those in error.
 func (p *Program) resolveMarks(pkg *Package, defs map[*ast.Ident]types.Object) {
 	pkg.Marks = slices.DeleteFunc(pkg.Marks, func(mark *Mark) bool {
-		mark.Func = defs[mark.Decl.Name].(*types.Func)
+		mark.Func, mark.Uses = defs[mark.Decl.Name].(*types.Func), pkg.Uses
 		if twin, ok := defs[mark.twinName].(*types.Func); ok && !mark.Kernel {
 			p.funcs[twin] = p.funcs[mark.Func]
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/esimd"
+	"github.com/lanes/lanes/gen/internal/test/frozen/testdata/assertions"
+	"github.com/lanes/lanes/gen/internal/test/frozen/testdata/assertions/shape"
 	"github.com/lanes/lanes/gen/internal/test/frozen/testdata/format1"
 	"github.com/lanes/lanes/internal/gputest"
 	"github.com/lanes/lanes/internal/isatest"
@@ -45,6 +47,15 @@ func TestResultsOfTwins(t *testing.T) {
 			require.NotEqual(t, "<nil>", want)
 			assert.Equal(t, want, panicOf(func() { format1.Fail(how, x[:2:2], "ab", nil, 9) }))
 		}
+	})
+}
+
+func TestResultsThroughHiddenFields(t *testing.T) {
+	isatest.Each(t, func(t *testing.T) {
+		assert.EqualValues(t, 21, assertions.Weigh(shape.NewBox(), simd.Splat[simd.F32x4](3)))
+		out := []int32{0}
+		require.NoError(t, assertions.Fill(t.Context(), esimd.Default(), esimd.Over(1), shape.NewBox(), out))
+		assert.Equal(t, []int32{20}, out)
 	})
 }
 

@@ -19,15 +19,21 @@ import (
 )
 
 func TestFilesAreUnchanged(t *testing.T) {
-	names, err := filepath.Glob("testdata/format1/*")
-	require.NoError(t, err)
-	sum := sha256.New()
-	for _, name := range names {
-		text, err := os.ReadFile(name)
+	for pattern, recorded := range map[string]string{
+		"testdata/format1/*":          "a4f2c6af3151c8ed",
+		"testdata/assertions/*.*":     "c4e2e547e231ad17",
+		"testdata/assertions/shape/*": "7d044dd2b988e386",
+	} {
+		names, err := filepath.Glob(pattern)
 		require.NoError(t, err)
-		sum.Write(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+		sum := sha256.New()
+		for _, name := range names {
+			text, err := os.ReadFile(name)
+			require.NoError(t, err)
+			sum.Write(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+		}
+		assert.Equal(t, recorded, fmt.Sprintf("%.8x", sum.Sum(nil)), "restore %s from git", pattern)
 	}
-	assert.Equal(t, "a4f2c6af3151c8ed", fmt.Sprintf("%.8x", sum.Sum(nil)), "restore testdata/format1 from git")
 }
 
 // What generated code can call must be called by a frozen file, or nothing would notice a change to it.
@@ -96,9 +102,9 @@ func TestGeneratedTestPasses(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs the go command")
 	}
-	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", "-vet=off", "-ldflags=-w", "./testdata/format1")
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", "-vet=off", "-ldflags=-w", "./testdata/format1", "./testdata/assertions")
 	cmd.Env = append(cmd.Environ(), "GOARCH=")
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	assert.Contains(t, string(out), "--- PASS: TestLanesUpToDate")
+	assert.Equal(t, 2, strings.Count(string(out), "--- PASS: TestLanesUpToDate"), "%s", out)
 }
