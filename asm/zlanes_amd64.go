@@ -5,6 +5,8 @@
 package asm
 
 import (
+	"encoding/binary"
+	"math"
 	"unsafe"
 
 	"github.com/lanes/lanes/asm/abi"
@@ -3858,4 +3860,444 @@ func lanesPanic(site, a, b int) {
 //line sum.go:77
 		abi.Panic(abi.Index, a, b)
 	}
+}
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line add has changed, so run go generate:1
+	var _ func([]int8, []int8, []int8) = add[int8]
+//line sub has changed, so run go generate:1
+	var _ func([]int8, []int8, []int8) = sub[int8]
+//line mul has changed, so run go generate:1
+	var _ func([]int16, []int16, []int16) = mul[int16]
+//line div has changed, so run go generate:1
+	var _ func([]float32, []float32, []float32) = div[float32]
+//line addScalar has changed, so run go generate:1
+	var _ func([]int8, []int8, int8) = addScalar[int8]
+//line mulScalar has changed, so run go generate:1
+	var _ func([]int32, []int32, int32) = mulScalar[int32]
+//line divScalar has changed, so run go generate:1
+	var _ func([]float32, []float32, float32) = divScalar[float32]
+//line axpy has changed, so run go generate:1
+	var _ func(int32, []int32, []int32) = axpy[int32]
+//line abs has changed, so run go generate:1
+	var _ func([]float32, []float32) = abs[float32]
+//line sqrt has changed, so run go generate:1
+	var _ func([]float32, []float32) = sqrt[float32]
+//line prefixSum has changed, so run go generate:1
+	var _ func([]int32, []int32) = prefixSum[int32]
+//line compareEqual has changed, so run go generate:1
+	var _ func([]uint8, []int8, []int8, bool) = compareEqual[int8]
+//line equalTo has changed, so run go generate:1
+	const _ = equalTo
+	_ = map[bool]int{false: 0, equalTo == 0: 0}
+	lanes1 := equalTo * 0
+	var _ *relation = &lanes1
+//line inInterval has changed, so run go generate:1
+	const _ = inInterval
+	_ = map[bool]int{false: 0, inInterval == 3: 0}
+	lanes2 := inInterval * 0
+	var _ *relation = &lanes2
+//line math.MaxUint32 has changed, so run go generate:1
+	const _ = math.MaxUint32
+	_ = map[bool]int{false: 0, math.MaxUint32 == 4294967295: 0}
+	lanes3 := math.MaxUint32 * 0
+	var _ *int = &lanes3
+//line min has changed, so run go generate:1
+	const _ = min(0, 0)
+//line math.MaxUint8 has changed, so run go generate:1
+	const _ = math.MaxUint8
+	_ = map[bool]int{false: 0, math.MaxUint8 == 255: 0}
+	lanes4 := math.MaxUint8 * 0
+	var _ *int = &lanes4
+//line lessThan has changed, so run go generate:1
+	const _ = lessThan
+	_ = map[bool]int{false: 0, lessThan == 1: 0}
+	lanes5 := lessThan * 0
+	var _ *relation = &lanes5
+//line atMost has changed, so run go generate:1
+	const _ = atMost
+	_ = map[bool]int{false: 0, atMost == 2: 0}
+	lanes6 := atMost * 0
+	var _ *relation = &lanes6
+//line binary.LittleEndian has changed, so run go generate:1
+	_ = &binary.LittleEndian
+//line test has changed, so run go generate:1
+	var lanes7 test[int8]
+	_ = (*struct {
+		relation relation
+		x        []int8
+		y        []int8
+		lo       int8
+		hi       int8
+		flip     uint64
+	})(&lanes7)
+	_ = [1]int{}[unsafe.Sizeof(lanes7)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes7.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes7.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes7.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes7.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes7.hi)-57]
+	_ = [1]int{}[unsafe.Offsetof(lanes7.flip)-64]
+//line relation has changed, so run go generate:1
+	var lanes8 relation
+	_ = (*uint8)(&lanes8)
+//line test has changed, so run go generate:1
+	var lanes9 test[int16]
+	_ = (*struct {
+		relation relation
+		x        []int16
+		y        []int16
+		lo       int16
+		hi       int16
+		flip     uint64
+	})(&lanes9)
+	_ = [1]int{}[unsafe.Sizeof(lanes9)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes9.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes9.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes9.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes9.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes9.hi)-58]
+	_ = [1]int{}[unsafe.Offsetof(lanes9.flip)-64]
+	var lanes10 test[int32]
+	_ = (*struct {
+		relation relation
+		x        []int32
+		y        []int32
+		lo       int32
+		hi       int32
+		flip     uint64
+	})(&lanes10)
+	_ = [1]int{}[unsafe.Sizeof(lanes10)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.hi)-60]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.flip)-64]
+	var lanes11 test[int64]
+	_ = (*struct {
+		relation relation
+		x        []int64
+		y        []int64
+		lo       int64
+		hi       int64
+		flip     uint64
+	})(&lanes11)
+	_ = [1]int{}[unsafe.Sizeof(lanes11)-80]
+	_ = [1]int{}[unsafe.Offsetof(lanes11.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes11.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes11.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes11.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes11.hi)-64]
+	_ = [1]int{}[unsafe.Offsetof(lanes11.flip)-72]
+	var lanes12 test[uint8]
+	_ = (*struct {
+		relation relation
+		x        []uint8
+		y        []uint8
+		lo       uint8
+		hi       uint8
+		flip     uint64
+	})(&lanes12)
+	_ = [1]int{}[unsafe.Sizeof(lanes12)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.hi)-57]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.flip)-64]
+	var lanes13 test[uint16]
+	_ = (*struct {
+		relation relation
+		x        []uint16
+		y        []uint16
+		lo       uint16
+		hi       uint16
+		flip     uint64
+	})(&lanes13)
+	_ = [1]int{}[unsafe.Sizeof(lanes13)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes13.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes13.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes13.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes13.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes13.hi)-58]
+	_ = [1]int{}[unsafe.Offsetof(lanes13.flip)-64]
+	var lanes14 test[uint32]
+	_ = (*struct {
+		relation relation
+		x        []uint32
+		y        []uint32
+		lo       uint32
+		hi       uint32
+		flip     uint64
+	})(&lanes14)
+	_ = [1]int{}[unsafe.Sizeof(lanes14)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes14.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes14.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes14.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes14.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes14.hi)-60]
+	_ = [1]int{}[unsafe.Offsetof(lanes14.flip)-64]
+	var lanes15 test[uint64]
+	_ = (*struct {
+		relation relation
+		x        []uint64
+		y        []uint64
+		lo       uint64
+		hi       uint64
+		flip     uint64
+	})(&lanes15)
+	_ = [1]int{}[unsafe.Sizeof(lanes15)-80]
+	_ = [1]int{}[unsafe.Offsetof(lanes15.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes15.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes15.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes15.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes15.hi)-64]
+	_ = [1]int{}[unsafe.Offsetof(lanes15.flip)-72]
+	var lanes16 test[float32]
+	_ = (*struct {
+		relation relation
+		x        []float32
+		y        []float32
+		lo       float32
+		hi       float32
+		flip     uint64
+	})(&lanes16)
+	_ = [1]int{}[unsafe.Sizeof(lanes16)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes16.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes16.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes16.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes16.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes16.hi)-60]
+	_ = [1]int{}[unsafe.Offsetof(lanes16.flip)-64]
+	var lanes17 test[float64]
+	_ = (*struct {
+		relation relation
+		x        []float64
+		y        []float64
+		lo       float64
+		hi       float64
+		flip     uint64
+	})(&lanes17)
+	_ = [1]int{}[unsafe.Sizeof(lanes17)-80]
+	_ = [1]int{}[unsafe.Offsetof(lanes17.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes17.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes17.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes17.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes17.hi)-64]
+	_ = [1]int{}[unsafe.Offsetof(lanes17.flip)-72]
+//line the meaning of mark has changed, so run go generate:1
+	type lanes18 = test[int8]
+	type lanes19 struct{ mark *lanes19 }
+	type lanes20 struct{ lanes19 }
+	type lanes21 struct {
+		lanes18
+		lanes20
+	}
+	_ = (*lanes21).mark
+//line the meaning of flag has changed, so run go generate:1
+	type lanes22 = test[int8]
+	type lanes23 struct{ flag *lanes23 }
+	type lanes24 struct{ lanes23 }
+	type lanes25 struct {
+		lanes22
+		lanes24
+	}
+	_ = (*lanes25).flag
+//line the meaning of markRest has changed, so run go generate:1
+	type lanes26 = test[int8]
+	type lanes27 struct{ markRest *lanes27 }
+	type lanes28 struct{ lanes27 }
+	type lanes29 struct {
+		lanes26
+		lanes28
+	}
+	_ = (*lanes29).markRest
+//line the meaning of holds has changed, so run go generate:1
+	type lanes30 = test[int8]
+	type lanes31 struct{ holds *lanes31 }
+	type lanes32 struct{ lanes31 }
+	type lanes33 struct {
+		lanes30
+		lanes32
+	}
+	_ = (*lanes33).holds
+//line compareLess has changed, so run go generate:1
+	var _ func([]uint8, []int8, []int8, bool, bool) = compareLess[int8]
+//line compareAtMost has changed, so run go generate:1
+	var _ func([]uint8, []float32, []float32) = compareAtMost[float32]
+//line compareWithin has changed, so run go generate:1
+	var _ func([]uint8, []int8, int8, int8, bool) = compareWithin[int8]
+//line limit has changed, so run go generate:1
+	var _ func([]int8, []int8, int8, int8) = limit[int8]
+//line max has changed, so run go generate:1
+	const _ = max(0, 0)
+//line count has changed, so run go generate:1
+	var _ func([]int8, int8, int8) int = count[int8]
+//line filter has changed, so run go generate:1
+	var _ func([]int8, []int8, int8, int8, bool) int = filter[int8]
+//line convert has changed, so run go generate:1
+	var _ func([]float32, []int32) = convert[float32, int32]
+//line math.MaxUint64 has changed, so run go generate:1
+	const _ = math.MaxUint64
+	_ = map[bool]int{false: 0, math.MaxUint64 == 18446744073709551615: 0}
+	lanes34 := math.MaxUint64 * 0
+	var _ *int = &lanes34
+//line cosine has changed, so run go generate:1
+	var _ func([]float32, []float32) float32 = cosine[float32]
+//line narrowBytes has changed, so run go generate:1
+	const _ = narrowBytes
+	_ = map[bool]int{false: 0, narrowBytes == 32: 0}
+	lanes35 := narrowBytes * 0
+	var _ *int = &lanes35
+//line cosineBytes has changed, so run go generate:1
+	const _ = cosineBytes
+	_ = map[bool]int{false: 0, cosineBytes == 128: 0}
+	lanes36 := cosineBytes * 0
+	var _ *int = &lanes36
+//line math.MaxFloat32 has changed, so run go generate:1
+	const _ = math.MaxFloat32
+	_ = map[bool]int{false: 0, math.MaxFloat32 == 340282346638528859811704183484516925440.0: 0}
+	lanes37 := math.MaxFloat32 * 0
+	var _ *float64 = &lanes37
+//line math.MaxFloat64 has changed, so run go generate:1
+	const _ = math.MaxFloat64
+	_ = map[bool]int{false: 0, math.MaxFloat64 == 179769313486231570814527423731704356798070567525844996598917476803157260780028538760589558632766878171540458953514382464234321326889464182768467546703537516986049910576551282076245490090389328944075868508455133942304583236903222948165808559332123348274797826204144723168738177180919299881250404026184124858368.0: 0}
+	lanes38 := math.MaxFloat64 * 0
+	var _ *float64 = &lanes38
+//line findExtreme has changed, so run go generate:1
+	var _ func([]float32, bool) int = findExtreme[float32]
+//line AVX2 has changed, so run go generate:1
+	const _ = AVX2
+	_ = map[bool]int{false: 0, AVX2 == "avx2": 0}
+	lanes39 := AVX2
+	var _ *ISA = &lanes39
+//line AVX512 has changed, so run go generate:1
+	const _ = AVX512
+	_ = map[bool]int{false: 0, AVX512 == "avx512": 0}
+	lanes40 := AVX512
+	var _ *ISA = &lanes40
+//line wideBytes has changed, so run go generate:1
+	const _ = wideBytes
+	_ = map[bool]int{false: 0, wideBytes == 256: 0}
+	lanes41 := wideBytes * 0
+	var _ *int = &lanes41
+//line PureGo has changed, so run go generate:1
+	const _ = PureGo
+	_ = map[bool]int{false: 0, PureGo == "purego": 0}
+	lanes42 := PureGo
+	var _ *ISA = &lanes42
+//line ISA has changed, so run go generate:1
+	var lanes43 ISA
+	_ = (*string)(&lanes43)
+//line index has changed, so run go generate:1
+	var _ func([]int8, int8) int = index[int8]
+//line extreme has changed, so run go generate:1
+	var _ func([]int8, bool, bool) int8 = extreme[int8]
+//line widenHalves has changed, so run go generate:1
+	var _ func([]float32, []uint16) = widenHalves
+//line widenBrains has changed, so run go generate:1
+	var _ func([]float32, []uint16) = widenBrains
+//line roundToHalves has changed, so run go generate:1
+	var _ func([]uint16, []float32) = roundToHalves
+//line roundToBrains has changed, so run go generate:1
+	var _ func([]uint16, []float32) = roundToBrains
+//line sumHalfProducts has changed, so run go generate:1
+	var _ func([]uint16, []uint16) float32 = sumHalfProducts
+//line halfProducts has changed, so run go generate:1
+	const _ = halfProducts
+	_ = map[bool]int{false: 0, halfProducts == 3: 0}
+	lanes44 := halfProducts * 0
+	var _ *term = &lanes44
+//line elements has changed, so run go generate:1
+	const _ = elements
+	_ = map[bool]int{false: 0, elements == 0: 0}
+	lanes45 := elements * 0
+	var _ *term = &lanes45
+//line products has changed, so run go generate:1
+	const _ = products
+	_ = map[bool]int{false: 0, products == 1: 0}
+	lanes46 := products * 0
+	var _ *term = &lanes46
+//line squaredGaps has changed, so run go generate:1
+	const _ = squaredGaps
+	_ = map[bool]int{false: 0, squaredGaps == 2: 0}
+	lanes47 := squaredGaps * 0
+	var _ *term = &lanes47
+//line brainProducts has changed, so run go generate:1
+	const _ = brainProducts
+	_ = map[bool]int{false: 0, brainProducts == 4: 0}
+	lanes48 := brainProducts * 0
+	var _ *term = &lanes48
+//line term has changed, so run go generate:1
+	var lanes49 term
+	_ = (*uint8)(&lanes49)
+//line sumBrainProducts has changed, so run go generate:1
+	var _ func([]uint16, []uint16) float32 = sumBrainProducts
+//line gather has changed, so run go generate:1
+	var _ func([]int32, []int32, []int32) = gather[int32, int32]
+//line longGather has changed, so run go generate:1
+	const _ = longGather
+	_ = map[bool]int{false: 0, longGather == 64: 0}
+	lanes50 := longGather * 0
+	var _ *int = &lanes50
+//line stride has changed, so run go generate:1
+	const _ = stride
+	_ = map[bool]int{false: 0, stride == 4: 0}
+	lanes51 := stride * 0
+	var _ *int = &lanes51
+//line scatter has changed, so run go generate:1
+	var _ func([]int32, []int32, []int32) = scatter[int32, int32]
+//line exp has changed, so run go generate:1
+	var _ func([]float32, []float32) = exp[float32]
+//line log has changed, so run go generate:1
+	var _ func([]float32, []float32) = log[float32]
+//line tanh has changed, so run go generate:1
+	var _ func([]float32, []float32) = tanh[float32]
+//line sigmoid has changed, so run go generate:1
+	var _ func([]float32, []float32) = sigmoid[float32]
+//line smallMatMul has changed, so run go generate:1
+	var _ func([]float32, []float32, []float32, int, int, int) = smallMatMul
+//line matMul has changed, so run go generate:1
+	var _ func([]float32, []float32, []float32, int, int, int, *matMulScratch) = matMul
+//line blockDepth has changed, so run go generate:1
+	const _ = blockDepth
+	_ = map[bool]int{false: 0, blockDepth == 256: 0}
+	lanes52 := blockDepth * 0
+	var _ *int = &lanes52
+//line blockRows has changed, so run go generate:1
+	const _ = blockRows
+	_ = map[bool]int{false: 0, blockRows == 258: 0}
+	lanes53 := blockRows * 0
+	var _ *int = &lanes53
+//line tileRows has changed, so run go generate:1
+	const _ = tileRows
+	_ = map[bool]int{false: 0, tileRows == 6: 0}
+	lanes54 := tileRows * 0
+	var _ *int = &lanes54
+//line maxTileCols has changed, so run go generate:1
+	const _ = maxTileCols
+	_ = map[bool]int{false: 0, maxTileCols == 32: 0}
+	lanes55 := maxTileCols * 0
+	var _ *int = &lanes55
+//line matMulScratch has changed, so run go generate:1
+	var lanes56 matMulScratch
+	_ = [1]int{}[unsafe.Offsetof(lanes56.panel)-0]
+	var _ *[8192]float32 = &lanes56.panel
+	_ = [1]int{}[unsafe.Offsetof(lanes56.edge)-32768]
+	var _ *[192]float32 = &lanes56.edge
+//line sum has changed, so run go generate:1
+	var _ func([]int8) int8 = sum[int8]
+//line dot has changed, so run go generate:1
+	var _ func([]int32, []int32) int32 = dot[int32]
+//line dotInt8 has changed, so run go generate:1
+	var _ func([]int8, []int8) int64 = dotInt8[int8]
+//line dotUint8 has changed, so run go generate:1
+	var _ func([]uint8, []uint8) int64 = dotUint8[uint8]
+//line squaredDistance has changed, so run go generate:1
+	var _ func([]float32, []float32) float32 = squaredDistance[float32]
+//line hamming has changed, so run go generate:1
+	var _ func([]uint8, []uint8) int = hamming
 }

@@ -72,3 +72,10 @@ func lanesPanic(site, a, b int) {
 		abi.Panic(abi.Index, a, b)
 	}
 }
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line saxpy has changed, so run go generate:1
+	var _ func(esimd.Item, float32, []float32, []float32) = saxpy
+}

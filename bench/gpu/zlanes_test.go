@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "Saxpy", Digest: "fabe3aff1e65c1b2", From: "saxpy"},
+		{Name: "Saxpy", Digest: "65540f1edf56631d", From: "saxpy", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

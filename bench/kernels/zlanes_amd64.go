@@ -1029,3 +1029,86 @@ func lanesPanic(site, a, b int) {
 		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
 	}
 }
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line sgemm has changed, so run go generate:1
+	var _ func(esimd.Item, []float32, []float32, []float32, int) = sgemm
+//line Tile has changed, so run go generate:1
+	const _ = Tile
+	_ = map[bool]int{false: 0, Tile == 16: 0}
+	lanes1 := Tile * 0
+	var _ *int = &lanes1
+//line reduce has changed, so run go generate:1
+	var _ func(esimd.Item, []float32, []float32) = reduce
+//line GroupSize has changed, so run go generate:1
+	const _ = GroupSize
+	_ = map[bool]int{false: 0, GroupSize == 256: 0}
+	lanes2 := GroupSize * 0
+	var _ *int = &lanes2
+//line scan has changed, so run go generate:1
+	var _ func(esimd.Item, []int32, []int32) = scan
+//line nbody has changed, so run go generate:1
+	var _ func(esimd.Item, []Vec4, []Vec4, float32) = nbody
+//line NBodyGroup has changed, so run go generate:1
+	const _ = NBodyGroup
+	_ = map[bool]int{false: 0, NBodyGroup == 128: 0}
+	lanes3 := NBodyGroup * 0
+	var _ *int = &lanes3
+//line Vec4 has changed, so run go generate:1
+	var lanes4 Vec4
+	_ = (*struct {
+		X float32
+		Y float32
+		Z float32
+		W float32
+	})(&lanes4)
+	_ = [1]int{}[unsafe.Sizeof(lanes4)-16]
+	_ = [1]int{}[unsafe.Offsetof(lanes4.X)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes4.Y)-4]
+	_ = [1]int{}[unsafe.Offsetof(lanes4.Z)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes4.W)-12]
+//line histogram has changed, so run go generate:1
+	var _ func(esimd.Item, []uint32, [][4]uint8) = histogram
+//line transpose has changed, so run go generate:1
+	var _ func(esimd.Item, []float32, []float32, int) = transpose
+//line empty has changed, so run go generate:1
+	var _ func(esimd.Item) = empty
+//line saxpy has changed, so run go generate:1
+	var _ func([]float32, []float32, float32) = saxpy
+//line saxpyStrict has changed, so run go generate:1
+	var _ func([]float32, []float32, float32) = saxpyStrict
+//line dotF32 has changed, so run go generate:1
+	var _ func([]float32, []float32) float32 = dotF32
+//line dotI8 has changed, so run go generate:1
+	var _ func([]int8, []int8) int32 = dotI8
+//line mandelbrot has changed, so run go generate:1
+	var _ func([]int32, int, int, int, float32, float32, float32, float32) = mandelbrot
+//line blackScholes has changed, so run go generate:1
+	var _ func([]float32, []float32, []float32, []float32, float32, float32) = blackScholes
+//line gray has changed, so run go generate:1
+	var _ func([]uint8, []uint8) = gray
+//line blur has changed, so run go generate:1
+	var _ func([]uint8, []uint8, int, int) = blur
+//line stencil has changed, so run go generate:1
+	var _ func([]float32, []float32, int, int, float32, float32) = stencil
+//line count has changed, so run go generate:1
+	var _ func([]uint8, uint8) int = count
+//line filter has changed, so run go generate:1
+	var _ func([]int32, []int32, int32) int = filter
+//line gather has changed, so run go generate:1
+	var _ func([]float32, []float32, []int32) = gather
+//line softmax has changed, so run go generate:1
+	var _ func([]float32, []float32, int, int) = softmax
+//line saxpyVec has changed, so run go generate:1
+	var _ func([]float32, []float32, float32) = saxpyVec
+//line Select has changed, so run go generate:1
+	var _ func([]int32, []int32) = Select[[32]int32, [16]int32]
+//line Scatter has changed, so run go generate:1
+	var _ func([]int32, []int32, []int32) = Scatter[[32]int32]
+//line BlockStore has changed, so run go generate:1
+	var _ func([]int32, []int32) = BlockStore[[32]int32]
+//line CopyTo has changed, so run go generate:1
+	var _ func([]int32, []int32) = CopyTo[[32]int32]
+}

@@ -59,3 +59,15 @@ func lanesPanic(site, a, b int) {
 		abi.Panic(abi.SliceOrder, a, b)
 	}
 }
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line unpack has changed, so run go generate:1
+	var _ func([]uint32, []uint32, int) = unpack
+//line streams has changed, so run go generate:1
+	const _ = streams
+	_ = map[bool]int{false: 0, streams == 8: 0}
+	lanes1 := streams * 0
+	var _ *int = &lanes1
+}

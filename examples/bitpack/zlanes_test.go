@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "Unpack", Digest: "a4582f1e192e680a", From: "streams unpack"},
+		{Name: "Unpack", Digest: "f17e9f85ec4e5388", From: "streams unpack", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

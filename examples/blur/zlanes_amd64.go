@@ -11,6 +11,7 @@ import (
 	"github.com/lanes/lanes/asm/abi"
 	"github.com/lanes/lanes/esimd"
 	launch "github.com/lanes/lanes/esimd/abi"
+	"github.com/lanes/lanes/simd"
 )
 
 const _ = abi.Version1
@@ -90,4 +91,28 @@ func lanesPanic(site, a, b int) {
 //line kernel.go:40
 		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
 	}
+}
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line blurRow has changed, so run go generate:1
+	var _ func(esimd.Item, []uint8, []uint8, int) = blurRow
+//line groupItems has changed, so run go generate:1
+	const _ = groupItems
+	_ = map[bool]int{false: 0, groupItems == 32: 0}
+	lanes1 := groupItems * 0
+	var _ *int = &lanes1
+//line block has changed, so run go generate:1
+	const _ = block
+	_ = map[bool]int{false: 0, block == 64: 0}
+	lanes2 := block * 0
+	var _ *int = &lanes2
+//line sums has changed, so run go generate:1
+	var _ *simd.Vec[uint16, [64]uint16] = (*sums)(nil)
+//line channels has changed, so run go generate:1
+	const _ = channels
+	_ = map[bool]int{false: 0, channels == 4: 0}
+	lanes3 := channels * 0
+	var _ *int = &lanes3
 }

@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "BlurRows", Digest: "847c8f636829d6f6", From: "block blurRow channels groupItems radius sumDown sums weigh"},
+		{Name: "BlurRows", Digest: "025517ace168d223", From: "block blurRow channels groupItems sumDown sums weigh", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

@@ -73,3 +73,12 @@ func lanesPanic(site, a, b int) {
 		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
 	}
 }
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line encode has changed, so run go generate:1
+	var _ func([]uint8, []uint8) int = encode
+//line decode has changed, so run go generate:1
+	var _ func([]uint8, []uint8) int = decode
+}

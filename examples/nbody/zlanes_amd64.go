@@ -161,3 +161,57 @@ func lanesPanic(site, a, b int) {
 		abi.Panic(abi.Index, a, b)
 	}
 }
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line advance has changed, so run go generate:1
+	var _ func(esimd.Item, []body, []body, []vector, float32) = advance
+//line groupSize has changed, so run go generate:1
+	const _ = groupSize
+	_ = map[bool]int{false: 0, groupSize == 128: 0}
+	lanes1 := groupSize * 0
+	var _ *int = &lanes1
+//line min has changed, so run go generate:1
+	const _ = min(0, 0)
+//line softening has changed, so run go generate:1
+	const _ = softening
+	_ = map[bool]int{false: 0, softening == 0.02: 0}
+	lanes2 := softening * 0
+	var _ *float64 = &lanes2
+//line body has changed, so run go generate:1
+	var lanes3 body
+	_ = (*struct {
+		x    float32
+		y    float32
+		z    float32
+		mass float32
+	})(&lanes3)
+	_ = [1]int{}[unsafe.Sizeof(lanes3)-16]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.x)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.y)-4]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.z)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.mass)-12]
+//line vector has changed, so run go generate:1
+	var lanes4 vector
+	_ = (*struct {
+		x float32
+		y float32
+		z float32
+	})(&lanes4)
+	_ = [1]int{}[unsafe.Sizeof(lanes4)-12]
+	_ = [1]int{}[unsafe.Offsetof(lanes4.x)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes4.y)-4]
+	_ = [1]int{}[unsafe.Offsetof(lanes4.z)-8]
+//line the meaning of plus has changed, so run go generate:1
+	type lanes5 = vector
+	type lanes6 struct{ plus *lanes6 }
+	type lanes7 struct{ lanes6 }
+	type lanes8 struct {
+		lanes5
+		lanes7
+	}
+	_ = (*lanes8).plus
+//line expose has changed, so run go generate:1
+	var _ func(esimd.Item, []uint32, []body, int, float32) = expose
+}

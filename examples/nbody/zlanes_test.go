@@ -10,8 +10,8 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "Advance", Digest: "f71a6f69a0cec7c1", From: "advance body groupSize softening vector vector.plus"},
-		{Name: "Expose", Digest: "26922b9d80f3f924", From: "body expose"},
+		{Name: "Advance", Digest: "02ac2b652a938fc6", From: "advance body groupSize softening vector vector.plus", Package: "."},
+		{Name: "Expose", Digest: "7914a4e499ba8898", From: "body expose", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/asm/abi"
+	"github.com/lanes/lanes/simd"
 )
 
 const _ = abi.Version1
@@ -53,4 +54,25 @@ func lanesPanic(site, a, b int) {
 //line quantized.go:32
 		abi.Panic(abi.Index, a, b)
 	}
+}
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line dot has changed, so run go generate:1
+	var _ func([]Block4, []Block8) float32 = dot
+//line Block4 has changed, so run go generate:1
+	var lanes1 Block4
+	_ = [1]int{}[unsafe.Sizeof(lanes1)-18]
+	_ = [1]int{}[unsafe.Offsetof(lanes1.Nibbles)-2]
+	var _ *[16]uint8 = &lanes1.Nibbles
+	_ = [1]int{}[unsafe.Offsetof(lanes1.Scale)-0]
+	var _ *simd.Float16 = &lanes1.Scale
+//line Block8 has changed, so run go generate:1
+	var lanes2 Block8
+	_ = [1]int{}[unsafe.Sizeof(lanes2)-34]
+	_ = [1]int{}[unsafe.Offsetof(lanes2.Values)-2]
+	var _ *[32]int8 = &lanes2.Values
+	_ = [1]int{}[unsafe.Offsetof(lanes2.Scale)-0]
+	var _ *simd.Float16 = &lanes2.Scale
 }

@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "Dot", Digest: "d6ca5edae7bf0f68", From: "Block4 Block8 dot"},
+		{Name: "Dot", Digest: "5ba9944f18f978eb", From: "Block4 Block8 dot", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

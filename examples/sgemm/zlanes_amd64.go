@@ -83,3 +83,35 @@ func lanesPanic(site, a, b int) {
 		abi.Panic(abi.Index, a, b)
 	}
 }
+
+// An error below means that the source has changed since it was compiled: run go generate.
+// If build tags cause it, give the marked function's file a build constraint.
+func _() {
+//line addBlockSource has changed, so run go generate:1
+	var _ func([]float32, []float32, []float32, *block, shape) = addBlockSource
+//line tileRows has changed, so run go generate:1
+	const _ = tileRows
+	_ = map[bool]int{false: 0, tileRows == 6: 0}
+	lanes1 := tileRows * 0
+	var _ *int = &lanes1
+//line min has changed, so run go generate:1
+	const _ = min(0, 0)
+//line block has changed, so run go generate:1
+	var lanes2 block
+	_ = (*[65536]float32)(&lanes2)
+//line shape has changed, so run go generate:1
+	var lanes3 shape
+	_ = (*struct {
+		rows  int
+		cols  int
+		depth int
+		n     int
+		k     int
+	})(&lanes3)
+	_ = [1]int{}[unsafe.Sizeof(lanes3)-40]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.rows)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.cols)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.depth)-16]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.n)-24]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.k)-32]
+}

@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "addBlock", Digest: "0b227b46606b6131", From: "addBlockSource addTile addTiles block blockCols blockRows shape tileRows"},
+		{Name: "addBlock", Digest: "e7ca6b3fd2538c25", From: "addBlockSource addTile addTiles block blockCols blockRows shape tileRows", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}
