@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/lanes/lanes/gen/internal/test/kerneltest"
 	"github.com/lanes/lanes/gen/internal/test/scratch"
@@ -56,6 +57,7 @@ func compiled(arch string, adjust func(*kerneltest.Package) *kerneltest.Package)
 		if err != nil {
 			return nil, err
 		}
+		p.TimePerKernel = 2 * time.Second
 		report, err := kerneltest.Run(ctx, m, arch, adjust(p), p.Kernels)
 		return report.Results, err
 	}))

@@ -106,10 +106,27 @@ func (r *runner) build(kernels []Kernel) error {
 		err = errors.Join(err, r.module.Write(filepath.Join(r.pkg.Name, name), text))
 	}
 	if err == nil && len(kernels) > 0 {
-		_, err = r.module.Lanes("gen", "./"+r.pkg.Name)
+		err = r.generate(len(kernels))
 	}
 	if err == nil {
 		r.Program, err = r.module.Build(r.arch, r.pkg.Name, "test", "-c", "-vet=off", "./"+r.pkg.Name)
+	}
+	return err
+}
+
+// timeToStart lets the go command build the tool, even on a busy machine.
+const timeToStart = 3 * time.Minute
+
+func (r *runner) generate(kernels int) error {
+	ctx := context.Background()
+	if r.pkg.TimePerKernel > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeToStart+r.pkg.TimePerKernel*time.Duration(kernels))
+		defer cancel()
+	}
+	_, err := r.module.LanesUntil(ctx, "gen", "./"+r.pkg.Name)
+	if ctx.Err() != nil {
+		return errors.New("the tool hangs")
 	}
 	return err
 }

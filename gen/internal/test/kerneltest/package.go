@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/tools/go/ast/astutil"
 )
@@ -20,6 +21,8 @@ import (
 type Package struct {
 	Name    string
 	Kernels []Kernel
+	// TimePerKernel, if set, is how long the tool may take. A kernel that makes it hang then counts as refused.
+	TimePerKernel time.Duration
 
 	files map[string]string
 }

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Import paths. The temporary module lies under gen, so that it may import internal packages.
@@ -113,7 +114,14 @@ func (m *Module) Write(name, text string) error {
 
 // Go runs the go command in the module, for arch.
 func (m *Module) Go(arch string, args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
+	return m.goUntil(context.Background(), arch, args...)
+}
+
+func (m *Module) goUntil(ctx context.Context, arch string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	// The go command passes an interrupt on to a tool, which would outlive it if it were killed.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = time.Minute
 	cmd.Dir = m.Dir
 	// Collecting less often saves the Go compiler a quarter of its time.
 	cmd.Env = append(cmd.Environ(), "GOARCH="+arch, "GOWORK=off", "CGO_ENABLED=0", "GOGC=400")
@@ -122,7 +130,12 @@ func (m *Module) Go(arch string, args ...string) (string, error) {
 
 // Lanes runs this checkout's lanes command in the module, natively even when the caller is emulated.
 func (m *Module) Lanes(args ...string) (string, error) {
-	return m.Go(m.hostArch, append([]string{"tool", "lanes"}, args...)...)
+	return m.LanesUntil(context.Background(), args...)
+}
+
+// LanesUntil is Lanes, and stops the command when ctx ends.
+func (m *Module) LanesUntil(ctx context.Context, args ...string) (string, error) {
+	return m.goUntil(ctx, m.hostArch, append([]string{"tool", "lanes"}, args...)...)
 }
 
 // Program is a static executable.

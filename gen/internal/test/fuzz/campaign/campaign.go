@@ -13,7 +13,7 @@ import (
 )
 
 type campaign struct {
-	test fuzz.Tester
+	test, retest fuzz.Tester // for batches, and for kernels that shrink
 
 	mu       sync.Mutex
 	statuses map[kerneltest.Status]int // apart from the excused
@@ -22,8 +22,8 @@ type campaign struct {
 	fine     int // passed, excused, or saved to run elsewhere
 }
 
-func newCampaign(test fuzz.Tester) *campaign {
-	return &campaign{test: test, statuses: map[kerneltest.Status]int{}, symptoms: map[string]int{}}
+func newCampaign(test, retest fuzz.Tester) *campaign {
+	return &campaign{test: test, retest: retest, statuses: map[kerneltest.Status]int{}, symptoms: map[string]int{}}
 }
 
 // run reports whether every kernel is fine.
@@ -52,7 +52,7 @@ func (c *campaign) runBatch(ctx context.Context, kernels []*fuzz.Kernel) {
 	}
 	for _, i := range c.record(kernels, results) {
 		limited, cancel := context.WithTimeout(ctx, *limit)
-		k, result := fuzz.Shrink(limited, c.test, kernels[i], results[i])
+		k, result := fuzz.Shrink(limited, c.retest, kernels[i], results[i])
 		cancel()
 		fmt.Printf("\n==== seed %d, shrunk: %s\n%s\n%s\n", k.Seed, result.Status, result.Output, k)
 	}
@@ -77,7 +77,9 @@ func (c *campaign) record(kernels []*fuzz.Kernel, results []kerneltest.Result) (
 		fmt.Printf("seed %d (%s) %s: %s\n", k.Seed, k.Kind, result.Status, fuzz.Headline(result))
 		symptom := fuzz.Symptom(result)
 		c.symptoms[symptom]++
-		if c.symptoms[symptom] <= *shrinks && !*quick && result.Status != kerneltest.NotRun {
+		// What ended a worker would end the campaign, in whose process kernels shrink.
+		fatal := *stages && result.Status == kerneltest.Crashed
+		if c.symptoms[symptom] <= *shrinks && !*quick && !fatal && result.Status != kerneltest.NotRun {
 			toShrink = append(toShrink, i)
 		}
 	}

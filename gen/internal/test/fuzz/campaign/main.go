@@ -28,6 +28,7 @@ var (
 	quick    = flag.Bool("quick", false, "list the failures, and shrink none")
 	shrinks  = flag.Int("shrinks", 2, "failures to shrink for each symptom")
 	limit    = flag.Duration("limit", 2*time.Minute, "time to spend shrinking one failure")
+	worker   = flag.Bool("worker", false, "interpret one batch for a campaign, which sets this flag itself")
 	show     = flag.Bool("print", false, "print the kernels instead of testing them")
 )
 
@@ -38,6 +39,9 @@ func main() {
 	}
 	if *kind != "" && (*tangles || !fuzz.Kind(*kind).Exists()) {
 		log.Fatalf("-kind: there are no kernels of kind %q", *kind)
+	}
+	if *arch != "amd64" && *arch != "arm64" {
+		log.Fatal("-arch must be amd64 or arm64")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	ok := run(ctx)
@@ -56,11 +60,17 @@ func run(ctx context.Context) (ok bool) {
 		}
 		return true
 	}
-	test := fuzz.On(*arch)
-	if *stages {
-		test = fuzz.Stages(*arch)
+	switch {
+	case *worker:
+		err := serve(ctx, fuzz.Stages(*arch))
+		if err != nil {
+			log.Print(err)
+		}
+		return err == nil
+	case *stages:
+		return newCampaign(inWorker, fuzz.Stages(*arch)).run(ctx)
 	}
-	return newCampaign(test).run(ctx)
+	return newCampaign(fuzz.On(*arch), fuzz.On(*arch)).run(ctx)
 }
 
 // batches yields the kernels that the flags choose.
