@@ -22,6 +22,7 @@ const (
 	libraries
 	mayPanic
 	risks
+	reslices
 	wildFloats // they are converted to integers that they need not fit
 )
 
@@ -73,7 +74,7 @@ func newGenerator(seed uint64) *generator {
 // on each GOARCH, so a difference is a fault of the compiler. So is a refusal, unless Excuses allows it.
 func Generate(seed uint64) *Kernel {
 	g := newGenerator(seed)
-	g.features = feature(g.Uint32()) &^ (feature(g.Uint32()|g.Uint32()) & (mayPanic | pressure | wildFloats))
+	g.features = feature(g.Uint32()) &^ (feature(g.Uint32()|g.Uint32()) & (mayPanic | pressure | reslices | wildFloats))
 	g.budget = 2 + g.IntN(pick(g, 4, 12, 24))
 	g.types = []typ{pick(g, integers...)}
 	for range g.IntN(4) {
@@ -81,6 +82,7 @@ func Generate(seed uint64) *Kernel {
 	}
 	g.kernel.Kind = KindOf(seed)
 	g.kernel.body = block(g.start, makers[g.kernel.Kind](g))
+	g.kernel.resliced = g.has(reslices) && !g.kernel.isItem
 	if g.lanes > 0 || g.kernel.small || !g.chance(8) {
 		g.kernel.options = append(g.kernel.options, "UpTo(300)")
 	}

@@ -18,9 +18,22 @@ func (g *generator) smallLoop(head string, build func() *node) *node {
 // anyHead is like markedHeads, and may range over a slice.
 func (g *generator) anyHead() string {
 	if g.chance(4) {
-		return "for i := range " + g.newSlice(g.numberType().elem, 1, 0)
+		elem := g.numberType().elem
+		ranged := &slice{g.newSlice(elem, 1, 0), elem, contiguous, true}
+		g.slices = append(g.slices, ranged)
+		return "for i := range " + ranged.name
 	}
 	return pick(g, markedHeads...)
+}
+
+// rounds may put a loop in another, which often makes no iterations.
+func (g *generator) rounds(loop *node) *node {
+	if !g.chance(5) {
+		return loop
+	}
+	n := compose("for range ¤ {\n¤\n}", compose(g.param("p", "int", shape{extra: 3, traits: atMost}).name), loop)
+	n.unwraps = true
+	return n
 }
 
 // some returns from 1 to most statements, each made by one of the makers.
@@ -40,12 +53,12 @@ func (g *generator) guardKernel() *node {
 		t := g.integerType()
 		g.running = &variable{name: g.resultFrom(t.elem, "0"), typ: t}
 	}
-	return g.smallLoop(g.anyHead(), func() *node {
+	return g.rounds(g.smallLoop(g.anyHead(), func() *node {
 		if g.chance(2) {
 			return block(g.guarded())
 		}
 		return g.some(3, g.guarded, g.guarded, g.guarded, g.plainStore, g.plainStore, g.explicitPanic, g.statement)
-	})
+	}))
 }
 
 func (g *generator) explicitPanic() *node {

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,8 @@ func (g *generator) habitKernel() *node {
 
 func (g *generator) habit(items int) *node {
 	switch choice := g.IntN(3); {
+	case slices.Equal(g.kernel.tile, squareTile) && !g.chance(3):
+		return g.tileProduct()
 	case choice == 0 && g.depth < 2:
 		return g.subGroupBlock()
 	case choice == 1:
@@ -31,6 +34,10 @@ func (g *generator) subGroupBlock() *node {
 		if g.depth < 2 && g.chance(3) {
 			return block(before, g.subGroupBlock().mayGo())
 		}
+		if g.depth < 2 && g.chance(3) {
+			head := pick(g, "if n%3 == 1", "for range n % 3", "for j := n; j%4 != 0; j++")
+			return block(before, compose(head+" {\n¤}", g.observed(func() *node { return g.collectiveOf(g.numberType(), "it.SubGroup()") })))
+		}
 		return block(before, g.collectiveOf(g.numberType(), "it.SubGroup()"), g.statements(2))
 	}))
 }
@@ -44,4 +51,15 @@ func (g *generator) stridedLoop() *node {
 		g.declareInts(true, counter)
 		return g.body(3)
 	}))
+}
+
+var squareTile = []int{16, 16}
+
+// tileProduct multiplies two tiles of local memory, so that each item makes a long sum.
+func (g *generator) tileProduct() *node {
+	t := pick(g, floats...)
+	tile := fmt.Sprintf("[%d][%d]%s", squareTile[1], squareTile[0], t)
+	names := map[string]string{"A": g.local(tile), "B": g.local(tile), "X": "it.LocalID().X", "Y": "it.LocalID().Y", "L": pick(g, "16", "16", "13")}
+	const product = "A[Y][X], B[Y][X] = $x, $x\nit.Barrier()\nvar @ $T\nfor j := range L {\n@ += $T(A[Y][j] * B[j][X])\n}\nit.Barrier()"
+	return g.receive(t, substitute(product, names))
 }

@@ -19,6 +19,9 @@ func (g *generator) itemKernel() *node {
 		return g.observed(func() *node { return block(g.crowd(), g.statements(g.budget+1)) })
 	}
 	tile, items := pick(g, tiles...), 1
+	if g.habits && g.chance(5) {
+		tile = squareTile
+	}
 	for _, size := range tile {
 		items *= size
 	}
@@ -57,6 +60,8 @@ func (g *generator) meeting(items int) *node {
 		return g.uniformBlock(items)
 	case choice < 4:
 		return g.exchange(items)
+	case choice == 4 && g.depth == 0 && g.chance(2):
+		return g.private()
 	case choice == 4:
 		return g.atomic()
 	}
@@ -101,6 +106,14 @@ func (g *generator) exchangeFrom(items int, t typ, from string) *node {
 	tile := g.local(fmt.Sprintf("[%d]%s", items, t))
 	write := fmt.Sprintf(pick(g, "%s", "if ($b) {\n%s\n}"), tile+"[it.LocalLinearID()] += $x")
 	return g.receive(t, write+"\nit.Barrier()\n@ := "+tile+"["+from+"]\nit.Barrier()")
+}
+
+// private keeps values in memory of the item's own.
+func (g *generator) private() *node {
+	// On a GPU the launch would have to size the arena.
+	g.kernel.cpuOnly = true
+	names := map[string]string{"X": g.name("v"), "L": pick(g, "4", "4 + n%3", "4 + it.LocalID().X%2")}
+	return g.receive(g.numberType(), substitute("X := privmem.Alloc[$T](it.Private(), L, 0)\nX[$n&3] = $x\nX[$n&3] += $x\n@ := X[$n&3]", names))
 }
 
 // atomic leaves the same value in whatever order the items come.

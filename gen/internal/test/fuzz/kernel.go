@@ -89,6 +89,7 @@ type Kernel struct {
 	isItem          bool
 	mayBeRefused    bool // for a dependence between iterations
 	cpuOnly         bool // it may have nil arguments, or convert floats that do not fit
+	resliced        bool // it starts by cutting its slices to their lengths, so that its loops need no checks
 	fast            bool
 	small           bool  // n must stay at 300 or less
 	tile            []int // nil without groups
@@ -116,6 +117,7 @@ func wordsOf(source string) map[string]int {
 // render returns the declarations, and the arguments of differ.Check that follow the two functions.
 func (k *Kernel) render() (source string, options []string) {
 	body := emptyLine.ReplaceAllString(k.edits.render(k.body), "\n")
+	body = k.reslices(body) + body
 	used := wordsOf(body)
 	isUnused := func(n *named) bool { return used[n.name] == 0 }
 	var params, results []string
@@ -150,8 +152,27 @@ func (k *Kernel) render() (source string, options []string) {
 	return source, append(options, k.options...)
 }
 
+func (k *Kernel) reslices(body string) (statements string) {
+	if !k.resliced {
+		return ""
+	}
+	used := wordsOf(body)
+	for _, p := range k.params {
+		if used[p.name] == 0 || !strings.HasPrefix(p.typ, "[]") || p.shape.is(atMost) {
+			continue
+		}
+		length := "n"
+		if p.shape.hasLength() {
+			length = fmt.Sprintf("%d*n+%d", p.shape.per, p.shape.extra)
+		}
+		statements += fmt.Sprintf("%s = %[1]s[:%s]\n", p.name, length)
+	}
+	return statements
+}
+
 var importPaths = [][2]string{
 	{"binary", "encoding/binary"}, {"math", "math"}, {"bits", "math/bits"},
+	{"privmem", scratch.Lanes + "/privmem"},
 	{"esimd", scratch.Lanes + "/esimd"}, {"simd", scratch.Lanes + "/simd"}, {"vmath", scratch.Lanes + "/simd/vmath"},
 }
 

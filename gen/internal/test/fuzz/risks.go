@@ -18,8 +18,8 @@ type risk struct {
 }
 
 func (g *generator) risk(t typ) risk {
-	return pick(g, g.indexRisk, g.indexRisk, g.localRisk, g.counterRisk, g.emptyRisk, g.emptyRisk, g.pointerRisk,
-		g.rowRisk, g.arrayRisk, g.resliceRisk, g.arithmeticRisk, g.endlessRisk)(t)
+	return pick(g, g.indexRisk, g.indexRisk, g.indexRisk, g.localRisk, g.localRisk, g.counterRisk, g.emptyRisk, g.emptyRisk, g.pointerRisk,
+		g.rowRisk, g.rowRisk, g.arrayRisk, g.resliceRisk, g.arithmeticRisk, g.endlessRisk)(t)
 }
 
 // rename puts names in place of the capitals in r.

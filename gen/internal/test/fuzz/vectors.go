@@ -22,10 +22,11 @@ var (
 		"simd.ShiftLeft($x, $x.And(simd.Splat[$T](71)))", "simd.ShiftRight($x, $x.And(simd.Splat[$T](15)))",
 		"simd.OnesCount($x)", "simd.LeadingZeros($x)", "simd.TrailingZeros($x)", "simd.ReverseBits($x)",
 	}
-	floatVectorForms = []string{"$x.Div($x)", "simd.Sqrt($x)", "simd.Floor($x)", "simd.Ceil($x)", "simd.Trunc($x)", "simd.RoundToEven($x)"}
+	floatVectorForms = []string{"$x.Div($x)", "simd.Sqrt($x)", "simd.Floor($x)", "simd.Ceil($x)", "simd.Trunc($x)", "simd.RoundToEven($x)", "simd.Exp($x)"}
 	maskForms        = []string{
 		"$x.Less($x)", "$x.LessEqual($x)", "$x.Greater($x)", "$x.GreaterEqual($x)", "$x.Equal($x)", "$x.NotEqual($x)",
 		"$m.And($m)", "$m.Or($m)", "$m.Xor($m)", "$m.AndNot($m)", "$m.Not()", "simd.FirstN(int($n), $N)", "simd.MaskOf($N, uint64($n))",
+		"[2]simd.Mask{$m, $m}[1]",
 	}
 	laneCounts = []int{1, 2, 3, 4, 5, 6, 7, 8, 8, 9, 11, 12, 13, 15, 16, 16, 17, 20, 24, 27, 31, 32, 48, 64, 96}
 )

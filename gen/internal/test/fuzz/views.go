@@ -9,9 +9,9 @@ func (g *generator) viewKernel() *node {
 	if g.chance(5) {
 		return g.boundInMemory()
 	}
-	return g.smallLoop(g.anyHead(), func() *node {
+	return g.rounds(g.smallLoop(g.anyHead(), func() *node {
 		return g.some(pick(g, 1, 1, 3), g.twoArms, g.twoArms, g.throughView, g.throughView, g.storeBetweenLoads, g.shrinkRow)
-	})
+	}))
 }
 
 // view returns an expression that reads a number of type t from a new argument, which may lie in any other.
