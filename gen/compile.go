@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -85,8 +86,17 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	return nil
 }
 
+// A function of more than largeFunction values takes hundreds of megabytes, so those are compiled one at a time.
+const largeFunction = 50_000
+
+var compilingLarge sync.Mutex
+
 // assemble compiles v once, and again for each extra that it has a use for, since only some CPUs of its level have that.
 func assemble(v *twin.Variant) (err error) {
+	if v.Func.NumValues() > largeFunction {
+		compilingLarge.Lock()
+		defer compilingLarge.Unlock()
+	}
 	for offered := v.Target.Optional; ; offered &= v.Code.Needs.MoreCommon() {
 		if v.Code, v.Reports, err = pipeline.Compile(v.Func, v.Target.With(offered), v.Link); err != nil || v.Code.Needs == 0 {
 			return err
@@ -114,5 +124,7 @@ func (u *unit) comment(pos token.Pos) string {
 		return ""
 	}
 	at := u.program.Fset().PositionFor(pos, false)
-	return fmt.Sprintf("%s:%d: %.100s", filepath.Base(at.Filename), at.Line, strings.Join(strings.Fields(u.program.Line(pos)), " "))
+	line := u.program.Line(pos)
+	words := strings.Fields(line[:min(len(line), 1000)]) // this runs for each instruction, and a line may hold a whole function
+	return fmt.Sprintf("%s:%d: %.100s", filepath.Base(at.Filename), at.Line, strings.Join(words, " "))
 }

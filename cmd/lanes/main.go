@@ -28,6 +28,10 @@ const (
 func main() {
 	// Each pass copies its function and drops the old one, so the heap is small and mostly garbage.
 	debug.SetGCPercent(400)
+	// That of a huge function is not small, and five times as much may not fit.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(1792 << 20)
+	}
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 

@@ -11,6 +11,7 @@ import (
 
 // findEscapes looks at what is left of the local variables' addresses in the pruned function.
 func (l *lowerer) findEscapes(f *ir.Func) {
+	l.origins = map[*ir.Value][]*ir.Value{}
 	f.Body.Walk(func(v *ir.Value) {
 		if local := l.locals[v]; local != nil && local.first >= 0 {
 			local.inMemory, l.stale = true, true
@@ -43,9 +44,8 @@ func (l *lowerer) keep(v *ir.Value, leaving *ir.Region) {
 	if v.Type.Kind != ir.Ptr {
 		return
 	}
-	for _, root := range origins(v, nil) {
+	for _, root := range l.localOrigins(v) {
 		switch local := l.locals[root]; {
-		case local == nil:
 		case leaving != nil && (leaving.Contains(root) || leaving == local.perTrip):
 			l.late = ir.Errorf(root.Pos, "the address of this variable outlives its block, which needs an allocation: declare it in an outer block")
 		case local.layout.pointers || local.layout.masks:
@@ -54,25 +54,36 @@ func (l *lowerer) keep(v *ir.Value, leaving *ir.Region) {
 	}
 }
 
-// origins adds to seen the roots that a pointer may come from, looking through the results of branches and loops.
-func origins(v *ir.Value, seen []*ir.Value) []*ir.Value {
-	if v = v.Root(); slices.Contains(seen, v) {
-		return seen
+// localOrigins returns the local variables that a pointer may come from, looking through the results of branches and loops.
+func (l *lowerer) localOrigins(v *ir.Value) []*ir.Value {
+	v = v.Root()
+	if l.locals[v] != nil {
+		return values(v)
 	}
-	seen = append(seen, v)
-	if v.Op != ir.Result {
-		return seen
+	roots, done := l.origins[v]
+	if done || v.Op != ir.Result {
+		return roots
 	}
+	var inflows []*ir.Value
 	k := slices.Index(v.Owner.Results, v)
 	for _, r := range v.Owner.Regions {
-		seen = origins(r.Out[k], seen)
+		inflows = append(inflows, r.Out[k])
 	}
 	if v.Owner.IsLoop() {
 		for _, from := range append(v.Owner.Exits(), v.Owner) {
-			seen = origins(from.Args[k], seen)
+			inflows = append(inflows, from.Args[k])
 		}
 	}
-	return seen
+	seen := map[*ir.Value]bool{}
+	for _, from := range inflows {
+		for _, root := range l.localOrigins(from) {
+			if !seen[root] {
+				seen[root], roots = true, append(roots, root)
+			}
+		}
+	}
+	l.origins[v] = roots
+	return roots
 }
 
 // isReadOnly reports whether the current function never changes obj or takes its address.

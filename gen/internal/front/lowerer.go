@@ -39,7 +39,8 @@ type lowerer struct {
 	cellsOf  map[slot][]int // every index that a slot has had; branches use indices again
 	cutChain bool           // a long chain was cut into runs
 
-	locals  map[*ir.Value]*local // by Alloca
+	locals  map[*ir.Value]*local      // by Alloca
+	origins map[*ir.Value][]*ir.Value // what localOrigins has found
 	globals map[*types.Var]*ir.Value
 	watches []*watch
 	kernel  kernelState

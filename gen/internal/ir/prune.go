@@ -5,7 +5,7 @@ import "slices"
 // Prune removes from f, in place, whatever no effect and no result depends on,
 // unused results and carried values included. A Loop stays, since it may never end.
 func Prune(f *Func) *Func {
-	live := liveness(make([]bool, f.values))
+	live := newLiveness(f)
 	live.markAll(f.Body.Out)
 	f.Body.Walk(func(v *Value) {
 		if v.Op.HasEffect() || v.Op == Loop {
@@ -17,19 +17,40 @@ func Prune(f *Func) *Func {
 	return f
 }
 
-type liveness []bool
+// liveness knows each value by its ID.
+type liveness struct {
+	live  []bool
+	slot  []int32 // of a result or a loop's parameter: its index, plus one
+	exits map[*Value][]*Value
+}
 
-func (l liveness) markAll(values []*Value) {
+func newLiveness(f *Func) *liveness {
+	l := &liveness{live: make([]bool, f.values), slot: make([]int32, f.values), exits: map[*Value][]*Value{}}
+	f.Body.Walk(func(v *Value) {
+		for k, result := range v.Results {
+			l.slot[result.ID] = int32(k + 1)
+		}
+		if v.IsLoop() {
+			l.exits[v] = v.Exits()
+			for k, param := range v.Body().Params {
+				l.slot[param.ID] = int32(k + 1)
+			}
+		}
+	})
+	return l
+}
+
+func (l *liveness) markAll(values []*Value) {
 	for _, v := range values {
 		l.mark(v)
 	}
 }
 
-func (l liveness) mark(v *Value) {
-	if l[v.ID] {
+func (l *liveness) mark(v *Value) {
+	if l.live[v.ID] {
 		return
 	}
-	l[v.ID] = true
+	l.live[v.ID] = true
 	owner := v.Region.Owner
 	if owner != nil {
 		l.mark(owner)
@@ -37,17 +58,15 @@ func (l liveness) mark(v *Value) {
 	switch v.Op {
 	case Result:
 		l.mark(v.Owner)
-		l.markResult(v.Owner, slices.Index(v.Owner.Results, v))
+		l.markResult(v.Owner, int(l.slot[v.ID])-1)
 	case Param:
-		if k := slices.Index(v.Region.Params, v); k >= 0 && owner != nil && owner.IsLoop() {
+		if k := l.slot[v.ID] - 1; k >= 0 {
 			l.mark(owner.Args[k])
 			l.mark(v.Region.Out[k])
 		}
 	case For, Loop:
 		l.markAll(v.Args[len(v.Results):])
-		for _, exit := range v.Exits() {
-			l.mark(exit)
-		}
+		l.markAll(l.exits[v])
 	case Exit:
 		l.mark(v.Cond())
 	case Map:
@@ -58,7 +77,7 @@ func (l liveness) mark(v *Value) {
 	}
 }
 
-func (l liveness) markResult(owner *Value, k int) {
+func (l *liveness) markResult(owner *Value, k int) {
 	if k < 0 {
 		return
 	}
@@ -67,7 +86,7 @@ func (l liveness) markResult(owner *Value, k int) {
 		l.mark(owner.Regions[1].Out[k])
 		return
 	}
-	for _, exit := range owner.Exits() {
+	for _, exit := range l.exits[owner] {
 		l.mark(exit.Args[k])
 	}
 	if owner.Op == For {
@@ -86,45 +105,53 @@ func (v *Value) Exits() []*Value {
 	return exits
 }
 
-func (l liveness) sweep(r *Region) {
-	r.Ops = slices.DeleteFunc(r.Ops, func(v *Value) bool { return !l[v.ID] })
+func (l *liveness) sweep(r *Region) {
+	r.Ops = slices.DeleteFunc(r.Ops, func(v *Value) bool { return !l.live[v.ID] })
 	for _, v := range r.Ops {
-		for k := len(v.Results) - 1; k >= 0; k-- {
-			l.sweepResult(v, k)
-		}
+		l.sweepResults(v)
 		for _, inner := range v.Regions {
 			l.sweep(inner)
 		}
 	}
 }
 
-// sweepResult drops slot k if it is dead. Where a loop needs only its parameter or only
+// sweepResults drops the slots that are dead. Where a loop needs only a slot's parameter or only
 // its result, the parameter stands in for the values that the other half would have taken.
-func (l liveness) sweepResult(v *Value, k int) {
-	drop := func(values []*Value) []*Value { return slices.Delete(slices.Clone(values), k, k+1) }
-	resultLive := l[v.Results[k].ID]
+func (l *liveness) sweepResults(v *Value) {
+	dead := make([]bool, len(v.Results))
+	for k, result := range v.Results {
+		dead[k] = !l.live[result.ID] && (!v.IsLoop() || !l.live[v.Body().Params[k].ID])
+	}
 	if v.IsLoop() {
 		body := v.Body()
-		param := body.Params[k]
-		if resultLive && !l[param.ID] {
-			v.Args[k] = nil
-			body.Out = slices.Clone(body.Out)
-			body.Out[k] = param
-			return
-		}
-		for _, exit := range v.Exits() {
-			if !l[param.ID] {
-				exit.Args = drop(exit.Args)
-			} else if !resultLive {
-				exit.Args[k] = param
+		body.Out = slices.Clone(body.Out)
+		for k, param := range body.Params {
+			switch resultLive := l.live[v.Results[k].ID]; {
+			case resultLive && !l.live[param.ID]:
+				v.Args[k], body.Out[k] = nil, param
+			case !resultLive && l.live[param.ID]:
+				for _, exit := range l.exits[v] {
+					exit.Args[k] = param
+				}
 			}
 		}
-		if l[param.ID] {
-			return
-		}
-		v.Args, body.Params = drop(v.Args), drop(body.Params)
-	} else if resultLive {
+	}
+	if !slices.Contains(dead, true) {
 		return
+	}
+	drop := func(values []*Value) (kept []*Value) {
+		for k, value := range values {
+			if k >= len(dead) || !dead[k] {
+				kept = append(kept, value)
+			}
+		}
+		return kept
+	}
+	if v.IsLoop() {
+		for _, exit := range l.exits[v] {
+			exit.Args = drop(exit.Args)
+		}
+		v.Args, v.Body().Params = drop(v.Args), drop(v.Body().Params)
 	}
 	v.Results = drop(v.Results)
 	for _, r := range v.Regions {

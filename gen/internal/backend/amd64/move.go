@@ -49,9 +49,11 @@ func (p *printer) moveImmediate(x int64, to mach.Operand, rest []*mach.Instr) {
 
 // readsFlags reports whether instrs may read the flags before they set them.
 func readsFlags(instrs []*mach.Instr) bool {
-	for _, in := range instrs {
+	const lookahead = 256
+	for i, in := range instrs {
 		switch name := in.Op; {
-		case name == mach.Branch, hasPrefix(name, "SET", "CMOV", "ADC", "SBB"):
+		case name == mach.Move && i < lookahead:
+		case i == lookahead, name == mach.Branch, hasPrefix(name, "SET", "CMOV", "ADC", "SBB"):
 			return true
 		case hasPrefix(name, "CMP", "TEST", "ADD", "SUB", "AND", "OR", "XOR", "NEG", "VUCOMI", "VPTEST", "VTEST", "KORTEST", "KTEST", lock):
 			return strings.HasPrefix(name, "VPTESTM") || strings.HasPrefix(name, "VPTESTN")

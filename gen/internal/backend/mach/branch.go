@@ -77,8 +77,11 @@ func (b *Builder) armLabels(roles [2]ir.Role, values []*ir.Value) [2]*label {
 	return arms
 }
 
-// maxThreaded bounds a chain of Ifs that branch straight to one another. Each label in it takes the results of all before it.
-const maxThreaded = 16
+// These bound a chain of Ifs that branch straight to one another. Each label in it takes the results of all before it.
+const (
+	maxThreaded        = 16
+	maxThreadedResults = 64
+)
 
 // conditional lowers the If that ops starts with, and returns the operations that remain.
 // Where its result decides the If or Exit that comes next, each arm branches there by itself.
@@ -91,7 +94,7 @@ func (b *Builder) conditional(ops []*ir.Value, tail func()) []*ir.Value {
 		b.place = outer
 		results = slices.Concat(results, v.Results)
 		next, rest := b.decided(v, ops[1:])
-		if threaded == maxThreaded {
+		if threaded == maxThreaded || threaded > 0 && len(results) > maxThreadedResults {
 			next, rest = nil, ops[1:]
 		}
 		if next == nil && len(rest) == 0 && tail != nil {

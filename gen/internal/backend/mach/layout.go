@@ -1,8 +1,10 @@
 package mach
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
+	"sort"
 )
 
 // Spills counts the instructions that touch a spill slot on the usual path of each innermost loop.
@@ -90,8 +92,11 @@ func (f *Func) reachable() []bool {
 // rotate moves what follows a loop's last test to its top, so that the test is the only backward branch.
 func rotate(loop *Loop, line []*Block) {
 	inside := func(b *Block) bool { return loop.Contains(b) && b.Cold == loop.Header.Cold }
-	first := slices.IndexFunc(line, inside)
-	if first < 0 {
+	// The line is sorted by coldness and index, but for the loops that start later and have been rotated already.
+	first := sort.Search(len(line), func(i int) bool {
+		return cmp.Or(line[i].Cold-loop.Header.Cold, line[i].Index-loop.Header.Index) >= 0
+	})
+	if first == len(line) || !inside(line[first]) {
 		return
 	}
 	end := first

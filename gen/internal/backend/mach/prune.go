@@ -19,15 +19,21 @@ func (b *Builder) prune() {
 			}
 			return in.Op != Jump && !kept[in.group]
 		})
-		for k := len(block.Params) - 1; k >= 0; k-- {
-			if live[block.Params[k]] {
-				continue
-			}
-			block.Params = slices.Delete(block.Params, k, k+1)
-			for _, pred := range block.Preds {
-				pred.Last().Operands = slices.Delete(pred.Last().Operands, k, k+1)
-			}
+		isDead := func(r Reg) bool { return !live[r] }
+		if !slices.ContainsFunc(block.Params, isDead) {
+			continue
 		}
+		for _, pred := range block.Preds {
+			jump := pred.Last()
+			passed := jump.Operands[:0]
+			for k, arg := range jump.Operands {
+				if live[block.Params[k]] {
+					passed = append(passed, arg)
+				}
+			}
+			jump.Operands = passed
+		}
+		block.Params = slices.DeleteFunc(block.Params, isDead)
 	}
 }
 

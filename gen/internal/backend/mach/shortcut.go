@@ -82,7 +82,10 @@ func mayFinish(last, next *Block) bool {
 // decided follows the edge to b.Succs[k] through blocks that only repeat b's test.
 func decided(b *Block, k int) *Block {
 	to := b.Succs[k]
-	for b.Last().Op == Branch && to.Last().Op == Branch && !to.IsHeader() && repeatsTest(b, to) {
+	for range maxThreaded {
+		if b.Last().Op != Branch || to.Last().Op != Branch || to.IsHeader() || !repeatsTest(b, to) {
+			break
+		}
 		if to.Last().Cond == b.Last().Cond {
 			to = destination(to.Succs[k])
 		} else {

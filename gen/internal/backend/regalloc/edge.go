@@ -12,16 +12,23 @@ type transfer struct {
 	class    mach.Class
 }
 
-func samePlace(x, y mach.Operand) bool {
-	return x.Kind == y.Kind && x.Reg == y.Reg && x.Area == y.Area && x.Imm == y.Imm && x.Symbol == y.Symbol
+// place identifies a register or memory, whatever the size of an access.
+type place struct {
+	kind   mach.Kind
+	reg    mach.Reg
+	area   mach.Area
+	imm    int64
+	symbol string
 }
+
+func placeOf(x mach.Operand) place { return place{x.Kind, x.Reg, x.Area, x.Imm, x.Symbol} }
 
 // repairEdge adds, before the Jump that ends block, the moves to the state that its successor starts in.
 func (a *allocator) repairEdge(block *mach.Block) {
 	succ, jump := block.Succs[0], block.Last()
-	start, wanted := a.starts[succ.Index], &a.entries[succ.Index]
+	start, wanted := a.starts[succ.Index], a.entries[succ.Index]
 	a.block, a.pos, a.source, a.out = block, a.starts[block.Index+1]-2, jump, slices.Clip(block.Instrs[:len(block.Instrs)-1])
-	a.restore(&a.exits[block.Index])
+	a.restore(a.exits[block.Index])
 	for _, c := range a.regs {
 		if v := c.value; v != nil && v.def != start && v.spans.covers(start) {
 			if there, held := wanted.find(v); !held || there.clean {
@@ -51,44 +58,91 @@ func (a *allocator) repairEdge(block *mach.Block) {
 	block.Instrs = append(a.out, jump)
 }
 
+// parallelMove is the transfers of an edge that are still to be made.
+type parallelMove struct {
+	*allocator
+	wanted    *state
+	transfers []transfer
+	readers   map[place]int          // how many read a place
+	writer    map[place]int          // the index of the one that writes it
+	aside     map[place]mach.Operand // where its content went, to open a cycle
+	ready     []int                  // those whose destination nothing reads, the first last
+}
+
 // perform orders transfers so that none overwrites what another has yet to read.
-func (a *allocator) perform(pending []transfer, wanted *state) {
-	pending = slices.DeleteFunc(pending, func(t transfer) bool { return samePlace(t.from, t.to) })
+func (a *allocator) perform(transfers []transfer, wanted *state) {
+	transfers = slices.DeleteFunc(transfers, func(t transfer) bool { return placeOf(t.from) == placeOf(t.to) })
+	if len(transfers) == 0 {
+		return
+	}
 	// Stores go first, while there are registers to pass them through.
-	slices.SortStableFunc(pending, func(x, y transfer) int { return int(y.to.Kind) - int(x.to.Kind) })
-	for len(pending) > 0 {
-		i := slices.IndexFunc(pending, func(t transfer) bool { return !isRead(t.to, pending) })
-		if i >= 0 {
-			a.carry(pending[i], pending, wanted)
-			pending = slices.Delete(pending, i, i+1)
-			continue
+	slices.SortStableFunc(transfers, func(x, y transfer) int { return int(y.to.Kind) - int(x.to.Kind) })
+	m := parallelMove{
+		allocator: a, wanted: wanted, transfers: transfers,
+		readers: map[place]int{}, writer: map[place]int{}, aside: map[place]mach.Operand{},
+	}
+	for i, t := range transfers {
+		m.readers[placeOf(t.from)]++
+		m.writer[placeOf(t.to)] = i
+	}
+	for i, t := range slices.Backward(transfers) {
+		if m.readers[placeOf(t.to)] == 0 {
+			m.ready = append(m.ready, i)
 		}
-		// Only cycles are left. Setting one source aside opens one.
-		t := pending[slices.IndexFunc(pending, func(t transfer) bool { return isWritten(t.from, pending) })]
-		if t.to = mach.In(a.unused(t.class, pending, wanted), t.from.Size); t.to.Reg == 0 {
-			t.to = a.temporarySlot(t.from.Size)
-		}
-		a.carry(t, pending, wanted)
-		for k := range pending {
-			if samePlace(pending[k].from, t.from) {
-				pending[k].from = t.to
-			}
+	}
+	m.drain()
+	// Only cycles are left. Setting one source aside opens one.
+	for _, t := range transfers {
+		if m.isWritten(t.to) {
+			m.setAside(t)
+			m.drain()
 		}
 	}
 }
 
-func isRead(place mach.Operand, pending []transfer) bool {
-	return slices.ContainsFunc(pending, func(t transfer) bool { return samePlace(t.from, place) })
+func (m *parallelMove) isWritten(x mach.Operand) bool {
+	_, pending := m.writer[placeOf(x)]
+	return pending
 }
 
-func isWritten(place mach.Operand, pending []transfer) bool {
-	return slices.ContainsFunc(pending, func(t transfer) bool { return samePlace(t.to, place) })
+// drain makes transfers while one is ready, always the first.
+func (m *parallelMove) drain() {
+	for len(m.ready) > 0 {
+		t := m.transfers[m.ready[len(m.ready)-1]]
+		m.ready = m.ready[:len(m.ready)-1]
+		if moved, ok := m.aside[placeOf(t.from)]; ok {
+			t.from = moved
+		}
+		m.carry(t)
+		delete(m.writer, placeOf(t.to))
+		m.finishRead(t.from)
+	}
+}
+
+func (m *parallelMove) finishRead(x mach.Operand) {
+	m.readers[placeOf(x)]--
+	if i, pending := m.writer[placeOf(x)]; pending && m.readers[placeOf(x)] == 0 {
+		at, _ := slices.BinarySearchFunc(m.ready, i, func(x, y int) int { return y - x })
+		m.ready = slices.Insert(m.ready, at, i)
+	}
+}
+
+// setAside copies the source of t, which lies on a cycle and so has no other reader, to a free place.
+func (m *parallelMove) setAside(t transfer) {
+	t.to = mach.In(m.unused(t.class), t.from.Size)
+	if t.to.Reg == 0 {
+		t.to = m.temporarySlot(t.from.Size)
+	}
+	m.carry(t)
+	m.aside[placeOf(t.from)] = t.to
+	m.readers[placeOf(t.to)]++
+	m.finishRead(t.from)
 }
 
 // unused returns a register whose content does not matter at present, or 0.
-func (a *allocator) unused(c mach.Class, pending []transfer, wanted *state) mach.Reg {
-	for _, r := range a.files[c] {
-		if place := mach.In(r, 0); !isRead(place, pending) && (wanted[r].value == nil || isWritten(place, pending)) {
+func (m *parallelMove) unused(c mach.Class) mach.Reg {
+	for _, r := range m.files[c] {
+		if x := mach.In(r, 0); m.readers[placeOf(x)] == 0 && (m.wanted[r].value == nil || m.isWritten(x)) {
 			return r
 		}
 	}
@@ -99,22 +153,22 @@ func (a *allocator) temporarySlot(size int) mach.Operand {
 	return a.newWeb(size, spans{{a.pos, a.pos + 1}}).slot()
 }
 
-func (a *allocator) carry(t transfer, pending []transfer, wanted *state) {
+func (m *parallelMove) carry(t transfer) {
 	if t.from.Kind == mach.Register || t.to.Kind == mach.Register {
-		a.move(t.from, t.to)
+		m.move(t.from, t.to)
 		return
 	}
-	via := a.unused(t.class, pending, wanted)
+	via := m.unused(t.class)
 	if via == 0 {
-		via = a.files[t.class][0]
+		via = m.files[t.class][0]
 		whole := mach.In(via, 8)
 		if t.class == mach.Vector {
-			whole.Size = a.widest
+			whole.Size = m.widest
 		}
-		slot := a.temporarySlot(whole.Size)
-		a.move(whole, slot)
-		defer a.move(slot, whole)
+		slot := m.temporarySlot(whole.Size)
+		m.move(whole, slot)
+		defer m.move(slot, whole)
 	}
-	a.move(t.from, mach.In(via, t.to.Size))
-	a.move(mach.In(via, t.to.Size), t.to)
+	m.move(t.from, mach.In(via, t.to.Size))
+	m.move(mach.In(via, t.to.Size), t.to)
 }

@@ -10,7 +10,7 @@ import (
 // inherit starts the current block in the state that pred ended in, and returns
 // where the arguments of its parameters were.
 func (a *allocator) inherit(pred *mach.Block) []mach.Reg {
-	a.restore(&a.exits[pred.Index])
+	a.restore(a.exits[pred.Index])
 	arrivals := make([]mach.Reg, len(a.block.Params))
 	for k := range arrivals {
 		arrivals[k] = a.argument(pred, k).in
@@ -44,7 +44,7 @@ func (a *allocator) enterJoin() {
 	usual := slices.DeleteFunc(slices.Clone(a.block.Preds), func(pred *mach.Block) bool { return pred.Weight < likeliest.Weight/4 })
 	for _, pred := range usual {
 		if pred != likeliest {
-			a.agree(&a.exits[pred.Index])
+			a.agree(a.exits[pred.Index])
 		}
 	}
 	var rest []*value

@@ -79,7 +79,10 @@ func (a *allocator) findLiveness() {
 		pos += 2
 	}
 	a.starts = append(a.starts, pos)
-	walk := liveWalk{a, make([]*value, len(a.Blocks)), make([]int, len(a.Blocks)), nil}
+	walk := liveWalk{
+		allocator: a, seen: make([]*value, len(a.Blocks)), until: make([]int, len(a.Blocks)),
+		loops: a.enclosingLoops(), fuel: walkFuel + len(a.values),
+	}
 	for r := range a.values {
 		if v := &a.values[r]; v.block != nil {
 			v.spans = walk.spansOf(v)
@@ -114,9 +117,46 @@ type liveWalk struct {
 	seen    []*value // by block: the last value that was live in it
 	until   []int    // and up to where
 	visited []int
+	loops   []*mach.Loop // by block: the innermost loop whose extent holds it
+	fuel    int          // the visits of blocks that are left
+}
+
+// Walking costs values times blocks. After walkFuel visits, a value that crosses more than shortLife blocks gets one interval.
+const (
+	walkFuel  = 1 << 21
+	shortLife = 16
+)
+
+func (a *allocator) enclosingLoops() []*mach.Loop {
+	loops := make([]*mach.Loop, len(a.Blocks))
+	var loop *mach.Loop
+	for i, block := range a.Blocks {
+		for loop != nil && !loop.Contains(block) {
+			loop = loop.Parent
+		}
+		if block.IsHeader() {
+			loop = block.Loop
+		}
+		loops[i] = loop
+	}
+	return loops
+}
+
+// interval is the live interval of linear scan: from the definition to the last use, and on to the end of any loop
+// around that use that began after the definition. It covers all of v's life, and also blocks in which v is dead.
+func (w *liveWalk) interval(v *value) span {
+	last := v.uses[len(v.uses)-1]
+	life := span{v.def, last.pos + 1}
+	for loop := w.loops[last.block.Index]; loop != nil && v.def < w.extent(loop).from; loop = loop.Parent {
+		life.to = w.extent(loop).to
+	}
+	return life
 }
 
 func (w *liveWalk) spansOf(v *value) spans {
+	if n := len(v.uses); w.fuel < 0 && n > 0 && v.uses[n-1].block.Index-v.block.Index > shortLife {
+		return spans{w.interval(v)}
+	}
 	w.visited = w.visited[:0]
 	w.reach(v, v.block, v.def+1)
 	for _, u := range v.uses {
@@ -127,6 +167,7 @@ func (w *liveWalk) spansOf(v *value) spans {
 			w.reach(v, pred, w.starts[pred.Index+1])
 		}
 	}
+	w.fuel -= len(w.visited)
 	slices.Sort(w.visited)
 	var s spans
 	for _, index := range w.visited {

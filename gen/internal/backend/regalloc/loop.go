@@ -22,21 +22,32 @@ type invariant struct {
 	loaded  []int   // the positions at which it needs one in any case
 }
 
-func (d *demand) add(s span, n int) {
-	for pos := max(s.from, d.extent.from); pos < min(s.to, d.extent.to); pos++ {
-		d.load[pos-d.extent.from] += n
-	}
-}
-
-// banish notes that the values of w need a register only where they are computed.
-func (d *demand) banish(w *web) {
-	for _, s := range w.spans {
-		d.add(s, -1)
-	}
-	for _, v := range w.members {
-		if v.def%2 == 1 {
-			d.add(span{v.def, v.def + 1}, 1)
+// banish notes that the values in the webs of params need a register only where they are computed.
+func (d *demand) banish(params []*value) {
+	steps := make([]int, len(d.load)+1)
+	add := func(s span, n int) {
+		if from, to := max(s.from, d.extent.from), min(s.to, d.extent.to); from < to {
+			steps[from-d.extent.from] += n
+			steps[to-d.extent.from] -= n
 		}
+	}
+	for _, param := range params {
+		for _, s := range param.web.spans[param.web.spans.next(d.extent.from):] {
+			if s.from >= d.extent.to {
+				break
+			}
+			add(s, -1)
+		}
+		for _, v := range param.web.members {
+			if v.def%2 == 1 {
+				add(span{v.def, v.def + 1}, 1)
+			}
+		}
+	}
+	change := 0
+	for at := range d.load {
+		change += steps[at]
+		d.load[at] += change
 	}
 }
 
@@ -124,11 +135,18 @@ func (a *allocator) foldsInSomeForm(in *mach.Instr, r mach.Reg) bool {
 	return false
 }
 
+// maxCandidates bounds the parameters that are weighed one by one, since each takes a pass over the loop.
+const maxCandidates = 128
+
 // demote returns the parameters that stay in registers. Those that would be evicted on every trip do not.
 func (d *demand) demote(params []*value, registers int) []*value {
 	slices.SortStableFunc(params, func(x, y *value) int {
 		return cmp.Or(len(x.hot)-len(y.hot), y.uses[0].pos-x.uses[0].pos)
 	})
+	if excess := len(params) - maxCandidates; excess > 0 {
+		d.banish(params[:excess])
+		params = params[excess:]
+	}
 	for {
 		peak := slices.Max(d.load)
 		at := d.extent.from + slices.Index(d.load, peak)
@@ -136,7 +154,7 @@ func (d *demand) demote(params []*value, registers int) []*value {
 		if peak <= registers || i < 0 {
 			return params
 		}
-		d.banish(params[i].web)
+		d.banish(params[i : i+1])
 		params = slices.Delete(params, i, i+1)
 	}
 }

@@ -61,7 +61,8 @@ type allocator struct {
 	variants map[*mach.Instr][]*mach.Instr
 	widest   int
 
-	entries, exits []state
+	// By block. A state is large, so only those are kept that an edge still needs.
+	entries, exits []*state
 	claims         [mach.FirstVirtual][]claim
 
 	block  *mach.Block
@@ -76,7 +77,7 @@ type allocator struct {
 func Allocate(f *mach.Func, m Machine) {
 	a := &allocator{
 		Func: f, machine: m, variants: map[*mach.Instr][]*mach.Instr{},
-		entries: make([]state, len(f.Blocks)), exits: make([]state, len(f.Blocks)),
+		entries: make([]*state, len(f.Blocks)), exits: make([]*state, len(f.Blocks)),
 	}
 	for c := range mach.NumClasses {
 		a.files[c] = m.Registers(c)
@@ -106,7 +107,14 @@ func (a *allocator) allocateBlock(block *mach.Block) {
 	default:
 		a.enterJoin()
 	}
-	a.entries[block.Index] = a.regs
+	if len(block.Preds) > 0 && block.Preds[0].Last().Op == mach.Jump {
+		a.entries[block.Index] = new(a.regs)
+	}
+	for _, pred := range block.Preds {
+		if pred.Last().Op == mach.Branch && max(pred.Succs[0].Index, pred.Succs[1].Index) == block.Index {
+			a.exits[pred.Index] = nil
+		}
+	}
 	for _, in := range block.Instrs {
 		a.pos += 2
 		a.source = in
@@ -115,7 +123,7 @@ func (a *allocator) allocateBlock(block *mach.Block) {
 		}
 		a.out = append(a.out, in)
 	}
-	block.Instrs, a.exits[block.Index] = a.out, a.regs
+	block.Instrs, a.exits[block.Index] = a.out, new(a.regs)
 }
 
 // restore makes s the current state.

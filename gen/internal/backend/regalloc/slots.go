@@ -85,6 +85,9 @@ func (a *allocator) slotLife(w *web) span {
 	return life
 }
 
+// maxReused bounds the search for a free slot to the newest ones.
+const maxReused = 2048
+
 func (a *allocator) pack(lives map[int64]span) map[int64]int64 {
 	type slot struct {
 		mach.Operand
@@ -102,7 +105,8 @@ func (a *allocator) pack(lives map[int64]span) map[int64]int64 {
 		life, size := lives[id], a.webs[id].size
 		i := slices.IndexFunc(slots, func(s slot) bool { return s.Size == size && s.until < life.from })
 		if i < 0 {
-			i, slots = len(slots), append(slots, slot{Operand: a.Frame.Allocate(mach.Slots, size)})
+			slots = append(slots[max(0, len(slots)-maxReused):], slot{Operand: a.Frame.Allocate(mach.Slots, size)})
+			i = len(slots) - 1
 		}
 		slots[i].until, offsets[id] = life.to, slots[i].Imm
 	}

@@ -140,6 +140,10 @@ func isOutdone(check *ir.Value, all []*ir.Value, direction int64) bool {
 	if ok.Op != ir.LtU || check.Region.Contains(ok.Args[1]) {
 		return false
 	}
+	// Looking only at the checks nearby keeps the pass linear.
+	const nearby = 128
+	at, _ := slices.BinarySearchFunc(all, check, func(x, y *ir.Value) int { return x.ID - y.ID })
+	all = all[max(0, at-nearby):min(len(all), at+nearby)]
 	slope, _ := shapes.Slope(ok.Args[0], check.Region)
 	return slices.ContainsFunc(all, func(other *ir.Value) bool {
 		if other = other.Args[0]; other.Op != ir.LtU || other.Args[1] != ok.Args[1] {

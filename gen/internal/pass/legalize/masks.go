@@ -41,6 +41,9 @@ func eachInflow(f *ir.Func, visit func(v, from *ir.Value)) {
 			values = append(values, op.Body().Params...)
 		}
 		for _, v := range values {
+			if v != op && !isMask(v) { // finding a slot's inflows takes a pass over its loop
+				continue
+			}
 			for _, from := range inflows(v) {
 				visit(v, from)
 			}

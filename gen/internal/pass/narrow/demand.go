@@ -13,10 +13,16 @@ type demand struct {
 	changed bool
 }
 
+// maxRounds is when all that is carried counts as needed whole. A round passes demand along only one step of a delay line.
+const maxRounds = 32
+
 func demandOf(f *ir.Func) []int {
 	d := &demand{bits: make([]int, f.NumValues()), changed: true}
 	d.all(f.Body.Out)
-	for d.changed {
+	for round := 0; d.changed; round++ {
+		if round == maxRounds {
+			f.Body.Walk(func(v *ir.Value) { d.all(v.Results) })
+		}
 		d.changed = false
 		d.region(f.Body)
 	}

@@ -12,6 +12,7 @@ import (
 type facts struct {
 	known map[*ir.Value]fact
 	order []*ir.Value
+	lower map[*ir.Value][]lowerBound // by length, each greater than the one before
 
 	lengths []*ir.Value             // the old Length operations so far
 	undo    map[*ir.Value][]renamed // by the equality that caused it
@@ -32,7 +33,9 @@ type reason struct {
 
 func (r reason) with(s reason) reason { return reason{r.guards.With(s.guards), r.late || s.late} }
 
-func newFacts() facts { return facts{known: map[*ir.Value]fact{}, undo: map[*ir.Value][]renamed{}} }
+func newFacts() facts {
+	return facts{known: map[*ir.Value]fact{}, lower: map[*ir.Value][]lowerBound{}, undo: map[*ir.Value][]renamed{}}
+}
 
 // renamed is an old value, and what stood for it until a fact gave it another.
 type renamed struct {
@@ -45,6 +48,7 @@ func (p *pass) forgetFrom(n int) {
 		for _, r := range f.undo[cond] {
 			p.Set(r.old, r.was)
 		}
+		f.forgetLowerBound(cond)
 		delete(f.known, cond)
 		delete(f.undo, cond)
 	}
@@ -57,6 +61,9 @@ func (p *pass) learn(cond *ir.Value, holds bool, why reason) {
 	}
 	p.facts.known[cond] = fact{holds, why}
 	p.facts.order = append(p.facts.order, cond)
+	if holds {
+		p.facts.learnLowerBound(cond)
+	}
 	if cond.Op == ir.Eq && holds && !why.late {
 		p.equateLengths(cond, why)
 	}

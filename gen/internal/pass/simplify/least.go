@@ -36,17 +36,41 @@ func ordering(cond *ir.Value) (x, y shifted, gap int64, ok bool) {
 	return x, y, gap, ok && isShifted
 }
 
+// lowerBound says that a length is at least so much, because cond holds.
+type lowerBound struct {
+	least int64
+	cond  *ir.Value
+}
+
+func (f *facts) lowerBoundOf(length *ir.Value) lowerBound {
+	if bounds := f.lower[length]; len(bounds) > 0 {
+		return bounds[len(bounds)-1]
+	}
+	return lowerBound{}
+}
+
+func (f *facts) learnLowerBound(cond *ir.Value) {
+	if len(cond.Args) != 2 || cond.Args[1].Op != ir.Length {
+		return
+	}
+	length := cond.Args[1]
+	if x, _, gap, ok := ordering(cond); ok && x.length == nil && x.by >= 0 && x.by+gap > f.lowerBoundOf(length).least {
+		f.lower[length] = append(f.lower[length], lowerBound{x.by + gap, cond})
+	}
+}
+
+// forgetLowerBound undoes learnLowerBound, for the latest fact.
+func (f *facts) forgetLowerBound(cond *ir.Value) {
+	if len(cond.Args) == 2 && f.lowerBoundOf(cond.Args[1]).cond == cond {
+		bounds := f.lower[cond.Args[1]]
+		f.lower[cond.Args[1]] = bounds[:len(bounds)-1]
+	}
+}
+
 // least returns the least that s can be on this path, as after a test like len(x) >= 8.
 func (f *facts) least(s shifted) (least int64, why reason) {
-	for _, cond := range f.order {
-		if s.length == nil || len(cond.Args) != 2 || cond.Args[1] != s.length || !f.known[cond].holds {
-			continue
-		}
-		if x, _, gap, ok := ordering(cond); ok && x.length == nil && x.by >= 0 && x.by+gap > least {
-			least, why = x.by+gap, f.known[cond].reason
-		}
-	}
-	return least + s.by, why
+	bound := f.lowerBoundOf(s.length)
+	return bound.least + s.by, f.known[bound.cond].reason
 }
 
 // followsFromLeast reports whether cond holds because a length is long enough, and how that is known.

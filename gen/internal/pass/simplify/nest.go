@@ -10,7 +10,12 @@ import (
 // The body then reuses what its condition loaded, which shows the vectoriser that best is an extreme.
 func nestConditions(f *ir.Func) *ir.Func {
 	uses, links := f.Uses(), map[*ir.Value]link{}
+	// Of each operation that is not pure, the last such before it in its region.
+	previous, last := make([]*ir.Value, f.NumValues()), map[*ir.Region]*ir.Value{}
 	f.Body.Walk(func(v *ir.Value) {
+		if !v.IsPure() {
+			previous[v.ID], last[v.Region] = last[v.Region], v
+		}
 		if v.Op != ir.If || v.Region.Loop() == nil || v.Region.Loop().Owner.Mode != ir.Marked {
 			return
 		}
@@ -18,7 +23,7 @@ func nestConditions(f *ir.Func) *ir.Func {
 			if len(arm.Ops) > 0 {
 				continue
 			}
-			if chain := chainBefore(v, side, uses); testsAny(chain, arm.Out) {
+			if chain := chainBefore(v, side, uses, previous); testsAny(chain, arm.Out) {
 				for _, l := range chain {
 					links[l.first] = l
 				}
@@ -53,20 +58,24 @@ type link struct {
 	leadsTo int // the side of the branch that this constant takes
 }
 
+// maxLinks bounds the terms of one condition that are nested.
+const maxLinks = 32
+
 // chainBefore returns the links that lead to one side of a branch, the nearest first.
-func chainBefore(branch *ir.Value, side int, uses []int) (chain []link) {
-	cond := branch.Cond()
-	first, ops := cond.Definer(), branch.Region.Ops
-	if first.Op != ir.If || first.Region != branch.Region || len(first.Results) != 1 || uses[cond.ID] != 1 ||
-		slices.ContainsFunc(ops[slices.Index(ops, first)+1:slices.Index(ops, branch)], func(v *ir.Value) bool { return !v.IsPure() }) {
-		return nil
-	}
-	for settled, region := range first.Regions {
-		if len(region.Ops) == 0 && region.Out[0].Is(int64(1-side)) {
-			return append([]link{{first, settled, side}}, chainBefore(first, settled, uses)...)
+func chainBefore(branch *ir.Value, side int, uses []int, previous []*ir.Value) (chain []link) {
+	for len(chain) < maxLinks {
+		first := branch.Cond().Definer()
+		if first.Op != ir.If || first != previous[branch.ID] || len(first.Results) != 1 || uses[branch.Cond().ID] != 1 {
+			break
 		}
+		settled := slices.IndexFunc(first.Regions, func(r *ir.Region) bool { return len(r.Ops) == 0 && r.Out[0].Is(int64(1-side)) })
+		if settled < 0 {
+			break
+		}
+		chain = append(chain, link{first, settled, side})
+		branch, side = first, settled
 	}
-	return nil
+	return chain
 }
 
 // testsAny reports whether a condition of the chain compares one of the carried values in kept.

@@ -33,11 +33,11 @@ func (p *plan) readsBack(load, store *ir.Value) bool {
 
 func (p *plan) storesSeenBy(load *ir.Value) (stores []*ir.Value) {
 	if load.Op == ir.Load {
-		p.body.Walk(func(v *ir.Value) {
+		for _, v := range p.stores {
 			if p.readsBack(load, v) {
 				stores = append(stores, v)
 			}
-		})
+		}
 	}
 	return stores
 }

@@ -15,6 +15,9 @@ type plan struct {
 	loop *ir.Value // nil for a Map
 	body *ir.Region
 
+	exits  []*ir.Value // of loop
+	stores []*ir.Value // the Stores in loop
+
 	shapes    map[*ir.Value]shape
 	invariant set // computed once, in the guard
 	ofCounter set // a pure function of the counter and invariants
@@ -77,7 +80,12 @@ func (v *vectorizer) planLoop(loop *ir.Value) (*plan, error) {
 
 func (p *plan) analyse(loop *ir.Value) (err error) {
 	defer ir.Catch(&err)
-	p.loop = loop
+	p.loop, p.exits = loop, loop.Exits()
+	p.body.Walk(func(v *ir.Value) {
+		if v.Op == ir.Store {
+			p.stores = append(p.stores, v)
+		}
+	})
 	p.findShapes()
 	p.refuseUnspreadable()
 	p.findAccesses()

@@ -132,7 +132,7 @@ func (p *plan) testsTrips() bool {
 }
 
 func (p *plan) mayExit() bool {
-	return slices.ContainsFunc(p.body.Ops, func(v *ir.Value) bool { return v.Op == ir.Exit && !p.hoisted[v] })
+	return slices.ContainsFunc(p.exits, func(v *ir.Value) bool { return !p.hoisted[v] })
 }
 
 func (p *plan) masksTail() bool {

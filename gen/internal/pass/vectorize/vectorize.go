@@ -15,7 +15,7 @@ import (
 // how many iterations the vector loops may take. Whatever they cannot do (a tail, overlapping slices,
 // an early exit, a check that is about to fail) they leave undone, and the scalar loop goes on from there.
 func Run(f *ir.Func, t *target.Target, reports *[]Report) *ir.Func {
-	v := &vectorizer{Copier: simplify.NewCopier(f), target: t, ranges: shapes.RangesOf(f), uses: f.Uses(), reports: reports}
+	v := &vectorizer{Copier: simplify.NewCopier(f), target: t, ranges: shapes.RangesOf(f), uses: f.Uses(), reports: reports, quota: fullQuota}
 	v.Visit = v.visit
 	return v.Run(f)
 }
@@ -26,6 +26,7 @@ type vectorizer struct {
 	ranges  *shapes.Ranges
 	uses    []int
 	reports *[]Report
+	quota   quota
 	scalar  bool // inside the scalar copy of a spread loop, where inner marks mean nothing
 }
 
@@ -38,6 +39,8 @@ func (v *vectorizer) visit(old *ir.Value) {
 		v.Copy(old)
 	case !old.Spreads() || v.scalar || v.ranges.Trips(old) < minLanes:
 		v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.GetAll(old.Carried())))
+	case !v.quota.takeLoop(old):
+		v.leaveScalar(old)
 	default:
 		v.spread(old)
 	}
@@ -58,6 +61,10 @@ func (v *vectorizer) spread(old *ir.Value) {
 	p, err := v.planLoop(old)
 	if err != nil && old.Mode != ir.Bulk {
 		panic(err)
+	}
+	if err == nil && !v.quota.takeTests(p) {
+		v.leaveScalar(old)
+		return
 	}
 	state := append(v.GetAll(old.Carried()), v.Get(old.Start()))
 	if err == nil {

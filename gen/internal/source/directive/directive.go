@@ -58,12 +58,13 @@ func (s *Set) Add(fset *token.FileSet, file *ast.File) {
 
 // AddWithin is Add for the part of a file between two positions.
 func (s *Set) AddWithin(fset *token.FileSet, file *ast.File, from, to token.Pos) {
+	index := newLineIndex(fset, file)
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
 			if comment.Pos() < from || to < comment.Pos() || !attempt.MatchString(comment.Text) {
 				continue
 			}
-			if err := s.add(fset, file, group, comment); err != nil {
+			if err := s.add(index, group, comment); err != nil {
 				s.Errors = append(s.Errors, err)
 			}
 		}
@@ -83,13 +84,13 @@ func (s *Set) First() token.Pos {
 	return token.NoPos
 }
 
-func (s *Set) add(fset *token.FileSet, file *ast.File, group *ast.CommentGroup, comment *ast.Comment) *ir.Error {
+func (s *Set) add(index *lineIndex, group *ast.CommentGroup, comment *ast.Comment) *ir.Error {
 	pos := comment.Pos()
 	text, _, _ := strings.Cut(comment.Text, " //")
 	words := split(text, " \t\r")
 	switch words[0] {
 	case compileWord:
-		decl := documented(file, group)
+		decl := documented(index.file, group)
 		if decl == nil {
 			return ir.Errorf(pos, "%s must stand in the doc comment of a function or method, with no blank line below it", compileWord)
 		}
@@ -106,7 +107,7 @@ func (s *Set) add(fset *token.FileSet, file *ast.File, group *ast.CommentGroup, 
 		if len(words) > 1 {
 			return ir.Errorf(pos, "%s takes no options; fast goes on the function's %s", simdWord, compileWord)
 		}
-		decl, loop := loopBelow(fset, file, group)
+		decl, loop := index.loopBelow(group)
 		if loop == nil {
 			return ir.Errorf(pos, "%s must stand on a line of its own, directly above a for loop", simdWord)
 		}

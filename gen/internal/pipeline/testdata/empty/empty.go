@@ -1,0 +1,2 @@
+// Package empty is where tests lay functions that they generate.
+package empty
