@@ -19,23 +19,22 @@ func Eval(v *Value, args [][]uint64) ([]uint64, bool) {
 			for j, arg := range args {
 				in[j] = arg[min(i, len(arg)-1)]
 			}
-			out[i] = lane(v.Args[0].Type.Kind, v.Type.Kind, in[0], in[1], in[2])
+			out[i] = v.Type.Kind.Wrap(lane(v.Args[0].Type.Kind, v.Type.Kind, in[0], in[1], in[2]))
 		}
-	} else if !evalAcross(v, args, out) {
+	} else if !EvalAcross(v, args, out) {
 		return nil, false
-	}
-	for i, x := range out {
-		out[i] = v.Type.Kind.Wrap(x)
 	}
 	return out, true
 }
 
-func evalAcross(v *Value, args [][]uint64, out []uint64) bool {
+// EvalAcross is Eval, into out, of an operation that is not Lanewise.
+func EvalAcross(v *Value, args [][]uint64, out []uint64) bool {
+	clear(out)
 	switch v.Op {
 	case Const:
 		copy(out, v.Table)
 	case Bitcast:
-		copy(out, Unpack(v.Type, Pack(v.Args[0].Type.Kind, args[0])))
+		regroup(out, v.Type.Kind.Bits(), args[0], v.Args[0].Type.Kind.Bits())
 	case Splat:
 		copy(out, slices.Repeat(args[0], len(out)))
 	case Extract:
@@ -85,7 +84,17 @@ func evalAcross(v *Value, args [][]uint64, out []uint64) bool {
 	default:
 		return false
 	}
+	for i, x := range out {
+		out[i] = v.Type.Kind.Wrap(x)
+	}
 	return true
+}
+
+// regroup cuts or joins the lanes of in, little-endian. Out starts as zeros, and is not wrapped.
+func regroup(out []uint64, outBits int, in []uint64, inBits int) {
+	for bit := 0; bit < len(in)*inBits; bit += min(inBits, outBits) {
+		out[bit/outBits] |= in[bit/inBits] >> (bit % inBits) << (bit % outBits)
+	}
 }
 
 func extend(k Kind, x uint64, isSigned bool) uint64 { return pick(isSigned, uint64(k.Signed(x)), x) }

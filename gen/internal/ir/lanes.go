@@ -33,23 +33,23 @@ func pick(cond bool, x, y uint64) uint64 {
 	return y
 }
 
-func unsigned(f func(x, y uint64) uint64) laneFunc {
+func unsigned(f func(x, y uint64) uint64) LaneFunc {
 	return func(_, _ Kind, x, y, _ uint64) uint64 { return f(x, y) }
 }
 
-func signed(f func(x, y int64) int64) laneFunc {
+func signed(f func(x, y int64) int64) LaneFunc {
 	return func(k, _ Kind, x, y, _ uint64) uint64 { return uint64(f(k.Signed(x), k.Signed(y))) }
 }
 
-func float(f func(x, y float64) float64) laneFunc {
+func float(f func(x, y float64) float64) LaneFunc {
 	return func(k, _ Kind, x, y, _ uint64) uint64 { return k.FloatBits(f(k.Float(x), k.Float(y))) }
 }
 
-func unaryFloat(f func(float64) float64) laneFunc {
+func unaryFloat(f func(float64) float64) LaneFunc {
 	return func(k, _ Kind, x, _, _ uint64) uint64 { return k.FloatBits(f(k.Float(x))) }
 }
 
-func test(f func(k Kind, x, y uint64) bool) laneFunc {
+func test(f func(k Kind, x, y uint64) bool) LaneFunc {
 	return func(k, _ Kind, x, y, _ uint64) uint64 { return pick(f(k, x, y), math.MaxUint64, 0) }
 }
 

@@ -27,15 +27,16 @@ const (
 	effect // must stay, used or not
 )
 
-// laneFunc gives one lane of the result, of kind to, from the operands' lanes, the first of kind k.
-type laneFunc func(k, to Kind, x, y, z uint64) uint64
+// LaneFunc gives one lane of the result, of kind to, from the operands' lanes, the first of kind k.
+// The result is not wrapped.
+type LaneFunc func(k, to Kind, x, y, z uint64) uint64
 
 type opInfo struct {
 	name  string
 	args  int // -1 if it varies
 	class class
 	flags flags
-	lane  laneFunc
+	lane  LaneFunc
 }
 
 var table = [numOps]opInfo{
@@ -194,6 +195,9 @@ func (op Op) Commutes() bool { return table[op].flags&commutes != 0 }
 
 // Lanewise reports whether each lane of the result depends on the same lane of the operands alone.
 func (op Op) Lanewise() bool { return table[op].lane != nil }
+
+// Lane returns the meaning of an operation that is Lanewise, or nil.
+func (op Op) Lane() LaneFunc { return table[op].lane }
 
 // IsCompare reports whether op is a comparison.
 func (op Op) IsCompare() bool { return table[op].class == compares }

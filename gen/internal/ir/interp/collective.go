@@ -8,25 +8,25 @@ import (
 )
 
 // collect gives each member its result of the Collective v, in the order that package esimd documents.
-func collect(v *ir.Value, members []*item) {
+func (r *run) collect(v *ir.Value, members []*item) {
 	g, k := v.GroupOp(), v.Type.Kind
-	x := make([]uint64, len(members))
+	x := make([]cell, len(members))
 	for i, it := range members {
-		x[i] = it.operands[0].Lanes[0]
+		x[i] = it.operand
 	}
-	var results []uint64
+	var results []cell
 	switch g.Kind {
 	case ir.GroupReduce:
-		results = slices.Repeat([]uint64{fold(g.Op, k, x)}, len(x))
+		results = slices.Repeat([]cell{r.fold(g.Op, k, x)}, len(x))
 	case ir.GroupInclusiveScan:
-		results = scan(g.Op, k, x)
+		results = r.scan(g.Op, k, x)
 	case ir.GroupExclusiveScan:
-		results = slices.Insert(scan(g.Op, k, x), 0, scanStart(g.Op, k))
+		results = slices.Insert(r.scan(g.Op, k, x), 0, cell{bits: scanStart(g.Op, k)})
 	case ir.GroupShuffle:
 		results = slices.Clone(x)
 		for i, it := range members {
-			if from := it.operands[1].Lanes[0]; from < uint64(len(x)) {
-				results[i] = x[from]
+			if it.from < uint64(len(x)) {
+				results[i] = x[it.from]
 			}
 		}
 	}
@@ -36,12 +36,12 @@ func collect(v *ir.Value, members []*item) {
 }
 
 // fold reduces each sub-group by halving, and then their totals. It changes x.
-func fold(op ir.Op, k ir.Kind, x []uint64) uint64 {
-	var totals []uint64
+func (r *run) fold(op ir.Op, k ir.Kind, x []cell) cell {
+	var totals []cell
 	for sub := range slices.Chunk(x, groupframe.SubGroupSize) {
 		for s := groupframe.SubGroupSize / 2; s > 0; s /= 2 {
 			for l := range min(s, len(sub)-s) {
-				sub[l] = apply(op, k, sub[l], sub[l+s])
+				sub[l] = r.combine(op, k, sub[l], sub[l+s])
 			}
 		}
 		totals = append(totals, sub[0])
@@ -49,25 +49,25 @@ func fold(op ir.Op, k ir.Kind, x []uint64) uint64 {
 	if len(totals) == 1 {
 		return totals[0]
 	}
-	return fold(op, k, totals)
+	return r.fold(op, k, totals)
 }
 
 // scan scans each sub-group by doubling, and then adds in the scan of their totals. It works in place.
-func scan(op ir.Op, k ir.Kind, x []uint64) []uint64 {
-	var totals []uint64
+func (r *run) scan(op ir.Op, k ir.Kind, x []cell) []cell {
+	var totals []cell
 	for sub := range slices.Chunk(x, groupframe.SubGroupSize) {
 		for d := 1; d < len(sub); d *= 2 {
 			for l := len(sub) - 1; l >= d; l-- {
-				sub[l] = apply(op, k, sub[l-d], sub[l])
+				sub[l] = r.combine(op, k, sub[l-d], sub[l])
 			}
 		}
 		totals = append(totals, sub[len(sub)-1])
 	}
 	if len(totals) > 1 {
-		scan(op, k, totals)
+		r.scan(op, k, totals)
 	}
 	for l := groupframe.SubGroupSize; l < len(x); l++ {
-		x[l] = apply(op, k, totals[l/groupframe.SubGroupSize-1], x[l])
+		x[l] = r.combine(op, k, totals[l/groupframe.SubGroupSize-1], x[l])
 	}
 	return x
 }

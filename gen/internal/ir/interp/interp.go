@@ -1,12 +1,18 @@
-// Package interp runs IR at any stage of the pipeline, so that a test can name the pass that broke it.
+// Package interp runs IR at any stage of the pipeline, short of a target's own instructions.
 //
-// It is strict where hardware is lenient: an access outside its object or its Span, a zero
-// divisor and a counter that wraps are errors, and fresh memory holds garbage.
+// It is strict where hardware is lenient. An access outside its object or any of its Spans, a zero divisor and
+// a counter that wraps are faults, and fresh memory holds garbage. The inactive lanes of a masked load are poison,
+// and it is a fault for poison to matter; poison.go has the rules.
+//
+// A reference run also finds out what the language leaves open, so that another run can be compared with it
+// without false alarms; see reference.go.
 package interp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -16,70 +22,141 @@ import (
 type Panic struct {
 	Site, A, B int64
 	Item       int64 // in a kernel, the item's linear id
+	Op         *ir.Value
 }
 
 func (p *Panic) Error() string { return fmt.Sprintf("panic at site %d with %d, %d", p.Site, p.A, p.B) }
 
-// Errors that a run wraps. Any other but a *Panic means that the IR did what no program may.
+// Fault is the error of a run that did what no program may.
+type Fault struct {
+	Op      *ir.Value
+	Problem string
+}
+
+func (f *Fault) Error() string { return f.Op.Describe() + ": " + f.Problem }
+
+// The other errors of a run.
 var (
-	ErrStepLimit  = errors.New("too many steps")
-	ErrDivergence = errors.New("the items do not all reach the same barrier")
+	ErrStepLimit   = errors.New("too many steps")
+	ErrTripLimit   = errors.New("too many iterations")
+	ErrMemoryLimit = errors.New("too much memory")
+	ErrDivergence  = errors.New("the items do not all reach the same barrier")
 )
 
-// DefaultStepLimit is some seconds of work.
-const DefaultStepLimit = 50_000_000
+const (
+	// DefaultStepLimit is some seconds of work.
+	DefaultStepLimit = 200_000_000
+	// memoryLimit bounds the bytes that one run takes for frames, registers and a group's memory.
+	memoryLimit = 32 << 20
+)
+
+// A step is about the time of one scalar operation, or of so many lanes or bytes.
+const (
+	lanesPerStep = 4
+	BytesPerStep = 64
+)
 
 // Machine runs functions. The zero value is ready.
 type Machine struct {
-	StepLimit int             // operations and loop trips in one run; DefaultStepLimit if 0
-	Trace     func(*ir.Value) // if set, sees each operation before it runs
+	StepLimit int64 // DefaultStepLimit if 0
+	TripLimit int64 // on the iterations of all loops together; none if 0
+	Reference bool
+}
+
+// Outcome is how a run ended. Memory is changed in place.
+type Outcome struct {
+	Results []Value
+	Err     error
+	Steps   int64
+	// MarkedLoops counts how often a marked loop was entered.
+	MarkedLoops int64
+	// Unspecified says that a reference run took a path that others need not take.
+	Unspecified bool
+
+	results []cell
+	shadow  shadow
 }
 
 // Run calls a plain function with a zero Machine.
 func Run(f *ir.Func, args ...Value) ([]Value, error) { return Machine{}.Run(f, args...) }
 
-// Run calls f and returns its results. Memory is changed in place.
+// Run is Call for a function that runs once.
 func (m Machine) Run(f *ir.Func, args ...Value) ([]Value, error) {
-	return m.newRun().newThread(f).call(args)
+	outcome := m.Call(Decode(f), args)
+	return outcome.Results, outcome.Err
+}
+
+// Call runs a plain function.
+func (m Machine) Call(p *Program, args []Value) *Outcome {
+	r := m.newRun(p)
+	r.Err = catch(func() { r.call(args) })
+	return r.Outcome
 }
 
 // run is what the threads of one call share.
 type run struct {
 	Machine
-	steps int
+	*Outcome
+	program *Program
+
+	trips     int64
+	allocated int64
+	fresh     int64     // the next free address
+	objects   []*Object // by the number that pointers hold; 0 is none
+	numbers   map[*Object]uint64
+	races     *races
+	atomics   map[int64]atomicKind // of a reference run, by word
 }
 
-func (m Machine) newRun() *run {
-	if m.StepLimit == 0 {
-		m.StepLimit = DefaultStepLimit
+func (m Machine) newRun(p *Program) *run {
+	m.StepLimit, m.TripLimit = cmp.Or(m.StepLimit, DefaultStepLimit), cmp.Or(m.TripLimit, math.MaxInt64)
+	return &run{
+		Machine: m, Outcome: &Outcome{}, program: p,
+		fresh: firstFreshAddress, objects: []*Object{nil}, numbers: map[*Object]uint64{nil: 0},
 	}
-	return &run{Machine: m}
 }
 
-// thread is one call of a function.
-type thread struct {
-	*run
-	f      *ir.Func
-	values []Value // by ID
-	item   *item   // nil unless work-item operations may run
+func (r *run) call(args []Value) {
+	t := r.thread(0)
+	t.start(args)
+	t.block(r.program.body)
+	for _, out := range r.program.f.Body.Out {
+		at := r.program.operandOf(out)
+		result := Value{Lanes: slices.Clone(t.lanes(at))}
+		if out.Type.Kind == ir.Ptr {
+			result = t.pointerValue(at.slot)
+		}
+		if !r.Reference {
+			t.observe(out, at, "a result")
+		}
+		r.Results, r.results = append(r.Results, result), append(r.results, t.cell(at.slot))
+	}
 }
 
-func (r *run) newThread(f *ir.Func) *thread {
-	return &thread{run: r, f: f, values: make([]Value, f.NumValues())}
+func (r *run) spend(steps int64) {
+	r.Steps += steps
+	if r.Steps > r.StepLimit {
+		panic(abort{ErrStepLimit})
+	}
+}
+
+// reserve accounts for memory before it is taken.
+func (r *run) reserve(bytes int64) {
+	r.allocated += bytes
+	if r.allocated > memoryLimit {
+		panic(abort{ErrMemoryLimit})
+	}
 }
 
 // abort unwinds a thread.
 type abort struct{ err error }
 
 func fail(v *ir.Value, format string, args ...any) {
-	panic(abort{fmt.Errorf("%s: %w", v.Describe(), fmt.Errorf(format, args...))})
+	panic(abort{&Fault{v, fmt.Sprintf(format, args...)}})
 }
 
-func (t *thread) call(args []Value) (results []Value, err error) {
-	params := t.f.Body.Params
-	if len(args) != len(params) {
-		return nil, fmt.Errorf("%s takes %d arguments, not %d", t.f.Name, len(params), len(args))
-	}
+// catch returns the error with which work aborts.
+func catch(work func()) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -89,167 +166,6 @@ func (t *thread) call(args []Value) (results []Value, err error) {
 			panic(r)
 		}
 	}()
-	for i, p := range params {
-		arg := args[i]
-		arg.Lanes = wrap(p.Type.Kind, slices.Clone(arg.Lanes))
-		t.values[p.ID] = arg
-	}
-	results, _ = t.region(t.f.Body)
-	return results, nil
-}
-
-func wrap(k ir.Kind, lanes []uint64) []uint64 {
-	for i, x := range lanes {
-		lanes[i] = k.Wrap(x)
-	}
-	return lanes
-}
-
-func (t *thread) get(v *ir.Value) Value {
-	if v.Op == ir.Const {
-		return Bits(v.Table...)
-	}
-	x := t.values[v.ID]
-	if x.Lanes == nil {
-		fail(v, "used before it is defined")
-	}
-	return x
-}
-
-func (t *thread) getAll(values []*ir.Value) []Value {
-	all := make([]Value, len(values))
-	for i, v := range values {
-		all[i] = t.get(v)
-	}
-	return all
-}
-
-func (t *thread) setAll(values []*ir.Value, to []Value) {
-	for i, v := range values {
-		t.values[v.ID] = to[i]
-	}
-}
-
-func (t *thread) step(v *ir.Value) {
-	if t.steps++; t.steps > t.StepLimit {
-		fail(v, "%w", ErrStepLimit)
-	}
-}
-
-// region returns the outputs of r, or the values of the Exit that left it.
-func (t *thread) region(r *ir.Region) (out []Value, exited bool) {
-	for _, v := range r.Ops {
-		t.step(v)
-		if t.Trace != nil {
-			t.Trace(v)
-		}
-		args := t.getAll(v.Args)
-		switch v.Op {
-		case ir.Exit:
-			if last := len(args) - 1; args[last].Int() != 0 {
-				return args[:last], true
-			}
-		case ir.If:
-			results, _ := t.region(v.Regions[1-args[0].Int()])
-			t.setAll(v.Results, results)
-		case ir.For, ir.Loop:
-			t.loop(v, args)
-		default:
-			t.values[v.ID] = t.operate(v, args)
-		}
-	}
-	return t.getAll(r.Out), false
-}
-
-func (t *thread) loop(v *ir.Value, args []Value) {
-	body, carried := v.Body(), args[:len(v.Results)]
-	var i, end int64 = 0, 1
-	if v.Op == ir.For {
-		i, end = args[len(carried)].Int(), args[len(carried)+1].Int()
-	}
-	for i < end {
-		t.step(v)
-		t.setAll(body.Params, carried)
-		if v.Op == ir.For {
-			t.values[body.Index.ID] = Int(i)
-		}
-		var exited bool
-		if carried, exited = t.region(body); exited {
-			break
-		}
-		if v.Op == ir.For {
-			if i+v.Aux < i {
-				fail(v, "the counter wraps")
-			}
-			i += v.Aux
-		}
-	}
-	t.setAll(v.Results, carried)
-	if v.Op == ir.For {
-		t.values[v.Final.ID] = Int(i)
-	}
-}
-
-func (t *thread) operate(v *ir.Value, args []Value) Value {
-	switch v.Op {
-	case ir.Map:
-		return t.mapLanes(v, args)
-	case ir.Check, ir.Implied:
-		if args[0].Int() == 0 {
-			raise(v, args[1:])
-		}
-		return Value{}
-	case ir.Panic:
-		raise(v, args)
-	case ir.Poll, ir.Prefetch, ir.Precheck:
-		return Value{}
-	case ir.Active:
-		lanes := slices.Clone(args[0].Lanes)
-		for i := range lanes {
-			lanes[i] &= args[1].Lanes[i]
-		}
-		return Bits(lanes...)
-	case ir.Alloca, ir.Data, ir.Span, ir.PtrAdd, ir.PtrDiff, ir.Addr:
-		return pointerOp(v, args)
-	case ir.BoxField:
-		return place{v, t.get(t.f.Body.Params[0]), v.Aux}.load(v.Type)
-	case ir.LocalID, ir.ArenaOffset, ir.Barrier, ir.Collective:
-		return t.itemOp(v, args)
-	case ir.Select:
-		if v.Type.Kind == ir.Ptr {
-			return args[2-args[0].Int()]
-		}
-	}
-	if v.Op.Reads() || v.Op.Writes() {
-		return access(v, args)
-	}
-	lanes := make([][]uint64, len(args))
-	for i, arg := range args {
-		lanes[i] = arg.Lanes
-	}
-	out, ok := ir.Eval(v, lanes)
-	if !ok {
-		fail(v, "has no value for %v", args)
-	}
-	return Bits(out...)
-}
-
-func raise(v *ir.Value, args []Value) {
-	p := &Panic{Site: v.Aux, A: args[0].Int(), B: args[1].Int()}
-	if len(args) > 2 {
-		p.Item = args[2].Int()
-	}
-	panic(abort{p})
-}
-
-func (t *thread) mapLanes(v *ir.Value, vectors []Value) Value {
-	lanes := make([]uint64, v.Type.Count())
-	for i := range lanes {
-		for j, p := range v.Body().Params {
-			t.values[p.ID] = Bits(vectors[j].Lanes[i])
-		}
-		out, _ := t.region(v.Body())
-		lanes[i] = out[0].Lanes[0]
-	}
-	return Bits(lanes...)
+	work()
+	return nil
 }

@@ -61,7 +61,7 @@ func TestErrors(t *testing.T) {
 		"outside the span":          func(b *ir.Builder, p *ir.Value) { b.Load(i64, b.Op(ir.Span, p.Type, p, b.Int(0), b.Int(7)), b.Int(0)) },
 		"read-only":                 func(b *ir.Builder, _ *ir.Value) { b.Store(b.Data(make([]byte, 8)), b.Int(0), b.Int(1)) },
 		"no object":                 func(b *ir.Builder, p *ir.Value) { b.Load(i64, b.Load(p.Type, b.Alloca(8), b.Int(0)), b.Int(0)) },
-		"has no value":              func(b *ir.Builder, p *ir.Value) { b.Do(ir.DivS, b.Int(1), b.Load(i64, p, b.Int(0))) },
+		"divides by zero":           func(b *ir.Builder, p *ir.Value) { b.Do(ir.DivS, b.Int(1), b.Load(i64, p, b.Int(0))) },
 		"too many steps":            func(b *ir.Builder, _ *ir.Value) { b.Loop(nil, func([]*ir.Value) []*ir.Value { return nil }) },
 		"panic at site 3 with 4, 5": func(b *ir.Builder, _ *ir.Value) { b.Check(3, b.Bool(false), b.Int(4), b.Int(5)) },
 	} {

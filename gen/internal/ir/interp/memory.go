@@ -1,149 +1,170 @@
 package interp
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-func pointerOp(v *ir.Value, args []Value) Value {
-	switch v.Op {
-	case ir.Alloca:
-		return garbage(v.Aux, 8)
-	case ir.Data:
-		p := Slice(ir.Pack(ir.I8, v.Table))
-		p.Object.ReadOnly = true
-		return p
-	case ir.Span:
-		p := args[0]
-		p.span = &span{p.Int() + args[1].Int(), p.Int() + args[2].Int()}
-		return p
-	case ir.PtrAdd:
-		p := args[0]
-		p.Lanes = []uint64{p.Lanes[0] + args[1].Lanes[0]}
-		return p
-	case ir.PtrDiff:
-		return Int(args[0].Address() - args[1].Address())
+func readLane(bytes []byte, size int) uint64 {
+	switch size {
+	case 1:
+		return uint64(bytes[0])
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(bytes))
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(bytes))
 	}
-	return Int(args[0].Address())
+	return binary.LittleEndian.Uint64(bytes)
 }
 
-// place is where an operation accesses memory.
-type place struct {
-	op     *ir.Value
-	ptr    Value
-	offset int64 // in ptr.Object
+func writeLane(bytes []byte, size int, x uint64) {
+	switch size {
+	case 1:
+		bytes[0] = byte(x)
+	case 2:
+		binary.LittleEndian.PutUint16(bytes, uint16(x))
+	case 4:
+		binary.LittleEndian.PutUint32(bytes, uint32(x))
+	default:
+		binary.LittleEndian.PutUint64(bytes, x)
+	}
 }
 
-func (p place) plus(bytes int64) place { return place{p.op, p.ptr, p.offset + bytes} }
-
-func (p place) bytes(n int) []byte {
-	object, size := p.ptr.Object, int64(n)
-	switch span := p.ptr.span; {
+// reach returns the object in which size bytes lie at a distance from the pointer in a slot, and their offset there.
+func (t *thread) reach(in *instr, pointer int32, distance, size int64) (*Object, int64) {
+	p := t.regs[pointer : pointer+pointerSlots]
+	object, offset := t.objects[p[objectSlot]], int64(p[offsetSlot])+distance
+	switch lo, hi := int64(p[lowSlot]), int64(p[highSlot]); {
 	case object == nil:
-		fail(p.op, "%#x points to no object", p.ptr.Int())
-	case p.offset < 0 || p.offset > int64(len(object.Bytes))-size:
-		fail(p.op, "%d bytes at offset %d are outside an object of %d", n, p.offset, len(object.Bytes))
-	case span != nil && (p.offset < span.lo || p.offset+size > span.hi):
-		fail(p.op, "%d bytes at offset %d are outside the span %d to %d", n, p.offset, span.lo, span.hi)
-	case object.ReadOnly && p.op.Op.Writes():
-		fail(p.op, "the object is read-only")
+		fail(in.Value, "%#x points to no object", p[offsetSlot])
+	case offset < 0 || offset > object.size()-size:
+		fail(in.Value, "%d bytes at offset %d are outside an object of %d", size, offset, object.size())
+	case offset < lo || offset+size > hi:
+		fail(in.Value, "%d bytes at offset %d are outside the span %d to %d", size, offset, lo, hi)
+	case object.ReadOnly && in.op.Writes():
+		fail(in.Value, "the object is read-only")
+	case offset+size > int64(len(object.Bytes)):
+		panic(abort{ErrMemoryLimit})
 	}
-	return object.Bytes[p.offset:][:n]
+	object.Reached = max(object.Reached, offset+size)
+	if t.races != nil && !object.ReadOnly && !object.isAlloca && t.races.record(t.item, in.op, object.address+offset, size) {
+		t.Unspecified = true
+	}
+	return object, offset
 }
 
-func (p place) load(t ir.Type) Value {
-	bytes := p.bytes(t.Size())
-	if t.Kind == ir.Ptr {
-		return p.ptr.Object.pointerAt(p.offset)
-	}
-	return Bits(wrap(t.Kind, ir.Unpack(t, bytes))...)
-}
-
-func (p place) store(k ir.Kind, x Value) {
-	copy(p.bytes(len(x.Lanes)*k.Size()), ir.Pack(k, x.Lanes))
+func (t *thread) load(in *instr, pointer int32, distance int64, out operand) {
+	k, size := in.to, in.to.Size()
 	if k == ir.Ptr {
-		p.ptr.Object.SetPointer(p.offset, x)
+		object, offset := t.reach(in, pointer, distance, int64(size))
+		t.setPointer(out.slot, object.pointerAt(offset))
+		return
 	}
-	for i, lane := range x.Lanes {
-		if at := p.offset + int64(i*k.Size()); k.IsFloat() && math.IsNaN(k.Float(lane)) {
-			p.ptr.Object.NaNs[at] = k
-		} else {
-			delete(p.ptr.Object.NaNs, at)
+	object, offset := t.reach(in, pointer, distance, int64(size)*int64(out.count))
+	lanes, bytes, mask := t.lanes(out), object.Bytes[offset:], k.Wrap(math.MaxUint64)
+	for i := range lanes {
+		lanes[i] = readLane(bytes[i*size:], size) & mask
+	}
+	switch {
+	case !t.shadow.isEmpty() || t.bounds != nil:
+		for i, bits := range lanes {
+			t.setCell(out.slot+int32(i), t.shadow.load(object.address+offset+int64(i*size), k, bits))
+		}
+	case t.tracking:
+		clear(t.poison[out.slot : out.slot+out.count])
+	}
+}
+
+func (t *thread) store(in *instr, distance int64, x operand) {
+	k, size := in.to, in.to.Size()
+	if k == ir.Ptr {
+		object, offset := t.reach(in, in.x, distance, int64(size))
+		object.SetPointer(offset, t.pointerValue(x.slot))
+		t.shadow.fill(object.address+offset, int64(size), exact)
+		return
+	}
+	object, offset := t.reach(in, in.x, distance, int64(size)*int64(x.count))
+	for i, bits := range t.lanes(x) {
+		writeLane(object.Bytes[offset+int64(i*size):], size, bits)
+	}
+	if t.tracking || t.Reference || !t.shadow.isEmpty() || object.NaNs != nil {
+		for i := range x.count {
+			t.stored(in, object, offset+int64(i)*int64(size), t.cell(x.slot+i))
 		}
 	}
 }
 
-func access(v *ir.Value, args []Value) Value {
-	at := place{v, args[0], args[0].Int() + args[1].Int()}
-	switch v.Op {
-	case ir.Load:
-		return at.plus(v.Aux).load(v.Type)
-	case ir.Store:
-		at.plus(v.Aux).store(v.Args[2].Type.Kind, args[2])
-		return Value{}
-	case ir.Atomic:
-		old := at.load(v.Type)
-		at.store(v.Type.Kind, Bits(afterAtomic(v, old.Lanes[0], args[2:])))
-		return old
+// stored records what is known of a lane besides the bits, which are in the object.
+func (t *thread) stored(in *instr, object *Object, offset int64, c cell) {
+	k, address := in.to, object.address+offset
+	switch {
+	case c.poison && !t.Reference && !object.isAlloca:
+		fail(in.Value, "an inactive lane reaches memory")
+	case c.poison:
+		t.shadow.fill(address, int64(k.Size()), poisoned)
+	case t.Reference && k.IsFloat() && c.hasLooseBits(k):
+		t.shadow.storeFloat(address, k, c.bound)
+	default:
+		t.shadow.fill(address, int64(k.Size()), exact)
 	}
-	return accessLanes(v, at, args)
+	switch {
+	case object.NaNs == nil:
+	case isNaN(k, c.bits):
+		object.NaNs[offset] = k
+	default:
+		delete(object.NaNs, offset)
+	}
 }
 
-func accessLanes(v *ir.Value, base place, args []Value) Value {
-	k, last := v.Type.Kind, len(args)-1
-	if v.Op.Writes() {
-		k = v.Args[2].Type.Kind
+// distance returns the offset argument of an access.
+func (t *thread) distance(in *instr) int64 {
+	t.observe(in.Value, in.args[0], "an address")
+	t.observe(in.Value, in.args[1], "an address")
+	return int64(t.regs[in.y])
+}
+
+func (t *thread) access(in *instr) {
+	if in.op == ir.Load {
+		t.load(in, in.x, t.distance(in)+in.Aux, in.out)
+	} else {
+		t.store(in, t.distance(in)+in.Aux, in.args[2])
 	}
-	loaded, kept := make([]uint64, len(args[last].Lanes)), 0
-	for i, on := range args[last].Lanes {
+}
+
+func (t *thread) accessLanes(in *instr) {
+	last := len(in.args) - 1
+	t.observe(in.Value, in.args[last], "the mask of an access")
+	size, ones, reads := int64(in.to.Size()), in.Args[last].Type.Kind.Wrap(math.MaxUint64), in.op.Reads()
+	var kept int64
+	for i, on := range t.lanes(in.args[last]) {
+		lane := int32(i)
 		if on == 0 {
+			if reads {
+				t.setCell(in.out.slot+lane, cell{poison: in.poisons})
+			}
 			continue
 		}
-		if on != v.Args[last].Type.Kind.Wrap(math.MaxUint64) {
-			fail(v, "lane %d of the mask is %#x", i, on)
+		if on != ones {
+			fail(in.Value, "lane %d of the mask is %#x", i, on)
 		}
-		at := base.plus(v.Aux + int64(i*k.Size()))
-		switch v.Op {
+		distance := t.distance(in)
+		switch in.op {
 		case ir.StoreCompress:
-			at = base.plus(v.Aux + int64(kept*k.Size()))
+			distance += in.Aux + kept*size
 			kept++
 		case ir.Gather, ir.Scatter:
-			at = base.plus(v.Args[last-1].Type.Kind.Signed(args[last-1].Lanes[i]) * v.Aux)
+			index := operand{in.args[last-1].slot + lane, 1}
+			t.observe(in.Value, index, "an address")
+			distance += in.Args[last-1].Type.Kind.Signed(t.regs[index.slot]) * in.Aux
+		default:
+			distance += in.Aux + int64(i)*size
 		}
-		if v.Op.Writes() {
-			at.store(k, Bits(args[2].Lanes[i]))
+		if reads {
+			t.load(in, in.x, distance, operand{in.out.slot + lane, 1})
 		} else {
-			loaded[i] = at.load(k.Scalar()).Lanes[0]
+			t.store(in, distance, operand{in.z + lane, 1})
 		}
 	}
-	return Bits(loaded...)
-}
-
-var (
-	intAtomics = map[ir.AtomicKind]ir.Op{
-		ir.AtomicAdd: ir.Add, ir.AtomicMinS: ir.MinS, ir.AtomicMinU: ir.MinU, ir.AtomicMaxS: ir.MaxS,
-		ir.AtomicMaxU: ir.MaxU, ir.AtomicAnd: ir.And, ir.AtomicOr: ir.Or, ir.AtomicXor: ir.Xor,
-	}
-	floatAtomics = map[ir.AtomicKind]ir.Op{ir.AtomicAdd: ir.FAdd, ir.AtomicMinS: ir.FMin, ir.AtomicMaxS: ir.FMax}
-)
-
-// afterAtomic returns what the Atomic v leaves in memory that held old.
-func afterAtomic(v *ir.Value, old uint64, operands []Value) uint64 {
-	kind, x := ir.AtomicKind(v.Aux), operands[0].Lanes[0]
-	switch {
-	case kind == ir.AtomicCAS && old != operands[1].Lanes[0]:
-		return old
-	case kind == ir.AtomicCAS || kind == ir.AtomicSwap:
-		return x
-	}
-	ops := intAtomics
-	if v.Type.Kind.IsFloat() {
-		ops = floatAtomics
-	}
-	op, ok := ops[kind]
-	if !ok {
-		fail(v, "no such atomic on %s", v.Type)
-	}
-	return apply(op, v.Type.Kind, old, x)
 }

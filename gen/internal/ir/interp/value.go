@@ -39,7 +39,9 @@ func Float64(x float64) Value { return Bits(math.Float64bits(x)) }
 func Slice[T any](s []T) Value {
 	var elem T
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(elem)))
-	return Value{Lanes: []uint64{0}, Object: &Object{Bytes: bytes, NaNs: map[int64]ir.Kind{}}}
+	object := NewObject(int64(uintptr(unsafe.Pointer(unsafe.SliceData(bytes)))), bytes)
+	object.NaNs = map[int64]ir.Kind{}
+	return object.Start()
 }
 
 // Int returns the first lane as an I64.
@@ -57,18 +59,36 @@ func (v Value) Address() int64 {
 	if v.Object == nil {
 		return v.Int()
 	}
-	return int64(uintptr(unsafe.Pointer(unsafe.SliceData(v.Object.Bytes)))) + v.Int()
+	return v.Object.address + v.Int()
 }
 
-// Object is memory with bounds, made by Slice. Its address is that of Bytes.
+// Object is memory with bounds. Objects may share bytes, and each keeps its own bounds.
 type Object struct {
-	Bytes    []byte
+	Bytes []byte
+	// Absent counts further bytes that the object has and that are not kept. An access to them is ErrMemoryLimit.
+	Absent   int64
 	ReadOnly bool
-	// NaNs gives the kind of each NaN that was stored, by offset, since its bits may differ between targets.
+	// Reached is the end of the furthest access so far.
+	Reached int64
+	// NaNs, unless it is nil, gives the kind of each NaN that was stored, by offset, since its bits may differ between targets.
 	NaNs map[int64]ir.Kind
 
+	address  int64
+	isAlloca bool
 	pointers map[int64]Value // by offset; an entry counts while Bytes still holds its address
 }
+
+// NewObject returns an object at a made-up address, which is positive and below 1<<60.
+// Objects must overlap in their addresses exactly as they do in their bytes.
+func NewObject(address int64, bytes []byte) *Object { return &Object{Bytes: bytes, address: address} }
+
+// start is the lanes of every pointer to the start of an object.
+var start = []uint64{0}
+
+// Start returns a pointer to the first byte.
+func (o *Object) Start() Value { return Value{Lanes: start, Object: o} }
+
+func (o *Object) size() int64 { return int64(len(o.Bytes)) + o.Absent }
 
 // SetPointer stores p at offset, as in a slice header or a struct.
 func (o *Object) SetPointer(offset int64, p Value) {
@@ -89,21 +109,4 @@ func (o *Object) pointerAt(offset int64) Value {
 		return p
 	}
 	return Int(address)
-}
-
-// garbage returns a pointer to aligned bytes, none of them zero.
-func garbage(size, align int64) Value {
-	bytes := make([]byte, size+align)
-	for i := range bytes {
-		bytes[i] = byte(i*37+0xa4) | 1
-	}
-	skip := -Slice(bytes).Address() & (align - 1)
-	return Slice(bytes[skip : skip+size])
-}
-
-// apply computes a lanewise op of two scalars of kind k.
-func apply(op ir.Op, k ir.Kind, x, y uint64) uint64 {
-	operand := &ir.Value{Type: k.Scalar()}
-	lanes, _ := ir.Eval(&ir.Value{Op: op, Type: k.Scalar(), Args: []*ir.Value{operand, operand}}, [][]uint64{{x}, {y}})
-	return lanes[0]
 }
