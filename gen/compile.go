@@ -11,6 +11,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pipeline"
+	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/source/depend"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
@@ -79,9 +80,10 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 		return err
 	}
 	args := dropUnused(prepared, lowered.Args)
+	checker := selfcheck.New(lowered, prepared, args, selfcheck.Default())
 	for _, v := range variants {
 		v.Func, v.Args, v.Returned, v.Link.Line = prepared, args, lowered.Returned, u.comment
-		u.spawn(func() { u.attempt(f, instance, func() error { return assemble(v) }) })
+		u.spawn(func() { u.attempt(f, instance, func() error { return assemble(v, checker.Check) }) })
 	}
 	return nil
 }
@@ -92,13 +94,13 @@ const largeFunction = 50_000
 var compilingLarge sync.Mutex
 
 // assemble compiles v once, and again for each extra that it has a use for, since only some CPUs of its level have that.
-func assemble(v *twin.Variant) (err error) {
+func assemble(v *twin.Variant, inspect pipeline.Inspector) (err error) {
 	if v.Func.NumValues() > largeFunction {
 		compilingLarge.Lock()
 		defer compilingLarge.Unlock()
 	}
 	for offered := v.Target.Optional; ; offered &= v.Code.Needs.MoreCommon() {
-		if v.Code, v.Reports, err = pipeline.Compile(v.Func, v.Target.With(offered), v.Link); err != nil || v.Code.Needs == 0 {
+		if v.Code, v.Reports, err = pipeline.Compile(v.Func, v.Target.With(offered), v.Link, inspect); err != nil || v.Code.Needs == 0 {
 			return err
 		}
 		v.AddRicher(v.Code)

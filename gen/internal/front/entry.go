@@ -2,6 +2,7 @@ package front
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -22,6 +23,7 @@ func (l *lowerer) function() {
 	}
 	// All arguments come before anything that facts could change, so that their IDs are the same in each pass.
 	params := Parameters(fn.Signature())
+	l.out.Params, l.out.Results = l.concreteVars(slices.Clone(params)), l.concreteVars(slices.Collect(fn.Signature().Results().Variables()))
 	passed := make([][]*ir.Value, len(params))
 	for i, param := range params {
 		l.at(param.Pos())

@@ -20,6 +20,8 @@ type Lowered struct {
 	Func *ir.Func
 	// Args says what the twin passes for each of Func.Body.Params.
 	Args []Arg
+	// Params and Results are what an Arg's Index counts, with this instance's types.
+	Params, Results []*types.Var
 	// Returned lists, for each of Func.Body.Out, the Go result that it is.
 	// Every other Go result is written through a ResultAddress.
 	Returned []int

@@ -35,7 +35,7 @@ func (g generated) prepare(t *testing.T, name string) *ir.Func {
 }
 
 func (g generated) compile(t *testing.T, name string) []vectorize.Report {
-	_, reports, err := pipeline.Compile(g.prepare(t, name), amd64.AVX2(), target.Link{Symbol: "f", Panic: "p", Yield: "y"})
+	_, reports, err := pipeline.Compile(g.prepare(t, name), amd64.AVX2(), target.Link{Symbol: "f", Panic: "p", Yield: "y"}, nil)
 	require.NoError(t, err, name)
 	return reports
 }

@@ -34,7 +34,7 @@ func instructions(build func(b *ir.Builder, load func(ir.Type) *ir.Value) []*ir.
 	for _, x := range build(b, func(t ir.Type) *ir.Value { return b.Load(t, from, b.Int(0)) }) {
 		b.Store(to, b.Int(0), x)
 	}
-	amd64.AVX2().Legalize(f).Body.Walk(func(v *ir.Value) {
+	amd64.AVX2().Lower(amd64.AVX2().Legalize(f)).Body.Walk(func(v *ir.Value) {
 		if v.Op == ir.Native && v.Name != "view" {
 			n++
 		}

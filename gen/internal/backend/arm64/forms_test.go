@@ -204,7 +204,7 @@ func TestSpecialInstructionsAreChosen(t *testing.T) {
 	tgt := arm64.NEON()
 	for _, f := range allForms() {
 		fn := f.testCase().Func
-		code, err := tgt.Assemble(tgt.Legalize(fn), target.Link{})
+		code, err := tgt.Assemble(tgt.Lower(tgt.Legalize(fn)), target.Link{})
 		require.NoError(t, err, fn.Name)
 		assert.Regexp(t, `\b`+f.want, code.Text, fn.Name)
 	}

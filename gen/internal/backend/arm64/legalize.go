@@ -6,10 +6,10 @@ import (
 )
 
 func (l level) legalize(f *ir.Func) *ir.Func {
-	return shareTransposes(legalize.Run(f, legalize.Rules{
+	return legalize.Run(f, legalize.Rules{
 		VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, WidensHalves: true, SlowMaskBits: true,
 		Has: has, Expand: l.expand,
-	}))
+	})
 }
 
 func has(r *legalize.Rewriter, v *ir.Value) bool {

@@ -158,7 +158,7 @@ func TestFlagsBecomeJumpsAndColdCodeLeavesTheLoop(t *testing.T) {
 func TestOutputIsTheSameEveryTime(t *testing.T) {
 	eachTarget(t, func(t *testing.T, tgt *target.Target) {
 		for seed := range uint64(4) {
-			f := tgt.Legalize(randomCase(seed, tgt).Func)
+			f := tgt.Lower(tgt.Legalize(randomCase(seed, tgt).Func))
 			assert.Equal(t, assemble(t, tgt, f), assemble(t, tgt, f))
 		}
 	})

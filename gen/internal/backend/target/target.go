@@ -28,9 +28,11 @@ type Target struct {
 	IndexScales []int64
 	Traits
 
-	// Legalize rewrites vectors of any length into the types and operations that Assemble takes.
+	// Legalize rewrites vectors of any length into the types and operations that the target has. It makes no Native.
 	// Its input has no Span, Map, Check, marked loop or work-item operation.
 	Legalize func(*ir.Func) *ir.Func
+	// Lower turns the operations that Legalize left into those that Assemble takes.
+	Lower func(*ir.Func) *ir.Func
 	// Assemble selects instructions and registers. It keeps the order of operations that it is given.
 	Assemble func(*ir.Func, Link) (*Code, error)
 }

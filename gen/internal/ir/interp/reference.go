@@ -46,7 +46,7 @@ func (o *Outcome) Mismatch(address int64, want, got []byte) int {
 		mark := o.shadow.markAt(address + int64(at))
 		k := mark.float()
 		switch {
-		case k != ir.Void && o.shadow.holdsFloat(address+int64(at), k):
+		case k != ir.Void && at+k.Size() <= len(want) && o.shadow.holdsFloat(address+int64(at), k):
 			c := o.shadow.load(address+int64(at), k, readLane(want[at:], k.Size()))
 			if !c.admits(k, readLane(got[at:], k.Size())) {
 				return at

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/types"
 	"path"
 	"runtime/debug"
 	"slices"
@@ -12,8 +11,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/pipeline"
+	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/source/load"
 	"github.com/lanes/lanes/gen/internal/test/kerneltest"
 	"github.com/lanes/lanes/gen/internal/test/scratch"
@@ -22,11 +21,11 @@ import (
 // blamePrefix starts the output of a failure whose pass is known.
 const blamePrefix = "pass "
 
-// Stages returns a Tester that interprets a kernel after each pass for arch's targets, until the IR
-// has native instructions, and compares it with what the front end made.
-func Stages(arch string) Tester {
-	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, kernels map[string]*Kernel) (map[string]kerneltest.Result, error) {
-		targets := slices.DeleteFunc(pipeline.Targets(), func(t *target.Target) bool { return t.Arch != arch })
+// Stages returns a Tester that puts kernels through the self-check for arch's targets, or for all if arch is "all".
+// It builds nothing: one call lists the package once, and the rest happens in this process.
+func Stages(arch string, effort selfcheck.Effort) Tester {
+	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, _ map[string]*Kernel) (map[string]kerneltest.Result, error) {
+		targets := slices.DeleteFunc(pipeline.Targets(), func(t *target.Target) bool { return t.Arch != arch && arch != "all" })
 		if len(targets) == 0 {
 			return nil, fmt.Errorf("no target for %s", arch)
 		}
@@ -43,53 +42,63 @@ func Stages(arch string) Tester {
 		if len(pkg.Errors) > 0 {
 			return nil, pkg.Errors[0]
 		}
-		compiler, results := front.New(program, pkg.Types), map[string]kerneltest.Result{}
+		results := map[string]kerneltest.Result{}
 		for _, mark := range pkg.Marks {
-			for _, t := range targets {
-				if results[mark.Twin] = kernels[mark.Twin].stages(compiler, mark.Func, t); results[mark.Twin].Status != kerneltest.Passed {
-					break
-				}
+			if ctx.Err() == nil {
+				results[mark.Twin] = verdict(func() error { return check(front.New(program, pkg.Types), mark, targets, effort) })
 			}
 		}
 		return results, ctx.Err()
 	})
 }
 
-func (k *Kernel) stages(compiler *front.Compiler, fn *types.Func, t *target.Target) (result kerneltest.Result) {
-	stage := "front"
-	blame := func(status kerneltest.Status, problem any) kerneltest.Result {
-		return kerneltest.Result{Status: status, Output: fmt.Sprintf("%s%s: %v", blamePrefix, stage, problem)}
-	}
+func verdict(check func() error) (result kerneltest.Result) {
 	defer func() {
-		if r := recover(); r != nil {
-			result = blame(kerneltest.Refused, fmt.Sprintf("%v\n%.3000s", r, debug.Stack()))
+		if cause := recover(); cause != nil {
+			result = kerneltest.Result{Status: kerneltest.Refused, Output: fmt.Sprintf("internal compiler error: %v\n%.3000s", cause, debug.Stack())}
 		}
 	}()
-	lowered, err := compiler.Lower(front.Request{Func: fn, Fast: k.fast, ISA: t.ISA})
-	if err != nil {
-		return blame(kerneltest.Refused, err)
+	err := check()
+	switch d, differs := errors.AsType[*selfcheck.Difference](err); {
+	case differs:
+		return kerneltest.Result{Status: kerneltest.Failed, Output: fmt.Sprintf("%s%s: it differs on %s\n%v", blamePrefix, d.Pass, d.ISA, d)}
+	case err != nil:
+		return kerneltest.Result{Status: kerneltest.Refused, Output: err.Error()}
 	}
-	f, perItem := lowered.Func, k.isItem
-	run := func() (runs []run) {
-		for _, n := range []int{0, 3, 37, 70} {
-			runs = append(runs, k.interpret(f, perItem, fn.Signature(), lowered.Args, n))
+	return kerneltest.Result{Status: kerneltest.Passed}
+}
+
+// check does what lanes gen does with a function, short of assembling it.
+func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target, effort selfcheck.Effort) (err error) {
+	var lowered *front.Lowered
+	var prepared *ir.Func
+	var checker *selfcheck.Checker
+	for i, t := range targets {
+		if i == 0 || lowered.UsesISA || lowered.UsesArch && t.Arch != targets[i-1].Arch {
+			if lowered, err = compiler.Lower(front.Request{Func: mark.Func, Fast: mark.Fast, ISA: t.ISA}); err != nil {
+				return err
+			}
+			if prepared, err = pipeline.Prepare(lowered.Func); err != nil {
+				return err
+			}
+			checker = selfcheck.New(lowered, prepared, lowered.Args, effort)
 		}
-		return runs
-	}
-	want := run()
-	for _, pass := range append(pipeline.Shared(), pipeline.For(t, new([]vectorize.Report))...) {
-		stage, perItem = pass.Name, perItem && pass.Name != "barriers"
-		if f, err = pipeline.Apply(f, []pipeline.Pass{pass}); err != nil {
-			return blame(kerneltest.Refused, err)
+		// Only the assembler knows which extras the code needs, but they all serve gathers and dot products.
+		hasUse := false
+		inspect := func(t *target.Target, checkpoints []pipeline.Stage) error {
+			hasUse = slices.ContainsFunc(checkpoints, func(s pipeline.Stage) bool {
+				return s.Func.Body.Has(ir.Gather.Is) || s.Func.Body.Has(ir.DotAdd.Is)
+			})
+			return checker.Check(t, checkpoints)
 		}
-		if f.Body.Has(func(v *ir.Value) bool { return v.Op == ir.Native }) {
-			continue
+		if _, _, err := pipeline.Finish(prepared, t.With(t.Optional), inspect); err != nil {
+			return err
 		}
-		for i, got := range run() {
-			if err := errors.Join(want[i].fault, got.fault, got.differs(want[i])); err != nil {
-				return blame(kerneltest.Failed, fmt.Sprintf("it differs on %s\nn=%d: %v", t.ISA, got.n, err))
+		if hasUse && t.Optional != 0 {
+			if _, _, err := pipeline.Finish(prepared, t.With(0), inspect); err != nil {
+				return err
 			}
 		}
 	}
-	return kerneltest.Result{Status: kerneltest.Passed}
+	return nil
 }

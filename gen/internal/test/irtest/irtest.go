@@ -6,6 +6,7 @@
 package irtest
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"runtime/debug"
@@ -42,10 +43,11 @@ type Case struct {
 // assembled is a case that is ready to link.
 type assembled struct {
 	Case
-	symbol string
-	legal  *ir.Func
-	code   *target.Code
-	record replay.Func
+	symbol  string
+	legal   *ir.Func
+	lowered *ir.Func
+	code    *target.Code
+	record  replay.Func
 }
 
 // detailed is how many failures are shown with their code.
@@ -134,18 +136,19 @@ func (a *assembled) assemble(tgt *target.Target) (err error) {
 		}
 		a.record.Calls = append(a.record.Calls, call)
 	}
-	a.legal = a.Func
+	a.legal, a.lowered = a.Func, a.Func
 	if tgt.Legalize != nil {
 		a.legal = tgt.Legalize(a.Func)
+		a.lowered = tgt.Lower(a.legal)
 	}
-	if err := ir.Verify(a.legal); err != nil {
+	if err := errors.Join(ir.Verify(a.legal), ir.Verify(a.lowered)); err != nil {
 		return fmt.Errorf("after Legalize: %w", err)
 	}
 	link := target.Link{Symbol: a.symbol, Panic: "raise", Yield: "yield", Line: func(token.Pos) string { return "" }}
 	if a.Func.Kernel != nil {
 		link.Yield = "yieldKernel"
 	}
-	a.code, err = tgt.Assemble(a.legal, link)
+	a.code, err = tgt.Assemble(a.lowered, link)
 	return err
 }
 
@@ -156,9 +159,6 @@ func (a *assembled) describeCall(i int) string {
 	for j, block := range call.Memory {
 		text += fmt.Sprintf("block %d began [% x]\n", j, block.Bytes[:min(len(block.Bytes), 128)])
 	}
-	if a.legal.Body.Has(func(v *ir.Value) bool { return v.Op == ir.Native }) {
-		return text + "the legal IR has native instructions, so either stage may be at fault"
-	}
 	legal, err := record(a.legal, a.Inputs[i])
 	if err != nil {
 		return text + "Legalize is at fault: " + err.Error()
@@ -166,13 +166,13 @@ func (a *assembled) describeCall(i int) string {
 	if diff := call.Want.Diff(legal.Want); diff != "" {
 		return text + "Legalize is at fault: " + diff
 	}
-	return text + "Assemble is at fault, unless the legal IR depends on \"some value\""
+	return text + "Lower or Assemble is at fault, unless the legal IR depends on \"some value\""
 }
 
 func (a *assembled) listing() string {
 	text := a.Func.String()
-	if a.legal != nil && a.legal != a.Func {
-		text += "legal " + a.legal.String()
+	if a.lowered != nil && a.lowered != a.Func {
+		text += "lowered " + a.lowered.String()
 	}
 	if a.code != nil {
 		text += a.code.Text

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/test/fuzz"
 )
 
@@ -23,7 +24,7 @@ var (
 	batch    = flag.Int("batch", 200, "kernels in one program")
 	jobs     = flag.Int("jobs", runtime.GOMAXPROCS(0), "programs to build and run at once")
 	arch     = flag.String("arch", runtime.GOARCH, "the architecture; another than this machine's runs under qemu")
-	stages   = flag.Bool("stages", false, "interpret the IR after each pass instead of running machine code")
+	stages   = flag.Bool("stages", false, "run the self-check, with more fuel, instead of machine code; -arch may then be all")
 	anyPanic = flag.Bool("any-panic", false, "compare neither the value nor the memory after a panic of machine code")
 	quick    = flag.Bool("quick", false, "list the failures, and shrink none")
 	shrinks  = flag.Int("shrinks", 2, "failures to shrink for each symptom")
@@ -40,8 +41,8 @@ func main() {
 	if *kind != "" && (*tangles || !fuzz.Kind(*kind).Exists()) {
 		log.Fatalf("-kind: there are no kernels of kind %q", *kind)
 	}
-	if *arch != "amd64" && *arch != "arm64" {
-		log.Fatal("-arch must be amd64 or arm64")
+	if *arch != "amd64" && *arch != "arm64" && (*arch != "all" || !*stages && !*worker) {
+		log.Fatal("-arch must be amd64 or arm64, or with -stages all")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	ok := run(ctx)
@@ -62,13 +63,13 @@ func run(ctx context.Context) (ok bool) {
 	}
 	switch {
 	case *worker:
-		err := serve(ctx, fuzz.Stages(*arch))
+		err := serve(ctx, fuzz.Stages(*arch, selfcheck.Thorough))
 		if err != nil {
 			log.Print(err)
 		}
 		return err == nil
 	case *stages:
-		return newCampaign(inWorker, fuzz.Stages(*arch)).run(ctx)
+		return newCampaign(inWorker, fuzz.Stages(*arch, selfcheck.Thorough)).run(ctx)
 	}
 	return newCampaign(fuzz.On(*arch), fuzz.On(*arch)).run(ctx)
 }

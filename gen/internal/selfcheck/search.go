@@ -1,0 +1,165 @@
+package selfcheck
+
+import (
+	"errors"
+
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
+)
+
+// trial is an input, and what the source does on it.
+type trial struct {
+	input *input
+	want  *interp.Outcome
+	after *memory
+	cost  int64 // the steps that it took to find
+}
+
+// search finds trials, a round at a time. A round draws a recipe, and repairs it for as long as the source panics
+// or runs too long. It then cuts the slices down to what the source touched, and one of them further.
+type search struct {
+	*signature
+	lowered   *front.Lowered
+	prepared  *ir.Func
+	source    *subject
+	constants *constants
+	tiling    tiling
+	stepLimit int64 // of one run
+	patience  int64 // the most steps from one trial to the next
+
+	dice    dice
+	round   int
+	longest int64 // usual length that is thought to be affordable
+	crowded bool  // a run has taken too long
+	raised  map[*ir.Value]int
+	origins map[*ir.Value]origins
+
+	trials  []*trial
+	pending int64 // steps since the last trial
+}
+
+const maxRepairs = 12
+
+func newSearch(lowered *front.Lowered, prepared *ir.Func, effort Effort) *search {
+	s := &search{
+		signature: newSignature(lowered), lowered: lowered, prepared: prepared, source: newSubject(lowered.Func, lowered.Args, true),
+		constants: constantsOf(prepared), longest: maxLength, raised: map[*ir.Value]int{}, origins: map[*ir.Value]origins{},
+	}
+	size := int64(leastSize + prepared.Body.Size())
+	s.stepLimit = effort.Fuel * size / 2
+	s.patience = 6 * s.stepLimit
+	if prepared.Kernel != nil {
+		s.tiling = tilingOf(lowered.Func, prepared)
+	}
+	return s
+}
+
+func (s *search) trial(i int) *trial {
+	for ; i >= len(s.trials) && s.pending < s.patience; s.round++ {
+		s.explore(s.draw())
+	}
+	if i >= len(s.trials) {
+		return nil
+	}
+	return s.trials[i]
+}
+
+func (s *search) try(r *recipe) *trial {
+	const stepsPerNumber = 2
+	t := &trial{input: newInput(s.signature, s.constants, r)}
+	t.want, t.after = s.source.run(interp.Machine{StepLimit: s.stepLimit, Reference: true}, t.input)
+	s.pending += t.want.Steps + t.input.steps() + stepsPerNumber*t.input.numbers + int64(len(s.nodes))
+	return t
+}
+
+// keep adds a trial, unless the source did not come to an end.
+func (s *search) keep(t *trial) {
+	for _, open := range []error{interp.ErrStepLimit, interp.ErrMemoryLimit, interp.ErrDivergence} {
+		if errors.Is(t.want.Err, open) {
+			return
+		}
+	}
+	t.cost, s.pending = s.pending, 0
+	s.trials = append(s.trials, t)
+}
+
+func (s *search) explore(r *recipe) {
+	for range maxRepairs {
+		t := s.try(r)
+		p, panics := errors.AsType[*interp.Panic](t.want.Err)
+		switch {
+		case s.pending > s.patience:
+			s.keep(t)
+			return
+		case panics:
+			// Each way to panic is kept at first, and then ever more rarely.
+			s.raised[p.Op]++
+			if s.dice.below(int64(s.raised[p.Op])) < 3 {
+				s.keep(t)
+			}
+			if !s.repair(r, p) {
+				return
+			}
+		case errors.Is(t.want.Err, interp.ErrStepLimit) || errors.Is(t.want.Err, interp.ErrMemoryLimit):
+			if !s.lighten(r) {
+				return
+			}
+		case t.want.Err != nil:
+			s.keep(t)
+			return
+		default:
+			s.tighten(r, t)
+			return
+		}
+	}
+}
+
+// lighten makes a recipe that took too long cheaper, and reports whether to try it again.
+func (s *search) lighten(r *recipe) bool {
+	thinned := s.crowded
+	s.crowded = true
+	if s.thin(r) || s.tame(r) && !thinned {
+		return true
+	}
+	s.longest = max(min(s.longest, either(s.prepared.Kernel == nil, r.n, volume(r.frame.Size)))*2/3, 2)
+	return false
+}
+
+// tame makes all elements small, since they may count iterations. It reports whether there are any.
+func (s *search) tame(r *recipe) (changed bool) {
+	for _, n := range s.nodes {
+		if ch := &r.choices[n.id]; n.form == number && !n.isSize() {
+			ch.style, ch.outlier, ch.rarity, changed = either(n.kind.IsFloat(), signs, small), -1, 0, true
+		}
+	}
+	return changed
+}
+
+// tighten keeps a trial that returned, with no slack in the slices that were grown for it, and sometimes one that lacks elements.
+func (s *search) tighten(r *recipe, t *trial) {
+	needed := make([]int64, len(s.nodes))
+	var used []*node
+	for i, e := range t.input.extents {
+		if reached := t.after.objects[i].Reached; e.parent >= 0 && e.owner.hasLength() && reached > 0 {
+			needed[e.owner.id], used = max(needed[e.owner.id], (reached-1)/e.node.size+1), append(used, e.owner)
+		}
+	}
+	tight, slack := r.clone(), false
+	for id, length := range needed {
+		if ch := &tight.choices[id]; ch.grown && length > 0 && length < ch.length {
+			ch.length, slack = length, true
+		}
+	}
+	if slack {
+		if tighter := s.try(tight); tighter.want.Err == nil {
+			r, t = tight, tighter
+		}
+	}
+	s.keep(t)
+	if len(used) > 0 && s.dice.oneIn(4) {
+		id := oneOf(&s.dice, used...).id
+		r.choices[id].length = oneOf(&s.dice, needed[id]-1, needed[id]-1, s.dice.below(needed[id]), 0)
+		s.keep(s.try(r))
+	}
+}
