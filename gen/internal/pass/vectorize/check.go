@@ -23,7 +23,7 @@ func (e *emitter) check(v *ir.Value) {
 	if e.checkExchanged(v) {
 		return
 	}
-	if !e.isLinearTest(ok, func(*ir.Value) bool { return true }) {
+	if !e.isLinearTest(ok, func(*ir.Value) bool { return true }) || !e.uniform(ok) && !comparesWithLength(v) {
 		e.checkLanes(v)
 		return
 	}
@@ -40,6 +40,12 @@ func (e *emitter) check(v *ir.Value) {
 		e.raise(v, first, func(arg *ir.Value) *ir.Value { return e.lane(arg, 0) })
 		e.raise(v, last, func(arg *ir.Value) *ir.Value { return e.lane(arg, e.lanes-1) })
 	}
+}
+
+// comparesWithLength tells the check of an index or a slice, which reports its numbers, from the others. Those may
+// have a bound so large that two lanes pass though the value wraps, and fails, between them.
+func comparesWithLength(check *ir.Value) bool {
+	return check.Args[1].Op != ir.Const || check.Args[2].Op != ir.Const
 }
 
 // inOneLane evaluates a linear test. A bound that moves must not be negative, or it would pass as unsigned.

@@ -80,6 +80,37 @@ func (g *guard) footprint(m *motion) extent {
 	return x
 }
 
+// A motion that a branch, an exit or a check protects may have any slopes and bounds, as in
+//
+//	for i := range math.MaxInt { if x[i*step] < 0 { break } }
+//
+// Its extent means something only if no slope times a count of trips wraps, nor their sum.
+const (
+	maxFactor = 1 << 28
+	maxTravel = 1 << 58
+)
+
+// isExact returns whether m's footprint, and its travel in the admitted iterations, can be computed without wrapping.
+func (g *guard) isExact(m *motion) *ir.Value {
+	exact, factors := g.Bool(true), g.Int(0)
+	if g.isSpeculable(m.Value) { // all of it lies in one object
+		return exact
+	}
+	for _, loop := range append(slices.Clone(m.inner), g.loop) {
+		slope, trips := g.slope(m, loop.Body().Index), g.trips
+		if loop != g.loop {
+			trips = g.Do(ir.Sub, g.Do(ir.MaxS, g.Get(loop.Start()), g.Get(loop.End())), g.Get(loop.Start()))
+		}
+		step, known := slope.Int()
+		if !known || !isGentle(step) {
+			factors = g.Do(ir.Or, factors, g.Do(ir.Or, g.DoInt(ir.Add, slope, maxFactor), trips))
+		} else if most := maxTravel / max(step, -step, 1); step != 0 && g.ranges.Trips(loop) > most/loop.Aux {
+			exact = g.Do(ir.And, exact, g.DoInt(ir.LeU, trips, most))
+		}
+	}
+	return g.Do(ir.And, exact, g.DoInt(ir.LtU, factors, 2*maxFactor))
+}
+
 // keepToThemselves returns whether each iteration has a row, or a column, of its own in both motions.
 func (g *guard) keepToThemselves(x, y *motion) *ir.Value {
 	step := g.slope(x, g.body.Index)
@@ -106,5 +137,6 @@ func (g *guard) keepToThemselves(x, y *motion) *ir.Value {
 	for _, move := range append(pitches, apart)[1:] {
 		columns = g.Do(ir.And, columns, g.DoInt(ir.Eq, g.Do(ir.RemU, g.Do(ir.Abs, move), pitch), 0))
 	}
-	return g.Do(ir.And, alike, g.Do(ir.Or, rows, columns))
+	exact := g.Do(ir.And, g.isExact(x), g.isExact(y))
+	return g.Do(ir.And, g.Do(ir.And, alike, exact), g.Do(ir.Or, rows, columns))
 }

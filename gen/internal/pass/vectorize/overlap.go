@@ -135,13 +135,22 @@ func (p *plan) spanOf(a *access) *ir.Value {
 
 func (p *plan) hasExtent(a *access) bool { return p.motionOf(a) != nil || p.spanOf(a) != nil }
 
-// extentOf returns all that an access may touch in the iterations that the guard admits.
-func (g *guard) extentOf(a *access) extent {
+// extentOf returns all that an access, which stays in span unless that is nil, may touch in the iterations that the guard admits.
+func (g *guard) extentOf(a *access, span *ir.Value) extent {
+	whole := extent{g.Get(a.ptr().Root()), g.Int(-ir.MaxLength), g.Int(ir.MaxLength)}
+	if span != nil {
+		whole.lo, whole.hi = g.Get(span.Args[1]), g.Get(span.Args[2])
+	}
 	m := g.motionOf(a)
 	if m == nil {
-		span := g.Get(g.spanOf(a))
-		return extent{span, span.Args[1], span.Args[2]}
+		return whole
 	}
+	x, exact := g.sweep(m), g.isExact(m)
+	return extent{x.ptr, g.Do(ir.Select, exact, x.lo, whole.lo), g.Do(ir.Select, exact, x.hi, whole.hi)}
+}
+
+// sweep returns m's footprint, stretched over the admitted iterations.
+func (g *guard) sweep(m *motion) extent {
 	x, slope := g.footprint(m), g.slope(m, g.body.Index)
 	travel := g.Do(ir.Mul, slope, g.DoInt(ir.Sub, g.trips, 1))
 	switch step, known := slope.Int(); {
@@ -161,23 +170,29 @@ func (g *guard) apart(a, b *access) *ir.Value {
 	if a == b || !g.hasExtent(a) || !g.hasExtent(b) {
 		return g.Bool(false)
 	}
+	aSpan, bSpan := g.spanOf(a), g.spanOf(b)
 	if a.ptr().Root() != b.ptr().Root() {
-		a, b = g.withNeighbours(a), g.withNeighbours(b)
+		a, aSpan = g.withNeighbours(a)
+		b, bSpan = g.withNeighbours(b)
 	}
 	if a.ID > b.ID {
-		a, b = b, a
+		a, aSpan, b, bSpan = b, bSpan, a, aSpan
 	}
-	return g.disjoint(g.extentOf(a), g.extentOf(b))
+	return g.disjoint(g.extentOf(a, aSpan), g.extentOf(b, bSpan))
 }
 
-func (p *plan) withNeighbours(a *access) *access {
-	near := p.neighbours(a)
-	if len(near) == 0 || p.motionOf(a) == nil {
-		return a
+// withNeighbours returns one access that covers a and its neighbours, and the Span that they share, or nil.
+func (p *plan) withNeighbours(a *access) (*access, *ir.Value) {
+	near, span := p.neighbours(a), p.spanOf(a)
+	if len(near) == 0 || p.motionOf(near[0]) == nil {
+		return a, span
 	}
 	hull := *near[0]
 	hull.size += near[len(near)-1].Offset.Const - hull.Offset.Const
-	return &hull
+	if !all(near, func(b *access) bool { return p.spanOf(b) == span }) {
+		span = nil
+	}
+	return &hull, span
 }
 
 // mayRepeat reports whether canRepeat can hold.
@@ -241,6 +256,6 @@ func (e *emitter) testSpanLate(a *access) {
 func (e *emitter) testLate(load *access, at extent) {
 	for _, store := range e.lateTests[load] {
 		e.note(e.loop, OverlapTest)
-		e.failIf(e.Do(ir.Not, e.disjoint(at, e.guard.extentOf(store))))
+		e.failIf(e.Do(ir.Not, e.disjoint(at, e.guard.extentOf(store, e.spanOf(store)))))
 	}
 }

@@ -35,13 +35,8 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 	return g.If(g.hasTrips(index, needed, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard, e.seeks = g, e.findingsOf(exit.Cond(), masked)
-		last, none := g.DoInt(ir.Sub, end, needed-1), g.Const(e.seeks, 0)
-		loop := g.For(start, last, int64(lanes), []*ir.Value{none}, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
-			g.Set(g.body.Index, i)
-			if masked {
-				e.tail = e.firstLanes(g.Do(ir.Sub, end, i))
-				e.mask = e.tail
-			}
+		loop, origin := e.vectorLoop(start, end, masked, []*ir.Value{g.Const(e.seeks, 0)}, func(carried []*ir.Value) []*ir.Value {
+			e.mask = e.tail
 			for _, s := range g.steadies {
 				s.start(e, g.state)
 				s.enter(e, nil)
@@ -49,15 +44,15 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 			e.dryRun(carried)
 			return []*ir.Value{e.findings}
 		})
-		if loop.Entered = true; index > 0 {
+		if index > 0 {
 			loop.Mode = ir.Short
 		}
 		reached := loop.Final
 		if masked {
 			reached = end
 		}
-		return g.Rarely(g.Do(ir.LtS, loop.Final, last), func() []*ir.Value {
-			g.Set(g.body.Index, g.Do(ir.Add, loop.Final, e.firstSet(e.found(loop.Results[0]))))
+		return g.Rarely(g.Do(ir.LtS, loop.Final, loop.End()), func() []*ir.Value {
+			g.Set(g.body.Index, g.Do(ir.Add, g.Do(ir.Add, origin, loop.Final), e.firstSet(e.found(loop.Results[0]))))
 			return append(g.GetAll(exit.Carried()), g.Get(g.loop.End()))
 		}, func() []*ir.Value { return append(slices.Clone(state[:len(state)-1]), reached) })
 	}, func() []*ir.Value { return state })

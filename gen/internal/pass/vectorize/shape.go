@@ -148,6 +148,9 @@ func (p *plan) shapeLoop(v *ir.Value, open bool) {
 	if v.Op == ir.For {
 		p.shapes[body.Index] = p.shapes[v.Start()]
 	}
+	if !p.boundsDiverge(v) {
+		p.keepsFromWrapping(v, p.assume)
+	}
 	// A bound that differs by lane is a test of the counter too.
 	bodyOpen := open && (v.Op == ir.Loop || !p.boundsDiverge(v))
 	for changed := true; changed; {
@@ -179,8 +182,10 @@ func (p *plan) shapeLoop(v *ir.Value, open bool) {
 	}
 }
 
+// boundsDiverge reports whether the bounds of an inner loop may give the lanes different numbers of trips.
 func (p *plan) boundsDiverge(loop *ir.Value) bool {
-	return loop.Op == ir.For && (p.varies(loop.Start()) || p.shapes[loop.Start()] != p.shapes[loop.End()])
+	return loop.Op == ir.For && (p.varies(loop.Start()) || p.shapes[loop.Start()] != p.shapes[loop.End()] ||
+		!p.keepsFromWrapping(loop, func(*ir.Value, shapes.Range) {}))
 }
 
 // diverges reports whether lanes may leave an inner loop at different times.

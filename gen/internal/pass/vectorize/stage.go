@@ -1,6 +1,7 @@
 package vectorize
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -22,11 +23,10 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 			return g.stageThatAligns(store, lanes, start, end)
 		}
 	}
-	masked, needed := final && g.masksTail(), g.needed(lanes)
+	masked, least := final && g.masksTail(), g.needed(lanes)
 	if masked {
-		needed = 1
+		least = 1
 	}
-	least := needed
 	if index == 0 && len(g.spools) > 0 {
 		least *= spoolTrips
 	}
@@ -39,14 +39,7 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 			own := c.start(e, state)
 			inits, counts = append(inits, own...), append(counts, len(own))
 		}
-		loop := g.For(start, g.DoInt(ir.Sub, end, needed-1), int64(lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
-			g.Set(g.body.Index, i)
-			if masked {
-				e.tail = e.firstLanes(g.Do(ir.Sub, end, i))
-			}
-			return e.trip(carried, counts)
-		})
-		loop.Entered = true
+		loop, origin := e.vectorLoop(start, end, masked, inits, func(carried []*ir.Value) []*ir.Value { return e.trip(carried, counts) })
 		if index > 0 && !g.givesUpInVain() {
 			loop.Mode = ir.Short
 		}
@@ -55,7 +48,7 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		case !masked:
 			next[last] = loop.Final
 		case g.mayGiveUp():
-			next[last] = g.Do(ir.MinS, loop.Final, end)
+			next[last] = g.Do(ir.Add, origin, g.Do(ir.MinS, loop.Final, loop.End()))
 		default:
 			next[last] = end
 		}
@@ -64,6 +57,26 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		}
 		return next
 	}, func() []*ir.Value { return state })
+}
+
+// vectorLoop adds the loop of a stage, which has a trip. It counts from origin. That is 0 unless the last, masked trip
+// could take the counter past MaxInt, and then it is end.
+func (e *emitter) vectorLoop(start, end *ir.Value, masked bool, inits []*ir.Value, trip func(carried []*ir.Value) []*ir.Value) (loop, origin *ir.Value) {
+	origin, last := e.Int(0), end
+	if !masked {
+		last = e.DoInt(ir.Sub, end, e.needed(e.lanes)-1)
+	} else if min(e.ranges.Of(e.loop.Start()).Hi, e.ranges.Of(e.loop.End()).Hi) > math.MaxInt64-widestLoop {
+		origin, start, last = end, e.Do(ir.Sub, start, end), e.Int(0)
+	}
+	loop = e.For(start, last, int64(e.lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
+		e.Set(e.body.Index, e.Do(ir.Add, origin, i))
+		if masked {
+			e.tail = e.firstLanes(e.Do(ir.Sub, last, i))
+		}
+		return trip(carried)
+	})
+	loop.Entered = true
+	return loop, origin
 }
 
 // needed returns the iterations that must be left for a trip without a mask.
