@@ -31,11 +31,11 @@ func (p *plan) indirectionOf(a *access) *indirection {
 	if index == nil || index.Op != ir.Load || !index.isEven() || p.varies(index.ptr()) || p.isPrivate(index.ptr()) {
 		return nil
 	}
-	// The index is read later than it was, and its check must protect nothing else.
+	// The index is read and checked later than it was, so its check must protect nothing else: no store, and no loop, which need not end.
 	between := p.body.Ops[slices.Index(p.body.Ops, loaded):slices.Index(p.body.Ops, a.Value)]
 	var check *ir.Value
 	for _, v := range between {
-		if v.Has(func(op *ir.Value) bool { return op.Op.Writes() }) {
+		if v.Has(func(op *ir.Value) bool { return op.Op.Writes() || op.IsLoop() }) {
 			return nil
 		}
 		if v.Op == ir.Check && v.Args[0].Op == ir.LtU && v.Args[0].Args[0] == position && p.uniform(v.Args[0].Args[1]) {

@@ -33,18 +33,28 @@ func (p *plan) findBudgets() {
 		case p.mayFail(v):
 			unchecked--
 		case v.IsLoop() && p.needsBudget(v):
-			// A For that nothing needs is pruned from a dry run, but a Loop is not.
-			p.budgetedDry[v] = needed[v] || v.Has(ir.Loop.Is)
+			p.budgetedDry[v] = needed[v] || v.Has(p.outlivesPruning)
 			p.budgeted[v] = unchecked > 0
 		}
 	})
 }
 
-// spend counts one trip of an inner loop.
-func (e *emitter) spend(loop *ir.Value) {
-	if e.dry == nil && !e.budgeted[loop] || e.dry != nil && !e.budgetedDry[loop] {
-		return
+// outlivesPruning reports whether v stays in a dry run that does not need it: it becomes a Loop, or it stores.
+func (p *plan) outlivesPruning(v *ir.Value) bool {
+	return v.Op == ir.Loop || p.boundsDiverge(v) || v.Op.Writes() && p.isPrivate(v.Args[0])
+}
+
+// isBudgeted reports whether the trips of an inner loop that is about to be emitted are counted.
+func (e *emitter) isBudgeted(loop *ir.Value) bool {
+	if e.dry == nil {
+		return e.budgeted[loop]
 	}
+	// A loop that starts unsure hands on whether the trip has failed, so it is not pruned either.
+	return e.budgetedDry[loop] || e.isUnsure() && e.needsBudget(loop)
+}
+
+// spend counts one trip of an inner loop.
+func (e *emitter) spend() {
 	left := e.DoInt(ir.Sub, e.Load(ir.I64.Scalar(), e.trial.budget, e.Int(0)), 1)
 	e.Store(e.trial.budget, e.Int(0), left)
 	e.failIf(e.DoInt(ir.Eq, left, 0))
@@ -76,13 +86,15 @@ func (e *emitter) inInnerLoop(loop *ir.Value, leave func(cond *ir.Value), trip f
 		trip()
 		return
 	}
-	outerLeave, in, unsure := t.leave, t.in, t.unsure
+	outerLeave, in, unsure, budgeted := t.leave, t.in, t.unsure, e.isBudgeted(loop)
 	t.in, t.leave = e.Current(), func(cond *ir.Value) {
 		leave(cond)
 		unsure = true
 	}
 	e.settle()
-	e.spend(loop)
+	if budgeted {
+		e.spend()
+	}
 	trip()
 	t.leave, t.in, t.unsure = outerLeave, in, unsure
 }
