@@ -44,10 +44,20 @@ func (l lags) bounds(lanes int) (lo, hi int64) {
 	return 0, 0
 }
 
+// findDependences starts again when it finds a late test, since the dry run must then know that load's address.
 func (p *plan) findDependences() {
-	if p.hasDryRun() {
-		p.early = p.backwardSlice(p.wanted()...)
+	for late := -1; late < len(p.lateTests); {
+		late = len(p.lateTests)
+		if p.hasDryRun() {
+			p.early = p.backwardSlice(p.wanted()...)
+		}
+		p.tests = nil
+		clear(p.lateTests)
+		p.dependAll()
 	}
+}
+
+func (p *plan) dependAll() {
 	for i, a := range p.accesses {
 		for _, b := range p.accesses[i:] {
 			// Atomics promise no order.
@@ -113,7 +123,9 @@ func (p *plan) depend(a, b *access) {
 	lags := p.lagsOf(a, b)
 	distance, known := b.Distance(a.Access)
 	switch {
-	case lags == nil, a == b && !p.repeat(a, b), areOtherFields(a, b):
+	case lags == nil, a == b && !p.repeat(a, b):
+	case areOtherFields(a, b):
+		p.needOneRoot(a)
 	case known && p.inStep(a, b):
 		p.limitByDistance(a, b, distance, lags)
 	case p.inStep(a, b):
@@ -122,6 +134,7 @@ func (p *plan) depend(a, b *access) {
 		if !a.Apart(b.Access) {
 			p.refuseDependence(a, b)
 		}
+		p.needOneRoot(a)
 	case p.canTest(a, b):
 		p.test(overlapTest{a: a, b: b})
 	case a.Op == ir.Load && p.canTestLate(a, b):
@@ -130,6 +143,15 @@ func (p *plan) depend(a, b *access) {
 		p.lateTests[b] = append(p.lateTests[b], a)
 	default:
 		p.refuseDependence(a, b)
+	}
+}
+
+// needOneRoot is for accesses that are apart by their offsets from one pointer. That proves nothing if each iteration
+// has its own, since p[1] of one may be p[0] of the next, so the loop then stays scalar. Items do not share what they write.
+func (p *plan) needOneRoot(a *access) {
+	if p.varies(a.ptr().Root()) && p.loop.Mode != ir.Items {
+		p.maxLanes = 1
+		p.note(p.loop, OwnPointers)
 	}
 }
 

@@ -32,6 +32,7 @@ const (
 	LeftScalar
 	KeptForPanics
 	LargeArrays
+	OwnPointers
 	TooLarge
 )
 
@@ -47,6 +48,7 @@ var noteTexts = [...]struct{ what, advice string }{
 	KeptForPanics: {"left scalar, since a check depends on what an earlier iteration stores or carries", "index by a value that needs no check"},
 	LargeArrays:   {"each lane has its own copy of the loop's arrays, whose size limits the lanes", "declare smaller arrays in the loop"},
 	TooLarge:      {"left scalar, since the function has too much to vectorise", "make the loop smaller, or move it to a function of its own"},
+	OwnPointers:   {"left scalar, since each iteration stores through its own pointer, and what those point to may overlap", "index one slice of values"},
 }
 
 func (k NoteKind) String() string { return noteTexts[k].what }

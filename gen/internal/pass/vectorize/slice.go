@@ -57,6 +57,9 @@ func (p *plan) wanted() (wanted []*ir.Value) {
 	for _, s := range p.steadies {
 		wanted = append(wanted, p.next(s.slot))
 	}
+	for load := range p.lateTests {
+		wanted = append(wanted, load.Value)
+	}
 	if p.checking == checksAhead {
 		wanted = append(wanted, p.checks()...)
 	}
