@@ -168,15 +168,26 @@ func (s *splitter) byCounter(loop, test *ir.Value) {
 	for i := range len(cuts) - 1 {
 		piece := s.piece(loop, test, holds, cuts[i], cuts[i+1], carried)
 		if len(cuts) == 4 && i == 1 {
-			piece.Mode = ir.Short
+			keepScalar(piece, ir.Short)
 		}
 		carried, holds = piece.Results, !holds
 	}
 	if end != trueEnd {
 		s.settled = nil
 		rest := s.CopyFor(loop, end, trueEnd, carried)
-		rest.Mode, carried = ir.Plain, rest.Results
+		keepScalar(rest, ir.Plain)
+		carried = rest.Results
 	}
 	s.SetAll(loop.Results, carried)
 	s.Set(loop.Final, trueEnd)
+}
+
+// keepScalar gives a new piece a mode that is not spread. Marks inside it meant nothing, and must not come to life.
+func keepScalar(piece *ir.Value, mode ir.LoopMode) {
+	piece.Mode = mode
+	piece.Body().Walk(func(v *ir.Value) {
+		if v.Mode == ir.Marked {
+			v.Mode = ir.Plain
+		}
+	})
 }

@@ -158,7 +158,8 @@ func (p *plan) chooseWidths() {
 		main /= 2
 	}
 	if main == 4*one && !p.chained && p.loop.Mode == ir.Marked {
-		main, one = main/p.widening(), one/p.widening()
+		fewer := min(p.widening(), one/minLanes)
+		main, one = main/fewer, one/fewer
 	}
 	p.widths = []int{min(main, p.maxLanes)}
 	if p.widths[0] > one || p.masksTail() {
