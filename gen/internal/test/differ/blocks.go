@@ -11,7 +11,7 @@ import (
 // groupViews returns the views that share each block. Nil ones get none.
 func (in *inputs) groupViews() [][]*view {
 	// Views of one type are likelier to meet in the trials that mix no types.
-	mixed := Strict && in.IntN(2) == 0
+	mixed := in.IntN(2) == 0
 	var groups [][]*view
 	for _, v := range in.views {
 		if v.isNil {

@@ -31,9 +31,6 @@ import (
 	"github.com/lanes/lanes/internal/isa"
 )
 
-// Strict turns on nil arguments, overlap between types, and the exact comparison after a panic.
-var Strict = false
-
 // Check fails the test unless twin does what source does. It must not run in parallel with other tests.
 func Check(t testing.TB, twin, source any, options ...Option) {
 	t.Helper()

@@ -60,15 +60,8 @@ func TestFaultsAreFound(t *testing.T) {
 	}
 }
 
-func beStrict(t *testing.T) {
-	needsVectorLevel(t)
-	was := Strict
-	Strict = true
-	t.Cleanup(func() { Strict = was })
-}
-
 func TestPanicsAreComparedExactly(t *testing.T) {
-	beStrict(t)
+	needsVectorLevel(t)
 	for want, twin := range map[string]func(dst, src []float32) int{
 		"after the panic": func(dst, src []float32) int {
 			if len(src) < len(dst) {
@@ -89,7 +82,7 @@ func TestPanicsAreComparedExactly(t *testing.T) {
 }
 
 func TestViewsOfTwoTypesOverlap(t *testing.T) {
-	beStrict(t)
+	needsVectorLevel(t)
 	fill := func(dst []int16, p *uint64) {
 		for i := range dst {
 			dst[i] += int16(*p)
@@ -105,7 +98,7 @@ func TestViewsOfTwoTypesOverlap(t *testing.T) {
 }
 
 func TestAStoreCanChangeALength(t *testing.T) {
-	beStrict(t)
+	needsVectorLevel(t)
 	source := func(rows [][]byte, words []int) int {
 		words[1] = 0
 		return len(rows[0])
@@ -119,7 +112,7 @@ func TestAStoreCanChangeALength(t *testing.T) {
 }
 
 func TestPointersAreSometimesNil(t *testing.T) {
-	beStrict(t)
+	needsVectorLevel(t)
 	source := func(x []int8, p *int8) (sum int8) {
 		for range x {
 			sum += *p

@@ -58,7 +58,7 @@ func samePanic(got, want any) bool {
 
 // compare describes the first way in which got differs from want, or returns "".
 func (c *checker) compare(t trial, got, want outcome) string {
-	exact := Strict && !c.isLauncher && !c.anyPanic
+	exact := !c.isLauncher && !c.anyPanic
 	// Otherwise lanes that fail for different reasons may be found in another order than the source finds them.
 	anyReason := !exact && (c.arbitrary || c.anyPanic || t.flaw != sound)
 	switch {

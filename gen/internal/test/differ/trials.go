@@ -61,7 +61,7 @@ func (c *config) plainTrials() []trial {
 			trial{n: n, placement: atStart + placement(n%2)},
 			trial{n: n, placement: overlapped},
 			trial{n: n, placement: placement(n % 3), flaw: shortSlice + flaw(n%4/3)})
-		if Strict && (n < 4 || n%4 == 0) {
+		if n < 4 || n%4 == 0 {
 			trials = append(trials, trial{n: n, flaw: missing}, trial{n: n / 8, flaw: missing}, trial{n: n, placement: overlapped})
 		}
 	}
