@@ -190,7 +190,8 @@ type helper struct {
 
 func (g *generator) call(t typ, depth int) *node {
 	i := slices.IndexFunc(g.helpers, func(h helper) bool { return h.result == t })
-	if i < 0 && (g.inHelper || len(g.helpers) > 2) {
+	// A helper may have an array, and the compiler cannot prove that an item's own array holds the same in all.
+	if g.uniform || i < 0 && (g.inHelper || len(g.helpers) > 2) {
 		const choose = "[T any](c bool, x, y T) T {\nif c {\nreturn x\n}\nreturn y\n}"
 		return g.fill(t, depth, "choose"+g.shared("choose", choose)+"($b, $x, $x)")
 	}
