@@ -126,8 +126,34 @@ func (k cook) fillAll(extent int, offset int64, n *node, count int64) {
 	if n.size == 0 {
 		return
 	}
-	for i := int64(0); i < count && offset+i*n.size < k.extents[extent].kept; i++ {
-		k.fill(extent, offset+i*n.size, n)
+	bytes := k.extents[extent].in(&k.buffers)[min(offset, k.extents[extent].kept):]
+	bytes = bytes[:min(int64(len(bytes)), count*n.size)]
+	drawn := (int64(len(bytes)) + n.size - 1) / n.size
+	if n.plain {
+		drawn = min(drawn, period)
+	}
+	if n.form == number {
+		k.fillNumbers(bytes[:min(drawn*n.size, int64(len(bytes)))], n)
+	} else {
+		for i := range drawn {
+			k.fill(extent, offset+i*n.size, n)
+		}
+	}
+	// A plain element adds no extents, so the buffer has not moved.
+	for done := drawn * n.size; done < int64(len(bytes)); done *= 2 {
+		copy(bytes[done:], bytes[:done])
+	}
+}
+
+// period is how many elements are drawn. Further ones repeat them, which costs next to nothing. It is prime.
+const period = 541
+
+func (k cook) fillNumbers(bytes []byte, n *node) {
+	var word [8]byte
+	for ; len(bytes) > 0; k.numbers++ {
+		binary.LittleEndian.PutUint64(word[:], k.constants.element(&k.recipe.choices[n.id], n.kind, k.drawn[n.id]))
+		bytes = bytes[copy(bytes, word[:n.size]):]
+		k.drawn[n.id]++
 	}
 }
 

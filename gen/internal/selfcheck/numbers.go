@@ -2,6 +2,7 @@ package selfcheck
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -26,6 +27,7 @@ const (
 type constants struct {
 	integers []int64
 	floats   []float64
+	lengths  []int64 // that may be the thresholds of other code
 }
 
 func constantsOf(f *ir.Func) *constants {
@@ -33,6 +35,9 @@ func constantsOf(f *ir.Func) *constants {
 	f.Body.Walk(func(v *ir.Value) {
 		for _, arg := range v.Args {
 			bits, constant := arg.Bits()
+			if n := int64(bits); constant && v.Op.IsCompare() && arg.Type.Kind == ir.I64 && n >= leastThreshold && n < maxLength {
+				c.lengths = append(c.lengths, n)
+			}
 			// What a value is compared with is the likeliest to matter.
 			weight := either(v.Op.IsCompare(), 4, 1)
 			switch k := arg.Type.Kind; {
@@ -61,7 +66,10 @@ func (d *dice) next() uint64 {
 func diceFor(seed uint64, i int64) *dice { return new(dice(seed + uint64(i)*0xd1342543de82ef95)) }
 
 // below returns a number from 0 to n-1, or 0 if there is none.
-func (d *dice) below(n int64) int64 { return int64(d.next() % uint64(max(n, 1))) }
+func (d *dice) below(n int64) int64 {
+	scaled, _ := bits.Mul64(d.next(), uint64(max(n, 1)))
+	return int64(scaled)
+}
 
 func (d *dice) oneIn(n int64) bool { return d.below(n) == 0 }
 

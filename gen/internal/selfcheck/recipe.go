@@ -31,7 +31,8 @@ type choice struct {
 	isNil         bool
 	length, spare int64
 	ragged        bool // where there are many, each has a length up to length
-	grown         bool
+	grown         bool // by a repair, maybe further than it needed
+	uneven        bool // has not the usual length, on purpose
 
 	// Of a node that mayOverlap.
 	shared bool
@@ -46,22 +47,23 @@ func (r *recipe) clone() *recipe {
 
 // firstLengths has short and long ones in turn, so that a check that can afford few inputs sees both.
 // A vector loop takes 2 to 256 lanes.
-var firstLengths = []int64{3, 0, 37, 1, 70, 19, 133, 8, 64, 5, 33, 16, 275, 0, 31, 2, 65, 9, 128, 15, 40, 7, 530, 32}
+var firstLengths = []int64{3, 0, 37, 133, 1, 70, 19, 8, 275, 64, 5, 33, 16, 0, 31, 2, 65, 9, 128, 15, 40, 7, 530, 32}
 
 const (
-	maxLength = 1100 // of a recipe as it is drawn
-	maxRows   = 20   // of the shorter dimension of a slice of slices
+	maxLength      = 4200 // of a recipe as it is drawn
+	leastThreshold = 16
+	maxRows        = 20 // of the shorter dimension of a slice of slices
 )
 
 // drawLength returns the usual length for a round.
 func (s *search) drawLength() int64 {
 	d := &s.dice
 	n := int64(2)<<d.below(8) + oneOf[int64](d, -1, 0, 1, d.below(32))
-	switch own := oneOf(d, s.constants.integers...); {
+	switch {
+	case s.round%5 == 4 && len(s.constants.lengths) > 0:
+		n = oneOf(d, s.constants.lengths...) + oneOf[int64](d, -1, 0, 1, 5)
 	case s.round < len(firstLengths):
 		n = firstLengths[s.round]
-	case d.oneIn(4) && own > 0 && own < maxLength:
-		n = own + oneOf[int64](d, -1, 0, 1)
 	case d.oneIn(4):
 		n = d.below(100)
 	}
@@ -96,9 +98,10 @@ func (s *search) draw() *recipe {
 		case n.hasLength():
 			s.drawSlice(r, n, &ch, uneven)
 		}
+		s.lessons[n.id].apply(d, r.n, &ch)
 		r.choices[n.id] = ch
 	}
-	if s.crowded && !d.oneIn(8) {
+	if r.n > maxRows && either(s.crowded, !d.oneIn(8), d.oneIn(2)) {
 		s.thin(r)
 	}
 	if s.round%3 == 2 {
@@ -138,7 +141,7 @@ func (s *search) drawSlice(r *recipe, n *node, ch *choice, uneven bool) {
 	d := &s.dice
 	ch.length = r.n
 	if uneven && d.oneIn(2) {
-		ch.length = oneOf(d, 0, 0, 1, d.below(8), d.below(r.n), r.n+1, 2*r.n)
+		ch.length, ch.uneven = oneOf(d, 0, 0, 1, d.below(8), d.below(r.n), r.n+1, 2*r.n), true
 	}
 	if n.repeated {
 		ch.ragged = d.oneIn(3)

@@ -1,6 +1,7 @@
 package selfcheck
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -9,106 +10,93 @@ import (
 )
 
 // maxGrown is the greatest length that a repair gives.
-const maxGrown = 1 << 15
+const maxGrown = 1 << 16
 
-// trace adds to seen the values that v is computed from.
-func trace(v *ir.Value, seen map[*ir.Value]bool) {
-	for work := []*ir.Value{v}; len(work) > 0; {
-		v, work = work[len(work)-1], work[:len(work)-1]
-		if seen[v] {
-			continue
-		}
-		seen[v], work = true, append(work, v.Args...)
-		switch owner := v.Region.Owner; {
-		case v.Op == ir.Result:
-			work = append(work, v.Owner)
-		case v.Op == ir.Param && owner != nil && v == v.Region.Index:
-			work = append(work, owner.Start(), owner.End())
-		case v.Op == ir.Param && owner != nil:
-			work = append(work, owner)
-		}
-		for _, r := range v.Regions {
-			work = append(work, r.Out...)
-		}
+// lesson is what repairs have shown of a node, so that later rounds need fewer.
+type lesson struct {
+	ratio   float64 // of a slice's length to the usual one, or 0
+	isIndex bool
+	limit   int64 // of an index into an array, or 0
+}
+
+func (l lesson) apply(d *dice, n int64, ch *choice) {
+	if l.ratio > 0 && !ch.uneven {
+		ch.length, ch.grown = min(int64(math.Ceil(l.ratio*float64(n))), maxGrown), true
+	}
+	if l.isIndex && !d.oneIn(8) {
+		ch.style, ch.rarity, ch.limit = oneOf(d, indices, indices, ascending), 0, either(l.limit > 0, l.limit, ch.limit)
 	}
 }
 
-// origins is what a value of the source depends on.
-type origins struct {
-	variables map[*variable]bool
-	elements  map[*variable]bool // those from whose memory it takes a number
-	box       bool
+// suspects is the nodes that a panic with the numbers A and B may be due to.
+type suspects struct {
+	nils    []*node
+	uneven  []*node
+	bounds  []*node // slices whose length may be B
+	lengths []*node // slices whose length may be A
+	others  []*node
+	box     bool
 }
 
-func (s *search) originsOf(v *ir.Value) origins {
-	if o, known := s.origins[v]; known {
-		return o
-	}
-	o, seen := origins{variables: map[*variable]bool{}, elements: map[*variable]bool{}}, map[*ir.Value]bool{}
-	trace(v, seen)
-	// A call of panic is a check that always fails, in the branches that lead to it.
-	for r := v.Region; v.Op == ir.Check && v.Args[0].Op == ir.Const && r.Owner != nil; r = r.Parent {
-		if r.Owner.Op == ir.If {
-			trace(r.Owner.Cond(), seen)
+func (s *search) suspectsOf(r *recipe, p *interp.Panic) suspects {
+	all, a, b := s.originsOf(p.Op), s.originsOf(p.Op.Args[1]), s.originsOf(p.Op.Args[2])
+	hasNumbers := p.Op.Args[1].Op != ir.Const || p.Op.Args[2].Op != ir.Const
+	found := suspects{box: all.box}
+	add := func(list *[]*node, n *node, cond bool) {
+		if cond && all.variables[n.variable] {
+			*list = append(*list, n)
 		}
 	}
-	params := s.lowered.Func.Body.Params
-	variableOf := func(param *ir.Value) *variable {
-		if i := slices.Index(params, param); i >= 0 {
-			return s.byArg[s.lowered.Args[i]]
-		}
-		return nil
-	}
-	for from := range seen {
-		switch {
-		case from.Op == ir.Param:
-			o.variables[variableOf(from)] = true
-		case from.Op.Reads():
-			root := from.Args[0].Root()
-			for root.Op == ir.Load {
-				root = root.Args[0].Root()
-			}
-			o.elements[variableOf(root)] = true
-		case from.Op == ir.BoxField || from.Op == ir.LocalID:
-			o.box = true
+	for _, n := range s.nodes {
+		switch ch, v := &r.choices[n.id], n.variable; {
+		case n.form == pointer:
+			add(&found.nils, n, ch.isNil)
+		case n.hasLength():
+			isBound := b.variables[v] && (ch.length == p.B || ch.length+ch.spare == p.B || ch.ragged)
+			add(&found.uneven, n, ch.uneven || ch.ragged)
+			add(&found.bounds, n, isBound)
+			add(&found.lengths, n, !isIndex(p.Op) && a.variables[v] && ch.length == p.A)
+			add(&found.others, n, !hasNumbers || b.variables[v] && !isBound)
+		case n.form == number:
+			add(&found.others, n, n.isSize() || all.elements[v] && (!hasNumbers || a.elements[v]))
 		}
 	}
-	s.origins[v] = o
-	s.pending += int64(len(seen))
-	return o
+	return found
 }
 
-// repair changes one thing that a panic depends on, and reports whether there is any.
+// isIndex reports whether a check wants its first number below the second, or not above it.
+func isIndex(check *ir.Value) bool {
+	ok := check.Args[0]
+	return (ok.Op == ir.LtU || ok.Op == ir.LeU) && ok.Args[0] == check.Args[1]
+}
+
+// repair changes something that a panic depends on, and reports whether there is any.
 // It guesses: a wrong guess only costs an attempt.
 func (s *search) repair(r *recipe, p *interp.Panic) bool {
-	d := &s.dice
-	all, index, bound := s.originsOf(p.Op), s.originsOf(p.Op.Args[1]), s.originsOf(p.Op.Args[2])
-	isIndex := p.Op.Args[1].Op != ir.Const || p.Op.Args[2].Op != ir.Const
-	var bounding, others []*node
-	for _, n := range s.nodes {
-		switch ch := &r.choices[n.id]; {
-		case !all.variables[n.variable]:
-		case n.form == pointer && ch.isNil:
-			ch.isNil = false
-			return true
-		case n.hasLength() && bound.variables[n.variable] && (ch.length == p.B || ch.length+ch.spare == p.B || ch.ragged):
-			bounding = append(bounding, n)
-		case n.hasLength() && (!isIndex || bound.variables[n.variable] || p.Op.Args[2].Op == ir.Const && ch.length == p.A), n.isSize():
-			others = append(others, n)
-		case n.form == number && all.elements[n.variable] && (!isIndex || index.elements[n.variable]):
-			others = append(others, n, n)
-		}
-	}
-	near := p.A >= 0 && p.A < min(maxGrown, 64*(r.n+8))
-	fromData := slices.ContainsFunc(others, func(n *node) bool { return n.form == number && n.repeated })
+	d, found := &s.dice, s.suspectsOf(r, p)
+	choiceOf := func(nodes []*node) *choice { return &r.choices[oneOf(d, nodes...).id] }
+	fromData := slices.ContainsFunc(found.others, func(n *node) bool { return n.form == number && n.repeated })
+	near := func(x int64) bool { return x >= 0 && x < min(maxGrown, either[int64](fromData, 8, 64)*(r.n+64)) }
 	switch {
-	case len(bounding) > 0 && near && (!fromData || p.B == 0 || d.oneIn(3)):
-		ch := &r.choices[oneOf(d, bounding...).id]
-		ch.length, ch.ragged, ch.grown = min(4*max(p.A+1, ch.length, r.n), maxGrown), false, true
-	case all.box && (len(others) == 0 || d.oneIn(4)):
+	case len(found.nils) > 0:
+		choiceOf(found.nils).isNil = false
+	case len(found.uneven) > 0:
+		for _, n := range found.uneven {
+			ch := &r.choices[n.id]
+			ch.length, ch.uneven, ch.ragged = either(ch.uneven, r.n, ch.length), false, false
+		}
+	case len(found.lengths) > 0 && near(p.B) && p.A != p.B && (len(found.bounds) == 0 || p.B == r.n):
+		ch := choiceOf(found.lengths)
+		ch.length, ch.grown = p.B, true
+	case len(found.bounds) > 0 && near(p.A) && (!fromData || p.B == 0 || d.oneIn(3)):
+		ch := choiceOf(found.bounds)
+		ch.length, ch.grown = either(isIndex(p.Op) || fromData || p.A == p.B, min(3*max(p.A+1, ch.length, r.n), maxGrown), p.A), true
+	case found.box && (len(found.others) == 0 || d.oneIn(4)):
 		return s.repairFrame(r, p)
-	case len(others) > 0:
-		s.change(r, oneOf(d, others...), p)
+	case fromData && !d.oneIn(4):
+		s.change(r, oneOf(d, slices.DeleteFunc(found.others, func(n *node) bool { return n.form != number || !n.repeated })...), p)
+	case len(found.others) > 0:
+		s.change(r, oneOf(d, found.others...), p)
 	default:
 		return false
 	}
@@ -119,13 +107,15 @@ func (s *search) change(r *recipe, n *node, p *interp.Panic) {
 	d, ch := &s.dice, &r.choices[n.id]
 	switch {
 	case n.hasLength():
-		ch.length, ch.ragged = min(max(oneOf(d, r.n, r.n, 2*r.n, 3*r.n, 4*r.n, 4*ch.length, p.B), 1), maxGrown), false
+		ch.length = max(oneOf(d, r.n, r.n, 2*r.n, 3*r.n, 4*r.n, r.n/2, (r.n+7)/8, min(2*ch.length, maxGrown)), 1)
 	case n.isSize():
 		ch.value = oneOf(d, 1+d.below(4), 1+d.below(4), d.below(min(max(p.B, 1), r.n+1)), 0)
 	default:
 		ch.style, ch.outlier, ch.rarity, ch.seed = oneOf(d, indices, indices, ascending), -1, 0, d.next()
-		ch.limit = either(p.B > 0, min(p.B, ch.limit), ch.limit)
-		if p.B == 0 && d.oneIn(2) {
+		if p.B > 0 {
+			ch.limit = min(p.B, ch.limit)
+			s.lessons[n.id] = lesson{isIndex: true, limit: either(p.Op.Args[2].Op == ir.Const, p.B, 0)}
+		} else if d.oneIn(2) {
 			ch.style = uniform
 		}
 	}

@@ -30,8 +30,9 @@ type search struct {
 
 	dice    dice
 	round   int
-	longest int64 // usual length that is thought to be affordable
-	crowded bool  // a run has taken too long
+	longest int64    // usual length that is thought to be affordable
+	lessons []lesson // by node
+	crowded bool     // a run has taken too long
 	raised  map[*ir.Value]int
 	origins map[*ir.Value]origins
 
@@ -46,6 +47,7 @@ func newSearch(lowered *front.Lowered, prepared *ir.Func, effort Effort) *search
 		signature: newSignature(lowered), lowered: lowered, prepared: prepared, source: newSubject(lowered.Func, lowered.Args, true),
 		constants: constantsOf(prepared), longest: maxLength, raised: map[*ir.Value]int{}, origins: map[*ir.Value]origins{},
 	}
+	s.lessons = make([]lesson, len(s.nodes))
 	size := int64(leastSize + prepared.Body.Size())
 	s.stepLimit = effort.Fuel * size / 2
 	s.patience = 6 * s.stepLimit
@@ -66,7 +68,7 @@ func (s *search) trial(i int) *trial {
 }
 
 func (s *search) try(r *recipe) *trial {
-	const stepsPerNumber = 2
+	const stepsPerNumber = 3
 	t := &trial{input: newInput(s.signature, s.constants, r)}
 	t.want, t.after = s.source.run(interp.Machine{StepLimit: s.stepLimit, Reference: true}, t.input)
 	s.pending += t.want.Steps + t.input.steps() + stepsPerNumber*t.input.numbers + int64(len(s.nodes))
@@ -149,6 +151,9 @@ func (s *search) tighten(r *recipe, t *trial) {
 	for id, length := range needed {
 		if ch := &tight.choices[id]; ch.grown && length > 0 && length < ch.length {
 			ch.length, slack = length, true
+		}
+		if ch := &tight.choices[id]; ch.grown && r.n > 0 {
+			s.lessons[id].ratio = float64(ch.length) / float64(r.n)
 		}
 	}
 	if slack {

@@ -35,7 +35,7 @@ func Default() Effort {
 	if os.Getenv(SwitchVar) == "off" {
 		return Effort{}
 	}
-	return Effort{Inputs: 100, Fuel: 1200}
+	return Effort{Inputs: 100, Fuel: 1500}
 }
 
 // leastSize stands for the work of compiling an empty function, in operations.
