@@ -1,12 +1,14 @@
 package selfcheck
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 )
@@ -37,6 +39,27 @@ func (d *Difference) Unwrap() error {
 func (c *Checker) difference(t *target.Target, pass string, trial *trial, found *symptom) *Difference {
 	isa := strings.Join(append([]string{t.ISA}, t.Extras.Names()...), "+")
 	return &Difference{c.lowered.Func.Name, pass, isa, found.text, found.pos, trial.input.describe()}
+}
+
+// shrink returns a trial with the shortest slices on which s still goes wrong.
+func (c *Checker) shrink(s *subject, wrong *trial, found *symptom) (*trial, *symptom) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for length := int64(1); length < wrong.recipe.n; length *= 2 {
+		r := wrong.recipe.clone()
+		for i := range r.choices {
+			r.choices[i].length = min(r.choices[i].length, length)
+		}
+		shorter, j := c.search.run(r), &judge{patient: true}
+		if _, faulty := errors.AsType[*interp.Fault](shorter.want.Err); faulty || !shorter.ended() {
+			continue
+		}
+		j.begin(shorter)
+		if again := j.compare(s); again != nil {
+			return shorter, again
+		}
+	}
+	return wrong, found
 }
 
 // blame compiles the function again, and runs the trial after each pass up to the one at which it was found wrong.

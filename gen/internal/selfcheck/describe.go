@@ -68,19 +68,19 @@ func (in *input) describe() (lines []string) {
 		p, home := &printer{input: in}, &in.extents[in.homes[v.index]]
 		p.value(home, 0, v.root)
 		p.sharing(home)
-		lines = append(lines, v.name+" = "+p.text.String())
+		lines = append(lines, v.name+" = "+string(p.text))
 	}
 	return lines
 }
 
 type printer struct {
 	*input
-	text  strings.Builder
+	text  []byte
 	shown int
 }
 
 func (p *printer) printf(format string, args ...any) {
-	p.text.WriteString(fmt.Sprintf(format, args...))
+	p.text = fmt.Appendf(p.text, format, args...)
 }
 
 func (p *printer) value(e *extent, offset int64, n *node) {

@@ -82,7 +82,7 @@ func oneOf[T any](d *dice, options ...T) T { return options[d.below(int64(len(op
 func (c *constants) element(ch *choice, k ir.Kind, i int64) uint64 {
 	s, d := ch.style, diceFor(ch.seed, i)
 	switch {
-	case i == ch.outlier || ch.rarity > 0 && d.oneIn(ch.rarity):
+	case i == ch.outlier || ch.unread > 0 && i >= ch.unread || ch.rarity > 0 && d.oneIn(ch.rarity):
 		s, d = wild, diceFor(ch.outlierSeed, i)
 	case s == uniform:
 		d = diceFor(ch.seed, 0)

@@ -26,6 +26,7 @@ type choice struct {
 	outlier     int64 // the element that is wild, or -1
 	rarity      int64 // unless it is 0, one in so many is wild too
 	outlierSeed uint64
+	unread      int64 // unless it is 0, all elements from this one on are wild
 
 	// Of a reference.
 	isNil         bool
@@ -47,13 +48,25 @@ func (r *recipe) clone() *recipe {
 
 // firstLengths has short and long ones in turn, so that a check that can afford few inputs sees both.
 // A vector loop takes 2 to 256 lanes.
-var firstLengths = []int64{3, 0, 37, 133, 1, 70, 19, 8, 275, 64, 5, 33, 16, 0, 31, 2, 65, 9, 128, 15, 40, 7, 530, 32}
+var firstLengths = []int64{3, 37, 70, 0, 133, 19, 1, 64, 275, 8, 33, 16, 5, 40, 31, 0, 65, 9, 128, 15, 2, 7, 530, 32}
 
 const (
 	maxLength      = 4200 // of a recipe as it is drawn
 	leastThreshold = 16
 	maxRows        = 20 // of the shorter dimension of a slice of slices
 )
+
+// theme is what a round is about.
+type theme int
+
+const (
+	ordinary theme = iota
+	voids
+	overlaps
+	themes
+)
+
+func (s *search) theme() theme { return theme(s.round) % themes }
 
 // drawLength returns the usual length for a round.
 func (s *search) drawLength() int64 {
@@ -82,7 +95,7 @@ func (s *search) draw() *recipe {
 		r.n = volume(r.frame.GlobalRange)
 	}
 	// Slices that hold the same, but for an outlier, get comparisons past their first elements.
-	common, alike, uneven := s.drawNumbers(r), d.oneIn(4), d.oneIn(4)
+	common, alike, uneven := s.drawNumbers(r), d.oneIn(4), s.theme() != voids && d.oneIn(3)
 	for _, n := range s.nodes {
 		ch := s.drawNumbers(r)
 		if alike {
@@ -104,10 +117,24 @@ func (s *search) draw() *recipe {
 	if r.n > maxRows && either(s.crowded, !d.oneIn(8), d.oneIn(2)) {
 		s.thin(r)
 	}
-	if s.round%3 == 2 {
+	switch s.theme() {
+	case voids:
+		s.drawVoid(r)
+	case overlaps:
 		s.drawOverlap(r)
 	}
 	return r
+}
+
+// drawVoid makes one slice empty, one pointer nil or one size 0, each in its turn.
+func (s *search) drawVoid(r *recipe) {
+	candidates := slices.DeleteFunc(slices.Clone(s.nodes), func(n *node) bool { return !n.hasLength() && !n.isSize() && n.form != pointer })
+	if len(candidates) < 2 || s.round > 6*len(candidates) && !s.dice.oneIn(4) {
+		return
+	}
+	// The first parameter is mostly what a loop ranges over, so it comes last.
+	ch := &r.choices[candidates[len(candidates)-1-s.round/int(themes)%len(candidates)].id]
+	ch.length, ch.spare, ch.value, ch.uneven, ch.isNil = 0, 0, 0, true, !s.dice.oneIn(4)
 }
 
 func (s *search) drawNumbers(r *recipe) choice {
@@ -148,7 +175,7 @@ func (s *search) drawSlice(r *recipe, n *node, ch *choice, uneven bool) {
 		// The slice of rows has been drawn, since nodes come before their parts.
 		outer := slices.IndexFunc(s.nodes[:n.id], func(outer *node) bool { return outer.variable == n.variable && outer.form == slice })
 		if outer >= 0 && min(r.choices[outer].length, ch.length) > maxRows {
-			*oneOf(d, &r.choices[outer].length, &ch.length) = 1 + d.below(maxRows)
+			*either(s.theme() != voids && d.oneIn(2), &r.choices[outer].length, &ch.length) = 1 + d.below(maxRows)
 		}
 	}
 	ch.isNil = d.oneIn(2)

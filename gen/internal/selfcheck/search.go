@@ -2,6 +2,7 @@ package selfcheck
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -10,14 +11,15 @@ import (
 
 // trial is an input, and what the source does on it.
 type trial struct {
-	input *input
-	want  *interp.Outcome
-	after *memory
-	cost  int64 // the steps that it took to find
+	recipe *recipe
+	input  *input
+	want   *interp.Outcome
+	after  *memory
+	cost   int64 // the steps that it took to find
 }
 
 // search finds trials, a round at a time. A round draws a recipe, and repairs it for as long as the source panics
-// or runs too long. It then cuts the slices down to what the source touched, and one of them further.
+// or runs too long. It then cuts the slices down to what the source touched, and tries a variation.
 type search struct {
 	*signature
 	lowered   *front.Lowered
@@ -67,23 +69,35 @@ func (s *search) trial(i int) *trial {
 	return s.trials[i]
 }
 
+// run runs the source, and leaves the search as it is.
+func (s *search) run(r *recipe) *trial {
+	t := &trial{recipe: r.clone(), input: newInput(s.signature, s.constants, r)}
+	// Some data makes a loop endless, and that is best found out early.
+	longest := r.n
+	for _, ch := range r.choices {
+		longest = max(longest, ch.length)
+	}
+	t.want, t.after = s.source.run(interp.Machine{StepLimit: s.stepLimit, LoopLimit: 1100 + 2*longest, Reference: true}, t.input)
+	return t
+}
+
+// ended reports whether the source came to an end.
+func (t *trial) ended() bool {
+	return !slices.Contains([]error{interp.ErrStepLimit, interp.ErrTripLimit, interp.ErrMemoryLimit, interp.ErrDivergence}, t.want.Err)
+}
+
 func (s *search) try(r *recipe) *trial {
 	const stepsPerNumber = 3
-	t := &trial{input: newInput(s.signature, s.constants, r)}
-	t.want, t.after = s.source.run(interp.Machine{StepLimit: s.stepLimit, Reference: true}, t.input)
+	t := s.run(r)
 	s.pending += t.want.Steps + t.input.steps() + stepsPerNumber*t.input.numbers + int64(len(s.nodes))
 	return t
 }
 
-// keep adds a trial, unless the source did not come to an end.
 func (s *search) keep(t *trial) {
-	for _, open := range []error{interp.ErrStepLimit, interp.ErrMemoryLimit, interp.ErrDivergence} {
-		if errors.Is(t.want.Err, open) {
-			return
-		}
+	if t.ended() {
+		t.cost, s.pending = s.pending, 0
+		s.trials = append(s.trials, t)
 	}
-	t.cost, s.pending = s.pending, 0
-	s.trials = append(s.trials, t)
 }
 
 func (s *search) explore(r *recipe) {
@@ -103,6 +117,9 @@ func (s *search) explore(r *recipe) {
 			if !s.repair(r, p) {
 				return
 			}
+		case errors.Is(t.want.Err, interp.ErrTripLimit):
+			s.thin(r)
+			s.tame(r)
 		case errors.Is(t.want.Err, interp.ErrStepLimit) || errors.Is(t.want.Err, interp.ErrMemoryLimit):
 			if !s.lighten(r) {
 				return
@@ -111,7 +128,7 @@ func (s *search) explore(r *recipe) {
 			s.keep(t)
 			return
 		default:
-			s.tighten(r, t)
+			s.vary(s.tighten(t))
 			return
 		}
 	}
@@ -128,43 +145,69 @@ func (s *search) lighten(r *recipe) bool {
 	return false
 }
 
-// tame makes all elements small, since they may count iterations. It reports whether there are any.
+// tame draws all elements again and without outliers, since they may count iterations. It reports whether there are any.
 func (s *search) tame(r *recipe) (changed bool) {
 	for _, n := range s.nodes {
 		if ch := &r.choices[n.id]; n.form == number && !n.isSize() {
-			ch.style, ch.outlier, ch.rarity, changed = either(n.kind.IsFloat(), signs, small), -1, 0, true
+			ch.style, ch.outlier, ch.rarity, changed = oneOf(&s.dice, signs, small, indices, noise), -1, 0, true
 		}
 	}
 	return changed
 }
 
-// tighten keeps a trial that returned, with no slack in the slices that were grown for it, and sometimes one that lacks elements.
-func (s *search) tighten(r *recipe, t *trial) {
-	needed := make([]int64, len(s.nodes))
-	var used []*node
+// needed returns, by node, the length up to which the source used its slices.
+func (t *trial) needed() []int64 {
+	needed := make([]int64, len(t.input.nodes))
 	for i, e := range t.input.extents {
 		if reached := t.after.objects[i].Reached; e.parent >= 0 && e.owner.hasLength() && reached > 0 {
-			needed[e.owner.id], used = max(needed[e.owner.id], (reached-1)/e.node.size+1), append(used, e.owner)
+			needed[e.owner.id] = max(needed[e.owner.id], (reached-1)/e.node.size+1)
 		}
 	}
-	tight, slack := r.clone(), false
-	for id, length := range needed {
-		if ch := &tight.choices[id]; ch.grown && length > 0 && length < ch.length {
+	return needed
+}
+
+// tighten keeps and returns a trial that returned, if it can with no slack in the slices that were grown for it.
+func (s *search) tighten(t *trial) *trial {
+	tight, slack := t.recipe.clone(), false
+	for id, length := range t.needed() {
+		ch := &tight.choices[id]
+		if ch.grown && length > 0 && length < ch.length {
 			ch.length, slack = length, true
 		}
-		if ch := &tight.choices[id]; ch.grown && r.n > 0 {
-			s.lessons[id].ratio = float64(ch.length) / float64(r.n)
+		if ch.grown && length > 0 && tight.n > 0 {
+			s.lessons[id].ratio = float64(ch.length) / float64(tight.n)
 		}
 	}
 	if slack {
 		if tighter := s.try(tight); tighter.want.Err == nil {
-			r, t = tight, tighter
+			t = tighter
 		}
 	}
 	s.keep(t)
-	if len(used) > 0 && s.dice.oneIn(4) {
-		id := oneOf(&s.dice, used...).id
-		r.choices[id].length = oneOf(&s.dice, needed[id]-1, needed[id]-1, s.dice.below(needed[id]), 0)
+	return t
+}
+
+// vary tries a trial that returned with wild values in the elements that the source did not get to,
+// which only code that runs ahead would see; or else, sometimes, with one slice too short.
+func (s *search) vary(t *trial) {
+	d, r, needed := &s.dice, t.recipe.clone(), t.needed()
+	var used []*node
+	stoppedEarly := false
+	for _, n := range s.nodes {
+		if needed[n.id] == 0 {
+			continue
+		}
+		used = append(used, n)
+		if n.elem.form == number && !n.repeated && needed[n.id] < r.choices[n.id].length && !r.choices[n.id].shared {
+			r.choices[n.elem.id].unread, stoppedEarly = needed[n.id], true
+		}
+	}
+	switch {
+	case stoppedEarly && !d.oneIn(3):
+		s.keep(s.try(r))
+	case len(used) > 0 && d.oneIn(4):
+		id := oneOf(d, used...).id
+		r.choices[id].length = oneOf(d, needed[id]-1, needed[id]-1, d.below(needed[id]), 0)
 		s.keep(s.try(r))
 	}
 }

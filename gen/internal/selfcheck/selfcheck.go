@@ -79,6 +79,7 @@ func (c *Checker) Check(t *target.Target, checkpoints []pipeline.Stage) error {
 		}
 		for k, s := range subjects {
 			if found := j.compare(s); found != nil {
+				trial, found = c.shrink(s, trial, found)
 				return c.blame(t, checkpoints[k], trial, found)
 			}
 		}

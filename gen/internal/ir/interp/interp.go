@@ -60,6 +60,7 @@ const (
 type Machine struct {
 	StepLimit int64 // DefaultStepLimit if 0
 	TripLimit int64 // on the iterations of all loops together; none if 0
+	LoopLimit int64 // likewise on those of any one ir.Loop, each time that it is entered
 	Reference bool
 }
 

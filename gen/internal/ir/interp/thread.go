@@ -132,10 +132,7 @@ func (t *thread) block(b *block) (exited bool) {
 		case ir.For:
 			t.countedLoop(in)
 		case ir.Loop:
-			t.moveAll(in.moves)
-			for exited := false; !exited; {
-				exited = t.iterate(in.blocks[0])
-			}
+			t.loop(in)
 		case ir.Map:
 			t.mapLanes(in)
 		case ir.Check, ir.Implied:
@@ -186,6 +183,15 @@ func (t *thread) iterate(body *block) (exited bool) {
 	}
 	t.moveAll(body.in)
 	return t.block(body)
+}
+
+func (t *thread) loop(in *instr) {
+	t.moveAll(in.moves)
+	for trips := int64(1); !t.iterate(in.blocks[0]); trips++ {
+		if trips == t.LoopLimit {
+			panic(abort{ErrTripLimit})
+		}
+	}
 }
 
 func (t *thread) countedLoop(in *instr) {
