@@ -3,6 +3,7 @@ package frozen
 import (
 	"errors"
 	"fmt"
+	"math"
 	"testing"
 	"time"
 
@@ -52,6 +53,8 @@ func TestResultsOfTwins(t *testing.T) {
 
 func TestResultsThroughHiddenFields(t *testing.T) {
 	isatest.Each(t, func(t *testing.T) {
+		assert.PanicsWithError(t, fmt.Sprintf("runtime error: slice bounds out of range [::%d] with capacity 0", uint(math.MaxUint)),
+			func() { assertions.Room(nil, nil, 0, 0, math.MaxUint) })
 		assert.EqualValues(t, 21, assertions.Weigh(shape.NewBox(), simd.Splat[simd.F32x4](3)))
 		out := []int32{0}
 		require.NoError(t, assertions.Fill(t.Context(), esimd.Default(), esimd.Over(1), shape.NewBox(), out))

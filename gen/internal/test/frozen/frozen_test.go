@@ -21,7 +21,7 @@ import (
 func TestFilesAreUnchanged(t *testing.T) {
 	for pattern, recorded := range map[string]string{
 		"testdata/format1/*":          "a4f2c6af3151c8ed",
-		"testdata/assertions/*.*":     "c4e2e547e231ad17",
+		"testdata/assertions/*.*":     "08cf31ac5cccae02",
 		"testdata/assertions/shape/*": "7d044dd2b988e386",
 	} {
 		names, err := filepath.Glob(pattern)

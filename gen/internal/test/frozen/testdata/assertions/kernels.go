@@ -20,3 +20,6 @@ func fill(it esimd.Item, b *shape.Box, out []int32) {
 	c := cursor{it, 1}
 	out[c.it.GlobalID().X] = b.Weight(c.at)
 }
+
+//lanes:compile Room
+func room(x []int32, a *[4]int32, i, j int, k uint) int { return cap(x[i:j:k]) + cap(a[:1:j]) }

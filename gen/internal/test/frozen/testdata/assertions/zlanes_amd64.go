@@ -94,6 +94,32 @@ var lanes_Fill_fits = abi.Fits((**shape.Box)(nil),
 	abi.Part{Path: []string{"*", "base", "Bias"}, Kind: reflect.Int32, Offset: 0, Size: 4},
 )
 
+// Room is room, compiled to vector instructions where the CPU has them.
+func Room(x []int32, a *[4]int32, i, j int, k uint) (result int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "assertions.Room", Names: "x a i j k result"}.Begin(level, room, &x, &a, &i, &j, &k, &result)()
+	}
+	lanesInline0(func() {
+		if level >= abi.AVX512 {
+			out := lanes_Room_AVX512(cap(x), unsafe.Pointer(a), i, j, int(k))
+			result = out
+		} else if level >= abi.AVX2 {
+			out := lanes_Room_AVX2(cap(x), unsafe.Pointer(a), i, j, int(k))
+			result = out
+		} else {
+			result = room(x, a, i, j, k)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_Room_AVX2(p0 int, p1 unsafe.Pointer, p2 int, p3 int, p4 int) (r0 int)
+
+//go:noescape
+func lanes_Room_AVX512(p0 int, p1 unsafe.Pointer, p2 int, p3 int, p4 int) (r0 int)
+
 // lanesInline0 hides the cost of body from Go's inliner.
 func lanesInline0(body func()) { body() }
 
@@ -110,6 +136,21 @@ func lanesPanic(site, a, b int) {
 	case 2:
 //line kernels.go:21
 		abi.Panic(abi.Index, a, b)
+	case 3:
+//line kernels.go:25
+		abi.PanicUnsigned(abi.Slice3Cap, a, b)
+	case 4:
+//line kernels.go:25
+		abi.Panic(abi.Slice3High, a, b)
+	case 5:
+//line kernels.go:25
+		abi.Panic(abi.Slice3Low, a, b)
+	case 6:
+//line kernels.go:25
+		abi.Panic(abi.Nil, a, b)
+	case 7:
+//line kernels.go:25
+		abi.Panic(abi.Slice3Len, a, b)
 	}
 }
 
@@ -142,4 +183,6 @@ func _() {
 		it esimd.Item
 		at int
 	})(&lanes6)
+//line room has changed, so run go generate:1
+	var _ func([]int32, *[4]int32, int, int, uint) int = room
 }

@@ -547,6 +547,150 @@ yield2:
 	MOVL $200000, R9
 	JMP resume2
 
+TEXT ·lanes_Room_AVX2(SB), NOFRAME, $0-48
+	NO_LOCAL_POINTERS
+	MOVQ p4+32(FP), BX
+	CMPQ p0+0(FP), BX
+	JCS l1
+	CMPQ BX, p3+24(FP)
+	JCS l2
+	MOVQ p2+16(FP), SI
+	CMPQ p3+24(FP), SI
+	JCS l3
+	MOVQ p1+8(FP), DI
+	TESTQ DI, DI
+	JEQ l4
+	CMPQ p3+24(FP), $4
+	JHI l5
+	CMPQ p3+24(FP), $1
+	JCS l6
+	// kernels.go:25: func room(x []int32, a *[4]int32, i, j int, k uint) int { return cap(x[i:j:k]) + cap(a[:1:j]) }
+	SUBQ SI, BX
+	ADDQ p3+24(FP), BX
+	MOVQ BX, r0+40(FP)
+	RET
+l1:
+	MOVL $3, SI
+	MOVQ BX, DI
+	MOVQ p0+0(FP), R8
+	JMP l7
+l2:
+	MOVL $4, SI
+	MOVQ p3+24(FP), R8
+	MOVQ R8, DI
+	MOVQ BX, R9
+	MOVQ R9, R8
+	JMP l7
+l3:
+	MOVL $5, R9
+	MOVQ SI, DI
+	MOVQ p3+24(FP), R10
+	MOVQ R10, R8
+	MOVQ R9, SI
+	JMP l7
+l4:
+	MOVL $6, R9
+	XORL DI, DI
+	XORL R8, R8
+	MOVQ R9, SI
+	JMP l7
+l5:
+	MOVL $7, R9
+	MOVQ p3+24(FP), R8
+	MOVQ R8, DI
+	MOVL $4, R10
+	MOVQ R9, SI
+	MOVQ R10, R8
+	JMP l7
+l6:
+	MOVL $4, R9
+	MOVL $1, DI
+	MOVQ p3+24(FP), R10
+	MOVQ R10, R8
+	MOVQ R9, SI
+l7:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
+TEXT ·lanes_Room_AVX512(SB), NOFRAME, $0-48
+	NO_LOCAL_POINTERS
+	MOVQ p4+32(FP), BX
+	CMPQ p0+0(FP), BX
+	JCS l1
+	CMPQ BX, p3+24(FP)
+	JCS l2
+	MOVQ p2+16(FP), SI
+	CMPQ p3+24(FP), SI
+	JCS l3
+	MOVQ p1+8(FP), DI
+	TESTQ DI, DI
+	JEQ l4
+	CMPQ p3+24(FP), $4
+	JHI l5
+	CMPQ p3+24(FP), $1
+	JCS l6
+	// kernels.go:25: func room(x []int32, a *[4]int32, i, j int, k uint) int { return cap(x[i:j:k]) + cap(a[:1:j]) }
+	SUBQ SI, BX
+	ADDQ p3+24(FP), BX
+	MOVQ BX, r0+40(FP)
+	RET
+l1:
+	MOVL $3, SI
+	MOVQ BX, DI
+	MOVQ p0+0(FP), R8
+	JMP l7
+l2:
+	MOVL $4, SI
+	MOVQ p3+24(FP), R8
+	MOVQ R8, DI
+	MOVQ BX, R9
+	MOVQ R9, R8
+	JMP l7
+l3:
+	MOVL $5, R9
+	MOVQ SI, DI
+	MOVQ p3+24(FP), R10
+	MOVQ R10, R8
+	MOVQ R9, SI
+	JMP l7
+l4:
+	MOVL $6, R9
+	XORL DI, DI
+	XORL R8, R8
+	MOVQ R9, SI
+	JMP l7
+l5:
+	MOVL $7, R9
+	MOVQ p3+24(FP), R8
+	MOVQ R8, DI
+	MOVL $4, R10
+	MOVQ R9, SI
+	MOVQ R10, R8
+	JMP l7
+l6:
+	MOVL $4, R9
+	MOVL $1, DI
+	MOVQ p3+24(FP), R10
+	MOVQ R10, R8
+	MOVQ R9, SI
+l7:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $24
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R8, 16(SP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+	ADJSP $-32
+
 #define WORDS2(name, a, b) \
 	DATA name<>+0(SB)/8, $a; \
 	DATA name<>+8(SB)/8, $b; \

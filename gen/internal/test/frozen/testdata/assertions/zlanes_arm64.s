@@ -290,6 +290,73 @@ yield3:
 	MOVD $200000, R11
 	B resume3
 
+TEXT ·lanes_Room_NEON(SB), $32-48
+	NO_LOCAL_POINTERS
+	MOVD p4+32(FP), R0
+	MOVD p0+0(FP), R1
+	CMP R0, R1
+	BLO l1
+	MOVD p3+24(FP), R1
+	CMP R1, R0
+	BLO l2
+	MOVD p2+16(FP), R2
+	CMP R2, R1
+	BLO l3
+	MOVD p1+8(FP), R3
+	CBZ R3, l4
+	CMP $4, R1
+	BHI l5
+	CMP $1, R1
+	BLO l6
+	// kernels.go:25: func room(x []int32, a *[4]int32, i, j int, k uint) int { return cap(x[i:j:k]) + cap(a[:1:j]) }
+	SUB R2, R0, R0
+	ADD R1, R0, R0
+	MOVD R0, r0+40(FP)
+	RET
+l1:
+	MOVD $3, R2
+	MOVD R0, R3
+	B l7
+l2:
+	MOVD $4, R2
+	MOVD R1, R3
+	MOVD R0, R4
+	MOVD R4, R1
+	B l7
+l3:
+	MOVD $5, R4
+	MOVD R2, R3
+	MOVD R1, R5
+	MOVD R4, R2
+	MOVD R5, R1
+	B l7
+l4:
+	MOVD $6, R4
+	MOVD $0, R3
+	MOVD $0, R5
+	MOVD R4, R2
+	MOVD R5, R1
+	B l7
+l5:
+	MOVD $7, R4
+	MOVD R1, R3
+	MOVD $4, R5
+	MOVD R4, R2
+	MOVD R5, R1
+	B l7
+l6:
+	MOVD $4, R4
+	MOVD $1, R3
+	MOVD R1, R5
+	MOVD R4, R2
+	MOVD R5, R1
+l7:
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R1, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+
 #define WORDS2(name, a, b) \
 	DATA name<>+0(SB)/8, $a; \
 	DATA name<>+8(SB)/8, $b; \

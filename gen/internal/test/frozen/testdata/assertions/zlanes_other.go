@@ -40,3 +40,8 @@ var lanes_Fill_kernel = launch.Kernel[lanes_Fill_args]{
 	Source: lanes_Fill_item,
 	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
 }
+
+// Room is room, compiled to vector instructions where the CPU has them.
+func Room(x []int32, a *[4]int32, i, j int, k uint) (result int) {
+	return room(x, a, i, j, k)
+}

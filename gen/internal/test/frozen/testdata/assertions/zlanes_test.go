@@ -14,6 +14,7 @@ func TestLanesUpToDate(t *testing.T) {
 		{Name: "Weigh", Digest: "4acff3f53453b9d5", From: "Box Box.Bias Box.Weight Scale again base row", Package: "./shape"},
 		{Name: "Fill", Digest: "5c5fb93536d5671b", From: "cursor fill", Package: "."},
 		{Name: "Fill", Digest: "02756844ed38a1e2", From: "Box Box.Bias Box.Weight again base row", Package: "./shape"},
+		{Name: "Room", Digest: "779e48e20fa4f5d3", From: "room", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}
