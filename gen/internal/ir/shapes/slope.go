@@ -107,18 +107,20 @@ func TripsWhile(b *ir.Builder, op ir.Op, x, y *ir.Value, xSlope, ySlope int64) *
 // IsOrdering reports whether op is an integer less-than or less-or-equal.
 func IsOrdering(op ir.Op) bool { return op >= ir.LtS && op <= ir.LeU }
 
-// Monotone reports whether the condition of a check is built of unsigned orderings that are linear
-// in the counter of body, so that the trips for which it holds are all adjacent.
-func Monotone(ok *ir.Value, body *ir.Region) bool {
+// Monotone reports whether the condition of a check is built of unsigned orderings that are linear in the
+// counter of body, so that the trips for which it holds are all adjacent. That needs bounds below 2^63, which
+// isNatural tells: uint(i-5) < ^uint(0) fails for i = 4 alone.
+func Monotone(ok *ir.Value, body *ir.Region, isNatural func(bound *ir.Value) bool) bool {
+	monotone := func(part *ir.Value) bool { return Monotone(part, body, isNatural) }
 	switch {
 	case !body.Contains(ok):
 		return true
 	case ok.Op == ir.And:
-		return Monotone(ok.Args[0], body) && Monotone(ok.Args[1], body)
+		return All(ok.Args, monotone)
 	case ok.Op == ir.Or:
 		x, y := ok.Args[0], ok.Args[1]
-		return !body.Contains(x) && Monotone(y, body) || !body.Contains(y) && Monotone(x, body)
-	case ok.Op != ir.LtU && ok.Op != ir.LeU:
+		return !body.Contains(x) && monotone(y) || !body.Contains(y) && monotone(x)
+	case ok.Op != ir.LtU && ok.Op != ir.LeU, !isNatural(ok.Args[1]):
 		return false
 	}
 	xSlope, xLinear := Slope(ok.Args[0], body)

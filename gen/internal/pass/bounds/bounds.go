@@ -67,7 +67,7 @@ func (h *hoister) hoistFrom(loop *ir.Value) {
 	body := loop.Body()
 	recomputable := shapes.OfCounter(body)
 	checks := slices.DeleteFunc(slices.Clone(body.Ops), func(v *ir.Value) bool {
-		return v.Op != ir.Check && v.Op != ir.Precheck || !shapes.All(v.Args, recomputable) || !shapes.Monotone(v.Args[0], body)
+		return v.Op != ir.Check && v.Op != ir.Precheck || !shapes.All(v.Args, recomputable) || !h.isMonotone(v)
 	})
 	// One check's test may stand for another's, so each has them all as its guards.
 	var tests ir.Guards
@@ -79,6 +79,14 @@ func (h *hoister) hoistFrom(loop *ir.Value) {
 		h.moved[v] = tests
 	}
 	h.Pos = loop.Pos
+}
+
+// isMonotone reports whether two trips speak for all between them. A bound that the panic would print is a length, or
+// has been checked against one. The condition of a call of panic prints none, and may compare any numbers.
+func (h *hoister) isMonotone(check *ir.Value) bool {
+	return shapes.Monotone(check.Args[0], check.Region, func(bound *ir.Value) bool {
+		return h.ranges.Of(bound).Lo >= 0 || slices.Contains(check.Args[1:], bound)
+	})
 }
 
 // mayLeaveFirst matches an exit, and in a kernel a call of panic, whose value must not be replaced by another.
