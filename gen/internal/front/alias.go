@@ -78,11 +78,6 @@ func (l *lowerer) mayHoist(f *loopFacts, loads []access) bool {
 	return !f.changes(loads)
 }
 
-// mayChange reports whether the loop may change p, whatever the types.
-func (l *lowerer) mayChange(f *loopFacts, p place) bool {
-	return f.changes(l.accesses(p)) || len(f.stores) > 0 && l.isShared(p.root)
-}
-
 // changes reports whether the types let the loop change any of the loads.
 func (f *loopFacts) changes(loads []access) bool {
 	for stored := range f.stores {
@@ -143,6 +138,7 @@ func (l *lowerer) mayDifferByLane(values []*ir.Value) bool {
 			spreadFrom = min(spreadFrom, lp.body.Depth)
 		}
 	}
+	spreadsItems := l.Func.Kernel != nil && spreadFrom == math.MaxInt // a kernel with a mark runs its items one by one
 	seen := map[*ir.Value]bool{}
 	var differs func(v *ir.Value) bool
 	differs = func(v *ir.Value) (found bool) {
@@ -152,9 +148,9 @@ func (l *lowerer) mayDifferByLane(values []*ir.Value) bool {
 		seen[v] = true
 		switch v.Op {
 		case ir.LocalID, ir.ArenaOffset, ir.Collective, ir.Atomic, ir.Alloca:
-			return l.Func.Kernel != nil || v.Region.Depth >= spreadFrom
+			return spreadsItems || v.Region.Depth >= spreadFrom
 		case ir.Param:
-			return v.Region.Depth >= spreadFrom || l.Func.Kernel != nil && v.Region.Parent != nil
+			return v.Region.Depth >= spreadFrom || spreadsItems && v.Region.Parent != nil
 		}
 		v.EachUse(func(used *ir.Value) { found = found || differs(used) })
 		return found

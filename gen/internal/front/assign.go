@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 func isBlank(e ast.Expr) bool {
@@ -37,40 +38,103 @@ func (l *lowerer) assignStmt(s *ast.AssignStmt) {
 		return
 	}
 	l.order(s.Lhs...)
-	l.assign(s.Lhs, l.evaluate(s.Rhs...))
+	if len(s.Lhs) != len(s.Rhs) {
+		l.assignValues(s.Lhs, l.evaluate(s.Rhs...))
+		return
+	}
+	l.order(s.Rhs...)
+	l.assign(s.Lhs, func(i int) value { return l.expr(s.Rhs[i]) })
 }
 
-// assign finds all the targets, then sets or declares them from left to right.
+func (l *lowerer) assignValues(targets []ast.Expr, assigned []value) {
+	l.assign(targets, func(i int) value { return assigned[i] })
+}
+
+// assignment is one target and its value.
+type assignment struct {
+	place    // zero if it is blank or declared here
+	pos      token.Pos
+	checks   []func()
+	assigned value
+}
+
+// assign finds all the targets and values, then sets or declares the targets from left to right.
 // A target that is out of range or behind a nil pointer panics only once those before it are set.
-func (l *lowerer) assign(targets []ast.Expr, assigned []value) {
-	places, positions := make([]place, len(targets)), make([]token.Pos, len(targets))
-	checks := make([][]func(), len(targets))
-	for i, e := range targets {
-		if isBlank(e) {
-			continue
-		}
-		if l.defined(e) == nil {
-			l.deferred = &checks[i]
-			places[i] = l.placeOf(e)
-			l.deferred = nil
-			positions[i] = l.frame.pos
-		}
-		if i > 0 && places[0].root != nil || i > 1 {
-			assigned[i] = l.snapshot(variableKey{e.Pos(), 1}, assigned[i])
+// As the Go compiler does, it starts with the pairs after the first store: a[i], a[j] = a[j], a[i] checks i first.
+func (l *lowerer) assign(targets []ast.Expr, valueOf func(i int) value) {
+	all := make([]assignment, len(targets))
+	find := func(i int) {
+		if a, e := &all[i], targets[i]; !isBlank(e) && l.defined(e) == nil {
+			l.deferred = &a.checks
+			a.place = l.placeOf(e)
+			l.deferred, a.pos = nil, l.frame.pos
 		}
 	}
+	early := 1 + slices.IndexFunc(targets[:len(targets)-1], l.isIndirect)
+	if early == 0 {
+		early = len(targets)
+	}
+	for i := early; i < len(targets); i++ {
+		find(i)
+		all[i].assigned = valueOf(i)
+	}
+	for i := range early {
+		l.computeOperands(targets[i])
+		all[i].assigned = valueOf(i)
+		find(i)
+	}
 	for i, e := range targets {
-		for _, check := range checks[i] {
+		if !isBlank(e) && (i > 0 && all[0].root != nil || i > 1) {
+			all[i].assigned = l.snapshot(variableKey{e.Pos(), 1}, all[i].assigned)
+		}
+	}
+	for i, a := range all {
+		for _, check := range a.checks {
 			check()
 		}
-		if places[i].root != nil {
-			l.at(positions[i])
-			l.store(places[i], assigned[i])
+		if e := targets[i]; a.root != nil {
+			l.at(a.pos)
+			l.store(a.place, a.assigned)
 		} else if !isBlank(e) {
 			l.at(e.Pos())
-			l.declare(l.defined(e), assigned[i])
+			l.declare(l.defined(e), a.assigned)
 		}
 	}
+}
+
+// computeOperands evaluates the parts of a target that do more than select, as the Go compiler does before
+// it looks at the value: x[k[i]+1] = y[j] checks i first, and x[k[i]] = y[j] checks j first.
+func (l *lowerer) computeOperands(e ast.Expr) {
+	if isBlank(e) || l.defined(e) != nil || l.variableOf(e) != nil || l.frame.Info.Types[e].Value != nil {
+		return
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		l.computeOperands(e.X)
+		l.computeOperands(e.Index)
+	case *ast.SelectorExpr:
+		l.computeOperands(e.X)
+	case *ast.StarExpr:
+		l.computeOperands(e.X)
+	default:
+		l.frame.ordered[e] = l.expr(e)
+	}
+}
+
+// isIndirect reports whether a target lies behind a pointer or a slice, or in a package variable.
+func (l *lowerer) isIndirect(target ast.Expr) bool {
+	if v := l.variableOf(target); v != nil {
+		return v.Kind() == types.PackageVar
+	}
+	switch e := ast.Unparen(target).(type) {
+	case *ast.IndexExpr:
+		return under[*types.Array](l.typeOf(e.X)) == nil || l.isIndirect(e.X)
+	case *ast.SelectorExpr:
+		return l.frame.Info.Selections[e].Indirect() || l.isIndirect(e.X)
+	case *ast.StarExpr:
+		return true
+	}
+	return false
 }
 
 // raiseDeferred makes the checks that have been put off, since memory is about to be read on the way to a target.
@@ -98,6 +162,7 @@ func (l *lowerer) defined(e ast.Expr) *types.Var {
 // update lowers target op= operand. A nil operand is 1.
 func (l *lowerer) update(target ast.Expr, op token.Token, pos token.Pos, operand ast.Expr) {
 	l.order(target, operand)
+	l.computeOperands(target)
 	p := l.placeOf(target)
 	x := l.load(p)
 	var y value

@@ -31,8 +31,13 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 		c, why = l.measure(t, known, l.isMarked(s))
 	}
 	if c != nil {
-		p.start, p.end, p.step, p.counter, p.count, p.bound = c.start, c.end, c.step, t.cell, c.counter, c.loads
-		p.head = func(*ir.Value) { l.enterTrip(s, conds[1:]) }
+		p.start, p.end, p.step, p.counter, p.count = c.start, c.end, c.step, t.cell, c.counter
+		p.prepare = func(lp *loop) {
+			for _, read := range c.loads {
+				l.noteUnchanged(lp, read)
+			}
+		}
+		p.head = func(*ir.Value) { l.enterTrip(s, choose(c.unsure, conds, conds[1:])) }
 	}
 	if t != nil {
 		p.tail = func(lp *loop) {
@@ -51,9 +56,14 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 		if slices.ContainsFunc(lp.exits, func(e exit) bool { return e.cells.value(t.cell) != lp.inside.value(t.cell) }) {
 			l.uncount(known, "its body assigns the counter")
 		}
-		if c.stopped != nil { // a counter that has wrapped goes round again, one iteration at a time
-			wrapped := l.and(l.Do(ir.LeS, c.end, op.Final), l.not(c.stopped(op.Final)))
-			l.join(wrapped, l.newArm(ir.Cold, func() { l.repeatCautiously(uncounted) }), l.newArm(ir.Branch, nil))
+		// After a counter that has wrapped, or a bound that has grown, the loop goes on one iteration at a time.
+		goOnIf := func(cond *ir.Value) {
+			l.join(cond, l.newArm(ir.Cold, func() { l.repeatCautiously(uncounted) }), l.newArm(ir.Branch, nil))
+		}
+		if c.unsure {
+			l.fork(l.Do(ir.LeS, c.end, op.Final), func() { goOnIf(l.condition(conds[0])) }, nil)
+		} else if c.stopped != nil {
+			goOnIf(l.and(l.Do(ir.LeS, c.end, op.Final), l.not(c.stopped(op.Final))))
 		}
 	})
 }
@@ -146,7 +156,8 @@ func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, strin
 		return nil, known.uncounted
 	}
 	changing := slices.DeleteFunc(w.cells, func(i int) bool { return i >= w.outer || !known.carried[l.cells.at(i).slot] })
-	if len(changing) > 1 || w.loads != nil && !l.mayHoist(known, w.loads) {
+	unsure := w.loads != nil && !l.mayHoist(known, w.loads)
+	if len(changing) > 1 || unsure && (!marked || known.changes(w.loads)) {
 		return nil, "its body may change the bound (copy the bound to a variable before the loop)"
 	}
 	c, why := l.countOf(progression{
@@ -154,7 +165,7 @@ func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, strin
 		step: known.step, reversed: t.reversed,
 	}, marked)
 	if c != nil {
-		c.loads = w.places
+		c.loads, c.unsure = choose(unsure, nil, w.places), unsure
 	}
 	return c, why
 }

@@ -39,7 +39,7 @@ type plan struct {
 	counter    int                             // the cell that follows the For's index, or -1
 	count      func(index *ir.Value) *ir.Value // the counter's value
 	head       func(index *ir.Value)           // starts each trip
-	bound      []place                         // what the count was loaded from
+	prepare    func(lp *loop)                  // if set, runs in front of the loop
 	tail       func(lp *loop)                  // ends each trip that does not leave the loop
 }
 
@@ -51,8 +51,8 @@ func (l *lowerer) loopFacts(s ast.Stmt) *loopFacts {
 func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	l.pushTarget(token.BREAK, p.label, p.stmt.Pos())
 	lp := &loop{marked: l.isMarked(p.stmt), loopFacts: l.loopFacts(p.stmt), frame: l.frame, outward: slices.Clone(l.frame.targets)}
-	for _, read := range p.bound {
-		l.noteUnchanged(lp, read)
+	if p.prepare != nil {
+		p.prepare(lp)
 	}
 	before := l.cells
 	lp.body = l.Open(ir.Repeat)

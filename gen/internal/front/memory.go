@@ -12,6 +12,7 @@ type place struct {
 	root, offset *ir.Value
 	class        string // of the leaves that have none of their own
 	indexed      bool   // lies in an element of a slice or array
+	spills       bool   // stands for an access that reaches other elements too
 	provenance
 	// The place may be accessed after the guards of its provenance, wherever these conditions hold.
 	conds []*ir.Value
@@ -43,15 +44,21 @@ func (l *lowerer) load(p place) value {
 	if lay.private && l.locals[p.root.Root()] == nil {
 		l.refuse("a %s cannot be read from memory: keep masks, items, groups and specialization constants in variables", l.typeName(p.typ))
 	}
-	l.willLoad(p)
+	l.willLoadOnly(p)
 	if lay.large {
 		return value{p.typ, values(p.root, p.offset)}
 	}
 	return value{p.typ, l.loadEarly(p)}
 }
 
-// willLoad records a read of memory like p.
+// willLoad records a read of any elements of the slice that p lies in.
 func (l *lowerer) willLoad(p place) {
+	p.spills = true
+	l.willLoadOnly(p)
+}
+
+// willLoadOnly records a read of p.
+func (l *lowerer) willLoadOnly(p place) {
 	for _, w := range l.watches {
 		w.loads, w.places = append(w.loads, l.accesses(p)...), append(w.places, p)
 	}
@@ -69,10 +76,8 @@ func (l *lowerer) loadLeaves(p place) []*ir.Value {
 			loaded[i] = l.readCells(cell, leaves[i:i+1])[0]
 		case lf.role == maskRole:
 			loaded[i] = l.loadMask(p.root, at, owner.maskLanes)
-		case lf.role == lengthRole && !lf.weightless:
-			loaded[i] = l.Do(ir.Length, l.Load(lf.typ, p.root, at))
 		case lf.role != offsetRole:
-			loaded[i] = l.Load(lf.typ, p.root, at)
+			loaded[i] = l.loadLeaf(lf, p.root, at)
 		case owner != nil:
 			loaded[i] = l.Load(lf.typ, p.root.Root(), l.add(at, l.Int(owner.layout.size)))
 		default:
@@ -80,6 +85,14 @@ func (l *lowerer) loadLeaves(p place) []*ir.Value {
 		}
 	}
 	return loaded
+}
+
+func (l *lowerer) loadLeaf(lf leaf, root, at *ir.Value) *ir.Value {
+	v := l.Load(lf.typ, root, at)
+	if lf.role == lengthRole && !lf.weightless {
+		return l.Do(ir.Length, v)
+	}
+	return v
 }
 
 func (l *lowerer) store(p place, v value) {

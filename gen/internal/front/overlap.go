@@ -68,9 +68,39 @@ func (l *lowerer) noteStore(p place) {
 		return
 	}
 	b := l.boundsOf(p)
+	if n := len(b); n > 0 {
+		x := b[n-1]
+		b = append(b, extent{l.selected(x.root, maxSelectDepth), l.selected(x.lo, maxSelectDepth), l.selected(x.hi, maxSelectDepth)})
+	}
 	for _, lp := range l.loops {
 		lp.written = b.addTo(lp.written)
 	}
+}
+
+// maxSelectDepth bounds how far selected looks into a value.
+const maxSelectDepth = 6
+
+// selected returns v with Selects for the results of branches in loops. A Select leaves the loops that do not change it,
+// so a slice that is chosen in the same way on every trip is known in front of them.
+func (l *lowerer) selected(v *ir.Value, depth int) *ir.Value {
+	args, choices := v.Args, shapes.Choices(v)
+	isResult := v.Op == ir.Result && choices != nil
+	if isResult {
+		args = append(values(v.Owner.Cond()), choices...)
+	}
+	if depth == 0 || v.Region.Loop() == nil || !isResult && !v.IsPure() {
+		return v
+	}
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if args[i] = l.selected(arg, depth-1); !encloses(args[i].Region, l.Current()) {
+			return v
+		}
+	}
+	if isResult {
+		return l.Do(ir.Select, args...)
+	}
+	return l.Like(v, v.Type, args...)
 }
 
 func (l *lowerer) noteUntestable(lp *loop) {
@@ -81,10 +111,14 @@ func (l *lowerer) noteUntestable(lp *loop) {
 
 // noteUnchanged records that lp takes p, which is known in front of it, as unchanged.
 func (l *lowerer) noteUnchanged(lp *loop, p place) {
-	if l.isShared(p.root) {
-		own := extent{p.root.Root(), p.offset, l.add(p.offset, l.Int(l.layoutOf(p.typ).size))}
-		lp.unchanged = append(bounds{own}, l.boundsOf(p)...).addTo(lp.unchanged)
+	if !l.isShared(p.root) {
+		return
 	}
+	b := l.boundsOf(p)
+	if !p.spills {
+		b = slices.Insert(b, 0, extent{p.root.Root(), p.offset, l.add(p.offset, l.Int(l.layoutOf(p.typ).size))})
+	}
+	lp.unchanged = b.addTo(lp.unchanged)
 }
 
 func (b bounds) addTo(all []bounds) []bounds {
@@ -104,7 +138,7 @@ func (l *lowerer) mayMeet(load, store *ir.Value) bool {
 func (l *lowerer) pairsToTest(lp *loop) (pairs [][2]extent) {
 	for _, load := range lp.unchanged {
 		for _, store := range lp.written {
-			if store == nil || l.mayMeet(load[0].root, store[0].root) {
+			if load == nil || store == nil || l.mayMeet(load[0].root, store[0].root) {
 				lp.tests = append(lp.tests, apart{load, store})
 			}
 		}

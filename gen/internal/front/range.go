@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"math"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -11,7 +12,7 @@ import (
 func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	p := plan{stmt: s, label: label, body: s.Body, start: l.Int(0), step: 1, counter: -1}
 	keyType := types.Type(intType)
-	var elements sequence
+	var operand, elements ranged
 	switch x, t := s.X, l.typeOf(s.X); {
 	case has(t, types.IsInteger):
 		keyType = t
@@ -24,18 +25,19 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	case isBlank(s.Value) && arrayOf(t) != nil:
 		p.end = l.arrayLength(x)
 	default:
-		elements = l.rangedElements(s)
-		p.end = elements.length
+		operand = l.rangedOperand(s)
+		p.end = operand.length
+	}
+	p.prepare = func(lp *loop) {
+		if elements = operand; operand.array != nil {
+			elements = l.freeze(s, operand, lp)
+		}
 	}
 	p.head = func(i *ir.Value) {
 		var element value
 		if !isBlank(s.Value) {
 			l.at(s.Value.Pos())
-			for _, cond := range elements.first.conds {
-				l.require(Site{Kind: Nil}, cond)
-			}
-			l.assume(l.Do(ir.LtU, i, elements.length), l.InBounds())
-			element = l.load(l.element(elements, i))
+			element = l.rangedElement(elements, i)
 		}
 		l.assignRanged(s, scalar(keyType, l.narrow(keyType, i, true)), element)
 	}
@@ -44,7 +46,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 
 func (l *lowerer) assignRanged(s *ast.RangeStmt, key, element value) {
 	l.order(s.Key, s.Value)
-	l.assign([]ast.Expr{s.Key, s.Value}, []value{key, element})
+	l.assignValues([]ast.Expr{s.Key, s.Value}, []value{key, element})
 }
 
 // arrayOf returns the array type that t is or points to, or nil.
@@ -55,20 +57,26 @@ func arrayOf(t types.Type) *types.Array {
 	return under[*types.Array](t)
 }
 
-// arrayLength returns the length of an array, which is evaluated only for the calls in it.
+// arrayLength returns the length of an array, which is evaluated only if there is a call in it.
 func (l *lowerer) arrayLength(e ast.Expr) *ir.Value {
-	l.order(e)
-	ast.Inspect(e, func(n ast.Node) bool {
-		if e, ok := n.(ast.Expr); ok {
-			delete(l.frame.ordered, e)
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && !l.frame.Info.Types[call.Fun].IsType() && l.frame.Info.Types[call].Value == nil {
+			l.evaluate(e)
+			break
 		}
-		return true
-	})
+	}
 	return l.Int(arrayOf(l.typeOf(e)).Len())
 }
 
-// rangedElements evaluates the operand of a range.
-func (l *lowerer) rangedElements(s *ast.RangeStmt) sequence {
+// ranged is the operand of a range.
+type ranged struct {
+	sequence
+	array   *place // if the operand is one
+	numbers *place // a copy of an array that holds pointers, in which those are not valid
+}
+
+// rangedOperand evaluates the operand of a range.
+func (l *lowerer) rangedOperand(s *ast.RangeStmt) ranged {
 	x := ast.Unparen(s.X)
 	if c, ok := x.(*ast.CallExpr); ok && l.frame.Info.Types[c.Fun].IsType() && isString(l.typeOf(c.Args[0])) && kindOf(elemOf(l.typeOf(c))) == ir.I8 {
 		x = c.Args[0]
@@ -77,19 +85,58 @@ func (l *lowerer) rangedElements(s *ast.RangeStmt) sequence {
 	t := l.typeOf(x)
 	switch {
 	case isPointer(t): // a nil pointer panics only once an element is read
-		return l.elementsAt(l.target(l.expr(x)))
+		return ranged{sequence: l.elementsAt(l.target(l.expr(x)))}
 	case under[*types.Array](t) == nil:
-		return l.elements(l.expr(x))
+		return ranged{sequence: l.elements(l.expr(x))}
 	}
-	// The loop sees a copy of an array, which is needed only if the loop may change the original.
 	p := l.placeOf(x)
-	if l.cellsAt(p) >= 0 || l.mayChange(l.loopFacts(s), p) {
-		array := l.load(p)
-		constants, ok := l.asTable(array)
-		if p = constants; !ok {
-			p = l.copyOf(s.Range, array)
+	p.guards, p.conds = l.guardsOf(p), nil
+	return ranged{sequence: l.elementsAt(p), array: &p}
+}
+
+// freeze returns r such that the loop sees its array as it is now. That takes a copy only if the loop may change the original.
+func (l *lowerer) freeze(s *ast.RangeStmt, r ranged, lp *loop) ranged {
+	p := *r.array
+	switch {
+	case l.cellsAt(p) >= 0 || lp.changes(l.accesses(p)):
+	case l.mayHoist(lp.loopFacts, nil) || !l.isShared(p.root):
+		l.noteUnchanged(lp, p)
+		return r
+	}
+	if l.isShared(p.root) && l.layoutOf(p.typ).pointers && !l.layoutOf(r.first.typ).large {
+		// The frame holds no pointers. They can stay where they are, since compiled code stores none.
+		key := variableKey{s.Range, 2}
+		l.variable(key).inMemory = true
+		p.typ = types.NewArray(intType, l.layoutOf(p.typ).size/l.layoutOf(intType).size)
+		words := l.allocate(key, p.typ)
+		l.move(words, p, l.Int(1))
+		r.numbers = &words
+		return r
+	}
+	array := l.load(p)
+	p, isConstant := l.asTable(array)
+	if !isConstant {
+		p = l.copyOf(s.Range, array)
+	}
+	return ranged{sequence: l.elementsAt(p)}
+}
+
+// rangedElement returns the element of trip i.
+func (l *lowerer) rangedElement(r ranged, i *ir.Value) value {
+	for _, cond := range r.first.conds {
+		l.require(Site{Kind: Nil}, cond)
+	}
+	l.assume(l.Do(ir.LtU, i, r.length), l.InBounds())
+	element := l.load(l.element(r.sequence, i))
+	if r.numbers == nil {
+		return element
+	}
+	lay := l.layoutOf(element.typ)
+	element.leaves = slices.Clone(element.leaves)
+	for k, lf := range lay.leaves {
+		if lf.role != rootRole && lf.role != offsetRole {
+			element.leaves[k] = l.loadLeaf(lf, r.numbers.root, l.add(l.scale(i, lay.size), l.Int(lf.offset)))
 		}
 	}
-	p.guards, p.conds = l.guardsOf(p), nil
-	return l.elementsAt(p)
+	return element
 }
