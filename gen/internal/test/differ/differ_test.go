@@ -81,6 +81,16 @@ func TestPanicsAreComparedExactly(t *testing.T) {
 	}
 }
 
+func TestOnlyALostConstantIsExcused(t *testing.T) {
+	const prefix = "runtime error: index out of range "
+	for twin, excused := range map[string]bool{
+		"[70] with length 0": true, "[-1]": true, "[31] with length 0": false, "[70] with length 1": false,
+	} {
+		assert.Equal(t, excused, lostConstant(prefix+twin, prefix+"[0] with length 0"), twin)
+	}
+	assert.False(t, lostConstant(prefix+"[70] with length 2", prefix+"[2] with length 2"))
+}
+
 func TestViewsOfTwoTypesOverlap(t *testing.T) {
 	needsVectorLevel(t)
 	fill := func(dst []int16, p *uint64) {

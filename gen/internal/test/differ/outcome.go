@@ -56,6 +56,10 @@ func samePanic(got, want any) bool {
 	return got == want
 }
 
+func sameText(got, want string) bool {
+	return got == want || runtime.GOARCH == "arm64" && lostConstant(got, want)
+}
+
 // compare describes the first way in which got differs from want, or returns "".
 func (c *checker) compare(t trial, got, want outcome) string {
 	exact := !c.isLauncher && !c.anyPanic
@@ -67,7 +71,7 @@ func (c *checker) compare(t trial, got, want outcome) string {
 	case got.smashed:
 		return "it wrote to its caller's stack"
 	case (got.panicked == nil) != (want.panicked == nil), !anyReason && !samePanic(got.panicked, want.panicked),
-		(exact || c.sameText) && fmt.Sprint(got.panicked) != fmt.Sprint(want.panicked):
+		(exact || c.sameText) && !sameText(fmt.Sprint(got.panicked), fmt.Sprint(want.panicked)):
 		return fmt.Sprintf("the twin's panic is %v, and the source's is %v", got.panicked, want.panicked)
 	}
 	for i, w := range want.state {
