@@ -49,6 +49,9 @@ func (g *generator) some(most int, makers ...func() *node) *node {
 func (g *generator) guardKernel() *node {
 	g.features &^= pressure | gathers | calls
 	g.declare("n", intType, false)
+	if g.chance(16) {
+		return pick(g, g.unsignedTest, g.twoPanics)()
+	}
 	if g.chance(2) {
 		t := g.integerType()
 		g.running = &variable{name: g.resultFrom(t.elem, "0"), typ: t}

@@ -6,8 +6,8 @@ import "fmt"
 func (g *generator) viewKernel() *node {
 	g.features &^= pressure | gathers | calls
 	g.declare("n", intType, false)
-	if g.chance(5) {
-		return g.boundInMemory()
+	if g.chance(4) {
+		return pick(g, g.boundInMemory, g.boundInMemory, g.boundInMemory, g.wideBound, g.chosenStores, g.rangedArray)()
 	}
 	return g.rounds(g.smallLoop(g.anyHead(), func() *node {
 		return g.some(pick(g, 1, 1, 3), g.twoArms, g.twoArms, g.throughView, g.throughView, g.storeBetweenLoads, g.shrinkRow)
