@@ -86,13 +86,13 @@ func (e *emitter) storeFields(fields []*access) {
 	for i, field := range fields {
 		parts[i] = e.Convert(ir.Bitcast, kind, e.stored(field))
 	}
+	root := e.Get(a.ptr()).Root() // the other fields may be written through other slices
 	store := func(v, mask *ir.Value) {
 		if c != nil {
-			e.guarded(ir.StoreCompress, ir.Type{}, 0, operands(e.Get(a.ptr()), c.at(e.plan, a.Offset, c.before, e.Get), v, mask), fields...)
+			e.guarded(ir.StoreCompress, ir.Type{}, 0, operands(root, c.at(e.plan, a.Offset, c.before, e.Get), v, mask), fields...)
 			return
 		}
-		at := e.address(a)
-		e.storeMasked(at.ptr, at.offset, v, mask, fields...)
+		e.storeMasked(root, e.address(a).offset, v, mask, fields...)
 	}
 	if len(fields) == width && e.asWord(a) {
 		words := e.Const(ir.IntKind(8*int(a.stride)).Vector(e.lanes), 0)

@@ -157,12 +157,12 @@ func (e *emitter) loadField(a *access, at address, t ir.Type, mask *ir.Value) *i
 	if a.lead < 0 {
 		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.like(a.Value, t.Kind.Vector((e.lanes-1)*fields+1), at.ptr, at.offset))
 	}
-	first := e.DoInt(ir.Sub, at.offset, a.lead)
+	root, first := at.ptr.Root(), e.DoInt(ir.Sub, at.offset, a.lead) // the other fields may be read through other slices
 	if e.asWord(a) {
-		words := e.like(a.Value, t.With(ir.IntKind(8*int(a.stride))), at.ptr, first)
+		words := e.like(a.Value, t.With(ir.IntKind(8*int(a.stride))), root, first)
 		return e.Convert(ir.Trunc, t.Kind, e.DoInt(ir.ShrU, words, 8*a.lead))
 	}
-	return e.Shuffle(ir.Picks(e.lanes, int(a.lead/a.size), fields), e.like(a.Value, t.Kind.Vector(e.lanes*fields), at.ptr, first))
+	return e.Shuffle(ir.Picks(e.lanes, int(a.lead/a.size), fields), e.like(a.Value, t.Kind.Vector(e.lanes*fields), root, first))
 }
 
 func (e *emitter) lookUp(a *access, t ir.Type) *ir.Value {

@@ -129,3 +129,15 @@ func hashAll(out, x []int32) {
 		out[i] += h
 	}
 }
+
+// The fields of each element are read, and written, through two slices.
+//
+//lanes:compile SwapPairs
+func swapPairs(dst, src []int32) {
+	even, odd := src[:len(src)-1], src[1:]
+	toEven, toOdd := dst[:len(src)-1], dst[1:]
+	//lanes:simd
+	for i := range len(src) / 2 {
+		toEven[2*i], toOdd[2*i] = odd[2*i], even[2*i]
+	}
+}

@@ -62,3 +62,5 @@ func TestLookBack(t *testing.T) {
 func TestWidenTwo(t *testing.T) { Check(t, WidenTwo, widenTwo, Len(1, 2)) }
 
 func TestHashAll(t *testing.T) { Check(t, HashAll, hashAll, Any, Len(0, 5)) }
+
+func TestSwapPairs(t *testing.T) { Check(t, SwapPairs, swapPairs, Len(2, 2), Len(2, 2)) }
