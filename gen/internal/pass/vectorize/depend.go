@@ -2,6 +2,7 @@ package vectorize
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/shapes"
@@ -126,6 +127,8 @@ func (p *plan) depend(a, b *access) {
 	case lags == nil, a == b && !p.repeat(a, b):
 	case areOtherFields(a, b):
 		p.needOneRoot(a)
+		p.needWholeElements(a)
+		p.needWholeElements(b)
 	case known && p.inStep(a, b):
 		p.limitByDistance(a, b, distance, lags)
 	case p.inStep(a, b):
@@ -152,6 +155,21 @@ func (p *plan) needOneRoot(a *access) {
 	if p.varies(a.ptr().Root()) && p.loop.Mode != ir.Items {
 		p.maxLanes = 1
 		p.note(p.loop, OwnPointers)
+	}
+}
+
+// needWholeElements is for an access that is taken to keep to one field. A product that wraps is still a multiple of a
+// power of two, but 3*k may be any number, and then the loop stays scalar. A k that is itself an index does not wrap.
+func (p *plan) needWholeElements(a *access) {
+	for _, t := range a.ragged.Terms {
+		isChecked := func(g ir.Guard) bool {
+			return g.At.Op.IsCheck() && comparesWithLength(g.At) && g.At.Args[0].Op == ir.LtU && g.At.Args[0].Args[0] == t.Value
+		}
+		mayWrap := p.ranges.Of(t.Value).Times(shapes.Exactly(t.Scale)) == shapes.Full(ir.I64) && !slices.ContainsFunc(a.Guards, isChecked)
+		if mayWrap && bits.OnesCount64(uint64(max(t.Scale, -t.Scale))) > 1 && p.loop.Mode != ir.Items {
+			p.maxLanes = 1
+			p.note(p.loop, WrappingIndex)
+		}
 	}
 }
 

@@ -33,6 +33,7 @@ const (
 	KeptForPanics
 	LargeArrays
 	OwnPointers
+	WrappingIndex
 	TooLarge
 )
 
@@ -49,6 +50,7 @@ var noteTexts = [...]struct{ what, advice string }{
 	LargeArrays:   {"each lane has its own copy of the loop's arrays, whose size limits the lanes", "declare smaller arrays in the loop"},
 	TooLarge:      {"left scalar, since the function has too much to vectorise", "make the loop smaller, or move it to a function of its own"},
 	OwnPointers:   {"left scalar, since each iteration stores through its own pointer, and what those point to may overlap", "index one slice of values"},
+	WrappingIndex: {"left scalar, since an index such as 3*k could wrap onto another field", "index a slice of structs or arrays, or keep k in 32 bits"},
 }
 
 func (k NoteKind) String() string { return noteTexts[k].what }

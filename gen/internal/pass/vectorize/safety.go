@@ -9,9 +9,9 @@ import (
 // An operation may run ahead of its place, or in lanes that do not reach it, only as far as its guards allow.
 // This file reads them, and hands them on in the vector code, where the verifier checks that reading.
 
-// loopsAround returns the Fors inside the body for which a guard at entry stands.
-func (p *plan) loopsAround(entry *ir.Value) (loops []*ir.Value) {
-	for r := entry.Region; r != p.body; r = r.Parent {
+// loopsAround returns the Fors inside the body that hold v. A guard at an Entry stands for them all.
+func (p *plan) loopsAround(v *ir.Value) (loops []*ir.Value) {
+	for r := v.Region; r != p.body; r = r.Parent {
 		if r.Index != nil {
 			loops = append(loops, r.Owner)
 		}

@@ -235,7 +235,7 @@ func (p *plan) shapeOf(v *ir.Value, open bool) shape {
 func (p *plan) extendsLinearly(v *ir.Value, open bool) bool {
 	x := v.Args[0]
 	stride, r, all := p.shapes[x].stride, p.ranges.Of(x), shapes.Full(x.Type.Kind)
-	if r.Hi-r.Lo+max(stride, -stride) <= all.Hi-all.Lo && (v.Op == ir.SExt || r.Lo >= 0) {
+	if r.Hi-r.Lo+max(stride, -stride) <= all.Hi-all.Lo && (v.Op == ir.SExt || r.Lo >= 0) && p.firstLaneIsInRange(x) {
 		return true
 	}
 	if !open || x.Type.Kind != ir.I32 || !p.isOfCounter(x) || !isGentle(stride) {
@@ -246,6 +246,15 @@ func (p *plan) extendsLinearly(v *ir.Value, open bool) bool {
 	}
 	p.assume(v, all)
 	return true
+}
+
+// firstLaneIsInRange reports whether the range of v holds in lane 0, from which the other lanes are computed.
+// It need not if that lane has left an inner loop, and its counter has gone on past the end.
+func (p *plan) firstLaneIsInRange(v *ir.Value) bool {
+	return all(p.loopsAround(v), func(loop *ir.Value) bool {
+		stride := p.shapes[loop.Start()].stride
+		return stride == 0 || !p.boundsDiverge(loop) || stride > 0 && p.uniform(loop.End())
+	})
 }
 
 func (p *plan) assume(v *ir.Value, in shapes.Range) {

@@ -107,3 +107,27 @@ func findBetween(lo, hi, low int) int {
 	}
 	return -1
 }
+
+// The first lane leaves the inner loop first, and its counter goes on past what an int8 holds.
+//
+//lanes:compile SumsBack
+func sumsBack(out *[100]int32, table *[256]int32) {
+	//lanes:simd
+	for i := range out {
+		var s int32
+		for j := 120 - i; j < 127; j++ {
+			s += table[int(int8(j)+1)+100]
+		}
+		out[i] = s
+	}
+}
+
+// Where the product wraps, it need not be a multiple of 3.
+//
+//lanes:compile Triples
+func triples(x []int32, keys []int) {
+	//lanes:simd
+	for _, k := range keys {
+		x[3*k+1] = x[3*k] + 1
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	. "github.com/lanes/lanes/gen/internal/test/differ"
 )
 
 // agree compares what call makes of a twin, on each instruction set, with what it makes of the source.
@@ -60,4 +62,18 @@ func TestFindBetween(t *testing.T) {
 	for _, low := range []int{0, 200, 254, 255} {
 		agree(t, FindBetween, findBetween, func(f func(lo, hi, low int) int) int { return f(math.MaxInt-70, math.MaxInt, low) })
 	}
+}
+
+func TestSumsBack(t *testing.T) { Check(t, SumsBack, sumsBack) }
+
+func TestTriples(t *testing.T) {
+	const third = -0x5555555555555555 // times 3, it wraps to 1
+	agree(t, Triples, triples, func(f func([]int32, []int)) []int32 {
+		x, keys := make([]int32, 65), make([]int, 64)
+		for i := range keys {
+			keys[i] = i * third
+		}
+		f(x, keys)
+		return x
+	})
 }
