@@ -6,7 +6,7 @@ type Kind string
 // Seeds take these in turn, so a short batch has them all.
 var rotation = []Kind{
 	"loop", "guard", "item", "edge", "view", "loop", "guard", "extreme", "fast", "vector",
-	"loop", "habit", "guard", "search", "view", "guard", "guard", "item", "conversion", "sentinel",
+	"loop", "habit", "guard", "search", "view", "guard", "limit", "item", "conversion", "sentinel",
 	"sum", "guard", "vector", "fast", "view",
 }
 
@@ -18,7 +18,7 @@ var makers = map[Kind]func(*generator) *node{
 	"edge": (*generator).edgeKernel, "view": (*generator).viewKernel, "extreme": (*generator).extremeKernel,
 	"fast": (*generator).fastKernel, "vector": (*generator).vectorKernel, "habit": (*generator).habitKernel,
 	"search": (*generator).searchKernel, "conversion": (*generator).conversionKernel, "sentinel": (*generator).sentinelKernel,
-	"sum": (*generator).sumKernel,
+	"sum": (*generator).sumKernel, "limit": (*generator).limitKernel,
 }
 
 // KindOf returns the kind of kernel that Generate gives for a seed.
