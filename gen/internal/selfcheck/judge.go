@@ -46,7 +46,7 @@ func symptomf(pos token.Pos, format string, args ...any) *symptom {
 }
 
 func faultSymptom(f *interp.Fault) *symptom {
-	return symptomf(f.Op.Pos, "in a %s, %s", f.Op.Op, f.Problem)
+	return symptomf(f.Op.Pos, "%s: %s", f.Op.Op, f.Problem)
 }
 
 // Compiled code may do more work than its source: whole vectors for one element, and iterations of an inner loop

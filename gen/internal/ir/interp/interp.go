@@ -128,7 +128,7 @@ func (r *run) call(args []Value) {
 			result = t.pointerValue(at.slot)
 		}
 		if !r.Reference {
-			t.observe(out, at, "a result")
+			t.observe(out, at, "the caller")
 		}
 		r.Results, r.results = append(r.Results, result), append(r.results, t.cell(at.slot))
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"runtime/debug"
 	"slices"
 
@@ -23,16 +24,14 @@ const blamePrefix = "pass "
 
 // Stages returns a Tester that puts kernels through the self-check for arch's targets, or for all if arch is "all".
 // It builds nothing: one call lists the package once, and the rest happens in this process.
-func Stages(arch string, effort selfcheck.Effort) Tester {
+func Stages(arch string) Tester {
 	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, _ map[string]*Kernel) (map[string]kerneltest.Result, error) {
 		targets := slices.DeleteFunc(pipeline.Targets(), func(t *target.Target) bool { return t.Arch != arch && arch != "all" })
 		if len(targets) == 0 {
 			return nil, fmt.Errorf("no target for %s", arch)
 		}
-		for name, text := range files {
-			if err := m.Write(path.Join(packageName, name), text); err != nil {
-				return nil, err
-			}
+		if err := writePackage(m, files); err != nil {
+			return nil, err
 		}
 		program, err := load.Packages(load.Config{Dir: m.Dir}, "./"+packageName)
 		if err != nil {
@@ -45,11 +44,48 @@ func Stages(arch string, effort selfcheck.Effort) Tester {
 		results := map[string]kerneltest.Result{}
 		for _, mark := range pkg.Marks {
 			if ctx.Err() == nil {
-				results[mark.Twin] = verdict(func() error { return check(front.New(program, pkg.Types), mark, targets, effort) })
+				results[mark.Twin] = verdict(func() error { return check(front.New(program, pkg.Types), mark, targets) })
 			}
 		}
 		return results, ctx.Err()
 	})
+}
+
+// SelfCheck returns a Tester that only runs the lanes command. A kernel fails if the command's own check objects to it.
+func SelfCheck() Tester {
+	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, kernels map[string]*Kernel) (map[string]kerneltest.Result, error) {
+		if err := writePackage(m, files); err != nil {
+			return nil, err
+		}
+		results := map[string]kerneltest.Result{}
+		for twin := range kernels {
+			results[twin] = kerneltest.Result{Status: kerneltest.Passed}
+		}
+		if _, err := m.Lanes("gen", "./"+packageName); err != nil {
+			if !inKernel.MatchString(err.Error()) {
+				return nil, err
+			}
+			for _, match := range objection.FindAllStringSubmatch(err.Error(), -1) {
+				results["Kernel"+match[1]] = kerneltest.Result{Status: kerneltest.Failed, Output: match[0]}
+			}
+		}
+		return results, ctx.Err()
+	})
+}
+
+// These match any refusal of a kernel, and the self-check's.
+var (
+	inKernel  = regexp.MustCompile(`k(\d+n\d+)\.go:\d+:\d+: `)
+	objection = regexp.MustCompile(inKernel.String() + `.*the self-check fails.*\n.*`)
+)
+
+func writePackage(m *scratch.Module, files map[string]string) error {
+	for name, text := range files {
+		if err := m.Write(path.Join(packageName, name), text); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func verdict(check func() error) (result kerneltest.Result) {
@@ -69,7 +105,7 @@ func verdict(check func() error) (result kerneltest.Result) {
 }
 
 // check does what lanes gen does with a function, short of assembling it.
-func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target, effort selfcheck.Effort) (err error) {
+func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target) (err error) {
 	var lowered *front.Lowered
 	var prepared *ir.Func
 	var checker *selfcheck.Checker
@@ -81,7 +117,7 @@ func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target, 
 			if prepared, err = pipeline.Prepare(lowered.Func); err != nil {
 				return err
 			}
-			checker = selfcheck.New(lowered, prepared, lowered.Args, effort)
+			checker = selfcheck.New(lowered, prepared, lowered.Args, selfcheck.Thorough)
 		}
 		// Only the assembler knows which extras the code needs, but they all serve gathers and dot products.
 		hasUse := false

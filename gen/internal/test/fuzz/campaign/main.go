@@ -12,7 +12,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/test/fuzz"
 )
 
@@ -63,13 +62,13 @@ func run(ctx context.Context) (ok bool) {
 	}
 	switch {
 	case *worker:
-		err := serve(ctx, fuzz.Stages(*arch, selfcheck.Thorough))
+		err := serve(ctx, fuzz.Stages(*arch))
 		if err != nil {
 			log.Print(err)
 		}
 		return err == nil
 	case *stages:
-		return newCampaign(inWorker, fuzz.Stages(*arch, selfcheck.Thorough)).run(ctx)
+		return newCampaign(inWorker, fuzz.Stages(*arch)).run(ctx)
 	}
 	return newCampaign(fuzz.On(*arch), fuzz.On(*arch)).run(ctx)
 }

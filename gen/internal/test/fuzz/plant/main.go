@@ -3,6 +3,8 @@
 // the faulty compiler is built through the go command's -overlay.
 //
 //	go run ./gen/internal/test/fuzz/plant
+//
+// The self-check is off, so that machine code has to show the fault. With -selfcheck it alone is on, and nothing runs.
 package main
 
 import (
@@ -18,6 +20,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/test/fuzz"
 	"github.com/lanes/lanes/gen/internal/test/kerneltest"
 	"github.com/lanes/lanes/gen/internal/test/scratch"
@@ -28,6 +31,7 @@ var (
 	count = flag.Int("count", 1000, "kernels to test before a fault counts as missed")
 	batch = flag.Int("batch", 20, "kernels in one program")
 	only  = flag.String("only", "", "plant the faults whose file matches this expression")
+	alone = flag.Bool("selfcheck", false, "count what lanes gen catches by itself")
 )
 
 var test = fuzz.On("amd64")
@@ -41,10 +45,21 @@ func main() {
 	if err != nil {
 		log.Fatal("-only: ", err)
 	}
+	setting := "off"
+	if *alone {
+		test, setting = fuzz.SelfCheck(), "on"
+	}
+	if err := os.Setenv(selfcheck.SwitchVar, setting); err != nil {
+		log.Fatal(err)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	planted, caught := 0, 0
 	for _, f := range faults {
 		if !chosen.MatchString(f.file) || ctx.Err() != nil {
+			continue
+		}
+		if *alone && strings.HasPrefix(f.file, "backend/") {
+			fmt.Printf("%s: %s: past what the interpreter can follow\n", f.file, f.what)
 			continue
 		}
 		planted++
@@ -102,7 +117,7 @@ func (f fault) search(ctx context.Context, m *scratch.Module) (_ *fuzz.Kernel, e
 		}
 		for i, result := range results {
 			if result.Status != kerneltest.Passed && result.Status != kerneltest.NotRun {
-				log.Printf("%s: seed %d %s", f.file, kernels[i].Seed, result.Status)
+				log.Printf("%s: seed %d %s: %.300s", f.file, kernels[i].Seed, result.Status, result.Output)
 				return kernels[i], nil
 			}
 		}
