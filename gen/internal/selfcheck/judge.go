@@ -50,16 +50,15 @@ func faultSymptom(f *interp.Fault) *symptom {
 }
 
 // Compiled code may do more work than its source: whole vectors for one element, and iterations of an inner loop
-// for lanes that turn out not to count. It gets usualSteps first. If that is not enough, and if a hang can be
-// told from such waste at a bearable cost, it gets enough iterations for all the waste that correct code may have.
+// for lanes that turn out not to count. It first gets the usual steps. The first time that those are not enough,
+// it gets a long run, in which it hangs if one loop goes on for longer than any in correct code.
 const (
-	usualRatio  = 20
-	usualExtra  = 50_000
-	tripRatio   = 256       // iterations for each step of the source, as in a loop over the lanes
-	wastedTrips = 4 * 65536 // each time that a marked loop is entered
-	maxEntries  = 2
-	maxPatience = 100_000 // the most steps of a source whose compiled form is waited for
-	longSteps   = 500_000_000
+	usualRatio = 20
+	usualExtra = 50_000
+
+	tripRatio   = 4         // iterations for each step of the source
+	wastedTrips = 4 * 65536 // more than the vectoriser lets an inner loop run ahead
+	longSteps   = 300_000_000
 )
 
 // judge compares runs with a trial's reference run.
@@ -90,12 +89,12 @@ func (j *judge) compare(s *subject) *symptom {
 	got, memory := s.run(interp.Machine{StepLimit: usualRatio*base + usualExtra}, j.input)
 	j.spent += got.Steps + j.input.steps()
 	j.dropped = errors.Is(got.Err, interp.ErrStepLimit)
-	if j.dropped && j.patient && !loose && !j.want.Unspecified && j.want.MarkedLoops <= maxEntries && base <= maxPatience {
-		trips := tripRatio*base + wastedTrips*max(j.want.MarkedLoops, 1)
-		got, memory = s.run(interp.Machine{StepLimit: longSteps, TripLimit: trips}, j.input)
+	if j.dropped && j.patient && !loose && !j.want.Unspecified {
+		trips := tripRatio*base + wastedTrips
+		got, memory = s.run(interp.Machine{StepLimit: longSteps, ForLimit: trips, LoopLimit: trips}, j.input)
 		j.patient = false
 		if errors.Is(got.Err, interp.ErrTripLimit) {
-			return symptomf(token.NoPos, "it is still running after %d iterations, where the source ends after %d steps", trips, j.want.Steps)
+			return symptomf(token.NoPos, "a loop is still running after %d iterations, where the source ends after %d steps", trips, j.want.Steps)
 		}
 	}
 	j.steps = max(j.steps, got.Steps)
@@ -117,7 +116,7 @@ func ownMemory(f *ir.Func, in *input) int64 {
 	if f.Kernel == nil {
 		return 0
 	}
-	return (int64(f.Kernel.LocalBytes+f.Kernel.ScratchBytes) + in.frame.DynamicSize) / 8
+	return (int64(f.Kernel.LocalBytes+f.Kernel.ScratchBytes) + in.frame.DynamicSize) / 4
 }
 
 func (j *judge) compareEnding(s *subject, got *interp.Outcome, loose bool) *symptom {

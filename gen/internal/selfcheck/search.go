@@ -28,6 +28,7 @@ type search struct {
 	constants *constants
 	tiling    tiling
 	stepLimit int64 // of one run
+	loopLimit int64 // on a loop that is not counted, beyond what the lengths explain
 	patience  int64 // the most steps from one trial to the next
 
 	dice    dice
@@ -42,12 +43,16 @@ type search struct {
 	pending int64 // steps since the last trial
 }
 
-const maxRepairs = 12
+const (
+	maxRepairs     = 12
+	firstLoopLimit = 1100
+)
 
 func newSearch(lowered *front.Lowered, prepared *ir.Func, effort Effort) *search {
 	s := &search{
 		signature: newSignature(lowered), lowered: lowered, prepared: prepared, source: newSubject(lowered.Func, lowered.Args, true),
-		constants: constantsOf(prepared), longest: maxLength, raised: map[*ir.Value]int{}, origins: map[*ir.Value]origins{},
+		constants: constantsOf(prepared), longest: maxLength, loopLimit: firstLoopLimit,
+		raised: map[*ir.Value]int{}, origins: map[*ir.Value]origins{},
 	}
 	s.lessons = make([]lesson, len(s.nodes))
 	size := int64(leastSize + prepared.Body.Size())
@@ -77,7 +82,7 @@ func (s *search) run(r *recipe) *trial {
 	for _, ch := range r.choices {
 		longest = max(longest, ch.length)
 	}
-	t.want, t.after = s.source.run(interp.Machine{StepLimit: s.stepLimit, LoopLimit: 1100 + 2*longest, Reference: true}, t.input)
+	t.want, t.after = s.source.run(interp.Machine{StepLimit: s.stepLimit, LoopLimit: s.loopLimit + 2*longest, Reference: true}, t.input)
 	return t
 }
 
@@ -101,7 +106,7 @@ func (s *search) keep(t *trial) {
 }
 
 func (s *search) explore(r *recipe) {
-	for range maxRepairs {
+	for attempt := range maxRepairs {
 		t := s.try(r)
 		p, panics := errors.AsType[*interp.Panic](t.want.Err)
 		switch {
@@ -120,6 +125,9 @@ func (s *search) explore(r *recipe) {
 		case errors.Is(t.want.Err, interp.ErrTripLimit):
 			s.thin(r)
 			s.tame(r)
+			if attempt >= maxRepairs/2 {
+				s.loopLimit = min(2*s.loopLimit, s.stepLimit)
+			}
 		case errors.Is(t.want.Err, interp.ErrStepLimit) || errors.Is(t.want.Err, interp.ErrMemoryLimit):
 			if !s.lighten(r) {
 				return

@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -59,9 +58,9 @@ const (
 // Machine runs functions. The zero value is ready.
 type Machine struct {
 	StepLimit int64 // DefaultStepLimit if 0
-	TripLimit int64 // on the iterations of all loops together; none if 0
-	LoopLimit int64 // likewise on those of any one ir.Loop, each time that it is entered
-	Reference bool
+	// The most iterations of a For, and of a Loop, each time that it is entered. There is no limit if it is 0.
+	ForLimit, LoopLimit int64
+	Reference           bool
 }
 
 // Outcome is how a run ended. Memory is changed in place.
@@ -69,8 +68,6 @@ type Outcome struct {
 	Results []Value
 	Err     error
 	Steps   int64
-	// MarkedLoops counts how often a marked loop was entered.
-	MarkedLoops int64
 	// Unspecified says that a reference run took a path that others need not take.
 	Unspecified bool
 
@@ -100,7 +97,6 @@ type run struct {
 	*Outcome
 	program *Program
 
-	trips     int64
 	allocated int64
 	fresh     int64     // the next free address
 	objects   []*Object // by the number that pointers hold; 0 is none
@@ -110,7 +106,7 @@ type run struct {
 }
 
 func (m Machine) newRun(p *Program) *run {
-	m.StepLimit, m.TripLimit = cmp.Or(m.StepLimit, DefaultStepLimit), cmp.Or(m.TripLimit, math.MaxInt64)
+	m.StepLimit = cmp.Or(m.StepLimit, DefaultStepLimit)
 	return &run{
 		Machine: m, Outcome: &Outcome{}, program: p,
 		fresh: firstFreshAddress, objects: []*Object{nil}, numbers: map[*Object]uint64{nil: 0},

@@ -177,10 +177,6 @@ func (t *thread) block(b *block) (exited bool) {
 }
 
 func (t *thread) iterate(body *block) (exited bool) {
-	t.trips++
-	if t.trips > t.TripLimit {
-		panic(abort{ErrTripLimit})
-	}
 	t.moveAll(body.in)
 	return t.block(body)
 }
@@ -198,18 +194,18 @@ func (t *thread) countedLoop(in *instr) {
 	start, end := in.args[len(in.args)-2], in.last()
 	t.observe(in.Value, start, "a loop's bound")
 	t.observe(in.Value, end, "a loop's bound")
-	if in.Mode == ir.Marked {
-		t.MarkedLoops++
-	}
 	t.moveAll(in.moves)
 	i := int64(t.regs[start.slot])
-	for limit := int64(t.regs[end.slot]); i < limit; i += in.Aux {
+	for trips, limit := int64(1), int64(t.regs[end.slot]); i < limit; trips, i = trips+1, i+in.Aux {
 		t.regs[in.x] = uint64(i)
 		if t.iterate(in.blocks[0]) {
 			break
 		}
 		if i+in.Aux < i {
 			fail(in.Value, "the counter wraps")
+		}
+		if trips == t.ForLimit {
+			panic(abort{ErrTripLimit})
 		}
 	}
 	t.regs[in.out.slot] = uint64(i)

@@ -5,8 +5,8 @@
 //	go run ./gen/internal/test/fuzz/campaign -count 20000
 //
 // Add -quick to list the failures without shrinking them, -kind for one family of kernels, -tangles for
-// loops that may be refused, -arch arm64 for NEON under qemu, or -stages to interpret the IR after each
-// pass, which builds nothing and names the pass at fault. With LANES_TEST_SAVE=folder the
+// loops that may be refused, -arch arm64 for NEON under qemu, or -stages for the self-check with more
+// fuel, which builds nothing and names the pass at fault. With LANES_TEST_SAVE=folder the
 // test programs are built there and not run; on another machine they need no arguments and no files.
 package fuzz
 
