@@ -27,15 +27,12 @@ type Effort struct {
 	Fuel int64
 }
 
-// Thorough is the effort for testing the compiler.
-var Thorough = Effort{Inputs: 150, Fuel: 10_000}
-
 // Default returns the effort of generation, which takes less time than the rest of it.
 func Default() Effort {
 	if os.Getenv(SwitchVar) == "off" {
 		return Effort{}
 	}
-	return Effort{Inputs: 100, Fuel: 1500}
+	return Effort{Inputs: 200, Fuel: 1500}
 }
 
 // leastSize stands for the work of compiling an empty function, in operations.

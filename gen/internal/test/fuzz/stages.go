@@ -24,7 +24,7 @@ const blamePrefix = "pass "
 
 // Stages returns a Tester that puts kernels through the self-check for arch's targets, or for all if arch is "all".
 // It builds nothing: one call lists the package once, and the rest happens in this process.
-func Stages(arch string) Tester {
+func Stages(arch string, effort selfcheck.Effort) Tester {
 	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, _ map[string]*Kernel) (map[string]kerneltest.Result, error) {
 		targets := slices.DeleteFunc(pipeline.Targets(), func(t *target.Target) bool { return t.Arch != arch && arch != "all" })
 		if len(targets) == 0 {
@@ -44,7 +44,7 @@ func Stages(arch string) Tester {
 		results := map[string]kerneltest.Result{}
 		for _, mark := range pkg.Marks {
 			if ctx.Err() == nil {
-				results[mark.Twin] = verdict(func() error { return check(front.New(program, pkg.Types), mark, targets) })
+				results[mark.Twin] = verdict(func() error { return check(front.New(program, pkg.Types), mark, targets, effort) })
 			}
 		}
 		return results, ctx.Err()
@@ -105,7 +105,7 @@ func verdict(check func() error) (result kerneltest.Result) {
 }
 
 // check does what lanes gen does with a function, short of assembling it.
-func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target) (err error) {
+func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target, effort selfcheck.Effort) (err error) {
 	var lowered *front.Lowered
 	var prepared *ir.Func
 	var checker *selfcheck.Checker
@@ -117,7 +117,7 @@ func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target) 
 			if prepared, err = pipeline.Prepare(lowered.Func); err != nil {
 				return err
 			}
-			checker = selfcheck.New(lowered, prepared, lowered.Args, selfcheck.Thorough)
+			checker = selfcheck.New(lowered, prepared, lowered.Args, effort)
 		}
 		// Only the assembler knows which extras the code needs, but they all serve gathers and dot products.
 		hasUse := false

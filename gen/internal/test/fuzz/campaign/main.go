@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/test/fuzz"
 )
 
@@ -24,6 +25,8 @@ var (
 	jobs     = flag.Int("jobs", runtime.GOMAXPROCS(0), "programs to build and run at once")
 	arch     = flag.String("arch", runtime.GOARCH, "the architecture; another than this machine's runs under qemu")
 	stages   = flag.Bool("stages", false, "run the self-check, with more fuel, instead of machine code; -arch may then be all")
+	inputs   = flag.Int("inputs", 400, "with -stages, the most inputs for each variant")
+	fuel     = flag.Int64("fuel", 4000, "with -stages, the interpreter's steps for each operation of a variant")
 	anyPanic = flag.Bool("any-panic", false, "compare neither the value nor the memory after a panic of machine code")
 	quick    = flag.Bool("quick", false, "list the failures, and shrink none")
 	shrinks  = flag.Int("shrinks", 2, "failures to shrink for each symptom")
@@ -34,8 +37,8 @@ var (
 
 func main() {
 	flag.Parse()
-	if *count < 1 || *batch < 1 || *jobs < 1 || flag.NArg() > 0 {
-		log.Fatal("-count, -batch and -jobs must be positive, and there are no other arguments")
+	if min(*count, *batch, *jobs, *inputs) < 1 || *fuel < 1 || flag.NArg() > 0 {
+		log.Fatal("-count, -batch, -jobs, -inputs and -fuel must be positive, and there are no other arguments")
 	}
 	if *kind != "" && (*tangles || !fuzz.Kind(*kind).Exists()) {
 		log.Fatalf("-kind: there are no kernels of kind %q", *kind)
@@ -60,15 +63,16 @@ func run(ctx context.Context) (ok bool) {
 		}
 		return true
 	}
+	effort := selfcheck.Effort{Inputs: *inputs, Fuel: *fuel}
 	switch {
 	case *worker:
-		err := serve(ctx, fuzz.Stages(*arch))
+		err := serve(ctx, fuzz.Stages(*arch, effort))
 		if err != nil {
 			log.Print(err)
 		}
 		return err == nil
 	case *stages:
-		return newCampaign(inWorker, fuzz.Stages(*arch)).run(ctx)
+		return newCampaign(inWorker, fuzz.Stages(*arch, effort)).run(ctx)
 	}
 	return newCampaign(fuzz.On(*arch), fuzz.On(*arch)).run(ctx)
 }
