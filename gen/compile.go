@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -88,14 +87,9 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	return nil
 }
 
-// A function of more than largeFunction values takes hundreds of megabytes, so those are compiled one at a time.
-const largeFunction = 50_000
-
-var compilingLarge sync.Mutex
-
 // assemble compiles v once, and again for each extra that it has a use for, since only some CPUs of its level have that.
 func assemble(v *twin.Variant, inspect pipeline.Inspector) (err error) {
-	if v.Func.NumValues() > largeFunction {
+	if isLarge(v.Func) {
 		compilingLarge.Lock()
 		defer compilingLarge.Unlock()
 	}

@@ -58,6 +58,9 @@ func (l *lowerer) guardsOfCond(cond *ir.Value) ir.Guards {
 	return l.Here()
 }
 
+// maxGuards bounds the checks that an access names one by one. Each x = x[1:] in a row adds to them.
+const maxGuards = 32
+
 // guardsOf returns what makes p valid here.
 func (l *lowerer) guardsOf(p place) ir.Guards {
 	guards := p.guards
@@ -66,6 +69,9 @@ func (l *lowerer) guardsOf(p place) ir.Guards {
 	}
 	for _, cond := range p.conds {
 		guards = guards.With(l.guardsOfCond(cond))
+	}
+	if len(guards) > maxGuards {
+		return l.Here()
 	}
 	return guards
 }

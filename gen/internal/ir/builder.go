@@ -132,7 +132,14 @@ func (b *Builder) place(v *Value, r *Region) *Value {
 	return v
 }
 
+// maxValues bounds what the passes make of one function, as when they split long vectors, and with it their memory.
+const maxValues = 800_000
+
 func (b *Builder) define(v *Value, r *Region) *Value {
+	if b.Func.values >= maxValues {
+		panic(Errorf(b.Pos, "the function grows too large as it is compiled (the limit is %d operations): "+
+			"use loops or shorter vectors, or compile smaller functions", maxValues))
+	}
 	v.ID, v.Region, v.Pos = b.Func.values, r, b.Pos
 	b.Func.values++
 	return v

@@ -19,9 +19,10 @@ type Guards []Guard
 
 // With returns the union of two sets.
 func (gs Guards) With(more Guards) Guards {
+	gs = slices.Clip(gs)
 	for _, g := range more {
 		if !slices.Contains(gs, g) {
-			gs = append(slices.Clip(gs), g)
+			gs = append(gs, g)
 		}
 	}
 	return gs
@@ -125,16 +126,29 @@ func (c *Copier) GuardsOf(old *Value) Guards {
 	if !old.NeedsGuard() {
 		return nil
 	}
-	guards := c.Assumed
+	guards := slices.Clip(c.Assumed)
 	for _, g := range old.Guards {
 		switch h := c.handed[g.At]; {
 		case h.all == nil:
-			guards = guards.With(Guards{g})
+			guards = append(guards, g)
 		case g.All:
-			guards = guards.With(h.all)
+			guards = append(guards, h.all...)
 		default:
-			guards = guards.With(h.own)
+			guards = append(guards, h.own...)
 		}
 	}
-	return guards
+	return distinct(guards)
+}
+
+// distinct returns the first of each guard in list. It takes linear time, since a hoisted check may name hundreds.
+func distinct(list []Guard) Guards {
+	if len(list) <= 16 {
+		return Guards(nil).With(list)
+	}
+	seen := make(map[Guard]bool, len(list))
+	return slices.DeleteFunc(slices.Clone(list), func(g Guard) bool {
+		repeated := seen[g]
+		seen[g] = true
+		return repeated
+	})
 }

@@ -32,11 +32,12 @@ var shapes = map[string]func(n int) string{
 	"continues": func(n int) string {
 		return "for range 1 {\n" + repeat(n, "s = v*@\nif v == # { continue }\n") + "s = -1\n}"
 	},
-	"and":    func(n int) string { return "if " + repeat(n, "x[i+#] != v && ") + "true { s++ }" },
-	"calls":  func(n int) string { return repeat(n, "s = distance(s, #)\n") },
-	"stores": func(n int) string { return repeat(n, "y[#] = v + #\n") },
-	"loads":  func(n int) string { return repeat(n, "s += x[i+#]\n") },
-	"loops":  func(n int) string { return repeat(n, "for range v { s = s*3 + # }\n") },
+	"and":      func(n int) string { return "if " + repeat(n, "x[i+#] != v && ") + "true { s++ }" },
+	"calls":    func(n int) string { return repeat(n, "s = distance(s, #)\n") },
+	"stores":   func(n int) string { return repeat(n, "y[#] = v + #\n") },
+	"loads":    func(n int) string { return repeat(n, "s += x[i+#]\n") },
+	"reslices": func(n int) string { return repeat(n, "s += x[0]\nx = x[1:]\n") },
+	"loops":    func(n int) string { return repeat(n, "for range v { s = s*3 + # }\n") },
 	"delayLine": func(n int) string {
 		return repeat(n+1, "var a# int32\n") + "for j := range v {\n" + repeat(n, "a# = a@\n") + fmt.Sprintf("a%d = j\n}\ns = a0", n)
 	},

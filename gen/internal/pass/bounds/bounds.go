@@ -18,6 +18,9 @@ import (
 // maxLevels bounds the loops that one check is moved out of.
 const maxLevels = 3
 
+// maxGroup bounds the checks that are compared in pairs, and so the guards of each.
+const maxGroup = 64
+
 // Hoist moves the checks of f outward, one level of loops at a time.
 func Hoist(f *ir.Func) *ir.Func {
 	for range maxLevels {
@@ -69,14 +72,16 @@ func (h *hoister) hoistFrom(loop *ir.Value) {
 	checks := slices.DeleteFunc(slices.Clone(body.Ops), func(v *ir.Value) bool {
 		return v.Op != ir.Check && v.Op != ir.Precheck || !shapes.All(v.Args, recomputable) || !h.isMonotone(v)
 	})
-	// One check's test may stand for another's, so each has them all as its guards.
-	var tests ir.Guards
-	for _, v := range checks {
-		h.Pos = v.Pos
-		tests = append(tests, h.hoist(v, loop, checks)...)
-	}
-	for _, v := range checks {
-		h.moved[v] = tests
+	// One check's test may stand for another's in its group, so each has all the group's tests as its guards.
+	for group := range slices.Chunk(checks, maxGroup) {
+		var tests ir.Guards
+		for _, v := range group {
+			h.Pos = v.Pos
+			tests = append(tests, h.hoist(v, loop, group)...)
+		}
+		for _, v := range group {
+			h.moved[v] = tests
+		}
 	}
 	h.Pos = loop.Pos
 }
@@ -148,10 +153,6 @@ func isOutdone(check *ir.Value, all []*ir.Value, direction int64) bool {
 	if ok.Op != ir.LtU || check.Region.Contains(ok.Args[1]) {
 		return false
 	}
-	// Looking only at the checks nearby keeps the pass linear.
-	const nearby = 128
-	at, _ := slices.BinarySearchFunc(all, check, func(x, y *ir.Value) int { return x.ID - y.ID })
-	all = all[max(0, at-nearby):min(len(all), at+nearby)]
 	slope, _ := shapes.Slope(ok.Args[0], check.Region)
 	return slices.ContainsFunc(all, func(other *ir.Value) bool {
 		if other = other.Args[0]; other.Op != ir.LtU || other.Args[1] != ok.Args[1] {

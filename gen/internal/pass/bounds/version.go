@@ -70,8 +70,10 @@ func (v *versioner) branch(first *ir.Value) {
 		if op.Op != ir.Precheck {
 			v.Copy(op)
 		} else if user := v.lastUser[op]; user != nil {
+			if len(tests) == 0 || user != v.lastUser[tests[len(tests)-1]] {
+				end = max(end, 1+slices.IndexFunc(ops, func(op *ir.Value) bool { return op.Has(func(in *ir.Value) bool { return in == user }) }))
+			}
 			tests, ok = append(tests, op), v.Do(ir.And, ok, v.Get(op.Args[0]))
-			end = max(end, 1+slices.IndexFunc(ops, func(op *ir.Value) bool { return op.Has(func(in *ir.Value) bool { return in == user }) }))
 		}
 	}
 	guards := v.Here()
