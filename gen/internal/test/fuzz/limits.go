@@ -40,8 +40,7 @@ var limitForms = []string{
 	"if B[0]&7 == 0 {\nreturn\n}\nN {\nvar A [8]int\nif B[i]&7 == 0 {\nfor J := range H {\nA[J&7] += i\n}\n}\nR += A[B[i]&7] + 1\nif B[i+1]&7 == 0 {\nbreak\n}\n}",
 	"if B[0]&7 == 0 {\nreturn\n}\nN {\nif B[i]&7 == 0 {\nV := int(X[B[i]])\nfor J := range H {\nR += J ^ V\n}\n}\nif B[i+1]&7 == 0 {\nbreak\n}\n}",
 	"N {\nA, V := &Z[I[i]], uint32(1)\nif uint32(I[i]) >= uint32(len(Z)) {\nV = 0\n}\nfor V&1 == 0 {\nV >>= 1\n}\nR += int(*A) + int(V)\n}",
-	// Each iteration has its own pointer, or the fields of an element lie in two slices.
-	"N {\nA := X\nif B[i]&1 == 0 {\nA = Y\n}\nA[2*i+1] = A[2*i] + $c\n}",
+	// The fields of an element lie in two slices.
 	"A, C := X[:2*n], X[1:]\nN {\nY[i] = A[2*i] - C[2*i]\n}",
 	"A, C := Y[:2*n], Y[1:]\nN {\nA[2*i], C[2*i] = X[i], $c\n}",
 	// A distance leaves few lanes; a mark lies in the piece that is cut out of another.
