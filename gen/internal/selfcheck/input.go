@@ -199,10 +199,12 @@ func read(from []byte, size int64) uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
+func (in *input) size() int { return len(in.buffers[separate]) + len(in.buffers[shared]) }
+
 // steps returns the cost of a copy and of comparing it.
 func (in *input) steps() int64 {
 	const perRun, perExtent = 200, 20
-	return perRun + int64(len(in.buffers[separate])+len(in.buffers[shared]))/interp.BytesPerStep + perExtent*int64(len(in.extents))
+	return perRun + int64(in.size())/interp.BytesPerStep + perExtent*int64(len(in.extents))
 }
 
 // memory is a copy of an input that a run may change.

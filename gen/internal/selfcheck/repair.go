@@ -84,13 +84,19 @@ func (s *search) repair(r *recipe, p *interp.Panic) bool {
 		for _, n := range found.uneven {
 			ch := &r.choices[n.id]
 			ch.length, ch.uneven, ch.ragged = either(ch.uneven, r.n, ch.length), false, false
+			s.lessons[n.id].apply(d, r.n, ch)
 		}
 	case len(found.lengths) > 0 && near(p.B) && p.A != p.B && (len(found.bounds) == 0 || p.B == r.n):
 		ch := choiceOf(found.lengths)
 		ch.length, ch.grown = p.B, true
 	case len(found.bounds) > 0 && near(p.A) && (!fromData || p.B == 0 || d.oneIn(3)):
-		ch := choiceOf(found.bounds)
+		n := oneOf(d, found.bounds...)
+		ch := &r.choices[n.id]
 		ch.length, ch.grown = either(isIndex(p.Op) || fromData || p.A == p.B, min(3*max(p.A+1, ch.length, r.n), maxGrown), p.A), true
+		// A function with many such slices needs more repairs than one round has.
+		if !fromData && r.n > 0 && ch.length <= 8*r.n {
+			s.lessons[n.id].ratio = float64(ch.length) / float64(r.n)
+		}
 	case found.box && (len(found.others) == 0 || d.oneIn(4)):
 		return s.repairFrame(r, p)
 	case fromData && !d.oneIn(4):

@@ -40,10 +40,12 @@ type search struct {
 	origins map[*ir.Value]origins
 
 	trials  []*trial
+	held    int   // bytes of their inputs
 	pending int64 // steps since the last trial
 }
 
 const (
+	maxHeld        = 32 << 20
 	maxRepairs     = 12
 	firstLoopLimit = 1100
 )
@@ -65,7 +67,7 @@ func newSearch(lowered *front.Lowered, prepared *ir.Func, effort Effort) *search
 }
 
 func (s *search) trial(i int) *trial {
-	for ; i >= len(s.trials) && s.pending < s.patience; s.round++ {
+	for ; i >= len(s.trials) && s.pending < s.patience && s.held < maxHeld; s.round++ {
 		s.explore(s.draw())
 	}
 	if i >= len(s.trials) {
@@ -101,7 +103,7 @@ func (s *search) try(r *recipe) *trial {
 func (s *search) keep(t *trial) {
 	if t.ended() {
 		t.cost, s.pending = s.pending, 0
-		s.trials = append(s.trials, t)
+		s.trials, s.held = append(s.trials, t), s.held+t.input.size()
 	}
 }
 

@@ -111,6 +111,10 @@ func (n *node) setNumber(k ir.Kind, signed bool) {
 func (s *signature) expand(n *node, t types.Type) {
 	s.register(n)
 	n.size, n.align = load.Sizes.Sizeof(t), load.Sizes.Alignof(t)
+	if n.size < 0 {
+		n.size = 0 // it overflows, so there is no such value
+		return
+	}
 	if len(s.nodes) > maxNodes && n != n.variable.root {
 		return
 	}

@@ -42,12 +42,13 @@ func (o *Outcome) Mismatch(address int64, want, got []byte) int {
 	if bytes.Equal(want, got) {
 		return -1
 	}
+	shadow := o.shadow // a lookup changes its cache, and runs are compared concurrently
 	for at := 0; at < len(want); {
-		mark := o.shadow.markAt(address + int64(at))
+		mark := shadow.markAt(address + int64(at))
 		k := mark.float()
 		switch {
-		case k != ir.Void && at+k.Size() <= len(want) && o.shadow.holdsFloat(address+int64(at), k):
-			c := o.shadow.load(address+int64(at), k, readLane(want[at:], k.Size()))
+		case k != ir.Void && at+k.Size() <= len(want) && shadow.holdsFloat(address+int64(at), k):
+			c := shadow.load(address+int64(at), k, readLane(want[at:], k.Size()))
 			if !c.admits(k, readLane(got[at:], k.Size())) {
 				return at
 			}
