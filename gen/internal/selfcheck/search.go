@@ -59,7 +59,7 @@ func newSearch(lowered *front.Lowered, prepared *ir.Func, effort Effort) *search
 	s.lessons = make([]lesson, len(s.nodes))
 	size := int64(leastSize + prepared.Body.Size())
 	s.stepLimit = effort.Fuel * size / 2
-	s.patience = 6 * s.stepLimit
+	s.patience = 8 * s.stepLimit
 	if prepared.Kernel != nil {
 		s.tiling = tilingOf(lowered.Func, prepared)
 	}
@@ -96,7 +96,9 @@ func (t *trial) ended() bool {
 func (s *search) try(r *recipe) *trial {
 	const stepsPerNumber = 3
 	t := s.run(r)
-	s.pending += t.want.Steps + t.input.steps() + stepsPerNumber*t.input.numbers + int64(len(s.nodes))
+	// Bounds on floats, and the search for races, make each step slower.
+	slowness := either[int64](s.prepared.Fast || s.prepared.Kernel != nil, 2, 1)
+	s.pending += slowness*t.want.Steps + t.input.steps() + stepsPerNumber*t.input.numbers + int64(len(s.nodes))
 	return t
 }
 

@@ -32,7 +32,7 @@ func Default() Effort {
 	if os.Getenv(SwitchVar) == "off" {
 		return Effort{}
 	}
-	return Effort{Inputs: 200, Fuel: 1500}
+	return Effort{Inputs: 128, Fuel: 1300}
 }
 
 // leastSize stands for the work of compiling an empty function, in operations.
