@@ -148,14 +148,19 @@ func (l *lowerer) pairsToTest(lp *loop) (pairs [][2]extent) {
 		case n > 0 && !l.loops[n-1].untestable && test.isKnownBefore(l.loops[n-1].body):
 			l.loops[n-1].tests = append(l.loops[n-1].tests, test)
 		case test.isKnownBefore(lp.body):
-			load, _ := test.load.before(lp.body)
-			store, _ := test.store.before(lp.body)
-			pairs = l.merged(pairs, load, store)
+			pairs = l.merged(pairs, l.extentToTest(test.load, lp), l.extentToTest(test.store, lp))
 		default:
 			l.noteUntestable(lp)
 		}
 	}
 	return pairs
+}
+
+// extentToTest returns one of b that is known in front of lp. One that all lanes share needs only one test.
+func (l *lowerer) extentToTest(b bounds, lp *loop) extent {
+	shared := slices.DeleteFunc(slices.Clone(b), func(x extent) bool { return l.mayDifferByLane(values(x.root, x.lo, x.hi)) })
+	x, _ := slices.Concat(shared, b).before(lp.body)
+	return x
 }
 
 // merged adds a load and a store to pairs. The fields of one struct share a test.

@@ -20,7 +20,7 @@ const (
 
 // Run splits the loops of f, by one test each in each round.
 func Run(f *ir.Func) *ir.Func {
-	f = byInterior(intoBlocks(f))
+	f = byInterior(intoBlocks(byOverlap(f)))
 	limit := f.Body.Size() + maxGrowth
 	for range maxRounds {
 		s := &splitter{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), room: limit - f.Body.Size()}

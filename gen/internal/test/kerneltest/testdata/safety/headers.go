@@ -74,3 +74,23 @@ func ownRow(it esimd.Item, m [][]int32) {
 		m[y][x]++
 	}
 }
+
+// The loop is versioned for overlap, and its cautious copy is no vector code.
+//
+//lanes:compile GridStride
+func gridStride(it esimd.Item, c *pairOfSlices) {
+	for j := it.GlobalID().X; j < c.n; j += it.GlobalRange().X {
+		c.left[j] += c.right[j]
+	}
+}
+
+// The first item may lower the bound.
+//
+//lanes:compile FirstItem
+func firstItem(it esimd.Item, c *signal, out []uint32) {
+	if it.GlobalID().X == 0 {
+		for k := int32(0); k < c.n; k++ {
+			out[0]--
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/lanes/lanes/esimd"
 	. "github.com/lanes/lanes/gen/internal/test/differ"
 )
 
@@ -45,3 +46,15 @@ func TestEither(t *testing.T) {
 }
 
 func TestOwnRow(t *testing.T) { Check(t, OwnRow, ownRow, Any.Rows(0, 40).Ragged()) }
+
+func TestGridStride(t *testing.T) { Check(t, GridStride, gridStride, N) }
+
+func TestFirstItem(t *testing.T) {
+	gives(t, 20, func() int32 {
+		s := &signal{n: 40}
+		if err := FirstItem(t.Context(), esimd.Default(), esimd.Over(50), s, unsafe.Slice((*uint32)(unsafe.Pointer(s)), 1)); err != nil {
+			t.Error(err)
+		}
+		return s.n
+	})
+}
