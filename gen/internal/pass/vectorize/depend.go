@@ -53,7 +53,6 @@ func (p *plan) findDependences() {
 			p.early = p.backwardSlice(p.wanted()...)
 		}
 		p.tests = nil
-		clear(p.lateTests)
 		p.dependAll()
 	}
 }
@@ -141,9 +140,9 @@ func (p *plan) depend(a, b *access) {
 	case p.canTest(a, b):
 		p.test(overlapTest{a: a, b: b})
 	case a.Op == ir.Load && p.canTestLate(a, b):
-		p.lateTests[a] = append(p.lateTests[a], b)
+		p.addLateTest(a, b)
 	case b.Op == ir.Load && p.canTestLate(b, a):
-		p.lateTests[b] = append(p.lateTests[b], a)
+		p.addLateTest(b, a)
 	default:
 		p.refuseDependence(a, b)
 	}
@@ -170,6 +169,12 @@ func (p *plan) needWholeElements(a *access) {
 			p.maxLanes = 1
 			p.note(p.loop, WrappingIndex)
 		}
+	}
+}
+
+func (p *plan) addLateTest(load, store *access) {
+	if !slices.Contains(p.lateTests[load], store) {
+		p.lateTests[load] = append(p.lateTests[load], store)
 	}
 }
 

@@ -57,6 +57,11 @@ func TestLookBack(t *testing.T) {
 		f(firstThen(&table, &table), keys, keys, table[1:])
 		return table
 	})
+	agree(t, LookBack, lookBack, func(f func(tables []*[256]uint8, a, b, out []uint8)) []uint8 {
+		table, keys, out := [256]uint8{0: 9}, make([]uint8, 101), make([]uint8, 100)
+		f(firstThen(&table, &table), keys, keys[1:], out)
+		return out
+	})
 }
 
 func TestWidenTwo(t *testing.T) { Check(t, WidenTwo, widenTwo, Len(1, 2)) }
