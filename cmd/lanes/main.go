@@ -30,7 +30,7 @@ func main() {
 	debug.SetGCPercent(400)
 	// That of a huge function is not small, and five times as much may not fit.
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(1792 << 20)
+		debug.SetMemoryLimit(1536 << 20)
 	}
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -133,7 +133,7 @@ func (b *Builder) place(v *Value, r *Region) *Value {
 }
 
 // maxValues bounds what the passes make of one function, as when they split long vectors, and with it their memory.
-const maxValues = 800_000
+const maxValues = 1 << 19
 
 func (b *Builder) define(v *Value, r *Region) *Value {
 	if b.Func.values >= maxValues {

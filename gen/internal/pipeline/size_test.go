@@ -112,3 +112,19 @@ func TestALoopPastTheQuotaStaysScalar(t *testing.T) {
 	assert.Equal(t, 1, report.Lanes)
 	assert.Equal(t, []vectorize.Note{{Pos: report.Pos, Kind: vectorize.TooLarge}}, report.Notes)
 }
+
+func TestAPassThatGrowsAFunctionTooFarIsStopped(t *testing.T) {
+	grow := func(f *ir.Func) *ir.Func {
+		b := ir.NewBuilder(f)
+		b.Pos = 7
+		for range 1 << 20 {
+			b.Alloca(1)
+		}
+		return f
+	}
+	_, err := pipeline.Apply(ir.NewFunc("f", 1), []pipeline.Pass{{Name: "grow", Run: grow}})
+	refusal, ok := errors.AsType[*ir.Error](err)
+	require.True(t, ok, "%v", err)
+	assert.Contains(t, refusal.Message, "grows too large")
+	assert.EqualValues(t, 7, refusal.Pos)
+}
