@@ -2,6 +2,7 @@ package vectorize
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -206,6 +207,10 @@ func (g *guard) mayRepeat() bool {
 
 // canRepeat returns whether running fewer than so many iterations a second time changes nothing.
 func (g *guard) canRepeat(lanes int) *ir.Value {
+	// It is built inside a branch, so what it computes of the first iteration serves nothing after it.
+	outer := g.first.With
+	g.first.With = maps.Clone(outer)
+	defer func() { g.first.With = outer }()
 	var windows []window
 	ok := g.Bool(true)
 	for _, load := range g.accesses {
