@@ -86,7 +86,7 @@ type Stage struct {
 	Func  *ir.Func
 }
 
-// Inspector, unless it is nil, may refuse what a target's passes made. The checkpoints are the function after vectorize,
+// Inspector may refuse what a target's passes made; a nil one never does. The checkpoints are the function after vectorize,
 // and at the last stage that has none of the target's own instructions.
 type Inspector func(t *target.Target, checkpoints []Stage) error
 
