@@ -27,6 +27,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	p := uncounted
 	t, why := l.findTest(conds, known)
 	var c *count
+	var moved int // the flag of an unsure count whose bound has changed
 	if why == "" {
 		c, why = l.measure(t, known, l.isMarked(s))
 	}
@@ -37,7 +38,15 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 				l.noteUnchanged(lp, read)
 			}
 		}
-		p.head = func(*ir.Value) { l.enterTrip(s, choose(c.unsure, conds, conds[1:])) }
+		if c.unsure != nil {
+			moved = l.newFlag(variableKey{s.Cond.Pos(), -4})
+		}
+		p.head = func(*ir.Value) {
+			if c.unsure != nil {
+				l.exitIfMoved(t, c.unsure, moved)
+			}
+			l.enterTrip(s, conds[1:])
+		}
 	}
 	if t != nil {
 		p.tail = func(lp *loop) {
@@ -56,16 +65,33 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 		if slices.ContainsFunc(lp.exits, func(e exit) bool { return e.cells.value(t.cell) != lp.inside.value(t.cell) }) {
 			l.uncount(known, "its body assigns the counter")
 		}
-		// After a counter that has wrapped, or a bound that has grown, the loop goes on one iteration at a time.
+		// After a counter that has wrapped, or a bound that has moved, the loop goes on one iteration at a time.
 		goOnIf := func(cond *ir.Value) {
-			l.join(cond, l.newArm(ir.Cold, func() { l.repeatCautiously(uncounted) }), l.newArm(ir.Branch, nil))
+			rest := l.newArm(ir.Cold, func() {
+				l.clearFlags(l.frame.targets) // no jump is under way
+				l.repeatCautiously(uncounted)
+			})
+			l.join(cond, rest, l.newArm(ir.Branch, nil))
 		}
-		if c.unsure {
-			l.fork(l.Do(ir.LeS, c.end, op.Final), func() { goOnIf(l.condition(conds[0])) }, nil)
+		if c.unsure != nil {
+			l.fork(l.or(l.cells.value(moved), l.Do(ir.LeS, c.end, op.Final)), func() { goOnIf(l.condition(conds[0])) }, nil)
 		} else if c.stopped != nil {
 			goOnIf(l.and(l.Do(ir.LeS, c.end, op.Final), l.not(c.stopped(op.Final))))
 		}
 	})
+}
+
+// fixedParts returns what the sides of a test are without its counter.
+func (l *lowerer) fixedParts(t *test, sides []value) []*ir.Value {
+	return values(l.Do(choose(t.reversed, ir.Add, ir.Sub), sides[0].one(), l.cells.value(t.cell)), sides[1].one())
+}
+
+// exitIfMoved leaves the loop, with a flag set, if the fixed parts of its test are no longer as they were.
+// The vectoriser finds that exit invariant, and tests the loads behind it against the stores.
+func (l *lowerer) exitIfMoved(t *test, were []*ir.Value, flag int) {
+	now, staying := l.fixedParts(t, l.evaluate(t.moving, t.bound)), l.cells
+	l.cells.set(flag, l.Bool(true))
+	l.exitIf(l.or(l.Do(ir.Ne, now[0], were[0]), l.Do(ir.Ne, now[1], were[1])), staying)
 }
 
 // enterTrip tests the conditions that are not part of the count.
@@ -164,8 +190,10 @@ func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, strin
 		typ: sides[0].typ, op: t.op, counter: l.cells.value(t.cell), moving: sides[0].one(), bound: sides[1].one(),
 		step: known.step, reversed: t.reversed,
 	}, marked)
-	if c != nil {
-		c.loads, c.unsure = choose(unsure, nil, w.places), unsure
+	if c != nil && unsure {
+		c.unsure = l.fixedParts(t, sides)
+	} else if c != nil {
+		c.loads = w.places
 	}
 	return c, why
 }

@@ -29,7 +29,8 @@ type count struct {
 	step       int64
 	counter    func(index *ir.Value) *ir.Value
 	loads      []place // that its bound was read from
-	unsure     bool    // no test in front of the loop can tell whether a store changes the bound
+	// unsure is set if no test in front of the loop can tell whether a store changes the bound. It holds the fixedParts on entry.
+	unsure []*ir.Value
 	// stopped, if set, tells whether the condition fails at an index, as it does at the end unless the counter wrapped.
 	stopped func(index *ir.Value) *ir.Value
 }

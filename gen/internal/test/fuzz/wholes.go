@@ -37,11 +37,13 @@ func (g *generator) wideBound() *node {
 // chosenStores is a marked loop with its bound in memory, and stores to slices that it chooses itself.
 func (g *generator) chosenStores() *node {
 	names := map[string]string{
-		"N": g.param("p", "*int", shape{traits: small}).name, "C": g.argument(boolType),
+		"N": g.param("p", "*int", shape{traits: small}).name, "C": g.argument(boolType), "R": g.result(intType),
 		"M": g.rows(byteType, shape{extra: 2}, shape{extra: maxSmall}),
 	}
 	store := pick(g, "for k := range 2 {\nM[k][i] = 1\n}", "for k := range 2 {\nM[1-k][i] = uint8(k)\n}", "row := M[0]\nif C {\nrow = M[1]\n}\nrow[i] = 0")
-	return compose(mark + substitute("for i := 0; i < *N; i++ {\n"+store+"\n}", names))
+	head := pick(g, "for i := 0; i < *N; i++", "for i := 0; i != *N; i++", "for i := int32(0); i < int32(*N); i++", "for i := int32(0); i <= int32(*N); i++")
+	leave := pick(g, "", "if M[0][i] == 3 {\nR = int(i)\nreturn\n}\n")
+	return compose(mark + substitute(head+" {\n"+leave+store+"\n}", names))
 }
 
 // rangedArray ranges over an array, of numbers or of slices, that the loop may change through a view.

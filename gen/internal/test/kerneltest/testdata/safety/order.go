@@ -51,3 +51,16 @@ func through(x, k []int32, i, j int) {
 	x[k[i]&1] = k[j]
 	*(*[2]int32)(x[1:]) = [2]int32(k[2:])
 }
+
+// The counter may wrap, so a second loop follows the first, and both can return.
+//
+//lanes:compile FirstZero
+func firstZero(x []uint8, last uint8) int {
+	//lanes:simd
+	for i := uint8(0); i <= last; i++ {
+		if x[i] == 0 {
+			return int(i)
+		}
+	}
+	return -1
+}

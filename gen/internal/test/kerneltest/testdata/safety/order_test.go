@@ -28,3 +28,5 @@ func TestBelowLimit(t *testing.T) {
 func TestThrough(t *testing.T) {
 	Check(t, Through, through, Len(0, 4).AtMost(), Len(0, 4).AtMost(), In(-1, 3), In(-1, 3), Arbitrary())
 }
+
+func TestFirstZero(t *testing.T) { Check(t, FirstZero, firstZero, Len(0, 256), In(0, 254)) }
