@@ -29,6 +29,7 @@ type plan struct {
 
 	checking              checking
 	ignoresPanics         bool // it is made only to tell whether they are all that stands in the way
+	keepsLoads            bool // invariant ones too stay in the loop
 	early                 set  // what a dry run acts on
 	budgeted, budgetedDry set  // inner loops whose trips are counted
 
@@ -70,11 +71,14 @@ func (v *vectorizer) planLoop(loop *ir.Value) (*plan, error) {
 		return p, nil
 	}
 	p = v.newPlan(loop.Body())
-	p.ignoresPanics = true
+	// Items are independent, so only a load that leaves the loop can conflict with a store.
+	p.ignoresPanics, p.keepsLoads = true, loop.Mode == ir.Items
 	if err := p.analyse(loop); err != nil {
 		return nil, err
 	}
-	p.widths, p.notes = nil, []Note{{loop.Pos, KeptForPanics}}
+	if !p.keepsLoads {
+		p.widths, p.notes = nil, []Note{{loop.Pos, KeptForPanics}}
+	}
 	return p, nil
 }
 

@@ -69,7 +69,7 @@ func (p *plan) shapeRegion(r *ir.Region, open bool) {
 		case v.Op == ir.Exit:
 			open = open && (r == p.body && p.limitsCounter(v) || !p.isEdge(v.Cond()))
 		default:
-			movable := v.IsPure() || open && (v.Op == ir.Load && !p.isPrivate(v.Args[0]) || v.Op.IsDivision()) && p.isSafeInGuard(v)
+			movable := v.IsPure() || open && (v.Op == ir.Load && !p.keepsLoads && !p.isPrivate(v.Args[0]) || v.Op.IsDivision()) && p.isSafeInGuard(v)
 			p.invariant[v] = movable && shapes.All(v.Args, p.isInvariant)
 			p.ofCounter[v] = v.IsPure() && shapes.All(v.Args, p.isOfCounter)
 			p.speculative[v] = open && v.Op == ir.Load && !p.spanVaries(v.Args[0]) && p.isSpeculable(v)
