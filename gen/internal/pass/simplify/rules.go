@@ -1,6 +1,8 @@
 package simplify
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
@@ -189,6 +191,8 @@ func compareRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		return b.Do(ir.Xor, x, y)
 	case x.Type.Kind == ir.Bool:
 		return b.Do(ir.Not, b.Do(ir.Xor, x, y))
+	case y.Is(0) && withConst(x, ir.Or) && !slices.Contains(x.Args[1].Table, 0): // x|c is never 0
+		return b.Op(v.Op, v.Type, x.Args[1], y)
 	case y.Is(0) && (x.Op == ir.ZExt || x.Op == ir.SExt):
 		return b.DoInt(v.Op, x.Args[0], 0)
 	}

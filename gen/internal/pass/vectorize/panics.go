@@ -39,7 +39,7 @@ func (p *plan) findChecking() checking {
 		case p.isVisibleStore(v):
 			stored = true
 		case !p.mayFail(v):
-		case storedInLoop && p.dependsOnData(v): // a dry run would have to keep all that the inner loop stores
+		case storedInLoop && p.testsData(v): // a dry run would have to keep all that the inner loop stores
 			mode = checksPanic
 		case stored:
 			mode = max(mode, checksAhead)
@@ -48,9 +48,16 @@ func (p *plan) findChecking() checking {
 	return mode
 }
 
+// testsData reports whether the condition of a check follows from what the loop loads.
+func (p *plan) testsData(check *ir.Value) bool {
+	return p.readsMemory(p.closure(p.operandsOf, check.Args[0]))
+}
+
 // dependsOnData reports whether a load in the loop has a say in whether a check is reached, or fails.
-func (p *plan) dependsOnData(check *ir.Value) bool {
-	for v := range p.backwardSlice(check) {
+func (p *plan) dependsOnData(check *ir.Value) bool { return p.readsMemory(p.backwardSlice(check)) }
+
+func (p *plan) readsMemory(values set) bool {
+	for v := range values {
 		if v.Op.Reads() && !p.invariant[v] {
 			return true
 		}

@@ -6,14 +6,17 @@ import (
 )
 
 // backwardSlice returns all in the body that decides the values of roots, or whether they run.
-func (p *plan) backwardSlice(roots ...*ir.Value) set {
+func (p *plan) backwardSlice(roots ...*ir.Value) set { return p.closure(p.inputsOf, roots...) }
+
+// closure returns roots and all in the body that inputs leads to from them.
+func (p *plan) closure(inputs func(*ir.Value) []*ir.Value, roots ...*ir.Value) set {
 	slice := set{}
 	var add func(values ...*ir.Value)
 	add = func(values ...*ir.Value) {
 		for _, v := range values {
 			if !slice[v] && p.body.Contains(v) {
 				slice[v] = true
-				add(p.inputsOf(v)...)
+				add(inputs(v)...)
 			}
 		}
 	}
@@ -21,14 +24,21 @@ func (p *plan) backwardSlice(roots ...*ir.Value) set {
 	return slice
 }
 
-// inputsOf returns what v follows from at first hand. An If or a loop stands for the way that it goes.
-func (p *plan) inputsOf(v *ir.Value) (inputs []*ir.Value) {
-	if v.Region != p.body {
-		inputs = append(inputs, v.Region.Owner)
+// inputsOf is operandsOf, and the branch or loop that decides whether v runs.
+func (p *plan) inputsOf(v *ir.Value) []*ir.Value {
+	if v.Region == p.body {
+		return p.operandsOf(v)
 	}
+	return append(p.operandsOf(v), v.Region.Owner)
+}
+
+// operandsOf returns what the value of v follows from at first hand. An If or a loop stands for the way that it goes.
+func (p *plan) operandsOf(v *ir.Value) (inputs []*ir.Value) {
 	switch {
 	case v.Op == ir.Param && v.Region == p.body:
 		return nil
+	case v == v.Region.Index:
+		return []*ir.Value{v.Region.Owner.Start()}
 	case v.Op == ir.Param || v.Op == ir.Result:
 		return append(append(inputs, sourcesOf(v)...), v.Definer())
 	case v.IsLoop():

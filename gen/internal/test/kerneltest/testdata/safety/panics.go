@@ -57,6 +57,19 @@ func columns(out []int32, w, h int) {
 	}
 }
 
+// Data decides whether the inner loop gets to its check, but not whether that fails.
+//
+//lanes:compile Halve
+func halve(x []uint8, steps []int32) {
+	//lanes:simd
+	for i := range x {
+		for x[i] > 3 {
+			x[i] /= 2
+			steps[3*i+1] += 100 / int32(x[i]|1)
+		}
+	}
+}
+
 // A check depends on what the iteration before has stored.
 //
 //lanes:compile Chase

@@ -189,6 +189,8 @@ func TestLookTwice(t *testing.T) {
 
 func TestColumns(t *testing.T) { Check(t, Columns, columns, Len(3, 0).AtMost(), N, Len(0, 3)) }
 
+func TestHalve(t *testing.T) { Check(t, Halve, halve, Any, Len(3, 0).AtMost(), Arbitrary()) }
+
 func TestChase(t *testing.T) { Check(t, Chase, chase, In(0, 9), Any, Len(0, 100)) }
 
 func TestPair(t *testing.T) {
