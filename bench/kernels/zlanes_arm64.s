@@ -10366,13 +10366,13 @@ l5:
 	VMOV V4.B16, V21.B16
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V13.B16
-	VMOV V4.B16, V11.B16
-	VMOV V4.B16, V6.B16
-	VMOV V2.B16, V18.B16
-	VMOV V2.B16, V17.B16
-	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V13.B16
+	VMOV V2.B16, V11.B16
+	VMOV V2.B16, V6.B16
 	MOVD $0, R21
 	B l7
 	PCALIGN $16
@@ -10398,16 +10398,12 @@ l7:
 	WORD $0x6e3ce47c // fcmge v28.4s, v3.4s, v28.4s
 	WORD $0x6e3de47d // fcmge v29.4s, v3.4s, v29.4s
 	WORD $0x6e3ee47e // fcmge v30.4s, v3.4s, v30.4s
-	WORD $0x4e3b1c5b // and v27.16b, v2.16b, v27.16b
-	WORD $0x4e3c1e5c // and v28.16b, v18.16b, v28.16b
-	WORD $0x4e3d1e3d // and v29.16b, v17.16b, v29.16b
-	WORD $0x4e3e1e1e // and v30.16b, v16.16b, v30.16b
 	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3c1e52 // and v18.16b, v18.16b, v28.16b
-	WORD $0x4e3d1e31 // and v17.16b, v17.16b, v29.16b
-	WORD $0x4e3e1e10 // and v16.16b, v16.16b, v30.16b
-	WORD $0x4eb21c5b // orr v27.16b, v2.16b, v18.16b
-	WORD $0x4eb01e3c // orr v28.16b, v17.16b, v16.16b
+	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD $0x4e3d1d6b // and v11.16b, v11.16b, v29.16b
+	WORD $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
+	WORD $0x4ead1c5b // orr v27.16b, v2.16b, v13.16b
+	WORD $0x4ea61d7c // orr v28.16b, v11.16b, v6.16b
 	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
 	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
 	FMOVD F27, R22
@@ -10437,11 +10433,11 @@ l7:
 	WORD $0x4e34cf35 // fmla v21.4s, v25.4s, v20.4s
 	VMOV V8.B16, V20.B16
 	WORD $0x4e33cf14 // fmla v20.4s, v24.4s, v19.4s
-	WORD $0x6ea285ef // sub v15.4s, v15.4s, v2.4s
-	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
-	WORD $0x6eb1856b // sub v11.4s, v11.4s, v17.4s
-	WORD $0x6eb084c6 // sub v6.4s, v6.4s, v16.4s
-	SUBS $34, R11
+	WORD $0x6ea28652 // sub v18.4s, v18.4s, v2.4s
+	WORD $0x6ead8631 // sub v17.4s, v17.4s, v13.4s
+	WORD $0x6eab8610 // sub v16.4s, v16.4s, v11.4s
+	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
+	SUBS $33, R11
 	BLT yield1
 resume1:
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
@@ -10451,9 +10447,9 @@ resume1:
 l8:
 	// loops.go:49: out[y*w+x] = int32(k)
 	ADD R20<<2, R19, R21
-	FSTPQ (F15, F13), (R21)
-	FSTPQ (F11, F6), 32(R21)
-	SUBS $52, R11
+	FSTPQ (F18, F17), (R21)
+	FSTPQ (F16, F15), 32(R21)
+	SUBS $51, R11
 	BLT yield2
 resume2:
 	// loops.go:42: for x := range w {
@@ -10489,8 +10485,8 @@ l12:
 	BLE l35
 	VMOV V4.B16, V12.B16
 	VMOV V4.B16, V11.B16
-	VMOV V4.B16, V8.B16
-	VMOV V7.B16, V10.B16
+	VMOV V4.B16, V10.B16
+	VMOV V7.B16, V8.B16
 	MOVD $0, R21
 	B l14
 	PCALIGN $16
@@ -10501,9 +10497,8 @@ l14:
 	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
 	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
 	WORD $0x6e2de46d // fcmge v13.4s, v3.4s, v13.4s
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x6eaaa54d // umaxp v13.4s, v10.4s, v10.4s
+	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
+	WORD $0x6ea8a50d // umaxp v13.4s, v8.4s, v8.4s
 	FMOVD F13, R22
 	CBZ R22, l15
 	VMOV V9.B16, V13.B16
@@ -10512,8 +10507,8 @@ l14:
 	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
 	VMOV V0.B16, V15.B16
 	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	SUBS $16, R11
+	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
+	SUBS $15, R11
 	BLT yield3
 resume3:
 	ADD $1, R21, R21
@@ -10521,7 +10516,7 @@ resume3:
 	BLT l13
 l15:
 	ADD R20<<2, R19, R21
-	FMOVQ F8, (R21)
+	FMOVQ F10, (R21)
 	ADD $4, R20, R20
 	CMP R7, R20
 	BLT l12
@@ -10577,7 +10572,7 @@ resume5:
 	CMP R0, R20
 	BLT l21
 l24:
-	SUBS $243, R11
+	SUBS $235, R11
 	BLT yield6
 resume6:
 	// loops.go:40: for y := range h {
@@ -10644,13 +10639,13 @@ l33:
 	MOVD $0, R20
 	B l29
 l34:
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V16.B16
 	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V13.B16
-	VMOV V4.B16, V11.B16
-	VMOV V4.B16, V6.B16
 	B l8
 l35:
-	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V10.B16
 	B l15
 l36:
 	MOVD R8, R20

@@ -85,7 +85,11 @@ const Forever = -1
 func TripsWhile(b *ir.Builder, op ir.Op, x, y *ir.Value, xSlope, ySlope int64) *ir.Value {
 	trips := b.Int(Forever)
 	// limit applies the condition that room, falling by so much a trip, stays at least 0.
-	limit := func(room *ir.Value, falling int64) {
+	// That holds for room/falling + 1 trips, which is 2^64 for the greatest room and a fall of 1.
+	limit := func(room *ir.Value, falling int64, mayBeGreatest bool) {
+		if falling == 1 && mayBeGreatest {
+			room = b.DoInt(ir.MinU, room, Forever-1)
+		}
 		if falling > 0 {
 			trips = b.Do(ir.MinU, trips, b.DoInt(ir.Add, b.DoInt(ir.DivU, room, falling), 1))
 		}
@@ -98,9 +102,9 @@ func TripsWhile(b *ir.Builder, op ir.Op, x, y *ir.Value, xSlope, ySlope int64) *
 	if op == ir.LtS || op == ir.LtU {
 		gap = b.DoInt(ir.Sub, gap, 1)
 	}
-	limit(gap, xSlope-ySlope)
-	limit(b.DoInt(ir.Sub, x, least), -xSlope)
-	limit(b.Do(ir.Sub, b.Int(least-1), y), ySlope)
+	limit(gap, xSlope-ySlope, op == ir.LeS || op == ir.LeU)
+	limit(b.DoInt(ir.Sub, x, least), -xSlope, true)
+	limit(b.Do(ir.Sub, b.Int(least-1), y), ySlope, true)
 	return b.Do(ir.Select, b.Do(op, x, y), trips, b.Int(0))
 }
 

@@ -82,7 +82,7 @@ func latticeRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		return x
 	case isConst && c == ir.Identity(duals[v.Op], k):
 		return y
-	case v.Op == ir.And && y.Op == ir.AndNot && y.Args[0] == x: // x & (x &^ z) = x &^ z
+	case y.Op == v.Op && slices.Contains(y.Args, x), v.Op == ir.And && y.Op == ir.AndNot && y.Args[0] == x: // x & (x & z) = x & z
 		return y
 	case y.Op == ir.Const && withConst(x, v.Op):
 		return b.Do(v.Op, x.Args[0], b.Do(v.Op, x.Args[1], y))

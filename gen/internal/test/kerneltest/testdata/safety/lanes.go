@@ -86,3 +86,17 @@ func roomy(x []uint8, k int) {
 		x[i] = a[v] + b[k] + c[v] + d[k]
 	}
 }
+
+// Under the greatest limit the test holds for 2^64 iterations, which is one more than can be counted.
+//
+//lanes:compile AtMost
+func atMost(x, y []int32, limit uint64) {
+	//lanes:simd
+	for i := range x {
+		if uint64(i) <= limit {
+			x[i]++
+		} else {
+			y[i]++
+		}
+	}
+}

@@ -116,6 +116,8 @@ func TestNest(t *testing.T) {
 	})
 }
 
+func TestAtMost(t *testing.T) { Check(t, AtMost, atMost, Any, Any, Is(uint64(math.MaxUint64))) }
+
 func TestRoomy(t *testing.T) {
 	gives(t, slices.Repeat([]uint8{13, 0}, 40), func() []uint8 {
 		x := slices.Repeat([]uint8{7, 8}, 40)
