@@ -31977,217 +31977,491 @@ yield2:
 
 TEXT ·lanes_multiplyDirectly_NEON(SB), $112-88
 	NO_LOCAL_POINTERS
-	MOVD p8+64(FP), R0
-	// matmul.go:69: for i := range m {
+	MOVD p9+72(FP), R0
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	CMP $0, R0
+	CNEG LT, R0, R1
+	MOVD $0, R2
+	UMULH R2, R1, R3
+	SUB $1, R0, R4
+	MOVD p10+80(FP), R5
+	SUB $1, R5, R6
+	MUL R0, R6, R7
+	UMULH R6, R1, R8
+	CMP $0, R8
+	CSET EQ, R8
+	MUL R6, R1, R1
+	MOVD p7+56(FP), R6
+	CMP R6, R1
+	CSET LS, R1
+	ANDW R1, R8, R1
+	ADD R4, R7, R8
+	CMP $0, R6
+	BLS l1
+	CBZ R3, l2
+l1:
+	CMP $0, R5
+	BLE l2
+	CMP $0, R0
+	BLE l2
+	MOVD p8+64(FP), R9
+	CMP $0, R9
+	BGT l16
+l2:
+	CMP R6, R4
+	BHS l3
+	CBZ R3, l4
+l3:
+	CMP $0, R5
+	BLE l4
+	CMP $0, R0
+	BLE l4
+	MOVD p8+64(FP), R3
+	CMP $0, R3
+	BGT l33
+l4:
+	CMP R6, R7
+	BHS l5
+	CBNZ R1, l6
+l5:
+	CMP $0, R5
+	BLE l6
 	CMP $0, R0
 	BLE l6
-	MOVD p9+72(FP), R3
-	MOVD p10+80(FP), R4
-	MOVD p7+56(FP), R5
-	MOVD p6+48(FP), R6
+	MOVD p8+64(FP), R3
+	CMP $0, R3
+	BGT l34
+l6:
+	CMP R6, R8
+	BHS l7
+	CBNZ R1, l8
+l7:
+	CMP $0, R5
+	BLE l8
+	CMP $0, R0
+	BLE l8
+	MOVD p8+64(FP), R1
+	CMP $0, R1
+	BGT l35
+l8:
+	MOVD p8+64(FP), R9
+	// matmul.go:69: for i := range m {
+	CMP $0, R9
+	BLE l14
+	MOVD p6+48(FP), R1
 	MOVD p4+32(FP), R7
 	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
 	VMOVI $0, V0.B16
-	MOVD $0, R2
-	MOVD $200000, R1
-l1:
+	MOVD R2, R6
+	MOVD $200000, R4
+l9:
 	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	MUL R4, R2, R13
-	CMP R13, R7
-	BLO l7
-	SUB R13, R8, R14
-	CMP R4, R14
-	BLO l8
-	MUL R3, R2, R14
-	CMP R14, R9
-	BLO l9
-	SUB R14, R10, R15
-	CMP R3, R15
-	BLO l10
+	MUL R5, R6, R15
+	CMP R15, R7
+	BLO l23
+	SUB R15, R8, R14
+	CMP R5, R14
+	BLO l24
+	MUL R0, R6, R19
+	CMP R19, R10
+	BLO l25
+	SUB R19, R11, R14
+	CMP R0, R14
+	BLO l26
 	// matmul.go:73: for p, x := range row {
-	ADD R13<<2, R11, R15
+	ADD R15<<2, R12, R3
 	// matmul.go:76: out[j] = sum
-	ADD R14<<2, R12, R14
+	ADD R19<<2, R13, R14
 	// matmul.go:71: for j := range out {
-	CMP $0, R3
-	BLE l5
-	MOVD $0, R19
-l2:
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	ADD R19<<2, R6, R20
-	CMP $0, R4
+	CMP $0, R0
 	BLE l13
+	MOVD R2, R15
+l10:
+	ADD R15<<2, R1, R19
+	CMP $0, R5
+	BLE l38
 	VMOV V0.B16, V1.B16
-	MOVD $0, R21
+	MOVD R2, R20
 	PCALIGN $16
-l3:
-	MUL R3, R21, R22
-	ADD R19, R22, R13
-	CMP R13, R5
-	BLS l11
-	SUBS $11, R1
+l11:
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	SUBS $9, R4
 	BLT yield1
 resume1:
 	// matmul.go:73: for p, x := range row {
-	FMOVS (R15)(R21<<2), F2
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	FMOVS (R20)(R22<<2), F3
+	FMOVS (R3)(R20<<2), F2
+	// matmul.go:74
+	MUL R0, R20, R21
+	FMOVS (R19)(R21<<2), F3
 	FMADDS F3, F1, F2, F1
 	// matmul.go:73
-	ADD $1, R21, R21
-	CMP R4, R21
-	BLT l3
-l4:
+	ADD $1, R20, R20
+	CMP R5, R20
+	BLT l11
+l12:
 	// matmul.go:76: out[j] = sum
-	FMOVS F1, (R14)(R19<<2)
-	SUBS $5, R1
+	FMOVS F1, (R14)(R15<<2)
+	SUBS $5, R4
 	BLT yield2
 resume2:
 	// matmul.go:71: for j := range out {
-	ADD $1, R19, R19
-	CMP R3, R19
-	BLT l2
-l5:
-	SUBS $20, R1
+	ADD $1, R15, R15
+	CMP R0, R15
+	BLT l10
+l13:
+	SUBS $20, R4
 	BLT yield3
 resume3:
 	// matmul.go:69: for i := range m {
-	ADD $1, R2, R2
-	CMP R0, R2
-	BLT l1
-l6:
+	ADD $1, R6, R6
+	CMP R9, R6
+	BLT l9
+l14:
 	RET
-l7:
-	MOVD $105, R1
-	MOVD R13, R2
-	MOVD R7, R13
-	B l12
-l8:
-	MOVD $106, R1
-	MOVD R4, R2
-	MOVD R14, R13
-	B l12
-l9:
-	MOVD $105, R1
-	MOVD R14, R2
-	MOVD R9, R13
-	B l12
-l10:
-	MOVD $106, R1
-	MOVD R3, R2
-	MOVD R15, R13
-	B l12
-l11:
-	MOVD $107, R1
-	MOVD R13, R2
-	MOVD R5, R13
-l12:
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R13, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	VMOV V0.B16, V1.B16
-	B l4
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R19, 40(RSP)
-	MOVD R21, 48(RSP)
-	MOVD R22, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 80(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 88(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R20
-	MOVD R20, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p8+64(FP), R0
-	MOVD 32(RSP), R2
-	MOVD p9+72(FP), R3
-	MOVD p10+80(FP), R4
-	MOVD p7+56(FP), R5
-	MOVD p6+48(FP), R6
+l15:
+	CMP $0, R9
+	BLE l37
+l16:
+	MOVD p6+48(FP), R4
 	MOVD p4+32(FP), R7
 	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 40(RSP), R19
-	MOVD 48(RSP), R21
-	MOVD 56(RSP), R22
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
 	VMOVI $0, V0.B16
-	FMOVQ 64(RSP), F1
-	MOVD 80(RSP), R15
+	MOVD R2, R3
+	MOVD $200000, R1
+l17:
+	MUL R5, R3, R14
+	CMP R14, R7
+	BLO l28
+	SUB R14, R8, R15
+	CMP R5, R15
+	BLO l29
+	MUL R0, R3, R15
+	CMP R15, R10
+	BLO l30
+	SUB R15, R11, R19
+	CMP R0, R19
+	BLO l31
+	ADD R14<<2, R12, R19
+	ADD R15<<2, R13, R15
+	CMP $0, R0
+	BLE l21
+	MOVD R2, R20
+l18:
+	ADD R20<<2, R4, R21
+	CMP $0, R5
+	BLE l36
+	VMOV V0.B16, V1.B16
+	MOVD R2, R22
+l19:
+	MUL R0, R22, R23
+	ADD R20, R23, R14
+	CMP R14, R6
+	BLS l32
+	SUBS $11, R1
+	BLT yield4
+resume4:
+	FMOVS (R19)(R22<<2), F2
+	FMOVS (R21)(R23<<2), F3
+	FMADDS F3, F1, F2, F1
+	ADD $1, R22, R22
+	CMP R5, R22
+	BLT l19
+l20:
+	FMOVS F1, (R15)(R20<<2)
+	SUBS $5, R1
+	BLT yield5
+resume5:
+	ADD $1, R20, R20
+	CMP R0, R20
+	BLT l18
+l21:
+	SUBS $20, R1
+	BLT yield6
+resume6:
+	ADD $1, R3, R3
+	CMP R9, R3
+	BLT l17
+l22:
+	MOVD $107, R1
+	MOVD $0, R3
+	MOVD $0, R14
+	MOVD R1, R4
+	B l27
+l23:
+	MOVD $105, R4
+	MOVD R15, R3
+	MOVD R7, R14
+	B l27
+l24:
+	MOVD $106, R4
+	MOVD R5, R3
+	B l27
+l25:
+	MOVD $105, R4
+	MOVD R19, R3
+	MOVD R10, R14
+	B l27
+l26:
+	MOVD $106, R4
+	MOVD R0, R3
+l27:
+	MOVD R4, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R14, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l28:
+	MOVD $105, R1
+	MOVD R14, R3
+	MOVD R7, R14
+	MOVD R1, R4
+	B l27
+l29:
+	MOVD $106, R1
+	MOVD R5, R3
+	MOVD R15, R14
+	MOVD R1, R4
+	B l27
+l30:
+	MOVD $105, R1
+	MOVD R15, R3
+	MOVD R10, R14
+	MOVD R1, R4
+	B l27
+l31:
+	MOVD $106, R1
+	MOVD R0, R3
+	MOVD R19, R14
+	MOVD R1, R4
+	B l27
+l32:
+	MOVD $107, R1
+	MOVD R14, R3
+	MOVD R6, R14
+	MOVD R1, R4
+	B l27
+l33:
+	MOVD R3, R9
+	B l15
+l34:
+	MOVD R3, R9
+	B l15
+l35:
+	MOVD R1, R9
+	B l15
+l36:
+	VMOV V0.B16, V1.B16
+	B l20
+l37:
+	MOVD p6+48(FP), R4
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
+	VMOVI $0, V0.B16
+	B l22
+l38:
+	VMOV V0.B16, V1.B16
+	B l12
+yield1:
+	MOVD R6, 32(RSP)
+	MOVD R15, 40(RSP)
+	MOVD R20, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 88(RSP), R14
+	SUB R17, R3
+	MOVD R3, 72(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	MOVD R14, 80(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R19
+	MOVD R19, 88(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD p6+48(FP), R1
+	MOVD $0, R2
+	MOVD p10+80(FP), R5
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p8+64(FP), R9
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD 40(RSP), R15
+	MOVD 48(RSP), R20
+	VMOVI $0, V0.B16
+	FMOVQ 56(RSP), F1
+	MOVD 72(RSP), R3
+	MOVD p3+24(FP), R17
+	ADD R17, R3
+	MOVD 80(RSP), R14
 	MOVD p0+0(FP), R17
 	ADD R17, R14
-	MOVD 96(RSP), R20
+	MOVD 88(RSP), R19
 	MOVD p6+48(FP), R17
-	ADD R17, R20
-	MOVD $200000, R1
+	ADD R17, R19
+	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R2, 32(RSP)
-	MOVD R19, 40(RSP)
+	MOVD R6, 32(RSP)
+	MOVD R15, 40(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 48(RSP)
+	SUB R17, R3
+	MOVD R3, 48(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R14
 	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p8+64(FP), R0
-	MOVD 32(RSP), R2
-	MOVD p9+72(FP), R3
-	MOVD p10+80(FP), R4
-	MOVD p7+56(FP), R5
-	MOVD p6+48(FP), R6
+	MOVD p9+72(FP), R0
+	MOVD p6+48(FP), R1
+	MOVD $0, R2
+	MOVD p10+80(FP), R5
+	MOVD 32(RSP), R6
 	MOVD p4+32(FP), R7
 	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 40(RSP), R19
+	MOVD p8+64(FP), R9
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD 40(RSP), R15
 	VMOVI $0, V0.B16
-	MOVD 48(RSP), R15
+	MOVD 48(RSP), R3
 	MOVD p3+24(FP), R17
-	ADD R17, R15
+	ADD R17, R3
 	MOVD 56(RSP), R14
 	MOVD p0+0(FP), R17
 	ADD R17, R14
-	MOVD $200000, R1
+	MOVD $200000, R4
 	B resume2
 yield3:
-	MOVD R2, 32(RSP)
+	MOVD R6, 32(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p8+64(FP), R0
-	MOVD 32(RSP), R2
-	MOVD p9+72(FP), R3
-	MOVD p10+80(FP), R4
-	MOVD p7+56(FP), R5
-	MOVD p6+48(FP), R6
+	MOVD p9+72(FP), R0
+	MOVD p6+48(FP), R1
+	MOVD $0, R2
+	MOVD p10+80(FP), R5
+	MOVD 32(RSP), R6
 	MOVD p4+32(FP), R7
 	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
+	MOVD p8+64(FP), R9
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
+	VMOVI $0, V0.B16
+	MOVD $200000, R4
+	B resume3
+yield4:
+	MOVD R3, 32(RSP)
+	MOVD R20, 40(RSP)
+	MOVD R22, 48(RSP)
+	MOVD R23, 56(RSP)
+	FMOVQ F1, 64(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R19
+	MOVD R19, 80(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R15
+	MOVD R15, 88(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R21
+	MOVD R21, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD $0, R2
+	MOVD 32(RSP), R3
+	MOVD p6+48(FP), R4
+	MOVD p10+80(FP), R5
+	MOVD p7+56(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p8+64(FP), R9
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R22
+	MOVD 56(RSP), R23
+	VMOVI $0, V0.B16
+	FMOVQ 64(RSP), F1
+	MOVD 80(RSP), R19
+	MOVD p3+24(FP), R17
+	ADD R17, R19
+	MOVD 88(RSP), R15
+	MOVD p0+0(FP), R17
+	ADD R17, R15
+	MOVD 96(RSP), R21
+	MOVD p6+48(FP), R17
+	ADD R17, R21
+	MOVD $200000, R1
+	B resume4
+yield5:
+	MOVD R3, 32(RSP)
+	MOVD R20, 40(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R19
+	MOVD R19, 48(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R15
+	MOVD R15, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD $0, R2
+	MOVD 32(RSP), R3
+	MOVD p6+48(FP), R4
+	MOVD p10+80(FP), R5
+	MOVD p7+56(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p8+64(FP), R9
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD 40(RSP), R20
+	VMOVI $0, V0.B16
+	MOVD 48(RSP), R19
+	MOVD p3+24(FP), R17
+	ADD R17, R19
+	MOVD 56(RSP), R15
+	MOVD p0+0(FP), R17
+	ADD R17, R15
+	MOVD $200000, R1
+	B resume5
+yield6:
+	MOVD R3, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD $0, R2
+	MOVD 32(RSP), R3
+	MOVD p6+48(FP), R4
+	MOVD p10+80(FP), R5
+	MOVD p7+56(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p8+64(FP), R9
+	MOVD p1+8(FP), R10
+	MOVD p2+16(FP), R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
 	VMOVI $0, V0.B16
 	MOVD $200000, R1
-	B resume3
+	B resume6
 
 TEXT ·lanes_multiplyBlocks_NEON(SB), $6768-120
 	NO_LOCAL_POINTERS

@@ -10258,106 +10258,154 @@ yield2:
 	MOVD $200000, R2
 	B resume2
 
-TEXT ·lanes_Mandelbrot_NEON(SB), $560-56
+TEXT ·lanes_Mandelbrot_NEON(SB), $544-56
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	// loops.go:49: out[y*w+x] = int32(k)
-	SUB $1, R0, R1
+	CMP $0, R0
+	CNEG LT, R0, R1
+	MOVD $0, R2
+	UMULH R2, R1, R3
+	MOVD p3+24(FP), R4
+	SUB $1, R4, R5
+	MUL R0, R5, R6
+	UMULH R5, R1, R7
+	MUL R5, R1, R1
+	SUB $1, R0, R8
+	ADD R8, R0, R9
+	SUB R8, R9, R9
+	CMP $0, R9
+	CNEG LT, R9, R9
+	UMULH R2, R9, R10
+	ADD R8, R6, R11
+	UMULH R5, R9, R12
+	MUL R5, R9, R5
+	MOVD p1+8(FP), R9
+	CMP $0, R9
+	BLS l1
+	CBZ R3, l2
+l1:
+	CMP $0, R0
+	BLE l2
+	CMP $0, R4
+	BGT l32
+l2:
+	CMP R9, R6
+	BHS l3
+	CBNZ R7, l3
+	CMP R9, R1
+	BLS l4
+l3:
+	CMP $0, R0
+	BLE l4
+	CMP $0, R4
+	BGT l32
+l4:
+	CMP R9, R8
+	BHS l5
+	CBZ R10, l6
+l5:
+	CMP $0, R0
+	BLE l6
+	CMP $0, R4
+	BGT l32
+l6:
+	CMP R9, R11
+	BHS l7
+	CBNZ R12, l7
+	CMP R9, R5
+	BLS l8
+l7:
+	CMP $0, R0
+	BLE l8
+	CMP $0, R4
+	BGT l32
+l8:
 	// loops.go:42: for x := range w {
 	CMP $0, R0
-	CSEL GE, R0, ZR, R2
-	CMP $4, R2
+	CSEL GE, R0, ZR, R1
+	CMP $4, R1
 	CSET HS, R3
-	MOVD $2147483648, R4
-	CMP R4, R2
-	CSEL LO, R2, R4, R2
-	CMP $4, R2
-	CSET HS, R4
-	CMP $16, R2
+	MOVD $2147483648, R5
+	CMP R5, R1
+	CSEL LO, R1, R5, R1
+	CMP $4, R1
 	CSET HS, R5
-	SUB $15, R2, R6
-	FMOVS p7+48(FP), F0
+	CMP $16, R1
+	CSET HS, R6
+	SUB $15, R1, R7
+	FMOVS p7+48(FP), F1
 	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x4e040420 // dup v0.4s, v1.s[0]
 	FMOVS p5+40(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	SUB $3, R2, R7
-	SUB $4, R2, R8
-	MOVD p3+24(FP), R9
+	SUB $3, R1, R8
+	SUB $4, R1, R9
 	// loops.go:40: for y := range h {
-	CMP $0, R9
-	BLE l25
-	FMOVQ F1, 32(RSP)
+	CMP $0, R4
+	BLE l31
+	FMOVQ F0, 32(RSP)
 	FMOVQ F3, 48(RSP)
 	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
-	FMOVD ca30c0c5bb4c1<>(SB), F1
+	MOVD p0+0(FP), R13
+	FMOVD ca30c0c5bb4c1<>(SB), F0
 	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
-	MOVD $0, R10
+	MOVD R2, R10
 	MOVD $200000, R11
-l1:
-	MUL R0, R10, R15
-	ADD R1, R15, R19
+l9:
+	MUL R0, R10, R14
 	SCVTFS R10, F5
 	FMOVS p8+52(FP), F6
 	FMOVS p6+44(FP), F7
 	FMADDS F6, F7, F5, F5
-	CMP R13, R15
-	BLO l2
-	CMP $0, R0
-	BGT l26
-l2:
-	CMP R13, R19
-	BLO l3
-	CMP $0, R0
-	BGT l26
-l3:
-	CBZ R3, l19
-	CBZ R4, l18
-	CBZ R5, l9
+	CBZ R3, l25
+	CBZ R5, l24
+	CBZ R6, l15
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
 	WORD $0x4e0404a8 // dup v8.4s, v5.s[0]
-	ADD R15<<2, R14, R19
+	ADD R14<<2, R13, R15
 	FMOVQ F5, 64(RSP)
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	VMOVI $255, V2.B16
+	FMOVQ 32(RSP), F5
+	FMOVQ 48(RSP), F6
+	VMOVI $255, V7.B16
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $0, R20
-	B l5
-l4:
-	VMOVI $255, V2.B16
-l5:
-	WORD $0x4e040e86 // dup v6.4s, w20
-	WORD $0x4ea584c7 // add v7.4s, v6.4s, v5.4s
-	MOVD $cd338c7cfbd24<>(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x4ea984ca // add v10.4s, v6.4s, v9.4s
+	MOVD R2, R19
+	B l11
+l10:
+	VMOVI $255, V7.B16
+l11:
+	WORD $0x4e040e6a // dup v10.4s, w19
+	WORD $0x4ea9854b // add v11.4s, v10.4s, v9.4s
+	MOVD $cd338c7cfbd24<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4eac854d // add v13.4s, v10.4s, v12.4s
 	MOVD $c058d97007c52<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eab84cc // add v12.4s, v6.4s, v11.4s
+	FMOVQ (R16), F14
+	WORD $0x4eae854f // add v15.4s, v10.4s, v14.4s
 	MOVD $cd393dd458e75<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4ead84c6 // add v6.4s, v6.4s, v13.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ (R16), F16
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	VMOV V1.B16, V14.B16
-	WORD $0x4e20ccee // fmla v14.4s, v7.4s, v0.4s
-	VMOV V1.B16, V7.B16
-	WORD $0x4e20cd47 // fmla v7.4s, v10.4s, v0.4s
-	VMOV V1.B16, V10.B16
-	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
-	VMOV V1.B16, V12.B16
-	WORD $0x4e20cccc // fmla v12.4s, v6.4s, v0.4s
+	VMOV V6.B16, V17.B16
+	WORD $0x4e25cd71 // fmla v17.4s, v11.4s, v5.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	VMOV V6.B16, V15.B16
+	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
 	CMP $0, R12
-	BLE l34
+	BLE l41
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V27.B16
 	VMOV V4.B16, V26.B16
 	VMOV V4.B16, V25.B16
 	VMOV V4.B16, V24.B16
@@ -10367,192 +10415,189 @@ l5:
 	VMOV V4.B16, V20.B16
 	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V15.B16
-	VMOV V2.B16, V13.B16
-	VMOV V2.B16, V11.B16
-	VMOV V2.B16, V6.B16
-	MOVD $0, R21
-	B l7
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V14.B16
+	VMOV V7.B16, V10.B16
+	MOVD R2, R20
+	B l13
 	PCALIGN $16
-l6:
-	VMOV V27.B16, V26.B16
-	VMOV V28.B16, V25.B16
-	VMOV V29.B16, V24.B16
-	VMOV V20.B16, V19.B16
-	VMOV V21.B16, V20.B16
-	VMOV V22.B16, V21.B16
+l12:
+	VMOV V30.B16, V29.B16
+	VMOV V31.B16, V28.B16
+	VMOV V0.B16, V27.B16
 	VMOV V23.B16, V22.B16
-	VMOV V30.B16, V23.B16
-l7:
-	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
-	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
-	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
-	WORD $0x4e36cedb // fmla v27.4s, v22.4s, v22.4s
-	WORD $0x4e35cebc // fmla v28.4s, v21.4s, v21.4s
-	WORD $0x4e34ce9d // fmla v29.4s, v20.4s, v20.4s
-	WORD $0x4e33ce7e // fmla v30.4s, v19.4s, v19.4s
-	WORD $0x6e3be47b // fcmge v27.4s, v3.4s, v27.4s
-	WORD $0x6e3ce47c // fcmge v28.4s, v3.4s, v28.4s
-	WORD $0x6e3de47d // fcmge v29.4s, v3.4s, v29.4s
+	VMOV V24.B16, V23.B16
+	VMOV V25.B16, V24.B16
+	VMOV V26.B16, V25.B16
+	VMOV V1.B16, V26.B16
+l13:
+	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
+	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
+	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
+	WORD $0x4e39cf3e // fmla v30.4s, v25.4s, v25.4s
+	WORD $0x4e38cf1f // fmla v31.4s, v24.4s, v24.4s
+	WORD $0x4e37cee0 // fmla v0.4s, v23.4s, v23.4s
+	WORD $0x4e36cec1 // fmla v1.4s, v22.4s, v22.4s
 	WORD $0x6e3ee47e // fcmge v30.4s, v3.4s, v30.4s
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
-	WORD $0x4e3d1d6b // and v11.16b, v11.16b, v29.16b
-	WORD $0x4e3e1cc6 // and v6.16b, v6.16b, v30.16b
-	WORD $0x4ead1c5b // orr v27.16b, v2.16b, v13.16b
-	WORD $0x4ea61d7c // orr v28.16b, v11.16b, v6.16b
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
-	FMOVD F27, R22
-	CBZ R22, l8
-	VMOV V14.B16, V27.B16
+	WORD $0x6e3fe47f // fcmge v31.4s, v3.4s, v31.4s
+	WORD $0x6e20e460 // fcmge v0.4s, v3.4s, v0.4s
+	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
+	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	WORD $0x4e3f1e10 // and v16.16b, v16.16b, v31.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4eb01cfe // orr v30.16b, v7.16b, v16.16b
+	WORD $0x4eaa1ddf // orr v31.16b, v14.16b, v10.16b
+	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
+	WORD $0x6ebea7de // umaxp v30.4s, v30.4s, v30.4s
+	FMOVD F30, R21
+	CBZ R21, l14
+	VMOV V17.B16, V30.B16
 	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
-	WORD $0x4eb6cedb // fmls v27.4s, v22.4s, v22.4s
-	VMOV V7.B16, V28.B16
-	WORD $0x4eb5cebc // fmls v28.4s, v21.4s, v21.4s
-	VMOV V10.B16, V29.B16
-	WORD $0x4eb4ce9d // fmls v29.4s, v20.4s, v20.4s
-	VMOV V12.B16, V30.B16
-	WORD $0x4eb3ce7e // fmls v30.4s, v19.4s, v19.4s
-	WORD $0x4e3ad75f // fadd v31.4s, v26.4s, v26.4s
-	WORD $0x4e3acf5b // fmla v27.4s, v26.4s, v26.4s
-	WORD $0x4e39d73a // fadd v26.4s, v25.4s, v25.4s
-	WORD $0x4e39cf3c // fmla v28.4s, v25.4s, v25.4s
-	WORD $0x4e38d719 // fadd v25.4s, v24.4s, v24.4s
-	WORD $0x4e38cf1d // fmla v29.4s, v24.4s, v24.4s
-	WORD $0x4e37d6f8 // fadd v24.4s, v23.4s, v23.4s
-	WORD $0x4e37cefe // fmla v30.4s, v23.4s, v23.4s
+	WORD $0x4eb9cf3e // fmls v30.4s, v25.4s, v25.4s
+	VMOV V11.B16, V31.B16
+	WORD $0x4eb8cf1f // fmls v31.4s, v24.4s, v24.4s
+	VMOV V13.B16, V0.B16
+	WORD $0x4eb7cee0 // fmls v0.4s, v23.4s, v23.4s
+	VMOV V15.B16, V1.B16
+	WORD $0x4eb6cec1 // fmls v1.4s, v22.4s, v22.4s
+	WORD $0x4e3dd7a2 // fadd v2.4s, v29.4s, v29.4s
+	WORD $0x4e3dcfbe // fmla v30.4s, v29.4s, v29.4s
+	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
+	WORD $0x4e3ccf9f // fmla v31.4s, v28.4s, v28.4s
+	WORD $0x4e3bd77c // fadd v28.4s, v27.4s, v27.4s
+	WORD $0x4e3bcf60 // fmla v0.4s, v27.4s, v27.4s
+	WORD $0x4e3ad75b // fadd v27.4s, v26.4s, v26.4s
+	WORD $0x4e3acf41 // fmla v1.4s, v26.4s, v26.4s
+	VMOV V8.B16, V26.B16
+	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
+	VMOV V8.B16, V25.B16
+	WORD $0x4e38cfb9 // fmla v25.4s, v29.4s, v24.4s
+	VMOV V8.B16, V24.B16
+	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
 	VMOV V8.B16, V23.B16
-	WORD $0x4e36cff7 // fmla v23.4s, v31.4s, v22.4s
-	VMOV V8.B16, V22.B16
-	WORD $0x4e35cf56 // fmla v22.4s, v26.4s, v21.4s
-	VMOV V8.B16, V21.B16
-	WORD $0x4e34cf35 // fmla v21.4s, v25.4s, v20.4s
-	VMOV V8.B16, V20.B16
-	WORD $0x4e33cf14 // fmla v20.4s, v24.4s, v19.4s
-	WORD $0x6ea28652 // sub v18.4s, v18.4s, v2.4s
-	WORD $0x6ead8631 // sub v17.4s, v17.4s, v13.4s
-	WORD $0x6eab8610 // sub v16.4s, v16.4s, v11.4s
-	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
+	WORD $0x4e36cf77 // fmla v23.4s, v27.4s, v22.4s
+	WORD $0x6ea786b5 // sub v21.4s, v21.4s, v7.4s
+	WORD $0x6eb08694 // sub v20.4s, v20.4s, v16.4s
+	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
+	WORD $0x6eaa8652 // sub v18.4s, v18.4s, v10.4s
 	SUBS $33, R11
 	BLT yield1
 resume1:
 	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
-	ADD $1, R21, R21
-	CMP R12, R21
-	BLT l6
-l8:
+	ADD $1, R20, R20
+	CMP R12, R20
+	BLT l12
+l14:
 	// loops.go:49: out[y*w+x] = int32(k)
-	ADD R20<<2, R19, R21
-	FSTPQ (F18, F17), (R21)
-	FSTPQ (F16, F15), 32(R21)
+	ADD R19<<2, R15, R20
+	FSTPQ (F21, F20), (R20)
+	FSTPQ (F19, F18), 32(R20)
 	SUBS $51, R11
 	BLT yield2
 resume2:
 	// loops.go:42: for x := range w {
-	ADD $16, R20, R20
-	CMP R6, R20
-	BLT l4
-	B l10
-l9:
+	ADD $16, R19, R19
+	CMP R7, R19
+	BLT l10
+	B l16
+l15:
 	FMOVQ F5, 64(RSP)
-	MOVD $0, R20
-l10:
-	CMP R2, R20
-	BGE l17
+	MOVD R2, R19
+l16:
+	CMP R1, R19
+	BGE l23
 	FMOVQ 64(RSP), F5
-	WORD $0x4e0404a0 // dup v0.4s, v5.s[0]
-	ADD R15<<2, R14, R19
+	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
+	ADD R14<<2, R13, R15
+	FMOVQ 32(RSP), F7
+	FMOVQ 48(RSP), F8
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 32(RSP), F2
-	FMOVQ 48(RSP), F6
-	VMOVI $255, V7.B16
-l11:
-	CMP R7, R20
-	BGE l16
-l12:
+	FMOVQ (R16), F9
+	VMOVI $255, V10.B16
+l17:
+	CMP R8, R19
+	BGE l22
+l18:
 	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
-	WORD $0x4e040e88 // dup v8.4s, w20
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOV V6.B16, V9.B16
-	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
+	WORD $0x4e040e6b // dup v11.4s, w19
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	VMOV V8.B16, V12.B16
+	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
 	CMP $0, R12
-	BLE l35
-	VMOV V4.B16, V12.B16
-	VMOV V4.B16, V11.B16
-	VMOV V4.B16, V10.B16
-	VMOV V7.B16, V8.B16
-	MOVD $0, R21
-	B l14
+	BLE l42
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V14.B16
+	VMOV V4.B16, V13.B16
+	VMOV V10.B16, V11.B16
+	MOVD R2, R20
+	B l20
 	PCALIGN $16
-l13:
-	VMOV V13.B16, V12.B16
-	VMOV V15.B16, V11.B16
-l14:
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
-	WORD $0x6e2de46d // fcmge v13.4s, v3.4s, v13.4s
-	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
-	WORD $0x6ea8a50d // umaxp v13.4s, v8.4s, v8.4s
-	FMOVD F13, R22
-	CBZ R22, l15
-	VMOV V9.B16, V13.B16
-	WORD $0x4eabcd6d // fmls v13.4s, v11.4s, v11.4s
-	WORD $0x4e2cd58e // fadd v14.4s, v12.4s, v12.4s
-	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
-	VMOV V0.B16, V15.B16
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
+l19:
+	VMOV V16.B16, V15.B16
+	VMOV V18.B16, V14.B16
+l20:
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	WORD $0x4e2ecdd0 // fmla v16.4s, v14.4s, v14.4s
+	WORD $0x6e30e470 // fcmge v16.4s, v3.4s, v16.4s
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
+	WORD $0x6eaba570 // umaxp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R21
+	CBZ R21, l21
+	VMOV V12.B16, V16.B16
+	WORD $0x4eaecdd0 // fmls v16.4s, v14.4s, v14.4s
+	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
+	WORD $0x4e2fcdf0 // fmla v16.4s, v15.4s, v15.4s
+	VMOV V6.B16, V18.B16
+	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
+	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
 	SUBS $15, R11
 	BLT yield3
 resume3:
-	ADD $1, R21, R21
-	CMP R12, R21
-	BLT l13
-l15:
-	ADD R20<<2, R19, R21
-	FMOVQ F10, (R21)
-	ADD $4, R20, R20
-	CMP R7, R20
-	BLT l12
-l16:
-	CMP R20, R2
-	BLE l20
-	B l36
-l17:
-	FMOVQ 64(RSP), F5
-	B l20
-l18:
-	MOVD $0, R20
-	B l20
-l19:
-	MOVD $0, R20
-l20:
-	ADD R15<<2, R14, R15
-	CMP R0, R20
-	BGE l38
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
-	FMOVS p5+40(FP), F2
+	ADD $1, R20, R20
+	CMP R12, R20
+	BLT l19
 l21:
-	SCVTFS R20, F6
-	FMADDS F0, F2, F6, F6
+	ADD R19<<2, R15, R20
+	FMOVQ F13, (R20)
+	ADD $4, R19, R19
+	CMP R8, R19
+	BLT l18
+l22:
+	CMP R19, R1
+	BLE l26
+	B l43
+l23:
+	FMOVQ 64(RSP), F5
+	B l26
+l24:
+	MOVD R2, R19
+	B l26
+l25:
+	MOVD R2, R19
+l26:
+	ADD R14<<2, R13, R14
+	CMP R0, R19
+	BGE l45
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
+	FMOVS p5+40(FP), F2
+l27:
+	SCVTFS R19, F6
+	FMADDS F1, F2, F6, F6
 	CMP $0, R12
-	BLE l37
+	BLE l44
 	VMOV V4.B16, V8.B16
 	VMOV V4.B16, V7.B16
-	MOVD $0, R19
+	MOVD R2, R15
 	PCALIGN $16
-l22:
+l28:
 	FMULS F8, F8, F9
 	FMADDS F7, F9, F7, F9
-	FCMPS F1, F9
-	BHI l23
+	FCMPS F0, F9
+	BHI l29
 	SUBS $11, R11
 	BLT yield4
 resume4:
@@ -10560,348 +10605,303 @@ resume4:
 	FADDS F8, F8, F10
 	FMADDS F8, F9, F8, F8
 	FMADDS F7, F5, F10, F7
-	ADD $1, R19, R19
-	CMP R12, R19
-	BLT l22
-l23:
-	MOVW R19, (R15)(R20<<2)
+	ADD $1, R15, R15
+	CMP R12, R15
+	BLT l28
+l29:
+	MOVW R15, (R14)(R19<<2)
 	SUBS $19, R11
 	BLT yield5
 resume5:
-	ADD $1, R20, R20
-	CMP R0, R20
-	BLT l21
-l24:
-	SUBS $235, R11
-	BLT yield6
-resume6:
-	// loops.go:40: for y := range h {
-	ADD $1, R10, R10
-	CMP R9, R10
-	BLT l1
-l25:
-	RET
-l26:
-	ADD R15<<2, R14, R10
-	CMP $0, R0
-	BLE l30
-	MOVD $0, R19
-l27:
-	SCVTFS R19, F8
-	FMADDS F0, F2, F8, F8
-	CMP $0, R12
-	BLE l33
-	VMOV V4.B16, V10.B16
-	VMOV V4.B16, V9.B16
-	MOVD $0, R20
-l28:
-	FMULS F10, F10, F11
-	FMADDS F9, F11, F9, F11
-	FCMPS F1, F11
-	BHI l29
-	SUBS $11, R11
-	BLT yield7
-resume7:
-	FMSUBS F9, F8, F9, F11
-	FADDS F10, F10, F12
-	FMADDS F10, F11, F10, F10
-	FMADDS F9, F5, F12, F9
-	ADD $1, R20, R20
-	CMP R12, R20
-	BLT l28
-l29:
-	ADD R19, R15, R21
-	CMP R21, R13
-	BLS l32
-	MOVW R20, (R10)(R19<<2)
-	SUBS $21, R11
-	BLT yield8
-resume8:
 	ADD $1, R19, R19
 	CMP R0, R19
 	BLT l27
 l30:
-	MOVD $27, R10
-	MOVD $0, R11
-	MOVD $0, R15
+	SUBS $225, R11
+	BLT yield6
+resume6:
+	// loops.go:40: for y := range h {
+	ADD $1, R10, R10
+	CMP R4, R10
+	BLT l9
 l31:
-	MOVD R10, 8(RSP)
-	MOVD R11, 16(RSP)
-	MOVD R15, 24(RSP)
+	RET
+l32:
+	MOVD p4+32(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
+	FMOVS p5+40(FP), F2
+	VMOVI $0, V3.B16
+	FMOVS p8+52(FP), F4
+	FMOVS p6+44(FP), F5
+	MOVD R2, R3
+	MOVD $200000, R1
+l33:
+	SCVTFS R3, F6
+	FMADDS F4, F5, F6, F6
+	MUL R0, R3, R7
+	ADD R7<<2, R6, R8
+	CMP $0, R0
+	BLE l37
+	MOVD R2, R10
+l34:
+	SCVTFS R10, F7
+	FMADDS F1, F2, F7, F7
+	CMP $0, R5
+	BLE l40
+	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V8.B16
+	MOVD R2, R11
+l35:
+	FMULS F9, F9, F10
+	FMADDS F8, F10, F8, F10
+	FCMPS F0, F10
+	BHI l36
+	SUBS $11, R1
+	BLT yield7
+resume7:
+	FMSUBS F8, F7, F8, F10
+	FADDS F9, F9, F11
+	FMADDS F9, F10, F9, F9
+	FMADDS F8, F6, F11, F8
+	ADD $1, R11, R11
+	CMP R5, R11
+	BLT l35
+l36:
+	ADD R10, R7, R12
+	CMP R12, R9
+	BLS l39
+	MOVW R11, (R8)(R10<<2)
+	SUBS $21, R1
+	BLT yield8
+resume8:
+	ADD $1, R10, R10
+	CMP R0, R10
+	BLT l34
+l37:
+	SUBS $5, R1
+	BLT yield9
+resume9:
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT l33
+	MOVD $27, R1
+	MOVD $0, R3
+	MOVD $0, R7
+l38:
+	MOVD R1, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R7, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l32:
-	MOVD $27, R10
-	MOVD R21, R11
-	MOVD R13, R15
-	B l31
-l33:
-	MOVD $0, R20
-	B l29
-l34:
+l39:
+	MOVD $27, R1
+	MOVD R12, R3
+	MOVD R9, R7
+	B l38
+l40:
+	MOVD R2, R11
+	B l36
+l41:
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V19.B16
 	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V15.B16
-	B l8
-l35:
-	VMOV V4.B16, V10.B16
-	B l15
-l36:
-	MOVD R8, R20
-	B l11
-l37:
-	MOVD $0, R19
-	B l23
-l38:
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
+	B l14
+l42:
+	VMOV V4.B16, V13.B16
+	B l21
+l43:
+	MOVD R9, R19
+	B l17
+l44:
+	MOVD R2, R15
+	B l29
+l45:
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
 	FMOVS p5+40(FP), F2
-	B l24
+	B l30
 yield1:
 	MOVD R1, 80(RSP)
-	MOVD R2, 88(RSP)
-	MOVD R3, 96(RSP)
-	MOVD R4, 104(RSP)
-	MOVD R5, 112(RSP)
-	MOVD R6, 120(RSP)
-	MOVD R7, 128(RSP)
-	MOVD R8, 136(RSP)
-	MOVD R10, 144(RSP)
-	MOVD R15, 152(RSP)
-	MOVD R20, 160(RSP)
-	MOVD R21, 168(RSP)
-	FMOVQ F0, 176(RSP)
-	FMOVQ F1, 192(RSP)
-	FMOVQ F2, 208(RSP)
-	FMOVQ F6, 224(RSP)
-	FMOVQ F7, 240(RSP)
-	FMOVQ F8, 256(RSP)
-	FMOVQ F10, 272(RSP)
-	FMOVQ F11, 288(RSP)
-	FMOVQ F12, 304(RSP)
-	FMOVQ F13, 320(RSP)
-	FMOVQ F14, 336(RSP)
-	FMOVQ F15, 352(RSP)
-	FMOVQ F16, 368(RSP)
-	FMOVQ F17, 384(RSP)
-	FMOVQ F18, 400(RSP)
-	FMOVQ F20, 416(RSP)
-	FMOVQ F21, 432(RSP)
-	FMOVQ F22, 448(RSP)
-	FMOVQ F23, 464(RSP)
-	FMOVQ F27, 480(RSP)
-	FMOVQ F28, 496(RSP)
-	FMOVQ F29, 512(RSP)
-	FMOVQ F30, 528(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R19
-	MOVD R19, 544(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R2
-	MOVD 96(RSP), R3
-	MOVD 104(RSP), R4
-	MOVD 112(RSP), R5
-	MOVD 120(RSP), R6
-	MOVD 128(RSP), R7
-	MOVD 136(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD 144(RSP), R10
-	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
-	MOVD 152(RSP), R15
-	MOVD 160(RSP), R20
-	MOVD 168(RSP), R21
-	FMOVQ 176(RSP), F0
-	FMOVQ 192(RSP), F1
-	FMOVQ 208(RSP), F2
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F5
-	FMOVQ 224(RSP), F6
-	FMOVQ 240(RSP), F7
-	FMOVQ 256(RSP), F8
-	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F9
-	FMOVQ 272(RSP), F10
-	FMOVQ 288(RSP), F11
-	FMOVQ 304(RSP), F12
-	FMOVQ 320(RSP), F13
-	FMOVQ 336(RSP), F14
-	FMOVQ 352(RSP), F15
-	FMOVQ 368(RSP), F16
-	FMOVQ 384(RSP), F17
-	FMOVQ 400(RSP), F18
-	FMOVQ 416(RSP), F20
-	FMOVQ 432(RSP), F21
-	FMOVQ 448(RSP), F22
-	FMOVQ 464(RSP), F23
-	FMOVQ 480(RSP), F27
-	FMOVQ 496(RSP), F28
-	FMOVQ 512(RSP), F29
-	FMOVQ 528(RSP), F30
-	MOVD 544(RSP), R19
-	MOVD p0+0(FP), R17
-	ADD R17, R19
-	MOVD $200000, R11
-	B resume1
-yield2:
-	MOVD R1, 80(RSP)
-	MOVD R2, 88(RSP)
-	MOVD R3, 96(RSP)
-	MOVD R4, 104(RSP)
-	MOVD R5, 112(RSP)
-	MOVD R6, 120(RSP)
-	MOVD R7, 128(RSP)
-	MOVD R8, 136(RSP)
-	MOVD R10, 144(RSP)
-	MOVD R15, 152(RSP)
+	MOVD R3, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R8, 120(RSP)
+	MOVD R9, 128(RSP)
+	MOVD R10, 136(RSP)
+	MOVD R14, 144(RSP)
+	MOVD R19, 152(RSP)
 	MOVD R20, 160(RSP)
 	FMOVQ F0, 168(RSP)
 	FMOVQ F1, 184(RSP)
-	FMOVQ F8, 200(RSP)
+	FMOVQ F5, 200(RSP)
+	FMOVQ F6, 216(RSP)
+	FMOVQ F7, 232(RSP)
+	FMOVQ F8, 248(RSP)
+	FMOVQ F10, 264(RSP)
+	FMOVQ F11, 280(RSP)
+	FMOVQ F13, 296(RSP)
+	FMOVQ F14, 312(RSP)
+	FMOVQ F15, 328(RSP)
+	FMOVQ F16, 344(RSP)
+	FMOVQ F17, 360(RSP)
+	FMOVQ F18, 376(RSP)
+	FMOVQ F19, 392(RSP)
+	FMOVQ F20, 408(RSP)
+	FMOVQ F21, 424(RSP)
+	FMOVQ F23, 440(RSP)
+	FMOVQ F24, 456(RSP)
+	FMOVQ F25, 472(RSP)
+	FMOVQ F26, 488(RSP)
+	FMOVQ F30, 504(RSP)
+	FMOVQ F31, 520(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R19
-	MOVD R19, 216(RSP)
+	SUB R17, R15
+	MOVD R15, 536(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD 80(RSP), R1
-	MOVD 88(RSP), R2
-	MOVD 96(RSP), R3
-	MOVD 104(RSP), R4
-	MOVD 112(RSP), R5
-	MOVD 120(RSP), R6
-	MOVD 128(RSP), R7
-	MOVD 136(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD 144(RSP), R10
+	MOVD $0, R2
+	MOVD 88(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R8
+	MOVD 128(RSP), R9
+	MOVD 136(RSP), R10
 	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
-	MOVD 152(RSP), R15
+	MOVD p0+0(FP), R13
+	MOVD 144(RSP), R14
+	MOVD 152(RSP), R19
 	MOVD 160(RSP), R20
 	FMOVQ 168(RSP), F0
 	FMOVQ 184(RSP), F1
 	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
+	FMOVQ 200(RSP), F5
+	FMOVQ 216(RSP), F6
+	FMOVQ 232(RSP), F7
+	FMOVQ 248(RSP), F8
 	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F5
-	FMOVQ 200(RSP), F8
-	MOVD $cd338c7cfbd24<>(SB), R16
 	FMOVQ (R16), F9
-	MOVD 216(RSP), R19
+	FMOVQ 264(RSP), F10
+	FMOVQ 280(RSP), F11
+	MOVD $cd338c7cfbd24<>(SB), R16
+	FMOVQ (R16), F12
+	FMOVQ 296(RSP), F13
+	FMOVQ 312(RSP), F14
+	FMOVQ 328(RSP), F15
+	FMOVQ 344(RSP), F16
+	FMOVQ 360(RSP), F17
+	FMOVQ 376(RSP), F18
+	FMOVQ 392(RSP), F19
+	FMOVQ 408(RSP), F20
+	FMOVQ 424(RSP), F21
+	FMOVQ 440(RSP), F23
+	FMOVQ 456(RSP), F24
+	FMOVQ 472(RSP), F25
+	FMOVQ 488(RSP), F26
+	FMOVQ 504(RSP), F30
+	FMOVQ 520(RSP), F31
+	MOVD 536(RSP), R15
 	MOVD p0+0(FP), R17
-	ADD R17, R19
+	ADD R17, R15
+	MOVD $200000, R11
+	B resume1
+yield2:
+	MOVD R1, 80(RSP)
+	MOVD R3, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R8, 120(RSP)
+	MOVD R9, 128(RSP)
+	MOVD R10, 136(RSP)
+	MOVD R14, 144(RSP)
+	MOVD R19, 152(RSP)
+	FMOVQ F5, 160(RSP)
+	FMOVQ F6, 176(RSP)
+	FMOVQ F8, 192(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R15
+	MOVD R15, 208(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p2+16(FP), R0
+	MOVD 80(RSP), R1
+	MOVD $0, R2
+	MOVD 88(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R8
+	MOVD 128(RSP), R9
+	MOVD 136(RSP), R10
+	MOVD p4+32(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD 144(RSP), R14
+	MOVD 152(RSP), R19
+	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F3
+	VMOVI $0, V4.B16
+	FMOVQ 160(RSP), F5
+	FMOVQ 176(RSP), F6
+	FMOVQ 192(RSP), F8
+	MOVD $cbaed64233981<>(SB), R16
+	FMOVQ (R16), F9
+	MOVD $cd338c7cfbd24<>(SB), R16
+	FMOVQ (R16), F12
+	MOVD 208(RSP), R15
+	MOVD p0+0(FP), R17
+	ADD R17, R15
 	MOVD $200000, R11
 	B resume2
 yield3:
 	MOVD R1, 80(RSP)
-	MOVD R2, 88(RSP)
-	MOVD R3, 96(RSP)
-	MOVD R4, 104(RSP)
-	MOVD R5, 112(RSP)
-	MOVD R6, 120(RSP)
-	MOVD R7, 128(RSP)
-	MOVD R8, 136(RSP)
-	MOVD R10, 144(RSP)
-	MOVD R15, 152(RSP)
-	MOVD R20, 160(RSP)
-	MOVD R21, 168(RSP)
-	FMOVQ F0, 176(RSP)
-	FMOVQ F2, 192(RSP)
-	FMOVQ F5, 208(RSP)
-	FMOVQ F6, 224(RSP)
-	FMOVQ F8, 240(RSP)
-	FMOVQ F9, 256(RSP)
-	FMOVQ F10, 272(RSP)
-	FMOVQ F13, 288(RSP)
-	FMOVQ F15, 304(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R19
-	MOVD R19, 320(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R2
-	MOVD 96(RSP), R3
-	MOVD 104(RSP), R4
-	MOVD 112(RSP), R5
-	MOVD 120(RSP), R6
-	MOVD 128(RSP), R7
-	MOVD 136(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD 144(RSP), R10
-	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
-	MOVD 152(RSP), R15
-	MOVD 160(RSP), R20
-	MOVD 168(RSP), R21
-	FMOVQ 176(RSP), F0
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 192(RSP), F2
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	FMOVQ 208(RSP), F5
-	FMOVQ 224(RSP), F6
-	VMOVI $255, V7.B16
-	FMOVQ 240(RSP), F8
-	FMOVQ 256(RSP), F9
-	FMOVQ 272(RSP), F10
-	FMOVQ 288(RSP), F13
-	FMOVQ 304(RSP), F15
-	MOVD 320(RSP), R19
-	MOVD p0+0(FP), R17
-	ADD R17, R19
-	MOVD $200000, R11
-	B resume3
-yield4:
-	MOVD R1, 80(RSP)
-	MOVD R2, 88(RSP)
-	MOVD R3, 96(RSP)
-	MOVD R4, 104(RSP)
-	MOVD R5, 112(RSP)
-	MOVD R6, 120(RSP)
-	MOVD R7, 128(RSP)
-	MOVD R8, 136(RSP)
-	MOVD R10, 144(RSP)
+	MOVD R3, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R8, 120(RSP)
+	MOVD R9, 128(RSP)
+	MOVD R10, 136(RSP)
+	MOVD R14, 144(RSP)
 	MOVD R19, 152(RSP)
 	MOVD R20, 160(RSP)
 	FMOVQ F5, 168(RSP)
 	FMOVQ F6, 184(RSP)
 	FMOVQ F7, 200(RSP)
 	FMOVQ F8, 216(RSP)
+	FMOVQ F11, 232(RSP)
+	FMOVQ F12, 248(RSP)
+	FMOVQ F13, 264(RSP)
+	FMOVQ F16, 280(RSP)
+	FMOVQ F18, 296(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R15
-	MOVD R15, 232(RSP)
+	MOVD R15, 312(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD 80(RSP), R1
-	MOVD 88(RSP), R2
-	MOVD 96(RSP), R3
-	MOVD 104(RSP), R4
-	MOVD 112(RSP), R5
-	MOVD 120(RSP), R6
-	MOVD 128(RSP), R7
-	MOVD 136(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD 144(RSP), R10
+	MOVD $0, R2
+	MOVD 88(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R8
+	MOVD 128(RSP), R9
+	MOVD 136(RSP), R10
 	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
+	MOVD p0+0(FP), R13
+	MOVD 144(RSP), R14
 	MOVD 152(RSP), R19
 	MOVD 160(RSP), R20
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
-	FMOVS p5+40(FP), F2
 	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
@@ -10909,81 +10909,134 @@ yield4:
 	FMOVQ 184(RSP), F6
 	FMOVQ 200(RSP), F7
 	FMOVQ 216(RSP), F8
-	MOVD 232(RSP), R15
+	MOVD $cbaed64233981<>(SB), R16
+	FMOVQ (R16), F9
+	VMOVI $255, V10.B16
+	FMOVQ 232(RSP), F11
+	FMOVQ 248(RSP), F12
+	FMOVQ 264(RSP), F13
+	FMOVQ 280(RSP), F16
+	FMOVQ 296(RSP), F18
+	MOVD 312(RSP), R15
 	MOVD p0+0(FP), R17
 	ADD R17, R15
 	MOVD $200000, R11
-	B resume4
-yield5:
+	B resume3
+yield4:
 	MOVD R1, 80(RSP)
-	MOVD R2, 88(RSP)
-	MOVD R3, 96(RSP)
-	MOVD R4, 104(RSP)
-	MOVD R5, 112(RSP)
-	MOVD R6, 120(RSP)
-	MOVD R7, 128(RSP)
-	MOVD R8, 136(RSP)
-	MOVD R10, 144(RSP)
-	MOVD R20, 152(RSP)
+	MOVD R3, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R8, 120(RSP)
+	MOVD R9, 128(RSP)
+	MOVD R10, 136(RSP)
+	MOVD R15, 144(RSP)
+	MOVD R19, 152(RSP)
 	FMOVQ F5, 160(RSP)
+	FMOVQ F6, 176(RSP)
+	FMOVQ F7, 192(RSP)
+	FMOVQ F8, 208(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 176(RSP)
+	SUB R17, R14
+	MOVD R14, 224(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD 80(RSP), R1
-	MOVD 88(RSP), R2
-	MOVD 96(RSP), R3
-	MOVD 104(RSP), R4
-	MOVD 112(RSP), R5
-	MOVD 120(RSP), R6
-	MOVD 128(RSP), R7
-	MOVD 136(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD 144(RSP), R10
+	MOVD $0, R2
+	MOVD 88(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R8
+	MOVD 128(RSP), R9
+	MOVD 136(RSP), R10
 	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
-	MOVD 152(RSP), R20
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
+	MOVD p0+0(FP), R13
+	MOVD 144(RSP), R15
+	MOVD 152(RSP), R19
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
 	FMOVS p5+40(FP), F2
 	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
 	VMOVI $0, V4.B16
 	FMOVQ 160(RSP), F5
-	MOVD 176(RSP), R15
+	FMOVQ 176(RSP), F6
+	FMOVQ 192(RSP), F7
+	FMOVQ 208(RSP), F8
+	MOVD 224(RSP), R14
 	MOVD p0+0(FP), R17
-	ADD R17, R15
+	ADD R17, R14
+	MOVD $200000, R11
+	B resume4
+yield5:
+	MOVD R1, 80(RSP)
+	MOVD R3, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R8, 120(RSP)
+	MOVD R9, 128(RSP)
+	MOVD R10, 136(RSP)
+	MOVD R19, 144(RSP)
+	FMOVQ F5, 152(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	MOVD R14, 168(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p2+16(FP), R0
+	MOVD 80(RSP), R1
+	MOVD $0, R2
+	MOVD 88(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R8
+	MOVD 128(RSP), R9
+	MOVD 136(RSP), R10
+	MOVD p4+32(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD 144(RSP), R19
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
+	FMOVS p5+40(FP), F2
+	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F3
+	VMOVI $0, V4.B16
+	FMOVQ 152(RSP), F5
+	MOVD 168(RSP), R14
+	MOVD p0+0(FP), R17
+	ADD R17, R14
 	MOVD $200000, R11
 	B resume5
 yield6:
 	MOVD R1, 80(RSP)
-	MOVD R2, 88(RSP)
-	MOVD R3, 96(RSP)
-	MOVD R4, 104(RSP)
-	MOVD R5, 112(RSP)
-	MOVD R6, 120(RSP)
-	MOVD R7, 128(RSP)
-	MOVD R8, 136(RSP)
-	MOVD R10, 144(RSP)
+	MOVD R3, 88(RSP)
+	MOVD R5, 96(RSP)
+	MOVD R6, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R8, 120(RSP)
+	MOVD R9, 128(RSP)
+	MOVD R10, 136(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
 	MOVD 80(RSP), R1
-	MOVD 88(RSP), R2
-	MOVD 96(RSP), R3
-	MOVD 104(RSP), R4
-	MOVD 112(RSP), R5
-	MOVD 120(RSP), R6
-	MOVD 128(RSP), R7
-	MOVD 136(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD 144(RSP), R10
+	MOVD $0, R2
+	MOVD 88(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 96(RSP), R5
+	MOVD 104(RSP), R6
+	MOVD 112(RSP), R7
+	MOVD 120(RSP), R8
+	MOVD 128(RSP), R9
+	MOVD 136(RSP), R10
 	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
+	MOVD p0+0(FP), R13
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
 	FMOVS p5+40(FP), F2
 	MOVD $ccfd5cd0554b9<>(SB), R16
 	FMOVQ (R16), F3
@@ -10991,71 +11044,91 @@ yield6:
 	MOVD $200000, R11
 	B resume6
 yield7:
-	MOVD R15, 80(RSP)
-	MOVD R19, 88(RSP)
-	MOVD R20, 96(RSP)
-	FMOVQ F5, 104(RSP)
-	FMOVQ F8, 120(RSP)
-	FMOVQ F9, 136(RSP)
-	FMOVQ F10, 152(RSP)
+	MOVD R3, 80(RSP)
+	MOVD R7, 88(RSP)
+	MOVD R10, 96(RSP)
+	MOVD R11, 104(RSP)
+	FMOVQ F6, 112(RSP)
+	FMOVQ F7, 128(RSP)
+	FMOVQ F8, 144(RSP)
+	FMOVQ F9, 160(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R10
-	MOVD R10, 168(RSP)
+	SUB R17, R8
+	MOVD R8, 176(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
-	MOVD p3+24(FP), R9
-	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
-	MOVD 80(RSP), R15
-	MOVD 88(RSP), R19
-	MOVD 96(RSP), R20
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
+	MOVD $0, R2
+	MOVD 80(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD p4+32(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 88(RSP), R7
+	MOVD p1+8(FP), R9
+	MOVD 96(RSP), R10
+	MOVD 104(RSP), R11
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
 	FMOVS p5+40(FP), F2
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	FMOVQ 104(RSP), F5
-	FMOVS p8+52(FP), F6
-	FMOVS p6+44(FP), F7
-	FMOVQ 120(RSP), F8
-	FMOVQ 136(RSP), F9
-	FMOVQ 152(RSP), F10
-	MOVD 168(RSP), R10
+	VMOVI $0, V3.B16
+	FMOVS p8+52(FP), F4
+	FMOVS p6+44(FP), F5
+	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F7
+	FMOVQ 144(RSP), F8
+	FMOVQ 160(RSP), F9
+	MOVD 176(RSP), R8
 	MOVD p0+0(FP), R17
-	ADD R17, R10
-	MOVD $200000, R11
+	ADD R17, R8
+	MOVD $200000, R1
 	B resume7
 yield8:
-	MOVD R15, 80(RSP)
-	MOVD R19, 88(RSP)
-	FMOVQ F5, 96(RSP)
+	MOVD R3, 80(RSP)
+	MOVD R7, 88(RSP)
+	MOVD R10, 96(RSP)
+	FMOVQ F6, 104(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R10
-	MOVD R10, 112(RSP)
+	SUB R17, R8
+	MOVD R8, 120(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p2+16(FP), R0
-	MOVD p3+24(FP), R9
-	MOVD p4+32(FP), R12
-	MOVD p1+8(FP), R13
-	MOVD p0+0(FP), R14
-	MOVD 80(RSP), R15
-	MOVD 88(RSP), R19
-	FMOVS p7+48(FP), F0
-	FMOVD ca30c0c5bb4c1<>(SB), F1
+	MOVD $0, R2
+	MOVD 80(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD p4+32(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD 88(RSP), R7
+	MOVD p1+8(FP), R9
+	MOVD 96(RSP), R10
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
 	FMOVS p5+40(FP), F2
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	FMOVQ 96(RSP), F5
-	FMOVS p8+52(FP), F6
-	FMOVS p6+44(FP), F7
-	MOVD 112(RSP), R10
+	VMOVI $0, V3.B16
+	FMOVS p8+52(FP), F4
+	FMOVS p6+44(FP), F5
+	FMOVQ 104(RSP), F6
+	MOVD 120(RSP), R8
 	MOVD p0+0(FP), R17
-	ADD R17, R10
-	MOVD $200000, R11
+	ADD R17, R8
+	MOVD $200000, R1
 	B resume8
+yield9:
+	MOVD R3, 80(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p2+16(FP), R0
+	MOVD $0, R2
+	MOVD 80(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD p4+32(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD p1+8(FP), R9
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
+	FMOVS p5+40(FP), F2
+	VMOVI $0, V3.B16
+	FMOVS p8+52(FP), F4
+	FMOVS p6+44(FP), F5
+	MOVD $200000, R1
+	B resume9
 
 TEXT ·lanes_BlackScholes_NEON(SB), $656-72
 	NO_LOCAL_POINTERS
@@ -13963,181 +14036,222 @@ yield3:
 
 TEXT ·lanes_Blur_NEON(SB), $256-48
 	NO_LOCAL_POINTERS
-	MOVD p5+40(FP), R0
-	// loops.go:92: for y := 1; y < h-1; y++ {
-	SUB $1, R0, R0
-	MOVD p4+32(FP), R1
+	MOVD p4+32(FP), R0
+	// loops.go:99: out[y*w+x] = uint8(sum / 9)
+	ADD $1, R0, R1
+	CMP $0, R0
+	CNEG LT, R0, R2
+	MOVD $0, R3
+	UMULH R3, R2, R4
 	// loops.go:95: for x := 1; x < w-1; x++ {
-	SUB $1, R1, R2
+	SUB $1, R0, R5
+	MOVD p5+40(FP), R6
+	// loops.go:92: for y := 1; y < h-1; y++ {
+	SUB $1, R6, R7
+	SUB $2, R6, R8
+	MUL R0, R8, R8
+	ADD $1, R8, R9
+	SUB $3, R6, R6
+	UMULH R6, R2, R10
+	MUL R6, R2, R2
 	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
-	SUB $2, R1, R3
-	CMP $1, R2
-	MOVD $1, R4
-	CSEL GE, R2, R4, R5
-	SUB $1, R5, R6
-	CMP $4, R6
-	CSET HS, R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	SUB R8, R9, R10
-	CMP $32, R6
-	MOVD $32, R11
-	CSEL LO, R6, R11, R11
-	ADD $1, R11, R11
+	SUB $2, R0, R11
+	ADD R11, R0, R12
+	SUB R11, R12, R13
+	CMP $0, R13
+	CNEG LT, R13, R13
+	UMULH R3, R13, R3
+	ADD R11, R8, R8
+	UMULH R6, R13, R11
+	MUL R6, R13, R6
+	MOVD p1+8(FP), R13
+	CMP R13, R1
+	BHS l1
+	CBZ R4, l2
+l1:
+	CMP $1, R5
+	BLE l2
+	CMP $1, R7
+	BGT l27
+l2:
+	CMP R13, R9
+	BHS l3
+	CBNZ R10, l3
+	CMP R13, R2
+	BLS l4
+l3:
+	CMP $1, R5
+	BLE l4
+	CMP $1, R7
+	BGT l27
+l4:
+	CMP R13, R12
+	BHS l5
+	CBZ R3, l6
+l5:
+	CMP $1, R5
+	BLE l6
+	CMP $1, R7
+	BGT l27
+l6:
+	CMP R13, R8
+	BHS l7
+	CBNZ R11, l7
+	CMP R13, R6
+	BLS l8
+l7:
+	CMP $1, R5
+	BLE l8
+	CMP $1, R7
+	BGT l27
+l8:
+	CMP $1, R5
+	MOVD $1, R1
+	CSEL GE, R5, R1, R3
+	SUB $1, R3, R2
+	CMP $4, R2
+	CSET HS, R4
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R8
+	SUB R6, R8, R10
+	CMP $32, R2
+	MOVD $32, R9
+	CSEL LO, R2, R9, R9
+	ADD $1, R9, R11
 	CMP R11, R10
 	CSET LO, R12
-	CMP $32, R6
-	CSET HS, R6
-	SUB $31, R5, R13
-	SUB $15, R5, R14
-	SUB $3, R5, R15
-	SUB $4, R5, R19
-	CMP $1, R0
-	BLE l20
-	MOVD R0, 32(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R10, 40(RSP)
-	MOVD R11, 48(RSP)
-	MOVD R12, 56(RSP)
-	MOVD R14, 72(RSP)
-	MOVD R15, 80(RSP)
-	MOVD R19, 88(RSP)
-	MOVD $1821, R6
-	MOVD p3+24(FP), R10
-	MOVD p1+8(FP), R11
+	CMP $32, R2
+	CSET HS, R14
+	SUB $31, R3, R15
+	SUB $15, R3, R19
+	SUB $3, R3, R20
+	SUB $4, R3, R21
+	CMP $1, R7
+	BLE l26
+	MOVD R7, 32(RSP)
+	MOVD R12, 40(RSP)
+	MOVD R14, 48(RSP)
+	MOVD R19, 64(RSP)
+	MOVD R20, 72(RSP)
+	MOVD R21, 80(RSP)
+	MOVD $1821, R2
+	MOVD p3+24(FP), R9
 	MOVD $c7f04994be8da<>(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD $200000, R0
-	B l2
-l1:
-	MOVD p4+32(FP), R1
-	MOVD R14, R6
-	MOVD p3+24(FP), R10
-	MOVD p1+8(FP), R11
-l2:
+	MOVD $200000, R7
+	B l10
+l9:
+	MOVD p4+32(FP), R0
+	MOVD R14, R2
+	MOVD R12, R8
+	MOVD p3+24(FP), R9
+l10:
 	// loops.go:93: a, b, c := in[(y-1)*w:], in[y*w:], in[(y+1)*w:]
-	SUB $1, R4, R12
-	MUL R1, R12, R12
-	CMP R12, R10
-	BLO l21
-	MUL R1, R4, R14
-	CMP R14, R10
-	BLO l22
-	ADD $1, R4, R15
-	MUL R1, R15, R15
-	CMP R15, R10
-	BLO l23
-	SUB R12, R10, R19
-	SUB R14, R10, R20
-	SUB R15, R10, R21
-	ADD $1, R14, R22
-	ADD R3, R14, R23
-	CMP R19, R2
-	BLO l3
-	CMP $1, R2
-	BGT l24
-l3:
-	CMP R20, R2
-	BLO l4
-	CMP $1, R2
-	BGT l24
-l4:
-	CMP R21, R2
-	BLO l5
-	CMP $1, R2
-	BGT l24
-l5:
-	CMP R11, R22
-	BLO l6
-	CMP $1, R2
-	BGT l24
-l6:
-	CMP R11, R23
-	BLO l7
-	CMP $1, R2
-	BGT l24
-l7:
-	CBZ R7, l16
-	SUB R14, R12, R19
-	MOVD R19, 96(RSP)
+	SUB $1, R1, R12
+	MUL R0, R12, R12
+	CMP R12, R9
+	BLO l31
+	MUL R0, R1, R13
+	CMP R13, R9
+	BLO l32
+	ADD $1, R1, R14
+	MUL R0, R14, R14
+	CMP R14, R9
+	BLO l33
+	SUB R12, R9, R19
+	SUB R13, R9, R20
+	SUB R14, R9, R21
+	CMP R19, R5
+	BLO l11
+	CMP $1, R5
+	BGT l34
+l11:
+	CMP R20, R5
+	BLO l12
+	CMP $1, R5
+	BGT l34
+l12:
+	CMP R21, R5
+	BLO l13
+	CMP $1, R5
+	BGT l34
+l13:
+	CBZ R4, l22
+	SUB R13, R12, R19
+	SUB R19, R10, R20
+	SUB R13, R14, R21
+	SUB R21, R10, R22
+	CMP R11, R20
+	BLO l37
 	MOVD 40(RSP), R20
-	SUB R19, R20, R21
-	SUB R14, R15, R22
-	MOVD R22, 104(RSP)
-	SUB R22, R20, R23
-	MOVD 48(RSP), R24
-	CMP R24, R21
-	BLO l27
-	MOVD 56(RSP), R21
-	CBNZ R21, l27
-	CMP R24, R23
-	BLO l27
-	MOVD 64(RSP), R23
-	CBZ R23, l9
-	ADD R12, R8, R25
+	CBNZ R20, l37
+	CMP R11, R22
+	BLO l37
+	MOVD 48(RSP), R22
+	CBZ R22, l15
+	ADD R12, R6, R23
 	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
-	ADD R14, R8, R26
+	ADD R13, R6, R24
 	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
-	ADD R15, R8, R19
-	// loops.go:99: out[y*w+x] = uint8(sum / 9)
-	ADD R14, R9, R22
-	MOVD $1, R10
+	ADD R14, R6, R25
+	ADD R13, R8, R26
+	MOVD $1, R0
 	PCALIGN $16
-l8:
+l14:
 	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
-	ADD R10, R25, R11
-	FMOVQ -1(R11), F2
-	FMOVQ 15(R11), F3
-	FLDPQ (R11), (F4, F5)
+	ADD R0, R23, R9
+	FMOVQ -1(R9), F2
+	FMOVQ 15(R9), F3
+	FLDPQ (R9), (F4, F5)
 	WORD $0x2e240046 // uaddl v6.8h, v2.8b, v4.8b
 	WORD $0x6e240042 // uaddl2 v2.8h, v2.16b, v4.16b
 	WORD $0x2e250064 // uaddl v4.8h, v3.8b, v5.8b
 	WORD $0x6e250063 // uaddl2 v3.8h, v3.16b, v5.16b
-	FMOVQ 1(R11), F5
-	FMOVQ 17(R11), F7
+	FMOVQ 1(R9), F5
+	FMOVQ 17(R9), F7
 	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
 	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
 	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
 	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
 	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
-	ADD R10, R26, R11
-	FMOVQ -1(R11), F5
-	FMOVQ 15(R11), F7
+	ADD R0, R24, R9
+	FMOVQ -1(R9), F5
+	FMOVQ 15(R9), F7
 	// loops.go:96
 	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
 	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
 	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
 	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
 	// loops.go:97
-	FLDPQ (R11), (F5, F7)
+	FLDPQ (R9), (F5, F7)
 	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
 	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
 	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
 	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	FMOVQ 1(R11), F5
-	FMOVQ 17(R11), F7
+	FMOVQ 1(R9), F5
+	FMOVQ 17(R9), F7
 	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
 	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
 	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
 	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
 	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
-	ADD R10, R19, R11
-	FMOVQ -1(R11), F5
-	FMOVQ 15(R11), F7
+	ADD R0, R25, R9
+	FMOVQ -1(R9), F5
+	FMOVQ 15(R9), F7
 	// loops.go:97
 	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
 	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
 	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
 	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
 	// loops.go:98
-	FLDPQ (R11), (F5, F7)
+	FLDPQ (R9), (F5, F7)
 	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
 	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
 	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
 	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	FMOVQ 1(R11), F5
-	FMOVQ 17(R11), F7
+	FMOVQ 1(R9), F5
+	FMOVQ 17(R9), F7
 	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
 	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
 	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
@@ -14159,31 +14273,31 @@ l8:
 	WORD $0x6e212845 // sqxtun2 v5.16b, v2.8h
 	WORD $0x2e212882 // sqxtun v2.8b, v4.8h
 	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
-	ADD R10, R22, R11
-	FSTPQ (F5, F2), (R11)
-	SUBS $85, R0
+	ADD R0, R26, R9
+	FSTPQ (F5, F2), (R9)
+	SUBS $85, R7
 	BLT yield1
 resume1:
 	// loops.go:95: for x := 1; x < w-1; x++ {
-	ADD $32, R10, R10
-	CMP R13, R10
-	BLT l8
-	B l10
-l9:
-	MOVD $1, R10
-l10:
-	CMP R5, R10
-	BGE l17
-	SUB R10, R5, R11
-	CMP $16, R11
-	BLO l12
-	ADD R12, R8, R11
-	ADD R14, R8, R19
-	ADD R15, R8, R22
-	ADD R14, R9, R25
-	MOVD 72(RSP), R1
-l11:
-	ADD R10, R11, R26
+	ADD $32, R0, R0
+	CMP R15, R0
+	BLT l14
+	B l16
+l15:
+	MOVD $1, R0
+l16:
+	CMP R3, R0
+	BGE l23
+	SUB R0, R3, R9
+	CMP $16, R9
+	BLO l18
+	ADD R12, R6, R9
+	ADD R13, R6, R23
+	ADD R14, R6, R24
+	ADD R13, R8, R25
+	MOVD 64(RSP), R2
+l17:
+	ADD R0, R9, R26
 	FMOVQ -1(R26), F2
 	FMOVQ (R26), F3
 	WORD $0x2e230044 // uaddl v4.8h, v2.8b, v3.8b
@@ -14191,7 +14305,7 @@ l11:
 	FMOVQ 1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	ADD R10, R19, R26
+	ADD R0, R23, R26
 	FMOVQ -1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
@@ -14201,7 +14315,7 @@ l11:
 	FMOVQ 1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	ADD R10, R22, R26
+	ADD R0, R24, R26
 	FMOVQ -1(R26), F3
 	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
 	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
@@ -14219,37 +14333,37 @@ l11:
 	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e212843 // sqxtun2 v3.16b, v2.8h
-	WORD $0x3caa6b23 // str q3, [x25,x10]
-	ADD $16, R10, R10
-	CMP R1, R10
-	BLT l11
-l12:
-	CMP R5, R10
-	BGE l17
-	ADD R12, R8, R1
-	ADD R14, R8, R11
-	ADD R15, R8, R19
-	ADD R14, R9, R22
-	MOVD 80(RSP), R6
-	MOVD 88(RSP), R25
-l13:
-	CMP R6, R10
-	BGE l15
-l14:
-	ADD R10, R1, R26
+	WORD $0x3ca06b23 // str q3, [x25,x0]
+	ADD $16, R0, R0
+	CMP R2, R0
+	BLT l17
+l18:
+	CMP R3, R0
+	BGE l23
+	ADD R12, R6, R2
+	ADD R13, R6, R9
+	ADD R14, R6, R23
+	ADD R13, R8, R24
+	MOVD 72(RSP), R8
+	MOVD 80(RSP), R25
+l19:
+	CMP R8, R0
+	BGE l21
+l20:
+	ADD R0, R2, R26
 	FMOVS -1(R26), F2
 	FMOVS (R26), F3
 	WORD $0x2e230042 // uaddl v2.8h, v2.8b, v3.8b
 	FMOVS 1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	ADD R10, R11, R26
+	ADD R0, R9, R26
 	FMOVS -1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
 	FMOVS (R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
 	FMOVS 1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	ADD R10, R19, R26
+	ADD R0, R23, R26
 	FMOVS -1(R26), F3
 	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
 	FMOVS (R26), F3
@@ -14260,554 +14374,1031 @@ l14:
 	WORD $0x6e61c042 // umull2 v2.4s, v2.8h, v1.8h
 	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
 	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
-	FMOVS F2, (R22)(R10)
-	ADD $4, R10, R10
-	CMP R6, R10
-	BLT l14
-l15:
-	CMP R5, R10
-	BLT l28
-	B l17
-l16:
-	MOVD $1, R10
-l17:
-	ADD R12, R8, R1
-	ADD R14, R8, R6
-	ADD R15, R8, R11
-	ADD R14, R9, R12
-	CMP R2, R10
-	BGE l43
+	FMOVS F2, (R24)(R0)
+	ADD $4, R0, R0
+	CMP R8, R0
+	BLT l20
+l21:
+	CMP R3, R0
+	BLT l38
+	B l23
+l22:
+	MOVD $1, R0
+l23:
+	ADD R12, R6, R2
+	ADD R13, R6, R8
+	ADD R14, R6, R9
+	MOVD p0+0(FP), R12
+	ADD R13, R12, R13
+	CMP R5, R0
+	BGE l67
 	MOVD $1821, R14
-l18:
-	ADD R10, R1, R15
-	MOVBU -1(R15), R19
-	MOVBU (R15), R20
+l24:
+	ADD R0, R2, R19
+	MOVBU -1(R19), R20
+	MOVBU (R19), R21
+	ADDW R21, R20, R20
+	MOVBU 1(R19), R19
+	ADDW R19, R20, R19
+	ADD R0, R8, R20
+	MOVBU -1(R20), R21
+	ADDW R21, R19, R19
+	MOVBU (R20), R21
+	ADDW R21, R19, R19
+	MOVBU 1(R20), R20
 	ADDW R20, R19, R19
-	MOVBU 1(R15), R15
-	ADDW R15, R19, R15
-	ADD R10, R6, R19
-	MOVBU -1(R19), R20
-	ADDW R20, R15, R15
-	MOVBU (R19), R20
-	ADDW R20, R15, R15
-	MOVBU 1(R19), R19
-	ADDW R19, R15, R15
-	ADD R10, R11, R19
-	MOVBU -1(R19), R20
-	ADDW R20, R15, R15
-	MOVBU (R19), R20
-	ADDW R20, R15, R15
-	MOVBU 1(R19), R19
-	ADDW R19, R15, R15
-	MULW R14, R15, R15
-	LSRW $14, R15, R15
-	MOVB R15, (R12)(R10)
-	SUBS $42, R0
+	ADD R0, R9, R20
+	MOVBU -1(R20), R21
+	ADDW R21, R19, R19
+	MOVBU (R20), R21
+	ADDW R21, R19, R19
+	MOVBU 1(R20), R20
+	ADDW R20, R19, R19
+	MULW R14, R19, R19
+	LSRW $14, R19, R19
+	MOVB R19, (R13)(R0)
+	SUBS $42, R7
 	BLT yield2
 resume2:
-	ADD $1, R10, R10
-	CMP R2, R10
-	BLT l18
-l19:
-	SUBS $853, R0
+	ADD $1, R0, R0
+	CMP R5, R0
+	BLT l24
+l25:
+	SUBS $845, R7
 	BLT yield3
 resume3:
 	// loops.go:92: for y := 1; y < h-1; y++ {
-	ADD $1, R4, R4
-	MOVD 32(RSP), R1
-	CMP R1, R4
-	BLT l1
-l20:
+	ADD $1, R1, R1
+	MOVD 32(RSP), R0
+	CMP R0, R1
+	BLT l9
+l26:
 	RET
-l21:
-	MOVD $32, R0
-	MOVD R12, R4
-	MOVD R10, R12
-	B l29
-l22:
-	MOVD $32, R0
-	MOVD R14, R4
-	MOVD R10, R12
-	B l29
-l23:
-	MOVD $32, R0
-	MOVD R15, R4
-	MOVD R10, R12
-	B l29
-l24:
-	ADD R12, R8, R22
-	ADD R14, R8, R23
-	ADD R15, R8, R15
-	ADD R14, R9, R24
-	CMP $1, R2
-	BLE l26
-	MOVD $1, R25
-l25:
-	SUB $1, R25, R26
-	CMP R26, R19
-	BLS l30
-	CMP R25, R19
-	BLS l31
-	ADD $1, R25, R4
-	CMP R4, R19
-	BLS l32
-	CMP R26, R20
-	BLS l33
-	CMP R25, R20
-	BLS l34
-	CMP R4, R20
-	BLS l35
-	CMP R26, R21
-	BLS l36
-	CMP R25, R21
-	BLS l37
-	CMP R4, R21
-	BLS l38
-	ADD R25, R14, R4
-	CMP R4, R11
-	BLS l39
-	ADD R25, R22, R4
-	MOVBU -1(R4), R12
-	MOVBU (R4), R26
-	ADDW R26, R12, R12
-	MOVBU 1(R4), R4
-	ADDW R4, R12, R4
-	ADD R25, R23, R12
-	MOVBU -1(R12), R26
-	ADDW R26, R4, R4
-	MOVBU (R12), R26
-	ADDW R26, R4, R4
-	MOVBU 1(R12), R12
-	ADDW R12, R4, R4
-	ADD R25, R15, R12
-	MOVBU -1(R12), R26
-	ADDW R26, R4, R4
-	MOVBU (R12), R26
-	ADDW R26, R4, R4
-	MOVBU 1(R12), R12
-	ADDW R12, R4, R4
-	MULW R6, R4, R4
-	LSRW $14, R4, R4
-	MOVB R4, (R24)(R25)
-	SUBS $62, R0
+l27:
+	MOVD $1821, R3
+	MOVD p3+24(FP), R4
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R8
+	MOVD $1, R2
+	MOVD $200000, R1
+l28:
+	SUB $1, R2, R9
+	MUL R0, R9, R9
+	CMP R9, R4
+	BLO l40
+	MUL R0, R2, R10
+	CMP R10, R4
+	BLO l41
+	ADD $1, R2, R11
+	MUL R0, R11, R11
+	CMP R11, R4
+	BLO l42
+	SUB R9, R4, R12
+	SUB R10, R4, R14
+	SUB R11, R4, R15
+	ADD R9, R6, R19
+	ADD R10, R6, R20
+	ADD R11, R6, R11
+	ADD R10, R8, R21
+	CMP $1, R5
+	BLE l30
+	MOVD $1, R22
+l29:
+	SUB $1, R22, R23
+	CMP R23, R12
+	BLS l43
+	CMP R22, R12
+	BLS l44
+	ADD $1, R22, R24
+	CMP R24, R12
+	BLS l45
+	CMP R23, R14
+	BLS l46
+	CMP R22, R14
+	BLS l47
+	CMP R24, R14
+	BLS l48
+	CMP R23, R15
+	BLS l49
+	CMP R22, R15
+	BLS l50
+	CMP R24, R15
+	BLS l51
+	ADD R22, R10, R9
+	CMP R9, R13
+	BLS l52
+	ADD R22, R19, R9
+	MOVBU -1(R9), R23
+	MOVBU (R9), R24
+	ADDW R24, R23, R23
+	MOVBU 1(R9), R9
+	ADDW R9, R23, R9
+	ADD R22, R20, R23
+	MOVBU -1(R23), R24
+	ADDW R24, R9, R9
+	MOVBU (R23), R24
+	ADDW R24, R9, R9
+	MOVBU 1(R23), R23
+	ADDW R23, R9, R9
+	ADD R22, R11, R23
+	MOVBU -1(R23), R24
+	ADDW R24, R9, R9
+	MOVBU (R23), R24
+	ADDW R24, R9, R9
+	MOVBU 1(R23), R23
+	ADDW R23, R9, R9
+	MULW R3, R9, R9
+	LSRW $14, R9, R9
+	MOVB R9, (R21)(R22)
+	SUBS $62, R1
 	BLT yield4
 resume4:
-	ADD $1, R25, R25
-	CMP R2, R25
-	BLT l25
-l26:
-	MOVD $33, R0
-	MOVD $0, R4
+	ADD $1, R22, R22
+	CMP R5, R22
+	BLT l29
+l30:
+	SUBS $19, R1
+	BLT yield5
+resume5:
+	ADD $1, R2, R2
+	CMP R7, R2
+	BLT l28
+	MOVD $36, R1
+	MOVD $0, R2
+	MOVD $0, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l31:
+	MOVD $32, R1
+	MOVD R12, R7
+	MOVD R9, R12
+	B l39
+l32:
+	MOVD $32, R1
+	MOVD R13, R7
+	MOVD R9, R12
+	B l39
+l33:
+	MOVD $32, R1
+	MOVD R14, R7
+	MOVD R9, R12
+	B l39
+l34:
+	ADD R12, R6, R12
+	ADD R13, R6, R22
+	ADD R14, R6, R14
+	ADD R13, R8, R23
+	CMP $1, R5
+	BLE l63
+	MOVD p1+8(FP), R1
+	MOVD $1, R24
+l35:
+	SUB $1, R24, R25
+	CMP R25, R19
+	BLS l53
+	CMP R24, R19
+	BLS l54
+	ADD $1, R24, R26
+	CMP R26, R19
+	BLS l55
+	CMP R25, R20
+	BLS l56
+	CMP R24, R20
+	BLS l57
+	CMP R26, R20
+	BLS l58
+	CMP R25, R21
+	BLS l59
+	CMP R24, R21
+	BLS l60
+	CMP R26, R21
+	BLS l61
+	ADD R24, R13, R25
+	CMP R25, R1
+	BLS l62
+	ADD R24, R12, R25
+	MOVBU -1(R25), R26
+	MOVBU (R25), R3
+	ADDW R3, R26, R26
+	MOVBU 1(R25), R25
+	ADDW R25, R26, R25
+	ADD R24, R22, R26
+	MOVBU -1(R26), R3
+	ADDW R3, R25, R25
+	MOVBU (R26), R3
+	ADDW R3, R25, R25
+	MOVBU 1(R26), R26
+	ADDW R26, R25, R25
+	ADD R24, R14, R26
+	MOVBU -1(R26), R3
+	ADDW R3, R25, R25
+	MOVBU (R26), R3
+	ADDW R3, R25, R25
+	MOVBU 1(R26), R26
+	ADDW R26, R25, R25
+	MULW R2, R25, R25
+	LSRW $14, R25, R25
+	MOVB R25, (R23)(R24)
+	SUBS $62, R7
+	BLT yield6
+resume6:
+	ADD $1, R24, R24
+	CMP R5, R24
+	BLT l35
+l36:
+	MOVD $33, R5
+	MOVD $0, R7
 	MOVD $0, R12
-	B l29
-l27:
-	MOVD $1, R10
-	B l17
-l28:
-	SUB R9, R8, R26
-	MOVD 96(RSP), R23
-	ADD R23, R26, R21
-	ADD $4, R21, R21
-	ADD $4, R26, R24
-	MOVD 104(RSP), R20
-	ADD R20, R26, R26
-	ADD $4, R26, R26
-	CMP $9, R21
-	BLO l41
-	CMP $9, R24
-	BLO l42
-	CMP $9, R26
-	BHS l40
+	MOVD R5, R1
+	B l39
+l37:
+	MOVD $1, R0
+	B l23
+l38:
+	MOVD p0+0(FP), R26
+	SUB R26, R6, R22
+	ADD R19, R22, R20
+	ADD $4, R20, R20
+	MOVD R15, 56(RSP)
+	ADD $4, R22, R15
+	ADD R21, R22, R22
+	ADD $4, R22, R22
+	CMP $9, R20
+	BLO l65
+	CMP $9, R15
+	BLO l66
+	CMP $9, R22
+	BHS l64
+	MOVD 56(RSP), R15
 	MOVD 40(RSP), R20
-	MOVD 56(RSP), R21
-	MOVD 64(RSP), R23
-	MOVD 48(RSP), R24
-	B l17
-l29:
-	MOVD R0, 8(RSP)
-	MOVD R4, 16(RSP)
+	MOVD 48(RSP), R22
+	B l23
+l39:
+	MOVD R1, 8(RSP)
+	MOVD R7, 16(RSP)
 	MOVD R12, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l30:
-	MOVD $33, R0
-	MOVD R26, R4
-	MOVD R19, R12
-	B l29
-l31:
-	MOVD $33, R0
-	MOVD R25, R4
-	MOVD R19, R12
-	B l29
-l32:
-	MOVD $33, R0
-	MOVD R19, R12
-	B l29
-l33:
-	MOVD $34, R0
-	MOVD R26, R4
-	MOVD R20, R12
-	B l29
-l34:
-	MOVD $34, R0
-	MOVD R25, R4
-	MOVD R20, R12
-	B l29
-l35:
-	MOVD $34, R0
-	MOVD R20, R12
-	B l29
-l36:
-	MOVD $35, R0
-	MOVD R26, R4
-	MOVD R21, R12
-	B l29
-l37:
-	MOVD $35, R0
-	MOVD R25, R4
-	MOVD R21, R12
-	B l29
-l38:
-	MOVD $35, R0
-	MOVD R21, R12
-	B l29
-l39:
-	MOVD $36, R0
-	MOVD R11, R12
-	B l29
 l40:
-	MOVD 40(RSP), R20
-	MOVD 56(RSP), R21
-	MOVD 64(RSP), R23
-	MOVD 48(RSP), R24
-	MOVD R25, R10
-	B l13
+	MOVD $32, R1
+	MOVD R9, R2
+	MOVD R4, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
 l41:
-	MOVD 40(RSP), R20
-	MOVD 56(RSP), R21
-	MOVD 64(RSP), R23
-	MOVD 48(RSP), R24
-	B l17
+	MOVD $32, R1
+	MOVD R10, R2
+	MOVD R4, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
 l42:
-	MOVD 40(RSP), R20
-	MOVD 56(RSP), R21
-	MOVD 64(RSP), R23
-	MOVD 48(RSP), R24
-	B l17
+	MOVD $32, R1
+	MOVD R11, R2
+	MOVD R4, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
 l43:
-	MOVD $1821, R14
+	MOVD $33, R1
+	MOVD R23, R2
+	MOVD R12, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l44:
+	MOVD $33, R1
+	MOVD R22, R2
+	MOVD R12, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l45:
+	MOVD $33, R1
+	MOVD R24, R2
+	MOVD R12, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l46:
+	MOVD $34, R1
+	MOVD R23, R2
+	MOVD R14, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l47:
+	MOVD $34, R1
+	MOVD R22, R2
+	MOVD R14, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l48:
+	MOVD $34, R1
+	MOVD R24, R2
+	MOVD R14, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l49:
+	MOVD $35, R1
+	MOVD R23, R2
+	MOVD R15, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l50:
+	MOVD $35, R1
+	MOVD R22, R2
+	MOVD R15, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l51:
+	MOVD $35, R1
+	MOVD R24, R2
+	MOVD R15, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l52:
+	MOVD $36, R1
+	MOVD R9, R2
+	MOVD R13, R9
+	MOVD R2, R7
+	MOVD R9, R12
+	B l39
+l53:
+	MOVD $33, R7
+	MOVD R25, R24
+	MOVD R19, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l54:
+	MOVD $33, R7
+	MOVD R19, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l55:
+	MOVD $33, R7
+	MOVD R26, R24
+	MOVD R19, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l56:
+	MOVD $34, R7
+	MOVD R25, R24
+	MOVD R20, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l57:
+	MOVD $34, R7
+	MOVD R20, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l58:
+	MOVD $34, R7
+	MOVD R26, R24
+	MOVD R20, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l59:
+	MOVD $35, R7
+	MOVD R25, R24
+	MOVD R21, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l60:
+	MOVD $35, R7
+	MOVD R21, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l61:
+	MOVD $35, R7
+	MOVD R26, R24
+	MOVD R21, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l62:
+	MOVD $36, R7
+	MOVD R25, R24
+	MOVD R1, R25
+	MOVD R7, R1
+	MOVD R24, R7
+	MOVD R25, R12
+	B l39
+l63:
+	MOVD p1+8(FP), R1
+	B l36
+l64:
+	MOVD 56(RSP), R15
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R22
+	MOVD R25, R0
 	B l19
+l65:
+	MOVD 56(RSP), R15
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R22
+	B l23
+l66:
+	MOVD 56(RSP), R15
+	MOVD 40(RSP), R20
+	MOVD 48(RSP), R22
+	B l23
+l67:
+	MOVD $1821, R14
+	B l25
 yield1:
-	MOVD R2, 112(RSP)
-	MOVD R3, 120(RSP)
-	MOVD R4, 128(RSP)
-	MOVD R5, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R10, 152(RSP)
-	MOVD R12, 160(RSP)
-	MOVD R13, 168(RSP)
-	MOVD R14, 176(RSP)
-	MOVD R15, 184(RSP)
+	MOVD R0, 96(RSP)
+	MOVD R1, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R4, 120(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R10, 136(RSP)
+	MOVD R11, 144(RSP)
+	MOVD R12, 152(RSP)
+	MOVD R13, 160(RSP)
+	MOVD R14, 168(RSP)
+	MOVD R15, 176(RSP)
+	MOVD R19, 184(RSP)
 	MOVD R20, 192(RSP)
 	MOVD R21, 200(RSP)
-	MOVD R23, 208(RSP)
-	MOVD R24, 216(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R25
-	MOVD R25, 224(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R26
-	MOVD R26, 232(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R19
-	MOVD R19, 240(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R22
-	MOVD R22, 248(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD 112(RSP), R2
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R4
-	MOVD 136(RSP), R5
-	MOVD $1821, R6
-	MOVD 144(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 152(RSP), R10
-	MOVD 160(RSP), R12
-	MOVD 168(RSP), R13
-	MOVD 176(RSP), R14
-	MOVD 184(RSP), R15
-	MOVD 192(RSP), R20
-	MOVD 200(RSP), R21
-	MOVD 208(RSP), R23
-	MOVD 216(RSP), R24
-	MOVD $c7f04994be8da<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD 224(RSP), R25
-	MOVD p2+16(FP), R17
-	ADD R17, R25
-	MOVD 232(RSP), R26
-	MOVD p2+16(FP), R17
-	ADD R17, R26
-	MOVD 240(RSP), R19
-	MOVD p2+16(FP), R17
-	ADD R17, R19
-	MOVD 248(RSP), R22
-	MOVD p0+0(FP), R17
-	ADD R17, R22
-	MOVD $200000, R0
-	B resume1
-yield2:
-	MOVD R2, 112(RSP)
-	MOVD R3, 120(RSP)
-	MOVD R4, 128(RSP)
-	MOVD R5, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R10, 152(RSP)
-	MOVD R13, 160(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R1
-	MOVD R1, 168(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R6
-	MOVD R6, 176(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R11
-	MOVD R11, 184(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R12
-	MOVD R12, 192(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 112(RSP), R2
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R4
-	MOVD 136(RSP), R5
-	MOVD 144(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 152(RSP), R10
-	MOVD 160(RSP), R13
-	MOVD $1821, R14
-	MOVD $c7f04994be8da<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD 168(RSP), R1
-	MOVD p2+16(FP), R17
-	ADD R17, R1
-	MOVD 176(RSP), R6
-	MOVD p2+16(FP), R17
-	ADD R17, R6
-	MOVD 184(RSP), R11
-	MOVD p2+16(FP), R17
-	ADD R17, R11
-	MOVD 192(RSP), R12
-	MOVD p0+0(FP), R17
-	ADD R17, R12
-	MOVD $200000, R0
-	B resume2
-yield3:
-	MOVD R2, 112(RSP)
-	MOVD R3, 120(RSP)
-	MOVD R4, 128(RSP)
-	MOVD R5, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R13, 152(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 112(RSP), R2
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R4
-	MOVD 136(RSP), R5
-	MOVD 144(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 152(RSP), R13
-	MOVD $1821, R14
-	MOVD $c7f04994be8da<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD $200000, R0
-	B resume3
-yield4:
-	MOVD R2, 112(RSP)
-	MOVD R14, 120(RSP)
-	MOVD R19, 128(RSP)
-	MOVD R20, 136(RSP)
-	MOVD R21, 144(RSP)
-	MOVD R25, 152(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R22
-	MOVD R22, 160(RSP)
+	MOVD R22, 208(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R23
-	MOVD R23, 168(RSP)
+	MOVD R23, 216(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R15
-	MOVD R15, 176(RSP)
-	MOVD p0+0(FP), R17
 	SUB R17, R24
-	MOVD R24, 184(RSP)
+	MOVD R24, 224(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R25
+	MOVD R25, 232(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R26
+	MOVD R26, 240(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD 112(RSP), R2
-	MOVD $1821, R6
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD p3+24(FP), R10
-	MOVD p1+8(FP), R11
-	MOVD 120(RSP), R14
-	MOVD 128(RSP), R19
-	MOVD 136(RSP), R20
-	MOVD 144(RSP), R21
-	MOVD 152(RSP), R25
+	MOVD 96(RSP), R0
+	MOVD 104(RSP), R1
+	MOVD $1821, R2
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R4
+	MOVD 128(RSP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R8
+	MOVD 136(RSP), R10
+	MOVD 144(RSP), R11
+	MOVD 152(RSP), R12
+	MOVD 160(RSP), R13
+	MOVD 168(RSP), R14
+	MOVD 176(RSP), R15
+	MOVD 184(RSP), R19
+	MOVD 192(RSP), R20
+	MOVD 200(RSP), R21
+	MOVD 208(RSP), R22
 	MOVD $c7f04994be8da<>(SB), R16
 	FMOVQ (R16), F0
 	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD 160(RSP), R22
-	MOVD p2+16(FP), R17
-	ADD R17, R22
-	MOVD 168(RSP), R23
+	MOVD 216(RSP), R23
 	MOVD p2+16(FP), R17
 	ADD R17, R23
-	MOVD 176(RSP), R15
+	MOVD 224(RSP), R24
 	MOVD p2+16(FP), R17
-	ADD R17, R15
-	MOVD 184(RSP), R24
-	MOVD p0+0(FP), R17
 	ADD R17, R24
-	MOVD $200000, R0
+	MOVD 232(RSP), R25
+	MOVD p2+16(FP), R17
+	ADD R17, R25
+	MOVD 240(RSP), R26
+	MOVD p0+0(FP), R17
+	ADD R17, R26
+	MOVD $200000, R7
+	B resume1
+yield2:
+	MOVD R0, 96(RSP)
+	MOVD R1, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R4, 120(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R10, 136(RSP)
+	MOVD R11, 144(RSP)
+	MOVD R15, 152(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R2
+	MOVD R2, 160(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R8
+	MOVD R8, 168(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R9
+	MOVD R9, 176(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R13
+	MOVD R13, 184(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 96(RSP), R0
+	MOVD 104(RSP), R1
+	MOVD 112(RSP), R3
+	MOVD 120(RSP), R4
+	MOVD 128(RSP), R5
+	MOVD p2+16(FP), R6
+	MOVD 136(RSP), R10
+	MOVD 144(RSP), R11
+	MOVD p0+0(FP), R12
+	MOVD $1821, R14
+	MOVD 152(RSP), R15
+	MOVD $c7f04994be8da<>(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c7812e4b0711d<>(SB), F1
+	MOVD 160(RSP), R2
+	MOVD p2+16(FP), R17
+	ADD R17, R2
+	MOVD 168(RSP), R8
+	MOVD p2+16(FP), R17
+	ADD R17, R8
+	MOVD 176(RSP), R9
+	MOVD p2+16(FP), R17
+	ADD R17, R9
+	MOVD 184(RSP), R13
+	MOVD p0+0(FP), R17
+	ADD R17, R13
+	MOVD $200000, R7
+	B resume2
+yield3:
+	MOVD R1, 96(RSP)
+	MOVD R3, 104(RSP)
+	MOVD R4, 112(RSP)
+	MOVD R5, 120(RSP)
+	MOVD R10, 128(RSP)
+	MOVD R11, 136(RSP)
+	MOVD R15, 144(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R3
+	MOVD 112(RSP), R4
+	MOVD 120(RSP), R5
+	MOVD p2+16(FP), R6
+	MOVD 128(RSP), R10
+	MOVD 136(RSP), R11
+	MOVD p0+0(FP), R12
+	MOVD $1821, R14
+	MOVD 144(RSP), R15
+	MOVD $c7f04994be8da<>(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c7812e4b0711d<>(SB), F1
+	MOVD $200000, R7
+	B resume3
+yield4:
+	MOVD R2, 96(RSP)
+	MOVD R5, 104(RSP)
+	MOVD R7, 112(RSP)
+	MOVD R10, 120(RSP)
+	MOVD R12, 128(RSP)
+	MOVD R14, 136(RSP)
+	MOVD R15, 144(RSP)
+	MOVD R22, 152(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R19
+	MOVD R19, 160(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R20
+	MOVD R20, 168(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R11
+	MOVD R11, 176(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R21
+	MOVD R21, 184(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R0
+	MOVD 96(RSP), R2
+	MOVD $1821, R3
+	MOVD p3+24(FP), R4
+	MOVD 104(RSP), R5
+	MOVD p2+16(FP), R6
+	MOVD 112(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 120(RSP), R10
+	MOVD 128(RSP), R12
+	MOVD p1+8(FP), R13
+	MOVD 136(RSP), R14
+	MOVD 144(RSP), R15
+	MOVD 152(RSP), R22
+	MOVD 160(RSP), R19
+	MOVD p2+16(FP), R17
+	ADD R17, R19
+	MOVD 168(RSP), R20
+	MOVD p2+16(FP), R17
+	ADD R17, R20
+	MOVD 176(RSP), R11
+	MOVD p2+16(FP), R17
+	ADD R17, R11
+	MOVD 184(RSP), R21
+	MOVD p0+0(FP), R17
+	ADD R17, R21
+	MOVD $200000, R1
 	B resume4
+yield5:
+	MOVD R2, 96(RSP)
+	MOVD R5, 104(RSP)
+	MOVD R7, 112(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R0
+	MOVD 96(RSP), R2
+	MOVD $1821, R3
+	MOVD p3+24(FP), R4
+	MOVD 104(RSP), R5
+	MOVD p2+16(FP), R6
+	MOVD 112(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD p1+8(FP), R13
+	MOVD $200000, R1
+	B resume5
+yield6:
+	MOVD R5, 96(RSP)
+	MOVD R13, 104(RSP)
+	MOVD R19, 112(RSP)
+	MOVD R20, 120(RSP)
+	MOVD R21, 128(RSP)
+	MOVD R24, 136(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R12
+	MOVD R12, 144(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R22
+	MOVD R22, 152(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R14
+	MOVD R14, 160(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R23
+	MOVD R23, 168(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R0
+	MOVD p1+8(FP), R1
+	MOVD $1821, R2
+	MOVD 96(RSP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R8
+	MOVD p3+24(FP), R9
+	MOVD 104(RSP), R13
+	MOVD 112(RSP), R19
+	MOVD 120(RSP), R20
+	MOVD 128(RSP), R21
+	MOVD 136(RSP), R24
+	MOVD $c7f04994be8da<>(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c7812e4b0711d<>(SB), F1
+	MOVD 144(RSP), R12
+	MOVD p2+16(FP), R17
+	ADD R17, R12
+	MOVD 152(RSP), R22
+	MOVD p2+16(FP), R17
+	ADD R17, R22
+	MOVD 160(RSP), R14
+	MOVD p2+16(FP), R17
+	ADD R17, R14
+	MOVD 168(RSP), R23
+	MOVD p0+0(FP), R17
+	ADD R17, R23
+	MOVD $200000, R7
+	B resume6
 
-TEXT ·lanes_Stencil_NEON(SB), $240-56
+TEXT ·lanes_Stencil_NEON(SB), $320-56
 	NO_LOCAL_POINTERS
-	MOVD p5+40(FP), R0
-	// loops.go:106: for y := 1; y < h-1; y++ {
-	SUB $1, R0, R0
-	MOVD p4+32(FP), R1
-	// loops.go:108: for x := 1; x < w-1; x++ {
-	SUB $1, R1, R2
+	MOVD p4+32(FP), R0
 	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
-	SUB $2, R1, R3
-	MOVD $-4, R4
-	MUL R4, R1, R4
-	LSL $2, R1, R5
-	CMP $1, R2
-	MOVD $1, R6
-	CSEL GE, R2, R6, R7
-	SUB $1, R7, R8
-	CMP $4, R8
-	CSET HS, R9
-	MOVD p2+16(FP), R10
+	CMP $0, R0
+	CNEG LT, R0, R1
+	MOVD $0, R2
+	UMULH R2, R1, R3
+	// loops.go:108: for x := 1; x < w-1; x++ {
+	SUB $1, R0, R4
+	MOVD p5+40(FP), R5
+	// loops.go:106: for y := 1; y < h-1; y++ {
+	SUB $1, R5, R6
+	SUB $2, R5, R7
+	MUL R0, R7, R7
+	SUB $3, R5, R5
+	UMULH R5, R1, R8
+	CMP $0, R8
+	CSET EQ, R9
+	MUL R5, R1, R1
+	MOVD p3+24(FP), R10
+	CMP R10, R1
+	CSET LS, R11
+	ANDW R11, R9, R9
+	SUB $2, R0, R11
+	ADD R11, R0, R12
+	ADD $1, R12, R13
+	SUB R4, R13, R14
+	CMP $0, R14
+	CNEG LT, R14, R14
+	UMULH R2, R14, R15
+	ADD R11, R7, R19
+	ADD $1, R19, R20
+	UMULH R5, R14, R21
+	MUL R5, R14, R14
+	MOVD $1, R22
+	SUB R0, R22, R23
+	SUB R23, R22, R23
+	CMP $0, R23
+	CNEG LT, R23, R23
+	UMULH R2, R23, R24
+	ADD $1, R7, R25
+	SUB R0, R25, R26
+	UMULH R5, R23, R22
+	MUL R5, R23, R23
+	MOVD R1, 40(RSP)
+	SUB $2, R7, R1
+	MOVD R8, 32(RSP)
+	ADD $1, R0, R8
+	MOVD R1, 72(RSP)
+	ADD R0, R8, R1
+	MOVD R8, 80(RSP)
+	SUB R8, R1, R8
+	CMP $0, R8
+	CNEG LT, R8, R8
+	MOVD R1, 88(RSP)
+	UMULH R2, R8, R1
+	MOVD R25, 64(RSP)
+	ADD R0, R25, R25
+	MOVD R25, 96(RSP)
+	UMULH R5, R8, R25
+	MUL R5, R8, R8
+	MOVD R8, 112(RSP)
+	ADD R0, R12, R8
+	MOVD R8, 120(RSP)
+	SUB R12, R8, R8
+	CMP $0, R8
+	CNEG LT, R8, R8
+	MOVD R25, 104(RSP)
+	UMULH R2, R8, R25
+	MOVD R19, 56(RSP)
+	ADD R0, R19, R19
+	MOVD R19, 128(RSP)
+	UMULH R5, R8, R19
+	MUL R5, R8, R8
+	MOVD R12, 48(RSP)
+	SUB R11, R12, R12
+	CMP $0, R12
+	CNEG LT, R12, R12
+	UMULH R2, R12, R2
+	MOVD R2, 136(RSP)
+	UMULH R5, R12, R2
+	MUL R5, R12, R5
+	CMP R10, R0
+	BHS l1
+	CBZ R3, l2
+l1:
+	CMP $1, R4
+	BLE l2
+	CMP $1, R6
+	BGT l45
+l2:
+	CMP R10, R7
+	BHS l3
+	CBNZ R9, l4
+l3:
+	CMP $1, R4
+	BLE l4
+	CMP $1, R6
+	BGT l45
+l4:
+	CMP R10, R13
+	BHS l5
+	CBZ R15, l6
+l5:
+	CMP $1, R4
+	BLE l6
+	CMP $1, R6
+	BGT l45
+l6:
+	CMP R10, R20
+	BHS l7
+	CBNZ R21, l7
+	CMP R10, R14
+	BLS l8
+l7:
+	CMP $1, R4
+	BLE l8
+	CMP $1, R6
+	BGT l45
+l8:
+	CMP $1, R10
+	BLS l9
+	CBZ R24, l10
+l9:
+	CMP $1, R4
+	BLE l10
+	CMP $1, R6
+	BGT l45
+l10:
+	CMP R10, R26
+	BHS l11
+	CBNZ R22, l11
+	CMP R10, R23
+	BLS l12
+l11:
+	CMP $1, R4
+	BLE l12
+	CMP $1, R6
+	BGT l45
+l12:
+	CMP R10, R11
+	BHS l13
+	CBZ R3, l14
+l13:
+	CMP $1, R4
+	BLE l14
+	CMP $1, R6
+	BGT l45
+l14:
+	MOVD 72(RSP), R7
+	CMP R10, R7
+	BHS l15
+	CBNZ R9, l16
+l15:
+	CMP $1, R4
+	BLE l16
+	CMP $1, R6
+	BGT l45
+l16:
+	MOVD 88(RSP), R7
+	CMP R10, R7
+	BHS l17
+	CBZ R1, l18
+l17:
+	CMP $1, R4
+	BLE l18
+	CMP $1, R6
+	BGT l45
+l18:
+	MOVD 96(RSP), R1
+	CMP R10, R1
+	BHS l19
+	MOVD 104(RSP), R1
+	CBNZ R1, l19
+	MOVD 112(RSP), R1
+	CMP R10, R1
+	BLS l20
+l19:
+	CMP $1, R4
+	BLE l20
+	CMP $1, R6
+	BGT l45
+l20:
+	MOVD 120(RSP), R1
+	CMP R10, R1
+	BHS l21
+	CBZ R25, l22
+l21:
+	CMP $1, R4
+	BLE l22
+	CMP $1, R6
+	BGT l45
+l22:
+	MOVD 128(RSP), R1
+	CMP R10, R1
+	BHS l23
+	CBNZ R19, l23
+	CMP R10, R8
+	BLS l24
+l23:
+	CMP $1, R4
+	BLE l24
+	CMP $1, R6
+	BGT l45
+l24:
+	MOVD p1+8(FP), R1
+	MOVD 80(RSP), R7
+	CMP R1, R7
+	BHS l25
+	CBZ R3, l26
+l25:
+	CMP $1, R4
+	BLE l26
+	CMP $1, R6
+	BGT l45
+l26:
+	MOVD 64(RSP), R3
+	CMP R1, R3
+	BHS l27
+	MOVD 32(RSP), R3
+	CBNZ R3, l27
+	MOVD 40(RSP), R3
+	CMP R1, R3
+	BLS l28
+l27:
+	CMP $1, R4
+	BLE l28
+	CMP $1, R6
+	BGT l45
+l28:
+	MOVD 48(RSP), R3
+	CMP R1, R3
+	BHS l29
+	MOVD 136(RSP), R3
+	CBZ R3, l30
+l29:
+	CMP $1, R4
+	BLE l30
+	CMP $1, R6
+	BGT l45
+l30:
+	MOVD 56(RSP), R3
+	CMP R1, R3
+	BHS l31
+	CBNZ R2, l31
+	CMP R1, R5
+	BLS l32
+l31:
+	CMP $1, R4
+	BLE l32
+	CMP $1, R6
+	BGT l45
+l32:
+	CMP $1, R4
+	MOVD $1, R1
+	CSEL GE, R4, R1, R2
+	SUB $1, R2, R3
+	CMP $4, R3
+	CSET HS, R5
+	MOVD p2+16(FP), R9
 	MOVD p0+0(FP), R11
-	SUB R10, R11, R12
-	ADD $3, R12, R13
-	CMP $16, R8
-	MOVD $16, R14
-	CSEL LO, R8, R14, R14
-	LSL $2, R14, R14
-	ADD $7, R14, R15
-	CMP R15, R13
+	SUB R9, R11, R7
+	ADD $3, R7, R8
+	CMP $16, R3
+	MOVD $16, R10
+	CSEL LO, R3, R10, R10
+	LSL $2, R10, R10
+	ADD $7, R10, R12
+	CMP R12, R8
+	CSET LO, R8
+	MOVD $-4, R12
+	MUL R12, R0, R12
+	SUB R12, R7, R13
+	SUB $1, R13, R13
+	SUB $1, R10, R10
+	CMP R10, R13
 	CSET LO, R13
-	SUB R4, R12, R15
-	SUB $1, R15, R15
-	SUB $1, R14, R14
-	CMP R14, R15
-	CSET LO, R15
-	ORRW R15, R13, R13
-	SUB R1<<2, R12, R12
-	SUB $1, R12, R12
-	CMP R14, R12
-	CSET LO, R12
-	ORRW R12, R13, R12
-	CMP $16, R8
-	CSET HS, R8
-	SUB $15, R7, R13
+	ORRW R13, R8, R8
+	LSL $2, R0, R13
+	SUB R0<<2, R7, R7
+	SUB $1, R7, R7
+	CMP R10, R7
+	CSET LO, R7
+	ORRW R7, R8, R7
+	CMP $16, R3
+	CSET HS, R3
+	SUB $15, R2, R8
 	FMOVS p6+48(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p7+52(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	SUB $3, R7, R14
-	SUB $4, R7, R15
-	CMP $1, R0
-	BLE l21
-	MOVD R8, 40(RSP)
-	MOVD R12, 32(RSP)
-	MOVD R15, 48(RSP)
-	MOVD p3+24(FP), R12
-	MOVD p1+8(FP), R15
-	MOVD $200000, R8
-	B l2
-l1:
-	MOVD p3+24(FP), R12
-	MOVD p1+8(FP), R15
-l2:
+	SUB $3, R2, R10
+	SUB $4, R2, R14
+	CMP $1, R6
+	BLE l44
+	MOVD R1, R15
+	MOVD $200000, R19
+l33:
 	// loops.go:109: i := y*w + x
-	MUL R1, R6, R19
-	ADD R3, R19, R20
-	ADD $1, R20, R21
-	ADD $1, R19, R22
-	SUB R1, R22, R23
-	SUB $2, R19, R24
-	ADD R1, R22, R25
-	ADD R1, R20, R26
-	CMP R12, R19
-	BLO l3
-	CMP $1, R2
-	BGT l22
-l3:
-	CMP R12, R21
-	BLO l4
-	CMP $1, R2
-	BGT l22
-l4:
-	CMP R12, R23
-	BLO l5
-	CMP $1, R2
-	BGT l22
-l5:
-	CMP R12, R24
-	BLO l6
-	CMP $1, R2
-	BGT l22
-l6:
-	CMP R12, R25
-	BLO l7
-	CMP $1, R2
-	BGT l22
-l7:
-	CMP R12, R26
-	BLO l8
-	CMP $1, R2
-	BGT l22
-l8:
-	CMP R15, R22
-	BLO l9
-	CMP $1, R2
-	BGT l22
-l9:
-	CMP R15, R20
-	BLO l10
-	CMP $1, R2
-	BGT l22
-l10:
-	CBZ R9, l17
-	MOVD 32(RSP), R20
-	CBNZ R20, l25
-	MOVD 40(RSP), R21
-	CBZ R21, l12
-	ADD R19<<2, R10, R22
-	ADD R19<<2, R4, R23
-	ADD R23, R10, R23
-	ADD R19<<2, R5, R24
-	ADD R24, R10, R24
-	ADD R19<<2, R11, R25
-	MOVD $1, R15
+	MUL R0, R15, R20
+	CBZ R5, l40
+	CBNZ R7, l50
+	CBZ R3, l35
+	ADD R20<<2, R9, R21
+	ADD R20<<2, R12, R22
+	ADD R22, R9, R22
+	ADD R20<<2, R13, R23
+	ADD R23, R9, R23
+	ADD R20<<2, R11, R24
+	MOVD R1, R25
 	PCALIGN $16
-l11:
+l34:
 	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
-	ADD R15<<2, R22, R26
+	ADD R25<<2, R21, R26
 	FLDPQ (R26), (F4, F5)
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
@@ -14826,14 +15417,14 @@ l11:
 	FMOVQ 44(R26), F11
 	FMOVQ 52(R26), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R23, R26
+	ADD R25<<2, R22, R26
 	FLDPQ (R26), (F12, F13)
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	FLDPQ 32(R26), (F12, F13)
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	ADD R15<<2, R24, R26
+	ADD R25<<2, R23, R26
 	FLDPQ (R26), (F12, F13)
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
@@ -14844,398 +15435,465 @@ l11:
 	WORD $0x4e29cc65 // fmla v5.4s, v3.4s, v9.4s
 	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
 	WORD $0x4e2bcc67 // fmla v7.4s, v3.4s, v11.4s
-	ADD R15<<2, R25, R26
+	ADD R25<<2, R24, R26
 	FSTPQ (F4, F5), (R26)
 	FSTPQ (F6, F7), 32(R26)
-	SUBS $38, R8
+	SUBS $38, R19
 	BLT yield1
 resume1:
 	// loops.go:108: for x := 1; x < w-1; x++ {
-	ADD $16, R15, R15
-	CMP R13, R15
-	BLT l11
-	B l13
-l12:
-	MOVD $1, R15
-l13:
-	CMP R7, R15
-	BGE l18
-	ADD R19<<2, R10, R22
-	ADD R19<<2, R4, R23
-	ADD R23, R10, R23
-	ADD R19<<2, R5, R24
-	ADD R24, R10, R24
-	ADD R19<<2, R11, R25
-	MOVD 48(RSP), R12
-l14:
-	CMP R14, R15
-	BGE l16
-l15:
-	ADD R15<<2, R22, R26
+	ADD $16, R25, R25
+	CMP R8, R25
+	BLT l34
+	B l36
+l35:
+	MOVD R1, R25
+l36:
+	CMP R2, R25
+	BGE l41
+	ADD R20<<2, R9, R21
+	ADD R20<<2, R12, R22
+	ADD R22, R9, R22
+	ADD R20<<2, R13, R23
+	ADD R23, R9, R23
+	ADD R20<<2, R11, R24
+l37:
+	CMP R10, R25
+	BGE l39
+l38:
+	ADD R25<<2, R21, R26
 	FMOVQ (R26), F4
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
 	FMOVQ -4(R26), F5
 	FMOVQ 4(R26), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD R15<<2, R23, R26
+	ADD R25<<2, R22, R26
 	FMOVQ (R26), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD R15<<2, R24, R26
+	ADD R25<<2, R23, R26
 	FMOVQ (R26), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	ADD R15<<2, R25, R26
+	ADD R25<<2, R24, R26
 	FMOVQ F4, (R26)
-	ADD $4, R15, R15
-	CMP R14, R15
-	BLT l15
-l16:
-	CMP R7, R15
-	BLT l26
-	B l18
-l17:
-	MOVD $1, R15
-l18:
-	ADD R19<<2, R10, R12
-	ADD R19<<2, R4, R20
-	ADD R20, R10, R20
-	ADD R19<<2, R5, R21
-	ADD R21, R10, R21
-	ADD R19<<2, R11, R19
-	CMP R2, R15
-	BGE l20
-l19:
-	ADD R15<<2, R12, R22
-	FMOVS -4(R22), F4
-	FMOVS 4(R22), F5
-	FADDS F5, F4, F4
-	FMOVS (R20)(R15<<2), F5
-	FADDS F5, F4, F4
-	FMOVS (R21)(R15<<2), F5
-	FADDS F5, F4, F4
-	FMOVS (R22), F5
-	FMULS F5, F0, F5
-	FMADDS F4, F5, F2, F4
-	FMOVS F4, (R19)(R15<<2)
-	SUBS $22, R8
-	BLT yield2
-resume2:
-	ADD $1, R15, R15
-	CMP R2, R15
-	BLT l19
-l20:
-	SUBS $217, R8
-	BLT yield3
-resume3:
-	// loops.go:106: for y := 1; y < h-1; y++ {
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l1
-l21:
-	RET
-l22:
-	ADD R19<<2, R10, R6
-	ADD R19<<2, R4, R20
-	ADD R20, R10, R20
-	ADD R19<<2, R5, R21
-	ADD R21, R10, R21
-	ADD R19<<2, R11, R22
-	CMP $1, R2
-	BLE l24
-	MOVD $1, R23
-l23:
-	ADD R23, R19, R24
-	CMP R24, R12
-	BLS l28
-	SUB $1, R24, R25
-	CMP R25, R12
-	BLS l29
-	ADD $1, R24, R25
-	CMP R25, R12
-	BLS l29
-	SUB R1, R24, R25
-	CMP R25, R12
-	BLS l29
-	ADD R1, R24, R25
-	CMP R25, R12
-	BLS l29
-	CMP R24, R15
-	BLS l30
-	ADD R23<<2, R6, R24
+	ADD $4, R25, R25
+	CMP R10, R25
+	BLT l38
+l39:
+	CMP R2, R25
+	BLT l51
+	B l41
+l40:
+	MOVD R1, R25
+l41:
+	ADD R20<<2, R9, R21
+	ADD R20<<2, R12, R22
+	ADD R22, R9, R22
+	ADD R20<<2, R13, R23
+	ADD R23, R9, R23
+	ADD R20<<2, R11, R20
+	CMP R4, R25
+	BGE l43
+l42:
+	ADD R25<<2, R21, R24
 	FMOVS -4(R24), F4
 	FMOVS 4(R24), F5
 	FADDS F5, F4, F4
-	FMOVS (R20)(R23<<2), F5
+	FMOVS (R22)(R25<<2), F5
 	FADDS F5, F4, F4
-	FMOVS (R21)(R23<<2), F5
+	FMOVS (R23)(R25<<2), F5
 	FADDS F5, F4, F4
 	FMOVS (R24), F5
 	FMULS F5, F0, F5
 	FMADDS F4, F5, F2, F4
-	FMOVS F4, (R22)(R23<<2)
-	SUBS $34, R8
+	FMOVS F4, (R20)(R25<<2)
+	SUBS $22, R19
+	BLT yield2
+resume2:
+	ADD $1, R25, R25
+	CMP R4, R25
+	BLT l42
+l43:
+	SUBS $183, R19
+	BLT yield3
+resume3:
+	// loops.go:106: for y := 1; y < h-1; y++ {
+	ADD $1, R15, R15
+	CMP R6, R15
+	BLT l33
+l44:
+	RET
+l45:
+	MOVD $-4, R1
+	MUL R1, R0, R2
+	LSL $2, R0, R3
+	CMP $1, R6
+	BLE l56
+	MOVD p1+8(FP), R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R11
+	FMOVS p6+48(FP), F0
+	FMOVS p7+52(FP), F1
+	MOVD $1, R7
+	MOVD $200000, R5
+l46:
+	MUL R0, R7, R12
+	ADD R12<<2, R9, R13
+	ADD R12<<2, R2, R14
+	ADD R14, R9, R14
+	ADD R12<<2, R3, R15
+	ADD R15, R9, R15
+	ADD R12<<2, R11, R19
+	CMP $1, R4
+	BLE l48
+	MOVD $1, R20
+l47:
+	ADD R20, R12, R21
+	CMP R21, R10
+	BLS l53
+	SUB $1, R21, R22
+	CMP R22, R10
+	BLS l54
+	ADD $1, R21, R22
+	CMP R22, R10
+	BLS l54
+	SUB R0, R21, R22
+	CMP R22, R10
+	BLS l54
+	ADD R0, R21, R22
+	CMP R22, R10
+	BLS l54
+	CMP R21, R8
+	BLS l55
+	ADD R20<<2, R13, R21
+	FMOVS -4(R21), F2
+	FMOVS 4(R21), F3
+	FADDS F3, F2, F2
+	FMOVS (R14)(R20<<2), F3
+	FADDS F3, F2, F2
+	FMOVS (R15)(R20<<2), F3
+	FADDS F3, F2, F2
+	FMOVS (R21), F3
+	FMULS F3, F0, F3
+	FMADDS F2, F3, F1, F2
+	FMOVS F2, (R19)(R20<<2)
+	SUBS $34, R5
 	BLT yield4
 resume4:
-	ADD $1, R23, R23
-	CMP R2, R23
-	BLT l23
-l24:
-	MOVD $37, R8
-	MOVD $0, R23
-	MOVD $0, R24
-	B l27
-l25:
-	MOVD $1, R15
-	B l18
-l26:
-	SUB R11, R10, R26
-	ADD $19, R26, R21
-	ADD R4, R26, R20
-	ADD $15, R20, R20
-	ADD R5, R26, R26
+	ADD $1, R20, R20
+	CMP R4, R20
+	BLT l47
+l48:
+	SUBS $3, R5
+	BLT yield5
+resume5:
+	ADD $1, R7, R7
+	CMP R6, R7
+	BLT l46
+l49:
+	MOVD $37, R5
+	MOVD $0, R20
+	MOVD $0, R21
+	B l52
+l50:
+	MOVD R1, R25
+	B l41
+l51:
+	SUB R11, R9, R26
+	ADD $19, R26, R0
+	ADD R12, R26, R1
+	ADD $15, R1, R1
+	ADD R13, R26, R26
 	ADD $15, R26, R26
-	CMP $39, R21
-	BLO l32
-	CMP $31, R20
-	BLO l33
+	CMP $39, R0
+	BLO l58
+	CMP $31, R1
+	BLO l59
 	CMP $31, R26
-	BHS l31
-	MOVD 32(RSP), R20
-	MOVD 40(RSP), R21
-	B l18
-l27:
-	MOVD R8, 8(RSP)
-	MOVD R23, 16(RSP)
-	MOVD R24, 24(RSP)
+	BHS l57
+	MOVD p4+32(FP), R0
+	MOVD $1, R1
+	B l41
+l52:
+	MOVD R5, 8(RSP)
+	MOVD R20, 16(RSP)
+	MOVD R21, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l28:
-	MOVD $37, R8
-	MOVD R24, R23
-	MOVD R12, R24
-	B l27
-l29:
-	MOVD $37, R8
-	MOVD R25, R23
-	MOVD R12, R24
-	B l27
-l30:
-	MOVD $37, R8
-	MOVD R24, R23
-	MOVD R15, R24
-	B l27
-l31:
-	MOVD 32(RSP), R20
-	MOVD 40(RSP), R21
-	MOVD R12, R15
-	B l14
-l32:
-	MOVD 32(RSP), R20
-	MOVD 40(RSP), R21
-	B l18
-l33:
-	MOVD 32(RSP), R20
-	MOVD 40(RSP), R21
-	B l18
+l53:
+	MOVD $37, R5
+	MOVD R21, R20
+	MOVD R10, R21
+	B l52
+l54:
+	MOVD $37, R5
+	MOVD R22, R20
+	MOVD R10, R21
+	B l52
+l55:
+	MOVD $37, R5
+	MOVD R21, R20
+	MOVD R8, R21
+	B l52
+l56:
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R11
+	FMOVS p6+48(FP), F0
+	FMOVS p7+52(FP), F1
+	B l49
+l57:
+	MOVD p4+32(FP), R0
+	MOVD $1, R1
+	MOVD R14, R25
+	B l37
+l58:
+	MOVD p4+32(FP), R0
+	MOVD $1, R1
+	B l41
+l59:
+	MOVD p4+32(FP), R0
+	MOVD $1, R1
+	B l41
 yield1:
-	MOVD R0, 64(RSP)
-	MOVD R2, 72(RSP)
-	MOVD R3, 80(RSP)
-	MOVD R4, 88(RSP)
-	MOVD R5, 96(RSP)
-	MOVD R6, 104(RSP)
-	MOVD R7, 112(RSP)
-	MOVD R9, 120(RSP)
-	MOVD R13, 128(RSP)
-	MOVD R14, 136(RSP)
-	MOVD R15, 144(RSP)
-	MOVD R19, 152(RSP)
-	MOVD R20, 160(RSP)
-	MOVD R21, 168(RSP)
-	FMOVQ F1, 176(RSP)
-	FMOVQ F3, 192(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R5, 168(RSP)
+	MOVD R6, 176(RSP)
+	MOVD R7, 184(RSP)
+	MOVD R8, 192(RSP)
+	MOVD R10, 200(RSP)
+	MOVD R12, 208(RSP)
+	MOVD R13, 216(RSP)
+	MOVD R14, 224(RSP)
+	MOVD R15, 232(RSP)
+	MOVD R20, 240(RSP)
+	MOVD R25, 248(RSP)
+	FMOVQ F1, 256(RSP)
+	FMOVQ F3, 272(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R21
+	MOVD R21, 288(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R22
-	MOVD R22, 208(RSP)
+	MOVD R22, 296(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R23
-	MOVD R23, 216(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R24
-	MOVD R24, 224(RSP)
+	MOVD R23, 304(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R25
-	MOVD R25, 232(RSP)
+	SUB R17, R24
+	MOVD R24, 312(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 64(RSP), R0
-	MOVD p4+32(FP), R1
-	MOVD 72(RSP), R2
-	MOVD 80(RSP), R3
-	MOVD 88(RSP), R4
-	MOVD 96(RSP), R5
-	MOVD 104(RSP), R6
-	MOVD 112(RSP), R7
-	MOVD 120(RSP), R9
-	MOVD p2+16(FP), R10
+	MOVD p4+32(FP), R0
+	MOVD $1, R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R5
+	MOVD 176(RSP), R6
+	MOVD 184(RSP), R7
+	MOVD 192(RSP), R8
+	MOVD p2+16(FP), R9
+	MOVD 200(RSP), R10
 	MOVD p0+0(FP), R11
-	MOVD p3+24(FP), R12
-	MOVD 128(RSP), R13
-	MOVD 136(RSP), R14
-	MOVD 144(RSP), R15
-	MOVD 152(RSP), R19
-	MOVD 160(RSP), R20
-	MOVD 168(RSP), R21
+	MOVD 208(RSP), R12
+	MOVD 216(RSP), R13
+	MOVD 224(RSP), R14
+	MOVD 232(RSP), R15
+	MOVD 240(RSP), R20
+	MOVD 248(RSP), R25
 	FMOVS p6+48(FP), F0
-	FMOVQ 176(RSP), F1
+	FMOVQ 256(RSP), F1
 	FMOVS p7+52(FP), F2
-	FMOVQ 192(RSP), F3
-	MOVD 208(RSP), R22
+	FMOVQ 272(RSP), F3
+	MOVD 288(RSP), R21
+	MOVD p2+16(FP), R17
+	ADD R17, R21
+	MOVD 296(RSP), R22
 	MOVD p2+16(FP), R17
 	ADD R17, R22
-	MOVD 216(RSP), R23
+	MOVD 304(RSP), R23
 	MOVD p2+16(FP), R17
 	ADD R17, R23
-	MOVD 224(RSP), R24
-	MOVD p2+16(FP), R17
-	ADD R17, R24
-	MOVD 232(RSP), R25
+	MOVD 312(RSP), R24
 	MOVD p0+0(FP), R17
-	ADD R17, R25
-	MOVD $200000, R8
+	ADD R17, R24
+	MOVD $200000, R19
 	B resume1
 yield2:
-	MOVD R0, 64(RSP)
-	MOVD R2, 72(RSP)
-	MOVD R3, 80(RSP)
-	MOVD R4, 88(RSP)
-	MOVD R5, 96(RSP)
-	MOVD R6, 104(RSP)
-	MOVD R7, 112(RSP)
-	MOVD R9, 120(RSP)
-	MOVD R13, 128(RSP)
-	MOVD R14, 136(RSP)
-	MOVD R15, 144(RSP)
-	FMOVQ F1, 152(RSP)
-	FMOVQ F3, 168(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R12
-	MOVD R12, 184(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R20
-	MOVD R20, 192(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R5, 168(RSP)
+	MOVD R6, 176(RSP)
+	MOVD R7, 184(RSP)
+	MOVD R8, 192(RSP)
+	MOVD R10, 200(RSP)
+	MOVD R12, 208(RSP)
+	MOVD R13, 216(RSP)
+	MOVD R14, 224(RSP)
+	MOVD R15, 232(RSP)
+	MOVD R25, 240(RSP)
+	FMOVQ F1, 248(RSP)
+	FMOVQ F3, 264(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R21
-	MOVD R21, 200(RSP)
+	MOVD R21, 280(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R22
+	MOVD R22, 288(RSP)
+	MOVD p2+16(FP), R17
+	SUB R17, R23
+	MOVD R23, 296(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R19
-	MOVD R19, 208(RSP)
+	SUB R17, R20
+	MOVD R20, 304(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 64(RSP), R0
-	MOVD p4+32(FP), R1
-	MOVD 72(RSP), R2
-	MOVD 80(RSP), R3
-	MOVD 88(RSP), R4
-	MOVD 96(RSP), R5
-	MOVD 104(RSP), R6
-	MOVD 112(RSP), R7
-	MOVD 120(RSP), R9
-	MOVD p2+16(FP), R10
+	MOVD p4+32(FP), R0
+	MOVD $1, R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R5
+	MOVD 176(RSP), R6
+	MOVD 184(RSP), R7
+	MOVD 192(RSP), R8
+	MOVD p2+16(FP), R9
+	MOVD 200(RSP), R10
 	MOVD p0+0(FP), R11
-	MOVD 128(RSP), R13
-	MOVD 136(RSP), R14
-	MOVD 144(RSP), R15
+	MOVD 208(RSP), R12
+	MOVD 216(RSP), R13
+	MOVD 224(RSP), R14
+	MOVD 232(RSP), R15
+	MOVD 240(RSP), R25
 	FMOVS p6+48(FP), F0
-	FMOVQ 152(RSP), F1
+	FMOVQ 248(RSP), F1
 	FMOVS p7+52(FP), F2
-	FMOVQ 168(RSP), F3
-	MOVD 184(RSP), R12
-	MOVD p2+16(FP), R17
-	ADD R17, R12
-	MOVD 192(RSP), R20
-	MOVD p2+16(FP), R17
-	ADD R17, R20
-	MOVD 200(RSP), R21
+	FMOVQ 264(RSP), F3
+	MOVD 280(RSP), R21
 	MOVD p2+16(FP), R17
 	ADD R17, R21
-	MOVD 208(RSP), R19
+	MOVD 288(RSP), R22
+	MOVD p2+16(FP), R17
+	ADD R17, R22
+	MOVD 296(RSP), R23
+	MOVD p2+16(FP), R17
+	ADD R17, R23
+	MOVD 304(RSP), R20
 	MOVD p0+0(FP), R17
-	ADD R17, R19
-	MOVD $200000, R8
+	ADD R17, R20
+	MOVD $200000, R19
 	B resume2
 yield3:
-	MOVD R0, 64(RSP)
-	MOVD R2, 72(RSP)
-	MOVD R3, 80(RSP)
-	MOVD R4, 88(RSP)
-	MOVD R5, 96(RSP)
-	MOVD R6, 104(RSP)
-	MOVD R7, 112(RSP)
-	MOVD R9, 120(RSP)
-	MOVD R13, 128(RSP)
-	MOVD R14, 136(RSP)
-	FMOVQ F1, 144(RSP)
-	FMOVQ F3, 160(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R5, 168(RSP)
+	MOVD R6, 176(RSP)
+	MOVD R7, 184(RSP)
+	MOVD R8, 192(RSP)
+	MOVD R10, 200(RSP)
+	MOVD R12, 208(RSP)
+	MOVD R13, 216(RSP)
+	MOVD R14, 224(RSP)
+	MOVD R15, 232(RSP)
+	FMOVQ F1, 240(RSP)
+	FMOVQ F3, 256(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 64(RSP), R0
-	MOVD p4+32(FP), R1
-	MOVD 72(RSP), R2
-	MOVD 80(RSP), R3
-	MOVD 88(RSP), R4
-	MOVD 96(RSP), R5
-	MOVD 104(RSP), R6
-	MOVD 112(RSP), R7
-	MOVD 120(RSP), R9
-	MOVD p2+16(FP), R10
+	MOVD p4+32(FP), R0
+	MOVD $1, R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R5
+	MOVD 176(RSP), R6
+	MOVD 184(RSP), R7
+	MOVD 192(RSP), R8
+	MOVD p2+16(FP), R9
+	MOVD 200(RSP), R10
 	MOVD p0+0(FP), R11
-	MOVD 128(RSP), R13
-	MOVD 136(RSP), R14
+	MOVD 208(RSP), R12
+	MOVD 216(RSP), R13
+	MOVD 224(RSP), R14
+	MOVD 232(RSP), R15
 	FMOVS p6+48(FP), F0
-	FMOVQ 144(RSP), F1
+	FMOVQ 240(RSP), F1
 	FMOVS p7+52(FP), F2
-	FMOVQ 160(RSP), F3
-	MOVD $200000, R8
+	FMOVQ 256(RSP), F3
+	MOVD $200000, R19
 	B resume3
 yield4:
-	MOVD R2, 64(RSP)
-	MOVD R19, 72(RSP)
-	MOVD R23, 80(RSP)
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R6, 168(RSP)
+	MOVD R7, 176(RSP)
+	MOVD R12, 184(RSP)
+	MOVD R20, 192(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R6
-	MOVD R6, 88(RSP)
+	SUB R17, R13
+	MOVD R13, 200(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R20
-	MOVD R20, 96(RSP)
+	SUB R17, R14
+	MOVD R14, 208(RSP)
 	MOVD p2+16(FP), R17
-	SUB R17, R21
-	MOVD R21, 104(RSP)
+	SUB R17, R15
+	MOVD R15, 216(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R22
-	MOVD R22, 112(RSP)
+	SUB R17, R19
+	MOVD R19, 224(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD 64(RSP), R2
-	MOVD p2+16(FP), R10
+	MOVD p4+32(FP), R0
+	MOVD $-4, R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R6
+	MOVD 176(RSP), R7
+	MOVD p1+8(FP), R8
+	MOVD p2+16(FP), R9
+	MOVD p3+24(FP), R10
 	MOVD p0+0(FP), R11
-	MOVD p3+24(FP), R12
-	MOVD p1+8(FP), R15
-	MOVD 72(RSP), R19
-	MOVD 80(RSP), R23
+	MOVD 184(RSP), R12
+	MOVD 192(RSP), R20
 	FMOVS p6+48(FP), F0
-	FMOVS p7+52(FP), F2
-	MOVD 88(RSP), R6
+	FMOVS p7+52(FP), F1
+	MOVD 200(RSP), R13
 	MOVD p2+16(FP), R17
-	ADD R17, R6
-	MOVD 96(RSP), R20
+	ADD R17, R13
+	MOVD 208(RSP), R14
 	MOVD p2+16(FP), R17
-	ADD R17, R20
-	MOVD 104(RSP), R21
+	ADD R17, R14
+	MOVD 216(RSP), R15
 	MOVD p2+16(FP), R17
-	ADD R17, R21
-	MOVD 112(RSP), R22
+	ADD R17, R15
+	MOVD 224(RSP), R19
 	MOVD p0+0(FP), R17
-	ADD R17, R22
-	MOVD $200000, R8
+	ADD R17, R19
+	MOVD $200000, R5
 	B resume4
+yield5:
+	MOVD R2, 144(RSP)
+	MOVD R3, 152(RSP)
+	MOVD R4, 160(RSP)
+	MOVD R6, 168(RSP)
+	MOVD R7, 176(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R0
+	MOVD $-4, R1
+	MOVD 144(RSP), R2
+	MOVD 152(RSP), R3
+	MOVD 160(RSP), R4
+	MOVD 168(RSP), R6
+	MOVD 176(RSP), R7
+	MOVD p1+8(FP), R8
+	MOVD p2+16(FP), R9
+	MOVD p3+24(FP), R10
+	MOVD p0+0(FP), R11
+	FMOVS p6+48(FP), F0
+	FMOVS p7+52(FP), F1
+	MOVD $200000, R5
+	B resume5
 
 TEXT ·lanes_Count_NEON(SB), $64-32
 	NO_LOCAL_POINTERS

@@ -2,6 +2,7 @@ package shapes
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -22,6 +23,30 @@ func Slope(v *ir.Value, body *ir.Region) (int64, bool) {
 		}
 	}
 	return slope, slope >= -MaxSlope && slope <= MaxSlope
+}
+
+// IsAffine reports whether an I64 grows by the same amount on each trip of body, as k*n + j does in a loop over k.
+// That amount may be known only at run time, and the sum wraps.
+func IsAffine(v *ir.Value, body *ir.Region) bool { return isAffine(v, body, maxFactors) }
+
+// maxFactors bounds the products that IsAffine looks into, one inside another.
+const maxFactors = 4
+
+func isAffine(v *ir.Value, body *ir.Region, depth int) bool {
+	if v.Type != ir.I64.Scalar() {
+		return false
+	}
+	for _, t := range Decompose(v).Terms {
+		x := t.Value
+		if x == body.Index || !body.Contains(x) {
+			continue
+		}
+		moving := slices.IndexFunc(x.Args, body.Contains)
+		if depth == 0 || x.Op != ir.Mul || moving < 0 || body.Contains(x.Args[1-moving]) || !isAffine(x.Args[moving], body, depth-1) {
+			return false
+		}
+	}
+	return true
 }
 
 // MaxSlope keeps a slope times the trips of any loop over memory from overflowing.
@@ -110,27 +135,6 @@ func TripsWhile(b *ir.Builder, op ir.Op, x, y *ir.Value, xSlope, ySlope int64) *
 
 // IsOrdering reports whether op is an integer less-than or less-or-equal.
 func IsOrdering(op ir.Op) bool { return op >= ir.LtS && op <= ir.LeU }
-
-// Monotone reports whether the condition of a check is built of unsigned orderings that are linear in the
-// counter of body, so that the trips for which it holds are all adjacent. That needs bounds below 2^63, which
-// isNatural tells: uint(i-5) < ^uint(0) fails for i = 4 alone.
-func Monotone(ok *ir.Value, body *ir.Region, isNatural func(bound *ir.Value) bool) bool {
-	monotone := func(part *ir.Value) bool { return Monotone(part, body, isNatural) }
-	switch {
-	case !body.Contains(ok):
-		return true
-	case ok.Op == ir.And:
-		return All(ok.Args, monotone)
-	case ok.Op == ir.Or:
-		x, y := ok.Args[0], ok.Args[1]
-		return !body.Contains(x) && monotone(y) || !body.Contains(y) && monotone(x)
-	case ok.Op != ir.LtU && ok.Op != ir.LeU, !isNatural(ok.Args[1]):
-		return false
-	}
-	xSlope, xLinear := Slope(ok.Args[0], body)
-	ySlope, yLinear := Slope(ok.Args[1], body)
-	return xLinear && yLinear && (xSlope != 0 || ySlope != 0)
-}
 
 var inverses = map[ir.Op]ir.Op{
 	ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.FEq: ir.FNe, ir.FNe: ir.FEq,

@@ -70,7 +70,7 @@ func (h *hoister) hoistFrom(loop *ir.Value) {
 	body := loop.Body()
 	recomputable := shapes.OfCounter(body)
 	checks := slices.DeleteFunc(slices.Clone(body.Ops), func(v *ir.Value) bool {
-		return v.Op != ir.Check && v.Op != ir.Precheck || !shapes.All(v.Args, recomputable) || !h.isMonotone(v)
+		return v.Op != ir.Check && v.Op != ir.Precheck || !shapes.All(v.Args, recomputable) || !h.isMonotone(v.Args[0], v)
 	})
 	// One check's test may stand for another's in its group, so each has all the group's tests as its guards.
 	for group := range slices.Chunk(checks, maxGroup) {
@@ -84,14 +84,6 @@ func (h *hoister) hoistFrom(loop *ir.Value) {
 		}
 	}
 	h.Pos = loop.Pos
-}
-
-// isMonotone reports whether two trips speak for all between them. A bound that the panic would print is a length, or
-// has been checked against one. The condition of a call of panic prints none, and may compare any numbers.
-func (h *hoister) isMonotone(check *ir.Value) bool {
-	return shapes.Monotone(check.Args[0], check.Region, func(bound *ir.Value) bool {
-		return h.ranges.Of(bound).Lo >= 0 || slices.Contains(check.Args[1:], bound)
-	})
 }
 
 // mayLeaveFirst matches an exit, and in a kernel a call of panic, whose value must not be replaced by another.
@@ -144,55 +136,4 @@ func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) (tests ir.Guards
 	}
 	require(atLast, last)
 	return tests
-}
-
-// isOutdone reports whether another check has the same bound and an index that is a little further on,
-// for direction 1, or further back, for -1. On the last or the first trip its test then covers this one's.
-func isOutdone(check *ir.Value, all []*ir.Value, direction int64) bool {
-	ok := check.Args[0]
-	if ok.Op != ir.LtU || check.Region.Contains(ok.Args[1]) {
-		return false
-	}
-	slope, _ := shapes.Slope(ok.Args[0], check.Region)
-	return slices.ContainsFunc(all, func(other *ir.Value) bool {
-		if other = other.Args[0]; other.Op != ir.LtU || other.Args[1] != ok.Args[1] {
-			return false
-		}
-		d, known := shapes.Decompose(other.Args[0]).Distance(shapes.Decompose(ok.Args[0]))
-		return known && max(d, -d) < ir.MaxLength/shapes.MaxSlope && d*slope*direction > 0
-	})
-}
-
-// risesFromZero reports whether the last trip's test covers the first's.
-func (h *hoister) risesFromZero(ok *ir.Value, body *ir.Region) bool {
-	if !shapes.IsOrdering(ok.Op) || body.Contains(ok.Args[1]) {
-		return false
-	}
-	slope, _ := shapes.Slope(ok.Args[0], body)
-	return slope > 0 && h.ranges.Of(ok.Args[0]).Lo >= 0
-}
-
-// holds returns ok on the trip whose counter is i. Two trips speak for those between them only if
-// nothing wraps on the way: few says that the trips are few enough, and a moving bound must not be negative.
-func (h *hoister) holds(ok *ir.Value, body *ir.Region, i, few *ir.Value) *ir.Value {
-	switch {
-	case !body.Contains(ok):
-		return h.Get(ok)
-	case ok.Op == ir.And || ok.Op == ir.Or:
-		return h.Do(ok.Op, h.holds(ok.Args[0], body, i, few), h.holds(ok.Args[1], body, i, few))
-	}
-	at := shapes.At(h.Copier, body, i)
-	holds := at.Value(ok)
-	xSlope, _ := shapes.Slope(ok.Args[0], body)
-	ySlope, _ := shapes.Slope(ok.Args[1], body)
-	if body.Contains(ok.Args[1]) {
-		holds = h.Do(ir.And, holds, h.Do(ir.LeS, h.Int(0), at.Value(ok.Args[1])))
-	}
-	// Counting up by one from near 0, an index cannot come all the way round.
-	loop := body.Owner
-	cannotWrap := xSlope == 1 && ySlope == 0 && h.ranges.Of(loop.Start()).Lo >= -ir.MaxLength
-	if xSlope != ySlope && !cannotWrap && h.ranges.Trips(loop) > ir.MaxLength {
-		holds = h.Do(ir.And, holds, few)
-	}
-	return holds
 }

@@ -97,7 +97,7 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 func (g *guard) unlessOverlapping() []*ir.Value {
 	overlaps := g.overlaps()
 	takesAll := g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
-	g.unlimited, g.complete = takesAll && overlaps.Is(0), takesAll && g.masksTail() && g.leastTrips() == 1 && !g.mayGiveUp()
+	g.unlimited, g.complete = takesAll && overlaps.Is(0), takesAll && g.masksTail() && g.leastTrips() == 1 && g.checking != checksInOrder
 	if !g.complete || overlaps.Op == ir.Const {
 		g.complete = g.complete && g.unlimited
 		return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)

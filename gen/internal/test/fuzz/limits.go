@@ -27,6 +27,10 @@ var limitForms = []string{
 	// The bytes that a loop could travel wrap.
 	"L i := range H {\nif i*(P&1+1) >= 2*n {\nbreak\n}\nY[i*(P&1+1)] = X[i*(P&1+1)] + $c\n}",
 	"N {\nvar V $T\nfor J := range H {\nif J > int(B[i]&7) {\nbreak\n}\nV += X[i+J]\n}\nY[i+P&7] = V\n}",
+	// An index goes down a column, by a step that may be negative or may wrap between two ends that are in range.
+	"N {\nfor J := range P & 7 {\nY[J*(n/8)+i] += X[(7-J)*(P&3)+i]\n}\n}",
+	"A := P << (62 + n&1)\nN {\nfor J := range 5 + P&8 {\nY[i] += X[J*A+i]\n}\n}",
+	"for J := P & 3; J < n; J += 3 {\nY[(n-J)*(P&3)] += $c\n}\nN {\nR += int(X[i*(P&3)+P&15])\n}",
 	// A bound, a test or the counter wraps between two lanes.
 	"N {\nC := 0\nfor J := i; J < i+H; J++ {\nif C++; C > int(B[i]&3) {\nbreak\n}\n}\nY[i] = $T(C)\n}",
 	"N {\nC := 0\nfor K := range P & 3 {\nfor J := i + K; J < i+K+H; J++ {\nif C++; C%4 == 0 {\nbreak\n}\n}\n}\nY[i] = $T(C)\n}",

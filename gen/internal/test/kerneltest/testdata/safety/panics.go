@@ -57,6 +57,15 @@ func columns(out []int32, w, h int) {
 	}
 }
 
+// With a step of 2^62 the first and the last index are in range, and those between are not.
+//
+//lanes:compile Leap
+func leap(x []int32, step, n int) {
+	for k := range n {
+		x[k*step]++
+	}
+}
+
 // Data decides whether the inner loop gets to its check, but not whether that fails.
 //
 //lanes:compile Halve

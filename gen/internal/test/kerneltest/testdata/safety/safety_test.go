@@ -191,6 +191,14 @@ func TestLookTwice(t *testing.T) {
 
 func TestColumns(t *testing.T) { Check(t, Columns, columns, Len(3, 0).AtMost(), N, Len(0, 3)) }
 
+func TestLeap(t *testing.T) {
+	gives(t, "runtime error: index out of range [4611686018427387904] with length 3 [1 0 0]", func() string {
+		x := make([]int32, 3)
+		return fmt.Sprint(panicOf(func() { Leap(x, 1<<62, 5) }), " ", x)
+	})
+	Check(t, Leap, leap, Len(2, 0), In(-1, 3), N, Arbitrary())
+}
+
 func TestHalve(t *testing.T) { Check(t, Halve, halve, Any, Len(3, 0).AtMost(), Arbitrary()) }
 
 func TestChase(t *testing.T) { Check(t, Chase, chase, In(0, 9), Any, Len(0, 100)) }
